@@ -1,0 +1,28 @@
+package model
+
+// Class is the kind of a provider's failure. It decides what happens next.
+type Class string
+
+// Every provider sorts its failures into these.
+const (
+	BadKey       Class = "bad_key"       // also a missing key
+	OutOfQuota   Class = "out_of_quota"  // a daily quota, or spent credit
+	Unreachable  Class = "unreachable"   // no server answers at the address
+	RateLimit    Class = "rate_limit"    // too many requests just now
+	Passing      Class = "passing"       // 5xx, a cut connection, a garbled body
+	TimedOut     Class = "timed_out"     // silent past the time limit
+	UnknownModel Class = "unknown_model" // the server has no such model
+	Rejected     Class = "rejected"      // the request can never succeed as it is
+	Blocked      Class = "blocked"       // a safety filter, or a refusal
+	Truncated    Class = "truncated"     // cut off at the output cap
+	Empty        Class = "empty"         // neither text nor a tool call
+)
+
+// Failure is the one error type of all providers. Its message never holds a key.
+type Failure struct {
+	Class       Class   `json:"class"`
+	Message     string  `json:"message"`
+	WaitSeconds float64 `json:"wait_seconds,omitempty" doc:"The wait that the provider asked for"`
+}
+
+func (f *Failure) Error() string { return f.Message }

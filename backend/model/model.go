@@ -1,0 +1,76 @@
+// Package model owns what it means to call a model: the provider interface,
+// and the journal, retries, rate limits, budgets and prices that are written
+// once above every provider.
+package model
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Builtin names the built-in planner where a model is expected.
+const Builtin = "builtin"
+
+// Model is a provider's server. Generate sends one request, once.
+type Model interface {
+	// Generate returns a *Failure as its error, unless ctx ended. A reply that
+	// was billed but is of no use (blocked, cut off, empty) comes with its Failure.
+	Generate(ctx context.Context, request Request) (*Reply, error)
+}
+
+// Request is all that a model is sent.
+type Request struct {
+	Model string `json:"model" doc:"connection/id"`
+	// System is the same for every persona, so providers cache it and the store keeps it once.
+	System      string          `json:"system"`
+	Messages    []Message       `json:"messages" nullable:"false"`
+	Schema      json.RawMessage `json:"schema,omitempty" doc:"The JSON Schema of the reply; absent for free text"`
+	Tools       []Tool          `json:"tools,omitempty"`
+	Temperature *float64        `json:"temperature,omitempty"`
+	Thinking    string          `json:"thinking,omitempty" doc:"The thinking level; absent for the model's default"`
+	MaxTokens   int             `json:"max_tokens" doc:"The cap on output, thinking included"`
+}
+
+// Role says who wrote a message.
+type Role string
+
+// The roles of a conversation.
+const (
+	FromUser  Role = "user"
+	FromModel Role = "model"
+	FromTool  Role = "tool"
+)
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role Role `json:"role" enum:"user,model,tool"`
+	// Parts are sent end to end. They are kept apart so that a text which
+	// several calls read, such as the profile, is stored once.
+	Parts     []string        `json:"parts" nullable:"false"`
+	ToolCalls []ToolCall      `json:"tool_calls,omitempty"`
+	Answers   *ToolCall       `json:"answers,omitempty" doc:"The tool call whose result this is"`
+	Native    json.RawMessage `json:"native,omitempty" doc:"The reply's native turn, sent back whole"`
+}
+
+// Tool is a function that a model may ask for.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// ToolCall is a model's request for a tool.
+type ToolCall struct {
+	ID        string `json:"id,omitempty"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments" doc:"As the model wrote them; not always valid JSON"`
+}
+
+// Reply is what a model answered.
+type Reply struct {
+	Text      string          `json:"text"`
+	ToolCalls []ToolCall      `json:"tool_calls,omitempty"`
+	Native    json.RawMessage `json:"native,omitempty" doc:"The provider's own form of a turn with tool calls, which carries its signature"`
+	Served    string          `json:"served_model" doc:"The model version that answered"`
+	Tokens    Tokens          `json:"-"`
+}

@@ -1,0 +1,44 @@
+package model
+
+// Tokens counts a reply's tokens. A count that was not reported is nil.
+type Tokens struct {
+	Input    *int64 `json:"input_tokens" doc:"Cached tokens included"`
+	Output   *int64 `json:"output_tokens" doc:"Thinking tokens left out"`
+	Thinking *int64 `json:"thinking_tokens"`
+	Cached   *int64 `json:"cached_tokens"`
+	Total    *int64 `json:"total_tokens" doc:"Input, output and thinking, as the provider counted them"`
+}
+
+// Usage is what some calls took. A sum with an unknown term is unknown.
+type Usage struct {
+	Calls int `json:"calls" doc:"Replies that models gave"`
+	Tokens
+	CostUSD *float64 `json:"cost_usd"`
+}
+
+// NoUsage is the usage of no calls at all: known, and zero.
+func NoUsage() Usage {
+	return Usage{Tokens: Tokens{new(int64), new(int64), new(int64), new(int64), new(int64)}, CostUSD: new(float64)}
+}
+
+// Plus returns the sum of two usages.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{
+		Calls: u.Calls + other.Calls,
+		Tokens: Tokens{
+			Input:    plus(u.Input, other.Input),
+			Output:   plus(u.Output, other.Output),
+			Thinking: plus(u.Thinking, other.Thinking),
+			Cached:   plus(u.Cached, other.Cached),
+			Total:    plus(u.Total, other.Total),
+		},
+		CostUSD: plus(u.CostUSD, other.CostUSD),
+	}
+}
+
+func plus[N int64 | float64](a, b *N) *N {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}

@@ -1,0 +1,52 @@
+package pipeline
+
+import "encoding/json"
+
+// Source is the text that a pipeline is loaded from. A run pins it.
+type Source struct {
+	File string `json:"file" doc:"The name that errors give"`
+	Text string `json:"text"`
+	// Library holds agents.yaml, the prompts and heuristics.yaml, by file name.
+	Library map[string]string `json:"library"`
+}
+
+// Toolbox is what a domain offers to pipelines. The engine itself knows
+// nothing of money. A toolbox is shared by concurrent runs.
+type Toolbox struct {
+	Tools   []Tool
+	Schemas map[string]Schema
+}
+
+// Tool is a pure function for expressions, tool steps and agents.
+type Tool struct {
+	Name        string
+	Description string
+	Parameters  []Parameter
+	Result      json.RawMessage // its JSON Schema
+	// Call gets its arguments as decoded JSON. It may return any value that
+	// encodes as JSON, or a Noted one.
+	Call func(arguments []any) (any, error)
+}
+
+// Parameter is one argument of a tool.
+type Parameter struct {
+	Name   string
+	Schema json.RawMessage
+	// Optional arguments may be left out, or unknown: the tool gets nil.
+	// If any other argument is unknown, so is the result, and the tool is not called.
+	Optional bool
+}
+
+// Noted is a tool's result with remarks that a routing decision lists beside it.
+type Noted struct {
+	Value any
+	Notes map[string]any
+}
+
+// Schema is an output type that agents may name.
+type Schema struct {
+	JSON json.RawMessage
+	// Finish, if set, derives what code can from a valid output, such as a
+	// yearly wage from an hourly one. Its result is the step's output.
+	Finish func(output json.RawMessage) (json.RawMessage, error)
+}
