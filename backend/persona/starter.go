@@ -1,0 +1,24 @@
+package persona
+
+import (
+	_ "embed"
+	"strings"
+)
+
+// StarterCredit says where the starter set comes from. Show it with the set.
+const StarterCredit = "45 fictional US households, model-written and model-labelled; no person has checked the labels."
+
+//go:embed starter.jsonl
+var starterFile string
+
+// Starter returns the set that comes with the app. The caller may change it.
+func Starter() []Persona {
+	var set []Persona
+	for p, err := range Read("starter.jsonl", strings.NewReader(starterFile)) {
+		if err != nil {
+			panic(err) // the file is part of the program, and a test reads it
+		}
+		set = append(set, p)
+	}
+	return set
+}
