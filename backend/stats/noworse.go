@@ -1,0 +1,123 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// ScoreRange is the most that a persona can lose on a score of 0 to 100.
+const ScoreRange = 100
+
+// NonInferiority says whether a bounded score fell by less than a margin.
+type NonInferiority struct {
+	Shown  bool     `json:"shown" doc:"No worse is shown; false is no proof of worse"`
+	P      *float64 `json:"p"`
+	Low    *float64 `json:"low" doc:"The one-sided 95% lower bound of the mean difference"`
+	Fewest *int     `json:"fewest" doc:"The personas that it takes when every difference is zero"`
+}
+
+// NoWorse tests whether the mean of diffs is above -margin, where higher is
+// better and no persona can lose more than maxLoss, usually ScoreRange. Both
+// are fixed before the data are seen; unless 0 < margin < maxLoss, all is nil.
+//
+// A small sample often misses a rare large loss, and then a t test sees little
+// spread and is sure. Gaffke's test allows for what was missed: it adds one
+// persona who loses maxLoss, weights all personas at random (uniformly over the
+// weights that sum to 1), and takes as p the chance of a mean at or below -margin.
+func NoWorse(diffs []float64, margin, maxLoss float64) NonInferiority {
+	if !(0 < margin && margin < maxLoss) || defined(maxLoss) == nil {
+		return NonInferiority{}
+	}
+	r := NonInferiority{Fewest: fewestTies(margin, maxLoss)}
+	if Describe(diffs).Mean == nil {
+		return r
+	}
+	sample := withWorstCase(diffs, maxLoss)
+	p := pValue(sample.chanceBelow(-margin))
+	r.P, r.Shown = &p, p < Alpha
+	r.Low = new(bisect(sample[0].value, sample[len(sample)-1].value, func(mean float64) bool {
+		return sample.chanceBelow(mean) < Alpha
+	}))
+	return r
+}
+
+// fewestTies is the first n at which a loss of maxLoss, common enough to cost
+// the margin on average, would hardly have stayed unseen.
+func fewestTies(margin, maxLoss float64) *int {
+	n := math.Ceil(math.Log(Alpha) / math.Log1p(-margin/maxLoss))
+	if n > maxPersonas {
+		return nil
+	}
+	for (tallies{{-maxLoss, 1}, {0, n}}).chanceBelow(-margin) >= Alpha {
+		n++
+	}
+	return new(int(n))
+}
+
+// tallies are a sample's distinct values in rising order, each with its count.
+type tallies []struct{ value, count float64 }
+
+func tally(values []float64) tallies {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	var counted tallies
+	for i, v := range sorted {
+		if i == 0 || v != sorted[i-1] {
+			counted = append(counted, struct{ value, count float64 }{value: v})
+		}
+		counted[len(counted)-1].count++
+	}
+	return counted
+}
+
+func withWorstCase(diffs []float64, maxLoss float64) tallies {
+	return tally(append(slices.Clip(diffs), min(-maxLoss, slices.Min(diffs))))
+}
+
+// chanceBelow is the chance that a randomly weighted mean is at most limit: that
+// Σ Eᵢ(valueᵢ - limit) ≤ 0 for standard exponential Eᵢ. The exact sum is
+// quadratic in n; Lugannani and Rice's saddlepoint formula is linear.
+func (ts tallies) chanceBelow(limit float64) float64 {
+	lowest, highest := ts[0].value-limit, ts[len(ts)-1].value-limit
+	if highest <= 0 {
+		return 1
+	}
+	if lowest >= 0 {
+		return 0
+	}
+	saddle := bisect(1/lowest, 1/highest, func(s float64) bool {
+		slope := 0.0
+		for _, t := range ts {
+			slope += t.count * (t.value - limit) / (1 - s*(t.value-limit))
+		}
+		return slope < 0
+	})
+	var depth, second, third float64
+	for _, t := range ts {
+		x := t.value - limit
+		tilted := x / (1 - saddle*x)
+		depth += t.count * math.Log1p(-saddle*x)
+		second += t.count * tilted * tilted
+		third += t.count * 2 * tilted * tilted * tilted
+	}
+	u, normal := saddle*math.Sqrt(second), distuv.UnitNormal
+	if math.Abs(u) < 1e-2 { // at the centre the formula is 0/0; this is its limit
+		return normal.CDF(u) + normal.Prob(0)*third/(6*math.Pow(second, 1.5))
+	}
+	w := math.Copysign(math.Sqrt(2*depth), saddle)
+	return normal.CDF(w) + normal.Prob(w)*(1/w-1/u)
+}
+
+// bisect finds the point up to which below holds, between low and high.
+func bisect(low, high float64, below func(float64) bool) float64 {
+	for range 36 {
+		if middle := (low + high) / 2; below(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return (low + high) / 2
+}

@@ -1,0 +1,123 @@
+package stats
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+)
+
+// PersonaMeans averages each persona's repeats, which makes the persona the
+// unit of any test that follows. It drops a persona that lacks either side.
+func PersonaMeans(a, b [][]float64) (meansA, meansB []float64) {
+	for i := range a {
+		if len(a[i]) > 0 && len(b[i]) > 0 {
+			meansA = append(meansA, stat.Mean(a[i], nil))
+			meansB = append(meansB, stat.Mean(b[i], nil))
+		}
+	}
+	return meansA, meansB
+}
+
+// Differences gives a - b, and exactly 0 where the two part only by round-off.
+func Differences(a, b []float64) []float64 {
+	diffs := make([]float64, len(a))
+	for i := range a {
+		diffs[i] = a[i] - b[i]
+		if math.Abs(diffs[i]) < roundoff*math.Abs(a[i]) {
+			diffs[i] = 0
+		}
+	}
+	return diffs
+}
+
+func describeDifferences(a, b []float64) Summary {
+	return describe(Differences(a, b), max(magnitude(a), magnitude(b)))
+}
+
+// Paired is a paired t test; its summary is that of the differences. T, P, CI
+// and Dz are nil with one pair, or where the differences do not vary.
+type Paired struct {
+	Summary
+	DF int       `json:"df"`
+	T  *float64  `json:"t"`
+	P  *float64  `json:"p"`
+	CI *Interval `json:"ci"`
+	Dz *float64  `json:"dz" doc:"The mean difference over its standard deviation"`
+}
+
+// PairedT tests whether the mean of a - b is zero.
+func PairedT(a, b []float64) Paired {
+	r := Paired{Summary: describeDifferences(a, b), DF: max(len(a)-1, 0)}
+	if !r.varies() {
+		return r
+	}
+	r.T, r.Dz = defined(*r.Mean/r.standardError()), defined(*r.Mean / *r.SD)
+	r.P, r.CI = tTest(*r.Mean, r.standardError(), r.DF)
+	return r
+}
+
+// Equivalence is two one-sided t tests. All is nil where the t test is undefined.
+type Equivalence struct {
+	P           *float64  `json:"p"`
+	PLower      *float64  `json:"p_lower" doc:"Tests a - b > -margin"`
+	PUpper      *float64  `json:"p_upper" doc:"Tests a - b < margin"`
+	CI90        *Interval `json:"ci90"`
+	Equivalent  *bool     `json:"equivalent"`
+	NonInferior *bool     `json:"non_inferior"`
+}
+
+// TOST tests whether the mean of a - b lies within ±margin. Rare large losses
+// mislead it on small samples, so a claim about a score needs NoWorse.
+func TOST(a, b []float64, margin float64) Equivalence {
+	s := describeDifferences(a, b)
+	if !s.varies() || math.IsNaN(margin) {
+		return Equivalence{}
+	}
+	se, t := s.standardError(), student(s.N-1)
+	lower, upper := pValue(t.Survival((*s.Mean+margin)/se)), pValue(t.Survival((margin-*s.Mean)/se))
+	p := max(lower, upper)
+	return Equivalence{
+		P: &p, PLower: &lower, PUpper: &upper, CI90: tInterval(*s.Mean, se, s.N-1, Alpha),
+		Equivalent: new(p < Alpha), NonInferior: new(lower < Alpha),
+	}
+}
+
+// Relative is a change as a share of the baseline: -0.31 is 31% fewer.
+type Relative struct {
+	Change *float64  `json:"change" doc:"Null unless the baseline's mean is above zero"`
+	CI     *Interval `json:"ci"`
+}
+
+// RelativeChange gives mean(a) / mean(b) - 1 with Fieller's interval, which
+// holds 0 just when the paired t's does. The interval is nil where the mean of
+// b could itself be zero, or where every persona changed by the same share.
+func RelativeChange(a, b []float64) Relative {
+	base := Describe(b)
+	if base.Mean == nil || *base.Mean <= 0 {
+		return Relative{}
+	}
+	diffs := Differences(a, b)
+	change := stat.Mean(diffs, nil) / *base.Mean
+	r := Relative{Change: defined(change)}
+
+	residuals := make([]float64, len(a))
+	for i := range diffs {
+		residuals[i] = diffs[i] - change*b[i]
+	}
+	spread := describe(residuals, max(magnitude(a), magnitude(b)))
+	if !spread.varies() || base.SD == nil {
+		return r
+	}
+	// The ends are change + x, for the two x at which a t test of
+	// residual - x*b is just significant: square*x² + 2*linear*x = constant.
+	t := student(base.N - 1).Quantile(1 - Alpha/2)
+	k := t * t / float64(base.N)
+	square := *base.Mean**base.Mean - k**base.SD**base.SD
+	linear := k * stat.Covariance(residuals, b, nil)
+	constant := k * *spread.SD * *spread.SD
+	if square > 0 {
+		root := math.Sqrt(linear*linear + square*constant)
+		r.CI = interval(change+(-linear-root)/square, change+(-linear+root)/square)
+	}
+	return r
+}
