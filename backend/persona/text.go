@@ -16,10 +16,12 @@ import (
 // MaxTextBytes is the size of the largest persona, in UTF-8.
 const MaxTextBytes = 100 << 10
 
+const saveAsUTF8 = `save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx)`
+
 var (
 	errEmpty   = fault.New(fault.Invalid, "the persona is empty; describe a household in plain words")
 	errTooLong = fault.New(fault.Invalid, "the persona is over the limit of 100 KB; shorten it")
-	errNotText = fault.New(fault.Invalid, "the persona is not UTF-8 text; save it as UTF-8 (in Excel, as \"CSV UTF-8\" or .xlsx)")
+	errNotText = fault.New(fault.Invalid, "the persona is not UTF-8 text; %s", saveAsUTF8)
 )
 
 // Check says why a text cannot be a persona, if it cannot.

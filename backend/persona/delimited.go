@@ -1,0 +1,139 @@
+package persona
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+)
+
+// headBytes is how much of a text file is searched for a header.
+const headBytes = 64 << 10
+
+// noSeparator serves a table of one column, whose commas belong to the text.
+const noSeparator = '\x1f'
+
+// layout is where a CSV or TSV table starts, and what parts its cells.
+type layout struct {
+	header    header
+	separator rune
+}
+
+func findLayout(head string) (best layout, found bool) {
+	lines := strings.SplitN(head, "\n", headRows+1)
+	for i, line := range lines[:min(len(lines), headRows)] {
+		if folded := fold(line); !strings.Contains(folded, "text") && !strings.Contains(folded, "persona") && !strings.Contains(folded, "description") {
+			continue
+		}
+		for _, separator := range []rune{'\t', ',', ';', '|'} {
+			cells := splitLeniently([]byte(line), separator)
+			h, ok := asHeader(i+1, cells)
+			wider := h.line == best.header.line && h.rank() == best.header.rank() && len(cells) > len(best.header.names)
+			if ok && (h.rank() > best.header.rank() || wider) {
+				best, found = layout{h, separator}, true
+			}
+		}
+	}
+	if len(best.header.names) == 1 {
+		best.separator = noSeparator
+	}
+	return best, found
+}
+
+func newCSV(r io.Reader, separator rune) *csv.Reader {
+	reader := csv.NewReader(r)
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
+	return reader
+}
+
+// splitLeniently allows stray quotes. It is given one record at a time, since on
+// a whole file an unclosed quote would swallow the personas after it.
+func splitLeniently(record []byte, separator rune) []string {
+	reader := newCSV(bytes.NewReader(bytes.TrimRight(record, " \n")), separator)
+	reader.LazyQuotes = true
+	cells, _ := reader.Read() // lazy quotes leave one error: an empty record, with no cells
+	return cells
+}
+
+func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
+	if err := l.header.check(); err != nil {
+		return err
+	}
+	for range l.header.line {
+		if _, err := text.ReadString('\n'); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	var read trail
+	reader, width := newCSV(read.follow(text), l.separator), 0
+	for {
+		cells, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		broken, isBroken := errors.AsType[*csv.ParseError](err)
+		if err != nil && !isBroken {
+			return err
+		}
+		record := read.advance(reader.InputOffset())
+		var line int
+		if isBroken {
+			line = l.header.line + broken.StartLine
+			if cells = mend(record, broken, l.separator); cells == nil {
+				return errorAt(line, `a quote in %s is not closed at the end of its cell; put the cell in quotes, and write "" for each quote inside it`, excerpt(trim(string(record))))
+			}
+		} else {
+			line, _ = reader.FieldPos(0)
+			line += l.header.line
+		}
+		if l.header.isFiller(cells) {
+			continue
+		}
+		if width == 0 {
+			width = len(cells)
+		}
+		if !l.fits(cells, width) {
+			return errorAt(line, "the row %s has %d cells, and the header %d; put quotes around a text that holds %q or a line break, and delete any note",
+				excerpt(trim(string(record))), len(cells), len(l.header.names), l.separator)
+		}
+		e, err := l.header.entry(line, cells)
+		if err == nil {
+			err = emit(e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// mend reads a record whose quotes break the standard but leave no doubt: a quote
+// within an unquoted cell, or spaces after the last closing quote. Else it gives nil.
+func mend(record []byte, broken *csv.ParseError, separator rune) []string {
+	if errors.Is(broken, csv.ErrBareQuote) {
+		return splitLeniently(record, separator)
+	}
+	cells, err := newCSV(bytes.NewReader(bytes.TrimRight(record, " \t\n")), separator).Read()
+	if err != nil {
+		return nil
+	}
+	return cells
+}
+
+// fits refuses a row that an unquoted separator or line break has put out of
+// step. Empty cells may be left off its end, or added as on the first row.
+func (l layout) fits(cells []string, firstWidth int) bool {
+	named := len(l.header.names)
+	for trim(l.header.names[named-1]) == "" {
+		named--
+	}
+	if len(cells) <= named {
+		return len(cells) > 1 || named == 1
+	}
+	overflows := slices.ContainsFunc(cells[named:], func(cell string) bool { return trim(cell) != "" })
+	return !overflows && (len(cells) == firstWidth || len(cells) == len(l.header.names))
+}

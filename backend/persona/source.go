@@ -1,0 +1,65 @@
+package persona
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
+)
+
+// source is a text file as valid UTF-8 with \n for every line end, up to the size limit.
+type source struct {
+	text         io.Reader
+	lines, bytes int
+	afterReturn  bool
+}
+
+func newSource(r io.Reader) *source {
+	return &source{text: transform.NewReader(decoded(r), encoding.UTF8Validator)}
+}
+
+func (s *source) Read(p []byte) (int, error) {
+	n, err := s.text.Read(p)
+	if s.bytes += n; s.bytes > MaxFileBytes {
+		return 0, errFileTooLarge
+	}
+	kept := p[:0]
+	if at := bytes.IndexByte(p[:n], 0); at >= 0 {
+		n, err = at, encoding.ErrInvalidUTF8
+	}
+	for _, b := range p[:n] {
+		switch {
+		case b == '\r':
+			kept = append(kept, '\n')
+		case b != '\n' || !s.afterReturn:
+			kept = append(kept, b)
+		}
+		s.afterReturn = b == '\r'
+	}
+	s.lines += bytes.Count(kept, []byte("\n"))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return 0, errorAt(s.lines+1, "this is not UTF-8 text; %s", saveAsUTF8)
+	}
+	return len(kept), err
+}
+
+// trail remembers what a parser has read ahead, to give the bytes and the line
+// of each part that it has finished.
+type trail struct {
+	ahead  bytes.Buffer
+	offset int64
+	lines  int
+}
+
+func (t *trail) follow(r io.Reader) io.Reader { return io.TeeReader(r, &t.ahead) }
+
+// advance returns the bytes from the last offset to this one.
+func (t *trail) advance(offset int64) []byte {
+	passed := t.ahead.Next(int(offset - t.offset))
+	t.offset, t.lines = offset, t.lines+bytes.Count(passed, []byte("\n"))
+	return passed
+}
+
+func (t *trail) line() int { return t.lines + 1 }
