@@ -2,6 +2,10 @@ package model
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"sync"
 	"time"
 )
 
@@ -17,6 +21,8 @@ type Call struct {
 	Usage    Usage     `json:"usage"`
 	Seconds  float64   `json:"seconds" doc:"The last attempt's time, without waits"`
 	SentAt   time.Time `json:"sent_at"`
+	// Replayed marks a copy that came from the journal, for which nothing was sent.
+	Replayed bool `json:"-"`
 }
 
 // Journal holds the finished calls of one scope, persona and repeat.
@@ -25,4 +31,46 @@ type Journal interface {
 	Find(key string) (*Call, bool)
 	// Record returns once the call is committed.
 	Record(ctx context.Context, call *Call) error
+}
+
+var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// callKey hashes every field with its length, so that no two requests run
+// together. Journals on disk depend on it: a change makes resumed runs pay again.
+func callKey(scope, place string, request *Request) string {
+	buffer := keyBuffers.Get().(*[]byte)
+	defer keyBuffers.Put(buffer)
+
+	temperature := ""
+	if request.Temperature != nil {
+		temperature = strconv.FormatFloat(*request.Temperature, 'g', -1, 64)
+	}
+	b := appendFields((*buffer)[:0], 'r', scope, place, request.Model, request.System,
+		temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
+	b = appendFields(b, 's', request.Schema)
+	for _, tool := range request.Tools {
+		b = appendFields(b, 't', tool.Name, tool.Description, string(tool.Parameters))
+	}
+	for _, message := range request.Messages {
+		b = appendFields(b, 'm', string(message.Role), string(message.Native))
+		b = appendFields(b, 'p', message.Parts...)
+		for _, call := range message.ToolCalls {
+			b = appendFields(b, 'c', call.ID, call.Name, call.Arguments)
+		}
+		if call := message.Answers; call != nil {
+			b = appendFields(b, 'a', call.ID, call.Name, call.Arguments)
+		}
+	}
+	*buffer = b
+	sum := sha256.Sum256(b)
+	return hex.EncodeToString(sum[:16])
+}
+
+func appendFields[T ~string | ~[]byte](b []byte, kind byte, fields ...T) []byte {
+	b = append(b, kind)
+	for _, field := range fields {
+		b = append(strconv.AppendInt(b, int64(len(field)), 10), ':')
+		b = append(b, field...)
+	}
+	return b
 }

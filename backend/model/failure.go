@@ -16,6 +16,8 @@ const (
 	Blocked      Class = "blocked"       // a safety filter, or a refusal
 	Truncated    Class = "truncated"     // cut off at the output cap
 	Empty        Class = "empty"         // neither text nor a tool call
+	Unfinished   Class = "unfinished"    // the model gave up for another reason
+	TooLarge     Class = "too_large"     // the reply passed MaxReplyBytes
 )
 
 // Failure is the one error type of all providers. Its message never holds a key.
@@ -23,6 +25,9 @@ type Failure struct {
 	Class       Class   `json:"class"`
 	Message     string  `json:"message"`
 	WaitSeconds float64 `json:"wait_seconds,omitempty" doc:"The wait that the provider asked for"`
+	// Unbilled is set where the request certainly cost nothing: it was never
+	// sent, or the server answered with an HTTP error.
+	Unbilled bool `json:"-"`
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -6,10 +6,23 @@ package model
 import (
 	"context"
 	"encoding/json"
+	"strings"
 )
 
 // Builtin names the built-in planner where a model is expected.
 const Builtin = "builtin"
+
+// MaxReplyBytes is the largest reply that is read.
+const MaxReplyBytes = 8 << 20
+
+// DefaultMaxTokens caps the output of a request that sets no cap of its own.
+const DefaultMaxTokens = 8192
+
+// SplitName parts "connection/id". The id may hold further slashes.
+func SplitName(name string) (connection, id string) {
+	connection, id, _ = strings.Cut(name, "/")
+	return connection, id
+}
 
 // Model is a provider's server. Generate sends one request, once.
 type Model interface {
@@ -29,6 +42,20 @@ type Request struct {
 	Temperature *float64        `json:"temperature,omitempty"`
 	Thinking    string          `json:"thinking,omitempty" doc:"The thinking level; absent for the model's default"`
 	MaxTokens   int             `json:"max_tokens" doc:"The cap on output, thinking included"`
+}
+
+// PromptBytes is the size of the request's conversation, without its schemas.
+func (r *Request) PromptBytes() int {
+	size := len(r.System)
+	for _, message := range r.Messages {
+		for _, part := range message.Parts {
+			size += len(part)
+		}
+		for _, call := range message.ToolCalls {
+			size += len(call.ID) + len(call.Name) + len(call.Arguments)
+		}
+	}
+	return size
 }
 
 // Role says who wrote a message.
@@ -52,6 +79,9 @@ type Message struct {
 	Native    json.RawMessage `json:"native,omitempty" doc:"The reply's native turn, sent back whole"`
 }
 
+// Text is the message's parts, end to end.
+func (m *Message) Text() string { return strings.Join(m.Parts, "") }
+
 // Tool is a function that a model may ask for.
 type Tool struct {
 	Name        string          `json:"name"`
@@ -73,4 +103,8 @@ type Reply struct {
 	Native    json.RawMessage `json:"native,omitempty" doc:"The provider's own form of a turn with tool calls, which carries its signature"`
 	Served    string          `json:"served_model" doc:"The model version that answered"`
 	Tokens    Tokens          `json:"-"`
+
+	CacheWrites int64 `json:"cache_write_tokens,omitempty" doc:"Input tokens that the provider wrote to its cache, which may cost more"`
+	// Warnings pass to the Call.
+	Warnings []string `json:"-"`
 }

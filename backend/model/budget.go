@@ -1,0 +1,162 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"turnout/backend/fault"
+)
+
+// ErrBudget is in the chain of a stop that a budget caused.
+var ErrBudget = errors.New("the budget does not cover the next call")
+
+// Ledger keeps what a budget's owner has spent.
+type Ledger interface {
+	// Charge durably adds to the total. A negative amount releases a reservation.
+	Charge(ctx context.Context, usd float64) error
+}
+
+// Budget keeps the cost of the calls that share it under a limit, by reserving
+// each attempt's worst case before it is sent. It is safe for concurrent use.
+type Budget struct {
+	limit  float64
+	ledger Ledger
+
+	mu       sync.Mutex
+	spent    float64 // settled, or lost to attempts of unknown cost
+	reserved float64
+	inFlight int
+	settled  chan struct{} // closed and replaced at each settlement
+}
+
+// NewBudget goes on from spentUSD, the ledger's total so far.
+func NewBudget(limitUSD, spentUSD float64, ledger Ledger) *Budget {
+	return &Budget{limit: limitUSD, spent: spentUSD, ledger: ledger, settled: make(chan struct{})}
+}
+
+// CheckBudget returns a fault.Invalid error if a budget cannot bound the model's cost.
+func (p Prices) CheckBudget(model string) error {
+	if _, known := p.Of(model); known || model == Builtin {
+		return nil
+	}
+	return errNoPrice(model)
+}
+
+func errNoPrice(model string) error {
+	return fault.New(fault.Invalid, "%s has no known price, so a budget cannot bound its cost; "+
+		"enter its price or mark its connection as local in Settings, or go without a budget", model)
+}
+
+// reservation is one attempt's worst case, already in the ledger.
+type reservation struct {
+	budget *Budget
+	prices Prices
+	usd    float64
+}
+
+func (b *Budget) reserve(stop halt, prices Prices, request *Request) (*reservation, error) {
+	price, known := prices.listed(request.Model)
+	if !known {
+		return nil, errNoPrice(request.Model)
+	}
+	usd := price.ceiling(maxInputTokens(request), int64(request.MaxTokens))
+	if err := b.hold(stop, usd); err != nil {
+		return nil, err
+	}
+	// A charge that is cancelled halfway would leave the ledger's total in doubt.
+	if err := b.ledger.Charge(context.WithoutCancel(stop.ctx), usd); err != nil {
+		b.release(usd, 0)
+		return nil, fmt.Errorf("the budget could not be saved: %w", err)
+	}
+	reserved := &reservation{budget: b, prices: prices, usd: usd}
+	if err := stop.err(); err != nil {
+		return nil, errors.Join(err, reserved.close(stop.ctx, 0))
+	}
+	return reserved, nil
+}
+
+// hold sets usd aside, waiting for calls in flight if only their reservations are in the way.
+func (b *Budget) hold(stop halt, usd float64) error {
+	for {
+		b.mu.Lock()
+		spent, settled := b.spent, b.settled
+		fits := spent+b.reserved+usd <= b.limit
+		if fits {
+			b.reserved += usd
+			b.inFlight++
+		}
+		hopeless := b.inFlight == 0 || spent+usd > b.limit
+		b.mu.Unlock()
+
+		if fits {
+			return nil
+		}
+		if hopeless {
+			return fmt.Errorf("%w: $%.4f of $%.4f is spent, and the call may cost $%.4f. Raise the budget, then resume", ErrBudget, spent, b.limit, usd)
+		}
+		if err := await(stop, settled); err != nil {
+			return err
+		}
+	}
+}
+
+func (b *Budget) release(reserved, spent float64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent += spent
+	b.reserved -= reserved
+	if b.inFlight--; b.inFlight == 0 {
+		b.reserved = 0 // drops rounding errors
+	}
+	close(b.settled)
+	b.settled = make(chan struct{})
+}
+
+// settle replaces the reservation with the most that the attempt can have cost.
+// Without a budget there is no reservation, and nothing to do.
+func (r *reservation) settle(ctx context.Context, call *Call) error {
+	switch {
+	case r == nil:
+		return nil
+	case call.Usage.Calls > 0 && call.Usage.CostUSD != nil:
+		return r.close(ctx, *call.Usage.CostUSD)
+	case call.Reply != nil:
+		price, known := r.prices.served(call.Request.Model, call.Reply.Served)
+		if input, output, counted := call.Reply.Tokens.billed(); known && counted {
+			return r.close(ctx, price.ceiling(input, output))
+		}
+	case call.Failure != nil && call.Failure.Unbilled:
+		return r.close(ctx, 0)
+	}
+	return r.close(ctx, r.usd)
+}
+
+func (r *reservation) close(ctx context.Context, usd float64) error {
+	if usd != r.usd {
+		if err := r.budget.ledger.Charge(context.WithoutCancel(ctx), usd-r.usd); err != nil {
+			r.budget.release(r.usd, max(usd, r.usd))
+			return fmt.Errorf("the budget could not be saved: %w", err)
+		}
+	}
+	r.budget.release(r.usd, usd)
+	return nil
+}
+
+// maxInputTokens bounds a request's input: no token is shorter than a byte.
+// Schemas count twice, as providers restate them, and each turn has its framing.
+func maxInputTokens(request *Request) int64 {
+	const preamble, framing = 512, 64
+	size := preamble + request.PromptBytes() + 2*len(request.Schema)
+	for _, tool := range request.Tools {
+		size += framing + len(tool.Name) + len(tool.Description) + 2*len(tool.Parameters)
+	}
+	for _, message := range request.Messages {
+		size += framing*(1+len(message.ToolCalls)) + len(message.Native)
+		if call := message.Answers; call != nil {
+			size += len(call.ID) + len(call.Name)
+		}
+	}
+	return int64(size)
+}

@@ -1,0 +1,144 @@
+package model
+
+import (
+	"context"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Lines finds a connection's line by the connection's name.
+type Lines interface {
+	Line(ctx context.Context, connection string) (*Line, error)
+}
+
+// Limits bound the use of a connection. Zero is no limit.
+type Limits struct {
+	Concurrency       int
+	RequestsPerMinute int
+}
+
+// Line is a connection's live provider, with the limits that all runs of the
+// process share. A rate-limit refusal narrows and slows it; replies restore it.
+type Line struct {
+	Model Model
+	// Local lines cost nothing, and are given longer to answer.
+	Local bool
+	// KeyVariable names the environment variable that can hold the line's key.
+	KeyVariable string
+
+	widest  float64
+	spacing time.Duration
+	replies atomic.Int64
+	// turn is held by the first caller in the queue, who alone waits on freed.
+	turn, freed chan struct{}
+
+	mu       sync.Mutex
+	inFlight int
+	width    float64 // how many calls may be in flight just now
+	slowdown float64 // stretches spacing
+	refusals int     // since the last reply
+	opens    time.Time
+}
+
+const (
+	narrowing   = 0.8
+	recovery    = 0.95
+	maxSlowdown = 8
+	// refusalsToClose keeps a stray refusal from holding up every other call.
+	refusalsToClose = 3
+)
+
+// NewLine puts a provider behind its limits.
+func NewLine(provider Model, limits Limits) *Line {
+	line := &Line{Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
+	if limits.Concurrency > 0 {
+		line.widest = float64(limits.Concurrency)
+	}
+	if limits.RequestsPerMinute > 0 {
+		line.spacing = time.Minute / time.Duration(limits.RequestsPerMinute)
+	}
+	line.width = line.widest
+	line.turn <- struct{}{}
+	return line
+}
+
+func (l *Line) defaultTimeout() time.Duration {
+	if l.Local {
+		return DefaultLocalTimeout
+	}
+	return DefaultTimeout
+}
+
+// enter waits, in the order of arrival, until a request may be sent.
+func (l *Line) enter(stop halt) error {
+	if err := await(stop, l.turn); err != nil {
+		return err
+	}
+	defer func() { l.turn <- struct{}{} }()
+	for {
+		err := stop.err()
+		if err != nil {
+			return err
+		}
+		switch wait, full := l.tryEnter(); {
+		case full:
+			err = await(stop, l.freed)
+		case wait > 0:
+			err = stop.sleep(wait)
+		default:
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// tryEnter takes a place, unless the line is full or opens only after a wait.
+func (l *Line) tryEnter() (wait time.Duration, full bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if float64(l.inFlight+1) > l.width {
+		return 0, true
+	}
+	now := time.Now()
+	if wait := l.opens.Sub(now); wait > 0 {
+		return wait, false
+	}
+	l.inFlight++
+	l.opens = now.Add(time.Duration(float64(l.spacing) * l.slowdown))
+	return 0, false
+}
+
+// learn adjusts the limits to an attempt's outcome. Where refusals go on
+// although the line is down to one call, it closes for the refused call's wait.
+func (l *Line) learn(call *Call, wait time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case call.Reply != nil:
+		l.replies.Add(1)
+		l.refusals = 0
+		l.width = min(l.width+1, l.widest)
+		l.slowdown = max(l.slowdown*recovery, 1)
+	case call.Failure != nil && call.Failure.Class == RateLimit:
+		l.refusals++
+		l.width = max(min(l.width, float64(l.inFlight))*narrowing, 1)
+		l.slowdown = min(l.slowdown/narrowing, maxSlowdown)
+		if until := time.Now().Add(wait); l.width == 1 && l.refusals >= refusalsToClose && until.After(l.opens) {
+			l.opens = until
+		}
+	}
+}
+
+func (l *Line) leave() {
+	l.mu.Lock()
+	l.inFlight--
+	l.mu.Unlock()
+	select {
+	case l.freed <- struct{}{}:
+	default:
+	}
+}

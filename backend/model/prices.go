@@ -1,0 +1,180 @@
+package model
+
+import (
+	_ "embed"
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Rates are US dollars for a million tokens.
+type Rates struct {
+	Input      float64  `json:"input" minimum:"0" doc:"US dollars for a million input tokens"`
+	Cached     *float64 `json:"cached,omitempty" minimum:"0" doc:"For a million input tokens read from the provider's cache"`
+	CacheWrite *float64 `json:"cache_write,omitempty" minimum:"0" doc:"For a million input tokens written to the cache; absent where they cost as any input"`
+	Output     float64  `json:"output" minimum:"0" doc:"For a million output or thinking tokens"`
+}
+
+// Price is what one model costs.
+type Price struct {
+	Rates
+	LongAbove     int64  `json:"long_above,omitempty" doc:"The input tokens above which the long rates hold"`
+	Long          *Rates `json:"long,omitempty" doc:"The rates of a call with a long input; absent where they are unknown"`
+	ContextTokens int    `json:"context_tokens,omitempty" doc:"The most input that the model takes; absent where unknown"`
+	Own           bool   `json:"own,omitempty" doc:"The user entered this price"`
+}
+
+// Prices is the price table of one day. A run pins it.
+type Prices struct {
+	Date   string           `json:"date" doc:"The day on which the prices hold, as YYYY-MM-DD"`
+	Models map[string]Price `json:"models" doc:"By connection/id"`
+	Local  []string         `json:"local,omitempty" doc:"The connections that cost nothing"`
+}
+
+//go:embed prices.json
+var priceFile []byte
+
+// priceEntry is a price from the day that it starts. Later entries replace earlier ones.
+type priceEntry struct {
+	Price
+	Model  string `json:"model"`
+	From   string `json:"from"`
+	Source string `json:"source"`
+}
+
+var priceEntries = sync.OnceValue(func() []priceEntry {
+	var file struct{ Prices []priceEntry }
+	if err := json.Unmarshal(priceFile, &file); err != nil {
+		panic(err)
+	}
+	return file.Prices
+})
+
+// ListPrices returns the providers' list prices on a date, written YYYY-MM-DD.
+func ListPrices(date string) Prices {
+	entries := priceEntries()
+	prices := Prices{Date: date, Models: make(map[string]Price, len(entries)), Local: []string{"ollama"}}
+	for _, entry := range entries {
+		if entry.From <= date {
+			prices.Models[entry.Model] = entry.Price
+		}
+	}
+	return prices
+}
+
+// Of returns a model's price, which is zero on a local connection.
+func (p Prices) Of(model string) (price Price, known bool) {
+	if connection, _ := SplitName(model); slices.Contains(p.Local, connection) {
+		return Price{Rates: Rates{Cached: new(0.0)}}, true
+	}
+	return p.listed(model)
+}
+
+// ContextTokens returns the most input that a model takes, or 0 where that is unknown.
+func (p Prices) ContextTokens(model string) int {
+	price, _ := p.listed(model)
+	return price.ContextTokens
+}
+
+// Estimate prices one call before it is made, with nothing cached. Output
+// includes thinking. It is nil where the price is unknown.
+func (p Prices) Estimate(model string, inputTokens, outputTokens int64) *float64 {
+	price, known := p.Of(model)
+	if !known {
+		return nil
+	}
+	return price.cost(inputTokens, 0, 0, outputTokens)
+}
+
+var versionSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(\d{4}-\d\d-\d\d|00\d)$`) })
+
+// listed finds a model, or else the model that it is a dated version of.
+func (p Prices) listed(model string) (Price, bool) {
+	if price, ok := p.Models[model]; ok {
+		return price, true
+	}
+	price, ok := p.Models[versionSuffix().ReplaceAllString(model, "")]
+	return price, ok
+}
+
+// served finds the price of the version that answered. Providers reroute names,
+// so the requested name's price holds only if the user entered it.
+func (p Prices) served(requested, version string) (Price, bool) {
+	asked, askedKnown := p.listed(requested)
+	connection, id := SplitName(requested)
+	if version == "" || version == id {
+		return asked, askedKnown
+	}
+	price, known := p.listed(connection + "/" + strings.TrimPrefix(version, "models/"))
+	if asked.Own && !price.Own {
+		return asked, true
+	}
+	return price, known
+}
+
+func (p Prices) replyCost(requested string, reply *Reply) *float64 {
+	price, known := p.served(requested, reply.Served)
+	input, output, counted := reply.Tokens.billed()
+	if !known || !counted || reply.Tokens.Cached == nil {
+		return nil
+	}
+	return price.cost(input, *reply.Tokens.Cached, reply.CacheWrites, output)
+}
+
+// billed returns the two counts that a price needs. Output includes thinking.
+func (t Tokens) billed() (input, output int64, counted bool) {
+	switch {
+	case t.Input == nil:
+		return 0, 0, false
+	case t.Output != nil && t.Thinking != nil:
+		return *t.Input, *t.Output + *t.Thinking, true
+	case t.Total != nil:
+		return *t.Input, *t.Total - *t.Input, true
+	}
+	return 0, 0, false
+}
+
+func (p Price) rates(input int64) *Rates {
+	if p.LongAbove > 0 && input > p.LongAbove {
+		return p.Long
+	}
+	return &p.Rates
+}
+
+// cost is nil where the call needs a rate that is unknown.
+func (p Price) cost(input, cached, written, output int64) *float64 {
+	rates := p.rates(input)
+	if rates == nil || cached > 0 && rates.Cached == nil || cached+written > input {
+		return nil
+	}
+	perMillion := float64(input-cached-written)*rates.Input + float64(written)*rates.write() + float64(output)*rates.Output
+	if cached > 0 {
+		perMillion += float64(cached) * *rates.Cached
+	}
+	return new(perMillion / 1e6)
+}
+
+// ceiling is the most that so many tokens can cost, however the cache is used.
+func (p Price) ceiling(input, output int64) float64 {
+	in, out := p.dearestInput(), p.Output
+	if long := p.rates(input); long != nil {
+		in, out = max(in, long.dearestInput()), max(out, long.Output)
+	}
+	return (float64(input)*in + float64(output)*out) / 1e6
+}
+
+func (r *Rates) write() float64 {
+	if r.CacheWrite == nil {
+		return r.Input
+	}
+	return *r.CacheWrite
+}
+
+func (r *Rates) dearestInput() float64 {
+	if r.Cached == nil {
+		return max(r.Input, r.write())
+	}
+	return max(r.Input, r.write(), *r.Cached)
+}
