@@ -86,4 +86,15 @@ type Goal struct {
 // Assumptions replace the planner's defaults. Nil keeps the default.
 type Assumptions struct {
 	StateTaxPercent *float64 `json:"state_tax_percent,omitempty" minimum:"0" maximum:"20"`
+	// ReturnPercent is the investments' compound yearly return after inflation.
+	ReturnPercent         *float64 `json:"return_percent,omitempty" minimum:"0" maximum:"12"`
+	WithdrawalPercent     *float64 `json:"withdrawal_percent,omitempty" minimum:"1" maximum:"10"`
+	EmergencyMonths       *float64 `json:"emergency_months,omitempty" minimum:"1" maximum:"36"`
+	RetirementAge         *float64 `json:"retirement_age,omitempty" minimum:"18" maximum:"90"`
+	DownPaymentPercent    *float64 `json:"down_payment_percent,omitempty" minimum:"0" maximum:"100"`
+	MonthlySpending       *float64 `json:"monthly_spending,omitempty" minimum:"0"`
+	MonthlyTakeHome       *float64 `json:"monthly_take_home,omitempty" minimum:"0"`
+	MonthlySocialSecurity *float64 `json:"monthly_social_security,omitempty" minimum:"0"`
+	MonthlyHealthCover    *float64 `json:"monthly_health_cover,omitempty" minimum:"0"`
+	Age                   *float64 `json:"age,omitempty" minimum:"0" maximum:"120"`
 }

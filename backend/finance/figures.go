@@ -1,0 +1,55 @@
+package finance
+
+// Figures are the computed numbers that models are given. What is unknown or
+// does not apply is left out.
+type Figures struct {
+	Month           string        `json:"month" doc:"YYYY-MM, when the plan starts"`
+	TaxYear         int           `json:"tax_year,omitempty"`
+	MonthlyTakeHome *float64      `json:"monthly_take_home"`
+	YearlyTax       *YearlyTax    `json:"yearly_tax,omitempty"`
+	MonthlyLiving   float64       `json:"monthly_living_costs,omitempty" doc:"Without debt payments"`
+	MonthlyLeft     *float64      `json:"monthly_left,omitempty" doc:"After living costs and minimum payments; negative for a deficit"`
+	EmergencyFund   float64       `json:"emergency_fund,omitempty"`
+	MonthlyForMatch float64       `json:"monthly_for_full_match,omitempty"`
+	YearlyLimits    *Limits       `json:"yearly_limits,omitempty"`
+	Debts           []DebtFigures `json:"debts,omitempty"`
+	Goals           []GoalFigures `json:"goals,omitempty"`
+	Assumptions     []string      `json:"assumptions,omitempty"`
+}
+
+// YearlyTax is the estimate behind take-home pay.
+type YearlyTax struct {
+	FederalIncome  float64 `json:"federal_income"`
+	Payroll        float64 `json:"payroll" doc:"Self-employment tax included"`
+	State          float64 `json:"state"`
+	SelfEmployment float64 `json:"self_employment,omitempty"`
+	Quarterly      float64 `json:"quarterly_payment,omitempty" doc:"A quarter of the tax that self-employment adds"`
+	BracketPercent float64 `json:"bracket_percent"`
+}
+
+// Limits are what the whole household may contribute in a year; 0 is not eligible.
+type Limits struct {
+	WorkplacePlan float64 `json:"workplace_plan"`
+	SoloPlan      float64 `json:"solo_plan" doc:"Beside a full workplace plan"`
+	IRA           float64 `json:"ira" doc:"Roth and traditional together"`
+	RothIRA       float64 `json:"roth_ira"`
+	HSA           float64 `json:"hsa"`
+}
+
+// DebtFigures describe one debt at its minimum payment.
+type DebtFigures struct {
+	Debt        int     `json:"debt"`
+	RatePercent float64 `json:"rate_percent"`
+	Minimum     float64 `json:"minimum_payment,omitempty"`
+	PayoffDate  *string `json:"payoff_at_minimum,omitempty"`
+}
+
+// GoalFigures describe what one goal takes.
+type GoalFigures struct {
+	Goal              *int    `json:"goal"`
+	Name              string  `json:"name"`
+	Target            float64 `json:"target,omitempty"`
+	Due               *string `json:"due,omitempty"`
+	MonthlyNeeded     float64 `json:"monthly_needed,omitempty" doc:"From now until it is due"`
+	WithdrawalPercent float64 `json:"withdrawal_percent,omitempty"`
+}
