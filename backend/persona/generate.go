@@ -2,20 +2,89 @@ package persona
 
 import (
 	"iter"
+	"math"
+	"math/rand/v2"
 
 	"turnout/backend/fault"
 )
 
-// Mix says which personas to generate.
+// MaxCount is the most personas that one mix may hold.
+const MaxCount = 1_000_000
+
+// Mix says which personas to generate. No persona is of two kinds; those that
+// the shares leave over are standard: neither FIRE nor gig, with 3 rules or more.
 type Mix struct {
-	Count              int     `json:"count" minimum:"1" doc:"How many personas"`
+	Count              int     `json:"count" minimum:"1" maximum:"1000000" doc:"How many personas"`
 	Seed               int64   `json:"seed" required:"false" doc:"The same seed and mix give the same personas"`
 	FireShare          float64 `json:"fire_share" required:"false" minimum:"0" maximum:"1" doc:"The share that aim to retire before 55"`
 	GigShare           float64 `json:"gig_share" required:"false" minimum:"0" maximum:"1" doc:"The share whose main income is freelance or gig work"`
-	FewHeuristicsShare float64 `json:"few_heuristics_share" required:"false" minimum:"0" maximum:"1" doc:"The share to whom fewer than 3 rules of thumb apply"`
+	FewHeuristicsShare float64 `json:"few_heuristics_share" required:"false" minimum:"0" maximum:"1" doc:"The share, neither FIRE nor gig, to whom fewer than 3 rules of thumb apply"`
 }
 
-// Generate makes households with known facts.
+// kinds write a household each, in the order of Mix.counts.
+var kinds = [4]func(*story){(*story).fire, (*story).gig, (*story).fewRules, (*story).standard}
+
+// Generate makes distinct households in a shuffled order. A known fact is set
+// only where the text states it. Drawing uses whole numbers alone, so a mix
+// gives the same personas on any machine.
 func Generate(options Mix) (iter.Seq[Persona], error) {
-	return nil, fault.New(fault.Internal, "the generator is not built yet")
+	counts, err := options.counts()
+	if err != nil {
+		return nil, err
+	}
+	return func(yield func(Persona) bool) {
+		random, left := rand.New(rand.NewPCG(uint64(options.Seed), 0)), counts
+		seen := map[string]bool{}
+		for remaining := options.Count; remaining > 0; remaining-- {
+			kind := 0
+			for place := random.IntN(remaining); place >= left[kind]; kind++ {
+				place -= left[kind]
+			}
+			left[kind]--
+			p := tell(random, kinds[kind])
+			for seen[p.ID] {
+				p = tell(random, kinds[kind])
+			}
+			seen[p.ID] = true
+			if !yield(p) {
+				return
+			}
+		}
+	}, nil
+}
+
+// counts turns the shares into whole numbers that add up to Count, by largest remainder.
+func (m Mix) counts() (counts [4]int, err error) {
+	if m.Count < 1 || m.Count > MaxCount {
+		return counts, fault.New(fault.Invalid, "cannot generate %d personas; choose a count from 1 to 1,000,000", m.Count)
+	}
+	const whole = 1_000_000_000
+	parts := [4]int64{3: whole}
+	for i, share := range []float64{m.FireShare, m.GigShare, m.FewHeuristicsShare} {
+		if !(0 <= share && share <= 1) {
+			return counts, fault.New(fault.Invalid, "the %s share is %v; choose one from 0 to 1, such as 0.2 for 20%%", []string{"FIRE", "gig", "few-heuristics"}[i], share)
+		}
+		parts[i] = int64(math.Round(share * whole))
+		parts[3] -= parts[i]
+	}
+	if parts[3] < -2 { // rounding the three shares can add this much
+		return counts, fault.New(fault.Invalid, "the FIRE, gig and few-heuristics shares add up to %.4g; no persona is of two kinds, so keep the sum to 1 or less", 1-float64(parts[3])/whole)
+	}
+	left := m.Count
+	for i, part := range parts {
+		exact := max(part, 0) * int64(m.Count)
+		counts[i], parts[i] = int(exact/whole), exact%whole
+		left -= counts[i]
+	}
+	for ; left > 0; left-- {
+		largest := 0
+		for i, remainder := range parts {
+			if remainder > parts[largest] {
+				largest = i
+			}
+		}
+		counts[largest]++
+		parts[largest] = -1
+	}
+	return counts, nil
 }

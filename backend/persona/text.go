@@ -47,9 +47,13 @@ func New(text string) (Persona, error) {
 	if err := Check(text); err != nil {
 		return Persona{}, err
 	}
+	return Persona{ID: idOf(text), Text: text}, nil
+}
+
+// idOf starts with a letter, or a spreadsheet would read an id such as 12e345 as a number.
+func idOf(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	// The letter keeps a spreadsheet from reading an id such as 12e345 as a number.
-	return Persona{ID: "p" + hex.EncodeToString(sum[:7]), Text: text}, nil
+	return "p" + hex.EncodeToString(sum[:7])
 }
 
 // Decode reads the text of one persona from a file or standard input.
