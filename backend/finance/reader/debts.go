@@ -1,0 +1,108 @@
+package reader
+
+import "turnout/backend/finance"
+
+func (d *document) readDebts(amounts []amount) {
+	var debts []finance.Debt
+	var places []int // where each debt is stated
+	kinds, total := map[string]int{}, 0.0
+	add := func(kind string, balance *float64, at, cue int) {
+		kinds[kind] = len(debts)
+		debts = append(debts, finance.Debt{Kind: kind, Balance: balance, Quote: d.quote(at, cue)})
+		places = append(places, at)
+	}
+	none, whole := -1, false
+	balances := d.distinct(amounts, debt)
+	for i, a := range balances {
+		if a.value == 0 {
+			none = a.at
+			continue
+		}
+		isTotal := a.kind == "other" && a.words&combined != 0 || d.at(a.cue).word == "debt" && d.at(a.cue-1).word != "other" && a.cue > a.at && d.at(a.cue-1).is(link|filler)
+		whole = whole || isTotal && len(balances) == 1
+		overlaps := i > 0 && a.words&portion != 0 || isTotal && len(balances) > 1 && a.value > total && (i > 0 || a.value > balances[1].value)
+		if a.vague || overlaps || a.words&each != 0 {
+			add(a.kind, nil, a.at, a.cue)
+			continue
+		}
+		add(a.kind, &a.value, a.at, a.cue)
+		total += a.value
+	}
+	_, unnamed := kinds["other"]
+	for i := range d.tokens {
+		t := d.at(i)
+		if !t.is(debt | owe) {
+			continue
+		}
+		generic := t.is(owe) || t.kind == "other" || t.kind == "free"
+		kind := t.kind
+		if generic {
+			kind = "other"
+		}
+		_, known := kinds[kind]
+		switch {
+		case generic && d.denies(i):
+			none = i
+		case whole || known && !d.isAnother(i) || generic && len(debts) > 0 && !d.isAnother(i) || !d.isOwed(i):
+		case unnamed && len(debts) == 1 && debts[0].Balance != nil && d.clauseOf(places[0]).sentence == d.clauseOf(i).sentence && !d.isAnother(i) && !t.used:
+			debts[0].Kind, kinds[kind], whole = kind, 0, true
+		default:
+			add(kind, nil, i, i)
+		}
+	}
+	if len(debts) > 0 && d.doubted(amounts, debt|owe) {
+		add("other", nil, places[0], places[0])
+	}
+	if len(debts) == 0 && none >= 0 && !d.has(d.clauseOf(none).sentence, "besides", "except", "apart from", "aside from", "other than") {
+		debts = []finance.Debt{}
+		d.profile.Quotes["debts"] = d.quote(none, none)
+	}
+	for i := range debts {
+		debts[i].RatePercent = d.rateAfter(places[i])
+	}
+	for _, a := range amounts {
+		if i, ok := kinds[a.kind]; ok && a.role == spend && !a.vague && (a.per == "" || a.per == "month") {
+			debts[i].MonthlyPayment = &a.value
+		}
+	}
+	d.profile.Debts = debts
+}
+
+// isOwed holds where the debt that token i names is the household's, and is owed now.
+func (d *document) isOwed(i int) bool {
+	t, c := d.at(i), d.clauseOf(i)
+	if t.mood&(negated|former) != 0 || t.who == someoneElse || d.denies(i) || c.tags&repaid != 0 || d.at(i+1).oneOf("free", "gone") {
+		return false
+	}
+	if d.tagsIn(span{c.to, min(c.to+4, c.sentence.to)})&repaid != 0 && !d.holdsMoney(c.span) || t.oneOf("note", "discover") || d.at(i+1).word == ":" && d.at(i+2).word == "\n" {
+		return false
+	}
+	return t.mood&(wished|asked) == 0 || d.tagsIn(d.near(i, 2, 0))&(owner|repay) != 0
+}
+
+// isAnother holds for "and some medical bills", which no balance nearby covers.
+func (d *document) isAnother(i int) bool {
+	c := d.clauseOf(i)
+	return d.at(i).is(debt) && !d.at(i).used && !d.holdsMoney(c.span) && d.has(d.near(i, 3, 0), "some", "another", "also", "plus") &&
+		!d.holdsMoney(span{c.to, c.sentence.to})
+}
+
+// rateAfter finds the interest rate of the debt stated at token i.
+func (d *document) rateAfter(i int) *float64 {
+	c := d.clauseOf(i)
+	for j := i; j < c.sentence.to; j++ {
+		t := d.at(j)
+		if j >= c.to && (t.is(nouns|benefit|contribute) || t.unit == money && !d.at(j+1).is(period)) || j > i && t.unit == money && j < c.to {
+			break
+		}
+		if t.unit == percent && !t.ranged && t.value <= 1000 && !d.at(j+1).oneOf("down", "of") {
+			return new(t.value)
+		}
+	}
+	for j := c.from; j < i; j++ {
+		if t := d.at(j); t.unit == percent && t.value <= 1000 && !d.holdsMoney(span{c.from, j}) {
+			return new(t.value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,214 @@
+package reader
+
+import (
+	"slices"
+
+	"turnout/backend/finance"
+)
+
+var earners = [...]string{self: "self", spouse: "partner", household: "household"}
+
+// leastYearlyPay is the smallest figure that is taken as yearly when it names no period.
+const leastYearlyPay = 12000
+
+func (d *document) readIncomes(amounts []amount, jobs jobs) {
+	p := &d.profile
+	stated := d.currentIncomes(d.distinct(amounts, income), jobs)
+	for _, a := range stated {
+		in := d.incomeOf(a, jobs)
+		if a.words&each != 0 && in.Earner == "household" {
+			in.Earner = "partner"
+			p.Incomes = append(p.Incomes, in)
+			in.Earner = "self"
+		}
+		p.Incomes = append(p.Incomes, in)
+	}
+	d.dropRestated()
+	if !slices.ContainsFunc(p.Incomes, func(in finance.Income) bool { return in.Earner == "household" && in.Kind == "wages" }) {
+		d.addUnpricedJobs(jobs)
+	}
+	d.addUnpricedIncomes(amounts)
+	for i := range d.tokens {
+		if d.at(i).word == "income" && len(p.Incomes) == 0 && d.denies(i) && d.at(i).who != spouse && !d.at(i-1).oneOf("steady", "regular", "fixed", "stable") {
+			state(d, &p.AnnualGrossIncome, "annual_gross_income", 0, i)
+		}
+	}
+}
+
+// currentIncomes drops a lost job's pay, a range's second end, and sales whose profit is stated.
+func (d *document) currentIncomes(all []amount, jobs jobs) []amount {
+	var kept []amount
+	for i, a := range all {
+		who := d.earnerOf(a)
+		if a.words&past != 0 && (jobs.stopped[who] >= 0 || i+1 < len(all) && d.clauseOf(all[i+1].at).tags&present != 0 && d.earnerOf(all[i+1]) == who) {
+			continue
+		}
+		if n := len(kept) - 1; n >= 0 {
+			before := kept[n]
+			sales := before.words&(profit|net|afterTax) == 0 && (before.words&revenue != 0 || d.kindOf(before, jobs) == "self_employment")
+			if a.vague && before.vague || sales && a.words&(profit|net) != 0 && a.words&(afterTax|side|gig) == 0 && d.earnerOf(before) == who && (a.value < before.value || a.per != before.per) {
+				if a.per == "" {
+					a.per = before.per
+				}
+				kept = kept[:n]
+			} else if a.words&portion != 0 && d.has(d.near(a.at, 4, 0), "including", "includes", "of which") || d.has(d.near(a.at, 0, 2), "of that", "of it", "of which") {
+				continue
+			}
+		}
+		kept = append(kept, a)
+	}
+	return kept
+}
+
+func (d *document) earnerOf(a amount) person {
+	who := d.at(a.at).who
+	if who == someoneElse || a.words&combined != 0 && !d.has(d.clauseOf(a.at).span, "total", "all in") || d.at(a.cue).oneOf("hhi", "household income") {
+		return household
+	}
+	return who
+}
+
+func (d *document) kindOf(a amount, jobs jobs) string {
+	who, c := d.earnerOf(a), d.clauseOf(a.at)
+	switch {
+	case a.kind == "extra" && jobs.wage[who] < 0 && jobs.own[who] >= 0:
+		return "self_employment"
+	case a.kind == "extra":
+		return "wages"
+	case a.kind != "" && (a.kind != "wages" || c.tags&gig == 0):
+		return a.kind
+	case a.words&(gig|profit) != 0 || d.has(c.span, "on the side"):
+		return "self_employment"
+	}
+	// The nearest job named before it in the sentence, or else in the sentence before.
+	from := d.clauseOf(max(0, c.sentence.from-1)).sentence.from
+	for i := c.to - 1; i >= from; i-- {
+		if t := d.at(i); t.mood == 0 && t.who == who && t.is(gig) {
+			return "self_employment"
+		} else if t.mood == 0 && t.who == who && t.is(employed) && jobs.wage[who] >= 0 {
+			return "wages"
+		}
+	}
+	switch {
+	case jobs.own[who] >= 0 && jobs.wage[who] < 0, who == household && jobs.own[self] >= 0 && jobs.wage[self] < 0 && jobs.wage[spouse] < 0:
+		return "self_employment"
+	case jobs.wage[who] < 0 && (jobs.stopped[who] >= 0 || who == household && jobs.stopped[self] >= 0 && jobs.wage[spouse] < 0):
+		return "other"
+	}
+	return "wages"
+}
+
+func (d *document) incomeOf(a amount, jobs jobs) finance.Income {
+	in := finance.Income{Earner: earners[d.earnerOf(a)], Kind: d.kindOf(a, jobs), Per: a.per, Quote: d.quote(a.at, a.cue)}
+	in.AfterTax = a.words&afterTax != 0 && !d.has(d.near(a.at, 1, 2), "gross", "before tax", "before taxes", "salary") || a.words&net != 0 && a.words&beforeTax == 0 && in.Kind == "wages"
+	switch {
+	case in.Per != "":
+	case a.value >= leastYearlyPay || d.at(a.cue).oneOf("bonus", "bonuses") || a.value == 0:
+		in.Per = "year"
+	case in.Kind == "social_security" && a.value < 6000:
+		in.Per = "month"
+	}
+	known := in.Per != "" && in.Per != "irregular"
+	if !known {
+		in.Per = "year"
+	}
+	if known && !a.vague && (a.words&revenue == 0 || a.words&profit != 0) {
+		in.Amount = &a.value
+	}
+	if in.Per == "hour" {
+		in.HoursPerWeek = d.weeklyHours(a.at)
+	}
+	return in
+}
+
+// weeklyHours finds the hours that go with the hourly pay at token i: the nearest that the same person works.
+func (d *document) weeklyHours(i int) *float64 {
+	const reach = 30
+	for step := 1; step <= reach; step++ {
+		for _, j := range [...]int{i + step, i - step} {
+			if t := d.at(j); t.unit == hours && t.who == d.at(i).who {
+				if per := d.at(j + 1); t.ranged || t.value > 168 || per.is(period) && per.kind != "week" || t.value <= 12 && !per.is(period) {
+					return nil
+				}
+				return new(t.value)
+			}
+		}
+	}
+	return nil
+}
+
+// dropRestated keeps one statement of pay that is given twice: as gross and as
+// take-home, or for each partner and for both.
+func (d *document) dropRestated() {
+	p := &d.profile
+	var gross, shared bool
+	grossOf := map[string]bool{}
+	for _, in := range p.Incomes {
+		if !in.AfterTax && in.Amount != nil && (in.Kind == "wages" || in.Kind == "self_employment") {
+			gross, grossOf[in.Earner] = true, true
+			shared = shared || in.Earner == "household" && in.Kind == "wages"
+		}
+	}
+	count := len(p.Incomes)
+	p.Incomes = slices.DeleteFunc(p.Incomes, func(in finance.Income) bool {
+		if in.AfterTax && (grossOf[in.Earner] || shared || in.Earner == "household" && gross) {
+			if in.Per == "month" && in.Amount != nil && (count == 2 || in.Earner == "household") {
+				p.MonthlyTakeHome, p.Quotes["monthly_take_home"] = in.Amount, in.Quote
+			}
+			return true
+		}
+		return shared && in.Earner != "household" && in.Kind == "wages"
+	})
+}
+
+func (d *document) addUnpriced(who person, kind string, i int) {
+	d.profile.Incomes = append(d.profile.Incomes, finance.Income{Earner: earners[who], Kind: kind, Per: "year", Quote: d.quote(i, i)})
+}
+
+func (d *document) addUnpricedJobs(jobs jobs) {
+	count := func(who person, kind string) (n int) {
+		for _, in := range d.profile.Incomes {
+			if in.Kind == kind && (in.Earner == earners[who] || in.Earner == "household" || who == household) {
+				n++
+			}
+		}
+		return n
+	}
+	for who := range person(len(earners)) {
+		// "Salaries: 90k and 70k" covers the partner too.
+		if i := jobs.wage[who]; i >= 0 && count(who, "wages") == 0 && (who != spouse || count(self, "wages") < 2 || !d.has(d.all(), "salaries")) {
+			d.addUnpriced(who, "wages", i)
+		}
+		if i := jobs.own[who]; i >= 0 && count(who, "self_employment") == 0 {
+			d.addUnpriced(who, "self_employment", i)
+		}
+	}
+}
+
+// addUnpricedIncomes adds the benefits that are named with no amount, and
+// leaves the total open where an unexplained amount may be pay.
+func (d *document) addUnpricedIncomes(amounts []amount) {
+	priced := map[string]bool{}
+	for _, in := range d.profile.Incomes {
+		priced[in.Kind] = true
+	}
+	for i := range d.tokens {
+		t := d.at(i)
+		if !t.is(income) || t.used || t.mood != 0 || t.who == someoneElse || priced[t.kind] || t.kind == "" || t.is(employed|profit|revenue) {
+			continue
+		}
+		near := d.near(i, 3, 0)
+		if t.kind == "extra" && d.has(near, "plus", "+") && !d.holdsMoney(d.clauseOf(i).span) {
+			d.addUnpriced(t.who, "wages", i)
+		} else if t.kind != "extra" && (d.tagsIn(near)&(earn|withdraw) != 0 || d.has(near, "on", "plus", "live on", "lives on", "living on", "live off")) {
+			d.addUnpriced(t.who, t.kind, i)
+			priced[t.kind] = true
+		}
+	}
+	for _, a := range amounts {
+		if a.role == 0 && len(d.profile.Incomes) > 0 && (a.per != "" || d.tagsIn(d.clauseOf(a.at).sentence)&(income|earn) != 0) {
+			d.addUnpriced(household, "other", a.at)
+			return
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package reader
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// token is a word, a phrase of the vocabulary, a number with its unit, or a mark.
+type token struct {
+	word       string // lower case
+	start, end int    // bytes of the text
+	tags       tag
+	kind       string
+	plural     bool
+	possessive bool // ended in 's, which may also be "is"
+
+	unit   unit
+	value  float64
+	ranged bool
+
+	clause int
+	mood   mood
+	who    person
+	used   bool // an amount has claimed this noun
+}
+
+func (t *token) is(tags tag) bool { return t.tags&tags != 0 }
+
+func (t *token) oneOf(words ...string) bool {
+	for _, word := range words {
+		if t.word == word {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *token) isWord() bool {
+	first, _ := utf8.DecodeRuneInString(t.word)
+	return t.unit == noUnit && unicode.IsLetter(first)
+}
+
+// scan cuts text into words, runs of digits and marks.
+func scan(text string) []token {
+	tokens := make([]token, 0, len(text)/4+1)
+	for i := 0; i < len(text); {
+		c, size := utf8.DecodeRuneInString(text[i:])
+		t := token{start: i, end: i + size}
+		switch {
+		case isDigit(text, i):
+			t.end = digitsEnd(text, i)
+			t.word = text[i:t.end]
+		case unicode.IsLetter(c):
+			t.end = wordEnd(text, i)
+			t.word, t.possessive = spell(text[i:t.end])
+		case c == '-' || c == '–' || c == '—' || c == '‑':
+			if c == '—' || !isHyphen(text, i, t.end) {
+				t.word = "-"
+			}
+		case c == '\n' || !unicode.IsSpace(c) && !strings.ContainsRune("\"“”'‘’*_#`\uFEFF", c):
+			t.word = text[i:t.end]
+		}
+		if t.word != "" {
+			tokens = append(tokens, t)
+		}
+		i = t.end
+	}
+	return tokens
+}
+
+func isDigit(text string, i int) bool { return i < len(text) && text[i] >= '0' && text[i] <= '9' }
+
+// isHyphen tells "part-time" and "4-year-old" from a dash and from "40-50k".
+func isHyphen(text string, start, end int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:start])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	if unicode.IsDigit(after) {
+		return unicode.IsLetter(before) && unicode.ToLower(before) != 'k'
+	}
+	return unicode.IsLetter(after) && (unicode.IsLetter(before) || unicode.IsDigit(before))
+}
+
+func digitsEnd(text string, i int) int {
+	for {
+		for isDigit(text, i) {
+			i++
+		}
+		decimal := i < len(text) && text[i] == '.' && isDigit(text, i+1)
+		group := i < len(text) && text[i] == ',' && isDigit(text, i+1) && isDigit(text, i+2) &&
+			(isDigit(text, i+3) || strings.HasPrefix(text[i+3:], ",") && isDigit(text, i+4))
+		if !decimal && !group {
+			return i
+		}
+		i++
+	}
+}
+
+func wordEnd(text string, start int) int {
+	end := start
+	for i, c := range text[start:] {
+		switch {
+		case unicode.IsLetter(c):
+			end = start + i + utf8.RuneLen(c)
+		case c != '\'' && c != '’' || end != start+i:
+			return end
+		}
+	}
+	return end
+}
+
+// spell writes a word as most of a phone's typists do, with no apostrophe.
+func spell(raw string) (word string, possessive bool) {
+	word = strings.ReplaceAll(strings.ToLower(raw), "’", "'")
+	stem, ending, found := strings.Cut(word, "'")
+	switch {
+	case word == "shes" || word == "hes":
+		return word[:len(word)-1], true
+	case !found || word == "we're":
+		return word, false
+	case ending == "s":
+		return stem, true
+	case ending == "ll":
+		return "will", false
+	}
+	return stem + ending, false
+}
+
+// tagPhrases joins tokens into the vocabulary's longest phrases, in place.
+func tagPhrases(tokens []token) []token {
+	entries, out := vocabulary(), tokens[:0]
+	var key []byte
+	for i := 0; i < len(tokens); i++ {
+		t, first := tokens[i], i
+		if isDigit(t.word, 0) && len(out) > 0 && out[len(out)-1].is(currency) {
+			out = append(out, t) // $529 is no college account
+			continue
+		}
+		key = key[:0]
+		for j := first; j < len(tokens); j++ {
+			key = append(key, tokens[j].word...)
+			e := entries[string(key)]
+			longer, plural := e.begins, false
+			if last := len(key) - 1; e.tags == 0 && last > 1 && key[last] == 's' {
+				e, plural = entries[string(key[:last])], true
+			}
+			if e.tags != 0 && (!plural || e.tags&(writer|link|filler|pronoun|negation) == 0) {
+				t.tags, t.kind, t.plural, t.end, i = e.tags, e.kind, plural, tokens[j].end, j
+				if j > first {
+					t.word = string(key)
+				}
+			}
+			if !longer {
+				break
+			}
+			key = append(key, ' ')
+		}
+		out = append(out, t)
+	}
+	return out
+}
