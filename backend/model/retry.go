@@ -66,7 +66,7 @@ func (t *tries) next(call *Call, lineReplies int64) (wait time.Duration, again b
 // wait is the jittered back-off after the nth failure, or the provider's wait if that is longer.
 func (t *tries) wait(n int, failure *Failure) time.Duration {
 	backoff := cmp.Or(t.FirstWait, 100*time.Millisecond).Seconds() * math.Pow(backoffGrowth, float64(n-1))
-	backoff *= 0.5 + rand.Float64()/2 //nolint:gosec // jitter needs no secrecy
+	backoff *= 0.5 + rand.Float64()/2
 	return time.Duration(min(max(backoff, failure.WaitSeconds), maxWait.Seconds()) * float64(time.Second))
 }
 

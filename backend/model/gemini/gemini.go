@@ -1,0 +1,100 @@
+// Package gemini owns the provider for Google's Gemini API.
+package gemini
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"google.golang.org/genai"
+
+	"turnout/backend/fault"
+	"turnout/backend/model"
+	"turnout/backend/model/wire"
+)
+
+// BaseURL is Google's own address.
+const BaseURL = "https://generativelanguage.googleapis.com"
+
+// Provider is one server, with its key.
+type Provider struct {
+	client *genai.Client
+	key    string
+}
+
+// New contacts nothing. It needs both an address and a key, since the SDK
+// would fill in either from the environment, and pair it with the other.
+func New(ctx context.Context, baseURL, key string) (*Provider, error) {
+	if baseURL == "" || key == "" {
+		return nil, fault.New(fault.Invalid, "a Gemini connection needs an address and an API key")
+	}
+	client, err := genai.NewClient(ctx, &genai.ClientConfig{
+		APIKey:      key,
+		Backend:     genai.BackendGeminiAPI,
+		HTTPClient:  wire.Client(),
+		HTTPOptions: genai.HTTPOptions{BaseURL: baseURL, APIVersion: "v1beta"},
+	})
+	if err != nil {
+		// The SDK's error can print the key.
+		return nil, fault.New(fault.Invalid, "the Gemini client could not be set up for %s", baseURL)
+	}
+	return &Provider{client: client, key: key}, nil
+}
+
+// Generate implements model.Model.
+func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.Reply, error) {
+	reply, err := p.generate(ctx, &request)
+	return wire.RedactReply(p.key, reply), wire.RedactError(p.key, err)
+}
+
+func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
+	_, id := model.SplitName(request.Model)
+	ctx, exchange := wire.Begin(ctx)
+	exchange.Members = members(request)
+	response, err := guarded(func() (*genai.GenerateContentResponse, error) {
+		return p.client.Models.GenerateContent(ctx, id, contents(request), config(request))
+	})
+	if broken := exchange.Broken(ctx, err); broken != nil {
+		return nil, broken
+	}
+	if err != nil || len(response.Candidates) == 0 && response.PromptFeedback == nil && response.UsageMetadata == nil {
+		return nil, failure(exchange)
+	}
+
+	reply, err := read(request, response)
+	if request.Temperature != nil {
+		reply.Warnings = []string{"The temperature was not sent: current Gemini models ignore it."}
+	}
+	return reply, err
+}
+
+// Models lists the ids of the server's models that generate text.
+func (p *Provider) Models(ctx context.Context) ([]string, error) {
+	ctx, exchange := wire.Begin(ctx)
+	page, err := guarded(func() (genai.Page[genai.Model], error) {
+		return p.client.Models.List(ctx, &genai.ListModelsConfig{PageSize: 1000})
+	})
+	if broken := exchange.Broken(ctx, err); broken != nil {
+		return nil, wire.RedactError(p.key, broken)
+	}
+	if err != nil {
+		return nil, wire.RedactError(p.key, failure(exchange))
+	}
+	ids := []string{}
+	for _, listed := range page.Items {
+		if listed != nil && (len(listed.SupportedActions) == 0 || slices.Contains(listed.SupportedActions, "generateContent")) {
+			ids = append(ids, strings.TrimPrefix(listed.Name, "models/"))
+		}
+	}
+	return wire.RedactNames(p.key, ids), nil
+}
+
+// guarded calls the SDK, which panics on valid JSON of an unexpected shape.
+func guarded[T any](call func() (T, error)) (result T, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fault.New(fault.Internal, "the Gemini client failed: %v", cause)
+		}
+	}()
+	return call()
+}

@@ -1,0 +1,62 @@
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+
+	"google.golang.org/genai"
+
+	"turnout/backend/model"
+	"turnout/backend/model/wire"
+)
+
+// read always returns the reply, since it was billed, and an error if it is of no use.
+func read(request *model.Request, response *genai.GenerateContentResponse) (*model.Reply, error) {
+	reply := &model.Reply{Served: response.ModelVersion}
+	if usage := response.UsageMetadata; usage != nil {
+		input := int64(usage.PromptTokenCount) + int64(usage.ToolUsePromptTokenCount)
+		reply.Tokens = wire.Tokens(input, int64(usage.CandidatesTokenCount), int64(usage.ThoughtsTokenCount), int64(usage.CachedContentTokenCount))
+	}
+	if feedback := response.PromptFeedback; feedback != nil && feedback.BlockReason != "" {
+		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the prompt (%s)", feedback.BlockReason)}
+	}
+	if len(response.Candidates) == 0 || response.Candidates[0] == nil {
+		return reply, wire.Usable(reply)
+	}
+
+	candidate := response.Candidates[0]
+	if candidate.Content != nil {
+		readContent(reply, candidate.Content)
+	}
+	switch reason := candidate.FinishReason; reason {
+	case genai.FinishReasonStop:
+		return reply, wire.Usable(reply)
+	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
+		return reply, wire.CutOff(request.MaxTokens)
+	case genai.FinishReasonSafety, genai.FinishReasonRecitation, genai.FinishReasonBlocklist, genai.FinishReasonProhibitedContent,
+		genai.FinishReasonSPII, genai.FinishReasonEscalation, genai.FinishReasonModelArmor:
+		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the reply (%s)", reason)}
+	default:
+		return reply, &model.Failure{Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(reason, genai.FinishReasonUnspecified))}
+	}
+}
+
+func readContent(reply *model.Reply, content *genai.Content) {
+	for _, part := range content.Parts {
+		switch {
+		case part == nil, part.Thought:
+		case part.FunctionCall != nil:
+			arguments := []byte("{}")
+			if part.FunctionCall.Args != nil {
+				arguments, _ = json.Marshal(part.FunctionCall.Args) // they came from JSON
+			}
+			reply.ToolCalls = append(reply.ToolCalls, model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: string(arguments)})
+		default:
+			reply.Text += part.Text
+		}
+	}
+	if len(reply.ToolCalls) > 0 {
+		reply.Native, _ = json.Marshal(content) // it came from JSON
+	}
+}

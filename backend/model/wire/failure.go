@@ -1,0 +1,128 @@
+package wire
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnout/backend/model"
+)
+
+// Broken explains an exchange with no answer that a provider could read, given
+// the SDK's error. It is nil where the server's answer is whole, and no redirect.
+func (e *Exchange) Broken(ctx context.Context, sdkErr error) error {
+	switch {
+	case e.Status >= 300 && e.Status < 400:
+		return &model.Failure{Class: model.Unreachable, Unbilled: true,
+			Message: fmt.Sprintf("%s redirects to %q, and redirects are not followed, as they would carry the key along", e.server, e.Header.Get("Location"))}
+	case e.Status != 0:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case e.server == "":
+		return &model.Failure{Class: model.Rejected, Unbilled: true, Message: fmt.Sprintf("the request could not be sent: %v", sdkErr)}
+	case errors.Is(e.err, errTooLarge):
+		return &model.Failure{Class: model.TooLarge, Message: fmt.Sprintf("the reply from %s is over the limit of %d MB", e.server, model.MaxReplyBytes>>20)}
+	case neverConnected(e.err):
+		return &model.Failure{Class: model.Unreachable, Unbilled: true, Message: fmt.Sprintf("cannot reach the server at %s (%v)", e.server, e.err)}
+	default:
+		return &model.Failure{Class: model.Passing, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server, e.err)}
+	}
+}
+
+func neverConnected(err error) bool {
+	if op, ok := errors.AsType[*net.OpError](err); ok && (op.Op == "dial" || op.Op == "proxyconnect") {
+		return true
+	}
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || notTLS
+}
+
+// Garbled is the failure of a successful answer that is no reply in the provider's format.
+func (e *Exchange) Garbled() *model.Failure {
+	return &model.Failure{Class: model.Passing, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s", e.server, e.excerpt())}
+}
+
+// ClassOf sorts an HTTP status that a provider knows no more about.
+func ClassOf(status int) model.Class {
+	switch {
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return model.BadKey
+	case status == http.StatusPaymentRequired:
+		return model.OutOfQuota
+	case status == http.StatusNotFound:
+		return model.UnknownModel
+	case status == http.StatusTooManyRequests:
+		return model.RateLimit
+	case status < 400, status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500:
+		return model.Passing
+	default:
+		return model.Rejected
+	}
+}
+
+// Refused is the failure of an answer that holds an error. Without the
+// provider's own words, it quotes the body.
+func (e *Exchange) Refused(class model.Class, words string) *model.Failure {
+	lead := "the server refused the request"
+	switch class {
+	case model.BadKey:
+		lead = "the server refused the API key"
+	case model.OutOfQuota:
+		lead = "the quota or credit is spent"
+	case model.RateLimit:
+		lead = "the rate limit was reached"
+	case model.UnknownModel:
+		lead = "the server has no such model, or the connection's address is wrong"
+	case model.Passing:
+		lead = "the server failed"
+	}
+	return &model.Failure{
+		Class:       class,
+		Message:     fmt.Sprintf("%s (HTTP %d: %s)", lead, e.Status, cmp.Or(words, e.excerpt())),
+		WaitSeconds: e.RetryAfter(),
+		Unbilled:    e.Status >= 400,
+	}
+}
+
+// RetryAfter returns the seconds that the answer's headers ask a client to wait, or 0.
+func (e *Exchange) RetryAfter() float64 {
+	const year = 365 * 24 * 3600
+	if ms, err := strconv.ParseFloat(e.Header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
+		return min(ms/1000, year)
+	}
+	value := e.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		return min(seconds, year)
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(time.Until(at).Seconds(), 0)
+	}
+	return 0
+}
+
+func (e *Exchange) excerpt() string {
+	return cmp.Or(string(e.Body[:min(len(e.Body), 2*maxMessage)]), "an empty body")
+}
+
+// CutOff is the failure of a reply that reached its cap on output.
+func CutOff(maxTokens int) *model.Failure {
+	return &model.Failure{Class: model.Truncated,
+		Message: fmt.Sprintf("the reply was cut off at its cap of %d tokens, which thinking also spends; raise the agent's max_tokens", maxTokens)}
+}
+
+// Usable returns a failure for a reply that ended well, yet holds nothing.
+func Usable(reply *model.Reply) error {
+	if len(reply.ToolCalls) > 0 || strings.TrimSpace(reply.Text) != "" {
+		return nil
+	}
+	return &model.Failure{Class: model.Empty, Message: "the reply is empty"}
+}

@@ -1,0 +1,84 @@
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"unicode"
+
+	"turnout/backend/model"
+)
+
+const (
+	redacted = "[key]"
+	// secretLength is the shortest text that counts as a key, or as part of one.
+	// Local servers take placeholders such as "none", which replies may well hold.
+	secretLength = 8
+	maxMessage   = 600
+)
+
+// RedactReply removes the key from a reply, which may be nil.
+func RedactReply(key string, reply *model.Reply) *model.Reply {
+	if reply == nil || len(key) < secretLength {
+		return reply
+	}
+	redact := func(text *string) {
+		*text = strings.ReplaceAll(*text, key, redacted)
+		// A JSON text may spell a slash with an escape.
+		*text = strings.ReplaceAll(*text, strings.ReplaceAll(key, "/", `\/`), redacted)
+	}
+	redact(&reply.Text)
+	redact(&reply.Served)
+	for i := range reply.ToolCalls {
+		redact(&reply.ToolCalls[i].ID)
+		redact(&reply.ToolCalls[i].Name)
+		redact(&reply.ToolCalls[i].Arguments)
+	}
+	if native := string(reply.Native); native != "" {
+		redact(&native)
+		reply.Native = json.RawMessage(native)
+	}
+	return reply
+}
+
+// RedactError makes a failure's message one short, printable line without the
+// key. Servers echo parts of a key too, so each word that holds a part goes.
+func RedactError(key string, err error) error {
+	failure, ok := errors.AsType[*model.Failure](err)
+	if !ok {
+		return err
+	}
+	var message strings.Builder
+	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(failure.Message, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		if holdsPart(word, key) {
+			word = redacted
+		}
+		if room := maxMessage - message.Len(); len(word) > room {
+			message.WriteString(strings.ToValidUTF8(word[:max(room, 0)], "") + "…")
+			break
+		}
+		message.WriteString(word + " ")
+	}
+	failure.Message = strings.TrimSpace(message.String())
+	return failure
+}
+
+func holdsPart(word, key string) bool {
+	if len(key) < secretLength {
+		return key != "" && strings.TrimFunc(word, unicode.IsPunct) == key
+	}
+	for i := range len(key) - secretLength + 1 {
+		if strings.Contains(word, key[i:i+secretLength]) {
+			return true
+		}
+	}
+	return false
+}
+
+// RedactNames removes the key from a server's list of models.
+func RedactNames(key string, names []string) []string {
+	for i, name := range names {
+		names[i] = RedactReply(key, &model.Reply{Text: name}).Text
+	}
+	return names
+}
