@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -41,6 +40,11 @@ func findLayout(head string) (best layout, found bool) {
 		best.separator = noSeparator
 	}
 	return best, found
+}
+
+// isCertain reports a header that cannot be a line of prose, such as "Text, call or write".
+func (l layout) isCertain() bool {
+	return l.header.namesSeveral() || l.header.namesText && (l.separator == '\t' || l.separator == noSeparator && l.header.line == 1)
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {
@@ -127,13 +131,9 @@ func mend(record []byte, broken *csv.ParseError, separator rune) []string {
 // fits refuses a row that an unquoted separator or line break has put out of
 // step. Empty cells may be left off its end, or added as on the first row.
 func (l layout) fits(cells []string, firstWidth int) bool {
-	named := len(l.header.names)
-	for trim(l.header.names[named-1]) == "" {
-		named--
+	width := len(l.header.names)
+	if len(cells) <= width {
+		return len(cells) > 1 || isBlank(l.header.names[1:])
 	}
-	if len(cells) <= named {
-		return len(cells) > 1 || named == 1
-	}
-	overflows := slices.ContainsFunc(cells[named:], func(cell string) bool { return trim(cell) != "" })
-	return !overflows && (len(cells) == firstWidth || len(cells) == len(l.header.names))
+	return len(cells) == firstWidth && isBlank(cells[width:])
 }

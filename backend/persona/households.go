@@ -50,7 +50,7 @@ func (s *story) fewRules() {
 	switch s.random.IntN(5) {
 	case 0, 1:
 		s.introduce(70, 88, 0)
-		s.benefit("pension", 1300, 4600)
+		s.benefit("pension", 1200, 3900)
 		s.say(pick(s, []string{"owns_outright", "owns_outright", "lives_with_family"}))
 		s.noDebt()
 	case 2:

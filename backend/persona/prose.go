@@ -27,7 +27,7 @@ func readProse(r io.Reader, emit func(entry) error) error {
 	case hasLine(trim(text), isEmpty):
 		pieces, doubt = split(text, isEmpty), func(piece string) bool { return isFragment(piece) || isList(piece) }
 	case strings.Contains(trim(text), "\n"):
-		pieces, doubt = eachLine(text), isFragment
+		pieces, doubt = eachLine(text), func(line string) bool { return isFragment(line) || isBullet(line) }
 		if isWrapped(text) {
 			doubt = func(string) bool { return true }
 		}
@@ -105,12 +105,16 @@ func isList(piece string) bool {
 func isWrapped(text string) bool {
 	open := false
 	for line := range strings.Lines(trim(text)) {
-		if open && (startsLow(line) || strings.HasPrefix(trim(line), "- ")) {
+		if open && (startsLow(line) || isBullet(trim(line))) {
 			return true
 		}
 		open = !endsSentence(line)
 	}
 	return false
+}
+
+func isBullet(line string) bool {
+	return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "•")
 }
 
 func startsLow(line string) bool {

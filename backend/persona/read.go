@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"path/filepath"
 	"strings"
@@ -47,6 +48,11 @@ func Read(name string, r io.Reader) iter.Seq2[Persona, error] {
 }
 
 func readFormat(name string, r io.Reader, emit func(entry) error) error {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
+			return errFileTooLarge
+		}
+	}
 	extension := strings.ToLower(filepath.Ext(name))
 	switch extension {
 	case ".xlsx", ".xlsm":
@@ -69,7 +75,7 @@ func readFormat(name string, r io.Reader, emit func(entry) error) error {
 	layout, found := findLayout(string(head))
 	isTable := extension == ".csv" || extension == ".tsv"
 	switch {
-	case found && (isTable || layout.header.namesText):
+	case found && (isTable || layout.isCertain()):
 		return readDelimited(text, layout, emit)
 	case isTable:
 		return errNoHeader(string(head))

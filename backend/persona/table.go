@@ -48,6 +48,11 @@ func (h header) rank() int {
 	return rank
 }
 
+// namesSeveral reports a known column beside the text.
+func (h header) namesSeveral() bool { return h.rank() >= 4 }
+
+func isBlank(cells []string) bool { return trim(strings.Join(cells, "")) == "" }
+
 func errNoHeader(start string) error {
 	first, _, _ := strings.Cut(trim(start), "\n")
 	return fmt.Errorf(`no column is named "text" (the table starts with %s); put that name above the personas' descriptions`, excerpt(first))
@@ -74,7 +79,7 @@ func (h header) text(cells []string) string {
 
 // isFiller reports a row that holds no persona: empty, a rule, the header again, or a total.
 func (h header) isFiller(cells []string) bool {
-	first := slices.IndexFunc(cells, func(cell string) bool { return strings.Trim(trim(cell), "-=_ ") != "" })
+	first := slices.IndexFunc(cells, func(cell string) bool { return strings.Trim(trim(cell), "-=_` ") != "" })
 	if first < 0 || slices.Equal(cells, h.names) {
 		return true
 	}

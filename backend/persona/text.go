@@ -5,16 +5,21 @@ import (
 	"encoding/hex"
 	"io"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"turnout/backend/fault"
 )
 
 // MaxTextBytes is the size of the largest persona, in UTF-8.
 const MaxTextBytes = 100 << 10
+
+// untidyBytes leaves room for the line ends and spaces that New drops.
+const untidyBytes = 2 * MaxTextBytes
 
 const saveAsUTF8 = `save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx)`
 
@@ -37,13 +42,13 @@ func Check(text string) error {
 	return nil
 }
 
-// New makes a persona whose id is a hash of its text. Space around the text and
-// the kind of line end are not kept, so one text is one persona on any system.
+// New makes a persona whose id is a hash of its text. Differences that no reader
+// can see are evened out, so one text is one persona on any system.
 func New(text string) (Persona, error) {
-	text = trim(text)
-	if strings.Contains(text, "\r") {
-		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	if len(text) > untidyBytes {
+		return Persona{}, errTooLong
 	}
+	text = tidy(text)
 	if err := Check(text); err != nil {
 		return Persona{}, err
 	}
@@ -58,13 +63,9 @@ func idOf(text string) string {
 
 // Decode reads the text of one persona from a file or standard input.
 func Decode(r io.Reader) (string, error) {
-	const room = 2 * MaxTextBytes // for the line ends and space that New drops
-	data, err := io.ReadAll(io.LimitReader(decoded(r), room+1))
+	data, err := io.ReadAll(io.LimitReader(decoded(r), untidyBytes+1))
 	if err != nil {
 		return "", fault.New(fault.Invalid, "cannot read the persona: %w", err)
-	}
-	if len(data) > room {
-		return "", errTooLong
 	}
 	p, err := New(string(data))
 	return p.Text, err
@@ -73,14 +74,26 @@ func Decode(r io.Reader) (string, error) {
 // decoded follows a byte-order mark. Without one, the bytes pass unchanged, so
 // that Check refuses what is not UTF-8 and no character is replaced in silence.
 func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	return transform.NewReader(r, utf.BOMOverride(transform.Nop))
 }
 
 func isText(text string) bool {
 	return utf8.ValidString(text) && !strings.Contains(text, "\x00")
 }
 
+// tidy evens out line ends, spaces before them, no-break spaces and the form of accents.
+func tidy(text string) string {
+	for _, same := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}} {
+		text = strings.ReplaceAll(text, same[0], same[1])
+	}
+	lines := strings.Split(trim(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return norm.NFC.String(strings.Join(lines, "\n"))
+}
+
 // trim drops the space around a text, with the invisible kinds that pasting leaves.
 func trim(text string) string {
-	return strings.Trim(text, " \t\n\v\f\r\u0085\u00a0\u2003\u2009\u200b\u2028\u2029\u202f\u3000\ufeff")
+	return strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' })
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -48,39 +49,59 @@ func readWorkbook(r io.Reader, emit func(entry) error) error {
 	return nil
 }
 
+// sheetHead is what the top of a sheet shows.
+type sheetHead struct {
+	name      string
+	header    header // the likeliest one, if any
+	firstLine int    // of the first row that is not empty
+	firstRow  string
+}
+
+func readHead(book *excelize.File, name string) (sheetHead, error) {
+	head := sheetHead{name: name}
+	err := eachRow(book, name, headRows, func(line int, cells []string) error {
+		if head.firstLine == 0 && !isBlank(cells) {
+			head.firstLine, head.firstRow = line, strings.Trim(strings.Join(cells, ","), ",")
+		}
+		if h, ok := asHeader(line, cells); ok && h.rank() > head.header.rank() {
+			head.header = h
+		}
+		return nil
+	})
+	return head, err
+}
+
 // findSheet finds the one visible sheet that has a table of personas.
-func findSheet(book *excelize.File) (sheet string, best header, err error) {
-	var start, named string
+func findSheet(book *excelize.File) (string, header, error) {
+	var heads []sheetHead
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		err := eachRow(book, name, headRows, func(line int, cells []string) error {
-			if start == "" {
-				start = strings.Trim(strings.Join(cells, ","), ",")
-			}
-			h, ok := asHeader(line, cells)
-			if h.namesText && named != "" && named != name {
-				return fmt.Errorf(`the sheets %s and %s both have a column "text"; hide or delete the one that is not to be read`, excerpt(named), excerpt(name))
-			} else if h.namesText {
-				named = name
-			}
-			if ok && h.rank() > best.rank() {
-				sheet, best = name, h
-			}
-			return nil
-		})
+		head, err := readHead(book, name)
 		if err != nil {
-			return "", best, err
+			return "", header{}, err
+		}
+		if head.firstLine > 0 {
+			heads = append(heads, head)
 		}
 	}
-	switch {
-	case start == "":
-		return "", best, errNoPersonas
-	case sheet == "":
-		return "", best, errNoHeader(start)
+	if len(heads) == 0 {
+		return "", header{}, errNoPersonas
 	}
-	return sheet, best, nil
+	slices.SortStableFunc(heads, func(a, b sheetHead) int { return b.header.rank() - a.header.rank() })
+	best := heads[0]
+	if best.header.rank() == 0 {
+		return "", header{}, errNoHeader(best.firstRow)
+	}
+	for _, other := range heads[1:] {
+		// A codebook names "text" too, but on a row of its own further down.
+		h := other.header
+		if h.rank() == best.header.rank() || h.namesSeveral() || h.namesText && h.line == other.firstLine {
+			return "", header{}, fmt.Errorf("the sheets %s and %s both hold personas; hide or delete the one that is not to be read", excerpt(best.name), excerpt(other.name))
+		}
+	}
+	return best.name, best.header, nil
 }
 
 // eachRow visits cells as they are stored: a format may round what is shown.
