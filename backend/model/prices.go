@@ -22,7 +22,7 @@ type Price struct {
 	Rates
 	LongAbove     int64  `json:"long_above,omitempty" doc:"The input tokens above which the long rates hold"`
 	Long          *Rates `json:"long,omitempty" doc:"The rates of a call with a long input; absent where they are unknown"`
-	ContextTokens int    `json:"context_tokens,omitempty" doc:"The most input that the model takes; absent where unknown"`
+	ContextTokens int    `json:"context_tokens,omitempty" doc:"The context window; absent where unknown"`
 	Own           bool   `json:"own,omitempty" doc:"The user entered this price"`
 }
 
@@ -39,9 +39,8 @@ var priceFile []byte
 // priceEntry is a price from the day that it starts. Later entries replace earlier ones.
 type priceEntry struct {
 	Price
-	Model  string `json:"model"`
-	From   string `json:"from"`
-	Source string `json:"source"`
+	Model string `json:"model"`
+	From  string `json:"from"`
 }
 
 var priceEntries = sync.OnceValue(func() []priceEntry {
@@ -72,7 +71,7 @@ func (p Prices) Of(model string) (price Price, known bool) {
 	return p.listed(model)
 }
 
-// ContextTokens returns the most input that a model takes, or 0 where that is unknown.
+// ContextTokens returns a model's context window, or 0 where that is unknown.
 func (p Prices) ContextTokens(model string) int {
 	price, _ := p.listed(model)
 	return price.ContextTokens

@@ -1,0 +1,122 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/zalando/go-keyring"
+
+	"turnout/backend/fault"
+)
+
+const (
+	keyringService = "Turnout"
+	// keyringPatience leaves time to type the password of a locked keyring.
+	keyringPatience = time.Minute
+	maxKeyBytes     = 2048
+)
+
+// account names a key in the keyring, and in memory, by the address that it was saved for.
+func account(name, address string) string { return name + " at " + address }
+
+// keySource says where the key for an address is, without opening the keyring.
+func (r *Registry) keySource(saved record, address string) KeySource {
+	_, held := r.heldKeys.Load(account(saved.Name, address))
+	switch {
+	case strings.TrimSpace(os.Getenv(keyVariable(saved.Name, address))) != "":
+		return FromEnvironment
+	case held:
+		return FromMemory
+	case saved.KeyringAt == address:
+		return FromKeyring
+	default:
+		return NoKey
+	}
+}
+
+// key returns the key for an address, which is empty where it has none.
+func (r *Registry) key(ctx context.Context, saved record, address string) (string, error) {
+	variable := keyVariable(saved.Name, address)
+	switch r.keySource(saved, address) {
+	case FromEnvironment:
+		return cleanKey(os.Getenv(variable), variable)
+	case FromMemory:
+		held, _ := r.heldKeys.Load(account(saved.Name, address))
+		key, _ := held.(string)
+		return key, nil
+	case FromKeyring:
+		key, err := askKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, account(saved.Name, address)) })
+		if err != nil {
+			return "", fmt.Errorf("the key of connection %s could not be read from the system keyring (%w). Unlock the keyring, save the key again in Settings, or set %s", saved.Name, err, variable)
+		}
+		return key, nil
+	default:
+		return "", nil
+	}
+}
+
+// keepKey puts a key in the keyring, or in memory where there is none.
+func (r *Registry) keepKey(ctx context.Context, saved *record, address, key string) {
+	// An earlier key that cannot be removed is no longer referred to, and so never sent.
+	if saved.KeyringAt != address {
+		_ = r.dropKey(ctx, saved)
+	}
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, account(saved.Name, address), key) })
+	if err != nil {
+		r.heldKeys.Store(account(saved.Name, address), key)
+		saved.KeyringAt = ""
+		return
+	}
+	r.heldKeys.Delete(account(saved.Name, address))
+	saved.KeyringAt = address
+}
+
+// dropKey forgets a connection's keys. Its error means that one is left in the keyring.
+func (r *Registry) dropKey(ctx context.Context, saved *record) error {
+	for held := range r.heldKeys.Range {
+		if strings.HasPrefix(held.(string), account(saved.Name, "")) {
+			r.heldKeys.Delete(held)
+		}
+	}
+	if saved.KeyringAt == "" {
+		return nil
+	}
+	entry := account(saved.Name, saved.KeyringAt)
+	saved.KeyringAt = ""
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, entry) })
+	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
+		return fault.New(fault.Failed, "the key is no longer used, but could not be removed from the system keyring (%w); remove the entry %q there", err, entry)
+	}
+	return nil
+}
+
+// askKeyring gives up on a keyring that waits for ever, as one can on a prompt that nobody sees.
+func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, keyringPatience)
+	defer cancel()
+	var answer string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		answer, err = ask()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return answer, err
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+func cleanKey(key, what string) (string, error) {
+	key = strings.TrimSpace(key)
+	if len(key) > maxKeyBytes || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return "", fault.New(fault.Invalid, "%s is too long, or holds a space or a character that no API key has; copy the key again", what)
+	}
+	return key, nil
+}

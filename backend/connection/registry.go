@@ -1,0 +1,199 @@
+package connection
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"turnout/backend/fault"
+	"turnout/backend/model"
+)
+
+// Settings keeps JSON values by name.
+type Settings interface {
+	Setting(ctx context.Context, name string, into any) (found bool, err error)
+	SetSetting(ctx context.Context, name string, value any) error
+}
+
+const connectionsSetting = "connections"
+
+// Registry is the process's connections. It is safe for concurrent use.
+type Registry struct {
+	settings Settings
+	// changing orders the changes to the settings, and the making of lines.
+	changing sync.Mutex
+	lines    sync.Map // *model.Line by name
+	heldKeys sync.Map // by account, where there is no keyring
+}
+
+// NewRegistry reads nothing until it is asked.
+func NewRegistry(settings Settings) *Registry { return &Registry{settings: settings} }
+
+// List returns the presets, then the user's own connections. It does not open the keyring.
+func (r *Registry) List(ctx context.Context) ([]Connection, error) {
+	records, err := r.records(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var list []Connection
+	for _, name := range names(records) {
+		saved, _ := find(records, name)
+		list = append(list, r.describe(saved, slices.Contains(records, saved)))
+	}
+	return list, nil
+}
+
+// Save adds or changes a connection, and returns it as List would. An empty key
+// keeps the saved one, which goes only to the address that it was saved for.
+func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connection, error) {
+	saved, address, err := newRecord(c)
+	if err != nil {
+		return Connection{}, err
+	}
+	if key, err = cleanKey(key, "the key"); err != nil {
+		return Connection{}, err
+	}
+	err = r.change(ctx, c.Name, func(earlier *record) (*record, error) {
+		if earlier != nil {
+			saved.KeyringAt = earlier.KeyringAt
+		}
+		if key != "" {
+			r.keepKey(ctx, &saved, address, key)
+		}
+		return &saved, nil
+	})
+	if err != nil {
+		return Connection{}, err
+	}
+	return r.describe(saved, true), nil
+}
+
+// ForgetKey removes a connection's saved key, and keeps the rest.
+func (r *Registry) ForgetKey(ctx context.Context, name string) error {
+	if _, err := r.record(ctx, name); err != nil {
+		return err
+	}
+	return r.change(ctx, name, func(saved *record) (*record, error) {
+		if saved == nil {
+			return nil, nil
+		}
+		return saved, r.dropKey(ctx, saved)
+	})
+}
+
+// Delete removes a connection and its key. A preset goes back to its defaults.
+func (r *Registry) Delete(ctx context.Context, name string) error {
+	if _, err := r.record(ctx, name); err != nil {
+		return err
+	}
+	current, err := r.DefaultModel(ctx)
+	if err != nil {
+		return err
+	}
+	if _, stays := presetNamed(name); !stays && strings.HasPrefix(current, name+"/") {
+		if err := r.SetDefaultModel(ctx, model.Builtin); err != nil {
+			return err
+		}
+	}
+	return r.change(ctx, name, func(saved *record) (*record, error) {
+		if saved == nil {
+			return nil, nil
+		}
+		return nil, r.dropKey(ctx, saved)
+	})
+}
+
+// change replaces a connection's record, where nil is none, even if edit also returns an error.
+func (r *Registry) change(ctx context.Context, name string, edit func(*record) (*record, error)) error {
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	records, err := r.records(ctx)
+	if err != nil {
+		return err
+	}
+	var earlier *record
+	if i := indexOf(records, name); i >= 0 {
+		earlier = new(records[i])
+		records = slices.Delete(records, i, i+1)
+	}
+	later, err := edit(earlier)
+	if later != nil {
+		records = append(records, *later)
+	}
+	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.Name, b.Name) })
+	r.lines.Delete(name)
+	return errors.Join(r.settings.SetSetting(ctx, connectionsSetting, records), err)
+}
+
+func (r *Registry) describe(saved record, isSaved bool) Connection {
+	address, err := saved.address()
+	_, isPreset := presetNamed(saved.Name)
+	c := Connection{
+		Name: saved.Name, Kind: saved.Kind, BaseURL: address, Local: saved.local(address),
+		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute,
+		KeySource: NoKey, Preset: isPreset, Saved: isSaved,
+	}
+	if err != nil {
+		c.Notice = err.Error()
+		return c
+	}
+	c.KeySource, c.KeyVariable = r.keySource(saved, address), keyVariable(saved.Name, address)
+	c.NeedsKey = c.KeySource == NoKey && requiresKey(saved.Kind, address)
+	_, held := r.heldKeys.Load(account(saved.Name, address))
+	switch {
+	case c.KeySource == FromMemory:
+		c.Notice = fmt.Sprintf("No system keyring took the key, so it is kept only until Turnout closes. To keep it, set %s.", c.KeyVariable)
+	case c.KeySource == FromEnvironment && (held || saved.KeyringAt == address):
+		c.Notice = fmt.Sprintf("%s is set, and is used in place of the saved key.", c.KeyVariable)
+	case c.KeySource == NoKey && saved.KeyringAt != "":
+		c.Notice = fmt.Sprintf("The saved key is for %s, and is not sent to this address.", saved.KeyringAt)
+	}
+	return c
+}
+
+func (r *Registry) records(ctx context.Context) ([]record, error) {
+	var records []record
+	_, err := r.settings.Setting(ctx, connectionsSetting, &records)
+	return records, err
+}
+
+// record finds a saved connection or a preset, or returns a fault.NotFound error.
+func (r *Registry) record(ctx context.Context, name string) (record, error) {
+	records, err := r.records(ctx)
+	if err != nil {
+		return record{}, err
+	}
+	saved, found := find(records, name)
+	if !found {
+		return record{}, fault.New(fault.NotFound, "there is no connection named %q; add it in Settings, or use one of %s", name, strings.Join(names(records), ", "))
+	}
+	return saved, nil
+}
+
+func indexOf(records []record, name string) int {
+	return slices.IndexFunc(records, func(saved record) bool { return saved.Name == name })
+}
+
+func find(records []record, name string) (record, bool) {
+	if i := indexOf(records, name); i >= 0 {
+		return records[i], true
+	}
+	preset, found := presetNamed(name)
+	return record{Name: name, Kind: preset.kind}, found
+}
+
+func names(records []record) []string {
+	var all []string
+	for _, preset := range presets {
+		all = append(all, preset.name)
+	}
+	for _, saved := range records {
+		if !slices.Contains(all, saved.Name) {
+			all = append(all, saved.Name)
+		}
+	}
+	return all
+}
