@@ -1,7 +1,5 @@
 package finance
 
-const medicareAge, middlingPercent = 65, 6
-
 func pending() Plan {
 	return Plan{Budget: []Line{}, Debts: []DebtPlan{}, Goals: []GoalPlan{}, Actions: []Action{}, Deviations: []Deviation{}, Assumptions: []string{}, Questions: []string{}}
 }

@@ -14,6 +14,17 @@ func (p Profile) Abroad() bool {
 		!slices.Contains([]string{"", "USD", "$"}, code(p.Currency))
 }
 
+// currency is an ISO 4217 code, or empty abroad where none is stated.
+func (p Profile) currency() string {
+	if !p.Abroad() {
+		return "USD"
+	}
+	if stated := code(p.Currency); len(stated) == 3 {
+		return stated
+	}
+	return ""
+}
+
 // taxesNoWages reports whether a state, by postal code, has no tax on wages.
 func taxesNoWages(state string) bool {
 	return slices.Contains([]string{"AK", "FL", "NV", "NH", "SD", "TN", "TX", "WA", "WY"}, state)

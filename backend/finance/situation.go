@@ -34,8 +34,9 @@ type Situation struct {
 }
 
 // Situation flattens the profile.
-func (p Profile) Situation() Situation {
-	p = p.Complete()
+func (p Profile) Situation() Situation { return p.Complete().situation() }
+
+func (p Profile) situation() Situation {
 	s := Situation{
 		Employee: p.Employee, SelfEmployed: p.SelfEmployed, Retired: p.Retired, Abroad: p.Abroad(),
 		Age: p.Age, Cash: p.CashSavings, EmployerMatch: p.EmployerMatch, Housing: p.Housing,

@@ -1,0 +1,165 @@
+package finance
+
+import (
+	"fmt"
+	"math"
+)
+
+// Household is a profile with every gap filled by a named assumption: all that a
+// projection needs. Amounts are today's dollars, a month's unless named otherwise.
+type Household struct {
+	Profile Profile // completed
+	Calendar
+	TaxYear  int
+	Abroad   bool
+	Currency string
+	Age      int
+	Retired  bool // and nobody works
+	Gig      bool
+
+	// IncomeKnown is false where take-home pay is neither stated nor computable.
+	// Nothing is projected then, and a plan holds shares alone.
+	IncomeKnown bool
+	TakeHome    float64    // whole dollars, as Plan.MonthlyTakeHome defines it
+	Tax         *YearlyTax // nil abroad, and where gross income is unknown
+	Limits      Limits     // this year's; meaningful only if IncomeKnown
+	Match       Match
+
+	Needs, Wants float64 // what living costs now, without debt payments
+	Minimums     float64
+	Starter      float64 // the first cash buffer
+	Fund         float64 // the full emergency fund, Starter included
+
+	Cash, Sheltered, Brokerage float64
+	Return                     float64 // yearly, after inflation
+
+	Loans      []Loan   // one for each of the profile's debts
+	Targets    []Target // one for each of the profile's goals
+	Retirement Retirement
+
+	situation  Situation
+	corrected  Assumptions
+	income     income
+	fundMonths float64
+	byRate     []int // indexes of Loans, the dearest first
+	byDue      []int // indexes of the Targets that take money, the soonest first
+
+	editable  []Assumption
+	assumed   []string
+	questions []string
+}
+
+const (
+	defaultAge           = 35
+	defaultRetiredAge    = 70
+	defaultReturnPercent = 5
+)
+
+// NewHousehold completes the profile and fills its gaps.
+func NewHousehold(p Profile, s Setting) *Household {
+	p = p.Complete()
+	h := &Household{
+		Profile: p, Calendar: s.calendar(), TaxYear: s.taxYear(), Abroad: p.Abroad(), Currency: p.currency(),
+		Gig:       isTrue(p.GigWorker),
+		Cash:      bounded(valueOr(p.CashSavings, 0)),
+		Sheltered: bounded(valueOr(p.RetirementSavings, 0)),
+		Brokerage: bounded(valueOr(p.OtherInvestments, 0)),
+		situation: p.situation(),
+		corrected: valueOr(p.Assumptions, Assumptions{}),
+	}
+	h.Retired = isTrue(p.Retired) && !isTrue(h.situation.Working)
+	h.readAge()
+	h.readIncome()
+	h.readLoans()
+	h.readSpending()
+	h.readSavings()
+	h.readTargets()
+	h.readRetirement()
+	return h
+}
+
+func (h *Household) readAge() {
+	age := figure{name: "age", label: "Age", unit: "years", high: 120, corrected: h.corrected.Age, fallback: defaultAge}
+	if h.Retired {
+		age.fallback = defaultRetiredAge
+	}
+	if h.Profile.Age != nil {
+		age.stated = new(float64(*h.Profile.Age))
+	}
+	h.Age = int(h.settle(age))
+}
+
+func (h *Household) ageKnown() bool { return h.Profile.Age != nil || h.corrected.Age != nil }
+
+func (h *Household) readSavings() {
+	percent := h.settle(figure{
+		name: "return_percent", label: "Yearly return after inflation", unit: "percent", high: 12,
+		corrected: h.corrected.ReturnPercent, fallback: defaultReturnPercent,
+	})
+	h.Return = percent / 100
+	if h.Profile.CashSavings == nil {
+		h.ask("How much do you have in checking and savings?")
+	}
+	if !h.ageKnown() {
+		h.ask("How old are you?")
+	}
+	if !h.IncomeKnown {
+		return
+	}
+	if !h.ageKnown() {
+		h.assume("Your age is taken as %d, for limits and retirement dates.", h.Age)
+	}
+	if h.Profile.CashSavings == nil {
+		h.assume("No cash savings are counted, since none were given.")
+	}
+	if h.situation.Invested == nil {
+		h.assume("No investments are counted, since no balance was given.")
+		h.ask("Do you already have retirement savings or other investments, and how much?")
+	}
+	h.assume("Pay, costs and cash keep pace with inflation, and investments earn %g%% a year above it.", percent)
+}
+
+// figure is an editable number, with each place that its value may come from.
+type figure struct {
+	name, label, unit string
+	corrected, stated *float64
+	fallback          float64
+	low, high         float64 // a high of 0 is no bound
+}
+
+// settle picks the figure's value, and records it as in force.
+func (h *Household) settle(f figure) float64 {
+	value, source := f.fallback, "default"
+	switch {
+	case f.corrected != nil:
+		value, source = *f.corrected, "corrected"
+	case f.stated != nil:
+		value, source = *f.stated, "stated"
+	}
+	value = max(bounded(value), f.low)
+	if f.high > 0 {
+		value = min(value, f.high)
+	}
+	if f.unit == "money" || f.unit == "years" {
+		value = math.Round(value)
+	}
+	h.editable = append(h.editable, Assumption{Name: f.name, Label: f.label, Value: value, Unit: f.unit, Source: source})
+	return value
+}
+
+func (h *Household) assume(format string, args ...any) {
+	h.assumed = append(h.assumed, fmt.Sprintf(format, args...))
+}
+
+func (h *Household) ask(format string, args ...any) {
+	h.questions = append(h.questions, fmt.Sprintf(format, args...))
+}
+
+// typical converts a default in US dollars. No exchange rate is known, so in
+// another currency it keeps its proportion to an ordinary take-home pay.
+func (h *Household) typical(dollars float64) float64 {
+	if h.Currency == "USD" || h.TakeHome == 0 {
+		return dollars
+	}
+	return math.Round(dollars * h.TakeHome / 4000)
+}

@@ -1,0 +1,221 @@
+package finance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"turnout/backend/finance/tax"
+)
+
+// income is a year's, before tax, sorted as tax and limits need it.
+type income struct {
+	earners           [2]earner
+	pension, benefits float64 // pensions, and Social Security
+	other             float64 // neither earned, nor sure to last
+	married           bool
+	agi               float64
+}
+
+type earner struct {
+	age           int
+	wages, profit float64
+}
+
+func (i *income) wages() float64  { return i.earners[0].wages + i.earners[1].wages }
+func (i *income) profit() float64 { return i.earners[0].profit + i.earners[1].profit }
+func (i *income) earned() float64 { return i.wages() + i.profit() }
+func (i *income) gross() float64  { return i.earned() + i.pension + i.benefits + i.other }
+
+func (i *income) add(source Income, amount float64) {
+	amount = bounded(amount)
+	shares := [2]float64{amount, 0}
+	switch {
+	case source.Earner == "partner":
+		shares = [2]float64{0, amount}
+	case source.Earner == "household" && i.married:
+		shares = [2]float64{of(0.5, amount), of(0.5, amount)}
+	}
+	switch source.Kind {
+	case "wages":
+		i.earners[0].wages, i.earners[1].wages = bounded(i.earners[0].wages+shares[0]), bounded(i.earners[1].wages+shares[1])
+	case "self_employment":
+		i.earners[0].profit, i.earners[1].profit = bounded(i.earners[0].profit+shares[0]), bounded(i.earners[1].profit+shares[1])
+	case "pension":
+		i.pension = bounded(i.pension + amount)
+	case "social_security":
+		i.benefits = bounded(i.benefits + amount)
+	default:
+		i.other = bounded(i.other + amount)
+	}
+}
+
+const (
+	defaultStatePercent = 4
+	foreignTaxShare     = 0.25
+	grossPerNet         = 1.25 // sizes limits and the match where only take-home pay is known
+)
+
+func (h *Household) readIncome() {
+	p := h.Profile
+	partnered := slices.ContainsFunc(p.Incomes, func(i Income) bool { return i.Earner == "partner" })
+	h.income.married = valueOr(p.Married, partnered || p.PartnerAge != nil)
+	h.income.earners[0].age = h.Age
+	h.income.earners[1].age = min(max(valueOr(p.PartnerAge, h.Age), 0), 120)
+
+	net, missing := h.sortIncomes()
+	stated := p.MonthlyTakeHome != nil || h.corrected.MonthlyTakeHome != nil
+	computable := p.AnnualGrossIncome != nil || len(p.Incomes) > 0 && !missing
+	if h.IncomeKnown = stated || computable; !h.IncomeKnown {
+		h.income = income{married: h.income.married}
+		h.askIncome()
+		return
+	}
+	estimate := h.income.gross() - h.estimateTax(stated)
+	for _, source := range net {
+		amount, _ := source.Yearly()
+		estimate += amount
+	}
+	h.TakeHome = h.settle(figure{
+		name: "monthly_take_home", label: "Take-home pay a month", unit: "money",
+		corrected: h.corrected.MonthlyTakeHome, stated: p.MonthlyTakeHome, fallback: estimate / 12,
+	})
+	if p.AnnualGrossIncome == nil {
+		h.Tax = nil
+		h.guessGross(net)
+	}
+	h.Limits = h.limitsIn(0)
+	h.readMatch()
+}
+
+// sortIncomes records what is known before tax. It returns the incomes known
+// only after tax, and whether any is known neither way.
+func (h *Household) sortIncomes() (net []Income, missing bool) {
+	_, grossSide := h.Profile.stated(beforeTax)
+	_, netSide := h.Profile.stated(afterTax)
+	var unsized []Income
+	for _, source := range h.Profile.Incomes {
+		amount, known := source.Yearly()
+		switch {
+		case known && !source.AfterTax:
+			h.income.add(source, amount)
+		case grossSide.covers(source, beforeTax):
+		case known:
+			net, unsized = append(net, source), append(unsized, source)
+		case !netSide.covers(source, afterTax):
+			missing, unsized = true, append(unsized, source)
+		}
+	}
+	if h.Profile.AnnualGrossIncome == nil {
+		return net, missing
+	}
+	if len(h.Profile.Incomes) == 0 {
+		unsized = []Income{h.likelyIncome()}
+	}
+	rest := *h.Profile.AnnualGrossIncome - h.income.gross()
+	for _, source := range unsized {
+		h.income.add(source, rest/float64(len(unsized)))
+	}
+	return nil, false
+}
+
+// likelyIncome is the source of a total that names none.
+func (h *Household) likelyIncome() Income {
+	switch p := h.Profile; {
+	case h.Gig || isTrue(p.SelfEmployed) && !isTrue(p.Employee):
+		return Income{Kind: "self_employment"}
+	case isTrue(h.situation.Working):
+		return Income{Kind: "wages"}
+	}
+	return Income{Kind: "pension"}
+}
+
+// guessGross stands in for pay that is known only after tax. Profit is not
+// raised, so that a limit that rests on it is never too high.
+func (h *Household) guessGross(net []Income) {
+	if len(net) == 0 && h.income.gross() == 0 {
+		source := h.likelyIncome()
+		source.Amount, source.Per = new(h.TakeHome), "month"
+		net = []Income{source}
+	}
+	for _, source := range net {
+		amount, _ := source.Yearly()
+		if source.Kind == "wages" {
+			amount = of(grossPerNet, amount)
+		}
+		h.income.add(source, amount)
+	}
+	h.income.agi = max(h.income.gross(), of(12*1.4, h.TakeHome)) // errs against Roth eligibility
+	if h.income.wages() > 0 {
+		h.assume("Pay before tax is taken as a quarter more than take-home pay, where it matters for retirement saving.")
+		h.ask("What is your yearly income before tax?")
+	}
+}
+
+func (h *Household) askIncome() {
+	switch {
+	case h.Gig:
+		h.ask("What did you earn after business costs over the last twelve months, and in your leanest month?")
+	case slices.ContainsFunc(h.Profile.Incomes, func(i Income) bool { return i.Amount != nil }):
+		h.ask("What does your whole household take home in a month? Part of the income is missing.")
+	default:
+		h.ask("What does your household take home in a month?")
+	}
+}
+
+// estimateTax returns a year's tax on the income that is known before tax.
+func (h *Household) estimateTax(takeHomeStated bool) float64 {
+	if h.income.gross() == 0 {
+		return 0
+	}
+	if h.Abroad {
+		if !takeHomeStated {
+			h.assume("Your country's tax is not computed: a quarter of income stands in for it.")
+			h.ask("What do you take home in a month, after tax?")
+		}
+		return of(foreignTaxShare, h.income.gross())
+	}
+	percent := h.statePercent(takeHomeStated)
+	owed, agi := h.taxOn(h.income, percent)
+	h.income.agi, h.Tax = agi, &owed
+	if h.income.profit() > 0 {
+		without := h.income
+		without.earners[0].profit, without.earners[1].profit = 0, 0
+		rest, _ := h.taxOn(without, percent)
+		// A refund that the profit earns comes a year late, and pays no instalment.
+		owed.Quarterly = math.Ceil(max(owed.total()-max(rest.total(), 0), 0) / 4)
+	}
+	if !takeHomeStated {
+		h.assume("Take-home pay is estimated with %d federal rates and the standard deduction, filing %s, before any health premiums.",
+			h.TaxYear, filingWords(h.returns(h.income)[0]))
+	}
+	return owed.total()
+}
+
+func (h *Household) statePercent(takeHomeStated bool) float64 {
+	state := code(h.Profile.State)
+	f := figure{name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20, corrected: h.corrected.StateTaxPercent}
+	if !taxesNoWages(state) {
+		f.fallback = defaultStatePercent
+	}
+	percent := h.settle(f)
+	switch {
+	case takeHomeStated && h.income.profit() == 0:
+	case percent == 0 && taxesNoWages(state):
+		h.assume("No state tax is counted: %s has no tax on wages.", state)
+	default:
+		h.assume("State income tax is taken as %g%% of income.", percent)
+		if state == "" && f.corrected == nil {
+			h.ask("Which state do you live in?")
+		}
+	}
+	return percent
+}
+
+func filingWords(r tax.Household) string {
+	words := map[string]string{tax.MarriedJoint: "jointly", tax.HeadOfHousehold: "as head of household"}[r.FilingStatus]
+	if r.Children > 0 {
+		return words + " with the credit for " + count(r.Children, "child", "children")
+	}
+	return cmp.Or(words, "as single")
+}

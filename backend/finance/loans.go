@@ -1,0 +1,146 @@
+package finance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Loan is a debt with its rate and minimum payment settled.
+type Loan struct {
+	Name        string
+	Kind        string
+	Sized       bool // its balance is known
+	Balance     float64
+	RatePercent float64
+	Minimum     float64 // whole dollars; 0 if neither it nor the balance is known
+}
+
+// The yearly rates, in percent, from which a debt moves up the priorities.
+const (
+	middlingPercent = 6
+	costlyPercent   = 8
+	ruinousPercent  = 36
+)
+
+// atLeast reports whether the loan is this dear. A mortgage never is: paying it
+// early locks money away.
+func (l Loan) atLeast(percent float64) bool { return l.RatePercent >= percent && l.Kind != "mortgage" }
+
+// unsizedCostly reports a dear debt whose balance is not known.
+func (l Loan) unsizedCostly() bool { return !l.Sized && l.atLeast(costlyPercent) && l.Kind != "other" }
+
+// usualTerms stand in for a rate or a payment that is not stated.
+func usualTerms(kind string, balance float64) (name string, percent float64, months int) {
+	switch kind {
+	case "credit_card":
+		return "credit card", 22, 0
+	case "payday":
+		return "payday loan", 390, 6
+	case "student":
+		return "student loan", 5.5, 120
+	case "car":
+		return "car loan", 7, 48
+	case "mortgage":
+		return "mortgage", 5.5, 300
+	case "home_equity":
+		return "home equity loan", 7.5, 180
+	case "medical":
+		return "medical debt", 0, 36
+	case "tax":
+		return "tax debt", 7, 72
+	case "personal":
+		return "personal loan", 12, 48
+	}
+	switch {
+	case balance >= 100_000:
+		return "debt", 5.5, 300
+	case balance >= 25_000:
+		return "debt", 7, 120
+	}
+	return "debt", 7, 60
+}
+
+func (h *Household) readLoans() {
+	debts := h.Profile.Debts
+	if debts == nil {
+		h.ask("Do you owe anything, on cards or loans?")
+	}
+	total, seen := map[string]int{}, map[string]int{}
+	for _, debt := range debts {
+		total[debt.Kind]++
+	}
+	h.Loans = make([]Loan, len(debts))
+	for i, debt := range debts {
+		loan := Loan{Kind: debt.Kind, Sized: debt.Balance != nil, Balance: bounded(valueOr(debt.Balance, 0))}
+		name, percent, months := usualTerms(debt.Kind, loan.Balance)
+		if seen[debt.Kind]++; total[debt.Kind] > 1 {
+			name += " " + strconv.Itoa(seen[debt.Kind])
+		}
+		loan.Name, loan.RatePercent = name, min(bounded(valueOr(debt.RatePercent, percent)), 1000)
+		loan.Minimum = math.Ceil(bounded(valueOr(debt.MonthlyPayment, loan.usualPayment(months))))
+		if loan.Sized {
+			loan.Minimum = min(loan.Minimum, math.Ceil(loan.Balance+loan.interest(loan.Balance)))
+		}
+		h.noteGaps(debt, loan)
+		h.Loans[i], h.byRate = loan, append(h.byRate, i)
+		h.Minimums += loan.Minimum
+	}
+	slices.SortStableFunc(h.byRate, func(a, b int) int {
+		x, y := h.Loans[a], h.Loans[b]
+		return cmp.Or(cmp.Compare(y.RatePercent, x.RatePercent), cmp.Compare(x.Balance, y.Balance))
+	})
+}
+
+func (l Loan) interest(owed float64) float64 { return of(l.RatePercent/1200, owed) }
+
+// usualPayment amortizes the balance; with no term, it is a card's 1% plus interest.
+func (l Loan) usualPayment(months int) float64 {
+	switch {
+	case !l.Sized:
+		return 0
+	case months == 0:
+		return max(25, of(0.01, l.Balance)+l.interest(l.Balance))
+	}
+	return max(25, l.Balance/annuity(l.RatePercent/1200, months))
+}
+
+func (h *Household) noteGaps(debt Debt, loan Loan) {
+	if loan.Sized && loan.Balance == 0 {
+		return
+	}
+	var missing, taken []string
+	if !loan.Sized {
+		missing = append(missing, "balance")
+	}
+	if debt.RatePercent == nil {
+		missing = append(missing, "interest rate")
+		taken = append(taken, "a rate of "+percent(loan.RatePercent))
+	}
+	if debt.MonthlyPayment == nil {
+		missing = append(missing, "monthly payment")
+		taken = append(taken, "a minimum payment of "+h.money(loan.Minimum)+" a month")
+	}
+	if len(missing) > 0 {
+		h.ask("What %s the %s of your %s?", plural(len(missing), "is", "are"), list(missing), loan.Name)
+	}
+	switch {
+	case loan.Sized && len(taken) > 0:
+		h.assume("Your %s is taken to have %s.", loan.Name, strings.Join(taken, " and "))
+	case !loan.Sized && debt.MonthlyPayment == nil && h.IncomeKnown:
+		h.assume("The regular payment on your %s is counted among essentials, since its size is not known.", loan.Name)
+	}
+}
+
+// loansWhere lists the open loans that pass a test, the dearest first.
+func (h *Household) loansWhere(test func(Loan) bool) []int {
+	var found []int
+	for _, i := range h.byRate {
+		if loan := h.Loans[i]; (loan.Balance > 0 || !loan.Sized) && test(loan) {
+			found = append(found, i)
+		}
+	}
+	return found
+}

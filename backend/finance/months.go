@@ -1,0 +1,260 @@
+package finance
+
+import (
+	"iter"
+	"math"
+
+	"turnout/backend/finance/market"
+)
+
+// Month is one month of a projection. Money is conserved in it:
+//
+//	take-home pay + Drawn + Unfunded = Living + Paid + Saved + Put
+type Month struct {
+	Number int // 0 holds the opening balances, after any lump sums
+
+	Living   float64
+	Paid     []float64 // to each loan
+	Saved    []float64 // toward each target
+	Put      [accounts]float64
+	Drawn    float64 // from savings, to cover a shortfall
+	Unfunded float64 // a shortfall that savings could not cover
+
+	Employer float64   // the match
+	Growth   float64   // of investments
+	Interest []float64 // on each loan
+	Spent    float64   // savings that bought a goal
+
+	Cash, Sheltered, Brokerage float64
+	Owed                       []float64
+	Pots                       []float64 // saved so far toward each target
+	Funded                     []bool    // the target's whole sum has been saved
+}
+
+// Savings is all cash and investments.
+func (m *Month) Savings() float64 { return m.Cash + m.Sheltered + m.Brokerage + sum(m.Pots) }
+
+// Months projects any plan from month 0 to the household's Horizon, with today's
+// pay throughout. Minimum payments come first. Each budget line then keeps its
+// amount until its purpose is met or its limit is reached, and the money that
+// this frees goes down the priorities. The Month is reused between turns.
+func (h *Household) Months(plan Plan) iter.Seq[*Month] {
+	return func(yield func(*Month) bool) {
+		l := h.open(h.ordersOf(plan))
+		for horizon := h.Horizon(); yield(&l.Month) && l.Number < horizon; {
+			l.advance(priorities)
+		}
+	}
+}
+
+// Horizon is the last month projected: age 95, and from 10 to 70 years away.
+func (h *Household) Horizon() int { return 12 * min(max(lastAge-h.Age, 10), 70) }
+
+// ledger carries a projection from month to month.
+type ledger struct {
+	Month
+	h      *Household
+	orders orders
+	left   float64           // of this month's pay
+	room   [accounts]float64 // what each limited account takes in a month
+	rate   float64           // the monthly return
+	sold   float64           // of the opening brokerage balance, for goals
+	// drafting rounds debts up to whole dollars, so that a month can be a budget.
+	drafting bool
+}
+
+func (h *Household) open(o orders) *ledger {
+	loans, targets := len(h.Loans), len(h.Targets)
+	l := &ledger{h: h, orders: o, rate: market.Root(1+h.Return, 12) - 1, Month: Month{
+		Cash: h.Cash, Sheltered: h.Sheltered, Brokerage: h.Brokerage,
+		Paid: make([]float64, loans), Interest: make([]float64, loans), Owed: make([]float64, loans),
+		Saved: make([]float64, targets), Pots: make([]float64, targets), Funded: make([]bool, targets),
+	}}
+	minimums := 0.0
+	for i, loan := range h.Loans {
+		l.Owed[i], l.Cash = loan.Balance-o.payNow[i], max(l.Cash-o.payNow[i], 0)
+		minimums += loan.firstMinimum(o.payNow[i])
+	}
+	if h.TakeHome > 0 && (h.Retired || o.living+minimums <= h.TakeHome) {
+		l.placeSpareCash()
+	}
+	l.settleTargets()
+	return l
+}
+
+// placeSpareCash earmarks cash beyond the emergency fund for goals, and invests
+// the rest unless something of unknown size may need it.
+func (l *ledger) placeSpareCash() {
+	spare := max(l.Cash-l.orders.fund, 0)
+	l.Cash = min(l.Cash, l.orders.fund)
+	for _, i := range l.h.byDue {
+		if target := l.h.Targets[i]; target.saved() {
+			l.Pots[i] = min(spare, target.Amount)
+			spare -= l.Pots[i]
+		}
+	}
+	if l.h.needsCashAtHand() {
+		l.Cash += spare
+	} else {
+		l.Brokerage += spare
+	}
+}
+
+func (h *Household) needsCashAtHand() bool {
+	for _, target := range h.Targets {
+		if target.spends() && target.Amount == 0 {
+			return true
+		}
+	}
+	return h.Retired || len(h.loansWhere(Loan.unsizedCostly)) > 0
+}
+
+// advance plays one month; the steps divide what the standing orders leave.
+func (l *ledger) advance(steps []func(*ledger)) {
+	if l.Number%12 == 0 {
+		l.room = l.h.roomIn(l.Number / 12)
+	}
+	l.Number++
+	l.Put, l.Drawn, l.Unfunded, l.Spent = [accounts]float64{}, 0, 0, 0
+	clear(l.Saved)
+	sheltered, brokerage := of(l.rate, l.Sheltered), of(l.rate, l.Brokerage)
+	l.Sheltered, l.Brokerage, l.Growth = l.Sheltered+sheltered, l.Brokerage+brokerage, sheltered+brokerage
+
+	l.Living = l.orders.living
+	l.left = l.h.TakeHome - l.Living
+	l.payMinimums()
+	if l.left < 0 {
+		l.coverShortfall()
+	}
+	l.followOrders()
+	for _, step := range steps {
+		if l.left <= 0 {
+			break
+		}
+		step(l)
+	}
+	l.Employer = of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs))
+	l.Sheltered += l.Employer
+	l.settleTargets()
+}
+
+// roomIn spreads a year's limits over its months. Accounts together take no more
+// than is earned, and a workplace plan no more than payroll tax leaves.
+func (h *Household) roomIn(years int) (room [accounts]float64) {
+	limits, earned := h.limitsIn(years), of(0.92, h.income.earned())
+	ira := max(min(limits.IRA, earned-of(12, h.Match.Needs)), 0)
+	workplace := min(limits.WorkplacePlan, of(0.92, h.income.wages()), earned-ira)
+	room[AccountWorkplace] = max(math.Floor(workplace/12), h.Match.Needs)
+	room[AccountSolo] = math.Floor(max(min(limits.SoloPlan, earned-ira-workplace), 0) / 12)
+	room[AccountIRA], room[AccountRoth] = math.Floor(ira/12), math.Floor(min(ira, limits.RothIRA)/12)
+	room[AccountHSA] = math.Floor(limits.HSA / 12)
+	return room
+}
+
+func (l *ledger) payMinimums() {
+	for i := range l.h.Loans {
+		loan := &l.h.Loans[i]
+		l.Paid[i] = loan.Minimum
+		if loan.Sized {
+			l.Interest[i] = loan.interest(l.Owed[i])
+			if l.Owed[i] += l.Interest[i]; l.drafting {
+				l.Owed[i] = math.Ceil(l.Owed[i])
+			}
+			l.Paid[i] = min(loan.Minimum, l.Owed[i])
+			l.Owed[i] -= l.Paid[i]
+		}
+		l.left -= l.Paid[i]
+	}
+}
+
+// coverShortfall draws on savings. Retirees keep their cash for last; others
+// leave retirement accounts alone until these open.
+func (l *ledger) coverShortfall() {
+	draw := func(balance *float64) {
+		amount := min(*balance, -l.left)
+		*balance, l.left, l.Drawn = *balance-amount, l.left+amount, l.Drawn+amount
+	}
+	if !l.h.Retired {
+		draw(&l.Cash)
+	}
+	draw(&l.Brokerage)
+	if l.h.Retired || l.h.Age+l.Number/12 >= 60 {
+		draw(&l.Sheltered)
+	}
+	draw(&l.Cash)
+	l.Unfunded, l.left = -l.left, 0
+}
+
+func (l *ledger) followOrders() {
+	for i, amount := range l.orders.loans {
+		if l.Number <= unsizedMonths || !l.h.Loans[i].unsizedCostly() {
+			l.pay(i, amount-l.Paid[i])
+		}
+	}
+	for i, amount := range l.orders.targets {
+		l.save(i, amount)
+	}
+	for account, amount := range &l.orders.put {
+		if amount > 0 {
+			l.put(Account(account), amount)
+		}
+	}
+}
+
+// take removes up to the amount from what is left of the month's pay.
+func (l *ledger) take(amount float64) float64 {
+	amount = max(min(amount, l.left), 0)
+	l.left -= amount
+	return amount
+}
+
+func (l *ledger) pay(loan int, amount float64) {
+	if !l.h.Loans[loan].Sized {
+		l.Paid[loan] += l.take(amount)
+		return
+	}
+	amount = l.take(min(amount, l.Owed[loan]))
+	l.Paid[loan], l.Owed[loan] = l.Paid[loan]+amount, l.Owed[loan]-amount
+}
+
+func (l *ledger) save(target int, amount float64) {
+	if amount > 0 && !l.Funded[target] {
+		amount = l.take(min(amount, math.Ceil(l.h.Targets[target].Amount-l.Pots[target])))
+		l.Saved[target], l.Pots[target] = l.Saved[target]+amount, l.Pots[target]+amount
+	}
+}
+
+func (l *ledger) put(account Account, amount float64) {
+	balance, space := &l.Sheltered, l.room[account]-l.Put[account]
+	switch account {
+	case AccountStarter:
+		balance, space = &l.Cash, math.Ceil(min(l.h.Starter, l.orders.fund)-l.Cash)
+	case AccountFund:
+		balance, space = &l.Cash, math.Ceil(l.orders.fund-l.Cash)
+	case AccountBrokerage:
+		balance, space = &l.Brokerage, amount
+	case AccountRoth, AccountIRA:
+		space = min(space, l.room[AccountIRA]-l.Put[AccountRoth]-l.Put[AccountIRA])
+	default:
+	}
+	amount = l.take(min(amount, space))
+	*balance, l.Put[account] = *balance+amount, l.Put[account]+amount
+}
+
+// settleTargets spends each full pot once its goal is due. Investments that the
+// household began with, outside retirement accounts, may make up a gap.
+func (l *ledger) settleTargets() {
+	for _, i := range l.h.byDue {
+		target := &l.h.Targets[i]
+		if len(target.Loans) > 0 {
+			continue
+		}
+		gap, due := target.Amount-l.Pots[i], l.Number >= target.Due
+		if !l.Funded[i] && due && gap > 0 && gap <= min(l.Brokerage, l.h.Brokerage-l.sold) {
+			l.Brokerage, l.sold, l.Pots[i], gap = l.Brokerage-gap, l.sold+gap, target.Amount, 0
+		}
+		if l.Funded[i] = l.Funded[i] || gap < halfCent; l.Funded[i] && due {
+			l.Spent, l.Pots[i] = l.Spent+l.Pots[i], 0
+		}
+	}
+}

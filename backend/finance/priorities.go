@@ -1,0 +1,103 @@
+package finance
+
+import "math"
+
+// priorities is the order in which spare money is used: each step takes all
+// that it can use before the next gets any. Objective ranks plans by the same order.
+var priorities = []func(*ledger){
+	func(l *ledger) { l.payDebtsFrom(ruinousPercent) },
+	(*ledger).collectMatch,
+	func(l *ledger) { l.put(AccountStarter, l.left) },
+	func(l *ledger) { l.payDebtsFrom(costlyPercent) },
+	(*ledger).payUnsizedDebts,
+	func(l *ledger) { l.put(AccountFund, l.left) },
+	(*ledger).fundGoals,
+	func(l *ledger) { l.payDebtsFrom(middlingPercent) },
+	func(l *ledger) { l.invest(l.left) },
+}
+
+// A costly debt of unknown size gets this share of take-home pay, for this long.
+const (
+	unsizedShare  = 0.15
+	unsizedMonths = 24
+)
+
+func (l *ledger) payDebtsFrom(percent float64) {
+	for _, i := range l.h.byRate {
+		if l.Owed[i] > 0 && l.h.Loans[i].atLeast(percent) {
+			l.pay(i, l.left)
+		}
+	}
+}
+
+func (l *ledger) collectMatch() {
+	if missing := l.h.Match.Needs - l.Put[AccountWorkplace]; missing > 0 {
+		l.put(AccountWorkplace, missing)
+	}
+}
+
+// unsizedGap is what this month still owes to costly debts of unknown size, and
+// the dearest of them.
+func (h *Household) unsizedGap(m *Month) (gap float64, dearest int) {
+	if m.Number > unsizedMonths {
+		return 0, 0
+	}
+	gap, dearest = math.Floor(of(unsizedShare, h.TakeHome)), -1
+	for _, i := range h.byRate {
+		if loan := &h.Loans[i]; loan.unsizedCostly() {
+			if gap -= m.Paid[i] - loan.Minimum; dearest < 0 {
+				dearest = i
+			}
+		}
+	}
+	if dearest < 0 {
+		return 0, 0
+	}
+	return max(gap, 0), dearest
+}
+
+func (l *ledger) payUnsizedDebts() {
+	if gap, dearest := l.h.unsizedGap(&l.Month); gap > 0 {
+		l.pay(dearest, gap)
+	}
+}
+
+// fundGoals gives each goal, the soonest first, the level amount that meets it on time.
+func (l *ledger) fundGoals() {
+	for _, i := range l.h.byDue {
+		target := &l.h.Targets[i]
+		months := max(target.Due-l.Number+1, 1)
+		if len(target.Loans) == 0 {
+			l.save(i, math.Ceil((target.Amount-l.Pots[i]+l.Saved[i])/float64(months))-l.Saved[i])
+		}
+		for _, j := range target.Loans {
+			if l.Owed[j] > 0 {
+				l.pay(j, l.levelPayment(j, target, months)-l.Paid[j])
+			}
+		}
+	}
+}
+
+// levelPayment clears a loan in time. With no date it is all that is left; for a
+// mortgage, half as much again as the minimum.
+func (l *ledger) levelPayment(i int, target *Target, months int) float64 {
+	switch loan := &l.h.Loans[i]; {
+	case target.Dated:
+		return math.Ceil((l.Owed[i] + l.Paid[i]) / (1 + annuity(loan.RatePercent/1200, months-1)))
+	case loan.Kind == "mortgage":
+		return math.Ceil(of(1.5, loan.Minimum))
+	}
+	return l.Paid[i] + l.left
+}
+
+// invest fills the tax-advantaged accounts, and then a brokerage account.
+func (l *ledger) invest(amount float64) {
+	order := [...]Account{AccountHSA, AccountRoth, AccountWorkplace, AccountSolo, AccountBrokerage}
+	if l.h.Tax != nil && l.h.Tax.BracketPercent >= 24 { // a deduction now is worth more than a Roth's later
+		order = [...]Account{AccountHSA, AccountWorkplace, AccountSolo, AccountRoth, AccountBrokerage}
+	}
+	floor := l.left - amount
+	for _, account := range order {
+		l.put(account, l.left-floor)
+	}
+}

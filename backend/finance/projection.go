@@ -1,0 +1,163 @@
+package finance
+
+import "slices"
+
+// Projection is when things happen under a plan, in months from now. What does
+// not happen, or only after the money has run out, is Never.
+type Projection struct {
+	Payoff   []int     // of each loan
+	Interest []float64 // paid on each loan
+	Reached  []int     // each target
+	Gap      []float64 // what each target lacks when it is due
+
+	Starter, Fund int // cash first stands at each
+	Retire        int // investments first cover the nest egg and all debts
+	RunsOut       int // savings first fail to cover a shortfall
+
+	AtRetirement       float64 // investments less debts, when retirement is due
+	Reachable          float64 // the part of that outside retirement accounts
+	NetWorthIn10Years  float64 // goals that were bought included
+	firstYearsMatch    float64
+	firstInvests       int
+	spareCash, earmark float64 // cash that month 0 invests, and sets aside for goals
+}
+
+func nevers(n int) []int { return slices.Repeat([]int{Never}, n) }
+
+// first records the month at which something first holds.
+func first(month *int, now int, holds bool) {
+	if holds && *month == Never {
+		*month = now
+	}
+}
+
+// Project follows any plan through Months.
+func (h *Household) Project(plan Plan) Projection {
+	p := Projection{
+		Payoff: nevers(len(h.Loans)), Interest: make([]float64, len(h.Loans)),
+		Reached: nevers(len(h.Targets)), Gap: make([]float64, len(h.Targets)),
+		Starter: Never, Fund: Never, Retire: Never, RunsOut: Never, firstInvests: Never,
+	}
+	fund, spent, nestEgg := bounded(valueOr(plan.EmergencyFund, h.Fund)), 0.0, 0.0
+	for m := range h.Months(plan) {
+		if first(&p.RunsOut, m.Number, m.Unfunded >= halfCent); p.RunsOut == Never {
+			p.noteDebts(h, m)
+			first(&p.Starter, m.Number, m.Cash >= min(h.Starter, fund)-halfCent)
+			first(&p.Fund, m.Number, m.Cash >= fund-halfCent)
+			first(&p.firstInvests, m.Number, sum(m.Put[AccountWorkplace:]) >= h.Match.Needs+1)
+		}
+		if h.saving() {
+			if m.Number%12 == 0 && p.Retire == Never {
+				nestEgg = h.NestEgg(h.Age + m.Number/12)
+			}
+			p.noteRetirement(h, m, nestEgg)
+		}
+		p.noteTargets(h, m, fund)
+		switch spent += m.Spent; {
+		case m.Number == 0:
+			p.spareCash, p.earmark = m.Brokerage-h.Brokerage, sum(m.Pots)
+		case m.Number <= 12:
+			p.firstYearsMatch += m.Employer
+		case m.Number == 120:
+			p.NetWorthIn10Years = m.Savings() + spent - sum(m.Owed)
+		}
+		if m.Number >= 120 && m.Number%12 == 0 && p.settled(h, m) {
+			break
+		}
+	}
+	return p
+}
+
+func (p *Projection) noteDebts(h *Household, m *Month) {
+	for i, owed := range m.Owed {
+		p.Interest[i] += m.Interest[i]
+		first(&p.Payoff[i], m.Number, h.Loans[i].Sized && owed < halfCent)
+	}
+}
+
+func (p *Projection) noteRetirement(h *Household, m *Month, nestEgg float64) {
+	invested, due := m.Sheltered+m.Brokerage-sum(m.Owed), h.Retirement.Due
+	if m.Number <= due {
+		p.AtRetirement, p.Reachable = invested, m.Brokerage
+	}
+	inTime := m.Number <= max(due, 12*(latestRetirement-h.Age))
+	first(&p.Retire, m.Number, inTime && p.RunsOut == Never && invested >= nestEgg)
+}
+
+func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
+	for i := range h.Targets {
+		target := &h.Targets[i]
+		if target.Amount == 0 || p.Reached[i] != Never {
+			continue
+		}
+		gap := h.lacks(i, m)
+		switch target.Kind {
+		case "retire":
+			p.Reached[i], gap = p.Retire, target.Amount-p.AtRetirement
+		case "emergency_fund":
+			p.Reached[i], gap = p.Fund, fund-m.Cash
+		default:
+			first(&p.Reached[i], m.Number, gap < halfCent && p.RunsOut == Never)
+		}
+		if m.Number <= target.Due {
+			p.Gap[i] = max(gap, 0)
+		}
+	}
+}
+
+// lacks is what is still to be saved for a target, or paid on its loans.
+func (h *Household) lacks(i int, m *Month) (gap float64) {
+	target := &h.Targets[i]
+	for _, loan := range target.Loans {
+		gap += m.Owed[loan]
+	}
+	if target.saved() && !m.Funded[i] {
+		return target.Amount - m.Pots[i]
+	}
+	return gap
+}
+
+// settled reports that later months can change nothing in the projection.
+func (p *Projection) settled(h *Household, m *Month) bool {
+	if h.saving() && m.Number < h.Retirement.Due {
+		return false
+	}
+	open := m.Drawn > 0 || p.Fund == Never || h.saving() && p.Retire == Never || sum(m.Owed) >= halfCent
+	for _, i := range h.byDue {
+		open = open || h.lacks(i, m) >= halfCent
+	}
+	return !open || p.RunsOut != Never
+}
+
+// Objective is what Optimize minimizes. For each priority in order, it adds up
+// over all months the dollars by which that priority is still unmet: ruinous
+// debt, the match, the starter buffer, costly debt, costly debt of unknown size,
+// the emergency fund, and then each goal from its date on. Of two plans, the
+// better has the smaller number at the first place where they differ.
+func (h *Household) Objective(plan Plan) []float64 {
+	const fixed = 6
+	unmet := make([]float64, fixed+len(h.byDue))
+	for m := range h.Months(plan) {
+		if m.Number == 0 {
+			continue
+		}
+		for i, loan := range h.Loans {
+			if loan.atLeast(ruinousPercent) {
+				unmet[0] += m.Owed[i]
+			} else if loan.atLeast(costlyPercent) {
+				unmet[3] += m.Owed[i]
+			}
+		}
+		gap, _ := h.unsizedGap(m)
+		unmet[1] += max(h.Match.Needs-m.Put[AccountWorkplace], 0)
+		unmet[2] += max(h.Starter-m.Cash, 0)
+		unmet[4] += gap
+		unmet[5] += max(h.Fund-m.Cash, 0)
+		for place, i := range h.byDue {
+			if m.Number >= h.Targets[i].Due {
+				unmet[fixed+place] += h.lacks(i, m)
+			}
+		}
+	}
+	return unmet
+}

@@ -1,0 +1,177 @@
+package finance
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Target is a goal with its sum and its date settled.
+type Target struct {
+	Name   string
+	Kind   string
+	Amount float64 // 0 where it is unknown, or the goal takes no money
+	Due    int     // the month; a default where Dated is false, or Never
+	Dated  bool    // the household gave the date
+	Loans  []int   // what a goal of paying off debt covers, the dearest first
+
+	price float64 // of a home
+}
+
+// saved reports whether money is put aside for the target, to be spent.
+func (t Target) saved() bool {
+	return t.Amount > 0 && t.Kind != "retire" && t.Kind != "emergency_fund" && t.Kind != "pay_off_debt"
+}
+
+// spends reports whether the goal is a purchase, of a known size or not.
+func (t Target) spends() bool {
+	return t.saved() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
+}
+
+const closingPercent = 3
+
+func (h *Household) readTargets() {
+	h.Targets = make([]Target, len(h.Profile.Goals))
+	for i, goal := range h.Profile.Goals {
+		t := Target{Kind: goal.Kind, Amount: math.Ceil(bounded(valueOr(goal.Amount, 0))), Due: h.dueMonth(goal)}
+		t.Dated = t.Due != Never
+		usualMonths := h.describe(&t, goal)
+		if t.spends() && t.Amount == 0 {
+			h.ask("How much do you expect to need for %s?", t.purpose())
+		}
+		if t.spends() && !t.Dated {
+			h.ask("By when would you like to have the money for %s?", t.purpose())
+		}
+		if t.saved() && !t.Dated && h.IncomeKnown {
+			t.Due = usualMonths
+			h.assume("Saving for %s is spread over %s, since you gave no date.", t.purpose(), span(usualMonths))
+		}
+		if h.Targets[i] = t; t.saved() || len(t.Loans) > 0 {
+			h.byDue = append(h.byDue, i)
+		}
+	}
+	slices.SortStableFunc(h.byDue, func(a, b int) int { return cmp.Compare(h.Targets[a].Due, h.Targets[b].Due) })
+}
+
+func (h *Household) dueMonth(goal Goal) int {
+	switch {
+	case goal.InYears != nil:
+		return max(int(math.Round(12*min(bounded(*goal.InYears), 100))), 1)
+	case goal.AtAge == nil:
+		return Never
+	case *goal.AtAge < h.Age && goal.Kind != "retire":
+		return Never // someone else's age, such as a child's
+	}
+	return max(12*(min(max(*goal.AtAge, 0), 120)-h.Age), 1)
+}
+
+// describe names and sizes the target, and returns how long it usually takes.
+func (h *Household) describe(t *Target, goal Goal) (usualMonths int) {
+	switch goal.Kind {
+	case "retire":
+		t.Name = "Retirement"
+	case "buy_home":
+		t.Name = "A home"
+		h.sizeHome(t, goal)
+		return 60
+	case "rent_home":
+		t.Name = "A place to rent"
+		h.sizeMove(t)
+		return 12
+	case "buy_car":
+		t.Name = "A car"
+	case "education":
+		t.Name = "Education"
+		return 96
+	case "borrow_for_study":
+		t.Name, t.Amount = "Borrowing for study", 0
+	case "emergency_fund":
+		t.Name = "An emergency fund"
+		if t.Amount > 0 {
+			h.Fund, h.Starter = t.Amount, min(h.Starter, t.Amount)
+		}
+	case "pay_off_debt":
+		h.sizePayoff(t, goal)
+	default:
+		t.Name = "Your goal"
+		if quote := excerpt(goal.Quote); quote != "" {
+			t.Name = "“" + quote + "”"
+		}
+	}
+	return 36
+}
+
+// purpose is the target's name within a sentence.
+func (t Target) purpose() string { return lowerFirst(t.Name) }
+
+func (h *Household) sizeHome(t *Target, goal Goal) {
+	if t.Amount > 0 && t.Amount < h.typical(150_000) &&
+		(t.Amount < h.typical(60_000) || mentions(goal.Quote, "down", "deposit")) {
+		return // already the cash to save, and no price
+	}
+	if t.price = t.Amount; t.price == 0 {
+		if t.price = roundUp(of(3, h.income.gross()), 5000); t.price == 0 {
+			return
+		}
+		h.assume("The home is taken to cost %s, three times your income.", h.money(t.price))
+		h.ask("What would the home that you want cost?")
+	}
+	down := valueOr(h.inForce("down_payment_percent"), -1)
+	if down < 0 {
+		down = h.settle(figure{
+			name: "down_payment_percent", label: "Down payment on a home", unit: "percent", high: 100,
+			corrected: h.corrected.DownPaymentPercent, fallback: 10,
+		})
+		h.assume("Buying a home takes %g%% down and %d%% in closing costs; owning then costs what your housing does now.", down, closingPercent)
+	}
+	t.Amount = roundUp(t.price*(down+closingPercent)/100, 100)
+}
+
+func (h *Household) inForce(name string) *float64 {
+	if i := slices.IndexFunc(h.editable, func(a Assumption) bool { return a.Name == name }); i >= 0 {
+		return &h.editable[i].Value
+	}
+	return nil
+}
+
+func (h *Household) sizeMove(t *Target) {
+	if t.Amount == 0 && h.TakeHome > 0 {
+		t.Amount = roundUp(h.TakeHome, 100)
+		h.assume("A deposit, the first rent and moving are taken to cost a month's take-home pay.")
+	}
+}
+
+// sizePayoff picks the debts that the goal's words name; failing that, all but
+// the mortgage; failing that, the mortgage.
+func (h *Household) sizePayoff(t *Target, goal Goal) {
+	words := map[string][]string{
+		"credit_card": {"card"}, "student": {"student", "school"}, "car": {"car ", "truck", "auto"},
+		"mortgage": {"mortgage", "house"}, "medical": {"medical", "hospital"}, "payday": {"payday"},
+	}
+	for _, test := range []func(Loan) bool{
+		func(l Loan) bool { return mentions(goal.Quote+" ", words[l.Kind]...) },
+		func(l Loan) bool { return l.Kind != "mortgage" },
+		func(Loan) bool { return true },
+	} {
+		if t.Loans = h.loansWhere(test); len(t.Loans) > 0 {
+			break
+		}
+	}
+	t.Name, t.Amount = "Paying off debt", 0
+	if len(t.Loans) == 1 {
+		t.Name = "Paying off your " + h.Loans[t.Loans[0]].Name
+	}
+	for _, i := range t.Loans {
+		if !h.Loans[i].Sized {
+			t.Amount = 0
+			return
+		}
+		t.Amount += h.Loans[i].Balance
+	}
+}
+
+func mentions(text string, words ...string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
