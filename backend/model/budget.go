@@ -29,6 +29,9 @@ type Budget struct {
 	reserved float64
 	inFlight int
 	settled  chan struct{} // closed and replaced at each settlement
+
+	// rerouted holds, by requested model, the price of another model that answered for it.
+	rerouted sync.Map
 }
 
 // NewBudget goes on from spentUSD, the ledger's total so far.
@@ -61,7 +64,11 @@ func (b *Budget) reserve(stop halt, prices Prices, request *Request) (*reservati
 	if !known {
 		return nil, errNoPrice(request.Model)
 	}
-	usd := price.ceiling(maxInputTokens(request), int64(request.MaxTokens))
+	input, output := maxInputTokens(request), int64(request.MaxTokens)
+	usd := price.ceiling(input, output)
+	if served, ok := b.rerouted.Load(request.Model); ok {
+		usd = max(usd, served.(Price).ceiling(input, output))
+	}
 	if err := b.hold(stop, usd); err != nil {
 		return nil, err
 	}
@@ -120,15 +127,25 @@ func (r *reservation) settle(ctx context.Context, call *Call) error {
 	switch {
 	case r == nil:
 		return nil
-	case call.Usage.Calls > 0 && call.Usage.CostUSD != nil:
-		return r.close(ctx, *call.Usage.CostUSD)
 	case call.Reply != nil:
-		price, known := r.prices.served(call.Request.Model, call.Reply.Served)
-		if input, output, counted := call.Reply.Tokens.billed(); known && counted {
-			return r.close(ctx, price.ceiling(input, output))
-		}
+		return r.settleReply(ctx, call)
 	case call.Failure != nil && call.Failure.Unbilled:
 		return r.close(ctx, 0)
+	default:
+		return r.close(ctx, r.usd)
+	}
+}
+
+func (r *reservation) settleReply(ctx context.Context, call *Call) error {
+	price, known := r.prices.served(call.Request.Model, call.Reply.Served)
+	if _, id := SplitName(call.Request.Model); known && call.Reply.Served != id {
+		r.budget.rerouted.Store(call.Request.Model, price)
+	}
+	if cost := call.Usage.CostUSD; cost != nil {
+		return r.close(ctx, *cost)
+	}
+	if input, output, counted := call.Reply.Tokens.billed(); known && counted {
+		return r.close(ctx, price.ceiling(input, output))
 	}
 	return r.close(ctx, r.usd)
 }

@@ -87,7 +87,7 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 			return errors.Join(stop.err(), reserved.settle(ctx, call))
 		}
 
-		wait, again := tries.next(call, line.replies.Load())
+		wait, again := tries.next(call, line.closuresInARow())
 		line.learn(call, wait)
 		line.leave()
 		if !again && !stops(failure) {

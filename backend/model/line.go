@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -30,7 +29,6 @@ type Line struct {
 
 	widest  float64
 	spacing time.Duration
-	replies atomic.Int64
 	// turn is held by the first caller in the queue, who alone waits on freed.
 	turn, freed chan struct{}
 
@@ -39,7 +37,9 @@ type Line struct {
 	width    float64 // how many calls may be in flight just now
 	slowdown float64 // stretches spacing
 	refusals int     // since the last reply
-	opens    time.Time
+	closures int     // since the last reply
+	// nextSend keeps the spacing, and closedUntil the provider's wait.
+	nextSend, closedUntil time.Time
 }
 
 const (
@@ -104,11 +104,11 @@ func (l *Line) tryEnter() (wait time.Duration, full bool) {
 		return 0, true
 	}
 	now := time.Now()
-	if wait := l.opens.Sub(now); wait > 0 {
+	if wait := max(l.nextSend.Sub(now), l.closedUntil.Sub(now)); wait > 0 {
 		return wait, false
 	}
 	l.inFlight++
-	l.opens = now.Add(time.Duration(float64(l.spacing) * l.slowdown))
+	l.nextSend = now.Add(time.Duration(float64(l.spacing) * l.slowdown))
 	return 0, false
 }
 
@@ -119,18 +119,28 @@ func (l *Line) learn(call *Call, wait time.Duration) {
 	defer l.mu.Unlock()
 	switch {
 	case call.Reply != nil:
-		l.replies.Add(1)
-		l.refusals = 0
+		l.refusals, l.closures = 0, 0
 		l.width = min(l.width+1, l.widest)
 		l.slowdown = max(l.slowdown*recovery, 1)
 	case call.Failure != nil && call.Failure.Class == RateLimit:
 		l.refusals++
 		l.width = max(min(l.width, float64(l.inFlight))*narrowing, 1)
 		l.slowdown = min(l.slowdown/narrowing, maxSlowdown)
-		if until := time.Now().Add(wait); l.width == 1 && l.refusals >= refusalsToClose && until.After(l.opens) {
-			l.opens = until
+		if now := time.Now(); wait > 0 && l.width == 1 && l.refusals >= refusalsToClose && !now.Before(l.closedUntil) {
+			l.closures++
+			l.closedUntil = now.Add(wait)
 		}
 	}
+}
+
+// closuresInARow forgets old closures, so that work resumed later has all its retries.
+func (l *Line) closuresInARow() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closures > 0 && time.Since(l.closedUntil) > maxWait+maxSlowdown*l.spacing {
+		l.closures = 0
+	}
+	return l.closures
 }
 
 func (l *Line) leave() {

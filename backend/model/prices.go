@@ -66,7 +66,7 @@ func ListPrices(date string) Prices {
 // Of returns a model's price, which is zero on a local connection.
 func (p Prices) Of(model string) (price Price, known bool) {
 	if connection, _ := SplitName(model); slices.Contains(p.Local, connection) {
-		return Price{Rates: Rates{Cached: new(0.0)}}, true
+		return Price{}, true
 	}
 	return p.listed(model)
 }

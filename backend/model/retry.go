@@ -19,24 +19,23 @@ type Retry struct {
 const (
 	backoffGrowth = 2.5
 	// maxWait covers any per-minute limit. A provider that asks for more pauses the work.
-	maxWait            = 2 * time.Minute
-	unreachableTries   = 3
-	refusalsInARow     = 8
-	refusalsAltogether = 30
+	maxWait          = 2 * time.Minute
+	unreachableTries = 3
+	// A rate limit is a queue while the line still gives replies, so a call is
+	// patient with it. It is an outage once the line has closed maxClosures times in a row.
+	maxRefusals = 30
+	maxClosures = 5
 )
 
 // tries counts one call's failed attempts, by what they say about the next.
 type tries struct {
 	Retry
-	faults, unreachable int
-	refusals, inARow    int
-	lineReplies         int64
+	faults, unreachable, refusals int
 }
 
-// next says whether to try again, and after what wait. lineReplies is how many
-// replies the line has given to anyone: while that grows, a rate limit is a
-// queue and not an outage.
-func (t *tries) next(call *Call, lineReplies int64) (wait time.Duration, again bool) {
+// next says whether to try again, and after what wait. closures is how often
+// the line has closed since it last gave anyone a reply.
+func (t *tries) next(call *Call, closures int) (wait time.Duration, again bool) {
 	failure := call.Failure
 	if call.Reply != nil || failure == nil {
 		return 0, false
@@ -49,15 +48,15 @@ func (t *tries) next(call *Call, lineReplies int64) (wait time.Duration, again b
 		t.unreachable++
 		return t.wait(t.unreachable, failure), t.unreachable < unreachableTries
 	case RateLimit:
-		if failure.WaitSeconds > maxWait.Seconds() {
+		t.refusals++
+		if failure.WaitSeconds > maxWait.Seconds() || closures >= maxClosures || t.refusals >= maxRefusals {
 			return 0, false
 		}
-		if lineReplies != t.lineReplies {
-			t.lineReplies, t.inARow = lineReplies, 0
+		step := min(t.refusals, maxClosures)
+		if closures > 0 {
+			step = max(step, refusalsToClose+closures)
 		}
-		t.refusals++
-		t.inARow++
-		return t.wait(t.inARow, failure), t.inARow < refusalsInARow && t.refusals < refusalsAltogether
+		return t.wait(step, failure), true
 	default:
 		return 0, false
 	}

@@ -29,6 +29,7 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 	if candidate.Content != nil {
 		readContent(reply, candidate.Content)
 	}
+	reply.Tokens = wire.Plausible(reply)
 	switch reason := candidate.FinishReason; reason {
 	case genai.FinishReasonStop:
 		return reply, wire.Usable(reply)

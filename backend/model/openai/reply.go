@@ -30,9 +30,7 @@ func read(request *model.Request, response *sdk.ChatCompletionResponse, body []b
 
 	reasoning, cacheWrites := dropped(body)
 	reply.Tokens, reply.CacheWrites = tokens(response.Usage), max(cacheWrites, 0)
-	if output := reply.Tokens.Output; output != nil && *output+*reply.Tokens.Thinking == 0 && wire.Usable(reply) == nil {
-		reply.Tokens = model.Tokens{Input: reply.Tokens.Input, Cached: reply.Tokens.Cached} // words take tokens
-	}
+	reply.Tokens = wire.Plausible(reply)
 	if thinking := reply.Tokens.Thinking; thinking != nil && *thinking == 0 && reasoning+choice.Message.ReasoningContent != "" {
 		reply.Tokens.Thinking = nil // the model thought, and the server did not count it
 	}

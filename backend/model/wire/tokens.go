@@ -11,3 +11,12 @@ func Tokens(input, output, thinking, cached int64) model.Tokens {
 	}
 	return model.Tokens{Input: &input, Output: &output, Thinking: &thinking, Cached: &cached, Total: new(input + output + thinking)}
 }
+
+// Plausible returns a reply's counts, with the output unknown where words are said to have taken no tokens.
+func Plausible(reply *model.Reply) model.Tokens {
+	counts := reply.Tokens
+	if counts.Output != nil && *counts.Output+*counts.Thinking == 0 && Usable(reply) == nil {
+		return model.Tokens{Input: counts.Input, Cached: counts.Cached}
+	}
+	return counts
+}

@@ -1,0 +1,230 @@
+package model_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"turnout/backend/model"
+	"turnout/backend/model/gemini"
+	"turnout/backend/model/modeltest"
+	"turnout/backend/model/openai"
+)
+
+type provider interface {
+	model.Model
+	Models(ctx context.Context) ([]string, error)
+}
+
+var protocols = []string{"openai", "gemini"}
+
+func connect(t testing.TB, protocol, url string) provider {
+	t.Helper()
+	if protocol != "gemini" {
+		return openai.New(url+"/v1", modeltest.Key)
+	}
+	connected, err := gemini.New(t.Context(), url, modeltest.Key)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return connected
+}
+
+func onBoth(t *testing.T, test func(t *testing.T, protocol string)) {
+	for _, protocol := range protocols {
+		t.Run(protocol, func(t *testing.T) { test(t, protocol) })
+	}
+}
+
+func answering(t *testing.T, protocol string, response modeltest.Response) (provider, *modeltest.Server) {
+	server := modeltest.New(t, func(modeltest.Request) modeltest.Response { return response })
+	return connect(t, protocol, server.URL), server
+}
+
+func serving(t testing.TB, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestARequestArrivesWholeWithItsPropertiesInOrder(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		provider, server := answering(t, protocol, modeltest.Response{})
+		request := ask("")
+		request.System, request.Messages[0].Parts = "Say \"é\" <b>\n", []string{"one, ", "two"}
+		request.Schema = json.RawMessage(`{"type":"object","required":["why","answer"],"properties":{"why":{"type":"string"},"answer":{"type":"integer"}}}`)
+		reply, err := provider.Generate(t.Context(), request)
+		if err != nil || reply.Text != `{"answer":1,"why":"text"}` || reply.Served != "gpt-6-luna" || *reply.Tokens.Input != server.Delivered().InputTokens {
+			t.Fatalf("%+v, %v", reply, err)
+		}
+		got := server.Requests()[0]
+		if got.Protocol != protocol || got.Key != modeltest.Key || got.System != request.System || got.User != "one, two" || got.MaxTokens != 1000 ||
+			!strings.Contains(string(got.Schema), `"properties":{"why":{"type":"string"},"answer"`) {
+			t.Errorf("sent %s", got.Body)
+		}
+	})
+}
+
+func TestAReplyThatIsNoObjectComesBackAsItsSchemaSays(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		provider, _ := answering(t, protocol, modeltest.Response{})
+		request := ask("hi")
+		request.Schema = json.RawMessage(`{"type":"array","items":{"const":"a"}}`)
+		if reply, err := provider.Generate(t.Context(), request); err != nil || reply.Text != `["a"]` {
+			t.Errorf("%+v, %v", reply, err)
+		}
+	})
+}
+
+func TestToolCallsGoBackWithTheirResults(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		provider, server := answering(t, protocol, modeltest.Response{ToolCalls: []model.ToolCall{{Name: "tax", Arguments: `{"income":5}`}, {Name: "tax", Arguments: "{}"}}})
+		request := ask("hi")
+		request.Tools = []model.Tool{{Name: "tax", Parameters: json.RawMessage(`{"type":"object","properties":{"income":{"type":"number"}}}`)}}
+		reply, err := provider.Generate(t.Context(), request)
+		if err != nil || len(reply.ToolCalls) != 2 || reply.ToolCalls[0].Arguments != `{"income":5}` {
+			t.Fatalf("%+v, %v", reply, err)
+		}
+		request.Messages = append(request.Messages,
+			model.Message{Role: model.FromModel, ToolCalls: reply.ToolCalls, Native: reply.Native},
+			model.Message{Role: model.FromTool, Parts: []string{"1"}, Answers: &reply.ToolCalls[0]},
+			model.Message{Role: model.FromTool, Parts: []string{"2"}, Answers: &reply.ToolCalls[1]})
+		_, _ = provider.Generate(t.Context(), request)
+
+		got := server.Requests()[1]
+		mark := map[string]string{"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"call_1_`}[protocol]
+		if !slices.Equal(got.Tools, []string{"tax"}) || !slices.Equal(got.ToolResults, []string{"1", "2"}) || strings.Count(string(got.Body), mark) != 2 {
+			t.Errorf("sent %s", got.Body)
+		}
+		if protocol == "gemini" && strings.Count(string(got.Body), `"role"`) != 3 {
+			t.Errorf("the results are not in one turn: %s", got.Body)
+		}
+	})
+}
+
+func TestEachModelIsSentOnlyWhatItTakes(t *testing.T) {
+	for _, c := range []struct {
+		protocol, id, thinking string
+		tools                  bool
+		want, absent           string
+		warns                  bool
+	}{
+		{"openai", "llama3", "", false, `"temperature":0,`, "reasoning_effort", false},
+		{"openai", "llama3", "", true, `"max_tokens":1000`, "max_completion_tokens", false},
+		{"openai", "o3-mini", "", false, `"max_completion_tokens":1000`, "temperature", true},
+		{"openai", "gpt-6-luna", "", false, `"temperature":0,`, `"max_tokens"`, true},
+		{"openai", "gpt-6-luna", "", true, `"reasoning_effort":"none"`, `"max_tokens"`, true},
+		{"openai", "gpt-6-luna", "high", false, `"reasoning_effort":"high"`, "temperature", true},
+		{"gemini", "gemini-4-neon", "low", false, `"thinkingLevel":"LOW"`, "temperature", true},
+		{"gemini", "gemini-4-neon", "", false, `"maxOutputTokens":1000`, "ontinuation", true},
+	} {
+		provider, server := answering(t, c.protocol, modeltest.Response{})
+		request := ask("hi")
+		request.Model, request.Thinking, request.Temperature = "any/"+c.id, c.thinking, new(0.0)
+		if c.tools {
+			request.Tools = []model.Tool{{Name: "tax"}}
+		}
+		reply, err := provider.Generate(t.Context(), request)
+		if err != nil {
+			t.Fatalf("%+v: %v", c, err)
+		}
+		if body := string(server.Requests()[0].Body); !strings.Contains(body, c.want) || strings.Contains(body, c.absent) || (len(reply.Warnings) > 0) != c.warns {
+			t.Errorf("%+v: sent %s, warned %q", c, body, reply.Warnings)
+		}
+	}
+}
+
+func TestARequestThatCannotWorkIsRejectedUnsent(t *testing.T) {
+	provider, server := answering(t, "openai", modeltest.Response{})
+	request := ask("hi")
+	request.Model, request.Tools = "openai/gpt-6-astra", []model.Tool{{Name: "tax"}}
+	if _, err := provider.Generate(t.Context(), request); classOf(err) != model.Rejected || len(server.Requests()) != 0 {
+		t.Error(err)
+	}
+}
+
+func TestAPromptThatWasCutIsWarnedOf(t *testing.T) {
+	provider, _ := answering(t, "openai", modeltest.Response{Body: `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":4096,"completion_tokens":1}}`})
+	for words, warnings := range map[int]int{4000: 0, 8000: 1} {
+		if reply, err := provider.Generate(t.Context(), ask(strings.Repeat("word ", words))); err != nil || len(reply.Warnings) != warnings {
+			t.Errorf("%d words: %+v, %v", words, reply, err)
+		}
+	}
+}
+
+func TestOnlyModelsThatWriteAreListed(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		provider, _ := answering(t, protocol, modeltest.Response{})
+		if ids, err := provider.Models(t.Context()); err != nil || !slices.Equal(ids, []string{modeltest.ModelID}) {
+			t.Errorf("%v, %v", ids, err)
+		}
+	})
+}
+
+func TestAnEchoedKeyIsNeverPassedOn(t *testing.T) {
+	key := modeltest.Key
+	onBoth(t, func(t *testing.T, protocol string) {
+		for _, response := range []modeltest.Response{
+			{Text: "your key is " + key, Served: key},
+			{ToolCalls: []model.ToolCall{{ID: key, Name: key, Arguments: `{"key":"` + key + `"}`}}},
+			{Status: 401, Text: "Incorrect key: " + key[:12] + "****" + key[len(key)-4:]},
+			{Status: 500, Body: "<html>Authorization: Bearer " + key + "</html>"},
+			{Status: 400, Body: strings.Repeat("x ", 270) + key},
+			{Body: `{"garbled": "` + key},
+			{Status: 307, Header: http.Header{"Location": {"/?key=" + key}}},
+		} {
+			provider, _ := answering(t, protocol, response)
+			reply, err := provider.Generate(t.Context(), ask("hi"))
+			encoded, _ := json.Marshal(reply)
+			if seen := fmt.Sprint(string(encoded), err); strings.Contains(seen, key[:10]) || !strings.Contains(seen, "[key]") {
+				t.Errorf("%+v gave %s", response, seen)
+			}
+		}
+	})
+}
+
+func TestNoRedirectIsFollowed(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		var reached atomic.Bool
+		elsewhere := serving(t, func(http.ResponseWriter, *http.Request) { reached.Store(true) })
+		provider := connect(t, protocol, serving(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP))
+		_, err := provider.Generate(t.Context(), ask("hi"))
+		_, listErr := provider.Models(t.Context())
+		if reached.Load() || classOf(err) != model.Unreachable || classOf(listErr) != model.Unreachable {
+			t.Errorf("reached: %t; %v; %v", reached.Load(), err, listErr)
+		}
+	})
+}
+
+func TestAnEndlessReplyIsRefused(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		chunk := []byte(strings.Repeat(" ", 1<<16))
+		url := serving(t, func(w http.ResponseWriter, _ *http.Request) {
+			for err := error(nil); err == nil; {
+				_, err = w.Write(chunk)
+			}
+		})
+		if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.TooLarge {
+			t.Error(err)
+		}
+	})
+}
+
+func TestAServerThatIsGoneOrUntrustedIsUnreachable(t *testing.T) {
+	onBoth(t, func(t *testing.T, protocol string) {
+		gone, untrusted := httptest.NewServer(nil), httptest.NewTLSServer(nil)
+		defer untrusted.Close()
+		gone.Close()
+		for _, url := range []string{gone.URL, untrusted.URL} {
+			if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.Unreachable || !strings.Contains(err.Error(), url) {
+				t.Error(err)
+			}
+		}
+	})
+}
