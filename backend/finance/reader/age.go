@@ -36,7 +36,7 @@ func (d *document) isAge(i int) bool {
 		return false
 	}
 	j := i - 1
-	for d.at(j).oneOf(":", "(", "just", "only", "now", "both", "currently", "already", "=") {
+	for d.at(j).oneOf(":", "(", "just", "only", "now", "still", "both", "currently", "already", "=") {
 		j--
 	}
 	before, c := d.at(j), d.clauseOf(i)
@@ -45,15 +45,21 @@ func (d *document) isAge(i int) bool {
 		return !d.at(j-1).oneOf("by", "until", "at", "to", "before", "since", "from") || j-1 == c.sentence.from
 	case before.oneOf("im", "am", "we're", "turned", "me", "i", "m", "f", "male", "female"), before.is(partner), before.is(pronoun) && before.possessive:
 		return true
+	case i == 0 && t.unit == plain:
+		return !next.is(nouns|link) || next.word == "in" && d.at(2).is(place)
+	case d.at(i-1).word == "both":
+		return !next.isWord() || next.is(joiner)
 	case before.oneOf("is", "are"):
 		return d.tagsIn(d.near(j, 3, 0))&(nouns|verbs) == 0
 	case before.word == "at":
-		return j == c.sentence.from && (next.is(writer) || next.word == ",")
+		opener := d.at(c.sentence.from)
+		isNews := c.sentence.from == 0 && opener.oneOf("just", "starting", "newly", "recently") && d.tagsIn(c.sentence)&(retire|wish|fire) == 0
+		return isNews || j == c.sentence.from && (next.is(writer) || next.word == ",")
 	case d.pairsWithAge(i):
 		return !next.isWord() || next.is(joiner)
 	}
 	// A number that stands alone near the start: "Maria, 38, is…", "44 and single".
-	alone := (i == c.from || d.at(i-1).word == "-") && (!next.isWord() || next.is(joiner|marital|occupation) || next.oneOf("male", "female", "here", "woman", "man"))
+	alone := (j < c.from || d.at(i-1).word == "-") && (!next.isWord() || next.is(joiner|marital|occupation) || next.oneOf("male", "female", "here", "woman", "man"))
 	return alone && d.tagsIn(c.heading)&nouns == 0 && (i < 16 || d.tagsIn(span{c.sentence.from, i})&(nouns|verbs) == 0)
 }
 
@@ -67,7 +73,7 @@ func (d *document) whoseAge(i int) person {
 		switch next := d.tagsIn(d.near(i, 0, 1)); {
 		case next&partner != 0:
 			return spouse
-		case !isSubject && (next&(child|outsider) != 0 || d.at(i-1).is(owner) || i > c.from+1 && d.at(i-1).is(filler)), next&asset != 0 && d.at(i+1).kind != "student":
+		case !isSubject && (next&(child|outsider) != 0 || d.at(i-1).is(owner) || i > c.from+1 && d.at(i-1).is(filler)), !isSubject && next&asset != 0 && d.at(i+1).kind != "student":
 			return someoneElse
 		}
 	}

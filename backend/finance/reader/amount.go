@@ -24,6 +24,9 @@ func (d *document) readAmounts() []amount {
 		noun, verb := d.nounOf(i, left, right), d.verbOf(left, right)
 		noun, verb = d.inherit(&a, noun, verb)
 		d.classify(&a, noun, verb)
+		if account := d.keptIn(i); account >= 0 && a.role&^aside == 0 && a.per == "" {
+			a.role, a.cue = d.at(account).tags&accounts, account
+		}
 		amounts = append(amounts, a)
 	}
 	return amounts
@@ -87,19 +90,22 @@ func (d *document) nounOf(i int, left, right span) int {
 			before = d.last(left, nouns)
 		}
 	}
-	if after < 0 || after-i > 7 {
+	if account := d.first(right, accounts); account >= 0 && d.at(after).is(aside) && d.at(after).kind == "" && d.at(after-1).word != "in" {
+		after = account
+	}
+	if after < 0 || after-i > 7 || d.at(after).is(expense|asset|aside) && after-i > 4 {
 		return before
 	}
 	// The last of a run of nouns says most: "saved for retirement", "home insurance".
-	for next := after + 1; next < right.to && next <= after+4 && (d.at(after).kind == "vague" || d.at(after).is(asset) && next == after+1 || d.at(after).word == "invested" || d.at(after).word == "debt"); next++ {
+	for next := after + 1; next < right.to && next <= after+4 && (d.at(after).kind == "vague" && !d.at(after).oneOf("bank", "account") || d.at(after).is(asset) && next == after+1 || d.at(after).word == "invested" || d.at(after).word == "debt"); next++ {
 		if t := d.at(next); t.is(nouns&^(asset|aside|expense)) || t.oneOf("529", "hsa") || t.is(expense) && next == after+1 {
 			after = next
 		}
 	}
 	linked := d.tagsIn(span{i, after})&link != 0
-	specific := d.at(before).is(nouns&^asset) && d.at(before).kind != "vague" && d.at(before).word != "debt"
-	if before < 0 || !specific && (linked || right.to == d.clauseOf(i).to) && (!d.at(after).is(asset|aside) || d.at(before).word == "debt") ||
-		linked && d.at(after).is(cash|nestEgg|invested|debt) && after-i <= 3 && !d.at(before).is(income) {
+	specific := d.at(before).is(nouns&^asset) && d.at(before).kind != "vague" && !d.at(before).oneOf("debt", "debts", "portfolio", "investments")
+	if before < 0 || !specific && (linked || after == i+1 && d.at(i-1).is(filler) || right.to == d.clauseOf(i).to) && (!d.at(after).is(asset|aside) || d.at(before).oneOf("debt", "debts")) ||
+		(linked || d.at(before).is(invested) && right.to == d.clauseOf(i).to) && d.at(after).is(accounts|debt) && after-i <= 3 && !d.at(before).is(income) {
 		return after
 	}
 	return before
@@ -116,19 +122,25 @@ func (d *document) verbOf(left, right span) int {
 // heading, as in "I owe 9k on the car and 3k on the boat".
 func (d *document) inherit(a *amount, noun, verb int) (int, int) {
 	c := d.clauseOf(a.at)
+	if n := d.last(span{c.sentence.from, c.from}, nouns); noun < 0 && d.at(verb).is(earn) && d.at(n).is(income) && !d.at(n).used && d.at(n).mood == 0 {
+		return n, verb
+	}
 	if noun >= 0 && !d.at(noun).is(asset) || verb >= 0 && !d.at(verb).is(owe|spend) || noun >= 0 && verb >= 0 {
 		return noun, verb
 	}
 	earlier := span{c.sentence.from, c.from}
 	cue := d.last(earlier, nouns|verbs|work)
-	if noun < 0 && a.words&work == 0 && cue >= 0 {
-		if n := d.last(earlier, nouns); n >= 0 && d.at(n).clause == d.at(cue).clause && d.at(n).mood&negated == 0 && !d.at(cue).is(work&^income) &&
+	if noun < 0 && a.words&(work|afterTax|beforeTax) == 0 && cue >= 0 {
+		if n := d.last(earlier, nouns); n >= 0 && d.at(n).clause == d.at(cue).clause && d.at(n).mood&negated == 0 && !d.at(cue).is(work&^income) && (!d.at(verb).is(owe) || d.at(n).is(debt|asset)) &&
 			(!d.at(n).used || a.words&link == 0 || a.words&(remaining|owe) != 0 || d.at(n).is(debt|income)) {
 			noun = n
 		}
 	}
-	if v := d.last(earlier, verbs); verb < 0 && v >= 0 && a.words&present == 0 && d.at(v).mood&negated == 0 && (noun < 0 || d.at(v).is(owe) || d.at(v).clause == d.at(noun).clause) {
+	if v := d.last(earlier, verbs); verb < 0 && v >= 0 && a.words&present == 0 && d.at(v).mood&negated == 0 && !d.at(v).is(worth) && (noun < 0 || d.at(v).is(owe) || d.at(v).clause == d.at(noun).clause) {
 		verb = v
+	}
+	if n := d.last(earlier, nouns&^asset); d.at(noun).is(asset) && d.at(n).is(debt) && d.at(n).mood == 0 && a.words&(present|writer) == 0 {
+		a.words |= owe
 	}
 	if heading := d.first(c.heading, nouns&^asset); heading >= 0 {
 		if noun < 0 {
@@ -156,7 +168,7 @@ func (d *document) classify(a *amount, noun, verb int) {
 		if v.is(withdraw) && n.is(nestEgg|invested) {
 			a.kind = "other"
 		}
-		if v.kind == "stale" {
+		if v.kind == "stale" || d.at(a.at).mood&former != 0 {
 			a.words |= past
 		}
 	}
@@ -179,16 +191,20 @@ func (d *document) roleOf(a *amount, n, v *token) tag {
 	switch {
 	case t.mood&(wished|asked) != 0 && (!owned || v.is(buy|contribute|withdraw)):
 		return wish
-	case t.mood&former != 0 && a.words&remaining == 0, a.words&repaid != 0 && !owed && n.is(debt|asset):
+	case t.mood&former != 0 && a.words&remaining == 0 && !d.isLastYears(a, n), a.words&repaid != 0 && !owed && n.is(debt|asset):
+		return aside
+	case d.at(a.at-1).word == "from" && d.holdsMoney(span{c.from, a.at}), a.value == 0 && n.tags == 0:
 		return aside
 	case t.who == someoneElse && !n.is(expense) && n.word != "child support" && a.words&writer == 0:
 		return aside
-	case v.is(worth|buy) && !n.is(cash|nestEgg|invested|debt), v.is(benefit), a.words&benefit != 0 && !v.is(earn):
+	case v.is(worth|buy) && !n.is(accounts|debt), a.words&benefit != 0 && !v.is(earn):
 		return aside
-	case owed && !flows && !n.is(cash|nestEgg|invested|income):
+	case owed && !flows && !n.is(accounts|income):
 		return debt
 	case n.is(income) && v.is(spend) && n.kind == "other" && v.kind != "total":
 		return expense
+	case v.is(net) && a.words&(profit|afterTax|beforeTax) != 0, flows && a.words&(profit|afterTax) != 0 && !n.is(expense|debt) && !v.is(spend|contribute):
+		return income
 	case n.is(income), v.is(earn) && v.kind != "vague" && !v.oneOf("pays", "paid"), v.is(earn) && !n.is(nouns&^asset) && (flows || v.kind == ""):
 		return income
 	case v.is(withdraw) && flows && !n.is(debt|expense|asset):
@@ -198,17 +214,23 @@ func (d *document) roleOf(a *amount, n, v *token) tag {
 			return spend
 		}
 		return debt
-	case n.is(asset) && a.words&remaining != 0:
+	case a.words&remaining != 0 && (n.is(asset) || n.tags == 0 && d.has(d.near(a.at, 0, 2), "on")):
 		return debt
+	case n.is(asset) && d.tagsIn(c.heading)&debt == 0 && d.has(d.around(a.at), "assets", "worth", "value"):
+		return aside
+	case v.is(earn) && flows && d.has(d.near(a.at, 0, 2), "from"):
+		return income
 	case n.is(expense), v.is(spend) && (flows || v.kind == "total"):
 		return expense
-	case n.is(aside), flows && (n.is(cash|nestEgg|invested) || v.is(contribute)):
+	case v.is(spend) && d.tagsIn(c.sentence)&gig != 0:
 		return aside
-	case n.is(cash | nestEgg | invested):
-		return n.tags & (cash | nestEgg | invested)
+	case n.is(aside), flows && (n.is(accounts) || v.is(contribute)):
+		return aside
+	case n.is(accounts):
+		return n.tags & accounts
 	case a.per == "hour", a.words&(afterTax|beforeTax|profit) != 0, v.word == "pay":
 		return income
-	case (flows || a.value >= 10000 && a.words&present == 0 || d.at(a.at-1).word == "at") && (d.tagsIn(c.sentence)&(work|side) != 0 || d.followsIntroduction(a)):
+	case (flows || a.value >= 10000 && a.words&present == 0 || d.at(a.at-1).oneOf("at", "on")) && !n.is(asset) && !v.is(spend) && (d.tagsIn(c.sentence)&(work|side) != 0 || d.has(c.span, "im", "am") && d.has(c.span, "a", "an") || d.followsIntroduction(a)):
 		return income
 	}
 	return 0
@@ -217,10 +239,14 @@ func (d *document) roleOf(a *amount, n, v *token) tag {
 // followsIntroduction holds for the first amount of "31F, actuary, 90k" and "Me: 90k a year".
 func (d *document) followsIntroduction(a *amount) bool {
 	c := d.clauseOf(a.at)
-	if d.tagsIn(c.heading)&(writer|partner|pronoun) != 0 || c.tags&partner != 0 {
+	if a.words&asset != 0 {
+		return false
+	}
+	if d.tagsIn(c.heading)&(writer|partner|pronoun) != 0 || c.tags&partner != 0 || d.at(c.sentence.from).is(partner) || d.at(c.sentence.from).word == "me" {
 		return true
 	}
-	return a.per == "year" && !d.holdsMoney(span{c.sentence.from, a.at})
+	const introduction = 25
+	return a.per == "year" && !d.holdsMoney(span{c.sentence.from, a.at}) || a.per == "" && a.at < introduction && c.to-c.from <= 3 && !d.holdsMoney(span{0, a.at})
 }
 
 // distinct returns the amounts with a role, without repeats, and without a
@@ -262,9 +288,35 @@ func (d *document) distinct(amounts []amount, role tag) []amount {
 // doubted reports an unexplained amount that may belong to a total.
 func (d *document) doubted(amounts []amount, cues tag) bool {
 	for _, a := range amounts {
-		if c := d.clauseOf(a.at); a.role == 0 && (d.tagsIn(c.sentence)|d.tagsIn(c.heading))&cues != 0 {
+		if a.role != 0 || a.per != "" {
+			continue
+		}
+		c := d.clauseOf(a.at)
+		context := d.tagsIn(c.sentence) | d.tagsIn(c.heading)
+		if context&(nouns&^asset|verbs|work) == 0 {
+			context = d.tagsIn(d.around(a.at))
+		}
+		if context&cues != 0 && (a.words&asset == 0 || cues&debt != 0) {
 			return true
 		}
 	}
 	return false
+}
+
+// isLastYears holds for "profit was 76k last year", the usual way to state an uneven income.
+func (d *document) isLastYears(a *amount, n *token) bool {
+	return (n.is(income) || a.words&(earn|profit) != 0) && (a.words&gig != 0 || d.has(d.clauseOf(a.at).sentence, "last year", "last yr"))
+}
+
+// keptIn finds the account of "I inherited 9k, and it's sitting in savings".
+func (d *document) keptIn(i int) int {
+	c := d.clauseOf(i)
+	if c.to >= c.sentence.to {
+		return -1
+	}
+	next := d.clauseOf(c.to)
+	if d.holdsMoney(next.span) || !d.has(next.span, "it", "which", "that", "sitting", "parked") || next.tags&(wish|question|negation|portion) != 0 || d.has(next.span, "some", "half", "most", "part") {
+		return -1
+	}
+	return d.last(next.span, accounts)
 }

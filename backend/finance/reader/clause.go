@@ -116,24 +116,39 @@ func (d *document) markMoods() {
 				lastNegation = i
 			case t.is(except) && t.oneOf("besides", "except", "apart from", "aside from", "other than", "beyond"), t.unit == money:
 				lastNegation = -negationReach - 1
-			case t.is(past) && !d.at(i-1).is(present):
+			case t.is(past) && !d.at(i-1).is(present) && d.at(i-1).word != "to" && (t.word != "quit" || m&(wished|asked) == 0):
 				m |= former
 			case t.is(wish):
 				m |= wished
-			case t.is(present) && t.oneOf("now", "currently", "today", "still", "already"):
+			case t.is(present) && t.oneOf("now", "currently", "today", "these days", "still", "already"):
 				m &^= former | wished
 			}
 			t.mood = m
+			if t.is(work) && d.at(i+1).oneOf("years", "days") {
+				t.mood |= former
+			}
 			if i-lastNegation <= negationReach {
 				t.mood |= negated
 			}
 		}
-		if d.has(c.span, "ago") && c.tags&present == 0 && c.tags&(nouns|earn) != 0 {
+		if when := d.datedMood(c); when != 0 {
 			for i := c.from; i < c.to; i++ {
-				d.at(i).mood |= former
+				d.at(i).mood |= when
 			}
 		}
 	}
+}
+
+// datedMood reads a date that puts a whole clause in the past or the future.
+func (d *document) datedMood(c clause) mood {
+	switch {
+	case c.tags&present != 0 || c.tags&(nouns|earn|work) == 0:
+	case d.has(c.span, "ago") && c.tags&(nouns|earn) != 0:
+		return former
+	case d.has(c.span, "next", "soon") && d.has(c.span, "start", "starts", "starting", "begin", "begins", "goes", "going"):
+		return wished
+	}
+	return 0
 }
 
 // markSubjects notes whom each word is about.
@@ -148,7 +163,8 @@ func (d *document) markSubjects() {
 		for i := c.from; i < c.to; i++ {
 			t := d.at(i)
 			switch {
-			case t.is(writer) && t.kind == "both", t.is(pronoun) && t.kind == "both" && !firstPerson:
+			case t.is(writer) && t.kind == "both", t.word == "both" && leading, t.is(pronoun) && t.kind == "both" && !firstPerson,
+				t.word == "i" && d.at(i-1).word == "and" && d.at(i-2).is(partner):
 				who = household
 			case t.is(writer) && (leading || t.word != "me"), t.word == "my" && !d.at(i+1).is(people), t.word == "mine":
 				who = self
@@ -157,14 +173,14 @@ func (d *document) markSubjects() {
 				if leading || t.possessive || d.at(i+1).is(verbs|present|employed|jobless) {
 					who = spouse
 				}
-			case t.is(people) && t.mood&negated == 0 && t.kind != "dependent":
+			case t.is(people) && t.mood&negated == 0 && t.kind != "dependent" && t.kind != "none":
 				lastNamed = someoneElse
 				if leading && d.at(i-1).is(owner) && d.at(c.from).word != "with" {
 					who = someoneElse
 				}
 			case t.is(pronoun) && t.kind != "both" && leading:
 				switch {
-				case t.kind == partnerSex && (lastNamed == spouse || c.tags&(earn|work|income) != 0), firstPerson && lastNamed == self:
+				case t.kind == partnerSex && (lastNamed == spouse || c.tags&(earn|work|income) != 0), firstPerson && (lastNamed == self || d.at(i+1).word == ":"):
 					who = spouse
 				case firstPerson:
 					who = lastNamed

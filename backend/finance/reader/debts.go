@@ -71,7 +71,7 @@ func (d *document) readDebts(amounts []amount) {
 // isOwed holds where the debt that token i names is the household's, and is owed now.
 func (d *document) isOwed(i int) bool {
 	t, c := d.at(i), d.clauseOf(i)
-	if t.mood&(negated|former) != 0 || t.who == someoneElse || d.denies(i) || c.tags&repaid != 0 || d.at(i+1).oneOf("free", "gone") {
+	if t.mood&(negated|former) != 0 || t.is(owe) && !t.oneOf("owe", "owes", "owing", "behind on") || t.who == someoneElse || d.denies(i) || c.tags&repaid != 0 || d.at(i+1).oneOf("free", "gone") {
 		return false
 	}
 	if d.tagsIn(span{c.to, min(c.to+4, c.sentence.to)})&repaid != 0 && !d.holdsMoney(c.span) || t.oneOf("note", "discover") || d.at(i+1).word == ":" && d.at(i+2).word == "\n" {
@@ -99,8 +99,9 @@ func (d *document) rateAfter(i int) *float64 {
 			return new(t.value)
 		}
 	}
-	for j := c.from; j < i; j++ {
-		if t := d.at(j); t.unit == percent && t.value <= 1000 && !d.holdsMoney(span{c.from, j}) {
+	for j := i - 1; j >= c.sentence.from && d.at(j).unit != money; j-- {
+		isRate := j >= c.from || d.at(j+1).oneOf("apr", "interest")
+		if t := d.at(j); t.unit == percent && t.value <= 1000 && isRate && !d.holdsMoney(span{c.sentence.from, j}) {
 			return new(t.value)
 		}
 	}

@@ -98,7 +98,7 @@ func (d *document) readRetirement() {
 		}
 		early, dated := d.isEarly(g, rest)
 		if !dated {
-			if !t.is(fire) && t.mood&(wished|asked) == 0 || t.oneOf("for good", "live off", "living off", "walk away") {
+			if !t.is(fire) && t.mood&(wished|asked) == 0 || t.kind == "dated" {
 				continue
 			}
 			early = (t.is(fire) || t.kind == "early" && p.Age != nil && *p.Age < 45) && (p.Age == nil || *p.Age < fireAge)
@@ -125,13 +125,17 @@ func (d *document) meansToRetire(i int) bool {
 		return false
 	}
 	c := d.clauseOf(i)
-	if no := d.last(span{c.from, i}, negation); no >= 0 && t.word != "for good" || d.has(span{i, min(i+5, c.sentence.to)}, "isnt", "not", "doesnt") {
+	if no := d.last(span{c.from, i}, negation); no >= 0 && !t.oneOf("for good", "work again") || d.has(span{i, min(i+5, c.sentence.to)}, "isnt", "not", "doesnt") {
 		return false
+	}
+	if t.kind == "dated" {
+		hasOtherObject := c.tags&(debt|asset|child|repay|expense) != 0 && !t.oneOf("for good", "live off", "living off") || d.at(i+1).oneOf("with", "paying", "of", "school")
+		return d.isAhead(i) && !hasOtherObject
 	}
 	if t.kind == "word" {
 		before, after := d.at(i-1), d.at(i+1)
 		return after.oneOf("at", "by", "in", "goal", "number", "movement", "journey", "path", "plan", "target", "community", "date", "age", ":") && !before.oneOf("a", "kitchen") ||
-			!before.oneOf("a", "the", "on", "caught") && !after.is(people|writer|owner) && (t.mood&wished != 0 || before.oneOf("into", "to", "for", "about", "discovered", "toward", "towards")) && (!after.isWord() || after.tags != 0)
+			!before.oneOf("a", "the", "caught") && !after.is(people|writer|owner) && (t.mood&wished != 0 || before.oneOf("into", "to", "for", "about", "discovered", "found", "learned", "toward", "towards")) && (!after.isWord() || after.tags != 0 || before.word == "discovered")
 	}
 	return true
 }
@@ -150,4 +154,13 @@ func (d *document) isEarly(g finance.Goal, rest span) (early, dated bool) {
 		}
 	}
 	return false, false
+}
+
+// isAhead holds where token i speaks of a wish, or of an age not yet reached.
+func (d *document) isAhead(i int) bool {
+	c := d.clauseOf(i)
+	if age, _ := d.deadline(span{i, c.to}); age != nil && d.profile.Age != nil {
+		return *age > *d.profile.Age
+	}
+	return d.at(i).mood&(wished|asked) != 0 || d.tagsIn(span{c.sentence.from, i})&wish != 0
 }

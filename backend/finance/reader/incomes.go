@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"turnout/backend/finance"
@@ -16,7 +18,7 @@ func (d *document) readIncomes(amounts []amount, jobs jobs) {
 	stated := d.currentIncomes(d.distinct(amounts, income), jobs)
 	for _, a := range stated {
 		in := d.incomeOf(a, jobs)
-		if a.words&each != 0 && in.Earner == "household" {
+		if a.words&each != 0 && a.kind != "other" {
 			in.Earner = "partner"
 			p.Incomes = append(p.Incomes, in)
 			in.Earner = "self"
@@ -24,40 +26,67 @@ func (d *document) readIncomes(amounts []amount, jobs jobs) {
 		p.Incomes = append(p.Incomes, in)
 	}
 	d.dropRestated()
+	if i := d.deniedIncome(); i >= 0 && len(stated) == 0 && jobs.wage[spouse] < 0 && jobs.own[spouse] < 0 {
+		state(d, &p.AnnualGrossIncome, "annual_gross_income", 0, i)
+		return
+	}
 	if !slices.ContainsFunc(p.Incomes, func(in finance.Income) bool { return in.Earner == "household" && in.Kind == "wages" }) {
 		d.addUnpricedJobs(jobs)
 	}
 	d.addUnpricedIncomes(amounts)
-	for i := range d.tokens {
-		if d.at(i).word == "income" && len(p.Incomes) == 0 && d.denies(i) && d.at(i).who != spouse && !d.at(i-1).oneOf("steady", "regular", "fixed", "stable") {
-			state(d, &p.AnnualGrossIncome, "annual_gross_income", 0, i)
-		}
-	}
 }
 
-// currentIncomes drops a lost job's pay, a range's second end, and sales whose profit is stated.
+// deniedIncome finds "no income" and "Income: none", but not "no steady income".
+func (d *document) deniedIncome() int {
+	for i := range d.tokens {
+		if t := d.at(i); t.word == "income" && t.who != spouse && d.denies(i) && (t.mood == 0 || d.at(i-1).is(negation) || d.at(i-1).oneOf("any", "or", "an")) && !d.at(i+1).oneOf("tax", "from") {
+			return i
+		}
+	}
+	return -1
+}
+
+// currentIncomes drops a lost job's pay, a range's first end, a part of
+// another figure, and sales whose profit is stated.
 func (d *document) currentIncomes(all []amount, jobs jobs) []amount {
 	var kept []amount
 	for i, a := range all {
 		who := d.earnerOf(a)
-		if a.words&past != 0 && (jobs.stopped[who] >= 0 || i+1 < len(all) && d.clauseOf(all[i+1].at).tags&present != 0 && d.earnerOf(all[i+1]) == who) {
+		if a.words&past != 0 && (jobs.stopped[who] >= 0 || i+1 < len(all) && all[i+1].words&past == 0 && d.earnerOf(all[i+1]) == who && all[i+1].words&(present|period) != 0) {
 			continue
 		}
-		if n := len(kept) - 1; n >= 0 {
-			before := kept[n]
-			sales := before.words&(profit|net|afterTax) == 0 && (before.words&revenue != 0 || d.kindOf(before, jobs) == "self_employment")
-			if a.vague && before.vague || sales && a.words&(profit|net) != 0 && a.words&(afterTax|side|gig) == 0 && d.earnerOf(before) == who && (a.value < before.value || a.per != before.per) {
-				if a.per == "" {
-					a.per = before.per
-				}
-				kept = kept[:n]
-			} else if a.words&portion != 0 && d.has(d.near(a.at, 4, 0), "including", "includes", "of which") || d.has(d.near(a.at, 0, 2), "of that", "of it", "of which") {
-				continue
-			}
+		n := len(kept) - 1
+		if n < 0 || d.earnerOf(kept[n]) != who && a.words&(profit|net) == 0 {
+			kept = append(kept, a)
+			continue
 		}
-		kept = append(kept, a)
+		before := kept[n]
+		sales := before.words&(profit|afterTax) == 0 && (before.words&revenue != 0 || d.kindOf(before, jobs) == "self_employment") && (who == d.earnerOf(before) || who == household)
+		switch {
+		case a.vague && before.vague, sales && a.words&(profit|net) != 0 && a.words&(afterTax|side) == 0 && (a.value < before.value || a.per != before.per):
+			a.per = cmp.Or(a.per, before.per)
+			kept[n] = a
+		case d.has(d.near(a.at, 4, 0), "including", "includes", "of which") || d.has(d.near(a.at, 0, 2), "of that", "of it", "of which"):
+		case d.isOwnSource(a, before, jobs):
+			kept = append(kept, a)
+		case d.at(d.clauseOf(a.at).from-1).word == "(" || d.has(d.near(a.at, 3, 0), "or", "so", "that", "which"):
+			if before.per == "hour" && a.per == "year" {
+				kept[n] = a
+			}
+		default:
+			a.vague = true
+			kept = append(kept, a)
+		}
 	}
 	return kept
+}
+
+// isOwnSource tells a second income from the first one said again.
+func (d *document) isOwnSource(a, before amount, jobs jobs) bool {
+	c := d.clauseOf(a.at)
+	return a.kind != before.kind && a.kind != "" || d.kindOf(a, jobs) != d.kindOf(before, jobs) || d.earnerOf(a) != d.earnerOf(before) ||
+		(a.words^before.words)&(afterTax|net) != 0 || c.tags&(work|side|people|pronoun) != 0 || d.has(c.span, "another", "plus", "+", "second", "from", "at", "as", "earns", "makes", "gets", "mine") ||
+		a.cue == before.cue && d.at(c.from).oneOf("and", "&") || a.cue != before.cue && d.at(a.cue).is(income) && d.at(a.cue).word != d.at(before.cue).word && a.kind != "wages" && a.kind != ""
 }
 
 func (d *document) earnerOf(a amount) person {
@@ -77,7 +106,7 @@ func (d *document) kindOf(a amount, jobs jobs) string {
 		return "wages"
 	case a.kind != "" && (a.kind != "wages" || c.tags&gig == 0):
 		return a.kind
-	case a.words&(gig|profit) != 0 || d.has(c.span, "on the side"):
+	case a.words&gig != 0 || a.words&profit != 0 && jobs.wage[who] < 0 || d.has(c.span, "on the side"):
 		return "self_employment"
 	}
 	// The nearest job named before it in the sentence, or else in the sentence before.
@@ -100,7 +129,7 @@ func (d *document) kindOf(a amount, jobs jobs) string {
 
 func (d *document) incomeOf(a amount, jobs jobs) finance.Income {
 	in := finance.Income{Earner: earners[d.earnerOf(a)], Kind: d.kindOf(a, jobs), Per: a.per, Quote: d.quote(a.at, a.cue)}
-	in.AfterTax = a.words&afterTax != 0 && !d.has(d.near(a.at, 1, 2), "gross", "before tax", "before taxes", "salary") || a.words&net != 0 && a.words&beforeTax == 0 && in.Kind == "wages"
+	in.AfterTax = a.words&afterTax != 0 && d.tagsIn(d.near(a.at, 1, 2))&beforeTax == 0 && !d.has(d.near(a.at, 1, 1), "salary") || a.words&(net|profit) != 0 && a.words&beforeTax == 0 && in.Kind == "wages"
 	switch {
 	case in.Per != "":
 	case a.value >= leastYearlyPay || d.at(a.cue).oneOf("bonus", "bonuses") || a.value == 0:
@@ -112,7 +141,7 @@ func (d *document) incomeOf(a amount, jobs jobs) finance.Income {
 	if !known {
 		in.Per = "year"
 	}
-	if known && !a.vague && (a.words&revenue == 0 || a.words&profit != 0) {
+	if known && !a.vague && (a.words&revenue == 0 || in.Kind != "self_employment" || a.words&(profit|net) != 0) {
 		in.Amount = &a.value
 	}
 	if in.Per == "hour" {
@@ -137,23 +166,21 @@ func (d *document) weeklyHours(i int) *float64 {
 	return nil
 }
 
-// dropRestated keeps one statement of pay that is given twice: as gross and as
-// take-home, or for each partner and for both.
+// dropRestated keeps one statement of pay that is given both for each earner
+// and for the household.
 func (d *document) dropRestated() {
 	p := &d.profile
 	var gross, shared bool
-	grossOf := map[string]bool{}
 	for _, in := range p.Incomes {
 		if !in.AfterTax && in.Amount != nil && (in.Kind == "wages" || in.Kind == "self_employment") {
-			gross, grossOf[in.Earner] = true, true
+			gross = true
 			shared = shared || in.Earner == "household" && in.Kind == "wages"
 		}
 	}
-	count := len(p.Incomes)
 	p.Incomes = slices.DeleteFunc(p.Incomes, func(in finance.Income) bool {
-		if in.AfterTax && (grossOf[in.Earner] || shared || in.Earner == "household" && gross) {
-			if in.Per == "month" && in.Amount != nil && (count == 2 || in.Earner == "household") {
-				p.MonthlyTakeHome, p.Quotes["monthly_take_home"] = in.Amount, in.Quote
+		if in.AfterTax && (shared || in.Earner == "household" && gross) {
+			if year, known := in.Yearly(); known && in.Earner == "household" {
+				p.MonthlyTakeHome, p.Quotes["monthly_take_home"] = new(math.Round(year/12*100)/100), in.Quote
 			}
 			return true
 		}
@@ -206,7 +233,7 @@ func (d *document) addUnpricedIncomes(amounts []amount) {
 		}
 	}
 	for _, a := range amounts {
-		if a.role == 0 && len(d.profile.Incomes) > 0 && (a.per != "" || d.tagsIn(d.clauseOf(a.at).sentence)&(income|earn) != 0) {
+		if a.role == 0 && len(d.profile.Incomes) > 0 && (a.per != "" || a.value >= leastYearlyPay && a.words&(present|asset) == 0 && !d.at(a.cue).is(asset) || d.tagsIn(d.clauseOf(a.at).sentence)&(income|earn) != 0) {
 			d.addUnpriced(household, "other", a.at)
 			return
 		}

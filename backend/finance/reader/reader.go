@@ -38,8 +38,9 @@ type document struct {
 }
 
 func parse(text string) *document {
-	d := &document{text: text, tokens: joinNumbers(tagPhrases(scan(text)))}
+	d := &document{text: text, tokens: joinDeductions(joinNumbers(tagPhrases(scan(text))))}
 	d.profile = finance.Profile{Incomes: []finance.Income{}, Expenses: []finance.Expense{}, Goals: []finance.Goal{}, Quotes: finance.Quotes{}}
+	d.muteModifiers()
 	d.split()
 	d.markMoods()
 	d.markSubjects()
@@ -54,6 +55,12 @@ func (d *document) clauseOf(i int) *clause { return &d.clauses[d.tokens[i].claus
 func (d *document) near(i, before, after int) span {
 	c := d.clauseOf(i)
 	return span{max(c.from, i-before), min(c.to, i+after+1)}
+}
+
+// around is the sentence of token i, with the one before and the one after.
+func (d *document) around(i int) span {
+	s := d.clauseOf(i).sentence
+	return span{d.clauseOf(max(0, s.from-1)).sentence.from, d.clauseOf(min(len(d.tokens)-1, s.to)).sentence.to}
 }
 
 func (d *document) tagsIn(s span) (tags tag) {

@@ -36,7 +36,6 @@ func (d *document) readBalance(amounts []amount, role tag, fact **float64, name 
 
 // isMixed holds for one figure that spans kinds of account: "700k across 401(k)s and taxable".
 func (d *document) isMixed(a amount) bool {
-	const accounts = cash | nestEgg | invested
 	if !d.has(d.near(a.at, 0, 4), "across", "between", "split") && !d.at(d.clauseOf(a.at).to).oneOf("and") {
 		return false
 	}
@@ -62,12 +61,12 @@ func (d *document) denies(i int) bool {
 	}
 	if t.mood&negated != 0 {
 		from := d.last(d.near(i, negationReach, 0), negation)
-		return from >= 0 && d.tagsIn(span{from, i})&except == 0 && !d.has(span{from, i}, "much", "enough", "lot", "many", "real", "touch", "sure")
+		return from >= 0 && (d.tagsIn(span{from, i})&except == 0 || d.has(span{from, i}, "or")) && !d.has(span{from, i}, "much", "enough", "lot", "many", "real", "touch", "sure")
 	}
 	next := i + 1
 	for d.at(next).is(filler|present) || d.at(next).oneOf(":", "-", "=", "?") {
 		next++
 	}
 	return d.at(next).oneOf("none", "zero", "nothing", "nil", "nope") || d.at(next).word == "no" && !d.at(next+1).isWord() ||
-		d.at(next).unit == plain && d.at(next).value == 0
+		d.at(next).unit != noUnit && d.at(next).value == 0
 }

@@ -82,10 +82,11 @@ const (
 	housing
 	idiom // holds a cue word, but not its sense
 
-	nouns  = cash | nestEgg | invested | aside | debt | asset | expense | income
-	verbs  = earn | owe | spend | contribute | withdraw | worth | buy
-	people = partner | child | relative | outsider
-	work   = occupation | employed | gig
+	accounts = cash | nestEgg | invested
+	nouns    = cash | nestEgg | invested | aside | debt | asset | expense | income
+	verbs    = earn | owe | spend | contribute | withdraw | worth | buy
+	people   = partner | child | relative | outsider
+	work     = occupation | employed | gig
 )
 
 // sense gives tags, and a kind, to each of a list of comma-separated phrases.

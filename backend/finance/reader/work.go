@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 
 	"turnout/backend/finance"
@@ -23,13 +24,15 @@ func (d *document) readJobs() jobs {
 		switch {
 		case t.is(jobless|retired) && t.mood&negated == 0 && (t.mood&former == 0 || t.kind == "lost"), t.word == "job" && t.mood == negated && d.at(i-1).is(negation|filler):
 			j.stopped[t.who] = i
+		case t.mood == negated && t.oneOf("w 2", "employer") && d.at(i-1).word == "no" && !d.at(i+1).is(benefit|nestEgg) && d.tagsIn(d.near(i, 0, 2))&(benefit|nestEgg|expense) == 0:
+			j.own[t.who] = i
 		case t.mood&(negated|former) != 0:
 		case t.is(gig) || d.ownsBusiness(i):
 			t.tags |= gig
 			j.own[t.who] = i
 			onTheSide[t.who] = onTheSide[t.who] || d.tagsIn(c.sentence)&side != 0
 		case c.tags&(retired|jobless) != 0 && !t.oneOf("part time"):
-		case t.is(employed) && !t.oneOf("full time", "fulltime", "part time", "i work", "works", "work as", "works as", "working as", "work in", "works in", "i teach", "teaches", "shifts", "jobs", "at work", "my company"):
+		case t.is(employed) && !t.oneOf("full time", "fulltime", "part time", "i work", "works", "work as", "works as", "working as", "work in", "works in", "teach", "teaching", "teaches", "shifts", "jobs", "at work", "my company"):
 			j.wage[t.who] = i
 		case t.is(employed|occupation) && !d.at(i-1).oneOf("my", "our", "the") || d.isJobTitle(i):
 			if titles[t.who] < 0 || t.is(employed) {
@@ -56,8 +59,14 @@ func (d *document) readJobs() jobs {
 // ownsBusiness holds for "I own a bakery", "runs her own salon" and "independent designer".
 func (d *document) ownsBusiness(i int) bool {
 	t := d.at(i)
-	if t.oneOf("independent", "contract") {
+	if t.word == "own" && d.at(i-2).word == "on" {
+		return d.clauseOf(i).tags&work != 0 && d.clauseOf(i).tags&(people|support) == 0
+	}
+	if t.oneOf("independent", "contract", "solo") {
 		return d.tagsIn(d.near(i, 0, 2))&occupation != 0
+	}
+	if t.word == "business" && d.has(d.near(i, 5, 0), "started", "launched", "have", "has", "opened", "my", "our", "her", "his") {
+		return !d.at(i+1).is(occupation) && !d.at(i+1).oneOf("degree", "school", "trip", "trips", "travel")
 	}
 	return t.oneOf("own", "owns", "run", "runs", "running", "operate", "operates", "owner") &&
 		d.has(d.near(i, 1, 5), "business", "shop", "company", "bakery", "salon", "studio", "restaurant", "firm", "practice", "agency", "farm", "store", "cafe", "daycare", "food", "consultancy", "service")
@@ -71,7 +80,7 @@ func (d *document) isJobTitle(i int) bool {
 		"summer", "winter", "never", "either", "super", "poster", "learner", "worrier", "borrower", "starter", "semester", "newcomer", "believer", "later", "exist") {
 		return false
 	}
-	if strings.HasSuffix(t.word, "ist") || strings.HasSuffix(t.word, "ician") {
+	if strings.HasSuffix(t.word, "ist") || strings.HasSuffix(t.word, "ician") || strings.HasSuffix(t.word, "worker") {
 		return true
 	}
 	before := d.near(i, 5, 0)
@@ -111,12 +120,17 @@ func (d *document) readWork(j jobs) {
 	case p.SelfEmployed != nil:
 	case len(others) > 0:
 		p.GigWorker, p.Quotes["gig_worker"] = new(false), others[0].Quote
+	case p.AnnualGrossIncome != nil:
+		p.GigWorker, p.Quotes["gig_worker"] = new(false), p.Quotes["annual_gross_income"]
 	case stopped >= 0:
 		state(d, &p.GigWorker, "gig_worker", false, stopped)
 	}
 }
 
 func (d *document) livesByOwnWork(own, others []finance.Income, j jobs) (main, known bool) {
+	others = slices.DeleteFunc(others, func(in finance.Income) bool {
+		return in.Kind == "other" && in.Amount == nil && in.Earner == "household"
+	})
 	if len(others) == 0 {
 		i := max(j.own[self], j.own[household])
 		return true, own[0].Earner != "partner" && (i < 0 || !d.at(i).is(side) && !d.has(d.clauseOf(i).span, "on the side"))
