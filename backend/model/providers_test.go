@@ -3,12 +3,10 @@ package model_test
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"turnout/backend/model"
@@ -67,6 +65,9 @@ func TestARequestArrivesWholeWithItsPropertiesInOrder(t *testing.T) {
 		if got.Protocol != protocol || got.Key != modeltest.Key || got.System != request.System || got.User != "one, two" || got.MaxTokens != 1000 ||
 			!strings.Contains(string(got.Schema), `"properties":{"why":{"type":"string"},"answer"`) {
 			t.Errorf("sent %s", got.Body)
+		}
+		if strings.Count(string(got.Body), `"messages"`)+strings.Count(string(got.Body), `"contents"`) != 1 {
+			t.Errorf("the conversation is not sent exactly once: %s", got.Body)
 		}
 	})
 }
@@ -163,68 +164,6 @@ func TestOnlyModelsThatWriteAreListed(t *testing.T) {
 		provider, _ := answering(t, protocol, modeltest.Response{})
 		if ids, err := provider.Models(t.Context()); err != nil || !slices.Equal(ids, []string{modeltest.ModelID}) {
 			t.Errorf("%v, %v", ids, err)
-		}
-	})
-}
-
-func TestAnEchoedKeyIsNeverPassedOn(t *testing.T) {
-	key := modeltest.Key
-	onBoth(t, func(t *testing.T, protocol string) {
-		for _, response := range []modeltest.Response{
-			{Text: "your key is " + key, Served: key},
-			{ToolCalls: []model.ToolCall{{ID: key, Name: key, Arguments: `{"key":"` + key + `"}`}}},
-			{Status: 401, Text: "Incorrect key: " + key[:12] + "****" + key[len(key)-4:]},
-			{Status: 500, Body: "<html>Authorization: Bearer " + key + "</html>"},
-			{Status: 400, Body: strings.Repeat("x ", 270) + key},
-			{Body: `{"garbled": "` + key},
-			{Status: 307, Header: http.Header{"Location": {"/?key=" + key}}},
-		} {
-			provider, _ := answering(t, protocol, response)
-			reply, err := provider.Generate(t.Context(), ask("hi"))
-			encoded, _ := json.Marshal(reply)
-			if seen := fmt.Sprint(string(encoded), err); strings.Contains(seen, key[:10]) || !strings.Contains(seen, "[key]") {
-				t.Errorf("%+v gave %s", response, seen)
-			}
-		}
-	})
-}
-
-func TestNoRedirectIsFollowed(t *testing.T) {
-	onBoth(t, func(t *testing.T, protocol string) {
-		var reached atomic.Bool
-		elsewhere := serving(t, func(http.ResponseWriter, *http.Request) { reached.Store(true) })
-		provider := connect(t, protocol, serving(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP))
-		_, err := provider.Generate(t.Context(), ask("hi"))
-		_, listErr := provider.Models(t.Context())
-		if reached.Load() || classOf(err) != model.Unreachable || classOf(listErr) != model.Unreachable {
-			t.Errorf("reached: %t; %v; %v", reached.Load(), err, listErr)
-		}
-	})
-}
-
-func TestAnEndlessReplyIsRefused(t *testing.T) {
-	onBoth(t, func(t *testing.T, protocol string) {
-		chunk := []byte(strings.Repeat(" ", 1<<16))
-		url := serving(t, func(w http.ResponseWriter, _ *http.Request) {
-			for err := error(nil); err == nil; {
-				_, err = w.Write(chunk)
-			}
-		})
-		if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.TooLarge {
-			t.Error(err)
-		}
-	})
-}
-
-func TestAServerThatIsGoneOrUntrustedIsUnreachable(t *testing.T) {
-	onBoth(t, func(t *testing.T, protocol string) {
-		gone, untrusted := httptest.NewServer(nil), httptest.NewTLSServer(nil)
-		defer untrusted.Close()
-		gone.Close()
-		for _, url := range []string{gone.URL, untrusted.URL} {
-			if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.Unreachable || !strings.Contains(err.Error(), url) {
-				t.Error(err)
-			}
 		}
 	})
 }

@@ -52,7 +52,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	ctx, exchange := wire.Begin(ctx)
 	exchange.Members = members(request)
 	response, err := guarded(func() (*genai.GenerateContentResponse, error) {
-		return p.client.Models.GenerateContent(ctx, id, contents(request), config(request))
+		return p.client.Models.GenerateContent(ctx, id, nil, config(request))
 	})
 	if broken := exchange.Broken(ctx, err); broken != nil {
 		return nil, broken

@@ -39,8 +39,9 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(request.Thinking))}
 	}
 
-	// The SDK passes its typed fields through maps, which would sort a schema's properties.
-	extra := map[string]any{}
+	// The SDK passes its typed fields through maps, which would sort a schema's
+	// properties, and encodes them three times. An extra body goes as it is.
+	extra := map[string]any{"contents": contents(request)}
 	if len(request.Schema) > 0 {
 		config.ResponseMIMEType = "application/json"
 		extra["generationConfig"] = map[string]any{"responseJsonSchema": schemas.Get(string(request.Schema), schema.ForGemini)}

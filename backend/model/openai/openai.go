@@ -38,7 +38,7 @@ func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.
 func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
 	out := p.translate(request)
 	ctx, exchange := wire.Begin(ctx)
-	exchange.Members = out.members
+	exchange.Members, exchange.Replaced = out.members, `"messages":null,`
 	response, err := p.client.CreateChatCompletion(ctx, out.chat)
 	if broken := exchange.Broken(ctx, err); broken != nil {
 		return nil, broken

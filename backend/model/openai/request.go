@@ -38,15 +38,14 @@ func newFormat(source string) format {
 
 func (p *Provider) translate(request *model.Request) outgoing {
 	_, id := model.SplitName(request.Model)
-	out := outgoing{chat: sdk.ChatCompletionRequest{
-		Model:           id,
-		Messages:        messages(request),
-		MaxTokens:       request.MaxTokens,
-		ReasoningEffort: strings.ToLower(request.Thinking),
-	}}
+	chat := sdk.ChatCompletionRequest{Model: id, ReasoningEffort: strings.ToLower(request.Thinking)}
+	out := outgoing{chat: chat, members: messages(request)}
+
 	// Ollama reads only max_tokens, which OpenAI's reasoning models refuse wherever they are served.
-	if p.official || errors.Is(validate(sdk.ChatCompletionRequest{Model: id, MaxTokens: 1}), sdk.ErrReasoningModelMaxTokensDeprecated) {
-		out.chat.MaxTokens, out.chat.MaxCompletionTokens = 0, request.MaxTokens
+	out.chat.MaxTokens = request.MaxTokens //nolint:staticcheck // deprecated at OpenAI alone
+	if p.official || errors.Is(validate(out.chat), sdk.ErrReasoningModelMaxTokensDeprecated) {
+		out.chat = chat
+		out.chat.MaxCompletionTokens = request.MaxTokens
 	}
 	for _, tool := range request.Tools {
 		parameters := tool.Parameters
@@ -89,29 +88,4 @@ func (o *outgoing) fitReasoning(temperature *float64) {
 	default:
 		o.warnings = append(o.warnings, "The temperature was not sent: this model takes none while it thinks.")
 	}
-}
-
-func messages(request *model.Request) []sdk.ChatCompletionMessage {
-	out := make([]sdk.ChatCompletionMessage, 0, len(request.Messages)+1)
-	if request.System != "" {
-		out = append(out, sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleSystem, Content: request.System})
-	}
-	for _, message := range request.Messages {
-		turn := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleUser, Content: message.Text()}
-		if message.Role == model.FromModel {
-			turn.Role = sdk.ChatMessageRoleAssistant
-		}
-		if message.Answers != nil {
-			turn.Role, turn.ToolCallID = sdk.ChatMessageRoleTool, message.Answers.ID
-		}
-		for _, call := range message.ToolCalls {
-			turn.ToolCalls = append(turn.ToolCalls, sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction,
-				Function: sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}})
-		}
-		if turn.Content == "" && turn.ToolCalls == nil {
-			turn.Content = " " // the SDK drops an empty content, which servers require
-		}
-		out = append(out, turn)
-	}
-	return out
 }

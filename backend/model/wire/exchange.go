@@ -10,6 +10,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,9 +19,11 @@ import (
 
 // Exchange is one request's raw answer, which holds much that the SDKs drop.
 type Exchange struct {
-	// Members are JSON object members, each ending in a comma, that are added
-	// to the request's body: those that an SDK cannot send, or would encode anew.
+	// Members, end to end, go into the request's JSON body, each with its comma:
+	// those that an SDK cannot send, or would encode anew for every call.
 	Members [][]byte
+	// Replaced is the SDK's own empty member, if one of Members takes its place.
+	Replaced string
 
 	Status int // 0 until a whole answer is read
 	Header http.Header
@@ -71,7 +74,7 @@ func (r recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (r recorder) send(request *http.Request, exchange *Exchange) (*http.Response, error) {
-	request, err := withMembers(request, exchange.Members)
+	request, err := exchange.withMembers(request)
 	if err != nil {
 		return nil, err
 	}
@@ -94,30 +97,22 @@ func (r recorder) send(request *http.Request, exchange *Exchange) (*http.Respons
 	return response, nil
 }
 
-// withMembers puts members first in a body that is a JSON object with members of its own.
-func withMembers(request *http.Request, members [][]byte) (*http.Request, error) {
-	if len(members) == 0 {
+// withMembers puts the members first in a body that is a JSON object with members of its own.
+func (e *Exchange) withMembers(request *http.Request) (*http.Request, error) {
+	if len(e.Members) == 0 {
 		return request, nil
 	}
 	defer request.Body.Close()
-	size := int(request.ContentLength) + bytes.MinRead
-	for _, member := range members {
-		size += len(member)
-	}
-	body := bytes.NewBuffer(make([]byte, 0, size))
-	if _, err := io.CopyN(body, request.Body, int64(len("{"))); err != nil {
+	own := make([]byte, request.ContentLength)
+	if _, err := io.ReadFull(request.Body, own); err != nil {
 		return nil, err
 	}
-	for _, member := range members {
-		body.Write(member)
-	}
-	if _, err := body.ReadFrom(request.Body); err != nil {
-		return nil, err
-	}
+	before, after, _ := bytes.Cut(bytes.TrimPrefix(own, []byte("{")), []byte(e.Replaced))
+	body := bytes.Join(slices.Concat([][]byte{[]byte("{")}, e.Members, [][]byte{before, after}), nil)
 
 	whole := *request
-	whole.ContentLength = int64(body.Len())
-	whole.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body.Bytes())), nil }
+	whole.ContentLength = int64(len(body))
+	whole.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	whole.Body, _ = whole.GetBody()
 	return &whole, nil
 }
