@@ -1,0 +1,57 @@
+package planner
+
+import (
+	"errors"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
+	"turnout/backend/pipeline"
+)
+
+// What a plan is audited against.
+const (
+	AgainstKnownFacts = "known_facts"
+	AgainstOwnProfile = "own_profile"
+	AgainstReader     = "reader"
+)
+
+// Audit is a run's audit, with what it rests on.
+type Audit struct {
+	audit.Report
+	Against string     `json:"against" enum:"known_facts,own_profile,reader" doc:"The persona's known facts, the run's own profile, or the built-in reader's"`
+	Facts   *FactCount `json:"facts,omitempty" doc:"Absent unless the persona has known facts and the run made a profile"`
+}
+
+// FactCount says how the run's profile read the persona's known facts.
+type FactCount struct {
+	Right   int `json:"right"`
+	Wrong   int `json:"wrong"`
+	Unknown int `json:"unknown"`
+}
+
+// Audit checks the plan.
+func (c Case) Audit() (*Audit, error) {
+	profile, profileErr := c.profile()
+	plan, planErr := decode[finance.Plan](c.Plan)
+	if err := errors.Join(profileErr, planErr); err != nil {
+		return nil, err
+	}
+	result := &Audit{Report: audit.Check(profile, plan, c.Setting), Against: AgainstOwnProfile}
+	if c.Profile == nil {
+		result.Against = AgainstReader
+	}
+	return result, nil
+}
+
+func auditTools(setting finance.Setting) []pipeline.Tool {
+	return []pipeline.Tool{
+		tool2("audit", "Checks a plan's sums, payments, limits, dates, facts and safety, and scores it from 0 to 100.", "profile", "plan",
+			func(profile finance.Profile, plan finance.Plan) (audit.Report, error) {
+				return audit.Check(profile, plan, setting), nil
+			}),
+		giving("review", tool2("review", "Gives a verdict on a plan, from its audit.", "profile", "plan",
+			func(profile finance.Profile, plan finance.Plan) (Review, error) {
+				return reviewOf(audit.Check(profile, plan, setting)), nil
+			})),
+	}
+}
