@@ -81,7 +81,7 @@ func withWorstCase(diffs []float64, maxLoss float64) tallies {
 // quadratic in n; Lugannani and Rice's saddlepoint formula is linear.
 func (ts tallies) chanceBelow(limit float64) float64 {
 	lowest, highest := ts[0].value-limit, ts[len(ts)-1].value-limit
-	if highest <= 0 {
+	if highest <= roundoff*math.Abs(lowest) {
 		return 1
 	}
 	if lowest >= 0 {

@@ -87,6 +87,22 @@ func TestTiesShowNoWorseFromTheFewestPersonasOn(t *testing.T) {
 	}
 }
 
+func TestALowerCapOnTheLossNeedsFewerPersonas(t *testing.T) {
+	for maxLoss, want := range map[float64]int{20: 19, 50: 49} {
+		if r := NoWorse(make([]float64, want), 3, maxLoss); *r.Fewest != want || !r.Shown {
+			t.Errorf("a cap of %v: fewest %d, shown %v", maxLoss, *r.Fewest, r.Shown)
+		}
+	}
+}
+
+func TestALossEqualToTheMarginIsNeverNoWorse(t *testing.T) {
+	for _, margin := range []float64{3, 1e-200} {
+		if r := NoWorse([]float64{-margin, math.Nextafter(-margin, 0)}, margin, ScoreRange); *r.P != 1 {
+			t.Errorf("margin %v: p = %v", margin, *r.P)
+		}
+	}
+}
+
 // exactChanceBelow races the exponential terms above the limit against those below it.
 func exactChanceBelow(values []float64, limit float64) float64 {
 	var gains, drops []float64
