@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -31,6 +32,7 @@ type Line struct {
 	spacing time.Duration
 	// turn is held by the first caller in the queue, who alone waits on freed.
 	turn, freed chan struct{}
+	queued      atomic.Int64
 
 	mu       sync.Mutex
 	inFlight int
@@ -73,6 +75,8 @@ func (l *Line) defaultTimeout() time.Duration {
 
 // enter waits, in the order of arrival, until a request may be sent.
 func (l *Line) enter(stop halt) error {
+	l.queued.Add(1)
+	defer l.queued.Add(-1)
 	if err := await(stop, l.turn); err != nil {
 		return err
 	}
@@ -124,7 +128,9 @@ func (l *Line) learn(call *Call, wait time.Duration) {
 		l.slowdown = max(l.slowdown*recovery, 1)
 	case call.Failure != nil && call.Failure.Class == RateLimit:
 		l.refusals++
-		l.width = max(min(l.width, float64(l.inFlight))*narrowing, 1)
+		// Narrowing starts from the width in demand, which may be far below the limit.
+		demand := float64(l.inFlight) + float64(l.queued.Load())
+		l.width = max(min(l.width, demand)*narrowing, 1)
 		l.slowdown = min(l.slowdown/narrowing, maxSlowdown)
 		if now := time.Now(); wait > 0 && l.width == 1 && l.refusals >= refusalsToClose && !now.Before(l.closedUntil) {
 			l.closures++
