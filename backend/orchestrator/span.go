@@ -25,7 +25,7 @@ const (
 type Span struct {
 	ID       string          `json:"id" doc:"Its place in the pipeline; the same on every walk"`
 	Parent   string          `json:"parent,omitempty"`
-	Kind     string          `json:"kind" enum:"agent,tool,parallel,loop,round,team,task,approval,call"`
+	Kind     string          `json:"kind" enum:"agent,tool,parallel,loop,round,team,task,approval,sequence,call"`
 	Name     string          `json:"name"`
 	Status   Status          `json:"status" enum:"not_reached,running,succeeded,skipped,failed,waiting,stopped"`
 	Decision *Decision       `json:"decision,omitempty"`
@@ -41,6 +41,57 @@ type Span struct {
 	Call     *model.Call     `json:"call,omitempty"`
 
 	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed"`
+
+	Agent      string      `json:"agent,omitempty" doc:"The agent's name, where the span has another"`
+	Role       string      `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"Its part in the run, unless that is plain work"`
+	Note       string      `json:"note,omitempty" doc:"Why a loop ended, or why a task's result stands as it does"`
+	Failures   []string    `json:"failures,omitempty" doc:"Why each earlier attempt failed"`
+	Checks     []Rule      `json:"checks,omitempty" doc:"Its must checks, or a round's until, as they were evaluated"`
+	ModelRules []Rule      `json:"model_rules,omitempty" doc:"The rules that chose its model; each reason is a model"`
+	Fallbacks  []Fallback  `json:"fallbacks,omitempty"`
+	Outage     bool        `json:"outage,omitempty" doc:"The call got no reply, and a fallback took over"`
+	Handoffs   []Handoff   `json:"handoffs,omitempty"`
+	Challenges []Challenge `json:"challenges,omitempty"`
+	SelfCheck  string      `json:"self_check,omitempty" doc:"What a member found when it checked its own work"`
+	Summary    string      `json:"summary,omitempty" doc:"What travels in place of a member's result if that is large"`
+	Task       *Task       `json:"task,omitempty"`
+	Question   *Question   `json:"question,omitempty"`
+}
+
+// The kinds of span that are no kind of step.
+const (
+	RoundSpan = "round"
+	TaskSpan  = "task"
+	CallSpan  = "call"
+)
+
+// The roles of an agent's span. All but reviewing are coordination.
+const (
+	Routing   = "route"
+	Picking   = "pick"
+	Checking  = "check"
+	SummingUp = "sum_up"
+	Reviewing = "review"
+)
+
+// Fallback is one model stepping in for another.
+type Fallback struct {
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
+
+// Handoff is something that an agent was given by another.
+type Handoff struct {
+	From    string  `json:"from"`
+	Bytes   int     `json:"bytes"`
+	Seconds float64 `json:"seconds" doc:"How long it lay ready before its reader began"`
+}
+
+// Challenge is an agent's objection to something that it was told.
+type Challenge struct {
+	Premise string `json:"premise"`
+	Reason  string `json:"reason"`
 }
 
 // Decision says whether a step was called, and why.
@@ -68,4 +119,6 @@ type Trace struct {
 
 	Result       json.RawMessage // the pipeline's result; nil if it has none
 	ResultSchema string          // the result's built-in schema, if it has one
+	// WaitsAtEnd says that only the last step's approval is open, so Result is final but unapproved.
+	WaitsAtEnd bool
 }

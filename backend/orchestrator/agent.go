@@ -1,0 +1,163 @@
+package orchestrator
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/model"
+	"turnout/backend/pipeline"
+)
+
+// job is one validated answer to get from an agent: a step's output, or a lead's decision.
+type job struct {
+	agent    *pipeline.Agent
+	span     *record
+	attempt  int
+	schema   pipeline.Output
+	sections []section         // after the reads
+	extras   []field           // the schemas of what a model adds around its output
+	stored   map[string]string // the results that it may open, by reference
+	handoffs []Handoff
+	edit     json.RawMessage
+	// compute answers in place of a model; it is nil where the agent cannot.
+	compute func() (json.RawMessage, error)
+
+	reads []json.RawMessage // in step with the agent's
+	calls int
+}
+
+// answer is an agent's output, with what it said beside it.
+type answer struct {
+	output
+	unfinished json.RawMessage // before the schema's Finish, which an edit has to pass again
+	remarks
+}
+
+func (w *walker) agent(a attempt, sc *scope) (output, error) {
+	j := w.jobFor(a, sc)
+	j.span, j.attempt = a.span, a.number
+	got, err := w.ask(&j, sc)
+	if err != nil {
+		return output{}, err
+	}
+	if a.Agent.Challenges {
+		sc.replaceChallenges([]string{a.Name}, nil)
+		sc.raise(a.Name, got.Challenges)
+	}
+	return got.output, nil
+}
+
+// jobFor asks for the output of an agent step, or of a team.
+func (w *walker) jobFor(a attempt, sc *scope) job {
+	j := job{agent: a.Agent, schema: a.Agent.Output, sections: a.circumstances(), edit: w.in.Edits[a.Name]}
+	if a.Agent.Computed != nil {
+		j.compute = func() (json.RawMessage, error) { return a.Agent.Computed.JSON(sc.values, sc.encoded) }
+	}
+	if task := a.at.task; task != nil {
+		j.stored, j.handoffs, j.extras = task.stored, slices.Clone(task.handoffs), []field{selfCheckField}
+		if w.pipeline.SummarizeOver > 0 {
+			j.extras = append(j.extras, summaryField)
+		}
+	}
+	if a.Agent.Challenges {
+		j.extras = append(j.extras, challengesField)
+	}
+	return j
+}
+
+func (w *walker) ask(j *job, sc *scope) (answer, error) {
+	chosen, rules, err := w.chooseModel(j.agent, sc)
+	if err != nil {
+		return answer{}, err
+	}
+	request, err := w.request(j, sc)
+	if err != nil {
+		return answer{}, err
+	}
+	j.span.ModelRules, j.span.Handoffs = rules, j.handoffs // the observer sees them with the span's next change
+	got, err := w.withFallbacks(j, chosen, request, sc)
+	if err != nil {
+		return answer{}, err
+	}
+	if j.edit != nil {
+		if got.output, err = edited(j.schema, got.unfinished, j.edit); err != nil {
+			return answer{}, err
+		}
+		j.span.Edited, got.Summary = true, ""
+	}
+	j.span.Challenges, j.span.SelfCheck, j.span.Summary = got.Challenges, got.SelfCheck, got.Summary
+	return got, nil
+}
+
+func (w *walker) chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, error) {
+	var rules []Rule
+	for _, choice := range agent.Models {
+		if choice.When == nil {
+			return choice.Use, rules, nil
+		}
+		rule, err := evaluate(choice.When, choice.Use, sc)
+		if err != nil {
+			return "", nil, fmt.Errorf("model: %w", err)
+		}
+		if rules = append(rules, rule); rule.holds() {
+			return choice.Use, rules, nil
+		}
+	}
+	return w.in.Model, rules, nil
+}
+
+// request lacks only its model.
+func (w *walker) request(j *job, sc *scope) (model.Request, error) {
+	sections, err := j.read(sc)
+	if err != nil {
+		return model.Request{}, err
+	}
+	return model.Request{
+		System:      j.agent.System(w.in.Date),
+		Messages:    []model.Message{{Role: model.FromUser, Parts: partsOf(append(sections, j.sections...))}},
+		Schema:      j.replySchema(),
+		Tools:       j.tools(),
+		Temperature: j.agent.Temperature,
+		Thinking:    j.agent.Thinking,
+		MaxTokens:   j.agent.MaxTokens,
+	}, nil
+}
+
+// computed answers with code, and is held to the same schema as a model.
+func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, error) {
+	if j.compute == nil {
+		return answer{}, needsModel(j.agent, "computed")
+	}
+	encoded, err := j.compute()
+	if err != nil {
+		return answer{}, fmt.Errorf("computed: %w", err)
+	}
+	if encoded == nil {
+		return answer{}, fault.New(fault.Failed, "computed gave no output, because something that it needs is unknown")
+	}
+	got, err := j.accept(encoded)
+	if err != nil {
+		return answer{}, fault.New(fault.Failed, "the computed output %w", err)
+	}
+	if j.agent.ComputedChallenges != nil && slices.ContainsFunc(j.extras, func(f field) bool { return f.name == challengesField.name }) {
+		if got.Challenges, err = computedChallenges(j.agent.ComputedChallenges, sc); err != nil {
+			return answer{}, err
+		}
+	}
+	j.span.EstimatedTokens += (sizeOf(request) + len(got.encoded)) / bytesPerToken
+	return got, nil
+}
+
+func computedChallenges(expression *pipeline.Expression, sc *scope) ([]Challenge, error) {
+	encoded, err := expression.JSON(sc.values, sc.encoded)
+	if err != nil || encoded == nil {
+		return nil, err
+	}
+	var challenges []Challenge
+	if json.Unmarshal(encoded, &challenges) != nil || slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
+		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s", encoded)
+	}
+	return challenges, nil
+}

@@ -1,0 +1,83 @@
+package orchestrator
+
+import (
+	"fmt"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/model"
+)
+
+// converse goes on with one model, through tool turns and repairs, until it has a valid answer.
+func (w *walker) converse(j *job, request model.Request, purpose string, sc *scope) (answer, error) {
+	repairs, turns := 0, 0
+	for {
+		reply, err := w.call(j, request, purpose, sc)
+		if err != nil {
+			return answer{}, err
+		}
+		next := []model.Message{{Role: model.FromModel, Parts: []string{}, ToolCalls: reply.ToolCalls, Native: reply.Native}}
+		if reply.Text != "" {
+			next[0].Parts = []string{reply.Text}
+		}
+		if len(reply.ToolCalls) > 0 {
+			if turns++; turns > j.agent.ToolTurns {
+				return answer{}, fault.New(fault.Failed, "%s still asked for tools after %d turns; raise tool_turns, or try another model", request.Model, j.agent.ToolTurns)
+			}
+			purpose, next = "tool_turn", append(next, j.useTools(reply.ToolCalls)...)
+			if turns == j.agent.ToolTurns {
+				next = append(next, say("That was your last use of tools. Answer now."))
+			}
+		} else {
+			got, flaw := j.parse(reply.Text, request.Schema)
+			if flaw == nil {
+				return got, nil
+			}
+			if repairs++; repairs > j.agent.Repairs {
+				return answer{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)", request.Model, flaw, j.agent.Repairs)
+			}
+			purpose, next = "repair", append(next, say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, and nothing else.", flaw)))
+		}
+		request.Messages = slices.Concat(request.Messages, next)
+	}
+}
+
+func say(text string) model.Message {
+	return model.Message{Role: model.FromUser, Parts: []string{text}}
+}
+
+// call makes one call, under a span whose id is the call's place in the journal.
+func (w *walker) call(j *job, request model.Request, purpose string, sc *scope) (*model.Reply, error) {
+	if err := w.admit(request); err != nil {
+		return nil, err
+	}
+	j.calls++
+	r := w.trace.add(j.span, Span{
+		ID: fmt.Sprintf("%s#%d.%d", j.span.ID, j.attempt, j.calls), Kind: CallSpan, Name: j.span.Name,
+		Status: Running, Model: request.Model, Purpose: purpose, Start: sc.clock,
+	})
+	var err error
+	if why, out := w.outages[outage{r.ID, request.Model}]; out {
+		r.Outage, err = true, fault.New(fault.Stopped, "%w", &model.Failure{Class: model.Unreachable, Message: why})
+	} else if r.Call, err = w.in.Caller.Call(w.ctx, r.ID, request, j.agent.Timeout); r.Call != nil {
+		sc.clock += r.Call.Seconds
+	}
+	w.trace.end(r, sc, err)
+	if err != nil {
+		return nil, err
+	}
+	return r.Call.Reply, nil
+}
+
+func (w *walker) admit(request model.Request) error {
+	if w.in.ContextTokens != nil {
+		if most, tokens := w.in.ContextTokens(request.Model), sizeOf(request)/bytesPerToken; most > 0 && tokens > most {
+			return fault.New(fault.Failed, "the prompt has about %d tokens, and %s can read %d, so it was not sent; "+
+				"let the agent read less, or choose a model with a larger context", tokens, request.Model, most)
+		}
+	}
+	if w.calls.Add(1) > int64(w.pipeline.MaxCalls) {
+		return final{fault.New(fault.Failed, "the run needs more than %d calls; raise the pipeline's max_calls if that is meant", w.pipeline.MaxCalls)}
+	}
+	return nil
+}

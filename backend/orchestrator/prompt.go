@@ -1,0 +1,133 @@
+package orchestrator
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"turnout/backend/model"
+	"turnout/backend/pipeline"
+)
+
+// section is one part of the user's message. The engine writes its heading
+// and its note; its body is anyone's text, and so stands in a fence.
+type section struct {
+	heading string
+	note    string
+	body    string
+}
+
+// partsOf keeps each body as a part of its own, so that the store holds it once.
+func partsOf(sections []section) []string {
+	var parts []string
+	between := ""
+	for _, s := range sections {
+		between += "## " + s.heading + "\n"
+		if s.note != "" {
+			between += s.note + "\n"
+		}
+		if s.body != "" {
+			fence := fenceFor(s.body)
+			parts = append(parts, between+fence+"\n", s.body)
+			between = "\n" + fence + "\n"
+		}
+		between += "\n"
+	}
+	if between == "" {
+		return []string{"Begin."} // providers refuse an empty message
+	}
+	return append(parts, strings.TrimRight(between, "\n"))
+}
+
+// fenceFor is longer than any run of backticks in a text, so the text cannot close it.
+func fenceFor(text string) string {
+	longest, run := 2, 0
+	for i := strings.IndexByte(text, '`'); i >= 0 && i < len(text); i++ {
+		if run++; text[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	return strings.Repeat("`", longest+1)
+}
+
+// read evaluates what the agent reads. It learns that a thing is absent, never why.
+func (j *job) read(sc *scope) ([]section, error) {
+	sections := make([]section, len(j.agent.Reads))
+	j.reads = make([]json.RawMessage, len(j.agent.Reads))
+	for i, read := range j.agent.Reads {
+		encoded, err := read.Value.JSON(sc.values, sc.encoded)
+		if err != nil {
+			return nil, fmt.Errorf("reads: %w", err)
+		}
+		j.reads[i], sections[i] = encoded, section{heading: read.Label, body: string(encoded)}
+		if encoded == nil {
+			sections[i].note = "Not available."
+			continue
+		}
+		if encoded[0] == '"' {
+			if err := json.Unmarshal(encoded, &sections[i].body); err != nil {
+				return nil, err
+			}
+		}
+		j.handOver(read.Value, len(sections[i].body), sc)
+	}
+	return sections, nil
+}
+
+// handOver counts a read as a hand-off from the last step that it waited for.
+func (j *job) handOver(read *pipeline.Expression, size int, sc *scope) {
+	from := ""
+	for _, name := range read.Variables() {
+		if sc.encoded[name] != nil && (from == "" || sc.ready[name] > sc.ready[from]) {
+			from = name
+		}
+	}
+	if from != "" {
+		j.handoffs = append(j.handoffs, Handoff{from, size, sc.clock - sc.ready[from]})
+	}
+}
+
+// circumstances are the sections that an agent's place adds. A plain step has none.
+func (a attempt) circumstances() []section {
+	var sections []section
+	if a.at.round > 0 {
+		sections = append(sections, section{heading: "Round", note: fmt.Sprintf("This is round %d.", a.at.round)})
+	}
+	if a.at.task != nil {
+		sections = append(sections, a.at.task.sections...)
+	}
+	if findings := findingsIn(a.last.value); a.Reviews() && a.unmet == "" && findings != nil {
+		sections = append(sections, section{
+			"Your open findings", "You raised these last time. Report again each that still holds, and drop each that is mended.", string(literal(findings)),
+		})
+	} else if a.last.value != nil && (a.unmet != "" || a.at.comments != nil) {
+		sections = append(sections, section{heading: "Your last answer", body: a.last.text()})
+	}
+	if a.unmet != "" {
+		sections = append(sections, section{"The check that it failed", "Answer again so that it passes.", a.unmet})
+	}
+	if a.at.comments != nil {
+		sections = append(sections, section{"A person sent the work back", "Take the comment into account.", strings.Join(a.at.comments, "\n\n")})
+	}
+	return sections
+}
+
+// bytesPerToken is a rough rule for English and JSON.
+const bytesPerToken = 4
+
+func sizeOf(request model.Request) int {
+	size := len(request.System) + len(request.Schema)
+	for _, message := range request.Messages {
+		for _, part := range message.Parts {
+			size += len(part)
+		}
+		for _, call := range message.ToolCalls {
+			size += len(call.Name) + len(call.Arguments)
+		}
+	}
+	for _, tool := range request.Tools {
+		size += len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+	}
+	return size
+}

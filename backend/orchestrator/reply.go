@@ -1,0 +1,140 @@
+package orchestrator
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnout/backend/pipeline"
+)
+
+// remarks are what a model says beside its output, where the pipeline asks for them.
+type remarks struct {
+	SelfCheck  string      `json:"self_check"`
+	Summary    string      `json:"summary"`
+	Challenges []Challenge `json:"challenges"`
+}
+
+var (
+	selfCheckField = field{"self_check", []byte(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`)}
+	summaryField   = field{"summary", []byte(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`)}
+
+	challengesField = field{"challenges", []byte(`{"type":"array",` +
+		`"description":"Each premise in your input or task that the rest of it does not support; usually none",` +
+		`"items":{"type":"object","additionalProperties":false,"required":["premise","reason"],` +
+		`"properties":{"premise":{"type":"string"},"reason":{"type":"string"}}}}`)}
+)
+
+// replySchema is the output's own, unless there are remarks to put beside it.
+func (j *job) replySchema() json.RawMessage {
+	if j.extras == nil {
+		return j.schema.JSON
+	}
+	inner := j.schema.JSON
+	if inner == nil {
+		inner = json.RawMessage(`{"type":"string"}`)
+	}
+	return objectSchema(append([]field{{"output", inner}}, j.extras...), nil)
+}
+
+// objectSchema requires each property that is not optional. It moves their
+// definitions to its root, and mends their other references.
+func objectSchema(properties []field, optional []string) json.RawMessage {
+	required, definitions := []string{}, map[string][]field{}
+	properties = slices.Clone(properties)
+	for i, property := range properties {
+		if !slices.Contains(optional, property.name) {
+			required = append(required, property.name)
+		}
+		if !bytes.Contains(property.value, []byte(`"$`)) {
+			continue
+		}
+		mended := strings.NewReplacer(`"$ref":"#/$defs/`, `"$ref":"#/$defs/`, `"$ref":"#/definitions/`, `"$ref":"#/definitions/`,
+			`"$ref":"#`, `"$ref":"#/properties/`+property.name).Replace(string(property.value))
+		keywords, _ := fieldsOf([]byte(mended))
+		properties[i].value = objectOf(slices.DeleteFunc(keywords, func(keyword field) bool {
+			if keyword.name != "$defs" && keyword.name != "definitions" {
+				return keyword.name == "$schema" || keyword.name == "$id"
+			}
+			named, _ := fieldsOf(keyword.value)
+			for _, definition := range named {
+				if !slices.ContainsFunc(definitions[keyword.name], func(f field) bool { return f.name == definition.name }) {
+					definitions[keyword.name] = append(definitions[keyword.name], definition)
+				}
+			}
+			return true
+		}))
+	}
+	keywords := []field{{"type", literal("object")}, {"additionalProperties", literal(false)}, {"required", literal(required)}, {"properties", objectOf(properties)}}
+	for _, name := range []string{"$defs", "definitions"} {
+		if definitions[name] != nil {
+			keywords = append(keywords, field{name, objectOf(definitions[name])})
+		}
+	}
+	return objectOf(keywords)
+}
+
+// parse reads a model's reply. Its error goes on from "the reply".
+func (j *job) parse(text string, schema json.RawMessage) (answer, error) {
+	if schema == nil {
+		return j.accept(literal(text))
+	}
+	encoded, err := compact([]byte(text))
+	if inside, fenced := unfence(text); err != nil && fenced {
+		encoded, err = compact([]byte(inside))
+	}
+	if err != nil {
+		return answer{}, fmt.Errorf("was not JSON: %w; it began %.60q", err, strings.TrimSpace(text))
+	}
+	if j.extras == nil {
+		return j.accept(encoded)
+	}
+	if _, err := valid(pipeline.Output{JSON: schema}, encoded); err != nil {
+		return answer{}, err
+	}
+	var whole struct {
+		Output json.RawMessage `json:"output"`
+		remarks
+	}
+	if err := json.Unmarshal(encoded, &whole); err != nil {
+		return answer{}, fmt.Errorf("broke its schema: %w", err)
+	}
+	got, err := j.accept(whole.Output)
+	got.remarks = whole.remarks
+	return got, err
+}
+
+// unfence gives what stands between a text's first and last Markdown fence.
+func unfence(text string) (string, bool) {
+	_, rest, _ := strings.Cut(text, "```")
+	end := strings.LastIndex(rest, "```")
+	if end < 0 {
+		return "", false
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(strings.Trim(rest[:end], "`"), "json"), "JSON"), true
+}
+
+func valid(schema pipeline.Output, encoded json.RawMessage) (output, error) {
+	out, err := decoded(encoded)
+	if err == nil {
+		err = schema.Validate(out.value)
+	}
+	if err != nil {
+		return output{}, fmt.Errorf("broke its schema: %w", err)
+	}
+	return out, nil
+}
+
+// accept validates an output, and lets its schema finish it.
+func (j *job) accept(encoded json.RawMessage) (answer, error) {
+	out, err := valid(j.schema, encoded)
+	if err != nil {
+		return answer{}, err
+	}
+	if out, err = finished(j.schema, out); err != nil {
+		return answer{}, fmt.Errorf("broke its schema: %w", err)
+	}
+	return answer{output: out, unfinished: encoded}, nil
+}

@@ -1,0 +1,98 @@
+package orchestrator
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"turnout/backend/pipeline"
+)
+
+// Finding is one thing that a reviewer found.
+type Finding struct {
+	Target   string `json:"target"`
+	Severity string `json:"severity" enum:"critical,major,minor"`
+	Message  string `json:"message"`
+}
+
+// findingsIn reads a review's decoded output.
+func findingsIn(review any) []Finding {
+	object, _ := review.(map[string]any)
+	items, _ := object["findings"].([]any)
+	var findings []Finding
+	for _, item := range items {
+		fields, _ := item.(map[string]any)
+		text := func(name string) string { s, _ := fields[name].(string); return strings.TrimSpace(s) }
+		if f := (Finding{text("target"), text("severity"), text("message")}); rank(f.Severity) >= 0 {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func rank(severity string) int { return slices.Index(pipeline.Severities, severity) }
+
+// subject is the same for findings about one thing. Those without a target agree only in the same words.
+func (f Finding) subject() string {
+	return strings.ToLower(strings.Join(strings.Fields(cmp.Or(strings.Trim(f.Target, "/\"'`. "), f.Message)), " "))
+}
+
+// merged is all that the reviewers found on one target, at the gravest severity that any gave.
+type merged struct {
+	Target    string   `json:"target"`
+	Severity  string   `json:"severity"`
+	Agreement int      `json:"agreement"`
+	Reviewers []string `json:"reviewers"`
+	Messages  []string `json:"messages"`
+}
+
+// mergeReviews gives a parallel step's verdict, counts and findings. Nothing
+// passes unless it was reviewed, nor while a reviewer that failed is silent.
+func mergeReviews(step *pipeline.Step, sc *scope, silent bool) []field {
+	findings, bySubject, heard := []*merged{}, map[string]*merged{}, 0
+	for _, reviewer := range step.Steps {
+		if !reviewer.Reviews() || sc.values[reviewer.Name] == nil {
+			continue
+		}
+		heard++
+		for _, f := range findingsIn(sc.values[reviewer.Name]) {
+			m := bySubject[f.subject()]
+			if m == nil {
+				m = &merged{Target: f.Target, Severity: f.Severity}
+				findings, bySubject[f.subject()] = append(findings, m), m
+			}
+			m.Severity = pipeline.Severities[min(rank(m.Severity), rank(f.Severity))]
+			m.Messages = append(m.Messages, f.Message)
+			if !slices.Contains(m.Reviewers, reviewer.Name) {
+				m.Reviewers, m.Agreement = append(m.Reviewers, reviewer.Name), m.Agreement+1
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b *merged) int {
+		return cmp.Or(rank(a.Severity)-rank(b.Severity), b.Agreement-a.Agreement)
+	})
+	counts := noFindings()
+	for _, m := range findings {
+		if m.Agreement >= step.Review.Agreement {
+			counts[m.Severity]++
+		}
+	}
+	var verdict any
+	if len(step.Review.Thresholds) > 0 && heard >= step.Review.Agreement && !silent {
+		verdict = "pass"
+	}
+	for severity, most := range step.Review.Thresholds {
+		if counts[severity] > most {
+			verdict = "revise"
+		}
+	}
+	return []field{{"verdict", literal(verdict)}, {"counts", literal(counts)}, {"findings", literal(findings)}}
+}
+
+func noFindings() map[string]int {
+	counts := map[string]int{}
+	for _, severity := range pipeline.Severities {
+		counts[severity] = 0
+	}
+	return counts
+}

@@ -1,0 +1,180 @@
+package pipeline
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+
+	"turnout/backend/fault"
+)
+
+const (
+	maxExpression = 10_000    // bytes
+	maxTurns      = 2_000_000 // a turn is about one operation, or one value built
+	toolTurns     = 2_000
+)
+
+// Expression is checked and ready to evaluate, also concurrently. The syntax is
+// expr's; the evaluation is this package's, because expr's has no unknown value.
+type Expression struct {
+	source string
+	root   term
+	slots  int
+	names  []string
+}
+
+// Compile checks an expression against the JSON Schemas of its variables.
+func Compile(expression string, variables map[string]json.RawMessage, toolbox Toolbox) (*Expression, error) {
+	compiled, faults := compile(expression, toolbox, func(name string) (*shape, string) {
+		if schema, ok := variables[name]; ok {
+			return shapeOf(schema), ""
+		}
+		return nil, hint(name, slices.Sorted(maps.Keys(variables)))
+	})
+	if faults != nil {
+		return nil, fault.New(fault.Invalid, "the expression %s", strings.Join(faults, "; it "))
+	}
+	return compiled, nil
+}
+
+// resolver gives a variable's shape, or else the end of a sentence that says why there is none.
+type resolver func(name string) (*shape, string)
+
+// compile words each fault so that it follows the name of the expression.
+func compile(source string, toolbox Toolbox, resolve resolver) (*Expression, []string) {
+	if len(source) > maxExpression {
+		return nil, []string{fmt.Sprintf("is longer than %d characters", maxExpression)}
+	}
+	tree, err := parser.Parse(source)
+	if err != nil {
+		message := err.Error()
+		if located, ok := errors.AsType[*file.Error](err); ok {
+			message = fmt.Sprintf("%s, at character %d", located.Message, located.From+1)
+		}
+		return nil, []string{"cannot be read: " + message}
+	}
+	c := compiler{toolbox: toolbox, resolve: resolve}
+	root := c.value(tree.Node)
+	if c.faults != nil {
+		return nil, c.faults
+	}
+	return &Expression{source: strings.TrimSpace(source), root: root, slots: c.slots, names: c.names}, nil
+}
+
+func (e *Expression) String() string { return e.source }
+
+// Variables lists the names that it reads.
+func (e *Expression) Variables() []string { return e.names }
+
+// MarshalText gives the expression as it was written.
+func (e *Expression) MarshalText() ([]byte, error) { return []byte(e.source), nil }
+
+// Evaluate gives the value, and what was read on the way. Values are decoded
+// JSON, and nil is unknown.
+func (e *Expression) Evaluate(values map[string]any) (any, Reading, error) {
+	reading := Reading{Values: map[string]any{}}
+	f := frame{values: values, slots: make([]any, e.slots), reading: &reading}
+	value := e.root.eval(&f)
+	if f.err != nil {
+		return nil, reading, e.failure(f.err)
+	}
+	return value, reading, nil
+}
+
+// Value is Evaluate without the record.
+func (e *Expression) Value(values map[string]any) (any, error) {
+	f := frame{values: values, slots: make([]any, e.slots)}
+	value := e.root.eval(&f)
+	if f.err != nil {
+		return nil, e.failure(f.err)
+	}
+	return value, nil
+}
+
+// JSON gives the value encoded, and nil if it is unknown. A variable that has
+// its text in encoded keeps those bytes, and a tool's result keeps its key order.
+func (e *Expression) JSON(values map[string]any, encoded map[string]json.RawMessage) (json.RawMessage, error) {
+	f := frame{values: values, encoded: encoded, slots: make([]any, e.slots)}
+	value := e.root.json(&f)
+	if f.err != nil {
+		return nil, e.failure(f.err)
+	}
+	return value, nil
+}
+
+func (e *Expression) failure(err error) error {
+	return fault.New(fault.Failed, "%s: %w", e.source, err)
+}
+
+// frame is the state of one evaluation. After the first error, values mean nothing.
+type frame struct {
+	values  map[string]any
+	encoded map[string]json.RawMessage
+	slots   []any // let variables, and the items of predicates
+	turns   int
+	reading *Reading
+	err     error
+}
+
+func (f *frame) fail(format string, args ...any) any {
+	if f.err == nil {
+		f.err = fmt.Errorf(format, args...)
+	}
+	return nil
+}
+
+// spend reports whether the evaluation may go on.
+func (f *frame) spend(turns int) bool {
+	if f.turns += turns; f.turns > maxTurns {
+		f.fail("it takes more than %d turns; simplify it", maxTurns)
+	}
+	return f.err == nil
+}
+
+// weigh spends a value's whole size, so that nothing can be doubled without end.
+func (f *frame) weigh(value any) bool {
+	switch value := value.(type) {
+	case string:
+		return f.spend(1 + len(value)/8)
+	case []any:
+		for _, item := range value {
+			if !f.weigh(item) {
+				return false
+			}
+		}
+	case map[string]any:
+		for name, field := range value {
+			if f.turns += len(name) / 8; !f.weigh(field) {
+				return false
+			}
+		}
+	}
+	return f.spend(1)
+}
+
+func (f *frame) encode(value any) json.RawMessage {
+	encoded, err := Encode(value)
+	if err != nil {
+		f.fail("%w", err)
+	}
+	if string(encoded) == "null" {
+		return nil
+	}
+	return encoded
+}
+
+// Encode writes compact JSON as a model should read it, with < and & as they are.
+func Encode(value any) (json.RawMessage, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}

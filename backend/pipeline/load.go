@@ -1,0 +1,177 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"turnout/backend/fault"
+)
+
+const (
+	agentsFile  = "agents.yaml"
+	maxSteps    = 500
+	maxLevels   = 10
+	maxProblems = 200
+)
+
+// loader reads a pipeline in two passes. The first builds the tree and learns
+// each step's output; the second compiles the expressions, which may read any of them.
+type loader struct {
+	source    Source
+	toolbox   Toolbox
+	pipeline  *Pipeline
+	library   *node // agents.yaml
+	own       *node // the pipeline's agents
+	stack     bool
+	challenge bool
+	drafts    map[*Step]*draft
+	readBy    map[string]readers
+	current   *Step // whose problems these are
+	problems  Problems
+}
+
+// draft is what the loader knows of a step beyond what runs need.
+type draft struct {
+	node   *node
+	agent  *node // the agent's fields, with the pipeline's and the step's changes
+	output *shape
+}
+
+// readers says what kinds of expression read a step.
+type readers struct{ rules, work bool }
+
+// Load parses and checks a pipeline. Its error is a fault.Invalid that wraps Problems.
+func Load(source Source, toolbox Toolbox) (*Pipeline, error) {
+	source.File = cmp.Or(source.File, "pipeline.yaml")
+	l := &loader{
+		source: source, toolbox: toolbox, pipeline: &Pipeline{byName: map[string]*Step{}},
+		drafts: map[*Step]*draft{}, readBy: map[string]readers{},
+	}
+	l.load()
+	if l.problems == nil {
+		return l.pipeline, nil
+	}
+	slices.SortStableFunc(l.problems, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	return nil, fault.New(fault.Invalid, "%w", l.problems)
+}
+
+func (l *loader) load() {
+	agents := l.source.Library[agentsFile]
+	l.library = l.open(libraries.get(agents, func() document { return parse(agentsFile, agents) }))
+	root := l.open(parse(l.source.File, l.source.Text))
+	if l.problems != nil {
+		return
+	}
+	if root == nil {
+		l.problem(&node{file: l.source.File, line: 1, column: 1}, "the file is empty; a pipeline needs \"steps\"")
+		return
+	}
+	if !l.object(root, "a pipeline", "name", "description", "steps", "result", "agents", "stack", "challenge", "max_calls", "summarize_over") {
+		return
+	}
+	p := l.pipeline
+	file := path.Base(strings.ReplaceAll(l.source.File, `\`, "/"))
+	p.Name = cmp.Or(l.text(root.get("name"), "name"), strings.TrimSuffix(file, path.Ext(file)))
+	p.Description = strings.TrimSpace(l.text(root.get("description"), "description"))
+	p.MaxCalls = l.whole(root, "max_calls", 500, 1, 10_000)
+	p.SummarizeOver = l.whole(root, "summarize_over", 4000, 0, 8<<20)
+	l.stack, l.challenge = l.flag(root.get("stack"), "stack", true), l.flag(root.get("challenge"), "challenge", false)
+	l.own = root.get("agents")
+	for _, agents := range []*node{l.library, l.own} {
+		if agents != nil && agents.kind != objectKind {
+			l.problem(agents, "agents must be a map of names to definitions")
+		}
+	}
+	p.Steps = l.steps(root, "steps", nil)
+	for step := range p.All() {
+		l.compileStep(step)
+	}
+	l.current = nil
+	l.checkOwnAgents()
+	if p.Result = l.expression(root.get("result"), "result", l.resolver(view{})); p.Result != nil {
+		p.ResultSchema = l.schemaName(p.Result.root.shape)
+	}
+	for step := range p.All() {
+		step.Routes = l.readBy[step.Name] == readers{rules: true} && !step.Reviews()
+	}
+}
+
+func (l *loader) open(d document) *node {
+	if d.problem != nil {
+		l.problems = append(l.problems, *d.problem)
+	}
+	return d.root
+}
+
+func (l *loader) problem(at *node, format string, args ...any) {
+	if len(l.problems) == maxProblems {
+		return
+	}
+	p := Problem{File: at.file, Line: at.line, Column: at.column, Message: fmt.Sprintf(format, args...)}
+	if slices.ContainsFunc(l.problems, func(known Problem) bool { known.Step = ""; return known == p }) {
+		return
+	}
+	if l.current != nil {
+		p.Step = l.current.Name
+	}
+	l.problems = append(l.problems, p)
+}
+
+// compile gives nil for an expression with a fault.
+func (l *loader) compile(at *node, key, source string, resolve resolver) *Expression {
+	if len(l.problems) == maxProblems {
+		return nil
+	}
+	expression, faults := compile(source, l.toolbox, resolve)
+	for _, message := range faults {
+		l.problem(at, "%s %s", key, message)
+	}
+	if expression != nil && key != "reason" {
+		routing := key == "skip_if" || key == "model"
+		for _, name := range expression.names {
+			l.readBy[name] = readers{l.readBy[name].rules || routing, l.readBy[name].work || !routing}
+		}
+	}
+	return expression
+}
+
+func (l *loader) expression(n *node, key string, resolve resolver) *Expression {
+	if n == nil {
+		return nil
+	}
+	if source := l.text(n, key); n.kind != objectKind && n.kind != listKind {
+		return l.compile(n, key, source, resolve)
+	}
+	return nil
+}
+
+func (l *loader) condition(n *node, key string, resolve resolver) *Expression {
+	e := l.expression(n, key, resolve)
+	if e != nil && !e.root.shape.mayBe(flagKind) {
+		l.problem(n, "%s must be true or false, but %s is %s; compare it with something", key, e, e.root.shape.kind)
+	}
+	return e
+}
+
+// rules reads conditions, each alone or as {<key>: condition, reason: sentence}.
+func (l *loader) rules(n *node, what, key string, resolve resolver) []Rule {
+	var rules []Rule
+	for _, item := range n.list() {
+		condition, reason := item, (*node)(nil)
+		if item.kind == objectKind {
+			l.object(item, "a rule of "+what, key, "reason")
+			condition, reason = l.need(item, "a rule of "+what, key), item.get("reason")
+		}
+		rule := Rule{When: l.condition(condition, what, resolve), Reason: l.template(reason, "reason", resolve)}
+		if reason == nil && rule.When != nil {
+			rule.Reason = Template{source: rule.When.source}
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}

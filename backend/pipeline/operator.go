@@ -1,0 +1,242 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/expr-lang/expr/ast"
+)
+
+// as gives a value of the type that an operation needs. It is false for
+// unknown, and fails the evaluation for any other type.
+func as[T any](f *frame, value any) (T, bool) {
+	typed, ok := value.(T)
+	if !ok && value != nil {
+		f.fail("found %s where %s is needed", kindOfValue(value), kindOfValue(typed))
+	}
+	return typed, ok
+}
+
+func kindOfValue(value any) kind {
+	switch value.(type) {
+	case bool:
+		return flagKind
+	case float64:
+		return numberKind
+	case string:
+		return textKind
+	case []any:
+		return listKind
+	case map[string]any:
+		return objectKind
+	}
+	return "a value that is not JSON"
+}
+
+// finite makes the result of a division by zero unknown.
+func finite(x float64) any {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return nil
+	}
+	return x
+}
+
+func not(f *frame, value any) any {
+	if truth, known := as[bool](f, value); known {
+		return !truth
+	}
+	return nil
+}
+
+func (c *compiler) unary(n *ast.UnaryNode) term {
+	if n.Operator == "!" || n.Operator == "not" {
+		operand := c.valueOf(flagKind, n.Node)
+		return term{shape: flag, eval: func(f *frame) any { return not(f, operand.eval(f)) }}
+	}
+	return arithmetic(n.Operator, constant(number, 0.0), c.valueOf(numberKind, n.Node))
+}
+
+func (c *compiler) binary(n *ast.BinaryNode) term {
+	switch n.Operator {
+	case "&&", "and":
+		return c.logic(n, false)
+	case "||", "or":
+		return c.logic(n, true)
+	case "??":
+		return c.fallback(n)
+	case "==", "!=", "<", "<=", ">", ">=":
+		return c.comparison(n)
+	case "in":
+		return c.membership(n)
+	case "contains", "startsWith", "endsWith", "matches":
+		return c.search(n)
+	case "+":
+		return c.plus(n)
+	case "-", "*", "/", "%", "**", "^":
+		return arithmetic(n.Operator, c.valueOf(numberKind, n.Left), c.valueOf(numberKind, n.Right))
+	}
+	return c.fault("uses %q, which pipelines do not offer", n.Operator)
+}
+
+// logic is Kleene's: one decisive side settles it, whatever the other is.
+func (c *compiler) logic(n *ast.BinaryNode, decisive bool) term {
+	left, right := c.valueOf(flagKind, n.Left), c.valueOf(flagKind, n.Right)
+	return term{shape: flag, eval: func(f *frame) any {
+		a, knownA := as[bool](f, left.eval(f))
+		if knownA && a == decisive {
+			return decisive
+		}
+		if b, knownB := as[bool](f, right.eval(f)); knownB && (knownA || b == decisive) {
+			return b
+		}
+		return nil
+	}}
+}
+
+func (c *compiler) fallback(n *ast.BinaryNode) term {
+	left, right := c.value(n.Left), c.value(n.Right)
+	s := either(left.shape, right.shape)
+	if list, ok := n.Right.(*ast.ArrayNode); ok && len(list.Nodes) == 0 && left.shape.kind == listKind {
+		s = left.shape
+	}
+	return term{
+		shape: s,
+		eval: func(f *frame) any {
+			if value := left.eval(f); value != nil {
+				return value
+			}
+			return right.eval(f)
+		},
+		encoded: func(f *frame) json.RawMessage {
+			if value := left.json(f); value != nil {
+				return value
+			}
+			return right.json(f)
+		},
+	}
+}
+
+func (c *compiler) conditional(n *ast.ConditionalNode) term {
+	condition, then, otherwise := c.valueOf(flagKind, n.Cond), c.value(n.Exp1), c.value(n.Exp2)
+	unknown := constant(anything, nil)
+	choose := func(f *frame) *term {
+		switch truth, known := as[bool](f, condition.eval(f)); {
+		case !known:
+			return &unknown
+		case truth:
+			return &then
+		}
+		return &otherwise
+	}
+	return term{
+		shape:   either(then.shape, otherwise.shape),
+		eval:    func(f *frame) any { return choose(f).eval(f) },
+		encoded: func(f *frame) json.RawMessage { return choose(f).json(f) },
+	}
+}
+
+func arithmetic(operator string, left, right term) term {
+	return term{shape: number, eval: func(f *frame) any { return calculate(f, operator, left.eval(f), right.eval(f)) }}
+}
+
+func calculate(f *frame, operator string, left, right any) any {
+	a, knownA := as[float64](f, left)
+	b, knownB := as[float64](f, right)
+	if !knownA || !knownB {
+		return nil
+	}
+	switch operator {
+	case "+":
+		return finite(a + b)
+	case "-":
+		return finite(a - b)
+	case "*":
+		return finite(a * b)
+	case "/":
+		return finite(a / b)
+	case "%":
+		return finite(math.Mod(a, b))
+	}
+	return finite(math.Pow(a, b))
+}
+
+func (c *compiler) plus(n *ast.BinaryNode) term {
+	left, right := c.value(n.Left), c.value(n.Right)
+	c.needOrdered(n, left, right)
+	return term{shape: either(left.shape, right.shape), eval: func(f *frame) any {
+		a, b := left.eval(f), right.eval(f)
+		if a == nil || b == nil {
+			return nil
+		}
+		if start, isText := a.(string); isText {
+			if end, _ := as[string](f, b); f.weigh(a) && f.weigh(b) {
+				return start + end
+			}
+			return nil
+		}
+		return calculate(f, "+", a, b)
+	}}
+}
+
+func (c *compiler) needOrdered(n *ast.BinaryNode, left, right term) {
+	both := func(k kind) bool { return left.shape.mayBe(k) && right.shape.mayBe(k) }
+	if !both(numberKind) && !both(textKind) {
+		c.fault("has %s, but %q needs two numbers or two texts, not %s and %s", n, n.Operator, left.shape.kind, right.shape.kind)
+	}
+}
+
+func (c *compiler) membership(n *ast.BinaryNode) term {
+	needle, haystack := c.operand(n.Left), c.valueOf(listKind, n.Right)
+	c.needAlike(n, needle.shape, haystack.shape.element())
+	c.needChoice(haystack.shape.element(), n.Left)
+	if list, ok := n.Right.(*ast.ArrayNode); ok {
+		c.needChoice(needle.shape, list.Nodes...)
+	}
+	return term{shape: flag, eval: func(f *frame) any {
+		wanted := needle.eval(f)
+		list, known := as[[]any](f, haystack.eval(f))
+		if !known || !f.weigh(list) {
+			return nil
+		}
+		if wanted != nil && slices.ContainsFunc(list, func(item any) bool { return reflect.DeepEqual(item, wanted) }) {
+			return true
+		}
+		if len(list) > 0 && (wanted == nil || slices.Contains(list, nil)) {
+			return nil
+		}
+		return false
+	}}
+}
+
+func (c *compiler) search(n *ast.BinaryNode) term {
+	left, right := c.valueOf(textKind, n.Left), c.valueOf(textKind, n.Right)
+	found, effort := strings.Contains, 1
+	switch n.Operator {
+	case "startsWith":
+		found = strings.HasPrefix
+	case "endsWith":
+		found = strings.HasSuffix
+	case "matches":
+		literal, ok := n.Right.(*ast.StringNode)
+		if !ok {
+			return c.fault("has a computed pattern after matches; write it in quotes")
+		}
+		pattern, err := regexp.Compile(literal.Value)
+		if err != nil {
+			return c.fault("has a bad pattern: %v", err)
+		}
+		found, effort = func(s, _ string) bool { return pattern.MatchString(s) }, 8+len(literal.Value)/8
+	}
+	return term{shape: flag, eval: func(f *frame) any {
+		whole, knownWhole := as[string](f, left.eval(f))
+		part, knownPart := as[string](f, right.eval(f))
+		if !knownWhole || !knownPart || !f.spend(effort*len(whole)/64) {
+			return nil
+		}
+		return found(whole, part)
+	}}
+}

@@ -1,0 +1,64 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+)
+
+// JSON Schema's keywords, by what they hold.
+var (
+	holdNamedSchemas = []string{"properties", "patternProperties", "$defs", "definitions", "dependentSchemas"}
+	holdSchemas      = []string{
+		"items", "prefixItems", "additionalItems", "additionalProperties", "unevaluatedItems", "unevaluatedProperties",
+		"propertyNames", "contains", "anyOf", "oneOf", "allOf", "not", "if", "then", "else",
+	}
+	holdValues = []string{
+		"type", "title", "description", "enum", "const", "default", "examples", "format", "pattern", "required",
+		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
+		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties",
+		"dependentRequired", "propertyOrdering", "deprecated", "readOnly", "writeOnly", "$schema", "$id", "$comment", "$ref",
+	}
+)
+
+// checkSchema finds what a validator lets pass in silence: a misspelt keyword,
+// and a required field that is not described. It also keeps references inside the schema.
+func (l *loader) checkSchema(n *node) bool {
+	if n.kind != objectKind {
+		return true
+	}
+	sound := true
+	fail := func(at *node, format string, args ...any) {
+		l.problem(at, format, args...)
+		sound = false
+	}
+	for i, key := range n.keys {
+		switch value := n.items[i]; {
+		case key.text == "$ref" && !strings.HasPrefix(value.text, "#"):
+			fail(value, "$ref must point inside the schema, as #/$defs/name does; files and URLs are not read")
+		case slices.Contains(holdNamedSchemas, key.text):
+			for _, item := range value.items {
+				sound = l.checkSchema(item) && sound
+			}
+		case slices.Contains(holdSchemas, key.text):
+			for _, item := range value.list() {
+				sound = l.checkSchema(item) && sound
+			}
+		case key.text == "type" && value.kind == listKind && slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == anyKind }):
+			fail(value, `in a list of types, "null" needs its quotes`)
+		case !slices.Contains(holdValues, key.text) && !strings.HasPrefix(key.text, "x-"):
+			guess := hint(key.text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
+			if guess == "" {
+				guess = "; fields go under properties"
+			}
+			fail(key, "JSON Schema has no keyword %q%s", key.text, guess)
+		}
+	}
+	if properties := n.get("properties"); properties != nil && n.get("allOf") == nil {
+		for _, name := range n.get("required").list() {
+			if name.kind == textKind && properties.index(name.text) < 0 {
+				fail(name, "required names %q, which is not under properties%s", name.text, hint(name.text, properties.names()))
+			}
+		}
+	}
+	return sound
+}

@@ -1,0 +1,115 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/expr-lang/expr/ast"
+)
+
+func (t Toolbox) tool(name string) (Tool, bool) {
+	if i := slices.IndexFunc(t.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
+		return t.Tools[i], true
+	}
+	return Tool{}, false
+}
+
+func (t Toolbox) toolNames() []string {
+	names := make([]string, len(t.Tools))
+	for i, tool := range t.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+// Use calls the tool with one argument for each parameter. Its value is
+// unknown, and the tool is not called, if an argument that it needs is.
+func (t Tool) Use(arguments []any) (Noted, error) {
+	for i, parameter := range t.Parameters {
+		if arguments[i] == nil && !parameter.Optional {
+			return Noted{}, nil
+		}
+	}
+	result, err := t.Call(arguments)
+	if err != nil {
+		return Noted{}, fmt.Errorf("the tool %s: %w", t.Name, err)
+	}
+	if noted, ok := result.(Noted); ok {
+		return noted, nil
+	}
+	return Noted{Value: result}, nil
+}
+
+func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term {
+	if len(arguments) > len(tool.Parameters) {
+		return c.fault("gives %s %d arguments, and it takes %d", tool.Name, len(arguments), len(tool.Parameters))
+	}
+	locals := c.locals
+	terms := make([]term, len(tool.Parameters))
+	for i, parameter := range tool.Parameters {
+		switch {
+		case i < len(arguments):
+			terms[i] = c.argument(tool, parameter, arguments[i])
+		case parameter.Optional:
+			terms[i] = constant(anything, nil)
+		default:
+			return c.fault("calls %s without its argument %q", tool.Name, parameter.Name)
+		}
+	}
+	use := func(f *frame) any {
+		values := evalAll(f, terms)
+		if !f.spend(toolTurns) {
+			return nil
+		}
+		result, err := tool.Use(values)
+		if err != nil {
+			return f.fail("%w", err)
+		}
+		if f.reading != nil {
+			for name, note := range result.Notes {
+				if f.reading.Notes == nil {
+					f.reading.Notes = map[string]any{}
+				}
+				f.reading.Notes[name] = note
+			}
+		}
+		return result.Value
+	}
+	return term{
+		shape: shapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
+		eval:    func(f *frame) any { return f.decode(f.encode(use(f))) },
+		encoded: func(f *frame) json.RawMessage { return f.encode(use(f)) },
+	}
+}
+
+// argument catches one object given for another, such as a plan for a profile.
+func (c *compiler) argument(tool Tool, parameter Parameter, node ast.Node) term {
+	wanted := shapeOf(parameter.Schema)
+	given := c.valueOf(wanted.kind, node)
+	if wanted.item == nil && 2*sharedFields(given.shape, wanted) < min(len(given.shape.fields), len(wanted.fields)) {
+		c.fault("gives %s to %s as its %q, but that has other fields", node, tool.Name, parameter.Name)
+	}
+	return given
+}
+
+func sharedFields(a, b *shape) (n int) {
+	for name := range a.fields {
+		if b.fields[name] != nil {
+			n++
+		}
+	}
+	return n
+}
+
+// Fits reports whether the read is the kind of object that a parameter takes.
+func (r Read) Fits(parameter Parameter) bool {
+	return alike(r.Value.root.shape, shapeOf(parameter.Schema))
+}
+
+// Fits reports whether the output is the kind of object that a parameter takes.
+func (o Output) Fits(parameter Parameter) bool {
+	return alike(shapeOf(o.JSON), shapeOf(parameter.Schema))
+}
+
+func alike(a, b *shape) bool { return 2*sharedFields(a, b) > max(len(a.fields), len(b.fields)) }

@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"maps"
+	"slices"
+)
+
+// The variables that the engine sets.
+const (
+	PersonaVariable    = "persona"
+	TodayVariable      = "today"
+	RoundVariable      = "round"
+	ChallengesVariable = "challenges"
+	TaskVariable       = "task"
+	MembersVariable    = "members"
+	ResultsVariable    = "results"
+)
+
+var (
+	challengeShape = objectOf(map[string]*shape{"step": text, "premise": text, "reason": text})
+	taskShape      = objectOf(map[string]*shape{
+		"id": text, "member": text, "goal": text, "criteria": listOf(text), "inputs": {kind: objectKind, item: anything},
+		"comment": text, "status": text, "result": anything, "challenges": listOf(challengeShape),
+	})
+	ownVariables = map[string]*shape{
+		PersonaVariable: text, TodayVariable: text, RoundVariable: number, ChallengesVariable: listOf(challengeShape),
+		TaskVariable: taskShape, ResultsVariable: listOf(taskShape),
+		MembersVariable: listOf(objectOf(map[string]*shape{"name": text, "description": text})),
+	}
+)
+
+// moment is when, in a step's life, an expression is evaluated.
+type moment int
+
+const (
+	beforeStep moment = iota
+	leading           // a lead picks or checks
+	summingUp
+	afterRound
+	afterStep
+)
+
+// view is where an expression stands, which decides what it can read.
+type view struct {
+	from    *Step // nil after the last step
+	moment  moment
+	mayLack []string
+}
+
+func (l *loader) resolver(v view) resolver {
+	return func(name string) (*shape, string) {
+		if s, ok := ownVariables[name]; ok {
+			if why := v.whyNoVariable(name); why != "" {
+				return nil, why
+			}
+			return s, ""
+		}
+		if step := l.pipeline.byName[name]; step != nil {
+			if why := v.whyNoStep(step); why != "" {
+				return nil, why
+			}
+			return l.outputOf(step), ""
+		}
+		if slices.Contains(v.mayLack, name) {
+			return anything, ""
+		}
+		if l.isAgent(name) {
+			return nil, ", which is an agent but no step of this pipeline; add the step, or list it under the reader's may_lack"
+		}
+		return nil, hint(name, slices.Concat([]string{PersonaVariable}, slices.Sorted(maps.Keys(l.pipeline.byName)), v.mayLack))
+	}
+}
+
+func (v view) whyNoVariable(name string) string {
+	asLead := v.moment == leading || v.moment == summingUp
+	switch {
+	case name == RoundVariable && v.moment != afterRound && (v.from == nil || v.from.inside(LoopStep) == 0):
+		return ", which exists only inside a loop"
+	case name == MembersVariable && !asLead:
+		return ", which only a lead's computed expressions have"
+	case name == ResultsVariable && v.moment != summingUp:
+		return ", which only a lead's computed has"
+	}
+	return ""
+}
+
+func (v view) whyNoStep(target *Step) string {
+	if target.IsMember() {
+		if target == v.from && v.moment == afterStep || target.parent == v.from && v.moment == summingUp {
+			return ""
+		}
+		return ", which is a member of a team; only its lead gets its results"
+	}
+	if v.from == nil {
+		return ""
+	}
+	here, there := v.from.lineage(), target.lineage()
+	shared := 0
+	for shared < len(here) && shared < len(there) && here[shared] == there[shared] {
+		shared++
+	}
+	lastRound := slices.ContainsFunc(here[:shared], func(s *Step) bool { return s.Kind == LoopStep && s != v.from })
+	switch {
+	case shared == len(here): // itself, or a step inside it
+		if lastRound || v.moment == afterStep || v.moment == afterRound && target != v.from {
+			return ""
+		}
+		return ", which has not run yet at that point"
+	case shared == len(there):
+		return ", which encloses it and so has no output yet"
+	case shared > 0 && here[shared-1].Kind == ParallelStep:
+		return ", which runs beside it; branches cannot see each other"
+	case there[shared].index > here[shared].index && !lastRound:
+		return ", which comes later"
+	}
+	return ""
+}
