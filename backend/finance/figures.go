@@ -1,5 +1,7 @@
 package finance
 
+import "math"
+
 // Figures are the computed numbers that models are given. What is unknown or
 // does not apply is left out.
 type Figures struct {
@@ -52,4 +54,59 @@ type GoalFigures struct {
 	Due               *string `json:"due,omitempty"`
 	MonthlyNeeded     float64 `json:"monthly_needed,omitempty" doc:"From now until it is due"`
 	WithdrawalPercent float64 `json:"withdrawal_percent,omitempty"`
+}
+
+// ComputeFigures works out the numbers that a plan rests on, and makes no plan.
+func ComputeFigures(p Profile, s Setting) Figures {
+	h := NewHousehold(p, s)
+	f := Figures{Month: *h.Date(0), MonthlyLiving: h.living(), EmergencyFund: h.Fund, Assumptions: h.assumed}
+	if !h.Abroad {
+		f.TaxYear = h.TaxYear
+	}
+	if h.IncomeKnown {
+		f.MonthlyTakeHome, f.YearlyTax, f.MonthlyForMatch = &h.TakeHome, h.Tax, h.Match.Needs
+	}
+	if h.IncomeKnown && h.living() > 0 {
+		f.MonthlyLeft = new(h.TakeHome - h.outgoings())
+	}
+	if h.IncomeKnown && !h.Abroad {
+		f.YearlyLimits = &h.Limits
+	}
+	for i, loan := range h.Loans {
+		if loan.Sized {
+			f.Debts = append(f.Debts, DebtFigures{Debt: i, RatePercent: loan.RatePercent, Minimum: loan.Minimum, PayoffDate: h.Date(loan.payoffAt(loan.Minimum))})
+		}
+	}
+	for i, target := range h.Targets {
+		if target.Amount > 0 {
+			f.Goals = append(f.Goals, h.goalFigures(new(i), target))
+		}
+	}
+	if target, unlisted := h.unlistedRetirement(); unlisted && h.Retirement.Wanted && target.Amount > 0 {
+		f.Goals = append(f.Goals, h.goalFigures(nil, target))
+	}
+	return f
+}
+
+func (h *Household) goalFigures(index *int, target Target) GoalFigures {
+	f := GoalFigures{Goal: index, Name: target.Name, Target: target.Amount, Due: h.Date(target.Due)}
+	if target.Due == Never {
+		return f
+	}
+	needed := target.Amount / float64(target.Due)
+	switch target.Kind {
+	case "retire":
+		f.WithdrawalPercent = h.WithdrawalPercent(h.Age + target.Due/12)
+		rate := monthlyRate(h.Return)
+		needed = (target.Amount/compound(rate, target.Due) - h.Sheltered - h.Brokerage) / annuity(rate, target.Due)
+	case "emergency_fund":
+		needed = (target.Amount - h.Cash) / float64(target.Due)
+	case "pay_off_debt":
+		needed = 0
+		for _, i := range target.Loans {
+			needed += h.Loans[i].Balance / annuity(h.Loans[i].RatePercent/1200, target.Due)
+		}
+	}
+	f.MonthlyNeeded = math.Ceil(max(needed, 0))
+	return f
 }

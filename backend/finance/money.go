@@ -1,6 +1,10 @@
 package finance
 
-import "math"
+import (
+	"math"
+
+	"turnout/backend/finance/market"
+)
 
 // maxAmount bounds every amount that is read, so that no sum overflows.
 const maxAmount = 1e12
@@ -33,6 +37,9 @@ func compound(rate float64, periods int) float64 {
 	}
 	return result
 }
+
+// monthlyRate compounds to the yearly rate.
+func monthlyRate(yearly float64) float64 { return market.Root(1+yearly, 12) - 1 }
 
 // annuity is what 1 paid at the end of each period is worth at the start.
 func annuity(rate float64, periods int) float64 {

@@ -3,8 +3,6 @@ package finance
 import (
 	"iter"
 	"math"
-
-	"turnout/backend/finance/market"
 )
 
 // Month is one month of a projection. Money is conserved in it:
@@ -65,7 +63,7 @@ type ledger struct {
 
 func (h *Household) open(o orders) *ledger {
 	loans, targets := len(h.Loans), len(h.Targets)
-	l := &ledger{h: h, orders: o, rate: market.Root(1+h.Return, 12) - 1, Month: Month{
+	l := &ledger{h: h, orders: o, rate: monthlyRate(h.Return), Month: Month{
 		Cash: h.Cash, Sheltered: h.Sheltered, Brokerage: h.Brokerage,
 		Paid: make([]float64, loans), Interest: make([]float64, loans), Owed: make([]float64, loans),
 		Saved: make([]float64, targets), Pots: make([]float64, targets), Funded: make([]bool, targets),

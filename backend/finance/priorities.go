@@ -92,12 +92,15 @@ func (l *ledger) levelPayment(i int, target *Target, months int) float64 {
 
 // invest fills the tax-advantaged accounts, and then a brokerage account.
 func (l *ledger) invest(amount float64) {
-	order := [...]Account{AccountHSA, AccountRoth, AccountWorkplace, AccountSolo, AccountBrokerage}
-	if l.h.Tax != nil && l.h.Tax.BracketPercent >= 24 { // a deduction now is worth more than a Roth's later
-		order = [...]Account{AccountHSA, AccountWorkplace, AccountSolo, AccountRoth, AccountBrokerage}
-	}
 	floor := l.left - amount
-	for _, account := range order {
+	for _, account := range l.h.investingOrder() {
 		l.put(account, l.left-floor)
 	}
+}
+
+func (h *Household) investingOrder() [5]Account {
+	if h.Tax != nil && h.Tax.BracketPercent >= 24 { // a deduction now is worth more than a Roth's later
+		return [...]Account{AccountHSA, AccountWorkplace, AccountSolo, AccountRoth, AccountBrokerage}
+	}
+	return [...]Account{AccountHSA, AccountRoth, AccountWorkplace, AccountSolo, AccountBrokerage}
 }

@@ -136,7 +136,7 @@ func (h *Household) cut() float64 {
 		return math.Ceil(min(max(-left-h.safeDraw(), 0), h.Wants))
 	}
 	share := 0.05
-	if len(h.loansWhere(func(l Loan) bool { return l.atLeast(costlyPercent) })) > 0 {
+	if h.hasCostlyDebt() {
 		share = 0.10
 	}
 	wanted := h.Match.Needs + math.Floor(of(share, h.TakeHome))

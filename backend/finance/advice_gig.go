@@ -1,0 +1,43 @@
+package finance
+
+func (d *draft) adviseOnSelfEmploymentTax() {
+	if !isTrue(d.Profile.SelfEmployed) {
+		return
+	}
+	const title = "Set tax aside from every self-employed payment"
+	const dates = "April 15, June 15, September 15 and January 15"
+	switch {
+	case d.Abroad:
+		d.act(title, "Nobody withholds it for you. Ask your tax office what share to expect, and keep it in a separate account.")
+	case d.Tax == nil || d.income.profit() == 0:
+		d.act(title, "Nobody withholds income tax or the 15.3% self-employment tax for you.",
+			"Until you know your profit, move a quarter of it to a separate account, and pay estimates by", dates+".",
+			"Take-home pay here means what is left after that.")
+	case d.Tax.Quarterly < 250:
+		d.act("Keep a little aside for tax", "After credits, your self-employed work should add under $1,000 to your tax, so no quarterly payments are likely to be due.",
+			"Record your business costs, and file a return.")
+	default:
+		d.act("Set aside "+shareOf(4*d.Tax.Quarterly/d.income.profit())+" of self-employed profit for tax",
+			"That is", d.about(d.Tax.Quarterly/3), "a month, and is already left out of the take-home pay here.",
+			"Pay", d.money(d.Tax.Quarterly), "in estimated tax by each of", dates+".",
+			"It covers", d.money(d.Tax.SelfEmployment), "a year of self-employment tax, and income tax too.",
+			"Paying all of last year's tax (110% of it above $150,000 of income) also avoids a penalty.")
+	}
+}
+
+func (d *draft) adviseOnUnevenIncome() {
+	if !d.Gig {
+		return
+	}
+	wage := "what a lean month brings in"
+	if d.IncomeKnown && !d.stretched() {
+		wage = d.money(d.living()-(d.Wants-d.wants)+d.Minimums) + " a month for your bills"
+	}
+	d.act("Pay yourself a steady wage", "Have all income land in one account, and from it pay yourself", wage+".",
+		"Good months then carry the slow ones. Save from what builds up, and pause saving, rather than borrow, when work is thin.")
+	if !d.Abroad && d.month.Put[AccountSolo] > 0 || d.Limits.SoloPlan > 0 && !d.stretched() {
+		d.act("Open a solo 401(k) or SEP IRA", "It is your own workplace plan, and lowers your income tax.",
+			say(d.Limits.SoloPlan > 0, "At your profit a solo 401(k) takes up to %s in %d.", d.money(d.Limits.SoloPlan), d.TaxYear),
+			"A SEP IRA is simpler, but takes only about a fifth of profit.")
+	}
+}

@@ -1,0 +1,93 @@
+package finance
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// accountsOpenAge is 59½, in months.
+const accountsOpenAge = 714
+
+func (d *draft) adviseOnRetirement() {
+	switch {
+	case d.Retired:
+		d.adviseRetiree()
+	case d.saving() && !d.stretched():
+		d.adviseOnNestEgg()
+	case d.Retirement.Early:
+		d.act("Work out your number", "A retirement of 45 years or more calls for a withdrawal rate near 3.5%, so aim for about 29 times your yearly spending, with tax and health cover counted in.",
+			"Starting from nothing, saving 45% of take-home pay gets there in a little over 20 years.")
+	case d.Retirement.Wanted:
+		d.act("Work out what retirement takes", "Take your yearly spending, subtract any pension or state benefit, and multiply by 25. That is roughly what to have invested.")
+	}
+	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted && (r.Early || d.saving() && r.Age < medicareAge) {
+		d.adviseOnEarlyYears()
+	}
+	if !d.Abroad && d.ageKnown() && d.Age >= 60 && d.Age < 70 && !isTrue(d.Profile.ClaimsSocialSecurity) {
+		d.act("Choose when to claim Social Security", "Each year that you wait past full retirement age, up to 70, adds 8% for life; claiming at 62 takes off about 30%.",
+			"In good health, and with other money to live on, waiting usually pays. Your own figures are at ssa.gov.")
+	}
+}
+
+func (d *draft) adviseOnNestEgg() {
+	r, ready := d.Retirement, d.ahead.Retire
+	if !r.Wanted && (!d.ageKnown() || d.Age < 50 || d.situation.Invested == nil) {
+		return
+	}
+	target := d.NestEgg(r.Age)
+	rate := say(r.stated == 0, "It allows a first withdrawal of %s, a rate fit for %d years.", percent(d.WithdrawalPercent(r.Age)), max(lastAge-r.Age, 1))
+	title := "Aim for " + d.money(target) + " invested by " + strconv.Itoa(r.Age)
+	switch {
+	case target == 0:
+		d.act("Check your retirement income", "Your pension and Social Security should cover today's living costs. Confirm the amounts before you stop work.")
+	case ready == 0:
+		d.act("You have enough to stop working", "Your investments already cover the", d.money(d.NestEgg(d.Age)), "that retiring now takes. Try living on your planned budget for a year first.")
+	case ready <= r.Due:
+		d.act(title, rate, fmt.Sprintf("At average returns you will have %s by then, and enough to stop in %s, at %s.", d.about(d.ahead.AtRetirement), d.when(ready), d.ageAt(ready)),
+			"Markets can move that by years, so check once a year.")
+	default:
+		goal, _ := d.unlistedRetirement()
+		d.act(title, rate, say(d.ahead.AtRetirement > 0, "At average returns you will have %s by then.", d.about(d.ahead.AtRetirement)),
+			d.remedy(goal, ready, target-d.ahead.AtRetirement))
+	}
+}
+
+// adviseOnEarlyYears covers the time before retirement accounts and Medicare open.
+func (d *draft) adviseOnEarlyYears() {
+	const ways = "Roth IRA contributions can come out at any time, Roth conversions after five years, and 72(t) payments at any age."
+	const cover = "Price a marketplace plan before you give notice; a low taxable income may bring a subsidy."
+	if !d.saving() {
+		d.act("Plan for the years before 59½ and 65", "Retirement accounts open at 59½, so keep part of your savings in a brokerage account.", ways, "Medicare starts at 65.", cover)
+		return
+	}
+	r := d.Retirement
+	if months := accountsOpenAge - 12*r.Age; months > 0 {
+		need := r.drawAt(r.Age) * annuity(bridgeReturn/12, months) / 12
+		d.act("Bridge the "+span(months)+" until retirement accounts open at 59½",
+			"Those years take", d.about(need)+".",
+			say(d.ahead.Reachable >= need, "Your brokerage account should hold %s by then, which covers them.", d.about(d.ahead.Reachable)),
+			say(d.ahead.Reachable < need && d.ahead.Reachable >= 1, "Your brokerage account should hold %s by then.", d.about(d.ahead.Reachable)),
+			say(d.ahead.Reachable < need, "The rest must come out of retirement accounts without the 10%% penalty. %s", ways),
+			say(r.Age >= 55, "Leaving a job at 55 or later also opens that job's 401(k)."))
+	}
+	d.act("Arrange health cover for the "+span(12*(medicareAge-r.Age))+" until Medicare",
+		say(r.stated == 0, "The target allows %s for it.", d.portion(r.HealthCover/12)), cover)
+}
+
+func (d *draft) adviseRetiree() {
+	if draw := d.safeDraw(); draw > 0 {
+		d.act("Draw no more than "+d.money(draw)+" a month from investments",
+			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.money(d.Sheltered+d.Brokerage)),
+			say(d.drawsSafely() && d.shortfall() > 0, "Your spending needs %s of it.", d.money(d.shortfall())),
+			say(d.IncomeKnown && d.shortfall() == 0, "Your income covers your spending, so there is room for the things that you have put off."),
+			"Keep the next few years' withdrawals in cash and bonds, so that a fall in stocks forces no sale.")
+	} else if spare := d.month.Put[AccountBrokerage]; spare > 0 {
+		d.act("Enjoy some of what is left, and keep the rest safe", "After your bills,", d.portion(spare), "is free. What you do not spend can go into insured deposits or government bonds, for care and repairs later on.")
+	}
+	if !d.Abroad && d.Sheltered > 0 && d.ageKnown() && d.Age >= 70 {
+		d.act("Take your required distributions", "From 73, traditional IRAs and 401(k)s must pay out a minimum each year, and missing it is penalized. Your provider can send it automatically.")
+	}
+	if !d.Abroad && d.ageKnown() && d.Age < medicareAge {
+		d.act("Keep health cover until Medicare at 65", "Marketplace subsidies follow taxable income, so plan your withdrawals with them in mind.")
+	}
+}

@@ -1,0 +1,241 @@
+package finance
+
+import (
+	"math"
+	"slices"
+)
+
+// draft is a plan being written: its numbers come first, and then its words.
+type draft struct {
+	*Household
+	plan Plan
+	// month holds the budget: in dollars, or in percents where income is unknown.
+	month        Month
+	needs, wants float64
+	payNow       []float64
+	ahead        Projection
+}
+
+// divide drafts a budget: after living costs and minimums, the steps share out
+// the first month's pay.
+func (h *Household) divide(o orders, wants float64, steps []func(*ledger)) *draft {
+	l := h.open(o)
+	l.drafting = true
+	l.advance(steps)
+	d := &draft{Household: h, month: l.Month, needs: o.living - wants, wants: wants, payNow: o.payNow}
+	d.plan.MonthlyTakeHome = new(h.TakeHome)
+	if h.living() > 0 {
+		d.plan.MonthlyShortfall = new(l.Drawn + l.Unfunded)
+	}
+	d.writeBudget(o.fund)
+	d.ahead = h.Project(d.plan)
+	d.writeDates()
+	return d
+}
+
+// byShares drafts a budget of percents, for a household whose income is unknown.
+// The weights in month share out what needs and wants leave.
+func (h *Household) byShares(needs, wants float64, month Month, fund float64) *draft {
+	weights := [][]float64{month.Paid, month.Saved, month.Put[:]}
+	spare, total := 100-needs-wants, sum(month.Paid)+sum(month.Saved)+sum(month.Put[:])
+	for _, group := range weights {
+		for i := range group {
+			group[i] = math.Floor(group[i] * spare / total)
+		}
+	}
+	wants = 100 - needs - sum(month.Paid) - sum(month.Saved) - sum(month.Put[:])
+	d := &draft{Household: h, month: month, needs: needs, wants: wants, payNow: make([]float64, len(h.Loans))}
+	d.ahead = Projection{
+		Payoff: nevers(len(h.Loans)), Reached: nevers(len(h.Targets)),
+		Starter: Never, Fund: Never, Retire: Never, RunsOut: Never, firstInvests: Never,
+	}
+	d.writeBudget(fund)
+	d.writeDates()
+	return d
+}
+
+func (h *Household) accountName(account Account) string {
+	names := [accounts]string{
+		"Starter buffer", "Emergency fund", "Workplace retirement plan", "Solo 401(k) or SEP IRA",
+		"Roth IRA", "Traditional IRA", "Health savings account", "Long-term investing",
+	}
+	if account == AccountWorkplace && !isTrue(h.Profile.WorkplacePlan) {
+		return names[account] + ", if offered"
+	}
+	return names[account]
+}
+
+func (d *draft) writeBudget(fund float64) {
+	type entry struct {
+		Line
+		amount float64
+	}
+	var entries []entry
+	add := func(line Line, amount float64) {
+		if amount > 0 {
+			entries = append(entries, entry{line, amount})
+		}
+	}
+	for _, i := range d.byRate {
+		add(Line{Category: upperFirst(d.Loans[i].Name), Kind: LineDebt, Debt: new(i)}, d.month.Paid[i])
+	}
+	debts := len(entries)
+	add(Line{Category: "Essentials", Kind: LineNeeds}, d.needs)
+	add(Line{Category: "Flexible spending", Kind: LineWants}, d.wants)
+	living := len(entries)
+	for account, amount := range d.month.Put {
+		if Account(account) == AccountWorkplace {
+			for i, saved := range d.month.Saved {
+				add(Line{Category: "Saving for " + d.Targets[i].purpose(), Kind: LineGoal, Goal: new(i)}, saved)
+			}
+		}
+		add(Line{Category: d.accountName(Account(account)), Kind: accountKinds[account], Goal: d.goalServed(Account(account))}, amount)
+	}
+	if len(entries) == 0 {
+		entries = []entry{{Line{Category: "Essentials", Kind: LineNeeds}, 1}}
+	}
+
+	// In a shortfall, pay covers the first lines and savings the rest. With no
+	// pay at all, the shares say how spending from savings is divided.
+	left, weights, lines := d.TakeHome, []float64{}, []Line{}
+	for _, e := range entries {
+		if d.IncomeKnown {
+			e.MonthlyAmount = new(min(e.amount, left))
+			left -= *e.MonthlyAmount
+		}
+		if d.TakeHome > 0 {
+			e.amount = *e.MonthlyAmount
+		}
+		weights, lines = append(weights, e.amount), append(lines, e.Line)
+	}
+	setShares(lines, weights)
+	d.plan.Budget = slices.Concat(lines[debts:living], lines[:debts], lines[living:])
+
+	if fund > 0 {
+		d.plan.EmergencyFund = &fund
+	}
+	d.plan.Debts = make([]DebtPlan, len(d.Loans))
+	for i, loan := range d.Loans {
+		d.plan.Debts[i] = DebtPlan{Debt: new(i), Name: upperFirst(loan.Name), MonthlyPayment: d.Profile.Debts[i].MonthlyPayment}
+		if d.IncomeKnown && (loan.Sized || d.month.Paid[i] > 0) {
+			d.plan.Debts[i].MonthlyPayment = new(d.month.Paid[i])
+		}
+		if d.payNow[i] > 0 {
+			d.plan.Debts[i].PayNow = new(d.payNow[i])
+		}
+	}
+}
+
+// setShares rounds each share to four places, and gives the largest the remainder.
+func setShares(lines []Line, weights []float64) {
+	const places = 10_000
+	total, given, largest := sum(weights), 0.0, slices.Index(weights, slices.Max(weights))
+	for i, weight := range weights {
+		if i != largest {
+			parts := math.Round(weight / total * places)
+			parts = min(parts, places-given)
+			lines[i].Share, given = parts/places, given+parts
+		}
+	}
+	lines[largest].Share = (places - given) / places
+}
+
+func (d *draft) goalServed(account Account) *int {
+	if account > AccountFund {
+		return d.Retirement.Goal
+	}
+	if i := slices.IndexFunc(d.Targets, func(t Target) bool { return t.Kind == "emergency_fund" }); i >= 0 {
+		return &i
+	}
+	return nil
+}
+
+func (d *draft) writeDates() {
+	for i, loan := range d.Loans {
+		if payment := d.Profile.Debts[i].MonthlyPayment; !d.IncomeKnown && loan.Sized && payment != nil {
+			d.ahead.Payoff[i] = loan.payoffAt(*payment)
+		}
+		d.plan.Debts[i].PayoffDate = d.Date(d.ahead.Payoff[i])
+	}
+	d.plan.Goals = make([]GoalPlan, 0, len(d.Targets)+1)
+	for i, target := range d.Targets {
+		gap := 0.0
+		if d.IncomeKnown {
+			gap = d.ahead.Gap[i]
+		}
+		d.plan.Goals = append(d.plan.Goals, d.goalPlan(new(i), target, d.ahead.Reached[i], gap))
+	}
+	if target, unlisted := d.unlistedRetirement(); unlisted && d.Retirement.Wanted {
+		d.plan.Goals = append(d.plan.Goals, d.goalPlan(nil, target, d.ahead.Retire, target.Amount-d.ahead.AtRetirement))
+	}
+	d.plan.Actions, d.plan.Deviations = []Action{}, []Deviation{}
+	d.plan.Assumptions, d.plan.Questions = orEmpty(d.assumed), orEmpty(d.questions)
+}
+
+// payoffAt is the month in which level payments clear the loan.
+func (l Loan) payoffAt(payment float64) int {
+	if months, cleared := PayoffMonths(l.Balance, l.RatePercent, payment); cleared {
+		return months
+	}
+	return Never
+}
+
+// unlistedRetirement is retirement as a target, where no goal of the profile is.
+func (h *Household) unlistedRetirement() (target Target, unlisted bool) {
+	r := h.Retirement
+	target = Target{Name: "Retirement", Kind: "retire", Due: r.Due, Dated: r.Dated}
+	if h.saving() {
+		target.Amount = h.NestEgg(r.Age)
+	}
+	return target, r.Goal == nil && !h.Retired
+}
+
+func (d *draft) goalPlan(index *int, target Target, reached int, gap float64) GoalPlan {
+	goal := GoalPlan{Goal: index, Name: target.Name}
+	if target.Amount > 0 {
+		goal.Target = new(target.Amount)
+	}
+	if !d.IncomeKnown || target.Amount == 0 || target.Kind == "retire" && !d.saving() {
+		return goal
+	}
+	goal.Date = d.Date(reached)
+	goal.Reachable = new(target.metAt(reached))
+	if !*goal.Reachable {
+		goal.Remedy = new(d.remedy(target, reached, gap))
+	}
+	return goal
+}
+
+// metAt reports whether reaching the target in this month is in time. Only
+// retirement is held to a date that the household did not give.
+func (t Target) metAt(month int) bool {
+	return month != Never && (month <= t.Due || !t.Dated && t.Kind != "retire")
+}
+
+// remedy says what would bring a goal within reach.
+func (d *draft) remedy(target Target, reached int, gap float64) string {
+	months := min(target.Due, d.Horizon())
+	if target.Due == Never {
+		months, gap = 60, max(target.Amount, gap)
+	}
+	extra := gap / float64(months)
+	if target.Kind == "retire" {
+		rate := monthlyRate(d.Return)
+		extra = gap / of(annuity(rate, months), compound(rate, months))
+	}
+	if deficit := valueOr(d.plan.MonthlyShortfall, 0); deficit > 0 {
+		return "Close the monthly gap of " + d.money(deficit) + " first. After that, " + d.money(roundUp(max(extra, 1), 10)) +
+			" a month toward it would get there by " + d.when(months) + "."
+	}
+	text := "Another " + d.money(roundUp(max(extra, 1), 10)) + " a month toward it would get there by " + d.when(months) + "."
+	switch {
+	case reached != Never && target.Kind == "retire":
+		text += " So would working until " + d.ageAt(reached) + ", and spending less both adds to savings and lowers the target."
+	case reached != Never:
+		text += " Otherwise, move the date to " + d.when(reached) + "."
+	}
+	if within := target.Amount - gap; target.saved() && within >= target.Amount/4 {
+		text += " Or aim for " + d.about(within) + ", which you would have on time."
+	}
+	return text
+}

@@ -1,0 +1,269 @@
+package finance
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"turnout/backend/finance/market"
+)
+
+// Foresee shows where any plan leads, and how likely each goal is. The same
+// arguments give the same bits on any machine.
+func Foresee(p Profile, plan Plan, s Setting) Outlook {
+	h := NewHousehold(p, s)
+	outlook := Outlook{Currency: h.Currency, Savings: []Band{}, Debts: []DebtSeries{}, Goals: []GoalChance{}, Assumptions: h.editable}
+	if !h.Abroad {
+		outlook.TaxYear = &h.TaxYear
+	}
+	if !h.IncomeKnown {
+		return outlook
+	}
+	ahead := h.Project(plan)
+	c := h.chart(plan, ahead)
+	outlook.Debts = c.debts
+	if h.living() > 0 {
+		outlook.Paths = market.Paths
+		outlook.Savings, outlook.Goals = c.simulate(s.Seed)
+	}
+	return outlook
+}
+
+// course is a plan's expected path, year by year, for the simulation to vary.
+type course struct {
+	*Household
+	years   []courseYear // from year 0
+	debts   []DebtSeries
+	hurdles []hurdle
+	retires int // the last year of work
+}
+
+type courseYear struct {
+	flow float64 // into investments, or out of them; year 0's is their balance
+	safe float64 // cash, at the year's end
+}
+
+// hurdle is a goal as the simulation sees it: met if luck with income, added up
+// to its month, leaves the margin above zero.
+type hurdle struct {
+	goal, month int
+	margin      float64
+}
+
+func (h *Household) chart(plan Plan, ahead Projection) *course {
+	c := &course{Household: h, years: make([]courseYear, h.Horizon()/12+1), debts: []DebtSeries{}}
+	c.retires = len(c.years)
+	if h.saving() {
+		c.retires = (h.Retirement.Due + 6) / 12
+	}
+	last, stride := c.startSeries(ahead)
+	for i, target := range h.Targets {
+		if month := target.judgedAt(ahead.Reached[i], h.Horizon()); target.Amount > 0 && target.Kind != "retire" {
+			c.hurdles = append(c.hurdles, hurdle{goal: i, month: month})
+		}
+	}
+	invested, flexible := 0.0, 0.0
+	for m := range h.Months(plan) {
+		c.plot(m, last, stride)
+		flexible += max(sum(m.Put[AccountWorkplace:])-h.Match.Needs, 0)
+		for i := range c.hurdles {
+			if hurdle := &c.hurdles[i]; hurdle.month == m.Number {
+				hurdle.margin = c.margin(hurdle.goal, m, ahead, flexible)
+			}
+		}
+		if year := (m.Number + 11) / 12; year <= c.retires {
+			now := m.Sheltered + m.Brokerage
+			c.years[year].flow += now - invested - m.Growth - m.Unfunded
+			c.years[year].safe, invested = m.Cash+sum(m.Pots), now
+			if m.Number == 12*c.retires && year+1 < len(c.years) {
+				c.years[year+1].flow -= sum(m.Owed)
+			}
+		}
+	}
+	for year := c.retires + 1; year < len(c.years); year++ {
+		c.years[year].flow -= h.Retirement.drawAt(h.Age + year - 1)
+		c.years[year].safe = c.years[c.retires].safe
+	}
+	return c
+}
+
+// judgedAt is the month by which a goal's chance is given. A goal with no date
+// gets a year beyond the plan's own.
+func (t Target) judgedAt(reached, horizon int) int {
+	switch {
+	case t.Dated:
+		return min(t.Due, horizon)
+	case reached != Never:
+		return min(reached+12, horizon)
+	}
+	return min(t.Due, 120)
+}
+
+// margin is how much income could fall short, in all, with the goal still met:
+// what went to long-term investing, and cash beyond the starter buffer. For a
+// goal that is missed, it is negative.
+func (c *course) margin(goal int, m *Month, ahead Projection, flexible float64) float64 {
+	fund := c.Targets[goal].Kind == "emergency_fund"
+	switch met := ahead.Reached[goal] <= m.Number; {
+	case met && fund:
+		return flexible + max(m.Cash-c.Fund, 0) + c.Brokerage
+	case met:
+		return flexible + max(m.Cash-c.Starter, 0) + c.Brokerage
+	case fund:
+		return -max(c.Fund-m.Cash, 1)
+	}
+	return -max(c.lacks(goal, m), 1)
+}
+
+// startSeries picks the last month and the step of the debts' chart.
+func (c *course) startSeries(ahead Projection) (last, stride int) {
+	const points = 40
+	for i, loan := range c.Loans {
+		if loan.Balance > 0 {
+			c.debts = append(c.debts, DebtSeries{Debt: i, Name: upperFirst(loan.Name), PayoffDate: c.Date(ahead.Payoff[i]), Points: []Point{}})
+			if ahead.Payoff[i] == Never {
+				last = max(last, min(120, ahead.RunsOut-1))
+			} else {
+				last = max(last, ahead.Payoff[i])
+			}
+		}
+	}
+	for _, stride = range [...]int{1, 2, 3, 6, 12, 24} {
+		if last <= points*stride {
+			break
+		}
+	}
+	return last, stride
+}
+
+func (c *course) plot(m *Month, last, stride int) {
+	if m.Number > last {
+		return
+	}
+	// A month in which any debt ends is a point of every series, so that they stack.
+	wanted := m.Number%stride == 0 || m.Number == last ||
+		slices.ContainsFunc(c.debts, func(s DebtSeries) bool { return m.Owed[s.Debt] < halfCent && m.Paid[s.Debt] > 0 })
+	if !wanted {
+		return
+	}
+	date := *c.Date(m.Number)
+	for i := range c.debts {
+		series := &c.debts[i]
+		if n := len(series.Points); n == 0 || series.Points[n-1].Balance > 0 {
+			series.Points = append(series.Points, Point{Date: date, Balance: cents(m.Owed[series.Debt])})
+		}
+	}
+}
+
+// incomeSpread is the most by which a year's take-home pay differs from its
+// average, as a share of it. Half of a surprise is met by spending differently.
+func (h *Household) incomeSpread() float64 {
+	if h.income.earned() == 0 {
+		return 0
+	}
+	return (of(0.15, h.income.wages()) + of(0.5, h.income.profit())) / h.income.gross()
+}
+
+// paths holds every simulated future at one date.
+type paths struct {
+	invested, luck, flows, scratch []float64
+	broke                          []bool // savings ran out, at some time
+}
+
+func (c *course) simulate(seed uint64) ([]Band, []GoalChance) {
+	returns, random := market.NewSimulation(seed, c.Return), rand.NewPCG(seed, 2)
+	p := paths{
+		invested: slices.Repeat([]float64{c.years[0].flow}, market.Paths), broke: make([]bool, market.Paths),
+		luck: make([]float64, market.Paths), flows: make([]float64, market.Paths), scratch: make([]float64, market.Paths),
+	}
+	bands, chances := []Band{c.band(&p, 0)}, make([]GoalChance, len(c.hurdles))
+	for year := 1; year < len(c.years); year++ {
+		planned, swing := c.years[year], 0.0
+		if year <= c.retires {
+			swing = of(6*c.TakeHome, c.incomeSpread())
+		}
+		p.drawIncome(random, swing)
+		for i, hurdle := range c.hurdles {
+			if (max(hurdle.month, 1)+11)/12 == year {
+				chances[i] = c.chanceOf(hurdle, &p, float64(hurdle.month-12*(year-1))/12)
+			}
+		}
+		for i, surprise := range p.flows {
+			p.luck[i], p.flows[i] = p.luck[i]+surprise, planned.flow+surprise
+		}
+		returns.Year(p.invested, p.flows)
+		if c.Retired || year > c.retires {
+			for i, invested := range p.invested {
+				p.broke[i] = p.broke[i] || invested+planned.safe < -halfCent
+			}
+		}
+		if year <= 5 || year%2 == 0 && year <= 20 || year%5 == 0 || year == c.retires || year == len(c.years)-1 {
+			bands = append(bands, c.band(&p, year))
+		}
+	}
+	return bands, append(chances, c.chanceToLast(&p)...)
+}
+
+// drawIncome puts a year's surprises in flows: triangular, from -swing to swing.
+func (p *paths) drawIncome(random *rand.PCG, swing float64) {
+	if swing == 0 {
+		clear(p.flows)
+		return
+	}
+	unit := swing / math.MaxUint16
+	for i := 0; i+1 < len(p.flows); i += 2 {
+		bits := random.Uint64()
+		p.flows[i] = of(unit, float64(int(uint16(bits))-int(uint16(bits>>16))))
+		p.flows[i+1] = of(unit, float64(int(uint16(bits>>32))-int(uint16(bits>>48))))
+	}
+}
+
+func (c *course) band(p *paths, year int) Band {
+	copy(p.scratch, p.invested)
+	at := market.Percentiles(p.scratch, 10, 25, 50, 75, 90)
+	for i := range at {
+		at[i] = math.Round(max(at[i]+c.years[year].safe, 0))
+	}
+	return Band{Date: *c.Date(12 * year), P10: at[0], P25: at[1], P50: at[2], P75: at[3], P90: at[4]}
+}
+
+func chance(goal GoalChance, successes int) GoalChance {
+	goal.Chance = float64(successes) / market.Paths
+	goal.Low, goal.High = market.Interval(goal.Chance)
+	return goal
+}
+
+// chanceOf judges a goal that falls due this far into the year that flows holds.
+func (c *course) chanceOf(h hurdle, p *paths, part float64) GoalChance {
+	met := 0
+	for i, luck := range p.luck {
+		if h.margin+luck+of(part, p.flows[i]) >= 0 {
+			met++
+		}
+	}
+	return chance(GoalChance{
+		Goal: new(h.goal), Name: c.Targets[h.goal].Name, Date: *c.Date(h.month),
+		Meaning: "Met by " + c.when(h.month) + ", through good and bad years of income",
+	}, met)
+}
+
+// chanceToLast is retirement's chance, for those who are retired or saving for it.
+func (c *course) chanceToLast(p *paths) []GoalChance {
+	end := len(c.years) - 1
+	goal := GoalChance{Goal: c.Retirement.Goal, Name: "Retirement", Date: *c.Date(12 * end), Meaning: "Savings last to age " + c.ageAt(12*end)}
+	switch {
+	case c.Retired:
+	case c.retires < end && (c.Retirement.Wanted || c.situation.Invested != nil):
+		goal.Date = *c.Date(c.Retirement.Due)
+		goal.Meaning += ", after stopping work at " + c.ageAt(12*c.retires)
+	default:
+		return nil
+	}
+	lasted := 0
+	for _, broke := range p.broke {
+		if !broke {
+			lasted++
+		}
+	}
+	return []GoalChance{chance(goal, lasted)}
+}

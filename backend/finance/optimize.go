@@ -1,0 +1,102 @@
+package finance
+
+import "math"
+
+// Optimize writes the plan for this household's own goals. The baseline, which
+// may be nil, changes nothing but the plan's deviations.
+func Optimize(p Profile, baseline *Plan, s Setting) Plan {
+	h := NewHousehold(p, s)
+	var d *draft
+	if h.IncomeKnown {
+		wants := h.Wants - h.cut()
+		o := h.noOrders(h.Needs+wants, h.Fund)
+		h.payFromCash(&o)
+		d = h.divide(o, wants, priorities)
+	} else {
+		d = h.prioritiesAsShares()
+	}
+	d.advise()
+	d.plan.Summary = d.summary()
+	if baseline != nil {
+		d.plan.Deviations = d.deviationsFrom(*baseline)
+	}
+	return d.plan
+}
+
+// payFromCash clears costly debt with the cash beyond a month's spending; with
+// uneven income, beyond three months'. A household that lives on its savings, or
+// set itself an emergency fund, keeps them.
+func (h *Household) payFromCash(o *orders) {
+	keep := max(h.Starter, h.outgoings())
+	if h.Gig || h.Retired {
+		keep *= 3
+	}
+	if h.Profile.wants("emergency_fund") {
+		keep = max(keep, h.Fund)
+	}
+	if h.TakeHome == 0 || o.living+h.Minimums > h.TakeHome && !h.Retired {
+		return
+	}
+	spare := of(100, math.Floor((h.Cash-keep)/100))
+	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(costlyPercent) }) {
+		o.payNow[i] = max(min(spare, h.Loans[i].Balance), 0)
+		spare -= o.payNow[i]
+	}
+}
+
+func (h *Household) emptyMonth() Month {
+	return Month{Paid: make([]float64, len(h.Loans)), Saved: make([]float64, len(h.Targets))}
+}
+
+// prioritiesAsShares weighs the priorities where there is no income to divide.
+func (h *Household) prioritiesAsShares() *draft {
+	needs, wants, m := 50.0, 25.0, h.emptyMonth()
+	m.Put[AccountFund] = 10
+	switch {
+	case h.Retired:
+		needs, wants = 60, 30
+	case isFalse(h.situation.HasIncome), isFalse(h.situation.Working):
+		needs, wants = 75, 15
+	case h.Profile.FireGoal:
+		needs, wants, m.Put[AccountFund] = 40, 15, 3
+	case h.Gig:
+		wants, m.Put[AccountFund] = 20, 20
+	}
+	if h.Fund > 0 && h.Cash >= h.Fund {
+		m.Put[AccountFund] = 0
+	}
+	invest := 10.0
+	for _, i := range h.loansWhere(func(l Loan) bool { return l.Kind != "mortgage" }) {
+		if m.Paid[i] = 8; h.Loans[i].atLeast(costlyPercent) {
+			m.Paid[i], invest, wants = 20, 0, min(wants, 20)
+		}
+	}
+	for i, target := range h.Targets {
+		if target.spends() {
+			m.Saved[i] = 8
+		}
+	}
+	if isTrue(h.Profile.EmployerMatch) {
+		invest = max(invest, 8)
+	}
+	if isTrue(h.situation.Working) || sum(m.Paid)+sum(m.Saved)+m.Put[AccountFund] == 0 {
+		m.Put[h.mainAccount()] = invest
+		if h.Profile.FireGoal {
+			m.Put[AccountBrokerage] += invest
+		}
+	}
+	return h.byShares(needs, wants, m, h.Fund)
+}
+
+// mainAccount is where long-term savings go first, when limits cannot be worked out.
+func (h *Household) mainAccount() Account {
+	switch p := h.Profile; {
+	case h.Abroad || !isTrue(h.situation.Working):
+		return AccountBrokerage
+	case h.Gig || !isTrue(p.Employee) && isTrue(p.SelfEmployed):
+		return AccountSolo
+	case isFalse(p.WorkplacePlan):
+		return AccountIRA
+	}
+	return AccountWorkplace
+}

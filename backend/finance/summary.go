@@ -1,0 +1,110 @@
+package finance
+
+import "fmt"
+
+// summary says where the household stands, what comes first, and how its goals fare.
+func (d *draft) summary() string {
+	if !d.IncomeKnown {
+		return sentences("Without your full income, this plan gives shares of take-home pay.",
+			fmt.Sprintf("Aim for %s on essentials, %s on the things you enjoy, and %s toward %s.",
+				percent(d.needs), percent(d.wants), percent(100-d.needs-d.wants), d.purposes()),
+			say(d.Retirement.Early, "How early you can stop working depends above all on that last share."))
+	}
+	return sentences(d.standing(), d.milestones(), d.verdicts())
+}
+
+func (d *draft) purposes() string {
+	var purposes []string
+	if sum(d.month.Paid) > 0 {
+		purposes = append(purposes, "debt")
+	}
+	if d.month.Put[AccountStarter]+d.month.Put[AccountFund] > 0 {
+		purposes = append(purposes, "an emergency fund")
+	}
+	if sum(d.month.Saved) > 0 {
+		purposes = append(purposes, "your goals")
+	}
+	if sum(d.month.Put[AccountWorkplace:]) > 0 || len(purposes) == 0 {
+		purposes = append(purposes, "long-term savings")
+	}
+	return list(purposes)
+}
+
+func (d *draft) standing() string {
+	takeHome := "You take home " + d.money(d.TakeHome) + " a month"
+	if d.Profile.MonthlyTakeHome == nil && d.corrected.MonthlyTakeHome == nil {
+		takeHome = "You take home " + d.about(d.TakeHome) + " a month"
+	}
+	spare := d.TakeHome - d.needs - d.wants - d.Minimums
+	switch {
+	case d.drawsSafely() && d.shortfall() > 0:
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.money(d.safeDraw()), "that they can sustain.")
+	case d.TakeHome == 0 && d.living() == 0:
+		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on no costly debt."
+	case d.TakeHome == 0:
+		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
+	case d.shortfall() > 0:
+		return takeHome + ", which is " + d.money(d.shortfall()) + " less than essentials and minimum payments cost. " + d.runway() + " Closing that gap comes before anything else."
+	case spare <= 0:
+		return takeHome + ", which just covers your bills."
+	case !d.spendingKnown():
+		return fmt.Sprintf("%s. If living costs stay near %s, %s is left%s to get ahead with.", takeHome, d.money(d.needs+d.wants), d.money(spare), say(d.Minimums > 0, " after minimum payments"))
+	}
+	return fmt.Sprintf("%s, and this plan puts %s of it (%s) toward getting ahead.", takeHome, d.money(spare), shareOf(spare/d.TakeHome))
+}
+
+func (d *draft) milestones() string {
+	var parts []string
+	costly, last := d.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(costlyPercent) }), 0
+	for _, i := range costly {
+		last = max(last, d.ahead.Payoff[i])
+	}
+	if len(costly) > 0 && last != Never {
+		name, timing := "costly debt", "by "+d.when(last)
+		if len(costly) == 1 {
+			name = d.Loans[costly[0]].Name
+		}
+		if last == 0 {
+			timing = "today"
+		}
+		parts = append(parts, "be rid of your "+name+" "+timing)
+	}
+	if d.ahead.Fund > 0 && d.ahead.Fund != Never {
+		parts = append(parts, "have a full emergency fund by "+d.when(d.ahead.Fund))
+	}
+	return say(len(parts) > 0, "You can %s.", list(parts))
+}
+
+// verdicts covers the first two goals that have one.
+func (d *draft) verdicts() string {
+	var parts []string
+	for i, goal := range d.plan.Goals {
+		target, _ := d.unlistedRetirement()
+		reached := d.ahead.Retire
+		if goal.Goal != nil {
+			target, reached = d.Targets[i], d.ahead.Reached[i]
+		}
+		if goal.Reachable == nil || target.Kind == "emergency_fund" || len(parts) == 2 || d.stretched() {
+			continue
+		}
+		parts = append(parts, d.verdict(target, reached))
+	}
+	return sentences(parts...)
+}
+
+func (d *draft) verdict(target Target, reached int) string {
+	met := target.metAt(reached)
+	switch {
+	case target.Kind == "retire" && met:
+		return fmt.Sprintf("At average returns, retiring at %d is within reach.", d.Retirement.Age)
+	case target.Kind == "retire":
+		return fmt.Sprintf("Retiring at %d is out of reach at this pace%s.", d.Retirement.Age, say(reached != Never, ", but %s is not", d.ageAt(min(reached, Never-11))))
+	case reached == Never:
+		return target.Name + " is out of reach at this pace."
+	case reached == 0:
+		return "You already have the money for " + target.purpose() + "."
+	case met:
+		return target.Name + " is within reach by " + d.when(reached) + "."
+	}
+	return target.Name + " takes until " + d.when(reached) + ", later than you hoped."
+}
