@@ -1,0 +1,102 @@
+// Package experiment owns personas × pipelines × repeats: running them, and
+// comparing what came out. A batch is an experiment with one pipeline.
+package experiment
+
+import (
+	"strconv"
+	"time"
+
+	"turnout/backend/run"
+)
+
+// Experiment is a plan of runs, and how far it has come.
+type Experiment struct {
+	Design
+	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"Failed: it has finished, and some of its runs failed"`
+	Error     string     `json:"error,omitempty" doc:"Why it stopped, and what to do"`
+	BudgetUSD *float64   `json:"budget_usd"`
+	Progress  Progress   `json:"progress"`
+}
+
+// Design is what an experiment runs, and how.
+type Design struct {
+	ID          string    `json:"id"`
+	Name        string    `json:"name"`
+	CreatedAt   time.Time `json:"created_at"`
+	Arms        []Arm     `json:"arms" nullable:"false" doc:"The first is the baseline"`
+	Personas    int       `json:"personas"`
+	Repeats     int       `json:"repeats"`
+	Independent bool      `json:"independent" doc:"No call is shared between pipelines"`
+	Seed        uint64    `json:"seed" doc:"Shuffles the work"`
+	Concurrency int       `json:"concurrency"`
+	Imported    bool      `json:"imported,omitempty"`
+	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
+
+	// The time left follows from the pace since it last started.
+	StartedAt       time.Time `json:"started_at"`
+	FinishedAtStart int       `json:"finished_at_start" doc:"The runs that had ended when it was last resumed"`
+}
+
+// Arm is one pipeline on one model.
+type Arm struct {
+	Name     string `json:"name" doc:"The pipeline's name; pipeline@model where several arms have that pipeline"`
+	Pipeline string `json:"pipeline"`
+	Model    string `json:"model"`
+	Pin      string `json:"pin"`
+}
+
+// Progress counts an experiment's runs.
+type Progress struct {
+	Total       int      `json:"total"`
+	Succeeded   int      `json:"succeeded"`
+	Failed      int      `json:"failed"`
+	Waiting     int      `json:"waiting"`
+	SecondsLeft *float64 `json:"seconds_left" doc:"Null until a run has ended, and while nothing runs"`
+}
+
+// Finished counts the runs that need no more calls unless a person acts.
+func (p Progress) Finished() int { return p.Succeeded + p.Failed + p.Waiting }
+
+// Count sets the progress from the number of runs in each status.
+func (e *Experiment) Count(runs map[run.Status]int) {
+	e.Progress = Progress{
+		Total:     e.blocks()*len(e.Arms) - e.Deleted,
+		Succeeded: runs[run.Succeeded], Failed: runs[run.Failed], Waiting: runs[run.Waiting],
+	}
+	finished := e.Progress.Finished()
+	if since := finished - e.FinishedAtStart; e.Status == run.Running && since > 0 {
+		e.Progress.SecondsLeft = new(time.Since(e.StartedAt).Seconds() / float64(since) * float64(e.Progress.Total-finished))
+	}
+	if e.Status == run.Running {
+		return
+	}
+	// A person's answer can end a run after its experiment has, so the outcome is never stored.
+	switch {
+	case finished < e.Progress.Total && !e.Status.Unfinished():
+		e.Status = run.Paused
+	case finished < e.Progress.Total:
+	case e.Progress.Failed > 0:
+		e.Status, e.Error = run.Failed, ""
+	case e.Progress.Waiting > 0:
+		e.Status, e.Error = run.Waiting, ""
+	default:
+		e.Status, e.Error = run.Succeeded, ""
+	}
+}
+
+// IsBatch reports whether each persona has just one run, so that nothing is compared.
+func (d *Design) IsBatch() bool { return len(d.Arms) == 1 && d.Repeats == 1 }
+
+// A block is one persona and repeat, under every arm.
+func (d *Design) blocks() int { return d.Personas * d.Repeats }
+
+// Place returns a run's index in the order of the personas, then repeats, then arms.
+func (d *Design) Place(runID string) int {
+	number, _ := strconv.Atoi(runID[len(d.ID)+1:]) // runID wrote it
+	return number - 1
+}
+
+// runID depends only on a run's place, so no crash can make a run twice.
+func (d *Design) runID(block, arm int) string {
+	return d.ID + "-" + strconv.Itoa(block*len(d.Arms)+arm+1)
+}

@@ -1,0 +1,34 @@
+package run
+
+import (
+	"context"
+	"math"
+
+	"turnout/backend/fault"
+)
+
+// CheckBudget refuses a budget that could not bound what the pipelines cost. Nil is no budget.
+func CheckBudget(limitUSD *float64, pipelines ...*Pinned) error {
+	if limitUSD == nil {
+		return nil
+	}
+	if !(*limitUSD >= 0) || math.IsInf(*limitUSD, 1) {
+		return fault.New(fault.Invalid, "the budget is %v; give an amount of US dollars, 0 or more", *limitUSD)
+	}
+	for _, pinned := range pipelines {
+		for _, name := range pinned.Models {
+			if err := pinned.Prices.CheckBudget(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// SetBudget gives a run or an experiment a new limit. Nil leaves its budget as it is.
+func (r *Runner) SetBudget(ctx context.Context, payer string, limitUSD *float64, pipelines ...*Pinned) error {
+	if err := CheckBudget(limitUSD, pipelines...); err != nil || limitUSD == nil {
+		return err
+	}
+	return r.store.SetBudget(ctx, payer, *limitUSD)
+}

@@ -1,0 +1,131 @@
+package run
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"time"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/tax"
+	"turnout/backend/model"
+	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+	"turnout/backend/planner"
+)
+
+// simulationSeed is the same for every run, so that two plans are tried on the
+// same simulated futures, and differ only by what they advise.
+const simulationSeed = 1
+
+// Pin is all that a run depends on, apart from its persona and the models'
+// replies. Editing a pipeline, a prompt or a price changes no past run.
+type Pin struct {
+	ID         string          `json:"id" doc:"A hash of the rest"`
+	Source     pipeline.Source `json:"source"`
+	Model      string          `json:"model"`
+	Date       string          `json:"date"`
+	TaxYear    int             `json:"tax_year"`
+	Seed       uint64          `json:"seed"`
+	Prices     model.Prices    `json:"prices"`
+	AppVersion string          `json:"app_version"`
+}
+
+// Setting returns what the planner needs of the pin.
+func (p *Pin) Setting() finance.Setting {
+	return finance.Setting{Date: p.Date, TaxYear: p.TaxYear, Seed: p.Seed}
+}
+
+// Hash returns the id that the pin's content gives it.
+func (p Pin) Hash() (string, error) {
+	p.ID = ""
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(p); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8]), nil
+}
+
+// Pinned is a pin with its pipeline loaded and ready to walk.
+type Pinned struct {
+	*Pin
+	Pipeline *pipeline.Pipeline
+	Models   []string // that a walk may call
+}
+
+// Today returns the setting that a run started now would pin.
+func Today() finance.Setting {
+	date := time.Now().Format(time.DateOnly)
+	return finance.Setting{Date: date, TaxYear: tax.LatestYear(date), Seed: simulationSeed}
+}
+
+// Load checks a pipeline against the planner's tools and schemas.
+func Load(source pipeline.Source, setting finance.Setting) (*pipeline.Pipeline, error) {
+	toolbox, err := planner.Toolbox(source.Library, setting)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.Load(source, toolbox)
+}
+
+// Pin fixes a pipeline and a model as of today. An empty model is the user's default.
+func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName string) (*Pinned, error) {
+	var err error
+	if modelName == "" {
+		if modelName, err = r.connections.DefaultModel(ctx); err != nil {
+			return nil, err
+		}
+	}
+	today := Today()
+	prices, err := r.connections.Prices(ctx, today.Date)
+	if err != nil {
+		return nil, err
+	}
+	return r.seal(ctx, Pin{
+		Source: source, Model: modelName, Prices: prices, AppVersion: r.version,
+		Date: today.Date, TaxYear: today.TaxYear, Seed: today.Seed,
+	})
+}
+
+// Reopen loads what a run or an experiment pinned.
+func (r *Runner) Reopen(ctx context.Context, pinID string) (*Pinned, error) {
+	pin, err := r.store.Pin(ctx, pinID)
+	if err != nil {
+		return nil, err
+	}
+	return r.open(ctx, pin)
+}
+
+func (r *Runner) seal(ctx context.Context, pin Pin) (pinned *Pinned, err error) {
+	if pin.ID, err = pin.Hash(); err != nil {
+		return nil, err
+	}
+	return r.open(ctx, &pin)
+}
+
+func (r *Runner) open(ctx context.Context, pin *Pin) (*Pinned, error) {
+	loaded, err := Load(pin.Source, pin.Setting())
+	if err != nil {
+		return nil, err
+	}
+	models, err := orchestrator.Models(loaded, pin.Model)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range models {
+		if err := r.connections.Check(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	return &Pinned{Pin: pin, Pipeline: loaded, Models: models}, nil
+}
+
+// NewRun returns the record of a run that has not begun.
+func (p *Pinned) NewRun(summary Summary, thread string) *Run {
+	summary.Pipeline, summary.Model = p.Pipeline.Name, p.Model
+	summary.Status, summary.CreatedAt = Running, time.Now().UTC().Truncate(time.Millisecond)
+	created := &Run{Summary: summary, Pin: p.ID, Thread: thread}
+	created.Derive()
+	return created
+}

@@ -1,0 +1,54 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
+	"turnout/backend/planner"
+)
+
+// lastOutput returns the last step that gave an output of a built-in schema, or an empty span.
+func (r *Run) lastOutput(schema string) orchestrator.Span {
+	for _, span := range slices.Backward(r.Steps) {
+		if span.Schema == schema && span.Output != nil {
+			return span
+		}
+	}
+	return orchestrator.Span{}
+}
+
+// plan returns the run's result, or nil if that is no plan.
+func (r *Run) plan() json.RawMessage {
+	if r.ResultSchema != planner.PlanSchema && r.ResultSchema != planner.BaselineSchema {
+		return nil
+	}
+	return r.Result
+}
+
+// Case returns the run's plan with all that is known around it. Its Plan is nil if the result is no plan.
+func (r *Run) Case(pin *Pin) planner.Case {
+	profile := r.lastOutput(planner.ProfileSchema)
+	return planner.Case{
+		Persona: r.Persona, Setting: pin.Setting(), ProfileStep: profile.Name, Profile: profile.Output,
+		Baseline: r.lastOutput(planner.BaselineSchema).Output, Plan: r.plan(),
+	}
+}
+
+// PlanPage returns a run's plan with its outlook. The simulation runs here, when something reads it.
+func (r *Runner) PlanPage(ctx context.Context, id string) (*planner.Page, error) {
+	found, err := r.store.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if found.plan() == nil {
+		return nil, fault.New(fault.NotFound, "run %s has no plan", id)
+	}
+	pin, err := r.store.Pin(ctx, found.Pin)
+	if err != nil {
+		return nil, err
+	}
+	return found.Case(pin).Page()
+}

@@ -1,0 +1,139 @@
+// Package run owns the run record, and starts, resumes and forks runs.
+package run
+
+import (
+	"encoding/json"
+	"time"
+
+	"turnout/backend/model"
+	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
+	"turnout/backend/planner"
+)
+
+// Format names the shape of a run's JSON.
+const Format = "turnout.run/1"
+
+// Status is the state of a run or an experiment.
+type Status string
+
+// A paused, cancelled or interrupted run can be resumed; a failed one retried.
+const (
+	Running     Status = "running"
+	Succeeded   Status = "succeeded"
+	Waiting     Status = "waiting" // for a person
+	Paused      Status = "paused"
+	Failed      Status = "failed"
+	Cancelled   Status = "cancelled"
+	Interrupted Status = "interrupted" // its process ended
+)
+
+// Unfinished reports whether work was stopped before it came to an outcome.
+func (s Status) Unfinished() bool {
+	return s == Paused || s == Cancelled || s == Interrupted
+}
+
+// Summary is what a list shows of a run, and what the store keeps in columns.
+type Summary struct {
+	ID         string          `json:"id"`
+	Pipeline   string          `json:"pipeline"`
+	Model      string          `json:"model" doc:"Serves each agent that names no model of its own"`
+	Repeat     int             `json:"repeat"`
+	Persona    persona.Persona `json:"persona"`
+	Status     Status          `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
+	Error      string          `json:"error,omitempty" doc:"Why it failed or stopped, and what to do"`
+	CreatedAt  time.Time       `json:"created_at"`
+	Experiment string          `json:"experiment,omitempty"`
+	Arm        string          `json:"arm,omitempty" doc:"Its pipeline's name within the experiment"`
+	Parent     string          `json:"parent,omitempty" doc:"The run that this one was forked from, or run beside"`
+	Imported   bool            `json:"imported,omitempty"`
+	Skipped    []string        `json:"skipped" nullable:"false" doc:"The steps that were skipped"`
+	AuditScore *float64        `json:"audit_score"`
+	Usage      model.Usage     `json:"usage" doc:"What it would cost alone at list price, shared calls included"`
+	Seconds    float64         `json:"seconds" doc:"The longest path through its calls' recorded times"`
+}
+
+// Run is the record of one persona's way through one pipeline.
+type Run struct {
+	Format string `json:"format"`
+	Summary
+	Pin    string `json:"pin" doc:"The id of what it pinned: pipeline, prompts, date, prices and seed"`
+	Thread string `json:"thread" doc:"Runs of one thread share identical calls"`
+	Steering
+
+	RoutingDecisions ByStep[*orchestrator.Decision] `json:"routing_decisions"`
+	Outputs          ByStep[json.RawMessage]        `json:"outputs"`
+	Outcome
+}
+
+// Steering is what people have told a run, beyond its pipeline.
+type Steering struct {
+	Retried int                            `json:"retried,omitempty" doc:"How often a person retried it"`
+	Edits   map[string]json.RawMessage     `json:"edits,omitempty" doc:"By step: the fields of its output that a person replaced"`
+	Answers map[string]orchestrator.Answer `json:"answers,omitempty" doc:"By the id of the span that asked"`
+	Forced  map[string]bool                `json:"forced,omitempty" doc:"By step: whether a person had it called, whatever its rules say"`
+}
+
+// Outcome is what a walk produced.
+type Outcome struct {
+	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
+	ResultSchema string              `json:"result_schema,omitempty"`
+	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits only at its last step, so its result is final but not approved"`
+	Audit        *planner.Audit      `json:"audit,omitempty"`
+	Steps        []orchestrator.Span `json:"steps" nullable:"false" doc:"The trace: a span for each step and call"`
+}
+
+// Derive fills in all that follows from the spans.
+func (r *Run) Derive() {
+	r.Format = Format
+	r.RoutingDecisions, r.Outputs, r.Skipped, r.Usage = nil, nil, []string{}, model.NoUsage()
+	if r.Steps == nil {
+		r.Steps = []orchestrator.Span{}
+	}
+	for _, span := range r.Steps {
+		if span.Call != nil {
+			r.Usage = r.Usage.Plus(span.Call.Usage)
+		}
+		if span.Decision == nil {
+			continue
+		}
+		r.RoutingDecisions.set(span.Name, span.Decision)
+		if span.Output != nil {
+			r.Outputs.set(span.Name, span.Output)
+		} else {
+			r.Outputs.remove(span.Name)
+		}
+	}
+	for _, decision := range r.RoutingDecisions {
+		if !decision.Value.Called {
+			r.Skipped = append(r.Skipped, decision.Step)
+		}
+	}
+	if r.Audit != nil {
+		r.AuditScore = r.Audit.Score
+	}
+}
+
+// Payer returns the id of whatever is billed for the run's new calls.
+func (s Summary) Payer() string {
+	if s.Experiment != "" {
+		return s.Experiment
+	}
+	return s.ID
+}
+
+// NoLimit, as a filter's limit, lists every run.
+const NoLimit = -1
+
+// Filter selects runs, newest first. Zero fields select all.
+type Filter struct {
+	Search     string `query:"search" maxLength:"500" doc:"Words of the persona, or the id of a run or persona"`
+	Status     Status `query:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
+	Pipeline   string `query:"pipeline"`
+	Model      string `query:"model"`
+	Route      string `query:"route" enum:"skipped,full" doc:"Whether any step was skipped"`
+	Experiment string `query:"experiment"`
+	Parent     string `query:"parent"`
+	Before     string `query:"before" doc:"The last run of the previous page"`
+	Limit      int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+}

@@ -1,0 +1,32 @@
+package run
+
+import (
+	"context"
+
+	"turnout/backend/model"
+)
+
+// Store is what runs need of storage.
+type Store interface {
+	Pin(ctx context.Context, id string) (*Pin, error)
+	// AddRun stores a new run with its pin and, unless nil, its budget.
+	AddRun(ctx context.Context, run *Run, pin *Pin, budgetUSD *float64) error
+	Run(ctx context.Context, id string) (*Run, error)
+	// ClaimRun marks a run as running in this process, unless it has changed status since it was read.
+	ClaimRun(ctx context.Context, run *Run) error
+	// OpenThread reads the calls that the run's thread has finished.
+	OpenThread(ctx context.Context, run *Run) (Thread, error)
+	// Budget returns a payer's budget, or nil if it has none.
+	Budget(ctx context.Context, payer string) (*model.Budget, error)
+	SetBudget(ctx context.Context, payer string, limitUSD float64) error
+}
+
+// Thread stores the runs and calls of one scope, persona and repeat.
+type Thread interface {
+	model.Journal
+	// Save returns once the run is committed.
+	Save(ctx context.Context, run *Run) error
+	// Show stores a run's progress without waiting. If that is lost, a walk
+	// rebuilds it from the journal.
+	Show(run *Run)
+}

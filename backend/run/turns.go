@@ -1,0 +1,22 @@
+package run
+
+import "sync"
+
+// turns lets one holder at a time work under each key. Its zero value is ready.
+type turns struct {
+	held sync.Map // key → channel that closes on release
+}
+
+func (t *turns) take(key string) (release func()) {
+	mine := make(chan struct{})
+	for {
+		other, taken := t.held.LoadOrStore(key, mine)
+		if !taken {
+			return func() {
+				t.held.Delete(key)
+				close(mine)
+			}
+		}
+		<-other.(chan struct{})
+	}
+}

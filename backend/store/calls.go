@@ -1,0 +1,104 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"turnout/backend/model"
+)
+
+// storedCall is a call with references for its texts, less what has a column or a frame.
+type storedCall struct {
+	model.Call
+	Key   struct{} `json:"key,omitzero"`
+	Usage struct{} `json:"usage,omitzero"`
+}
+
+// callRow is a call that is ready to be written, so that the writer does no encoding.
+type callRow struct {
+	call    *model.Call
+	frameID int64
+	tools   any
+	body    string
+}
+
+func packCall(call *model.Call, long texts) (callRow, error) {
+	request := *call.Request
+	request.System, request.Schema, request.Tools = "", nil, nil
+	request.Messages = slices.Clone(request.Messages)
+	for i, message := range request.Messages {
+		request.Messages[i].Parts = make([]string, len(message.Parts))
+		for j, part := range message.Parts {
+			request.Messages[i].Parts[j] = long.refer(part)
+		}
+	}
+	stored := storedCall{Call: *call}
+	stored.Request = &request
+	if call.Reply != nil {
+		stored.Reply = new(*call.Reply)
+		stored.Reply.Text = long.refer(call.Reply.Text)
+	}
+	body, bodyErr := json.Marshal(stored)
+	tools, toolsErr := asJSON{call.Request.Tools}.Value()
+
+	frame := sha256.New()
+	fmt.Fprintf(frame, "%d %d %s%s%v", len(call.Request.System), len(call.Request.Schema), call.Request.System, call.Request.Schema, tools)
+	frameID := int64(binary.BigEndian.Uint64(frame.Sum(nil)))
+	return callRow{call, frameID, tools, string(body)}, errors.Join(bodyErr, toolsErr)
+}
+
+func (row callRow) add(t *tx, thread, payer string) error {
+	if request := row.call.Request; !t.frames[row.frameID] {
+		err := t.exec(`INSERT OR IGNORE INTO frames VALUES (?, ?, ?, ?)`, row.frameID, request.System, orNull(string(request.Schema)), row.tools)
+		if err != nil {
+			return err
+		}
+		t.frames[row.frameID] = true
+	}
+	return t.exec(`INSERT INTO calls (thread, key, payer, frame, body, `+usageColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		append([]any{thread, row.call.Key, payer, row.frameID, row.body}, usageFields(&row.call.Usage)...)...)
+}
+
+// readJournal returns a thread's calls, whole, and its texts.
+func readJournal(ctx context.Context, from preparer, thread, personaText string) (map[string]*model.Call, texts, error) {
+	type row struct {
+		storedCall
+		frame model.Request
+	}
+	// Calls are read first: a call's texts are committed with it, so none can be missing.
+	rows, err := collect(ctx, from, func(r *row) []any {
+		return append([]any{asJSON{&r.storedCall}, &r.Call.Key, &r.frame.System, (*[]byte)(&r.frame.Schema), asJSON{&r.frame.Tools}}, usageFields(&r.Call.Usage)...)
+	}, `SELECT body, key, system, schema, tools, `+usageColumns+` FROM calls JOIN frames ON frames.id = frame WHERE thread = ?`, thread)
+	if err != nil {
+		return nil, nil, err
+	}
+	pairs, err := collect(ctx, from, func(p *[2]string) []any { return []any{&p[0], &p[1]} }, `SELECT hash, body FROM texts WHERE thread = ?`, thread)
+	if err != nil {
+		return nil, nil, err
+	}
+	long := texts{textHash(personaText): personaText}
+	for _, pair := range pairs {
+		long[pair[0]] = pair[1]
+	}
+
+	calls := make(map[string]*model.Call, len(rows))
+	for i := range rows {
+		call, frame := &rows[i].Call, rows[i].frame
+		call.Request.System, call.Request.Schema, call.Request.Tools = frame.System, frame.Schema, frame.Tools
+		for _, message := range call.Request.Messages {
+			for j := range message.Parts {
+				err = errors.Join(err, long.resolve(&message.Parts[j]))
+			}
+		}
+		if call.Reply != nil {
+			err = errors.Join(err, long.resolve(&call.Reply.Text))
+		}
+		calls[call.Key] = call
+	}
+	return calls, long, err
+}

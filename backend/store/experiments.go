@@ -1,0 +1,152 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+
+	"turnout/backend/experiment"
+	"turnout/backend/fault"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+)
+
+// A large file is written in pieces, so that memory stays flat and other writers get their turn.
+const personasInCommit = 500
+
+func noSuchExperiment(id string) error {
+	return fault.New(fault.NotFound, "there is no experiment %q", id)
+}
+
+// DraftExperiment stores an experiment's pins and personas, and counts the
+// personas. If one of them cannot be read, nothing stays.
+func (s *Store) DraftExperiment(ctx context.Context, id string, pins []*run.Pin, personas iter.Seq2[persona.Persona, error]) (int, error) {
+	err := s.writer.commit(func(t *tx) error {
+		err := t.exec(`INSERT INTO experiments VALUES (?, 'draft', ?, '', '{}')`, id, s.owner.name)
+		for _, pin := range pins {
+			err = errors.Join(err, addPin(t, pin), t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, id, pin.ID))
+		}
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	count, err := s.addExperimentPersonas(id, personas)
+	if err != nil {
+		return 0, errors.Join(err, s.DeleteExperiment(context.WithoutCancel(ctx), id))
+	}
+	return count, nil
+}
+
+func (s *Store) addExperimentPersonas(id string, personas iter.Seq2[persona.Persona, error]) (count int, err error) {
+	var pending []persona.Persona
+	flush := func() error {
+		defer func() { count, pending = count+len(pending), pending[:0] }()
+		return s.writer.commit(func(t *tx) error {
+			for i, who := range pending {
+				text, err := addPersonaText(t, who.Text)
+				if err != nil {
+					return err
+				}
+				if err := t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`, id, count+i, who.ID, text, asJSON{who.Known}); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	for who, err := range personas {
+		if err != nil {
+			return 0, err
+		}
+		if pending = append(pending, who); len(pending) == personasInCommit {
+			if err := flush(); err != nil {
+				return 0, err
+			}
+		}
+	}
+	err = flush()
+	return count, err
+}
+
+// ExperimentPersona returns an experiment's persona by its position, counted from 0.
+func (s *Store) ExperimentPersona(ctx context.Context, id string, position int) (persona.Persona, error) {
+	who, err := first(ctx, s, func(p *persona.Persona) []any { return []any{&p.ID, &p.Text, asJSON{&p.Known}} },
+		`SELECT persona_id, text, labels FROM experiment_personas JOIN persona_texts ON id = persona_text WHERE experiment = ? AND position = ?`, id, position)
+	if who == nil {
+		return persona.Persona{}, cmp.Or(err, noSuchExperiment(id))
+	}
+	return *who, nil
+}
+
+// StartExperiment marks an experiment as running in this process, unless it is running already.
+func (s *Store) StartExperiment(_ context.Context, design experiment.Design) error {
+	return s.writer.commit(func(t *tx) error {
+		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ? WHERE id = ? AND status != 'running'`,
+			s.owner.name, asJSON{design}, design.ID)
+		if err == nil && !claimed {
+			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
+		}
+		return err
+	})
+}
+
+// StopExperiment records that this process no longer works on an experiment, and why.
+func (s *Store) StopExperiment(_ context.Context, id string, status run.Status, reason string) error {
+	return s.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ? WHERE id = ?`, status, reason, id)
+	})
+}
+
+// Experiment returns an experiment with its progress.
+func (s *Store) Experiment(ctx context.Context, id string) (*experiment.Experiment, error) {
+	return readExperiment(ctx, s, id)
+}
+
+func readExperiment(ctx context.Context, from preparer, id string) (*experiment.Experiment, error) {
+	found, err := readExperiments(ctx, from, `AND id = ?`, id)
+	if len(found) == 0 {
+		return nil, cmp.Or(err, noSuchExperiment(id))
+	}
+	return &found[0], nil
+}
+
+// Experiments lists every experiment, newest first.
+func (s *Store) Experiments(ctx context.Context) ([]experiment.Experiment, error) {
+	return readExperiments(ctx, s, `ORDER BY id DESC`)
+}
+
+func readExperiments(ctx context.Context, from preparer, clause string, args ...any) ([]experiment.Experiment, error) {
+	type row struct {
+		experiment.Experiment
+		runs map[run.Status]int
+	}
+	rows, err := collect(ctx, from, func(r *row) []any {
+		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.BudgetUSD, asJSON{&r.runs}}
+	}, `SELECT body, status, error, limit_usd,
+			(SELECT json_group_object(status, runs) FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
+		FROM experiments LEFT JOIN budgets ON payer = id WHERE status != 'draft' `+clause, args...)
+	found := make([]experiment.Experiment, len(rows))
+	for i, r := range rows {
+		r.Count(r.runs)
+		found[i] = r.Experiment
+	}
+	return found, err
+}
+
+// RunStatuses returns the status of each stored run of an experiment, by its id.
+func (s *Store) RunStatuses(ctx context.Context, id string) (map[string]run.Status, error) {
+	statuses, err := first(ctx, s, decoded[map[string]run.Status], `SELECT json_group_object(id, status) FROM runs WHERE experiment = ?`, id)
+	if err != nil {
+		return nil, err
+	}
+	return *statuses, nil
+}
+
+// ReopenFailedRuns gives each failed run of an experiment another attempt, and marks it as paused.
+func (s *Store) ReopenFailedRuns(_ context.Context, id string) error {
+	return s.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE runs SET status = 'paused', retried = retried + 1 WHERE experiment = ? AND status = 'failed'`, id)
+	})
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+const locksFolder = "locks"
+
+// owner is this process's name on the work that it runs. It holds a file lock
+// of that name, which the system frees however the process ends.
+type owner struct {
+	name string
+	lock *flock.Flock
+}
+
+func ownerLock(home, name string) *flock.Flock {
+	return flock.New(filepath.Join(home, locksFolder, name))
+}
+
+func newOwner(home string) (*owner, error) {
+	name := rand.Text()[:12]
+	lock := ownerLock(home, name)
+	return &owner{name, lock}, lock.Lock()
+}
+
+func (o *owner) release() error {
+	err := o.lock.Close()
+	if removal := os.Remove(o.lock.Path()); !errors.Is(removal, os.ErrNotExist) {
+		err = errors.Join(err, removal)
+	}
+	return err
+}
+
+// NoticeDeaths marks the work of processes that have died as interrupted.
+func (s *Store) NoticeDeaths(ctx context.Context) error {
+	names, err := collect(ctx, s, plain[string],
+		`SELECT owner FROM runs WHERE owner IS NOT NULL UNION SELECT owner FROM experiments WHERE owner IS NOT NULL`)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if name == s.owner.name {
+			continue
+		}
+		other := &owner{name, ownerLock(s.home, name)}
+		dead, err := other.lock.TryLock()
+		if err != nil {
+			return err
+		}
+		if !dead {
+			continue
+		}
+		if err := errors.Join(s.interrupt(ctx, name), other.release()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) interrupt(ctx context.Context, name string) error {
+	return s.writer.commit(func(t *tx) error {
+		drafts, err := collect(ctx, t, plain[string], `SELECT id FROM experiments WHERE owner = ? AND status = 'draft'`, name)
+		if err != nil {
+			return err
+		}
+		for _, id := range drafts {
+			if err := deleteExperiment(ctx, t, id); err != nil {
+				return err
+			}
+		}
+		const update = ` SET status = 'interrupted', owner = NULL, error = 'Turnout ended before this finished' WHERE owner = ?`
+		return errors.Join(t.exec("UPDATE runs"+update, name), t.exec("UPDATE experiments"+update, name))
+	})
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"turnout/backend/fault"
+	"turnout/backend/run"
+)
+
+const (
+	summaryColumns = `runs.id, pipeline, model, repeat, persona_id, text, labels, status, error, created_at,
+		coalesce(experiment, ''), arm, coalesce(parent, ''), imported, skipped, audit_score, seconds, ` + usageColumns
+	fromRuns = ` FROM runs CROSS JOIN persona_texts ON persona_texts.id = persona_text `
+)
+
+func summaryFields(r *run.Summary) []any {
+	return append([]any{
+		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Known}, &r.Status, &r.Error,
+		(*unixMilli)(&r.CreatedAt), &r.Experiment, &r.Arm, &r.Parent, &r.Imported, asJSON{&r.Skipped}, &r.AuditScore, &r.Seconds,
+	}, usageFields(&r.Usage)...)
+}
+
+type unixMilli time.Time
+
+func (u *unixMilli) Scan(column any) error {
+	milliseconds, ok := column.(int64)
+	if !ok {
+		return fmt.Errorf("a time column holds %T", column)
+	}
+	*u = unixMilli(time.UnixMilli(milliseconds).UTC())
+	return nil
+}
+
+func noSuchRun(id string) error { return fault.New(fault.NotFound, "there is no run %q", id) }
+
+// AddRun stores a new run with its pin and, unless nil, its budget.
+func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *float64) error {
+	row, err := s.packRun(r, texts{})
+	if err != nil {
+		return err
+	}
+	return s.writer.commit(func(t *tx) error {
+		return errors.Join(addPin(t, pin), row.save(t), setBudget(t, r.ID, budgetUSD))
+	})
+}
+
+// Run returns a run, whole: with each call's request and reply.
+func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
+	var packed record
+	r, err := first(ctx, s, func(r *run.Run) []any {
+		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, asJSON{&packed}, &packed.Retried)
+	}, `SELECT `+summaryColumns+`, pin, thread, body, retried`+fromRuns+`JOIN records ON run = seq WHERE runs.id = ?`, id)
+	if err != nil {
+		return nil, err
+	}
+	if r == nil {
+		return nil, noSuchRun(id)
+	}
+	calls, long, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	if err != nil {
+		return nil, err
+	}
+	r.Steering = packed.Steering
+	if r.Outcome, err = packed.unpack(calls, long); err != nil {
+		return nil, err
+	}
+	r.Derive()
+	return r, nil
+}
+
+// Runs lists the runs that a filter selects, newest first.
+func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, error) {
+	where, args := selecting(filter)
+	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+where+` ORDER BY seq DESC LIMIT ?`, append(args, filter.Limit)...)
+}
+
+// RunIDs returns the ids of all runs that a filter selects, whatever its limit, oldest first.
+func (s *Store) RunIDs(ctx context.Context, filter run.Filter) ([]string, error) {
+	where, args := selecting(filter)
+	return collect(ctx, s, plain[string], `SELECT id FROM runs `+where+` ORDER BY seq`, args...)
+}
+
+func selecting(filter run.Filter) (where string, args []any) {
+	where = "WHERE true"
+	and := func(given, condition string, values ...any) {
+		if given != "" {
+			where += " AND " + condition
+			args = append(append(args, given), values...)
+		}
+	}
+	and(string(filter.Status), "status = ?")
+	and(filter.Pipeline, "pipeline = ?")
+	and(filter.Model, "model = ?")
+	and(filter.Route, "(? = 'full') = (skipped = '[]')")
+	and(filter.Experiment, "experiment = ?")
+	and(filter.Parent, "parent = ?")
+	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
+	and(filter.Search, "(? IN (runs.id, persona_id) OR persona_text IN (SELECT rowid FROM persona_search(?)))", searchQuery(filter.Search))
+	return where, args
+}
+
+// ClaimRun marks a run as running in this process, unless it has changed status since it was read.
+func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
+	claimed := *r
+	claimed.Status, claimed.Error = run.Running, ""
+	row, err := s.packRun(&claimed, texts{})
+	if err != nil {
+		return err
+	}
+	return s.writer.commit(func(t *tx) error {
+		same, err := first(ctx, t, plain[int], `SELECT 1 FROM runs WHERE id = ? AND status = ?`, r.ID, r.Status)
+		if err != nil {
+			return err
+		}
+		if same == nil {
+			return fault.New(fault.Conflict, "run %s has just been resumed or deleted elsewhere", r.ID)
+		}
+		return row.save(t)
+	})
+}

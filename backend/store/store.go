@@ -1,0 +1,104 @@
+// Package store owns the SQLite database, and is the only package with SQL.
+// Several processes may have it open at once.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // the driver
+)
+
+// Every pooled connection gets these; the driver sets none of them.
+var pragmas = url.Values{"_pragma": {
+	"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
+	"foreign_keys(1)", "secure_delete(1)", "temp_store(MEMORY)",
+}}
+
+const maxConnections = 8
+
+// Store is an open database: one writer, many readers.
+type Store struct {
+	home       string
+	db         *sql.DB
+	writer     *writer
+	owner      *owner
+	statements sync.Map // query → *sql.Stmt, for readers
+}
+
+// Open opens the database in a data folder, creating or migrating it.
+func Open(ctx context.Context, home string) (*Store, error) {
+	s, err := open(ctx, home)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open Turnout's data in %s (TURNOUT_HOME names another folder): %w", home, err)
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, home string) (*Store, error) {
+	home, err := filepath.Abs(home)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Join(home, locksFolder), 0o700); err != nil {
+		return nil, err
+	}
+	// SQLite does not wait for another process that is switching a new file to WAL.
+	opening := flock.New(filepath.Join(home, locksFolder, "open"))
+	if err := opening.Lock(); err != nil {
+		return nil, err
+	}
+	defer opening.Close()
+
+	path := filepath.Join(home, "turnout.db")
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: pragmas.Encode()}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(maxConnections)
+	db.SetMaxIdleConns(maxConnections)
+	s := &Store{home: home, db: db}
+	if err := migrate(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	if s.owner, err = newOwner(home); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	if s.writer, err = newWriter(ctx, db); err != nil {
+		return nil, errors.Join(err, s.owner.release(), db.Close())
+	}
+	if err := s.NoticeDeaths(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// createPrivate makes the file before SQLite would make it readable by all.
+// It leaves an existing one unopened: closing it would drop this process's locks.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Close commits what is queued, and closes the database.
+func (s *Store) Close() error {
+	return errors.Join(s.writer.close(), s.db.Close(), s.owner.release())
+}
