@@ -1,0 +1,50 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"turnout/backend/api"
+	"turnout/backend/connection"
+	"turnout/backend/experiment"
+	"turnout/backend/library"
+	"turnout/backend/run"
+	"turnout/backend/store"
+	"turnout/prompts"
+)
+
+// parts is what commands call: the same functions as the handlers.
+type parts struct{ api.Parts }
+
+func openParts(ctx context.Context) (*parts, error) {
+	home, err := dataFolder()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find your data folder; set TURNOUT_HOME: %w", err)
+	}
+	database, err := store.Open(ctx, home)
+	if err != nil {
+		return nil, err
+	}
+	connections := connection.NewRegistry(database)
+	runs := run.NewRunner(database, connections, version)
+	return &parts{api.Parts{
+		Version: version, Store: database, Library: library.New(prompts.Files),
+		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs),
+	}}, nil
+}
+
+func dataFolder() (string, error) {
+	if home := os.Getenv("TURNOUT_HOME"); home != "" {
+		return home, nil
+	}
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		folder, err := os.UserConfigDir()
+		return filepath.Join(folder, "Turnout"), err
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "turnout"), err
+}

@@ -1,0 +1,124 @@
+// Package api owns the researcher's HTTP interface. Each handler decodes,
+// calls one function, and encodes. The window and the browser share it.
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+	"path"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"turnout/backend/connection"
+	"turnout/backend/experiment"
+	"turnout/backend/library"
+	"turnout/backend/orchestrator"
+	"turnout/backend/run"
+	"turnout/backend/store"
+)
+
+// Parts is what the handlers call.
+type Parts struct {
+	Version     string
+	Store       *store.Store
+	Library     *library.Library
+	Connections *connection.Registry
+	Runs        *run.Runner
+	Experiments *experiment.Runner
+}
+
+// Shell is what differs between the window and the browser.
+type Shell struct {
+	Pages fs.FS
+	// ChooseFile opens the system's save dialog, and returns "" if it is dismissed. It is nil in a browser.
+	ChooseFile func(suggestedName string) (string, error)
+}
+
+type server struct {
+	Parts
+	Shell
+	api huma.API
+	mux *http.ServeMux
+}
+
+// Handler serves the API and the pages. On a network listener, wrap it in Guard.
+func Handler(parts Parts, shell Shell) http.Handler {
+	s := newServer(parts, shell)
+	s.mux.Handle("/", pages(shell.Pages))
+	return recovering(s.mux)
+}
+
+// Document returns the OpenAPI document, from which the frontend's types are generated.
+func Document(version string) *huma.OpenAPI {
+	return newServer(Parts{Version: version}, Shell{}).api.OpenAPI()
+}
+
+func newServer(parts Parts, shell Shell) *server {
+	config := huma.DefaultConfig("Turnout", parts.Version)
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // the docs page would load scripts from the internet
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[json.RawMessage]](), reflect.TypeFor[map[string]any]())
+	config.Components.Schemas = schemas
+	config.Transformers = []huma.Transformer{withoutEchoes}
+
+	s := &server{Parts: parts, Shell: shell, mux: http.NewServeMux()}
+	s.api = humago.New(s.mux, config)
+	s.appRoutes()
+	s.runRoutes()
+	s.experimentRoutes()
+	s.pipelineRoutes()
+	s.personaRoutes()
+	s.connectionRoutes()
+	s.exportRoutes()
+	return s
+}
+
+// schemaName puts the package first, as run.Summary → RunSummary, since packages share type names.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name, owner := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
+	if !strings.HasPrefix(t.PkgPath(), "turnout/") || owner == "api" || strings.HasPrefix(strings.ToLower(name), owner) {
+		return name
+	}
+	return strings.ToUpper(owner[:1]) + owner[1:] + name
+}
+
+type (
+	byID struct {
+		ID string `path:"id"`
+	}
+	withBody[T any] struct{ Body T }
+	byIDWith[T any] struct {
+		ID   string `path:"id"`
+		Body T
+	}
+	nothing = struct{}
+)
+
+func operation(pattern, summary string) huma.Operation {
+	method, route, _ := strings.Cut(pattern, " ")
+	return huma.Operation{Method: method, Path: route, Summary: summary, OperationID: huma.GenerateOperationID(method, route, nothing{})}
+}
+
+// answer registers a handler whose result is the response's body.
+func answer[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*withBody[Out], error) {
+		out, err := handle(ctx, in)
+		return &withBody[Out]{out}, statusError(err)
+	})
+}
+
+// act registers a handler that has no result.
+func act[In any](s *server, pattern, summary string, handle func(context.Context, *In) error) {
+	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*nothing, error) {
+		return nil, statusError(handle(ctx, in))
+	})
+}

@@ -1,0 +1,64 @@
+package api
+
+import (
+	"context"
+
+	"turnout/backend/connection"
+	"turnout/backend/model"
+	"turnout/backend/run"
+)
+
+// ConnectionWithKey is a connection as the user enters it.
+type ConnectionWithKey struct {
+	connection.Connection
+	Key string `json:"key,omitempty" writeOnly:"true" doc:"Absent keeps the saved key"`
+}
+
+// ModelChoice names a model.
+type ModelChoice struct {
+	Model string `json:"model"`
+}
+
+type (
+	byName struct {
+		Name string `path:"name"`
+	}
+	byModel struct {
+		Model string `query:"model" required:"true"`
+	}
+)
+
+func (s *server) connectionRoutes() {
+	answer(s, "GET /api/connections", "List the connections", func(ctx context.Context, _ *nothing) ([]connection.Connection, error) {
+		return s.Connections.List(ctx)
+	})
+	answer(s, "POST /api/connections", "Add or change a connection", func(ctx context.Context, in *withBody[ConnectionWithKey]) (connection.Connection, error) {
+		return s.Connections.Save(ctx, in.Body.Connection, in.Body.Key)
+	})
+	act(s, "DELETE /api/connections/{name}", "Delete a connection and its key", func(ctx context.Context, in *byName) error {
+		return s.Connections.Delete(ctx, in.Name)
+	})
+	act(s, "DELETE /api/connections/{name}/key", "Forget a connection's key", func(ctx context.Context, in *byName) error {
+		return s.Connections.ForgetKey(ctx, in.Name)
+	})
+	answer(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids", func(ctx context.Context, in *byName) ([]string, error) {
+		return s.Connections.Models(ctx, in.Name)
+	})
+	act(s, "PUT /api/default-model", "Pick the model of runs that name none", func(ctx context.Context, in *withBody[ModelChoice]) error {
+		return s.Connections.SetDefaultModel(ctx, in.Body.Model)
+	})
+
+	answer(s, "GET /api/prices", "List today's prices", func(ctx context.Context, _ *nothing) (model.Prices, error) {
+		return s.Connections.Prices(ctx, run.Today().Date)
+	})
+	type priced struct {
+		Model string `query:"model" required:"true"`
+		Body  model.Price
+	}
+	act(s, "PUT /api/prices", "Enter a model's price", func(ctx context.Context, in *priced) error {
+		return s.Connections.SetPrice(ctx, in.Model, &in.Body)
+	})
+	act(s, "DELETE /api/prices", "Remove an entered price", func(ctx context.Context, in *byModel) error {
+		return s.Connections.SetPrice(ctx, in.Model, nil)
+	})
+}

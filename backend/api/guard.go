@@ -1,0 +1,50 @@
+package api
+
+import (
+	"crypto/subtle"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Guard lets through only the researcher: a request needs a Host of this
+// listener, no other page as its origin, and the token. The token comes as a
+// bearer, as ?token=, or as the cookie that ?token= sets.
+func Guard(next http.Handler, address net.Addr, token string) http.Handler {
+	_, port, _ := net.SplitHostPort(address.String())
+	hosts := []string{address.String(), "localhost:" + port}
+	cookieName := "turnout_" + port // a browser keeps cookies by host alone
+	isToken := func(given string) bool { return subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1 }
+
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !slices.Contains(hosts, r.Host) {
+			refuse(w, http.StatusForbidden, "Turnout answers only at "+address.String())
+			return
+		}
+		if fromAnotherPage(r) {
+			refuse(w, http.StatusForbidden, "Turnout does not answer other web pages")
+			return
+		}
+		cookie, _ := r.Cookie(cookieName)
+		switch {
+		case isToken(r.URL.Query().Get("token")):
+			http.SetCookie(w, &http.Cookie{Name: cookieName, Value: token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		case isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")):
+		case cookie != nil && isToken(cookie.Value):
+		default:
+			refuse(w, http.StatusUnauthorized, "Open the address that Turnout printed, with its token, or send the token as `Authorization: Bearer TOKEN`")
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// fromAnotherPage allows a link to the first page, which still needs the token.
+func fromAnotherPage(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
+		return true
+	}
+	site := r.Header.Get("Sec-Fetch-Site")
+	return r.URL.Path != "/" && site != "" && site != "same-origin" && site != "none"
+}
