@@ -1,0 +1,54 @@
+.PHONY: run build generate lint test test-model bench
+
+GOLANGCI_LINT := .tools/golangci-lint
+MODULES := frontend/node_modules/.package-lock.json
+PAGES := frontend/dist/app/index.html
+
+# On Linux the window needs GTK and WebKit. Without them the app opens in the browser.
+ifeq ($(shell go env GOOS),linux)
+WINDOW_TAGS = $(shell pkg-config --exists gtk+-3.0 webkit2gtk-4.1 2>/dev/null && echo desktop,production,webkit2_41)
+else
+WINDOW_TAGS = desktop,production
+endif
+ifeq ($(shell go env GOOS),darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+run: build
+	./turnout
+
+build: $(PAGES)
+	go build -tags "$(WINDOW_TAGS)" -o turnout .
+	@test -n "$(WINDOW_TAGS)" || printf '%s\n' "Built without a window, so Turnout opens in the browser. To add the window:" \
+		"  sudo apt-get install gcc pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
+
+$(MODULES): frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund
+
+$(PAGES): $(MODULES) $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.ts frontend/public/*)
+	cd frontend && npm run build
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/.tools" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
+
+# Rewrites the frontend's types after a change to the API.
+generate: $(MODULES)
+	cd frontend && npm run generate
+
+lint: $(GOLANGCI_LINT) $(MODULES)
+	$(GOLANGCI_LINT) run --build-tags realmodel ./...
+	$(if $(WINDOW_TAGS),$(GOLANGCI_LINT) run --build-tags $(WINDOW_TAGS) ./app/...)
+	cd frontend && npm run lint && npm run typecheck
+
+test:
+	build/test-tools.sh
+	$(MAKE) lint build
+	go test -timeout 30m ./...
+	cd frontend && npm run e2e
+
+# Runs the shipped pipelines through a small real model on llama.cpp's server.
+test-model:
+	build/with-model.sh go test -tags realmodel -run RealModel -count 1 -timeout 60m -v ./e2e
+
+bench:
+	go test -run '^$$' -bench . -benchmem ./...

@@ -1,0 +1,217 @@
+// Package e2e tests the built program, as its users run it.
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	_ "turnout/app" // so that a change to the program outdates cached results
+	"turnout/backend/model"
+	"turnout/backend/model/modeltest"
+	"turnout/backend/orchestrator"
+	"turnout/backend/run"
+)
+
+var binary string
+
+func TestMain(m *testing.M) {
+	folder, err := os.MkdirTemp("", "turnout-e2e")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+	binary = filepath.Join(folder, "turnout")
+	if err := build(binary, "CGO_ENABLED=0"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func build(path, cgo string, flags ...string) error {
+	command := exec.Command("go", append(append([]string{"build", "-o", path}, flags...), "..")...)
+	command.Env = append(os.Environ(), cgo)
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, output)
+	}
+	return nil
+}
+
+// user has a data folder of her own, and no keys but those she is given.
+type user struct {
+	*testing.T
+	home  string
+	env   []string
+	stdin string
+}
+
+func newUser(t *testing.T, env ...string) *user {
+	t.Helper()
+	return &user{T: t, home: t.TempDir(), env: env}
+}
+
+// withModel returns a user whose connections all lead to a fake server.
+func withModel(t *testing.T, hook modeltest.Hook) (*user, *modeltest.Server) {
+	t.Helper()
+	server := modeltest.New(t, hook)
+	return newUser(t, server.Env()...), server
+}
+
+func (u *user) command(args ...string) *exec.Cmd {
+	command := exec.Command(binary, args...)
+	command.Dir, command.Stdin = u.home, strings.NewReader(u.stdin)
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "TURNOUT_HOME=" + filepath.Join(u.home, "data")}, u.env...)
+	return command
+}
+
+type output struct{ stdout, stderr string }
+
+// exits runs a command, and fails the test unless it ends with the given code.
+func (u *user) exits(code int, args ...string) output {
+	u.Helper()
+	out, actual := u.try(args...)
+	if actual != code {
+		u.Fatalf("turnout %q exited with %d, not %d\n%s\n%.2000s", args, actual, code, out.stderr, out.stdout)
+	}
+	return out
+}
+
+func (u *user) try(args ...string) (output, int) {
+	u.Helper()
+	var stdout, stderr bytes.Buffer
+	command := u.command(args...)
+	command.Stdout, command.Stderr = &stdout, &stderr
+	if err := command.Run(); err != nil && !errors.As(err, new(*exec.ExitError)) {
+		u.Fatal(err)
+	}
+	return output{stdout.String(), stderr.String()}, command.ProcessState.ExitCode()
+}
+
+// start leaves a command running until the test ends.
+func (u *user) start(command *exec.Cmd) *exec.Cmd {
+	u.Helper()
+	if err := command.Start(); err != nil {
+		u.Fatal(err)
+	}
+	u.Cleanup(func() { kill(command) })
+	return command
+}
+
+func kill(command *exec.Cmd) {
+	_ = command.Process.Kill() // it may have ended
+	_ = command.Wait()
+}
+
+func (u *user) file(name, text string) string {
+	u.Helper()
+	path := filepath.Join(u.home, name)
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		u.Fatal(err)
+	}
+	return path
+}
+
+// printedRun is a run as a script sees it.
+type printedRun struct {
+	run.Run
+	RoutingDecisions map[string]orchestrator.Decision `json:"routing_decisions"`
+	Outputs          map[string]json.RawMessage       `json:"outputs"`
+}
+
+func (r printedRun) calls() (calls []*model.Call) {
+	for _, span := range r.Steps {
+		if span.Call != nil {
+			calls = append(calls, span.Call)
+		}
+	}
+	return calls
+}
+
+func (u *user) run(code int, args ...string) printedRun {
+	u.Helper()
+	return parse[printedRun](u.T, u.exits(code, append([]string{"run", "--json"}, args...)...).stdout)
+}
+
+func (u *user) stored() []printedRun {
+	u.Helper()
+	return parseLines[printedRun](u.T, u.exits(0, "export", "--format", "jsonl").stdout)
+}
+
+func parse[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in %.500s", err, text)
+	}
+	return value
+}
+
+func parseLines[T any](t *testing.T, text string) (values []T) {
+	t.Helper()
+	for line := range strings.Lines(text) {
+		values = append(values, parse[T](t, line))
+	}
+	return values
+}
+
+func mustContain(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, part := range wanted {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%.3000s", part, text)
+		}
+	}
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// asks reports whether a request is for the agent with this role.
+func asks(request modeltest.Request, role string) bool {
+	return strings.Contains(request.System, "# Your role: "+role)
+}
+
+// replyWith answers with a valid output that has the given fields.
+func replyWith(request modeltest.Request, fields map[string]any) modeltest.Response {
+	var reply map[string]any
+	if err := json.Unmarshal([]byte(modeltest.Instance(request.Schema)), &reply); err != nil {
+		panic(err)
+	}
+	maps.Copy(reply, fields)
+	text, _ := json.Marshal(reply)
+	return modeltest.Response{Text: string(text)}
+}
+
+// profiling answers validly, with the profile of an employee who has a FIRE goal if her text says "FIRE".
+func profiling(request modeltest.Request) modeltest.Response {
+	if !asks(request, "persona profiler") {
+		return modeltest.Response{}
+	}
+	return replyWith(request, map[string]any{
+		"age": 31, "employee": true, "gig_worker": false, "retired": false, "country": "US", "currency": nil,
+		"fire_goal": strings.Contains(request.User, "FIRE"),
+		"incomes": []any{map[string]any{
+			"earner": "self", "kind": "wages", "amount": 40, "per": "hour", "hours_per_week": 40, "after_tax": false, "quote": "$40 an hour",
+		}},
+	})
+}
+
+const (
+	nurse  = "I'm a 31 year old nurse and make $40 an hour, 40 hours a week. Rent is $1,600. I owe $4,200 on a credit card at 22%."
+	saver  = "I'm 27, an engineer on a 96k salary with 15k in savings and no debt. My goal is FIRE at 42."
+	paid   = "gemini/gemini-3.5-flash-lite"
+	openAI = "openai/gpt-6-luna"
+)

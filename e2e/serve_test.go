@@ -1,0 +1,183 @@
+package e2e
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"turnout/backend/model/modeltest"
+	"turnout/backend/planner"
+	"turnout/backend/run"
+)
+
+// client talks to a user's `turnout serve`.
+type client struct {
+	*testing.T
+	origin, token string
+}
+
+func (u *user) serve() client {
+	u.Helper()
+	command := u.command("serve")
+	stdout, err := command.StdoutPipe()
+	if err != nil {
+		u.Fatal(err)
+	}
+	u.start(command)
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	address, err := url.Parse(strings.TrimSpace(line))
+	if err != nil || address.Host == "" {
+		u.Fatalf("the first line is %q", line)
+	}
+	return client{u.T, "http://" + address.Host, address.Query().Get("token")}
+}
+
+// send makes a request such as "GET /api/runs", and fails the test unless it gets the given status.
+// Headers are names and values in turn.
+func (c client) send(status int, request, body string, headers ...string) string {
+	c.Helper()
+	method, path, _ := strings.Cut(request, " ")
+	sent, err := http.NewRequestWithContext(c.Context(), method, c.origin+path, strings.NewReader(body))
+	if err != nil {
+		c.Fatal(err)
+	}
+	sent.Header.Set("Authorization", "Bearer "+c.token)
+	for i := 0; i < len(headers); i += 2 {
+		sent.Header.Set(headers[i], headers[i+1])
+	}
+	sent.Host = sent.Header.Get("Host")
+	response, err := http.DefaultClient.Do(sent)
+	if err != nil {
+		c.Fatal(err)
+	}
+	defer response.Body.Close()
+	text, _ := io.ReadAll(response.Body)
+	if response.StatusCode != status {
+		c.Fatalf("%s: status %d, not %d: %.1000s", request, response.StatusCode, status, text)
+	}
+	return string(text)
+}
+
+// finish starts a run with a request, and returns it once it has stopped.
+func (c client) finish(request, body string) printedRun {
+	c.Helper()
+	r := parse[printedRun](c.T, c.send(200, request, body))
+	eventually(c.T, "the run ends", func() bool {
+		r = parse[printedRun](c.T, c.send(200, "GET /api/runs/"+r.ID, ""))
+		return r.Status != run.Running
+	})
+	return r
+}
+
+func TestAPIAnswersOnlyTheResearcher(t *testing.T) {
+	c := newUser(t).serve()
+	c.send(401, "GET /api/runs", "", "Authorization", "")
+	c.send(401, "GET /api/runs?token=wrong", "", "Authorization", "Bearer wrong")
+	c.send(403, "GET /api/runs", "", "Host", "rebound.example")
+	c.send(403, "POST /api/runs", `{"text":"x"}`, "Origin", "http://other.example")
+	c.send(403, "GET /api/runs", "", "Sec-Fetch-Site", "same-site")
+	c.send(200, "GET /api/runs?token="+c.token, "", "Authorization", "", "Origin", c.origin)
+}
+
+func TestAPIRows(t *testing.T) {
+	u := newUser(t)
+	first, second := u.run(0, "--text", nurse).ID, u.run(0, "--text", saver).ID
+	c := u.serve()
+	for _, row := range []struct {
+		request, body   string
+		status          int
+		present, absent string
+	}{
+		{"GET /openapi.json", "", 200, "/api/experiments", "$schema"},
+		{"GET /api/pipelines", "", 200, "model-routed", "error"},
+		{"GET /api/runs?search=Nurs+credit", "", 200, first, second},
+		{"GET /api/runs?search=" + second, "", 200, second, first},
+		{"GET /api/runs?search=" + url.QueryEscape(`$4,200 "*'`), "", 200, first, second},
+		{"GET /api/runs?search=%22", "", 200, "[]", first},
+		{"GET /api/runs?route=skipped", "", 200, second, first},
+		{"GET /api/runs?route=full&status=succeeded&pipeline=hierarchical", "", 200, first, second},
+		{"GET /api/runs?limit=1", "", 200, second, first},
+		{"GET /api/runs?before=" + second, "", 200, first, second},
+		{"GET /api/export?ids=" + first, "", 200, "turnout.export/1", second},
+		{"GET /api/export?route=skipped&format=jsonl", "", 200, second, first},
+		{"GET /api/runs/absent", "", 404, "absent", first},
+		{"POST /api/runs", `{"text":""}`, 400, "empty", first},
+		{"POST /api/runs/" + first + "/resume", "", 409, "nothing to resume", second},
+		{"POST /api/connections", `{"name":"lab","kind":"openai","base_url":"http://127.0.0.1:9/v1","key":"secret-1234567"}`, 200, "lab", "secret-1234567"},
+		{"POST /api/connections", `{"name":"lab","colour":1,"key":"secret-1234567"}`, 422, "colour", "secret-1234567"},
+		{"GET /api/connections", "", 200, "lab", "secret-1234567"},
+	} {
+		got := c.send(row.status, row.request, row.body)
+		if !strings.Contains(got, row.present) || strings.Contains(got, row.absent) {
+			t.Errorf("%s should have %q and not %q: %.600s", row.request, row.present, row.absent, got)
+		}
+	}
+}
+
+func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
+	u, server := withModel(t, profiling)
+	c := u.serve()
+	skipping := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
+	beside := c.finish("POST /api/runs/"+skipping.ID+"/fork", `{"pipeline":"sequential"}`)
+	// The profile is shared; so is the check, since the fake gives the same plan twice.
+	if skipping.Usage.Calls != 3 || beside.Usage.Calls != 4 || len(server.Requests()) != 5 || beside.Parent != skipping.ID {
+		t.Errorf("%d and %d calls from %d requests", skipping.Usage.Calls, beside.Usage.Calls, len(server.Requests()))
+	}
+	c.send(204, "DELETE /api/runs/"+skipping.ID, "")
+	if kept := u.stored(); len(kept) != 1 || len(kept[0].calls()) != 4 {
+		t.Error("deleting one run took calls from the other")
+	}
+}
+
+func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
+	c := newUser(t).serve()
+	takeHome := func(id string) float64 {
+		return *parse[planner.Page](t, c.send(200, "GET /api/runs/"+id+"/plan", "")).Plan.MonthlyTakeHome
+	}
+	first := c.finish("POST /api/runs", `{"text":"`+nurse+`"}`)
+	taxed := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":12}}}}`)
+	fire := c.finish("POST /api/runs/"+taxed.ID+"/fork", `{"edits":{"persona_profiler":{"fire_goal":true}}}`)
+	if takeHome(taxed.ID) >= takeHome(first.ID) || takeHome(fire.ID) != takeHome(taxed.ID) || len(fire.Skipped) != 1 {
+		t.Errorf("take-home pay %v, %v, %v; skipped %v", takeHome(first.ID), takeHome(taxed.ID), takeHome(fire.ID), fire.Skipped)
+	}
+	absurd := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
+	mustContain(t, absurd.Error, "state_tax_percent")
+}
+
+func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if asks(request, "goal optimizer") {
+			return modeltest.Response{Delay: time.Hour}
+		}
+		return profiling(request)
+	})
+	c := u.serve()
+	path := "/api/runs/" + parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
+	eventually(t, "two steps show as done", func() bool { return len(parse[printedRun](t, c.send(200, "GET "+path, "")).Outputs) == 2 })
+	c.send(409, "DELETE "+path, "")
+	c.send(204, "POST "+path+"/cancel", "")
+	if r := parse[printedRun](t, c.send(200, "GET "+path, "")); r.Status != run.Cancelled || r.Usage.Calls != 2 {
+		t.Errorf("%+v", r.Summary)
+	}
+}
+
+func TestDeletedRunsLeaveNoTrace(t *testing.T) {
+	u, _ := withModel(t, profiling)
+	u.run(0, "--model", paid, "--text", nurse+" I keep a quokka.")
+	u.exits(0, "run", "--model", paid, "--personas", u.file("two.jsonl", `{"text":"`+nurse+` I keep a quokka too."}`+"\n"+`{"text":"`+saver+`"}`))
+	c := u.serve()
+	for _, r := range parse[[]run.Summary](t, c.send(200, "GET /api/runs?search=quokka", "")) {
+		c.send(204, "DELETE /api/runs/"+r.ID, "")
+	}
+	if strings.Contains(u.dataBytes(), "quokka") {
+		t.Error("the data folder still holds a deleted persona")
+	}
+	u.exits(0, "resume")
+	if kept := u.stored(); len(kept) != 1 || kept[0].Persona.Text != saver {
+		t.Errorf("%d runs are left", len(kept))
+	}
+}
