@@ -59,7 +59,10 @@ Exit codes: 0 done, or waiting for a person; 1 a run failed or is paused; 2 bad 
 		SilenceUsage:  true,
 		RunE:          withParts(openApp),
 	}
-	root.AddCommand(runCommand(), resumeCommand(), exportCommand(), validateCommand(), toolCommand(), serveCommand(), openAPICommand())
+	root.AddCommand(
+		runCommand(), compareCommand(), resumeCommand(), answerCommand(), exportCommand(), importCommand(), personasCommand(),
+		studyCommand(), validateCommand(), toolCommand(), serveCommand(), openAPICommand(),
+	)
 	return root
 }
 

@@ -32,7 +32,7 @@ func openParts(ctx context.Context) (*parts, error) {
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
 	return &parts{api.Parts{
-		Version: version, Store: database, Library: library.New(prompts.Files),
+		Version: version, Store: database, Library: library.New(prompts.Files, database),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs),
 	}}, nil
 }

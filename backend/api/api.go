@@ -71,6 +71,8 @@ func newServer(parts Parts, shell Shell) *server {
 	s.api = humago.New(s.mux, config)
 	s.appRoutes()
 	s.runRoutes()
+	s.approvalRoutes()
+	s.traceRoutes()
 	s.experimentRoutes()
 	s.pipelineRoutes()
 	s.personaRoutes()

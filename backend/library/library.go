@@ -23,10 +23,14 @@ const (
 // Library is the pipelines, and the documents that they draw on: agents, prompts and heuristics.
 type Library struct {
 	shipped fs.FS
+	store   Store
 }
 
+// Store is what the library needs of storage.
+type Store any
+
 // New returns a library of the files that come with the app.
-func New(shipped fs.FS) *Library { return &Library{shipped} }
+func New(shipped fs.FS, store Store) *Library { return &Library{shipped, store} }
 
 // Names lists the pipelines.
 func (l *Library) Names(context.Context) ([]string, error) {

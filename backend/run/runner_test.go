@@ -38,7 +38,7 @@ func newRig(t *testing.T) *rig {
 	t.Cleanup(func() { r.store.Close() })
 	r.runner = run.NewRunner(r.store, connection.NewRegistry(r.store), "test")
 	for _, name := range []string{"sequential", "hierarchical", "model-routed"} {
-		source, err := library.New(prompts.Files).Named(t.Context(), name)
+		source, err := library.New(prompts.Files, r.store).Named(t.Context(), name)
 		if err != nil {
 			t.Fatal(err)
 		}
