@@ -18,6 +18,8 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/library"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+	"turnout/backend/planner"
 	"turnout/backend/run"
 	"turnout/backend/store"
 )
@@ -64,6 +66,10 @@ func newServer(parts Parts, shell Shell) *server {
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[json.RawMessage]](), reflect.TypeFor[map[string]any]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Expression](), reflect.TypeFor[string]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
+	// A span's output may be a review, which no route names. Without a reference, its schema would be pruned.
+	config.Extensions = map[string]any{"x-review": schemas.Schema(reflect.TypeFor[planner.Review](), true, "")}
 	config.Components.Schemas = schemas
 	config.Transformers = []huma.Transformer{withoutEchoes}
 

@@ -19,6 +19,11 @@ type ModelChoice struct {
 	Model string `json:"model"`
 }
 
+// ModelPriced says whether a model's calls can be costed.
+type ModelPriced struct {
+	Known bool `json:"known" doc:"It has a list price or an entered one, or is local"`
+}
+
 type (
 	byName struct {
 		Name string `path:"name"`
@@ -50,6 +55,11 @@ func (s *server) connectionRoutes() {
 
 	answer(s, "GET /api/prices", "List today's prices", func(ctx context.Context, _ *nothing) (model.Prices, error) {
 		return s.Connections.Prices(ctx, run.Today().Date)
+	})
+	answer(s, "GET /api/price", "Say whether a model has a price", func(ctx context.Context, in *byModel) (ModelPriced, error) {
+		prices, err := s.Connections.Prices(ctx, run.Today().Date)
+		_, known := prices.Of(in.Model)
+		return ModelPriced{known}, err
 	})
 	type priced struct {
 		Model string `query:"model" required:"true"`
