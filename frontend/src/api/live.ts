@@ -1,0 +1,33 @@
+import type { QueryClient } from "@tanstack/react-query";
+import { api, ask } from "./client";
+
+const pauseAfterChange = 150;
+const pauseAfterFailure = 2000;
+
+/** Spread into a query whose answer the database cannot change, or that is costly to repeat. */
+export const notLive = { meta: { live: false }, staleTime: Number.POSITIVE_INFINITY };
+
+/** Reads again whatever is on screen. */
+export const refresh = (queries: QueryClient) =>
+  queries.invalidateQueries({ predicate: (query) => query.meta?.live !== false });
+
+/** Refreshes after each change to the database, whichever process made it. It never returns. */
+export async function followChanges(queries: QueryClient) {
+  let after = -1;
+  for (;;) {
+    let pause = pauseAfterChange;
+    try {
+      const { cursor } = await ask(api.GET("/api/changes", { params: { query: { after } } }));
+      if (cursor !== after) {
+        // A first read that is still in flight may predate the change, and a refresh would only join it.
+        const reading = queries.getQueryCache().findAll({ predicate: (query) => query.meta?.live !== false });
+        await Promise.allSettled(reading.map((query) => query.promise));
+        await refresh(queries);
+      }
+      after = cursor;
+    } catch {
+      pause = pauseAfterFailure;
+    }
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}

@@ -1,0 +1,45 @@
+import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { api, ask, type Schemas } from "./client";
+import { notLive, refresh } from "./live";
+import type { paths } from "./schema";
+
+export type Run = Schemas["Run"];
+export type RunSummary = Schemas["RunSummary"];
+export type Span = Schemas["OrchestratorSpan"];
+export type RunFilter = NonNullable<paths["/api/runs"]["get"]["parameters"]["query"]>;
+
+export const byId = (id: string) => ({ params: { path: { id } } });
+
+export const listRuns = async (query: RunFilter) => (await ask(api.GET("/api/runs", { params: { query } }))) ?? [];
+
+export const runsQuery = (filter: RunFilter) =>
+  queryOptions({ queryKey: ["runs", filter], queryFn: () => listRuns(filter) });
+
+export const runQuery = (id: string) =>
+  queryOptions({ queryKey: ["run", id], queryFn: () => ask(api.GET("/api/runs/{id}", byId(id))) });
+
+export const hasPlan = (run: Run) => run.result != null && ["plan", "baseline"].includes(run.result_schema ?? "");
+
+/** The simulation runs on each read, so it is read again only when the run has moved on. */
+export const planQuery = (run: Run) =>
+  queryOptions({
+    queryKey: ["plan", run.id, run.status, run.steps.length],
+    queryFn: () => ask(api.GET("/api/runs/{id}/plan", byId(run.id))),
+    ...notLive,
+  });
+
+/** A mutation that starts a run, which is then ready to be shown without a wait. */
+export function useStartRun<Order>(start: (order: Order) => Promise<Run>, onStarted?: (run: Run) => unknown) {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: start,
+    onSuccess: async (run) => {
+      queries.setQueryData(runQuery(run.id).queryKey, run);
+      await onStarted?.(run);
+      await refresh(queries);
+    },
+  });
+}
+
+export const useFork = (id: string, onStarted?: (run: Run) => unknown) =>
+  useStartRun((body: Schemas["Fork"]) => ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body })), onStarted);

@@ -1,0 +1,28 @@
+import { MutationCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { RouterProvider } from "@tanstack/react-router";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { followChanges, refresh } from "@/api/live";
+import { Toasts } from "@/components/ui/Toast";
+import { createAppRouter } from "./router";
+import "./styles.css";
+
+// The token has set its cookie, and should not stay in the address bar or the history.
+if (location.search) history.replaceState(null, "", location.pathname + location.hash);
+
+const queries: QueryClient = new QueryClient({
+  // The server is on this machine, so being offline is no reason to wait.
+  defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+  mutationCache: new MutationCache({ onSuccess: () => void refresh(queries) }),
+});
+void followChanges(queries);
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <QueryClientProvider client={queries}>
+      <Toasts>
+        <RouterProvider router={createAppRouter()} />
+      </Toasts>
+    </QueryClientProvider>
+  </StrictMode>,
+);

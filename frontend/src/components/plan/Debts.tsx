@@ -1,0 +1,92 @@
+import { areaY, pointerX, tip } from "@observablehq/plot";
+import { useMemo } from "react";
+import { list, money, month } from "@/components/format";
+import { Chart } from "@/components/ui/Chart";
+import { Section } from "@/components/ui/Page";
+import { Swatch, seriesColor } from "@/components/ui/Swatch";
+import { Place, useFindingsAt } from "./Findings";
+import { indexed, type Outlook, type PlanData } from "./page";
+import { dateOf, timeline, tipStyle } from "./timeline";
+
+const colorOf = (debt: number) => seriesColor([1, 2, 5, 3, 4, 0][debt % 6] ?? 0);
+
+export function Debts({ page: { plan, outlook, profile } }: { page: PlanData }) {
+  const found = useFindingsAt("/debts");
+  const options = useMemo(() => falling(outlook), [outlook]);
+  if (plan.debts.length + outlook.debts.length + found.length === 0) return null;
+
+  const sentence = payoff(outlook, profile.debts?.length ?? 0);
+  return (
+    <Section title="Debts" lead={sentence}>
+      {outlook.debts.some(({ points }) => points.length > 1) && (
+        <Chart label={sentence} height={190} options={options} />
+      )}
+      <ul className="divide-y">
+        {indexed(plan.debts).map(({ index, debt, name, pay_now, monthly_payment, payoff_date }) => (
+          <li key={index} className="space-y-1.5 py-2 last:pb-0">
+            <div className="flex items-baseline gap-2.5">
+              {debt !== null && <Swatch color={colorOf(debt)} />}
+              <div className="grow">
+                <p className="font-medium">{name}</p>
+                <p className="text-xs text-muted">
+                  {pay_now ? `${money(pay_now, outlook.currency)} now, from savings` : ""}
+                  {pay_now && monthly_payment ? "; then " : ""}
+                  {monthly_payment === null && !pay_now && "Payment unknown"}
+                  {monthly_payment || (monthly_payment === 0 && !pay_now)
+                    ? `${money(monthly_payment, outlook.currency)} a month`
+                    : ""}
+                </p>
+              </div>
+              <p className="shrink-0 tabular-nums">
+                {payoff_date ? `Paid by ${month(payoff_date)}` : <span className="text-muted">No payoff date</span>}
+              </p>
+            </div>
+            <Place at={`/debts/${index}`} />
+          </li>
+        ))}
+      </ul>
+      <Place at="/debts" />
+    </Section>
+  );
+}
+
+function payoff({ debts }: Outlook, stated: number) {
+  const unpaid = debts.filter(({ payoff_date }) => !payoff_date);
+  if (debts.length === 0) return "Too little is known to draw how they fall.";
+  if (unpaid.length > 0) return `At these payments, no end is in sight for: ${list(unpaid.map(({ name }) => name))}.`;
+  const last = debts
+    .map(({ payoff_date }) => payoff_date)
+    .sort()
+    .at(-1);
+  return `At these payments, ${debts.length < stated ? "those with a known balance are" : "all is"} paid by ${month(last)}.`;
+}
+
+/** Balances stacked, with the debt that lasts longest at the bottom. */
+function falling({ debts, currency }: Outlook) {
+  const series = debts.toSorted((a, b) => b.points.length - a.points.length);
+  const dates = [...new Set(series.flatMap(({ points }) => points.map(({ date }) => date)))].sort();
+  const months = dates.map((date) => {
+    const owed = series.map(({ debt, name, points }) => ({
+      date,
+      debt,
+      name,
+      balance: points.findLast((point) => point.date <= date)?.balance ?? 0,
+    }));
+    const lines = owed
+      .filter(({ balance }) => balance > 0)
+      .map(({ name, balance }) => `${name}: ${money(balance, currency)}`);
+    return {
+      date,
+      owed,
+      total: owed.reduce((sum, { balance }) => sum + balance, 0),
+      title: [month(date), ...lines].join("\n"),
+    };
+  });
+  return timeline(currency, [
+    areaY(
+      months.flatMap(({ owed }) => owed),
+      { x: dateOf, y: "balance", z: "debt", fill: ({ debt }) => colorOf(debt), fillOpacity: 0.85 },
+    ),
+    tip(months, pointerX({ x: dateOf, y: "total", title: "title", ...tipStyle })),
+  ]);
+}

@@ -1,0 +1,37 @@
+import type { Run } from "@/api/runs";
+import { Actions } from "./Actions";
+import { Baseline } from "./Baseline";
+import { Budget } from "./Budget";
+import { Checks } from "./Checks";
+import { Corrections } from "./Corrections";
+import { Debts } from "./Debts";
+import { FindingsOf } from "./Findings";
+import { Goals } from "./Goals";
+import { OpenPoints } from "./OpenPoints";
+import type { PlanData } from "./page";
+import { Savings } from "./Savings";
+import { Summary } from "./Summary";
+
+type Props = { run: Run; page: PlanData; onCorrected: (fork: Run) => unknown };
+
+/** A run's plan, as a page for the household to read. */
+export function PlanPage({ run, page, onCorrected }: Props) {
+  return (
+    <FindingsOf run={run} plan={page.plan}>
+      <article aria-label="Plan" className="@container space-y-6 print:space-y-4">
+        <Summary page={page} />
+        <Actions plan={page.plan} />
+        <Budget page={page} />
+        <Savings page={page} />
+        <div className="grid gap-6 empty:hidden @3xl:auto-cols-fr @3xl:grid-flow-col print:gap-4">
+          <Goals page={page} />
+          <Debts page={page} />
+        </div>
+        <Baseline page={page} />
+        <Checks run={run} />
+        <OpenPoints plan={page.plan} />
+        <Corrections run={run} page={page} onCorrected={onCorrected} />
+      </article>
+    </FindingsOf>
+  );
+}

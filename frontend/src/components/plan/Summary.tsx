@@ -1,0 +1,52 @@
+import { Printer } from "lucide-react";
+import { money, month, percent } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { Place } from "./Findings";
+import { amountOf, lineKinds, type PlanData, shareOf } from "./page";
+
+export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }) {
+  const kept = plan.budget.filter(({ kind }) => ["Saving", "Investing"].includes(lineKinds[kind].use));
+  const inMoney = plan.monthly_take_home !== null && amountOf(plan.budget) !== null;
+  return (
+    <section className="flex flex-col gap-5 px-1">
+      <div className="flex items-start justify-between gap-6">
+        <div>
+          <h2 className="mb-1 text-xs font-medium text-muted">
+            The plan from {month(figures.month)} ·{" "}
+            {outlook.tax_year ? `tax year ${outlook.tax_year}` : "no US tax applied"}
+          </h2>
+          <p className="max-w-3xl text-lg/relaxed tracking-tight whitespace-pre-line">{plan.summary}</p>
+        </div>
+        <Button icon={Printer} className="max-sm:hidden" onClick={() => print()}>
+          Print
+        </Button>
+      </div>
+      <Figures>
+        <Figure large label="Take-home pay a month">
+          {money(plan.monthly_take_home, outlook.currency)}
+        </Figure>
+        {Boolean(plan.monthly_shortfall) && (
+          <Figure large label="Shortfall a month" note="drawn from savings">
+            <span className="text-danger">{money(plan.monthly_shortfall, outlook.currency)}</span>
+          </Figure>
+        )}
+        {plan.budget.length > 0 && (
+          <Figure large label="Saved and invested a month">
+            {inMoney ? money(amountOf(kept), outlook.currency) : percent(shareOf(kept))}
+          </Figure>
+        )}
+        <Figure large label="Emergency fund to reach">
+          {money(plan.emergency_fund, outlook.currency)}
+        </Figure>
+        {figures.yearly_tax?.quarterly_payment && (
+          <Figure large label="Estimated tax a quarter">
+            {money(figures.yearly_tax.quarterly_payment, outlook.currency)}
+          </Figure>
+        )}
+      </Figures>
+      <Place at="/summary" />
+      <p className="text-xs text-muted">This plan is for education and research. It is not professional advice.</p>
+    </section>
+  );
+}

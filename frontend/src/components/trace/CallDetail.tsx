@@ -1,0 +1,55 @@
+import type { Schemas } from "@/api/client";
+import { count, moment, unknown, words } from "@/components/format";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { Notice } from "@/components/ui/Notice";
+import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
+import { UsageFigures } from "./UsageFigures";
+
+/** Exactly what one call sent and received, and what it took. */
+export function CallDetail({ call }: { call: Schemas["ModelCall"] }) {
+  const { request, reply, usage } = call;
+  return (
+    <div className="flex flex-col gap-4">
+      <Figures>
+        <Figure label="Served model">{reply?.served_model || unknown}</Figure>
+        <UsageFigures usage={usage} seconds={call.seconds} />
+        <Figure label="Sent">{moment(call.sent_at)}</Figure>
+      </Figures>
+      <p className="text-xs text-muted tabular-nums">
+        Tokens in: {count(usage.input_tokens)} (cached: {count(usage.cached_tokens)}) · out:{" "}
+        {count(usage.output_tokens)} · thinking: {count(usage.thinking_tokens)}
+      </p>
+      {call.retries && (
+        <Notice tone="warn" title="Attempts that failed on the way">
+          {call.retries.map(({ message }) => message).join("\n")}
+        </Notice>
+      )}
+      {call.warnings && <Notice tone="warn">{call.warnings.join("\n")}</Notice>}
+      {request && <Request request={request} />}
+      {reply?.text && <Verbatim label="Reply">{reply.text}</Verbatim>}
+      {reply?.tool_calls && <Verbatim label="Tools asked for">{prettyJson(reply.tool_calls)}</Verbatim>}
+    </div>
+  );
+}
+
+function Request({ request }: { request: Schemas["ModelRequest"] }) {
+  const { system, messages, ...settings } = request;
+  return (
+    <>
+      <div>
+        <Disclosure summary="System prompt">
+          <Verbatim label="Request: system">{system}</Verbatim>
+        </Disclosure>
+        <Disclosure summary="Model, limits and schema">
+          <Verbatim label="Request: settings">{prettyJson(settings)}</Verbatim>
+        </Disclosure>
+      </div>
+      {Array.from(messages.entries(), ([turn, { role, parts, tool_calls }]) => (
+        <Verbatim key={turn} label={`Request: ${words(role).toLowerCase()}`}>
+          {parts.join("") + (tool_calls ? prettyJson(tool_calls) : "")}
+        </Verbatim>
+      ))}
+    </>
+  );
+}

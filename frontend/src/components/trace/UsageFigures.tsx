@@ -1,0 +1,16 @@
+import type { Schemas } from "@/api/client";
+import { cost, count, duration } from "@/components/format";
+import { Figure } from "@/components/ui/Figures";
+
+type Props = { usage: Schemas["ModelUsage"]; seconds: number };
+
+/** What some calls took, for a row of Figures. */
+export function UsageFigures({ usage, seconds }: Props) {
+  return (
+    <>
+      <Figure label="Tokens">{count(usage.total_tokens)}</Figure>
+      <Figure label="Cost">{cost(usage.cost_usd)}</Figure>
+      <Figure label="Model time">{duration(seconds)}</Figure>
+    </>
+  );
+}

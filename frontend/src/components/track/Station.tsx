@@ -1,0 +1,33 @@
+import clsx from "clsx";
+import { LoaderCircle } from "lucide-react";
+import type { Span } from "@/api/runs";
+import { statuses } from "@/components/Status";
+
+const looks: Record<Span["status"], string> = {
+  succeeded: "border-accent bg-accent text-on-accent",
+  running: "border-accent bg-surface text-accent ring-4 ring-accent/20",
+  failed: "border-danger bg-danger text-surface",
+  waiting: "border-warn bg-warn-soft text-warn",
+  stopped: "border-warn bg-warn-soft text-warn",
+  skipped: "border-dashed border-line-strong bg-surface text-muted",
+  not_reached: "border-line-strong bg-surface text-transparent",
+};
+
+/** A step's mark on a track. Its state is also written beside it. */
+export function Station({ status, small }: { status: Span["status"]; small?: boolean }) {
+  const Icon = status === "running" ? LoaderCircle : statuses[status].icon;
+  return (
+    <span
+      className={clsx(
+        "grid shrink-0 place-items-center rounded-full border-2",
+        small ? "size-5" : "size-7",
+        looks[status],
+      )}
+    >
+      <Icon
+        strokeWidth={3}
+        className={clsx(small ? "size-2.5" : "size-3.5", status === "running" && "motion-safe:animate-spin")}
+      />
+    </span>
+  );
+}

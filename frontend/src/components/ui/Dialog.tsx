@@ -1,0 +1,45 @@
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { type ReactNode, useState } from "react";
+import { Button } from "./Button";
+import { ErrorNotice } from "./Notice";
+
+type Props = { title: string; lead: ReactNode; wide?: boolean; onClose: () => void; children: ReactNode };
+
+/** A modal dialog, open while it is rendered. Closing it gives the focus back. */
+export function Dialog({ title, lead, wide, onClose, children }: Props) {
+  const [opener] = useState(document.activeElement);
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-[#0a100f]/50 p-4 sm:py-[8vh]">
+          <Radix.Content
+            className={clsx("card relative w-full p-6 shadow-float!", wide ? "max-w-3xl" : "max-w-lg")}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          >
+            <Radix.Title className="pr-10 text-lg font-semibold tracking-tight">{title}</Radix.Title>
+            <Radix.Description className="mt-1 mb-5 text-muted">{lead}</Radix.Description>
+            {children}
+            <Button look="quiet" icon={X} aria-label="Close" className="absolute top-4 right-4" onClick={onClose} />
+          </Radix.Content>
+        </Radix.Overlay>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
+
+type ActionsProps = { error: Error | null; onClose: () => void; children: ReactNode };
+
+/** The foot of a dialog: why its action failed, Cancel, and the action. */
+export function DialogActions({ error, onClose, children }: ActionsProps) {
+  return (
+    <div className="mt-5 flex flex-col gap-4">
+      <ErrorNotice error={error} />
+      <div className="flex justify-end gap-2">
+        <Button onClick={onClose}>Cancel</Button>
+        {children}
+      </div>
+    </div>
+  );
+}

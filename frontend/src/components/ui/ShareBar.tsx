@@ -1,0 +1,14 @@
+import clsx from "clsx";
+
+type Props = { parts: { name: string; size: number; color: string }[]; className: string };
+
+/** A whole and its parts. It is a picture only: give the figures in words beside it. */
+export function ShareBar({ parts, className }: Props) {
+  return (
+    <div aria-hidden className={clsx("flex gap-0.5 overflow-hidden rounded-md", className)}>
+      {parts.map(({ name, size, color }) => (
+        <div key={name} title={name} style={{ flex: `${size * 1000} 0 0`, background: color }} />
+      ))}
+    </div>
+  );
+}

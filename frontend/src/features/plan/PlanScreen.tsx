@@ -1,0 +1,116 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate } from "@tanstack/react-router";
+import { ArrowRight } from "lucide-react";
+import { useEffect, useEffectEvent, useRef } from "react";
+import { appQuery, pipelinesQuery } from "@/api/app";
+import { api, ask, type Schemas } from "@/api/client";
+import { builtin } from "@/api/connections";
+import { useStartRun } from "@/api/runs";
+import { words } from "@/components/format";
+import { ModelSelect } from "@/components/ModelSelect";
+import { PipelineTrack } from "@/components/track/PipelineTrack";
+import { Button } from "@/components/ui/Button";
+import { Field, Select } from "@/components/ui/Field";
+import { ErrorNotice } from "@/components/ui/Notice";
+import { Page, Section } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { PersonaPicker } from "./PersonaPicker";
+import { useDraft } from "./useDraft";
+
+const shortcut = navigator.userAgent.includes("Mac") ? "⌘ Enter" : "Ctrl Enter";
+
+export function PlanScreen() {
+  const navigate = useNavigate();
+  const app = useQuery(appQuery);
+  const pipelines = useQuery(pipelinesQuery);
+  const [draft, change] = useDraft();
+  const box = useRef<HTMLTextAreaElement>(null);
+  const model = draft.model ?? app.data?.default_model ?? builtin;
+  const pipeline = pipelines.data?.find(({ name }) => name === draft.pipeline);
+
+  const start = useStartRun(
+    (body: Schemas["NewRun"]) => ask(api.POST("/api/runs", { body })),
+    ({ id }) => navigate({ to: "/runs/$id", params: { id } }),
+  );
+  const run = () => start.isPending || start.mutate(draft);
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    run();
+  });
+  useEffect(() => {
+    box.current?.focus();
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  return (
+    <Page
+      name="Plan"
+      headline="Describe a household, and watch agents plan for it."
+      lead="Use plain words: age, income, debts, savings and goals. What you leave out stays unknown."
+    >
+      <div className="card">
+        <textarea
+          ref={box}
+          aria-label="Persona"
+          rows={4}
+          value={draft.text}
+          // A picked persona's id and known facts belong to its exact words.
+          onChange={(event) => change({ text: event.target.value, persona_id: undefined, labels: undefined })}
+          placeholder="I'm 31 and earn $85,000 as a nurse in Ohio. I have $6,000 saved, owe $4,200 on a credit card, and want to buy a home in five years."
+          className="block w-full rounded-t-xl px-5 py-4 text-base/relaxed -outline-offset-1! placeholder:text-muted"
+        />
+        <div className="flex flex-wrap items-end gap-3 border-t px-5 py-4">
+          <Field label="Pipeline" className="grow basis-36 sm:max-w-44">
+            <Select value={draft.pipeline} onChange={(event) => change({ pipeline: event.target.value })}>
+              {(pipelines.data ?? [{ name: draft.pipeline }]).map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Model" className="grow basis-44 sm:max-w-64">
+            <ModelSelect value={model} onChange={(picked) => change({ model: picked })} />
+          </Field>
+          <div className="ml-auto flex gap-2">
+            <PersonaPicker onPick={({ id, text, labels }) => change({ text, persona_id: id, labels })} />
+            <Button
+              look="primary"
+              icon={ArrowRight}
+              busy={start.isPending}
+              onClick={run}
+              aria-keyshortcuts="Control+Enter Meta+Enter"
+            >
+              Run
+              <kbd aria-hidden className="font-sans text-xs font-normal max-sm:hidden">
+                {shortcut}
+              </kbd>
+            </Button>
+          </div>
+          <p className="w-full text-xs text-muted">
+            {modelNote(model, pipeline?.needs_model)}{" "}
+            <Link to="/settings" className="link">
+              {model === builtin ? "Add a model" : "Settings"}
+            </Link>
+          </p>
+        </div>
+      </div>
+      <ErrorNotice error={start.error} />
+      <Loaded query={pipelines}>
+        {() =>
+          pipeline && (
+            <Section title={words(pipeline.name)} lead={pipeline.description}>
+              <PipelineTrack name={pipeline.name} steps={pipeline.steps} />
+            </Section>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function modelNote(model: string, needsModel: boolean | undefined) {
+  if (model !== builtin) return `The persona will be sent to ${model}.`;
+  if (needsModel) return "This pipeline needs a model: the built-in planner cannot fill all its roles.";
+  return "The built-in planner is code, not a model, and needs no key.";
+}

@@ -1,0 +1,95 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
+import { plural } from "@/components/format";
+import { PlanDiff } from "@/components/plan/PlanDiff";
+import { RunTrack } from "@/components/track/RunTrack";
+import { buttonStyle } from "@/components/ui/Button";
+import { Section } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { Value } from "@/components/ui/Value";
+import { headline } from "./headline";
+import { MeasureTable, savings } from "./Measures";
+import { CancelButton } from "./RunActions";
+import { Stopped } from "./Stopped";
+
+type Pair = { run: Run; other: Run };
+
+/** Two runs of one persona, and what differs between them. */
+export function Beside({ run, otherId }: { run: Run; otherId: string }) {
+  return (
+    <Loaded query={useQuery(runQuery(otherId))}>
+      {(other) => {
+        // A run that stopped early would look cheap.
+        const comparable = run.status === "succeeded" && other.status === "succeeded";
+        const open = (
+          <Link to="/runs/$id" params={{ id: other.id }} className={buttonStyle()}>
+            Open this run
+          </Link>
+        );
+        return (
+          <div className="flex flex-col gap-6">
+            {comparable && (
+              <Section title={savings(run, other)} lead={sharing({ run, other })}>
+                <MeasureTable run={run} other={other} />
+              </Section>
+            )}
+            <Stopped run={other} />
+            <Section
+              title={`The ${other.pipeline} run`}
+              lead={headline(other)}
+              actions={other.status === "running" ? <CancelButton run={other} /> : open}
+            >
+              <RunTrack run={other} />
+            </Section>
+            {comparable &&
+              (hasPlan(run) && hasPlan(other) ? (
+                <Advice run={run} other={other} />
+              ) : (
+                <Results run={run} other={other} />
+              ))}
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function sharing({ run, other }: Pair) {
+  if (run.usage.calls + other.usage.calls === 0) {
+    return "Runs beside each other share identical calls. Here code did every step; pick a model to measure real tokens, cost and time.";
+  }
+  const keys = new Set(run.steps.map(({ call }) => call?.key));
+  const shared = other.steps.filter(({ call }) => call?.reply && keys.has(call.key)).length;
+  return `The two runs share ${plural(shared, "identical call")}, sent and paid for once. Each column shows what that run would cost alone.`;
+}
+
+function Advice({ run, other }: Pair) {
+  const ours = useQuery(planQuery(run));
+  const theirs = useQuery(planQuery(other));
+  return (
+    <Loaded query={ours}>
+      {(our) => (
+        <Loaded query={theirs}>
+          {(their) => (
+            <Section title="What differs in the advice">
+              <PlanDiff from={{ name: other.pipeline, ...their }} to={{ name: run.pipeline, ...our }} withActions />
+            </Section>
+          )}
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
+
+function Results({ run, other }: Pair) {
+  return (
+    <div className="grid gap-6 md:grid-cols-2">
+      {[other, run].map(({ id, pipeline, result }) => (
+        <Section key={id} title={`Result of ${pipeline}`}>
+          {result == null ? <p className="text-muted">It names no result.</p> : <Value value={result} />}
+        </Section>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import type { Run } from "@/api/runs";
+import { change, cost, count, duration, percent, plural } from "@/components/format";
+import { seriesColor } from "@/components/ui/Swatch";
+
+type Measure = { name: string; of: (run: Run) => number | null; format: (value: number | null) => string };
+
+const stepsRun = (run: Run) => Object.keys(run.routing_decisions).length - run.skipped.length;
+
+const measures: Measure[] = [
+  { name: "Steps run", of: stepsRun, format: count },
+  { name: "Model calls", of: (run) => run.usage.calls, format: count },
+  { name: "Tokens", of: (run) => run.usage.total_tokens, format: count },
+  { name: "Cost", of: (run) => run.usage.cost_usd, format: cost },
+  { name: "Model time", of: (run) => run.seconds, format: duration },
+  { name: "Audit score", of: (run) => run.audit_score, format: count },
+];
+
+function moreOrFewer(difference: number, noun: string) {
+  if (difference === 0) return `as many ${noun}s`;
+  return plural(Math.abs(difference), `${difference < 0 ? "fewer" : "more"} ${noun}`);
+}
+
+/** What a run saved against another, in a sentence. */
+export function savings(run: Run, other: Run): string {
+  const subject = `Against ${other.pipeline}, ${run.pipeline}`;
+  if (run.usage.calls + other.usage.calls === 0) {
+    return `${subject} ran ${moreOrFewer(stepsRun(run) - stepsRun(other), "step")}. Neither called a model.`;
+  }
+  const calls = `${subject} made ${moreOrFewer(run.usage.calls - other.usage.calls, "call")}`;
+  const [ours, theirs] = [run.usage.total_tokens, other.usage.total_tokens];
+  if (ours === null || !theirs || ours === theirs) return `${calls}.`;
+  return `${calls} and used ${percent(Math.abs(ours / theirs - 1))} ${ours < theirs ? "fewer" : "more"} tokens.`;
+}
+
+export function MeasureTable({ run, other }: { run: Run; other: Run }) {
+  return (
+    <table className="data-table">
+      <thead>
+        <tr>
+          <th>Measure</th>
+          <th className="text-right sm:w-[30%]">{other.pipeline}</th>
+          <th className="text-right sm:w-[30%]">{run.pipeline}</th>
+          <th className="text-right">Difference</th>
+        </tr>
+      </thead>
+      <tbody>
+        {measures.map(({ name, of, format }) => {
+          const [theirs, ours] = [of(other), of(run)];
+          const largest = Math.max(theirs ?? 0, ours ?? 0);
+          const cell = (value: number | null, color: string) => (
+            <td>
+              <div className="flex items-center justify-end gap-3">
+                <div className="flex grow justify-start pl-6 max-sm:hidden">
+                  {largest > 0 && (
+                    <div
+                      className="h-2 rounded-sm"
+                      style={{ width: `${(100 * (value ?? 0)) / largest}%`, background: color }}
+                    />
+                  )}
+                </div>
+                <span className="shrink-0 text-right sm:w-20">{format(value)}</span>
+              </div>
+            </td>
+          );
+          return (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              {cell(theirs, seriesColor(3))}
+              {cell(ours, seriesColor(0))}
+              <td className={ours === theirs ? "text-right text-muted" : "text-right font-semibold!"}>
+                {change(theirs, ours, format)}
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

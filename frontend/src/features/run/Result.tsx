@@ -1,0 +1,28 @@
+import { useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { hasPlan, planQuery, type Run } from "@/api/runs";
+import { PlanPage } from "@/components/plan/PlanPage";
+import { Empty, Loaded } from "@/components/ui/States";
+import { Value } from "@/components/ui/Value";
+
+/** What the pipeline names as its result: a plan, free text or any JSON. */
+export function Result({ run }: { run: Run }) {
+  if (hasPlan(run)) return <Plan run={run} />;
+  if (run.result == null) return <Empty title="On its way">The result will stand here when the run has made it.</Empty>;
+  return (
+    <div className="card p-6 text-[0.9375rem]">
+      <Value value={run.result} />
+    </div>
+  );
+}
+
+function Plan({ run }: { run: Run }) {
+  const navigate = useNavigate();
+  return (
+    <Loaded query={useQuery(planQuery(run))}>
+      {(page) => (
+        <PlanPage run={run} page={page} onCorrected={({ id }) => navigate({ to: "/runs/$id", params: { id } })} />
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,110 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { useRef } from "react";
+import { type Run, runQuery } from "@/api/runs";
+import { count, modelName, moment } from "@/components/format";
+import { StatusBadge } from "@/components/Status";
+import { Trace } from "@/components/trace/Trace";
+import { UsageFigures } from "@/components/trace/UsageFigures";
+import { RunTrack } from "@/components/track/RunTrack";
+import { Badge } from "@/components/ui/Badge";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { Page } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { type Tab, Tabs } from "@/components/ui/Tabs";
+import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
+import { Beside } from "./Beside";
+import { headline } from "./headline";
+import { PersonaQuote } from "./PersonaQuote";
+import { Result } from "./Result";
+import { RunActions } from "./RunActions";
+import { Stopped } from "./Stopped";
+import { usePartner } from "./usePartner";
+
+export function RunScreen() {
+  const { id } = useParams({ from: "/runs/$id" });
+  return <Loaded query={useQuery(runQuery(id))}>{(run) => <RunView run={run} />}</Loaded>;
+}
+
+function RunView({ run }: { run: Run }) {
+  const { tab, step } = useSearch({ from: "/runs/$id" });
+  const navigate = useNavigate({ from: "/runs/$id" });
+  const partner = usePartner(run);
+  const details = useRef<HTMLDivElement>(null);
+
+  const show = (search: { tab: string; step?: string }) => navigate({ search, replace: true, resetScroll: false });
+  const reveal: typeof show = async (search) => {
+    await show(search);
+    requestAnimationFrame(() => details.current?.scrollIntoView());
+  };
+
+  const result: Tab = {
+    id: "result",
+    label: run.result != null && !run.result_schema ? "Result" : "Plan",
+    content: <Result run={run} />,
+  };
+  const steps: Tab = {
+    id: "steps",
+    label: "Steps and calls",
+    content: (
+      <div className="card px-5 py-2">
+        <Trace run={run} open={step} />
+      </div>
+    ),
+  };
+  const tabs = [
+    ...(run.result == null && run.status !== "running" ? [] : [result]),
+    ...(partner
+      ? [{ id: "beside", label: `Beside ${partner.pipeline}`, content: <Beside run={run} otherId={partner.id} /> }]
+      : []),
+    steps,
+    { id: "json", label: "JSON", content: <Json run={run} /> },
+  ];
+
+  return (
+    <Page
+      name="Run"
+      headline={<span aria-live="polite">{headline(run)}</span>}
+      above={<Origin run={run} />}
+      actions={<RunActions run={run} partner={partner} onBeside={() => reveal({ tab: "beside" })} />}
+    >
+      <Stopped run={run} />
+      <section aria-label="Route" className="card print:hidden">
+        <PersonaQuote text={run.persona.text} />
+        <div className="px-5 pt-2 pb-5">
+          <RunTrack run={run} onOpen={(id) => reveal({ tab: "steps", step: id })} />
+        </div>
+        <Figures className="border-t px-5 py-3">
+          <Figure label="Model">{modelName(run.model)}</Figure>
+          <Figure label="Model calls">{count(run.usage.calls)}</Figure>
+          <UsageFigures usage={run.usage} seconds={run.seconds} />
+          {run.audit_score !== null && <Figure label="Audit">{count(run.audit_score)} of 100</Figure>}
+        </Figures>
+      </section>
+      <div ref={details} className="scroll-mt-4">
+        <Tabs label="Views of the run" tabs={tabs} current={tab} onChange={(id) => show({ tab: id })} />
+      </div>
+    </Page>
+  );
+}
+
+function Json({ run }: { run: Run }) {
+  return <Verbatim label={`Run ${run.id}`}>{prettyJson(run)}</Verbatim>;
+}
+
+function Origin({ run }: { run: Run }) {
+  return (
+    <>
+      <StatusBadge status={run.status} />
+      <span className="font-medium text-ink">{run.pipeline}</span>
+      <time dateTime={run.created_at}>{moment(run.created_at)}</time>
+      {run.edits && <Badge tone="warn">Corrected</Badge>}
+      {run.imported && <Badge>Imported</Badge>}
+      {run.parent && (
+        <Link to="/runs/$id" params={{ id: run.parent }} className="link">
+          Original run
+        </Link>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Run } from "@/api/runs";
+import { list, plural, words } from "@/components/format";
+
+const stops = {
+  waiting: "is waiting for a person",
+  paused: "paused",
+  failed: "failed",
+  cancelled: "was cancelled",
+  interrupted: "was interrupted",
+};
+
+/** What became of a run, in a sentence. */
+export function headline(run: Run): string {
+  const steps = run.steps.filter(({ decision }) => decision);
+  const named = (...statuses: string[]) => steps.findLast(({ status }) => statuses.includes(status))?.name;
+
+  if (run.status === "running") {
+    const working = named("running");
+    return working ? `${words(working)} is at work…` : "The run is under way…";
+  }
+  if (run.status !== "succeeded") {
+    const at = named("failed", "stopped", "waiting", "running");
+    return `The run ${stops[run.status]}${at ? ` at ${words(at).toLowerCase()}` : ""}.`;
+  }
+  const all = Object.keys(run.routing_decisions).length;
+  const skipped = run.skipped.length;
+  if (skipped === 0) return `${plural(all, "step")} ran, and none was skipped.`;
+  const who = skipped > 2 ? plural(skipped, "step") : words(list(run.skipped));
+  return `${who} ${skipped === 1 ? "was" : "were"} skipped, so ${all - skipped} of ${plural(all, "step")} ran.`;
+}

@@ -1,0 +1,151 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask, type Schemas } from "@/api/client";
+import { builtin, pricesQuery } from "@/api/connections";
+import { cost, plural, unknown } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Field, Form, Input, numberIn, textIn } from "@/components/ui/Field";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Section } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+
+type Priced = [model: string, price: Schemas["ModelPrice"]];
+
+export function Prices({ defaultModel }: { defaultModel: string }) {
+  const prices = useQuery(pricesQuery);
+  const [entering, setEntering] = useState(false);
+  const unpriced = useQuery({
+    queryKey: ["prices", defaultModel],
+    queryFn: () => ask(api.GET("/api/price", { params: { query: { model: defaultModel } } })),
+    enabled: defaultModel !== builtin,
+    select: ({ known }) => !known,
+  }).data;
+
+  return (
+    <Section
+      title="Prices"
+      lead="US dollars for a million tokens. A run keeps the prices of the day that it began."
+      actions={
+        <Button icon={Plus} onClick={() => setEntering(true)}>
+          Enter a price
+        </Button>
+      }
+    >
+      {unpriced && (
+        <Notice tone="warn" title={`${defaultModel} has no price`}>
+          Its runs will show their cost as {unknown}, and cannot have a budget, until you enter one.
+        </Notice>
+      )}
+      <Loaded query={prices}>
+        {({ models }) => {
+          const all = Object.entries(models);
+          const own = all.filter(([, price]) => price.own);
+          const listed = all.filter(([, price]) => !price.own);
+          return (
+            <>
+              {own.length > 0 && <PriceTable title="Your prices" rows={own} />}
+              <Disclosure summary={`List prices of ${plural(listed.length, "model")}`}>
+                <PriceTable title="Model" rows={listed} />
+              </Disclosure>
+            </>
+          );
+        }}
+      </Loaded>
+      {entering && <PriceDialog model={unpriced ? defaultModel : ""} onClose={() => setEntering(false)} />}
+    </Section>
+  );
+}
+
+function PriceTable({ title, rows }: { title: string; rows: Priced[] }) {
+  const remove = useMutation({
+    mutationFn: (model: string) => ask(api.DELETE("/api/prices", { params: { query: { model } } })),
+  });
+  return (
+    <>
+      <table className="data-table">
+        <thead>
+          <tr>
+            <th>{title}</th>
+            <th className="text-right">Input</th>
+            <th className="text-right">Cached input</th>
+            <th className="text-right">Output</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(([model, price]) => (
+            <tr key={model}>
+              <td className="wrap-anywhere">
+                {model}
+                {price.own && (
+                  <Button
+                    look="quiet"
+                    icon={Trash2}
+                    className="-my-2 ml-1 align-middle"
+                    aria-label={`Remove the price of ${model}`}
+                    onClick={() => remove.mutate(model)}
+                  />
+                )}
+              </td>
+              <td className="text-right">{rate(price.input)}</td>
+              <td className="text-right">{rate(price.cached)}</td>
+              <td className="text-right">{rate(price.output)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <ErrorNotice error={remove.error} />
+    </>
+  );
+}
+
+const rate = (usd: number | null | undefined) => cost(usd, 4);
+
+function PriceDialog({ model, onClose }: { model: string; onClose: () => void }) {
+  const save = useMutation({
+    mutationFn: (form: FormData) =>
+      ask(
+        api.PUT("/api/prices", {
+          params: { query: { model: textIn(form, "model") } },
+          body: {
+            input: Number(form.get("input")),
+            output: Number(form.get("output")),
+            cached: numberIn(form, "cached"),
+          },
+        }),
+      ),
+    onSuccess: onClose,
+  });
+  const amount = { type: "number", min: 0, step: "any" };
+  return (
+    <Dialog
+      title="Enter a price"
+      lead="US dollars for a million tokens, as on the provider's pricing page."
+      onClose={onClose}
+    >
+      <Form onSubmit={save.mutate}>
+        <div className="grid grid-cols-3 gap-4">
+          <Field label="Model" className="col-span-3">
+            <Input name="model" required defaultValue={model} placeholder="connection/id" />
+          </Field>
+          <Field label="Input">
+            <Input name="input" required {...amount} />
+          </Field>
+          <Field label="Output">
+            <Input name="output" required {...amount} />
+          </Field>
+          <Field label="Cached input">
+            <Input name="cached" placeholder="As input" {...amount} />
+          </Field>
+        </div>
+        <DialogActions error={save.error} onClose={onClose}>
+          <Button look="primary" type="submit" busy={save.isPending}>
+            Save
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

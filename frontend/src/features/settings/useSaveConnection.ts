@@ -1,0 +1,17 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api, ask, type Schemas } from "@/api/client";
+import { connectionsQuery, modelsQuery } from "@/api/connections";
+
+/** Saves a connection, and forgets what it last answered so that it is tested afresh. */
+export function useSaveConnection(onSaved?: () => void) {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (body: Schemas["ConnectionWithKey"]) => ask(api.POST("/api/connections", { body })),
+    gcTime: 0, // its variables hold the key
+    onSuccess: async ({ name }) => {
+      void queries.resetQueries(modelsQuery(name));
+      await queries.invalidateQueries(connectionsQuery);
+      onSaved?.();
+    },
+  });
+}
