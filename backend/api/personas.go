@@ -1,9 +1,14 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"turnout/backend/persona"
+	"turnout/backend/store"
 )
 
 // StarterSet is the personas that come with the app.
@@ -12,8 +17,149 @@ type StarterSet struct {
 	Personas []persona.Persona `json:"personas" nullable:"false"`
 }
 
+// SetName names and describes a set.
+type SetName struct {
+	Name string `json:"name"`
+	Note string `json:"note,omitempty" maxLength:"2000"`
+}
+
+// NewPersona asks for one more persona in a set.
+type NewPersona struct {
+	Set string `json:"set"`
+	persona.Draft
+}
+
+// Generation asks for generated personas.
+type Generation struct {
+	Set string `json:"set"`
+	persona.Mix
+}
+
+// Copying asks for personas to be added to another set.
+type Copying struct {
+	persona.Selection
+	To string `json:"to" doc:"A set, which is made if it does not exist"`
+}
+
+// Tagging changes the tags of personas.
+type Tagging struct {
+	persona.Selection
+	Add    []string `json:"add,omitempty"`
+	Remove []string `json:"remove,omitempty"`
+}
+
+// Added says how many personas a set gained.
+type Added struct {
+	Set   string `json:"set"`
+	Added int    `json:"added" doc:"Leaves out those that the set had already"`
+}
+
+type (
+	bySet struct {
+		Name string `path:"name"`
+	}
+	personasFile struct {
+		File    string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
+		Set     string `query:"set" doc:"Named after the file, if absent"`
+		RawBody []byte
+	}
+)
+
 func (s *server) personaRoutes() {
 	answer(s, "GET /api/personas/starter", "List the personas that come with the app", func(context.Context, *nothing) (StarterSet, error) {
 		return StarterSet{persona.StarterCredit, persona.Starter()}, nil
+	})
+	type page struct {
+		persona.Selection
+		Offset int `query:"offset" minimum:"0"`
+		Limit  int `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+	}
+	answer(s, "GET /api/personas", "List or search the library's personas", func(ctx context.Context, in *page) (*store.PersonaPage, error) {
+		return s.Store.Personas(ctx, in.Selection, in.Offset, in.Limit)
+	})
+	answer(s, "POST /api/personas", "Add a persona to a set", func(ctx context.Context, in *withBody[NewPersona]) (Added, error) {
+		member, err := in.Body.Member()
+		if err != nil {
+			return Added{}, err
+		}
+		return s.addPersonas(ctx, in.Body.Set, "", []persona.Member{member})
+	})
+	type edit struct {
+		Key  int64 `path:"key"`
+		Body persona.Draft
+	}
+	act(s, "PUT /api/personas/{key}", "Edit a persona", func(ctx context.Context, in *edit) error {
+		member, err := in.Body.Member()
+		if err != nil {
+			return err
+		}
+		return s.Store.EditPersona(ctx, in.Key, member)
+	})
+	answer(s, "POST /api/personas/copy", "Add personas to another set", func(ctx context.Context, in *withBody[Copying]) (Added, error) {
+		added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
+		return Added{strings.TrimSpace(in.Body.To), added}, err
+	})
+	act(s, "POST /api/personas/tag", "Add or remove tags", func(ctx context.Context, in *withBody[Tagging]) error {
+		return s.Store.TagPersonas(ctx, in.Body.Selection, in.Body.Add, in.Body.Remove)
+	})
+	act(s, "POST /api/personas/delete", "Delete personas from the library", func(ctx context.Context, in *withBody[persona.Selection]) error {
+		return s.Store.DeletePersonas(ctx, in.Body)
+	})
+	s.personaSourceRoutes()
+	s.personaSetRoutes()
+}
+
+func (s *server) personaSourceRoutes() {
+	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give", func(_ context.Context, in *personasFile) (persona.Preview, error) {
+		return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody)), nil
+	})
+	upload(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none", func(ctx context.Context, in *personasFile) (Added, error) {
+		members, err := persona.Gather(persona.Read(in.File, bytes.NewReader(in.RawBody)))
+		if err != nil {
+			return Added{}, err
+		}
+		set, note := persona.SetFromFile(in.Set, in.File)
+		return s.addPersonas(ctx, set, note, members)
+	})
+	answer(s, "POST /api/personas/generate", "Add generated personas to a set", func(ctx context.Context, in *withBody[Generation]) (Added, error) {
+		members, err := persona.Gather(in.Body.Personas())
+		if err != nil {
+			return Added{}, err
+		}
+		return s.addPersonas(ctx, in.Body.Set, in.Body.Note(), members)
+	})
+}
+
+func (s *server) personaSetRoutes() {
+	answer(s, "GET /api/persona-sets", "List the persona sets", func(ctx context.Context, _ *nothing) ([]persona.Set, error) {
+		return s.Store.PersonaSets(ctx)
+	})
+	answer(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name", func(ctx context.Context, in *withBody[SetName]) (Added, error) {
+		return s.addPersonas(ctx, in.Body.Name, in.Body.Note, nil)
+	})
+	type change struct {
+		Name string `path:"name"`
+		Body SetName
+	}
+	act(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
+		return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
+	})
+	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came", func(ctx context.Context, in *bySet) error {
+		return s.Store.DeletePersonaSet(ctx, in.Name)
+	})
+}
+
+func (s *server) addPersonas(ctx context.Context, set, note string, members []persona.Member) (Added, error) {
+	added, err := s.Store.AddPersonas(ctx, set, note, members)
+	return Added{strings.TrimSpace(set), added}, err
+}
+
+// upload registers a handler whose request is a personas file.
+func upload[Out any](s *server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
+	op := operation(pattern, summary)
+	op.MaxBodyBytes, op.BodyReadTimeout = persona.MaxFileBytes+1, -1
+	huma.Register(s.api, op, func(ctx context.Context, in *personasFile) (*withBody[Out], error) {
+		out, err := handle(ctx, in)
+		return &withBody[Out]{out}, statusError(err)
 	})
 }

@@ -117,7 +117,8 @@ func releasePersonaTexts(t *tx, ids ...int64) error {
 	for _, id := range ids {
 		err := t.exec(`DELETE FROM persona_texts WHERE id = ?1
 			AND NOT EXISTS (SELECT 1 FROM runs WHERE persona_text = ?1)
-			AND NOT EXISTS (SELECT 1 FROM experiment_personas WHERE persona_text = ?1)`, id)
+			AND NOT EXISTS (SELECT 1 FROM experiment_personas WHERE persona_text = ?1)
+			AND NOT EXISTS (SELECT 1 FROM set_members WHERE persona_text = ?1)`, id)
 		if err != nil {
 			return err
 		}

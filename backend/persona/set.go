@@ -1,0 +1,170 @@
+package persona
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"turnout/backend/fault"
+)
+
+// StarterSet names the set that comes with the app. It is always there: deleting it restores it.
+const StarterSet = "starter"
+
+// MaxSetSize is the most personas that one set of the library holds.
+const MaxSetSize = 100_000
+
+const (
+	maxNameLength = 80
+	maxTags       = 20
+)
+
+// ErrSetTooLarge refuses a set over MaxSetSize.
+var ErrSetTooLarge = fault.New(fault.Invalid, "a set holds at most 100,000 personas; split them, or give their file to turnout compare --personas")
+
+// Set is a named group of personas in the library.
+type Set struct {
+	Name     string `json:"name"`
+	Note     string `json:"note" doc:"Where its personas come from"`
+	Count    int    `json:"count"`
+	Labelled int    `json:"labelled" doc:"How many have known facts"`
+}
+
+// Member is a persona in a set.
+type Member struct {
+	Key int64  `json:"key" doc:"Stays the same when the persona is edited"`
+	Set string `json:"set"`
+	Persona
+	Tags []string `json:"tags" nullable:"false"`
+}
+
+// Selection picks members. Each field that is given narrows it.
+type Selection struct {
+	Set    string `json:"set,omitempty" query:"set"`
+	Tag    string `json:"tag,omitempty" query:"tag"`
+	Search string `json:"search,omitempty" query:"search" doc:"An id, or the starts of words in the text"`
+	// Keys are given in a body alone.
+	Keys []int64 `json:"keys,omitempty"`
+}
+
+// Draft is a persona as someone types it.
+type Draft struct {
+	ID    string   `json:"id,omitempty" doc:"A hash of the text, if absent"`
+	Text  string   `json:"text"`
+	Known *Facts   `json:"labels,omitempty"`
+	Tags  []string `json:"tags,omitempty"`
+}
+
+// Member checks a draft by the rules of a personas file, so that its set can be exported and read again.
+func (d Draft) Member() (Member, error) {
+	p, err := New(d.Text)
+	if err != nil {
+		return Member{}, err
+	}
+	values := [][2]string{{"id", d.ID}, {"text", p.Text}}
+	for i, value := range d.Known.Values() {
+		values = append(values, [2]string{FactNames[i], cell(value)})
+	}
+	var e entry
+	for _, pair := range values {
+		f, _ := fieldNamed(pair[0])
+		if err := e.set(f, pair[1]); err != nil {
+			return Member{}, fault.New(fault.Invalid, "%s: %s %w", pair[0], excerpt(pair[1]), err)
+		}
+	}
+	p.ID = cmp.Or(e.id, p.ID)
+	if e.facts != (Facts{}) {
+		p.Known = &e.facts
+	}
+	tags, err := Tags(d.Tags)
+	return Member{Persona: p, Tags: tags}, err
+}
+
+// FactNames are the known facts' columns, in the order of Facts.Values.
+var FactNames = []string{"age", "annual_gross_income", "gig_worker", "fire_goal", "cash_savings", "total_debt", "dependents"}
+
+// Values gives each fact as a *float64 or a *bool, nil where it is not known.
+func (f *Facts) Values() []any {
+	f = cmp.Or(f, &Facts{})
+	return []any{f.Age, f.AnnualGrossIncome, f.GigWorker, f.FireGoal, f.CashSavings, f.TotalDebt, f.Dependents}
+}
+
+func cell(fact any) string {
+	if number, ok := fact.(*float64); ok && number != nil {
+		return strconv.FormatFloat(*number, 'f', 2, 64)
+	}
+	text, _ := json.Marshal(fact) // true, false or null
+	return string(text)
+}
+
+// Name checks the name of a set or a tag, and trims it.
+func Name(what, name string) (string, error) {
+	name = trim(name)
+	if strings.Trim(name, ".") == "" || utf8.RuneCountInString(name) > maxNameLength || !isText(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return "", fault.New(fault.Invalid, "%s is no name for a %s; use one line of 1 to %d characters", excerpt(name), what, maxNameLength)
+	}
+	return name, nil
+}
+
+// Tags checks tags, and returns them in lower case, sorted, and each once.
+func Tags(typed []string) ([]string, error) {
+	tags := []string{}
+	for _, tag := range typed {
+		tag, err := Name("tag", tag)
+		if err != nil {
+			return nil, err
+		}
+		tags = append(tags, strings.ToLower(tag))
+	}
+	slices.Sort(tags)
+	if tags = slices.Compact(tags); len(tags) > maxTags {
+		return nil, fault.New(fault.Invalid, "a persona has at most %d tags; remove some", maxTags)
+	}
+	return tags, nil
+}
+
+// SetFromFile gives the name and the note of a set that a file makes. The name may have been chosen.
+func SetFromFile(chosen, path string) (name, note string) {
+	file := filepath.Base(path)
+	return cmp.Or(chosen, strings.TrimSuffix(file, filepath.Ext(file))), "Imported from " + file + "."
+}
+
+// Gather reads personas to their end, as the members of one set.
+func Gather(personas iter.Seq2[Persona, error]) ([]Member, error) {
+	var members []Member
+	for p, err := range personas {
+		if err != nil {
+			return members, err
+		}
+		if len(members) == MaxSetSize {
+			return members, ErrSetTooLarge
+		}
+		members = append(members, Member{Persona: p, Tags: []string{}})
+	}
+	return members, nil
+}
+
+// Personas generates the mix in the form in which Read yields a file.
+func (m Mix) Personas() iter.Seq2[Persona, error] {
+	return func(yield func(Persona, error) bool) {
+		personas, err := Generate(m)
+		if err != nil {
+			yield(Persona{}, err)
+			return
+		}
+		personas(func(p Persona) bool { return yield(p, nil) })
+	}
+}
+
+// Note says all that is needed to generate the same personas again.
+func (m Mix) Note() string {
+	return fmt.Sprintf("Generated from model-written phrases: count %d, seed %d; shares of FIRE %v, gig %v, few heuristics %v.",
+		m.Count, m.Seed, m.FireShare, m.GigShare, m.FewHeuristicsShare)
+}

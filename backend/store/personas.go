@@ -1,0 +1,182 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/persona"
+)
+
+// PersonaPage is a part of the personas that a selection picks.
+type PersonaPage struct {
+	Total    int              `json:"total" doc:"How many the selection picks"`
+	Personas []persona.Member `json:"personas" nullable:"false"`
+	Tags     []string         `json:"tags" nullable:"false" doc:"Every tag in the set, or else in the library"`
+}
+
+func picking(pick persona.Selection) (where string, args []any) {
+	where = " WHERE true"
+	and := func(given bool, condition string, values ...any) {
+		if given {
+			where += " AND " + condition
+			args = append(args, values...)
+		}
+	}
+	and(pick.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", pick.Set)
+	and(pick.Tag != "", "? IN (SELECT value FROM json_each(tags))", pick.Tag)
+	and(pick.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", pick.Search, searchQuery(pick.Search))
+	and(pick.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{pick.Keys})
+	return where, args
+}
+
+// readMembers reads every member from the offset on if the limit is negative.
+func readMembers(ctx context.Context, from preparer, pick persona.Selection, offset, limit int) ([]persona.Member, error) {
+	if pick.Set != "" {
+		if _, err := setID(ctx, from, pick.Set); err != nil {
+			return nil, err
+		}
+	}
+	where, args := picking(pick)
+	return collect(ctx, from, func(m *persona.Member) []any {
+		return []any{&m.Key, &m.Set, &m.ID, &m.Text, asJSON{&m.Known}, asJSON{&m.Tags}}
+	}, `SELECT key, name, persona_id, text, labels, tags FROM (SELECT * FROM set_members`+where+` ORDER BY key LIMIT ? OFFSET ?)
+		CROSS JOIN persona_sets ON persona_sets.id = persona_set CROSS JOIN persona_texts ON persona_texts.id = persona_text ORDER BY key`,
+		append(args, limit, offset)...)
+}
+
+// Personas lists the library's personas, in the order in which they were added.
+func (s *Store) Personas(ctx context.Context, pick persona.Selection, offset, limit int) (*PersonaPage, error) {
+	if err := s.withStarter(ctx); err != nil {
+		return nil, err
+	}
+	members, err := readMembers(ctx, s, pick, offset, limit)
+	if err != nil {
+		return nil, err
+	}
+	where, args := picking(pick)
+	total, err := first(ctx, s, plain[int], `SELECT count(*) FROM set_members`+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	where, args = picking(persona.Selection{Set: pick.Set})
+	tags, err := collect(ctx, s, plain[string], `SELECT DISTINCT value FROM (SELECT tags FROM set_members`+where+` AND tags != '[]'), json_each(tags) ORDER BY 1`, args...)
+	return &PersonaPage{*total, members, tags}, err
+}
+
+// addMember reports false if the set has the very same persona.
+func addMember(t *tx, set int64, member persona.Member) (bool, error) {
+	text, err := addPersonaText(t, member.Text)
+	if err != nil {
+		return false, err
+	}
+	same, err := first(context.Background(), t, plain[int], `SELECT 1 FROM set_members
+		WHERE persona_set = ? AND persona_id = ? AND persona_text = ? AND labels IS ?`, set, member.ID, text, asJSON{member.Known})
+	if err != nil || same != nil {
+		return false, err
+	}
+	if err := checkApart(t, set, 0, text, member.Persona); err != nil {
+		return false, err
+	}
+	return true, t.exec(`INSERT INTO set_members (persona_set, persona_id, persona_text, labels, tags) VALUES (?, ?, ?, ?, ?)`,
+		set, member.ID, text, asJSON{member.Known}, asJSON{member.Tags})
+}
+
+// checkApart holds a set to the rules of a personas file: no id twice, and no text twice unless each copy has an id of its own.
+func checkApart(t *tx, set, key, text int64, p persona.Persona) error {
+	others, err := collect(context.Background(), t, plain[string], `
+		SELECT persona_id FROM set_members WHERE persona_set = ?1 AND key != ?2 AND persona_id = ?3 UNION ALL
+		SELECT persona_id FROM set_members WHERE +persona_set = ?1 AND key != ?2 AND persona_text = ?4`, set, key, p.ID, text)
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	if others[0] == p.ID {
+		return fault.New(fault.Conflict, "the set already has another persona with the id %q; change the id, or use another set", p.ID)
+	}
+	unnamed, err := persona.New(p.Text)
+	if err == nil && slices.Contains(append(others, p.ID), unnamed.ID) {
+		err = fault.New(fault.Conflict, "the set already has this text as %q, and a copy is not a second persona; use repeats, or give each its own id", others[0])
+	}
+	return err
+}
+
+// EditPersona replaces a persona of the library. Past runs keep the text that they ran on.
+func (s *Store) EditPersona(ctx context.Context, key int64, member persona.Member) error {
+	return s.erase(ctx, func(t *tx) error {
+		old, err := first(context.Background(), t, func(ids *[2]int64) []any { return []any{&ids[0], &ids[1]} },
+			`SELECT persona_set, persona_text FROM set_members WHERE key = ?`, key)
+		if err != nil {
+			return err
+		}
+		if old == nil {
+			return fault.New(fault.NotFound, "there is no persona %d in the library; it may have just been deleted", key)
+		}
+		text, err := addPersonaText(t, member.Text)
+		if err != nil {
+			return err
+		}
+		if err := checkApart(t, old[0], key, text, member.Persona); err != nil {
+			return err
+		}
+		return errors.Join(
+			t.exec(`UPDATE set_members SET persona_id = ?, persona_text = ?, labels = ?, tags = ? WHERE key = ?`,
+				member.ID, text, asJSON{member.Known}, asJSON{member.Tags}, key),
+			releasePersonaTexts(t, old[1]),
+		)
+	})
+}
+
+// CopyPersonas adds the personas that a selection picks to a set, and returns how many were not in it already.
+func (s *Store) CopyPersonas(ctx context.Context, pick persona.Selection, set string) (added int, err error) {
+	err = s.changeLibrary(ctx, func(t *tx) error {
+		members, err := readMembers(context.Background(), t, pick, 0, -1)
+		if err == nil {
+			added, err = addToSet(t, set, "", members)
+		}
+		return err
+	})
+	return added, err
+}
+
+// TagPersonas adds tags to, and removes tags from, the personas that a selection picks.
+func (s *Store) TagPersonas(ctx context.Context, pick persona.Selection, add, remove []string) error {
+	remove, err := persona.Tags(remove)
+	if err != nil {
+		return err
+	}
+	return s.changeLibrary(ctx, func(t *tx) error {
+		members, err := readMembers(context.Background(), t, pick, 0, -1)
+		if err != nil {
+			return err
+		}
+		for _, member := range members {
+			kept := slices.DeleteFunc(member.Tags, func(tag string) bool { return slices.Contains(remove, tag) })
+			tags, err := persona.Tags(append(kept, add...))
+			if err != nil {
+				return err
+			}
+			if err := t.exec(`UPDATE set_members SET tags = ? WHERE key = ?`, asJSON{tags}, member.Key); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// DeletePersonas erases the personas that a selection picks. Past runs keep theirs.
+func (s *Store) DeletePersonas(ctx context.Context, pick persona.Selection) error {
+	if pick.Set == "" && pick.Tag == "" && pick.Search == "" && pick.Keys == nil {
+		return fault.New(fault.Invalid, "say which personas to delete: give keys, a set, a tag or a search")
+	}
+	return s.erase(ctx, func(t *tx) error { return deleteMembers(t, pick) })
+}
+
+func deleteMembers(t *tx, pick persona.Selection) error {
+	where, args := picking(pick)
+	personaTexts, err := collect(context.Background(), t, plain[int64], `DELETE FROM set_members`+where+` RETURNING persona_text`, args...)
+	if err != nil {
+		return err
+	}
+	return releasePersonaTexts(t, personaTexts...)
+}
