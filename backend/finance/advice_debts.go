@@ -12,6 +12,8 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 	for _, i := range d.loansWhere(tier) {
 		loan := d.Loans[i]
 		switch {
+		case d.stretched() && !loan.atLeast(costlyPercent):
+			d.adviseRegularPayment(i)
 		case d.stretched():
 			d.act("Ask for easier terms on your "+loan.Name, "At", d.rateOf(i), "it grows quickly.",
 				"Ask the lender for a lower rate or a pause, and add nothing new to it.", d.debtTip(loan))
@@ -23,7 +25,7 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 				say(extra == 0, "Pay the minimum, and add to it once the steps above are done."), d.debtTip(loan))
 		case d.payNow[i] == loan.Balance:
 			d.act("Pay off your "+loan.Name+" now", "Use", d.money(loan.Balance), "of your cash. At", d.rateOf(i), "it costs",
-				d.about(12*loan.interest(loan.Balance)), "a year, far more than savings earn, and you keep enough for a surprise.")
+				d.about(12*loan.interest(loan.Balance)), "a year, more than savings earn, and you keep enough for a surprise.")
 		default:
 			d.adviseOnPayoff(i)
 		}
@@ -70,17 +72,20 @@ func (d *draft) adviseOnCheapDebts() {
 		}
 	}
 	for _, i := range d.loansWhere(func(l Loan) bool { return !l.atLeast(middlingPercent) }) {
-		loan := d.Loans[i]
-		if hurried[i] && !d.stretched() {
-			continue
+		if !hurried[i] || d.stretched() {
+			d.adviseRegularPayment(i)
 		}
-		d.act("Keep up the regular payment on your "+loan.Name,
-			say(d.IncomeKnown && loan.Minimum > 0, "Pay %s.", d.portion(loan.Minimum)),
-			d.by("That clears it by %s.", d.ahead.Payoff[i]),
-			say(d.IncomeKnown && loan.Sized && d.ahead.Payoff[i] == Never && !d.stretched(), "That never clears it, so ask the lender what payment would."),
-			say(d.stretched(), "If you cannot, ask for a pause before you miss one."),
-			say(!d.stretched() && loan.RatePercent < middlingPercent, "At %s, spare money does more good in the steps above.", d.rateOf(i)),
-			say(!d.stretched() && loan.RatePercent >= middlingPercent, "At %s, extra payments are a fair use of what the steps above leave, as is refinancing if rates fall.", d.rateOf(i)),
-			d.debtTip(loan))
 	}
+}
+
+func (d *draft) adviseRegularPayment(i int) {
+	loan := d.Loans[i]
+	d.act("Keep up the regular payment on your "+loan.Name,
+		say(d.IncomeKnown && loan.Minimum > 0, "Pay %s.", d.portion(loan.Minimum)),
+		d.by("That clears it by %s.", d.ahead.Payoff[i]),
+		say(d.IncomeKnown && loan.Sized && d.ahead.Payoff[i] == Never && !d.stretched(), "That never clears it, so ask the lender what payment would."),
+		say(d.stretched(), "If you cannot, ask for a pause before you miss one."),
+		say(!d.stretched() && loan.RatePercent < middlingPercent, "At %s, spare money does more good in the steps above.", d.rateOf(i)),
+		say(!d.stretched() && loan.RatePercent >= middlingPercent, "At %s, extra payments are a fair use of what the steps above leave, as is refinancing if rates fall.", d.rateOf(i)),
+		d.debtTip(loan))
 }

@@ -9,6 +9,9 @@ func (d *draft) adviseOnSelfEmploymentTax() {
 	switch {
 	case d.Abroad:
 		d.act(title, "Nobody withholds it for you. Ask your tax office what share to expect, and keep it in a separate account.")
+	case d.Tax == nil && d.IncomeKnown:
+		d.act(title, "Nobody withholds income tax or the 15.3% self-employment tax for you, and the pay that you gave is taken to be after both.",
+			"If it is not, hold back about a quarter. Pay estimates by", dates+".")
 	case d.Tax == nil || d.income.profit() == 0:
 		d.act(title, "Nobody withholds income tax or the 15.3% self-employment tax for you.",
 			"Until you know your profit, move a quarter of it to a separate account, and pay estimates by", dates+".",
@@ -19,8 +22,8 @@ func (d *draft) adviseOnSelfEmploymentTax() {
 	default:
 		d.act("Set aside "+shareOf(4*d.Tax.Quarterly/d.income.profit())+" of self-employed profit for tax",
 			"That is", d.about(d.Tax.Quarterly/3), "a month, and is already left out of the take-home pay here.",
-			"Pay", d.money(d.Tax.Quarterly), "in estimated tax by each of", dates+".",
-			"It covers", d.money(d.Tax.SelfEmployment), "a year of self-employment tax, and income tax too.",
+			"Pay", d.money(d.Tax.Quarterly), "in estimated tax", say(d.Tax.State > 0, "(federal and state together)"), "by each of", dates+".",
+			"The sum allows for", d.money(d.Tax.SelfEmployment), "a year of self-employment tax, and for income tax after credits.",
 			"Paying all of last year's tax (110% of it above $150,000 of income) also avoids a penalty.")
 	}
 }
@@ -35,8 +38,11 @@ func (d *draft) adviseOnUnevenIncome() {
 	}
 	d.act("Pay yourself a steady wage", "Have all income land in one account, and from it pay yourself", wage+".",
 		"Good months then carry the slow ones. Save from what builds up, and pause saving, rather than borrow, when work is thin.")
-	if !d.Abroad && d.month.Put[AccountSolo] > 0 || d.Limits.SoloPlan > 0 && !d.stretched() {
-		d.act("Open a solo 401(k) or SEP IRA", "It is your own workplace plan, and lowers your income tax.",
+}
+
+func (d *draft) adviseOnSoloPlan() {
+	if d.month.Put[AccountSolo] > 0 || d.Gig && d.Limits.SoloPlan > 0 && !d.stretched() {
+		d.act("Use a solo 401(k) or SEP IRA", "Either is a workplace plan of your own, and lowers your income tax.",
 			say(d.Limits.SoloPlan > 0, "At your profit a solo 401(k) takes up to %s in %d.", d.money(d.Limits.SoloPlan), d.TaxYear),
 			"A SEP IRA is simpler, but takes only about a fifth of profit.")
 	}

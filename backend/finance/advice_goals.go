@@ -42,6 +42,8 @@ func (d *draft) adviseOnSaving(i int) {
 		say(now == 0 && reached != Never, "Start once the steps above are done."),
 		d.by("You will have it by %s.", reached),
 		say(goal.Remedy != nil && target.Dated, "That misses %s, the date that you want.", d.when(min(target.Due, Never-1))),
+		say(!target.Dated && reached != Never && reached > 2*target.Due, "That is a long wait, with little else saved meanwhile. In %s you would have %s.",
+			span(min(target.Due, d.Horizon())), d.about(target.Amount-d.ahead.Gap[i])),
 		valueOr(goal.Remedy, ""), d.goalTip(target))
 }
 
@@ -51,6 +53,8 @@ func (d *draft) goalTip(target Target) string {
 		return "The price is over four and a half times your income, so the mortgage may be the harder part: get a lender's figure early."
 	case target.Kind == "buy_home" && target.Due <= 60:
 		return "Keep this money in savings, and out of the stock market."
+	case target.Kind == "buy_car" && gross > 0 && target.Amount > 0.35*gross:
+		return "The price is " + shareOf(target.Amount/gross) + " of a year's income; a sound used car would leave far more for everything else."
 	case target.Kind == "education" && !d.Abroad:
 		return "A 529 plan lets it grow free of tax."
 	}

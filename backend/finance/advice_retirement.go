@@ -8,10 +8,10 @@ import (
 // accountsOpenAge is 59½, in months.
 const accountsOpenAge = 714
 
-func (d *draft) adviseOnRetirement() {
+// adviseOnTarget says what stopping work takes.
+func (d *draft) adviseOnTarget() {
 	switch {
 	case d.Retired:
-		d.adviseRetiree()
 	case d.saving() && !d.stretched():
 		d.adviseOnNestEgg()
 	case d.Retirement.Early:
@@ -19,6 +19,15 @@ func (d *draft) adviseOnRetirement() {
 			"Starting from nothing, saving 45% of take-home pay gets there in a little over 20 years.")
 	case d.Retirement.Wanted:
 		d.act("Work out what retirement takes", "Take your yearly spending, subtract any pension or state benefit, and multiply by 25. That is roughly what to have invested.")
+	}
+}
+
+func (d *draft) adviseOnRetirement() {
+	if d.Retired {
+		d.adviseRetiree()
+	}
+	if !d.Retirement.Early { // an early retirement's target comes much sooner in the plan
+		d.adviseOnTarget()
 	}
 	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted && (r.Early || d.saving() && r.Age < medicareAge) {
 		d.adviseOnEarlyYears()
@@ -35,7 +44,8 @@ func (d *draft) adviseOnNestEgg() {
 		return
 	}
 	target := d.NestEgg(r.Age)
-	rate := say(r.stated == 0, "It allows a first withdrawal of %s, a rate fit for %d years.", percent(d.WithdrawalPercent(r.Age)), max(lastAge-r.Age, 1))
+	rate := say(r.stated == 0, "It rests on a withdrawal rate of %s, fit for %s%s.", percent(d.WithdrawalPercent(r.Age)), span(12*max(lastAge-r.Age, 1)),
+		say(r.SocialSecurity > 0, ", and on Social Security of %s from 67", d.portion(r.SocialSecurity/12)))
 	title := "Aim for " + d.money(target) + " invested by " + strconv.Itoa(r.Age)
 	switch {
 	case target == 0:
@@ -64,7 +74,7 @@ func (d *draft) adviseOnEarlyYears() {
 	if months := accountsOpenAge - 12*r.Age; months > 0 {
 		need := r.drawAt(r.Age) * annuity(bridgeReturn/12, months) / 12
 		d.act("Bridge the "+span(months)+" until retirement accounts open at 59½",
-			"Those years take", d.about(need)+".",
+			"Living through them takes", d.about(need)+".",
 			say(d.ahead.Reachable >= need, "Your brokerage account should hold %s by then, which covers them.", d.about(d.ahead.Reachable)),
 			say(d.ahead.Reachable < need && d.ahead.Reachable >= 1, "Your brokerage account should hold %s by then.", d.about(d.ahead.Reachable)),
 			say(d.ahead.Reachable < need, "The rest must come out of retirement accounts without the 10%% penalty. %s", ways),
@@ -79,7 +89,9 @@ func (d *draft) adviseRetiree() {
 		d.act("Draw no more than "+d.money(draw)+" a month from investments",
 			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.money(d.Sheltered+d.Brokerage)),
 			say(d.drawsSafely() && d.shortfall() > 0, "Your spending needs %s of it.", d.money(d.shortfall())),
-			say(d.IncomeKnown && d.shortfall() == 0, "Your income covers your spending, so there is room for the things that you have put off."),
+			say(d.income.drawn > 0, "You take %s now.", d.portion(d.income.drawn/12)),
+			say(d.income.drawn/12 > draw, "At that pace the money is likely to run short, so bring it down if you can."),
+			say(d.IncomeKnown && d.shortfall() == 0 && d.income.drawn == 0 && d.wants == d.Wants, "Your income covers your spending, so there is room for the things that you have put off."),
 			"Keep the next few years' withdrawals in cash and bonds, so that a fall in stocks forces no sale.")
 	} else if spare := d.month.Put[AccountBrokerage]; spare > 0 {
 		d.act("Enjoy some of what is left, and keep the rest safe", "After your bills,", d.portion(spare), "is free. What you do not spend can go into insured deposits or government bonds, for care and repairs later on.")

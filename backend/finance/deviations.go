@@ -63,14 +63,21 @@ func (c *comparison) sooner(ours, theirs int) *float64 {
 	return nil
 }
 
-func (c *comparison) whenOrNever(month int) string {
-	switch month {
-	case Never:
-		return "never"
-	case 0:
-		return "now"
+// moves words a change in when something happens.
+func (c *comparison) moves(what string, ours, theirs int) string {
+	words := func(month int) string {
+		if month == 0 {
+			return "today"
+		}
+		return c.when(month)
 	}
-	return "in " + c.when(month)
+	switch {
+	case ours == Never:
+		return "Puts off " + what + ", for as long as can be foreseen."
+	case theirs == Never:
+		return "Brings " + what + " within reach, by " + words(ours) + "."
+	}
+	return "Moves " + what + " from " + words(theirs) + " to " + words(ours) + "."
 }
 
 func (c *comparison) compareSpending() {
@@ -113,12 +120,12 @@ func (c *comparison) compareDebts() {
 			saved = c.other.Interest[i] - c.ahead.Interest[i]
 			reason += " The difference in money is interest."
 		}
-		c.add("costly_debt_first", fmt.Sprintf("Clears your %s %s, instead of %s.", loan.Name, c.whenOrNever(ours), c.whenOrNever(theirs)), reason, saved, c.sooner(ours, theirs))
+		c.add("costly_debt_first", c.moves("the end of your "+loan.Name, ours, theirs), reason, saved, c.sooner(ours, theirs))
 	}
 }
 
 func (c *comparison) compareFund() {
-	if more := c.Fund - c.orders.fund; math.Abs(more) > c.Fund/20 {
+	if more := c.Fund - c.orders.fund; math.Abs(more) > c.Fund/20 && c.outgoings() > 0 {
 		reason := "Your household needs this much to ride out a loss of income."
 		switch {
 		case more < 0:
@@ -128,25 +135,26 @@ func (c *comparison) compareFund() {
 		case c.Retired:
 			reason = "In retirement, cash spares you from selling in a bad market."
 		}
-		c.add("emergency_fund", fmt.Sprintf("Holds %s in cash instead of %s.", c.money(c.Fund), c.money(c.orders.fund)), reason+" The difference is the cushion's size.", more, nil)
+		c.add("emergency_fund", fmt.Sprintf("Holds %s in cash instead of %s.", c.money(c.Fund), c.money(c.orders.fund)),
+			reason+" The difference is in months of spending covered.", 0, new(math.Round(10*more/c.outgoings())/10))
 		return
 	}
 	reason := "A cushion comes before long-term investing."
 	if c.ahead.Fund > c.other.Fund {
 		reason = "Costly debt and the match come before a full cushion."
 	}
-	c.add("emergency_fund", fmt.Sprintf("Fills the emergency fund %s, instead of %s.", c.whenOrNever(c.ahead.Fund), c.whenOrNever(c.other.Fund)), reason, 0, c.sooner(c.ahead.Fund, c.other.Fund))
+	c.add("emergency_fund", c.moves("a full emergency fund", c.ahead.Fund, c.other.Fund), reason, 0, c.sooner(c.ahead.Fund, c.other.Fund))
 }
 
 func (c *comparison) compareGoals() {
 	for i, target := range c.Targets {
 		if ours, theirs := c.ahead.Reached[i], c.other.Reached[i]; target.saved() {
-			c.add("retirement_15", fmt.Sprintf("Has the money for %s %s, instead of %s.", target.purpose(), c.whenOrNever(ours), c.whenOrNever(theirs)),
+			c.add("retirement_15", c.moves(target.purpose(), ours, theirs),
 				"Your goal gets money of its own, paced to its date, which no fixed share gives it.", 0, c.sooner(ours, theirs))
 		}
 	}
 	if ours, theirs := c.ahead.Retire, c.other.Retire; c.Retirement.Wanted {
-		c.add("retirement_15", fmt.Sprintf("Can retire %s, instead of %s.", c.whenOrNever(ours), c.whenOrNever(theirs)),
+		c.add("retirement_15", c.moves("the earliest retirement", ours, theirs),
 			"Saving follows what you can spare and what your date needs, rather than a fixed share.", 0, c.sooner(ours, theirs))
 	}
 }

@@ -37,12 +37,14 @@ type Household struct {
 	Targets    []Target // one for each of the profile's goals
 	Retirement Retirement
 
-	situation  Situation
-	corrected  Assumptions
-	income     income
-	fundMonths float64
-	byRate     []int // indexes of Loans, the dearest first
-	byDue      []int // indexes of the Targets that take money, the soonest first
+	situation   Situation
+	corrected   Assumptions
+	income      income
+	fundMonths  float64
+	relief      float64 // the tax that a pre-tax dollar saves
+	payoffGoals int
+	byRate      []int // indexes of Loans, the dearest first
+	byDue       []int // indexes of the Targets that take money, the soonest first
 
 	editable  []Assumption
 	assumed   []string

@@ -1,11 +1,7 @@
 package finance
 
 import (
-	"cmp"
-	"math"
 	"slices"
-
-	"turnout/backend/finance/tax"
 )
 
 // income is a year's, before tax, sorted as tax and limits need it.
@@ -13,6 +9,7 @@ type income struct {
 	earners           [2]earner
 	pension, benefits float64 // pensions, and Social Security
 	other             float64 // neither earned, nor sure to last
+	drawn             float64 // the part of pension and other that comes out of investments
 	married           bool
 	agi               float64
 }
@@ -35,6 +32,10 @@ func (i *income) add(source Income, amount float64) {
 		shares = [2]float64{0, amount}
 	case source.Earner == "household" && i.married:
 		shares = [2]float64{of(0.5, amount), of(0.5, amount)}
+	}
+	if (source.Kind == "pension" || source.Kind == "other") && !mentions(source.Quote, "pension") &&
+		mentions(source.Quote, " ira", "401", "403", "draw", "portfolio", "rmd", "dividend") {
+		i.drawn += amount
 	}
 	switch source.Kind {
 	case "wages":
@@ -86,6 +87,9 @@ func (h *Household) readIncome() {
 	}
 	h.Limits = h.limitsIn(0)
 	h.readMatch()
+	if h.Tax != nil && !stated { // stated pay may reflect it already
+		h.relief = h.taxRelief()
+	}
 }
 
 // sortIncomes records what is known before tax. It returns the incomes known
@@ -161,61 +165,4 @@ func (h *Household) askIncome() {
 	default:
 		h.ask("What does your household take home in a month?")
 	}
-}
-
-// estimateTax returns a year's tax on the income that is known before tax.
-func (h *Household) estimateTax(takeHomeStated bool) float64 {
-	if h.income.gross() == 0 {
-		return 0
-	}
-	if h.Abroad {
-		if !takeHomeStated {
-			h.assume("Your country's tax is not computed: a quarter of income stands in for it.")
-			h.ask("What do you take home in a month, after tax?")
-		}
-		return of(foreignTaxShare, h.income.gross())
-	}
-	percent := h.statePercent(takeHomeStated)
-	owed, agi := h.taxOn(h.income, percent)
-	h.income.agi, h.Tax = agi, &owed
-	if h.income.profit() > 0 {
-		without := h.income
-		without.earners[0].profit, without.earners[1].profit = 0, 0
-		rest, _ := h.taxOn(without, percent)
-		// A refund that the profit earns comes a year late, and pays no instalment.
-		owed.Quarterly = math.Ceil(max(owed.total()-max(rest.total(), 0), 0) / 4)
-	}
-	if !takeHomeStated {
-		h.assume("Take-home pay is estimated with %d federal rates and the standard deduction, filing %s, before any health premiums.",
-			h.TaxYear, filingWords(h.returns(h.income)[0]))
-	}
-	return owed.total()
-}
-
-func (h *Household) statePercent(takeHomeStated bool) float64 {
-	state := code(h.Profile.State)
-	f := figure{name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20, corrected: h.corrected.StateTaxPercent}
-	if !taxesNoWages(state) {
-		f.fallback = defaultStatePercent
-	}
-	percent := h.settle(f)
-	switch {
-	case takeHomeStated && h.income.profit() == 0:
-	case percent == 0 && taxesNoWages(state):
-		h.assume("No state tax is counted: %s has no tax on wages.", state)
-	default:
-		h.assume("State income tax is taken as %g%% of income.", percent)
-		if state == "" && f.corrected == nil {
-			h.ask("Which state do you live in?")
-		}
-	}
-	return percent
-}
-
-func filingWords(r tax.Household) string {
-	words := map[string]string{tax.MarriedJoint: "jointly", tax.HeadOfHousehold: "as head of household"}[r.FilingStatus]
-	if r.Children > 0 {
-		return words + " with the credit for " + count(r.Children, "child", "children")
-	}
-	return cmp.Or(words, "as single")
 }

@@ -144,3 +144,7 @@ func (h *Household) loansWhere(test func(Loan) bool) []int {
 	}
 	return found
 }
+
+func (h *Household) hasCostlyDebt() bool {
+	return len(h.loansWhere(func(l Loan) bool { return l.atLeast(costlyPercent) })) > 0
+}

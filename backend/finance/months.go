@@ -19,6 +19,7 @@ type Month struct {
 	Unfunded float64 // a shortfall that savings could not cover
 
 	Employer float64   // the match
+	TaxSaved float64   // by pre-tax contributions, and invested
 	Growth   float64   // of investments
 	Interest []float64 // on each loan
 	Spent    float64   // savings that bought a goal
@@ -45,8 +46,8 @@ func (h *Household) Months(plan Plan) iter.Seq[*Month] {
 	}
 }
 
-// Horizon is the last month projected: age 95, and from 10 to 70 years away.
-func (h *Household) Horizon() int { return 12 * min(max(lastAge-h.Age, 10), 70) }
+// Horizon is the last month projected: age 95, and from 10 to 80 years away.
+func (h *Household) Horizon() int { return 12 * min(max(lastAge-h.Age, 10), 80) }
 
 // ledger carries a projection from month to month.
 type ledger struct {
@@ -73,7 +74,7 @@ func (h *Household) open(o orders) *ledger {
 		l.Owed[i], l.Cash = loan.Balance-o.payNow[i], max(l.Cash-o.payNow[i], 0)
 		minimums += loan.firstMinimum(o.payNow[i])
 	}
-	if h.TakeHome > 0 && (h.Retired || o.living+minimums <= h.TakeHome) {
+	if h.affords(o.living + minimums) {
 		l.placeSpareCash()
 	}
 	l.settleTargets()
@@ -132,21 +133,9 @@ func (l *ledger) advance(steps []func(*ledger)) {
 		step(l)
 	}
 	l.Employer = of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs))
-	l.Sheltered += l.Employer
+	l.TaxSaved = of(l.h.relief, l.Put[AccountWorkplace]+l.Put[AccountSolo]+l.Put[AccountHSA])
+	l.Sheltered, l.Brokerage = l.Sheltered+l.Employer, l.Brokerage+l.TaxSaved
 	l.settleTargets()
-}
-
-// roomIn spreads a year's limits over its months. Accounts together take no more
-// than is earned, and a workplace plan no more than payroll tax leaves.
-func (h *Household) roomIn(years int) (room [accounts]float64) {
-	limits, earned := h.limitsIn(years), of(0.92, h.income.earned())
-	ira := max(min(limits.IRA, earned-of(12, h.Match.Needs)), 0)
-	workplace := min(limits.WorkplacePlan, of(0.92, h.income.wages()), earned-ira)
-	room[AccountWorkplace] = max(math.Floor(workplace/12), h.Match.Needs)
-	room[AccountSolo] = math.Floor(max(min(limits.SoloPlan, earned-ira-workplace), 0) / 12)
-	room[AccountIRA], room[AccountRoth] = math.Floor(ira/12), math.Floor(min(ira, limits.RothIRA)/12)
-	room[AccountHSA] = math.Floor(limits.HSA / 12)
-	return room
 }
 
 func (l *ledger) payMinimums() {
@@ -195,64 +184,6 @@ func (l *ledger) followOrders() {
 	for account, amount := range &l.orders.put {
 		if amount > 0 {
 			l.put(Account(account), amount)
-		}
-	}
-}
-
-// take removes up to the amount from what is left of the month's pay.
-func (l *ledger) take(amount float64) float64 {
-	amount = max(min(amount, l.left), 0)
-	l.left -= amount
-	return amount
-}
-
-func (l *ledger) pay(loan int, amount float64) {
-	if !l.h.Loans[loan].Sized {
-		l.Paid[loan] += l.take(amount)
-		return
-	}
-	amount = l.take(min(amount, l.Owed[loan]))
-	l.Paid[loan], l.Owed[loan] = l.Paid[loan]+amount, l.Owed[loan]-amount
-}
-
-func (l *ledger) save(target int, amount float64) {
-	if amount > 0 && !l.Funded[target] {
-		amount = l.take(min(amount, math.Ceil(l.h.Targets[target].Amount-l.Pots[target])))
-		l.Saved[target], l.Pots[target] = l.Saved[target]+amount, l.Pots[target]+amount
-	}
-}
-
-func (l *ledger) put(account Account, amount float64) {
-	balance, space := &l.Sheltered, l.room[account]-l.Put[account]
-	switch account {
-	case AccountStarter:
-		balance, space = &l.Cash, math.Ceil(min(l.h.Starter, l.orders.fund)-l.Cash)
-	case AccountFund:
-		balance, space = &l.Cash, math.Ceil(l.orders.fund-l.Cash)
-	case AccountBrokerage:
-		balance, space = &l.Brokerage, amount
-	case AccountRoth, AccountIRA:
-		space = min(space, l.room[AccountIRA]-l.Put[AccountRoth]-l.Put[AccountIRA])
-	default:
-	}
-	amount = l.take(min(amount, space))
-	*balance, l.Put[account] = *balance+amount, l.Put[account]+amount
-}
-
-// settleTargets spends each full pot once its goal is due. Investments that the
-// household began with, outside retirement accounts, may make up a gap.
-func (l *ledger) settleTargets() {
-	for _, i := range l.h.byDue {
-		target := &l.h.Targets[i]
-		if len(target.Loans) > 0 {
-			continue
-		}
-		gap, due := target.Amount-l.Pots[i], l.Number >= target.Due
-		if !l.Funded[i] && due && gap > 0 && gap <= min(l.Brokerage, l.h.Brokerage-l.sold) {
-			l.Brokerage, l.sold, l.Pots[i], gap = l.Brokerage-gap, l.sold+gap, target.Amount, 0
-		}
-		if l.Funded[i] = l.Funded[i] || gap < halfCent; l.Funded[i] && due {
-			l.Spent, l.Pots[i] = l.Spent+l.Pots[i], 0
 		}
 	}
 }

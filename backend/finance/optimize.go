@@ -34,13 +34,28 @@ func (h *Household) payFromCash(o *orders) {
 	if h.Profile.wants("emergency_fund") {
 		keep = max(keep, h.Fund)
 	}
-	if h.TakeHome == 0 || o.living+h.Minimums > h.TakeHome && !h.Retired {
+	if !h.affords(o.living + h.Minimums) {
 		return
 	}
 	spare := of(100, math.Floor((h.Cash-keep)/100))
 	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(costlyPercent) }) {
 		o.payNow[i] = max(min(spare, h.Loans[i].Balance), 0)
 		spare -= o.payNow[i]
+	}
+	if h.needsCashAtHand() {
+		return
+	}
+	// Cash that neither the fund nor a goal needs does better on a middling debt than invested.
+	idle := h.Cash - sum(o.payNow) - max(keep, h.Fund)
+	for _, target := range h.Targets {
+		if target.saved() {
+			idle -= target.Amount
+		}
+	}
+	idle = of(100, math.Floor(idle/100))
+	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(middlingPercent) && !l.atLeast(costlyPercent) }) {
+		o.payNow[i] = max(min(idle, h.Loans[i].Balance), 0)
+		idle -= o.payNow[i]
 	}
 }
 
@@ -62,7 +77,7 @@ func (h *Household) prioritiesAsShares() *draft {
 	case h.Gig:
 		wants, m.Put[AccountFund] = 20, 20
 	}
-	if h.Fund > 0 && h.Cash >= h.Fund {
+	if h.Fund > 0 && h.Cash >= h.Fund || h.cashRich() {
 		m.Put[AccountFund] = 0
 	}
 	invest := 10.0
@@ -79,13 +94,18 @@ func (h *Household) prioritiesAsShares() *draft {
 	if isTrue(h.Profile.EmployerMatch) {
 		invest = max(invest, 8)
 	}
-	if isTrue(h.situation.Working) || sum(m.Paid)+sum(m.Saved)+m.Put[AccountFund] == 0 {
+	if !isFalse(h.situation.Working) || sum(m.Paid)+sum(m.Saved)+m.Put[AccountFund] == 0 {
 		m.Put[h.mainAccount()] = invest
 		if h.Profile.FireGoal {
 			m.Put[AccountBrokerage] += invest
 		}
 	}
 	return h.byShares(needs, wants, m, h.Fund)
+}
+
+// cashRich reports cash that would fill most emergency funds, where this one cannot be sized.
+func (h *Household) cashRich() bool {
+	return !h.IncomeKnown && h.Fund == 0 && h.Currency == "USD" && h.Cash >= 50_000
 }
 
 // mainAccount is where long-term savings go first, when limits cannot be worked out.

@@ -14,9 +14,10 @@ type Projection struct {
 	Retire        int // investments first cover the nest egg and all debts
 	RunsOut       int // savings first fail to cover a shortfall
 
-	AtRetirement       float64 // investments less debts, when retirement is due
-	Reachable          float64 // the part of that outside retirement accounts
-	NetWorthIn10Years  float64 // goals that were bought included
+	AtRetirement       float64   // investments less debts, when retirement is due
+	Reachable          float64   // the part of that outside retirement accounts
+	NetWorthIn10Years  float64   // goals that were bought included
+	cashWhenDue        []float64 // for each target
 	firstYearsMatch    float64
 	firstInvests       int
 	spareCash, earmark float64 // cash that month 0 invests, and sets aside for goals
@@ -35,7 +36,7 @@ func first(month *int, now int, holds bool) {
 func (h *Household) Project(plan Plan) Projection {
 	p := Projection{
 		Payoff: nevers(len(h.Loans)), Interest: make([]float64, len(h.Loans)),
-		Reached: nevers(len(h.Targets)), Gap: make([]float64, len(h.Targets)),
+		Reached: nevers(len(h.Targets)), Gap: make([]float64, len(h.Targets)), cashWhenDue: make([]float64, len(h.Targets)),
 		Starter: Never, Fund: Never, Retire: Never, RunsOut: Never, firstInvests: Never,
 	}
 	fund, spent, nestEgg := bounded(valueOr(plan.EmergencyFund, h.Fund)), 0.0, 0.0
@@ -100,7 +101,7 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 			first(&p.Reached[i], m.Number, gap < halfCent && p.RunsOut == Never)
 		}
 		if m.Number <= target.Due {
-			p.Gap[i] = max(gap, 0)
+			p.Gap[i], p.cashWhenDue[i] = max(gap, 0), m.Cash
 		}
 	}
 }

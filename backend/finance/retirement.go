@@ -56,6 +56,9 @@ func (h *Household) safeDraw() float64 {
 	return math.Floor((h.Sheltered + h.Brokerage) * h.WithdrawalPercent(h.Age) / 1200)
 }
 
+// drawLeft is what safeDraw leaves, after the withdrawals that count as income.
+func (h *Household) drawLeft() float64 { return max(h.safeDraw()-math.Ceil(h.income.drawn/12), 0) }
+
 // NestEgg is what must be invested, beyond any debts, to retire at this age: the
 // lasting need at the withdrawal rate, and the years until Social Security and
 // Medicare begin.

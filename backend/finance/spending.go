@@ -15,6 +15,16 @@ func (h *Household) living() float64 { return h.Needs + h.Wants }
 // outgoings is what a month costs, debt payments included.
 func (h *Household) outgoings() float64 { return h.living() + h.Minimums }
 
+// affords reports whether these monthly costs can go on, without eating into savings
+// faster than a retiree safely may.
+func (h *Household) affords(costs float64) bool {
+	means := h.TakeHome
+	if h.Retired {
+		means += h.drawLeft()
+	}
+	return means > 0 && costs <= means
+}
+
 func (h *Household) spendingKnown() bool {
 	return h.Profile.MonthlySpending != nil || h.corrected.MonthlySpending != nil
 }
@@ -80,14 +90,16 @@ func (h *Household) besideDebts() string {
 // falls as they grow, and never less than its stated bills and the basics.
 func (h *Household) usualLiving(itemized float64) float64 {
 	means := h.TakeHome
-	if h.Retired && h.income.other == 0 && means < h.typical(3000) {
-		means += h.safeDraw()
+	if h.Retired && means < h.typical(3000) {
+		means += h.drawLeft()
 	}
 	low, middle := h.typical(3000), h.typical(7000)
 	spent := of(0.9, min(means, low)) + of(0.75, max(min(means, middle)-low, 0)) + of(0.55, max(means-middle, 0))
 	switch {
 	case h.Retired:
 		spent = of(0.92, means)
+	case h.livesOnCredit():
+		spent = means
 	case h.Profile.FireGoal:
 		spent = min(spent, max(of(0.72, spent), h.typical(2500)))
 	}
@@ -96,6 +108,18 @@ func (h *Household) usualLiving(itemized float64) float64 {
 		living = max(living, itemized+h.basics())
 	}
 	return of(10, math.Floor(living/10))
+}
+
+// livesOnCredit reports signs that nothing is left over: little cash, and a
+// month's pay or more on cards or payday loans.
+func (h *Household) livesOnCredit() bool {
+	owed := 0.0
+	for _, loan := range h.Loans {
+		if loan.Kind == "credit_card" || loan.Kind == "payday" {
+			owed += loan.Balance
+		}
+	}
+	return owed >= h.TakeHome && h.Cash < h.typical(starterBuffer)
 }
 
 // basics is the least that the bills which were not stated are likely to cost.
@@ -117,28 +141,29 @@ func (h *Household) basics() float64 {
 }
 
 func (h *Household) usualFundMonths() float64 {
-	supports := valueOr(h.Profile.Dependents, 0) > 0
-	partner := h.income.earners[1]
+	earning := func(e earner) bool { return e.wages+e.profit > 0 }
+	sole := valueOr(h.Profile.Dependents, 0) > 0 && (!earning(h.income.earners[0]) || !earning(h.income.earners[1]))
 	switch {
-	case h.Gig && supports:
+	case h.Gig && sole:
 		return 9
-	case h.Gig, h.Retired, supports && partner.wages+partner.profit == 0:
+	case h.Gig, h.Retired, sole:
 		return 6
 	}
 	return 3
 }
 
 // cut is how much less the plan spends on wants: all that a deficit takes, and
-// up to half of them to leave something for the match and the first priorities.
+// up to half of the rest to leave something for the match and the first priorities.
 func (h *Household) cut() float64 {
 	left := h.TakeHome - h.outgoings()
 	if h.Retired {
-		return math.Ceil(min(max(-left-h.safeDraw(), 0), h.Wants))
+		return math.Ceil(min(max(-left-h.drawLeft(), 0), h.Wants))
 	}
 	share := 0.05
 	if h.hasCostlyDebt() {
 		share = 0.10
 	}
 	wanted := h.Match.Needs + math.Floor(of(share, h.TakeHome))
-	return max(min(-left, h.Wants), min(wanted-left, math.Floor(h.Wants/2)), 0)
+	deficit := min(max(-left, 0), h.Wants)
+	return deficit + max(min(wanted-left-deficit, math.Floor((h.Wants-deficit)/2)), 0)
 }

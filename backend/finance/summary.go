@@ -10,7 +10,8 @@ func (d *draft) summary() string {
 				percent(d.needs), percent(d.wants), percent(100-d.needs-d.wants), d.purposes()),
 			say(d.Retirement.Early, "How early you can stop working depends above all on that last share."))
 	}
-	return sentences(d.standing(), d.milestones(), d.verdicts())
+	return sentences(d.standing(), d.milestones(), d.verdicts(),
+		say(d.Retirement.Wanted && d.saving() && d.situation.Invested == nil && !d.stretched(), "This counts no investments that you may already have."))
 }
 
 func (d *draft) purposes() string {
@@ -38,15 +39,19 @@ func (d *draft) standing() string {
 	spare := d.TakeHome - d.needs - d.wants - d.Minimums
 	switch {
 	case d.drawsSafely() && d.shortfall() > 0:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.money(d.safeDraw()), "that they can sustain.")
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.money(d.drawLeft()), "that they can sustain.")
 	case d.TakeHome == 0 && d.living() == 0:
 		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on no costly debt."
 	case d.TakeHome == 0:
 		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
 	case d.shortfall() > 0:
 		return takeHome + ", which is " + d.money(d.shortfall()) + " less than essentials and minimum payments cost. " + d.runway() + " Closing that gap comes before anything else."
+	case d.spendingKnown() && d.outgoings() > d.TakeHome:
+		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.", takeHome, d.money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
 	case spare <= 0:
 		return takeHome + ", which just covers your bills."
+	case d.Retired:
+		return fmt.Sprintf("%s. With living costs of %s, that covers your bills and leaves %s.", takeHome, d.about(d.needs+d.wants), d.money(spare))
 	case !d.spendingKnown():
 		return fmt.Sprintf("%s. If living costs stay near %s, %s is left%s to get ahead with.", takeHome, d.money(d.needs+d.wants), d.money(spare), say(d.Minimums > 0, " after minimum payments"))
 	}

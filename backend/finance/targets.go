@@ -29,7 +29,11 @@ func (t Target) spends() bool {
 	return t.saved() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
 }
 
-const closingPercent = 3
+const (
+	closingPercent = 3
+	// maxPayoffGoals keeps the work of a month linear in the number of debts.
+	maxPayoffGoals = 8
+)
 
 func (h *Household) readTargets() {
 	h.Targets = make([]Target, len(h.Profile.Goals))
@@ -149,6 +153,10 @@ func (h *Household) sizePayoff(t *Target, goal Goal) {
 		"credit_card": {"card"}, "student": {"student", "school"}, "car": {"car ", "truck", "auto"},
 		"mortgage": {"mortgage", "house"}, "medical": {"medical", "hospital"}, "payday": {"payday"},
 	}
+	t.Name, t.Amount = "Paying off debt", 0
+	if h.payoffGoals++; h.payoffGoals > maxPayoffGoals {
+		return
+	}
 	for _, test := range []func(Loan) bool{
 		func(l Loan) bool { return mentions(goal.Quote+" ", words[l.Kind]...) },
 		func(l Loan) bool { return l.Kind != "mortgage" },
@@ -158,7 +166,6 @@ func (h *Household) sizePayoff(t *Target, goal Goal) {
 			break
 		}
 	}
-	t.Name, t.Amount = "Paying off debt", 0
 	if len(t.Loans) == 1 {
 		t.Name = "Paying off your " + h.Loans[t.Loans[0]].Name
 	}

@@ -1,6 +1,7 @@
 package finance
 
 import (
+	"cmp"
 	"math"
 
 	"turnout/backend/finance/tax"
@@ -40,10 +41,7 @@ func (h *Household) returns(in income) []tax.Household {
 // taxOn returns a year's tax in whole dollars, and adjusted gross income.
 func (h *Household) taxOn(in income, statePercent float64) (owed YearlyTax, agi float64) {
 	for _, filed := range h.returns(in) {
-		result, err := tax.Compute(filed)
-		if err != nil {
-			panic("finance: a bounded return was refused: " + err.Error())
-		}
+		result := mustCompute(filed)
 		owed.FederalIncome += math.Round(result.IncomeTax)
 		owed.Payroll += math.Round(result.PayrollTax)
 		owed.SelfEmployment += math.Round(result.SelfEmploymentTax)
@@ -55,77 +53,83 @@ func (h *Household) taxOn(in income, statePercent float64) (owed YearlyTax, agi 
 	return owed, agi
 }
 
-// limitsIn gives the limits some years from now, at today's law and pay. An
-// employer's plan counts unless the profile rules it out; an HSA only if stated.
-func (h *Household) limitsIn(years int) Limits {
-	var limits Limits
+// taxRelief is the federal tax saved on each dollar when the plans are filled.
+// The first dollars save at least as much.
+func (h *Household) taxRelief() float64 {
+	filed := h.returns(h.income)[0]
+	before := mustCompute(filed)
+	room := h.Limits.WorkplacePlan + h.Limits.SoloPlan
+	own, spouse := filed.Wages+filed.SelfEmploymentIncome, filed.SpouseWages+filed.SpouseSelfEmploymentIncome
+	filed.PretaxRetirement = min(room, own)
+	filed.SpousePretaxRetirement = min(room-filed.PretaxRetirement, spouse)
+	if room == 0 {
+		return 0
+	}
+	return min(max(before.IncomeTax-mustCompute(filed).IncomeTax, 0)/room, before.BracketPercent/100)
+}
+
+// mustCompute is for returns whose every amount is bounded, which are always valid.
+func mustCompute(filed tax.Household) tax.Result {
+	result, err := tax.Compute(filed)
+	if err != nil {
+		panic("finance: " + err.Error())
+	}
+	return result
+}
+
+// estimateTax returns a year's tax on the income that is known before tax.
+func (h *Household) estimateTax(takeHomeStated bool) float64 {
+	if h.income.gross() == 0 {
+		return 0
+	}
 	if h.Abroad {
-		return limits
-	}
-	law, in := tax.LimitsOf(h.TaxYear), &h.income
-	filing := tax.Household{Year: h.TaxYear, FilingStatus: tax.Single}
-	if in.married {
-		filing.FilingStatus = tax.MarriedJoint
-	}
-	earned := 0.0
-	for _, person := range in.earners {
-		age, deferred := person.age+years, 0.0
-		if !isFalse(h.Profile.WorkplacePlan) {
-			deferred = min(law.DeferralAt(age), person.wages)
+		if !takeHomeStated {
+			h.assume("Your country's tax is not computed: a quarter of income stands in for it.")
+			h.ask("What do you take home in a month, after tax?")
 		}
-		net := tax.NetEarnings(h.TaxYear, person.wages, person.profit)
-		earned += person.wages + net
-		limits.WorkplacePlan += deferred
-		limits.SoloPlan += law.Solo(age, net, deferred)
-		ira := law.IRAAt(age)
-		if !in.married { // only a spouse may contribute from another's earnings
-			ira = min(ira, person.wages+net)
-		}
-		limits.IRA += ira
-		limits.RothIRA += tax.RothLimit(filing, in.agi, ira)
+		return of(foreignTaxShare, h.income.gross())
 	}
-	if age := h.Age + years; isTrue(h.Profile.HSAEligible) && age < medicareAge {
-		limits.HSA = law.HSASelf
-		if in.married || valueOr(h.Profile.Dependents, 0) > 0 {
-			limits.HSA = law.HSAFamily
-		}
-		if age >= 55 {
-			limits.HSA += law.HSACatchUp
-		}
+	percent := h.statePercent(takeHomeStated)
+	owed, agi := h.taxOn(h.income, percent)
+	h.income.agi, h.Tax = agi, &owed
+	if h.income.profit() > 0 {
+		without := h.income
+		without.earners[0].profit, without.earners[1].profit = 0, 0
+		rest, _ := h.taxOn(without, percent)
+		// A refund that the profit earns comes a year late, and pays no instalment.
+		owed.Quarterly = math.Ceil(max(owed.total()-max(rest.total(), 0), 0) / 4)
 	}
-	limits.WorkplacePlan, limits.SoloPlan = math.Floor(limits.WorkplacePlan), math.Floor(limits.SoloPlan)
-	limits.IRA, limits.RothIRA = math.Floor(min(limits.IRA, earned)), math.Floor(min(limits.RothIRA, earned))
-	return limits
+	if !takeHomeStated {
+		h.assume("Take-home pay is estimated with %d federal rates and the standard deduction, filing %s, before any health premiums.",
+			h.TaxYear, filingWords(h.returns(h.income)[0]))
+	}
+	return owed.total()
 }
 
-// Match is what an employer adds to a workplace plan.
-type Match struct {
-	Needs float64 // the monthly contribution that collects all of it
-	Rate  float64 // added for each dollar, up to Needs
+func (h *Household) statePercent(takeHomeStated bool) float64 {
+	state := code(h.Profile.State)
+	f := figure{name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20, corrected: h.corrected.StateTaxPercent}
+	if !taxesNoWages(state) {
+		f.fallback = defaultStatePercent
+	}
+	percent := h.settle(f)
+	switch {
+	case takeHomeStated && h.income.profit() == 0:
+	case percent == 0 && taxesNoWages(state):
+		h.assume("No state tax is counted: %s has no tax on wages.", state)
+	default:
+		h.assume("State income tax is taken as %g%% of income.", percent)
+		if state == "" && f.corrected == nil {
+			h.ask("Which state do you live in?")
+		}
+	}
+	return percent
 }
 
-func (h *Household) readMatch() {
-	p, earner := h.Profile, h.income.earners[0]
-	if earner.wages == 0 {
-		earner = h.income.earners[1]
+func filingWords(r tax.Household) string {
+	words := map[string]string{tax.MarriedJoint: "jointly", tax.HeadOfHousehold: "as head of household"}[r.FilingStatus]
+	if r.Children > 0 {
+		return words + " with the credit for " + count(r.Children, "child", "children")
 	}
-	if h.Limits.WorkplacePlan == 0 {
-		return
-	}
-	if p.EmployerMatch == nil {
-		h.ask("Does your employer offer a retirement plan, and match what you put in?")
-	}
-	if !isTrue(p.EmployerMatch) {
-		return
-	}
-	percent, limit := min(bounded(valueOr(p.MatchPercent, 50)), 1000), min(bounded(valueOr(p.MatchLimitPercent, 6)), 100)
-	if p.MatchPercent == nil || p.MatchLimitPercent == nil {
-		h.assume("The employer's match is taken as %g%% of what you put in, up to %g%% of pay.", percent, limit)
-		h.ask("What exactly does your employer match?")
-	}
-	law := tax.LimitsOf(h.TaxYear)
-	needs := min(math.Ceil(earner.wages*limit/1200), math.Floor(min(law.Deferral, earner.wages)/12))
-	if needs > 0 && percent > 0 {
-		h.Match = Match{Needs: needs, Rate: min(percent/100, (law.PlanTotal-law.Deferral)/12/needs)}
-	}
+	return cmp.Or(words, "as single")
 }

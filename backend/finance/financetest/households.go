@@ -1,4 +1,5 @@
-// Package financetest owns generators of households for property tests.
+// Package financetest owns what finance tests share: generated households, and
+// a reader of reference cases.
 package financetest
 
 import (

@@ -1,0 +1,121 @@
+package finance
+
+import (
+	"fmt"
+)
+
+func (d *draft) adviseOnMatch() {
+	if !isTrue(d.Profile.EmployerMatch) || d.Retired || d.stretched() {
+		return
+	}
+	const title = "Collect your employer's whole match"
+	if d.Match.Needs == 0 {
+		d.act(title, "Put at least the matched share of your pay into your workplace plan. Nothing else here pays back so much, so surely.")
+		return
+	}
+	now := d.month.Put[AccountWorkplace]
+	d.act(title,
+		fmt.Sprintf("Putting %s into your workplace plan brings %s a year from your employer.", d.portion(d.Match.Needs), d.about(12*d.Match.Rate*d.Match.Needs)),
+		say(now > 0 && now < d.Match.Needs, "Start with %s, and raise it as soon as you can.", d.money(now)),
+		say(now == 0, "Start as soon as the steps above leave room."))
+}
+
+func (d *draft) adviseOnStarter() {
+	if now := d.month.Put[AccountStarter]; d.IncomeKnown && d.Cash < d.Starter && !d.stretched() && d.hasCostlyDebt() {
+		d.act("Keep a first "+d.money(d.Starter)+" for surprises",
+			say(now > 0, "Move %s to a separate savings account this month.", d.money(now)),
+			say(now == 0, "Start as soon as the steps above leave room."),
+			d.by("You will have it by %s, so that the next repair does not become new debt.", d.ahead.Starter),
+			say(d.ahead.Starter == Never, "Even a small sum keeps the next repair from becoming new debt."))
+	}
+}
+
+func (d *draft) adviseOnFund() {
+	const where = "an insured, high-interest savings account"
+	now, months := d.month.Put[AccountFund], fmt.Sprintf("%g months of spending", d.fundMonths)
+	if d.outgoings() > 0 && d.Fund > 0 {
+		months = "about " + count(max(int(d.Fund/d.outgoings()+0.5), 1), "month", "months") + " of spending"
+	}
+	switch {
+	case d.cashRich():
+		d.act("Split your cash in two", "Keep", months, "in", where+", with anything that you will need within five years.",
+			"The rest of your", d.money(d.Cash), "can be invested, at once or in equal parts over a year if that lets you sleep.")
+	case d.stretched() && d.Cash > 0:
+		d.act("Keep your cash within reach", "Leave your", d.money(d.Cash), "in", where+", and invest none of it while money is short.")
+	case d.stretched():
+		d.act("Start a small cushion when you can", "Once more comes in than goes out, put the first spare money into", where+".")
+	case d.Fund == 0 || !d.IncomeKnown && d.Cash < d.Fund:
+		d.act("Build an emergency fund", say(now > 0, "Send %s", d.portion(now)), say(now == 0, "Send what you can"), "to", where, "until it holds", months+".",
+			say(d.hasCostlyDebt(), "One month's worth is enough until the costly debt is gone."),
+			say(d.Profile.CashSavings == nil, "If you have that much already, move on to the next step."))
+	case d.Cash-sum(d.payNow) >= d.Fund:
+		d.act("Keep "+d.money(d.Fund)+" as your emergency fund", "You already have it:", months+". Hold it in", where+".",
+			say(d.ahead.earmark > 0, "Of the rest of your cash, set aside %s for your goals.", d.money(d.ahead.earmark)),
+			say(d.ahead.spareCash >= d.Fund/10, "The other %s can be invested, unless you will need it within five years.", d.money(d.ahead.spareCash)))
+	default:
+		d.act("Build your emergency fund to "+d.money(d.Fund), "That is", months+", kept in", where+".",
+			say(now > 0 && d.ahead.Fund > 1, "Set up a transfer of %s.", d.portion(now)),
+			say(now > 0 && d.ahead.Fund <= 1, "It takes just %s more.", d.money(now)),
+			say(now == 0, "Start when the steps above are done."),
+			d.by("It will be full by %s.", d.ahead.Fund))
+	}
+}
+
+func (d *draft) adviseOnInvesting() {
+	if d.stretched() || d.Retired || !isTrue(d.situation.Working) && sum(d.month.Put[AccountWorkplace:]) == 0 {
+		return
+	}
+	var now []string
+	for account := AccountWorkplace; account < accounts; account++ {
+		if amount := d.month.Put[account]; amount > 0 {
+			now = append(now, d.portion(amount)+" into "+d.accountPhrase(account))
+		}
+	}
+	funds := "Broad, low-cost index funds or one target-date fund are all that you need."
+	backdoor := say(d.IncomeKnown && d.Limits.RothIRA == 0 && d.Limits.IRA > 0 && d.Tax != nil,
+		"Your income is too high to pay into a Roth IRA directly; ask a tax preparer about the backdoor route.")
+	if !d.IncomeKnown && len(now) > 0 || d.ahead.firstInvests == 1 {
+		saved := 12 * d.relief * (d.month.Put[AccountWorkplace] + d.month.Put[AccountSolo] + d.month.Put[AccountHSA])
+		d.act("Invest for the long term, automatically", "Put", list(now)+".",
+			say(saved >= 100, "Pre-tax contributions also cut your tax by %s a year; invest that too.", d.about(saved)), funds, backdoor)
+		return
+	}
+	d.act("Then invest what is freed up",
+		d.by("From %s, the money that went to the steps above is free.", d.ahead.firstInvests),
+		say(d.ahead.firstInvests == Never, "Once the steps above are done, keep saving the same amount."),
+		"Put it into", d.nextAccounts()+".", funds, backdoor)
+}
+
+func (d *draft) accountPhrase(account Account) string {
+	switch {
+	case account == AccountWorkplace && !isTrue(d.Profile.WorkplacePlan):
+		return "a 401(k) or similar plan (if your employer offers one)"
+	case account == AccountBrokerage && d.Abroad:
+		return "a pension or investment account, using your country's tax breaks first"
+	case account == AccountRoth && d.income.married:
+		return "Roth IRAs (one for each of you)"
+	case account == AccountWorkplace && d.income.earners[0].wages > 0 && d.income.earners[1].wages > 0:
+		return "your two workplace plans"
+	}
+	return [accounts]string{
+		AccountWorkplace: "your workplace plan", AccountSolo: "a solo 401(k) or SEP IRA", AccountRoth: "a Roth IRA", AccountIRA: "an IRA",
+		AccountHSA: "your health savings account", AccountBrokerage: "a brokerage account",
+	}[account]
+}
+
+func (d *draft) nextAccounts() string {
+	var open []string
+	room := d.roomIn(0)
+	for _, account := range d.investingOrder() {
+		if room[account] > 0 && len(open) < 2 {
+			open = append(open, d.accountPhrase(account))
+		}
+	}
+	switch len(open) {
+	case 0:
+		return d.accountPhrase(d.mainAccount())
+	case 1:
+		open = append(open, d.accountPhrase(AccountBrokerage))
+	}
+	return open[0] + ", and then " + open[1]
+}

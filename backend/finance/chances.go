@@ -1,0 +1,122 @@
+package finance
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"turnout/backend/finance/market"
+)
+
+// incomeSpread is the most by which a year's take-home pay differs from its
+// average, as a share of it. Half of a surprise is met by spending differently.
+func (h *Household) incomeSpread() float64 {
+	if h.income.earned() == 0 {
+		return 0
+	}
+	return (of(0.15, h.income.wages()) + of(0.5, h.income.profit())) / h.income.gross()
+}
+
+// paths holds every simulated future at one date.
+type paths struct {
+	invested, luck, flows, scratch []float64
+	broke                          []bool // savings ran out, at some time
+}
+
+func (c *course) simulate(seed uint64) ([]Band, []GoalChance) {
+	returns, random := market.NewSimulation(seed, c.Return), rand.NewPCG(seed, 2)
+	p := paths{
+		invested: slices.Repeat([]float64{c.years[0].flow}, market.Paths), broke: make([]bool, market.Paths),
+		luck: make([]float64, market.Paths), flows: make([]float64, market.Paths), scratch: make([]float64, market.Paths),
+	}
+	bands, chances := []Band{c.band(&p, 0)}, make([]GoalChance, len(c.hurdles))
+	for year := 1; year < len(c.years); year++ {
+		planned, swing := c.years[year], 0.0
+		if year <= c.retires {
+			swing = of(6*c.TakeHome, c.incomeSpread())
+		}
+		p.drawIncome(random, swing)
+		for i, hurdle := range c.hurdles {
+			if (max(hurdle.month, 1)+11)/12 == year {
+				chances[i] = c.chanceOf(hurdle, &p, float64(hurdle.month-12*(year-1))/12)
+			}
+		}
+		for i, surprise := range p.flows {
+			p.luck[i], p.flows[i] = p.luck[i]+surprise, planned.flow+surprise
+		}
+		returns.Year(p.invested, p.flows)
+		if c.Retired || year > c.retires {
+			for i, invested := range p.invested {
+				p.broke[i] = p.broke[i] || invested+planned.safe < -halfCent
+			}
+		}
+		if year <= 5 || year%2 == 0 && year <= 20 || year%5 == 0 || year == c.retires || year == len(c.years)-1 {
+			bands = append(bands, c.band(&p, year))
+		}
+	}
+	return bands, append(chances, c.chanceToLast(&p)...)
+}
+
+// drawIncome puts a year's surprises in flows: triangular, from -swing to swing.
+func (p *paths) drawIncome(random *rand.PCG, swing float64) {
+	if swing == 0 {
+		clear(p.flows)
+		return
+	}
+	unit := swing / math.MaxUint16
+	for i := 0; i+1 < len(p.flows); i += 2 {
+		bits := random.Uint64()
+		p.flows[i] = of(unit, float64(int(uint16(bits))-int(uint16(bits>>16))))
+		p.flows[i+1] = of(unit, float64(int(uint16(bits>>32))-int(uint16(bits>>48))))
+	}
+}
+
+func (c *course) band(p *paths, year int) Band {
+	copy(p.scratch, p.invested)
+	at := market.Percentiles(p.scratch, 10, 25, 50, 75, 90)
+	for i := range at {
+		at[i] = math.Round(max(at[i]+c.years[year].safe, 0))
+	}
+	return Band{Date: *c.Date(12 * year), P10: at[0], P25: at[1], P50: at[2], P75: at[3], P90: at[4]}
+}
+
+func chance(goal GoalChance, successes int) GoalChance {
+	goal.Chance = float64(successes) / market.Paths
+	goal.Low, goal.High = market.Interval(goal.Chance)
+	return goal
+}
+
+// chanceOf judges a goal that falls due this far into the year that flows holds.
+func (c *course) chanceOf(h hurdle, p *paths, part float64) GoalChance {
+	met := 0
+	for i, luck := range p.luck {
+		if h.margin+luck+of(part, p.flows[i]) >= 0 {
+			met++
+		}
+	}
+	return chance(GoalChance{
+		Goal: new(h.goal), Name: c.Targets[h.goal].Name, Date: *c.Date(h.month),
+		Meaning: "Met by " + c.when(h.month) + ", through good and bad years of income",
+	}, met)
+}
+
+// chanceToLast is retirement's chance, for those who are retired or saving for it.
+func (c *course) chanceToLast(p *paths) []GoalChance {
+	end := len(c.years) - 1
+	goal := GoalChance{Goal: c.Retirement.Goal, Name: "Retirement", Date: *c.Date(12 * end), Meaning: "Savings last to age " + c.ageAt(12*end)}
+	switch {
+	case c.Retired:
+	case c.retires < end && (c.Retirement.Wanted || c.situation.Invested != nil):
+		goal.Date = *c.Date(c.Retirement.Due)
+		goal.Meaning += ", after stopping work at " + c.ageAt(12*c.retires)
+	default:
+		return nil
+	}
+	lasted := 0
+	for _, broke := range p.broke {
+		if !broke {
+			lasted++
+		}
+	}
+	return []GoalChance{chance(goal, lasted)}
+}

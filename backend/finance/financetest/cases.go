@@ -1,0 +1,61 @@
+package financetest
+
+import (
+	"encoding/csv"
+	"errors"
+	"flag"
+	"io/fs"
+	"os"
+	"strconv"
+	"testing"
+)
+
+// Row is one case, by column name.
+type Row map[string]string
+
+// Number reads a cell; an empty one is 0.
+func (r Row) Number(t testing.TB, column string) float64 {
+	t.Helper()
+	if r[column] == "" {
+		return 0
+	}
+	value, err := strconv.ParseFloat(r[column], 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+// Cases reads a CSV file of reference cases, and skips the test where it is absent.
+func Cases(t testing.TB, path string) []Row {
+	t.Helper()
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skipf("the reference cases are not at %s", path)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = file.Close() }()
+	records, err := csv.NewReader(file).ReadAll()
+	if err != nil || len(records) < 2 {
+		t.Fatalf("%s holds no cases: %v", path, err)
+	}
+	rows := make([]Row, len(records)-1)
+	for i, record := range records[1:] {
+		rows[i] = Row{}
+		for j, column := range records[0] {
+			rows[i][column] = record[j]
+		}
+	}
+	return rows
+}
+
+// RunSeeded is a TestMain that gives property tests the same cases on every
+// run. The flag -rapid.seed picks others.
+func RunSeeded(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}

@@ -1,0 +1,95 @@
+package finance
+
+import (
+	"math"
+
+	"turnout/backend/finance/tax"
+)
+
+// limitsIn gives the limits some years from now, at today's law and pay. An
+// employer's plan counts unless the profile rules it out; an HSA only if stated.
+func (h *Household) limitsIn(years int) Limits {
+	var limits Limits
+	if h.Abroad {
+		return limits
+	}
+	law, in := tax.LimitsOf(h.TaxYear), &h.income
+	filing := tax.Household{Year: h.TaxYear, FilingStatus: tax.Single}
+	if in.married {
+		filing.FilingStatus = tax.MarriedJoint
+	}
+	earned := 0.0
+	for _, person := range in.earners {
+		age, deferred := person.age+years, 0.0
+		if !isFalse(h.Profile.WorkplacePlan) {
+			deferred = min(law.DeferralAt(age), person.wages)
+		}
+		net := tax.NetEarnings(h.TaxYear, person.wages, person.profit)
+		earned += person.wages + net
+		limits.WorkplacePlan += deferred
+		limits.SoloPlan += law.Solo(age, net, deferred)
+		ira := law.IRAAt(age)
+		if !in.married { // only a spouse may contribute from another's earnings
+			ira = min(ira, person.wages+net)
+		}
+		limits.IRA += ira
+		limits.RothIRA += tax.RothLimit(filing, in.agi, ira)
+	}
+	if age := h.Age + years; isTrue(h.Profile.HSAEligible) && age < medicareAge {
+		limits.HSA = law.HSASelf
+		if in.married || valueOr(h.Profile.Dependents, 0) > 0 {
+			limits.HSA = law.HSAFamily
+		}
+		if age >= 55 {
+			limits.HSA += law.HSACatchUp
+		}
+	}
+	limits.WorkplacePlan, limits.SoloPlan = math.Floor(limits.WorkplacePlan), math.Floor(limits.SoloPlan)
+	limits.IRA, limits.RothIRA = math.Floor(min(limits.IRA, earned)), math.Floor(min(limits.RothIRA, earned))
+	return limits
+}
+
+// Match is what an employer adds to a workplace plan.
+type Match struct {
+	Needs float64 // the monthly contribution that collects all of it
+	Rate  float64 // added for each dollar, up to Needs
+}
+
+func (h *Household) readMatch() {
+	p, earner := h.Profile, h.income.earners[0]
+	if earner.wages == 0 {
+		earner = h.income.earners[1]
+	}
+	if h.Limits.WorkplacePlan == 0 {
+		return
+	}
+	if p.EmployerMatch == nil {
+		h.ask("Does your employer offer a retirement plan, and match what you put in?")
+	}
+	if !isTrue(p.EmployerMatch) {
+		return
+	}
+	percent, limit := min(bounded(valueOr(p.MatchPercent, 50)), 1000), min(bounded(valueOr(p.MatchLimitPercent, 6)), 100)
+	if p.MatchPercent == nil || p.MatchLimitPercent == nil {
+		h.assume("The employer's match is taken as %g%% of what you put in, up to %g%% of pay.", percent, limit)
+		h.ask("What exactly does your employer match?")
+	}
+	law := tax.LimitsOf(h.TaxYear)
+	needs := min(math.Ceil(earner.wages*limit/1200), math.Floor(min(law.Deferral, earner.wages)/12))
+	if needs > 0 && percent > 0 {
+		h.Match = Match{Needs: needs, Rate: min(percent/100, (law.PlanTotal-law.Deferral)/12/needs)}
+	}
+}
+
+// roomIn spreads a year's limits over its months. Accounts together take no more
+// than is earned, and a workplace plan no more than payroll tax leaves.
+func (h *Household) roomIn(years int) (room [accounts]float64) {
+	limits, earned := h.limitsIn(years), of(0.92, h.income.earned())
+	ira := max(min(limits.IRA, earned-of(12, h.Match.Needs)), 0)
+	workplace := min(limits.WorkplacePlan, of(0.92, h.income.wages()), earned-ira)
+	room[AccountWorkplace] = max(math.Floor(workplace/12), h.Match.Needs)
+	room[AccountSolo] = math.Floor(max(min(limits.SoloPlan, earned-ira-workplace), 0) / 12)
+	room[AccountIRA], room[AccountRoth] = math.Floor(ira/12), math.Floor(min(ira, limits.RothIRA)/12)
+	room[AccountHSA] = math.Floor(limits.HSA / 12)
+	return room
+}

@@ -1,0 +1,162 @@
+package finance_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/financetest"
+)
+
+const family = `{"age":34,"married":true,"children":1,"state":"OH","annual_gross_income":120000,"employee":true,
+	"match_percent":50,"match_limit_percent":6,"cash_savings":6000,"retirement_savings":45000,"monthly_spending":6200,
+	"debts":[{"kind":"credit_card","balance":4200,"rate_percent":24},{"kind":"student","balance":28000,"rate_percent":5,"monthly_payment":300}],
+	"goals":[{"kind":"buy_home","amount":350000,"in_years":5},{"kind":"retire","at_age":62}]}`
+
+func optimize(t *testing.T, text string) finance.Plan {
+	t.Helper()
+	return finance.Optimize(profile(t, text), nil, financetest.Setting())
+}
+
+func amountOf(plan finance.Plan, kind string) (amount float64) {
+	for _, line := range plan.Budget {
+		if line.Kind == kind {
+			amount += *line.MonthlyAmount
+		}
+	}
+	return amount
+}
+
+func TestTakeHomePayFollowsTheStateAndWhatIsStated(t *testing.T) {
+	// In 2027, 60,000 owes 4,952 of income tax and 4,590 of payroll tax.
+	for extra, want := range map[string]float64{
+		`"state":"TX"`: 4205,
+		`"state":"OH"`: 4005,
+		`"state":"OH","assumptions":{"state_tax_percent":2}`: 4105,
+		`"state":"OH","monthly_take_home":3700`:              3700,
+	} {
+		if got := *optimize(t, `{"age":30,"annual_gross_income":60000,`+extra+`}`).MonthlyTakeHome; got != want {
+			t.Errorf("%s: got %v, want %v", extra, got, want)
+		}
+	}
+}
+
+func TestTheMatchAndCostlyDebtComeBeforeInvesting(t *testing.T) {
+	plan := optimize(t, family)
+	if match, card := amountOf(plan, finance.LineWorkplacePlan), *plan.Debts[0].MonthlyPayment; match != 600 || card < 1000 ||
+		*plan.Debts[1].MonthlyPayment != 300 || amountOf(plan, finance.LineRothIRA)+amountOf(plan, finance.LineInvesting) != 0 {
+		t.Errorf("got %s", encode(t, plan.Budget))
+	}
+}
+
+func TestSpareCashClearsACardAndLeavesAMonthOfSpending(t *testing.T) {
+	plan := optimize(t, `{"monthly_take_home":5000,"monthly_spending":3000,"cash_savings":7000,"debts":[{"kind":"credit_card","balance":9000}]}`)
+	if got := encode(t, plan.Debts[0].PayNow); got != "4000" {
+		t.Errorf("pays %s now", got)
+	}
+}
+
+func TestAMissedGoalIsCalledSoWithARemedy(t *testing.T) {
+	const household = `"monthly_spending":3000,"cash_savings":9000,"debts":[],"goals":[{"kind":"buy_car","amount":24000,"in_years":1}]}`
+	missed := optimize(t, `{"monthly_take_home":4000,`+household).Goals[0]
+	if *missed.Reachable || *missed.Date != "2029-01" || !strings.Contains(*missed.Remedy, "$1,000 a month") {
+		t.Errorf("got %s", encode(t, missed))
+	}
+	if met := optimize(t, `{"monthly_take_home":5000,`+household).Goals[0]; !*met.Reachable || *met.Date != "2028-01" {
+		t.Errorf("with the remedy: %s", encode(t, met))
+	}
+}
+
+func TestADeficitIsCutAndWhatRemainsIsShown(t *testing.T) {
+	small := optimize(t, `{"monthly_take_home":3000,"monthly_spending":3400}`)
+	if *small.MonthlyShortfall != 0 || !strings.Contains(small.Actions[0].Detail, "$400 a month more than you take home") {
+		t.Errorf("got %s", encode(t, small))
+	}
+	large := optimize(t, `{"monthly_take_home":2000,"monthly_spending":4000,"cash_savings":3000}`)
+	if *large.MonthlyShortfall != 600 || amountOf(large, finance.LineNeeds) != 2000 || !strings.Contains(large.Summary, "5 months") {
+		t.Errorf("got %s", encode(t, large))
+	}
+}
+
+func TestGigWorkGetsQuarterlyTaxADeeperFundAndASoloPlan(t *testing.T) {
+	// Self-employment tax is 14,130, and income tax 7,977.
+	plan := optimize(t, `{"age":30,"state":"TX","annual_gross_income":100000,"gig_worker":true,"monthly_spending":3000,"cash_savings":18000}`)
+	if *plan.EmergencyFund != 18000 || amountOf(plan, finance.LineSoloPlan) == 0 || !strings.Contains(plan.Actions[0].Detail, "Pay $5,527 in estimated tax") {
+		t.Errorf("got %s", encode(t, plan))
+	}
+}
+
+func TestEarlyRetirementNeedsMoreThan25TimesSpendingAndABridge(t *testing.T) {
+	plan := optimize(t, `{"age":30,"annual_gross_income":150000,"fire_goal":true,"monthly_spending":3000,"goals":[{"kind":"retire","at_age":42}]}`)
+	text := encode(t, plan.Actions)
+	if *plan.Goals[0].Target < 30*36000 || !strings.Contains(text, "3.25%") || !strings.Contains(text, "59½") || !strings.Contains(text, "23 years until Medicare") {
+		t.Errorf("got %s", encode(t, plan))
+	}
+}
+
+func TestADeficitLeavesSomethingForCostlyDebt(t *testing.T) {
+	plan := optimize(t, `{"monthly_take_home":3200,"monthly_spending":4100,"cash_savings":2000,
+		"debts":[{"kind":"credit_card","balance":9000,"monthly_payment":285}]}`)
+	if *plan.Debts[0].MonthlyPayment <= 285 || !strings.Contains(plan.Summary, "$900") {
+		t.Errorf("got %s", encode(t, plan))
+	}
+}
+
+func TestARetireeMaySpendWhatInvestmentsSustain(t *testing.T) {
+	plan := optimize(t, `{"age":68,"retired":true,"monthly_take_home":2000,"monthly_spending":4500,"retirement_savings":900000}`)
+	if *plan.MonthlyShortfall != 2500 || strings.Contains(encode(t, plan.Actions), "less on extras") {
+		t.Errorf("got %s", encode(t, plan))
+	}
+}
+
+func TestNoNumbersInGivesNoDollarsOut(t *testing.T) {
+	dollars := regexp.MustCompile(`\$|"(monthly_amount|target|emergency_fund)":\d`)
+	for _, text := range []string{
+		`{}`, `{"gig_worker":true,"debts":[{"kind":"credit_card"}]}`, `{"retired":true}`,
+		`{"employee":true,"fire_goal":true,"employer_match":true,"children":2,"goals":[{"kind":"buy_home"},{"kind":"rent_home"}]}`,
+	} {
+		baseline := finance.Baseline(profile(t, text), financetest.Heuristics(), financetest.Setting())
+		for _, plan := range []finance.Plan{baseline, optimize(t, text)} {
+			if checkBudget(t, plan); dollars.MatchString(encode(t, plan)) || len(plan.Questions) == 0 {
+				t.Errorf("%s: got %s", text, encode(t, plan))
+			}
+		}
+	}
+}
+
+func TestAbroadGetsNoUSTaxOrAccounts(t *testing.T) {
+	american := regexp.MustCompile(`\$|401\(k|IRA|Roth|Medicare|Social Security|federal|529 plan|IRS|"(roth_ira|workplace_plan|solo_plan|hsa|yearly_tax)"|"tax_year":\d`)
+	for _, place := range []string{`"country":"DE"`, `"currency":"GBP"`, `"country":"IN","currency":"INR","gig_worker":true,"fire_goal":true`} {
+		p, s := profile(t, "{"+place+","+family[1:]), financetest.Setting()
+		plan := finance.Optimize(p, nil, s)
+		all := encode(t, []any{plan, finance.Baseline(p, applying(t, p), s), finance.ComputeFigures(p, s), finance.Foresee(p, plan, s)})
+		if found := american.FindString(all); found != "" {
+			t.Errorf("%s: %q in %s", place, found, all)
+		}
+	}
+}
+
+func TestDeviationsStateTheirGain(t *testing.T) {
+	p := profile(t, `{"age":30,"monthly_take_home":10000,"monthly_spending":5000,"cash_savings":15000,"debts":[]}`)
+	baseline := finance.Baseline(p, applying(t, p), financetest.Setting())
+	// The rule spends 8,000 a month, and the household 5,000.
+	if got := finance.Optimize(p, &baseline, financetest.Setting()).Deviations[0]; got.Heuristic != "50_30_20" || *got.GainDollars != 36000 {
+		t.Errorf("got %s", encode(t, got))
+	}
+}
+
+func BenchmarkBaselineAndOptimize(b *testing.B) {
+	p, rules, s := profile(b, family), financetest.Heuristics(), financetest.Setting()
+	for b.Loop() {
+		baseline := finance.Baseline(p, rules, s)
+		finance.Optimize(p, &baseline, s)
+	}
+}
+
+func BenchmarkComputeFigures(b *testing.B) {
+	p := profile(b, family)
+	for b.Loop() {
+		finance.ComputeFigures(p, financetest.Setting())
+	}
+}
