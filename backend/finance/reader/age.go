@@ -54,7 +54,7 @@ func (d *document) isAge(i int) bool {
 	case before.word == "at":
 		opener := d.at(c.sentence.from)
 		isNews := c.sentence.from == 0 && opener.oneOf("just", "starting", "newly", "recently") && d.tagsIn(c.sentence)&(retire|wish|fire) == 0
-		return isNews || j == c.sentence.from && (next.is(writer) || next.word == ",")
+		return isNews || d.at(j-1).word == "now" || j == c.sentence.from && (next.is(writer) || next.word == ",")
 	case d.pairsWithAge(i):
 		return !next.isWord() || next.is(joiner)
 	}

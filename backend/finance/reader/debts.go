@@ -42,8 +42,11 @@ func (d *document) readDebts(amounts []amount) {
 		_, known := kinds[kind]
 		switch {
 		case generic && d.denies(i):
-			none = i
-		case whole || known && !d.isAnother(i) || generic && len(debts) > 0 && !d.isAnother(i) || !d.isOwed(i):
+			if !d.isNarrowed(i) {
+				none = i
+			}
+		case t.used && none >= 0:
+		case whole || known && !d.isAnother(i) || generic && len(debts) > 0 && !d.isAnother(i) || !d.isOwed(i) || d.sharesBalance(i):
 		case unnamed && len(debts) == 1 && debts[0].Balance != nil && d.clauseOf(places[0]).sentence == d.clauseOf(i).sentence && !d.isAnother(i) && !t.used:
 			debts[0].Kind, kinds[kind], whole = kind, 0, true
 		default:
@@ -60,12 +63,32 @@ func (d *document) readDebts(amounts []amount) {
 	for i := range debts {
 		debts[i].RatePercent = d.rateAfter(places[i])
 	}
+	d.profile.Debts = debts
+	d.readPayments(amounts, places, kinds)
+}
+
+// readPayments gives each payment to the debt before it in its sentence, unless it names another kind.
+func (d *document) readPayments(amounts []amount, places []int, kinds map[string]int) {
+	debts, statedAt := d.profile.Debts, map[int]int{}
+	for i, at := range places {
+		statedAt[at] = i
+	}
+	latest := -1
 	for _, a := range amounts {
-		if i, ok := kinds[a.kind]; ok && a.role == spend && !a.vague && (a.per == "" || a.per == "month") {
+		if i, ok := statedAt[a.at]; ok {
+			latest = i
+		}
+		if a.role != spend || a.vague || a.per != "" && a.per != "month" {
+			continue
+		}
+		i, ok := kinds[a.kind]
+		if latest >= 0 && d.clauseOf(places[latest]).sentence == d.clauseOf(a.at).sentence && (a.kind == "other" || a.kind == debts[latest].Kind) {
+			i, ok = latest, true
+		}
+		if ok {
 			debts[i].MonthlyPayment = &a.value
 		}
 	}
-	d.profile.Debts = debts
 }
 
 // isOwed holds where the debt that token i names is the household's, and is owed now.
@@ -106,4 +129,23 @@ func (d *document) rateAfter(i int) *float64 {
 		}
 	}
 	return nil
+}
+
+// isNarrowed holds for "no card debt" and "no high-interest debt", which leave room for other debts.
+func (d *document) isNarrowed(i int) bool {
+	t, before := d.at(i), d.at(i-1)
+	if t.is(owe) {
+		return d.tagsIn(d.near(i, 0, 4))&(asset|people|debt) != 0
+	}
+	return t.mood&negated != 0 && t.kind != "free" && !before.is(negation|present|link|filler) && !before.oneOf("any", "or", "other", "carry", "outstanding", "/")
+}
+
+// sharesBalance holds for the loans of "54k across five cards and two loans".
+func (d *document) sharesBalance(i int) bool {
+	c := d.clauseOf(i)
+	if c.from == c.sentence.from || d.at(c.from).word != "and" || c.tags&(present|writer|verbs) != 0 {
+		return false
+	}
+	before := d.clauseOf(c.from - 1).span
+	return d.holdsMoney(before) && d.has(before, "across", "between")
 }

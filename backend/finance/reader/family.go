@@ -5,7 +5,7 @@ const (
 	independentAge = 24
 	mostDependents = 30
 	// From this age on, a child who is merely named is more likely grown than not.
-	emptyNestAge = 56
+	emptyNestAge = 51
 )
 
 func (d *document) readMarriage() {
@@ -31,7 +31,9 @@ type family struct {
 	relatives  map[string]int
 	ages       []float64
 	none       bool
+	nobody     bool // "no dependents", which holds whatever children are named
 	uncounted  bool // "the kids"
+	lodger     bool // a relative lives in, and may be supported
 	grown      bool
 	supported  bool
 	at         int
@@ -61,7 +63,7 @@ func (d *document) readDependents() {
 	if f.dependents > 0 {
 		total, known = max(total, f.dependents), true
 	}
-	if !known || f.at < 0 || total > mostDependents {
+	if !known || f.lodger && len(f.relatives) == 0 && f.dependents == 0 || f.at < 0 || total > mostDependents {
 		return
 	}
 	state(d, &d.profile.Dependents, "dependents", total, f.at)
@@ -78,6 +80,8 @@ func (f *family) children(writerAge *int) (n int, known bool) {
 		f.grown = f.grown || age >= independentAge
 	}
 	switch {
+	case f.nobody && !f.supported:
+		return 0, true
 	case f.grown:
 		return 0, !f.supported && (len(f.ages) == 0 || f.ages[len(f.ages)-1] >= independentAge && f.ages[0] >= independentAge)
 	case n == 0:
@@ -87,7 +91,7 @@ func (f *family) children(writerAge *int) (n int, known bool) {
 	case f.counted == 0 && (f.uncounted && n < 2 || bySex > 0 && byAge > 0):
 		return n, false
 	}
-	return n, writerAge == nil || *writerAge < emptyNestAge || f.supported || len(f.ages) > 0
+	return n, writerAge == nil || *writerAge < emptyNestAge || *writerAge < emptyNestAge+5 && f.counted > 0 || f.supported || len(f.ages) > 0
 }
 
 // minors counts the children under 18, by their ages or else by a young parent's.
@@ -113,11 +117,13 @@ func (d *document) readChild(f *family, i int) {
 	}
 	if t.kind == "none" || t.kind == "nobody" || d.denies(i) {
 		f.none, f.at = true, i
+		f.nobody = f.nobody || t.kind == "dependent" || t.kind == "nobody"
 		return
 	}
 	isGrandchild := len(t.word) > 5 && t.word[:5] == "grand"
 	rest := span{c.from, c.sentence.to}
-	supported := d.tagsIn(c.sentence)&support != 0 || d.at(i-1).kind == "dependent"
+	help := d.last(c.sentence, support)
+	supported := help >= 0 && d.at(help).mood&negated == 0 || d.at(i-1).kind == "dependent"
 	if t.mood&negated != 0 || isGrandchild && !supported || t.who == someoneElse && d.tagsIn(span{c.from, i})&(relative|outsider) != 0 {
 		return
 	}
@@ -140,7 +146,7 @@ func (d *document) readChild(f *family, i int) {
 		f.dependents = max(f.dependents, count)
 	case t.kind == "twins":
 		f.named[t.kind] = 2
-	case count == 0 && plural:
+	case count == 0 && (plural || t.kind == "" && d.at(i-1).oneOf("last", "oldest", "youngest", "eldest", "each", "second", "third")):
 		f.uncounted = true
 	case t.kind == "" || t.kind == "many":
 		f.counted = max(f.counted, count, 1)
@@ -194,11 +200,30 @@ func (d *document) readRelative(f *family, i int) {
 		return
 	}
 	after := span{i, min(c.sentence.to, i+12)}
-	supports := d.has(span{max(c.sentence.from, i-5), i}, "support", "supports", "supporting", "provide for", "provides for", "raising", "claim", "dependent")
+	from := i - 5
+	if d.at(c.from).word == "and" && c.tags&(verbs|present|work) == 0 {
+		from = d.clauseOf(max(0, c.from-1)).from
+	}
+	supports := d.has(span{max(c.sentence.from, from), i}, "support", "supports", "supporting", "provide for", "provides for", "care for", "cares for", "caring for", "take care of", "takes care of", "raising", "claim", "dependent")
 	if t.is(relative) && (supports || d.has(after, "depends on", "depend on", "dependent on", "relies on", "rely on", "dependent") || d.has(after, "support", "supports") && d.has(after, "i", "we", "whom")) {
 		f.relatives[t.word], f.at = max(1, d.countBefore(i)), i
 		if t.plural {
 			f.relatives[t.word] = max(2, d.countBefore(i))
 		}
+	} else if t.is(relative) && d.has(after, "lives with me", "lives with us", "live with us", "live with me", "moved") && d.at(i-1).is(owner) {
+		f.lodger = true
 	}
+}
+
+// keepsMoneyApart holds for an unmarried couple who may not be one household.
+func (d *document) keepsMoneyApart() bool {
+	if married := d.profile.Married; married != nil && *married {
+		return false
+	}
+	for i := range d.tokens {
+		if t := d.at(i); t.oneOf("separate", "separately") || t.oneOf("together", "share", "combine") && t.mood&negated != 0 {
+			return true
+		}
+	}
+	return false
 }

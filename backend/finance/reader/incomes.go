@@ -16,8 +16,12 @@ const leastYearlyPay = 12000
 func (d *document) readIncomes(amounts []amount, jobs jobs) {
 	p := &d.profile
 	stated := d.currentIncomes(d.distinct(amounts, income), jobs)
+	apart := d.keepsMoneyApart()
 	for _, a := range stated {
 		in := d.incomeOf(a, jobs)
+		if in.Earner == "partner" && apart {
+			in.Amount = nil
+		}
 		if a.words&each != 0 && a.kind != "other" {
 			in.Earner = "partner"
 			p.Incomes = append(p.Incomes, in)
@@ -52,7 +56,7 @@ func (d *document) currentIncomes(all []amount, jobs jobs) []amount {
 	var kept []amount
 	for i, a := range all {
 		who := d.earnerOf(a)
-		if a.words&past != 0 && (jobs.stopped[who] >= 0 || i+1 < len(all) && all[i+1].words&past == 0 && d.earnerOf(all[i+1]) == who && all[i+1].words&(present|period) != 0) {
+		if a.words&past != 0 && (jobs.stopped[who] >= 0 || d.speaksOfFormerJob(a) || i+1 < len(all) && all[i+1].words&past == 0 && d.earnerOf(all[i+1]) == who && all[i+1].words&(present|period) != 0) {
 			continue
 		}
 		n := len(kept) - 1
@@ -85,12 +89,15 @@ func (d *document) currentIncomes(all []amount, jobs jobs) []amount {
 func (d *document) isOwnSource(a, before amount, jobs jobs) bool {
 	c := d.clauseOf(a.at)
 	return a.kind != before.kind && a.kind != "" || d.kindOf(a, jobs) != d.kindOf(before, jobs) || d.earnerOf(a) != d.earnerOf(before) ||
-		(a.words^before.words)&(afterTax|net) != 0 || c.tags&(work|side|people|pronoun) != 0 || d.has(c.span, "another", "plus", "+", "second", "from", "at", "as", "earns", "makes", "gets", "mine") ||
-		a.cue == before.cue && d.at(c.from).oneOf("and", "&") || a.cue != before.cue && d.at(a.cue).is(income) && d.at(a.cue).word != d.at(before.cue).word && a.kind != "wages" && a.kind != ""
+		(a.words^before.words)&(afterTax|net) != 0 || c.tags&(work|side|people|pronoun) != 0 || d.has(span{c.from, a.at}, "another") || d.has(c.span, "plus", "+", "second", "from", "at", "as", "earns", "makes", "gets", "mine") ||
+		a.cue == before.cue && d.at(a.cue).is(income) && d.at(c.from).oneOf("and", "&") || a.cue != before.cue && d.at(a.cue).is(income) && d.at(a.cue).word != d.at(before.cue).word && a.kind != "wages" && a.kind != ""
 }
 
 func (d *document) earnerOf(a amount) person {
 	who := d.at(a.at).who
+	if c := d.clauseOf(a.at); d.at(c.to-1).word == "(" && d.at(c.to).is(partner) && !d.at(c.to+1).isWord() {
+		return spouse
+	}
 	if who == someoneElse || a.words&combined != 0 && !d.has(d.clauseOf(a.at).span, "total", "all in") || d.at(a.cue).oneOf("hhi", "household income") {
 		return household
 	}
@@ -114,7 +121,7 @@ func (d *document) kindOf(a amount, jobs jobs) string {
 	for i := c.to - 1; i >= from; i-- {
 		if t := d.at(i); t.mood == 0 && t.who == who && t.is(gig) {
 			return "self_employment"
-		} else if t.mood == 0 && t.who == who && t.is(employed) && jobs.wage[who] >= 0 {
+		} else if t.mood == 0 && t.who == who && (t.is(employed) || i == jobs.wage[who]) && jobs.wage[who] >= 0 {
 			return "wages"
 		}
 	}
@@ -188,54 +195,7 @@ func (d *document) dropRestated() {
 	})
 }
 
-func (d *document) addUnpriced(who person, kind string, i int) {
-	d.profile.Incomes = append(d.profile.Incomes, finance.Income{Earner: earners[who], Kind: kind, Per: "year", Quote: d.quote(i, i)})
-}
-
-func (d *document) addUnpricedJobs(jobs jobs) {
-	count := func(who person, kind string) (n int) {
-		for _, in := range d.profile.Incomes {
-			if in.Kind == kind && (in.Earner == earners[who] || in.Earner == "household" || who == household) {
-				n++
-			}
-		}
-		return n
-	}
-	for who := range person(len(earners)) {
-		// "Salaries: 90k and 70k" covers the partner too.
-		if i := jobs.wage[who]; i >= 0 && count(who, "wages") == 0 && (who != spouse || count(self, "wages") < 2 || !d.has(d.all(), "salaries")) {
-			d.addUnpriced(who, "wages", i)
-		}
-		if i := jobs.own[who]; i >= 0 && count(who, "self_employment") == 0 {
-			d.addUnpriced(who, "self_employment", i)
-		}
-	}
-}
-
-// addUnpricedIncomes adds the benefits that are named with no amount, and
-// leaves the total open where an unexplained amount may be pay.
-func (d *document) addUnpricedIncomes(amounts []amount) {
-	priced := map[string]bool{}
-	for _, in := range d.profile.Incomes {
-		priced[in.Kind] = true
-	}
-	for i := range d.tokens {
-		t := d.at(i)
-		if !t.is(income) || t.used || t.mood != 0 || t.who == someoneElse || priced[t.kind] || t.kind == "" || t.is(employed|profit|revenue) {
-			continue
-		}
-		near := d.near(i, 3, 0)
-		if t.kind == "extra" && d.has(near, "plus", "+") && !d.holdsMoney(d.clauseOf(i).span) {
-			d.addUnpriced(t.who, "wages", i)
-		} else if t.kind != "extra" && (d.tagsIn(near)&(earn|withdraw) != 0 || d.has(near, "on", "plus", "live on", "lives on", "living on", "live off")) {
-			d.addUnpriced(t.who, t.kind, i)
-			priced[t.kind] = true
-		}
-	}
-	for _, a := range amounts {
-		if a.role == 0 && len(d.profile.Incomes) > 0 && (a.per != "" || a.value >= leastYearlyPay && a.words&(present|asset) == 0 && !d.at(a.cue).is(asset) || d.tagsIn(d.clauseOf(a.at).sentence)&(income|earn) != 0) {
-			d.addUnpriced(household, "other", a.at)
-			return
-		}
-	}
+func (d *document) speaksOfFormerJob(a amount) bool {
+	job := d.first(d.clauseOf(a.at).sentence, work)
+	return job >= 0 && job < a.at && d.at(job).mood&former != 0 && !d.at(job).is(gig)
 }

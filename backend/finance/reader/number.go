@@ -50,7 +50,7 @@ func joinNumbers(ts tokens) tokens {
 	for i := 0; i < len(ts); i++ {
 		t := ts[i]
 		if last, ok := ts.number(i, &t); ok {
-			if sign := out.at(len(out) - 1); sign.is(currency) && t.start-sign.end <= 1 {
+			if sign := out.at(len(out) - 1); sign.is(currency) {
 				t.start, t.kind, t.unit = sign.start, sign.kind, money
 				out = out[:len(out)-1]
 			}
@@ -131,6 +131,8 @@ func (ts tokens) readUnit(i int, t *token) int {
 	found := measure
 	switch {
 	case t.value > largestAmount:
+		t.unit = measure
+		return i
 	case next.is(currency) && !isDigit(ts.at(i+2).word, 0):
 		t.kind, found = next.kind, money
 	case t.unit == money || t.unit == decade:
@@ -148,6 +150,9 @@ func (ts tokens) readUnit(i int, t *token) int {
 		found = months
 	case next.oneOf("hour", "hours", "hr", "hrs", "h"):
 		found = hours
+	case next.word == "more" && ts.at(i+2).word == "years":
+		t.kind, found = "more", years
+		i++
 	case next.oneOf("billable", "paid") && ts.at(i+2).oneOf("hours", "hrs"):
 		found = hours
 		i++
@@ -179,6 +184,12 @@ func (ts tokens) readUnit(i int, t *token) int {
 func (ts tokens) markRange(t *token) {
 	n := len(ts)
 	low, between := ts.at(n-2), ts.at(n-1)
+	changed := between.word == "down to" ||
+		between.word == "to" && ts.at(n-4).oneOf("went", "gone", "raise", "dropped", "fell", "grew", "rose", "jumped", "increased", "bump")
+	if changed && low.unit == money && ts.at(n-3).word == "from" {
+		low.unit = measure // a change, of which only the outcome holds
+		return
+	}
 	spans := between.oneOf("-", "to", "or") || between.word == "and" && ts.at(n-3).word == "between"
 	if spans && low.value < t.value && (low.unit == t.unit || low.unit == plain || low.unit == spelled) {
 		low.ranged, t.ranged = true, true

@@ -42,6 +42,7 @@ func parse(text string) *document {
 	d.profile = finance.Profile{Incomes: []finance.Income{}, Expenses: []finance.Expense{}, Goals: []finance.Goal{}, Quotes: finance.Quotes{}}
 	d.muteModifiers()
 	d.split()
+	d.markJobTitles()
 	d.markMoods()
 	d.markSubjects()
 	return d

@@ -67,6 +67,6 @@ func (d *document) denies(i int) bool {
 	for d.at(next).is(filler|present) || d.at(next).oneOf(":", "-", "=", "?") {
 		next++
 	}
-	return d.at(next).oneOf("none", "zero", "nothing", "nil", "nope") || d.at(next).word == "no" && !d.at(next+1).isWord() ||
+	return d.at(next).oneOf("none", "zero", "nothing", "nil", "nope", "n / a") || d.at(next).word == "no" && !d.at(next+1).isWord() ||
 		d.at(next).unit != noUnit && d.at(next).value == 0
 }

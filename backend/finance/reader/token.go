@@ -58,6 +58,8 @@ func scan(text string) []token {
 			if c == '—' || !isHyphen(text, i, t.end) {
 				t.word = "-"
 			}
+		case c == '\r' && !strings.HasPrefix(text[t.end:], "\n"):
+			t.word = "\n"
 		case c == '\n' || !unicode.IsSpace(c) && !strings.ContainsRune("\"“”'‘’*_#`\uFEFF", c):
 			t.word = text[i:t.end]
 		}

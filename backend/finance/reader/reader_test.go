@@ -1,0 +1,163 @@
+package reader_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+	"testing"
+
+	"turnout/backend/finance/reader"
+)
+
+// holds reports whether got has all that want has. Lists must be of one length.
+func holds(got, want any) bool {
+	switch want := want.(type) {
+	case map[string]any:
+		fields, _ := got.(map[string]any)
+		for name, value := range want {
+			if !holds(fields[name], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		items, ok := got.([]any)
+		ok = ok && len(items) == len(want)
+		for i := 0; ok && i < len(want); i++ {
+			ok = holds(items[i], want[i])
+		}
+		return ok
+	}
+	return got == want
+}
+
+func TestRules(t *testing.T) {
+	for _, row := range [][3]string{
+		{"silence is unknown", "Where do I start?", `{"age":null,"debts":null,"gig_worker":null,"cash_savings":null,"fire_goal":false}`},
+		{"no debt is an empty list", "I have no debt.", `{"debts":[]}`},
+		{"no other debt is not no debt", "No debt besides the mortgage.", `{"total_debt":null,"housing":"mortgage"}`},
+		{"no card debt is not no debt", "I have no credit card debt.", `{"debts":null}`},
+		{"a firefighter has no FIRE goal", "I'm a firefighter and want to stay with the fire department.", `{"fire_goal":false,"employee":true}`},
+		{"a house fire is no goal", "We want to rebuild after the fire.", `{"fire_goal":false}`},
+		{"retiring at 55 is not FIRE", "I'm 40 and want to retire early, at 55.", `{"fire_goal":false,"goals":[{"kind":"retire","at_age":55}]}`},
+		{"years are added to the age", "I'm 35 and want to retire in 15 years.", `{"fire_goal":true}`},
+		{"another's goal is not mine", "My sister wants to retire at 40.", `{"fire_goal":false}`},
+		{"a former freelancer is no gig worker", "I used to freelance. Now I have a salaried job.", `{"gig_worker":false,"self_employed":null}`},
+		{"a would-be freelancer is no gig worker", "I'm a nurse and I'm thinking of going freelance.", `{"gig_worker":false}`},
+		{"the larger income is the main one", "I make 20k a year at a part time job and 60k a year freelancing.", `{"gig_worker":true,"annual_gross_income":80000}`},
+		{"a partner's unknown pay leaves the total unknown", "I earn $60,000 and my wife is a teacher.", `{"annual_gross_income":null,"married":true}`},
+		{"a range is no amount", "I make 40-50k a year.", `{"annual_gross_income":null,"incomes":[{"amount":null}]}`},
+		{"sales are not income", "I'm self-employed. Revenue is $200k a year.", `{"annual_gross_income":null,"gig_worker":true}`},
+		{"take-home is not gross", "I take home $4,000 a month.", `{"annual_gross_income":null,"monthly_take_home":4000}`},
+		{"an hourly wage needs its hours", "I make $20 an hour.", `{"annual_gross_income":null}`},
+		{"a deposit is no balance", "I put $500 a month into savings.", `{"cash_savings":null}`},
+		{"a target is no balance", "I want $10,000 in savings.", `{"cash_savings":null}`},
+		{"a total is not added to its parts", "I owe 30k: 20k in student loans and 10k on a car.", `{"total_debt":30000}`},
+		{"a child's age is not mine", "My son is 19 and wants a car.", `{"age":null}`},
+		{"a debt keeps its terms", "Car loan: $12,000 at 6.5%, $340/mo.", `{"debts":[{"kind":"car","balance":12000,"rate_percent":6.5,"monthly_payment":340}]}`},
+		{"a payment goes to the debt beside it", "I have $10,000 in credit card debt with a $250 minimum payment.", `{"debts":[{"kind":"credit_card","monthly_payment":250}]}`},
+		{"a wrapped line is one sentence", "I have $4,000\nin savings and owe $9,000 on my\ncar.", `{"cash_savings":4000,"total_debt":9000}`},
+		{"a match has a rate and a limit", "My employer matches 50% up to 6%.", `{"match_percent":50,"match_limit_percent":6,"workplace_plan":true}`},
+		{"no match is stated", "My job has a 401(k) but no match.", `{"employer_match":false,"workplace_plan":true}`},
+		{"accounts are kept apart", "$401k in a brokerage, 80k in my 401k, 9k in a 529 and 5k saved.", `{"other_investments":401000,"retirement_savings":80000,"cash_savings":5000}`},
+		{"costs keep their kinds", "Rent is $1,400 and we spend $4,000 a month in all.", `{"monthly_spending":4000,"housing":"rents","expenses":[{"kind":"rent","amount":1400},{"kind":"total"}]}`},
+		{"a goal keeps its price and date", "We hope to buy a $350k house in 4 years.", `{"goals":[{"kind":"buy_home","amount":350000,"in_years":4}]}`},
+		{"a state is in the US", "I live in Austin, TX.", `{"country":"US","state":"TX"}`},
+		{"a name is no state", "Georgia, 40, is a nurse.", `{"state":null,"age":40}`},
+		{"a pound sign means Britain", "I earn £40,000.", `{"country":"GB","currency":"GBP"}`},
+		{"dollars in Canada are Canadian", "I live in Canada and earn $70k.", `{"country":"CA","currency":"CAD"}`},
+		{"an American town may have a foreign name", "I live in Dublin, Ohio.", `{"country":"US","state":"OH"}`},
+		{"a birthplace is no home", "I was born in India and live in Texas.", `{"country":"US"}`},
+		{"numbers are read as other countries write them", "I live in Spain and earn 45.000 € a year.", `{"annual_gross_income":45000,"currency":"EUR"}`},
+		{"lakhs are read", "I earn ₹12 lakh a year and have ₹3,50,000 in savings.", `{"annual_gross_income":1200000,"cash_savings":350000,"country":"IN"}`},
+	} {
+		t.Run(row[0], func(t *testing.T) {
+			var want any
+			if err := json.Unmarshal([]byte(row[2]), &want); err != nil {
+				t.Fatal(err)
+			}
+			if got := asJSON(t, reader.Read(row[1])); !holds(got, want) {
+				t.Errorf("%q\nwant %s\ngot %v", row[1], row[2], got)
+			}
+		})
+	}
+}
+
+func TestWhoeverHasAJobIsAtWork(t *testing.T) {
+	for _, text := range []string{
+		"I have a job.", "I work.", "I'm employed.", "She works at a bakery.", "I'm a zookeeper.", "I am an optometrist.", "I drive a bus for the city.",
+		"My job is fine but I can't save.", "I got a new job.", "I just started a job.", "I don't like my job.", "I work nights.", "I'm self-employed.",
+		"I run a small bakery.", "Nurse here.", "I'm working two jobs.", "I want to quit my job.", "I was a student and now I have a job.", "We both work.",
+		"I've worked at the post office for ten years.", "I have a steady paycheck.", "I don't earn much at my job.", "I was just hired as a cook.",
+		"I have no savings but a good job.", "Should I save more, given that I have a stable job?", "I'm a stay-at-home mom with a part-time job.",
+	} {
+		if p := reader.Read(text); (p.Employee == nil || !*p.Employee) && (p.SelfEmployed == nil || !*p.SelfEmployed) {
+			t.Errorf("%q is not at work", text)
+		}
+	}
+	for _, text := range []string{"I lost my job.", "I have no job.", "I'm a retired teacher.", "I'm looking for a job.", "I want a job.", "I quit my job.", "My dad is a plumber.", "I don't have a job."} {
+		if p := reader.Read(text); p.Employee != nil && *p.Employee {
+			t.Errorf("%q is at work", text)
+		}
+	}
+}
+
+func withoutQuotes(facts any) any {
+	switch facts := facts.(type) {
+	case map[string]any:
+		delete(facts, "quote")
+		delete(facts, "quotes")
+		for _, value := range facts {
+			withoutQuotes(value)
+		}
+	case []any:
+		for _, item := range facts {
+			withoutQuotes(item)
+		}
+	}
+	return facts
+}
+
+func TestTypingHabitsChangeNoFact(t *testing.T) {
+	habits := map[string]func(string) string{
+		"upper case":      strings.ToUpper,
+		"lower case":      strings.ToLower,
+		"curly quotes":    strings.NewReplacer("'", "’").Replace,
+		"CRLF":            strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":              strings.NewReplacer("\n", "\r").Replace,
+		"no-break spaces": strings.NewReplacer(" ", "\u00a0").Replace,
+		"double spaces":   strings.NewReplacer(" ", "  ").Replace,
+		"byte order mark": func(text string) string { return "\uFEFF" + text + "\n" },
+	}
+	for _, path := range ownFiles(t) {
+		for _, p := range load(t, path) {
+			want := withoutQuotes(asJSON(t, reader.Read(p.Text)))
+			for name, retype := range habits {
+				if got := withoutQuotes(asJSON(t, reader.Read(retype(p.Text)))); !reflect.DeepEqual(got, want) {
+					t.Errorf("%s in %s:\n got %v\nwant %v", p.ID, name, got, want)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	personas := load(b, ownFiles(b)[0])
+	b.Run("usual", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			reader.Read(personas[i%len(personas)].Text)
+		}
+	})
+	for name, part := range map[string]string{
+		"prose": personas[1].Text + " ", "amounts": "$5 ", "incomes": "I earn 50k a year, ", "debts": "Debts:\nowe 5k on a card\n", "words": "kids loan retire in ohio job 30 ",
+	} {
+		for size, bytes := range map[string]int{"10KB": 10_000, "100KB": 100_000} {
+			text := strings.Repeat(part, bytes/len(part))
+			b.Run(name+"/"+size, func(b *testing.B) {
+				for b.Loop() {
+					reader.Read(text)
+				}
+			})
+		}
+	}
+}
