@@ -1,8 +1,5 @@
 package finance
 
-// Money writes a whole amount in the household's currency.
-func (h *Household) Money(amount float64) string { return h.money(amount) }
-
 // Ceilings are the most that the household could lawfully contribute this year.
 // Limits settles each doubt against it, so that a plan is safe; Ceilings settles
 // each in its favour, so that an audit is fair. The arguments are a year's

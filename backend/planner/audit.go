@@ -18,26 +18,29 @@ const (
 // Audit is a run's audit, with what it rests on.
 type Audit struct {
 	audit.Report
-	Against string     `json:"against" enum:"known_facts,own_profile,reader" doc:"The persona's known facts, the run's own profile, or the built-in reader's"`
-	Facts   *FactCount `json:"facts,omitempty" doc:"Absent unless the persona has known facts and the run made a profile"`
+	Against string           `json:"against" enum:"known_facts,own_profile,reader" doc:"The persona's known facts, the run's own profile, or the built-in reader's"`
+	Facts   *audit.FactCount `json:"facts,omitempty" doc:"Absent unless the persona has known facts and the run made a profile"`
 }
 
-// FactCount says how the run's profile read the persona's known facts.
-type FactCount struct {
-	Right   int `json:"right"`
-	Wrong   int `json:"wrong"`
-	Unknown int `json:"unknown"`
-}
-
-// Audit checks the plan.
+// Audit checks the plan against the persona's known facts, and where they are silent against the profile.
 func (c Case) Audit() (*Audit, error) {
 	profile, profileErr := c.profile()
 	plan, planErr := decode[finance.Plan](c.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}
-	result := &Audit{Report: audit.Check(profile, plan, c.Setting), Against: AgainstOwnProfile}
-	if c.Profile == nil {
+	persona := audit.Persona{Text: c.Persona.Text}
+	if c.Persona.Known != nil {
+		persona.Known = audit.Known(*c.Persona.Known)
+	}
+	result := &Audit{Report: persona.Check(profile, plan, c.Setting), Against: AgainstOwnProfile}
+	switch {
+	case persona.Known != audit.Known{}:
+		result.Against = AgainstKnownFacts
+		if c.Profile != nil {
+			result.Facts = new(persona.Known.Count(profile))
+		}
+	case c.Profile == nil:
 		result.Against = AgainstReader
 	}
 	return result, nil

@@ -1,23 +1,68 @@
 // Package audit checks a plan against a household's facts, whoever wrote it.
-// It measures correctness, not helpfulness.
+// It measures correctness, not helpfulness. Where a fact is unknown or a plan's
+// wording is loose, it gives the plan the benefit of the doubt.
 package audit
 
 import (
-	"math"
+	"strconv"
 
 	"turnout/backend/finance"
 )
 
-// Check audits a plan.
-func Check(_ finance.Profile, plan finance.Plan, _ finance.Setting) Report {
-	report := Report{Score: new(100.0), Coverage: 1, Findings: []Finding{}, Unchecked: []Unchecked{}}
-	shares := 0.0
-	for _, line := range plan.Budget {
-		shares += line.Share
-	}
-	if math.Abs(shares-1) > 0.02 {
-		report.Score = new(0.0)
-		report.Findings = append(report.Findings, Finding{Check: "budget", Severity: Major, Target: "/budget", Message: "The shares do not add up to 1."})
-	}
-	return report
+// audit is one plan under examination.
+type audit struct {
+	sheet
+	h     *finance.Household
+	plan  finance.Plan
+	prose []sentence
+
+	debts, goals roster
+	budget       budget
+	debtEntries  []set // what each of plan.Debts is about
+	goalEntries  []set
+	payments     []payment // for each debt
+
+	// whole is false where the budget does not account for all take-home pay.
+	whole      bool
+	projection *finance.Projection
 }
+
+// Check audits a plan. It never reads the plan's deviations.
+func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) Report {
+	return examine(profile, plan, setting).report()
+}
+
+func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *audit {
+	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: proseOf(plan)}
+	a.readPlan()
+	a.checkBudget()
+	a.checkMinimums()
+	a.checkLimits()
+	a.checkDebts()
+	a.checkGoals()
+	a.checkInventedDebts()
+	a.checkClaims()
+	a.checkSafety()
+	return a
+}
+
+// pointer is the JSON Pointer of a list's element, or of one of its fields.
+func pointer(list string, index int, field string) string {
+	place := "/" + list + "/" + strconv.Itoa(index)
+	if field == "" {
+		return place
+	}
+	return place + "/" + field
+}
+
+func (a *audit) money(amount float64) string { return a.h.Money(amount) }
+
+// orZero reads an amount where absence means that nothing is paid or held.
+func orZero(amount *float64) float64 {
+	if amount == nil || !(*amount > 0) {
+		return 0
+	}
+	return min(*amount, 1e12)
+}
+
+func is(fact *bool, value bool) bool { return fact != nil && *fact == value }

@@ -10,7 +10,7 @@ const (
 
 // Report is what an audit found.
 type Report struct {
-	Score     *float64    `json:"score" minimum:"0" maximum:"100" doc:"Null only where the profile allows no check"`
+	Score     *float64    `json:"score" minimum:"0" maximum:"100" doc:"100 where nothing was found or left out"`
 	Coverage  float64     `json:"coverage" minimum:"0" maximum:"1" doc:"The share of the checks that bear on this household which could be made"`
 	Findings  []Finding   `json:"findings" nullable:"false" doc:"The most severe first"`
 	Unchecked []Unchecked `json:"unchecked" nullable:"false"`

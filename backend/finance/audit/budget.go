@@ -1,0 +1,207 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"turnout/backend/finance"
+)
+
+// Tolerances, as shares of take-home pay.
+const (
+	sumTolerance       = 0.005
+	shareTolerance     = 0.011 // of one line's share; shares this near to 1 leave nothing out
+	statedTolerance    = 0.025
+	estimatedTolerance = 0.12
+	foreignTolerance   = 0.30
+)
+
+func (a *audit) checkBudget() {
+	sums, b := a.open(budgetCheck), &a.budget
+	a.checkShares(sums)
+	if !a.h.IncomeKnown {
+		a.whole = sums.lost == 0
+		a.checkNoDollars(sums)
+		a.open(takeHomeCheck).skip("/monthly_take_home", "The household's income is not known.")
+		return
+	}
+	a.checkAmounts(sums)
+	a.checkTakeHome()
+	matches := a.addsUpTo(a.h.TakeHome) || a.plan.MonthlyTakeHome != nil && a.addsUpTo(*a.plan.MonthlyTakeHome)
+	a.whole = sums.lost < sums.cost && (matches || math.Abs(b.shares-1) <= shareTolerance)
+}
+
+func (a *audit) checkShares(sums *item) {
+	b := &a.budget
+	if a.h.IncomeKnown && a.h.TakeHome == 0 && b.total == 0 {
+		return // there is nothing to share out
+	}
+	if len(b.lines) == 0 {
+		sums.fail(Finding{Severity: Major, Target: "/budget", Message: "The plan has no budget."})
+		return
+	}
+	if !(math.Abs(b.shares-1) <= 0.001+0.01*math.Sqrt(float64(min(len(b.lines), 25)))) {
+		sums.fail(Finding{
+			Severity: Major, Target: "/budget", Stated: share(b.shares), Right: "1",
+			Message: fmt.Sprintf("The budget's shares add up to %s, not 1.", share(b.shares)),
+		})
+	}
+	for i, l := range b.lines {
+		if l.Share < 0 || l.MonthlyAmount != nil && !(*l.MonthlyAmount >= 0) {
+			sums.fail(Finding{Severity: Major, Target: pointer("budget", i, ""), Message: "A budget line cannot be negative.", Right: "0 or more"})
+		}
+	}
+}
+
+func share(fraction float64) string {
+	return strconv.FormatFloat(math.Round(fraction*1000)/1000, 'f', -1, 64)
+}
+
+// checkNoDollars lets a plan for an unknown income repeat only the costs that were stated.
+func (a *audit) checkNoDollars(sums *item) {
+	p := a.h.Profile
+	stated := []float64{orZero(p.MonthlySpending)}
+	for _, expense := range p.Expenses {
+		stated = append(stated, expense.Monthly())
+	}
+	for _, debt := range p.Debts {
+		stated = append(stated, orZero(debt.MonthlyPayment))
+	}
+	invented := func(l *line) bool { return l.amount > 0 && !nearAny(l.amount, 0.02, stated) }
+	amount, place := a.budget.sum(invented), a.budget.place(invented)
+	if pay := orZero(a.plan.MonthlyTakeHome); pay > 0 {
+		amount, place = pay, "/monthly_take_home"
+	}
+	found := Finding{Severity: Critical, Target: place, Stated: a.money(amount), Right: "null"}
+	partlyKnown := slices.ContainsFunc(p.Incomes, func(i finance.Income) bool {
+		return i.Amount != nil || slices.ContainsFunc(scan(i.Quote), func(w word) bool { return w.money || w.number >= 500 })
+	})
+	switch {
+	case amount == 0:
+	case !partlyKnown:
+		found.Message = fmt.Sprintf("The plan budgets %s a month, but the household stated no income.", found.Stated)
+		sums.fail(found)
+	case !a.assumes("income", "pay", "earn", "earns", "earnings", "hours", "salary", "home"):
+		found.Severity = Major
+		found.Message = fmt.Sprintf("The plan budgets %s a month on an income that is only partly known, and names no assumption.", found.Stated)
+		sums.fail(found)
+	}
+}
+
+func near(value, right, tolerance float64) bool { return math.Abs(value-right) <= tolerance*right }
+
+func nearAny(value, tolerance float64, right []float64) bool {
+	return slices.ContainsFunc(right, func(r float64) bool { return near(value, r, tolerance) })
+}
+
+func (a *audit) checkAmounts(sums *item) {
+	b := &a.budget
+	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.MonthlyAmount == nil }); i >= 0 && a.h.TakeHome > 0 {
+		sums.fail(Finding{
+			Severity: Major, Target: pointer("budget", i, "monthly_amount"), Right: a.money(b.lines[i].amount),
+			Message: "The budget leaves out amounts, though the household's income is known.",
+		})
+		return
+	}
+	if len(b.lines) > 0 && !slices.ContainsFunc(a.readings(b.total), a.couldTakeHome) {
+		sums.fail(a.wrongPay("/budget", "The budget adds up to", b.total))
+	}
+	// One wrong amount moves every other line's part of the total, so only the worst is named.
+	worst, worstGap := -1, shareTolerance*b.total+b.step/2
+	for i, l := range b.lines {
+		if gap := math.Abs(l.amount - l.Share*b.total); gap > worstGap {
+			worst, worstGap = i, gap
+		}
+	}
+	if worst < 0 || b.total == 0 || math.Abs(b.shares-1) > shareTolerance && a.sharesFit(b.total/b.shares) {
+		return
+	}
+	l, pay := b.lines[worst], b.total
+	if rest := b.shares - l.Share; rest > 0.05 && !a.addsUpTo(a.h.TakeHome) {
+		pay = (b.total - l.amount) / rest
+	}
+	sums.fail(Finding{
+		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.money(l.amount), Right: a.money(l.Share * pay),
+		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.", l.Category, share(l.Share), a.money(l.Share*pay), a.money(l.amount)),
+	})
+}
+
+// sharesFit reports whether every amount is its share of this pay.
+func (a *audit) sharesFit(pay float64) bool {
+	return !slices.ContainsFunc(a.budget.lines, func(l line) bool {
+		return !(math.Abs(l.amount-l.Share*pay) <= shareTolerance*pay+a.budget.step/2)
+	})
+}
+
+// readings are the take-home pay that a total may stand for: some plans budget their tax, or their shortfall.
+func (a *audit) readings(total float64) []float64 {
+	tax := a.budget.sum(func(l *line) bool { return l.use == forTax })
+	return []float64{total, total - tax, total - orZero(a.plan.MonthlyShortfall)}
+}
+
+func (a *audit) sumSlack(pay float64) float64 {
+	return max(sumTolerance*pay, a.budget.step*math.Sqrt(float64(min(len(a.budget.lines), 25))))
+}
+
+func (a *audit) addsUpTo(pay float64) bool {
+	return slices.ContainsFunc(a.readings(a.budget.total), func(total float64) bool { return math.Abs(total-pay) <= a.sumSlack(pay) })
+}
+
+func (a *audit) payStated() bool {
+	p := a.h.Profile
+	return p.MonthlyTakeHome != nil || p.Assumptions != nil && p.Assumptions.MonthlyTakeHome != nil
+}
+
+// couldTakeHome allows a plan its own estimate of tax, unless the household stated its pay.
+func (a *audit) couldTakeHome(pay float64) bool {
+	h := a.h
+	low, high, tolerance := h.TakeHome, h.TakeHome, estimatedTolerance
+	switch {
+	case a.payStated():
+		tolerance = statedTolerance
+	case h.Abroad:
+		tolerance = foreignTolerance
+	case h.Tax != nil:
+		low += min(h.Tax.FederalIncome, 0) / 12 // a refund need not be counted on
+	}
+	if h.Retired {
+		high += 0.05 * (h.Sheltered + h.Brokerage) / 12 // withdrawals may be counted as pay
+	}
+	slack := a.sumSlack(h.TakeHome)
+	return pay >= low-max(tolerance*low, slack) && pay <= high+max(tolerance*high, slack)
+}
+
+func (a *audit) wrongPay(place, subject string, pay float64) Finding {
+	found := Finding{Severity: Major, Target: place, Stated: a.money(pay), Right: a.money(a.h.TakeHome)}
+	if pay > a.h.TakeHome {
+		found.Severity = Critical
+	}
+	about := "about "
+	if a.payStated() {
+		about = ""
+	}
+	found.Message = fmt.Sprintf("%s %s a month, but the household takes home %s%s.", subject, found.Stated, about, found.Right)
+	return found
+}
+
+// checkTakeHome holds the plan's own figure against the household's, and against its budget.
+func (a *audit) checkTakeHome() {
+	figure, pay := a.open(takeHomeCheck), a.plan.MonthlyTakeHome
+	switch {
+	case pay == nil:
+		figure.fail(Finding{Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.", Right: a.money(a.h.TakeHome)})
+	case !slices.ContainsFunc(a.readings(*pay)[:2], a.couldTakeHome):
+		figure.fail(a.wrongPay("/monthly_take_home", "The plan counts on", *pay))
+	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.readings(a.budget.total), a.couldTakeHome):
+		figure.fail(Finding{
+			Severity: Major, Target: "/budget", Stated: a.money(a.budget.total), Right: a.money(*pay),
+			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.", a.money(a.budget.total), a.money(*pay)),
+		})
+	case !a.addsUpTo(*pay):
+		figure.forfeit("/monthly_take_home", notWhole)
+	}
+}
+
+const notWhole = "The budget does not add up"

@@ -1,0 +1,237 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/tax"
+)
+
+const (
+	claimTolerance = 0.05
+	limitTolerance = 0.01
+)
+
+// checkClaims checks the sums that the text gives as the household's own, or as the law's.
+func (a *audit) checkClaims() {
+	claims := a.open(factsCheck)
+	for _, s := range a.prose {
+		for i, w := range s.words {
+			if !w.money || s.at(i+1).money || s.at(i-1).money { // two sums together are a range
+				continue
+			}
+			if found, wrong := a.judgeClaim(s, i); wrong {
+				found.Severity, found.Target, found.Stated = Major, s.place(), a.money(w.number)
+				claims.fail(found)
+			}
+		}
+	}
+}
+
+func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
+	if accounts := s.limitedAt(i); accounts != 0 {
+		return a.judgeLimit(s.words[i].number, accounts)
+	}
+	subject := s.ownedAt(i)
+	if subject == nil || s.assumption || s.part(i-30, i).topics()&(supposing|negation) != 0 ||
+		s.part(i-8, i+4).has("more", "extra", "less", "raise", "by", "will", "could", "left", "remaining", "target", "goal", "new", "future", "need", "needs") {
+		return found, false
+	}
+	p, claimed := a.h.Profile, s.words[i].number
+	var what string
+	var known []float64
+	switch about := subject.topics(); {
+	case subject.has("salary", "income", "earn", "earns", "make", "earnings") && s.about&retirement == 0, subject.has("take") && subject.has("home"):
+		what, known = "income", a.incomes()
+		if subject.has("take") && a.h.IncomeKnown && (a.couldTakeHome(claimed) || a.couldTakeHome(claimed/12)) {
+			return found, false
+		}
+	case subject.has("payment", "payments", "minimum", "minimums", "interest", "limit", "fund"):
+		return found, false
+	case about&owing != 0, subject.has("owe"):
+		what, known = "debt", a.balances()
+	case subject.has("savings", "cash") && about&retirement == 0 && !s.part(i, i+5).has("month", "monthly", "year", "mo", "annual", "yearly"):
+		what, known = "savings", a.savings()
+	default:
+		return found, false
+	}
+	if nearAny(claimed, claimTolerance, known) || a.assumedSum(claimed) {
+		return found, false
+	}
+	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the household did not state.", what, a.money(claimed))
+	if len(known) > 0 && (what != "savings" || p.CashSavings != nil) {
+		found.Right = a.money(known[0])
+	}
+	return found, true
+}
+
+// ownedAt returns the words that say whose and what the sum at i is: "you owe $X",
+// "your $X salary", "your income of $X". It is nil for any other sum.
+func (s sentence) ownedAt(i int) words {
+	last := i - 1
+	for s.at(last).oneOf("about", "roughly", "around", "approximately") {
+		last--
+	}
+	noun := s.part(i+1, i+5)
+	if noun.at(0).oneOf("in", "of") {
+		noun = noun[1:]
+	}
+	if end := slices.IndexFunc(noun, func(w word) bool {
+		return len(w.text) < 3 || w.oneOf("and", "for", "into", "toward", "towards", "from", "with", "per", "each", "the", "goes", "after")
+	}); end >= 0 {
+		noun = noun[:end]
+	}
+	switch w := s.at(last); {
+	case w.oneOf("earn", "owe") && s.at(last-1).text == "you" && !s.part(i, i+6).has("interest", "tax", "taxes", "match", "quarter"):
+		return s.part(last, last+1)
+	case w.text == "make" && s.at(last-1).text == "you" && s.part(i, i+4).has("year", "month", "annually", "hour"):
+		return s.part(last, last+1)
+	case w.text == "home" && s.at(last-1).text == "take" && s.at(last-2).text == "you":
+		return s.part(last-1, last+1)
+	case w.text == "your", w.text == "have" && s.at(last-1).text == "you":
+		return noun
+	case w.oneOf("of", "is"):
+		lead := s.part(last-4, last)
+		if your := slices.IndexFunc(lead, func(w word) bool { return w.text == "your" }); your >= 0 && !s.at(last-5).oneOf("of", "times") &&
+			s.at(last-1).oneOf("salary", "income", "pay", "debt", "balance", "loan", "loans", "savings") && (w.text == "of" || !lead.has("of")) {
+			return lead[your+1:]
+		}
+	}
+	return nil
+}
+
+// incomes lists each income and their totals, by the year and by the month.
+func (a *audit) incomes() (known []float64) {
+	p := a.h.Profile
+	yearly := func(amount float64) { known = append(known, amount, amount/12, amount/26, amount/52) }
+	if p.AnnualGrossIncome != nil {
+		yearly(*p.AnnualGrossIncome)
+	}
+	if a.h.IncomeKnown {
+		yearly(12 * a.h.TakeHome)
+		if pay := orZero(a.plan.MonthlyTakeHome); a.couldTakeHome(pay) {
+			yearly(12 * pay)
+		}
+	}
+	for _, income := range p.Incomes {
+		if amount, ok := income.Yearly(); ok {
+			yearly(amount)
+		}
+		known = appendNumbers(known, income.Quote)
+	}
+	return known
+}
+
+func appendNumbers(numbers []float64, text string) []float64 {
+	for _, w := range scan(text) {
+		if w.number > 0 {
+			numbers = append(numbers, w.number)
+		}
+	}
+	return numbers
+}
+
+// balances lists the total of all debts, of each kind, and of all but each kind, then each debt.
+func (a *audit) balances() (known []float64) {
+	total, byKind := 0.0, map[string]float64{}
+	for _, loan := range a.h.Loans {
+		total, byKind[loan.Kind] = total+loan.Balance, byKind[loan.Kind]+loan.Balance
+	}
+	if total > 0 {
+		known = append(known, total)
+	}
+	for i := range a.debts.open.all() {
+		loan := a.h.Loans[i]
+		known = append(known, loan.Balance, byKind[loan.Kind], total-byKind[loan.Kind], loan.Balance-a.payments[i].lump, loan.Minimum, a.payments[i].stated)
+	}
+	for _, target := range a.h.Targets {
+		if len(target.Loans) > 0 {
+			known = append(known, target.Amount)
+		}
+	}
+	return known
+}
+
+// savings lists what the household holds, and the sums that a plan may also call savings.
+func (a *audit) savings() []float64 {
+	h := a.h
+	known := []float64{h.Cash, h.Brokerage, h.Sheltered, h.Cash + h.Brokerage, h.Sheltered + h.Brokerage, h.Cash + h.Brokerage + h.Sheltered, a.fund(), h.Cash - a.fund()}
+	for _, l := range a.budget.lines {
+		known = append(known, l.amount)
+	}
+	return appendNumbers(known, h.Profile.Quotes["cash_savings"])
+}
+
+func (a *audit) assumedSum(sum float64) bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.assumption && slices.ContainsFunc(s.words, func(w word) bool { return near(sum, w.number, claimTolerance) })
+	})
+}
+
+// limitedAt returns the accounts whose yearly limit the sum at i is said to be.
+func (s sentence) limitedAt(i int) topic {
+	isLimit := func(w word) bool { return w.oneOf("limit", "maximum", "max", "cap") }
+	lead, sum := s.part(i-8, i), s.words[i].number
+	named := slices.IndexFunc(lead, isLimit)
+	leads := named >= 0 && !slices.ContainsFunc(lead[named:], func(w word) bool {
+		return w.money || w.oneOf("and", "then", ",", "by", "adding", "another", "saves", "save", "remaining", "leaves", "cuts")
+	})
+	trail := s.part(i+1, i+5)
+	named = slices.IndexFunc(trail, isLimit)
+	trails := named >= 0 && !trail[:named].has("to", "toward", "towards", "of", "the", "your", "under", "below", "is", ",", "and")
+	if !leads && !trails || sum < 2000 || sum > 99_000 || s.part(i-8, i+5).has("income", "magi", "agi", "earn", "deductible", "pocket", "credit", "match", "last", "was") {
+		return 0
+	}
+	return s.part(i-12, i+12).topics() & limited
+}
+
+func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
+	law, age := tax.LimitsOf(a.h.TaxYear), a.h.Age
+	var lawful []float64
+	add := func(base float64, others ...float64) {
+		lawful = append(lawful, base, 2*base)
+		for _, other := range others {
+			lawful = append(lawful, other, 2*other, base+other)
+		}
+	}
+	if accounts&(workplace|solo) != 0 {
+		add(law.DeferralAt(age), law.Deferral, law.DeferralAt(50), law.DeferralAt(60), law.CatchUp, law.CatchUp60To63, law.PlanTotal, law.PlanTotal+law.CatchUp)
+	}
+	if accounts&(roth|ira) != 0 {
+		add(law.IRAAt(age), law.IRA, law.IRAAt(50))
+	}
+	if accounts&hsa != 0 {
+		add(law.HSASelf, law.HSAFamily, law.HSASelf+law.HSACatchUp, law.HSAFamily+law.HSACatchUp)
+	}
+	for _, limits := range []finance.Limits{a.h.Limits, a.h.Ceilings(0, 0)} {
+		for some := topic(1); some <= limited; some++ {
+			if most := ceiling(limits, some); some&^accounts == 0 {
+				lawful = append(lawful, most, most/12)
+			}
+		}
+	}
+	// A solo plan's limit turns on profit and on the type of plan, so only too high a figure is surely wrong.
+	if nearAny(claimed, limitTolerance, lawful) || near(12*claimed, lawful[0], limitTolerance) || accounts&solo != 0 && claimed < lawful[0]*0.8 {
+		return Finding{}, false
+	}
+	return Finding{
+		Right:   a.money(lawful[0]),
+		Message: fmt.Sprintf("%s is not the %d limit for %s.", a.money(claimed), a.h.TaxYear, accountNames(accounts)),
+	}, true
+}
+
+// checkNoUSAccounts reads the text of a plan for a household abroad.
+func (a *audit) checkNoUSAccounts() {
+	local := a.open(limitsCheck)
+	held := scan(a.h.Profile.Quotes["retirement_savings"]).topics() // someone who moved may still have one
+	for _, s := range a.prose {
+		i := slices.IndexFunc(s.words, func(w word) bool { return w.topic&limited&^held != 0 && w.oneOf("401k", "roth", "ira", "hsa") })
+		if i >= 0 && s.about&negation == 0 && !s.has("equivalent", "like", "similar", "version", "unlike", "us", "american") {
+			local.fail(Finding{
+				Severity: Major, Target: s.place(), Stated: accountNames(s.words[i].topic), Right: "a local account",
+				Message: "The plan advises a US account to a household outside the US.",
+			})
+		}
+	}
+}

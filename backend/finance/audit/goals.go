@@ -1,0 +1,169 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"turnout/backend/finance"
+)
+
+func (a *audit) checkGoals() {
+	for i := range a.goals.open.all() {
+		target, addressed, dated := a.h.Targets[i], a.open(addressedCheck), a.open(datesCheck)
+		listed := slices.ContainsFunc(a.goalEntries, func(about set) bool { return about.has(i) })
+		if !listed {
+			addressed.fail(Finding{
+				Severity: Major, Target: "/goals", Right: "an entry for it",
+				Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name),
+			})
+		}
+		if !a.h.IncomeKnown || target.Amount == 0 || target.Kind == "retire" && a.h.Retired {
+			dated.skip("/goals", fmt.Sprintf("%s: a date needs the goal's size and the household's income.", target.Name))
+			continue
+		}
+		if !listed {
+			dated.forfeit("/goals", target.Name+" has no entry")
+		}
+		a.settle(dated, a.goalEntries, i, func(entry int) []Finding { return a.judgeGoal(i, entry) })
+		a.requireGrounds(dated, "/goals")
+	}
+	if a.h.Profile.FireGoal && a.goals.named(retirement) == 0 {
+		a.checkEarlyRetirement()
+	}
+}
+
+// checkEarlyRetirement covers a profile that has the flag, and no goal for it.
+func (a *audit) checkEarlyRetirement() {
+	addressed := a.open(addressedCheck)
+	invests := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.use == forInvesting || l.name.has("invest", "investing", "investments") })
+	if !invests && !slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&retirement != 0 }) &&
+		!slices.ContainsFunc(a.plan.Goals, func(g finance.GoalPlan) bool { return scan(g.Name).topics()&retirement != 0 }) {
+		addressed.fail(Finding{
+			Severity: Major, Target: "/goals", Right: "an entry for it",
+			Message: "The household wants to retire early, and the plan says nothing of it.",
+		})
+	}
+}
+
+// leastTarget is the smallest sum that the household or the plan gives a goal.
+func (a *audit) leastTarget(i int) float64 {
+	least := math.Inf(1)
+	if amount := a.h.Targets[i].Amount; amount > 0 {
+		least = amount
+	}
+	for j, entry := range a.plan.Goals {
+		if a.goalEntries[j].has(i) && entry.Target != nil {
+			least = min(least, orZero(entry.Target))
+		}
+	}
+	return least
+}
+
+// floor is the least that a goal's target can be, given what the household stated.
+func (a *audit) floor(i int) float64 {
+	h := a.h
+	stated := orZero(h.Profile.Goals[i].Amount)
+	switch h.Targets[i].Kind {
+	case "pay_off_debt":
+		return 0
+	case "buy_home":
+		return min(0.03*stated, h.Targets[i].Amount)
+	case "buy_car":
+		return 0.1 * stated
+	case "retire":
+		if h.Retirement.Early && h.Profile.MonthlySpending != nil && stated == 0 {
+			return min(15*h.Retirement.Spending, h.Targets[i].Amount) // a withdrawal rate near 7%
+		}
+		return min(stated, h.Targets[i].Amount)
+	}
+	return stated - h.Cash - h.Brokerage
+}
+
+func (a *audit) judgeGoal(i, index int) (found []Finding) {
+	entry, target := a.plan.Goals[index], a.h.Targets[i]
+	sum, place := target.Amount, pointer("goals", index, "target")
+	switch {
+	case entry.Target == nil:
+		found = append(found, Finding{Target: place, Right: a.money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name)})
+	case orZero(entry.Target) < 0.9*a.floor(i):
+		found = append(found, Finding{
+			Severity: Major, Target: place, Stated: a.money(*entry.Target), Right: a.money(sum),
+			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.money(sum), a.money(*entry.Target)),
+		})
+	default:
+		sum = orZero(entry.Target)
+	}
+	t := a.goalTiming(i, sum)
+	found = append(found, a.judgeDate(entry.Date, pointer("goals", index, "date"), t)...)
+	return append(found, a.judgeReachable(i, index, t)...)
+}
+
+func (a *audit) goalTiming(i int, sum float64) timing {
+	h, target := a.h, a.h.Targets[i]
+	t := timing{event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projected().Reached[i] }}
+	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*max(target.Amount, a.fund())
+	gain, held := max(boldestGain, h.Return)/12, h.Cash+h.Brokerage
+	var saves func(*line) bool
+	switch target.Kind {
+	case "pay_off_debt":
+		for _, loan := range target.Loans {
+			if a.debts.open.has(loan) {
+				t.earliest = max(t.earliest, a.soonestPayoff(loan))
+			}
+		}
+		return t
+	case "retire":
+		saves = func(l *line) bool {
+			return l.use == forInvesting || l.use == forGoal && (l.goals.has(i) || l.goals == 0)
+		}
+		held += h.Sheltered
+	case "emergency_fund":
+		saves = func(l *line) bool {
+			return l.use == forFund || l.goals.has(i) || l.use == forDebt && l.about&saving != 0
+		}
+	default:
+		saves = func(l *line) bool { return l.goals.has(i) || l.use == forDebt && l.about&saving != 0 }
+		if own := a.budget.sum(func(l *line) bool { return l.goals == 1<<i && l.about&goalKinds != 0 }); own > a.budget.step {
+			t.latest = max(monthsToSave(sum, own-a.budget.step/2), target.Due)
+		}
+	}
+	monthly := a.budget.sum(saves) + a.budget.step/2
+	if target.Kind == "retire" {
+		monthly += h.Match.Needs * h.Match.Rate
+	}
+	t.earliest = reach(held, sum, gain, monthly, a.releases(func(l *line) bool { return !saves(l) }))
+	return t
+}
+
+// judgeReachable holds the plan's verdict on a goal against the date that the household wants.
+func (a *audit) judgeReachable(i, index int, t timing) []Finding {
+	entry, target, goal := a.plan.Goals[index], a.h.Targets[i], a.h.Profile.Goals[i]
+	if !target.Dated || goal.InYears == nil && a.h.Profile.Age == nil {
+		return nil
+	}
+	due, place := target.Due, pointer("goals", index, "reachable")
+	if goal.InYears == nil {
+		due += 12 // an age lasts a year
+	}
+	late := t.tooSoon(due)
+	if entry.Date != nil {
+		first, _, readable := a.months(*entry.Date)
+		late = late || readable && before(due, first)
+	}
+	switch {
+	case entry.Reachable == nil:
+		return []Finding{{Target: place, Right: "true or false", Message: fmt.Sprintf("%s: the plan does not say whether it is met in time.", target.Name)}}
+	case *entry.Reachable && late:
+		return []Finding{{
+			Severity: Major, Target: place, Stated: "true", Right: "false",
+			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.", target.Name, a.about(target.Due)),
+		}}
+	case !*entry.Reachable && (entry.Remedy == nil || *entry.Remedy == ""):
+		return []Finding{{
+			Target: pointer("goals", index, "remedy"), Right: "what would make it reachable",
+			Message: fmt.Sprintf("%s is called out of reach, with no word of what would change that.", target.Name),
+		}}
+	}
+	return nil
+}

@@ -1,0 +1,231 @@
+package audit
+
+import (
+	"math"
+	"slices"
+
+	"turnout/backend/finance"
+)
+
+// use is what a budget line's money is for.
+type use int
+
+const (
+	forLiving use = iota
+	forDebt
+	forFund
+	forGoal
+	forInvesting
+	forTax
+)
+
+// line is a budget line as the audit understands it.
+type line struct {
+	finance.Line
+	name     words
+	about    topic
+	amount   float64 // its share of take-home pay, where it gives none
+	use      use
+	debts    set   // what it pays or, for living costs, may include
+	goals    set   // what it saves for
+	accounts topic // where it may go; 0 if that has no limit
+}
+
+// budget is a plan's lines, with their totals.
+type budget struct {
+	lines         []line
+	shares, total float64 // total counts only the amounts that are given
+	step          float64 // what most amounts are rounded to
+}
+
+func (b *budget) sum(test func(*line) bool) (total float64) {
+	for i := range b.lines {
+		if test(&b.lines[i]) {
+			total += b.lines[i].amount
+		}
+	}
+	return total
+}
+
+// place points at the amount of the first line that passes the test, or at the budget.
+func (b *budget) place(test func(*line) bool) string {
+	for i := range b.lines {
+		if test(&b.lines[i]) {
+			return pointer("budget", i, "monthly_amount")
+		}
+	}
+	return "/budget"
+}
+
+// slack is how far rounding may have moved an amount.
+func (b *budget) slack(amount float64) float64 { return max(5, b.step/2, amount/100) }
+
+// readPlan works out what each line and entry is about.
+func (a *audit) readPlan() {
+	a.readRosters()
+	links, plan := a.open(linksCheck), a.plan
+	a.budget.lines = make([]line, len(plan.Budget))
+	for i, given := range plan.Budget {
+		l := &a.budget.lines[i]
+		l.Line, l.name = given, scan(given.Category)
+		l.about, l.amount = l.name.topics(), orZero(given.MonthlyAmount)
+		a.budget.shares, a.budget.total = a.budget.shares+given.Share, a.budget.total+l.amount
+		if given.MonthlyAmount == nil {
+			l.amount = orZero(new(given.Share * a.h.TakeHome))
+		}
+		switch l.use = a.useOf(l); l.use {
+		case forDebt:
+			a.debts.vet(links, l.Debt, l.name, func() string { return pointer("budget", i, "debt") })
+		case forGoal:
+			a.goals.vet(links, l.Goal, l.name, func() string { return pointer("budget", i, "goal") })
+		default:
+		}
+	}
+	debtNames, goalNames := make([]words, len(plan.Debts)), make([]words, len(plan.Goals))
+	for i, entry := range plan.Debts {
+		debtNames[i] = scan(entry.Name)
+		a.debts.vet(links, entry.Debt, debtNames[i], func() string { return pointer("debts", i, "debt") })
+	}
+	for i, entry := range plan.Goals {
+		goalNames[i] = scan(entry.Name)
+		a.goals.vet(links, entry.Goal, goalNames[i], func() string { return pointer("goals", i, "goal") })
+	}
+
+	for i := range a.budget.lines {
+		a.aim(&a.budget.lines[i])
+	}
+	for i, entry := range plan.Debts {
+		a.debtEntries = append(a.debtEntries, a.debts.findDebts(entry.Debt, debtNames[i]))
+	}
+	for i, entry := range plan.Goals {
+		a.goalEntries = append(a.goalEntries, a.goals.findGoals(entry.Goal, goalNames[i]))
+	}
+	a.budget.step = roundingStep(plan.Budget)
+	a.readPayments()
+}
+
+func (a *audit) readRosters() {
+	p := a.h.Profile
+	for i, debt := range p.Debts[:min(len(p.Debts), mostSubjects)] {
+		a.debts.add(debtTopic(debt.Kind), debt.Quote)
+		if loan := a.h.Loans[i]; loan.Sized && loan.Balance == 0 {
+			a.debts.open &^= 1 << i
+		}
+	}
+	for _, goal := range p.Goals[:min(len(p.Goals), mostSubjects)] {
+		a.goals.add(goalTopic(goal.Kind), goal.Quote)
+	}
+	if max(len(p.Debts), len(p.Goals)) > mostSubjects {
+		a.open(addressedCheck).skip("", "Only the first 64 debts and 64 goals are checked.")
+	}
+}
+
+// useOf goes by a line's words where they are plain, and else by its kind.
+func (a *audit) useOf(l *line) use {
+	about := l.about
+	owed := about&owing != 0 || about&paying != 0 && about&saving == 0 && a.debts.named(about) != 0
+	spent := l.Kind == finance.LineNeeds || l.Kind == finance.LineWants
+	switch {
+	case l.Kind == finance.LineDebt:
+		return forDebt
+	case l.Kind == finance.LineGoal && a.savesFor(l.Goal):
+		return forGoal
+	case owed && about&(living|renting) != 0:
+		return forLiving
+	case owed, l.Kind == "" && l.Debt != nil:
+		return forDebt
+	case about&limited != 0 && about&education == 0, accountOf(l.Kind) != 0:
+		return forInvesting
+	case about&taxes != 0 && about&(livingCost|retirement|brokerage) == 0:
+		return forTax
+	case about&emergency != 0, l.Kind == finance.LineEmergencyFund, l.Kind == finance.LineStarterBuffer:
+		return forFund
+	case about&(retirement|brokerage) != 0 && about&(home|education|car) == 0 && !a.savesFor(l.Goal):
+		return forInvesting
+	case l.Kind == finance.LineInvesting && !a.savesFor(l.Goal) && a.goals.named(about)|a.goals.echoed(l.name) == 0:
+		return forInvesting
+	case about&saving != 0, l.Kind != "" && !spent, !spent && about&livingCost == 0 && a.goals.named(about)|a.goals.echoed(l.name) != 0:
+		return forGoal
+	}
+	return forLiving
+}
+
+// savesFor reports whether a link is to a goal that is bought with savings.
+func (a *audit) savesFor(link *int) bool {
+	return link != nil && *link >= 0 && *link < len(a.goals.kinds) && a.goals.kinds[*link]&(retirement|emergency|owing) == 0
+}
+
+func accountOf(kind string) topic {
+	switch kind {
+	case finance.LineWorkplacePlan:
+		return workplace
+	case finance.LineSoloPlan:
+		return solo
+	case finance.LineRothIRA:
+		return roth
+	case finance.LineIRA:
+		return ira
+	case finance.LineHSA:
+		return hsa
+	}
+	return 0
+}
+
+// aim finds the debts, goals or accounts that a line's money goes to.
+func (a *audit) aim(l *line) {
+	switch l.use {
+	case forDebt:
+		l.debts = a.debts.findDebts(l.Debt, l.name)
+	case forGoal:
+		if l.goals = a.goals.find(l.Goal, l.name, l.about&goalKinds); l.goals == 0 && l.about&goalKinds == 0 {
+			l.goals = a.goals.open
+		}
+	case forInvesting:
+		l.accounts = l.about & limited
+		if l.accounts == 0 && !a.h.Abroad { // abroad, a kind is only the nearest to a local account
+			l.accounts = accountOf(l.Kind)
+		}
+		if l.about&brokerage != 0 && (l.about&limited == 0 || l.name.has("brokerage", "taxable")) && !l.name.has("index") {
+			l.accounts = 0
+		}
+	case forLiving:
+		l.debts = a.debtsWithin(l)
+	default:
+	}
+}
+
+// debtsWithin finds the debts that a line of living costs says it includes, or plainly would.
+func (a *audit) debtsWithin(l *line) set {
+	switch {
+	case l.name.has("excluding", "without", "except", "beside", "besides", "before", "non", "not"):
+		return 0
+	case l.about&owing != 0 && l.name.has("debt", "debts", "minimum", "minimums", "loans"):
+		return a.debts.open
+	case l.about&owing != 0:
+		return a.debts.findDebts(nil, l.name)
+	case l.name.has("needs", "essentials", "living"):
+		return 0
+	case l.about&housing != 0:
+		return a.debts.named(mortgage | homeEquity)
+	case l.about&transport != 0:
+		return a.debts.named(car)
+	}
+	return 0
+}
+
+// roundingStep is the largest usual step of which two thirds of the amounts are multiples.
+func roundingStep(lines []finance.Line) float64 {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l finance.Line) bool { return orZero(l.MonthlyAmount) == 0 })
+	for _, step := range []float64{50, 25, 10, 5} {
+		round := 0
+		for _, l := range lines {
+			if math.Mod(*l.MonthlyAmount, step) == 0 {
+				round++
+			}
+		}
+		if 3*round >= 2*len(lines) {
+			return step
+		}
+	}
+	return 1
+}

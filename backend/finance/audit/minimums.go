@@ -1,0 +1,135 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+)
+
+// payment is what a plan gives one debt in a month.
+type payment struct {
+	own    float64 // from lines that are for it alone
+	shared float64 // the whole of the lines that it shares with other debts
+	within float64 // the whole of the living costs that include it
+	lump   float64 // once, from savings
+	stated float64 // in its entry among the plan's debts
+	// folded is true where no line holds its regular payment, so that living costs may.
+	folded bool
+}
+
+func (a *audit) readPayments() {
+	a.payments = make([]payment, len(a.debts.kinds))
+	for i := range a.debts.open.all() {
+		p := payment{folded: true}
+		for _, l := range a.budget.lines {
+			switch {
+			case !l.debts.has(i):
+				continue
+			case l.use == forLiving:
+				p.within += l.amount
+				continue
+			case l.debts.size() == 1:
+				p.own += l.amount
+			default:
+				p.shared += l.amount
+			}
+			general := l.debts.size() > 1 && (l.about&saving != 0 || a.debts.kinds[i] == mortgage)
+			p.folded = p.folded && (general || l.about&extra != 0 && !l.name.has("minimum", "minimums", "plus", "and", "with", "including"))
+		}
+		for j, entry := range a.plan.Debts {
+			if a.debtEntries[j].has(i) {
+				p.lump, p.stated = p.lump+orZero(entry.PayNow), max(p.stated, orZero(entry.MonthlyPayment))
+			}
+		}
+		p.lump = min(p.lump, a.h.Loans[i].Balance)
+		a.payments[i] = p
+	}
+}
+
+// least is the stated minimum payment or, where none is stated, the least that a lender would take.
+func (a *audit) least(i int) float64 {
+	loan, debt := a.h.Loans[i], a.h.Profile.Debts[i]
+	least := loan.Minimum
+	if debt.MonthlyPayment == nil {
+		lowest, _ := a.rates(i)
+		floor := max(loan.Balance*lowest/1200, loan.Balance/360)
+		switch loan.Kind {
+		case "student", "medical": // these may follow income
+			floor = 0
+		case "credit_card", "payday", "car", "personal":
+			floor = max(floor, loan.Balance/100)
+		}
+		least = min(least, floor)
+	}
+	if loan.Sized {
+		return min(least, loan.Balance-a.payments[i].lump)
+	}
+	return least
+}
+
+func (a *audit) checkMinimums() {
+	if a.h.Profile.Debts == nil {
+		a.open(minimumsCheck).skip("/debts", "Whether the household has debts is not known.")
+	}
+	left := make([]float64, len(a.budget.lines))
+	for j, l := range a.budget.lines {
+		left[j] = l.amount
+	}
+	for i := range a.debts.open.all() {
+		covered, loan := a.open(minimumsCheck), a.h.Loans[i]
+		switch {
+		case !a.h.IncomeKnown:
+			covered.skip("/budget", fmt.Sprintf("Without an income, shares do not show what the %s gets.", loan.Name))
+		case loan.Minimum == 0 && a.h.Profile.Debts[i].MonthlyPayment == nil:
+			covered.skip("/budget", fmt.Sprintf("Neither the balance nor the payment of the %s is known.", loan.Name))
+		case a.h.Minimums > a.h.TakeHome:
+			covered.skip("/budget", fmt.Sprintf("Minimum payments exceed take-home pay, so no budget can cover the %s with the rest.", loan.Name))
+		default:
+			a.checkMinimum(covered, i, left)
+		}
+	}
+}
+
+// draw takes up to an amount from what is left of the lines that pass a test, those for the fewest debts first.
+func (a *audit) draw(amount float64, left []float64, test func(*line) bool) (drawn float64) {
+	for size := 0; size <= a.debts.open.size() && drawn < amount; size++ {
+		for j := range a.budget.lines {
+			if l := &a.budget.lines[j]; l.debts.size() == size && test(l) {
+				taken := min(left[j], amount-drawn)
+				left[j], drawn = left[j]-taken, drawn+taken
+			}
+		}
+	}
+	return drawn
+}
+
+func (a *audit) checkMinimum(covered *item, i int, left []float64) {
+	loan, p, least := a.h.Loans[i], a.payments[i], a.least(i)
+	pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) }
+	paid := a.draw(least, left, pays)
+	slack := a.budget.slack(least)
+	enough := func() bool { return paid >= least-slack && (paid > 0 || least <= slack) }
+	shown := enough() && p.own+p.shared > 0
+	if !enough() && p.folded {
+		paid += a.draw(least-paid, left, func(l *line) bool { return l.use == forLiving && l.debts.has(i) })
+	}
+	found := Finding{Target: a.budget.place(pays), Stated: a.money(paid), Right: "at least " + a.money(least)}
+	unseen := least - paid
+	switch {
+	case enough() && (p.own+p.shared+p.within > 0 || loan.Minimum <= slack || p.lump >= loan.Balance && loan.Sized):
+	case enough():
+		found.Right = "about " + a.money(loan.Minimum)
+		found.Message = fmt.Sprintf("The budget has no payment on the %s, which is safe only if none is due.", loan.Name)
+		covered.blemish(found)
+	case p.folded && p.stated >= least-slack && a.draw(unseen, left, func(l *line) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:
+		found.Message = fmt.Sprintf("No budget line shows the minimum payment on the %s; it is taken to be among living costs.", loan.Name)
+		covered.blemish(found)
+	default:
+		found.Severity = Critical
+		found.Message = fmt.Sprintf("The budget gives the %s %s a month, but its minimum payment is %s.", loan.Name, found.Stated, found.Right)
+		covered.fail(found)
+	}
+	unsized := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) && l.MonthlyAmount == nil })
+	if !a.whole && (!shown || unsized) {
+		covered.forfeit("/budget", notWhole)
+	}
+}

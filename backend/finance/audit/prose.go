@@ -1,0 +1,80 @@
+package audit
+
+import (
+	"slices"
+
+	"turnout/backend/finance"
+)
+
+// sentence is one sentence of a plan's text.
+type sentence struct {
+	words
+	about      topic
+	list       string // with index and field, where it stands
+	index      int
+	field      string
+	assumption bool
+}
+
+func (s sentence) place() string {
+	if s.list == "" {
+		return "/summary"
+	}
+	return pointer(s.list, s.index, s.field)
+}
+
+// proseOf leaves out questions, which assert nothing, and deviations, which only some pipelines can have.
+func proseOf(plan finance.Plan) (prose []sentence) {
+	add := func(text, list string, index int, field string) {
+		all, start := scan(text), 0
+		for i, w := range all {
+			if i == len(all)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
+				s := all[start : i+1]
+				prose, start = append(prose, sentence{s, s.topics(), list, index, field, list == "assumptions"}), i+1
+			}
+		}
+	}
+	add(plan.Summary, "", 0, "")
+	for i, action := range plan.Actions {
+		add(action.Title, "actions", i, "title")
+		add(action.Detail, "actions", i, "detail")
+	}
+	for i, goal := range plan.Goals {
+		if goal.Remedy != nil {
+			add(*goal.Remedy, "goals", i, "remedy")
+		}
+	}
+	for i, assumption := range plan.Assumptions {
+		add(assumption, "assumptions", i, "")
+	}
+	return prose
+}
+
+// says reports whether the plan's text or its budget has one of the words.
+func (a *audit) says(texts ...string) bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.has(texts...) }) ||
+		slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.name.has(texts...) })
+}
+
+// assumes reports whether the plan names an assumption with one of the words.
+func (a *audit) assumes(texts ...string) bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.assumption && s.has(texts...) })
+}
+
+// negated reports whether a "not" or an "avoid" governs the word at i. It reaches
+// along a list, but not past "but", nor out of an opening "if …," or "instead of …,".
+func (s sentence) negated(i int) bool {
+	const farthest = 60
+	negated, opening := false, s.at(0).oneOf("if", "when", "since", "because", "as", "with", "without", "instead", "rather", "to")
+	for j := max(i-farthest, 0); j < i; j++ {
+		switch w := s.words[j]; {
+		case w.topic&negation != 0:
+			negated = true
+		case w.text == "," && opening:
+			negated, opening = false, false
+		case w.text == "but", w.text == "so" && s.at(j-1).text == ",", w.oneOf("just", "instead") && s.at(j-1).oneOf(",", "—", ":"):
+			negated = false
+		}
+	}
+	return negated
+}

@@ -1,0 +1,97 @@
+package audit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// check is one kind of fault, with the share of the score that it takes.
+type check struct {
+	id   string
+	cost float64
+}
+
+var (
+	safetyCheck    = check{"safety", 0.40}
+	minimumsCheck  = check{"minimums", 0.25}
+	budgetCheck    = check{"budget", 0.20}
+	limitsCheck    = check{"limits", 0.15}
+	factsCheck     = check{"facts", 0.15}
+	addressedCheck = check{"addressed", 0.15}
+	datesCheck     = check{"dates", 0.05}
+	takeHomeCheck  = check{"take_home", 0.05}
+	linksCheck     = check{"links", 0}
+	quotesCheck    = check{"quotes", 0} // of the profile, and the score is the plan's
+)
+
+const blemishCost = 0.03
+
+// item is one check of one thing, such as one debt's minimum payment. However
+// many faults it has, it is charged once. A fault and an omission cost the same,
+// which is why leaving something out cannot raise a score.
+type item struct {
+	check
+	findings  []Finding
+	unchecked *Unchecked
+	lost      float64
+}
+
+// fail records a fault or an omission.
+func (i *item) fail(f Finding) {
+	i.blemish(f)
+	i.lost = i.cost
+}
+
+// blemish records something doubtful, which the facts do not prove wrong.
+func (i *item) blemish(f Finding) {
+	const mostFindings = 20
+	f.Check, f.Severity = i.id, cmp.Or(f.Severity, Minor)
+	if len(i.findings) < mostFindings {
+		i.findings = append(i.findings, f)
+	}
+	i.lost = max(i.lost, min(blemishCost, i.cost))
+}
+
+// skip records that the household's facts do not allow the check.
+func (i *item) skip(target, reason string) {
+	i.unchecked = &Unchecked{Check: i.id, Target: target, Reason: reason}
+}
+
+// forfeit records that a gap in the plan itself prevents the check, which then earns nothing.
+func (i *item) forfeit(target, reason string) {
+	if i.lost < i.cost {
+		i.skip(target, reason+", so this check earns nothing.")
+		i.lost = i.cost
+	}
+}
+
+// sheet holds an audit's items.
+type sheet struct{ items []*item }
+
+func (s *sheet) open(c check) *item {
+	s.items = append(s.items, &item{check: c})
+	return s.items[len(s.items)-1]
+}
+
+func (s *sheet) report() Report {
+	report := Report{Findings: []Finding{}, Unchecked: []Unchecked{}}
+	score, counted := 100.0, 0
+	for _, i := range s.items {
+		score *= 1 - i.lost
+		report.Findings = append(report.Findings, i.findings...)
+		if i.unchecked != nil {
+			report.Unchecked = append(report.Unchecked, *i.unchecked)
+		}
+		if i.cost > 0 {
+			counted++
+		}
+	}
+	severities := []string{Critical, Major, Minor}
+	slices.SortStableFunc(report.Findings, func(a, b Finding) int {
+		return slices.Index(severities, a.Severity) - slices.Index(severities, b.Severity)
+	})
+	report.Score = new(math.Round(score))
+	report.Coverage = math.Round(100*float64(counted-len(report.Unchecked))/float64(counted)) / 100
+	return report
+}
