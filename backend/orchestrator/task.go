@@ -144,6 +144,11 @@ func (t *team) delegate(task *task, at place, sc *scope) error {
 	err := t.perform(task.member.Step, r, task.member.decision, at, own)
 	sc.clock = own.clock
 	task.result, task.summary, task.selfCheck, task.ready = own.get(task.Member), r.Summary, r.SelfCheck, sc.clock
-	task.challenges = own.challenges()[len(sc.challenges()):]
+	task.challenges = own.challengesBy(namesIn(task.member.Step))
+	if t.pipeline.Step(task.Member) == nil { // a specialist is no step, so its challenges are its team's
+		own.replaceChallenges([]string{t.Name}, nil)
+		own.raise(t.Name, r.Challenges)
+		task.challenges = own.challengesBy([]string{t.Name})
+	}
 	return err
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -39,6 +40,7 @@ type compiler struct {
 	bindings []binding // innermost last
 	slots    int
 	nodes    int
+	depth    int
 	locals   int // how many uses of bindings were compiled
 	names    []string
 	faults   []string
@@ -82,6 +84,11 @@ func (c *compiler) valueOf(k kind, node ast.Node) term {
 
 func (c *compiler) term(node ast.Node) term {
 	c.nodes++
+	c.depth++
+	defer func() { c.depth-- }()
+	if c.depth > maxDepth {
+		return c.fault("nests more than %d deep", maxDepth)
+	}
 	switch n := node.(type) {
 	case *ast.NilNode:
 		return constant(anything, nil)
@@ -138,7 +145,7 @@ func (c *compiler) variable(name string) term {
 	}
 	s, why := c.resolve(name)
 	if s == nil {
-		return c.fault("reads %q%s", name, why)
+		return c.fault("reads %q%s", name, cmp.Or(why, ", which is nothing that it can see"))
 	}
 	if !slices.Contains(c.names, name) {
 		c.names = append(c.names, name)
@@ -173,7 +180,11 @@ func (c *compiler) member(n *ast.MemberNode) term {
 	case !owner.shape.mayBe(objectKind):
 		return c.fault("reads %q from %s, which is %s", name, n.Node, owner.shape.kind)
 	case owner.shape.kind == objectKind && owner.shape.item == nil:
-		return c.fault("reads %q, which %s does not have%s", name, n.Node, hint(name, slices.Sorted(maps.Keys(owner.shape.fields))))
+		why := hint(name, slices.Sorted(maps.Keys(owner.shape.fields)))
+		if !isGuess(why) {
+			why = fmt.Sprintf(", which %s does not have%s", n.Node, why)
+		}
+		return c.fault("reads %q%s", name, why)
 	default:
 		s = owner.shape.element()
 	}

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	maxExpression = 10_000    // bytes
+	maxExpression = 10_000 // bytes
+	maxDepth      = 100
 	maxTurns      = 2_000_000 // a turn is about one operation, or one value built
 	toolTurns     = 2_000
 )
@@ -57,6 +58,9 @@ func compile(source string, toolbox Toolbox, resolve resolver) (*Expression, []s
 		message := err.Error()
 		if located, ok := errors.AsType[*file.Error](err); ok {
 			message = fmt.Sprintf("%s, at character %d", located.Message, located.From+1)
+			if strings.Contains(located.Message, `Operator(":")`) {
+				message += "; an object for each item needs brackets around it, as in map(list, ({name: #}))"
+			}
 		}
 		return nil, []string{"cannot be read: " + message}
 	}

@@ -118,8 +118,8 @@ func (l *loader) output(n *node) (Output, *shape) {
 }
 
 func (l *loader) inlineOutput(n *node) (Output, *shape) {
-	if n.bytes > maxSchema {
-		l.problem(n, "output is larger than %d KB", maxSchema>>10)
+	if n.bytes > maxSchema || expandedSize(n, n, map[*node]int{}) > maxSchema {
+		l.problem(n, "output is larger than %d KB, with its references expanded", maxSchema>>10)
 		return Output{}, anything
 	}
 	if !l.checkSchema(n) {

@@ -46,6 +46,8 @@ func hint(name string, known []string) string {
 	return ""
 }
 
+func isGuess(hint string) bool { return strings.HasSuffix(hint, "?") }
+
 // distance is Levenshtein's.
 func distance(a, b string) int {
 	row := make([]int, len(b)+1)

@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -61,4 +63,31 @@ func (l *loader) checkSchema(n *node) bool {
 		}
 	}
 	return sound
+}
+
+// expandedSize counts a schema with each reference replaced by its target,
+// which is the work of validating against it. A reference back to itself counts once.
+func expandedSize(root, n *node, known map[*node]int) int {
+	if size, ok := known[n]; ok || n == nil {
+		return size
+	}
+	known[n] = 1
+	size := 1 + len(n.text)
+	for _, item := range n.items {
+		size += expandedSize(root, item, known)
+	}
+	if ref := n.get("$ref"); ref != nil {
+		target := root
+		pointer, _ := url.PathUnescape(ref.text)
+		for _, name := range strings.Split(pointer, "/")[1:] {
+			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == listKind && i >= 0 && i < len(target.items) {
+				target = target.items[i]
+			} else {
+				target = target.get(strings.ReplaceAll(strings.ReplaceAll(name, "~1", "/"), "~0", "~"))
+			}
+		}
+		size += expandedSize(root, target, known)
+	}
+	known[n] = min(size, maxSchema+1)
+	return known[n]
 }

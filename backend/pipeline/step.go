@@ -105,7 +105,7 @@ func (l *loader) kindOfStep(n *node) string {
 	}
 	guess := ""
 	for _, key := range n.names() {
-		if h := hint(key, stepKinds); len(found) == 0 && !slices.Contains(stepKeys, key) && strings.HasSuffix(h, "?") {
+		if h := hint(key, stepKinds); len(found) == 0 && !slices.Contains(stepKeys, key) && isGuess(h) {
 			guess = h
 		}
 	}

@@ -7,8 +7,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 const (
@@ -40,7 +41,7 @@ func parse(file, text string) document {
 	if len(tree.Content) == 0 {
 		return document{}
 	}
-	c := converter{file: file, anchors: map[*yaml.Node]*node{}}
+	c := converter{file: file, anchors: map[*yaml.Node]*node{}, bareTags: bareTags(text)}
 	if len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null" {
 		c.fail(&second, "a second document starts here; a file holds one")
 	}
@@ -52,21 +53,42 @@ func parse(file, text string) document {
 }
 
 func syntaxProblem(file string, err error) *Problem {
-	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if place, rest, ok := strings.Cut(message, ": "); ok {
-		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			line, message = n, rest
+	p := &Problem{File: file, Line: 1, Column: 1, Message: err.Error()}
+	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
+		p.Line, p.Column, p.Message = max(1, located.Mark.Line), max(1, located.Mark.Column), located.Message
+		if start := located.ContextMark.Line; start > 0 && start < p.Line {
+			p.Message += fmt.Sprintf(" %s from line %d", located.ContextMsg, start)
 		}
 	}
-	return &Problem{File: file, Line: line, Column: 1, Message: "this is not YAML: " + message +
-		`; indent with spaces, and quote a text that holds ": " or starts with a symbol`}
+	p.Message = "this is not YAML: " + p.Message + `; indent evenly with spaces, and quote a text that holds ": " or starts with a symbol`
+	return p
+}
+
+// bareTags gives the line and column of each lone "!". The parser drops one that
+// starts a value without a trace, which would turn a rule into its opposite.
+func bareTags(text string) map[[2]int]bool {
+	found := map[[2]int]bool{}
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; !strings.Contains(line, "!") {
+			continue
+		}
+		runes := []rune(line)
+		for i, r := range runes[:len(runes)-1] {
+			if r == '!' && unicode.IsSpace(runes[i+1]) {
+				found[[2]int{number, i + 1}] = true
+			}
+		}
+	}
+	return found
 }
 
 type converter struct {
-	file    string
-	anchors map[*yaml.Node]*node
-	merges  int // keys that << went through
-	problem *Problem
+	file     string
+	anchors  map[*yaml.Node]*node
+	bareTags map[[2]int]bool
+	merges   int // keys that << went through
+	problem  *Problem
 }
 
 func (c *converter) fail(at *yaml.Node, format string, args ...any) {
@@ -114,8 +136,8 @@ func (n *node) add(key, item *node) {
 
 func (c *converter) scalar(from *yaml.Node, n *node) {
 	n.kind, n.text, n.scalar, n.bytes = textKind, from.Value, from.Value, 1+len(from.Value)
-	if from.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(from.Tag, "!!") {
-		c.fail(from, "YAML takes %s for a tag; put the whole expression in quotes", from.Tag)
+	if from.Style&yaml.TaggedStyle != 0 && from.Tag != "!!str" || c.bareTags[[2]int{from.Line, from.Column}] {
+		c.fail(from, "YAML takes a leading ! for a tag; put the whole expression in quotes")
 	}
 	switch from.ShortTag() {
 	case "!!null":

@@ -1,0 +1,122 @@
+package orchestrator_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"turnout/backend/model"
+	. "turnout/backend/orchestrator"
+)
+
+// review takes each finding as "severity target".
+func review(findings ...string) string {
+	list := []Finding{}
+	for _, f := range findings {
+		severity, target, _ := strings.Cut(f, " ")
+		list = append(list, Finding{Target: target, Severity: severity, Message: "about " + target})
+	}
+	return asJSON(map[string]any{"findings": list})
+}
+
+func panel(settings string) string {
+	return `steps: [{name: panel, ` + settings + ` parallel: [
+		{agent: reviewer, name: a}, {agent: reviewer, name: b}, {agent: reviewer, name: c, optional: true}, writer]}]`
+}
+
+func TestParallelReviewersAreInFlightTogetherAndTakeTheTimeOfOne(t *testing.T) {
+	var arrived sync.WaitGroup
+	arrived.Add(4)
+	s := &stage{script: func(string, model.Request) any {
+		arrived.Done()
+		arrived.Wait() // one after another, they would never get past this
+		return review()
+	}}
+	trace := s.walk(t, panel(""))
+	wantRoute(t, trace, Succeeded, "panel a b c writer")
+	equal(t, trace.Seconds, 1)
+}
+
+func TestCodeMergesFindingsOnOneTarget(t *testing.T) {
+	s := scripted(map[string]any{"a": review("minor /tone", "minor /sum", "minor /sum"), "b": review("major /Sum/"), "c": review()})
+	equal(t, string(span(t, s.walk(t, panel("")), "panel").Output), `{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
+		`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],"messages":["about /sum","about /sum","about /Sum/"]},`+
+		`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],"reports":{"writer":"text"}}`)
+}
+
+func TestAVerdictComesFromThresholdsAndNeverFromSilence(t *testing.T) {
+	for _, c := range []struct {
+		settings string
+		third    any
+		want     string
+	}{
+		{"thresholds: {major: 1},", review("minor y"), `"pass"`},
+		{"thresholds: {major: 0},", review(), `"revise"`},
+		{"thresholds: {major: 0}, agreement: 2,", review(), `"pass"`},
+		{"thresholds: {major: 0}, agreement: 2,", review("major x"), `"revise"`},
+		{"thresholds: {major: 1},", model.Blocked, `null`},
+		{"thresholds: {major: 0},", model.Blocked, `"revise"`},
+	} {
+		trace := scripted(map[string]any{"a": review("major x"), "b": review(), "c": c.third}).walk(t, panel(c.settings))
+		has(t, string(span(t, trace, "panel").Output), `"verdict":`+c.want)
+	}
+	trace := builtin(t, "steps: [{thresholds: {major: 0}, parallel: [{agent: reviewer, skip_if: 'true'}]}, counter]")
+	wantRoute(t, trace, Succeeded, "parallel reviewer=skipped counter")
+	has(t, string(span(t, trace, "parallel").Output), `"verdict":null`)
+}
+
+func TestAFailedBranchLetsTheOthersFinish(t *testing.T) {
+	trace := scripted(map[string]any{"a": model.Blocked, "b": review(), "c": review()}).walk(t, panel(""))
+	wantRoute(t, trace, Failed, "panel=failed a=failed b c writer")
+}
+
+func docsExample(t *testing.T) string {
+	page, err := os.ReadFile("../../docs/pipelines.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, example, _ := strings.Cut(string(page), "```yaml")
+	example, _, _ = strings.Cut(example, "```")
+	return example
+}
+
+func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
+	s := scripted(map[string]any{
+		"writer@1": "The moon is cheese.", "writer@2": "The moon is rock.",
+		"fact_checker@1": review("critical cheese"), "editor@1": review("minor moon"), "fact_checker": review(), "editor": review("minor moon"),
+	})
+	trace := s.walk(t, docsExample(t))
+	wantRoute(t, trace, Succeeded, "revise revise@1 writer@1 panel@1 fact_checker@1 editor@1 revise@2 writer@2 panel@2 fact_checker@2 editor@2")
+	equal(t, string(trace.Result), `"The moon is rock."`)
+	equal(t, string(span(t, trace, "revise").Output), `{"rounds":2,"met":true,"stopped":"until"}`)
+	has(t, s.told(t, "writer@2#1.1"), "The moon is cheese.", "about cheese", "about moon", "round 2")
+	has(t, s.told(t, "editor@2#1.1"), "Your open findings", "about moon")
+	lacks(t, s.told(t, "editor@2#1.1"), "cheese")
+	lacks(t, s.requests["writer@1#1.1"].System, "Be brief")
+
+	m := Measure(trace.Spans)
+	equal(t, asJSON(m.Severities), `{"critical":1,"major":0,"minor":1}`)
+	equal(t, fmt.Sprint(*m.SecondsToFinding, *m.CachedTokens, *m.CoordinationShare, m.Agents[0].Called, *m.Agents[0].Usage.Total), "2 12 0 2 20")
+	equal(t, asJSON(span(t, trace, "writer@2").Handoffs[0]), `{"from":"writer","bytes":19,"seconds":1}`)
+}
+
+func TestALoopStopsAndSaysWhy(t *testing.T) {
+	trace := scripted(map[string]any{"fact_checker": review("major x"), "editor": review()}).walk(t, docsExample(t))
+	equal(t, span(t, trace, "revise").Note, "Stopped because round 2 changed nothing")
+	trace = builtin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total ?? 0) + round}]}]")
+	equal(t, string(span(t, trace, "total@4").Output)+string(span(t, trace, "loop").Output), `10{"rounds":4,"met":false,"stopped":"max"}`)
+	equal(t, trace.Status, Failed)
+}
+
+func TestMeasuresThatAreNotKnownAreNull(t *testing.T) {
+	m := Measure(builtin(t, "steps: [counter]").Spans)
+	if m.CoordinationShare != nil || m.HandoffBytes != nil || m.Severities != nil || m.SecondsToFinding != nil {
+		t.Errorf("a computed run has %s", asJSON(m))
+	}
+	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t, "steps: [counter, {agent: writer, skip_if: counter.n > 1}]")
+	equal(t, *Measure(trace.Spans).CoordinationShare, 0.5)
+	span(t, trace, "writer#1.1").Call.Usage.Total = nil
+	equal(t, Measure(trace.Spans).CoordinationShare, nil)
+}

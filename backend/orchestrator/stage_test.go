@@ -1,0 +1,205 @@
+package orchestrator_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"turnout/backend/fault"
+	"turnout/backend/model"
+	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+)
+
+const countSchema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{"n":{"type":["number","null"]},"twice":{"type":"number"}}}`
+
+var toolbox = pipeline.Toolbox{
+	Schemas: map[string]pipeline.Schema{"tally": {JSON: []byte(countSchema), Finish: func(output json.RawMessage) (json.RawMessage, error) {
+		var tally struct {
+			N     *float64 `json:"n"`
+			Twice float64  `json:"twice,omitempty"`
+			Bonus float64  `json:"bonus,omitempty"`
+		}
+		if err := json.Unmarshal(output, &tally); err != nil || tally.N == nil {
+			return output, err
+		}
+		if *tally.N < 0 {
+			return nil, errors.New("n is negative")
+		}
+		tally.Twice = 2**tally.N + tally.Bonus
+		return json.Marshal(tally)
+	}}},
+	Tools: []pipeline.Tool{{
+		Name: "scale", Description: "Multiplies a tally", Result: []byte(`{"type":"number"}`),
+		Parameters: []pipeline.Parameter{{Name: "tally", Schema: []byte(countSchema)}, {Name: "by", Schema: []byte(`{"type":"number"}`)}},
+		Call:       func(a []any) (any, error) { return a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil },
+	}},
+}
+
+var library = map[string]string{"AGENTS.md": "Be brief.", "agents.yaml": `
+counter: {description: Counts, instructions: Count., reads: persona, output: tally, computed: "{n: len(persona)}"}
+writer: {description: Writes, instructions: Write.}
+lead: {description: Leads, instructions: Lead.}
+reviewer: {description: Reviews, instructions: Review., output: findings}
+`}
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func load(t fataler, text string) *pipeline.Pipeline {
+	p, err := pipeline.Load(pipeline.Source{Text: text, Library: library}, toolbox)
+	if err != nil {
+		t.Fatalf("%v\nin\n%s", err, text)
+	}
+	return p
+}
+
+// stage is a scripted model behind a journal. Each call takes one second and ten tokens.
+type stage struct {
+	// script gives a reply's text, a *model.Reply, a final failure's model.Class, or an error.
+	script func(place string, request model.Request) any
+
+	mutex    sync.Mutex
+	journal  map[string]*model.Call
+	requests map[string]model.Request // by place
+	paid     int
+}
+
+// scripted answers by the longest prefix of a call's place.
+func scripted(replies map[string]any) *stage {
+	return &stage{script: func(place string, _ model.Request) any {
+		for ; place != ""; place = place[:len(place)-1] {
+			if reply, ok := replies[place]; ok {
+				return reply
+			}
+		}
+		return "text"
+	}}
+}
+
+func stop(class model.Class) error {
+	return fault.New(fault.Stopped, "%w", &model.Failure{Class: class, Message: string(class)})
+}
+
+func (s *stage) Call(_ context.Context, place string, request model.Request, _ time.Duration) (*model.Call, error) {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	key := place + string(encoded)
+	s.mutex.Lock()
+	if s.journal == nil {
+		s.journal, s.requests = map[string]*model.Call{}, map[string]model.Request{}
+	}
+	call := s.journal[key]
+	s.requests[place] = request
+	s.mutex.Unlock()
+	if call == nil {
+		call = &model.Call{Key: place, Seconds: 1, Usage: model.NoUsage()}
+		call.Usage.Calls, *call.Usage.Total, *call.Usage.Cached = 1, 10, 2
+		switch reply := s.script(place, request).(type) {
+		case string:
+			call.Reply = &model.Reply{Text: reply}
+		case *model.Reply:
+			call.Reply = reply
+		case model.Class:
+			call.Failure = &model.Failure{Class: reply, Message: string(reply)}
+		case error:
+			return nil, reply
+		}
+		s.mutex.Lock()
+		s.journal[key] = call
+		s.paid++
+		s.mutex.Unlock()
+	}
+	if call.Failure != nil {
+		return call, fault.New(fault.Failed, "%w", call.Failure)
+	}
+	return call, nil
+}
+
+func (s *stage) input() orchestrator.Input {
+	return orchestrator.Input{Persona: "Ada", Model: "fake/one", Date: "2030-01-01", Caller: s}
+}
+
+func (s *stage) walk(t *testing.T, text string) orchestrator.Trace {
+	return orchestrator.Walk(t.Context(), load(t, text), s.input())
+}
+
+// told is all that the messages of one call say.
+func (s *stage) told(t *testing.T, place string) string {
+	t.Helper()
+	request, ok := s.requests[place]
+	if !ok {
+		t.Fatalf("no call was made at %s", place)
+	}
+	var text strings.Builder
+	for _, message := range request.Messages {
+		text.WriteString(strings.Join(message.Parts, ""))
+	}
+	return text.String()
+}
+
+func builtin(t *testing.T, text string) orchestrator.Trace {
+	return orchestrator.Walk(t.Context(), load(t, text), orchestrator.Input{Persona: "Ada", Model: model.Builtin})
+}
+
+func span(t *testing.T, trace orchestrator.Trace, id string) orchestrator.Span {
+	t.Helper()
+	for _, s := range trace.Spans {
+		if s.ID == id {
+			return s
+		}
+	}
+	t.Fatalf("no span is %s in %s", id, route(trace))
+	return orchestrator.Span{}
+}
+
+// route lists the spans but for calls, and the status of each that did not succeed.
+func route(trace orchestrator.Trace) string {
+	var words []string
+	for _, s := range trace.Spans {
+		if s.Kind != orchestrator.CallSpan {
+			words = append(words, strings.TrimSuffix(s.ID+"="+string(s.Status), "=succeeded"))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func wantRoute(t *testing.T, trace orchestrator.Trace, status orchestrator.Status, want string) {
+	t.Helper()
+	if got := route(trace); trace.Status != status || got != want {
+		t.Fatalf("the walk is %s (%v):\n%s\nwant %s:\n%s", trace.Status, trace.Err, got, status, want)
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %v\nwant %v", got, want)
+	}
+}
+
+func has(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	for _, want := range wanted {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in\n%s", want, text)
+		}
+	}
+}
+
+func lacks(t *testing.T, text, unwanted string) {
+	t.Helper()
+	if strings.Contains(text, unwanted) {
+		t.Errorf("%q is in\n%s", unwanted, text)
+	}
+}
+
+func asJSON(value any) string {
+	encoded, _ := pipeline.Encode(value)
+	return string(encoded)
+}
