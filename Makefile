@@ -38,6 +38,7 @@ generate: $(MODULES)
 lint: $(GOLANGCI_LINT) $(MODULES)
 	$(GOLANGCI_LINT) run --build-tags realmodel ./...
 	$(if $(WINDOW_TAGS),$(GOLANGCI_LINT) run --build-tags $(WINDOW_TAGS) ./app/...)
+	cd bench && ../$(GOLANGCI_LINT) run ./...
 	cd frontend && npm run lint && npm run typecheck
 
 test:
@@ -50,5 +51,9 @@ test:
 test-model:
 	build/with-model.sh go test -tags realmodel -run RealModel -count 1 -timeout 60m -v ./e2e
 
-bench:
-	go test -run '^$$' -bench . -benchmem ./...
+# The peers are installed under bench/, outside the product's module.
+bench: $(PAGES)
+	go test -run '^$$' -bench . -benchmem ./backend/...
+	CGO_ENABLED=0 go build -o .tools/bench/turnout .
+	cd bench/langgraph && npm ci --no-audit --no-fund
+	cd bench && go build -o ../.tools/bench/ . ./eino ./floor && ../.tools/bench/bench -programs "$(CURDIR)/.tools/bench"
