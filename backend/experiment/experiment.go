@@ -4,6 +4,7 @@ package experiment
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"turnout/backend/run"
@@ -29,6 +30,8 @@ type Design struct {
 	Independent bool      `json:"independent" doc:"No call is shared between pipelines"`
 	Seed        uint64    `json:"seed" doc:"Shuffles the work"`
 	Concurrency int       `json:"concurrency"`
+	Margin      float64   `json:"margin" doc:"The loss of audit score that counts as no worse, fixed beforehand"`
+	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
 	Imported    bool      `json:"imported,omitempty"`
 	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 
@@ -91,8 +94,9 @@ func (d *Design) IsBatch() bool { return len(d.Arms) == 1 && d.Repeats == 1 }
 func (d *Design) blocks() int { return d.Personas * d.Repeats }
 
 // Place returns a run's index in the order of the personas, then repeats, then arms.
+// It is negative for a run that is not the experiment's.
 func (d *Design) Place(runID string) int {
-	number, _ := strconv.Atoi(runID[len(d.ID)+1:]) // runID wrote it
+	number, _ := strconv.Atoi(strings.TrimPrefix(runID, d.ID+"-"))
 	return number - 1
 }
 

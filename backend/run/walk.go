@@ -48,7 +48,7 @@ func walk(job *Job, thread Thread, caller orchestrator.Caller, leg Leg) {
 	progress.stop()
 
 	current.Outcome = Outcome{Result: trace.Result, ResultSchema: trace.ResultSchema, Unapproved: trace.WaitsAtEnd, Steps: trace.Spans}
-	current.Seconds = trace.Seconds
+	current.Seconds, current.AuditScore = trace.Seconds, nil
 	current.Status = Status(trace.Status)
 	if trace.Err != nil {
 		current.Error = trace.Err.Error()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"turnout/backend/experiment/comparison"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
@@ -63,11 +64,13 @@ type runRow struct {
 	run    *run.Run
 	owner  any
 	record string
+	digest any // nil unless a comparison measures the run
 }
 
 func (s *Store) packRun(r *run.Run, long texts) (runRow, error) {
 	body, err := json.Marshal(packRecord(r, long))
-	return runRow{r, s.ownerWhile(r.Status), string(body)}, err
+	digest, digestErr := asJSON{comparison.DigestOf(r)}.Value()
+	return runRow{r, s.ownerWhile(r.Status), string(body), digest}, errors.Join(err, digestErr)
 }
 
 // ownerWhile returns the owner column of work in the given status.
@@ -93,7 +96,7 @@ func (row runRow) save(t *tx) error {
 	if err := t.exec(`UPDATE runs SET (`+stateColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`, append(state, *seq)...); err != nil {
 		return err
 	}
-	return t.exec(`UPDATE records SET body = ? WHERE run = ?`, row.record, *seq)
+	return errors.Join(t.exec(`UPDATE records SET body = ? WHERE run = ?`, row.record, *seq), row.saveDigest(t, *seq))
 }
 
 func (row runRow) add(t *tx, state []any) error {
@@ -110,5 +113,5 @@ func (row runRow) add(t *tx, state []any) error {
 	if err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO records VALUES (?, ?)`, seq, row.record)
+	return errors.Join(t.exec(`INSERT INTO records VALUES (?, ?)`, seq, row.record), row.saveDigest(t, seq))
 }

@@ -1,0 +1,100 @@
+package comparison
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"turnout/backend/model"
+	"turnout/backend/pipeline"
+)
+
+func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Caution {
+	cautions := []Caution{}
+	// warn names each pipeline that has any such runs, with their number.
+	warn := func(kind, format string, count func(arm int) int) {
+		caution := Caution{Kind: kind}
+		var counts []string
+		for arm, p := range c.Pipelines {
+			if n := count(arm); n > 0 {
+				caution.Pipelines = append(caution.Pipelines, p.Name)
+				counts = append(counts, fmt.Sprintf("%s %s of %s", p.Name, grouped(n), grouped(p.Runs.Planned)))
+			}
+		}
+		if counts != nil {
+			caution.Message = fmt.Sprintf(format, strings.Join(counts, ", "))
+			cautions = append(cautions, caution)
+		}
+	}
+	runsThat := func(are func(*Row) bool) func(int) int {
+		return func(arm int) int { return len(where(t.measuredRuns(arm), are)) }
+	}
+	fellBack, score := t.reader(fallbacks), t.reader(c.Quality)
+
+	warn("failed", "Runs failed (%s). They are in no mean, which flatters a pipeline that fails on hard personas.",
+		func(arm int) int { return c.Pipelines[arm].Runs.Failed })
+	warn("unfinished", "Runs have not finished (%s), so the figures will change. Stopping once they look good makes false findings.",
+		func(arm int) int { return c.Pipelines[arm].Runs.Unfinished + c.Pipelines[arm].Runs.Waiting })
+	warn("unapproved", "Runs wait for approval at their last step (%s), and are measured as they stand.",
+		func(arm int) int { return c.Pipelines[arm].Runs.Unapproved })
+	warn("unknown_score", "Runs have no "+strings.ReplaceAll(c.qualityWords(), "%", "%%")+" (%s), and are left out of its figures.",
+		runsThat(func(r *Row) bool { return math.IsNaN(score(r)) }))
+	warn("fallbacks", "A fallback model stepped in (%s).", runsThat(func(r *Row) bool { return fellBack(r) > 0 }))
+	warn("computed_plan", "Code computed the plan (%s), so its audit score says nothing of any model.",
+		runsThat(func(r *Row) bool { return r.Digest.ComputedPlan }))
+	warn("reads_audit", "The pipeline reads the audit that scores it (%s), so a high score proves less.",
+		func(arm int) int { return tally(readsAudit(pipelines[arm], t.Arms[arm].Model)) * c.Pipelines[arm].Runs.Measured() })
+	warn("own_profile", "Plans were audited against the run's own profile (%s), so a misread fact costs no points. Known facts in the personas file close that gap.",
+		runsThat(func(r *Row) bool { return r.Digest.OwnProfile }))
+
+	for i, contrast := range c.Contrasts {
+		both := []string{c.Baseline, contrast.Pipeline}
+		if contrast.MixedVersions > 0 {
+			cautions = append(cautions, Caution{"mixed_versions", both, fmt.Sprintf("For %s, %s and %s were served by different versions of one model.",
+				personas(contrast.MixedVersions), c.Baseline, contrast.Pipeline)})
+		}
+		if t.Arms[i+1].Pin == t.Arms[0].Pin && !t.Independent && !c.NoModel {
+			cautions = append(cautions, Caution{"shared_twin", both, fmt.Sprintf("%s and %s are the same pipeline and share every call, so they cannot differ. "+
+				"Independent runs would show the model's own noise.", c.Baseline, contrast.Pipeline)})
+		}
+	}
+	return cautions
+}
+
+var auditCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(audit|review)\s*\(`) })
+
+// readsAudit reports whether the audit can shape the plan. A computed review at the very end only comments on it.
+func readsAudit(p *pipeline.Pipeline, runModel string) bool {
+	last := p.Steps[len(p.Steps)-1]
+	for step := range p.All() {
+		var used []*pipeline.Expression
+		for _, rule := range slices.Concat(step.SkipIf, step.Must) {
+			used = append(used, rule.When)
+		}
+		if step.Loop != nil {
+			used = append(used, step.Loop.Until)
+		}
+		comments := step == last && step.Must == nil && (p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
+		if !comments {
+			used = append(used, step.Tool)
+		}
+		if agent := step.Agent; agent != nil && !comments {
+			for _, read := range agent.Reads {
+				used = append(used, read.Value)
+			}
+			if slices.ContainsFunc(agent.Tools, func(tool pipeline.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
+				return true
+			}
+			if runModel == model.Builtin || slices.ContainsFunc(agent.Models, func(c pipeline.Choice) bool { return c.Use == model.Builtin }) {
+				used = append(used, agent.Computed)
+			}
+		}
+		if slices.ContainsFunc(used, func(e *pipeline.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,284 @@
+// Package comparison owns an experiment's answer: what each pipeline saved
+// against the first, and what that cost in quality. It reads a digest of each
+// run, never a whole record, and makes no call.
+package comparison
+
+import (
+	"turnout/backend/experiment"
+	"turnout/backend/model"
+	"turnout/backend/stats"
+)
+
+// Format names the shape of a comparison's JSON.
+const Format = "turnout.comparison/1"
+
+// The groups of personas that a figure can be about.
+const (
+	All               = "all"
+	RoutedDifferently = "routed_differently"
+	RuleHeld          = "rule_held"
+)
+
+// Comparison is all that is reported of an experiment. Null is unknown, never zero.
+type Comparison struct {
+	Format   string `json:"format"`
+	ID       string `json:"id"`
+	Baseline string `json:"baseline" doc:"The first pipeline named"`
+	Sentence string `json:"sentence" doc:"The answer in words: each contrast's sentence, one to a line"`
+
+	Differences []Difference `json:"differences" nullable:"false"`
+	Rules       []Rule       `json:"rules" nullable:"false"`
+	Billed      model.Usage  `json:"billed" doc:"What was really sent for the runs; a shared call counts once"`
+	JudgeBilled model.Usage  `json:"judge_billed" doc:"What was sent for judges; no part of billed"`
+
+	Experiment experiment.Experiment `json:"experiment"`
+	NoModel    bool                  `json:"no_model" doc:"The built-in planner did all the work, so tokens are estimates"`
+	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are told"`
+	Quality    string                `json:"quality" doc:"The measure that decides better, same and worse"`
+	Measures   []Measure             `json:"measures" nullable:"false" doc:"In the order in which to show them"`
+	Pipelines  []Pipeline            `json:"pipelines" nullable:"false" doc:"The baseline first"`
+	Contrasts  []Contrast            `json:"contrasts" nullable:"false" doc:"One for each pipeline but the baseline"`
+	Cautions   []Caution             `json:"cautions" nullable:"false"`
+
+	CostQuality CostQuality `json:"cost_quality"`
+	Thresholds  *Thresholds `json:"thresholds,omitempty" doc:"Absent unless one pipeline always skips a step that another always calls"`
+	Methods     Methods     `json:"methods"`
+}
+
+// Difference is one pipeline less another, over persona means, with the paired t's 95% interval.
+type Difference struct {
+	Pipeline string   `json:"pipeline"`
+	Measure  string   `json:"measure"`
+	Among    string   `json:"among" enum:"all,routed_differently,rule_held"`
+	Personas int      `json:"personas"`
+	Mean     *float64 `json:"mean"`
+	CILow    *float64 `json:"ci_low" doc:"Null with one persona, or where the differences do not vary"`
+	CIHigh   *float64 `json:"ci_high"`
+	P        *float64 `json:"p" doc:"Not adjusted"`
+	PHolm    *float64 `json:"p_holm" doc:"Adjusted for the number of tests in its family"`
+
+	Unknown      int             `json:"unknown" doc:"Personas left out, since the measure is unknown on either side"`
+	SD           *float64        `json:"sd"`
+	PipelineMean *float64        `json:"pipeline_mean"`
+	BaselineMean *float64        `json:"baseline_mean"`
+	Relative     stats.Relative  `json:"relative" doc:"For measures of cost"`
+	Bootstrap    *stats.Interval `json:"bootstrap,omitempty" doc:"For dollars and seconds, from 30 personas"`
+	PWilcoxon    *float64        `json:"p_wilcoxon,omitempty" doc:"For measures of quality; not adjusted"`
+}
+
+// Contrast is one pipeline beside the baseline.
+type Contrast struct {
+	Pipeline          string `json:"pipeline"`
+	Sentence          string `json:"sentence"`
+	Among             string `json:"among" enum:"all,routed_differently" doc:"The personas that the sentence leads with, and that the fields below are about"`
+	Personas          int    `json:"personas" doc:"With a measured run on both sides"`
+	RoutedDifferently int    `json:"routed_differently"`
+	OnlySkipped       int    `json:"only_skipped" doc:"Of those, the personas for which it ran nothing that the baseline did not"`
+	MixedVersions     int    `json:"mixed_versions" doc:"Personas whose two sides were served by different versions of one model"`
+
+	Better   int      `json:"better"`
+	Same     int      `json:"same"`
+	Worse    int      `json:"worse"`
+	SignP    *float64 `json:"sign_p" doc:"The exact sign test of better against worse; null where all are the same"`
+	Spread   []Bin    `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
+	Worst    []Case   `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
+	NoWorse  NoWorse  `json:"no_worse"`
+	Needed   []Needed `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
+}
+
+// Bin counts the personas whose difference lies from Low to High. Ties have a bin of their own, from 0 to 0.
+type Bin struct {
+	Low      float64 `json:"low"`
+	High     float64 `json:"high"`
+	Personas int     `json:"personas"`
+}
+
+// NoWorse tests whether the audit score fell by less than a margin.
+type NoWorse struct {
+	stats.NonInferiority
+	Margin   float64  `json:"margin"`
+	Planned  bool     `json:"planned" doc:"The margin was fixed before the experiment began"`
+	Personas int      `json:"personas"`
+	PHolm    *float64 `json:"p_holm" doc:"Adjusted for the number of pipelines; it decides shown"`
+	Sentence string   `json:"sentence"`
+}
+
+// Needed is the sample that finds a difference in quality with 80% power.
+type Needed struct {
+	Difference float64 `json:"difference"`
+	Personas   int     `json:"personas" doc:"Of the contrast's group"`
+	Total      int     `json:"total" doc:"To run, if the group stays the same share of all"`
+}
+
+// Case is one persona under a pipeline and under the baseline.
+type Case struct {
+	Persona           string  `json:"persona"`
+	Value             float64 `json:"value"`
+	BaselineValue     float64 `json:"baseline_value"`
+	Difference        float64 `json:"difference"`
+	RoutedDifferently bool    `json:"routed_differently"`
+	Run               string  `json:"run" doc:"Of the repeat that went furthest in the direction of the mean"`
+	BaselineRun       string  `json:"baseline_run"`
+}
+
+// Rule says whether one skip_if rule was worth it.
+type Rule struct {
+	Pipeline string `json:"pipeline"`
+	Step     string `json:"step"`
+	When     string `json:"when"`
+	Reason   string `json:"reason"`
+	Personas int    `json:"personas" doc:"For which it was evaluated"`
+	Held     int    `json:"held" doc:"Personas for which it held in any repeat"`
+	Alone    int    `json:"alone" doc:"Of those, the ones for which no other rule of the step held"`
+	Unknown  int    `json:"unknown" doc:"Personas for which it never held, and a fact that it needs was unknown"`
+
+	Against     string       `json:"against,omitempty" doc:"The first other pipeline that ran the step where the rule held; absent if none did"`
+	Differences []Difference `json:"differences" nullable:"false" doc:"Whole runs, so a router's call is counted, in the repeats in which it held"`
+	NetSaved    *float64     `json:"net_saved" doc:"The effort saved over all personas, less what routers took where nothing was skipped"`
+}
+
+// Pipeline describes one pipeline's runs by themselves.
+type Pipeline struct {
+	Name     string    `json:"name"`
+	Model    string    `json:"model"`
+	Runs     RunCounts `json:"runs"`
+	Groups   []Group   `json:"groups" nullable:"false" doc:"All personas, then by route"`
+	Agents   []Share   `json:"agents" nullable:"false"`
+	Models   []Share   `json:"models" nullable:"false"`
+	Findings Findings  `json:"findings"`
+	Failures []Failure `json:"failures" nullable:"false" doc:"The first few"`
+
+	FailedUsage model.Usage `json:"failed_usage" doc:"What its failed runs took; in no mean"`
+}
+
+// RunCounts accounts for every planned run of a pipeline.
+type RunCounts struct {
+	Planned    int `json:"planned"`
+	Succeeded  int `json:"succeeded"`
+	Unapproved int `json:"unapproved" doc:"Waiting at their last step, and measured as they stand"`
+	Waiting    int `json:"waiting" doc:"Waiting at an earlier step, and not measured"`
+	Failed     int `json:"failed"`
+	Unfinished int `json:"unfinished" doc:"Not begun, running or stopped"`
+}
+
+// Measured counts the runs that figures rest on.
+func (c RunCounts) Measured() int { return c.Succeeded + c.Unapproved }
+
+// Failure is a run that failed.
+type Failure struct {
+	Run     string `json:"run"`
+	Persona string `json:"persona"`
+	Error   string `json:"error"`
+}
+
+// Group sums up the persona means of one pipeline.
+type Group struct {
+	Route    string                   `json:"route" enum:"all,skipped,full" doc:"Skipped: a step was skipped in any repeat"`
+	Personas int                      `json:"personas"`
+	Measures map[string]stats.Summary `json:"measures"`
+}
+
+// Share is what one agent, or one model, took in a pipeline's measured runs. Amounts are means for a run.
+type Share struct {
+	Name            string   `json:"name"`
+	Called          int      `json:"called"`
+	Succeeded       int      `json:"succeeded"`
+	Skipped         int      `json:"skipped"`
+	Fallbacks       int      `json:"fallbacks"`
+	Calls           float64  `json:"calls"`
+	TotalTokens     *float64 `json:"total_tokens"`
+	EstimatedTokens float64  `json:"estimated_tokens" doc:"Of the work that code did in place of a model"`
+	CostUSD         *float64 `json:"cost_usd"`
+	Seconds         float64  `json:"seconds"`
+}
+
+// Findings counts what a pipeline's reviewers raised about the final plan.
+type Findings struct {
+	Checkable int `json:"checkable" doc:"Those about a figure that the audit checked"`
+	Refuted   int `json:"refuted" doc:"Of those, the ones with which the audit found no fault"`
+}
+
+// Caution is a reason to trust a figure less.
+type Caution struct {
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,shared_twin"`
+	Pipelines []string `json:"pipelines" nullable:"false"`
+	Message   string   `json:"message"`
+}
+
+// CostQuality is the chart of cost against quality, over the personas that every pipeline has measured.
+type CostQuality struct {
+	Cost     string  `json:"cost" enum:"cost_usd,total_tokens,estimated_tokens,calls" doc:"The measure on the horizontal axis"`
+	Personas int     `json:"personas"`
+	Points   []Point `json:"points" nullable:"false"`
+}
+
+// Point is one pipeline's means.
+type Point struct {
+	Pipeline  string          `json:"pipeline"`
+	Cost      float64         `json:"cost"`
+	CostCI    *stats.Interval `json:"cost_ci"`
+	Estimated bool            `json:"estimated" doc:"No model ran, so its tokens are an estimate"`
+	Quality   float64         `json:"quality"`
+	QualityCI *stats.Interval `json:"quality_ci"`
+	Frontier  bool            `json:"frontier" doc:"No other pipeline's means are as good on both, and better on one"`
+}
+
+// Thresholds is the chart of what other rules would have done. Skipping at
+// random lies on the straight line from no change to Always.
+type Thresholds struct {
+	Step     string   `json:"step"`
+	Full     string   `json:"full" doc:"The pipeline that always calls it"`
+	Skipping string   `json:"skipping" doc:"The pipeline that never does"`
+	Personas int      `json:"personas"`
+	Always   Policy   `json:"always"`
+	Rules    []Policy `json:"rules" nullable:"false"`
+	Curves   []Curve  `json:"curves" nullable:"false"`
+}
+
+// Curve tries each threshold of one number.
+type Curve struct {
+	Value  string   `json:"value" doc:"The expression; a policy skips where it is below the threshold"`
+	Points []Policy `json:"points" nullable:"false"`
+}
+
+// Policy is one way to choose who is skipped. Its figures are means over all personas.
+type Policy struct {
+	Label      string          `json:"label"`
+	Threshold  *float64        `json:"threshold,omitempty"`
+	Skipped    float64         `json:"skipped" doc:"The share of personas"`
+	Saved      float64         `json:"saved" doc:"The share of the effort; a router's own is left out"`
+	Quality    float64         `json:"quality" doc:"The change in quality"`
+	QualityCI  *stats.Interval `json:"quality_ci"`
+	AtRandom   float64         `json:"at_random" doc:"The change in quality to expect from skipping as often at random"`
+	OverRandom *stats.Interval `json:"over_random" doc:"The interval of quality less at_random; not adjusted"`
+}
+
+// Methods holds what a paper's methods paragraph needs, beside the experiment's design.
+type Methods struct {
+	Paragraph  string   `json:"paragraph"`
+	AppVersion string   `json:"app_version"`
+	Date       string   `json:"date"`
+	TaxYear    int      `json:"tax_year"`
+	Versions   []string `json:"versions" nullable:"false" doc:"The model versions that answered"`
+	Tests      int      `json:"tests" doc:"The tests of cost and quality that Holm's method corrects for"`
+}
+
+// Difference finds one of the differences.
+func (c *Comparison) Difference(pipeline, measure, among string) Difference {
+	for _, d := range c.Differences {
+		if d.Pipeline == pipeline && d.Measure == measure && d.Among == among {
+			return d
+		}
+	}
+	return Difference{Pipeline: pipeline, Measure: measure, Among: among}
+}
+
+// Measure finds a measure by its name.
+func (c *Comparison) Measure(name string) Measure {
+	for _, m := range c.Measures {
+		if m.Name == name {
+			return m
+		}
+	}
+	return Measure{Name: name, Label: name}
+}

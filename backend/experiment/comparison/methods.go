@@ -1,0 +1,52 @@
+package comparison
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"turnout/backend/run"
+)
+
+func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
+	m := Methods{AppVersion: pin.AppVersion, Date: pin.Date, TaxYear: pin.TaxYear, Tests: c.Methods.Tests}
+	versions := map[string]bool{}
+	var arms, failures []string
+	for arm, p := range c.Pipelines {
+		for _, r := range t.measuredRuns(arm) {
+			for _, version := range r.Digest.Models {
+				versions[version.Served] = true
+			}
+		}
+		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
+		failures = append(failures, fmt.Sprintf("%s %s measured, %s failed and %s unfinished", p.Name,
+			grouped(p.Runs.Measured()), grouped(p.Runs.Failed), grouped(p.Runs.Unfinished+p.Runs.Waiting)))
+	}
+	delete(versions, "")
+	m.Versions = append([]string{}, slices.Sorted(maps.Keys(versions))...)
+
+	sharing := "Within a block, identical calls were sent once and shared, and each run was charged what it would have cost alone."
+	if t.Independent {
+		sharing = "No call was shared between runs."
+	}
+	served := ""
+	if c.NoModel {
+		sharing, served = "No model ran: code computed every step, and tokens were estimated at four bytes each.", ""
+	} else if len(m.Versions) > 0 {
+		served = " The model versions that answered were " + strings.Join(m.Versions, ", ") + "."
+	}
+	m.Paragraph = fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each. ", m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), counted(t.Repeats, "repeat")) +
+		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d). %s%s ", t.Seed, sharing, served) +
+		fmt.Sprintf("Of the runs, %s. Code audited each plan from 0 to 100, by the tax figures of %d.%s ", strings.Join(failures, "; "), m.TaxYear, judgeSentences(t.Measures)) +
+		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences from %s were given paired t intervals of 95%%, ", c.Baseline) +
+		fmt.Sprintf("or Fieller's for relative changes. Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.", counted(m.Tests, "test"))
+	if len(c.Contrasts) > 0 {
+		test, when := c.Contrasts[0].NoWorse, "fixed beforehand"
+		if !test.Planned {
+			when = "chosen afterwards"
+		}
+		m.Paragraph += fmt.Sprintf(" Non-inferiority of the audit score was tested with Gaffke's one-sided test at 5%%, with a margin of %s points, %s.", trimmed(test.Margin, 2), when)
+	}
+	return m
+}

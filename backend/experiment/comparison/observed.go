@@ -1,0 +1,161 @@
+package comparison
+
+import (
+	"bytes"
+	"encoding/json"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"turnout/backend/finance/audit"
+	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// observed is a run, with what several measures need worked out once.
+type observed struct {
+	*run.Run
+	work     orchestrator.Measures
+	author   int // the span that gave the result, or -1
+	reviewed Findings
+}
+
+func observe(r *run.Run) *observed {
+	o := &observed{Run: r, work: orchestrator.Measure(r.Steps), author: -1}
+	for i, span := range r.Steps {
+		// A team's span repeats the output of its lead's, which follows it.
+		if r.Result != nil && span.Kind == pipeline.AgentStep && bytes.Equal(span.Output, r.Result) {
+			o.author = i
+		}
+	}
+	o.reviewed = o.checkFindings()
+	return o
+}
+
+// estimatedTokens is unknown once a model has run, so that no figure mixes an estimate with a count.
+func (o *observed) estimatedTokens() *float64 {
+	if o.Usage.Calls > 0 {
+		return nil
+	}
+	tokens := 0
+	for _, span := range o.Steps {
+		if span.Kind == pipeline.AgentStep {
+			tokens += span.EstimatedTokens
+		}
+	}
+	return number(&tokens)
+}
+
+func (o *observed) estimatedCoordination() *float64 {
+	if o.Usage.Calls > 0 {
+		return nil
+	}
+	return o.work.EstimatedCoordinationShare
+}
+
+func (o *observed) agentSteps() *float64 {
+	steps := 0
+	for _, agent := range o.work.Agents {
+		steps += agent.Called
+	}
+	return number(&steps)
+}
+
+func (o *observed) profileAccuracy() *float64 {
+	if o.Audit == nil || o.Audit.Facts == nil {
+		return nil
+	}
+	facts := o.Audit.Facts
+	return share(facts.Right, facts.Right+facts.Wrong+facts.Unknown)
+}
+
+// verdict is that of the last review, or panel of reviews, that gave one.
+func (o *observed) verdict() *float64 {
+	inPanel := map[string]bool{}
+	var passed *float64
+	for _, span := range o.Steps {
+		if span.Kind != pipeline.ParallelStep && (span.Role != orchestrator.Reviewing || inPanel[span.Parent]) {
+			continue
+		}
+		var review struct{ Verdict string }
+		if json.Unmarshal(span.Output, &review) != nil {
+			continue
+		}
+		switch review.Verdict {
+		case "pass":
+			passed, inPanel[span.ID] = new(1.0), true
+		case "revise":
+			passed, inPanel[span.ID] = new(0.0), true
+		}
+	}
+	return passed
+}
+
+func (o *observed) findings(severity string) *float64 {
+	if o.work.Severities == nil {
+		return nil
+	}
+	return new(float64(o.work.Severities[severity]))
+}
+
+// checkFindings holds the reviews of the final plan against its audit. A
+// finding on an earlier draft may have been mended, so the audit says nothing of it.
+func (o *observed) checkFindings() (counts Findings) {
+	if o.Audit == nil || o.author < 0 || len(o.work.Findings) == 0 {
+		return counts
+	}
+	var plan any
+	if json.Unmarshal(o.Result, &plan) != nil {
+		return counts
+	}
+	for _, found := range orchestrator.Measure(o.Steps[o.author:]).Findings {
+		touches := func(target string) bool { return within(found.Target, target) || within(target, found.Target) }
+		if _, isFigure := pointAt(plan, found.Target).(float64); !isFigure ||
+			slices.ContainsFunc(o.Audit.Unchecked, func(u audit.Unchecked) bool { return touches(u.Target) }) {
+			continue
+		}
+		counts.Checkable++
+		if !slices.ContainsFunc(o.Audit.Findings, func(f audit.Finding) bool { return touches(f.Target) }) {
+			counts.Refuted++
+		}
+	}
+	return counts
+}
+
+func within(pointer, outer string) bool { return strings.HasPrefix(pointer+"/", outer+"/") }
+
+// pointAt follows a JSON Pointer into a plan, whose keys need no escapes.
+func pointAt(value any, pointer string) any {
+	for key := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
+		switch inner := value.(type) {
+		case map[string]any:
+			value = inner[key]
+		case []any:
+			i, err := strconv.Atoi(key)
+			if err != nil || i < 0 || i >= len(inner) {
+				return nil
+			}
+			value = inner[i]
+		default:
+			return nil
+		}
+	}
+	return value
+}
+
+// numbersRead yields what a threshold could be set on: each number that a rule read, and each list's length.
+func numbersRead(rule orchestrator.Rule) iter.Seq2[string, float64] {
+	return func(yield func(string, float64) bool) {
+		for expression, value := range rule.Values {
+			amount, isNumber := value.(float64)
+			if list, isList := value.([]any); isList {
+				expression, amount, isNumber = "len("+expression+")", float64(len(list)), true
+			}
+			if isNumber && !yield(expression, amount) {
+				return
+			}
+		}
+	}
+}

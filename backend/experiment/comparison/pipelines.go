@@ -1,0 +1,107 @@
+package comparison
+
+import (
+	"math"
+	"slices"
+
+	"turnout/backend/model"
+	"turnout/backend/run"
+	"turnout/backend/stats"
+)
+
+const failuresShown = 5
+
+// describe sums up one arm by itself.
+func (t *table) describe(arm int) Pipeline {
+	p := Pipeline{Name: t.Arms[arm].Name, Model: t.Arms[arm].Model, Failures: []Failure{}, FailedUsage: model.NoUsage()}
+	var agents, models []part
+	var skipped, full []person
+	for _, who := range t.people {
+		measured, skips := false, false
+		for _, block := range who {
+			r := block[arm]
+			if p.count(r); !r.measured() {
+				continue
+			}
+			measured, skips = true, skips || r.Digest.Skipped
+			for _, agent := range r.Digest.Agents {
+				agents = addPart(agents, agent)
+			}
+			for _, version := range r.Digest.Models {
+				version.Served = ""
+				models = addPart(models, version)
+			}
+			p.Findings.Checkable += r.Digest.Findings.Checkable
+			p.Findings.Refuted += r.Digest.Findings.Refuted
+		}
+		if skips {
+			skipped = append(skipped, who)
+		} else if measured {
+			full = append(full, who)
+		}
+	}
+	p.Runs.Planned = t.Progress.Total / len(t.Arms)
+	p.Runs.Unfinished = p.Runs.Planned - p.Runs.Measured() - p.Runs.Waiting - p.Runs.Failed
+	p.Agents, p.Models = shares(agents, p.Runs.Measured()), shares(models, p.Runs.Measured())
+	p.Groups = []Group{t.group(arm, All, slices.Concat(skipped, full)), t.group(arm, "skipped", skipped), t.group(arm, "full", full)}
+	return p
+}
+
+func (p *Pipeline) count(r *Row) {
+	switch {
+	case r == nil:
+	case r.Status == run.Succeeded:
+		p.Runs.Succeeded++
+	case r.Status == run.Waiting && r.measured():
+		p.Runs.Unapproved++
+	case r.Status == run.Waiting:
+		p.Runs.Waiting++
+	case r.Status == run.Failed:
+		p.Runs.Failed++
+		p.FailedUsage = p.FailedUsage.Plus(r.Usage)
+		if len(p.Failures) < failuresShown {
+			p.Failures = append(p.Failures, Failure{r.ID, r.Persona, r.Error})
+		}
+	}
+}
+
+func shares(parts []part, runs int) []Share {
+	all, n := make([]Share, len(parts)), float64(runs)
+	for i, p := range parts {
+		all[i] = Share{
+			Name: p.Name, Called: p.Called, Succeeded: p.Succeeded, Skipped: p.Skipped, Fallbacks: p.Fallbacks,
+			Calls: float64(p.Calls) / n, EstimatedTokens: float64(p.Estimated) / n, Seconds: p.Seconds / n,
+		}
+		if !p.NoTokens {
+			all[i].TotalTokens = new(float64(p.Tokens) / n)
+		}
+		if !p.NoCost {
+			all[i].CostUSD = new(p.CostUSD / n)
+		}
+	}
+	return all
+}
+
+func (t *table) group(arm int, route string, people []person) Group {
+	g := Group{Route: route, Personas: len(people), Measures: map[string]stats.Summary{}}
+	for _, measure := range t.measures {
+		g.Measures[measure.Name] = stats.Describe(knownMeans(people, arm, t.reader(measure.Name)))
+	}
+	return g
+}
+
+func knownMeans(people []person, arm int, read reader) []float64 {
+	means := make([]float64, 0, len(people))
+	for _, who := range people {
+		if mean := who.mean(arm, read); !math.IsNaN(mean) {
+			means = append(means, mean)
+		}
+	}
+	return means
+}
+
+// meanOf gives the mean of at least one value, with its t interval.
+func meanOf(values []float64) (float64, *stats.Interval) {
+	test := stats.PairedT(values, make([]float64, len(values)))
+	return *test.Mean, test.CI
+}

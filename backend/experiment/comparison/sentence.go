@@ -1,0 +1,158 @@
+package comparison
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"turnout/backend/experiment"
+)
+
+// tell writes the sentences, from the numbers alone.
+func (c *Comparison) tell() {
+	var lines []string
+	for i := range c.Contrasts {
+		contrast := &c.Contrasts[i]
+		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[i+1])
+		contrast.NoWorse.Sentence = contrast.NoWorse.sentence()
+		lines = append(lines, contrast.Sentence)
+	}
+	if lines == nil {
+		lines = []string{fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline)}
+	}
+	if c.NoModel {
+		lines = append(lines, "No model ran: the built-in planner did the work, so tokens are estimates.")
+	}
+	c.Sentence = strings.Join(lines, "\n")
+}
+
+func (c *Comparison) sentence(k *Contrast) string {
+	if k.Personas == 0 {
+		return fmt.Sprintf("Not enough data: no persona has a finished run under both %s and %s.", k.Pipeline, c.Baseline)
+	}
+	if k.Among == All {
+		routes := "routed every persona alike"
+		if k.RoutedDifferently > 0 {
+			routes = "routed " + grouped(k.RoutedDifferently) + " differently"
+		}
+		return fmt.Sprintf("Over %s, %s %s than %s, and %s. The two %s.%s", personas(k.Personas), k.Pipeline,
+			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, tooFew(k.Personas))
+	}
+	did := "took another route than " + c.Baseline
+	if k.OnlySkipped == k.RoutedDifferently {
+		did = "skipped a step"
+		if steps := c.Difference(k.Pipeline, Steps, RoutedDifferently).Mean; *steps < -1 {
+			did = "skipped steps"
+		}
+	}
+	text := fmt.Sprintf("%s %s for %s of %s. For those it %s, and %s.%s", k.Pipeline, did, grouped(k.RoutedDifferently), personas(k.Personas),
+		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), tooFew(k.RoutedDifferently))
+	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
+		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s, and %s.", grouped(k.Personas), grouped(alike), c.effortClause(k, All), c.qualityClause(k, All))
+	}
+	return text
+}
+
+func tooFew(personas int) string {
+	if personas > 1 {
+		return ""
+	}
+	return " One persona is not enough data for an interval."
+}
+
+func (c *Comparison) failures(p Pipeline) string {
+	if base := c.Pipelines[0]; p.Runs.Failed+base.Runs.Failed > 0 {
+		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.", counted(p.Runs.Failed, "failed run"), p.Name, grouped(base.Runs.Failed), base.Name)
+	}
+	return ""
+}
+
+func (c *Comparison) effortClause(k *Contrast, among string) string {
+	d, noun := c.Difference(k.Pipeline, c.Effort, among), strings.ToLower(c.Measure(c.Effort).Label)
+	fewer := direction{"fewer", "more"}
+	percent := func(share float64) string { return significant(100*share, 0) }
+	var clause string
+	switch {
+	case d.Mean == nil:
+		return "used an unknown number of " + noun
+	case *d.Mean == 0:
+		clause = "used no more " + noun
+	case d.Relative.Change == nil:
+		clause = fmt.Sprintf("used %s %s %s a persona", c.Measure(c.Effort).Amount(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
+	default:
+		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
+	}
+	var notes []string
+	if ci := d.Relative.CI; ci != nil {
+		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
+	}
+	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
+		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona", significant(math.Abs(*steps), 1), fewer.of(*steps)))
+	}
+	return clause + bracketed(d, notes)
+}
+
+func (c *Comparison) qualityWords() string {
+	quality := c.Measure(c.Quality)
+	if quality.Own {
+		return quality.Label
+	}
+	return strings.ToLower(quality.Label)
+}
+
+func (c *Comparison) qualityClause(k *Contrast, among string) string {
+	d, quality := c.Difference(k.Pipeline, c.Quality, among), c.Measure(c.Quality)
+	if d.Mean == nil {
+		return "there is not enough data on its " + c.qualityWords()
+	}
+	lower := direction{"lower", "higher"}
+	change := quality.Amount(math.Abs(*d.Mean)) + " " + lower.of(*d.Mean)
+	if *d.Mean == 0 {
+		change = "the same"
+	}
+	var notes []string
+	switch {
+	case d.CILow != nil:
+		notes = append(notes, lower.interval(*d.CILow, *d.CIHigh, quality.Amount))
+	case d.Personas > 1:
+		change += " for each"
+	}
+	return fmt.Sprintf("its %s was %s%s", c.qualityWords(), change, bracketed(d, notes))
+}
+
+func bracketed(d Difference, notes []string) string {
+	if d.Unknown > 0 {
+		notes = append(notes, "unknown for "+personas(d.Unknown))
+	}
+	if notes == nil {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
+}
+
+func (n NoWorse) sentence() string {
+	claim := "the mean audit score fell by less than the margin of " + trimmed(n.Margin, 2)
+	var text string
+	switch {
+	case n.Shown:
+		text = fmt.Sprintf("No worse: over %s, %s.", personas(n.Personas), claim)
+	case n.Fewest != nil && n.Personas < *n.Fewest:
+		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.", claim, personas(*n.Fewest), grouped(n.Personas))
+	default:
+		text = fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", personas(n.Personas), claim)
+	}
+	if !n.Planned {
+		text += " This margin was chosen after the experiment began."
+	}
+	return text
+}
+
+// judgeSentences describe each judge for the methods paragraph.
+func judgeSentences(measures []experiment.Measure) (text string) {
+	for _, m := range measures {
+		if m.Kind == experiment.JudgeMeasure {
+			text += fmt.Sprintf(" For the measure %s, %s judged each plan beside the baseline's, blind and in both orders.", m.Name, m.Model)
+		}
+	}
+	return text
+}

@@ -1,0 +1,194 @@
+package comparison
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"turnout/backend/experiment"
+	"turnout/backend/pipeline"
+	"turnout/backend/stats"
+)
+
+const mostThresholds = 20
+
+// whatIf has both outcomes of a skip for each persona, so any rule's result is a sum over them.
+type whatIf struct {
+	people [][]trial
+	full   int
+}
+
+// trial is one repeat: what skipping changed, and the runs of every arm.
+type trial struct {
+	effort, saved, quality float64
+	block                  []*Row
+}
+
+func (t *table) thresholds(c *Comparison, pipelines []*pipeline.Pipeline) *Thresholds {
+	for skipping, p := range pipelines {
+		for step := range p.All() {
+			if !slices.ContainsFunc(step.SkipIf, isConstant) {
+				continue
+			}
+			for full := range pipelines {
+				if w := t.whatIf(c, skipping, full, step); len(w.people) > 0 {
+					chart := &Thresholds{Step: step.Name, Full: t.Arms[full].Name, Skipping: t.Arms[skipping].Name, Personas: len(w.people), Rules: []Policy{}, Curves: []Curve{}}
+					chart.Always = w.policy("Always", func([]*Row) bool { return true })
+					t.tryRules(chart, w, skipping, pipelines)
+					t.tryNumbers(chart, w, skipping)
+					return chart
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// whatIf is empty unless the two arms differ by just that step, for every persona.
+func (t *table) whatIf(c *Comparison, skipping, full int, step *pipeline.Step) whatIf {
+	w := whatIf{full: full}
+	if t.Arms[full].Model != t.Arms[skipping].Model {
+		return w
+	}
+	inside := map[string]bool{}
+	for inner := range step.All() {
+		inside[inner.Name] = true
+	}
+	effort, quality := t.reader(c.Effort), t.reader(c.Quality)
+	for _, who := range t.people {
+		var trials []trial
+		for _, block := range who {
+			with, without := block[full], block[skipping]
+			if !with.measured() || !without.measured() {
+				continue
+			}
+			rest := where(with.Digest.Route, func(name string) bool { return !inside[name] })
+			if len(rest) == len(with.Digest.Route) || !slices.Equal(rest, without.Digest.Route) {
+				return whatIf{}
+			}
+			if one := (trial{effort(with), effort(with) - effort(without), quality(without) - quality(with), block}); !math.IsNaN(one.saved + one.quality) {
+				trials = append(trials, one)
+			}
+		}
+		if trials != nil {
+			w.people = append(w.people, trials)
+		}
+	}
+	return w
+}
+
+// tryRules tries each rule that the skipping arm recorded, all of them together, and each other arm's own choices.
+func (t *table) tryRules(chart *Thresholds, w whatIf, skipping int, pipelines []*pipeline.Pipeline) {
+	for i, rule := range pipelines[skipping].Step(chart.Step).SkipIf {
+		if !isConstant(rule) {
+			chart.Rules = append(chart.Rules, w.policy(rule.When.String(), func(block []*Row) bool {
+				return block[skipping].Digest.decision(chart.Step).outcome(i) == held
+			}))
+		}
+	}
+	for arm, p := range pipelines {
+		step := p.Step(chart.Step)
+		if step == nil || len(step.SkipIf) == 0 || slices.ContainsFunc(step.SkipIf, isConstant) {
+			continue
+		}
+		// A run that failed made no choice, and must not pass for one that chose to call.
+		chose := w.only(func(block []*Row) bool { return block[arm].measured() && block[arm].Digest.decision(chart.Step) != nil })
+		if len(chose.people) > 0 {
+			chart.Rules = append(chart.Rules, chose.policy(t.Arms[arm].Name, func(block []*Row) bool {
+				return strings.ContainsRune(block[arm].Digest.decision(chart.Step).Rules, held)
+			}))
+		}
+	}
+}
+
+// tryNumbers tries thresholds on each number that the skipping arm's rules read, and the user's own rules.
+func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
+	read := map[string]bool{}
+	for _, r := range t.measuredRuns(skipping) {
+		if made := r.Digest.decision(chart.Step); made != nil {
+			for expression := range made.Numbers {
+				read[expression] = true
+			}
+		}
+	}
+	for _, expression := range slices.Sorted(maps.Keys(read)) {
+		chart.Curves = append(chart.Curves, w.curve(expression, func(block []*Row) float64 {
+			if made := block[skipping].Digest.decision(chart.Step); made != nil {
+				if value, known := made.Numbers[expression]; known {
+					return value
+				}
+			}
+			return math.NaN()
+		}))
+	}
+	for _, own := range t.Measures {
+		if own.Kind == experiment.RuleMeasure {
+			holds := t.reader(own.Name)
+			chart.Rules = append(chart.Rules, w.policy(own.Expression, func(block []*Row) bool { return holds(block[w.full]) == 1 }))
+		}
+	}
+}
+
+func (w whatIf) only(keep func(block []*Row) bool) whatIf {
+	kept := whatIf{full: w.full}
+	for _, trials := range w.people {
+		if trials = where(trials, func(one trial) bool { return keep(one.block) }); trials != nil {
+			kept.people = append(kept.people, trials)
+		}
+	}
+	return kept
+}
+
+func (w whatIf) curve(expression string, value func(block []*Row) float64) Curve {
+	var values []float64
+	for _, trials := range w.people {
+		for _, one := range trials {
+			if v := value(one.block); !math.IsNaN(v) {
+				values = append(values, v)
+			}
+		}
+	}
+	slices.Sort(values)
+	values = slices.Compact(values)
+	curve := Curve{Value: expression, Points: []Policy{}}
+	for i := range min(len(values), mostThresholds) {
+		threshold := values[i*len(values)/min(len(values), mostThresholds)]
+		point := w.policy(fmt.Sprintf("%s < %s", expression, trimmed(threshold, 6)), func(block []*Row) bool { return value(block) < threshold })
+		point.Threshold = &threshold
+		curve.Points = append(curve.Points, point)
+	}
+	return curve
+}
+
+func (w whatIf) policy(label string, skips func(block []*Row) bool) Policy {
+	n := len(w.people)
+	skipped, ifSkipped, change := make([]float64, n), make([]float64, n), make([]float64, n)
+	var effort, saved float64
+	for i, trials := range w.people {
+		weight := 1 / float64(len(trials))
+		for _, one := range trials {
+			effort, ifSkipped[i] = effort+weight*one.effort, ifSkipped[i]+weight*one.quality
+			if skips(one.block) {
+				saved, skipped[i], change[i] = saved+weight*one.saved, skipped[i]+weight, change[i]+weight*one.quality
+			}
+		}
+	}
+	p := Policy{Label: label, Skipped: *stats.Describe(skipped).Mean}
+	if effort > 0 {
+		p.Saved = saved / effort
+	}
+	p.Quality, p.QualityCI = meanOf(change)
+	always := *stats.Describe(ifSkipped).Mean
+	p.AtRandom = p.Skipped * always
+	// The edge over chance is the covariance of being skipped with what a skip changes. These are its terms.
+	terms := make([]float64, n)
+	for i := range terms {
+		terms[i] = change[i] - p.Skipped*ifSkipped[i] - always*skipped[i] + p.AtRandom
+	}
+	if stats.PairedT(skipped, make([]float64, n)).P != nil && stats.PairedT(ifSkipped, make([]float64, n)).P != nil {
+		_, p.OverRandom = meanOf(terms)
+	}
+	return p
+}

@@ -1,0 +1,47 @@
+package experiment
+
+import (
+	"turnout/backend/fault"
+	"turnout/backend/run"
+	"turnout/backend/stats"
+)
+
+// The kinds of measure that a user can add.
+const (
+	ExpressionMeasure = "expression"
+	JudgeMeasure      = "judge"
+	RuleMeasure       = "rule"
+)
+
+// DefaultMargin is the loss of audit score that counts as no worse, unless another is planned.
+const DefaultMargin = 5
+
+// Measure is one of the user's own.
+type Measure struct {
+	Name          string `json:"name"`
+	Kind          string `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
+	Expression    string `json:"expression,omitempty"`
+	LowerIsBetter bool   `json:"lower_is_better,omitempty"`
+	Rubric        string `json:"rubric,omitempty" doc:"What a judge decides by"`
+	Model         string `json:"model,omitempty" doc:"The judge's"`
+	Pin           string `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
+}
+
+// Scores are one run's values of the user's measures, by name. Nil is unknown.
+type Scores map[string]*float64
+
+// Measurable reports whether a run's result is final: it succeeded, or only its approval is open.
+func Measurable(r *run.Run) bool {
+	return r.Status == run.Succeeded || r.Status == run.Waiting && r.Unapproved
+}
+
+// JudgePayer is who is billed for the judges of an experiment, so that their cost stands apart.
+func JudgePayer(id string) string { return id + "-judge" }
+
+// CheckMargin refuses a margin that no test can be made of.
+func CheckMargin(margin float64) error {
+	if !(margin > 0 && margin < stats.ScoreRange) {
+		return fault.New(fault.Invalid, "the margin is %v; give points of audit score, above 0 and below %d", margin, stats.ScoreRange)
+	}
+	return nil
+}

@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"turnout/backend/experiment"
+	"turnout/backend/experiment/comparison"
+	"turnout/backend/run"
+)
+
+// saveDigest keeps a run's scores for as long as its digest stays the same, as it does when a person approves it.
+func (row runRow) saveDigest(t *tx, seq int64) error {
+	switch {
+	case row.digest != nil:
+		return t.exec(`INSERT INTO digests VALUES (?, ?, NULL)
+			ON CONFLICT DO UPDATE SET scores = iif(body = excluded.body, scores, NULL), body = excluded.body`, seq, row.digest)
+	case row.run.Status == run.Waiting:
+		return t.exec(`DELETE FROM digests WHERE run = ?`, seq)
+	}
+	return nil
+}
+
+// Digests returns a row for each stored run of an experiment.
+func (s *Store) Digests(ctx context.Context, id string) ([]comparison.Row, error) {
+	type packed struct {
+		row    comparison.Row
+		digest []byte
+	}
+	found, err := collect(ctx, s, func(p *packed) []any {
+		return []any{&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, asJSON{&p.row.Usage}, &p.digest, asJSON{&p.row.Scores}}
+	}, `SELECT id, persona_id, status, error,
+			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens, 'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
+				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
+			body, scores
+		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting') WHERE experiment = ?`, id)
+	if err != nil {
+		return nil, err
+	}
+	var decoders errgroup.Group
+	for chunk := range slices.Chunk(found, len(found)/runtime.GOMAXPROCS(0)+1) {
+		decoders.Go(func() error {
+			for i, p := range chunk {
+				if p.digest == nil {
+					continue
+				}
+				if err := json.Unmarshal(p.digest, &chunk[i].row.Digest); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	err = decoders.Wait()
+	rows := make([]comparison.Row, len(found))
+	for i := range found {
+		rows[i] = found[i].row
+	}
+	return rows, err
+}
+
+// Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.
+func (s *Store) Scores(ctx context.Context, id string) (map[string]experiment.Scores, error) {
+	scores, err := first(ctx, s, decoded[map[string]experiment.Scores],
+		`SELECT json_group_object(id, json(scores)) FROM runs JOIN digests ON run = seq WHERE experiment = ? AND status IN ('succeeded', 'waiting')`, id)
+	if err != nil {
+		return nil, err
+	}
+	return *scores, nil
+}
+
+// SaveScores replaces the values of the user's own measures, by run id.
+func (s *Store) SaveScores(_ context.Context, byRun map[string]experiment.Scores) error {
+	return s.writer.commit(func(t *tx) error {
+		for id, scores := range byRun {
+			if err := t.exec(`UPDATE digests SET scores = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)`, asJSON{scores}, id); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
