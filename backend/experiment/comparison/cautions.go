@@ -46,7 +46,9 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 	warn("computed_plan", "Code computed the plan (%s), so its audit score says nothing of any model.",
 		runsThat(func(r *Row) bool { return r.Digest.ComputedPlan }))
 	warn("reads_audit", "The pipeline reads the audit that scores it (%s), so a high score proves less.",
-		func(arm int) int { return tally(readsAudit(pipelines[arm], t.Arms[arm].Model)) * c.Pipelines[arm].Runs.Measured() })
+		func(arm int) int {
+			return tally(readsAudit(pipelines[arm], t.Arms[arm].Model)) * c.Pipelines[arm].Runs.Measured()
+		})
 	warn("own_profile", "Plans were audited against the run's own profile (%s), so a misread fact costs no points. Known facts in the personas file close that gap.",
 		runsThat(func(r *Row) bool { return r.Digest.OwnProfile }))
 

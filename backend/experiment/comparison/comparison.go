@@ -76,14 +76,14 @@ type Contrast struct {
 	OnlySkipped       int    `json:"only_skipped" doc:"Of those, the personas for which it ran nothing that the baseline did not"`
 	MixedVersions     int    `json:"mixed_versions" doc:"Personas whose two sides were served by different versions of one model"`
 
-	Better   int      `json:"better"`
-	Same     int      `json:"same"`
-	Worse    int      `json:"worse"`
-	SignP    *float64 `json:"sign_p" doc:"The exact sign test of better against worse; null where all are the same"`
-	Spread   []Bin    `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
-	Worst    []Case   `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
-	NoWorse  NoWorse  `json:"no_worse"`
-	Needed   []Needed `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
+	Better  int      `json:"better"`
+	Same    int      `json:"same"`
+	Worse   int      `json:"worse"`
+	SignP   *float64 `json:"sign_p" doc:"The exact sign test of better against worse; null where all are the same"`
+	Spread  []Bin    `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
+	Worst   []Case   `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
+	NoWorse NoWorse  `json:"no_worse"`
+	Needed  []Needed `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
 }
 
 // Bin counts the personas whose difference lies from Low to High. Ties have a bin of their own, from 0 to 0.
