@@ -122,7 +122,7 @@ func (s Summary) Payer() string {
 	return s.ID
 }
 
-// NoLimit, as a filter's limit, lists every run.
+// NoLimit is the limit of a filter that lists every run.
 const NoLimit = -1
 
 // Filter selects runs, newest first. Zero fields select all.
