@@ -15,6 +15,9 @@ export const refresh = (queries: QueryClient) =>
 export async function followChanges(queries: QueryClient) {
   let after = -1;
   for (;;) {
+    // A browser gives one server six connections, which the polls of hidden tabs would use up.
+    while (document.hidden)
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     let pause = pauseAfterChange;
     try {
       const { cursor } = await ask(api.GET("/api/changes", { params: { query: { after } } }));

@@ -1,3 +1,5 @@
+import clsx from "clsx";
+import { Section } from "@/components/ui/Page";
 import { Place } from "./Findings";
 import { indexed, type Plan } from "./page";
 
@@ -7,46 +9,48 @@ const titles = [
   "The next two things to do",
   "The next three things to do",
 ];
+const urgent = 3;
 
-export function Actions({ plan }: { plan: Plan }) {
-  const actions = indexed(plan.actions);
-  const [next, later] = [actions.slice(0, 3), actions.slice(3)];
+export function NextActions({ plan }: { plan: Plan }) {
   return (
-    <section className="flex flex-col gap-3">
-      <h2 className="px-1 text-base font-semibold tracking-tight">{titles[next.length]}</h2>
+    <Section title={titles[Math.min(urgent, plan.actions.length)]}>
+      <ActionRows actions={indexed(plan.actions).slice(0, urgent)} />
       <Place at="/actions" />
-      <ol className="grid gap-3 @xl:auto-cols-fr @xl:grid-flow-col">
-        {next.map(({ index, title, detail }) => (
-          <li key={index} className="card flex break-inside-avoid flex-col gap-1.5 p-5">
-            <span
-              aria-hidden
-              className="mb-1.5 grid size-7 place-items-center rounded-full bg-accent-soft font-semibold text-accent"
-            >
-              {index + 1}
-            </span>
-            <h3 className="text-[0.9375rem]/snug font-semibold">{title}</h3>
-            <p className="text-muted">{detail}</p>
-            <Place at={`/actions/${index}`} />
-          </li>
-        ))}
-      </ol>
-      {later.length > 0 && (
-        <ol aria-label="After that" start={4} className="card divide-y px-5">
-          {later.map(({ index, title, detail }) => (
-            <li key={index} className="flex break-inside-avoid gap-3 py-2.5">
-              <span aria-hidden className="w-4 shrink-0 font-semibold text-muted">
-                {index + 1}
-              </span>
-              <div className="grow space-y-1.5">
-                <p className="text-muted">
-                  <span className="mr-2 font-medium text-ink">{title}</span> {detail}
-                </p>
-                <Place at={`/actions/${index}`} />
-              </div>
-            </li>
-          ))}
-        </ol>
-      )}
-    </section>
+    </Section>
+  );
+}
+
+export function LaterActions({ plan }: { plan: Plan }) {
+  if (plan.actions.length <= urgent) return null;
+  return (
+    <Section title="What to do after the first three">
+      <ActionRows actions={indexed(plan.actions).slice(urgent)} />
+    </Section>
+  );
+}
+
+function ActionRows({ actions }: { actions: (Plan["actions"][number] & { index: number })[] }) {
+  return (
+    <ol className="divide-y">
+      {actions.map(({ index, title, detail }) => (
+        <li key={index} className="flex break-inside-avoid gap-3 py-3 first:pt-0 last:pb-0">
+          <span
+            className={clsx(
+              "grid size-6 shrink-0 place-items-center rounded-full text-xs font-semibold",
+              index < urgent ? "bg-accent text-on-accent" : "bg-sunken text-muted",
+            )}
+          >
+            {index + 1}
+          </span>
+          <div className="grid grow gap-x-8 gap-y-0.5 @2xl:grid-cols-[2fr_3fr]">
+            <h3 className="font-semibold">{title}</h3>
+            <div className="space-y-1.5">
+              <p className="text-muted">{detail}</p>
+              <Place at={`/actions/${index}`} />
+            </div>
+          </div>
+        </li>
+      ))}
+    </ol>
   );
 }

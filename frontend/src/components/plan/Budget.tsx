@@ -1,9 +1,9 @@
 import { money, percent } from "@/components/format";
 import { Section } from "@/components/ui/Page";
-import { ShareBar } from "@/components/ui/ShareBar";
 import { Swatch } from "@/components/ui/Swatch";
 import { Place } from "./Findings";
 import { amountOf, indexed, lineKinds, type PlanData, shareOf, uses } from "./page";
+import { Ring } from "./Ring";
 
 export function Budget({ page: { plan, outlook } }: { page: PlanData }) {
   const groups = uses
@@ -24,48 +24,59 @@ export function Budget({ page: { plan, outlook } }: { page: PlanData }) {
   return (
     <Section
       title="Where each month's money goes"
-      lead={!priced && "Income is unknown, so the plan gives shares, not amounts."}
+      lead={!priced && "The plan gives shares of take-home pay, not amounts."}
     >
-      <ShareBar parts={groups} className="h-9" />
-      <ul className="-mt-1 flex flex-wrap gap-x-6 gap-y-1">
-        {groups.map(({ name, color, size }) => (
-          <li key={name} className="flex items-center gap-2">
-            <Swatch color={color} /> {name} <span className="text-muted tabular-nums">{percent(size)}</span>
-          </li>
-        ))}
-      </ul>
-      <table className="data-table">
-        <thead>
-          <tr>
-            <th className="w-full">Use</th>
-            <th className="text-right">Share</th>
-            {priced && <th className="pl-10 text-right whitespace-nowrap">A month</th>}
-          </tr>
-        </thead>
-        <tbody>
-          {groups.flatMap(({ lines, color }) =>
-            lines.map(({ index, category, share, monthly_amount }) => (
-              <tr key={index}>
-                <th scope="row" className="space-y-1.5">
-                  <p className="flex items-baseline gap-2.5">
-                    <Swatch color={color} /> {category}
-                  </p>
-                  <Place at={`/budget/${index}`} />
-                </th>
-                <td className="text-right text-muted">{percent(share)}</td>
-                {priced && <td className="text-right">{money(monthly_amount, outlook.currency)}</td>}
+      <div className="flex flex-wrap items-start justify-center gap-x-10 gap-y-5">
+        <div className="flex flex-wrap items-center justify-center gap-x-6 gap-y-4">
+          <Ring parts={groups}>
+            <p className="text-xl font-semibold tracking-tight">
+              {priced ? money(amountOf(plan.budget), outlook.currency) : percent(shareOf(plan.budget))}
+            </p>
+            <p className="text-xs text-muted">{priced ? "a month" : "of take-home pay"}</p>
+          </Ring>
+          <ul className="w-32 space-y-1">
+            {groups.map(({ name, color, size }) => (
+              <li key={name} className="flex items-center gap-2">
+                <Swatch color={color} /> {name} <span className="ml-auto text-muted tabular-nums">{percent(size)}</span>
+              </li>
+            ))}
+          </ul>
+        </div>
+        <div className="grow basis-72">
+          <table className="data-table">
+            <thead>
+              <tr>
+                <th className="w-full">Use</th>
+                <th className="text-right">Share</th>
+                {priced && <th className="pl-10 text-right whitespace-nowrap">A month</th>}
               </tr>
-            )),
-          )}
-        </tbody>
-        <tfoot className="**:font-semibold">
-          <tr>
-            <th scope="row">Total</th>
-            <td className="text-right">{percent(shareOf(plan.budget))}</td>
-            {priced && <td className="text-right">{money(amountOf(plan.budget), outlook.currency)}</td>}
-          </tr>
-        </tfoot>
-      </table>
+            </thead>
+            <tbody>
+              {groups.flatMap(({ lines, color }) =>
+                lines.map(({ index, category, share, monthly_amount }) => (
+                  <tr key={index}>
+                    <th scope="row" className="space-y-1.5">
+                      <p className="flex items-baseline gap-2.5">
+                        <Swatch color={color} /> {category}
+                      </p>
+                      <Place at={`/budget/${index}`} />
+                    </th>
+                    <td className="text-right text-muted">{percent(share)}</td>
+                    {priced && <td className="text-right">{money(monthly_amount, outlook.currency)}</td>}
+                  </tr>
+                )),
+              )}
+            </tbody>
+            <tfoot className="**:font-semibold">
+              <tr>
+                <th scope="row">Total</th>
+                <td className="text-right">{percent(shareOf(plan.budget))}</td>
+                {priced && <td className="text-right">{money(amountOf(plan.budget), outlook.currency)}</td>}
+              </tr>
+            </tfoot>
+          </table>
+        </div>
+      </div>
       <Place at="/budget" />
     </Section>
   );

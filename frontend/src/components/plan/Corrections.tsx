@@ -11,6 +11,8 @@ import { FactRows } from "./FactRows";
 import { factLists, type Profile, singleFacts, withTotalsCleared } from "./facts";
 import type { Outlook, PlanData } from "./page";
 
+export const correctionsId = "corrections";
+
 const grid = "grid grid-cols-[repeat(auto-fill,minmax(min(10.5rem,45%),1fr))] gap-x-3 gap-y-4";
 const sources = { stated: "Stated in the persona", corrected: "Corrected by you", default: "The planner's default" };
 
@@ -34,55 +36,57 @@ export function Corrections({ run, page: { profile, profile_step: step, outlook 
     ? "Correct what was misread or assumed. That makes a new run, and keeps this one."
     : "This pipeline makes no profile, so these come from the built-in reader and cannot be corrected.";
   return (
-    <Section title="Facts and assumptions" lead={lead} className="print:hidden">
-      <Form onSubmit={() => step && fork.mutate({ edits: { [step]: withTotalsCleared(profile, edits) } })}>
-        <fieldset disabled={!step} className="space-y-4">
-          <Assumptions
-            outlook={outlook}
-            saved={profile.assumptions}
-            edited={edits.assumptions}
-            onChange={(assumptions) => edit("assumptions", assumptions)}
-          />
-          <h3 className="border-t pt-3 font-medium">Household</h3>
-          <div className={grid}>
-            {singleFacts
-              // Where incomes are listed, their total is computed.
-              .filter(({ key }) => key !== "annual_gross_income" || current.incomes.length === 0)
-              .map(({ key, label, ...input }) => (
-                <Field key={key} label={label} hint={source(key)}>
-                  <FactInput {...input} value={current[key]} onChange={(value) => edit(key, value)} />
-                </Field>
-              ))}
-          </div>
-          {factLists.map((list) => (
-            <FactRows
-              key={list.key}
-              list={list}
-              items={current[list.key]}
-              onChange={(items) => edit(list.key, items)}
+    <div id={correctionsId} tabIndex={-1} className="scroll-mt-4 outline-none print:hidden">
+      <Section title="Facts and assumptions" lead={lead}>
+        <Form onSubmit={() => step && fork.mutate({ edits: { [step]: withTotalsCleared(profile, edits) } })}>
+          <fieldset disabled={!step} className="space-y-4">
+            <Assumptions
+              outlook={outlook}
+              saved={profile.assumptions}
+              edited={edits.assumptions}
+              onChange={(assumptions) => edit("assumptions", assumptions)}
             />
-          ))}
-        </fieldset>
-        {Object.keys(edits).length > 0 && (
-          <div className="card sticky bottom-4 mt-4 space-y-3 p-3 pl-4 shadow-float!">
-            <ErrorNotice error={fork.error} />
-            <div className="flex flex-wrap items-center justify-end gap-2">
-              <p className="grow text-muted">
-                {run.model === builtin
-                  ? "The plan does not show these changes yet."
-                  : "Steps that read these changes will call their model again."}
-              </p>
-              <Button look="quiet" onClick={() => setEdits({})}>
-                Discard
-              </Button>
-              <Button look="primary" type="submit" icon={RefreshCw} busy={fork.isPending}>
-                Plan again
-              </Button>
+            <h3 className="border-t pt-3 font-medium">Household</h3>
+            <div className={grid}>
+              {singleFacts
+                // Where incomes are listed, their total is computed.
+                .filter(({ key }) => key !== "annual_gross_income" || current.incomes.length === 0)
+                .map(({ key, label, ...input }) => (
+                  <Field key={key} label={label} hint={source(key)}>
+                    <FactInput {...input} value={current[key]} onChange={(value) => edit(key, value)} />
+                  </Field>
+                ))}
             </div>
-          </div>
-        )}
-      </Form>
-    </Section>
+            {factLists.map((list) => (
+              <FactRows
+                key={list.key}
+                list={list}
+                items={current[list.key]}
+                onChange={(items) => edit(list.key, items)}
+              />
+            ))}
+          </fieldset>
+          {Object.keys(edits).length > 0 && (
+            <div className="card sticky bottom-4 mt-4 space-y-3 p-3 pl-4 shadow-float!">
+              <ErrorNotice error={fork.error} />
+              <div className="flex flex-wrap items-center justify-end gap-2">
+                <p className="grow text-muted">
+                  {run.model === builtin
+                    ? "The plan does not show these changes yet."
+                    : "Steps that read these changes will call their model again."}
+                </p>
+                <Button look="quiet" onClick={() => setEdits({})}>
+                  Discard
+                </Button>
+                <Button look="primary" type="submit" icon={RefreshCw} busy={fork.isPending}>
+                  Plan again
+                </Button>
+              </div>
+            </div>
+          )}
+        </Form>
+      </Section>
+    </div>
   );
 }
 
@@ -96,12 +100,14 @@ type AssumptionsProps = {
 
 function Assumptions({ outlook, saved, edited, onChange }: AssumptionsProps) {
   const units = { percent: "%", money: outlook.currency, months: "months", years: "years" };
-  if (outlook.assumptions.length === 0) return null;
+  // A stated age is corrected among the facts.
+  const shown = outlook.assumptions.filter(({ name, source }) => name !== "age" || source !== "stated");
+  if (shown.length === 0) return null;
   return (
     <>
       <h3 className="font-medium">Assumptions</h3>
       <div className={grid}>
-        {outlook.assumptions.map(({ name, label, value, unit, source }) => {
+        {shown.map(({ name, label, value, unit, source }) => {
           const changed = edited && name in edited && edited[name] !== saved?.[name];
           const cleared = edited && name in edited && edited[name] === undefined;
           return (

@@ -4,6 +4,7 @@ import type { Schemas } from "@/api/client";
 import type { Run } from "@/api/runs";
 import { words } from "@/components/format";
 import { tones } from "@/components/ui/Badge";
+import { goTo } from "./goTo";
 import { indexed, type Plan } from "./page";
 
 /** A fault that the audit or a reviewing step found, with its place on the page if it has one. */
@@ -82,11 +83,6 @@ function Message({ finding }: { finding: Finding }) {
 /** One checker's findings, each leading to its place in the plan. */
 export function FindingList({ by }: { by: string }) {
   const findings = indexed(use(Found).filter((finding) => finding.by === by));
-  const goTo = (place: string) => {
-    const target = document.getElementById(anchor(place));
-    target?.scrollIntoView({ block: "center" });
-    target?.focus();
-  };
   return (
     <ul className="space-y-2 empty:hidden">
       {findings.map(({ place, ...finding }) => (
@@ -96,7 +92,12 @@ export function FindingList({ by }: { by: string }) {
           </span>
           <Message finding={{ ...finding, place }} />{" "}
           {place ? (
-            <button type="button" className="link print:hidden" title={finding.target} onClick={() => goTo(place)}>
+            <button
+              type="button"
+              className="link print:hidden"
+              title={finding.target}
+              onClick={() => goTo(anchor(place), "center")}
+            >
               Show in the plan
             </button>
           ) : (

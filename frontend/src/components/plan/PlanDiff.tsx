@@ -1,6 +1,6 @@
 import { change, money, month, percent, plural } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
-import { amountOf, chance, indexed, lineKinds, type Outlook, type Plan, shareOf } from "./page";
+import { amountOf, chance, indexed, lineKinds, type Outlook, type Plan, roughly, shareOf } from "./page";
 
 type Side = { name: string; plan: Plan; outlook: Outlook };
 type Row = { name: string; from: string; to: string; change: string };
@@ -109,21 +109,19 @@ function outcomeRows({ outlook: from, plan: fromPlan }: Side, { outlook: to, pla
         )
       : [];
   });
-  const last = to.savings.findLast(({ date }) => from.savings.some((band) => band.date === date));
-  const thousands = (value: Figure) => (value == null ? value : Math.round(value / 1000) * 1000);
+  const lastGoal = to.goals
+    .map(({ date }) => date)
+    .sort()
+    .at(-1);
+  const common = to.savings.flatMap(({ date, p50 }) => {
+    const before = from.savings.find((band) => band.date === date);
+    return before ? { date, before: roughly(before.p50), after: roughly(p50) } : [];
+  });
+  const end = common.find(({ date }) => lastGoal && date >= lastGoal) ?? common.at(-1);
   return [
     row("Emergency fund to reach", fromPlan.emergency_fund, toPlan.emergency_fund, amount),
     ...debts,
     ...goals,
-    ...(last
-      ? [
-          row(
-            `Savings in ${month(last.date)}, middle outcome`,
-            thousands(from.savings.find(({ date }) => date === last.date)?.p50),
-            thousands(last.p50),
-            amount,
-          ),
-        ]
-      : []),
+    ...(end ? [row(`Savings in ${month(end.date)}, middle outcome`, end.before, end.after, amount)] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Run } from "@/api/runs";
-import { Actions } from "./Actions";
+import { LaterActions, NextActions } from "./Actions";
 import { Baseline } from "./Baseline";
 import { Budget } from "./Budget";
 import { Checks } from "./Checks";
@@ -20,13 +20,14 @@ export function PlanPage({ run, page, onCorrected }: Props) {
     <FindingsOf run={run} plan={page.plan}>
       <article aria-label="Plan" className="@container space-y-6 print:space-y-4">
         <Summary page={page} />
-        <Actions plan={page.plan} />
+        <NextActions plan={page.plan} />
         <Budget page={page} />
         <Savings page={page} />
         <div className="grid gap-6 empty:hidden @3xl:auto-cols-fr @3xl:grid-flow-col print:gap-4">
           <Goals page={page} />
           <Debts page={page} />
         </div>
+        <LaterActions plan={page.plan} />
         <Baseline page={page} />
         <Checks run={run} />
         <OpenPoints plan={page.plan} />

@@ -1,4 +1,4 @@
-import { areaY, lineY, pointerX, ruleX, tip } from "@observablehq/plot";
+import { areaY, dot, lineY, pointerX, ruleX, text, tip } from "@observablehq/plot";
 import { useMemo, useState } from "react";
 import type { Schemas } from "@/api/client";
 import { count, money, month } from "@/components/format";
@@ -6,28 +6,36 @@ import { Chart } from "@/components/ui/Chart";
 import { Select } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
 import { Swatch, seriesColor } from "@/components/ui/Swatch";
-import type { PlanData } from "./page";
+import { type Outlook, type PlanData, roughly } from "./page";
 import { dateOf, timeline, tipStyle } from "./timeline";
 
 type Band = Schemas["FinanceBand"];
 
 const color = seriesColor(0);
-const horizons = [5, 10, 20];
 
-const yearsBetween = (from: Band, to: Band) => dateOf(to).getUTCFullYear() - dateOf(from).getUTCFullYear();
+const yearOf = ({ date }: { date: string }) => Number(date.slice(0, 4));
 
-/** Three figures are as many as a simulation can vouch for. */
-const roughly = (amount: number) => Number(amount.toPrecision(3));
+/** The years at which the chart may end. It starts at the last goal, since the far future would flatten all before it. */
+function horizons({ savings, goals }: Outlook) {
+  const [first = 0, last = 0] = [savings[0], savings.at(-1)].map((band) => band && yearOf(band));
+  const usual = Math.min(last, Math.max(first + 10, ...goals.map(yearOf)));
+  const all = new Set([first + 5, first + 10, first + 20, usual, last].filter((year) => year <= last));
+  return { usual, all: [...all].sort((a, b) => a - b) };
+}
 
 export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanData }) {
-  const [years, setYears] = useState(Number.POSITIVE_INFINITY);
-  const { savings, currency } = outlook;
-  const [first, end] = [savings[0], savings.at(-1)];
+  const { usual, all } = horizons(outlook);
+  const [until, setUntil] = useState(usual);
+  const { savings, goals, currency } = outlook;
 
   const { last, options } = useMemo(() => {
-    const bands = savings.filter((band) => first && yearsBetween(first, band) <= years);
+    const bands = savings.filter((band) => yearOf(band) <= until);
     const last = bands.at(-1);
     const baseline = baseline_outlook?.savings.filter(({ date }) => last && date <= last.date) ?? [];
+    const reached = goals.flatMap(({ name, date }) => {
+      const band = bands.find((later) => later.date >= date);
+      return band ? { ...band, name } : [];
+    });
     const amount = (value: number) => money(roughly(value), currency);
     const title = ({ date, p10, p50, p90 }: Band) =>
       `${month(date)}\nMiddle outcome: ${amount(p50)}\n8 in 10: ${amount(p10)} to ${amount(p90)}`;
@@ -36,17 +44,32 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
       areaY(bands, { x: dateOf, y1: "p25", y2: "p75", fill: color, fillOpacity: 0.2 }),
       lineY(baseline, { x: dateOf, y: "p50", stroke: "var(--color-muted)", strokeDasharray: "4 4", strokeWidth: 1.25 }),
       lineY(bands, { x: dateOf, y: "p50", stroke: color, strokeWidth: 2.25 }),
+      dot(reached, { x: dateOf, y: "p50", r: 4, fill: "var(--color-surface)", stroke: color, strokeWidth: 2 }),
+      text(
+        reached.filter((goal, i) => reached.findIndex((other) => Math.abs(yearOf(other) - yearOf(goal)) < 3) === i),
+        {
+          x: dateOf,
+          y: "p50",
+          text: "name",
+          dx: 4,
+          dy: -15,
+          textAnchor: "end",
+          lineWidth: 12,
+          textOverflow: "ellipsis",
+          fill: "var(--color-ink)",
+        },
+      ),
       ruleX(bands, pointerX({ x: dateOf, stroke: "var(--color-line-strong)" })),
       tip(bands, pointerX({ x: dateOf, y: "p50", title, ...tipStyle })),
     ]);
     return { last, options };
-  }, [savings, first, baseline_outlook, currency, years]);
+  }, [savings, goals, baseline_outlook, currency, until]);
 
-  if (!first || !end || !last) {
+  if (!last) {
     return (
       <Section
         title="Savings over time"
-        lead="Nothing can be projected until income is known. Give it under “Facts and assumptions”."
+        lead="Nothing can be projected while income is unknown. Give it under “Facts and assumptions”."
       />
     );
   }
@@ -56,17 +79,14 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
     <Select
       aria-label="Years shown"
       className="print:hidden"
-      value={years}
-      onChange={(event) => setYears(Number(event.target.value))}
+      value={until}
+      onChange={(event) => setUntil(Number(event.target.value))}
     >
-      {horizons
-        .filter((span) => span < yearsBetween(first, end))
-        .map((span) => (
-          <option key={span} value={span}>
-            Next {span} years
-          </option>
-        ))}
-      <option value={Number.POSITIVE_INFINITY}>Until {end.date.slice(0, 4)}</option>
+      {all.map((year) => (
+        <option key={year} value={year}>
+          Until {year}
+        </option>
+      ))}
     </Select>
   );
   return (

@@ -1,26 +1,34 @@
-import { Printer } from "lucide-react";
+import { Pencil, Printer } from "lucide-react";
 import { money, month, percent } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Figure, Figures } from "@/components/ui/Figures";
+import { correctionsId } from "./Corrections";
 import { Place } from "./Findings";
+import { goTo } from "./goTo";
+import { Milestones } from "./Milestones";
 import { amountOf, lineKinds, type PlanData, shareOf } from "./page";
 
 export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }) {
-  const kept = plan.budget.filter(({ kind }) => ["Saving", "Investing"].includes(lineKinds[kind].use));
+  const kept = plan.budget.filter(({ kind }) => ["Debts", "Saving", "Investing"].includes(lineKinds[kind].use));
   const inMoney = plan.monthly_take_home !== null && amountOf(plan.budget) !== null;
   return (
     <section className="flex flex-col gap-5 px-1">
-      <div className="flex items-start justify-between gap-6">
-        <div>
+      <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
+        <div className="grow basis-96">
           <h2 className="mb-1 text-xs font-medium text-muted">
             The plan from {month(figures.month)} ·{" "}
             {outlook.tax_year ? `tax year ${outlook.tax_year}` : "no US tax applied"}
           </h2>
           <p className="max-w-3xl text-lg/relaxed tracking-tight whitespace-pre-line">{plan.summary}</p>
         </div>
-        <Button icon={Printer} className="max-sm:hidden" onClick={() => print()}>
-          Print
-        </Button>
+        <div className="flex gap-2">
+          <Button icon={Pencil} onClick={() => goTo(correctionsId)}>
+            Correct
+          </Button>
+          <Button icon={Printer} onClick={() => print()}>
+            Print
+          </Button>
+        </div>
       </div>
       <Figures>
         <Figure large label="Take-home pay a month">
@@ -32,7 +40,7 @@ export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }
           </Figure>
         )}
         {plan.budget.length > 0 && (
-          <Figure large label="Saved and invested a month">
+          <Figure large label="To savings and debts a month">
             {inMoney ? money(amountOf(kept), outlook.currency) : percent(shareOf(kept))}
           </Figure>
         )}
@@ -46,6 +54,7 @@ export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }
         )}
       </Figures>
       <Place at="/summary" />
+      <Milestones plan={plan} />
       <p className="text-xs text-muted">This plan is for education and research. It is not professional advice.</p>
     </section>
   );

@@ -47,3 +47,6 @@ export function chance(share: number): string {
 
 /** A list's items with their indexes, which are their identity in a plan. */
 export const indexed = <T>(items: T[]) => items.map((item, index) => ({ ...item, index }));
+
+/** Three figures are as many as a simulation can vouch for. */
+export const roughly = (amount: number) => Number(amount.toPrecision(3));

@@ -1,5 +1,6 @@
 import type { Run, Span } from "@/api/runs";
 import { words } from "@/components/format";
+import { Rules } from "@/components/track/Rules";
 import { Reason } from "@/components/track/RunTrack";
 import { Station } from "@/components/track/Station";
 import { Badge } from "@/components/ui/Badge";
@@ -13,7 +14,11 @@ type Props = { run: Run /** The span to show open. */; open?: string };
 
 /** Every step and call of a run, nested as they happened. */
 export function Trace({ run, open }: Props) {
-  return <Branch key={open} nodes={spanTree(run.steps)} total={run.seconds} open={open} />;
+  // In a failed run, the last call of the step that failed is what one came to see.
+  const failed = run.status === "failed" ? run.steps.findLast(({ status }) => status === "failed") : undefined;
+  const culprit = failed && (run.steps.findLast(({ parent }) => parent === failed.id) ?? failed);
+  const shown = open ?? culprit?.id;
+  return <Branch key={shown} nodes={spanTree(run)} total={run.seconds} open={shown} />;
 }
 
 type BranchProps = { nodes: SpanNode[]; total: number; open: string | undefined };
@@ -25,7 +30,7 @@ function Branch({ nodes, ...shared }: BranchProps) {
         <li key={node.span.id} className="py-1.5">
           <Disclosure
             summary={<Heading node={node} total={shared.total} />}
-            startOpen={spansIn(node).some(({ id, status }) => id === shared.open || status === "failed")}
+            startOpen={spansIn(node).some(({ id }) => id === shared.open)}
           >
             <div className="flex flex-col gap-3 border-l pl-3 sm:pl-4">
               <Detail span={node.span} />
@@ -61,16 +66,32 @@ function Heading({ node, total }: { node: SpanNode; total: number }) {
   );
 }
 
+/** What only some kinds of span record. */
+const particulars = [
+  "model",
+  "task",
+  "question",
+  "failures",
+  "fallbacks",
+  "challenges",
+  "self_check",
+  "summary",
+] as const satisfies (keyof Span)[];
+
 function Detail({ span }: { span: Span }) {
   const error = span.error ?? span.call?.failure?.message;
+  const recorded = particulars.filter((name) => span[name] && !(name === "model" && (span.computed || span.call)));
   return (
     <>
       {span.status === "not_reached" && <p className="text-muted">The run has not come to this step.</p>}
       {span.decision && <Reason decision={span.decision} />}
+      {span.note && <p>{span.note}</p>}
+      {span.checks && <Rules label="Checks" rules={span.checks} />}
       {error && <Notice tone={span.status === "failed" ? "danger" : "warn"}>{error}</Notice>}
+      {recorded.length > 0 && <Value value={Object.fromEntries(recorded.map((name) => [name, span[name]]))} />}
       {span.call && <CallDetail call={span.call} />}
       {span.output !== undefined && (
-        <Disclosure summary="Output" startOpen={span.computed}>
+        <Disclosure summary="Output">
           <Value value={span.output} />
         </Disclosure>
       )}

@@ -1,12 +1,15 @@
-import type { Span } from "@/api/runs";
+import type { Run, Span } from "@/api/runs";
 import { count, duration, plural } from "@/components/format";
 import { statuses } from "@/components/Status";
 
 export type SpanNode = { span: Span; children: SpanNode[] };
 
 /** The top-level spans, each with what happened inside it. */
-export function spanTree(spans: Span[]): SpanNode[] {
-  const nodes = new Map(spans.map((span) => [span.id, { span, children: [] } as SpanNode]));
+export function spanTree(run: Run): SpanNode[] {
+  // A process that died had no chance to mark its spans as stopped.
+  const settled = (span: Span): Span =>
+    span.status === "running" && run.status !== "running" ? { ...span, status: "stopped" } : span;
+  const nodes = new Map(run.steps.map((span) => [span.id, { span: settled(span), children: [] } as SpanNode]));
   const roots: SpanNode[] = [];
   for (const node of nodes.values()) (nodes.get(node.span.parent ?? "")?.children ?? roots).push(node);
   return roots;

@@ -1,32 +1,35 @@
 import clsx from "clsx";
 import type { Schemas } from "@/api/client";
-import { count, list, unknown } from "@/components/format";
+import { count, list, unknown, words } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { isRecord } from "@/components/ui/Value";
 
 type Rule = Schemas["OrchestratorRule"];
 
-/** A value on one line. A list gives its length first, since rules mostly count them. */
+const longestList = 3;
+
+/** A value on one line. */
 function brief(value: unknown): string {
   if (value == null) return unknown;
   if (typeof value === "number") return count(value);
   if (isRecord(value)) return String(value.name ?? value.id ?? JSON.stringify(value));
   if (!Array.isArray(value)) return String(value);
-  return value.length === 0 ? "none" : `${value.length}: ${value.map(brief).join(", ")}`;
+  const more = value.length - longestList;
+  if (more > 1) return `${brief(value.slice(0, longestList))} and ${more} more`;
+  return value.map(brief).join(", ") || "none";
 }
 
-/** Each skip rule of a decision, with its result and the values that it read. */
-export function Rules({ rules }: { rules: Rule[] }) {
+/** Rules as they were evaluated, each with its result and the values that it read. */
+export function Rules({ label, rules }: { label: string; rules: Rule[] }) {
   return (
-    <ul aria-label="Skip rules" className="flex flex-col gap-1.5">
+    <ul aria-label={label} className="flex flex-col gap-1.5">
       {rules.map((rule) => (
-        <li key={rule.when + rule.reason} className="flex items-baseline gap-2">
-          <span className="flex w-22 shrink-0">
+        <li key={rule.when + rule.reason} className="flex flex-wrap items-baseline gap-x-2">
+          <span className="flex min-w-16 shrink-0">
             <Badge tone={rule.held ? "accent" : "neutral"}>{outcome(rule)}</Badge>
           </span>
-          <div className={clsx("text-xs/5", !rule.held && "text-muted")}>
-            <code>{rule.when}</code>
-            <Reading rule={rule} />
+          <div className={clsx("grow basis-48 text-xs/5", !rule.held && "text-muted")}>
+            <code>{rule.when}</code> <Reading rule={rule} />
           </div>
         </li>
       ))}
@@ -40,17 +43,25 @@ function outcome({ held }: Rule) {
 }
 
 function Reading({ rule }: { rule: Rule }) {
-  const { [rule.when]: own, ...values } = rule.values ?? {};
-  const unlisted = (rule.missing ?? []).filter((fact) => !(fact in (rule.values ?? {})));
+  const read = Object.entries(rule.values ?? {});
+  const facts = read.filter(([, value]) => !Array.isArray(value));
+  const lists = [...read.filter(([, value]) => Array.isArray(value)), ...Object.entries(rule.notes ?? {})];
+  const unlisted = (rule.missing ?? []).filter((fact) => !read.some(([name]) => name === fact));
+  const remarks = [
+    ...lists.map(([name, value]) => `${words(name.replace(/\(.*/, ""))}: ${brief(value)}.`),
+    ...(unlisted.length > 0 ? [`Not known: ${list(unlisted)}.`] : []),
+  ];
+  // Where a rule reads one fact, the rule itself names it.
+  const values = facts.map(([name, value]) => (facts.length === 1 ? brief(value) : `${name} = ${brief(value)}`));
   return (
     <>
-      {own !== undefined && <span> is {brief(own)}</span>}
-      {Object.entries({ ...values, ...rule.notes }).map(([name, value]) => (
-        <p key={name} className="text-muted">
-          <code>{name}</code> → {brief(value)}
-        </p>
-      ))}
-      {unlisted.length > 0 && <p className="text-muted">Not known: {list(unlisted)}</p>}
+      {values.length > 0 && (
+        <>
+          {" "}
+          <span className="ml-1 text-muted">reads</span> <span className="font-semibold">{values.join(", ")}</span>
+        </>
+      )}
+      {remarks.length > 0 && <p className="text-muted">{remarks.join(" ")}</p>}
     </>
   );
 }

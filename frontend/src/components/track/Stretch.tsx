@@ -9,7 +9,7 @@ const bypassOffset = 40;
 
 const looks = {
   taken: { className: "stroke-accent", strokeWidth: 1.75 },
-  ahead: { className: "stroke-line-strong", strokeWidth: 1.25 },
+  ahead: { className: "stroke-muted/55", strokeWidth: 1.25 },
   passedOver: { className: "stroke-line-strong opacity-70", strokeWidth: 1, strokeDasharray: "3 3" },
 };
 
@@ -42,7 +42,6 @@ export function Stretch({ status, left, turnout, upright, className }: Props) {
   const main = () => mainLine;
   const around = bypass(mainLine, bypassOffset, length);
   const reached = status !== "not_reached";
-  const points = switchAt(length);
 
   return (
     <div ref={ref} aria-hidden className={clsx("relative shrink-0", className)}>
@@ -62,8 +61,8 @@ export function Stretch({ status, left, turnout, upright, className }: Props) {
           )}
           {turnout && (
             <g className={reached ? "stroke-accent" : "stroke-line-strong"}>
-              <path d={`M${points} ${mainLine}V${breadth}`} />
-              <circle cx={points} cy={mainLine} r={5.5} strokeWidth={2} className="fill-surface" />
+              <path d={`M${switchAt + 0.5} ${mainLine}V${breadth}`} />
+              <circle cx={switchAt + 0.5} cy={mainLine} r={5.5} strokeWidth={2} className="fill-surface" />
             </g>
           )}
         </g>

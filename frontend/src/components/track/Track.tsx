@@ -16,7 +16,7 @@ export type Stop = {
   turnout?: ReactNode;
 };
 
-const narrowestStop = 118;
+const narrowestStop = 126;
 const turnoutWeight = 1.9;
 
 type Props = { label: string; stops: Stop[]; onOpen?: (id: string) => void };
@@ -40,7 +40,7 @@ export function Track({ label, stops, onOpen }: Props) {
             <li key={stop.id} className="flex">
               <Stretch {...stretch} className={stop.turnout ? "w-[4.5rem]" : "w-12"} />
               {stop.turnout ? (
-                <div className="my-3.5 grow border-t border-line-strong py-2 pl-1">
+                <div className="my-3.5 grow py-2 pl-1">
                   {sign}
                   <div className="mt-2">{stop.turnout}</div>
                 </div>
@@ -53,7 +53,7 @@ export function Track({ label, stops, onOpen }: Props) {
         // What stands at a switch may spread under the following stops, up to the next switch.
         const nextSwitch = later.findIndex(({ turnout }) => turnout);
         const length = weigh([stop]) * unit;
-        const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt(length);
+        const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
         return (
           <li key={stop.id} style={{ flex: weigh([stop]) }}>
             <div className="flex h-14 items-end justify-center px-1 pb-2 text-center">{sign}</div>
@@ -64,7 +64,7 @@ export function Track({ label, stops, onOpen }: Props) {
                   "border-l px-4",
                   stop.status === "not_reached" ? "border-line-strong" : "border-accent",
                 )}
-                style={{ width: room, marginLeft: switchAt(length) - 0.5 }}
+                style={{ width: room, marginLeft: switchAt }}
               >
                 {stop.turnout}
               </div>

@@ -3,22 +3,21 @@
 /** Where a track lies across the picture, at each distance along it. */
 export type Course = (along: number) => number;
 
+/** How far along a stretch its switch lies. */
+export const switchAt = 14;
+
 const halfGauge = 3.5;
 const halfSleeper = 7;
 const sleeperSpacing = 9;
 
 /** A course that leaves the main line, runs beside it, and rejoins it. */
 export function bypass(main: number, offset: number, length: number): Course {
-  const lead = switchAt(length);
-  const curve = Math.min(110, length / 2 - lead);
+  const curve = Math.min(110, length / 2 - switchAt);
   return (along) => {
-    const t = Math.min(1, Math.max(0, (Math.min(along, length - along) - lead) / curve));
+    const t = Math.min(1, Math.max(0, (Math.min(along, length - along) - switchAt) / curve));
     return main + offset * t * t * (3 - 2 * t);
   };
 }
-
-/** How far along a stretch its switch lies. */
-export const switchAt = (length: number) => Math.min(14, length / 10);
 
 /** SVG paths of a course from one distance to another, running left to right. */
 export function lay(course: Course, from: number, to: number) {

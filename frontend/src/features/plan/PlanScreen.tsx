@@ -50,16 +50,16 @@ export function PlanScreen() {
       headline="Describe a household, and watch agents plan for it."
       lead="Use plain words: age, income, debts, savings and goals. What you leave out stays unknown."
     >
-      <div className="card">
+      <div className="card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-3 has-[textarea:focus]:ring-accent/15">
         <textarea
           ref={box}
           aria-label="Persona"
-          rows={4}
+          rows={3}
           value={draft.text}
           // A picked persona's id and known facts belong to its exact words.
           onChange={(event) => change({ text: event.target.value, persona_id: undefined, labels: undefined })}
-          placeholder="I'm 31 and earn $85,000 as a nurse in Ohio. I have $6,000 saved, owe $4,200 on a credit card, and want to buy a home in five years."
-          className="block w-full rounded-t-xl px-5 py-4 text-base/relaxed -outline-offset-1! placeholder:text-muted"
+          placeholder="For example: I'm 31 and earn $85,000 as a nurse in Ohio. I have $6,000 saved, owe $4,200 on a credit card, and want to buy a home in five years."
+          className="block max-h-[50vh] min-h-28 w-full resize-none field-sizing-content rounded-t-xl px-5 py-4 text-base/relaxed outline-none! placeholder:text-muted"
         />
         <div className="flex flex-wrap items-end gap-3 border-t px-5 py-4">
           <Field label="Pipeline" className="grow basis-36 sm:max-w-44">

@@ -3,13 +3,14 @@ import { Link } from "@tanstack/react-router";
 import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
 import { plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
+import type { Plan } from "@/components/plan/page";
 import { RunTrack } from "@/components/track/RunTrack";
 import { buttonStyle } from "@/components/ui/Button";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { Value } from "@/components/ui/Value";
 import { headline } from "./headline";
-import { MeasureTable, savings } from "./Measures";
+import { MeasureTable, neitherCalled, savings } from "./Measures";
 import { CancelButton } from "./RunActions";
 import { Stopped } from "./Stopped";
 
@@ -56,13 +57,16 @@ export function Beside({ run, otherId }: { run: Run; otherId: string }) {
 }
 
 function sharing({ run, other }: Pair) {
-  if (run.usage.calls + other.usage.calls === 0) {
+  if (neitherCalled(run, other)) {
     return "Runs beside each other share identical calls. Here code did every step; pick a model to measure real tokens, cost and time.";
   }
   const keys = new Set(run.steps.map(({ call }) => call?.key));
   const shared = other.steps.filter(({ call }) => call?.reply && keys.has(call.key)).length;
   return `The two runs share ${plural(shared, "identical call")}, sent and paid for once. Each column shows what that run would cost alone.`;
 }
+
+/** What a plan tells the household to do. Its departures from a baseline are commentary. */
+const advice = (plan: Plan) => JSON.stringify({ ...plan, deviations: undefined });
 
 function Advice({ run, other }: Pair) {
   const ours = useQuery(planQuery(run));
@@ -72,8 +76,18 @@ function Advice({ run, other }: Pair) {
       {(our) => (
         <Loaded query={theirs}>
           {(their) => (
-            <Section title="What differs in the advice">
-              <PlanDiff from={{ name: other.pipeline, ...their }} to={{ name: run.pipeline, ...our }} withActions />
+            <Section
+              title="What differs in the advice"
+              lead={
+                advice(our.plan) === advice(their.plan) &&
+                "Nothing: both plans give the same figures and the same actions, word for word."
+              }
+            >
+              <PlanDiff
+                from={{ name: other.pipeline, ...their }}
+                to={{ name: run.pipeline, ...our }}
+                withActions={advice(our.plan) !== advice(their.plan)}
+              />
             </Section>
           )}
         </Loaded>

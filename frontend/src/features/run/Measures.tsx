@@ -6,6 +6,12 @@ type Measure = { name: string; of: (run: Run) => number | null; format: (value: 
 
 const stepsRun = (run: Run) => Object.keys(run.routing_decisions).length - run.skipped.length;
 
+const estimate: Measure = {
+  name: "Tokens that a model would need, estimated",
+  of: (run) => run.steps.reduce((sum, step) => sum + (step.estimated_tokens ?? 0), 0) || null,
+  format: (tokens) => (tokens ? `≈ ${count(tokens)}` : count(tokens)),
+};
+
 const measures: Measure[] = [
   { name: "Steps run", of: stepsRun, format: count },
   { name: "Model calls", of: (run) => run.usage.calls, format: count },
@@ -15,6 +21,8 @@ const measures: Measure[] = [
   { name: "Audit score", of: (run) => run.audit_score, format: count },
 ];
 
+export const neitherCalled = (run: Run, other: Run) => run.usage.calls + other.usage.calls === 0;
+
 function moreOrFewer(difference: number, noun: string) {
   if (difference === 0) return `as many ${noun}s`;
   return plural(Math.abs(difference), `${difference < 0 ? "fewer" : "more"} ${noun}`);
@@ -23,7 +31,7 @@ function moreOrFewer(difference: number, noun: string) {
 /** What a run saved against another, in a sentence. */
 export function savings(run: Run, other: Run): string {
   const subject = `Against ${other.pipeline}, ${run.pipeline}`;
-  if (run.usage.calls + other.usage.calls === 0) {
+  if (neitherCalled(run, other)) {
     return `${subject} ran ${moreOrFewer(stepsRun(run) - stepsRun(other), "step")}. Neither called a model.`;
   }
   const calls = `${subject} made ${moreOrFewer(run.usage.calls - other.usage.calls, "call")}`;
@@ -38,13 +46,13 @@ export function MeasureTable({ run, other }: { run: Run; other: Run }) {
       <thead>
         <tr>
           <th>Measure</th>
-          <th className="text-right sm:w-[30%]">{other.pipeline}</th>
-          <th className="text-right sm:w-[30%]">{run.pipeline}</th>
+          <th className="text-right sm:w-[27%]">{other.pipeline}</th>
+          <th className="text-right sm:w-[27%]">{run.pipeline}</th>
           <th className="text-right">Difference</th>
         </tr>
       </thead>
       <tbody>
-        {measures.map(({ name, of, format }) => {
+        {(neitherCalled(run, other) ? [...measures, estimate] : measures).map(({ name, of, format }) => {
           const [theirs, ours] = [of(other), of(run)];
           const largest = Math.max(theirs ?? 0, ours ?? 0);
           const cell = (value: number | null, color: string) => (

@@ -9,16 +9,18 @@ export function PersonaQuote({ text }: { text: string }) {
   const [ref, { height }] = useSize();
   const [whole, setWhole] = useState(false);
   return (
-    <div className="flex items-start gap-4 border-b px-5 py-3">
-      <blockquote className={clsx("grow overflow-hidden", !whole && "max-h-[2lh]")}>
+    <div className="relative border-b px-5 py-3">
+      <blockquote className={clsx("overflow-hidden", !whole && "max-h-[2lh]")}>
         <p ref={ref} className="whitespace-pre-line text-muted">
           {text}
         </p>
       </blockquote>
       {height > twoLines && (
-        <button type="button" aria-expanded={whole} className="link shrink-0" onClick={() => setWhole(!whole)}>
-          {whole ? "Fold" : "Read all"}
-        </button>
+        <div className={clsx(!whole && "absolute right-5 bottom-3 bg-linear-to-l from-surface from-60% pl-14")}>
+          <button type="button" aria-expanded={whole} className="link" onClick={() => setWhole(!whole)}>
+            {whole ? "Fold" : "Read all"}
+          </button>
+        </div>
       )}
     </div>
   );

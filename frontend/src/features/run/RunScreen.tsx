@@ -2,7 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { useRef } from "react";
 import { type Run, runQuery } from "@/api/runs";
-import { count, modelName, moment } from "@/components/format";
+import { count, modelName, moment, percent, words } from "@/components/format";
+import { reviewsIn } from "@/components/plan/Findings";
 import { StatusBadge } from "@/components/Status";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
@@ -75,10 +76,24 @@ function RunView({ run }: { run: Run }) {
           <RunTrack run={run} onOpen={(id) => reveal({ tab: "steps", step: id })} />
         </div>
         <Figures className="border-t px-5 py-3">
-          <Figure label="Model">{modelName(run.model)}</Figure>
+          <Figure label="Model">
+            <span className="normal-nums">{modelName(run.model)}</span>
+          </Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
           <UsageFigures usage={run.usage} seconds={run.seconds} />
-          {run.audit_score !== null && <Figure label="Audit">{count(run.audit_score)} of 100</Figure>}
+          {reviewsIn(run)
+            .slice(-1)
+            .map(({ by, verdict }) => (
+              <Figure key={by} label={by}>
+                {words(verdict)}
+              </Figure>
+            ))}
+          {run.audit_score !== null && (
+            <Figure label="Audit">
+              {count(run.audit_score)} of 100
+              {run.audit && <span className="font-normal text-muted"> · {percent(run.audit.coverage)} checked</span>}
+            </Figure>
+          )}
         </Figures>
       </section>
       <div ref={details} className="scroll-mt-4">

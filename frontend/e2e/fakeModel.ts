@@ -1,0 +1,98 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+type Schema = { type?: string | string[]; enum?: unknown[]; minimum?: number; properties?: Record<string, Schema> };
+type Completion = { response_format?: { json_schema?: { schema: Schema } } };
+
+/** The kind of output that a call asks for. */
+export type Asked = "profile" | "baseline" | "plan" | "review" | "other";
+
+/** An OpenAI-compatible server on loopback. It answers with the least that fits the schema that it is sent. */
+export class FakeModel {
+  static readonly id = "small";
+  static readonly tokensPerCall = 1000;
+
+  /** Where set, any other key is refused. */
+  key?: string;
+  /** Fields to lay over a reply, or a text to send in its place. */
+  replies: Partial<Record<Asked, object | string>> = {};
+  /** What each call asked for, in order. */
+  readonly calls: Asked[] = [];
+
+  private readonly holds = new Map<Asked, Promise<void>>();
+  private readonly server = createServer(async (request, response) => {
+    const [status, body] = await this.answer(request);
+    response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+  });
+
+  get url() {
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1`;
+  }
+
+  async start() {
+    await once(this.server.listen(0, "127.0.0.1"), "listening");
+  }
+
+  stop() {
+    this.server.close().closeAllConnections();
+  }
+
+  /** Keeps calls of one kind waiting until the returned function is called. */
+  hold(asked: Asked): () => void {
+    let release = () => {};
+    this.holds.set(
+      asked,
+      new Promise((resolve) => {
+        release = resolve;
+      }),
+    );
+    return release;
+  }
+
+  private async answer(request: IncomingMessage): Promise<[number, object]> {
+    if (this.key && request.headers.authorization !== `Bearer ${this.key}`) {
+      return [401, { error: { message: "Incorrect API key provided", code: "invalid_api_key" } }];
+    }
+    if (request.method === "GET") return [200, { data: [{ id: FakeModel.id }, { id: "large" }] }];
+
+    const schema = ((await json(request)) as Completion).response_format?.json_schema?.schema;
+    const asked = kindOf(schema);
+    this.calls.push(asked);
+    await this.holds.get(asked);
+
+    const scripted = this.replies[asked] ?? (schema ? {} : "Some free text.");
+    const content =
+      typeof scripted === "string" ? scripted : JSON.stringify({ ...(least(schema ?? {}) as object), ...scripted });
+    return [
+      200,
+      {
+        model: `${FakeModel.id}-served`,
+        choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }],
+        usage: {
+          prompt_tokens: FakeModel.tokensPerCall - 200,
+          completion_tokens: 200,
+          total_tokens: FakeModel.tokensPerCall,
+        },
+      },
+    ];
+  }
+}
+
+function kindOf(schema: Schema | undefined): Asked {
+  const fields = schema?.properties ?? {};
+  if (fields.quotes) return "profile";
+  if (fields.budget) return fields.deviations ? "plan" : "baseline";
+  return fields.findings ? "review" : "other";
+}
+
+function least(schema: Schema): unknown {
+  const types = [schema.type ?? "null"].flat();
+  if (types.includes("null")) return null;
+  if (schema.enum) return schema.enum[0];
+  if (schema.properties) {
+    return Object.fromEntries(Object.entries(schema.properties).map(([name, field]) => [name, least(field)]));
+  }
+  return { array: [], boolean: false, string: "Scripted by a test." }[types[0] as string] ?? schema.minimum ?? 0;
+}

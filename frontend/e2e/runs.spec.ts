@@ -1,0 +1,44 @@
+import { button, downloaded, expect, expectAccessible, headline, personas, test } from "./fixtures";
+
+test("runs appear live, and can be searched, filtered, exported, opened and deleted", async ({ page, app }) => {
+  await app.open("/runs");
+  await expect(headline(page)).toHaveText("No runs yet.");
+  await app.startRun({ text: personas.salaried });
+  await app.startRun({ text: personas.freelancer, pipeline: "sequential" });
+  const skipped = await app.startRun({ text: personas.freelancer });
+  await expect(headline(page)).toHaveText("1 of 3 runs skipped a step.");
+  await expectAccessible(page);
+
+  await page.getByLabel("Search runs").pressSequentially("freelance designer");
+  await expect(headline(page)).toHaveText("1 of 2 matching runs skipped a step.");
+  await page.getByLabel("Route").selectOption("skipped");
+  await expect(headline(page)).toHaveText("1 of 1 matching run skipped a step.");
+  await button(page, "Export all that match").click();
+  const lines = await downloaded(page, page.getByRole("menuitem", { name: "JSON Lines" }));
+  expect(JSON.parse(lines).id).toBe(skipped.id);
+
+  await page.getByRole("link", { name: "freelance designer" }).click();
+  await expect(headline(page)).toContainText("was skipped");
+  await page.goBack();
+  await button(page, `Actions for run ${skipped.id}`).click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(headline(page)).toHaveText("No run matches.");
+  await button(page, "Clear the filters").click();
+  await expect(headline(page)).toHaveText("0 of 2 runs skipped a step.");
+  await expect(page.getByLabel("Search runs")).toHaveValue("");
+
+  await app.open(`/runs/${skipped.id}`);
+  await expect(page.getByRole("alert")).toContainText(skipped.id);
+});
+
+test("older runs come a page at a time, each once", async ({ page, app }) => {
+  await Promise.all(Array.from({ length: 53 }, (_, i) => app.startRun({ text: `Household number ${i}.` })));
+  await app.open("/runs");
+  const links = page.getByRole("link", { name: "Household number" });
+  await expect(links).toHaveCount(50);
+  await button(page, "Show older runs").click();
+  await expect(links).toHaveCount(53);
+  expect(new Set(await links.allTextContents()).size).toBe(53);
+  await expect(button(page, "Show older runs")).toBeHidden();
+});

@@ -1,0 +1,65 @@
+import { button, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
+
+const order = { text: personas.salaried, model: fakeModel, pipeline: "sequential" };
+const finished = "4 steps ran, and none was skipped.";
+
+test("steps light up as they happen, and a cancelled run resumes without repeating a finished call", async ({
+  page,
+  app,
+  model,
+}) => {
+  const [releaseProfile, releasePlan] = [model.hold("profile"), model.hold("plan")];
+  await app.openRun(order);
+  await expect(headline(page)).toHaveText("Persona profiler is at work…");
+  releaseProfile();
+  await expect(headline(page)).toHaveText("Goal optimizer is at work…");
+  const stops = page.getByRole("list", { name: "Route through sequential" }).getByRole("listitem");
+  await expect(stops).toContainText([/1,000 tokens/, /1,000 tokens/, /running/, /required/]);
+
+  await button(page, "Cancel").click();
+  await expect(headline(page)).toHaveText("The run was cancelled at goal optimizer.");
+  await expect(stops.last()).toContainText("not reached");
+  releasePlan();
+  await button(page, "Resume").click();
+  await expect(headline(page)).toHaveText(finished);
+  expect(model.calls).toEqual(["profile", "baseline", "plan", "plan", "review"]);
+});
+
+test("a bad key pauses the run, says why, and the run resumes once it is mended", async ({ page, app, model }) => {
+  model.key = "another key";
+  await app.openRun(order);
+  await expect(headline(page)).toHaveText("The run paused at persona profiler.");
+  await expect(page.getByRole("status").first()).toContainText(/key/i);
+  await expect(page.getByRole("link", { name: "Open Settings" })).toBeVisible();
+
+  model.key = undefined;
+  await button(page, "Resume").click();
+  await expect(headline(page)).toHaveText(finished);
+});
+
+test("a reply that is not JSON fails the run, shows the reply, and can be retried", async ({ page, app, model }) => {
+  model.replies.plan = "I would rather chat.";
+  await app.openRun(order);
+  await expect(headline(page)).toHaveText("The run failed at goal optimizer.");
+  await expect(page.getByRole("alert").first()).toContainText("JSON");
+  await expect(page.getByRole("figure", { name: "Reply" }).first()).toContainText("I would rather chat.");
+  await expectAccessible(page);
+
+  model.replies.plan = undefined;
+  await button(page, "Retry").click();
+  await expect(headline(page)).toHaveText(finished);
+});
+
+test("a run whose process died is shown as interrupted, and resumes", async ({ page, app, model }) => {
+  const release = model.hold("plan");
+  const { id } = await app.openRun(order);
+  await expect(headline(page)).toHaveText("Goal optimizer is at work…");
+  await app.kill();
+  release();
+  await app.start();
+  await app.open(`/runs/${id}`);
+  await expect(headline(page)).toHaveText("The run was interrupted at goal optimizer.");
+  await expect(page.getByText("running", { exact: true })).toHaveCount(0);
+  await button(page, "Resume").click();
+  await expect(headline(page)).toHaveText(finished);
+});
