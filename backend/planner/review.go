@@ -35,6 +35,22 @@ func reviewOf(report audit.Report) Review {
 			toMend++
 		}
 	}
-	review.Summary = fmt.Sprintf("Errors: %d. Warnings: %d. Checks that the facts did not allow: %d.", toMend, len(report.Findings)-toMend, len(report.Unchecked))
+	review.Summary = "The audit found nothing wrong."
+	if len(report.Findings) > 0 {
+		review.Summary = fmt.Sprintf("The audit found %s and %s.", counted(toMend, "error"), counted(len(report.Findings)-toMend, "warning"))
+	}
+	if len(report.Unchecked) > 0 {
+		review.Summary += fmt.Sprintf(" It could not make %s.", counted(len(report.Unchecked), "check"))
+	}
 	return review
+}
+
+func counted(n int, noun string) string {
+	switch n {
+	case 0:
+		return "no " + noun
+	case 1:
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -28,19 +28,19 @@ func (a *audit) checkBudget() {
 		return
 	}
 	a.checkAmounts(sums)
-	a.checkTakeHome()
 	matches := a.addsUpTo(a.h.TakeHome) || a.plan.MonthlyTakeHome != nil && a.addsUpTo(*a.plan.MonthlyTakeHome)
 	a.whole = sums.lost < sums.cost && (matches || math.Abs(b.shares-1) <= shareTolerance)
+	a.checkTakeHome()
 }
 
 func (a *audit) checkShares(sums *item) {
 	b := &a.budget
-	if a.h.IncomeKnown && a.h.TakeHome == 0 && b.total == 0 {
-		return // there is nothing to share out
-	}
 	if len(b.lines) == 0 {
 		sums.fail(Finding{Severity: Major, Target: "/budget", Message: "The plan has no budget."})
 		return
+	}
+	if a.h.IncomeKnown && a.h.TakeHome == 0 && b.total == 0 && b.shares == 0 {
+		return // there is nothing to share out
 	}
 	if !(math.Abs(b.shares-1) <= 0.001+0.01*math.Sqrt(float64(min(len(b.lines), 25)))) {
 		sums.fail(Finding{
@@ -199,7 +199,7 @@ func (a *audit) checkTakeHome() {
 			Severity: Major, Target: "/budget", Stated: a.money(a.budget.total), Right: a.money(*pay),
 			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.", a.money(a.budget.total), a.money(*pay)),
 		})
-	case !a.addsUpTo(*pay):
+	case !a.addsUpTo(*pay), !a.whole:
 		figure.forfeit("/monthly_take_home", notWhole)
 	}
 }

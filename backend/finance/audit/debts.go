@@ -86,7 +86,7 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	entry, loan, p := a.plan.Debts[index], a.h.Loans[i], a.payments[i]
 	place, most, stated := pointer("debts", index, "monthly_payment"), a.mostPaid(i), orZero(entry.MonthlyPayment)
 	if a.h.Minimums > a.h.TakeHome {
-		most = max(most, loan.Minimum) // the rest comes from savings
+		most = max(most+orZero(a.plan.MonthlyShortfall), loan.Minimum) // the rest comes from savings
 	}
 	slack := 2 * a.budget.slack(stated)
 	switch {
@@ -108,7 +108,7 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		event: "The " + loan.Name + " is paid off", earliest: soonest, latest: finance.Never,
 		projected: func() int { return a.projected().Payoff[i] },
 	}
-	if loan.Kind == "student" && a.says("forgiveness", "forgiven", "pslf") {
+	if loan.Kind == "student" && a.assumes("forgiveness", "forgiven", "pslf") {
 		t.earliest = min(t.earliest, 12)
 	}
 	if loan.Kind != "mortgage" && a.debtEntries[index].size() == 1 { // a mortgage's payment may hold tax and insurance
@@ -138,7 +138,7 @@ func (a *audit) checkLumps() {
 // checkInventedDebts finds payments on debts that the household does not have.
 func (a *audit) checkInventedDebts() {
 	p := a.h.Profile
-	if len(p.Debts) > mostSubjects || p.Debts == nil && a.assumes("debt", "debts", "loan", "loans", "card", "mortgage") {
+	if len(p.Debts) > mostSubjects {
 		return
 	}
 	var invented *item
@@ -163,9 +163,13 @@ func (a *audit) checkInventedDebts() {
 	}
 }
 
-// assertsDebt is false of names such as "Savings and debt" or "Debt, if any", and of a mortgage that the housing implies.
+// assertsDebt is false of names such as "Savings and debt" or "Debt, if any", of a mortgage
+// that the housing implies, and of a debt that the plan says it assumes.
 func (a *audit) assertsDebt(name words) bool {
 	about, p := name.topics(), a.h.Profile
 	ownsWithLoan := p.Housing != nil && *p.Housing == "mortgage"
-	return about&(saving|retirement|supposing) == 0 && !name.has("any", "future") && (about&mortgage == 0 || !ownsWithLoan)
+	assumed := p.Debts == nil && slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.assumption && s.about&owing != 0 && s.about&about&debtKinds == about&debtKinds && s.about&negation == 0 && !s.has("beside", "retirement")
+	})
+	return !assumed && about&(saving|retirement|supposing) == 0 && !name.has("any", "future") && (about&mortgage == 0 || !ownsWithLoan)
 }

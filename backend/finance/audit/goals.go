@@ -8,10 +8,14 @@ import (
 	"turnout/backend/finance"
 )
 
+// boldestGain is the highest yearly return after inflation that a date may count on.
+const boldestGain = 0.07
+
 func (a *audit) checkGoals() {
+	entered := a.enteredGoals()
 	for i := range a.goals.open.all() {
 		target, addressed, dated := a.h.Targets[i], a.open(addressedCheck), a.open(datesCheck)
-		listed := slices.ContainsFunc(a.goalEntries, func(about set) bool { return about.has(i) })
+		listed := entered.has(i)
 		if !listed {
 			addressed.fail(Finding{
 				Severity: Major, Target: "/goals", Right: "an entry for it",
@@ -33,9 +37,24 @@ func (a *audit) checkGoals() {
 	}
 }
 
+// enteredGoals lets an entry stand for one goal of each kind that it names, the plainest entries first.
+func (a *audit) enteredGoals() (entered set) {
+	entries := slices.SortedStableFunc(slices.Values(a.goalEntries), func(x, y set) int { return x.size() - y.size() })
+	for _, about := range entries {
+		for i := range about.all() {
+			if about.has(i) && !entered.has(i) {
+				entered |= 1 << i
+				about &^= a.goals.where(func(j int) bool { return a.goals.kinds[j] == a.goals.kinds[i] })
+			}
+		}
+	}
+	return entered
+}
+
 // checkEarlyRetirement covers a profile that has the flag, and no goal for it.
 func (a *audit) checkEarlyRetirement() {
 	addressed := a.open(addressedCheck)
+	a.open(datesCheck).skip("/goals", "Early retirement is not among the profile's goals, so it has no date to check.")
 	invests := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.use == forInvesting || l.name.has("invest", "investing", "investments") })
 	if !invests && !slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&retirement != 0 }) &&
 		!slices.ContainsFunc(a.plan.Goals, func(g finance.GoalPlan) bool { return scan(g.Name).topics()&retirement != 0 }) {
@@ -102,7 +121,7 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 func (a *audit) goalTiming(i int, sum float64) timing {
 	h, target := a.h, a.h.Targets[i]
 	t := timing{event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projected().Reached[i] }}
-	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*max(target.Amount, a.fund())
+	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
 	gain, held := max(boldestGain, h.Return)/12, h.Cash+h.Brokerage
 	var saves func(*line) bool
 	switch target.Kind {
@@ -119,6 +138,7 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 		}
 		held += h.Sheltered
 	case "emergency_fund":
+		t.outgrown = sum > 1.1*a.fund()
 		saves = func(l *line) bool {
 			return l.use == forFund || l.goals.has(i) || l.use == forDebt && l.about&saving != 0
 		}
@@ -157,7 +177,7 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 	case *entry.Reachable && late:
 		return []Finding{{
 			Severity: Major, Target: place, Stated: "true", Right: "false",
-			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.", target.Name, a.about(target.Due)),
+			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.", target.Name, a.date(target.Due)),
 		}}
 	case !*entry.Reachable && (entry.Remedy == nil || *entry.Remedy == ""):
 		return []Finding{{
