@@ -17,10 +17,12 @@ func (d *draft) advise() {
 	if d.Retirement.Early {
 		d.adviseOnTarget()
 	}
+	d.adviseOnMiddlingDebts(beforeFund)
 	d.adviseOnFund()
 	d.adviseOnUnevenIncome()
+	d.adviseOnMiddlingDebts(beforeGoals)
 	d.adviseOnGoals()
-	d.adviseOnDebts(func(l Loan) bool { return l.atLeast(middlingPercent) && !l.atLeast(costlyPercent) })
+	d.adviseOnMiddlingDebts(afterGoals)
 	d.adviseOnInvesting()
 	d.adviseOnSoloPlan()
 	d.adviseOnRetirement()

@@ -32,6 +32,12 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 	}
 }
 
+func (d *draft) adviseOnMiddlingDebts(place int) {
+	if place == d.middlingPlace {
+		d.adviseOnDebts(Loan.middling)
+	}
+}
+
 func (d *draft) adviseOnPayoff(i int) {
 	loan, paid, payoff := d.Loans[i], d.month.Paid[i], d.ahead.Payoff[i]
 	extra := paid > loan.firstMinimum(d.payNow[i])

@@ -10,10 +10,11 @@ type draft struct {
 	*Household
 	plan Plan
 	// month holds the budget: in dollars, or in percents where income is unknown.
-	month        Month
-	needs, wants float64
-	payNow       []float64
-	ahead        Projection
+	month         Month
+	needs, wants  float64
+	payNow        []float64
+	middlingPlace int // where among the priorities middling debt is paid
+	ahead         Projection
 }
 
 // divide drafts a budget: after living costs and minimums, the steps share out
@@ -117,7 +118,9 @@ func (d *draft) writeBudget(fund float64) {
 		weights, lines = append(weights, e.amount), append(lines, e.Line)
 	}
 	setShares(lines, weights)
-	d.plan.Budget = slices.Concat(lines[debts:living], lines[:debts], lines[living:])
+	d.plan.Budget = slices.DeleteFunc(slices.Concat(lines[debts:living], lines[:debts], lines[living:]), func(line Line) bool {
+		return line.Kind == LineWants && line.Share == 0 && valueOr(line.MonthlyAmount, 0) == 0 // paid from savings
+	})
 
 	if fund > 0 {
 		d.plan.EmergencyFund = &fund

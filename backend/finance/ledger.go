@@ -48,17 +48,19 @@ func (l *ledger) put(account Account, amount float64) {
 // household began with, outside retirement accounts, may make up a gap,
 // unless it is living on them.
 func (l *ledger) settleTargets() {
+	maySell := l.Drawn == 0 || l.h.Retired
 	for _, i := range l.h.byDue {
 		target := &l.h.Targets[i]
 		if len(target.Loans) > 0 {
 			continue
 		}
 		gap, due := target.Amount-l.Pots[i], l.Number >= target.Due
-		if !l.Funded[i] && due && gap > 0 && (l.Drawn == 0 || l.h.Retired) && gap <= min(l.Brokerage, l.h.Brokerage-l.sold) {
+		if !l.Funded[i] && due && gap > 0 && maySell && gap <= min(l.Brokerage, l.h.Brokerage-l.sold) {
 			l.Brokerage, l.sold, l.Pots[i], gap = l.Brokerage-gap, l.sold+gap, target.Amount, 0
 		}
 		if l.Funded[i] = l.Funded[i] || gap < halfCent; l.Funded[i] && due {
 			l.Spent, l.Pots[i] = l.Spent+l.Pots[i], 0
 		}
+		maySell = maySell && l.Funded[i] // an earlier goal has the first claim
 	}
 }

@@ -29,6 +29,8 @@ const (
 // early locks money away.
 func (l Loan) atLeast(percent float64) bool { return l.RatePercent >= percent && l.Kind != "mortgage" }
 
+func (l Loan) middling() bool { return l.atLeast(middlingPercent) && !l.atLeast(costlyPercent) }
+
 // unsizedCostly reports a dear debt whose balance is not known.
 func (l Loan) unsizedCostly() bool { return !l.Sized && l.atLeast(costlyPercent) && l.Kind != "other" }
 

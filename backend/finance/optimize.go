@@ -1,6 +1,9 @@
 package finance
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Optimize writes the plan for this household's own goals. The baseline, which
 // may be nil, changes nothing but the plan's deviations.
@@ -8,12 +11,10 @@ func Optimize(p Profile, baseline *Plan, s Setting) Plan {
 	h := NewHousehold(p, s)
 	var d *draft
 	if h.IncomeKnown {
-		wants := h.Wants - h.cut()
-		o := h.noOrders(h.Needs+wants, h.Fund)
-		h.payFromCash(&o)
-		d = h.divide(o, wants, priorities)
+		d = h.bestBudget()
 	} else {
 		d = h.prioritiesAsShares()
+		d.middlingPlace = afterGoals
 	}
 	d.advise()
 	d.plan.Summary = d.summary()
@@ -21,6 +22,34 @@ func Optimize(p Profile, baseline *Plan, s Setting) Plan {
 		d.plan.Deviations = d.deviationsFrom(*baseline)
 	}
 	return d.plan
+}
+
+// bestBudget follows the priorities. Where a goal is then late, or the fund
+// outlasts a middling debt, it also tries that debt first: the interest that
+// this saves can bring either closer.
+func (h *Household) bestBudget() *draft {
+	wants := h.Wants - h.cut()
+	o := h.noOrders(h.Needs+wants, h.Fund)
+	h.payFromCash(&o)
+	best := h.divide(o, wants, priorities)
+	best.middlingPlace = afterGoals
+
+	middling := h.loansWhere(func(l Loan) bool { return l.Sized && l.middling() })
+	late := slices.ContainsFunc(h.byDue, func(i int) bool { return best.ahead.Reached[i] > h.Targets[i].Due })
+	slow := slices.ContainsFunc(middling, func(i int) bool { return best.ahead.Fund > best.ahead.Payoff[i] })
+	for _, try := range [...]struct {
+		place int
+		worth bool
+	}{{beforeGoals, late && len(middling) > 0}, {beforeFund, slow}} {
+		if !try.worth {
+			continue
+		}
+		other := h.divide(o, wants, slices.Insert(slices.Clone(priorities), try.place, payMiddlingDebts))
+		if other.middlingPlace = try.place; better(h.Objective(other.plan), h.Objective(best.plan)) {
+			best = other
+		}
+	}
+	return best
 }
 
 // payFromCash clears costly debt with the cash beyond a month's spending; with
@@ -53,7 +82,7 @@ func (h *Household) payFromCash(o *orders) {
 		}
 	}
 	idle = of(100, math.Floor(idle/100))
-	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(middlingPercent) && !l.atLeast(costlyPercent) }) {
+	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.middling() }) {
 		o.payNow[i] = max(min(idle, h.Loans[i].Balance), 0)
 		idle -= o.payNow[i]
 	}

@@ -2,6 +2,7 @@ package finance_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,6 +66,22 @@ func TestAMissedGoalIsCalledSoWithARemedy(t *testing.T) {
 	}
 	if met := optimize(t, `{"monthly_take_home":5000,`+household).Goals[0]; !*met.Reachable || *met.Date != "2028-01" {
 		t.Errorf("with the remedy: %s", encode(t, met))
+	}
+}
+
+func TestALoanGoesFirstWhereThatBringsALateGoalCloser(t *testing.T) {
+	plan := optimize(t, `{"monthly_take_home":3500,"monthly_spending":3000,"cash_savings":9000,
+		"debts":[{"kind":"car","balance":5000,"rate_percent":7,"monthly_payment":120}],"goals":[{"kind":"other","amount":60000,"in_years":6}]}`)
+	if *plan.Debts[0].MonthlyPayment != 620 {
+		t.Errorf("got %s", encode(t, plan.Budget))
+	}
+}
+
+func TestALaterGoalDoesNotUseUpInvestmentsThatAnEarlierOneNeeds(t *testing.T) {
+	plan := optimize(t, `{"monthly_take_home":3200,"monthly_spending":3000,"cash_savings":9000,"other_investments":30000,"debts":[],
+		"goals":[{"kind":"other","amount":40000,"in_years":1},{"kind":"other","amount":20000,"in_years":2}]}`)
+	if *plan.Goals[0].Date >= *plan.Goals[1].Date {
+		t.Errorf("got %s", encode(t, plan.Goals))
 	}
 }
 
@@ -158,5 +175,13 @@ func BenchmarkComputeFigures(b *testing.B) {
 	p := profile(b, family)
 	for b.Loop() {
 		finance.ComputeFigures(p, financetest.Setting())
+	}
+}
+
+func BenchmarkAThousandDebtsAndGoals(b *testing.B) {
+	p, s := profile(b, family), financetest.Setting()
+	p.Debts, p.Goals = slices.Repeat(p.Debts, 500), slices.Repeat([]finance.Goal{p.Goals[0], {Kind: "pay_off_debt", InYears: new(5.0)}}, 500)
+	for b.Loop() {
+		finance.Foresee(p, finance.Optimize(p, nil, s), s)
 	}
 }

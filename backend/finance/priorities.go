@@ -10,13 +10,22 @@ var priorities = []func(*ledger){
 	func(l *ledger) { l.put(AccountStarter, l.left) },
 	func(l *ledger) { l.payDebtsFrom(costlyPercent) },
 	(*ledger).payUnsizedDebts,
-	func(l *ledger) { l.put(AccountFund, l.left) },
-	(*ledger).fundGoals,
-	func(l *ledger) { l.payDebtsFrom(middlingPercent) },
+	beforeFund:  func(l *ledger) { l.put(AccountFund, l.left) },
+	beforeGoals: (*ledger).fundGoals,
+	afterGoals:  payMiddlingDebts,
 	func(l *ledger) { l.invest(l.left) },
 }
 
-// A costly debt of unknown size gets this share of take-home pay, for this long.
+// The places among the priorities that middling debt may take.
+const (
+	beforeFund = iota + 5
+	beforeGoals
+	afterGoals
+)
+
+func payMiddlingDebts(l *ledger) { l.payDebtsFrom(middlingPercent) }
+
+// A costly debt of unknown size gets this share of a month's spending, for this long.
 const (
 	unsizedShare  = 0.15
 	unsizedMonths = 24
@@ -42,7 +51,7 @@ func (h *Household) unsizedGap(m *Month) (gap float64, dearest int) {
 	if m.Number > unsizedMonths {
 		return 0, 0
 	}
-	gap, dearest = math.Floor(of(unsizedShare, h.TakeHome)), -1
+	gap, dearest = math.Floor(of(unsizedShare, h.outgoings())), -1
 	for _, i := range h.byRate {
 		if loan := &h.Loans[i]; loan.unsizedCostly() {
 			if gap -= m.Paid[i] - loan.Minimum; dearest < 0 {

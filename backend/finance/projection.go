@@ -1,6 +1,9 @@
 package finance
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Projection is when things happen under a plan, in months from now. What does
 // not happen, or only after the money has run out, is Never.
@@ -161,4 +164,14 @@ func (h *Household) Objective(plan Plan) []float64 {
 		}
 	}
 	return unmet
+}
+
+// better reports whether the first objective beats the second, by more than rounding.
+func better(a, b []float64) bool {
+	for i := range a {
+		if math.Abs(a[i]-b[i]) > 0.001 {
+			return a[i] < b[i]
+		}
+	}
+	return false
 }

@@ -45,7 +45,7 @@ func (d *draft) standing() string {
 	case d.TakeHome == 0:
 		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
 	case d.shortfall() > 0:
-		return takeHome + ", which is " + d.money(d.shortfall()) + " less than essentials and minimum payments cost. " + d.runway() + " Closing that gap comes before anything else."
+		return takeHome + ", which is " + d.money(d.shortfall()) + " less than essentials" + say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() + " Closing that gap comes before anything else."
 	case d.spendingKnown() && d.outgoings() > d.TakeHome:
 		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.", takeHome, d.money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
 	case spare <= 0:
