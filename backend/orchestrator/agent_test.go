@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"slices"
@@ -7,7 +7,6 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	. "turnout/backend/orchestrator"
 )
 
 func TestAPlainAgentPaysForNoFeature(t *testing.T) {
@@ -16,7 +15,7 @@ func TestAPlainAgentPaysForNoFeature(t *testing.T) {
 	equal(t, asJSON(s.requests["counter#1.1"]), `{"model":"fake/one","system":"Be brief.\n\nCount.","messages":[{"role":"user",`+
 		"\"parts\":[\"## persona\\n```\\n\",\"Ada\",\"\\n```\"]}],\"schema\":"+countSchema+`,"max_tokens":8192}`)
 	parts := s.requests["last#1.1"].Messages[0].Parts
-	if !slices.Contains(parts, string(span(t, trace, "counter").Output)) || !slices.Contains(parts, "Say \"hi\"\n<b>") {
+	if !slices.Contains(parts, string(spanAt(t, trace, "counter").Output)) || !slices.Contains(parts, "Say \"hi\"\n<b>") {
 		t.Errorf("an output is not a part of its own, word for word: %q", parts)
 	}
 }
@@ -32,7 +31,7 @@ func TestAPersonaCannotCloseItsFence(t *testing.T) {
 func TestOnlyABrokenReplyIsRepairedAndOnlySoOften(t *testing.T) {
 	for _, reply := range []string{`{"n": 1}`, "```json\n{\"n\": 1}\n```", "Here:\n```\n{\"n\": 1}\n```\nDone."} {
 		s := scripted(map[string]any{"counter": reply})
-		equal(t, string(span(t, s.walk(t, "steps: [counter]"), "counter").Output), `{"n":1,"twice":2}`)
+		equal(t, string(spanAt(t, s.walk(t, "steps: [counter]"), "counter").Output), `{"n":1,"twice":2}`)
 		equal(t, s.paid, 1)
 	}
 	for reply, want := range map[string]string{
@@ -53,7 +52,7 @@ func TestOnlyABrokenReplyIsRepairedAndOnlySoOften(t *testing.T) {
 	}
 	trace := scripted(map[string]any{"counter#1.1": "Sure!", "counter": `{"n": 1}`}).walk(t, "steps: [counter]")
 	wantRoute(t, trace, Succeeded, "counter")
-	equal(t, span(t, trace, "counter#1.2").Purpose, "repair")
+	equal(t, spanAt(t, trace, "counter#1.2").Purpose, "repair")
 }
 
 func TestAComputedAgentCallsNothingAndIsValidated(t *testing.T) {
@@ -89,8 +88,8 @@ func TestARuleChoosesTheModel(t *testing.T) {
 		s := scripted(map[string]any{"counter": reply})
 		trace := s.walk(t, "steps: [counter, {agent: writer, model: {when: counter.n < 3, use: a/cheap}}]")
 		equal(t, s.requests["writer#1.1"].Model, want)
-		equal(t, span(t, trace, "writer").ModelRules[0].When, "counter.n < 3")
-		equal(t, span(t, trace, "counter").Role, Routing)
+		equal(t, spanAt(t, trace, "writer").ModelRules[0].When, "counter.n < 3")
+		equal(t, spanAt(t, trace, "counter").Role, Routing)
 	}
 }
 
@@ -104,13 +103,13 @@ func TestAFallbackStepsInForAnOutageOnly(t *testing.T) {
 		trace := scripted(map[string]any{"counter#1.1": first, "counter": `{"n": 1}`}).walk(t, withFallback)
 		equal(t, trace.Status, want)
 		if want == Succeeded {
-			equal(t, span(t, trace, "counter").Model+" "+span(t, trace, "counter#1.2").Purpose, "b/spare fallback")
+			equal(t, spanAt(t, trace, "counter").Model+" "+spanAt(t, trace, "counter#1.2").Purpose, "b/spare fallback")
 			equal(t, Measure(trace.Spans).Fallbacks, 1)
 		}
 	}
 	s := scripted(map[string]any{"counter": model.Passing})
 	equal(t, s.walk(t, "steps: [counter]").Status, Failed)
-	equal(t, span(t, s.walk(t, "steps: [{agent: counter, fallback: builtin}]"), "counter").Computed, true)
+	equal(t, spanAt(t, s.walk(t, "steps: [{agent: counter, fallback: builtin}]"), "counter").Computed, true)
 }
 
 func TestAResumeKeepsAFallbackThatWasPaidFor(t *testing.T) {
@@ -130,7 +129,7 @@ func TestAResumeKeepsAFallbackThatWasPaidFor(t *testing.T) {
 	s = scripted(replies)
 	first = s.walk(t, withFallback)
 	equal(t, first.Status, Stopped)
-	equal(t, span(t, resume(first), "counter").Model, "fake/one")
+	equal(t, spanAt(t, resume(first), "counter").Model, "fake/one")
 }
 
 func TestAPromptTooLargeIsRefusedBeforeTheCall(t *testing.T) {
@@ -169,8 +168,8 @@ func TestARuleCanReadAChallenge(t *testing.T) {
 	const last = `{agent: writer, skip_if: {when: "any(challenges, .step == 'counter')", reason: "{{challenges[0].premise}}"}}]`
 	for _, first := range []string{"challenge: true", `model: builtin, computed_challenges: "[{premise: 'has a boat', reason: 'not stated'}]"`} {
 		trace := s.walk(t, "steps: [{parallel: [{agent: counter, "+first+"}]}, "+last)
-		equal(t, span(t, trace, "writer").Decision.Reason, "has a boat")
-		equal(t, asJSON(span(t, trace, "counter").Challenges), `[{"premise":"has a boat","reason":"not stated"}]`)
+		equal(t, spanAt(t, trace, "writer").Decision.Reason, "has a boat")
+		equal(t, asJSON(spanAt(t, trace, "counter").Challenges), `[{"premise":"has a boat","reason":"not stated"}]`)
 	}
 }
 

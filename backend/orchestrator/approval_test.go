@@ -1,9 +1,7 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"testing"
-
-	. "turnout/backend/orchestrator"
 )
 
 func answered(t *testing.T, s *stage, text string, answers map[string]Answer) Trace {
@@ -18,7 +16,7 @@ func TestARunWaitsForAPersonAndKeepsItsResult(t *testing.T) {
 	for _, unfit := range []Answer{{}, {Decision: "maybe"}, {Decision: SendBack}} {
 		trace := answered(t, s, text, map[string]Answer{"ok": unfit})
 		wantRoute(t, trace, Waiting, "writer ok=waiting")
-		equal(t, string(trace.Result)+span(t, trace, "ok").Question.Text, `"approve"Send approve?`)
+		equal(t, string(trace.Result)+spanAt(t, trace, "ok").Question.Text, `"approve"Send approve?`)
 		equal(t, trace.WaitsAtEnd, true)
 		equal(t, trace.Err, nil)
 	}
@@ -47,6 +45,6 @@ func TestWorkThatIsSentBackIsDoneAgainWithTheComment(t *testing.T) {
 	answers["ok~ok.3"] = Answer{Decision: Approve}
 	trace := answered(t, s, text, answers)
 	wantRoute(t, trace, Succeeded, passes+" sent")
-	equal(t, string(span(t, trace, "sent").Output), `"third"`)
+	equal(t, string(spanAt(t, trace, "sent").Output), `"third"`)
 	equal(t, s.paid, 7)
 }

@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"fmt"
@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"turnout/backend/model"
-	. "turnout/backend/orchestrator"
 )
 
 // review takes each finding as "severity target".
@@ -41,7 +40,7 @@ func TestParallelReviewersAreInFlightTogetherAndTakeTheTimeOfOne(t *testing.T) {
 
 func TestCodeMergesFindingsOnOneTarget(t *testing.T) {
 	s := scripted(map[string]any{"a": review("minor /tone", "minor /sum", "minor /sum"), "b": review("major /Sum/"), "c": review()})
-	equal(t, string(span(t, s.walk(t, panel("")), "panel").Output), `{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
+	equal(t, string(spanAt(t, s.walk(t, panel("")), "panel").Output), `{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
 		`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],"messages":["about /sum","about /sum","about /Sum/"]},`+
 		`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],"reports":{"writer":"text"}}`)
 }
@@ -60,11 +59,11 @@ func TestAVerdictComesFromThresholdsAndNeverFromSilence(t *testing.T) {
 		{"thresholds: {major: 0},", model.Blocked, `"revise"`},
 	} {
 		trace := scripted(map[string]any{"a": review("major x"), "b": review(), "c": c.third}).walk(t, panel(c.settings))
-		has(t, string(span(t, trace, "panel").Output), `"verdict":`+c.want)
+		has(t, string(spanAt(t, trace, "panel").Output), `"verdict":`+c.want)
 	}
 	trace := builtin(t, "steps: [{thresholds: {major: 0}, parallel: [{agent: reviewer, skip_if: 'true'}]}, counter]")
 	wantRoute(t, trace, Succeeded, "parallel reviewer=skipped counter")
-	has(t, string(span(t, trace, "parallel").Output), `"verdict":null`)
+	has(t, string(spanAt(t, trace, "parallel").Output), `"verdict":null`)
 }
 
 func TestAFailedBranchLetsTheOthersFinish(t *testing.T) {
@@ -90,7 +89,7 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 	trace := s.walk(t, docsExample(t))
 	wantRoute(t, trace, Succeeded, "revise revise@1 writer@1 panel@1 fact_checker@1 editor@1 revise@2 writer@2 panel@2 fact_checker@2 editor@2")
 	equal(t, string(trace.Result), `"The moon is rock."`)
-	equal(t, string(span(t, trace, "revise").Output), `{"rounds":2,"met":true,"stopped":"until"}`)
+	equal(t, string(spanAt(t, trace, "revise").Output), `{"rounds":2,"met":true,"stopped":"until"}`)
 	has(t, s.told(t, "writer@2#1.1"), "The moon is cheese.", "about cheese", "about moon", "round 2")
 	has(t, s.told(t, "editor@2#1.1"), "Your open findings", "about moon")
 	lacks(t, s.told(t, "editor@2#1.1"), "cheese")
@@ -99,14 +98,14 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 	m := Measure(trace.Spans)
 	equal(t, asJSON(m.Severities), `{"critical":1,"major":0,"minor":1}`)
 	equal(t, fmt.Sprint(*m.SecondsToFinding, *m.CachedTokens, *m.CoordinationShare, m.Agents[0].Called, *m.Agents[0].Usage.Total), "2 12 0 2 20")
-	equal(t, asJSON(span(t, trace, "writer@2").Handoffs[0]), `{"from":"writer","bytes":19,"seconds":1}`)
+	equal(t, asJSON(spanAt(t, trace, "writer@2").Handoffs[0]), `{"from":"writer","bytes":19,"seconds":1}`)
 }
 
 func TestALoopStopsAndSaysWhy(t *testing.T) {
 	trace := scripted(map[string]any{"fact_checker": review("major x"), "editor": review()}).walk(t, docsExample(t))
-	equal(t, span(t, trace, "revise").Note, "Stopped because round 2 changed nothing")
+	equal(t, spanAt(t, trace, "revise").Note, "Stopped because round 2 changed nothing")
 	trace = builtin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total ?? 0) + round}]}]")
-	equal(t, string(span(t, trace, "total@4").Output)+string(span(t, trace, "loop").Output), `10{"rounds":4,"met":false,"stopped":"max"}`)
+	equal(t, string(spanAt(t, trace, "total@4").Output)+string(spanAt(t, trace, "loop").Output), `10{"rounds":4,"met":false,"stopped":"max"}`)
 	equal(t, trace.Status, Failed)
 }
 
@@ -117,6 +116,6 @@ func TestMeasuresThatAreNotKnownAreNull(t *testing.T) {
 	}
 	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t, "steps: [counter, {agent: writer, skip_if: counter.n > 1}]")
 	equal(t, *Measure(trace.Spans).CoordinationShare, 0.5)
-	span(t, trace, "writer#1.1").Call.Usage.Total = nil
+	spanAt(t, trace, "writer#1.1").Call.Usage.Total = nil
 	equal(t, Measure(trace.Spans).CoordinationShare, nil)
 }

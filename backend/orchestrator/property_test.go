@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"fmt"
@@ -11,7 +11,6 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	. "turnout/backend/orchestrator"
 )
 
 // grower writes a random pipeline that is valid by construction.

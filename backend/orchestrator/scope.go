@@ -35,11 +35,13 @@ type scope struct {
 }
 
 func newScope(in Input) *scope {
-	return &scope{
+	sc := &scope{
 		values:  map[string]any{pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{}},
 		encoded: map[string]json.RawMessage{},
 		ready:   map[string]float64{},
 	}
+	pipeline.ShareResults(sc.values)
+	return sc
 }
 
 func (sc *scope) fork() *scope {

@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 )
 
@@ -121,12 +120,12 @@ func (s *stage) Call(_ context.Context, place string, request model.Request, _ t
 	return call, nil
 }
 
-func (s *stage) input() orchestrator.Input {
-	return orchestrator.Input{Persona: "Ada", Model: "fake/one", Date: "2030-01-01", Caller: s}
+func (s *stage) input() Input {
+	return Input{Persona: "Ada", Model: "fake/one", Date: "2030-01-01", Caller: s}
 }
 
-func (s *stage) walk(t *testing.T, text string) orchestrator.Trace {
-	return orchestrator.Walk(t.Context(), load(t, text), s.input())
+func (s *stage) walk(t *testing.T, text string) Trace {
+	return Walk(t.Context(), load(t, text), s.input())
 }
 
 // told is all that the messages of one call say.
@@ -143,11 +142,11 @@ func (s *stage) told(t *testing.T, place string) string {
 	return text.String()
 }
 
-func builtin(t *testing.T, text string) orchestrator.Trace {
-	return orchestrator.Walk(t.Context(), load(t, text), orchestrator.Input{Persona: "Ada", Model: model.Builtin})
+func builtin(t *testing.T, text string) Trace {
+	return Walk(t.Context(), load(t, text), Input{Persona: "Ada", Model: model.Builtin})
 }
 
-func span(t *testing.T, trace orchestrator.Trace, id string) orchestrator.Span {
+func spanAt(t *testing.T, trace Trace, id string) Span {
 	t.Helper()
 	for _, s := range trace.Spans {
 		if s.ID == id {
@@ -155,21 +154,21 @@ func span(t *testing.T, trace orchestrator.Trace, id string) orchestrator.Span {
 		}
 	}
 	t.Fatalf("no span is %s in %s", id, route(trace))
-	return orchestrator.Span{}
+	return Span{}
 }
 
 // route lists the spans but for calls, and the status of each that did not succeed.
-func route(trace orchestrator.Trace) string {
+func route(trace Trace) string {
 	var words []string
 	for _, s := range trace.Spans {
-		if s.Kind != orchestrator.CallSpan {
+		if s.Kind != CallSpan {
 			words = append(words, strings.TrimSuffix(s.ID+"="+string(s.Status), "=succeeded"))
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func wantRoute(t *testing.T, trace orchestrator.Trace, status orchestrator.Status, want string) {
+func wantRoute(t *testing.T, trace Trace, status Status, want string) {
 	t.Helper()
 	if got := route(trace); trace.Status != status || got != want {
 		t.Fatalf("the walk is %s (%v):\n%s\nwant %s:\n%s", trace.Status, trace.Err, got, status, want)

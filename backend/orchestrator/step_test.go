@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"context"
@@ -6,10 +6,10 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	. "turnout/backend/orchestrator"
 )
 
 const routed = `
@@ -27,7 +27,7 @@ steps:
 func TestADecisionKeepsEveryRuleAndTheFirstReason(t *testing.T) {
 	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t, routed)
 	wantRoute(t, trace, Succeeded, "counter writer=skipped last")
-	equal(t, asJSON(span(t, trace, "writer").Decision), `{"called":false,"reason":"Only 1","rules":[`+
+	equal(t, asJSON(spanAt(t, trace, "writer").Decision), `{"called":false,"reason":"Only 1","rules":[`+
 		`{"when":"counter.n < 3","reason":"Only 1","held":true,"values":{"counter.n":1}},`+
 		`{"when":"counter.n < 2","reason":"Hardly any","held":true,"values":{"counter.n":1}}]}`)
 	equal(t, string(trace.Result), `"text"`)
@@ -35,7 +35,7 @@ func TestADecisionKeepsEveryRuleAndTheFirstReason(t *testing.T) {
 }
 
 func TestAnUnknownRuleDoesNotHold(t *testing.T) {
-	decision := span(t, scripted(map[string]any{"counter": `{"n": null}`}).walk(t, routed), "writer").Decision
+	decision := spanAt(t, scripted(map[string]any{"counter": `{"n": null}`}).walk(t, routed), "writer").Decision
 	if rule := decision.Rules[0]; !decision.Called || rule.Held != nil || !slices.Equal(rule.Missing, []string{"counter.n"}) {
 		t.Errorf("the decision is %s", asJSON(decision))
 	}
@@ -79,7 +79,7 @@ func TestARetryByAPersonPaysOnlyForANewAttempt(t *testing.T) {
 	trace := Walk(t.Context(), load(t, routed), in)
 	wantRoute(t, trace, Succeeded, "counter writer last")
 	equal(t, s.paid, 4)
-	equal(t, asJSON(span(t, trace, "writer").Failures), `["timed_out"]`)
+	equal(t, asJSON(spanAt(t, trace, "writer").Failures), `["timed_out"]`)
 	equal(t, trace.Seconds, 4)
 }
 
@@ -97,13 +97,13 @@ func TestARetriedGroupRunsItsStepsAnew(t *testing.T) {
 	s := scripted(map[string]any{"counter#": `{"n": 1}`, "counter~": `{"n": 4}`})
 	trace := s.walk(t, "steps: [{name: g, retries: 1, sequence: [counter, {tool: 'scale(counter, 10)', must: scale > 30}]}]")
 	wantRoute(t, trace, Succeeded, "g counter scale=failed counter~g.2 scale~g.2")
-	equal(t, string(span(t, trace, "scale~g.2").Output), "40")
+	equal(t, string(spanAt(t, trace, "scale~g.2").Output), "40")
 }
 
 func TestAPersonMayOverruleRulesButNotRequired(t *testing.T) {
 	in := scripted(map[string]any{"counter": `{"n": 1}`}).input()
 	in.Forced = map[string]bool{"writer": true}
-	if d := span(t, Walk(t.Context(), load(t, routed), in), "writer").Decision; !d.Called || !d.Forced || len(d.Rules) != 2 {
+	if d := spanAt(t, Walk(t.Context(), load(t, routed), in), "writer").Decision; !d.Called || !d.Forced || len(d.Rules) != 2 {
 		t.Errorf("the decision is %s", asJSON(d))
 	}
 	for _, name := range []string{"g", "counter", "nobody"} {
@@ -123,15 +123,25 @@ func TestAnEditIsFinishedAndCheckedLikeAReply(t *testing.T) {
 	}
 	trace := edit("counter", `{"n": 5, "bonus": 1}`)
 	wantRoute(t, trace, Succeeded, "counter writer last")
-	equal(t, string(span(t, trace, "counter").Output), `{"n":5,"twice":11,"bonus":1}`)
-	equal(t, span(t, trace, "counter").Edited, true)
+	equal(t, string(spanAt(t, trace, "counter").Output), `{"n":5,"twice":11,"bonus":1}`)
+	equal(t, spanAt(t, trace, "counter").Edited, true)
 	equal(t, string(edit("last", `"mine"`).Result), `"mine"`)
 	for _, bad := range [][2]string{{"counter", `{"n": "x"}`}, {"counter", `{"n": -1}`}, {"counter", `{"bonus": "x"}`}, {"counter", `[]`}, {"counter", `{`}, {"last", `1`}, {"nobody", `1`}} {
 		equal(t, fault.CodeOf(edit(bad[0], bad[1]).Err), fault.Invalid)
 	}
 }
 
-func TestTheObserverSeesEveryStepAnnouncedAndEachFinalState(t *testing.T) {
+func TestAToolsOutputCanBeEditedWithinItsSchema(t *testing.T) {
+	p := load(t, "result: scale\nsteps: [counter, {tool: 'scale(counter, 2)'}]")
+	edit := func(value string) Trace {
+		return Walk(t.Context(), p, Input{Model: model.Builtin, Edits: map[string]json.RawMessage{"scale": []byte(value)}})
+	}
+	equal(t, string(edit("7").Result), "7")
+	equal(t, spanAt(t, edit("7"), "scale").Edited, true)
+	equal(t, fault.CodeOf(edit(`"seven"`).Err), fault.Invalid)
+}
+
+func TestEveryStepIsAnnouncedBeforeTheFirstRuns(t *testing.T) {
 	in := scripted(map[string]any{"counter": `{"n": 1}`}).input()
 	var seen []Span
 	in.Observe = func(s Span) { seen = append(seen, s) }
@@ -142,7 +152,7 @@ func TestTheObserverSeesEveryStepAnnouncedAndEachFinalState(t *testing.T) {
 func TestASkippedGroupGivesEachOfItsStepsADecision(t *testing.T) {
 	trace := builtin(t, "steps: [{name: l, skip_if: 'true', loop: [counter]}]")
 	wantRoute(t, trace, Succeeded, "l=skipped l@1=skipped counter@1=skipped")
-	equal(t, span(t, trace, "counter@1").Decision.Reason, "Part of l, which was skipped")
+	equal(t, spanAt(t, trace, "counter@1").Decision.Reason, "Part of l, which was skipped")
 }
 
 func TestARunHasABoundOnCallsAndOnSteps(t *testing.T) {
@@ -153,4 +163,20 @@ func TestARunHasABoundOnCallsAndOnSteps(t *testing.T) {
 	trace = builtin(t, `steps: [{name: a, max: 100, loop: [{name: x, tool: round}, {name: b, max: 100, loop: [
 		{name: y, tool: round}, {name: c, max: 100, loop: [{name: z, tool: round}]}]}]}]`)
 	has(t, trace.Err.Error(), "more than 50000 steps")
+}
+
+// BenchmarkWalk is the engine's own cost for three calls that are answered at once.
+func BenchmarkWalk(b *testing.B) {
+	p, in := load(b, routed), Input{Persona: "Ada", Model: "fake/one", Caller: instant{}}
+	for b.Loop() {
+		if trace := Walk(b.Context(), p, in); trace.Err != nil {
+			b.Fatal(trace.Err)
+		}
+	}
+}
+
+type instant struct{}
+
+func (instant) Call(context.Context, string, model.Request, time.Duration) (*model.Call, error) {
+	return &model.Call{Reply: &model.Reply{Text: `{"n": 5}`}}, nil
 }

@@ -1,4 +1,4 @@
-package orchestrator_test
+package orchestrator
 
 import (
 	"encoding/json"
@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"turnout/backend/model"
-	. "turnout/backend/orchestrator"
 )
 
 const (
@@ -15,8 +14,8 @@ const (
 	sendsBack = `{"comment": "Add a figure", "verdict": "send_back"}`
 )
 
-// picks takes each task as "member", or "member id…" with the tasks that it needs. Ids count from 1.
-func picks(tasks ...string) string {
+// picking takes each task as "member", or "member id…" with the tasks that it needs. Ids count from 1.
+func picking(tasks ...string) string {
 	list := []Task{}
 	for i, task := range tasks {
 		words := strings.Fields(task)
@@ -29,21 +28,21 @@ func works(output string) string {
 	return asJSON(map[string]string{"output": output, "self_check": "All met", "summary": "In short."})
 }
 
-func team(settings string) string {
+func teamOf(settings string) string {
 	return `result: lead
 steps: [{team: lead, goal: "Help {{persona}}", ` + settings + ` members: [{agent: writer, name: a}, {agent: writer, name: b}, {agent: writer, name: c}]}]`
 }
 
 func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 	s := scripted(map[string]any{
-		"lead.pick":  strings.Replace(picks("a", "b", "a 2"), `"left_out": []`, `"left_out": [{"member": "c", "reason": "No debts"}]`, 1),
+		"lead.pick":  strings.Replace(picking("a", "b", "a 2"), `"left_out": []`, `"left_out": [{"member": "c", "reason": "No debts"}]`, 1),
 		"lead.check": accepts, "lead.sum_up": "joined", "a:lead.1": works("one"), "b": works("two"), "a:lead.3": works("three"),
 	})
-	trace := s.walk(t, team(""))
+	trace := s.walk(t, teamOf(""))
 	wantRoute(t, trace, Succeeded, "lead lead.pick c=skipped lead.1 a:lead.1 lead.check:lead.1 lead.2 b:lead.2 lead.check:lead.2 "+
 		"lead.3 a:lead.3 lead.check:lead.3 lead.sum_up")
-	equal(t, span(t, trace, "c").Decision.Reason, "No debts")
-	equal(t, span(t, trace, "lead.3").Task.Member, "a")
+	equal(t, spanAt(t, trace, "c").Decision.Reason, "No debts")
+	equal(t, spanAt(t, trace, "lead.3").Task.Member, "a")
 	equal(t, string(trace.Result), `"joined"`)
 	equal(t, trace.Seconds, 6) // pick, two tasks at once, the third, sum up
 	has(t, s.told(t, "lead.pick#1.1"), "Help Ada", `"c":"Writes"`)
@@ -54,40 +53,40 @@ func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 }
 
 func TestALeadMayAnswerItself(t *testing.T) {
-	wantRoute(t, scripted(map[string]any{"lead.pick": picks()}).walk(t, team("")), Succeeded, "lead lead.pick a=skipped b=skipped c=skipped lead.sum_up")
+	wantRoute(t, scripted(map[string]any{"lead.pick": picking()}).walk(t, teamOf("")), Succeeded, "lead lead.pick a=skipped b=skipped c=skipped lead.sum_up")
 }
 
 func TestTasksThatCouldHangOrStrayAreRepaired(t *testing.T) {
 	for reply, want := range map[string]string{
-		picks("a 2", "b 1"): "not the id of an earlier task", picks("a 1"): "not the id of an earlier task",
-		picks("stranger"): "at /tasks/0/member", picks("a", "b", "c"): "at /tasks, maxItems",
-		strings.Replace(picks("a", "b"), `"2"`, `"1"`, 1): "there twice",
+		picking("a 2", "b 1"): "not the id of an earlier task", picking("a 1"): "not the id of an earlier task",
+		picking("stranger"): "at /tasks/0/member", picking("a", "b", "c"): "at /tasks, maxItems",
+		strings.Replace(picking("a", "b"), `"2"`, `"1"`, 1): "there twice",
 	} {
-		trace := scripted(map[string]any{"lead.pick": reply}).walk(t, team("max_tasks: 2,"))
+		trace := scripted(map[string]any{"lead.pick": reply}).walk(t, teamOf("max_tasks: 2,"))
 		wantRoute(t, trace, Failed, "lead=failed lead.pick=failed")
 		has(t, trace.Err.Error(), want)
 	}
 }
 
 func TestAFailedMemberEndsTheTasksThatNeedIt(t *testing.T) {
-	s := scripted(map[string]any{"lead.pick": picks("a", "b 1"), "a": model.Blocked, "b": works("two"), "lead.check": accepts})
-	wantRoute(t, s.walk(t, team("")), Failed, "lead=failed lead.pick c=skipped lead.1=failed a:lead.1=failed lead.2=not_reached")
-	equal(t, s.walk(t, strings.Replace(team(""), "name: a", "name: a, optional: true", 1)).Status, Succeeded)
+	s := scripted(map[string]any{"lead.pick": picking("a", "b 1"), "a": model.Blocked, "b": works("two"), "lead.check": accepts})
+	wantRoute(t, s.walk(t, teamOf("")), Failed, "lead=failed lead.pick c=skipped lead.1=failed a:lead.1=failed lead.2=not_reached")
+	equal(t, s.walk(t, strings.Replace(teamOf(""), "name: a", "name: a, optional: true", 1)).Status, Succeeded)
 	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"failed"`, "Not available.")
 }
 
 func TestSendBacksAreBoundedAndThenAPersonDecides(t *testing.T) {
-	s := scripted(map[string]any{"lead.pick": picks("a"), "a": works("draft"), "lead.check": sendsBack})
+	s := scripted(map[string]any{"lead.pick": picking("a"), "a": works("draft"), "lead.check": sendsBack})
 	const twice = "lead.pick b=skipped c=skipped lead.1%s a:lead.1 lead.check:lead.1 a:lead.1.2 lead.check:lead.1.2 "
-	wantRoute(t, s.walk(t, team("")), Succeeded, "lead "+fmt.Sprintf(twice, "=failed")+"lead.sum_up")
+	wantRoute(t, s.walk(t, teamOf("")), Succeeded, "lead "+fmt.Sprintf(twice, "=failed")+"lead.sum_up")
 	has(t, s.told(t, "a:lead.1.2#1.1"), "Add a figure", "draft")
 	has(t, s.told(t, "lead.sum_up#1.1"), "not_accepted", "draft")
 
 	const asks = "lead.escalate:lead.1.2"
-	wantRoute(t, s.walk(t, team("escalate: true,")), Waiting, "lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
-	equal(t, answered(t, s, team("escalate: true,"), map[string]Answer{asks: {Decision: Reject}}).Status, Succeeded)
+	wantRoute(t, s.walk(t, teamOf("escalate: true,")), Waiting, "lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
+	equal(t, answered(t, s, teamOf("escalate: true,"), map[string]Answer{asks: {Decision: Reject}}).Status, Succeeded)
 	lacks(t, s.told(t, "lead.sum_up#1.1"), "draft")
-	answered(t, s, team("escalate: true,"), map[string]Answer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
+	answered(t, s, teamOf("escalate: true,"), map[string]Answer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
 	has(t, s.told(t, "a:lead.1.3#1.1"), "Use euros")
 	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"accepted"`)
 }
@@ -95,10 +94,10 @@ func TestSendBacksAreBoundedAndThenAPersonDecides(t *testing.T) {
 func TestALargeResultTravelsAsASummaryThatCanBeOpened(t *testing.T) {
 	long := strings.Repeat("detail ", 20)
 	s := scripted(map[string]any{
-		"lead.pick": picks("a", "b"), "a": works(long), "b": works("short"), "lead.check": accepts,
+		"lead.pick": picking("a", "b"), "a": works(long), "b": works("short"), "lead.check": accepts,
 		"lead.sum_up#1.1": asksFor("open_result", `{"reference": "lead.1"}`), "lead.check:lead.2#1.1": asksFor("open_result", `{"reference": "lead.1"}`),
 	})
-	equal(t, s.walk(t, "summarize_over: 100\n"+team("")).Status, Succeeded)
+	equal(t, s.walk(t, "summarize_over: 100\n"+teamOf("")).Status, Succeeded)
 	has(t, s.told(t, "lead.sum_up#1.1"), "In short.", `"lead.1"`, "\nshort\n")
 	lacks(t, s.told(t, "lead.sum_up#1.1"), long)
 	has(t, s.told(t, "lead.sum_up#1.2"), long)
@@ -107,19 +106,19 @@ func TestALargeResultTravelsAsASummaryThatCanBeOpened(t *testing.T) {
 }
 
 func TestASpecialistHasNothingBeyondItsLead(t *testing.T) {
-	defined := strings.Replace(picks("vet"), "{", `{"specialists": [{"name": "vet", "instructions": "Know horses."}], `, 1)
+	defined := strings.Replace(picking("vet"), "{", `{"specialists": [{"name": "vet", "instructions": "Know horses."}], `, 1)
 	s := scripted(map[string]any{
 		"lead.pick": defined, "lead.check": accepts, "lead.sum_up": `{"output": "done", "challenges": []}`,
 		"vet": `{"output": "x", "self_check": "", "summary": "", "challenges": [{"premise": "has a horse", "reason": "not stated"}]}`,
 	})
-	trace := s.walk(t, strings.Replace(team("specialists: 1, model: a/lead, tools: scale, challenge: true,"), "result: lead", "result: challenges", 1))
+	trace := s.walk(t, strings.Replace(teamOf("specialists: 1, model: a/lead, tools: scale, challenge: true,"), "result: lead", "result: challenges", 1))
 	equal(t, string(trace.Result), `[{"premise":"has a horse","reason":"not stated","step":"lead"}]`)
 	request := s.requests["vet:lead.1#1.1"]
 	equal(t, fmt.Sprint(request.Model, len(request.Tools)), "a/lead1")
 	has(t, s.told(t, "vet:lead.1#1.1"), "Know horses.")
 	has(t, s.told(t, "lead.check:lead.1#1.1"), "has a horse")
-	has(t, string(span(t, trace, "lead.pick").Output), "Know horses.")
-	equal(t, scripted(map[string]any{"lead.pick": defined}).walk(t, team("")).Status, Failed)
+	has(t, string(spanAt(t, trace, "lead.pick").Output), "Know horses.")
+	equal(t, scripted(map[string]any{"lead.pick": defined}).walk(t, teamOf("")).Status, Failed)
 }
 
 func TestEveryRoleOfATeamRunsOnBuiltin(t *testing.T) {
@@ -158,7 +157,7 @@ func obliging(place string, request model.Request) any {
 	_ = json.Unmarshal(request.Schema, &schema) // free text has none
 	switch {
 	case strings.Contains(place, ".pick"):
-		return picks(schema.Properties.Tasks.Items.Properties.Member.Enum...)
+		return picking(schema.Properties.Tasks.Items.Properties.Member.Enum...)
 	case strings.Contains(place, ".check"):
 		return accepts
 	case schema.Properties.Output != nil:

@@ -1,17 +1,21 @@
 package orchestrator
 
-import "turnout/backend/fault"
-
 func (w *walker) tool(a attempt, sc *scope) (output, error) {
 	encoded, err := a.Tool.JSON(sc.values, sc.encoded)
 	if err != nil {
 		return output{}, err
 	}
-	if edit, edited := w.in.Edits[a.Name]; edited {
-		w.trace.update(a.span, func(s *Span) { s.Edited = true })
-		if encoded, err = overlay(encoded, edit); err != nil {
-			return output{}, fault.New(fault.Invalid, "the edit: %w", err)
-		}
+	edit, isEdited := w.in.Edits[a.Name]
+	if !isEdited {
+		return decoded(encoded)
 	}
-	return decoded(encoded)
+	out, err := overlaid(encoded, edit)
+	if err == nil {
+		err = a.Tool.Validate(out.value)
+	}
+	if err != nil {
+		return output{}, unfitEdit(err)
+	}
+	a.span.Edited = true
+	return out, nil
 }

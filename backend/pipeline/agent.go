@@ -69,6 +69,9 @@ func (l *loader) definition(name string, step *node) *node {
 		for i, key := range layer.keys { // get finds the first, so the uppermost layer wins
 			if slices.Contains(agentKeys, key.text) && (!hasPrompt || key.text != "instructions" && key.text != "prompt") {
 				merged.add(key, layer.items[i])
+				if key.text != "instructions" {
+					l.grow(&l.agentBytes, layer.items[i].bytes, maxBytes, step, "agents")
+				}
 			}
 		}
 	}
@@ -149,7 +152,7 @@ func (l *loader) reads(n *node, resolve resolver) []Read {
 			l.object(item, "a read", "value", "label")
 			value, label = l.need(item, "a read", "value"), l.text(item.get("label"), "label")
 		}
-		if read := (Read{label, l.expression(value, "reads", resolve)}); read.Value != nil {
+		if read := (Read{label, l.expression(value, "an item of reads", resolve)}); read.Value != nil {
 			if label == "" {
 				read.Label = read.Value.source
 			}

@@ -200,6 +200,25 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 	}
 }
 
+func TestAToolIsCalledOnceForTheSameObjectAndAgainForAnother(t *testing.T) {
+	calls := 0
+	counting := pipeline.Toolbox{Tools: []pipeline.Tool{{Name: "pets", Parameters: []pipeline.Parameter{{Name: "person"}}, Call: func(a []any) (any, error) {
+		calls++
+		return a[0].(map[string]any)["pets"], nil
+	}}}}
+	e, err := pipeline.Compile("pets(p) + pets(p)", variables, counting)
+	if err != nil {
+		t.Fatal(err)
+	}
+	facts := values()
+	pipeline.ShareResults(facts)
+	first, _ := e.Value(facts)
+	facts["p"] = map[string]any{"pets": 5.0}
+	if second, _ := e.Value(facts); first != 4.0 || second != 10.0 || calls != 2 {
+		t.Errorf("got %v and %v in %d calls", first, second, calls)
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	for _, seed := range []string{
 		"len(tips(p)) < 3 && p.age ?? 1 > 2", "count(p.debts, .rate > loose) == 1", "let x = [p, loose]; x[0] in x", "sortBy([loose, 1, p], #)",

@@ -13,24 +13,29 @@ import (
 const (
 	agentsFile  = "agents.yaml"
 	maxSteps    = 500
+	maxAgents   = 1000
 	maxLevels   = 10
-	maxProblems = 200
+	maxProblems = 1000
+	maxPrompts  = 32 << 20 // of all steps together
 )
 
 // loader reads a pipeline in two passes. The first builds the tree and learns
 // each step's output; the second compiles the expressions, which may read any of them.
 type loader struct {
-	source    Source
-	toolbox   Toolbox
-	pipeline  *Pipeline
-	library   *node // agents.yaml
-	own       *node // the pipeline's agents
-	stack     bool
-	challenge bool
-	drafts    map[*Step]*draft
-	readBy    map[string]readers
-	current   *Step // whose problems these are
-	problems  Problems
+	source      Source
+	toolbox     Toolbox
+	pipeline    *Pipeline
+	library     *node // agents.yaml
+	own         *node // the pipeline's agents
+	stack       bool
+	challenge   bool
+	drafts      map[*Step]*draft
+	readBy      map[string]readers
+	current     *Step // whose problems these are
+	problems    Problems
+	reported    int // problems, with those that several steps share counted for each
+	agentBytes  int
+	promptBytes int
 }
 
 // draft is what the loader knows of a step beyond what runs need.
@@ -60,7 +65,15 @@ func Load(source Source, toolbox Toolbox) (*Pipeline, error) {
 	return nil, fault.New(fault.Invalid, "%w", l.problems)
 }
 
+// giveUp unwinds a load that has found enough, or has passed a limit on its work.
+type giveUp struct{}
+
 func (l *loader) load() {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (giveUp{}) {
+			panic(cause)
+		}
+	}()
 	agents := l.source.Library[agentsFile]
 	l.library = l.open(libraries.get(agents, func() document { return parse(agentsFile, agents) }))
 	root := l.open(parse(l.source.File, l.source.Text))
@@ -85,6 +98,9 @@ func (l *loader) load() {
 	for _, agents := range []*node{l.library, l.own} {
 		if agents != nil && agents.kind != objectKind {
 			l.problem(agents, "agents must be a map of names to definitions")
+		} else if agents != nil && len(agents.keys) > maxAgents {
+			l.problem(agents, "there are more than %d agents", maxAgents)
+			return
 		}
 	}
 	p.Steps = l.steps(root, "steps", nil)
@@ -109,8 +125,8 @@ func (l *loader) open(d document) *node {
 }
 
 func (l *loader) problem(at *node, format string, args ...any) {
-	if len(l.problems) == maxProblems {
-		return
+	if l.reported++; l.reported > maxProblems {
+		panic(giveUp{})
 	}
 	p := Problem{File: at.file, Line: at.line, Column: at.column, Message: fmt.Sprintf(format, args...)}
 	if slices.ContainsFunc(l.problems, func(known Problem) bool { known.Step = ""; return known == p }) {
@@ -122,16 +138,21 @@ func (l *loader) problem(at *node, format string, args ...any) {
 	l.problems = append(l.problems, p)
 }
 
+// grow counts what steps multiply by sharing an agent.
+func (l *loader) grow(total *int, bytes, most int, at *node, what string) {
+	if *total += bytes; *total > most {
+		l.problem(at, "with each step's written out, the %s are larger than %d MB", what, most>>20)
+		panic(giveUp{})
+	}
+}
+
 // compile gives nil for an expression with a fault.
 func (l *loader) compile(at *node, key, source string, resolve resolver) *Expression {
-	if len(l.problems) == maxProblems {
-		return nil
-	}
 	expression, faults := compile(source, l.toolbox, resolve)
 	for _, message := range faults {
 		l.problem(at, "%s %s", key, message)
 	}
-	if expression != nil && key != "reason" {
+	if expression != nil && key != "reason" && key != "must" {
 		routing := key == "skip_if" || key == "model"
 		for _, name := range expression.names {
 			l.readBy[name] = readers{l.readBy[name].rules || routing, l.readBy[name].work || !routing}

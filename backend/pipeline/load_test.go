@@ -39,7 +39,7 @@ func mustLoad(t testing.TB, text string) *pipeline.Pipeline {
 }
 
 func TestEveryFaultIsReportedWithItsLineAndStep(t *testing.T) {
-	_, err := load(`nmae: x
+	_, err := load(`naame: x
 result: advisr
 steps:
   - agent: reader
@@ -51,7 +51,7 @@ steps:
   - agent: adviser
     max_tokens: lots
 `)
-	want := `p.yaml:1: a pipeline has no key "nmae"; did you mean "name"?
+	want := `p.yaml:1: a pipeline has no key "naame"; did you mean "name"?
 p.yaml:2: result reads "advisr"; did you mean "adviser"?
 p.yaml:5: this agent step has no key "requierd"; did you mean "required"?
 p.yaml:8: skip_if reads "retierd"; did you mean "retired"?
@@ -69,6 +69,9 @@ p.yaml:11: max_tokens must be a whole number from 1 to 1000000`
 var faulty = map[string]string{
 	"": "the file is empty",
 	"steps:\n  - reader\n  - agent: helper\n   reason: x": "p.yaml:4: this is not YAML",
+	"steps:\n\t- helper":                 "has a tab",
+	"```yaml\nsteps: [helper]\n```":      "Markdown fence",
+	"name:\u00a0a\nsteps: [helper]":      "no-break spaces",
 	"steps: []":                          "needs a list of steps",
 	"steps:\n\t- reader":                 "p.yaml:2: this is not YAML",
 	"steps: [reader]\n---\nname: b":      "a second document",
@@ -163,6 +166,12 @@ func TestEachLimitHoldsExactly(t *testing.T) {
 		"more than 10 levels": {9, func(n int) string { return nest(n, "{name: s#, sequence: [") }},
 		"teams nest":          {3, func(n int) string { return nest(n, "{name: s#, team: checker, members: [") }},
 		"larger than 1 MB":    {1<<20 - 17, func(n int) string { return "steps: [helper]\n#" + strings.Repeat("x", n) }},
+		"agents are larger": {10, func(n int) string {
+			return "agents: {helper: {description: " + strings.Repeat("x", 100_000) + "}}\nsteps:\n" + repeat(n, "- {name: s#, agent: helper}\n")
+		}},
+		"prompts are larger": {33, func(n int) string {
+			return "agents: {helper: {instructions: " + strings.Repeat("x", 1_000_000) + "}}\nsteps:\n" + repeat(n, "- {name: s#, agent: helper}\n")
+		}},
 		"aliases expanded": {16, func(n int) string {
 			return "steps: [helper]\nagents:\n  unused:\n    instructions: x\n    output:\n    - &a0 xx\n" + repeat(n, "    - &a# [*a^, *a^]\n")
 		}},

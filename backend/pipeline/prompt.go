@@ -78,6 +78,9 @@ func (l *loader) prompt(name string, agent *node) prompt {
 	if mistakes := strings.TrimSpace(library[MistakesFile(name)]); mistakes != "" && l.stack {
 		layers = append(layers, "# Mistakes not to repeat\n\n"+mistakes)
 	}
+	for _, layer := range layers {
+		l.grow(&l.promptBytes, len(layer), maxPrompts, agent, "prompts")
+	}
 	p.whole = stack(layers)
 	for _, item := range agent.get("constraints").list() {
 		p.constraints = append(p.constraints, l.constraint(item))

@@ -57,29 +57,26 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 			return c.fault("calls %s without its argument %q", tool.Name, parameter.Name)
 		}
 	}
-	use := func(f *frame) any {
+	use := func(f *frame) json.RawMessage {
 		values := evalAll(f, terms)
 		if !f.spend(toolTurns) {
 			return nil
 		}
-		result, err := tool.Use(values)
-		if err != nil {
-			return f.fail("%w", err)
-		}
+		result := f.use(tool, values)
 		if f.reading != nil {
-			for name, note := range result.Notes {
+			for name, note := range result.notes {
 				if f.reading.Notes == nil {
 					f.reading.Notes = map[string]any{}
 				}
 				f.reading.Notes[name] = note
 			}
 		}
-		return result.Value
+		return result.encoded
 	}
 	return term{
 		shape: shapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
-		eval:    func(f *frame) any { return f.decode(f.encode(use(f))) },
-		encoded: func(f *frame) json.RawMessage { return f.encode(use(f)) },
+		eval:    func(f *frame) any { return f.decode(use(f)) },
+		encoded: use,
 	}
 }
 

@@ -33,10 +33,10 @@ func parse(file, text string) document {
 	var tree, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&tree); err != nil && !errors.Is(err, io.EOF) {
-		return document{problem: syntaxProblem(file, err)}
+		return document{problem: syntaxProblem(file, text, err)}
 	}
 	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return document{problem: syntaxProblem(file, err)}
+		return document{problem: syntaxProblem(file, text, err)}
 	}
 	if len(tree.Content) == 0 {
 		return document{}
@@ -52,7 +52,7 @@ func parse(file, text string) document {
 	return document{root: root}
 }
 
-func syntaxProblem(file string, err error) *Problem {
+func syntaxProblem(file, text string, err error) *Problem {
 	p := &Problem{File: file, Line: 1, Column: 1, Message: err.Error()}
 	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
 		p.Line, p.Column, p.Message = max(1, located.Mark.Line), max(1, located.Mark.Column), located.Message
@@ -60,7 +60,16 @@ func syntaxProblem(file string, err error) *Problem {
 			p.Message += fmt.Sprintf(" %s from line %d", located.ContextMsg, start)
 		}
 	}
-	p.Message = "this is not YAML: " + p.Message + `; indent evenly with spaces, and quote a text that holds ": " or starts with a symbol`
+	advice := `indent evenly, and quote a text that holds ": " or starts with a symbol`
+	switch lines := strings.Split(text, "\n"); {
+	case strings.Contains(lines[min(p.Line, len(lines))-1], "\t"):
+		advice = "the line has a tab; indent with spaces"
+	case strings.HasPrefix(lines[min(p.Line, len(lines))-1], "```"):
+		advice = "remove the Markdown fence"
+	case strings.Contains(text, "\u00a0"):
+		advice = "the file has no-break spaces, as text copied from a web page does; replace them with spaces"
+	}
+	p.Message = "this is not YAML: " + p.Message + "; " + advice
 	return p
 }
 

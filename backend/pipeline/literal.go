@@ -1,0 +1,54 @@
+package pipeline
+
+import "github.com/expr-lang/expr/ast"
+
+func (c *compiler) list(n *ast.ArrayNode) term {
+	items := make([]term, len(n.Nodes))
+	s := &shape{kind: listKind}
+	for i, node := range n.Nodes {
+		if items[i] = c.value(node); i == 0 {
+			s.item = items[i].shape
+		}
+		s.item = either(s.item, items[i].shape)
+	}
+	return term{shape: s, eval: func(f *frame) any {
+		list := evalAll(f, items)
+		if !f.weigh(list) {
+			return nil
+		}
+		return list
+	}}
+}
+
+func evalAll(f *frame, terms []term) []any {
+	values := make([]any, len(terms))
+	for i, t := range terms {
+		values[i] = t.eval(f)
+	}
+	return values
+}
+
+func (c *compiler) object(n *ast.MapNode) term {
+	var names []string
+	var fields []term
+	s := objectOf(map[string]*shape{})
+	for _, node := range n.Pairs {
+		pair := node.(*ast.PairNode)
+		key, ok := pair.Key.(*ast.StringNode)
+		if !ok {
+			return c.fault("computes the key %s; write a name there", pair.Key)
+		}
+		field := c.value(pair.Value)
+		names, fields, s.fields[key.Value] = append(names, key.Value), append(fields, field), field.shape
+	}
+	return term{shape: s, eval: func(f *frame) any {
+		object := make(map[string]any, len(names))
+		for i, name := range names {
+			object[name] = fields[i].eval(f)
+		}
+		if !f.weigh(object) {
+			return nil
+		}
+		return object
+	}}
+}
