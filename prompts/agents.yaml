@@ -55,3 +55,7 @@ orchestrator:
     properties:
       reason: {type: string}
       skip: {type: boolean, description: Whether to skip the heuristic strategist}
+
+adviser:
+  description: Writes a finished plan's summary and actions, and changes none of its numbers
+  output: advice

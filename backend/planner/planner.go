@@ -3,6 +3,7 @@
 package planner
 
 import (
+	"slices"
 	"sync"
 
 	"turnout/backend/finance"
@@ -29,6 +30,7 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 		ProfileSchema:  {JSON: replySchema[finance.Profile](), Finish: completeProfile},
 		BaselineSchema: {JSON: replySchema[baselinePlan]()},
 		PlanSchema:     {JSON: replySchema[finance.Plan]()},
+		adviceSchema:   {JSON: replySchema[advice]()},
 		"review":       {JSON: replySchema[Review]()},
 	}
 })
@@ -52,11 +54,11 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 		giving(PlanSchema, tool2("optimize", "Makes the plan for the household's goals, with its deviations from a baseline if there is one.", "profile", "baseline",
 			func(p profile, baseline *plan) (plan, error) { return finance.Optimize(p, baseline, setting), nil })),
 		tool2("outlook", "Simulates a plan: savings, debts and each goal's chance.", "profile", "plan",
-			func(p profile, advice plan) (finance.Outlook, error) { return finance.Foresee(p, advice, setting), nil }),
+			func(p profile, given plan) (finance.Outlook, error) { return finance.Foresee(p, given, setting), nil }),
 		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}
-	return pipeline.Toolbox{Tools: append(tools, auditTools(setting)...), Schemas: schemas()}, nil
+	return pipeline.Toolbox{Tools: slices.Concat(tools, auditTools(setting), adviceTools()), Schemas: schemas()}, nil
 }
 
 // giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.

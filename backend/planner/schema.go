@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"sync"
 
 	"turnout/backend/finance"
 )
@@ -24,8 +25,21 @@ func valueSchema[T any]() json.RawMessage {
 // schemaWriter writes text, not a map, since a model answers in the order of the properties.
 type schemaWriter struct{ forReply bool }
 
+type schemaKey struct {
+	schemaWriter
+	reflect.Type
+}
+
+// written holds each schema, since many tools take the same types, and each load of a pipeline makes the tools.
+var written sync.Map
+
 func (w schemaWriter) write(t reflect.Type) json.RawMessage {
-	return json.RawMessage(w.value(t, ""))
+	key := schemaKey{w, t}
+	schema, found := written.Load(key)
+	if !found {
+		schema, _ = written.LoadOrStore(key, json.RawMessage(w.value(t, "")))
+	}
+	return schema.(json.RawMessage)
 }
 
 func (w schemaWriter) value(t reflect.Type, tag reflect.StructTag) string {

@@ -1,0 +1,36 @@
+package planner
+
+import (
+	"cmp"
+
+	"turnout/backend/finance"
+	"turnout/backend/pipeline"
+)
+
+const adviceSchema = "advice"
+
+// advice is the part of a plan that is words, so that a model can write it and leave the numbers alone.
+type advice struct {
+	Summary string           `json:"summary"`
+	Actions []finance.Action `json:"actions" nullable:"false" doc:"The most urgent first"`
+}
+
+// withAdvice keeps the plan's own words wherever the advice has none.
+func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
+	if words == nil {
+		return plan, nil
+	}
+	plan.Summary = cmp.Or(words.Summary, plan.Summary)
+	if len(words.Actions) > 0 {
+		plan.Actions = words.Actions
+	}
+	return plan, nil
+}
+
+func adviceTools() []pipeline.Tool {
+	return []pipeline.Tool{
+		giving(adviceSchema, tool("advice", "Gives a plan's words: its summary and actions.", "plan",
+			func(plan finance.Plan) (advice, error) { return advice{plan.Summary, plan.Actions}, nil })),
+		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan", "advice", withAdvice)),
+	}
+}
