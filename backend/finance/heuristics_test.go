@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/expr-lang/expr"
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/financetest"
@@ -19,7 +19,7 @@ func heuristics(t *testing.T) (rules []heuristic) {
 	t.Helper()
 	text, err := os.ReadFile("../../prompts/heuristics.yaml")
 	if err == nil {
-		err = yaml.UnmarshalWithOptions(text, &rules, yaml.Strict())
+		err = yaml.Load(text, &rules, yaml.WithKnownFields())
 	}
 	if err != nil {
 		t.Fatal(err)

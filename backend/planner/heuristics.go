@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/fault"
 	"turnout/backend/finance"
@@ -33,8 +33,8 @@ type heuristics []heuristicRule
 
 func loadHeuristics(text string) (heuristics, error) {
 	var rules heuristics
-	if err := yaml.UnmarshalWithOptions([]byte(text), &rules, yaml.Strict()); err != nil {
-		return nil, fault.New(fault.Invalid, "%s: %s", heuristicsFile, yaml.FormatError(err, false, false))
+	if err := yaml.Load([]byte(text), &rules, yaml.WithKnownFields()); err != nil {
+		return nil, fault.New(fault.Invalid, "%s: %w", heuristicsFile, err)
 	}
 	situation, err := decode[struct{ Properties map[string]json.RawMessage }](valueSchema[finance.Situation]())
 	for i, rule := range rules {
