@@ -1,11 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, linkOptions, Outlet } from "@tanstack/react-router";
-import { List, Settings2, Split } from "lucide-react";
+import { ClipboardList, FlaskConical, List, Settings2, Split, Users, Workflow } from "lucide-react";
 import { appQuery } from "@/api/app";
 
 const screens = linkOptions([
   { to: "/", label: "Plan", icon: Split },
   { to: "/runs", label: "Runs", icon: List },
+  { to: "/experiments", label: "Experiments", icon: FlaskConical },
+  { to: "/pipelines", label: "Pipelines", icon: Workflow },
+  { to: "/personas", label: "Personas", icon: Users },
+  { to: "/studies", label: "Studies", icon: ClipboardList },
   { to: "/settings", label: "Settings", icon: Settings2 },
 ]);
 

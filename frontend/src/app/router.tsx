@@ -1,25 +1,12 @@
-import {
-  createHashHistory,
-  createRootRoute,
-  createRoute,
-  createRouter,
-  Link,
-  lazyRouteComponent,
-} from "@tanstack/react-router";
+import { createHashHistory, createRoute, createRouter, Link, lazyRouteComponent } from "@tanstack/react-router";
 import { buttonStyle } from "@/components/ui/Button";
 import { Empty, Failed, Loading } from "@/components/ui/States";
-import { Shell } from "./Shell";
-
-const root = createRootRoute({ component: Shell });
-const getParentRoute = () => root;
-
-/** Keeps the named search parameters, as text. */
-function texts<Name extends string>(...names: Name[]) {
-  return (search: Record<string, unknown>) =>
-    Object.fromEntries(names.map((name) => [name, search[name] == null ? undefined : String(search[name])])) as {
-      [name in Name]?: string;
-    };
-}
+import { getParentRoute, root } from "./root";
+import { experimentRoutes } from "./routes/experiments";
+import { personaRoutes } from "./routes/personas";
+import { pipelineRoutes } from "./routes/pipelines";
+import { runRoutes } from "./routes/runs";
+import { studyRoutes } from "./routes/studies";
 
 const routeTree = root.addChildren([
   createRoute({
@@ -27,19 +14,11 @@ const routeTree = root.addChildren([
     path: "/",
     component: lazyRouteComponent(() => import("@/features/plan/PlanScreen"), "PlanScreen"),
   }),
-  createRoute({
-    getParentRoute,
-    path: "/runs",
-    validateSearch: texts("search", "status", "pipeline", "route"),
-    component: lazyRouteComponent(() => import("@/features/runs/RunsScreen"), "RunsScreen"),
-  }),
-  createRoute({
-    getParentRoute,
-    path: "/runs/$id",
-    validateSearch: texts("tab", "step"),
-    remountDeps: ({ params }) => params.id,
-    component: lazyRouteComponent(() => import("@/features/run/RunScreen"), "RunScreen"),
-  }),
+  ...runRoutes,
+  ...experimentRoutes,
+  ...personaRoutes,
+  ...pipelineRoutes,
+  ...studyRoutes,
   createRoute({
     getParentRoute,
     path: "/settings",

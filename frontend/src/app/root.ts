@@ -1,0 +1,13 @@
+import { createRootRoute } from "@tanstack/react-router";
+import { Shell } from "./Shell";
+
+export const root = createRootRoute({ component: Shell });
+export const getParentRoute = () => root;
+
+/** Keeps the named search parameters, as text. */
+export function texts<Name extends string>(...names: Name[]) {
+  return (search: Record<string, unknown>) =>
+    Object.fromEntries(names.map((name) => [name, search[name] == null ? undefined : String(search[name])])) as {
+      [name in Name]?: string;
+    };
+}

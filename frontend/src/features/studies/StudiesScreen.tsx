@@ -1,0 +1,5 @@
+import { Page } from "@/components/ui/Page";
+
+export function StudiesScreen() {
+  return <Page name="Studies" headline="Studies" />;
+}
