@@ -85,7 +85,7 @@ func (p *parts) follow(ctx context.Context, start func(experiment.Watcher) (*run
 		begun, err = p.Store.Experiment(ctx, job.ID)
 	}
 	if err == nil {
-		bar = newProgressBar(begun.Progress.Total - begun.FinishedAtStart)
+		bar = newProgressBar(max(begun.Progress.Total-begun.FinishedAtStart, 1))
 	}
 	mu.Unlock()
 	if err != nil {
@@ -116,6 +116,8 @@ func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment)
 	case e.Status.Unfinished():
 		return fault.New(fault.Stopped, "%s after %d of %d runs: %s\nWhat has been done is kept. To go on: turnout resume %s",
 			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, e.ID)
+	case e.Status == run.Failed && e.Error != "":
+		return fault.New(fault.Failed, "%s\nTo try again: turnout resume %s --retry-failed", e.Error, e.ID)
 	case e.Status == run.Failed:
 		failed, err := p.Store.Runs(context.WithoutCancel(ctx), run.Filter{Experiment: e.ID, Status: run.Failed, Limit: 1})
 		if len(failed) == 0 {

@@ -15,6 +15,7 @@ import (
 
 type resumeFlags struct {
 	workFlags
+	measureFlags
 	retryFailed bool
 }
 
@@ -25,13 +26,15 @@ func resumeCommand() *cobra.Command {
 		Short: "Go on with interrupted or paused work",
 		Long: `Goes on with one run, batch or experiment, or with all that is interrupted or paused,
 under the options that it was started with. No finished call is sent again.
-Given the ID of a failed run, it tries the failed step again.`,
+Given the ID of a failed run, it tries the failed step again. Given that of
+an experiment, it prints the comparison, also if nothing is left to run.`,
 		Example: `  turnout resume
   turnout resume mfq3k2x1abcdef --budget 10
-  turnout resume mfq3k2x1abcdef --retry-failed`,
+  turnout resume mfq3k2x1abcdef --retry-failed
+  turnout resume mfq3k2x1abcdef --measure "actions=len(result.actions)"`,
 		Args: func(c *cobra.Command, args []string) error {
-			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed) {
-				return errors.New("--budget and --retry-failed need the ID that they are for")
+			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.given()) {
+				return errors.New("--budget, --retry-failed and measures need the ID that they are for")
 			}
 			return cobra.MaximumNArgs(1)(c, args)
 		},
@@ -51,6 +54,7 @@ Given the ID of a failed run, it tries the failed step again.`,
 		}),
 	}
 	flags.addTo(command, 0)
+	flags.addMeasuresTo(command)
 	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false, "also give each failed run of a batch or an experiment another attempt")
 	return command
 }
@@ -93,7 +97,15 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 		return err
 	}
 	change := experiment.Resumption{RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd}
-	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
-		return p.Experiments.Resume(ctx, stopped.ID, change, watch)
-	})
+	if change.Measures, err = flags.measures(); err != nil {
+		return err
+	}
+	start := func(watch experiment.Watcher) (*run.Job, error) { return p.Experiments.Resume(ctx, id, change, watch) }
+	switch {
+	case stopped.IsBatch():
+		return p.followBatch(ctx, flags.workFlags, start)
+	case stopped.Status != run.Running && !stopped.Resumable(change):
+		return p.reportComparison(ctx, id, flags.workFlags)
+	}
+	return p.followComparison(ctx, flags.workFlags, start)
 }

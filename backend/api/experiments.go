@@ -3,12 +3,62 @@ package api
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"turnout/backend/experiment"
 	"turnout/backend/experiment/comparison"
+	"turnout/backend/fault"
+	"turnout/backend/persona"
 )
 
+// NewExperiment asks for an experiment.
+type NewExperiment struct {
+	Name        string               `json:"name,omitempty" maxLength:"200"`
+	Pipelines   []string             `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each a name, or name@model; the first is the baseline"`
+	Model       string               `json:"model,omitempty" doc:"The default model, if absent"`
+	Set         string               `json:"set,omitempty" doc:"A set of the persona library"`
+	Personas    []InlinePersona      `json:"personas,omitempty" doc:"In place of a set"`
+	Repeats     int                  `json:"repeats,omitempty" default:"1"`
+	Independent bool                 `json:"independent,omitempty"`
+	Concurrency int                  `json:"concurrency,omitempty"`
+	BudgetUSD   *float64             `json:"budget_usd,omitempty"`
+	Margin      float64              `json:"margin,omitempty" doc:"The loss of audit score that counts as no worse; 5, if absent"`
+	Measures    []experiment.Measure `json:"measures,omitempty"`
+}
+
+// InlinePersona is a persona that is in no set.
+type InlinePersona struct {
+	ID     string         `json:"id,omitempty" doc:"A hash of the text, if absent"`
+	Text   string         `json:"text"`
+	Labels *persona.Facts `json:"labels,omitempty"`
+}
+
 func (s *server) experimentRoutes() {
+	answer(s, "POST /api/experiments", "Start an experiment", func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
+		order, err := s.experimentOrder(ctx, in.Body)
+		if err != nil {
+			return nil, err
+		}
+		job, err := s.Experiments.Start(ctx, order, nil)
+		if err != nil {
+			return nil, err
+		}
+		return s.Store.Experiment(ctx, job.ID)
+	})
+	answer(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call", func(ctx context.Context, in *struct {
+		DailyQuota int `query:"daily_quota" minimum:"0" doc:"The provider's requests a day"`
+		Body       NewExperiment
+	},
+	) (*experiment.Estimate, error) {
+		order, err := s.experimentOrder(ctx, in.Body)
+		if err != nil {
+			return nil, err
+		}
+		return s.Experiments.Estimate(ctx, order, in.DailyQuota)
+	})
+	answer(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges", func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
+		return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measures)
+	})
 	answer(s, "GET /api/experiments", "List experiments, newest first", func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {
 		return s.Store.Experiments(ctx)
 	})
@@ -35,11 +85,49 @@ func (s *server) experimentRoutes() {
 	act(s, "POST /api/experiments/{id}/cancel", "Abort calls in flight, and start no more", func(_ context.Context, in *byID) error {
 		return s.Runs.Jobs.Cancel(in.ID)
 	})
-	act(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended", func(ctx context.Context, in *byIDWith[*experiment.Resumption]) error {
+	act(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended, or take more measures", func(ctx context.Context, in *byIDWith[*experiment.Resumption]) error {
 		_, err := s.Experiments.Resume(ctx, in.ID, *cmp.Or(in.Body, &experiment.Resumption{}), nil)
 		return err
 	})
 	act(s, "DELETE /api/experiments/{id}", "Delete an experiment and its runs", func(ctx context.Context, in *byID) error {
 		return s.Store.DeleteExperiment(ctx, in.ID)
 	})
+}
+
+func (s *server) experimentOrder(ctx context.Context, asked NewExperiment) (experiment.Order, error) {
+	order := experiment.Order{
+		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent, Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
+		BudgetUSD: asked.BudgetUSD, Margin: asked.Margin, Measures: asked.Measures, Personas: s.Store.PersonaSet(ctx, asked.Set),
+	}
+	if (asked.Set == "") == (len(asked.Personas) == 0) {
+		return order, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
+	}
+	if asked.Set == "" {
+		order.Personas = asked.inlinePersonas
+	}
+	for _, named := range asked.Pipelines {
+		name, model, _ := strings.Cut(named, "@")
+		pinned, err := s.pin(ctx, name, cmp.Or(model, asked.Model))
+		if err != nil {
+			return order, err
+		}
+		order.Arms = append(order.Arms, pinned)
+	}
+	return order, nil
+}
+
+func (e NewExperiment) inlinePersonas(yield func(persona.Persona, error) bool) {
+	taken := map[string]bool{}
+	for i, given := range e.Personas {
+		who, err := persona.New(given.Text)
+		who.ID, who.Known = cmp.Or(given.ID, who.ID), given.Labels
+		if err != nil {
+			err = fault.New(fault.Invalid, "persona %d: %w", i+1, err)
+		} else if taken[who.ID] {
+			err = fault.New(fault.Invalid, "persona %d has the id, or the text, of an earlier one; use repeats to run a persona twice", i+1)
+		}
+		if taken[who.ID] = true; !yield(who, err) {
+			return
+		}
+	}
 }

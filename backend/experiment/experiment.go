@@ -1,5 +1,5 @@
-// Package experiment owns personas × pipelines × repeats: running them, and
-// comparing what came out. A batch is an experiment with one pipeline.
+// Package experiment owns personas × pipelines × repeats: estimating,
+// running and measuring them. A batch is an experiment with one pipeline.
 package experiment
 
 import (
@@ -13,7 +13,7 @@ import (
 // Experiment is a plan of runs, and how far it has come.
 type Experiment struct {
 	Design
-	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"Failed: it has finished, and some of its runs failed"`
+	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"Failed: it has finished, and some of its runs or judgements failed"`
 	Error     string     `json:"error,omitempty" doc:"Why it stopped, and what to do"`
 	BudgetUSD *float64   `json:"budget_usd"`
 	Progress  Progress   `json:"progress"`
@@ -32,6 +32,7 @@ type Design struct {
 	Concurrency int       `json:"concurrency"`
 	Margin      float64   `json:"margin" doc:"The loss of audit score that counts as no worse, fixed beforehand"`
 	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
+	Retried int `json:"retried,omitempty" doc:"How often a person retried what had failed"`
 	Imported    bool      `json:"imported,omitempty"`
 	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 
@@ -42,7 +43,7 @@ type Design struct {
 
 // Arm is one pipeline on one model.
 type Arm struct {
-	Name     string `json:"name" doc:"The pipeline's name; pipeline@model where several arms have that pipeline"`
+	Name     string `json:"name" doc:"The pipeline's name; pipeline@model where it runs on several models, and with #2 where it is given twice"`
 	Pipeline string `json:"pipeline"`
 	Model    string `json:"model"`
 	Pin      string `json:"pin"`
@@ -78,6 +79,7 @@ func (e *Experiment) Count(runs map[run.Status]int) {
 	case finished < e.Progress.Total && !e.Status.Unfinished():
 		e.Status = run.Paused
 	case finished < e.Progress.Total:
+	case len(e.Measures) > 0 && e.Error != "": // its runs have ended, but not their measuring
 	case e.Progress.Failed > 0:
 		e.Status, e.Error = run.Failed, ""
 	case e.Progress.Waiting > 0:

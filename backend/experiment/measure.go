@@ -16,6 +16,14 @@ const (
 // DefaultMargin is the loss of audit score that counts as no worse, unless another is planned.
 const DefaultMargin = 5
 
+// BuiltInMeasures are the names that no measure of the user's may take.
+var BuiltInMeasures = []string{
+	"calls", "total_tokens", "estimated_tokens", "cost_usd", "seconds", "steps", "audit_score", "profile_accuracy", "verdict_pass",
+	"input_tokens", "output_tokens", "thinking_tokens", "cached_tokens", "coordination_share", "estimated_coordination_share",
+	"handoffs", "handoff_bytes", "handoff_seconds", "critical_findings", "major_findings", "minor_findings",
+	"seconds_to_finding", "refuted_share", "fallbacks", "challenges",
+}
+
 // Measure is one of the user's own.
 type Measure struct {
 	Name          string `json:"name"`
@@ -23,7 +31,7 @@ type Measure struct {
 	Expression    string `json:"expression,omitempty"`
 	LowerIsBetter bool   `json:"lower_is_better,omitempty"`
 	Rubric        string `json:"rubric,omitempty" doc:"What a judge decides by"`
-	Model         string `json:"model,omitempty" doc:"The judge's"`
+	Model         string `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
 	Pin           string `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
 }
 

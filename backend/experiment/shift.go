@@ -18,11 +18,17 @@ type shift struct {
 	*Runner
 	Design
 	arms  []*run.Pinned
+	formulas []formula
+	judges []judge
+
 	job   *run.Job
 	watch Watcher
 
 	budget *model.Budget
 	stored map[string]run.Status // the runs of earlier shifts
+	scored map[string]Scores // those of them that are measured
+
+	judgeFailure atomic.Pointer[string]
 }
 
 func (s *shift) work(ctx context.Context) (err error) {
@@ -31,6 +37,11 @@ func (s *shift) work(ctx context.Context) (err error) {
 	}
 	if s.stored, err = s.store.RunStatuses(ctx, s.ID); err != nil {
 		return err
+	}
+	if len(s.Measures) > 0 {
+		if s.scored, err = s.store.Scores(ctx, s.ID); err != nil {
+			return err
+		}
 	}
 	order := s.order()
 	var taken atomic.Int64
@@ -91,7 +102,7 @@ func (s *shift) walkBlock(ctx context.Context, block int) error {
 			s.watch(leg.Run)
 		}
 	}
-	return nil
+	return s.scoreBlock(ctx, block, legs)
 }
 
 // pendingRun returns the run at a place, or nil if it needs no more work.

@@ -65,3 +65,29 @@ func walk(job *Job, thread Thread, caller orchestrator.Caller, leg Leg) {
 	}
 	current.Derive()
 }
+
+// Consult walks a pipeline that is no run, such as a judge, in a thread of its
+// own. Its calls are journalled, budgeted, and billed to the payer.
+func (r *Runner) Consult(ctx context.Context, job *Job, budget *model.Budget, question Question) (orchestrator.Trace, error) {
+	thread, err := r.store.OpenThread(ctx, &Run{Summary: Summary{ID: question.Payer}, Thread: question.Thread})
+	if err != nil {
+		return orchestrator.Trace{}, err
+	}
+	pinned := question.Pinned
+	trace := orchestrator.Walk(job.work, pinned.Pipeline, orchestrator.Input{
+		Persona: question.Text, Model: pinned.Model, Date: pinned.Date, Retried: question.Retried,
+		ContextTokens: pinned.Prices.ContextTokens,
+		Caller:        &model.Caller{Scope: question.Thread, Journal: thread, Lines: r.connections, Prices: pinned.Prices, Budget: budget, Gate: job.gate},
+	})
+	if trace.Status == orchestrator.Stopped {
+		job.Hold(fault.New(fault.Stopped, "%w", trace.Err))
+	}
+	return trace, nil
+}
+
+// Question is what Consult asks. Its thread's name starts with its payer's.
+type Question struct {
+	Pinned              *Pinned
+	Payer, Thread, Text string
+	Retried             int
+}

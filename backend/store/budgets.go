@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/model"
 )
@@ -26,8 +27,8 @@ func setBudget(t *tx, payer string, limitUSD *float64) error {
 	if limitUSD == nil {
 		return nil
 	}
-	return t.exec(`INSERT INTO budgets SELECT ?1, ?2, total(cost_usd) FROM calls WHERE `+paidBy+`
-		ON CONFLICT DO UPDATE SET limit_usd = ?2`, payer, limitUSD)
+	return t.exec(`INSERT INTO budgets SELECT ?1, ?2, total(cost_usd) FROM calls WHERE payer IN (?1, ?3) AND `+inThreadsOf+`
+		ON CONFLICT DO UPDATE SET limit_usd = ?2`, payer, limitUSD, experiment.JudgePayer(payer))
 }
 
 type ledger struct {
@@ -48,13 +49,13 @@ func (l ledger) Charge(_ context.Context, usd float64) error {
 	})
 }
 
-// paidBy selects the calls of the payer ?1. They are in its own threads, whose
+// inThreadsOf says where the calls of the payer ?1 are: in its own threads, whose
 // names start with its id, or in the thread of the run that it was forked from.
-const paidBy = `payer = ?1 AND (thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT thread FROM runs WHERE id = ?1))`
+const inThreadsOf = `(thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT thread FROM runs WHERE id = ?1))`
 
 // Billed returns what was really sent for a run or an experiment.
 func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
-	usages, err := collect(ctx, s, usageFields, `SELECT `+usageColumns+` FROM calls WHERE `+paidBy, payer)
+	usages, err := collect(ctx, s, usageFields, `SELECT `+usageColumns+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
 	billed := model.NoUsage()
 	for _, usage := range usages {
 		billed = billed.Plus(usage)

@@ -19,15 +19,11 @@ func noSuchExperiment(id string) error {
 	return fault.New(fault.NotFound, "there is no experiment %q", id)
 }
 
-// DraftExperiment stores an experiment's pins and personas, and counts the
-// personas. If one of them cannot be read, nothing stays.
-func (s *Store) DraftExperiment(ctx context.Context, id string, pins []*run.Pin, personas iter.Seq2[persona.Persona, error]) (int, error) {
+// DraftExperiment stores an experiment's personas, and counts
+// them. If one of them cannot be read, nothing stays.
+func (s *Store) DraftExperiment(ctx context.Context, id string, personas iter.Seq2[persona.Persona, error]) (int, error) {
 	err := s.writer.commit(func(t *tx) error {
-		err := t.exec(`INSERT INTO experiments VALUES (?, 'draft', ?, '', '{}')`, id, s.owner.name)
-		for _, pin := range pins {
-			err = errors.Join(err, addPin(t, pin), t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, id, pin.ID))
-		}
-		return err
+		return t.exec(`INSERT INTO experiments VALUES (?, 'draft', ?, '', '{}')`, id, s.owner.name)
 	})
 	if err != nil {
 		return 0, err
@@ -80,13 +76,16 @@ func (s *Store) ExperimentPersona(ctx context.Context, id string, position int) 
 	return *who, nil
 }
 
-// StartExperiment marks an experiment as running in this process, unless it is running already.
-func (s *Store) StartExperiment(_ context.Context, design experiment.Design) error {
+// StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it is running already.
+func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
 	return s.writer.commit(func(t *tx) error {
 		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ? WHERE id = ? AND status != 'running'`,
 			s.owner.name, asJSON{design}, design.ID)
 		if err == nil && !claimed {
 			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
+		}
+		for _, pin := range pins {
+			err = errors.Join(err, addPin(t, pin), t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, design.ID, pin.ID))
 		}
 		return err
 	})

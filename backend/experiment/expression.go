@@ -1,0 +1,99 @@
+package experiment
+
+import (
+	"cmp"
+	"encoding/json"
+	"math"
+
+	"turnout/backend/fault"
+	"turnout/backend/pipeline"
+	"turnout/backend/planner"
+	"turnout/backend/run"
+)
+
+// What a measure reads, beside the persona and the steps. A step of the same name comes first.
+const (
+	resultVariable = "result"
+	runVariable    = "run"
+)
+
+const runSchema = `{"type": "object", "additionalProperties": false, "properties": {
+	"audit": {}, "usage": {}, "labels": {}, "seconds": {"type": "number"}, "skipped": {"type": "array", "items": {"type": "string"}}}}`
+
+// formula is a measure or a rule, compiled for each arm.
+type formula struct {
+	name  string
+	byArm []*pipeline.Expression
+}
+
+// compile lets an expression read the steps of every arm: one that a pipeline lacks is unknown there.
+func compile(measure Measure, arms []*run.Pinned) (formula, error) {
+	anything, text := json.RawMessage(`{}`), json.RawMessage(`{"type": "string"}`)
+	compiled := formula{name: measure.Name}
+	for _, arm := range arms {
+		toolbox, err := planner.Toolbox(arm.Source.Library, arm.Setting())
+		if err != nil {
+			return compiled, err
+		}
+		schemaOf := func(name string) json.RawMessage {
+			if schema, builtIn := toolbox.Schemas[name]; builtIn {
+				return schema.JSON
+			}
+			return anything
+		}
+		variables := map[string]json.RawMessage{
+			pipeline.PersonaVariable: text, resultVariable: schemaOf(arm.Pipeline.ResultSchema), runVariable: json.RawMessage(runSchema),
+		}
+		for _, other := range append(arms[:len(arms):len(arms)], arm) { // its own steps last, so that their schemas stand
+			for step := range other.Pipeline.All() {
+				if variables[step.Name] = schemaOf(step.Schema); step.Agent != nil && step.Agent.Output.JSON != nil {
+					variables[step.Name] = step.Agent.Output.JSON
+				}
+			}
+		}
+		expression, err := pipeline.Compile(measure.Expression, variables, toolbox)
+		if err != nil {
+			return compiled, fault.New(fault.Invalid, "the measure %s: %w", measure.Name, err)
+		}
+		// The compiler tells a type only by refusing what does not fit it.
+		_, noCondition := pipeline.Compile("!("+measure.Expression+"\n)", variables, toolbox)
+		_, noNumber := pipeline.Compile("abs("+measure.Expression+"\n)", variables, toolbox)
+		if noCondition != nil && measure.Kind == RuleMeasure {
+			return compiled, fault.New(fault.Invalid, "the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)
+		}
+		if noCondition != nil && noNumber != nil {
+			return compiled, fault.New(fault.Invalid, "the measure %s must give a number, or true or false, as len(result.actions) does", measure.Name)
+		}
+		compiled.byArm = append(compiled.byArm, expression)
+	}
+	return compiled, nil
+}
+
+// valuesOf gives what a measure can read of a run.
+func valuesOf(r *run.Run) (values map[string]any, err error) {
+	named := map[string]any{
+		pipeline.PersonaVariable: r.Persona.Text, resultVariable: r.Result,
+		runVariable: map[string]any{"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Known, "seconds": r.Seconds, "skipped": r.Skipped},
+	}
+	for _, output := range r.Outputs {
+		named[output.Step] = output.Value
+	}
+	encoded, err := json.Marshal(named)
+	err = cmp.Or(err, json.Unmarshal(encoded, &values))
+	return values, err
+}
+
+// score counts true as 1. Whatever else is no number is unknown, and the comparison counts those.
+func (f formula) score(arm int, values map[string]any) *float64 {
+	value, _ := f.byArm[arm].Value(values)
+	if number, ok := value.(float64); ok && !math.IsNaN(number) && !math.IsInf(number, 0) {
+		return &number
+	}
+	switch value {
+	case true:
+		return new(1.0)
+	case false:
+		return new(0.0)
+	}
+	return nil
+}

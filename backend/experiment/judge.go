@@ -1,0 +1,101 @@
+package experiment
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"strings"
+
+	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+	"turnout/backend/planner"
+	"turnout/backend/run"
+)
+
+const judgePipeline = `name: judge
+stack: false
+result: judge
+agents:
+  judge:
+    prompt: PROMPT-JUDGE.md
+    documents: RUBRIC.md
+    reads: {label: case, value: persona}
+    output:
+      type: object
+      additionalProperties: false
+      required: [reason, better]
+      properties:
+        reason: {type: string}
+        better: {type: string, enum: [first, second, tie]}
+steps: [judge]
+`
+
+// judge is a model with a rubric.
+type judge struct {
+	name   string
+	pinned *run.Pinned
+}
+
+func (s *shift) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, error) {
+	if measure.Pin != "" {
+		return s.runs.Reopen(ctx, measure.Pin)
+	}
+	if strings.TrimSpace(measure.Rubric) == "" {
+		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one plan better than another", measure.Name)
+	}
+	if len(s.arms) < 2 {
+		return nil, fault.New(fault.Invalid, "the judge %s needs two pipelines to choose between", measure.Name)
+	}
+	library := maps.Clone(s.arms[0].Source.Library)
+	library["RUBRIC.md"] = measure.Rubric
+	return s.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library}, cmp.Or(measure.Model, s.arms[0].Model))
+}
+
+// prefer gives 1 if the judge prefers a run to the baseline's in both orders, -1 for the reverse, and 0 if only the order decides.
+func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
+	if ours.Result == nil || base.Result == nil {
+		return nil, nil
+	}
+	answers := [2]json.RawMessage{blind(ours), blind(base)}
+	preference := 0.0
+	if bytes.Equal(answers[0], answers[1]) {
+		return &preference, nil
+	}
+	for order, weight := range []float64{0.5, -0.5} {
+		text, err := pipeline.Encode(map[string]any{"persona": ours.Persona.Text, "first": answers[order], "second": answers[1-order]})
+		if err != nil {
+			return nil, err
+		}
+		payer := JudgePayer(s.ID)
+		trace, err := s.runs.Consult(ctx, s.job, s.budget, run.Question{
+			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, s.ID), Text: string(text), Retried: s.Retried,
+		})
+		if trace.Status == orchestrator.Failed {
+			s.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v", j.name, ours.Persona.ID, trace.Err)))
+		}
+		if trace.Status != orchestrator.Succeeded {
+			return nil, err
+		}
+		var verdict struct{ Better string }
+		if err := json.Unmarshal(trace.Result, &verdict); err != nil {
+			return nil, err
+		}
+		preference += weight * map[string]float64{"first": 1, "second": -1}[verdict.Better]
+	}
+	return &preference, nil
+}
+
+// blind leaves out a plan's deviations, which tell whether it had a baseline.
+func blind(r *run.Run) json.RawMessage {
+	var fields map[string]any
+	if r.ResultSchema != planner.PlanSchema && r.ResultSchema != planner.BaselineSchema || json.Unmarshal(r.Result, &fields) != nil {
+		return r.Result
+	}
+	delete(fields, "deviations")
+	encoded, _ := pipeline.Encode(fields) // it was JSON
+	return encoded
+}

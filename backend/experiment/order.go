@@ -1,0 +1,95 @@
+package experiment
+
+import (
+	"cmp"
+	"iter"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"turnout/backend/fault"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+)
+
+// The limits of an experiment.
+const (
+	DefaultConcurrency = 8
+	MaxConcurrency     = 1024
+	MaxArms            = 32
+	MaxRepeats         = 1000
+	MaxRuns            = 10_000_000
+)
+
+// Order asks for an experiment.
+type Order struct {
+	Name        string
+	Arms        []*run.Pinned
+	Personas    iter.Seq2[persona.Persona, error]
+	Repeats     int
+	Independent bool
+	Concurrency int
+	BudgetUSD   *float64
+	Margin      float64 // 0 for the default
+	Measures    []Measure
+}
+
+func (o Order) design() (Design, error) {
+	design := Design{
+		ID: run.NewID(), Name: o.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(o.Arms),
+		Repeats: o.Repeats, Independent: o.Independent, Concurrency: o.Concurrency,
+		Margin: cmp.Or(o.Margin, DefaultMargin), Measures: slices.Clone(o.Measures),
+		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
+	}
+	if o.Repeats < 1 || o.Repeats > MaxRepeats {
+		return design, fault.New(fault.Invalid, "repeats is %d; give 1 to %d", o.Repeats, MaxRepeats)
+	}
+	if len(o.Arms) < 1 || len(o.Arms) > MaxArms {
+		return design, fault.New(fault.Invalid, "there are %d pipelines; give 1 to %d", len(o.Arms), MaxArms)
+	}
+	if design.Name == "" {
+		names := make([]string, len(design.Arms))
+		for i, arm := range design.Arms {
+			names[i] = arm.Name
+		}
+		design.Name = strings.Join(names, " vs ")
+	}
+	return design, cmp.Or(CheckConcurrency(o.Concurrency), CheckMargin(design.Margin))
+}
+
+// CheckConcurrency refuses a number of runs at once that is out of range.
+func CheckConcurrency(concurrency int) error {
+	if concurrency < 1 || concurrency > MaxConcurrency {
+		return fault.New(fault.Invalid, "concurrency is %d; give 1 to %d", concurrency, MaxConcurrency)
+	}
+	return nil
+}
+
+func nameArms(pinned []*run.Pinned) []Arm {
+	arms, taken := make([]Arm, len(pinned)), map[string]bool{}
+	for i, p := range pinned {
+		plain := p.Pipeline.Name
+		if slices.ContainsFunc(pinned, func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }) {
+			plain += "@" + p.Model
+		}
+		name := plain
+		for n := 2; taken[name]; n++ {
+			name = plain + "#" + strconv.Itoa(n)
+		}
+		taken[name] = true
+		arms[i] = Arm{Name: name, Pipeline: p.Pipeline.Name, Model: p.Model, Pin: p.ID}
+	}
+	return arms
+}
+
+func (d *Design) checkSize() error {
+	if d.Personas == 0 {
+		return fault.New(fault.Invalid, "there are no personas to run")
+	}
+	if runs := d.blocks() * len(d.Arms); runs > MaxRuns {
+		return fault.New(fault.Invalid, "this would make %d runs; the limit is %d", runs, MaxRuns)
+	}
+	return nil
+}
