@@ -19,7 +19,7 @@ var (
 // comparisonReport is a comparison for people: the sentence, then what it rests on.
 func comparisonReport(c *comparison.Comparison) string {
 	var p page
-	p.WriteString(c.Sentence + "\n")
+	p.WriteString(strings.ReplaceAll(c.Sentence, "\n", "\n\n") + "\n")
 	for _, contrast := range c.Contrasts {
 		p.contrast(c, contrast)
 	}
@@ -39,7 +39,7 @@ func comparisonReport(c *comparison.Comparison) string {
 		p.heading("Read with care")
 	}
 	for _, caution := range c.Cautions {
-		p.WriteString("  " + caution.Message + "\n")
+		p.paragraph("  - ", caution.Message)
 	}
 	fmt.Fprintf(&p, "\nBilled: %s.\n", billedText(c.Billed))
 	if c.JudgeBilled.Calls > 0 {

@@ -32,7 +32,7 @@ type Design struct {
 	Concurrency int       `json:"concurrency"`
 	Margin      float64   `json:"margin" doc:"The loss of audit score that counts as no worse, fixed beforehand"`
 	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
-	Retried int `json:"retried,omitempty" doc:"How often a person retried what had failed"`
+	Retried     int       `json:"retried,omitempty" doc:"How often a person retried what had failed"`
 	Imported    bool      `json:"imported,omitempty"`
 	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 

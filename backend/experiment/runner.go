@@ -88,9 +88,11 @@ type Resumption struct {
 	Measures    []Measure `json:"measures,omitempty" doc:"More of the user's own, to take of every run"`
 }
 
-// Resumable reports whether a change gives the experiment anything to do.
+// Resumable reports whether a change may give the experiment anything to do.
+// A run that a person has answered since may lack the user's measures.
 func (e *Experiment) Resumable(change Resumption) bool {
-	return e.Status != run.Running && (e.Status.Unfinished() || change.RetryFailed && e.Status == run.Failed || len(change.Measures) > 0)
+	measuring := len(change.Measures) > 0 || len(e.Measures) > 0 && !e.Imported
+	return e.Status != run.Running && (e.Status.Unfinished() || change.RetryFailed && e.Status == run.Failed || measuring)
 }
 
 // Resume goes on with the runs that have not ended, and the measures that they lack. Watch may be nil.

@@ -17,16 +17,16 @@ import (
 type shift struct {
 	*Runner
 	Design
-	arms  []*run.Pinned
+	arms     []*run.Pinned
 	formulas []formula
-	judges []judge
+	judges   []judge
 
 	job   *run.Job
 	watch Watcher
 
 	budget *model.Budget
 	stored map[string]run.Status // the runs of earlier shifts
-	scored map[string]Scores // those of them that are measured
+	scored map[string]Scores     // those of them that are measured
 
 	judgeFailure atomic.Pointer[string]
 }

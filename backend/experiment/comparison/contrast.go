@@ -25,11 +25,20 @@ type groups struct {
 func (t *table) groups(arm int) groups {
 	g := groups{all: t.paired(arm, 0, everyPair), among: All}
 	g.routedDifferently = where(g.all, pairs.routedDifferently)
-	// On another model, personas routed alike differ too, and the route is not what is compared.
-	if len(g.routedDifferently) > 0 && t.Arms[arm].Model == t.Arms[0].Model && t.Arms[arm].Pin != t.Arms[0].Pin {
+	if len(g.routedDifferently) > 0 && t.differsByRouteAlone(arm, g.all) {
 		g.among = RoutedDifferently
 	}
 	return g
+}
+
+// differsByRouteAlone is false where a model or a prompt differs too. Personas
+// routed alike are then no ties, and leading with the others would hide them.
+func (t *table) differsByRouteAlone(arm int, group []pairs) bool {
+	if t.Arms[arm].Model != t.Arms[0].Model || t.Arms[arm].Pin == t.Arms[0].Pin {
+		return false
+	}
+	differs := func(p pair) bool { return !p.routedDifferently() && p.run.Digest.Work != p.base.Digest.Work }
+	return t.Independent || !slices.ContainsFunc(group, func(ps pairs) bool { return slices.ContainsFunc(ps, differs) })
 }
 
 func (g groups) leading() []pairs {

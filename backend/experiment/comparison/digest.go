@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"cmp"
+	"hash/crc32"
 	"maps"
 	"slices"
 
@@ -19,6 +20,7 @@ type Digest struct {
 	Values []*float64 `json:"v"` // in the order of builtIn
 	// Route has each step that did work, once for each time, sorted. Routers are left out: they only choose it.
 	Route        []string   `json:"r"`
+	Work         uint32     `json:"w"` // a checksum of the calls and outputs along the route
 	Decisions    []decision `json:"d,omitempty"`
 	Agents       []part     `json:"a"`
 	Models       []part     `json:"m,omitempty"`
@@ -117,6 +119,9 @@ func DigestOf(r *run.Run) *Digest {
 		if works(span) {
 			d.Route = append(d.Route, span.Name)
 		}
+		if works(span) && span.Kind == pipeline.AgentStep {
+			d.Work = crc32.Update(d.Work, crc32.IEEETable, span.Output)
+		}
 		if span.Decision != nil && len(span.Decision.Rules) > 0 {
 			d.addDecision(span.Name, span.Decision.Rules)
 		}
@@ -142,6 +147,9 @@ func (d *Digest) addCall(agent, span *orchestrator.Span) {
 	spent := callPart(span.Call)
 	if agent != nil {
 		d.spend(agent, spent)
+	}
+	if agent == nil || agent.Role != orchestrator.Routing {
+		d.Work = crc32.Update(d.Work, crc32.IEEETable, []byte(span.Call.Key))
 	}
 	spent.Name, spent.Called = span.Model, 1
 	if span.Call.Reply != nil {

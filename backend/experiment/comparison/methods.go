@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/experiment"
 	"turnout/backend/run"
 )
 
@@ -49,4 +50,14 @@ func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
 		m.Paragraph += fmt.Sprintf(" Non-inferiority of the audit score was tested with Gaffke's one-sided test at 5%%, with a margin of %s points, %s.", trimmed(test.Margin, 2), when)
 	}
 	return m
+}
+
+// judgeSentences describe each judge for the methods paragraph.
+func judgeSentences(measures []experiment.Measure) (text string) {
+	for _, m := range measures {
+		if m.Kind == experiment.JudgeMeasure {
+			text += fmt.Sprintf(" For the measure %s, %s judged each plan beside the baseline's, blind and in both orders.", m.Name, m.Model)
+		}
+	}
+	return text
 }

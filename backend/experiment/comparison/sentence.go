@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-
-	"turnout/backend/experiment"
 )
 
 // tell writes the sentences, from the numbers alone.
@@ -84,6 +82,9 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	}
 	var notes []string
 	if ci := d.Relative.CI; ci != nil {
+		if percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
+			percent = func(share float64) string { return significant(100*share, 1) }
+		}
 		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
 	}
 	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
@@ -114,6 +115,9 @@ func (c *Comparison) qualityClause(k *Contrast, among string) string {
 	switch {
 	case d.CILow != nil:
 		notes = append(notes, lower.interval(*d.CILow, *d.CIHigh, quality.Amount))
+		if *d.CILow**d.CIHigh > 0 {
+			notes[0] += " " + lower.of(*d.Mean)
+		}
 	case d.Personas > 1:
 		change += " for each"
 	}
@@ -143,16 +147,6 @@ func (n NoWorse) sentence() string {
 	}
 	if !n.Planned {
 		text += " This margin was chosen after the experiment began."
-	}
-	return text
-}
-
-// judgeSentences describe each judge for the methods paragraph.
-func judgeSentences(measures []experiment.Measure) (text string) {
-	for _, m := range measures {
-		if m.Kind == experiment.JudgeMeasure {
-			text += fmt.Sprintf(" For the measure %s, %s judged each plan beside the baseline's, blind and in both orders.", m.Name, m.Model)
-		}
 	}
 	return text
 }

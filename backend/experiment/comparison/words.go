@@ -14,6 +14,10 @@ func (m Measure) Amount(value float64) string {
 	}
 	switch m.Unit {
 	case "usd":
+		if value >= 0.1 {
+			whole, cents, _ := strings.Cut(trimmed(value, 2), ".")
+			return sign + "$" + whole + "." + (cents + "00")[:2]
+		}
 		return sign + "$" + significant(value, 2)
 	case "share":
 		return sign + significant(100*value, 1) + "%"
@@ -64,7 +68,7 @@ func (d direction) of(change float64) string {
 	return d.up
 }
 
-// interval writes "29 to 33" where both ends lie on the side of the estimate, else "3.3 lower to 0.9 higher".
+// interval writes "29 to 33" where both ends lie on one side of zero, else "3.3 lower to 0.9 higher".
 func (d direction) interval(low, high float64, write func(float64) string) string {
 	if low*high > 0 {
 		return write(min(math.Abs(low), math.Abs(high))) + " to " + write(max(math.Abs(low), math.Abs(high)))

@@ -1,0 +1,241 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"strings"
+	"testing"
+
+	"turnout/backend/experiment"
+	"turnout/backend/experiment/comparison"
+	"turnout/backend/model/modeltest"
+	"turnout/backend/run"
+)
+
+// households writes a personas file in which the first few have a FIRE goal.
+func (u *user) households(count, fire int) string {
+	var lines strings.Builder
+	for i := range count {
+		text := nurse
+		if i < fire {
+			text = saver
+		}
+		fmt.Fprintf(&lines, "{\"id\": \"p%d\", \"text\": \"%s Household %d.%s\"}\n", i, text, i, strings.Repeat(" Thanks.", i%7))
+	}
+	return u.file("households.jsonl", lines.String())
+}
+
+func (u *user) compare(code int, args ...string) comparison.Comparison {
+	u.Helper()
+	return parse[comparison.Comparison](u.T, u.exits(code, append([]string{"compare", "--json"}, args...)...).stdout)
+}
+
+// planning gives each request a plan of its own, as a model would.
+func planning(request modeltest.Request) modeltest.Response {
+	if asks(request, "goal optimizer") {
+		return replyWith(request, map[string]any{"summary": fmt.Sprint("Plan ", crc32.ChecksumIEEE([]byte(request.User)), " baseline:", !strings.Contains(request.User, "Not available."))})
+	}
+	if asks(request, "heuristic strategist") {
+		return replyWith(request, map[string]any{"summary": strings.Repeat("Save. ", int(crc32.ChecksumIEEE([]byte(request.User))%50))})
+	}
+	if asks(request, "persona profiler") && strings.Contains(request.User, "Household 1.") {
+		return modeltest.Response{Text: strings.Replace(profiling(request).Text, "$40 an hour", "I make $40 an hour", 1)}
+	}
+	return profiling(request)
+}
+
+func mustMatchTheProvider(t *testing.T, c comparison.Comparison, server *modeltest.Server) {
+	t.Helper()
+	billed, delivered := c.Billed.Plus(c.JudgeBilled), server.Delivered()
+	if billed.Calls != delivered.Replies || *billed.Input != delivered.InputTokens || *billed.Output != delivered.OutputTokens {
+		t.Errorf("billed %d calls, %d in and %d out; the provider delivered %+v", billed.Calls, *billed.Input, *billed.Output, delivered)
+	}
+}
+
+func TestUnskippedPersonaIsBilledFourCallsAndASkippedOneSix(t *testing.T) {
+	u, server := withModel(t, planning)
+	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(12, 5), "--model", paid)
+	if c.Billed.Calls != 7*4+5*6 {
+		t.Errorf("%d calls were billed", c.Billed.Calls)
+	}
+	mustMatchTheProvider(t, c, server)
+	mustContain(t, c.Sentence, "hierarchical skipped a step for 5 of 12 personas. For those it used", "with the 7 routed alike")
+
+	// The interval again, from the exported runs and a table's t for 4 degrees of freedom.
+	diffs := map[string]float64{}
+	for _, r := range u.stored() {
+		diffs[r.Persona.ID] += map[string]float64{"sequential": -1, "hierarchical": 1}[r.Pipeline] * float64(*r.Usage.Total)
+	}
+	var sum, squares float64
+	for _, diff := range diffs {
+		sum, squares = sum+diff, squares+diff*diff
+	}
+	d := c.Difference("hierarchical", "total_tokens", "routed_differently")
+	half := 2.776445 * math.Sqrt((squares-sum*sum/5)/4/5)
+	if high := *d.Mean + half; d.Personas != 5 || math.Abs(*d.Mean-sum/5) > 1e-9 || math.Abs(*d.CIHigh-high) > 1e-4 {
+		t.Errorf("the difference is %+v; the runs give %v ± %v", d, sum/5, half)
+	}
+	if all := c.Difference("hierarchical", "calls", "all"); all.Personas != 12 || math.Abs(*all.Mean+5.0/12) > 1e-12 {
+		t.Errorf("over all, calls differ by %+v", all)
+	}
+	if rule := c.Rules[0]; rule.Held != 5 || rule.Against != "sequential" || math.Abs(*rule.NetSaved+sum) > 1e-6 {
+		t.Errorf("the FIRE rule is %+v; the runs saved %v", rule, -sum)
+	}
+}
+
+func TestRepeatsAndIndependentRunsShareNothing(t *testing.T) {
+	u, _ := withModel(t, planning)
+	args := []string{"sequential", "sequential", "--personas", u.households(3, 0), "--model", paid, "--repeats", "2"}
+	shared, apart := u.compare(0, args...), u.compare(0, append(args, "--independent")...)
+	if shared.Billed.Calls != 3*2*4 || apart.Billed.Calls != 3*2*8 {
+		t.Errorf("billed %d shared and %d independent calls", shared.Billed.Calls, apart.Billed.Calls)
+	}
+	if d := shared.Difference("sequential#2", "total_tokens", "all"); d.Personas != 3 || *d.Mean != 0 || d.P != nil {
+		t.Errorf("a pipeline differs from itself by %+v", d)
+	}
+}
+
+func TestUnreportedTokensLeaveTheMeasureAndOtherVersionsAreFlagged(t *testing.T) {
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		response := planning(request)
+		response.NoUsage = strings.Contains(request.User, "Household 0.")
+		if strings.Contains(request.User, "Household 1.") && strings.Contains(request.User, "Not available.") {
+			response.Served = "newer"
+		}
+		return response
+	})
+	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(5, 3), "--model", paid)
+	if d := c.Difference("hierarchical", "total_tokens", "routed_differently"); d.Personas != 2 || d.Unknown != 1 || c.Billed.Total != nil {
+		t.Errorf("unknown tokens were counted: %+v", d)
+	}
+	if c.Difference("hierarchical", "calls", "routed_differently").Personas != 3 || c.Contrasts[0].MixedVersions != 1 {
+		t.Errorf("the contrast is %+v", c.Contrasts[0])
+	}
+	mustContain(t, c.Sentence, "unknown for 1 persona")
+}
+
+func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
+	u, server := withModel(t, nil)
+	e := parse[experiment.Estimate](t, u.exits(0, "compare", "sequential", "hierarchical", "always-skip", "model-routed",
+		"--personas", u.households(10, 4), "--model", paid, "--repeats", "3", "--dry-run", "--daily-quota", "100", "--json").stdout)
+	// A persona takes sequential's four calls, two more without a baseline, and the router's.
+	if e.Calls != 10*3*7 || e.Quotas[0].Days != 3 || *e.CostUSD <= 0 || e.Pipelines[1].Calls != 3*(6*4+4*3) {
+		t.Errorf("the estimate is %+v", e)
+	}
+	if len(server.Requests()) > 0 || strings.TrimSpace(u.serve().send(200, "GET /api/experiments", "")) != "[]" {
+		t.Error("a dry run called a model, or stored an experiment")
+	}
+	mustContain(t, u.exits(0, "compare", "sequential", "hierarchical@openai/unlisted", "--set", "starter", "--dry-run").stdout, "Cost: unknown", "no known price")
+}
+
+func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
+	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if !asks(request, "judge") {
+			return planning(request)
+		}
+		if strings.Contains(request.User, "deviations") || strings.Contains(request.User, "sequential") {
+			t.Errorf("the judge can tell the plans apart: %s", request.User)
+		}
+		better := "first" // one judge goes by the order alone, the other by the plan
+		if strings.Contains(request.System, "thorough") && strings.Index(request.User, "baseline:true") > strings.Index(request.User, "baseline:false") {
+			better = "second"
+		}
+		return replyWith(request, map[string]any{"better": better})
+	})
+	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(5, 2), "--model", paid, "--judge", "depth=Prefer the more thorough plan.")
+	c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--judge", "biased=Any will do.", "--measure", "used=heuristic_strategist != nil", "--json").stdout)
+	for measure, want := range map[string]float64{"depth": -1, "biased": 0, "used": -1} {
+		if d := c.Difference("hierarchical", measure, "routed_differently"); d.Personas != 2 || *d.Mean != want {
+			t.Errorf("%s differs by %+v, not %v", measure, d, want)
+		}
+	}
+	if c.Billed.Calls != 3*4+2*6 || c.JudgeBilled.Calls != 2*2*2 {
+		t.Errorf("billed %d calls, and %d for judges", c.Billed.Calls, c.JudgeBilled.Calls)
+	}
+	mustMatchTheProvider(t, c, server)
+
+	spent := fmt.Sprint(*c.Billed.CostUSD + *c.JudgeBilled.CostUSD)
+	mustContain(t, u.exits(1, "resume", c.ID, "--judge", "third=Be fair.", "--budget", spent).stderr, "paused", "budget")
+	mustMatchTheProvider(t, c, server)
+	if c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--budget", "5", "--json").stdout); c.JudgeBilled.Calls != 3*2*2 {
+		t.Errorf("%d calls were billed for judges", c.JudgeBilled.Calls)
+	}
+}
+
+func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
+	u := newUser(t)
+	c := u.compare(0, "sequential", "hierarchical", "always-skip", "single-agent", "--set", "starter", "--rule", "fire=persona_profiler.fire_goal")
+	mustContain(t, c.Sentence, "No model ran", "fewer estimated tokens")
+	if points := c.CostQuality.Points; len(points) != 4 || !points[3].Estimated || points[3].Cost >= points[0].Cost || c.Billed.Calls != 0 {
+		t.Errorf("the chart is %+v", c.CostQuality)
+	}
+	// What the chart foretells of hierarchical's choices is what hierarchical did.
+	policies := map[string]comparison.Policy{}
+	for _, policy := range c.Thresholds.Rules {
+		policies[policy.Label] = policy
+	}
+	if did := c.Difference("hierarchical", "estimated_tokens", "all").Relative.Change; math.Abs(policies["hierarchical"].Saved+*did) > 1e-9 {
+		t.Errorf("the chart says %+v, and the runs %v", policies["hierarchical"], *did)
+	}
+	if own := c.Thresholds.Rules[len(c.Thresholds.Rules)-1]; own.Skipped == 0 || own.Saved != c.Thresholds.Rules[0].Saved {
+		t.Errorf("the user's rule gives %+v, and the same rule in the pipeline %+v", own, c.Thresholds.Rules[0])
+	}
+}
+
+func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
+	u := newUser(t)
+	asking := u.file("asking.yaml", "result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
+	c := u.compare(0, "sequential", asking, "--personas", u.households(3, 1))
+	if runs := c.Pipelines[1].Runs; runs.Unapproved != 3 || c.Difference("asking", "audit_score", "all").Personas != 3 {
+		t.Errorf("the runs are %+v", runs)
+	}
+	api := u.serve()
+	before := api.send(200, "GET /api/experiments/"+c.ID+"/comparison", "")
+	api.finish("POST /api/runs/"+c.ID+"-1/fork", `{"pipeline": "single-agent"}`)
+	if api.send(200, "GET /api/experiments/"+c.ID+"/comparison", "") != before {
+		t.Error("a fork changed the comparison")
+	}
+}
+
+func TestExperimentOverHTTP(t *testing.T) {
+	u, _ := withModel(t, planning)
+	api := u.serve()
+	order, _ := json.Marshal(map[string]any{
+		"pipelines": []string{"sequential@" + paid, "sequential@" + openAI}, "personas": []any{map[string]any{"text": nurse}, map[string]any{"text": saver}},
+	})
+	mustContain(t, api.send(200, "POST /api/experiments/estimate", string(order)), `"calls":16`)
+	path := "/api/experiments/" + parse[experiment.Experiment](t, api.send(200, "POST /api/experiments", string(order))).ID
+	eventually(t, "it ends", func() bool {
+		return parse[experiment.Experiment](t, api.send(200, "GET "+path, "")).Status == run.Succeeded
+	})
+	mustContain(t, api.send(200, "GET "+path+"/comparison", ""), "Over 2 personas, sequential@"+openAI, "routed every persona alike")
+	if cases := parse[[]comparison.Case](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, "")); len(cases) != 2 {
+		t.Errorf("the cases are %+v", cases)
+	}
+	mustContain(t, api.send(400, "GET "+path+"/comparison?quality=verdict_pass", ""), "no measure of quality")
+	mustContain(t, api.send(400, "POST /api/experiments", `{"pipelines": ["sequential"]}`), "just one of set")
+}
+
+func TestBadComparisonNamesItsCauseBeforeAnythingRuns(t *testing.T) {
+	u := newUser(t)
+	for cause, args := range map[string][]string{
+		"two pipelines or more":     {"sequential"},
+		`no pipeline "hierarchicl"`: {"sequential", "hierarchicl@builtin"},
+		"not a model's name":        {"sequential", "hierarchical@flash"},
+		"repeats is 0":              {"sequential", "hierarchical", "--repeats", "0"},
+		"the margin is 0":           {"sequential", "hierarchical", "--margin", "0"},
+		"no known price":            {"sequential", "hierarchical", "--model", "openai/unlisted", "--budget", "1"},
+		`did you mean "actions"`:    {"sequential", "hierarchical", "--measure", "n=len(result.actons)"},
+		"must give a number":        {"sequential", "hierarchical", "--measure", "n=result.summary"},
+		"must give true or false":   {"sequential", "hierarchical", "--rule", "n=persona_profiler.age"},
+		`a measure "calls" already`: {"sequential", "hierarchical", "--measure", "calls=1"},
+		"needs a model":             {"sequential", "hierarchical", "--judge", "clear=Be clear."},
+	} {
+		mustContain(t, u.exits(2, append([]string{"compare", "--set", "starter"}, args...)...).stderr, cause)
+	}
+	if runs := u.stored(); len(runs) > 0 {
+		t.Errorf("%d runs were stored", len(runs))
+	}
+}
