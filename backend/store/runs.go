@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/run"
+	"turnout/backend/study"
 )
 
 const (
@@ -15,6 +16,9 @@ const (
 		coalesce(experiment, ''), arm, coalesce(parent, ''), imported, skipped, audit_score, seconds, ` + usageColumns
 	fromRuns = ` FROM runs CROSS JOIN persona_texts ON persona_texts.id = persona_text `
 )
+
+// notParticipants leaves out the runs on what a study's participants wrote about themselves.
+const notParticipants = `runs.thread NOT GLOB '` + study.ThreadPrefix + `*'`
 
 func summaryFields(r *run.Summary) []any {
 	return append([]any{
@@ -84,7 +88,7 @@ func (s *Store) RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
 }
 
 func selecting(filter run.Filter) (where string, args []any) {
-	where = "WHERE true"
+	where = "WHERE " + notParticipants
 	and := func(given, condition string, values ...any) {
 		if given != "" {
 			where += " AND " + condition

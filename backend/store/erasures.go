@@ -1,0 +1,101 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"turnout/backend/fault"
+	"turnout/backend/study"
+)
+
+// EraseParticipant leaves only what keeps her from being counted or imported again.
+func (s *Store) EraseParticipant(ctx context.Context, participant string) error {
+	return s.eraseWholly(ctx, func(t *tx) error { return eraseParticipant(t, participant) })
+}
+
+// DeleteStudy erases a study with its participants, their answers and their runs.
+func (s *Store) DeleteStudy(ctx context.Context, id string) error {
+	return s.eraseWholly(ctx, func(t *tx) error {
+		described, err := collect(context.WithoutCancel(ctx), t, plain[string], `SELECT id FROM participants WHERE study = ? AND situation != ''`, id)
+		for _, participant := range described {
+			err = errors.Join(err, eraseParticipant(t, participant))
+		}
+		return errors.Join(err, t.exec(`DELETE FROM studies WHERE id = ?`, id), noteErasure(t))
+	})
+}
+
+func (s *Store) eraseWholly(ctx context.Context, apply func(*tx) error) error {
+	if err := s.NoticeDeaths(ctx); err != nil {
+		return err
+	}
+	if err := s.writer.commit(apply); err != nil {
+		return err
+	}
+	return s.Scrub(ctx)
+}
+
+func eraseParticipant(t *tx, participant string) error {
+	ctx, thread := context.Background(), study.Thread(participant)
+	running, err := first(ctx, t, plain[int], `SELECT 1 FROM runs WHERE thread = ? AND status = 'running'`, thread)
+	if err != nil {
+		return err
+	}
+	if running != nil { // it would write her words again
+		return fault.New(fault.Conflict, "the plans of participant %s are being written; try again in a minute", participant)
+	}
+	return errors.Join(
+		t.exec(`UPDATE participants SET status = 'withdrawn', cost_usd = `+spentBy+`, page = 0, seen_at = started_at,
+			source = '', terms = '', prolific = NULL, situation = '', plans = NULL WHERE id = ?1`, participant, study.OwnRun(participant, 0)),
+		deleteAnswers(t, participant), deleteRuns(ctx, t, "thread", thread), sweep(t), noteErasure(t),
+	)
+}
+
+func deleteAnswers(t *tx, participant string) error {
+	return t.exec(`DELETE FROM answers WHERE participant = (SELECT seq FROM participants WHERE id = ?)`, participant)
+}
+
+func noteErasure(t *tx) error { return t.exec(`INSERT INTO erasures DEFAULT VALUES`) }
+
+// Scrub rewrites the database if an erasure may have left bytes in it. Secure
+// deletion clears a row where it lies, but not the copies that SQLite leaves
+// behind when it moves rows between pages. Erasures that wait share one rewrite.
+func (s *Store) Scrub(ctx context.Context) error {
+	ctx = context.WithoutCancel(ctx)
+	turn := flock.New(filepath.Join(s.home, locksFolder, "scrub"))
+	if err := turn.Lock(); err != nil {
+		return err
+	}
+	defer turn.Close()
+	last, err := first(ctx, s, plain[int64], `SELECT id FROM erasures ORDER BY id DESC LIMIT 1`)
+	if last == nil {
+		return err
+	}
+	if err := s.rewrite(ctx); err != nil {
+		return fault.New(fault.Failed, "the data are deleted, but traces may remain in the file until it is rewritten, which failed: %w. Free some disk space, and withdraw again", err)
+	}
+	return s.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM erasures WHERE id <= ?`, *last) })
+}
+
+func (s *Store) rewrite(ctx context.Context) error {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_, err = conn.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM`) // or the copy would be held in memory
+	if _, restoreErr := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY`); err != nil || restoreErr != nil {
+		return errors.Join(err, restoreErr)
+	}
+	// A checkpoint that meets another gives up at once, and says so only in its result.
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		var busy, frames, copied int
+		if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied); err != nil || busy == 0 {
+			return err
+		}
+	}
+	return errors.New("another program keeps the database open for reading")
+}

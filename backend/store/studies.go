@@ -1,0 +1,94 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"turnout/backend/fault"
+	"turnout/backend/study"
+)
+
+func noSuchStudy(id string) error { return fault.New(fault.NotFound, "there is no study %q", id) }
+
+// AddStudy stores a study that is not frozen yet.
+func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.Material) error {
+	body, err := asJSON{material}.Value()
+	if err != nil {
+		return err
+	}
+	return s.writer.commit(func(t *tx) error {
+		return errors.Join(
+			t.exec(`INSERT INTO studies VALUES (?, ?, NULL, ?)`, added.ID, added.Fingerprint, asJSON{added}),
+			t.exec(`INSERT INTO study_materials VALUES (?, ?)`, added.ID, body),
+		)
+	})
+}
+
+// ReviseStudy replaces a study, and reports false if it is frozen.
+func (s *Store) ReviseStudy(_ context.Context, revised *study.Study) (saved bool, err error) {
+	err = s.writer.commit(func(t *tx) (err error) {
+		saved, err = t.change(`UPDATE studies SET fingerprint = ?, body = ? WHERE id = ? AND frozen_at IS NULL`, revised.Fingerprint, asJSON{revised}, revised.ID)
+		return err
+	})
+	return saved, err
+}
+
+// Study returns a study without its material.
+func (s *Store) Study(ctx context.Context, id string) (*study.Study, error) {
+	found, err := s.readStudies(ctx, `WHERE id = ?`, id)
+	if len(found) == 0 {
+		return nil, cmp.Or(err, noSuchStudy(id))
+	}
+	return &found[0], nil
+}
+
+// Studies lists every study, newest first.
+func (s *Store) Studies(ctx context.Context) ([]study.Study, error) {
+	return s.readStudies(ctx, `ORDER BY body ->> 'created_at' DESC, id DESC`)
+}
+
+func (s *Store) readStudies(ctx context.Context, clause string, args ...any) ([]study.Study, error) {
+	type row struct {
+		study.Study
+		frozenAt *int64
+	}
+	rows, err := collect(ctx, s, func(r *row) []any { return []any{asJSON{&r.Study}, &r.frozenAt} }, `SELECT body, frozen_at FROM studies `+clause, args...)
+	found := make([]study.Study, len(rows))
+	for i, r := range rows {
+		if r.FrozenAt = nil; r.frozenAt != nil {
+			r.FrozenAt = new(time.UnixMilli(*r.frozenAt).UTC())
+		}
+		found[i] = r.Study
+	}
+	return found, err
+}
+
+// StudyState returns all that can change in a study.
+func (s *Store) StudyState(ctx context.Context, id string) (fingerprint string, frozen bool, err error) {
+	found, err := first(ctx, s, func(*struct{}) []any { return []any{&fingerprint, &frozen} },
+		`SELECT fingerprint, frozen_at IS NOT NULL FROM studies WHERE id = ?`, id)
+	if found == nil {
+		return "", false, cmp.Or(err, noSuchStudy(id))
+	}
+	return fingerprint, frozen, nil
+}
+
+// StudyMaterial returns what a study shows.
+func (s *Store) StudyMaterial(ctx context.Context, id string) (*study.Material, error) {
+	material, err := first(ctx, s, decoded[study.Material], `SELECT body FROM study_materials WHERE study = ?`, id)
+	if material == nil {
+		return nil, cmp.Or(err, noSuchStudy(id))
+	}
+	return material, nil
+}
+
+// freeze fails if the study is no longer as its caller read it.
+func freeze(t *tx, frozen *study.Study, at time.Time) error {
+	same, err := t.change(`UPDATE studies SET frozen_at = coalesce(frozen_at, ?) WHERE id = ? AND fingerprint = ?`, at.UnixMilli(), frozen.ID, frozen.Fingerprint)
+	if err == nil && !same {
+		return study.ErrRevised
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+package study
+
+import "slices"
+
+// Task is what an item asks for.
+type Task string
+
+// The tasks.
+const (
+	Choose Task = "choose" // between two plans
+	Rate   Task = "rate"   // one plan
+)
+
+// Design is all that a researcher decides about a study.
+type Design struct {
+	Name  string `json:"name" doc:"Participants never see it"`
+	Title string `json:"title" doc:"What participants see"`
+
+	Consent      string     `json:"consent"`
+	Instructions string     `json:"instructions"`
+	Debrief      string     `json:"debrief"`
+	Background   []Question `json:"background" nullable:"false"`
+
+	Task      Task       `json:"task" enum:"choose,rate"`
+	Questions []Question `json:"questions" nullable:"false" doc:"Asked on each item. Beside two plans, a scale is asked of each"`
+	Checks    []Check    `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
+	Items     int        `json:"items" doc:"For each participant, each about another persona"`
+	Control   bool       `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
+	Quota     int        `json:"quota"`
+
+	Primary    string     `json:"primary" doc:"The id of the question that is the primary outcome"`
+	Exclusions Exclusions `json:"exclusions"`
+	Prolific   Prolific   `json:"prolific"`
+	Spending   *Spending  `json:"spending,omitempty" doc:"Only in a study of participants' own situations"`
+}
+
+// The kinds of question.
+const (
+	Preference = "preference"
+	Scale      = "scale"
+	Choice     = "choice"
+	Text       = "text"
+)
+
+// Question is one thing that is asked.
+type Question struct {
+	ID       string   `json:"id" doc:"Its name in exports"`
+	Kind     string   `json:"kind" enum:"preference,scale,choice,text"`
+	Prompt   string   `json:"prompt"`
+	Points   int      `json:"points,omitempty" doc:"Of a scale"`
+	Low      string   `json:"low,omitempty" doc:"The label of a scale's 1"`
+	High     string   `json:"high,omitempty"`
+	Options  []string `json:"options,omitempty" doc:"Of a choice"`
+	Optional bool     `json:"optional,omitempty"`
+}
+
+// Check is an attention check.
+type Check struct {
+	Prompt  string   `json:"prompt"`
+	Options []string `json:"options" nullable:"false"`
+	Pass    []string `json:"pass" nullable:"false" doc:"The options that pass"`
+}
+
+// Exclusions say whom the analysis leaves out, beside those who do not finish. They do not touch payment.
+type Exclusions struct {
+	FailedChecks  int `json:"failed_checks" doc:"Leave out who fails this many attention checks; 0 for no such rule"`
+	MedianSeconds int `json:"median_seconds" doc:"Leave out whose median time on an item is shorter; 0 for no such rule"`
+}
+
+// Prolific is how a study meets Prolific.
+type Prolific struct {
+	Required     bool   `json:"required" doc:"Turn away whoever comes without a Prolific id, except in the lab"`
+	Done         string `json:"done" doc:"A completion code"`
+	NoConsent    string `json:"no_consent"`
+	FailedChecks string `json:"failed_checks"`
+	FailAt       int    `json:"fail_at" doc:"The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes"`
+}
+
+// Spending bounds what participants' own runs cost.
+type Spending struct {
+	EachUSD        float64 `json:"each_usd"`
+	TotalUSD       float64 `json:"total_usd"`
+	SessionsAnHour int     `json:"sessions_an_hour" doc:"Holds where a model is paid for"`
+}
+
+func (d Design) primary() Question {
+	q, _ := questions(d.Questions).find(d.Primary)
+	return q
+}
+
+type questions []Question
+
+func (qs questions) find(id string) (Question, bool) {
+	if at := slices.IndexFunc(qs, func(q Question) bool { return q.ID == id }); at >= 0 {
+		return qs[at], true
+	}
+	return Question{}, false
+}
+
+// asked returns every question, with the attention checks.
+func (d Design) asked() questions {
+	all := slices.Concat(d.Background, d.Questions)
+	for i := range d.Checks {
+		all = append(all, d.checkQuestion(i))
+	}
+	return all
+}
+
+// measures reports whether a question's answers compare pipelines.
+func (q Question) measures() bool { return q.Kind == Preference || q.Kind == Scale }

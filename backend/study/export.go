@@ -1,0 +1,80 @@
+package study
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Format names the shape of a study's file.
+const Format = "turnout.study/1"
+
+// File is a study with all that it needs to run elsewhere, and its sessions so far.
+type File struct {
+	Format       string        `json:"format"`
+	Study        Study         `json:"study"`
+	Results      *Results      `json:"results,omitempty"`
+	Participants []Participant `json:"participants"`
+	Material     Material      `json:"material"`
+}
+
+// Export is a study as it stood at one moment, and the format to write it in.
+type Export struct {
+	FileName, MediaType string
+
+	study        *loaded
+	participants []Participant
+	now          time.Time
+	write        func(*Export, io.Writer) error
+}
+
+type format struct {
+	ending, mediaType string
+	write             func(*Export, io.Writer) error
+}
+
+const csvType = "text/csv; charset=utf-8"
+
+var formats = map[string]format{
+	"json":            {".json", "application/json", (*Export).writeShared},
+	"csv":             {"-answers.csv", csvType, (*Export).writeAnswers},
+	"codebook":        {"-codebook.csv", csvType, (*Export).writeCodebook},
+	"preregistration": {"-preregistration.md", "text/markdown; charset=utf-8", (*Export).writePreregistration},
+	"links":           {"-private-links.csv", csvType, (*Export).writeLinks},
+	"situations":      {"-private-situations.json", "application/json", (*Export).writeFile},
+}
+
+// Export reads a study. All that the user can get wrong fails here, before a byte is written.
+func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, error) {
+	chosen, known := formats[formatName]
+	if !known {
+		return nil, invalid("a study has no format %q; choose from %s", formatName, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
+	}
+	s, participants, err := r.read(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return &Export{"turnout-study-" + s.ID + chosen.ending, chosen.mediaType, s, participants, r.now(), chosen.write}, nil
+}
+
+// Write writes the export.
+func (e *Export) Write(w io.Writer) error { return e.write(e, w) }
+
+// writeShared leaves out what participants wrote of themselves, and the plans that repeat it.
+func (e *Export) writeShared(w io.Writer) error {
+	for i := range e.participants {
+		e.participants[i].Situation, e.participants[i].Plans = "", nil
+	}
+	return e.writeFile(w)
+}
+
+func (e *Export) writeFile(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	return encoder.Encode(File{Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Material})
+}

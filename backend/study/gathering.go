@@ -1,0 +1,110 @@
+package study
+
+import (
+	"slices"
+	"strings"
+
+	"turnout/backend/model"
+	"turnout/backend/run"
+	"turnout/backend/study/sheet"
+)
+
+// gathering collects runs, so that their plans are blinded together.
+type gathering struct {
+	pipelines []string
+	makers    []sheet.Maker
+	cases     []Case
+	noted     map[string]bool
+	identity  []string // the pipelines' and models' names that are no ordinary words
+}
+
+func newGathering(pipelines []string, secretID string) *gathering {
+	g := &gathering{pipelines: pipelines, makers: make([]sheet.Maker, len(pipelines)), noted: map[string]bool{}}
+	g.makers[0].Secrets = []string{secretID}
+	return g
+}
+
+// add takes the runs of one persona and repeat, unless one of them has nothing to show.
+func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
+	drafts := make([]*sheet.Draft, len(runs))
+	for i, r := range runs {
+		draft, err := draftOf(r, pins[r.Pin])
+		if err != nil || r.Status != run.Succeeded {
+			return
+		}
+		drafts[i] = &draft
+	}
+	c := Case{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
+	for i, r := range runs {
+		c.Plans = append(c.Plans, Plan{Origin: Origin{g.pipelines[i], r.ID, r.AuditScore}})
+		g.makers[i].Drafts = append(g.makers[i].Drafts, drafts[i])
+		g.noteNames(&g.makers[i], r)
+	}
+	g.cases = append(g.cases, c)
+}
+
+func draftOf(r *run.Run, pin *run.Pin) (sheet.Draft, error) {
+	known := r.Case(pin)
+	if known.Plan == nil {
+		return sheet.FromResult(r.Result)
+	}
+	plan, household, err := known.Read()
+	return sheet.FromPlan(plan, household.Money), err
+}
+
+// A name this short, and of letters alone, may be an ordinary word.
+const longestOrdinaryName = 8
+
+func (g *gathering) noteNames(maker *sheet.Maker, r *run.Run) {
+	note := func(list *[]string, term string) {
+		if !g.noted[term] {
+			g.noted[term], *list = true, append(*list, term)
+		}
+	}
+	identify := func(name string) {
+		switch {
+		case len(name) <= longestOrdinaryName && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz") == "":
+			note(&maker.Names, name)
+		case !g.noted[name]:
+			g.identity = append(g.identity, name)
+			note(&maker.Secrets, name)
+		}
+	}
+	identify(r.Pipeline)
+	for _, span := range r.Steps {
+		if _, id := model.SplitName(span.Model); id != "" {
+			identify(id)
+		}
+		if span.Decision == nil {
+			continue
+		}
+		if strings.Contains(span.Name, "_") {
+			note(&maker.Secrets, span.Name)
+			note(&maker.Names, strings.ReplaceAll(span.Name, "_", " "))
+		}
+		if reason := strings.TrimRight(span.Decision.Reason, "."); !span.Decision.Called && strings.Count(reason, " ") > 2 {
+			note(&maker.Secrets, reason)
+		}
+	}
+}
+
+// blind returns the cases in which each plan still has something to read, and what it withheld.
+func (g *gathering) blind() ([]Case, []string) {
+	withheld := sheet.Blind(g.makers)
+	for i, c := range g.cases {
+		for j := range c.Plans {
+			c.Plans[j].Sheet = g.makers[j].Drafts[i].Sheet
+		}
+	}
+	return slices.DeleteFunc(g.cases, func(c Case) bool {
+		return slices.ContainsFunc(c.Plans, func(p Plan) bool { return len(p.Sheet) == 0 })
+	}), withheld
+}
+
+func (g *gathering) forms() []string {
+	forms := make([]string, len(g.makers))
+	for i, maker := range g.makers {
+		forms[i] = maker.Drafts[0].Form
+	}
+	return forms
+}

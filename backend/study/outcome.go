@@ -1,0 +1,202 @@
+package study
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"turnout/backend/stats"
+)
+
+// evenShare is a pipeline's share of the choices where nobody prefers either.
+const evenShare = 0.5
+
+// auditStep is the number of audit points that a slope is given for.
+const auditStep = 10
+
+// Outcome is what one preference or scale found.
+type Outcome struct {
+	Question  string     `json:"question"`
+	Kind      string     `json:"kind" enum:"preference,scale"`
+	Prompt    string     `json:"prompt"`
+	Points    int        `json:"points,omitempty"`
+	Means     []Mean     `json:"means" nullable:"false" doc:"Of a scale, by pipeline"`
+	Contrasts []Contrast `json:"contrasts" nullable:"false" doc:"Each other pipeline against the baseline"`
+	Alpha     *float64   `json:"alpha" doc:"Krippendorff's: nominal for a preference, ordinal for a scale"`
+	Agreement *float64   `json:"agreement" doc:"The chance that another rater of the same plans gives the same answer"`
+	Audit     Estimate   `json:"audit" doc:"The change in the rating, or in a plan's share of the choices, for 10 more points of audit score"`
+}
+
+// Estimate is a figure whose interval allows for repeated participants and personas.
+type Estimate struct {
+	Value *float64        `json:"value"`
+	CI    *stats.Interval `json:"ci" doc:"95%, unadjusted"`
+	P     *float64        `json:"p"`
+	N     int             `json:"n" doc:"Answers"`
+}
+
+// Mean is a pipeline's mean rating. It is tested against nothing, so has no p.
+type Mean struct {
+	Pipeline string `json:"pipeline"`
+	Estimate
+}
+
+// Contrast is a pipeline's rating less the baseline's, or its share of the
+// choices between the two, in which no preference counts as half.
+type Contrast struct {
+	Pipeline string `json:"pipeline"`
+	Estimate
+	PHolm  *float64 `json:"p_holm" doc:"Adjusted among the primary outcome's contrasts, or among all the others"`
+	Wins   int      `json:"wins"`
+	Ties   int      `json:"ties"`
+	Losses int      `json:"losses"`
+}
+
+func estimate(c stats.Clustered, ratings []stats.Rating) Estimate {
+	return Estimate{c.Estimate, c.CI, c.P, len(ratings)}
+}
+
+func (e Estimate) within(low, high float64) Estimate {
+	if e.CI != nil {
+		e.CI = &stats.Interval{Low: max(e.CI.Low, low), High: min(e.CI.High, high)}
+	}
+	return e
+}
+
+func (s *Study) outcome(q Question, analysed []Participant) Outcome {
+	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(g given) bool { return g.item.Control })
+	o := Outcome{Question: q.ID, Kind: q.Kind, Prompt: q.Prompt, Points: q.Points, Means: []Mean{}, Contrasts: []Contrast{}}
+	if q.Kind == Preference {
+		s.preferences(&o, answers)
+	} else {
+		s.ratings(&o, answers)
+	}
+	return o
+}
+
+func (g given) rating(y, x float64) stats.Rating {
+	return stats.Rating{Participant: g.participant, Persona: g.item.Persona, Y: y, X: x}
+}
+
+func (s *Study) preferences(o *Outcome, answers []given) {
+	choices, units := map[string][]stats.Rating{}, agreementUnits{}
+	var audited []stats.Rating
+	for _, g := range answers {
+		other, baseline := g.item.Plans[0], g.item.Plans[1]
+		y := map[int]float64{leftPlan: 1, rightPlan: -1}[g.Number]
+		if other.Pipeline == s.Pipelines[0] {
+			other, baseline, y = baseline, other, -y
+		}
+		choices[other.Pipeline] = append(choices[other.Pipeline], g.rating(y, 0))
+		units.add(g, other, y)
+		if other.AuditScore != nil && baseline.AuditScore != nil {
+			audited = append(audited, g.rating(y/2, (*other.AuditScore-*baseline.AuditScore)/auditStep))
+		}
+	}
+	for _, name := range s.Pipelines[1:] {
+		o.Contrasts = append(o.Contrasts, share(name, choices[name]))
+	}
+	agreement := units.agreement()
+	o.Alpha, o.Agreement, o.Audit = agreement.Nominal, agreement.Raw, estimate(stats.ClusteredSlope(audited), audited)
+}
+
+// share turns choices that are coded 1, 0 and -1 into a share.
+func share(pipeline string, choices []stats.Rating) Contrast {
+	fit := stats.ClusteredMean(choices)
+	c := Contrast{Pipeline: pipeline, Estimate: estimate(fit, choices)}
+	if c.Value == nil {
+		return c
+	}
+	coded := make([]float64, len(choices))
+	for i, choice := range choices {
+		coded[i] = choice.Y
+	}
+	c.Wins, c.Ties, c.Losses = stats.Signs(coded)
+	c.Value = new(evenShare + *c.Value/2)
+	if c.CI != nil {
+		c.CI = &stats.Interval{Low: evenShare + c.CI.Low/2, High: evenShare + c.CI.High/2}
+	}
+	// Unanimous choices have no spread for a t test. The participants or the personas, whichever are fewer, are then the trials.
+	if trials := fit.DF + 1; trials > 1 && max(c.Wins, c.Losses) == c.N {
+		won := trials * c.Wins / c.N
+		c.CI, c.P = stats.Wilson(won, trials), new(stats.SignTest(won, trials-won))
+	}
+	c.Estimate = c.within(0, 1)
+	return c
+}
+
+func (s *Study) ratings(o *Outcome, answers []given) {
+	all, units := map[string][]stats.Rating{}, agreementUnits{}
+	gaps := map[string][]stats.Rating{} // between two plans on one page
+	var audited []stats.Rating
+	for i, g := range answers {
+		plan, y := g.item.Plans[g.Plan-1], float64(g.Number)
+		for _, same := range append([]Origin{plan}, g.item.SameAs...) {
+			all[same.Pipeline] = append(all[same.Pipeline], g.rating(y, 0))
+		}
+		if i > 0 && answers[i-1].item == g.item {
+			other, gap := plan.Pipeline, y-float64(answers[i-1].Number)
+			if other == s.Pipelines[0] {
+				other, gap = g.item.Plans[answers[i-1].Plan-1].Pipeline, -gap
+			}
+			gaps[other] = append(gaps[other], g.rating(gap, 0))
+		}
+		units.add(g, plan, y)
+		if plan.AuditScore != nil {
+			audited = append(audited, g.rating(y, *plan.AuditScore/auditStep))
+		}
+	}
+	for i, name := range s.Pipelines {
+		mean := estimate(stats.ClusteredMean(all[name]), all[name]).within(1, float64(o.Points))
+		mean.P = nil
+		o.Means = append(o.Means, Mean{name, mean})
+		switch {
+		case i == 0 || !s.canChoose():
+		case s.Design.Task == Choose:
+			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, Estimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
+		default:
+			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, Estimate: between(all[name], all[s.Pipelines[0]])})
+		}
+	}
+	agreement := units.agreement()
+	o.Alpha, o.Agreement, o.Audit = agreement.Ordinal, agreement.Raw, estimate(stats.ClusteredSlope(audited), audited)
+}
+
+// between estimates a - b from plans that were rated alone.
+func between(a, b []stats.Rating) Estimate {
+	both := slices.Concat(a, b)
+	for i := range a {
+		both[i].X = 1
+	}
+	return estimate(stats.ClusteredSlope(both), both)
+}
+
+// agreementUnits holds the answers that one plan, or one pair of plans, was given.
+type agreementUnits map[string][]float64
+
+func (u agreementUnits) add(g given, plan Origin, y float64) {
+	key := fmt.Sprint(g.item.Persona, "\x00", g.item.Repeat, "\x00", plan.Pipeline)
+	u[key] = append(u[key], y)
+}
+
+func (u agreementUnits) agreement() stats.Agreement {
+	var units [][]float64
+	for _, key := range slices.Sorted(maps.Keys(u)) { // a map's order would change the last digit
+		units = append(units, u[key])
+	}
+	return stats.Krippendorff(units)
+}
+
+// adjust treats the contrasts of some outcomes as one family of tests.
+func adjust(outcomes []Outcome) {
+	var contrasts []*Contrast
+	var ps []*float64
+	for _, o := range outcomes {
+		for i := range o.Contrasts {
+			contrasts, ps = append(contrasts, &o.Contrasts[i]), append(ps, o.Contrasts[i].P)
+		}
+	}
+	for i, p := range stats.Holm(ps) {
+		contrasts[i].PHolm = p
+	}
+}

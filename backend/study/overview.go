@@ -1,0 +1,146 @@
+package study
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnout/backend/stats"
+	"turnout/backend/study/sheet"
+)
+
+// Overview is a study with what its researcher should weigh before launch.
+type Overview struct {
+	Study
+	Power      Power      `json:"power"`
+	Cautions   []string   `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
+	Recipients Recipients `json:"recipients"`
+	MostItems  int        `json:"most_items"`
+	CanChoose  bool       `json:"can_choose" doc:"Whether there are two different plans to choose between"`
+}
+
+// Overview describes a study.
+func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	to, err := r.recipients(ctx, s)
+	return &Overview{s.Study, s.power(), s.cautions(), to, s.mostItems(), s.canChoose()}, err
+}
+
+// Plans this much longer than others can be told by their length.
+const tellingLength = 1.25
+
+func (s *Study) cautions() []string {
+	cautions := []string{}
+	if len(s.Survey.Plans) > 1 {
+		first := s.Survey.Plans[0]
+		for _, other := range s.Survey.Plans[1:] {
+			if other.Form != first.Form {
+				cautions = append(cautions, fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). Raters can tell them apart at a glance.",
+					first.Pipeline, first.Form, other.Pipeline, other.Form))
+			}
+			if max(first.MeanWords, other.MeanWords) > tellingLength*min(first.MeanWords, other.MeanWords) {
+				cautions = append(cautions, fmt.Sprintf("The plans of %s average %.0f words, and those of %s %.0f. A preference may be one for length.",
+					first.Pipeline, first.MeanWords, other.Pipeline, other.MeanWords))
+			}
+		}
+	}
+	d := s.Design
+	texts := []string{d.Title, d.Consent, d.Instructions, d.Debrief}
+	for _, q := range slices.Concat(d.Background, d.Questions) {
+		texts = append(append(texts, q.Prompt, q.Low, q.High), q.Options...)
+	}
+	for _, name := range s.Survey.Names {
+		if sheet.Mentions(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(name)) {
+			cautions = append(cautions, fmt.Sprintf("Your own wording names “%s”, and participants will read it.", name))
+		}
+	}
+	return cautions
+}
+
+// Power is the chance that the study finds a true difference in its primary outcome.
+type Power struct {
+	Summary string   `json:"summary"`
+	Chances []Chance `json:"chances" nullable:"false" doc:"For a small, a moderate and a large difference; empty where no test is possible"`
+	Assumes string   `json:"assumes,omitempty"`
+}
+
+// Chance is the power against one difference.
+type Chance struct {
+	Difference string  `json:"difference"`
+	Power      float64 `json:"power"`
+	Needed     *int    `json:"needed" doc:"The participants that give 80% power; null where none do, for want of personas"`
+}
+
+const wantedPower = 0.8
+
+func (s *Study) power() Power {
+	if !s.canChoose() {
+		return Power{Summary: "No plans differ, so there is no difference to find.", Chances: []Chance{}}
+	}
+	// A preference is coded as 1, 0 and -1. A scale's figures are for 7 points.
+	design := stats.RatingDesign{ParticipantSD: 0.3, PersonaSD: 0.3, RepeatSD: 0.2, NoiseSD: 0.85}
+	differences, unit := []float64{0.2, 0.4, 0.6}, "a choice coded 1, 0 or −1"
+	name := func(d float64) string { return fmt.Sprintf("a %.0f to %.0f preference", 50+50*d, 50-50*d) }
+	if primary := s.Design.primary(); primary.Kind == Scale {
+		size := float64(primary.Points-1) / 6
+		design = stats.RatingDesign{ParticipantSD: 0.3 * size, PersonaSD: 0.5 * size, RepeatSD: 0.3 * size, NoiseSD: 1.6 * size}
+		differences, unit = []float64{0.25 * size, 0.5 * size, size}, "points"
+		name = func(d float64) string { return fmt.Sprintf("a difference of %.2g on the scale", d) }
+	}
+	power := Power{Chances: []Chance{}, Assumes: fmt.Sprintf(
+		"It assumes that the difference varies with SD %.2g between participants, %.2g between personas and %.2g between repeats, with noise of SD %.2g (in %s), and that nobody is excluded.",
+		design.ParticipantSD, design.PersonaSD, design.RepeatSD, design.NoiseSD, unit)}
+	for _, design.Difference = range differences {
+		chance := s.powerWith(design, s.Design.Quota)
+		if chance == nil {
+			return Power{Summary: "No test is possible: it takes two personas whose plans differ, and two participants for each comparison.", Chances: []Chance{}}
+		}
+		power.Chances = append(power.Chances, Chance{name(design.Difference), *chance, s.needed(design)})
+	}
+	moderate := power.Chances[1]
+	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.", count(s.Design.Quota, "participant"), moderate.Difference, min(100*moderate.Power, 99))
+	if moderate.Needed == nil {
+		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
+	}
+	if s.Kind == Own && s.Design.Task == Choose {
+		power.Summary += " That holds if everyone's two plans differ."
+	}
+	return power
+}
+
+// powerWith is the power of one pipeline's comparison with the baseline.
+func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 {
+	split := len(s.Pipelines) // the items that make one comparison
+	if s.Design.Task == Choose {
+		split--
+	}
+	design.Participants, design.RatingsEach = participants, s.Design.Items/split
+	if design.RatingsEach == 0 {
+		design.Participants, design.RatingsEach = participants*s.Design.Items/split, 1
+	}
+	design.Personas, design.Repeats = s.Survey.Shown, s.Survey.Repeats
+	if s.Kind == Own {
+		design.Personas = design.Participants
+	}
+	return stats.RatingPower(design)
+}
+
+func (s *Study) needed(design stats.RatingDesign) *int {
+	low, high := 1, maxQuota+1 // too few, and enough
+	for high-low > 1 {
+		middle := (low + high) / 2
+		if chance := s.powerWith(design, middle); chance == nil || *chance < wantedPower {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	if high > maxQuota {
+		return nil
+	}
+	return &high
+}

@@ -1,0 +1,218 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"turnout/backend/study/sheet"
+)
+
+// The limits of what a participant writes, in characters.
+const (
+	maxComment   = 2_000
+	maxSituation = 5_000
+)
+
+// The kinds of page.
+const (
+	consentPage   = "consent"
+	questionsPage = "questions"
+	situationPage = "situation"
+	waitingPage   = "waiting"
+	endPage       = "end"
+)
+
+// Page is all that a participant's browser is told. It has no field for a
+// pipeline, a model, an id or an earlier answer, so none can be sent by mistake.
+type Page struct {
+	Kind    string `json:"kind" enum:"consent,questions,situation,waiting,end"`
+	Title   string `json:"title"`
+	Heading string `json:"heading"`
+	Text    string `json:"text,omitempty"`
+	Number  int    `json:"number" doc:"The pages answered so far; an answer repeats it"`
+	Pages   int    `json:"pages"`
+
+	Household string        `json:"household,omitempty"`
+	Plans     []sheet.Sheet `json:"plans,omitempty"`
+	Fields    []Field       `json:"fields,omitempty"`
+
+	Terms     string `json:"terms,omitempty" doc:"Names the consent text; consent repeats it"`
+	Code      string `json:"code,omitempty" doc:"Prolific's completion code"`
+	Pseudonym string `json:"pseudonym,omitempty"`
+	Joined    bool   `json:"joined,omitempty" doc:"There is something to withdraw"`
+	Lab       bool   `json:"lab,omitempty"`
+}
+
+// Field is a question as it stands on a page. Its value is a text, or an option's number from 1.
+type Field struct {
+	Prompt   string   `json:"prompt"`
+	Plan     int      `json:"plan,omitempty" doc:"The plan that it is about, from 1"`
+	Options  []string `json:"options,omitempty"`
+	Low      string   `json:"low,omitempty" doc:"Only a scale has ends"`
+	High     string   `json:"high,omitempty"`
+	Limit    int      `json:"limit,omitempty" doc:"The most characters of a text"`
+	Optional bool     `json:"optional,omitempty"`
+
+	question string
+}
+
+// The options of a preference, by number.
+const (
+	leftPlan = iota + 1
+	rightPlan
+	neitherPlan
+)
+
+func (q Question) options() []string {
+	switch q.Kind {
+	case Preference:
+		return []string{"Plan A", "Plan B", "No preference"}
+	case Scale:
+		points := make([]string, q.Points)
+		for i := range points {
+			points[i] = strconv.Itoa(i + 1)
+		}
+		return points
+	case Choice:
+		return q.Options
+	}
+	return nil
+}
+
+func (q Question) field(plan int) Field {
+	f := Field{Prompt: q.Prompt, Plan: plan, Options: q.options(), Optional: q.Optional, question: q.ID}
+	switch q.Kind {
+	case Scale:
+		f.Low, f.High = q.Low, q.High
+	case Text:
+		f.Limit = maxComment
+	}
+	return f
+}
+
+// checkQuestion's id cannot be a researcher's, since it has a dash.
+func (d Design) checkQuestion(i int) Question {
+	return Question{ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options}
+}
+
+// step is a page, with the record of what it shows.
+type step struct {
+	Page
+	item *Item
+}
+
+// course returns the pages that a participant answers, in order. Her own item waits for her plans.
+func (s *loaded) course(p *Participant) []step {
+	d := s.Design
+	steps := []step{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
+	if len(d.Background) > 0 {
+		about := Page{Kind: questionsPage, Heading: "About you"}
+		for _, q := range d.Background {
+			about.Fields = append(about.Fields, q.field(0))
+		}
+		steps = append(steps, step{Page: about})
+	}
+	switch {
+	case s.Kind == Personas:
+		steps = append(steps, d.itemSteps(s.showings(p.Slot))...)
+	case p.Plans == nil:
+		steps = append(steps, situationStep(), step{Page: Page{
+			Kind: waitingPage, Heading: "Your plan is being written", Text: "This can take a few minutes. The page moves on by itself.",
+		}})
+	default:
+		own := d.itemSteps([]showing{ownShowing(p.Plans)})[0]
+		own.Heading, own.Text = "Written for you", "This is material for research, and not financial advice."
+		steps = append(steps, situationStep(), own)
+	}
+	for i := range steps {
+		steps[i].Title, steps[i].Number, steps[i].Pages, steps[i].Joined = d.Title, i, len(steps), true
+	}
+	return steps
+}
+
+func situationStep() step {
+	return step{Page: Page{Kind: situationPage, Heading: "Your situation", Fields: []Field{{
+		Prompt: "Describe your finances in your own words: your age, work and income, what you spend, save and owe, and what you hope for. Round figures will do.",
+		Limit:  maxSituation,
+	}}}}
+}
+
+func (d Design) itemSteps(shown []showing) []step {
+	steps := make([]step, len(shown))
+	for i, one := range shown {
+		page := Page{Kind: questionsPage, Heading: fmt.Sprintf("Household %d of %d", i+1, len(shown)), Household: one.Text}
+		item := &Item{Position: i + 1, Persona: one.Persona, Repeat: one.Repeat, Control: one.control}
+		for j, plan := range one.plans {
+			page.Plans, item.Plans = append(page.Plans, plan.Sheet), append(item.Plans, plan.Origin)
+			for _, q := range d.Questions {
+				if q.Kind == Scale {
+					page.Fields = append(page.Fields, q.field(j+1))
+				}
+			}
+		}
+		for _, plan := range one.sameAs {
+			item.SameAs = append(item.SameAs, plan.Origin)
+		}
+		for _, q := range d.Questions {
+			if q.Kind != Scale && (q.Kind != Preference || len(one.plans) == 2) {
+				page.Fields = append(page.Fields, q.field(0))
+			}
+		}
+		steps[i] = step{page, item}
+	}
+	for i := range d.Checks {
+		on := &steps[(i+1)*len(steps)/(len(d.Checks)+1)]
+		on.Fields = append(on.Fields, d.checkQuestion(i).field(0))
+	}
+	return steps
+}
+
+// Slip is an error that is worded for a participant. No other error may reach her.
+type Slip string
+
+func (s Slip) Error() string { return string(s) }
+
+func slip(format string, args ...any) error { return Slip(fmt.Sprintf(format, args...)) }
+
+// read checks the values of a page's fields.
+func (p Page) read(values []string) (responses []Response, err error) {
+	if len(values) != len(p.Fields) {
+		return nil, slip("These answers do not fit this page. Please reload it.")
+	}
+	for i, f := range p.Fields {
+		response, value := Response{Question: f.question, Plan: f.Plan}, strings.TrimSpace(values[i])
+		switch {
+		case value == "" && f.Optional:
+			continue
+		case value == "":
+			return nil, slip("Please answer: %s", f.Prompt)
+		case f.Options != nil:
+			if response.Number, _ = strconv.Atoi(value); response.Number < 1 || response.Number > len(f.Options) {
+				return nil, slip("Please pick one of the options for: %s", f.Prompt)
+			}
+		case utf8.RuneCountInString(value) > f.Limit:
+			return nil, slip("Please keep to %d characters in: %s", f.Limit, f.Prompt)
+		default:
+			response.Text = value
+		}
+		responses = append(responses, response)
+	}
+	return responses, nil
+}
+
+func (d Design) failedChecks(answers []Answer) (failed int) {
+	for i, check := range d.Checks {
+		id := d.checkQuestion(i).ID
+		for _, answer := range answers {
+			for _, response := range answer.Responses {
+				if response.Question == id && !slices.Contains(check.Pass, check.Options[response.Number-1]) {
+					failed++
+				}
+			}
+		}
+	}
+	return failed
+}

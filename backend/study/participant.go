@@ -1,0 +1,129 @@
+package study
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// Status is how far a participant has come.
+type Status string
+
+// The statuses.
+const (
+	Active       Status = "active"
+	Done         Status = "done"
+	FailedChecks Status = "failed_checks" // she finished, and got that completion code
+	Unserved     Status = "unserved"      // her own plans could not be made; she got the code for done
+	Refused      Status = "refused"
+	Withdrawn    Status = "withdrawn"
+)
+
+// After this long without an answer, a participant's place goes to the next who comes. She may still finish.
+const lapse = 30 * time.Minute
+
+// Participant is one person's way through a study.
+type Participant struct {
+	ID string `json:"id" doc:"A random pseudonym"`
+	Place
+	Source  string   `json:"source,omitempty" enum:"prolific,link,lab"`
+	Terms string `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
+	Answers []Answer `json:"answers,omitempty"`
+	// Situation and Plans are her own words and what was made of them.
+	Situation string `json:"situation,omitempty"`
+	Plans     *Case  `json:"plans,omitempty"`
+
+	Page     int      `json:"-"` // the number of pages that she has answered
+	Session  string   `json:"-"` // a hash of her browser's secret
+	Person   string   `json:"-"` // a hash of her Prolific id
+	Prolific Referral `json:"-"`
+}
+
+// Place is what admission needs to know of a participant.
+type Place struct {
+	Status    Status    `json:"status" enum:"active,done,failed_checks,unserved,refused,withdrawn"`
+	Slot      int       `json:"slot" doc:"Decides her items, their order and their sides"`
+	StartedAt time.Time `json:"started_at"`
+	SeenAt    time.Time `json:"seen_at"`
+	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"Of her own runs; while they run, her whole budget"`
+}
+
+// Referral is what Prolific puts in the link.
+type Referral struct {
+	Participant string `json:"PROLIFIC_PID,omitempty"`
+	Study       string `json:"STUDY_ID,omitempty"`
+	Submission  string `json:"SESSION_ID,omitempty"`
+}
+
+// Answer is what a participant gave on one page.
+type Answer struct {
+	Page      int        `json:"page"`
+	At        time.Time  `json:"at"`
+	Seconds   float64    `json:"seconds" doc:"Since the page was reached"`
+	Item      *Item      `json:"item,omitempty"`
+	Responses []Response `json:"responses,omitempty"`
+}
+
+// Item records what a page showed.
+type Item struct {
+	Position int      `json:"position" doc:"From 1"`
+	Persona  string   `json:"persona"`
+	Repeat   int      `json:"repeat"`
+	Plans    []Origin `json:"plans" doc:"Left to right"`
+	SameAs   []Origin `json:"same_as,omitempty" doc:"Plans that read the same as the only one shown"`
+	Control  bool     `json:"control,omitempty"`
+}
+
+// Response answers one question.
+type Response struct {
+	Question string `json:"question"`
+	Plan     int    `json:"plan,omitempty" doc:"Of a scale on an item: the plan's place, from 1"`
+	Number   int    `json:"number,omitempty" doc:"The point or the option, from 1"`
+	Text     string `json:"text,omitempty"`
+}
+
+// The reasons for which admission fails.
+var (
+	ErrRevised  = errors.New("the study has just been revised")
+	ErrTookPart = errors.New("this Prolific id has taken part")
+	errFull     = errors.New("the study is full")
+	errBusy     = errors.New("the study has had its sessions for this hour")
+)
+
+func (p Place) underWay(now time.Time) bool { return p.Status == Active && now.Sub(p.SeenAt) < lapse }
+
+// seat picks the first slot that nobody holds, so each dropout's items go to the next who comes.
+func (s *Study) seat(taken []Place, now time.Time, paid bool) (int, error) {
+	held, holders, recent := make([]bool, s.Design.Quota), 0, 0
+	for _, p := range taken {
+		if p.Status == Done || p.underWay(now) {
+			holders++
+			held[p.Slot%len(held)] = true
+		}
+		if now.Sub(p.StartedAt) < time.Hour {
+			recent++
+		}
+	}
+	switch limits := s.Design.Spending; {
+	case holders >= len(held):
+		return 0, errFull
+	case paid && !limits.covers(taken, func(p Place) bool { return p.underWay(now) }):
+		return 0, errFull
+	case paid && recent >= limits.SessionsAnHour:
+		return 0, errBusy
+	}
+	return slices.Index(held, false), nil
+}
+
+// covers reports whether the study can pay for one more person, beside those who have cost something or are expected to.
+func (limits *Spending) covers(taken []Place, expected func(Place) bool) bool {
+	total := limits.EachUSD
+	for _, p := range taken {
+		if p.CostUSD != nil {
+			total += *p.CostUSD
+		} else if expected(p) {
+			total += limits.EachUSD
+		}
+	}
+	return total <= limits.TotalUSD+1e-9
+}

@@ -1,0 +1,144 @@
+package study
+
+import (
+	"context"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+
+	"turnout/backend/connection"
+	"turnout/backend/fault"
+	"turnout/backend/model"
+	"turnout/backend/run"
+)
+
+// Recipients are those who get participants' own words, as this machine is set up now.
+type Recipients struct {
+	Providers []string `json:"providers" nullable:"false" doc:"Empty where every model is local, or there is none"`
+	Confirmed bool     `json:"confirmed" doc:"The researcher has confirmed, on this machine, that none of them trains on the words"`
+	Problem   string   `json:"problem,omitempty" doc:"Why the pipelines cannot run here"`
+}
+
+func (to Recipients) paid() bool { return len(to.Providers) > 0 }
+
+// ready says why participants cannot be admitted, if they cannot.
+func (to Recipients) ready() error {
+	switch {
+	case to.Problem != "":
+		return fault.New(fault.Conflict, "the study's pipelines cannot run here: %s", to.Problem)
+	case to.paid() && !to.Confirmed:
+		return fault.New(fault.Conflict, "participants' words would go to %s. Check that your terms there rule out training on them (free tiers often do not), "+
+			"then confirm it in the study's Collect tab, or with --confirm-no-training; or use a local model", to.list())
+	}
+	return nil
+}
+
+func (to Recipients) list() string { return strings.Join(to.Providers, " and ") }
+
+// notice ends every consent text of its kind, so that no edit can leave it out.
+func (to Recipients) notice() string {
+	const stored = "What you write about your situation is stored by the researchers. "
+	if !to.paid() {
+		return stored + "It is turned into a plan on their own computers, and is sent to no outside provider."
+	}
+	return stored + "To turn it into a plan, it is sent to " + to.list() + ". The researchers have confirmed that it is not used for training there."
+}
+
+// The confirmation is not part of the study: a colleague's key may come with other terms.
+func confirmationSetting(family string) string { return "study_no_training_" + family }
+
+func (r *Runner) recipients(ctx context.Context, s *loaded) (Recipients, error) {
+	to := Recipients{Providers: []string{}}
+	if s.Kind != Own {
+		return to, nil
+	}
+	connections, err := r.connections.List(ctx)
+	if err != nil {
+		return to, err
+	}
+	pinned, err := r.pin(ctx, s)
+	if err == nil {
+		err = run.CheckBudget(&s.Design.Spending.EachUSD, pinned...)
+	}
+	if err != nil {
+		to.Problem = err.Error()
+	}
+	for _, c := range connections {
+		for _, p := range pinned {
+			for _, name := range p.Models {
+				to.add(c, name)
+			}
+		}
+	}
+	var confirmed []string
+	_, err = r.store.Setting(ctx, confirmationSetting(s.Family), &confirmed)
+	to.Confirmed = slices.Equal(confirmed, to.Providers)
+	return to, err
+}
+
+func (to *Recipients) add(c connection.Connection, modelName string) {
+	name, id := model.SplitName(modelName)
+	if name != c.Name {
+		return
+	}
+	if c.NeedsKey {
+		to.Problem = "the connection " + name + " has no API key; set " + c.KeyVariable + ", or add a key in Settings"
+	}
+	if provider := providerOf(c, id); provider != "" && !slices.Contains(to.Providers, provider) {
+		to.Providers = append(to.Providers, provider)
+	}
+}
+
+// providerOf names who gets a request, or "" for the researchers' own computers.
+// A connection that is marked as local only costs nothing, so its address must agree.
+func providerOf(c connection.Connection, modelID string) string {
+	host := ""
+	if address, err := url.Parse(c.BaseURL); err == nil {
+		host = address.Hostname()
+	}
+	ip := net.ParseIP(host)
+	nearby := ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip == nil && (!strings.Contains(host, ".") || strings.HasSuffix(host, ".local"))
+	switch {
+	case c.Local && strings.HasSuffix(modelID, "cloud"): // a local Ollama passes these on
+		return "Ollama's cloud service"
+	case c.Local && nearby:
+		return ""
+	case host == "api.openai.com":
+		return "OpenAI"
+	case strings.HasSuffix(host, ".googleapis.com"):
+		return "Google"
+	case c.Kind == connection.Gemini:
+		return "Google, by way of " + host
+	}
+	return "the service at " + host
+}
+
+// ConfirmNoTraining records that the study's providers, as they are now, do not train on participants' words.
+func (r *Runner) ConfirmNoTraining(ctx context.Context, id string) error {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return err
+	}
+	to, err := r.recipients(ctx, s)
+	if err != nil {
+		return err
+	}
+	return r.store.SetSetting(ctx, confirmationSetting(s.Family), to.Providers)
+}
+
+// Ready says why a study cannot admit participants on this machine, if it cannot.
+func (r *Runner) Ready(ctx context.Context, id string) error {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return err
+	}
+	to, err := r.recipients(ctx, s)
+	if err != nil {
+		return err
+	}
+	if err := to.ready(); err != nil {
+		return err
+	}
+	return r.store.Scrub(ctx) // finishes an erasure that a crash cut short
+}

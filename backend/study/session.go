@@ -1,0 +1,247 @@
+package study
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Visitor is who a request comes from.
+type Visitor struct {
+	// Secret is made by her browser, and is all that opens her session.
+	Secret   string
+	Prolific Referral
+	InLab    bool
+}
+
+// Session is a visitor in a study, for one request.
+type Session struct {
+	runner  *Runner
+	study   *loaded
+	visitor Visitor
+	key     string
+	known   *Participant // nil until she consents
+}
+
+// Session finds where a visitor stands. It stores nothing.
+func (r *Runner) Session(ctx context.Context, id string, visitor Visitor) (*Session, error) {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	session := &Session{runner: r, study: s, visitor: visitor, key: digest(id, visitor.Secret)}
+	return session, session.refresh(ctx)
+}
+
+func (s *Session) refresh(ctx context.Context) (err error) {
+	s.known, err = s.runner.store.ParticipantBySession(ctx, s.study.ID, s.key)
+	return err
+}
+
+// Participant returns her pseudonym, or "" for a stranger.
+func (s *Session) Participant() string {
+	if s.known == nil {
+		return ""
+	}
+	return s.known.ID
+}
+
+// Joined reports whether she has anything to withdraw.
+func (s *Session) Joined() bool { return s.known != nil && s.known.Status != Withdrawn }
+
+// UnderWay reports whether she has pages left to answer.
+func (s *Session) UnderWay() bool { return s.known != nil && s.known.Status == Active }
+
+// Page returns the page that she is on.
+func (s *Session) Page(ctx context.Context) (Page, error) {
+	switch {
+	case s.known == nil:
+		return s.doorstep(ctx)
+	case s.known.Status != Active:
+		return s.study.ending(s.known), nil
+	}
+	page := s.study.course(s.known)[s.known.Page].Page
+	if page.Kind == waitingPage {
+		return page, s.runner.tend(ctx, s.study, s.known)
+	}
+	return page, nil
+}
+
+var prolificID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.@-]{0,100}$`) })
+
+// doorstep returns the consent page, or why a stranger cannot take part.
+func (s *Session) doorstep(ctx context.Context) (Page, error) {
+	link := s.visitor.Prolific
+	for _, id := range []string{link.Participant, link.Study, link.Submission} {
+		if !prolificID().MatchString(id) {
+			return s.study.notice("This link is not complete", "Prolific has not filled in your ID. Please open the study again from Prolific."), nil
+		}
+	}
+	if s.study.Design.Prolific.Required && link.Participant == "" && !s.visitor.InLab {
+		return s.study.notice("This link is not complete", "This study is open only through Prolific. Please open it from there."), nil
+	}
+	recipients, err := s.runner.recipients(ctx, s.study)
+	if err != nil {
+		return Page{}, err
+	}
+	if recipients.ready() != nil {
+		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."), nil
+	}
+	return s.study.consent(recipients), nil
+}
+
+func (s *loaded) consent(to Recipients) Page {
+	text := s.Design.Consent
+	if s.Kind == Own {
+		text += "\n\n" + to.notice()
+	}
+	return Page{Kind: consentPage, Title: s.Design.Title, Heading: "Before you begin", Text: text, Terms: digest(text)}
+}
+
+func (s *loaded) notice(heading, text string) Page {
+	return Page{Kind: endPage, Title: s.Design.Title, Heading: heading, Text: text}
+}
+
+// Consent admits a stranger who has read the given terms. If they have changed, she gets the new ones.
+func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
+	if page, err := s.Page(ctx); err != nil || page.Kind != consentPage || page.Terms != terms {
+		return page, err
+	}
+	r, now := s.runner, s.runner.now()
+	recipients, err := r.recipients(ctx, s.study)
+	if err != nil {
+		return Page{}, err
+	}
+	p := &Participant{ID: newPseudonym(), Place: Place{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key, Source: "link", Terms: terms}
+	if link := s.visitor.Prolific; s.visitor.InLab {
+		p.Source = "lab"
+	} else if link.Participant != "" {
+		p.Source, p.Prolific, p.Person = "prolific", link, digest(s.study.Family, strings.ToLower(link.Participant))
+	}
+	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Place) (int, error) { return s.study.seat(taken, now, recipients.paid()) })
+	switch {
+	case errors.Is(err, errFull):
+		return s.study.notice("This study is full", "All places are taken. Thank you for your interest; nothing about you was stored."), nil
+	case errors.Is(err, errBusy):
+		return s.study.notice("This study is busy", "Please try again in an hour. Nothing about you was stored."), nil
+	case errors.Is(err, ErrTookPart):
+		return s.study.notice("You have already begun this study", "Each person takes part once. To go on, use the browser in which you began."), nil
+	case errors.Is(err, ErrRevised):
+		if s.study, err = r.load(ctx, s.study.ID); err == nil {
+			return s.Consent(ctx, terms)
+		}
+	}
+	return s.after(ctx, err)
+}
+
+// newPseudonym is short enough to read out, and unique among the machines that run a study.
+func newPseudonym() string { return "p" + strings.ToLower(rand.Text()[:11]) }
+
+// Refuse stores that somebody refused, and nothing about who.
+func (s *Session) Refuse(ctx context.Context) (Page, error) {
+	if s.known != nil {
+		return s.Page(ctx)
+	}
+	// The id makes a double click count once. Nothing else knows the secret behind it.
+	refusal := &Participant{ID: "r" + digest(s.key)[:15], Place: Place{Status: Refused}}
+	page := s.study.notice("You have not taken part", "Thank you for your time. Nothing about you was stored.")
+	if s.visitor.Prolific.Participant != "" {
+		page.Code = s.study.Design.Prolific.NoConsent
+	}
+	return page, s.runner.store.AddRefusal(ctx, s.study.ID, refusal)
+}
+
+// Answer commits the values of a page, and returns the next. An answer to any
+// page but the one that she is on changes nothing, so sending one twice is safe.
+func (s *Session) Answer(ctx context.Context, number int, values []string) (Page, error) {
+	p := s.known
+	if p == nil || p.Status != Active || p.Page != number {
+		return s.Page(ctx)
+	}
+	course := s.study.course(p)
+	on := course[number]
+	if on.Kind == waitingPage {
+		return s.Page(ctx)
+	}
+	responses, err := on.read(values)
+	if err != nil {
+		return Page{}, err
+	}
+	now := s.runner.now()
+	answer := Answer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: on.item}
+	if on.Kind == situationPage {
+		return s.after(ctx, s.runner.describe(ctx, s.study, p, answer, responses[0].Text))
+	}
+	answer.Responses = responses
+	status := Active
+	if number == len(course)-1 {
+		earlier, err := s.runner.store.Answers(ctx, p.ID)
+		if err != nil {
+			return Page{}, err
+		}
+		if status = Done; s.study.Design.failedChecks(append(earlier[:min(number, len(earlier))], answer)) >= s.study.Design.Prolific.FailAt {
+			status = FailedChecks
+		}
+	}
+	return s.after(ctx, s.runner.store.AddAnswer(ctx, p.ID, answer, status))
+}
+
+// Withdraw erases all that she has given.
+func (s *Session) Withdraw(ctx context.Context) (Page, error) {
+	if !s.Joined() {
+		return s.after(ctx, s.runner.store.Scrub(ctx)) // in case her first try failed halfway
+	}
+	return s.after(ctx, s.runner.erase(ctx, s.known.ID))
+}
+
+// after returns the page that the database now puts her on.
+func (s *Session) after(ctx context.Context, err error) (Page, error) {
+	if err == nil {
+		err = s.refresh(ctx)
+	}
+	if err != nil {
+		return Page{}, err
+	}
+	return s.Page(ctx)
+}
+
+func (s *loaded) ending(p *Participant) Page {
+	if p.Status == Withdrawn {
+		return s.notice("You have withdrawn", "All that you gave has been erased. If you came from Prolific, please return your submission there.")
+	}
+	page := s.notice("Thank you", s.Design.Debrief)
+	page.Pseudonym, page.Joined = p.ID, true
+	if p.Status == Unserved {
+		page.Text = "We could not make a plan this time. That is no fault of yours, and your part is complete.\n\n" + page.Text
+	}
+	if p.Prolific.Participant != "" {
+		if page.Code = s.Design.Prolific.Done; p.Status == FailedChecks {
+			page.Code = s.Design.Prolific.FailedChecks
+		}
+	}
+	return page
+}
+
+// Preview returns the pages that a slot's participant would get, and stores nothing.
+func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, error) {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	recipients, err := r.recipients(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	p := &Participant{Place: Place{Slot: slot}}
+	if s.Kind == Own {
+		p.Plans = s.placeholders(slot)
+	}
+	pages := []Page{s.consent(recipients)}
+	for _, step := range s.course(p) {
+		pages = append(pages, step.Page)
+	}
+	return append(pages, s.ending(p)), nil
+}

@@ -1,0 +1,110 @@
+package study
+
+import (
+	"fmt"
+	"slices"
+
+	"turnout/backend/stats"
+	"turnout/backend/study/sheet"
+)
+
+const (
+	withheldExamples = 10
+	scannedPersonas  = 200 // for wording that gives a pipeline away
+)
+
+// Survey is what a researcher should know of the plans before anyone rates them.
+type Survey struct {
+	Summary   string `json:"summary"`
+	Personas  int    `json:"personas" doc:"In the experiment"`
+	Sampled   int    `json:"sampled" doc:"Those that were looked at"`
+	Complete  int    `json:"complete" doc:"Those of them with a plan from every pipeline"`
+	Differing int    `json:"differing" doc:"Those of them whose plans differ, as a participant sees them"`
+	Shown     int    `json:"shown" doc:"Those that the study shows: the ones that differ or, if none does, all"`
+	Repeats   int    `json:"repeats" doc:"The cases for each persona shown, rounded down"`
+
+	Plans    []Look   `json:"plans,omitempty" doc:"By pipeline"`
+	Withheld int      `json:"withheld" doc:"The sentences and sections taken out because they tell how a plan was made"`
+	Examples []string `json:"examples,omitempty" doc:"Of what was withheld"`
+	Names    []string `json:"names,omitempty" doc:"Of pipelines and models; the study's own texts should not use them"`
+}
+
+// Look is how one pipeline's plans appear.
+type Look struct {
+	Pipeline  string           `json:"pipeline"`
+	Form      string           `json:"form"`
+	MeanWords float64          `json:"mean_words"`
+	MinWords  int              `json:"min_words"`
+	MaxWords  int              `json:"max_words"`
+	Scanned   int              `json:"scanned" doc:"The plans, one a persona, that were searched for giveaways"`
+	Giveaways []sheet.Giveaway `json:"giveaways" nullable:"false"`
+}
+
+// survey returns the cases that are worth showing, and describes them.
+func survey(cases []Case, forms, withheld []string) ([]Case, Survey) {
+	s := Survey{Complete: len(firstOfEach(cases)), Withheld: len(withheld)}
+	if differing := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !c.differs() }); len(differing) > 0 {
+		cases, s.Differing = differing, len(firstOfEach(differing))
+	}
+	firsts := firstOfEach(cases)
+	s.Shown, s.Repeats = len(firsts), len(cases)/len(firsts)
+	for _, text := range withheld {
+		if len(s.Examples) < withheldExamples && !slices.Contains(s.Examples, text) {
+			s.Examples = append(s.Examples, text)
+		}
+	}
+
+	scanned := make([][]sheet.Sheet, len(forms))
+	for _, c := range firsts[:min(len(firsts), scannedPersonas)] {
+		for i, plan := range c.Plans {
+			scanned[i] = append(scanned[i], plan.Sheet)
+		}
+	}
+	for i, giveaways := range sheet.Giveaways(scanned) {
+		words := make([]float64, len(cases))
+		for j, c := range cases {
+			words[j] = float64(c.Plans[i].Sheet.Words())
+		}
+		s.Plans = append(s.Plans, Look{
+			Pipeline: cases[0].Plans[i].Pipeline, Form: forms[i], Scanned: len(scanned[i]), Giveaways: giveaways,
+			MeanWords: *stats.Describe(words).Mean, MinWords: int(slices.Min(words)), MaxWords: int(slices.Max(words)),
+		})
+	}
+	return cases, s
+}
+
+func firstOfEach(cases []Case) []Case {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool {
+		again := seen[c.Persona]
+		seen[c.Persona] = true
+		return again
+	})
+}
+
+func (s Survey) summary(pipelines int) string {
+	var text string
+	switch {
+	case pipelines == 1:
+		text = fmt.Sprintf("There is one pipeline, so people rate its plans for %s, and nothing is compared.", count(s.Complete, "persona"))
+	case s.Differing == 0:
+		text = fmt.Sprintf("The plans differ for 0 of %s: once blinded, every pipeline gave the same plan. "+
+			"People can rate these plans, but no rating can tell the pipelines apart.", count(s.Complete, "persona"))
+	default:
+		text = fmt.Sprintf("The plans differ for %d of %s. Only those are shown, and the results hold for them.", s.Differing, count(s.Complete, "persona"))
+	}
+	if s.Sampled < s.Personas {
+		text += fmt.Sprintf(" They are from a random %d of the experiment's %d.", s.Sampled, s.Personas)
+	}
+	if lost := s.Sampled - s.Complete; lost > 0 {
+		text += fmt.Sprintf(" Left out, for want of a finished plan from every pipeline: %s.", count(lost, "persona"))
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

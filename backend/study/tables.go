@@ -1,0 +1,190 @@
+package study
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// row is one response, with all that a tidy table says of it.
+type row struct {
+	study    *Study
+	standing Standing
+	answer   Answer
+	item     Item // zero for a background question
+	question Question
+	Response
+}
+
+type column struct {
+	name, meaning string
+	value         func(row) any
+}
+
+func answerColumns() []column {
+	return []column{
+		{"study", "The study's id", func(r row) any { return r.study.ID }},
+		{"participant", "A random pseudonym", func(r row) any { return r.standing.ID }},
+		{"source", "How she came: prolific, link or lab", func(r row) any { return r.standing.Source }},
+		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.standing.Status) }},
+		{"analysed", "Whether the results count her", func(r row) any { return r.standing.Exclusion == "" }},
+		{"exclusion", "Why they do not", func(r row) any { return r.standing.Exclusion }},
+		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.standing.FailedChecks }},
+		{"slot", "Her place in the counterbalanced design, from 0", func(r row) any { return r.standing.Slot }},
+		{"answered_at", "When the page was answered, in UTC", func(r row) any { return r.answer.At.Format(time.RFC3339) }},
+		{"seconds", "The time spent on the page", func(r row) any { return r.answer.Seconds }},
+		{"item", "The item's position, from 1; empty for a background question", func(r row) any { return positive(r.item.Position) }},
+		{"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any { return r.item.Control }},
+		{"persona", "The persona's id; in a study of own situations, the pseudonym", func(r row) any { return r.item.Persona }},
+		{"repeat", "The experiment's repeat that the plans are from", func(r row) any { return positive(r.item.Repeat) }},
+		{"pipeline_a", "The pipeline of Plan A, or of the only plan", func(r row) any { return r.plan(leftPlan).Pipeline }},
+		{"pipeline_b", "The pipeline of Plan B", func(r row) any { return r.plan(rightPlan).Pipeline }},
+		{"same_as", "Another pipeline whose plan read the same as the only one shown", func(r row) any { return append(slices.Clone(r.item.SameAs), Origin{})[0].Pipeline }},
+		{"audit_a", "Plan A's audit score, 0 to 100", func(r row) any { return r.plan(leftPlan).AuditScore }},
+		{"audit_b", "Plan B's audit score", func(r row) any { return r.plan(rightPlan).AuditScore }},
+		{"question", "The question's id; see its own rows here", func(r row) any { return r.Question }},
+		{"kind", "preference, scale, choice or text", func(r row) any { return r.question.Kind }},
+		{"pipeline", "The pipeline whose plan was rated or chosen; empty for no preference", func(r row) any { return r.subject().Pipeline }},
+		{"run", "That plan's run", func(r row) any { return r.subject().Run }},
+		{"value", "The scale's point or the option's number, from 1", func(r row) any { return positive(r.Number) }},
+		{"text", "The option's label, or what she wrote. A leading ' is added where a spreadsheet would see a formula", row.label},
+	}
+}
+
+func (r row) plan(place int) Origin {
+	if place < 1 || place > len(r.item.Plans) {
+		return Origin{}
+	}
+	return r.item.Plans[place-1]
+}
+
+func (r row) subject() Origin {
+	switch {
+	case r.question.Kind == Preference:
+		return r.plan(r.Number)
+	case len(r.item.Plans) == 1:
+		return r.plan(leftPlan)
+	}
+	return r.plan(r.Plan)
+}
+
+func (r row) label() any {
+	if r.question.Kind == Preference || r.question.Kind == Choice {
+		return r.question.options()[r.Number-1]
+	}
+	return r.Text
+}
+
+func positive(n int) any {
+	if n == 0 {
+		return ""
+	}
+	return n
+}
+
+func cell(value any) string {
+	switch value := value.(type) {
+	case *float64:
+		if value == nil {
+			return ""
+		}
+		return cell(*value)
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	case string:
+		if strings.IndexAny(value, "=+-@\t\r") == 0 {
+			return "'" + value
+		}
+	}
+	return fmt.Sprint(value)
+}
+
+// table writes CSV. Its first error is kept until the end.
+type table struct{ out *csv.Writer }
+
+func (t table) add(values ...any) {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		cells[i] = cell(value)
+	}
+	_ = t.out.Write(cells) // end reports it
+}
+
+func (t table) end() error {
+	t.out.Flush()
+	return t.out.Error()
+}
+
+func (e *Export) writeAnswers(w io.Writer) error {
+	t, columns, asked := table{csv.NewWriter(w)}, answerColumns(), e.study.Design.asked()
+	add := func(of func(column) any) {
+		values := make([]any, len(columns))
+		for i, c := range columns {
+			values[i] = of(c)
+		}
+		t.add(values...)
+	}
+	add(func(c column) any { return c.name })
+	for _, p := range e.participants {
+		standing := e.study.Design.standing(p, e.now)
+		for _, answer := range p.Answers {
+			r := row{study: &e.study.Study, standing: standing, answer: answer}
+			if answer.Item != nil {
+				r.item = *answer.Item
+			}
+			for _, r.Response = range answer.Responses {
+				r.question, _ = asked.find(r.Question)
+				add(func(c column) any { return c.value(r) })
+			}
+		}
+	}
+	return t.end()
+}
+
+func (e *Export) writeCodebook(w io.Writer) error {
+	t := table{csv.NewWriter(w)}
+	t.add("entry", "name", "meaning", "values")
+	for _, c := range answerColumns() {
+		t.add("column", c.name, c.meaning, "")
+	}
+	for _, q := range e.study.Design.asked() {
+		t.add("question", q.ID, q.Prompt, q.values())
+	}
+	for i, check := range e.study.Design.Checks {
+		t.add("pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check", strings.Join(check.Pass, "; "))
+	}
+	return t.end()
+}
+
+func (q Question) values() string {
+	switch q.Kind {
+	case Text:
+		return "free text"
+	case Scale:
+		return fmt.Sprintf("1 = %s, to %d = %s", q.Low, q.Points, q.High)
+	}
+	var coded []string
+	for i, option := range q.options() {
+		coded = append(coded, fmt.Sprintf("%d = %s", i+1, option))
+	}
+	return strings.Join(coded, "; ")
+}
+
+func (e *Export) writeLinks(w io.Writer) error {
+	t := table{csv.NewWriter(w)}
+	t.add("participant", "PROLIFIC_PID", "STUDY_ID", "SESSION_ID", "status", "failed_checks", "completion_code")
+	for _, p := range e.participants {
+		if link := p.Prolific; link.Participant != "" {
+			code := ""
+			if p.Status != Active {
+				code = e.study.ending(&p).Code
+			}
+			t.add(p.ID, link.Participant, link.Study, link.Submission, string(p.Status), e.study.Design.failedChecks(p.Answers), code)
+		}
+	}
+	return t.end()
+}
