@@ -14,6 +14,9 @@ import (
 	"turnout/backend/library"
 	"turnout/backend/run"
 	"turnout/backend/store"
+	"turnout/backend/study"
+	"turnout/backend/study/booth"
+	"turnout/frontend"
 	"turnout/prompts"
 )
 
@@ -31,10 +34,20 @@ func openParts(ctx context.Context) (*parts, error) {
 	}
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
+	studies := study.NewRunner(database, runs, connections)
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),
-		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs),
+		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
+		Listeners: booth.NewListeners(studies, database, frontend.ParticipantPages()), Lab: booth.NewLab(studies, database, frontend.ParticipantPages()),
 	}}, nil
+}
+
+// reopenStudies serves the studies that were left switched on, until the function that it returns is called.
+func (p *parts) reopenStudies(ctx context.Context) (stop func()) {
+	if err := p.Listeners.Reopen(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "turnout:", printable(err.Error()))
+	}
+	return p.Listeners.Close
 }
 
 func dataFolder() (string, error) {

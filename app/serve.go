@@ -45,6 +45,7 @@ func serve(ctx context.Context, p *parts, address string, ready func(url string)
 	if err != nil {
 		return err
 	}
+	defer p.reopenStudies(ctx)()
 	token := rand.Text()
 	server := &http.Server{
 		Handler:           api.Guard(api.Handler(p.Parts, api.Shell{Pages: frontend.Pages()}), listener.Addr(), token),

@@ -18,7 +18,19 @@ import (
 
 // openApp opens the window. Its requests reach the handler with no socket, so they need no guard.
 func openApp(ctx context.Context, p *parts, _ []string) error {
+	defer p.reopenStudies(ctx)()
 	var window atomic.Pointer[context.Context]
+	p.Lab.FullScreen = func(on bool) {
+		if on {
+			runtime.WindowFullscreen(*window.Load())
+		} else {
+			runtime.WindowUnfullscreen(*window.Load())
+		}
+	}
+	start := options.Normal
+	if p.Lab.InSession(ctx) {
+		start = options.Fullscreen
+	}
 	handler := api.Handler(p.Parts, api.Shell{
 		Pages: frontend.Pages(),
 		ChooseFile: func(suggestedName string) (string, error) {
@@ -26,7 +38,7 @@ func openApp(ctx context.Context, p *parts, _ []string) error {
 		},
 	})
 	return wails.Run(&options.App{
-		Title: "Turnout", Width: 1280, Height: 860, MinWidth: 720, MinHeight: 560,
+		Title: "Turnout", Width: 1280, Height: 860, MinWidth: 720, MinHeight: 560, WindowStartState: start,
 		EnableDefaultContextMenu: true,
 		AssetServer:              &assetserver.Options{Handler: handler, Middleware: apiFirst(handler)},
 		OnStartup: func(opened context.Context) {

@@ -10,7 +10,12 @@ import (
 var dist embed.FS
 
 // Pages returns the researcher's pages. It is empty until `make build` has built them.
-func Pages() fs.FS {
-	pages, _ := fs.Sub(dist, "dist/app") // fails only on a malformed path
+func Pages() fs.FS { return built("dist/app") }
+
+// ParticipantPages returns the participants' pages, which share no code with the researcher's.
+func ParticipantPages() fs.FS { return built("dist/participant") }
+
+func built(folder string) fs.FS {
+	pages, _ := fs.Sub(dist, folder) // fails only on a malformed path
 	return pages
 }

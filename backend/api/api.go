@@ -22,6 +22,8 @@ import (
 	"turnout/backend/planner"
 	"turnout/backend/run"
 	"turnout/backend/store"
+	"turnout/backend/study"
+	"turnout/backend/study/booth"
 )
 
 // Parts is what the handlers call.
@@ -32,6 +34,9 @@ type Parts struct {
 	Connections *connection.Registry
 	Runs        *run.Runner
 	Experiments *experiment.Runner
+	Studies     *study.Runner
+	Listeners   *booth.Listeners
+	Lab         *booth.Lab
 }
 
 // Shell is what differs between the window and the browser.
@@ -48,11 +53,12 @@ type server struct {
 	mux *http.ServeMux
 }
 
-// Handler serves the API and the pages. On a network listener, wrap it in Guard.
+// Handler serves the API and the pages or, in a lab session, the participants' pages alone.
+// On a network listener, wrap it in Guard.
 func Handler(parts Parts, shell Shell) http.Handler {
 	s := newServer(parts, shell)
 	s.mux.Handle("/", pages(shell.Pages))
-	return recovering(s.mux)
+	return recovering(parts.Lab.Gate(s.mux))
 }
 
 // Document returns the OpenAPI document, from which the frontend's types are generated.
@@ -84,6 +90,7 @@ func newServer(parts Parts, shell Shell) *server {
 	s.personaRoutes()
 	s.connectionRoutes()
 	s.exportRoutes()
+	s.studyRoutes()
 	return s
 }
 

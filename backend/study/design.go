@@ -1,6 +1,10 @@
 package study
 
-import "slices"
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+)
 
 // Task is what an item asks for.
 type Task string
@@ -81,6 +85,31 @@ type Spending struct {
 	EachUSD        float64 `json:"each_usd"`
 	TotalUSD       float64 `json:"total_usd"`
 	SessionsAnHour int     `json:"sessions_an_hour" doc:"Holds where a model is paid for"`
+}
+
+// With returns the design with the fields of a JSON object in place of its own. A list is replaced whole.
+func (d Design) With(changes []byte) (Design, error) {
+	var named map[string]json.RawMessage
+	if err := json.Unmarshal(changes, &named); err != nil {
+		return d, invalid(`the changes are not a JSON object such as {"quota": 60}: %w`, err)
+	}
+	// Decoding would merge a list's entries with the old ones.
+	if named["background"] != nil {
+		d.Background = nil
+	}
+	if named["questions"] != nil {
+		d.Questions = nil
+	}
+	if named["checks"] != nil {
+		d.Checks = nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(changes))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&d); err != nil {
+		return d, invalid("the changes do not fit a design: %w", err)
+	}
+	d.Background, d.Checks = append([]Question{}, d.Background...), append([]Check{}, d.Checks...)
+	return d, nil
 }
 
 func (d Design) primary() Question {

@@ -119,4 +119,3 @@ func (r *Runner) sampleBlocks(ctx context.Context, source *experiment.Experiment
 	}
 	return blocks, nil
 }
-

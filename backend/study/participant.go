@@ -27,7 +27,7 @@ type Participant struct {
 	ID string `json:"id" doc:"A random pseudonym"`
 	Place
 	Source  string   `json:"source,omitempty" enum:"prolific,link,lab"`
-	Terms string `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
+	Terms   string   `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
 	Answers []Answer `json:"answers,omitempty"`
 	// Situation and Plans are her own words and what was made of them.
 	Situation string `json:"situation,omitempty"`

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	maxBodyBytes                   = 256 << 10
+	maxBodyBytes                  = 256 << 10
 	shortestSecret, longestSecret = 22, 128
 )
 

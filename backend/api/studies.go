@@ -1,0 +1,130 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"mime"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"turnout/backend/study"
+	"turnout/backend/study/booth"
+)
+
+// StudyView is a study, and whether this process serves it.
+type StudyView struct {
+	study.Overview
+	URL           string `json:"url,omitempty" doc:"Where remote participants reach it, while it is switched on"`
+	ProlificQuery string `json:"prolific_query" doc:"Follows the public address in Prolific's form"`
+}
+
+// Listening asks for a study to be served to remote participants.
+type Listening struct {
+	Address string `json:"address,omitempty" doc:"Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback"`
+}
+
+// LabStart asks for a lab session.
+type LabStart struct {
+	PIN string `json:"pin" doc:"4 to 12 digits, which end the session"`
+}
+
+// Withdrawal names a participant.
+type Withdrawal struct {
+	Participant string `json:"participant" doc:"Her pseudonym or her Prolific id"`
+}
+
+func (s *server) studyRoutes() {
+	type ofExperiment struct {
+		Experiment string `query:"experiment"`
+	}
+	answer(s, "GET /api/studies", "List studies with their results, newest first", func(ctx context.Context, in *ofExperiment) ([]*study.Results, error) {
+		return s.Studies.AllResults(ctx, in.Experiment)
+	})
+	answer(s, "POST /api/studies", "Make a study of an experiment, with the default design", func(ctx context.Context, in *withBody[study.Order]) (*study.Study, error) {
+		return s.Studies.Create(ctx, in.Body)
+	})
+	answer(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it", func(ctx context.Context, in *byID) (*StudyView, error) {
+		overview, err := s.Studies.Overview(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return &StudyView{*overview, s.Listeners.URL(in.ID), booth.ProlificQuery}, nil
+	})
+	answer(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version", func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
+		return s.Studies.Revise(ctx, in.ID, in.Body)
+	})
+	type ofSlot struct {
+		ID   string `path:"id"`
+		Slot int    `query:"slot" minimum:"0" maximum:"10000"`
+	}
+	answer(s, "GET /api/studies/{id}/preview", "Read the pages that a participant would get", func(ctx context.Context, in *ofSlot) ([]study.Page, error) {
+		return s.Studies.Preview(ctx, in.ID, in.Slot)
+	})
+	answer(s, "GET /api/studies/{id}/results", "Read a study's results so far", func(ctx context.Context, in *byID) (*study.Results, error) {
+		return s.Studies.Results(ctx, in.ID)
+	})
+	act(s, "DELETE /api/studies/{id}", "Erase a study with its participants", func(ctx context.Context, in *byID) error {
+		if err := s.Studies.Delete(ctx, in.ID); err != nil {
+			return err
+		}
+		return s.Listeners.SwitchOff(ctx, in.ID)
+	})
+	s.collectionRoutes()
+	s.studyFileRoutes()
+}
+
+func (s *server) collectionRoutes() {
+	act(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words", func(ctx context.Context, in *byID) error {
+		return s.Studies.ConfirmNoTraining(ctx, in.ID)
+	})
+	act(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart", func(ctx context.Context, in *byIDWith[Listening]) error {
+		return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
+	})
+	act(s, "DELETE /api/studies/{id}/listener", "Stop serving a study", func(ctx context.Context, in *byID) error {
+		return s.Listeners.SwitchOff(ctx, in.ID)
+	})
+	act(s, "POST /api/studies/{id}/lab", "Serve only the participants' pages, in place of this API, until the PIN is given", func(ctx context.Context, in *byIDWith[LabStart]) error {
+		return s.Lab.Start(ctx, in.ID, in.Body.PIN)
+	})
+	answer(s, "GET /api/studies/{id}/participants", "List those who consented", func(ctx context.Context, in *byID) ([]study.Standing, error) {
+		return s.Studies.Standings(ctx, in.ID)
+	})
+	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs", func(ctx context.Context, in *byIDWith[Withdrawal]) error {
+		return s.Studies.Withdraw(ctx, in.ID, in.Body.Participant)
+	})
+}
+
+func (s *server) studyFileRoutes() {
+	type inFormat struct {
+		ID     string `path:"id"`
+		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
+	}
+	type studyFile struct {
+		Type        string `header:"Content-Type"`
+		Disposition string `header:"Content-Disposition"`
+		Body        []byte
+	}
+	huma.Register(s.api, operation("GET /api/studies/{id}/export", "Download a study"), func(ctx context.Context, in *inFormat) (*studyFile, error) {
+		file, err := s.Studies.Export(ctx, in.ID, in.Format)
+		if err != nil {
+			return nil, statusError(err)
+		}
+		var body bytes.Buffer
+		err = file.Write(&body)
+		return &studyFile{file.MediaType, mime.FormatMediaType("attachment", map[string]string{"filename": file.FileName}), body.Bytes()}, statusError(err)
+	})
+	answer(s, "POST /api/studies/{id}/export", "Save a study through the window's dialog", func(ctx context.Context, in *inFormat) (Saved, error) {
+		file, err := s.Studies.Export(ctx, in.ID, in.Format)
+		if err != nil {
+			return Saved{}, err
+		}
+		return s.save(file.FileName, file.Write)
+	})
+
+	importing := operation("POST /api/studies/import", "Add a study from its export, or merge its sessions")
+	importing.MaxBodyBytes, importing.BodyReadTimeout = study.MaxFileBytes, -1
+	huma.Register(s.api, importing, func(ctx context.Context, in *struct{ RawBody []byte }) (*withBody[study.Merged], error) {
+		merged, err := s.Studies.Import(ctx, bytes.NewReader(in.RawBody))
+		return &withBody[study.Merged]{merged}, statusError(err)
+	})
+}
