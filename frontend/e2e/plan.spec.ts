@@ -17,6 +17,10 @@ test("corrected facts and assumptions make a new run, and add up over correction
     return ask(app.api.GET("/api/runs/{id}/plan", byId(page.url().split("/").at(-1) ?? "")));
   };
   await page.getByRole("group", { name: "Income 1" }).getByLabel("Amount").fill("120000");
+  await page.getByLabel("State income tax").fill("95");
+  await button(page, "Plan again").click();
+  await expect(page.getByRole("alert")).toContainText("state_tax_percent");
+  expect(await ask(app.api.GET("/api/runs"))).toHaveLength(1);
   await page.getByLabel("State income tax").fill("0");
   const first = await planAgain();
   expect(first.profile).toMatchObject({ annual_gross_income: 120000, assumptions: { state_tax_percent: 0 } });
@@ -70,6 +74,7 @@ test("findings stand at their places, and markup from people and models stays te
   await app.openRun({ text: `${personas.salaried} ${markup}`, model: fakeModel });
 
   await expect(page.getByText("Verdict: revise")).toBeVisible();
+  await expect(page.getByText(/The audit found \d+ serious faults/)).toBeVisible();
   await expect(page.getByText("It points at /nowhere, which is not in the plan.")).toBeVisible();
   await expect(page.getByRole("note").filter({ hasText: "says the audit" }).first()).toBeVisible();
   await button(page.getByRole("listitem").filter({ hasText: "Too little to live on." }), "Show in the plan").click();

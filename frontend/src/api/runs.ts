@@ -41,5 +41,8 @@ export function useStartRun<Order>(start: (order: Order) => Promise<Run>, onStar
   });
 }
 
+export const forkRun = (id: string, body: Schemas["Fork"]) =>
+  ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body }));
+
 export const useFork = (id: string, onStarted?: (run: Run) => unknown) =>
-  useStartRun((body: Schemas["Fork"]) => ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body })), onStarted);
+  useStartRun((fork: Schemas["Fork"]) => forkRun(id, fork), onStarted);

@@ -176,6 +176,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/experiments/{id}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the personas that fared better, the same or worse */
+        get: operations["get-api-experiments-by-id-cases"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Compare an experiment's pipelines */
+        get: operations["get-api-experiments-by-id-comparison"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/experiments/{id}/pause": {
         parameters: {
             query?: never;
@@ -228,6 +262,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/persona-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the persona sets */
+        get: operations["get-api-persona-sets"];
+        put?: never;
+        /** Make an empty set, unless there is one of that name */
+        post: operations["post-api-persona-sets"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/persona-sets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Rename or describe a set */
+        put: operations["put-api-persona-sets-by-name"];
+        post?: never;
+        /** Delete a set and its personas; the starter set returns as it came */
+        delete: operations["delete-api-persona-sets-by-name"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List or search the library's personas */
+        get: operations["get-api-personas"];
+        put?: never;
+        /** Add a persona to a set */
+        post: operations["post-api-personas"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add personas to another set */
+        post: operations["post-api-personas-copy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Delete personas from the library */
+        post: operations["post-api-personas-delete"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/generate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add generated personas to a set */
+        post: operations["post-api-personas-generate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a file's personas to a set: all of them, or none */
+        post: operations["post-api-personas-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what importing a personas file would give */
+        post: operations["post-api-personas-preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/personas/starter": {
         parameters: {
             query?: never;
@@ -238,6 +411,40 @@ export interface paths {
         /** List the personas that come with the app */
         get: operations["get-api-personas-starter"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/tag": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add or remove tags */
+        post: operations["post-api-personas-tag"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/personas/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Edit a persona */
+        put: operations["put-api-personas-by-key"];
         post?: never;
         delete?: never;
         options?: never;
@@ -406,11 +613,27 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Added: {
+            /**
+             * Format: int64
+             * @description Leaves out those that the set had already
+             */
+            added: number;
+            set: string;
+        };
         App: {
             default_model: string;
             version: string;
             /** @description Files are saved through a dialog, not downloaded */
             window: boolean;
+        };
+        AuditFactCount: {
+            /** Format: int64 */
+            right: number;
+            /** Format: int64 */
+            unknown: number;
+            /** Format: int64 */
+            wrong: number;
         };
         AuditFinding: {
             check: string;
@@ -433,6 +656,427 @@ export interface components {
         Changes: {
             /** Format: int64 */
             cursor: number;
+        };
+        Comparison: {
+            /** @description The first pipeline named */
+            baseline: string;
+            /** @description What was really sent for the runs; a shared call counts once */
+            billed: components["schemas"]["ModelUsage"];
+            cautions: components["schemas"]["ComparisonCaution"][];
+            /** @description One for each pipeline but the baseline */
+            contrasts: components["schemas"]["ComparisonContrast"][];
+            cost_quality: components["schemas"]["ComparisonCostQuality"];
+            differences: components["schemas"]["ComparisonDifference"][];
+            /**
+             * @description The measure in which savings are told
+             * @enum {string}
+             */
+            effort: "total_tokens" | "estimated_tokens" | "calls";
+            experiment: components["schemas"]["Experiment"];
+            format: string;
+            id: string;
+            /** @description What was sent for judges; no part of billed */
+            judge_billed: components["schemas"]["ModelUsage"];
+            /** @description In the order in which to show them */
+            measures: components["schemas"]["ComparisonMeasure"][];
+            methods: components["schemas"]["ComparisonMethods"];
+            /** @description The built-in planner did all the work, so tokens are estimates */
+            no_model: boolean;
+            /** @description The baseline first */
+            pipelines: components["schemas"]["ComparisonPipeline"][];
+            /** @description The measure that decides better, same and worse */
+            quality: string;
+            rules: components["schemas"]["ComparisonRule"][];
+            /** @description The answer in words: each contrast's sentence, one to a line */
+            sentence: string;
+            /** @description Absent unless one pipeline always skips a step that another always calls */
+            thresholds?: components["schemas"]["ComparisonThresholds"];
+        };
+        ComparisonBin: {
+            /** Format: double */
+            high: number;
+            /** Format: double */
+            low: number;
+            /** Format: int64 */
+            personas: number;
+        };
+        ComparisonCase: {
+            baseline_run: string;
+            /** Format: double */
+            baseline_value: number;
+            /** Format: double */
+            difference: number;
+            persona: string;
+            routed_differently: boolean;
+            /** @description Of the repeat that went furthest in the direction of the mean */
+            run: string;
+            /** Format: double */
+            value: number;
+        };
+        ComparisonCaution: {
+            /** @enum {string} */
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "shared_twin";
+            message: string;
+            pipelines: string[];
+        };
+        ComparisonContrast: {
+            /**
+             * @description The personas that the sentence leads with, and that the fields below are about
+             * @enum {string}
+             */
+            among: "all" | "routed_differently";
+            /** Format: int64 */
+            better: number;
+            /**
+             * Format: int64
+             * @description Personas whose two sides were served by different versions of one model
+             */
+            mixed_versions: number;
+            /** @description Empty where the differences in quality do not vary */
+            needed: components["schemas"]["ComparisonNeeded"][];
+            no_worse: components["schemas"]["ComparisonNoWorse"];
+            /**
+             * Format: int64
+             * @description Of those, the personas for which it ran nothing that the baseline did not
+             */
+            only_skipped: number;
+            /**
+             * Format: int64
+             * @description With a measured run on both sides
+             */
+            personas: number;
+            pipeline: string;
+            /** Format: int64 */
+            routed_differently: number;
+            /** Format: int64 */
+            same: number;
+            sentence: string;
+            /**
+             * Format: double
+             * @description The exact sign test of better against worse; null where all are the same
+             */
+            sign_p: number | null;
+            /** @description The chart of the personas' differences in quality */
+            spread: components["schemas"]["ComparisonBin"][];
+            /** Format: int64 */
+            worse: number;
+            /** @description The largest losses in quality, worst first */
+            worst: components["schemas"]["ComparisonCase"][];
+        };
+        ComparisonCostQuality: {
+            /**
+             * @description The measure on the horizontal axis
+             * @enum {string}
+             */
+            cost: "cost_usd" | "total_tokens" | "estimated_tokens" | "calls";
+            /** Format: int64 */
+            personas: number;
+            points: components["schemas"]["ComparisonPoint"][];
+        };
+        ComparisonCurve: {
+            points: components["schemas"]["ComparisonPolicy"][];
+            /** @description The expression; a policy skips where it is below the threshold */
+            value: string;
+        };
+        ComparisonDifference: {
+            /** @enum {string} */
+            among: "all" | "routed_differently" | "rule_held";
+            /** Format: double */
+            baseline_mean: number | null;
+            /** @description For dollars and seconds, from 30 personas */
+            bootstrap?: components["schemas"]["StatsInterval"];
+            /** Format: double */
+            ci_high: number | null;
+            /**
+             * Format: double
+             * @description Null with one persona, or where the differences do not vary
+             */
+            ci_low: number | null;
+            /** Format: double */
+            mean: number | null;
+            measure: string;
+            /**
+             * Format: double
+             * @description Not adjusted
+             */
+            p: number | null;
+            /**
+             * Format: double
+             * @description Adjusted for the number of tests in its family
+             */
+            p_holm: number | null;
+            /**
+             * Format: double
+             * @description For measures of quality; not adjusted
+             */
+            p_wilcoxon?: number;
+            /** Format: int64 */
+            personas: number;
+            pipeline: string;
+            /** Format: double */
+            pipeline_mean: number | null;
+            /** @description For measures of cost */
+            relative: components["schemas"]["StatsRelative"];
+            /** Format: double */
+            sd: number | null;
+            /**
+             * Format: int64
+             * @description Personas left out, since the measure is unknown on either side
+             */
+            unknown: number;
+        };
+        ComparisonFailure: {
+            error: string;
+            persona: string;
+            run: string;
+        };
+        ComparisonFindings: {
+            /**
+             * Format: int64
+             * @description Those about a figure that the audit checked
+             */
+            checkable: number;
+            /**
+             * Format: int64
+             * @description Of those, the ones with which the audit found no fault
+             */
+            refuted: number;
+        };
+        ComparisonGroup: {
+            measures: {
+                [key: string]: components["schemas"]["StatsSummary"];
+            };
+            /** Format: int64 */
+            personas: number;
+            /**
+             * @description Skipped: a step was skipped in any repeat
+             * @enum {string}
+             */
+            route: "all" | "skipped" | "full";
+        };
+        ComparisonMeasure: {
+            /**
+             * @description Process describes how the agents worked, and is never quality
+             * @enum {string}
+             */
+            kind: "cost" | "quality" | "process";
+            label: string;
+            lower_is_better: boolean;
+            name: string;
+            /** @description The user defined it */
+            own?: boolean;
+            /** @description False where it tells nothing: it is unknown or zero for every run */
+            shown: boolean;
+            /**
+             * @description A share runs from 0 to 1
+             * @enum {string}
+             */
+            unit: "count" | "tokens" | "usd" | "seconds" | "points" | "share" | "bytes" | "number";
+        };
+        ComparisonMethods: {
+            app_version: string;
+            date: string;
+            paragraph: string;
+            /** Format: int64 */
+            tax_year: number;
+            /**
+             * Format: int64
+             * @description The tests of cost and quality that Holm's method corrects for
+             */
+            tests: number;
+            /** @description The model versions that answered */
+            versions: string[];
+        };
+        ComparisonNeeded: {
+            /** Format: double */
+            difference: number;
+            /**
+             * Format: int64
+             * @description Of the contrast's group
+             */
+            personas: number;
+            /**
+             * Format: int64
+             * @description To run, if the group stays the same share of all
+             */
+            total: number;
+        };
+        ComparisonNoWorse: {
+            /**
+             * Format: int64
+             * @description The personas that it takes when every difference is zero
+             */
+            fewest: number | null;
+            /**
+             * Format: double
+             * @description The one-sided 95% lower bound of the mean difference
+             */
+            low: number | null;
+            /** Format: double */
+            margin: number;
+            /** Format: double */
+            p: number | null;
+            /**
+             * Format: double
+             * @description Adjusted for the number of pipelines; it decides shown
+             */
+            p_holm: number | null;
+            /** Format: int64 */
+            personas: number;
+            /** @description The margin was fixed before the experiment began */
+            planned: boolean;
+            sentence: string;
+            /** @description No worse is shown; false is no proof of worse */
+            shown: boolean;
+        };
+        ComparisonPipeline: {
+            agents: components["schemas"]["ComparisonShare"][];
+            /** @description What its failed runs took; in no mean */
+            failed_usage: components["schemas"]["ModelUsage"];
+            /** @description The first few */
+            failures: components["schemas"]["ComparisonFailure"][];
+            findings: components["schemas"]["ComparisonFindings"];
+            /** @description All personas, then by route */
+            groups: components["schemas"]["ComparisonGroup"][];
+            model: string;
+            models: components["schemas"]["ComparisonShare"][];
+            name: string;
+            runs: components["schemas"]["ComparisonRunCounts"];
+        };
+        ComparisonPoint: {
+            /** Format: double */
+            cost: number;
+            cost_ci: components["schemas"]["StatsInterval"];
+            /** @description No model ran, so its tokens are an estimate */
+            estimated: boolean;
+            /** @description No other pipeline's means are as good on both, and better on one */
+            frontier: boolean;
+            pipeline: string;
+            /** Format: double */
+            quality: number;
+            quality_ci: components["schemas"]["StatsInterval"];
+        };
+        ComparisonPolicy: {
+            /**
+             * Format: double
+             * @description The change in quality to expect from skipping as often at random
+             */
+            at_random: number;
+            label: string;
+            /** @description The interval of quality less at_random; not adjusted */
+            over_random: components["schemas"]["StatsInterval"];
+            /**
+             * Format: double
+             * @description The change in quality
+             */
+            quality: number;
+            quality_ci: components["schemas"]["StatsInterval"];
+            /**
+             * Format: double
+             * @description The share of the effort; a router's own is left out
+             */
+            saved: number;
+            /**
+             * Format: double
+             * @description The share of personas
+             */
+            skipped: number;
+            /** Format: double */
+            threshold?: number;
+        };
+        ComparisonRule: {
+            /** @description The first other pipeline that ran the step where the rule held; absent if none did */
+            against?: string;
+            /**
+             * Format: int64
+             * @description Of those, the ones for which no other rule of the step held
+             */
+            alone: number;
+            /** @description Whole runs, so a router's call is counted, in the repeats in which it held */
+            differences: components["schemas"]["ComparisonDifference"][];
+            /**
+             * Format: int64
+             * @description Personas for which it held in any repeat
+             */
+            held: number;
+            /**
+             * Format: double
+             * @description The effort saved over all personas, less what routers took where nothing was skipped
+             */
+            net_saved: number | null;
+            /**
+             * Format: int64
+             * @description For which it was evaluated
+             */
+            personas: number;
+            pipeline: string;
+            reason: string;
+            step: string;
+            /**
+             * Format: int64
+             * @description Personas for which it never held, and a fact that it needs was unknown
+             */
+            unknown: number;
+            when: string;
+        };
+        ComparisonRunCounts: {
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            planned: number;
+            /** Format: int64 */
+            succeeded: number;
+            /**
+             * Format: int64
+             * @description Waiting at their last step, and measured as they stand
+             */
+            unapproved: number;
+            /**
+             * Format: int64
+             * @description Not begun, running or stopped
+             */
+            unfinished: number;
+            /**
+             * Format: int64
+             * @description Waiting at an earlier step, and not measured
+             */
+            waiting: number;
+        };
+        ComparisonShare: {
+            /** Format: int64 */
+            called: number;
+            /** Format: double */
+            calls: number;
+            /** Format: double */
+            cost_usd: number | null;
+            /**
+             * Format: double
+             * @description Of the work that code did in place of a model
+             */
+            estimated_tokens: number;
+            /** Format: int64 */
+            fallbacks: number;
+            name: string;
+            /** Format: double */
+            seconds: number;
+            /** Format: int64 */
+            skipped: number;
+            /** Format: int64 */
+            succeeded: number;
+            /** Format: double */
+            total_tokens: number | null;
+        };
+        ComparisonThresholds: {
+            always: components["schemas"]["ComparisonPolicy"];
+            curves: components["schemas"]["ComparisonCurve"][];
+            /** @description The pipeline that always calls it */
+            full: string;
+            /** Format: int64 */
+            personas: number;
+            rules: components["schemas"]["ComparisonPolicy"][];
+            /** @description The pipeline that never does */
+            skipping: string;
+            step: string;
         };
         Connection: {
             /** @description The server's address; empty for the usual one of gemini, openai or ollama */
@@ -512,6 +1156,15 @@ export interface components {
             /** @description The user has saved it */
             readonly saved?: boolean;
         };
+        Copying: {
+            keys?: number[] | null;
+            /** @description An id, or the starts of words in the text */
+            search?: string;
+            set?: string;
+            tag?: string;
+            /** @description A set, which is made if it does not exist */
+            to: string;
+        };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
             location?: string;
@@ -578,6 +1231,13 @@ export interface components {
             imported?: boolean;
             /** @description No call is shared between pipelines */
             independent: boolean;
+            /**
+             * Format: double
+             * @description The loss of audit score that counts as no worse, fixed beforehand
+             */
+            margin: number;
+            /** @description The user's own */
+            measures?: components["schemas"]["ExperimentMeasure"][] | null;
             name: string;
             /** Format: int64 */
             personas: number;
@@ -603,6 +1263,22 @@ export interface components {
             name: string;
             pin: string;
             pipeline: string;
+        };
+        ExperimentMeasure: {
+            expression?: string;
+            /**
+             * @description A rule is a condition to try on the chart of thresholds
+             * @enum {string}
+             */
+            kind: "expression" | "judge" | "rule";
+            lower_is_better?: boolean;
+            /** @description The judge's */
+            model?: string;
+            name: string;
+            /** @description What the judge pinned: its prompt and prices */
+            readonly pin?: string;
+            /** @description What a judge decides by */
+            rubric?: string;
         };
         ExperimentProgress: {
             /** Format: int64 */
@@ -1102,6 +1778,34 @@ export interface components {
             /** @description Another pipeline, to run beside it */
             pipeline?: string;
         };
+        Generation: {
+            /**
+             * Format: int64
+             * @description How many personas
+             */
+            count: number;
+            /**
+             * Format: double
+             * @description The share, neither FIRE nor gig, to whom fewer than 3 rules of thumb apply
+             */
+            few_heuristics_share?: number;
+            /**
+             * Format: double
+             * @description The share that aim to retire before 55
+             */
+            fire_share?: number;
+            /**
+             * Format: double
+             * @description The share whose main income is freelance or gig work
+             */
+            gig_share?: number;
+            /**
+             * Format: int64
+             * @description The same seed and mix give the same personas
+             */
+            seed?: number;
+            set: string;
+        };
         ModelCall: {
             /** @description Why the call is of no use */
             failure?: components["schemas"]["ModelFailure"];
@@ -1285,6 +1989,14 @@ export interface components {
              */
             total_tokens: number | null;
         };
+        NewPersona: {
+            /** @description A hash of the text, if absent */
+            id?: string;
+            labels?: components["schemas"]["PersonaFacts"];
+            set: string;
+            tags?: string[] | null;
+            text: string;
+        };
         NewRun: {
             /** Format: double */
             budget_usd?: number;
@@ -1429,6 +2141,13 @@ export interface components {
             labels?: components["schemas"]["PersonaFacts"];
             text: string;
         };
+        PersonaDraft: {
+            /** @description A hash of the text, if absent */
+            id?: string;
+            labels?: components["schemas"]["PersonaFacts"];
+            tags?: string[] | null;
+            text: string;
+        };
         PersonaFacts: {
             /** Format: double */
             age?: number | null;
@@ -1442,6 +2161,52 @@ export interface components {
             gig_worker?: boolean | null;
             /** Format: double */
             total_debt?: number | null;
+        };
+        PersonaMember: {
+            id: string;
+            /**
+             * Format: int64
+             * @description Stays the same when the persona is edited
+             */
+            key: number;
+            /** @description Facts known apart from the text. No agent sees them. */
+            labels?: components["schemas"]["PersonaFacts"];
+            set: string;
+            tags: string[];
+            text: string;
+        };
+        PersonaPreview: {
+            /**
+             * Format: int64
+             * @description How many personas were read; with a problem, how many came before it
+             */
+            count: number;
+            /** @description By known fact: how many personas have it */
+            facts: {
+                [key: string]: number;
+            };
+            first: components["schemas"]["Persona"][];
+            /** @description Why the file cannot be imported */
+            problem?: string;
+        };
+        PersonaSelection: {
+            keys?: number[] | null;
+            /** @description An id, or the starts of words in the text */
+            search?: string;
+            set?: string;
+            tag?: string;
+        };
+        PersonaSet: {
+            /** Format: int64 */
+            count: number;
+            /**
+             * Format: int64
+             * @description How many have known facts
+             */
+            labelled: number;
+            name: string;
+            /** @description Where its personas come from */
+            note: string;
         };
         PipelineAgent: {
             /** @description It may challenge a premise */
@@ -1575,23 +2340,15 @@ export interface components {
              */
             coverage: number;
             /** @description Absent unless the persona has known facts and the run made a profile */
-            facts?: components["schemas"]["PlannerFactCount"];
+            facts?: components["schemas"]["AuditFactCount"];
             /** @description The most severe first */
             findings: components["schemas"]["AuditFinding"][];
             /**
              * Format: double
-             * @description Null only where the profile allows no check
+             * @description 100 where nothing was found or left out
              */
             score: number | null;
             unchecked: components["schemas"]["AuditUnchecked"][];
-        };
-        PlannerFactCount: {
-            /** Format: int64 */
-            right: number;
-            /** Format: int64 */
-            unknown: number;
-            /** Format: int64 */
-            wrong: number;
         };
         PlannerPage: {
             baseline?: components["schemas"]["FinancePlan"];
@@ -1732,9 +2489,54 @@ export interface components {
             /** @description Empty if the dialog was dismissed */
             path: string;
         };
+        SetName: {
+            name: string;
+            note?: string;
+        };
         StarterSet: {
             credit: string;
             personas: components["schemas"]["Persona"][];
+        };
+        StatsInterval: {
+            /** Format: double */
+            high: number;
+            /** Format: double */
+            low: number;
+        };
+        StatsRelative: {
+            /**
+             * Format: double
+             * @description Null unless the baseline's mean is above zero
+             */
+            change: number | null;
+            ci: components["schemas"]["StatsInterval"];
+        };
+        StatsSummary: {
+            /** Format: double */
+            mean: number | null;
+            /** Format: int64 */
+            n: number;
+            /** Format: double */
+            sd: number | null;
+        };
+        StorePersonaPage: {
+            personas: components["schemas"]["PersonaMember"][];
+            /** @description Every tag in the set, or else in the library */
+            tags: string[];
+            /**
+             * Format: int64
+             * @description How many the selection picks
+             */
+            total: number;
+        };
+        Tagging: {
+            add?: string[] | null;
+            keys?: number[] | null;
+            remove?: string[] | null;
+            /** @description An id, or the starts of words in the text */
+            search?: string;
+            set?: string;
+            tag?: string;
         };
     };
     responses: never;
@@ -2105,6 +2907,82 @@ export interface operations {
             };
         };
     };
+    "get-api-experiments-by-id-cases": {
+        parameters: {
+            query: {
+                pipeline: string;
+                outcome: "better" | "same" | "worse";
+                /** @description audit_score by default */
+                quality?: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonCase"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-experiments-by-id-comparison": {
+        parameters: {
+            query?: {
+                /** @description The measure that decides better, same and worse; audit_score by default */
+                quality?: string;
+                /** @description In place of the planned margin, in points of audit score */
+                margin?: number;
+                /** @description A difference in quality to give the sample size for */
+                difference?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-api-experiments-by-id-pause": {
         parameters: {
             query?: never;
@@ -2255,6 +3133,372 @@ export interface operations {
             };
         };
     };
+    "get-api-persona-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonaSet"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-persona-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-persona-sets-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetName"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-api-persona-sets-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-personas": {
+        parameters: {
+            query?: {
+                set?: string;
+                tag?: string;
+                /** @description An id, or the starts of words in the text */
+                search?: string;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StorePersonaPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPersona"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Copying"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-delete": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PersonaSelection"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-generate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Generation"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-import": {
+        parameters: {
+            query: {
+                /** @description The file's name, whose ending gives its format */
+                file: string;
+                /** @description Named after the file, if absent */
+                set?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Added"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-preview": {
+        parameters: {
+            query: {
+                /** @description The file's name, whose ending gives its format */
+                file: string;
+                /** @description Named after the file, if absent */
+                set?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonaPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-personas-starter": {
         parameters: {
             query?: never;
@@ -2272,6 +3516,70 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["StarterSet"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-personas-tag": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Tagging"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-personas-by-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PersonaDraft"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

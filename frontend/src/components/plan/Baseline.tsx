@@ -11,7 +11,7 @@ export function Baseline({ page }: { page: PlanData }) {
   if (!baseline && plan.deviations.length + found.length === 0) return null;
 
   const lead = baseline
-    ? `The baseline follows rules of thumb. The plan names ${plural(plan.deviations.length, "departure")} from it.`
+    ? `The baseline follows rules of thumb. The plan names ${plan.deviations.length > 0 ? plural(plan.deviations.length, "departure") : "no departure"} from it.`
     : "This run made no baseline, yet the plan names departures from one.";
   return (
     <Section title="Baseline against plan" lead={lead}>

@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { builtin } from "@/api/connections";
-import { type Run, useFork } from "@/api/runs";
+import type { Run } from "@/api/runs";
 import { Button } from "@/components/ui/Button";
 import { Field, Form, Input } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
@@ -10,6 +10,7 @@ import { FactInput } from "./FactInput";
 import { FactRows } from "./FactRows";
 import { factLists, type Profile, singleFacts, withTotalsCleared } from "./facts";
 import type { Outlook, PlanData } from "./page";
+import { useCorrection } from "./useCorrection";
 
 export const correctionsId = "corrections";
 
@@ -19,12 +20,12 @@ const sources = { stated: "Stated in the persona", corrected: "Corrected by you"
 type Props = { run: Run; page: PlanData; onCorrected: (fork: Run) => unknown };
 
 /** The facts that were read and the figures that were assumed. Changing any makes a new run. */
-export function Corrections({ run, page: { profile, profile_step: step, outlook }, onCorrected }: Props) {
+export function Corrections({ run, page: { profile, profile_step: step = "", outlook }, onCorrected }: Props) {
   const [edits, setEdits] = useState<Partial<Profile>>({});
-  const fork = useFork(run.id, onCorrected);
+  const fork = useCorrection(run.id, step, onCorrected);
   const edit = (key: keyof Profile, value: unknown) => setEdits({ ...edits, [key]: value });
   const current = { ...profile, ...edits };
-  const corrected = Object.keys(run.edits?.[step ?? ""] ?? {});
+  const corrected = Object.keys(run.edits?.[step] ?? {});
 
   function source(key: keyof Profile) {
     if (key in edits) return "Changed";
@@ -38,7 +39,7 @@ export function Corrections({ run, page: { profile, profile_step: step, outlook 
   return (
     <div id={correctionsId} tabIndex={-1} className="scroll-mt-4 outline-none print:hidden">
       <Section title="Facts and assumptions" lead={lead}>
-        <Form onSubmit={() => step && fork.mutate({ edits: { [step]: withTotalsCleared(profile, edits) } })}>
+        <Form onSubmit={() => fork.mutate(withTotalsCleared(profile, edits))}>
           <fieldset disabled={!step} className="space-y-4">
             <Assumptions
               outlook={outlook}

@@ -4,8 +4,8 @@ import { indexed, type Plan } from "./page";
 /** The dates that the plan promises, in order. */
 export function Milestones({ plan }: { plan: Plan }) {
   const dated = [
-    ...plan.debts.map(({ name, payoff_date }) => ({ name: `${name} paid`, date: payoff_date ?? "" })),
-    ...plan.goals.map(({ name, date }) => ({ name, date: date ?? "" })),
+    ...plan.debts.map(({ name, payoff_date }) => ({ name: `${name}: paid off`, date: payoff_date ?? "" })),
+    ...plan.goals.map(({ name, date }) => ({ name: `${name}: target reached`, date: date ?? "" })),
   ]
     .filter(({ date }) => date)
     .sort((a, b) => a.date.localeCompare(b.date));

@@ -77,11 +77,15 @@ function row(
 function budgetRows(from: Side, to: Side): Row[] {
   const inMoney = [from, to].every(({ plan }) => amountOf(plan.budget) !== null);
   return Object.entries(lineKinds).flatMap(([kind, { name }]) => {
-    const [before = [], after = []] = [from, to].map(({ plan }) => plan.budget.filter((line) => line.kind === kind));
-    if (before.length + after.length === 0) return [];
+    const ofKind = ({ plan }: Side) => plan.budget.filter((line) => line.kind === kind);
+    if (ofKind(from).length + ofKind(to).length === 0) return [];
+    // A budget without this kind of line gives it nothing; a plan without a budget does not say.
+    const [before, after] = [from, to].map((side) =>
+      side.plan.budget.length > 0 ? (inMoney ? amountOf : shareOf)(ofKind(side)) : null,
+    );
     return inMoney
-      ? row(`${name}, a month`, amountOf(before), amountOf(after), (amount) => money(amount, to.outlook.currency))
-      : row(name, shareOf(before), shareOf(after), percent, points);
+      ? row(`${name}, a month`, before, after, (amount) => money(amount, to.outlook.currency))
+      : row(name, before, after, percent, points);
   });
 }
 

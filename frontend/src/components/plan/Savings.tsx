@@ -18,7 +18,7 @@ const yearOf = ({ date }: { date: string }) => Number(date.slice(0, 4));
 /** The years at which the chart may end. It starts at the last goal, since the far future would flatten all before it. */
 function horizons({ savings, goals }: Outlook) {
   const [first = 0, last = 0] = [savings[0], savings.at(-1)].map((band) => band && yearOf(band));
-  const usual = Math.min(last, Math.max(first + 10, ...goals.map(yearOf)));
+  const usual = Math.min(last, Math.max(first + 20, ...goals.map(yearOf)));
   const all = new Set([first + 5, first + 10, first + 20, usual, last].filter((year) => year <= last));
   return { usual, all: [...all].sort((a, b) => a - b) };
 }
@@ -36,6 +36,11 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
       const band = bands.find((later) => later.date >= date);
       return band ? { ...band, name } : [];
     });
+    // Of goals that fall close together, one is named; the list of goals has them all.
+    const crowded = new Set(bands.map(yearOf)).size / 8;
+    const labelled = reached.filter(
+      (goal) => reached.find((other) => Math.abs(yearOf(other) - yearOf(goal)) <= crowded) === goal,
+    );
     const amount = (value: number) => money(roughly(value), currency);
     const title = ({ date, p10, p50, p90 }: Band) =>
       `${month(date)}\nMiddle outcome: ${amount(p50)}\n8 in 10: ${amount(p10)} to ${amount(p90)}`;
@@ -44,21 +49,18 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
       areaY(bands, { x: dateOf, y1: "p25", y2: "p75", fill: color, fillOpacity: 0.2 }),
       lineY(baseline, { x: dateOf, y: "p50", stroke: "var(--color-muted)", strokeDasharray: "4 4", strokeWidth: 1.25 }),
       lineY(bands, { x: dateOf, y: "p50", stroke: color, strokeWidth: 2.25 }),
+      ruleX(reached, { x: dateOf, stroke: "var(--color-line-strong)", strokeDasharray: "2 3" }),
       dot(reached, { x: dateOf, y: "p50", r: 4, fill: "var(--color-surface)", stroke: color, strokeWidth: 2 }),
-      text(
-        reached.filter((goal, i) => reached.findIndex((other) => Math.abs(yearOf(other) - yearOf(goal)) < 3) === i),
-        {
-          x: dateOf,
-          y: "p50",
-          text: "name",
-          dx: 4,
-          dy: -15,
-          textAnchor: "end",
-          lineWidth: 12,
-          textOverflow: "ellipsis",
-          fill: "var(--color-ink)",
-        },
-      ),
+      text(labelled, {
+        x: dateOf,
+        frameAnchor: "top",
+        text: "name",
+        dx: -6,
+        textAnchor: "end",
+        lineWidth: 12,
+        textOverflow: "ellipsis",
+        fill: "var(--color-ink)",
+      }),
       ruleX(bands, pointerX({ x: dateOf, stroke: "var(--color-line-strong)" })),
       tip(bands, pointerX({ x: dateOf, y: "p50", title, ...tipStyle })),
     ]);

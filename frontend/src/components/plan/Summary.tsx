@@ -1,14 +1,17 @@
 import { Pencil, Printer } from "lucide-react";
-import { money, month, percent } from "@/components/format";
+import type { Run } from "@/api/runs";
+import { money, month, percent, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Figure, Figures } from "@/components/ui/Figures";
+import { Notice } from "@/components/ui/Notice";
 import { correctionsId } from "./Corrections";
 import { Place } from "./Findings";
 import { goTo } from "./goTo";
 import { Milestones } from "./Milestones";
 import { amountOf, lineKinds, type PlanData, shareOf } from "./page";
 
-export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }) {
+export function Summary({ page: { plan, outlook, figures }, audit }: { page: PlanData; audit: Run["audit"] }) {
+  const serious = audit?.findings.filter(({ severity }) => severity !== "minor").length ?? 0;
   const kept = plan.budget.filter(({ kind }) => ["Debts", "Saving", "Investing"].includes(lineKinds[kind].use));
   const inMoney = plan.monthly_take_home !== null && amountOf(plan.budget) !== null;
   return (
@@ -19,7 +22,7 @@ export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }
             The plan from {month(figures.month)} ·{" "}
             {outlook.tax_year ? `tax year ${outlook.tax_year}` : "no US tax applied"}
           </h2>
-          <p className="max-w-3xl text-lg/relaxed tracking-tight whitespace-pre-line">{plan.summary}</p>
+          <p className="max-w-3xl text-lg/relaxed whitespace-pre-line">{plan.summary}</p>
         </div>
         <div className="flex gap-2">
           <Button icon={Pencil} onClick={() => goTo(correctionsId)}>
@@ -30,6 +33,11 @@ export function Summary({ page: { plan, outlook, figures } }: { page: PlanData }
           </Button>
         </div>
       </div>
+      {serious > 0 && (
+        <Notice tone="warn" title={`The audit found ${plural(serious, "serious fault")} in this plan.`}>
+          Each is marked at its place. Read them before you act on it.
+        </Notice>
+      )}
       <Figures>
         <Figure large label="Take-home pay a month">
           {money(plan.monthly_take_home, outlook.currency)}

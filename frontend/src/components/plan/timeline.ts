@@ -10,7 +10,7 @@ export function timeline(currency: string, marks: PlotOptions["marks"] = []): Pl
     marginRight: 12,
     marginTop: 12,
     marginBottom: 36,
-    x: { type: "utc", label: null, tickSize: 0, tickPadding: 8, tickSpacing: 90 },
+    x: { type: "utc", interval: "month", label: null, tickSize: 0, tickPadding: 8, tickSpacing: 90 },
     y: {
       label: null,
       zero: true,

@@ -25,7 +25,7 @@ export function Rules({ label, rules }: { label: string; rules: Rule[] }) {
     <ul aria-label={label} className="flex flex-col gap-1.5">
       {rules.map((rule) => (
         <li key={rule.when + rule.reason} className="flex flex-wrap items-baseline gap-x-2">
-          <span className="flex min-w-16 shrink-0">
+          <span className="flex w-20 shrink-0">
             <Badge tone={rule.held ? "accent" : "neutral"}>{outcome(rule)}</Badge>
           </span>
           <div className={clsx("grow basis-48 text-xs/5", !rule.held && "text-muted")}>
@@ -52,7 +52,10 @@ function Reading({ rule }: { rule: Rule }) {
     ...(unlisted.length > 0 ? [`Not known: ${list(unlisted)}.`] : []),
   ];
   // Where a rule reads one fact, the rule itself names it.
-  const values = facts.map(([name, value]) => (facts.length === 1 ? brief(value) : `${name} = ${brief(value)}`));
+  const single = facts.length === 1 && !/&&|\|\||\b(and|or)\b/.test(rule.when);
+  const values = facts.map(([name, value]) =>
+    single && rule.when.startsWith(name) ? brief(value) : `${name} = ${brief(value)}`,
+  );
   return (
     <>
       {values.length > 0 && (

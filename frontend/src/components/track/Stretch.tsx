@@ -10,7 +10,7 @@ const bypassOffset = 40;
 const looks = {
   taken: { className: "stroke-accent", strokeWidth: 1.75 },
   ahead: { className: "stroke-muted/55", strokeWidth: 1.25 },
-  passedOver: { className: "stroke-line-strong opacity-70", strokeWidth: 1, strokeDasharray: "3 3" },
+  passedOver: { className: "stroke-line-strong", strokeWidth: 1, strokeDasharray: "3 3" },
 };
 
 type RailsProps = { course: Course; from: number; to: number; look: keyof typeof looks };

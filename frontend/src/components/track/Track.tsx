@@ -16,7 +16,7 @@ export type Stop = {
   turnout?: ReactNode;
 };
 
-const narrowestStop = 126;
+const narrowestStop = 122;
 const turnoutWeight = 1.9;
 
 type Props = { label: string; stops: Stop[]; onOpen?: (id: string) => void };
@@ -38,9 +38,9 @@ export function Track({ label, stops, onOpen }: Props) {
         if (upright) {
           return (
             <li key={stop.id} className="flex">
-              <Stretch {...stretch} className={stop.turnout ? "w-[4.5rem]" : "w-12"} />
+              <Stretch {...stretch} className={stop.turnout ? "min-h-40 w-[4.5rem]" : "w-12"} />
               {stop.turnout ? (
-                <div className="my-3.5 grow py-2 pl-1">
+                <div className="grow pt-1 pb-4 pl-2">
                   {sign}
                   <div className="mt-2">{stop.turnout}</div>
                 </div>
@@ -56,7 +56,7 @@ export function Track({ label, stops, onOpen }: Props) {
         const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
         return (
           <li key={stop.id} style={{ flex: weigh([stop]) }}>
-            <div className="flex h-14 items-end justify-center px-1 pb-2 text-center">{sign}</div>
+            <div className="flex h-14 items-end justify-center pb-2 text-center">{sign}</div>
             <Stretch {...stretch} className={stop.turnout ? "h-20" : "h-8"} />
             {stop.turnout && (
               <div

@@ -42,8 +42,8 @@ export function Section({ title, lead, actions, className, children }: SectionPr
   return (
     <section className={clsx("card flex break-inside-avoid flex-col gap-4 p-5", className)}>
       <header className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2">
-        <div className="grow basis-48">
-          <h2 className="text-base font-semibold tracking-tight">{title}</h2>
+        <div className="grow basis-64">
+          <h2 className="text-base font-semibold">{title}</h2>
           {lead && <p className="mt-0.5 text-muted">{lead}</p>}
         </div>
         {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}

@@ -76,9 +76,7 @@ function RunView({ run }: { run: Run }) {
           <RunTrack run={run} onOpen={(id) => reveal({ tab: "steps", step: id })} />
         </div>
         <Figures className="border-t px-5 py-3">
-          <Figure label="Model">
-            <span className="normal-nums">{modelName(run.model)}</span>
-          </Figure>
+          <Figure label="Model">{modelName(run.model)}</Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
           <UsageFigures usage={run.usage} seconds={run.seconds} />
           {reviewsIn(run)
@@ -96,7 +94,7 @@ function RunView({ run }: { run: Run }) {
           )}
         </Figures>
       </section>
-      <div ref={details} className="scroll-mt-4">
+      <div ref={details} className={tab && "min-h-screen scroll-mt-4"}>
         <Tabs label="Views of the run" tabs={tabs} current={tab} onChange={(id) => show({ tab: id })} />
       </div>
     </Page>
@@ -112,7 +110,10 @@ function Origin({ run }: { run: Run }) {
     <>
       <StatusBadge status={run.status} />
       <span className="font-medium text-ink">{run.pipeline}</span>
-      <time dateTime={run.created_at}>{moment(run.created_at)}</time>
+      <time dateTime={run.created_at} className={run.parent && "max-xl:hidden"}>
+        {moment(run.created_at)}
+      </time>
+
       {run.edits && <Badge tone="warn">Corrected</Badge>}
       {run.imported && <Badge>Imported</Badge>}
       {run.parent && (

@@ -7,6 +7,13 @@ import { useSaveConnection } from "./useSaveConnection";
 
 type Props = { /** Absent for a new one. */ connection?: Connection; onClose: () => void };
 
+function keyHint(connection: Connection | undefined) {
+  if (connection?.needs_key) return `It goes to the system keyring. You may set ${connection.key_variable} instead.`;
+  return connection && connection.key_source !== "none"
+    ? "Leave it empty to keep the present key."
+    : "A local server may need none.";
+}
+
 export function ConnectionDialog({ connection, onClose }: Props) {
   const save = useSaveConnection(onClose);
   const taken = useQuery(connectionsQuery).data?.map(({ name }) => name) ?? [];
@@ -20,7 +27,6 @@ export function ConnectionDialog({ connection, onClose }: Props) {
       concurrency: numberIn(form, "concurrency"),
       requests_per_minute: numberIn(form, "requests_per_minute"),
     });
-  const hasKey = connection && connection.key_source !== "none";
 
   return (
     <Dialog
@@ -57,11 +63,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
               </Field>
             </>
           )}
-          <Field
-            label="API key"
-            className="col-span-2"
-            hint={hasKey ? "Leave it empty to keep the present key." : "A local server may need none."}
-          >
+          <Field label="API key" className="col-span-2" hint={keyHint(connection)}>
             <Input name="key" type="password" autoComplete="off" />
           </Field>
           <Field label="Address" className="col-span-2">
