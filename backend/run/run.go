@@ -72,6 +72,7 @@ type Steering struct {
 	Edits   map[string]json.RawMessage     `json:"edits,omitempty" doc:"By step: the fields of its output that a person replaced"`
 	Answers map[string]orchestrator.Answer `json:"answers,omitempty" doc:"By the id of the span that asked"`
 	Forced  map[string]bool                `json:"forced,omitempty" doc:"By step: whether a person had it called, whatever its rules say"`
+	Fork    *Fork                          `json:"fork,omitempty"`
 }
 
 // Outcome is what a walk produced.
@@ -98,7 +99,7 @@ func (r *Run) Derive() {
 			continue
 		}
 		r.RoutingDecisions.set(span.Name, span.Decision)
-		if span.Output != nil {
+		if span.Status == orchestrator.Succeeded && span.Output != nil {
 			r.Outputs.set(span.Name, span.Output)
 		} else {
 			r.Outputs.remove(span.Name)
@@ -132,8 +133,17 @@ type Filter struct {
 	Pipeline   string `query:"pipeline"`
 	Model      string `query:"model"`
 	Route      string `query:"route" enum:"skipped,full" doc:"Whether any step was skipped"`
+	Skipped    string `query:"skipped" doc:"Exactly the steps that were skipped, in pipeline order, with commas between"`
 	Experiment string `query:"experiment"`
 	Parent     string `query:"parent"`
 	Before     string `query:"before" doc:"The last run of the previous page"`
 	Limit      int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+}
+
+// Route counts the runs of one pipeline that skipped the same steps, and ended alike.
+type Route struct {
+	Pipeline string   `json:"pipeline"`
+	Skipped  []string `json:"skipped" nullable:"false"`
+	Status   Status   `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
+	Runs     int      `json:"runs"`
 }

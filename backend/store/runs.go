@@ -99,6 +99,7 @@ func selecting(filter run.Filter) (where string, args []any) {
 	and(filter.Pipeline, "pipeline = ?")
 	and(filter.Model, "model = ?")
 	and(filter.Route, "(? = 'full') = (skipped = '[]')")
+	and(filter.Skipped, `skipped = '["' || replace(?, ',', '","') || '"]'`)
 	and(filter.Experiment, "experiment = ?")
 	and(filter.Parent, "parent = ?")
 	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
