@@ -7,6 +7,7 @@ import (
 
 	"turnout/backend/library"
 	"turnout/backend/persona"
+	"turnout/backend/pipeline"
 	"turnout/backend/planner"
 	"turnout/backend/run"
 )
@@ -23,11 +24,12 @@ type NewRun struct {
 
 // Fork asks for a run like another, with something changed.
 type Fork struct {
-	Pipeline  string                     `json:"pipeline,omitempty" doc:"Another pipeline, to run beside it"`
-	Model     string                     `json:"model,omitempty"`
-	Edits     map[string]json.RawMessage `json:"edits,omitempty" doc:"By step: fields that replace those of its output"`
-	Forced    map[string]bool            `json:"forced,omitempty" doc:"By step: whether to call it, whatever its rules say"`
-	BudgetUSD *float64                   `json:"budget_usd,omitempty"`
+	Pipeline  string                       `json:"pipeline,omitempty" doc:"Another pipeline, to run beside it"`
+	Model     string                       `json:"model,omitempty"`
+	Overrides map[string]pipeline.Override `json:"overrides,omitempty" doc:"By step: another prompt or model"`
+	Edits     map[string]json.RawMessage   `json:"edits,omitempty" doc:"By step: fields that replace those of its output"`
+	Forced    map[string]bool              `json:"forced,omitempty" doc:"By step: whether to call it, whatever its rules say"`
+	BudgetUSD *float64                     `json:"budget_usd,omitempty"`
 }
 
 // Resume may give a run a new budget.
@@ -49,7 +51,18 @@ func (s *server) runRoutes() {
 		return s.Runs.PlanPage(ctx, in.ID)
 	})
 	answer(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls", func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {
-		return s.started(ctx)(s.forkRun(ctx, in.ID, in.Body))
+		change, err := s.changeOf(ctx, in.Body)
+		if err != nil {
+			return nil, err
+		}
+		return s.started(ctx)(s.Runs.Fork(ctx, in.ID, change))
+	})
+	answer(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any", func(ctx context.Context, in *byIDWith[Fork]) (*run.Preview, error) {
+		change, err := s.changeOf(ctx, in.Body)
+		if err != nil {
+			return nil, err
+		}
+		return s.Runs.PreviewFork(ctx, in.ID, change)
 	})
 	answer(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one", func(ctx context.Context, in *byIDWith[*Resume]) (*run.Run, error) {
 		return s.started(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &Resume{}).BudgetUSD))
@@ -93,14 +106,12 @@ func (s *server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
 	return s.Runs.Start(ctx, pinned, who, order.BudgetUSD)
 }
 
-func (s *server) forkRun(ctx context.Context, id string, fork Fork) (*run.Job, error) {
-	change := run.Change{Model: fork.Model, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD}
-	if fork.Pipeline != "" {
-		source, err := s.Library.Named(ctx, fork.Pipeline)
-		if err != nil {
-			return nil, err
-		}
-		change.Source = &source
+func (s *server) changeOf(ctx context.Context, fork Fork) (run.Change, error) {
+	change := run.Change{Model: fork.Model, Overrides: fork.Overrides, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD}
+	if fork.Pipeline == "" {
+		return change, nil
 	}
-	return s.Runs.Fork(ctx, id, change)
+	source, err := s.Library.Named(ctx, fork.Pipeline)
+	change.Source = &source
+	return change, err
 }

@@ -1,3 +1,27 @@
 package api
 
-func (s *server) traceRoutes() {}
+import (
+	"context"
+
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// PinnedPipeline is a pipeline as a run pinned it.
+type PinnedPipeline struct {
+	*pipeline.Pipeline
+	Prompts map[string]string `json:"prompts" doc:"By step: the stacked prompt, which a fork may replace"`
+}
+
+func (s *server) traceRoutes() {
+	answer(s, "GET /api/routes", "Count runs by the route that they took", func(ctx context.Context, in *run.Filter) ([]run.Route, error) {
+		return s.Store.Routes(ctx, *in)
+	})
+	answer(s, "GET /api/pins/{id}/pipeline", "Read the pipeline that a run pinned", func(ctx context.Context, in *byID) (*PinnedPipeline, error) {
+		pinned, err := s.Runs.Pinned(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return &PinnedPipeline{pinned.Pipeline, pinned.Prompts()}, nil
+	})
+}

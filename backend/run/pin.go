@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"turnout/backend/finance"
@@ -22,14 +24,15 @@ const simulationSeed = 1
 // Pin is all that a run depends on, apart from its persona and the models'
 // replies. Editing a pipeline, a prompt or a price changes no past run.
 type Pin struct {
-	ID         string          `json:"id" doc:"A hash of the rest"`
-	Source     pipeline.Source `json:"source"`
-	Model      string          `json:"model"`
-	Date       string          `json:"date"`
-	TaxYear    int             `json:"tax_year"`
-	Seed       uint64          `json:"seed"`
-	Prices     model.Prices    `json:"prices"`
-	AppVersion string          `json:"app_version"`
+	ID         string                       `json:"id" doc:"A hash of the rest"`
+	Source     pipeline.Source              `json:"source"`
+	Model      string                       `json:"model"`
+	Overrides  map[string]pipeline.Override `json:"overrides,omitempty" doc:"By step: the prompt or model that a fork gave it"`
+	Date       string                       `json:"date"`
+	TaxYear    int                          `json:"tax_year"`
+	Seed       uint64                       `json:"seed"`
+	Prices     model.Prices                 `json:"prices"`
+	AppVersion string                       `json:"app_version"`
 }
 
 // Setting returns what the planner needs of the pin.
@@ -97,6 +100,40 @@ func (r *Runner) Reopen(ctx context.Context, pinID string) (*Pinned, error) {
 	return r.open(ctx, pin)
 }
 
+// Pinned loads a pin to be read, whether or not its models can still be called.
+func (r *Runner) Pinned(ctx context.Context, pinID string) (*Pinned, error) {
+	pin, err := r.store.Pin(ctx, pinID)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := pin.load()
+	return &Pinned{Pin: pin, Pipeline: loaded}, err
+}
+
+func (p *Pin) load() (*pipeline.Pipeline, error) {
+	loaded, err := Load(p.Source, p.Setting())
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range slices.Sorted(maps.Keys(p.Overrides)) {
+		if err := loaded.Override(step, p.Overrides[step]); err != nil {
+			return nil, err
+		}
+	}
+	return loaded, nil
+}
+
+// Prompts returns each agent's stacked prompt, by step.
+func (p *Pinned) Prompts() map[string]string {
+	prompts := map[string]string{}
+	for step := range p.Pipeline.All() {
+		if step.Agent != nil {
+			prompts[step.Name] = step.Agent.Prompt()
+		}
+	}
+	return prompts
+}
+
 func (r *Runner) seal(ctx context.Context, pin Pin) (pinned *Pinned, err error) {
 	if pin.ID, err = pin.Hash(); err != nil {
 		return nil, err
@@ -105,7 +142,7 @@ func (r *Runner) seal(ctx context.Context, pin Pin) (pinned *Pinned, err error) 
 }
 
 func (r *Runner) open(ctx context.Context, pin *Pin) (*Pinned, error) {
-	loaded, err := Load(pin.Source, pin.Setting())
+	loaded, err := pin.load()
 	if err != nil {
 		return nil, err
 	}

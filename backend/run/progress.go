@@ -17,39 +17,61 @@ type progress struct {
 
 	mu      sync.Mutex
 	run     Run
-	places  map[string]int // by span id, its index in run.Steps
-	timer   *time.Timer    // set while changes wait to be shown
+	outages []orchestrator.Span // of the walk that this one resumes
+	places  map[string]int      // by span id, its index in run.Steps
+	timer   *time.Timer         // set while changes wait to be shown
 	stopped bool
 }
 
 func watch(thread Thread, current Run) *progress {
+	outages := outagesIn(current.Steps)
 	current.Outcome = Outcome{}
-	return &progress{thread: thread, run: current, places: map[string]int{}}
+	return &progress{thread: thread, run: current, outages: outages, places: map[string]int{}}
 }
 
+func outagesIn(spans []orchestrator.Span) []orchestrator.Span {
+	return slices.DeleteFunc(slices.Clone(spans), func(span orchestrator.Span) bool { return !span.Outage })
+}
+
+// observe stores an outage at once, and so ahead of the fallback's reply. It is
+// in no journal, and a resume that lacked it would pay the first model as well.
 func (p *progress) observe(span orchestrator.Span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	wasOut := false
 	if i, seen := p.places[span.ID]; seen {
+		wasOut = p.run.Steps[i].Outage
 		p.run.Steps[i] = span
 	} else {
 		p.places[span.ID] = len(p.run.Steps)
 		p.run.Steps = append(p.run.Steps, span)
 	}
+	if span.Outage != wasOut {
+		p.show()
+	}
 	if p.timer == nil {
-		p.timer = time.AfterFunc(progressInterval, p.show)
+		p.timer = time.AfterFunc(progressInterval, p.tick)
+	}
+}
+
+func (p *progress) tick() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.timer = nil; !p.stopped {
+		p.show()
 	}
 }
 
 func (p *progress) show() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.stopped {
-		return
-	}
-	p.timer = nil
 	snapshot := p.run
 	snapshot.Steps = slices.Clone(p.run.Steps)
+	for _, outage := range p.outages { // they stand until the walk has passed them
+		if i, seen := p.places[outage.ID]; !seen {
+			snapshot.Steps = append(snapshot.Steps, outage)
+		} else if snapshot.Steps[i].Status == orchestrator.Running {
+			snapshot.Steps[i] = outage
+		}
+	}
 	snapshot.Derive()
 	p.thread.Show(&snapshot)
 }

@@ -14,6 +14,8 @@ type Store interface {
 	Run(ctx context.Context, id string) (*Run, error)
 	// ClaimRun marks a run as running in this process, unless it has changed status since it was read.
 	ClaimRun(ctx context.Context, run *Run) error
+	// RunningIn returns the id of a thread's run that is running in any process, or "".
+	RunningIn(ctx context.Context, thread string) (string, error)
 	// OpenThread reads the calls that the run's thread has finished.
 	OpenThread(ctx context.Context, run *Run) (Thread, error)
 	// Budget returns a payer's budget, or nil if it has none.
@@ -26,7 +28,7 @@ type Thread interface {
 	model.Journal
 	// Save returns once the run is committed.
 	Save(ctx context.Context, run *Run) error
-	// Show stores a run's progress without waiting. If that is lost, a walk
-	// rebuilds it from the journal.
+	// Show stores a run's progress without waiting, and ahead of any later
+	// call. If that is lost, a walk rebuilds it from the journal.
 	Show(run *Run)
 }

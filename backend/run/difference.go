@@ -1,0 +1,88 @@
+package run
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// Difference is one thing that a fork was told to do otherwise than its parent.
+type Difference struct {
+	Kind string `json:"kind" enum:"pipeline,document,model,prompt,output,route"`
+	Of   string `json:"of,omitempty" doc:"The step or the document; absent for the whole run"`
+	From string `json:"from" doc:"A name or a text; JSON for an output; called or skipped for a route. Empty where the parent had none"`
+	To   string `json:"to"`
+}
+
+// differences are stored whole, so that they outlive the parent.
+func differences(parent Leg, fork *Pinned, change Change) []Difference {
+	found := []Difference{}
+	add := func(kind, of, from, to string) {
+		if from != to {
+			found = append(found, Difference{kind, of, from, to})
+		}
+	}
+	before, after := parent.Pinned.Source, fork.Source
+	add("pipeline", "", parent.Run.Pipeline, fork.Pipeline.Name)
+	if parent.Run.Pipeline == fork.Pipeline.Name {
+		add("document", after.File, before.Text, after.Text)
+	}
+	for _, file := range slices.Sorted(maps.Keys(after.Library)) {
+		if text, had := before.Library[file]; had {
+			add("document", file, text, after.Library[file])
+		}
+	}
+	add("model", "", parent.Pinned.Model, fork.Model)
+	for step := range fork.Pipeline.All() {
+		if call, forced := change.Forced[step.Name]; forced {
+			add("route", step.Name, parent.Run.routeOf(step.Name), route(call))
+		}
+		override := change.Overrides[step.Name]
+		if override.Model != "" {
+			add("model", step.Name, parent.Run.modelOf(step.Name), override.Model)
+		}
+		if override.Prompt != "" {
+			add("prompt", step.Name, parent.Pinned.Prompts()[step.Name], override.Prompt)
+		}
+		if edit, edited := change.Edits[step.Name]; edited {
+			output, _ := parent.Run.Outputs.Get(step.Name)
+			add("output", step.Name, string(replacedBy(edit, output)), string(edit))
+		}
+	}
+	return found
+}
+
+func route(called bool) string {
+	if called {
+		return "called"
+	}
+	return "skipped"
+}
+
+func (r *Run) routeOf(step string) string {
+	if decision, decided := r.RoutingDecisions.Get(step); decided {
+		return route(decision.Called)
+	}
+	return ""
+}
+
+func (r *Run) modelOf(step string) (name string) {
+	for _, span := range r.Steps {
+		if span.Name == step && span.Decision != nil {
+			name = cmp.Or(span.Model, name)
+		}
+	}
+	return name
+}
+
+// replacedBy returns as much of an output as an edit replaces.
+func replacedBy(edit, output json.RawMessage) json.RawMessage {
+	var edited, fields map[string]json.RawMessage
+	if json.Unmarshal(edit, &edited) != nil || json.Unmarshal(output, &fields) != nil {
+		return output
+	}
+	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return edited[name] == nil })
+	replaced, _ := json.Marshal(fields) // valid JSON always encodes
+	return replaced
+}

@@ -1,0 +1,26 @@
+package store
+
+import (
+	"context"
+
+	"turnout/backend/run"
+)
+
+// Routes counts the runs that a filter selects, whatever its limit, by the way that they went. The commonest come first.
+func (s *Store) Routes(ctx context.Context, filter run.Filter) ([]run.Route, error) {
+	where, args := selecting(filter)
+	return collect(ctx, s, func(r *run.Route) []any { return []any{&r.Pipeline, asJSON{&r.Skipped}, &r.Status, &r.Runs} },
+		`SELECT pipeline, skipped, status, count(*) FROM runs `+where+` GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3`, args...)
+}
+
+// RunningIn returns the id of a thread's run that is running in any process, or "".
+func (s *Store) RunningIn(ctx context.Context, thread string) (string, error) {
+	if err := s.NoticeDeaths(ctx); err != nil {
+		return "", err
+	}
+	id, err := first(ctx, s, plain[string], `SELECT id FROM runs WHERE thread = ? AND status = 'running'`, thread)
+	if id == nil {
+		return "", err
+	}
+	return *id, nil
+}
