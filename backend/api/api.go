@@ -84,6 +84,7 @@ func newServer(parts Parts, shell Shell) *server {
 	s.appRoutes()
 	s.runRoutes()
 	s.approvalRoutes()
+	s.measureRoutes()
 	s.traceRoutes()
 	s.experimentRoutes()
 	s.pipelineRoutes()

@@ -1,0 +1,17 @@
+package api
+
+import (
+	"context"
+
+	"turnout/backend/experiment/comparison"
+)
+
+func (s *server) measureRoutes() {
+	answer(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together", func(ctx context.Context, in *byID) (*comparison.RunMeasures, error) {
+		found, err := s.Store.Run(ctx, in.ID)
+		if err != nil {
+			return nil, err
+		}
+		return comparison.OfRun(found), nil
+	})
+}

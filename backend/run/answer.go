@@ -1,0 +1,70 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
+)
+
+// maxComment is in characters. A comment goes into prompts, and stays with the run.
+const maxComment = 10_000
+
+// Questions returns the spans that wait for a person's answer.
+func (r *Run) Questions() (open []orchestrator.Span) {
+	for _, span := range r.Steps {
+		if span.Question != nil && span.Status == orchestrator.Waiting {
+			open = append(open, span)
+		}
+	}
+	return open
+}
+
+// Answer gives a person's answer to a waiting run, which goes on in the background, also
+// inside an experiment. The question is the id of the span that asks; it may be empty where only one does.
+func (r *Runner) Answer(ctx context.Context, id, question string, answer orchestrator.Answer) (*Job, error) {
+	if length := utf8.RuneCountInString(answer.Comment); length > maxComment {
+		return nil, fault.New(fault.Invalid, "the comment has %d characters; the limit is %d", length, maxComment)
+	}
+	defer r.threads.take("answer to " + id)()
+	waiting, err := r.store.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	asking, err := waiting.asking(question)
+	if err != nil {
+		return nil, err
+	}
+	if err := asking.Question.Check(answer); err != nil {
+		return nil, err
+	}
+	waiting.Answers = overlay(waiting.Answers, map[string]orchestrator.Answer{asking.ID: answer})
+	return r.reenter(ctx, waiting, nil)
+}
+
+func (r *Run) asking(question string) (orchestrator.Span, error) {
+	open := r.Questions()
+	ids := make([]string, len(open))
+	for i, span := range open {
+		ids[i] = span.ID
+	}
+	var err error
+	switch earlier, answered := r.Answers[question]; {
+	case answered:
+		err = fault.New(fault.Conflict, "the question %s of run %s has its answer already: %s", question, r.ID, earlier.Decision)
+	case r.Status != Waiting:
+		err = fault.New(fault.Conflict, "run %s waits for no answer: its status is %q", r.ID, r.Status)
+	case question == "" && len(open) == 1:
+		return open[0], nil
+	case question == "":
+		err = fault.New(fault.Invalid, "run %s has several questions open; name one of %s", r.ID, strings.Join(ids, ", "))
+	case !slices.Contains(ids, question):
+		err = fault.New(fault.Conflict, "run %s has no open question %q; it waits at %s", r.ID, question, strings.Join(ids, ", "))
+	default:
+		return open[slices.Index(ids, question)], nil
+	}
+	return orchestrator.Span{}, err
+}
