@@ -3,11 +3,14 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/library"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
@@ -24,28 +27,50 @@ func openInput(path string) (io.ReadCloser, error) {
 	return file, nil
 }
 
-// Load refuses a pipeline over one megabyte, so there is no need to read on for ever.
 const megabyte = 1 << 20
+
+// readPipeline reads a pipeline's file, with any documents that it carries.
+func readPipeline(path string) (string, error) {
+	file, err := openInput(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, library.MaxFileBytes+1))
+	if err != nil {
+		return "", fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
+	}
+	if len(text) > library.MaxFileBytes {
+		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents", path, library.MaxFileBytes/megabyte)
+	}
+	return string(text), nil
+}
 
 // source finds a pipeline by its name in the library, or else in a file.
 func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source, error) {
+	if err := p.warnOfDrafts(ctx); err != nil {
+		return pipeline.Source{}, err
+	}
 	source, err := p.Library.Named(ctx, nameOrFile)
 	if fault.CodeOf(err) != fault.NotFound {
 		return source, err
 	}
-	file, fileErr := openInput(nameOrFile)
-	if fileErr != nil && !strings.ContainsAny(nameOrFile, `./\`) {
+	text, fileErr := readPipeline(nameOrFile)
+	if errors.Is(fileErr, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, `./\`) {
 		return source, err
 	}
 	if fileErr != nil {
 		return source, fileErr
 	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, 2*megabyte))
-	if err != nil {
-		return source, fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
+	return p.Library.Source(ctx, nameOrFile, text)
+}
+
+func (p *parts) warnOfDrafts(ctx context.Context) error {
+	drafts, err := p.Library.Drafts(ctx)
+	for _, document := range drafts {
+		fmt.Fprintf(os.Stderr, "turnout: your latest edit of %s has a fault, so its last sound version is used; mend it under Pipelines\n", document)
 	}
-	return p.Library.Source(ctx, nameOrFile, string(text))
+	return err
 }
 
 func (p *parts) pin(ctx context.Context, nameOrFile, model string) (*run.Pinned, error) {

@@ -2,7 +2,12 @@ package api
 
 import (
 	"context"
+	"io"
+	"mime"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
@@ -12,28 +17,93 @@ import (
 // PipelineEntry is a pipeline of the library.
 type PipelineEntry struct {
 	*pipeline.Pipeline
-	NeedsModel bool `json:"needs_model" doc:"The built-in planner cannot fill all its roles"`
+	NeedsModel bool           `json:"needs_model" doc:"The built-in planner cannot fill all its roles"`
+	Origin     library.Origin `json:"origin" enum:"shipped,edited,own"`
+	Problem    string         `json:"problem,omitempty" doc:"The first fault of an unfinished draft, which has no steps here and cannot run"`
 }
+
+// NewFile asks for a new pipeline or document.
+type NewFile struct {
+	Name string `json:"name" doc:"If it is taken, a number is added. For an import: the file's name"`
+	Text string `json:"text"`
+}
+
+// NewName asks for another name.
+type NewName struct {
+	Name string `json:"name"`
+}
+
+type (
+	pipelineNamed struct {
+		Name string `path:"name"`
+	}
+	namedWith[T any] struct {
+		Name string `path:"name"`
+		Body T
+	}
+	pipelineDownload struct {
+		ContentType string `header:"Content-Type"`
+		Disposition string `header:"Content-Disposition"`
+		Body        []byte
+	}
+)
 
 func (s *server) pipelineRoutes() {
 	answer(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
-		names, err := s.Library.Names(ctx)
+		return s.pipelineEntries(ctx)
+	})
+	answerText(s, "POST /api/pipelines", "Add a pipeline", func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
+		return s.Library.AddPipeline(ctx, in.Body.Name, in.Body.Text)
+	})
+	answerText(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export", func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
+		return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
+	})
+	answer(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline", func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
+		return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
+	})
+	huma.Register(s.api, operation("GET /api/pipelines/{name}/export", "Download a pipeline with all that it uses"), func(ctx context.Context, in *pipelineNamed) (*pipelineDownload, error) {
+		text, err := s.Library.Export(ctx, in.Name)
+		return &pipelineDownload{"application/yaml", mime.FormatMediaType("attachment", map[string]string{"filename": in.Name + ".yaml"}), []byte(text)}, statusError(err)
+	})
+	answer(s, "POST /api/pipelines/{name}/export", "Save a pipeline through the window's dialog", func(ctx context.Context, in *pipelineNamed) (Saved, error) {
+		text, err := s.Library.Export(ctx, in.Name)
+		if err != nil {
+			return Saved{}, err
+		}
+		return s.save(in.Name+".yaml", func(w io.Writer) error {
+			_, err := io.WriteString(w, text)
+			return err
+		})
+	})
+	answer(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file", func(context.Context, *nothing) (map[string]any, error) {
+		return pipeline.FormatSchema()
+	})
+	s.libraryRoutes()
+	s.draftRoutes()
+}
+
+func (s *server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
+	names, err := s.Library.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]PipelineEntry, len(names))
+	for i, name := range names {
+		file, err := s.Library.File(ctx, library.PipelinePath(name))
 		if err != nil {
 			return nil, err
 		}
-		entries := make([]PipelineEntry, len(names))
-		for i, name := range names {
-			source, err := s.Library.Named(ctx, name)
-			if err != nil {
-				return nil, err
-			}
-			loaded, err := run.Load(source, run.Today())
-			if err != nil {
-				return nil, err
-			}
-			_, lacking := orchestrator.Models(loaded, model.Builtin)
-			entries[i] = PipelineEntry{loaded, lacking != nil}
+		draft, err := s.Library.Inspect(ctx, name, file.Text, run.Today())
+		if err != nil {
+			return nil, err
 		}
-		return entries, nil
-	})
+		entries[i] = PipelineEntry{Pipeline: draft.Pipeline(), Origin: file.Origin}
+		if draft.Problems != nil {
+			entries[i].Pipeline = &pipeline.Pipeline{Name: name, Description: draft.Pipeline().Description, Steps: []*pipeline.Step{}}
+			entries[i].Problem = draft.Problems[:1].Error()
+		}
+		_, lacking := orchestrator.Models(entries[i].Pipeline, model.Builtin)
+		entries[i].NeedsModel = lacking != nil
+	}
+	return entries, nil
 }

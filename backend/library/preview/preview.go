@@ -1,0 +1,115 @@
+// Package preview shows what a step of an unfinished pipeline would do for a
+// persona. It calls no model: the engine rehearses, on what is already known.
+package preview
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/finance/reader"
+	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
+	"turnout/backend/pipeline"
+	"turnout/backend/planner"
+)
+
+// Store is what previews need of storage.
+type Store interface {
+	LastAnswers(ctx context.Context, personaText, pipeline string) ([]orchestrator.Span, error)
+}
+
+// Basis says where an earlier step's output came from.
+type Basis string
+
+// The bases, the most telling first.
+const (
+	Stored   Basis = "stored"   // a model's answer in an earlier run
+	Known    Basis = "known"    // the persona's known facts
+	Computed Basis = "computed" // the built-in planner
+)
+
+// Subject is one step of a draft, on a date.
+type Subject struct {
+	store    Store
+	pipeline *pipeline.Pipeline
+	step     *pipeline.Step
+	date     string
+}
+
+// Of finds a step to preview.
+func Of(store Store, draft *pipeline.Draft, step, date string) (Subject, error) {
+	s := Subject{store, draft.Pipeline(), draft.Pipeline().Step(step), date}
+	if s.step == nil {
+		return s, fault.New(fault.NotFound, "the pipeline has no step %q", step)
+	}
+	return s, nil
+}
+
+func (s Subject) rehearse(ctx context.Context, who persona.Persona, reads []*pipeline.Expression) (*orchestrator.Rehearsal, map[string]Basis, error) {
+	spans, err := s.store.LastAnswers(ctx, who.Text, s.pipeline.Name)
+	if err != nil {
+		return nil, nil, err
+	}
+	bases := map[string]Basis{}
+	rehearsal := orchestrator.Rehearse(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads, func(step *pipeline.Step) json.RawMessage {
+		if step.Agent == nil {
+			return nil
+		}
+		output, basis := storedOutput(spans, step), Stored
+		if output == nil {
+			output, basis = knownOutput(who, step), Known
+		}
+		if bases[step.Name] = ""; output != nil {
+			bases[step.Name] = basis
+		}
+		return output
+	})
+	for _, name := range rehearsal.Computed {
+		bases[name] = Computed
+	}
+	return rehearsal, bases, nil
+}
+
+// storedOutput gives what a model last answered at a step of that name, if that still fits the step's output.
+func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessage {
+	for _, span := range slices.Backward(spans) {
+		if span.Name != step.Name || span.Output == nil || span.Computed || span.Schema != step.Schema {
+			continue
+		}
+		var value any
+		if step.Schema != "" || json.Unmarshal(span.Output, &value) == nil && step.Agent.Output.Validate(value) == nil {
+			return span.Output
+		}
+	}
+	return nil
+}
+
+// knownOutput fills a profiler's output with the known facts that it has fields for. A built-in profile
+// starts from the built-in reader's, since tools would take a profile of a few facts for the whole household.
+func knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
+	profiles := len(step.Agent.Reads) == 1 && step.Agent.Reads[0].Value.String() == pipeline.PersonaVariable
+	if who.Known == nil || !profiles || step.Agent.Output.JSON == nil {
+		return nil
+	}
+	fields := fieldsOf(who.Known)
+	maps.DeleteFunc(fields, func(name string, value any) bool { return value == nil || !step.Agent.Output.Describes(name) })
+	if len(fields) == 0 {
+		return nil
+	}
+	if step.Schema == planner.ProfileSchema {
+		read := fieldsOf(reader.Read(who.Text).Complete())
+		maps.Copy(read, fields)
+		fields = read
+	}
+	output, _ := json.Marshal(fields) // decoded JSON always encodes
+	return output
+}
+
+func fieldsOf(facts any) (fields map[string]any) {
+	encoded, _ := json.Marshal(facts) // plain structs always encode, and as objects
+	_ = json.Unmarshal(encoded, &fields)
+	return fields
+}

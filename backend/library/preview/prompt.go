@@ -1,0 +1,44 @@
+package preview
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"turnout/backend/fault"
+	"turnout/backend/persona"
+	"turnout/backend/pipeline"
+)
+
+// Prompt is what an agent would be sent for one persona.
+type Prompt struct {
+	System string           `json:"system"`
+	User   string           `json:"user"`
+	Schema json.RawMessage  `json:"schema,omitempty" doc:"Absent for free text"`
+	Tokens int              `json:"tokens" doc:"An estimate, at four bytes a token"`
+	Bases  map[string]Basis `json:"bases" doc:"For each earlier agent that it depends on: stored, computed, or empty if it has no answer yet"`
+}
+
+// Prompt builds the step's request.
+func (s Subject) Prompt(ctx context.Context, personaText string) (Prompt, error) {
+	if s.step.Agent == nil {
+		return Prompt{}, fault.New(fault.Invalid, "%s is no agent, so it has no prompt", s.step.Name)
+	}
+	who, err := persona.New(personaText) // without known facts, which no agent sees
+	if err != nil {
+		return Prompt{}, err
+	}
+	var reads []*pipeline.Expression
+	for _, read := range s.step.Agent.Reads {
+		reads = append(reads, read.Value)
+	}
+	rehearsal, bases, err := s.rehearse(ctx, who, reads)
+	if err != nil {
+		return Prompt{}, err
+	}
+	request, tokens, err := rehearsal.Request()
+	if err != nil {
+		return Prompt{}, fault.New(fault.Invalid, "%w", err)
+	}
+	return Prompt{request.System, strings.Join(request.Messages[0].Parts, ""), request.Schema, tokens, bases}, nil
+}

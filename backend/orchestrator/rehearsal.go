@@ -1,0 +1,112 @@
+package orchestrator
+
+import (
+	"encoding/json"
+	"slices"
+
+	"turnout/backend/model"
+	"turnout/backend/pipeline"
+)
+
+// Rehearsal stands at one step as a walk would, with no call: for an editor's previews.
+type Rehearsal struct {
+	// Computed names the earlier steps whose output came from code.
+	Computed []string
+
+	walker *walker
+	step   *pipeline.Step
+	at     place
+	scope  *scope
+}
+
+// Rehearse comes to a step by way of the earlier steps that some expressions depend on. Each is
+// skipped if its rules say so, else has the output that recall gives, else is computed, else is unknown.
+func Rehearse(p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*pipeline.Expression, recall func(*pipeline.Step) json.RawMessage) *Rehearsal {
+	r := &Rehearsal{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
+	var skipped []string
+	for _, earlier := range leadingTo(p, step, reads) {
+		if encloses(earlier, step) {
+			if earlier.Kind == pipeline.LoopStep {
+				r.at.round, r.scope.values[pipeline.RoundVariable] = 1, 1.0
+			}
+		} else if r.skips(earlier) {
+			skipped = append(skipped, namesIn(earlier)...)
+		} else if !slices.Contains(skipped, earlier.Name) {
+			r.stage(earlier, recall(earlier))
+		}
+	}
+	return r
+}
+
+func encloses(outer, step *pipeline.Step) bool {
+	return slices.Contains(slices.Collect(outer.All()), step)
+}
+
+// leadingTo lists, in order, the steps around a step, and those before it that the expressions depend on.
+func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*pipeline.Expression) (steps []*pipeline.Step) {
+	needed := map[string]bool{step.Name: true}
+	need := func(expressions ...*pipeline.Expression) {
+		for _, e := range expressions {
+			if e != nil {
+				for _, name := range e.Variables() {
+					needed[name] = true
+				}
+			}
+		}
+	}
+	need(reads...)
+	all := slices.Collect(p.All())
+	for _, earlier := range slices.Backward(all[:slices.Index(all, step)]) {
+		if !slices.ContainsFunc(namesIn(earlier), func(name string) bool { return needed[name] }) {
+			continue
+		}
+		steps = append(steps, earlier)
+		need(earlier.Tool)
+		for _, rule := range earlier.SkipIf {
+			need(rule.When)
+		}
+		if earlier.Kind == pipeline.AgentStep {
+			need(earlier.Agent.Computed)
+		}
+	}
+	slices.Reverse(steps)
+	return steps
+}
+
+func (r *Rehearsal) skips(step *pipeline.Step) bool {
+	return slices.ContainsFunc(step.SkipIf, func(rule pipeline.Rule) bool { return rule.When != nil && r.Rule(rule.When).holds() })
+}
+
+// stage leaves unknown whatever fails, as a preview has no one to tell.
+func (r *Rehearsal) stage(step *pipeline.Step, recalled json.RawMessage) {
+	out, err := decoded(recalled)
+	expression := step.Tool
+	if step.Kind == pipeline.AgentStep {
+		expression = step.Agent.Computed
+	}
+	if recalled == nil && expression != nil {
+		if out.encoded, err = expression.JSON(r.scope.values, r.scope.encoded); err == nil {
+			out, err = decoded(out.encoded)
+		}
+		if err == nil && out.encoded != nil && step.Agent != nil {
+			out, err = finished(step.Agent.Output, out)
+			r.Computed = append(r.Computed, step.Name)
+		}
+	}
+	if err == nil {
+		r.scope.set(step.Name, out)
+	}
+}
+
+// Rule evaluates a condition at the step. One that fails is undecided.
+func (r *Rehearsal) Rule(when *pipeline.Expression) Rule {
+	rule, _ := evaluate(when, "", r.scope) // with an error, Held is nil
+	return rule
+}
+
+// Request gives what the step's agent would be sent, but for a team's tasks, and about how many tokens that is.
+func (r *Rehearsal) Request() (model.Request, int, error) {
+	j := r.walker.jobFor(attempt{Step: r.step, at: r.at, number: 1}, r.scope)
+	request, err := r.walker.request(&j, r.scope)
+	return request, sizeOf(request) / bytesPerToken, err
+}

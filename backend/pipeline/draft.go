@@ -1,0 +1,163 @@
+package pipeline
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Draft is a pipeline loaded as far as it goes, so that an editor can help with an unfinished one.
+type Draft struct {
+	Problems Problems
+	*loader
+}
+
+// Inspect finds what Load finds, and keeps what it learnt on the way.
+func Inspect(source Source, toolbox Toolbox) *Draft {
+	l := newLoader(source, toolbox)
+	l.load()
+	if l.reported > maxProblems || l.agentBytes > maxBytes || l.promptBytes > maxPrompts { // it gave up halfway
+		return Unreadable(l.problems)
+	}
+	slices.SortStableFunc(l.problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return &Draft{l.problems, l}
+}
+
+func newLoader(source Source, toolbox Toolbox) *loader {
+	return &loader{
+		source: source, toolbox: toolbox, pipeline: &Pipeline{byName: map[string]*Step{}},
+		drafts: map[*Step]*draft{}, readBy: map[string]readers{},
+	}
+}
+
+// Unreadable is a draft of which nothing is known but its faults.
+func Unreadable(problems Problems) *Draft { return &Draft{problems, newLoader(Source{}, Toolbox{})} }
+
+// Pipeline gives the steps. While there are problems it must not be walked: any expression may be nil.
+func (d *Draft) Pipeline() *Pipeline { return d.pipeline }
+
+// Offer is something that a pipeline may name.
+type Offer struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+}
+
+// Agents lists the agents that a step may name.
+func (d *Draft) Agents() []Offer {
+	var offers []Offer
+	for _, name := range slices.Concat(d.library.names(), d.own.names()) {
+		if !slices.ContainsFunc(offers, func(o Offer) bool { return o.Name == name }) {
+			description := cmp.Or(d.own.get(name).get("description"), d.library.get(name).get("description"), &node{})
+			offers = append(offers, Offer{name, description.text})
+		}
+	}
+	return offers
+}
+
+// Tools lists the tools, each as it is called.
+func (d *Draft) Tools() []Offer {
+	var offers []Offer
+	for _, tool := range d.toolbox.Tools {
+		var parameters []string
+		for _, parameter := range tool.Parameters {
+			parameters = append(parameters, parameter.Name)
+		}
+		offers = append(offers, Offer{tool.Name + "(" + strings.Join(parameters, ", ") + ")", tool.Description})
+	}
+	return offers
+}
+
+// Schemas names the built-in outputs.
+func (d *Draft) Schemas() []string {
+	return append(slices.Sorted(maps.Keys(d.toolbox.Schemas)), findingsName)
+}
+
+// Detail is what an editor shows of one step beyond its own keys.
+type Detail struct {
+	Step       string         `json:"step"`
+	Agent      map[string]any `json:"agent,omitempty" doc:"The agent's keys, from the library, the pipeline and the step together"`
+	Role       string         `json:"role,omitempty" doc:"The text of the agent's own prompt"`
+	RoleFile   string         `json:"role_file,omitempty" doc:"The document that holds it, if one does"`
+	Facts      []Fact         `json:"facts" doc:"What it can read before it runs"`
+	FactsAfter []Fact         `json:"facts_after" doc:"What its checks, and a loop's until, can read besides"`
+}
+
+// Fact is a value that an expression can read.
+type Fact struct {
+	Expression string   `json:"expression"`
+	Step       string   `json:"step,omitempty" doc:"The step that it comes from"`
+	Type       string   `json:"type" enum:"any,boolean,number,string,array,object"`
+	Choices    []string `json:"choices,omitempty"`
+}
+
+// Detail gives nil if there is no such step.
+func (d *Draft) Detail(name string) *Detail {
+	step := d.pipeline.Step(name)
+	if step == nil {
+		return nil
+	}
+	detail := &Detail{Step: name}
+	if n := d.drafts[step].agent; n != nil {
+		upper := &node{kind: objectKind}
+		for i, key := range n.keys {
+			if upper.index(key.text) < 0 {
+				upper.add(key, n.items[i])
+			}
+		}
+		_ = json.Unmarshal(upper.appendJSON(nil), &detail.Agent) // it is an object, just written
+		file := roleOf(step.Agent.Name, n)
+		if text, ok := d.source.Library[file]; ok {
+			detail.Role, detail.RoleFile = text, file
+		} else if at := n.get("instructions"); at != nil {
+			detail.Role = at.text
+		}
+	}
+	before, after := view{from: step}, view{from: step, moment: afterStep}
+	for _, variable := range []string{PersonaVariable, TodayVariable, RoundVariable} {
+		if before.whyNoVariable(variable) == "" {
+			detail.Facts = append(detail.Facts, factsOf(variable, "", ownVariables[variable], 0)...)
+		}
+	}
+	for other := range d.pipeline.All() {
+		if other.Kind == SequenceStep || d.pipeline.Step(other.Name) != other {
+			continue
+		}
+		if before.whyNoStep(other) == "" {
+			detail.Facts = append(detail.Facts, d.factsFrom(other)...)
+		} else if after.whyNoStep(other) == "" {
+			detail.FactsAfter = append(detail.FactsAfter, d.factsFrom(other)...)
+		}
+	}
+	return detail
+}
+
+// factsFrom gives a step's output, its fields, and the counts that the tools make of it alone.
+func (d *Draft) factsFrom(step *Step) []Fact {
+	output := cmp.Or(d.drafts[step].output, anything)
+	facts := factsOf(step.Name, step.Name, output, 2)
+	for _, tool := range d.toolbox.Tools {
+		if len(tool.Parameters) == 1 && alike(output, shapeOf(tool.Parameters[0].Schema)) {
+			if result := shapeOf(tool.Result); d.schemaName(result) == "" {
+				facts = append(facts, factsOf(tool.Name+"("+step.Name+")", step.Name, result, 1)...)
+			}
+		}
+	}
+	return facts
+}
+
+var factTypes = map[kind]string{anyKind: "any", flagKind: "boolean", numberKind: "number", textKind: "string", listKind: "array", objectKind: "object"}
+
+func factsOf(expression, step string, s *shape, depth int) []Fact {
+	facts := []Fact{{expression, step, factTypes[s.kind], s.choices}}
+	if s.kind == listKind {
+		facts = append(facts, Fact{"len(" + expression + ")", step, factTypes[numberKind], nil})
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+		if depth > 0 && isName(name) {
+			facts = append(facts, factsOf(expression+"."+name, step, s.fields[name], depth-1)...)
+		}
+	}
+	return facts
+}

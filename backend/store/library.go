@@ -1,0 +1,86 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"turnout/backend/library"
+)
+
+const selectVersions = `SELECT version, path, sitting, saved_at, note, shipped, draft, text FROM library_versions `
+
+func versionFields(v *library.Version) []any {
+	return []any{&v.Number, &v.Path, instant{&v.Sitting}, instant{&v.SavedAt}, &v.Note, &v.Shipped, &v.Draft, &v.Text}
+}
+
+// instant reads a column of Unix milliseconds.
+type instant struct{ into *time.Time }
+
+func (i instant) Scan(column any) error {
+	milliseconds, _ := column.(int64)
+	*i.into = time.UnixMilli(milliseconds).UTC()
+	return nil
+}
+
+// LatestDocuments returns, oldest first, the latest sound version and the latest draft of each file that is no pipeline.
+func (s *Store) LatestDocuments(ctx context.Context) ([]library.Version, error) {
+	return collect(ctx, s, versionFields, selectVersions+
+		`WHERE version IN (SELECT max(version) FROM library_versions WHERE instr(path, '/') = 0 GROUP BY path, draft) ORDER BY version`)
+}
+
+// LatestVersion returns a file's present version, or nil if it has none.
+func (s *Store) LatestVersion(ctx context.Context, path string) (*library.Version, error) {
+	return first(ctx, s, versionFields, selectVersions+`WHERE version = (SELECT max(version) FROM library_versions WHERE path = ?)`, path)
+}
+
+// LibraryPaths lists the files that have versions.
+func (s *Store) LibraryPaths(ctx context.Context) ([]string, error) {
+	return collect(ctx, s, plain[string], `SELECT DISTINCT path FROM library_versions`)
+}
+
+// Versions returns a file's history, newest first.
+func (s *Store) Versions(ctx context.Context, path string) ([]library.Version, error) {
+	return collect(ctx, s, versionFields, selectVersions+`WHERE path = ? ORDER BY version DESC`, path)
+}
+
+// AddVersion stores a version in place of the earlier ones of its sitting, but for
+// the sound one that a draft needs. It fails with library.ErrOvertaken unless base is the file's latest.
+func (s *Store) AddVersion(_ context.Context, v library.Version, base int64) (number int64, err error) {
+	err = s.writer.commit(func(t *tx) (err error) {
+		number, err = addVersion(t, v, base)
+		return err
+	})
+	return number, err
+}
+
+func addVersion(t *tx, v library.Version, base int64) (int64, error) {
+	latest, err := first(context.Background(), t, plain[int64], `SELECT coalesce(max(version), 0) FROM library_versions WHERE path = ?`, v.Path)
+	if err != nil {
+		return 0, err
+	}
+	if *latest != base {
+		return 0, library.ErrOvertaken
+	}
+	if err := t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`, v.Path, v.Sitting.UnixMilli(), v.Draft); err != nil {
+		return 0, err
+	}
+	return t.insert(`INSERT INTO library_versions (path, sitting, saved_at, note, shipped, draft, text) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		v.Path, v.Sitting.UnixMilli(), v.SavedAt.UnixMilli(), v.Note, v.Shipped, v.Draft, v.Text)
+}
+
+// MoveVersions gives a file's history to a new path, and adds that path's first version to it.
+func (s *Store) MoveVersions(_ context.Context, from string, v library.Version, base int64) error {
+	return s.writer.commit(func(t *tx) error {
+		if _, err := t.change(`UPDATE library_versions SET path = ?1 WHERE path = ?2
+			AND NOT EXISTS (SELECT 1 FROM library_versions WHERE path = ?1)`, v.Path, from); err != nil {
+			return err
+		}
+		_, err := addVersion(t, v, base)
+		return err
+	})
+}
+
+// DeleteVersions erases a file with its history.
+func (s *Store) DeleteVersions(ctx context.Context, path string) error {
+	return s.erase(ctx, func(t *tx) error { return t.exec(`DELETE FROM library_versions WHERE path = ?`, path) })
+}
