@@ -27,8 +27,6 @@ func openInput(path string) (io.ReadCloser, error) {
 	return file, nil
 }
 
-const megabyte = 1 << 20
-
 // readPipeline reads a pipeline's file, with any documents that it carries.
 func readPipeline(path string) (string, error) {
 	file, err := openInput(path)
@@ -41,7 +39,7 @@ func readPipeline(path string) (string, error) {
 		return "", fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
 	}
 	if len(text) > library.MaxFileBytes {
-		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents", path, library.MaxFileBytes/megabyte)
+		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents", path, library.MaxFileBytes>>20)
 	}
 	return string(text), nil
 }

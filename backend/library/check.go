@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"turnout/backend/finance"
 	"turnout/backend/pipeline"
 	"turnout/backend/planner"
@@ -33,14 +35,18 @@ func inspect(source pipeline.Source, setting finance.Setting) *pipeline.Draft {
 	return pipeline.Inspect(source, toolbox)
 }
 
-// heuristicsProblems finds the line of each fault: the planner gives a position, or a rule's id.
+// heuristicsProblems finds the line of each fault: the planner gives YAML's position, or a rule's id.
 func heuristicsProblems(text string, err error) (problems pipeline.Problems) {
+	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
+		what, _, _ := strings.Cut(located.Message, " in type ")
+		what, _, _ = strings.Cut(what, " into planner.")
+		message := what + "; the file is a list of rules, each with id, name, formula, when, misleads and source"
+		return pipeline.Problems{{File: heuristicsFile, Line: max(1, located.Mark.Line), Column: 1, Message: message}}
+	}
 	for message := range strings.Lines(err.Error()) {
 		p := pipeline.Problem{File: heuristicsFile, Line: 1, Column: 1, Message: strings.TrimSpace(strings.TrimPrefix(message, heuristicsFile+": "))}
 		var id string
-		if _, err := fmt.Sscanf(p.Message, "[%d:%d]", &p.Line, &p.Column); err == nil {
-			_, p.Message, _ = strings.Cut(p.Message, "] ")
-		} else if _, err := fmt.Sscanf(p.Message, "the condition of %q", &id); err == nil {
+		if _, err := fmt.Sscanf(p.Message, "the condition of %q", &id); err == nil {
 			p.Line = pipeline.LineOf(text, "id", id, "when")
 		}
 		problems = append(problems, p)

@@ -1,0 +1,112 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"turnout/backend/api"
+	"turnout/backend/library/preview"
+	"turnout/backend/model/modeltest"
+	"turnout/backend/persona"
+)
+
+func asBody(value any) string {
+	body, _ := json.Marshal(value) // the tests' own plain values
+	return string(body)
+}
+
+const ownSystem = `stack: false
+result: planner
+steps:
+  - agent: profiler
+    prompt: profiler.md
+    documents: rules.md
+    reads: persona
+    output: {type: object, required: [applicable], properties: {applicable: {type: array, items: {type: string}}}}
+  - agent: strategist
+    instructions: Apply the rules.
+    reads: profiler
+    skip_if: len(profiler.applicable) < 3
+  - agent: planner
+    instructions: Write the plan.
+    reads: [persona, strategist]
+`
+
+func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
+	prompt, rules := "  You profile {{people}}: \"all\" of them.\r\n\t# not a comment  \n\n", "---\nRule 1 — save 20% <first> & ```always```.\n"
+	author, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if request.Schema != nil {
+			return modeltest.Response{Text: `{"applicable":["Rule 1"]}`}
+		}
+		return modeltest.Response{Text: "Save first."}
+	})
+	c := author.serve()
+	c.send(200, "POST /api/library", asBody(api.NewFile{Name: "profiler", Text: prompt}))
+	c.send(200, "POST /api/library", asBody(api.NewFile{Name: "rules", Text: rules}))
+	c.send(200, "POST /api/pipelines", asBody(api.NewFile{Name: "mine", Text: ownSystem}))
+	reader := newUser(t, server.Env()...)
+	exported := reader.file("mine.yaml", c.send(200, "GET /api/pipelines/mine/export", ""))
+
+	for name, u := range map[string]*user{"mine": author, exported: reader} {
+		before := len(server.Requests())
+		r := u.run(0, "--pipeline", name, "--model", "openai/fake", "--text", "I rent, and worry.")
+		sent := server.Requests()[before:]
+		if len(sent) != 2 || sent[0].System != prompt+"\n\n"+rules || sent[1].System != "Write the plan." || string(r.Result) != `"Save first."` {
+			t.Fatalf("%s gave %s after sending %+v", name, r.Result, sent)
+		}
+	}
+
+	for i, step := range []string{"profiler", "planner"} {
+		shown := parse[preview.Prompt](t, c.send(200, "POST /api/drafts/prompt",
+			asBody(api.DraftForPersona{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry."})))
+		if sent := server.Requests()[i]; shown.System != sent.System || shown.User != sent.User {
+			t.Errorf("the preview of %s is %+v, but %q was sent", step, shown, sent.User)
+		}
+	}
+
+	c.send(200, "POST /api/runs", asBody(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
+	eventually(t, "the rule reads the stored profile", func() bool {
+		verdicts := parse[preview.Rules](t, c.send(200, "POST /api/drafts/rules",
+			asBody(api.DraftForSet{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet}))).Personas
+		if verdicts[1].Rules[0].Held != nil {
+			t.Fatal("a persona that no model has profiled is decided")
+		}
+		return verdicts[0].Rules[0].Held != nil && *verdicts[0].Rules[0].Held && slices.Equal(verdicts[0].Bases, []preview.Basis{preview.Stored})
+	})
+}
+
+func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) {
+	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > 1, persona_profiler.age > 60]\n"
+	verdicts := parse[preview.Rules](t, newUser(t).serve().send(200, "POST /api/drafts/rules",
+		asBody(api.DraftForSet{Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet}))).Personas
+	seen := map[string]bool{}
+	for i, who := range persona.Starter() {
+		got, want := asBody(verdicts[i].Rules[1].Held), "null"
+		if who.Known.Age != nil {
+			want = asBody(*who.Known.Age > 60)
+		}
+		if seen[got] = true; got != want || verdicts[i].Rules[0].Held != nil {
+			t.Errorf("%s: %s, not %s", who.ID, got, want)
+		}
+	}
+	if len(seen) != 3 {
+		t.Errorf("only %v came up", seen)
+	}
+}
+
+func TestBrokenDraftsBreakNothingElse(t *testing.T) {
+	u := newUser(t)
+	c := u.serve()
+	c.send(200, "POST /api/pipelines", asBody(api.NewFile{Name: "half", Text: "steps:\n  - agent: nobody\n"}))
+	c.send(200, "PUT /api/library/file?path=heuristics.yaml", `{"text": "- id: [", "base": 0}`)
+	c.send(409, "PUT /api/library/file?path=heuristics.yaml", `{"text": "[]", "base": 0}`)
+	c.send(400, "POST /api/pipelines/import", asBody(api.NewFile{Name: "personas.csv", Text: "id,text\n1,hello\n"}))
+
+	if list := c.send(200, "GET /api/pipelines", ""); strings.Count(list, `"problem"`) != 1 || !strings.Contains(list, "half.yaml:2") {
+		t.Errorf("the list is %s", list)
+	}
+	mustContain(t, u.exits(2, "validate", "half").stderr, `half.yaml:2: there is no agent "nobody"`)
+	mustContain(t, u.exits(0, "run", "--text", "I am 30 and earn $50,000 a year.").stderr, "heuristics.yaml has a fault")
+}
