@@ -134,15 +134,19 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 		t.Errorf("the fork changed its parent: %s", calls)
 	}
 	for change, cause := range map[string]string{
-		`{"forced":{"quality_control":false}}`:            "required",
-		`{"overrides":{"nobody":{"prompt":"Hello."}}}`:    "nobody",
-		`{"overrides":{"goal_optimizer":{"prompt":" "}}}`: "blank",
-		`{"overrides":{"goal_optimizer":{"model":"x"}}}`:  "openai/",
+		`{"forced":{"quality_control":false}}`:                               "required",
+		`{"edits":{"persona_profiler":{"age":"old"}}}`:                       "age must be a whole number",
+		`{"edits":{"persona_profiler":{"age":-4}},"model":"` + openAI + `"}`: "age is -4, but must be at least 0",
+		`{"overrides":{"nobody":{"prompt":"Hello."}}}`:                       "nobody",
+		`{"overrides":{"goal_optimizer":{"prompt":" "}}}`:                    "blank",
+		`{"overrides":{"goal_optimizer":{"model":"x"}}}`:                     "openai/",
 	} {
 		mustContain(t, c.send(400, "POST /api/runs/"+parent.ID+"/fork", change), cause)
 	}
-	unfit, _ := c.foresee(parent.ID, `{"edits":{"persona_profiler":{"age":"old"}}}`)
-	mustContain(t, unfit.Error, "age")
+	idle, _ := c.foresee(parent.ID, `{"edits":{"persona_profiler":{"age":40,"annual_gross_income":1},"heuristic_strategist":{"summary":"None."}}}`)
+	if got := strings.Join(idle.Idle, " "); got != "heuristic_strategist persona_profiler.annual_gross_income" || len(u.stored()) != 3 {
+		t.Errorf("idle edits: %s; %d runs are stored", got, len(u.stored()))
+	}
 }
 
 func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {

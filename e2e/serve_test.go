@@ -144,8 +144,8 @@ func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 	if takeHome(taxed.ID) >= takeHome(first.ID) || takeHome(fire.ID) != takeHome(taxed.ID) || len(fire.Skipped) != 1 {
 		t.Errorf("take-home pay %v, %v, %v; skipped %v", takeHome(first.ID), takeHome(taxed.ID), takeHome(fire.ID), fire.Skipped)
 	}
-	absurd := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
-	mustContain(t, absurd.Error, "state_tax_percent")
+	absurd := c.send(400, "POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
+	mustContain(t, absurd, "state_tax_percent is 400, but can be at most 20")
 }
 
 func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {

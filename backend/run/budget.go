@@ -32,3 +32,9 @@ func (r *Runner) SetBudget(ctx context.Context, payer string, limitUSD *float64,
 	}
 	return r.store.SetBudget(ctx, payer, *limitUSD)
 }
+
+// Spending is a budget, and how much of it is spent. Both are nil where there is none.
+type Spending struct {
+	LimitUSD *float64 `json:"limit_usd"`
+	SpentUSD *float64 `json:"spent_usd"`
+}

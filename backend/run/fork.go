@@ -83,7 +83,7 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	}
 	planned := &plannedFork{Leg{pinned, fork}, parent, journal}
 	planned.inheritOutages(ctx)
-	return planned, nil
+	return planned, planned.checkEdits(ctx)
 }
 
 func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
@@ -152,18 +152,6 @@ func within[V any](p *pipeline.Pipeline, byStep map[string]V) map[string]V {
 	kept := maps.Clone(byStep)
 	maps.DeleteFunc(kept, func(step string, _ V) bool { return p.Step(step) == nil })
 	return kept
-}
-
-// mergeEdits keeps a parent's corrections of the fields that the fork leaves alone.
-func mergeEdits(earlier, later map[string]json.RawMessage) map[string]json.RawMessage {
-	merged := overlay(earlier, later)
-	for step := range later {
-		var earlierFields, laterFields map[string]json.RawMessage
-		if json.Unmarshal(earlier[step], &earlierFields) == nil && json.Unmarshal(later[step], &laterFields) == nil {
-			merged[step], _ = json.Marshal(overlay(earlierFields, laterFields)) // valid JSON always encodes
-		}
-	}
-	return merged
 }
 
 func overlay[V any](under, over map[string]V) map[string]V {

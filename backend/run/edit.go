@@ -1,0 +1,72 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
+)
+
+// checkEdits has the engine judge a fork's edits before anything is stored or paid for.
+func (f *plannedFork) checkEdits(ctx context.Context) error {
+	if len(f.Run.Edits) == 0 {
+		return nil
+	}
+	if trace, _ := f.foresee(ctx, f.standIn); fault.CodeOf(trace.Err) == fault.Invalid {
+		return fault.New(fault.Invalid, "%s", plainly(trace.Err.Error()))
+	}
+	return nil
+}
+
+// plainly rewords a schema's commonest complaints, which are written for models to mend.
+func plainly(complaint string) string {
+	for _, rewording := range [][2]string{
+		{`at /(\S+), maximum: got (\S+), want `, "$1 is $2, but can be at most "},
+		{`at /(\S+), minimum: got (\S+), want `, "$1 is $2, but must be at least "},
+		{`at /(\S+), got \w+, want (?:null or )?integer`, "$1 must be a whole number"},
+		{`at /(\S+), got \w+, want (?:null or )?boolean`, "$1 must be true or false"},
+		{`at /(\S+), got \w+, want (?:null or )?number`, "$1 must be a number"},
+	} {
+		complaint = regexp.MustCompile(rewording[0]).ReplaceAllString(complaint, rewording[1])
+	}
+	return complaint
+}
+
+// idleEdits names the edits that would change nothing: those of a step that is
+// skipped, and of single values that code computes anew from other fields.
+func idleEdits(edits map[string]json.RawMessage, spans []orchestrator.Span) (idle []string) {
+	walked := Run{Outcome: Outcome{Steps: spans}}
+	walked.Derive()
+	for _, step := range slices.Sorted(maps.Keys(edits)) {
+		if slices.Contains(walked.Skipped, step) {
+			idle = append(idle, step)
+		}
+		var wanted, got map[string]any
+		if output, _ := walked.Outputs.Get(step); json.Unmarshal(edits[step], &wanted) != nil || json.Unmarshal(output, &got) != nil {
+			continue
+		}
+		for _, field := range slices.Sorted(maps.Keys(wanted)) {
+			if value := wanted[field]; value != nil && reflect.TypeOf(value).Comparable() && value != got[field] {
+				idle = append(idle, step+"."+field)
+			}
+		}
+	}
+	return idle
+}
+
+// mergeEdits keeps a parent's corrections of the fields that the fork leaves alone.
+func mergeEdits(earlier, later map[string]json.RawMessage) map[string]json.RawMessage {
+	merged := overlay(earlier, later)
+	for step := range later {
+		var earlierFields, laterFields map[string]json.RawMessage
+		if json.Unmarshal(earlier[step], &earlierFields) == nil && json.Unmarshal(later[step], &laterFields) == nil {
+			merged[step], _ = json.Marshal(overlay(earlierFields, laterFields)) // valid JSON always encodes
+		}
+	}
+	return merged
+}
