@@ -51,6 +51,8 @@ type server struct {
 	Shell
 	api huma.API
 	mux *http.ServeMux
+
+	lastComparison lastComparison
 }
 
 // Handler serves the API and the pages or, in a lab session, the participants' pages alone.

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
 )
@@ -65,20 +64,7 @@ func (s *server) experimentRoutes() {
 	answer(s, "GET /api/experiments/{id}", "Read an experiment's design and progress", func(ctx context.Context, in *byID) (*experiment.Experiment, error) {
 		return s.Store.Experiment(ctx, in.ID)
 	})
-	answer(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines", func(ctx context.Context, in *struct {
-		ID string `path:"id"`
-		comparison.Options
-	},
-	) (*comparison.Comparison, error) {
-		return comparison.Of(ctx, s.Store, in.ID, in.Options)
-	})
-	answer(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse", func(ctx context.Context, in *struct {
-		ID string `path:"id"`
-		comparison.CaseFilter
-	},
-	) ([]comparison.Case, error) {
-		return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
-	})
+	s.comparisonRoutes()
 	act(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more", func(_ context.Context, in *byID) error {
 		return s.Runs.Jobs.Pause(in.ID)
 	})

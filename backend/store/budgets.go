@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
@@ -55,10 +57,13 @@ const inThreadsOf = `(thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT th
 
 // Billed returns what was really sent for a run or an experiment.
 func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
-	usages, err := collect(ctx, s, usageFields, `SELECT `+usageColumns+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
-	billed := model.NoUsage()
-	for _, usage := range usages {
-		billed = billed.Plus(usage)
+	var sums []string
+	for column := range strings.SplitSeq(usageColumns, ", ") {
+		sums = append(sums, fmt.Sprintf("iif(count(%s) = count(*), coalesce(sum(%[1]s), 0), NULL)", column)) // unknown if any term is
 	}
-	return billed, err
+	billed, err := first(ctx, s, usageFields, `SELECT `+strings.Join(sums, ", ")+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
+	if err != nil {
+		return model.Usage{}, err
+	}
+	return *billed, nil
 }

@@ -53,3 +53,14 @@ func TestAuditRefutesOnlyFindingsOnFiguresThatItCheckedInTheFinalPlan(t *testing
 		t.Errorf("the findings count as %+v", got)
 	}
 }
+
+func TestPlanIsComputedIfItsBudgetIsThoughAModelWroteItsWords(t *testing.T) {
+	r := succeeded(
+		orchestrator.Span{Name: "optimizer", Computed: true, Output: json.RawMessage(`{"budget": [{"share": 1}]}`)},
+		orchestrator.Span{Name: "adviser", Output: json.RawMessage(`{"summary": "Save"}`)},
+	)
+	r.Result = json.RawMessage(`{"summary":"Save","budget":[{"share":1}]}`)
+	if !DigestOf(r).ComputedPlan {
+		t.Error("the plan passes for a model's")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,15 +24,31 @@ type observed struct {
 }
 
 func observe(r *run.Run) *observed {
-	o := &observed{Run: r, work: orchestrator.Measure(r.Steps), author: -1}
-	for i, span := range r.Steps {
-		// A team's span repeats the output of its lead's, which follows it.
-		if r.Result != nil && span.Kind == pipeline.AgentStep && bytes.Equal(span.Output, r.Result) {
-			o.author = i
-		}
-	}
+	o := &observed{Run: r, work: orchestrator.Measure(r.Steps), author: authorOf(r)}
 	o.reviewed = o.checkFindings()
 	return o
+}
+
+// authorOf finds the last agent that gave the result or, where a tool joined words to a plan, its budget.
+func authorOf(r *run.Run) int {
+	budgetIn := func(output json.RawMessage) any {
+		var plan struct{ Budget any }
+		_ = json.Unmarshal(output, &plan) // what is no plan has no budget
+		return plan.Budget
+	}
+	lastAgent := func(gave func(output json.RawMessage) bool) int {
+		for i, span := range slices.Backward(r.Steps) {
+			if span.Kind == pipeline.AgentStep && span.Output != nil && gave(span.Output) {
+				return i
+			}
+		}
+		return -1
+	}
+	if i := lastAgent(func(output json.RawMessage) bool { return bytes.Equal(output, r.Result) }); i >= 0 {
+		return i
+	}
+	budget := budgetIn(r.Result)
+	return lastAgent(func(output json.RawMessage) bool { return budget != nil && reflect.DeepEqual(budgetIn(output), budget) })
 }
 
 // estimatedTokens is unknown once a model has run, so that no figure mixes an estimate with a count.
