@@ -1,36 +1,85 @@
 package app
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"turnout/backend/export"
-	"turnout/backend/run"
+	"turnout/backend/fault"
 )
 
 func exportCommand() *cobra.Command {
-	var format, out string
+	var order export.Order
+	var out string
 	command := &cobra.Command{
 		Use:   "export [ID...]",
-		Short: "Export runs, with every request and reply",
-		Long:  "Exports the runs and experiments that are named, or every run.",
-		Example: `  turnout export --out runs.json
-  turnout export mfq3k2x1abcdef --format jsonl`,
+		Short: "Export runs and experiments: whole, as tables, or as a report",
+		Long: `Exports the runs and experiments that are named, or all of them.
+
+  json, jsonl  everything, with each request and reply; 'turnout import' reads them
+  csv          one tidy table, for R or pandas
+  xlsx         every table, a sheet each
+  html         a report with charts, a paper's tables and a methods paragraph
+  tex          the report's tables, for LaTeX
+  svg          one chart of an experiment`,
+		Example: `  turnout export --out everything.json
+  turnout export mfq3k2x1abcdef --out report.html
+  turnout export mfq3k2x1abcdef --format csv --table steps
+  turnout export mfq3k2x1abcdef --chart cost-quality --out figure.svg`,
 		RunE: withParts(func(ctx context.Context, p *parts, ids []string) error {
-			selected, err := export.Select(ctx, p.Store, format, ids, run.Filter{})
+			order.IDs, order.Format = ids, cmp.Or(order.Format, formatOf(out, export.Formats()))
+			file, err := export.Select(ctx, p.Store, order)
 			if err != nil {
 				return err
 			}
-			if out == "" || out == "-" {
-				return selected.Write(ctx, os.Stdout)
-			}
-			return export.SaveFile(out, func(w io.Writer) error { return selected.Write(ctx, w) })
+			return deliver(ctx, file, out)
 		}),
 	}
-	command.Flags().StringVar(&format, "format", "json", "json or jsonl")
-	command.Flags().StringVar(&out, "out", "", "the `FILE` to write (default: standard output)")
+	addFileFlags(command, &order.Format, &out, export.Formats())
+	command.Flags().StringVar(&order.Table, "table", "", "the table of a CSV file: "+strings.Join(export.Tables(), ", ")+" (default: runs)")
+	command.Flags().StringVar(&order.Chart, "chart", "", "the chart of an SVG file, such as rules or cost-quality (default: differences)")
 	return command
+}
+
+func addFileFlags(command *cobra.Command, format, out *string, formats []string) {
+	command.Flags().StringVar(format, "format", "", strings.Join(formats, ", ")+" (default: the ending of --out, or else "+formats[0]+")")
+	command.Flags().StringVar(out, "out", "", "the `FILE` to write (default: standard output)")
+}
+
+// formatOf returns the format that a file's name asks for, or nothing.
+func formatOf(path string, formats []string) string {
+	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); slices.Contains(formats, ending) {
+		return ending
+	}
+	return ""
+}
+
+func deliver(ctx context.Context, file *export.Download, out string) error {
+	if out != "" && out != "-" {
+		return export.SaveFile(out, func(w io.Writer) error { return file.Write(ctx, w) })
+	}
+	if !term.IsTerminal(int(os.Stdout.Fd())) {
+		return file.Write(ctx, os.Stdout)
+	}
+	if strings.HasSuffix(file.Name, ".xlsx") {
+		return fault.New(fault.Invalid, "an Excel file cannot be shown in a terminal; add --out %s", file.Name)
+	}
+	return file.Write(ctx, terminal{})
+}
+
+// terminal keeps the escapes in a persona or a reply from acting on the screen.
+type terminal struct{}
+
+func (terminal) Write(p []byte) (int, error) {
+	_, err := os.Stdout.Write(bytes.ReplaceAll(p, []byte("\x1b"), []byte("␛")))
+	return len(p), err
 }

@@ -4,10 +4,8 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"io/fs"
 	"net/http"
-	"path"
 	"reflect"
 	"strings"
 
@@ -16,8 +14,8 @@ import (
 
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/export"
 	"turnout/backend/library"
-	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/planner"
 	"turnout/backend/run"
@@ -71,9 +69,7 @@ func Document(version string) *huma.OpenAPI {
 func newServer(parts Parts, shell Shell) *server {
 	config := huma.DefaultConfig("Turnout", parts.Version)
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // the docs page would load scripts from the internet
-	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
-	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
-	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[json.RawMessage]](), reflect.TypeFor[map[string]any]())
+	schemas := export.Schemas("#/components/schemas/")
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
 	// A span's output may be a review, which no route names. Without a reference, its schema would be pruned.
@@ -95,18 +91,6 @@ func newServer(parts Parts, shell Shell) *server {
 	s.exportRoutes()
 	s.studyRoutes()
 	return s
-}
-
-// schemaName puts the package first, as run.Summary → RunSummary, since packages share type names.
-func schemaName(t reflect.Type, hint string) string {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	name, owner := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
-	if !strings.HasPrefix(t.PkgPath(), "turnout/") || owner == "api" || strings.HasPrefix(strings.ToLower(name), owner) {
-		return name
-	}
-	return strings.ToUpper(owner[:1]) + owner[1:] + name
 }
 
 type (

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"turnout/backend/export"
 	"turnout/backend/persona"
 	"turnout/backend/store"
 )
@@ -136,6 +137,13 @@ func (s *server) personaSetRoutes() {
 	})
 	answer(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name", func(ctx context.Context, in *withBody[SetName]) (Added, error) {
 		return s.addPersonas(ctx, in.Body.Name, in.Body.Note, nil)
+	})
+	type file struct {
+		Name   string `path:"name"`
+		Format string `query:"format" enum:"jsonl,csv,xlsx"`
+	}
+	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file", func(ctx context.Context, in *file) (*export.Download, error) {
+		return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format, s.Store.PersonaSet(ctx, in.Name))
 	})
 	type change struct {
 		Name string `path:"name"`

@@ -1,111 +1,206 @@
-// Package export owns the files that leave Turnout.
+// Package export owns the files that leave Turnout, and brings them into another installation.
 package export
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"io"
-	"maps"
+	"iter"
 	"slices"
 	"strings"
 
 	"turnout/backend/experiment"
+	"turnout/backend/experiment/comparison"
+	"turnout/backend/export/chart"
+	"turnout/backend/export/report"
+	"turnout/backend/export/sheet"
 	"turnout/backend/fault"
 	"turnout/backend/run"
 )
 
 // Store is what exports need of storage.
 type Store interface {
+	comparison.Store
 	RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
-	Run(ctx context.Context, id string) (*run.Run, error)
-	Pin(ctx context.Context, id string) (*run.Pin, error)
-	Experiment(ctx context.Context, id string) (*experiment.Experiment, error)
+	ExportRun(ctx context.Context, id string) (*Run, error)
+	PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]string, error)
+	Experiments(ctx context.Context) ([]experiment.Experiment, error)
+	ExportExperiment(ctx context.Context, id string) (*Experiment, error)
 }
 
-type format struct {
-	mediaType string
-	write     func(*Export, context.Context, io.Writer) error
+// Order says what to export, and how.
+type Order struct {
+	Format string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent: csv with a table, svg with a chart, or else json"`
+	Table  string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file; runs, if absent"`
+	Chart  string   `query:"chart" doc:"The chart of an SVG file; differences, if absent"`
+	IDs    []string `query:"ids" doc:"Runs and experiments. Without them: every run that the filter selects, whatever its limit"`
+	run.Filter
+	comparison.Options
 }
 
-var formats = map[string]format{
-	"json":  {"application/json", (*Export).writeJSON},
-	"jsonl": {"application/jsonl", (*Export).writeLines},
+// Download is a file that is known to be possible, and not yet written.
+type Download struct {
+	Name      string
+	MediaType string
+	Write     func(context.Context, io.Writer) error
 }
 
-// Export is a selection of runs that is known to exist, and the format to write it in.
+// Export is a selection of runs and whole experiments that is known to exist.
 type Export struct {
+	Order
 	store       Store
-	format      format
 	runs        []string
-	experiments []*experiment.Experiment
+	experiments []string
 }
 
-// Select finds runs and experiments by id or, with no id, the runs that the filter selects.
-// All that the user can get wrong fails here, before a byte is written.
-func Select(ctx context.Context, store Store, formatName string, ids []string, filter run.Filter) (*Export, error) {
-	chosen, known := formats[formatName]
-	if !known {
-		return nil, fault.New(fault.Invalid, "there is no format %q; choose from %s", formatName, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
+const linesType = "application/jsonl"
+
+var formats = []struct {
+	name, mediaType string
+	write           func(*Export, context.Context, io.Writer) error
+}{
+	{"json", "application/json", (*Export).writeJSON},
+	{"jsonl", linesType, (*Export).writeLines},
+	{"csv", sheet.CSVType, (*Export).writeCSV},
+	{"xlsx", sheet.WorkbookType, (*Export).writeWorkbook},
+	{"html", "text/html; charset=utf-8", reporting(report.WriteHTML)},
+	{"tex", "application/x-tex", reporting(report.WriteLaTeX)},
+	{"svg", chart.MediaType, (*Export).writeChart},
+}
+
+// Formats names the formats of an export, the default first.
+func Formats() (names []string) {
+	for _, format := range formats {
+		names = append(names, format.name)
 	}
-	e := &Export{store: store, format: chosen, experiments: []*experiment.Experiment{}}
-	if len(ids) == 0 {
-		return e, e.addRuns(ctx, filter)
+	return names
+}
+
+func choose(what, name string, names []string) (int, error) {
+	at := slices.Index(names, name)
+	if at < 0 {
+		return 0, fault.New(fault.Invalid, "there is no %s %q; choose from %s", what, name, strings.Join(names, ", "))
 	}
-	for _, id := range ids {
-		if err := e.add(ctx, id); err != nil {
-			return nil, err
+	return at, nil
+}
+
+// Select finds what an order names.
+func Select(ctx context.Context, store Store, order Order) (*Download, error) {
+	wanted, err := order.format()
+	if err != nil {
+		return nil, err
+	}
+	at, err := choose("format", wanted, Formats())
+	if err != nil {
+		return nil, err
+	}
+	format, e := formats[at], &Export{Order: order, store: store}
+	if err := e.find(ctx, order.IDs, order.Filter); err != nil {
+		return nil, err
+	}
+	name := []string{"turnout", "runs", order.Table, order.Chart}
+	if len(order.IDs) == 1 {
+		name[1] = order.IDs[0]
+	}
+	name = slices.DeleteFunc(slices.Compact(name), func(part string) bool { return part == "" })
+	return &Download{strings.Join(name, "-") + "." + format.name, format.mediaType, func(ctx context.Context, w io.Writer) error {
+		return format.write(e, ctx, w)
+	}}, nil
+}
+
+func (o Order) format() (string, error) {
+	format := strings.ToLower(o.Format)
+	if o.Table != "" {
+		if format = cmp.Or(format, "csv"); format != "csv" {
+			return "", fault.New(fault.Invalid, "only a CSV file holds one chosen table; use the format csv, or leave the table out")
+		}
+		if _, err := choose("table", o.Table, Tables()); err != nil {
+			return "", err
 		}
 	}
-	seen := map[string]bool{}
-	e.runs = slices.DeleteFunc(e.runs, func(id string) bool {
-		again := seen[id]
-		seen[id] = true
-		return again
-	})
-	return e, nil
-}
-
-func (e *Export) add(ctx context.Context, id string) error {
-	found, err := e.store.Experiment(ctx, id)
-	if err == nil {
-		e.experiments = append(e.experiments, found)
-		return e.addRuns(ctx, run.Filter{Experiment: id})
+	if o.Chart != "" {
+		if format = cmp.Or(format, "svg"); format != "svg" {
+			return "", fault.New(fault.Invalid, "only an SVG file holds one chosen chart; use the format svg, or leave the chart out")
+		}
 	}
-	if fault.CodeOf(err) != fault.NotFound {
-		return err
+	return cmp.Or(format, formats[0].name), nil
+}
+
+func (e *Export) find(ctx context.Context, ids []string, filter run.Filter) error {
+	if len(ids) == 0 {
+		return e.addSelected(ctx, filter)
 	}
-	e.runs = append(e.runs, id)
-	_, err = e.store.Run(ctx, id)
-	return err
-}
-
-func (e *Export) addRuns(ctx context.Context, filter run.Filter) error {
-	ids, err := e.store.RunIDs(ctx, filter)
-	e.runs = append(e.runs, ids...)
-	return err
-}
-
-// MediaType is the Content-Type of what Write writes.
-func (e *Export) MediaType() string { return e.format.mediaType }
-
-// Write streams the export, holding one run at a time.
-func (e *Export) Write(ctx context.Context, w io.Writer) error {
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	if err := e.format.write(e, ctx, buffered); err != nil {
-		return err
-	}
-	return buffered.Flush()
-}
-
-func (e *Export) eachRun(ctx context.Context, visit func(*run.Run) error) error {
-	for _, id := range e.runs {
-		found, err := e.store.Run(ctx, id)
+	for _, id := range ids {
+		_, err := e.store.Experiment(ctx, id)
+		if err == nil {
+			err = e.addSelected(ctx, run.Filter{Experiment: id})
+		} else if fault.CodeOf(err) == fault.NotFound {
+			e.runs = append(e.runs, id)
+			_, err = e.store.ExportRun(ctx, id)
+		}
+		if fault.CodeOf(err) == fault.NotFound {
+			return fault.New(fault.NotFound, "there is no run or experiment %q", id)
+		}
 		if err != nil {
 			return err
 		}
-		if err := visit(found); err != nil {
-			return err
+	}
+	e.runs, e.experiments = distinct(e.runs), distinct(e.experiments)
+	return nil
+}
+
+// addSelected adds the runs that a filter selects, and each experiment that the filter leaves whole.
+func (e *Export) addSelected(ctx context.Context, filter run.Filter) error {
+	ids, err := e.store.RunIDs(ctx, filter)
+	e.runs = append(e.runs, ids...)
+	if err != nil || filter != (run.Filter{Experiment: filter.Experiment, Limit: filter.Limit}) {
+		return err
+	}
+	experiments, err := e.store.Experiments(ctx)
+	for _, found := range slices.Backward(experiments) {
+		if filter.Experiment == "" || filter.Experiment == found.ID {
+			e.experiments = append(e.experiments, found.ID)
 		}
 	}
-	return nil
+	return err
+}
+
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		again := seen[name]
+		seen[name] = true
+		return again
+	})
+}
+
+func (e *Export) pins(ctx context.Context) ([]*run.Pin, error) {
+	ids, err := e.store.PinIDs(ctx, e.runs, e.experiments)
+	pins := make([]*run.Pin, len(ids))
+	for i, id := range ids {
+		if pins[i], err = e.store.Pin(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return pins, err
+}
+
+const runsInChunk = 16
+
+// eachChunk reads the runs a few at a time, so that memory stays flat. Shape may be called for several chunks at once.
+func eachChunk[T any](ctx context.Context, e *Export, shape func([]*Run) (T, error), take func(T) error) error {
+	var chunks iter.Seq2[[]string, error] = func(yield func([]string, error) bool) {
+		slices.Chunk(e.runs, runsInChunk)(func(ids []string) bool { return yield(ids, ctx.Err()) })
+	}
+	// A query that can be cancelled costs a goroutine, and a chunk is soon read.
+	reading := context.WithoutCancel(ctx)
+	return inOrder(ctx, chunks, func(ids []string) (none T, err error) {
+		runs := make([]*Run, len(ids))
+		for i, id := range ids {
+			if runs[i], err = e.store.ExportRun(reading, id); err != nil {
+				return none, err
+			}
+		}
+		return shape(runs)
+	}, take)
 }

@@ -1,16 +1,20 @@
 package export
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"sync"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"turnout/backend/run"
 )
-
-// Format names the shape of an export's JSON.
-const Format = "turnout.export/1"
 
 // NewEncoder returns an encoder that leaves <, > and & readable, as rules are full of them.
 func NewEncoder(w io.Writer) *json.Encoder {
@@ -19,33 +23,80 @@ func NewEncoder(w io.Writer) *json.Encoder {
 	return encoder
 }
 
-func (e *Export) writeLines(ctx context.Context, w io.Writer) error {
-	encoder := NewEncoder(w)
-	return e.eachRun(ctx, func(r *run.Run) error { return encoder.Encode(r) })
+// The second version of encoding/json is several times faster on runs. With these options it writes what the first does.
+var encoding = sync.OnceValue(func() jsonv2.Options {
+	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
+})
+
+func (e *Export) background(ctx context.Context) (*Background, error) {
+	pins, err := e.pins(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &Background{Pins: map[string]*run.Pin{}, Experiments: make([]*Experiment, len(e.experiments))}
+	for _, pin := range pins {
+		if pin.Source.Text != "" { // else it is a stand-in
+			b.Pins[pin.ID] = pin
+		}
+	}
+	for i, id := range e.experiments {
+		if b.Experiments[i], err = e.store.ExportExperiment(ctx, id); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
 }
 
-// writeJSON writes one object, with a run on each line, and after them what they pinned.
-func (e *Export) writeJSON(ctx context.Context, w io.Writer) error {
-	encoder := NewEncoder(w)
-	after := func(text string, value any) error {
-		_, err := io.WriteString(w, text)
-		return errors.Join(err, encoder.Encode(value))
-	}
-	if _, err := io.WriteString(w, `{"format":"`+Format+`","runs":[`+"\n"); err != nil {
-		return err
-	}
-	pins, separator := map[string]*run.Pin{}, ""
-	err := e.eachRun(ctx, func(r *run.Run) (err error) {
-		if pins[r.Pin] == nil {
-			pins[r.Pin], err = e.store.Pin(ctx, r.Pin)
-		}
-		defer func() { separator = "," }()
-		return errors.Join(err, after(separator, r))
-	})
+// writeLines writes a run on each line, so that it loads as one table.
+func (e *Export) writeLines(ctx context.Context, w io.Writer) error {
+	background, err := e.background(ctx)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(after(`],"experiments":`, e.experiments), after(`,"pins":`, pins))
-	_, closing := io.WriteString(w, "}\n")
-	return errors.Join(err, closing)
+	return e.writeRuns(ctx, w, background, "")
+}
+
+// writeJSON writes one object: the background, then a run on each line.
+func (e *Export) writeJSON(ctx context.Context, w io.Writer) error {
+	background, err := e.background(ctx)
+	if err != nil {
+		return err
+	}
+	empty, err := jsonv2.Marshal(File{Format, *background, []Run{}}, encoding())
+	if err != nil {
+		return err
+	}
+	const closing = "]}"
+	if _, err := fmt.Fprintf(w, "%s\n", bytes.TrimSuffix(empty, []byte(closing))); err != nil {
+		return err
+	}
+	if err := e.writeRuns(ctx, w, nil, ","); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(w, closing)
+	return err
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func (e *Export) writeRuns(ctx context.Context, w io.Writer, onFirst *Background, separator string) error {
+	return eachChunk(ctx, e, func(runs []*Run) (lines *bytes.Buffer, err error) {
+		lines = buffers.Get().(*bytes.Buffer)
+		lines.Reset()
+		for _, r := range runs {
+			if r.ID == e.runs[0] {
+				r.Background = onFirst
+			}
+			err = errors.Join(err, jsonv2.MarshalWrite(lines, r, encoding()))
+			if r.ID != e.runs[len(e.runs)-1] {
+				lines.WriteString(separator)
+			}
+			lines.WriteByte('\n')
+		}
+		return lines, err
+	}, func(lines *bytes.Buffer) error {
+		defer buffers.Put(lines)
+		_, err := lines.WriteTo(w)
+		return err
+	})
 }

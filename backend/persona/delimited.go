@@ -105,6 +105,9 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 			return errorAt(line, "the row %s has %d cells, and the header %d; put quotes around a text that holds %q or a line break, and delete any note",
 				excerpt(trim(string(record))), len(cells), len(l.header.names), l.separator)
 		}
+		for i, cell := range cells {
+			cells[i] = unguard(cell)
+		}
 		e, err := l.header.entry(line, cells)
 		if err == nil {
 			err = emit(e)

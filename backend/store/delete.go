@@ -29,6 +29,8 @@ func (s *Store) DeleteRun(ctx context.Context, id string) error {
 func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 	batch, err := readExperiment(ctx, t, id)
 	switch {
+	case fault.CodeOf(err) == fault.NotFound: // the run was imported without it
+		return errors.Join(deleteRuns(ctx, t, "id", runID), sweep(t))
 	case err != nil:
 		return err
 	case !batch.IsBatch():
@@ -130,6 +132,7 @@ func releasePersonaTexts(t *tx, ids ...int64) error {
 func sweep(t *tx) error {
 	clear(t.frames)
 	return errors.Join(
+		t.exec(`DELETE FROM experiments WHERE status = 'draft' AND owner IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE experiment = experiments.id)`),
 		t.exec(`DELETE FROM frames WHERE NOT EXISTS (SELECT 1 FROM calls WHERE frame = frames.id)`),
 		t.exec(`DELETE FROM pins WHERE NOT EXISTS (SELECT 1 FROM runs WHERE pin = pins.id) AND id NOT IN (SELECT pin FROM experiment_pins)`),
 		t.exec(`DELETE FROM budgets WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id = payer) AND payer NOT IN (SELECT id FROM experiments)`),

@@ -1,0 +1,118 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"turnout/backend/experiment"
+	"turnout/backend/model"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+)
+
+const importedWhileRunning = "It was still running when it was exported"
+
+// isID holds for what is safe in a URL and in a file's name.
+func isID(id string) bool {
+	return id != "" && len(id) <= 100 && !strings.ContainsFunc(id, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
+	})
+}
+
+// settled returns the status that work has once it is away from the process that ran it.
+func settled(status run.Status, reason string) (run.Status, string, error) {
+	if status == run.Running {
+		return run.Interrupted, importedWhileRunning, nil
+	}
+	if !status.Unfinished() && !slices.Contains([]run.Status{run.Succeeded, run.Waiting, run.Failed}, status) {
+		return "", "", fmt.Errorf("has the unknown status %.40q", status)
+	}
+	return status, reason, nil
+}
+
+func checkPin(pin *run.Pin) error {
+	if hash, err := pin.Hash(); err != nil || hash != pin.ID || pin.Source.Text == "" {
+		return fmt.Errorf("the pipeline, prompts or prices of pin %.40q were changed after the export; export it again", pin.ID)
+	}
+	return nil
+}
+
+func checkCall(call *model.Call) error {
+	if call == nil || call.Key == "" || call.Request == nil {
+		return errors.New("has a call without its key or request")
+	}
+	return nil
+}
+
+// admit checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
+func (r *Run) admit() (err error) {
+	switch {
+	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) || r.Parent != "" && !isID(r.Parent):
+		return errors.New("lacks an id, thread or pin, or has one that is not of letters, digits and dashes")
+	case r.Experiment != "" && !strings.HasPrefix(r.ID, r.Experiment+"-"):
+		return fmt.Errorf("has an id that is not of its experiment, %s", r.Experiment)
+	case r.Experiment == "" && len(r.JudgeCalls) > 0:
+		return errors.New("has a judge's calls, and no experiment")
+	case r.Pipeline == "" || r.Repeat < 1 || r.CreatedAt.IsZero() || r.Persona.ID == "":
+		return errors.New("lacks its pipeline, repeat, time or persona's id")
+	case r.Status == run.Succeeded && len(r.Steps) == 0:
+		return errors.New("lacks its steps")
+	}
+	if err := persona.Check(r.Persona.Text); err != nil {
+		return fmt.Errorf("cannot be read (%w)", err)
+	}
+	for _, call := range append(r.Calls(), r.JudgeCalls...) {
+		if err := checkCall(call); err != nil {
+			return err
+		}
+	}
+	if r.Status, r.Error, err = settled(r.Status, r.Error); err != nil {
+		return err
+	}
+	stated := r.Summary
+	r.AuditScore, r.Imported = nil, true
+	r.Derive()
+	if !near(stated.AuditScore, r.AuditScore) || stated.Usage.Calls != r.Usage.Calls ||
+		!near(stated.Usage.Total, r.Usage.Total) || !near(stated.Usage.CostUSD, r.Usage.CostUSD) {
+		return errors.New("states a usage or an audit score that its steps do not give")
+	}
+	return nil
+}
+
+// near allows for a tool that has rounded the file's numbers.
+func near[N int64 | float64](a, b *N) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return math.Abs(float64(*a-*b)) < 1e-8
+}
+
+// admit checks an experiment from a file, and marks it as imported.
+func (e *Experiment) admit() (err error) {
+	switch {
+	case !isID(e.ID) || strings.Contains(e.ID, "-"): // a dash would put it among the runs of another
+		return errors.New("lacks an id, or has one that is not of letters and digits")
+	case len(e.Arms) == 0 || e.Repeats < 1 || e.Repeats > experiment.MaxRepeats || e.Personas < 1 ||
+		e.Personas > experiment.MaxRuns/e.Repeats/len(e.Arms):
+		return errors.New("has no pipelines, personas or repeats, or too many")
+	}
+	for _, seat := range e.NotRun {
+		if seat.Position < 0 || seat.Position >= e.Personas || persona.Check(seat.Persona.Text) != nil {
+			return errors.New("has a persona without a text or a position")
+		}
+	}
+	for _, other := range e.OtherCalls {
+		if !strings.HasPrefix(other.Thread, e.ID+"-") {
+			return errors.New("has a call that is not its own")
+		}
+		if err := checkCall(other.Call); err != nil {
+			return err
+		}
+	}
+	e.Imported = true
+	e.Status, e.Error, err = settled(e.Status, e.Error)
+	return err
+}

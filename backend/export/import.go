@@ -1,0 +1,161 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"turnout/backend/fault"
+	"turnout/backend/run"
+)
+
+// Receiver stores one import. It takes runs, pins and experiments in any order.
+type Receiver interface {
+	// Prepare encodes a part of the file, and returns what stores it. Several parts may be prepared at once.
+	Prepare(pins []*run.Pin, runs []*Run) (store func() error, err error)
+	// Finish makes the experiments appear, now that their runs are there.
+	Finish(experiments []*Experiment) (Tally, error)
+	// Undo erases what was added.
+	Undo() error
+}
+
+// Tally says what an import did.
+type Tally struct {
+	Added       int      `json:"added" doc:"Runs that were not here"`
+	Updated     int      `json:"updated" doc:"Runs that were imported before, and have since gone further"`
+	Present     int      `json:"present" doc:"Runs that were here already"`
+	Kept        int      `json:"kept" doc:"Runs that are here at another stage, and were left as they are"`
+	Experiments []string `json:"experiments" nullable:"false" doc:"The ids of the file's experiments"`
+}
+
+// String is the tally as a sentence.
+func (t Tally) String() string {
+	clauses := []string{"Imported " + counted(t.Added, "run")}
+	if len(t.Experiments) > 0 {
+		clauses[0] += ", from a file with " + counted(len(t.Experiments), "experiment")
+	}
+	for _, other := range []struct {
+		count int
+		what  string
+	}{{t.Updated, "brought up to date"}, {t.Present, "already here"}, {t.Kept, "here at another stage, and left unchanged"}} {
+		if other.count > 0 {
+			clauses = append(clauses, fmt.Sprint(other.count, " ", other.what))
+		}
+	}
+	return strings.Join(clauses, "; ") + "."
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func (s *Source) errorAt(line int, err error) error {
+	return fault.New(fault.Invalid, "%s:%d: %w", s.name, line, err)
+}
+
+// Import stores all of a file or, if any of it is refused, no new run. After a
+// crash, importing it again adds the rest. It starts no call and opens no other file.
+func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
+	type part struct {
+		experiments []*Experiment
+		store       func() error
+	}
+	var experiments []*Experiment
+	err := inOrder(ctx, s.chunks(), func(pieces []piece) (part, error) {
+		var read contents
+		for _, next := range pieces {
+			if err := read.add(next); err != nil {
+				return part{}, s.errorAt(next.line, err)
+			}
+		}
+		store, err := into.Prepare(read.pins, read.runs)
+		return part{read.experiments, store}, err
+	}, func(next part) error {
+		experiments = append(experiments, next.experiments...)
+		return next.store()
+	})
+	var tally Tally
+	if err == nil {
+		tally, err = into.Finish(experiments)
+	}
+	if err == nil {
+		return tally, nil
+	}
+	if undoing := into.Undo(); undoing != nil {
+		return Tally{}, fmt.Errorf("%w\nSome of its runs stay (%w); importing it again adds the rest.", err, undoing)
+	}
+	return Tally{}, fmt.Errorf("%w\nNo run was added.", err)
+}
+
+// contents is a part of a file, decoded and checked.
+type contents struct {
+	pins        []*run.Pin
+	experiments []*Experiment
+	runs        []*Run
+}
+
+func (c *contents) add(next piece) error {
+	switch next.member {
+	case "pins":
+		return decodeThen(next.json, c.addPin)
+	case "experiments":
+		return decodeThen(next.json, c.addExperiment)
+	}
+	return decodeThen(next.json, c.addRun)
+}
+
+func decodeThen[T any](text []byte, add func(*T) error) error {
+	value := new(T)
+	// The scanner has checked the syntax, which the first version's way of reporting errors would do again.
+	err := jsonv2.Unmarshal(text, value, encoding(), jsonv1.ReportErrorsWithLegacySemantics(false))
+	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrong.JSONPointer != "" {
+		return fmt.Errorf("the value at %.200s is of the wrong kind; export the file again", wrong.JSONPointer)
+	}
+	if err != nil {
+		return errNotExport
+	}
+	return add(value)
+}
+
+func (c *contents) addPin(pin *run.Pin) error {
+	c.pins = append(c.pins, pin)
+	return checkPin(pin)
+}
+
+func (c *contents) addExperiment(e *Experiment) error {
+	if err := e.admit(); err != nil {
+		return fmt.Errorf("experiment %.100q %w; export it again", e.ID, err)
+	}
+	c.experiments = append(c.experiments, e)
+	return nil
+}
+
+func (c *contents) addRun(r *Run) error {
+	if err := checkFormat(r.Format, run.Format); err != nil {
+		return err
+	}
+	if err := r.admit(); err != nil {
+		return fmt.Errorf("run %.100q %w; export it again", r.ID, err)
+	}
+	c.runs = append(c.runs, r)
+	background := r.Background
+	if r.Background = nil; background == nil {
+		return nil
+	}
+	var err error
+	for _, pin := range background.Pins {
+		err = cmp.Or(err, c.addPin(cmp.Or(pin, &run.Pin{})))
+	}
+	for _, e := range background.Experiments {
+		err = cmp.Or(err, c.addExperiment(cmp.Or(e, &Experiment{})))
+	}
+	return err
+}

@@ -1,0 +1,104 @@
+package export
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"turnout/backend/experiment/comparison"
+	"turnout/backend/export/chart"
+	"turnout/backend/export/report"
+	"turnout/backend/fault"
+	"turnout/backend/run"
+)
+
+// comparisons compares each selected experiment that has more than one pipeline.
+func (e *Export) comparisons(ctx context.Context) (comparisons []*comparison.Comparison, err error) {
+	for _, id := range e.experiments {
+		found, err := e.store.Experiment(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if len(found.Arms) < 2 {
+			continue
+		}
+		compared, err := comparison.Of(ctx, e.store, id, e.Options)
+		if err != nil {
+			return nil, err
+		}
+		comparisons = append(comparisons, compared)
+	}
+	return comparisons, nil
+}
+
+func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Comparison, error) {
+	comparisons, err := e.comparisons(ctx)
+	if err == nil && len(comparisons) == 0 {
+		err = fault.New(fault.Invalid, "charts and differences come from an experiment with two pipelines or more; give the id of one")
+	}
+	return comparisons, err
+}
+
+// sections reports on each comparison, and then on the runs that are in none.
+func (e *Export) sections(ctx context.Context) (sections []report.Section, err error) {
+	comparisons, err := e.comparisons(ctx)
+	if err != nil {
+		return nil, err
+	}
+	compared := map[string]bool{}
+	for _, c := range comparisons {
+		sections = append(sections, report.OfComparison(c))
+		ids, err := e.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			compared[id] = true
+		}
+	}
+	rest := &Export{store: e.store, runs: slices.DeleteFunc(slices.Clone(e.runs), func(id string) bool { return compared[id] })}
+	if len(rest.runs) == 0 && len(sections) > 0 {
+		return sections, nil
+	}
+	var runs report.Runs
+	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
+		for _, r := range chunk {
+			runs.Add(&r.Run)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	pins, err := rest.pins(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return append(sections, runs.Section(pins)), nil
+}
+
+func reporting(write func(io.Writer, []report.Section) error) func(*Export, context.Context, io.Writer) error {
+	return func(e *Export, ctx context.Context, w io.Writer) error {
+		sections, err := e.sections(ctx)
+		if err != nil {
+			return err
+		}
+		return write(w, sections)
+	}
+}
+
+func (e *Export) writeChart(ctx context.Context, w io.Writer) error {
+	if len(e.experiments) > 1 {
+		return fault.New(fault.Invalid, "a chart is of one experiment; give its id")
+	}
+	comparisons, err := e.neededComparisons(ctx)
+	if err != nil {
+		return err
+	}
+	found, err := chart.Named(comparisons[0], cmp.Or(e.Chart, "differences"))
+	if err == nil {
+		_, err = w.Write(found.SVG("paper"))
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package export
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	jsonv2 "github.com/go-json-experiment/json"
+
+	"turnout/backend/fault"
+	"turnout/backend/run"
+)
+
+// Relation is how a run in a file stands to the stored run of the same id.
+type Relation int
+
+// A run moves on only when it is resumed, answered or retried.
+const (
+	Same    Relation = iota
+	Further          // the file's has gone further
+	Behind
+)
+
+// RelationTo refuses a different run under the same id.
+func (r *Run) RelationTo(stored *run.Run) (Relation, error) {
+	ours := *stored
+	ours.Imported = true
+	if same, err := sameJSON(&r.Run, &ours); same || err != nil {
+		return Same, err
+	}
+	order := slices.Compare(stage(&r.Run), stage(stored))
+	isOneRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) && reflect.DeepEqual(r.Persona, stored.Persona)
+	switch {
+	case !isOneRun || order == 0 && hasEnded(stored):
+		return Same, fault.New(fault.Conflict, "run %s differs from the run of that id which is already here; "+
+			"delete that one first, or import into another data folder (TURNOUT_HOME)", r.ID)
+	case order > 0:
+		return Further, nil
+	}
+	return Behind, nil
+}
+
+func hasEnded(r *run.Run) bool { return r.Status == run.Succeeded || r.Status == run.Failed }
+
+func stage(r *run.Run) []int {
+	if hasEnded(r) {
+		return []int{r.Retried, 1}
+	}
+	return []int{r.Retried, 0, len(r.Answers), r.Usage.Calls, len(r.Outputs)}
+}
+
+// sameJSON ignores the order of keys and the spelling of numbers, which a tool may have changed.
+func sameJSON(a, b any) (bool, error) {
+	textA, errA := jsonv2.Marshal(a, encoding())
+	textB, errB := jsonv2.Marshal(b, encoding())
+	if err := errors.Join(errA, errB); err != nil || slices.Equal(textA, textB) {
+		return true, err
+	}
+	var valueA, valueB any
+	err := errors.Join(json.Unmarshal(textA, &valueA), json.Unmarshal(textB, &valueB))
+	return reflect.DeepEqual(valueA, valueB), err
+}

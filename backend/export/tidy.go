@@ -1,0 +1,143 @@
+package export
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"turnout/backend/experiment"
+	"turnout/backend/export/report"
+	"turnout/backend/model"
+	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
+	"turnout/backend/planner"
+)
+
+// table has a row for each of something in a run, and a column for each variable.
+type table struct {
+	name    string
+	columns []string
+	rows    func(*Run) [][]any // without the key
+}
+
+// Every table starts with these, so that none needs a join to be grouped.
+const keyColumns = "run_id experiment pipeline persona_id repeat "
+
+const usageColumns = " calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd "
+
+func tables() []table {
+	named := func(columns string) []string { return strings.Fields(keyColumns + columns) }
+	return []table{
+		{"runs", named("model served_models status route skipped_steps skip_reasons" + usageColumns +
+			"seconds audit_score audit_findings audit_against facts_right facts_wrong facts_unknown error parent imported created_at pin known_" +
+			strings.Join(persona.FactNames, " known_") + " persona_text"), runRow},
+		{"steps", named("span parent_span step kind status called reason model computed" + usageColumns + "estimated_tokens seconds error"), stepRows},
+		{"calls", named("call_key paid_by span purpose model served_model" + usageColumns + "seconds retries failure sent_at"), callRows},
+		{"findings", named("check severity target message stated right"), findingRows},
+		{"measures", named("measure value"), measureRows},
+	}
+}
+
+func (t table) keyed(r *Run) [][]any {
+	rows := t.rows(r)
+	for i, row := range rows {
+		rows[i] = append([]any{r.ID, r.Experiment, cmp.Or(r.Arm, r.Pipeline), r.Persona.ID, r.Repeat}, row...)
+	}
+	return rows
+}
+
+func usageCells(u model.Usage) []any {
+	return []any{u.Calls, u.Input, u.Output, u.Thinking, u.Cached, u.Total, u.CostUSD}
+}
+
+func timeCell(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func runRow(r *Run) [][]any {
+	var reasons []string
+	for _, decision := range r.RoutingDecisions {
+		if !decision.Value.Called {
+			reasons = append(reasons, decision.Value.Reason)
+		}
+	}
+	audited := make([]any, 5)
+	if r.Audit != nil {
+		audited[0], audited[1] = len(r.Audit.Findings), r.Audit.Against
+		if facts := r.Audit.Facts; facts != nil {
+			audited[2], audited[3], audited[4] = facts.Right, facts.Wrong, facts.Unknown
+		}
+	}
+	const and = "; "
+	return [][]any{slices.Concat(
+		[]any{r.Model, strings.Join(report.ServedModels(&r.Run), and), r.Status, report.Route(&r.Run), strings.Join(r.Skipped, and), strings.Join(reasons, and)},
+		usageCells(r.Usage), []any{r.Seconds, r.AuditScore}, audited,
+		[]any{r.Error, r.Parent, r.Imported, timeCell(r.CreatedAt), r.Pin}, r.Persona.Known.Values(), []any{r.Persona.Text},
+	)}
+}
+
+// stepRows gives each step the usage of its own calls alone, so that a column sums to its run's.
+func stepRows(r *Run) (rows [][]any) {
+	calls := map[string][]*model.Call{}
+	for _, span := range r.Steps {
+		if span.Call != nil {
+			calls[span.Parent] = append(calls[span.Parent], span.Call)
+		}
+	}
+	for _, span := range r.Steps {
+		if span.Kind == orchestrator.CallSpan {
+			continue
+		}
+		usage := model.NoUsage()
+		for _, call := range calls[span.ID] {
+			usage = usage.Plus(call.Usage)
+		}
+		var called, reason, estimated any
+		if span.Decision != nil {
+			called, reason = span.Decision.Called, span.Decision.Reason
+		}
+		if span.EstimatedTokens > 0 {
+			estimated = span.EstimatedTokens
+		}
+		rows = append(rows, slices.Concat(
+			[]any{span.ID, span.Parent, span.Name, span.Kind, span.Status, called, reason, span.Model, span.Computed},
+			usageCells(usage), []any{estimated, span.Seconds, span.Error},
+		))
+	}
+	return rows
+}
+
+func callRows(r *Run) (rows [][]any) {
+	add := func(call *model.Call, payer, span, purpose string) {
+		rows = append(rows, slices.Concat(
+			[]any{call.Key, payer, span, purpose, call.Request.Model, cmp.Or(call.Reply, &model.Reply{}).Served}, usageCells(call.Usage),
+			[]any{call.Seconds, len(call.Retries), cmp.Or(call.Failure, &model.Failure{}).Class, timeCell(call.SentAt)},
+		))
+	}
+	for _, span := range r.Steps {
+		if span.Call != nil {
+			add(span.Call, cmp.Or(r.PaidBy[span.Call.Key], r.Payer()), span.Parent, span.Purpose)
+		}
+	}
+	for _, call := range r.OtherCalls {
+		add(call, r.Payer(), "", "untraced")
+	}
+	for _, call := range r.JudgeCalls {
+		add(call, experiment.JudgePayer(r.Experiment), "", "judge")
+	}
+	return rows
+}
+
+func findingRows(r *Run) (rows [][]any) {
+	for _, f := range cmp.Or(r.Audit, &planner.Audit{}).Findings {
+		rows = append(rows, []any{f.Check, f.Severity, f.Target, f.Message, f.Stated, f.Right})
+	}
+	return rows
+}
+
+func measureRows(r *Run) (rows [][]any) {
+	for _, name := range slices.Sorted(maps.Keys(r.Measures)) {
+		rows = append(rows, []any{name, r.Measures[name]})
+	}
+	return rows
+}

@@ -1,0 +1,152 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"turnout/backend/export"
+	"turnout/backend/run"
+)
+
+// PinIDs returns the pins of some runs and experiments, each once.
+func (s *Store) PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]string, error) {
+	return collect(ctx, s, plain[string], `
+		SELECT pin FROM json_each(?1) AS chosen CROSS JOIN runs ON runs.id = chosen.value UNION
+		SELECT pin FROM json_each(?2) AS chosen CROSS JOIN experiment_pins ON experiment = chosen.value`, asJSON{runIDs}, asJSON{experimentIDs})
+}
+
+// payersIn returns who paid for each call of a thread, by its key.
+func payersIn(ctx context.Context, from preparer, thread string) (map[string]string, error) {
+	pairs, err := collect(ctx, from, func(p *[2]string) []any { return []any{&p[0], &p[1]} }, `SELECT key, payer FROM calls WHERE thread = ?`, thread)
+	payers := make(map[string]string, len(pairs))
+	for _, pair := range pairs {
+		payers[pair[0]] = pair[1]
+	}
+	return payers, err
+}
+
+// ExportRun returns a run with what its bill needs.
+func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
+	found, err := s.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	payers, err := payersIn(ctx, s, found.Thread)
+	if err != nil {
+		return nil, err
+	}
+	r := &export.Run{Run: *found, PaidBy: map[string]string{}}
+	for _, call := range r.Calls() {
+		if payer := payers[call.Key]; payer != r.Payer() {
+			r.PaidBy[call.Key] = payer
+		}
+	}
+	if err := s.addMeasuring(ctx, r); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(payers, func(_, payer string) bool { return payer != r.Payer() })
+	keys, err := s.untraced(ctx, found, payers)
+	if err != nil || len(keys) == 0 {
+		return r, err
+	}
+	calls, _, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	for _, key := range keys {
+		r.OtherCalls = append(r.OtherCalls, calls[key])
+	}
+	return r, err
+}
+
+// addMeasuring adds a run's values of the user's own measures, and the calls of its judges.
+func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
+	if r.Experiment == "" {
+		return nil
+	}
+	judged, err := first(ctx, s, func(judged *bool) []any { return []any{judged, asJSON{&r.Measures}} },
+		`SELECT EXISTS (SELECT 1 FROM calls WHERE thread = ?), (SELECT scores FROM runs JOIN digests ON run = seq WHERE id = ?)`, r.JudgeThread(), r.ID)
+	if err != nil || !*judged {
+		return err
+	}
+	calls, _, err := readJournal(ctx, s, r.JudgeThread(), "")
+	for _, key := range slices.Sorted(maps.Keys(calls)) {
+		r.JudgeCalls = append(r.JudgeCalls, calls[key])
+	}
+	return err
+}
+
+// untraced returns those of a payer's calls in a thread that none of its runs
+// shows. They go with the first of those runs, so it gives the others none.
+func (s *Store) untraced(ctx context.Context, r *run.Run, paid map[string]string) ([]string, error) {
+	strike := func(r *run.Run) {
+		for i := range r.Steps {
+			if call := r.Steps[i].Call; call != nil {
+				delete(paid, call.Key)
+			}
+		}
+	}
+	if strike(r); len(paid) == 0 || r.Experiment == "" {
+		return slices.Sorted(maps.Keys(paid)), nil
+	}
+	siblings, err := collect(ctx, s, plain[string], `SELECT id FROM runs WHERE thread = ? AND +experiment = ? ORDER BY seq`, r.Thread, r.Experiment)
+	if err != nil || slices.Index(siblings, r.ID) != 0 {
+		return nil, err
+	}
+	for _, id := range siblings[1:] {
+		sibling, err := s.Run(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		strike(sibling)
+	}
+	return slices.Sorted(maps.Keys(paid)), nil
+}
+
+// ExportExperiment returns an experiment with all that its runs do not hold.
+func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experiment, error) {
+	found, err := s.Experiment(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	e := &export.Experiment{Experiment: *found}
+	e.NotRun, err = collect(ctx, s, func(seat *export.Seat) []any {
+		return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Known}}
+	}, `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text
+		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+` FROM runs WHERE experiment = ?1) ORDER BY position`,
+		id, e.Repeats*len(e.Arms))
+	if err != nil {
+		return nil, err
+	}
+	e.OtherCalls, err = s.callsWithoutRuns(ctx, e)
+	return e, err
+}
+
+// positionOfRun is the position of a run's persona in the experiment ?1, which has ?2 runs for each persona.
+const positionOfRun = `(CAST(substr(runs.id, length(?1) + 2) AS INTEGER) - 1) / ?2`
+
+// callsWithoutRuns returns the calls that an experiment made before it was killed, for runs that it never stored.
+// Their threads end in a number, unlike a judge's, and a colon sorts just after the digits.
+func (s *Store) callsWithoutRuns(ctx context.Context, e *export.Experiment) (others []export.ThreadCall, err error) {
+	threads, err := collect(ctx, s, plain[string], `SELECT thread FROM (SELECT DISTINCT thread FROM calls WHERE thread BETWEEN ?1 || '-0' AND ?1 || '-:') AS journal
+		WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = journal.thread)`, e.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, thread := range threads {
+		who, err := s.ExperimentPersona(ctx, e.ID, e.Place(thread)/(e.Repeats*len(e.Arms)))
+		if err != nil {
+			return nil, err
+		}
+		payers, err := payersIn(ctx, s, thread)
+		if err != nil {
+			return nil, err
+		}
+		calls, _, err := readJournal(ctx, s, thread, who.Text)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range slices.Sorted(maps.Keys(payers)) {
+			others = append(others, export.ThreadCall{Thread: thread, PaidBy: payers[key], Call: calls[key]})
+		}
+	}
+	return others, nil
+}

@@ -1,0 +1,151 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"turnout/backend/experiment"
+	"turnout/backend/export"
+	"turnout/backend/fault"
+)
+
+func addDraft(t *tx, id string) error {
+	if id == "" {
+		return nil
+	}
+	return t.exec(`INSERT OR IGNORE INTO experiments (id, status, error, body) VALUES (?, 'draft', '', '{}')`, id)
+}
+
+func (in *receiver) Finish(experiments []*export.Experiment) (export.Tally, error) {
+	byID := map[string]*export.Experiment{}
+	for id := range in.gained {
+		byID[id] = nil
+	}
+	delete(byID, "")
+	in.tally.Added, in.tally.Experiments = len(in.added), []string{}
+	for _, e := range experiments {
+		if byID[e.ID] == nil {
+			in.tally.Experiments = append(in.tally.Experiments, e.ID)
+		}
+		byID[e.ID] = e
+	}
+	return in.tally, in.store.writer.commit(func(t *tx) error {
+		for _, id := range slices.Sorted(maps.Keys(byID)) {
+			if err := settle(t, id, byID[id], in.gained[id]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// settle joins an experiment to its imported runs. Incoming is nil if the file held only runs of it.
+func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
+	stored, err := readExperiment(context.Background(), t, id)
+	switch {
+	case err != nil && fault.CodeOf(err) != fault.NotFound:
+		return err
+	case stored == nil && incoming == nil:
+		return nil
+	case stored == nil:
+		return saveImported(t, incoming)
+	case incoming != nil && !isOneDesign(&stored.Design, &incoming.Design):
+		return fault.New(fault.Conflict, "experiment %s differs from the experiment of that id which is already here; "+
+			"delete that one first, or import into another data folder (TURNOUT_HOME)", id)
+	case !stored.Imported && gained > stored.Deleted:
+		return fault.New(fault.Conflict, "experiment %s was made here, and the file has runs of it that were not; "+
+			"delete it first, or import into another data folder (TURNOUT_HOME)", id)
+	case !stored.Imported || incoming == nil:
+		return seatRuns(t, stored.Design)
+	}
+	merged := *incoming
+	merged.Measures = slices.Concat(incoming.Measures, slices.DeleteFunc(stored.Measures, func(m experiment.Measure) bool { return slices.Contains(incoming.Measures, m) }))
+	return saveImported(t, &merged)
+}
+
+// isOneDesign allows for measures that were added on either side, unless two have one name.
+func isOneDesign(a, b *experiment.Design) bool {
+	for _, ours := range a.Measures {
+		if slices.ContainsFunc(b.Measures, func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && theirs != ours }) {
+			return false
+		}
+	}
+	return a.Margin == b.Margin && a.CreatedAt.Equal(b.CreatedAt) && slices.Equal(a.Arms, b.Arms) &&
+		a.Personas == b.Personas && a.Repeats == b.Repeats && a.Seed == b.Seed && a.Independent == b.Independent
+}
+
+func saveImported(t *tx, e *export.Experiment) error {
+	taken, err := first(context.Background(), t, plain[int], `SELECT 1 FROM runs WHERE id = ?`, e.ID)
+	if err == nil && taken != nil {
+		return fault.New(fault.Conflict, "experiment %s has the id of a run that is already here", e.ID)
+	}
+	err = errors.Join(err, addDraft(t, e.ID), t.exec(`UPDATE experiments SET status = ?, error = ? WHERE id = ?`, e.Status, e.Error, e.ID))
+	for _, pin := range e.Pins() {
+		pinned, pinErr := first(context.Background(), t, plain[int], `SELECT 1 FROM pins WHERE id = ?`, pin)
+		if pinErr == nil && pinned == nil {
+			return fault.New(fault.Invalid, "experiment %s lacks its pin %.40q; export it again", e.ID, pin)
+		}
+		err = errors.Join(err, pinErr, t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, e.ID, pin))
+	}
+	for _, seat := range e.NotRun {
+		text, textErr := addPersonaText(t, seat.Persona.Text)
+		err = errors.Join(err, textErr, t.exec(`INSERT OR IGNORE INTO experiment_personas VALUES (?, ?, ?, ?, ?)`,
+			e.ID, seat.Position, seat.Persona.ID, text, asJSON{seat.Persona.Known}))
+	}
+	if err != nil {
+		return err
+	}
+	if err := seatRuns(t, e.Design); err != nil {
+		return err
+	}
+	for _, other := range e.OtherCalls {
+		who, err := first(context.Background(), t, plain[string], `SELECT text FROM experiment_personas JOIN persona_texts ON id = persona_text
+			WHERE experiment = ? AND position = ?`, e.ID, e.Place(other.Thread)/(e.Repeats*len(e.Arms)))
+		if err != nil || who == nil {
+			return cmp.Or(err, fault.New(fault.Invalid, "experiment %s has a call for none of its personas; export it again", e.ID))
+		}
+		journal := journalPart{thread: other.Thread, personaText: *who, long: texts{}}
+		if err := errors.Join(journal.pack(other.Call, other.PaidBy), journal.add(t)); err != nil {
+			return err
+		}
+	}
+	return setBudget(t, e.ID, e.BudgetUSD)
+}
+
+// seatRuns takes an experiment's personas from its runs, checks that each run is
+// where the design would have put it, since comparisons pair by place, and stores the design.
+func seatRuns(t *tx, design experiment.Design) error {
+	ctx, runsEach := context.Background(), design.Repeats*len(design.Arms)
+	err := t.exec(`INSERT OR IGNORE INTO experiment_personas
+		SELECT ?1, `+positionOfRun+`, persona_id, persona_text, labels FROM runs WHERE experiment = ?1`, design.ID, runsEach)
+	if err != nil {
+		return err
+	}
+	stray, err := first(ctx, t, plain[string], `
+		WITH placed AS (SELECT *, CAST(substr(id, length(?1) + 2) AS INTEGER) - 1 AS place FROM runs WHERE experiment = ?1),
+			arms AS MATERIALIZED (SELECT key, value ->> 'name' AS name, value ->> 'pin' AS pin FROM json_each(?3))
+		SELECT id FROM placed WHERE place NOT BETWEEN 0 AND ?2 * ?5 - 1 OR id != ?1 || '-' || (place + 1) OR repeat != place % ?2 / ?4 + 1
+			OR NOT EXISTS (SELECT 1 FROM arms WHERE key = place % ?4 AND name = arm AND arms.pin = placed.pin)
+			OR NOT EXISTS (SELECT 1 FROM experiment_personas AS seat WHERE seat.experiment = ?1 AND position = place / ?2
+				AND seat.persona_id = placed.persona_id AND seat.persona_text = placed.persona_text)
+		LIMIT 1`, design.ID, runsEach, asJSON{design.Arms}, len(design.Arms), design.Personas)
+	if err != nil {
+		return err
+	}
+	if stray != nil {
+		return fault.New(fault.Invalid, "run %s does not have the persona, pipeline or repeat that experiment %s gives it; export it again", *stray, design.ID)
+	}
+	seated, err := first(ctx, t, plain[int], `SELECT count(*) FROM experiment_personas WHERE experiment = ?`, design.ID)
+	if err != nil {
+		return err
+	}
+	absent := design.Personas - *seated
+	if absent > 0 && (!design.IsBatch() || absent > design.Deleted) {
+		return fault.New(fault.Invalid, "the file lacks %d of experiment %s's personas; export it again", absent, design.ID)
+	}
+	design.Deleted = absent
+	return t.exec(`UPDATE experiments SET body = ? WHERE id = ?`, asJSON{design}, design.ID)
+}

@@ -1,0 +1,219 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"turnout/backend/experiment"
+	"turnout/backend/export"
+	"turnout/backend/fault"
+	"turnout/backend/model"
+	"turnout/backend/run"
+)
+
+// receiver stores one import, in a commit for each part, so that other writers get their turn.
+type receiver struct {
+	store  *Store
+	tally  export.Tally
+	added  []string       // runs
+	gained map[string]int // by experiment: how many runs were added to it
+}
+
+// Receive begins an import.
+func (s *Store) Receive() export.Receiver {
+	return &receiver{store: s, gained: map[string]int{}}
+}
+
+// arrival is an imported run that is ready to be written.
+type arrival struct {
+	*export.Run
+	row     runRow
+	journal journalPart
+	judges  journalPart
+	isNew   bool // set by the writer
+}
+
+// journalPart is some calls of one thread, with the texts that they and their run refer to.
+type journalPart struct {
+	thread, personaText string
+	calls               []callRow
+	payers              []string
+	long                texts
+}
+
+func (j *journalPart) pack(call *model.Call, payer string) error {
+	row, err := packCall(call, j.long)
+	j.calls, j.payers = append(j.calls, row), append(j.payers, payer)
+	return err
+}
+
+// add stores the calls that the thread lacks. Two installations that make the same
+// fork get two replies under one key, and a run must never show the other's.
+func (j *journalPart) add(t *tx) error {
+	if len(j.calls) == 0 {
+		return j.long.add(t, j.thread)
+	}
+	stored, _, err := readJournal(context.Background(), t, j.thread, j.personaText)
+	if err != nil {
+		return err
+	}
+	for i, row := range j.calls {
+		known := stored[row.call.Key]
+		if known == nil {
+			stored[row.call.Key] = row.call
+			err = errors.Join(err, row.add(t, j.thread, j.payers[i]))
+		} else if !known.SentAt.Equal(row.call.SentAt) || cmp.Or(known.Reply, &model.Reply{}).Text != cmp.Or(row.call.Reply, &model.Reply{}).Text {
+			return fault.New(fault.Conflict, "call %s is already here with another reply, as when the same fork of %s was made in two places; "+
+				"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
+		}
+	}
+	return errors.Join(err, j.long.add(t, j.thread))
+}
+
+func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, error) {
+	arrivals := make([]*arrival, len(runs))
+	for i, r := range runs {
+		var err error
+		if arrivals[i], err = in.pack(r); err != nil {
+			return nil, err
+		}
+	}
+	return func() error {
+		if err := in.addNew(pins, arrivals); err != nil {
+			return err
+		}
+		return in.meetStored(slices.DeleteFunc(arrivals, func(a *arrival) bool { return a.isNew }))
+	}, nil
+}
+
+func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
+	next = &arrival{Run: r, journal: journalPart{thread: r.Thread, personaText: r.Persona.Text, long: texts{}}}
+	next.row, err = in.store.packRun(&r.Run, next.journal.long)
+	for _, call := range r.Calls() {
+		err = errors.Join(err, next.journal.pack(call, cmp.Or(r.PaidBy[call.Key], r.Payer())))
+	}
+	next.judges = journalPart{thread: r.JudgeThread(), long: texts{}}
+	for _, call := range r.JudgeCalls {
+		err = errors.Join(err, next.judges.pack(call, experiment.JudgePayer(r.Experiment)))
+	}
+	delete(next.journal.long, textHash(r.Persona.Text)) // it is stored once, for every thread
+	return next, err
+}
+
+func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
+	err := in.store.writer.commit(func(t *tx) (err error) {
+		for _, pin := range pins {
+			err = errors.Join(err, addPin(t, pin))
+		}
+		referred := map[[2]string]bool{}
+		for _, a := range arrivals {
+			err = cmp.Or(err, a.addIfNew(t, referred))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, a := range arrivals {
+		if a.isNew {
+			in.added = append(in.added, a.ID)
+			in.gained[a.Experiment]++
+		}
+	}
+	return nil
+}
+
+// addIfNew first stores whatever the run refers to and the file has not brought: a stand-in
+// for its pin, and a draft of its experiment, which no list shows.
+func (a *arrival) addIfNew(t *tx, referred map[[2]string]bool) error {
+	stored, err := first(context.Background(), t, plain[int], `SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, a.ID)
+	if a.isNew = stored == nil; !a.isNew || err != nil {
+		return err
+	}
+	if references := [2]string{a.Pin, a.Experiment}; !referred[references] {
+		referred[references] = true
+		if err := errors.Join(addPin(t, export.StandIn(&a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
+			return err
+		}
+	}
+	return a.save(t)
+}
+
+func (a *arrival) save(t *tx) error {
+	if err := a.journal.add(t); err != nil {
+		return err
+	}
+	return errors.Join(a.row.save(t), a.addMeasuring(t))
+}
+
+// addMeasuring keeps each value that the run has here already.
+func (a *arrival) addMeasuring(t *tx) error {
+	if len(a.Measures) == 0 {
+		return a.judges.add(t)
+	}
+	const ofRun = ` WHERE run = (SELECT seq FROM runs WHERE id = ?)`
+	stored, err := first(context.Background(), t, decoded[experiment.Scores], `SELECT scores FROM digests`+ofRun, a.ID)
+	if err != nil || stored == nil {
+		return err
+	}
+	scores := maps.Clone(a.Measures)
+	for name, value := range *stored {
+		scores[name] = cmp.Or(value, scores[name])
+	}
+	return errors.Join(a.judges.add(t), t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, a.ID))
+}
+
+// meetStored deals with runs whose ids were taken: by an earlier import, or earlier in this file.
+func (in *receiver) meetStored(arrivals []*arrival) error {
+	var changes []func(*tx) error
+	for _, a := range arrivals {
+		stored, err := in.store.Run(context.Background(), a.ID)
+		if fault.CodeOf(err) == fault.NotFound {
+			return fault.New(fault.Conflict, "run %s has the id of an experiment that is already here", a.ID)
+		}
+		if err != nil {
+			return err
+		}
+		switch relation, err := a.RelationTo(stored); {
+		case err != nil:
+			return err
+		case relation == export.Same:
+			if in.tally.Present++; stored.Imported && len(a.Measures)+len(a.JudgeCalls) > 0 {
+				changes = append(changes, a.addMeasuring)
+			}
+		case relation == export.Further && stored.Imported:
+			in.tally.Updated++
+			changes = append(changes, a.save)
+		default:
+			in.tally.Kept++
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return in.store.writer.commit(func(t *tx) (err error) {
+		for _, change := range changes {
+			err = cmp.Or(err, change(t))
+		}
+		return err
+	})
+}
+
+func (in *receiver) Undo() error {
+	ctx := context.Background()
+	for ids := range slices.Chunk(in.added, personasInCommit) {
+		err := in.store.writer.commit(func(t *tx) (err error) {
+			for _, id := range ids {
+				err = cmp.Or(err, deleteRuns(ctx, t, "id", id))
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return in.store.erase(ctx, sweep)
+}
