@@ -69,6 +69,7 @@ type Difference struct {
 // Contrast is one pipeline beside the baseline.
 type Contrast struct {
 	Pipeline          string `json:"pipeline"`
+	Headline          string `json:"headline" doc:"The sentence in a few words"`
 	Sentence          string `json:"sentence"`
 	Among             string `json:"among" enum:"all,routed_differently" doc:"The personas that the sentence leads with, and that the fields below are about"`
 	Personas          int    `json:"personas" doc:"With a measured run on both sides"`

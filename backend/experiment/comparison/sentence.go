@@ -12,6 +12,7 @@ func (c *Comparison) tell() {
 	for i := range c.Contrasts {
 		contrast := &c.Contrasts[i]
 		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[i+1])
+		contrast.Headline = c.headline(contrast)
 		contrast.NoWorse.Sentence = contrast.NoWorse.sentence()
 		lines = append(lines, contrast.Sentence)
 	}
@@ -50,6 +51,34 @@ func (c *Comparison) sentence(k *Contrast) string {
 	}
 	return text
 }
+
+// headline calls a change lower or higher only if its interval, or its being the same for all, bears that out.
+func (c *Comparison) headline(k *Contrast) string {
+	effort, quality := c.Difference(k.Pipeline, c.Effort, k.Among), c.Difference(k.Pipeline, c.Quality, k.Among)
+	if effort.Personas < 2 {
+		return fmt.Sprintf("Not enough data to compare %s with %s", k.Pipeline, c.Baseline)
+	}
+	who := k.Pipeline
+	if k.Among == RoutedDifferently && k.RoutedDifferently < k.Personas {
+		who = "Where it took another route, " + who
+	}
+	saving, _, _ := strings.Cut(c.effortClause(k, k.Among), " (")
+	if !effort.clear() {
+		saving = "showed no clear change in " + strings.ToLower(c.Measure(c.Effort).Label)
+	}
+	switch name := c.qualityWords(); {
+	case quality.Personas < 2:
+		return fmt.Sprintf("%s %s", who, saving)
+	case *quality.SD == 0 && *quality.Mean == 0:
+		return fmt.Sprintf("%s %s, with the same %s", who, saving, name)
+	case !quality.clear():
+		return fmt.Sprintf("%s %s, with no clear change in %s", who, saving, name)
+	default:
+		return fmt.Sprintf("%s %s, with a %s %s", who, saving, direction{"lower", "higher"}.of(*quality.Mean), name)
+	}
+}
+
+func (d Difference) clear() bool { return d.CILow == nil || *d.CILow**d.CIHigh > 0 }
 
 func tooFew(personas int) string {
 	if personas > 1 {
