@@ -59,3 +59,67 @@ orchestrator:
 adviser:
   description: Writes a finished plan's summary and actions, and changes none of its numbers
   output: advice
+
+# Teams.
+
+master:
+  description: Joins its members' work into one plan, and names the conflicts
+  reads: &household
+    - persona
+    - {label: profile, value: persona_profiler}
+    - {label: figures, value: figures(persona_profiler)}
+  output: joined_plan
+  computed_tasks: assign(persona_profiler, members)
+  computed_check: check_analysis(persona_profiler, task.result)
+  computed_challenges: false_premises(persona_profiler, task.goal)
+  computed: reconcile(persona_profiler, pool(map(results, .result)))
+
+credit_specialist: &specialist
+  description: Cards, and payday, personal, medical and tax debts
+  documents: PROMPT-SPECIALIST.md
+  reads: *household
+  output: analysis
+  computed_challenges: false_premises(persona_profiler, task.goal)
+  computed: analyse(persona_profiler, "credit")
+loan_specialist:
+  <<: *specialist
+  description: Mortgages, and home equity, car and student loans
+  computed: analyse(persona_profiler, "loan")
+retirement_specialist:
+  <<: *specialist
+  description: The employer's match, retirement accounts, early retirement and withdrawals
+  computed: analyse(persona_profiler, "retirement")
+goal_specialist:
+  <<: *specialist
+  description: Saving for a home, a car, tuition or another dated goal
+  computed: analyse(persona_profiler, "goal")
+tax_specialist:
+  <<: *specialist
+  description: US tax, quarterly payments, and which account suits the bracket
+  computed: analyse(persona_profiler, "tax")
+safety_specialist:
+  <<: *specialist
+  description: The emergency fund and insurance
+  computed: analyse(persona_profiler, "safety")
+
+# Reviewers. Each reads the step named author, unless a pipeline says otherwise.
+
+verifier:
+  description: Checks a plan's sums, limits and dates with its tools
+  reads: &draft [persona, {label: profile, value: persona_profiler}, {label: plan, value: author}]
+  tools: [audit, figures]
+  output: review
+  computed: review(persona_profiler, author)
+
+adversary:
+  description: Attacks a plan with a lost job, dearer debt and a bad market
+  reads: *draft
+  tools: [figures, attack]
+  output: findings
+  computed: attack(persona_profiler, author)
+
+skeptic:
+  description: Looks only for invented facts, and advice that nobody asked for
+  reads: *draft
+  output: findings
+  computed: doubt(persona, persona_profiler, author)

@@ -77,14 +77,6 @@ func (e *Expression) String() string { return e.source }
 // Variables lists the names that it reads.
 func (e *Expression) Variables() []string { return e.names }
 
-// Validate says where a decoded value breaks the schema of the expression's own, if it has one.
-func (e *Expression) Validate(value any) error {
-	if e.root.shape.schema == "" {
-		return nil
-	}
-	return Output{JSON: []byte(e.root.shape.schema)}.Validate(value)
-}
-
 // MarshalText gives the expression as it was written.
 func (e *Expression) MarshalText() ([]byte, error) { return []byte(e.source), nil }
 

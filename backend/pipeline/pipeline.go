@@ -48,6 +48,7 @@ type Step struct {
 
 	Agent    *Agent      `json:"agent,omitempty" doc:"An agent step's agent, or a team's lead"`
 	Tool     *Expression `json:"tool,omitempty"`
+	Gives    Output      `json:"-"` // a tool step's type; it has no schema where none is known
 	Review   *Review     `json:"review,omitempty"`
 	Loop     *Loop       `json:"loop,omitempty"`
 	Team     *Team       `json:"team,omitempty"`

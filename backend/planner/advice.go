@@ -2,8 +2,10 @@ package planner
 
 import (
 	"cmp"
+	"strings"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/specialist"
 	"turnout/backend/pipeline"
 )
 
@@ -13,6 +15,17 @@ const adviceSchema = "advice"
 type advice struct {
 	Summary string           `json:"summary"`
 	Actions []finance.Action `json:"actions" nullable:"false" doc:"The most urgent first"`
+}
+
+func adviceOf(plan finance.Plan, risks *[]specialist.Finding) (advice, error) {
+	if risks != nil && len(*risks) > 0 {
+		var warnings []string
+		for _, risk := range *risks {
+			warnings = append(warnings, risk.Message)
+		}
+		plan.Actions = append(plan.Actions, finance.Action{Title: "Know what could go wrong", Detail: strings.Join(warnings, " ")})
+	}
+	return advice{plan.Summary, plan.Actions}, nil
 }
 
 // withAdvice keeps the plan's own words wherever the advice has none.
@@ -29,8 +42,7 @@ func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
 
 func adviceTools() []pipeline.Tool {
 	return []pipeline.Tool{
-		giving(adviceSchema, tool("advice", "Gives a plan's words: its summary and actions.", "plan",
-			func(plan finance.Plan) (advice, error) { return advice{plan.Summary, plan.Actions}, nil })),
+		giving(adviceSchema, tool2("advice", "Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
 		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan", "advice", withAdvice)),
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/market"
+	"turnout/backend/finance/specialist"
 	"turnout/backend/finance/tax"
 	"turnout/backend/pipeline"
 )
@@ -31,6 +32,8 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 		BaselineSchema: {JSON: replySchema[baselinePlan]()},
 		PlanSchema:     {JSON: replySchema[finance.Plan]()},
 		adviceSchema:   {JSON: replySchema[advice]()},
+		analysisSchema: {JSON: replySchema[specialist.Analysis]()},
+		joinedSchema:   {JSON: replySchema[specialist.Joined]()},
 		"review":       {JSON: replySchema[Review]()},
 	}
 })
@@ -58,7 +61,7 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}
-	return pipeline.Toolbox{Tools: slices.Concat(tools, auditTools(setting), adviceTools()), Schemas: schemas()}, nil
+	return pipeline.Toolbox{Tools: slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)), Schemas: schemas()}, nil
 }
 
 // giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.

@@ -29,15 +29,17 @@ type profileReply struct {
 	Quotes map[string]*string `json:"quotes"`
 }
 
-func readProfile(text string) (profileReply, error) {
-	reply := profileReply{reader.Read(text), map[string]*string{}}
+func readProfile(text string) (profileReply, error) { return replyOf(reader.Read(text)), nil }
+
+func replyOf(profile finance.Profile) profileReply {
+	reply := profileReply{profile, map[string]*string{}}
 	for _, field := range quoteFields() {
 		reply.Quotes[field.Name] = nil
 		if words, quoted := reply.Profile.Quotes[field.Name]; quoted {
 			reply.Quotes[field.Name] = &words
 		}
 	}
-	return reply, nil
+	return reply
 }
 
 // completeProfile derives what code can, such as a yearly wage from an hourly one.

@@ -1,0 +1,155 @@
+package specialist
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
+	"turnout/backend/finance/reader"
+)
+
+// profilePrefix tells a finding on the profile from one on the plan.
+const profilePrefix = "/profile/"
+
+// fact is one of a profile's, with the words that it claims to rest on.
+type fact struct {
+	pointer string // such as "age" or "debts/1"
+	name    string
+	quote   string
+	debt    string // the kind of debt that it asserts, if any
+}
+
+// fieldsOf gives a profile as decoded JSON, so that facts are found by the names that reviewers use.
+func fieldsOf(p finance.Profile) (fields map[string]any) {
+	text, _ := json.Marshal(p) // it has no value that JSON lacks
+	_ = json.Unmarshal(text, &fields)
+	return fields
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+// factsBeyond lists the profile's facts that the built-in reader does not find too.
+func factsBeyond(p, read finance.Profile) (facts []fact) {
+	fields, readFields := fieldsOf(p), fieldsOf(read)
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		switch value := fields[key].(type) {
+		case []any:
+			readItems, _ := readFields[key].([]any)
+			for i, item := range value {
+				item := item.(map[string]any)
+				if slices.ContainsFunc(readItems, func(other any) bool { return maps.Equal(item, other.(map[string]any)) }) {
+					continue
+				}
+				f := fact{pointer: fmt.Sprintf("%s/%d", key, i), quote: item["quote"].(string)}
+				f.name = fmt.Sprintf("the %s \"%s\"", strings.TrimSuffix(key, "s"), spaced(item["kind"].(string)))
+				if key == "debts" {
+					f.debt = item["kind"].(string)
+				}
+				facts = append(facts, f)
+			}
+		case bool, float64, string:
+			// A "no" and a place often follow from other words, and have no quote of their own.
+			if value == false || value == readFields[key] || key == "country" || key == "currency" {
+				continue
+			}
+			f := fact{pointer: key, name: fmt.Sprintf("%s as %v", spaced(key), value), quote: p.Quotes[key]}
+			if value == "mortgage" {
+				f.debt = "mortgage"
+			}
+			facts = append(facts, f)
+		}
+	}
+	return facts
+}
+
+// quoted asks the audit, so that both forgive the same slips of case and punctuation.
+func quoted(persona, quote string, setting finance.Setting) bool {
+	if strings.Contains(persona, quote) {
+		return true
+	}
+	report := audit.Persona{Text: persona}.Check(finance.Profile{Quotes: finance.Quotes{"age": quote}}, finance.Plan{}, setting)
+	return !slices.ContainsFunc(report.Findings, func(f audit.Finding) bool { return f.Check == "quotes" })
+}
+
+func owes(p finance.Profile, kind string) bool {
+	return kind == "mortgage" && or(p.Housing, "") == kind || slices.ContainsFunc(p.Debts, func(d finance.Debt) bool { return d.Kind == kind })
+}
+
+// unfounded is a fact that the persona does not state.
+type unfounded struct {
+	fact
+	why string
+}
+
+func unfoundedFacts(persona string, p finance.Profile, setting finance.Setting) (found []unfounded) {
+	read := reader.Read(persona).Complete()
+	for _, f := range factsBeyond(p, read) {
+		switch blank := strings.TrimSpace(f.quote) == ""; {
+		case blank && p.Assumptions != nil: // a person's correction needs no quote
+		case blank:
+			found = append(found, unfounded{f, "it has no quote"})
+		case !quoted(persona, f.quote, setting):
+			found = append(found, unfounded{f, fmt.Sprintf("its quote, \"%s\", is not in the persona", f.quote)})
+		case f.debt != "" && !owes(read, f.debt) && !speaksOfDebt(f.quote):
+			found = append(found, unfounded{f, fmt.Sprintf("its quote, \"%s\", speaks of no debt", f.quote)})
+		}
+	}
+	return found
+}
+
+func speaksOfDebt(quote string) bool {
+	return len(reader.Read(quote).Debts) > 0 || mentions(quote, "owe", "owing", "loan", "mortgage", "card", "left", "balance", "financ", "borrow", "payment", "paying", "bill")
+}
+
+// mentions reports whether any word of the text begins with one of the stems.
+func mentions(text string, stems ...string) bool {
+	text = " " + strings.ToLower(strings.Join(strings.Fields(text), " "))
+	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, " "+stem) })
+}
+
+// Strike takes out of a profile each fact that a reviewer's finding points to, if the
+// persona indeed does not support it. So no reviewer can strike what the household said.
+func Strike(persona string, p finance.Profile, findings []Finding, setting finance.Setting) (finance.Profile, error) {
+	named := func(u unfounded) bool {
+		return slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Target+"/", profilePrefix+u.pointer+"/") })
+	}
+	if !slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Target, profilePrefix) }) {
+		return p, nil
+	}
+	suspects, fields := unfoundedFacts(persona, p, setting), fieldsOf(p)
+	for _, u := range suspects {
+		// What was derived from a false fact, such as housing from a mortgage, has its quote.
+		if !slices.ContainsFunc(suspects, func(other unfounded) bool { return other.quote == u.quote && named(other) }) {
+			continue
+		}
+		key, index, inList := strings.Cut(u.pointer, "/")
+		if !inList {
+			delete(fields, key)
+			delete(fields["quotes"].(map[string]any), key)
+			continue
+		}
+		i, _ := strconv.Atoi(index)
+		fields[key].([]any)[i] = nil
+		if key == "incomes" {
+			delete(fields, "annual_gross_income")
+			delete(fields, "monthly_take_home")
+		}
+	}
+	for key, value := range fields {
+		if items, isList := value.([]any); isList {
+			fields[key] = slices.DeleteFunc(items, func(item any) bool { return item == nil })
+		}
+	}
+	var struck finance.Profile
+	text, _ := json.Marshal(fields) // it was decoded from JSON
+	err := json.Unmarshal(text, &struck)
+	if read := reader.Read(persona); len(struck.Debts) == 0 && len(p.Debts) > 0 && (read.Debts == nil || len(read.Debts) > 0) {
+		struck.Debts = nil // an empty list would say that there are none
+	}
+	return struck.Complete(), err
+}

@@ -1,0 +1,54 @@
+package specialist
+
+import "fmt"
+
+// From this bracket up, a dollar is likely taxed less in retirement than now.
+const deferFromPercent = 22
+
+func (s *study) tax() string {
+	if s.Tax == nil {
+		s.recommend(0, "Nobody withholds tax from self-employed income. Set a part of each payment aside, and pay estimated tax each quarter.")
+		return "Your tax cannot be worked out without your income before tax."
+	}
+	if s.Tax.Quarterly > 0 {
+		s.recommend(0, "Pay %s of estimated tax each quarter. Take-home pay already leaves it out.", s.Money(s.Tax.Quarterly))
+	}
+	if s.Limits.HSA > 0 {
+		s.recommend(s.Limits.HSA/12, "Fill your HSA, up to %s a year. No federal tax is due on the way in, nor on the way out for medical costs.", s.Money(s.Limits.HSA))
+	}
+	switch {
+	case s.Tax.BracketPercent >= deferFromPercent && s.Limits.WorkplacePlan+s.Limits.SoloPlan > 0:
+		s.recommend(0, "Prefer pre-tax contributions: at the margin, each $100 saves $%g of federal tax now.", s.Tax.BracketPercent)
+	case s.Limits.RothIRA > 0:
+		s.recommend(0, "Prefer a Roth IRA, up to %s a year, since a deduction saves little in your bracket.", s.Money(s.Limits.RothIRA))
+	}
+	total := s.Tax.FederalIncome + s.Tax.Payroll + s.Tax.State
+	if total < 0 {
+		return fmt.Sprintf("Credits should bring you about %s more than your tax for %d.", s.Money(-total), s.TaxYear)
+	}
+	return fmt.Sprintf("Your tax for %d is about %s in all, in the %g%% federal bracket.", s.TaxYear, s.Money(total), s.Tax.BracketPercent)
+}
+
+func (s *study) safety() string {
+	switch gap := s.Fund - s.Cash; {
+	case s.Fund == 0:
+		s.recommend(0, "Add up a month's spending, and hold at least three times that in cash.")
+	case gap > 0:
+		s.recommend(max(gap/12, s.Starter-s.Cash), "Bring your cash to %s at once, and to %s within a year.", s.Money(max(s.Starter, s.Cash)), s.Money(s.Fund))
+	default:
+		s.recommend(0, "Keep %s of your cash untouched, for emergencies.", s.Money(s.Fund))
+	}
+	if or(s.Profile.Dependents, 0) > 0 && is(s.Profile.Situation().Working) {
+		s.recommend(0, "Others depend on your pay, so price term life and disability cover if you have none.")
+	}
+	switch {
+	case s.Profile.CashSavings == nil:
+		return "Your cash savings are not stated."
+	case s.essentials() == 0:
+		return fmt.Sprintf("You have %s in cash.", s.Money(s.Cash))
+	}
+	return fmt.Sprintf("Your %s in cash covers essentials for %s.", s.Money(s.Cash), lasting(int(s.Cash/s.essentials())))
+}
+
+// essentials are what a month costs when all that can wait does.
+func (s *study) essentials() float64 { return s.Needs + s.Minimums }

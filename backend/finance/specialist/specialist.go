@@ -1,0 +1,163 @@
+// Package specialist owns what each role of a team does when no model plays it:
+// analysing one topic, weighing topics against each other, attacking a plan, and
+// holding a claim against the persona. Every function is pure.
+package specialist
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"turnout/backend/finance"
+)
+
+// Analysis is what one topic needs, whatever the others do.
+type Analysis struct {
+	Summary         string           `json:"summary" doc:"Where the household stands, with its figures"`
+	Recommendations []Recommendation `json:"recommendations" nullable:"false" doc:"The most urgent first"`
+}
+
+// Recommendation is one thing that a specialist would have the household do.
+type Recommendation struct {
+	Topic         string   `json:"topic" enum:"credit,loan,retirement,goal,tax,safety"`
+	Advice        string   `json:"advice" doc:"What to do, and what it gains"`
+	MonthlyAmount *float64 `json:"monthly_amount" minimum:"0" doc:"What it takes of the money left after living costs and minimum payments; null for none, or if income is unknown"`
+}
+
+// The topics, of which each has a specialist.
+const (
+	credit     = "credit"
+	loan       = "loan"
+	retirement = "retirement"
+	goal       = "goal"
+	tax        = "tax"
+	safety     = "safety"
+)
+
+type topic struct {
+	name, lead string
+	purpose    string // what its money is for, in a sentence
+	task       string
+	absence    string // why a household may not need it
+	bears      func(*study) bool
+	analyse    func(*study) string // gives the summary
+}
+
+func topics() []topic {
+	return []topic{
+		{
+			credit, "debt", "cards and other short debts", "Say in what order, and how fast, to pay the short debts in the profile",
+			"The profile has no card or other short debt", func(s *study) bool { return s.loansOf(credit) != nil }, (*study).debts,
+		},
+		{
+			loan, "debt", "paying loans early", "Say which long loans in the profile are worth paying early",
+			"The profile has no home, car or student loan", func(s *study) bool { return s.loansOf(loan) != nil }, (*study).debts,
+		},
+		{
+			retirement, "investing", "retirement", "Say what retirement takes each month, or what the savings can pay",
+			"The profile has no pay from work, no investments and no aim to retire", (*study).plansRetirement, (*study).retirement,
+		},
+		{
+			goal, "investing", "your goals", "Say what each purchase or other goal in the profile takes each month",
+			"The profile has no goal to save for, retirement and emergencies aside", func(s *study) bool { return s.purchases() != nil }, (*study).goals,
+		},
+		{
+			tax, "protection", "a health savings account", "Say what tax is due, and which accounts lower it",
+			"No US tax can be worked out from the profile", func(s *study) bool { return !s.Abroad && (s.Tax != nil || is(s.Profile.SelfEmployed)) }, (*study).tax,
+		},
+		{
+			safety, "protection", "your cash cushion", "Say how much cash to hold, and what to insure",
+			"", func(*study) bool { return true }, (*study).safety,
+		},
+	}
+}
+
+// study is a household under analysis.
+type study struct {
+	*finance.Household
+	setting finance.Setting
+	topic   string
+	spare   float64 // of a month's pay, and not yet asked for
+	found   []Recommendation
+}
+
+func newStudy(p finance.Profile, setting finance.Setting) *study {
+	s := &study{Household: finance.NewHousehold(p, setting), setting: setting, found: []Recommendation{}}
+	if s.IncomeKnown {
+		s.spare = math.Floor(max(s.TakeHome-s.Needs-s.Wants-s.Minimums, 0))
+	}
+	return s
+}
+
+// Topics lists those that bear on a household.
+func Topics(p finance.Profile, setting finance.Setting) (names []string) {
+	s := newStudy(p, setting)
+	for _, t := range topics() {
+		if t.bears(s) {
+			names = append(names, t.name)
+		}
+	}
+	return names
+}
+
+// Analyse looks at one topic as if the month's spare money were all its own.
+func Analyse(p finance.Profile, name string, setting finance.Setting) (Analysis, error) {
+	var names []string
+	for _, t := range topics() {
+		if names = append(names, t.name); t.name != name {
+			continue
+		}
+		s := newStudy(p, setting)
+		s.topic = name
+		summary := t.absence + "."
+		if t.bears(s) {
+			summary = t.analyse(s)
+		}
+		return Analysis{summary, s.found}, nil
+	}
+	return Analysis{}, fmt.Errorf("there is no topic %q; the topics are %s", name, strings.Join(names, ", "))
+}
+
+// Pool joins analyses into one, and passes over those that are missing.
+func Pool(analyses []*Analysis) Analysis {
+	pooled := Analysis{Recommendations: []Recommendation{}}
+	for _, analysis := range analyses {
+		if analysis != nil {
+			pooled.Summary = strings.TrimSpace(pooled.Summary + " " + analysis.Summary)
+			pooled.Recommendations = slices.Concat(pooled.Recommendations, analysis.Recommendations)
+		}
+	}
+	return pooled
+}
+
+// recommend records advice, and claims as much of the wanted amount as is spare.
+func (s *study) recommend(wanted float64, format string, args ...any) {
+	r := Recommendation{Topic: s.topic, Advice: fmt.Sprintf(format, args...)}
+	if amount := min(math.Ceil(wanted), s.spare); amount > 0 {
+		r.MonthlyAmount, s.spare = &amount, s.spare-amount
+	}
+	s.found = append(s.found, r)
+}
+
+func is(fact *bool) bool { return fact != nil && *fact }
+
+func or[T any](value *T, otherwise T) T {
+	if value == nil {
+		return otherwise
+	}
+	return *value
+}
+
+// lasting writes a length of time, in years once it is long.
+func lasting(months int) string {
+	switch {
+	case months < 1:
+		return "less than a month"
+	case months == 1:
+		return "1 month"
+	case months < 24:
+		return fmt.Sprintf("%d months", months)
+	}
+	return fmt.Sprintf("%d years", (months+6)/12)
+}
