@@ -54,7 +54,7 @@ export function Checkbox({ children, ...rest }: ComponentProps<"input">) {
   );
 }
 
-type FormProps = { onSubmit: (form: FormData) => void; className?: string; children: ReactNode };
+type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: (form: FormData) => void };
 
 /** A form that keeps what was typed, so that a refused entry can be mended. */
 export function Form({ onSubmit, ...rest }: FormProps) {
