@@ -95,6 +95,9 @@ func (p pair) addsStep() bool {
 }
 
 func (p pair) mixesVersions() bool {
+	if p.run.Digest.Work == p.base.Digest.Work { // they share every call
+		return false
+	}
 	for _, ours := range p.run.Digest.Models {
 		for _, theirs := range p.base.Digest.Models {
 			if ours.Name == theirs.Name && ours.Served != theirs.Served && ours.Served != "" && theirs.Served != "" {

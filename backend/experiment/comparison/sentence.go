@@ -12,6 +12,11 @@ func (c *Comparison) tell() {
 	for i := range c.Contrasts {
 		contrast := &c.Contrasts[i]
 		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[i+1])
+		for _, p := range []Pipeline{c.Pipelines[0], c.Pipelines[i+1]} {
+			if p.ranNoModel() && !c.NoModel {
+				contrast.Sentence += " No model ran for " + p.Name + "."
+			}
+		}
 		contrast.Headline = c.headline(contrast)
 		contrast.NoWorse.Sentence = contrast.NoWorse.sentence()
 		lines = append(lines, contrast.Sentence)
