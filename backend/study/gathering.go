@@ -46,7 +46,7 @@ func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
 func draftOf(r *run.Run, pin *run.Pin) (sheet.Draft, error) {
 	known := r.Case(pin)
 	if known.Plan == nil {
-		return sheet.FromResult(r.Result)
+		return sheet.FromResult(r.Result), nil
 	}
 	plan, household, err := known.Read()
 	return sheet.FromPlan(plan, household.Money), err

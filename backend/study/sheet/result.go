@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -8,8 +9,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/goccy/go-yaml"
 )
 
 // The forms that a result takes.
@@ -26,41 +25,61 @@ type Draft struct {
 }
 
 // FromResult lays out a result that is no typed plan: free text, or any other JSON.
-func FromResult(result json.RawMessage) (Draft, error) {
+func FromResult(result json.RawMessage) Draft {
 	var text string
 	if json.Unmarshal(result, &text) == nil {
-		return Draft{fromText(text), Prose}, nil
+		return Draft{fromText(text), Prose}
 	}
-	var value any // read as YAML, which keeps the order of fields
-	if err := yaml.UnmarshalWithOptions(result, &value, yaml.UseOrderedMap()); err != nil {
-		return Draft{}, err
-	}
-	fields, isObject := value.(yaml.MapSlice)
-	if !isObject {
-		fields = yaml.MapSlice{{Key: "", Value: value}}
+	fields := fieldsOf(result)
+	if fields == nil {
+		fields = []field{{value: result}}
 	}
 	var s Sheet
-	for _, field := range fields {
-		s.add(title(field.Key), valueLines(Paragraph, "", field.Value)...)
+	for _, f := range fields {
+		s.add(f.title, valueLines(Paragraph, "", f.value)...)
 	}
-	return Draft{s, Fields}, nil
+	return Draft{s, Fields}
 }
 
-func valueLines(kind, label string, value any) (lines []Line) {
-	switch value := value.(type) {
-	case nil:
-	case yaml.MapSlice:
-		for _, field := range value {
-			if !aboutTheMaking(title(field.Key)) {
-				lines = append(lines, valueLines(kind, title(field.Key), field.Value)...)
+type field struct {
+	title string
+	value json.RawMessage
+}
+
+// fieldsOf returns an object's fields in their order, and nil for any other value.
+func fieldsOf(value json.RawMessage) (fields []field) {
+	decoder := json.NewDecoder(bytes.NewReader(value))
+	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+		return nil
+	}
+	for fields = []field{}; decoder.More(); {
+		key, _ := decoder.Token()
+		next := field{title: title(key)}
+		if decoder.Decode(&next.value) != nil {
+			break
+		}
+		fields = append(fields, next)
+	}
+	return fields
+}
+
+func valueLines(kind, label string, value json.RawMessage) (lines []Line) {
+	var entries []json.RawMessage
+	text := string(value)
+	switch fields := fieldsOf(value); {
+	case fields != nil:
+		for _, f := range fields {
+			if !aboutTheMaking(f.title) {
+				lines = append(lines, valueLines(kind, f.title, f.value)...)
 			}
 		}
-	case []any:
-		for _, entry := range value {
+	case json.Unmarshal(value, &entries) == nil: // a list, or null
+		for _, entry := range entries {
 			lines = append(lines, valueLines(Bullet, label, entry)...)
 		}
 	default:
-		lines = append(lines, Line{kind, label, fmt.Sprint(value)})
+		_ = json.Unmarshal(value, &text) // a number or a truth value stays as it is written
+		lines = []Line{{kind, label, text}}
 	}
 	return lines
 }
