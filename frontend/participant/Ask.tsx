@@ -1,0 +1,32 @@
+import { type ReactNode, useEffect, useId, useRef } from "react";
+
+type Props = {
+  title: string;
+  verb: string;
+  onSubmit: (form: FormData) => void;
+  onClose: () => void;
+  children: ReactNode;
+};
+
+/** A modal question, open while it is rendered. */
+export function Ask({ title, verb, onSubmit, onClose, children }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-labelledby={titleId} onClose={onClose}>
+      <form action={onSubmit}>
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        <div className="actions">
+          <button type="button" className="plain" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          <button type="submit" className="primary">
+            {verb}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

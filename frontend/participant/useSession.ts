@@ -1,0 +1,35 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { type Page, send } from "./server";
+
+const waitingPoll = 1500;
+
+/** The page that the server says she is on. It changes only once the server has committed her answer. */
+export function useSession() {
+  const [page, setPage] = useState<Page>();
+  const [state, setState] = useState<"idle" | "busy" | "offline">("idle");
+  const [refusal, setRefusal] = useState<string>();
+  const latest = useRef(0);
+
+  const request = useCallback(async (path: string, body?: object) => {
+    const own = ++latest.current;
+    const ifLatest = (update: () => void) => own === latest.current && update();
+    setState("busy");
+    setRefusal(undefined);
+    try {
+      const next = await send(path, body, () => ifLatest(() => setState("offline")));
+      ifLatest(() => setPage(next));
+    } catch (error) {
+      ifLatest(() => setRefusal((error as Error).message));
+    }
+    ifLatest(() => setState("idle"));
+  }, []);
+
+  useEffect(() => void request("session"), [request]);
+  useEffect(() => {
+    if (page?.kind !== "waiting" || state !== "idle") return;
+    const timer = setTimeout(() => request("session"), waitingPoll);
+    return () => clearTimeout(timer);
+  }, [page, state, request]);
+
+  return { page, state, refusal, request };
+}

@@ -1,0 +1,70 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { api, ask, type Schemas } from "@/api/client";
+import { moment } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { Field, Form, Select, textIn } from "@/components/ui/Field";
+
+const kinds = [
+  ["personas", "The experiment's personas", "People judge the plans that it has made. No model is called."],
+  ["own", "Their own situation", "Each person describes herself, and its pipelines plan for her within a budget."],
+];
+
+export const experimentChoices = {
+  queryKey: ["experiments", "to study"],
+  queryFn: async () => (await ask(api.GET("/api/experiments"))) ?? [],
+};
+
+export function NewStudy({ experiment, onClose }: { experiment?: string; onClose: () => void }) {
+  const experiments = useQuery({ ...experimentChoices, enabled: !experiment });
+  const navigate = useNavigate();
+  const create = useMutation({
+    mutationFn: (form: FormData) => {
+      const kind = textIn(form, "kind") as Schemas["StudyOrder"]["kind"];
+      return ask(api.POST("/api/studies", { body: { experiment: experiment ?? textIn(form, "experiment"), kind } }));
+    },
+    onSuccess: ({ id }) => navigate({ to: "/studies/$id", params: { id } }),
+  });
+  const lead = "It starts with consent, questions and attention checks that you can change. Nobody sees it yet.";
+  return (
+    <Dialog title="Make a study" lead={lead} onClose={onClose}>
+      <Form onSubmit={create.mutate} className="flex flex-col gap-4">
+        {!experiment && (
+          <Field label="Experiment">
+            <Select name="experiment" required>
+              {experiments.data?.map(({ id, name, created_at }) => (
+                <option key={id} value={id}>
+                  {name}, {moment(created_at)}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
+        <fieldset className="flex flex-col gap-2">
+          <legend className="mb-1.5 text-xs font-medium text-muted">People rate plans for</legend>
+          {kinds.map(([kind, name, meaning]) => (
+            <label key={kind} className="flex gap-3 rounded-lg border p-3 has-checked:border-accent">
+              <input
+                type="radio"
+                name="kind"
+                value={kind}
+                defaultChecked={kind === "personas"}
+                className="mt-1 size-4 shrink-0 accent-accent"
+              />
+              <span className="font-medium">
+                {name}
+                <span className="block font-normal text-muted">{meaning}</span>
+              </span>
+            </label>
+          ))}
+        </fieldset>
+        <DialogActions error={create.error ?? experiments.error} onClose={onClose}>
+          <Button type="submit" look="primary" busy={create.isPending}>
+            Make the study
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}

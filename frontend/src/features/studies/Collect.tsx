@@ -1,0 +1,141 @@
+import { useMutation } from "@tanstack/react-query";
+import { Maximize, Radio } from "lucide-react";
+import { useState } from "react";
+import { api, ask } from "@/api/client";
+import { ofStudy, type Study } from "@/api/studies";
+import { list } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Field, Form, Input, textIn } from "@/components/ui/Field";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Section } from "@/components/ui/Page";
+
+export function Collect({ study }: { study: Study }) {
+  return (
+    <div className="flex flex-col gap-6">
+      {study.kind === "own" && <Recipients study={study} />}
+      {!study.frozen_at && (
+        <Notice>The first participant freezes the design. Export the preregistration before she comes.</Notice>
+      )}
+      <Lab study={study} />
+      <Remote study={study} />
+    </div>
+  );
+}
+
+function Recipients({ study: { id, recipients } }: { study: Study }) {
+  const confirm = useMutation({ mutationFn: () => ask(api.POST("/api/studies/{id}/no-training", ofStudy(id))) });
+  const providers = list(recipients.providers);
+  if (recipients.problem) {
+    return (
+      <Notice tone="danger" title="The pipelines cannot run here">
+        {recipients.problem}
+      </Notice>
+    );
+  }
+  if (!providers) return <Notice tone="accent">Participants' words stay on your own computers.</Notice>;
+  if (recipients.confirmed) {
+    return (
+      <Notice tone="accent">Participants' words go to {providers}. You confirmed that they are not trained on.</Notice>
+    );
+  }
+  const action = (
+    <Button busy={confirm.isPending} onClick={() => confirm.mutate()}>
+      I confirm that it does not train on them
+    </Button>
+  );
+  return (
+    <Notice tone="warn" title={`Participants' words would go to ${providers}`} actions={action}>
+      {confirm.error?.message ?? "Check your terms there before you open the study. Free tiers often allow training."}
+    </Notice>
+  );
+}
+
+function Lab({ study }: { study: Study }) {
+  const start = useMutation({
+    mutationFn: async (form: FormData) => {
+      await ask(api.POST("/api/studies/{id}/lab", { ...ofStudy(study.id), body: { pin: textIn(form, "pin") } }));
+      history.replaceState(null, "", `#/studies/${study.id}`); // where the session's end leads
+      location.reload();
+    },
+  });
+  return (
+    <Section
+      title="In the lab"
+      lead="Turnout shows only the study, to one participant after another, even after a restart. “Researcher”, at the foot of the page, asks for the PIN and ends the session."
+    >
+      <Form onSubmit={start.mutate} className="flex flex-wrap items-end gap-2">
+        <Field label="A PIN of 4 to 12 digits" className="w-48">
+          <Input name="pin" required inputMode="numeric" pattern="[0-9]{4,12}" autoComplete="off" />
+        </Field>
+        <Button type="submit" icon={Maximize} busy={start.isPending}>
+          Start a lab session
+        </Button>
+      </Form>
+      <ErrorNotice error={start.error} />
+    </Section>
+  );
+}
+
+function Remote({ study }: { study: Study }) {
+  const [tunnel, setTunnel] = useState("");
+  const flip = useMutation({
+    mutationFn: (form: FormData) =>
+      study.url
+        ? ask(api.DELETE("/api/studies/{id}/listener", ofStudy(study.id)))
+        : ask(
+            api.PUT("/api/studies/{id}/listener", { ...ofStudy(study.id), body: { address: textIn(form, "address") } }),
+          ),
+  });
+  const { done, no_consent, failed_checks } = study.design.prolific;
+  return (
+    <Section
+      title="Remote, through Prolific or a link"
+      lead="Participants get an address of their own, which serves nothing of yours. It stays open while Turnout runs."
+    >
+      <Form onSubmit={flip.mutate} className="flex flex-wrap items-end gap-2">
+        <Field label={study.url ? "Participants' address" : "Address (optional)"} className="w-72">
+          {study.url ? (
+            <Input key="open" readOnly value={study.url} onFocus={(event) => event.target.select()} />
+          ) : (
+            <Input name="address" placeholder="127.0.0.1:8080" autoComplete="off" />
+          )}
+        </Field>
+        <Button type="submit" icon={study.url ? undefined : Radio} busy={flip.isPending}>
+          {study.url ? "Close the study" : "Open the study"}
+        </Button>
+      </Form>
+      <ErrorNotice error={flip.error} />
+      {study.url && (
+        <>
+          <Field
+            label="Your public HTTPS address"
+            hint={
+              <>
+                Prolific's participants cannot reach this computer by themselves. Put a proxy or a tunnel in front of
+                it, such as <code>cloudflared tunnel --url {study.url}</code>
+              </>
+            }
+          >
+            <Input type="url" placeholder="https://" value={tunnel} onChange={(e) => setTunnel(e.target.value)} />
+          </Field>
+          {tunnel.trim() && (
+            <Field label="The link to paste into Prolific">
+              <Input
+                readOnly
+                value={tunnel.trim().replace(/\/*$/, "/") + study.prolific_query}
+                onFocus={(event) => event.target.select()}
+              />
+            </Field>
+          )}
+        </>
+      )}
+      <Figures className="border-t pt-4">
+        <Figure label="Code for done">{done}</Figure>
+        <Figure label="For no consent">{no_consent}</Figure>
+        <Figure label="For failed attention checks">{failed_checks}</Figure>
+      </Figures>
+      <p className="text-xs text-muted">Enter these completion codes in Prolific, or enter Prolific's under Design.</p>
+    </Section>
+  );
+}

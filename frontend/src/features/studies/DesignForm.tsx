@@ -1,0 +1,91 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import { api, ask } from "@/api/client";
+import { type Design, ofStudy, type Study, studyQuery } from "@/api/studies";
+import { Button } from "@/components/ui/Button";
+import { Form } from "@/components/ui/Field";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Section } from "@/components/ui/Page";
+import { useToast } from "@/components/ui/Toast";
+import { Analysis, Items, Prolific, Spending, Wording } from "./DesignSections";
+import { filled } from "./inputs";
+import { Checks, Questions } from "./Questions";
+
+type Props = { study: Study; draft: Design | undefined; onChange: (draft: Design | undefined) => void };
+
+export function DesignForm({ study, draft, onChange }: Props) {
+  const design = draft ?? study.design;
+  const change = (fields: Partial<Design>) => onChange({ ...design, ...fields });
+  const parts = { study, design, change };
+  const queries = useQueryClient();
+  const navigate = useNavigate();
+  const toast = useToast();
+  const save = useMutation({
+    mutationFn: () => ask(api.PUT("/api/studies/{id}/design", { ...ofStudy(study.id), body: tidied(design) })),
+    onSuccess: async ({ id, version }) => {
+      await queries.invalidateQueries(studyQuery(study.id));
+      onChange(undefined);
+      toast({ text: id === study.id ? "Saved." : `Saved as version ${version}. The earlier one keeps its answers.` });
+      if (id !== study.id) await navigate({ to: "/studies/$id", params: { id } });
+    },
+  });
+  return (
+    <Form onSubmit={() => save.mutate()} className="flex flex-col gap-6">
+      {study.frozen_at && (
+        <Notice>This version is frozen, since it has participants. A change makes a new one, with none.</Notice>
+      )}
+      <Items {...parts} />
+      <Spending {...parts} />
+      <Section title="Questions on each item" lead="Beside two plans, a scale is asked of each, and the rest once.">
+        <Questions
+          noun="question"
+          idStart="question_"
+          kinds={["scale", "choice", "text", ...(design.task === "choose" ? (["preference"] as const) : [])]}
+          value={design.questions}
+          onChange={(questions) => change({ questions })}
+        />
+      </Section>
+      <Analysis {...parts} />
+      <Section title="Attention checks" lead="They are spread over the items, among the other questions.">
+        <Checks value={design.checks} onChange={(checks) => change({ checks })} />
+      </Section>
+      <Section title="Background questions" lead="Ask nothing that identifies a person; Prolific forbids it.">
+        <Questions
+          noun="background question"
+          idStart="background_"
+          kinds={["scale", "choice", "text"]}
+          value={design.background}
+          onChange={(background) => change({ background })}
+        />
+      </Section>
+      <Wording {...parts} />
+      <Prolific {...parts} />
+      {draft && (
+        <div className="card sticky bottom-4 flex flex-col gap-3 p-3 shadow-float!">
+          <ErrorNotice error={save.error} />
+          <div className="flex justify-end gap-2">
+            <Button onClick={() => onChange(undefined)}>Discard</Button>
+            <Button type="submit" look="primary" busy={save.isPending}>
+              {study.frozen_at ? "Save as a new version" : "Save"}
+            </Button>
+          </div>
+        </div>
+      )}
+    </Form>
+  );
+}
+
+/** Drops empty lines, and what a question kept from another kind. */
+function tidied(design: Design): Design {
+  const tidy = ({ points, low, high, options, ...question }: Design["questions"][number]) => ({
+    ...question,
+    ...(question.kind === "scale" && { points, low, high }),
+    ...(question.kind === "choice" && { options: filled(options) }),
+  });
+  return {
+    ...design,
+    questions: design.questions.map(tidy),
+    background: design.background.map(tidy),
+    checks: design.checks.map(({ prompt, options, pass }) => ({ prompt, options: filled(options), pass: filled(pass) })),
+  };
+}

@@ -1,0 +1,93 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { Lock, Radio } from "lucide-react";
+import { useState } from "react";
+import { type Design, resultsQuery, type Study, studyQuery } from "@/api/studies";
+import { plural } from "@/components/format";
+import { Badge } from "@/components/ui/Badge";
+import { Page } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { type Tab, Tabs } from "@/components/ui/Tabs";
+import { BeforeLaunch } from "./BeforeLaunch";
+import { Collect } from "./Collect";
+import { DesignForm } from "./DesignForm";
+import { Participants } from "./Participants";
+import { Preview } from "./Preview";
+import { ResultsView } from "./ResultsView";
+import { StudyActions } from "./StudyActions";
+
+export function StudyScreen() {
+  const { id } = useParams({ from: "/studies/$id" });
+  return <Loaded query={useQuery(studyQuery(id))}>{(study) => <StudyTabs study={study} />}</Loaded>;
+}
+
+function StudyTabs({ study }: { study: Study }) {
+  const { tab } = useSearch({ from: "/studies/$id" });
+  const navigate = useNavigate({ from: "/studies/$id" });
+  const results = useQuery(resultsQuery(study.id));
+  // It lives here, so that a look at another tab loses no edit.
+  const [draft, setDraft] = useState<Design>();
+  const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
+
+  const begun: Tab[] = [
+    {
+      id: "results",
+      label: "Results",
+      content: <Loaded query={results}>{(data) => <ResultsView study={study} results={data} />}</Loaded>,
+    },
+    { id: "participants", label: "Participants", content: <Participants study={study} /> },
+  ];
+  const tabs: Tab[] = [
+    ...(study.frozen_at ? begun : []),
+    { id: "checks", label: "Power and blinding", content: <BeforeLaunch study={study} /> },
+    {
+      id: "design",
+      label: draft ? "Design (unsaved)" : "Design",
+      content: <DesignForm study={study} draft={draft} onChange={setDraft} />,
+    },
+    { id: "preview", label: "Preview", content: <Preview study={study} /> },
+    { id: "collect", label: "Collect", content: <Collect study={study} /> },
+  ];
+  const finding = study.frozen_at ? results.data?.headline : undefined;
+  const [headline, lead] = finding ? splitLead(finding) : [readiness(study), study.survey.summary];
+  return (
+    <Page
+      name={study.design.name}
+      headline={headline}
+      lead={lead}
+      actions={<StudyActions study={study} />}
+      above={
+        <>
+          <Link to="/studies" className="link">
+            Studies
+          </Link>
+          <span>{study.design.name}</span>
+          {study.version > 1 && <Badge>Version {study.version}</Badge>}
+          {study.frozen_at ? <Badge icon={Lock}>Frozen</Badge> : <Badge>Draft</Badge>}
+          {study.url && (
+            <Badge tone="accent" icon={Radio}>
+              Open
+            </Badge>
+          )}
+        </>
+      }
+    >
+      <Tabs label="Views of the study" tabs={tabs} current={tab} onChange={show} />
+    </Page>
+  );
+}
+
+/** A finding's verdict is its headline, and its figures follow in the lead. */
+function splitLead(finding: string) {
+  const verdicts = finding.match(/(People favoured \S+|No clear difference|Too few or too alike to test): /g);
+  if (!verdicts) return [finding];
+  return verdicts.length > 1
+    ? ["How people judged each pipeline", finding]
+    : [verdicts[0].slice(0, -2), finding.slice(verdicts[0].length)];
+}
+
+function readiness({ kind, design, survey, pipelines }: Study) {
+  if (kind === "own") return `${plural(design.quota, "person", "people")} will rate plans for their own situation`;
+  if (pipelines.length > 1 && survey.differing === 0) return "These pipelines gave the same plans";
+  return `${plural(design.quota, "person", "people")} will rate plans for ${plural(survey.shown, "persona")}`;
+}
