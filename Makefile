@@ -25,7 +25,7 @@ build: $(PAGES)
 $(MODULES): frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
 
-$(PAGES): $(MODULES) $(shell find frontend/src -type f) $(wildcard frontend/*.html frontend/*.ts frontend/public/*)
+$(PAGES): $(MODULES) $(shell find frontend/src frontend/participant -type f) $(wildcard frontend/*.html frontend/*.ts frontend/public/*)
 	cd frontend && npm run build
 
 $(GOLANGCI_LINT):

@@ -13,11 +13,12 @@ import (
 // Overview is a study with what its researcher should weigh before launch.
 type Overview struct {
 	Study
-	Power      Power      `json:"power"`
-	Cautions   []string   `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
-	Recipients Recipients `json:"recipients"`
-	MostItems  int        `json:"most_items"`
-	CanChoose  bool       `json:"can_choose" doc:"Whether there are two different plans to choose between"`
+	Power        Power           `json:"power"`
+	Cautions     []string        `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
+	Recipients   Recipients      `json:"recipients"`
+	MostItems    int             `json:"most_items"`
+	CanChoose    bool            `json:"can_choose" doc:"Whether there are two different plans to choose between"`
+	Instructions map[Task]string `json:"instructions" doc:"The default for each task"`
 }
 
 // Overview describes a study.
@@ -27,7 +28,7 @@ func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
 		return nil, err
 	}
 	to, err := r.recipients(ctx, s)
-	return &Overview{s.Study, s.power(), s.cautions(), to, s.mostItems(), s.canChoose()}, err
+	return &Overview{s.Study, s.power(), s.cautions(), to, s.mostItems(), s.canChoose(), defaultInstructions[s.Kind]}, err
 }
 
 // Plans this much longer than others can be told by their length.

@@ -21,7 +21,6 @@ export function PageView({ page, values, onChange, onSubmit, busy, status, actio
     page.fields?.map(
       (field, at) =>
         (field.plan ?? 0) === plan && (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a page's fields never move
           <FieldView key={at} field={field} value={values[at]} onChange={(value) => onChange(values.with(at, value))} />
         ),
     );

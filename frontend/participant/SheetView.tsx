@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noArrayIndexKey: a plan's lines never move
 import type { Section } from "./server";
 
 type Line = Section["lines"][number];

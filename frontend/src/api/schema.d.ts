@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/api/agents/{name}/mistakes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add to what an agent must not repeat */
+        post: operations["post-api-agents-by-name-mistakes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/app": {
         parameters: {
             query?: never;
@@ -124,6 +141,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/drafts/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find every fault of a pipeline's text */
+        post: operations["post-api-drafts-check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/drafts/prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show what a step's agent would be sent */
+        post: operations["post-api-drafts-prompt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/drafts/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show whom a step's rules would skip */
+        post: operations["post-api-drafts-rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/experiments": {
         parameters: {
             query?: never;
@@ -134,7 +202,25 @@ export interface paths {
         /** List experiments, newest first */
         get: operations["get-api-experiments"];
         put?: never;
-        post?: never;
+        /** Start an experiment */
+        post: operations["post-api-experiments"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Estimate an experiment, with no call */
+        post: operations["post-api-experiments-estimate"];
         delete?: never;
         options?: never;
         head?: never;
@@ -193,6 +279,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/experiments/{id}/charts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the charts that a comparison has data for */
+        get: operations["get-api-experiments-by-id-charts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/charts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Draw a chart as SVG */
+        get: operations["get-api-experiments-by-id-charts-by-name"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/experiments/{id}/comparison": {
         parameters: {
             query?: never;
@@ -204,6 +324,23 @@ export interface paths {
         get: operations["get-api-experiments-by-id-comparison"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check more measures, and estimate their judges */
+        post: operations["post-api-experiments-by-id-estimate"];
         delete?: never;
         options?: never;
         head?: never;
@@ -236,7 +373,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Go on with the runs that have not ended */
+        /** Go on with the runs that have not ended, or take more measures */
         post: operations["post-api-experiments-by-id-resume"];
         delete?: never;
         options?: never;
@@ -256,6 +393,94 @@ export interface paths {
         put?: never;
         /** Save an export through the window's dialog */
         post: operations["post-api-export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import an export: all of its new runs, or none */
+        post: operations["post-api-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the pipelines' and the documents' files */
+        get: operations["get-api-library"];
+        put?: never;
+        /** Add a prompt or a document */
+        post: operations["post-api-library"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Find every fault of a document's text */
+        post: operations["post-api-library-check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a file */
+        get: operations["get-api-library-file"];
+        /** Save a file, unless another save came first */
+        put: operations["put-api-library-file"];
+        post?: never;
+        /** Delete one of the user's own files */
+        delete: operations["delete-api-library-file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/library/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a file's versions, newest first */
+        get: operations["get-api-library-versions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -293,6 +518,24 @@ export interface paths {
         post?: never;
         /** Delete a set and its personas; the starter set returns as it came */
         delete: operations["delete-api-persona-sets-by-name"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/persona-sets/{name}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a set as a personas file */
+        get: operations["get-api-persona-sets-by-name-export"];
+        put?: never;
+        /** Save a set as a personas file through the window's dialog */
+        post: operations["post-api-persona-sets-by-name-export"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -452,6 +695,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pins/{id}/pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the pipeline that a run pinned */
+        get: operations["get-api-pins-by-id-pipeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipeline-schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the JSON Schema of a pipeline file */
+        get: operations["get-api-pipeline-schema"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pipelines": {
         parameters: {
             query?: never;
@@ -462,7 +739,60 @@ export interface paths {
         /** List the pipelines */
         get: operations["get-api-pipelines"];
         put?: never;
-        post?: never;
+        /** Add a pipeline */
+        post: operations["post-api-pipelines"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a pipeline from a file, such as an export */
+        post: operations["post-api-pipelines-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{name}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a pipeline with all that it uses */
+        get: operations["get-api-pipelines-by-name-export"];
+        put?: never;
+        /** Save a pipeline through the window's dialog */
+        post: operations["post-api-pipelines-by-name-export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pipelines/{name}/rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rename a pipeline */
+        post: operations["post-api-pipelines-by-name-rename"];
         delete?: never;
         options?: never;
         head?: never;
@@ -505,6 +835,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/routes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count runs by the route that they took */
+        get: operations["get-api-routes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs": {
         parameters: {
             query?: never;
@@ -541,6 +888,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{id}/answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve, reject or send back what a run waits on */
+        post: operations["post-api-runs-by-id-answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a run's own budget */
+        get: operations["get-api-runs-by-id-budget"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{id}/cancel": {
         parameters: {
             query?: never;
@@ -569,6 +950,40 @@ export interface paths {
         put?: never;
         /** Start a run that shares this one's identical calls */
         post: operations["post-api-runs-by-id-fork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/fork/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say which calls of a fork would be new, without making any */
+        post: operations["post-api-runs-by-id-fork-preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/runs/{id}/measures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Measure how a run's agents worked together */
+        get: operations["get-api-runs-by-id-measures"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -609,6 +1024,214 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List studies with their results, newest first */
+        get: operations["get-api-studies"];
+        put?: never;
+        /** Make a study of an experiment, with the default design */
+        post: operations["post-api-studies"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a study from its export, or merge its sessions */
+        post: operations["post-api-studies-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a study, with its power and what could unblind it */
+        get: operations["get-api-studies-by-id"];
+        put?: never;
+        post?: never;
+        /** Erase a study with its participants */
+        delete: operations["delete-api-studies-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/design": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a study's design; of a frozen study, this makes a new version */
+        put: operations["put-api-studies-by-id-design"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download a study */
+        get: operations["get-api-studies-by-id-export"];
+        put?: never;
+        /** Save a study through the window's dialog */
+        post: operations["post-api-studies-by-id-export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/lab": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Serve only the participants' pages, in place of this API, until the PIN is given */
+        post: operations["post-api-studies-by-id-lab"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/listener": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Serve a study to remote participants, also after a restart */
+        put: operations["put-api-studies-by-id-listener"];
+        post?: never;
+        /** Stop serving a study */
+        delete: operations["delete-api-studies-by-id-listener"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/no-training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Confirm that the study's providers do not train on participants' words */
+        post: operations["post-api-studies-by-id-no-training"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/participants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List those who consented */
+        get: operations["get-api-studies-by-id-participants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the pages that a participant would get */
+        get: operations["get-api-studies-by-id-preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a study's results so far */
+        get: operations["get-api-studies-by-id-results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/withdrawals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Erase a participant's answers, words and runs */
+        post: operations["post-api-studies-by-id-withdrawals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -620,6 +1243,13 @@ export interface components {
              */
             added: number;
             set: string;
+        };
+        Answer: {
+            comment?: string;
+            /** @enum {string} */
+            decision: "approve" | "reject" | "send_back";
+            /** @description The id of the span that asks. Needed where several do; it also keeps a late answer from meeting a later question */
+            question?: string;
         };
         App: {
             default_model: string;
@@ -656,6 +1286,13 @@ export interface components {
         Changes: {
             /** Format: int64 */
             cursor: number;
+        };
+        Chart: {
+            /** @description How to read it */
+            caption: string;
+            /** @description differences, spread-N (the Nth contrast), rules, cost-quality, thresholds-N, agents or models */
+            name: string;
+            title: string;
         };
         Comparison: {
             /** @description The first pipeline named */
@@ -727,6 +1364,8 @@ export interface components {
             among: "all" | "routed_differently";
             /** Format: int64 */
             better: number;
+            /** @description The sentence in a few words */
+            headline: string;
             /**
              * Format: int64
              * @description Personas whose two sides were served by different versions of one model
@@ -1042,6 +1681,61 @@ export interface components {
              */
             waiting: number;
         };
+        ComparisonRunMeasures: {
+            /** @description In the order of the trace */
+            agents: components["schemas"]["OrchestratorAgentMeasures"][];
+            /** @description The reviewers' findings on the final plan, held against its audit */
+            audited: components["schemas"]["ComparisonFindings"];
+            /** Format: int64 */
+            cached_tokens: number | null;
+            /** Format: int64 */
+            challenges: number;
+            /**
+             * Format: double
+             * @description Of all tokens; null where there are none
+             */
+            coordination_share: number | null;
+            /**
+             * Format: int64
+             * @description Those of leads and routers
+             */
+            coordination_tokens: number | null;
+            /**
+             * Format: double
+             * @description The same, over the estimated tokens of computed agents
+             */
+            estimated_coordination_share: number | null;
+            /** Format: int64 */
+            fallbacks: number;
+            /** @description Each reviewer's, without those that it repeats in later rounds */
+            findings: components["schemas"]["OrchestratorFound"][];
+            /**
+             * Format: double
+             * @description The mean size of a hand-off
+             */
+            handoff_bytes: number | null;
+            /**
+             * Format: double
+             * @description The mean time that a hand-off lay ready
+             */
+            handoff_seconds: number | null;
+            /** Format: int64 */
+            handoffs: number;
+            /**
+             * Format: double
+             * @description Null where the audit could check none of them
+             */
+            refuted_share: number | null;
+            /**
+             * Format: double
+             * @description The mean time at which a finding was first raised
+             */
+            seconds_to_finding: number | null;
+            /** @description How many findings have each; null where no reviewer reported */
+            severities: {
+                [key: string]: number;
+            };
+        };
         ComparisonShare: {
             /** Format: int64 */
             called: number;
@@ -1165,6 +1859,38 @@ export interface components {
             /** @description A set, which is made if it does not exist */
             to: string;
         };
+        DocumentText: {
+            text: string;
+        };
+        Draft: {
+            name: string;
+            /** @description The step in question */
+            step?: string;
+            text: string;
+        };
+        DraftForPersona: {
+            name: string;
+            /** @description Its text */
+            persona: string;
+            /** @description The step in question */
+            step?: string;
+            text: string;
+        };
+        DraftForSet: {
+            name: string;
+            set: string;
+            /** @description The step in question */
+            step?: string;
+            text: string;
+        };
+        DraftReport: {
+            agents: components["schemas"]["PipelineOffer"][] | null;
+            detail?: components["schemas"]["PipelineDetail"];
+            needs_model: boolean;
+            problems: components["schemas"]["PipelineProblem"][] | null;
+            schemas: string[] | null;
+            tools: components["schemas"]["PipelineOffer"][] | null;
+        };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
             location?: string;
@@ -1246,23 +1972,92 @@ export interface components {
             repeats: number;
             /**
              * Format: int64
+             * @description How often a person retried what had failed
+             */
+            retried?: number;
+            /**
+             * Format: int64
              * @description Shuffles the work
              */
             seed: number;
             /** Format: date-time */
             started_at: string;
             /**
-             * @description Failed: it has finished, and some of its runs failed
+             * @description Failed: it has finished, and some of its runs or judgements failed
              * @enum {string}
              */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
         };
+        ExperimentAmount: {
+            /** Format: double */
+            calls: number;
+            /**
+             * Format: double
+             * @description The cost if each of these calls used its whole output cap
+             */
+            capped_usd: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+            /** Format: double */
+            input_tokens: number;
+            /** Format: double */
+            output_tokens: number;
+            /** Format: double */
+            total_tokens: number;
+        };
         ExperimentArm: {
             model: string;
-            /** @description The pipeline's name; pipeline@model where several arms have that pipeline */
+            /** @description The pipeline's name; pipeline@model where it runs on several models, and with #2 where it is given twice */
             name: string;
             pin: string;
             pipeline: string;
+        };
+        ExperimentArmEstimate: {
+            /** Format: double */
+            calls: number;
+            /**
+             * Format: double
+             * @description The cost if each of these calls used its whole output cap
+             */
+            capped_usd: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+            /** Format: double */
+            input_tokens: number;
+            name: string;
+            /** Format: double */
+            output_tokens: number;
+            /** Format: double */
+            total_tokens: number;
+        };
+        ExperimentEstimate: {
+            /** Format: double */
+            calls: number;
+            /**
+             * Format: double
+             * @description The cost if each of these calls used its whole output cap
+             */
+            capped_usd: number | null;
+            /** Format: double */
+            cost_usd: number | null;
+            format: string;
+            /** Format: double */
+            input_tokens: number;
+            /** @description At most, since equal plans are not judged; no part of the totals */
+            judges: components["schemas"]["ExperimentAmount"];
+            /** Format: double */
+            output_tokens: number;
+            /** Format: int64 */
+            personas: number;
+            /** @description Each as if it ran alone */
+            pipelines: components["schemas"]["ExperimentArmEstimate"][];
+            quotas: components["schemas"]["ExperimentQuota"][];
+            /** Format: int64 */
+            runs: number;
+            /** Format: double */
+            total_tokens: number;
+            /** @description The models whose price is not known */
+            unpriced: string[];
         };
         ExperimentMeasure: {
             expression?: string;
@@ -1272,7 +2067,7 @@ export interface components {
              */
             kind: "expression" | "judge" | "rule";
             lower_is_better?: boolean;
-            /** @description The judge's */
+            /** @description The judge's; the baseline's, if absent */
             model?: string;
             name: string;
             /** @description What the judge pinned: its prompt and prices */
@@ -1295,6 +2090,12 @@ export interface components {
             /** Format: int64 */
             waiting: number;
         };
+        ExperimentQuota: {
+            /** Format: int64 */
+            days: number;
+            /** Format: int64 */
+            requests_per_day: number;
+        };
         ExperimentResumption: {
             /**
              * Format: double
@@ -1303,7 +2104,9 @@ export interface components {
             budget_usd?: number;
             /** Format: int64 */
             concurrency?: number;
-            /** @description Give each failed run another attempt */
+            /** @description More of the user's own, to take of every run */
+            measures?: components["schemas"]["ExperimentMeasure"][] | null;
+            /** @description Give each failed run, and each failed judgement, another attempt */
             retry_failed?: boolean;
         };
         FinanceAction: {
@@ -1775,6 +2578,10 @@ export interface components {
                 [key: string]: boolean;
             };
             model?: string;
+            /** @description By step: another prompt or model */
+            overrides?: {
+                [key: string]: components["schemas"]["PipelineOverride"];
+            };
             /** @description Another pipeline, to run beside it */
             pipeline?: string;
         };
@@ -1805,6 +2612,99 @@ export interface components {
              */
             seed?: number;
             set: string;
+        };
+        Imported: {
+            /**
+             * Format: int64
+             * @description Runs that were not here
+             */
+            added: number;
+            /** @description The ids of the file's experiments */
+            experiments: string[];
+            /**
+             * Format: int64
+             * @description Runs that are here at another stage, and were left as they are
+             */
+            kept: number;
+            /**
+             * Format: int64
+             * @description Runs that were here already
+             */
+            present: number;
+            sentence: string;
+            /**
+             * Format: int64
+             * @description Runs that were imported before, and have since gone further
+             */
+            updated: number;
+        };
+        InlinePersona: {
+            /** @description A hash of the text, if absent */
+            id?: string;
+            labels?: components["schemas"]["PersonaFacts"];
+            text: string;
+        };
+        LabStart: {
+            /** @description 4 to 12 digits, which end the session */
+            pin: string;
+        };
+        LibraryEdit: {
+            /**
+             * Format: int64
+             * @description The version that the edit started from
+             */
+            base: number;
+            /** @description Makes it a version of its own, which replaces none and which none replaces */
+            note?: string;
+            text: string;
+        };
+        LibraryEntry: {
+            /** @description A shared document with a fault: runs use its last sound version */
+            draft: boolean;
+            /** @enum {string} */
+            origin: "shipped" | "edited" | "own";
+            path: string;
+            /** Format: date-time */
+            saved_at?: string;
+            /**
+             * Format: int64
+             * @description What a save names as its base; 0 for a shipped file that was never saved
+             */
+            version: number;
+        };
+        LibraryFile: {
+            /** @description A shared document with a fault: runs use its last sound version */
+            draft: boolean;
+            /** @enum {string} */
+            origin: "shipped" | "edited" | "own";
+            path: string;
+            /** Format: date-time */
+            saved_at?: string;
+            text: string;
+            /**
+             * Format: int64
+             * @description What a save names as its base; 0 for a shipped file that was never saved
+             */
+            version: number;
+        };
+        LibraryVersion: {
+            draft: boolean;
+            note?: string;
+            /** Format: date-time */
+            saved_at?: string;
+            text: string;
+            /**
+             * Format: int64
+             * @description 0 for the text that comes with the app
+             */
+            version: number;
+        };
+        Listening: {
+            /** @description Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback */
+            address?: string;
+        };
+        Mistake: {
+            text: string;
         };
         ModelCall: {
             /** @description Why the call is of no use */
@@ -1989,6 +2889,41 @@ export interface components {
              */
             total_tokens: number | null;
         };
+        NewExperiment: {
+            /** Format: double */
+            budget_usd?: number;
+            /** Format: int64 */
+            concurrency?: number;
+            independent?: boolean;
+            /**
+             * Format: double
+             * @description The loss of audit score that counts as no worse; 5, if absent
+             */
+            margin?: number;
+            measures?: components["schemas"]["ExperimentMeasure"][] | null;
+            /** @description The default model, if absent */
+            model?: string;
+            name?: string;
+            /** @description In place of a set */
+            personas?: components["schemas"]["InlinePersona"][] | null;
+            /** @description Each a name, or name@model; the first is the baseline */
+            pipelines: string[];
+            /**
+             * Format: int64
+             * @default 1
+             */
+            repeats: number;
+            /** @description A set of the persona library */
+            set?: string;
+        };
+        NewFile: {
+            /** @description If it is taken, a number is added. For an import: the file's name */
+            name: string;
+            text: string;
+        };
+        NewName: {
+            name: string;
+        };
         NewPersona: {
             /** @description A hash of the text, if absent */
             id?: string;
@@ -2010,6 +2945,18 @@ export interface components {
             /** @description The persona */
             text: string;
         };
+        OrchestratorAgentMeasures: {
+            agent: string;
+            /** Format: int64 */
+            called: number;
+            /** Format: int64 */
+            fallbacks: number;
+            /** Format: int64 */
+            skipped: number;
+            /** Format: int64 */
+            succeeded: number;
+            usage: components["schemas"]["ModelUsage"];
+        };
         OrchestratorAnswer: {
             comment?: string;
             /** @enum {string} */
@@ -2030,6 +2977,17 @@ export interface components {
             from: string;
             reason: string;
             to: string;
+        };
+        OrchestratorFound: {
+            message: string;
+            /** Format: double */
+            seconds: number;
+            /** @enum {string} */
+            severity: "critical" | "major" | "minor";
+            /** @description The id of the span that first raised it */
+            span: string;
+            step: string;
+            target: string;
         };
         OrchestratorHandoff: {
             /** Format: int64 */
@@ -2208,6 +3166,21 @@ export interface components {
             /** @description Where its personas come from */
             note: string;
         };
+        PinnedPipeline: {
+            description?: string;
+            /** Format: int64 */
+            max_calls: number;
+            name: string;
+            /** @description By step: the stacked prompt, which a fork may replace */
+            prompts: {
+                [key: string]: string;
+            };
+            /** @description The result's built-in schema, if it has one */
+            result_schema?: string;
+            steps: components["schemas"]["PipelineStep"][];
+            /** Format: int64 */
+            summarize_over: number;
+        };
         PipelineAgent: {
             /** @description It may challenge a premise */
             challenges?: boolean;
@@ -2239,6 +3212,21 @@ export interface components {
             /** @description Absent for always */
             when?: string;
         };
+        PipelineDetail: {
+            /** @description The agent's keys, from the library, the pipeline and the step together */
+            agent?: {
+                [key: string]: unknown;
+            };
+            /** @description What it can read before it runs */
+            facts: components["schemas"]["PipelineFact"][] | null;
+            /** @description What its checks, and a loop's until, can read besides */
+            facts_after: components["schemas"]["PipelineFact"][] | null;
+            /** @description The text of the agent's own prompt */
+            role?: string;
+            /** @description The document that holds it, if one does */
+            role_file?: string;
+            step: string;
+        };
         PipelineEntry: {
             description?: string;
             /** Format: int64 */
@@ -2246,22 +3234,54 @@ export interface components {
             name: string;
             /** @description The built-in planner cannot fill all its roles */
             needs_model: boolean;
+            /** @enum {string} */
+            origin: "shipped" | "edited" | "own";
+            /** @description The first fault of an unfinished draft, which has no steps here and cannot run */
+            problem?: string;
             /** @description The result's built-in schema, if it has one */
             result_schema?: string;
             steps: components["schemas"]["PipelineStep"][];
             /** Format: int64 */
             summarize_over: number;
         };
+        PipelineFact: {
+            choices?: string[] | null;
+            expression: string;
+            /** @description The step that it comes from */
+            step?: string;
+            /** @enum {string} */
+            type: "any" | "boolean" | "number" | "string" | "array" | "object";
+        };
         PipelineLoop: {
             /** Format: int64 */
             max: number;
             until?: string;
+        };
+        PipelineOffer: {
+            description?: string;
+            name: string;
         };
         PipelineOutput: {
             /** @description Its built-in schema, if it has one */
             name?: string;
             /** @description Absent for free text */
             schema?: unknown;
+        };
+        PipelineOverride: {
+            /** @description In place of its own model and the run's; its fallbacks stay */
+            model?: string;
+            /** @description In place of its whole stacked prompt; its constraints still follow */
+            prompt?: string;
+        };
+        PipelineProblem: {
+            /** Format: int64 */
+            column: number;
+            file: string;
+            /** Format: int64 */
+            line: number;
+            message: string;
+            /** @description The step that it belongs to, if any */
+            step?: string;
         };
         PipelineRead: {
             label: string;
@@ -2381,6 +3401,53 @@ export interface components {
             /** @description A JSON Pointer into the plan, such as /budget/2/monthly_amount */
             target: string;
         };
+        PreviewOutcome: {
+            /** @description Null where a fact is unknown, or the rule has a fault */
+            held: boolean | null;
+            /** @description The facts that were unknown */
+            missing?: string[] | null;
+            /** @description Tools' remarks, such as the undecided heuristics */
+            notes?: {
+                [key: string]: unknown;
+            };
+            /** @description Each fact and tool result that was read, by its expression */
+            values: {
+                [key: string]: unknown;
+            };
+        };
+        PreviewPrompt: {
+            /** @description For each earlier agent that it depends on: stored, computed, or empty if it has no answer yet */
+            bases: {
+                [key: string]: string;
+            };
+            /** @description Absent for free text */
+            schema?: unknown;
+            system: string;
+            /**
+             * Format: int64
+             * @description An estimate, at four bytes a token
+             */
+            tokens: number;
+            user: string;
+        };
+        PreviewRules: {
+            /** @description The set's first 200 */
+            personas: components["schemas"]["PreviewVerdict"][];
+            /**
+             * Format: int64
+             * @description How many the set has
+             */
+            total: number;
+        };
+        PreviewVerdict: {
+            /** @description What the facts came from: stored, known or computed */
+            bases: string[] | null;
+            id: string;
+            /** @description The first words of its text */
+            opening: string;
+            /** @description In the order of skip_if */
+            rules: components["schemas"]["PreviewOutcome"][];
+        };
         Resume: {
             /** Format: double */
             budget_usd?: number;
@@ -2408,6 +3475,7 @@ export interface components {
             forced?: {
                 [key: string]: boolean;
             };
+            fork?: components["schemas"]["RunFork"];
             format: string;
             id: string;
             imported?: boolean;
@@ -2453,6 +3521,71 @@ export interface components {
             /** @description What it would cost alone at list price, shared calls included */
             usage: components["schemas"]["ModelUsage"];
         };
+        RunDifference: {
+            /** @description A name or a text; JSON for an output; called or skipped for a route. Empty where the parent had none */
+            from: string;
+            /** @enum {string} */
+            kind: "pipeline" | "document" | "model" | "prompt" | "output" | "route";
+            /** @description The step or the document; absent for the whole run */
+            of?: string;
+            to: string;
+        };
+        RunForeseenCall: {
+            /** @description No new reply comes before it; otherwise it is only likely */
+            certain: boolean;
+            /**
+             * Format: double
+             * @description For a new call, an estimate; null where the price or the reply's size is unknown
+             */
+            cost_usd: number | null;
+            model: string;
+            /** @description It would be sent, and paid for */
+            new: boolean;
+            /** @description The id that its span would have */
+            place: string;
+            step: string;
+        };
+        RunFork: {
+            /**
+             * Format: date-time
+             * @description When its line of forks left a run that is no fork
+             */
+            branched_at: string;
+            /** @description What it does differently from its parent */
+            changes: components["schemas"]["RunDifference"][];
+        };
+        RunPreview: {
+            /** @description Steps that turn on a reply which nothing could stand in for. Their calls are not listed */
+            beyond: string[];
+            /** @description In pipeline order */
+            calls: components["schemas"]["RunForeseenCall"][];
+            changes: components["schemas"]["RunDifference"][];
+            /**
+             * Format: double
+             * @description An estimate for the new calls, the likely ones included; null if any of them has none
+             */
+            cost_usd: number | null;
+            /** @description Why the fork would fail before any new call */
+            error?: string;
+            /** @description Edits that would change nothing: of a skipped step, or of a step.field that code computes from other fields */
+            idle?: string[] | null;
+            /** @description It comes to a person's approval, and calls after that are not listed */
+            waits?: boolean;
+        };
+        RunRoute: {
+            pipeline: string;
+            /** Format: int64 */
+            runs: number;
+            skipped: string[];
+            /** @enum {string} */
+            status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
+        };
+        RunSpending: {
+            /** Format: double */
+            limit_usd: number | null;
+            /** Format: double */
+            spent_usd: number | null;
+        };
         RunSummary: {
             /** @description Its pipeline's name within the experiment */
             arm?: string;
@@ -2493,6 +3626,24 @@ export interface components {
             name: string;
             note?: string;
         };
+        SheetGiveaway: {
+            phrase: string;
+            /**
+             * Format: int64
+             * @description How many of the pipeline's plans have it
+             */
+            plans: number;
+        };
+        SheetLine: {
+            /** @enum {string} */
+            kind: "paragraph" | "bullet" | "step" | "row";
+            label?: string;
+            text: string;
+        };
+        SheetSection: {
+            heading?: string;
+            lines: components["schemas"]["SheetLine"][];
+        };
         StarterSet: {
             credit: string;
             personas: components["schemas"]["Persona"][];
@@ -2529,6 +3680,495 @@ export interface components {
              */
             total: number;
         };
+        Study: {
+            /** Format: date-time */
+            created_at: string;
+            design: components["schemas"]["StudyDesign"];
+            /** @description It may have been deleted since */
+            experiment: string;
+            /** @description The id of its first version. A person takes part in one version only */
+            family: string;
+            fingerprint: string;
+            /**
+             * Format: date-time
+             * @description When its first participant consented
+             */
+            frozen_at: string | null;
+            id: string;
+            /** @enum {string} */
+            kind: "personas" | "own";
+            /** @description The first is the baseline */
+            pipelines: string[];
+            /**
+             * Format: int64
+             * @description Decides items, their order and their sides
+             */
+            seed: number;
+            survey: components["schemas"]["StudySurvey"];
+            /** Format: int64 */
+            version: number;
+        };
+        StudyChance: {
+            difference: string;
+            /**
+             * Format: int64
+             * @description The participants that give 80% power; null where none do, for want of personas
+             */
+            needed: number | null;
+            /** Format: double */
+            power: number;
+        };
+        StudyCheck: {
+            options: string[];
+            /** @description The options that pass */
+            pass: string[];
+            prompt: string;
+        };
+        StudyContrast: {
+            /** @description 95%, unadjusted */
+            ci: components["schemas"]["StatsInterval"];
+            /** Format: int64 */
+            losses: number;
+            /**
+             * Format: int64
+             * @description Answers
+             */
+            n: number;
+            /** Format: double */
+            p: number | null;
+            /**
+             * Format: double
+             * @description Adjusted among the primary outcome's contrasts, or among all the others
+             */
+            p_holm: number | null;
+            pipeline: string;
+            /** Format: int64 */
+            ties: number;
+            /** Format: double */
+            value: number | null;
+            /** Format: int64 */
+            wins: number;
+        };
+        StudyCount: {
+            label: string;
+            /** Format: int64 */
+            n: number;
+        };
+        StudyDesign: {
+            background: components["schemas"]["StudyQuestion"][];
+            /** @description Attention checks, spread over the items */
+            checks: components["schemas"]["StudyCheck"][];
+            consent: string;
+            /** @description Adds a choice between two identical plans, marked as a control in the data */
+            control: boolean;
+            debrief: string;
+            exclusions: components["schemas"]["StudyExclusions"];
+            instructions: string;
+            /**
+             * Format: int64
+             * @description For each participant, each about another persona
+             */
+            items: number;
+            /** @description Participants never see it */
+            name: string;
+            /** @description The id of the question that is the primary outcome */
+            primary: string;
+            prolific: components["schemas"]["StudyProlific"];
+            /** @description Asked on each item. Beside two plans, a scale is asked of each */
+            questions: components["schemas"]["StudyQuestion"][];
+            /** Format: int64 */
+            quota: number;
+            /** @description Only in a study of participants' own situations */
+            spending?: components["schemas"]["StudySpending"];
+            /** @enum {string} */
+            task: "choose" | "rate";
+            /** @description What participants see */
+            title: string;
+        };
+        StudyEstimate: {
+            /** @description 95%, unadjusted */
+            ci: components["schemas"]["StatsInterval"];
+            /**
+             * Format: int64
+             * @description Answers
+             */
+            n: number;
+            /** Format: double */
+            p: number | null;
+            /** Format: double */
+            value: number | null;
+        };
+        StudyExclusions: {
+            /**
+             * Format: int64
+             * @description Leave out who fails this many attention checks; 0 for no such rule
+             */
+            failed_checks: number;
+            /**
+             * Format: int64
+             * @description Leave out whose median time on an item is shorter; 0 for no such rule
+             */
+            median_seconds: number;
+        };
+        StudyField: {
+            high?: string;
+            /**
+             * Format: int64
+             * @description The most characters of a text
+             */
+            limit?: number;
+            /** @description Only a scale has ends */
+            low?: string;
+            optional?: boolean;
+            options?: string[] | null;
+            /**
+             * Format: int64
+             * @description The plan that it is about, from 1
+             */
+            plan?: number;
+            prompt: string;
+        };
+        StudyLook: {
+            form: string;
+            giveaways: components["schemas"]["SheetGiveaway"][];
+            /** Format: int64 */
+            max_words: number;
+            /** Format: double */
+            mean_words: number;
+            /** Format: int64 */
+            min_words: number;
+            pipeline: string;
+            /**
+             * Format: int64
+             * @description The plans, one a persona, that were searched for giveaways
+             */
+            scanned: number;
+        };
+        StudyMean: {
+            /** @description 95%, unadjusted */
+            ci: components["schemas"]["StatsInterval"];
+            /**
+             * Format: int64
+             * @description Answers
+             */
+            n: number;
+            /** Format: double */
+            p: number | null;
+            pipeline: string;
+            /** Format: double */
+            value: number | null;
+        };
+        StudyMerged: {
+            /** Format: int64 */
+            added: number;
+            /**
+             * Format: int64
+             * @description Participants who had withdrawn there
+             */
+            erased: number;
+            /** Format: int64 */
+            known: number;
+            study: string;
+            summary: string;
+            /**
+             * Format: int64
+             * @description Sessions that had come further
+             */
+            updated: number;
+        };
+        StudyOrder: {
+            experiment: string;
+            /**
+             * @description personas, if absent
+             * @enum {string}
+             */
+            kind?: "personas" | "own";
+        };
+        StudyOutcome: {
+            /**
+             * Format: double
+             * @description The chance that another rater of the same plans gives the same answer
+             */
+            agreement: number | null;
+            /**
+             * Format: double
+             * @description Krippendorff's: nominal for a preference, ordinal for a scale
+             */
+            alpha: number | null;
+            /** @description The change in the rating, or in a plan's share of the choices, for 10 more points of audit score */
+            audit: components["schemas"]["StudyEstimate"];
+            /** @description Each other pipeline against the baseline */
+            contrasts: components["schemas"]["StudyContrast"][];
+            /** @enum {string} */
+            kind: "preference" | "scale";
+            /** @description Of a scale, by pipeline */
+            means: components["schemas"]["StudyMean"][];
+            /** Format: int64 */
+            points?: number;
+            prompt: string;
+            question: string;
+        };
+        StudyPage: {
+            /** @description Prolific's completion code */
+            code?: string;
+            fields?: components["schemas"]["StudyField"][] | null;
+            heading: string;
+            household?: string;
+            /** @description There is something to withdraw */
+            joined?: boolean;
+            /** @enum {string} */
+            kind: "consent" | "questions" | "situation" | "waiting" | "end";
+            lab?: boolean;
+            /**
+             * Format: int64
+             * @description The pages answered so far; an answer repeats it
+             */
+            number: number;
+            /** Format: int64 */
+            pages: number;
+            plans?: (components["schemas"]["SheetSection"][] | null)[] | null;
+            pseudonym?: string;
+            /** @description Names the consent text; consent repeats it */
+            terms?: string;
+            text?: string;
+            title: string;
+        };
+        StudyPower: {
+            assumes?: string;
+            /** @description For a small, a moderate and a large difference; empty where no test is possible */
+            chances: components["schemas"]["StudyChance"][];
+            summary: string;
+        };
+        StudyProgress: {
+            /** Format: int64 */
+            analysed: number;
+            /**
+             * Format: int64
+             * @description Those who count toward the quota
+             */
+            done: number;
+            /**
+             * Format: int64
+             * @description Those who have not answered for 30 minutes
+             */
+            dropped_out: number;
+            /** @description Those who finished and are left out, by rule */
+            excluded: components["schemas"]["StudyCount"][];
+            /**
+             * Format: int64
+             * @description Those who finished with that completion code
+             */
+            failed_checks: number;
+            /** Format: int64 */
+            quota: number;
+            /** Format: int64 */
+            refused: number;
+            /**
+             * Format: int64
+             * @description Those analysed whose own two plans came out the same
+             */
+            same_plans: number;
+            /**
+             * Format: double
+             * @description On participants' own runs, with the whole budget of those that are running
+             */
+            spent_usd: number;
+            /** Format: int64 */
+            under_way: number;
+            /**
+             * Format: int64
+             * @description Those whose own plans could not be made
+             */
+            unserved: number;
+            /** Format: int64 */
+            withdrawn: number;
+        };
+        StudyProlific: {
+            /** @description A completion code */
+            done: string;
+            /**
+             * Format: int64
+             * @description The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes
+             */
+            fail_at: number;
+            failed_checks: string;
+            no_consent: string;
+            /** @description Turn away whoever comes without a Prolific id, except in the lab */
+            required: boolean;
+        };
+        StudyQuestion: {
+            high?: string;
+            /** @description Its name in exports */
+            id: string;
+            /** @enum {string} */
+            kind: "preference" | "scale" | "choice" | "text";
+            /** @description The label of a scale's 1 */
+            low?: string;
+            optional?: boolean;
+            /** @description Of a choice */
+            options?: string[] | null;
+            /**
+             * Format: int64
+             * @description Of a scale
+             */
+            points?: number;
+            prompt: string;
+        };
+        StudyRecipients: {
+            /** @description The researcher has confirmed, on this machine, that none of them trains on the words */
+            confirmed: boolean;
+            /** @description Why the pipelines cannot run here */
+            problem?: string;
+            /** @description Empty where every model is local, or there is none */
+            providers: string[];
+        };
+        StudyResults: {
+            headline: string;
+            /** @description The quota is not met. Stopping because of what is seen now would make false findings more likely */
+            interim: boolean;
+            name: string;
+            /** @description The primary one first */
+            outcomes: components["schemas"]["StudyOutcome"][];
+            pipelines: string[];
+            progress: components["schemas"]["StudyProgress"];
+            study: string;
+            /** @description Of the background questions, the other choices, and the sides */
+            tallies: components["schemas"]["StudyTally"][];
+            /** Format: int64 */
+            version: number;
+        };
+        StudySpending: {
+            /** Format: double */
+            each_usd: number;
+            /**
+             * Format: int64
+             * @description Holds where a model is paid for
+             */
+            sessions_an_hour: number;
+            /** Format: double */
+            total_usd: number;
+        };
+        StudyStanding: {
+            /**
+             * Format: double
+             * @description Of her own runs; while they run, her whole budget
+             */
+            cost_usd?: number;
+            /** @description Why the analysis leaves her out */
+            exclusion?: string;
+            /** Format: int64 */
+            failed_checks: number;
+            id: string;
+            /**
+             * Format: int64
+             * @description Those that she has answered
+             */
+            items: number;
+            /** Format: date-time */
+            seen_at: string;
+            /**
+             * Format: int64
+             * @description Decides her items, their order and their sides
+             */
+            slot: number;
+            source?: string;
+            /** Format: date-time */
+            started_at: string;
+            /** @enum {string} */
+            status: "active" | "done" | "failed_checks" | "unserved" | "refused" | "withdrawn";
+        };
+        StudySurvey: {
+            /**
+             * Format: int64
+             * @description Those of them with a plan from every pipeline
+             */
+            complete: number;
+            /**
+             * Format: int64
+             * @description Those of them whose plans differ, as a participant sees them
+             */
+            differing: number;
+            /** @description Of what was withheld */
+            examples?: string[] | null;
+            /** @description Of pipelines and models; the study's own texts should not use them */
+            names?: string[] | null;
+            /**
+             * Format: int64
+             * @description In the experiment
+             */
+            personas: number;
+            /** @description By pipeline */
+            plans?: components["schemas"]["StudyLook"][] | null;
+            /**
+             * Format: int64
+             * @description The cases for each persona shown, rounded down
+             */
+            repeats: number;
+            /**
+             * Format: int64
+             * @description Those that were looked at
+             */
+            sampled: number;
+            /**
+             * Format: int64
+             * @description Those that the study shows: the ones that differ or, if none does, all
+             */
+            shown: number;
+            summary: string;
+            /**
+             * Format: int64
+             * @description The sentences and sections taken out because they tell how a plan was made
+             */
+            withheld: number;
+        };
+        StudyTally: {
+            counts: components["schemas"]["StudyCount"][];
+            prompt: string;
+        };
+        StudyView: {
+            /** @description Whether there are two different plans to choose between */
+            can_choose: boolean;
+            /** @description What could unblind a participant */
+            cautions: string[];
+            /** Format: date-time */
+            created_at: string;
+            design: components["schemas"]["StudyDesign"];
+            /** @description It may have been deleted since */
+            experiment: string;
+            /** @description The id of its first version. A person takes part in one version only */
+            family: string;
+            fingerprint: string;
+            /**
+             * Format: date-time
+             * @description When its first participant consented
+             */
+            frozen_at: string | null;
+            id: string;
+            /** @description The default for each task */
+            instructions: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            kind: "personas" | "own";
+            /** Format: int64 */
+            most_items: number;
+            /** @description The first is the baseline */
+            pipelines: string[];
+            power: components["schemas"]["StudyPower"];
+            /** @description Follows the public address in Prolific's form */
+            prolific_query: string;
+            recipients: components["schemas"]["StudyRecipients"];
+            /**
+             * Format: int64
+             * @description Decides items, their order and their sides
+             */
+            seed: number;
+            survey: components["schemas"]["StudySurvey"];
+            /** @description Where remote participants reach it, while it is switched on */
+            url?: string;
+            /** Format: int64 */
+            version: number;
+        };
         Tagging: {
             add?: string[] | null;
             keys?: number[] | null;
@@ -2537,6 +4177,10 @@ export interface components {
             search?: string;
             set?: string;
             tag?: string;
+        };
+        Withdrawal: {
+            /** @description Her pseudonym or her Prolific id */
+            participant: string;
         };
     };
     responses: never;
@@ -2547,6 +4191,41 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "post-api-agents-by-name-mistakes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Mistake"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-app": {
         parameters: {
             query?: never;
@@ -2789,6 +4468,105 @@ export interface operations {
             };
         };
     };
+    "post-api-drafts-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Draft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-drafts-prompt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftForPersona"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewPrompt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-drafts-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DraftForSet"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewRules"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-experiments": {
         parameters: {
             query?: never;
@@ -2805,6 +4583,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Experiment"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExperiment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Experiment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments-estimate": {
+        parameters: {
+            query?: {
+                /** @description The provider's requests a day */
+                daily_quota?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExperiment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentEstimate"];
                 };
             };
             /** @description Error */
@@ -2945,6 +4792,85 @@ export interface operations {
             };
         };
     };
+    "get-api-experiments-by-id-charts": {
+        parameters: {
+            query?: {
+                /** @description The measure that decides better, same and worse; audit_score by default */
+                quality?: string;
+                /** @description In place of the planned margin, in points of audit score */
+                margin?: number;
+                /** @description A difference in quality to give the sample size for */
+                difference?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Chart"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-experiments-by-id-charts-by-name": {
+        parameters: {
+            query?: {
+                theme?: "paper" | "light" | "dark";
+                /** @description The measure that decides better, same and worse; audit_score by default */
+                quality?: string;
+                /** @description In place of the planned margin, in points of audit score */
+                margin?: number;
+                /** @description A difference in quality to give the sample size for */
+                difference?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-experiments-by-id-comparison": {
         parameters: {
             query?: {
@@ -2970,6 +4896,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments-by-id-estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExperimentResumption"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentEstimate"];
                 };
             };
             /** @description Error */
@@ -3048,7 +5009,12 @@ export interface operations {
     "get-api-export": {
         parameters: {
             query?: {
-                format?: string;
+                /** @description If absent: csv with a table, svg with a chart, or else json */
+                format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
+                /** @description The table of a CSV file; runs, if absent */
+                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
+                /** @description The chart of an SVG file; differences, if absent */
+                chart?: string;
                 /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
                 ids?: string[] | null;
                 /** @description Words of the persona, or the id of a run or persona */
@@ -3058,11 +5024,19 @@ export interface operations {
                 model?: string;
                 /** @description Whether any step was skipped */
                 route?: "skipped" | "full";
+                /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
+                skipped?: string;
                 experiment?: string;
                 parent?: string;
                 /** @description The last run of the previous page */
                 before?: string;
                 limit?: number;
+                /** @description The measure that decides better, same and worse; audit_score by default */
+                quality?: string;
+                /** @description In place of the planned margin, in points of audit score */
+                margin?: number;
+                /** @description A difference in quality to give the sample size for */
+                difference?: number;
             };
             header?: never;
             path?: never;
@@ -3091,7 +5065,12 @@ export interface operations {
     "post-api-export": {
         parameters: {
             query?: {
-                format?: string;
+                /** @description If absent: csv with a table, svg with a chart, or else json */
+                format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
+                /** @description The table of a CSV file; runs, if absent */
+                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
+                /** @description The chart of an SVG file; differences, if absent */
+                chart?: string;
                 /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
                 ids?: string[] | null;
                 /** @description Words of the persona, or the id of a run or persona */
@@ -3101,11 +5080,19 @@ export interface operations {
                 model?: string;
                 /** @description Whether any step was skipped */
                 route?: "skipped" | "full";
+                /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
+                skipped?: string;
                 experiment?: string;
                 parent?: string;
                 /** @description The last run of the previous page */
                 before?: string;
                 limit?: number;
+                /** @description The measure that decides better, same and worse; audit_score by default */
+                quality?: string;
+                /** @description In place of the planned margin, in points of audit score */
+                margin?: number;
+                /** @description A difference in quality to give the sample size for */
+                difference?: number;
             };
             header?: never;
             path?: never;
@@ -3120,6 +5107,268 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Saved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-import": {
+        parameters: {
+            query?: {
+                /** @description The name that errors give */
+                file?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryEntry"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFile"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-library-check": {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentText"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineProblem"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-library-file": {
+        parameters: {
+            query: {
+                /** @description Such as PROMPT.md or pipelines/hierarchical.yaml */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-library-file": {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LibraryEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-api-library-file": {
+        parameters: {
+            query: {
+                /** @description Such as PROMPT.md or pipelines/hierarchical.yaml */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-library-versions": {
+        parameters: {
+            query: {
+                /** @description Such as PROMPT.md or pipelines/hierarchical.yaml */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryVersion"][] | null;
                 };
             };
             /** @description Error */
@@ -3245,6 +5494,70 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-persona-sets-by-name-export": {
+        parameters: {
+            query?: {
+                format?: "jsonl" | "csv" | "xlsx";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-persona-sets-by-name-export": {
+        parameters: {
+            query?: {
+                format?: "jsonl" | "csv" | "xlsx";
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Saved"];
+                };
             };
             /** @description Error */
             default: {
@@ -3592,6 +5905,68 @@ export interface operations {
             };
         };
     };
+    "get-api-pins-by-id-pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PinnedPipeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-pipeline-schema": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-pipelines": {
         parameters: {
             query?: never;
@@ -3608,6 +5983,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PipelineEntry"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-pipelines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFile"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-pipelines-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewFile"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-pipelines-by-name-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-pipelines-by-name-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Saved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-pipelines-by-name-rename": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
                 };
             };
             /** @description Error */
@@ -3743,6 +6283,50 @@ export interface operations {
             };
         };
     };
+    "get-api-routes": {
+        parameters: {
+            query?: {
+                /** @description Words of the persona, or the id of a run or persona */
+                search?: string;
+                status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
+                pipeline?: string;
+                model?: string;
+                /** @description Whether any step was skipped */
+                route?: "skipped" | "full";
+                /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
+                skipped?: string;
+                experiment?: string;
+                parent?: string;
+                /** @description The last run of the previous page */
+                before?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunRoute"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-runs": {
         parameters: {
             query?: {
@@ -3753,6 +6337,8 @@ export interface operations {
                 model?: string;
                 /** @description Whether any step was skipped */
                 route?: "skipped" | "full";
+                /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
+                skipped?: string;
                 experiment?: string;
                 parent?: string;
                 /** @description The last run of the previous page */
@@ -3878,6 +6464,72 @@ export interface operations {
             };
         };
     };
+    "post-api-runs-by-id-answer": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-runs-by-id-budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSpending"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-api-runs-by-id-cancel": {
         parameters: {
             query?: never;
@@ -3929,6 +6581,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-runs-by-id-fork-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fork"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-runs-by-id-measures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonRunMeasures"];
                 };
             };
             /** @description Error */
@@ -3996,6 +6714,518 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Run"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies": {
+        parameters: {
+            query?: {
+                experiment?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyResults"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyOrder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyMerged"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-api-studies-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-studies-by-id-design": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyDesign"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id-export": {
+        parameters: {
+            query?: {
+                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "situations";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Disposition"?: string;
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-by-id-export": {
+        parameters: {
+            query?: {
+                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "situations";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Saved"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-by-id-lab": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LabStart"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-studies-by-id-listener": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Listening"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-api-studies-by-id-listener": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-by-id-no-training": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id-participants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyStanding"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id-preview": {
+        parameters: {
+            query?: {
+                slot?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPage"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id-results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyResults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-by-id-withdrawals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Withdrawal"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

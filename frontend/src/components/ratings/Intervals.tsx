@@ -31,9 +31,7 @@ export function Interval({ label, estimate, axis }: { label: string; estimate: E
           {axis.even != null && (
             <line x1={x(axis.even)} x2={x(axis.even)} y2="24" strokeDasharray="3 2" className="stroke-muted" />
           )}
-          {ci && (
-            <line x1={x(ci.low)} x2={x(ci.high)} y1="12" y2="12" strokeWidth="6" className="stroke-series-1/45" />
-          )}
+          {ci && <line x1={x(ci.low)} x2={x(ci.high)} y1="12" y2="12" strokeWidth="6" className="stroke-series-1/45" />}
           {value != null && <circle cx={x(value)} cy="12" r="5.5" className="fill-accent" />}
         </svg>
         <p className="flex justify-between gap-4 text-xs text-muted">

@@ -86,6 +86,10 @@ function tidied(design: Design): Design {
     ...design,
     questions: design.questions.map(tidy),
     background: design.background.map(tidy),
-    checks: design.checks.map(({ prompt, options, pass }) => ({ prompt, options: filled(options), pass: filled(pass) })),
+    checks: design.checks.map(({ prompt, options, pass }) => ({
+      prompt,
+      options: filled(options),
+      pass: filled(pass),
+    })),
   };
 }

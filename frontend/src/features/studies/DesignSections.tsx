@@ -91,7 +91,12 @@ export function Analysis({ design, change }: Props) {
             ))}
           </Select>
         </Field>
-        <NumberEntry label="Exclude at this many failed checks" hint="0 for never." min={0} {...bind("failed_checks")} />
+        <NumberEntry
+          label="Exclude at this many failed checks"
+          hint="0 for never."
+          min={0}
+          {...bind("failed_checks")}
+        />
         <NumberEntry
           label="Exclude under this many seconds an item"
           hint="By her median; 0 for never."

@@ -51,7 +51,6 @@ export function EntryList<T>({ noun, entries, blank, onChange, children }: ListP
   return (
     <>
       {entries.map((entry, at) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: every field is controlled, and an entry's id can be edited
         <fieldset key={at} aria-label={`${noun} ${at + 1}`} className="flex items-start gap-2 border-t pt-4">
           <div className="grid grow gap-3 sm:grid-cols-4">
             {children(entry, (fields) => onChange(entries.with(at, { ...entry, ...fields })))}

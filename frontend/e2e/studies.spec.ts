@@ -1,0 +1,215 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { promisify } from "node:util";
+import type { Page } from "@playwright/test";
+import { ask } from "@/api/client";
+import { ofStudy } from "@/api/studies";
+import { type App, binary } from "./app";
+import { FakeModel } from "./fakeModel";
+import { button, downloaded, expect, expectAccessible, headline, personas, test } from "./fixtures";
+
+const rulesOnly = `name: rules-only
+result: heuristic_strategist
+steps:
+  - agent: persona_profiler
+  - agent: heuristic_strategist
+`;
+
+/** Compares the sequential pipeline with another, and returns the experiment's id. */
+async function compare(app: App, other = "rules-only.yaml") {
+  writeFileSync(join(app.home, "rules-only.yaml"), rulesOnly);
+  const texts = [personas.salaried, personas.freelancer, personas.salaried.replace("31", "45")];
+  writeFileSync(join(app.home, "personas.jsonl"), texts.map((text) => JSON.stringify({ text })).join("\n"));
+  return (await turnout(app, "compare", "sequential", other, "--personas", "personas.jsonl", "--json")).id as string;
+}
+
+const turnout = async (app: App, ...args: string[]) =>
+  JSON.parse((await promisify(execFile)(binary, args, { env: app.env, cwd: app.home })).stdout);
+
+const createStudy = async (app: App, other?: string) =>
+  turnout(app, "study", "create", "--experiment", await compare(app, other), "--json");
+
+async function serveStudy(app: App, id: string) {
+  const server = spawn(binary, ["study", "serve", id], { env: app.env, stdio: ["ignore", "pipe", "ignore"] });
+  const [url] = await once(createInterface(server.stdout), "line");
+  return { url: url as string, kill: async () => server.kill("SIGKILL") && (await once(server, "exit")) };
+}
+
+const agree = (page: Page) => button(page, /^I agree/).click();
+
+/** Picks the second option of every question, which passes the attention checks. */
+async function fillIn(page: Page, heading: string) {
+  await expect(headline(page)).toHaveText(heading);
+  for (const question of await page.getByRole("group").all()) await question.getByRole("radio").nth(1).check();
+}
+
+async function answer(page: Page, ...headings: string[]) {
+  for (const heading of headings) {
+    await fillIn(page, heading);
+    await button(page, "Continue").click();
+  }
+}
+
+const opening = ["What you will do", "About you"];
+const households = ["Household 1 of 3", "Household 2 of 3", "Household 3 of 3"];
+
+test("a participant gets from a Prolific link to her code on a phone, through a reload and a restart", async ({
+  page,
+  app,
+}) => {
+  test.slow();
+  const study = await createStudy(app);
+  let server = await serveStudy(app, study.id);
+  try {
+    const received: Promise<string>[] = [];
+    page.on("response", (response) => received.push(response.text().catch(() => "")));
+    const onPhone = async () => {
+      await expectAccessible(page);
+      await page.setViewportSize({ width: 360, height: 740 });
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
+    };
+    await page.goto(`${server.url}?PROLIFIC_PID=5f1a&STUDY_ID=s1&SESSION_ID=u1`);
+    await expect(headline(page)).toHaveText("Before you begin");
+    await onPhone();
+    expect(await page.evaluate(() => localStorage.length + sessionStorage.length + document.cookie.length)).toBe(0);
+    await button(page, /^I agree/).dblclick({ delay: 100 });
+    await answer(page, ...opening);
+
+    await fillIn(page, "Household 1 of 3");
+    await page.reload();
+    await expect(page.getByRole("radio", { name: "Plan B" })).toBeChecked();
+    await onPhone();
+    await button(page, "Continue").dblclick();
+
+    await fillIn(page, "Household 2 of 3");
+    await server.kill();
+    await button(page, "Continue").click();
+    await expect(page.getByRole("status")).toContainText("The connection is lost");
+    await expect(headline(page)).toHaveText("Household 2 of 3");
+    server = await serveStudy(app, study.id);
+    await answer(page, "Household 3 of 3");
+
+    const code = study.design.prolific.done;
+    await expect(page.getByText(code)).toBeVisible();
+    await expect(page.getByRole("link")).toHaveAttribute("href", new RegExp(`/submissions/complete\\?cc=${code}$`));
+    await onPhone();
+    const bytes = (await Promise.all(received)).join();
+    expect(bytes).toContain("What to do");
+    const secrets = `sequential|rules-only|builtin|pipeline|baseline|deviation|audit|/api/|${study.experiment}`;
+    expect(bytes.match(new RegExp(`.{0,30}(?<!-|glyph)(${secrets}).{0,30}`, "gi"))).toBeNull();
+    expect((await turnout(app, "study", "export", study.id)).participants).toMatchObject([
+      { status: "done", answers: { length: 5 } },
+    ]);
+
+    await button(page, "Withdraw").click();
+    await expectAccessible(page);
+    await button(page, "Withdraw and erase").click();
+    await expect(headline(page)).toHaveText("You have withdrawn");
+  } finally {
+    await server.kill();
+  }
+});
+
+test("two people go through a lab session, which only the PIN ends", async ({ page, app }) => {
+  test.slow();
+  const study = await createStudy(app);
+  await app.open("/studies");
+  await page.getByRole("link", { name: study.design.name }).click();
+  await page.getByRole("tab", { name: "Collect" }).click();
+  await page.getByLabel("A PIN").fill("2468");
+  await button(page, "Start a lab session").click();
+  await agree(page);
+  await answer(page, ...opening, ...households);
+  await button(page, "Next participant").click();
+  await agree(page);
+  await answer(page, ...opening);
+  await expect(headline(page)).toHaveText("Household 1 of 3");
+
+  await page.goBack();
+  await expect(page.getByRole("navigation")).toHaveCount(0);
+  await app.kill();
+  await app.start();
+  await app.open(`/studies/${study.id}`);
+  expect((await app.api.GET("/api/runs")).response.status).toBe(404);
+  await answer(page, ...households);
+  await expect(headline(page)).toHaveText("Thank you");
+
+  await button(page, "Researcher").click();
+  await page.getByLabel("PIN").fill("1357");
+  await button(page, "End session").click();
+  await expect(page.getByRole("dialog")).toContainText("That is not the PIN");
+  await page.getByLabel("PIN").fill("2468");
+  await button(page, "End session").click();
+  await expect(page.getByText("2 of 40 are done")).toBeVisible();
+  await expect(page.getByText("3 won, 0 tied, 3 lost")).toBeVisible();
+  await expectAccessible(page);
+
+  await button(page, "Export").click();
+  expect(await downloaded(page, page.getByRole("menuitem", { name: "Answers (CSV)" }))).toContain(",lab,done,true,");
+  await page.getByRole("tab", { name: "Participants" }).click();
+  await page.getByLabel("Pseudonym or Prolific id").fill(await page.locator("tbody code").first().innerText());
+  await button(page, "Withdraw").click();
+  await button(page, "Withdraw and erase").click();
+  await expect(page.getByText("No: withdrawn")).toBeVisible();
+});
+
+test("a researcher makes, edits, previews and opens a study", async ({ page, app }) => {
+  test.slow();
+  await compare(app);
+  await app.open("/studies");
+  await button(page, "Make a study").click();
+  await button(page, "Make the study").click();
+  await expect(page.getByText("The plans differ for 3 of 3 personas")).toBeVisible();
+  await expectAccessible(page);
+
+  await page.getByRole("tab", { name: "Design" }).click();
+  await page.getByLabel("Each item shows").selectOption("rate");
+  await page.getByLabel("Participants", { exact: true }).fill("12");
+  await button(page, "Add question").click();
+  await page.getByRole("group", { name: "question 4" }).getByLabel("Question").fill("How clear is it?");
+  await expectAccessible(page);
+  await button(page, "Save").click();
+  await expect(headline(page)).toHaveText("12 people will rate plans for 3 personas");
+
+  await page.getByRole("tab", { name: "Preview" }).click();
+  for (const _ of ["consent", ...opening]) await button(page, "Next page").click();
+  await expect(page.getByRole("region", { name: "The plan" })).toContainText("How clear is it?");
+
+  await page.getByRole("tab", { name: "Collect" }).click();
+  await button(page, "Open the study").click();
+  const url = await page.getByLabel("Participants' address").inputValue();
+  await expectAccessible(page);
+  await app.kill();
+  await app.start();
+  await page.goto(url);
+  await button(page, "I do not agree").click();
+  await expect(headline(page)).toHaveText("You have not taken part");
+});
+
+test("a participant describes herself, waits, and rates her plan", async ({ page, app, model }) => {
+  test.slow();
+  const experiment = await compare(app, `rules-only.yaml@ollama/${FakeModel.id}`);
+  const { id } = await ask(app.api.POST("/api/studies", { body: { experiment, kind: "own" } }));
+  await ask(app.api.PUT("/api/studies/{id}/listener", { ...ofStudy(id), body: {} }));
+  await page.goto((await ask(app.api.GET("/api/studies/{id}", ofStudy(id)))).url as string);
+  await expect(page.getByText("sent to no outside provider")).toBeVisible();
+  await agree(page);
+  await answer(page, ...opening);
+  await page.getByLabel("Describe your finances").fill(personas.salaried);
+  await expectAccessible(page);
+  const release = model.hold("profile");
+  await button(page, "Continue").click();
+  await expect(headline(page)).toHaveText("Your plan is being written");
+  await expectAccessible(page);
+  release();
+  await answer(page, "Written for you");
+  await expect(headline(page)).toHaveText("Thank you");
+});
+
+test("pipelines that gave the same plans are said to", async ({ page, app }) => {
+  await app.open(`/studies/${(await createStudy(app, "hierarchical")).id}`);
+  await expect(headline(page)).toHaveText("These pipelines gave the same plans");
+});
