@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"turnout/backend/finance"
 	"turnout/backend/model"
-	"turnout/backend/orchestrator"
 	"turnout/backend/planner"
 	"turnout/backend/run"
 )
@@ -29,6 +26,7 @@ func runReport(r *run.Run, pin *run.Pin) string {
 	if r.Audit != nil {
 		p.audit(r.Audit)
 	}
+	p.questions(r)
 	fmt.Fprintf(&p, "\nRun %s %s: %s.\n", r.ID, r.Status, usageText(r.Usage, r.Seconds))
 	return p.String()
 }
@@ -40,51 +38,10 @@ func runLine(r *run.Run) string {
 		parts = append(parts, fmt.Sprintf("audit %.0f", *r.AuditScore))
 	}
 	parts = append(parts, usageText(r.Usage, r.Seconds), "run "+r.ID, r.Error)
+	if r.Status == run.Waiting {
+		parts[len(parts)-1] = "see: turnout answer " + r.ID
+	}
 	return strings.TrimSpace(strings.ReplaceAll(strings.Join(parts, "  "), "\n", " ")) + "\n"
-}
-
-func (p *page) routing(r *run.Run) {
-	depths := map[string]int{}
-	for _, span := range r.Steps {
-		if span.Kind == orchestrator.CallSpan {
-			continue
-		}
-		depths[span.ID] = depths[span.Parent] + 1
-		indent := strings.Repeat("  ", depths[span.ID])
-		mark, state := "●", strings.ReplaceAll(string(span.Status), "_", " ")
-		switch {
-		case span.Status == orchestrator.Skipped || span.Status == orchestrator.NotReached:
-			mark = "○"
-		case span.Status == orchestrator.Succeeded && span.Computed:
-			state = "computed, no model"
-		case span.Status == orchestrator.Succeeded:
-			state = cmp.Or(span.Model, state)
-		}
-		p.paragraph(indent+mark+" ", span.Name+" ("+state+")")
-		if span.Decision == nil {
-			continue
-		}
-		p.paragraph(indent+"    ", span.Decision.Reason)
-		for _, rule := range span.Decision.Rules {
-			p.paragraph(indent+"    · ", ruleText(rule))
-		}
-	}
-}
-
-func ruleText(rule orchestrator.Rule) string {
-	text := rule.When + ": unknown"
-	if rule.Held != nil {
-		text = fmt.Sprintf("%s: %t", rule.When, *rule.Held)
-	}
-	for _, name := range slices.Sorted(maps.Keys(rule.Values)) {
-		switch value := rule.Values[name].(type) {
-		case bool, float64, string:
-			if name != rule.When {
-				text += fmt.Sprintf(" (%s is %v)", name, value)
-			}
-		}
-	}
-	return text
 }
 
 func (p *page) plan(plan finance.Plan, money func(float64) string) {

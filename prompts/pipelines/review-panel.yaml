@@ -9,7 +9,7 @@ steps:
     reason: Those that this kind of household needs
     parallel:
       - agent: credit_specialist
-        skip_if: {when: '"credit" not in topics(persona_profiler)', reason: No card or other short debt}
+        skip_if: {when: '"credit" not in topics(persona_profiler)', reason: No card or other short-term debt}
       - agent: loan_specialist
         skip_if: {when: '"loan" not in topics(persona_profiler)', reason: "No home, car or student loan"}
       - agent: retirement_specialist

@@ -53,7 +53,13 @@ func (s *study) debts() string {
 	if owed == 0 {
 		return "No balance is stated for these debts."
 	}
-	return fmt.Sprintf("The stated balances come to %s, and cost about %s a month in interest.", s.Money(owed), s.Money(interest))
+	summary := fmt.Sprintf("The stated balances come to %s, and cost about %s a month in interest.", s.Money(owed), s.Money(interest))
+	if slices.ContainsFunc(s.Profile.Debts, func(d finance.Debt) bool {
+		return topicOf(d.Kind) == s.topic && d.Balance != nil && (d.RatePercent == nil || d.MonthlyPayment == nil)
+	}) {
+		summary += " A usual rate or minimum stands in for each that is not stated."
+	}
+	return summary
 }
 
 func outcome(l finance.Loan, extra float64) string {

@@ -24,18 +24,21 @@ func (s *study) retirement() string {
 			s.Money(s.Match.Needs), s.Money(12*s.Match.Needs*s.Match.Rate))
 	}
 	need, sized := s.retirementNeed()
+	matched := s.Match.Needs * (1 + s.Match.Rate)
 	switch {
 	case !sized:
 		s.recommend(0, "Write down what you earn and spend in a month, and what you have invested. Retirement is sized from those.")
 		return "The stated facts do not say what retirement takes."
-	case need.MonthlyNeeded == 0:
+	case need.MonthlyNeeded == 0 && matched == 0:
 		s.recommend(0, "Leave your investments to grow. They reach the target with nothing added.")
-	default:
-		matched := s.Match.Needs * (1 + s.Match.Rate)
+	case need.MonthlyNeeded > matched:
 		s.recommend(need.MonthlyNeeded-matched, "Invest %s a month in all, any match included, to get there in time.", s.Money(need.MonthlyNeeded))
 	}
-	return fmt.Sprintf("To retire at %d takes about %s, drawn at %g%% a year; %s is stated as invested.",
-		s.Retirement.Age, s.Money(need.Target), need.WithdrawalPercent, s.Money(s.invested()))
+	held := "you have " + s.Money(s.invested()) + " invested"
+	if s.Profile.Situation().Invested == nil {
+		held = "no investments are counted, since none are stated"
+	}
+	return fmt.Sprintf("To retire at %d takes about %s, drawn at %g%% a year; %s.", s.Retirement.Age, s.Money(need.Target), need.WithdrawalPercent, held)
 }
 
 // retirementNeed sizes retirement also for a household that did not mention it.

@@ -1,6 +1,9 @@
 package specialist
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+)
 
 // From this bracket up, a dollar is likely taxed less in retirement than now.
 const deferFromPercent = 22
@@ -33,8 +36,10 @@ func (s *study) safety() string {
 	switch gap := s.Fund - s.Cash; {
 	case s.Fund == 0:
 		s.recommend(0, "Add up a month's spending, and hold at least three times that in cash.")
+	case s.Cash < s.Starter:
+		s.recommend(max(gap/12, s.Starter-s.Cash), "Put a first %s in cash before all else, and then build it to %s.", s.Money(s.Starter), s.Money(s.Fund))
 	case gap > 0:
-		s.recommend(max(gap/12, s.Starter-s.Cash), "Bring your cash to %s at once, and to %s within a year.", s.Money(max(s.Starter, s.Cash)), s.Money(s.Fund))
+		s.recommend(gap/12, "Build your cash to %s. That takes %s a month for a year.", s.Money(s.Fund), s.Money(math.Ceil(gap/12)))
 	default:
 		s.recommend(0, "Keep %s of your cash untouched, for emergencies.", s.Money(s.Fund))
 	}

@@ -47,8 +47,8 @@ type topic struct {
 func topics() []topic {
 	return []topic{
 		{
-			credit, "debt", "cards and other short debts", "Say in what order, and how fast, to pay the short debts in the profile",
-			"The profile has no card or other short debt", func(s *study) bool { return s.loansOf(credit) != nil }, (*study).debts,
+			credit, "debt", "short-term debt", "Say in what order, and how fast, to pay the short-term debts in the profile",
+			"The profile has no card or other short-term debt", func(s *study) bool { return s.loansOf(credit) != nil }, (*study).debts,
 		},
 		{
 			loan, "debt", "paying loans early", "Say which long loans in the profile are worth paying early",

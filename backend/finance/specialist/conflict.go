@@ -1,0 +1,124 @@
+package specialist
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnout/backend/finance"
+)
+
+// Conflict is two or more topics that want the same money.
+type Conflict struct {
+	Between    []string `json:"between" nullable:"false" doc:"The topics"`
+	Issue      string   `json:"issue" doc:"What each wants"`
+	Resolution string   `json:"resolution" doc:"To the household: what comes first, and what waits"`
+}
+
+// Joined is a plan with the conflicts that it settles. They come first, so that a model settles them first.
+type Joined struct {
+	Conflicts []Conflict `json:"conflicts" nullable:"false" doc:"Empty if all the advice can be followed at once"`
+	finance.Plan
+}
+
+// WithConflicts gives the plan, which tells the household how each conflict was settled.
+func (j Joined) WithConflicts() finance.Plan {
+	var settled []string
+	for _, conflict := range j.Conflicts {
+		if conflict.Resolution != "" && !slices.Contains(settled, conflict.Resolution) {
+			settled = append(settled, conflict.Resolution)
+		}
+	}
+	if settled != nil {
+		j.Actions = append(slices.Clip(j.Actions), finance.Action{Title: "Know what has to wait", Detail: strings.Join(settled, " ")})
+	}
+	return j.Plan
+}
+
+// Reconcile names the conflicts between the analyses, and says how a plan settles each.
+func Reconcile(p finance.Profile, plan finance.Plan, analysis Analysis, setting finance.Setting) Joined {
+	s := newStudy(p, setting)
+	return Joined{append(s.conflictsOverPay(plan, analysis.asked()), s.conflictsOverCash(plan)...), plan}
+}
+
+// conflictsOverPay finds topics that together ask for more than is spare.
+func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []Conflict {
+	var between, claims, served, waiting []string
+	granted, total := s.granted(plan), 0.0
+	for _, t := range topics() {
+		if asked[t.name] == 0 {
+			continue
+		}
+		between, total = append(between, t.name), total+asked[t.name]
+		claims = append(claims, s.Money(asked[t.name])+" for "+t.purpose)
+		if granted[t.name] > 0 {
+			served = append(served, s.Money(granted[t.name])+" for "+t.purpose)
+		} else {
+			waiting = append(waiting, t.purpose)
+		}
+	}
+	if len(between) < 2 || total <= s.spare+1 || served == nil {
+		return []Conflict{}
+	}
+	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " + listed(served) + "."
+	if waiting != nil {
+		resolution += " Money for " + listed(waiting) + " comes later."
+	}
+	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", listed(claims), s.Money(s.spare)), resolution}}
+}
+
+func listed(items []string) string {
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// granted is what a plan's budget gives each topic, beyond minimum payments.
+func (s *study) granted(plan finance.Plan) map[string]float64 {
+	granted := map[string]float64{}
+	for _, line := range plan.Budget {
+		amount := or(line.MonthlyAmount, 0)
+		switch line.Kind {
+		case finance.LineNeeds, finance.LineWants:
+		case finance.LineDebt:
+			if l, linked := s.loanAt(line.Debt); linked {
+				granted[topicOf(l.Kind)] += max(amount-l.Minimum, 0)
+			}
+		case finance.LineStarterBuffer, finance.LineEmergencyFund:
+			granted[safety] += amount
+		case finance.LineGoal:
+			granted[goal] += amount
+		case finance.LineHSA:
+			granted[tax] += amount
+		default:
+			granted[retirement] += amount
+		}
+	}
+	return granted
+}
+
+func (s *study) loanAt(index *int) (finance.Loan, bool) {
+	if i := or(index, -1); i >= 0 && i < len(s.Loans) {
+		return s.Loans[i], true
+	}
+	return finance.Loan{}, false
+}
+
+// conflictsOverCash finds a debt that is paid from cash which the emergency fund needs.
+func (s *study) conflictsOverCash(plan finance.Plan) (conflicts []Conflict) {
+	cash := s.Cash
+	for _, debt := range plan.Debts {
+		l, linked := s.loanAt(debt.Debt)
+		paid := or(debt.PayNow, 0)
+		if cash -= paid; linked && paid > 0 && cash < s.Fund {
+			conflicts = append(conflicts, Conflict{
+				[]string{topicOf(l.Kind), safety},
+				fmt.Sprintf("Paying %s on the %s now leaves %s in cash, below the emergency fund of %s.", s.Money(paid), l.Name, s.Money(cash), s.Money(s.Fund)),
+				fmt.Sprintf("Your %s costs far more than cash earns, so it comes before a full emergency fund.", l.Name),
+			})
+		}
+	}
+	return conflicts
+}
