@@ -73,14 +73,14 @@ func (s *server) chartRoutes() {
 		}
 	)
 	answer(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for", func(ctx context.Context, in *ofExperiment) ([]chart.Chart, error) {
-		compared, err := comparison.Of(ctx, s.Store, in.ID, in.Options)
+		compared, err := s.comparison(ctx, in.ID, in.Options)
 		if err != nil {
 			return nil, err
 		}
 		return chart.All(compared), nil
 	})
 	huma.Register(s.api, operation("GET /api/experiments/{id}/charts/{name}", "Draw a chart as SVG"), func(ctx context.Context, in *named) (*picture, error) {
-		compared, err := comparison.Of(ctx, s.Store, in.ID, in.Options)
+		compared, err := s.comparison(ctx, in.ID, in.Options)
 		if err != nil {
 			return nil, statusError(err)
 		}

@@ -20,9 +20,9 @@ type palette struct{ paper, ink, muted, grid, accent, loss string }
 
 // Paper is opaque, for a file that may be shown on any ground. The others take the app's.
 var palettes = map[string]palette{
-	"paper": {"#ffffff", "#1a1d23", "#5b6270", "#e3e5ea", "#2f5fd0", "#b4530a"},
-	"light": {"none", "#1a1d23", "#5b6270", "#e3e5ea", "#2f5fd0", "#b4530a"},
-	"dark":  {"none", "#e9ebef", "#a0a7b4", "#2e333d", "#8fb0ff", "#f0a35e"},
+	"paper": {"#ffffff", "#1a1f1e", "#5c6462", "#e4e4df", "#0b6e64", "#a85a00"},
+	"light": {"none", "#1a1f1e", "#5c6462", "#e4e4df", "#0b6e64", "#a85a00"},
+	"dark":  {"none", "#e8ecea", "#9da8a5", "#29302f", "#5ccbb9", "#e8b85f"},
 }
 
 // canvas writes plain shapes with attributes and no style sheet, which Word, Inkscape and browsers all draw alike.

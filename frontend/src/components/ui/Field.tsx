@@ -63,6 +63,7 @@ export function Form({ onSubmit, ...rest }: FormProps) {
       {...rest}
       onSubmit={(event) => {
         event.preventDefault();
+        event.stopPropagation(); // React would pass a dialog's submit on to a form that holds the dialog
         onSubmit(new FormData(event.currentTarget));
       }}
     />

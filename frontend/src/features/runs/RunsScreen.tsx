@@ -1,20 +1,17 @@
 import { infiniteQueryOptions, keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Download } from "lucide-react";
 import { listRuns, type RunFilter, type RunSummary } from "@/api/runs";
+import { ExportMenu } from "@/components/ExportMenu";
 import { count, plural } from "@/components/format";
+import { ImportExport } from "@/components/ImportExport";
 import { Button, buttonStyle } from "@/components/ui/Button";
-import { Menu, MenuItem } from "@/components/ui/Menu";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
-import { useExport } from "@/components/useExport";
 import { Filters } from "./Filters";
 import { RouteMix } from "./RouteMix";
 import { RunTable } from "./RunTable";
 
 const pageSize = 50;
-
-const formats = { json: "JSON", jsonl: "JSON Lines" };
 
 // Each page asks for one run more than it shows, to learn whether there is a next.
 const pagesQuery = (filter: RunFilter) =>
@@ -31,24 +28,16 @@ export function RunsScreen() {
   const filter = useSearch({ from: "/runs" }) as RunFilter;
   const navigate = useNavigate({ from: "/runs" });
   const runs = useInfiniteQuery(pagesQuery(filter));
-  const exporting = useExport();
   const filtered = Object.values(filter).some(Boolean);
   const setFilter = (search: RunFilter) => navigate({ search, replace: true });
 
   const exportMenu = (
-    <Menu
-      trigger={
-        <Button icon={Download} busy={exporting.isPending} disabled={!runs.data?.length}>
-          {filtered ? "Export all that match" : "Export all"}
-        </Button>
-      }
-    >
-      {Object.entries(formats).map(([format, name]) => (
-        <MenuItem key={format} onSelect={() => exporting.mutate({ ...filter, format })}>
-          {name}
-        </MenuItem>
-      ))}
-    </Menu>
+    <>
+      <ImportExport />
+      <ExportMenu query={filter} disabled={!runs.data?.length}>
+        {filtered ? "Export all that match" : "Export all"}
+      </ExportMenu>
+    </>
   );
 
   return (

@@ -1,0 +1,64 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Download } from "lucide-react";
+import { api, ask, type Schemas } from "@/api/client";
+import { notLive } from "@/api/live";
+import type { paths } from "@/api/schema";
+import { Button } from "./ui/Button";
+import { Section } from "./ui/Page";
+import { Loaded } from "./ui/States";
+import { useExport } from "./useExport";
+
+type Source = {
+  id: string;
+  /** Changes whenever the comparison may have. */
+  revision: string;
+  options?: paths["/api/experiments/{id}/charts"]["get"]["parameters"]["query"];
+};
+
+/** Those of the named charts that a comparison has data for, each in a card. "thresholds" names all of its kind. */
+export function ComparisonCharts({ names, ...source }: Source & { names: string[] }) {
+  const { id, revision, options: query } = source;
+  const charts = useQuery({
+    queryKey: ["charts", id, revision, query],
+    queryFn: async () => (await ask(api.GET("/api/experiments/{id}/charts", { params: { path: { id }, query } }))) ?? [],
+    placeholderData: keepPreviousData,
+    ...notLive,
+  });
+  return (
+    <Loaded query={charts}>
+      {(all) =>
+        names
+          .flatMap((wanted) => all.filter(({ name }) => name === wanted || name.replace(/-\d+$/, "") === wanted))
+          .map((chart) => <ChartCard key={chart.name} chart={chart} {...source} />)
+      }
+    </Loaded>
+  );
+}
+
+function ChartCard({ chart, id, revision, options }: Source & { chart: Schemas["Chart"] }) {
+  const exporting = useExport();
+  const address = (theme: string) => {
+    const given = Object.entries({ ...options, theme, revision }).filter(([, value]) => value != null);
+    const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+    return `/api/experiments/${id}/charts/${chart.name}?${query}`;
+  };
+  const save = (
+    <Button
+      look="quiet"
+      icon={Download}
+      aria-label={`Save as SVG: ${chart.title}`}
+      busy={exporting.isPending}
+      onClick={() => exporting.mutate({ ...options, ids: [id], chart: chart.name })}
+    >
+      Save as SVG
+    </Button>
+  );
+  return (
+    <Section title={chart.title} lead={chart.caption} actions={save}>
+      <picture>
+        <source media="screen and (prefers-color-scheme: dark)" srcSet={address("dark")} />
+        <img src={address("light")} alt={`Chart: ${chart.title}`} className="mx-auto w-full max-w-[50rem]" />
+      </picture>
+    </Section>
+  );
+}

@@ -1,0 +1,124 @@
+import { useMutation } from "@tanstack/react-query";
+import { Upload } from "lucide-react";
+import { useState } from "react";
+import { api, ask, type Schemas } from "@/api/client";
+import { factLabels, factNames } from "@/api/personas";
+import { fileBody } from "@/api/upload";
+import { count, list, plural } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { Form } from "@/components/ui/Field";
+import { FileDrop } from "@/components/ui/FileDrop";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Loading } from "@/components/ui/States";
+import { knownFacts } from "./knownFacts";
+import { SetNameField } from "./SetNameField";
+import { useAdding } from "./useAdding";
+
+const largestFile = 200 << 20;
+
+type Props = { onImported: (set: string) => void };
+
+/** A button that previews a personas file, and adds it to a set. */
+export function ImportPersonas({ onImported }: Props) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={Upload} onClick={() => setOpen(true)}>
+        Import personas
+      </Button>
+      {open && <ImportDialog onImported={onImported} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) {
+  const [set, setSet] = useState("");
+  const preview = useMutation({
+    mutationFn: async (file: File) => {
+      if (file.size > largestFile) throw new Error(`${file.name} is over the limit of 200 MB; split it.`);
+      // The bytes that were previewed are the ones imported, even if the file changes meanwhile.
+      const body = await fileBody(file);
+      const found = await ask(api.POST("/api/personas/preview", { params: { query: { file: file.name } }, ...body }));
+      return { found, body, name: file.name };
+    },
+  });
+  const ready = preview.data?.found.problem ? undefined : preview.data;
+  const importing = useAdding(
+    ({ name, body }: NonNullable<typeof ready>) =>
+      ask(api.POST("/api/personas/import", { params: { query: { file: name, set } }, ...body })),
+    (name) => {
+      onClose();
+      onImported(name);
+    },
+  );
+  const choose = (file: File) => {
+    setSet(file.name.replace(/\.[^.]*$/, "").slice(0, 80));
+    importing.reset();
+    preview.mutate(file);
+  };
+
+  return (
+    <Dialog
+      wide
+      title="Import personas"
+      lead="A table needs a column named “text”. It may have an id, and known facts such as age or annual_gross_income."
+      onClose={onClose}
+    >
+      <Form className="flex flex-col gap-4" onSubmit={() => ready && importing.mutate(ready)}>
+        <FileDrop
+          accept=".csv,.tsv,.xlsx,.xlsm,.json,.jsonl,.txt"
+          hint="CSV, TSV, Excel, JSON, JSON Lines or text"
+          file={preview.variables}
+          onChange={choose}
+        />
+        {preview.isPending && <Loading />}
+        <ErrorNotice error={preview.error} />
+        {preview.data && <Preview preview={preview.data.found} />}
+        {ready && <SetNameField value={set} onChange={setSet} />}
+        <div className="-mt-4">
+          <DialogActions error={importing.error} onClose={onClose}>
+            <Button type="submit" look="primary" disabled={!ready} busy={importing.isPending}>
+              {ready ? `Import ${plural(ready.found.count, "persona")}` : "Import"}
+            </Button>
+          </DialogActions>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}
+
+function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
+  const facts = factNames.flatMap((name) =>
+    preview.facts[name] ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(preview.facts[name])})`] : [],
+  );
+  const shown = preview.first.slice(0, 3);
+  return (
+    <>
+      {preview.problem ? (
+        <Notice tone="danger" title="Mend this, then choose the file again">
+          {preview.problem}
+        </Notice>
+      ) : (
+        <Notice tone="accent" title={`${plural(preview.count, "persona")} found`}>
+          {facts.length > 0 ? `Known facts: ${list(facts)}.` : "No known facts, so profiles will not be checked."}
+        </Notice>
+      )}
+      {shown.length > 0 && (
+        <div>
+          <h3 className="text-xs font-medium text-muted">
+            {preview.problem ? `${plural(preview.count, "persona")} came before it, starting with` : "It starts with"}
+          </h3>
+          <ul className="divide-y">
+            {shown.map(({ id, text, labels }) => (
+              <li key={id} className="py-2">
+                <p className="truncate">{text.slice(0, 300)}</p>
+                <p className="truncate text-xs text-muted">{[id, ...knownFacts(labels)].join(" · ")}</p>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}
