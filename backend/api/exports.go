@@ -47,7 +47,8 @@ func (s *server) exportRoutes() {
 	huma.Register(s.api, importing, func(ctx context.Context, in *exportFile) (*withBody[Imported], error) {
 		source := export.Open(in.File, in.body)
 		if source.IsStudy() {
-			return nil, statusError(fault.New(fault.Invalid, "%s holds a study; import it under Studies, or with 'turnout import'", in.File))
+			merged, err := s.Studies.Import(ctx, source)
+			return &withBody[Imported]{Imported{export.Tally{Experiments: []string{}}, merged.Summary}}, statusError(err)
 		}
 		tally, err := source.Import(ctx, s.Store.Receive())
 		return &withBody[Imported]{Imported{tally, tally.String()}}, statusError(err)

@@ -20,7 +20,8 @@ export function ComparisonCharts({ names, ...source }: Source & { names: string[
   const { id, revision, options: query } = source;
   const charts = useQuery({
     queryKey: ["charts", id, revision, query],
-    queryFn: async () => (await ask(api.GET("/api/experiments/{id}/charts", { params: { path: { id }, query } }))) ?? [],
+    queryFn: async () =>
+      (await ask(api.GET("/api/experiments/{id}/charts", { params: { path: { id }, query } }))) ?? [],
     placeholderData: keepPreviousData,
     ...notLive,
   });

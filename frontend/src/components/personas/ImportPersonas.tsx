@@ -90,7 +90,9 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
 
 function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
   const facts = factNames.flatMap((name) =>
-    preview.facts[name] ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(preview.facts[name])})`] : [],
+    preview.facts[name]
+      ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(preview.facts[name])})`]
+      : [],
   );
   const shown = preview.first.slice(0, 3);
   return (

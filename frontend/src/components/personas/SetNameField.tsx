@@ -14,7 +14,13 @@ export function SetNameField({ value, onChange }: { value: string; onChange: (na
       label="Into the set"
       hint={existing ? `This set exists, and keeps its ${plural(existing.count, "persona")}.` : "A new set is made."}
     >
-      <Input required maxLength={80} list={suggestions} value={value} onChange={({ target }) => onChange(target.value)} />
+      <Input
+        required
+        maxLength={80}
+        list={suggestions}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
       <datalist id={suggestions}>
         {sets.map(({ name }) => (
           <option key={name} value={name} />

@@ -3,7 +3,7 @@ import { money, plural } from "@/components/format";
 
 /** A persona's known facts in a few words each, so that a misread column shows. */
 export function knownFacts(facts: Facts = {}): string[] {
-  const said = <T,>(value: T | null | undefined, words: (value: T) => string) => (value == null ? [] : [words(value)]);
+  const said = <T>(value: T | null | undefined, words: (value: T) => string) => (value == null ? [] : [words(value)]);
   const dollars = (noun: string) => (amount: number) => `${money(amount, "USD")} ${noun}`;
   return [
     said(facts.age, (age) => `age ${age}`),

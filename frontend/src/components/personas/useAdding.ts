@@ -9,7 +9,9 @@ export function useAdding<Order = void>(add: (order: Order) => Promise<Added>, o
   return useMutation({
     mutationFn: add,
     onSuccess: ({ set, added }) => {
-      toast({ text: added ? `Added ${plural(added, "persona")} to ${set}.` : `Nothing new: ${set} has it all already.` });
+      toast({
+        text: added ? `Added ${plural(added, "persona")} to ${set}.` : `Nothing new: ${set} has it all already.`,
+      });
       onAdded(set);
     },
   });
