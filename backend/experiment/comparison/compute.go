@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
@@ -38,14 +41,19 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 			return nil, err
 		}
 	}
+	var billed, judgeBilled model.Usage
+	var billing errgroup.Group
+	billing.Go(func() (err error) {
+		if billed, err = store.Billed(ctx, id); err == nil {
+			judgeBilled, err = store.Billed(ctx, experiment.JudgePayer(id))
+		}
+		return err
+	})
 	c := t.compare(pipelines, options)
-	if c.Billed, err = store.Billed(ctx, id); err != nil {
+	if err := billing.Wait(); err != nil {
 		return nil, err
 	}
-	if c.JudgeBilled, err = store.Billed(ctx, experiment.JudgePayer(id)); err != nil {
-		return nil, err
-	}
-	c.Methods = t.methods(c, pin)
+	c.Billed, c.JudgeBilled, c.Methods = billed, judgeBilled, t.methods(c, pin)
 	return c, nil
 }
 

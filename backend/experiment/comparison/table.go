@@ -27,6 +27,8 @@ type Row struct {
 	Usage              model.Usage // of a failed run
 	Digest             *Digest     // nil unless the run is measured
 	Scores             experiment.Scores
+
+	values []float64 // of every measure, with NaN for unknown; nil unless the run is measured
 }
 
 // table is an experiment's runs, by persona, repeat and arm.
@@ -59,6 +61,7 @@ func newTable(e *experiment.Experiment, rows []Row) *table {
 		if place < 0 {
 			continue
 		}
+		rows[i].values = t.valuesOf(&rows[i])
 		block := place / arms
 		who := byPosition[block/e.Repeats]
 		if who == nil {
@@ -74,7 +77,7 @@ func newTable(e *experiment.Experiment, rows []Row) *table {
 		read := t.reader(t.measures[i].Name)
 		t.measures[i].Shown = t.measures[i].Own
 		for j := 0; j < len(rows) && !t.measures[i].Shown; j++ {
-			t.measures[i].Shown = math.Abs(read(&rows[j])) > 0
+			t.measures[i].Shown = rows[j].values != nil && math.Abs(read(&rows[j])) > 0
 		}
 	}
 	return t
@@ -92,19 +95,30 @@ func (t *table) index(measure string) int {
 func (t *table) reader(measure string) reader {
 	i := t.index(measure)
 	return func(r *Row) float64 {
-		var value *float64
-		switch {
-		case !r.measured():
-		case i >= len(builtIn):
-			value = r.Scores[measure]
-		case i < len(r.Digest.Values):
-			value = r.Digest.Values[i]
-		}
-		if value == nil {
+		if !r.measured() {
 			return math.NaN()
 		}
-		return *value
+		return r.values[i]
 	}
+}
+
+func (t *table) valuesOf(r *Row) []float64 {
+	if !r.measured() {
+		return nil
+	}
+	values := make([]float64, len(t.measures))
+	for i, measure := range t.measures {
+		var value *float64
+		if measure.Own {
+			value = r.Scores[measure.Name]
+		} else if i < len(r.Digest.Values) {
+			value = r.Digest.Values[i]
+		}
+		if values[i] = math.NaN(); value != nil {
+			values[i] = *value
+		}
+	}
+	return values
 }
 
 // measuredRuns lists one arm's.
