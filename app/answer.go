@@ -64,7 +64,22 @@ func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) 
 	if err != nil {
 		return err
 	}
-	return p.reportRun(ctx, job, workFlags{asJSON: flags.asJSON})
+	err = p.reportRun(ctx, job, workFlags{asJSON: flags.asJSON})
+	if fault.CodeOf(err) != fault.Failed && fault.CodeOf(err) != fault.Stopped {
+		return err
+	}
+	ended, readErr := p.Store.Run(context.WithoutCancel(ctx), id)
+	switch {
+	case readErr != nil:
+		return errors.Join(err, readErr)
+	case ended.Rejected():
+		return fault.New(fault.Failed, "run %s is rejected, and stays on record as failed", id)
+	case ended.Experiment == "":
+		return err
+	case ended.Status == run.Failed:
+		return fault.New(fault.Failed, "the run failed: %s\nTo try again: turnout resume %s --retry-failed", ended.Error, ended.Experiment)
+	}
+	return fault.New(fault.Stopped, "the run is %s: %s\nYour answer is kept. To go on: turnout resume %s", ended.Status, ended.Error, ended.Experiment)
 }
 
 func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) error {

@@ -15,14 +15,14 @@ import (
 
 // routing prints the trace as a tree: each step with its reason, and what came of it.
 func (p *page) routing(r *run.Run) {
-	depths, inPanel := map[string]int{}, map[string]bool{}
+	depths, inPanel, isTask := map[string]int{}, map[string]bool{}, map[string]bool{}
 	folded := map[string]bool{} // the spans whose insides would say nothing new
 	for _, span := range r.Steps {
 		folded[span.ID] = folded[span.Parent] || span.Status == orchestrator.Skipped
 		if span.Kind == orchestrator.CallSpan || folded[span.Parent] {
 			continue
 		}
-		depths[span.ID] = depths[span.Parent] + 1
+		depths[span.ID], isTask[span.ID] = depths[span.Parent]+1, span.Task != nil
 		indent := strings.Repeat("  ", depths[span.ID])
 		mark := "● "
 		switch span.Status {
@@ -33,7 +33,7 @@ func (p *page) routing(r *run.Run) {
 		default:
 		}
 		p.paragraph(indent+mark, title(span))
-		if span.Decision != nil && span.Decision.Reason != "" {
+		if span.Decision != nil && !isTask[span.Parent] {
 			p.paragraph(indent+"    ", span.Decision.Reason)
 		}
 		inPanel[span.ID] = span.Kind == pipeline.ParallelStep && span.Output != nil

@@ -2,6 +2,7 @@ package orchestrator
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"turnout/backend/pipeline"
@@ -38,6 +39,10 @@ func (w *walker) team(a attempt, sc *scope) (output, error) {
 	}()
 	if a.at.task == nil {
 		lead.values[pipeline.TaskVariable] = map[string]any{"id": a.Name, "member": a.Name, "goal": goal, "criteria": []any{}, "inputs": map[string]any{}}
+	} else if goal != "" { // a model is told both, so expressions read both
+		given := maps.Clone(lead.values[pipeline.TaskVariable].(map[string]any))
+		given["goal"] = fmt.Sprintf("%s\n\n%s", given["goal"], goal)
+		lead.values[pipeline.TaskVariable] = given
 	}
 	if err := t.muster(lead); err != nil {
 		return output{}, err

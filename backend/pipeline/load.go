@@ -51,10 +51,7 @@ type readers struct{ rules, work bool }
 // Load parses and checks a pipeline. Its error is a fault.Invalid that wraps Problems.
 func Load(source Source, toolbox Toolbox) (*Pipeline, error) {
 	source.File = cmp.Or(source.File, "pipeline.yaml")
-	l := &loader{
-		source: source, toolbox: toolbox, pipeline: &Pipeline{byName: map[string]*Step{}},
-		drafts: map[*Step]*draft{}, readBy: map[string]readers{},
-	}
+	l := newLoader(source, toolbox)
 	l.load()
 	if l.problems == nil {
 		return l.pipeline, nil

@@ -23,6 +23,13 @@ func (r *Run) Questions() (open []orchestrator.Span) {
 	return open
 }
 
+// Rejected reports whether the run failed because a person rejected it.
+func (r *Run) Rejected() bool {
+	return slices.ContainsFunc(r.Steps, func(span orchestrator.Span) bool {
+		return span.Status == orchestrator.Failed && span.Question != nil && span.Question.Answer != nil
+	})
+}
+
 // Answer gives a person's answer to a waiting run, which goes on in the background, also
 // inside an experiment. The question is the id of the span that asks; it may be empty where only one does.
 func (r *Runner) Answer(ctx context.Context, id, question string, answer orchestrator.Answer) (*Job, error) {

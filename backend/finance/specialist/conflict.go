@@ -44,7 +44,7 @@ func Reconcile(p finance.Profile, plan finance.Plan, analysis Analysis, setting 
 // conflictsOverPay finds topics that together ask for more than is spare.
 func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []Conflict {
 	var between, claims, served, waiting []string
-	granted, total := s.granted(plan), 0.0
+	granted, spare, total := s.granted(plan), s.spareUnder(plan), 0.0
 	for _, t := range topics() {
 		if asked[t.name] == 0 {
 			continue
@@ -57,14 +57,14 @@ func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []
 			waiting = append(waiting, t.purpose)
 		}
 	}
-	if len(between) < 2 || total <= s.spare+1 || served == nil {
+	if len(between) < 2 || total <= spare+1 || served == nil {
 		return []Conflict{}
 	}
 	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " + listed(served) + "."
 	if waiting != nil {
 		resolution += " Money for " + listed(waiting) + " comes later."
 	}
-	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", listed(claims), s.Money(s.spare)), resolution}}
+	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", listed(claims), s.Money(spare)), resolution}}
 }
 
 func listed(items []string) string {

@@ -63,7 +63,7 @@ type Verdict struct {
 
 // Check holds an analysis to its task's criterion.
 func Check(p finance.Profile, analysis Analysis, setting finance.Setting) Verdict {
-	s, asked := newStudy(p, setting), analysis.asked()
+	s, asked := newStudy(p, setting).budgeted(), analysis.asked()
 	for _, t := range topics() {
 		if asked[t.name] > 0 && !s.IncomeKnown {
 			return Verdict{"It asks for an amount, but take-home pay is unknown.", "send_back"}

@@ -83,9 +83,24 @@ type study struct {
 }
 
 func newStudy(p finance.Profile, setting finance.Setting) *study {
-	s := &study{Household: finance.NewHousehold(p, setting), setting: setting, found: []Recommendation{}}
+	return &study{Household: finance.NewHousehold(p, setting), setting: setting, found: []Recommendation{}}
+}
+
+// spareUnder is what a month's pay leaves after minimum payments and a plan's living costs, which it may have cut.
+func (s *study) spareUnder(plan finance.Plan) float64 {
+	left := s.TakeHome - s.Minimums
+	for _, line := range plan.Budget {
+		if line.Kind == finance.LineNeeds || line.Kind == finance.LineWants {
+			left -= or(line.MonthlyAmount, 0)
+		}
+	}
+	return math.Floor(max(left, 0))
+}
+
+// budgeted finds what is spare, for a study that deals in money.
+func (s *study) budgeted() *study {
 	if s.IncomeKnown {
-		s.spare = math.Floor(max(s.TakeHome-s.Needs-s.Wants-s.Minimums, 0))
+		s.spare = s.spareUnder(finance.Optimize(s.Profile, nil, s.setting))
 	}
 	return s
 }
@@ -108,7 +123,7 @@ func Analyse(p finance.Profile, name string, setting finance.Setting) (Analysis,
 		if names = append(names, t.name); t.name != name {
 			continue
 		}
-		s := newStudy(p, setting)
+		s := newStudy(p, setting).budgeted()
 		s.topic = name
 		summary := t.absence + "."
 		if t.bears(s) {
