@@ -218,7 +218,7 @@ func TestAVerifierUsesTheAuditAndOnlyAPlanThatPassesIsAttacked(t *testing.T) {
 		case request.ToolResults == nil:
 			return modeltest.Response{ToolCalls: []model.ToolCall{{ID: "1", Name: "audit", Arguments: `{"profile":"profile","plan":"plan"}`}}}
 		}
-		mustContain(t, request.ToolResults[0], `"score"`, `"check":"take_home"`)
+		mustContain(t, request.ToolResults[0], `"score"`, `"target":"/debts/0/payoff_date"`)
 		return replyWith(request, map[string]any{"verdict": "revise"})
 	})
 	r := u.run(0, "--pipeline", "adversarial", "--model", paid, "--text", nurse)

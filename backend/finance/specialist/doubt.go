@@ -72,7 +72,8 @@ func FalsePremises(p finance.Profile, task string) []Challenge {
 	found := []Challenge{}
 	p, told := p.Complete(), reader.Read(task).Complete()
 	challenge := func(stated, supported bool, quote, what string) {
-		if stated && !supported && !slices.ContainsFunc(found, func(c Challenge) bool { return c.Premise == quote }) {
+		supposed := mentions(quote, "afford", "could", "would", "future")
+		if stated && !supported && !supposed && !slices.ContainsFunc(found, func(c Challenge) bool { return c.Premise == quote }) {
 			found = append(found, Challenge{quote, "Nothing in the profile says that the household " + what + "."})
 		}
 	}

@@ -95,15 +95,19 @@ func unfoundedFacts(persona string, p finance.Profile, setting finance.Setting) 
 			found = append(found, unfounded{f, "it has no quote"})
 		case !quoted(persona, f.quote, setting):
 			found = append(found, unfounded{f, fmt.Sprintf("its quote, \"%s\", is not in the persona", f.quote)})
-		case f.debt != "" && !owes(read, f.debt) && !speaksOfDebt(f.quote):
-			found = append(found, unfounded{f, fmt.Sprintf("its quote, \"%s\", speaks of no debt", f.quote)})
+		case f.debt != "" && !owes(read, f.debt) && !mayState(f, p):
+			found = append(found, unfounded{f, fmt.Sprintf("its quote, \"%s\", speaks of no such debt", f.quote)})
 		}
 	}
 	return found
 }
 
-func speaksOfDebt(quote string) bool {
-	return len(reader.Read(quote).Debts) > 0 || mentions(quote, "owe", "owing", "loan", "mortgage", "card", "left", "balance", "financ", "borrow", "payment", "paying", "bill")
+// mayState reports whether a quote speaks of a debt, and not just of one that the profile lists besides.
+func mayState(f fact, p finance.Profile) bool {
+	if debts := reader.Read(f.quote).Debts; len(debts) > 0 {
+		return slices.ContainsFunc(debts, func(d finance.Debt) bool { return d.Kind == f.debt || d.Kind == "other" || !owes(p, d.Kind) })
+	}
+	return mentions(f.quote, "owe", "owing", "loan", "mortgage", "card", "left", "balance", "financ", "borrow", "payment", "paying", "bill")
 }
 
 // mentions reports whether any word of the text begins with one of the stems.

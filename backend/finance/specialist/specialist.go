@@ -6,7 +6,6 @@ package specialist
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"turnout/backend/finance"
@@ -140,7 +139,7 @@ func Pool(analyses []*Analysis) Analysis {
 	for _, analysis := range analyses {
 		if analysis != nil {
 			pooled.Summary = strings.TrimSpace(pooled.Summary + " " + analysis.Summary)
-			pooled.Recommendations = slices.Concat(pooled.Recommendations, analysis.Recommendations)
+			pooled.Recommendations = append(pooled.Recommendations, analysis.Recommendations...)
 		}
 	}
 	return pooled
