@@ -18,6 +18,8 @@ export class FakeModel {
   key?: string;
   /** Fields to lay over a reply, or a text to send in its place. */
   replies: Partial<Record<Asked, object | string>> = {};
+  /** Quotes to lay over a profile's. */
+  quotes: Record<string, string> = {};
   /** What each call asked for, in order. */
   readonly calls: Asked[] = [];
 
@@ -63,8 +65,9 @@ export class FakeModel {
     await this.holds.get(asked);
 
     const scripted = this.replies[asked] ?? (schema ? {} : "Some free text.");
-    const content =
-      typeof scripted === "string" ? scripted : JSON.stringify({ ...(least(schema ?? {}) as object), ...scripted });
+    const bare = Object(least(schema ?? {}));
+    if (asked === "profile") Object.assign(bare.quotes, this.quotes);
+    const content = typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted });
     return [
       200,
       {

@@ -23,8 +23,8 @@ test("a researcher types a persona, sees the skip, runs sequential beside it and
   await page.reload();
   await expect(page.getByRole("heading", { name: "What differs in the advice" })).toBeVisible();
 
-  await button(page, "Export").click();
-  const { runs } = JSON.parse(await downloaded(page, page.getByRole("menuitem", { name: "Both runs" })));
+  await button(page, "Export both").click();
+  const { runs } = JSON.parse(await downloaded(page, page.getByRole("menuitem", { name: /^JSON Everything/ })));
   expect(runs).toMatchObject([
     { pipeline: "hierarchical", routing_decisions: { heuristic_strategist: { called: false } } },
     { pipeline: "sequential", routing_decisions: { heuristic_strategist: { called: true } } },

@@ -42,3 +42,23 @@ test("older runs come a page at a time, each once", async ({ page, app }) => {
   expect(new Set(await links.allTextContents()).size).toBe(53);
   await expect(button(page, "Show older runs")).toBeHidden();
 });
+
+test("a click on a route lists its runs, and any two of them stand side by side", async ({ page, app }) => {
+  const full = await app.startRun({ text: personas.salaried });
+  const skipped = await app.startRun({ text: personas.freelancer });
+  await app.startRun({ text: personas.freelancer, pipeline: "sequential" });
+  await app.open("/runs");
+  const route = button(page, "hierarchical: Skipped heuristic strategist 1 run");
+  await route.click();
+  await expect(headline(page)).toHaveText("1 of 1 matching run skipped a step.");
+  await expect(page.getByRole("checkbox")).toHaveCount(1);
+  await page.getByLabel(`Tick run ${skipped.id}`).check();
+  await route.press("Enter");
+  await page.getByLabel(`Tick run ${full.id}`).check();
+  await page.getByRole("link", { name: "Side by side" }).click();
+
+  await expect(page.getByRole("heading", { name: /their routes part at heuristic strategist/ })).toBeInViewport();
+  await expect(page.getByText("The personas differ")).toBeVisible();
+  await page.getByRole("checkbox", { name: "Outputs" }).uncheck();
+  await expect(page.getByText("1 of 4 steps differs.")).toBeVisible();
+});

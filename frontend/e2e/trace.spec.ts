@@ -1,8 +1,11 @@
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { binary } from "./app";
-import { button, expect, test } from "./fixtures";
+import { promisify } from "node:util";
+import type { Run } from "@/api/runs";
+import { type App, binary } from "./app";
+import { button, expect, expectAccessible, fakeModel, test } from "./fixtures";
+import { looping } from "./nested";
 
 const nested = `
 name: nested
@@ -29,15 +32,39 @@ steps:
   - agent: summary
 `;
 
+async function openRunOf(app: App, pipeline: string, model: string) {
+  const file = join(app.home, "pipeline.yaml");
+  writeFileSync(file, pipeline);
+  const order = ["run", "--json", "--pipeline", file, "--model", model, "--text", "A note."];
+  const { stdout } = await promisify(execFile)(binary, order, { env: app.env, maxBuffer: 1 << 26 });
+  const run: Run = JSON.parse(stdout);
+  await app.open(`/runs/${run.id}`);
+  return run;
+}
+
 test("a command's run with nested steps and a result that is no plan can be read", async ({ page, app }) => {
-  const file = join(app.home, "nested.yaml");
-  writeFileSync(file, nested);
-  const printed = execFileSync(binary, ["run", "--json", "--pipeline", file, "--text", "A note."], { env: app.env });
-  await app.open(`/runs/${JSON.parse(printed.toString()).id}`);
+  await openRunOf(app, nested, "builtin");
   await expect(page.getByRole("tabpanel", { name: "Result" })).toHaveText(/Risk\s*unknown\s*Tone\s*Friendly/);
 
   await page.getByRole("tab", { name: "Steps and calls" }).click();
   const trace = page.getByRole("tabpanel");
-  for (const step of [/^Revise/, /^Round 1/, /^Reviews/, /^Length/]) await button(trace, step).click();
+  await button(trace, /^Length/).click();
   await expect(trace).toContainText("Skipped: Too short to judge");
+});
+
+test("a run of 500 spans folds into one line a step, with a team's tasks, and unrolls", async ({ page, app }) => {
+  const run = await openRunOf(app, looping(30), fakeModel);
+  expect(run.steps.length).toBeGreaterThan(500);
+  await page.getByRole("tab", { name: "Steps and calls" }).click();
+  const trace = page.getByRole("tabpanel");
+  await expect(button(trace, /^Task for checker\s*×30/)).toBeVisible();
+  await button(trace, /^Legal\s*×30\s*skipped 1 time/).click();
+  await trace.getByLabel("Round").selectOption({ index: 1 });
+  await expect(trace).toContainText("Skipped: Round two needs no lawyer");
+  await expectAccessible(page);
+
+  await page.getByLabel("Unroll loops").check();
+  await expect(button(trace, /^Task for checker/)).toHaveCount(30);
+  await button(trace, "Steps inside Round 1").click();
+  await expect(button(trace, /^Task for checker/)).toHaveCount(29);
 });

@@ -41,8 +41,13 @@ export function useStartRun<Order>(start: (order: Order) => Promise<Run>, onStar
   });
 }
 
-export const forkRun = (id: string, body: Schemas["Fork"]) =>
-  ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body }));
-
 export const useFork = (id: string, onStarted?: (run: Run) => unknown) =>
-  useStartRun((fork: Schemas["Fork"]) => forkRun(id, fork), onStarted);
+  useStartRun((body: Schemas["Fork"]) => ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body })), onStarted);
+
+/** The pipeline as a run pinned it, whatever has been edited since. */
+export const pinnedQuery = ({ pin }: Run) =>
+  queryOptions({
+    queryKey: ["pin", pin],
+    queryFn: () => ask(api.GET("/api/pins/{id}/pipeline", byId(pin))),
+    ...notLive,
+  });

@@ -5,13 +5,13 @@ export const runRoutes = [
   createRoute({
     getParentRoute,
     path: "/runs",
-    validateSearch: texts("search", "status", "pipeline", "route"),
+    validateSearch: texts("search", "status", "pipeline", "route", "skipped", "experiment"),
     component: lazyRouteComponent(() => import("@/features/runs/RunsScreen"), "RunsScreen"),
   }),
   createRoute({
     getParentRoute,
     path: "/runs/$id",
-    validateSearch: texts("tab", "step"),
+    validateSearch: texts("tab", "step", "other"),
     remountDeps: ({ params }) => params.id,
     component: lazyRouteComponent(() => import("@/features/run/RunScreen"), "RunScreen"),
   }),

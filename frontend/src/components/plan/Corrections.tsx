@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { builtin } from "@/api/connections";
-import type { Run } from "@/api/runs";
+import { type Run, useFork } from "@/api/runs";
 import { Button } from "@/components/ui/Button";
 import { Field, Form, Input } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
@@ -10,7 +10,6 @@ import { FactInput } from "./FactInput";
 import { FactRows } from "./FactRows";
 import { factLists, type Profile, singleFacts, withTotalsCleared } from "./facts";
 import type { Outlook, PlanData } from "./page";
-import { useCorrection } from "./useCorrection";
 
 export const correctionsId = "corrections";
 
@@ -22,7 +21,7 @@ type Props = { run: Run; page: PlanData; onCorrected: (fork: Run) => unknown };
 /** The facts that were read and the figures that were assumed. Changing any makes a new run. */
 export function Corrections({ run, page: { profile, profile_step: step = "", outlook }, onCorrected }: Props) {
   const [edits, setEdits] = useState<Partial<Profile>>({});
-  const fork = useCorrection(run.id, step, onCorrected);
+  const fork = useFork(run.id, onCorrected);
   const edit = (key: keyof Profile, value: unknown) => setEdits({ ...edits, [key]: value });
   const current = { ...profile, ...edits };
   const corrected = Object.keys(run.edits?.[step] ?? {});
@@ -39,7 +38,7 @@ export function Corrections({ run, page: { profile, profile_step: step = "", out
   return (
     <div id={correctionsId} tabIndex={-1} className="scroll-mt-4 outline-none print:hidden">
       <Section title="Facts and assumptions" lead={lead}>
-        <Form onSubmit={() => fork.mutate(withTotalsCleared(profile, edits))}>
+        <Form onSubmit={() => fork.mutate({ edits: { [step]: withTotalsCleared(profile, edits) } })}>
           <fieldset disabled={!step} className="space-y-4">
             <Assumptions
               outlook={outlook}

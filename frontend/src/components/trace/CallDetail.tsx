@@ -4,6 +4,7 @@ import { Disclosure } from "@/components/ui/Disclosure";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Notice } from "@/components/ui/Notice";
 import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
+import { messageText } from "./calls";
 import { UsageFigures } from "./UsageFigures";
 
 /** Exactly what one call sent and received, and what it took. */
@@ -45,9 +46,9 @@ function Request({ request }: { request: Schemas["ModelRequest"] }) {
           <Verbatim label="Request: settings">{prettyJson(settings)}</Verbatim>
         </Disclosure>
       </div>
-      {Array.from(messages.entries(), ([turn, { role, parts, tool_calls }]) => (
-        <Verbatim key={turn} label={`Request: ${words(role).toLowerCase()}`}>
-          {parts.join("") + (tool_calls ? prettyJson(tool_calls) : "")}
+      {Array.from(messages.entries(), ([turn, message]) => (
+        <Verbatim key={turn} label={`Request: ${words(message.role).toLowerCase()}`}>
+          {messageText(message)}
         </Verbatim>
       ))}
     </>

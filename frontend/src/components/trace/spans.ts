@@ -1,5 +1,5 @@
 import type { Run, Span } from "@/api/runs";
-import { count, duration, plural } from "@/components/format";
+import { count, duration, plural, words } from "@/components/format";
 import { statuses } from "@/components/Status";
 
 export type SpanNode = { span: Span; children: SpanNode[] };
@@ -11,7 +11,8 @@ export function spanTree(run: Run): SpanNode[] {
     span.status === "running" && run.status !== "running" ? { ...span, status: "stopped" } : span;
   const nodes = new Map(run.steps.map((span) => [span.id, { span: settled(span), children: [] } as SpanNode]));
   const roots: SpanNode[] = [];
-  for (const node of nodes.values()) (nodes.get(node.span.parent ?? "")?.children ?? roots).push(node);
+  // An outage that a walk has yet to come to has no parent among the spans, and is left out.
+  for (const node of nodes.values()) (node.span.parent ? nodes.get(node.span.parent)?.children : roots)?.push(node);
   return roots;
 }
 
@@ -22,13 +23,41 @@ export function noteOn(node: SpanNode): string {
   const { status, computed, seconds } = node.span;
   if (status !== "succeeded") return statuses[status].label.toLowerCase();
   const inside = spansIn(node);
-  const calls = inside.flatMap(({ call }) => (call ? [call.usage] : []));
-  if (computed && calls.length > 0) return "computed, after a model failed";
-  if (calls.length === 0) return inside.some((span) => span.computed) ? "computed, no model" : "done, no model";
+  const usage = usageIn(inside);
+  if (computed && inside.some(({ kind }) => kind === "call") && node.span.kind === "agent") {
+    return "computed, after a model failed";
+  }
+  if (usage.length === 0) return inside.some((span) => span.computed) ? "computed, no model" : "done, no model";
+  return [...usage, duration(seconds)].join(" · ");
+}
+
+/** The calls and tokens of some spans, in words; nothing where no model answered. */
+export function usageIn(spans: Span[]): string[] {
+  const calls = spans.flatMap(({ call }) => (call ? [call.usage] : []));
+  if (calls.length === 0) return [];
   const tokens = calls.reduce((sum, usage) => sum + (usage.total_tokens ?? Number.NaN), 0);
   return [
     ...(calls.length > 1 ? [plural(calls.length, "call")] : []),
     Number.isNaN(tokens) ? "tokens unknown" : `${count(tokens)} tokens`,
-    duration(seconds),
-  ].join(" · ");
+  ];
+}
+
+const leadsTurns: Record<string, string> = { pick: "sets tasks", check: "checks the result", sum_up: "sums up" };
+
+/** A span's name, as people read it. */
+export function titleOf({ name, task, role, agent }: Span): string {
+  if (task) return `Task for ${words(task.member).toLowerCase()}`;
+  return role && role in leadsTurns ? `${words(agent ?? name)} ${leadsTurns[role]}` : words(name.replace(".", ": "));
+}
+
+/** By span id: the rounds and teams around it, which tell it from others of its name. */
+export function placesIn(run: Run): Map<string, string> {
+  const inside = new Map<string, string[]>();
+  const places = new Map<string, string>();
+  for (const span of run.steps) {
+    const around = inside.get(span.parent ?? "") ?? [];
+    places.set(span.id, around.join(" › "));
+    inside.set(span.id, ["loop", "round", "team"].includes(span.kind) ? [...around, titleOf(span)] : around);
+  }
+  return places;
 }

@@ -6,6 +6,7 @@ import { appQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin } from "@/api/connections";
 import { useStartRun } from "@/api/runs";
+import { BudgetField } from "@/components/BudgetField";
 import { words } from "@/components/format";
 import { ModelSelect } from "@/components/ModelSelect";
 import { PipelineTrack } from "@/components/track/PipelineTrack";
@@ -32,7 +33,7 @@ export function PlanScreen() {
     (body: Schemas["NewRun"]) => ask(api.POST("/api/runs", { body })),
     ({ id }) => navigate({ to: "/runs/$id", params: { id } }),
   );
-  const run = () => start.isPending || start.mutate(draft);
+  const run = () => start.isPending || start.mutate(model === builtin ? { ...draft, budget_usd: undefined } : draft);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -72,6 +73,13 @@ export function PlanScreen() {
           <Field label="Model" className="grow basis-44 sm:max-w-64">
             <ModelSelect value={model} onChange={(picked) => change({ model: picked })} />
           </Field>
+          {model !== builtin && (
+            <BudgetField
+              className="w-24"
+              value={draft.budget_usd ?? undefined}
+              onChange={(budget_usd) => change({ budget_usd })}
+            />
+          )}
           <div className="ml-auto flex gap-2">
             <PersonaPicker onPick={({ id, text, labels }) => change({ text, persona_id: id, labels })} />
             <Button

@@ -9,50 +9,50 @@ import { buttonStyle } from "@/components/ui/Button";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { Value } from "@/components/ui/Value";
+import { MeasureTable, neitherCalled, savings } from "./beside/Measures";
+import { type Pair, pairOf } from "./beside/pair";
+import { StepByStep } from "./beside/StepByStep";
 import { headline } from "./headline";
-import { MeasureTable, neitherCalled, savings } from "./Measures";
 import { CancelButton } from "./RunActions";
 import { Stopped } from "./Stopped";
 
-type Pair = { run: Run; other: Run };
-
-/** Two runs of one persona, and what differs between them. */
+/** Any two runs, and what differs between them. */
 export function Beside({ run, otherId }: { run: Run; otherId: string }) {
+  return <Loaded query={useQuery(runQuery(otherId))}>{(other) => <Both pair={pairOf(run, other)} />}</Loaded>;
+}
+
+function Both({ pair }: { pair: Pair }) {
+  const { run, other } = pair;
+  // A run that stopped early would look cheap.
+  const comparable = run.status === "succeeded" && other.status === "succeeded";
+  const onePersona = run.persona.text === other.persona.text;
+  const open = (
+    <Link to="/runs/$id" params={{ id: other.id }} className={buttonStyle()}>
+      Open that run
+    </Link>
+  );
+  const measures = comparable && (
+    <Section title={savings(pair)} lead={run.thread === other.thread && sharing(pair)}>
+      <MeasureTable pair={pair} />
+    </Section>
+  );
+  // Two pipelines are run to see what one saves; anything else, to see where the two part.
+  const measuresFirst = onePersona && run.pipeline !== other.pipeline;
   return (
-    <Loaded query={useQuery(runQuery(otherId))}>
-      {(other) => {
-        // A run that stopped early would look cheap.
-        const comparable = run.status === "succeeded" && other.status === "succeeded";
-        const open = (
-          <Link to="/runs/$id" params={{ id: other.id }} className={buttonStyle()}>
-            Open this run
-          </Link>
-        );
-        return (
-          <div className="flex flex-col gap-6">
-            {comparable && (
-              <Section title={savings(run, other)} lead={sharing({ run, other })}>
-                <MeasureTable run={run} other={other} />
-              </Section>
-            )}
-            <Stopped run={other} />
-            <Section
-              title={`The ${other.pipeline} run`}
-              lead={headline(other)}
-              actions={other.status === "running" ? <CancelButton run={other} /> : open}
-            >
-              <RunTrack run={other} />
-            </Section>
-            {comparable &&
-              (hasPlan(run) && hasPlan(other) ? (
-                <Advice run={run} other={other} />
-              ) : (
-                <Results run={run} other={other} />
-              ))}
-          </div>
-        );
-      }}
-    </Loaded>
+    <div className="flex flex-col gap-6">
+      {measuresFirst && measures}
+      <Stopped run={other} />
+      <StepByStep pair={pair} />
+      {!measuresFirst && measures}
+      {comparable && onePersona && (hasPlan(run) && hasPlan(other) ? <Advice {...pair} /> : <Results {...pair} />)}
+      <Section
+        title={`The route of ${pair.theirs}`}
+        lead={headline(other)}
+        actions={other.status === "running" ? <CancelButton run={other} /> : open}
+      >
+        <RunTrack run={other} />
+      </Section>
+    </div>
   );
 }
 
@@ -68,7 +68,7 @@ function sharing({ run, other }: Pair) {
 /** What a plan tells the household to do. Its departures from a baseline are commentary. */
 const advice = (plan: Plan) => JSON.stringify({ ...plan, deviations: undefined });
 
-function Advice({ run, other }: Pair) {
+function Advice({ run, other, ...names }: Pair) {
   const ours = useQuery(planQuery(run));
   const theirs = useQuery(planQuery(other));
   return (
@@ -84,8 +84,8 @@ function Advice({ run, other }: Pair) {
               }
             >
               <PlanDiff
-                from={{ name: other.pipeline, ...their }}
-                to={{ name: run.pipeline, ...our }}
+                from={{ name: names.theirs, ...their }}
+                to={{ name: names.ours, ...our }}
                 withActions={advice(our.plan) !== advice(their.plan)}
               />
             </Section>
@@ -96,11 +96,11 @@ function Advice({ run, other }: Pair) {
   );
 }
 
-function Results({ run, other }: Pair) {
+function Results({ run, other, ours, theirs }: Pair) {
   return (
     <div className="grid gap-6 md:grid-cols-2">
-      {[other, run].map(({ id, pipeline, result }) => (
-        <Section key={id} title={`Result of ${pipeline}`}>
+      {[other, run].map(({ id, result }) => (
+        <Section key={id} title={`Result of ${id === run.id ? ours : theirs}`}>
           {result == null ? <p className="text-muted">It names no result.</p> : <Value value={result} />}
         </Section>
       ))}

@@ -1,18 +1,20 @@
 import clsx from "clsx";
 import { useState } from "react";
+import type { Run } from "@/api/runs";
+import { MarkedPersona } from "@/components/trace/MarkedPersona";
 import { useSize } from "@/components/useSize";
 
 const twoLines = 50;
 
 /** The persona's words, folded to two lines. */
-export function PersonaQuote({ text }: { text: string }) {
+export function PersonaQuote({ run }: { run: Run }) {
   const [ref, { height }] = useSize();
   const [whole, setWhole] = useState(false);
   return (
     <div className="relative border-b px-5 py-3">
       <blockquote className={clsx("overflow-hidden", !whole && "max-h-[2lh]")}>
         <p ref={ref} className="whitespace-pre-line text-muted">
-          {text}
+          <MarkedPersona run={run} />
         </p>
       </blockquote>
       {height > twoLines && (

@@ -1,41 +1,29 @@
 import { useMutation } from "@tanstack/react-query";
-import { Columns2, Download, Square } from "lucide-react";
+import { Columns2, GitFork, Square } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId, type Run, type RunSummary, useFork } from "@/api/runs";
 import { Button } from "@/components/ui/Button";
-import { Menu, MenuItem } from "@/components/ui/Menu";
 import { useToast } from "@/components/ui/Toast";
-import { useExport } from "@/components/useExport";
+import { ExportMenu } from "@/components/ExportMenu";
 
-type Props = { run: Run; partner: RunSummary | undefined; onBeside: () => void };
+type Props = { run: Run; partner: RunSummary | undefined; onBeside: () => void; onFork?: () => void };
 
-export function RunActions({ run, partner, onBeside }: Props) {
+export function RunActions({ run, partner, onBeside, onFork }: Props) {
   const toast = useToast();
   const onError = (error: Error) => toast({ text: error.message, failed: true });
-  const exporting = useExport();
   const fork = useFork(run.id, onBeside);
   const other = run.pipeline === "sequential" ? "hierarchical" : "sequential";
 
   if (run.status === "running") return <CancelButton run={run} />;
   return (
     <>
-      {partner ? (
-        <Menu
-          trigger={
-            <Button icon={Download} busy={exporting.isPending}>
-              Export
-            </Button>
-          }
-        >
-          <MenuItem onSelect={() => exporting.mutate({ ids: [run.id] })}>This run</MenuItem>
-          <MenuItem onSelect={() => exporting.mutate({ ids: [run.id, partner.id] })}>Both runs</MenuItem>
-        </Menu>
-      ) : (
-        <Button icon={Download} busy={exporting.isPending} onClick={() => exporting.mutate({ ids: [run.id] })}>
-          Export
+      <ExportMenu query={{ ids: [run.id] }} />
+      {onFork && (
+        <Button icon={GitFork} onClick={onFork}>
+          Fork…
         </Button>
       )}
-      {run.status === "succeeded" && (
+      {run.status === "succeeded" && (partner || onFork) && (
         <Button
           look={partner ? "plain" : "primary"}
           icon={Columns2}

@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { useRef } from "react";
+import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { useEffect, useRef, useState } from "react";
 import { type Run, runQuery } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
 import { reviewsIn } from "@/components/plan/Findings";
 import { StatusBadge } from "@/components/Status";
+import { type ForkStart, SpanActions } from "@/components/trace/actions";
+import { Decisions } from "@/components/trace/Decisions";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { RunTrack } from "@/components/track/RunTrack";
@@ -15,7 +17,9 @@ import { Loaded } from "@/components/ui/States";
 import { type Tab, Tabs } from "@/components/ui/Tabs";
 import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
 import { Beside } from "./Beside";
+import { ForkDialog } from "./fork/ForkDialog";
 import { headline } from "./headline";
+import { ForkNote, Forks } from "./Lineage";
 import { PersonaQuote } from "./PersonaQuote";
 import { Result } from "./Result";
 import { RunActions } from "./RunActions";
@@ -28,16 +32,22 @@ export function RunScreen() {
 }
 
 function RunView({ run }: { run: Run }) {
-  const { tab, step } = useSearch({ from: "/runs/$id" });
+  const { tab, step, other } = useSearch({ from: "/runs/$id" });
   const navigate = useNavigate({ from: "/runs/$id" });
   const partner = usePartner(run);
   const details = useRef<HTMLDivElement>(null);
 
-  const show = (search: { tab: string; step?: string }) => navigate({ search, replace: true, resetScroll: false });
-  const reveal: typeof show = async (search) => {
-    await show(search);
-    requestAnimationFrame(() => details.current?.scrollIntoView());
-  };
+  const [forking, setForking] = useState<ForkStart>();
+  const fork = run.imported || run.status === "running" ? undefined : setForking;
+  const besideId = other ?? partner?.id ?? run.parent;
+
+  const show = (search: { tab: string; step?: string; other?: string }) =>
+    navigate({ search: { other, ...search }, replace: true, resetScroll: false });
+  const toDetails = () => requestAnimationFrame(() => details.current?.scrollIntoView());
+  const reveal = (search: Parameters<typeof show>[0]) => show(search).then(toDetails);
+  const open = (id: string) => reveal({ tab: "steps", step: id });
+  // A link that names a tab leads down to it.
+  useEffect(() => void (tab && toDetails()), []);
 
   const result: Tab = {
     id: "result",
@@ -55,9 +65,8 @@ function RunView({ run }: { run: Run }) {
   };
   const tabs = [
     ...(run.result == null && run.status !== "running" ? [] : [result]),
-    ...(partner
-      ? [{ id: "beside", label: `Beside ${partner.pipeline}`, content: <Beside run={run} otherId={partner.id} /> }]
-      : []),
+    ...(besideId ? [{ id: "beside", label: "Side by side", content: <Beside run={run} otherId={besideId} /> }] : []),
+    { id: "decisions", label: "Decisions", content: <Decisions run={run} /> },
     steps,
     { id: "json", label: "JSON", content: <Json run={run} /> },
   ];
@@ -67,13 +76,21 @@ function RunView({ run }: { run: Run }) {
       name="Run"
       headline={<span aria-live="polite">{headline(run)}</span>}
       above={<Origin run={run} />}
-      actions={<RunActions run={run} partner={partner} onBeside={() => reveal({ tab: "beside" })} />}
+      actions={
+        <RunActions
+          run={run}
+          partner={partner}
+          onBeside={() => reveal({ tab: "beside", other: undefined })}
+          onFork={fork && (() => fork({}))}
+        />
+      }
     >
       <Stopped run={run} />
+      <ForkNote run={run} />
       <section aria-label="Route" className="card print:hidden">
-        <PersonaQuote text={run.persona.text} />
+        <PersonaQuote run={run} />
         <div className="px-5 pt-2 pb-5">
-          <RunTrack run={run} onOpen={(id) => reveal({ tab: "steps", step: id })} />
+          <RunTrack run={run} onOpen={open} />
         </div>
         <Figures className="border-t px-5 py-3">
           <Figure label="Model">{modelName(run.model)}</Figure>
@@ -93,10 +110,19 @@ function RunView({ run }: { run: Run }) {
             </Figure>
           )}
         </Figures>
+        <Forks run={run} />
       </section>
       <div ref={details} className={tab && "min-h-screen scroll-mt-4"}>
-        <Tabs label="Views of the run" tabs={tabs} current={tab} onChange={(id) => show({ tab: id })} />
+        <SpanActions value={{ open, fork }}>
+          <Tabs
+            label="Views of the run"
+            tabs={tabs}
+            current={tab ?? (tabs.includes(result) ? "result" : "steps")}
+            onChange={(id) => show({ tab: id })}
+          />
+        </SpanActions>
       </div>
+      {forking && <ForkDialog run={run} start={forking} onClose={() => setForking(undefined)} />}
     </Page>
   );
 }
@@ -110,17 +136,11 @@ function Origin({ run }: { run: Run }) {
     <>
       <StatusBadge status={run.status} />
       <span className="font-medium text-ink">{run.pipeline}</span>
-      <time dateTime={run.created_at} className={run.parent && "max-xl:hidden"}>
+      <time dateTime={run.created_at} className="max-xl:hidden">
         {moment(run.created_at)}
       </time>
-
-      {run.edits && <Badge tone="warn">Corrected</Badge>}
+      {run.parent && <Badge tone="warn">Fork</Badge>}
       {run.imported && <Badge>Imported</Badge>}
-      {run.parent && (
-        <Link to="/runs/$id" params={{ id: run.parent }} className="link">
-          Original run
-        </Link>
-      )}
     </>
   );
 }

@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Play, RotateCw } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId, type Run, useStartRun } from "@/api/runs";
+import { cost } from "@/components/format";
 import { statuses } from "@/components/Status";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
@@ -20,19 +22,23 @@ export function Stopped({ run }: { run: Run }) {
     ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body: { budget_usd: numberIn(form, "budget") } })),
   );
   const cause = causes[run.status];
+  const budget = useQuery({
+    queryKey: ["budget", run.id],
+    queryFn: () => ask(api.GET("/api/runs/{id}/budget", byId(run.id))),
+    enabled: Boolean(cause),
+  }).data;
   if (!cause) return null;
 
   const failed = run.status === "failed";
   const own = !run.experiment && !run.imported;
-  const overBudget = run.status === "paused" && /\bbudget\b/.test(run.error ?? "");
   const actions = own && (
     <Form onSubmit={resume.mutate} className="flex flex-wrap items-end gap-2">
-      {overBudget && (
-        <Field label="New budget, USD" className="w-32">
-          <Input name="budget" type="number" min={0} step="any" required />
+      {budget?.limit_usd != null && (
+        <Field label="Budget, USD" className="w-28">
+          <Input name="budget" type="number" min={0} step="any" defaultValue={budget.limit_usd} required />
         </Field>
       )}
-      {run.status === "paused" && !overBudget && (
+      {run.status === "paused" && (
         <Link to="/settings" className={buttonStyle()}>
           Open Settings
         </Link>
@@ -46,6 +52,7 @@ export function Stopped({ run }: { run: Run }) {
     <>
       <Notice tone={statuses[run.status].tone} title={run.error || cause} actions={actions}>
         {own && "What it finished is kept, and will not be called again."}
+        {budget?.limit_usd != null && ` It has spent ${cost(budget.spent_usd)} of its budget.`}
         {run.experiment && "It goes on with its experiment."}
       </Notice>
       <ErrorNotice error={resume.error} />

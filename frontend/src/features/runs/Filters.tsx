@@ -1,9 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
+import { X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { pipelinesQuery } from "@/api/app";
 import type { RunFilter } from "@/api/runs";
 import { statuses } from "@/components/Status";
+import { Button } from "@/components/ui/Button";
 import { Input, Select } from "@/components/ui/Field";
+import { routeName } from "./flow";
 
 const runStatuses: NonNullable<RunFilter["status"]>[] = [
   "succeeded",
@@ -39,6 +42,17 @@ export function Filters({ filter, onChange }: Props) {
     </Select>
   );
 
+  const chip = (name: "skipped" | "experiment", label: string) => (
+    <Button
+      icon={X}
+      aria-label={`Remove the filter: ${label}`}
+      className="max-w-full"
+      onClick={() => onChange({ ...filter, [name]: undefined })}
+    >
+      <span className="truncate">{label}</span>
+    </Button>
+  );
+
   return (
     <search className="flex flex-wrap gap-2">
       <Input
@@ -67,6 +81,8 @@ export function Filters({ filter, onChange }: Props) {
         ["skipped", "Skipped a step"],
         ["full", "Skipped nothing"],
       ])}
+      {filter.skipped && chip("skipped", routeName(filter.skipped.split(",")))}
+      {filter.experiment && chip("experiment", `Experiment ${filter.experiment}`)}
     </search>
   );
 }

@@ -3,16 +3,22 @@ import { Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId, type RunSummary } from "@/api/runs";
-import { cost, count, list, modelName, moment } from "@/components/format";
+import { cost, count, modelName, moment } from "@/components/format";
 import { StatusBadge } from "@/components/Status";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Menu, MenuItem } from "@/components/ui/Menu";
 import { useExport } from "@/components/useExport";
+import { routeName } from "./flow";
 
 const figure = "text-right whitespace-nowrap max-lg:hidden";
 
-export function RunTable({ runs }: { runs: RunSummary[] }) {
+type Props = { runs: RunSummary[]; picked: string[]; onPick: (ids: string[]) => void };
+
+export function RunTable({ runs, picked, onPick }: Props) {
+  // A third tick replaces the second, so that one run can be held against several in turn.
+  const toggle = (id: string) =>
+    onPick(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked.slice(0, 1), id]);
   const [doomed, setDoomed] = useState<RunSummary>();
   const exporting = useExport();
   return (
@@ -20,6 +26,9 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
       <table className="data-table">
         <thead>
           <tr>
+            <th>
+              <span className="sr-only">Side by side</span>
+            </th>
             <th className="w-full">Persona</th>
             <th className="max-sm:hidden">Pipeline</th>
             <th>Status</th>
@@ -34,6 +43,15 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
         <tbody className="[&_td]:py-2.5 [&_td]:align-middle">
           {runs.map((run) => (
             <tr key={run.id}>
+              <td>
+                <input
+                  type="checkbox"
+                  aria-label={`Tick run ${run.id}`}
+                  checked={picked.includes(run.id)}
+                  onChange={() => toggle(run.id)}
+                  className="block size-4 accent-accent"
+                />
+              </td>
               <td className="max-w-0">
                 <Link
                   to="/runs/$id"
@@ -43,15 +61,13 @@ export function RunTable({ runs }: { runs: RunSummary[] }) {
                   {run.persona.text.slice(0, 200)}
                 </Link>
                 <p className="truncate text-xs text-muted">
+                  {run.parent && <span className="font-medium text-warn">Fork · </span>}
                   {moment(run.created_at)} · {modelName(run.model)}
-                  {run.parent && " · fork"}
                 </p>
               </td>
               <td className="max-sm:hidden">
                 <p className="max-w-44 truncate">{run.pipeline}</p>
-                <p className="max-w-44 truncate text-xs text-muted">
-                  {run.skipped.length > 0 ? `skipped ${list(run.skipped).replaceAll("_", " ")}` : "skipped nothing"}
-                </p>
+                <p className="max-w-44 truncate text-xs text-muted">{routeName(run.skipped)}</p>
               </td>
               <td>
                 <StatusBadge status={run.status} />

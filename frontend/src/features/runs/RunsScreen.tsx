@@ -1,6 +1,14 @@
-import { infiniteQueryOptions, keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import {
+  infiniteQueryOptions,
+  keepPreviousData,
+  queryOptions,
+  useInfiniteQuery,
+  useQuery,
+} from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { listRuns, type RunFilter, type RunSummary } from "@/api/runs";
+import { useState } from "react";
+import { api, ask } from "@/api/client";
+import { listRuns, type RunFilter } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { count, plural } from "@/components/format";
 import { ImportExport } from "@/components/ImportExport";
@@ -8,7 +16,9 @@ import { Button, buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
 import { Filters } from "./Filters";
-import { RouteMix } from "./RouteMix";
+import { noChoice, type Route, runsIn, selects } from "./flow";
+import { Picked } from "./Picked";
+import { RouteFlow } from "./RouteFlow";
 import { RunTable } from "./RunTable";
 
 const pageSize = 50;
@@ -24,12 +34,24 @@ const pagesQuery = (filter: RunFilter) =>
     placeholderData: keepPreviousData,
   });
 
+// The diagram keeps the routes that were not clicked, so that another can be.
+const routesQuery = (filter: RunFilter) => {
+  const query = { ...filter, ...noChoice };
+  return queryOptions({
+    queryKey: ["routes", query],
+    queryFn: async () => (await ask(api.GET("/api/routes", { params: { query } }))) ?? [],
+    placeholderData: keepPreviousData,
+  });
+};
+
 export function RunsScreen() {
   const filter = useSearch({ from: "/runs" }) as RunFilter;
   const navigate = useNavigate({ from: "/runs" });
   const runs = useInfiniteQuery(pagesQuery(filter));
+  const routes = useQuery(routesQuery(filter)).data;
+  const [picked, setPicked] = useState<string[]>([]);
   const filtered = Object.values(filter).some(Boolean);
-  const setFilter = (search: RunFilter) => navigate({ search, replace: true });
+  const setFilter = (search: RunFilter) => navigate({ search, replace: true, resetScroll: false });
 
   const exportMenu = (
     <>
@@ -41,12 +63,19 @@ export function RunsScreen() {
   );
 
   return (
-    <Page name="Runs" headline={headline(runs.data, runs.hasNextPage, filtered)} actions={exportMenu}>
-      {runs.data && runs.data.length > 0 && <RouteMix runs={runs.data} />}
+    <Page
+      name="Runs"
+      headline={headline(
+        routes?.filter((route) => selects(filter, route)),
+        filtered,
+      )}
+      actions={exportMenu}
+    >
+      {routes && routes.length > 0 && <RouteFlow routes={routes} filter={filter} onChange={setFilter} />}
       {(filtered || runs.data?.length !== 0) && <Filters filter={filter} onChange={setFilter} />}
       <Loaded query={runs}>
         {(found) => {
-          if (found.length > 0) return <RunTable runs={found} />;
+          if (found.length > 0) return <RunTable runs={found} picked={picked} onPick={setPicked} />;
           return filtered ? (
             <Empty
               title="Nothing on this line"
@@ -73,14 +102,14 @@ export function RunsScreen() {
           Show older runs
         </Button>
       )}
+      <Picked ids={picked} onClear={() => setPicked([])} />
     </Page>
   );
 }
 
-function headline(runs: RunSummary[] | undefined, more: boolean, filtered: boolean) {
-  if (!runs) return "Runs";
-  if (runs.length === 0) return filtered ? "No run matches." : "No runs yet.";
-  const skipped = runs.filter((run) => run.skipped.length > 0).length;
-  const among = plural(runs.length, filtered ? "matching run" : "run");
-  return `${count(skipped)} of ${more ? "the latest " : ""}${among} skipped a step.`;
+function headline(routes: Route[] | undefined, filtered: boolean) {
+  if (!routes) return "Runs";
+  if (routes.length === 0) return filtered ? "No run matches." : "No runs yet.";
+  const skipped = runsIn(routes.filter((route) => route.skipped.length > 0));
+  return `${count(skipped)} of ${plural(runsIn(routes), filtered ? "matching run" : "run")} skipped a step.`;
 }

@@ -1,6 +1,7 @@
 import type { Run } from "@/api/runs";
 import { change, cost, count, duration, percent, plural } from "@/components/format";
 import { seriesColor } from "@/components/ui/Swatch";
+import type { Pair } from "./pair";
 
 type Measure = { name: string; of: (run: Run) => number | null; format: (value: number | null) => string };
 
@@ -29,8 +30,8 @@ function moreOrFewer(difference: number, noun: string) {
 }
 
 /** What a run saved against another, in a sentence. */
-export function savings(run: Run, other: Run): string {
-  const subject = `Against ${other.pipeline}, ${run.pipeline}`;
+export function savings({ run, other, ours: our, theirs: their }: Pair): string {
+  const subject = `Against ${their}, ${our}`;
   if (neitherCalled(run, other)) {
     return `${subject} ran ${moreOrFewer(stepsRun(run) - stepsRun(other), "step")}. Neither called a model.`;
   }
@@ -40,14 +41,15 @@ export function savings(run: Run, other: Run): string {
   return `${calls} and used ${percent(Math.abs(ours / theirs - 1))} ${ours < theirs ? "fewer" : "more"} tokens.`;
 }
 
-export function MeasureTable({ run, other }: { run: Run; other: Run }) {
+export function MeasureTable({ pair }: { pair: Pair }) {
+  const { run, other } = pair;
   return (
     <table className="data-table">
       <thead>
         <tr>
           <th>Measure</th>
-          <th className="text-right sm:w-[27%]">{other.pipeline}</th>
-          <th className="text-right sm:w-[27%]">{run.pipeline}</th>
+          <th className="text-right sm:w-[27%]">{pair.theirs}</th>
+          <th className="text-right sm:w-[27%]">{pair.ours}</th>
           <th className="text-right">Difference</th>
         </tr>
       </thead>

@@ -1,0 +1,66 @@
+import { GitFork } from "lucide-react";
+import { use } from "react";
+import type { Run, Span } from "@/api/runs";
+import { Station } from "@/components/track/Station";
+import { Button } from "@/components/ui/Button";
+import { Empty } from "@/components/ui/States";
+import { SpanActions } from "./actions";
+import { Grounds } from "./Grounds";
+import { MarkedPersona, markStyle } from "./MarkedPersona";
+import { placesIn, titleOf } from "./spans";
+
+/** The spans at which the run could have gone another way. */
+function decisionsIn(run: Run): Span[] {
+  const skipped = new Set(run.steps.filter(({ status }) => status === "skipped").map(({ id }) => id));
+  return run.steps.filter(
+    ({ parent = "", decision, model_rules, checks }) =>
+      !skipped.has(parent) &&
+      (decision?.called === false || decision?.forced || decision?.rules || model_rules || checks),
+  );
+}
+
+/** Each decision of a run, beside the words that it rests on. */
+export function Decisions({ run }: { run: Run }) {
+  const { fork } = use(SpanActions);
+  const decisions = decisionsIn(run);
+  const places = placesIn(run);
+  if (decisions.length === 0) {
+    return (
+      <Empty title={run.status === "succeeded" ? "A line with no switches" : "No switch so far"}>
+        The run has met no rule to skip a step, choose a model or check an output.
+      </Empty>
+    );
+  }
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[2fr_1fr]">
+      <ol aria-label="Decisions" className="flex flex-col gap-4">
+        {decisions.map((span) => (
+          <li key={span.id} className="card flex flex-col gap-3 p-5">
+            <header className="flex flex-wrap items-center gap-2.5">
+              <Station status={span.status} small />
+              <h2 className="grow basis-32 text-base font-semibold">
+                {titleOf(span)} <span className="text-xs font-normal text-muted">{places.get(span.id)}</span>
+              </h2>
+              {fork && span.decision && (span.decision.rules || span.decision.forced) && (
+                <Button icon={GitFork} onClick={() => fork({ step: span.name, change: "route" })}>
+                  {span.decision.called ? "Skip it instead…" : "Call it instead…"}
+                </Button>
+              )}
+            </header>
+            <Grounds run={run} span={span} />
+          </li>
+        ))}
+      </ol>
+      <section aria-label="The persona's words" className="card top-4 flex flex-col gap-3 p-5 lg:sticky">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
+        <p tabIndex={0} className="max-h-[65vh] overflow-y-auto whitespace-pre-line">
+          <MarkedPersona run={run} />
+        </p>
+        <p className="border-t pt-3 text-xs/5 text-muted">
+          Words read by <span className={markStyle(true)}>a rule that held</span>, and by{" "}
+          <span className={markStyle(false)}>one that did not</span>.
+        </p>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import type { Schemas } from "@/api/client";
+import type { Run, Span } from "@/api/runs";
+import { isRecord } from "@/components/ui/Value";
+
+export type Rule = Schemas["OrchestratorRule"];
+
+/** Where a fact that a rule read came from. */
+export type Evidence = {
+  /** As the rule spells it, such as profiler.debts[0].balance. */
+  fact: string;
+  /** The step that gave it, and the top-level field of its output. */
+  source: Span;
+  field: string;
+  /** Set by a person, so no words of the persona stand behind it. */
+  edited: boolean;
+  /** Absent where the step's output has no quotes at all. */
+  quotes?: string[];
+};
+
+const path = /^[\p{L}\d_]+(\??\.[\p{L}\d_]+|\[\d+\])+$/u;
+
+const quoteOf = (value: unknown) => (isRecord(value) && typeof value.quote === "string" ? [value.quote] : []);
+
+/** The facts that a rule read from earlier steps, as those stood when the span was decided. */
+export function evidenceOf(run: Run, at: Span, rule: Rule): Evidence[] {
+  const earlier = run.steps.slice(0, run.steps.findIndex(({ id }) => id === at.id) + 1);
+  const inside = run.steps.filter(({ parent }) => at.kind === "round" && parent === at.id);
+  return Object.keys(rule.values ?? {}).flatMap((fact) => {
+    if (!path.test(fact)) return [];
+    const [step = "", field = "", ...deeper] = fact.split(/[?.[\]]+/).filter(Boolean);
+    const source = [...earlier, ...inside].findLast(({ name, output }) => name === step && output !== undefined);
+    if (!source || !isRecord(source.output)) return [];
+    const edit = run.edits?.[step];
+    const edited = isRecord(edit) && field in edit;
+    return { fact, source, field, edited, quotes: edited ? undefined : quotesAt(source.output, field, deeper) };
+  });
+}
+
+function quotesAt(output: Record<string, unknown>, field: string, deeper: string[]) {
+  let value = output[field];
+  const own = isRecord(output.quotes) ? output.quotes[field] : undefined;
+  const found = [...(typeof own === "string" ? [own] : []), ...quoteOf(value)];
+  for (const key of deeper) {
+    value = Object(value)[key];
+    found.push(...quoteOf(value));
+  }
+  if (Array.isArray(value)) found.push(...value.flatMap(quoteOf));
+  return found.length > 0 || isRecord(output.quotes) ? [...new Set(found.filter(Boolean))] : undefined;
+}
+
+/** Where a quote stands in a text, whatever its letter case, spacing and kind of apostrophe. */
+export function locate(text: string, quote: string): [number, number] | undefined {
+  const pattern = quote
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replace(/\s+/g, "\\s+")
+    .replace(/['’]/g, "['’]");
+  const match = pattern ? new RegExp(pattern, "i").exec(text) : null;
+  return match ? [match.index, match.index + match[0].length] : undefined;
+}
+
+export type Mark = { start: number; end: number; fact: string; decisive: boolean };
+
+/** The persona's words that a run's routing rules read, in order. Those of a rule that held are decisive. */
+export function marksIn(run: Run): Mark[] {
+  const marks = run.steps.flatMap((span) =>
+    [...(span.decision?.rules ?? []), ...(span.model_rules ?? [])].flatMap((rule) =>
+      evidenceOf(run, span, rule).flatMap(({ fact, quotes = [] }) =>
+        quotes.flatMap((quote) => {
+          const place = locate(run.persona.text, quote);
+          return place ? { start: place[0], end: place[1], fact, decisive: rule.held === true } : [];
+        }),
+      ),
+    ),
+  );
+  return marks.sort((a, b) => a.start - b.start);
+}

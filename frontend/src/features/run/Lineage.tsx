@@ -1,0 +1,47 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { GitFork } from "lucide-react";
+import { type Run, runsQuery } from "@/api/runs";
+import { modelName, moment } from "@/components/format";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Changes } from "./fork/Changes";
+
+/** What a fork changed. */
+export function ForkNote({ run }: { run: Run }) {
+  if (!run.fork) return null;
+  return (
+    <section aria-label="Fork" className="flex gap-3 rounded-xl bg-sunken px-4 py-3 print:hidden">
+      <GitFork className="mt-[3px] text-muted" />
+      <div className="grow">
+        <p className="text-muted">
+          This is a fork of{" "}
+          <Link to="/runs/$id" params={{ id: run.parent ?? "" }} className="link">
+            the original run
+          </Link>
+          , and counts in no experiment.
+        </p>
+        <Changes changes={run.fork.changes} />
+      </div>
+    </section>
+  );
+}
+
+/** The forks that were made of a run. */
+export function Forks({ run }: { run: Run }) {
+  const forks = useQuery(runsQuery({ parent: run.id })).data ?? [];
+  if (forks.length === 0) return null;
+  return (
+    <Disclosure summary="Forks of this run" className="border-t px-5 py-1.5">
+      <ul className="flex flex-col gap-1 pb-1">
+        {forks.map(({ id, created_at, pipeline, model, status }) => (
+          <li key={id}>
+            <Link to="/runs/$id" params={{ id }} search={{ tab: "beside", other: run.id }} className="link">
+              {moment(created_at)}
+            </Link>{" "}
+            <span className="text-muted">{[pipeline, modelName(model), status].join(" · ")}</span>
+          </li>
+        ))}
+      </ul>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,11 @@
+import type { Run } from "@/api/runs";
+
+/** The run on screen and another, with names that tell them apart. The other is the one measured against. */
+export type Pair = { run: Run; other: Run; ours: string; theirs: string };
+
+export function pairOf(run: Run, other: Run): Pair {
+  const named = (ours: string, theirs: string) => ({ run, other, ours, theirs });
+  if (run.pipeline !== other.pipeline) return named(run.pipeline, other.pipeline);
+  if (run.parent === other.id) return named("this fork", "the original");
+  return named("this run", other.parent === run.id ? "its fork" : "the other run");
+}

@@ -1,0 +1,127 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
+import clsx from "clsx";
+import { GitFork } from "lucide-react";
+import { useEffect, useState } from "react";
+import { api, ask, type Schemas } from "@/api/client";
+import { notLive } from "@/api/live";
+import { byId, pinnedQuery, type Run, useFork } from "@/api/runs";
+import { BudgetField } from "@/components/BudgetField";
+import { words } from "@/components/format";
+import { ModelSelect } from "@/components/ModelSelect";
+import type { ForkStart } from "@/components/trace/actions";
+import { Button } from "@/components/ui/Button";
+import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { Field, Select } from "@/components/ui/Field";
+import { Notice } from "@/components/ui/Notice";
+import { Loaded, Loading } from "@/components/ui/States";
+import { unreadable } from "./OutputEditor";
+import { Preview } from "./Preview";
+import { StepChanges, stepsIn } from "./StepChanges";
+
+type Props = { run: Run; start: ForkStart; onClose: () => void };
+
+const typingPause = 250;
+
+/** Makes a run like another, with something changed. It first shows which calls will be new. */
+export function ForkDialog(props: Props) {
+  const lead = "A fork is a new run that takes this one's replies wherever its requests are the same.";
+  return (
+    <Dialog title="Fork this run" lead={lead} wide onClose={props.onClose}>
+      <Loaded query={useQuery(pinnedQuery(props.run))}>
+        {(pipeline) => <ForkForm {...props} pipeline={pipeline} />}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas["PinnedPipeline"] }) {
+  const navigate = useNavigate();
+  const steps = stepsIn(pipeline.steps);
+  const [name, setName] = useState(start.step ?? "");
+  const step = steps.find((each) => each.step.name === name)?.step;
+  const [draft, setDraft] = useState<Schemas["Fork"]>(() =>
+    start.change === "route" ? { forced: { [name]: !run.routing_decisions[name]?.called } } : {},
+  );
+  const [budget, setBudget] = useState<number>();
+  const { preview, current } = usePreview(run, draft);
+  const fork = useFork(run.id, ({ id }) =>
+    navigate({ to: "/runs/$id", params: { id }, search: { tab: "beside", other: run.id } }),
+  );
+
+  return (
+    <>
+      <div className="grid gap-6 sm:grid-cols-2">
+        <div className="flex flex-col gap-3">
+          <Field label="Step">
+            <Select value={step?.name ?? ""} onChange={({ target }) => setName(target.value)}>
+              <option value="">The whole run</option>
+              {steps.map(({ step: { name }, depth }) => (
+                <option key={name} value={name}>
+                  {"\u2003".repeat(depth) + words(name)}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          {step ? (
+            <StepChanges
+              key={name}
+              {...{ run, step, draft }}
+              prompt={pipeline.prompts[name]}
+              start={name === start.step ? start : {}}
+              onChange={setDraft}
+            />
+          ) : (
+            <Field
+              label="The run's model"
+              hint="It serves each agent that names none. Pick a step to change its route, output, prompt or model."
+            >
+              <ModelSelect
+                value={draft.model ?? run.model}
+                onChange={(model) => setDraft({ ...draft, model: model === run.model ? undefined : model })}
+              />
+            </Field>
+          )}
+        </div>
+        <section aria-label="Preview" aria-busy={!current} className="sm:border-l sm:pl-6">
+          <div className={clsx("transition-opacity", !current && "opacity-60")}>
+            {preview.error && <Notice tone="danger">{preview.error.message}</Notice>}
+            {!preview.error && (preview.data ? <Preview preview={preview.data} /> : <Loading />)}
+          </div>
+          {Boolean(preview.data?.cost_usd) && <BudgetField className="mt-4 w-40" value={budget} onChange={setBudget} />}
+        </section>
+      </div>
+      <DialogActions error={fork.error} onClose={onClose}>
+        <Button
+          look="primary"
+          icon={GitFork}
+          busy={fork.isPending}
+          disabled={!current || !preview.data?.changes.length || preview.isError}
+          onClick={() => fork.mutate({ ...draft, budget_usd: preview.data?.cost_usd ? budget : undefined })}
+        >
+          Run the fork
+        </Button>
+      </DialogActions>
+    </>
+  );
+}
+
+/** The preview follows the draft after a pause. Until it is current, nothing may be started on its word. */
+function usePreview(run: Run, draft: Schemas["Fork"]) {
+  const [body, setBody] = useState(draft);
+  useEffect(() => {
+    const edits = Object.values(draft.edits ?? {}).flatMap((edit) => [edit, ...Object.values(Object(edit))]);
+    if (edits.includes(unreadable)) return;
+    const timer = setTimeout(() => setBody(draft), typingPause);
+    return () => clearTimeout(timer);
+  }, [draft]);
+  const preview = useQuery({
+    queryKey: ["fork preview", run.id, body],
+    queryFn: () => ask(api.POST("/api/runs/{id}/fork/preview", { ...byId(run.id), body })),
+    placeholderData: keepPreviousData,
+    retry: false,
+    gcTime: 0,
+    ...notLive,
+  });
+  return { preview, current: body === draft && !preview.isFetching };
+}

@@ -1,0 +1,74 @@
+import type { Schemas } from "@/api/client";
+import type { RunFilter } from "@/api/runs";
+import { list } from "@/components/format";
+import { statuses } from "@/components/Status";
+
+export type Route = Schemas["RunRoute"];
+
+/** The parts of a filter that a click in the diagram sets. */
+export const noChoice = { pipeline: undefined, route: undefined, skipped: undefined, status: undefined };
+
+export const selects = ({ pipeline, route, skipped, status }: RunFilter, of: Route) =>
+  (!pipeline || pipeline === of.pipeline) &&
+  (!route || (route === "full") === (of.skipped.length === 0)) &&
+  (!skipped || skipped === of.skipped.join()) &&
+  (!status || status === of.status);
+
+export const runsIn = (routes: Route[]) => routes.reduce((sum, { runs }) => sum + runs, 0);
+
+export const routeName = (skipped: string[]) =>
+  skipped.length > 0 ? `Skipped ${list(skipped).replaceAll("_", " ")}` : "Skipped nothing";
+
+type Stage = (route: Route) => { label: string; filter: RunFilter };
+
+/** The diagram's columns. A route belongs to its pipeline, since steps of one name may differ between two. */
+const stages: Stage[] = [
+  ({ pipeline }) => ({ label: pipeline, filter: { pipeline } }),
+  ({ pipeline, skipped }) => ({
+    label: routeName(skipped),
+    filter: skipped.length > 0 ? { pipeline, skipped: skipped.join() } : { pipeline, route: "full" },
+  }),
+  ({ status }) => ({ label: statuses[status].label, filter: { status } }),
+];
+
+export type FlowNode = ReturnType<Stage> & { key: string; stage: number; runs: number; top: number; height: number };
+
+/** A route's runs, as a band: its upper edge in each column. */
+export type Band = { route: Route; tops: number[]; height: number };
+
+const bandsHeight = 96;
+// Room for a node's label, however few its runs.
+const leastSlot = 28;
+const gap = 8;
+
+export const keyOf = ({ pipeline, route, skipped, status }: RunFilter) => [pipeline, route, skipped, status].join("|");
+
+export function layOut(routes: Route[]) {
+  const scale = bandsHeight / runsIn(routes);
+  const bands: Band[] = routes.map((route) => ({ route, tops: [], height: Math.max(1.5, route.runs * scale) }));
+  const nodes: FlowNode[] = [];
+  let [order, height] = [bands, 0];
+  for (const [stage, describe] of stages.entries()) {
+    const groups = new Map<string, Band[]>();
+    for (const band of order) {
+      const key = keyOf(describe(band.route).filter);
+      groups.set(key, [...(groups.get(key) ?? []), band]);
+    }
+    let y = 0;
+    for (const [key, members] of groups) {
+      const thickness = members.reduce((sum, band) => sum + band.height, 0);
+      const slot = Math.max(leastSlot, thickness);
+      const top = y + (slot - thickness) / 2;
+      let edge = top;
+      for (const band of members) {
+        band.tops.push(edge);
+        edge += band.height;
+      }
+      const own = members.map(({ route }) => route);
+      if (own[0]) nodes.push({ ...describe(own[0]), key, stage, runs: runsIn(own), top, height: thickness });
+      y += slot + gap;
+    }
+    [order, height] = [[...groups.values()].flat(), Math.max(height, y - gap)];
+  }
+  return { nodes, bands, height };
+}
