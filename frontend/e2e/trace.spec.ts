@@ -59,7 +59,7 @@ test("a run of 500 spans folds into one line a step, with a team's tasks, and un
   const trace = page.getByRole("tabpanel");
   await expect(button(trace, /^Task for checker\s*×30/)).toBeVisible();
   await button(trace, /^Legal\s*×30\s*skipped 1 time/).click();
-  await trace.getByLabel("Round").selectOption({ index: 1 });
+  await trace.getByRole("combobox", { name: "Round" }).selectOption({ index: 1 });
   await expect(trace).toContainText("Skipped: Round two needs no lawyer");
   await expectAccessible(page);
 

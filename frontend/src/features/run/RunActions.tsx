@@ -2,9 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Columns2, GitFork, Square } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId, type Run, type RunSummary, useFork } from "@/api/runs";
+import { ExportMenu } from "@/components/ExportMenu";
 import { Button } from "@/components/ui/Button";
 import { useToast } from "@/components/ui/Toast";
-import { ExportMenu } from "@/components/ExportMenu";
 
 type Props = { run: Run; partner: RunSummary | undefined; onBeside: () => void; onFork?: () => void };
 

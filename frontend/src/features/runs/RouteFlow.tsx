@@ -27,7 +27,7 @@ export function RouteFlow({ routes, filter, onChange }: Props) {
   const choose = (part: RunFilter) => onChange({ ...filter, ...noChoice, ...(keyOf(part) !== chosen && part) });
 
   return (
-    <section aria-label="Routes" className="card flex flex-col gap-2 px-5 py-4">
+    <section aria-label="Flow of the runs" className="card flex flex-col gap-2 px-5 py-4">
       <div aria-hidden className="relative h-4 text-xs font-medium text-muted">
         {columns.map(({ name, left }) => (
           <span key={name} className="absolute" style={{ left: `${left}%` }}>
