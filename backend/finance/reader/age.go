@@ -43,7 +43,11 @@ func (d *document) isAge(i int) bool {
 	switch {
 	case before.oneOf("age", "aged", "ages"):
 		return !d.at(j-1).oneOf("by", "until", "at", "to", "before", "since", "from") || j-1 == c.sentence.from
-	case before.oneOf("im", "am", "we're", "turned", "me", "i", "m", "f", "male", "female"), before.is(partner), before.is(pronoun) && before.possessive:
+	case before.word == "of" && (d.at(j-1).oneOf("woman", "man", "widow", "widower", "couple") || d.at(j-1).is(occupation|retired)):
+		return !next.isWord() || next.is(joiner|present|work|earn) || next.oneOf("who", "in", "lives", "living")
+	case before.word == "at" && d.at(j-1).word == "still working", before.word == "working at" && d.at(j-1).word == "still":
+		return true
+	case before.oneOf("im", "am", "we're", "turned", "stats", "me", "i", "m", "f", "male", "female"), before.is(partner), before.is(pronoun) && before.possessive:
 		return true
 	case i == 0 && t.unit == plain:
 		return !next.is(nouns|link) || next.word == "in" && d.at(2).is(place)

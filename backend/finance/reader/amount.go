@@ -22,11 +22,17 @@ func (d *document) readAmounts() []amount {
 		t := d.at(i)
 		a := amount{at: i, cue: i, value: t.value, per: d.periodOf(left, right), words: d.tagsIn(left) | d.tagsIn(right) | d.aftermath(i)}
 		a.vague = t.ranged || a.words&unsure != 0 || d.at(i+1).word == "one" && d.at(i+1).unit != spelled
+		if n := len(amounts) - 1; n >= 0 && a.per == "" && d.continues(amounts[n], i) {
+			a.per = amounts[n].per
+		}
 		noun, verb := d.nounOf(i, left, right), d.verbOf(left, right)
 		noun, verb = d.inherit(&a, noun, verb)
 		d.classify(&a, noun, verb)
 		if account := d.keptIn(i); account >= 0 && a.role&^aside == 0 && a.per == "" {
 			a.role, a.cue = d.at(account).tags&accounts, account
+		}
+		if a.role&accounts != 0 {
+			d.settleMix(&a)
 		}
 		if n := len(amounts) - 1; a.role == income && n >= 0 && d.isYieldOf(amounts[n], a) {
 			a.role = aside
@@ -40,12 +46,19 @@ func (d *document) readAmounts() []amount {
 	return amounts
 }
 
+// continues holds for the 250 of "I pay 380 a month on the car and 250 on loans".
+func (d *document) continues(before amount, i int) bool {
+	c := d.clauseOf(i)
+	return before.words&spend != 0 && d.at(before.at).clause+1 == d.at(i).clause && d.at(c.from).word == "and" && i == c.from+1 &&
+		c.tags&(remaining|owe) == 0 && d.at(i+1).oneOf("on", "for", "to", "toward")
+}
+
 func (d *document) isAmount(i int) bool {
 	t := d.at(i)
 	if t.unit != plain {
 		return t.unit == money
 	}
-	return d.at(i-1).is(expense) || t.value == 0 || d.at(i+1).word == "in" && d.at(i+2).is(cash) && d.at(i-1).word != "im"
+	return d.at(i-1).is(expense) || d.at(i+1).kind == "hour" || t.value == 0 || d.at(i+1).word == "in" && d.at(i+2).is(cash) && d.at(i-1).word != "im"
 }
 
 func (d *document) holdsMoney(s span) bool {

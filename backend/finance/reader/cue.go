@@ -77,7 +77,7 @@ func (d *document) verbOf(left, right span) int {
 // heading, as in "I owe 9k on the car and 3k on the boat".
 func (d *document) inherit(a *amount, noun, verb int) (int, int) {
 	c := d.clauseOf(a.at)
-	if n := d.last(span{c.sentence.from, c.from}, nouns); noun < 0 && d.at(verb).is(earn) && d.at(n).is(income) && !d.at(n).used && d.at(n).mood == 0 {
+	if n := d.last(span{c.sentence.from, c.from}, nouns); noun < 0 && d.at(verb).is(earn|beforeTax|afterTax) && d.at(n).is(income) && !d.at(n).used && d.at(n).mood == 0 {
 		return n, verb
 	}
 	if v := d.last(span{c.sentence.from, c.from}, verbs); verb < 0 && d.at(v).is(owe) && d.at(v).mood == 0 && a.at <= c.from+2 && noun > a.at && d.at(noun).is(expense|aside) && a.per == "" {
@@ -90,7 +90,7 @@ func (d *document) inherit(a *amount, noun, verb int) (int, int) {
 	cue := d.last(earlier, nouns|verbs|work)
 	if noun < 0 && a.words&(work|afterTax|beforeTax) == 0 && cue >= 0 {
 		if n := d.last(earlier, nouns); n >= 0 && d.at(n).clause == d.at(cue).clause && d.at(n).mood&negated == 0 && !d.at(cue).is(work&^income) && (!d.at(verb).is(owe) || d.at(n).is(debt|asset)) &&
-			(!d.at(n).used || d.at(n).is(debt|income) || d.at(n).is(asset) && (a.words&link == 0 || a.words&(remaining|owe) != 0)) {
+			d.carriesOver(n, verb, a) {
 			noun = n
 		}
 	}
@@ -108,6 +108,20 @@ func (d *document) inherit(a *amount, noun, verb int) (int, int) {
 		}
 	}
 	return noun, verb
+}
+
+// carriesOver holds where the noun of an earlier clause may explain an amount too.
+func (d *document) carriesOver(noun, verb int, a *amount) bool {
+	switch n := d.at(noun); {
+	case n.is(income):
+		return !d.at(verb).is(spend)
+	case n.is(accounts) && n.used:
+		return d.at(d.clauseOf(a.at).from).word == "which" && a.per == ""
+	case n.is(asset) && n.used:
+		return a.words&link == 0 || a.words&(remaining|owe) != 0
+	default:
+		return !n.used || n.is(debt)
+	}
 }
 
 // keptIn finds the account of "I inherited 9k, and it's sitting in savings".

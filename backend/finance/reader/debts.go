@@ -31,7 +31,7 @@ func (d *document) readDebts(amounts []amount) {
 	_, unnamed := kinds["other"]
 	for i := range d.tokens {
 		t := d.at(i)
-		if !t.is(debt | owe) {
+		if !t.is(debt|owe) || t.kind == "other" && d.at(i-1).is(debt) { // "card debt" is one debt
 			continue
 		}
 		generic := t.is(owe) || t.kind == "other" || t.kind == "free"
@@ -97,7 +97,7 @@ func (d *document) isOwed(i int) bool {
 	if t.mood&(negated|former) != 0 || t.is(owe) && !t.oneOf("owe", "owes", "owing", "behind on") || t.who == someoneElse || d.denies(i) || c.tags&repaid != 0 || d.at(i+1).oneOf("free", "gone") {
 		return false
 	}
-	if d.tagsIn(span{c.to, min(c.to+4, c.sentence.to)})&repaid != 0 && !d.holdsMoney(c.span) || t.oneOf("note", "discover") || d.at(i+1).word == ":" && d.at(i+2).word == "\n" {
+	if d.tagsIn(span{c.to, min(c.to+4, c.sentence.to)})&repaid != 0 && !d.holdsMoney(c.span) || t.oneOf("note", "discover", "tax bill") || d.at(i+1).word == ":" && d.at(i+2).word == "\n" {
 		return false
 	}
 	return t.mood&(wished|asked) == 0 || d.tagsIn(d.near(i, 2, 0))&(owner|repay) != 0

@@ -205,7 +205,7 @@ func (d *document) readRelative(f *family, i int) {
 		from = d.clauseOf(max(0, c.from-1)).from
 	}
 	supports := d.has(span{max(c.sentence.from, from), i}, "support", "supports", "supporting", "provide for", "provides for", "care for", "cares for", "caring for", "take care of", "takes care of", "raising", "claim", "dependent")
-	if t.is(relative) && (supports || d.has(after, "depends on", "depend on", "dependent on", "relies on", "rely on", "dependent") || d.has(after, "support", "supports") && d.has(after, "i", "we", "whom")) {
+	if t.is(relative) && (supports || d.has(c.heading, "dependent", "dependents") || d.has(after, "depends on", "depend on", "dependent on", "relies on", "rely on", "dependent") || d.has(after, "support", "supports") && d.has(after, "i", "we", "whom")) {
 		f.relatives[t.word], f.at = max(1, d.countBefore(i)), i
 		if t.plural {
 			f.relatives[t.word] = max(2, d.countBefore(i))

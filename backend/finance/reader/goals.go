@@ -34,7 +34,8 @@ func (d *document) goalKind(i int) string {
 	t, c := d.at(i), d.clauseOf(i)
 	acquires := c.tags&buy != 0 || d.has(c.span, "saving for", "save for", "saving up for", "own", "replace", "goal", "goals")
 	switch {
-	case t.is(asset) && t.kind == "mortgage" && acquires && c.tags&repay == 0, t.word == "down payment" && c.tags&asset == 0:
+	case t.is(asset) && t.kind == "mortgage" && acquires && c.tags&repay == 0, t.oneOf("apartment", "place") && d.has(c.span, "buy", "buying"),
+		t.word == "down payment" && c.tags&asset == 0:
 		return "buy_home"
 	case t.is(asset) && t.kind == "car" && acquires && c.tags&repay == 0:
 		return "buy_car"
@@ -60,7 +61,7 @@ func (d *document) deadline(s span) (age *int, inYears *float64) {
 		t, before := d.at(i), span{max(s.from, i-3), i}
 		isAge := (t.unit == plain || t.unit == spelled || t.unit == yearsOld) && t.value >= 25 && t.value <= 100
 		switch {
-		case isAge && (d.has(before, "at", "by", "before", "age", "turn", "turns", "around", "until", "till", "when", "time", "hit", "mean", ":") || d.at(i-1).is(retire|fire) || d.at(i-1).oneOf("work at", "working at")):
+		case isAge && (d.has(before, "at", "by", "before", "after", "age", "turn", "turns", "around", "until", "till", "when", "time", "hit", "mean", ":") || d.at(i-1).is(retire|fire) || d.at(i-1).oneOf("work at", "working at")):
 			if d.at(i-1).word == "before" && t.value == fireAge {
 				return new(fireAge - 1), nil
 			}

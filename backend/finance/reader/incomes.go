@@ -17,8 +17,11 @@ func (d *document) readIncomes(amounts []amount, jobs jobs) {
 	p := &d.profile
 	stated := d.currentIncomes(d.distinct(amounts, income), jobs)
 	apart := d.keepsMoneyApart()
-	for _, a := range stated {
+	for i, a := range stated {
 		in := d.incomeOf(a, jobs)
+		if i == 1 && a.cue == stated[0].cue && d.at(a.cue).oneOf("salaries", "incomes") && p.Incomes[0].Earner == "self" {
+			in.Earner = "partner"
+		}
 		if in.Earner == "partner" && apart {
 			in.Amount = nil
 		}
@@ -113,7 +116,7 @@ func (d *document) kindOf(a amount, jobs jobs) string {
 		return "wages"
 	case a.kind != "" && (a.kind != "wages" || c.tags&gig == 0):
 		return a.kind
-	case a.words&gig != 0 || a.words&profit != 0 && jobs.wage[who] < 0 || d.has(c.span, "on the side"):
+	case a.words&gig != 0 || a.words&profit != 0 && (jobs.wage[who] < 0 || a.words&side != 0) || d.has(c.span, "on the side"):
 		return "self_employment"
 	}
 	// The nearest job named before it in the sentence, or else in the sentence before.

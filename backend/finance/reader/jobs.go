@@ -27,6 +27,8 @@ func (d *document) readJobs() jobs {
 			j.own[t.who] = i
 			onTheSide[t.who] = onTheSide[t.who] || d.tagsIn(c.sentence)&side != 0
 		case c.tags&(retired|jobless) != 0 && c.tags&earn == 0 && !t.oneOf("part time"):
+		case t.is(income) && t.kind == "" && d.tagsIn(c.sentence)&gig != 0: // "my pay"
+		case t.word == "job" && d.tagsIn(c.sentence)&gig != 0 && (d.at(i+1).word == ":" || d.at(i-1).oneOf("the", "only", "main", "whole")):
 		case t.is(employed) && !t.oneOf("full time", "fulltime", "part time", "i work", "works", "work as", "works as", "working as", "work in", "works in", "teach", "teaching", "teaches", "shifts", "jobs", "at work", "my company"):
 			j.wage[t.who] = i
 		case t.is(employed|occupation) && !d.at(i-1).oneOf("my", "our", "the"):
@@ -80,7 +82,8 @@ func (d *document) isJobTitle(i int) bool {
 		return true
 	}
 	before := d.near(i, 5, 0)
-	introduced := d.at(d.clauseOf(i).from).word != "is" && d.has(before, "a", "an") && d.has(before, "im", "am", "is", "as") && d.tagsIn(before)&nouns == 0
+	introduced := d.at(i-1).unit == yearsOld || d.at(d.clauseOf(i).sentence.from).word != "is" && d.has(before, "a", "an") &&
+		(d.has(before, "im", "am", "is", "as") || d.at(i+1).is(earn)) && d.tagsIn(before)&nouns == 0
 	return introduced && (strings.HasSuffix(t.word, "er") || strings.HasSuffix(t.word, "or") || strings.HasSuffix(t.word, "ian") || strings.HasSuffix(t.word, "man"))
 }
 

@@ -40,7 +40,7 @@ func (d *document) markMoods() {
 				m &^= former | wished
 			}
 			t.mood = m
-			if t.is(work) && (d.at(i+1).oneOf("years", "days") || d.at(i-1).word == "left") {
+			if t.is(work) && (d.at(i+1).oneOf("years", "days") || d.at(i-1).word == "left" || d.at(c.from).word == "after" && d.at(i-1).word == "of") {
 				t.mood |= former
 			}
 			if i-lastNegation <= negationReach && (!t.is(employed) || !d.at(i-1).is(owner)) {

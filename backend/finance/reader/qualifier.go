@@ -57,6 +57,12 @@ func (ts tokens) muteModifiers() {
 		if t.is(expense|asset|aside|cash|invested) && (next.is(occupation) || before.is(employed) && !before.is(income) && !t.is(cash|invested|aside) || introduced && !t.oneOf("credit union")) {
 			t.tags &^= nouns
 		}
+		switch {
+		case t.word == "account" && before.is(nouns), t.word == "target" && (before.is(employed) || before.word == "at"):
+			t.tags = 0 // "a brokerage account" is no bank account, and Target is a shop
+		case t.word == "pay" && next.word == ":":
+			t.tags, t.kind = income, ""
+		}
 		if t.word == "sales" && before.unit != money && ts.at(i-2).unit != money && !next.oneOf(":", "of", "are", "were") {
 			t.tags, t.kind = occupation, ""
 		}

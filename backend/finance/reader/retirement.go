@@ -55,7 +55,7 @@ func (d *document) meansToRetire(i int) bool {
 		return false
 	}
 	c := d.clauseOf(i)
-	if no := d.last(span{c.from, i}, negation); no >= 0 && !t.oneOf("for good", "work again") || d.has(span{i, min(i+5, c.to)}, "isnt", "not", "doesnt") {
+	if no := d.last(span{c.from, i}, negation); no >= 0 && !t.oneOf("for good", "work again", "a paycheck again") || d.has(span{i, min(i+5, c.to)}, "isnt", "not", "doesnt") {
 		return false
 	}
 	if t.kind == "dated" {

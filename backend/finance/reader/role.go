@@ -26,6 +26,9 @@ func (d *document) classify(a *amount, noun, verb int) {
 			a.kind = "total"
 		}
 	}
+	if home := d.last(span{d.clauseOf(a.at).sentence.from, a.at}, housing); a.role == 0 && a.per == "month" && d.at(home).kind == "rents" {
+		a.role, a.kind, a.cue = expense, "rent", home
+	}
 	if a.role == debt && !n.is(debt|asset) || n.kind == "free" {
 		a.kind = "other"
 	}
@@ -47,6 +50,8 @@ func (d *document) roleOf(a *amount, n, v *token) tag {
 		return aside
 	case d.has(d.near(a.at, 2, 1), "raise") && d.at(a.at-1).word != "to", v.is(worth|buy) && !n.is(accounts|debt), a.words&benefit != 0 && !v.is(earn):
 		return aside
+	case a.per == "hour" && !v.is(spend) && !n.is(expense):
+		return income
 	case owed && !flows && (!n.is(accounts|income) || v.word == "borrowed"):
 		return debt
 	case n.is(income) && v.is(spend) && n.kind == "other" && v.kind != "total":
@@ -78,7 +83,7 @@ func (d *document) roleOf(a *amount, n, v *token) tag {
 		return aside
 	case n.is(accounts):
 		return n.tags & accounts
-	case a.per == "hour", a.words&(afterTax|beforeTax|profit) != 0, v.word == "pay":
+	case a.words&(afterTax|beforeTax|profit) != 0, v.word == "pay":
 		return income
 	case (flows || a.value >= 10000 && !d.has(c.span, "have", "has", "got") || d.at(a.at-1).oneOf("at", "on")) && !n.is(asset) && !v.is(spend) && (d.tagsIn(c.sentence)&(work|side) != 0 || d.at(a.at+1).oneOf("as", "at") && d.at(a.at+2).isWord() || d.has(c.sentence, "im", "am") && d.has(d.near(a.at, 6, 0), "a", "an") || d.followsIntroduction(a)):
 		return income

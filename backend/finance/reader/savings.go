@@ -16,7 +16,7 @@ func (d *document) readBalance(amounts []amount, role tag, fact **float64, name 
 		if a.words&portion != 0 && i > 0 {
 			continue
 		}
-		if a.vague || a.words&each != 0 || d.isMixed(a) || a.words&combined != 0 && i > 0 && a.value > total {
+		if a.vague || a.words&each != 0 || a.words&combined != 0 && i > 0 && a.value > total {
 			return
 		}
 		total += a.value
@@ -34,22 +34,27 @@ func (d *document) readBalance(amounts []amount, role tag, fact **float64, name 
 	}
 }
 
-// isMixed holds for one figure that spans kinds of account: "700k across 401(k)s and taxable".
-func (d *document) isMixed(a amount) bool {
+// settleMix reads one figure that spans kinds of account: "700k across 401(k)s
+// and taxable". Investments then count as retirement savings, the harder to reach.
+// With cash among them, no balance is known.
+func (d *document) settleMix(a *amount) {
 	if !d.has(d.near(a.at, 0, 4), "across", "between", "split") && !d.at(d.clauseOf(a.at).to).oneOf("and") {
-		return false
+		return
 	}
-	sentence := d.clauseOf(a.at).sentence
+	sentence, kinds := d.clauseOf(a.at).sentence, a.role
 	for n := d.at(a.at).clause + 1; n < len(d.clauses) && d.clauses[n].sentence == sentence; n++ {
 		c := d.clauses[n]
 		if d.holdsMoney(c.span) || c.tags&(negation|present|writer|verbs|filler|wish) != 0 {
 			break
 		}
-		if c.tags&accounts&^a.role != 0 {
-			return true
-		}
+		kinds |= c.tags & accounts
 	}
-	return false
+	switch {
+	case kinds == nestEgg|invested:
+		a.role = nestEgg
+	case kinds != a.role:
+		a.vague = true
+	}
 }
 
 // denies holds where the household says that it has none of what token i

@@ -13,6 +13,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/reader"
+	people "turnout/backend/persona"
 )
 
 type persona struct {
@@ -32,6 +33,23 @@ func load(t testing.TB, path string) (personas []persona) {
 			t.Fatal(err)
 		}
 		personas = append(personas, p)
+	}
+	return personas
+}
+
+func generated(t *testing.T) (personas []persona) {
+	t.Helper()
+	mix, err := people.Generate(people.Mix{Count: 2000, Seed: 1, FireShare: 0.25, GigShare: 0.25, FewHeuristicsShare: 0.2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for p := range mix {
+		labelled := persona{ID: p.ID, Text: p.Text}
+		known, _ := json.Marshal(p.Known) // numbers and flags always encode
+		if err := json.Unmarshal(known, &labelled.Labels); err != nil {
+			t.Fatal(err)
+		}
+		personas = append(personas, labelled)
 	}
 	return personas
 }
@@ -98,10 +116,10 @@ func holdBar(t *testing.T, personas []persona) {
 						right++
 					}
 				case got == nil || name == "fire_goal" && got == false:
-					t.Logf("unknown %s %s: want %v", p.ID, name, want)
+					t.Logf("unknown %s %s: want %v: %q", p.ID, name, want, p.Text)
 				default:
 					wrong++
-					t.Logf("WRONG %s %s: got %v, want %v", p.ID, name, got, want)
+					t.Logf("WRONG %s %s: got %v, want %v: %q", p.ID, name, got, want, p.Text)
 				}
 			}
 		}
@@ -116,6 +134,7 @@ func TestMostFactsAreRightAndAlmostNoneWrong(t *testing.T) {
 	for _, path := range ownFiles(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) { holdBar(t, load(t, path)) })
 	}
+	t.Run("generated", func(t *testing.T) { holdBar(t, generated(t)) })
 	t.Run("shared", func(t *testing.T) {
 		const path = "../../../../shared/data/personas.jsonl"
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {

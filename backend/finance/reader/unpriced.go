@@ -16,9 +16,8 @@ func (d *document) addUnpricedJobs(jobs jobs) {
 		return n
 	}
 	for who := range person(len(earners)) {
-		// "Salaries: 90k and 70k" covers the partner too.
 		titleOnly := !d.at(jobs.wage[who]).is(employed) && jobs.own[who] < 0 && count(who, "self_employment") > 0
-		if i := jobs.wage[who]; i >= 0 && count(who, "wages") == 0 && !titleOnly && (who != spouse || count(self, "wages") < 2 || !d.has(d.all(), "salaries")) {
+		if i := jobs.wage[who]; i >= 0 && count(who, "wages") == 0 && !titleOnly {
 			d.addUnpriced(who, "wages", i)
 		}
 		if i := jobs.own[who]; i >= 0 && count(who, "self_employment") == 0 {

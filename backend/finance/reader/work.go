@@ -61,6 +61,9 @@ func (d *document) livesByOwnWork(own, others []finance.Income, j jobs) (main, k
 			return false, true
 		}
 	}
+	if i := j.wage[spouse]; len(others) == 1 && others[0].Earner == "partner" && i >= 0 && d.has(d.clauseOf(i).sentence, "part time") {
+		return true, !d.has(d.clauseOf(max(j.own[self], 0)).span, "part time")
+	}
 	return false, false
 }
 
@@ -68,13 +71,15 @@ func yearly(incomes []finance.Income) *float64 {
 	return finance.Profile{Incomes: incomes}.Complete().AnnualGrossIncome
 }
 
-// hintsAtOwnWork holds where no employer is named, and the text speaks as an owner might.
+// hintsAtOwnWork holds where no employer is named, and the text speaks as an
+// owner might: of clients, of pay that swings, or of a trade that many ply alone.
 func (d *document) hintsAtOwnWork(j jobs) bool {
 	if d.at(j.wage[self]).is(income) || d.at(j.wage[self]).oneOf("salaried", "employee", "employer", "employed", "w 2") {
 		return false
 	}
 	for i := range d.tokens {
-		if t := d.at(i); t.mood == 0 && t.who == self && (t.oneOf("clients", "customers", "contractor", "contracts", "shop", "business", "quarterlies", "bookings", "farm", "farmer") && !d.has(d.near(i, 3, 0), "at", "work at", "works at", "work for", "works for") || t.is(profit)) {
+		if t := d.at(i); t.mood == 0 && t.who == self && (t.oneOf("clients", "customers", "contractor", "contracts", "shop", "business", "quarterlies", "bookings", "farm", "farmer") && !d.has(d.near(i, 3, 0), "at", "work at", "works at", "work for", "works for") || t.is(profit) ||
+			!d.at(j.wage[self]).is(employed) && (t.kind == "often_own" || t.unit == money && t.ranged)) {
 			return true
 		}
 	}
