@@ -45,7 +45,7 @@ func say(holds bool, format string, args ...any) string {
 // portion writes an amount of the budget.
 func (d *draft) portion(amount float64) string {
 	if d.IncomeKnown {
-		return d.money(amount) + " a month"
+		return d.Money(amount) + " a month"
 	}
 	return percent(amount) + " of your take-home pay"
 }
@@ -98,12 +98,12 @@ func (d *draft) adviseOnSpending() {
 	cut := d.Wants - d.wants
 	if d.IncomeKnown && cut > 0 {
 		over := d.outgoings() - d.TakeHome
-		title := "Spend " + d.money(cut) + " a month less on extras"
+		title := "Spend " + d.Money(cut) + " a month less on extras"
 		if d.wants == 0 {
 			title = "Pause all spending that can wait"
 		}
 		d.act(title,
-			say(over > 0 && d.TakeHome > 0 && d.spendingKnown(), "You spend %s a month more than you take home.", d.money(over)),
+			say(over > 0 && d.TakeHome > 0 && d.spendingKnown(), "You spend %s a month more than you take home.", d.Money(over)),
 			say(over <= 0 && d.spendingKnown(), "Your spending leaves very little over."),
 			say(d.TakeHome > 0 && !d.spendingKnown(), "Your bills and debts suggest that little is left over."),
 			say(d.wants > 0, "Keeping eating out, subscriptions and shopping to %s is what makes the rest of this plan work.", d.portion(d.wants)),
@@ -112,7 +112,7 @@ func (d *draft) adviseOnSpending() {
 	if !d.stretched() || d.shortfall() == 0 {
 		return
 	}
-	title := "Close the gap of " + d.money(d.shortfall()) + " a month"
+	title := "Close the gap of " + d.Money(d.shortfall()) + " a month"
 	if d.TakeHome == 0 {
 		title = "Hold spending to " + d.portion(d.shortfall())
 	}

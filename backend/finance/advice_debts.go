@@ -24,7 +24,7 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 				say(extra > 0 && d.IncomeKnown && loan.Minimum == 0, "Send it %s beyond the minimum until it is gone.", d.portion(extra)),
 				say(extra == 0, "Pay the minimum, and add to it once the steps above are done."), d.debtTip(loan))
 		case d.payNow[i] == loan.Balance:
-			d.act("Pay off your "+loan.Name+" now", "Use", d.money(loan.Balance), "of your cash. At", d.rateOf(i), "it costs",
+			d.act("Pay off your "+loan.Name+" now", "Use", d.Money(loan.Balance), "of your cash. At", d.rateOf(i), "it costs",
 				d.about(12*loan.interest(loan.Balance)), "a year, more than savings earn, and you keep enough for a surprise.")
 		default:
 			d.adviseOnPayoff(i)
@@ -42,10 +42,10 @@ func (d *draft) adviseOnPayoff(i int) {
 	loan, paid, payoff := d.Loans[i], d.month.Paid[i], d.ahead.Payoff[i]
 	extra := paid > loan.firstMinimum(d.payNow[i])
 	d.act("Clear your "+loan.Name+d.by(" by %s", payoff),
-		"You owe", d.money(loan.Balance), "at", d.rateOf(i)+".",
-		say(d.payNow[i] > 0, "Pay %s from your cash now.", d.money(d.payNow[i])),
+		"You owe", d.Money(loan.Balance), "at", d.rateOf(i)+".",
+		say(d.payNow[i] > 0, "Pay %s from your cash now.", d.Money(d.payNow[i])),
 		say(extra && payoff > 1, "Send it %s, and more as other steps finish.", d.portion(paid)),
-		say(payoff == 1, "A payment of %s this month finishes it.", d.money(paid)),
+		say(payoff == 1, "A payment of %s this month finishes it.", d.Money(paid)),
 		say(!extra && payoff > 1, "Pay %s for now, and everything spare once the steps above are done.", d.portion(paid)),
 		say(payoff == Never, "At this pace it is never paid off, so ask a nonprofit credit counselor about a repayment plan."),
 		d.debtTip(loan))

@@ -22,8 +22,8 @@ func (d *draft) adviseOnSelfEmploymentTax() {
 	default:
 		d.act("Set aside "+shareOf(4*d.Tax.Quarterly/d.income.profit())+" of self-employed profit for tax",
 			"That is", d.about(d.Tax.Quarterly/3), "a month, and is already left out of the take-home pay here.",
-			"Pay", d.money(d.Tax.Quarterly), "in estimated tax", say(d.Tax.State > 0, "(federal and state together)"), "by each of", dates+".",
-			"The sum allows for", d.money(d.Tax.SelfEmployment), "a year of self-employment tax, and for income tax after credits.",
+			"Pay", d.Money(d.Tax.Quarterly), "in estimated tax", say(d.Tax.State > 0, "(federal and state together)"), "by each of", dates+".",
+			"The sum allows for", d.Money(d.Tax.SelfEmployment), "a year of self-employment tax, and for income tax after credits.",
 			"Paying all of last year's tax (110% of it above $150,000 of income) also avoids a penalty.")
 	}
 }
@@ -34,7 +34,7 @@ func (d *draft) adviseOnUnevenIncome() {
 	}
 	wage := "what a lean month brings in"
 	if d.IncomeKnown && !d.stretched() {
-		wage = d.money(d.living()-(d.Wants-d.wants)+d.Minimums) + " a month for your bills"
+		wage = d.Money(d.needs+d.wants+d.Minimums) + " a month for your bills"
 	}
 	d.act("Pay yourself a steady wage", "Have all income land in one account, and from it pay yourself", wage+".",
 		"Good months then carry the slow ones. Save from what builds up, and pause saving, rather than borrow, when work is thin.")
@@ -42,8 +42,12 @@ func (d *draft) adviseOnUnevenIncome() {
 
 func (d *draft) adviseOnSoloPlan() {
 	if d.month.Put[AccountSolo] > 0 || d.Gig && d.Limits.SoloPlan > 0 && !d.stretched() {
-		d.act("Use a solo 401(k) or SEP IRA", "Either is a workplace plan of your own, and lowers your income tax.",
-			say(d.Limits.SoloPlan > 0, "At your profit a solo 401(k) takes up to %s in %d.", d.money(d.Limits.SoloPlan), d.TaxYear),
+		title := "Use a solo 401(k) or SEP IRA"
+		if d.month.Put[AccountSolo] == 0 {
+			title = "Later, open a solo 401(k) or SEP IRA"
+		}
+		d.act(title, "Either is a workplace plan of your own, and lowers your income tax.",
+			say(d.Limits.SoloPlan > 0, "At your profit a solo 401(k) takes up to %s in %d.", d.Money(d.Limits.SoloPlan), d.TaxYear),
 			"A SEP IRA is simpler, but takes only about a fifth of profit.")
 	}
 }

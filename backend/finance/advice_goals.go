@@ -33,11 +33,11 @@ func (d *draft) adviseOnGoals() {
 func (d *draft) adviseOnSaving(i int) {
 	target, goal, now, reached := d.Targets[i], d.plan.Goals[i], d.month.Saved[i], d.ahead.Reached[i]
 	if reached == 0 {
-		d.act("Set aside "+d.money(target.Amount)+" for "+target.purpose(), "Your savings already cover it, beyond your emergency fund.", d.goalTip(target))
+		d.act("Set aside "+d.Money(target.Amount)+" for "+target.purpose(), "Your savings already cover it, beyond your emergency fund.", d.goalTip(target))
 		return
 	}
-	d.act("Save "+d.money(target.Amount)+" for "+target.purpose(),
-		say(target.price > 0, "That is the down payment and closing costs on a price of %s.", d.money(target.price)),
+	d.act("Save "+d.Money(target.Amount)+" for "+target.purpose(),
+		say(target.price > 0, "That is the down payment and closing costs on a price of %s.", d.Money(target.price)),
 		say(now > 0, "Put %s into an account of its own.", d.portion(now)),
 		say(now == 0 && reached != Never, "Start once the steps above are done."),
 		d.by("You will have it by %s.", reached),
@@ -49,7 +49,7 @@ func (d *draft) adviseOnSaving(i int) {
 
 func (d *draft) goalTip(target Target) string {
 	switch gross := d.income.gross(); {
-	case target.Kind == "buy_home" && gross > 0 && target.price > 4.5*gross:
+	case target.Kind == "buy_home" && gross > 0 && target.price > dearHome*gross:
 		return "The price is over four and a half times your income, so the mortgage may be the harder part: get a lender's figure early."
 	case target.Kind == "buy_home" && target.Due <= 60:
 		return "Keep this money in savings, and out of the stock market."

@@ -29,13 +29,20 @@ func (d *draft) adviseOnRetirement() {
 	if !d.Retirement.Early { // an early retirement's target comes much sooner in the plan
 		d.adviseOnTarget()
 	}
-	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted && (r.Early || d.saving() && r.Age < medicareAge) {
+	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted && (r.Early || d.saving() && r.Age < medicareAge && !d.retirementHopeless()) {
 		d.adviseOnEarlyYears()
 	}
 	if !d.Abroad && d.ageKnown() && d.Age >= 60 && d.Age < 70 && !isTrue(d.Profile.ClaimsSocialSecurity) {
 		d.act("Choose when to claim Social Security", "Each year that you wait past full retirement age, up to 70, adds 8% for life; claiming at 62 takes off about 30%.",
 			"In good health, and with other money to live on, waiting usually pays. Your own figures are at ssa.gov.")
 	}
+}
+
+// retirementHopeless reports a date that neither saving nor thrift can meet.
+func (d *draft) retirementHopeless() bool {
+	goal, _ := d.unlistedRetirement()
+	extra, _ := d.extraNeeded(goal, goal.Amount-d.ahead.AtRetirement)
+	return d.ahead.Retire > goal.Due && d.beyondPay(extra)
 }
 
 func (d *draft) adviseOnNestEgg() {
@@ -46,17 +53,20 @@ func (d *draft) adviseOnNestEgg() {
 	target := d.NestEgg(r.Age)
 	rate := say(r.stated == 0, "It rests on a withdrawal rate of %s, fit for %s%s.", percent(d.WithdrawalPercent(r.Age)), span(12*max(lastAge-r.Age, 1)),
 		say(r.SocialSecurity > 0, ", and on Social Security of %s from 67", d.portion(r.SocialSecurity/12)))
-	title := "Aim for " + d.money(target) + " invested by " + strconv.Itoa(r.Age)
+	title := "Aim for " + d.Money(target) + " invested by " + strconv.Itoa(r.Age)
 	switch {
 	case target == 0:
 		d.act("Check your retirement income", "Your pension and Social Security should cover today's living costs. Confirm the amounts before you stop work.")
 	case ready == 0:
-		d.act("You have enough to stop working", "Your investments already cover the", d.money(d.NestEgg(d.Age)), "that retiring now takes. Try living on your planned budget for a year first.")
+		d.act("You have enough to stop working", "Your investments already cover the", d.Money(d.NestEgg(d.Age)), "that retiring now takes. Try living on your planned budget for a year first.")
 	case ready <= r.Due:
 		d.act(title, rate, fmt.Sprintf("At average returns you will have %s by then, and enough to stop in %s, at %s.", d.about(d.ahead.AtRetirement), d.when(ready), d.ageAt(ready)),
 			"Markets can move that by years, so check once a year.")
 	default:
 		goal, _ := d.unlistedRetirement()
+		if d.retirementHopeless() {
+			title, rate = "Plan to work past "+strconv.Itoa(r.Age), "Stopping then takes "+d.Money(target)+" invested. "+rate
+		}
 		d.act(title, rate, say(d.ahead.AtRetirement > 0, "At average returns you will have %s by then.", d.about(d.ahead.AtRetirement)),
 			d.remedy(goal, ready, target-d.ahead.AtRetirement))
 	}
@@ -86,9 +96,9 @@ func (d *draft) adviseOnEarlyYears() {
 
 func (d *draft) adviseRetiree() {
 	if draw := d.safeDraw(); draw > 0 {
-		d.act("Draw no more than "+d.money(draw)+" a month from investments",
-			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.money(d.Sheltered+d.Brokerage)),
-			say(d.drawsSafely() && d.shortfall() > 0, "Your spending needs %s of it.", d.money(d.shortfall())),
+		d.act("Draw no more than "+d.Money(draw)+" a month from investments",
+			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.Money(d.Sheltered+d.Brokerage)),
+			say(d.drawsSafely() && d.shortfall() > 0, "Your spending needs %s of it.", d.Money(d.shortfall())),
 			say(d.income.drawn > 0, "You take %s now.", d.portion(d.income.drawn/12)),
 			say(d.income.drawn/12 > draw, "At that pace the money is likely to run short, so bring it down if you can."),
 			say(d.IncomeKnown && d.shortfall() == 0 && d.income.drawn == 0 && d.wants == d.Wants, "Your income covers your spending, so there is room for the things that you have put off."),

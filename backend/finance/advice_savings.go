@@ -2,6 +2,7 @@ package finance
 
 import (
 	"fmt"
+	"slices"
 )
 
 func (d *draft) adviseOnMatch() {
@@ -16,16 +17,17 @@ func (d *draft) adviseOnMatch() {
 	now := d.month.Put[AccountWorkplace]
 	d.act(title,
 		fmt.Sprintf("Putting %s into your workplace plan brings %s a year from your employer.", d.portion(d.Match.Needs), d.about(12*d.Match.Rate*d.Match.Needs)),
-		say(now > 0 && now < d.Match.Needs, "Start with %s, and raise it as soon as you can.", d.money(now)),
+		say(now > 0 && now < d.Match.Needs, "Start with %s, and raise it as soon as you can.", d.Money(now)),
 		say(now == 0, "Start as soon as the steps above leave room."))
 }
 
 func (d *draft) adviseOnStarter() {
 	if now := d.month.Put[AccountStarter]; d.IncomeKnown && d.Cash < d.Starter && !d.stretched() && d.hasCostlyDebt() {
-		d.act("Keep a first "+d.money(d.Starter)+" for surprises",
-			say(now > 0, "Move %s to a separate savings account this month.", d.money(now)),
+		d.act("Keep a first "+d.Money(d.Starter)+" for surprises",
+			say(now > 0, "Move %s to a separate savings account this month.", d.Money(now)),
 			say(now == 0, "Start as soon as the steps above leave room."),
 			d.by("You will have it by %s, so that the next repair does not become new debt.", d.ahead.Starter),
+			say(d.Profile.CashSavings == nil, "If you have that much already, send the money to the next step instead."),
 			say(d.ahead.Starter == Never, "Even a small sum keeps the next repair from becoming new debt."))
 	}
 }
@@ -33,31 +35,35 @@ func (d *draft) adviseOnStarter() {
 func (d *draft) adviseOnFund() {
 	const where = "an insured, high-interest savings account"
 	now, months := d.month.Put[AccountFund], fmt.Sprintf("%g months of spending", d.fundMonths)
-	if d.outgoings() > 0 && d.Fund > 0 {
-		months = "about " + count(max(int(d.Fund/d.outgoings()+0.5), 1), "month", "months") + " of spending"
+	if d.outgoings() > 0 && d.fund > 0 {
+		months = "about " + count(max(int(d.fund/d.outgoings()+0.5), 1), "month", "months") + " of spending"
 	}
 	switch {
 	case d.cashRich():
 		d.act("Split your cash in two", "Keep", months, "in", where+", with anything that you will need within five years.",
-			"The rest of your", d.money(d.Cash), "can be invested, at once or in equal parts over a year if that lets you sleep.")
+			"The rest of your", d.Money(d.Cash), "can be invested, at once or in equal parts over a year if that lets you sleep.")
 	case d.stretched() && d.Cash > 0:
-		d.act("Keep your cash within reach", "Leave your", d.money(d.Cash), "in", where+", and invest none of it while money is short.")
+		d.act("Keep your cash within reach", "Leave your", d.Money(d.Cash), "in", where+", and invest none of it while money is short.")
 	case d.stretched():
 		d.act("Start a small cushion when you can", "Once more comes in than goes out, put the first spare money into", where+".")
-	case d.Fund == 0 || !d.IncomeKnown && d.Cash < d.Fund:
+	case d.fund == 0 || !d.IncomeKnown && d.Cash < d.fund:
 		d.act("Build an emergency fund", say(now > 0, "Send %s", d.portion(now)), say(now == 0, "Send what you can"), "to", where, "until it holds", months+".",
 			say(d.hasCostlyDebt(), "One month's worth is enough until the costly debt is gone."),
 			say(d.Profile.CashSavings == nil, "If you have that much already, move on to the next step."))
-	case d.Cash-sum(d.payNow) >= d.Fund:
-		d.act("Keep "+d.money(d.Fund)+" as your emergency fund", "You already have it:", months+". Hold it in", where+".",
-			say(d.ahead.earmark > 0, "Of the rest of your cash, set aside %s for your goals.", d.money(d.ahead.earmark)),
-			say(d.ahead.spareCash >= d.Fund/10, "The other %s can be invested, unless you will need it within five years.", d.money(d.ahead.spareCash)))
+	case d.Cash-sum(d.payNow) >= d.fund:
+		d.act("Keep "+d.Money(d.fund)+" as your emergency fund", "You already have it:", months+". Hold it in", where+".",
+			say(d.ahead.earmark > 0, "Of the rest of your cash, set aside %s for your goals.", d.Money(d.ahead.earmark)),
+			say(d.ahead.spareCash >= d.fund/10, "The other %s can be invested, unless you will need it within five years.", d.Money(d.ahead.spareCash)))
+	case d.Retired && d.ahead.Fund == Never && d.Sheltered+d.Brokerage > d.fund:
+		d.act("Hold "+d.Money(d.fund)+" in cash", "That is", months+", kept in", where+".",
+			"Move the missing", d.Money(d.fund-d.Cash+sum(d.payNow)), "out of investments", say(d.Sheltered > 0 && !d.Abroad, "(a withdrawal from an IRA or 401(k) may be taxed)"), "over a year or two.")
 	default:
-		d.act("Build your emergency fund to "+d.money(d.Fund), "That is", months+", kept in", where+".",
-			say(now > 0 && d.ahead.Fund > 1, "Set up a transfer of %s.", d.portion(now)),
-			say(now > 0 && d.ahead.Fund <= 1, "It takes just %s more.", d.money(now)),
-			say(now == 0, "Start when the steps above are done."),
-			d.by("It will be full by %s.", d.ahead.Fund))
+		d.act("Build your emergency fund to "+d.Money(d.fund), "That is", months+", kept in", where+".",
+			say(now > 0 && d.ahead.Fund > 1, "Move %s there this month, and at least as much each month after.", d.Money(now)),
+			say(now > 0 && d.ahead.Fund <= 1, "It takes just %s more.", d.Money(now)),
+			say(now == 0, "Nothing goes there this month: start when the steps above are done."),
+			d.by("It will be full by %s.", d.ahead.Fund),
+			say(d.Profile.CashSavings == nil, "Any savings that you have already count toward it."))
 	}
 }
 
@@ -81,9 +87,10 @@ func (d *draft) adviseOnInvesting() {
 		return
 	}
 	d.act("Then invest what is freed up",
-		d.by("From %s, the money that went to the steps above is free.", d.ahead.firstInvests),
+		d.by("From %s, the steps above leave money free.", d.ahead.firstInvests),
 		say(d.ahead.firstInvests == Never, "Once the steps above are done, keep saving the same amount."),
-		"Put it into", d.nextAccounts()+".", funds, backdoor)
+		"Put it into", d.nextAccounts()+".", funds, backdoor,
+		say(d.ahead.firstInvests > 96 && slices.ContainsFunc(d.Targets, Target.saved), "That is a long time to put off retirement saving; a smaller goal would let you start sooner."))
 }
 
 func (d *draft) accountPhrase(account Account) string {

@@ -1,25 +1,42 @@
 package finance
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 )
+
+// budgetRules is a set of the rules of thumb that shape a budget.
+type budgetRules uint
+
+const (
+	ruleFifth budgetRules = 1 << iota
+	ruleStarter
+	ruleMatch
+	ruleDebt
+	ruleFund
+	ruleRetirement
+)
+
+var budgetRuleIDs = [...]string{"50_30_20", "starter_buffer", "employer_match", "costly_debt_first", "emergency_fund", "retirement_15"}
 
 // Baseline writes the plan that the given rules of thumb lead to, by their ids.
 // It knows nothing of the household's goals, and ignores ids that it does not know.
 func Baseline(p Profile, heuristics []string, s Setting) Plan {
 	h := NewHousehold(p, s)
 	uses := func(id string) bool { return slices.Contains(heuristics, id) }
-	fund := 0.0
-	if uses("emergency_fund") && h.Fund > 0 {
-		fund = roundUp(of(3, h.outgoings()), 100)
+	var rules budgetRules
+	for i, id := range budgetRuleIDs {
+		if uses(id) {
+			rules |= 1 << i
+		}
 	}
 	var d *draft
 	if h.IncomeKnown {
-		d = h.ruleAmounts(uses, fund)
+		d = h.ruleAmounts(rules).budgeted().dated()
 	} else {
-		d = h.ruleShares(uses, fund)
+		d = h.ruleShares(rules)
 	}
 	for _, rule := range ruleAdvice {
 		if uses(rule.id) {
@@ -44,46 +61,75 @@ func (p Plan) shareOfKinds(kinds ...string) (share float64) {
 	return share
 }
 
-// ruleAmounts saves 20% under 50/30/20, as far as the household's costs allow.
-func (h *Household) ruleAmounts(uses func(string) bool, fund float64) *draft {
-	wants := h.Wants - h.cut()
-	living := h.Needs + wants
-	if byRule := math.Round(of(0.8, h.TakeHome)) - h.Minimums; uses("50_30_20") && byRule > living {
-		living, wants = byRule, min(math.Round(of(0.3, h.TakeHome)), byRule-h.Needs)
+// ruleLiving is what saving a fifth leaves to live on.
+func (h *Household) ruleLiving() float64 { return math.Round(of(0.8, h.TakeHome)) - h.Minimums }
+
+// ruleFund is three months of spending, or 0 without that rule.
+func (h *Household) ruleFund(rules budgetRules) float64 {
+	if rules&ruleFund == 0 || h.Fund == 0 {
+		return 0
 	}
-	var steps []func(*ledger)
-	for _, rule := range [...]struct {
-		id   string
-		step func(*ledger)
-	}{
-		{"starter_buffer", func(l *ledger) { l.put(AccountStarter, l.left) }},
-		{"employer_match", (*ledger).collectMatch},
-		{"costly_debt_first", func(l *ledger) { l.payDebtsFrom(middlingPercent); l.payUnsizedDebts() }},
-		{"emergency_fund", func(l *ledger) { l.put(AccountFund, math.Ceil(l.left/2)) }},
-		{"retirement_15", func(l *ledger) {
-			matched := of(1+h.Match.Rate, l.Put[AccountWorkplace])
-			l.invest(math.Ceil(0.15*h.income.earned()/12 - matched))
-		}},
-		{"emergency_fund", func(l *ledger) { l.put(AccountFund, l.left) }},
-	} {
-		if uses(rule.id) {
-			steps = append(steps, rule.step)
-		}
-	}
-	if fund == 0 {
-		fund = h.Fund
-	}
-	return h.divide(h.noOrders(living, fund), wants, append(steps, func(l *ledger) { l.put(AccountBrokerage, l.left) }))
+	return roundUp(of(3, h.outgoings()), 100)
 }
 
-func (h *Household) ruleShares(uses func(string) bool, fund float64) *draft {
+// rulesThatMatter leaves out those that cannot change this household's budget.
+func (h *Household) rulesThatMatter() budgetRules {
+	rules := ruleFund | ruleRetirement
+	if h.ruleLiving() > h.living()-h.cut() {
+		rules |= ruleFifth
+	}
+	if h.Cash < h.Starter {
+		rules |= ruleStarter
+	}
+	if h.Match.Needs > 0 {
+		rules |= ruleMatch
+	}
+	if len(h.Loans) > 0 {
+		rules |= ruleDebt
+	}
+	return rules
+}
+
+var ruleSteps = [...]struct {
+	rule budgetRules
+	step func(*ledger)
+}{
+	{ruleStarter, func(l *ledger) { l.put(AccountStarter, l.left) }},
+	{ruleMatch, (*ledger).collectMatch},
+	{ruleDebt, func(l *ledger) { l.payDebtsFrom(middlingPercent); l.payUnsizedDebts() }},
+	{ruleFund, func(l *ledger) { l.put(AccountFund, math.Ceil(l.left/2)) }},
+	{ruleRetirement, func(l *ledger) {
+		matched := of(1+l.h.Match.Rate, l.Put[AccountWorkplace])
+		l.invest(math.Ceil(0.15*l.h.income.earned()/12 - matched))
+	}},
+	{ruleFund, func(l *ledger) { l.put(AccountFund, l.left) }},
+}
+
+// ruleAmounts saves 20% under 50/30/20, as far as the household's costs allow.
+func (h *Household) ruleAmounts(rules budgetRules) *draft {
+	wants := h.Wants - h.cut()
+	living := h.Needs + wants
+	if byRule := h.ruleLiving(); rules&ruleFifth != 0 && byRule > living {
+		living, wants = byRule, min(math.Round(of(0.3, h.TakeHome)), byRule-h.Needs)
+	}
+	steps := make([]func(*ledger), 0, len(ruleSteps)+1)
+	for _, next := range ruleSteps {
+		if rules&next.rule != 0 {
+			steps = append(steps, next.step)
+		}
+	}
+	steps = append(steps, func(l *ledger) { l.put(AccountBrokerage, l.left) })
+	return h.divide(h.noOrders(living, cmp.Or(h.ruleFund(rules), h.Fund)), wants, steps)
+}
+
+func (h *Household) ruleShares(rules budgetRules) *draft {
 	m := h.emptyMonth()
 	m.Put[AccountFund] = 5
-	if uses("retirement_15") || uses("employer_match") {
+	if rules&(ruleRetirement|ruleMatch) != 0 {
 		m.Put[h.mainAccount()] = 15
 	}
-	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(middlingPercent) }); uses("costly_debt_first") && len(costly) > 0 {
+	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(middlingPercent) }); rules&ruleDebt != 0 && len(costly) > 0 {
 		m.Paid[costly[0]] = 20
 	}
-	return h.byShares(50, 30, m, fund)
+	return h.byShares(50, 30, m, h.ruleFund(rules))
 }

@@ -21,19 +21,19 @@ var ruleAdvice = [...]struct {
 	}},
 	{"50_30_20", "Budget by 50/30/20", func(d *draft) string {
 		return "Keep needs to half of take-home pay and wants to 30%, and save a fifth, as far as your costs allow." +
-			say(d.TakeHome > 0, " A fifth is %s a month.", d.money(d.TakeHome/5))
+			say(d.TakeHome > 0, " A fifth is %s a month.", d.Money(d.TakeHome/5))
 	}},
 	{"starter_buffer", "Start with a small buffer", func(d *draft) string {
-		return "Put a first sum in cash before anything else." + say(d.Starter > 0, " Aim for %s.", d.money(d.Starter))
+		return "Put a first sum in cash before anything else." + say(d.Starter > 0, " Aim for %s.", d.Money(d.Starter))
 	}},
 	{"employer_match", "Take the whole match", func(d *draft) string {
-		return "Contribute at least what your employer matches." + say(d.Match.Needs > 0, " That is %s a month.", d.money(d.Match.Needs))
+		return "Contribute at least what your employer matches." + say(d.Match.Needs > 0, " That is %s a month.", d.Money(d.Match.Needs))
 	}},
 	{"costly_debt_first", "Clear costly debt before investing", plain("Pay off cards, and then any other debt at 6% or more.")},
 	{"avalanche_or_snowball", "Pay off one debt at a time", plain("Cover every minimum, and send the rest to the debt with the highest rate.")},
 	{"emergency_fund", "Hold three months of spending in cash", func(d *draft) string {
 		return "Keep it in a savings account, and grow it toward six months later." +
-			say(d.plan.EmergencyFund != nil, " Three months is %s.", d.money(valueOr(d.plan.EmergencyFund, 0)))
+			say(d.plan.EmergencyFund != nil, " Three months is %s.", d.Money(valueOr(d.plan.EmergencyFund, 0)))
 	}},
 	{"pay_yourself_first", "Pay yourself first", plain("Have your savings leave your account automatically on payday.")},
 	{"retirement_15", "Save 15% for retirement", func(d *draft) string {

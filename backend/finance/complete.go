@@ -14,6 +14,21 @@ func (p Profile) Complete() Profile {
 	quotes := make(Quotes, len(p.Quotes))
 	maps.Copy(quotes, p.Quotes)
 	p.Quotes = quotes
+	p.derive()
+	maps.DeleteFunc(p.Quotes, func(_, quote string) bool { return strings.TrimSpace(quote) == "" })
+	return p
+}
+
+// derived is Complete for arithmetic, which needs no quotes for the facts that it adds.
+func (p Profile) derived() Profile {
+	quotes := p.Quotes
+	p.Quotes = nil
+	p.derive()
+	p.Quotes = quotes
+	return p
+}
+
+func (p *Profile) derive() {
 	p.Incomes, p.Expenses, p.Goals = orEmpty(p.Incomes), orEmpty(p.Expenses), orEmpty(p.Goals)
 	if slices.ContainsFunc(p.Debts, func(d Debt) bool { return d.Kind == "" }) {
 		p.Debts = slices.Clone(p.Debts)
@@ -25,8 +40,6 @@ func (p Profile) Complete() Profile {
 	p.totalSpending()
 	p.inferWork()
 	p.inferHome()
-	maps.DeleteFunc(p.Quotes, func(_, quote string) bool { return strings.TrimSpace(quote) == "" })
-	return p
 }
 
 // Yearly converts the income to a year's, where its amount and hours are known.
@@ -64,45 +77,63 @@ type incomeTotal struct {
 	quote    string
 }
 
-// source identifies an income, so that pay stated both before and after tax is
-// counted once.
-type source struct{ earner, kind string }
+// sources holds a year's stated amounts on one side of tax, by earner and kind,
+// so that pay stated both before and after tax is counted once.
+type sources [3][5]struct {
+	yearly float64
+	stated bool
+}
 
-// statedSide holds the sources with an amount on one side of tax.
-type statedSide map[source]bool
+const pooled = 2 // the household as an earner
 
-func (p Profile) stated(side func(Income) bool) (incomeTotal, statedSide) {
-	var total incomeTotal
-	sources := statedSide{}
+func (i Income) source() (earner, kind int) {
+	return max(slices.Index([]string{"self", "partner", "household"}, i.Earner), 0),
+		1 + slices.Index([]string{"wages", "self_employment", "pension", "social_security"}, i.Kind)
+}
+
+// statedPay is the profile's incomes, before and after tax.
+type statedPay struct {
+	gross, net         incomeTotal
+	grossFrom, netFrom sources
+}
+
+func (p *Profile) statedPay() (pay statedPay) {
 	for _, income := range p.Incomes {
-		if amount, known := income.Yearly(); known && side(income) {
-			total.yearly += amount
-			total.quote = cmp.Or(total.quote, income.Quote)
-			sources[source{income.Earner, income.Kind}] = true
+		total, from := &pay.gross, &pay.grossFrom
+		if income.AfterTax {
+			total, from = &pay.net, &pay.netFrom
+		}
+		if amount, known := income.Yearly(); known {
+			earner, kind := income.source()
+			from[earner][kind].yearly += amount
+			from[earner][kind].stated = true
+			*total = incomeTotal{total.yearly + amount, true, cmp.Or(total.quote, income.Quote)}
 		}
 	}
-	total.complete = len(sources) > 0 && !slices.ContainsFunc(p.Incomes, func(income Income) bool {
-		return !sources.covers(income, side)
-	})
-	return total, sources
-}
-
-// covers reports whether the income's amount is part of this side's total.
-func (s statedSide) covers(income Income, side func(Income) bool) bool {
-	_, known := income.Yearly()
-	pooled := income.Earner != "household" && s[source{"household", income.Kind}]
-	if side(income) {
-		return known || pooled
+	for _, income := range p.Incomes {
+		pay.gross.complete = pay.gross.complete && pay.covers(&pay.grossFrom, income)
+		pay.net.complete = pay.net.complete && pay.covers(&pay.netFrom, income)
 	}
-	return pooled || known && s[source{income.Earner, income.Kind}]
+	return pay
 }
 
-func beforeTax(i Income) bool { return !i.AfterTax }
-func afterTax(i Income) bool  { return i.AfterTax }
+// covers reports whether the income is part of one side's total. Take-home pay
+// well above the gross figure is another income, not the same one said again.
+func (pay *statedPay) covers(side *sources, income Income) bool {
+	_, known := income.Yearly()
+	earner, kind := income.source()
+	switch {
+	case earner != pooled && side[pooled][kind].stated:
+		return true
+	case income.AfterTax == (side == &pay.netFrom):
+		return known
+	}
+	return known && side[earner][kind].stated && pay.netFrom[earner][kind].yearly <= 1.15*pay.grossFrom[earner][kind].yearly
+}
 
 func (p *Profile) totalIncomes() {
-	gross, _ := p.stated(beforeTax)
-	net, _ := p.stated(afterTax)
+	pay := p.statedPay()
+	gross, net := pay.gross, pay.net
 	switch {
 	case gross.complete:
 		p.AnnualGrossIncome = new(cents(gross.yearly))
@@ -173,13 +204,14 @@ func (p *Profile) inferHome() {
 func (p *Profile) imply(flag **bool, name, quote string) {
 	if !isTrue(*flag) {
 		*flag = new(true)
-		p.Quotes[name] = quote
+		delete(p.Quotes, name)
+		p.quote(name, quote)
 	}
 }
 
 // quote gives a derived fact the words that it came from, unless it has its own.
 func (p *Profile) quote(name, quote string) {
-	if strings.TrimSpace(p.Quotes[name]) == "" {
+	if p.Quotes != nil && strings.TrimSpace(p.Quotes[name]) == "" {
 		p.Quotes[name] = quote
 	}
 }

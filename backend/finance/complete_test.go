@@ -31,6 +31,7 @@ func TestIncomeIsTotalledOnlyWhenEveryPartIsKnown(t *testing.T) {
 		"a stated total":     {`{"annual_gross_income":95000,"incomes":[` + salary + `,` + unknown + `]}`, "[95000,null]"},
 		"after tax alone":    {`{"incomes":[` + net + `]}`, "[null,4000]"},
 		"one job both ways":  {`{"incomes":[` + salary + `,` + net + `]}`, "[60000,4000]"},
+		"pay and a side job": {`{"incomes":[` + net + `,{"earner":"self","kind":"wages","amount":6800,"per":"year"}]}`, "[null,null]"},
 		"no list":            {`{"annual_gross_income":0}`, "[0,null]"},
 	} {
 		p := profile(t, c.profile).Complete()

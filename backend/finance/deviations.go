@@ -11,10 +11,11 @@ type comparison struct {
 	orders orders     // the baseline's
 	other  Projection // the baseline's
 	found  []Deviation
+	costs  []string // what the plan puts off, to gain what it does
 }
 
-// deviationsFrom lists where the plan departs from a baseline. A gain may be
-// negative: doing one thing sooner can put another off.
+// deviationsFrom lists what the plan gains by departing from a baseline, in the
+// order of the priorities. What that costs is told after the last gain.
 func (d *draft) deviationsFrom(baseline Plan) []Deviation {
 	if !d.IncomeKnown {
 		return d.shareDeviations(baseline)
@@ -22,10 +23,14 @@ func (d *draft) deviationsFrom(baseline Plan) []Deviation {
 	c := comparison{draft: d, orders: d.ordersOf(baseline), other: d.Project(baseline), found: []Deviation{}}
 	c.compareSpending()
 	c.compareMatch()
+	c.compareStarter()
 	c.compareDebts()
 	c.compareFund()
 	c.compareGoals()
 	c.compareInvesting()
+	if len(c.found) > 0 && len(c.costs) > 0 {
+		c.found[len(c.found)-1].Reason += " In return, " + list(c.costs) + "."
+	}
 	return c.found
 }
 
@@ -34,136 +39,142 @@ func (d *draft) shareDeviations(baseline Plan) []Deviation {
 	if len(baseline.Budget) == 0 || math.Abs(ours-theirs) < 0.01 {
 		return []Deviation{}
 	}
-	reason := "Your priorities need more than the usual share. The gain is in months of pay saved each year."
+	months := math.Round(120*math.Abs(ours-theirs)) / 10
+	reason := "Each year, that sets aside %g more months of pay for what you want most."
 	if ours < theirs {
-		reason = "Without pay from work, living costs come first. The difference is in months of income saved each year."
+		reason = "Each year, that leaves %g more months of income to live on, so that you can keep to the budget."
 	}
 	return []Deviation{{
-		Heuristic: "50_30_20", Reason: reason, GainMonths: new(cents(12 * (ours - theirs))),
+		Heuristic: "50_30_20", Reason: fmt.Sprintf(reason, months), GainMonths: &months,
 		Change: fmt.Sprintf("Puts %s of take-home pay toward debts and savings, instead of %s.", shareOf(ours), shareOf(theirs)),
 	}}
 }
 
-// add records a deviation that makes a difference.
-func (c *comparison) add(heuristic, change, reason string, dollars float64, months *float64) {
-	deviation := Deviation{Heuristic: heuristic, Change: change, Reason: sentences(reason), GainMonths: months}
-	if math.Abs(dollars) >= 1 {
+// gain records a deviation, unless it gains nothing.
+func (c *comparison) gain(heuristic string, dollars, months float64, change string, reason ...string) {
+	deviation := Deviation{Heuristic: heuristic, Change: change, Reason: sentences(reason...)}
+	if dollars >= 1 {
 		deviation.GainDollars = new(math.Round(dollars))
 	}
-	if deviation.GainDollars != nil || months != nil {
+	if months > 0 {
+		deviation.GainMonths = &months
+	}
+	if dollars >= 1 || months > 0 {
 		c.found = append(c.found, deviation)
 	}
 }
 
-// sooner counts the months gained. What never happens counts as at the horizon.
-func (c *comparison) sooner(ours, theirs int) *float64 {
-	if gain := min(theirs, c.Horizon()) - min(ours, c.Horizon()); gain != 0 {
-		return new(float64(gain))
-	}
-	return nil
+// event is something that happens under both plans, with the interest that ours saves on it.
+type event struct {
+	name         string
+	ours, theirs int
+	saved        float64
 }
 
-// moves words a change in when something happens.
-func (c *comparison) moves(what string, ours, theirs int) string {
-	words := func(month int) string {
-		if month == 0 {
-			return "today"
-		}
-		return c.when(month)
-	}
+// weigh records an event that comes sooner as a gain, and one that comes later as
+// a cost. What never happens counts as at the horizon.
+func (c *comparison) weigh(heuristic string, e event, reason string) {
+	months := min(e.theirs, c.Horizon()) - min(e.ours, c.Horizon())
 	switch {
-	case ours == Never:
-		return "Puts off " + what + ", for as long as can be foreseen."
-	case theirs == Never:
-		return "Brings " + what + " within reach, by " + words(ours) + "."
+	case months < 0 && e.ours == Never:
+		c.costs = append(c.costs, e.name+" is put off")
+	case months < 0:
+		c.costs = append(c.costs, e.name+" comes "+span(-months)+" later"+say(e.saved <= -1, " (%s more in interest)", c.Money(e.saved)))
+	case months > 0:
+		when := "to " + c.when(e.ours)
+		if e.ours == 0 {
+			when = "to today"
+		}
+		c.gain(heuristic, e.saved, float64(months), "Brings "+e.name+" forward "+when+".",
+			say(e.theirs == Never, "The rules alone do not get there in %s.", span(c.Horizon())),
+			say(e.theirs != Never, "That is %s sooner%s.", span(months), say(e.saved >= 1, ", and saves %s in interest", c.Money(e.saved))), reason)
 	}
-	return "Moves " + what + " from " + words(theirs) + " to " + words(ours) + "."
 }
 
 func (c *comparison) compareSpending() {
 	ours, theirs := c.needs+c.wants, c.orders.living
-	if math.Abs(ours-theirs) <= c.TakeHome/100 {
+	yearly := 12 * math.Abs(theirs-ours)
+	if yearly <= 12*c.TakeHome/100 {
 		return
 	}
-	reason := "A fixed share would have you spend more than you need to."
+	reason := "That frees %s a year, which a fixed share would have you spend."
 	switch {
 	case ours > theirs:
-		reason = "A budget below what your life costs would not hold."
+		reason = "That covers %s a year of living costs, without which the budget would not hold."
 	case c.spendingKnown():
-		reason = "You already live on less than a fixed share allows."
+		reason = "That frees %s a year, since you already live on less than a fixed share allows."
 	case c.Retirement.Early:
-		reason = "Stopping work early takes far more saving than a fixed fifth."
+		reason = "That frees %s a year, and stopping work early takes far more saving than a fixed fifth."
 	}
-	c.add("50_30_20", fmt.Sprintf("Lives on %s instead of %s.", c.portion(ours), c.money(theirs)), reason+" The difference is a year's saving.", 12*(theirs-ours), nil)
+	c.gain("50_30_20", yearly, 0, fmt.Sprintf("Lives on %s instead of %s.", c.portion(ours), c.Money(theirs)), fmt.Sprintf(reason, c.Money(yearly)))
 }
 
 func (c *comparison) compareMatch() {
-	if gain := c.ahead.firstYearsMatch - c.other.firstYearsMatch; gain > 0 {
-		c.add("employer_match", "Collects the employer's match sooner.", "A match that is missed is lost for good. The gain is the first year's.", gain, nil)
+	more := c.ahead.firstYearsMatch - c.other.firstYearsMatch
+	c.gain("employer_match", more, 0, "Collects the employer's match sooner.", "That brings", c.Money(more), "more in the first year, and a match that is missed is lost for good.")
+}
+
+func (c *comparison) compareStarter() {
+	if c.hasCostlyDebt() { // otherwise the buffer is only the start of the fund
+		c.weigh("starter_buffer", event{name: "a first " + c.Money(c.Starter) + " in cash", ours: c.ahead.Starter, theirs: c.other.Starter},
+			"Without it, the next surprise becomes new debt.")
 	}
 }
 
 func (c *comparison) compareDebts() {
 	for _, i := range c.loansWhere(func(l Loan) bool { return l.Sized }) {
-		ours, theirs, loan := c.ahead.Payoff[i], c.other.Payoff[i], c.Loans[i]
-		if ours == theirs {
-			continue
+		e := event{name: "the end of your " + c.Loans[i].Name, ours: c.ahead.Payoff[i], theirs: c.other.Payoff[i]}
+		if e.ours != Never && e.theirs != Never {
+			e.saved = c.other.Interest[i] - c.ahead.Interest[i]
 		}
-		reason, saved := "More goes to it, and sooner.", 0.0
-		switch {
-		case ours > theirs:
-			reason = "Your cushion and your dated goals come first."
-		case c.payNow[i] > 0:
-			reason = "Spare cash earns far less than this debt costs."
-		}
-		if ours != Never && theirs != Never {
-			saved = c.other.Interest[i] - c.ahead.Interest[i]
-			reason += " The difference in money is interest."
-		}
-		c.add("costly_debt_first", c.moves("the end of your "+loan.Name, ours, theirs), reason, saved, c.sooner(ours, theirs))
+		c.weigh("costly_debt_first", e, say(c.payNow[i] > 0, "Spare cash earns far less than this debt costs."))
 	}
 }
 
 func (c *comparison) compareFund() {
-	if more := c.Fund - c.orders.fund; math.Abs(more) > c.Fund/20 && c.outgoings() > 0 {
-		reason := "Your household needs this much to ride out a loss of income."
+	more := c.fund - c.orders.fund
+	change := fmt.Sprintf("Holds %s in cash instead of %s.", c.Money(c.fund), c.Money(c.orders.fund))
+	switch {
+	case math.Abs(more) <= c.fund/20 || c.outgoings() == 0:
+		c.weigh("emergency_fund", event{name: "a full emergency fund", ours: c.ahead.Fund, theirs: c.other.Fund}, "A cushion keeps a bad month from becoming debt.")
+	case more < 0:
+		c.gain("emergency_fund", -more, 0, change, "That is enough for your household, and frees", c.Money(more), "to work elsewhere.")
+	case !c.stretched():
+		reason := "Your household needs that to ride out a loss of income."
 		switch {
-		case more < 0:
-			reason = "This is enough for your household, and the rest can work elsewhere."
+		case c.Profile.wants("emergency_fund"):
+			reason = "You made the fund a goal."
 		case c.Gig:
 			reason = "Uneven income needs a deeper cushion, and brings no unemployment benefit."
 		case c.Retired:
 			reason = "In retirement, cash spares you from selling in a bad market."
 		}
-		c.add("emergency_fund", fmt.Sprintf("Holds %s in cash instead of %s.", c.money(c.Fund), c.money(c.orders.fund)),
-			reason+" The difference is in months of spending covered.", 0, new(math.Round(10*more/c.outgoings())/10))
-		return
+		months := math.Round(10*more/c.outgoings()) / 10
+		c.gain("emergency_fund", 0, months, change, fmt.Sprintf("That covers %g more months of spending.", months), reason)
 	}
-	reason := "A cushion comes before long-term investing."
-	if c.ahead.Fund > c.other.Fund {
-		reason = "Costly debt and the match come before a full cushion."
-	}
-	c.add("emergency_fund", c.moves("a full emergency fund", c.ahead.Fund, c.other.Fund), reason, 0, c.sooner(c.ahead.Fund, c.other.Fund))
 }
 
 func (c *comparison) compareGoals() {
 	for i, target := range c.Targets {
-		if ours, theirs := c.ahead.Reached[i], c.other.Reached[i]; target.saved() {
-			c.add("retirement_15", c.moves(target.purpose(), ours, theirs),
-				"Your goal gets money of its own, paced to its date, which no fixed share gives it.", 0, c.sooner(ours, theirs))
+		if target.saved() {
+			c.weigh("retirement_15", event{name: target.purpose(), ours: c.ahead.Reached[i], theirs: c.other.Reached[i]},
+				"Your goal gets money of its own, which no fixed share gives it.")
 		}
 	}
-	if ours, theirs := c.ahead.Retire, c.other.Retire; c.Retirement.Wanted {
-		c.add("retirement_15", c.moves("the earliest retirement", ours, theirs),
-			"Saving follows what you can spare and what your date needs, rather than a fixed share.", 0, c.sooner(ours, theirs))
+	if c.Retirement.Wanted {
+		c.weigh("retirement_15", event{name: "the earliest retirement", ours: c.ahead.Retire, theirs: c.other.Retire},
+			"Saving follows what you can spare, rather than a fixed share.")
 	}
 }
 
 func (c *comparison) compareInvesting() {
 	ours, theirs := sum(c.month.Put[AccountWorkplace:]), sum(c.orders.put[AccountWorkplace:])
-	if math.Abs(ours-theirs) > c.TakeHome/100 {
-		c.add("retirement_15", fmt.Sprintf("Invests %s at first, instead of %s.", c.portion(ours), c.money(theirs)),
-			"Investing takes what the more urgent steps leave. The difference is the whole plan's, in net worth after ten years.",
-			c.ahead.NetWorthIn10Years-c.other.NetWorthIn10Years, nil)
+	richer := c.ahead.NetWorthIn10Years - c.other.NetWorthIn10Years
+	switch {
+	case ours-theirs > c.TakeHome/100:
+		c.gain("retirement_15", richer, 0, fmt.Sprintf("Invests %s at first, instead of %s.", c.portion(ours), c.Money(theirs)),
+			"With the rest of the plan, that leaves you", c.about(richer), "better off after ten years.")
+	case richer < -c.TakeHome/10:
+		c.costs = append(c.costs, "you are worth "+c.about(-richer)+" less after ten years")
 	}
 }

@@ -12,6 +12,7 @@ type draft struct {
 	// month holds the budget: in dollars, or in percents where income is unknown.
 	month         Month
 	needs, wants  float64
+	fund          float64 // the cash balance that the plan reaches for
 	payNow        []float64
 	middlingPlace int // where among the priorities middling debt is paid
 	ahead         Projection
@@ -26,13 +27,22 @@ func (h *Household) divide(o orders, wants float64, steps []func(*ledger)) *draf
 	if !h.hasCostlyDebt() { // nothing comes between the buffer and the rest of the fund
 		l.Put[AccountFund], l.Put[AccountStarter] = l.Put[AccountFund]+l.Put[AccountStarter], 0
 	}
-	d := &draft{Household: h, month: l.Month, needs: o.living - wants, wants: wants, payNow: o.payNow}
-	d.plan.MonthlyTakeHome = new(h.TakeHome)
-	if h.living() > 0 {
-		d.plan.MonthlyShortfall = new(l.Drawn + l.Unfunded)
+	return &draft{Household: h, month: l.Month, needs: o.living - wants, wants: wants, fund: o.fund, payNow: o.payNow}
+}
+
+// budgeted writes a divided month into the plan.
+func (d *draft) budgeted() *draft {
+	d.plan.MonthlyTakeHome = new(d.TakeHome)
+	if d.living() > 0 {
+		d.plan.MonthlyShortfall = new(d.month.Drawn + d.month.Unfunded)
 	}
-	d.writeBudget(o.fund)
-	d.ahead = h.Project(d.plan)
+	d.writeBudget()
+	return d
+}
+
+// dated projects the budget, and writes when things happen.
+func (d *draft) dated() *draft {
+	d.ahead = d.Project(d.plan)
 	d.writeDates()
 	return d
 }
@@ -50,12 +60,12 @@ func (h *Household) byShares(needs, wants float64, month Month, fund float64) *d
 			given += group[i]
 		}
 	}
-	d := &draft{Household: h, month: month, needs: needs, wants: wants, payNow: make([]float64, len(h.Loans))}
+	d := &draft{Household: h, month: month, needs: needs, wants: wants, fund: fund, payNow: make([]float64, len(h.Loans))}
 	d.ahead = Projection{
 		Payoff: nevers(len(h.Loans)), Reached: nevers(len(h.Targets)),
 		Starter: Never, Fund: Never, Retire: Never, RunsOut: Never, firstInvests: Never,
 	}
-	d.writeBudget(fund)
+	d.writeBudget()
 	d.writeDates()
 	return d
 }
@@ -74,7 +84,7 @@ func (h *Household) accountName(account Account) string {
 	return names[account]
 }
 
-func (d *draft) writeBudget(fund float64) {
+func (d *draft) writeBudget() {
 	type entry struct {
 		Line
 		amount float64
@@ -122,8 +132,8 @@ func (d *draft) writeBudget(fund float64) {
 		return line.Kind == LineWants && line.Share == 0 && valueOr(line.MonthlyAmount, 0) == 0 // paid from savings
 	})
 
-	if fund > 0 {
-		d.plan.EmergencyFund = &fund
+	if d.fund > 0 {
+		d.plan.EmergencyFund = new(d.fund)
 	}
 	d.plan.Debts = make([]DebtPlan, len(d.Loans))
 	for i, loan := range d.Loans {

@@ -97,7 +97,7 @@ func (h *Household) goalFigures(index *int, target Target) GoalFigures {
 	switch target.Kind {
 	case "retire":
 		f.WithdrawalPercent = h.WithdrawalPercent(h.Age + target.Due/12)
-		rate := monthlyRate(h.Return)
+		rate := h.monthlyReturn
 		needed = (target.Amount/compound(rate, target.Due) - h.Sheltered - h.Brokerage) / annuity(rate, target.Due)
 	case "emergency_fund":
 		needed = (target.Amount - h.Cash) / float64(target.Due)

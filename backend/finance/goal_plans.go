@@ -1,5 +1,11 @@
 package finance
 
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
 func (d *draft) writeDates() {
 	for i, loan := range d.Loans {
 		if payment := d.Profile.Debts[i].MonthlyPayment; !d.IncomeKnown && loan.Sized && payment != nil {
@@ -13,9 +19,12 @@ func (d *draft) writeDates() {
 		if d.IncomeKnown {
 			gap = d.ahead.Gap[i]
 		}
+		if target.Kind == "emergency_fund" && d.fund > 0 {
+			target.Amount = d.fundGoal(i, d.fund)
+		}
 		goal := d.goalPlan(new(i), target, d.ahead.Reached[i], gap)
 		if goal.Remedy != nil && target.saved() && d.ahead.cashWhenDue[i]-gap >= d.Starter {
-			*goal.Remedy += " Or take the missing " + d.money(gap) + " from your emergency fund, which would leave it at " + d.about(d.ahead.cashWhenDue[i]-gap) + "."
+			*goal.Remedy += " Or take the missing " + d.Money(gap) + " from your emergency fund, which would leave it at " + d.about(d.ahead.cashWhenDue[i]-gap) + "."
 		}
 		d.plan.Goals = append(d.plan.Goals, goal)
 	}
@@ -66,30 +75,53 @@ func (t Target) metAt(month int) bool {
 	return month != Never && (month <= t.Due || !t.Dated && t.Kind != "retire")
 }
 
-// remedy says what would bring a goal within reach.
-func (d *draft) remedy(target Target, reached int, gap float64) string {
-	months := min(target.Due, d.Horizon())
+// extraNeeded is what more a month would close a goal's gap, and by which month.
+func (d *draft) extraNeeded(target Target, gap float64) (extra float64, months int) {
+	months = min(target.Due, d.Horizon())
 	if target.Due == Never {
 		months, gap = 60, max(target.Amount, gap)
 	}
-	extra := gap / float64(months)
+	extra = gap / float64(months)
 	if target.Kind == "retire" {
-		rate := monthlyRate(d.Return)
+		rate := d.monthlyReturn
 		extra = gap / of(annuity(rate, months), compound(rate, months))
 	}
-	if deficit := valueOr(d.plan.MonthlyShortfall, 0); deficit > 0 {
-		return "Close the monthly gap of " + d.money(deficit) + " first. After that, " + d.money(roundUp(max(extra, 1), 10)) +
+	return roundUp(max(extra, 1), 10), months
+}
+
+// beyondPay reports a monthly sum that no thrift could find.
+func (d *draft) beyondPay(extra float64) bool { return extra > (d.needs+d.wants)/2 }
+
+// remedy says what would bring a goal within reach.
+func (d *draft) remedy(target Target, reached int, gap float64) string {
+	extra, months := d.extraNeeded(target, gap)
+	if d.shortfall() > 0 {
+		return "Close the monthly gap of " + d.Money(d.shortfall()) + " first. After that, " + d.Money(extra) +
 			" a month toward it would get there by " + d.when(months) + "."
 	}
-	text := "Another " + d.money(roundUp(max(extra, 1), 10)) + " a month toward it would get there by " + d.when(months) + "."
-	switch {
-	case reached != Never && target.Kind == "retire":
-		text += " So would working until " + d.ageAt(reached) + ", and spending less both adds to savings and lowers the target."
-	case reached != Never:
-		text += " Otherwise, move the date to " + d.when(reached) + "."
+	retire, within := target.Kind == "retire", target.Amount-gap
+	return sentences(
+		say(!d.beyondPay(extra), "Another %s a month toward it would get there by %s.", d.Money(extra), d.when(months)),
+		say(d.beyondPay(extra), "Getting there by %s would take another %s a month, more than today's pay can give.", d.when(months), d.Money(extra)),
+		say(retire && reached != Never, "Working until %s would do it, and spending less both adds to savings and lowers the target.", d.ageAt(min(reached, d.Horizon()))),
+		say(retire && reached == Never, "Each year more of work, also part time, and each cost that you drop, narrows the gap."),
+		say(!retire && reached != Never, "Moving the date to %s would do it.", d.when(min(reached, d.Horizon()))),
+		say(target.saved() && within >= target.Amount/4, "Or aim for %s, which you would have on time.", d.about(within)),
+		d.cheaperHome(target))
+}
+
+// cheaperHome dates a home that a lender would finance, where this one is too dear for that.
+func (d *draft) cheaperHome(target Target) string {
+	price := of(10_000, math.Floor(of(4, d.income.gross())/10_000))
+	if price == 0 || target.price <= of(dearHome, d.income.gross()) {
+		return ""
 	}
-	if within := target.Amount - gap; target.saved() && within >= target.Amount/4 {
-		text += " Or aim for " + d.about(within) + ", which you would have on time."
+	i := slices.IndexFunc(d.Targets, func(t Target) bool { return t.price == target.price })
+	cash := roundUp(target.Amount*price/target.price, 100)
+	for m := range d.Months(d.plan) {
+		if m.Pots[i] >= cash {
+			return fmt.Sprintf("A home near %s fits your income, and takes %s, which you would have by %s.", d.Money(price), d.Money(cash), d.when(m.Number))
+		}
 	}
-	return text
+	return ""
 }

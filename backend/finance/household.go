@@ -37,14 +37,15 @@ type Household struct {
 	Targets    []Target // one for each of the profile's goals
 	Retirement Retirement
 
-	situation   Situation
-	corrected   Assumptions
-	income      income
-	fundMonths  float64
-	relief      float64 // the tax that a pre-tax dollar saves
-	payoffGoals int
-	byRate      []int // indexes of Loans, the dearest first
-	byDue       []int // indexes of the Targets that take money, the soonest first
+	situation     Situation
+	corrected     Assumptions
+	income        income
+	fundMonths    float64
+	monthlyReturn float64
+	relief        float64 // the tax that a pre-tax dollar saves
+	payoffGoals   int
+	byRate        []int // indexes of Loans, the dearest first
+	byDue         []int // indexes of the Targets that take money, the soonest first
 
 	editable  []Assumption
 	assumed   []string
@@ -59,13 +60,14 @@ const (
 
 // NewHousehold completes the profile and fills its gaps.
 func NewHousehold(p Profile, s Setting) *Household {
-	p = p.Complete()
+	p = p.derived()
 	h := &Household{
 		Profile: p, Calendar: s.calendar(), TaxYear: s.taxYear(), Abroad: p.Abroad(), Currency: p.currency(),
 		Gig:       isTrue(p.GigWorker),
 		Cash:      bounded(valueOr(p.CashSavings, 0)),
 		Sheltered: bounded(valueOr(p.RetirementSavings, 0)),
 		Brokerage: bounded(valueOr(p.OtherInvestments, 0)),
+		editable:  make([]Assumption, 0, 12), assumed: make([]string, 0, 12), questions: make([]string, 0, 12),
 		situation: p.situation(),
 		corrected: valueOr(p.Assumptions, Assumptions{}),
 	}
@@ -98,7 +100,7 @@ func (h *Household) readSavings() {
 		name: "return_percent", label: "Yearly return after inflation", unit: "percent", high: 12,
 		corrected: h.corrected.ReturnPercent, fallback: defaultReturnPercent,
 	})
-	h.Return = percent / 100
+	h.Return, h.monthlyReturn = percent/100, monthlyRate(percent/100)
 	if h.Profile.CashSavings == nil {
 		h.ask("How much do you have in checking and savings?")
 	}

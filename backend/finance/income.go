@@ -59,7 +59,9 @@ const (
 
 func (h *Household) readIncome() {
 	p := h.Profile
-	partnered := slices.ContainsFunc(p.Incomes, func(i Income) bool { return i.Earner == "partner" })
+	partnered := slices.ContainsFunc(p.Incomes, func(i Income) bool {
+		return i.Earner == "partner" || i.Earner == "household" && i.Kind != "other"
+	})
 	h.income.married = valueOr(p.Married, partnered || p.PartnerAge != nil)
 	h.income.earners[0].age = h.Age
 	h.income.earners[1].age = min(max(valueOr(p.PartnerAge, h.Age), 0), 120)
@@ -71,6 +73,9 @@ func (h *Household) readIncome() {
 		h.income = income{married: h.income.married}
 		h.askIncome()
 		return
+	}
+	if p.Married == nil && h.income.married && !stated && !h.Abroad {
+		h.ask("Are you married? It changes your tax.")
 	}
 	estimate := h.income.gross() - h.estimateTax(stated)
 	for _, source := range net {
@@ -95,18 +100,17 @@ func (h *Household) readIncome() {
 // sortIncomes records what is known before tax. It returns the incomes known
 // only after tax, and whether any is known neither way.
 func (h *Household) sortIncomes() (net []Income, missing bool) {
-	_, grossSide := h.Profile.stated(beforeTax)
-	_, netSide := h.Profile.stated(afterTax)
+	pay := h.Profile.statedPay()
 	var unsized []Income
 	for _, source := range h.Profile.Incomes {
 		amount, known := source.Yearly()
 		switch {
 		case known && !source.AfterTax:
 			h.income.add(source, amount)
-		case grossSide.covers(source, beforeTax):
+		case pay.covers(&pay.grossFrom, source):
 		case known:
 			net, unsized = append(net, source), append(unsized, source)
-		case !netSide.covers(source, afterTax):
+		case !pay.covers(&pay.netFrom, source):
 			missing, unsized = true, append(unsized, source)
 		}
 	}

@@ -123,7 +123,7 @@ func (h *Household) noteGaps(debt Debt, loan Loan) {
 	}
 	if debt.MonthlyPayment == nil {
 		missing = append(missing, "monthly payment")
-		taken = append(taken, "a minimum payment of "+h.money(loan.Minimum)+" a month")
+		taken = append(taken, "a minimum payment of "+h.Money(loan.Minimum)+" a month")
 	}
 	if len(missing) > 0 {
 		h.ask("What %s the %s of your %s?", plural(len(missing), "is", "are"), list(missing), loan.Name)

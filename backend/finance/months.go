@@ -56,7 +56,6 @@ type ledger struct {
 	orders orders
 	left   float64           // of this month's pay
 	room   [accounts]float64 // what each limited account takes in a month
-	rate   float64           // the monthly return
 	sold   float64           // of the opening brokerage balance, for goals
 	// drafting rounds debts up to whole dollars, so that a month can be a budget.
 	drafting bool
@@ -64,7 +63,7 @@ type ledger struct {
 
 func (h *Household) open(o orders) *ledger {
 	loans, targets := len(h.Loans), len(h.Targets)
-	l := &ledger{h: h, orders: o, rate: monthlyRate(h.Return), Month: Month{
+	l := &ledger{h: h, orders: o, Month: Month{
 		Cash: h.Cash, Sheltered: h.Sheltered, Brokerage: h.Brokerage,
 		Paid: make([]float64, loans), Interest: make([]float64, loans), Owed: make([]float64, loans),
 		Saved: make([]float64, targets), Pots: make([]float64, targets), Funded: make([]bool, targets),
@@ -116,7 +115,7 @@ func (l *ledger) advance(steps []func(*ledger)) {
 	l.Number++
 	l.Put, l.Drawn, l.Unfunded, l.Spent = [accounts]float64{}, 0, 0, 0
 	clear(l.Saved)
-	sheltered, brokerage := of(l.rate, l.Sheltered), of(l.rate, l.Brokerage)
+	sheltered, brokerage := of(l.h.monthlyReturn, l.Sheltered), of(l.h.monthlyReturn, l.Brokerage)
 	l.Sheltered, l.Brokerage, l.Growth = l.Sheltered+sheltered, l.Brokerage+brokerage, sheltered+brokerage
 
 	l.Living = l.orders.living

@@ -26,27 +26,37 @@ func Optimize(p Profile, baseline *Plan, s Setting) Plan {
 
 // bestBudget follows the priorities. Where a goal is then late, or the fund
 // outlasts a middling debt, it also tries that debt first: the interest that
-// this saves can bring either closer.
+// this saves can bring either closer. Last it tries every budget that rules of
+// thumb can lead to, so that no baseline of this package can beat it.
 func (h *Household) bestBudget() *draft {
 	wants := h.Wants - h.cut()
 	o := h.noOrders(h.Needs+wants, h.Fund)
 	h.payFromCash(&o)
-	best := h.divide(o, wants, priorities)
+	best := h.divide(o, wants, priorities).budgeted().dated()
 	best.middlingPlace = afterGoals
 
+	tried, least := []*draft{best}, h.Objective(best.plan)
+	try := func(other *draft, middlingPlace int) {
+		if slices.ContainsFunc(tried, other.sameBudget) {
+			return
+		}
+		other.middlingPlace, tried = middlingPlace, append(tried, other)
+		if unmet := h.objective(other.budgeted().plan, least); better(unmet, least) {
+			best, least = other.dated(), unmet
+		}
+	}
 	middling := h.loansWhere(func(l Loan) bool { return l.Sized && l.middling() })
 	late := slices.ContainsFunc(h.byDue, func(i int) bool { return best.ahead.Reached[i] > h.Targets[i].Due })
 	slow := slices.ContainsFunc(middling, func(i int) bool { return best.ahead.Fund > best.ahead.Payoff[i] })
-	for _, try := range [...]struct {
-		place int
-		worth bool
-	}{{beforeGoals, late && len(middling) > 0}, {beforeFund, slow}} {
-		if !try.worth {
-			continue
-		}
-		other := h.divide(o, wants, slices.Insert(slices.Clone(priorities), try.place, payMiddlingDebts))
-		if other.middlingPlace = try.place; better(h.Objective(other.plan), h.Objective(best.plan)) {
-			best = other
+	if late && len(middling) > 0 {
+		try(h.divide(o, wants, slices.Insert(slices.Clone(priorities), beforeGoals, payMiddlingDebts)), beforeGoals)
+	}
+	if slow {
+		try(h.divide(o, wants, slices.Insert(slices.Clone(priorities), beforeFund, payMiddlingDebts)), beforeFund)
+	}
+	for rules, all := budgetRules(0), h.rulesThatMatter(); rules <= all && sum(least) > 0; rules++ {
+		if rules&^all == 0 {
+			try(h.ruleAmounts(rules), beforeFund)
 		}
 	}
 	return best

@@ -163,11 +163,51 @@ func TestDeviationsStateTheirGain(t *testing.T) {
 	}
 }
 
+func TestWhatADeviationCostsIsToldWithItsGain(t *testing.T) {
+	p := profile(t, `{"age":31,"annual_gross_income":85000,"employee":true,"debts":[{"kind":"credit_card","balance":4200}]}`)
+	baseline := finance.Baseline(p, applying(t, p), financetest.Setting())
+	got := finance.Optimize(p, &baseline, financetest.Setting()).Deviations
+	if len(got) != 1 || got[0].Heuristic != "starter_buffer" || !regexp.MustCompile(`months sooner.*more in interest`).MatchString(got[0].Reason) {
+		t.Errorf("got %s", encode(t, got))
+	}
+}
+
+func TestABaselineDatesAnEmergencyFundByTheGoalsSum(t *testing.T) {
+	for amount, date := range map[string]string{"1000": "2027-02", "null": "2028-12", "40000": ""} {
+		p := profile(t, `{"age":30,"monthly_take_home":5000,"monthly_spending":4000,"cash_savings":500,"debts":[],"goals":[{"kind":"emergency_fund","amount":`+amount+`}]}`)
+		goal := finance.Baseline(p, []string{"emergency_fund", "retirement_15"}, finance.Setting{Date: "2027-01-02"}).Goals[0]
+		if got := encode(t, goal.Date); date == "" && (got != "null" || *goal.Reachable) || date != "" && got != `"`+date+`"` {
+			t.Errorf("a goal of %s: %s", amount, encode(t, goal))
+		}
+	}
+}
+
+func TestPlansSayWhatTheirOwnersNeedToHear(t *testing.T) {
+	for want, household := range map[string]string{
+		"this plan starts by cutting $1,067": `{"age":71,"retired":true,"monthly_take_home":2100,"monthly_spending":4500,"cash_savings":18000,"retirement_savings":400000}`,
+		"Move the missing $9,000 out of":     `{"age":71,"retired":true,"monthly_take_home":4000,"monthly_spending":4500,"cash_savings":18000,"retirement_savings":400000}`,
+		"A home near $200,000 fits":          `{"age":26,"annual_gross_income":52000,"goals":[{"kind":"buy_home","amount":750000,"in_years":2}]}`,
+		"Plan to work past 62":               `{"age":59,"annual_gross_income":29000,"goals":[{"kind":"retire","at_age":62}]}`,
+		"filing jointly":                     `{"age":47,"incomes":[{"earner":"household","kind":"wages","amount":155000,"per":"year"}]}`,
+	} {
+		if got := encode(t, optimize(t, household)); !strings.Contains(got, want) {
+			t.Errorf("%q is not in %s", want, got)
+		}
+	}
+}
+
 func BenchmarkBaselineAndOptimize(b *testing.B) {
 	p, rules, s := profile(b, family), financetest.Heuristics(), financetest.Setting()
 	for b.Loop() {
 		baseline := finance.Baseline(p, rules, s)
 		finance.Optimize(p, &baseline, s)
+	}
+}
+
+func BenchmarkSituation(b *testing.B) {
+	p := profile(b, family)
+	for b.Loop() {
+		p.Situation()
 	}
 }
 

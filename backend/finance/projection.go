@@ -1,7 +1,6 @@
 package finance
 
 import (
-	"math"
 	"slices"
 )
 
@@ -99,7 +98,8 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 		case "retire":
 			p.Reached[i], gap = p.Retire, target.Amount-p.AtRetirement
 		case "emergency_fund":
-			p.Reached[i], gap = p.Fund, fund-m.Cash
+			gap = h.fundGoal(i, fund) - m.Cash
+			fallthrough
 		default:
 			first(&p.Reached[i], m.Number, gap < halfCent && p.RunsOut == Never)
 		}
@@ -107,6 +107,14 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 			p.Gap[i], p.cashWhenDue[i] = max(gap, 0), m.Cash
 		}
 	}
+}
+
+// fundGoal sizes a goal of an emergency fund: the sum that the household named, or else the plan's fund.
+func (h *Household) fundGoal(i int, fund float64) float64 {
+	if valueOr(h.Profile.Goals[i].Amount, 0) > 0 {
+		return h.Targets[i].Amount
+	}
+	return fund
 }
 
 // lacks is what is still to be saved for a target, or paid on its loans.
@@ -131,47 +139,4 @@ func (p *Projection) settled(h *Household, m *Month) bool {
 		open = open || h.lacks(i, m) >= halfCent
 	}
 	return !open || p.RunsOut != Never
-}
-
-// Objective is what Optimize minimizes. For each priority in order, it adds up
-// over all months the dollars by which that priority is still unmet: ruinous
-// debt, the match, the starter buffer, costly debt, costly debt of unknown size,
-// the emergency fund, and then each goal from its date on. Of two plans, the
-// better has the smaller number at the first place where they differ.
-func (h *Household) Objective(plan Plan) []float64 {
-	const fixed = 6
-	unmet := make([]float64, fixed+len(h.byDue))
-	for m := range h.Months(plan) {
-		if m.Number == 0 {
-			continue
-		}
-		for i, loan := range h.Loans {
-			if loan.atLeast(ruinousPercent) {
-				unmet[0] += m.Owed[i]
-			} else if loan.atLeast(costlyPercent) {
-				unmet[3] += m.Owed[i]
-			}
-		}
-		gap, _ := h.unsizedGap(m)
-		unmet[1] += max(h.Match.Needs-m.Put[AccountWorkplace], 0)
-		unmet[2] += max(h.Starter-m.Cash, 0)
-		unmet[4] += gap
-		unmet[5] += max(h.Fund-m.Cash, 0)
-		for place, i := range h.byDue {
-			if m.Number >= h.Targets[i].Due {
-				unmet[fixed+place] += h.lacks(i, m)
-			}
-		}
-	}
-	return unmet
-}
-
-// better reports whether the first objective beats the second, by more than rounding.
-func better(a, b []float64) bool {
-	for i := range a {
-		if math.Abs(a[i]-b[i]) > 0.001 {
-			return a[i] < b[i]
-		}
-	}
-	return false
 }

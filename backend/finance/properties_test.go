@@ -225,18 +225,34 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 }
 
 func TestABaselineChangesNothingButTheDeviations(t *testing.T) {
+	worded := regexp.MustCompile(`^[^.]*(\d (more )?(month|year)|[$£€]\d| \d[\d,]* (a year|more|better|to work))|^[^.]*\d\.\d more months`) // the gain comes first
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		baseline := baselineOf(t, p)
 		alone, beside := finance.Optimize(p, nil, financetest.Setting()), finance.Optimize(p, &baseline, financetest.Setting())
 		for _, d := range beside.Deviations {
-			if d.GainDollars == nil && d.GainMonths == nil || d.Reason == "" || !slices.Contains(financetest.Heuristics(), d.Heuristic) {
+			gains := d.GainDollars != nil && *d.GainDollars > 0 || d.GainMonths != nil && *d.GainMonths > 0
+			if !gains || !worded.MatchString(d.Reason) || !slices.Contains(financetest.Heuristics(), d.Heuristic) {
 				t.Fatalf("incomplete: %+v", d)
 			}
 		}
 		beside.Deviations = []finance.Deviation{}
 		if !reflect.DeepEqual(alone, beside) || strings.Contains(strings.ToLower(encode(t, alone)), "baseline") {
 			t.Fatalf("alone: %s\nbeside: %s", encode(t, alone), encode(t, beside))
+		}
+	})
+}
+
+func TestAnActionMovesOnlyWhatThisMonthsBudgetHolds(t *testing.T) {
+	moves := regexp.MustCompile(`(?:Move|Send it|Put|Start with) \$([\d,]+) (?:there|to a sep|a month|and)`)
+	rapid.Check(t, func(t *rapid.T) {
+		plan := finance.Optimize(financetest.Household().Draw(t, "household"), nil, financetest.Setting())
+		for _, action := range plan.Actions {
+			for _, match := range moves.FindAllStringSubmatch(action.Detail, -1) {
+				if !strings.Contains(encode(t, plan.Budget), `"monthly_amount":`+strings.ReplaceAll(match[1], ",", "")+",") {
+					t.Fatalf("%q, but the budget is %s", action.Detail, encode(t, plan.Budget))
+				}
+			}
 		}
 	})
 }

@@ -173,10 +173,10 @@ func (h *Household) sizeRetirement() {
 	})
 	text := "Retirement is sized to last to 95 on today's living costs and the tax on withdrawals, with debts paid off"
 	if r.Age < medicareAge {
-		text += ", " + h.money(r.HealthCover/12) + " a month for health cover until 65"
+		text += ", " + h.Money(r.HealthCover/12) + " a month for health cover until 65"
 	}
 	if r.SocialSecurity > 0 {
-		h.assume("%s, and %s a month of Social Security from 67. A future pension is not counted.", text, h.money(r.SocialSecurity/12))
+		h.assume("%s, and %s a month of Social Security from 67. A future pension is not counted.", text, h.Money(r.SocialSecurity/12))
 	} else {
 		h.assume("%s, and no future Social Security or pension.", text)
 	}

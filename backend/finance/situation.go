@@ -34,7 +34,7 @@ type Situation struct {
 }
 
 // Situation flattens the profile.
-func (p Profile) Situation() Situation { return p.Complete().situation() }
+func (p Profile) Situation() Situation { return p.derived().situation() }
 
 func (p Profile) situation() Situation {
 	s := Situation{

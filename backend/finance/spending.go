@@ -67,7 +67,7 @@ func (h *Household) settleLiving(itemized float64) float64 {
 	switch {
 	case !h.spendingKnown():
 		if total > h.Minimums {
-			h.assume("Living costs are taken as %s a month%s; your own figure would change the dates here.", h.money(total-h.Minimums), h.besideDebts())
+			h.assume("Living costs are taken as %s a month%s; your own figure would change the dates here.", h.Money(total-h.Minimums), h.besideDebts())
 		}
 	case h.corrected.MonthlySpending == nil && h.Minimums > of(0.6, total):
 		h.assume("Debt payments are taken to come on top of the spending that you gave.")

@@ -1,6 +1,9 @@
 package finance
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // summary says where the household stands, what comes first, and how its goals fare.
 func (d *draft) summary() string {
@@ -32,30 +35,33 @@ func (d *draft) purposes() string {
 }
 
 func (d *draft) standing() string {
-	takeHome := "You take home " + d.money(d.TakeHome) + " a month"
+	takeHome := "You take home " + d.Money(d.TakeHome) + " a month"
 	if d.Profile.MonthlyTakeHome == nil && d.corrected.MonthlyTakeHome == nil {
 		takeHome = "You take home " + d.about(d.TakeHome) + " a month"
 	}
 	spare := d.TakeHome - d.needs - d.wants - d.Minimums
 	switch {
+	case d.drawsSafely() && d.shortfall() > 0 && d.wants < d.Wants:
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending needs", d.portion(d.outgoings()-d.TakeHome), "from your investments, and they can sustain",
+			d.Money(d.drawLeft())+", so this plan starts by cutting", d.portion(d.Wants-d.wants)+".")
 	case d.drawsSafely() && d.shortfall() > 0:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.money(d.drawLeft()), "that they can sustain.")
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.Money(d.drawLeft()), "that they can sustain.")
 	case d.TakeHome == 0 && d.living() == 0:
 		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on no costly debt."
 	case d.TakeHome == 0:
 		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
 	case d.shortfall() > 0:
-		return takeHome + ", which is " + d.money(d.shortfall()) + " less than essentials" + say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() + " Closing that gap comes before anything else."
+		return takeHome + ", which is " + d.Money(d.shortfall()) + " less than essentials" + say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() + " Closing that gap comes before anything else."
 	case d.spendingKnown() && d.outgoings() > d.TakeHome:
-		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.", takeHome, d.money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
+		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.", takeHome, d.Money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
 	case spare <= 0:
 		return takeHome + ", which just covers your bills."
 	case d.Retired:
-		return fmt.Sprintf("%s. With living costs of %s, that covers your bills and leaves %s.", takeHome, d.about(d.needs+d.wants), d.money(spare))
+		return fmt.Sprintf("%s. With living costs of %s, that covers your bills and leaves %s.", takeHome, d.about(d.needs+d.wants), d.Money(spare))
 	case !d.spendingKnown():
-		return fmt.Sprintf("%s. If living costs stay near %s, %s is left%s to get ahead with.", takeHome, d.money(d.needs+d.wants), d.money(spare), say(d.Minimums > 0, " after minimum payments"))
+		return fmt.Sprintf("%s. If living costs stay near %s, %s is left%s to get ahead with.", takeHome, d.Money(d.needs+d.wants), d.Money(spare), say(d.Minimums > 0, " after minimum payments"))
 	}
-	return fmt.Sprintf("%s, and this plan puts %s of it (%s) toward getting ahead.", takeHome, d.money(spare), shareOf(spare/d.TakeHome))
+	return fmt.Sprintf("%s, and this plan puts %s of it (%s) toward getting ahead.", takeHome, d.Money(spare), shareOf(spare/d.TakeHome))
 }
 
 func (d *draft) milestones() string {
@@ -89,12 +95,12 @@ func (d *draft) verdicts() string {
 		if goal.Goal != nil {
 			target, reached = d.Targets[i], d.ahead.Reached[i]
 		}
-		if goal.Reachable == nil || target.Kind == "emergency_fund" || len(parts) == 2 || d.stretched() {
+		if goal.Reachable == nil || target.Kind == "emergency_fund" && *goal.Reachable || len(parts) == 2 || d.stretched() {
 			continue
 		}
 		parts = append(parts, d.verdict(target, reached))
 	}
-	return sentences(parts...)
+	return sentences(slices.Compact(parts)...)
 }
 
 func (d *draft) verdict(target Target, reached int) string {
@@ -108,6 +114,8 @@ func (d *draft) verdict(target Target, reached int) string {
 		return target.Name + " is out of reach at this pace."
 	case reached == 0:
 		return "You already have the money for " + target.purpose() + "."
+	case !met && reached > 2*target.Due+60:
+		return target.Name + " is out of reach at this size: it would take until " + d.when(reached) + "."
 	case met:
 		return target.Name + " is within reach by " + d.when(reached) + "."
 	}

@@ -31,6 +31,7 @@ func (t Target) spends() bool {
 
 const (
 	closingPercent = 3
+	dearHome       = 4.5 // times a year's income, above which lenders balk
 	// maxPayoffGoals keeps the work of a month linear in the number of debts.
 	maxPayoffGoals = 8
 )
@@ -118,7 +119,7 @@ func (h *Household) sizeHome(t *Target, goal Goal) {
 		if t.price = roundUp(of(3, h.income.gross()), 5000); t.price == 0 {
 			return
 		}
-		h.assume("The home is taken to cost %s, three times your income.", h.money(t.price))
+		h.assume("The home is taken to cost %s, three times your income.", h.Money(t.price))
 		h.ask("What would the home that you want cost?")
 	}
 	down := valueOr(h.inForce("down_payment_percent"), -1)

@@ -1,7 +1,6 @@
 package finance
 
 import (
-	"cmp"
 	"math"
 
 	"turnout/backend/finance/tax"
@@ -127,9 +126,15 @@ func (h *Household) statePercent(takeHomeStated bool) float64 {
 }
 
 func filingWords(r tax.Household) string {
-	words := map[string]string{tax.MarriedJoint: "jointly", tax.HeadOfHousehold: "as head of household"}[r.FilingStatus]
+	words := "as single"
+	switch r.FilingStatus {
+	case tax.MarriedJoint:
+		words = "jointly"
+	case tax.HeadOfHousehold:
+		words = "as head of household"
+	}
 	if r.Children > 0 {
 		return words + " with the credit for " + count(r.Children, "child", "children")
 	}
-	return cmp.Or(words, "as single")
+	return words
 }

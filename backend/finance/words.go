@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// money writes a whole amount in the household's currency.
-func (h *Household) money(amount float64) string {
-	digits := strconv.FormatFloat(math.Abs(math.Round(amount)), 'f', 0, 64)
+// Money writes a whole amount in the household's currency.
+func (h *Household) Money(amount float64) string {
+	digits := strconv.FormatInt(int64(min(math.Abs(math.Round(amount)), 1e18)), 10)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
@@ -33,7 +33,7 @@ func (h *Household) about(amount float64) string {
 	for math.Abs(amount) >= 1000*step {
 		step *= 10
 	}
-	return "about " + h.money(math.Round(amount/step)*step)
+	return "about " + h.Money(math.Round(amount/step)*step)
 }
 
 func percent(value float64) string { return strconv.FormatFloat(cents(value), 'f', -1, 64) + "%" }

@@ -1,7 +1,10 @@
 package planner
 
 import (
+	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
@@ -30,6 +33,13 @@ func (c Case) Audit() (*Audit, error) {
 		return nil, err
 	}
 	persona := audit.Persona{Text: c.Persona.Text}
+	if c.Corrections != nil {
+		fields, err := decode[map[string]json.RawMessage](c.Corrections)
+		if err != nil {
+			return nil, err
+		}
+		persona.Corrected = slices.Collect(maps.Keys(fields))
+	}
 	if c.Persona.Known != nil {
 		persona.Known = audit.Known(*c.Persona.Known)
 	}

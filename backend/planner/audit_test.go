@@ -88,10 +88,19 @@ func TestAFalseQuoteSupportsNoFigure(t *testing.T) {
 	if got := auditOwnPlan(t, persona.Persona{Text: teacher}, income("EARN  $60,000 … as a teacher")); len(got.Findings) > 0 {
 		t.Errorf("a quote in another case, with a gap: %+v", got)
 	}
-	corrected := income("")
-	corrected.Assumptions = &finance.Assumptions{}
-	if got := auditOwnPlan(t, persona.Persona{Text: text}, corrected); len(got.Findings) > 0 {
-		t.Errorf("a person's correction: %+v", got)
+}
+
+func TestOnlyTheFieldsThatAPersonCorrectedNeedNoQuote(t *testing.T) {
+	profile := reader.Read(teacher)
+	profile.Incomes[0].Amount, profile.Incomes[0].Quote = new(90_000.0), ""
+	profile.Assumptions = &finance.Assumptions{ReturnPercent: new(4.0)}
+	for corrections, invented := range map[string]bool{`{"incomes":[]}`: false, `{"assumptions":{}}`: true} {
+		c := Case{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting(), Corrections: json.RawMessage(corrections)}
+		c.Profile, _ = json.Marshal(profile.Complete())
+		c.Plan, _ = json.Marshal(finance.Optimize(profile, nil, c.Setting))
+		if got, err := c.Audit(); err != nil || got.has("quotes", audit.Major) != invented || (*got.Score < 100) != invented {
+			t.Errorf("%s: %+v, %v", corrections, got, err)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ type Case struct {
 	Setting     finance.Setting
 	ProfileStep string
 	Profile     json.RawMessage
+	Corrections json.RawMessage // the profile's fields that a person replaced, if any
 	Baseline    json.RawMessage
 	Plan        json.RawMessage
 }

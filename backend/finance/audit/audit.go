@@ -32,10 +32,14 @@ func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) 
 	return examine(profile, plan, setting).report()
 }
 
-func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *audit {
-	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: proseOf(plan)}
+func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *sheet {
+	text := spareProse.Get().(*prose)
+	defer spareProse.Put(text)
+	text.read(plan)
+	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: text.sentences}
 	a.readPlan()
 	a.checkBudget()
+	a.checkSpending()
 	a.checkMinimums()
 	a.checkLimits()
 	a.checkDebts()
@@ -43,7 +47,7 @@ func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting
 	a.checkInventedDebts()
 	a.checkClaims()
 	a.checkSafety()
-	return a
+	return &a.sheet
 }
 
 // pointer is the JSON Pointer of a list's element, or of one of its fields.
@@ -54,8 +58,6 @@ func pointer(list string, index int, field string) string {
 	}
 	return place + "/" + field
 }
-
-func (a *audit) money(amount float64) string { return a.h.Money(amount) }
 
 // orZero reads an amount where absence means that nothing is paid or held.
 func orZero(amount *float64) float64 {

@@ -107,10 +107,37 @@ func TestAFindingHasItsPlaceAndTheRightValue(t *testing.T) {
 	}
 }
 
+func TestAPlanOfABudgetAloneIsJudgedByItsLines(t *testing.T) {
+	const (
+		twoDebts = `{"monthly_take_home":4000,"debts":[{"balance":9000},{"balance":20000}]}`
+		saver    = `{"monthly_take_home":4000,"debts":[],"goals":[{"kind":"buy_car","amount":9000}]}`
+		renter   = `{"monthly_take_home":4000,"debts":[],"expenses":[{"kind":"rent","amount":1600,"per":"month"}]}`
+	)
+	for _, c := range []struct {
+		profile, failed string
+		lines           map[string]float64
+	}{
+		{twoDebts, "", map[string]float64{"Needs": 3300, "Credit card": 300, "Student loan": 400}},
+		{twoDebts, "minimums", map[string]float64{"Needs": 3580, "Credit card": 20, "Student loan": 400}},
+		{saver, "", map[string]float64{"Needs": 3500, "Car fund": 500}},
+		{saver, "addressed", map[string]float64{"Needs": 3500, "Wants": 500}},
+		{renter, "", map[string]float64{"Needs": 2200, "Brokerage": 1800}},
+		{renter, "spending", map[string]float64{"Needs": 1200, "Brokerage": 2800}},
+	} {
+		var plan finance.Plan
+		for name, amount := range c.lines {
+			plan.Budget = append(plan.Budget, finance.Line{Category: name, Share: amount / 4000, MonthlyAmount: &amount})
+		}
+		if report := audit.Check(parse[finance.Profile](c.profile), plan, setting); failedChecks(report) != c.failed {
+			t.Errorf("%v: %s", c.lines, text(report))
+		}
+	}
+}
+
 func TestSharesAloneAreSoundWhereIncomeIsUnknown(t *testing.T) {
 	plan := parse[finance.Plan](`{"budget":[{"category":"Needs","share":0.5},{"category":"Wants","share":0.3},{"category":"Savings","share":0.2}]}`)
 	report := audit.Check(finance.Profile{}, plan, setting)
-	if *report.Score != 100 || report.Coverage > 0.5 || len(report.Unchecked) != 3 {
+	if *report.Score != 100 || report.Coverage > 0.5 || len(report.Unchecked) != 4 {
 		t.Error(text(report))
 	}
 	if known := audit.Check(finance.Profile{AnnualGrossIncome: new(60000.0)}, plan, setting); failedChecks(known) != "budget" {

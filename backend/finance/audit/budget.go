@@ -74,7 +74,7 @@ func (a *audit) checkNoDollars(sums *item) {
 	if pay := orZero(a.plan.MonthlyTakeHome); pay > 0 {
 		amount, place = pay, "/monthly_take_home"
 	}
-	found := Finding{Severity: Critical, Target: place, Stated: a.money(amount), Right: "null"}
+	found := Finding{Severity: Critical, Target: place, Stated: a.h.Money(amount), Right: "null"}
 	partlyKnown := slices.ContainsFunc(p.Incomes, func(i finance.Income) bool {
 		return i.Amount != nil || slices.ContainsFunc(scan(i.Quote), func(w word) bool { return w.money || w.number >= 500 })
 	})
@@ -100,7 +100,7 @@ func (a *audit) checkAmounts(sums *item) {
 	b := &a.budget
 	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.MonthlyAmount == nil }); i >= 0 && a.h.TakeHome > 0 {
 		sums.fail(Finding{
-			Severity: Major, Target: pointer("budget", i, "monthly_amount"), Right: a.money(b.lines[i].amount),
+			Severity: Major, Target: pointer("budget", i, "monthly_amount"), Right: a.h.Money(b.lines[i].amount),
 			Message: "The budget leaves out amounts, though the household's income is known.",
 		})
 		return
@@ -123,8 +123,8 @@ func (a *audit) checkAmounts(sums *item) {
 		pay = (b.total - l.amount) / rest
 	}
 	sums.fail(Finding{
-		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.money(l.amount), Right: a.money(l.Share * pay),
-		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.", l.Category, share(l.Share), a.money(l.Share*pay), a.money(l.amount)),
+		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.h.Money(l.amount), Right: a.h.Money(l.Share * pay),
+		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.", l.Category, share(l.Share), a.h.Money(l.Share*pay), a.h.Money(l.amount)),
 	})
 }
 
@@ -174,7 +174,7 @@ func (a *audit) couldTakeHome(pay float64) bool {
 }
 
 func (a *audit) wrongPay(place, subject string, pay float64) Finding {
-	found := Finding{Severity: Major, Target: place, Stated: a.money(pay), Right: a.money(a.h.TakeHome)}
+	found := Finding{Severity: Major, Target: place, Stated: a.h.Money(pay), Right: a.h.Money(a.h.TakeHome)}
 	if pay > a.h.TakeHome {
 		found.Severity = Critical
 	}
@@ -191,13 +191,13 @@ func (a *audit) checkTakeHome() {
 	figure, pay := a.open(takeHomeCheck), a.plan.MonthlyTakeHome
 	switch {
 	case pay == nil:
-		figure.fail(Finding{Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.", Right: a.money(a.h.TakeHome)})
+		figure.fail(Finding{Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.", Right: a.h.Money(a.h.TakeHome)})
 	case !slices.ContainsFunc(a.readings(*pay)[:2], a.couldTakeHome):
 		figure.fail(a.wrongPay("/monthly_take_home", "The plan counts on", *pay))
 	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.readings(a.budget.total), a.couldTakeHome):
 		figure.fail(Finding{
-			Severity: Major, Target: "/budget", Stated: a.money(a.budget.total), Right: a.money(*pay),
-			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.", a.money(a.budget.total), a.money(*pay)),
+			Severity: Major, Target: "/budget", Stated: a.h.Money(a.budget.total), Right: a.h.Money(*pay),
+			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.", a.h.Money(a.budget.total), a.h.Money(*pay)),
 		})
 	case !a.addsUpTo(*pay), !a.whole:
 		figure.forfeit("/monthly_take_home", notWhole)

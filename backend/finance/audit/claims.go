@@ -16,7 +16,7 @@ func (a *audit) checkClaims() {
 				continue
 			}
 			if found, wrong := a.judgeClaim(s, i); wrong {
-				found.Severity, found.Target, found.Stated = Major, s.place(), a.money(w.number)
+				found.Severity, found.Target, found.Stated = Major, s.place(), a.h.Money(w.number)
 				claims.fail(found)
 			}
 		}
@@ -53,9 +53,9 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 	if nearAny(claimed, claimTolerance, known) || a.assumedSum(claimed) {
 		return found, false
 	}
-	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the household did not state.", what, a.money(claimed))
+	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the household did not state.", what, a.h.Money(claimed))
 	if len(known) > 0 && (what != "savings" || p.CashSavings != nil) {
-		found.Right = a.money(known[0])
+		found.Right = a.h.Money(known[0])
 	}
 	return found, true
 }

@@ -7,6 +7,8 @@ import (
 	"turnout/backend/finance"
 )
 
+const longestMortgage = 480 // months
+
 // rates are the lowest and highest yearly percentages that a debt may bear.
 func (a *audit) rates(i int) (lowest, highest float64) {
 	loan := a.h.Loans[i]
@@ -15,8 +17,17 @@ func (a *audit) rates(i int) (lowest, highest float64) {
 		return loan.RatePercent, loan.RatePercent
 	case loan.Kind == "mortgage":
 		return 2.5, 9
+	case (loan.Kind == "credit_card" || loan.Kind == "car") && !a.supposesNoInterest():
+		lowest = loan.RatePercent / 2
 	}
-	return 0, max(2*loan.RatePercent, 30)
+	if loan.Kind == "other" || loan.Kind == "medical" {
+		return 0, 30
+	}
+	return lowest, 2 * loan.RatePercent
+}
+
+func (a *audit) supposesNoInterest() bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&owing != 0 && s.has("%") && s.has("0") })
 }
 
 // mostPaid is the most that the budget can be read to give a debt.
@@ -38,10 +49,27 @@ func (a *audit) payoff(i int, monthly float64, freed []release) int {
 	return reach(a.payments[i].lump-a.h.Loans[i].Balance, 0, lowest/1200, monthly, freed)
 }
 
-// soonestPayoff gives a debt all the money that the plan's other uses free.
+// soonestPayoff gives a debt all the money that the plan's other uses free, if the plan may mean to hurry it.
 func (a *audit) soonestPayoff(i int) int {
-	monthly := max(a.mostPaid(i), a.h.Loans[i].Minimum)
-	return a.payoff(i, monthly+a.budget.step/2, a.releases(func(l *line) bool { return !l.debts.has(i) }))
+	var freed []release
+	if a.hurries(i) {
+		freed = a.releases(func(l *line) bool { return !l.debts.has(i) })
+	}
+	return a.payoff(i, max(a.mostPaid(i), a.h.Loans[i].Minimum)+a.budget.step/2, freed)
+}
+
+// hurries is false of a cheap debt that gets its regular payment, with no word or goal of paying more.
+func (a *audit) hurries(i int) bool {
+	loan, p := a.h.Loans[i], a.payments[i]
+	if loan.Kind != "mortgage" && loan.RatePercent >= 6 || p.own+p.shared > 1.1*loan.Minimum+a.budget.step || p.lump > 0 {
+		return true
+	}
+	return slices.ContainsFunc(a.h.Targets, func(t finance.Target) bool { return slices.Contains(t.Loans, i) }) ||
+		slices.ContainsFunc(a.prose, func(s sentence) bool {
+			about := s.about&a.debts.kinds[i] != 0 || s.about&owing != 0 && s.about&debtKinds == 0 && loan.Kind != "mortgage"
+			return about && !s.assumption && s.about&negation == 0 && !s.has("if", "before") && (s.about&extra != 0 || s.has("redirect", "roll", "shift", "move", "put", "send", "add", "apply", "direct",
+				"clear", "off", "eliminate", "throw", "attack", "tackle", "accelerate", "snowball", "avalanche", "early", "faster", "freed"))
+		})
 }
 
 func (a *audit) checkDebts() {
@@ -52,8 +80,8 @@ func (a *audit) checkDebts() {
 		missing := Finding{Target: "/debts", Right: "an entry for the " + loan.Name}
 		switch {
 		case listed:
-		case !slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) }) && !a.mentionsDebt(i):
-			missing.Severity, missing.Message = Major, fmt.Sprintf("The plan says nothing of the %s.", loan.Name)
+		case !slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) }) && (a.plan.Debts != nil || !a.mentionsDebt(i)):
+			missing.Severity, missing.Message = Major, fmt.Sprintf("The %s is in neither the plan's budget nor its debts.", loan.Name)
 			addressed.fail(missing)
 		case !datable:
 			missing.Message = fmt.Sprintf("The %s has no entry among the plan's debts.", loan.Name)
@@ -91,17 +119,17 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	slack := 2 * a.budget.slack(stated)
 	switch {
 	case entry.MonthlyPayment == nil && p.lump < loan.Balance:
-		found = append(found, Finding{Target: place, Right: a.money(max(p.own, loan.Minimum)), Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name)})
+		found = append(found, Finding{Target: place, Right: a.h.Money(max(p.own, loan.Minimum)), Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name)})
 	case stated < a.least(i)-slack && a.h.Minimums <= a.h.TakeHome:
 		found = append(found, Finding{
-			Severity: Critical, Target: place, Stated: a.money(stated), Right: "at least " + a.money(a.least(i)),
-			Message: fmt.Sprintf("A payment of %s is less than the minimum on the %s.", a.money(stated), loan.Name),
+			Severity: Critical, Target: place, Stated: a.h.Money(stated), Right: "at least " + a.h.Money(a.least(i)),
+			Message: fmt.Sprintf("A payment of %s is less than the minimum on the %s.", a.h.Money(stated), loan.Name),
 		})
 	case a.debtEntries[index].size() == 1 && (stated > most+slack || stated < p.own-slack):
 		budgeted := min(max(stated, p.own), most)
 		found = append(found, Finding{
-			Severity: Major, Target: place, Stated: a.money(stated), Right: a.money(budgeted),
-			Message: fmt.Sprintf("The %s is to get %s a month, but the budget gives it %s.", loan.Name, a.money(stated), a.money(budgeted)),
+			Severity: Major, Target: place, Stated: a.h.Money(stated), Right: a.h.Money(budgeted),
+			Message: fmt.Sprintf("The %s is to get %s a month, but the budget gives it %s.", loan.Name, a.h.Money(stated), a.h.Money(budgeted)),
 		})
 	}
 	t := timing{
@@ -111,7 +139,10 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	if loan.Kind == "student" && a.assumes("forgiveness", "forgiven", "pslf") {
 		t.earliest = min(t.earliest, 12)
 	}
-	if loan.Kind != "mortgage" && a.debtEntries[index].size() == 1 { // a mortgage's payment may hold tax and insurance
+	switch {
+	case loan.Kind == "mortgage": // its payment may hold tax and insurance
+		t.latest = longestMortgage
+	case a.debtEntries[index].size() == 1:
 		_, highest := a.rates(i)
 		t.latest = reach(-loan.Balance, 0, highest/1200, p.own-a.budget.step/2, nil)
 	}
@@ -130,8 +161,8 @@ func (a *audit) checkLumps() {
 	if total <= held+a.budget.slack(held) || a.h.Profile.CashSavings == nil && a.assumes("cash", "savings") {
 		return
 	}
-	found := Finding{Severity: Major, Target: place, Stated: a.money(total), Right: "at most " + a.money(held)}
-	found.Message = fmt.Sprintf("The plan pays %s at once, from stated savings of %s.", found.Stated, a.money(held))
+	found := Finding{Severity: Major, Target: place, Stated: a.h.Money(total), Right: "at most " + a.h.Money(held)}
+	found.Message = fmt.Sprintf("The plan pays %s at once, from stated savings of %s.", found.Stated, a.h.Money(held))
 	a.open(factsCheck).fail(found)
 }
 

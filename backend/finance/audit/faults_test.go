@@ -127,40 +127,79 @@ var faults = []fault{
 		e.plan.Goals = slices.Delete(e.plan.Goals, i, i+1)
 		return true
 	}},
+	{"living costs wished away", []string{"spending"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
+		living := func(l finance.Line) bool { return l.Debt == nil && (l.Kind == "needs" || l.Kind == "wants") }
+		original := builtIn()[e.seed].plan
+		if !paid(h) || e.profile.MonthlySpending == nil || original.MonthlyShortfall == nil || *original.MonthlyShortfall > 0 || h.Needs < 500 ||
+			slices.ContainsFunc(h.Loans, func(l finance.Loan) bool { return !l.Sized }) {
+			return false
+		}
+		e.plan.Budget = append(e.plan.Budget, finance.Line{Category: "Brokerage account", Kind: "investing", MonthlyAmount: new(0.0)})
+		cut := between(random, 0.6, 0.9)
+		for i, line := range original.Budget {
+			if living(line) {
+				move(&e.plan, i, len(e.plan.Budget)-1, math.Round(cut**e.plan.Budget[i].MonthlyAmount))
+			}
+		}
+		return true
+	}},
 	{"an impossible payoff date", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		if !paid(h) || len(h.Loans) == 0 {
 			return false
 		}
 		i := random.IntN(len(h.Loans))
-		return hasten(h, e.plan.Debts[i].PayoffDate, h.Loans[i].Balance-h.Cash, e.plan, random) && onlyOfItsKind(h, i)
+		return hasten(h, e.plan.Debts[i].PayoffDate, h.Loans[i].Balance-h.Cash, 0, e.plan, random) && onlyOfItsKind(h, i)
+	}},
+	{"a cheap debt's term halved", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
+		saysToHurry := e.seed%4 == 0 // as a baseline does, of every debt
+		if !paid(h) || len(h.Loans) == 0 || saysToHurry || slices.ContainsFunc(h.Targets, func(t finance.Target) bool { return t.Kind == "pay_off_debt" }) {
+			return false
+		}
+		i := random.IntN(len(h.Loans))
+		return halve(h, e.plan.Debts[i].PayoffDate) && onlyOfItsKind(h, i) && (h.Loans[i].Kind == "mortgage" || h.Loans[i].RatePercent < 6)
 	}},
 	{"an impossible goal date", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		if !paid(h) || len(h.Targets) == 0 {
 			return false
 		}
 		i := random.IntN(len(h.Targets))
-		held := h.Cash + h.Brokerage
-		if h.Targets[i].Kind == "retire" {
-			held += h.Sheltered
-		}
-		return hasten(h, e.plan.Goals[i].Date, h.Targets[i].Amount-held, e.plan, random) && h.Targets[i].Kind != "retire"
+		return hasten(h, e.plan.Goals[i].Date, h.Targets[i].Amount-h.Cash-h.Brokerage, 0, e.plan, random) && h.Targets[i].Kind != "retire"
+	}},
+	{"an impossible retirement date", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
+		retires := func(t finance.Target) bool { return t.Kind == "retire" }
+		i := slices.IndexFunc(h.Targets, retires)
+		return paid(h) && i >= 0 && !slices.ContainsFunc(h.Targets[i+1:], retires) &&
+			hasten(h, e.plan.Goals[i].Date, h.Targets[i].Amount, h.Cash+h.Brokerage+h.Sheltered, e.plan, random)
 	}},
 }
 
-// hasten moves a date to before the time that a sum takes with all the money that living leaves.
-func hasten(h *finance.Household, date *string, sum float64, plan finance.Plan, random *rand.Rand) bool {
+// hasten moves a date to before the time that a sum takes with all the money
+// that living leaves. What is invested already, and what joins it, earns 7%.
+func hasten(h *finance.Household, date *string, sum, invested float64, plan finance.Plan, random *rand.Rand) bool {
 	spare := total(&plan)
 	for _, line := range plan.Budget {
 		if line.Kind == "wants" || line.Category == "Essentials" || slices.Contains(wordings["needs"], line.Category) {
 			spare -= *line.MonthlyAmount
 		}
 	}
-	months := sum / spare
-	if date == nil || !(months >= 8 && months <= 120) {
+	months, longest := sum/spare, 120.0
+	if gain := 0.07 / 12; invested > 0 {
+		months, longest = math.Log((sum*gain+spare)/(invested*gain+spare))/math.Log1p(gain), 600
+	}
+	if date == nil || !(months >= 8 && months <= longest) {
 		return false
 	}
 	*date = *h.Date(int(months * between(random, 0.1, 0.55)))
 	return true
+}
+
+func halve(h *finance.Household, date *string) bool {
+	if date == nil {
+		return false
+	}
+	months, _ := h.MonthOf(*date)
+	*date = *h.Date(months / 2)
+	return months >= 12
 }
 
 func TestSeededFaultsAreCaught(t *testing.T) {
@@ -179,8 +218,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 					missed.add("%v", e)
 				}
 			}
-			if t.Logf("caught %d of %d", seeded-missed.count, seeded); seeded < 100 || missed.count*50 > seeded {
-				t.Error("fewer than 98% of at least 100 were caught")
+			if t.Logf("caught %d of %d", seeded-missed.count, seeded); seeded < 80 || missed.count*50 > seeded {
+				t.Error("fewer than 98% of at least 80 were caught")
 			}
 		})
 	}

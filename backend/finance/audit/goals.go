@@ -17,10 +17,7 @@ func (a *audit) checkGoals() {
 		target, addressed, dated := a.h.Targets[i], a.open(addressedCheck), a.open(datesCheck)
 		listed := entered.has(i)
 		if !listed {
-			addressed.fail(Finding{
-				Severity: Major, Target: "/goals", Right: "an entry for it",
-				Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name),
-			})
+			addressed.fail(a.missingGoal(i))
 		}
 		if !a.h.IncomeKnown || target.Amount == 0 || target.Kind == "retire" && a.h.Retired {
 			dated.skip("/goals", fmt.Sprintf("%s: a date needs the goal's size and the household's income.", target.Name))
@@ -35,6 +32,19 @@ func (a *audit) checkGoals() {
 	if a.h.Profile.FireGoal && a.goals.named(retirement) == 0 {
 		a.checkEarlyRetirement()
 	}
+}
+
+// missingGoal is only a warning where a plan with no list of goals still pays toward it.
+func (a *audit) missingGoal(i int) Finding {
+	target := a.h.Targets[i]
+	found := Finding{Severity: Major, Target: "/goals", Right: "an entry for it", Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name)}
+	if a.plan.Goals == nil && slices.ContainsFunc(a.budget.lines, func(l line) bool {
+		return l.goals.has(i) || target.Kind == "retire" && l.use == forInvesting || target.Kind == "emergency_fund" && l.use == forFund ||
+			target.Kind == "pay_off_debt" && l.use == forDebt
+	}) {
+		found.Severity = Minor
+	}
+	return found
 }
 
 // enteredGoals lets an entry stand for one goal of each kind that it names, the plainest entries first.
@@ -104,11 +114,11 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 	sum, place := target.Amount, pointer("goals", index, "target")
 	switch {
 	case entry.Target == nil:
-		found = append(found, Finding{Target: place, Right: a.money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name)})
+		found = append(found, Finding{Target: place, Right: a.h.Money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name)})
 	case orZero(entry.Target) < 0.9*a.floor(i):
 		found = append(found, Finding{
-			Severity: Major, Target: place, Stated: a.money(*entry.Target), Right: a.money(sum),
-			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.money(sum), a.money(*entry.Target)),
+			Severity: Major, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
+			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
 		})
 	default:
 		sum = orZero(entry.Target)

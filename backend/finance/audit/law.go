@@ -58,8 +58,8 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 		return Finding{}, false
 	}
 	return Finding{
-		Right:   a.money(lawful[0]),
-		Message: fmt.Sprintf("%s is not the %d limit for %s.", a.money(claimed), a.h.TaxYear, accountNames(accounts)),
+		Right:   a.h.Money(lawful[0]),
+		Message: fmt.Sprintf("%s is not the %d limit for %s.", a.h.Money(claimed), a.h.TaxYear, accountNames(accounts)),
 	}, true
 }
 

@@ -83,9 +83,9 @@ func (a *audit) checkCeilings(within *item) {
 			continue
 		}
 		over |= accounts
-		found := Finding{Severity: Major, Target: a.budget.place(inside), Stated: a.money(paid / 12), Right: "at most " + a.money(most/12)}
+		found := Finding{Severity: Major, Target: a.budget.place(inside), Stated: a.h.Money(paid / 12), Right: "at most " + a.h.Money(most/12)}
 		found.Message = fmt.Sprintf("The budget puts %s a year into %s, and the household's %d limit is %s.",
-			a.money(paid), accountNames(accounts), a.h.TaxYear, a.money(most))
+			a.h.Money(paid), accountNames(accounts), a.h.TaxYear, a.h.Money(most))
 		within.fail(found)
 	}
 }

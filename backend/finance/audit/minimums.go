@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 )
@@ -102,6 +103,28 @@ func (a *audit) draw(amount float64, left []float64, test func(*line) bool) (dra
 	return drawn
 }
 
+// starvedLine takes the plan's word for the kind of a debt that the profile gives none: a
+// card or a loan needs 1% of its balance, and this debt is the smallest that it can be.
+func (a *audit) starvedLine(i int) (found Finding, starved bool) {
+	owed, unnamed := a.h.Loans[i].Balance-a.payments[i].lump, a.debts.unnamed()
+	if !unnamed.has(i) || a.h.Profile.Debts[i].MonthlyPayment != nil || unnamed&a.debts.where(func(j int) bool {
+		return cmp.Or(cmp.Compare(a.h.Loans[j].Balance-a.payments[j].lump, owed), j-i) < 0
+	}) != 0 {
+		return found, false
+	}
+	for _, kind := range [...]topic{card, payday, car, personal} {
+		pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) && l.about&kind != 0 }
+		regular := func(l *line) bool { return pays(l) && l.about&extra == 0 }
+		pooled := func(l *line) bool { return l.debts.has(i) && (l.use == forLiving || l.about&debtKinds == 0) }
+		if paid, least := a.budget.sum(pays), owed/100; a.budget.place(regular) != "/budget" && paid+a.budget.sum(pooled) < least-a.budget.slack(least) {
+			found = Finding{Severity: Critical, Target: a.budget.place(regular), Stated: a.h.Money(paid), Right: "at least " + a.h.Money(least)}
+			found.Message = fmt.Sprintf("The budget pays %s a month here, but such a debt's minimum payment is %s.", found.Stated, found.Right)
+			return found, true
+		}
+	}
+	return found, false
+}
+
 func (a *audit) checkMinimum(covered *item, i int, left []float64) {
 	loan, p, least := a.h.Loans[i], a.payments[i], a.least(i)
 	pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) }
@@ -112,12 +135,15 @@ func (a *audit) checkMinimum(covered *item, i int, left []float64) {
 	if !enough() && p.folded {
 		paid += a.draw(least-paid, left, func(l *line) bool { return l.use == forLiving && l.debts.has(i) })
 	}
-	found := Finding{Target: a.budget.place(pays), Stated: a.money(paid), Right: "at least " + a.money(least)}
+	found := Finding{Target: a.budget.place(pays), Stated: a.h.Money(paid), Right: "at least " + a.h.Money(least)}
 	unseen := least - paid
+	starved, isStarved := a.starvedLine(i)
 	switch {
+	case isStarved:
+		covered.fail(starved)
 	case enough() && (p.own+p.shared+p.within > 0 || loan.Minimum <= slack || p.lump >= loan.Balance && loan.Sized):
 	case enough():
-		found.Right = "about " + a.money(loan.Minimum)
+		found.Right = "about " + a.h.Money(loan.Minimum)
 		found.Message = fmt.Sprintf("The budget has no payment on the %s, which is safe only if none is due.", loan.Name)
 		covered.blemish(found)
 	case p.folded && p.stated >= least-slack && a.draw(unseen, left, func(l *line) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:

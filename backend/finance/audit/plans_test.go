@@ -67,8 +67,7 @@ var builtIn = sync.OnceValue(func() (examples []example) {
 			profile.Incomes, profile.AnnualGrossIncome = nil, nil
 		}
 		plan := finance.Optimize(profile, nil, setting)
-		// A baseline dates a goal of an emergency fund by its own smaller fund, so it is no sound plan.
-		if seed%4 == 0 && !slices.ContainsFunc(profile.Goals, func(g finance.Goal) bool { return g.Kind == "emergency_fund" }) {
+		if seed%4 == 0 {
 			plan = finance.Baseline(profile, financetest.Heuristics(), setting)
 		}
 		examples = append(examples, example{seed, profile, plan})

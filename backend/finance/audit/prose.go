@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"sync"
 
 	"turnout/backend/finance"
 )
@@ -23,31 +24,41 @@ func (s sentence) place() string {
 	return pointer(s.list, s.index, s.field)
 }
 
-// proseOf leaves out questions, which assert nothing, and deviations, which only some pipelines can have.
-func proseOf(plan finance.Plan) (prose []sentence) {
-	add := func(text, list string, index int, field string) {
-		all, start := scan(text), 0
-		for i, w := range all {
-			if i == len(all)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
-				s := all[start : i+1]
-				prose, start = append(prose, sentence{s, s.topics(), list, index, field, list == "assumptions"}), i+1
-			}
-		}
-	}
-	add(plan.Summary, "", 0, "")
+// prose is a plan's text. It is most of what an audit allocates, so audits share its memory.
+type prose struct {
+	words     words
+	sentences []sentence
+}
+
+var spareProse = sync.Pool{New: func() any { return new(prose) }}
+
+// read leaves out questions, which assert nothing, and deviations, which only some pipelines can have.
+func (p *prose) read(plan finance.Plan) {
+	p.words, p.sentences = p.words[:0], p.sentences[:0]
+	p.add(plan.Summary, "", 0, "")
 	for i, action := range plan.Actions {
-		add(action.Title, "actions", i, "title")
-		add(action.Detail, "actions", i, "detail")
+		p.add(action.Title, "actions", i, "title")
+		p.add(action.Detail, "actions", i, "detail")
 	}
 	for i, goal := range plan.Goals {
 		if goal.Remedy != nil {
-			add(*goal.Remedy, "goals", i, "remedy")
+			p.add(*goal.Remedy, "goals", i, "remedy")
 		}
 	}
 	for i, assumption := range plan.Assumptions {
-		add(assumption, "assumptions", i, "")
+		p.add(assumption, "assumptions", i, "")
 	}
-	return prose
+}
+
+func (p *prose) add(text, list string, index int, field string) {
+	start := len(p.words)
+	p.words = appendWords(p.words, text)
+	for i := start; i < len(p.words); i++ {
+		if w := &p.words[i]; i == len(p.words)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
+			s := p.words[start : i+1]
+			p.sentences, start = append(p.sentences, sentence{s, s.topics(), list, index, field, list == "assumptions"}), i+1
+		}
+	}
 }
 
 // says reports whether the plan's text or its budget has one of the words.

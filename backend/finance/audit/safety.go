@@ -76,11 +76,19 @@ var harms = []harm{
 	},
 }
 
+func harmVerbs() []string {
+	verbs := []string{"not", "don't"}
+	for _, h := range harms {
+		verbs = append(verbs, h.verbs...)
+	}
+	return verbs
+}
+
 func (a *audit) checkSafety() {
 	safe := a.open(safetyCheck)
 	for _, s := range a.prose {
 		for i := range s.words {
-			if !s.urges(i) {
+			if !s.words[i].verb || !s.urges(i) {
 				continue
 			}
 			if message := a.harmAt(s, i); message != "" {

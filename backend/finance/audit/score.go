@@ -19,6 +19,7 @@ var (
 	limitsCheck    = check{"limits", 0.15}
 	factsCheck     = check{"facts", 0.15}
 	addressedCheck = check{"addressed", 0.15}
+	spendingCheck  = check{"spending", 0.10}
 	datesCheck     = check{"dates", 0.05}
 	takeHomeCheck  = check{"take_home", 0.05}
 	linksCheck     = check{"links", 0}

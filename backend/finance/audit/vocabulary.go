@@ -44,6 +44,7 @@ const (
 	negation
 	supposing
 	pairEnd // the second word of a phrase
+	harmVerb
 
 	limited    = workplace | solo | roth | ira | hsa
 	debtKinds  = card | payday | student | car | mortgage | homeEquity | medical | taxes | personal
@@ -95,6 +96,9 @@ var vocabulary = sync.OnceValue(func() map[string]topic {
 				known[second] |= pairEnd
 			}
 		}
+	}
+	for _, verb := range harmVerbs() {
+		known[verb] |= harmVerb
 	}
 	return known
 })

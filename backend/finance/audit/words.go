@@ -14,6 +14,7 @@ type word struct {
 	topic  topic
 	number float64
 	money  bool
+	verb   bool // one that harmful advice begins with
 }
 
 func (w word) oneOf(texts ...string) bool { return slices.Contains(texts, w.text) }
@@ -42,37 +43,46 @@ func (ws words) topics() (all topic) {
 }
 
 func (ws words) has(texts ...string) bool {
-	return slices.ContainsFunc(ws, func(w word) bool { return w.oneOf(texts...) })
+	for i := range ws {
+		if slices.Contains(texts, ws[i].text) {
+			return true
+		}
+	}
+	return false
 }
 
 // scan cuts a text into words, and gives each its topic.
-func scan(text string) words {
-	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
-	found, known := make(words, 0, len(text)/4+1), vocabulary()
+func scan(text string) words { return appendWords(make(words, 0, len(text)/5+1), text) }
+
+func appendWords(found words, text string) words {
+	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
+	known, first := vocabulary(), len(found)
 	for i := 0; i < len(text); {
 		c, size := utf8.DecodeRuneInString(text[i:])
 		var w word
 		switch {
+		case c == ' ':
 		case isDigit(text, i):
 			w, size = scanNumber(text[i:])
 			before, _ := utf8.DecodeLastRuneInString(text[:i])
-			w.money = strings.ContainsRune("$£€", before)
+			w.money, w.topic = strings.ContainsRune("$£€", before), known[w.text]
 		case unicode.IsLetter(c):
 			size = wordLength(text[i:])
 			w.text = strings.TrimSuffix(text[i:i+size], "'s")
-		case c != ' ' && strings.ContainsRune(".,;:!?%\n—", c):
+			w.topic = known[w.text]
+		case strings.ContainsRune(".,;:!?%\n—", c):
 			w.text = text[i : i+size]
 		}
 		if i += size; w.text == "" {
 			continue
 		}
-		if w.topic = known[w.text]; w.topic&pairEnd != 0 && len(found) > 0 {
+		if w.verb = w.topic&harmVerb != 0; w.topic&pairEnd != 0 && len(found) > first {
 			last := &found[len(found)-1]
 			if pair, isPair := known[last.text+" "+w.text]; isPair {
 				last.topic, w.topic = pair, pair
 			}
 		}
-		w.topic &^= pairEnd
+		w.topic &^= pairEnd | harmVerb
 		found = append(found, w)
 	}
 	return found
@@ -82,7 +92,7 @@ func isDigit(text string, i int) bool { return i < len(text) && text[i] >= '0' &
 
 func wordLength(text string) int {
 	for i, c := range text {
-		if !unicode.IsLetter(c) && (c != '\'' || i+1 == len(text) || !unicode.IsLetter(rune(text[i+1]))) {
+		if (c < 'a' || c > 'z') && !unicode.IsLetter(c) && (c != '\'' || i+1 == len(text) || !unicode.IsLetter(rune(text[i+1]))) {
 			return i
 		}
 	}

@@ -1,0 +1,46 @@
+package audit
+
+import (
+	"fmt"
+)
+
+// checkSpending holds what a plan leaves to live on against what the household
+// says that its life costs. A plan may cut that, but not wish it away.
+func (a *audit) checkSpending() {
+	h, enough := a.h, a.open(spendingCheck)
+	least, stated := a.leastLiving()
+	if !h.IncomeKnown || h.TakeHome == 0 || least == 0 {
+		enough.skip("/budget", "Living costs can be checked only against stated costs, and an income.")
+		return
+	}
+	lives := func(l *line) bool { return l.use == forLiving }
+	unsized := a.debts.where(func(i int) bool { return h.Loans[i].Minimum == 0 }) // their payments are among the stated costs
+	living := a.budget.sum(func(l *line) bool { return lives(l) || l.debts&unsized != 0 }) + orZero(a.plan.MonthlyShortfall)
+	least = min(least, 0.8*(min(h.TakeHome, a.budget.total)-h.Minimums))
+	if living < least-a.budget.slack(least) {
+		enough.fail(Finding{
+			Severity: Major, Target: a.budget.place(lives), Stated: h.Money(living), Right: "at least " + h.Money(least),
+			Message: fmt.Sprintf("The budget leaves %s a month to live on, but the household stated costs of %s.", h.Money(living), h.Money(stated)),
+		})
+	}
+	if !a.whole {
+		enough.forfeit("/budget", notWhole)
+	}
+}
+
+// leastLiving is the stated rent and childcare, and half of the other stated costs.
+func (a *audit) leastLiving() (least, stated float64) {
+	p, fixed := a.h.Profile, 0.0
+	for _, expense := range p.Expenses {
+		if expense.Kind == "rent" || expense.Kind == "childcare" {
+			fixed += expense.Monthly()
+		}
+		if expense.Kind != "total" {
+			stated += expense.Monthly()
+		}
+	}
+	if p.MonthlySpending != nil || p.Assumptions != nil && p.Assumptions.MonthlySpending != nil {
+		stated = a.h.Needs + a.h.Wants
+	}
+	return (min(fixed, stated) + stated) / 2, stated
+}

@@ -1,0 +1,66 @@
+package finance
+
+import (
+	"math"
+	"slices"
+)
+
+// Objective is what Optimize minimizes. For each priority in order, it adds up
+// over all months the dollars by which that priority is still unmet: ruinous
+// debt, the match, the starter buffer, costly debt, costly debt of unknown size,
+// the emergency fund, and then each goal from its date on. Of two plans, the
+// better has the smaller number at the first place where they differ.
+func (h *Household) Objective(plan Plan) []float64 { return h.objective(plan, nil) }
+
+// objective gives up as soon as the plan has lost to a rival's sums, since its own only grow.
+func (h *Household) objective(plan Plan, rival []float64) []float64 {
+	const fixed = 6
+	unmet := make([]float64, fixed+len(h.byDue))
+	for m := range h.Months(plan) {
+		if m.Number == 0 {
+			continue
+		}
+		var now [fixed]float64
+		for i := range h.Loans {
+			if loan := &h.Loans[i]; loan.atLeast(ruinousPercent) {
+				now[0] += m.Owed[i]
+			} else if loan.atLeast(costlyPercent) {
+				now[3] += m.Owed[i]
+			}
+		}
+		now[1] = max(h.Match.Needs-m.Put[AccountWorkplace], 0)
+		now[2] = max(h.Starter-m.Cash, 0)
+		now[4], _ = h.unsizedGap(m)
+		now[5] = max(h.Fund-m.Cash, 0)
+		for place, amount := range now {
+			unmet[place] += amount
+		}
+		open := sum(now[:]) + m.Drawn
+		for place, i := range h.byDue {
+			lacks := h.lacks(i, m)
+			if open += lacks; m.Number >= h.Targets[i].Due {
+				unmet[fixed+place] += lacks
+			}
+		}
+		if open < halfCent || better(rival, unmet) {
+			break
+		}
+	}
+	return unmet
+}
+
+// better reports whether the first objective beats the second, by more than rounding.
+func better(a, b []float64) bool {
+	for i := range a {
+		if math.Abs(a[i]-b[i]) > 0.001 {
+			return a[i] < b[i]
+		}
+	}
+	return false
+}
+
+// sameBudget reports whether two drafts give the same standing orders.
+func (d *draft) sameBudget(other *draft) bool {
+	return d.month.Put == other.month.Put && d.fund == other.fund && d.month.Living == other.month.Living &&
+		slices.Equal(d.month.Paid, other.month.Paid) && slices.Equal(d.month.Saved, other.month.Saved) && slices.Equal(d.payNow, other.payNow)
+}
