@@ -80,6 +80,9 @@ func (d *document) inherit(a *amount, noun, verb int) (int, int) {
 	if n := d.last(span{c.sentence.from, c.from}, nouns); noun < 0 && d.at(verb).is(earn|beforeTax|afterTax) && d.at(n).is(income) && !d.at(n).used && d.at(n).mood == 0 {
 		return n, verb
 	}
+	if noun < 0 && d.at(verb).is(worth) && d.at(verb-1).is(accounts) {
+		return verb - 1, verb // "I draw 20k a year from an IRA worth 600k"
+	}
 	if v := d.last(span{c.sentence.from, c.from}, verbs); verb < 0 && d.at(v).is(owe) && d.at(v).mood == 0 && a.at <= c.from+2 && noun > a.at && d.at(noun).is(expense|aside) && a.per == "" {
 		return -1, v
 	}

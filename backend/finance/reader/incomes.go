@@ -22,6 +22,12 @@ func (d *document) readIncomes(amounts []amount, jobs jobs) {
 		if i == 1 && a.cue == stated[0].cue && d.at(a.cue).oneOf("salaries", "incomes") && p.Incomes[0].Earner == "self" {
 			in.Earner = "partner"
 		}
+		if low := d.at(a.at); low.ranged && in.Kind == "self_employment" && a.words&revenue == 0 {
+			if d.at(a.at - 2).ranged {
+				low = d.at(a.at - 2)
+			}
+			d.leanest = append(d.leanest, finance.Income{Amount: &low.value, Per: in.Per})
+		}
 		if in.Earner == "partner" && apart {
 			in.Amount = nil
 		}

@@ -35,6 +35,8 @@ type document struct {
 	text    string
 	clauses []clause
 	profile finance.Profile
+	// leanest is the low end of each range of self-employed pay.
+	leanest []finance.Income
 }
 
 func parse(text string) *document {

@@ -56,6 +56,9 @@ func (d *document) livesByOwnWork(own, others []finance.Income, j jobs) (main, k
 	if a, b := yearly(own), yearly(others); a != nil && b != nil {
 		return *a > *b, true
 	}
+	if a, b := yearly(d.leanest), yearly(others); a != nil && b != nil && *a > *b {
+		return true, true
+	}
 	for _, i := range j.own {
 		if i >= 0 && d.tagsIn(d.clauseOf(i).sentence)&side != 0 {
 			return false, true
