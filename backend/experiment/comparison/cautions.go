@@ -18,14 +18,19 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 	warn := func(kind, format string, count func(arm int) int) {
 		caution := Caution{Kind: kind}
 		var counts []string
+		everyRun := true
 		for arm, p := range c.Pipelines {
-			if n := count(arm); n > 0 {
+			n := count(arm)
+			if everyRun = everyRun && n == p.Runs.Planned; n > 0 {
 				caution.Pipelines = append(caution.Pipelines, p.Name)
-				counts = append(counts, fmt.Sprintf("%s %s of %s", p.Name, grouped(n), grouped(p.Runs.Planned)))
+				counts = append(counts, fmt.Sprintf("%s: %s of %s", p.Name, grouped(n), grouped(p.Runs.Planned)))
 			}
 		}
+		if everyRun {
+			counts = []string{"every run"}
+		}
 		if counts != nil {
-			caution.Message = fmt.Sprintf(format, strings.Join(counts, ", "))
+			caution.Message = fmt.Sprintf(format, strings.Join(counts, "; "))
 			cautions = append(cautions, caution)
 		}
 	}

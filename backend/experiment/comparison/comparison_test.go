@@ -94,7 +94,7 @@ func TestPersonaIsTheUnitAndThoseRoutedDifferentlyLead(t *testing.T) {
 	if !strings.HasPrefix(c.Sentence, want) {
 		t.Errorf("the sentence is %q", c.Sentence)
 	}
-	if got := c.Contrasts[0].Headline; got != "Where it took another route, lean used 30% fewer tokens, with a lower audit score" {
+	if got := c.Contrasts[0].Headline; got != "Where it skipped, lean used 30% fewer tokens, with a lower audit score" {
 		t.Errorf("the headline is %q", got)
 	}
 	if k := c.Contrasts[0]; k.Worse != 9 || k.Same != 1 || k.Better != 0 || k.Worst[0].Persona != "p8" || k.Worst[0].Run != "x-34" || k.NoWorse.Shown {

@@ -37,7 +37,10 @@ func (t *table) differsByRouteAlone(arm int, group []pairs) bool {
 	if t.Arms[arm].Model != t.Arms[0].Model || t.Arms[arm].Pin == t.Arms[0].Pin {
 		return false
 	}
-	differs := func(p pair) bool { return !p.routedDifferently() && p.run.Digest.Work != p.base.Digest.Work }
+	score := t.reader(AuditScore)
+	differs := func(p pair) bool {
+		return !p.routedDifferently() && (p.run.Digest.Work != p.base.Digest.Work || math.Abs(score(p.run)-score(p.base)) > 0)
+	}
 	return t.Independent || !slices.ContainsFunc(group, func(ps pairs) bool { return slices.ContainsFunc(ps, differs) })
 }
 

@@ -5,6 +5,7 @@ import (
 	"hash/crc32"
 	"maps"
 	"slices"
+	"strconv"
 
 	"turnout/backend/experiment"
 	"turnout/backend/model"
@@ -20,7 +21,7 @@ type Digest struct {
 	Values []*float64 `json:"v"` // in the order of builtIn
 	// Route has each step that did work, once for each time, sorted. Routers are left out: they only choose it.
 	Route        []string   `json:"r"`
-	Work         uint32     `json:"w"` // a checksum of the calls and outputs along the route
+	Work         uint32     `json:"w"` // a checksum of the calls along the route, and the sizes of computed steps
 	Decisions    []decision `json:"d,omitempty"`
 	Agents       []part     `json:"a"`
 	Models       []part     `json:"m,omitempty"`
@@ -119,8 +120,8 @@ func DigestOf(r *run.Run) *Digest {
 		if works(span) {
 			d.Route = append(d.Route, span.Name)
 		}
-		if works(span) && span.Kind == pipeline.AgentStep {
-			d.Work = crc32.Update(d.Work, crc32.IEEETable, span.Output)
+		if works(span) && span.Computed {
+			d.Work = crc32.Update(d.Work, crc32.IEEETable, strconv.AppendInt(nil, int64(span.EstimatedTokens), 10))
 		}
 		if span.Decision != nil && len(span.Decision.Rules) > 0 {
 			d.addDecision(span.Name, span.Decision.Rules)

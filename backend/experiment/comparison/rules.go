@@ -12,13 +12,15 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 	rules := []Rule{}
 	for arm, p := range pipelines {
 		for step := range p.All() {
-			for i, written := range step.SkipIf {
+			deciding := step.SkipIf
+			if i := slices.IndexFunc(deciding, isConstant); i >= 0 {
+				deciding = deciding[:i+1] // the rules after it decide nothing
+			}
+			for i, written := range deciding {
 				rule := Rule{Pipeline: t.Arms[arm].Name, Step: step.Name, When: written.When.String(), Reason: written.Reason.String(), Differences: []Difference{}}
-				t.countRule(&rule, arm, i)
+				t.countRule(&rule, arm, i, len(deciding))
 				t.weighRule(c, &rule, arm, i, step)
-				if rules = append(rules, rule); isConstant(written) {
-					break // the rules after it decide nothing
-				}
+				rules = append(rules, rule)
 			}
 		}
 	}
@@ -27,7 +29,7 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 
 func isConstant(rule pipeline.Rule) bool { return rule.When.String() == "true" }
 
-func (t *table) countRule(rule *Rule, arm, index int) {
+func (t *table) countRule(rule *Rule, arm, index, deciding int) {
 	for _, who := range t.people {
 		var evaluated, holds, shared, lacksFact bool
 		for _, block := range who {
@@ -38,7 +40,7 @@ func (t *table) countRule(rule *Rule, arm, index int) {
 			outcome := made.outcome(index)
 			evaluated, lacksFact = evaluated || outcome != 0, lacksFact || outcome == unknown
 			if outcome == held {
-				holds, shared = true, shared || strings.Count(made.Rules, string(held)) > 1
+				holds, shared = true, shared || strings.Count(made.Rules[:min(deciding, len(made.Rules))], string(held)) > 1
 			}
 		}
 		rule.Personas += tally(evaluated)

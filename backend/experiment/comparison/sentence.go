@@ -37,7 +37,7 @@ func (c *Comparison) sentence(k *Contrast) string {
 	if k.Among == All {
 		routes := "routed every persona alike"
 		if k.RoutedDifferently > 0 {
-			routes = "routed " + grouped(k.RoutedDifferently) + " differently"
+			routes = "took different routes for " + grouped(k.RoutedDifferently) + " of them"
 		}
 		return fmt.Sprintf("Over %s, %s %s than %s, and %s. The two %s.%s", personas(k.Personas), k.Pipeline,
 			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, tooFew(k.Personas))
@@ -66,10 +66,13 @@ func (c *Comparison) headline(k *Contrast) string {
 	who := k.Pipeline
 	if k.Among == RoutedDifferently && k.RoutedDifferently < k.Personas {
 		who = "Where it took another route, " + who
+		if k.OnlySkipped == k.RoutedDifferently {
+			who = "Where it skipped, " + k.Pipeline
+		}
 	}
 	saving, _, _ := strings.Cut(c.effortClause(k, k.Among), " (")
 	if !effort.clear() {
-		saving = "showed no clear change in " + strings.ToLower(c.Measure(c.Effort).Label)
+		saving = "may use more or fewer " + strings.ToLower(c.Measure(c.Effort).Label)
 	}
 	switch name := c.qualityWords(); {
 	case quality.Personas < 2:
@@ -77,7 +80,7 @@ func (c *Comparison) headline(k *Contrast) string {
 	case *quality.SD == 0 && *quality.Mean == 0:
 		return fmt.Sprintf("%s %s, with the same %s", who, saving, name)
 	case !quality.clear():
-		return fmt.Sprintf("%s %s, with no clear change in %s", who, saving, name)
+		return fmt.Sprintf("%s %s, and its %s may be lower or higher", who, saving, name)
 	default:
 		return fmt.Sprintf("%s %s, with a %s %s", who, saving, direction{"lower", "higher"}.of(*quality.Mean), name)
 	}
