@@ -1,0 +1,35 @@
+import { Notice } from "@/components/ui/Notice";
+import { Empty } from "@/components/ui/States";
+import { Certainty } from "./Certainty";
+import { Charts } from "./Charts";
+import { Outcomes } from "./Outcomes";
+import type { Comparison, Contrast } from "./queries";
+
+export function Answer({ comparison, contrast }: { comparison: Comparison; contrast: Contrast }) {
+  const cautions = comparison.cautions.length > 0 && (
+    <Notice title="Read with care">
+      <ul className="list-disc pl-4">
+        {comparison.cautions.map(({ message }) => (
+          <li key={message}>{message}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+  return (
+    <div className="flex flex-col gap-6">
+      {contrast.personas === 0 ? (
+        <Empty title="Nothing to compare yet">
+          Figures appear once a persona has been through both {comparison.baseline} and {contrast.pipeline}.
+        </Empty>
+      ) : (
+        <>
+          <Outcomes comparison={comparison} contrast={contrast} />
+          {cautions}
+          <Charts comparison={comparison} names={["differences", "cost-quality"]} />
+          <Certainty comparison={comparison} contrast={contrast} />
+        </>
+      )}
+      {contrast.personas === 0 && cautions}
+    </div>
+  );
+}

@@ -1,0 +1,106 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { count } from "@/components/format";
+import { Button } from "@/components/ui/Button";
+import { Field, Form, Input, numberIn } from "@/components/ui/Field";
+import { ErrorNotice } from "@/components/ui/Notice";
+import { Section } from "@/components/ui/Page";
+import { amount, groupName, measureOf, named, pValue, signed } from "./amounts";
+import { Cases } from "./Outcomes";
+import { type Comparison, type Contrast, comparisonQuery, type Options } from "./queries";
+import { Table } from "./Table";
+
+type Props = { comparison: Comparison; contrast: Contrast };
+
+/** What the sample can and cannot show. */
+export function Certainty(props: Props) {
+  return (
+    <div className="grid items-start gap-6 lg:grid-cols-2">
+      <Margin {...props} />
+      <SampleSize {...props} />
+    </div>
+  );
+}
+
+/** The contrast again, under a figure that the reader tries. The planned one stays as it is everywhere else. */
+function useTried({ comparison, contrast }: Props) {
+  const [tried, setTried] = useState<Options>();
+  const { data, error } = useQuery({
+    ...comparisonQuery(comparison.experiment, { quality: comparison.quality, ...tried }),
+    enabled: !!tried,
+  });
+  const shown = (tried && data?.contrasts.find(({ pipeline }) => pipeline === contrast.pipeline)) ?? contrast;
+  return { shown, error, setTried };
+}
+
+type TryProps = { label: string; max?: number; onTry: (value: number | undefined) => void };
+
+function Try({ label, max, onTry }: TryProps) {
+  return (
+    <Form onSubmit={(form) => onTry(numberIn(form, "value"))} className="flex items-end gap-2">
+      <Field label={label} className="w-44">
+        <Input name="value" type="number" min={0.001} max={max} step="any" />
+      </Field>
+      <Button type="submit">Try</Button>
+    </Form>
+  );
+}
+
+function Margin(props: Props) {
+  const { shown, error, setTried } = useTried(props);
+  const { sentence, low, p_holm } = shown.no_worse;
+  return (
+    <Section title="Is it no worse?" lead={`A test of its own, among ${groupName(shown.among)}.`}>
+      <p>
+        {sentence}{" "}
+        {low != null && (
+          <span className="text-muted">
+            Allowing for rare large losses, the mean change is above {signed(low, "points")} with 95% confidence; p {pValue(p_holm)}.
+          </span>
+        )}
+      </p>
+      {shown.worst.length > 0 && (
+        <div>
+          <h3 className="mb-2 font-medium">
+            The worst losses in {named(measureOf(props.comparison, props.comparison.quality))}
+          </h3>
+          <Cases label="The worst losses" {...props} cases={shown.worst} />
+        </div>
+      )}
+      <Try label="Another margin, in points" max={99} onTry={(margin) => setTried({ margin })} />
+      <ErrorNotice error={error} />
+    </Section>
+  );
+}
+
+function SampleSize(props: Props) {
+  const { shown, error, setTried } = useTried(props);
+  const quality = measureOf(props.comparison, props.comparison.quality);
+  const everyone = shown.among === "all";
+  const scale = quality.unit === "share" ? 100 : 1;
+  const rows = shown.needed.map(({ difference, personas, total }) => ({
+    key: String(difference),
+    name: amount(difference, quality.unit),
+    cells: everyone ? [count(total)] : [count(personas), count(total)],
+  }));
+  const columns = ["Difference", ...(everyone ? [] : ["Routed differently"]), "Personas to run"];
+  return (
+    <Section
+      title="How many personas would it take?"
+      lead={`To find a difference in ${named(quality)}, 8 times in 10.`}
+    >
+      {props.contrast.needed.length === 0 ? (
+        <p>That follows from how much the personas' differences vary, and here they do not.</p>
+      ) : (
+        <>
+          <Table label="Sample sizes" columns={columns} rows={rows} />
+          <Try
+            label={scale === 1 ? "Another difference" : "Another difference, in %"}
+            onTry={(size) => setTried({ difference: size && size / scale })}
+          />
+          <ErrorNotice error={error} />
+        </>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,32 @@
+import { Field, Select } from "@/components/ui/Field";
+import type { Comparison, Contrast } from "./queries";
+import { useChoose } from "./useChoose";
+
+/** Which pipeline stands beside the baseline, and what counts as quality. Shown only where the reader has a choice to make. */
+export function Choices({ comparison, contrast }: { comparison: Comparison; contrast: Contrast }) {
+  const choose = useChoose();
+  const qualities = comparison.measures.filter(
+    ({ name, kind, shown }) => kind === "quality" && (shown || name === "audit_score"),
+  );
+  if (comparison.contrasts.length === 1 && !qualities.some(({ own }) => own)) return null;
+  return (
+    <div className="-mb-2 flex flex-wrap gap-4">
+      <Field label={`Beside ${comparison.baseline}`} className="w-64">
+        <Select value={contrast.pipeline} onChange={({ target }) => choose({ pipeline: target.value })}>
+          {comparison.contrasts.map(({ pipeline }) => (
+            <option key={pipeline}>{pipeline}</option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Quality is" className="w-48">
+        <Select value={comparison.quality} onChange={({ target }) => choose({ quality: target.value })}>
+          {qualities.map(({ name, label }) => (
+            <option key={name} value={name}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { count, plural } from "@/components/format";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Section } from "@/components/ui/Page";
+import { amount, differenceOf, groupName, pValue, range, signed } from "./amounts";
+import { Charts } from "./Charts";
+import type { Comparison, Contrast, Difference, Measure } from "./queries";
+import { Noted, Table } from "./Table";
+
+type Props = { comparison: Comparison; contrast: Contrast };
+
+export function Differences({ comparison, contrast }: Props) {
+  const { among, personas, routed_differently } = contrast;
+  const other = among === "all" ? "routed_differently" : "all";
+  const groups = routed_differently > 0 && routed_differently < personas ? ([among, other] as const) : [among];
+  const shown = comparison.measures.filter((measure) => measure.shown);
+  return (
+    <div className="flex flex-col gap-6">
+      {groups.map((group) => {
+        const table = (label: string, measures: Measure[]) => (
+          <DifferenceTable
+            {...{ comparison, contrast, measures }}
+            label={`${label}, among ${groupName(group)}`}
+            among={group}
+          />
+        );
+        return (
+          <Section
+            key={group}
+            title={`Among ${groupName(group)}`}
+            lead={`${contrast.pipeline} less ${comparison.baseline}, over ${plural(group === "all" ? personas : routed_differently, "persona")}. Differences that do not vary have no interval.`}
+          >
+            {table(
+              "Cost and quality",
+              shown.filter(({ kind }) => kind !== "process"),
+            )}
+            <Disclosure summary="How the agents worked: part of what is compared, never its quality">
+              {table(
+                "Process",
+                shown.filter(({ kind }) => kind === "process"),
+              )}
+            </Disclosure>
+          </Section>
+        );
+      })}
+      <Charts comparison={comparison} names={[`spread-${comparison.contrasts.indexOf(contrast) + 1}`]} />
+    </div>
+  );
+}
+
+type TableProps = Props & { label: string; measures: Measure[]; among: Difference["among"] };
+
+function DifferenceTable({ comparison, contrast, label, measures, among }: TableProps) {
+  const rows = measures.map(({ name, label, unit }) => {
+    const d = differenceOf(comparison, contrast.pipeline, name, among);
+    return {
+      key: name,
+      name: label,
+      cells: [
+        <Noted key="n" note={!!d?.unknown && `${count(d.unknown)} unknown`}>
+          {count(d?.personas)}
+        </Noted>,
+        amount(d?.baseline_mean, unit),
+        amount(d?.pipeline_mean, unit),
+        <Noted key="mean" note={!!d?.relative.change && signed(d.relative.change, "share")}>
+          <b className="font-semibold">{signed(d?.mean, unit)}</b>
+        </Noted>,
+        <Noted key="interval" note={d?.bootstrap && `bootstrap ${range(d.bootstrap.low, d.bootstrap.high, unit)}`}>
+          {range(d?.ci_low, d?.ci_high, unit)}
+        </Noted>,
+        pValue(d?.p_holm),
+      ],
+    };
+  });
+  const means = [comparison.baseline, contrast.pipeline];
+  return (
+    <Table
+      label={label}
+      columns={["Measure", "Personas", ...means, "Difference", "95% interval", "p (Holm)"]}
+      rows={rows}
+    />
+  );
+}

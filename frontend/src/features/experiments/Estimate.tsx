@@ -1,0 +1,58 @@
+import { Link } from "@tanstack/react-router";
+import type { Schemas } from "@/api/client";
+import { cost, count, list, plural } from "@/components/format";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { Notice } from "@/components/ui/Notice";
+
+export function AmountFigures({ amount }: { amount: Schemas["ExperimentAmount"] }) {
+  return (
+    <Figures>
+      <Figure label="Cost" large note={!!amount.capped_usd && `${cost(amount.capped_usd)} if every reply hit its cap`}>
+        {cost(amount.cost_usd)}
+      </Figure>
+      <Figure label="Calls" large>
+        {count(amount.calls)}
+      </Figure>
+      <Figure label="Tokens" large>
+        {count(amount.total_tokens)}
+      </Figure>
+    </Figures>
+  );
+}
+
+/** What an experiment should take, before anything is sent. */
+export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
+  const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd } = estimate;
+  const size = `${plural(runs, "run")} of ${plural(personas, "persona")}.`;
+  if (calls === 0) return <p>{size} The built-in planner does the work, so no model is called and it costs nothing.</p>;
+  const shared = pipelines.reduce((sum, arm) => sum + arm.calls, 0) - calls;
+  return (
+    <>
+      <AmountFigures amount={estimate} />
+      <p>
+        {size} {shared > 0 && `Sharing identical calls saves about ${plural(shared, "call")}.`}
+      </p>
+      <p className="text-xs text-muted">
+        Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top. {quotaWords(quotas)}
+      </p>
+      {unpriced.length > 0 && (
+        <Notice tone="warn">
+          No price is known for {list(unpriced)}. Enter one in{" "}
+          <Link to="/settings" className="link">
+            Settings
+          </Link>
+          .
+        </Notice>
+      )}
+      {budget !== undefined && cost_usd != null && cost_usd > budget && (
+        <Notice tone="warn">The budget would pause it before the end.</Notice>
+      )}
+    </>
+  );
+}
+
+function quotaWords(quotas: Schemas["ExperimentQuota"][]) {
+  const shown = quotas.filter(({ days }, i) => days !== quotas[i - 1]?.days);
+  const spans = shown.map(({ days, requests_per_day }) => `${plural(days, "day")} at ${count(requests_per_day)}`);
+  return `Under a quota, it takes ${list(spans)} requests a day.`;
+}

@@ -1,0 +1,111 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask } from "@/api/client";
+import { byId } from "@/api/runs";
+import { ExportMenu } from "@/components/ExportMenu";
+import { plural } from "@/components/format";
+import { ExperimentRatings } from "@/components/ratings/ExperimentRatings";
+import { Button } from "@/components/ui/Button";
+import { Confirm } from "@/components/ui/Confirm";
+import { Page } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { Tabs } from "@/components/ui/Tabs";
+import { Answer } from "./Answer";
+import { Choices } from "./Choices";
+import { Differences } from "./Differences";
+import { designWords } from "./ExperimentsScreen";
+import { Methods } from "./Methods";
+import { OwnMeasures } from "./OwnMeasures";
+import { Pipelines } from "./Pipelines";
+import { Progress } from "./Progress";
+import { type Comparison, type Contrast, comparisonQuery, type Experiment, experimentQuery } from "./queries";
+import { Rules } from "./Rules";
+import { useChoose } from "./useChoose";
+
+export function ExperimentScreen() {
+  const { id } = useParams({ from: "/experiments/$id" });
+  return <Loaded query={useQuery(experimentQuery(id))}>{(experiment) => <Shown experiment={experiment} />}</Loaded>;
+}
+
+function Shown({ experiment }: { experiment: Experiment }) {
+  const { pipeline, quality } = useSearch({ from: "/experiments/$id" });
+  const query = useQuery(comparisonQuery(experiment, { quality }));
+  const contrasts = query.data?.contrasts ?? [];
+  const contrast = contrasts.find((one) => one.pipeline === pipeline) ?? contrasts[0];
+  const begun = contrast && (contrast.personas > 0 || experiment.status !== "running");
+  const above = (
+    <>
+      <Link to="/experiments" className="link">
+        Experiments
+      </Link>
+      <span>{designWords(experiment)}</span>
+    </>
+  );
+  return (
+    <Page
+      name={experiment.name}
+      above={above}
+      headline={begun ? contrast.headline : experiment.name}
+      lead={
+        begun &&
+        `${contrast.sentence}${query.data?.no_model ? " No model ran: the built-in planner did the work." : ""}`
+      }
+      actions={<Actions experiment={experiment} />}
+    >
+      <Progress experiment={experiment} />
+      <Loaded query={query}>{(comparison) => <Findings comparison={comparison} contrast={contrast} />}</Loaded>
+    </Page>
+  );
+}
+
+function Findings({ comparison, contrast }: { comparison: Comparison; contrast: Contrast | undefined }) {
+  const { tab } = useSearch({ from: "/experiments/$id" });
+  const choose = useChoose();
+  const both = contrast && { comparison, contrast };
+  const tabs = [
+    both && { id: "answer", label: "Answer", content: <Answer {...both} /> },
+    both && { id: "differences", label: "Differences", content: <Differences {...both} /> },
+    both && { id: "rules", label: "Rules", content: <Rules comparison={comparison} /> },
+    { id: "pipelines", label: "Pipelines", content: <Pipelines comparison={comparison} /> },
+    both && { id: "people", label: "People", content: <ExperimentRatings experiment={comparison.id} /> },
+    { id: "measures", label: "Your measures", content: <OwnMeasures comparison={comparison} /> },
+    both && { id: "methods", label: "Methods", content: <Methods comparison={comparison} /> },
+  ];
+  return (
+    <>
+      {both && <Choices {...both} />}
+      <Tabs
+        label="Comparison"
+        tabs={tabs.filter((one) => !!one)}
+        current={tab}
+        onChange={(id) => choose({ tab: id })}
+      />
+    </>
+  );
+}
+
+function Actions({ experiment }: { experiment: Experiment }) {
+  const { id, progress } = experiment;
+  const { quality } = useSearch({ from: "/experiments/$id" });
+  const [deleting, setDeleting] = useState(false);
+  const navigate = useNavigate();
+  const erase = async () => {
+    await ask(api.DELETE("/api/experiments/{id}", byId(id)));
+    await navigate({ to: "/experiments" });
+  };
+  return (
+    <>
+      <ExportMenu query={{ ids: [id], quality }} />
+      {experiment.status !== "running" && (
+        <Button look="quiet" icon={Trash2} aria-label="Delete this experiment" onClick={() => setDeleting(true)} />
+      )}
+      {deleting && (
+        <Confirm title="Delete this experiment?" verb="Delete" action={erase} onClose={() => setDeleting(false)}>
+          It will be erased with up to {plural(progress.total, "run")}. This cannot be undone.
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,123 @@
+import { Link } from "@tanstack/react-router";
+import type { Schemas } from "@/api/client";
+import { cost, count, modelName, plural, words } from "@/components/format";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Section } from "@/components/ui/Page";
+import { amount } from "./amounts";
+import { Charts } from "./Charts";
+import type { Comparison } from "./queries";
+import { Noted, Table } from "./Table";
+
+type Pipeline = Schemas["ComparisonPipeline"];
+
+/** Each pipeline by itself: its runs, its means, and where its tokens went. */
+export function Pipelines({ comparison }: { comparison: Comparison }) {
+  const { pipelines, measures } = comparison;
+  const runs = pipelines.map(({ name, model, runs }) => ({
+    key: name,
+    name: <Noted note={modelName(model)}>{name}</Noted>,
+    cells: [runs.planned, runs.succeeded, runs.unapproved, runs.failed, runs.unfinished + runs.waiting].map(count),
+  }));
+  const means = measures
+    .filter(({ shown }) => shown)
+    .map(({ name, label, unit }) => ({
+      key: name,
+      name: label,
+      cells: pipelines.map(({ groups }) => amount(groups[0]?.measures[name]?.mean, unit)),
+    }));
+  return (
+    <div className="flex flex-col gap-6">
+      <Section
+        title="Runs"
+        lead="A failed or unfinished run is in no mean. An unapproved one is measured as it stands."
+      >
+        <Table
+          label="Runs"
+          columns={["Pipeline", "Planned", "Succeeded", "Unapproved", "Failed", "Unfinished"]}
+          rows={runs}
+        />
+        {pipelines.map((pipeline) => pipeline.runs.failed > 0 && <Failures key={pipeline.name} pipeline={pipeline} />)}
+      </Section>
+      <Charts comparison={comparison} names={["agents", "models"]} />
+      <Section title="By agent and by model" lead="Tokens, cost and time are means for a run.">
+        {pipelines.map((pipeline, i) => (
+          <Disclosure key={pipeline.name} summary={pipeline.name} startOpen={i < 2}>
+            <Spending pipeline={pipeline} />
+          </Disclosure>
+        ))}
+      </Section>
+      <Section title="Means" lead="Over each pipeline's own personas, so they are not paired.">
+        <Table label="Means" columns={["Measure", ...pipelines.map(({ name }) => name)]} rows={means} />
+      </Section>
+    </div>
+  );
+}
+
+function Failures({ pipeline: { name, runs, failures, failed_usage } }: { pipeline: Pipeline }) {
+  return (
+    <Disclosure
+      startOpen
+      summary={`${name}: ${plural(runs.failed, "failed run")} took ${plural(failed_usage.calls, "call")}; cost ${cost(failed_usage.cost_usd)}`}
+    >
+      <ul className="flex flex-col gap-1">
+        {failures.map(({ run, persona, error }) => (
+          <li key={run}>
+            <Link to="/runs/$id" params={{ id: run }} className="link">
+              {persona}
+            </Link>{" "}
+            <span className="text-muted">{error}</span>
+          </li>
+        ))}
+        {runs.failed > failures.length && (
+          <li>
+            <Link to="/runs" search={{ status: "failed" }} className="link">
+              All failed runs
+            </Link>
+          </li>
+        )}
+      </ul>
+    </Disclosure>
+  );
+}
+
+function spent(share: Schemas["ComparisonShare"]) {
+  const estimated = share.calls === 0 && share.estimated_tokens > 0;
+  const tokens = estimated
+    ? `${amount(share.estimated_tokens, "tokens")} estimated`
+    : amount(share.total_tokens, "tokens");
+  return [tokens, amount(share.cost_usd, "usd"), amount(share.seconds, "seconds")];
+}
+
+function Spending({ pipeline: { name, agents, models, findings } }: { pipeline: Pipeline }) {
+  const figures = ["Tokens", "Cost", "Time"];
+  return (
+    <div className="flex flex-col gap-4">
+      <Table
+        label={`The agents of ${name}`}
+        columns={["Agent", "Called", "Succeeded", "Skipped", "Fallbacks", ...figures]}
+        rows={agents.map((agent) => ({
+          key: agent.name,
+          name: words(agent.name),
+          cells: [...[agent.called, agent.succeeded, agent.skipped, agent.fallbacks].map(count), ...spent(agent)],
+        }))}
+      />
+      {models.length > 0 && (
+        <Table
+          label={`The models of ${name}`}
+          columns={["Model", "Called", "Succeeded", ...figures]}
+          rows={models.map((model) => ({
+            key: model.name,
+            name: model.name,
+            cells: [count(model.called), count(model.succeeded), ...spent(model)],
+          }))}
+        />
+      )}
+      {findings.checkable > 0 && (
+        <p className="text-muted">
+          The audit refutes {count(findings.refuted)} of the {plural(findings.checkable, "finding")} of its reviewers
+          that it could check.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import { useMutation } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { CircleSlash, Pause, Play, RotateCw } from "lucide-react";
+import { api, ask } from "@/api/client";
+import { byId } from "@/api/runs";
+import { cost, count, duration, plural } from "@/components/format";
+import { statuses } from "@/components/Status";
+import { Button, buttonStyle } from "@/components/ui/Button";
+import { Field, Form, Input, numberIn } from "@/components/ui/Field";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Section } from "@/components/ui/Page";
+import { ShareBar } from "@/components/ui/ShareBar";
+import { type Experiment, finished, resume } from "./queries";
+
+type Props = { experiment: Experiment };
+
+export function ProgressBar({ experiment }: Props) {
+  const { succeeded, waiting, failed, total } = experiment.progress;
+  const parts = [
+    { name: "Succeeded", size: succeeded, color: "var(--color-series-1)" },
+    { name: "Waiting", size: waiting, color: "var(--color-series-2)" },
+    { name: "Failed", size: failed, color: "var(--color-danger)" },
+    { name: "To come", size: total - finished(experiment), color: "var(--color-line)" },
+  ];
+  return <ShareBar className="h-2" parts={parts.filter(({ size }) => size > 0)} />;
+}
+
+/** How far an experiment has come, and the way on. Nothing, once all is done. */
+export function Progress({ experiment }: Props) {
+  if (experiment.status === "running") return <Running experiment={experiment} />;
+  if (experiment.status === "succeeded") return null;
+  if (experiment.status !== "waiting") return <Stopped experiment={experiment} />;
+  const answer = (
+    <Link to="/runs" search={{ status: "waiting" }} className={buttonStyle()}>
+      See the waiting runs
+    </Link>
+  );
+  return (
+    <Notice tone="warn" actions={answer}>
+      Waiting for a person's answer: {plural(experiment.progress.waiting, "run")}.
+    </Notice>
+  );
+}
+
+const runsDone = (experiment: Experiment) =>
+  `${count(finished(experiment))} of ${plural(experiment.progress.total, "run")}`;
+
+function Running({ experiment }: Props) {
+  const { id, progress, budget_usd } = experiment;
+  const pause = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/pause", byId(id))) });
+  const cancel = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/cancel", byId(id))) });
+  const left =
+    finished(experiment) === progress.total
+      ? "Taking your measures"
+      : progress.seconds_left == null
+        ? "The time left shows once a run has ended"
+        : `About ${duration(Math.ceil(progress.seconds_left))} left`;
+  const lead = [
+    pause.isSuccess ? "Pausing, once the calls in flight have finished" : left,
+    progress.failed > 0 && `${count(progress.failed)} failed`,
+    budget_usd != null && `budget ${cost(budget_usd)}`,
+  ];
+  const actions = (
+    <>
+      <Button icon={Pause} busy={pause.isPending || pause.isSuccess} onClick={() => pause.mutate()}>
+        Pause
+      </Button>
+      <Button icon={CircleSlash} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+        Cancel
+      </Button>
+    </>
+  );
+  return (
+    <Section title={`${runsDone(experiment)} done`} lead={lead.filter(Boolean).join(" · ")} actions={actions}>
+      <ProgressBar experiment={experiment} />
+      <ErrorNotice error={cancel.error ?? pause.error} />
+    </Section>
+  );
+}
+
+function Stopped({ experiment }: Props) {
+  const { id, status, progress, error } = experiment;
+  const failed = status === "failed";
+  const again = useMutation({
+    mutationFn: (form: FormData) => resume(id, { retry_failed: failed, budget_usd: numberIn(form, "budget") }),
+  });
+  const reason = error && error !== status ? error : undefined;
+  const overBudget = /\bbudget\b/.test(reason ?? "");
+  const title = failed
+    ? progress.failed > 0
+      ? `${count(progress.failed)} of ${plural(progress.total, "run")} failed`
+      : "A judge failed"
+    : `${statuses[status].label} after ${runsDone(experiment)}`;
+  const actions = !experiment.imported && (
+    <Form onSubmit={again.mutate} className="flex flex-wrap items-end gap-2">
+      {overBudget && (
+        <Field label="New budget, USD" className="w-32">
+          <Input name="budget" type="number" min={0} step="any" required />
+        </Field>
+      )}
+      {reason?.includes("Settings") && (
+        <Link to="/settings" className={buttonStyle()}>
+          Open Settings
+        </Link>
+      )}
+      <Button type="submit" icon={failed ? RotateCw : Play} busy={again.isPending}>
+        {failed ? "Retry failed" : "Resume"}
+      </Button>
+    </Form>
+  );
+  return (
+    <>
+      <Notice tone={statuses[status].tone} title={title} actions={actions}>
+        {reason && <p>{reason}</p>}
+        {experiment.imported ? "An imported experiment is never resumed." : "No finished call will be sent again."}
+      </Notice>
+      <ErrorNotice error={again.error} />
+    </>
+  );
+}

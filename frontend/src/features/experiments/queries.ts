@@ -1,0 +1,54 @@
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { api, ask, type Schemas } from "@/api/client";
+import { notLive } from "@/api/live";
+import { byId } from "@/api/runs";
+import type { paths } from "@/api/schema";
+
+export type Experiment = Schemas["Experiment"];
+export type Comparison = Schemas["Comparison"];
+export type Contrast = Schemas["ComparisonContrast"];
+export type Difference = Schemas["ComparisonDifference"];
+export type Measure = Schemas["ComparisonMeasure"];
+export type Options = NonNullable<paths["/api/experiments/{id}/comparison"]["get"]["parameters"]["query"]>;
+export type CaseFilter = paths["/api/experiments/{id}/cases"]["get"]["parameters"]["query"];
+
+export const experimentsQuery = queryOptions({
+  queryKey: ["experiments"],
+  queryFn: async () => (await ask(api.GET("/api/experiments"))) ?? [],
+});
+
+export const experimentQuery = (id: string) =>
+  queryOptions({ queryKey: ["experiment", id], queryFn: () => ask(api.GET("/api/experiments/{id}", byId(id))) });
+
+export const finished = ({ progress }: Experiment) => progress.succeeded + progress.failed + progress.waiting;
+
+export const isBatch = ({ arms }: Experiment) => arms.length === 1;
+
+const readsWhileRunning = 20;
+
+/** Changes when the figures may have. A comparison reads every run, so a running experiment's follows it in steps. */
+export function revision(experiment: Experiment) {
+  const { status, started_at, progress } = experiment;
+  const step = Math.ceil((readsWhileRunning * finished(experiment)) / progress.total);
+  return [status, started_at, status === "running" ? step : [progress.succeeded, progress.failed]].join();
+}
+
+export const comparisonQuery = (experiment: Experiment, query: Options) =>
+  queryOptions({
+    queryKey: ["comparison", experiment.id, revision(experiment), query],
+    queryFn: () => ask(api.GET("/api/experiments/{id}/comparison", { params: { path: { id: experiment.id }, query } })),
+    placeholderData: keepPreviousData,
+    ...notLive,
+  });
+
+export const casesQuery = (experiment: Experiment, query: CaseFilter) =>
+  queryOptions({
+    queryKey: ["cases", experiment.id, revision(experiment), query],
+    queryFn: async () =>
+      (await ask(api.GET("/api/experiments/{id}/cases", { params: { path: { id: experiment.id }, query } }))) ?? [],
+    placeholderData: keepPreviousData,
+    ...notLive,
+  });
+
+export const resume = (id: string, body: Schemas["ExperimentResumption"]) =>
+  ask(api.POST("/api/experiments/{id}/resume", { ...byId(id), body }));
