@@ -98,7 +98,7 @@ test("a paid experiment shows its estimate first, and its budget can be raised",
   await expect(page.getByText("The budget would pause it")).toBeVisible();
   await button(page, "Start").click();
   await expect(page.getByText("Paused after 0 of 90 runs")).toBeVisible();
-  await page.getByLabel("New budget, USD").fill("50");
+  await page.getByLabel("Budget in all, USD").fill("50");
   await button(page, "Resume").click();
   await expect(page.getByText(/^always-skip skipped a step for 45 of 45/)).toBeVisible();
 });

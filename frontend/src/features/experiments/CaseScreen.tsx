@@ -30,9 +30,7 @@ export function CaseScreen() {
         <Loaded query={second}>
           {(run) => (
             <Page name={run.persona.id} above={back} headline={headline({ baseline, run })}>
-              <blockquote className="card px-5 py-3 whitespace-pre-line text-muted">
-                {run.persona.text}
-              </blockquote>
+              <blockquote className="card px-5 py-3 whitespace-pre-line text-muted">{run.persona.text}</blockquote>
               <Columns baseline={baseline} run={run} title={(arm) => arm} show={(one) => <Audit run={one} />} />
               {hasPlan(baseline) && hasPlan(run) ? (
                 <Plans baseline={baseline} run={run} />

@@ -55,7 +55,8 @@ function Margin(props: Props) {
         {sentence}{" "}
         {low != null && (
           <span className="text-muted">
-            Allowing for rare large losses, the mean change is above {signed(low, "points")} with 95% confidence; p {pValue(p_holm)}.
+            Allowing for rare large losses, the mean change is above {signed(low, "points")} with 95% confidence; p{" "}
+            {pValue(p_holm)}.
           </span>
         )}
       </p>

@@ -98,7 +98,12 @@ function Persona({ experiment, one }: { experiment: string; one: Schemas["Compar
   const { data } = useQuery({ ...runQuery(one.run), ...notLive, queryKey: ["case", one.run] });
   return (
     <>
-      <Link to="/experiments/$id/$baseline/$run" params={{ id: experiment, baseline: one.baseline_run, run: one.run }} search={search} className="link">
+      <Link
+        to="/experiments/$id/$baseline/$run"
+        params={{ id: experiment, baseline: one.baseline_run, run: one.run }}
+        search={search}
+        className="link"
+      >
         {one.persona}
       </Link>
       <span className="line-clamp-1 min-h-lh text-xs text-muted">{data?.persona.text.slice(0, 200)}</span>

@@ -79,13 +79,12 @@ function Running({ experiment }: Props) {
 }
 
 function Stopped({ experiment }: Props) {
-  const { id, status, progress, error } = experiment;
+  const { id, status, progress, error, budget_usd } = experiment;
   const failed = status === "failed";
   const again = useMutation({
     mutationFn: (form: FormData) => resume(id, { retry_failed: failed, budget_usd: numberIn(form, "budget") }),
   });
   const reason = error && error !== status ? error : undefined;
-  const overBudget = /\bbudget\b/.test(reason ?? "");
   const title = failed
     ? progress.failed > 0
       ? `${count(progress.failed)} of ${plural(progress.total, "run")} failed`
@@ -93,9 +92,9 @@ function Stopped({ experiment }: Props) {
     : `${statuses[status].label} after ${runsDone(experiment)}`;
   const actions = !experiment.imported && (
     <Form onSubmit={again.mutate} className="flex flex-wrap items-end gap-2">
-      {overBudget && (
-        <Field label="New budget, USD" className="w-32">
-          <Input name="budget" type="number" min={0} step="any" required />
+      {budget_usd != null && (
+        <Field label="Budget in all, USD" className="w-32">
+          <Input name="budget" type="number" min={0} step="any" required defaultValue={budget_usd} />
         </Field>
       )}
       {reason?.includes("Settings") && (
