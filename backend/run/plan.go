@@ -13,7 +13,7 @@ import (
 // lastOutput returns the last step that gave an output of a built-in schema, or an empty span.
 func (r *Run) lastOutput(schema string) orchestrator.Span {
 	for _, span := range slices.Backward(r.Steps) {
-		if span.Schema == schema && span.Output != nil {
+		if span.Schema == schema && span.Status == orchestrator.Succeeded {
 			return span
 		}
 	}

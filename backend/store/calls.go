@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,10 +23,12 @@ type callRow struct {
 	call    *model.Call
 	frameID int64
 	tools   any
-	body    string
+	body    []byte
+	brought texts
 }
 
-func packCall(call *model.Call, long texts) (callRow, error) {
+func packCall(call *model.Call, held texts) (callRow, error) {
+	long := newBundle(held)
 	request := *call.Request
 	request.System, request.Schema, request.Tools = "", nil, nil
 	request.Messages = slices.Clone(request.Messages)
@@ -43,13 +44,13 @@ func packCall(call *model.Call, long texts) (callRow, error) {
 		stored.Reply = new(*call.Reply)
 		stored.Reply.Text = long.refer(call.Reply.Text)
 	}
-	body, bodyErr := json.Marshal(stored)
+	body, bodyErr := long.seal(stored)
 	tools, toolsErr := asJSON{call.Request.Tools}.Value()
 
 	frame := sha256.New()
 	fmt.Fprintf(frame, "%d %d %s%s%v", len(call.Request.System), len(call.Request.Schema), call.Request.System, call.Request.Schema, tools)
 	frameID := int64(binary.BigEndian.Uint64(frame.Sum(nil)))
-	return callRow{call, frameID, tools, string(body)}, errors.Join(bodyErr, toolsErr)
+	return callRow{call, frameID, tools, body, long.brought}, errors.Join(bodyErr, toolsErr)
 }
 
 func (row callRow) add(t *tx, thread, payer string) error {
@@ -69,21 +70,19 @@ func readJournal(ctx context.Context, from preparer, thread, personaText string)
 	type row struct {
 		storedCall
 		frame model.Request
+		body  []byte
 	}
-	// Calls are read first: a call's texts are committed with it, so none can be missing.
 	rows, err := collect(ctx, from, func(r *row) []any {
-		return append([]any{asJSON{&r.storedCall}, &r.Call.Key, &r.frame.System, (*[]byte)(&r.frame.Schema), asJSON{&r.frame.Tools}}, usageFields(&r.Call.Usage)...)
+		return append([]any{&r.body, &r.Call.Key, &r.frame.System, (*[]byte)(&r.frame.Schema), asJSON{&r.frame.Tools}}, usageFields(&r.Call.Usage)...)
 	}, `SELECT body, key, system, schema, tools, `+usageColumns+` FROM calls JOIN frames ON frames.id = frame WHERE thread = ?`, thread)
 	if err != nil {
 		return nil, nil, err
 	}
-	pairs, err := collect(ctx, from, func(p *[2]string) []any { return []any{&p[0], &p[1]} }, `SELECT hash, body FROM texts WHERE thread = ?`, thread)
-	if err != nil {
-		return nil, nil, err
-	}
-	long := texts{textHash(personaText): personaText}
-	for _, pair := range pairs {
-		long[pair[0]] = pair[1]
+	long := textsOf(personaText)
+	for i := range rows {
+		if err := long.unbundle(rows[i].body, &rows[i].storedCall); err != nil {
+			return nil, nil, err
+		}
 	}
 
 	calls := make(map[string]*model.Call, len(rows))

@@ -111,8 +111,7 @@ func deleteRuns(ctx context.Context, t *tx, column, value string) error {
 }
 
 func releaseThreads(t *tx, condition, value string) error {
-	unused := ` AS journal WHERE ` + condition + ` AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = journal.thread)`
-	return errors.Join(t.exec(`DELETE FROM calls`+unused, value), t.exec(`DELETE FROM texts`+unused, value))
+	return t.exec(`DELETE FROM calls WHERE `+condition+` AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = calls.thread)`, value)
 }
 
 func releasePersonaTexts(t *tx, ids ...int64) error {

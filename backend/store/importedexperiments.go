@@ -107,7 +107,7 @@ func saveImported(t *tx, e *export.Experiment) error {
 		if err != nil || who == nil {
 			return cmp.Or(err, fault.New(fault.Invalid, "experiment %s has a call for none of its personas; export it again", e.ID))
 		}
-		journal := journalPart{thread: other.Thread, personaText: *who, long: texts{}}
+		journal := newJournalPart(other.Thread, *who)
 		if err := errors.Join(journal.pack(other.Call, other.PaidBy), journal.add(t)); err != nil {
 			return err
 		}

@@ -36,7 +36,7 @@ type arrival struct {
 	isNew   bool // set by the writer
 }
 
-// journalPart is some calls of one thread, with the texts that they and their run refer to.
+// journalPart is some calls of one thread, with the texts that they hold.
 type journalPart struct {
 	thread, personaText string
 	calls               []callRow
@@ -44,8 +44,13 @@ type journalPart struct {
 	long                texts
 }
 
+func newJournalPart(thread, personaText string) journalPart {
+	return journalPart{thread: thread, personaText: personaText, long: textsOf(personaText)}
+}
+
 func (j *journalPart) pack(call *model.Call, payer string) error {
 	row, err := packCall(call, j.long)
+	maps.Copy(j.long, row.brought)
 	j.calls, j.payers = append(j.calls, row), append(j.payers, payer)
 	return err
 }
@@ -54,7 +59,7 @@ func (j *journalPart) pack(call *model.Call, payer string) error {
 // fork get two replies under one key, and a run must never show the other's.
 func (j *journalPart) add(t *tx) error {
 	if len(j.calls) == 0 {
-		return j.long.add(t, j.thread)
+		return nil
 	}
 	stored, _, err := readJournal(context.Background(), t, j.thread, j.personaText)
 	if err != nil {
@@ -70,7 +75,7 @@ func (j *journalPart) add(t *tx) error {
 				"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
 		}
 	}
-	return errors.Join(err, j.long.add(t, j.thread))
+	return err
 }
 
 func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, error) {
@@ -90,16 +95,17 @@ func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, 
 }
 
 func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
-	next = &arrival{Run: r, journal: journalPart{thread: r.Thread, personaText: r.Persona.Text, long: texts{}}}
-	next.row, err = in.store.packRun(&r.Run, next.journal.long)
+	next = &arrival{Run: r, journal: newJournalPart(r.Thread, r.Persona.Text), judges: newJournalPart(r.JudgeThread(), "")}
 	for _, call := range r.Calls() {
 		err = errors.Join(err, next.journal.pack(call, cmp.Or(r.PaidBy[call.Key], r.Payer())))
 	}
-	next.judges = journalPart{thread: r.JudgeThread(), long: texts{}}
 	for _, call := range r.JudgeCalls {
 		err = errors.Join(err, next.judges.pack(call, experiment.JudgePayer(r.Experiment)))
 	}
-	delete(next.journal.long, textHash(r.Persona.Text)) // it is stored once, for every thread
+	if err != nil {
+		return nil, err
+	}
+	next.row, err = in.store.packRun(&r.Run, next.journal.long)
 	return next, err
 }
 

@@ -119,7 +119,7 @@ func addAnswer(t *tx, participant string, page int, body any) error {
 func (s *Store) AddSituation(ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.Leg, afford func([]study.Place) bool) (started bool, err error) {
 	rows := make([]runRow, len(legs))
 	for i, leg := range legs {
-		if rows[i], err = s.packRun(leg.Run, texts{}); err != nil {
+		if rows[i], err = s.packRun(leg.Run, nil); err != nil {
 			return false, err
 		}
 	}

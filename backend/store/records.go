@@ -26,7 +26,7 @@ type storedSpan struct {
 	Call   string `json:"call,omitempty"`
 }
 
-func packRecord(r *run.Run, long texts) record {
+func packRecord(r *run.Run, long *bundle) record {
 	packed := record{r.Steering, r.Outcome, long.refer(string(r.Result)), make([]storedSpan, len(r.Steps))}
 	for i, span := range r.Steps {
 		packed.Steps[i] = storedSpan{Span: span, Output: long.refer(string(span.Output))}
@@ -63,14 +63,16 @@ func (packed record) unpack(calls map[string]*model.Call, long texts) (run.Outco
 type runRow struct {
 	run    *run.Run
 	owner  any
-	record string
+	record []byte
 	digest any // nil unless a comparison measures the run
 }
 
-func (s *Store) packRun(r *run.Run, long texts) (runRow, error) {
-	body, err := json.Marshal(packRecord(r, long))
+// packRun leaves out of the record the texts that the run's thread holds, which may be nil.
+func (s *Store) packRun(r *run.Run, held texts) (runRow, error) {
+	long := newBundle(held)
+	body, err := long.seal(packRecord(r, long))
 	digest, digestErr := asJSON{comparison.DigestOf(r)}.Value()
-	return runRow{r, s.ownerWhile(r.Status), string(body), digest}, errors.Join(err, digestErr)
+	return runRow{r, s.ownerWhile(r.Status), body, digest}, errors.Join(err, digestErr)
 }
 
 // ownerWhile returns the owner column of work in the given status.

@@ -42,7 +42,7 @@ func noSuchRun(id string) error { return fault.New(fault.NotFound, "there is no 
 
 // AddRun stores a new run with its pin and, unless nil, its budget.
 func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *float64) error {
-	row, err := s.packRun(r, texts{})
+	row, err := s.packRun(r, nil)
 	if err != nil {
 		return err
 	}
@@ -53,9 +53,9 @@ func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *f
 
 // Run returns a run, whole: with each call's request and reply.
 func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
-	var packed record
+	var body []byte
 	r, err := first(ctx, s, func(r *run.Run) []any {
-		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, asJSON{&packed}, &packed.Retried)
+		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, &body, &r.Retried)
 	}, `SELECT `+summaryColumns+`, pin, thread, body, retried`+fromRuns+`JOIN records ON run = seq WHERE runs.id = ?`, id)
 	if err != nil {
 		return nil, err
@@ -67,6 +67,11 @@ func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	var packed record
+	if err := long.unbundle(body, &packed); err != nil {
+		return nil, err
+	}
+	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
 	r.Steering = packed.Steering
 	if r.Outcome, err = packed.unpack(calls, long); err != nil {
 		return nil, err
@@ -111,17 +116,22 @@ func selecting(filter run.Filter) (where string, args []any) {
 func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
 	claimed := *r
 	claimed.Status, claimed.Error = run.Running, ""
-	row, err := s.packRun(&claimed, texts{})
+	row, err := s.packRun(&claimed, nil)
 	if err != nil {
 		return err
 	}
 	return s.writer.commit(func(t *tx) error {
-		same, err := first(ctx, t, plain[int], `SELECT 1 FROM runs WHERE id = ? AND status = ?`, r.ID, r.Status)
+		body, err := first(ctx, t, plain[[]byte], `SELECT body FROM runs JOIN records ON run = seq WHERE id = ? AND status = ?`, r.ID, r.Status)
+		var stored record
+		if body != nil {
+			err = texts{}.unbundle(*body, &stored)
+		}
 		if err != nil {
 			return err
 		}
-		if same == nil {
-			return fault.New(fault.Conflict, "run %s has just been resumed or deleted elsewhere", r.ID)
+		// A run that was answered elsewhere may be waiting again, at its next question.
+		if body == nil || r.Status == run.Waiting && len(stored.Answers) >= len(r.Answers) {
+			return fault.New(fault.Conflict, "run %s has just been resumed, answered or deleted elsewhere", r.ID)
 		}
 		return row.save(t)
 	})

@@ -3,38 +3,34 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
 )
 
-// A text this short is smaller than a row of its own would be.
-const inlineBytes = 96
+// A text this short is hardly longer than a reference to it.
+const inlineBytes = 48
 
 const (
 	inlineMark = "="
 	hashMark   = "#"
 )
 
-// texts holds long texts by hash. Records and calls hold references to them,
-// so a profile that three agents read is stored once.
+// texts holds long texts by hash. A thread's calls and records hold references
+// to them, so a profile that three agents read is stored once.
 type texts map[string]string
+
+// textsOf starts a thread's texts with its persona, which is stored once for all threads.
+func textsOf(personaText string) texts { return texts{textHash(personaText): personaText} }
 
 func textHash(text string) string {
 	hash := sha256.Sum256([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(hash[:12])
-}
-
-// refer returns a reference to the text, and holds the text if it is long.
-func (ts texts) refer(text string) string {
-	if text == "" {
-		return ""
-	}
-	if len(text) <= inlineBytes {
-		return inlineMark + text
-	}
-	hash := textHash(text)
-	ts[hash] = text
-	return hashMark + hash
 }
 
 // resolve replaces a reference with its text.
@@ -52,11 +48,73 @@ func (ts texts) resolve(reference *string) error {
 	return nil
 }
 
-func (ts texts) add(t *tx, thread string) error {
-	for hash, text := range ts {
-		if err := t.exec(`INSERT OR IGNORE INTO texts VALUES (?, ?, ?)`, thread, hash, text); err != nil {
-			return err
+// bundle becomes the body of a call or a record: Zstandard over a JSON value and
+// then the texts that it brings, each after its length as a varint. It brings those
+// that no call of its thread holds yet; a thread's calls are only deleted together.
+type bundle struct {
+	held    texts // by the thread
+	brought texts
+	framed  []byte
+}
+
+func newBundle(held texts) *bundle { return &bundle{held: held, brought: texts{}} }
+
+// refer returns a reference to the text.
+func (b *bundle) refer(text string) string {
+	if text == "" {
+		return ""
+	}
+	if len(text) <= inlineBytes {
+		return inlineMark + text
+	}
+	hash := textHash(text)
+	if b.held[hash] == "" && b.brought[hash] == "" {
+		b.brought[hash], b.framed = text, appendPiece(b.framed, text)
+	}
+	return hashMark + hash
+}
+
+func appendPiece[T string | []byte](to []byte, piece T) []byte {
+	return append(binary.AppendUvarint(to, uint64(len(piece))), piece...)
+}
+
+// The options are valid, so neither can fail.
+var (
+	compressor = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<16), zstd.WithLowerEncoderMem(true))
+		return encoder
+	})
+	decompressor = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(1<<30))
+		return decoder
+	})
+)
+
+func (b *bundle) seal(value any) ([]byte, error) {
+	encoded, err := json.Marshal(value)
+	whole := append(appendPiece(make([]byte, 0, binary.MaxVarintLen32+len(encoded)+len(b.framed)), encoded), b.framed...)
+	return compressor().EncodeAll(whole, make([]byte, 0, len(whole)/2)), err
+}
+
+// unbundle decodes a body's value, and adds the texts that it brings.
+func (ts texts) unbundle(body []byte, value any) error {
+	whole, err := decompressor().DecodeAll(body, nil)
+	for first := true; err == nil && (first || len(whole) > 0); first = false {
+		size, width := binary.Uvarint(whole)
+		if width <= 0 || size > uint64(len(whole)-width) {
+			err = errors.New("a piece runs past its end")
+			break
 		}
+		piece := whole[width : width+int(size)]
+		if whole = whole[width+len(piece):]; first {
+			err = json.Unmarshal(piece, value)
+		} else {
+			text := string(piece)
+			ts[textHash(text)] = text
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("a stored run or call is damaged (`turnout doctor` checks the database): %w", err)
 	}
 	return nil
 }

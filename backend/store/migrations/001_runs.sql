@@ -52,12 +52,12 @@ CREATE INDEX runs_by_experiment ON runs (experiment, status) WHERE experiment IS
 CREATE INDEX runs_by_parent ON runs (parent) WHERE parent IS NOT NULL;
 CREATE INDEX runs_by_owner ON runs (owner) WHERE owner IS NOT NULL;
 
-CREATE TABLE records (run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, body TEXT NOT NULL) STRICT;
+CREATE TABLE records (run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE, body BLOB NOT NULL) STRICT;
 
 -- The part of a request that is the same for every persona. Its id is a hash.
 CREATE TABLE frames (id INTEGER PRIMARY KEY, system TEXT NOT NULL, schema TEXT, tools TEXT) STRICT;
 
--- The journal. A thread's calls and texts go with its last run.
+-- The journal. A thread's calls go with its last run.
 CREATE TABLE calls (
     thread          TEXT NOT NULL,
     key             TEXT NOT NULL,
@@ -70,12 +70,10 @@ CREATE TABLE calls (
     cached_tokens   INTEGER,
     total_tokens    INTEGER,
     cost_usd        REAL,
-    body            TEXT NOT NULL,
+    body            BLOB NOT NULL,
     UNIQUE (thread, key)
 ) STRICT;
 CREATE INDEX calls_by_frame ON calls (frame);
-
-CREATE TABLE texts (thread TEXT NOT NULL, hash TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (thread, hash)) STRICT;
 
 CREATE TABLE budgets (payer TEXT PRIMARY KEY, limit_usd REAL NOT NULL, spent_usd REAL NOT NULL) STRICT;
 
