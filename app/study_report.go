@@ -26,6 +26,17 @@ func (p *parts) printStudy(ctx context.Context, id string, asJSON bool) error {
 	}
 	var out page
 	out.study(overview, results)
+	standings, err := p.Studies.Standings(ctx, id)
+	if err != nil {
+		return err
+	}
+	var problems []string
+	for _, one := range standings {
+		if one.Problem != "" {
+			problems = append(problems, one.ID+": "+one.Problem)
+		}
+	}
+	out.list("Got no plan", problems)
 	_, err = fmt.Print(printable(out.String()))
 	return err
 }
@@ -57,7 +68,7 @@ func (p *page) study(s *study.Overview, results *study.Results) {
 		return
 	}
 	p.heading("Results")
-	p.paragraph("  ", results.Headline)
+	p.paragraph("  ", results.Headline+". "+results.Detail)
 	p.paragraph("  ", fmt.Sprintf("Done: %d of %d. Under way: %d. Dropped out: %d. Refused: %d. Withdrawn: %d. Analysed: %d.",
 		progress.Done, progress.Quota, progress.UnderWay, progress.DroppedOut, progress.Refused, progress.Withdrawn, progress.Analysed))
 	if results.Interim {

@@ -84,7 +84,7 @@ func (s *Study) power() Power {
 	}
 	// A preference is coded as 1, 0 and -1. A scale's figures are for 7 points.
 	design := stats.RatingDesign{ParticipantSD: 0.3, PersonaSD: 0.3, RepeatSD: 0.2, NoiseSD: 0.85}
-	differences, unit := []float64{0.2, 0.4, 0.6}, "a choice coded 1, 0 or −1"
+	differences, unit := []float64{0.2, 0.3, 0.4}, "a choice coded 1, 0 or −1"
 	name := func(d float64) string { return fmt.Sprintf("a %.0f to %.0f preference", 50+50*d, 50-50*d) }
 	if primary := s.Design.primary(); primary.Kind == Scale {
 		size := float64(primary.Points-1) / 6

@@ -2,11 +2,8 @@ package study
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
-
-	"turnout/backend/stats"
 )
 
 // Results is what a study has found so far.
@@ -15,7 +12,8 @@ type Results struct {
 	Name      string    `json:"name"`
 	Version   int       `json:"version"`
 	Pipelines []string  `json:"pipelines" nullable:"false"`
-	Headline  string    `json:"headline"`
+	Headline  string    `json:"headline" doc:"What the primary outcome shows, in a few words"`
+	Detail    string    `json:"detail" doc:"The figures behind the headline"`
 	Interim   bool      `json:"interim" doc:"The quota is not met. Stopping because of what is seen now would make false findings more likely"`
 	Progress  Progress  `json:"progress"`
 	Outcomes  []Outcome `json:"outcomes" nullable:"false" doc:"The primary one first"`
@@ -48,61 +46,6 @@ type Count struct {
 type Tally struct {
 	Prompt string  `json:"prompt"`
 	Counts []Count `json:"counts" nullable:"false"`
-}
-
-// Standing is a participant as the researcher's list shows her.
-type Standing struct {
-	ID string `json:"id"`
-	Place
-	Source       string `json:"source,omitempty"`
-	Items        int    `json:"items" doc:"Those that she has answered"`
-	FailedChecks int    `json:"failed_checks"`
-	Exclusion    string `json:"exclusion,omitempty" doc:"Why the analysis leaves her out"`
-}
-
-// The reasons for which the analysis leaves out someone who finished.
-const (
-	failedAttention = "failed attention checks"
-	tooFast         = "too fast"
-)
-
-func (d Design) standing(p Participant, now time.Time) Standing {
-	s := Standing{ID: p.ID, Place: p.Place, Source: p.Source, FailedChecks: d.failedChecks(p.Answers)}
-	var seconds []float64
-	for _, answer := range p.Answers {
-		if answer.Item != nil {
-			seconds = append(seconds, answer.Seconds)
-		}
-	}
-	slices.Sort(seconds)
-	s.Items = len(seconds)
-	switch rules := d.Exclusions; {
-	case p.underWay(now):
-		s.Exclusion = "under way"
-	case p.Status == Active:
-		s.Exclusion = "dropped out"
-	case !p.finished() || s.Items == 0:
-		s.Exclusion = string(p.Status)
-	case rules.FailedChecks > 0 && s.FailedChecks >= rules.FailedChecks:
-		s.Exclusion = failedAttention
-	case (seconds[(s.Items-1)/2]+seconds[s.Items/2])/2 < float64(rules.MedianSeconds):
-		s.Exclusion = tooFast
-	}
-	return s
-}
-
-func (p Place) finished() bool { return p.Status == Done || p.Status == FailedChecks }
-
-// Standings lists those who consented, in order of arrival.
-func (r *Runner) Standings(ctx context.Context, id string) ([]Standing, error) {
-	s, participants, err := r.read(ctx, id)
-	standings := []Standing{}
-	for _, p := range participants {
-		if p.Status != Refused {
-			standings = append(standings, s.Design.standing(p, r.now()))
-		}
-	}
-	return standings, err
 }
 
 // Results analyses a study as it stands.
@@ -145,7 +88,7 @@ func (s *Study) results(participants []Participant, now time.Time) *Results {
 	}
 	adjust(results.Outcomes[:1])
 	adjust(results.Outcomes[1:])
-	results.Headline = s.headline(results)
+	results.Headline, results.Detail = s.finding(results)
 	return results
 }
 
@@ -221,45 +164,4 @@ func (d Design) tallies(analysed []Participant) []Tally {
 		}
 	}
 	return tallies
-}
-
-func (s *Study) headline(results *Results) string {
-	primary, raters := results.Outcomes[0], count(results.Progress.Analysed, "participant")
-	switch {
-	case results.Progress.Analysed == 0 && results.Progress.Done+results.Progress.FailedChecks > 0:
-		return "Everyone who has finished so far is excluded by the study's rules."
-	case results.Progress.Analysed == 0:
-		return "Nobody has finished yet."
-	case len(s.Pipelines) == 1:
-		return fmt.Sprintf("%s rated the plans %.1f of %d on “%s”", raters, *primary.Means[0].Value, primary.Points, primary.Prompt)
-	case !slices.ContainsFunc(primary.Contrasts, func(c Contrast) bool { return c.N > 0 }):
-		return raters + " rated plans, but none that differ between pipelines, so nothing is compared."
-	}
-	text := ""
-	for _, contrast := range primary.Contrasts {
-		if contrast.Value != nil {
-			text += contrast.sentence(primary.Kind, s.Pipelines[0]) + " "
-		}
-	}
-	return text + "From " + raters + "."
-}
-
-func (c Contrast) sentence(kind, baseline string) string {
-	text := fmt.Sprintf("%s was rated %+.2f points against %s", c.Pipeline, *c.Value, baseline)
-	bounds := func(ci stats.Interval) string { return fmt.Sprintf("%+.2f to %+.2f", ci.Low, ci.High) }
-	if kind == Preference {
-		text = fmt.Sprintf("%s won %.0f%% of the choices against %s", c.Pipeline, 100**c.Value, baseline)
-		bounds = func(ci stats.Interval) string { return fmt.Sprintf("%.0f%% to %.0f%%", 100*ci.Low, 100*ci.High) }
-	}
-	switch {
-	case c.CI == nil || c.PHolm == nil:
-		return "Too few or too alike to test: " + text + "."
-	case *c.PHolm >= stats.Alpha:
-		return fmt.Sprintf("No clear difference: %s (95%% interval %s).", text, bounds(*c.CI))
-	}
-	winner := baseline
-	if *c.Value > map[string]float64{Preference: evenShare}[kind] {
-		winner = c.Pipeline
-	}
-	return fmt.Sprintf("People favoured %s: %s (95%% interval %s).", winner, text, bounds(*c.CI))
 }

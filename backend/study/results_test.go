@@ -105,8 +105,8 @@ func TestUnanimousRatersAreAFinding(t *testing.T) {
 	results := simulate(madeUp(Choose, 2, 8, 1, 5, 3), 20, func(_ int, item *Item, _ Field) int {
 		return map[string]int{"a": leftPlan, "b": rightPlan}[item.Plans[0].Pipeline]
 	})
-	if want := "People favoured a: b won 0% of the choices against a (95% interval 0% to 32%). From 20 participants."; results.Headline != want {
-		t.Error(results.Headline)
+	if want := "People favoured a over b: b won 0% of the choices against a (95% interval 0% to 32%). From 20 participants."; results.Headline+": "+results.Detail != want {
+		t.Error(results.Headline, results.Detail)
 	}
 }
 

@@ -210,7 +210,8 @@ func (s *Session) after(ctx context.Context, err error) (Page, error) {
 
 func (s *loaded) ending(p *Participant) Page {
 	if p.Status == Withdrawn {
-		return s.notice("You have withdrawn", "All that you gave has been erased. If you came from Prolific, please return your submission there.")
+		return s.notice("You have withdrawn", "All that you gave has been erased. If you came from Prolific, please return your submission there; "+
+			"a one-way code of your ID remains, only so that it cannot take part twice.")
 	}
 	page := s.notice("Thank you", s.Design.Debrief)
 	page.Pseudonym, page.Joined = p.ID, true

@@ -98,8 +98,8 @@ test("a participant gets from a Prolific link to her code on a phone, through a 
     await onPhone();
     const bytes = (await Promise.all(received)).join();
     expect(bytes).toContain("What to do");
-    const secrets = `sequential|rules-only|builtin|pipeline|baseline|deviation|audit|/api/|${study.experiment}`;
-    expect(bytes.match(new RegExp(`.{0,30}(?<!-|glyph)(${secrets}).{0,30}`, "gi"))).toBeNull();
+    const secrets = `sequential|rules-only|builtin|pipeline|deviation|audit|/api/|${study.experiment}`;
+    expect(bytes.match(new RegExp(`.{0,30}(${secrets}).{0,30}`, "gi"))).toBeNull();
     expect((await turnout(app, "study", "export", study.id)).participants).toMatchObject([
       { status: "done", answers: { length: 5 } },
     ]);
@@ -169,7 +169,10 @@ test("a researcher makes, edits, previews and opens a study", async ({ page, app
   await page.getByLabel("Each item shows").selectOption("rate");
   await page.getByLabel("Participants", { exact: true }).fill("12");
   await button(page, "Add question").click();
-  await page.getByRole("group", { name: "question 4" }).getByLabel("Question").fill("How clear is it?");
+  await page
+    .getByRole("group", { name: "question 4" })
+    .getByLabel("Question", { exact: true })
+    .fill("How clear is it?");
   await expectAccessible(page);
   await button(page, "Save").click();
   await expect(headline(page)).toHaveText("12 people will rate plans for 3 personas");

@@ -48,6 +48,7 @@ export function FieldView({ field, value = "", onChange }: Props) {
               required={!field.optional}
               checked={value === String(at + 1)}
               onChange={() => onChange(String(at + 1))}
+              onClick={() => field.optional && value === String(at + 1) && onChange("")}
             />
             {option}
           </label>

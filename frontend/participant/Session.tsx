@@ -23,8 +23,9 @@ export function Session() {
 
   const act = (path: string, body: object = {}) => state === "idle" && request(path, body);
   const consent = () => {
-    if (page.lab) document.documentElement.requestFullscreen?.().catch(() => {});
-    else keepSecret();
+    if (!page.lab) keepSecret();
+    // A browser allows this only on a click. The window is full already.
+    else if (innerHeight < screen.height) document.documentElement.requestFullscreen?.().catch(() => {});
     act("session/consent", { terms: page.terms });
   };
   const nextParticipant = () => send("lab/next", {}, () => {}).then(() => request("session"));

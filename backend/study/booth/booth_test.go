@@ -16,7 +16,7 @@ import (
 
 func (b *browser) learnedNothingOf(s *study.Study) {
 	b.Helper()
-	for _, secret := range []string{"conservative", "adventurous", "gemini", "flash", "coach", "own-", "audit", "pipeline", s.ID, s.Experiment} {
+	for _, secret := range []string{"conservative", "adventurous", "gemini", "flash", "zephyr", "coach", "own-", "audit", "pipeline", s.ID, s.Experiment} {
 		if strings.Contains(strings.ToLower(b.received.String()), secret) {
 			b.Errorf("a participant was sent %q", secret)
 		}
@@ -28,7 +28,7 @@ func TestNothingSentTellsThePipelineOrTheModel(t *testing.T) {
 	check(m.store.DeleteExperiment(t.Context(), s.Experiment))
 	b := m.visit("alice").finish().sees("Thank you")
 	b.learnedNothingOf(s)
-	if sent := b.received.String(); !strings.Contains(sent, "Invest now.") || s.Survey.Withheld != 16 {
+	if sent := b.received.String(); !strings.Contains(sent, "Invest now.") || s.Survey.Withheld != 32 {
 		t.Errorf("%d sentences were withheld from %s", s.Survey.Withheld, sent)
 	}
 }

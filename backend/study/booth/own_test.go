@@ -13,7 +13,7 @@ import (
 	"turnout/backend/study"
 )
 
-const localModel = "ollama/small"
+const localModel = "ollama/zephyr-7b"
 
 func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 	modeltest.New(t, advising).Setenv(t)
@@ -88,6 +88,10 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 		t.Errorf("past her budget: %d calls, and she sees %+v", calls.Load(), b.page)
 	}
 
+	if why := must(m.studies.Standings(t.Context(), s.ID))[0].Problem; !strings.Contains(why, "budget") {
+		t.Errorf("the researcher is told %q", why)
+	}
+
 	m, s = open(`{"each_usd": 1, "total_usd": 2}`)
 	first, second := m.visit("a").consent(), m.visit("b").consent()
 	m.visit("c").consent().sees("This study is full")
@@ -135,7 +139,7 @@ func TestARestartOrAWithdrawalWhileHerPlansAreWrittenLosesAndLeavesNothing(t *te
 	hold.Store(false)
 	m.start()
 	m.serve(s.ID)
-	if len(staying.await().page.Plans) != 2 || m.holds("quokka") {
+	if staying.await().learnedNothingOf(s); len(staying.page.Plans) != 2 || m.holds("quokka") {
 		t.Errorf("after a restart she sees %+v", staying.page)
 	}
 }

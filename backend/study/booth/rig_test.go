@@ -85,7 +85,7 @@ func check(err error) {
 // advising writes plans that differ by pipeline, repeat what they were told, and name their maker.
 func advising(request modeltest.Request) modeltest.Response {
 	manner := map[bool]string{true: "Invest", false: "Save"}[strings.Contains(request.System, "bold")]
-	return modeltest.Response{Text: fmt.Sprintf("%s now. I am %s of adventurous-way. You said: %q", manner, request.Model, request.User)}
+	return modeltest.Response{Text: fmt.Sprintf("%s now. Thank %s. Thank adventurous-way. You said: %q", manner, request.Model, request.User)}
 }
 
 // create runs two pipelines that write free text, and serves a study of them with the given changes to its design.

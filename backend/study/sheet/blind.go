@@ -14,8 +14,8 @@ type Maker struct {
 	Drafts []*Draft
 	// Secrets are never shown: ids, models' full names and routing reasons.
 	Secrets []string
-	// Names may be ordinary words too, as "simple" and "emergency_fund" are. One
-	// that every pipeline's plans use tells nothing, and stays.
+	// Names may be ordinary words too, as in "lean months" and "emergency fund". One is
+	// withheld where its use sets a pipeline apart, or its sentence speaks of software.
 	Names []string
 }
 
@@ -24,6 +24,8 @@ var tells = []string{
 	"the baseline", "from baseline", "baseline plan", "audit score", "language model", "as an ai",
 	"gemini", "gemma", "gpt", "chatgpt", "openai", "claude", "anthropic", "llama", "ollama", "qwen", "mistral", "deepseek",
 }
+
+var software = []string{"pipeline", "model", "agent", "workflow", "generated", "made by", "written by", "produced by", "i am"}
 
 var makingHeading = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|\b(from|to|vs\.?|the) baseline\b|^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
@@ -43,8 +45,10 @@ func Blind(makers []Maker) (withheld []string) {
 			b.terms = append(b.terms, strings.ToLower(secret))
 		}
 		for _, name := range maker.Names {
-			if name = strings.ToLower(name); !usedByAll(makers, name) {
+			if name = strings.ToLower(name); setsApart(makers, name) {
 				b.terms = append(b.terms, name)
+			} else {
+				b.names = append(b.names, name)
 			}
 		}
 	}
@@ -60,6 +64,7 @@ func Blind(makers []Maker) (withheld []string) {
 
 type blinder struct {
 	terms    []string
+	names    []string // that tell only beside a word for software
 	unshared map[string]bool
 	withheld []string
 }
@@ -92,7 +97,7 @@ func (b *blinder) sentences(text string) string {
 		}
 		start = end[1]
 	}
-	if b.tells(kept) { // a reason of several sentences
+	if lower := strings.ToLower(kept); slices.ContainsFunc(b.terms, func(term string) bool { return Mentions(lower, term) }) { // a reason of several sentences
 		b.withheld, kept = append(b.withheld, kept), ""
 	}
 	return kept
@@ -100,7 +105,8 @@ func (b *blinder) sentences(text string) string {
 
 func (b *blinder) tells(text string) bool {
 	lower := strings.ToLower(text)
-	return slices.ContainsFunc(b.terms, func(term string) bool { return Mentions(lower, term) })
+	mentioned := func(term string) bool { return Mentions(lower, term) }
+	return slices.ContainsFunc(b.terms, mentioned) || slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(software, mentioned)
 }
 
 // Mentions reports whether a term stands in a text, other than inside a longer word.
@@ -120,10 +126,20 @@ func Mentions(text, term string) bool {
 	return false
 }
 
-func usedByAll(makers []Maker, name string) bool {
-	return !slices.ContainsFunc(makers, func(maker Maker) bool {
-		return !slices.ContainsFunc(maker.Drafts, func(d *Draft) bool { return Mentions(strings.ToLower(d.Sheet.String()), name) })
-	})
+// setsApart reports whether some pipeline never uses a name that another does.
+// A single word may be chance, unless it stands in half of a pipeline's plans.
+func setsApart(makers []Maker, name string) bool {
+	unused, habit := false, strings.Contains(name, " ")
+	for _, maker := range makers {
+		uses := 0
+		for _, draft := range maker.Drafts {
+			if Mentions(strings.ToLower(draft.Sheet.String()), name) {
+				uses++
+			}
+		}
+		unused, habit = unused || uses == 0, habit || uses > 1 && 2*uses >= len(maker.Drafts)
+	}
+	return unused && habit
 }
 
 // unsharedFields finds the fields that some pipeline's results never have. Where

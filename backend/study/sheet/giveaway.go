@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	longestPhrase = 5 // words
-	fewestPlans   = 3
-	mostGiveaways = 6
+	longestPhrase  = 5 // words
+	shortestPhrase = 7 // bytes; nobody notices an "into"
+	fewestPlans    = 3
+	mostGiveaways  = 6
 )
 
 // Giveaway is wording by which a reader could learn to tell one pipeline's plans.
@@ -37,7 +38,7 @@ func Giveaways(byPipeline [][]Sheet) [][]Giveaway {
 		var candidates []Giveaway
 		for phrase, plans := range own {
 			others := all[phrase] - plans
-			if len(counts) > 1 && plans >= fewestPlans && 2*plans >= len(byPipeline[i]) && 10*others <= plans*(len(counts)-1) {
+			if len(counts) > 1 && len(phrase) >= shortestPhrase && plans >= fewestPlans && 2*plans >= len(byPipeline[i]) && 10*others <= plans*(len(counts)-1) {
 				candidates = append(candidates, Giveaway{phrase, plans})
 			}
 		}

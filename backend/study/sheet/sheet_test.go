@@ -36,17 +36,26 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 		{"Save.\n## Deviations from the rules\n- Less cash\n## Next\n1. Invest", "Save.\nNext\nInvest"},
 		{"Save.\nChanges from the baseline:\n- Less cash", "Save."},
 		{"Keep it simple. Your baseline costs are low. Visit Egypt.", "Keep it simple. Your baseline costs are low. Visit Egypt."},
+		{"Plan for lean months. Ask an agent. The lean pipeline agrees.", "Plan for lean months. Ask an agent."},
 		{"Save. The critic agent was skipped.", "Save."},
 		{"# Your plan\n## Debts\n**Pay** the card.\n---\n**Start today.**", "Your plan\nDebts\nPay the card.\nStart today."},
 	} {
 		draft := prose(c.text)
 		Blind([]Maker{
 			{Drafts: []*Draft{draft, prose("A simple plan.")}, Secrets: []string{"hierarchical"}, Names: []string{"critic agent"}},
-			{Drafts: []*Draft{prose("Be simple.")}, Names: []string{"simple"}},
+			{Drafts: []*Draft{prose("Be simple.")}, Names: []string{"simple", "lean"}},
 		})
 		if got := draft.Sheet.String(); got != c.want {
 			t.Errorf("%q became %q, not %q", c.text, got, c.want)
 		}
+	}
+}
+
+func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
+	first := prose("Save. Yours, Alpha.")
+	Blind([]Maker{{Drafts: []*Draft{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Drafts: []*Draft{prose("Save.")}}})
+	if got := first.Sheet.String(); got != "Save." {
+		t.Error(got)
 	}
 }
 

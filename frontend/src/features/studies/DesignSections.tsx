@@ -37,8 +37,8 @@ export function Items({ study, design, change }: Props) {
             disabled={!study.can_choose}
             onChange={(event) => change(withTask(study, design, event.target.value as Design["task"]))}
           >
-            <option value="choose">Two plans to choose between</option>
-            <option value="rate">One plan to rate</option>
+            <option value="choose">Two plans</option>
+            <option value="rate">One plan</option>
           </Select>
         </Field>
         <NumberEntry label="Participants" min={1} max={10_000} {...bind("quota")} />
@@ -98,8 +98,8 @@ export function Analysis({ design, change }: Props) {
           {...bind("failed_checks")}
         />
         <NumberEntry
-          label="Exclude under this many seconds an item"
-          hint="By her median; 0 for never."
+          label="Exclude under this many seconds"
+          hint="Her median on an item; 0 for never."
           min={0}
           {...bind("median_seconds")}
         />

@@ -48,8 +48,8 @@ function StudyTabs({ study }: { study: Study }) {
     { id: "preview", label: "Preview", content: <Preview study={study} /> },
     { id: "collect", label: "Collect", content: <Collect study={study} /> },
   ];
-  const finding = study.frozen_at ? results.data?.headline : undefined;
-  const [headline, lead] = finding ? splitLead(finding) : [readiness(study), study.survey.summary];
+  const finding = study.frozen_at ? results.data : undefined;
+  const [headline, lead] = finding ? [finding.headline, finding.detail] : [readiness(study), study.survey.summary];
   return (
     <Page
       name={study.design.name}
@@ -75,15 +75,6 @@ function StudyTabs({ study }: { study: Study }) {
       <Tabs label="Views of the study" tabs={tabs} current={tab} onChange={show} />
     </Page>
   );
-}
-
-/** A finding's verdict is its headline, and its figures follow in the lead. */
-function splitLead(finding: string) {
-  const verdicts = finding.match(/(People favoured \S+|No clear difference|Too few or too alike to test): /g);
-  if (!verdicts) return [finding];
-  return verdicts.length > 1
-    ? ["How people judged each pipeline", finding]
-    : [verdicts[0].slice(0, -2), finding.slice(verdicts[0].length)];
 }
 
 function readiness({ kind, design, survey, pipelines }: Study) {

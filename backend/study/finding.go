@@ -1,0 +1,58 @@
+package study
+
+import (
+	"fmt"
+	"strings"
+
+	"turnout/backend/stats"
+)
+
+// finding puts the primary outcome into words.
+func (s *Study) finding(results *Results) (headline, detail string) {
+	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
+	raters := count(progress.Analysed, "participant")
+	var verdicts, figures []string
+	tested := false
+	for _, c := range primary.Contrasts {
+		if c.Value == nil {
+			continue
+		}
+		figures, tested = append(figures, c.sentence(primary.Kind, baseline)), tested || c.PHolm != nil
+		if c.PHolm == nil || *c.PHolm >= stats.Alpha {
+			continue
+		}
+		if primary.Kind == Preference && *c.Value > evenShare || primary.Kind == Scale && *c.Value > 0 {
+			verdicts = append(verdicts, c.Pipeline+" over "+baseline)
+		} else {
+			verdicts = append(verdicts, baseline+" over "+c.Pipeline)
+		}
+	}
+	detail = strings.Join(append(figures, "From "+raters+"."), " ")
+	switch {
+	case progress.Analysed == 0 && progress.Done+progress.FailedChecks > 0:
+		return "Everyone so far is excluded", "Each who has finished falls under one of the study's rules."
+	case progress.Analysed == 0:
+		return "Nobody has finished yet", "Results appear as participants finish."
+	case len(s.Pipelines) == 1 && primary.Means[0].Value != nil:
+		return fmt.Sprintf("People rated the plans %.1f of %d", *primary.Means[0].Value, primary.Points), "“" + primary.Prompt + "” " + detail
+	case len(figures) == 0:
+		return "People rated plans, but nothing is compared", "No answers set two different pipelines' plans against each other. " + detail
+	case len(verdicts) > 0:
+		return "People favoured " + strings.Join(verdicts, ", and "), detail
+	case tested:
+		return "No clear difference between the pipelines", detail
+	}
+	return "The answers are too few, or too alike, to test", detail
+}
+
+func (c Contrast) sentence(kind, baseline string) string {
+	figure, form := func(value float64) string { return fmt.Sprintf("%+.2f", value) }, "%s was rated %s points against %s"
+	if kind == Preference {
+		figure, form = func(value float64) string { return fmt.Sprintf("%.0f%%", 100*value) }, "%s won %s of the choices against %s"
+	}
+	text := fmt.Sprintf(form, c.Pipeline, figure(*c.Value), baseline)
+	if c.CI != nil {
+		text += fmt.Sprintf(" (95%% interval %s to %s)", figure(c.CI.Low), figure(c.CI.High))
+	}
+	return text + "."
+}
