@@ -90,15 +90,16 @@ func (s *Store) Answers(ctx context.Context, participant string) ([]study.Answer
 }
 
 // AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
-func (s *Store) AddAnswer(_ context.Context, participant string, answer study.Answer, status study.Status) error {
+func (s *Store) AddAnswer(_ context.Context, participant string, answer study.Answer, status study.Status) (turned bool, err error) {
 	body, err := asJSON{answer}.Value()
 	if err != nil {
-		return err
+		return false, err
 	}
-	return s.writer.commit(func(t *tx) error {
-		_, err := turnPage(t, participant, answer, body, status)
+	err = s.writer.commit(func(t *tx) (err error) {
+		turned, err = turnPage(t, participant, answer, body, status)
 		return err
 	})
+	return turned && err == nil, err
 }
 
 func turnPage(t *tx, participant string, answer study.Answer, body any, status study.Status) (bool, error) {

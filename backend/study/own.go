@@ -11,7 +11,6 @@ import (
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
-	"turnout/backend/study/sheet"
 )
 
 // ThreadPrefix starts the thread of every participant's own runs, and of any
@@ -81,7 +80,8 @@ func (r *Runner) describe(ctx context.Context, s *loaded, p *Participant, answer
 		return err
 	}
 	if to.ready() != nil || s.consent(to).Terms != p.Terms { // she agreed to another provider
-		return r.store.AddAnswer(ctx, p.ID, answer, Unserved)
+		_, err := r.store.AddAnswer(ctx, p.ID, answer, Unserved)
+		return err
 	}
 	pinned, err := r.pin(ctx, s)
 	if err != nil {
@@ -176,14 +176,4 @@ func blindOwn(participant string, legs []run.Leg) *Case {
 		return &cases[0]
 	}
 	return nil
-}
-
-// placeholders stands for a participant's own plans in a preview.
-func (s *Study) placeholders(slot int) *Case {
-	c := &Case{Text: "What the participant wrote stands here."}
-	for place := range s.ownPipelines(slot) {
-		text := []string{"A plan for her stands here.", "Another plan for her stands here."}[place]
-		c.Plans = append(c.Plans, Plan{Sheet: sheet.Sheet{{Lines: []sheet.Line{{Kind: sheet.Paragraph, Text: text}}}}})
-	}
-	return c
 }

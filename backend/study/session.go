@@ -88,7 +88,7 @@ func (s *Session) doorstep(ctx context.Context) (Page, error) {
 		return Page{}, err
 	}
 	if recipients.ready() != nil {
-		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."), nil
+		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."), nil //nolint:nilerr // the reason is for the researcher
 	}
 	return s.study.consent(recipients), nil
 }
@@ -176,17 +176,27 @@ func (s *Session) Answer(ctx context.Context, number int, values []string) (Page
 		return s.after(ctx, s.runner.describe(ctx, s.study, p, answer, responses[0].Text))
 	}
 	answer.Responses = responses
-	status := Active
 	if number == len(course)-1 {
-		earlier, err := s.runner.store.Answers(ctx, p.ID)
-		if err != nil {
-			return Page{}, err
-		}
-		if status = Done; s.study.Design.failedChecks(append(earlier[:min(number, len(earlier))], answer)) >= s.study.Design.Prolific.FailAt {
-			status = FailedChecks
-		}
+		return s.after(ctx, s.finish(ctx, answer))
 	}
-	return s.after(ctx, s.runner.store.AddAnswer(ctx, p.ID, answer, status))
+	if turned, err := s.runner.store.AddAnswer(ctx, p.ID, answer, Active); !turned {
+		return s.after(ctx, err)
+	}
+	return course[number+1].Page, nil
+}
+
+// finish commits her last answer together with her ending.
+func (s *Session) finish(ctx context.Context, last Answer) error {
+	earlier, err := s.runner.store.Answers(ctx, s.known.ID)
+	if err != nil {
+		return err
+	}
+	status, d := Done, s.study.Design
+	if d.failedChecks(append(earlier, last)) >= d.Prolific.FailAt {
+		status = FailedChecks
+	}
+	_, err = s.runner.store.AddAnswer(ctx, s.known.ID, last, status)
+	return err
 }
 
 // Withdraw erases all that she has given.
@@ -224,25 +234,4 @@ func (s *loaded) ending(p *Participant) Page {
 		}
 	}
 	return page
-}
-
-// Preview returns the pages that a slot's participant would get, and stores nothing.
-func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, error) {
-	s, err := r.load(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	recipients, err := r.recipients(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	p := &Participant{Place: Place{Slot: slot}}
-	if s.Kind == Own {
-		p.Plans = s.placeholders(slot)
-	}
-	pages := []Page{s.consent(recipients)}
-	for _, step := range s.course(p) {
-		pages = append(pages, step.Page)
-	}
-	return append(pages, s.ending(p)), nil
 }

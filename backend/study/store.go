@@ -41,7 +41,7 @@ type Store interface {
 	Participants(ctx context.Context, study string) ([]Participant, error)
 	Answers(ctx context.Context, participant string) ([]Answer, error)
 	// AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
-	AddAnswer(ctx context.Context, participant string, answer Answer, status Status) error
+	AddAnswer(ctx context.Context, participant string, answer Answer, status Status) (turned bool, err error)
 	// AddSituation is AddAnswer for her own words, with the runs that they start.
 	// If afford refuses, she is unserved and nothing of her words is stored.
 	AddSituation(ctx context.Context, study string, p *Participant, answer Answer, legs []run.Leg, afford func([]Place) bool) (started bool, err error)

@@ -4023,6 +4023,9 @@ export interface components {
             providers: string[];
         };
         StudyResults: {
+            /** @description The figures behind the headline */
+            detail: string;
+            /** @description What the primary outcome shows, in a few words */
             headline: string;
             /** @description The quota is not met. Stopping because of what is seen now would make false findings more likely */
             interim: boolean;
@@ -4064,6 +4067,8 @@ export interface components {
              * @description Those that she has answered
              */
             items: number;
+            /** @description Why her own plans could not be made, where her runs say */
+            problem?: string;
             /** Format: date-time */
             seen_at: string;
             /**

@@ -18,7 +18,9 @@ export function StudyCard({ results, className }: { results: Results; className:
           {done} of {quota} done{results.interim && analysed > 0 && ", interim"}
         </Badge>
       </div>
-      <p><span className="font-semibold">{results.headline}.</span> {results.detail}</p>
+      <p>
+        <span className="font-semibold">{results.headline}.</span> {results.detail}
+      </p>
       <Contrasts outcomes={results.outcomes} baseline={results.pipelines[0]} />
     </div>
   );

@@ -52,7 +52,10 @@ export function Participants({ study }: { study: Study }) {
                     <td>{moment(one.started_at)}</td>
                     <td className="text-right">{one.items}</td>
                     <td className="text-right">{one.failed_checks}</td>
-                    <td>{one.exclusion ? `No: ${one.exclusion}` : "Yes"}{one.problem && <p className="max-w-sm text-xs text-muted">{one.problem}</p>}</td>
+                    <td>
+                      {one.exclusion ? `No: ${one.exclusion}` : "Yes"}
+                      {one.problem && <p className="max-w-sm text-xs text-muted">{one.problem}</p>}
+                    </td>
                   </tr>
                 ))}
             </tbody>

@@ -1,0 +1,38 @@
+package study
+
+import (
+	"context"
+
+	"turnout/backend/study/sheet"
+)
+
+// Preview returns the pages that a slot's participant would get, and stores nothing.
+func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, error) {
+	s, err := r.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	recipients, err := r.recipients(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	p := &Participant{Place: Place{Slot: slot}}
+	if s.Kind == Own {
+		p.Plans = s.placeholders(slot)
+	}
+	pages := []Page{s.consent(recipients)}
+	for _, step := range s.course(p) {
+		pages = append(pages, step.Page)
+	}
+	return append(pages, s.ending(p)), nil
+}
+
+// placeholders stands for a participant's own plans in a preview.
+func (s *Study) placeholders(slot int) *Case {
+	c := &Case{Text: "What the participant wrote stands here."}
+	for place := range s.ownPipelines(slot) {
+		text := []string{"A plan for her stands here.", "Another plan for her stands here."}[place]
+		c.Plans = append(c.Plans, Plan{Sheet: sheet.Sheet{{Lines: []sheet.Line{{Kind: sheet.Paragraph, Text: text}}}}})
+	}
+	return c
+}
