@@ -1,12 +1,10 @@
 package api
 
 import (
-	"bytes"
 	"context"
-	"mime"
+	"io"
 
-	"github.com/danielgtaylor/huma/v2"
-
+	"turnout/backend/export"
 	"turnout/backend/study"
 	"turnout/backend/study/booth"
 )
@@ -69,8 +67,18 @@ func (s *server) studyRoutes() {
 		}
 		return s.Listeners.SwitchOff(ctx, in.ID)
 	})
+	type inFormat struct {
+		ID     string `path:"id"`
+		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
+	}
+	offer(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*export.Download, error) {
+		file, err := s.Studies.Export(ctx, in.ID, in.Format)
+		if err != nil {
+			return nil, err
+		}
+		return &export.Download{Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error { return file.Write(w) }}, nil
+	})
 	s.collectionRoutes()
-	s.studyFileRoutes()
 }
 
 func (s *server) collectionRoutes() {
@@ -91,40 +99,5 @@ func (s *server) collectionRoutes() {
 	})
 	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs", func(ctx context.Context, in *byIDWith[Withdrawal]) error {
 		return s.Studies.Withdraw(ctx, in.ID, in.Body.Participant)
-	})
-}
-
-func (s *server) studyFileRoutes() {
-	type inFormat struct {
-		ID     string `path:"id"`
-		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
-	}
-	type studyFile struct {
-		Type        string `header:"Content-Type"`
-		Disposition string `header:"Content-Disposition"`
-		Body        []byte
-	}
-	huma.Register(s.api, operation("GET /api/studies/{id}/export", "Download a study"), func(ctx context.Context, in *inFormat) (*studyFile, error) {
-		file, err := s.Studies.Export(ctx, in.ID, in.Format)
-		if err != nil {
-			return nil, statusError(err)
-		}
-		var body bytes.Buffer
-		err = file.Write(&body)
-		return &studyFile{file.MediaType, mime.FormatMediaType("attachment", map[string]string{"filename": file.FileName}), body.Bytes()}, statusError(err)
-	})
-	answer(s, "POST /api/studies/{id}/export", "Save a study through the window's dialog", func(ctx context.Context, in *inFormat) (Saved, error) {
-		file, err := s.Studies.Export(ctx, in.ID, in.Format)
-		if err != nil {
-			return Saved{}, err
-		}
-		return s.save(file.FileName, file.Write)
-	})
-
-	importing := operation("POST /api/studies/import", "Add a study from its export, or merge its sessions")
-	importing.MaxBodyBytes, importing.BodyReadTimeout = study.MaxFileBytes, -1
-	huma.Register(s.api, importing, func(ctx context.Context, in *struct{ RawBody []byte }) (*withBody[study.Merged], error) {
-		merged, err := s.Studies.Import(ctx, bytes.NewReader(in.RawBody))
-		return &withBody[study.Merged]{merged}, statusError(err)
 	})
 }

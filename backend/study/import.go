@@ -10,8 +10,7 @@ import (
 	"sync"
 )
 
-// MaxFileBytes is the size of the largest study file.
-const MaxFileBytes = 500 << 20
+const maxFileBytes = 500 << 20
 
 // Merged says what an import did.
 type Merged struct {
@@ -27,9 +26,9 @@ type Merged struct {
 // study here. Sessions of another design are never mixed in: they get a version of their own.
 func (r *Runner) Import(ctx context.Context, from io.Reader) (Merged, error) {
 	var file File
-	limited := &io.LimitedReader{R: from, N: MaxFileBytes}
+	limited := &io.LimitedReader{R: from, N: maxFileBytes}
 	if err := json.NewDecoder(limited).Decode(&file); limited.N == 0 {
-		return Merged{}, invalid("the file is over the limit of %d MB", MaxFileBytes>>20)
+		return Merged{}, invalid("the file is over the limit of %d MB", maxFileBytes>>20)
 	} else if err != nil {
 		return Merged{}, invalid("the file is not a study's whole export (%w); export it again as json", err)
 	}

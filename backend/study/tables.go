@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"turnout/backend/persona"
 )
 
 // row is one response, with all that a tidy table says of it.
@@ -96,9 +98,7 @@ func cell(value any) string {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case string:
-		if strings.IndexAny(value, "=+-@\t\r") == 0 {
-			return "'" + value
-		}
+		return persona.Guard(value)
 	}
 	return fmt.Sprint(value)
 }

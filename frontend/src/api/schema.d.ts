@@ -1042,23 +1042,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/studies/import": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Add a study from its export, or merge its sessions */
-        post: operations["post-api-studies-import"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/studies/{id}": {
         parameters: {
             query?: never;
@@ -3857,24 +3840,6 @@ export interface components {
             pipeline: string;
             /** Format: double */
             value: number | null;
-        };
-        StudyMerged: {
-            /** Format: int64 */
-            added: number;
-            /**
-             * Format: int64
-             * @description Participants who had withdrawn there
-             */
-            erased: number;
-            /** Format: int64 */
-            known: number;
-            study: string;
-            summary: string;
-            /**
-             * Format: int64
-             * @description Sessions that had come further
-             */
-            updated: number;
         };
         StudyOrder: {
             experiment: string;
@@ -6795,39 +6760,6 @@ export interface operations {
             };
         };
     };
-    "post-api-studies-import": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/octet-stream": string;
-            };
-        };
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["StudyMerged"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "get-api-studies-by-id": {
         parameters: {
             query?: never;
@@ -6939,13 +6871,9 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
-                    "Content-Disposition"?: string;
-                    "Content-Type"?: string;
                     [name: string]: unknown;
                 };
-                content: {
-                    "application/json": string;
-                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -36,7 +36,7 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog
       title="Import an export"
-      lead="Brings in runs and experiments from another Turnout. Nothing is added twice, and no model is called."
+      lead="Brings in runs, experiments and studies from another Turnout. Nothing is added twice, and no model is called."
       onClose={onClose}
     >
       <Form onSubmit={() => file && importing.mutate(file)}>

@@ -1,16 +1,15 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Link, useNavigate } from "@tanstack/react-router";
-import { Plus, Upload } from "lucide-react";
-import { useRef, useState } from "react";
-import { api, ask } from "@/api/client";
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { Plus } from "lucide-react";
+import { useState } from "react";
 import { studiesQuery } from "@/api/studies";
 import { plural } from "@/components/format";
+import { ImportExport } from "@/components/ImportExport";
 import { experimentChoices, NewStudy } from "@/components/ratings/NewStudy";
 import { StudyCard } from "@/components/ratings/StudyCard";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
-import { useToast } from "@/components/ui/Toast";
 
 export function StudiesScreen() {
   const studies = useQuery(studiesQuery());
@@ -39,7 +38,7 @@ export function StudiesScreen() {
       lead="In a study, people rate an experiment's plans without knowing how each was made."
       actions={
         <>
-          <ImportStudy />
+          <ImportExport />
           {all.length > 0 && make}
         </>
       }
@@ -57,40 +56,5 @@ export function StudiesScreen() {
       </Loaded>
       {making && <NewStudy onClose={() => setMaking(false)} />}
     </Page>
-  );
-}
-
-function ImportStudy() {
-  const input = useRef<HTMLInputElement>(null);
-  const toast = useToast();
-  const navigate = useNavigate();
-  const merge = useMutation({
-    mutationFn: async (file: File) => {
-      const bytes = await file.arrayBuffer(); // the window cannot send a File
-      const headers = { "Content-Type": "application/octet-stream" };
-      return ask(api.POST("/api/studies/import", { body: "", bodySerializer: () => bytes, headers }));
-    },
-    onSuccess: ({ study, summary }) => {
-      toast({ text: summary });
-      return navigate({ to: "/studies/$id", params: { id: study } });
-    },
-    onError: (error) => toast({ text: `Nothing was imported: ${error.message}`, failed: true }),
-  });
-  return (
-    <>
-      <Button icon={Upload} busy={merge.isPending} onClick={() => input.current?.click()}>
-        Import
-      </Button>
-      <input
-        ref={input}
-        type="file"
-        accept=".json"
-        hidden
-        onChange={({ target }) => {
-          if (target.files?.[0]) merge.mutate(target.files[0]);
-          target.value = "";
-        }}
-      />
-    </>
   );
 }
