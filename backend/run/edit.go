@@ -37,15 +37,18 @@ func plainly(complaint string) string {
 	return complaint
 }
 
-// idleEdits names the edits that would change nothing: those of a step that is
+// idleChanges names those that would change nothing: of a step that ends up
 // skipped, and of single values that code computes anew from other fields.
-func idleEdits(edits map[string]json.RawMessage, spans []orchestrator.Span) (idle []string) {
-	walked := Run{Outcome: Outcome{Steps: spans}}
+func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
+	walked, edits := Run{Outcome: Outcome{Steps: spans}}, change.Edits
 	walked.Derive()
-	for _, step := range slices.Sorted(maps.Keys(edits)) {
-		if slices.Contains(walked.Skipped, step) {
+	for _, step := range walked.Skipped {
+		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool { return span.Name == step && span.Output != nil })
+		if _, overridden := change.Overrides[step]; !ranEarlier && (overridden || change.Forced[step] || edits[step] != nil) {
 			idle = append(idle, step)
 		}
+	}
+	for _, step := range slices.Sorted(maps.Keys(edits)) {
 		var wanted, got map[string]any
 		if output, _ := walked.Outputs.Get(step); json.Unmarshal(edits[step], &wanted) != nil || json.Unmarshal(output, &got) != nil {
 			continue

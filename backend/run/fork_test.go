@@ -1,17 +1,24 @@
 package run_test
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
 
 	"turnout/backend/fault"
+	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
+	"turnout/prompts"
 )
 
 func (r *rig) pin(text string) *run.Pinned {
@@ -102,5 +109,67 @@ steps:
 `), persona.Starter()[0], nil))
 	if ended.Status != run.Succeeded || !stored.Load() {
 		t.Errorf("status %s, outage stored: %v. %s", ended.Status, stored.Load(), ended.Error)
+	}
+}
+
+func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
+	r := newRig(t)
+	var sent atomic.Int32
+	r.hook.Store(new(modeltest.Hook(func(request modeltest.Request) modeltest.Response {
+		return answering(request, map[string]any{"summary": fmt.Sprint("Reply ", sent.Add(1))})
+	})))
+	runs := map[string][]*run.Run{}
+	for _, name := range []string{"model-routed", "two-layer", "review-panel", "adversarial"} {
+		source, err := library.New(prompts.Files, r.store).Named(t.Context(), name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r.pinned[name] = r.pin(source.Text)
+		runs[name] = []*run.Run{r.ended(r.runner.Start(t.Context(), r.pinned[name], persona.Starter()[0], nil))}
+	}
+	seen := map[bool]int{}
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.SampledFrom(slices.Sorted(maps.Keys(runs))).Draw(t, "pipeline")
+		parent := runs[name][rapid.IntRange(0, 1000).Draw(t, "parent")%len(runs[name])]
+		step := rapid.SampledFrom(slices.Collect(r.pinned[name].Pipeline.All())).Draw(t, "step")
+		change := run.Change{Forced: map[string]bool{step.Name: step.FirstRequired() != nil || rapid.Bool().Draw(t, "call")}}
+		if step.Agent != nil {
+			change.Overrides = map[string]pipeline.Override{step.Name: {Prompt: rapid.SampledFrom([]string{"", "Be brief.", "Be kind."}).Draw(t, "prompt")}}
+		}
+		preview, err := r.runner.PreviewFork(r.t.Context(), parent.ID, change)
+		if err != nil {
+			t.Fatal(err)
+		}
+		began, before := time.Now(), sent.Load()
+		fork := r.ended(r.runner.Fork(r.t.Context(), parent.ID, change))
+		runs[name] = append(runs[name], fork)
+		for _, call := range preview.Calls {
+			if !call.Certain {
+				continue
+			}
+			seen[call.New]++
+			i := slices.IndexFunc(fork.Steps, func(span orchestrator.Span) bool { return span.ID == call.Place })
+			if i < 0 || fork.Steps[i].Call.SentAt.After(began) != call.New {
+				t.Fatalf("%+v did not come true", call)
+			}
+		}
+		if slices.ContainsFunc(preview.Calls, func(call run.ForeseenCall) bool { return call.New }) != (sent.Load() > before) {
+			t.Fatalf("%d calls were sent after the preview %+v", sent.Load()-before, preview)
+		}
+	})
+	if len(seen) != 2 {
+		t.Errorf("the property saw only %v", seen)
+	}
+}
+
+func TestPreviewSaysThatForcingCannotOverruleALead(t *testing.T) {
+	r := newRig(t)
+	parent := r.ended(r.runner.Start(t.Context(), r.pin(`agents:
+  lead: {model: builtin, computed: '"Done"', computed_tasks: "[]"}
+  poet: {description: Rhymes, instructions: Rhyme.}
+steps: [{team: lead, members: [poet]}]`), persona.Starter()[0], nil))
+	preview, err := r.runner.PreviewFork(t.Context(), parent.ID, run.Change{Forced: map[string]bool{"poet": true}})
+	if err != nil || !slices.Equal(preview.Idle, []string{"poet"}) {
+		t.Errorf("%+v, %v", preview, err)
 	}
 }

@@ -5,24 +5,28 @@ import { Station } from "@/components/track/Station";
 import { Button } from "@/components/ui/Button";
 import { Empty } from "@/components/ui/States";
 import { SpanActions } from "./actions";
+import { marksIn } from "./evidence";
 import { Grounds } from "./Grounds";
 import { MarkedPersona, markStyle } from "./MarkedPersona";
-import { placesIn, titleOf } from "./spans";
+import { placesIn, type SpanNode, spanTree, titleOf } from "./spans";
 
-/** The spans at which the run could have gone another way. */
-function decisionsIn(run: Run): Span[] {
-  const skipped = new Set(run.steps.filter(({ status }) => status === "skipped").map(({ id }) => id));
-  return run.steps.filter(
-    ({ parent = "", decision, model_rules, checks }) =>
-      !skipped.has(parent) &&
-      (decision?.called === false || decision?.forced || decision?.rules || model_rules || checks),
-  );
+/** The spans at which the run could have gone another way. A round's end is decided after its steps. */
+function decisionsIn({ span, children }: SpanNode): Span[] {
+  const { kind, decision, model_rules, checks } = span;
+  if (decision?.called === false) return [span];
+  const own = decision?.forced || decision?.rules || model_rules || checks ? [span] : [];
+  const inside = children.flatMap(decisionsIn);
+  return kind === "round" ? [...inside, ...own] : [...own, ...inside];
 }
+
+/** Forcing overrules rules, but not a lead that gave a member no task. */
+const canBeForced = ({ decision }: Span) =>
+  decision?.forced || decision?.rules?.some(({ held }) => held || decision.called);
 
 /** Each decision of a run, beside the words that it rests on. */
 export function Decisions({ run }: { run: Run }) {
   const { fork } = use(SpanActions);
-  const decisions = decisionsIn(run);
+  const decisions = spanTree(run).flatMap(decisionsIn);
   const places = placesIn(run);
   if (decisions.length === 0) {
     return (
@@ -41,9 +45,9 @@ export function Decisions({ run }: { run: Run }) {
               <h2 className="grow basis-32 text-base font-semibold">
                 {titleOf(span)} <span className="text-xs font-normal text-muted">{places.get(span.id)}</span>
               </h2>
-              {fork && span.decision && (span.decision.rules || span.decision.forced) && (
+              {fork && canBeForced(span) && (
                 <Button icon={GitFork} onClick={() => fork({ step: span.name, change: "route" })}>
-                  {span.decision.called ? "Skip it instead…" : "Call it instead…"}
+                  {span.decision?.called ? "Skip it instead…" : "Call it instead…"}
                 </Button>
               )}
             </header>
@@ -56,10 +60,12 @@ export function Decisions({ run }: { run: Run }) {
         <p tabIndex={0} className="max-h-[65vh] overflow-y-auto whitespace-pre-line">
           <MarkedPersona run={run} />
         </p>
-        <p className="border-t pt-3 text-xs/5 text-muted">
-          Words read by <span className={markStyle(true)}>a rule that held</span>, and by{" "}
-          <span className={markStyle(false)}>one that did not</span>.
-        </p>
+        {marksIn(run).length > 0 && (
+          <p className="border-t pt-3 text-xs/5 text-muted">
+            Words read by <span className={markStyle(true)}>a rule that held</span>, and by{" "}
+            <span className={markStyle(false)}>one that did not</span>.
+          </p>
+        )}
       </section>
     </div>
   );

@@ -90,7 +90,7 @@ function Source({ run, rule, evidence }: { run: Run; rule: Rule; evidence: Evide
           <button
             type="button"
             className="link"
-            aria-label={`Change ${field}`}
+            aria-label={`Change ${field ?? source.name}`}
             onClick={() => fork({ step: source.name, change: "output", field })}
           >
             Change…
@@ -111,7 +111,7 @@ const nameOf = (item: unknown) =>
 
 function Items({ name, items }: { name: string; items: unknown[] }) {
   const short = name.replace(/\(.*/, "");
-  const label = listNames[short] ?? words(short);
+  const label = listNames[short] ?? words(short.replaceAll(".", " › "));
   return (
     <div>
       <p className="text-muted">

@@ -1,7 +1,7 @@
 import { GitFork } from "lucide-react";
 import { use } from "react";
 import type { Run, Span } from "@/api/runs";
-import { modelName, words } from "@/components/format";
+import { cost, modelName, words } from "@/components/format";
 import { Station } from "@/components/track/Station";
 import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
@@ -64,7 +64,10 @@ function Call({ turn: { span, flaw }, open }: { turn: Turn; open: boolean }) {
       <span className="font-medium">Call: {words(span.purpose ?? "answer").toLowerCase()}</span>
       <span className="text-xs text-muted">{span.model}</span>
       {flaw && <Badge tone="warn">its reply {flaw}</Badge>}
-      <span className="ml-auto text-xs text-muted tabular-nums">{noteOn({ span, children: [] })}</span>
+      <span className="ml-auto text-xs text-muted tabular-nums">
+        {noteOn({ span, children: [] })}
+        {span.call?.usage.cost_usd != null && ` · ${cost(span.call.usage.cost_usd)}`}
+      </span>
     </span>
   );
   return (

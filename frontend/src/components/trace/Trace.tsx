@@ -20,7 +20,7 @@ export function Trace({ run, open }: Props) {
 
   return (
     <div>
-      <div className={`${lineColumns} items-end border-b py-2 text-xs text-muted`}>
+      <div className={`${lineColumns(total)} items-end border-b py-2 text-xs text-muted`}>
         <div className="flex flex-wrap items-center gap-x-5">
           <p>
             {calls > 0

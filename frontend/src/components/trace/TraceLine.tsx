@@ -11,7 +11,8 @@ import type { Row } from "./rows";
 import { SpanDetail } from "./SpanDetail";
 import { noteOn, placesIn, type SpanNode, spansIn, titleOf, usageIn } from "./spans";
 
-export const lineColumns = "grid gap-x-4 md:grid-cols-[1fr_30%]";
+/** A run that took no time has no column for it. */
+export const lineColumns = (total: number) => clsx("grid gap-x-4", total > 0 && "md:grid-cols-[1fr_30%]");
 
 type View = { run: Run; total: number; shown: string | undefined };
 type Props = { view: View; depth: number };
@@ -39,7 +40,11 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
     <li>
       <div
         ref={asked && bringIntoView}
-        className={clsx(lineColumns, "-mx-2 scroll-mt-28 items-center rounded-lg px-2", open && "bg-sunken/60")}
+        className={clsx(
+          lineColumns(view.total),
+          "-mx-2 scroll-mt-28 items-center rounded-lg px-2",
+          open && "bg-sunken/60",
+        )}
       >
         <div className="flex items-start" style={{ paddingLeft: `min(${depth * 1.125}rem, 25%)` }}>
           <span className="mt-1 size-6 shrink-0">

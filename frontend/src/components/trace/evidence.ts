@@ -8,9 +8,9 @@ export type Rule = Schemas["OrchestratorRule"];
 export type Evidence = {
   /** As the rule spells it, such as profiler.debts[0].balance. */
   fact: string;
-  /** The step that gave it, and the top-level field of its output. */
+  /** The step that gave it, and the top-level field of its output, unless a tool read the whole. */
   source: Span;
-  field: string;
+  field?: string;
   /** Set by a person, so no words of the persona stand behind it. */
   edited: boolean;
   /** Absent where the step's output has no quotes at all. */
@@ -18,22 +18,37 @@ export type Evidence = {
 };
 
 const path = /^[\p{L}\d_]+(\??\.[\p{L}\d_]+|\[\d+\])+$/u;
+const toolOfStep = /^\w+\(([\p{L}\d_]+)[,)]/u;
 
 const quoteOf = (value: unknown) => (isRecord(value) && typeof value.quote === "string" ? [value.quote] : []);
 
 /** The facts that a rule read from earlier steps, as those stood when the span was decided. */
 export function evidenceOf(run: Run, at: Span, rule: Rule): Evidence[] {
-  const earlier = run.steps.slice(0, run.steps.findIndex(({ id }) => id === at.id) + 1);
-  const inside = run.steps.filter(({ parent }) => at.kind === "round" && parent === at.id);
-  return Object.keys(rule.values ?? {}).flatMap((fact) => {
-    if (!path.test(fact)) return [];
+  const last = lastSeenBy(run, at, rule);
+  const sourceNamed = (step?: string) =>
+    run.steps.findLast(({ name, output }, i) => i <= last && name === step && output !== undefined);
+  return Object.entries(rule.values ?? {}).flatMap(([fact, value]): Evidence | [] => {
+    if (!path.test(fact)) {
+      // A count of a list is recorded beside the list, which already names the step.
+      const source = typeof value === "object" && sourceNamed(fact.match(toolOfStep)?.[1]);
+      return source ? { fact, source, edited: false } : [];
+    }
     const [step = "", field = "", ...deeper] = fact.split(/[?.[\]]+/).filter(Boolean);
-    const source = [...earlier, ...inside].findLast(({ name, output }) => name === step && output !== undefined);
+    const source = sourceNamed(step);
     if (!source || !isRecord(source.output)) return [];
     const edit = run.edits?.[step];
     const edited = isRecord(edit) && field in edit;
     return { fact, source, field, edited, quotes: edited ? undefined : quotesAt(source.output, field, deeper) };
   });
+}
+
+/** The place of the last span that a rule could read. A check comes after its step, and any other rule before. */
+function lastSeenBy({ steps }: Run, at: Span, rule: Rule): number {
+  let last = steps.findIndex(({ id }) => id === at.id);
+  if (!at.checks?.includes(rule)) return last - 1;
+  const inside = new Set<string | undefined>([at.id]);
+  while (inside.has(steps[last + 1]?.parent ?? "")) inside.add(steps[++last]?.id);
+  return last;
 }
 
 function quotesAt(output: Record<string, unknown>, field: string, deeper: string[]) {

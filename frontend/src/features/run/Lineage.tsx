@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { GitFork } from "lucide-react";
-import { type Run, runsQuery } from "@/api/runs";
+import { type Run, runQuery, runsQuery } from "@/api/runs";
 import { modelName, moment } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Changes } from "./fork/Changes";
@@ -32,16 +32,22 @@ export function Forks({ run }: { run: Run }) {
   if (forks.length === 0) return null;
   return (
     <Disclosure summary="Forks of this run" className="border-t px-5 py-1.5">
-      <ul className="flex flex-col gap-1 pb-1">
+      <ul className="flex flex-col gap-3 pb-1">
         {forks.map(({ id, created_at, pipeline, model, status }) => (
           <li key={id}>
             <Link to="/runs/$id" params={{ id }} search={{ tab: "beside", other: run.id }} className="link">
               {moment(created_at)}
             </Link>{" "}
             <span className="text-muted">{[pipeline, modelName(model), status].join(" · ")}</span>
+            <ChangesOf id={id} />
           </li>
         ))}
       </ul>
     </Disclosure>
   );
+}
+
+function ChangesOf({ id }: { id: string }) {
+  const fork = useQuery(runQuery(id)).data?.fork;
+  return fork && <Changes changes={fork.changes} />;
 }

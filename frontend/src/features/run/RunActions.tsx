@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Columns2, GitFork, Square } from "lucide-react";
 import { api, ask } from "@/api/client";
-import { byId, type Run, type RunSummary, useFork } from "@/api/runs";
+import { byId, hasPlan, type Run, type RunSummary, useFork } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { Button } from "@/components/ui/Button";
 import { useToast } from "@/components/ui/Toast";
@@ -23,7 +23,7 @@ export function RunActions({ run, partner, onBeside, onFork }: Props) {
           Fork…
         </Button>
       )}
-      {run.status === "succeeded" && (partner || onFork) && (
+      {run.status === "succeeded" && (partner || (onFork && hasPlan(run))) && (
         <Button
           look={partner ? "plain" : "primary"}
           icon={Columns2}

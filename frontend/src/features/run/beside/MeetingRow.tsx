@@ -76,10 +76,11 @@ function Outputs({ theirs, ours, pair, only }: { theirs?: Side; ours?: Side; pai
   const all = leaves(their, our);
   const changed = all.filter((leaf) => !isSame(leaf));
   const texts = typeof their === "string" && typeof our === "string";
-  const detail = texts ? "differ" : `${plural(changed.length, "value")} of ${all.length}`;
+  const detail = texts ? "differ" : `differ in ${changed.length} of ${plural(all.length, "value")}`;
   return (
     <Disclosure
       summary={<Summary what="Outputs" sides={[theirs?.outputs, ours?.outputs]} {...{ pair, detail }} />}
+      key={changed.length}
       startOpen={!texts && changed.length > 0 && changed.length <= few}
       className="[&>div]:pl-0!"
     >

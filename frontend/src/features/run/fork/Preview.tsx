@@ -35,39 +35,44 @@ export function Preview({ preview }: Props) {
       {changes.length > 0 ? <Changes changes={changes} /> : <p className="text-muted">Nothing is changed yet.</p>}
       {error && <Notice tone="warn">{error}</Notice>}
       {idle && (
-        <Notice tone="warn" title={`The edit of ${list(idle)} would change nothing`}>
-          A skipped step has no output, and code computes some fields from others, such as a total from its parts.
+        <Notice tone="warn" title={`The change to ${list(idle)} would do nothing`}>
+          {idle.some((name) => name.includes(".")) && "Code computes that field from others; change those. "}
+          {idle.some((name) => !name.includes(".")) &&
+            "The step stays skipped: by its rules, by a step around it, or by a lead that gives it no task."}
         </Notice>
       )}
       {calls.length > 0 && (
-        <table className="data-table text-xs">
-          <thead className="sr-only">
-            <tr>
-              <th>Step</th>
-              <th>Call</th>
-            </tr>
-          </thead>
-          <tbody>
-            {Array.from(groups, ([key, [call, ...others]]) => {
-              if (!call) return null;
-              const usd = others.reduce(
-                (sum, { cost_usd }) => sum + (cost_usd ?? Number.NaN),
-                call.cost_usd ?? Number.NaN,
-              );
-              return (
-                <tr key={key} className="*:py-1.5 *:align-middle">
-                  <th scope="row" className="w-full" title={call.model}>
-                    {words(call.step.replace(".", ": "))} {others.length > 0 && `×${others.length + 1}`}
-                  </th>
-                  <td className="text-right whitespace-nowrap">
-                    {call.new && !Number.isNaN(usd) && <span className="mr-2 text-muted">≈ {cost(usd)}</span>}
-                    <Badge tone={call.new ? "warn" : "neutral"}>{fate(call)}</Badge>
-                  </td>
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
+        <div tabIndex={0} className="relative max-h-48 overflow-y-auto">
+          <table className="data-table text-xs">
+            <thead className="sr-only">
+              <tr>
+                <th>Step</th>
+                <th>Call</th>
+              </tr>
+            </thead>
+            <tbody>
+              {Array.from(groups, ([key, [call, ...others]]) => {
+                if (!call) return null;
+                const usd = others.reduce(
+                  (sum, { cost_usd }) => sum + (cost_usd ?? Number.NaN),
+                  call.cost_usd ?? Number.NaN,
+                );
+                return (
+                  <tr key={key} className="*:py-1.5 *:align-middle">
+                    <th scope="row" className="w-full" title={call.model}>
+                      {words(call.step.replace(".", ": "))} {others.length > 0 && `×${others.length + 1}`}
+                    </th>
+                    <td className="text-right whitespace-nowrap">
+                      {call.new && !Number.isNaN(usd) && <span className="mr-2 text-muted">≈ {cost(usd)}</span>}
+                      <Badge tone={call.new ? "warn" : "neutral"}>{fate(call)}</Badge>
+                    </td>
+                  </tr>
+                );
+              })}
+            </tbody>
+          </table>
+        </div>
       )}
       <p className="text-xs text-muted empty:hidden">
         {calls.some(({ certain }) => !certain) &&

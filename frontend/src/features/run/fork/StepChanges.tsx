@@ -29,8 +29,10 @@ export function StepChanges({ run, step, prompt = "", start, draft, onChange }: 
   const required = stepsIn([step]).find((inner) => inner.step.required)?.step;
   const model = run.steps.findLast((span) => span.name === name && span.decision && span.model)?.model ?? run.model;
   const override = draft.overrides?.[name];
-  const setOverride = (part: Schemas["PipelineOverride"]) =>
-    onChange({ ...draft, overrides: withEntry(draft.overrides, name, { ...override, ...part }) });
+  const setOverride = (part: Schemas["PipelineOverride"]) => {
+    const next = { ...override, ...part };
+    onChange({ ...draft, overrides: withEntry(draft.overrides, name, next.model || next.prompt ? next : undefined) });
+  };
   const failed = run.steps.some((span) => span.name === name && span.status === "failed");
   const [tab, setTab] = useState<string>(start.change ?? (failed && agent ? "model" : !called ? "route" : "prompt"));
 
