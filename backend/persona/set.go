@@ -35,6 +35,8 @@ type Set struct {
 	Note     string `json:"note" doc:"Where its personas come from"`
 	Count    int    `json:"count"`
 	Labelled int    `json:"labelled" doc:"How many have known facts"`
+	Fire     int    `json:"fire" doc:"How many are known to have a FIRE goal"`
+	Gig      int    `json:"gig" doc:"How many of the others are known to be gig workers"`
 }
 
 // Member is a persona in a set.

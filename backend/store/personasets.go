@@ -56,8 +56,10 @@ func (s *Store) PersonaSets(ctx context.Context) ([]persona.Set, error) {
 	if err := s.withStarter(ctx); err != nil {
 		return nil, err
 	}
-	return collect(ctx, s, func(set *persona.Set) []any { return []any{&set.Name, &set.Note, &set.Count, &set.Labelled} },
-		`SELECT name, note, count(key), count(labels) FROM persona_sets LEFT JOIN set_members ON persona_set = id
+	return collect(ctx, s, func(set *persona.Set) []any {
+		return []any{&set.Name, &set.Note, &set.Count, &set.Labelled, &set.Fire, &set.Gig}
+	}, `SELECT name, note, count(key), count(labels), count(*) FILTER (WHERE fire), count(*) FILTER (WHERE gig AND fire IS NOT 1)
+		FROM persona_sets LEFT JOIN set_members ON persona_set = id
 		GROUP BY id ORDER BY name != ?, name`, persona.StarterSet)
 }
 

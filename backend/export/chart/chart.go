@@ -85,14 +85,14 @@ func Groups(contrast comparison.Contrast) []string {
 const intervalsNote = "Dots are means over personas, and lines are 95% intervals; a dot has no line where the differences do not vary."
 
 func differences(c *comparison.Comparison) []Chart {
-	g := grid{mark: markChange}
+	g := grid{rowHeight: 36, mark: markChange}
 	for _, m := range Outcomes(c) {
 		g.panels = append(g.panels, panel{title: titled(m), measure: m})
 	}
 	for _, contrast := range c.Contrasts {
 		for _, group := range Groups(contrast) {
 			size := map[string]int{comparison.All: contrast.Personas, comparison.RoutedDifferently: contrast.RoutedDifferently}[group]
-			g.rows = append(g.rows, label{contrast.Pipeline, fmt.Sprintf("%s, n = %d", Among(group), size)})
+			g.rows = append(g.rows, label{name: contrast.Pipeline, note: fmt.Sprintf("%s, n = %d", Among(group), size)})
 			for i, p := range g.panels {
 				g.panels[i].values = append(p.values, differenceValue(c.Difference(contrast.Pipeline, p.measure.Name, group)))
 			}
@@ -109,7 +109,7 @@ func (g grid) chart(name, title, caption string) []Chart {
 }
 
 func rules(c *comparison.Comparison) []Chart {
-	g := grid{mark: markChange}
+	g := grid{rowHeight: 36, mark: markChange}
 	for _, name := range []string{c.Effort, c.Quality} {
 		g.panels = append(g.panels, panel{title: titled(c.Measure(name)), measure: c.Measure(name)})
 	}
@@ -117,7 +117,7 @@ func rules(c *comparison.Comparison) []Chart {
 		if rule.Held == 0 || rule.Against == "" {
 			continue
 		}
-		g.rows = append(g.rows, label{rule.Pipeline + ": " + rule.When, fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
+		g.rows = append(g.rows, label{name: rule.Pipeline + ": " + rule.When, note: fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
 		for i, p := range g.panels {
 			var v value
 			if at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name }); at >= 0 {
@@ -133,7 +133,7 @@ func rules(c *comparison.Comparison) []Chart {
 func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) []comparison.Share) []Chart {
 	var names []string
 	var all []comparison.Share
-	g := grid{mark: markAmount}
+	g := grid{rowHeight: 18, overhang: 20, mark: markAmount}
 	for _, p := range c.Pipelines {
 		for _, share := range of(p) {
 			if !slices.Contains(names, share.Name) {
@@ -142,9 +142,10 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 		}
 	}
 	for _, name := range names {
+		g.rows, all = append(g.rows, label{name: name, isHeading: true}), append(all, comparison.Share{})
 		for _, p := range c.Pipelines {
 			if at := slices.IndexFunc(of(p), func(s comparison.Share) bool { return s.Name == name }); at >= 0 {
-				g.rows, all = append(g.rows, label{name, p.Name}), append(all, of(p)[at])
+				g.rows, all = append(g.rows, label{name: p.Name}), append(all, of(p)[at])
 			}
 		}
 	}

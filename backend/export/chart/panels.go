@@ -11,10 +11,16 @@ import (
 type grid struct {
 	rows   []label
 	panels []panel
-	mark   func(*canvas, panel, scale, value, float64)
+	// rowHeight is the least that a mark needs, and overhang what its label may reach past the largest value.
+	rowHeight, overhang float64
+	mark                func(*canvas, panel, scale, value, float64)
 }
 
-type label struct{ name, note string }
+// label is a row's name, with a note below it. A heading is a row with no values.
+type label struct {
+	name, note string
+	isHeading  bool
+}
 
 // panel has a value for each row, on a scale of its own that includes zero.
 type panel struct {
@@ -74,10 +80,14 @@ func (g grid) drawLabels(c *canvas, top float64) (middles []float64) {
 		if row.note != "" {
 			lines++
 		}
-		height := max(float64(lines), 1.6)*lineHeight + 10
+		height := max(float64(lines)*lineHeight+g.rowHeight/4, g.rowHeight)
 		y := c.bottom + (height-float64(lines-1)*lineHeight)/2
+		manner := fromLeft
+		if row.isHeading {
+			manner, y, height = bold, y+5, height+5
+		}
 		for i, line := range name {
-			c.text(margin, y+float64(i)*lineHeight, line, c.ink, fromLeft)
+			c.text(margin, y+float64(i)*lineHeight, line, c.ink, manner)
 		}
 		if row.note != "" {
 			c.text(margin, y+float64(len(name))*lineHeight, clipped(row.note, labelRoom), c.muted, small)
@@ -92,7 +102,7 @@ func (g grid) drawPanel(c *canvas, p panel, from, to, top float64, middles []flo
 	for _, v := range p.values {
 		extent = append(extent, v.extent()...)
 	}
-	x := newScale(extent, from, to, max(2, int((to-from)/70)))
+	x := newScale(extent, from, to-g.overhang, max(2, int((to-from-g.overhang)/60)))
 	c.text((from+to)/2, top-lineHeight+2, clipped(p.title, to-from+panelGap/2), c.ink, centred+bold)
 	for _, tick := range x.ticks() {
 		stroke := c.grid
@@ -103,9 +113,11 @@ func (g grid) drawPanel(c *canvas, p panel, from, to, top float64, middles []flo
 		c.text(x.at(tick), c.bottom+10, x.label(p.measure, tick), c.muted, centred+small)
 	}
 	for i, v := range p.values {
-		if v.at == nil {
+		switch {
+		case g.rows[i].isHeading:
+		case v.at == nil:
 			c.text((from+to)/2, middles[i], "not known", c.muted, centred+small)
-		} else {
+		default:
 			g.mark(c, p, x, v, middles[i])
 		}
 	}
@@ -138,6 +150,6 @@ func markChange(c *canvas, p panel, x scale, v value, y float64) {
 }
 
 func markAmount(c *canvas, p panel, x scale, v value, y float64) {
-	c.box(x.at(0), y+1, x.at(*v.at), y+11, c.accent)
-	c.text(x.at(0)+4, y-7, Amount(p.measure, *v.at), c.ink, small)
+	c.box(x.at(0), y-5, x.at(*v.at), y+5, c.accent)
+	c.text(x.at(*v.at)+4, y, Amount(p.measure, *v.at), c.ink, small)
 }

@@ -70,7 +70,7 @@ func (p *plane) name(x, y float64, words, fill string) {
 search:
 	for distance := 13.0; distance < p.y.from-p.y.to; distance += lineHeight {
 		for _, dy := range []float64{-distance, distance} {
-			for _, left := range []float64{x + 8, x - 8 - length} {
+			for _, left := range []float64{x + 5, x - 5 - length} {
 				try := area{left, y + dy - 6.5, left + length, y + dy + 6.5}
 				isInside := try.left >= frame.left && try.right <= frame.right && try.top >= frame.top && try.bottom <= frame.bottom
 				if isInside && !slices.ContainsFunc(p.taken, try.meets) {

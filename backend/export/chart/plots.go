@@ -3,6 +3,7 @@ package chart
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -17,13 +18,16 @@ func changeIn(m comparison.Measure) string {
 	return "Change in " + strings.ToLower(m.Label)
 }
 
+// SpreadName names the chart of a contrast's personas, by the contrast's index.
+func SpreadName(contrast int) string { return fmt.Sprint("spread-", contrast+1) }
+
 func spreads(c *comparison.Comparison) (charts []Chart) {
 	for i, contrast := range c.Contrasts {
 		if len(contrast.Spread) == 0 {
 			continue
 		}
 		charts = append(charts, Chart{
-			fmt.Sprint("spread-", i+1), "Persona by persona: " + contrast.Pipeline,
+			SpreadName(i), "Persona by persona: " + contrast.Pipeline,
 			fmt.Sprintf("Against %s, %d did better, %d the same and %d worse (%s).", c.Baseline, contrast.Better, contrast.Same, contrast.Worse, Among(contrast.Among)),
 			func(drawn *canvas) { drawSpread(drawn, contrast, c.Measure(c.Quality)) },
 		})
@@ -39,29 +43,26 @@ func drawSpread(c *canvas, contrast comparison.Contrast, quality comparison.Meas
 		up.extent = append(up.extent, 1.1*float64(bin.Personas))
 	}
 	p := newPlane(c, across, up, 170)
+	sides, fills := []string{"worse", "better"}, []string{c.loss, c.muted, c.accent} // below, at and above zero
+	if quality.LowerIsBetter {
+		slices.Reverse(sides)
+		slices.Reverse(fills)
+	}
 	const tieRoom = 6.0
 	zero := p.x.at(0)
 	for _, bin := range contrast.Spread {
-		left, right, fill := zero-tieRoom, zero+tieRoom, c.muted
+		left, right := zero-tieRoom, zero+tieRoom
 		if bin.High > 0 {
 			left, right = max(p.x.at(bin.Low), right)+1, p.x.at(bin.High)-1
 		} else if bin.Low < 0 {
 			left, right = p.x.at(bin.Low)+1, min(p.x.at(bin.High), left)-1
 		}
-		if bin.Low != bin.High {
-			fill = map[bool]string{true: c.loss, false: c.accent}[bin.Low < 0 != quality.LowerIsBetter]
-		}
 		top := p.y.at(float64(bin.Personas))
-		c.box(left, top, right, p.y.at(0), fill)
+		c.box(left, top, right, p.y.at(0), fills[cmp.Compare(bin.Low+bin.High, 0)+1])
 		c.text((left+right)/2, top-8, fmt.Sprint(bin.Personas), c.ink, centred+small)
 	}
-	sides, fills := []string{"worse", "better"}, []string{c.loss, c.accent}
-	if quality.LowerIsBetter {
-		slices.Reverse(sides)
-		slices.Reverse(fills)
-	}
 	c.text(p.x.from, c.bottom-6, "← "+sides[0], fills[0], fromLeft)
-	c.text(p.x.to, c.bottom-6, sides[1]+" →", fills[1], fromRight)
+	c.text(p.x.to, c.bottom-6, sides[1]+" →", fills[2], fromRight)
 }
 
 func costQuality(c *comparison.Comparison) []Chart {
@@ -172,8 +173,10 @@ func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve,
 		c.diamond(x, y, c.loss)
 		p.reserve(x, y, x, y, 6)
 	}
+	named := math.Inf(-1)
 	for _, policy := range points {
-		if x, y := place(policy); policy.Threshold != nil {
+		if x, y := place(policy); policy.Threshold != nil && x-named > 32 { // closer names could pass for each other's
+			named = x
 			p.name(x, y, "< "+Amount(comparison.Measure{}, *policy.Threshold), c.accent)
 		}
 	}

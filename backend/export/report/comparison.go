@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,9 +18,12 @@ func OfComparison(c *comparison.Comparison) Section {
 			counted(e.Repeats, "repeat"), c.Methods.Date, c.ID),
 		Tables: slices.DeleteFunc([]Table{byRoute(c), differences(c), rules(c), worst(c), failures(c)}, func(t Table) bool { return len(t.Rows) == 0 }),
 	}
-	for _, contrast := range c.Contrasts {
+	for i, contrast := range c.Contrasts {
+		if contrast.Better+contrast.Worse == 0 { // the answer has said that all are ties
+			s.Charts = slices.DeleteFunc(s.Charts, func(one chart.Chart) bool { return one.Name == chart.SpreadName(i) })
+		}
 		if contrast.NoWorse.Sentence != "" {
-			s.Notes = append(s.Notes, contrast.NoWorse.Sentence)
+			s.Notes = append(s.Notes, contrast.Pipeline+" · "+contrast.NoWorse.Sentence)
 		}
 	}
 	if !c.NoModel {
@@ -52,10 +54,10 @@ func byRoute(c *comparison.Comparison) Table {
 	}
 	for _, p := range c.Pipelines {
 		for i, group := range p.Groups {
-			if i > 0 && group.Personas == 0 {
+			if i > 0 && (group.Personas == 0 || group.Personas == p.Groups[0].Personas) {
 				continue
 			}
-			row := []string{p.Name, group.Route, count(group.Personas), "", ""}
+			row := []string{p.Name, routeName(p.Groups, group), count(group.Personas), "", ""}
 			if i == 0 {
 				row[3], row[4] = count(p.Runs.Failed), count(p.Runs.Unfinished+p.Runs.Waiting)
 			}
@@ -66,6 +68,16 @@ func byRoute(c *comparison.Comparison) Table {
 		}
 	}
 	return t
+}
+
+// routeName says so where all personas took one route, which then needs no row of its own.
+func routeName(groups []comparison.Group, group comparison.Group) string {
+	for _, route := range groups[1:] {
+		if group.Route == comparison.All && route.Personas == group.Personas && group.Personas > 0 {
+			return "all: " + route.Route
+		}
+	}
+	return group.Route
 }
 
 func change(m comparison.Measure, value *float64) string {
@@ -102,17 +114,21 @@ func differences(c *comparison.Comparison) Table {
 func rules(c *comparison.Comparison) Table {
 	measures := []comparison.Measure{c.Measure(c.Effort), c.Measure(c.Quality)}
 	t := Table{
-		Title: "Each rule, where it held", Words: 4,
-		Note:   "Mean change for a run (95% interval), against a pipeline that ran the step. Alone: no other rule of the step held. Unknown: a fact that it needs was missing.",
-		Header: append([]string{"Pipeline", "Step", "Rule", "Against", "Held", "Alone", "Unknown"}, labels(measures)...),
+		Title: "Each rule, where it held", Words: 2,
+		Note:   "Mean change for a run (95% interval), against " + c.Baseline + " unless another is named. Alone: no other rule of the step held. Unknown: a fact that it needs was missing.",
+		Header: append([]string{"Pipeline", "Rule", "Held", "Alone", "Unknown"}, labels(measures)...),
 	}
 	for _, rule := range c.Rules {
-		row := []string{rule.Pipeline, rule.Step, rule.When, cmp.Or(rule.Against, unknown), count(rule.Held) + " of " + count(rule.Personas), count(rule.Alone), count(rule.Unknown)}
+		pipelines := rule.Pipeline
+		if rule.Against != "" && rule.Against != c.Baseline {
+			pipelines += " against " + rule.Against
+		}
+		row := []string{pipelines, "skip " + rule.Step + " if " + rule.When, count(rule.Held) + " of " + count(rule.Personas), count(rule.Alone), count(rule.Unknown)}
 		for _, m := range measures {
 			cell := unknown
 			for _, d := range rule.Differences {
-				if d.Measure == m.Name && d.Mean != nil {
-					cell = fmt.Sprintf("%s (%s)", change(m, d.Mean), interval(m, d))
+				if d.Measure == m.Name {
+					cell = strings.TrimSuffix(change(m, d.Mean)+" ("+interval(m, d)+")", " ("+unknown+")")
 				}
 			}
 			row = append(row, cell)

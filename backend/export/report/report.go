@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"sync"
 
 	"turnout/backend/experiment/comparison"
@@ -34,9 +35,11 @@ var page = sync.OnceValue(func() *template.Template {
 		"file": func(c chart.Chart) template.URL {
 			return template.URL("data:" + chart.MediaType + ";base64," + base64.StdEncoding.EncodeToString(c.SVG("paper")))
 		},
-		"amount": func(unit string, value *float64) string { return amount(comparison.Measure{Unit: unit}, value) },
-		"share":  comparison.Measure{Unit: "share"}.Amount,
-		"next":   func(i int) int { return i + 1 },
+		"whole": func(value *float64) string {
+			return or(value, func(v float64) string { return count(int(math.Round(v))) })
+		},
+		"share": comparison.Measure{Unit: "share"}.Amount,
+		"next":  func(i int) int { return i + 1 },
 	}).ParseFS(files, "*"))
 })
 

@@ -52,20 +52,22 @@ func runMeasures() []comparison.Measure {
 }
 
 func valuesOf(r *run.Run) []*float64 {
-	return []*float64{new(float64(r.Usage.Calls)), tokens(r.Usage), r.Usage.CostUSD, &r.Seconds, r.AuditScore}
-}
-
-func tokens(u model.Usage) *float64 {
-	if u.Total == nil {
-		return nil
+	var tokens *float64
+	if r.Usage.Total != nil {
+		tokens = new(float64(*r.Usage.Total))
 	}
-	return new(float64(*u.Total))
+	return []*float64{new(float64(r.Usage.Calls)), tokens, r.Usage.CostUSD, &r.Seconds, r.AuditScore}
 }
 
 func spent(u model.Usage) string {
-	return counted(u.Calls, "call") + ", " +
-		map[bool]string{true: "tokens not known", false: amount(comparison.Measure{Unit: "tokens"}, tokens(u)) + " tokens"}[u.Total == nil] + ", " +
-		map[bool]string{true: "cost not known", false: amount(comparison.Measure{Unit: "usd"}, u.CostUSD)}[u.CostUSD == nil]
+	parts := []string{counted(u.Calls, "call"), "tokens not known", "cost not known"}
+	if u.Total != nil {
+		parts[1] = counted(int(*u.Total), "token")
+	}
+	if u.CostUSD != nil {
+		parts[2] = comparison.Measure{Unit: "usd"}.Amount(*u.CostUSD)
+	}
+	return strings.Join(parts, ", ")
 }
 
 // Runs gathers runs that are in no comparison. Its zero value is ready to use.
@@ -156,8 +158,8 @@ func (rs *Runs) Section(pins []*run.Pin) Section {
 	}
 	table, all := rs.table()
 	s := Section{Title: "Runs", Tables: []Table{table}, Runs: rs.shown, Methods: rs.methods(pins, all), Answer: []string{
-		fmt.Sprintf("Of %s, %s gave a result, %s failed and %s did not finish. A step was skipped in %s.",
-			counted(rs.total, "run"), count(all.measured), count(all.failed), count(all.unfinished), count(rs.skipping)),
+		fmt.Sprintf("%s of %s skipped a step. %s gave a result, %s failed and %s did not finish.",
+			count(rs.skipping), counted(rs.total, "run"), count(all.measured), count(all.failed), count(all.unfinished)),
 	}}
 	if rs.total > len(rs.shown) {
 		s.Notes = []string{fmt.Sprintf("The table counts every run, and the first %d are shown below it. A CSV or JSON export has them all.", len(rs.shown))}

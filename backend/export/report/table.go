@@ -45,7 +45,10 @@ func meanAndSD(m comparison.Measure, s stats.Summary, n int) string {
 	if s.Mean == nil {
 		return unknown
 	}
-	cell := fmt.Sprintf("%s (%s)", amount(m, s.Mean), amount(m, s.SD))
+	cell := amount(m, s.Mean)
+	if s.SD != nil {
+		cell += " (" + amount(m, s.SD) + ")"
+	}
 	if s.N != n {
 		cell += ", n = " + count(s.N)
 	}

@@ -12,6 +12,8 @@ CREATE TABLE set_members (
     persona_text INTEGER NOT NULL REFERENCES persona_texts,
     labels       TEXT,
     tags         TEXT NOT NULL,
+    fire         INTEGER AS (labels ->> 'fire_goal') STORED,
+    gig          INTEGER AS (labels ->> 'gig_worker') STORED,
     UNIQUE (persona_set, persona_id)
 ) STRICT;
 CREATE INDEX set_members_by_set ON set_members (persona_set);

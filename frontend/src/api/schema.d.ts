@@ -3142,6 +3142,16 @@ export interface components {
             count: number;
             /**
              * Format: int64
+             * @description How many are known to have a FIRE goal
+             */
+            fire: number;
+            /**
+             * Format: int64
+             * @description How many of the others are known to be gig workers
+             */
+            gig: number;
+            /**
+             * Format: int64
              * @description How many have known facts
              */
             labelled: number;

@@ -1,0 +1,111 @@
+import { useMutation } from "@tanstack/react-query";
+import { Copy, Tag, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask, type Schemas } from "@/api/client";
+import { plural } from "@/components/format";
+import { SetNameField } from "@/components/personas/SetNameField";
+import { useAdding } from "@/components/personas/useAdding";
+import { Button } from "@/components/ui/Button";
+import { Confirm } from "@/components/ui/Confirm";
+import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { Checkbox, Field, Form, Input } from "@/components/ui/Field";
+import { tagsIn } from "./PersonaDialog";
+
+type Props = {
+  selection: Schemas["PersonaSelection"];
+  size: number;
+  tags: string[];
+  onShow: (set: string) => void;
+  onDone: () => void;
+};
+
+/** What can be done to the ticked personas. */
+export function Chosen(props: Props) {
+  const [doing, setDoing] = useState<"tag" | "copy" | "delete">();
+  const close = () => setDoing(undefined);
+  const erase = async () => {
+    await ask(api.POST("/api/personas/delete", { body: props.selection }));
+    props.onDone();
+  };
+  return (
+    <div className="-mr-2 flex flex-wrap">
+      <Button look="quiet" icon={Tag} onClick={() => setDoing("tag")}>
+        Tag
+      </Button>
+      <Button look="quiet" icon={Copy} onClick={() => setDoing("copy")}>
+        Copy to a set
+      </Button>
+      <Button look="quiet" icon={Trash2} onClick={() => setDoing("delete")}>
+        Delete
+      </Button>
+      {doing === "tag" && <TagDialog {...props} onClose={close} />}
+      {doing === "copy" && <CopyDialog {...props} onClose={close} />}
+      {doing === "delete" && (
+        <Confirm title={`Delete ${plural(props.size, "persona")}?`} verb="Delete" action={erase} onClose={close}>
+          This cannot be undone. Other sets, past runs and experiments keep their copies.
+        </Confirm>
+      )}
+    </div>
+  );
+}
+
+function TagDialog({ selection, size, tags, onClose }: Props & { onClose: () => void }) {
+  const tagging = useMutation({
+    mutationFn: (form: FormData) => {
+      const body = { ...selection, add: tagsIn(form), remove: form.getAll("remove").map(String) };
+      return ask(api.POST("/api/personas/tag", { body }));
+    },
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog
+      title={`Tag ${plural(size, "persona")}`}
+      lead="Tags help you find them. No agent sees one."
+      onClose={onClose}
+    >
+      <Form onSubmit={tagging.mutate}>
+        <Field label="Tags to add">
+          <Input name="tags" placeholder="Parted by commas" />
+        </Field>
+        {tags.length > 0 && (
+          <fieldset className="mt-4 flex flex-wrap gap-x-5 gap-y-1">
+            <legend className="mb-1.5 text-xs font-medium text-muted">Tags to remove</legend>
+            {tags.map((tag) => (
+              <Checkbox key={tag} name="remove" value={tag}>
+                {tag}
+              </Checkbox>
+            ))}
+          </fieldset>
+        )}
+        <DialogActions error={tagging.error} onClose={onClose}>
+          <Button type="submit" look="primary" busy={tagging.isPending}>
+            Save
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
+
+function CopyDialog({ selection, size, onShow, onClose }: Props & { onClose: () => void }) {
+  const [to, setTo] = useState("");
+  const copying = useAdding(
+    () => ask(api.POST("/api/personas/copy", { body: { ...selection, to } })),
+    (set) => {
+      onClose();
+      onShow(set);
+    },
+  );
+  return (
+    <Dialog title={`Copy ${plural(size, "persona")}`} lead="Editing a copy leaves this set as it is." onClose={onClose}>
+      <Form onSubmit={() => copying.mutate()}>
+        <SetNameField value={to} onChange={setTo} />
+        <DialogActions error={copying.error} onClose={onClose}>
+          <Button type="submit" look="primary" busy={copying.isPending}>
+            Copy
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
