@@ -98,7 +98,7 @@ func (d *draft) adviseRetiree() {
 	if draw := d.safeDraw(); draw > 0 {
 		d.act("Draw no more than "+d.Money(draw)+" a month from investments",
 			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.Money(d.Sheltered+d.Brokerage)),
-			say(d.drawsSafely() && d.shortfall() > 0, "Your spending needs %s of it.", d.Money(d.shortfall())),
+			say(d.drawsSafely() && d.shortfall() > 0, "This plan takes %s of it.", d.Money(d.shortfall())),
 			say(d.income.drawn > 0, "You take %s now.", d.portion(d.income.drawn/12)),
 			say(d.income.drawn/12 > draw, "At that pace the money is likely to run short, so bring it down if you can."),
 			say(d.IncomeKnown && d.shortfall() == 0 && d.income.drawn == 0 && d.wants == d.Wants, "Your income covers your spending, so there is room for the things that you have put off."),

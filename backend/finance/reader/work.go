@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 
 	"turnout/backend/finance"
@@ -8,11 +9,14 @@ import (
 
 func (d *document) readWork(j jobs) {
 	p := &d.profile
+	if i := max(j.own[self], j.own[spouse], j.own[household]); i >= 0 {
+		state(d, &p.SelfEmployed, "self_employed", true, i)
+	}
 	var own, others []finance.Income
 	for _, in := range p.Incomes {
 		if in.Kind == "self_employment" {
 			own = append(own, in)
-			p.SelfEmployed, p.Quotes["self_employed"] = new(true), in.Quote
+			p.SelfEmployed, p.Quotes["self_employed"] = new(true), cmp.Or(p.Quotes["self_employed"], in.Quote)
 			continue
 		}
 		others = append(others, in)
@@ -23,9 +27,6 @@ func (d *document) readWork(j jobs) {
 			p.ClaimsSocialSecurity, p.Quotes["claims_social_security"] = new(true), in.Quote
 		}
 	}
-	if i := max(j.own[self], j.own[spouse], j.own[household]); i >= 0 {
-		state(d, &p.SelfEmployed, "self_employed", true, i)
-	}
 	stopped := max(j.stopped[self], j.stopped[household])
 	if d.at(stopped).is(retired) {
 		state(d, &p.Retired, "retired", true, stopped)
@@ -33,7 +34,7 @@ func (d *document) readWork(j jobs) {
 	switch {
 	case len(own) > 0:
 		if main, known := d.livesByOwnWork(own, others, j); known {
-			p.GigWorker, p.Quotes["gig_worker"] = &main, own[0].Quote
+			p.GigWorker, p.Quotes["gig_worker"] = &main, p.Quotes["self_employed"]
 		}
 	case p.SelfEmployed != nil, d.hintsAtOwnWork(j):
 	case len(others) > 0 && d.namesItsSource(others[0], j):
