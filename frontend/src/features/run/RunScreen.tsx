@@ -24,6 +24,9 @@ import { PersonaQuote } from "./PersonaQuote";
 import { Result } from "./Result";
 import { RunActions } from "./RunActions";
 import { Stopped } from "./Stopped";
+import { Approvals, wasRejected } from "./teamwork/Approval";
+import { Remarks } from "./teamwork/Remarks";
+import { liveTab, teamworkTabs } from "./teamwork/tabs";
 import { usePartner } from "./usePartner";
 
 export function RunScreen() {
@@ -68,6 +71,7 @@ function RunView({ run }: { run: Run }) {
     ...(besideId ? [{ id: "beside", label: "Side by side", content: <Beside run={run} otherId={besideId} /> }] : []),
     { id: "decisions", label: "Decisions", content: <Decisions run={run} /> },
     steps,
+    ...teamworkTabs(run, open),
     { id: "json", label: "JSON", content: <Json run={run} /> },
   ];
 
@@ -85,7 +89,9 @@ function RunView({ run }: { run: Run }) {
         />
       }
     >
-      <Stopped run={run} />
+      {!wasRejected(run) && <Stopped run={run} />}
+      <Approvals run={run} />
+      <Remarks run={run} />
       <ForkNote run={run} />
       <section aria-label="Route" className="card print:hidden">
         <PersonaQuote run={run} />
@@ -117,7 +123,7 @@ function RunView({ run }: { run: Run }) {
           <Tabs
             label="Views of the run"
             tabs={tabs}
-            current={tab ?? (tabs.includes(result) ? "result" : "steps")}
+            current={tab ?? liveTab(run) ?? (tabs.includes(result) ? "result" : "steps")}
             onChange={(id) => show({ tab: id })}
           />
         </SpanActions>

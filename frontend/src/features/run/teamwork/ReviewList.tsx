@@ -1,0 +1,107 @@
+import { useMutation } from "@tanstack/react-query";
+import { BookmarkCheck, BookmarkPlus, Check, Undo2 } from "lucide-react";
+import { api, ask } from "@/api/client";
+import type { Run } from "@/api/runs";
+import { list, plural, words } from "@/components/format";
+import { Badge } from "@/components/ui/Badge";
+import { Button } from "@/components/ui/Button";
+import { Section } from "@/components/ui/Page";
+import { useToast } from "@/components/ui/Toast";
+import { authorOf, type Finding, type Review, reviewsOf } from "./reviews";
+
+const longestMistake = 4000;
+
+/** Every review, the latest first, after the audit's if that found anything. */
+export function ReviewList({ run }: { run: Run }) {
+  const audited = run.audit?.findings ?? [];
+  const reviews = reviewsOf(run).toReversed();
+  if (audited.length > 0) reviews.unshift({ id: "", by: "The audit", findings: audited, before: run.steps });
+  return (
+    <div className="flex flex-col gap-6">
+      {reviews.map((review) => (
+        <Section
+          key={review.id}
+          title={sentence(review)}
+          lead={
+            review.heard !== undefined && `Merged from ${plural(review.heard, "reviewer")}, who cannot see each other.`
+          }
+          actions={<Verdict review={review} />}
+        >
+          {review.findings.length > 0 && (
+            <ul className="divide-y border-t">
+              {review.findings.map((finding) => (
+                <Found key={finding.target + textOf(finding)} finding={finding} review={review} />
+              ))}
+            </ul>
+          )}
+        </Section>
+      ))}
+    </div>
+  );
+}
+
+function sentence({ by, findings }: Review) {
+  const counts = ["critical", "major", "minor"].flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? `${count} ${severity}` : [];
+  });
+  return `${by} found ${counts.length > 0 ? `${list(counts)} ${findings.length > 1 ? "faults" : "fault"}` : "nothing"}`;
+}
+
+function Verdict({ review: { round, verdict } }: { review: Review }) {
+  const passed = verdict === "pass";
+  return (
+    <>
+      {round && <Badge>{round}</Badge>}
+      {verdict && (
+        <Badge tone={passed ? "accent" : "warn"} icon={passed ? Check : Undo2}>
+          Verdict: {verdict}
+        </Badge>
+      )}
+    </>
+  );
+}
+
+const textOf = ({ message, messages }: Finding) => message ?? [...new Set(messages)].join("\n");
+
+function Found({ finding, review }: { finding: Finding; review: Review }) {
+  const { severity, target, reviewers } = finding;
+  const author = authorOf(finding, review.before);
+  return (
+    <li className="flex flex-wrap items-start gap-x-3 gap-y-2 py-3 last:pb-0">
+      <span className="w-16">
+        <Badge tone={severity === "minor" ? "warn" : "danger"}>{severity}</Badge>
+      </span>
+      <div className="grow basis-64">
+        <p className="whitespace-pre-line">{textOf(finding)}</p>
+        <p className="text-xs text-muted">
+          {reviewers && `${words(list(reviewers))} (${reviewers.length} of ${review.heard}) `}
+          {target && <code>{target}</code>}
+        </p>
+      </div>
+      {author && <Remember agent={author} text={textOf(finding).slice(0, longestMistake)} />}
+    </li>
+  );
+}
+
+function Remember({ agent, text }: { agent: string; text: string }) {
+  const toast = useToast();
+  const whose = `${words(agent).toLowerCase()}'s mistakes`;
+  const add = useMutation({
+    mutationFn: () =>
+      ask(api.POST("/api/agents/{name}/mistakes", { params: { path: { name: agent } }, body: { text } })),
+    onSuccess: ({ path }) => toast({ text: `Added to ${path}. Each new run tells this agent not to repeat it.` }),
+    onError: ({ message }) => toast({ text: message, failed: true }),
+  });
+  return (
+    <Button
+      look="quiet"
+      className="max-w-full"
+      icon={add.isSuccess ? BookmarkCheck : BookmarkPlus}
+      busy={add.isPending}
+      onClick={() => add.mutate()}
+    >
+      <span className="truncate">{add.isSuccess ? `In ${whose}` : `Add to ${whose}`}</span>
+    </Button>
+  );
+}

@@ -1,0 +1,51 @@
+import type { Run, Span } from "@/api/runs";
+import { words } from "@/components/format";
+import { agentOf } from "./Remarks";
+
+/** A reviewer's own finding has a message; a merged one has its reviewers, and a message from each. */
+export type Finding = { target: string; severity: string; message?: string; messages?: string[]; reviewers?: string[] };
+
+export type Review = {
+  id: string;
+  by: string;
+  /** The loop's round that it belongs to. */
+  round?: string;
+  verdict?: string | null;
+  findings: Finding[];
+  /** How many reviewers were heard, in a panel. */
+  heard?: number;
+  /** The spans that had begun by then, among which is the author. */
+  before: Span[];
+};
+
+type Said = Partial<Pick<Review, "verdict" | "findings">>;
+
+/** Each panel's merged review, and each review outside a panel, in the order of the trace. */
+export function reviewsOf(run: Run): Review[] {
+  const spans = new Map(run.steps.map((span) => [span.id, span]));
+  const merges = (span?: Span) => span?.kind === "parallel" && Boolean((span.output as Said | undefined)?.findings);
+  return run.steps.flatMap((span, i) => {
+    const parent = spans.get(span.parent ?? "");
+    if (!merges(span) && (span.role !== "review" || !span.output || merges(parent))) return [];
+    const { verdict, findings } = span.output as Said;
+    const heard = run.steps.filter(({ parent, role, output }) => parent === span.id && role === "review" && output);
+    return {
+      id: span.id,
+      by: words(span.name),
+      round: parent?.kind === "round" ? parent.name : undefined,
+      verdict,
+      findings: findings ?? [],
+      heard: merges(span) ? heard.length : undefined,
+      before: run.steps.slice(0, i),
+    };
+  });
+}
+
+/** The agent that wrote what a finding points at. */
+export function authorOf({ target }: Finding, spans: Span[]): string | undefined {
+  const writers = spans.filter(({ kind, role, output }) => ["agent", "team"].includes(kind) && output && !role);
+  const schemas = ["plan", "joined_plan", ...(/^\/(summary|actions)/.test(target) ? ["advice"] : [])];
+  const wanted = target.startsWith("/profile") ? ["profile"] : schemas;
+  const author = writers.findLast(({ schema = "" }) => wanted.includes(schema)) ?? writers.at(-1);
+  return author && agentOf(author);
+}

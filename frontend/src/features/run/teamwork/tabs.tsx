@@ -1,0 +1,21 @@
+import type { Run } from "@/api/runs";
+import type { Tab } from "@/components/ui/Tabs";
+import { ReviewList } from "./ReviewList";
+import { RunMeasures } from "./RunMeasures";
+import { reviewsOf } from "./reviews";
+import { Tasks } from "./Tasks";
+
+const hasTeam = (run: Run) => run.steps.some(({ kind, decision }) => kind === "team" && decision?.called);
+
+/** While a team works, its tasks are what there is to watch. */
+export const liveTab = (run: Run) => (run.status === "running" && hasTeam(run) ? "team" : undefined);
+
+/** The views of how agents worked together, as far as the run has any. */
+export function teamworkTabs(run: Run, onOpen: (spanId: string) => void): Tab[] {
+  const reviewed = reviewsOf(run).length > 0 || Boolean(run.audit?.findings.length);
+  return [
+    ...(hasTeam(run) ? [{ id: "team", label: "Team", content: <Tasks run={run} onOpen={onOpen} /> }] : []),
+    ...(reviewed ? [{ id: "reviews", label: "Reviews", content: <ReviewList run={run} /> }] : []),
+    { id: "measures", label: "Measures", content: <RunMeasures run={run} /> },
+  ];
+}
