@@ -2,8 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 )
@@ -13,24 +13,34 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+var errNewer = errors.New("a newer Turnout wrote it")
+
 // migrate brings the database up to date. Its version is the number of
 // migrations applied, kept in SQLite's user_version.
-func migrate(ctx context.Context, db *sql.DB) error {
+func (s *Store) migrate(ctx context.Context) error {
 	files, err := fs.Glob(migrations, "migrations/*.sql")
 	if err != nil {
 		return err
 	}
 	var version int
-	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+	if err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
 		return err
 	}
 	if version > len(files) {
-		return fmt.Errorf("a newer Turnout wrote it (format %d; this one reads up to %d): update Turnout", version, len(files))
+		return fmt.Errorf("%w (format %d; this one reads up to %d). Nothing was changed; update Turnout", errNewer, version, len(files))
 	}
 	if version == len(files) {
 		return nil
 	}
-	tx, err := db.BeginTx(ctx, nil)
+	if version > 0 {
+		if err := checkAlone(s.home); err != nil { // it would go on writing the old format
+			return fmt.Errorf("its format must be updated, but %w", err)
+		}
+		if _, err := s.keepCopy(ctx, "before-update"); err != nil {
+			return fmt.Errorf("its format must be updated, and the copy that comes first failed: %w", err)
+		}
+	}
+	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}

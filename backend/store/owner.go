@@ -8,9 +8,14 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+
+	"turnout/backend/fault"
 )
 
-const locksFolder = "locks"
+const (
+	locksFolder  = "locks"
+	ownerLetters = 12 // no other lock has a name of this length
+)
 
 // owner is this process's name on the work that it runs. It holds a file lock
 // of that name, which the system frees however the process ends.
@@ -24,7 +29,7 @@ func ownerLock(home, name string) *flock.Flock {
 }
 
 func newOwner(home string) (*owner, error) {
-	name := rand.Text()[:12]
+	name := rand.Text()[:ownerLetters]
 	lock := ownerLock(home, name)
 	return &owner{name, lock}, lock.Lock()
 }
@@ -35,6 +40,42 @@ func (o *owner) release() error {
 		err = errors.Join(err, removal)
 	}
 	return err
+}
+
+// checkAlone fails if a living process has the data folder open.
+func checkAlone(home string) error {
+	locks, err := os.ReadDir(filepath.Join(home, locksFolder))
+	if err != nil {
+		return err
+	}
+	for _, entry := range locks {
+		if len(entry.Name()) != ownerLetters {
+			continue
+		}
+		other := &owner{entry.Name(), ownerLock(home, entry.Name())}
+		dead, err := other.lock.TryLock()
+		if err != nil {
+			return err
+		}
+		if !dead {
+			return fault.New(fault.Conflict, "another Turnout has this data open; close its window, or let its command end, and try again")
+		}
+		if err := other.release(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Abandon marks a run or an experiment as paused, after this process failed to store how it ended.
+func (s *Store) Abandon(id string, cause error) error {
+	return s.writer.commit(func(t *tx) error {
+		const update = ` SET status = 'paused', owner = NULL, error = ?1 WHERE owner = ?2 AND ?3 IN `
+		return errors.Join(
+			t.exec("UPDATE runs"+update+"(id, experiment)", cause.Error(), s.owner.name, id),
+			t.exec("UPDATE experiments"+update+"(id)", cause.Error(), s.owner.name, id),
+		)
+	})
 }
 
 // NoticeDeaths marks the work of processes that have died as interrupted.

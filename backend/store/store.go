@@ -14,7 +14,6 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
 )
 
 // Every pooled connection gets these; the driver sets none of them.
@@ -23,7 +22,10 @@ var pragmas = url.Values{"_pragma": {
 	"foreign_keys(1)", "secure_delete(1)", "temp_store(MEMORY)",
 }}
 
-const maxConnections = 8
+const (
+	databaseFile   = "turnout.db"
+	maxConnections = 8
+)
 
 // Store is an open database: one writer, many readers.
 type Store struct {
@@ -38,7 +40,7 @@ type Store struct {
 func Open(ctx context.Context, home string) (*Store, error) {
 	s, err := open(ctx, home)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open Turnout's data in %s (TURNOUT_HOME names another folder): %w", home, err)
+		return nil, fmt.Errorf("cannot open the data in %s: %w", home, Explain(err))
 	}
 	return s, nil
 }
@@ -48,35 +50,30 @@ func open(ctx context.Context, home string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Join(home, locksFolder), 0o700); err != nil {
-		return nil, err
-	}
-	// SQLite does not wait for another process that is switching a new file to WAL.
-	opening := flock.New(filepath.Join(home, locksFolder, "open"))
-	if err := opening.Lock(); err != nil {
+	opening, err := takeTurnToOpen(home)
+	if err != nil {
 		return nil, err
 	}
 	defer opening.Close()
 
-	path := filepath.Join(home, "turnout.db")
+	path := filepath.Join(home, databaseFile)
 	if err := createPrivate(path); err != nil {
 		return nil, err
 	}
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: pragmas.Encode()}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", address(path, pragmas))
 	if err != nil {
 		return nil, err
 	}
 	db.SetMaxOpenConns(maxConnections)
 	db.SetMaxIdleConns(maxConnections)
 	s := &Store{home: home, db: db}
-	if err := migrate(ctx, db); err != nil {
+	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	if s.owner, err = newOwner(home); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	if s.writer, err = newWriter(ctx, db); err != nil {
+	if s.writer, err = newWriter(ctx, db, home); err != nil {
 		return nil, errors.Join(err, s.owner.release(), db.Close())
 	}
 	if err := s.NoticeDeaths(ctx); err != nil {
@@ -84,6 +81,23 @@ func open(ctx context.Context, home string) (*Store, error) {
 	}
 	return s, nil
 }
+
+// takeTurnToOpen is needed since SQLite does not wait for another process that is switching a new file to WAL.
+func takeTurnToOpen(home string) (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Join(home, locksFolder), 0o700); err != nil {
+		return nil, err
+	}
+	turn := flock.New(filepath.Join(home, locksFolder, "open"))
+	return turn, turn.Lock()
+}
+
+// address is the URI by which SQLite opens an absolute path.
+func address(path string, options url.Values) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}).String()
+}
+
+// Folder returns the data folder's absolute path.
+func (s *Store) Folder() string { return s.home }
 
 // createPrivate makes the file before SQLite would make it readable by all.
 // It leaves an existing one unopened: closing it would drop this process's locks.

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 )
 
 // tx is the writer's connection, inside a transaction.
@@ -29,11 +28,7 @@ func (t *tx) run(query string, args []any) (sql.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := statement.Exec(args...)
-	if err != nil {
-		return nil, fmt.Errorf("cannot write to the database: %w", err)
-	}
-	return result, nil
+	return statement.Exec(args...)
 }
 
 func (t *tx) exec(query string, args ...any) error {

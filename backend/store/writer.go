@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"sync"
+	"sync/atomic"
 )
 
 const maxGroup = 1024
@@ -18,24 +19,28 @@ type write struct {
 
 // writer commits writes in the order of their arrival. Those that arrive
 // during one commit share the next, which makes a full sync almost free.
-// Only its goroutine touches tx.
+// Only its goroutine touches tx and reserve.
 type writer struct {
 	tx      tx
 	queue   chan write
 	drained chan struct{}
 
+	reserve   reserve
+	trouble   atomic.Pointer[error] // of the last commit
+	onTrouble atomic.Pointer[func(error)]
+
 	mu     sync.RWMutex // held for writing to close the queue
 	closed bool
 }
 
-func newWriter(ctx context.Context, db *sql.DB) (*writer, error) {
+func newWriter(ctx context.Context, db *sql.DB, home string) (*writer, error) {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
 	w := &writer{
 		tx:    tx{conn: conn, statements: map[string]*sql.Stmt{}, frames: map[int64]bool{}},
-		queue: make(chan write, maxGroup), drained: make(chan struct{}),
+		queue: make(chan write, maxGroup), drained: make(chan struct{}), reserve: reserve{folder: home},
 	}
 	go w.drain()
 	return w, nil
@@ -67,17 +72,35 @@ func (w *writer) drain() {
 		for len(w.queue) > 0 && len(group) < maxGroup {
 			group = append(group, <-w.queue)
 		}
-		groupErr := w.transact(group)
+		groupErr := w.store(group)
 		for i, member := range group {
 			err := groupErr
 			if err != nil && len(group) > 1 {
-				err = w.transact(group[i : i+1])
+				err = w.store(group[i : i+1])
 			}
 			if member.done != nil {
 				member.done <- err
 			}
 		}
 	}
+}
+
+// store commits a group, on the reserve if the disk is full. Trouble is told
+// before any member hears back, so that none of them starts another call.
+func (w *writer) store(group []write) error {
+	trouble := w.reserve.hold()
+	err := w.transact(group)
+	if isFull(err) && w.reserve.release() {
+		trouble, err = errNearlyFull, w.transact(group)
+	}
+	if explained, ok := errors.AsType[*machineFault](Explain(err)); ok {
+		trouble, err = explained, explained
+	}
+	w.trouble.Store(&trouble)
+	if tell := w.onTrouble.Load(); tell != nil && trouble != nil {
+		(*tell)(trouble)
+	}
+	return err
 }
 
 func (w *writer) transact(group []write) (err error) {
@@ -107,6 +130,7 @@ func (w *writer) close() error {
 	close(w.queue)
 	w.mu.Unlock()
 	<-w.drained
+	w.reserve.release()
 	var err error
 	for _, statement := range w.tx.statements {
 		err = errors.Join(err, statement.Close())

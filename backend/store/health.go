@@ -1,0 +1,49 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+var errFailedCheck = errors.New("SQLite's check found")
+
+// Contents says how much the database holds.
+type Contents struct {
+	Bytes       int64 `json:"bytes"`
+	Runs        int   `json:"runs"`
+	Experiments int   `json:"experiments" doc:"Batches included"`
+	Studies     int   `json:"studies"`
+}
+
+// Contents counts what is stored.
+func (s *Store) Contents(ctx context.Context) (Contents, error) {
+	found, err := first(ctx, s, func(c *Contents) []any { return []any{&c.Bytes, &c.Runs, &c.Experiments, &c.Studies} },
+		`SELECT page_count * page_size, (SELECT count(*) FROM runs), (SELECT count(*) FROM experiments), (SELECT count(*) FROM studies)
+		FROM pragma_page_count, pragma_page_size`)
+	if err != nil {
+		return Contents{}, err
+	}
+	return *found, nil
+}
+
+// Check reads every page of the database, and then tries a write.
+func (s *Store) Check(ctx context.Context) error {
+	if err := checkIntegrity(ctx, s.db); err != nil {
+		return Explain(err)
+	}
+	return s.probe()
+}
+
+func checkIntegrity(ctx context.Context, db *sql.DB) error {
+	var verdict string
+	err := db.QueryRowContext(ctx, `SELECT coalesce(
+		(SELECT integrity_check FROM pragma_integrity_check(1) WHERE integrity_check != 'ok'),
+		(SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check), '')`).Scan(&verdict)
+	if verdict != "" {
+		return fmt.Errorf("%w: %s", errFailedCheck, strings.Join(strings.Fields(verdict), " "))
+	}
+	return err
+}

@@ -1,0 +1,187 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"turnout/backend/fault"
+)
+
+// Restore puts a backup in place of a data folder's database, even one that
+// cannot be opened, and returns where the former database is kept.
+func Restore(ctx context.Context, home, backup string) (kept string, err error) {
+	s, err := Open(ctx, home)
+	if NeedsRestoring(err) {
+		return replace(ctx, home, backup)
+	}
+	if err != nil {
+		return "", err
+	}
+	kept, err = s.Restore(ctx, backup)
+	return kept, errors.Join(err, s.Close())
+}
+
+// Restore swaps the database's content for a backup's in one transaction, which
+// other processes see as any change. It returns where the former content is kept.
+func (s *Store) Restore(ctx context.Context, backup string) (kept string, err error) {
+	staged, err := stage(ctx, s.home, backup)
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(staged.home)
+	defer staged.Close()
+	if err := s.NoticeDeaths(ctx); err != nil && !isDamaged(err) {
+		return "", err
+	}
+	err = withPages(ctx, s.db, func(database pageCopier) error {
+		pages, err := database.NewRestore(address(filepath.Join(staged.home, databaseFile), nil))
+		if err != nil {
+			return err
+		}
+		// A step of no pages takes the write lock, so nothing is stored between the copy and the swap.
+		if _, err = pages.Step(0); err == nil {
+			kept, err = s.handOver(ctx, staged)
+		}
+		if err == nil {
+			_, err = pages.Step(-1)
+		}
+		return cmp.Or(err, pages.Finish())
+	})
+	return kept, Explain(err)
+}
+
+// handOver gives the staged database what must outlast a restore, and keeps a copy of the present one.
+func (s *Store) handOver(ctx context.Context, staged *Store) (kept string, err error) {
+	for _, step := range []func(context.Context, *Store) error{s.checkIdle, s.carryWithdrawals, s.carryState} {
+		if err := step(ctx, staged); err != nil && !isDamaged(err) {
+			return "", err
+		}
+	}
+	return s.keepCopy(ctx, "before-restore")
+}
+
+func (s *Store) checkIdle(ctx context.Context, _ *Store) error {
+	busy, err := first(ctx, s, plain[string], `SELECT id FROM experiments WHERE owner IS NOT NULL UNION ALL SELECT id FROM runs WHERE owner IS NOT NULL LIMIT 1`)
+	if busy != nil {
+		return fault.New(fault.Conflict, "nothing was restored, since %s is running; let it finish, or pause it, and try again", *busy)
+	}
+	return err
+}
+
+// carryWithdrawals keeps a backup from bringing back a participant who has withdrawn since.
+func (s *Store) carryWithdrawals(ctx context.Context, staged *Store) error {
+	withdrawn, err := collect(ctx, s, plain[string], `SELECT id FROM participants WHERE status = 'withdrawn'`)
+	if err != nil {
+		return err
+	}
+	return staged.eraseWholly(ctx, func(t *tx) (err error) {
+		for _, participant := range withdrawn {
+			err = errors.Join(err, eraseParticipant(t, participant))
+		}
+		return err
+	})
+}
+
+// carryState lets live updates notice the restore, and keeps it from starting or ending a lab session.
+func (s *Store) carryState(ctx context.Context, staged *Store) error {
+	var cursor int64
+	var lab *string
+	_, err := first(ctx, s, func(*struct{}) []any { return []any{&cursor, &lab} },
+		`SELECT cursor, (SELECT value FROM settings WHERE name = 'lab_session') FROM changes`)
+	if err != nil {
+		return err
+	}
+	return staged.writer.commit(func(t *tx) error {
+		return errors.Join(
+			t.exec(`UPDATE changes SET cursor = ?`, cursor),
+			t.exec(`INSERT OR REPLACE INTO settings VALUES ('lab_session', coalesce(?, 'null'))`, lab),
+		)
+	})
+}
+
+// replace moves aside a database that cannot be opened, and moves a backup in.
+func replace(ctx context.Context, home, backup string) (kept string, err error) {
+	staged, err := stage(ctx, home, backup)
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(staged.home)
+	if err := staged.Close(); err != nil {
+		return "", err
+	}
+	opening, err := takeTurnToOpen(home)
+	if err != nil {
+		return "", err
+	}
+	defer opening.Close()
+	if err := checkAlone(home); err != nil {
+		return "", err
+	}
+	if kept, err = newCopyPath(home, "unreadable"); err != nil {
+		return "", err
+	}
+	path := filepath.Join(home, databaseFile)
+	for _, suffix := range []string{"-wal", "-shm", ""} {
+		if err := os.Rename(path+suffix, kept+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		}
+	}
+	return kept, os.Rename(filepath.Join(staged.home, databaseFile), path)
+}
+
+// stage opens a checked copy of a backup in a folder of its own. That brings its
+// format up to date, and marks what was running when it was made as interrupted.
+func stage(ctx context.Context, home, backup string) (staged *Store, err error) {
+	if _, err := os.Stat(backup); err != nil {
+		return nil, fault.New(fault.Invalid, "cannot read %s: %w", backup, errors.Unwrap(err))
+	}
+	folder, err := os.MkdirTemp(home, ".restore-")
+	if err != nil {
+		return nil, Explain(err)
+	}
+	if err = writeWhole(filepath.Join(folder, databaseFile), func(draft string) error { return copyChecked(ctx, backup, draft) }); err == nil {
+		staged, err = open(ctx, folder)
+	}
+	if err == nil {
+		return staged, nil
+	}
+	if isFull(err) {
+		err = errors.New("the disk has no room for it")
+	}
+	return nil, errors.Join(fault.New(fault.Invalid, "nothing was restored from %s: %s", filepath.Base(backup), err.Error()), os.RemoveAll(folder))
+}
+
+func copyChecked(ctx context.Context, backup, draft string) error {
+	backup, err := filepath.Abs(backup)
+	if err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite", address(backup, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(60000)", "trusted_schema(0)"}}))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	var ours bool
+	err = db.QueryRowContext(ctx, `SELECT count(*) = 3 AND (SELECT user_version FROM pragma_user_version) > 0
+		FROM sqlite_schema WHERE name IN ('runs', 'pins', 'changes')`).Scan(&ours)
+	if !ours && (err == nil || isDamaged(err)) {
+		return errors.New("it is not a whole backup of Turnout's. An export goes in with `turnout import`")
+	}
+	if err == nil {
+		err = checkIntegrity(ctx, db)
+	}
+	if isDamaged(err) {
+		return fmt.Errorf("it is damaged (%w); try an earlier backup", err)
+	}
+	if err == nil {
+		_, err = db.ExecContext(ctx, `VACUUM INTO ?`, draft)
+	}
+	return err
+}
