@@ -1,4 +1,6 @@
-.PHONY: run build generate lint test test-model bench
+.PHONY: run build install uninstall package deb generate lint test test-model bench
+
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
 GOLANGCI_LINT := .tools/golangci-lint
 MODULES := frontend/node_modules/.package-lock.json
@@ -21,6 +23,19 @@ build: $(PAGES)
 	go build -tags "$(WINDOW_TAGS)" -o turnout .
 	@test -n "$(WINDOW_TAGS)" || printf '%s\n' "Built without a window, so Turnout opens in the browser. To add the window:" \
 		"  sudo apt-get install gcc pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev"
+
+install: build
+	build/install.sh install "$(PREFIX)" "$(DESTDIR)"
+
+uninstall:
+	build/install.sh uninstall "$(PREFIX)" "$(DESTDIR)"
+
+# Writes to dist/ every package that this system can build: the macOS app on a Mac, the rest on Debian or Ubuntu.
+package: $(PAGES)
+	build/package.sh
+
+deb: $(PAGES)
+	build/package.sh deb
 
 $(MODULES): frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund

@@ -14,8 +14,8 @@ import (
 	"turnout/backend/fault"
 )
 
-// version is set by the linker in a release.
-var version = "0.1.0"
+// version is stated here alone; build/package.sh reads this line.
+const version = "0.1.0"
 
 var exitCodes = map[fault.Code]int{
 	fault.Invalid: 2, fault.NotFound: 2, fault.Conflict: 2,
