@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/fault"
+	"turnout/backend/store"
 )
 
 // version is stated here alone; build/package.sh reads this line.
@@ -28,6 +29,7 @@ func Main() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
+	cobra.MousetrapHelpText = "" // or a double-click on Windows would be refused
 	root, usageIsRight := rootCommand(), false
 	root.PersistentPreRun = func(*cobra.Command, []string) { usageIsRight = true }
 	command, err := root.ExecuteContextC(ctx)
@@ -37,7 +39,7 @@ func Main() int {
 	if !usageIsRight {
 		err = fault.New(fault.Invalid, "%w\nSee '%s --help'.", err, command.CommandPath())
 	}
-	fmt.Fprintln(os.Stderr, "turnout:", printable(err.Error()))
+	fmt.Fprintln(os.Stderr, "turnout:", printable(store.ExplainSQL(err).Error()))
 	return exitCodes[fault.CodeOf(err)]
 }
 
@@ -57,18 +59,20 @@ Exit codes: 0 done, or waiting for a person; 1 a run failed or is paused; 2 bad 
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		RunE:          withParts(openApp),
+		RunE:          launch(withParts(openApp)),
 	}
 	root.AddCommand(
 		runCommand(), compareCommand(), resumeCommand(), answerCommand(), exportCommand(), importCommand(), personasCommand(),
 		studyCommand(), validateCommand(), toolCommand(), serveCommand(), openAPICommand(),
+		pipelinesCommand(), doctorCommand(), backupCommand(), restoreCommand(),
 	)
+	addCompletions(root)
 	return root
 }
 
 // withParts opens the data folder for a command. When the command ends, or at
 // Ctrl-C, work in flight is stored as interrupted.
-func withParts(command func(ctx context.Context, p *parts, args []string) error) func(*cobra.Command, []string) error {
+func withParts(command func(ctx context.Context, p *parts, args []string) error) action {
 	return func(c *cobra.Command, args []string) error {
 		p, err := openParts(c.Context())
 		if err != nil {
@@ -80,3 +84,5 @@ func withParts(command func(ctx context.Context, p *parts, args []string) error)
 		return errors.Join(err, p.Store.Close())
 	}
 }
+
+type action = func(*cobra.Command, []string) error

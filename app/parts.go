@@ -26,7 +26,7 @@ type parts struct{ api.Parts }
 func openParts(ctx context.Context) (*parts, error) {
 	home, err := dataFolder()
 	if err != nil {
-		return nil, fmt.Errorf("cannot find your data folder; set TURNOUT_HOME: %w", err)
+		return nil, err
 	}
 	database, err := store.Open(ctx, home)
 	if err != nil {
@@ -34,6 +34,8 @@ func openParts(ctx context.Context) (*parts, error) {
 	}
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
+	brake := &run.Brake{Jobs: &runs.Jobs, Abandon: database.Abandon}
+	database.OnTrouble(brake.Pull)
 	studies := study.NewRunner(database, runs, connections)
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),
@@ -52,12 +54,16 @@ func (p *parts) reopenStudies(ctx context.Context) (stop func()) {
 
 func dataFolder() (string, error) {
 	if home := os.Getenv("TURNOUT_HOME"); home != "" {
-		return home, nil
-	}
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		folder, err := os.UserConfigDir()
-		return filepath.Join(folder, "Turnout"), err
+		return filepath.Abs(home)
 	}
 	home, err := os.UserHomeDir()
-	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "turnout"), err
+	folder := filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "turnout")
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		folder, err = os.UserConfigDir()
+		folder = filepath.Join(folder, "Turnout")
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot find your data folder; set TURNOUT_HOME: %w", err)
+	}
+	return folder, nil
 }

@@ -80,6 +80,7 @@ func newServer(parts Parts, shell Shell) *server {
 	s := &server{Parts: parts, Shell: shell, mux: http.NewServeMux()}
 	s.api = humago.New(s.mux, config)
 	s.appRoutes()
+	s.dataRoutes()
 	s.runRoutes()
 	s.approvalRoutes()
 	s.measureRoutes()
@@ -114,13 +115,13 @@ func operation(pattern, summary string) huma.Operation {
 func answer[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*withBody[Out], error) {
 		out, err := handle(ctx, in)
-		return &withBody[Out]{out}, statusError(err)
+		return &withBody[Out]{out}, statusError(store.ExplainSQL(err))
 	})
 }
 
 // act registers a handler that has no result.
 func act[In any](s *server, pattern, summary string, handle func(context.Context, *In) error) {
 	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*nothing, error) {
-		return nil, statusError(handle(ctx, in))
+		return nil, statusError(store.ExplainSQL(handle(ctx, in)))
 	})
 }

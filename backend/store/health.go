@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -37,10 +40,24 @@ func (s *Store) Check(ctx context.Context) error {
 	return s.probe()
 }
 
+// CheckPrivate fails if other users can read the database, as they can after some ways of copying it.
+func (s *Store) CheckPrivate() error {
+	path := filepath.Join(s.home, databaseFile)
+	folder, folderErr := os.Stat(s.home)
+	file, fileErr := os.Stat(path)
+	if err := errors.Join(folderErr, fileErr); err != nil || runtime.GOOS == "windows" {
+		return err
+	}
+	if folder.Mode()&0o011 != 0 && file.Mode()&0o044 != 0 {
+		return fmt.Errorf("other users of this computer can read %s; `chmod 700` on its folder stops that", path)
+	}
+	return nil
+}
+
 func checkIntegrity(ctx context.Context, db *sql.DB) error {
 	var verdict string
 	err := db.QueryRowContext(ctx, `SELECT coalesce(
-		(SELECT integrity_check FROM pragma_integrity_check(1) WHERE integrity_check != 'ok'),
+		(SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'),
 		(SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check), '')`).Scan(&verdict)
 	if verdict != "" {
 		return fmt.Errorf("%w: %s", errFailedCheck, strings.Join(strings.Fields(verdict), " "))

@@ -14,6 +14,9 @@ import (
 	"turnout/backend/fault"
 )
 
+// ofTheMoment selects the settings that a backup does not bring back.
+const ofTheMoment = `name IN ('lab_session', 'open_studies')`
+
 // Restore puts a backup in place of a data folder's database, even one that
 // cannot be opened, and returns where the former database is kept.
 func Restore(ctx context.Context, home, backup string) (kept string, err error) {
@@ -89,19 +92,20 @@ func (s *Store) carryWithdrawals(ctx context.Context, staged *Store) error {
 	})
 }
 
-// carryState lets live updates notice the restore, and keeps it from starting or ending a lab session.
+// carryState lets live updates notice the restore, and keeps it from starting
+// or ending a lab session, or opening a study to the network.
 func (s *Store) carryState(ctx context.Context, staged *Store) error {
 	var cursor int64
-	var lab *string
-	_, err := first(ctx, s, func(*struct{}) []any { return []any{&cursor, &lab} },
-		`SELECT cursor, (SELECT value FROM settings WHERE name = 'lab_session') FROM changes`)
+	var settings string
+	_, err := first(ctx, s, func(*struct{}) []any { return []any{&cursor, &settings} },
+		`SELECT cursor, (SELECT json_group_object(name, value) FROM settings WHERE `+ofTheMoment+`) FROM changes`)
 	if err != nil {
 		return err
 	}
 	return staged.writer.commit(func(t *tx) error {
 		return errors.Join(
 			t.exec(`UPDATE changes SET cursor = ?`, cursor),
-			t.exec(`INSERT OR REPLACE INTO settings VALUES ('lab_session', coalesce(?, 'null'))`, lab),
+			t.exec(`INSERT INTO settings SELECT key, value FROM json_each(?)`, settings),
 		)
 	})
 }
@@ -150,12 +154,15 @@ func stage(ctx context.Context, home, backup string) (staged *Store, err error) 
 		staged, err = open(ctx, folder)
 	}
 	if err == nil {
-		return staged, nil
+		if err = staged.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM settings WHERE ` + ofTheMoment) }); err == nil {
+			return staged, nil
+		}
+		err = errors.Join(err, staged.Close())
 	}
 	if isFull(err) {
 		err = errors.New("the disk has no room for it")
 	}
-	return nil, errors.Join(fault.New(fault.Invalid, "nothing was restored from %s: %s", filepath.Base(backup), err.Error()), os.RemoveAll(folder))
+	return nil, errors.Join(fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s", err.Error()), os.RemoveAll(folder))
 }
 
 func copyChecked(ctx context.Context, backup, draft string) error {

@@ -2,6 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, linkOptions, Outlet } from "@tanstack/react-router";
 import { ClipboardList, FlaskConical, List, Settings2, Split, Users, Workflow } from "lucide-react";
 import { appQuery } from "@/api/app";
+import { ResumeOffer } from "./ResumeOffer";
+import { StorageTrouble } from "./StorageTrouble";
 
 const screens = linkOptions([
   { to: "/", label: "Plan", icon: Split },
@@ -38,6 +40,10 @@ export function Shell() {
         <p className="mt-auto truncate px-3 text-xs text-muted max-md:hidden">{version && `Version ${version}`}</p>
       </header>
       <main className="mx-auto w-full max-w-[72rem] px-4 pt-4 pb-16 md:px-8 md:pt-6 print:p-0">
+        <div className="mb-4 flex flex-col gap-2 empty:hidden print:hidden">
+          <StorageTrouble />
+          <ResumeOffer />
+        </div>
         <Outlet />
       </main>
     </div>

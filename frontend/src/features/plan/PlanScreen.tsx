@@ -65,8 +65,10 @@ export function PlanScreen() {
         <div className="flex flex-wrap items-end gap-3 border-t px-5 py-4">
           <Field label="Pipeline" className="grow basis-36 sm:max-w-44">
             <Select value={draft.pipeline} onChange={(event) => change({ pipeline: event.target.value })}>
-              {(pipelines.data ?? [{ name: draft.pipeline }]).map(({ name }) => (
-                <option key={name}>{name}</option>
+              {(pipelines.data ?? [{ name: draft.pipeline, problem: "" }]).map(({ name, problem }) => (
+                <option key={name} value={name} disabled={Boolean(problem)}>
+                  {problem ? `${name} (unfinished)` : name}
+                </option>
               ))}
             </Select>
           </Field>

@@ -10,6 +10,7 @@ import { Field } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
+import { Backups } from "./Backups";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionRow } from "./ConnectionRow";
 import { Prices } from "./Prices";
@@ -64,6 +65,7 @@ export function SettingsScreen() {
             </Loaded>
           </Section>
           <Prices defaultModel={model} />
+          <Backups />
           {adding && <ConnectionDialog onClose={() => setAdding(false)} />}
         </Page>
       )}

@@ -1,0 +1,109 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"turnout/backend/export"
+	"turnout/backend/store"
+)
+
+// Data describes the data folder.
+type Data struct {
+	Folder string `json:"folder"`
+	store.Contents
+	Copies []store.Copy `json:"copies" nullable:"false" doc:"Kept before each update of the format, and each restore"`
+}
+
+// Trouble says why work cannot be stored safely.
+type Trouble struct {
+	Message string `json:"message" doc:"Empty while all is well"`
+}
+
+// Restored says where the data that a backup replaced is kept.
+type Restored struct {
+	Kept string `json:"kept"`
+}
+
+func (s *server) dataRoutes() {
+	answer(s, "GET /api/data", "Describe the data folder", func(ctx context.Context, _ *nothing) (Data, error) {
+		contents, err := s.Store.Contents(ctx)
+		copies, copiesErr := s.Store.Copies()
+		return Data{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
+	})
+	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing", func(context.Context, *nothing) (Trouble, error) {
+		if trouble := s.Store.Trouble(); trouble != nil {
+			return Trouble{trouble.Error()}, nil
+		}
+		return Trouble{}, nil
+	})
+	answer(s, "GET /api/interrupted", "List the work that stopped when Turnout closed", func(ctx context.Context, _ *nothing) (store.Interrupted, error) {
+		return s.Store.Interrupted(ctx)
+	})
+
+	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*export.Download, error) {
+		return &export.Download{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
+	})
+	restoring := operation("POST /api/restore", "Put a backup in place of the data")
+	restoring.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+	}}
+	huma.Register(s.api, restoring, func(ctx context.Context, in *exportFile) (*withBody[Restored], error) {
+		kept, err := s.restoreUpload(ctx, in)
+		return &withBody[Restored]{Restored{kept}}, statusError(err)
+	})
+	answer(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data", func(ctx context.Context, in *byName) (Restored, error) {
+		path, err := s.Store.CopyPath(in.Name)
+		if err != nil {
+			return Restored{}, err
+		}
+		kept, err := s.Store.Restore(ctx, path)
+		return Restored{kept}, err
+	})
+	act(s, "DELETE /api/copies/{name}", "Delete a kept copy", func(_ context.Context, in *byName) error {
+		return s.Store.DeleteCopy(in.Name)
+	})
+}
+
+// inScratchFile serves SQLite, which reads and writes files but not streams.
+func inScratchFile(use func(path string) error) error {
+	folder, err := os.MkdirTemp("", "turnout-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(folder)
+	return use(filepath.Join(folder, "backup.db"))
+}
+
+func (s *server) writeBackup(ctx context.Context, w io.Writer) error {
+	return inScratchFile(func(path string) error {
+		if err := s.Store.Backup(ctx, path); err != nil {
+			return err
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		_, err = io.Copy(w, file)
+		return errors.Join(err, file.Close())
+	})
+}
+
+func (s *server) restoreUpload(ctx context.Context, upload *exportFile) (kept string, err error) {
+	err = inScratchFile(func(path string) error {
+		err := export.SaveFile(path, func(w io.Writer) error {
+			_, err := io.Copy(w, upload.body)
+			return err
+		})
+		if err == nil {
+			kept, err = s.Store.Restore(ctx, path)
+		}
+		return err
+	})
+	return kept, err
+}

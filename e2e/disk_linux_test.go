@@ -1,0 +1,136 @@
+package e2e
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"turnout/backend/model/modeltest"
+	"turnout/backend/run"
+)
+
+// smallDisk mounts a disk that only this test's thread and its children see, so it goes with them.
+func (u *user) smallDisk(folder string) {
+	u.Helper()
+	runtime.LockOSThread()
+	if err := unix.Unshare(unix.CLONE_NEWNS); err != nil {
+		u.Skip("only root can mount a small disk:", err)
+	}
+	if err := errors.Join(os.Mkdir(folder, 0o700), unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, "")); err != nil {
+		u.Fatal(err)
+	}
+	if err := unix.Mount("tmpfs", folder, "tmpfs", 0, "size=16m,mode=700"); err != nil {
+		u.Fatal(err)
+	}
+	u.Cleanup(func() { _ = unix.Unmount(folder, unix.MNT_DETACH) })
+}
+
+func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
+	var ballast *os.File
+	fill := func() { _, _ = ballast.Write(make([]byte, 16<<20)) } // as much as fits
+	var sent atomic.Int64
+	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if sent.Add(1) == 30 {
+			fill()
+		}
+		return profiling(request)
+	})
+	u.smallDisk(u.dataFolder())
+	ballast, err := os.Create(filepath.Join(u.dataFolder(), "ballast"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer ballast.Close()
+
+	mustContain(t, u.exits(1, "run", "--model", paid, "--personas", u.personas(30)).stderr, "disk is full", "turnout resume")
+	if len(server.Requests()) > 60 {
+		t.Errorf("%d calls were sent to a full disk", len(server.Requests())-30)
+	}
+	fill()
+	mustContain(t, u.exits(1, "doctor").stdout, "disk is full")
+	mustContain(t, u.exits(1, "resume").stderr, "disk is full")
+
+	if err := ballast.Truncate(0); err != nil {
+		t.Fatal(err)
+	}
+	u.exits(0, "resume")
+	u.mustHaveSentEachCallOnce(server, 30)
+	u.exits(0, "doctor")
+}
+
+func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
+	runtime.LockOSThread() // so that the server is this thread's child
+	var pid atomic.Int64
+	limitFiles := func(bytes uint64) {
+		if err := unix.Prlimit(int(pid.Load()), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil); err != nil {
+			t.Error(err)
+		}
+	}
+	var once sync.Once
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if asks(request, "goal optimizer") {
+			once.Do(func() { limitFiles(1) })
+		}
+		return profiling(request)
+	})
+	c := u.serve()
+	pid.Store(u.onlyChild())
+	path := "/api/runs/" + parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
+	eventually(t, "the trouble shows", func() bool { return strings.Contains(c.send(200, "GET /api/trouble", ""), "disk is full") })
+	time.Sleep(time.Second) // for the run's own last save to fail too
+	mustContain(t, c.send(500, "POST /api/runs", `{"text":"`+saver+`"}`), "disk is full", "Free some space")
+
+	limitFiles(unix.RLIM_INFINITY)
+	eventually(t, "the run is paused", func() bool { return parse[printedRun](t, c.send(200, "GET "+path, "")).Status == run.Paused })
+	mustContain(t, c.send(200, "GET /api/trouble", ""), `"message":""`)
+	if r := c.finish("POST "+path+"/resume", "{}"); r.Status != run.Succeeded {
+		t.Errorf("%+v", r.Summary)
+	}
+}
+
+func (u *user) onlyChild() (pid int64) {
+	u.Helper()
+	children, err := os.ReadFile("/proc/thread-self/children")
+	if err != nil {
+		u.Skip("this kernel does not list a thread's children:", err)
+	}
+	if pid, err = strconv.ParseInt(strings.TrimSpace(string(children)), 10, 0); err != nil {
+		u.Fatal(err)
+	}
+	return pid
+}
+
+func TestAReadOnlyDatabaseIsNamedAndCanStillBeReadAndBackedUp(t *testing.T) {
+	u, server := withModel(t, profiling)
+	if err := os.Chmod(filepath.Dir(binary), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	o := newOutsider(t, binary, u.env...)
+	o.succeeds("run", "--text", nurse)
+	data := filepath.Join(o.home, ".local", "share", "turnout")
+	if err := os.Chmod(filepath.Join(data, "turnout.db"), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	mustContain(t, o.fails("run", "--model", paid, "--text", saver), "read-only", "TURNOUT_HOME")
+	mustContain(t, o.fails("doctor"), "PROBLEM", "read-only")
+	mustContain(t, o.succeeds("export"), "nurse")
+	o.succeeds("backup")
+
+	defer os.Chmod(filepath.Join(data, "locks"), 0o700) //nolint:errcheck // so that it can be removed
+	if err := os.Chmod(filepath.Join(data, "locks"), 0o500); err != nil {
+		t.Fatal(err)
+	}
+	mustContain(t, o.fails("run", "--model", paid, "--text", saver), data, "read-only")
+	if len(server.Requests()) > 0 {
+		t.Error("a call was sent whose reply could not be stored")
+	}
+}
