@@ -130,3 +130,24 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 		t.Errorf("%d calls were billed", c.Billed.Calls)
 	}
 }
+
+func TestFailedJudgeIsNamedLeavesItsMeasureUnknownAndCanBeRetried(t *testing.T) {
+	var mended atomic.Bool
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if !mended.Load() && asks(request, "judge") {
+			return modeltest.Response{Status: 400}
+		}
+		return planning(request)
+	})
+	out := u.exits(1, "compare", "sequential", "always-skip", "--personas", u.households(2, 0), "--model", paid, "--judge", "depth=Be fair.", "--json")
+	mustContain(t, out.stderr, "the judge depth failed", "--retry-failed")
+	c := parse[comparison.Comparison](t, out.stdout)
+	if d := c.Difference("always-skip", "depth", "all"); d.Unknown != 2 || d.Mean != nil {
+		t.Errorf("a failed judge gave %+v", d)
+	}
+	mended.Store(true)
+	c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--retry-failed", "--json").stdout)
+	if d := c.Difference("always-skip", "depth", "all"); d.Personas != 2 || c.JudgeBilled.Calls != 4 {
+		t.Errorf("the retry gave %+v in %d calls", d, c.JudgeBilled.Calls)
+	}
+}

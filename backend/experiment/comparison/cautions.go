@@ -75,7 +75,6 @@ var auditCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // readsAudit reports whether the audit can shape the plan. A computed review at the very end only comments on it.
 func readsAudit(p *pipeline.Pipeline, runModel string) bool {
-	last := p.Steps[len(p.Steps)-1]
 	for step := range p.All() {
 		var used []*pipeline.Expression
 		for _, rule := range slices.Concat(step.SkipIf, step.Must) {
@@ -84,7 +83,7 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 		if step.Loop != nil {
 			used = append(used, step.Loop.Until)
 		}
-		comments := step == last && step.Must == nil && (p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
+		comments := step == p.Steps[len(p.Steps)-1] && step.Must == nil && (p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
 		if !comments {
 			used = append(used, step.Tool)
 		}

@@ -230,3 +230,10 @@ func TestSmallAmountsNeverReadAsZero(t *testing.T) {
 		}
 	}
 }
+
+func TestScoreOfZeroIsShown(t *testing.T) {
+	c := compared(t, 2, 1, 2, func(_, _, _ int) outcome { return outcome{} })
+	if !c.Measure(AuditScore).Shown || c.Measure(TotalTokens).Shown {
+		t.Errorf("the measures are %+v", c.Measures)
+	}
+}

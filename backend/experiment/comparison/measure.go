@@ -19,6 +19,8 @@ const (
 	Steps           = "steps"
 	AuditScore      = "audit_score"
 	fallbacks       = "fallbacks"
+	verdictPass     = "verdict_pass"
+	refutedShare    = "refuted_share"
 )
 
 // Measure is a number that each run has, unless it is unknown.
@@ -29,7 +31,7 @@ type Measure struct {
 	Unit          string `json:"unit" enum:"count,tokens,usd,seconds,points,share,bytes,number" doc:"A share runs from 0 to 1"`
 	LowerIsBetter bool   `json:"lower_is_better"`
 	Own           bool   `json:"own,omitempty" doc:"The user defined it"`
-	Shown         bool   `json:"shown" doc:"False where it tells nothing: it is unknown or zero for every run"`
+	Shown         bool   `json:"shown" doc:"False where it tells nothing: for every run it is unknown, or a count of nothing"`
 
 	of func(*observed) *float64
 }
@@ -45,7 +47,7 @@ var builtIn = []Measure{
 	{Name: Steps, Label: "Agent steps", Kind: Cost, Unit: "count", of: (*observed).agentSteps},
 	{Name: AuditScore, Label: "Audit score", Kind: Quality, Unit: "points", of: func(o *observed) *float64 { return o.AuditScore }},
 	{Name: "profile_accuracy", Label: "Profile accuracy", Kind: Quality, Unit: "share", of: (*observed).profileAccuracy},
-	{Name: "verdict_pass", Label: "Passed its own review", Kind: Process, Unit: "share", of: (*observed).verdict},
+	{Name: verdictPass, Label: "Passed its own review", Kind: Process, Unit: "share", of: (*observed).verdict},
 	{Name: "input_tokens", Label: "Input tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Input) }},
 	{Name: "output_tokens", Label: "Output tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Output) }},
 	{Name: "thinking_tokens", Label: "Thinking tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Thinking) }},
@@ -59,7 +61,7 @@ var builtIn = []Measure{
 	{Name: "major_findings", Label: "Major findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return o.findings("major") }},
 	{Name: "minor_findings", Label: "Minor findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return o.findings("minor") }},
 	{Name: "seconds_to_finding", Label: "Time to a finding", Kind: Process, Unit: "seconds", of: func(o *observed) *float64 { return o.work.SecondsToFinding }},
-	{Name: "refuted_share", Label: "Findings that the audit refutes", Kind: Process, Unit: "share", of: func(o *observed) *float64 { return share(o.reviewed.Refuted, o.reviewed.Checkable) }},
+	{Name: refutedShare, Label: "Findings that the audit refutes", Kind: Process, Unit: "share", of: func(o *observed) *float64 { return share(o.reviewed.Refuted, o.reviewed.Checkable) }},
 	{Name: fallbacks, Label: "Fallbacks", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return number(&o.work.Fallbacks) }},
 	{Name: "challenges", Label: "Challenges", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return number(&o.work.Challenges) }},
 }

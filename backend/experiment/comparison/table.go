@@ -73,12 +73,12 @@ func newTable(e *experiment.Experiment, rows []Row) *table {
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
 		t.people = append(t.people, byPosition[position])
 	}
-	for i := range t.measures {
-		read := t.reader(t.measures[i].Name)
-		t.measures[i].Shown = t.measures[i].Own
-		for j := 0; j < len(rows) && !t.measures[i].Shown; j++ {
-			t.measures[i].Shown = rows[j].values != nil && math.Abs(read(&rows[j])) > 0
-		}
+	for i, measure := range t.measures {
+		// No calls is nothing to report, but a score of 0, or no plan passing, is.
+		zeroTells := measure.Kind == Quality || measure.Name == verdictPass || measure.Name == refutedShare
+		t.measures[i].Shown = measure.Own || slices.ContainsFunc(rows, func(r Row) bool {
+			return r.values != nil && !math.IsNaN(r.values[i]) && (zeroTells || r.values[i] != 0)
+		})
 	}
 	return t
 }

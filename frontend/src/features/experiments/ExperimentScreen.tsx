@@ -7,7 +7,7 @@ import { byId } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { plural } from "@/components/format";
 import { ExperimentRatings } from "@/components/ratings/ExperimentRatings";
-import { Button } from "@/components/ui/Button";
+import { Button, buttonStyle } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
@@ -97,6 +97,9 @@ function Actions({ experiment }: { experiment: Experiment }) {
   };
   return (
     <>
+      <Link to="/runs" search={{ experiment: id }} className={buttonStyle()}>
+        Its runs
+      </Link>
       <ExportMenu query={{ ids: [id], quality }} />
       {experiment.status !== "running" && (
         <Button look="quiet" icon={Trash2} aria-label="Delete this experiment" onClick={() => setDeleting(true)} />

@@ -85,7 +85,7 @@ function Entry({ experiment }: { experiment: Experiment }) {
           {progress.failed > 0 && `, ${count(progress.failed)} failed`}
         </p>
       </div>
-      <div className="w-24 text-right">
+      <div className="w-28 text-right">
         <StatusBadge status={status} />
       </div>
     </li>

@@ -36,7 +36,10 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
           columns={["Pipeline", "Planned", "Succeeded", "Unapproved", "Failed", "Unfinished"]}
           rows={runs}
         />
-        {pipelines.map((pipeline) => pipeline.runs.failed > 0 && <Failures key={pipeline.name} pipeline={pipeline} />)}
+        {pipelines.map(
+          (pipeline) =>
+            pipeline.runs.failed > 0 && <Failures key={pipeline.name} experiment={comparison.id} pipeline={pipeline} />,
+        )}
       </Section>
       <Charts comparison={comparison} names={["agents", "models"]} />
       <Section title="By agent and by model" lead="Tokens, cost and time are means for a run.">
@@ -53,7 +56,8 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
   );
 }
 
-function Failures({ pipeline: { name, runs, failures, failed_usage } }: { pipeline: Pipeline }) {
+function Failures({ experiment, pipeline }: { experiment: string; pipeline: Pipeline }) {
+  const { name, runs, failures, failed_usage } = pipeline;
   return (
     <Disclosure
       startOpen
@@ -70,7 +74,7 @@ function Failures({ pipeline: { name, runs, failures, failed_usage } }: { pipeli
         ))}
         {runs.failed > failures.length && (
           <li>
-            <Link to="/runs" search={{ status: "failed" }} className="link">
+            <Link to="/runs" search={{ status: "failed", experiment }} className="link">
               All failed runs
             </Link>
           </li>

@@ -31,7 +31,7 @@ export function Progress({ experiment }: Props) {
   if (experiment.status === "succeeded") return null;
   if (experiment.status !== "waiting") return <Stopped experiment={experiment} />;
   const answer = (
-    <Link to="/runs" search={{ status: "waiting" }} className={buttonStyle()}>
+    <Link to="/runs" search={{ status: "waiting", experiment: experiment.id }} className={buttonStyle()}>
       See the waiting runs
     </Link>
   );
