@@ -20,6 +20,15 @@ import (
 func exportCommand() *cobra.Command {
 	var order export.Order
 	var out string
+	var schema bool
+	exportRuns := withParts(func(ctx context.Context, p *parts, ids []string) error {
+		order.IDs, order.Format = ids, cmp.Or(order.Format, formatOf(out, export.Formats()))
+		file, err := export.Select(ctx, p.Store, order)
+		if err != nil {
+			return err
+		}
+		return deliver(ctx, file, out)
+	})
 	command := &cobra.Command{
 		Use:   "export [ID...]",
 		Short: "Export runs and experiments: whole, as tables, or as a report",
@@ -35,18 +44,17 @@ func exportCommand() *cobra.Command {
   turnout export mfq3k2x1abcdef --out report.html
   turnout export mfq3k2x1abcdef --format csv --table steps
   turnout export mfq3k2x1abcdef --chart cost-quality --out figure.svg`,
-		RunE: withParts(func(ctx context.Context, p *parts, ids []string) error {
-			order.IDs, order.Format = ids, cmp.Or(order.Format, formatOf(out, export.Formats()))
-			file, err := export.Select(ctx, p.Store, order)
-			if err != nil {
-				return err
+		RunE: func(c *cobra.Command, ids []string) error {
+			if schema {
+				return deliver(c.Context(), export.Schema(), out)
 			}
-			return deliver(ctx, file, out)
-		}),
+			return exportRuns(c, ids)
+		},
 	}
 	addFileFlags(command, &order.Format, &out, export.Formats())
 	command.Flags().StringVar(&order.Table, "table", "", "the table of a CSV file: "+strings.Join(export.Tables(), ", ")+" (default: runs)")
 	command.Flags().StringVar(&order.Chart, "chart", "", "the chart of an SVG file, such as rules or cost-quality (default: differences)")
+	command.Flags().BoolVar(&schema, "schema", false, "write the JSON Schema of an export instead")
 	return command
 }
 

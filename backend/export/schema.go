@@ -1,8 +1,9 @@
 package export
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
+	"io"
 	"path"
 	"reflect"
 	"strings"
@@ -34,7 +35,11 @@ func schemaName(t reflect.Type, hint string) string {
 }
 
 // Schema returns the JSON Schema of an export. A line of JSON Lines is its ExportRun.
-func Schema() ([]byte, error) {
+func Schema() *Download {
+	return &Download{"export.schema.json", "application/schema+json", writeSchema}
+}
+
+func writeSchema(_ context.Context, w io.Writer) error {
 	schemas := Schemas("#/$defs/")
 	root := schemas.Schema(reflect.TypeFor[File](), true, "")
 	for _, schema := range schemas.Map() {
@@ -42,11 +47,9 @@ func Schema() ([]byte, error) {
 			schema.AdditionalProperties = nil
 		}
 	}
-	var text bytes.Buffer
-	encoder := NewEncoder(&text)
+	encoder := NewEncoder(w)
 	encoder.SetIndent("", " ")
-	err := encoder.Encode(map[string]any{
+	return encoder.Encode(map[string]any{
 		"$schema": "https://json-schema.org/draft/2020-12/schema", "title": Format, "$ref": root.Ref, "$defs": schemas.Map(),
 	})
-	return text.Bytes(), err
 }

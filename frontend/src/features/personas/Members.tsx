@@ -146,7 +146,7 @@ function Row({ member, ticked, onTick, onEdit }: RowProps) {
   return (
     <li className="flex items-start py-3">
       <Checkbox aria-label={`Choose ${member.id}`} checked={ticked} onChange={onTick} />
-      <div className="grow">
+      <div className="flex-1">
         <button type="button" className="w-full scroll-mt-16 rounded-sm text-left hover:text-accent" onClick={onEdit}>
           <span className="sr-only">Edit: </span>
           <span className="line-clamp-2">{member.text.slice(0, 600)}</span>

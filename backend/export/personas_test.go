@@ -1,0 +1,51 @@
+package export_test
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"turnout/backend/export"
+	"turnout/backend/persona"
+)
+
+func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"=", "+", "-", "@", "'", `"`, ",", ";", "\t", "\n", " ", "é", "_x000D_", "<b>&amp;", "007", "text"}), 0, 5)
+	rapid.Check(t, func(t *rapid.T) {
+		var set []persona.Persona
+		for i := range rapid.IntRange(1, 3).Draw(t, "count") {
+			member, err := persona.Draft{
+				ID:   rapid.SampledFrom([]string{"", "=", "'=", "-", "00"}).Draw(t, "id") + string(rune('1'+i)),
+				Text: strings.Join(pieces.Draw(t, "start"), "") + "I rent." + strings.Join(pieces.Draw(t, "end"), ""),
+				Known: &persona.Facts{
+					CashSavings: rapid.Ptr(rapid.Float64Range(0, 1e7), true).Draw(t, "cash"), GigWorker: rapid.Ptr(rapid.Bool(), true).Draw(t, "gig"),
+				},
+			}.Member()
+			if err != nil {
+				t.Fatal(err)
+			}
+			set = append(set, member.Persona)
+		}
+		download, err := export.Personas("set", rapid.SampledFrom(export.PersonaFormats()).Draw(t, "format"), func(yield func(persona.Persona, error) bool) {
+			for _, p := range set {
+				yield(p, nil)
+			}
+		})
+		var file bytes.Buffer
+		if err != nil || download.Write(t.Context(), &file) != nil {
+			t.Fatal("the file cannot be written", err)
+		}
+		read, err := persona.Gather(persona.Read(download.Name, &file))
+		if err != nil || len(read) != len(set) {
+			t.Fatalf("%d of %d were read: %v", len(read), len(set), err)
+		}
+		for i := range set {
+			if !reflect.DeepEqual(read[i].Persona, set[i]) {
+				t.Fatalf("%#v came back as %#v", set[i], read[i].Persona)
+			}
+		}
+	})
+}
