@@ -3699,7 +3699,7 @@ export interface components {
             cost_usd: number | null;
             /** @description Why the fork would fail before any new call */
             error?: string;
-            /** @description Edits that would change nothing: of a skipped step, or of a step.field that code computes from other fields */
+            /** @description Changes that would do nothing: of a step that stays skipped, or of a step.field that code computes from other fields */
             idle?: string[] | null;
             /** @description It comes to a person's approval, and calls after that are not listed */
             waits?: boolean;
