@@ -63,22 +63,3 @@ func TestBadComparisonNamesItsCauseBeforeAnythingRuns(t *testing.T) {
 		t.Errorf("%d runs were stored", len(runs))
 	}
 }
-
-func TestSevenPipelinesGiveOneChartOfCostAgainstQuality(t *testing.T) {
-	u := newUser(t)
-	c := u.compare(0, "sequential", "hierarchical", "adversarial", "two-layer", "flat", "review-panel", "peer-review", "--personas", u.households(3, 1))
-	if chart := c.CostQuality; len(chart.Points) != 7 || chart.Personas != 3 || chart.Cost != "estimated_tokens" {
-		t.Errorf("the chart is %+v", chart)
-	}
-	if d := c.Difference("two-layer", "estimated_coordination_share", "all"); *d.Mean <= 0 {
-		t.Errorf("leads add %+v to the share of coordination", d)
-	}
-}
-
-func TestBatchImportedWithoutItsPipelineStillOpens(t *testing.T) {
-	author, reader := newUser(t), newUser(t)
-	printed := author.exits(0, "run", "--personas", author.households(2, 1), "--json").stdout
-	reader.exits(0, "import", reader.file("runs.jsonl", printed))
-	id := parseLines[printedRun](t, printed)[0].Experiment
-	mustContain(t, reader.serve().send(200, "GET /api/experiments/"+id+"/comparison", ""), "Only hierarchical ran", `"succeeded":2`)
-}

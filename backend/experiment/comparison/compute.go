@@ -37,9 +37,6 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 		if pin, err = store.Pin(ctx, arm.Pin); err != nil {
 			return nil, err
 		}
-		if pipelines[i] = new(pipeline.Pipeline); pin.Source.Text == "" {
-			continue // its runs were imported without it
-		}
 		if pipelines[i], err = run.Load(pin.Source, pin.Setting()); err != nil {
 			return nil, err
 		}
