@@ -246,7 +246,7 @@ const falseMortgage = `{"kind":"mortgage","balance":250000,"rate_percent":null,"
 func mendsTheMortgage(t *testing.T, r printedRun) {
 	t.Helper()
 	endsWithAPlan(t, r)
-	first := r.Steps[slices.IndexFunc(r.Steps, func(s orchestrator.Span) bool { return s.Name == "reviews" })]
+	first := r.Steps[slices.IndexFunc(r.Steps, func(s orchestrator.Span) bool { return s.Name == "panel" })]
 	mustContain(t, string(first.Output), `"verdict":"revise"`, `"target":"/profile/debts/0"`, "skeptic")
 	mustContain(t, string(r.Outputs["revision"]), `"rounds":2,"met":true`)
 	if last := string(r.Outputs["facts"]) + string(r.Result); strings.Contains(strings.ToLower(last), "mortgage") {

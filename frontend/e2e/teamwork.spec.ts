@@ -81,3 +81,11 @@ test("a panel's findings are merged, and one click adds one to its author's mist
   const file = await ask(app.api.GET("/api/library/file", { params: { query: { path: "MISTAKES-AUTHOR.md" } } }));
   expect(file.text).toContain("If your main pay stops");
 });
+
+test("a plan that its panel never passed says so", async ({ page, app }) => {
+  const text =
+    "I'm 66 and retired, with $700,000 in my IRA. I get $1,500 a month from Social Security. My expenses are $3,900 a month.";
+  await app.openRun({ ...panel, text });
+  await expect(page.getByRole("status").filter({ hasText: "did not pass" })).toContainText("changed nothing");
+  await expect(page.getByRole("region", { name: "Route" })).toContainText(/Panel\s*Revise/);
+});

@@ -14,10 +14,10 @@ steps:
     reason: Always called first
   - name: revision
     reason: Repeats until both reviewers pass the plan
-    until: reviews.verdict == "pass"
+    until: panel.verdict == "pass"
     loop:
       - name: facts
-        tool: strike(persona, facts ?? persona_profiler, reviews.findings)
+        tool: strike(persona, facts ?? persona_profiler, panel.findings)
         reason: The profile, less each fact that a reviewer showed to be invented
       - agent: author
         reason: Writes the plan, and mends what the reviewers found
@@ -26,10 +26,10 @@ steps:
           - {label: profile, value: facts}
           - {label: figures, value: figures(facts)}
           - {label: your last draft, value: author}
-          - {label: findings, value: reviews.findings}
+          - {label: findings, value: panel.findings}
         output: plan
-        computed: draft(facts, nil, reviews.findings, author)
-      - name: reviews
+        computed: draft(facts, nil, panel.findings, author)
+      - name: panel
         reason: Two reviewers read at once, unseen by each other
         parallel: [verifier, skeptic]
         thresholds: {critical: 0, major: 0}

@@ -3,7 +3,6 @@ import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { useEffect, useRef, useState } from "react";
 import { type Run, runQuery } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
-import { reviewsIn } from "@/components/plan/Findings";
 import { StatusBadge } from "@/components/Status";
 import { type ForkStart, SpanActions } from "@/components/trace/actions";
 import { Decisions } from "@/components/trace/Decisions";
@@ -26,6 +25,7 @@ import { RunActions } from "./RunActions";
 import { Stopped } from "./Stopped";
 import { Approvals, wasRejected } from "./teamwork/Approval";
 import { Remarks } from "./teamwork/Remarks";
+import { verdictsOf } from "./teamwork/reviews";
 import { liveTab, teamworkTabs } from "./teamwork/tabs";
 import { usePartner } from "./usePartner";
 
@@ -102,7 +102,7 @@ function RunView({ run }: { run: Run }) {
           <Figure label="Model">{modelName(run.model)}</Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
           <UsageFigures usage={run.usage} seconds={run.seconds} />
-          {reviewsIn(run)
+          {verdictsOf(run)
             .slice(-1)
             .map(({ by, verdict }) => (
               <Figure key={by} label={by}>

@@ -4,7 +4,7 @@ import { Notice } from "@/components/ui/Notice";
 
 export const agentOf = (span: Span) => span.agent ?? span.name;
 
-/** What a reader should know before trusting the run: who objected to a premise, and which model stood in. */
+/** What a reader should know before trusting the run: what never passed, who objected, and which model stood in. */
 export function Remarks({ run }: { run: Run }) {
   const lines = (of: (span: Span) => string[] | undefined) => [
     ...new Set(run.steps.flatMap((span) => of(span)?.map((line) => `${words(agentOf(span))} ${line}`) ?? [])),
@@ -15,8 +15,18 @@ export function Remarks({ run }: { run: Run }) {
   const fallbacks = lines((span) =>
     span.fallbacks?.map(({ from, to, reason }) => `went from ${modelName(from)} to ${modelName(to)}: ${reason}`),
   );
+  const loops = new Map(run.steps.filter(({ kind }) => kind === "loop").map((loop) => [loop.name, loop]));
+  const unmet = [...loops.values()].filter(
+    ({ id, output }) =>
+      (output as { met?: boolean } | undefined)?.met === false &&
+      run.steps.some(({ parent, checks }) => parent === id && checks),
+  );
   return (
     <>
+      <Listed
+        title="The work did not pass before its loop ended"
+        lines={unmet.map(({ name, note }) => `${words(name)}: ${note}.`)}
+      />
       <Listed title={`${plural(challenges.length, "challenge")} to what an agent was told`} lines={challenges} />
       <Listed title={`${plural(fallbacks.length, "fallback")} to another model`} lines={fallbacks} />
     </>

@@ -32,10 +32,15 @@ export function RunMeasures({ run }: { run: Run }) {
 /** Tokens and times say something only where a model ran. */
 type Timed = { timed: boolean };
 
+function headline(share: number | null, timed: boolean) {
+  if (share === null) return "The share of tokens that went to coordination is unknown";
+  if (share === 0) return "No tokens went to coordination";
+  return `${percent(share)} of the tokens ${timed ? "went" : "would go"} to coordination`;
+}
+
 function Coordination({ measures, timed }: Timed & { measures: Measures }) {
   const { severities, audited, handoff_bytes: bytes } = measures;
   const share = measures.coordination_share ?? measures.estimated_coordination_share;
-  const spent = timed ? "of the tokens went" : "of the tokens would go";
   const parts = [
     { name: "Leads and routers", size: share ?? 0, color: seriesColor(1) },
     { name: "The work itself", size: 1 - (share ?? 0), color: seriesColor(0) },
@@ -45,12 +50,8 @@ function Coordination({ measures, timed }: Timed & { measures: Measures }) {
   );
   return (
     <Section
-      title={
-        share === null
-          ? "The share of tokens for coordination is unknown"
-          : `${percent(share)} ${spent} to coordination`
-      }
-      lead={!timed && share !== null && "No model ran, so this is an estimate from the size of each prompt and reply."}
+      title={headline(share, timed)}
+      lead={!timed && Boolean(share) && "No model ran, so this is an estimate from the size of each prompt and reply."}
     >
       {Boolean(share) && (
         <div>

@@ -41,6 +41,9 @@ export function reviewsOf(run: Run): Review[] {
   });
 }
 
+/** A panel speaks for its reviewers, so that one's "pass" never hides another's finding. */
+export const verdictsOf = (run: Run) => reviewsOf(run).flatMap(({ by, verdict }) => (verdict ? { by, verdict } : []));
+
 /** The agent that wrote what a finding points at. */
 export function authorOf({ target }: Finding, spans: Span[]): string | undefined {
   const writers = spans.filter(({ kind, role, output }) => ["agent", "team"].includes(kind) && output && !role);
