@@ -149,6 +149,18 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 	}
 }
 
+func TestExportedForkKeepsItsChangesAndIsNotForkedElsewhere(t *testing.T) {
+	u, _ := withModel(t, varying)
+	c := u.serve()
+	fork := c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--text", saver).ID+"/fork", `{"overrides":{"quality_control":{"prompt":"Be strict."}}}`)
+	colleague := newUser(t)
+	colleague.exits(0, "import", colleague.file("fork.json", u.exits(0, "export", fork.ID).stdout))
+	if got := colleague.stored()[0]; !reflect.DeepEqual(got.Fork, fork.Fork) || got.Pin != fork.Pin || len(got.calls()) != 3 {
+		t.Errorf("imported: %+v, %+v", got.Summary, got.Fork)
+	}
+	mustContain(t, colleague.serve().send(409, "POST /api/runs/"+fork.ID+"/fork", `{}`), "imported")
+}
+
 func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
 	var broken atomic.Bool
 	broken.Store(true)

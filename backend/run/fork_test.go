@@ -4,14 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
-	"turnout/backend/fault"
 	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
@@ -77,14 +75,6 @@ func TestForkInheritsNoApproval(t *testing.T) {
 	}
 	if fork := r.ended(r.runner.Fork(t.Context(), id, run.Change{})); fork.Status != run.Waiting {
 		t.Errorf("the fork is %s", fork.Status)
-	}
-}
-
-func TestImportedRunIsNotForked(t *testing.T) {
-	r := newRig(t)
-	id := r.add(r.pinned["sequential"], func(imported *run.Run) { imported.Imported = true })
-	if _, err := r.runner.Fork(t.Context(), id, run.Change{}); fault.CodeOf(err) != fault.Conflict || !strings.Contains(err.Error(), "imported") {
-		t.Errorf("got %v", err)
 	}
 }
 

@@ -10,7 +10,7 @@ const stepsRun = (run: Run) => Object.keys(run.routing_decisions).length - run.s
 const estimate: Measure = {
   name: "Tokens that a model would need, estimated",
   of: (run) => run.steps.reduce((sum, step) => sum + (step.estimated_tokens ?? 0), 0) || null,
-  format: (tokens) => (tokens ? `≈ ${count(tokens)}` : count(tokens)),
+  format: count,
 };
 
 const measures: Measure[] = [

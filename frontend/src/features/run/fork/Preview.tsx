@@ -43,7 +43,7 @@ export function Preview({ preview }: Props) {
       )}
       {calls.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
-        <div tabIndex={0} className="relative max-h-48 overflow-y-auto">
+        <div tabIndex={0} className="relative max-h-52 overflow-y-auto">
           <table className="data-table text-xs">
             <thead className="sr-only">
               <tr>
