@@ -1,61 +1,106 @@
 package e2e
 
 import (
-	"bufio"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
+
+	"turnout/backend/model/modeltest"
+	"turnout/backend/run"
 )
 
-func TestWindowCompletesARun(t *testing.T) {
-	if _, err := os.Stat("../frontend/dist/app/index.html"); err != nil {
-		t.Skip("the pages are not built; `make test` builds them, and installs Xvfb and xdotool")
-	}
-	u := newUser(t)
-	windowed := filepath.Join(u.home, "turnout")
-	if err := build(windowed, "CGO_ENABLED=1", "-tags", "desktop,production,webkit2_41"); err != nil {
-		t.Fatal(err)
-	}
-	display := "DISPLAY=:" + u.virtualScreen()
-	u.env = []string{display, "NO_AT_BRIDGE=1"}
-	window := u.command()
-	window.Path = windowed
-	u.start(window)
-	xdotool := func(args ...string) bool {
-		command := exec.Command("xdotool", args...)
-		command.Env = []string{display}
-		return command.Run() == nil
-	}
+func (d desktop) hasRuns() bool { return len(d.stored()) > 0 }
 
-	// With no window manager, keys go to the window under the pointer. Until the page has loaded, they are lost.
-	eventually(t, "the window opens", func() bool { return xdotool("search", "--onlyvisible", "--name", "^Turnout$") })
-	eventually(t, "a typed persona is run", func() bool {
-		xdotool("mousemove", "640", "20", "key", "ctrl+a", "type", saver)
-		xdotool("key", "ctrl+Return")
-		time.Sleep(2 * time.Second)
-		return len(u.stored()) > 0
-	})
-	eventually(t, "the run ends", func() bool { return u.stored()[0].Status != "running" })
-	if r := u.stored()[0]; r.Status != "succeeded" || !strings.HasSuffix(saver, r.Persona.Text) {
+func TestWindowCompletesARunAndPrintsIt(t *testing.T) {
+	d := newDesktop(newUser(t))
+	d.launch()
+	d.typeAndRun(saver, d.hasRuns)
+	eventually(t, "the run ends", func() bool { return d.stored()[0].Status != run.Running })
+	if r := d.stored()[0]; r.Status != run.Succeeded || !strings.HasSuffix(saver, r.Persona.Text) {
 		t.Errorf("%+v", r.Summary)
 	}
+	d.xdotool("key", "ctrl+p")
+	d.await("Print")
 }
 
-// virtualScreen starts Xvfb, and returns its display's number.
-func (u *user) virtualScreen() string {
-	u.Helper()
-	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x860x24", "-nolisten", "tcp")
-	stdout, err := screen.StdoutPipe()
-	if err != nil {
-		u.Fatal(err)
+func TestWindowOpensOnceForAFolderAndKeepsItsSize(t *testing.T) {
+	d := newDesktop(newUser(t))
+	first := d.launch()
+	window := d.await("Turnout")
+	d.xdotool("windowsize", "--sync", window, "1000", "700")
+	d.xdotool("windowminimize", "--sync", window)
+	d.mustEnd(d.launch(), 0)
+	if d.await("Turnout") != window || len(d.windows("Turnout")) != 1 {
+		t.Error("the second launch did not bring back the first window")
 	}
-	u.start(screen)
-	number, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
-		u.Fatal(err)
+
+	other := desktop{newUser(t), d.session}.launch()
+	eventually(t, "another folder gets its own window", func() bool { return len(d.windows("Turnout")) == 2 })
+	_ = other.Process.Signal(syscall.SIGTERM)
+	d.mustEnd(other, 0)
+
+	d.await("Turnout")
+	d.xdotool("key", "ctrl+q")
+	d.mustEnd(first, 0)
+	d.launch()
+	mustContain(t, d.xdotool("getwindowgeometry", d.await("Turnout")), "1000x700")
+}
+
+func TestWindowAsksBeforeItStopsWork(t *testing.T) {
+	u, server := withModel(t, func(modeltest.Request) modeltest.Response { return modeltest.Response{Delay: time.Hour} })
+	u.serve().send(204, "PUT /api/default-model", `{"model":"`+paid+`"}`)
+	d := newDesktop(u)
+	app := d.launch()
+	d.typeAndRun(saver, d.hasRuns)
+	eventually(t, "a call is in flight", func() bool { return len(server.Requests()) > 0 })
+
+	d.xdotool("key", "alt+F4")
+	d.await("Quit Turnout?")
+	d.xdotool("key", "alt+n")
+	if d.await("Turnout"); app.endsWithin(time.Second) || d.stored()[0].Status != run.Running {
+		t.Fatal("No stopped the work")
 	}
-	return strings.TrimSpace(number)
+	d.xdotool("key", "ctrl+q")
+	d.await("Quit Turnout?")
+	d.xdotool("key", "alt+y")
+	d.mustEnd(app, 0)
+	mustContain(t, u.serve().send(200, "GET /api/interrupted", ""), d.stored()[0].ID)
+}
+
+func TestWindowLetsNoParticipantOutOfALabSession(t *testing.T) {
+	u := newUser(t)
+	u.serve().send(204, "POST /api/studies/"+u.newStudy()+"/lab", `{"pin":"2468"}`)
+	d := newDesktop(u)
+	app := d.launch()
+	window := d.await("Turnout")
+	fillsScreen := func() bool { return strings.Contains(d.xdotool("getwindowgeometry", window), "1440x1000") }
+	eventually(t, "the window fills the screen", fillsScreen)
+	d.mustEnd(d.launch(), 0)
+	d.xdotool("key", "--delay", "300", "ctrl+p", "F10", "Escape", "ctrl+q", "alt+F4")
+	if app.endsWithin(2*time.Second) || d.xdotool("getactivewindow") != window || !fillsScreen() {
+		t.Fatal("a key left the session")
+	}
+
+	u.exits(0, "study", "unlock")
+	eventually(t, "the window is the researcher's again", func() bool { return !fillsScreen() })
+	d.xdotool("key", "ctrl+q")
+	d.mustEnd(app, 0)
+}
+
+func TestWindowSaysWhyItCannotStart(t *testing.T) {
+	d := newDesktop(newUser(t))
+	if err := os.Mkdir(d.dataFolder(), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	d.file("data/turnout.db", strings.Repeat("not a database ", 99))
+	app := d.launch()
+	d.await("Turnout cannot start")
+	d.xdotool("key", "alt+n")
+	d.mustEnd(app, 1)
+
+	screenless := desktop{d.user, nil}.launch()
+	d.mustEnd(screenless, 2)
+	mustContain(t, screenless.Stderr.(*strings.Builder).String(), "no screen", "turnout serve")
 }

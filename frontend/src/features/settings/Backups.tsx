@@ -41,7 +41,7 @@ export function Backups() {
   return (
     <Section
       title="Your data"
-      lead="A backup is one file with everything but your API keys. You can make one while work runs."
+      lead="A backup is one file with everything but your API keys."
       actions={
         <>
           <Button icon={History} onClick={() => input.current?.click()}>
