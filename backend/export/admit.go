@@ -64,6 +64,12 @@ func (r *Run) admit() (err error) {
 	if err := persona.Check(r.Persona.Text); err != nil {
 		return fmt.Errorf("cannot be read (%w)", err)
 	}
+	met := map[string]bool{}
+	for _, span := range r.Steps {
+		if met[span.Parent] = true; met[span.ID] { // else a walk up its parents might never end
+			return errors.New("has a step that comes after a step inside it, or has no id")
+		}
+	}
 	for _, call := range append(r.Calls(), r.JudgeCalls...) {
 		if err := checkCall(call); err != nil {
 			return err

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	jsonv2 "github.com/go-json-experiment/json"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"turnout/backend/fault"
 	"turnout/backend/run"
@@ -114,8 +113,7 @@ func (c *contents) add(next piece) error {
 
 func decodeThen[T any](text []byte, add func(*T) error) error {
 	value := new(T)
-	// The scanner has checked the syntax, which the first version's way of reporting errors would do again.
-	err := jsonv2.Unmarshal(text, value, encoding(), jsonv1.ReportErrorsWithLegacySemantics(false))
+	err := Unmarshal(text, value)
 	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrong.JSONPointer != "" {
 		return fmt.Errorf("the value at %.200s is of the wrong kind; export the file again", wrong.JSONPointer)
 	}

@@ -28,6 +28,13 @@ var encoding = sync.OnceValue(func() jsonv2.Options {
 	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
 })
 
+// Unmarshal is a faster json.Unmarshal. It checks the syntax as it goes, so on an error the value may be partly set.
+func Unmarshal(text []byte, value any) error { return jsonv2.Unmarshal(text, value, decoding()) }
+
+var decoding = sync.OnceValue(func() jsonv2.Options {
+	return jsonv2.JoinOptions(encoding(), jsonv1.ReportErrorsWithLegacySemantics(false))
+})
+
 func (e *Export) background(ctx context.Context) (*Background, error) {
 	pins, err := e.pins(ctx)
 	if err != nil {

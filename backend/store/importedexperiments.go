@@ -33,6 +33,11 @@ func (in *receiver) Finish(experiments []*export.Experiment) (export.Tally, erro
 		byID[e.ID] = e
 	}
 	return in.tally, in.store.writer.commit(func(t *tx) error {
+		for _, pin := range in.pins { // again, since a deletion elsewhere sweeps up a pin whose runs are yet to come
+			if err := addPin(t, pin); err != nil {
+				return err
+			}
+		}
 		for _, id := range slices.Sorted(maps.Keys(byID)) {
 			if err := settle(t, id, byID[id], in.gained[id]); err != nil {
 				return err
@@ -84,7 +89,7 @@ func saveImported(t *tx, e *export.Experiment) error {
 	}
 	err = errors.Join(err, addDraft(t, e.ID), t.exec(`UPDATE experiments SET status = ?, error = ? WHERE id = ?`, e.Status, e.Error, e.ID))
 	for _, pin := range e.Pins() {
-		pinned, pinErr := first(context.Background(), t, plain[int], `SELECT 1 FROM pins WHERE id = ?`, pin)
+		pinned, pinErr := first(context.Background(), t, plain[int], `SELECT 1 FROM pins WHERE id = ? AND body ->> '$.source.text' != ''`, pin)
 		if pinErr == nil && pinned == nil {
 			return fault.New(fault.Invalid, "experiment %s lacks its pin %.40q; export it again", e.ID, pin)
 		}

@@ -10,7 +10,6 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/fault"
-	"turnout/backend/model"
 	"turnout/backend/run"
 )
 
@@ -18,6 +17,7 @@ import (
 type receiver struct {
 	store  *Store
 	tally  export.Tally
+	pins   []*run.Pin
 	added  []string       // runs
 	gained map[string]int // by experiment: how many runs were added to it
 }
@@ -34,48 +34,6 @@ type arrival struct {
 	journal journalPart
 	judges  journalPart
 	isNew   bool // set by the writer
-}
-
-// journalPart is some calls of one thread, with the texts that they hold.
-type journalPart struct {
-	thread, personaText string
-	calls               []callRow
-	payers              []string
-	long                texts
-}
-
-func newJournalPart(thread, personaText string) journalPart {
-	return journalPart{thread: thread, personaText: personaText, long: textsOf(personaText)}
-}
-
-func (j *journalPart) pack(call *model.Call, payer string) error {
-	row, err := packCall(call, j.long)
-	maps.Copy(j.long, row.brought)
-	j.calls, j.payers = append(j.calls, row), append(j.payers, payer)
-	return err
-}
-
-// add stores the calls that the thread lacks. Two installations that make the same
-// fork get two replies under one key, and a run must never show the other's.
-func (j *journalPart) add(t *tx) error {
-	if len(j.calls) == 0 {
-		return nil
-	}
-	stored, _, err := readJournal(context.Background(), t, j.thread, j.personaText)
-	if err != nil {
-		return err
-	}
-	for i, row := range j.calls {
-		known := stored[row.call.Key]
-		if known == nil {
-			stored[row.call.Key] = row.call
-			err = errors.Join(err, row.add(t, j.thread, j.payers[i]))
-		} else if !known.SentAt.Equal(row.call.SentAt) || cmp.Or(known.Reply, &model.Reply{}).Text != cmp.Or(row.call.Reply, &model.Reply{}).Text {
-			return fault.New(fault.Conflict, "call %s is already here with another reply, as when the same fork of %s was made in two places; "+
-				"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
-		}
-	}
-	return err
 }
 
 func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, error) {
@@ -110,6 +68,7 @@ func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
 }
 
 func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
+	in.pins = append(in.pins, pins...)
 	err := in.store.writer.commit(func(t *tx) (err error) {
 		for _, pin := range pins {
 			err = errors.Join(err, addPin(t, pin))
@@ -157,8 +116,13 @@ func (a *arrival) save(t *tx) error {
 
 // addMeasuring keeps each value that the run has here already.
 func (a *arrival) addMeasuring(t *tx) error {
+	if len(a.JudgeCalls) > 0 {
+		if err := a.judges.add(t); err != nil {
+			return err
+		}
+	}
 	if len(a.Measures) == 0 {
-		return a.judges.add(t)
+		return nil
 	}
 	const ofRun = ` WHERE run = (SELECT seq FROM runs WHERE id = ?)`
 	stored, err := first(context.Background(), t, decoded[experiment.Scores], `SELECT scores FROM digests`+ofRun, a.ID)
@@ -169,7 +133,7 @@ func (a *arrival) addMeasuring(t *tx) error {
 	for name, value := range *stored {
 		scores[name] = cmp.Or(value, scores[name])
 	}
-	return errors.Join(a.judges.add(t), t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, a.ID))
+	return t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, a.ID)
 }
 
 // meetStored deals with runs whose ids were taken: by an earlier import, or earlier in this file.

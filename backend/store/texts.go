@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
+
+	"turnout/backend/export"
 )
 
 // A text this short is hardly longer than a reference to it.
@@ -33,6 +35,8 @@ func textHash(text string) string {
 	return base64.RawURLEncoding.EncodeToString(hash[:12])
 }
 
+var errLacksText = errors.New("the database lacks a text: its run has just been deleted, or the file is damaged")
+
 // resolve replaces a reference with its text.
 func (ts texts) resolve(reference *string) error {
 	hash, isHash := strings.CutPrefix(*reference, hashMark)
@@ -42,7 +46,7 @@ func (ts texts) resolve(reference *string) error {
 	}
 	text, found := ts[hash]
 	if !found {
-		return fmt.Errorf("the database lacks text %s: its run has just been deleted, or the file is damaged", hash)
+		return errLacksText
 	}
 	*reference = text
 	return nil
@@ -107,7 +111,7 @@ func (ts texts) unbundle(body []byte, value any) error {
 		}
 		piece := whole[width : width+int(size)]
 		if whole = whole[width+len(piece):]; first {
-			err = json.Unmarshal(piece, value)
+			err = export.Unmarshal(piece, value)
 		} else {
 			text := string(piece)
 			ts[textHash(text)] = text
