@@ -1607,7 +1607,7 @@ export interface components {
             name: string;
             /** @description The user defined it */
             own?: boolean;
-            /** @description False where it tells nothing: it is unknown or zero for every run */
+            /** @description False where it tells nothing: for every run it is unknown, or a count of nothing */
             shown: boolean;
             /**
              * @description A share runs from 0 to 1
