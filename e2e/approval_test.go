@@ -24,9 +24,9 @@ func waiting(t *testing.T) (*user, *modeltest.Server, string) {
 	return u, server, u.run(0, "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI, "--text", "A letter").ID
 }
 
-func (u *user) answer(code int, args ...string) printedRun {
+func (u *user) answer(args ...string) printedRun {
 	u.Helper()
-	return parse[printedRun](u.T, u.exits(code, append([]string{"answer", "--json"}, args...)...).stdout)
+	return parse[printedRun](u.T, u.exits(0, append([]string{"answer", "--json"}, args...)...).stdout)
 }
 
 func TestAWaitingRunSaysWhatIsAskedAndHowToAnswer(t *testing.T) {
@@ -43,7 +43,7 @@ func TestAWaitingRunSaysWhatIsAskedAndHowToAnswer(t *testing.T) {
 
 func TestApprovingEndsTheRunWithNoNewCallAndOnlyOnce(t *testing.T) {
 	u, server, id := waiting(t)
-	r := u.answer(0, id, "approve", "--comment", "Fine")
+	r := u.answer(id, "approve", "--comment", "Fine")
 	if r.Status != run.Succeeded || r.Unapproved || len(server.Requests()) != 1 {
 		t.Errorf("%s after %d calls", r.Status, len(server.Requests()))
 	}
@@ -58,7 +58,7 @@ func TestSendingBackGivesTheAuthorTheCommentAndAsksAgain(t *testing.T) {
 	u, server, id := waiting(t)
 	mustContain(t, u.exits(2, "answer", id, "send-back").stderr, "say in a comment")
 	mustContain(t, u.exits(2, "answer", id, "maybe").stderr, "approve, reject or send-back")
-	r := u.answer(0, id, "send-back", "--comment", "Make it shorter", "--question", "sign_off")
+	r := u.answer(id, "send-back", "--comment", "Make it shorter", "--question", "sign_off")
 	if open := r.Questions(); r.Status != run.Waiting || len(open) != 1 || open[0].ID == "sign_off" || len(server.Requests()) != 2 {
 		t.Fatalf("%s at %v after %d calls", r.Status, open, len(server.Requests()))
 	}
@@ -79,7 +79,7 @@ func TestOfSeveralQuestionsOneMustBeNamed(t *testing.T) {
 	id := u.run(0, "--text", "A letter", "--pipeline", u.file("two.yaml", "steps:\n  - parallel: [{name: legal, approval: Lawful}, {name: press, approval: Wise}]")).ID
 	mustContain(t, u.exits(2, "answer", id, "approve").stderr, "legal, press")
 	mustContain(t, u.exits(0, "answer", id, "approve", "--question", "press").stdout, "Lawful")
-	if r := u.answer(0, id, "approve"); r.Status != run.Succeeded {
+	if r := u.answer(id, "approve"); r.Status != run.Succeeded {
 		t.Errorf("%s: %s", r.Status, r.Error)
 	}
 }
@@ -112,8 +112,8 @@ func TestARunIsAnsweredWhileItsBatchGoesOnAndAfterItHasEnded(t *testing.T) {
 	batch := u.start(u.command("run", "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI, "--personas", personas, "--concurrency", "1"))
 	eventually(t, "the batch is at its second run", func() bool { return len(server.Requests()) == 2 })
 	id := strings.Fields(u.exits(0, "answer").stdout)[0]
-	u.answer(0, id, "send-back", "--comment", "Again")
-	first := u.answer(0, id, "approve")
+	u.answer(id, "send-back", "--comment", "Again")
+	first := u.answer(id, "approve")
 	close(held)
 	if err := batch.Wait(); err != nil {
 		t.Fatal(err)
@@ -125,7 +125,7 @@ func TestARunIsAnsweredWhileItsBatchGoesOnAndAfterItHasEnded(t *testing.T) {
 	if e := read(); e.Status != run.Waiting || e.Progress.Succeeded != 1 {
 		t.Errorf("%s with %+v", e.Status, e.Progress)
 	}
-	u.answer(0, strings.Fields(u.exits(0, "answer").stdout)[0], "approve")
+	u.answer(strings.Fields(u.exits(0, "answer").stdout)[0], "approve")
 	if e := read(); e.Status != run.Succeeded || len(server.Requests()) != 3 {
 		t.Errorf("%s after %d calls", e.Status, len(server.Requests()))
 	}

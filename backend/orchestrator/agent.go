@@ -1,6 +1,7 @@
 package orchestrator
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -24,8 +25,9 @@ type job struct {
 	// compute answers in place of a model; it is nil where the agent cannot.
 	compute func() (json.RawMessage, error)
 
-	reads []json.RawMessage // in step with the agent's
-	calls int
+	reads      []json.RawMessage // in step with the agent's
+	calls      int
+	alwaysCode bool // its pipeline chose builtin, so it takes no tokens under any run's model
 }
 
 // answer is an agent's output, with what it said beside it.
@@ -68,16 +70,17 @@ func (w *walker) jobFor(a attempt, sc *scope) job {
 }
 
 func (w *walker) ask(j *job, sc *scope) (answer, error) {
-	chosen, rules, err := w.chooseModel(j.agent, sc)
+	own, rules, err := chooseModel(j.agent, sc)
 	if err != nil {
 		return answer{}, err
 	}
+	j.alwaysCode = own == model.Builtin
 	request, err := w.request(j, sc)
 	if err != nil {
 		return answer{}, err
 	}
 	j.span.ModelRules, j.span.Handoffs = rules, j.handoffs // the observer sees them with the span's next change
-	got, err := w.withFallbacks(j, chosen, request, sc)
+	got, err := w.withFallbacks(j, cmp.Or(own, w.in.Model), request, sc)
 	if err != nil {
 		return answer{}, err
 	}
@@ -91,7 +94,8 @@ func (w *walker) ask(j *job, sc *scope) (answer, error) {
 	return got, nil
 }
 
-func (w *walker) chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, error) {
+// chooseModel gives the agent's own model, or "" if it leaves that to the run.
+func chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, error) {
 	var rules []Rule
 	for _, choice := range agent.Models {
 		if choice.When == nil {
@@ -105,7 +109,7 @@ func (w *walker) chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, 
 			return choice.Use, rules, nil
 		}
 	}
-	return w.in.Model, rules, nil
+	return "", rules, nil
 }
 
 // request lacks only its model.
@@ -146,7 +150,9 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 			return answer{}, err
 		}
 	}
-	j.span.EstimatedTokens += (sizeOf(request) + len(got.encoded)) / bytesPerToken
+	if !j.alwaysCode {
+		j.span.EstimatedTokens += (sizeOf(request) + len(got.encoded)) / bytesPerToken
+	}
 	return got, nil
 }
 

@@ -61,6 +61,7 @@ func TestAComputedAgentCallsNothingAndIsValidated(t *testing.T) {
 	equal(t, len(trace.Spans), 1)
 	equal(t, trace.Spans[0].Computed, true)
 	equal(t, trace.Spans[0].EstimatedTokens, (len("Be brief.\n\nCount."+"## persona\n```\nAda\n```"+countSchema)+len(trace.Result))/4)
+	equal(t, builtin(t, "steps: [{agent: counter, model: builtin, computed: '{n: 1}'}]").Spans[0].EstimatedTokens, 0)
 	has(t, builtin(t, "steps: [{agent: counter, computed: '{n: persona}'}]").Err.Error(), "the computed output broke its schema")
 	has(t, builtin(t, "steps: [{agent: counter, computed: nil}]").Err.Error(), "unknown")
 }

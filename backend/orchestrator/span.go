@@ -40,7 +40,7 @@ type Span struct {
 	Purpose  string          `json:"purpose,omitempty" enum:"answer,repair,tool_turn,fallback" doc:"Why a call was made"`
 	Call     *model.Call     `json:"call,omitempty"`
 
-	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed"`
+	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin"`
 
 	Agent      string      `json:"agent,omitempty" doc:"The agent's name, where the span has another"`
 	Role       string      `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"Its part in the run, unless that is plain work"`

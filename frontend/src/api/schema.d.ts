@@ -3154,7 +3154,7 @@ export interface components {
             error?: string;
             /**
              * Format: int64
-             * @description For a computed agent: a rough size of the prompt and reply that a model would have needed
+             * @description For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin
              */
             estimated_tokens?: number;
             /** @description Why each earlier attempt failed */

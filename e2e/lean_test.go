@@ -1,0 +1,104 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"turnout/backend/finance"
+	"turnout/backend/model/modeltest"
+	"turnout/backend/run"
+)
+
+// fitted reshapes a stored output into a model's reply: every field of the schema, and no other.
+func fitted(value, schema any) any {
+	keywords, _ := schema.(map[string]any)
+	given, isObject := value.(map[string]any)
+	properties, _ := keywords["properties"].(map[string]any)
+	if !isObject {
+		return value
+	}
+	reply := map[string]any{}
+	for name, property := range properties {
+		reply[name] = fitted(given[name], property)
+	}
+	return reply
+}
+
+// likeBuiltIn answers each agent with what the built-in planner gave for the same persona, so replies have a real size.
+func likeBuiltIn(t *testing.T, computed []printedRun) modeltest.Hook {
+	steps := map[string]string{
+		"persona profiler": "persona_profiler", "heuristic strategist": "heuristic_strategist",
+		"goal optimizer": "goal_optimizer", "adviser": "goal_optimizer", "quality control": "quality_control",
+	}
+	return func(request modeltest.Request) modeltest.Response {
+		for _, r := range computed {
+			if !strings.Contains(request.User, r.Persona.Text) && !strings.Contains(request.User, string(r.Outputs["persona_profiler"])) {
+				continue
+			}
+			for role, step := range steps {
+				if asks(request, role) {
+					return modeltest.Response{Text: encode(t, fitted(parse[any](t, string(r.Outputs[step])), parse[any](t, string(request.Schema))))}
+				}
+			}
+		}
+		t.Errorf("no reply for %.300s", request.User)
+		return modeltest.Response{}
+	}
+}
+
+func TestLeanUsesAtMostHalfOfSequentialsBytesAndTokens(t *testing.T) {
+	realistic := likeBuiltIn(t, newUser(t).runStarter("--pipeline", "sequential"))
+	for name, hook := range map[string]modeltest.Hook{"realistic replies": realistic, "the smallest replies": nil} {
+		bytes, tokens := map[string]float64{}, map[string]float64{}
+		for _, pipeline := range []string{"sequential", "lean"} {
+			u, server := withModel(t, hook)
+			for _, r := range u.runStarter("--pipeline", pipeline, "--model", openAI) {
+				tokens[pipeline] += float64(*r.Usage.Total)
+			}
+			for _, request := range server.Requests() {
+				bytes[pipeline] += float64(len(request.Body))
+			}
+		}
+		ofBytes, ofTokens := bytes["lean"]/bytes["sequential"], tokens["lean"]/tokens["sequential"]
+		t.Logf("with %s, lean has %.0f%% of the bytes and %.0f%% of the tokens", name, 100*ofBytes, 100*ofTokens)
+		if ofBytes > 0.5 || ofTokens > 0.5 {
+			t.Error("that is more than half")
+		}
+	}
+}
+
+func TestLeanJoinsAModelsWordsToComputedNumbers(t *testing.T) {
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if asks(request, "adviser") {
+			return replyWith(request, map[string]any{"summary": "In a model's words."})
+		}
+		return profiling(request)
+	})
+	r := u.run(0, "--pipeline", "lean", "--model", paid, "--text", nurse)
+	plan, draft := parse[finance.Plan](t, string(r.Result)), parse[finance.Plan](t, string(r.Outputs["goal_optimizer"]))
+	if r.Usage.Calls != 2 || r.ResultSchema != "plan" || r.Audit == nil || plan.Summary != "In a model's words." || encode(t, plan.Budget) != encode(t, draft.Budget) {
+		t.Errorf("%d calls gave the %q %s", r.Usage.Calls, r.ResultSchema, r.Result)
+	}
+}
+
+func TestModelsGetTheSameComputedFiguresInSequentialAndHierarchical(t *testing.T) {
+	computed := newUser(t).run(0, "--pipeline", "sequential", "--text", nurse)
+	figures := encode(t, finance.ComputeFigures(parse[finance.Profile](t, string(computed.Outputs["persona_profiler"])), run.Today()))
+	mustContain(t, figures, `"monthly_take_home":5`, `"yearly_limits"`, `"payoff_at_minimum"`)
+	var sent [2][]modeltest.Request
+	for i, pipeline := range []string{"sequential", "hierarchical"} {
+		u, server := withModel(t, likeBuiltIn(t, []printedRun{computed}))
+		u.run(0, "--pipeline", pipeline, "--model", openAI, "--text", nurse)
+		if sent[i] = server.Requests(); len(sent[i]) != 4 {
+			t.Fatalf("%s made %d calls", pipeline, len(sent[i]))
+		}
+	}
+	for i, request := range sent[0] {
+		if string(request.Body) != string(sent[1][i].Body) {
+			t.Errorf("call %d differs", i)
+		}
+		if i > 0 {
+			mustContain(t, request.User, figures)
+		}
+	}
+}
