@@ -4,6 +4,9 @@ import (
 	"encoding/csv"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -69,6 +72,22 @@ func TestNothingIsStoredBeforeConsent(t *testing.T) {
 	}
 	if m.visit("agreeing").finish(); !m.holds("agreeing") || m.holds("127.0.0.1") {
 		t.Error("the folder lacks a Prolific id, or holds an IP address")
+	}
+}
+
+func TestAStudyWorksBehindAnHTTPSProxyAndKeepsNoAddressFromIt(t *testing.T) {
+	m, _ := newStudy(t, `{}`)
+	const forwarded, inside = "203.0.113.77", "/study" // an address for documentation, which only stands in a header
+	listener := must(url.Parse(m.url))
+	proxy := httptest.NewTLSServer(http.StripPrefix(inside, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+		r.SetURL(listener)
+		r.Out.Host = "study.example.org"
+		r.Out.Header.Set("X-Forwarded-For", forwarded)
+	}}))
+	defer proxy.Close()
+	m.url, m.client = proxy.URL+inside, proxy.Client()
+	if m.visit("alice").finish().sees("Thank you"); m.holds(forwarded) {
+		t.Error("her address is stored")
 	}
 }
 

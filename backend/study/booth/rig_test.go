@@ -43,13 +43,14 @@ type machine struct {
 	studies *study.Runner
 	handler atomic.Pointer[http.Handler]
 	url     string
+	client  *http.Client
 }
 
 func newMachine(t testing.TB) *machine {
 	m := &machine{TB: t, home: t.TempDir()}
 	m.start()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*m.handler.Load()).ServeHTTP(w, r) }))
-	m.url = server.URL
+	m.url, m.client = server.URL, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 500}}
 	t.Cleanup(func() {
 		server.Close()
 		m.stop()
@@ -144,8 +145,6 @@ type browser struct {
 	words         string // what she writes wherever she may
 }
 
-var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 500}}
-
 func (m *machine) visit(prolificID string) *browser {
 	b := &browser{machine: m, secret: rand.Text(), words: "I am 40 and earn 50k."}
 	if prolificID != "" {
@@ -158,7 +157,7 @@ func (b *browser) try(request string, body any) (status int, reply []byte) {
 	method, path, _ := strings.Cut(request, " ")
 	sent := must(http.NewRequest(method, b.url+path+b.query, bytes.NewReader(must(json.Marshal(body)))))
 	sent.Header.Set("X-Session", b.secret)
-	response, err := client.Do(sent)
+	response, err := b.client.Do(sent)
 	check(err)
 	defer response.Body.Close()
 	reply = must(io.ReadAll(response.Body))
