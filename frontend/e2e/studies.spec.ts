@@ -116,11 +116,16 @@ test("a participant gets from a Prolific link to her code on a phone, through a 
 test("two people go through a lab session, which only the PIN ends", async ({ page, app }) => {
   test.slow();
   const study = await createStudy(app);
+  const otherTab = await page.context().newPage();
+  await otherTab.goto(`${app.url}#/runs`);
+  await expect(otherTab.getByRole("table")).toBeVisible();
   await app.open("/studies");
   await page.getByRole("link", { name: study.design.name }).click();
   await page.getByRole("tab", { name: "Collect" }).click();
   await page.getByLabel("A PIN").fill("2468");
   await button(page, "Start a lab session").click();
+  await expect(headline(otherTab)).toHaveText("Before you begin");
+  await otherTab.close();
   await agree(page);
   await answer(page, ...opening, ...households);
   await button(page, "Next participant").click();
@@ -154,6 +159,8 @@ test("two people go through a lab session, which only the PIN ends", async ({ pa
   await button(page, "Withdraw").click();
   await button(page, "Withdraw and erase").click();
   await expect(page.getByText("No: withdrawn")).toBeVisible();
+  await app.open(`/experiments/${study.experiment}?tab=people`);
+  await expect(page.getByText("1 of 40 done, interim")).toBeVisible();
 });
 
 test("a researcher makes, edits, previews and opens a study", async ({ page, app }) => {

@@ -20,7 +20,10 @@ export async function followChanges(queries: QueryClient) {
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     let pause = pauseAfterChange;
     try {
-      const { cursor } = await ask(api.GET("/api/changes", { params: { query: { after } } }));
+      const poll = api.GET("/api/changes", { params: { query: { after } } });
+      // A lab session has begun, and this tab must not keep the researcher's data on screen.
+      if ((await poll).response.status === 404 && after !== -1) location.reload();
+      const { cursor } = await ask(poll);
       if (cursor !== after) {
         // A first read that is still in flight may predate the change, and a refresh would only join it.
         const reading = queries.getQueryCache().findAll({ predicate: (query) => query.meta?.live !== false });
