@@ -170,6 +170,7 @@ func TestBadFileNamesItsFaultAndLeavesNothing(t *testing.T) {
 			t.Fatalf("the file whose fault is %q left something behind", message)
 		}
 	}
+	mustContain(t, other.exits(2, "import", other.home).stderr, "cannot be read")
 	mustContain(t, other.exits(0, "import", other.file("good.json", good)).stdout, "Imported 120 runs", "1 already here")
 }
 

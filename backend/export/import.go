@@ -89,9 +89,9 @@ func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 		return tally, nil
 	}
 	if undoing := into.Undo(); undoing != nil {
-		return Tally{}, fmt.Errorf("%w\nSome of its runs stay (%w); importing it again adds the rest.", err, undoing)
+		return Tally{}, fmt.Errorf("%w. Some of its runs stay (%w); importing it again adds the rest.", err, undoing)
 	}
-	return Tally{}, fmt.Errorf("%w\nNo run was added.", err)
+	return Tally{}, fmt.Errorf("%w. No run was added.", err)
 }
 
 // contents is a part of a file, decoded and checked.
@@ -115,7 +115,7 @@ func decodeThen[T any](text []byte, add func(*T) error) error {
 	value := new(T)
 	err := Unmarshal(text, value)
 	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrong.JSONPointer != "" {
-		return fmt.Errorf("the value at %.200s is of the wrong kind; export the file again", wrong.JSONPointer)
+		return fmt.Errorf("the value at %.200s is not written as Turnout writes it (%s); import the file as it was exported", wrong.JSONPointer, cmp.Or(string(wrong.JSONValue[:min(len(wrong.JSONValue), 60)]), "another kind of value"))
 	}
 	if err != nil {
 		return errNotExport

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -122,6 +123,10 @@ func (s *scanner) explain(source *Source, err error) error {
 // all reads exports, runs or lists of runs, one after another.
 func (s *scanner) all(format string) error {
 	if kind := s.PeekKind(); kind != '{' && kind != '[' {
+		_, err := s.ReadToken()
+		if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
+			return fmt.Errorf("it cannot be read: %w", unreadable.Err)
+		}
 		return errNotExport
 	}
 	for {
