@@ -7,6 +7,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -73,6 +74,9 @@ func (s *server) draftRoutes() {
 	})
 	answerText(s, "POST /api/library/check", "Find every fault of a document's text", func(ctx context.Context, in *byPathWith[DocumentText]) (pipeline.Problems, error) {
 		return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
+	})
+	answer(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read", func(context.Context, *nothing) ([]pipeline.Fact, error) {
+		return pipeline.FactsIn(planner.SituationSchema()), nil
 	})
 }
 

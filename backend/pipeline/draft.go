@@ -76,12 +76,12 @@ func (d *Draft) Schemas() []string {
 
 // Detail is what an editor shows of one step beyond its own keys.
 type Detail struct {
-	Step       string         `json:"step"`
-	Agent      map[string]any `json:"agent,omitempty" doc:"The agent's keys, from the library, the pipeline and the step together"`
-	Role       string         `json:"role,omitempty" doc:"The text of the agent's own prompt"`
-	RoleFile   string         `json:"role_file,omitempty" doc:"The document that holds it, if one does"`
-	Facts      []Fact         `json:"facts" doc:"What it can read before it runs"`
-	FactsAfter []Fact         `json:"facts_after" doc:"What its checks, and a loop's until, can read besides"`
+	Step       string          `json:"step"`
+	Inherited  json.RawMessage `json:"inherited,omitempty" doc:"The agent's keys in agents.yaml"`
+	RoleFile   string          `json:"role_file,omitempty" doc:"The document that holds the agent's prompt, if one does"`
+	Role       string          `json:"role,omitempty" doc:"That document's text"`
+	Facts      []Fact          `json:"facts" doc:"What it can read before it runs"`
+	FactsAfter []Fact          `json:"facts_after" doc:"What its checks, and a loop's until, can read besides"`
 }
 
 // Fact is a value that an expression can read.
@@ -100,18 +100,12 @@ func (d *Draft) Detail(name string) *Detail {
 	}
 	detail := &Detail{Step: name}
 	if n := d.drafts[step].agent; n != nil {
-		upper := &node{kind: objectKind}
-		for i, key := range n.keys {
-			if upper.index(key.text) < 0 {
-				upper.add(key, n.items[i])
-			}
+		if inherited := d.library.get(step.Agent.Name); inherited != nil {
+			detail.Inherited = inherited.appendJSON(nil)
 		}
-		_ = json.Unmarshal(upper.appendJSON(nil), &detail.Agent) // it is an object, just written
 		file := roleOf(step.Agent.Name, n)
 		if text, ok := d.source.Library[file]; ok {
 			detail.Role, detail.RoleFile = text, file
-		} else if at := n.get("instructions"); at != nil {
-			detail.Role = at.text
 		}
 	}
 	before, after := view{from: step}, view{from: step, moment: afterStep}
@@ -143,6 +137,15 @@ func (d *Draft) factsFrom(step *Step) []Fact {
 				facts = append(facts, factsOf(tool.Name+"("+step.Name+")", step.Name, result, 1)...)
 			}
 		}
+	}
+	return facts
+}
+
+// FactsIn lists the fields of a JSON Schema as the variables of an expression.
+func FactsIn(schema json.RawMessage) (facts []Fact) {
+	fields := shapeOf(schema).fields
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		facts = append(facts, factsOf(name, "", fields[name], 0)...)
 	}
 	return facts
 }

@@ -1,4 +1,5 @@
 import type { Schemas } from "@/api/client";
+import { kinds } from "./kinds";
 import { type Stop, Track } from "./Track";
 
 type Step = Schemas["PipelineStep"];
@@ -6,22 +7,32 @@ type Step = Schemas["PipelineStep"];
 /** A step that no run has come to yet. */
 export function plannedStop(step: Step): Stop {
   const rules = step.skip_if ?? [];
+  const { way, mark, note } = kinds[step.kind];
   return {
     id: step.name,
     name: step.name,
     status: "not_reached",
-    note: rules.length > 0 ? "may be skipped" : step.required ? "required" : "always called",
-    turnout: rules.length > 0 && (
-      <>
-        <p className="font-medium">Skipped when</p>
-        <ul className="text-muted">
-          {rules.map(({ when, reason }) => (
-            <li key={when}>{!reason || reason.includes("{{") ? <code>{when}</code> : reason}</li>
-          ))}
-        </ul>
-      </>
-    ),
+    mark,
+    note: rules.length > 0 ? "may be skipped" : (way && note) || (step.required ? "required" : "always called"),
+    turnout: rules.length > 0 && <SkippedWhen rules={rules} />,
+    inside: way && { way, stops: (step.steps ?? []).map((inner) => ({ ...plannedStop(inner), ...(step.team && member) })) },
   };
+}
+
+const member = { note: "if its lead picks it" };
+
+export function SkippedWhen({ rules }: { rules: { when: string; reason?: string }[] }) {
+  return (
+    <>
+      <p className="font-medium">Skipped when</p>
+      <ul className="text-muted">
+        {rules.map(({ when, reason }, i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: two rules may be alike
+          <li key={i}>{!reason || reason.includes("{{") ? <code>{when}</code> : reason}</li>
+        ))}
+      </ul>
+    </>
+  );
 }
 
 /** The ways that a run can take through a pipeline. */

@@ -1,7 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { pipelinesQuery } from "@/api/app";
 import type { Run, Span } from "@/api/runs";
-import { noteOn, spanTree } from "@/components/trace/spans";
+import { noteOn, type SpanNode, spanTree } from "@/components/trace/spans";
+import { isKind, kinds } from "./kinds";
 import { plannedStop } from "./PipelineTrack";
 import { Rules } from "./Rules";
 import { type Stop, Track } from "./Track";
@@ -13,15 +14,37 @@ export function RunTrack({ run, onOpen }: { run: Run; onOpen?: (spanId: string) 
     ({ name }) => name === run.pipeline,
   );
   const ahead = run.status === "running" ? (pipeline?.steps.map(plannedStop) ?? []) : [];
-
-  const stops = spanTree(run).map((node): Stop => {
-    const { id, name, status, decision } = node.span;
-    const planned = status === "not_reached" && ahead.find((stop) => stop.name === name);
-    if (planned) return { ...planned, id };
-    const switched = decision && (!decision.called || decision.forced || decision.rules?.length);
-    return { id, name, status, note: noteOn(node), turnout: switched ? <Reason decision={decision} /> : undefined };
-  });
+  const stops = stopsOf(spanTree(run), ahead);
   return <Track label={`Route through ${run.pipeline}`} stops={stops.length > 0 ? stops : ahead} onOpen={onOpen} />;
+}
+
+function stopsOf(nodes: SpanNode[], ahead: Stop[]): Stop[] {
+  return nodes.map((node) => {
+    const { id, name, status, kind } = node.span;
+    const planned = ahead.find((stop) => stop.name === name);
+    if (planned && status === "not_reached") return { ...planned, id };
+    const way = isKind(kind) && status !== "skipped" && kinds[kind].way;
+    const stops = way ? stopsOf(stepsInside(node), planned?.inside?.stops ?? []) : [];
+    return { id, name, ...passage(node), inside: way && stops.length > 0 ? { way, stops } : undefined };
+  });
+}
+
+/** A loop shows its latest round, and a team its members' work. */
+function stepsInside({ span, children }: SpanNode): SpanNode[] {
+  if (span.kind === "loop") return children.at(-1)?.children ?? [];
+  const inner = children.flatMap((child) => (child.span.kind === "task" ? child.children : [child]));
+  // A lead's own turns are named after the team, with a dot.
+  const steps = inner.filter((child) => isKind(child.span.kind) && !child.span.name.includes("."));
+  return [...new Map(steps.map((step) => [step.span.name, step])).values()];
+}
+
+/** How a run passed a step. */
+export function passage(node: SpanNode): Pick<Stop, "status" | "note" | "turnout"> {
+  const { status, decision } = node.span;
+  const switched = decision && (!decision.called || decision.forced || decision.rules?.length);
+  const rounds = node.children.filter(({ span }) => span.kind === "round").length;
+  const note = rounds > 1 ? `${rounds} rounds, the last shown · ${noteOn(node)}` : noteOn(node);
+  return { status, note, turnout: switched ? <Reason decision={decision} /> : undefined };
 }
 
 export function Reason({ decision }: { decision: NonNullable<Span["decision"]> }) {

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { LoaderCircle } from "lucide-react";
+import { LoaderCircle, type LucideIcon } from "lucide-react";
 import type { Span } from "@/api/runs";
 import { statuses } from "@/components/Status";
 
@@ -10,12 +10,19 @@ const looks: Record<Span["status"], string> = {
   waiting: "border-warn bg-warn-soft text-warn",
   stopped: "border-warn bg-warn-soft text-warn",
   skipped: "border-dashed border-line-strong bg-surface text-muted",
-  not_reached: "border-line-strong bg-surface text-transparent",
+  not_reached: "border-line-strong bg-surface text-muted",
+};
+
+type Props = {
+  status: Span["status"];
+  small?: boolean;
+  /** What kind of step it is, shown until a run reaches it. */
+  mark?: LucideIcon;
 };
 
 /** A step's mark on a track. Its state is also written beside it. */
-export function Station({ status, small }: { status: Span["status"]; small?: boolean }) {
-  const Icon = status === "running" ? LoaderCircle : statuses[status].icon;
+export function Station({ status, small, mark }: Props) {
+  const Icon = status === "not_reached" ? mark : status === "running" ? LoaderCircle : statuses[status].icon;
   return (
     <span
       className={clsx(
@@ -24,10 +31,10 @@ export function Station({ status, small }: { status: Span["status"]; small?: boo
         looks[status],
       )}
     >
-      <Icon
-        strokeWidth={3}
+      {Icon && <Icon
+        strokeWidth={Icon === mark ? 2.25 : 3}
         className={clsx(small ? "size-2.5" : "size-3.5", status === "running" && "motion-safe:animate-spin")}
-      />
+      />}
     </span>
   );
 }

@@ -1,13 +1,14 @@
 import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
+import { memo } from "react";
 import type { Span } from "@/api/runs";
 import { useSize } from "@/components/useSize";
-import { bypass, type Course, lay, switchAt } from "./geometry";
+import { bypass, type Course, lay, mainLine, switchAt } from "./geometry";
 import { Station } from "./Station";
 
-const mainLine = 16;
 const bypassOffset = 40;
 
-const looks = {
+export const looks = {
   taken: { className: "stroke-accent", strokeWidth: 1.75 },
   ahead: { className: "stroke-muted/55", strokeWidth: 1.25 },
   passedOver: { className: "stroke-line-strong", strokeWidth: 1, strokeDasharray: "3 3" },
@@ -33,10 +34,11 @@ type Props = {
   /** The track runs down the page, not across it. */
   upright: boolean;
   className: string;
+  mark?: LucideIcon;
 };
 
 /** One step's stretch of track: its station and, where it can be skipped, the way around it. */
-export function Stretch({ status, left, turnout, upright, className }: Props) {
+export const Stretch = memo(function Stretch({ status, left, turnout, upright, className, mark }: Props) {
   const [ref, { width, height }] = useSize();
   const [length, breadth] = upright ? [height, width] : [width, height];
   const main = () => mainLine;
@@ -71,8 +73,8 @@ export function Stretch({ status, left, turnout, upright, className }: Props) {
         className="absolute -translate-1/2"
         style={upright ? { top: "50%", left: mainLine } : { top: mainLine, left: "50%" }}
       >
-        <Station status={status} />
+        <Station status={status} mark={mark} />
       </div>
     </div>
   );
-}
+});

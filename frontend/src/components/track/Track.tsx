@@ -1,10 +1,12 @@
 import clsx from "clsx";
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Span } from "@/api/runs";
 import { words } from "@/components/format";
 import { useSize } from "@/components/useSize";
 import { switchAt } from "./geometry";
 import { Stretch } from "./Stretch";
+import { Straight, type Way, Yard } from "./Yard";
 
 export type Stop = {
   id: string;
@@ -14,6 +16,14 @@ export type Stop = {
   note: string;
   /** What stands at the switch. Only a step that can be skipped has one. */
   turnout?: ReactNode;
+  mark?: LucideIcon;
+  /** The steps that it holds. */
+  inside?: { way: Way; stops: Stop[] };
+  /** In place of the name and the note. */
+  sign?: ReactNode;
+  /** What stands on the track before and after it. */
+  before?: ReactNode;
+  after?: ReactNode;
 };
 
 const narrowestStop = 122;
@@ -21,43 +31,71 @@ const turnoutWeight = 1.9;
 
 type Props = { label: string; stops: Stop[]; onOpen?: (id: string) => void };
 
-/** A pipeline as railway track: across the page where it fits, else down it. */
+const hasLeft = (stops: Stop[], i: number) =>
+  stops[i]?.status === "succeeded" || stops.findLastIndex(({ status }) => status !== "not_reached") > i;
+
+/** A pipeline as railway track: across the page where it is flat and fits, else down it. */
 export function Track({ label, stops, onOpen }: Props) {
   const [ref, { width }] = useSize();
-  const weigh = (some: Stop[]) => some.reduce((sum, stop) => sum + (stop.turnout ? turnoutWeight : 1), 0);
-  const unit = width / weigh(stops);
-  const upright = unit < narrowestStop;
+  const fits = width / weigh(stops) >= narrowestStop && !stops.some(({ inside }) => inside);
+  const track = { label, stops, onOpen };
+  return <div ref={ref}>{fits ? <Across {...track} width={width} /> : <Upright {...track} />}</div>;
+}
 
+/** Track that runs down the page, with a yard for each step that holds others. */
+export function Upright({ label, stops, onOpen }: Props) {
   return (
-    <ol ref={ref} aria-label={label} className={clsx("flex", upright && "flex-col")}>
+    <ol aria-label={label}>
+      {stops.map((stop, i) => {
+        const { status, turnout, inside } = stop;
+        const [reached, left] = [status !== "not_reached", hasLeft(stops, i)];
+        return (
+          <li key={stop.id}>
+            {stop.before && <Straight taken={reached}>{stop.before}</Straight>}
+            <div className="flex">
+              <Stretch
+                status={status}
+                left={inside ? reached : left}
+                turnout={Boolean(turnout)}
+                upright
+                mark={stop.mark}
+                className={turnout ? "min-h-40 w-[4.5rem]" : "w-10"}
+              />
+              <div className={clsx("grow", turnout ? "pt-1 pb-4 pl-2" : stop.sign ? "py-0.5" : "py-3 pl-2")}>
+                {stop.sign ?? <Sign stop={stop} onOpen={onOpen} />}
+                {turnout && <div className="mt-2">{turnout}</div>}
+              </div>
+            </div>
+            {inside && (
+              <Yard {...inside} reached={reached} left={left}>
+                {(some) => <Upright label={`Inside ${stop.name}`} stops={some} onOpen={onOpen} />}
+              </Yard>
+            )}
+            {stop.after && <Straight taken={left}>{stop.after}</Straight>}
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+const weigh = (stops: Stop[]) => stops.reduce((sum, stop) => sum + (stop.turnout ? turnoutWeight : 1), 0);
+
+function Across({ label, stops, onOpen, width }: Props & { width: number }) {
+  const unit = width / weigh(stops);
+  return (
+    <ol aria-label={label} className="flex">
       {stops.map((stop, i) => {
         const later = stops.slice(i + 1);
-        const left = stop.status === "succeeded" || later.some(({ status }) => status !== "not_reached");
-        const stretch = { status: stop.status, left, turnout: Boolean(stop.turnout), upright };
-        const sign = <Sign stop={stop} onOpen={onOpen} />;
-        if (upright) {
-          return (
-            <li key={stop.id} className="flex">
-              <Stretch {...stretch} className={stop.turnout ? "min-h-40 w-[4.5rem]" : "w-12"} />
-              {stop.turnout ? (
-                <div className="grow pt-1 pb-4 pl-2">
-                  {sign}
-                  <div className="mt-2">{stop.turnout}</div>
-                </div>
-              ) : (
-                <div className="py-3">{sign}</div>
-              )}
-            </li>
-          );
-        }
+        const stretch = { status: stop.status, left: hasLeft(stops, i), turnout: Boolean(stop.turnout), mark: stop.mark };
         // What stands at a switch may spread under the following stops, up to the next switch.
         const nextSwitch = later.findIndex(({ turnout }) => turnout);
         const length = weigh([stop]) * unit;
         const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
         return (
           <li key={stop.id} style={{ flex: weigh([stop]) }}>
-            <div className="flex h-14 items-end justify-center pb-2 text-center">{sign}</div>
-            <Stretch {...stretch} className={stop.turnout ? "h-20" : "h-8"} />
+            <div className="flex h-14 items-end justify-center pb-2 text-center"><Sign stop={stop} onOpen={onOpen} /></div>
+            <Stretch {...stretch} upright={false} className={stop.turnout ? "h-20" : "h-8"} />
             {stop.turnout && (
               <div
                 className={clsx(

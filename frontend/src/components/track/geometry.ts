@@ -6,9 +6,12 @@ export type Course = (along: number) => number;
 /** How far along a stretch its switch lies. */
 export const switchAt = 14;
 
-const halfGauge = 3.5;
-const halfSleeper = 7;
-const sleeperSpacing = 9;
+/** How far from the edge the main line runs. */
+export const mainLine = 16;
+
+export const halfGauge = 3.5;
+export const halfSleeper = 7;
+export const sleeperSpacing = 9;
 
 /** A course that leaves the main line, runs beside it, and rejoins it. */
 export function bypass(main: number, offset: number, length: number): Course {

@@ -1,0 +1,50 @@
+import { useState } from "react";
+import { Dialog } from "@/components/ui/Dialog";
+import { Field, Form, Input } from "@/components/ui/Field";
+import { goTo } from "./arranging";
+import { useComposing } from "./composing";
+import { type NewStep, newSteps } from "./newSteps";
+import { idAt, insert, type Place, textOf } from "./steps";
+
+export function AddStep({ place }: { place: Place }) {
+  const composition = useComposing();
+  const { steps, all, root, check, change, addAt } = composition;
+  const [typed, setTyped] = useState("");
+  const has = (text: string) => text.toLowerCase().includes(typed.trim().toLowerCase());
+  const choices = newSteps({ steps, all, result: textOf(root.result), agents: check.data?.agents ?? [] }, place)
+    .filter(({ label, about }) => has(`${label} ${about}`))
+    .toSorted((a, b) => Number(has(b.label)) - Number(has(a.label)));
+
+  const add = ({ step }: NewStep) => {
+    change((document) => insert(document, place, step));
+    addAt(undefined);
+    // The dialog first gives the focus back to what opened it.
+    setTimeout(() => goTo(composition, idAt(place)), 10);
+  };
+  const previous = (place.parent?.steps ?? steps)[place.index - 1];
+  const where = place.parent ? `inside ${place.parent.name}` : previous ? `after ${previous.name}` : "first";
+
+  return (
+    <Dialog wide title="Add a step" lead={`It goes ${where}.`} onClose={() => addAt(undefined)}>
+      <Form onSubmit={() => choices[0] && add(choices[0])}>
+        <Field label="Search; Enter adds the first">
+          <Input value={typed} onChange={(event) => setTyped(event.target.value)} />
+        </Field>
+      </Form>
+      <ul className="mt-4 grid gap-1 sm:grid-cols-2">
+        {choices.map((choice) => (
+          <li key={choice.label + choice.about}>
+            <button type="button" onClick={() => add(choice)} className="flex size-full gap-3 rounded-lg p-2.5 text-left hover:bg-sunken">
+              <choice.mark className="mt-1 text-accent" />
+              <span>
+                <span className="block font-medium">{choice.label}</span>
+                <span className="block text-xs text-muted">{choice.about}</span>
+              </span>
+            </button>
+          </li>
+        ))}
+      </ul>
+      {choices.length === 0 && <p className="text-muted">No step goes by those words. “New agent” can be anything.</p>}
+    </Dialog>
+  );
+}

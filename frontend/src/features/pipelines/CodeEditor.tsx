@@ -1,0 +1,111 @@
+import { autocompletion, type Completion, type CompletionContext } from "@codemirror/autocomplete";
+import { defaultKeymap } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import clsx from "clsx";
+import { useEffect, useLayoutEffect, useRef } from "react";
+import type { Problem } from "./queries";
+import { spliceBetween } from "./splice";
+
+const theme = EditorView.theme({
+  "&": { height: "100%", fontSize: "0.75rem" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { fontFamily: "var(--font-mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
+  ".cm-content": { caretColor: "var(--color-ink)", padding: "7px 0" },
+  ".cm-gutters": { background: "none", color: "var(--color-muted)", border: "none" },
+  ".cm-activeLine": { background: "color-mix(in srgb, var(--color-accent) 7%, transparent)" },
+  ".cm-tooltip": { background: "var(--color-surface)", color: "var(--color-ink)", border: "1px solid var(--color-line-strong)", borderRadius: "6px" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": { background: "var(--color-accent)", color: "var(--color-on-accent)" },
+});
+
+const colours = HighlightStyle.define([
+  { tag: tags.propertyName, color: "var(--color-accent)" },
+  { tag: tags.comment, color: "var(--color-muted)", fontStyle: "italic" },
+]);
+
+const languages = {
+  yaml: () => [yaml(), syntaxHighlighting(colours), lineNumbers(), lintGutter(), highlightActiveLine()],
+  prose: () => EditorView.theme({ ".cm-line": { padding: "0 12px" } }),
+  expression: () => EditorState.transactionFilter.of((change) => (change.newDoc.lines > change.startState.doc.lines && !change.annotation(fromOutside) ? [] : change)),
+} satisfies Record<string, () => Extension>;
+
+const fromOutside = Annotation.define<boolean>();
+
+type Props = {
+  label: string;
+  language: keyof typeof languages;
+  value: string;
+  onChange: (text: string) => void;
+  completions?: Completion[];
+  problems?: Problem[];
+  /** A place in the text to put the cursor at, and scroll to. */
+  reveal?: { line: number };
+  className?: string;
+};
+
+/** A text with completion and faults. It has no history of its own, since the file's covers every editor. */
+export function CodeEditor(props: Props) {
+  const { label, language, value, problems, reveal, className } = props;
+  const holder = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(undefined);
+  const latest = useRef(props);
+  useLayoutEffect(() => {
+    latest.current = props;
+  });
+
+  useLayoutEffect(() => {
+    const complete = (context: CompletionContext) => {
+      const word = context.matchBefore(/[\w.]+/);
+      return word || context.explicit ? { from: word?.from ?? context.pos, options: latest.current.completions ?? [] } : null;
+    };
+    const editor = new EditorView({
+      parent: holder.current as HTMLElement,
+      doc: latest.current.value,
+      extensions: [
+        theme,
+        languages[language](),
+        // In YAML, a list that opened by itself would take the Enter that ends a line.
+        autocompletion({ override: [complete], icons: false, activateOnTyping: language === "expression" }),
+        keymap.of(defaultKeymap),
+        EditorView.lineWrapping,
+        EditorState.lineSeparator.of("\n"),
+        EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?|\n/g, language === "expression" ? " " : "\n")),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) latest.current.onChange(state.doc.toString());
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [label, language]);
+
+  useLayoutEffect(() => {
+    const { at, removed, added } = spliceBetween(view.current?.state.doc.toString() ?? "", value);
+    if (removed || added) view.current?.dispatch({ changes: { from: at, to: at + removed.length, insert: added }, annotations: fromOutside.of(true) });
+  }, [value]);
+
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor || !problems) return;
+    const marks = problems.map(({ line, column, message }) => {
+      const { from, to } = lineIn(editor, line);
+      return { from: Math.min(from + column - 1, to), to, message, severity: "error" as const };
+    });
+    editor.dispatch(setDiagnostics(editor.state, marks));
+  }, [problems]);
+
+  useEffect(() => {
+    if (!view.current || !reveal) return;
+    const anchor = lineIn(view.current, reveal.line).to;
+    view.current.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 80 }) });
+  }, [reveal]);
+
+  return <div ref={holder} className={clsx("rounded-lg border border-line-strong/70 bg-surface -outline-offset-1 outline-accent focus-within:outline-2", className)} />;
+}
+
+const lineIn = ({ state }: EditorView, line: number) => state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));

@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { useParams } from "@tanstack/react-router";
+import clsx from "clsx";
+import { Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask } from "@/api/client";
+import { Button } from "@/components/ui/Button";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
+import { Page } from "@/components/ui/Page";
+import { Loaded } from "@/components/ui/States";
+import { CodeEditor } from "./CodeEditor";
+import { purposeOf } from "./documents";
+import { Faults } from "./Faults";
+import { DeleteFile, HistoryButtons, SaveState, SaveTrouble } from "./FileBar";
+import { HeuristicsForm } from "./HeuristicsForm";
+import { byPath, fileQuery, type LibraryFile, useSettled, whileTyping } from "./queries";
+import { useOpenFile } from "./useOpenFile";
+
+export function DocumentScreen() {
+  const { file } = useParams({ from: "/pipelines/library/$file" });
+  return <Loaded query={useQuery(fileQuery(file))}>{(stored) => <DocumentEditor stored={stored} />}</Loaded>;
+}
+
+function DocumentEditor({ stored }: { stored: LibraryFile }) {
+  const { path } = stored;
+  const [file, { text, saved, base }] = useOpenFile(stored);
+  const [deleting, setDeleting] = useState(false);
+  const [reveal, setReveal] = useState<{ line: number }>();
+  const [isYaml, hasForm] = [path.endsWith(".yaml"), path === "heuristics.yaml"];
+  const settled = useSettled(text);
+  const check = useQuery({
+    queryKey: ["draft", path, settled],
+    queryFn: async () => (await ask(api.POST("/api/library/check", { ...byPath(path), body: { text: settled } }))) ?? [],
+    enabled: isYaml,
+    ...whileTyping,
+  });
+  // It was held back for a pipeline's sake, and that pipeline has changed since.
+  const mended = stored.draft && stored.version === base && settled === saved && !check.isPlaceholderData && check.data?.length === 0;
+
+  const actions = (
+    <>
+      <HistoryButtons file={file} />
+      {stored.origin === "own" && <Button look="quiet" icon={Trash2} onClick={() => setDeleting(true)}>Delete</Button>}
+    </>
+  );
+  const height = "h-[max(24rem,calc(100vh-16rem))]";
+  return (
+    <Page name={path} headline={path} lead={`${purposeOf(path)}. An edit holds for new runs; past runs keep their own copy.`} above={<SaveState file={file} stored={stored} />} actions={actions}>
+      <SaveTrouble file={file} stored={stored} />
+      <ErrorNotice error={check.error} />
+      <div className={clsx("grid gap-4", hasForm && "md:grid-cols-2")}>
+        {hasForm && (
+          <section aria-label="Rules" className={clsx("card overflow-y-auto p-4", height)}>
+            <HeuristicsForm file={file} />
+          </section>
+        )}
+        <CodeEditor label={`The text of ${path}`} language={isYaml ? "yaml" : "prose"} className={clsx("overflow-hidden", height)} value={text} onChange={(next) => file.edit(next, "text")} problems={check.data} reveal={reveal} />
+      </div>
+      {check.data && check.data.length > 0 && (
+        <div className="sticky bottom-4">
+          <Notice tone="warn" title="This is saved as a draft. Runs use the last sound version until it is mended.">
+            <Faults problems={check.data} onOpen={({ line }) => setReveal({ line })} />
+          </Notice>
+        </div>
+      )}
+      {mended && <Notice title="This draft has no fault any more" actions={<Button onClick={() => file.save("Put to use")}>Use it for runs</Button>} />}
+      {deleting && <DeleteFile file={file} name={path} onClose={() => setDeleting(false)} />}
+    </Page>
+  );
+}

@@ -1,0 +1,20 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "@tanstack/react-router";
+import { buttonStyle } from "@/components/ui/Button";
+import { Notice } from "@/components/ui/Notice";
+import { documentsQuery } from "./queries";
+
+/** Says which shared documents runs use in an older version than the one that the user last saw. */
+export function DraftsNotice() {
+  const drafts = useQuery(documentsQuery).data?.filter(({ draft }) => draft) ?? [];
+  return drafts.map(({ path: file }) => (
+    <Notice
+      key={file}
+      tone="warn"
+      title={`Your latest edit of ${file} has a fault`}
+      actions={<Link to="/pipelines/library/$file" params={{ file }} className={buttonStyle()}>Mend it</Link>}
+    >
+      Until it is mended, runs use its last sound version.
+    </Notice>
+  ));
+}

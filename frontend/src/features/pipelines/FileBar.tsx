@@ -1,0 +1,94 @@
+/** What every editor of a library file has: its saving, undo, history and deletion. */
+
+import { Link, useNavigate } from "@tanstack/react-router";
+import { ArrowLeft, HistoryIcon, Redo2, Undo2 } from "lucide-react";
+import { useState } from "react";
+import { api, ask } from "@/api/client";
+import { Badge } from "@/components/ui/Badge";
+import { Button } from "@/components/ui/Button";
+import { Confirm } from "@/components/ui/Confirm";
+import { Disclosure } from "@/components/ui/Disclosure";
+import { Notice } from "@/components/ui/Notice";
+import { Diff } from "./Diff";
+import { History } from "./History";
+import type { OpenFile } from "./OpenFile";
+import { byPath, type LibraryFile } from "./queries";
+
+export function OriginBadge({ origin }: { origin: LibraryFile["origin"] }) {
+  return origin === "own" ? null : <Badge tone={origin === "edited" ? "accent" : "neutral"}>{origin === "edited" ? "Built in, edited" : "Built in"}</Badge>;
+}
+
+export function BackToPipelines() {
+  return (
+    <Link to="/pipelines" activeOptions={{ exact: true }} className="flex items-center gap-1.5 rounded-sm hover:text-ink">
+      <ArrowLeft /> Pipelines
+    </Link>
+  );
+}
+
+export function SaveState({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
+  const { text, saved, error, overtaken } = file.state;
+  return (
+    <>
+      <BackToPipelines />
+      <OriginBadge origin={stored.origin} />
+      <span role="status" className="text-xs">{text === saved ? "Saved" : error || overtaken ? "Not saved" : "Saving…"}</span>
+    </>
+  );
+}
+
+export function HistoryButtons({ file }: { file: OpenFile }) {
+  const [open, setOpen] = useState(false);
+  const { past, future } = file.state;
+  // They stay enabled with nothing to do, so that the last undo does not drop the focus.
+  const dimmed = "aria-disabled:opacity-50";
+  return (
+    <div className="flex">
+      <Button look="quiet" icon={Undo2} aria-label="Undo" title="Undo (Ctrl+Z)" aria-disabled={past.length === 0} className={dimmed} onClick={file.undo} />
+      <Button look="quiet" icon={Redo2} aria-label="Redo" title="Redo (Ctrl+Shift+Z)" aria-disabled={future.length === 0} className={dimmed} onClick={file.redo} />
+      <Button look="quiet" icon={HistoryIcon} onClick={() => setOpen(true)}>History</Button>
+      {open && <History file={file} onClose={() => setOpen(false)} />}
+    </div>
+  );
+}
+
+/** Why the text is not saved, and what to do about it. */
+export function SaveTrouble({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
+  const { text, saved, error, overtaken } = file.state;
+  if (overtaken) {
+    const choices = (
+      <>
+        <Button onClick={() => file.settle(stored, "mine")}>Keep mine</Button>
+        <Button onClick={() => file.settle(stored, "theirs")}>Take theirs</Button>
+      </>
+    );
+    return (
+      <Notice tone="warn" title="Another window changed this file, so your edit is not saved" actions={choices}>
+        <Disclosure summary="See how theirs (−) and yours (+) differ">
+          <Diff from={stored.text} to={text} />
+        </Disclosure>
+      </Notice>
+    );
+  }
+  if (!error || text === saved) return null;
+  return (
+    <Notice tone="danger" title="Your edit is not saved" actions={<Button onClick={() => file.save()}>Try again</Button>}>
+      {error.message}
+    </Notice>
+  );
+}
+
+export function DeleteFile({ file, name, onClose }: { file: OpenFile; name: string; onClose: () => void }) {
+  const navigate = useNavigate();
+  const erase = async () => {
+    await file.save();
+    await ask(api.DELETE("/api/library/file", byPath(file.path)));
+    await navigate({ to: "/pipelines" });
+    file.forget();
+  };
+  return (
+    <Confirm title={`Delete ${name}?`} verb="Delete" action={erase} onClose={onClose}>
+      Its history goes with it. Past runs keep what they ran on.
+    </Confirm>
+  );
+}

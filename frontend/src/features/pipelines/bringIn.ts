@@ -1,0 +1,62 @@
+/** A researcher's own prompts, made into two pipelines that differ only in their skip rules. */
+
+import { stringify } from "yaml";
+import { identifier } from "./fields";
+import { freeName } from "./newSteps";
+import { fieldTypes, objectWith } from "./OutputPart";
+import { addDocument, addPipeline, pipelineAt } from "./queries";
+import { writing } from "./yamlEdit";
+
+export type OwnAgent = { key: number; name: string; prompt: string; getsHeuristics: boolean };
+
+export type OwnSystem = { name: string; agents: OwnAgent[]; heuristics: string; plan: number; skipped: number; fewest: number };
+
+const profile = objectWith({
+  profile: { ...fieldTypes.Text, description: "Your whole answer" },
+  fire_goal: { ...fieldTypes["Yes, no or unknown"], description: "The household aims to retire early" },
+  gig_worker: { ...fieldTypes["Yes, no or unknown"], description: "Freelance or gig work is the main income" },
+  applicable_heuristics: { ...fieldTypes["List of texts"], description: "The names of the heuristics that apply" },
+});
+
+const skipRules = (profiler: string, fewest: number) => [
+  { when: `${profiler}.fire_goal`, reason: "Aims to retire early" },
+  { when: `${profiler}.gig_worker`, reason: "Freelance or gig worker" },
+  { when: `len(${profiler}.applicable_heuristics) < ${fewest}`, reason: `Fewer than ${fewest} heuristics apply` },
+];
+
+/**
+ * Stores the texts as documents, which both pipelines name, so that an edit reaches both.
+ * `reserved` are the library's agents: one of the same name would lend its reads and its computed figures.
+ */
+export async function bringIn(system: OwnSystem, reserved: { name: string }[]): Promise<{ skipping: string; sequential: string }> {
+  const heuristics = system.heuristics.trim() && (await addDocument(`${system.name}-heuristics`, system.heuristics)).path;
+  const steps: { name: string; key: number; keys: object }[] = [];
+  for (const agent of system.agents) {
+    const name = freeName(steps, identifier(agent.name.toLowerCase()));
+    const id = freeName(reserved, name);
+    const keys = {
+      agent: id,
+      name: id === name ? undefined : name,
+      prompt: (await addDocument(`${system.name}-${name}`, agent.prompt)).path,
+      documents: heuristics && agent.getsHeuristics ? [heuristics] : undefined,
+      reads: ["persona", ...steps.map((earlier) => earlier.name)],
+      output: steps.length === 0 ? profile : undefined,
+    };
+    steps.push({ name, key: agent.key, keys });
+  }
+
+  const add = async (name: string, description: string, rules?: object[]) => {
+    const pipeline = {
+      name: "new",
+      description,
+      stack: false,
+      result: steps.find(({ key }) => key === system.plan)?.name,
+      steps: steps.map(({ key, keys }) => ({ ...keys, skip_if: key === system.skipped ? rules : undefined })),
+    };
+    return pipelineAt((await addPipeline(name, stringify(pipeline, { ...writing, aliasDuplicateObjects: false }))).path);
+  };
+  return {
+    sequential: await add(`${system.name}-sequential`, "Your own prompts, each called for every persona."),
+    skipping: await add(`${system.name}-skipping`, "Your own prompts, with one agent skipped by your rules.", skipRules(steps[0]?.name ?? "", system.fewest)),
+  };
+}

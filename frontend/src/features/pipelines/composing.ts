@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { createContext, use, useMemo, useState } from "react";
+import type { Document } from "yaml";
+import { api, ask } from "@/api/client";
+import { useToast } from "@/components/ui/Toast";
+import type { OpenFile } from "./OpenFile";
+import { useSettled, whileTyping } from "./queries";
+import { flatten, keysIn, type Place, type Step, setKey, stepsIn } from "./steps";
+import { edit, read } from "./yamlEdit";
+
+/** Makes a change through a file's YAML. Changes of one thing in quick succession are undone together. */
+export function useChange(file: OpenFile) {
+  const toast = useToast();
+  return (change: (document: Document) => void, of?: string) => {
+    try {
+      file.edit(edit(file.state.text, change), of);
+    } catch (error) {
+      toast({ text: `Make this change in the YAML: ${(error as Error).message}`, failed: true });
+    }
+  };
+}
+
+/** All that the canvas and the panels share of the pipeline that is open. */
+export function useComposition(name: string, file: OpenFile, text: string) {
+  const [selectedId, select] = useState<string>();
+  const [adding, addAt] = useState<Place>();
+  const [persona, setPersona] = useState<string>();
+  const [set, setSet] = useState("starter");
+  const [model, setModel] = useState<string>();
+  const change = useChange(file);
+
+  const tree = useMemo(() => {
+    const value = read(text);
+    const steps = stepsIn(keysIn(value).steps);
+    return { readable: value !== undefined, root: keysIn(value), steps, all: flatten(steps) };
+  }, [text]);
+  const selected = tree.all.find(({ id }) => id === selectedId);
+
+  const settled = useSettled(text);
+  const draft = { name, text: settled, step: selected?.name };
+  const check = useQuery({
+    queryKey: ["draft", draft],
+    queryFn: () => ask(api.POST("/api/drafts/check", { body: draft })),
+    ...whileTyping,
+  });
+  const detail = check.data?.detail;
+
+  return {
+    ...{ name, file, text, draft, check, change, ...tree },
+    ...{ selected, select, adding, addAt, persona, setPersona, set, setSet, model, setModel },
+    problems: check.data?.problems ?? [],
+    detail: detail?.step === selected?.name ? detail : undefined,
+    setKey: (step: Step, key: string, value: unknown) =>
+      change((document) => setKey(document, step, key, value), `${step.id}/${key}`),
+  };
+}
+
+export type Composition = ReturnType<typeof useComposition>;
+
+export const Composing = createContext<Composition | undefined>(undefined);
+
+export const useComposing = () => use(Composing) as Composition;

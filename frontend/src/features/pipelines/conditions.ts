@@ -1,0 +1,48 @@
+/** A simple condition, in its three forms: an expression, its parts, and a sentence. */
+
+import { words } from "@/components/format";
+import type { Fact } from "./queries";
+
+export type Condition = { fact: Fact; comparison: string; value: string };
+
+const unknownness = { "== nil": "is not stated", "!= nil": "is stated" };
+
+/** The comparisons of each type of fact, by what follows the fact in the expression. */
+export function comparisonsOf({ type, choices }: Fact): Record<string, string> {
+  if (type === "boolean") return { "": "is true", "== false": "is false", ...unknownness };
+  if (type === "number") return { ">": "is over", ">=": "is at least", "<": "is under", "<=": "is at most", "==": "is", "!=": "is not", ...unknownness };
+  return { "==": "is", "!=": "is not", ...(!choices && { contains: "contains" }), ...unknownness };
+}
+
+export const takesValue = (comparison: string) => /^([<>=!]+|contains)$/.test(comparison);
+
+export const isComparable = ({ type }: Fact) => ["boolean", "number", "string"].includes(type);
+
+export function expressionOf({ fact, comparison, value }: Condition): string {
+  const operand = fact.type === "number" ? value : JSON.stringify(value);
+  return [fact.expression, comparison, takesValue(comparison) && operand].filter(Boolean).join(" ");
+}
+
+/** The parts of an expression, if it is no more than a fact, a comparison and a value. */
+export function conditionIn(expression: string, facts: Fact[]): Condition | undefined {
+  const [, not, name, rest = ""] = expression.trim().match(/^(!?)([\p{L}\p{N}_.()]+)\s*(.*)$/u) ?? [];
+  const fact = facts.find((fact) => fact.expression === name && isComparable(fact));
+  if (!fact) return undefined;
+  if (not) return fact.type === "boolean" && !rest ? { fact, comparison: "== false", value: "" } : undefined;
+  const comparisons = comparisonsOf(fact);
+  if (Object.hasOwn(comparisons, rest)) return { fact, comparison: rest, value: "" };
+  const [, comparison = "", operand = ""] = rest.match(/^([<>=!]+|contains)\s*(.*)$/) ?? [];
+  if (!comparison || !(comparison in comparisons)) return undefined;
+  if (fact.type === "number") return /^[-\d._]+$/.test(operand) ? { fact, comparison, value: operand } : undefined;
+  return /^"([^"\\\p{Cc}]|\\["\\])*"$/u.test(operand) ? { fact, comparison, value: JSON.parse(operand) } : undefined;
+}
+
+/** "len(heuristics(profiler))" as "Number of heuristics". */
+export function nameOf({ expression, step }: Fact): string {
+  const [, counted] = expression.match(/^len\((.*)\)$/) ?? [];
+  const own = (counted ?? expression).replace(`(${step})`, "").replace(`${step}.`, "").replaceAll(".", ": ");
+  return words(counted ? `number of ${own}` : own);
+}
+
+export const sentenceOf = ({ fact, comparison, value }: Condition) =>
+  [nameOf(fact), comparisonsOf(fact)[comparison], takesValue(comparison) && value].filter(Boolean).join(" ");

@@ -1,0 +1,50 @@
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import { api, ask, type Schemas } from "@/api/client";
+import { notLive } from "@/api/live";
+
+export type LibraryFile = Schemas["LibraryFile"];
+export type Problem = Schemas["PipelineProblem"];
+export type Fact = Schemas["PipelineFact"];
+
+export const byPath = (path: string) => ({ params: { query: { path } } });
+
+export const pathOf = (pipeline: string) => `pipelines/${pipeline}.yaml`;
+
+export const pipelineAt = (path: string) => path.replace(/^pipelines\/|\.yaml$/g, "");
+
+export const fileQuery = (path: string) =>
+  queryOptions({ queryKey: ["file", path], queryFn: () => ask(api.GET("/api/library/file", byPath(path))), gcTime: 0 });
+
+export const documentsQuery = queryOptions({
+  queryKey: ["documents"],
+  queryFn: async () => ((await ask(api.GET("/api/library"))) ?? []).filter(({ path }) => !path.includes("/")),
+});
+
+export const setsQuery = queryOptions({
+  queryKey: ["pipelines", "sets"],
+  queryFn: async () => (await ask(api.GET("/api/persona-sets"))) ?? [],
+});
+
+export const formatQuery = queryOptions({
+  queryKey: ["pipeline-schema"],
+  queryFn: () => ask(api.GET("/api/pipeline-schema")),
+  ...notLive,
+});
+
+export const addPipeline = (name: string, text: string) => ask(api.POST("/api/pipelines", { body: { name, text } }));
+
+export const addDocument = (name: string, text: string) => ask(api.POST("/api/library", { body: { name, text } }));
+
+/** Spread into a query about a text that is being typed: the last answer stays until the next is there. */
+export const whileTyping = { placeholderData: keepPreviousData, gcTime: 0 };
+
+/** A text once it has stood still for a moment. */
+export function useSettled(text: string) {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), 150);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}

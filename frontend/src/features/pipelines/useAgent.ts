@@ -1,0 +1,27 @@
+import { useComposing } from "./composing";
+import type { Editable } from "./fields";
+import { keysIn, type Step, setKey, textOf } from "./steps";
+import { put } from "./yamlEdit";
+
+/** A step's agent, whose keys lie in three layers: the library's, the pipeline's and the step's. */
+export function useAgent(step: Step): Editable {
+  const { root, all, detail, change } = useComposing();
+  const name = textOf(step.keys[step.kind]);
+  const [library, shared] = [keysIn(detail?.inherited), keysIn(keysIn(root.agents)[name])];
+  const isOnlyUse = all.filter((other) => other.keys[other.kind] === name).length === 1;
+  const keys = { ...library, ...shared, ...step.keys };
+  // The uppermost layer that has a role decides which kind it is.
+  const { instructions, prompt } = [step.keys, shared, library].find((layer) => layer.instructions != null || layer.prompt != null) ?? {};
+
+  const set = (key: string, value: unknown) =>
+    change((document) => {
+      const inShared = isOnlyUse && key in shared && !(key in step.keys);
+      // Only a null hides what a lower layer says.
+      const next = value ?? ((inShared ? library : { ...library, ...shared })[key] == null ? undefined : null);
+      if (inShared) return put(document, ["agents", name, key], next);
+      if (key === "instructions") setKey(document, step, "prompt", undefined);
+      setKey(document, step, key, next);
+    }, `${step.id}/${key}`);
+
+  return { keys: { ...keys, instructions, prompt }, set };
+}
