@@ -556,6 +556,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/library/heuristic-facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what a heuristic's condition can read */
+        get: operations["get-api-library-heuristic-facts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/library/versions": {
         parameters: {
             query?: never;
@@ -3342,17 +3359,15 @@ export interface components {
             when?: string;
         };
         PipelineDetail: {
-            /** @description The agent's keys, from the library, the pipeline and the step together */
-            agent?: {
-                [key: string]: unknown;
-            };
             /** @description What it can read before it runs */
             facts: components["schemas"]["PipelineFact"][] | null;
             /** @description What its checks, and a loop's until, can read besides */
             facts_after: components["schemas"]["PipelineFact"][] | null;
-            /** @description The text of the agent's own prompt */
+            /** @description The agent's keys in agents.yaml */
+            inherited?: unknown;
+            /** @description That document's text */
             role?: string;
-            /** @description The document that holds it, if one does */
+            /** @description The document that holds the agent's prompt, if one does */
             role_file?: string;
             step: string;
         };
@@ -5645,6 +5660,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-library-heuristic-facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PipelineFact"][] | null;
+                };
             };
             /** @description Error */
             default: {

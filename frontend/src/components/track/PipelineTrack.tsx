@@ -15,7 +15,10 @@ export function plannedStop(step: Step): Stop {
     mark,
     note: rules.length > 0 ? "may be skipped" : (way && note) || (step.required ? "required" : "always called"),
     turnout: rules.length > 0 && <SkippedWhen rules={rules} />,
-    inside: way && { way, stops: (step.steps ?? []).map((inner) => ({ ...plannedStop(inner), ...(step.team && member) })) },
+    inside: way && {
+      way,
+      stops: (step.steps ?? []).map((inner) => ({ ...plannedStop(inner), ...(step.team && member) })),
+    },
   };
 }
 
@@ -27,7 +30,6 @@ export function SkippedWhen({ rules }: { rules: { when: string; reason?: string 
       <p className="font-medium">Skipped when</p>
       <ul className="text-muted">
         {rules.map(({ when, reason }, i) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: two rules may be alike
           <li key={i}>{!reason || reason.includes("{{") ? <code>{when}</code> : reason}</li>
         ))}
       </ul>

@@ -31,10 +31,12 @@ export function Station({ status, small, mark }: Props) {
         looks[status],
       )}
     >
-      {Icon && <Icon
-        strokeWidth={Icon === mark ? 2.25 : 3}
-        className={clsx(small ? "size-2.5" : "size-3.5", status === "running" && "motion-safe:animate-spin")}
-      />}
+      {Icon && (
+        <Icon
+          strokeWidth={Icon === mark ? 2.25 : 3}
+          className={clsx(small ? "size-2.5" : "size-3.5", status === "running" && "motion-safe:animate-spin")}
+        />
+      )}
     </span>
   );
 }

@@ -87,14 +87,21 @@ function Across({ label, stops, onOpen, width }: Props & { width: number }) {
     <ol aria-label={label} className="flex">
       {stops.map((stop, i) => {
         const later = stops.slice(i + 1);
-        const stretch = { status: stop.status, left: hasLeft(stops, i), turnout: Boolean(stop.turnout), mark: stop.mark };
+        const stretch = {
+          status: stop.status,
+          left: hasLeft(stops, i),
+          turnout: Boolean(stop.turnout),
+          mark: stop.mark,
+        };
         // What stands at a switch may spread under the following stops, up to the next switch.
         const nextSwitch = later.findIndex(({ turnout }) => turnout);
         const length = weigh([stop]) * unit;
         const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
         return (
           <li key={stop.id} style={{ flex: weigh([stop]) }}>
-            <div className="flex h-14 items-end justify-center pb-2 text-center"><Sign stop={stop} onOpen={onOpen} /></div>
+            <div className="flex h-14 items-end justify-center pb-2 text-center">
+              <Sign stop={stop} onOpen={onOpen} />
+            </div>
             <Stretch {...stretch} upright={false} className={stop.turnout ? "h-20" : "h-8"} />
             {stop.turnout && (
               <div

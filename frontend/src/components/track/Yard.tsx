@@ -19,7 +19,13 @@ function Rail({ path, taken, className }: { path: string; taken: boolean; classN
     <svg aria-hidden className={clsx("absolute inset-0 size-full fill-none", colour, className)}>
       <path d={path} strokeWidth={2 * halfGauge + strokeWidth} />
       <path d={path} strokeWidth={2 * halfGauge - strokeWidth} className="stroke-surface" />
-      <path d={path} strokeWidth={2 * halfSleeper} strokeDasharray={`2 ${sleeperSpacing - 2}`} strokeDashoffset={-3} opacity={0.3} />
+      <path
+        d={path}
+        strokeWidth={2 * halfSleeper}
+        strokeDasharray={`2 ${sleeperSpacing - 2}`}
+        strokeDashoffset={-3}
+        opacity={0.3}
+      />
     </svg>
   );
 }
@@ -81,7 +87,9 @@ export function Yard({ way, stops, reached, left, children }: Props) {
       ) : (
         <>
           {way !== "series" && <Rail path={endless} taken={reached} />}
-          {sidings.map((some) => between(<div style={{ marginLeft: siding }}>{children(some)}</div>, way === "branches" ? some[0]?.id : way))}
+          {sidings.map((some) =>
+            between(<div style={{ marginLeft: siding }}>{children(some)}</div>, way === "branches" ? some[0]?.id : way),
+          )}
           {way === "loop" && <ArrowUp className="absolute top-1/2 left-2 rounded-full bg-surface text-muted" />}
         </>
       )}

@@ -34,7 +34,11 @@ export function AddStep({ place }: { place: Place }) {
       <ul className="mt-4 grid gap-1 sm:grid-cols-2">
         {choices.map((choice) => (
           <li key={choice.label + choice.about}>
-            <button type="button" onClick={() => add(choice)} className="flex size-full gap-3 rounded-lg p-2.5 text-left hover:bg-sunken">
+            <button
+              type="button"
+              onClick={() => add(choice)}
+              className="flex size-full gap-3 rounded-lg p-2.5 text-left hover:bg-sunken"
+            >
               <choice.mark className="mt-1 text-accent" />
               <span>
                 <span className="block font-medium">{choice.label}</span>

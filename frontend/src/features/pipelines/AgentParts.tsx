@@ -38,7 +38,12 @@ export function AgentParts({ step }: { step: Step }) {
       <OutputPart agent={agent} />
       <Part title="Model" now={model == null ? "the run's" : modelName(textOf(model)) || "by rules"}>
         <ModelFields agent={agent} />
-        <ListField of={agent} name="tools" label="Tools that it may call" choices={(check.data?.tools ?? []).map(({ name }) => name.replace(/\(.*/, ""))} />
+        <ListField
+          of={agent}
+          name="tools"
+          label="Tools that it may call"
+          choices={(check.data?.tools ?? []).map(({ name }) => name.replace(/\(.*/, ""))}
+        />
         <FlagField of={agent} name="challenge" label="It may challenge a premise that it is handed" />
       </Part>
       {detail && <PromptPreview step={step} />}
@@ -48,17 +53,32 @@ export function AgentParts({ step }: { step: Step }) {
 
 function ModelFields({ agent }: { agent: Editable }) {
   const connections = useQuery(connectionsQuery).data?.filter(isSetUp) ?? [];
-  const listed = useQueries({ queries: connections.map(({ name }) => modelsQuery(name)) }).flatMap(({ data }) => data ?? []);
+  const listed = useQueries({ queries: connections.map(({ name }) => modelsQuery(name)) }).flatMap(
+    ({ data }) => data ?? [],
+  );
   const models = agent.keys.computed == null ? listed : [builtin, ...listed];
   const byRules = typeof agent.keys.model === "object" && agent.keys.model !== null;
   const chosen = textOf(agent.keys.model);
   return (
     <>
-      <Field label="Model" hint={byRules ? "Rules choose its model; edit them in the YAML." : listed.length === 0 && "Add a connection in Settings to choose a model."}>
-        <Select disabled={byRules} value={chosen} onChange={(event) => agent.set("model", event.target.value || undefined)}>
+      <Field
+        label="Model"
+        hint={
+          byRules
+            ? "Rules choose its model; edit them in the YAML."
+            : listed.length === 0 && "Add a connection in Settings to choose a model."
+        }
+      >
+        <Select
+          disabled={byRules}
+          value={chosen}
+          onChange={(event) => agent.set("model", event.target.value || undefined)}
+        >
           <option value="">{byRules ? "By rules" : "The run's model"}</option>
           {[...new Set([...models, chosen])].filter(Boolean).map((name) => (
-            <option key={name} value={name}>{modelName(name)}</option>
+            <option key={name} value={name}>
+              {modelName(name)}
+            </option>
           ))}
         </Select>
       </Field>

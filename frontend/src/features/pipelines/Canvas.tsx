@@ -32,7 +32,11 @@ function noteOn({ kind, keys, name, parent }: Step, result: string): string {
 export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   const composition = useComposing();
   const { name, steps, all, root, selected, problems } = composition;
-  const passed = new Map(nodesIn(run ? spanTree(run) : []).filter(({ span }) => span.kind !== "call").map((node) => [node.span.name, node]));
+  const passed = new Map(
+    nodesIn(run ? spanTree(run) : [])
+      .filter(({ span }) => span.kind !== "call")
+      .map((node) => [node.span.name, node]),
+  );
   const current = selected ?? all[0];
 
   // Signs and gaps get only plain values and these steady functions, so that an edit redraws few of them.
@@ -62,7 +66,9 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
     const state: Pick<Stop, "status" | "note" | "turnout"> = node ? passage(node) : { status: "not_reached", note };
     const [isCurrent, parentId] = [step === current, step.parent?.id];
     const inSeries = !step.parent || kinds[step.parent.kind].way !== "branches";
-    const gap = (at: number, label: string) => <Gap parentId={parentId} index={at} label={label} reachable={isCurrent} onFill={fill} />;
+    const gap = (at: number, label: string) => (
+      <Gap parentId={parentId} index={at} label={label} reachable={isCurrent} onFill={fill} />
+    );
     const inner = step.kind === "team" ? "member" : way === "branches" ? "branch" : "step";
     seen.set(step.name, (seen.get(step.name) ?? 0) + 1);
     return {
@@ -70,7 +76,13 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
       id: `${step.name} ${seen.get(step.name)}`,
       name: step.name,
       mark,
-      turnout: state.turnout ?? (rules.length > 0 && <div className="px-2.5 text-xs/5"><SkippedWhen rules={rules} /></div>),
+      turnout:
+        state.turnout ??
+        (rules.length > 0 && (
+          <div className="px-2.5 text-xs/5">
+            <SkippedWhen rules={rules} />
+          </div>
+        )),
       sign: (
         <>
           <Sign
@@ -79,7 +91,14 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
             onOpen={open}
           />
           {way && (way === "branches" || step.steps.length === 0) && (
-            <Gap parentId={step.id} index={step.steps.length} label={`Add a ${inner} to ${step.name}`} shown={`Add a ${inner}`} reachable={isCurrent} onFill={fill} />
+            <Gap
+              parentId={step.id}
+              index={step.steps.length}
+              label={`Add a ${inner} to ${step.name}`}
+              shown={`Add a ${inner}`}
+              reachable={isCurrent}
+              onFill={fill}
+            />
           )}
         </>
       ),
@@ -101,7 +120,8 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
     if (neighbour || arrangement || pressed.startsWith("Alt+Arrow")) event.preventDefault();
   }
 
-  if (steps.length === 0) return <Gap index={0} label="Add the first step" shown="Add the first step" reachable onFill={fill} />;
+  if (steps.length === 0)
+    return <Gap index={0} label="Add the first step" shown="Add the first step" reachable onFill={fill} />;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys belong to the buttons inside
     <div onKeyDown={onKeyDown}>
@@ -112,7 +132,15 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
 
 const draggedStep = "application/x-turnout-step";
 
-type SignProps = { id: string; name: string; note: string; fault?: string; selected: boolean; reachable: boolean; onOpen: (id: string) => void };
+type SignProps = {
+  id: string;
+  name: string;
+  note: string;
+  fault?: string;
+  selected: boolean;
+  reachable: boolean;
+  onOpen: (id: string) => void;
+};
 
 const Sign = memo(function Sign({ id, name, note, fault, selected, reachable, onOpen }: SignProps) {
   return (
@@ -169,10 +197,18 @@ const Gap = memo(function Gap({ parentId, index, label, shown, reachable, onFill
         setOver(false);
         onFill(parentId, index, event.dataTransfer.getData(draggedStep));
       }}
-      className={clsx("group relative flex h-6 w-full items-center gap-2 rounded-md pl-2 text-xs -outline-offset-1! hover:text-accent *:pointer-events-none", over ? "bg-accent/10 text-accent" : "text-muted")}
+      className={clsx(
+        "group relative flex h-6 w-full items-center gap-2 rounded-md pl-2 text-xs -outline-offset-1! hover:text-accent *:pointer-events-none",
+        over ? "bg-accent/10 text-accent" : "text-muted",
+      )}
     >
       <Plus className="rounded-full border border-line-strong bg-surface p-px group-hover:border-accent" />
-      <span className={clsx(!shown && "pl-4", !shown && !over && "invisible group-hover:visible group-focus-visible:visible")}>
+      <span
+        className={clsx(
+          !shown && "pl-4",
+          !shown && !over && "invisible group-hover:visible group-focus-visible:visible",
+        )}
+      >
         {over ? "Move it here" : (shown ?? "Add a step")}
       </span>
     </button>

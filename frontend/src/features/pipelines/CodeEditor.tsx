@@ -18,8 +18,16 @@ const theme = EditorView.theme({
   ".cm-content": { caretColor: "var(--color-ink)", padding: "7px 0" },
   ".cm-gutters": { background: "none", color: "var(--color-muted)", border: "none" },
   ".cm-activeLine": { background: "color-mix(in srgb, var(--color-accent) 7%, transparent)" },
-  ".cm-tooltip": { background: "var(--color-surface)", color: "var(--color-ink)", border: "1px solid var(--color-line-strong)", borderRadius: "6px" },
-  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": { background: "var(--color-accent)", color: "var(--color-on-accent)" },
+  ".cm-tooltip": {
+    background: "var(--color-surface)",
+    color: "var(--color-ink)",
+    border: "1px solid var(--color-line-strong)",
+    borderRadius: "6px",
+  },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
+    background: "var(--color-accent)",
+    color: "var(--color-on-accent)",
+  },
 });
 
 const colours = HighlightStyle.define([
@@ -30,7 +38,10 @@ const colours = HighlightStyle.define([
 const languages = {
   yaml: () => [yaml(), syntaxHighlighting(colours), lineNumbers(), lintGutter(), highlightActiveLine()],
   prose: () => EditorView.theme({ ".cm-line": { padding: "0 12px" } }),
-  expression: () => EditorState.transactionFilter.of((change) => (change.newDoc.lines > change.startState.doc.lines && !change.annotation(fromOutside) ? [] : change)),
+  expression: () =>
+    EditorState.transactionFilter.of((change) =>
+      change.newDoc.lines > change.startState.doc.lines && !change.annotation(fromOutside) ? [] : change,
+    ),
 } satisfies Record<string, () => Extension>;
 
 const fromOutside = Annotation.define<boolean>();
@@ -60,7 +71,9 @@ export function CodeEditor(props: Props) {
   useLayoutEffect(() => {
     const complete = (context: CompletionContext) => {
       const word = context.matchBefore(/[\w.]+/);
-      return word || context.explicit ? { from: word?.from ?? context.pos, options: latest.current.completions ?? [] } : null;
+      return word || context.explicit
+        ? { from: word?.from ?? context.pos, options: latest.current.completions ?? [] }
+        : null;
     };
     const editor = new EditorView({
       parent: holder.current as HTMLElement,
@@ -76,7 +89,8 @@ export function CodeEditor(props: Props) {
         EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?|\n/g, language === "expression" ? " " : "\n")),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) latest.current.onChange(state.doc.toString());
+          if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
+            latest.current.onChange(state.doc.toString());
         }),
       ],
     });
@@ -86,7 +100,11 @@ export function CodeEditor(props: Props) {
 
   useLayoutEffect(() => {
     const { at, removed, added } = spliceBetween(view.current?.state.doc.toString() ?? "", value);
-    if (removed || added) view.current?.dispatch({ changes: { from: at, to: at + removed.length, insert: added }, annotations: fromOutside.of(true) });
+    if (removed || added)
+      view.current?.dispatch({
+        changes: { from: at, to: at + removed.length, insert: added },
+        annotations: fromOutside.of(true),
+      });
   }, [value]);
 
   useEffect(() => {
@@ -102,10 +120,21 @@ export function CodeEditor(props: Props) {
   useEffect(() => {
     if (!view.current || !reveal) return;
     const anchor = lineIn(view.current, reveal.line).to;
-    view.current.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 80 }) });
+    view.current.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 80 }),
+    });
   }, [reveal]);
 
-  return <div ref={holder} className={clsx("rounded-lg border border-line-strong/70 bg-surface -outline-offset-1 outline-accent focus-within:outline-2", className)} />;
+  return (
+    <div
+      ref={holder}
+      className={clsx(
+        "rounded-lg border border-line-strong/70 bg-surface -outline-offset-1 outline-accent focus-within:outline-2",
+        className,
+      )}
+    />
+  );
 }
 
 const lineIn = ({ state }: EditorView, line: number) => state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));

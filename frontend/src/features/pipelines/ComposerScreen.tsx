@@ -27,7 +27,9 @@ import { YamlPanel } from "./YamlPanel";
 
 export function ComposerScreen() {
   const { name } = useParams({ from: "/pipelines/$name" });
-  return <Loaded query={useQuery(fileQuery(pathOf(name)))}>{(stored) => <Composer name={name} stored={stored} />}</Loaded>;
+  return (
+    <Loaded query={useQuery(fileQuery(pathOf(name)))}>{(stored) => <Composer name={name} stored={stored} />}</Loaded>
+  );
 }
 
 function headlineOf({ name, all, problems }: Composition) {
@@ -69,13 +71,20 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
     <>
       <HistoryButtons file={file} />
       <PipelineActions isOwn={stored.origin === "own"} />
-      <Button look="primary" icon={Play} onClick={tryIt}>Try it</Button>
+      <Button look="primary" icon={Play} onClick={tryIt}>
+        Try it
+      </Button>
     </>
   );
   const height = "md:h-[max(28rem,calc(100vh-9.5rem))]";
   return (
     <Composing value={composition}>
-      <Page name={name} headline={headlineOf(composition)} above={<SaveState file={file} stored={stored} />} actions={actions}>
+      <Page
+        name={name}
+        headline={headlineOf(composition)}
+        above={<SaveState file={file} stored={stored} />}
+        actions={actions}
+      >
         <SaveTrouble file={file} stored={stored} />
         <DraftsNotice />
         <ErrorNotice error={check.error} />
@@ -85,26 +94,44 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
               {readable ? (
                 <Canvas run={panel === "try" ? run : undefined} onOpen={openStep} />
               ) : (
-                <Empty title="The text is not YAML yet">The picture returns once the fault below is mended, or undone.</Empty>
+                <Empty title="The text is not YAML yet">
+                  The picture returns once the fault below is mended, or undone.
+                </Empty>
               )}
             </div>
             <div className="max-h-36 shrink-0 overflow-y-auto border-t p-2">
               <Faults problems={problems} onOpen={openFault} />
-              {problems.length === 0 && <p className="px-1 text-xs text-muted">Drag a step onto a + to move it. Keys: ↑ ↓ choose, Alt+arrows move, Delete removes.</p>}
+              {problems.length === 0 && (
+                <p className="px-1 text-xs text-muted">
+                  Drag a step onto a + to move it. Keys: ↑ ↓ choose, Alt+arrows move, Delete removes.
+                </p>
+              )}
             </div>
           </section>
           <Tabs.Root value={panel} onValueChange={setPanel} className={`card flex flex-col ${height}`}>
             <Tabs.List aria-label="Panels" className="flex shrink-0 gap-x-6 border-b px-4">
               {Object.entries(panels).map(([id, label]) => (
-                <Tabs.Trigger key={id} value={id} data-panel={id} className={tabStyle}>{label}</Tabs.Trigger>
+                <Tabs.Trigger key={id} value={id} data-panel={id} className={tabStyle}>
+                  {label}
+                </Tabs.Trigger>
               ))}
             </Tabs.List>
-            <Tabs.Content value={panel} key={panel} className="min-h-0 grow overflow-y-auto rounded-b-xl p-4 -outline-offset-2!">
+            <Tabs.Content
+              value={panel}
+              key={panel}
+              className="min-h-0 grow overflow-y-auto rounded-b-xl p-4 -outline-offset-2!"
+            >
               {panel === "step" && selected && <StepPanel key={selected.id} step={selected} />}
-              {panel === "step" && !selected && <Empty title="Choose a step">Pick one on the track to change its prompt, its model or when it is skipped. A + adds a step.</Empty>}
+              {panel === "step" && !selected && (
+                <Empty title="Choose a step">
+                  Pick one on the track to change its prompt, its model or when it is skipped. A + adds a step.
+                </Empty>
+              )}
               {panel === "pipeline" && <PipelinePanel />}
               {panel === "yaml" && <YamlPanel fault={fault} />}
-              {panel === "try" && <TryPanel run={run} onStarted={({ id }) => setTried({ id, text: file.state.saved })} />}
+              {panel === "try" && (
+                <TryPanel run={run} onStarted={({ id }) => setTried({ id, text: file.state.saved })} />
+              )}
             </Tabs.Content>
           </Tabs.Root>
         </div>

@@ -1,8 +1,16 @@
+import type { Schemas } from "@/api/client";
+import { words } from "@/components/format";
 import { Input, Select } from "@/components/ui/Field";
 import { CodeEditor } from "./CodeEditor";
-import { type Condition, comparisonsOf, conditionIn, expressionOf, isComparable, nameOf, takesValue } from "./conditions";
-import { words } from "@/components/format";
-import type { Schemas } from "@/api/client";
+import {
+  type Condition,
+  comparisonsOf,
+  conditionIn,
+  expressionOf,
+  isComparable,
+  nameOf,
+  takesValue,
+} from "./conditions";
 import type { Fact } from "./queries";
 
 /** What an expression can read and call. */
@@ -12,7 +20,11 @@ type Props = Vocabulary & { label: string; value: string; onChange: (expression:
 
 export const completionsOf = ({ facts, tools }: Vocabulary) => [
   ...facts.map(({ expression, type }) => ({ label: expression, detail: type })),
-  ...(tools ?? []).map(({ name, description }) => ({ label: name, apply: name.replace(/\(.*/, "("), info: description })),
+  ...(tools ?? []).map(({ name, description }) => ({
+    label: name,
+    apply: name.replace(/\(.*/, "("),
+    info: description,
+  })),
 ];
 
 export function ExpressionInput({ label, value, onChange, ...vocabulary }: Props) {
@@ -37,31 +49,55 @@ export function ConditionBuilder(props: Props) {
   return (
     <div className="flex flex-col gap-1.5">
       <div className="flex gap-1.5">
-        <Select aria-label="Fact" className="flex-[3]" value={condition?.fact.expression ?? ""} onChange={(event) => choose(event.target.value)}>
+        <Select
+          aria-label="Fact"
+          className="flex-[3]"
+          value={condition?.fact.expression ?? ""}
+          onChange={(event) => choose(event.target.value)}
+        >
           {!condition && <option value="">{value ? "The expression below" : "Choose a fact…"}</option>}
           {sources.map((source) => (
             <optgroup key={source ?? ""} label={words(source ?? "general")}>
-              {comparable.filter(({ step }) => step === source).map((fact) => (
-                <option key={fact.expression} value={fact.expression}>{nameOf(fact)}</option>
-              ))}
+              {comparable
+                .filter(({ step }) => step === source)
+                .map((fact) => (
+                  <option key={fact.expression} value={fact.expression}>
+                    {nameOf(fact)}
+                  </option>
+                ))}
             </optgroup>
           ))}
         </Select>
         {condition && (
-          <Select aria-label="Comparison" className="flex-[2]" value={condition.comparison} onChange={(event) => write({ ...condition, comparison: event.target.value })}>
+          <Select
+            aria-label="Comparison"
+            className="flex-[2]"
+            value={condition.comparison}
+            onChange={(event) => write({ ...condition, comparison: event.target.value })}
+          >
             {Object.entries(comparisonsOf(condition.fact)).map(([comparison, said]) => (
-              <option key={comparison} value={comparison}>{said}</option>
+              <option key={comparison} value={comparison}>
+                {said}
+              </option>
             ))}
           </Select>
         )}
-        {condition && takesValue(condition.comparison) && <ValueInput condition={condition} onChange={(value) => write({ ...condition, value })} />}
+        {condition && takesValue(condition.comparison) && (
+          <ValueInput condition={condition} onChange={(value) => write({ ...condition, value })} />
+        )}
       </div>
       <ExpressionInput {...props} />
     </div>
   );
 }
 
-function ValueInput({ condition: { fact, value }, onChange }: { condition: Condition; onChange: (value: string) => void }) {
+function ValueInput({
+  condition: { fact, value },
+  onChange,
+}: {
+  condition: Condition;
+  onChange: (value: string) => void;
+}) {
   if (fact.choices) {
     return (
       <Select aria-label="Value" className="flex-[2]" value={value} onChange={(event) => onChange(event.target.value)}>
@@ -73,5 +109,14 @@ function ValueInput({ condition: { fact, value }, onChange }: { condition: Condi
   }
   // A number field refuses "60k" and reads a comma as the user's language does, where stripping them would change the value.
   const type = fact.type === "number" ? "number" : "text";
-  return <Input aria-label="Value" type={type} step="any" className="flex-[1.5]" value={value} onChange={(event) => onChange(event.target.value)} />;
+  return (
+    <Input
+      aria-label="Value"
+      type={type}
+      step="any"
+      className="flex-[1.5]"
+      value={value}
+      onChange={(event) => onChange(event.target.value)}
+    />
+  );
 }

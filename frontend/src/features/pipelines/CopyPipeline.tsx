@@ -29,7 +29,14 @@ export function CopyPipeline({ from, onClose }: { from: string; onClose: () => v
     await open(await addPipeline(name, text));
   }
   return (
-    <NameDialog title="New pipeline" lead="It starts as a copy, and the original stays as it is." verb="Create" suggested={`my-${from}`} action={copy} onClose={onClose}>
+    <NameDialog
+      title="New pipeline"
+      lead="It starts as a copy, and the original stays as it is."
+      verb="Create"
+      suggested={`my-${from}`}
+      action={copy}
+      onClose={onClose}
+    >
       <Field label="Start from" className="mt-3">
         <Select name="source" defaultValue={from} key={pipelines.length}>
           {pipelines.map(({ name }) => (

@@ -30,22 +30,38 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
   const settled = useSettled(text);
   const check = useQuery({
     queryKey: ["draft", path, settled],
-    queryFn: async () => (await ask(api.POST("/api/library/check", { ...byPath(path), body: { text: settled } }))) ?? [],
+    queryFn: async () =>
+      (await ask(api.POST("/api/library/check", { ...byPath(path), body: { text: settled } }))) ?? [],
     enabled: isYaml,
     ...whileTyping,
   });
   // It was held back for a pipeline's sake, and that pipeline has changed since.
-  const mended = stored.draft && stored.version === base && settled === saved && !check.isPlaceholderData && check.data?.length === 0;
+  const mended =
+    stored.draft &&
+    stored.version === base &&
+    settled === saved &&
+    !check.isPlaceholderData &&
+    check.data?.length === 0;
 
   const actions = (
     <>
       <HistoryButtons file={file} />
-      {stored.origin === "own" && <Button look="quiet" icon={Trash2} onClick={() => setDeleting(true)}>Delete</Button>}
+      {stored.origin === "own" && (
+        <Button look="quiet" icon={Trash2} onClick={() => setDeleting(true)}>
+          Delete
+        </Button>
+      )}
     </>
   );
   const height = "h-[max(24rem,calc(100vh-16rem))]";
   return (
-    <Page name={path} headline={path} lead={`${purposeOf(path)}. An edit holds for new runs; past runs keep their own copy.`} above={<SaveState file={file} stored={stored} />} actions={actions}>
+    <Page
+      name={path}
+      headline={path}
+      lead={`${purposeOf(path)}. An edit holds for new runs; past runs keep their own copy.`}
+      above={<SaveState file={file} stored={stored} />}
+      actions={actions}
+    >
       <SaveTrouble file={file} stored={stored} />
       <ErrorNotice error={check.error} />
       <div className={clsx("grid gap-4", hasForm && "md:grid-cols-2")}>
@@ -54,7 +70,15 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
             <HeuristicsForm file={file} />
           </section>
         )}
-        <CodeEditor label={`The text of ${path}`} language={isYaml ? "yaml" : "prose"} className={clsx("overflow-hidden", height)} value={text} onChange={(next) => file.edit(next, "text")} problems={check.data} reveal={reveal} />
+        <CodeEditor
+          label={`The text of ${path}`}
+          language={isYaml ? "yaml" : "prose"}
+          className={clsx("overflow-hidden", height)}
+          value={text}
+          onChange={(next) => file.edit(next, "text")}
+          problems={check.data}
+          reveal={reveal}
+        />
       </div>
       {check.data && check.data.length > 0 && (
         <div className="sticky bottom-4">
@@ -63,7 +87,12 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
           </Notice>
         </div>
       )}
-      {mended && <Notice title="This draft has no fault any more" actions={<Button onClick={() => file.save("Put to use")}>Use it for runs</Button>} />}
+      {mended && (
+        <Notice
+          title="This draft has no fault any more"
+          actions={<Button onClick={() => file.save("Put to use")}>Use it for runs</Button>}
+        />
+      )}
       {deleting && <DeleteFile file={file} name={path} onClose={() => setDeleting(false)} />}
     </Page>
   );

@@ -12,7 +12,11 @@ export function DraftsNotice() {
       key={file}
       tone="warn"
       title={`Your latest edit of ${file} has a fault`}
-      actions={<Link to="/pipelines/library/$file" params={{ file }} className={buttonStyle()}>Mend it</Link>}
+      actions={
+        <Link to="/pipelines/library/$file" params={{ file }} className={buttonStyle()}>
+          Mend it
+        </Link>
+      }
     >
       Until it is mended, runs use its last sound version.
     </Notice>

@@ -15,7 +15,9 @@ export function Faults({ problems, onOpen }: { problems: Problem[]; onOpen?: (pr
             <CircleAlert className="mt-0.5 text-danger" />
             <span>
               {onOpen ? (
-                <button type="button" className="link" onClick={() => onOpen(problem)}>{place}</button>
+                <button type="button" className="link" onClick={() => onOpen(problem)}>
+                  {place}
+                </button>
               ) : (
                 <span className="text-muted">{place}</span>
               )}{" "}

@@ -15,12 +15,20 @@ import type { OpenFile } from "./OpenFile";
 import { byPath, type LibraryFile } from "./queries";
 
 export function OriginBadge({ origin }: { origin: LibraryFile["origin"] }) {
-  return origin === "own" ? null : <Badge tone={origin === "edited" ? "accent" : "neutral"}>{origin === "edited" ? "Built in, edited" : "Built in"}</Badge>;
+  return origin === "own" ? null : (
+    <Badge tone={origin === "edited" ? "accent" : "neutral"}>
+      {origin === "edited" ? "Built in, edited" : "Built in"}
+    </Badge>
+  );
 }
 
 export function BackToPipelines() {
   return (
-    <Link to="/pipelines" activeOptions={{ exact: true }} className="flex items-center gap-1.5 rounded-sm hover:text-ink">
+    <Link
+      to="/pipelines"
+      activeOptions={{ exact: true }}
+      className="flex items-center gap-1.5 rounded-sm hover:text-ink"
+    >
       <ArrowLeft /> Pipelines
     </Link>
   );
@@ -32,7 +40,9 @@ export function SaveState({ file, stored }: { file: OpenFile; stored: LibraryFil
     <>
       <BackToPipelines />
       <OriginBadge origin={stored.origin} />
-      <span role="status" className="text-xs">{text === saved ? "Saved" : error || overtaken ? "Not saved" : "Saving…"}</span>
+      <span role="status" className="text-xs">
+        {text === saved ? "Saved" : error || overtaken ? "Not saved" : "Saving…"}
+      </span>
     </>
   );
 }
@@ -44,9 +54,27 @@ export function HistoryButtons({ file }: { file: OpenFile }) {
   const dimmed = "aria-disabled:opacity-50";
   return (
     <div className="flex">
-      <Button look="quiet" icon={Undo2} aria-label="Undo" title="Undo (Ctrl+Z)" aria-disabled={past.length === 0} className={dimmed} onClick={file.undo} />
-      <Button look="quiet" icon={Redo2} aria-label="Redo" title="Redo (Ctrl+Shift+Z)" aria-disabled={future.length === 0} className={dimmed} onClick={file.redo} />
-      <Button look="quiet" icon={HistoryIcon} onClick={() => setOpen(true)}>History</Button>
+      <Button
+        look="quiet"
+        icon={Undo2}
+        aria-label="Undo"
+        title="Undo (Ctrl+Z)"
+        aria-disabled={past.length === 0}
+        className={dimmed}
+        onClick={file.undo}
+      />
+      <Button
+        look="quiet"
+        icon={Redo2}
+        aria-label="Redo"
+        title="Redo (Ctrl+Shift+Z)"
+        aria-disabled={future.length === 0}
+        className={dimmed}
+        onClick={file.redo}
+      />
+      <Button look="quiet" icon={HistoryIcon} onClick={() => setOpen(true)}>
+        History
+      </Button>
       {open && <History file={file} onClose={() => setOpen(false)} />}
     </div>
   );
@@ -72,7 +100,11 @@ export function SaveTrouble({ file, stored }: { file: OpenFile; stored: LibraryF
   }
   if (!error || text === saved) return null;
   return (
-    <Notice tone="danger" title="Your edit is not saved" actions={<Button onClick={() => file.save()}>Try again</Button>}>
+    <Notice
+      tone="danger"
+      title="Your edit is not saved"
+      actions={<Button onClick={() => file.save()}>Try again</Button>}
+    >
       {error.message}
     </Notice>
   );

@@ -14,12 +14,15 @@ import { edit, put, read } from "./yamlEdit";
 
 type Version = Schemas["LibraryVersion"];
 
-const labelOf = ({ saved_at, note, draft }: Version) => [saved_at && moment(saved_at), note, draft && "has a fault"].filter(Boolean).join(" · ");
+const labelOf = ({ saved_at, note, draft }: Version) =>
+  [saved_at && moment(saved_at), note, draft && "has a fault"].filter(Boolean).join(" · ");
 
 /** A version from before a pipeline was renamed comes back under the present name. */
 function underPresentName(path: string, text: string) {
   const stated = path.includes("/") && keysIn(read(text)).name;
-  return stated && stated !== pipelineAt(path) ? edit(text, (document) => put(document, ["name"], pipelineAt(path))) : text;
+  return stated && stated !== pipelineAt(path)
+    ? edit(text, (document) => put(document, ["name"], pipelineAt(path)))
+    : text;
 }
 
 export function History({ file, onClose }: { file: OpenFile; onClose: () => void }) {
@@ -32,7 +35,12 @@ export function History({ file, onClose }: { file: OpenFile; onClose: () => void
     gcTime: 0,
   });
   return (
-    <Dialog wide title="History" lead="Ten minutes of edits make one version. Restoring one loses no other." onClose={onClose}>
+    <Dialog
+      wide
+      title="History"
+      lead="Ten minutes of edits make one version. Restoring one loses no other."
+      onClose={onClose}
+    >
       <Loaded query={versions}>{(all) => <Versions file={file} versions={all} onClose={onClose} />}</Loaded>
     </Dialog>
   );
@@ -41,7 +49,10 @@ export function History({ file, onClose }: { file: OpenFile; onClose: () => void
 function Versions({ file, versions, onClose }: { file: OpenFile; versions: Version[]; onClose: () => void }) {
   const [chosen, choose] = useState<{ older?: number; newer?: number }>({});
   const find = (number?: number) => versions.find(({ version }) => version === number);
-  const [older, newer] = [find(chosen.older) ?? versions[1] ?? versions[0], find(chosen.newer) ?? versions[0]] as [Version, Version];
+  const [older, newer] = [find(chosen.older) ?? versions[1] ?? versions[0], find(chosen.newer) ?? versions[0]] as [
+    Version,
+    Version,
+  ];
   const restore = useMutation({
     mutationFn: async () => {
       await file.flush();
@@ -55,7 +66,9 @@ function Versions({ file, versions, onClose }: { file: OpenFile; versions: Versi
     <Field label={label}>
       <Select value={version} onChange={(event) => choose({ ...chosen, [side]: Number(event.target.value) })}>
         {versions.map((each, i) => (
-          <option key={each.version} value={each.version}>{(i === 0 ? "Now · " : "") + labelOf(each)}</option>
+          <option key={each.version} value={each.version}>
+            {(i === 0 ? "Now · " : "") + labelOf(each)}
+          </option>
         ))}
       </Select>
     </Field>
@@ -68,7 +81,12 @@ function Versions({ file, versions, onClose }: { file: OpenFile; versions: Versi
       </div>
       <Diff from={older.text} to={newer.text} />
       <DialogActions error={restore.error} onClose={onClose}>
-        <Button look="primary" disabled={older.text === file.state.text} busy={restore.isPending} onClick={() => restore.mutate()}>
+        <Button
+          look="primary"
+          disabled={older.text === file.state.text}
+          busy={restore.isPending}
+          onClick={() => restore.mutate()}
+        >
           Restore this version
         </Button>
       </DialogActions>

@@ -25,7 +25,9 @@ export function NameDialog({ title, lead, verb, suggested, action, onClose, chil
         </Field>
         {children}
         <DialogActions error={act.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={act.isPending}>{verb}</Button>
+          <Button type="submit" look="primary" busy={act.isPending}>
+            {verb}
+          </Button>
         </DialogActions>
       </Form>
     </Dialog>

@@ -103,7 +103,11 @@ export class OpenFile {
     const last = this.state[from].at(-1);
     if (!last) return;
     const back = { at: last.at, removed: last.added, added: last.removed };
-    this.change({ text: reverted(this.state.text, last), [from]: this.state[from].slice(0, -1), [to]: [...this.state[to], back] });
+    this.change({
+      text: reverted(this.state.text, last),
+      [from]: this.state[from].slice(0, -1),
+      [to]: [...this.state[to], back],
+    });
     this.burst.of = "";
   }
 

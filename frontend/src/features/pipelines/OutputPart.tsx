@@ -16,7 +16,12 @@ export const fieldTypes = {
   "List of texts": { type: "array", items: { type: "string" } },
 } satisfies Record<string, Keys>;
 
-export const objectWith = (properties: Keys) => ({ type: "object", additionalProperties: false, required: Object.keys(properties), properties });
+export const objectWith = (properties: Keys) => ({
+  type: "object",
+  additionalProperties: false,
+  required: Object.keys(properties),
+  properties,
+});
 
 const ownOutputs: Record<string, unknown> = {
   "Free text": undefined,
@@ -29,11 +34,15 @@ export function OutputPart({ agent }: { agent: Editable }) {
   const { output } = agent.keys;
   const fields = keysIn(keysIn(output).properties);
   const names = Object.keys(fields);
-  const kind = output == null ? "Free text" : textOf(output) || (names.length > 0 ? "Fields that you name" : "Any JSON object");
+  const kind =
+    output == null ? "Free text" : textOf(output) || (names.length > 0 ? "Fields that you name" : "Any JSON object");
   return (
     <Part title="Output" now={names.join(", ") || kind}>
       <Field label="It answers with" hint="Later steps and rules can read each field.">
-        <Select value={kind} onChange={({ target: { value } }) => agent.set("output", value in ownOutputs ? ownOutputs[value] : value)}>
+        <Select
+          value={kind}
+          onChange={({ target: { value } }) => agent.set("output", value in ownOutputs ? ownOutputs[value] : value)}
+        >
           {Object.keys(ownOutputs).map((name) => (
             <option key={name}>{name}</option>
           ))}
@@ -54,37 +63,72 @@ export function OutputFields({ schema, onChange }: { schema: Keys; onChange: (sc
   const fields = Object.entries(keysIn(schema.properties));
   const required = listOf(schema.required);
   const write = (next: [string, unknown][], names = required) =>
-    onChange({ ...schema, required: names.filter((name) => next.some(([field]) => field === name)), properties: Object.fromEntries(next) });
-  const free = (wanted: string) => freeName(fields.map(([name]) => ({ name })), wanted);
+    onChange({
+      ...schema,
+      required: names.filter((name) => next.some(([field]) => field === name)),
+      properties: Object.fromEntries(next),
+    });
+  const free = (wanted: string) =>
+    freeName(
+      fields.map(([name]) => ({ name })),
+      wanted,
+    );
 
   return (
     <>
       {fields.map(([name, field], i) => {
         const { description, ...type } = keysIn(field);
-        const typeName = Object.entries(fieldTypes).find(([, known]) => JSON.stringify(known) === JSON.stringify(type))?.[0];
-        const renameTo = (next: string) => write(fields.with(i, [next, field]), required.map((other) => (other === name ? next : other)));
+        const typeName = Object.entries(fieldTypes).find(
+          ([, known]) => JSON.stringify(known) === JSON.stringify(type),
+        )?.[0];
+        const renameTo = (next: string) =>
+          write(
+            fields.with(i, [next, field]),
+            required.map((other) => (other === name ? next : other)),
+          );
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row must outlast a change of its name
-          <fieldset key={i} aria-label={`Field ${name}`} className="grid grid-cols-[1fr_1fr_auto] gap-1.5 rounded-lg bg-sunken p-2.5">
+          <fieldset
+            key={i}
+            aria-label={`Field ${name}`}
+            className="grid grid-cols-[1fr_1fr_auto] gap-1.5 rounded-lg bg-sunken p-2.5"
+          >
             <NameInput aria-label="Field name" value={name} onCommit={(next) => renameTo(free(next))} />
-            <Select aria-label="Type" value={typeName ?? ""} onChange={({ target }) => write(fields.with(i, [name, { ...fieldTypes[target.value as keyof typeof fieldTypes], description }]))}>
+            <Select
+              aria-label="Type"
+              value={typeName ?? ""}
+              onChange={({ target }) =>
+                write(fields.with(i, [name, { ...fieldTypes[target.value as keyof typeof fieldTypes], description }]))
+              }
+            >
               {!typeName && <option value="">As in the YAML</option>}
               {Object.keys(fieldTypes).map((known) => (
                 <option key={known}>{known}</option>
               ))}
             </Select>
-            <Button look="quiet" icon={X} aria-label={`Remove ${name}`} disabled={fields.length === 1} onClick={() => write(fields.toSpliced(i, 1))} />
+            <Button
+              look="quiet"
+              icon={X}
+              aria-label={`Remove ${name}`}
+              disabled={fields.length === 1}
+              onClick={() => write(fields.toSpliced(i, 1))}
+            />
             <Input
               aria-label="What the model should put in it"
               placeholder="What the model should put in it"
               className="col-span-3"
               value={textOf(description)}
-              onChange={({ target }) => write(fields.with(i, [name, { ...type, description: target.value || undefined }]))}
+              onChange={({ target }) =>
+                write(fields.with(i, [name, { ...type, description: target.value || undefined }]))
+              }
             />
           </fieldset>
         );
       })}
-      <Button icon={Plus} className="self-start" onClick={() => write([...fields, [free("field"), fieldTypes.Text]], [...required, free("field")])}>
+      <Button
+        icon={Plus}
+        className="self-start"
+        onClick={() => write([...fields, [free("field"), fieldTypes.Text]], [...required, free("field")])}
+      >
         Add a field
       </Button>
     </>

@@ -23,7 +23,13 @@ export function PersonaField() {
           ))}
         </Select>
       </Field>
-      <Textarea aria-label="The persona's words" data-own-undo rows={3} value={text} onChange={(event) => setPersona(event.target.value)} />
+      <Textarea
+        aria-label="The persona's words"
+        data-own-undo
+        rows={3}
+        value={text}
+        onChange={(event) => setPersona(event.target.value)}
+      />
     </div>
   );
 }

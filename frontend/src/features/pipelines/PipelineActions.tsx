@@ -8,7 +8,7 @@ import { byName } from "@/api/connections";
 import { Button } from "@/components/ui/Button";
 import { Menu, MenuItem } from "@/components/ui/Menu";
 import { useToast } from "@/components/ui/Toast";
-import { useSaveFile } from "@/components/useExport";
+import { useSave } from "@/components/useSave";
 import { CopyPipeline, useOpenPipeline } from "./CopyPipeline";
 import { useComposing } from "./composing";
 import { DeleteFile } from "./FileBar";
@@ -24,11 +24,12 @@ export function PipelineActions({ isOwn }: { isOwn: boolean }) {
     mutationFn: (act: () => unknown) => file.flush().then(act),
     onError: (error) => toast({ text: error.message, failed: true }),
   }).mutate;
-  const exporting = useSaveFile(
-    () => api.POST("/api/pipelines/{name}/export", byName(name)),
-    () => api.GET("/api/pipelines/{name}/export", { ...byName(name), parseAs: "blob" }),
-  );
-  const compare = (other: string) => navigate({ href: `/experiments/new?${new URLSearchParams({ pipelines: `${other},${name}`, set })}` });
+  const exporting = useSave<void>(() => ({
+    throughDialog: () => api.POST("/api/pipelines/{name}/export", byName(name)),
+    asDownload: () => api.GET("/api/pipelines/{name}/export", { ...byName(name), parseAs: "blob" }),
+  }));
+  const compare = (other: string) =>
+    navigate({ href: `/experiments/new?${new URLSearchParams({ pipelines: `${other},${name}`, set })}` });
   async function rename(next: string) {
     await file.flush();
     await open(await ask(api.POST("/api/pipelines/{name}/rename", { ...byName(name), body: { name: next } })));
@@ -46,11 +47,22 @@ export function PipelineActions({ isOwn }: { isOwn: boolean }) {
       </Menu>
       <Menu trigger={<Button icon={FlaskConical}>Compare with…</Button>}>
         {others.map((other) => (
-          <MenuItem key={other.name} onSelect={() => onceSaved(() => compare(other.name))}>{other.name}</MenuItem>
+          <MenuItem key={other.name} onSelect={() => onceSaved(() => compare(other.name))}>
+            {other.name}
+          </MenuItem>
         ))}
       </Menu>
       {dialog === "copy" && <CopyPipeline from={name} onClose={onClose} />}
-      {dialog === "rename" && <NameDialog title="Rename" lead="Past runs keep the name that they ran under." verb="Rename" suggested={name} action={rename} onClose={onClose} />}
+      {dialog === "rename" && (
+        <NameDialog
+          title="Rename"
+          lead="Past runs keep the name that they ran under."
+          verb="Rename"
+          suggested={name}
+          action={rename}
+          onClose={onClose}
+        />
+      )}
       {dialog === "delete" && <DeleteFile file={file} name={name} onClose={onClose} />}
     </>
   );

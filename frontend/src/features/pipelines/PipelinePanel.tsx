@@ -8,7 +8,10 @@ import { carriesDocuments, put } from "./yamlEdit";
 /** The keys of the pipeline as a whole. */
 export function PipelinePanel() {
   const { root, all, text, change } = useComposing();
-  const pipeline: Editable = { keys: root, set: (key, value) => change((document) => put(document, [key], value), key) };
+  const pipeline: Editable = {
+    keys: root,
+    set: (key, value) => change((document) => put(document, [key], value), key),
+  };
   const result = textOf(root.result);
   const givers = all.filter(({ kind, parent }) => ["agent", "tool", "team"].includes(kind) && parent?.kind !== "team");
   return (
@@ -22,13 +25,19 @@ export function PipelinePanel() {
           ))}
         </Select>
       </Field>
-      <Checkbox checked={root.stack != null && !isOn(root.stack)} onChange={(event) => pipeline.set("stack", event.target.checked ? false : undefined)}>
+      <Checkbox
+        checked={root.stack != null && !isOn(root.stack)}
+        onChange={(event) => pipeline.set("stack", event.target.checked ? false : undefined)}
+      >
         Send each prompt word for word, without AGENTS.md and PROMPT.md above it
       </Checkbox>
       <FlagField of={pipeline} name="challenge" label="Every agent may challenge a premise that it is handed" />
       <NumberField of={pipeline} name="max_calls" label="Most model calls in a run" placeholder="500" />
       {carriesDocuments(text) && (
-        <Notice>This pipeline came with its own agents and prompts, which stand at the end of its YAML. Your library does not affect it.</Notice>
+        <Notice>
+          This pipeline came with its own agents and prompts, which stand at the end of its YAML. Your library does not
+          affect it.
+        </Notice>
       )}
     </div>
   );

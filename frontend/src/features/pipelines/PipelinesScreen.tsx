@@ -21,14 +21,16 @@ import { addDocument, documentsQuery } from "./queries";
 
 const mostStations = 9;
 
-const ownFirst = (a: { origin: string }, b: { origin: string }) => Number(b.origin === "own") - Number(a.origin === "own");
+const ownFirst = (a: { origin: string }, b: { origin: string }) =>
+  Number(b.origin === "own") - Number(a.origin === "own");
 
 export function PipelinesScreen() {
   const pipelines = useQuery(pipelinesQuery);
   const [copying, setCopying] = useState<string>();
   const chooser = useRef<HTMLInputElement>(null);
   const importing = useMutation({
-    mutationFn: async (file: File) => ask(api.POST("/api/pipelines/import", { body: { name: file.name, text: await file.text() } })),
+    mutationFn: async (file: File) =>
+      ask(api.POST("/api/pipelines/import", { body: { name: file.name, text: await file.text() } })),
     onSuccess: useOpenPipeline(),
   });
   const own = pipelines.data?.filter(({ origin }) => origin === "own").length;
@@ -45,9 +47,15 @@ export function PipelinesScreen() {
           target.value = "";
         }}
       />
-      <Button icon={Upload} busy={importing.isPending} onClick={() => chooser.current?.click()}>Import</Button>
-      <Link to="/pipelines/new/own-system" className={buttonStyle()}><ClipboardPaste /> Bring your own prompts</Link>
-      <Button look="primary" icon={Plus} onClick={() => setCopying("hierarchical")}>New pipeline</Button>
+      <Button icon={Upload} busy={importing.isPending} onClick={() => chooser.current?.click()}>
+        Import
+      </Button>
+      <Link to="/pipelines/new/own-system" className={buttonStyle()}>
+        <ClipboardPaste /> Bring your own prompts
+      </Link>
+      <Button look="primary" icon={Plus} onClick={() => setCopying("hierarchical")}>
+        New pipeline
+      </Button>
     </>
   );
   return (
@@ -79,7 +87,13 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
   return (
     <li className="card relative flex flex-col gap-2 p-4 hover:border-line-strong">
       <div className="flex flex-wrap items-center gap-2">
-        <Link to="/pipelines/$name" params={{ name }} className="rounded-sm text-base font-semibold tracking-tight after:absolute after:inset-0">{name}</Link>
+        <Link
+          to="/pipelines/$name"
+          params={{ name }}
+          className="rounded-sm text-base font-semibold tracking-tight after:absolute after:inset-0"
+        >
+          {name}
+        </Link>
         <OriginBadge origin={origin} />
         {problem && <Badge tone="warn">Unfinished</Badge>}
         {needs_model && <Badge>Needs a model</Badge>}
@@ -88,12 +102,18 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
       <div className="flex items-center justify-between gap-2">
         <div aria-hidden className="flex items-center overflow-hidden">
           {steps.slice(0, mostStations).map((step) => (
-            <span key={step.name} title={words(step.name)} className="flex items-center not-first:before:w-3 not-first:before:border-t-2 not-first:before:border-line-strong">
+            <span
+              key={step.name}
+              title={words(step.name)}
+              className="flex items-center not-first:before:w-3 not-first:before:border-t-2 not-first:before:border-line-strong"
+            >
               <Station status={step.skip_if ? "skipped" : "not_reached"} mark={kinds[step.kind].mark} />
             </span>
           ))}
         </div>
-        <Button icon={Copy} aria-label={`Copy ${name}`} className="relative" onClick={onCopy}>Copy</Button>
+        <Button icon={Copy} aria-label={`Copy ${name}`} className="relative" onClick={onCopy}>
+          Copy
+        </Button>
       </div>
     </li>
   );
@@ -102,23 +122,44 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
 function Documents() {
   const [adding, setAdding] = useState(false);
   const navigate = useNavigate();
-  const add = async (name: string) => navigate({ to: "/pipelines/library/$file", params: { file: (await addDocument(name, "")).path } });
+  const add = async (name: string) =>
+    navigate({ to: "/pipelines/library/$file", params: { file: (await addDocument(name, "")).path } });
   return (
-    <Section title="Prompts and heuristics" lead="All pipelines share these. Your edits outlast an update of Turnout." actions={<Button icon={Plus} onClick={() => setAdding(true)}>New document</Button>}>
+    <Section
+      title="Prompts and heuristics"
+      lead="All pipelines share these. Your edits outlast an update of Turnout."
+      actions={
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          New document
+        </Button>
+      }
+    >
       <Loaded query={useQuery(documentsQuery)}>
         {(documents) => (
           <ul aria-label="Documents">
-            {documents.toSorted((a, b) => ownFirst(a, b) || a.path.length - b.path.length).map(({ path, origin }) => (
-              <li key={path} className="flex flex-wrap items-center gap-x-4 border-t py-2">
-                <Link to="/pipelines/library/$file" params={{ file: path }} className="link">{path}</Link>
-                <span className="grow text-muted">{purposeOf(path)}</span>
-                {origin === "edited" && <OriginBadge origin={origin} />}
-              </li>
-            ))}
+            {documents
+              .toSorted((a, b) => ownFirst(a, b) || a.path.length - b.path.length)
+              .map(({ path, origin }) => (
+                <li key={path} className="flex flex-wrap items-center gap-x-4 border-t py-2">
+                  <Link to="/pipelines/library/$file" params={{ file: path }} className="link">
+                    {path}
+                  </Link>
+                  <span className="grow text-muted">{purposeOf(path)}</span>
+                  {origin === "edited" && <OriginBadge origin={origin} />}
+                </li>
+              ))}
           </ul>
         )}
       </Loaded>
-      {adding && <NameDialog title="New document" lead="Any text that agents should be sent word for word." verb="Create" action={add} onClose={() => setAdding(false)} />}
+      {adding && (
+        <NameDialog
+          title="New document"
+          lead="Any text that agents should be sent word for word."
+          verb="Create"
+          action={add}
+          onClose={() => setAdding(false)}
+        />
+      )}
     </Section>
   );
 }

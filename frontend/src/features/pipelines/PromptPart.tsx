@@ -34,7 +34,11 @@ export function PromptPart({ agent }: { agent: Editable }) {
         </>
       ) : (
         <Field label="Instructions">
-          <Textarea rows={5} value={textOf(agent.keys.instructions)} onChange={(event) => agent.set("instructions", event.target.value)} />
+          <Textarea
+            rows={5}
+            value={textOf(agent.keys.instructions)}
+            onChange={(event) => agent.set("instructions", event.target.value)}
+          />
         </Field>
       )}
       <ListField
@@ -56,7 +60,8 @@ export function PromptPreview({ step }: { step: Step }) {
     queryFn: () => ask(api.POST("/api/drafts/prompt", { body: { ...draft, persona } })),
     ...whileTyping,
   });
-  const those = (basis: string) => Object.entries(preview.data?.bases ?? {}).flatMap(([name, its]) => (its === basis ? [name] : []));
+  const those = (basis: string) =>
+    Object.entries(preview.data?.bases ?? {}).flatMap(([name, its]) => (its === basis ? [name] : []));
   const remarks = [
     those("computed").length > 0 && `The built-in planner stands in for ${list(those("computed"))}.`,
     those("stored").length > 0 && `An earlier run gave the answer of ${list(those("stored"))}.`,

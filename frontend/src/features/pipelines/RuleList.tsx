@@ -31,7 +31,6 @@ export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Pro
     <div className="flex flex-col items-start gap-3">
       {rules.map(({ when, reason }, i) => (
         <fieldset
-          // biome-ignore lint/suspicious/noArrayIndexKey: a rule has nothing else that lasts through its edits
           key={i}
           aria-label={`${noun} ${i + 1}`}
           className="flex w-full flex-col gap-1.5 rounded-lg bg-sunken p-2.5"
@@ -50,8 +49,18 @@ export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Pro
             onChange={(next) => write(i, next, reason === said(when) ? said(next) : reason)}
           />
           <div className="flex gap-1.5">
-            <Input aria-label="Reason" placeholder="The reason that a run records" value={reason} onChange={(event) => write(i, when, event.target.value)} />
-            <Button look="quiet" icon={X} aria-label={`Remove ${noun} ${i + 1}`} onClick={() => onChange(written.length > 1 ? written.toSpliced(i, 1) : undefined)} />
+            <Input
+              aria-label="Reason"
+              placeholder="The reason that a run records"
+              value={reason}
+              onChange={(event) => write(i, when, event.target.value)}
+            />
+            <Button
+              look="quiet"
+              icon={X}
+              aria-label={`Remove ${noun} ${i + 1}`}
+              onClick={() => onChange(written.length > 1 ? written.toSpliced(i, 1) : undefined)}
+            />
           </div>
           {effectOf?.(i)}
         </fieldset>

@@ -2,11 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { api, ask, type Schemas } from "@/api/client";
 import { list, plural } from "@/components/format";
+import { SetSelect } from "@/components/personas/SetSelect";
 import { Disclosure } from "@/components/ui/Disclosure";
-import { Field, Select } from "@/components/ui/Field";
+import { Field } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { useComposing } from "./composing";
-import { setsQuery, whileTyping } from "./queries";
+import { whileTyping } from "./queries";
 import { RuleList } from "./RuleList";
 import { flatten, isOn, listOf, type Step } from "./steps";
 
@@ -21,7 +22,6 @@ const basisNames: Record<string, string> = {
 /** A step's skip rules, each with the personas that it would skip. */
 export function SkipRules({ step }: { step: Step }) {
   const { draft, detail, check, set, setSet, setKey } = useComposing();
-  const sets = useQuery(setsQuery).data ?? [];
   const hasRules = listOf(step.keys.skip_if).length > 0;
   const preview = useQuery({
     queryKey: ["draft", "rules", draft, set],
@@ -35,7 +35,11 @@ export function SkipRules({ step }: { step: Step }) {
 
   const required = flatten([step]).find(({ keys }) => isOn(keys.required));
   if (required && !hasRules) {
-    return <p className="text-muted">Nothing can skip it, since {required.name} is required. Change that under “If it fails”.</p>;
+    return (
+      <p className="text-muted">
+        Nothing can skip it, since {required.name} is required. Change that under “If it fails”.
+      </p>
+    );
   }
   return (
     <div className="flex flex-col gap-3">
@@ -45,14 +49,12 @@ export function SkipRules({ step }: { step: Step }) {
           hint={
             preview.data &&
             `Together they skip ${skipped} of ${personas.length < preview.data.total ? "the first " : ""}${plural(personas.length, "persona")}` +
-              (bases.length > 0 ? `, going by ${list(bases)}. No model is called.` : ". Once a run has profiled a persona, its profile is used here.")
+              (bases.length > 0
+                ? `, going by ${list(bases)}. No model is called.`
+                : ". Once a run has profiled a persona, its profile is used here.")
           }
         >
-          <Select value={set} onChange={(event) => setSet(event.target.value)}>
-            {sets.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </Select>
+          <SetSelect value={set} onChange={setSet} />
         </Field>
       )}
       <ErrorNotice error={preview.error} />
@@ -71,14 +73,29 @@ export function SkipRules({ step }: { step: Step }) {
 function Effect({ personas, rule }: { personas: Verdict[]; rule: number }) {
   const those = (held: boolean | null) => personas.filter(({ rules }) => rules[rule]?.held === held);
   const [skipped, undecided] = [those(true), those(null)];
-  if (personas[0]?.rules[rule]?.values == null) return <p className="text-xs text-muted">Finish the rule to see whom it skips.</p>;
+  if (personas[0]?.rules[rule]?.values == null)
+    return <p className="text-xs text-muted">Finish the rule to see whom it skips.</p>;
   const summary = (
     <span className="text-xs">
-      <span className="font-medium">Skips {skipped.length} of {personas.length}</span>
-      {undecided.length > 0 && <span className="text-muted">; {undecided.length} lack the fact, and are not skipped</span>}
+      <span className="font-medium">
+        Skips {skipped.length} of {personas.length}
+      </span>
+      {undecided.length > 0 && (
+        <span className="text-muted">; {undecided.length} lack the fact, and are not skipped</span>
+      )}
       <span aria-hidden className="mt-1 flex flex-wrap gap-0.5">
         {[...skipped, ...those(false), ...undecided].map(({ id, rules }) => (
-          <span key={id} className={clsx("size-1.5 rounded-full", rules[rule]?.held ? "bg-accent" : rules[rule]?.held === false ? "bg-line-strong" : "border border-line-strong")} />
+          <span
+            key={id}
+            className={clsx(
+              "size-1.5 rounded-full",
+              rules[rule]?.held
+                ? "bg-accent"
+                : rules[rule]?.held === false
+                  ? "bg-line-strong"
+                  : "border border-line-strong",
+            )}
+          />
         ))}
       </span>
     </span>

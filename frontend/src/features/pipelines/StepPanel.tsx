@@ -13,7 +13,8 @@ import { RuleList } from "./RuleList";
 import { SkipRules } from "./SkipRules";
 import { isOn, keysIn, listOf, placeOf, rename, type Step, textOf } from "./steps";
 
-const keyNames = (key: string) => key.replace(/Arrow(\w+)/, (_, way: string) => ({ Up: "↑", Down: "↓", Left: "←" })[way] ?? "→");
+const keyNames = (key: string) =>
+  key.replace(/Arrow(\w+)/, (_, way: string) => ({ Up: "↑", Down: "↓", Left: "←" })[way] ?? "→");
 
 export function StepPanel({ step }: { step: Step }) {
   const composition = useComposing();
@@ -29,7 +30,13 @@ export function StepPanel({ step }: { step: Step }) {
           <Field label={`${words(step.kind)} name`} className="grow">
             <NameInput value={step.name} onCommit={(name) => change((document) => rename(document, step, name))} />
           </Field>
-          <Menu trigger={<Button>Move or remove <ChevronDown /></Button>}>
+          <Menu
+            trigger={
+              <Button>
+                Move or remove <ChevronDown />
+              </Button>
+            }
+          >
             {arrangements(composition, step).map(({ label, key, act }) => (
               <MenuItem key={label} onSelect={act}>
                 <span className="flex justify-between gap-6">
@@ -49,7 +56,13 @@ export function StepPanel({ step }: { step: Step }) {
       {(step.kind === "agent" || step.kind === "team") && <AgentParts step={step} />}
       <Part title="Checks" now={checks > 0 ? plural(checks, "check") : "none"}>
         <p className="text-muted">The step fails unless each check holds for its output.</p>
-        <RuleList noun="check" value={step.keys.must} onChange={(must) => own.set("must", must)} facts={facts} tools={check.data?.tools} />
+        <RuleList
+          noun="check"
+          value={step.keys.must}
+          onChange={(must) => own.set("must", must)}
+          facts={facts}
+          tools={check.data?.tools}
+        />
       </Part>
       <Part title="If it fails" now={isOn(step.keys.optional) ? "the run goes on" : "the run ends"}>
         <FlagField of={own} name="required" label="Required: no rule can skip it" />
@@ -68,22 +81,45 @@ function KindFields({ step, own }: { step: Step; own: Editable }) {
     case "tool":
       return (
         <Captioned caption="What to compute; tools and facts are offered as you type">
-          <ExpressionInput label="What to compute" value={textOf(own.keys.tool)} onChange={(tool) => own.set("tool", tool)} facts={detail?.facts ?? []} tools={tools} />
+          <ExpressionInput
+            label="What to compute"
+            value={textOf(own.keys.tool)}
+            onChange={(tool) => own.set("tool", tool)}
+            facts={detail?.facts ?? []}
+            tools={tools}
+          />
         </Captioned>
       );
     case "loop": {
-      const facts = [...(detail?.facts_after ?? []).filter((fact) => fact.step !== step.name), ...(detail?.facts ?? [])];
+      const facts = [
+        ...(detail?.facts_after ?? []).filter((fact) => fact.step !== step.name),
+        ...(detail?.facts ?? []),
+      ];
       return (
         <>
           <Captioned caption="Repeat until">
-            <ConditionBuilder label="Repeat until" value={textOf(own.keys.until)} onChange={(until) => own.set("until", until || undefined)} facts={facts} tools={tools} />
+            <ConditionBuilder
+              label="Repeat until"
+              value={textOf(own.keys.until)}
+              onChange={(until) => own.set("until", until || undefined)}
+              facts={facts}
+              tools={tools}
+            />
           </Captioned>
-          <NumberField of={own} name="max" label="Most rounds" placeholder="3" hint="It also ends when a round changes nothing." />
+          <NumberField
+            of={own}
+            name="max"
+            label="Most rounds"
+            placeholder="3"
+            hint="It also ends when a round changes nothing."
+          />
         </>
       );
     }
     case "parallel":
-      return detail?.facts_after?.some(({ expression }) => expression === `${step.name}.verdict`) && <Verdict own={own} />;
+      return (
+        detail?.facts_after?.some(({ expression }) => expression === `${step.name}.verdict`) && <Verdict own={own} />
+      );
     case "team":
       return (
         <>
@@ -99,9 +135,16 @@ function KindFields({ step, own }: { step: Step; own: Editable }) {
     case "approval":
       return (
         <>
-          <TextField of={{ ...own, set: (key, question) => own.set(key, question ?? "") }} name="approval" label="The question for a person" />
+          <TextField
+            of={{ ...own, set: (key, question) => own.set(key, question ?? "") }}
+            name="approval"
+            label="The question for a person"
+          />
           <Field label="Work that is sent back goes to">
-            <Select value={textOf(own.keys.back_to)} onChange={(event) => own.set("back_to", event.target.value || undefined)}>
+            <Select
+              value={textOf(own.keys.back_to)}
+              onChange={(event) => own.set("back_to", event.target.value || undefined)}
+            >
               <option value="">The step just before</option>
               {(step.parent?.steps ?? steps).slice(0, placeOf(step).index).map(({ id, name }) => (
                 <option key={id}>{name}</option>
@@ -121,14 +164,20 @@ function Verdict({ own }: { own: Editable }) {
   };
   return (
     <>
-      <p className="text-muted">The reviewers' findings are merged. Set how many may pass to get a verdict, which a loop or a rule can read.</p>
+      <p className="text-muted">
+        The reviewers' findings are merged. Set how many may pass to get a verdict, which a loop or a rule can read.
+      </p>
       <div className="grid grid-cols-3 gap-3">
         {["critical", "major", "minor"].map((severity) => (
           <NumberField key={severity} of={{ keys, set }} name={severity} label={`Most ${severity}`} placeholder="Any" />
         ))}
       </div>
-      <NumberField of={own} name="agreement" label="Reviewers who must raise a finding for it to count" placeholder="1" />
+      <NumberField
+        of={own}
+        name="agreement"
+        label="Reviewers who must raise a finding for it to count"
+        placeholder="1"
+      />
     </>
   );
 }
-

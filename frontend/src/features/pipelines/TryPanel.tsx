@@ -11,6 +11,7 @@ import { StatusBadge } from "@/components/Status";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { Button } from "@/components/ui/Button";
 import { Field } from "@/components/ui/Field";
+import { Figures } from "@/components/ui/Figures";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Value } from "@/components/ui/Value";
 import { useComposing } from "./composing";
@@ -36,13 +37,23 @@ export function TryPanel({ run, onStarted }: { run?: Run; onStarted: (run: Run) 
         <Field label="Model" className="grow">
           <ModelSelect value={model} onChange={setModel} />
         </Field>
-        <Button look="primary" icon={Play} busy={start.isPending || run?.status === "running"} disabled={lacksModel} onClick={() => start.mutate(undefined)}>
+        <Button
+          look="primary"
+          icon={Play}
+          busy={start.isPending || run?.status === "running"}
+          disabled={lacksModel}
+          onClick={() => start.mutate(undefined)}
+        >
           Run it
         </Button>
       </div>
       {lacksModel && (
         <Notice>
-          Some of these agents need a real model. Choose one above, or <Link to="/settings" className="link">add a connection</Link>.
+          Some of these agents need a real model. Choose one above, or{" "}
+          <Link to="/settings" className="link">
+            add a connection
+          </Link>
+          .
         </Notice>
       )}
       <ErrorNotice error={start.error} />
@@ -64,7 +75,11 @@ function Outcome({ run }: { run: Run }) {
         </Link>
       </p>
       {run.error && <Notice tone="danger">{run.error}</Notice>}
-      {run.usage.calls > 0 && <UsageFigures usage={run.usage} seconds={run.seconds} />}
+      {run.usage.calls > 0 && (
+        <Figures>
+          <UsageFigures usage={run.usage} seconds={run.seconds} />
+        </Figures>
+      )}
       {result != null && <Value value={result} />}
     </section>
   );

@@ -13,15 +13,24 @@ import { parse } from "./yamlEdit";
 function keysOf(schema: unknown): [string, string][] {
   if (typeof schema !== "object" || schema === null) return [];
   const own = Object.entries(keysIn(keysIn(schema).properties)).filter(([, key]) => isRecord(key));
-  return [...own.map(([name, key]): [string, string] => [name, textOf(keysIn(key).description)]), ...Object.values(schema).flatMap(keysOf)];
+  return [
+    ...own.map(([name, key]): [string, string] => [name, textOf(keysIn(key).description)]),
+    ...Object.values(schema).flatMap(keysOf),
+  ];
 }
 
 /** The text itself. It shows the line of a fault that was chosen, or else the selected step. */
 export function YamlPanel({ fault }: { fault?: { line: number } }) {
   const { name, text, file, check, selected, detail } = useComposing();
   const format = useQuery(formatQuery).data;
-  const keys = useMemo(() => [...new Map(keysOf(format).reverse())].map(([label, info]) => ({ label, info, apply: `${label}: ` })), [format]);
-  const problems = useMemo(() => (check.data?.problems ?? []).filter((problem) => problem.file === `${name}.yaml`), [check.data, name]);
+  const keys = useMemo(
+    () => [...new Map(keysOf(format).reverse())].map(([label, info]) => ({ label, info, apply: `${label}: ` })),
+    [format],
+  );
+  const problems = useMemo(
+    () => (check.data?.problems ?? []).filter((problem) => problem.file === `${name}.yaml`),
+    [check.data, name],
+  );
 
   const id = selected?.id;
   const stepLine = useMemo(() => {

@@ -20,7 +20,11 @@ export function arrangements(composition: Composition, step: Step): Arrangement[
   const { parent, index } = placeOf(step);
   const siblings = parent?.steps ?? composition.steps;
   const [previous, next] = [siblings[index - 1], siblings[index + 1]];
-  const moving = (label: string, key: string | undefined, to: Place) => ({ label, key, act: () => moveTo(composition, step, to) });
+  const moving = (label: string, key: string | undefined, to: Place) => ({
+    label,
+    key,
+    act: () => moveTo(composition, step, to),
+  });
   const holds = (other?: Step): other is Step => Boolean(other && kinds[other.kind].way);
 
   const wrapping = (["parallel", "loop", "sequence"] as const).map((kind) => ({
@@ -38,9 +42,15 @@ export function arrangements(composition: Composition, step: Step): Arrangement[
   return [
     previous && moving("Move up", "Alt+ArrowUp", { parent, index: index - 1 }),
     next && moving("Move down", "Alt+ArrowDown", { parent, index: index + 2 }),
-    holds(previous) && moving(`Move into ${previous.name}`, "Alt+ArrowRight", { parent: previous, index: previous.steps.length }),
-    holds(next) && moving(`Move into ${next.name}`, holds(previous) ? undefined : "Alt+ArrowRight", { parent: next, index: 0 }),
-    parent && moving(`Move out of ${parent.name}`, "Alt+ArrowLeft", { parent: parent.parent, index: placeOf(parent).index + 1 }),
+    holds(previous) &&
+      moving(`Move into ${previous.name}`, "Alt+ArrowRight", { parent: previous, index: previous.steps.length }),
+    holds(next) &&
+      moving(`Move into ${next.name}`, holds(previous) ? undefined : "Alt+ArrowRight", { parent: next, index: 0 }),
+    parent &&
+      moving(`Move out of ${parent.name}`, "Alt+ArrowLeft", {
+        parent: parent.parent,
+        index: placeOf(parent).index + 1,
+      }),
     ...(parent?.kind === "team" ? [] : wrapping),
     { label: "Remove", key: "Delete", act: removing },
   ].filter((arrangement) => typeof arrangement === "object");

@@ -9,7 +9,14 @@ import { writing } from "./yamlEdit";
 
 export type OwnAgent = { key: number; name: string; prompt: string; getsHeuristics: boolean };
 
-export type OwnSystem = { name: string; agents: OwnAgent[]; heuristics: string; plan: number; skipped: number; fewest: number };
+export type OwnSystem = {
+  name: string;
+  agents: OwnAgent[];
+  heuristics: string;
+  plan: number;
+  skipped: number;
+  fewest: number;
+};
 
 const profile = objectWith({
   profile: { ...fieldTypes.Text, description: "Your whole answer" },
@@ -28,8 +35,12 @@ const skipRules = (profiler: string, fewest: number) => [
  * Stores the texts as documents, which both pipelines name, so that an edit reaches both.
  * `reserved` are the library's agents: one of the same name would lend its reads and its computed figures.
  */
-export async function bringIn(system: OwnSystem, reserved: { name: string }[]): Promise<{ skipping: string; sequential: string }> {
-  const heuristics = system.heuristics.trim() && (await addDocument(`${system.name}-heuristics`, system.heuristics)).path;
+export async function bringIn(
+  system: OwnSystem,
+  reserved: { name: string }[],
+): Promise<{ skipping: string; sequential: string }> {
+  const heuristics =
+    system.heuristics.trim() && (await addDocument(`${system.name}-heuristics`, system.heuristics)).path;
   const steps: { name: string; key: number; keys: object }[] = [];
   for (const agent of system.agents) {
     const name = freeName(steps, identifier(agent.name.toLowerCase()));
@@ -53,10 +64,16 @@ export async function bringIn(system: OwnSystem, reserved: { name: string }[]): 
       result: steps.find(({ key }) => key === system.plan)?.name,
       steps: steps.map(({ key, keys }) => ({ ...keys, skip_if: key === system.skipped ? rules : undefined })),
     };
-    return pipelineAt((await addPipeline(name, stringify(pipeline, { ...writing, aliasDuplicateObjects: false }))).path);
+    return pipelineAt(
+      (await addPipeline(name, stringify(pipeline, { ...writing, aliasDuplicateObjects: false }))).path,
+    );
   };
   return {
     sequential: await add(`${system.name}-sequential`, "Your own prompts, each called for every persona."),
-    skipping: await add(`${system.name}-skipping`, "Your own prompts, with one agent skipped by your rules.", skipRules(steps[0]?.name ?? "", system.fewest)),
+    skipping: await add(
+      `${system.name}-skipping`,
+      "Your own prompts, with one agent skipped by your rules.",
+      skipRules(steps[0]?.name ?? "", system.fewest),
+    ),
   };
 }

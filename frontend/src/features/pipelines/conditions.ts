@@ -10,7 +10,16 @@ const unknownness = { "== nil": "is not stated", "!= nil": "is stated" };
 /** The comparisons of each type of fact, by what follows the fact in the expression. */
 export function comparisonsOf({ type, choices }: Fact): Record<string, string> {
   if (type === "boolean") return { "": "is true", "== false": "is false", ...unknownness };
-  if (type === "number") return { ">": "is over", ">=": "is at least", "<": "is under", "<=": "is at most", "==": "is", "!=": "is not", ...unknownness };
+  if (type === "number")
+    return {
+      ">": "is over",
+      ">=": "is at least",
+      "<": "is under",
+      "<=": "is at most",
+      "==": "is",
+      "!=": "is not",
+      ...unknownness,
+    };
   return { "==": "is", "!=": "is not", ...(!choices && { contains: "contains" }), ...unknownness };
 }
 

@@ -15,7 +15,11 @@ type Props = { of: Editable; name: string; label: string; hint?: string; placeho
 export function TextField({ of, name, label, hint, placeholder }: Props) {
   return (
     <Field label={label} hint={hint}>
-      <Input placeholder={placeholder} value={textOf(of.keys[name])} onChange={(event) => of.set(name, event.target.value || undefined)} />
+      <Input
+        placeholder={placeholder}
+        value={textOf(of.keys[name])}
+        onChange={(event) => of.set(name, event.target.value || undefined)}
+      />
     </Field>
   );
 }
@@ -55,23 +59,37 @@ export function ListField({ of, name, label, hint, placeholder, choices, show = 
           {items.map((item, i) => (
             <li key={JSON.stringify(item)} className="flex items-center justify-between gap-2 border-b">
               <code>{show(item)}</code>
-              <Button look="quiet" icon={X} aria-label={`Remove ${show(item)}`} onClick={() => of.set(name, items.length > 1 ? items.toSpliced(i, 1) : undefined)} />
+              <Button
+                look="quiet"
+                icon={X}
+                aria-label={`Remove ${show(item)}`}
+                onClick={() => of.set(name, items.length > 1 ? items.toSpliced(i, 1) : undefined)}
+              />
             </li>
           ))}
         </ul>
       )}
-      <Picker placeholder={placeholder ?? "Choose…"} choices={choices.filter((choice) => !items.includes(choice))} onPick={(choice) => of.set(name, [...items, choice])} />
+      <Picker
+        placeholder={placeholder ?? "Choose…"}
+        choices={choices.filter((choice) => !items.includes(choice))}
+        onPick={(choice) => of.set(name, [...items, choice])}
+      />
     </Field>
   );
 }
 
 /** Adds only on its button, since arrow keys change a closed list's value at each press. */
-function Picker({ placeholder, choices, onPick }: { placeholder: string; choices: string[]; onPick: (choice: string) => void }) {
+function Picker({
+  placeholder,
+  choices,
+  onPick,
+}: {
+  placeholder: string;
+  choices: string[];
+  onPick: (choice: string) => void;
+}) {
   return (
-    <Form
-      className="flex gap-1.5"
-      onSubmit={(form) => form.get("choice") && onPick(String(form.get("choice")))}
-    >
+    <Form className="flex gap-1.5" onSubmit={(form) => form.get("choice") && onPick(String(form.get("choice")))}>
       <Select name="choice" className="grow">
         <option value="">{placeholder}</option>
         {choices.map((choice) => (
@@ -106,7 +124,11 @@ export function NameInput({ value, onCommit, ...rest }: NameProps) {
 }
 
 /** Any words as a name that expressions can spell. */
-export const identifier = (words: string) => words.trim().replace(/[^\p{L}\p{N}_]+/gu, "_").replace(/^(?=\p{N})/u, "_");
+export const identifier = (words: string) =>
+  words
+    .trim()
+    .replace(/[^\p{L}\p{N}_]+/gu, "_")
+    .replace(/^(?=\p{N})/u, "_");
 
 type PartProps = { title: string; now: ReactNode; startOpen?: boolean; children: ReactNode };
 

@@ -16,7 +16,9 @@ export function freeName(all: { name: string }[], wanted: string): string {
 function earlier(steps: Step[], { parent, index }: Place): Step[] {
   const inSeries = !parent || kinds[parent.kind].way !== "branches";
   const before = inSeries ? (parent?.steps ?? steps).slice(0, index).toReversed() : [];
-  return [...before, ...(parent ? earlier(steps, placeOf(parent)) : [])].filter(({ kind }) => ["agent", "tool", "team"].includes(kind));
+  return [...before, ...(parent ? earlier(steps, placeOf(parent)) : [])].filter(({ kind }) =>
+    ["agent", "tool", "team"].includes(kind),
+  );
 }
 
 type Surroundings = { steps: Step[]; all: Step[]; result: string; agents: Schemas["PipelineOffer"][] };
@@ -32,7 +34,10 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
 
   const writer = (name: string, instructions: string) => ({ agent: free(name), instructions, reads });
   const reviewer = (name: string, instructions: string) => ({ ...writer(name, instructions), output: "findings" });
-  const member = (name: string, description: string) => ({ ...writer(name, `You ${description}.`), description: `Can ${description}` });
+  const member = (name: string, description: string) => ({
+    ...writer(name, `You ${description}.`),
+    description: `Can ${description}`,
+  });
   const advising = "Give this household your advice in a few sentences.";
   const choices: NewStep[] = [
     {
@@ -83,7 +88,10 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
         description: "Leads a team of advisers",
         instructions: "Give tasks to the members that this household needs, and sum up their work.",
         reads,
-        members: [member("debt_adviser", "advise on paying off debt"), member("savings_adviser", "advise on saving and investing")],
+        members: [
+          member("debt_adviser", "advise on paying off debt"),
+          member("savings_adviser", "advise on saving and investing"),
+        ],
       },
     },
     {

@@ -21,11 +21,6 @@ export const documentsQuery = queryOptions({
   queryFn: async () => ((await ask(api.GET("/api/library"))) ?? []).filter(({ path }) => !path.includes("/")),
 });
 
-export const setsQuery = queryOptions({
-  queryKey: ["pipelines", "sets"],
-  queryFn: async () => (await ask(api.GET("/api/persona-sets"))) ?? [],
-});
-
 export const formatQuery = queryOptions({
   queryKey: ["pipeline-schema"],
   queryFn: () => ask(api.GET("/api/pipeline-schema")),

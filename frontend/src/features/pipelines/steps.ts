@@ -22,7 +22,10 @@ export const isOn = (value: unknown) => /^(true|yes|on)$/i.test(textOf(value));
 
 /** Rules, each written bare or as a map. */
 export const rulesIn = (value: unknown, key = "when") =>
-  listOf(value).map((rule) => ({ when: textOf(isRecord(rule) ? rule[key] : rule), reason: textOf(keysIn(rule).reason) }));
+  listOf(value).map((rule) => ({
+    when: textOf(isRecord(rule) ? rule[key] : rule),
+    reason: textOf(keysIn(rule).reason),
+  }));
 
 const listKey = (kind: Kind) => (kind === "team" ? "members" : kind);
 
@@ -34,7 +37,7 @@ export const placeOf = (step: Step): Place => ({ parent: step.parent, index: ste
 
 export function stepsIn(list: unknown, parent?: Step): Step[] {
   return (Array.isArray(list) ? list : []).map((item, index) => {
-    const keys = isRecord(item) ? item : { agent: item };
+    const keys: Keys = isRecord(item) ? item : { agent: item };
     const kind = Object.keys(keys).find(isKind) ?? "agent";
     const named = kind !== "approval" && textOf(keys[kind]).split("(")[0]?.trim();
     const [id, path] = [idAt({ parent, index }), [...listPath(parent), index]];

@@ -11,7 +11,8 @@ export function useAgent(step: Step): Editable {
   const isOnlyUse = all.filter((other) => other.keys[other.kind] === name).length === 1;
   const keys = { ...library, ...shared, ...step.keys };
   // The uppermost layer that has a role decides which kind it is.
-  const { instructions, prompt } = [step.keys, shared, library].find((layer) => layer.instructions != null || layer.prompt != null) ?? {};
+  const { instructions, prompt } =
+    [step.keys, shared, library].find((layer) => layer.instructions != null || layer.prompt != null) ?? {};
 
   const set = (key: string, value: unknown) =>
     change((document) => {

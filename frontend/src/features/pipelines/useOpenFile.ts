@@ -7,7 +7,7 @@ export function useOpenFile(stored: LibraryFile) {
   const file = OpenFile.of(stored);
   const state = useSyncExternalStore(file.subscribe, () => file.state);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a change that came during a save is followed after it
+  // A change that came during a save is followed once that has moved the base.
   useEffect(() => file.follow(stored), [file, stored, state.base]);
 
   useEffect(() => {
