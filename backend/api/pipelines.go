@@ -3,10 +3,8 @@ package api
 import (
 	"context"
 	"io"
-	"mime"
 
-	"github.com/danielgtaylor/huma/v2"
-
+	"turnout/backend/export"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
@@ -41,11 +39,6 @@ type (
 		Name string `path:"name"`
 		Body T
 	}
-	pipelineDownload struct {
-		ContentType string `header:"Content-Type"`
-		Disposition string `header:"Content-Disposition"`
-		Body        []byte
-	}
 )
 
 func (s *server) pipelineRoutes() {
@@ -61,19 +54,12 @@ func (s *server) pipelineRoutes() {
 	answer(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline", func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
 		return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
 	})
-	huma.Register(s.api, operation("GET /api/pipelines/{name}/export", "Download a pipeline with all that it uses"), func(ctx context.Context, in *pipelineNamed) (*pipelineDownload, error) {
+	offer(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses", func(ctx context.Context, in *pipelineNamed) (*export.Download, error) {
 		text, err := s.Library.Export(ctx, in.Name)
-		return &pipelineDownload{"application/yaml", mime.FormatMediaType("attachment", map[string]string{"filename": in.Name + ".yaml"}), []byte(text)}, statusError(err)
-	})
-	answer(s, "POST /api/pipelines/{name}/export", "Save a pipeline through the window's dialog", func(ctx context.Context, in *pipelineNamed) (Saved, error) {
-		text, err := s.Library.Export(ctx, in.Name)
-		if err != nil {
-			return Saved{}, err
-		}
-		return s.save(in.Name+".yaml", func(w io.Writer) error {
+		return &export.Download{Name: in.Name + ".yaml", MediaType: "application/yaml", Write: func(_ context.Context, w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			return err
-		})
+		}}, err
 	})
 	answer(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file", func(context.Context, *nothing) (map[string]any, error) {
 		return pipeline.FormatSchema()

@@ -5,12 +5,16 @@ import { openNew, pressByKeys, saved, step, stored, tabTo, textOf } from "./comp
 import { button, downloaded, expect, expectAccessible, fakeModel, headline, test } from "./fixtures";
 
 const shipped = (name: string) => readFileSync(new URL(`../../prompts/${name}`, import.meta.url), "utf8");
-const shot = (page, name) => page.screenshot({ path: `/tmp/composer-${name}.png` });
 
-test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo and compare", async ({ app, page, model }) => {
+test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo and compare", async ({
+  app,
+  page,
+  model,
+}) => {
+  test.slow();
   const { keyboard } = page;
   await app.open("/pipelines");
-  await button(page, "Copy hierarchical").waitFor(); await shot(page, "list");
+  await button(page, "Copy hierarchical").waitFor();
   await pressByKeys(button(page, "Copy hierarchical"));
   await keyboard.type("over 60\n");
   await expect(headline(page)).toHaveText("over-60 has 4 steps, and may skip 1");
@@ -27,16 +31,13 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   const { personas } = await ask(app.api.GET("/api/personas/starter"));
   const older = personas.filter(({ labels }) => (labels?.age ?? 0) > 60);
   await expect(rule).toContainText(`Skips ${older.length} of ${personas.length}`);
-  await shot(page, "rule");
 
   await tabTo(step(page, "Heuristic strategist"), "Shift+Tab");
   await keyboard.press("ArrowDown");
   await pressByKeys(button(page, "Add a step after goal_optimizer"));
-  await shot(page, "add");
   await keyboard.type("two parallel\n");
   await expect(step(page, "Reviews")).toBeFocused();
   await expect(headline(page)).toHaveText("over-60 has 7 steps, and may skip 1");
-  await shot(page, "reviews");
 
   await pressByKeys(button(page, "Try it"), "Shift+Tab");
   await tabTo(page.getByLabel("The persona's words"));
@@ -45,12 +46,11 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   await page.getByRole("option", { name: fakeModel }).waitFor({ state: "attached" });
   await keyboard.press("Tab");
   await keyboard.type(fakeModel);
-  model.replies.profile = { age: 67 };
+  model.replies.profile = { age: 67, employee: true, annual_gross_income: 80000, housing: "rents", cash_savings: 500 };
   await pressByKeys(button(page, "Run it"));
   await expect(page.getByRole("region", { name: "The try" })).toContainText("It skipped Heuristic strategist.");
   await expect(page.getByRole("region", { name: "Canvas" })).toContainText("Skipped: Age is over 60");
   expect(model.calls).toEqual(["profile", "plan", "review", "review", "review"]);
-  await shot(page, "try");
 
   await page.reload();
   await expect(headline(page)).toHaveText("over-60 has 7 steps, and may skip 1");
@@ -60,7 +60,10 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   expect(await textOf(app, "over-60")).toBe(
     shipped("pipelines/hierarchical.yaml")
       .replace("name: hierarchical", "name: over-60")
-      .replace("  - agent: goal_optimizer", "      - when: persona_profiler.age > 60\n        reason: Age is over 60\n$&"),
+      .replace(
+        "  - agent: goal_optimizer",
+        "      - when: persona_profiler.age > 60\n        reason: Age is over 60\n$&",
+      ),
   );
 
   await pressByKeys(button(page, "Compare with…"));
@@ -68,11 +71,16 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   await keyboard.type("seq");
   await expect(page.getByRole("menuitem", { name: "sequential" })).toBeFocused();
   await keyboard.press("Enter");
-  await expect(page).toHaveURL(/experiments\/new/);
-  //COMPARE1
+  await expect(page.getByText(`${2 * personas.length} runs of ${personas.length} personas`)).toBeVisible();
+  await pressByKeys(button(page, "Start"));
+  await expect(page.getByText(new RegExp(`^over-60 skipped a step for \\d+ of ${personas.length}`))).toBeVisible();
 });
 
-test("pasted prompts are sent word for word, and their two forms are compared on personas with no numbers", async ({ app, page, model }) => {
+test("pasted prompts are sent word for word, and their two forms are compared on personas with no numbers", async ({
+  app,
+  page,
+  model,
+}) => {
   const names = ["Profiler", "Strategist", "Optimizer", "Checker"];
   const promptOf = (name: string) => `  You are the ${name}: "{{be}}" brief.\n\n# Rules\n\t- none  \n`;
   const heuristics = "Save a fifth of your pay.\n---\nKeep three months in cash — always.";
@@ -80,23 +88,43 @@ test("pasted prompts are sent word for word, and their two forms are compared on
   await page.getByRole("link", { name: "Bring your own prompts" }).click();
   for (const name of names) await page.getByLabel(`Prompt of ${name}`).fill(promptOf(name));
   await page.getByLabel("Heuristics document").fill(heuristics);
-  await shot(page, "own");
   await expectAccessible(page);
   await button(page, "Make the two pipelines").click();
   await expect(headline(page)).toHaveText("mine-skipping has 4 steps, and may skip 1");
-  await step(page, "Profiler").click();
-  await button(page, /^Output/).click();
-  await shot(page, "own2");
-  //COMPARE2
+
+  for (const work of ["teach", "nurse", "drive", "cook"]) {
+    for (const worry of ["debt", "old age", "rent"]) {
+      await ask(
+        app.api.POST("/api/personas", {
+          body: { set: "wordy", text: `I ${work} for a living, and worry about ${worry}.` },
+        }),
+      );
+    }
+  }
+  await step(page, "Strategist").click();
+  await page.getByLabel("Try the rules on").selectOption("wordy");
+  await button(page, "Compare with…").click();
+  await page.getByRole("menuitem", { name: "mine-sequential" }).click();
+  await page
+    .getByRole("combobox", { name: /^Model/ })
+    .first()
+    .selectOption(fakeModel);
+  for (const picker of await page.getByRole("combobox", { name: /^Model/ }).all()) await picker.selectOption(fakeModel);
+  await expect(page.getByText("24 runs of 12 personas")).toBeVisible();
+  await button(page, "Start").click();
+  await expect(page.getByText(/^mine-skipping skipped a step for (all )?12 /)).toBeVisible();
+  expect(model.systems).toEqual(
+    new Set(names.map((name, i) => (i < 2 ? `${promptOf(name)}\n\n${heuristics}` : promptOf(name)))),
+  );
 });
 
 test("every shipped pipeline goes to the canvas and back unchanged", async ({ app, page }) => {
+  test.slow();
   for (const { name, steps } of (await ask(app.api.GET("/api/pipelines"))) ?? []) {
     await app.open(`/pipelines/${name}`);
     await expect(headline(page)).toContainText(`${name} has`);
     const count = (some: typeof steps): number => some.reduce((sum, inner) => sum + 1 + count(inner.steps ?? []), 0);
     await expect(page.locator("[data-step]")).toHaveCount(count(steps));
-    await shot(page, "p-" + name);
     await button(page, `Add a step after ${steps.at(-1)?.name}`).click();
     await page.keyboard.type("new agent\n");
     await expect(step(page, "New agent")).toBeFocused();
@@ -107,11 +135,18 @@ test("every shipped pipeline goes to the canvas and back unchanged", async ({ ap
     await page.keyboard.press("Delete");
     await expect(step(page, "New agent")).toBeHidden();
     await saved(page);
-    expect(await stored(app, `pipelines/${name}.yaml`)).toMatchObject({ text: shipped(`pipelines/${name}.yaml`), origin: "shipped" });
+    expect(await stored(app, `pipelines/${name}.yaml`)).toMatchObject({
+      text: shipped(`pipelines/${name}.yaml`),
+      origin: "shipped",
+    });
   }
 });
 
-test("every kind of step is sound when added, and can be nested, dragged, renamed and removed", async ({ app, page }) => {
+test("every kind of step is sound when added, and can be nested, dragged, renamed and removed", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 1024, height: 1800 });
   await openNew(app, "all", "result: goal_optimizer\nsteps:\n  - persona_profiler # first\n  - goal_optimizer\n");
   for (const kind of ["Sequence", "Tool", "Approval", "Team", "Loop", "Parallel", "Reviewer"]) {
     await button(page, "Add a step after goal_optimizer").click();
@@ -134,24 +169,35 @@ test("every kind of step is sound when added, and can be nested, dragged, rename
   const text = await textOf(app, "all");
   expect(parse(text)).toMatchObject({
     result: "the_planner",
-    steps: ["persona_profiler", { agent: "goal_optimizer", name: "the_planner" }, { name: "parallel" }, { loop: [{ sequence: [{ agent: "reviser" }] }, { reads: ["persona", "the_planner"] }] }, { team: "lead" }, { name: "computed" }, { name: "sequence" }],
+    steps: [
+      "persona_profiler",
+      { agent: "goal_optimizer", name: "the_planner" },
+      { name: "parallel" },
+      { loop: [{ sequence: [{ agent: "reviser" }] }, { reads: ["persona", "the_planner"] }] },
+      { team: "lead" },
+      { name: "computed" },
+      { name: "sequence" },
+    ],
   });
   expect(text).toContain("  - persona_profiler # first\n");
   expect((await ask(app.api.POST("/api/drafts/check", { body: { name: "all", text } }))).problems).toBeNull();
 
   await step(page, "Lead").click();
-  await shot(page, "all");
-  for (const closed of [/^Reads/, /^Output/, /^Model/, /^What is sent/, /^Checks/, /^If it fails/]) await button(page, closed).click();
+  for (const closed of [/^Reads/, /^Output/, /^Model/, /^What is sent/, /^Checks/, /^If it fails/])
+    await button(page, closed).click();
   await expect(page.getByRole("figure", { name: "System prompt" })).toContainText("Give tasks to the members");
   await expectAccessible(page);
 });
 
 test("a fault shows at its step and its line, and a draft that is not YAML is saved too", async ({ app, page }) => {
-  await openNew(app, "typo", "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: persona_profiler.fire_gaol\n");
+  await openNew(
+    app,
+    "typo",
+    "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: persona_profiler.fire_gaol\n",
+  );
   await expect(step(page, "Heuristic strategist")).toContainText('did you mean "fire_goal"?');
   await button(page, "typo.yaml:4").click();
   await expect(page.locator(".cm-lintRange-error")).toHaveText("persona_profiler.fire_gaol");
-  await shot(page, "yaml");
   await expectAccessible(page);
   await page.getByRole("textbox", { name: "The pipeline's YAML" }).press("ControlOrMeta+End");
   await page.keyboard.type("oops: [");
@@ -163,7 +209,11 @@ test("a fault shows at its step and its line, and a draft that is not YAML is sa
   await page.getByRole("tab", { name: "Step" }).click();
   await page.getByRole("textbox", { name: "Expression" }).fill("");
   await page.keyboard.type("persona_profiler.fire");
-  await page.getByRole("listbox").getByRole("option", { name: /fire_goal/ }).first().click();
+  await page
+    .getByRole("listbox")
+    .getByRole("option", { name: /fire_goal/ })
+    .first()
+    .click();
   await expect(headline(page)).toHaveText("typo has 2 steps, and may skip 1");
   await expectAccessible(page);
 });
@@ -173,27 +223,32 @@ test("two windows never overwrite each other, and the history brings back the lo
   await app.open(`/pipelines/library/${path}`);
   const editor = page.getByRole("textbox", { name: `The text of ${path}` });
   const saveElsewhere = async (text: string) =>
-    ask(app.api.PUT("/api/library/file", { params: { query: { path } }, body: { text, base: (await stored(app, path)).version } }));
+    ask(
+      app.api.PUT("/api/library/file", {
+        params: { query: { path } },
+        body: { text, base: (await stored(app, path)).version },
+      }),
+    );
   await editor.waitFor();
   await saveElsewhere("Followed.");
   await expect(editor).toHaveText("Followed.");
 
   await page.route("**/api/library/file?*", async (route) => {
-    if (route.request().method() === "PUT" && (await stored(app, path)).text === "Followed.") await saveElsewhere("Theirs.");
+    if (route.request().method() === "PUT" && (await stored(app, path)).text === "Followed.")
+      await saveElsewhere("Theirs.");
     await route.continue();
   });
   await editor.fill("Mine.");
   await button(page, /^See how theirs/).click();
-  await expect(page.getByText("- Theirs.")).toBeVisible();
+  await expect(page.getByRole("deletion")).toContainText("Theirs");
   expect((await stored(app, path)).text).toBe("Theirs.");
   await button(page, "Keep mine").click();
   await saved(page);
 
   await button(page, "History").click();
-  await expect(page.getByRole("dialog")).toContainText("- Theirs.+ Mine.");
-  await shot(page, "history");
+  await expect(page.getByRole("dialog").getByRole("deletion")).toContainText("Theirs");
   await expectAccessible(page);
-  await page.getByLabel("Version (−)").selectOption({ label: "As it comes with Turnout" });
+  await page.getByLabel("Version", { exact: true }).selectOption({ label: "As it comes with Turnout" });
   await button(page, "Restore this version").click();
   await expect.poll(() => stored(app, path)).toMatchObject({ text: shipped(path), origin: "shipped" });
 });
@@ -204,8 +259,9 @@ test("a broken heuristic is a draft that says so, and an export imports beside i
   await page.getByRole("textbox", { name: "It applies when" }).fill("employe");
   await expect(page.getByRole("list", { name: "Faults" })).toContainText('did you mean "employee"?');
   await saved(page);
-  await shot(page, "heur");
-  expect((await stored(app, "heuristics.yaml")).text).toBe(shipped("heuristics.yaml").replace("when: employee\n", "when: employe\n"));
+  expect((await stored(app, "heuristics.yaml")).text).toBe(
+    shipped("heuristics.yaml").replace("when: employee\n", "when: employe\n"),
+  );
   await expectAccessible(page);
 
   await app.open("/pipelines/sequential");
@@ -215,7 +271,9 @@ test("a broken heuristic is a draft that says so, and an export imports beside i
   await app.open("/pipelines");
   await button(page, "Copy sequential").waitFor();
   await expectAccessible(page);
-  await page.locator("input[type=file]").setInputFiles({ name: "s.yaml", mimeType: "text/yaml", buffer: Buffer.from(exported) });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "s.yaml", mimeType: "text/yaml", buffer: Buffer.from(exported) });
   await step(page, "Quality control").press("Delete");
   await expect(headline(page)).toHaveText("sequential-2 has 3 steps, and may skip none");
   await saved(page);

@@ -3,7 +3,8 @@ import { ask } from "@/api/client";
 import type { App } from "./app";
 import { expect } from "./fixtures";
 
-export const stored = (app: App, path: string) => ask(app.api.GET("/api/library/file", { params: { query: { path } } }));
+export const stored = (app: App, path: string) =>
+  ask(app.api.GET("/api/library/file", { params: { query: { path } } }));
 
 export const textOf = async (app: App, pipeline: string) => (await stored(app, `pipelines/${pipeline}.yaml`)).text;
 
@@ -12,7 +13,8 @@ export async function openNew(app: App, name: string, text: string) {
   await app.open(`/pipelines/${name}`);
 }
 
-export const step = (page: Page, name: string) => page.locator("[data-step]").filter({ hasText: new RegExp(`^${name} `) });
+export const step = (page: Page, name: string) =>
+  page.locator("[data-step]").filter({ hasText: new RegExp(`^${name} `) });
 
 export const saved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
 

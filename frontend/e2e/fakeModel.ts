@@ -4,7 +4,10 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
 type Schema = { type?: string | string[]; enum?: unknown[]; minimum?: number; properties?: Record<string, Schema> };
-type Completion = { response_format?: { json_schema?: { schema: Schema } } };
+type Completion = {
+  messages: { role: string; content: string }[];
+  response_format?: { json_schema?: { schema: Schema } };
+};
 
 /** The kind of output that a call asks for. */
 export type Asked = "profile" | "baseline" | "plan" | "review" | "other";
@@ -22,6 +25,8 @@ export class FakeModel {
   quotes: Record<string, string> = {};
   /** What each call asked for, in order. */
   readonly calls: Asked[] = [];
+  /** Each system prompt that was sent. */
+  readonly systems = new Set<string | undefined>();
 
   private readonly holds = new Map<Asked, Promise<void>>();
   private readonly server = createServer(async (request, response) => {
@@ -59,7 +64,9 @@ export class FakeModel {
     }
     if (request.method === "GET") return [200, { data: [{ id: FakeModel.id }, { id: "large" }] }];
 
-    const schema = ((await json(request)) as Completion).response_format?.json_schema?.schema;
+    const { messages, response_format } = (await json(request)) as Completion;
+    this.systems.add(messages.find(({ role }) => role === "system")?.content);
+    const schema = response_format?.json_schema?.schema;
     const asked = kindOf(schema);
     this.calls.push(asked);
     await this.holds.get(asked);

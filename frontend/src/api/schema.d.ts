@@ -877,7 +877,7 @@ export interface paths {
         /** Download a pipeline with all that it uses */
         get: operations["get-api-pipelines-by-name-export"];
         put?: never;
-        /** Save a pipeline through the window's dialog */
+        /** Save a pipeline with all that it uses through the window's dialog */
         post: operations["post-api-pipelines-by-name-export"];
         delete?: never;
         options?: never;
@@ -6427,13 +6427,9 @@ export interface operations {
             /** @description OK */
             200: {
                 headers: {
-                    "Content-Disposition"?: string;
-                    "Content-Type"?: string;
                     [name: string]: unknown;
                 };
-                content: {
-                    "application/json": string;
-                };
+                content?: never;
             };
             /** @description Error */
             default: {

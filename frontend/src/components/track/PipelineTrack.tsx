@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { Schemas } from "@/api/client";
 import { kinds } from "./kinds";
 import { type Stop, Track } from "./Track";
@@ -28,7 +29,7 @@ export function SkippedWhen({ rules }: { rules: { when: string; reason?: string 
   return (
     <>
       <p className="font-medium">Skipped when</p>
-      <ul className="text-muted">
+      <ul className={clsx("text-muted", rules.length > 1 && "list-disc pl-3.5")}>
         {rules.map(({ when, reason }, i) => (
           <li key={i}>{!reason || reason.includes("{{") ? <code>{when}</code> : reason}</li>
         ))}

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { pipelinesQuery } from "@/api/app";
-import type { Run, Span } from "@/api/runs";
+import { pinnedQuery, type Run, type Span } from "@/api/runs";
 import { noteOn, type SpanNode, spanTree } from "@/components/trace/spans";
 import { isKind, kinds } from "./kinds";
 import { plannedStop } from "./PipelineTrack";
@@ -10,9 +9,7 @@ import { type Stop, Track } from "./Track";
 /** The way that a run took, with the reason at each switch. */
 export function RunTrack({ run, onOpen }: { run: Run; onOpen?: (spanId: string) => void }) {
   // A span has no rules until it is reached, so the switches ahead of a live run come from its pipeline.
-  const pipeline = useQuery({ ...pipelinesQuery, enabled: run.status === "running" }).data?.find(
-    ({ name }) => name === run.pipeline,
-  );
+  const pipeline = useQuery({ ...pinnedQuery(run), enabled: run.status === "running" }).data;
   const ahead = run.status === "running" ? (pipeline?.steps.map(plannedStop) ?? []) : [];
   const stops = stopsOf(spanTree(run), ahead);
   return <Track label={`Route through ${run.pipeline}`} stops={stops.length > 0 ? stops : ahead} onOpen={onOpen} />;

@@ -25,6 +25,7 @@ function noteOn({ kind, keys, name, parent }: Step, result: string): string {
   ].filter(Boolean);
   if (notes.length > 0) return notes.join(" · ");
   if (listOf(keys.skip_if).length > 0) return "may be skipped";
+  if (parent?.kind === "parallel") return "beside the other branches";
   return parent?.kind === "team" ? "if its lead picks it" : "always called";
 }
 

@@ -12,6 +12,7 @@ import { Empty, Loaded } from "@/components/ui/States";
 import { tabStyle } from "@/components/ui/Tabs";
 import { AddStep } from "./AddStep";
 import { Canvas } from "./Canvas";
+import { CopyPipeline } from "./CopyPipeline";
 import { Composing, type Composition, useComposition } from "./composing";
 import { DraftsNotice } from "./DraftsNotice";
 import { Faults } from "./Faults";
@@ -116,6 +117,7 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
                 </Tabs.Trigger>
               ))}
             </Tabs.List>
+            {stored.origin !== "own" && <BuiltInHint name={name} />}
             <Tabs.Content
               value={panel}
               key={panel}
@@ -138,5 +140,18 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
         {adding && <AddStep place={adding} />}
       </Page>
     </Composing>
+  );
+}
+
+function BuiltInHint({ name }: { name: string }) {
+  const [copying, setCopying] = useState(false);
+  return (
+    <p className="shrink-0 border-b bg-sunken px-4 py-1.5 text-xs text-muted">
+      An edit here changes the built-in {name} for every new run; History restores it.{" "}
+      <button type="button" className="link" onClick={() => setCopying(true)}>
+        Work on a copy
+      </button>
+      {copying && <CopyPipeline from={name} onClose={() => setCopying(false)} />}
+    </p>
   );
 }

@@ -4,12 +4,12 @@ import { Link, useNavigate } from "@tanstack/react-router";
 import { ArrowLeft, HistoryIcon, Redo2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
+import { TextDiff } from "@/components/trace/TextDiff";
 import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Notice } from "@/components/ui/Notice";
-import { Diff } from "./Diff";
 import { History } from "./History";
 import type { OpenFile } from "./OpenFile";
 import { byPath, type LibraryFile } from "./queries";
@@ -92,8 +92,8 @@ export function SaveTrouble({ file, stored }: { file: OpenFile; stored: LibraryF
     );
     return (
       <Notice tone="warn" title="Another window changed this file, so your edit is not saved" actions={choices}>
-        <Disclosure summary="See how theirs (−) and yours (+) differ">
-          <Diff from={stored.text} to={text} />
+        <Disclosure summary="See how theirs and yours differ">
+          <TextDiff label="Theirs is struck out, and yours is underlined" from={stored.text} to={text} />
         </Disclosure>
       </Notice>
     );

@@ -2,11 +2,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { moment } from "@/components/format";
+import { TextDiff } from "@/components/trace/TextDiff";
 import { Button } from "@/components/ui/Button";
 import { Dialog, DialogActions } from "@/components/ui/Dialog";
 import { Field, Select } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
-import { Diff } from "./Diff";
 import type { OpenFile } from "./OpenFile";
 import { byPath, pipelineAt } from "./queries";
 import { keysIn } from "./steps";
@@ -76,10 +76,18 @@ function Versions({ file, versions, onClose }: { file: OpenFile; versions: Versi
   return (
     <>
       <div className="mb-4 grid gap-3 sm:grid-cols-2">
-        {picker("Version (−)", "older", older)}
-        {picker("Compared with (+)", "newer", newer)}
+        {picker("Version", "older", older)}
+        {picker("Compared with", "newer", newer)}
       </div>
-      <Diff from={older.text} to={newer.text} />
+      {older.text === newer.text ? (
+        <p className="text-muted">The two are the same.</p>
+      ) : (
+        <TextDiff
+          label="What went since that version is struck out, and what came is underlined"
+          from={older.text}
+          to={newer.text}
+        />
+      )}
       <DialogActions error={restore.error} onClose={onClose}>
         <Button
           look="primary"

@@ -34,7 +34,7 @@ export class OpenFile {
   private constructor({ path, text, version }: LibraryFile) {
     this.path = path;
     const kept: Kept | null = JSON.parse(sessionStorage.getItem(path) ?? "null");
-    this.state = kept ?? { text, saved: text, base: version, past: [], future: [] };
+    this.state = kept && kept.base <= version ? kept : { text, saved: text, base: version, past: [], future: [] };
     addEventListener("pagehide", () => this.keep());
     document.addEventListener("visibilitychange", () => document.hidden && this.save());
   }

@@ -19,7 +19,10 @@ import { OriginBadge } from "./FileBar";
 import { NameDialog } from "./NameDialog";
 import { addDocument, documentsQuery } from "./queries";
 
-const mostStations = 9;
+const mostStations = 7;
+
+/** The built-in pipelines that come before the others, the last first. */
+const classics = ["sequential", "hierarchical"];
 
 const ownFirst = (a: { origin: string }, b: { origin: string }) =>
   Number(b.origin === "own") - Number(a.origin === "own");
@@ -70,9 +73,11 @@ export function PipelinesScreen() {
       <Loaded query={pipelines}>
         {(all) => (
           <ul aria-label="Pipelines" className="grid gap-4 md:grid-cols-2">
-            {all.toSorted(ownFirst).map((pipeline) => (
-              <PipelineCard key={pipeline.name} pipeline={pipeline} onCopy={() => setCopying(pipeline.name)} />
-            ))}
+            {all
+              .toSorted((a, b) => ownFirst(a, b) || classics.indexOf(b.name) - classics.indexOf(a.name))
+              .map((pipeline) => (
+                <PipelineCard key={pipeline.name} pipeline={pipeline} onCopy={() => setCopying(pipeline.name)} />
+              ))}
           </ul>
         )}
       </Loaded>

@@ -6,7 +6,12 @@ import { canMove, idAt, move, type Place, placeOf, remove, type Step, wrap } fro
 /** Selects a step, and gives it the focus once it is drawn. */
 export function goTo({ select }: Composition, id: string) {
   select(id);
-  requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-step="${id}"]`)?.focus());
+  const focus = () => {
+    const sign = document.querySelector<HTMLElement>(`[data-step="${id}"]`);
+    sign?.closest("li")?.scrollIntoView({ block: "nearest" });
+    sign?.focus();
+  };
+  requestAnimationFrame(focus);
 }
 
 export function moveTo(composition: Composition, step: Step, to: Place) {

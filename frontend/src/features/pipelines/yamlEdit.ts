@@ -1,7 +1,18 @@
 /** The one place where a form's or the canvas's edit becomes an edit of YAML text. */
 
 import { diffArrays } from "diff";
-import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq, type Node, parseDocument } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  type Node,
+  parseDocument,
+  type ToStringOptions,
+} from "yaml";
 
 export type Path = (string | number)[];
 
@@ -20,7 +31,8 @@ export const parse = (text: string): Document => parseDocument(cutPack(text)[0],
 export const writing = { lineWidth: 0, flowCollectionPadding: false };
 
 // An edit's result is what is read next, and parsing is the slowest part of answering an edit.
-let latest: { text: string; document: Document } | undefined;
+// With a style, the text is just what the document writes in it.
+let latest: { text: string; document: Document; style?: ToStringOptions } | undefined;
 
 function documentOf(text: string) {
   if (latest?.text !== text) latest = { text, document: parse(text) };
@@ -37,18 +49,24 @@ export function read(text: string): unknown {
   }
 }
 
+/** How the author indents, so that new lines fit among hers. */
+function styleOf(text: string): ToStringOptions {
+  const bare = text.replace(/(^|[ \t])#.*/gm, "").replace(/\s*\n/g, "\n");
+  const indent = bare.match(/^[^\s-].*:\n( +)\S/m)?.[1]?.length ?? 2;
+  return { ...writing, indent, indentSeq: !/^( *)[\w-]+:\n\1- /m.test(bare) };
+}
+
 /** Changes a text through its document. Lines that the change does not touch stay byte for byte. */
 export function edit(text: string, change: (document: Document) => void): string {
   const [own, pack] = cutPack(text);
   const document = documentOf(text);
+  const style = latest?.style ?? styleOf(own);
+  const before = latest?.style ? own : document.toString(style);
   latest = undefined;
-  const indent = own.match(/^[^\s#-].*:[ \t]*\n( +)\S/m)?.[1]?.length ?? 2;
-  const style = { ...writing, indent, indentSeq: !/^( *)[\w-]+:[ \t]*\n\1- /m.test(own) };
-  const before = document.toString(style);
   change(document);
   const after = document.toString(style);
   if (before === own) {
-    latest = { text: after + pack, document };
+    latest = { text: after + pack, document, style };
     return after + pack;
   }
   const patched = withOwnLines(own, before, after) + pack;
