@@ -110,3 +110,21 @@ func TestBrokenDraftsBreakNothingElse(t *testing.T) {
 	mustContain(t, u.exits(2, "validate", "half").stderr, `half.yaml:2: there is no agent "nobody"`)
 	mustContain(t, u.exits(0, "run", "--text", "I am 30 and earn $50,000 a year.").stderr, "heuristics.yaml has a fault")
 }
+
+func TestAnOwnSystemOfFreeTextIsComparedByNameAndGoesIntoAStudy(t *testing.T) {
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if request.Schema != nil {
+			return modeltest.Response{Text: `{"applicable":[]}`}
+		}
+		if strings.Contains(request.User, "Not available.") {
+			return modeltest.Response{Text: "Pay the card first."}
+		}
+		return modeltest.Response{Text: "Save first."}
+	})
+	skipping := strings.NewReplacer("prompt: profiler.md", "instructions: Profile.", "    documents: rules.md\n", "").Replace(ownSystem)
+	u.exits(0, "pipelines", "import", u.file("skipping.yaml", skipping))
+	u.exits(0, "pipelines", "import", u.file("every.yaml", strings.Replace(skipping, "skip_if:", "# skip_if:", 1)))
+	personas := u.file("personas.csv", "text\nI rent.\nI own a home.\n")
+	compared := parse[struct{ ID string }](t, u.exits(0, "compare", "every", "skipping", "--personas", personas, "--model", "openai/fake", "--json").stdout)
+	mustContain(t, u.exits(0, "study", "create", "--experiment", compared.ID, "--json").stdout, "every", "skipping")
+}

@@ -130,7 +130,7 @@ function Sign({ stop, onOpen }: { stop: Stop; onOpen: Props["onOpen"] }) {
           <button
             type="button"
             onClick={() => onOpen(stop.id)}
-            className="max-w-full rounded-sm underline-offset-3 hover:underline"
+            className="max-w-full rounded-sm [text-align:inherit] underline-offset-3 hover:underline"
           >
             {name}
           </button>

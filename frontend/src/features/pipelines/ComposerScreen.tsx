@@ -25,6 +25,7 @@ import { listOf } from "./steps";
 import { TryPanel } from "./TryPanel";
 import { useOpenFile } from "./useOpenFile";
 import { YamlPanel } from "./YamlPanel";
+import { carriesDocuments } from "./yamlEdit";
 
 export function ComposerScreen() {
   const { name } = useParams({ from: "/pipelines/$name" });
@@ -54,8 +55,9 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
   const run = tried?.text === text ? lastRun : undefined;
 
   function openFault({ file, line }: Problem) {
-    if (file !== `${name}.yaml`) return void navigate({ to: "/pipelines/library/$file", params: { file } });
-    setFault({ line });
+    const isHere = file === `${name}.yaml`;
+    if (!isHere && !carriesDocuments(text)) return void navigate({ to: "/pipelines/library/$file", params: { file } });
+    setFault({ line: isHere ? line : line + text.slice(0, text.indexOf(`"${file}":`)).split("\n").length });
     setPanel("yaml");
   }
   function openStep() {

@@ -86,6 +86,11 @@ function withOwnLines(own: string, before: string, after: string): string {
   let open: { length: number; lines: string[] } | undefined;
   for (const { added, removed, count } of diffArrays(theirs, authors, loosely)) {
     for (let n = 0; n < count; n++) {
+      // A blank line that only the library writes stands for nothing, whatever happens to its neighbours.
+      if (removed && n === count - 1 && theirs[at] === "") {
+        runs.set(at++, { length: 1, lines: [] });
+        break;
+      }
       const run = ((added || removed) && open) || runs.get(at) || { length: 0, lines: [] };
       if (run.length + run.lines.length === 0) runs.set(at, run);
       if (!removed) run.lines.push(authors[authorAt++] as string);
