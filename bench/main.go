@@ -10,14 +10,15 @@ import (
 
 func main() {
 	programs := flag.String("programs", "", "the folder with the built turnout, eino and floor")
-	rounds := flag.Int("rounds", 3, "how often each measure is taken; the median is reported")
+	rounds := flag.Int("rounds", 3, "how often each peer is measured; the median is reported")
+	stored := flag.Int("stored", 100_000, "the runs in the large database")
 	flag.Parse()
-	if err := bench(*programs, *rounds); err != nil {
+	if err := bench(*programs, *rounds, *stored); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func bench(programs string, rounds int) error {
+func bench(programs string, rounds, stored int) error {
 	scratch, err := os.MkdirTemp("", "turnout-bench")
 	if err != nil {
 		return err
@@ -28,5 +29,11 @@ func bench(programs string, rounds int) error {
 		return err
 	}
 	defer closeArena()
-	return a.comparePeers(programs, rounds)
+	if rounds > 0 {
+		err = a.comparePeers(programs, rounds)
+	}
+	if err == nil && stored > 0 {
+		err = a.compareSizes(100, stored)
+	}
+	return err
 }

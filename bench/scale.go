@@ -1,0 +1,111 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"turnout/bench/workload"
+)
+
+// survey times what a user waits for, on one database. After its first error it does nothing.
+type survey struct {
+	*arena
+	home string
+	runs int
+	rows [][2]string
+	err  error
+}
+
+// compareSizes surveys a database of each size, and prints them side by side.
+func (a *arena) compareSizes(small, large int) error {
+	a.server.latency.Store(0)
+	var surveys []*survey
+	for _, runs := range []int{small, large} {
+		s := &survey{arena: a, home: filepath.Join(a.scratch, "stored"+strconv.Itoa(runs)), runs: runs}
+		s.err = os.Mkdir(s.home, 0o700)
+		experiment := s.fill()
+		s.commands()
+		s.transfer()
+		s.api(experiment)
+		if s.err != nil {
+			return s.err
+		}
+		surveys = append(surveys, s)
+	}
+	fmt.Printf("\n| With runs stored | %d | %d |\n|---|---|---|\n", small, large)
+	for i, row := range surveys[0].rows {
+		fmt.Printf("| %s | %s | %s |\n", row[0], row[1], surveys[1].rows[i][1])
+	}
+	return nil
+}
+
+func (s *survey) note(name, format string, args ...any) {
+	s.rows = append(s.rows, [2]string{name, fmt.Sprintf(format, args...)})
+}
+
+func (s *survey) do(arguments ...string) (taken sample) {
+	if s.err == nil {
+		taken, s.err = measure(s.command(s.home, append([]string{s.turnout}, arguments...)...))
+	}
+	return taken
+}
+
+func (s *survey) generate(count int) string {
+	path := filepath.Join(s.scratch, "generated.jsonl")
+	s.do("personas", "generate", "--count", strconv.Itoa(count), "--seed", strconv.Itoa(count), "--out", path)
+	return path
+}
+
+func (s *survey) noteRate(name string, runs int, taken sample) {
+	s.note(name, "%.0f runs/s, %d MiB", float64(runs)/taken.wall.Seconds(), taken.peakBytes>>20)
+}
+
+const benchModel = "openai/" + workload.Model
+
+// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as a batch.
+func (s *survey) fill() (experiment string) {
+	compare := s.command(s.home, s.turnout, "compare", "sequential", "hierarchical", "--json",
+		"--model", benchModel, "--concurrency", "64", "--personas", s.generate(s.runs/10))
+	var comparison struct{ ID string }
+	if s.err == nil {
+		var printed []byte
+		if printed, s.err = compare.Output(); s.err == nil {
+			s.err = json.Unmarshal(printed, &comparison)
+		}
+	}
+	batch := s.runs * 8 / 10
+	s.noteRate("A batch of four fifths of them", batch, s.do("run", "--model", benchModel, "--concurrency", "64", "--personas", s.generate(batch)))
+	return comparison.ID
+}
+
+func (s *survey) commands() {
+	var walls []float64
+	for range 9 {
+		walls = append(walls, milliseconds(s.do("run", "--text", persona(0)).wall))
+	}
+	s.note("`turnout run`, built-in planner", "%.0f ms", median(walls))
+	s.note("`turnout resume`, with nothing to do", "%.0f ms", milliseconds(s.do("resume").wall))
+}
+
+func (s *survey) transfer() {
+	for _, format := range []string{"csv", "json"} {
+		s.noteRate("Export as "+strings.ToUpper(format), s.runs, s.do("export", "--format", format, "--out", "export."+format))
+	}
+	if s.err != nil {
+		return
+	}
+	exported, other := filepath.Join(s.home, "export.json"), filepath.Join(s.home, "other")
+	command := s.command(s.home, s.turnout, "import", exported)
+	command.Env = append(command.Env, "TURNOUT_HOME="+other)
+	var taken sample
+	taken, s.err = measure(command)
+	s.noteRate("Import", s.runs, taken)
+	if s.err == nil {
+		s.err = errors.Join(os.Remove(exported), os.RemoveAll(other))
+	}
+}
