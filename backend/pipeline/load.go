@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/memo"
 )
 
 const (
@@ -72,7 +73,7 @@ func (l *loader) load() {
 		}
 	}()
 	agents := l.source.Library[agentsFile]
-	l.library = l.open(libraries.get(agents, func() document { return parse(agentsFile, agents) }))
+	l.library = l.open(memo.Get(&libraries, agents, func(string) document { return parse(agentsFile, agents) }))
 	root := l.open(parse(l.source.File, l.source.Text))
 	if l.problems != nil {
 		return

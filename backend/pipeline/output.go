@@ -13,6 +13,8 @@ import (
 	violation "github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+
+	"turnout/backend/memo"
 )
 
 const maxSchema = 64 << 10
@@ -30,6 +32,9 @@ func (o Output) Validate(value any) error {
 		if _, isText := value.(string); !isText {
 			return errors.New("it is not a text")
 		}
+		return nil
+	}
+	if plainOf(o.JSON).passes(value) {
 		return nil
 	}
 	v := validatorOf(o.JSON)
@@ -50,10 +55,10 @@ type validator struct {
 	err    error
 }
 
-var validators memo[validator]
+var validators memo.Memo[validator]
 
 func validatorOf(schema json.RawMessage) validator {
-	return validators.get(string(schema), func() validator {
+	return memo.Get(&validators, schema, func(string) validator {
 		const address = "turnout:///output"
 		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(schema))
 		if err != nil {

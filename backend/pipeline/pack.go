@@ -18,7 +18,9 @@ import (
 // A pipeline travels as one file: its own text, untouched, and then a second YAML document with its library.
 const packHeading = "---\n# The agents, prompts and documents that this pipeline uses, in place of your own.\nlibrary:\n"
 
-var packStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^---[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*library:`) })
+var packStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^---[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*library:`)
+})
 
 func cutPack(text string) (own, pack string) {
 	if strings.Contains(text, "\nlibrary:") {

@@ -50,7 +50,7 @@ func useOf(tool string, arguments []any) (u use, ok bool) {
 	return u, true
 }
 
-func (f *frame) use(tool Tool, arguments []any) result {
+func (f *frame) use(tool Tool, terms []term, arguments []any) result {
 	shared, _ := f.values[resultsKey].(*results)
 	key, sharable := useOf(tool.Name, arguments)
 	if sharable = sharable && shared != nil; sharable {
@@ -59,6 +59,11 @@ func (f *frame) use(tool Tool, arguments []any) result {
 		shared.mutex.Unlock()
 		if ok {
 			return known
+		}
+	}
+	for i, given := range terms {
+		if text := f.encoded[given.fact]; text != nil && given.encoded != nil && arguments[i] != nil && tool.Parameters[i].Encoded {
+			arguments[i] = text
 		}
 	}
 	noted, err := tool.Use(arguments)

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"turnout/backend/memo"
 )
 
 // kind is a JSON type, worded for messages.
@@ -66,11 +68,11 @@ func either(a, b *shape) *shape {
 	return &shape{kind: a.kind}
 }
 
-var shapes memo[*shape]
+var shapes memo.Memo[*shape]
 
 // shapeOf reads a JSON Schema. What it does not understand may be anything.
 func shapeOf(schema json.RawMessage) *shape {
-	return shapes.get(string(schema), func() *shape {
+	return memo.Get(&shapes, schema, func(string) *shape {
 		var root any
 		if json.Unmarshal(schema, &root) != nil {
 			return anything

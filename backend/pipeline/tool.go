@@ -62,7 +62,7 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 		if !f.spend(toolTurns) {
 			return nil
 		}
-		result := f.use(tool, values)
+		result := f.use(tool, terms, values)
 		if f.reading != nil {
 			for name, note := range result.notes {
 				if f.reading.Notes == nil {

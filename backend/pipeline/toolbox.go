@@ -35,6 +35,8 @@ type Parameter struct {
 	// Optional arguments may be left out, or unknown: the tool gets nil.
 	// If any other argument is unknown, so is the result, and the tool is not called.
 	Optional bool
+	// Encoded lets the tool be given a json.RawMessage, where the argument's text is at hand.
+	Encoded bool
 }
 
 // Noted is a tool's result with remarks that a routing decision lists beside it.

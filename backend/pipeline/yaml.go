@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
+
+	"turnout/backend/memo"
 )
 
 const (
@@ -24,7 +26,7 @@ type document struct {
 }
 
 // libraries spares each load the parsing of the same agents.yaml.
-var libraries memo[document]
+var libraries memo.Memo[document]
 
 func parse(file, text string) document {
 	if len(text) > maxBytes {

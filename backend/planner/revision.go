@@ -65,7 +65,7 @@ func toolOf[A, R any](name, description string, call func(A) (R, error)) pipelin
 	var parameters []pipeline.Parameter
 	for field := range reflect.TypeFor[A]().Fields() {
 		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
-		parameters = append(parameters, pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional})
+		parameters = append(parameters, pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
 	}
 	return pipeline.Tool{
 		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),

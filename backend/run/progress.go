@@ -8,8 +8,14 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// A run in flight is stored at most this often. One that ends sooner is stored once.
-const progressInterval = 150 * time.Millisecond
+// progressInterval is the least time between two snapshots of a run in flight; one that
+// ends sooner is stored once. Nobody follows each step of an experiment's hundreds.
+func (r *Run) progressInterval() time.Duration {
+	if r.Experiment != "" {
+		return 2 * time.Second
+	}
+	return 150 * time.Millisecond
+}
 
 // progress shows a run's spans in the store while it is walked.
 type progress struct {
@@ -50,7 +56,7 @@ func (p *progress) observe(span orchestrator.Span) {
 		p.show()
 	}
 	if p.timer == nil {
-		p.timer = time.AfterFunc(progressInterval, p.tick)
+		p.timer = time.AfterFunc(p.run.progressInterval(), p.tick)
 	}
 }
 

@@ -58,7 +58,7 @@ func (ts texts) resolve(reference *string) error {
 type bundle struct {
 	held    texts // by the thread
 	brought texts
-	framed  []byte
+	order   []string
 }
 
 func newBundle(held texts) *bundle { return &bundle{held: held, brought: texts{}} }
@@ -73,7 +73,7 @@ func (b *bundle) refer(text string) string {
 	}
 	hash := textHash(text)
 	if b.held[hash] == "" && b.brought[hash] == "" {
-		b.brought[hash], b.framed = text, appendPiece(b.framed, text)
+		b.brought[hash], b.order = text, append(b.order, text)
 	}
 	return hashMark + hash
 }
@@ -94,10 +94,17 @@ var (
 	})
 )
 
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
 func (b *bundle) seal(value any) ([]byte, error) {
 	encoded, err := json.Marshal(value)
-	whole := append(appendPiece(make([]byte, 0, binary.MaxVarintLen32+len(encoded)+len(b.framed)), encoded), b.framed...)
-	return compressor().EncodeAll(whole, make([]byte, 0, len(whole)/2)), err
+	whole := scratch.Get().(*[]byte)
+	defer scratch.Put(whole)
+	*whole = appendPiece((*whole)[:0], encoded)
+	for _, text := range b.order {
+		*whole = appendPiece(*whole, text)
+	}
+	return compressor().EncodeAll(*whole, make([]byte, 0, len(*whole)/2)), err
 }
 
 // unbundle decodes a body's value, and adds the texts that it brings.

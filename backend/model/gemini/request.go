@@ -8,14 +8,14 @@ import (
 
 	"google.golang.org/genai"
 
+	"turnout/backend/memo"
 	"turnout/backend/model"
 	"turnout/backend/model/schema"
-	"turnout/backend/model/wire"
 )
 
 var (
-	schemas      wire.Memo[json.RawMessage]
-	instructions wire.Memo[[]byte]
+	schemas      memo.Memo[json.RawMessage]
+	instructions memo.Memo[[]byte]
 )
 
 // members holds the system prompt, encoded once where the SDK would do it three times a call.
@@ -23,7 +23,7 @@ func members(request *model.Request) [][]byte {
 	if request.System == "" {
 		return nil
 	}
-	return [][]byte{instructions.Get(request.System, func(system string) []byte {
+	return [][]byte{memo.Get(&instructions, request.System, func(system string) []byte {
 		text, _ := json.Marshal(system) // a string always encodes
 		return fmt.Appendf(nil, `"systemInstruction":{"parts":[{"text":%s}]},`, text)
 	})}
@@ -44,13 +44,13 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 	extra := map[string]any{"contents": contents(request)}
 	if len(request.Schema) > 0 {
 		config.ResponseMIMEType = "application/json"
-		extra["generationConfig"] = map[string]any{"responseJsonSchema": schemas.Get(string(request.Schema), schema.ForGemini)}
+		extra["generationConfig"] = map[string]any{"responseJsonSchema": memo.Get(&schemas, request.Schema, schema.ForGemini)}
 	}
 	var functions []map[string]any
 	for _, tool := range request.Tools {
 		function := map[string]any{"name": tool.Name, "description": tool.Description}
 		if len(tool.Parameters) > 0 {
-			function["parametersJsonSchema"] = schemas.Get(string(tool.Parameters), schema.ForGemini)
+			function["parametersJsonSchema"] = memo.Get(&schemas, tool.Parameters, schema.ForGemini)
 		}
 		functions = append(functions, function)
 		extra["tools"] = []map[string]any{{"functionDeclarations": functions}}

@@ -6,8 +6,8 @@ import (
 
 	sdk "github.com/sashabaranov/go-openai"
 
+	"turnout/backend/memo"
 	"turnout/backend/model"
-	"turnout/backend/model/wire"
 )
 
 // message stands in for the SDK's type, which drops an empty content that
@@ -24,13 +24,13 @@ func (m message) encode() []byte {
 	return encoded
 }
 
-var systemMessages wire.Memo[[]byte]
+var systemMessages memo.Memo[[]byte]
 
 // messages returns the pieces of the body's "messages" member.
 func messages(request *model.Request) [][]byte {
 	pieces := [][]byte{[]byte(`"messages":[`)}
 	if request.System != "" {
-		pieces = append(pieces, systemMessages.Get(request.System, func(system string) []byte {
+		pieces = append(pieces, memo.Get(&systemMessages, request.System, func(system string) []byte {
 			return message{Role: sdk.ChatMessageRoleSystem, Content: system}.encode()
 		}))
 	}

@@ -9,9 +9,9 @@ import (
 
 	sdk "github.com/sashabaranov/go-openai"
 
+	"turnout/backend/memo"
 	"turnout/backend/model"
 	"turnout/backend/model/schema"
-	"turnout/backend/model/wire"
 )
 
 // outgoing is a request in the protocol's terms.
@@ -28,7 +28,7 @@ type format struct {
 	member []byte
 }
 
-var formats wire.Memo[format]
+var formats memo.Memo[format]
 
 func newFormat(source string) format {
 	translated := schema.ForOpenAI(source)
@@ -56,7 +56,7 @@ func (p *Provider) translate(request *model.Request) outgoing {
 			Function: &sdk.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: parameters}})
 	}
 	if len(request.Schema) > 0 {
-		out.format = formats.Get(string(request.Schema), newFormat)
+		out.format = memo.Get(&formats, request.Schema, newFormat)
 		out.members = append(out.members, out.format.member)
 	}
 	out.fitReasoning(request.Temperature)

@@ -53,7 +53,7 @@ var Client = sync.OnceValue(func() *http.Client {
 			ForceAttemptHTTP2:   true,
 			MaxIdleConnsPerHost: 1024,
 			IdleConnTimeout:     90 * time.Second,
-			WriteBufferSize:     32 << 10, // most requests leave in one write
+			WriteBufferSize:     16 << 10, // most requests leave in one write
 		}},
 	}
 })

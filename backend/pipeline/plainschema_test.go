@@ -1,0 +1,56 @@
+package pipeline
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
+	scalars := rapid.SampledFrom([]any{nil, true, "a", "b", 0.0, 1.0, 1.5, -2.0, 9.0})
+	names := rapid.SampledFrom([]string{"x", "y"})
+	var value, schema func(depth int) *rapid.Generator[any]
+	value = func(depth int) *rapid.Generator[any] {
+		if depth == 0 {
+			return scalars
+		}
+		return rapid.OneOf(scalars, rapid.SliceOfN(value(depth-1), 0, 2).AsAny(), rapid.MapOfN(names, value(depth-1), 0, 2).AsAny())
+	}
+	schema = func(depth int) *rapid.Generator[any] {
+		types := rapid.SampledFrom([]string{"null", "boolean", "string", "number", "integer", "array", "object"})
+		keywords := map[string]*rapid.Generator[any]{
+			"enum": rapid.SliceOfNDistinct(scalars, 1, 3, rapid.ID).AsAny(), "required": rapid.SliceOfDistinct(names, rapid.ID).AsAny(),
+			"minimum": rapid.Just[any](0), "maximum": rapid.Just[any](1), "additionalProperties": rapid.Bool().AsAny(),
+			"minLength": rapid.Just[any](2), "maxItems": rapid.Just[any](1),
+		}
+		if depth > 0 {
+			keywords["items"], keywords["properties"] = schema(depth-1), rapid.MapOf(names, schema(depth-1)).AsAny()
+		}
+		return rapid.Custom(func(t *rapid.T) any {
+			drawn := map[string]any{"type": rapid.SliceOfNDistinct(types, 2, 7, rapid.ID).Draw(t, "type")}
+			for _, keyword := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(keywords))), 0, 4).Draw(t, "keywords") {
+				drawn[keyword] = keywords[keyword].Draw(t, keyword)
+			}
+			return drawn
+		})
+	}
+	passed, schemas, values := 0, schema(2), rapid.SliceOfN(value(2), 40, 40)
+	rapid.Check(t, func(t *rapid.T) {
+		text, _ := json.Marshal(schemas.Draw(t, "schema"))
+		for _, v := range values.Draw(t, "values") {
+			if !plainOf(text).passes(v) {
+				continue
+			}
+			passed++
+			if err := validatorOf(text).schema.Validate(v); err != nil {
+				t.Fatalf("%s passes %v: %v", text, v, err)
+			}
+		}
+	})
+	if passed < 50 {
+		t.Errorf("only %d values passed", passed)
+	}
+}
