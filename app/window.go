@@ -28,6 +28,7 @@ var windowRan atomic.Bool
 type window struct {
 	*parts
 	process context.Context // ends at Ctrl-C, or when the system asks the program to end
+	size    windowSize      // as it was last closed
 	opened  chan struct{}
 	wails   context.Context // set before opened closes
 	closing atomic.Bool
@@ -39,11 +40,13 @@ type window struct {
 
 // openApp opens the window. Its requests reach the handler with no socket, so they need no guard.
 func openApp(ctx context.Context, p *parts, _ []string) error {
+	w := &window{parts: p, process: ctx, opened: make(chan struct{}), size: usualSize}
+	if _, err := p.Store.Setting(ctx, sizeSetting, &w.size); err != nil {
+		return err
+	}
 	defer p.reopenStudies(ctx)()
-	w := &window{parts: p, process: ctx, opened: make(chan struct{})}
 	p.Lab.FullScreen = w.followLab
-	size := w.rememberedSize()
-	start := size.state()
+	start := w.size.state()
 	if p.Lab.InSession(ctx) {
 		start = options.Fullscreen
 	}
@@ -51,7 +54,7 @@ func openApp(ctx context.Context, p *parts, _ []string) error {
 
 	windowRan.Store(true)
 	return wails.Run(&options.App{
-		Title: "Turnout", Width: size.Width, Height: size.Height, MinWidth: 720, MinHeight: 560, WindowStartState: start,
+		Title: "Turnout", Width: w.size.Width, Height: w.size.Height, MinWidth: 720, MinHeight: 560, WindowStartState: start,
 		EnableDefaultContextMenu: true,
 		Menu:                     w.menu(),
 		AssetServer:              assets(api.Handler(p.Parts, api.Shell{Pages: frontend.Pages(), ChooseFile: w.chooseFile})),
@@ -101,6 +104,7 @@ func (w *window) followLab(inSession bool) {
 		runtime.WindowFullscreen(shown)
 	} else {
 		runtime.WindowUnfullscreen(shown)
+		runtime.WindowExecJS(shown, "location.reload()") // a command may have ended it
 	}
 }
 

@@ -17,6 +17,8 @@ type windowSize struct {
 	Maximised bool `json:"maximised"`
 }
 
+var usualSize = windowSize{Width: 1280, Height: 860}
+
 func (s windowSize) state() options.WindowStartState {
 	if s.Maximised {
 		return options.Maximised
@@ -24,14 +26,8 @@ func (s windowSize) state() options.WindowStartState {
 	return options.Normal
 }
 
-func (w *window) rememberedSize() windowSize {
-	size := windowSize{Width: 1280, Height: 860}
-	_, _ = w.Store.Setting(context.Background(), sizeSetting, &size) // the usual size will do
-	return size
-}
-
 func (w *window) rememberSize() {
-	shown, size := w.shown(), w.rememberedSize()
+	shown, size := w.shown(), w.size
 	if runtime.WindowIsFullscreen(shown) || runtime.WindowIsMinimised(shown) {
 		return
 	}
@@ -44,9 +40,8 @@ func (w *window) rememberSize() {
 // fitScreen serves a small laptop, and a size that was chosen on a larger monitor.
 func (w *window) fitScreen() {
 	screens, _ := runtime.ScreenGetAll(w.shown()) // with none, the size stays
-	size := w.rememberedSize()
 	for _, screen := range screens {
-		if screen.IsCurrent && (size.Width > screen.Size.Width || size.Height > screen.Size.Height) {
+		if screen.IsCurrent && (w.size.Width > screen.Size.Width || w.size.Height > screen.Size.Height) {
 			runtime.WindowMaximise(w.shown())
 		}
 	}

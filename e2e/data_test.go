@@ -103,8 +103,35 @@ func TestRestoreWaitsForRunningWorkThenShowsInTheOpenApp(t *testing.T) {
 	u.exits(0, "doctor")
 }
 
+func TestRestoreBringsBackNoWithdrawnParticipantAndNoLabSession(t *testing.T) {
+	u := newUser(t)
+	c, id := u.serve(), u.newStudy()
+	c.send(204, "POST /api/studies/"+id+"/lab", `{"pin":"2468"}`)
+	c.participate()
+	u.exits(0, "backup", "in-session.db")
+	u.exits(0, "study", "unlock")
+	answers := func() int {
+		return strings.Count(u.exits(0, "study", "export", id, "--format", "csv").stdout, "\n") - 1
+	}
+	if answers() == 0 {
+		t.Fatal("she answered nothing")
+	}
+	u.exits(0, "study", "withdraw", id, parse[[]struct{ ID string }](t, c.send(200, "GET /api/studies/"+id+"/participants", ""))[0].ID)
+
+	u.exits(0, "restore", "in-session.db")
+	mustContain(t, c.send(200, "GET /api/studies/"+id+"/participants", ""), "withdrawn")
+	if answers() != 0 {
+		t.Error("her answers are back")
+	}
+
+	u.exits(0, "backup", "out-of-session.db")
+	c.send(204, "POST /api/studies/"+id+"/lab", `{"pin":"2468"}`)
+	u.exits(0, "restore", "out-of-session.db")
+	c.send(404, "GET /api/runs", "")
+}
+
 func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
-	const page, versionAt = 4096, 60
+	const page, versionAt = 8192, 60
 	for name, row := range map[string]struct {
 		spoil func([]byte) []byte
 		said  string
@@ -136,6 +163,14 @@ func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
 			u.exits(0, "doctor")
 		})
 	}
+}
+
+func TestDoctorFindsDamageThatSQLiteCannotSee(t *testing.T) {
+	u := newUser(t)
+	id := u.run(0, "--text", nurse).ID
+	query[int](t, filepath.Join(u.dataFolder(), "turnout.db"), `UPDATE records SET body = substr(body, 1, 99) RETURNING run`)
+	mustContain(t, u.exits(1, "doctor").stdout, "damaged", id, "turnout restore")
+	mustContain(t, u.exits(1, "export").stderr, "damaged")
 }
 
 func TestBackupAndRestoreRefuseWhatWouldLoseData(t *testing.T) {

@@ -54,9 +54,10 @@ func fillDatabase(t *testing.T) []byte {
 	u.exits(0, "import", u.file("elsewhere.json", elsewhere.exits(0, "export").stdout))
 
 	c.send(204, "POST /api/studies/"+u.newStudy()+"/lab", `{"pin":"2468"}`)
-	for _, ending := range []string{"withdraw", ""} {
-		c.participate(ending)
-	}
+	c.participate()
+	c.send(200, "POST /session/withdraw", "{}")
+	c.send(200, "POST /lab/next", "{}")
+	c.participate()
 	u.exits(0, "study", "unlock")
 
 	stalled.Store(true)
@@ -73,7 +74,7 @@ func fillDatabase(t *testing.T) []byte {
 }
 
 // participate answers every page of a lab session, with the second option of each question.
-func (c client) participate(ending string) {
+func (c client) participate() {
 	c.Helper()
 	page := parse[study.Page](c.T, c.send(200, "GET /session", ""))
 	page = parse[study.Page](c.T, c.send(200, "POST /session/consent", fmt.Sprintf(`{"terms":%q}`, page.Terms)))
@@ -81,10 +82,6 @@ func (c client) participate(ending string) {
 		values, _ := json.Marshal(slices.Repeat([]string{"2"}, len(page.Fields)))
 		page = parse[study.Page](c.T, c.send(200, "POST /session/answer", fmt.Sprintf(`{"number":%d,"values":%s}`, page.Number, values)))
 	}
-	if ending != "" {
-		c.send(200, "POST /session/"+ending, "{}")
-	}
-	c.send(200, "POST /lab/next", "{}")
 }
 
 func query[T any](t *testing.T, path, statement string) (column []T) {

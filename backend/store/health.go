@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,9 +10,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"turnout/backend/fault"
 )
 
-var errFailedCheck = errors.New("SQLite's check found")
+var errFailedCheck = errors.New("a check failed")
 
 // Contents says how much the database holds.
 type Contents struct {
@@ -32,12 +35,25 @@ func (s *Store) Contents(ctx context.Context) (Contents, error) {
 	return *found, nil
 }
 
-// Check reads every page of the database, and then tries a write.
+// Check reads every page of the database and every run, and then tries a write.
 func (s *Store) Check(ctx context.Context) error {
 	if err := checkIntegrity(ctx, s.db); err != nil {
 		return Explain(err)
 	}
+	if err := s.readEveryRun(ctx); err != nil {
+		return Explain(err)
+	}
 	return s.probe()
+}
+
+func (s *Store) readEveryRun(ctx context.Context) error {
+	ids, err := collect(ctx, s, plain[string], `SELECT id FROM runs`)
+	for _, id := range ids {
+		if _, err := s.Run(ctx, id); err != nil && fault.CodeOf(err) != fault.NotFound { // it may just have been deleted
+			return cmp.Or(ctx.Err(), fmt.Errorf("%w: run %s cannot be read", errFailedCheck, id))
+		}
+	}
+	return err
 }
 
 // CheckPrivate fails if other users can read the database, as they can after some ways of copying it.

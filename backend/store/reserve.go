@@ -8,7 +8,7 @@ import (
 	"runtime"
 )
 
-// Room for one checkpoint, and for the replies and runs that are in flight.
+// Room for one checkpoint of 4 MB, and for the replies and runs that are in flight.
 const reserveBytes = 8 << 20
 
 var errNearlyFull = fmt.Errorf("the disk is full, or has under %d MB left for the data folder; free some space", reserveBytes>>20)

@@ -18,9 +18,12 @@ import (
 
 // Every pooled connection gets these; the driver sets none of them.
 var pragmas = url.Values{"_pragma": {
-	"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)",
+	"busy_timeout(60000)", "synchronous(FULL)", "fullfsync(1)", "wal_autocheckpoint(500)",
 	"foreign_keys(1)", "secure_delete(1)", "temp_store(MEMORY)",
 }}
+
+// These stay with the file. A page's size can be set only while the file is new, and before it turns to WAL.
+const filePragmas = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL"
 
 const (
 	databaseFile   = "turnout.db"

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"syscall"
 
 	"modernc.org/sqlite"
@@ -45,7 +46,7 @@ func Explain(err error) error {
 
 // ExplainSQL is Explain for an error that may come from any file: it words only the database's.
 func ExplainSQL(err error) error {
-	if sqliteCode(err) == 0 {
+	if sqliteCode(err) == 0 && !isDamaged(err) {
 		return err
 	}
 	return Explain(err)
@@ -71,7 +72,11 @@ func isFull(err error) bool {
 		errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }
 
+// SQLite cannot see damage inside a value. That shows when the value is decoded, in an error that has no type.
 func isDamaged(err error) bool {
+	if err != nil && strings.Contains(err.Error(), "sql: Scan error") {
+		return true
+	}
 	code := sqliteCode(err)
 	return code == codes.SQLITE_CORRUPT || code == codes.SQLITE_NOTADB || errors.Is(err, errFailedCheck)
 }
