@@ -36,11 +36,11 @@ func (s *server) dataRoutes() {
 		copies, copiesErr := s.Store.Copies()
 		return Data{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
 	})
-	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing", func(context.Context, *nothing) (Trouble, error) {
+	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing", func(context.Context, *nothing) (found Trouble, _ error) {
 		if trouble := s.Store.Trouble(); trouble != nil {
-			return Trouble{trouble.Error()}, nil
+			found.Message = trouble.Error()
 		}
-		return Trouble{}, nil
+		return found, nil
 	})
 	answer(s, "GET /api/interrupted", "List the work that stopped when Turnout closed", func(ctx context.Context, _ *nothing) (store.Interrupted, error) {
 		return s.Store.Interrupted(ctx)
