@@ -104,6 +104,8 @@ func (e *Experiment) admit() (err error) {
 	case len(e.Arms) == 0 || e.Repeats < 1 || e.Repeats > experiment.MaxRepeats || e.Personas < 1 ||
 		e.Personas > experiment.MaxRuns/e.Repeats/len(e.Arms):
 		return errors.New("has no pipelines, personas or repeats, or too many")
+	case e.Margin != 0 && experiment.CheckMargin(e.Margin) != nil:
+		return fmt.Errorf("has the impossible margin %v", e.Margin)
 	}
 	for _, seat := range e.NotRun {
 		if seat.Position < 0 || seat.Position >= e.Personas || persona.Check(seat.Persona.Text) != nil {

@@ -113,16 +113,16 @@ func TestCallsThatAKillLeftInNoTraceAreStillBilledOnce(t *testing.T) {
 	}
 }
 
-// FuzzImport splices into a real export, since random bytes would never get past its first line.
+// FuzzImport gives one key of a real export another value, since random bytes would never get past its first line.
 func FuzzImport(f *testing.F) {
-	file := exported(f, withExperiment(f, fakeModel, 1), "json")
-	start := bytes.Index(file, []byte(`"experiments":`))
-	for i, key := range []string{`"arms":`, `"steps":`, `"call":`, `"request":`, `"decision":`, `"audit":`, `"messages":`, `"persona":`} {
-		f.Add(uint(bytes.Index(file[start:], []byte(key))+len(key)), uint8(0), []string{`null,"was":`, `{},"was":`}[i%2])
+	file := string(exported(f, withExperiment(f, fakeModel, 1), "json"))
+	start := strings.Index(file, `"experiments":`)
+	for _, key := range []string{"arms", "repeats", "steps", "call", "request", "decision", "rules", "audit", "messages", "persona", "parent"} {
+		f.Add(key, "null")
 	}
-	f.Fuzz(func(t *testing.T, at uint, cut uint8, put string) {
-		from := start + int(at%uint(len(file)-start))
-		changed := string(file[:from]) + put + string(file[min(from+int(cut), len(file)):])
+	f.Add("margin", "-7")
+	f.Fuzz(func(t *testing.T, key, value string) {
+		changed := file[:start] + strings.ReplaceAll(file[start:], `"`+key+`":`, `"`+key+`":`+value+`,"was":`)
 		s := newStore(t)
 		_, err := export.Open("file", strings.NewReader(changed)).Import(t.Context(), s.Receive())
 		if left := must(s.RunIDs(t.Context(), run.Filter{})); fault.CodeOf(err) == fault.Internal || err != nil && len(left) > 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"turnout/backend/experiment/comparison"
+	"turnout/backend/stats"
 )
 
 // plane is a plot with two axes, which keeps its points' names from covering anything.
@@ -89,4 +90,15 @@ search:
 		p.line(x, y, (x+3*end)/4, middle, p.muted, 0.6)
 	}
 	p.text(end, middle, words, fill, manner+small)
+}
+
+func (p *plane) whisker(x1, y1, x2, y2 float64, stroke string) {
+	p.line(x1, y1, x2, y2, stroke, 1)
+	p.reserve(x1, y1, x2, y2, 1)
+}
+
+func (p *plane) errorBar(x float64, interval *stats.Interval, stroke string) {
+	if interval != nil {
+		p.whisker(x, p.y.at(interval.Low), x, p.y.at(interval.High), stroke)
+	}
 }
