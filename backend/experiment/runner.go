@@ -112,7 +112,7 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	if err != nil {
 		return nil, err
 	}
-	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD); err != nil {
+	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD, s.pinned()...); err != nil {
 		return nil, err
 	}
 	s.FinishedAtStart = stopped.Progress.Finished()

@@ -52,6 +52,28 @@ func errNoPrice(model string) error {
 		"enter its price or mark its connection as local in Settings, or go without a budget", model)
 }
 
+// Unaccounted is the most that a finished call can have cost beyond its usage: the
+// worst case of each attempt whose cost is unknown, as a budget would have reserved it.
+func (p Prices) Unaccounted(call *Call) (float64, error) {
+	attempts := 0
+	for _, retried := range call.Retries {
+		if !retried.Unbilled {
+			attempts++
+		}
+	}
+	if call.Usage.CostUSD == nil || call.Reply == nil && call.Failure != nil && !call.Failure.Unbilled {
+		attempts++
+	}
+	if attempts == 0 {
+		return 0, nil
+	}
+	price, known := p.Of(call.Request.Model)
+	if !known {
+		return 0, errNoPrice(call.Request.Model)
+	}
+	return float64(attempts) * price.ceiling(maxInputTokens(call.Request), int64(call.Request.MaxTokens)), nil
+}
+
 // reservation is one attempt's worst case, already in the ledger.
 type reservation struct {
 	budget *Budget

@@ -25,9 +25,7 @@ type Failure struct {
 	Class       Class   `json:"class"`
 	Message     string  `json:"message"`
 	WaitSeconds float64 `json:"wait_seconds,omitempty" doc:"The wait that the provider asked for"`
-	// Unbilled is set where the request certainly cost nothing: it was never
-	// sent, or the server answered with an HTTP error.
-	Unbilled bool `json:"-"`
+	Unbilled    bool    `json:"unbilled,omitempty" doc:"It certainly cost nothing: it was never sent, or the server answered with an HTTP error"`
 }
 
 func (f *Failure) Error() string { return f.Message }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"turnout/backend/fault"
+	"turnout/backend/model"
 )
 
 // CheckBudget refuses a budget that could not bound what the pipelines cost. Nil is no budget.
@@ -30,7 +31,14 @@ func (r *Runner) SetBudget(ctx context.Context, payer string, limitUSD *float64,
 	if err := CheckBudget(limitUSD, pipelines...); err != nil || limitUSD == nil {
 		return err
 	}
-	return r.store.SetBudget(ctx, payer, *limitUSD)
+	return r.store.SetBudget(ctx, payer, *limitUSD, func(call *model.Call) (usd float64, err error) {
+		for _, pinned := range pipelines {
+			if usd, err = pinned.Prices.Unaccounted(call); err == nil {
+				break
+			}
+		}
+		return usd, err
+	})
 }
 
 // Spending is a budget, and how much of it is spent. Both are nil where there is none.

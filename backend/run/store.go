@@ -20,7 +20,8 @@ type Store interface {
 	OpenThread(ctx context.Context, run *Run) (Thread, error)
 	// Budget returns a payer's budget, or nil if it has none.
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
-	SetBudget(ctx context.Context, payer string, limitUSD float64) error
+	// SetBudget asks unknownCost about each earlier call, if the payer had no budget.
+	SetBudget(ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error)) error
 }
 
 // Thread stores the runs and calls of one scope, persona and repeat.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -20,17 +21,91 @@ func (s *Store) Budget(ctx context.Context, payer string) (*model.Budget, error)
 	return model.NewBudget(row[0], row[1], ledger{s, payer}), nil
 }
 
-// SetBudget gives a payer a limit. What it has spent already counts against it.
-func (s *Store) SetBudget(_ context.Context, payer string, limitUSD float64) error {
-	return s.writer.commit(func(t *tx) error { return setBudget(t, payer, &limitUSD) })
+// SetBudget gives a payer a limit. What it has spent already counts against it,
+// and so does what unknownCost says of each of its calls so far.
+func (s *Store) SetBudget(ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error)) error {
+	kept, err := s.Budget(ctx, payer)
+	if err != nil {
+		return err
+	}
+	var unknownUSD float64
+	if kept == nil { // else its ledger has counted them
+		err = s.eachCallPaidBy(ctx, payer, func(call *model.Call) error {
+			usd, err := unknownCost(call)
+			unknownUSD += usd
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return s.writer.commit(func(t *tx) error { return openBudget(t, payer, limitUSD, unknownUSD) })
 }
 
+// setBudget gives a new payer its limit, unless that is nil.
 func setBudget(t *tx, payer string, limitUSD *float64) error {
 	if limitUSD == nil {
 		return nil
 	}
-	return t.exec(`INSERT INTO budgets SELECT ?1, ?2, total(cost_usd) FROM calls WHERE payer IN (?1, ?3) AND `+inThreadsOf+`
-		ON CONFLICT DO UPDATE SET limit_usd = ?2`, payer, limitUSD, experiment.JudgePayer(payer))
+	return openBudget(t, payer, *limitUSD, 0)
+}
+
+func openBudget(t *tx, payer string, limitUSD, unknownUSD float64) error {
+	return t.exec(`INSERT INTO budgets SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+inThreadsOf+`
+		ON CONFLICT DO UPDATE SET limit_usd = ?3`, payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
+}
+
+// eachCallPaidBy visits a payer's calls and its judges', a thread at a time.
+func (s *Store) eachCallPaidBy(ctx context.Context, payer string, visit func(*model.Call) error) error {
+	judges := experiment.JudgePayer(payer)
+	threads, err := collect(ctx, s, plain[string], `SELECT DISTINCT thread FROM calls WHERE payer IN (?1, ?2) AND `+inThreadsOf, payer, judges)
+	if err != nil {
+		return err
+	}
+	for _, thread := range threads {
+		text, err := s.personaTextOf(ctx, payer, thread)
+		if err != nil {
+			return err
+		}
+		payers, payersErr := payersIn(ctx, s, thread)
+		calls, _, err := readJournal(ctx, s, thread, text)
+		if err := errors.Join(err, payersErr); err != nil {
+			return err
+		}
+		for key, call := range calls {
+			if payers[key] != payer && payers[key] != judges {
+				continue
+			}
+			if err := visit(call); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// personaTextOf gives the text that a thread's calls refer to. A judge's thread
+// has none, and a kill may have left an experiment's without a run.
+func (s *Store) personaTextOf(ctx context.Context, payer, thread string) (string, error) {
+	if strings.HasPrefix(thread, experiment.JudgePayer(payer)) {
+		return "", nil
+	}
+	text, err := first(ctx, s, plain[string], `SELECT text FROM runs JOIN persona_texts ON persona_texts.id = persona_text WHERE thread = ? LIMIT 1`, thread)
+	if err != nil {
+		return "", err
+	}
+	if text != nil {
+		return *text, nil
+	}
+	design, err := first(ctx, s, decoded[experiment.Design], `SELECT body FROM experiments WHERE id = ?`, payer)
+	if design == nil {
+		return "", err
+	}
+	who, err := s.ExperimentPersona(ctx, payer, design.Place(thread)/(design.Repeats*len(design.Arms)))
+	if err != nil {
+		return "", err
+	}
+	return who.Text, nil
 }
 
 type ledger struct {
