@@ -1,6 +1,7 @@
 package orchestrator
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -36,10 +37,20 @@ func (w *walker) converse(j *job, request model.Request, purpose string, sc *sco
 			if repairs++; repairs > j.agent.Repairs {
 				return answer{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)", request.Model, flaw, j.agent.Repairs)
 			}
-			purpose, next = "repair", append(next, say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, and nothing else.", flaw)))
+			purpose, next = "repair", append(next, repairRequest(flaw, request.Schema, repairs))
 		}
 		request.Messages = slices.Concat(request.Messages, next)
 	}
+}
+
+// repairRequest spells the schema out in the first repair, since the model may never
+// have seen it: Ollama and llama.cpp only enforce one, and some servers ignore it.
+func repairRequest(flaw error, schema json.RawMessage, number int) model.Message {
+	message := say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, and nothing else.", flaw))
+	if number == 1 && schema != nil {
+		message.Parts = append(message.Parts, " Do not repeat the schema itself. It is:\n", string(schema))
+	}
+	return message
 }
 
 func say(text string) model.Message {
