@@ -80,6 +80,7 @@ func TestRules(t *testing.T) {
 		{"a partner's part-time job is not the main income", "I'm self-employed, and my pay varies. My wife has a part-time job.", `{"gig_worker":true}`},
 		{"a range's low end can settle the main income", "I freelance for $5,000 to $9,000 a month. My wife's salary is $38,000.", `{"gig_worker":true,"annual_gross_income":null}`},
 		{"an account that is drawn on keeps its balance", "I draw $30,000 a year from an IRA worth $600,000.", `{"annual_gross_income":30000,"retirement_savings":600000}`},
+		{"a job is quoted by the words that name it", "I'm 34, a nurse, and earn $92,000 a year", `{"quotes":{"employee":"a nurse"}}`},
 		{"gig work is quoted by the words that name it", "I'm 34, a freelance designer, and earn $92,000 a year", `{"quotes":{"gig_worker":"a freelance designer"}}`},
 		{"a state is in the US", "I live in Austin, TX.", `{"country":"US","state":"TX"}`},
 		{"a name is no state", "Georgia, 40, is a nurse.", `{"state":null,"age":40}`},

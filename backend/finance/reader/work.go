@@ -22,6 +22,9 @@ func (d *document) readWork(j jobs) {
 		others = append(others, in)
 		if in.Kind == "wages" && p.Employee == nil {
 			p.Employee, p.Quotes["employee"] = new(true), in.Quote
+			if job := j.wage[slices.Index(earners[:], in.Earner)]; job >= 0 {
+				p.Quotes["employee"] = d.quote(job, job)
+			}
 		}
 		if in.Kind == "social_security" {
 			p.ClaimsSocialSecurity, p.Quotes["claims_social_security"] = new(true), in.Quote
