@@ -26,9 +26,14 @@ func statusError(err error) error {
 	return huma.NewError(statuses[fault.CodeOf(err)], err.Error())
 }
 
-// withoutEchoes keeps a refused request, which may hold a key, out of the error that refuses it.
+// withoutEchoes keeps a refused request, which may hold a key, out of the error that refuses it,
+// and puts that error in plain words.
 func withoutEchoes(_ huma.Context, _ string, body any) (any, error) {
 	if problem, ok := body.(*huma.ErrorModel); ok {
+		var limit int
+		if n, _ := fmt.Sscanf(problem.Detail, "request body is too large limit=%d", &limit); n == 1 {
+			problem.Detail = fmt.Sprintf("what was sent is over this request's limit of %d MB; shorten or split it", limit>>20)
+		}
 		for _, detail := range problem.Errors {
 			detail.Value = nil
 			problem.Detail += "; " + detail.Location + ": " + detail.Message

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
 )
@@ -55,10 +56,14 @@ func fenceFor(text string) string {
 func (j *job) read(sc *scope) ([]section, error) {
 	sections := make([]section, len(j.agent.Reads))
 	j.reads = make([]json.RawMessage, len(j.agent.Reads))
+	size := 0
 	for i, read := range j.agent.Reads {
 		encoded, err := read.Value.JSON(sc.values, sc.encoded)
 		if err != nil {
 			return nil, fmt.Errorf("reads: %w", err)
+		}
+		if size += len(encoded); size > maxOutputBytes {
+			return nil, fault.New(fault.Failed, "it reads more than %d MB; let it read less", maxOutputBytes>>20)
 		}
 		j.reads[i], sections[i] = encoded, section{heading: read.Label, body: string(encoded)}
 		if encoded == nil {

@@ -13,6 +13,9 @@ import (
 // maxSpans bounds a run that max_calls cannot, such as nested loops of computed steps.
 const maxSpans = 50_000
 
+// maxOutputBytes bounds the outputs of a run together, and all that one agent reads.
+const maxOutputBytes = 32 << 20
+
 // announce adds a span for each step that is known to be on the way. A team's members are not.
 func (w *walker) announce(steps []*pipeline.Step, at place) {
 	for _, step := range steps {
@@ -106,6 +109,9 @@ func (w *walker) perform(step *pipeline.Step, r *record, decision *Decision, at 
 		out, err := w.try(a, sc)
 		if err != nil {
 			return err
+		}
+		if w.outputBytes.Add(int64(len(out.encoded))) > maxOutputBytes {
+			return final{fault.New(fault.Failed, "the run's outputs are over the limit of %d MB; let its steps give less", maxOutputBytes>>20)}
 		}
 		r.Output = out.encoded // the observer sees it with the span's next change
 		sc.set(step.Name, out)

@@ -53,7 +53,8 @@ type walker struct {
 	in       Input
 	trace    *recorder
 	outages  map[outage]string // why calls of an earlier walk got no reply
-	calls    atomic.Int64
+
+	calls, outputBytes atomic.Int64
 }
 
 // Walk runs a pipeline until it ends, waits for a person, or is stopped.

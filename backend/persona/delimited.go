@@ -73,8 +73,8 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 			return err
 		}
 	}
-	var read trail
-	reader, width := newCSV(read.follow(text), l.separator), 0
+	read := trail{text: text, lines: l.header.line}
+	reader, width := newCSV(&read, l.separator), 0
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {

@@ -23,8 +23,8 @@ type jsonFile struct {
 }
 
 func readJSON(text io.Reader, emit func(entry) error) error {
-	f := &jsonFile{emit: emit}
-	f.decoder = json.NewDecoder(f.read.follow(text))
+	f := &jsonFile{read: trail{text: text}, emit: emit}
+	f.decoder = json.NewDecoder(&f.read)
 	f.decoder.UseNumber()
 	for {
 		token, err := f.decoder.Token()

@@ -48,12 +48,23 @@ func (s *source) Read(p []byte) (int, error) {
 // trail remembers what a parser has read ahead, to give the bytes and the line
 // of each part that it has finished.
 type trail struct {
+	text   io.Reader
 	ahead  bytes.Buffer
 	offset int64
 	lines  int
 }
 
-func (t *trail) follow(r io.Reader) io.Reader { return io.TeeReader(r, &t.ahead) }
+// maxRecordBytes leaves room for the columns and keys that are not read.
+const maxRecordBytes = 16 << 20
+
+func (t *trail) Read(p []byte) (int, error) {
+	if t.ahead.Len() > maxRecordBytes {
+		return 0, errorAt(t.line(), "the row or value that starts here is over the limit of %d MB; look for a quote or bracket that is not closed", maxRecordBytes>>20)
+	}
+	n, err := t.text.Read(p)
+	t.ahead.Write(p[:n])
+	return n, err
+}
 
 // advance returns the bytes from the last offset to this one.
 func (t *trail) advance(offset int64) []byte {

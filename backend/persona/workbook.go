@@ -18,11 +18,12 @@ func readWorkbook(r io.Reader, emit func(entry) error) error {
 	if len(packed) > MaxFileBytes {
 		return errFileTooLarge
 	}
+	if err := checkUnpacked(packed); err != nil {
+		return err
+	}
 	// Equal limits keep excelize from copying personas into temporary files.
 	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: MaxFileBytes, UnzipXMLSizeLimit: MaxFileBytes})
-	if err != nil && strings.Contains(err.Error(), "unzip size exceeds") { // excelize has no value for this error
-		return errFileTooLarge
-	} else if err != nil {
+	if err != nil {
 		return fmt.Errorf("this is no Excel workbook, or it is damaged or has a password (%w); save it again as .xlsx", err)
 	}
 	defer book.Close()
@@ -111,10 +112,13 @@ func eachRow(book *excelize.File, sheet string, lastLine int, visit func(line in
 		return errDamaged(err)
 	}
 	defer rows.Close()
-	for line := 1; line <= lastLine && rows.Next(); line++ {
+	for line, passed := 1, 0; line <= lastLine && rows.Next(); line++ {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return errDamaged(err)
+		}
+		if passed += len(cells); passed > maxCells {
+			return errorAt(line, "the rows up to here span more than %d million cells; delete the columns that are not needed", maxCells/1_000_000)
 		}
 		if err := visit(line, cells); err != nil {
 			return err

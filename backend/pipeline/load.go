@@ -126,7 +126,7 @@ func (l *loader) problem(at *node, format string, args ...any) {
 	if l.reported++; l.reported > maxProblems {
 		panic(giveUp{})
 	}
-	p := Problem{File: at.file, Line: at.line, Column: at.column, Message: fmt.Sprintf(format, args...)}
+	p := Problem{File: at.file, Line: at.line, Column: at.column, Message: shortened(fmt.Sprintf(format, args...))}
 	if slices.ContainsFunc(l.problems, func(known Problem) bool { known.Step = ""; return known == p }) {
 		return
 	}

@@ -41,7 +41,7 @@ func (o Output) Validate(value any) error {
 	if v.err != nil {
 		return v.err
 	}
-	return explain(v.schema.Validate(value))
+	return explain(v.meter.validate(v.schema, value))
 }
 
 // Describes reports whether the schema has a place for a top-level field.
@@ -52,6 +52,7 @@ func (o Output) Describes(field string) bool {
 
 type validator struct {
 	schema *jsonschema.Schema
+	meter  *meter
 	err    error
 }
 
@@ -66,6 +67,7 @@ func validatorOf(schema json.RawMessage) validator {
 		}
 		compiler := jsonschema.NewCompiler()
 		compiler.UseLoader(jsonschema.SchemeURLLoader{}) // no scheme, so no file and no URL
+		meter := attachMeter(compiler, schema)
 		if err := compiler.AddResource(address, document); err != nil {
 			return validator{err: err}
 		}
@@ -73,7 +75,7 @@ func validatorOf(schema json.RawMessage) validator {
 		if invalid, ok := errors.AsType[*jsonschema.SchemaValidationError](err); ok {
 			err = explain(invalid.Err)
 		}
-		return validator{compiled, err}
+		return validator{compiled, meter, err}
 	})
 }
 

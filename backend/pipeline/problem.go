@@ -25,6 +25,15 @@ func (problems Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// shortened keeps both ends of a message that quotes a huge value: they say where, and what to do.
+func shortened(message string) string {
+	const end = 600
+	if len(message) <= 2*end {
+		return message
+	}
+	return strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
+}
+
 // hint ends a message about an unknown name: with the nearest known one, or else with the choices.
 func hint(name string, known []string) string {
 	const longestName, mostListed = 100, 24

@@ -11,7 +11,10 @@ import (
 	"turnout/backend/pipeline"
 )
 
-const heuristicsFile = "heuristics.yaml"
+const (
+	heuristicsFile = "heuristics.yaml"
+	maxHeuristics  = 200
+)
 
 // Heuristic is a rule of thumb, as agents and decisions see it.
 type Heuristic struct {
@@ -35,6 +38,9 @@ func loadHeuristics(text string) (heuristics, error) {
 	var rules heuristics
 	if err := yaml.Load([]byte(text), &rules, yaml.WithKnownFields()); err != nil {
 		return nil, fault.New(fault.Invalid, "%s: %w", heuristicsFile, err)
+	}
+	if len(rules) > maxHeuristics {
+		return nil, fault.New(fault.Invalid, "%s has %d rules; keep at most %d", heuristicsFile, len(rules), maxHeuristics)
 	}
 	situation, err := decode[struct{ Properties map[string]json.RawMessage }](valueSchema[finance.Situation]())
 	for i, rule := range rules {
