@@ -3,6 +3,8 @@ package wire
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -24,8 +26,9 @@ func RedactReply(key string, reply *model.Reply) *model.Reply {
 	}
 	redact := func(text *string) {
 		*text = strings.ReplaceAll(*text, key, redacted)
-		// A JSON text may spell a slash with an escape.
-		*text = strings.ReplaceAll(*text, strings.ReplaceAll(key, "/", `\/`), redacted)
+		if strings.Contains(*text, `\u00`) || strings.Contains(*text, `\/`) {
+			*text = inJSON(key).ReplaceAllLiteralString(*text, redacted)
+		}
 	}
 	redact(&reply.Text)
 	redact(&reply.Served)
@@ -39,6 +42,19 @@ func RedactReply(key string, reply *model.Reply) *model.Reply {
 		reply.Native = json.RawMessage(native)
 	}
 	return reply
+}
+
+// inJSON matches a key however JSON escapes its characters, also in JSON within JSON.
+func inJSON(key string) *regexp.Regexp {
+	var pattern strings.Builder
+	for _, r := range key {
+		spelling := regexp.QuoteMeta(string(r))
+		if r == '/' {
+			spelling = `\\*/`
+		}
+		fmt.Fprintf(&pattern, `(?:%s|\\+u(?i:%04x))`, spelling, r)
+	}
+	return regexp.MustCompile(pattern.String())
 }
 
 // RedactError makes a failure's message one short, printable line without the
