@@ -9,6 +9,9 @@ import (
 	"os"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"turnout/backend/fault"
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
@@ -34,7 +37,9 @@ func readPipeline(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, library.MaxFileBytes+1))
+	// PowerShell's > saves an export as UTF-16.
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, library.MaxFileBytes+1))
 	if err != nil {
 		return "", fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"turnout/backend/api"
 	"turnout/backend/library/preview"
 	"turnout/backend/model/modeltest"
@@ -47,7 +49,12 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 	c.send(200, "POST /api/library", asBody(api.NewFile{Name: "rules", Text: rules}))
 	c.send(200, "POST /api/pipelines", asBody(api.NewFile{Name: "mine", Text: ownSystem}))
 	reader := newUser(t, server.Env()...)
-	exported := reader.file("mine.yaml", c.send(200, "GET /api/pipelines/mine/export", ""))
+	asPowerShellSavesIt, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
+		strings.ReplaceAll(c.send(200, "GET /api/pipelines/mine/export", ""), "\n", "\r\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	exported := reader.file("mine.yaml", asPowerShellSavesIt)
 
 	for name, u := range map[string]*user{"mine": author, exported: reader} {
 		before := len(server.Requests())

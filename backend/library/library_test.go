@@ -203,3 +203,12 @@ func BenchmarkInspect200Steps(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkNamed is what the library adds to the start of a run.
+func BenchmarkNamed(b *testing.B) {
+	s := open(b)
+	for b.Loop() {
+		must(s.Drafts(b.Context()))
+		must(s.Named(b.Context(), library.DefaultPipeline))
+	}
+}

@@ -15,7 +15,7 @@ type jsonObject = map[string]any
 
 // FormatSchema gives the JSON Schema of a pipeline file, for other editors.
 // Which keys go where comes from the loader's own lists.
-func FormatSchema() (jsonObject, error) {
+func FormatSchema() (map[string]any, error) {
 	var keys map[string]jsonObject
 	if err := json.Unmarshal(keySchemas, &keys); err != nil {
 		return nil, err

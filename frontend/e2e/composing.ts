@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { ask } from "@/api/client";
 import type { App } from "./app";
@@ -32,3 +33,5 @@ export async function pressByKeys(target: Locator, key = "Tab") {
   await tabTo(target, key);
   await target.page().keyboard.press("Enter");
 }
+
+export const shipped = (name: string) => readFileSync(new URL(`../../prompts/${name}`, import.meta.url), "utf8");
