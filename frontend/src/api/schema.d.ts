@@ -2867,6 +2867,8 @@ export interface components {
         ModelFailure: {
             class: string;
             message: string;
+            /** @description It certainly cost nothing: it was never sent, or the server answered with an HTTP error */
+            unbilled?: boolean;
             /**
              * Format: double
              * @description The wait that the provider asked for
