@@ -116,28 +116,20 @@ func providerOf(c connection.Connection, modelID string) string {
 
 // ConfirmNoTraining records that the study's providers, as they are now, do not train on participants' words.
 func (r *Runner) ConfirmNoTraining(ctx context.Context, id string) error {
-	s, err := r.load(ctx, id)
+	s, err := r.Overview(ctx, id)
 	if err != nil {
 		return err
 	}
-	to, err := r.recipients(ctx, s)
-	if err != nil {
-		return err
-	}
-	return r.store.SetSetting(ctx, confirmationSetting(s.Family), to.Providers)
+	return r.store.SetSetting(ctx, confirmationSetting(s.Family), s.Recipients.Providers)
 }
 
 // Ready says why a study cannot admit participants on this machine, if it cannot.
 func (r *Runner) Ready(ctx context.Context, id string) error {
-	s, err := r.load(ctx, id)
+	s, err := r.Overview(ctx, id)
 	if err != nil {
 		return err
 	}
-	to, err := r.recipients(ctx, s)
-	if err != nil {
-		return err
-	}
-	if err := to.ready(); err != nil {
+	if err := s.Recipients.ready(); err != nil {
 		return err
 	}
 	return r.store.Scrub(ctx) // finishes an erasure that a crash cut short

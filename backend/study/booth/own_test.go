@@ -163,10 +163,12 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 	check(must(m.runs.Fork(t.Context(), study.OwnRun(pseudonyms[0], 0), run.Change{Model: "ollama/other"})).Wait())
 
 	for i := 0; i < people; i += 4 {
-		if !m.holds(word(i)) {
+		// Calls and records are compressed, so they are sought by their thread's name, which is not.
+		thread := study.Thread(pseudonyms[i])
+		if !m.holds(word(i)) || !m.holds(thread) {
 			t.Fatal("the search cannot find a participant who is there")
 		}
-		if check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2])); m.holds(word(i)) {
+		if check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2])); m.holds(word(i)) || m.holds(thread) {
 			t.Errorf("participant %d remains", i)
 		}
 	}
@@ -174,7 +176,7 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 		t.Errorf("%+v", p)
 	}
 	m.visit("id" + word(0)).consent().sees("You have already begun this study")
-	if check(m.studies.Delete(t.Context(), s.ID)); m.holds("wombat") {
+	if check(m.studies.Delete(t.Context(), s.ID)); m.holds("wombat") || m.holds(study.ThreadPrefix+"p") {
 		t.Error("a deleted study remains")
 	}
 }
