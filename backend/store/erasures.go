@@ -77,6 +77,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err := s.rewrite(ctx); err != nil {
 		return fault.New(fault.Failed, "the data are deleted, but traces may remain in the file until it is rewritten, which failed: %w. Free some disk space, and withdraw again", err)
 	}
+	if err := s.scrubCopies(ctx); err != nil {
+		return err
+	}
 	return s.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM erasures WHERE id <= ?`, *last) })
 }
 

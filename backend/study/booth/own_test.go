@@ -2,6 +2,7 @@ package booth_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -162,6 +163,10 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 	everyone.Wait()
 	check(must(m.runs.Fork(t.Context(), study.OwnRun(pseudonyms[0], 0), run.Change{Model: "ollama/other"})).Wait())
 
+	backup := filepath.Join(t.TempDir(), "backup.db")
+	check(m.store.Backup(t.Context(), backup))
+	kept := must(m.store.Restore(t.Context(), backup)) // which leaves a copy in the data folder
+
 	for i := 0; i < people; i += 4 {
 		// Calls and records are compressed, so they are sought by their thread's name, which is not.
 		thread := study.Thread(pseudonyms[i])
@@ -172,10 +177,14 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 			t.Errorf("participant %d remains", i)
 		}
 	}
+	must(m.store.Restore(t.Context(), kept))
 	if p := m.progress(s.ID); p.Withdrawn != 10 || p.Analysed != 30 {
 		t.Errorf("%+v", p)
 	}
 	m.visit("id" + word(0)).consent().sees("You have already begun this study")
+	for _, kept := range must(m.store.Copies()) {
+		check(m.store.DeleteCopy(kept.Name))
+	}
 	if check(m.studies.Delete(t.Context(), s.ID)); m.holds("wombat") || m.holds(study.ThreadPrefix+"p") {
 		t.Error("a deleted study remains")
 	}

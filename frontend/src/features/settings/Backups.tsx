@@ -93,9 +93,7 @@ function Copies({ copies, onChoose }: { copies: Schemas["StoreCopy"][]; onChoose
   return (
     <div>
       <h3 className="font-medium">Copies from before an update or a restore</h3>
-      <p className="text-muted">
-        They still hold what was deleted or withdrawn later, so delete those you do not need.
-      </p>
+      <p className="text-muted">They still hold what was deleted later, so delete those you do not need.</p>
       <ul className="mt-2">
         {copies.map(({ name, bytes }) => (
           <li key={name} className="flex flex-wrap items-center gap-x-3 border-t py-1.5">

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"turnout/backend/fault"
+)
+
+// scrubCopies erases withdrawn participants from the copies that Turnout keeps in the data folder.
+func (s *Store) scrubCopies(ctx context.Context) error {
+	var withdrawn string
+	var earliest *int64
+	_, err := first(ctx, s, func(*struct{}) []any { return []any{&withdrawn, &earliest} },
+		`SELECT json_group_array(id), min(started_at) FROM participants WHERE status = 'withdrawn'`)
+	if earliest == nil {
+		return err
+	}
+	copies, err := s.Copies()
+	for _, kept := range copies {
+		path := filepath.Join(s.home, copiesFolder, kept.Name)
+		if file, err := os.Stat(path); err == nil && file.ModTime().Unix()+clockSlack < *earliest/1000 {
+			continue
+		}
+		holds, failure := copyHolds(ctx, path, withdrawn)
+		if holds {
+			failure = s.cleanCopy(ctx, path)
+		}
+		if failure != nil {
+			err = errors.Join(err, fault.New(fault.Failed, "a participant who withdrew may remain in the copy %s, which cannot be cleaned (%w); delete it in Settings", path, failure))
+		}
+	}
+	return err
+}
+
+// clockSlack allows, in seconds, for the clock of another machine that collected her session.
+const clockSlack = 24 * 60 * 60
+
+// copyHolds reports whether a copy has the data of any in a JSON list of participants.
+func copyHolds(ctx context.Context, path, participants string) (holds bool, err error) {
+	db, err := sql.Open("sqlite", address(path, url.Values{"mode": {"rw"}}))
+	if err != nil {
+		return false, err
+	}
+	defer db.Close()
+	if err := db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'participants')`).Scan(&holds); !holds {
+		return false, err
+	}
+	err = db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM participants WHERE status != 'withdrawn' AND id IN (SELECT value FROM json_each(?)))`,
+		participants).Scan(&holds)
+	return holds && err == nil, err
+}
+
+// cleanCopy replaces a copy with what restoring it would give.
+func (s *Store) cleanCopy(ctx context.Context, path string) error {
+	staged, err := stage(ctx, s.home, path)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(staged.home)
+	// An old format leaves a copy of its own there, whose cleaning would never end.
+	if err := errors.Join(os.RemoveAll(filepath.Join(staged.home, copiesFolder)), s.carryWithdrawals(ctx, staged), staged.Close()); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(staged.home, databaseFile), path)
+}
