@@ -29,7 +29,7 @@ func TestAPersonaCannotCloseItsFence(t *testing.T) {
 }
 
 func TestOnlyABrokenReplyIsRepairedAndOnlySoOften(t *testing.T) {
-	for _, reply := range []string{`{"n": 1}`, "```json\n{\"n\": 1}\n```", "Here:\n```\n{\"n\": 1}\n```\nDone."} {
+	for _, reply := range []string{`{"n": 1}`, "<think>```{}```</think>\n{\"n\": 1}", "```json\n{\"n\": 1}\n```", "Here:\n```\n{\"n\": 1}\n```\nDone."} {
 		s := scripted(map[string]any{"counter": reply})
 		equal(t, string(spanAt(t, s.walk(t, "steps: [counter]"), "counter").Output), `{"n":1,"twice":2}`)
 		equal(t, s.paid, 1)

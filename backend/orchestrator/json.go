@@ -50,6 +50,8 @@ func literal(value any) json.RawMessage {
 
 func compact(text []byte) (json.RawMessage, error) {
 	var buffer bytes.Buffer
-	err := json.Compact(&buffer, text)
-	return buffer.Bytes(), err
+	if err := json.Compact(&buffer, text); err != nil {
+		return nil, err
+	}
+	return pipeline.WholeNumbers(buffer.Bytes()), nil
 }

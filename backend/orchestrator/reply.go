@@ -82,6 +82,10 @@ func (j *job) parse(text string, schema json.RawMessage) (answer, error) {
 		return j.accept(literal(text))
 	}
 	encoded, err := compact([]byte(text))
+	if _, after, thought := strings.Cut(text, "</think>"); err != nil && thought { // some servers leave the thinking in
+		text = after
+		encoded, err = compact([]byte(text))
+	}
 	if inside, fenced := unfence(text); err != nil && fenced {
 		encoded, err = compact([]byte(inside))
 	}

@@ -64,7 +64,7 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf("this is not JSON (each line must be a whole value): %w", err)
 	}
-	if len(t.Parameters) == 1 {
+	if line = pipeline.WholeNumbers(line); len(t.Parameters) == 1 {
 		return map[string]json.RawMessage{t.Parameters[0].Name: line}, nil
 	}
 	given, err := decode[map[string]json.RawMessage](line)

@@ -1,0 +1,24 @@
+package pipeline_test
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+
+	"turnout/backend/pipeline"
+)
+
+func FuzzWholeNumbersChangeNoValue(f *testing.F) {
+	f.Add([]byte(`{"a.0":[31.0,0.05,-2.00e3,"\"1.0\\",1.50]}`))
+	f.Add([]byte(`10.0`))
+	f.Fuzz(func(t *testing.T, encoded []byte) {
+		var before, after any
+		if json.Unmarshal(encoded, &before) != nil {
+			return
+		}
+		whole := pipeline.WholeNumbers(encoded)
+		if err := json.Unmarshal(whole, &after); err != nil || !reflect.DeepEqual(before, after) {
+			t.Fatalf("%s became %s", encoded, whole)
+		}
+	})
+}
