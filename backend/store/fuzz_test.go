@@ -1,0 +1,37 @@
+package store
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzAnyBodyIsReadOrCalledDamaged(f *testing.F) {
+	f.Add(appendPiece(appendPiece(nil, `{"a":1}`), "a text"))
+	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
+	f.Fuzz(func(t *testing.T, pieces []byte) {
+		for _, body := range [][]byte{pieces, compressor().EncodeAll(pieces, nil)} {
+			if err := textsOf("").unbundle(body, new(storedCall)); err != nil && !strings.Contains(err.Error(), "damaged") {
+				t.Fatal(err)
+			}
+		}
+	})
+}
+
+func FuzzAnythingTypedIsAValidSearch(f *testing.F) {
+	s, err := Open(f.Context(), f.TempDir())
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer s.Close()
+	if err := s.writer.commit(func(t *tx) error { _, err := addPersonaText(t, "A nurse"); return err }); err != nil {
+		f.Fatal(err)
+	}
+	for _, typed := range []string{`NEAR("a" b) OR -c* ^`, "½ x²y", "\x00", "aᦰb"} {
+		f.Add(typed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		if _, err := collect(t.Context(), s, plain[int64], `SELECT rowid FROM persona_search(?)`, searchQuery(typed)); err != nil {
+			t.Fatal(err)
+		}
+	})
+}
