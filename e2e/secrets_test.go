@@ -110,3 +110,11 @@ func TestAnImportedFileStartsNoCallAndReadsNoOtherFile(t *testing.T) {
 		t.Errorf("%d calls were sent, or the file was read or written", sent)
 	}
 }
+
+func TestAnotherProgramsGoogleKeyIsNeitherSentNorSaidToBe(t *testing.T) {
+	u, server := withModel(t, profiling)
+	u.env = append(u.env, "GOOGLE_API_KEY=another-made-up-key")
+	if out := u.exits(0, "run", "--model", paid, "--text", nurse); strings.Contains(out.stderr, "GOOGLE_API_KEY") || server.Requests()[0].Key != modeltest.Key {
+		t.Errorf("%s was sent: %s", server.Requests()[0].Key, out.stderr)
+	}
+}

@@ -8,6 +8,9 @@ import (
 	"turnout/backend/model"
 )
 
+// thinkingLevels are those of any provider.
+var thinkingLevels = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
+
 var agentKeys = []string{
 	"description", "instructions", "prompt", "documents", "constraints", "reads", "may_lack", "output",
 	"computed", "computed_tasks", "computed_check", "computed_challenges", "challenge",
@@ -94,6 +97,9 @@ func (l *loader) readAgent(step *Step, d *draft) {
 	a.Name, a.Description = name, strings.TrimSpace(l.text(n.get("description"), "description"))
 	a.Output, d.output = l.output(n.get("output"))
 	a.Thinking = l.text(n.get("thinking"), "thinking")
+	if a.Thinking != "" && !slices.Contains(thinkingLevels, strings.ToLower(a.Thinking)) {
+		l.problem(n.get("thinking"), "thinking is %q, which is no level%s", a.Thinking, hint(a.Thinking, thinkingLevels))
+	}
 	a.MaxTokens = l.whole(n, "max_tokens", 8192, 1, 1_000_000)
 	a.Timeout = l.duration(n.get("timeout"), "timeout")
 	a.ToolTurns, a.Repairs = l.whole(n, "tool_turns", 8, 1, 50), l.whole(n, "repairs", 2, 0, 10)

@@ -69,9 +69,10 @@ p.yaml:11: max_tokens must be a whole number from 1 to 1000000`
 var faulty = map[string]string{
 	"": "the file is empty",
 	"steps:\n  - reader\n  - agent: helper\n   reason: x": "p.yaml:4: this is not YAML",
-	"steps:\n\t- helper":                 "has a tab",
-	"```yaml\nsteps: [helper]\n```":      "Markdown fence",
-	"name:\u00a0a\nsteps: [helper]":      "no-break spaces",
+	"steps:\n\t- helper":                       "has a tab",
+	"```yaml\nsteps: [helper]\n```":            "Markdown fence",
+	"name:\u00a0a\nsteps: [helper]":            "no-break spaces",
+	"steps: [{agent: helper, thinking: hihg}]": `did you mean "high"`,
 	"steps: []":                          "needs a list of steps",
 	"steps:\n\t- reader":                 "p.yaml:2: this is not YAML",
 	"steps: [reader]\n---\nname: b":      "a second document",

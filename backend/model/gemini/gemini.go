@@ -3,8 +3,11 @@ package gemini
 
 import (
 	"context"
+	"io"
+	"log"
 	"slices"
 	"strings"
+	"sync"
 
 	"google.golang.org/genai"
 
@@ -28,7 +31,7 @@ func New(ctx context.Context, baseURL, key string) (*Provider, error) {
 	if baseURL == "" || key == "" {
 		return nil, fault.New(fault.Invalid, "a Gemini connection needs an address and an API key")
 	}
-	client, err := genai.NewClient(ctx, &genai.ClientConfig{
+	client, err := newClient(ctx, &genai.ClientConfig{
 		APIKey:      key,
 		Backend:     genai.BackendGeminiAPI,
 		HTTPClient:  wire.Client(),
@@ -39,6 +42,17 @@ func New(ctx context.Context, baseURL, key string) (*Provider, error) {
 		return nil, fault.New(fault.Invalid, "the Gemini client could not be set up for %s", baseURL)
 	}
 	return &Provider{client: client, key: key}, nil
+}
+
+var quieting sync.Mutex
+
+// newClient keeps the SDK from logging that it uses GOOGLE_API_KEY, which it does not when it is given a key.
+func newClient(ctx context.Context, config *genai.ClientConfig) (*genai.Client, error) {
+	quieting.Lock()
+	defer quieting.Unlock()
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	return genai.NewClient(ctx, config)
 }
 
 // Generate implements model.Model.

@@ -38,6 +38,8 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 	case genai.FinishReasonSafety, genai.FinishReasonRecitation, genai.FinishReasonBlocklist, genai.FinishReasonProhibitedContent,
 		genai.FinishReasonSPII, genai.FinishReasonEscalation, genai.FinishReasonModelArmor:
 		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the reply (%s)", reason)}
+	case genai.FinishReasonPupLimitedDisabled: // every later call would end alike
+		return reply, &model.Failure{Class: model.BadKey, Message: "Google has limited or disabled the key's account, under its Prohibited Use Policy"}
 	default:
 		return reply, &model.Failure{Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(reason, genai.FinishReasonUnspecified))}
 	}
