@@ -1,0 +1,22 @@
+package connection
+
+import "testing"
+
+// Keys are bound to the spelling of an address, so saving it again must not change it.
+func FuzzAnAddressHasOneSpelling(f *testing.F) {
+	for _, address := range []string{"0.0.0.0", "HTTP://Host:80/v1/chat/completions/", "https://[::1]/v1beta", "https://a:b@c/?d#e"} {
+		for which := range uint8(len(presets)) {
+			f.Add(which, address)
+		}
+	}
+	f.Fuzz(func(t *testing.T, which uint8, address string) {
+		p := presets[int(which)%len(presets)]
+		clean, err := cleanAddress(p.name, p.kind, address, "it")
+		if err != nil {
+			return
+		}
+		if again, err := cleanAddress(p.name, p.kind, clean, "it"); again != clean {
+			t.Fatalf("%q became %q, and then %q (%v)", address, clean, again, err)
+		}
+	})
+}
