@@ -98,6 +98,9 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 			t.Errorf("%s: %s, not %s", who.ID, got, want)
 		}
 	}
+	if !slices.Equal(verdicts[0].Bases, []preview.Basis{preview.Computed, preview.Known}) {
+		t.Errorf("known facts over the built-in reader's are said to be %v", verdicts[0].Bases)
+	}
 	if len(seen) != 3 {
 		t.Errorf("only %v came up", seen)
 	}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
+	"turnout/backend/planner"
 )
 
 // mostPersonas keeps a preview quick enough to follow typing.
@@ -53,7 +53,7 @@ func (s Subject) Rules(ctx context.Context, personas iter.Seq2[persona.Persona, 
 			return Rules{}, err
 		}
 		verdict := Verdict{ID: who.ID, Opening: fmt.Sprintf("%.160s", who.Text), Rules: make([]Outcome, len(conditions))}
-		verdict.Bases = slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(bases))), func(basis Basis) bool { return basis == "" })
+		verdict.Bases = s.distinct(bases)
 		for i, when := range conditions {
 			if when != nil {
 				rule := rehearsal.Rule(when)
@@ -63,4 +63,17 @@ func (s Subject) Rules(ctx context.Context, personas iter.Seq2[persona.Persona, 
 		preview.Personas = append(preview.Personas, verdict)
 	}
 	return preview, nil
+}
+
+func (s Subject) distinct(byStep map[string]Basis) (bases []Basis) {
+	for name, basis := range byStep {
+		if basis != "" {
+			bases = append(bases, basis)
+		}
+		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == planner.ProfileSchema { // the built-in reader gave the rest
+			bases = append(bases, Computed)
+		}
+	}
+	slices.Sort(bases)
+	return slices.Compact(bases)
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useNavigate, useParams } from "@tanstack/react-router";
+import { useParams } from "@tanstack/react-router";
 import { Play } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { useState } from "react";
@@ -25,7 +25,6 @@ import { listOf } from "./steps";
 import { TryPanel } from "./TryPanel";
 import { useOpenFile } from "./useOpenFile";
 import { YamlPanel } from "./YamlPanel";
-import { carriesDocuments } from "./yamlEdit";
 
 export function ComposerScreen() {
   const { name } = useParams({ from: "/pipelines/$name" });
@@ -46,7 +45,6 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
   const [file, { text }] = useOpenFile(stored);
   const composition = useComposition(name, file, text);
   const { readable, selected, adding, problems, check } = composition;
-  const navigate = useNavigate();
   const [chosenPanel, setPanel] = useState("step");
   const panel = readable ? chosenPanel : "yaml";
   const [fault, setFault] = useState<{ line: number }>();
@@ -54,11 +52,12 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
   const lastRun = useQuery({ ...runQuery(tried?.id ?? ""), enabled: Boolean(tried) }).data;
   const run = tried?.text === text ? lastRun : undefined;
 
-  function openFault({ file, line }: Problem) {
-    const isHere = file === `${name}.yaml`;
-    if (!isHere && !carriesDocuments(text)) return void navigate({ to: "/pipelines/library/$file", params: { file } });
-    setFault({ line: isHere ? line : line + text.slice(0, text.indexOf(`"${file}":`)).split("\n").length });
-    setPanel("yaml");
+  /** A library agent's fault is mended at its step, as by moving it: the agent itself serves other pipelines well. */
+  function openFault({ file, line, step }: Problem) {
+    const owner = composition.all.find((other) => other.name === step);
+    if (owner) composition.select(owner.id);
+    setFault(file === `${name}.yaml` ? { line } : undefined);
+    setPanel(owner && file !== `${name}.yaml` ? "step" : "yaml");
   }
   function openStep() {
     setFault(undefined);
