@@ -88,7 +88,7 @@ func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) e
 	case err != nil:
 		return err
 	case flags.asJSON:
-		return export.NewEncoder(os.Stdout).Encode(found)
+		return export.NewEncoder(stdout()).Encode(found)
 	}
 	return p.printRun(ctx, found)
 }
@@ -129,7 +129,7 @@ func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {
 
 func (q openQuestion) print(flags answerFlags) error {
 	if flags.asJSON {
-		return export.NewEncoder(os.Stdout).Encode(q)
+		return export.NewEncoder(stdout()).Encode(q)
 	}
 	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n", q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
 	return err

@@ -161,7 +161,7 @@ func (o *orderedLines) flush() error {
 }
 
 func (o *orderedLines) write(place int) error {
-	_, err := os.Stdout.Write(o.waiting[place])
+	_, err := stdout().Write(o.waiting[place])
 	delete(o.waiting, place)
 	o.next = max(o.next, place+1)
 	return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -134,7 +133,7 @@ func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags
 
 func (f workFlags) print(value any, readable string) error {
 	if f.asJSON {
-		return export.NewEncoder(os.Stdout).Encode(value)
+		return export.NewEncoder(stdout()).Encode(value)
 	}
 	_, err := fmt.Print(printable(readable))
 	return err

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"turnout/backend/export"
 	"turnout/backend/fault"
@@ -75,19 +73,8 @@ func deliver(ctx context.Context, file *export.Download, out string) error {
 	if out != "" && out != "-" {
 		return export.SaveFile(out, func(w io.Writer) error { return file.Write(ctx, w) })
 	}
-	if !term.IsTerminal(int(os.Stdout.Fd())) {
-		return file.Write(ctx, os.Stdout)
-	}
-	if strings.HasSuffix(file.Name, ".xlsx") {
+	if strings.HasSuffix(file.Name, ".xlsx") && stdout() != os.Stdout {
 		return fault.New(fault.Invalid, "an Excel file cannot be shown in a terminal; add --out %s", file.Name)
 	}
-	return file.Write(ctx, terminal{})
-}
-
-// terminal keeps the escapes in a persona or a reply from acting on the screen.
-type terminal struct{}
-
-func (terminal) Write(p []byte) (int, error) {
-	_, err := os.Stdout.Write(bytes.ReplaceAll(p, []byte("\x1b"), []byte("␛")))
-	return len(p), err
+	return file.Write(ctx, stdout())
 }

@@ -32,7 +32,7 @@ Importing calls no model, and an imported run is never resumed.`,
 			}
 			tally, err := source.Import(ctx, p.Store.Receive())
 			if err == nil {
-				fmt.Println(tally)
+				fmt.Fprintln(stdout(), tally)
 			}
 			return err
 		}),

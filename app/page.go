@@ -2,7 +2,6 @@ package app
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -50,14 +49,4 @@ func (p *page) list(heading string, items []string) {
 	for _, item := range items {
 		p.paragraph("  - ", item)
 	}
-}
-
-// printable drops the characters with which a persona or a model could steer the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			return -1
-		}
-		return r
-	}, text)
 }

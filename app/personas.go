@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"os"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -63,7 +62,7 @@ func listSetsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+			table := tabwriter.NewWriter(stdout(), 0, 0, 2, ' ', 0)
 			fmt.Fprintln(table, "SET\tPERSONAS\tNOTE")
 			for _, set := range sets {
 				fmt.Fprintf(table, "%s\t%d\t%s\n", set.Name, set.Count, printable(set.Note))

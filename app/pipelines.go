@@ -58,7 +58,7 @@ func exportPipeline(ctx context.Context, p *parts, args []string) error {
 	}
 	text, err := p.Library.Export(ctx, args[0])
 	if err == nil {
-		_, err = fmt.Print(text)
+		_, err = fmt.Fprint(stdout(), text)
 	}
 	return err
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -103,7 +102,7 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 		return err
 	}
 	if flags.asJSON {
-		err = export.NewEncoder(os.Stdout).Encode(ended)
+		err = export.NewEncoder(stdout()).Encode(ended)
 	} else {
 		err = p.printRun(ctx, ended)
 	}

@@ -66,7 +66,7 @@ Formats with personal data:
 				return err
 			}
 			if out == "" || out == "-" {
-				return file.Write(os.Stdout)
+				return file.Write(stdout())
 			}
 			return export.SaveFile(out, file.Write)
 		}),

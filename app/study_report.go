@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"fmt"
-	"os"
 
 	"turnout/backend/export"
 	"turnout/backend/study"
@@ -19,7 +18,7 @@ func (p *parts) printStudy(ctx context.Context, id string, asJSON bool) error {
 		return err
 	}
 	if asJSON {
-		return export.NewEncoder(os.Stdout).Encode(struct {
+		return export.NewEncoder(stdout()).Encode(struct {
 			*study.Overview
 			Results *study.Results `json:"results"`
 		}{overview, results})

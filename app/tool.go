@@ -46,7 +46,7 @@ Every other tool that pipelines have works too; an unknown NAME lists them.`,
 				return err
 			}
 			defer context.AfterFunc(ctx, func() { os.Exit(1) })() // a read of the terminal cannot be cancelled
-			return pipeLines(os.Stdin, os.Stdout, tool.Call)
+			return pipeLines(os.Stdin, stdout(), tool.Call)
 		}),
 	}
 }

@@ -1,6 +1,24 @@
 package persona
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
+
+// Steers reports a character that acts on a terminal or a typesetter, and shows nothing.
+func Steers(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Inert drops the characters that steer.
+func Inert(text string) string {
+	return strings.Map(func(r rune) rune {
+		if Steers(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
 
 // looksLikeFormula looks past apostrophes, so that a text which starts with one comes back from a guard unchanged.
 func looksLikeFormula(text string) bool {

@@ -3,6 +3,7 @@ package study
 import (
 	_ "embed"
 	"io"
+	"strings"
 	"text/template"
 )
 
@@ -18,10 +19,17 @@ func (e *Export) writePreregistration(w io.Writer) error {
 		return err
 	}
 	s := &e.study.Study
-	return page.Execute(w, struct {
+	var text strings.Builder
+	err = page.Execute(&text, struct {
 		*Study
 		Primary  Question
 		Power    Power
 		Compares bool
 	}{s, s.Design.primary(), s.power(), s.canChoose()})
+	if err != nil {
+		return err
+	}
+	// The template has no tag, link or image of its own, so any would come from the design's texts.
+	_, err = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`).WriteString(w, text.String())
+	return err
 }

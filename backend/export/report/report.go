@@ -50,9 +50,9 @@ func WriteHTML(w io.Writer, sections []Section) error { return page().Execute(w,
 func WriteLaTeX(w io.Writer, sections []Section) error {
 	text := `% Needs \usepackage{booktabs,adjustbox}` + "\n"
 	for _, s := range sections {
-		text += "\n% " + latexSpelling.Replace(s.Title) + "\n"
+		text += "\n% " + inLaTeX(s.Title) + "\n"
 		for _, caution := range s.Cautions {
-			text += "% Caution: " + latexSpelling.Replace(caution) + "\n"
+			text += "% Caution: " + inLaTeX(caution) + "\n"
 		}
 		for _, t := range s.Tables {
 			text += "\n" + t.LaTeX()

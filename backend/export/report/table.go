@@ -6,6 +6,7 @@ import (
 
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/export/chart"
+	"turnout/backend/persona"
 	"turnout/backend/stats"
 )
 
@@ -70,6 +71,8 @@ var latexSpelling = strings.NewReplacer(
 	"[", "{[}", "]", "{]}", "*", "{*}", "−", "$-$", "—", "---", "\n", " ", "\r", " ",
 )
 
+func inLaTeX(text string) string { return persona.Inert(latexSpelling.Replace(text)) }
+
 // LaTeX writes the table for the booktabs and adjustbox packages.
 func (t Table) LaTeX() string {
 	var out strings.Builder
@@ -78,12 +81,12 @@ func (t Table) LaTeX() string {
 			if i > 0 {
 				out.WriteString(" & ")
 			}
-			out.WriteString(latexSpelling.Replace(cell))
+			out.WriteString(inLaTeX(cell))
 		}
 		out.WriteString(` \\` + "\n")
 	}
 	fmt.Fprintf(&out, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{adjustbox}{max width=\\linewidth}\n\\begin{tabular}{%s}\n\\toprule\n",
-		latexSpelling.Replace(t.Title+". "+t.Note), strings.Repeat("l", t.Words)+strings.Repeat("r", len(t.Header)-t.Words))
+		inLaTeX(t.Title+". "+t.Note), strings.Repeat("l", t.Words)+strings.Repeat("r", len(t.Header)-t.Words))
 	row(t.Header)
 	out.WriteString("\\midrule\n")
 	for _, cells := range t.Rows {

@@ -1,0 +1,50 @@
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+// onTerminal returns what a command shows on a real terminal.
+func (u *user) onTerminal(args ...string) string {
+	u.Helper()
+	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
+		u.Skip("this system has no terminals: ", err)
+	}
+	defer screen.Close()
+	number, _ := unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN) // a failure of these shows in the next
+	_ = unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0)
+	line, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
+		u.Fatal(err)
+	}
+	command := u.command(args...)
+	command.Stdout = line
+	u.start(command)
+	line.Close()
+	shown, _ := io.ReadAll(screen) // it ends in an error once the command has gone
+	return string(shown)
+}
+
+func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
+	u, _ := withModel(t, saying(steering))
+	_, studyID, _ := u.markedWork(steering)
+	for _, args := range [][]string{
+		{"export"}, {"export", "--format", "csv"}, {"personas", "export", markup}, {"study", "export", studyID},
+		{"study", "show", studyID, "--json"}, {"run", "--json", "--personas", "marked.jsonl"},
+		{"compare", "sequential", "marked", "--personas", "marked.jsonl", "--model", paid, "--json"},
+	} {
+		if shown := u.onTerminal(args...); strings.ContainsAny(shown, "\x1b\a\u009b\u202e") || !strings.Contains(shown, `\u202e`) {
+			t.Errorf("turnout %s shows %.300q", args, shown)
+		}
+	}
+	if r := parse[printedRun](t, u.onTerminal("run", "--json", "--text", steering+nurse)); r.Persona.Text != steering+nurse {
+		t.Errorf("the persona came out as %q", r.Persona.Text)
+	}
+}
