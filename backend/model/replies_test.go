@@ -114,6 +114,7 @@ var madeUp = []struct {
 	{"gemini error in a 200", `{"error":{"code":503,"message":"busy"}}`, reading{class: model.Passing}},
 	{"gemini blocked prompt", `{"promptFeedback":{"blockReason":"SAFETY"}}`, reading{tokens: "? ? ? ?", class: model.Blocked}},
 	{"gemini new reason", `{"candidates":[{"content":{"parts":[{"text":"a"}]},"finishReason":"NEW"}]}`, reading{tokens: "? ? ? ?", text: true, class: model.Unfinished}},
+	{"gemini disabled account", `{"candidates":[{"finishReason":"PUP_LIMITED_DISABLED"}]}`, reading{tokens: "? ? ? ?", class: model.BadKey}},
 	{"gemini thoughts alone", `{"candidates":[{"content":{"parts":[{"text":"hm","thought":true}]},"finishReason":"STOP"}],` +
 		`"usageMetadata":{"promptTokenCount":5,"toolUsePromptTokenCount":2,"thoughtsTokenCount":3}}`, reading{tokens: "7 0 3 0", class: model.Empty}},
 	{"gemini odd shape", `{"candidates":["a"]}`, reading{class: model.Passing}},
