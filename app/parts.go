@@ -34,8 +34,7 @@ func openParts(ctx context.Context) (*parts, error) {
 	}
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
-	brake := &run.Brake{Jobs: &runs.Jobs, Abandon: database.Abandon}
-	database.OnTrouble(brake.Pull)
+	database.OnTrouble(runs.Jobs.Brake)
 	studies := study.NewRunner(database, runs, connections)
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),

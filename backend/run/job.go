@@ -55,6 +55,8 @@ func (j *Job) StoppedStatus() Status {
 
 // Jobs is the work in flight in this process. Its zero value is ready.
 type Jobs struct {
+	abandon func(id string, cause error) error
+
 	mu     sync.Mutex
 	byID   map[string][]*Job // a job that is storing its end may overlap with its resumption
 	closed bool
@@ -76,8 +78,9 @@ func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
 		job.abort(errInterrupted)
 	}
 	go func() {
-		defer js.finish(job)
 		job.err = work(context.Background(), job)
+		js.finish(job)
+		js.keepAbandoning(job)
 	}()
 	return job
 }

@@ -16,6 +16,8 @@ type Store interface {
 	ClaimRun(ctx context.Context, run *Run) error
 	// RunningIn returns the id of a thread's run that is running in any process, or "".
 	RunningIn(ctx context.Context, thread string) (string, error)
+	// Abandon marks work as paused, where its job could not store how it ended.
+	Abandon(id string, cause error) error
 	// OpenThread reads the calls that the run's thread has finished.
 	OpenThread(ctx context.Context, run *Run) (Thread, error)
 	// Budget returns a payer's budget, or nil if it has none.
