@@ -31,3 +31,16 @@ func TestToolAuditAgreesWithTheRun(t *testing.T) {
 		t.Errorf("the tool gives %v, and the run %v", score, *r.Audit.Score)
 	}
 }
+
+func TestToolTakesATablesRowAsItIsRead(t *testing.T) {
+	u := newUser(t)
+	const household = `{"year":"2025","filing_status":"head_of_household","age":"40.0","spouse_age":"","children":"3","income_tax":"1.00","agi":7,"wages":`
+	u.stdin = household + `" 43813.00"}`
+	if tax := parse[map[string]float64](t, u.exits(0, "tool", "tax").stdout)["income_tax"]; math.Abs(tax+8253.93) > 1 {
+		t.Errorf("income tax: %v", tax)
+	}
+	for _, noAmount := range []string{`""`, `"43,813"`, `"NaN"`, `"null"`} {
+		u.stdin = household + noAmount + "}"
+		mustContain(t, u.exits(2, "tool", "tax").stderr, "line 1", "/wages")
+	}
+}

@@ -14,7 +14,10 @@ import (
 )
 
 // LineTool is a tool as scripts call it, with its arguments in one line of JSON.
-type LineTool struct{ pipeline.Tool }
+type LineTool struct {
+	pipeline.Tool
+	rows rowReader
+}
 
 // NewLineTool finds a tool by name.
 func NewLineTool(name string, documents map[string]string, setting finance.Setting) (LineTool, error) {
@@ -25,7 +28,7 @@ func NewLineTool(name string, documents map[string]string, setting finance.Setti
 	var names []string
 	for _, candidate := range toolbox.Tools {
 		if candidate.Name == name {
-			return LineTool{candidate}, nil
+			return LineTool{candidate, newRowReader(candidate)}, nil
 		}
 		names = append(names, candidate.Name)
 	}
@@ -65,7 +68,8 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 		return nil, fmt.Errorf("this is not JSON (each line must be a whole value): %w", err)
 	}
 	if line = pipeline.WholeNumbers(line); len(t.Parameters) == 1 {
-		return map[string]json.RawMessage{t.Parameters[0].Name: line}, nil
+		row, err := t.rows.read(line)
+		return map[string]json.RawMessage{t.Parameters[0].Name: row}, err
 	}
 	given, err := decode[map[string]json.RawMessage](line)
 	if err != nil {
