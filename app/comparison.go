@@ -74,6 +74,9 @@ func (p *page) contrast(c *comparison.Comparison, contrast comparison.Contrast) 
 		rows = append(rows, row)
 	}
 	p.grid(rows)
+	if contrast.Better+contrast.Same+contrast.Worse == 0 {
+		return // no run has a score
+	}
 	fmt.Fprintf(p, "  Better for %d, the same for %d, worse for %d.\n  %s\n", contrast.Better, contrast.Same, contrast.Worse, contrast.NoWorse.Sentence)
 	for _, loss := range contrast.Worst {
 		fmt.Fprintf(p, "    %s: %s (run %s beside %s)\n", loss.Persona, c.Measure(c.Quality).Amount(loss.Difference), loss.Run, loss.BaselineRun)

@@ -26,8 +26,8 @@ func resumeCommand() *cobra.Command {
 		Short: "Go on with interrupted or paused work",
 		Long: `Goes on with one run, batch or experiment, or with all that is interrupted or paused,
 under the options that it was started with. No finished call is sent again.
-Given the ID of a failed run, it tries the failed step again. Given that of
-an experiment, it prints the comparison, also if nothing is left to run.`,
+Given the ID of a failed run, it tries the failed step again. It prints the run,
+or an experiment's comparison, also if nothing is left to run.`,
 		Example: `  turnout resume
   turnout resume mfq3k2x1abcdef --budget 10
   turnout resume mfq3k2x1abcdef --retry-failed
@@ -87,11 +87,7 @@ func (p *parts) stoppedWork(ctx context.Context) (ids []string, err error) {
 func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error {
 	stopped, err := p.Store.Experiment(ctx, id)
 	if fault.CodeOf(err) == fault.NotFound {
-		job, err := p.Runs.Resume(ctx, id, flags.budget.usd)
-		if err != nil {
-			return err
-		}
-		return p.reportRun(ctx, job, flags.workFlags)
+		return p.resumeRun(ctx, id, flags)
 	}
 	if err != nil {
 		return err
@@ -101,11 +97,33 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 		return err
 	}
 	start := func(watch experiment.Watcher) (*run.Job, error) { return p.Experiments.Resume(ctx, id, change, watch) }
-	switch {
+	switch ended := stopped.Status != run.Running && !stopped.Resumable(change); {
+	case ended && stopped.IsBatch():
+		fmt.Fprintf(os.Stderr, "Nothing is left to run. For its runs: turnout export %s\n", id)
+		return p.experimentOutcome(ctx, stopped)
 	case stopped.IsBatch():
 		return p.followBatch(ctx, flags.workFlags, start)
-	case stopped.Status != run.Running && !stopped.Resumable(change):
+	case ended:
 		return p.reportComparison(ctx, id, flags.workFlags)
 	}
 	return p.followComparison(ctx, flags.workFlags, start)
+}
+
+func (p *parts) resumeRun(ctx context.Context, id string, flags resumeFlags) error {
+	stopped, err := p.Store.Run(ctx, id)
+	switch {
+	case fault.CodeOf(err) == fault.NotFound:
+		return fault.New(fault.NotFound, "there is no run or experiment %q", id)
+	case err != nil:
+		return err
+	case flags.given():
+		return fault.New(fault.Invalid, "%s is a run; --measure, --judge and --rule are for an experiment", id)
+	case stopped.Status == run.Succeeded || stopped.Status == run.Waiting:
+		return p.reportEnded(ctx, stopped, flags.workFlags)
+	}
+	job, err := p.Runs.Resume(ctx, id, flags.budget.usd)
+	if err != nil {
+		return err
+	}
+	return p.reportRun(ctx, job, flags.workFlags)
 }

@@ -101,6 +101,10 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 	if err != nil {
 		return err
 	}
+	return p.reportEnded(ctx, ended, flags)
+}
+
+func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags) (err error) {
 	if flags.asJSON {
 		err = export.NewEncoder(stdout()).Encode(ended)
 	} else {
