@@ -51,7 +51,7 @@ func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 	if sent := len(server.Requests()); len(seen) != 2*personas || c.Billed.Calls != needed || sent > needed+kills*inFlight {
 		t.Errorf("%d runs, %d calls billed and %d sent; %d are needed", len(seen), c.Billed.Calls, sent, needed)
 	}
-	mustContain(t, u.exits(0, "resume", c.ID).stdout, "hierarchical skipped a step for 30 of 80 personas")
+	mustContain(t, u.exits(0, "resume", c.ID).stdout, "hierarchical skipped a step for 30 of 80 personas", "cancelled or interrupted")
 }
 
 func TestThousandRunsSurviveAProviderThatFailsAFifthOfItsCalls(t *testing.T) {

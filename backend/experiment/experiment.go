@@ -33,6 +33,7 @@ type Design struct {
 	Margin      float64   `json:"margin" doc:"The loss of audit score that counts as no worse, fixed beforehand"`
 	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
 	Retried     int       `json:"retried,omitempty" doc:"How often a person retried what had failed"`
+	Cuts        int       `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash, which lose the calls in flight"`
 	Imported    bool      `json:"imported,omitempty"`
 	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 

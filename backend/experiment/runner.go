@@ -116,6 +116,9 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 		return nil, err
 	}
 	s.FinishedAtStart = stopped.Progress.Finished()
+	if stopped.Status.CutOff() {
+		s.Cuts++
+	}
 	if change.RetryFailed {
 		s.Retried++
 	}

@@ -123,7 +123,8 @@ func (b *Budget) hold(stop halt, usd float64) error {
 			return nil
 		}
 		if hopeless {
-			return fmt.Errorf("%w: $%.4f of $%.4f is spent, and the call may cost $%.4f. Raise the budget, then resume", ErrBudget, spent, b.limit, usd)
+			return fmt.Errorf("%w: $%.4f of $%.4f is spent, counting any call of unknown cost at its worst, "+
+				"and the call may cost $%.4f. Raise the budget, then resume", ErrBudget, spent, b.limit, usd)
 		}
 		if err := await(stop, settled); err != nil {
 			return err

@@ -33,6 +33,9 @@ func (s Status) Unfinished() bool {
 	return s == Paused || s == Cancelled || s == Interrupted
 }
 
+// CutOff reports whether work was stopped without waiting for its calls in flight.
+func (s Status) CutOff() bool { return s == Cancelled || s == Interrupted }
+
 // Summary is what a list shows of a run, and what the store keeps in columns.
 type Summary struct {
 	ID         string          `json:"id"`

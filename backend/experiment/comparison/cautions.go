@@ -47,6 +47,10 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 		func(arm int) int { return c.Pipelines[arm].Runs.Unapproved })
 	warn("unknown_score", "Runs have no "+strings.ReplaceAll(c.qualityWords(), "%", "%%")+" (%s), and are left out of its figures.",
 		runsThat(func(r *Row) bool { return math.IsNaN(score(r)) }))
+	if tokens := t.reader(TotalTokens); !c.NoModel {
+		warn("unknown_usage", "A server did not report all the tokens of some runs (%s). Means of tokens and cost leave those out, and so may cover other personas for each pipeline.",
+			runsThat(func(r *Row) bool { return math.IsNaN(tokens(r)) }))
+	}
 	warn("fallbacks", "A fallback model stepped in (%s).", runsThat(func(r *Row) bool { return fellBack(r) > 0 }))
 	warn("computed_plan", "Code computed the plan (%s), so its audit score says nothing of any model.",
 		runsThat(func(r *Row) bool { return r.Digest.ComputedPlan }))
@@ -57,6 +61,10 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 	warn("own_profile", "Plans were audited against the run's own profile (%s), so a misread fact costs no points. Known facts in the personas file close that gap.",
 		runsThat(func(r *Row) bool { return r.Digest.OwnProfile }))
 
+	if !c.NoModel && (t.Cuts > 0 || t.Status.CutOff()) {
+		cautions = append(cautions, Caution{"cut_off", []string{}, "The experiment was cancelled or interrupted on its way. " +
+			"Calls in flight then left no reply, so what is billed here leaves them out, and the provider may still charge for them."})
+	}
 	for i, contrast := range c.Contrasts {
 		both := []string{c.Baseline, contrast.Pipeline}
 		if contrast.MixedVersions > 0 {

@@ -201,7 +201,7 @@ type Findings struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,shared_twin"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }

@@ -106,6 +106,11 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	d, noun := c.Difference(k.Pipeline, c.Effort, among), strings.ToLower(c.Measure(c.Effort).Label)
 	fewer := direction{"fewer", "more"}
 	percent := func(share float64) string { return significant(100*share, 0) }
+	ci := d.Relative.CI
+	// The estimate takes its interval's decimals, or rounding could put it outside.
+	if ci != nil && percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
+		percent = func(share float64) string { return significant(100*share, 1) }
+	}
 	var clause string
 	switch {
 	case d.Mean == nil:
@@ -118,10 +123,7 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
 	}
 	var notes []string
-	if ci := d.Relative.CI; ci != nil {
-		if percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
-			percent = func(share float64) string { return significant(100*share, 1) }
-		}
+	if ci != nil {
 		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
 	}
 	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
