@@ -155,3 +155,15 @@ func TestOneComparisonPlacesEveryPatternByCostAndQuality(t *testing.T) {
 		t.Errorf("the chart has %d personas, at the costs %v", compared.CostQuality.Personas, cost)
 	}
 }
+
+func TestAStepWrittenByGuessIsShownItsForm(t *testing.T) {
+	u := newUser(t)
+	for step, form := range map[string]string{
+		"tool: audit": "audit(PROFILE, PLAN)",
+		"team: {lead: goal_optimizer, members: [quality_control]}": `"team: master"`,
+		"loop: {steps: [goal_optimizer], max: 2}":                  "until and max beside it",
+		"approval: {question: Good}":                               `"approval" is the question`,
+	} {
+		mustContain(t, u.exits(2, "validate", u.file("guess.yaml", "steps:\n  - persona_profiler\n  - "+step)).stderr, "guess.yaml:3", form)
+	}
+}

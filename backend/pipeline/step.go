@@ -17,6 +17,13 @@ var (
 	}
 )
 
+// blockForms answer a step whose keys were put under its kind, as other formats have them.
+var blockForms = map[string]string{
+	LoopStep:     `"loop" needs a list of steps, each starting with "- "; put until and max beside it, not under it`,
+	TeamStep:     `"team" names the lead, as in "team: master"; put members and goal beside it, not under it`,
+	ApprovalStep: `"approval" is the question, as in "approval: Is this plan sound?"; put it in quotes if it starts with a bracket`,
+}
+
 // keysOf gives all that a step of one kind may have.
 func keysOf(kind string) []string {
 	var own []string
@@ -66,6 +73,10 @@ func (l *loader) step(n *node, parent *Step, index int) *Step {
 	}
 	kind := l.kindOfStep(n)
 	if kind == "" {
+		return nil
+	}
+	if form, has := blockForms[kind]; has && n.get(kind) != nil && n.get(kind).kind == objectKind {
+		l.problem(n, "%s", form)
 		return nil
 	}
 	step := &Step{Kind: kind, Line: n.line, parent: parent, index: index}

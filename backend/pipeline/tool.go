@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 )
@@ -21,6 +22,14 @@ func (t Toolbox) toolNames() []string {
 		names[i] = tool.Name
 	}
 	return names
+}
+
+func (t Tool) signature() string {
+	names := make([]string, len(t.Parameters))
+	for i, parameter := range t.Parameters {
+		names[i] = strings.ToUpper(parameter.Name)
+	}
+	return t.Name + "(" + strings.Join(names, ", ") + ")"
 }
 
 // Use calls the tool with one argument for each parameter. Its value is

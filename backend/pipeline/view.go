@@ -57,6 +57,9 @@ func (l *loader) resolver(v view) resolver {
 		}
 		if step := l.pipeline.byName[name]; step != nil {
 			if why := v.whyNoStep(step); why != "" {
+				if tool, isTool := l.toolbox.tool(name); isTool && step == v.from && step.Kind == ToolStep {
+					why = " as a step; to call the tool, write " + tool.signature()
+				}
 				return nil, why
 			}
 			return l.outputOf(step), ""
