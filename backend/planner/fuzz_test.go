@@ -50,7 +50,8 @@ func FuzzAToolAnswersAnyLineWithJSONOrAnError(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint8, line []byte) {
-		tool := LineTool{toolbox.Tools[int(which)%len(toolbox.Tools)], newRowReader(toolbox.Tools[int(which)%len(toolbox.Tools)])}
+		chosen := toolbox.Tools[int(which)%len(toolbox.Tools)]
+		tool := LineTool{chosen, newRowReader(chosen)}
 		result, err := tool.Call(line)
 		if _, unwritable := json.Marshal(result); unwritable != nil || err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatalf("%s: %v, %v", tool.Name, err, unwritable)
