@@ -2,6 +2,7 @@
 package e2e
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -103,6 +104,18 @@ func (u *user) start(command *exec.Cmd) *exec.Cmd {
 	}
 	u.Cleanup(func() { kill(command) })
 	return command
+}
+
+// firstLine starts a server, and returns the address that it prints.
+func (u *user) firstLine(command *exec.Cmd) string {
+	u.Helper()
+	stdout, err := command.StdoutPipe()
+	if err != nil {
+		u.Fatal(err)
+	}
+	u.start(command)
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	return strings.TrimSpace(line)
 }
 
 func kill(command *exec.Cmd) {

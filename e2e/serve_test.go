@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bufio"
 	"io"
 	"net/http"
 	"net/url"
@@ -22,14 +21,8 @@ type client struct {
 
 func (u *user) serve() client {
 	u.Helper()
-	command := u.command("serve")
-	stdout, err := command.StdoutPipe()
-	if err != nil {
-		u.Fatal(err)
-	}
-	u.start(command)
-	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	address, err := url.Parse(strings.TrimSpace(line))
+	line := u.firstLine(u.command("serve"))
+	address, err := url.Parse(line)
 	if err != nil || address.Host == "" {
 		u.Fatalf("the first line is %q", line)
 	}

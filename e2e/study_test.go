@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bufio"
 	"encoding/json"
 	"net/http"
 	"regexp"
@@ -28,14 +27,7 @@ func (u *user) studyOf(pipelines ...string) study.Overview {
 
 func (u *user) serveStudy(id string) client {
 	u.Helper()
-	command := u.command("study", "serve", id)
-	stdout, err := command.StdoutPipe()
-	if err != nil {
-		u.Fatal(err)
-	}
-	u.start(command)
-	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	return client{T: u.T, origin: strings.TrimSuffix(line, "/\n")}
+	return client{T: u.T, origin: strings.TrimSuffix(u.firstLine(u.command("study", "serve", id)), "/")}
 }
 
 // takePart answers every page as a Prolific participant, and returns all that she was sent.
