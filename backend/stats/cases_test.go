@@ -49,7 +49,7 @@ func compute(t *testing.T, method string, in caseInput) any {
 	case "paired_t":
 		return pairedResult(PairedT(sides[[]float64](t, in)))
 	case "persona_means":
-		return pairedResult(PairedT(PersonaMeans(sides[[][]float64](t, in))))
+		return pairedResult(PairedT(personaMeans(sides[[][]float64](t, in))))
 	case "bootstrap":
 		return result{"mean": Describe(in.Diff).Mean, "ci": ends(Bootstrap(in.Diff, 1))}
 	case "wilcoxon":
@@ -57,10 +57,10 @@ func compute(t *testing.T, method string, in caseInput) any {
 	case "sign_test":
 		return result{"p": SignTest(in.Wins, in.Losses)}
 	case "mcnemar":
-		return result{"p": McNemar(in.OnlyA, in.OnlyB)}
+		return result{"p": SignTest(in.OnlyA, in.OnlyB)}
 	case "tost":
 		a, b := sides[[]float64](t, in)
-		r := TOST(a, b, in.Margin)
+		r := tost(a, b, in.Margin)
 		return result{"p": r.P, "p_lower": r.PLower, "p_upper": r.PUpper, "ci90": ends(r.CI90), "equivalent": r.Equivalent, "non_inferior": r.NonInferior}
 	case "holm":
 		var reject []bool

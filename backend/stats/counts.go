@@ -21,17 +21,14 @@ func Signs(diffs []float64) (above, ties, below int) {
 	return above, ties, below
 }
 
-// SignTest is the exact p that wins and losses are equally likely. Ties play no part.
+// SignTest is the exact p that wins and losses are equally likely. Ties play no part,
+// so for a pass or fail measured once a persona it is the exact McNemar test.
 func SignTest(wins, losses int) float64 {
 	if wins == losses {
 		return 1
 	}
 	return pValue(2 * distuv.Binomial{N: float64(wins + losses), P: 0.5}.CDF(float64(min(wins, losses))))
 }
-
-// McNemar is the exact p for a pass or fail measured once a persona, from the
-// counts of personas that passed under one pipeline alone.
-func McNemar(onlyA, onlyB int) float64 { return SignTest(onlyA, onlyB) }
 
 // Wilson gives the interval of a rate of k in n independent trials.
 func Wilson(k, n int) *Interval {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // rate is the share of seeded trials that hold.
@@ -43,7 +45,7 @@ func repeated(random *rand.Rand, personas, repeats int) [][]float64 {
 func TestIntervalsCoverZero95PercentOfTheTime(t *testing.T) {
 	for _, c := range []struct{ personas, repeats int }{{3, 1}, {20, 1}, {5, 3}, {20, 5}} {
 		covered := rate(20_000, func(random *rand.Rand) bool {
-			return PairedT(PersonaMeans(repeated(random, c.personas, c.repeats), repeated(random, c.personas, c.repeats))).CI.holds(0)
+			return PairedT(personaMeans(repeated(random, c.personas, c.repeats), repeated(random, c.personas, c.repeats))).CI.holds(0)
 		})
 		wantBetween(t, strconv.Itoa(c.personas)+" personas × "+strconv.Itoa(c.repeats), covered, 0.94, 0.96)
 	}
@@ -103,4 +105,16 @@ func TestLargeBootstrapMatchesDrawingEveryPersona(t *testing.T) {
 		wantBetween(t, name+", below", rate(10_000, func(*rand.Rand) bool { return mean() < ci.Low }), 0.017, 0.033)
 		wantBetween(t, name+", above", rate(10_000, func(*rand.Rand) bool { return mean() > ci.High }), 0.017, 0.033)
 	}
+}
+
+// personaMeans averages each persona's repeats, which makes the persona the
+// unit of any test that follows. It drops a persona that lacks either side.
+func personaMeans(a, b [][]float64) (meansA, meansB []float64) {
+	for i := range a {
+		if len(a[i]) > 0 && len(b[i]) > 0 {
+			meansA = append(meansA, stat.Mean(a[i], nil))
+			meansB = append(meansB, stat.Mean(b[i], nil))
+		}
+	}
+	return meansA, meansB
 }

@@ -63,7 +63,7 @@ func TestNoWorseHoldsItsLevelAtEverySampleSize(t *testing.T) {
 func TestAPlainTTestClaimsNoWorseTooOften(t *testing.T) {
 	for _, n := range []int{5, 10, 20, 30} {
 		claimed := rate(10_000, func(random *rand.Rand) bool {
-			return *TOST(losses{0.15, 20, 1}.draw(random, n), make([]float64, n), 3).NonInferior
+			return *tost(losses{0.15, 20, 1}.draw(random, n), make([]float64, n), 3).NonInferior
 		})
 		wantBetween(t, fmt.Sprint(n, " personas"), claimed, 0.07, 1)
 	}

@@ -6,18 +6,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// PersonaMeans averages each persona's repeats, which makes the persona the
-// unit of any test that follows. It drops a persona that lacks either side.
-func PersonaMeans(a, b [][]float64) (meansA, meansB []float64) {
-	for i := range a {
-		if len(a[i]) > 0 && len(b[i]) > 0 {
-			meansA = append(meansA, stat.Mean(a[i], nil))
-			meansB = append(meansB, stat.Mean(b[i], nil))
-		}
-	}
-	return meansA, meansB
-}
-
 // Differences gives a - b, and exactly 0 where the two part only by round-off.
 func Differences(a, b []float64) []float64 {
 	diffs := make([]float64, len(a))
@@ -54,32 +42,6 @@ func PairedT(a, b []float64) Paired {
 	r.T, r.Dz = defined(*r.Mean/r.standardError()), defined(*r.Mean / *r.SD)
 	r.P, r.CI = tTest(*r.Mean, r.standardError(), r.DF)
 	return r
-}
-
-// Equivalence is two one-sided t tests. All is nil where the t test is undefined.
-type Equivalence struct {
-	P           *float64  `json:"p"`
-	PLower      *float64  `json:"p_lower" doc:"Tests a - b > -margin"`
-	PUpper      *float64  `json:"p_upper" doc:"Tests a - b < margin"`
-	CI90        *Interval `json:"ci90"`
-	Equivalent  *bool     `json:"equivalent"`
-	NonInferior *bool     `json:"non_inferior"`
-}
-
-// TOST tests whether the mean of a - b lies within ±margin. Rare large losses
-// mislead it on small samples, so a claim about a score needs NoWorse.
-func TOST(a, b []float64, margin float64) Equivalence {
-	s := describeDifferences(a, b)
-	if !s.varies() || math.IsNaN(margin) {
-		return Equivalence{}
-	}
-	se, t := s.standardError(), student(s.N-1)
-	lower, upper := pValue(t.Survival((*s.Mean+margin)/se)), pValue(t.Survival((margin-*s.Mean)/se))
-	p := max(lower, upper)
-	return Equivalence{
-		P: &p, PLower: &lower, PUpper: &upper, CI90: tInterval(*s.Mean, se, s.N-1, Alpha),
-		Equivalent: new(p < Alpha), NonInferior: new(lower < Alpha),
-	}
 }
 
 // Relative is a change as a share of the baseline: -0.31 is 31% fewer.

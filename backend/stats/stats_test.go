@@ -27,7 +27,7 @@ func TestNoResultIsNaNAndNoPIsZero(t *testing.T) {
 		paired, noWorse, ranks, slope := PairedT(a, b), NoWorse(diffs, margin, ScoreRange), Wilcoxon(diffs), ClusteredSlope(ratings)
 		// JSON has no NaN or infinity.
 		if _, err := json.Marshal([]any{
-			paired, noWorse, ranks, slope, TOST(a, b, margin), RelativeChange(a, b), Bootstrap(diffs, 1),
+			paired, noWorse, ranks, slope, tost(a, b, margin), RelativeChange(a, b), Bootstrap(diffs, 1),
 			ClusteredMean(ratings), Krippendorff([][]float64{a, b}), SampleSize(margin, Alpha, 0.8), RatingPower(RatingDesign{Participants: len(a)}),
 		}); err != nil {
 			t.Fatal(err)
