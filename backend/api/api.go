@@ -113,15 +113,20 @@ func operation(pattern, summary string) huma.Operation {
 
 // answer registers a handler whose result is the response's body.
 func answer[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
-	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*withBody[Out], error) {
+	register(s, operation(pattern, summary), handle)
+}
+
+// register is answer for an operation that was adjusted first.
+func register[In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (Out, error)) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*withBody[Out], error) {
 		out, err := handle(ctx, in)
-		return &withBody[Out]{out}, statusError(store.ExplainSQL(err))
+		return &withBody[Out]{out}, statusError(err)
 	})
 }
 
 // act registers a handler that has no result.
 func act[In any](s *server, pattern, summary string, handle func(context.Context, *In) error) {
 	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*nothing, error) {
-		return nil, statusError(store.ExplainSQL(handle(ctx, in)))
+		return nil, statusError(handle(ctx, in))
 	})
 }

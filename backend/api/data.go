@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"turnout/backend/export"
 	"turnout/backend/store"
 )
@@ -49,13 +47,9 @@ func (s *server) dataRoutes() {
 	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*export.Download, error) {
 		return &export.Download{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
 	})
-	restoring := operation("POST /api/restore", "Put a backup in place of the data")
-	restoring.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-	}}
-	huma.Register(s.api, restoring, func(ctx context.Context, in *exportFile) (*withBody[Restored], error) {
+	receive(s, "POST /api/restore", "Put a backup in place of the data", func(ctx context.Context, in *streamedFile) (Restored, error) {
 		kept, err := s.restoreUpload(ctx, in)
-		return &withBody[Restored]{Restored{kept}}, statusError(err)
+		return Restored{kept}, err
 	})
 	answer(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data", func(ctx context.Context, in *byName) (Restored, error) {
 		path, err := s.Store.CopyPath(in.Name)
@@ -94,7 +88,7 @@ func (s *server) writeBackup(ctx context.Context, w io.Writer) error {
 	})
 }
 
-func (s *server) restoreUpload(ctx context.Context, upload *exportFile) (kept string, err error) {
+func (s *server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
 	err = inScratchFile(func(path string) error {
 		err := export.SaveFile(path, func(w io.Writer) error {
 			_, err := io.Copy(w, upload.body)

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"turnout/backend/fault"
+	"turnout/backend/store"
 )
 
 var statuses = map[fault.Code]int{
@@ -23,6 +24,7 @@ func statusError(err error) error {
 	if err == nil {
 		return nil
 	}
+	err = store.ExplainSQL(err)
 	return huma.NewError(statuses[fault.CodeOf(err)], err.Error())
 }
 

@@ -3,8 +3,6 @@ package api
 import (
 	"context"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"turnout/backend/library"
 )
 
@@ -27,10 +25,7 @@ type (
 func answerText[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	large := operation(pattern, summary)
 	large.MaxBodyBytes = 2 * library.MaxFileBytes
-	huma.Register(s.api, large, func(ctx context.Context, in *In) (*withBody[Out], error) {
-		out, err := handle(ctx, in)
-		return &withBody[Out]{out}, statusError(err)
-	})
+	register(s, large, handle)
 }
 
 func (s *server) libraryRoutes() {

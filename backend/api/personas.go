@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"turnout/backend/export"
 	"turnout/backend/persona"
 	"turnout/backend/store"
@@ -55,16 +53,11 @@ type Added struct {
 	Added int    `json:"added" doc:"Leaves out those that the set had already"`
 }
 
-type (
-	bySet struct {
-		Name string `path:"name"`
-	}
-	personasFile struct {
-		File    string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
-		Set     string `query:"set" doc:"Named after the file, if absent"`
-		RawBody []byte
-	}
-)
+type personasFile struct {
+	File    string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
+	Set     string `query:"set" doc:"Named after the file, if absent"`
+	RawBody []byte
+}
 
 func (s *server) personaRoutes() {
 	answer(s, "GET /api/personas/starter", "List the personas that come with the app", func(context.Context, *nothing) (StarterSet, error) {
@@ -152,7 +145,7 @@ func (s *server) personaSetRoutes() {
 	act(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
 		return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
 	})
-	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came", func(ctx context.Context, in *bySet) error {
+	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came", func(ctx context.Context, in *byName) error {
 		return s.Store.DeletePersonaSet(ctx, in.Name)
 	})
 }
@@ -166,8 +159,5 @@ func (s *server) addPersonas(ctx context.Context, set, note string, members []pe
 func upload[Out any](s *server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
 	op := operation(pattern, summary)
 	op.MaxBodyBytes, op.BodyReadTimeout = persona.MaxFileBytes+1, -1
-	huma.Register(s.api, op, func(ctx context.Context, in *personasFile) (*withBody[Out], error) {
-		out, err := handle(ctx, in)
-		return &withBody[Out]{out}, statusError(err)
-	})
+	register(s, op, handle)
 }

@@ -1,0 +1,98 @@
+package api
+
+import (
+	"context"
+	"io"
+	"mime"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"turnout/backend/export"
+	"turnout/backend/fault"
+)
+
+// Saved says where a file went.
+type Saved struct {
+	Path string `json:"path" doc:"Empty if the dialog was dismissed"`
+}
+
+// streamedFile leaves its body unread, so that a file of any size streams in.
+type streamedFile struct {
+	File string `query:"file" default:"the file" doc:"The name that errors give"`
+	body io.Reader
+}
+
+func (f *streamedFile) Resolve(request huma.Context) []error {
+	f.body = request.BodyReader()
+	return nil
+}
+
+// receive registers a handler whose request is a file.
+func receive[Out any](s *server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
+	op := operation(pattern, summary)
+	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+	}}
+	register(s, op, handle)
+}
+
+// offer registers the two ways to get a file: GET downloads it, and POST saves it through the window's dialog.
+func offer[In any](s *server, route, what string, find func(context.Context, *In) (*export.Download, error)) {
+	huma.Register(s.api, operation("GET "+route, "Download "+what), func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+		file, err := find(ctx, in)
+		if err != nil {
+			return nil, statusError(err)
+		}
+		return &huma.StreamResponse{Body: func(response huma.Context) {
+			body := &attachment{response: response, file: file}
+			err := file.Write(ctx, body)
+			if err != nil && body.begun {
+				panic(http.ErrAbortHandler) // so that half a file cannot pass for a whole one
+			}
+			if err != nil {
+				_ = huma.WriteErr(s.api, response, statuses[fault.CodeOf(err)], err.Error()) // the client has gone
+				return
+			}
+			body.begin()
+		}}, nil
+	})
+	answer(s, "POST "+route, "Save "+what+" through the window's dialog", func(ctx context.Context, in *In) (Saved, error) {
+		file, err := find(ctx, in)
+		if err != nil {
+			return Saved{}, err
+		}
+		return s.save(file.Name, func(w io.Writer) error { return file.Write(ctx, w) })
+	})
+}
+
+// attachment sends its headers with its first byte, so that an error before that can still be answered.
+type attachment struct {
+	response huma.Context
+	file     *export.Download
+	begun    bool
+}
+
+func (a *attachment) begin() {
+	if !a.begun {
+		a.begun = true
+		a.response.SetHeader("Content-Type", a.file.MediaType)
+		a.response.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
+	}
+}
+
+func (a *attachment) Write(p []byte) (int, error) {
+	a.begin()
+	return a.response.BodyWriter().Write(p)
+}
+
+func (s *server) save(suggestedName string, write func(io.Writer) error) (Saved, error) {
+	if s.ChooseFile == nil {
+		return Saved{}, fault.New(fault.Conflict, "only the window has a save dialog; download the file instead")
+	}
+	path, err := s.ChooseFile(suggestedName)
+	if err != nil || path == "" {
+		return Saved{}, err
+	}
+	return Saved{path}, export.SaveFile(path, write)
+}
