@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/stats"
 )
 
 // finding puts the primary outcome into words.
 func (s *Study) finding(results *Results) (headline, detail string) {
 	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
-	raters := count(progress.Analysed, "participant")
+	raters := english.Plural(progress.Analysed, "participant", "")
 	var verdicts, figures []string
 	tested := false
 	for _, c := range primary.Contrasts {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/stats"
 	"turnout/backend/study/sheet"
 )
@@ -103,7 +105,7 @@ func (s *Study) power() Power {
 		power.Chances = append(power.Chances, Chance{name(design.Difference), *chance, s.needed(design)})
 	}
 	moderate := power.Chances[1]
-	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.", count(s.Design.Quota, "participant"), moderate.Difference, min(100*moderate.Power, 99))
+	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.", english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, min(100*moderate.Power, 99))
 	if moderate.Needed == nil {
 		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
 	}
