@@ -88,11 +88,11 @@ func TestTheAPIAnswersEachQuestionOnce(t *testing.T) {
 	u, _, id := waiting(t)
 	c, request := u.serve(), "POST /api/runs/"+id+"/answer"
 	c.send(404, "POST /api/runs/none/answer", `{"decision":"approve"}`)
-	c.send(400, request, encode(t, map[string]string{"decision": "send_back", "comment": strings.Repeat("x", 10_001)}))
+	c.send(400, request, encode(map[string]string{"decision": "send_back", "comment": strings.Repeat("x", 10_001)}))
 	const back = `{"question":"sign_off","decision":"send_back","comment":"Again"}`
 	second := c.finish(request, back)
 	c.send(409, request, back)
-	if r := c.finish(request, encode(t, map[string]string{"question": second.Questions()[0].ID, "decision": "approve"})); r.Status != run.Succeeded {
+	if r := c.finish(request, encode(map[string]string{"question": second.Questions()[0].ID, "decision": "approve"})); r.Status != run.Succeeded {
 		t.Errorf("%s: %s", r.Status, r.Error)
 	}
 }

@@ -181,7 +181,7 @@ func TestTheDocsPersonasAreRead(t *testing.T) {
 	for _, format := range []string{"csv", "json"} {
 		u := newUser(t)
 		r := u.run(0, "--personas", u.file("example."+format, page.examples(format)[0]))
-		mustContain(t, encode(t, r.Persona), `"id":"nurse"`, `"age":31`, `"gig_worker":false`)
+		mustContain(t, encode(r.Persona), `"id":"nurse"`, `"age":31`, `"gig_worker":false`)
 	}
 }
 

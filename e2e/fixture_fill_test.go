@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"database/sql"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -79,7 +78,7 @@ func (c client) participate() {
 	page := parse[study.Page](c.T, c.send(200, "GET /session", ""))
 	page = parse[study.Page](c.T, c.send(200, "POST /session/consent", fmt.Sprintf(`{"terms":%q}`, page.Terms)))
 	for page.Kind != "end" {
-		values, _ := json.Marshal(slices.Repeat([]string{"2"}, len(page.Fields)))
+		values := encode(slices.Repeat([]string{"2"}, len(page.Fields)))
 		page = parse[study.Page](c.T, c.send(200, "POST /session/answer", fmt.Sprintf(`{"number":%d,"values":%s}`, page.Number, values)))
 	}
 }

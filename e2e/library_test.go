@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -13,11 +12,6 @@ import (
 	"turnout/backend/model/modeltest"
 	"turnout/backend/persona"
 )
-
-func asBody(value any) string {
-	body, _ := json.Marshal(value) // the tests' own plain values
-	return string(body)
-}
 
 const ownSystem = `stack: false
 result: planner
@@ -45,9 +39,9 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 		return modeltest.Response{Text: "Save first."}
 	})
 	c := author.serve()
-	c.send(200, "POST /api/library", asBody(api.NewFile{Name: "profiler", Text: prompt}))
-	c.send(200, "POST /api/library", asBody(api.NewFile{Name: "rules", Text: rules}))
-	c.send(200, "POST /api/pipelines", asBody(api.NewFile{Name: "mine", Text: ownSystem}))
+	c.send(200, "POST /api/library", encode(api.NewFile{Name: "profiler", Text: prompt}))
+	c.send(200, "POST /api/library", encode(api.NewFile{Name: "rules", Text: rules}))
+	c.send(200, "POST /api/pipelines", encode(api.NewFile{Name: "mine", Text: ownSystem}))
 	reader := newUser(t, server.Env()...)
 	asPowerShellSavesIt, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
 		strings.ReplaceAll(c.send(200, "GET /api/pipelines/mine/export", ""), "\n", "\r\n"))
@@ -67,16 +61,16 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 
 	for i, step := range []string{"profiler", "planner"} {
 		shown := parse[preview.Prompt](t, c.send(200, "POST /api/drafts/prompt",
-			asBody(api.DraftForPersona{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry."})))
+			encode(api.DraftForPersona{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry."})))
 		if sent := server.Requests()[i]; shown.System != sent.System || shown.User != sent.User {
 			t.Errorf("the preview of %s is %+v, but %q was sent", step, shown, sent.User)
 		}
 	}
 
-	c.send(200, "POST /api/runs", asBody(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
+	c.send(200, "POST /api/runs", encode(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
 	eventually(t, "the rule reads the stored profile", func() bool {
 		verdicts := parse[preview.Rules](t, c.send(200, "POST /api/drafts/rules",
-			asBody(api.DraftForSet{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet}))).Personas
+			encode(api.DraftForSet{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet}))).Personas
 		if verdicts[1].Rules[0].Held != nil {
 			t.Fatal("a persona that no model has profiled is decided")
 		}
@@ -87,12 +81,12 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) {
 	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > 1, persona_profiler.age > 60]\n"
 	verdicts := parse[preview.Rules](t, newUser(t).serve().send(200, "POST /api/drafts/rules",
-		asBody(api.DraftForSet{Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet}))).Personas
+		encode(api.DraftForSet{Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet}))).Personas
 	seen := map[string]bool{}
 	for i, who := range persona.Starter() {
-		got, want := asBody(verdicts[i].Rules[1].Held), "null"
+		got, want := encode(verdicts[i].Rules[1].Held), "null"
 		if who.Known.Age != nil {
-			want = asBody(*who.Known.Age > 60)
+			want = encode(*who.Known.Age > 60)
 		}
 		if seen[got] = true; got != want || verdicts[i].Rules[0].Held != nil {
 			t.Errorf("%s: %s, not %s", who.ID, got, want)
@@ -109,10 +103,10 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 func TestBrokenDraftsBreakNothingElse(t *testing.T) {
 	u := newUser(t)
 	c := u.serve()
-	c.send(200, "POST /api/pipelines", asBody(api.NewFile{Name: "half", Text: "steps:\n  - agent: nobody\n"}))
+	c.send(200, "POST /api/pipelines", encode(api.NewFile{Name: "half", Text: "steps:\n  - agent: nobody\n"}))
 	c.send(200, "PUT /api/library/file?path=heuristics.yaml", `{"text": "- id: [", "base": 0}`)
 	c.send(409, "PUT /api/library/file?path=heuristics.yaml", `{"text": "[]", "base": 0}`)
-	c.send(400, "POST /api/pipelines/import", asBody(api.NewFile{Name: "personas.csv", Text: "id,text\n1,hello\n"}))
+	c.send(400, "POST /api/pipelines/import", encode(api.NewFile{Name: "personas.csv", Text: "id,text\n1,hello\n"}))
 
 	if list := c.send(200, "GET /api/pipelines", ""); strings.Count(list, `"problem"`) != 1 || !strings.Contains(list, "half.yaml:2") {
 		t.Errorf("the list is %s", list)

@@ -166,6 +166,14 @@ func parse[T any](t *testing.T, text string) (value T) {
 	return value
 }
 
+func encode(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
 func parseLines[T any](t *testing.T, text string) (values []T) {
 	t.Helper()
 	for line := range strings.Lines(text) {
@@ -204,8 +212,7 @@ func replyWith(request modeltest.Request, fields map[string]any) modeltest.Respo
 		panic(err)
 	}
 	maps.Copy(reply, fields)
-	text, _ := json.Marshal(reply)
-	return modeltest.Response{Text: string(text)}
+	return modeltest.Response{Text: encode(reply)}
 }
 
 // profiling answers validly, with the profile of an employee who has a FIRE goal if her text says "FIRE".

@@ -23,18 +23,9 @@ func (u *user) starterFile() string {
 	u.Helper()
 	var lines []string
 	for _, who := range persona.Starter() {
-		lines = append(lines, encode(u.T, map[string]string{"id": who.ID, "text": who.Text}))
+		lines = append(lines, encode(map[string]string{"id": who.ID, "text": who.Text}))
 	}
 	return u.file("starter.jsonl", strings.Join(lines, "\n"))
-}
-
-func encode(t *testing.T, value any) string {
-	t.Helper()
-	text, err := json.Marshal(value)
-	if err != nil {
-		t.Error(err)
-	}
-	return string(text)
 }
 
 func (u *user) runStarter(args ...string) []printedRun {

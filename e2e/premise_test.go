@@ -29,7 +29,7 @@ func mendsTheMortgage(t *testing.T, r printedRun) {
 
 func TestPeerReviewCatchesAFalseMortgageInTheProfileWithoutAModel(t *testing.T) {
 	c := newUser(t).serve()
-	sound := c.finish("POST /api/runs", encode(t, map[string]string{"text": nurse, "pipeline": "peer-review"}))
+	sound := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
 	mustContain(t, string(sound.Outputs["revision"]), `"rounds":1`)
 	r := c.finish("POST /api/runs/"+sound.ID+"/fork", `{"edits":{"persona_profiler":{"debts":[`+falseMortgage+`]}}}`)
 	mendsTheMortgage(t, r)
@@ -56,7 +56,7 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 
 func TestACorrectionOnThePlanPageSurvivesPeerReview(t *testing.T) {
 	c := newUser(t).serve()
-	r := c.finish("POST /api/runs", encode(t, map[string]string{"text": nurse, "pipeline": "peer-review"}))
+	r := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
 	step := parse[planner.Page](t, c.send(200, "GET /api/runs/"+r.ID+"/plan", "")).ProfileStep
 	r = c.finish("POST /api/runs/"+r.ID+"/fork", `{"edits":{"`+step+`":{"cash_savings":7777,"assumptions":{"monthly_take_home":4321}}}}`)
 	mustContain(t, string(r.Result)+string(r.Outputs["facts"])+string(r.Outputs["revision"]), `"monthly_take_home":4321`, `"cash_savings":7777`, `"rounds":1,"met":true`)

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"net/http"
 	"regexp"
 	"strings"
@@ -35,8 +34,7 @@ func (c client) takePart(prolificID string) (sent string) {
 	c.Helper()
 	var page study.Page
 	ask := func(request string, body any) {
-		encoded, _ := json.Marshal(body)
-		reply := c.send(http.StatusOK, request+"?PROLIFIC_PID="+prolificID, string(encoded), "X-Session", "a-made-up-secret-of-"+prolificID)
+		reply := c.send(http.StatusOK, request+"?PROLIFIC_PID="+prolificID, encode(body), "X-Session", "a-made-up-secret-of-"+prolificID)
 		sent, page = sent+reply, parse[study.Page](c.T, reply)
 	}
 	ask("GET /session", nil)
