@@ -10,7 +10,7 @@ type Completion = {
 };
 
 /** The kind of output that a call asks for. */
-export type Asked = "profile" | "baseline" | "plan" | "review" | "other";
+type Asked = "profile" | "baseline" | "plan" | "review" | "other";
 
 /** An OpenAI-compatible server on loopback. It answers with the least that fits the schema that it is sent. */
 export class FakeModel {

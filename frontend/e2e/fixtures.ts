@@ -42,6 +42,8 @@ export const test = base.extend<{ model: FakeModel; app: App }>({
 
 export const headline = (page: Page) => page.getByRole("heading", { level: 1 });
 
+export const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
+
 export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole("button", { name, exact: true });
 

@@ -1,8 +1,5 @@
-import type { Page } from "@playwright/test";
 import { ask } from "@/api/client";
-import { button, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
-
-const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
+import { button, expect, expectAccessible, fakeModel, headline, personas, tab, test } from "./fixtures";
 
 test("a skip shows the words behind it, and a fork that calls the step says first what is new", async ({
   page,

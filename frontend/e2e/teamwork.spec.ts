@@ -1,8 +1,7 @@
 import type { Page } from "@playwright/test";
 import { ask } from "@/api/client";
-import { button, expect, expectAccessible, fakeModel, personas, test } from "./fixtures";
+import { button, expect, expectAccessible, fakeModel, personas, tab, test } from "./fixtures";
 
-const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
 const heading = (page: Page, name: string | RegExp) => page.getByRole("heading", { name });
 const panel = { text: personas.salaried, pipeline: "review-panel" };
 

@@ -21,7 +21,7 @@ export function keepSecret() {
 }
 
 /** The server's own reason for not taking a request. Sending it again would not help. */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 const patience = 30_000;
 const longestPause = 5000;

@@ -4,13 +4,12 @@ import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { fileBody } from "@/api/upload";
 import { Button } from "./ui/Button";
-import { Dialog, DialogActions } from "./ui/Dialog";
-import { Form } from "./ui/Field";
 import { FileDrop } from "./ui/FileDrop";
+import { FormDialog } from "./ui/FormDialog";
 import { useToast } from "./ui/Toast";
 
 /** A button that brings in what another Turnout exported. */
-export function ImportExport() {
+export function ImportButton() {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -34,27 +33,24 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
     },
   });
   return (
-    <Dialog
+    <FormDialog
       title="Import an export"
       lead="Brings in runs, experiments and studies from another Turnout. Nothing is added twice, and no model is called."
       onClose={onClose}
+      verb="Import"
+      work={importing}
+      disabled={!file}
+      onSubmit={() => file && importing.mutate(file)}
     >
-      <Form onSubmit={() => file && importing.mutate(file)}>
-        <FileDrop
-          accept=".json,.jsonl"
-          hint="JSON or JSON Lines, as Turnout exports them"
-          file={file}
-          onChange={(chosen) => {
-            setFile(chosen);
-            importing.reset();
-          }}
-        />
-        <DialogActions error={importing.error} onClose={onClose}>
-          <Button type="submit" look="primary" disabled={!file} busy={importing.isPending}>
-            Import
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <FileDrop
+        accept=".json,.jsonl"
+        hint="JSON or JSON Lines, as Turnout exports them"
+        file={file}
+        onChange={(chosen) => {
+          setFile(chosen);
+          importing.reset();
+        }}
+      />
+    </FormDialog>
   );
 }

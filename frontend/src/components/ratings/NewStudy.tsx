@@ -2,9 +2,8 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { api, ask, type Schemas } from "@/api/client";
 import { moment } from "@/components/format";
-import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Field, Form, Select, textIn } from "@/components/ui/Field";
+import { Field, Select, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 
 const kinds = [
   ["personas", "The experiment's personas", "People judge the plans that it has made. No model is called."],
@@ -28,43 +27,44 @@ export function NewStudy({ experiment, onClose }: { experiment?: string; onClose
   });
   const lead = "It starts with consent, questions and attention checks that you can change. Nobody sees it yet.";
   return (
-    <Dialog title="Make a study" lead={lead} onClose={onClose}>
-      <Form onSubmit={create.mutate} className="flex flex-col gap-4">
-        {!experiment && (
-          <Field label="Experiment">
-            <Select name="experiment" required>
-              {experiments.data?.map(({ id, name, created_at }) => (
-                <option key={id} value={id}>
-                  {name}, {moment(created_at)}
-                </option>
-              ))}
-            </Select>
-          </Field>
-        )}
-        <fieldset className="flex flex-col gap-2">
-          <legend className="mb-1.5 text-xs font-medium text-muted">People rate plans for</legend>
-          {kinds.map(([kind, name, meaning]) => (
-            <label key={kind} className="flex gap-3 rounded-lg border p-3 has-checked:border-accent">
-              <input
-                type="radio"
-                name="kind"
-                value={kind}
-                defaultChecked={kind === "personas"}
-                className="mt-1 size-4 shrink-0 accent-accent"
-              />
-              <span className="font-medium">
-                {name}
-                <span className="block font-normal text-muted">{meaning}</span>
-              </span>
-            </label>
-          ))}
-        </fieldset>
-        <DialogActions error={create.error ?? experiments.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={create.isPending}>
-            Make the study
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Make a study"
+      lead={lead}
+      onClose={onClose}
+      verb="Make the study"
+      work={{ error: create.error ?? experiments.error, isPending: create.isPending }}
+      onSubmit={create.mutate}
+      className="flex flex-col gap-4"
+    >
+      {!experiment && (
+        <Field label="Experiment">
+          <Select name="experiment" required>
+            {experiments.data?.map(({ id, name, created_at }) => (
+              <option key={id} value={id}>
+                {name}, {moment(created_at)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      <fieldset className="flex flex-col gap-2">
+        <legend className="mb-1.5 text-xs font-medium text-muted">People rate plans for</legend>
+        {kinds.map(([kind, name, meaning]) => (
+          <label key={kind} className="flex gap-3 rounded-lg border p-3 has-checked:border-accent">
+            <input
+              type="radio"
+              name="kind"
+              value={kind}
+              defaultChecked={kind === "personas"}
+              className="mt-1 size-4 shrink-0 accent-accent"
+            />
+            <span className="font-medium">
+              {name}
+              <span className="block font-normal text-muted">{meaning}</span>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+    </FormDialog>
   );
 }

@@ -74,7 +74,7 @@ export function locate(text: string, quote: string): [number, number] | undefine
   return match ? [match.index, match.index + match[0].length] : undefined;
 }
 
-export type Mark = { start: number; end: number; fact: string; decisive: boolean };
+type Mark = { start: number; end: number; fact: string; decisive: boolean };
 
 /** The persona's words that a run's routing rules read, in order. Those of a rule that held are decisive. */
 export function marksIn(run: Run): Mark[] {

@@ -16,7 +16,9 @@ export function spanTree(run: Run): SpanNode[] {
   return roots;
 }
 
-export const spansIn = (node: SpanNode): Span[] => [node.span, ...node.children.flatMap(spansIn)];
+export const nodesIn = (node: SpanNode): SpanNode[] => [node, ...node.children.flatMap(nodesIn)];
+
+export const spansIn = (node: SpanNode): Span[] => nodesIn(node).map(({ span }) => span);
 
 /** A span's state or, once it has succeeded, what it took. */
 export function noteOn(node: SpanNode): string {

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { count, list, modelName, moment, plural } from "@/components/format";
-import { ImportExport } from "@/components/ImportExport";
+import { ImportButton } from "@/components/ImportButton";
 import { StatusBadge } from "@/components/Status";
 import { buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
@@ -24,7 +24,7 @@ export function ExperimentsScreen() {
       headline={headline(query.data ?? [])}
       actions={
         <>
-          <ImportExport />
+          <ImportButton />
           {!!query.data?.length && start}
         </>
       }

@@ -6,8 +6,8 @@ import { byId } from "@/api/runs";
 import { cost, plural } from "@/components/format";
 import { ModelSelect } from "@/components/ModelSelect";
 import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Checkbox, Field, Form, Input, Select, Textarea, textIn } from "@/components/ui/Field";
+import { Checkbox, Field, Input, Select, Textarea, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
 import { differenceOf, range, signed } from "./amounts";
@@ -109,44 +109,46 @@ function AddMeasure({ experiment: { id, arms }, canTryRules, onClose }: AddProps
     else (estimate.data ? add : estimate).mutate({ name, kind, rubric: text, model });
   };
   return (
-    <Dialog title="Add a measure" lead="It is taken of every run, and stays with the experiment." onClose={onClose}>
-      <Form onSubmit={submit} onChange={() => estimate.reset()} className="flex flex-col gap-4">
-        <Field label="Kind">
-          <Select value={kind} onChange={({ target }) => setKind(target.value as Own["kind"])}>
-            {Object.entries(kinds).map(
-              ([value, { label }]) =>
-                (value !== "rule" || canTryRules) && (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ),
-            )}
-          </Select>
+    <FormDialog
+      title="Add a measure"
+      lead="It is taken of every run, and stays with the experiment."
+      onClose={onClose}
+      verb={judging && !estimate.data ? "Estimate the cost" : "Add"}
+      work={{ error: estimate.error ?? add.error, isPending: add.isPending || estimate.isPending }}
+      onSubmit={submit}
+      onChange={() => estimate.reset()}
+      className="flex flex-col gap-4"
+    >
+      <Field label="Kind">
+        <Select value={kind} onChange={({ target }) => setKind(target.value as Own["kind"])}>
+          {Object.entries(kinds).map(
+            ([value, { label }]) =>
+              (value !== "rule" || canTryRules) && (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ),
+          )}
+        </Select>
+      </Field>
+      <Field label="Name">
+        <Input name="name" required maxLength={40} />
+      </Field>
+      <Field label={kinds[kind].field} hint={kinds[kind].hint}>
+        <Textarea name="text" required rows={3} spellCheck={judging} className={judging ? "" : "font-mono text-xs"} />
+      </Field>
+      {kind === "expression" && <Checkbox name="lower">Lower is better</Checkbox>}
+      {judging && (
+        <Field label="Model">
+          <ModelSelect value={model} onChange={setModel} />
         </Field>
-        <Field label="Name">
-          <Input name="name" required maxLength={40} />
-        </Field>
-        <Field label={kinds[kind].field} hint={kinds[kind].hint}>
-          <Textarea name="text" required rows={3} spellCheck={judging} className={judging ? "" : "font-mono text-xs"} />
-        </Field>
-        {kind === "expression" && <Checkbox name="lower">Lower is better</Checkbox>}
-        {judging && (
-          <Field label="Model">
-            <ModelSelect value={model} onChange={setModel} />
-          </Field>
-        )}
-        {estimate.data && (
-          <div role="status">
-            <AmountFigures amount={estimate.data.judges} />
-            <p className="mt-2 text-xs text-muted">Equal plans are not judged, so it may take fewer calls.</p>
-          </div>
-        )}
-        <DialogActions error={estimate.error ?? add.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={add.isPending || estimate.isPending}>
-            {judging && !estimate.data ? "Estimate the cost" : "Add"}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      )}
+      {estimate.data && (
+        <div role="status">
+          <AmountFigures amount={estimate.data.judges} />
+          <p className="mt-2 text-xs text-muted">Equal plans are not judged, so it may take fewer calls.</p>
+        </div>
+      )}
+    </FormDialog>
   );
 }

@@ -7,8 +7,8 @@ import { SetNameField } from "@/components/personas/SetNameField";
 import { useAdding } from "@/components/personas/useAdding";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Checkbox, Field, Form, Input } from "@/components/ui/Field";
+import { Checkbox, Field, Input } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 import { tagsIn } from "./PersonaDialog";
 
 type Props = {
@@ -58,32 +58,28 @@ function TagDialog({ selection, size, tags, onClose }: Props & { onClose: () => 
     onSuccess: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       title={`Tag ${plural(size, "persona")}`}
       lead="Tags help you find them. No agent sees one."
       onClose={onClose}
+      verb="Save"
+      work={tagging}
+      onSubmit={tagging.mutate}
     >
-      <Form onSubmit={tagging.mutate}>
-        <Field label="Tags to add">
-          <Input name="tags" placeholder="Parted by commas" />
-        </Field>
-        {tags.length > 0 && (
-          <fieldset className="mt-4 flex flex-wrap gap-x-5 gap-y-1">
-            <legend className="mb-1.5 text-xs font-medium text-muted">Tags to remove</legend>
-            {tags.map((tag) => (
-              <Checkbox key={tag} name="remove" value={tag}>
-                {tag}
-              </Checkbox>
-            ))}
-          </fieldset>
-        )}
-        <DialogActions error={tagging.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={tagging.isPending}>
-            Save
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <Field label="Tags to add">
+        <Input name="tags" placeholder="Parted by commas" />
+      </Field>
+      {tags.length > 0 && (
+        <fieldset className="mt-4 flex flex-wrap gap-x-5 gap-y-1">
+          <legend className="mb-1.5 text-xs font-medium text-muted">Tags to remove</legend>
+          {tags.map((tag) => (
+            <Checkbox key={tag} name="remove" value={tag}>
+              {tag}
+            </Checkbox>
+          ))}
+        </fieldset>
+      )}
+    </FormDialog>
   );
 }
 
@@ -97,15 +93,15 @@ function CopyDialog({ selection, size, onShow, onClose }: Props & { onClose: () 
     },
   );
   return (
-    <Dialog title={`Copy ${plural(size, "persona")}`} lead="Editing a copy leaves this set as it is." onClose={onClose}>
-      <Form onSubmit={() => copying.mutate()}>
-        <SetNameField value={to} onChange={setTo} />
-        <DialogActions error={copying.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={copying.isPending}>
-            Copy
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={`Copy ${plural(size, "persona")}`}
+      lead="Editing a copy leaves this set as it is."
+      onClose={onClose}
+      verb="Copy"
+      work={copying}
+      onSubmit={() => copying.mutate()}
+    >
+      <SetNameField value={to} onChange={setTo} />
+    </FormDialog>
   );
 }

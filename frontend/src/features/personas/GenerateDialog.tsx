@@ -2,9 +2,8 @@ import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { SetNameField } from "@/components/personas/SetNameField";
 import { useAdding } from "@/components/personas/useAdding";
-import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Field, Form, Input } from "@/components/ui/Field";
+import { Field, Input } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 
 const fields = {
   count: { label: "How many", min: 1, max: 100_000 },
@@ -50,33 +49,30 @@ export function GenerateDialog({ onGenerated, onClose }: { onGenerated: (set: st
   };
 
   return (
-    <Dialog
+    <FormDialog
       title="Generate personas"
       lead="Varied households with known facts, made with no model. The same numbers give the same personas on any machine."
       onClose={onClose}
+      verb="Generate"
+      work={generating}
+      disabled={standard < 0}
+      onSubmit={() => generating.mutate()}
     >
-      <Form onSubmit={() => generating.mutate()}>
-        <div className="mb-4 flex gap-3">
-          {input("count")}
-          {input("seed")}
-        </div>
-        <div className="flex flex-wrap gap-3">
-          {input("fire")}
-          {input("gig")}
-          {input("few")}
-        </div>
-        <p role="status" className={`mt-1.5 mb-4 text-xs ${standard < 0 ? "text-danger" : "text-muted"}`}>
-          {standard < 0
-            ? `These add up to ${100 - standard}%. Lower one of them.`
-            : `The hierarchical pipeline skips a step for these three kinds. The other ${standard}% are standard.`}
-        </p>
-        <SetNameField value={set} onChange={setChosenName} />
-        <DialogActions error={generating.error} onClose={onClose}>
-          <Button type="submit" look="primary" disabled={standard < 0} busy={generating.isPending}>
-            Generate
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <div className="mb-4 flex gap-3">
+        {input("count")}
+        {input("seed")}
+      </div>
+      <div className="flex flex-wrap gap-3">
+        {input("fire")}
+        {input("gig")}
+        {input("few")}
+      </div>
+      <p role="status" className={`mt-1.5 mb-4 text-xs ${standard < 0 ? "text-danger" : "text-muted"}`}>
+        {standard < 0
+          ? `These add up to ${100 - standard}%. Lower one of them.`
+          : `The hierarchical pipeline skips a step for these three kinds. The other ${standard}% are standard.`}
+      </p>
+      <SetNameField value={set} onChange={setChosenName} />
+    </FormDialog>
   );
 }

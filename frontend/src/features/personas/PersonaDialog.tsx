@@ -1,9 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, ask, type Schemas } from "@/api/client";
 import { type Facts, factLabels, factNames, type Member } from "@/api/personas";
-import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Field, Form, Input, numberIn, Select, Textarea, textIn } from "@/components/ui/Field";
+import { Field, Input, numberIn, Select, Textarea, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 
 const isYesOrNo = (name: keyof Facts) => name === "gig_worker" || name === "fire_goal";
 
@@ -31,56 +30,52 @@ export function PersonaDialog({ set, member, onClose }: Props) {
     onSuccess: onClose,
   });
   return (
-    <Dialog
+    <FormDialog
       wide
       title={member ? "Edit this persona" : "Write a persona"}
       lead={
         member ? "Past runs keep the words that they ran on." : "A household in plain words, as someone would tell it."
       }
       onClose={onClose}
+      verb="Save"
+      work={saving}
+      onSubmit={(form) => saving.mutate(draftIn(form))}
     >
-      <Form onSubmit={(form) => saving.mutate(draftIn(form))}>
-        <Field label="Text">
-          <Textarea name="text" required rows={5} defaultValue={member?.text} />
+      <Field label="Text">
+        <Textarea name="text" required rows={5} defaultValue={member?.text} />
+      </Field>
+      <div className="mt-3 flex gap-3">
+        <Field label="Id" className="flex-1">
+          <Input name="id" placeholder="Made from the text" defaultValue={member?.id} />
         </Field>
-        <div className="mt-3 flex gap-3">
-          <Field label="Id" className="flex-1">
-            <Input name="id" placeholder="Made from the text" defaultValue={member?.id} />
-          </Field>
-          <Field label="Tags" className="flex-2">
-            <Input name="tags" placeholder="Parted by commas" defaultValue={member?.tags.join(", ")} />
-          </Field>
+        <Field label="Tags" className="flex-2">
+          <Input name="tags" placeholder="Parted by commas" defaultValue={member?.tags.join(", ")} />
+        </Field>
+      </div>
+      <fieldset className="mt-4">
+        <legend className="font-medium">Known facts</legend>
+        <p className="mb-2 text-xs text-muted">
+          No agent sees them; they check the profile and the plan. Money is in US dollars, and income before tax.
+        </p>
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
+          {factNames.map((name) => {
+            const known = { name, defaultValue: String(member?.labels?.[name] ?? "") };
+            return (
+              <Field key={name} label={factLabels[name]}>
+                {isYesOrNo(name) ? (
+                  <Select {...known}>
+                    <option value="">Not known</option>
+                    <option value="true">Yes</option>
+                    <option value="false">No</option>
+                  </Select>
+                ) : (
+                  <Input type="number" min={0} step="any" placeholder="Not known" {...known} />
+                )}
+              </Field>
+            );
+          })}
         </div>
-        <fieldset className="mt-4">
-          <legend className="font-medium">Known facts</legend>
-          <p className="mb-2 text-xs text-muted">
-            No agent sees them; they check the profile and the plan. Money is in US dollars, and income before tax.
-          </p>
-          <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
-            {factNames.map((name) => {
-              const known = { name, defaultValue: String(member?.labels?.[name] ?? "") };
-              return (
-                <Field key={name} label={factLabels[name]}>
-                  {isYesOrNo(name) ? (
-                    <Select {...known}>
-                      <option value="">Not known</option>
-                      <option value="true">Yes</option>
-                      <option value="false">No</option>
-                    </Select>
-                  ) : (
-                    <Input type="number" min={0} step="any" placeholder="Not known" {...known} />
-                  )}
-                </Field>
-              );
-            })}
-          </div>
-        </fieldset>
-        <DialogActions error={saving.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={saving.isPending}>
-            Save
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      </fieldset>
+    </FormDialog>
   );
 }

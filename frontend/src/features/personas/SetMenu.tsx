@@ -6,8 +6,8 @@ import { type PersonaSet, starterSet } from "@/api/personas";
 import { plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Field, Form, Input, Textarea, textIn } from "@/components/ui/Field";
+import { Field, Input, Textarea, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 import { Menu, MenuItem } from "@/components/ui/Menu";
 import { useSave } from "@/components/useSave";
 
@@ -94,20 +94,20 @@ function NameDialog({ title, set, save, onShow, onClose }: NameProps) {
     },
   });
   return (
-    <Dialog title={title} lead="An experiment runs on one set." onClose={onClose}>
-      <Form onSubmit={(form) => saving.mutate({ name: textIn(form, "name"), note: textIn(form, "note") })}>
-        <Field label="Name">
-          <Input name="name" required maxLength={80} defaultValue={set?.name} />
-        </Field>
-        <Field label="Where its personas come from" className="mt-4">
-          <Textarea name="note" rows={2} maxLength={2000} defaultValue={set?.note} />
-        </Field>
-        <DialogActions error={saving.error} onClose={onClose}>
-          <Button type="submit" look="primary" busy={saving.isPending}>
-            Save
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={title}
+      lead="An experiment runs on one set."
+      onClose={onClose}
+      verb="Save"
+      work={saving}
+      onSubmit={(form) => saving.mutate({ name: textIn(form, "name"), note: textIn(form, "note") })}
+    >
+      <Field label="Name">
+        <Input name="name" required maxLength={80} defaultValue={set?.name} />
+      </Field>
+      <Field label="Where its personas come from" className="mt-4">
+        <Textarea name="note" rows={2} maxLength={2000} defaultValue={set?.note} />
+      </Field>
+    </FormDialog>
   );
 }

@@ -3,7 +3,7 @@ import { CircleAlert, Plus } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, memo, useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Run } from "@/api/runs";
 import { words } from "@/components/format";
-import { type SpanNode, spanTree } from "@/components/trace/spans";
+import { nodesIn, spanTree } from "@/components/trace/spans";
 import { kinds } from "@/components/track/kinds";
 import { SkippedWhen } from "@/components/track/PipelineTrack";
 import { passage } from "@/components/track/RunTrack";
@@ -11,8 +11,6 @@ import { type Stop, Upright } from "@/components/track/Track";
 import { arrangements, goTo, moveTo } from "./arranging";
 import { useComposing } from "./composing";
 import { isOn, listOf, type Place, rulesIn, type Step, textOf } from "./steps";
-
-const nodesIn = (nodes: SpanNode[]): SpanNode[] => nodes.flatMap((node) => [node, ...nodesIn(node.children)]);
 
 function noteOn({ kind, keys, name, parent }: Step, result: string): string {
   const notes = [
@@ -34,7 +32,8 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   const composition = useComposing();
   const { name, steps, all, root, selected, problems } = composition;
   const passed = new Map(
-    nodesIn(run ? spanTree(run) : [])
+    (run ? spanTree(run) : [])
+      .flatMap(nodesIn)
       .filter(({ span }) => span.kind !== "call")
       .map((node) => [node.span.name, node]),
   );

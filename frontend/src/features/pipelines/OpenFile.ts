@@ -9,7 +9,7 @@ const mostUndos = 200;
 /** What outlives a reload of the page. */
 type Kept = { text: string; saved: string; base: number; past: Splice[]; future: Splice[] };
 
-export type FileState = Kept & { error?: Error; overtaken?: boolean };
+type FileState = Kept & { error?: Error; overtaken?: boolean };
 
 /** A file in an editor: its text, its undo history, and the saves that follow each edit. */
 export class OpenFile {

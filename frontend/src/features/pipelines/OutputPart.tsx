@@ -59,7 +59,7 @@ export function OutputPart({ agent }: { agent: Editable }) {
 }
 
 /** The top-level fields of a JSON Schema. What a row cannot show stays as it is. */
-export function OutputFields({ schema, onChange }: { schema: Keys; onChange: (schema: Keys) => void }) {
+function OutputFields({ schema, onChange }: { schema: Keys; onChange: (schema: Keys) => void }) {
   const fields = Object.entries(keysIn(schema.properties));
   const required = listOf(schema.required);
   const write = (next: [string, unknown][], names = required) =>

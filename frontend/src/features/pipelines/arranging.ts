@@ -18,7 +18,7 @@ export function moveTo(composition: Composition, step: Step, to: Place) {
   if (canMove(step, to)) composition.change((document) => goTo(composition, move(document, step, to)));
 }
 
-export type Arrangement = { label: string; key?: string; act: () => void };
+type Arrangement = { label: string; key?: string; act: () => void };
 
 /** What can be done with a step where it stands. The menu and the keys both come from here. */
 export function arrangements(composition: Composition, step: Step): Arrangement[] {

@@ -11,7 +11,7 @@ import { api, ask } from "@/api/client";
 import { listRuns, type RunFilter } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { count, plural } from "@/components/format";
-import { ImportExport } from "@/components/ImportExport";
+import { ImportButton } from "@/components/ImportButton";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
@@ -55,7 +55,7 @@ export function RunsScreen() {
 
   const exportMenu = (
     <>
-      <ImportExport />
+      <ImportButton />
       <ExportMenu query={filter} disabled={!runs.data?.length}>
         {filtered ? "Export all that match" : "Export all"}
       </ExportMenu>

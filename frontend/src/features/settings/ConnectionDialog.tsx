@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type Connection, connectionsQuery } from "@/api/connections";
-import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Checkbox, Field, Form, Input, numberIn, Select, textIn } from "@/components/ui/Field";
+import { Checkbox, Field, Input, numberIn, Select, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 import { useSaveConnection } from "./useSaveConnection";
 
 type Props = { /** Absent for a new one. */ connection?: Connection; onClose: () => void };
@@ -29,7 +28,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
     });
 
   return (
-    <Dialog
+    <FormDialog
       title={connection ? `Connection: ${connection.name}` : "Add a connection"}
       lead={
         connection
@@ -37,73 +36,69 @@ export function ConnectionDialog({ connection, onClose }: Props) {
           : "Any server that speaks OpenAI's or Gemini's protocol, such as llama.cpp or OpenRouter."
       }
       onClose={onClose}
+      verb="Save and test"
+      work={save}
+      onSubmit={submit}
     >
-      <Form onSubmit={submit}>
-        <div className="grid grid-cols-2 gap-4">
-          {!connection && (
-            <>
-              <Field label="Name" hint="Its models are named name/id.">
-                <Input
-                  name="name"
-                  required
-                  autoCapitalize="none"
-                  placeholder="openrouter"
-                  onChange={({ target }) =>
-                    target.setCustomValidity(
-                      taken.includes(target.value.trim()) ? "A connection has this name already." : "",
-                    )
-                  }
-                />
-              </Field>
-              <Field label="Protocol">
-                <Select name="kind">
-                  <option value="openai">OpenAI-compatible</option>
-                  <option value="gemini">Gemini</option>
-                </Select>
-              </Field>
-            </>
-          )}
-          <Field label="API key" className="col-span-2" hint={keyHint(connection)}>
-            <Input name="key" type="password" autoComplete="off" />
-          </Field>
-          <Field label="Address" className="col-span-2">
-            <Input
-              name="base_url"
-              required={!connection?.preset}
-              defaultValue={connection?.base_url}
-              placeholder="http://localhost:8080/v1"
-            />
-          </Field>
-          <Field label="Calls at once">
-            <Input
-              name="concurrency"
-              type="number"
-              min={0}
-              placeholder="No limit"
-              defaultValue={connection?.concurrency || ""}
-            />
-          </Field>
-          <Field label="Requests a minute">
-            <Input
-              name="requests_per_minute"
-              type="number"
-              min={0}
-              placeholder="No limit"
-              defaultValue={connection?.requests_per_minute || ""}
-            />
-          </Field>
-          <div className="col-span-2">
-            <Checkbox name="local" defaultChecked={connection?.local} disabled={connection?.name === "ollama"}>
-              Its models are local, and cost nothing
-            </Checkbox>
-          </div>
+      <div className="grid grid-cols-2 gap-4">
+        {!connection && (
+          <>
+            <Field label="Name" hint="Its models are named name/id.">
+              <Input
+                name="name"
+                required
+                autoCapitalize="none"
+                placeholder="openrouter"
+                onChange={({ target }) =>
+                  target.setCustomValidity(
+                    taken.includes(target.value.trim()) ? "A connection has this name already." : "",
+                  )
+                }
+              />
+            </Field>
+            <Field label="Protocol">
+              <Select name="kind">
+                <option value="openai">OpenAI-compatible</option>
+                <option value="gemini">Gemini</option>
+              </Select>
+            </Field>
+          </>
+        )}
+        <Field label="API key" className="col-span-2" hint={keyHint(connection)}>
+          <Input name="key" type="password" autoComplete="off" />
+        </Field>
+        <Field label="Address" className="col-span-2">
+          <Input
+            name="base_url"
+            required={!connection?.preset}
+            defaultValue={connection?.base_url}
+            placeholder="http://localhost:8080/v1"
+          />
+        </Field>
+        <Field label="Calls at once">
+          <Input
+            name="concurrency"
+            type="number"
+            min={0}
+            placeholder="No limit"
+            defaultValue={connection?.concurrency || ""}
+          />
+        </Field>
+        <Field label="Requests a minute">
+          <Input
+            name="requests_per_minute"
+            type="number"
+            min={0}
+            placeholder="No limit"
+            defaultValue={connection?.requests_per_minute || ""}
+          />
+        </Field>
+        <div className="col-span-2">
+          <Checkbox name="local" defaultChecked={connection?.local} disabled={connection?.name === "ollama"}>
+            Its models are local, and cost nothing
+          </Checkbox>
         </div>
-        <DialogActions error={save.error} onClose={onClose}>
-          <Button look="primary" type="submit" busy={save.isPending}>
-            Save and test
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      </div>
+    </FormDialog>
   );
 }

@@ -5,9 +5,9 @@ import { api, ask, type Schemas } from "@/api/client";
 import { builtin, pricesQuery } from "@/api/connections";
 import { cost, plural, unknown } from "@/components/format";
 import { Button } from "@/components/ui/Button";
-import { Dialog, DialogActions } from "@/components/ui/Dialog";
 import { Disclosure } from "@/components/ui/Disclosure";
-import { Field, Form, Input, numberIn, textIn } from "@/components/ui/Field";
+import { Field, Input, numberIn, textIn } from "@/components/ui/Field";
+import { FormDialog } from "@/components/ui/FormDialog";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
@@ -120,32 +120,28 @@ function PriceDialog({ model, onClose }: { model: string; onClose: () => void })
   });
   const amount = { type: "number", min: 0, step: "any" };
   return (
-    <Dialog
+    <FormDialog
       title="Enter a price"
       lead="US dollars for a million tokens, as on the provider's pricing page."
       onClose={onClose}
+      verb="Save"
+      work={save}
+      onSubmit={save.mutate}
     >
-      <Form onSubmit={save.mutate}>
-        <div className="grid grid-cols-3 gap-4">
-          <Field label="Model" className="col-span-3">
-            <Input name="model" required defaultValue={model} placeholder="connection/id" />
-          </Field>
-          <Field label="Input">
-            <Input name="input" required {...amount} />
-          </Field>
-          <Field label="Output">
-            <Input name="output" required {...amount} />
-          </Field>
-          <Field label="Cached input">
-            <Input name="cached" placeholder="As input" {...amount} />
-          </Field>
-        </div>
-        <DialogActions error={save.error} onClose={onClose}>
-          <Button look="primary" type="submit" busy={save.isPending}>
-            Save
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <div className="grid grid-cols-3 gap-4">
+        <Field label="Model" className="col-span-3">
+          <Input name="model" required defaultValue={model} placeholder="connection/id" />
+        </Field>
+        <Field label="Input">
+          <Input name="input" required {...amount} />
+        </Field>
+        <Field label="Output">
+          <Input name="output" required {...amount} />
+        </Field>
+        <Field label="Cached input">
+          <Input name="cached" placeholder="As input" {...amount} />
+        </Field>
+      </div>
+    </FormDialog>
   );
 }

@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { studiesQuery } from "@/api/studies";
 import { plural } from "@/components/format";
-import { ImportExport } from "@/components/ImportExport";
+import { ImportButton } from "@/components/ImportButton";
 import { experimentChoices, NewStudy } from "@/components/ratings/NewStudy";
 import { StudyCard } from "@/components/ratings/StudyCard";
 import { Button, buttonStyle } from "@/components/ui/Button";
@@ -38,7 +38,7 @@ export function StudiesScreen() {
       lead="In a study, people rate an experiment's plans without knowing how each was made."
       actions={
         <>
-          <ImportExport />
+          <ImportButton />
           {all.length > 0 && make}
         </>
       }

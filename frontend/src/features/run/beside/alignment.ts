@@ -1,7 +1,7 @@
 import { diffArrays } from "diff";
 import type { Run, Span } from "@/api/runs";
 import { requestText } from "@/components/trace/calls";
-import { placesIn, type SpanNode, spanTree } from "@/components/trace/spans";
+import { nodesIn, placesIn, type SpanNode, spanTree } from "@/components/trace/spans";
 
 export const aspects = ["routing", "outputs", "requests"] as const;
 export type Aspect = (typeof aspects)[number];
@@ -11,8 +11,6 @@ export type Side = { node: SpanNode; routing: string; outputs: string; requests:
 
 /** A place that either run has, with the aspects in which they differ there. */
 export type Meeting = { span: Span; place?: string; theirs?: Side; ours?: Side; differs: Aspect[] };
-
-const nodesIn = (node: SpanNode): SpanNode[] => [node, ...node.children.flatMap(nodesIn)];
 
 // Key order carries no meaning, and differs from reply to reply.
 const sorted = (_: string, value: unknown) =>

@@ -1,0 +1,28 @@
+import type { ComponentProps } from "react";
+import { Button } from "./Button";
+import { Dialog, DialogActions } from "./Dialog";
+import { Form } from "./Field";
+
+type Props = ComponentProps<typeof Dialog> &
+  Pick<ComponentProps<typeof Form>, "onSubmit" | "onChange" | "className"> & {
+    verb: string;
+    /** The mutation that submitting starts. */
+    work: { error: Error | null; isPending: boolean };
+    disabled?: boolean;
+  };
+
+/** A dialog that is one form, with its verb on the button that submits it. */
+export function FormDialog({ title, lead, wide, onClose, verb, work, disabled, children, ...form }: Props) {
+  return (
+    <Dialog title={title} lead={lead} wide={wide} onClose={onClose}>
+      <Form {...form}>
+        {children}
+        <DialogActions error={work.error} onClose={onClose}>
+          <Button type="submit" look="primary" disabled={disabled} busy={work.isPending}>
+            {verb}
+          </Button>
+        </DialogActions>
+      </Form>
+    </Dialog>
+  );
+}
