@@ -2,7 +2,7 @@ import { Check, CircleSlash, Ellipsis, Hand, type LucideIcon, Minus, Pause, Redo
 import type { Run, Span } from "@/api/runs";
 import { Badge, type Tone } from "./ui/Badge";
 
-export type Status = Run["status"] | Span["status"];
+type Status = Run["status"] | Span["status"];
 
 /** How each state of a run or a step is named and marked, everywhere. */
 export const statuses: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {

@@ -4,7 +4,7 @@ import { seriesColor } from "@/components/ui/Swatch";
 export type PlanData = Schemas["PlannerPage"];
 export type Plan = Schemas["FinancePlan"];
 export type Outlook = Schemas["FinanceOutlook"];
-export type Line = Schemas["FinanceLine"];
+type Line = Schemas["FinanceLine"];
 
 /** The broad uses of a month's money, in the order in which they are shown. */
 export const uses = [

@@ -44,7 +44,7 @@ export function passage(node: SpanNode): Pick<Stop, "status" | "note" | "turnout
   return { status, note, turnout: switched ? <Reason decision={decision} /> : undefined };
 }
 
-export function Reason({ decision }: { decision: NonNullable<Span["decision"]> }) {
+function Reason({ decision }: { decision: NonNullable<Span["decision"]> }) {
   return (
     <div className="flex flex-col gap-2">
       <p>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-export type Row = { key: string; name: ReactNode; cells: ReactNode[] };
+type Row = { key: string; name: ReactNode; cells: ReactNode[] };
 
 /** Named rows of figures. It scrolls sideways where the window is too narrow for it. */
 export function Table({ label, columns, rows }: { label: string; columns: string[]; rows: Row[] }) {
