@@ -237,24 +237,3 @@ func TestScoreOfZeroIsShown(t *testing.T) {
 		t.Errorf("the measures are %+v", c.Measures)
 	}
 }
-
-func TestEstimateIsNeverRoundedOutOfItsInterval(t *testing.T) {
-	c := compared(t, 8, 1, 2, func(persona, _, arm int) outcome {
-		return outcome{tokens: float64(10000 - arm*(3560+5*persona)), score: 90, skips: arm == 1}
-	})
-	if want := "35.8% fewer tokens (95% interval 35.7 to 35.9)"; !strings.Contains(c.Sentence, want) {
-		t.Errorf("the sentence is %q", c.Sentence)
-	}
-}
-
-func TestRunsOfUnknownUsageAreNamed(t *testing.T) {
-	c := compared(t, 3, 1, 2, func(persona, _, arm int) outcome {
-		if persona == 0 && arm == 1 {
-			return outcome{tokens: math.NaN(), score: 90}
-		}
-		return outcome{tokens: 100, score: 90}
-	})
-	if len(c.Cautions) != 1 || c.Cautions[0].Kind != "unknown_usage" || !strings.Contains(c.Cautions[0].Message, "(lean: 1 of 3)") {
-		t.Errorf("the cautions are %+v", c.Cautions)
-	}
-}

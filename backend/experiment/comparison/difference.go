@@ -16,6 +16,9 @@ func (t *table) difference(arm int, measure Measure, among string, group []pairs
 	}
 	if measure.Kind == Cost {
 		d.Relative = stats.RelativeChange(a, b)
+		if ci := d.Relative.CI; ci != nil {
+			ci.Low = max(ci.Low, -1) // no more than all of a cost can be saved
+		}
 	}
 	if test.CI == nil {
 		return d
