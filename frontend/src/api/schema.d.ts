@@ -1472,7 +1472,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "shared_twin";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin";
             message: string;
             pipelines: string[];
         };
@@ -2077,6 +2077,11 @@ export interface components {
             concurrency: number;
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: int64
+             * @description How often it was resumed after a cancel or a crash, which lose the calls in flight
+             */
+            cuts?: number;
             /**
              * Format: int64
              * @description The runs of a batch that were deleted one by one
