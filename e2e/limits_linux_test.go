@@ -3,7 +3,6 @@ package e2e
 import (
 	"archive/zip"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -44,11 +43,6 @@ func numbered(n int, line string) string {
 
 func filled(size int) string {
 	return strings.Repeat(nurse+" ", size/len(nurse)+1)[:size-1] + "."
-}
-
-func quoted(text string) string {
-	encoded, _ := json.Marshal(text)
-	return string(encoded)
 }
 
 func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
@@ -141,12 +135,12 @@ func TestAReplyIsTakenUpToItsLimitAndAnEndlessOneFailsItsRun(t *testing.T) {
 func TestTheAPIKeepsTheSameLimits(t *testing.T) {
 	c := newUser(t).serve()
 	escaped := strings.Repeat("<", persona.MaxTextBytes) // JSON spells each in six bytes
-	c.finish("POST /api/runs", `{"text":`+quoted(escaped)+`}`)
-	mustContain(t, c.send(400, "POST /api/runs", `{"text":`+quoted(escaped+"<")+`}`), "100 KB")
-	mustContain(t, c.send(413, "POST /api/runs", `{"text":`+quoted(filled(1<<20))+`}`), "1 MB")
+	c.finish("POST /api/runs", `{"text":`+encode(escaped)+`}`)
+	mustContain(t, c.send(400, "POST /api/runs", `{"text":`+encode(escaped+"<")+`}`), "100 KB")
+	mustContain(t, c.send(413, "POST /api/runs", `{"text":`+encode(filled(1<<20))+`}`), "1 MB")
 
 	large := "name: large\nsteps: [persona_profiler]\n# " + strings.Repeat("<", 1<<20-100)
-	c.send(200, "POST /api/pipelines/import", `{"name":"large","text":`+quoted(large)+`}`)
-	mustContain(t, c.send(400, "POST /api/pipelines/import", `{"name":"large","text":`+quoted(large+filled(200))+`}`), "1 MB")
+	c.send(200, "POST /api/pipelines/import", `{"name":"large","text":`+encode(large)+`}`)
+	mustContain(t, c.send(400, "POST /api/pipelines/import", `{"name":"large","text":`+encode(large+filled(200))+`}`), "1 MB")
 	mustContain(t, c.send(400, "POST /api/personas/import?file=a.csv", "text\n"+escaped+"<"), "a.csv:2", "100 KB")
 }

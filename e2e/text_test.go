@@ -50,13 +50,13 @@ steps:
   - {agent: heuristic_strategist, skip_if: [{when: persona_profiler.fire_goal, reason: TEXT}]}
   - {agent: critic, reason: "{{persona}}"}
   - {agent: goal_optimizer, reason: "{{critic}}"}
-`, "TEXT", quoted(strings.ReplaceAll(text, "{{7*7}}", "")))
+`, "TEXT", encode(strings.ReplaceAll(text, "{{7*7}}", "")))
 }
 
 // markedWork compares two pipelines, and makes a study of them, with the text in all that takes one.
 func (u *user) markedWork(text string) (experiment, studyID string, printed []output) {
 	u.Helper()
-	personas := u.file("marked.jsonl", `{"id":`+quoted(markup+"\u202e")+`,"text":`+quoted(text+nurse)+"}\n"+quoted(text+saver))
+	personas := u.file("marked.jsonl", `{"id":`+encode(markup+"\u202e")+`,"text":`+encode(text+nurse)+"}\n"+encode(text+saver))
 	pipeline := u.file("marked.yaml", markedPipeline(text))
 	printed = append(printed,
 		u.exits(0, "validate", pipeline),
@@ -68,7 +68,7 @@ func (u *user) markedWork(text string) (experiment, studyID string, printed []ou
 	)
 	experiment = u.stored()[0].Experiment
 	studyID = parse[study.Overview](u.T, u.exits(0, "study", "create", "--experiment", experiment, "--json").stdout).ID
-	return experiment, studyID, append(printed, u.exits(0, "study", "edit", studyID, `{"name":`+quoted(text)+`,"title":`+quoted(text)+`}`))
+	return experiment, studyID, append(printed, u.exits(0, "study", "edit", studyID, `{"name":`+encode(text)+`,"title":`+encode(text)+`}`))
 }
 
 func TestTextStaysTextInEveryCommandAndExport(t *testing.T) {
@@ -79,8 +79,8 @@ func TestTextStaysTextInEveryCommandAndExport(t *testing.T) {
 		printed = append(printed, u.exits(0, args...))
 	}
 	for _, args := range [][]string{
-		{"validate", u.file("step.yaml", "steps: [{name: "+quoted(text)+", tool: persona}]")},
-		{"run", "--text", nurse, "--pipeline", u.file("name.yaml", "steps: [persona_profiler]\nname: "+quoted(text))},
+		{"validate", u.file("step.yaml", "steps: [{name: "+encode(text)+", tool: persona}]")},
+		{"run", "--text", nurse, "--pipeline", u.file("name.yaml", "steps: [persona_profiler]\nname: "+encode(text))},
 		{"personas", "import", "marked.jsonl", "--set", text}, {"run", "--text", nurse, "--model", text}, {"export", text},
 	} {
 		out, _ := u.try(args...) // a name may be refused
