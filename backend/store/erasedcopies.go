@@ -57,7 +57,7 @@ func copyHolds(ctx context.Context, path, participants string) (holds bool, err 
 
 // cleanCopy replaces a copy with what restoring it would give.
 func (s *Store) cleanCopy(ctx context.Context, path string) error {
-	staged, err := stage(ctx, s.home, path)
+	staged, err := stage(ctx, s.home, path, 0)
 	if err != nil {
 		return err
 	}

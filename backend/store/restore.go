@@ -34,7 +34,12 @@ func Restore(ctx context.Context, home, backup string) (kept string, err error) 
 // Restore swaps the database's content for a backup's in one transaction, which
 // other processes see as any change. It returns where the former content is kept.
 func (s *Store) Restore(ctx context.Context, backup string) (kept string, err error) {
-	staged, err := stage(ctx, s.home, backup)
+	// SQLite copies pages into a database in WAL mode only if they are of its own size.
+	var pageBytes int
+	if err := s.db.QueryRowContext(ctx, "PRAGMA page_size").Scan(&pageBytes); err != nil {
+		return "", Explain(err)
+	}
+	staged, err := stage(ctx, s.home, backup, pageBytes)
 	if err != nil {
 		return "", err
 	}
@@ -112,7 +117,7 @@ func (s *Store) carryState(ctx context.Context, staged *Store) error {
 
 // replace moves aside a database that cannot be opened, and moves a backup in.
 func replace(ctx context.Context, home, backup string) (kept string, err error) {
-	staged, err := stage(ctx, home, backup)
+	staged, err := stage(ctx, home, backup, 0)
 	if err != nil {
 		return "", err
 	}
@@ -142,7 +147,8 @@ func replace(ctx context.Context, home, backup string) (kept string, err error) 
 
 // stage opens a checked copy of a backup in a folder of its own. That brings its
 // format up to date, and marks what was running when it was made as interrupted.
-func stage(ctx context.Context, home, backup string) (staged *Store, err error) {
+// Its pages get the given size, or keep theirs with 0.
+func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Store, err error) {
 	if _, err := os.Stat(backup); err != nil {
 		return nil, fault.New(fault.Invalid, "cannot read %s: %w", backup, errors.Unwrap(err))
 	}
@@ -150,7 +156,7 @@ func stage(ctx context.Context, home, backup string) (staged *Store, err error) 
 	if err != nil {
 		return nil, Explain(err)
 	}
-	if err = writeWhole(filepath.Join(folder, databaseFile), func(draft string) error { return copyChecked(ctx, backup, draft) }); err == nil {
+	if err = writeWhole(filepath.Join(folder, databaseFile), func(draft string) error { return copyChecked(ctx, backup, draft, pageBytes) }); err == nil {
 		staged, err = open(ctx, folder)
 	}
 	if err == nil {
@@ -165,7 +171,7 @@ func stage(ctx context.Context, home, backup string) (staged *Store, err error) 
 	return nil, errors.Join(fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s", err.Error()), os.RemoveAll(folder))
 }
 
-func copyChecked(ctx context.Context, backup, draft string) error {
+func copyChecked(ctx context.Context, backup, draft string, pageBytes int) error {
 	backup, err := filepath.Abs(backup)
 	if err != nil {
 		return err
@@ -188,7 +194,7 @@ func copyChecked(ctx context.Context, backup, draft string) error {
 		return fmt.Errorf("it is damaged (%w); try an earlier backup", err)
 	}
 	if err == nil {
-		_, err = db.ExecContext(ctx, `VACUUM INTO ?`, draft)
+		_, err = db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; VACUUM INTO ?`, pageBytes), draft)
 	}
 	return err
 }
