@@ -16,14 +16,18 @@ test("markup in names, personas and replies stays text on every screen and tab",
     description: markup,
     result: "goal_optimizer",
     agents: { critic: { description: markup, instructions: markup, reads: ["persona"] } },
-    steps: ["persona_profiler", { agent: "critic", reason: "{{persona}}" }, "goal_optimizer"],
+    steps: [
+      "persona_profiler",
+      { agent: "critic", reason: "{{persona}}", skip_if: [{ when: `persona == '${markup}'`, reason: markup }] },
+      "goal_optimizer",
+    ],
   });
   await ask(api.POST("/api/pipelines/import", { body: { name: "marked", text } }));
   await ask(api.POST("/api/persona-sets", { body: { name: markup, note: markup } }));
   for (const [i, persona] of [personas.salaried, personas.freelancer].entries()) {
     await ask(api.POST("/api/personas", { body: { set: markup, id: markup + i, text: `${markup} ${persona}` } }));
   }
-  const body = { name: markup, set: markup, pipelines: ["sequential", "marked"], model: fakeModel };
+  const body = { name: markup, set: markup, pipelines: ["sequential", "marked"], model: fakeModel, repeats: 1 };
   const { id } = await ask(api.POST("/api/experiments", { body }));
   const status = async () => (await ask(api.GET("/api/experiments/{id}", { params: { path: { id } } }))).status;
   await expect.poll(status).toBe("succeeded");
@@ -41,6 +45,7 @@ test("markup in names, personas and replies stays text on every screen and tab",
     `/experiments/${id}`,
     `/experiments/${id}/${id}-1/${id}-2`,
     "/pipelines",
+    "/pipelines/marked",
     `/personas?set=${encodeURIComponent(markup)}`,
     "/studies",
     `/studies/${study.id}`,
@@ -91,5 +96,5 @@ test("a page of another local server can neither read, change nor frame the app"
   } finally {
     other.close().closeAllConnections();
   }
-  expect((await ask(app.api.GET("/api/runs"))).map(({ id }) => id)).toEqual([run.id]);
+  expect((await ask(app.api.GET("/api/runs")))?.map(({ id }) => id)).toEqual([run.id]);
 });
