@@ -29,7 +29,7 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 	}
 	defer file.Close()
 	order := experiment.Order{
-		Arms: []*run.Pinned{pinned}, Personas: persona.Read(flags.personas, file),
+		Arms: []*run.Pinned{pinned}, Personas: persona.ReadBatch(flags.personas, file),
 		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
 	}
 	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {

@@ -134,3 +134,13 @@ func TestCommandsStartedAtOnceShareANewDatabase(t *testing.T) {
 		t.Errorf("%d runs", len(runs))
 	}
 }
+
+func TestABatchRunsACopiedTextThatAComparisonRefuses(t *testing.T) {
+	u := newUser(t)
+	copies := u.file("copies.json", `[{"text":"I have a job."},{"text":"I have a job."},{"text":"I have a job."}]`)
+	runs := parseLines[printedRun](t, u.exits(0, "run", "--json", "--personas", copies).stdout)
+	if len(runs) != 3 || runs[2].Persona.ID != runs[0].Persona.ID+"-3" {
+		t.Errorf("%d runs", len(runs))
+	}
+	mustContain(t, u.exits(2, "compare", "sequential", "hierarchical", "--personas", copies).stderr, "a copy is not a second persona")
+}

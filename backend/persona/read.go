@@ -27,8 +27,29 @@ var (
 // unique. An error ends the sequence, and may follow good personas: a caller
 // that wants all or nothing reads to the end before it acts.
 func Read(name string, r io.Reader) iter.Seq2[Persona, error] {
+	return read(name, r, refuseCopy)
+}
+
+// ReadBatch is Read for personas that are only run, and never compared: a text may come again.
+func ReadBatch(name string, r io.Reader) iter.Seq2[Persona, error] {
+	return read(name, r, numberCopy)
+}
+
+// copyRule gives the id of a text that an earlier line has too, where one of the two has no id.
+type copyRule func(p Persona, line, firstLine, place int) (string, error)
+
+func refuseCopy(p Persona, line, firstLine, _ int) (string, error) {
+	return "", errorAt(line, "the text %s is also on line %d, and a copy is not a second persona; "+
+		"delete one and use repeats, or give each its own id to keep both", excerpt(p.Text), firstLine)
+}
+
+func numberCopy(p Persona, _, _, place int) (string, error) {
+	return fmt.Sprintf("%s-%d", p.ID, place), nil
+}
+
+func read(name string, r io.Reader, onCopy copyRule) iter.Seq2[Persona, error] {
 	return func(yield func(Persona, error) bool) {
-		seen := register{ids: map[string]int{}, texts: map[string]sighting{}}
+		seen := register{ids: map[string]int{}, texts: map[string]sighting{}, onCopy: onCopy}
 		err := readFormat(name, r, func(e entry) error {
 			p, err := seen.admit(e)
 			if err == nil && !yield(p, nil) {
@@ -97,9 +118,10 @@ func errorAt(line int, format string, args ...any) error {
 
 // register keeps the personas of one file apart.
 type register struct {
-	ids   map[string]int      // the line of each id
-	texts map[string]sighting // the first sighting of each text, by its hash
-	bytes int
+	ids    map[string]int      // the line of each id
+	texts  map[string]sighting // the first sighting of each text, by its hash
+	bytes  int
+	onCopy copyRule
 }
 
 type sighting struct {
@@ -120,8 +142,9 @@ func (r *register) admit(e entry) (Persona, error) {
 	if !repeated {
 		r.texts[p.ID] = sighting{e.line, e.id != ""}
 	} else if !first.hasID || e.id == "" {
-		return p, errorAt(e.line, "the text %s is also on line %d, and a copy is not a second persona; "+
-			"delete one and use repeats, or give each its own id to keep both", excerpt(p.Text), first.line)
+		if p.ID, err = r.onCopy(p, e.line, first.line, len(r.ids)+1); err != nil {
+			return p, err
+		}
 	}
 	if e.id != "" {
 		p.ID = e.id
