@@ -47,6 +47,11 @@ test("a broken heuristic is a draft that says so, and an export imports beside i
     shipped("heuristics.yaml").replace("when: employee\n", "when: employe\n"),
   );
   await expectAccessible(page);
+  for (const route of ["/", "/experiments", "/experiments/new"]) {
+    await page.goto("about:blank");
+    await app.open(route);
+    await expect(page.getByText("Your latest edit of heuristics.yaml has a fault"), route).toBeVisible();
+  }
 
   await app.open("/pipelines/sequential");
   await expect(page.getByText("Your latest edit of heuristics.yaml has a fault")).toBeVisible();

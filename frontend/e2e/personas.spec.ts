@@ -96,4 +96,8 @@ test("an export comes back through Import, and a broken one adds nothing", async
   await button(dialog, "Import").click();
   await expect(page.getByText("Imported 1 run.").first()).toBeVisible();
   await expect(headline(page)).toHaveText("1 of 1 run skipped a step.");
+
+  await app.open(`/runs/${run.id}`);
+  await expect(page.getByText("This run was imported, so these cannot be corrected.")).toBeVisible();
+  await expect(button(page, "Correct")).toHaveCount(0);
 });

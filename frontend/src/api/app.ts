@@ -9,6 +9,11 @@ export const pipelinesQuery = queryOptions({
   queryFn: async () => (await ask(api.GET("/api/pipelines"))) ?? [],
 });
 
+export const documentsQuery = queryOptions({
+  queryKey: ["documents"],
+  queryFn: async () => ((await ask(api.GET("/api/library"))) ?? []).filter(({ path }) => !path.includes("/")),
+});
+
 export const starterQuery = queryOptions({
   queryKey: ["personas", "starter"],
   queryFn: () => ask(api.GET("/api/personas/starter")),

@@ -18,8 +18,16 @@ const sources = { stated: "Stated in the persona", corrected: "Corrected by you"
 
 type Props = { run: Run; page: PlanData; onCorrected: (fork: Run) => unknown };
 
+/** A correction is a fork, so it needs a run that can be forked and a step that made the profile. */
+export function whyNotCorrectable(run: Run, page: PlanData) {
+  if (run.imported) return "This run was imported, so these cannot be corrected. Run its persona here to change them.";
+  if (page.profile_step) return undefined;
+  return "This pipeline makes no profile, so these come from the built-in reader and cannot be corrected.";
+}
+
 /** The facts that were read and the figures that were assumed. Changing any makes a new run. */
-export function Corrections({ run, page: { profile, profile_step: step = "", outlook }, onCorrected }: Props) {
+export function Corrections({ run, page, onCorrected }: Props) {
+  const { profile, profile_step: step = "", outlook } = page;
   const [edits, setEdits] = useState<Partial<Profile>>({});
   const fork = useFork(run.id, onCorrected);
   const edit = (key: keyof Profile, value: unknown) => setEdits({ ...edits, [key]: value });
@@ -32,14 +40,13 @@ export function Corrections({ run, page: { profile, profile_step: step = "", out
     return profile.quotes[key] && <q className="line-clamp-2">{profile.quotes[key]}</q>;
   }
 
-  const lead = step
-    ? "Correct what was misread or assumed. That makes a new run, and keeps this one."
-    : "This pipeline makes no profile, so these come from the built-in reader and cannot be corrected.";
+  const refusal = whyNotCorrectable(run, page);
+  const lead = refusal ?? "Correct what was misread or assumed. That makes a new run, and keeps this one.";
   return (
     <div id={correctionsId} tabIndex={-1} className="scroll-mt-4 outline-none print:hidden">
       <Section title="Facts and assumptions" lead={lead}>
         <Form onSubmit={() => fork.mutate({ edits: { [step]: withTotalsCleared(profile, edits) } })}>
-          <fieldset disabled={!step} className="space-y-4">
+          <fieldset disabled={Boolean(refusal)} className="space-y-4">
             <Assumptions
               outlook={outlook}
               saved={profile.assumptions}

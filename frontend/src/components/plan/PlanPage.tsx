@@ -19,7 +19,7 @@ export function PlanPage({ run, page, onCorrected }: Props) {
   return (
     <FindingsOf run={run} plan={page.plan}>
       <article aria-label="Plan" className="@container space-y-6 print:space-y-4">
-        <Summary page={page} audit={run.audit} />
+        <Summary run={run} page={page} />
         <NextActions plan={page.plan} />
         <Budget page={page} />
         <Savings page={page} />

@@ -4,14 +4,15 @@ import { money, month, percent, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Notice } from "@/components/ui/Notice";
-import { correctionsId } from "./Corrections";
+import { correctionsId, whyNotCorrectable } from "./Corrections";
 import { Place } from "./Findings";
 import { goTo } from "./goTo";
 import { Milestones } from "./Milestones";
 import { amountOf, lineKinds, type PlanData, shareOf } from "./page";
 
-export function Summary({ page: { plan, outlook, figures }, audit }: { page: PlanData; audit: Run["audit"] }) {
-  const serious = audit?.findings.filter(({ severity }) => severity !== "minor").length ?? 0;
+export function Summary({ run, page }: { run: Run; page: PlanData }) {
+  const { plan, outlook, figures } = page;
+  const serious = run.audit?.findings.filter(({ severity }) => severity !== "minor").length ?? 0;
   const kept = plan.budget.filter(({ kind }) => ["Debts", "Saving", "Investing"].includes(lineKinds[kind].use));
   const inMoney = plan.monthly_take_home !== null && amountOf(plan.budget) !== null;
   return (
@@ -25,9 +26,11 @@ export function Summary({ page: { plan, outlook, figures }, audit }: { page: Pla
           <p className="max-w-3xl text-lg/relaxed whitespace-pre-line">{plan.summary}</p>
         </div>
         <div className="flex gap-2">
-          <Button icon={Pencil} onClick={() => goTo(correctionsId)}>
-            Correct
-          </Button>
+          {!whyNotCorrectable(run, page) && (
+            <Button icon={Pencil} onClick={() => goTo(correctionsId)}>
+              Correct
+            </Button>
+          )}
           <Button icon={Printer} onClick={() => print()}>
             Print
           </Button>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
+import { DraftsNotice } from "@/components/DraftsNotice";
 import { count, list, modelName, moment, plural } from "@/components/format";
 import { ImportButton } from "@/components/ImportButton";
 import { StatusBadge } from "@/components/Status";
@@ -29,6 +30,7 @@ export function ExperimentsScreen() {
         </>
       }
     >
+      <DraftsNotice />
       <Loaded query={query}>
         {(experiments) =>
           experiments.length === 0 ? (

@@ -5,6 +5,7 @@ import { useState } from "react";
 import { appQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { setsQuery } from "@/api/personas";
+import { DraftsNotice } from "@/components/DraftsNotice";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
 import { Button } from "@/components/ui/Button";
@@ -30,6 +31,7 @@ export function NewExperimentScreen() {
       headline="Which pipelines do you want to compare?"
       lead="Each persona goes through each pipeline. Every figure is then a difference from the baseline."
     >
+      <DraftsNotice />
       <Loaded query={app}>
         {({ default_model }) => (
           <Loaded query={library}>{(entries) => <Design model={default_model} library={entries} />}</Loaded>

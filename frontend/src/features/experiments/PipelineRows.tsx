@@ -1,6 +1,7 @@
 import { Plus, X } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import { ModelSelect } from "@/components/ModelSelect";
+import { PipelineOptions } from "@/components/PipelineOptions";
 import { Button } from "@/components/ui/Button";
 import { Field, Select } from "@/components/ui/Field";
 
@@ -39,11 +40,7 @@ export function PipelineRows({ arms, library, onChange }: Props) {
                 }
               >
                 {!entry && <option>{arm.pipeline}</option>}
-                {library.map(({ name, problem }) => (
-                  <option key={name} disabled={!!problem}>
-                    {name}
-                  </option>
-                ))}
+                <PipelineOptions pipelines={library} />
               </Select>
             </Field>
             <Field label="Model" className="grow basis-32">
@@ -57,7 +54,7 @@ export function PipelineRows({ arms, library, onChange }: Props) {
                 onClick={() => onChange(arms.filter((other) => other !== arm))}
               />
             )}
-            <p className="w-full text-xs text-muted">{entry?.description}</p>
+            <p className="w-full text-xs text-muted">{entry?.problem ?? entry?.description}</p>
           </fieldset>
         );
       })}

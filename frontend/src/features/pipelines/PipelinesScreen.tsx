@@ -2,8 +2,9 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate } from "@tanstack/react-router";
 import { ClipboardPaste, Copy, Plus, Upload } from "lucide-react";
 import { useRef, useState } from "react";
-import { pipelinesQuery } from "@/api/app";
+import { documentsQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
+import { DraftsNotice } from "@/components/DraftsNotice";
 import { plural, words } from "@/components/format";
 import { kinds } from "@/components/track/kinds";
 import { Station } from "@/components/track/Station";
@@ -13,11 +14,10 @@ import { ErrorNotice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { CopyPipeline, useOpenPipeline } from "./CopyPipeline";
-import { DraftsNotice } from "./DraftsNotice";
 import { purposeOf } from "./documents";
 import { OriginBadge } from "./FileBar";
 import { NameDialog } from "./NameDialog";
-import { addDocument, documentsQuery } from "./queries";
+import { addDocument } from "./queries";
 
 const mostStations = 7;
 

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { documentsQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
 import { count, list } from "@/components/format";
 import { Button, buttonStyle } from "@/components/ui/Button";
@@ -9,7 +10,7 @@ import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
 import { useComposing } from "./composing";
 import { type Editable, ListField, Part } from "./fields";
 import { PersonaField, usePersona } from "./PersonaField";
-import { documentsQuery, useSettled, whileTyping } from "./queries";
+import { useSettled, whileTyping } from "./queries";
 import { type Step, textOf } from "./steps";
 import { carriesDocuments } from "./yamlEdit";
 

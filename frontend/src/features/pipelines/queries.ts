@@ -16,11 +16,6 @@ export const pipelineAt = (path: string) => path.replace(/^pipelines\/|\.yaml$/g
 export const fileQuery = (path: string) =>
   queryOptions({ queryKey: ["file", path], queryFn: () => ask(api.GET("/api/library/file", byPath(path))), gcTime: 0 });
 
-export const documentsQuery = queryOptions({
-  queryKey: ["documents"],
-  queryFn: async () => ((await ask(api.GET("/api/library"))) ?? []).filter(({ path }) => !path.includes("/")),
-});
-
 export const formatQuery = queryOptions({
   queryKey: ["pipeline-schema"],
   queryFn: () => ask(api.GET("/api/pipeline-schema")),

@@ -7,8 +7,10 @@ import { api, ask, type Schemas } from "@/api/client";
 import { builtin } from "@/api/connections";
 import { useStartRun } from "@/api/runs";
 import { BudgetField } from "@/components/BudgetField";
+import { DraftsNotice } from "@/components/DraftsNotice";
 import { words } from "@/components/format";
 import { ModelSelect } from "@/components/ModelSelect";
+import { PipelineOptions } from "@/components/PipelineOptions";
 import { PipelineTrack } from "@/components/track/PipelineTrack";
 import { Button } from "@/components/ui/Button";
 import { Field, Select } from "@/components/ui/Field";
@@ -51,6 +53,7 @@ export function PlanScreen() {
       headline="Describe a household, and watch agents plan for it."
       lead="Use plain words: age, income, debts, savings and goals. What you leave out stays unknown."
     >
+      <DraftsNotice />
       <div className="card has-[textarea:focus]:border-accent has-[textarea:focus]:ring-3 has-[textarea:focus]:ring-accent/15">
         <textarea
           ref={box}
@@ -65,11 +68,7 @@ export function PlanScreen() {
         <div className="flex flex-wrap items-end gap-3 border-t px-5 py-4">
           <Field label="Pipeline" className="grow basis-36 sm:max-w-44">
             <Select value={draft.pipeline} onChange={(event) => change({ pipeline: event.target.value })}>
-              {(pipelines.data ?? [{ name: draft.pipeline, problem: "" }]).map(({ name, problem }) => (
-                <option key={name} value={name} disabled={Boolean(problem)}>
-                  {problem ? `${name} (unfinished)` : name}
-                </option>
-              ))}
+              <PipelineOptions pipelines={pipelines.data ?? [{ name: draft.pipeline }]} />
             </Select>
           </Field>
           <Field label="Model" className="grow basis-44 sm:max-w-64">

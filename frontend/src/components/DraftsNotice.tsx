@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
+import { documentsQuery } from "@/api/app";
 import { buttonStyle } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
-import { documentsQuery } from "./queries";
 
 /** Says which shared documents runs use in an older version than the one that the user last saw. */
 export function DraftsNotice() {
