@@ -20,7 +20,7 @@ export const personas = {
 };
 
 /** Each test gets its own program, data folder and fake model, and fails on any error in the page. */
-export const test = base.extend<{ model: FakeModel; app: App }>({
+export const test = base.extend<{ model: FakeModel; env: Record<string, string>; app: App }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   model: async ({}, use) => {
     const model = new FakeModel();
@@ -28,11 +28,12 @@ export const test = base.extend<{ model: FakeModel; app: App }>({
     await use(model);
     model.stop();
   },
-  app: async ({ page, model }, use) => {
+  env: ({ model }, use) => use({ OPENAI_BASE_URL: model.url, OLLAMA_HOST: model.url }),
+  app: async ({ page, env }, use) => {
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-    const app = new App(page, { OPENAI_BASE_URL: model.url, OLLAMA_HOST: model.url });
+    const app = new App(page, env);
     await app.start();
     await use(app);
     await app.remove();
