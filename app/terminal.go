@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/term"
 
-	"turnout/backend/persona"
+	"turnout/backend/inert"
 )
 
 // stdout is where data goes: unchanged to a file or a pipe, and harmless to a terminal.
@@ -21,7 +21,7 @@ var stdout = sync.OnceValue(func() io.Writer {
 })
 
 // printable is for sentences, which lose nothing with such characters.
-func printable(text string) string { return persona.Inert(text) }
+func printable(text string) string { return inert.Text(text) }
 
 // terminal spells each character that would act on the screen as JSON does, so that JSON keeps its values.
 type terminal struct {
@@ -32,7 +32,7 @@ func (t *terminal) Write(p []byte) (int, error) {
 	var shown []byte
 	for t.rest = append(t.rest, p...); utf8.FullRune(t.rest); {
 		r, size := utf8.DecodeRune(t.rest)
-		if t.rest = t.rest[size:]; persona.Steers(r) {
+		if t.rest = t.rest[size:]; inert.Steers(r) {
 			shown = fmt.Appendf(shown, `\u%04x`, r)
 		} else {
 			shown = utf8.AppendRune(shown, r)

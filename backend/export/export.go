@@ -13,9 +13,9 @@ import (
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/export/chart"
 	"turnout/backend/export/report"
-	"turnout/backend/export/sheet"
 	"turnout/backend/fault"
 	"turnout/backend/run"
+	"turnout/backend/spreadsheet"
 )
 
 // Store is what exports need of storage.
@@ -61,8 +61,8 @@ var formats = []struct {
 }{
 	{"json", "application/json", (*Export).writeJSON},
 	{"jsonl", linesType, (*Export).writeLines},
-	{"csv", sheet.CSVType, (*Export).writeCSV},
-	{"xlsx", sheet.WorkbookType, (*Export).writeWorkbook},
+	{"csv", spreadsheet.CSVType, (*Export).writeCSV},
+	{"xlsx", spreadsheet.WorkbookType, (*Export).writeWorkbook},
 	{"html", "text/html; charset=utf-8", reporting(report.WriteHTML)},
 	{"tex", "application/x-tex", reporting(report.WriteLaTeX)},
 	{"svg", chart.MediaType, (*Export).writeChart},

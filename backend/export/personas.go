@@ -2,7 +2,6 @@ package export
 
 import (
 	"bufio"
-
 	"cmp"
 	"context"
 	"io"
@@ -10,9 +9,9 @@ import (
 	"math"
 	"slices"
 
-	"turnout/backend/export/sheet"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
+	"turnout/backend/spreadsheet"
 )
 
 // PersonaFormats names the formats of a personas file, the default first.
@@ -26,7 +25,7 @@ func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (
 		return nil, err
 	}
 	write := []func(io.Writer, iter.Seq2[persona.Persona, error]) error{writePersonaLines, writePersonaCSV, writePersonaWorkbook}[at]
-	return &Download{name + "." + names[at], []string{linesType, sheet.CSVType, sheet.WorkbookType}[at], func(_ context.Context, w io.Writer) error {
+	return &Download{name + "." + names[at], []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at], func(_ context.Context, w io.Writer) error {
 		return write(w, personas)
 	}}, nil
 }
@@ -66,7 +65,7 @@ func writePersonaLines(w io.Writer, personas iter.Seq2[persona.Persona, error]) 
 }
 
 func writePersonaCSV(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
-	file := sheet.NewCSV(w, personaColumns())
+	file := spreadsheet.NewCSV(w, personaColumns())
 	if err := eachPersona(personas, func(p persona.Persona) error { return file.Add(personaRow(p)) }); err != nil {
 		return err
 	}
@@ -74,13 +73,13 @@ func writePersonaCSV(w io.Writer, personas iter.Seq2[persona.Persona, error]) er
 }
 
 func writePersonaWorkbook(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
-	return sheet.WriteWorkbook(w, func(book *sheet.Workbook) error {
+	return spreadsheet.WriteWorkbook(w, func(book *spreadsheet.Workbook) error {
 		table, err := book.NewSheet("personas", personaColumns())
 		if err != nil {
 			return err
 		}
 		return eachPersona(personas, func(p persona.Persona) error {
-			if !sheet.Fits(p.Text) {
+			if !spreadsheet.Fits(p.Text) {
 				return fault.New(fault.Invalid, "persona %q is longer than an Excel cell may be; save the personas as CSV or JSON Lines", p.ID)
 			}
 			return table.Add(personaRow(p))

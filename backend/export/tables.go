@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"turnout/backend/experiment/comparison"
-	"turnout/backend/export/sheet"
+	"turnout/backend/spreadsheet"
 )
 
 // The one table whose rows come from comparisons, not from runs.
@@ -60,7 +60,7 @@ func addDifferences(comparisons []*comparison.Comparison, into rowAdder) (err er
 func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 	for _, t := range tables() {
 		if t.name == cmp.Or(e.Table, "runs") {
-			file := sheet.NewCSV(w, t.columns)
+			file := spreadsheet.NewCSV(w, t.columns)
 			return cmp.Or(e.fill(ctx, []table{t}, []rowAdder{file}), file.Close())
 		}
 	}
@@ -68,12 +68,12 @@ func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	file := sheet.NewCSV(w, strings.Fields(differenceColumns))
+	file := spreadsheet.NewCSV(w, strings.Fields(differenceColumns))
 	return cmp.Or(addDifferences(comparisons, file), file.Close())
 }
 
 func (e *Export) writeWorkbook(ctx context.Context, w io.Writer) error {
-	return sheet.WriteWorkbook(w, func(book *sheet.Workbook) error {
+	return spreadsheet.WriteWorkbook(w, func(book *spreadsheet.Workbook) error {
 		var sheets []rowAdder
 		for _, t := range tables() {
 			added, err := book.NewSheet(t.name, t.columns)

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"strings"
+
+	"turnout/backend/inert"
 )
 
 // headBytes is how much of a text file is searched for a header.
@@ -106,7 +108,7 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 				excerpt(trim(string(record))), len(cells), len(l.header.names), l.separator)
 		}
 		for i, cell := range cells {
-			cells[i] = unguard(cell)
+			cells[i] = inert.FromCell(cell)
 		}
 		e, err := l.header.entry(line, cells)
 		if err == nil {

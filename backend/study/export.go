@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"turnout/backend/spreadsheet"
 )
 
 // Format names the shape of a study's file.
@@ -37,14 +39,12 @@ type format struct {
 	write             func(*Export, io.Writer) error
 }
 
-const csvType = "text/csv; charset=utf-8"
-
 var formats = map[string]format{
 	"json":            {".json", "application/json", (*Export).writeShared},
-	"csv":             {"-answers.csv", csvType, (*Export).writeAnswers},
-	"codebook":        {"-codebook.csv", csvType, (*Export).writeCodebook},
+	"csv":             {"-answers.csv", spreadsheet.CSVType, (*Export).writeAnswers},
+	"codebook":        {"-codebook.csv", spreadsheet.CSVType, (*Export).writeCodebook},
 	"preregistration": {"-preregistration.md", "text/markdown; charset=utf-8", (*Export).writePreregistration},
-	"links":           {"-private-links.csv", csvType, (*Export).writeLinks},
+	"links":           {"-private-links.csv", spreadsheet.CSVType, (*Export).writeLinks},
 	"situations":      {"-private-situations.json", "application/json", (*Export).writeFile},
 }
 

@@ -1,7 +1,6 @@
 package study
 
 import (
-	"encoding/csv"
 	"fmt"
 	"io"
 	"slices"
@@ -9,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"turnout/backend/persona"
+	"turnout/backend/spreadsheet"
 )
 
 // row is one response, with all that a tidy table says of it.
@@ -33,14 +32,14 @@ func answerColumns() []column {
 		{"participant", "A random pseudonym", func(r row) any { return r.standing.ID }},
 		{"source", "How she came: prolific, link or lab", func(r row) any { return r.standing.Source }},
 		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.standing.Status) }},
-		{"analysed", "Whether the results count her", func(r row) any { return r.standing.Exclusion == "" }},
+		{"analysed", "Whether the results count her", func(r row) any { return strconv.FormatBool(r.standing.Exclusion == "") }},
 		{"exclusion", "Why they do not", func(r row) any { return r.standing.Exclusion }},
 		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.standing.FailedChecks }},
 		{"slot", "Her place in the counterbalanced design, from 0", func(r row) any { return r.standing.Slot }},
 		{"answered_at", "When the page was answered, in UTC", func(r row) any { return r.answer.At.Format(time.RFC3339) }},
 		{"seconds", "The time spent on the page", func(r row) any { return r.answer.Seconds }},
 		{"item", "The item's position, from 1; empty for a background question", func(r row) any { return positive(r.item.Position) }},
-		{"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any { return r.item.Control }},
+		{"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any { return strconv.FormatBool(r.item.Control) }},
 		{"persona", "The persona's id; in a study of own situations, the pseudonym", func(r row) any { return r.item.Persona }},
 		{"repeat", "The experiment's repeat that the plans are from", func(r row) any { return positive(r.item.Repeat) }},
 		{"pipeline_a", "The pipeline of Plan A, or of the only plan", func(r row) any { return r.plan(leftPlan).Pipeline }},
@@ -88,47 +87,13 @@ func positive(n int) any {
 	return n
 }
 
-func cell(value any) string {
-	switch value := value.(type) {
-	case *float64:
-		if value == nil {
-			return ""
-		}
-		return cell(*value)
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case string:
-		return persona.Guard(value)
-	}
-	return fmt.Sprint(value)
-}
-
-// table writes CSV. Its first error is kept until the end.
-type table struct{ out *csv.Writer }
-
-func (t table) add(values ...any) {
-	cells := make([]string, len(values))
-	for i, value := range values {
-		cells[i] = cell(value)
-	}
-	_ = t.out.Write(cells) // end reports it
-}
-
-func (t table) end() error {
-	t.out.Flush()
-	return t.out.Error()
-}
-
 func (e *Export) writeAnswers(w io.Writer) error {
-	t, columns, asked := table{csv.NewWriter(w)}, answerColumns(), e.study.Design.asked()
-	add := func(of func(column) any) {
-		values := make([]any, len(columns))
-		for i, c := range columns {
-			values[i] = of(c)
-		}
-		t.add(values...)
+	columns, asked := answerColumns(), e.study.Design.asked()
+	names, values := make([]string, len(columns)), make([]any, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
 	}
-	add(func(c column) any { return c.name })
+	file := spreadsheet.NewCSV(w, names)
 	for _, p := range e.participants {
 		standing := e.study.Design.standing(p, e.now)
 		for _, answer := range p.Answers {
@@ -138,26 +103,28 @@ func (e *Export) writeAnswers(w io.Writer) error {
 			}
 			for _, r.Response = range answer.Responses {
 				r.question, _ = asked.find(r.Question)
-				add(func(c column) any { return c.value(r) })
+				for i, c := range columns {
+					values[i] = c.value(r)
+				}
+				_ = file.Add(values) // Close reports it
 			}
 		}
 	}
-	return t.end()
+	return file.Close()
 }
 
 func (e *Export) writeCodebook(w io.Writer) error {
-	t := table{csv.NewWriter(w)}
-	t.add("entry", "name", "meaning", "values")
+	var rows [][]any
 	for _, c := range answerColumns() {
-		t.add("column", c.name, c.meaning, "")
+		rows = append(rows, []any{"column", c.name, c.meaning, ""})
 	}
 	for _, q := range e.study.Design.asked() {
-		t.add("question", q.ID, q.Prompt, q.values())
+		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values()})
 	}
 	for i, check := range e.study.Design.Checks {
-		t.add("pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check", strings.Join(check.Pass, "; "))
+		rows = append(rows, []any{"pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check", strings.Join(check.Pass, "; ")})
 	}
-	return t.end()
+	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }
 
 func (q Question) values() string {
@@ -175,16 +142,23 @@ func (q Question) values() string {
 }
 
 func (e *Export) writeLinks(w io.Writer) error {
-	t := table{csv.NewWriter(w)}
-	t.add("participant", "PROLIFIC_PID", "STUDY_ID", "SESSION_ID", "status", "failed_checks", "completion_code")
+	var rows [][]any
 	for _, p := range e.participants {
 		if link := p.Prolific; link.Participant != "" {
 			code := ""
 			if p.Status != Active {
 				code = e.study.ending(&p).Code
 			}
-			t.add(p.ID, link.Participant, link.Study, link.Submission, string(p.Status), e.study.Design.failedChecks(p.Answers), code)
+			rows = append(rows, []any{p.ID, link.Participant, link.Study, link.Submission, string(p.Status), e.study.Design.failedChecks(p.Answers), code})
 		}
 	}
-	return t.end()
+	return writeCSV(w, rows, "participant", "PROLIFIC_PID", "STUDY_ID", "SESSION_ID", "status", "failed_checks", "completion_code")
+}
+
+func writeCSV(w io.Writer, rows [][]any, columns ...string) error {
+	file := spreadsheet.NewCSV(w, columns)
+	for _, row := range rows {
+		_ = file.Add(row) // Close reports it
+	}
+	return file.Close()
 }

@@ -6,7 +6,7 @@ import (
 
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/export/chart"
-	"turnout/backend/persona"
+	"turnout/backend/inert"
 	"turnout/backend/stats"
 )
 
@@ -71,7 +71,7 @@ var latexSpelling = strings.NewReplacer(
 	"[", "{[}", "]", "{]}", "*", "{*}", "−", "$-$", "—", "---", "\n", " ", "\r", " ",
 )
 
-func inLaTeX(text string) string { return persona.Inert(latexSpelling.Replace(text)) }
+func inLaTeX(text string) string { return inert.Text(latexSpelling.Replace(text)) }
 
 // LaTeX writes the table for the booktabs and adjustbox packages.
 func (t Table) LaTeX() string {

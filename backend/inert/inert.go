@@ -1,4 +1,6 @@
-package persona
+// Package inert owns what keeps a user's or a model's text from acting on a
+// terminal, a typesetter or a spreadsheet.
+package inert
 
 import (
 	"strings"
@@ -10,8 +12,8 @@ func Steers(r rune) bool {
 	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 }
 
-// Inert drops the characters that steer.
-func Inert(text string) string {
+// Text drops the characters that steer.
+func Text(text string) string {
 	return strings.Map(func(r rune) rune {
 		if Steers(r) {
 			return -1
@@ -20,22 +22,23 @@ func Inert(text string) string {
 	}, text)
 }
 
-// looksLikeFormula looks past apostrophes, so that a text which starts with one comes back from a guard unchanged.
+// looksLikeFormula looks past apostrophes, so that a text which starts with one comes back from Cell unchanged.
 func looksLikeFormula(text string) bool {
 	text = strings.TrimLeft(text, "' ")
 	return text != "" && strings.ContainsRune("=+-@\t\r\n", rune(text[0]))
 }
 
-// Guard puts an apostrophe before a text that a spreadsheet would run as a formula
-// if it stood in a CSV file. Read takes it off again.
-func Guard(text string) string {
+// Cell puts an apostrophe before a text that a spreadsheet would run as a formula
+// if it stood in a CSV file.
+func Cell(text string) string {
 	if looksLikeFormula(text) {
 		return "'" + text
 	}
 	return text
 }
 
-func unguard(cell string) string {
+// FromCell undoes Cell.
+func FromCell(cell string) string {
 	if looksLikeFormula(cell) {
 		return strings.TrimPrefix(cell, "'")
 	}

@@ -1,6 +1,6 @@
-// Package sheet owns tables as CSV and Excel files. A cell is a string, a number, a
-// bool, or a pointer to one; nil is an empty cell. Text stays text in a spreadsheet.
-package sheet
+// Package spreadsheet owns tables as CSV and Excel files. A cell is a string, a number,
+// a bool, or a pointer to one; nil is an empty cell. Text stays text in both.
+package spreadsheet
 
 import (
 	"encoding/csv"
@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"turnout/backend/persona"
+	"turnout/backend/inert"
 )
 
 // The media types of the two kinds of file.
@@ -58,7 +58,7 @@ func text(cell any) string {
 	case nil:
 		return ""
 	case string:
-		return persona.Guard(strings.ReplaceAll(value, "\x00", "\ufffd")) // R and pandas cut a text at a NUL
+		return inert.Cell(strings.ReplaceAll(value, "\x00", "\ufffd")) // R and pandas cut a text at a NUL
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case bool:
