@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"turnout/backend/fault"
@@ -34,9 +35,9 @@ type Tally struct {
 
 // String is the tally as a sentence.
 func (t Tally) String() string {
-	clauses := []string{"Imported " + counted(t.Added, "run")}
+	clauses := []string{fmt.Sprintf("Imported %d %s", t.Added, english.PluralWord(t.Added, "run", ""))}
 	if len(t.Experiments) > 0 {
-		clauses[0] += ", from a file with " + counted(len(t.Experiments), "experiment")
+		clauses[0] += ", from a file with " + english.Plural(len(t.Experiments), "experiment", "")
 	}
 	for _, other := range []struct {
 		count int
@@ -47,13 +48,6 @@ func (t Tally) String() string {
 		}
 	}
 	return strings.Join(clauses, "; ") + "."
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 func (s *Source) errorAt(line int, err error) error {

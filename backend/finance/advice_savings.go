@@ -3,6 +3,8 @@ package finance
 import (
 	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 func (d *draft) adviseOnMatch() {
@@ -36,7 +38,7 @@ func (d *draft) adviseOnFund() {
 	const where = "an insured, high-interest savings account"
 	now, months := d.month.Put[AccountFund], fmt.Sprintf("%g months of spending", d.fundMonths)
 	if d.outgoings() > 0 && d.fund > 0 {
-		months = "about " + count(max(int(d.fund/d.outgoings()+0.5), 1), "month", "months") + " of spending"
+		months = "about " + english.Plural(max(int(d.fund/d.outgoings()+0.5), 1), "month", "months") + " of spending"
 	}
 	switch {
 	case d.cashRich():
@@ -82,7 +84,7 @@ func (d *draft) adviseOnInvesting() {
 		"Your income is too high to pay into a Roth IRA directly; ask a tax preparer about the backdoor route.")
 	if !d.IncomeKnown && len(now) > 0 || d.ahead.firstInvests == 1 {
 		saved := 12 * d.relief * (d.month.Put[AccountWorkplace] + d.month.Put[AccountSolo] + d.month.Put[AccountHSA])
-		d.act("Invest for the long term, automatically", "Put", list(now)+".",
+		d.act("Invest for the long term, automatically", "Put", english.WordSeries(now, "and")+".",
 			say(saved >= 100, "Pre-tax contributions also cut your tax by %s a year; invest that too.", d.about(saved)), funds, backdoor)
 		return
 	}

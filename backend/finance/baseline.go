@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // budgetRules is a set of the rules of thumb that shape a budget.
@@ -43,7 +45,7 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 			d.act(rule.title, rule.detail(d))
 		}
 	}
-	d.plan.Summary = fmt.Sprintf("This plan follows %s.", count(len(d.plan.Actions), "rule of thumb", "rules of thumb"))
+	d.plan.Summary = fmt.Sprintf("This plan follows %s.", english.Plural(len(d.plan.Actions), "rule of thumb", "rules of thumb"))
 	if d.TakeHome > 0 || !h.IncomeKnown {
 		needs, wants := d.plan.shareOfKinds(LineNeeds), d.plan.shareOfKinds(LineWants)
 		d.plan.Summary += fmt.Sprintf(" Of take-home pay, %s goes to essentials, %s to flexible spending, and %s to debts and savings.",

@@ -3,6 +3,8 @@ package finance
 import (
 	"fmt"
 	"math"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // comparison sets a plan beside a baseline, both projected by the same rules.
@@ -29,7 +31,7 @@ func (d *draft) deviationsFrom(baseline Plan) []Deviation {
 	c.compareGoals()
 	c.compareInvesting()
 	if len(c.found) > 0 && len(c.costs) > 0 {
-		c.found[len(c.found)-1].Reason += " In return, " + list(c.costs) + "."
+		c.found[len(c.found)-1].Reason += " In return, " + english.WordSeries(c.costs, "and") + "."
 	}
 	return c.found
 }

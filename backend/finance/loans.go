@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Loan is a debt with its rate and minimum payment settled.
@@ -126,7 +128,7 @@ func (h *Household) noteGaps(debt Debt, loan Loan) {
 		taken = append(taken, "a minimum payment of "+h.Money(loan.Minimum)+" a month")
 	}
 	if len(missing) > 0 {
-		h.ask("What %s the %s of your %s?", plural(len(missing), "is", "are"), list(missing), loan.Name)
+		h.ask("What %s the %s of your %s?", english.PluralWord(len(missing), "is", "are"), english.WordSeries(missing, "and"), loan.Name)
 	}
 	switch {
 	case loan.Sized && len(taken) > 0:

@@ -3,6 +3,8 @@ package finance
 import (
 	"fmt"
 	"slices"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // summary says where the household stands, what comes first, and how its goals fare.
@@ -31,7 +33,7 @@ func (d *draft) purposes() string {
 	if sum(d.month.Put[AccountWorkplace:]) > 0 || len(purposes) == 0 {
 		purposes = append(purposes, "long-term savings")
 	}
-	return list(purposes)
+	return english.WordSeries(purposes, "and")
 }
 
 func (d *draft) standing() string {
@@ -83,7 +85,7 @@ func (d *draft) milestones() string {
 	if d.ahead.Fund > 0 && d.ahead.Fund != Never {
 		parts = append(parts, "have a full emergency fund by "+d.when(d.ahead.Fund))
 	}
-	return say(len(parts) > 0, "You can %s.", list(parts))
+	return say(len(parts) > 0, "You can %s.", english.WordSeries(parts, "and"))
 }
 
 // verdicts covers the first two goals that have one.

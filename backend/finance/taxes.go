@@ -3,6 +3,8 @@ package finance
 import (
 	"math"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/finance/tax"
 )
 
@@ -134,7 +136,7 @@ func filingWords(r tax.Household) string {
 		words = "as head of household"
 	}
 	if r.Children > 0 {
-		return words + " with the credit for " + count(r.Children, "child", "children")
+		return words + " with the credit for " + english.Plural(r.Children, "child", "children")
 	}
 	return words
 }

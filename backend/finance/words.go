@@ -6,14 +6,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Money writes a whole amount in the household's currency.
 func (h *Household) Money(amount float64) string {
-	digits := strconv.FormatInt(int64(min(math.Abs(math.Round(amount)), 1e18)), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
+	digits := humanize.Comma(int64(min(math.Abs(math.Round(amount)), 1e18)))
 	switch h.Currency {
 	case "USD":
 		return "$" + digits
@@ -41,28 +41,12 @@ func percent(value float64) string { return strconv.FormatFloat(cents(value), 'f
 // shareOf writes a fraction as a whole percentage.
 func shareOf(fraction float64) string { return percent(math.Round(100 * fraction)) }
 
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
-func count(n int, one, many string) string { return strconv.Itoa(n) + " " + plural(n, one, many) }
-
 // span writes a length of time, in years once it is long.
 func span(months int) string {
 	if months < 24 && months != 12 {
-		return count(months, "month", "months")
+		return english.Plural(months, "month", "months")
 	}
-	return count((months+6)/12, "year", "years")
-}
-
-func list(items []string) string {
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+	return english.Plural((months+6)/12, "year", "years")
 }
 
 // sentences joins those that are not empty.

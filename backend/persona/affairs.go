@@ -2,7 +2,8 @@ package persona
 
 import (
 	"strconv"
-	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 func (s *story) family() {
@@ -21,7 +22,7 @@ func (s *story) family() {
 			age += s.between(1, 2, 1)
 			ages = append(ages, strconv.Itoa(age))
 		}
-		s.say("children", []string{"one child", "two kids", "three children"}[children-1], list(ages))
+		s.say("children", []string{"one child", "two kids", "three children"}[children-1], english.WordSeries(ages, "and"))
 		s.facts.Dependents = known(children)
 	}
 }
@@ -80,7 +81,7 @@ func (s *story) owe(debts ...debt) {
 	for _, d := range debts {
 		told, total = append(told, s.money(d.balance)+" on "+d.name), total+d.balance
 	}
-	s.say("debts", list(told))
+	s.say("debts", english.WordSeries(told, "and"))
 	s.facts.TotalDebt = known(total)
 }
 
@@ -125,12 +126,4 @@ func (s *story) spending() {
 	if s.chance(35) {
 		s.say("spending", s.money(s.between(s.income*45/1200, s.income*68/1200, 50)))
 	}
-}
-
-func list(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/experiment"
 	"turnout/backend/run"
 )
@@ -37,11 +39,11 @@ func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
 	} else if len(m.Versions) > 0 {
 		served = " The model versions that answered were " + strings.Join(m.Versions, ", ") + "."
 	}
-	m.Paragraph = fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each. ", m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), counted(t.Repeats, "repeat")) +
+	m.Paragraph = fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each. ", m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), english.Plural(t.Repeats, "repeat", "")) +
 		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d). %s%s ", t.Seed, sharing, served) +
 		fmt.Sprintf("Of the runs, %s. Code audited each plan from 0 to 100, by the tax figures of %d.%s ", strings.Join(failures, "; "), m.TaxYear, judgeSentences(t.Measures)) +
 		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences from %s were given paired t intervals of 95%%, ", c.Baseline) +
-		fmt.Sprintf("or Fieller's for relative changes. Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.", counted(m.Tests, "test"))
+		fmt.Sprintf("or Fieller's for relative changes. Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.", english.Plural(m.Tests, "test", ""))
 	if len(c.Contrasts) > 0 {
 		test, when := c.Contrasts[0].NoWorse, "fixed beforehand"
 		if !test.Planned {

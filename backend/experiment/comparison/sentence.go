@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // tell writes the sentences, from the numbers alone.
@@ -97,7 +99,7 @@ func tooFew(personas int) string {
 
 func (c *Comparison) failures(p Pipeline) string {
 	if base := c.Pipelines[0]; p.Runs.Failed+base.Runs.Failed > 0 {
-		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.", counted(p.Runs.Failed, "failed run"), p.Name, grouped(base.Runs.Failed), base.Name)
+		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.", english.Plural(p.Runs.Failed, "failed run", ""), p.Name, grouped(base.Runs.Failed), base.Name)
 	}
 	return ""
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Amount writes a value of the measure for people: "1,204", "$0.0031", "12.5%".
@@ -49,14 +51,7 @@ func trimmed(value float64, decimals int) string {
 
 func grouped(n int) string { return trimmed(float64(n), 0) }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-func personas(n int) string { return counted(n, "persona") }
+func personas(n int) string { return english.Plural(n, "persona", "") }
 
 // direction is the words for a change below and above zero.
 type direction struct{ down, up string }

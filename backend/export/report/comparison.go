@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/export/chart"
 )
@@ -14,8 +16,8 @@ func OfComparison(c *comparison.Comparison) Section {
 	e := c.Experiment
 	s := Section{
 		Title: e.Name, Answer: strings.Split(c.Sentence, "\n"), Methods: c.Methods.Paragraph, Charts: chart.All(c),
-		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", counted(e.Personas, "persona"), counted(len(e.Arms), "pipeline"),
-			counted(e.Repeats, "repeat"), c.Methods.Date, c.ID),
+		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", english.Plural(e.Personas, "persona", ""), english.Plural(len(e.Arms), "pipeline", ""),
+			english.Plural(e.Repeats, "repeat", ""), c.Methods.Date, c.ID),
 		Tables: slices.DeleteFunc([]Table{byRoute(c), differences(c), rules(c), worst(c), failures(c)}, func(t Table) bool { return len(t.Rows) == 0 }),
 	}
 	for i, contrast := range c.Contrasts {
@@ -94,7 +96,7 @@ func interval(m comparison.Measure, d comparison.Difference) string {
 func differences(c *comparison.Comparison) Table {
 	t := Table{
 		Title: "Paired differences from " + c.Baseline, Words: 3,
-		Note:   fmt.Sprintf("n counts personas. Holm's method adjusts p for %s; intervals are not adjusted. There is no interval or test where the differences do not vary.", counted(c.Methods.Tests, "test")),
+		Note:   fmt.Sprintf("n counts personas. Holm's method adjusts p for %s; intervals are not adjusted. There is no interval or test where the differences do not vary.", english.Plural(c.Methods.Tests, "test", "")),
 		Header: []string{"Pipeline", "Among", "Measure", "n", "Difference", "95% interval", "Relative", "p", "p (Holm)"},
 	}
 	for _, contrast := range c.Contrasts {

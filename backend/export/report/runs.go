@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/experiment"
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/finance"
@@ -60,9 +62,9 @@ func valuesOf(r *run.Run) []*float64 {
 }
 
 func spent(u model.Usage) string {
-	parts := []string{counted(u.Calls, "call"), "tokens not known", "cost not known"}
+	parts := []string{english.Plural(u.Calls, "call", ""), "tokens not known", "cost not known"}
 	if u.Total != nil {
-		parts[1] = counted(int(*u.Total), "token")
+		parts[1] = english.Plural(int(*u.Total), "token", "")
 	}
 	if u.CostUSD != nil {
 		parts[2] = comparison.Measure{Unit: "usd"}.Amount(*u.CostUSD)
@@ -159,7 +161,7 @@ func (rs *Runs) Section(pins []*run.Pin) Section {
 	table, all := rs.table()
 	s := Section{Title: "Runs", Tables: []Table{table}, Runs: rs.shown, Methods: rs.methods(pins, all), Answer: []string{
 		fmt.Sprintf("%s of %s skipped a step. %s gave a result, %s failed and %s did not finish.",
-			count(rs.skipping), counted(rs.total, "run"), count(all.measured), count(all.failed), count(all.unfinished)),
+			count(rs.skipping), english.Plural(rs.total, "run", ""), count(all.measured), count(all.failed), count(all.unfinished)),
 	}}
 	if rs.total > len(rs.shown) {
 		s.Notes = []string{fmt.Sprintf("The table counts every run, and the first %d are shown below it. A CSV or JSON export has them all.", len(rs.shown))}
@@ -211,7 +213,7 @@ func (rs *Runs) methods(pins []*run.Pin, all group) string {
 	}
 	slices.Sort(pipelines)
 	versions := each(func(p *run.Pin) string { return cmp.Or(p.AppVersion, "(version not known)") })
-	text := fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s. ", when, strings.Join(versions, " and "), counted(rs.total, "run"), strings.Join(pipelines, ", "))
+	text := fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s. ", when, strings.Join(versions, " and "), english.Plural(rs.total, "run", ""), strings.Join(pipelines, ", "))
 	if rs.calls == 0 {
 		text += "No model gave a reply. "
 	} else {
@@ -221,9 +223,9 @@ func (rs *Runs) methods(pins []*run.Pin, all group) string {
 		text += "The model versions that answered were " + strings.Join(slices.Sorted(maps.Keys(rs.served)), ", ") + ". "
 	}
 	if rs.computed > 0 {
-		text += "In " + counted(rs.computed, "run") + ", code computed steps in place of a model. "
+		text += "In " + english.Plural(rs.computed, "run", "") + ", code computed steps in place of a model. "
 	}
 	return text + fmt.Sprintf("Where a run made a plan, code audited it from 0 to 100, by the tax figures of %s; that measures correctness, not helpfulness. "+
 		"Means and standard deviations are over the %s that gave a result, and no test was made.",
-		strings.Join(each(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) }), " and "), counted(all.measured, "run"))
+		strings.Join(each(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) }), " and "), english.Plural(all.measured, "run", ""))
 }

@@ -34,13 +34,6 @@ func amount(m comparison.Measure, value *float64) string {
 
 func count(n int) string { return comparison.Measure{}.Amount(float64(n)) }
 
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
-}
-
 // meanAndSD names its own n where some of the row's values are unknown.
 func meanAndSD(m comparison.Measure, s stats.Summary, n int) string {
 	if s.Mean == nil {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"turnout/backend/finance"
 )
 
@@ -60,19 +62,11 @@ func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []
 	if len(between) < 2 || total <= spare+1 || served == nil {
 		return []Conflict{}
 	}
-	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " + listed(served) + "."
+	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " + english.WordSeries(served, "and") + "."
 	if waiting != nil {
-		resolution += " Money for " + listed(waiting) + " comes later."
+		resolution += " Money for " + english.WordSeries(waiting, "and") + " comes later."
 	}
-	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", listed(claims), s.Money(spare)), resolution}}
-}
-
-func listed(items []string) string {
-	last := len(items) - 1
-	if last == 0 {
-		return items[0]
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", english.WordSeries(claims, "and"), s.Money(spare)), resolution}}
 }
 
 // granted is what a plan's budget gives each topic, beyond minimum payments.
