@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/export"
 	"turnout/backend/persona"
+	_ "turnout/backend/seeded"
 )
 
 func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/financetest"
 	"turnout/backend/finance/market"
+	_ "turnout/backend/seeded"
 )
 
 func foresee(t *testing.T, text string) finance.Outlook {

@@ -15,8 +15,6 @@ import (
 	"turnout/backend/finance/financetest"
 )
 
-func TestMain(m *testing.M) { financetest.RunSeeded(m) }
-
 func total(amounts []float64) (sum float64) {
 	for _, amount := range amounts {
 		sum += amount

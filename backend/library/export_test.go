@@ -13,6 +13,7 @@ import (
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
+	_ "turnout/backend/seeded"
 )
 
 // behaviour is all of a pipeline that a run depends on.

@@ -14,6 +14,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
+	_ "turnout/backend/seeded"
 )
 
 type ledger struct {

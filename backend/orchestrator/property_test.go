@@ -11,6 +11,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
+	_ "turnout/backend/seeded"
 )
 
 // grower writes a random pipeline that is valid by construction.

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/fault"
+	_ "turnout/backend/seeded"
 )
 
 func generated(mix Mix) []Persona { return slices.Collect(must(Generate(mix))) }

@@ -12,6 +12,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
+	_ "turnout/backend/seeded"
 )
 
 const personSchema = `{"type":"object","additionalProperties":false,"properties":{

@@ -16,6 +16,7 @@ import (
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
+	_ "turnout/backend/seeded"
 	"turnout/prompts"
 )
 

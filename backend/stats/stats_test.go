@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "turnout/backend/seeded"
 )
 
 func drawPairs(t *rapid.T) (a, b []float64) {

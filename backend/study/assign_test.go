@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "turnout/backend/seeded"
 	"turnout/backend/study/sheet"
 )
 

@@ -14,6 +14,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
+	_ "turnout/backend/seeded"
 )
 
 // outcome is a made-up run. NaN is unknown.

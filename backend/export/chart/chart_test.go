@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/experiment/comparison"
+	_ "turnout/backend/seeded"
 	"turnout/backend/stats"
 )
 

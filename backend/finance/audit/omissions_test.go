@@ -12,6 +12,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/financetest"
+	_ "turnout/backend/seeded"
 )
 
 // anyPlan draws a sound plan, or one with a fault or two.

@@ -15,8 +15,6 @@ import (
 	"turnout/backend/finance/financetest"
 )
 
-func TestMain(m *testing.M) { financetest.RunSeeded(m) }
-
 var setting = financetest.Setting()
 
 type example struct {

@@ -3,7 +3,6 @@ package financetest
 import (
 	"encoding/csv"
 	"errors"
-	"flag"
 	"io/fs"
 	"os"
 	"strconv"
@@ -49,13 +48,4 @@ func Cases(t testing.TB, path string) []Row {
 		}
 	}
 	return rows
-}
-
-// RunSeeded is a TestMain that gives property tests the same cases on every
-// run. The flag -rapid.seed picks others.
-func RunSeeded(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	m.Run()
 }

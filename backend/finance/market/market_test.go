@@ -11,9 +11,8 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/finance/financetest"
 	"turnout/backend/finance/market"
+	_ "turnout/backend/seeded"
 )
-
-func TestMain(m *testing.M) { financetest.RunSeeded(m) }
 
 func trinity(t *testing.T, stocks, years, withdrawal float64) float64 {
 	t.Helper()

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/finance/reader"
+	_ "turnout/backend/seeded"
 )
 
 type failer interface {

@@ -14,9 +14,8 @@ import (
 	"turnout/backend/finance/financetest"
 	"turnout/backend/finance/reader"
 	"turnout/backend/finance/specialist"
+	_ "turnout/backend/seeded"
 )
-
-func TestMain(m *testing.M) { financetest.RunSeeded(m) }
 
 var setting = financetest.Setting()
 

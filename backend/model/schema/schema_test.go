@@ -11,6 +11,7 @@ import (
 
 	"turnout/backend/model/modeltest"
 	"turnout/backend/model/schema"
+	_ "turnout/backend/seeded"
 )
 
 // quoted lets a test write JSON with single quotes.
