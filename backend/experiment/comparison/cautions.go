@@ -76,6 +76,14 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 				"Independent runs would show the model's own noise.", c.Baseline, contrast.Pipeline)})
 		}
 	}
+	for _, p := range c.Pipelines {
+		if i := slices.IndexFunc(c.Rules, func(r Rule) bool { return r.Pipeline == p.Name && r.OtherSteps != nil }); i >= 0 {
+			rule := c.Rules[i]
+			cautions = append(cautions, Caution{"other_steps", []string{p.Name, rule.Against}, fmt.Sprintf(
+				"%s and %s differ in more than skipping (%s), so the figures for a rule include those steps' cost and effect.",
+				p.Name, rule.Against, strings.Join(rule.OtherSteps, ", "))})
+		}
+	}
 	return cautions
 }
 

@@ -134,6 +134,7 @@ type Rule struct {
 	Unknown  int    `json:"unknown" doc:"Personas for which it never held, and a fact that it needs was unknown"`
 
 	Against     string       `json:"against,omitempty" doc:"The first other pipeline that ran the step where the rule held; absent if none did"`
+	OtherSteps  []string     `json:"other_steps,omitempty" doc:"Steps that only one of the two pipelines has; these figures include their effect"`
 	Differences []Difference `json:"differences" nullable:"false" doc:"Whole runs, so a router's call is counted, in the repeats in which it held"`
 	NetSaved    *float64     `json:"net_saved" doc:"The effort saved over all personas, less what routers took where nothing was skipped"`
 }
@@ -201,7 +202,7 @@ type Findings struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }

@@ -22,6 +22,7 @@ type outcome struct {
 	tokens, score float64
 	skips, fails  bool
 	router        int64
+	also          []string // steps that it ran beside a and b
 }
 
 var skippable = []string{"steps: [a, b]", "steps: [a, {agent: b, skip_if: {when: 'len(persona) < 3', reason: Short}}]", "steps: [a, {agent: b, skip_if: {when: 'true', reason: Never}}]"}
@@ -56,6 +57,7 @@ func (o outcome) row() Row {
 	if o.skips {
 		d.Route, d.Decisions[0].Rules = d.Route[:1], "y"
 	}
+	d.Route = append(d.Route, o.also...)
 	steps := float64(len(d.Route))
 	for _, measure := range builtIn {
 		value, known := map[string]float64{TotalTokens: o.tokens, AuditScore: o.score, Calls: steps, Steps: steps}[measure.Name]
@@ -139,6 +141,21 @@ func TestRuleIsChargedForItsRouterOnEveryPersona(t *testing.T) {
 		return outcome{tokens: 1000 + 100, router: 100}
 	})
 	near(t, "the net saving", c.Rules[0].NetSaved, 2*300-10*100)
+}
+
+func TestRuleIsNotQuietlyChargedForOtherSteps(t *testing.T) {
+	for _, also := range [][]string{nil, {"reviewer"}} {
+		c := compared(t, 4, 1, 2, func(_, _, arm int) outcome {
+			if arm == 0 {
+				return outcome{tokens: 1000}
+			}
+			return outcome{tokens: 1200, skips: true, also: also}
+		})
+		warned := slices.ContainsFunc(c.Cautions, func(caution Caution) bool { return caution.Kind == "other_steps" })
+		if got := c.Rules[0].OtherSteps; !slices.Equal(got, also) || warned != (also != nil) {
+			t.Errorf("with %v, the other steps are %v, and the caution is %v", also, got, warned)
+		}
+	}
 }
 
 func TestRuleThatSkipsOnlyTheUnharmedBeatsChance(t *testing.T) {

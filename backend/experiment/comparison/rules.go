@@ -19,7 +19,7 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 			for i, written := range deciding {
 				rule := Rule{Pipeline: t.Arms[arm].Name, Step: step.Name, When: written.When.String(), Reason: written.Reason.String(), Differences: []Difference{}}
 				t.countRule(&rule, arm, i, len(deciding))
-				t.weighRule(c, &rule, arm, i, step)
+				t.weighRule(c, &rule, pipelines, arm, i, step)
 				rules = append(rules, rule)
 			}
 		}
@@ -58,7 +58,7 @@ func tally(counts bool) int {
 }
 
 // weighRule compares the runs in which a rule held with those of the first pipeline that did the step's work.
-func (t *table) weighRule(c *Comparison, rule *Rule, arm, index int, step *pipeline.Step) {
+func (t *table) weighRule(c *Comparison, rule *Rule, pipelines []*pipeline.Pipeline, arm, index int, step *pipeline.Step) {
 	var inside []string
 	for inner := range step.All() {
 		inside = append(inside, inner.Name)
@@ -76,6 +76,7 @@ func (t *table) weighRule(c *Comparison, rule *Rule, arm, index int, step *pipel
 			continue
 		}
 		rule.Against = t.Arms[base].Name
+		rule.OtherSteps = otherSteps(group, pipelines[arm], pipelines[base])
 		for _, measure := range c.Measures {
 			if measure.Kind != Process {
 				rule.Differences = append(rule.Differences, t.difference(arm, measure, RuleHeld, group))
@@ -84,6 +85,26 @@ func (t *table) weighRule(c *Comparison, rule *Rule, arm, index int, step *pipel
 		rule.NetSaved = netSaved(t.paired(arm, base, everyPair), t.reader(c.Effort), c.Effort, func(p pair) bool { return holds(p) && ranIt(p) })
 		return
 	}
+}
+
+// otherSteps names the steps that did work on one side of a pair, and that the other side's pipeline lacks.
+func otherSteps(group []pairs, own, base *pipeline.Pipeline) []string {
+	var names []string
+	add := func(route []string, other *pipeline.Pipeline) {
+		for _, name := range route {
+			if other.Step(name) == nil && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, ps := range group {
+		for _, p := range ps {
+			add(p.run.Digest.Route, base)
+			add(p.base.Digest.Route, own)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // netSaved charges a rule with the routers' work for the personas that were not skipped, since a router is asked about everyone.

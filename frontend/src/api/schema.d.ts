@@ -1472,7 +1472,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps";
             message: string;
             pipelines: string[];
         };
@@ -1763,6 +1763,8 @@ export interface components {
              * @description The effort saved over all personas, less what routers took where nothing was skipped
              */
             net_saved: number | null;
+            /** @description Steps that only one of the two pipelines has; these figures include their effect */
+            other_steps?: string[] | null;
             /**
              * Format: int64
              * @description For which it was evaluated
@@ -3411,6 +3413,8 @@ export interface components {
         PipelineOffer: {
             description?: string;
             name: string;
+            /** @description The built-in output that an agent gives, if it gives one */
+            output?: string;
         };
         PipelineOutput: {
             /** @description Its built-in schema, if it has one */

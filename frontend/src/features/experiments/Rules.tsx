@@ -22,8 +22,14 @@ export function Rules({ comparison }: Props) {
       Add the control
     </Link>
   );
+  const mixed = comparison.cautions.filter(({ kind }) => kind === "other_steps");
   return (
     <div className="flex flex-col gap-6">
+      {mixed.length > 0 && (
+        <Notice tone="warn" title="These figures are not the rules' alone">
+          {mixed.map(({ message }) => message).join("\n")}
+        </Notice>
+      )}
       <Charts comparison={comparison} names={["rules"]} />
       <Worth comparison={comparison} />
       <Charts comparison={comparison} names={["thresholds"]} />
@@ -52,7 +58,8 @@ function Worth({ comparison }: Props) {
       key: String(i),
       name: (
         <Noted note={`${rule.pipeline} skips ${rule.step}${rule.against ? `; beside ${rule.against}` : ""}`}>
-          <code title={rule.reason}>{rule.when}</code>
+          {!rule.reason.includes("{{") && <span className="block">{rule.reason}</span>}
+          <code>{rule.when}</code>
         </Noted>
       ),
       cells: [
