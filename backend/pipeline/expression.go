@@ -58,6 +58,9 @@ func compile(source string, toolbox Toolbox, resolve resolver) (*Expression, []s
 		message := err.Error()
 		if located, ok := errors.AsType[*file.Error](err); ok {
 			message = fmt.Sprintf("%s, at character %d", located.Message, located.From+1)
+			if strings.HasSuffix(located.Message, "token EOF") {
+				return nil, []string{"is not finished: it needs a fact or a value, or a closing bracket, at its end"}
+			}
 			if strings.Contains(located.Message, `Operator(":")`) {
 				message += "; an object for each item needs brackets around it, as in map(list, ({name: #}))"
 			}

@@ -165,7 +165,8 @@ func TestAFaultyExpressionIsRefusedWithItsCause(t *testing.T) {
 		"now()":                           "no tool or function",
 		"1..1000000000":                   "do not offer",
 		`p.name matches "("`:              "bad pattern",
-		"p.age >":                         "cannot be read",
+		"p.age >":                         "is not finished",
+		"p.age > > 1":                     "cannot be read",
 		strings.Repeat("!", 200) + "true": "nests more than",
 		strings.Repeat("1+", 6000) + "1":  "longer than",
 	} {
