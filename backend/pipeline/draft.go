@@ -42,6 +42,7 @@ func (d *Draft) Pipeline() *Pipeline { return d.pipeline }
 type Offer struct {
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
+	Output      string `json:"output,omitempty" doc:"The built-in output that an agent gives, if it gives one"`
 }
 
 // Agents lists the agents that a step may name.
@@ -49,8 +50,10 @@ func (d *Draft) Agents() []Offer {
 	var offers []Offer
 	for _, name := range slices.Concat(d.library.names(), d.own.names()) {
 		if !slices.ContainsFunc(offers, func(o Offer) bool { return o.Name == name }) {
-			description := cmp.Or(d.own.get(name).get("description"), d.library.get(name).get("description"), &node{})
-			offers = append(offers, Offer{name, description.text})
+			text := func(key string) string {
+				return cmp.Or(d.own.get(name).get(key), d.library.get(name).get(key), &node{}).text
+			}
+			offers = append(offers, Offer{name, text("description"), text("output")})
 		}
 	}
 	return offers
@@ -64,7 +67,7 @@ func (d *Draft) Tools() []Offer {
 		for _, parameter := range tool.Parameters {
 			parameters = append(parameters, parameter.Name)
 		}
-		offers = append(offers, Offer{tool.Name + "(" + strings.Join(parameters, ", ") + ")", tool.Description})
+		offers = append(offers, Offer{Name: tool.Name + "(" + strings.Join(parameters, ", ") + ")", Description: tool.Description})
 	}
 	return offers
 }

@@ -37,7 +37,9 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   await expect(headline(page)).toHaveText("over-60 has 7 steps, and may skip 1");
 
   await pressByKeys(button(page, "Try it"), "Shift+Tab");
-  await tabTo(page.getByLabel("The persona's words"));
+  await pressByKeys(button(page, "Run it")); // with no key
+  await expect(page.getByRole("region", { name: "The try" })).toContainText("Succeeded");
+  await tabTo(page.getByLabel("The persona's words"), "Shift+Tab");
   await keyboard.press("ControlOrMeta+a");
   await keyboard.type("I am 67.");
   await page.getByRole("option", { name: fakeModel }).waitFor({ state: "attached" });
@@ -45,8 +47,8 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   await keyboard.type(fakeModel);
   model.replies.profile = { age: 67, employee: true, annual_gross_income: 80000, housing: "rents", cash_savings: 500 };
   await pressByKeys(button(page, "Run it"));
-  await expect(page.getByRole("region", { name: "The try" })).toContainText("It skipped Heuristic strategist.");
   await expect(page.getByRole("region", { name: "Canvas" })).toContainText("Skipped: Age is over 60");
+  await expect(page.getByRole("region", { name: "The try" })).toContainText("It skipped Heuristic strategist.");
   expect(model.calls).toEqual(["profile", "plan", "review", "review", "review"]);
 
   await page.reload();

@@ -33,7 +33,18 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
   const described = (description: string) => (place.parent?.kind === "team" ? { description } : {});
 
   const writer = (name: string, instructions: string) => ({ agent: free(name), instructions, reads });
-  const reviewer = (name: string, instructions: string) => ({ ...writer(name, instructions), output: "findings" });
+  // Where there is a profile and a plan, code can stand in for a reviewer, so it can be tried with no key.
+  const outputOf = ({ keys, name }: Step) =>
+    keys.output ?? agents.find((agent) => agent.name === (keys.agent ?? name))?.output;
+  const profile = before.find((step) => outputOf(step) === "profile")?.name;
+  const computable = profile && before.some((step) => step.name === subject && outputOf(step) === "plan");
+  const doubting = `doubt(persona, ${profile}, ${subject})`;
+  const attacking = `attack(${profile}, ${subject})`;
+  const reviewer = (name: string, instructions: string, computed: string) => ({
+    ...writer(name, instructions),
+    output: "findings",
+    ...(computable && { computed }),
+  });
   const member = (name: string, description: string) => ({
     ...writer(name, `You ${description}.`),
     description: `Can ${description}`,
@@ -52,7 +63,10 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
       about: "An agent that lists faults in earlier work",
       mark: SearchCheck,
       member: true,
-      step: { ...reviewer("reviewer", "Find what is wrong or missing in the work."), ...described("Finds faults") },
+      step: {
+        ...reviewer("reviewer", "Find what is wrong or missing in the work.", doubting),
+        ...described("Finds faults"),
+      },
     },
     {
       label: "Two parallel reviewers",
@@ -61,8 +75,12 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
       step: {
         name: free("reviews"),
         parallel: [
-          reviewer("fact_reviewer", "Find figures and claims that are wrong, or that the persona does not support."),
-          reviewer("risk_reviewer", "Find risks to this household that the work overlooks."),
+          reviewer(
+            "fact_reviewer",
+            "Find figures and claims that are wrong, or that the persona does not support.",
+            doubting,
+          ),
+          reviewer("risk_reviewer", "Find risks to this household that the work overlooks.", attacking),
         ],
       },
     },
