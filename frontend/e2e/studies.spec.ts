@@ -132,6 +132,8 @@ test("two people go through a lab session, which only the PIN ends", async ({ pa
   await agree(page);
   await answer(page, ...opening);
   await expect(headline(page)).toHaveText("Household 1 of 3");
+  await button(page, "Continue").click();
+  await expect(page.getByText("Please answer this question to go on.").first()).toBeVisible();
 
   await page.goBack();
   await expect(page.getByRole("navigation")).toHaveCount(0);

@@ -1,4 +1,4 @@
-import { useId } from "react";
+import { useId, useState } from "react";
 import type { Field } from "./server";
 
 type Props = { field: Field; value: string | undefined; onChange: (value: string) => void };
@@ -7,6 +7,13 @@ const longText = 2000;
 
 export function FieldView({ field, value = "", onChange }: Props) {
   const id = useId();
+  // WebKit drops its own bubble when it has to scroll to the question.
+  const [missed, setMissed] = useState(false);
+  const reminder = missed && !value && (
+    <p>
+      <strong>Please answer this question to go on.</strong>
+    </p>
+  );
   const prompt = (
     <>
       {field.prompt} {field.optional && <span className="note">(optional)</span>}
@@ -14,7 +21,7 @@ export function FieldView({ field, value = "", onChange }: Props) {
   );
   if (!field.options) {
     return (
-      <div className="written">
+      <div className="written" onInvalid={() => setMissed(true)}>
         <label htmlFor={id}>{prompt}</label>
         <textarea
           id={id}
@@ -28,6 +35,7 @@ export function FieldView({ field, value = "", onChange }: Props) {
         <p id={`${id}-note`} className="note">
           Please leave out names, addresses, employers and anything else that could identify you.
         </p>
+        {reminder}
       </div>
     );
   }
@@ -36,7 +44,7 @@ export function FieldView({ field, value = "", onChange }: Props) {
     [field.options.length - 1, field.high],
   ]);
   return (
-    <fieldset>
+    <fieldset onInvalid={() => setMissed(true)}>
       <legend>{prompt}</legend>
       <div className={field.low ? "scale" : "options"}>
         {field.options.map((option, at) => (
@@ -60,6 +68,7 @@ export function FieldView({ field, value = "", onChange }: Props) {
           <span>{field.high}</span>
         </p>
       )}
+      {reminder}
     </fieldset>
   );
 }

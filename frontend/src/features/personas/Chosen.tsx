@@ -70,13 +70,15 @@ function TagDialog({ selection, size, tags, onClose }: Props & { onClose: () => 
         <Input name="tags" placeholder="Parted by commas" />
       </Field>
       {tags.length > 0 && (
-        <fieldset className="mt-4 flex flex-wrap gap-x-5 gap-y-1">
+        <fieldset className="mt-4">
           <legend className="mb-1.5 text-xs font-medium text-muted">Tags to remove</legend>
-          {tags.map((tag) => (
-            <Checkbox key={tag} name="remove" value={tag}>
-              {tag}
-            </Checkbox>
-          ))}
+          <div className="flex flex-wrap gap-x-5 gap-y-1">
+            {tags.map((tag) => (
+              <Checkbox key={tag} name="remove" value={tag}>
+                {tag}
+              </Checkbox>
+            ))}
+          </div>
         </fieldset>
       )}
     </FormDialog>
