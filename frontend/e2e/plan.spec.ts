@@ -14,7 +14,7 @@ test("corrected facts and assumptions make a new run, and add up over correction
     await button(page, "Plan again").click();
     await expect(page).not.toHaveURL(before);
     await expect(page.getByRole("article", { name: "Plan" })).toBeVisible();
-    return ask(app.api.GET("/api/runs/{id}/plan", byId(page.url().split("/").at(-1) ?? "")));
+    return ask(app.api.GET("/api/runs/{id}/plan", byId(page.url().split(/[/?]/).at(-2) ?? "")));
   };
   await page.getByRole("group", { name: "Income 1" }).getByLabel("Amount").fill("120000");
   await page.getByLabel("State income tax").fill("95");
@@ -34,6 +34,7 @@ test("corrected facts and assumptions make a new run, and add up over correction
     assumptions: { state_tax_percent: 0 },
   });
   await expect(page.getByRole("row", { name: "Total 100% $7,000" })).toBeVisible();
+  await expect(button(page, "Correct")).toBeInViewport();
 
   const kept = await ask(app.api.GET("/api/runs/{id}/plan", byId(original.id)));
   expect(kept.profile.annual_gross_income).toBe(85000);

@@ -31,7 +31,7 @@ export function Forks({ run }: { run: Run }) {
   const forks = useQuery(runsQuery({ parent: run.id })).data ?? [];
   if (forks.length === 0) return null;
   return (
-    <Disclosure summary="Forks of this run" className="border-t px-5 py-1.5">
+    <Disclosure summary="Forks of this run, and runs beside it" className="border-t px-5 py-1.5">
       <ul className="flex flex-col gap-3 pb-1">
         {forks.map(({ id, created_at, pipeline, model, status }) => (
           <li key={id}>

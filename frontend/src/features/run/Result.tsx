@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
+import { builtin } from "@/api/connections";
 import { hasPlan, planQuery, type Run } from "@/api/runs";
 import { PlanPage } from "@/components/plan/PlanPage";
 import { Empty, Loaded } from "@/components/ui/States";
@@ -18,10 +19,16 @@ export function Result({ run }: { run: Run }) {
 
 function Plan({ run }: { run: Run }) {
   const navigate = useNavigate();
+  // Code answers at once, so the reader stays with the plan. A model's run is watched on its route.
+  const search = run.model === builtin ? { tab: "result" } : {};
   return (
     <Loaded query={useQuery(planQuery(run))}>
       {(page) => (
-        <PlanPage run={run} page={page} onCorrected={({ id }) => navigate({ to: "/runs/$id", params: { id } })} />
+        <PlanPage
+          run={run}
+          page={page}
+          onCorrected={({ id }) => navigate({ to: "/runs/$id", params: { id }, search })}
+        />
       )}
     </Loaded>
   );

@@ -8,6 +8,7 @@ import { type ForkStart, SpanActions } from "@/components/trace/actions";
 import { Decisions } from "@/components/trace/Decisions";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
+import { isKind, kinds } from "@/components/track/kinds";
 import { RunTrack } from "@/components/track/RunTrack";
 import { Badge } from "@/components/ui/Badge";
 import { Figure, Figures } from "@/components/ui/Figures";
@@ -52,11 +53,8 @@ function RunView({ run }: { run: Run }) {
   // A link that names a tab leads down to it.
   useEffect(() => void (tab && toDetails()), []);
 
-  const result: Tab = {
-    id: "result",
-    label: run.result != null && !run.result_schema ? "Result" : "Plan",
-    content: <Result run={run} />,
-  };
+  const resultName = run.result != null && !run.result_schema ? "Result" : "Plan";
+  const result: Tab = { id: "result", label: resultName, content: <Result run={run} /> };
   const steps: Tab = {
     id: "steps",
     label: "Steps and calls",
@@ -66,6 +64,8 @@ function RunView({ run }: { run: Run }) {
       </div>
     ),
   };
+  // A nested route is drawn upright, and can be several screens long.
+  const isFarDown = run.result != null && run.steps.some(({ kind }) => isKind(kind) && kinds[kind].way);
   const tabs = [
     ...(run.result == null && run.status !== "running" ? [] : [result]),
     ...(besideId ? [{ id: "beside", label: "Side by side", content: <Beside run={run} otherId={besideId} /> }] : []),
@@ -79,6 +79,13 @@ function RunView({ run }: { run: Run }) {
     <Page
       name="Run"
       headline={<span aria-live="polite">{headline(run)}</span>}
+      lead={
+        isFarDown && (
+          <button type="button" className="link" onClick={() => reveal({ tab: result.id })}>
+            Read the {resultName.toLowerCase()}, below the route
+          </button>
+        )
+      }
       above={<Origin run={run} />}
       actions={
         <RunActions

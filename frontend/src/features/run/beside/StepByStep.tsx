@@ -30,6 +30,8 @@ export function StepByStep({ pair }: { pair: Pair }) {
   const [chosen, choose] = useState<readonly Aspect[]>(aspects);
   const [most, setMost] = useState(pageSize);
   const differing = meetings.filter(({ differs }) => differs.some((aspect) => chosen.includes(aspect)));
+  // A team's tasks and turns, and a loop's rounds, are lined up too.
+  const unit = meetings.some(({ span }) => span.kind === "task" || span.kind === "round") ? "place" : "step";
   const shown = only ? differing : meetings;
   const unfinished = [run, other].some(({ status }) => status === "running");
 
@@ -37,7 +39,7 @@ export function StepByStep({ pair }: { pair: Pair }) {
     <Section
       actions={<ExportMenu query={{ ids: [run.id, other.id] }}>Export both</ExportMenu>}
       title={unfinished ? "Step by step, so far" : verdict(meetings)}
-      lead={`${differing.length} of ${plural(meetings.length, "step")} ${differing.length === 1 ? "differs" : "differ"}.`}
+      lead={`${differing.length} of ${plural(meetings.length, unit)} ${differing.length === 1 ? "differs" : "differ"}.`}
     >
       <div className="flex flex-wrap justify-between gap-x-6 gap-y-2">
         <Checkbox checked={only} onChange={({ target }) => setOnly(target.checked)}>

@@ -4,6 +4,7 @@ import { TextDiff } from "@/components/trace/TextDiff";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
+import { leaves } from "../beside/alignment";
 
 type Difference = Schemas["RunDifference"];
 
@@ -44,7 +45,14 @@ function Change({ kind, of = "", from, to }: Difference) {
       const [before, after] = [from, to].map((json) => JSON.parse(json || "null"));
       const text = (value: unknown) => (typeof value === "string" ? value : prettyJson(value));
       const fields = isRecord(after) ? Object.keys(after) : [];
-      const pairs = fields.map((field) => [field, before?.[field], after[field]]);
+      // A record's values are named one by one.
+      const pairs = fields.flatMap((field) =>
+        isRecord(after[field])
+          ? leaves(before?.[field], after[field]).flatMap(({ path, theirs, ours }) =>
+              theirs === ours ? [] : [[path || field, theirs, ours]],
+            )
+          : [[field, before?.[field], after[field]]],
+      );
       const shown = (value: unknown) => (value == null ? "unknown" : JSON.stringify(value));
       if (pairs.length === 0 || pairs.flat().some((value) => shown(value).length > longestValue)) {
         return texts(
@@ -53,7 +61,9 @@ function Change({ kind, of = "", from, to }: Difference) {
           text(after),
         );
       }
-      const edits = pairs.map(([field, was, is]) => `${field} is ${shown(is)}, in place of ${shown(was)}`);
+      const edits = pairs.map(
+        ([field, was, is]) => `${words(field).toLowerCase()} is ${shown(is)}, in place of ${shown(was)}`,
+      );
       return `In ${step.toLowerCase()}'s output, ${edits.join("; ")}.`;
     }
   }
