@@ -96,14 +96,14 @@ func (c *course) chanceOf(h hurdle, p *paths, part float64) GoalChance {
 	}
 	return chance(GoalChance{
 		Goal: new(h.goal), Name: c.Targets[h.goal].Name, Date: *c.Date(h.month),
-		Meaning: "Met by " + c.when(h.month) + ", through good and bad years of income",
+		Meaning: "The chance of meeting it by " + c.when(h.month) + ", through good and bad years of income",
 	}, met)
 }
 
 // chanceToLast is retirement's chance, for those who are retired or saving for it.
 func (c *course) chanceToLast(p *paths) []GoalChance {
 	end := len(c.years) - 1
-	goal := GoalChance{Goal: c.Retirement.Goal, Name: "Retirement", Date: *c.Date(12 * end), Meaning: "Savings last to age " + c.ageAt(12*end)}
+	goal := GoalChance{Goal: c.Retirement.Goal, Name: "Retirement", Date: *c.Date(12 * end), Meaning: "The chance that savings last to age " + c.ageAt(12*end)}
 	switch {
 	case c.Retired:
 	case c.retires < end && (c.Retirement.Wanted || c.situation.Invested != nil):

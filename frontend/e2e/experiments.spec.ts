@@ -45,7 +45,7 @@ test("with no key, a researcher imports a CSV, compares, opens a worse case and 
   await expect(page.getByRole("img", { name: /Cost against/ })).not.toHaveJSProperty("naturalWidth", 0);
   await expectAccessible(page);
   await page.getByRole("region", { name: "Personas: worse" }).getByRole("link", { name: "designer" }).click();
-  await expect(headline(page)).toHaveText(/^For designer, hasty scored \d+.*, and sequential \d+/);
+  await expect(headline(page)).toHaveText(/^For the persona designer, hasty scored \d+.*, and sequential \d+/);
   await expect(page.getByRole("heading", { name: /^Trace of/ })).toHaveText(["Trace of sequential", "Trace of hasty"]);
   await expect(page.getByRole("columnheader", { name: "hasty" })).toBeVisible();
   await expectAccessible(page);

@@ -98,7 +98,7 @@ func differences(c *comparison.Comparison) []Chart {
 			}
 		}
 	}
-	return g.chart("differences", "Differences from "+c.Baseline, "Each pipeline less "+c.Baseline+", for a run. "+intervalsNote)
+	return g.chart("differences", "Differences from "+c.Baseline, "Each pipeline minus "+c.Baseline+", for a run. "+intervalsNote)
 }
 
 func (g grid) chart(name, title, caption string) []Chart {

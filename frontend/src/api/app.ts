@@ -4,9 +4,15 @@ import { notLive } from "./live";
 
 export const appQuery = queryOptions({ queryKey: ["app"], queryFn: () => ask(api.GET("/api/app")) });
 
+/** The built-in pipelines that come before the others in every list, the last first. */
+const classics = ["sequential", "hierarchical"];
+
 export const pipelinesQuery = queryOptions({
   queryKey: ["pipelines"],
-  queryFn: async () => (await ask(api.GET("/api/pipelines"))) ?? [],
+  queryFn: async () =>
+    ((await ask(api.GET("/api/pipelines"))) ?? []).toSorted(
+      (a, b) => classics.indexOf(b.name) - classics.indexOf(a.name),
+    ),
 });
 
 export const documentsQuery = queryOptions({

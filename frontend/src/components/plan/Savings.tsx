@@ -104,6 +104,11 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
         <li>
           <Swatch color={color} opacity={0.18} /> 8 in 10 of {count(outlook.paths)} futures
         </li>
+        {goals.some(({ date }) => date <= last.date) && (
+          <li>
+            <span className="size-2.5 rounded-full border-2" style={{ borderColor: color }} /> When a goal is due
+          </li>
+        )}
         {baseline_outlook && (
           <li>
             <span className="w-4 border-t border-dashed border-muted" /> The baseline's middle outcome

@@ -29,6 +29,7 @@ export function noteOn(node: SpanNode): string {
   if (computed && inside.some(({ kind }) => kind === "call") && node.span.kind === "agent") {
     return "computed, after a model failed";
   }
+  if (node.span.kind === "approval") return "answered by a person";
   if (usage.length === 0) return inside.some((span) => span.computed) ? "computed, no model" : "done, no model";
   return [...usage, duration(seconds)].join(" · ");
 }

@@ -31,7 +31,7 @@ export function SkippedWhen({ rules }: { rules: { when: string; reason?: string 
       <p className="font-medium">Skipped when</p>
       <ul className={clsx("text-muted", rules.length > 1 && "list-disc pl-3.5")}>
         {rules.map(({ when, reason }, i) => (
-          <li key={i}>{!reason || reason.includes("{{") ? <code>{when}</code> : reason}</li>
+          <li key={i}>{!reason || reason.includes("{{") ? <code>{when || "…"}</code> : reason}</li>
         ))}
       </ul>
     </>

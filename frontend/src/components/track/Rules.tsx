@@ -39,7 +39,7 @@ export function Rules({ label, rules }: { label: string; rules: Rule[] }) {
 
 function outcome({ held }: Rule) {
   if (held === null) return "undecided";
-  return held ? "holds" : "not met";
+  return held ? "met" : "not met";
 }
 
 function Reading({ rule }: { rule: Rule }) {

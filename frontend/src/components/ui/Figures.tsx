@@ -4,7 +4,7 @@ import { unknown } from "@/components/format";
 
 /** A row of named figures. */
 export function Figures({ className, children }: { className?: string; children: ReactNode }) {
-  return <dl className={clsx("flex flex-wrap gap-x-7 xl:gap-x-10 gap-y-3", className)}>{children}</dl>;
+  return <dl className={clsx("flex flex-wrap gap-x-5 xl:gap-x-10 gap-y-3", className)}>{children}</dl>;
 }
 
 type Props = { label: string; note?: ReactNode; large?: boolean; children: ReactNode };

@@ -61,7 +61,7 @@ const armOf = (run: Run) => run.arm ?? run.pipeline;
 function headline({ baseline, run }: Pair) {
   const who = `${run.persona.id}${run.repeat > 1 ? `, repeat ${run.repeat}` : ""}`;
   if (run.audit_score == null || baseline.audit_score == null) return `${who}: ${armOf(run)} beside ${armOf(baseline)}`;
-  return `For ${who}, ${armOf(run)} scored ${count(run.audit_score)}, and ${armOf(baseline)} ${count(baseline.audit_score)}`;
+  return `For the persona ${who}, ${armOf(run)} scored ${count(run.audit_score)}, and ${armOf(baseline)} ${count(baseline.audit_score)}`;
 }
 
 type ColumnsProps = Pair & { title: (arm: string) => string; show: (run: Run) => ReactNode };
@@ -87,12 +87,12 @@ function Audit({ run }: { run: Run }) {
         {run.usage.calls > 0 ? (
           <UsageFigures usage={run.usage} seconds={run.seconds} />
         ) : (
-          <Figure label="Model calls">none</Figure>
+          <Figure label="Model calls">0</Figure>
         )}
       </Figures>
       <p>
         It skipped {list(run.skipped).replaceAll("_", " ") || "nothing"}.{" "}
-        {run.audit && `The audit has ${plural(findings.length, "finding")}.`}{" "}
+        {run.audit && `The audit found ${findings.length > 0 ? plural(findings.length, "fault") : "no fault"}.`}{" "}
         <Link to="/runs/$id" params={{ id: run.id }} className="link">
           Open the {armOf(run)} run
         </Link>

@@ -27,7 +27,7 @@ export function Differences({ comparison, contrast }: Props) {
           <Section
             key={group}
             title={`Among ${groupName(group)}`}
-            lead={`${contrast.pipeline} less ${comparison.baseline}, over ${plural(group === "all" ? personas : routed_differently, "persona")}. Differences that do not vary have no interval.`}
+            lead={`${contrast.pipeline} minus ${comparison.baseline}, over ${plural(group === "all" ? personas : routed_differently, "persona")}. Differences that do not vary have no interval.`}
           >
             {table(
               "Cost and quality",

@@ -4,13 +4,14 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { appQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
+import { builtin } from "@/api/connections";
 import { setsQuery } from "@/api/personas";
 import { DraftsNotice } from "@/components/DraftsNotice";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
 import { Button } from "@/components/ui/Button";
 import { Checkbox, Field, Form, Input, numberIn, textIn } from "@/components/ui/Field";
-import { ErrorNotice } from "@/components/ui/Notice";
+import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
 import { Loaded, Loading } from "@/components/ui/States";
 import { Estimate } from "./Estimate";
@@ -61,6 +62,9 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
   const body = { pipelines, set, repeats: Number(repeats) || 1, independent };
+  const lacksModel = arms.find(
+    (arm) => arm.model === builtin && library.some(({ name, needs_model }) => name === arm.pipeline && needs_model),
+  );
   const size = useQuery(setsQuery).data?.find(({ name }) => name === set)?.count;
   const estimate = useQuery({
     queryKey: ["estimate", body, size],
@@ -128,7 +132,17 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
         <div aria-live="polite" className={`flex flex-col gap-3 ${estimate.isPlaceholderData ? "opacity-60" : ""}`}>
           {estimate.isPending && <Loading />}
           {estimate.data && <Estimate estimate={estimate.data} budget={budget_usd} />}
-          <ErrorNotice error={estimate.error} />
+          {lacksModel ? (
+            <Notice>
+              {lacksModel.pipeline} needs a real model. Choose one beside it, or{" "}
+              <Link to="/settings" className="link">
+                add a connection
+              </Link>
+              .
+            </Notice>
+          ) : (
+            <ErrorNotice error={estimate.error} />
+          )}
         </div>
         <Form id={formId} onSubmit={start.mutate} className="flex flex-col gap-4">
           {(!!estimate.data?.calls || budget !== "") && (

@@ -69,7 +69,7 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
       ) : (
         <Section
           title="Your measures"
-          lead={`Each pipeline less ${comparison.baseline}, with its 95% interval.`}
+          lead={`Each pipeline minus ${comparison.baseline}, with its 95% interval.`}
           actions={add}
         >
           <Table

@@ -79,7 +79,8 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
       turnout:
         state.turnout ??
         (rules.length > 0 && (
-          <div className="px-2.5 text-xs/5">
+          // biome-ignore lint/a11y: a wider target for the mouse; the sign above it takes the keys
+          <div className="cursor-pointer px-2.5 text-xs/5" onClick={() => open(step.id)}>
             <SkippedWhen rules={rules} />
           </div>
         )),

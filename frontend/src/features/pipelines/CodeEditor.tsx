@@ -4,7 +4,7 @@ import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
-import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import clsx from "clsx";
 import { useEffect, useLayoutEffect, useRef } from "react";
@@ -17,6 +17,7 @@ const theme = EditorView.theme({
   ".cm-scroller": { fontFamily: "var(--font-mono)", fontVariantLigatures: "none", lineHeight: "1.6" },
   ".cm-content": { caretColor: "var(--color-ink)", padding: "7px 0" },
   ".cm-gutters": { background: "none", color: "var(--color-muted)", border: "none" },
+  ".cm-placeholder": { color: "var(--color-muted)" },
   ".cm-activeLine": { background: "color-mix(in srgb, var(--color-accent) 7%, transparent)" },
   ".cm-tooltip": {
     background: "var(--color-surface)",
@@ -35,13 +36,27 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--color-muted)", fontStyle: "italic" },
 ]);
 
+/** The rest of a wrapped line stands further in than its start, so that it does not read as a key of its own. */
+const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) =>
+  Decoration.set(
+    Array.from({ length: doc.lines }, (_, i) => {
+      const { from, text } = doc.line(i + 1);
+      const depth = text.search(/[^ -]|$/) + 2;
+      const style = `padding-left: calc(${depth}ch + 6px); text-indent: -${depth}ch`;
+      return Decoration.line({ attributes: { style } }).range(from);
+    }),
+  ),
+);
+
 const languages = {
-  yaml: () => [yaml(), syntaxHighlighting(colours), lineNumbers(), lintGutter(), highlightActiveLine()],
+  yaml: () => [yaml(), syntaxHighlighting(colours), lineNumbers(), lintGutter(), highlightActiveLine(), hangingIndent],
   prose: () => EditorView.theme({ ".cm-line": { padding: "0 12px" } }),
-  expression: () =>
+  expression: () => [
+    placeholder("An expression"),
     EditorState.transactionFilter.of((change) =>
       change.newDoc.lines > change.startState.doc.lines && !change.annotation(fromOutside) ? [] : change,
     ),
+  ],
 } satisfies Record<string, () => Extension>;
 
 const fromOutside = Annotation.define<boolean>();

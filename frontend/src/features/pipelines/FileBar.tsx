@@ -1,7 +1,7 @@
 /** What every editor of a library file has: its saving, undo, history and deletion. */
 
 import { Link, useNavigate } from "@tanstack/react-router";
-import { ArrowLeft, HistoryIcon, Redo2, Undo2 } from "lucide-react";
+import { HistoryIcon, Redo2, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { TextDiff } from "@/components/trace/TextDiff";
@@ -24,12 +24,8 @@ export function OriginBadge({ origin }: { origin: LibraryFile["origin"] }) {
 
 export function BackToPipelines() {
   return (
-    <Link
-      to="/pipelines"
-      activeOptions={{ exact: true }}
-      className="flex items-center gap-1.5 rounded-sm hover:text-ink"
-    >
-      <ArrowLeft /> Pipelines
+    <Link to="/pipelines" activeOptions={{ exact: true }} className="link">
+      Pipelines
     </Link>
   );
 }

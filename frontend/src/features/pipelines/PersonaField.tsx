@@ -26,7 +26,7 @@ export function PersonaField() {
       <Textarea
         aria-label="The persona's words"
         data-own-undo
-        rows={3}
+        rows={5}
         value={text}
         onChange={(event) => setPersona(event.target.value)}
       />

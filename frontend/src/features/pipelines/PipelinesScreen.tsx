@@ -21,9 +21,6 @@ import { addDocument } from "./queries";
 
 const mostStations = 7;
 
-/** The built-in pipelines that come before the others, the last first. */
-const classics = ["sequential", "hierarchical"];
-
 const ownFirst = (a: { origin: string }, b: { origin: string }) =>
   Number(b.origin === "own") - Number(a.origin === "own");
 
@@ -73,11 +70,9 @@ export function PipelinesScreen() {
       <Loaded query={pipelines}>
         {(all) => (
           <ul aria-label="Pipelines" className="grid gap-4 md:grid-cols-2">
-            {all
-              .toSorted((a, b) => ownFirst(a, b) || classics.indexOf(b.name) - classics.indexOf(a.name))
-              .map((pipeline) => (
-                <PipelineCard key={pipeline.name} pipeline={pipeline} onCopy={() => setCopying(pipeline.name)} />
-              ))}
+            {all.toSorted(ownFirst).map((pipeline) => (
+              <PipelineCard key={pipeline.name} pipeline={pipeline} onCopy={() => setCopying(pipeline.name)} />
+            ))}
           </ul>
         )}
       </Loaded>
@@ -103,7 +98,7 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
         {problem && <Badge tone="warn">Unfinished</Badge>}
         {needs_model && <Badge>Needs a model</Badge>}
       </div>
-      <p className="line-clamp-3 grow text-muted">{problem ?? description}</p>
+      <p className="line-clamp-5 grow text-muted">{problem ?? description}</p>
       <div className="flex items-center justify-between gap-2">
         <div aria-hidden className="flex items-center overflow-hidden">
           {steps.slice(0, mostStations).map((step) => (

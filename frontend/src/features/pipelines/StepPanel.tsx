@@ -165,11 +165,18 @@ function Verdict({ own }: { own: Editable }) {
   return (
     <>
       <p className="text-muted">
-        The reviewers' findings are merged. Set how many may pass to get a verdict, which a loop or a rule can read.
+        The reviewers' findings are merged. Limit how many of each severity are allowed, and the step gives a verdict of
+        pass or revise, which a loop or a rule can read.
       </p>
       <div className="grid grid-cols-3 gap-3">
         {["critical", "major", "minor"].map((severity) => (
-          <NumberField key={severity} of={{ keys, set }} name={severity} label={`Most ${severity}`} placeholder="Any" />
+          <NumberField
+            key={severity}
+            of={{ keys, set }}
+            name={severity}
+            label={`${words(severity)}, at most`}
+            placeholder="Any"
+          />
         ))}
       </div>
       <NumberField

@@ -20,7 +20,7 @@ export function BeforeLaunch({ study }: { study: Study }) {
                 label: `To find ${difference}`,
                 size: power,
                 figure: power > 0.99 ? "over 99%" : percent(power),
-                note: needed ? `80% takes ${plural(needed, "participant")}` : "80% takes more personas",
+                note: needed ? `${plural(needed, "participant")} would give 80%` : "too few personas for 80%",
               }))}
             />
             <p className="text-xs text-muted">{power.assumes}</p>

@@ -54,9 +54,14 @@ export function Preview({ study: { id } }: { study: Study }) {
 function Tried({ page, onSubmit }: { page: Page; onSubmit: () => void }) {
   const [values, setValues] = useState(page.fields?.map(() => "") ?? []);
   const agree = page.kind === "consent" && (
-    <button type="submit" className="primary">
-      I agree, and want to take part
-    </button>
+    <>
+      <button type="submit" className="primary">
+        I agree, and want to take part
+      </button>
+      <button type="button" className="plain" disabled>
+        I do not agree
+      </button>
+    </>
   );
   return <PageView page={page} values={values} onChange={setValues} onSubmit={onSubmit} actions={agree} />;
 }

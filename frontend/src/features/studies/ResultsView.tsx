@@ -98,7 +98,10 @@ function OutcomeView({ outcome }: { outcome: Schemas["StudyOutcome"] }) {
             {kind === "preference" ? `${wins} won, ${ties} tied, ${losses} lost` : withInterval(estimate, signed)}
           </Figure>
         ))}
-        <Figure label="Agreement between participants" note={agreement != null && `the same answer ${percent(agreement)}`}>
+        <Figure
+          label="Agreement between participants"
+          note={agreement != null && `the same answer ${percent(agreement)}`}
+        >
           {alpha == null ? "not defined yet" : `α = ${points(alpha)}`}
         </Figure>
         <Figure label="For 10 more audit points" note={audit.value != null && "an association, not a cause"}>
