@@ -1,11 +1,12 @@
 import clsx from "clsx";
 import { plural, unknown, words } from "@/components/format";
+import { type Leaf, leaves } from "@/components/trace/leaves";
 import { noteOn, titleOf } from "@/components/trace/spans";
 import { TextDiff } from "@/components/trace/TextDiff";
 import { Rules } from "@/components/track/Rules";
 import { Station } from "@/components/track/Station";
 import { Disclosure } from "@/components/ui/Disclosure";
-import { type Aspect, type Leaf, leaves, type Meeting, type Side } from "./alignment";
+import type { Aspect, Meeting, Side } from "./alignment";
 import type { Pair } from "./pair";
 
 export const sideColumns = "grid grid-cols-2 gap-x-4 sm:grid-cols-[26%_1fr_1fr]";

@@ -1,10 +1,10 @@
 import type { Schemas } from "@/api/client";
 import { modelName, words } from "@/components/format";
+import { leaves } from "@/components/trace/leaves";
 import { TextDiff } from "@/components/trace/TextDiff";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
-import { leaves } from "../beside/alignment";
 
 type Difference = Schemas["RunDifference"];
 
