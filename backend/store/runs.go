@@ -83,7 +83,9 @@ func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
 // Runs lists the runs that a filter selects, newest first.
 func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, error) {
 	where, args := selecting(filter)
-	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+where+` ORDER BY seq DESC LIMIT ?`, append(args, filter.Limit)...)
+	// The page is chosen first, so that sorting an experiment's runs does not read each one's persona.
+	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+`
+		WHERE seq IN (SELECT seq FROM runs `+where+` ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`, append(args, filter.Limit)...)
 }
 
 // RunIDs returns the ids of all runs that a filter selects, whatever its limit, oldest first.
