@@ -147,9 +147,13 @@ func (w *window) chooseFile(suggestedName string) (string, error) {
 	return runtime.SaveFileDialog(w.shown(), runtime.SaveDialogOptions{Title: "Save", DefaultFilename: suggestedName})
 }
 
-// lendPrinting makes a page's print button work on macOS, whose web view ignores window.print.
+// lendPrinting replaces window.print. The web view of macOS ignores it, and WebKitGTK holds it back
+// while a request is open, as the one for live updates always is.
 func lendPrinting(shown context.Context) {
-	if onMac {
+	switch runtime.Environment(shown).Platform {
+	case "darwin":
 		runtime.WindowExecJS(shown, "window.print = () => window.runtime.WindowPrint()")
+	case "linux":
+		runtime.WindowExecJS(shown, `window.print = () => document.execCommand("print")`)
 	}
 }
