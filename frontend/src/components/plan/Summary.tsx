@@ -14,6 +14,7 @@ export function Summary({ run, page }: { run: Run; page: PlanData }) {
   const { plan, outlook, figures } = page;
   const serious = run.audit?.findings.filter(({ severity }) => severity !== "minor").length ?? 0;
   const kept = plan.budget.filter(({ kind }) => ["Debts", "Saving", "Investing"].includes(lineKinds[kind].use));
+  const paysDebts = kept.some(({ kind }) => lineKinds[kind].use === "Debts");
   const inMoney = plan.monthly_take_home !== null && amountOf(plan.budget) !== null;
   return (
     <section className="flex flex-col gap-5 px-1">
@@ -51,7 +52,7 @@ export function Summary({ run, page }: { run: Run; page: PlanData }) {
           </Figure>
         )}
         {plan.budget.length > 0 && (
-          <Figure large label="To savings and debts a month">
+          <Figure large label="To savings and debts a month" note={paysDebts && "with the minimum payments"}>
             {inMoney ? money(amountOf(kept), outlook.currency) : percent(shareOf(kept))}
           </Figure>
         )}

@@ -47,7 +47,6 @@ export function NewStudy({ experiment, onClose }: { experiment?: string; onClose
           </Select>
         </Field>
       )}
-      {/* Not flex: WebKit would count the legend twice, and move the buttons from under a click. */}
       <fieldset className="space-y-2">
         <legend className="mb-1.5 text-xs font-medium text-muted">People rate plans for</legend>
         {kinds.map(([kind, name, meaning]) => (

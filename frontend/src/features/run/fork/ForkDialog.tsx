@@ -54,7 +54,7 @@ function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas
       <div className="grid gap-6 sm:grid-cols-2">
         <div className="flex flex-col gap-3">
           <Field label="Step">
-            <Select value={step?.name ?? ""} onChange={({ target }) => setName(target.value)}>
+            <Select autoFocus value={step?.name ?? ""} onChange={({ target }) => setName(target.value)}>
               <option value="">The whole run</option>
               {steps.map(({ step: { name }, depth }) => (
                 <option key={name} value={name}>
