@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs a command while llama.cpp serves a small real model at OPENAI_BASE_URL.
+# Runs a command while llama.cpp serves a small real model at OLLAMA_HOST, the connection for local servers.
 # MODEL_FILE names a GGUF file of your own; otherwise SmolLM2-360M-Instruct is fetched.
 set -euo pipefail
 tools="$(cd "$(dirname "$0")/.." && pwd)/.tools"
@@ -24,10 +24,10 @@ fi
 
 # Without the penalty, a model this small repeats one list item until it is cut off.
 llama-server --model "$MODEL_FILE" --alias small --host 127.0.0.1 --port "$port" --ctx-size 8192 --parallel 1 \
-  --seed 1 --repeat-penalty 1.15 --repeat-last-n 256 >"$tools/llama.log" 2>&1 &
+  --flash-attn off --seed 1 --repeat-penalty 1.15 --repeat-last-n 256 >"$tools/llama.log" 2>&1 &
 server=$!
 trap 'kill $server' EXIT
 curl --silent --fail --retry 60 --retry-delay 1 --retry-all-errors --output /dev/null "http://127.0.0.1:$port/health" ||
   { echo "llama-server did not start; see $tools/llama.log" >&2; exit 1; }
 
-OPENAI_BASE_URL="http://127.0.0.1:$port/v1" "$@"
+OLLAMA_HOST="127.0.0.1:$port" "$@"
