@@ -50,7 +50,7 @@ func TestRealModelRunsEachPipeline(t *testing.T) {
 func checkRealUsage(t *testing.T, r printedRun) {
 	t.Helper()
 	sum := model.NoUsage()
-	for _, call := range r.Calls() {
+	for _, call := range r.calls() {
 		if sum = sum.Plus(call.Usage); call.Reply != nil {
 			t.Logf("  %d in, %d out: %.200s", *call.Usage.Input, *call.Usage.Output, strings.Join(strings.Fields(call.Reply.Text), " "))
 		}
