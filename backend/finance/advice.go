@@ -18,11 +18,16 @@ func (d *draft) advise() {
 		d.adviseOnTarget()
 	}
 	d.adviseOnMiddlingDebts(beforeFund)
-	d.adviseOnFund()
+	if !d.fundIsFull() {
+		d.adviseOnFund()
+	}
 	d.adviseOnUnevenIncome()
 	d.adviseOnMiddlingDebts(beforeGoals)
 	d.adviseOnGoals()
 	d.adviseOnMiddlingDebts(afterGoals)
+	if d.fundIsFull() { // keeping it is no next step, and must not crowd one out
+		d.adviseOnFund()
+	}
 	d.adviseOnInvesting()
 	d.adviseOnSoloPlan()
 	d.adviseOnRetirement()

@@ -34,6 +34,8 @@ func (d *draft) adviseOnStarter() {
 	}
 }
 
+func (d *draft) fundIsFull() bool { return d.fund > 0 && d.Cash-sum(d.payNow) >= d.fund }
+
 func (d *draft) adviseOnFund() {
 	const where = "an insured, high-interest savings account"
 	now, months := d.month.Put[AccountFund], fmt.Sprintf("%g months of spending", d.fundMonths)
@@ -52,7 +54,7 @@ func (d *draft) adviseOnFund() {
 		d.act("Build an emergency fund", say(now > 0, "Send %s", d.portion(now)), say(now == 0, "Send what you can"), "to", where, "until it holds", months+".",
 			say(d.hasCostlyDebt(), "One month's worth is enough until the costly debt is gone."),
 			say(d.Profile.CashSavings == nil, "If you have that much already, move on to the next step."))
-	case d.Cash-sum(d.payNow) >= d.fund:
+	case d.fundIsFull():
 		d.act("Keep "+d.Money(d.fund)+" as your emergency fund", "You already have it:", months+". Hold it in", where+".",
 			say(d.ahead.earmark > 0, "Of the rest of your cash, set aside %s for your goals.", d.Money(d.ahead.earmark)),
 			say(d.ahead.spareCash >= d.fund/10, "The other %s can be invested, unless you will need it within five years.", d.Money(d.ahead.spareCash)))

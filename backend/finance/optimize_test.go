@@ -225,3 +225,14 @@ func BenchmarkAThousandDebtsAndGoals(b *testing.B) {
 		finance.Foresee(p, finance.Optimize(p, nil, s), s)
 	}
 }
+
+func TestAFullEmergencyFundDoesNotCrowdOutTheNextSteps(t *testing.T) {
+	plan := optimize(t, `{"age":33,"annual_gross_income":118000,"employee":true,"match_percent":100,"match_limit_percent":4,"cash_savings":30000,
+		"debts":[{"kind":"car","balance":14000,"rate_percent":6.4}],"goals":[{"kind":"buy_home","amount":420000,"in_years":5}]}`)
+	place := func(words string) int {
+		return slices.IndexFunc(plan.Actions, func(a finance.Action) bool { return strings.Contains(a.Title, words) })
+	}
+	if car := place("car loan"); car < 0 || car > 2 || place("as your emergency fund") < car {
+		t.Errorf("%+v", plan.Actions)
+	}
+}

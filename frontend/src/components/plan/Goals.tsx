@@ -30,7 +30,7 @@ export function Goals({ page: { plan, outlook } }: { page: PlanData }) {
                 <h3 className="font-medium">{name}</h3>
                 <p className="text-xs text-muted">
                   {target === null ? "No target sum" : `Target ${money(target, outlook.currency)}`} ·{" "}
-                  {date ? `on course for ${month(date)}` : "no date"}
+                  {date ? `saved by ${month(date)}` : "no date"}
                 </p>
               </div>
               {reachable !== null && (

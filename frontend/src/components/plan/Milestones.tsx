@@ -5,7 +5,7 @@ import { indexed, type Plan } from "./page";
 export function Milestones({ plan }: { plan: Plan }) {
   const dated = [
     ...plan.debts.map(({ name, payoff_date }) => ({ name: `${name}: paid off`, date: payoff_date ?? "" })),
-    ...plan.goals.map(({ name, date }) => ({ name: `${name}: target reached`, date: date ?? "" })),
+    ...plan.goals.map(({ name, date }) => ({ name: `${name}: its sum is saved`, date: date ?? "" })),
   ]
     .filter(({ date }) => date)
     .sort((a, b) => a.date.localeCompare(b.date));
