@@ -43,7 +43,7 @@ func busyUser(t *testing.T) (*user, *modeltest.Server, string) {
 		"--judge", "depth=Prefer the more thorough plan.", "--measure", "used=heuristic_strategist != nil").ID
 	mended.Store(true)
 	u.exits(0, "resume", id, "--retry-failed")
-	u.exits(1, "compare", "sequential", "hierarchical", "--personas", file, "--model", paid, "--budget", "0.000001")
+	u.exits(1, "compare", "sequential", "hierarchical", "--personas", file, "--model", paid, "--budget", "0.000001", "--concurrency", "1")
 	u.serve().finish("POST /api/runs/"+u.run(0, "--text", saver, "--model", paid).ID+"/fork", `{"pipeline":"sequential"}`)
 	u.run(0, "--text", nurse)
 	return u, server, id
@@ -123,7 +123,7 @@ func TestPrintedRunsImportAndGainTheirPinsLater(t *testing.T) {
 func TestImportedRunIsNeverResumedButFollowsItsSource(t *testing.T) {
 	u, server := withModel(t, planning)
 	other := newUser(t, server.Env()...)
-	id := u.run(1, "--text", nurse, "--model", paid, "--budget", "0.000001").ID
+	id := u.run(1, "--text", nurse, "--model", paid, "--budget", "0.000001", "--concurrency", "1").ID
 	paused := u.file("paused.json", u.exits(0, "export").stdout)
 	other.exits(0, "import", paused)
 	mustContain(t, other.exits(2, "resume", id, "--budget", "5").stderr, "never resumed")
