@@ -1,0 +1,59 @@
+//go:build unix
+
+package run_test
+
+import (
+	"errors"
+	"syscall"
+	"testing"
+	"time"
+
+	"turnout/backend/connection"
+	"turnout/backend/library"
+	"turnout/backend/model"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+	"turnout/backend/store"
+	"turnout/prompts"
+)
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// What the plan page waits for: the pipeline loaded, walked, audited and stored,
+// and its plan and baseline simulated. Each starter persona takes its turn.
+func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
+	ctx := b.Context()
+	database, err := store.Open(ctx, b.TempDir())
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer database.Close()
+	runner, personas := run.NewRunner(database, connection.NewRegistry(database), "test"), persona.Starter()
+	once := func(who persona.Persona) error {
+		source, sourceErr := library.New(prompts.Files, database).Named(ctx, "sequential")
+		pinned, err := runner.Pin(ctx, source, model.Builtin)
+		if err != nil {
+			return errors.Join(sourceErr, err)
+		}
+		job, err := runner.Start(ctx, pinned, who, nil)
+		if err != nil {
+			return err
+		}
+		walkErr := job.Wait()
+		_, err = runner.PlanPage(ctx, job.ID)
+		return errors.Join(walkErr, err)
+	}
+	began := cpuTime(b)
+	for i := 0; b.Loop(); i++ {
+		if err := once(personas[i%len(personas)]); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric((cpuTime(b)-began).Seconds()*1000/float64(b.N), "cpu-ms/op")
+}
