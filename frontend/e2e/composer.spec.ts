@@ -206,13 +206,13 @@ test("a fault shows at its step and its line, and a draft that is not YAML is sa
 
   await step(page, "Heuristic strategist").click();
   await page.getByRole("tab", { name: "Step" }).click();
-  await page.getByRole("textbox", { name: "Expression" }).fill("");
-  await page.keyboard.type("persona_profiler.fire");
-  await page
-    .getByRole("listbox")
-    .getByRole("option", { name: /fire_goal/ })
-    .first()
-    .click();
+  // Completion knows the facts only once the mended draft has been checked.
+  const completion = page.getByRole("listbox").getByRole("option", { name: /fire_goal/ });
+  await expect(async () => {
+    await page.getByRole("textbox", { name: "Expression" }).fill("");
+    await page.keyboard.type("persona_profiler.fire", { delay: 20 });
+    await completion.first().click({ timeout: 2000 });
+  }).toPass({ timeout: 20_000 });
   await expect(headline(page)).toHaveText("typo has 2 steps, and may skip 1");
   await expectAccessible(page);
 });

@@ -40,6 +40,7 @@ function Shown({ experiment }: { experiment: Experiment }) {
       <Link to="/experiments" className="link">
         Experiments
       </Link>
+      <span className="max-w-64 truncate text-ink">{experiment.name}</span>
       <span>{designWords(experiment)}</span>
     </>
   );
