@@ -6,9 +6,14 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-const maxGroup = 1024
+const (
+	maxGroup = 1024
+	// maxLinger is the longest that a write waits for others to share its commit.
+	maxLinger = 4 * time.Millisecond
+)
 
 // write changes the database. It may be run twice, since the others of a group
 // are run again when one fails, so it keeps no state of its own.
@@ -18,7 +23,7 @@ type write struct {
 }
 
 // writer commits writes in the order of their arrival. Those that arrive
-// during one commit share the next, which makes a full sync almost free.
+// close together share a commit, which makes a full sync almost free.
 // Only its goroutine touches tx and reserve.
 type writer struct {
 	tx      tx
@@ -67,12 +72,11 @@ func (w *writer) enqueue(next write) bool {
 
 func (w *writer) drain() {
 	defer close(w.drained)
+	busy := 0 // how many were writing at the last commit
 	for first := range w.queue {
-		group := []write{first}
-		for len(w.queue) > 0 && len(group) < maxGroup {
-			group = append(group, <-w.queue)
-		}
+		group := w.gather(first, busy)
 		groupErr := w.store(group)
+		busy = len(group) + len(w.queue)
 		for i, member := range group {
 			err := groupErr
 			if err != nil && len(group) > 1 {
@@ -83,6 +87,24 @@ func (w *writer) drain() {
 			}
 		}
 	}
+}
+
+// gather takes the queued writes, and lingers until it has as many as expected.
+// So a hundred runs pay for one commit, and one that writes alone never waits.
+func (w *writer) gather(first write, expected int) []write {
+	group, deadline := append(make([]write, 0, expected), first), time.After(maxLinger)
+	for len(group) < maxGroup && (len(w.queue) > 0 || len(group) < expected) {
+		select {
+		case next, open := <-w.queue:
+			if !open {
+				return group
+			}
+			group = append(group, next)
+		case <-deadline:
+			expected = 0
+		}
+	}
+	return group
 }
 
 // store commits a group, on the reserve if the disk is full. Trouble is told
