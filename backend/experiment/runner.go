@@ -24,6 +24,8 @@ type Store interface {
 	StopExperiment(ctx context.Context, id string, status run.Status, reason string) error
 	DeleteExperiment(ctx context.Context, id string) error
 	Experiment(ctx context.Context, id string) (*Experiment, error)
+	// ExperimentPersonas returns the personas at some positions, but for those that were deleted.
+	ExperimentPersonas(ctx context.Context, id string, positions []int) (map[int]persona.Persona, error)
 	ExperimentPersona(ctx context.Context, id string, position int) (persona.Persona, error)
 	// RunStatuses returns the status of each stored run, by its id.
 	RunStatuses(ctx context.Context, id string) (map[string]run.Status, error)
@@ -61,6 +63,7 @@ func (r *Runner) Start(ctx context.Context, order Order, watch Watcher) (*run.Jo
 	if err := errors.Join(s.checkSize(), r.runs.SetBudget(ctx, s.ID, order.BudgetUSD)); err != nil {
 		return nil, errors.Join(err, r.store.DeleteExperiment(ctx, s.ID))
 	}
+	s.first = true
 	return s.launch(ctx, watch)
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/run"
 )
@@ -21,6 +20,7 @@ type shift struct {
 	formulas []formula
 	judges   []judge
 
+	first bool // no shift came before it
 	job   *run.Job
 	watch Watcher
 
@@ -43,17 +43,19 @@ func (s *shift) work(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	order := s.order()
-	var taken atomic.Int64
+	blocks := newQueue(s)
 	var workers errgroup.Group
-	for range min(s.Concurrency, len(order)) {
+	for range min(s.Concurrency, s.blocks()) {
 		workers.Go(func() error {
 			for s.job.Held() == nil {
-				next := int(taken.Add(1)) - 1
-				if next >= len(order) {
+				next, err := blocks.take(ctx)
+				if next == nil && err == nil {
 					break
 				}
-				if err := s.walkBlock(ctx, int(order[next])); err != nil {
+				if err == nil {
+					err = s.walkBlock(ctx, *next)
+				}
+				if err != nil {
 					s.job.Hold(err)
 					return err
 				}
@@ -64,28 +66,16 @@ func (s *shift) work(ctx context.Context) (err error) {
 	return workers.Wait()
 }
 
-// order shuffles whole blocks, so that a slow hour or an early stop favours no
-// pipeline and no part of the file. A batch compares nothing, and keeps the file's order.
-func (s *shift) order() []int32 {
-	order := make([]int32, s.blocks())
-	for i := range order {
-		order[i] = int32(i)
-	}
-	if !s.IsBatch() {
-		rand.New(rand.NewPCG(s.Seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	}
-	return order
-}
-
-func (s *shift) walkBlock(ctx context.Context, block int) error {
+func (s *shift) walkBlock(ctx context.Context, next turn) error {
+	block := next.block
 	var legs []run.Leg
 	for _, arm := range rand.New(rand.NewPCG(s.Seed, uint64(block)+1)).Perm(len(s.arms)) {
-		pending, err := s.pendingRun(ctx, block, arm)
+		pending, err := s.pendingRun(ctx, next, arm)
 		if err != nil {
 			return err
 		}
 		if pending != nil {
-			legs = append(legs, run.Leg{Pinned: s.arms[arm], Run: pending})
+			legs = append(legs, run.Leg{Pinned: s.arms[arm], Run: pending, Untrodden: s.first})
 		}
 	}
 	legsInThread := len(s.arms)
@@ -106,7 +96,8 @@ func (s *shift) walkBlock(ctx context.Context, block int) error {
 }
 
 // pendingRun returns the run at a place, or nil if it needs no more work.
-func (s *shift) pendingRun(ctx context.Context, block, arm int) (*run.Run, error) {
+func (s *shift) pendingRun(ctx context.Context, next turn, arm int) (*run.Run, error) {
+	block := next.block
 	id := s.runID(block, arm)
 	if status, stored := s.stored[id]; stored {
 		if !status.Unfinished() {
@@ -114,17 +105,13 @@ func (s *shift) pendingRun(ctx context.Context, block, arm int) (*run.Run, error
 		}
 		return s.store.Run(ctx, id)
 	}
-	who, err := s.store.ExperimentPersona(ctx, s.ID, block/s.Repeats)
-	if fault.CodeOf(err) == fault.NotFound { // it went with its deleted run
+	if next.who == nil { // it went with its deleted run
 		return nil, nil
-	}
-	if err != nil {
-		return nil, err
 	}
 	thread := s.runID(block, 0)
 	if s.Independent {
 		thread = id
 	}
-	summary := run.Summary{ID: id, Persona: who, Repeat: block%s.Repeats + 1, Experiment: s.ID, Arm: s.Arms[arm].Name}
+	summary := run.Summary{ID: id, Persona: *next.who, Repeat: block%s.Repeats + 1, Experiment: s.ID, Arm: s.Arms[arm].Name}
 	return s.arms[arm].NewRun(summary, thread), nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	jsonv2 "github.com/go-json-experiment/json"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/run"
 )
@@ -107,7 +108,7 @@ func (c *contents) add(next piece) error {
 
 func decodeThen[T any](text []byte, add func(*T) error) error {
 	value := new(T)
-	err := Unmarshal(text, value)
+	err := codec.Unmarshal(text, value)
 	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrong.JSONPointer != "" {
 		return fmt.Errorf("the value at %.200s is not written as Turnout writes it (%s); import the file as it was exported", wrong.JSONPointer, cmp.Or(string(wrong.JSONValue[:min(len(wrong.JSONValue), 60)]), "another kind of value"))
 	}

@@ -9,10 +9,7 @@ import (
 	"io"
 	"sync"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
-
+	"turnout/backend/codec"
 	"turnout/backend/run"
 )
 
@@ -22,18 +19,6 @@ func NewEncoder(w io.Writer) *json.Encoder {
 	encoder.SetEscapeHTML(false)
 	return encoder
 }
-
-// The second version of encoding/json is several times faster on runs. With these options it writes what the first does.
-var encoding = sync.OnceValue(func() jsonv2.Options {
-	return jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
-})
-
-// Unmarshal is a faster json.Unmarshal. It checks the syntax as it goes, so on an error the value may be partly set.
-func Unmarshal(text []byte, value any) error { return jsonv2.Unmarshal(text, value, decoding()) }
-
-var decoding = sync.OnceValue(func() jsonv2.Options {
-	return jsonv2.JoinOptions(encoding(), jsonv1.ReportErrorsWithLegacySemantics(false))
-})
 
 func (e *Export) background(ctx context.Context) (*Background, error) {
 	pins, err := e.pins(ctx)
@@ -69,12 +54,12 @@ func (e *Export) writeJSON(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	empty, err := jsonv2.Marshal(File{Format, *background, []Run{}}, encoding())
-	if err != nil {
+	var empty bytes.Buffer
+	if err := codec.Write(&empty, File{Format, *background, []Run{}}); err != nil {
 		return err
 	}
 	const closing = "]}"
-	if _, err := fmt.Fprintf(w, "%s\n", bytes.TrimSuffix(empty, []byte(closing))); err != nil {
+	if _, err := fmt.Fprintf(w, "%s\n", bytes.TrimSuffix(empty.Bytes(), []byte(closing))); err != nil {
 		return err
 	}
 	if err := e.writeRuns(ctx, w, nil, ","); err != nil {
@@ -94,7 +79,7 @@ func (e *Export) writeRuns(ctx context.Context, w io.Writer, onFirst *Background
 			if r.ID == e.runs[0] {
 				r.Background = onFirst
 			}
-			err = errors.Join(err, jsonv2.MarshalWrite(lines, r, encoding()))
+			err = errors.Join(err, codec.Write(lines, r))
 			if r.ID != e.runs[len(e.runs)-1] {
 				lines.WriteString(separator)
 			}

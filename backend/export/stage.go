@@ -1,13 +1,13 @@
 package export
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"reflect"
 	"slices"
 
-	jsonv2 "github.com/go-json-experiment/json"
-
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/run"
 )
@@ -52,12 +52,11 @@ func stage(r *run.Run) []int {
 
 // sameJSON ignores the order of keys and the spelling of numbers, which a tool may have changed.
 func sameJSON(a, b any) (bool, error) {
-	textA, errA := jsonv2.Marshal(a, encoding())
-	textB, errB := jsonv2.Marshal(b, encoding())
-	if err := errors.Join(errA, errB); err != nil || slices.Equal(textA, textB) {
+	var textA, textB bytes.Buffer
+	if err := errors.Join(codec.Write(&textA, a), codec.Write(&textB, b)); err != nil || bytes.Equal(textA.Bytes(), textB.Bytes()) {
 		return true, err
 	}
 	var valueA, valueB any
-	err := errors.Join(json.Unmarshal(textA, &valueA), json.Unmarshal(textB, &valueB))
+	err := errors.Join(json.Unmarshal(textA.Bytes(), &valueA), json.Unmarshal(textB.Bytes(), &valueB))
 	return reflect.DeepEqual(valueA, valueB), err
 }

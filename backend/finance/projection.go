@@ -36,6 +36,22 @@ func first(month *int, now int, holds bool) {
 
 // Project follows any plan through Months.
 func (h *Household) Project(plan Plan) Projection {
+	return h.projectUntil(plan, func(*Projection) bool { return false })
+}
+
+// Payoffs is a projection's Payoff. It stops at the last of them, and so often after a few months.
+func (h *Household) Payoffs(plan Plan) []int {
+	return h.projectUntil(plan, func(p *Projection) bool {
+		for i, month := range p.Payoff {
+			if month == Never && h.Loans[i].Sized {
+				return false
+			}
+		}
+		return true
+	}).Payoff
+}
+
+func (h *Household) projectUntil(plan Plan, enough func(*Projection) bool) Projection {
 	p := Projection{
 		Payoff: nevers(len(h.Loans)), Interest: make([]float64, len(h.Loans)),
 		Reached: nevers(len(h.Targets)), Gap: make([]float64, len(h.Targets)), cashWhenDue: make([]float64, len(h.Targets)),
@@ -64,7 +80,7 @@ func (h *Household) Project(plan Plan) Projection {
 		case m.Number == 120:
 			p.NetWorthIn10Years = m.Savings() + spent - sum(m.Owed)
 		}
-		if m.Number >= 120 && m.Number%12 == 0 && p.settled(h, m) {
+		if enough(&p) || m.Number >= 120 && m.Number%12 == 0 && p.settled(h, m) {
 			break
 		}
 	}

@@ -55,7 +55,10 @@ func (w *walker) agent(a attempt, sc *scope) (output, error) {
 func (w *walker) jobFor(a attempt, sc *scope) job {
 	j := job{agent: a.Agent, schema: a.Agent.Output, sections: a.circumstances(), edit: w.in.Edits[a.Name]}
 	if a.Agent.Computed != nil {
-		j.compute = func() (json.RawMessage, error) { return a.Agent.Computed.JSON(sc.values, sc.encoded) }
+		j.compute = func() (json.RawMessage, error) {
+			datum, err := a.Agent.Computed.Datum(sc.values)
+			return datum.JSON(), err
+		}
 	}
 	if task := a.at.task; task != nil {
 		j.stored, j.handoffs, j.extras = task.stored, slices.Clone(task.handoffs), []field{selfCheckField}
@@ -151,19 +154,19 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 		}
 	}
 	if !j.alwaysCode {
-		j.span.EstimatedTokens += (sizeOf(request) + len(got.encoded)) / bytesPerToken
+		j.span.EstimatedTokens += (sizeOf(request) + len(got.JSON())) / bytesPerToken
 	}
 	return got, nil
 }
 
 func computedChallenges(expression *pipeline.Expression, sc *scope) ([]Challenge, error) {
-	encoded, err := expression.JSON(sc.values, sc.encoded)
-	if err != nil || encoded == nil {
+	datum, err := expression.Datum(sc.values)
+	if err != nil || datum == nil {
 		return nil, err
 	}
 	var challenges []Challenge
-	if json.Unmarshal(encoded, &challenges) != nil || slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
-		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s", encoded)
+	if json.Unmarshal(datum.JSON(), &challenges) != nil || slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
+		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s", datum.JSON())
 	}
 	return challenges, nil
 }

@@ -36,14 +36,14 @@ func (d *delivery) add(task *task, sc *scope) {
 		SelfCheck  string   `json:"self_check,omitempty"`
 		Challenges []any    `json:"challenges,omitempty"`
 	}{task.ID, task.Member, task.Goal, task.Criteria, task.status, task.comment, task.selfCheck, task.challenges}
-	result := section{heading: fmt.Sprintf("Result of task %d", task.number), body: task.result.text()}
+	result := section{heading: fmt.Sprintf("Result of task %d", task.number), body: task.result.Text()}
 	switch {
-	case task.result.value == nil:
+	case !task.result.Known():
 		result.note = "Not available."
 	case d.limit > 0 && len(result.body) > d.limit:
 		d.stored[task.reference] = result.body
 		result.note = fmt.Sprintf("This is a summary. The whole has %d bytes; %s gives it, by the reference %q.", len(result.body), openResult, task.reference)
-		result.body = cmp.Or(task.summary, outline(task.result.encoded))
+		result.body = cmp.Or(task.summary, outline(task.result.JSON()))
 	}
 	described := section{heading: fmt.Sprintf("Task %d", task.number), body: string(literal(about))}
 	d.sections = append(d.sections, described, result)

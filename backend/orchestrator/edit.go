@@ -46,7 +46,7 @@ func unfitEdit(cause error) error {
 func edited(schema pipeline.Output, unfinished, edit json.RawMessage) (output, error) {
 	out, err := overlaid(unfinished, edit)
 	if err == nil {
-		described := out.value
+		described := out.Value()
 		if object, isObject := described.(map[string]any); isObject && schema.Finish != nil {
 			object = maps.Clone(object)
 			maps.DeleteFunc(object, func(name string, _ any) bool { return !schema.Describes(name) })
@@ -67,9 +67,9 @@ func finished(schema pipeline.Output, valid output) (output, error) {
 	if schema.Finish == nil {
 		return valid, nil
 	}
-	encoded, err := schema.Finish(valid.encoded)
-	if err != nil || slices.Equal(encoded, valid.encoded) {
+	encoded, err := schema.Finish(valid.JSON())
+	if err != nil || slices.Equal(encoded, valid.JSON()) {
 		return valid, err
 	}
-	return decoded(encoded)
+	return output{pipeline.Trust(encoded)}, nil
 }

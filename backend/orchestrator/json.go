@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 )
 
@@ -48,10 +49,7 @@ func literal(value any) json.RawMessage {
 	return encoded
 }
 
-func compact(text []byte) (json.RawMessage, error) {
-	var buffer bytes.Buffer
-	if err := json.Compact(&buffer, text); err != nil {
-		return nil, err
-	}
-	return pipeline.WholeNumbers(buffer.Bytes()), nil
+func compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
+	encoded, err := codec.Compact(text)
+	return pipeline.WholeNumbers(encoded), err
 }

@@ -41,7 +41,7 @@ func (w *walker) loop(a attempt, sc *scope) (output, error) {
 		}
 		var after []json.RawMessage
 		for _, name := range namesIn(a.Step)[1:] {
-			after = append(after, sc.encoded[name])
+			after = append(after, sc.get(name).JSON())
 		}
 		out, note := loopOutput{Rounds: round, Met: met}, ""
 		switch {

@@ -2,7 +2,6 @@ package orchestrator
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"turnout/backend/model"
@@ -117,14 +116,13 @@ func (a *AgentMeasures) count(s Span) {
 func (m *Measures) countFindings(spans []Span) {
 	raisedIn, seconds := map[[2]string]string{}, 0.0
 	for _, s := range spans {
-		var review any
-		if s.Role != Reviewing || s.Output == nil || json.Unmarshal(s.Output, &review) != nil {
+		if s.Role != Reviewing || s.Output == nil {
 			continue
 		}
 		if m.Severities == nil {
 			m.Severities = noFindings()
 		}
-		for _, f := range findingsIn(review) {
+		for _, f := range findingsIn(s.Output) {
 			key := [2]string{s.Name, f.subject()}
 			if raisedIn[key] = cmp.Or(raisedIn[key], s.ID); raisedIn[key] == s.ID {
 				m.Findings, seconds = append(m.Findings, Found{f, s.Name, s.ID, s.Start + s.Seconds}), seconds+s.Start+s.Seconds

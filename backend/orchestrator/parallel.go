@@ -15,7 +15,7 @@ func (w *walker) parallel(a attempt, sc *scope) (output, error) {
 	var reports []field
 	for i, step := range a.Steps {
 		sc.join(branches[i], step)
-		if report := sc.encoded[step.Name]; report != nil && !step.Reviews() {
+		if report := sc.get(step.Name).JSON(); report != nil && !step.Reviews() {
 			reports = append(reports, field{step.Name, report})
 		}
 	}

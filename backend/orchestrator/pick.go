@@ -63,7 +63,7 @@ func (t *team) pick(sc *scope) error {
 		return err
 	}
 	var p picks
-	if err := json.Unmarshal(got.encoded, &p); err != nil {
+	if err := json.Unmarshal(got.JSON(), &p); err != nil {
 		return err
 	}
 	t.planned = sc.clock
@@ -150,10 +150,11 @@ func (t *team) checkPicks(encoded json.RawMessage) (json.RawMessage, error) {
 
 // computePicks fills in what computed_tasks may leave out, and drops what rules have made void.
 func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
-	encoded, err := t.Agent.ComputedTasks.JSON(sc.values, sc.encoded)
-	if err != nil || encoded == nil {
+	tasks, err := t.Agent.ComputedTasks.Datum(sc.values)
+	if err != nil || tasks == nil {
 		return nil, err
 	}
+	encoded := tasks.JSON()
 	if encoded[0] == '[' {
 		encoded = objectOf([]field{{"tasks", encoded}})
 	}

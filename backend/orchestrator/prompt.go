@@ -58,22 +58,17 @@ func (j *job) read(sc *scope) ([]section, error) {
 	j.reads = make([]json.RawMessage, len(j.agent.Reads))
 	size := 0
 	for i, read := range j.agent.Reads {
-		encoded, err := read.Value.JSON(sc.values, sc.encoded)
+		datum, err := read.Value.Datum(sc.values)
 		if err != nil {
 			return nil, fmt.Errorf("reads: %w", err)
 		}
-		if size += len(encoded); size > maxOutputBytes {
+		if size += len(datum.JSON()); size > maxOutputBytes {
 			return nil, fault.New(fault.Failed, "it reads more than %d MB; let it read less", maxOutputBytes>>20)
 		}
-		j.reads[i], sections[i] = encoded, section{heading: read.Label, body: string(encoded)}
-		if encoded == nil {
+		j.reads[i], sections[i] = datum.JSON(), section{heading: read.Label, body: datum.Text()}
+		if datum == nil {
 			sections[i].note = "Not available."
 			continue
-		}
-		if encoded[0] == '"' {
-			if err := json.Unmarshal(encoded, &sections[i].body); err != nil {
-				return nil, err
-			}
 		}
 		j.handOver(read.Value, len(sections[i].body), sc)
 	}
@@ -84,7 +79,7 @@ func (j *job) read(sc *scope) ([]section, error) {
 func (j *job) handOver(read *pipeline.Expression, size int, sc *scope) {
 	from := ""
 	for _, name := range read.Variables() {
-		if sc.encoded[name] != nil && (from == "" || sc.ready[name] > sc.ready[from]) {
+		if sc.get(name).Datum != nil && (from == "" || sc.ready[name] > sc.ready[from]) {
 			from = name
 		}
 	}
@@ -102,12 +97,16 @@ func (a attempt) circumstances() []section {
 	if a.at.task != nil {
 		sections = append(sections, a.at.task.sections...)
 	}
-	if findings := findingsIn(a.last.value); a.Reviews() && a.unmet == "" && findings != nil {
+	var findings []Finding
+	if a.Reviews() && a.unmet == "" && a.last.Known() {
+		findings = findingsIn(a.last.JSON())
+	}
+	if findings != nil {
 		sections = append(sections, section{
 			"Your open findings", "You raised these last time. Report again each that still holds, and drop each that is mended.", string(literal(findings)),
 		})
-	} else if a.last.value != nil && (a.unmet != "" || a.at.comments != nil) {
-		sections = append(sections, section{heading: "Your last answer", body: a.last.text()})
+	} else if a.last.Known() && (a.unmet != "" || a.at.comments != nil) {
+		sections = append(sections, section{heading: "Your last answer", body: a.last.Text()})
 	}
 	if a.unmet != "" {
 		sections = append(sections, section{"The check that it failed", "Answer again so that it passes.", a.unmet})

@@ -85,10 +85,7 @@ func (r *Rehearsal) stage(step *pipeline.Step, recalled json.RawMessage) {
 		expression = step.Agent.Computed
 	}
 	if recalled == nil && expression != nil {
-		if out.encoded, err = expression.JSON(r.scope.values, r.scope.encoded); err == nil {
-			out, err = decoded(out.encoded)
-		}
-		if err == nil && out.encoded != nil && step.Agent != nil {
+		if out.Datum, err = expression.Datum(r.scope.values); out.Datum != nil && step.Agent != nil {
 			out, err = finished(step.Agent.Output, out)
 			r.Computed = append(r.Computed, step.Name)
 		}

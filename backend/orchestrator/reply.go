@@ -81,13 +81,13 @@ func (j *job) parse(text string, schema json.RawMessage) (answer, error) {
 	if schema == nil {
 		return j.accept(literal(text))
 	}
-	encoded, err := compact([]byte(text))
+	encoded, err := compact(text)
 	if _, after, thought := strings.Cut(text, "</think>"); err != nil && thought { // some servers leave the thinking in
 		text = after
-		encoded, err = compact([]byte(text))
+		encoded, err = compact(text)
 	}
 	if inside, fenced := unfence(text); err != nil && fenced {
-		encoded, err = compact([]byte(inside))
+		encoded, err = compact(inside)
 	}
 	if err != nil {
 		return answer{}, fmt.Errorf("was not JSON: %w; it began %.60q", err, strings.TrimSpace(text))
@@ -121,14 +121,11 @@ func unfence(text string) (string, bool) {
 }
 
 func valid(schema pipeline.Output, encoded json.RawMessage) (output, error) {
-	out, err := decoded(encoded)
-	if err == nil {
-		err = schema.Validate(out.value)
-	}
+	datum, err := schema.Check(encoded)
 	if err != nil {
 		return output{}, fmt.Errorf("broke its schema: %w", err)
 	}
-	return out, nil
+	return output{datum}, nil
 }
 
 // accept validates an output, and lets its schema finish it.

@@ -2,9 +2,11 @@ package orchestrator
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 )
 
@@ -15,12 +17,16 @@ type Finding struct {
 	Message  string `json:"message"`
 }
 
-// findingsIn reads a review's decoded output.
-func findingsIn(review any) []Finding {
-	object, _ := review.(map[string]any)
-	items, _ := object["findings"].([]any)
+// findingsIn reads a review's output, which may have any shape.
+func findingsIn(review json.RawMessage) []Finding {
+	var read struct {
+		Findings []any `json:"findings,case:strict"`
+	}
+	if codec.Unmarshal(review, &read) != nil {
+		return nil
+	}
 	var findings []Finding
-	for _, item := range items {
+	for _, item := range read.Findings {
 		fields, _ := item.(map[string]any)
 		text := func(name string) string { s, _ := fields[name].(string); return strings.TrimSpace(s) }
 		if f := (Finding{text("target"), text("severity"), text("message")}); rank(f.Severity) >= 0 {
@@ -51,11 +57,11 @@ type merged struct {
 func mergeReviews(step *pipeline.Step, sc *scope, silent bool) []field {
 	findings, bySubject, heard := []*merged{}, map[string]*merged{}, 0
 	for _, reviewer := range step.Steps {
-		if !reviewer.Reviews() || sc.values[reviewer.Name] == nil {
+		if !reviewer.Reviews() || !sc.get(reviewer.Name).Known() {
 			continue
 		}
 		heard++
-		for _, f := range findingsIn(sc.values[reviewer.Name]) {
+		for _, f := range findingsIn(sc.get(reviewer.Name).JSON()) {
 			m := bySubject[f.subject()]
 			if m == nil {
 				m = &merged{Target: f.Target, Severity: f.Severity}

@@ -28,63 +28,44 @@ func (at place) under(parent *record, suffix string) place {
 // scope is what expressions can read on one branch, and that branch's clock.
 // Values are never changed in place, so a fork copies only the maps.
 type scope struct {
-	values  map[string]any
-	encoded map[string]json.RawMessage
-	ready   map[string]float64 // when each output was finished
-	clock   float64
+	values map[string]any
+	ready  map[string]float64 // when each output was finished
+	clock  float64
 }
 
 func newScope(in Input) *scope {
 	sc := &scope{
-		values:  map[string]any{pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{}},
-		encoded: map[string]json.RawMessage{},
-		ready:   map[string]float64{},
+		values: map[string]any{pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{}},
+		ready:  map[string]float64{},
 	}
 	pipeline.ShareResults(sc.values)
 	return sc
 }
 
 func (sc *scope) fork() *scope {
-	return &scope{maps.Clone(sc.values), maps.Clone(sc.encoded), maps.Clone(sc.ready), sc.clock}
+	return &scope{maps.Clone(sc.values), maps.Clone(sc.ready), sc.clock}
 }
 
-// output is a step's, in both of its forms. The zero output is none.
-type output struct {
-	encoded json.RawMessage
-	value   any
-}
+// output is a step's. The zero output is none.
+type output struct{ *pipeline.Datum }
 
 func decoded(encoded json.RawMessage) (output, error) {
-	if encoded == nil {
-		return output{}, nil
-	}
-	out := output{encoded: encoded}
-	err := json.Unmarshal(encoded, &out.value)
-	return out, err
+	datum, err := pipeline.Decode(encoded)
+	return output{datum}, err
 }
 
 // outputOf takes one of the engine's own structs.
 func outputOf(value any) (output, error) {
 	encoded, err := pipeline.Encode(value)
-	if err != nil {
-		return output{}, err
-	}
-	return decoded(encoded)
+	return output{pipeline.Trust(encoded)}, err
 }
 
-// text is the output as a prompt has it: JSON, or a text word for word.
-func (o output) text() string {
-	if words, isText := o.value.(string); isText {
-		return words
-	}
-	return string(o.encoded)
+func (sc *scope) get(name string) output {
+	datum, _ := sc.values[name].(*pipeline.Datum)
+	return output{datum}
 }
 
-func (sc *scope) get(name string) output { return output{sc.encoded[name], sc.values[name]} }
-
-func (sc *scope) set(name string, out output) {
-	sc.values[name], sc.encoded[name], sc.ready[name] = out.value, out.encoded, sc.clock
-}
+func (sc *scope) set(name string, out output) { sc.values[name], sc.ready[name] = out.Datum, sc.clock }
 
 // forget leaves nothing of a step's earlier round.
 func (sc *scope) forget(step *pipeline.Step) {
@@ -98,7 +79,7 @@ func (sc *scope) forget(step *pipeline.Step) {
 func (sc *scope) join(branch *scope, step *pipeline.Step) {
 	names := namesIn(step)
 	for _, name := range names {
-		sc.values[name], sc.encoded[name], sc.ready[name] = branch.values[name], branch.encoded[name], branch.ready[name]
+		sc.values[name], sc.ready[name] = branch.values[name], branch.ready[name]
 	}
 	sc.replaceChallenges(names, branch.challengesBy(names))
 	sc.clock = max(sc.clock, branch.clock)

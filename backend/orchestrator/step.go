@@ -110,10 +110,10 @@ func (w *walker) perform(step *pipeline.Step, r *record, decision *Decision, at 
 		if err != nil {
 			return err
 		}
-		if w.outputBytes.Add(int64(len(out.encoded))) > maxOutputBytes {
+		if w.outputBytes.Add(int64(len(out.JSON()))) > maxOutputBytes {
 			return final{fault.New(fault.Failed, "the run's outputs are over the limit of %d MB; let its steps give less", maxOutputBytes>>20)}
 		}
-		r.Output = out.encoded // the observer sees it with the span's next change
+		r.Output = out.JSON() // the observer sees it with the span's next change
 		sc.set(step.Name, out)
 		err = w.check(step, r, sc)
 		if failed, ok := errors.AsType[unmet](err); ok {

@@ -44,7 +44,7 @@ func (t *task) value() map[string]any {
 	}
 	return map[string]any{
 		"id": t.ID, "member": t.Member, "goal": t.Goal, "criteria": criteria, "inputs": t.inputs, "comment": t.comment,
-		"status": t.status, "result": t.result.value, "challenges": append([]any{}, t.challenges...),
+		"status": t.status, "result": t.result.Value(), "challenges": append([]any{}, t.challenges...),
 	}
 }
 
@@ -83,7 +83,7 @@ func (t *team) await(waiting *task, sc *scope) (needed []*task, ok bool) {
 		if <-other.done; other.status == "" {
 			return nil, false
 		}
-		needed, waiting.inputs[other.ID], sc.clock = append(needed, other), other.result.value, max(sc.clock, other.clock)
+		needed, waiting.inputs[other.ID], sc.clock = append(needed, other), other.result.Value(), max(sc.clock, other.clock)
 	}
 	return needed, true
 }
@@ -102,7 +102,7 @@ func (t *team) carryOut(task *task, needed []*task, sc *scope) error {
 		if err := t.delegate(task, at, sc); err != nil {
 			return err
 		}
-		if task.result.value == nil {
+		if !task.result.Known() {
 			t.conclude(task, failed, "Its member failed, and is optional")
 			break
 		}
@@ -128,9 +128,9 @@ func (t *team) assignment(task *task, needed []*task, delay float64, sc *scope) 
 	}
 	brief := string(objectOf([]field{{"goal", literal(task.Goal)}, {"criteria", literal(task.Criteria)}}))
 	a.sections = append(a.sections, section{"Your task", "Before you answer, check your work against each criterion.", brief})
-	if task.result.value != nil {
+	if task.result.Known() {
 		a.sections = append(a.sections,
-			section{heading: "Your last result", body: task.result.text()},
+			section{heading: "Your last result", body: task.result.Text()},
 			section{"It was sent back", "Mend what the comment names.", task.comment})
 	}
 	a.handoffs = append(a.handoffs, Handoff{t.Name, len(brief) + len(task.comment), delay})

@@ -97,7 +97,7 @@ func (t *team) askLead(j job, role string, at place, sc *scope) (answer, error) 
 		got, err = t.ask(&try, sc)
 		return err
 	})
-	r.Output = got.encoded
+	r.Output = got.JSON()
 	t.trace.end(r, sc, err)
 	sc.raise(t.Name, got.Challenges)
 	return got, err
@@ -110,7 +110,7 @@ func (t *team) sumUp(sc *scope) (output, error) {
 	for _, task := range t.tasks {
 		results = append(results, task.value())
 		shown.add(task, sc)
-		if task.result.value != nil {
+		if task.result.Known() {
 			sc.set(task.Member, task.result)
 		}
 	}

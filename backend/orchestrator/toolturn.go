@@ -118,7 +118,7 @@ func (j *job) argument(parameter pipeline.Parameter, given any) (any, error) {
 	switch read := j.byHeading(parameter)[heading]; {
 	case read != nil:
 		out, err := decoded(read)
-		return out.value, err
+		return out.Value(), err
 	case given == nil && !parameter.Optional:
 		return nil, errors.New("it is missing")
 	case given == nil || parameter.Schema == nil:

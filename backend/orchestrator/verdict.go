@@ -57,7 +57,7 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 	}, Checking, at, sc)
 	var v verdict
 	if err == nil {
-		err = json.Unmarshal(got.encoded, &v)
+		err = json.Unmarshal(got.JSON(), &v)
 	}
 	return v, err
 }

@@ -69,12 +69,12 @@ func Walk(ctx context.Context, p *pipeline.Pipeline, in Input) Trace {
 	}
 	var trace Trace
 	if p.Result != nil && (err == nil || errors.Is(err, errWaiting)) {
-		result, resultErr := p.Result.JSON(sc.values, sc.encoded)
+		result, resultErr := p.Result.Datum(sc.values)
 		if err == nil && resultErr != nil {
 			err = fault.New(fault.Failed, "result: %w", resultErr)
 		}
 		if result != nil {
-			trace.Result, trace.ResultSchema = result, p.ResultSchema
+			trace.Result, trace.ResultSchema = result.JSON(), p.ResultSchema
 		}
 	}
 	trace.Status, trace.Spans, trace.Seconds = statusOf(err), w.trace.spans(), sc.clock

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,17 +13,17 @@ import (
 type term struct {
 	shape *shape
 	eval  func(*frame) any
-	// encoded, if set, gives the value as JSON without decoding it first.
-	encoded func(*frame) json.RawMessage
+	// datum, if set, gives the value without decoding it.
+	datum func(*frame) *Datum
 	// bounds, if set, gives the least and most that a count with unknown items can be.
 	bounds func(*frame) (least, most any)
 	fact   string // the name under which a Reading has it; empty for what is no fact
 	local  bool   // it varies within one evaluation, so only its absence is recorded
 }
 
-func (t term) json(f *frame) json.RawMessage {
-	if t.encoded != nil {
-		return t.encoded(f)
+func (t term) asDatum(f *frame) *Datum {
+	if t.datum != nil {
+		return t.datum(f)
 	}
 	return f.encode(t.eval(f))
 }
@@ -152,12 +151,21 @@ func (c *compiler) variable(name string) term {
 	}
 	return term{
 		shape: s, fact: name,
-		eval: func(f *frame) any { return f.values[name] },
-		encoded: func(f *frame) json.RawMessage {
-			if encoded, ok := f.encoded[name]; ok && f.values[name] != nil {
-				return encoded
+		eval: func(f *frame) any {
+			if datum, isDatum := f.values[name].(*Datum); isDatum {
+				return datum.Value()
 			}
-			return f.encode(f.values[name])
+			return f.values[name]
+		},
+		datum: func(f *frame) *Datum {
+			datum, isDatum := f.values[name].(*Datum)
+			if !isDatum {
+				return f.encode(f.values[name])
+			}
+			if !datum.Known() {
+				return nil
+			}
+			return datum
 		},
 	}
 }

@@ -84,7 +84,7 @@ func (e *Expression) Variables() []string { return e.names }
 func (e *Expression) MarshalText() ([]byte, error) { return []byte(e.source), nil }
 
 // Evaluate gives the value, and what was read on the way. Values are decoded
-// JSON, and nil is unknown.
+// JSON or datums, and nil is unknown.
 func (e *Expression) Evaluate(values map[string]any) (any, Reading, error) {
 	reading := Reading{Values: map[string]any{}}
 	f := frame{values: values, slots: make([]any, e.slots), reading: &reading}
@@ -105,11 +105,11 @@ func (e *Expression) Value(values map[string]any) (any, error) {
 	return value, nil
 }
 
-// JSON gives the value encoded, and nil if it is unknown. A variable that has
-// its text in encoded keeps those bytes, and a tool's result keeps its key order.
-func (e *Expression) JSON(values map[string]any, encoded map[string]json.RawMessage) (json.RawMessage, error) {
-	f := frame{values: values, encoded: encoded, slots: make([]any, e.slots)}
-	value := e.root.json(&f)
+// Datum gives the value encoded, and nil if it is unknown. A variable that is
+// a datum keeps its bytes, and a tool's result keeps its order of keys.
+func (e *Expression) Datum(values map[string]any) (*Datum, error) {
+	f := frame{values: values, slots: make([]any, e.slots)}
+	value := e.root.asDatum(&f)
 	if f.err != nil {
 		return nil, e.failure(f.err)
 	}
@@ -123,7 +123,6 @@ func (e *Expression) failure(err error) error {
 // frame is the state of one evaluation. After the first error, values mean nothing.
 type frame struct {
 	values  map[string]any
-	encoded map[string]json.RawMessage
 	slots   []any // let variables, and the items of predicates
 	turns   int
 	reading *Reading
@@ -166,15 +165,15 @@ func (f *frame) weigh(value any) bool {
 	return f.spend(1)
 }
 
-func (f *frame) encode(value any) json.RawMessage {
+func (f *frame) encode(value any) *Datum {
 	encoded, err := Encode(value)
 	if err != nil {
 		f.fail("%w", err)
 	}
-	if string(encoded) == "null" {
+	if err != nil || string(encoded) == "null" {
 		return nil
 	}
-	return encoded
+	return Trust(encoded)
 }
 
 // Encode writes compact JSON as a model should read it, with < and & as they are.

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"maps"
 	"math"
 	"slices"
@@ -175,7 +174,7 @@ func take(_ *frame, arguments []any) any {
 func uniq(f *frame, arguments []any) any {
 	kept, seen := []any{}, map[string]bool{}
 	for _, item := range arguments[0].([]any) {
-		if key := string(f.encode(item)); !seen[key] {
+		if key := string(f.encode(item).JSON()); !seen[key] {
 			kept, seen[key] = append(kept, item), true
 		}
 	}
@@ -201,14 +200,4 @@ func merge(_ *frame, objects []any) any {
 		maps.Copy(merged, object.(map[string]any))
 	}
 	return merged
-}
-
-func (f *frame) decode(encoded json.RawMessage) any {
-	var value any
-	if encoded != nil {
-		if err := json.Unmarshal(encoded, &value); err != nil {
-			return f.fail("%w", err)
-		}
-	}
-	return value
 }

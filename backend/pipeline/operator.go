@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"math"
 	"reflect"
 	"regexp"
@@ -111,11 +110,11 @@ func (c *compiler) fallback(n *ast.BinaryNode) term {
 			}
 			return right.eval(f)
 		},
-		encoded: func(f *frame) json.RawMessage {
-			if value := left.json(f); value != nil {
+		datum: func(f *frame) *Datum {
+			if value := left.asDatum(f); value != nil {
 				return value
 			}
-			return right.json(f)
+			return right.asDatum(f)
 		},
 	}
 }
@@ -133,9 +132,9 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 		return &otherwise
 	}
 	return term{
-		shape:   either(then.shape, otherwise.shape),
-		eval:    func(f *frame) any { return choose(f).eval(f) },
-		encoded: func(f *frame) json.RawMessage { return choose(f).json(f) },
+		shape: either(then.shape, otherwise.shape),
+		eval:  func(f *frame) any { return choose(f).eval(f) },
+		datum: func(f *frame) *Datum { return choose(f).asDatum(f) },
 	}
 }
 

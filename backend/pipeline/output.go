@@ -26,15 +26,24 @@ type Output struct {
 	Finish func(output json.RawMessage) (json.RawMessage, error) `json:"-"`
 }
 
+// Check makes a datum of valid JSON, or says where that breaks the schema.
+func (o Output) Check(encoded json.RawMessage) (*Datum, error) {
+	if o.JSON != nil && plainOf(o.JSON).passes(encoded) {
+		return Trust(encoded), nil
+	}
+	datum, err := Decode(encoded)
+	if err == nil {
+		err = o.Validate(datum.Value())
+	}
+	return datum, err
+}
+
 // Validate says where a decoded value breaks the schema.
 func (o Output) Validate(value any) error {
 	if o.JSON == nil {
 		if _, isText := value.(string); !isText {
 			return errors.New("it is not a text")
 		}
-		return nil
-	}
-	if plainOf(o.JSON).passes(value) {
 		return nil
 	}
 	v := validatorOf(o.JSON)

@@ -41,7 +41,7 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, _ := json.Marshal(schemas.Draw(t, "schema"))
 		for _, v := range values.Draw(t, "values") {
-			if !plainOf(text).passes(v) {
+			if encoded, _ := json.Marshal(v); !plainOf(text).passes(encoded) {
 				continue
 			}
 			passed++

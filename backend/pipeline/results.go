@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"reflect"
 	"sync"
 )
@@ -28,8 +27,8 @@ type use struct {
 }
 
 type result struct {
-	encoded json.RawMessage
-	notes   map[string]any
+	value *Datum
+	notes map[string]any
 }
 
 func useOf(tool string, arguments []any) (u use, ok bool) {
@@ -41,7 +40,7 @@ func useOf(tool string, arguments []any) (u use, ok bool) {
 		switch argument.(type) {
 		case map[string]any:
 			u.arguments[i] = reflect.ValueOf(argument).UnsafePointer()
-		case nil, bool, float64, string:
+		case nil, bool, float64, string, *Datum:
 			u.arguments[i] = argument
 		default:
 			return use{}, false
@@ -50,7 +49,7 @@ func useOf(tool string, arguments []any) (u use, ok bool) {
 	return u, true
 }
 
-func (f *frame) use(tool Tool, terms []term, arguments []any) result {
+func (f *frame) use(tool Tool, arguments []any) result {
 	shared, _ := f.values[resultsKey].(*results)
 	key, sharable := useOf(tool.Name, arguments)
 	if sharable = sharable && shared != nil; sharable {
@@ -61,9 +60,9 @@ func (f *frame) use(tool Tool, terms []term, arguments []any) result {
 			return known
 		}
 	}
-	for i, given := range terms {
-		if text := f.encoded[given.fact]; text != nil && given.encoded != nil && arguments[i] != nil && tool.Parameters[i].Encoded {
-			arguments[i] = text
+	for i, given := range arguments {
+		if datum, isDatum := given.(*Datum); isDatum {
+			arguments[i] = datum.encoded
 		}
 	}
 	noted, err := tool.Use(arguments)

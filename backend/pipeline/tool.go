@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,12 +65,15 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 			return c.fault("calls %s without its argument %q", tool.Name, parameter.Name)
 		}
 	}
-	use := func(f *frame) json.RawMessage {
-		values := evalAll(f, terms)
+	use := func(f *frame) *Datum {
+		values := make([]any, len(terms))
+		for i, given := range terms {
+			values[i] = given.asArgument(f, tool.Parameters[i])
+		}
 		if !f.spend(toolTurns) {
 			return nil
 		}
-		result := f.use(tool, terms, values)
+		result := f.use(tool, values)
 		if f.reading != nil {
 			for name, note := range result.notes {
 				if f.reading.Notes == nil {
@@ -80,13 +82,21 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 				f.reading.Notes[name] = note
 			}
 		}
-		return result.encoded
+		return result.value
 	}
 	return term{
 		shape: shapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
-		eval:    func(f *frame) any { return f.decode(use(f)) },
-		encoded: use,
+		eval:  func(f *frame) any { return use(f).Value() },
+		datum: use,
 	}
+}
+
+// asArgument leaves a step's output undecoded, if it is an object and the tool can read its text.
+func (t term) asArgument(f *frame, parameter Parameter) any {
+	if datum, _ := f.values[t.fact].(*Datum); datum != nil && t.datum != nil && parameter.Encoded && datum.encoded[0] == '{' {
+		return datum
+	}
+	return t.eval(f)
 }
 
 // argument catches one object given for another, such as a plan for a profile.

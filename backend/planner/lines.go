@@ -79,9 +79,6 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 }
 
 func check(schema, text json.RawMessage) error {
-	value, err := decode[any](text)
-	if err != nil {
-		return err
-	}
-	return pipeline.Output{JSON: schema}.Validate(value)
+	_, err := pipeline.Output{JSON: schema}.Check(text)
+	return err
 }

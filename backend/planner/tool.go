@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 )
 
@@ -63,6 +64,5 @@ func decode[T any](given any) (value T, err error) {
 			return value, err
 		}
 	}
-	err = json.Unmarshal(text, &value)
-	return value, err
+	return codec.Decode[T](text)
 }

@@ -66,7 +66,7 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 		Retried: parent.Retried,
 		Edits:   mergeEdits(within(pinned.Pipeline, parent.Edits), change.Edits),
 		Forced:  change.Forced,
-		Fork:    &Fork{BranchedAt: fork.CreatedAt, Changes: differences(Leg{before, parent}, pinned, change)},
+		Fork:    &Fork{BranchedAt: fork.CreatedAt, Changes: differences(Leg{Pinned: before, Run: parent}, pinned, change)},
 	}
 	if pinned.Pipeline.Name == parent.Pipeline { // another pipeline is run to see how it routes
 		fork.Forced = overlay(within(pinned.Pipeline, parent.Forced), change.Forced)
@@ -81,7 +81,7 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	if err != nil {
 		return nil, err
 	}
-	planned := &plannedFork{Leg{pinned, fork}, parent, journal}
+	planned := &plannedFork{Leg{Pinned: pinned, Run: fork}, parent, journal}
 	planned.inheritOutages(ctx)
 	return planned, planned.checkEdits(ctx)
 }

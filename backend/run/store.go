@@ -20,6 +20,8 @@ type Store interface {
 	Abandon(id string, cause error) error
 	// OpenThread reads the calls that the run's thread has finished.
 	OpenThread(ctx context.Context, run *Run) (Thread, error)
+	// BeginThread is OpenThread for a thread that is known to have no calls yet.
+	BeginThread(run *Run) Thread
 	// Budget returns a payer's budget, or nil if it has none.
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
 	// SetBudget asks unknownCost about each earlier call, if the payer had no budget.

@@ -12,13 +12,15 @@ import (
 type Leg struct {
 	Pinned *Pinned
 	Run    *Run
+	// Untrodden says that nothing has walked its thread, so that there is no journal to read.
+	Untrodden bool
 }
 
 // WalkThread walks runs of one thread, one after another so that they share
 // identical calls, and stores each. A run that is stopped holds the whole job.
 func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget, legs []Leg) error {
 	defer r.threads.take(legs[0].Run.Thread)()
-	thread, err := r.store.OpenThread(ctx, legs[0].Run)
+	thread, err := r.threadOf(ctx, legs[0])
 	if err != nil {
 		return err
 	}
@@ -33,6 +35,13 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 		}
 	}
 	return nil
+}
+
+func (r *Runner) threadOf(ctx context.Context, first Leg) (Thread, error) {
+	if first.Untrodden {
+		return r.store.BeginThread(first.Run), nil
+	}
+	return r.store.OpenThread(ctx, first.Run)
 }
 
 func walk(job *Job, thread Thread, caller orchestrator.Caller, leg Leg) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"turnout/backend/memo"
 	"turnout/backend/model"
 )
 
@@ -24,10 +26,10 @@ type callRow struct {
 	frameID int64
 	tools   any
 	body    []byte
-	brought texts
+	brought references
 }
 
-func packCall(call *model.Call, held texts) (callRow, error) {
+func packCall(call *model.Call, held references) (callRow, error) {
 	long := newBundle(held)
 	request := *call.Request
 	request.System, request.Schema, request.Tools = "", nil, nil
@@ -35,22 +37,35 @@ func packCall(call *model.Call, held texts) (callRow, error) {
 	for i, message := range request.Messages {
 		request.Messages[i].Parts = make([]string, len(message.Parts))
 		for j, part := range message.Parts {
-			request.Messages[i].Parts[j] = long.refer(part)
+			request.Messages[i].Parts[j] = refer(long, part)
 		}
 	}
 	stored := storedCall{Call: *call}
 	stored.Request = &request
 	if call.Reply != nil {
 		stored.Reply = new(*call.Reply)
-		stored.Reply.Text = long.refer(call.Reply.Text)
+		stored.Reply.Text = refer(long, call.Reply.Text)
 	}
 	body, bodyErr := long.seal(stored)
 	tools, toolsErr := asJSON{call.Request.Tools}.Value()
 
-	frame := sha256.New()
-	fmt.Fprintf(frame, "%d %d %s%s%v", len(call.Request.System), len(call.Request.Schema), call.Request.System, call.Request.Schema, tools)
-	frameID := int64(binary.BigEndian.Uint64(frame.Sum(nil)))
-	return callRow{call, frameID, tools, body, long.brought}, errors.Join(bodyErr, toolsErr)
+	return callRow{call, frameID(call.Request, tools), tools, body, long.brought}, errors.Join(bodyErr, toolsErr)
+}
+
+var frameIDs memo.Memo[int64]
+
+func frameID(request *model.Request, tools any) int64 {
+	frame := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(frame)
+	frame.Reset()
+	fmt.Fprintf(frame, "%d %d ", len(request.System), len(request.Schema))
+	frame.WriteString(request.System)
+	frame.Write(request.Schema)
+	fmt.Fprint(frame, tools)
+	return memo.Get(&frameIDs, frame.Bytes(), func(whole string) int64 {
+		hash := sha256.Sum256([]byte(whole))
+		return int64(binary.BigEndian.Uint64(hash[:]))
+	})
 }
 
 func (row callRow) add(t *tx, thread, payer string) error {

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"turnout/backend/experiment"
+	"turnout/backend/export"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
 	"turnout/backend/run"
@@ -68,12 +69,27 @@ func (s *Store) addExperimentPersonas(id string, personas iter.Seq2[persona.Pers
 
 // ExperimentPersona returns an experiment's persona by its position, counted from 0.
 func (s *Store) ExperimentPersona(ctx context.Context, id string, position int) (persona.Persona, error) {
-	who, err := first(ctx, s, func(p *persona.Persona) []any { return []any{&p.ID, &p.Text, asJSON{&p.Known}} },
-		`SELECT persona_id, text, labels FROM experiment_personas JOIN persona_texts ON id = persona_text WHERE experiment = ? AND position = ?`, id, position)
-	if who == nil {
-		return persona.Persona{}, cmp.Or(err, noSuchExperiment(id))
+	found, err := s.ExperimentPersonas(ctx, id, []int{position})
+	who, present := found[position]
+	if !present {
+		return who, cmp.Or(err, noSuchExperiment(id))
 	}
-	return *who, nil
+	return who, nil
+}
+
+// ExperimentPersonas returns the personas at some positions, but for those that were deleted.
+func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []int) (map[int]persona.Persona, error) {
+	seats, err := collect(ctx, s, seatFields, `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text
+		WHERE experiment = ? AND position IN (SELECT value FROM json_each(?))`, id, asJSON{positions})
+	byPosition := make(map[int]persona.Persona, len(seats))
+	for _, seat := range seats {
+		byPosition[seat.Position] = seat.Persona
+	}
+	return byPosition, err
+}
+
+func seatFields(seat *export.Seat) []any {
+	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Known}}
 }
 
 // StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it is running already.

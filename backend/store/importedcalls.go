@@ -15,11 +15,11 @@ type journalPart struct {
 	thread, personaText string
 	calls               []callRow
 	payers              []string
-	long                texts
+	long                references
 }
 
 func newJournalPart(thread, personaText string) journalPart {
-	return journalPart{thread: thread, personaText: personaText, long: textsOf(personaText)}
+	return journalPart{thread: thread, personaText: personaText, long: textsOf(personaText).references()}
 }
 
 func (j *journalPart) pack(call *model.Call, payer string) error {
@@ -32,13 +32,14 @@ func (j *journalPart) pack(call *model.Call, payer string) error {
 // add stores the calls that the thread lacks. Two installations that make the same
 // fork get two replies under one key, and a run must never show the other's.
 func (j *journalPart) add(t *tx) error {
-	stored, held, err := readJournal(context.Background(), t, j.thread, j.personaText)
+	stored, long, err := readJournal(context.Background(), t, j.thread, j.personaText)
 	if errors.Is(err, errLacksText) {
 		return fault.New(fault.Conflict, "the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", j.thread)
 	}
 	if err != nil {
 		return err
 	}
+	held := long.references()
 	for i, row := range j.calls {
 		known := stored[row.call.Key]
 		if known == nil {
@@ -54,9 +55,9 @@ func (j *journalPart) add(t *tx) error {
 }
 
 // isCopyOf also asks that the thread holds each text which the row would have brought, since later rows refer to them.
-func (row callRow) isCopyOf(known *model.Call, held texts) bool {
-	for hash := range row.brought {
-		if held[hash] == "" {
+func (row callRow) isCopyOf(known *model.Call, held references) bool {
+	for text := range row.brought {
+		if held[text] == "" {
 			return false
 		}
 	}

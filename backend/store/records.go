@@ -27,9 +27,9 @@ type storedSpan struct {
 }
 
 func packRecord(r *run.Run, long *bundle) record {
-	packed := record{r.Steering, r.Outcome, long.refer(string(r.Result)), make([]storedSpan, len(r.Steps))}
+	packed := record{r.Steering, r.Outcome, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
 	for i, span := range r.Steps {
-		packed.Steps[i] = storedSpan{Span: span, Output: long.refer(string(span.Output))}
+		packed.Steps[i] = storedSpan{Span: span, Output: refer(long, span.Output)}
 		if span.Call != nil {
 			packed.Steps[i].Call = span.Call.Key
 		}
@@ -68,7 +68,7 @@ type runRow struct {
 }
 
 // packRun leaves out of the record the texts that the run's thread holds, which may be nil.
-func (s *Store) packRun(r *run.Run, held texts) (runRow, error) {
+func (s *Store) packRun(r *run.Run, held references) (runRow, error) {
 	long := newBundle(held)
 	body, err := long.seal(packRecord(r, long))
 	digest, digestErr := asJSON{comparison.DigestOf(r)}.Value()

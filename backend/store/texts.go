@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/binary"
@@ -10,9 +12,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
+	"turnout/backend/codec"
 
-	"turnout/backend/export"
+	"github.com/klauspost/compress/zstd"
 )
 
 // A text this short is hardly longer than a reference to it.
@@ -29,6 +31,17 @@ type texts map[string]string
 
 // textsOf starts a thread's texts with its persona, which is stored once for all threads.
 func textsOf(personaText string) texts { return texts{textHash(personaText): personaText} }
+
+// references holds the reference to each long text: the reverse of texts, so that no text is hashed twice.
+type references map[string]string
+
+func (ts texts) references() references {
+	byText := make(references, len(ts))
+	for hash, text := range ts {
+		byText[text] = hashMark + hash
+	}
+	return byText
+}
 
 func textHash(text string) string {
 	hash := sha256.Sum256([]byte(text))
@@ -56,26 +69,27 @@ func (ts texts) resolve(reference *string) error {
 // then the texts that it brings, each after its length as a varint. It brings those
 // that no call of its thread holds yet; a thread's calls are only deleted together.
 type bundle struct {
-	held    texts // by the thread
-	brought texts
+	held    references // by the thread
+	brought references
 	order   []string
 }
 
-func newBundle(held texts) *bundle { return &bundle{held: held, brought: texts{}} }
+func newBundle(held references) *bundle { return &bundle{held: held, brought: references{}} }
 
 // refer returns a reference to the text.
-func (b *bundle) refer(text string) string {
-	if text == "" {
+func refer[T ~string | ~[]byte](b *bundle, text T) string {
+	switch {
+	case len(text) == 0:
 		return ""
+	case len(text) <= inlineBytes:
+		return inlineMark + string(text)
 	}
-	if len(text) <= inlineBytes {
-		return inlineMark + text
+	if known := cmp.Or(b.held[string(text)], b.brought[string(text)]); known != "" {
+		return known
 	}
-	hash := textHash(text)
-	if b.held[hash] == "" && b.brought[hash] == "" {
-		b.brought[hash], b.order = text, append(b.order, text)
-	}
-	return hashMark + hash
+	fresh := string(text)
+	b.brought[fresh], b.order = hashMark+textHash(fresh), append(b.order, fresh)
+	return b.brought[fresh]
 }
 
 func appendPiece[T string | []byte](to []byte, piece T) []byte {
@@ -94,17 +108,22 @@ var (
 	})
 )
 
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
+var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (b *bundle) seal(value any) ([]byte, error) {
-	encoded, err := json.Marshal(value)
-	whole := scratch.Get().(*[]byte)
-	defer scratch.Put(whole)
-	*whole = appendPiece((*whole)[:0], encoded)
+	buffer := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(buffer)
+	buffer.Reset()
+	err := json.NewEncoder(buffer).Encode(value)
+	// The value, its bundle and the body follow each other in the one buffer.
+	whole := appendPiece(buffer.AvailableBuffer(), bytes.TrimSpace(buffer.Bytes()))
 	for _, text := range b.order {
-		*whole = appendPiece(*whole, text)
+		whole = appendPiece(whole, text)
 	}
-	return compressor().EncodeAll(*whole, make([]byte, 0, len(*whole)/2)), err
+	buffer.Write(whole)
+	body := compressor().EncodeAll(whole, buffer.AvailableBuffer())
+	buffer.Write(body)
+	return bytes.Clone(body), err
 }
 
 // unbundle decodes a body's value, and adds the texts that it brings.
@@ -118,7 +137,7 @@ func (ts texts) unbundle(body []byte, value any) error {
 		}
 		piece := whole[width : width+int(size)]
 		if whole = whole[width+len(piece):]; first {
-			err = export.Unmarshal(piece, value)
+			err = codec.Unmarshal(piece, value)
 		} else {
 			text := string(piece)
 			ts[textHash(text)] = text

@@ -17,7 +17,7 @@ type thread struct {
 
 	mu    sync.Mutex
 	calls map[string]*model.Call
-	held  texts // replaced, never changed, so that packing needs no lock
+	held  references // replaced, never changed, so that packing needs no lock
 }
 
 // OpenThread reads the calls that the run's thread has finished.
@@ -26,7 +26,12 @@ func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.Thread, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: calls, held: held}, nil
+	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: calls, held: held.references()}, nil
+}
+
+// BeginThread is OpenThread for a thread that is known to have no calls yet.
+func (s *Store) BeginThread(r *run.Run) run.Thread {
+	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: map[string]*model.Call{}, held: textsOf(r.Persona.Text).references()}
 }
 
 func (th *thread) Find(key string) (*model.Call, bool) {
@@ -36,7 +41,7 @@ func (th *thread) Find(key string) (*model.Call, bool) {
 	return call, found
 }
 
-func (th *thread) heldTexts() texts {
+func (th *thread) heldTexts() references {
 	th.mu.Lock()
 	defer th.mu.Unlock()
 	return th.held

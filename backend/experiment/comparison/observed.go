@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance/audit"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
@@ -97,7 +98,7 @@ func (o *observed) verdict() *float64 {
 			continue
 		}
 		var review struct{ Verdict string }
-		if json.Unmarshal(span.Output, &review) != nil {
+		if codec.Unmarshal(span.Output, &review) != nil {
 			continue
 		}
 		switch review.Verdict {

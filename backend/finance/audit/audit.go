@@ -23,8 +23,8 @@ type audit struct {
 	payments     []payment // for each debt
 
 	// whole is false where the budget does not account for all take-home pay.
-	whole      bool
-	projection *finance.Projection
+	whole            bool
+	payoffs, reached []int // projected when first needed
 }
 
 // Check audits a plan. It never reads the plan's deviations.

@@ -134,7 +134,7 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	}
 	t := timing{
 		event: "The " + loan.Name + " is paid off", earliest: soonest, latest: finance.Never,
-		projected: func() int { return a.projected().Payoff[i] },
+		projected: func() int { return a.projectedPayoff(i) },
 	}
 	if loan.Kind == "student" && a.assumes("forgiveness", "forgiven", "pslf") {
 		t.earliest = min(t.earliest, 12)

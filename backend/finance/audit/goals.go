@@ -130,7 +130,7 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 
 func (a *audit) goalTiming(i int, sum float64) timing {
 	h, target := a.h, a.h.Targets[i]
-	t := timing{event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projected().Reached[i] }}
+	t := timing{event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projectedReach(i) }}
 	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
 	gain, held := max(boldestGain, h.Return)/12, h.Cash+h.Brokerage
 	var saves func(*line) bool

@@ -73,12 +73,24 @@ func reach(balance, target, rate, monthly float64, freed []release) int {
 	return finance.Never
 }
 
-// projected is the planner's own projection of the plan, with its links and kinds
-// mended. It costs more than the bounds, so it is asked only where they fail a plan.
-func (a *audit) projected() *finance.Projection {
-	if a.projection != nil {
-		return a.projection
+// projectedPayoff and projectedReach follow the planner's own projection of the plan.
+// That costs more than the bounds, so it is asked only where they fail a plan.
+func (a *audit) projectedPayoff(debt int) int {
+	if a.payoffs == nil {
+		a.payoffs = a.h.Payoffs(a.mended())
 	}
+	return a.payoffs[debt]
+}
+
+func (a *audit) projectedReach(goal int) int {
+	if a.reached == nil {
+		a.reached = a.h.Project(a.mended()).Reached
+	}
+	return a.reached[goal]
+}
+
+// mended is the plan with its links and kinds as the audit reads them.
+func (a *audit) mended() finance.Plan {
 	mended := a.plan
 	mended.Budget, mended.Debts = make([]finance.Line, len(a.budget.lines)), slices.Clone(a.plan.Debts)
 	for i, l := range a.budget.lines {
@@ -98,8 +110,7 @@ func (a *audit) projected() *finance.Projection {
 	for i := range mended.Debts {
 		mended.Debts[i].Debt = only(a.debtEntries[i])
 	}
-	a.projection = new(a.h.Project(mended))
-	return a.projection
+	return mended
 }
 
 func only(s set) *int {

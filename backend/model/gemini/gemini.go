@@ -63,8 +63,7 @@ func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.
 
 func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
 	_, id := model.SplitName(request.Model)
-	ctx, exchange := wire.Begin(ctx)
-	exchange.Members = members(request)
+	ctx, exchange := wire.Begin(ctx, members(request))
 	response, err := guarded(func() (*genai.GenerateContentResponse, error) {
 		return p.client.Models.GenerateContent(ctx, id, nil, config(request))
 	})
@@ -84,7 +83,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 
 // Models lists the ids of the server's models that generate text.
 func (p *Provider) Models(ctx context.Context) ([]string, error) {
-	ctx, exchange := wire.Begin(ctx)
+	ctx, exchange := wire.Begin(ctx, nil)
 	page, err := guarded(func() (genai.Page[genai.Model], error) {
 		return p.client.Models.List(ctx, &genai.ListModelsConfig{PageSize: 1000})
 	})

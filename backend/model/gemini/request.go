@@ -19,14 +19,14 @@ var (
 )
 
 // members holds the system prompt, encoded once where the SDK would do it three times a call.
-func members(request *model.Request) [][]byte {
+func members(request *model.Request) []byte {
 	if request.System == "" {
 		return nil
 	}
-	return [][]byte{memo.Get(&instructions, request.System, func(system string) []byte {
+	return memo.Get(&instructions, request.System, func(system string) []byte {
 		text, _ := json.Marshal(system) // a string always encodes
 		return fmt.Appendf(nil, `"systemInstruction":{"parts":[{"text":%s}]},`, text)
-	})}
+	})
 }
 
 func config(request *model.Request) *genai.GenerateContentConfig {

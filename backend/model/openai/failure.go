@@ -11,8 +11,7 @@ import (
 	"turnout/backend/model/wire"
 )
 
-// failure sorts a whole answer that holds no reply. It reads the body itself,
-// because the SDK loses an error that comes with status 200.
+// failure sorts a whole answer that holds no reply. An error may come with status 200.
 func failure(exchange *wire.Exchange) *model.Failure {
 	var body sdk.ErrorResponse
 	if json.Unmarshal(exchange.Body, &body) != nil || body.Error == nil {

@@ -1,59 +1,50 @@
 package openai
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 
 	sdk "github.com/sashabaranov/go-openai"
 
+	"turnout/backend/codec"
 	"turnout/backend/memo"
 	"turnout/backend/model"
 )
 
-// message stands in for the SDK's type, which drops an empty content that
-// servers require, and whose encoding costs as much as the rest of a call.
-type message struct {
-	Role       string         `json:"role"`
-	Content    string         `json:"content"`
-	ToolCalls  []sdk.ToolCall `json:"tool_calls,omitempty"`
-	ToolCallID string         `json:"tool_call_id,omitempty"`
-}
-
-func (m message) encode() []byte {
-	encoded, _ := json.Marshal(m) // strings always encode
-	return encoded
-}
-
 var systemMessages memo.Memo[[]byte]
 
-// messages returns the pieces of the body's "messages" member.
-func messages(request *model.Request) [][]byte {
-	pieces := [][]byte{[]byte(`"messages":[`)}
+// appendMessages appends the items of the body's "messages".
+func appendMessages(body []byte, request *model.Request) []byte {
 	if request.System != "" {
-		pieces = append(pieces, memo.Get(&systemMessages, request.System, func(system string) []byte {
-			return message{Role: sdk.ChatMessageRoleSystem, Content: system}.encode()
-		}))
+		body = append(body, memo.Get(&systemMessages, request.System, func(system string) []byte {
+			return append(codec.AppendString([]byte(`{"role":"system","content":`), system), "},"...)
+		})...)
 	}
-	for _, turn := range request.Messages {
-		if len(pieces) > 1 {
-			pieces = append(pieces, []byte(","))
-		}
-		pieces = append(pieces, newMessage(&turn).encode())
+	for i := range request.Messages {
+		body = append(appendMessage(body, &request.Messages[i]), ',')
 	}
-	return append(pieces, []byte("],"))
+	return bytes.TrimSuffix(body, []byte(","))
 }
 
-func newMessage(turn *model.Message) message {
-	out := message{Role: sdk.ChatMessageRoleUser, Content: turn.Text()}
-	if turn.Role == model.FromModel {
-		out.Role = sdk.ChatMessageRoleAssistant
+// appendMessage writes even an empty content, which servers require.
+func appendMessage(body []byte, turn *model.Message) []byte {
+	switch {
+	case turn.Answers != nil:
+		body = codec.AppendString(append(body, `{"role":"tool","tool_call_id":`...), turn.Answers.ID)
+	case turn.Role == model.FromModel:
+		body = append(body, `{"role":"assistant"`...)
+	default:
+		body = append(body, `{"role":"user"`...)
 	}
-	if turn.Answers != nil {
-		out.Role, out.ToolCallID = sdk.ChatMessageRoleTool, turn.Answers.ID
+	body = codec.AppendString(append(body, `,"content":`...), turn.Parts...)
+	if len(turn.ToolCalls) > 0 {
+		calls := make([]sdk.ToolCall, len(turn.ToolCalls))
+		for i, call := range turn.ToolCalls {
+			calls[i] = sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}}
+		}
+		encoded, _ := json.Marshal(calls) // strings always encode
+		body = append(append(body, `,"tool_calls":`...), encoded...)
 	}
-	for _, call := range turn.ToolCalls {
-		out.ToolCalls = append(out.ToolCalls, sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction,
-			Function: sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}})
-	}
-	return out
+	return append(body, '}')
 }

@@ -4,9 +4,12 @@ package openai
 
 import (
 	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"sync"
 
-	sdk "github.com/sashabaranov/go-openai"
-
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
@@ -16,17 +19,30 @@ const BaseURL = "https://api.openai.com/v1"
 
 // Provider is one server, with its key.
 type Provider struct {
-	client *sdk.Client
-	key    string
+	baseURL, key string
+	// chat is every call's request, but for its body.
+	chat func() (*http.Request, error)
 	// official is set for OpenAI's own server, which differs from its imitators in details.
 	official bool
 }
 
 // New contacts nothing. The key may be empty.
 func New(baseURL, key string) *Provider {
-	config := sdk.DefaultConfig(key)
-	config.BaseURL, config.HTTPClient = baseURL, wire.Client()
-	return &Provider{client: sdk.NewClientWithConfig(config), key: key, official: baseURL == BaseURL}
+	p := &Provider{baseURL: strings.TrimRight(baseURL, "/"), key: key, official: baseURL == BaseURL}
+	p.chat = sync.OnceValues(func() (*http.Request, error) { return p.request(http.MethodPost, "/chat/completions") })
+	return p
+}
+
+func (p *Provider) request(method, path string) (*http.Request, error) {
+	request, err := http.NewRequest(method, p.baseURL+path, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}}
+	if p.key != "" {
+		request.Header.Set("Authorization", "Bearer "+p.key)
+	}
+	return request, nil
 }
 
 // Generate implements model.Model.
@@ -36,18 +52,21 @@ func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.
 }
 
 func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
-	out := p.translate(request)
-	ctx, exchange := wire.Begin(ctx)
-	exchange.Members, exchange.Replaced = out.members, `"messages":null,`
-	response, err := p.client.CreateChatCompletion(ctx, out.chat)
+	var exchange wire.Exchange
+	out, translateErr := p.translate(request)
+	chat, err := p.chat()
+	if err = errors.Join(translateErr, err); err == nil {
+		exchange.Send(wire.WithBody(ctx, chat, out.body))
+	}
 	if broken := exchange.Broken(ctx, err); broken != nil {
 		return nil, broken
 	}
-	if err != nil || len(response.Choices) == 0 && response.Usage.PromptTokens <= 0 {
-		return nil, failure(exchange)
+	var response completion
+	if !decodes(&exchange, &response) || len(response.Choices) == 0 && response.Usage.PromptTokens <= 0 {
+		return nil, failure(&exchange)
 	}
 
-	reply, err := read(request, &response, exchange.Body)
+	reply, err := read(request, &response)
 	reply.Text = out.format.Unwrap(reply.Text)
 	reply.Warnings = out.warnings
 	if !p.official {
@@ -56,18 +75,26 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	return reply, err
 }
 
+func decodes(exchange *wire.Exchange, into any) bool {
+	return exchange.Status < http.StatusBadRequest && codec.Unmarshal(exchange.Body, into) == nil
+}
+
 // Models lists the ids of the server's models.
 func (p *Provider) Models(ctx context.Context) ([]string, error) {
-	ctx, exchange := wire.Begin(ctx)
-	list, err := p.client.ListModels(ctx)
+	var exchange wire.Exchange
+	request, err := p.request(http.MethodGet, "/models")
+	if err == nil {
+		exchange.Send(request.WithContext(ctx))
+	}
 	if broken := exchange.Broken(ctx, err); broken != nil {
 		return nil, wire.RedactError(p.key, broken)
 	}
-	if err != nil {
-		return nil, wire.RedactError(p.key, failure(exchange))
+	var list struct{ Data []struct{ ID string } }
+	if !decodes(&exchange, &list) {
+		return nil, wire.RedactError(p.key, failure(&exchange))
 	}
-	ids := make([]string, len(list.Models))
-	for i, listed := range list.Models {
+	ids := make([]string, len(list.Data))
+	for i, listed := range list.Data {
 		ids[i] = listed.ID
 	}
 	return wire.RedactNames(p.key, ids), nil

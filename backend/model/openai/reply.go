@@ -1,10 +1,9 @@
 package openai
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
+	"strings"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -12,24 +11,52 @@ import (
 	"turnout/backend/model/wire"
 )
 
+// completion is what is read of a server's answer. A field that servers fill in several ways is of any type.
+type completion struct {
+	Model   string   `json:"model"`
+	Choices []choice `json:"choices"`
+	Usage   usage    `json:"usage"`
+}
+
+type choice struct {
+	Message struct {
+		Content          any            `json:"content"` // a text, or parts
+		Refusal          string         `json:"refusal"`
+		Reasoning        any            `json:"reasoning"`
+		ReasoningContent string         `json:"reasoning_content"`
+		ToolCalls        []sdk.ToolCall `json:"tool_calls"`
+	} `json:"message"`
+	FinishReason sdk.FinishReason `json:"finish_reason"`
+}
+
+type usage struct {
+	PromptTokens     int64 `json:"prompt_tokens"`
+	CompletionTokens int64 `json:"completion_tokens"`
+	TotalTokens      int64 `json:"total_tokens"`
+	Prompt           struct {
+		Cached      int64 `json:"cached_tokens"`
+		CacheWrites int64 `json:"cache_write_tokens"`
+	} `json:"prompt_tokens_details"`
+	Completion struct {
+		Reasoning int64 `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
 // read always returns the reply, since it was billed, and an error if it is of no use.
-func read(request *model.Request, response *sdk.ChatCompletionResponse, body []byte) (*model.Reply, error) {
-	var choice sdk.ChatCompletionChoice
+func read(request *model.Request, response *completion) (*model.Reply, error) {
+	var choice choice
 	if len(response.Choices) > 0 {
 		choice = response.Choices[0]
 	}
-	reply := &model.Reply{Text: choice.Message.Content, Served: response.Model}
-	for _, part := range choice.Message.MultiContent {
-		reply.Text += part.Text
-	}
+	reply := &model.Reply{Text: textIn(choice.Message.Content), Served: response.Model}
 	for i, call := range choice.Message.ToolCalls {
 		// A result must name its call, and some servers give no id.
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(request.Messages), i))
 		reply.ToolCalls = append(reply.ToolCalls, model.ToolCall{ID: id, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
 
-	reasoning, cacheWrites := dropped(body)
-	reply.Tokens, reply.CacheWrites = tokens(response.Usage), max(cacheWrites, 0)
+	reasoning, _ := choice.Message.Reasoning.(string)
+	reply.Tokens, reply.CacheWrites = tokens(response.Usage), max(response.Usage.Prompt.CacheWrites, 0)
 	reply.Tokens = wire.Plausible(reply)
 	if thinking := reply.Tokens.Thinking; thinking != nil && *thinking == 0 && reasoning+choice.Message.ReasoningContent != "" {
 		reply.Tokens.Thinking = nil // the model thought, and the server did not count it
@@ -50,38 +77,26 @@ func read(request *model.Request, response *sdk.ChatCompletionResponse, body []b
 	}
 }
 
-// dropped reads the fields that the SDK has no place for.
-func dropped(body []byte) (reasoning string, cacheWrites int64) {
-	if !bytes.Contains(body, []byte(`"reasoning"`)) && !bytes.Contains(body, []byte(`"cache_write_tokens"`)) {
-		return "", 0
+func textIn(content any) string {
+	parts, isList := content.([]any)
+	if !isList {
+		text, _ := content.(string)
+		return text
 	}
-	var fields struct {
-		Choices []struct{ Message struct{ Reasoning string } }
-		Usage   struct {
-			Details struct {
-				CacheWrites int64 `json:"cache_write_tokens"`
-			} `json:"prompt_tokens_details"`
-		}
+	var text strings.Builder
+	for _, part := range parts {
+		fields, _ := part.(map[string]any)
+		words, _ := fields["text"].(string)
+		text.WriteString(words)
 	}
-	_ = json.Unmarshal(body, &fields) // a field of another type stays empty
-	if len(fields.Choices) > 0 {
-		reasoning = fields.Choices[0].Message.Reasoning
-	}
-	return reasoning, fields.Usage.Details.CacheWrites
+	return text.String()
 }
 
 // tokens leaves every count unknown where the server sent none, or impossible ones.
-func tokens(usage sdk.Usage) model.Tokens {
-	input, output := int64(usage.PromptTokens), int64(usage.CompletionTokens)
-	var cached, thinking int64
-	if details := usage.PromptTokensDetails; details != nil {
-		cached = int64(details.CachedTokens)
-	}
-	if details := usage.CompletionTokensDetails; details != nil {
-		thinking = int64(details.ReasoningTokens)
-	}
+func tokens(usage usage) model.Tokens {
+	input, output, cached, thinking := usage.PromptTokens, usage.CompletionTokens, usage.Prompt.Cached, usage.Completion.Reasoning
 	// OpenAI counts thinking inside the completion. Others show it only in the total.
-	if outside := int64(usage.TotalTokens) - input - output; outside > 0 && output > 0 {
+	if outside := usage.TotalTokens - input - output; outside > 0 && output > 0 {
 		thinking = outside
 	} else if output == 0 {
 		output = max(outside-thinking, 0)
