@@ -17,19 +17,13 @@ type Finding struct {
 	Message  string `json:"message"`
 }
 
-// findingsIn reads a review's output, which may have any shape.
-func findingsIn(review json.RawMessage) []Finding {
-	var read struct {
-		Findings []any `json:"findings,case:strict"`
-	}
-	if codec.Unmarshal(review, &read) != nil {
-		return nil
-	}
-	var findings []Finding
-	for _, item := range read.Findings {
-		fields, _ := item.(map[string]any)
-		text := func(name string) string { s, _ := fields[name].(string); return strings.TrimSpace(s) }
-		if f := (Finding{text("target"), text("severity"), text("message")}); rank(f.Severity) >= 0 {
+// findingsIn reads a review's output.
+func findingsIn(review json.RawMessage) (findings []Finding) {
+	read, _ := codec.Decode[struct {
+		Findings []Finding `json:"findings"`
+	}](review) // a field of another type stays empty
+	for _, f := range read.Findings {
+		if f = (Finding{strings.TrimSpace(f.Target), strings.TrimSpace(f.Severity), strings.TrimSpace(f.Message)}); rank(f.Severity) >= 0 {
 			findings = append(findings, f)
 		}
 	}

@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"turnout/backend/codec"
 	"turnout/backend/experiment"
 	"turnout/backend/experiment/comparison"
 	"turnout/backend/run"
@@ -48,7 +48,7 @@ func (s *Store) Digests(ctx context.Context, id string) ([]comparison.Row, error
 				if p.digest == nil {
 					continue
 				}
-				if err := json.Unmarshal(p.digest, &chunk[i].row.Digest); err != nil {
+				if err := codec.Unmarshal(p.digest, &chunk[i].row.Digest); err != nil {
 					return err
 				}
 			}

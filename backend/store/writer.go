@@ -12,7 +12,7 @@ import (
 const (
 	maxGroup = 1024
 	// maxLinger is the longest that a write waits for others to share its commit.
-	maxLinger = 4 * time.Millisecond
+	maxLinger = 10 * time.Millisecond
 )
 
 // write changes the database. It may be run twice, since the others of a group

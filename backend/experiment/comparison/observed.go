@@ -128,7 +128,11 @@ func (o *observed) checkFindings() (counts Findings) {
 	if json.Unmarshal(o.Result, &plan) != nil {
 		return counts
 	}
-	for _, found := range orchestrator.Measure(o.Steps[o.author:]).Findings {
+	ofFinalPlan := o.work.Findings
+	if slices.ContainsFunc(o.Steps[:o.author], func(s orchestrator.Span) bool { return s.Role == orchestrator.Reviewing }) {
+		ofFinalPlan = orchestrator.Measure(o.Steps[o.author:]).Findings
+	}
+	for _, found := range ofFinalPlan {
 		touches := func(target string) bool { return within(found.Target, target) || within(target, found.Target) }
 		if _, isFigure := pointAt(plan, found.Target).(float64); !isFigure ||
 			slices.ContainsFunc(o.Audit.Unchecked, func(u audit.Unchecked) bool { return touches(u.Target) }) {
