@@ -13,6 +13,8 @@ const (
 	maxGroup = 1024
 	// maxLinger is the longest that a write waits for others to share its commit.
 	maxLinger = 10 * time.Millisecond
+	// lull ends that wait: writes this far apart are too few for their commits to matter.
+	lull = time.Millisecond
 )
 
 // write changes the database. It may be run twice, since the others of a group
@@ -92,7 +94,7 @@ func (w *writer) drain() {
 // gather takes the queued writes, and lingers until it has as many as expected.
 // So a hundred runs pay for one commit, and one that writes alone never waits.
 func (w *writer) gather(first write, expected int) []write {
-	group, deadline := append(make([]write, 0, expected), first), time.After(maxLinger)
+	group, deadline, quiet := append(make([]write, 0, expected), first), time.Now().Add(maxLinger), time.NewTimer(lull)
 	for len(group) < maxGroup && (len(w.queue) > 0 || len(group) < expected) {
 		select {
 		case next, open := <-w.queue:
@@ -100,7 +102,8 @@ func (w *writer) gather(first write, expected int) []write {
 				return group
 			}
 			group = append(group, next)
-		case <-deadline:
+			quiet.Reset(min(lull, time.Until(deadline)))
+		case <-quiet.C:
 			expected = 0
 		}
 	}
