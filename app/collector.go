@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 )
 
-// The heap is collected at this size, or at one and a half times what is live if that is more.
+// The heap is collected at this size, or at 1.4 times what is live if that is more.
 const heapBytes = 28 << 20
 
 // paceCollector replaces Go's rule, which lets the heap double: that collects a small
@@ -23,6 +23,6 @@ func repace(struct{}) {
 	const smallestHeap = 4 << 20 // that Go reckons with
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(50, 100*heapBytes/int64(max(live[0].Value.Uint64(), smallestHeap))-100)))
+	debug.SetGCPercent(int(max(40, 100*heapBytes/int64(max(live[0].Value.Uint64(), smallestHeap))-100)))
 	runtime.AddCleanup(new(*byte), repace, struct{}{})
 }
