@@ -1,8 +1,14 @@
 package run
 
 import (
-	"encoding/json"
+	"bytes"
+	"errors"
 	"slices"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"turnout/backend/codec"
 )
 
 // ByStep is a JSON object keyed by step name, in pipeline order.
@@ -40,20 +46,20 @@ func (b *ByStep[T]) remove(step string) {
 	}
 }
 
-// MarshalJSON keeps the order, which a Go map would lose.
-func (b ByStep[T]) MarshalJSON() ([]byte, error) {
-	out := []byte{'{'}
-	for i, entry := range b {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		member, err := json.Marshal(map[string]T{entry.Step: entry.Value})
-		if err != nil {
-			return nil, err
-		}
-		out = append(out, member[1:len(member)-1]...)
+// MarshalJSONTo keeps the order, which a Go map would lose.
+func (b ByStep[T]) MarshalJSONTo(out *jsontext.Encoder) error {
+	err := out.WriteToken(jsontext.BeginObject)
+	for _, entry := range b {
+		err = errors.Join(err, out.WriteToken(jsontext.String(entry.Step)), jsonv2.MarshalEncode(out, entry.Value))
 	}
-	return append(out, '}'), nil
+	return errors.Join(err, out.WriteToken(jsontext.EndObject))
+}
+
+// MarshalJSON is MarshalJSONTo, for encoding/json.
+func (b ByStep[T]) MarshalJSON() ([]byte, error) {
+	var out bytes.Buffer
+	err := codec.Write(&out, b)
+	return out.Bytes(), err
 }
 
 // UnmarshalJSON reads nothing: the spans are the record, and Derive rebuilds this from them.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -67,13 +66,12 @@ func (s *Store) eachCallPaidBy(ctx context.Context, payer string, visit func(*mo
 		if err != nil {
 			return err
 		}
-		payers, payersErr := payersIn(ctx, s, thread)
-		calls, _, err := readJournal(ctx, s, thread, text)
-		if err := errors.Join(err, payersErr); err != nil {
+		j, err := readJournal(ctx, s, thread, text)
+		if err != nil {
 			return err
 		}
-		for key, call := range calls {
-			if payers[key] != payer && payers[key] != judges {
+		for key, call := range j.calls {
+			if j.payers[key] != payer && j.payers[key] != judges {
 				continue
 			}
 			if err := visit(call); err != nil {

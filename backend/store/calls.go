@@ -1,15 +1,10 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
-	"fmt"
 	"slices"
 
-	"turnout/backend/memo"
 	"turnout/backend/model"
 )
 
@@ -52,67 +47,53 @@ func packCall(call *model.Call, held references) (callRow, error) {
 	return callRow{call, frameID(call.Request, tools), tools, body, long.brought}, errors.Join(bodyErr, toolsErr)
 }
 
-var frameIDs memo.Memo[int64]
-
-func frameID(request *model.Request, tools any) int64 {
-	frame := scratch.Get().(*bytes.Buffer)
-	defer scratch.Put(frame)
-	frame.Reset()
-	fmt.Fprintf(frame, "%d %d ", len(request.System), len(request.Schema))
-	frame.WriteString(request.System)
-	frame.Write(request.Schema)
-	fmt.Fprint(frame, tools)
-	return memo.Get(&frameIDs, frame.Bytes(), func(whole string) int64 {
-		hash := sha256.Sum256([]byte(whole))
-		return int64(binary.BigEndian.Uint64(hash[:]))
-	})
-}
-
 func (row callRow) add(t *tx, thread, payer string) error {
-	if request := row.call.Request; !t.frames[row.frameID] {
-		err := t.exec(`INSERT OR IGNORE INTO frames VALUES (?, ?, ?, ?)`, row.frameID, request.System, orNull(string(request.Schema)), row.tools)
-		if err != nil {
-			return err
-		}
-		t.frames[row.frameID] = true
+	if err := addFrame(t, row.frameID, row.call.Request, row.tools); err != nil {
+		return err
 	}
 	return t.exec(`INSERT INTO calls (thread, key, payer, frame, body, `+usageColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		append([]any{thread, row.call.Key, payer, row.frameID, row.body}, usageFields(&row.call.Usage)...)...)
 }
 
-// readJournal returns a thread's calls, whole, and its texts.
-func readJournal(ctx context.Context, from preparer, thread, personaText string) (map[string]*model.Call, texts, error) {
+// journal is a thread's calls, whole.
+type journal struct {
+	calls  map[string]*model.Call // by key, as are payers
+	payers map[string]string
+	long   texts
+}
+
+func readJournal(ctx context.Context, from preparer, thread, personaText string) (journal, error) {
 	type row struct {
-		storedCall
-		frame model.Request
-		body  []byte
+		stored *storedCall
+		payer  string
+		frame  int64
+		body   []byte
 	}
 	rows, err := collect(ctx, from, func(r *row) []any {
-		return append([]any{&r.body, &r.Call.Key, &r.frame.System, (*[]byte)(&r.frame.Schema), asJSON{&r.frame.Tools}}, usageFields(&r.Call.Usage)...)
-	}, `SELECT body, key, system, schema, tools, `+usageColumns+` FROM calls JOIN frames ON frames.id = frame WHERE thread = ?`, thread)
+		r.stored = new(storedCall)
+		return append([]any{&r.body, &r.stored.Call.Key, &r.payer, &r.frame}, usageFields(&r.stored.Call.Usage)...)
+	}, `SELECT body, key, payer, frame, `+usageColumns+` FROM calls WHERE thread = ?`, thread)
 	if err != nil {
-		return nil, nil, err
+		return journal{}, err
 	}
-	long := textsOf(personaText)
-	for i := range rows {
-		if err := long.unbundle(rows[i].body, &rows[i].storedCall); err != nil {
-			return nil, nil, err
+	j := journal{make(map[string]*model.Call, len(rows)), make(map[string]string, len(rows)), textsOf(personaText)}
+	for _, r := range rows {
+		if err := j.long.unbundle(r.body, r.stored); err != nil {
+			return journal{}, err
 		}
 	}
-
-	calls := make(map[string]*model.Call, len(rows))
-	for i := range rows {
-		call, frame := &rows[i].Call, rows[i].frame
-		call.Request.System, call.Request.Schema, call.Request.Tools = frame.System, frame.Schema, frame.Tools
+	for _, r := range rows {
+		call := &r.stored.Call
+		err = errors.Join(err, fillFrame(ctx, from, r.frame, call.Request))
 		for _, message := range call.Request.Messages {
-			for j := range message.Parts {
-				err = errors.Join(err, long.resolve(&message.Parts[j]))
+			for i := range message.Parts {
+				err = errors.Join(err, j.long.resolve(&message.Parts[i]))
 			}
 		}
 		if call.Reply != nil {
-			err = errors.Join(err, long.resolve(&call.Reply.Text))
+			err = errors.Join(err, j.long.resolve(&call.Reply.Text))
 		}
-		calls[call.Key] = call
+		j.calls[call.Key], j.payers[call.Key] = call, r.payer
 	}
-	return calls, long, err
+	return j, err
 }

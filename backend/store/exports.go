@@ -16,43 +16,25 @@ func (s *Store) PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]s
 		SELECT pin FROM json_each(?2) AS chosen CROSS JOIN experiment_pins ON experiment = chosen.value`, asJSON{runIDs}, asJSON{experimentIDs})
 }
 
-// payersIn returns who paid for each call of a thread, by its key.
-func payersIn(ctx context.Context, from preparer, thread string) (map[string]string, error) {
-	pairs, err := collect(ctx, from, func(p *[2]string) []any { return []any{&p[0], &p[1]} }, `SELECT key, payer FROM calls WHERE thread = ?`, thread)
-	payers := make(map[string]string, len(pairs))
-	for _, pair := range pairs {
-		payers[pair[0]] = pair[1]
-	}
-	return payers, err
-}
-
 // ExportRun returns a run with what its bill needs.
 func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
-	found, err := s.Run(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	payers, err := payersIn(ctx, s, found.Thread)
+	found, j, err := s.runWithJournal(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	r := &export.Run{Run: *found, PaidBy: map[string]string{}}
 	for _, call := range r.Calls() {
-		if payer := payers[call.Key]; payer != r.Payer() {
+		if payer := j.payers[call.Key]; payer != r.Payer() {
 			r.PaidBy[call.Key] = payer
 		}
 	}
 	if err := s.addMeasuring(ctx, r); err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(payers, func(_, payer string) bool { return payer != r.Payer() })
-	keys, err := s.untraced(ctx, found, payers)
-	if err != nil || len(keys) == 0 {
-		return r, err
-	}
-	calls, _, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	maps.DeleteFunc(j.payers, func(_, payer string) bool { return payer != r.Payer() })
+	keys, err := s.untraced(ctx, found, j.payers)
 	for _, key := range keys {
-		r.OtherCalls = append(r.OtherCalls, calls[key])
+		r.OtherCalls = append(r.OtherCalls, j.calls[key])
 	}
 	return r, err
 }
@@ -67,9 +49,9 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 	if err != nil || !*judged {
 		return err
 	}
-	calls, _, err := readJournal(ctx, s, r.JudgeThread(), "")
-	for _, key := range slices.Sorted(maps.Keys(calls)) {
-		r.JudgeCalls = append(r.JudgeCalls, calls[key])
+	j, err := readJournal(ctx, s, r.JudgeThread(), "")
+	for _, key := range slices.Sorted(maps.Keys(j.calls)) {
+		r.JudgeCalls = append(r.JudgeCalls, j.calls[key])
 	}
 	return err
 }
@@ -134,16 +116,12 @@ func (s *Store) callsWithoutRuns(ctx context.Context, e *export.Experiment) (oth
 		if err != nil {
 			return nil, err
 		}
-		payers, err := payersIn(ctx, s, thread)
+		j, err := readJournal(ctx, s, thread, who.Text)
 		if err != nil {
 			return nil, err
 		}
-		calls, _, err := readJournal(ctx, s, thread, who.Text)
-		if err != nil {
-			return nil, err
-		}
-		for _, key := range slices.Sorted(maps.Keys(payers)) {
-			others = append(others, export.ThreadCall{Thread: thread, PaidBy: payers[key], Call: calls[key]})
+		for _, key := range slices.Sorted(maps.Keys(j.calls)) {
+			others = append(others, export.ThreadCall{Thread: thread, PaidBy: j.payers[key], Call: j.calls[key]})
 		}
 	}
 	return others, nil

@@ -32,14 +32,14 @@ func (j *journalPart) pack(call *model.Call, payer string) error {
 // add stores the calls that the thread lacks. Two installations that make the same
 // fork get two replies under one key, and a run must never show the other's.
 func (j *journalPart) add(t *tx) error {
-	stored, long, err := readJournal(context.Background(), t, j.thread, j.personaText)
+	here, err := readJournal(context.Background(), t, j.thread, j.personaText)
 	if errors.Is(err, errLacksText) {
 		return fault.New(fault.Conflict, "the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", j.thread)
 	}
 	if err != nil {
 		return err
 	}
-	held := long.references()
+	stored, held := here.calls, here.long.references()
 	for i, row := range j.calls {
 		known := stored[row.call.Key]
 		if known == nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 )
 
@@ -79,7 +80,7 @@ func (j asJSON) Scan(column any) error {
 	case nil:
 		return nil
 	case string:
-		return json.Unmarshal([]byte(text), j.value)
+		return codec.Unmarshal([]byte(text), j.value)
 	default:
 		return fmt.Errorf("a JSON column holds %T", column)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"turnout/backend/experiment/comparison"
-	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
@@ -37,20 +36,20 @@ func packRecord(r *run.Run, long *bundle) record {
 	return packed
 }
 
-func (packed record) unpack(calls map[string]*model.Call, long texts) (run.Outcome, error) {
+func (packed record) unpack(j journal) (run.Outcome, error) {
 	var err error
 	resolve := func(reference string) json.RawMessage {
 		if reference == "" {
 			return nil
 		}
-		err = errors.Join(err, long.resolve(&reference))
+		err = errors.Join(err, j.long.resolve(&reference))
 		return json.RawMessage(reference)
 	}
 	outcome := packed.Outcome
-	outcome.Result = resolve(packed.Result)
+	outcome.Result, outcome.Steps = resolve(packed.Result), make([]orchestrator.Span, 0, len(packed.Steps))
 	for _, stored := range packed.Steps {
 		span := stored.Span
-		span.Output, span.Call = resolve(stored.Output), calls[stored.Call]
+		span.Output, span.Call = resolve(stored.Output), j.calls[stored.Call]
 		if stored.Call != "" && span.Call == nil {
 			err = errors.Join(err, fmt.Errorf("the database lacks call %s: its run has just been deleted, or the file is damaged", stored.Call))
 		}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,31 +54,32 @@ func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *f
 
 // Run returns a run, whole: with each call's request and reply.
 func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
+	r, _, err := s.runWithJournal(ctx, id)
+	return r, err
+}
+
+func (s *Store) runWithJournal(ctx context.Context, id string) (r *run.Run, j journal, err error) {
 	var body []byte
-	r, err := first(ctx, s, func(r *run.Run) []any {
+	r, err = first(ctx, s, func(r *run.Run) []any {
 		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, &body, &r.Retried)
 	}, `SELECT `+summaryColumns+`, pin, thread, body, retried`+fromRuns+`JOIN records ON run = seq WHERE runs.id = ?`, id)
-	if err != nil {
-		return nil, err
-	}
 	if r == nil {
-		return nil, noSuchRun(id)
+		return nil, j, cmp.Or(err, noSuchRun(id))
 	}
-	calls, long, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
-	if err != nil {
-		return nil, err
+	if j, err = readJournal(ctx, s, r.Thread, r.Persona.Text); err != nil {
+		return nil, j, err
 	}
 	var packed record
-	if err := long.unbundle(body, &packed); err != nil {
-		return nil, err
+	if err := j.long.unbundle(body, &packed); err != nil {
+		return nil, j, err
 	}
 	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
 	r.Steering = packed.Steering
-	if r.Outcome, err = packed.unpack(calls, long); err != nil {
-		return nil, err
+	if r.Outcome, err = packed.unpack(j); err != nil {
+		return nil, j, err
 	}
 	r.Derive()
-	return r, nil
+	return r, j, nil
 }
 
 // Runs lists the runs that a filter selects, newest first.

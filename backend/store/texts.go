@@ -43,7 +43,7 @@ func (ts texts) references() references {
 	return byText
 }
 
-func textHash(text string) string {
+func textHash[T ~string | ~[]byte](text T) string {
 	hash := sha256.Sum256([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(hash[:12])
 }
@@ -128,7 +128,11 @@ func (b *bundle) seal(value any) ([]byte, error) {
 
 // unbundle decodes a body's value, and adds the texts that it brings.
 func (ts texts) unbundle(body []byte, value any) error {
-	whole, err := decompressor().DecodeAll(body, nil)
+	buffer := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(buffer)
+	buffer.Reset()
+	whole, err := decompressor().DecodeAll(body, buffer.AvailableBuffer())
+	buffer.Grow(len(whole)) // for the next body
 	for first := true; err == nil && (first || len(whole) > 0); first = false {
 		size, width := binary.Uvarint(whole)
 		if width <= 0 || size > uint64(len(whole)-width) {
@@ -139,8 +143,7 @@ func (ts texts) unbundle(body []byte, value any) error {
 		if whole = whole[width+len(piece):]; first {
 			err = codec.Unmarshal(piece, value)
 		} else {
-			text := string(piece)
-			ts[textHash(text)] = text
+			ts[textHash(piece)] = string(piece)
 		}
 	}
 	if err != nil {

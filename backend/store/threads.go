@@ -22,11 +22,11 @@ type thread struct {
 
 // OpenThread reads the calls that the run's thread has finished.
 func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.Thread, error) {
-	calls, held, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	j, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
 	if err != nil {
 		return nil, err
 	}
-	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: calls, held: held.references()}, nil
+	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: j.calls, held: j.long.references()}, nil
 }
 
 // BeginThread is OpenThread for a thread that is known to have no calls yet.
