@@ -1,90 +1,87 @@
 package spreadsheet
 
 import (
+	"archive/zip"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
-	"unicode/utf16"
-
-	"github.com/xuri/excelize/v2"
-
-	"turnout/backend/fault"
 )
 
-const cutMark = "… [cut to fit a cell; CSV and JSON hold it whole]"
-
-// Workbook writes tables as the sheets of an Excel file. Rows wait in temporary files, not in memory.
-type Workbook struct {
-	file   *excelize.File
-	sheets []*Sheet
-}
-
-// Sheet is one table of a workbook.
-type Sheet struct {
-	stream *excelize.StreamWriter
-	rows   int
-}
+// Workbook writes tables as the sheets of an Excel file. It does so itself, since
+// excelize holds 32 MB for each sheet, and then the whole file, in memory.
+type Workbook struct{ sheets []*Sheet }
 
 // WriteWorkbook writes the sheets that fill adds.
 func WriteWorkbook(w io.Writer, fill func(*Workbook) error) error {
-	b := &Workbook{file: excelize.NewFile()}
-	defer b.file.Close()
+	b := &Workbook{}
+	defer b.discard()
 	if err := fill(b); err != nil {
 		return err
 	}
-	for _, s := range b.sheets {
-		if err := s.stream.Flush(); err != nil {
+	archive := zip.NewWriter(w)
+	for _, part := range b.parts() {
+		file, err := archive.Create(part.path)
+		if err != nil {
+			return err
+		}
+		if _, err := io.WriteString(file, declaration+part.xml); err != nil {
 			return err
 		}
 	}
-	return b.file.Write(w)
-}
-
-// NewSheet adds a sheet whose header stays in view.
-func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 	var err error
-	if len(b.sheets) == 0 {
-		err = b.file.SetSheetName(b.file.GetSheetName(0), name)
-	} else {
-		_, err = b.file.NewSheet(name)
+	for i, s := range b.sheets {
+		err = errors.Join(err, s.moveInto(archive, fmt.Sprintf("xl/worksheets/sheet%d.xml", i+1)))
 	}
-	bold, styleErr := b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
-	stream, streamErr := b.file.NewStreamWriter(name)
-	if err := errors.Join(err, styleErr, streamErr); err != nil {
-		return nil, err
-	}
-	header := make([]any, len(columns))
-	for i, column := range columns {
-		header[i] = excelize.Cell{StyleID: bold, Value: column}
-	}
-	b.sheets = append(b.sheets, &Sheet{stream, 1})
-	return b.sheets[len(b.sheets)-1], errors.Join(
-		stream.SetColWidth(1, len(columns), 20),
-		stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}),
-		stream.SetRow("A1", header),
-	)
+	return errors.Join(err, archive.Close())
 }
 
-// Fits reports whether Excel lets a cell hold the whole text.
-func Fits(text string) bool {
-	return len(text) <= excelize.TotalCellChars || len(utf16.Encode([]rune(text))) <= excelize.TotalCellChars
+func (b *Workbook) discard() {
+	for _, s := range b.sheets {
+		s.discard()
+	}
 }
 
-// Add writes a row. A text that does not fit its cell is cut, and says so.
-func (s *Sheet) Add(row []any) error {
-	if s.rows++; s.rows > excelize.TotalRows {
-		return fault.New(fault.Invalid, "the sheet %q would pass Excel's limit of 1,048,576 rows; export fewer runs, or CSV", s.stream.Sheet)
-	}
-	cells := make([]any, len(row))
-	for i, cell := range row {
-		cells[i] = plain(cell)
-		if text, ok := cells[i].(string); ok && !Fits(text) {
-			cells[i] = strings.ToValidUTF8(text[:excelize.TotalCellChars-len(cutMark)], "") + cutMark
+// The names of Office Open XML (ECMA-376).
+const (
+	declaration   = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
+	mainSpace     = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+	packageSpace  = "http://schemas.openxmlformats.org/package/2006"
+	relationSpace = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+	typePrefix    = "application/vnd.openxmlformats-officedocument.spreadsheetml."
+)
+
+// Style 1 is bold. Excel demands the two fills.
+const styles = `<styleSheet xmlns="` + mainSpace + `">` +
+	`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
+	`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
+	`<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>` +
+	`<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>` +
+	`<cellXfs count="2"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/><xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/></cellXfs>` +
+	`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>`
+
+type part struct{ path, xml string }
+
+// parts returns all of the file but its sheets.
+func (b *Workbook) parts() []part {
+	eachSheet := func(format string) string {
+		var all strings.Builder
+		for i, s := range b.sheets {
+			fmt.Fprintf(&all, format, i+1, s.name)
 		}
+		return all.String()
 	}
-	start, err := excelize.CoordinatesToCellName(1, s.rows)
-	if err != nil {
-		return err
+	const relations = `<Relationships xmlns="` + packageSpace + `/relationships">`
+	return []part{
+		{"[Content_Types].xml", `<Types xmlns="` + packageSpace + `/content-types">` +
+			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>` +
+			`<Override PartName="/xl/workbook.xml" ContentType="` + typePrefix + `sheet.main+xml"/><Override PartName="/xl/styles.xml" ContentType="` + typePrefix + `styles+xml"/>` +
+			eachSheet(`<Override PartName="/xl/worksheets/sheet%[1]d.xml" ContentType="`+typePrefix+`worksheet+xml"/>`) + `</Types>`},
+		{"_rels/.rels", relations + `<Relationship Id="rId1" Type="` + relationSpace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
+		{"xl/workbook.xml", `<workbook xmlns="` + mainSpace + `" xmlns:r="` + relationSpace + `"><bookViews><workbookView/></bookViews><sheets>` +
+			eachSheet(`<sheet name="%[2]s" sheetId="%[1]d" r:id="rId%[1]d"/>`) + `</sheets></workbook>`},
+		{"xl/_rels/workbook.xml.rels", relations + `<Relationship Id="rId0" Type="` + relationSpace + `/styles" Target="styles.xml"/>` +
+			eachSheet(`<Relationship Id="rId%[1]d" Type="`+relationSpace+`/worksheet" Target="worksheets/sheet%[1]d.xml"/>`) + `</Relationships>`},
+		{"xl/styles.xml", styles},
 	}
-	return s.stream.SetRow(start, cells)
 }
