@@ -1,9 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,42 +26,38 @@ func (row runRow) saveDigest(t *tx, seq int64) error {
 	return nil
 }
 
-// Digests returns a row for each stored run of an experiment.
-func (s *Store) Digests(ctx context.Context, id string) ([]comparison.Row, error) {
+// Digests returns a row for each stored run of an experiment. They are decoded
+// while the next are read, so that their texts are never all in memory.
+func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, error) {
 	type packed struct {
-		row    comparison.Row
+		row    *comparison.Row
 		digest []byte
 	}
-	found, err := collect(ctx, s, func(p *packed) []any {
+	var decoders errgroup.Group
+	unread := make(chan *packed, 256)
+	for range runtime.GOMAXPROCS(0) {
+		decoders.Go(func() (err error) {
+			for p := range unread {
+				err = cmp.Or(err, codec.Unmarshal(p.digest, &p.row.Digest))
+			}
+			return err
+		})
+	}
+	var rows []*comparison.Row
+	err := each(ctx, s, func(p *packed) []any {
+		p.row = new(comparison.Row)
 		return []any{&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, asJSON{&p.row.Usage}, &p.digest, asJSON{&p.row.Scores}}
+	}, func(p *packed) {
+		if rows = append(rows, p.row); p.digest != nil {
+			unread <- p
+		}
 	}, `SELECT id, persona_id, status, error,
 			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens, 'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
 				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
 			body, scores
 		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting') WHERE experiment = ?`, id)
-	if err != nil {
-		return nil, err
-	}
-	var decoders errgroup.Group
-	for chunk := range slices.Chunk(found, len(found)/runtime.GOMAXPROCS(0)+1) {
-		decoders.Go(func() error {
-			for i, p := range chunk {
-				if p.digest == nil {
-					continue
-				}
-				if err := codec.Unmarshal(p.digest, &chunk[i].row.Digest); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	err = decoders.Wait()
-	rows := make([]comparison.Row, len(found))
-	for i := range found {
-		rows[i] = found[i].row
-	}
-	return rows, err
+	close(unread)
+	return rows, errors.Join(err, decoders.Wait())
 }
 
 // Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.

@@ -27,26 +27,34 @@ func (s *Store) prepare(query string) (*sql.Stmt, error) {
 	return statement, err
 }
 
-// collect returns a value for each row. Fields says where a row's columns go.
-func collect[T any](ctx context.Context, from preparer, fields func(*T) []any, query string, args ...any) ([]T, error) {
+// each visits a value for each row. Fields says where a row's columns go.
+func each[T any](ctx context.Context, from preparer, fields func(*T) []any, visit func(*T), query string, args ...any) error {
 	statement, err := from.prepare(query)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	rows, err := statement.QueryContext(ctx, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer rows.Close()
-	values := []T{}
 	for rows.Next() {
-		var value T
-		if err := rows.Scan(fields(&value)...); err != nil {
-			return nil, err
+		value := new(T)
+		if err := rows.Scan(fields(value)...); err != nil {
+			return err
 		}
-		values = append(values, value)
+		visit(value)
 	}
-	return values, rows.Err()
+	return rows.Err()
+}
+
+// collect returns a value for each row.
+func collect[T any](ctx context.Context, from preparer, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	values := []T{}
+	if err := each(ctx, from, fields, func(value *T) { values = append(values, *value) }, query, args...); err != nil {
+		return nil, err
+	}
+	return values, nil
 }
 
 // first returns the first row's value, or nil if there is no row.

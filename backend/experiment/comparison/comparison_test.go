@@ -40,10 +40,10 @@ func compared(t interface{ Fatal(...any) }, personas, repeats, arms int, outcome
 		}
 		e.Arms, pipelines = append(e.Arms, experiment.Arm{Name: name, Pin: name}), append(pipelines, loaded)
 	}
-	rows := make([]Row, e.Progress.Total)
+	rows := make([]*Row, e.Progress.Total)
 	for place := range rows {
 		persona := place / arms / repeats
-		rows[place] = outcomeOf(persona, place/arms%repeats, place%arms).row()
+		rows[place] = new(outcomeOf(persona, place/arms%repeats, place%arms).row())
 		rows[place].ID, rows[place].Persona = fmt.Sprint("x-", place+1), fmt.Sprint("p", persona)
 	}
 	return newTable(e, rows).compare(pipelines, Options{Quality: AuditScore, Margin: 5})

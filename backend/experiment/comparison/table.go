@@ -15,7 +15,7 @@ import (
 type Store interface {
 	Experiment(ctx context.Context, id string) (*experiment.Experiment, error)
 	// Digests returns a row for each stored run of an experiment. A fork is in no experiment.
-	Digests(ctx context.Context, id string) ([]Row, error)
+	Digests(ctx context.Context, id string) ([]*Row, error)
 	Pin(ctx context.Context, id string) (*run.Pin, error)
 	Billed(ctx context.Context, payer string) (model.Usage, error)
 }
@@ -53,7 +53,7 @@ func readTable(ctx context.Context, store Store, id string) (*table, error) {
 	return newTable(found, rows), nil
 }
 
-func newTable(e *experiment.Experiment, rows []Row) *table {
+func newTable(e *experiment.Experiment, rows []*Row) *table {
 	t := &table{Experiment: e, measures: measuresOf(&e.Design)}
 	arms, byPosition := len(e.Arms), map[int]person{}
 	for i := range rows {
@@ -61,14 +61,14 @@ func newTable(e *experiment.Experiment, rows []Row) *table {
 		if place < 0 {
 			continue
 		}
-		rows[i].values = t.valuesOf(&rows[i])
+		rows[i].values = t.valuesOf(rows[i])
 		block := place / arms
 		who := byPosition[block/e.Repeats]
 		if who == nil {
 			who = slices.Collect(slices.Chunk(make([]*Row, e.Repeats*arms), arms))
 			byPosition[block/e.Repeats] = who
 		}
-		who[block%e.Repeats][place%arms] = &rows[i]
+		who[block%e.Repeats][place%arms] = rows[i]
 	}
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
 		t.people = append(t.people, byPosition[position])
@@ -76,7 +76,7 @@ func newTable(e *experiment.Experiment, rows []Row) *table {
 	for i, measure := range t.measures {
 		// No calls is nothing to report, but a score of 0, or no plan passing, is.
 		zeroTells := measure.Kind == Quality || measure.Name == verdictPass || measure.Name == refutedShare
-		t.measures[i].Shown = measure.Own || slices.ContainsFunc(rows, func(r Row) bool {
+		t.measures[i].Shown = measure.Own || slices.ContainsFunc(rows, func(r *Row) bool {
 			return r.values != nil && !math.IsNaN(r.values[i]) && (zeroTells || r.values[i] != 0)
 		})
 	}
