@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -11,6 +12,7 @@ type (
 	comparisonRequest struct {
 		ID string `path:"id"`
 		comparison.Options
+		Revised
 	}
 	casesRequest struct {
 		ID string `path:"id"`
@@ -18,9 +20,14 @@ type (
 	}
 )
 
+// Revised ties a screen's charts to its comparison.
+type Revised struct {
+	Revision string `query:"revision" maxLength:"200" doc:"Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since"`
+}
+
 func (s *server) comparisonRoutes() {
 	answer(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines", func(ctx context.Context, in *comparisonRequest) (*comparison.Comparison, error) {
-		return s.comparison(ctx, in.ID, in.Options)
+		return s.comparison(ctx, *in)
 	})
 	answer(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse", func(ctx context.Context, in *casesRequest) ([]comparison.Case, error) {
 		return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
@@ -35,18 +42,31 @@ type lastComparison struct {
 	answer *comparison.Comparison
 }
 
-// comparison's result is shared, and must not be changed.
-func (s *server) comparison(ctx context.Context, id string, options comparison.Options) (*comparison.Comparison, error) {
+// charted is the comparison that a screen shows, also while other work changes the database.
+func (s *server) charted(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
+	if asked.Revision == "" {
+		return s.comparison(ctx, asked)
+	}
+	return s.comparisonSince(ctx, asked, 0)
+}
+
+func (s *server) comparison(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
 	cursor, err := s.Store.AwaitChange(ctx, -1)
 	if err != nil {
 		return nil, err
 	}
-	last, asked := &s.lastComparison, comparisonRequest{id, options}
+	return s.comparisonSince(ctx, asked, cursor)
+}
+
+// comparisonSince is no older than the cursor. Its result is shared, and must not be changed.
+func (s *server) comparisonSince(ctx context.Context, asked comparisonRequest, cursor int64) (_ *comparison.Comparison, err error) {
+	asked.Quality = cmp.Or(asked.Quality, comparison.AuditScore)
+	last := &s.lastComparison
 	last.Lock()
 	defer last.Unlock()
 	if last.answer == nil || last.asked != asked || last.cursor < cursor {
 		last.asked, last.cursor = asked, cursor
-		last.answer, err = comparison.Of(ctx, s.Store, id, options)
+		last.answer, err = comparison.Of(ctx, s.Store, asked.ID, asked.Options)
 	}
 	return last.answer, err
 }

@@ -39,6 +39,7 @@ func (s *server) chartRoutes() {
 			Name  string `path:"name"`
 			Theme string `query:"theme" default:"paper" enum:"paper,light,dark"`
 			comparison.Options
+			Revised
 		}
 		picture struct {
 			ContentType string `header:"Content-Type"`
@@ -46,14 +47,14 @@ func (s *server) chartRoutes() {
 		}
 	)
 	answer(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for", func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
-		compared, err := s.comparison(ctx, in.ID, in.Options)
+		compared, err := s.charted(ctx, *in)
 		if err != nil {
 			return nil, err
 		}
 		return chart.All(compared), nil
 	})
 	huma.Register(s.api, operation("GET /api/experiments/{id}/charts/{name}", "Draw a chart as SVG"), func(ctx context.Context, in *named) (*picture, error) {
-		compared, err := s.comparison(ctx, in.ID, in.Options)
+		compared, err := s.charted(ctx, comparisonRequest{in.ID, in.Options, in.Revised})
 		if err != nil {
 			return nil, statusError(err)
 		}

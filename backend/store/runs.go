@@ -19,6 +19,7 @@ const (
 )
 
 // notParticipants leaves out the runs on what a study's participants wrote about themselves.
+// The index runs_by_route serves only a query with these very words.
 const notParticipants = `runs.thread NOT GLOB '` + study.ThreadPrefix + `*'`
 
 func summaryFields(r *run.Summary) []any {
@@ -96,6 +97,7 @@ func (s *Store) RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
 	return collect(ctx, s, plain[string], `SELECT id FROM runs `+where+` ORDER BY seq`, args...)
 }
 
+// selecting writes +column where an index would be slower than reading the newest runs first.
 func selecting(filter run.Filter) (where string, args []any) {
 	where = "WHERE " + notParticipants
 	and := func(given, condition string, values ...any) {
@@ -105,14 +107,19 @@ func selecting(filter run.Filter) (where string, args []any) {
 		}
 	}
 	and(string(filter.Status), "status = ?")
-	and(filter.Pipeline, "pipeline = ?")
+	and(filter.Pipeline, "+pipeline = ?")
 	and(filter.Model, "model = ?")
 	and(filter.Route, "(? = 'full') = (skipped = '[]')")
 	and(filter.Skipped, `skipped = '["' || replace(?, ',', '","') || '"]'`)
-	and(filter.Experiment, "experiment = ?")
+	if filter.Search == "" {
+		and(filter.Experiment, "experiment = ?")
+	} else {
+		and(filter.Experiment, "+experiment = ?")
+	}
 	and(filter.Parent, "parent = ?")
 	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
-	and(filter.Search, "(? IN (runs.id, persona_id) OR persona_text IN (SELECT rowid FROM persona_search(?)))", searchQuery(filter.Search))
+	and(filter.Search, "(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?) OR +persona_text IN (SELECT rowid FROM persona_search(?)))",
+		filter.Search, searchQuery(filter.Search))
 	return where, args
 }
 

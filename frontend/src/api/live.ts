@@ -2,6 +2,7 @@ import type { QueryClient } from "@tanstack/react-query";
 import { api, ask } from "./client";
 
 const pauseAfterChange = 150;
+const longestPause = 1000;
 const pauseAfterFailure = 2000;
 
 /** Spread into a query whose answer the database cannot change, or that is costly to repeat. */
@@ -28,7 +29,10 @@ export async function followChanges(queries: QueryClient) {
         // A first read that is still in flight may predate the change, and a refresh would only join it.
         const reading = queries.getQueryCache().findAll({ predicate: (query) => query.meta?.live !== false });
         await Promise.allSettled(reading.map((query) => query.promise));
+        const began = performance.now();
         await refresh(queries);
+        // An experiment writes without end, and a screen that is slow to read must leave it and the user their time.
+        pause = Math.min(Math.max(pause, 10 * (performance.now() - began)), longestPause);
       }
       after = cursor;
     } catch {

@@ -5105,6 +5105,8 @@ export interface operations {
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
+                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                revision?: string;
             };
             header?: never;
             path: {
@@ -5144,6 +5146,8 @@ export interface operations {
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
+                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                revision?: string;
             };
             header?: never;
             path: {
@@ -5184,6 +5188,8 @@ export interface operations {
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
+                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                revision?: string;
             };
             header?: never;
             path: {

@@ -17,9 +17,10 @@ type Source = {
 
 /** Those of the named charts that a comparison has data for, each in a card. "thresholds" names all of its kind. */
 export function ComparisonCharts({ names, ...source }: Source & { names: string[] }) {
-  const { id, revision, options: query } = source;
+  const { id, revision, options } = source;
+  const query = { ...options, revision };
   const charts = useQuery({
-    queryKey: ["charts", id, revision, query],
+    queryKey: ["charts", id, query],
     queryFn: async () =>
       (await ask(api.GET("/api/experiments/{id}/charts", { params: { path: { id }, query } }))) ?? [],
     placeholderData: keepPreviousData,

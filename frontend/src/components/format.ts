@@ -4,8 +4,16 @@ export const unknown = "unknown";
 
 type Maybe<T> = T | null | undefined;
 
+// Making a format takes a hundred times as long as using it, and a list shows hundreds of figures.
+const numberFormats = new Map<string, Intl.NumberFormat>();
+const momentFormat = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeStyle: "short" });
+
 function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string {
-  return value == null ? unknown : value.toLocaleString("en-US", options).replace("-", "−");
+  if (value == null) return unknown;
+  const key = JSON.stringify(options);
+  const format = numberFormats.get(key) ?? new Intl.NumberFormat("en-US", options);
+  numberFormats.set(key, format);
+  return format.format(value).replace("-", "−");
 }
 
 export const count = (value: Maybe<number>) => number(value, { maximumFractionDigits: 2 });
@@ -46,8 +54,7 @@ export function month(yearMonth: Maybe<string>): string {
   return new Date(yearMonth).toLocaleDateString("en-US", { month: "short", year: "numeric", timeZone: "UTC" });
 }
 
-export const moment = (iso: string) =>
-  new Date(iso).toLocaleString("en-US", { dateStyle: "medium", timeStyle: "short" });
+export const moment = (iso: string) => momentFormat.format(new Date(iso));
 
 export const plural = (n: number, one: string, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
 

@@ -1,15 +1,28 @@
 import { DropdownMenu } from "radix-ui";
-import type { ReactElement, ReactNode } from "react";
+import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useState } from "react";
 
-export function Menu({ trigger, children }: { trigger: ReactElement; children: ReactNode }) {
+type Props = { trigger: ReactElement<ComponentProps<"button">>; children: ReactNode };
+
+export function Menu({ trigger, defaultOpen, children }: Props & { defaultOpen?: boolean }) {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Content align="end" sideOffset={6} className="card z-30 min-w-48 p-1 shadow-float!">
         {children}
       </DropdownMenu.Content>
     </DropdownMenu.Root>
   );
+}
+
+/** Only a button until it is first pressed, since a menu in each row doubles the time that a list takes to draw. */
+export function RowMenu(props: Props) {
+  const [pressed, setPressed] = useState(false);
+  if (pressed) return <Menu {...props} defaultOpen />;
+  return cloneElement(props.trigger, {
+    "aria-haspopup": "menu",
+    "aria-expanded": false,
+    onClick: () => setPressed(true),
+  });
 }
 
 export function MenuItem({ onSelect, children }: { onSelect: () => void; children: ReactNode }) {

@@ -36,7 +36,10 @@ export function revision(experiment: Experiment) {
 export const comparisonQuery = (experiment: Experiment, query: Options) =>
   queryOptions({
     queryKey: ["comparison", experiment.id, revision(experiment), query],
-    queryFn: () => ask(api.GET("/api/experiments/{id}/comparison", { params: { path: { id: experiment.id }, query } })),
+    queryFn: () => {
+      const params = { path: { id: experiment.id }, query: { ...query, revision: revision(experiment) } };
+      return ask(api.GET("/api/experiments/{id}/comparison", { params }));
+    },
     placeholderData: keepPreviousData,
     ...notLive,
   });

@@ -14,10 +14,10 @@ const columns = [
   { name: "Outcome", left: 80, width: 20 },
 ] as const;
 
-type Props = { routes: Route[]; filter: RunFilter; onChange: (filter: RunFilter) => void };
+type Props = { routes: Route[]; busy: boolean; filter: RunFilter; onChange: (filter: RunFilter) => void };
 
 /** How many runs went each way. A click lists those runs, and a second click all again. */
-export function RouteFlow({ routes, filter, onChange }: Props) {
+export function RouteFlow({ routes, busy, filter, onChange }: Props) {
   const [all, setAll] = useState(false);
   const way = ({ pipeline, skipped }: Route) => `${pipeline} ${skipped}`;
   const ways = [...new Set(routes.map(way))];
@@ -27,7 +27,7 @@ export function RouteFlow({ routes, filter, onChange }: Props) {
   const choose = (part: RunFilter) => onChange({ ...filter, ...noChoice, ...(keyOf(part) !== chosen && part) });
 
   return (
-    <section aria-label="Flow of the runs" className="card flex flex-col gap-2 px-5 py-4">
+    <section aria-busy={busy} aria-label="Flow of the runs" className="card flex flex-col gap-2 px-5 py-4">
       <div aria-hidden className="relative h-4 text-xs font-medium text-muted">
         {columns.map(({ name, left }) => (
           <span key={name} className="absolute" style={{ left: `${left}%` }}>

@@ -1,29 +1,32 @@
 import { Link } from "@tanstack/react-router";
 import { Ellipsis } from "lucide-react";
-import { useState } from "react";
+import { type Dispatch, memo, type SetStateAction, useCallback, useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId, type RunSummary } from "@/api/runs";
 import { cost, count, modelName, moment } from "@/components/format";
 import { StatusBadge } from "@/components/Status";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
-import { Menu, MenuItem } from "@/components/ui/Menu";
+import { MenuItem, RowMenu } from "@/components/ui/Menu";
 import { useExport } from "@/components/useExport";
 import { routeName } from "./flow";
 
 const figure = "text-right whitespace-nowrap max-lg:hidden";
 
-type Props = { runs: RunSummary[]; picked: string[]; onPick: (ids: string[]) => void };
+type Props = { runs: RunSummary[]; busy: boolean; picked: string[]; onPick: Dispatch<SetStateAction<string[]>> };
 
-export function RunTable({ runs, picked, onPick }: Props) {
+export function RunTable({ runs, busy, picked, onPick }: Props) {
   // A third tick replaces the second, so that one run can be held against several in turn.
-  const toggle = (id: string) =>
-    onPick(picked.includes(id) ? picked.filter((other) => other !== id) : [...picked.slice(0, 1), id]);
+  const onTick = useCallback(
+    (id: string) =>
+      onPick((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids.slice(0, 1), id])),
+    [onPick],
+  );
   const [doomed, setDoomed] = useState<RunSummary>();
   const exporting = useExport();
   return (
     <div className="card px-5 pt-4 pb-1">
-      <table className="data-table">
+      <table aria-busy={busy} className="data-table">
         <thead>
           <tr>
             <th>
@@ -42,52 +45,14 @@ export function RunTable({ runs, picked, onPick }: Props) {
         </thead>
         <tbody className="[&_td]:py-2.5 [&_td]:align-middle">
           {runs.map((run) => (
-            <tr key={run.id}>
-              <td>
-                <input
-                  type="checkbox"
-                  aria-label={`Tick run ${run.id}`}
-                  checked={picked.includes(run.id)}
-                  onChange={() => toggle(run.id)}
-                  className="block size-4 accent-accent"
-                />
-              </td>
-              <td className="max-w-0">
-                <Link
-                  to="/runs/$id"
-                  params={{ id: run.id }}
-                  className="block truncate rounded-sm font-medium hover:text-accent"
-                >
-                  {run.persona.text.slice(0, 200)}
-                </Link>
-                <p className="truncate text-xs text-muted">
-                  {run.parent && <span className="font-medium text-warn">Fork · </span>}
-                  {moment(run.created_at)} · {modelName(run.model)}
-                </p>
-              </td>
-              <td className="max-sm:hidden">
-                <p className="max-w-44 truncate">{run.pipeline}</p>
-                <p className="max-w-44 truncate text-xs text-muted">{routeName(run.skipped)}</p>
-              </td>
-              <td>
-                <StatusBadge status={run.status} />
-              </td>
-              <td className={figure}>{count(run.usage.total_tokens)}</td>
-              <td className={figure}>{cost(run.usage.cost_usd)}</td>
-              <td className={figure}>
-                {run.audit_score === null ? <span className="text-muted">none</span> : count(run.audit_score)}
-              </td>
-              <td className="pl-2!">
-                <Menu
-                  trigger={
-                    <Button look="quiet" icon={Ellipsis} className="-mr-3" aria-label={`Actions for run ${run.id}`} />
-                  }
-                >
-                  <MenuItem onSelect={() => exporting.mutate({ ids: [run.id] })}>Export as JSON</MenuItem>
-                  <MenuItem onSelect={() => setDoomed(run)}>Delete…</MenuItem>
-                </Menu>
-              </td>
-            </tr>
+            <Row
+              key={run.id}
+              run={run}
+              ticked={picked.includes(run.id)}
+              onTick={onTick}
+              onExport={exporting.mutate}
+              onDelete={setDoomed}
+            />
           ))}
         </tbody>
       </table>
@@ -104,3 +69,54 @@ export function RunTable({ runs, picked, onPick }: Props) {
     </div>
   );
 }
+
+type RowProps = {
+  run: RunSummary;
+  ticked: boolean;
+  onTick: (id: string) => void;
+  onExport: (order: { ids: string[] }) => void;
+  onDelete: (run: RunSummary) => void;
+};
+
+const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
+  <tr>
+    <td>
+      <input
+        type="checkbox"
+        aria-label={`Tick run ${run.id}`}
+        checked={ticked}
+        onChange={() => onTick(run.id)}
+        className="block size-4 accent-accent"
+      />
+    </td>
+    <td className="max-w-0">
+      <Link to="/runs/$id" params={{ id: run.id }} className="block truncate rounded-sm font-medium hover:text-accent">
+        {run.persona.text.slice(0, 200)}
+      </Link>
+      <p className="truncate text-xs text-muted">
+        {run.parent && <span className="font-medium text-warn">Fork · </span>}
+        {moment(run.created_at)} · {modelName(run.model)}
+      </p>
+    </td>
+    <td className="max-sm:hidden">
+      <p className="max-w-44 truncate">{run.pipeline}</p>
+      <p className="max-w-44 truncate text-xs text-muted">{routeName(run.skipped)}</p>
+    </td>
+    <td>
+      <StatusBadge status={run.status} />
+    </td>
+    <td className={figure}>{count(run.usage.total_tokens)}</td>
+    <td className={figure}>{cost(run.usage.cost_usd)}</td>
+    <td className={figure}>
+      {run.audit_score === null ? <span className="text-muted">none</span> : count(run.audit_score)}
+    </td>
+    <td className="pl-2!">
+      <RowMenu
+        trigger={<Button look="quiet" icon={Ellipsis} className="-mr-3" aria-label={`Actions for run ${run.id}`} />}
+      >
+        <MenuItem onSelect={() => onExport({ ids: [run.id] })}>Export as JSON</MenuItem>
+        <MenuItem onSelect={() => onDelete(run)}>Delete…</MenuItem>
+      </RowMenu>
+    </td>
+  </tr>
+));

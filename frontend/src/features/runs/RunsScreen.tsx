@@ -6,7 +6,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { useState } from "react";
+import { useDeferredValue, useState } from "react";
 import { api, ask } from "@/api/client";
 import { listRuns, type RunFilter } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
@@ -20,8 +20,10 @@ import { noChoice, type Route, runsIn, selects } from "./flow";
 import { Picked } from "./Picked";
 import { RouteFlow } from "./RouteFlow";
 import { RunTable } from "./RunTable";
+import { useLatest } from "./useLatest";
 
 const pageSize = 50;
+const screenful = 12;
 
 // Each page asks for one run more than it shows, to learn whether there is a next.
 const pagesQuery = (filter: RunFilter) =>
@@ -47,8 +49,13 @@ const routesQuery = (filter: RunFilter) => {
 export function RunsScreen() {
   const filter = useSearch({ from: "/runs" }) as RunFilter;
   const navigate = useNavigate({ from: "/runs" });
-  const runs = useInfiniteQuery(pagesQuery(filter));
-  const routes = useQuery(routesQuery(filter)).data;
+  const listed = useLatest(filter, ["runs", "paged"]);
+  const runs = useInfiniteQuery(pagesQuery(listed));
+  const counted = useLatest(filter, ["routes"]);
+  const { data: routes, isPlaceholderData: counting } = useQuery(routesQuery(counted));
+  // A new list is drawn as far as the screen reaches, and then whole.
+  const answered = runs.data && !runs.isPlaceholderData ? listed : undefined;
+  const whole = useDeferredValue(answered) === answered || !answered;
   const [picked, setPicked] = useState<string[]>([]);
   const filtered = Object.values(filter).some(Boolean);
   const setFilter = (search: RunFilter) => navigate({ search, replace: true, resetScroll: false });
@@ -71,11 +78,21 @@ export function RunsScreen() {
       )}
       actions={exportMenu}
     >
-      {routes && routes.length > 0 && <RouteFlow routes={routes} filter={filter} onChange={setFilter} />}
+      {routes && routes.length > 0 && (
+        <RouteFlow routes={routes} busy={counting || counted !== filter} filter={filter} onChange={setFilter} />
+      )}
       {(filtered || runs.data?.length !== 0) && <Filters filter={filter} onChange={setFilter} />}
       <Loaded query={runs}>
         {(found) => {
-          if (found.length > 0) return <RunTable runs={found} picked={picked} onPick={setPicked} />;
+          if (found.length > 0)
+            return (
+              <RunTable
+                busy={answered !== filter}
+                runs={whole ? found : found.slice(0, screenful)}
+                picked={picked}
+                onPick={setPicked}
+              />
+            );
           return filtered ? (
             <Empty
               title="Nothing on this line"
