@@ -69,6 +69,8 @@ test-model:
 # The peers are installed under bench/, outside the product's module.
 bench: $(PAGES)
 	go test -run '^$$' -bench . -benchmem ./backend/...
+	build/test-tools.sh
 	CGO_ENABLED=0 go build -o .tools/bench/turnout .
+	if [ "$$(uname)" = Linux ]; then go build -tags desktop,production,webkit2_41 -o .tools/bench/turnout-window .; fi
 	cd bench/langgraph && npm ci --no-audit --no-fund
 	cd bench && go build -o ../.tools/bench/ . ./eino ./floor && ../.tools/bench/bench -programs "$(CURDIR)/.tools/bench"

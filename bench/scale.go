@@ -31,7 +31,9 @@ func (a *arena) compareSizes(small, large int) error {
 		experiment := s.fill()
 		s.commands()
 		s.transfer()
-		s.api(experiment)
+		s.window()
+		s.idle()
+		s.api(experiment) // last, as it adds runs
 		if s.err != nil {
 			return s.err
 		}
@@ -93,7 +95,7 @@ func (s *survey) commands() {
 }
 
 func (s *survey) transfer() {
-	for _, format := range []string{"csv", "json"} {
+	for _, format := range []string{"csv", "xlsx", "html", "json"} {
 		s.noteRate("Export as "+strings.ToUpper(format), s.runs, s.do("export", "--format", format, "--out", "export."+format))
 	}
 	if s.err != nil {

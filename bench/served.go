@@ -98,10 +98,10 @@ func (v *served) browse(when, experiment string) {
 		{"List", []string{"/api/runs", "/api/experiments"}},
 		{"Filter", []string{"/api/runs?status=failed", "/api/runs?pipeline=sequential&route=skipped", "/api/runs?model=absent", "/api/runs?experiment=" + experiment}},
 		{"Search", []string{"/api/runs?search=savings", "/api/runs?search=a", "/api/runs?search=quokka", "/api/runs?search=fire+mortgage"}},
-		{"Routes of all runs", []string{"/api/routes"}},
+		{"Count the routes, also of a search", []string{"/api/routes", "/api/routes?search=savings"}},
 		{"Open a run and its simulated plan", []string{"/api/runs/" + experiment + "-1", "/api/runs/" + experiment + "-1/plan"}},
 	} {
-		v.note(row.name+when, "%.0f ms", v.slowest(row.paths...))
+		v.note("HTTP"+when+": "+row.name, "%.0f ms", v.slowest(row.paths...))
 	}
 }
 
@@ -110,19 +110,26 @@ func (s *survey) api(experiment string) {
 	v := s.serve()
 	v.ask("GET /api/runs", "", nil)
 	s.note("`turnout serve`, to its first answer", "%.0f ms", milliseconds(time.Since(began)))
-	s.note("Open a comparison, of a tenth as many personas", "%.0f ms", v.ask("GET /api/experiments/"+experiment+"/comparison", "", nil))
+	s.note("HTTP: Open a comparison, of a tenth as many personas", "%.0f ms", v.ask("GET /api/experiments/"+experiment+"/comparison", "", nil))
 	v.browse("", experiment)
+	v.pages("", experiment, "")
 
 	s.server.latency.Store(int64(waitingLatency))
 	defer s.server.latency.Store(0)
+	const underLoad = ", under load"
+	v.duringExperiment(func(string) { v.browse(underLoad, experiment) })
+	v.duringExperiment(func(live string) { v.pages(underLoad, experiment, live) })
+	v.stop()
+}
+
+// duringExperiment measures with 256 runs in flight.
+func (v *served) duringExperiment(measure func(id string)) {
 	var live struct{ ID string }
 	v.ask("POST /api/experiments", `{"pipelines":["sequential","hierarchical"],"model":"`+benchModel+
-		`","set":"starter","repeats":500,"concurrency":256}`, &live)
+		`","set":"starter","repeats":1000,"concurrency":256}`, &live)
 	time.Sleep(2 * time.Second)
-	v.browse(", with 256 runs in flight", experiment)
-	v.ask("POST /api/experiments/"+live.ID+"/cancel", "", nil)
-	v.stop()
-	s.idle()
+	measure(live.ID)
+	v.ask("POST /api/experiments/"+live.ID+"/cancel", "", nil) // fails if it ended too soon
 }
 
 // idle compares a server that only starts with one that also waits out a page's long poll.
@@ -138,5 +145,5 @@ func (s *survey) idle() {
 		}
 		used[polls] = v.stop()
 	}
-	s.note("Idle, with a page open", "%.1f%% of a core", 100*milliseconds(max(used[1]-used[0], 0))/waited)
+	s.note("`turnout serve`, idle with a page open", "%.1f%% of a core", 100*milliseconds(max(used[1]-used[0], 0))/waited)
 }

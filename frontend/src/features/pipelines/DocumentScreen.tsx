@@ -8,12 +8,13 @@ import { Button } from "@/components/ui/Button";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
+import { useSettled } from "@/components/useSettled";
 import { CodeEditor } from "./CodeEditor";
 import { purposeOf } from "./documents";
 import { Faults } from "./Faults";
 import { DeleteFile, HistoryButtons, SaveState, SaveTrouble } from "./FileBar";
 import { HeuristicsForm } from "./HeuristicsForm";
-import { byPath, fileQuery, type LibraryFile, useSettled, whileTyping } from "./queries";
+import { byPath, fileQuery, type LibraryFile, whileTyping } from "./queries";
 import { useOpenFile } from "./useOpenFile";
 
 export function DocumentScreen() {

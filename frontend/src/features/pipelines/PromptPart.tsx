@@ -7,10 +7,11 @@ import { Button, buttonStyle } from "@/components/ui/Button";
 import { Field, Textarea } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
 import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
+import { useSettled } from "@/components/useSettled";
 import { useComposing } from "./composing";
 import { type Editable, ListField, Part } from "./fields";
 import { PersonaField, usePersona } from "./PersonaField";
-import { useSettled, whileTyping } from "./queries";
+import { whileTyping } from "./queries";
 import { type Step, textOf } from "./steps";
 import { carriesDocuments } from "./yamlEdit";
 

@@ -3,8 +3,9 @@ import { createContext, use, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
 import { useToast } from "@/components/ui/Toast";
+import { useSettled } from "@/components/useSettled";
 import type { OpenFile } from "./OpenFile";
-import { useSettled, whileTyping } from "./queries";
+import { whileTyping } from "./queries";
 import { flatten, keysIn, type Place, type Step, setKey, stepsIn } from "./steps";
 import { edit, read } from "./yamlEdit";
 

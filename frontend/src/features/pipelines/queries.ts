@@ -1,5 +1,4 @@
 import { keepPreviousData, queryOptions } from "@tanstack/react-query";
-import { useEffect, useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { notLive } from "@/api/live";
 
@@ -28,13 +27,3 @@ export const addDocument = (name: string, text: string) => ask(api.POST("/api/li
 
 /** Spread into a query about a text that is being typed: the last answer stays until the next is there. */
 export const whileTyping = { placeholderData: keepPreviousData, gcTime: 0 };
-
-/** A text once it has stood still for a moment. */
-export function useSettled(text: string) {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), 150);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}

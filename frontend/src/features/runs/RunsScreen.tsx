@@ -6,7 +6,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { useDeferredValue, useState } from "react";
+import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { listRuns, type RunFilter } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
@@ -15,6 +15,7 @@ import { ImportButton } from "@/components/ImportButton";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
+import { useSettled } from "@/components/useSettled";
 import { Filters } from "./Filters";
 import { noChoice, type Route, runsIn, selects } from "./flow";
 import { Picked } from "./Picked";
@@ -53,9 +54,9 @@ export function RunsScreen() {
   const runs = useInfiniteQuery(pagesQuery(listed));
   const counted = useLatest(filter, ["routes"]);
   const { data: routes, isPlaceholderData: counting } = useQuery(routesQuery(counted));
-  // A new list is drawn as far as the screen reaches, and then whole.
+  // A new list is drawn as far as the screen reaches, and whole once the typing pauses.
   const answered = runs.data && !runs.isPlaceholderData ? listed : undefined;
-  const whole = useDeferredValue(answered) === answered || !answered;
+  const whole = useSettled(answered) === answered && !!answered;
   const [picked, setPicked] = useState<string[]>([]);
   const filtered = Object.values(filter).some(Boolean);
   const setFilter = (search: RunFilter) => navigate({ search, replace: true, resetScroll: false });
@@ -114,7 +115,7 @@ export function RunsScreen() {
           );
         }}
       </Loaded>
-      {runs.hasNextPage && (
+      {whole && runs.hasNextPage && (
         <Button className="self-center" busy={runs.isFetchingNextPage} onClick={() => runs.fetchNextPage()}>
           Show older runs
         </Button>

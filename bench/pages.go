@@ -1,0 +1,27 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// pages has Chromium time the window's pages. Live names the running experiment, if there is one.
+func (v *served) pages(when, comparison, live string) {
+	if v.err != nil {
+		return
+	}
+	browser := exec.Command("npx", "playwright", "test", "scaleSpeed", "--workers", "1", "--retries", "0")
+	browser.Dir = "../frontend"
+	browser.Env = append(os.Environ(), "BENCH_URL="+v.address.String(), "BENCH_COMPARISON="+comparison, "BENCH_LIVE="+live)
+	printed, err := browser.CombinedOutput()
+	if err != nil {
+		v.err = fmt.Errorf("playwright: %w\n%s", err, printed)
+	}
+	for line := range strings.Lines(string(printed)) {
+		if cells := strings.Split(strings.TrimSpace(line), "\t"); len(cells) == 3 && cells[0] == "row" {
+			v.note("Pages"+when+": "+cells[1], "%s", cells[2])
+		}
+	}
+}
