@@ -8,6 +8,9 @@ const pauseAfterFailure = 2000;
 /** Spread into a query whose answer the database cannot change, or that is costly to repeat. */
 export const notLive = { meta: { live: false }, staleTime: Number.POSITIVE_INFINITY };
 
+/** Spread into a read ahead of a screen, which is needless if nothing has changed since the last. */
+export const unlessCurrent = { staleTime: Number.POSITIVE_INFINITY };
+
 /** Reads again whatever is on screen. */
 export const refresh = (queries: QueryClient) =>
   queries.invalidateQueries({ predicate: (query) => query.meta?.live !== false });

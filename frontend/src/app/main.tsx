@@ -17,11 +17,18 @@ const queries: QueryClient = new QueryClient({
 });
 void followChanges(queries);
 
+const router = createAppRouter(queries);
+// Nearly every sitting comes to these screens, so they are read once the first has been drawn.
+setTimeout(() => {
+  void router.preloadRoute({ to: "/runs" });
+  void router.loadRouteChunk(router.routesById["/runs/$id"]);
+}, 500);
+
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queries}>
       <Toasts>
-        <RouterProvider router={createAppRouter()} />
+        <RouterProvider router={router} />
       </Toasts>
     </QueryClientProvider>
   </StrictMode>,

@@ -1,7 +1,8 @@
-import { createRootRoute } from "@tanstack/react-router";
+import type { QueryClient } from "@tanstack/react-query";
+import { createRootRouteWithContext } from "@tanstack/react-router";
 import { Shell } from "./Shell";
 
-export const root = createRootRoute({ component: Shell });
+export const root = createRootRouteWithContext<{ queries: QueryClient }>()({ component: Shell });
 export const getParentRoute = () => root;
 
 /** Keeps the named search parameters, as text. */

@@ -1,3 +1,4 @@
+import type { QueryClient } from "@tanstack/react-query";
 import { createHashHistory, createRoute, createRouter, Link, lazyRouteComponent } from "@tanstack/react-router";
 import { buttonStyle } from "@/components/ui/Button";
 import { Empty, Failed, Loading } from "@/components/ui/States";
@@ -39,9 +40,10 @@ function NotFound() {
   );
 }
 
-export const createAppRouter = () =>
+export const createAppRouter = (queries: QueryClient) =>
   createRouter({
     routeTree,
+    context: { queries },
     history: createHashHistory(),
     defaultPreload: "intent",
     defaultPendingComponent: Loading,

@@ -26,19 +26,19 @@ export function RunTable({ runs, busy, picked, onPick }: Props) {
   const exporting = useExport();
   return (
     <div className="card px-5 pt-4 pb-1">
-      <table aria-busy={busy} className="data-table">
+      <table aria-busy={busy} className="data-table table-fixed">
         <thead>
           <tr>
-            <th>
+            <th className="w-4">
               <span className="sr-only">Side by side</span>
             </th>
-            <th className="w-full">Persona</th>
-            <th className="max-sm:hidden">Pipeline</th>
-            <th>Status</th>
-            <th className={figure}>Tokens</th>
-            <th className={figure}>Cost</th>
-            <th className={figure}>Audit</th>
-            <th>
+            <th>Persona</th>
+            <th className="w-44 max-sm:hidden">Pipeline</th>
+            <th className="w-36">Status</th>
+            <th className={`w-22 ${figure}`}>Tokens</th>
+            <th className={`w-24 ${figure}`}>Cost</th>
+            <th className={`w-14 ${figure}`}>Audit</th>
+            <th className="w-9">
               <span className="sr-only">Actions</span>
             </th>
           </tr>
@@ -89,7 +89,7 @@ const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
         className="block size-4 accent-accent"
       />
     </td>
-    <td className="max-w-0">
+    <td>
       <Link to="/runs/$id" params={{ id: run.id }} className="block truncate rounded-sm font-medium hover:text-accent">
         {run.persona.text.slice(0, 200)}
       </Link>
@@ -99,8 +99,8 @@ const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
       </p>
     </td>
     <td className="max-sm:hidden">
-      <p className="max-w-44 truncate">{run.pipeline}</p>
-      <p className="max-w-44 truncate text-xs text-muted">{routeName(run.skipped)}</p>
+      <p className="truncate">{run.pipeline}</p>
+      <p className="truncate text-xs text-muted">{routeName(run.skipped)}</p>
     </td>
     <td>
       <StatusBadge status={run.status} />

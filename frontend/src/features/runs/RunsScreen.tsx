@@ -1,14 +1,7 @@
-import {
-  infiniteQueryOptions,
-  keepPreviousData,
-  queryOptions,
-  useInfiniteQuery,
-  useQuery,
-} from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
-import { api, ask } from "@/api/client";
-import { listRuns, type RunFilter } from "@/api/runs";
+import type { RunFilter } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { count, plural } from "@/components/format";
 import { ImportButton } from "@/components/ImportButton";
@@ -17,35 +10,14 @@ import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
 import { useSettled } from "@/components/useSettled";
 import { Filters } from "./Filters";
-import { noChoice, type Route, runsIn, selects } from "./flow";
+import { type Route, runsIn, selects } from "./flow";
 import { Picked } from "./Picked";
+import { pagesQuery, routesQuery } from "./queries";
 import { RouteFlow } from "./RouteFlow";
 import { RunTable } from "./RunTable";
 import { useLatest } from "./useLatest";
 
-const pageSize = 50;
 const screenful = 12;
-
-// Each page asks for one run more than it shows, to learn whether there is a next.
-const pagesQuery = (filter: RunFilter) =>
-  infiniteQueryOptions({
-    queryKey: ["runs", "paged", filter],
-    queryFn: ({ pageParam }) => listRuns({ ...filter, before: pageParam, limit: pageSize + 1 }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => (page.length > pageSize ? page[pageSize - 1]?.id : undefined),
-    select: ({ pages }) => pages.flatMap((page) => page.slice(0, pageSize)),
-    placeholderData: keepPreviousData,
-  });
-
-// The diagram keeps the routes that were not clicked, so that another can be.
-const routesQuery = (filter: RunFilter) => {
-  const query = { ...filter, ...noChoice };
-  return queryOptions({
-    queryKey: ["routes", query],
-    queryFn: async () => (await ask(api.GET("/api/routes", { params: { query } }))) ?? [],
-    placeholderData: keepPreviousData,
-  });
-};
 
 export function RunsScreen() {
   const filter = useSearch({ from: "/runs" }) as RunFilter;
