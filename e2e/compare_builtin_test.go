@@ -42,6 +42,27 @@ func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
 	}
 }
 
+func TestChartsKeepToTheirScreensComparisonAndAllElseFollowsTheDatabase(t *testing.T) {
+	u := newUser(t)
+	asking := u.file("asking.yaml", "result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
+	c, api := u.compare(0, "sequential", asking, "--personas", u.households(5, 1)), u.serve()
+	get := func(path string) string { return api.send(200, "GET /api/experiments/"+c.ID+path, "") }
+	const chart = "/charts/differences"
+	compared, drawn := get("/comparison?revision=1"), get(chart+"?revision=1")
+
+	u.exits(1, "answer", c.ID+"-2", "reject")
+	if get(chart+"?revision=1&quality=audit_score") != drawn {
+		t.Error("a chart left the comparison that its screen shows")
+	}
+	if get("/comparison?revision=1") == compared || get(chart+"?revision=1") == drawn {
+		t.Error("a comparison that was asked for again is the old one")
+	}
+	drawn = get(chart)
+	if u.exits(1, "answer", c.ID+"-4", "reject"); get(chart) == drawn {
+		t.Error("a chart without a revision is the old one")
+	}
+}
+
 func TestBadComparisonNamesItsCauseBeforeAnythingRuns(t *testing.T) {
 	u := newUser(t)
 	for cause, args := range map[string][]string{

@@ -59,6 +59,14 @@ func forAnyPlan(t *testing.T, check func(*rapid.T, *finance.Household, finance.P
 	})
 }
 
+func TestPayoffsAreThoseOfTheWholeProjection(t *testing.T) {
+	forAnyPlan(t, func(t *rapid.T, h *finance.Household, plan finance.Plan) {
+		if early, whole := h.Payoffs(plan), h.Project(plan).Payoff; !slices.Equal(early, whole) {
+			t.Fatalf("the debts end in the months %v, not %v", early, whole)
+		}
+	})
+}
+
 func TestMoneyIsConservedEachMonth(t *testing.T) {
 	forAnyPlan(t, func(t *rapid.T, h *finance.Household, plan finance.Plan) {
 		savings, owed := 0.0, make([]float64, len(h.Loans))

@@ -1,8 +1,11 @@
 package pipeline
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -52,5 +55,49 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 	})
 	if passed < 50 {
 		t.Errorf("only %d values passed", passed)
+	}
+}
+
+func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
+	schema := Output{JSON: []byte(`{"type": "object", "additionalProperties": false, "required": ["kind", "share"], "properties": {
+		"kind": {"type": ["string", "null"], "enum": ["rent", null]}, "share": {"type": "number", "minimum": 0, "maximum": 1},
+		"a\\\\b": {"type": "boolean"}, "months": {"type": "array", "items": {"type": "integer"}}}}`)}
+	for _, seed := range []string{
+		`{"kind":"rent","share":1,"months":[1,2e0]}`, `{"kind":null,"kind":null}`, `{"share":0,"share":2,"kind":null}`, `{"share":2,"share":0,"kind":"r\u0065nt"}`,
+		`{"k\u0069nd":null,"share":0}`, `{"kind":null,"share":0,"a\\b":true}`, `{"kind":null,"share":0,"months":[1e999]}`, `{"Kind":null,"share":0}`, `[]`,
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if !json.Valid([]byte(text)) {
+			return
+		}
+		var value any
+		wantErr := json.Unmarshal([]byte(text), &value)
+		if wantErr == nil {
+			wantErr = schema.Validate(value)
+		}
+		datum, err := schema.Check([]byte(text))
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && !reflect.DeepEqual(datum.Value(), value) {
+			t.Errorf("got %v, %v; want %v, %v", datum.Value(), err, value, wantErr)
+		}
+	})
+}
+
+func TestASchemaOfManyPropertiesMissesNoneOfThem(t *testing.T) {
+	properties, reply := map[string]any{}, map[string]any{}
+	for i := range 70 {
+		properties[fmt.Sprint("p", i)], reply[fmt.Sprint("p", i)] = map[string]any{"type": "integer"}, i
+	}
+	schema, _ := Encode(map[string]any{"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties))})
+	whole, _ := Encode(reply)
+	if _, err := (Output{JSON: schema}).Check(whole); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 70 {
+		repeated := bytes.Replace(whole, fmt.Appendf(nil, `"p%d"`, i), fmt.Appendf(nil, `"p%d"`, (i+1)%70), 1)
+		if _, err := (Output{JSON: schema}).Check(repeated); err == nil {
+			t.Errorf("a reply without p%d passes", i)
+		}
 	}
 }

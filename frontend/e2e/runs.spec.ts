@@ -20,7 +20,13 @@ test("runs appear live, and can be searched, filtered, exported, opened and dele
   await page.getByRole("link", { name: "freelance designer" }).click();
   await expect(headline(page)).toContainText("was skipped");
   await page.goBack();
-  await button(page, `Actions for run ${skipped.id}`).click();
+  const actions = button(page, `Actions for run ${skipped.id}`);
+  await actions.press("Enter");
+  await page.keyboard.press("ArrowDown");
+  await expect(page.getByRole("menuitem", { name: "Export as JSON" })).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(actions).toBeFocused();
+  await actions.click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(headline(page)).toHaveText("No run matches.");
