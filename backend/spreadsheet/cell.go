@@ -53,7 +53,7 @@ func appendValue(xml []byte, value any) []byte {
 
 var (
 	// Excel reads _x0041_ as an A, unless its first underscore is spelt that way too.
-	likeAnEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_(x[0-9A-Fa-f]{4})`) })
+	likeAnEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`) })
 	// markup also replaces the control characters, which XML cannot hold.
 	markup = sync.OnceValue(func() *strings.Replacer {
 		pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
@@ -71,7 +71,7 @@ func appendText(xml []byte, text string) []byte {
 		text = strings.ToValidUTF8(text[:maxCellLength-len(cutMark)], "") + cutMark
 	}
 	if strings.Contains(text, "_x") {
-		text = likeAnEscape().ReplaceAllString(text, "_x005F_$1")
+		text = likeAnEscape().ReplaceAllStringFunc(text, func(found string) string { return strings.ReplaceAll(found, "_x", "_x005F_x") })
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(markup().Replace(text), "\ufffe", "\ufffd"), "\uffff", "\ufffd")
 	return append(append(append(xml, ` t="inlineStr"><is><t xml:space="preserve">`...), text...), "</t></is></c>"...)

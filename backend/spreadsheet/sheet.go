@@ -2,13 +2,11 @@ package spreadsheet
 
 import (
 	"archive/zip"
-	"bufio"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
-	"os"
 
 	"github.com/klauspost/compress/flate"
 
@@ -17,14 +15,13 @@ import (
 
 const maxRows = 1 << 20
 
-// Sheet is one table of a workbook. Its rows wait, compressed, in a temporary file.
+// Sheet is one table of a workbook. Its rows wait, compressed, in a spool.
 type Sheet struct {
 	name string
 	rows int
 	xml  []byte // of the row at hand
 
-	file     *os.File
-	buffered *bufio.Writer
+	spool    spool
 	deflater *flate.Writer
 	size     uint64
 	checksum uint32
@@ -32,12 +29,8 @@ type Sheet struct {
 
 // NewSheet adds a sheet whose header stays in view. Its name is a plain word.
 func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
-	file, err := os.CreateTemp("", "turnout-sheet")
-	if err != nil {
-		return nil, err
-	}
-	s := &Sheet{name: name, rows: 1, file: file, buffered: bufio.NewWriterSize(file, 64<<10)}
-	s.deflater, _ = flate.NewWriter(s.buffered, 4) // the level is valid
+	s := &Sheet{name: name, rows: 1}
+	s.deflater, _ = flate.NewWriter(&s.spool, 4) // the level is valid
 	b.sheets = append(b.sheets, s)
 
 	top := fmt.Appendf(nil, declaration+`<worksheet xmlns="`+mainSpace+`">`+
@@ -71,25 +64,16 @@ func (s *Sheet) write(xml []byte) error {
 }
 
 func (s *Sheet) moveInto(archive *zip.Writer, path string) error {
-	if err := errors.Join(s.write([]byte("</sheetData></worksheet>")), s.deflater.Close(), s.buffered.Flush()); err != nil {
-		return err
-	}
-	compressed, err := s.file.Seek(0, io.SeekCurrent)
-	if err != nil {
+	if err := errors.Join(s.write([]byte("</sheetData></worksheet>")), s.deflater.Close()); err != nil {
 		return err
 	}
 	const deflateVersion = 20
 	entry, err := archive.CreateRaw(&zip.FileHeader{
 		Name: path, Method: zip.Deflate, CreatorVersion: deflateVersion, ReaderVersion: deflateVersion,
-		CRC32: s.checksum, CompressedSize64: uint64(compressed), UncompressedSize64: s.size,
+		CRC32: s.checksum, CompressedSize64: uint64(s.spool.size), UncompressedSize64: s.size,
 	})
 	if err == nil {
-		_, err = io.Copy(entry, io.NewSectionReader(s.file, 0, compressed))
+		_, err = io.Copy(entry, s.spool.reader())
 	}
 	return err
-}
-
-func (s *Sheet) discard() {
-	s.file.Close()
-	os.Remove(s.file.Name())
 }

@@ -38,7 +38,7 @@ func WriteWorkbook(w io.Writer, fill func(*Workbook) error) error {
 
 func (b *Workbook) discard() {
 	for _, s := range b.sheets {
-		s.discard()
+		s.spool.discard()
 	}
 }
 

@@ -2,7 +2,9 @@ package spreadsheet
 
 import (
 	"bytes"
+	"encoding/hex"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strconv"
@@ -56,9 +58,35 @@ func TestAnyTextAndNumberComeBackFromTheirCells(t *testing.T) {
 	})
 }
 
-func TestCellsKeepTheirTypesAndLeaveNoFileBehind(t *testing.T) {
+// pandas shows an escape as it is written, so an id must not get one that it does not need.
+func TestOnlyWhatExcelWouldMisreadIsEscaped(t *testing.T) {
+	for text, want := range map[string]string{"wave_x2024": "wave_x2024", "_x0041_x0042_x0043": "_x005F_x0041_x005F_x0042_x0043"} {
+		if cell := string(appendText(nil, text)); !strings.Contains(cell, ">"+want+"<") {
+			t.Errorf("%s is written as %s", text, cell)
+		}
+	}
+}
+
+func TestALargeSheetComesBackWholeAndLeavesNoFileBehind(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
+	rows, noise := make([][]any, 3*spoolBytes/1000), rand.NewChaCha8([32]byte{})
+	for i := range rows {
+		block := make([]byte, 1000)
+		_, _ = noise.Read(block)
+		rows[i] = []any{hex.EncodeToString(block)}
+	}
+	read, err := written(t, rows...).GetRows("table")
+	if err != nil || !slices.EqualFunc(read[1:], rows, func(got []string, want []any) bool { return got[0] == want[0] }) {
+		t.Errorf("read %d rows of %d, or other ones: %v", len(read)-1, len(rows), err)
+	}
+	if left, _ := os.ReadDir(temporary); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestCellsKeepTheirTypes(t *testing.T) {
+	t.Setenv("TMPDIR", "absent") // a small file needs none
 	book := written(t, []any{"7", 7, new(int64(7)), false, math.NaN(), strings.Repeat("😀", maxCellLength/2+1)})
 	var types []excelize.CellType
 	for _, cell := range []string{"A2", "B2", "C2", "D2", "E2"} {
@@ -71,8 +99,5 @@ func TestCellsKeepTheirTypesAndLeaveNoFileBehind(t *testing.T) {
 	}
 	if long, _ := book.GetCellValue("table", "F2"); !Fits(long) || !strings.HasSuffix(long, "😀"+cutMark) {
 		t.Errorf("a long text ends in %q", long[max(len(long)-60, 0):])
-	}
-	if left, _ := os.ReadDir(temporary); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
 	}
 }
