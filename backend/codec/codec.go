@@ -3,6 +3,7 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"sync"
@@ -27,6 +28,16 @@ func Write(w io.Writer, value any) error { return jsonv2.MarshalWrite(w, value, 
 // Unmarshal checks the syntax as it goes, so on an error the value may be partly set.
 // The wording of its errors varies between processes.
 func Unmarshal(text []byte, value any) error { return jsonv2.Unmarshal(text, value, decoding()) }
+
+// UnmarshalFirst is Unmarshal for a text in which anything may follow the value.
+func UnmarshalFirst(text []byte, value any) error {
+	decoder := decoders.Get().(*jsontext.Decoder)
+	defer decoders.Put(decoder)
+	decoder.Reset(bytes.NewBuffer(text), decoding())
+	return jsonv2.UnmarshalDecode(decoder, value)
+}
+
+var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
 
 // Decode is Unmarshal with errors that never vary, as one that enters a prompt must not.
 func Decode[T any](text []byte) (value T, err error) {

@@ -128,6 +128,10 @@ var madeUp = []struct {
 	{"openai zero usage", openAIUsage(`{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`), reading{tokens: "? ? ? ?", text: true}},
 	{"openai input alone", openAIUsage(`{"prompt_tokens":5}`), reading{tokens: "5 ? ? 0", text: true}},
 	{"openai negative usage", openAIUsage(`{"prompt_tokens":5,"completion_tokens":-9}`), reading{tokens: "? ? ? ?", text: true}},
+	{"openai end of a stream", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2}`) + "\n\ndata: [DONE]\n\n", reading{tokens: "5 2 0 0", text: true}},
+	{"openai odd cache writes", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"prompt_tokens_details":{"cache_write_tokens":{}}}`), reading{tokens: "5 2 0 0", text: true}},
+	{"openai content in parts", `{"choices":[{"message":{"content":[{"type":"text","text":"a"}]}}]}`, reading{tokens: "? ? ? ?", text: true}},
+	{"openai content of no known kind", `{"choices":[{"message":{"content":{"a":1}}}]}`, reading{class: model.Passing}},
 	{"openai thinking outside", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,"completion_tokens_details":{"reasoning_tokens":30}}`), reading{tokens: "5 2 30 0", text: true}},
 }
 

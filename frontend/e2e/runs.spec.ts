@@ -21,7 +21,7 @@ test("runs appear live, and can be searched, filtered, exported, opened and dele
   await expect(headline(page)).toContainText("was skipped");
   await page.goBack();
   const actions = button(page, `Actions for run ${skipped.id}`);
-  await actions.press("Enter");
+  await actions.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   await expect(page.getByRole("menuitem", { name: "Export as JSON" })).toBeFocused();
   await page.keyboard.press("Escape");

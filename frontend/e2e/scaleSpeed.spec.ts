@@ -43,13 +43,8 @@ async function timed(page: Page, act: () => Promise<unknown>, thing: string) {
   return timing.evaluate(({ painted }) => painted);
 }
 
-/** A hand rests on a link for a moment before it clicks. */
-const click = (page: Page, selector: string) => async () => {
-  await page.locator(selector).first().hover();
-  await page.waitForTimeout(200);
-  await page.mouse.down();
-  await page.mouse.up();
-};
+/** With no rest on the link, which would let the page read ahead. */
+const click = (page: Page, selector: string) => () => page.locator(selector).first().dispatchEvent("click");
 
 test("benchmark: how soon the pages answer", async ({ page }) => {
   const lastKey = () => page.keyboard.press("s");

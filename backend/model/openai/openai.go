@@ -75,8 +75,9 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	return reply, err
 }
 
+// decodes lets text follow the JSON, as some gateways add the end of a stream.
 func decodes(exchange *wire.Exchange, into any) bool {
-	return exchange.Status < http.StatusBadRequest && codec.Unmarshal(exchange.Body, into) == nil
+	return exchange.Status < http.StatusBadRequest && codec.UnmarshalFirst(exchange.Body, into) == nil
 }
 
 // Models lists the ids of the server's models.

@@ -3,7 +3,11 @@ package openai
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -20,7 +24,7 @@ type completion struct {
 
 type choice struct {
 	Message struct {
-		Content          any            `json:"content"` // a text, or parts
+		Content          content        `json:"content"`
 		Refusal          string         `json:"refusal"`
 		Reasoning        any            `json:"reasoning"`
 		ReasoningContent string         `json:"reasoning_content"`
@@ -29,13 +33,30 @@ type choice struct {
 	FinishReason sdk.FinishReason `json:"finish_reason"`
 }
 
+// content is a text, which may come in parts.
+type content string
+
+func (c *content) UnmarshalJSONFrom(in *jsontext.Decoder) error {
+	if in.PeekKind() != '[' {
+		return jsonv2.UnmarshalDecode(in, (*string)(c))
+	}
+	var parts []struct{ Text string }
+	err := jsonv2.UnmarshalDecode(in, &parts)
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(part.Text)
+	}
+	*c = content(text.String())
+	return err
+}
+
 type usage struct {
 	PromptTokens     int64 `json:"prompt_tokens"`
 	CompletionTokens int64 `json:"completion_tokens"`
 	TotalTokens      int64 `json:"total_tokens"`
 	Prompt           struct {
 		Cached      int64 `json:"cached_tokens"`
-		CacheWrites int64 `json:"cache_write_tokens"`
+		CacheWrites any   `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
 	Completion struct {
 		Reasoning int64 `json:"reasoning_tokens"`
@@ -48,7 +69,7 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	if len(response.Choices) > 0 {
 		choice = response.Choices[0]
 	}
-	reply := &model.Reply{Text: textIn(choice.Message.Content), Served: response.Model}
+	reply := &model.Reply{Text: string(choice.Message.Content), Served: response.Model}
 	for i, call := range choice.Message.ToolCalls {
 		// A result must name its call, and some servers give no id.
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(request.Messages), i))
@@ -56,7 +77,8 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	}
 
 	reasoning, _ := choice.Message.Reasoning.(string)
-	reply.Tokens, reply.CacheWrites = tokens(response.Usage), max(response.Usage.Prompt.CacheWrites, 0)
+	cacheWrites, _ := response.Usage.Prompt.CacheWrites.(float64)
+	reply.Tokens, reply.CacheWrites = tokens(response.Usage), int64(min(max(cacheWrites, 0), math.MaxUint32))
 	reply.Tokens = wire.Plausible(reply)
 	if thinking := reply.Tokens.Thinking; thinking != nil && *thinking == 0 && reasoning+choice.Message.ReasoningContent != "" {
 		reply.Tokens.Thinking = nil // the model thought, and the server did not count it
@@ -75,21 +97,6 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	default:
 		return reply, &model.Failure{Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", choice.FinishReason)}
 	}
-}
-
-func textIn(content any) string {
-	parts, isList := content.([]any)
-	if !isList {
-		text, _ := content.(string)
-		return text
-	}
-	var text strings.Builder
-	for _, part := range parts {
-		fields, _ := part.(map[string]any)
-		words, _ := fields["text"].(string)
-		text.WriteString(words)
-	}
-	return text.String()
 }
 
 // tokens leaves every count unknown where the server sent none, or impossible ones.

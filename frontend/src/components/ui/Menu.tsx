@@ -22,6 +22,11 @@ export function RowMenu(props: Props) {
     "aria-haspopup": "menu",
     "aria-expanded": false,
     onClick: () => setPressed(true),
+    onKeyDown: (event) => {
+      if (event.key !== "ArrowDown") return;
+      event.preventDefault();
+      setPressed(true);
+    },
   });
 }
 
