@@ -10,7 +10,7 @@ import (
 
 func main() {
 	programs := flag.String("programs", "", "the folder with the built turnout, eino and floor")
-	rounds := flag.Int("rounds", 3, "how often each peer is measured; the median is reported")
+	rounds := flag.Int("rounds", 5, "how often each peer is measured; the median is reported")
 	stored := flag.Int("stored", 100_000, "the runs in the large database")
 	flag.Parse()
 	if err := bench(*programs, *rounds, *stored); err != nil {

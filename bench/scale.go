@@ -69,7 +69,7 @@ func (s *survey) noteRate(name string, runs int, taken sample) {
 
 const benchModel = "openai/" + workload.Model
 
-// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as a batch.
+// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as two batches, so that their memory can be compared.
 func (s *survey) fill() (experiment string) {
 	compare := s.command(s.home, s.turnout, "compare", "sequential", "hierarchical", "--json",
 		"--model", benchModel, "--concurrency", "64", "--personas", s.generate(s.runs/10))
@@ -80,8 +80,10 @@ func (s *survey) fill() (experiment string) {
 			s.err = json.Unmarshal(printed, &comparison)
 		}
 	}
-	batch := s.runs * 8 / 10
-	s.noteRate("A batch of four fifths of them", batch, s.do("run", "--model", benchModel, "--concurrency", "64", "--personas", s.generate(batch)))
+	for _, percent := range []int{5, 75} {
+		batch := s.runs * percent / 100
+		s.noteRate(fmt.Sprintf("A batch of %d%% of them", percent), batch, s.do("run", "--model", benchModel, "--concurrency", "64", "--personas", s.generate(batch)))
+	}
 	return comparison.ID
 }
 

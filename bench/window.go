@@ -31,12 +31,14 @@ func (s *survey) window() {
 	}
 	d := s.openScreen()
 	defer d.close()
-	var launches, lists []float64
+	var launches, lists, listsAgain []float64
 	var idle float64
 	for i := range 5 {
 		app := d.command(d.home, program)
 		launches = append(launches, d.untilAtRest(func() { d.start(app) }))
-		lists = append(lists, d.untilAtRest(func() { d.start(exec.Command("xdotool", "key", "--delay", "0", "ctrl+2")) }))
+		lists = append(lists, d.press("ctrl+2"))
+		d.press("ctrl+1")
+		listsAgain = append(listsAgain, d.press("ctrl+2"))
 		if d.err != nil {
 			return
 		}
@@ -48,7 +50,7 @@ func (s *survey) window() {
 		d.untilAtRest(func() { d.err = errors.Join(app.Process.Signal(os.Interrupt), app.Wait()) })
 	}
 	s.note("Window: launch, to the first screen at rest", "%.0f ms", median(launches))
-	s.note("Window: list the runs, by the menu's key", "%.0f ms", median(lists))
+	s.note("Window: list the runs by the menu's key: first, and again", "%.0f, %.0f ms", median(lists), median(listsAgain))
 	s.note("Window: idle, with its web view", "%.1f%% of a core", idle)
 }
 
@@ -84,6 +86,10 @@ func (d *screen) close() {
 		_ = process.Wait()
 	}
 	_ = d.pixels.Close()
+}
+
+func (d *screen) press(keys string) float64 {
+	return d.untilAtRest(func() { d.start(exec.Command("xdotool", "key", "--delay", "0", keys)) })
 }
 
 // untilAtRest returns the milliseconds from an act to the screen's last change, a caret's aside.

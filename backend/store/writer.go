@@ -14,7 +14,7 @@ const (
 	// maxLinger is the longest that a write waits for others to share its commit.
 	maxLinger = 10 * time.Millisecond
 	// lull ends that wait: writes this far apart are too few for their commits to matter.
-	lull = time.Millisecond
+	lull = 2 * time.Millisecond
 )
 
 // write changes the database. It may be run twice, since the others of a group
