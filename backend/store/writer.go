@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -74,11 +75,12 @@ func (w *writer) enqueue(next write) bool {
 
 func (w *writer) drain() {
 	defer close(w.drained)
-	busy := 0 // how many were writing at the last commit
+	busy := 0 // how many have been writing of late
 	for first := range w.queue {
+		runtime.Gosched() // so that runs which are about to write do so first
 		group := w.gather(first, busy)
 		groupErr := w.store(group)
-		busy = len(group) + len(w.queue)
+		busy = max(len(group)+len(w.queue), busy*3/4)
 		for i, member := range group {
 			err := groupErr
 			if err != nil && len(group) > 1 {
