@@ -34,6 +34,10 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 		wantErr := json.Unmarshal([]byte(text), &want)
 		got, err := codec.Decode[sample]([]byte(text))
 		if fmt.Sprint(err) != fmt.Sprint(wantErr) || !reflect.DeepEqual(got, want) {
+			t.Errorf("decoded %+v, %v; want %+v, %v", got, err, want, wantErr)
+		}
+		got = sample{}
+		if err := codec.Unmarshal([]byte(text), &got); (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("read %+v, %v; want %+v, %v", got, err, want, wantErr)
 		}
 
@@ -44,15 +48,19 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 		}
 
 		var written bytes.Buffer
-		var back, wantBack sample
-		wantWritten, _ := json.Marshal(want)
-		if codec.Write(&written, want) != nil || json.Unmarshal(written.Bytes(), &back) != nil || json.Unmarshal(wantWritten, &wantBack) != nil {
-			t.Fatalf("wrote %s", &written)
-		}
-		if a, b := must(json.Marshal(back)), must(json.Marshal(wantBack)); !bytes.Equal(a, b) {
-			t.Errorf("wrote %s, want %s", a, b)
+		wantBack := must(json.Marshal(must(codec.Decode[sample](must(json.Marshal(want))))))
+		must(0, codec.Write(&written, want))
+		if back := must(json.Marshal(must(codec.Decode[sample](written.Bytes())))); !bytes.Equal(back, wantBack) {
+			t.Errorf("wrote %s, want %s", back, wantBack)
 		}
 	})
+}
+
+func TestAReplyOfEndlessNestingIsRefused(t *testing.T) {
+	const depth = 4 << 20
+	if _, err := codec.Compact(strings.Repeat("[", depth) + strings.Repeat("]", depth)); err == nil || !strings.Contains(err.Error(), "depth") {
+		t.Error(err)
+	}
 }
 
 func FuzzPartsBecomeOneString(f *testing.F) {

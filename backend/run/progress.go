@@ -29,9 +29,9 @@ type progress struct {
 	stopped bool
 }
 
-func watch(thread Thread, current Run) *progress {
+func watch(thread Thread, current Run, steps int) *progress {
 	outages := outagesIn(current.Steps)
-	current.Outcome = Outcome{}
+	current.Outcome = Outcome{Steps: make([]orchestrator.Span, 0, 2*steps)} // most have a call
 	return &progress{thread: thread, run: current, outages: outages, places: map[string]int{}}
 }
 

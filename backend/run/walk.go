@@ -47,7 +47,7 @@ func (r *Runner) threadOf(ctx context.Context, first Leg) (Thread, error) {
 func walk(job *Job, thread Thread, caller orchestrator.Caller, leg Leg) {
 	current := leg.Run
 	current.Status, current.Error = Running, ""
-	progress := watch(thread, *current)
+	progress := watch(thread, *current, len(leg.Pinned.Pipeline.Steps))
 	trace := orchestrator.Walk(job.work, leg.Pinned.Pipeline, orchestrator.Input{
 		Persona: current.Persona.Text, Model: leg.Pinned.Model, Date: leg.Pinned.Date,
 		Retried: current.Retried, Edits: current.Edits, Forced: current.Forced, Answers: current.Answers,

@@ -97,8 +97,10 @@ func (o *observed) verdict() *float64 {
 		if span.Kind != pipeline.ParallelStep && (span.Role != orchestrator.Reviewing || inPanel[span.Parent]) {
 			continue
 		}
-		var review struct{ Verdict string }
-		if codec.Unmarshal(span.Output, &review) != nil {
+		review, err := codec.Decode[struct {
+			Verdict string `json:"verdict"`
+		}](span.Output)
+		if err != nil {
 			continue
 		}
 		switch review.Verdict {
@@ -124,8 +126,8 @@ func (o *observed) checkFindings() (counts Findings) {
 	if o.Audit == nil || o.author < 0 || len(o.work.Findings) == 0 {
 		return counts
 	}
-	var plan any
-	if json.Unmarshal(o.Result, &plan) != nil {
+	plan, err := codec.Decode[map[string]json.RawMessage](o.Result)
+	if err != nil {
 		return counts
 	}
 	ofFinalPlan := o.work.Findings
@@ -149,8 +151,10 @@ func (o *observed) checkFindings() (counts Findings) {
 func within(pointer, outer string) bool { return strings.HasPrefix(pointer+"/", outer+"/") }
 
 // pointAt follows a JSON Pointer into a plan, whose keys need no escapes.
-func pointAt(value any, pointer string) any {
-	for key := range strings.SplitSeq(strings.TrimPrefix(pointer, "/"), "/") {
+func pointAt(plan map[string]json.RawMessage, pointer string) any {
+	keys := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	value, _ := codec.Decode[any](plan[keys[0]]) // a field that is absent is nil
+	for _, key := range keys[1:] {
 		switch inner := value.(type) {
 		case map[string]any:
 			value = inner[key]
