@@ -13,8 +13,6 @@ import (
 	"sync"
 
 	"turnout/backend/codec"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // A text this short is hardly longer than a reference to it.
@@ -65,7 +63,7 @@ func (ts texts) resolve(reference *string) error {
 	return nil
 }
 
-// bundle becomes the body of a call or a record: Zstandard over a JSON value and
+// bundle becomes the body of a call or a record: compressed, a JSON value and
 // then the texts that it brings, each after its length as a varint. It brings those
 // that no call of its thread holds yet; a thread's calls are only deleted together.
 type bundle struct {
@@ -96,18 +94,6 @@ func appendPiece[T string | []byte](to []byte, piece T) []byte {
 	return append(binary.AppendUvarint(to, uint64(len(piece))), piece...)
 }
 
-// The options are valid, so neither can fail.
-var (
-	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<16), zstd.WithLowerEncoderMem(true))
-		return encoder
-	})
-	decompressor = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecoderMaxMemory(1<<30))
-		return decoder
-	})
-)
-
 var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func (b *bundle) seal(value any) ([]byte, error) {
@@ -121,7 +107,7 @@ func (b *bundle) seal(value any) ([]byte, error) {
 		whole = appendPiece(whole, text)
 	}
 	buffer.Write(whole)
-	body := compressor().EncodeAll(whole, buffer.AvailableBuffer())
+	body := compress(buffer.AvailableBuffer(), whole)
 	buffer.Write(body)
 	return bytes.Clone(body), err
 }
@@ -131,7 +117,7 @@ func (ts texts) unbundle(body []byte, value any) error {
 	buffer := scratch.Get().(*bytes.Buffer)
 	defer scratch.Put(buffer)
 	buffer.Reset()
-	whole, err := decompressor().DecodeAll(body, buffer.AvailableBuffer())
+	whole, err := decompress(buffer.AvailableBuffer(), body)
 	buffer.Grow(len(whole)) // for the next body
 	for first := true; err == nil && (first || len(whole) > 0); first = false {
 		size, width := binary.Uvarint(whole)
