@@ -1,6 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, ask } from "./client";
-import { notLive } from "./live";
+import { notLive, unlessCurrent } from "./live";
 
 export const appQuery = queryOptions({ queryKey: ["app"], queryFn: () => ask(api.GET("/api/app")) });
 
@@ -13,6 +13,7 @@ export const pipelinesQuery = queryOptions({
     ((await ask(api.GET("/api/pipelines"))) ?? []).toSorted(
       (a, b) => classics.indexOf(b.name) - classics.indexOf(a.name),
     ),
+  ...unlessCurrent,
 });
 
 export const documentsQuery = queryOptions({

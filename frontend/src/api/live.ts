@@ -8,7 +8,7 @@ const pauseAfterFailure = 2000;
 /** Spread into a query whose answer the database cannot change, or that is costly to repeat. */
 export const notLive = { meta: { live: false }, staleTime: Number.POSITIVE_INFINITY };
 
-/** Spread into a read ahead of a screen, which is needless if nothing has changed since the last. */
+/** Spread into a query that only the database can change, so that opening a screen does not read it again. */
 export const unlessCurrent = { staleTime: Number.POSITIVE_INFINITY };
 
 /** Reads again whatever is on screen. */

@@ -15,6 +15,7 @@ export const pagesQuery = (filter: RunFilter) =>
     getNextPageParam: (page) => (page.length > pageSize ? page[pageSize - 1]?.id : undefined),
     select: ({ pages }) => pages.flatMap((page) => page.slice(0, pageSize)),
     placeholderData: keepPreviousData,
+    ...unlessCurrent,
   });
 
 // The diagram keeps the routes that were not clicked, so that another can be.
@@ -24,13 +25,11 @@ export const routesQuery = (filter: RunFilter) => {
     queryKey: ["routes", query],
     queryFn: async () => (await ask(api.GET("/api/routes", { params: { query } }))) ?? [],
     placeholderData: keepPreviousData,
+    ...unlessCurrent,
   });
 };
 
 /** Reads all that the screen shows, so that it is drawn once. */
 export async function readRuns(queries: QueryClient, filter: RunFilter) {
-  await Promise.all([
-    queries.prefetchInfiniteQuery({ ...pagesQuery(filter), ...unlessCurrent }),
-    queries.prefetchQuery({ ...routesQuery(filter), ...unlessCurrent }),
-  ]);
+  await Promise.all([queries.prefetchInfiniteQuery(pagesQuery(filter)), queries.prefetchQuery(routesQuery(filter))]);
 }
