@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -44,12 +45,31 @@ const (
 func compress(to, whole []byte) []byte {
 	if len(whole) <= maxShort {
 		room := slices.Grow(to, shortHeader+s2.MaxEncodedLen(len(whole)))
-		block := dictionary().Encode(room[len(to)+shortHeader:cap(room)], whole)
+		block := encodeShort(room[len(to)+shortHeader:cap(room)], whole)
 		if 5*len(block) <= 3*len(whole) {
 			return append(binary.BigEndian.AppendUint32(append(room, shortMark), crc32.ChecksumIEEE(block)), block...)
 		}
 	}
 	return compressor().EncodeAll(whole, to)
+}
+
+// encoders run S2 on goroutines of their own. It takes 64 KB of stack, which hundreds of runs would each keep.
+var encoders = sync.OnceValue(func() chan<- func() {
+	jobs := make(chan func())
+	for range runtime.GOMAXPROCS(0) {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
+	}
+	return jobs
+})
+
+func encodeShort(room, whole []byte) []byte {
+	block := make(chan []byte, 1)
+	encoders() <- func() { block <- dictionary().Encode(room, whole) }
+	return <-block
 }
 
 // decompress uses the room, if that is large enough.
