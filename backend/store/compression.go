@@ -68,7 +68,8 @@ var encoders = sync.OnceValue(func() chan<- func() {
 
 func encodeShort(room, whole []byte) []byte {
 	block := make(chan []byte, 1)
-	encoders() <- func() { block <- dictionary().Encode(room, whole) }
+	// Its successor, MinLZ, has no dictionaries yet. S2's decoder is not deprecated, so stored bodies stay readable.
+	encoders() <- func() { block <- dictionary().Encode(room, whole) } //nolint:staticcheck // see above
 	return <-block
 }
 
