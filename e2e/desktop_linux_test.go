@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -33,7 +34,8 @@ type desktop struct {
 func newDesktop(u *user) desktop {
 	u.Helper()
 	needPages(u.T)
-	screen := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1440x1000x24", "-nolisten", "tcp")
+	// Without -noreset, the screen starts anew when xdotool leaves, and drops a window manager that is connecting.
+	screen := exec.Command("Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "1440x1000x24", "-nolisten", "tcp")
 	stdout, err := screen.StdoutPipe()
 	if err != nil {
 		u.Fatal(err)
@@ -48,7 +50,10 @@ func newDesktop(u *user) desktop {
 	manager := exec.Command("openbox")
 	manager.Env = append(d.session, "HOME="+u.home)
 	u.start(manager)
-	eventually(u.T, "the window manager runs", func() bool { return d.xdotool("get_num_desktops") != "" })
+	eventually(u.T, "the window manager runs", func() bool {
+		desktops, _ := strconv.Atoi(d.xdotool("get_num_desktops")) // 0 without one
+		return desktops > 0
+	})
 	return d
 }
 
