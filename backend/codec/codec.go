@@ -53,7 +53,7 @@ func Decode[T any](text []byte) (value T, err error) {
 func Compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
 	compact := jsontext.Value(append([]byte(nil), text...))
 	if compact.Compact() != nil {
-		return Decode[json.RawMessage]([]byte(text))
+		return nil, json.Compact(new(bytes.Buffer), []byte(text))
 	}
 	return json.RawMessage(compact), nil
 }

@@ -15,7 +15,7 @@ import (
 
 // plainSchema is a JSON Schema that uses only the few keywords of structured
 // output. It passes a valid reply in one reading, and builds nothing. The general
-// validator, thirty times slower, stays the judge of every value that it does not pass.
+// validator, which is far slower, stays the judge of every value that it does not pass.
 type plainSchema struct {
 	Type                 typeSet                 `json:"type"`
 	Description          string                  `json:"description"`

@@ -62,6 +62,10 @@ type journal struct {
 	long   texts
 }
 
+func newJournal(personaText string) journal {
+	return journal{map[string]*model.Call{}, map[string]string{}, textsOf(personaText)}
+}
+
 func readJournal(ctx context.Context, from preparer, thread, personaText string) (journal, error) {
 	type row struct {
 		stored *storedCall
@@ -76,7 +80,7 @@ func readJournal(ctx context.Context, from preparer, thread, personaText string)
 	if err != nil {
 		return journal{}, err
 	}
-	j := journal{make(map[string]*model.Call, len(rows)), make(map[string]string, len(rows)), textsOf(personaText)}
+	j := newJournal(personaText)
 	for _, r := range rows {
 		if err := j.long.unbundle(r.body, r.stored); err != nil {
 			return journal{}, err

@@ -79,7 +79,7 @@ func (s *Store) ExperimentPersona(ctx context.Context, id string, position int) 
 
 // ExperimentPersonas returns the personas at some positions, but for those that were deleted.
 func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []int) (map[int]persona.Persona, error) {
-	seats, err := collect(ctx, s, seatFields, `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text
+	seats, err := collect(ctx, s, seatFields, selectSeats+`
 		WHERE experiment = ? AND position IN (SELECT value FROM json_each(?))`, id, asJSON{positions})
 	byPosition := make(map[int]persona.Persona, len(seats))
 	for _, seat := range seats {
@@ -87,6 +87,8 @@ func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []i
 	}
 	return byPosition, err
 }
+
+const selectSeats = `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text`
 
 func seatFields(seat *export.Seat) []any {
 	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Known}}

@@ -90,7 +90,7 @@ func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experi
 		return nil, err
 	}
 	e := &export.Experiment{Experiment: *found}
-	e.NotRun, err = collect(ctx, s, seatFields, `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text
+	e.NotRun, err = collect(ctx, s, seatFields, selectSeats+`
 		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+` FROM runs WHERE experiment = ?1) ORDER BY position`,
 		id, e.Repeats*len(e.Arms))
 	if err != nil {

@@ -26,12 +26,16 @@ func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.Thread, error) 
 	if err != nil {
 		return nil, err
 	}
-	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: j.calls, held: j.long.references()}, nil
+	return s.threadOver(r, j), nil
 }
 
 // BeginThread is OpenThread for a thread that is known to have no calls yet.
 func (s *Store) BeginThread(r *run.Run) run.Thread {
-	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: map[string]*model.Call{}, held: textsOf(r.Persona.Text).references()}
+	return s.threadOver(r, newJournal(r.Persona.Text))
+}
+
+func (s *Store) threadOver(r *run.Run, j journal) *thread {
+	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: j.calls, held: j.long.references()}
 }
 
 func (th *thread) Find(key string) (*model.Call, bool) {

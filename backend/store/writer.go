@@ -94,7 +94,7 @@ func (w *writer) drain() {
 }
 
 // gather takes the queued writes, and lingers until it has as many as expected.
-// So a hundred runs pay for one commit, and one that writes alone never waits.
+// So a hundred runs pay for one commit, and one that writes alone waits only just after they did.
 func (w *writer) gather(first write, expected int) []write {
 	group, deadline, quiet := append(make([]write, 0, expected), first), time.Now().Add(maxLinger), time.NewTimer(lull)
 	for len(group) < maxGroup && (len(w.queue) > 0 || len(group) < expected) {

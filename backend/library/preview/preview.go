@@ -79,8 +79,10 @@ func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessag
 		if span.Name != step.Name || span.Output == nil || span.Computed || span.Schema != step.Schema {
 			continue
 		}
-		var value any
-		if step.Schema != "" || json.Unmarshal(span.Output, &value) == nil && step.Agent.Output.Validate(value) == nil {
+		if step.Schema != "" {
+			return span.Output
+		}
+		if _, err := step.Agent.Output.Check(span.Output); err == nil {
 			return span.Output
 		}
 	}
