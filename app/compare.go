@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
 	"turnout/backend/export"
 	"turnout/backend/persona"
 	"turnout/backend/run"

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
 	"turnout/backend/model"
 )
 

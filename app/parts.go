@@ -15,7 +15,7 @@ import (
 	"turnout/backend/run"
 	"turnout/backend/store"
 	"turnout/backend/study"
-	"turnout/backend/study/booth"
+	"turnout/backend/study/participant"
 	"turnout/frontend"
 	"turnout/prompts"
 )
@@ -39,7 +39,7 @@ func openParts(ctx context.Context) (*parts, error) {
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
-		Listeners: booth.NewListeners(studies, database, frontend.ParticipantPages()), Lab: booth.NewLab(studies, database, frontend.ParticipantPages()),
+		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()), Lab: participant.NewLab(studies, database, frontend.ParticipantPages()),
 	}}, nil
 }
 

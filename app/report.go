@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -107,7 +107,7 @@ func goalText(goal finance.GoalPlan, money func(float64) string) (text string) {
 	return text
 }
 
-func (p *page) audit(audit *planner.Audit) {
+func (p *page) audit(audit *toolbox.Audit) {
 	if audit.Score == nil {
 		p.heading("Audit: the facts allow no check")
 		return

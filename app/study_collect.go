@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/export"
-	"turnout/backend/study/booth"
+	"turnout/backend/study/participant"
 )
 
 func studyServeCommand() *cobra.Command {
@@ -33,7 +33,7 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 			}
 			defer p.Listeners.Close()
 			fmt.Println(url)
-			fmt.Fprintf(os.Stderr, "For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n", booth.ProlificQuery)
+			fmt.Fprintf(os.Stderr, "For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n", participant.ProlificQuery)
 			<-ctx.Done()
 			return nil
 		}),

@@ -14,7 +14,7 @@ import (
 
 	"turnout/backend/export"
 	"turnout/backend/fault"
-	"turnout/backend/planner"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/run"
 )
 
@@ -41,7 +41,7 @@ Every other tool that pipelines have works too; an unknown NAME lists them.`,
 			if err != nil {
 				return err
 			}
-			tool, err := planner.NewLineTool(args[0], documents, run.Today())
+			tool, err := toolbox.NewLineTool(args[0], documents, run.Today())
 			if err != nil {
 				return err
 			}

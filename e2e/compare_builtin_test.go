@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 )
 
 func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {

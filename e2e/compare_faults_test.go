@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/run"
 )

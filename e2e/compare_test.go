@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/run"
 )

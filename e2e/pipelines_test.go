@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/model"

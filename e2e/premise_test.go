@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
-	"turnout/backend/planner"
 	"turnout/prompts"
 )
 
@@ -63,7 +63,7 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 func TestACorrectionOnThePlanPageSurvivesPeerReview(t *testing.T) {
 	c := newUser(t).serve()
 	r := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
-	step := parse[planner.Page](t, c.send(200, "GET /api/runs/"+r.ID+"/plan", "")).ProfileStep
+	step := parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+r.ID+"/plan", "")).ProfileStep
 	r = c.finish("POST /api/runs/"+r.ID+"/fork", `{"edits":{"`+step+`":{"cash_savings":7777,"assumptions":{"monthly_take_home":4321}}}}`)
 	mustContain(t, string(r.Result)+string(r.Outputs["facts"])+string(r.Outputs["revision"]), `"monthly_take_home":4321`, `"cash_savings":7777`, `"rounds":1,"met":true`)
 }

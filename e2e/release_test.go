@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 )
 
 // forEachRelease runs a test on the work that each released program left.

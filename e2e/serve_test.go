@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model/modeltest"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -129,7 +129,7 @@ func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
 func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 	c := newUser(t).serve()
 	takeHome := func(id string) float64 {
-		return *parse[planner.Page](t, c.send(200, "GET /api/runs/"+id+"/plan", "")).Plan.MonthlyTakeHome
+		return *parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+id+"/plan", "")).Plan.MonthlyTakeHome
 	}
 	first := c.finish("POST /api/runs", `{"text":"`+nurse+`"}`)
 	taxed := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":12}}}}`)

@@ -14,14 +14,14 @@ import (
 
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
-	"turnout/backend/export"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
+	"turnout/backend/published"
 	"turnout/backend/run"
 	"turnout/backend/store"
 	"turnout/backend/study"
-	"turnout/backend/study/booth"
+	"turnout/backend/study/participant"
 )
 
 // Parts is what the handlers call.
@@ -33,8 +33,8 @@ type Parts struct {
 	Runs        *run.Runner
 	Experiments *experiment.Runner
 	Studies     *study.Runner
-	Listeners   *booth.Listeners
-	Lab         *booth.Lab
+	Listeners   *participant.Listeners
+	Lab         *participant.Lab
 }
 
 // Shell is what differs between the window and the browser.
@@ -69,11 +69,11 @@ func Document(version string) *huma.OpenAPI {
 func newServer(parts Parts, shell Shell) *server {
 	config := huma.DefaultConfig("Turnout", parts.Version)
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // the docs page would load scripts from the internet
-	schemas := export.Schemas("#/components/schemas/")
+	schemas := published.Schemas("#/components/schemas/")
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
 	// A span's output may be a review, which no route names. Without a reference, its schema would be pruned.
-	config.Extensions = map[string]any{"x-review": schemas.Schema(reflect.TypeFor[planner.Review](), true, "")}
+	config.Extensions = map[string]any{"x-review": schemas.Schema(reflect.TypeFor[toolbox.Review](), true, "")}
 	config.Components.Schemas = schemas
 	config.Transformers = []huma.Transformer{withoutEchoes}
 

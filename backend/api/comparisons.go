@@ -5,7 +5,7 @@ import (
 	"context"
 	"sync"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 )
 
 type (

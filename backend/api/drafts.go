@@ -3,11 +3,11 @@ package api
 import (
 	"context"
 
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/library/preview"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -76,7 +76,7 @@ func (s *server) draftRoutes() {
 		return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
 	})
 	answer(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read", func(context.Context, *nothing) ([]pipeline.Fact, error) {
-		return pipeline.FactsIn(planner.SituationSchema()), nil
+		return pipeline.FactsIn(toolbox.SituationSchema()), nil
 	})
 }
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 	"turnout/backend/export"
-	"turnout/backend/export/chart"
+	"turnout/backend/report/chart"
 )
 
 // Imported says what an import did.

@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 )
 
 func (s *server) measureRoutes() {

@@ -5,10 +5,10 @@ import (
 	"context"
 	"encoding/json"
 
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -47,7 +47,7 @@ func (s *server) runRoutes() {
 	answer(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
 		return s.Store.Run(ctx, in.ID)
 	})
-	answer(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook", func(ctx context.Context, in *byID) (*planner.Page, error) {
+	answer(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook", func(ctx context.Context, in *byID) (*toolbox.Page, error) {
 		return s.Runs.PlanPage(ctx, in.ID)
 	})
 	answer(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls", func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {

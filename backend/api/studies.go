@@ -6,7 +6,7 @@ import (
 
 	"turnout/backend/export"
 	"turnout/backend/study"
-	"turnout/backend/study/booth"
+	"turnout/backend/study/participant"
 )
 
 // StudyView is a study, and whether this process serves it.
@@ -46,7 +46,7 @@ func (s *server) studyRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return &StudyView{*overview, s.Listeners.URL(in.ID), booth.ProlificQuery}, nil
+		return &StudyView{*overview, s.Listeners.URL(in.ID), participant.ProlificQuery}, nil
 	})
 	answer(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version", func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
 		return s.Studies.Revise(ctx, in.ID, in.Body)

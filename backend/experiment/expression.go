@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -31,7 +31,7 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 	anything, text := json.RawMessage(`{}`), json.RawMessage(`{"type": "string"}`)
 	compiled := formula{name: measure.Name}
 	for _, arm := range arms {
-		toolbox, err := planner.Toolbox(arm.Source.Library, arm.Setting())
+		toolbox, err := toolbox.Toolbox(arm.Source.Library, arm.Setting())
 		if err != nil {
 			return compiled, err
 		}

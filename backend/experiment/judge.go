@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 	"turnout/backend/run"
 )
 
@@ -92,7 +92,7 @@ func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*floa
 // blind leaves out a plan's deviations, which tell whether it had a baseline.
 func blind(r *run.Run) json.RawMessage {
 	var fields map[string]any
-	if r.ResultSchema != planner.PlanSchema && r.ResultSchema != planner.BaselineSchema || json.Unmarshal(r.Result, &fields) != nil {
+	if r.ResultSchema != toolbox.PlanSchema && r.ResultSchema != toolbox.BaselineSchema || json.Unmarshal(r.Result, &fields) != nil {
 		return r.Result
 	}
 	delete(fields, "deviations")

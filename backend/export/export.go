@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
-	"turnout/backend/export/chart"
-	"turnout/backend/export/report"
 	"turnout/backend/fault"
+	"turnout/backend/report"
+	"turnout/backend/report/chart"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
 )

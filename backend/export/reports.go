@@ -6,10 +6,10 @@ import (
 	"io"
 	"slices"
 
-	"turnout/backend/experiment/comparison"
-	"turnout/backend/export/chart"
-	"turnout/backend/export/report"
+	"turnout/backend/comparison"
 	"turnout/backend/fault"
+	"turnout/backend/report"
+	"turnout/backend/report/chart"
 	"turnout/backend/run"
 )
 

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 	"turnout/backend/spreadsheet"
 )
 

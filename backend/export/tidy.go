@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"turnout/backend/experiment"
-	"turnout/backend/export/report"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
-	"turnout/backend/planner"
+	"turnout/backend/report"
 )
 
 // table has a row for each of something in a run, and a column for each variable.
@@ -129,7 +129,7 @@ func callRows(r *Run) (rows [][]any) {
 }
 
 func findingRows(r *Run) (rows [][]any) {
-	for _, f := range cmp.Or(r.Audit, &planner.Audit{}).Findings {
+	for _, f := range cmp.Or(r.Audit, &toolbox.Audit{}).Findings {
 		rows = append(rows, []any{f.Check, f.Severity, f.Target, f.Message, f.Stated, f.Right})
 	}
 	return rows

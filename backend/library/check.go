@@ -10,8 +10,8 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 )
 
 // Inspect loads a pipeline's text as far as it goes, as if it were saved under a name.
@@ -28,7 +28,7 @@ func (l *Library) Inspect(ctx context.Context, name, text string, setting financ
 }
 
 func inspect(source pipeline.Source, setting finance.Setting) *pipeline.Draft {
-	toolbox, err := planner.Toolbox(source.Library, setting)
+	toolbox, err := toolbox.Toolbox(source.Library, setting)
 	if err != nil {
 		return pipeline.Unreadable(heuristicsProblems(source.Library[heuristicsFile], err))
 	}
@@ -67,7 +67,7 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 		return nil, err
 	}
 	documents[path] = text
-	toolbox, err := planner.Toolbox(documents, finance.Setting{})
+	toolbox, err := toolbox.Toolbox(documents, finance.Setting{})
 	if err != nil {
 		return heuristicsProblems(documents[heuristicsFile], err), nil
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
-	"turnout/backend/planner"
 )
 
 // confirmedField is the edit of a profile by which a person says that its facts are right.
@@ -22,7 +22,7 @@ func editedFields(edit json.RawMessage) (fields map[string]json.RawMessage) {
 // editsHandedDown returns the edits that a fork inherits. A person confirmed the facts that she saw,
 // so a fork that may read the persona anew does not inherit her confirmation.
 func (r *Run) editsHandedDown(change Change) map[string]json.RawMessage {
-	step := r.lastOutput(planner.ProfileSchema).Name
+	step := r.lastOutput(toolbox.ProfileSchema).Name
 	_, overridden := change.Overrides[step]
 	fields := editedFields(r.Edits[step])
 	if fields[confirmedField] == nil || change.Source == nil && change.Model == "" && !overridden {
@@ -40,7 +40,7 @@ func (r *Run) editsHandedDown(change Change) map[string]json.RawMessage {
 // checkConfirmation refuses a bare confirmation that would call a model, or hold other facts than its parent
 // shows. Either can happen where an earlier version of Turnout made the parent.
 func (f *plannedFork) checkConfirmation(change Change, foreseen []orchestrator.Span, newCalls int) error {
-	fields := editedFields(change.Edits[f.parent.lastOutput(planner.ProfileSchema).Name])
+	fields := editedFields(change.Edits[f.parent.lastOutput(toolbox.ProfileSchema).Name])
 	if len(fields) != 1 || string(fields[confirmedField]) != "true" {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
-	"turnout/backend/planner"
 )
 
 // checkEdits has the engine judge a fork's edits before anything is stored or paid for.
@@ -52,10 +52,10 @@ func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
 
 // mergeEdits keeps a parent's corrections of the fields that the fork leaves alone.
 func (r *Run) mergeEdits(earlier, later map[string]json.RawMessage) map[string]json.RawMessage {
-	merged, profile := overlay(earlier, later), r.lastOutput(planner.ProfileSchema)
+	merged, profile := overlay(earlier, later), r.lastOutput(toolbox.ProfileSchema)
 	for step := range later {
 		if step == profile.Name && earlier[step] != nil {
-			if both := planner.MergeCorrections(profile.Output, earlier[step], later[step]); both != nil {
+			if both := toolbox.MergeCorrections(profile.Output, earlier[step], later[step]); both != nil {
 				merged[step] = both
 				continue
 			}

@@ -9,10 +9,10 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/tax"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 )
 
 // simulationSeed is the same for every run, so that two plans are tried on the
@@ -57,7 +57,7 @@ func Today() finance.Setting {
 
 // Load checks a pipeline against the planner's tools and schemas.
 func Load(source pipeline.Source, setting finance.Setting) (*pipeline.Pipeline, error) {
-	toolbox, err := planner.Toolbox(source.Library, setting)
+	toolbox, err := toolbox.Toolbox(source.Library, setting)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/finance/understood"
 	"turnout/backend/orchestrator"
-	"turnout/backend/planner"
 )
 
 // lastOutput returns the last step that gave an output of a built-in schema, or an empty span.
@@ -23,14 +23,14 @@ func (r *Run) lastOutput(schema string) orchestrator.Span {
 
 // plan returns the run's result, or nil if that is no plan.
 func (r *Run) plan() json.RawMessage {
-	if r.ResultSchema != planner.PlanSchema && r.ResultSchema != planner.BaselineSchema {
+	if r.ResultSchema != toolbox.PlanSchema && r.ResultSchema != toolbox.BaselineSchema {
 		return nil
 	}
 	return r.Result
 }
 
 // Case returns the run's plan with all that is known around it. Its Plan is nil if the result is no plan.
-func (r *Run) Case(pin *Pin) planner.Case {
+func (r *Run) Case(pin *Pin) toolbox.Case {
 	found := r.caseWithoutSetting()
 	found.Setting = pin.Setting()
 	return found
@@ -39,11 +39,11 @@ func (r *Run) Case(pin *Pin) planner.Case {
 // Understood sums up the facts that the run's plan rests on.
 func (r *Run) Understood() (understood.Summary, error) { return r.caseWithoutSetting().Understood() }
 
-func (r *Run) caseWithoutSetting() planner.Case {
-	profile := r.lastOutput(planner.ProfileSchema)
-	found := planner.Case{
+func (r *Run) caseWithoutSetting() toolbox.Case {
+	profile := r.lastOutput(toolbox.ProfileSchema)
+	found := toolbox.Case{
 		Persona: r.Persona, ProfileStep: profile.Name, Profile: profile.Output,
-		Baseline: r.lastOutput(planner.BaselineSchema).Output, Plan: r.plan(),
+		Baseline: r.lastOutput(toolbox.BaselineSchema).Output, Plan: r.plan(),
 	}
 	if profile.Edited {
 		found.Corrections = r.Edits[profile.Name]
@@ -52,7 +52,7 @@ func (r *Run) caseWithoutSetting() planner.Case {
 }
 
 // PlanPage returns a run's plan with its outlook. The simulation runs here, when something reads it.
-func (r *Runner) PlanPage(ctx context.Context, id string) (*planner.Page, error) {
+func (r *Runner) PlanPage(ctx context.Context, id string) (*toolbox.Page, error) {
 	found, err := r.store.Run(ctx, id)
 	if err != nil {
 		return nil, err

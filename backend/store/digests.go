@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"turnout/backend/codec"
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/experiment/comparison"
 	"turnout/backend/run"
 )
 

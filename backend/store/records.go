@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 
-	"turnout/backend/experiment/comparison"
+	"turnout/backend/comparison"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )

@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "turnout/backend/seeded"
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // madeUp returns a study whose plans all differ, and whose audit scores run from 50 to 99.
@@ -20,7 +20,7 @@ func madeUp(task Task, pipelines, personas, repeats, items int, seed uint64) *lo
 		c := Case{Persona: fmt.Sprint(i / repeats), Repeat: 1 + i%repeats}
 		for j, name := range s.Pipelines {
 			origin := Origin{name, fmt.Sprint(i, name), new(float64(50 + (i*37+j*i*11)%50))}
-			c.Plans = append(c.Plans, Plan{origin, sheet.Sheet{{Heading: origin.Run}}})
+			c.Plans = append(c.Plans, Plan{origin, blind.Sheet{{Heading: origin.Run}}})
 		}
 		s.Cases = append(s.Cases, c)
 	}

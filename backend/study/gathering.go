@@ -6,27 +6,27 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/run"
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // gathering collects runs, so that their plans are blinded together.
 type gathering struct {
 	pipelines []string
-	makers    []sheet.Maker
+	makers    []blind.Maker
 	cases     []Case
 	noted     map[string]bool
 	identity  []string // the pipelines' and models' names that are no ordinary words
 }
 
 func newGathering(pipelines []string, secretID string) *gathering {
-	g := &gathering{pipelines: pipelines, makers: make([]sheet.Maker, len(pipelines)), noted: map[string]bool{}}
+	g := &gathering{pipelines: pipelines, makers: make([]blind.Maker, len(pipelines)), noted: map[string]bool{}}
 	g.makers[0].Secrets = []string{secretID}
 	return g
 }
 
 // add takes the runs of one persona and repeat, unless one of them has nothing to show.
 func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
-	drafts := make([]*sheet.Draft, len(runs))
+	drafts := make([]*blind.Draft, len(runs))
 	for i, r := range runs {
 		draft, err := draftOf(r, pins[r.Pin])
 		if err != nil || r.Status != run.Succeeded {
@@ -43,19 +43,19 @@ func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
 	g.cases = append(g.cases, c)
 }
 
-func draftOf(r *run.Run, pin *run.Pin) (sheet.Draft, error) {
+func draftOf(r *run.Run, pin *run.Pin) (blind.Draft, error) {
 	known := r.Case(pin)
 	if known.Plan == nil {
-		return sheet.FromResult(r.Result), nil
+		return blind.FromResult(r.Result), nil
 	}
 	plan, household, err := known.Read()
-	return sheet.FromPlan(plan, household.Money), err
+	return blind.FromPlan(plan, household.Money), err
 }
 
 // A name this short, and of letters alone, may be an ordinary word.
 const longestOrdinaryName = 8
 
-func (g *gathering) noteNames(maker *sheet.Maker, r *run.Run) {
+func (g *gathering) noteNames(maker *blind.Maker, r *run.Run) {
 	note := func(list *[]string, term string) {
 		if !g.noted[term] {
 			g.noted[term], *list = true, append(*list, term)
@@ -90,7 +90,7 @@ func (g *gathering) noteNames(maker *sheet.Maker, r *run.Run) {
 
 // blind returns the cases in which each plan still has something to read, and what it withheld.
 func (g *gathering) blind() ([]Case, []string) {
-	withheld := sheet.Blind(g.makers)
+	withheld := blind.Blind(g.makers)
 	for i, c := range g.cases {
 		for j := range c.Plans {
 			c.Plans[j].Sheet = g.makers[j].Drafts[i].Sheet

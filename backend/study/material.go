@@ -9,7 +9,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // No study has the raters for more. Past these, a seeded sample stands for the experiment.
@@ -41,7 +41,7 @@ type Case struct {
 // Plan is a run's result, blinded.
 type Plan struct {
 	Origin
-	Sheet sheet.Sheet `json:"sheet"`
+	Sheet blind.Sheet `json:"sheet"`
 }
 
 // Origin is what a participant is never told of a plan.

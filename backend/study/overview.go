@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"turnout/backend/stats"
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // Overview is a study with what its researcher should weigh before launch.
@@ -57,7 +57,7 @@ func (s *Study) cautions() []string {
 		texts = append(append(texts, q.Prompt, q.Low, q.High), q.Options...)
 	}
 	for _, name := range s.Survey.Names {
-		if sheet.Mentions(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(name)) {
+		if blind.Mentions(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(name)) {
 			cautions = append(cautions, fmt.Sprintf("Your own wording names “%s”, and participants will read it.", name))
 		}
 	}

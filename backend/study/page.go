@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // The limits of what a participant writes, in characters.
@@ -36,7 +36,7 @@ type Page struct {
 	Pages   int    `json:"pages"`
 
 	Household string        `json:"household,omitempty"`
-	Plans     []sheet.Sheet `json:"plans,omitempty"`
+	Plans     []blind.Sheet `json:"plans,omitempty"`
 	Fields    []Field       `json:"fields,omitempty"`
 
 	Terms     string `json:"terms,omitempty" doc:"Names the consent text; consent repeats it"`

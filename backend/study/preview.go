@@ -3,7 +3,7 @@ package study
 import (
 	"context"
 
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 // Preview returns the pages that a slot's participant would get, and stores nothing.
@@ -32,7 +32,7 @@ func (s *Study) placeholders(slot int) *Case {
 	c := &Case{Text: "What the participant wrote stands here."}
 	for place := range s.ownPipelines(slot) {
 		text := []string{"A plan for her stands here.", "Another plan for her stands here."}[place]
-		c.Plans = append(c.Plans, Plan{Sheet: sheet.Sheet{{Lines: []sheet.Line{{Kind: sheet.Paragraph, Text: text}}}}})
+		c.Plans = append(c.Plans, Plan{Sheet: blind.Sheet{{Lines: []blind.Line{{Kind: blind.Paragraph, Text: text}}}}})
 	}
 	return c
 }

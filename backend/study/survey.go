@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"turnout/backend/stats"
-	"turnout/backend/study/sheet"
+	"turnout/backend/study/blind"
 )
 
 const (
@@ -39,7 +39,7 @@ type Look struct {
 	MinWords  int              `json:"min_words"`
 	MaxWords  int              `json:"max_words"`
 	Scanned   int              `json:"scanned" doc:"The plans, one a persona, that were searched for giveaways"`
-	Giveaways []sheet.Giveaway `json:"giveaways" nullable:"false"`
+	Giveaways []blind.Giveaway `json:"giveaways" nullable:"false"`
 }
 
 // survey returns the cases that are worth showing, and describes them.
@@ -56,13 +56,13 @@ func survey(cases []Case, forms, withheld []string) ([]Case, Survey) {
 		}
 	}
 
-	scanned := make([][]sheet.Sheet, len(forms))
+	scanned := make([][]blind.Sheet, len(forms))
 	for _, c := range firsts[:min(len(firsts), scannedPersonas)] {
 		for i, plan := range c.Plans {
 			scanned[i] = append(scanned[i], plan.Sheet)
 		}
 	}
-	for i, giveaways := range sheet.Giveaways(scanned) {
+	for i, giveaways := range blind.Giveaways(scanned) {
 		words := make([]float64, len(cases))
 		for j, c := range cases {
 			words[j] = float64(c.Plans[i].Sheet.Words())

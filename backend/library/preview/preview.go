@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 )
 
 // Store is what previews need of storage.
@@ -100,8 +100,8 @@ func knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
 	if len(fields) == 0 {
 		return nil
 	}
-	if step.Schema == planner.ProfileSchema {
-		read := fieldsOf(planner.ReadPersona(who.Text))
+	if step.Schema == toolbox.ProfileSchema {
+		read := fieldsOf(toolbox.ReadPersona(who.Text))
 		maps.Copy(read, fields)
 		fields = read
 	}

@@ -6,9 +6,9 @@ import (
 	"iter"
 	"slices"
 
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
-	"turnout/backend/planner"
 )
 
 // mostPersonas keeps a preview quick enough to follow typing.
@@ -70,7 +70,7 @@ func (s Subject) distinct(byStep map[string]Basis) (bases []Basis) {
 		if basis != "" {
 			bases = append(bases, basis)
 		}
-		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == planner.ProfileSchema { // the built-in reader gave the rest
+		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == toolbox.ProfileSchema { // the built-in reader gave the rest
 			bases = append(bases, Computed)
 		}
 	}

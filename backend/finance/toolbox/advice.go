@@ -1,0 +1,48 @@
+package toolbox
+
+import (
+	"cmp"
+	"strings"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/specialist"
+	"turnout/backend/pipeline"
+)
+
+const adviceSchema = "advice"
+
+// advice is the part of a plan that is words, so that a model can write it and leave the numbers alone.
+type advice struct {
+	Summary string           `json:"summary"`
+	Actions []finance.Action `json:"actions" nullable:"false" mostItems:"8" doc:"The most urgent first"`
+}
+
+func adviceOf(plan finance.Plan, risks *[]specialist.Finding) (advice, error) {
+	if risks != nil && len(*risks) > 0 {
+		var warnings []string
+		for _, risk := range *risks {
+			warnings = append(warnings, risk.Message)
+		}
+		plan.Actions = append(plan.Actions, finance.Action{Title: "Know what could go wrong", Detail: strings.Join(warnings, " ")})
+	}
+	return advice{plan.Summary, plan.Actions}, nil
+}
+
+// withAdvice keeps the plan's own words wherever the advice has none.
+func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
+	if words == nil {
+		return plan, nil
+	}
+	plan.Summary = cmp.Or(words.Summary, plan.Summary)
+	if len(words.Actions) > 0 {
+		plan.Actions = words.Actions
+	}
+	return plan, nil
+}
+
+func adviceTools() []pipeline.Tool {
+	return []pipeline.Tool{
+		giving(adviceSchema, tool2("advice", "Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
+		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan", "advice", withAdvice)),
+	}
+}

@@ -1,0 +1,69 @@
+package toolbox
+
+import (
+	"errors"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
+	"turnout/backend/pipeline"
+)
+
+// What a plan is audited against.
+const (
+	AgainstKnownFacts = "known_facts"
+	AgainstOwnProfile = "own_profile"
+	AgainstReader     = "reader"
+)
+
+// Audit is a run's audit, with what it rests on.
+type Audit struct {
+	audit.Report
+	Version   int              `json:"version,omitempty" doc:"Of the audit that gave the score; absent for 1. Scores of two versions cannot be compared"`
+	Against   string           `json:"against" enum:"known_facts,own_profile,reader" doc:"The persona's known facts, the run's own profile, or the built-in reader's"`
+	Facts     *audit.FactCount `json:"facts,omitempty" doc:"Absent unless the persona has known facts and the run made a profile"`
+	Confirmed bool             `json:"confirmed,omitempty" doc:"A person has confirmed the facts that the score rests on"`
+	SetAside  *int             `json:"facts_set_aside,omitempty" doc:"How many facts of the run's profile were set aside; absent if it made none that was checked"`
+}
+
+// Audit checks the plan against the persona's known facts, and where they are silent against the profile.
+func (c Case) Audit() (*Audit, error) {
+	profile, profileErr := c.profile()
+	plan, planErr := decode[finance.Plan](c.Plan)
+	if err := errors.Join(profileErr, planErr); err != nil {
+		return nil, err
+	}
+	var known audit.Known
+	if c.Persona.Known != nil {
+		known = audit.Known(*c.Persona.Known)
+	}
+	result := &Audit{
+		Report: audit.CheckRun(known, profile, plan, c.Setting), Version: audit.Version,
+		Against: AgainstOwnProfile, Confirmed: profile.Confirmed,
+	}
+	if c.Profile != nil && profile.SetAside != nil {
+		result.SetAside = new(len(profile.SetAside))
+	}
+	switch {
+	case known != audit.Known{}:
+		result.Against = AgainstKnownFacts
+		if c.Profile != nil {
+			result.Facts = new(known.Count(profile))
+		}
+	case c.Profile == nil:
+		result.Against = AgainstReader
+	}
+	return result, nil
+}
+
+func auditTools(setting finance.Setting) []pipeline.Tool {
+	return []pipeline.Tool{
+		tool2("audit", "Checks a plan's sums, payments, limits, dates, facts and safety, and scores it from 0 to 100.", "profile", "plan",
+			func(profile finance.Profile, plan finance.Plan) (audit.Report, error) {
+				return audit.Check(profile, plan, setting), nil
+			}),
+		giving("review", tool2("review", "Gives a verdict on a plan, from its audit.", "profile", "plan",
+			func(profile finance.Profile, plan finance.Plan) (Review, error) {
+				return reviewOf(audit.Check(profile, plan, setting)), nil
+			})),
+	}
+}

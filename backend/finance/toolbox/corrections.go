@@ -1,0 +1,125 @@
+package toolbox
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"turnout/backend/finance"
+	"turnout/backend/pipeline"
+)
+
+// notFacts are the fields of a profile that say something about its facts.
+var notFacts = []string{"quotes", "set_aside", "corrected", "confirmed"}
+
+// correctProfile replaces the fields that a person edited. Each then has her value, or the edit is refused.
+func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
+	changes, err := decode[map[string]json.RawMessage](edit)
+	if err != nil || changes == nil {
+		return nil, errors.New("it must be an object of the fields to change")
+	}
+	// These are code's to write, but come back where a program edits a whole output.
+	delete(changes, "set_aside")
+	delete(changes, "corrected")
+	read, edited, err := withChanges(output, changes)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range slices.Sorted(maps.Keys(changes)) {
+		if !slices.Contains(notFacts, field) && !slices.Contains(edited.Corrected, field) {
+			edited.Corrected = append(edited.Corrected, field)
+		}
+	}
+	corrected, err := finance.Correct(read, edited)
+	if err != nil {
+		return nil, err
+	}
+	if field := firstOverruled(edited, corrected); field != "" {
+		return nil, fmt.Errorf("%s follows from other facts, such as the incomes, costs or debts; correct those", field)
+	}
+	return pipeline.Encode(corrected)
+}
+
+// MergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:
+// an earlier correction gives way to it as a fact that was read would. It gives nil if the later one is refused.
+func MergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
+	merged, earlierErr := decode[map[string]json.RawMessage](earlier)
+	changes, laterErr := decode[map[string]json.RawMessage](later)
+	before, profileErr := decode[finance.Profile](profile)
+	if errors.Join(earlierErr, laterErr, profileErr) != nil || merged == nil {
+		return nil
+	}
+	before.Corrected = nil
+	// A total that she typed earlier would overrule the list that she has now changed.
+	if changes["expenses"] != nil {
+		before.MonthlySpending = nil
+	}
+	if changes["incomes"] != nil && merged["monthly_take_home"] != nil {
+		before.MonthlyTakeHome = nil
+	}
+	text, _ := json.Marshal(before) // it was decoded from JSON
+	corrected, err := correctProfile(text, later)
+	if err != nil {
+		return nil
+	}
+	after, _ := decode[map[string]json.RawMessage](corrected)
+	maps.Copy(merged, changes)
+	for field := range merged {
+		if slices.Contains(notFacts, field) || changes[field] != nil && field != "assumptions" {
+			continue
+		}
+		merged[field] = after[field]
+		if after[field] == nil {
+			merged[field] = json.RawMessage("null")
+		}
+	}
+	text, _ = json.Marshal(merged)
+	return text
+}
+
+// withChanges gives a profile before and after some of its fields are replaced.
+func withChanges(output json.RawMessage, changes map[string]json.RawMessage) (before, after finance.Profile, err error) {
+	fields, err := decode[map[string]json.RawMessage](output)
+	if err != nil {
+		return before, after, err
+	}
+	maps.Copy(fields, changes)
+	changed, _ := json.Marshal(fields) // valid JSON always encodes
+	if err := check(editSchema[finance.Profile](), changed); err != nil {
+		return before, after, err
+	}
+	before, beforeErr := decode[finance.Profile](output)
+	after, afterErr := decode[finance.Profile](json.RawMessage(changed))
+	return before, after, errors.Join(beforeErr, afterErr)
+}
+
+// firstOverruled names a corrected fact that does not have the value that a person gave it, or gives "".
+func firstOverruled(wanted, got finance.Profile) string {
+	for field, value := range reflect.ValueOf(got).Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		given := reflect.ValueOf(wanted).FieldByIndex(field.Index)
+		bothEmpty := value.Kind() == reflect.Slice && value.Len()+given.Len() == 0
+		// An assumption may have given way to a later correction of its facts.
+		if slices.Contains(got.Corrected, name) && name != "assumptions" && !bothEmpty && !reflect.DeepEqual(value.Interface(), given.Interface()) {
+			return name
+		}
+	}
+	return ""
+}
+
+// correctionsIn lets an agent that reads the persona itself do without the rest of the profile.
+func correctionsIn(profile finance.Profile) (map[string]any, error) {
+	corrections := map[string]any{}
+	if profile.Corrected == nil {
+		return corrections, nil
+	}
+	fields, err := decode[map[string]any](profile)
+	for _, field := range profile.Corrected {
+		corrections[field] = fields[field]
+	}
+	return corrections, err
+}

@@ -1,0 +1,83 @@
+package toolbox
+
+import (
+	"reflect"
+	"strings"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/specialist"
+	"turnout/backend/pipeline"
+)
+
+// findings is a reviewer's output.
+type findings struct {
+	Findings []specialist.Finding `json:"findings" nullable:"false"`
+}
+
+type draftArguments struct {
+	Profile   finance.Profile      `json:"profile"`
+	Analysis  *specialist.Analysis `json:"analysis,omitempty"`
+	Findings  []specialist.Finding `json:"findings,omitempty"`
+	LastDraft *finance.Plan        `json:"last_draft,omitempty"`
+}
+
+type doubtArguments struct {
+	Persona string          `json:"persona"`
+	Profile finance.Profile `json:"profile"`
+	Plan    finance.Plan    `json:"plan"`
+}
+
+type strikeArguments struct {
+	Persona  string               `json:"persona"`
+	Profile  finance.Profile      `json:"profile"`
+	Findings []specialist.Finding `json:"findings,omitempty"`
+}
+
+// revisionTools are the work of authors and their reviewers.
+func revisionTools(setting finance.Setting) []pipeline.Tool {
+	return []pipeline.Tool{
+		giving(PlanSchema, toolOf("draft", "Makes the plan, mindful of any analysis, and of any findings on its last draft.",
+			func(a draftArguments) (finance.Plan, error) {
+				plan := specialist.Draft(a.Profile, a.LastDraft, a.Findings, setting)
+				if a.Analysis == nil {
+					return plan, nil
+				}
+				return specialist.Reconcile(a.Profile, plan, *a.Analysis, setting).WithConflicts(), nil
+			})),
+		tool2("attack", "Puts a plan through a lost job, a rise in rates and a bad market.", "profile", "plan",
+			func(p finance.Profile, plan finance.Plan) (findings, error) {
+				return findings{specialist.Attack(p, plan, setting)}, nil
+			}),
+		toolOf("doubt", "Finds facts that the persona does not state, and advice that nobody asked for.",
+			func(a doubtArguments) (findings, error) {
+				return findings{specialist.Doubt(a.Persona, a.Profile, a.Plan, setting)}, nil
+			}),
+		giving(ProfileSchema, toolOf("strike", "Takes out of a profile each fact that a finding points to, and the persona does not state.",
+			func(a strikeArguments) (finance.Profile, error) {
+				return specialist.Strike(a.Persona, a.Profile, a.Findings)
+			})),
+	}
+}
+
+// toolOf is tool, for a function of many arguments: the fields of a struct, optional if tagged omitempty.
+func toolOf[A, R any](name, description string, call func(A) (R, error)) pipeline.Tool {
+	var parameters []pipeline.Parameter
+	for field := range reflect.TypeFor[A]().Fields() {
+		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
+		parameters = append(parameters, pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
+	}
+	return pipeline.Tool{
+		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),
+		Call: func(arguments []any) (any, error) {
+			named := map[string]any{}
+			for i, parameter := range parameters {
+				named[parameter.Name] = arguments[i]
+			}
+			given, err := decode[A](named)
+			if err != nil {
+				return nil, err
+			}
+			return call(given)
+		},
+	}
+}

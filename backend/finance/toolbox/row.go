@@ -1,0 +1,65 @@
+package toolbox
+
+import (
+	"encoding/json"
+	"strings"
+
+	"turnout/backend/pipeline"
+)
+
+// columns is the top level of an object's schema.
+type columns struct {
+	Properties map[string]struct {
+		Type json.RawMessage `json:"type"`
+	} `json:"properties"`
+}
+
+func (c columns) holdsNumber(name string) bool {
+	kind := string(c.Properties[name].Type)
+	return strings.Contains(kind, `"number"`) || strings.Contains(kind, `"integer"`)
+}
+
+// rowReader takes a line as a script makes it from a table's row: a number may be
+// in quotes, an empty cell is null, and the tool's own output columns are left out.
+type rowReader struct{ in, out columns }
+
+func newRowReader(tool pipeline.Tool) rowReader {
+	var reader rowReader
+	if len(tool.Parameters) == 1 {
+		// A schema that is no object's has no columns.
+		reader.in, _ = decode[columns](tool.Parameters[0].Schema)
+		reader.out, _ = decode[columns](tool.Result)
+	}
+	return reader
+}
+
+// read leaves all else as it is, for the schema to judge.
+func (r rowReader) read(line json.RawMessage) (json.RawMessage, error) {
+	var row map[string]json.RawMessage
+	if r.in.Properties == nil || json.Unmarshal(line, &row) != nil {
+		return line, nil //nolint:nilerr // the schema says what is wrong with it
+	}
+	for name, cell := range row {
+		_, isInput := r.in.Properties[name]
+		if _, isOutput := r.out.Properties[name]; isOutput && !isInput {
+			delete(row, name)
+		} else if r.in.holdsNumber(name) {
+			row[name] = unquoted(cell)
+		}
+	}
+	return json.Marshal(row)
+}
+
+func unquoted(cell json.RawMessage) json.RawMessage {
+	text, err := decode[string](cell)
+	if err != nil {
+		return cell
+	}
+	if strings.TrimSpace(text) == "" {
+		return json.RawMessage("null")
+	}
+	if _, err := decode[float64](json.RawMessage(text)); err != nil {
+		return cell
+	}
+	return pipeline.WholeNumbers([]byte(text))
+}

@@ -1,0 +1,68 @@
+package toolbox
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"turnout/backend/codec"
+	"turnout/backend/pipeline"
+)
+
+// tool offers a Go function to pipelines. Its schemas come from its types.
+func tool[A, R any](name, description, first string, call func(A) (R, error)) pipeline.Tool {
+	return pipeline.Tool{
+		Name: name, Description: description,
+		Parameters: []pipeline.Parameter{parameter[A](first)}, Result: valueSchema[R](),
+		Call: func(arguments []any) (any, error) {
+			a, err := argument[A](first, arguments[0])
+			if err != nil {
+				return nil, err
+			}
+			return call(a)
+		},
+	}
+}
+
+// tool2 is tool, for a function of two arguments.
+func tool2[A, B, R any](name, description, first, second string, call func(A, B) (R, error)) pipeline.Tool {
+	return pipeline.Tool{
+		Name: name, Description: description,
+		Parameters: []pipeline.Parameter{parameter[A](first), parameter[B](second)}, Result: valueSchema[R](),
+		Call: func(arguments []any) (any, error) {
+			a, err := argument[A](first, arguments[0])
+			if err != nil {
+				return nil, err
+			}
+			b, err := argument[B](second, arguments[1])
+			if err != nil {
+				return nil, err
+			}
+			return call(a, b)
+		},
+	}
+}
+
+// parameter is optional if its type is a pointer.
+func parameter[T any](name string) pipeline.Parameter {
+	return pipeline.Parameter{Name: name, Schema: valueSchema[T](), Optional: reflect.TypeFor[T]().Kind() == reflect.Pointer, Encoded: true}
+}
+
+func argument[T any](name string, given any) (T, error) {
+	value, err := decode[T](given)
+	if err != nil {
+		return value, fmt.Errorf("its argument %q: %w", name, err)
+	}
+	return value, nil
+}
+
+// decode gives a Go type to JSON, as text or already decoded.
+func decode[T any](given any) (value T, err error) {
+	text, isText := given.(json.RawMessage)
+	if !isText {
+		if text, err = json.Marshal(given); err != nil {
+			return value, err
+		}
+	}
+	return codec.Decode[T](text)
+}

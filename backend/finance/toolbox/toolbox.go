@@ -1,0 +1,67 @@
+// Package toolbox offers finance to pipelines, as tools for expressions and
+// schemas for agents. Its tools are the built-in planner.
+package toolbox
+
+import (
+	"slices"
+	"sync"
+
+	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
+	"turnout/backend/finance/market"
+	"turnout/backend/finance/specialist"
+	"turnout/backend/finance/tax"
+	"turnout/backend/pipeline"
+)
+
+// The built-in schemas that a run looks for among its outputs.
+const (
+	ProfileSchema  = "profile"
+	BaselineSchema = "baseline"
+	PlanSchema     = "plan"
+)
+
+var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
+	return map[string]pipeline.Schema{
+		ProfileSchema:  profileSchema(),
+		BaselineSchema: baselineSchema(),
+		PlanSchema:     planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p }),
+		adviceSchema:   {JSON: replySchema[advice]()},
+		analysisSchema: {JSON: replySchema[specialist.Analysis]()},
+		joinedSchema:   planSchema[specialist.Joined, askedJoinedPlan](func(j *specialist.Joined) *finance.Plan { return &j.Plan }),
+		"review":       {JSON: replySchema[Review]()},
+	}
+})
+
+// Toolbox returns the tools and schemas, under a library's heuristics and a run's setting.
+func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Toolbox, error) {
+	rules, err := loadHeuristics(documents[heuristicsFile])
+	if err != nil {
+		return pipeline.Toolbox{}, err
+	}
+	type profile = finance.Profile
+	type plan = finance.Plan
+	tools := []pipeline.Tool{
+		giving(ProfileSchema, tool("read_profile", "Reads the facts that a persona's text states.", "persona",
+			func(text string) (profile, error) { return ReadPersona(text), nil })),
+		tool("corrections", "Gives the fields of a profile that a person corrected.", "profile", correctionsIn),
+		rules.tool(),
+		tool("figures", "Computes take-home pay, tax, contribution limits, minimum payments and goals' targets.", "profile",
+			func(p profile) (finance.Figures, error) { return finance.ComputeFigures(p, setting), nil }),
+		giving(BaselineSchema, tool("baseline", "Makes the plan that the rules of thumb give.", "profile",
+			func(p profile) (baselinePlan, error) { return rules.baseline(p, setting) })),
+		giving(PlanSchema, tool2("optimize", "Makes the plan for the household's goals, with its deviations from a baseline if there is one.", "profile", "baseline",
+			func(p profile, baseline *plan) (plan, error) { return finance.Optimize(p, baseline, setting), nil })),
+		tool2("outlook", "Simulates a plan: savings, debts and each goal's chance.", "profile", "plan",
+			func(p profile, given plan) (finance.Outlook, error) { return audit.Foresee(p, given, setting), nil }),
+		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
+		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
+	}
+	return pipeline.Toolbox{Tools: slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)), Schemas: schemas()}, nil
+}
+
+// giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.
+func giving(schema string, t pipeline.Tool) pipeline.Tool {
+	t.Result = schemas()[schema].JSON
+	return t
+}

@@ -1,0 +1,11 @@
+package published
+
+// packagePrefixes lists the packages whose types are published under another prefix than the package's name.
+var packagePrefixes = map[string]string{
+	"blind":       "sheet",
+	"participant": "booth",
+	"toolbox":     "planner",
+}
+
+// typeNames lists the types whose published name does not follow from their Go name.
+var typeNames = map[string]string{}

@@ -1,0 +1,166 @@
+// Package chart owns the pictures of a comparison, as SVG: the same in the app,
+// in the report and in a paper. It draws the comparison's figures, and computes none.
+package chart
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnout/backend/comparison"
+	"turnout/backend/fault"
+)
+
+// MediaType is that of a drawn chart.
+const MediaType = "image/svg+xml"
+
+// Chart is one picture that a comparison has the data for.
+type Chart struct {
+	Name    string `json:"name" doc:"differences, spread-N (the Nth contrast), rules, cost-quality, thresholds-N, agents or models"`
+	Title   string `json:"title"`
+	Caption string `json:"caption" doc:"How to read it"`
+
+	draw func(*canvas)
+}
+
+// SVG draws the chart for paper, or for the app's light or dark theme.
+func (c Chart) SVG(theme string) []byte {
+	colours, known := palettes[theme]
+	if !known {
+		colours = palettes["paper"]
+	}
+	drawn := &canvas{palette: colours}
+	c.draw(drawn)
+	return drawn.svg(c.Title, c.Caption)
+}
+
+// All returns a comparison's charts, in the order of a report.
+func All(c *comparison.Comparison) []Chart {
+	return append([]Chart{}, slices.Concat(
+		differences(c), spreads(c), rules(c), costQuality(c), thresholds(c),
+		shares(c, "agent", func(p comparison.Pipeline) []comparison.Share { return p.Agents }),
+		shares(c, "model", func(p comparison.Pipeline) []comparison.Share { return p.Models }),
+	)...)
+}
+
+// Named finds one of a comparison's charts.
+func Named(c *comparison.Comparison, name string) (Chart, error) {
+	var names []string
+	for _, chart := range All(c) {
+		if chart.Name == name {
+			return chart, nil
+		}
+		names = append(names, chart.Name)
+	}
+	if names == nil {
+		return Chart{}, fault.New(fault.NotFound, "experiment %s has no chart yet, since none of its runs has been measured", c.ID)
+	}
+	return Chart{}, fault.New(fault.NotFound, "experiment %s has no chart %q; choose from %s", c.ID, name, strings.Join(names, ", "))
+}
+
+// Among names a group of personas.
+func Among(group string) string {
+	if group == comparison.All {
+		return "all personas"
+	}
+	return strings.ReplaceAll(group, "_", " ")
+}
+
+// Outcomes returns the measures of cost and quality that tell something.
+func Outcomes(c *comparison.Comparison) []comparison.Measure {
+	return slices.DeleteFunc(slices.Clone(c.Measures), func(m comparison.Measure) bool { return !m.Shown || m.Kind == comparison.Process })
+}
+
+// Groups returns the groups of personas worth a row of their own in a contrast, the leading one first.
+func Groups(contrast comparison.Contrast) []string {
+	switch {
+	case contrast.Personas == 0:
+		return nil
+	case contrast.RoutedDifferently == 0 || contrast.RoutedDifferently == contrast.Personas:
+		return []string{comparison.All}
+	}
+	return []string{comparison.RoutedDifferently, comparison.All}
+}
+
+const intervalsNote = "Dots are means over personas, and lines are 95% intervals; a dot has no line where the differences do not vary."
+
+func differences(c *comparison.Comparison) []Chart {
+	g := grid{rowHeight: 36, mark: markChange}
+	for _, m := range Outcomes(c) {
+		g.panels = append(g.panels, panel{title: titled(m), measure: m})
+	}
+	for _, contrast := range c.Contrasts {
+		for _, group := range Groups(contrast) {
+			size := map[string]int{comparison.All: contrast.Personas, comparison.RoutedDifferently: contrast.RoutedDifferently}[group]
+			g.rows = append(g.rows, label{name: contrast.Pipeline, note: fmt.Sprintf("%s, n = %d", Among(group), size)})
+			for i, p := range g.panels {
+				g.panels[i].values = append(p.values, differenceValue(c.Difference(contrast.Pipeline, p.measure.Name, group)))
+			}
+		}
+	}
+	return g.chart("differences", "Differences from "+c.Baseline, "Each pipeline minus "+c.Baseline+", for a run. "+intervalsNote)
+}
+
+func (g grid) chart(name, title, caption string) []Chart {
+	if len(g.rows) == 0 || len(g.panels) == 0 {
+		return nil
+	}
+	return []Chart{{name, title, caption, g.draw}}
+}
+
+func rules(c *comparison.Comparison) []Chart {
+	g := grid{rowHeight: 36, mark: markChange}
+	for _, name := range []string{c.Effort, c.Quality} {
+		g.panels = append(g.panels, panel{title: titled(c.Measure(name)), measure: c.Measure(name)})
+	}
+	for _, rule := range c.Rules {
+		if rule.Held == 0 || rule.Against == "" {
+			continue
+		}
+		g.rows = append(g.rows, label{name: rule.Pipeline + ": " + rule.When, note: fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
+		for i, p := range g.panels {
+			var v value
+			if at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name }); at >= 0 {
+				v = differenceValue(rule.Differences[at])
+			}
+			g.panels[i].values = append(p.values, v)
+		}
+	}
+	return g.chart("rules", "Was each skip worth it?", "The change where each rule held, against a pipeline that ran the step. "+intervalsNote)
+}
+
+// shares draws what each agent, or each model, took of a run.
+func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) []comparison.Share) []Chart {
+	var names []string
+	var all []comparison.Share
+	g := grid{rowHeight: 18, overhang: 20, mark: markAmount}
+	for _, p := range c.Pipelines {
+		for _, share := range of(p) {
+			if !slices.Contains(names, share.Name) {
+				names = append(names, share.Name)
+			}
+		}
+	}
+	for _, name := range names {
+		g.rows, all = append(g.rows, label{name: name, isHeading: true}), append(all, comparison.Share{})
+		for _, p := range c.Pipelines {
+			if at := slices.IndexFunc(of(p), func(s comparison.Share) bool { return s.Name == name }); at >= 0 {
+				g.rows, all = append(g.rows, label{name: p.Name}), append(all, of(p)[at])
+			}
+		}
+	}
+	for _, m := range Outcomes(c) {
+		p := panel{title: titled(m), measure: m}
+		for _, s := range all {
+			if amount, has := map[string]*float64{
+				comparison.TotalTokens: s.TotalTokens, comparison.EstimatedTokens: &s.EstimatedTokens, comparison.CostUSD: s.CostUSD, comparison.Seconds: &s.Seconds,
+			}[m.Name]; has {
+				p.values = append(p.values, value{at: amount})
+			}
+		}
+		if slices.ContainsFunc(p.values, func(v value) bool { return v.at != nil && *v.at > 0 }) {
+			g.panels = append(g.panels, p)
+		}
+	}
+	return g.chart(noun+"s", "What each "+noun+" took", "Means over each pipeline's measured runs, in which a skipped step counts as nothing.")
+}

@@ -1,0 +1,80 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"turnout/backend/comparison"
+	"turnout/backend/stats"
+)
+
+func costQuality(c *comparison.Comparison) []Chart {
+	if len(c.CostQuality.Points) == 0 {
+		return nil
+	}
+	return []Chart{{
+		"cost-quality", "Cost against quality",
+		fmt.Sprintf("Means with 95%% intervals, over the %d personas that every pipeline measured. A filled dot is a pipeline that no other beats on both. "+
+			"These intervals stop at a measure's limits, and are not paired: two may overlap though the pipelines differ.", c.CostQuality.Personas),
+		func(drawn *canvas) {
+			drawCostQuality(drawn, c.CostQuality.Points, c.Measure(c.CostQuality.Cost), c.Measure(c.Quality))
+		},
+	}}
+}
+
+// bounds are the least and the most that a run can have of a measure.
+func bounds(m comparison.Measure) (low, high float64) {
+	switch {
+	case m.Unit == "points":
+		return 0, stats.ScoreRange
+	case m.Unit == "share":
+		return 0, 1
+	case m.Kind == comparison.Cost:
+		return 0, math.Inf(1)
+	}
+	return math.Inf(-1), math.Inf(1)
+}
+
+func within(m comparison.Measure, interval *stats.Interval) *stats.Interval {
+	if interval == nil {
+		return nil
+	}
+	low, high := bounds(m)
+	return &stats.Interval{Low: max(interval.Low, low), High: min(interval.High, high)}
+}
+
+func drawCostQuality(c *canvas, points []comparison.Point, cost, quality comparison.Measure) {
+	across, up := axis{titled(cost) + " for a run", cost, []float64{0}}, axis{title: titled(quality), measure: quality}
+	points = slices.Clone(points)
+	for i := range points {
+		point := &points[i]
+		point.CostCI, point.QualityCI = within(cost, point.CostCI), within(quality, point.QualityCI)
+		across.extent = append(across.extent, value{&point.Cost, point.CostCI}.extent()...)
+		up.extent = append(up.extent, value{&point.Quality, point.QualityCI}.extent()...)
+	}
+	if low, high := bounds(quality); !math.IsInf(high, 0) && slices.Max(up.extent)-slices.Min(up.extent) < high/100 {
+		up.extent = append(up.extent, max(up.extent[0]-high/20, low), min(up.extent[0]+high/20, high))
+	}
+	p := newPlane(c, across, up, 270)
+	for _, point := range points {
+		x, y := p.x.at(point.Cost), p.y.at(point.Quality)
+		if ci := point.CostCI; ci != nil {
+			p.whisker(p.x.at(ci.Low), y, p.x.at(ci.High), y, c.accent)
+		}
+		p.errorBar(x, point.QualityCI, c.accent)
+		if point.Frontier {
+			c.dot(x, y, 4.5, c.accent, c.accent)
+		} else {
+			c.dot(x, y, 4.5, c.grid, c.accent)
+		}
+		p.reserve(x, y, x, y, 6)
+	}
+	for _, point := range points {
+		name := point.Pipeline
+		if point.Estimated && cost.Name != comparison.EstimatedTokens {
+			name += " (estimated)"
+		}
+		p.name(p.x.at(point.Cost), p.y.at(point.Quality), name, c.ink)
+	}
+}

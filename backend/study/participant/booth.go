@@ -1,0 +1,204 @@
+// Package participant owns what participants can reach: their handler, which has no
+// researcher's route, the listeners that serve it, and the lab session.
+package participant
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"net/http"
+	"strings"
+	"sync"
+
+	"golang.org/x/time/rate"
+
+	"turnout/backend/fault"
+	"turnout/backend/study"
+)
+
+const (
+	maxBodyBytes                  = 256 << 10
+	shortestSecret, longestSecret = 22, 128
+)
+
+// The pages load nothing from elsewhere, and no other site can frame them.
+const contentPolicy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+// Limits count sessions, since a tunnel gives everyone one address. Strangers
+// share theirs, so no flood of them can hold up someone who has begun.
+const (
+	sessionRate, sessionBurst       = 5, 80 // a second, and at once
+	strangerRate, strangerBurst     = 200, 4000
+	refusalRate, refusalBurst       = 1, 500
+	withdrawalRate, withdrawalBurst = 0.2, 20 // each rewrites the database
+)
+
+var errTooFast = errors.New("Too many requests. Please wait a moment.")
+
+// request is the body of any of a participant's requests.
+type request struct {
+	Terms  string   `json:"terms"`
+	Number int      `json:"number"`
+	Values []string `json:"values"`
+	PIN    string   `json:"pin"`
+}
+
+// booth serves whichever study and visitor identify names.
+type booth struct {
+	studies  *study.Runner
+	identify func(*http.Request) (id string, who study.Visitor, err error)
+	mux      *http.ServeMux
+
+	strangers, refusals, withdrawals *rate.Limiter
+	sessions                         sync.Map // *rate.Limiter by participant
+}
+
+// Handler serves one study to participants, and answers 404 to any path that is not theirs.
+func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
+	return newBooth(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
+		secret, query := r.Header.Get("X-Session"), r.URL.Query()
+		if len(secret) < shortestSecret || len(secret) > longestSecret {
+			return "", study.Visitor{}, study.Slip("Send a random secret of 22 to 128 characters as X-Session.")
+		}
+		link := study.Referral{Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID")}
+		return id, study.Visitor{Secret: secret, Prolific: link}, nil
+	})
+}
+
+func newBooth(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *booth {
+	b := &booth{
+		studies: studies, identify: identify, mux: http.NewServeMux(),
+		strangers: rate.NewLimiter(strangerRate, strangerBurst), refusals: rate.NewLimiter(refusalRate, refusalBurst),
+		withdrawals: rate.NewLimiter(withdrawalRate, withdrawalBurst),
+	}
+	b.mux.Handle("/", files(pages))
+	b.route("GET /session", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) { return s.Page(ctx) })
+	b.route("POST /session/consent", func(ctx context.Context, s *study.Session, in request) (study.Page, error) {
+		return s.Consent(ctx, in.Terms)
+	})
+	b.route("POST /session/answer", func(ctx context.Context, s *study.Session, in request) (study.Page, error) {
+		return s.Answer(ctx, in.Number, in.Values)
+	})
+	b.route("POST /session/refuse", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
+		if !b.refusals.Allow() {
+			return study.Page{}, errTooFast
+		}
+		return s.Refuse(ctx)
+	})
+	b.route("POST /session/withdraw", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
+		if s.Joined() && !b.withdrawals.Allow() {
+			return study.Page{}, errTooFast
+		}
+		return s.Withdraw(ctx)
+	})
+	return b
+}
+
+func (b *booth) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	for name, value := range map[string]string{
+		"Content-Security-Policy": contentPolicy, "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff",
+		"Cache-Control": "no-store", "X-Robots-Tag": "noindex",
+	} {
+		w.Header().Set(name, value)
+	}
+	b.mux.ServeHTTP(w, r)
+}
+
+func files(pages fs.FS) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		name := strings.TrimPrefix(r.URL.Path, "/")
+		if name == "" {
+			name = "index.html"
+		}
+		switch info, err := fs.Stat(pages, name); {
+		case r.Method != http.MethodGet && r.Method != http.MethodHead:
+			http.NotFound(w, r)
+		case err != nil && r.URL.Path == "/":
+			http.Error(w, "This build of Turnout has no pages. `make build` builds them.", http.StatusOK)
+		case err != nil || info.IsDir():
+			http.NotFound(w, r)
+		default:
+			http.ServeFileFS(w, r, pages, name)
+		}
+	}
+}
+
+func (b *booth) route(pattern string, handle func(context.Context, *study.Session, request) (study.Page, error)) {
+	b.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		page, err := b.visit(w, r, handle)
+		reply(w, page, err)
+	})
+}
+
+func (b *booth) visit(w http.ResponseWriter, r *http.Request, handle func(context.Context, *study.Session, request) (study.Page, error)) (study.Page, error) {
+	// What has begun is committed, whether or not her connection lasts.
+	ctx := context.WithoutCancel(r.Context())
+	in, err := decode(w, r)
+	if err != nil {
+		return study.Page{}, err
+	}
+	id, who, err := b.identify(r)
+	if err != nil {
+		return study.Page{}, err
+	}
+	session, err := b.studies.Session(ctx, id, who)
+	if err != nil {
+		return study.Page{}, err
+	}
+	if !b.limiter(session.Participant()).Allow() {
+		return study.Page{}, errTooFast
+	}
+	page, err := handle(ctx, session, in)
+	page.Lab = who.InLab
+	return page, err
+}
+
+func (b *booth) limiter(participant string) *rate.Limiter {
+	if participant == "" {
+		return b.strangers
+	}
+	limiter, _ := b.sessions.LoadOrStore(participant, rate.NewLimiter(sessionRate, sessionBurst))
+	return limiter.(*rate.Limiter)
+}
+
+func decode(w http.ResponseWriter, r *http.Request) (in request, err error) {
+	switch {
+	case r.Method != http.MethodPost:
+		return in, nil
+	case r.ContentLength > maxBodyBytes:
+		return in, &http.MaxBytesError{Limit: maxBodyBytes}
+	}
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&in); err != nil {
+		return in, fmt.Errorf("%w: %w", study.Slip("The request could not be read"), err)
+	}
+	return in, nil
+}
+
+// reply passes on only the errors that were worded for participants. Any other might name a model or a run.
+func reply(w http.ResponseWriter, body any, err error) {
+	status, message := http.StatusOK, ""
+	switch {
+	case err == nil:
+	case errors.As(err, new(*http.MaxBytesError)):
+		status, message = http.StatusRequestEntityTooLarge, "That is too long. Please shorten it."
+	case errors.Is(err, errTooFast):
+		status, message = http.StatusTooManyRequests, errTooFast.Error()
+		w.Header().Set("Retry-After", "5")
+	case errors.As(err, new(study.Slip)):
+		status, message = http.StatusBadRequest, err.Error()
+	case fault.CodeOf(err) == fault.NotFound:
+		status, message = http.StatusGone, "This study has closed."
+	default:
+		status, message = http.StatusServiceUnavailable, "The study could not answer just now. What you gave earlier is safe."
+		log.Println("turnout: a participant's request failed:", err)
+	}
+	if message != "" {
+		body = map[string]string{"message": message}
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the client has gone
+}

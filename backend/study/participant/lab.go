@@ -1,0 +1,150 @@
+package participant
+
+import (
+	"context"
+	"crypto/pbkdf2"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"turnout/backend/fault"
+	"turnout/backend/study"
+)
+
+const (
+	labSetting              = "lab_session"
+	shortestPIN, longestPIN = 4, 12
+	pinRounds               = 50_000
+	pinTries                = 5
+	pinWait                 = 30 * time.Second // for each further try
+)
+
+// labSession is stored, so that a restart neither ends it nor loses the participant's place.
+type labSession struct {
+	Study  string `json:"study"`
+	Salt   string `json:"salt"`
+	PIN    []byte `json:"pin"`
+	Secret string `json:"secret"` // of the participant at the screen
+}
+
+// Lab turns the app over to participants until the researcher gives her PIN.
+type Lab struct {
+	// FullScreen is told when a session starts and ends. It is nil in a browser.
+	FullScreen func(on bool)
+
+	studies  *study.Runner
+	settings Settings
+	booth    *booth
+	tries    *rate.Limiter
+	changing sync.Mutex
+}
+
+// NewLab returns the lab of a data folder.
+func NewLab(studies *study.Runner, settings Settings, pages fs.FS) *Lab {
+	lab := &Lab{studies: studies, settings: settings, tries: rate.NewLimiter(rate.Every(pinWait), pinTries)}
+	lab.booth = newBooth(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
+		session, err := lab.current(r.Context())
+		return session.Study, session.visitor(), err
+	})
+	lab.route("POST /lab/next", lab.next)
+	lab.route("POST /lab/leave", lab.leave)
+	return lab
+}
+
+func (s labSession) visitor() study.Visitor { return study.Visitor{Secret: s.Secret, InLab: true} }
+
+func (l *Lab) current(ctx context.Context) (session labSession, err error) {
+	_, err = l.settings.Setting(context.WithoutCancel(ctx), labSetting, &session)
+	return session, err
+}
+
+// InSession reports whether the app is turned over to participants. In doubt, it is.
+func (l *Lab) InSession(ctx context.Context) bool {
+	session, err := l.current(ctx)
+	return err != nil || session.Study != ""
+}
+
+// Gate serves only the participants' pages during a session, and otherwise the researcher's.
+func (l *Lab) Gate(researcher http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if l.InSession(r.Context()) {
+			l.booth.ServeHTTP(w, r)
+		} else {
+			researcher.ServeHTTP(w, r)
+		}
+	})
+}
+
+// Start begins a session of a study.
+func (l *Lab) Start(ctx context.Context, id, pin string) error {
+	if len(pin) < shortestPIN || len(pin) > longestPIN || strings.Trim(pin, "0123456789") != "" {
+		return fault.New(fault.Invalid, "a PIN is %d to %d digits", shortestPIN, longestPIN)
+	}
+	if err := l.studies.Ready(ctx, id); err != nil {
+		return err
+	}
+	session := labSession{Study: id, Salt: rand.Text(), Secret: rand.Text()}
+	session.PIN = session.hash(pin)
+	return l.set(ctx, session)
+}
+
+// End ends the session without its PIN, for whoever can run commands on the data folder.
+func (l *Lab) End(ctx context.Context) error { return l.set(ctx, labSession{}) }
+
+func (l *Lab) set(ctx context.Context, session labSession) error {
+	err := l.settings.SetSetting(ctx, labSetting, session)
+	if err == nil && l.FullScreen != nil {
+		l.FullScreen(session.Study != "")
+	}
+	return err
+}
+
+func (s labSession) hash(pin string) []byte {
+	key, _ := pbkdf2.Key(sha256.New, pin, []byte(s.Salt), pinRounds, sha256.Size) // fails only on a length out of range
+	return key
+}
+
+func (l *Lab) route(pattern string, handle func(context.Context, labSession, request) error) {
+	l.booth.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		in, err := decode(w, r)
+		if err != nil {
+			reply(w, nil, err)
+			return
+		}
+		l.changing.Lock()
+		defer l.changing.Unlock()
+		session, err := l.current(r.Context())
+		if err == nil {
+			err = handle(r.Context(), session, in)
+		}
+		reply(w, struct{}{}, err)
+	})
+}
+
+// next clears the screen for another participant, unless this one is still answering.
+func (l *Lab) next(ctx context.Context, session labSession, _ request) error {
+	present, err := l.studies.Session(ctx, session.Study, session.visitor())
+	if err != nil || present.UnderWay() {
+		return err
+	}
+	session.Secret = rand.Text()
+	return l.set(ctx, session)
+}
+
+func (l *Lab) leave(ctx context.Context, session labSession, in request) error {
+	if !l.tries.Allow() {
+		return study.Slip("Too many tries. Wait half a minute.")
+	}
+	if subtle.ConstantTimeCompare(session.hash(in.PIN), session.PIN) != 1 {
+		return study.Slip("That is not the PIN.")
+	}
+	l.tries = rate.NewLimiter(rate.Every(pinWait), pinTries)
+	return l.End(ctx)
+}
