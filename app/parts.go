@@ -34,7 +34,7 @@ func openParts(ctx context.Context) (*parts, error) {
 	}
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
-	database.OnTrouble(runs.Jobs.Brake)
+	database.OnTrouble(runs.Jobs.PauseAll)
 	studies := study.NewRunner(database, runs, connections)
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),

@@ -89,7 +89,7 @@ func TestAMissingOrMangledKeyNamesItsVariable(t *testing.T) {
 		for name, variable := range map[string]string{"gemini": "GEMINI_API_KEY", "openai": "OPENAI_API_KEY"} {
 			registry, _ := fresh(t)
 			t.Setenv(variable, key)
-			if _, err := registry.Line(t.Context(), name); err == nil || !strings.Contains(err.Error(), variable) || listed(t, registry, name).NeedsKey != (key == "") {
+			if _, err := registry.Endpoint(t.Context(), name); err == nil || !strings.Contains(err.Error(), variable) || listed(t, registry, name).NeedsKey != (key == "") {
 				t.Errorf("%s with the key %q: %v", name, key, err)
 			}
 		}

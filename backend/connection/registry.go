@@ -25,7 +25,7 @@ type Registry struct {
 	settings Settings
 	// changing orders the changes to the settings, and the making of lines.
 	changing sync.Mutex
-	lines    sync.Map // *model.Line by name
+	lines    sync.Map // *model.Endpoint by name
 	heldKeys sync.Map // by account, where there is no keyring
 }
 

@@ -66,7 +66,7 @@ func lab(server *modeltest.Server) connection.Connection {
 }
 
 func call(t *testing.T, registry *connection.Registry, name string) (*model.Call, error) {
-	caller := model.Caller{Journal: &modeltest.Journal{}, Lines: registry}
+	caller := model.Caller{Journal: &modeltest.Journal{}, Endpoints: registry}
 	return caller.Call(t.Context(), "step", model.Request{Model: name + "/m", Messages: []model.Message{{Role: model.FromUser, Parts: []string{"hi"}}}}, 0)
 }
 
@@ -149,11 +149,11 @@ func TestALineIsSharedUntilItsConnectionChanges(t *testing.T) {
 	registry, _ := fresh(t)
 	c := lab(modeltest.New(t, nil))
 	save(t, registry, c, "")
-	first, _ := registry.Line(t.Context(), "lab")
-	second, _ := registry.Line(t.Context(), "lab")
+	first, _ := registry.Endpoint(t.Context(), "lab")
+	second, _ := registry.Endpoint(t.Context(), "lab")
 	c.Local = true
 	save(t, registry, c, "")
-	if third, _ := registry.Line(t.Context(), "lab"); first != second || first.Local || !third.Local {
+	if third, _ := registry.Endpoint(t.Context(), "lab"); first != second || first.Local || !third.Local {
 		t.Errorf("%+v, %+v, %+v", first, second, third)
 	}
 }

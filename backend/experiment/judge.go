@@ -71,7 +71,7 @@ func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*floa
 			return nil, err
 		}
 		payer := JudgePayer(s.ID)
-		trace, err := s.runs.Consult(ctx, s.job, s.budget, run.Question{
+		trace, err := s.runs.RunJudge(ctx, s.job, s.budget, run.JudgeRequest{
 			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, s.ID), Text: string(text), Retried: s.Retried,
 		})
 		if trace.Status == orchestrator.Failed {

@@ -56,7 +56,7 @@ func (s *shift) lacksScores(block int) bool {
 }
 
 // scoreBlock takes the user's measures of a block's runs. A judge's finished calls come from the journal.
-func (s *shift) scoreBlock(ctx context.Context, block int, walked []run.Leg) error {
+func (s *shift) scoreBlock(ctx context.Context, block int, walked []run.PinnedRun) error {
 	if len(s.Measures) == 0 || len(walked) == 0 && !s.lacksScores(block) {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (s *shift) scoreBlock(ctx context.Context, block int, walked []run.Leg) err
 	return s.store.SaveScores(ctx, byRun)
 }
 
-func (s *shift) endedRun(ctx context.Context, id string, walked []run.Leg) (*run.Run, error) {
+func (s *shift) endedRun(ctx context.Context, id string, walked []run.PinnedRun) (*run.Run, error) {
 	for _, leg := range walked {
 		if leg.Run.ID == id {
 			return leg.Run, nil

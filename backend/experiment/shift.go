@@ -68,14 +68,14 @@ func (s *shift) work(ctx context.Context) (err error) {
 
 func (s *shift) walkBlock(ctx context.Context, next turn) error {
 	block := next.block
-	var legs []run.Leg
+	var legs []run.PinnedRun
 	for _, arm := range rand.New(rand.NewPCG(s.Seed, uint64(block)+1)).Perm(len(s.arms)) {
 		pending, err := s.pendingRun(ctx, next, arm)
 		if err != nil {
 			return err
 		}
 		if pending != nil {
-			legs = append(legs, run.Leg{Pinned: s.arms[arm], Run: pending, Untrodden: s.first})
+			legs = append(legs, run.PinnedRun{Pinned: s.arms[arm], Run: pending, NewThread: s.first})
 		}
 	}
 	legsInThread := len(s.arms)

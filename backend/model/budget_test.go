@@ -135,7 +135,7 @@ func TestABudgetRefusesAnUnknownPriceButNotALocalModel(t *testing.T) {
 		}
 	}
 
-	caller.Lines.(oneLine).line.Local = true
+	caller.Endpoints.(oneEndpoint).line.Local = true
 	call, err := caller.Call(t.Context(), "a", request, 0)
 	if err != nil || book.peak != 0 {
 		t.Fatalf("%v, with %g reserved", err, book.peak)

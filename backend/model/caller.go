@@ -21,10 +21,10 @@ const (
 // Caller makes one run's calls. It is cheap to make, and safe for concurrent use.
 type Caller struct {
 	// Scope sets apart the calls that must not be shared.
-	Scope   string
-	Journal Journal
-	Lines   Lines
-	Prices  Prices
+	Scope     string
+	Journal   Journal
+	Endpoints Endpoints
+	Prices    Prices
 	// Budget is nil where spending has no limit.
 	Budget *Budget
 	// Gate, once it ends, lets no attempt start; one in flight finishes and is
@@ -74,7 +74,7 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 		return err
 	}
 	connection, _ := SplitName(call.Request.Model)
-	line, err := c.Lines.Line(ctx, connection)
+	line, err := c.Endpoints.Endpoint(ctx, connection)
 	if err != nil {
 		return err
 	}
@@ -114,7 +114,7 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 
 // admit takes a place on the line, and only then reserves: a crash must not
 // leave spent the reservations of calls that were merely queued.
-func (c *Caller) admit(stop halt, line *Line, request *Request) (*reservation, error) {
+func (c *Caller) admit(stop halt, line *Endpoint, request *Request) (*reservation, error) {
 	if err := line.enter(stop); err != nil {
 		return nil, err
 	}
@@ -129,7 +129,7 @@ func (c *Caller) admit(stop halt, line *Line, request *Request) (*reservation, e
 }
 
 // attempt sends the call's request once, and writes the outcome into the call.
-func attempt(ctx context.Context, line *Line, call *Call, timeout time.Duration) {
+func attempt(ctx context.Context, line *Endpoint, call *Call, timeout time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
@@ -151,7 +151,7 @@ func attempt(ctx context.Context, line *Line, call *Call, timeout time.Duration)
 
 // finish records before it settles, so that a crash between the two loses no
 // paid reply and errs towards having spent more.
-func (c *Caller) finish(ctx context.Context, line *Line, call *Call, reserved *reservation) error {
+func (c *Caller) finish(ctx context.Context, line *Endpoint, call *Call, reserved *reservation) error {
 	if reply := call.Reply; reply != nil {
 		call.Warnings, call.CutSuspected = reply.Warnings, reply.CutSuspected
 		call.Request.System += reply.AddedToSystem

@@ -208,9 +208,9 @@ func (d *deadlineReader) Generate(ctx context.Context, _ model.Request) (*model.
 func TestALocalModelHasTimeToWriteItsWholeCapSlowly(t *testing.T) {
 	const tokensASecond = 2
 	reader := &deadlineReader{}
-	line := model.NewLine(reader, model.Limits{})
+	line := model.NewEndpoint(reader, model.Limits{})
 	line.Local = true
-	caller := model.Caller{Journal: &modeltest.Journal{}, Lines: oneLine{line}}
+	caller := model.Caller{Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{line}}
 	_, err := caller.Call(t.Context(), "step", model.Request{Model: "ollama/slow"}, 0)
 	if err != nil || reader.given.Seconds()*tokensASecond < model.DefaultMaxTokens {
 		t.Errorf("it was given %s (%v)", reader.given, err)

@@ -79,7 +79,7 @@ func stops(failure *Failure) bool {
 }
 
 // remedy says what to do about a failure that stops the work.
-func remedy(failure *Failure, line *Line) string {
+func remedy(failure *Failure, line *Endpoint) string {
 	switch {
 	case failure.Class == BadKey:
 		return fmt.Sprintf("Put a working API key in %s or in Settings, then resume", cmp.Or(line.KeyVariable, "the environment"))

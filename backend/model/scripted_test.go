@@ -42,12 +42,12 @@ func refusal(class model.Class, waitSeconds float64) error {
 	return &model.Failure{Class: class, Message: "made up " + string(class), WaitSeconds: waitSeconds, Unbilled: true}
 }
 
-type oneLine struct{ line *model.Line }
+type oneEndpoint struct{ line *model.Endpoint }
 
-func (o oneLine) Line(context.Context, string) (*model.Line, error) { return o.line, nil }
+func (o oneEndpoint) Endpoint(context.Context, string) (*model.Endpoint, error) { return o.line, nil }
 
 func callerOn(provider model.Model, limits model.Limits) *model.Caller {
-	return &model.Caller{Scope: "test", Journal: &modeltest.Journal{}, Lines: oneLine{model.NewLine(provider, limits)}, Prices: model.ListPrices(today)}
+	return &model.Caller{Scope: "test", Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{model.NewEndpoint(provider, limits)}, Prices: model.ListPrices(today)}
 }
 
 func ask(text string) model.Request {

@@ -10,16 +10,16 @@ import (
 
 const abandonAgain = time.Second
 
-// Brake pauses every job when storage fails, since a reply that cannot be
+// PauseAll pauses every job when storage fails, since a reply that cannot be
 // stored would be paid for twice. It does not wait.
-func (js *Jobs) Brake(trouble error) {
+func (js *Jobs) PauseAll(trouble error) {
 	for _, job := range js.InFlight() {
 		job.Hold(fault.New(fault.Stopped, "%w", trouble))
 	}
 }
 
-// keepAbandoning keeps a job that could not store its end from showing as running for ever.
-func (js *Jobs) keepAbandoning(job *Job) {
+// retryMarkPaused keeps a job that could not store its end from showing as running for ever.
+func (js *Jobs) retryMarkPaused(job *Job) {
 	for ; job.err != nil && js.abandon != nil; time.Sleep(abandonAgain) {
 		if _, absent := js.Find(job.ID); absent == nil || js.abandon(job.ID, job.err) == nil {
 			return

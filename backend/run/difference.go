@@ -16,7 +16,7 @@ type Difference struct {
 }
 
 // differences are stored whole, so that they outlive the parent.
-func differences(parent Leg, fork *Pinned, change Change) []Difference {
+func differences(parent PinnedRun, fork *Pinned, change Change) []Difference {
 	found := []Difference{}
 	add := func(kind, of, from, to string) {
 		if from != to {

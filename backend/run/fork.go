@@ -42,7 +42,7 @@ func (r *Runner) Fork(ctx context.Context, id string, change Change) (*Job, erro
 
 // plannedFork is a fork that is not stored yet.
 type plannedFork struct {
-	Leg
+	PinnedRun
 	parent     *Run
 	journal    model.Journal
 	precedents []*orchestrator.Precedent
@@ -67,7 +67,7 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 		Retried: parent.Retried,
 		Edits:   parent.mergeEdits(within(pinned.Pipeline, parent.editsHandedDown(change)), change.Edits),
 		Forced:  change.Forced,
-		Fork:    &Fork{BranchedAt: fork.CreatedAt, Changes: differences(Leg{Pinned: before, Run: parent}, pinned, change)},
+		Fork:    &Fork{BranchedAt: fork.CreatedAt, Changes: differences(PinnedRun{Pinned: before, Run: parent}, pinned, change)},
 	}
 	if pinned.Pipeline.Name == parent.Pipeline { // another pipeline is run to see how it routes
 		fork.Forced = overlay(within(pinned.Pipeline, parent.Forced), change.Forced)
@@ -82,8 +82,8 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	if err != nil {
 		return nil, err
 	}
-	leg := Leg{Pinned: pinned, Run: fork}
-	past, err := r.pastOf(ctx, journal, []Leg{leg})
+	leg := PinnedRun{Pinned: pinned, Run: fork}
+	past, err := r.pastOf(ctx, journal, []PinnedRun{leg})
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
 	go func() {
 		job.err = work(context.Background(), job)
 		js.finish(job)
-		js.keepAbandoning(job)
+		js.retryMarkPaused(job)
 	}()
 	return job
 }

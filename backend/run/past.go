@@ -23,7 +23,7 @@ func (r *Runner) madeByAnother(pin *Pin) bool {
 }
 
 // pastOf learns from every run whose calls the legs may share. The legs are in the order of their walks.
-func (r *Runner) pastOf(ctx context.Context, thread Thread, legs []Leg) (past, error) {
+func (r *Runner) pastOf(ctx context.Context, thread Thread, legs []PinnedRun) (past, error) {
 	old, err := r.begunByAnother(ctx, legs[0])
 	if err != nil || !old {
 		return nil, err
@@ -33,7 +33,7 @@ func (r *Runner) pastOf(ctx context.Context, thread Thread, legs []Leg) (past, e
 		return nil, err
 	}
 	all := slices.Concat(others, legs)
-	if len(thread.Calls()) == 0 && !slices.ContainsFunc(all, func(leg Leg) bool { return len(leg.Run.Steps) > 0 }) {
+	if len(thread.Calls()) == 0 && !slices.ContainsFunc(all, func(leg PinnedRun) bool { return len(leg.Run.Steps) > 0 }) {
 		return nil, nil
 	}
 
@@ -51,7 +51,7 @@ func (r *Runner) pastOf(ctx context.Context, thread Thread, legs []Leg) (past, e
 }
 
 // begunByAnother goes by the oldest run of a fork's thread, since a fork has a pin of its own day.
-func (r *Runner) begunByAnother(ctx context.Context, leg Leg) (bool, error) {
+func (r *Runner) begunByAnother(ctx context.Context, leg PinnedRun) (bool, error) {
 	if leg.Run.Fork == nil {
 		return r.madeByAnother(leg.Pinned.Pin), nil
 	}
@@ -68,13 +68,13 @@ func (r *Runner) begunByAnother(ctx context.Context, leg Leg) (bool, error) {
 }
 
 // otherLegs reads the thread's other runs. Only a fork shares the calls of forks.
-func (r *Runner) otherLegs(ctx context.Context, legs []Leg) (others []Leg, err error) {
+func (r *Runner) otherLegs(ctx context.Context, legs []PinnedRun) (others []PinnedRun, err error) {
 	ids, err := r.store.RunsIn(ctx, legs[0].Run.Thread)
 	if err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
-		if slices.ContainsFunc(legs, func(leg Leg) bool { return leg.Run.ID == id }) {
+		if slices.ContainsFunc(legs, func(leg PinnedRun) bool { return leg.Run.ID == id }) {
 			continue
 		}
 		other, err := r.store.Run(ctx, id)
@@ -88,7 +88,7 @@ func (r *Runner) otherLegs(ctx context.Context, legs []Leg) (others []Leg, err e
 		if err != nil {
 			return nil, err
 		}
-		others = append(others, Leg{Pinned: pinned, Run: other})
+		others = append(others, PinnedRun{Pinned: pinned, Run: other})
 	}
 	return others, nil
 }
@@ -111,7 +111,7 @@ func (p past) precedentsFor(run *Run) []*orchestrator.Precedent {
 }
 
 // earlierCalls finds a question's calls by its text and its agents' prompts, since no spans are stored for it.
-func (q Question) earlierCalls(thread Thread) orchestrator.Unsaved {
+func (q JudgeRequest) earlierCalls(thread Thread) orchestrator.Unsaved {
 	prompts := slices.Collect(maps.Values(q.Pinned.Prompts()))
 	calls := slices.DeleteFunc(thread.Calls(), func(call *model.Call) bool {
 		request := call.Asked()

@@ -83,6 +83,6 @@ func (r *Runner) launch(pinned *Pinned, current *Run) *Job {
 		if err != nil {
 			return err
 		}
-		return r.WalkThread(ctx, job, budget, []Leg{{Pinned: pinned, Run: current}})
+		return r.WalkThread(ctx, job, budget, []PinnedRun{{Pinned: pinned, Run: current}})
 	})
 }

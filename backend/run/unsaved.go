@@ -11,7 +11,7 @@ import (
 
 // unsavedCalls lists the calls of forks, or of the other runs, that no span names.
 // A call is stored at once and its span a little later, so a crash can part them.
-func unsavedCalls(thread Thread, all []Leg, ofForks bool) []*model.Call {
+func unsavedCalls(thread Thread, all []PinnedRun, ofForks bool) []*model.Call {
 	named := map[string]bool{}
 	for _, leg := range all {
 		for _, span := range leg.Run.Steps {
@@ -36,15 +36,15 @@ func callAt(calls []*model.Call, thread, place string) *model.Call {
 
 // suspects lists the runs that may have made the unsaved calls, the likeliest first.
 // Where that cannot be told it lists none: to pay again is better than to take another's reply.
-func (r *Runner) suspects(legs, all []Leg, ofForks bool) []Leg {
-	kin := slices.DeleteFunc(slices.Clone(all), func(leg Leg) bool { return (leg.Run.Fork != nil) != ofForks })
+func (r *Runner) suspects(legs, all []PinnedRun, ofForks bool) []PinnedRun {
+	kin := slices.DeleteFunc(slices.Clone(all), func(leg PinnedRun) bool { return (leg.Run.Fork != nil) != ofForks })
 	if !ofForks && legs[0].Run.Arm != "" {
-		if slices.ContainsFunc(kin, func(leg Leg) bool { return leg.Run.ResumedBy == r.version }) {
+		if slices.ContainsFunc(kin, func(leg PinnedRun) bool { return leg.Run.ResumedBy == r.version }) {
 			return nil // the run that made them has had its turn, and left them
 		}
 		return firstWalked(legs)
 	}
-	cutOff := slices.DeleteFunc(kin, func(leg Leg) bool { return !leg.Run.Status.CutOff() })
+	cutOff := slices.DeleteFunc(kin, func(leg PinnedRun) bool { return !leg.Run.Status.CutOff() })
 	if len(cutOff) != 1 || cutOff[0].Run.Arm != "" || !r.madeByAnother(cutOff[0].Pinned.Pin) {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (r *Runner) suspects(legs, all []Leg, ofForks bool) []Leg {
 
 // firstWalked relies on a thread's runs being walked in a fixed order, each saved before the next
 // begins. So a crash met the first that has not ended, unless a person has since reopened one before it.
-func firstWalked(legs []Leg) (suspects []Leg) {
+func firstWalked(legs []PinnedRun) (suspects []PinnedRun) {
 	for _, leg := range legs {
 		if len(leg.Run.Answers) > 0 {
 			break
@@ -67,7 +67,7 @@ func firstWalked(legs []Leg) (suspects []Leg) {
 }
 
 // learnUnsaved gives the calls to the first suspect whose walk comes to any of them.
-func (p past) learnUnsaved(ctx context.Context, suspects []Leg, unsaved []*model.Call) {
+func (p past) learnUnsaved(ctx context.Context, suspects []PinnedRun, unsaved []*model.Call) {
 	for _, leg := range suspects {
 		own := slices.DeleteFunc(slices.Clone(unsaved), func(call *model.Call) bool {
 			return leg.Run.Fork != nil && call.SentAt.Before(leg.Run.CreatedAt) // a deleted fork leaves its calls

@@ -9,17 +9,17 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// Leg is a run with the pipeline that it walks.
-type Leg struct {
+// PinnedRun is a run with the pipeline that it walks.
+type PinnedRun struct {
 	Pinned *Pinned
 	Run    *Run
-	// Untrodden says that nothing has walked its thread, so that there is no journal to read.
-	Untrodden bool
+	// NewThread says that nothing has walked its thread, so that there is no journal to read.
+	NewThread bool
 }
 
 // WalkThread walks runs of one thread, one after another so that they share
 // identical calls, and stores each. A run that is stopped holds the whole job.
-func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget, legs []Leg) error {
+func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget, legs []PinnedRun) error {
 	defer r.threads.take(legs[0].Run.Thread)()
 	thread, err := r.threadOf(ctx, legs[0])
 	if err != nil {
@@ -31,7 +31,7 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 	}
 	for _, leg := range legs {
 		caller := &model.Caller{
-			Scope: leg.Run.Thread, Journal: thread, Lines: r.connections,
+			Scope: leg.Run.Thread, Journal: thread, Endpoints: r.connections,
 			Prices: leg.Pinned.Prices, Budget: budget, Gate: job.gate,
 		}
 		r.walk(job, thread, caller, leg, past.precedentsFor(leg.Run))
@@ -42,15 +42,15 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 	return nil
 }
 
-func (r *Runner) threadOf(ctx context.Context, first Leg) (Thread, error) {
-	if first.Untrodden {
+func (r *Runner) threadOf(ctx context.Context, first PinnedRun) (Thread, error) {
+	if first.NewThread {
 		return r.store.BeginThread(first.Run), nil
 	}
 	return r.store.OpenThread(ctx, first.Run)
 }
 
 // input lacks only its caller, observer and precedents.
-func (l Leg) input() orchestrator.Input {
+func (l PinnedRun) input() orchestrator.Input {
 	return orchestrator.Input{
 		Persona: l.Run.Persona.Text, Model: l.Pinned.Model, Date: l.Pinned.Date,
 		Retried: l.Run.Retried, Edits: l.Run.Edits, Forced: l.Run.Forced, Answers: l.Run.Answers,
@@ -58,7 +58,7 @@ func (l Leg) input() orchestrator.Input {
 	}
 }
 
-func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg Leg, precedents []*orchestrator.Precedent) {
+func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg PinnedRun, precedents []*orchestrator.Precedent) {
 	current := leg.Run
 	if precedents != nil && job.work.Err() != nil {
 		// A walk would end at once, and erase spans that no journal can rebuild.
@@ -97,9 +97,9 @@ func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg L
 	current.Derive()
 }
 
-// Consult walks a pipeline that is no run, such as a judge, in a thread of its
+// RunJudge walks a pipeline that is no run, such as a judge, in a thread of its
 // own. Its calls are journalled, budgeted, and billed to the payer.
-func (r *Runner) Consult(ctx context.Context, job *Job, budget *model.Budget, question Question) (orchestrator.Trace, error) {
+func (r *Runner) RunJudge(ctx context.Context, job *Job, budget *model.Budget, question JudgeRequest) (orchestrator.Trace, error) {
 	thread, err := r.store.OpenThread(ctx, &Run{Summary: Summary{ID: question.Payer}, Thread: question.Thread})
 	if err != nil {
 		return orchestrator.Trace{}, err
@@ -109,7 +109,7 @@ func (r *Runner) Consult(ctx context.Context, job *Job, budget *model.Budget, qu
 		Persona: question.Text, Model: pinned.Model, Date: pinned.Date, Retried: question.Retried,
 		ContextTokens: pinned.Prices.ContextTokens,
 		Caller: &model.Caller{
-			Scope: question.Thread, Journal: thread, Lines: r.connections,
+			Scope: question.Thread, Journal: thread, Endpoints: r.connections,
 			Prices: pinned.Prices, Budget: budget, Gate: job.gate,
 		},
 	}
@@ -123,8 +123,8 @@ func (r *Runner) Consult(ctx context.Context, job *Job, budget *model.Budget, qu
 	return trace, nil
 }
 
-// Question is what Consult asks. Its thread's name starts with its payer's.
-type Question struct {
+// JudgeRequest is what RunJudge asks. Its thread's name starts with its payer's.
+type JudgeRequest struct {
 	Pinned              *Pinned
 	Payer, Thread, Text string
 	Retried             int

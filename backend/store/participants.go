@@ -117,7 +117,7 @@ func addAnswer(t *tx, participant string, page int, body any) error {
 
 // AddSituation is AddAnswer for a participant's own words, with her runs and her
 // budget. If afford refuses, she is unserved and nothing of her words is stored.
-func (s *Store) AddSituation(ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.Leg, afford func([]study.Place) bool) (started bool, err error) {
+func (s *Store) AddSituation(ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.PinnedRun, afford func([]study.Place) bool) (started bool, err error) {
 	rows := make([]runRow, len(legs))
 	for i, leg := range legs {
 		if rows[i], err = s.packRun(leg.Run, nil); err != nil {

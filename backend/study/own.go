@@ -87,10 +87,10 @@ func (r *Runner) describe(ctx context.Context, s *loaded, p *Participant, answer
 	if err != nil {
 		return err
 	}
-	var legs []run.Leg
+	var legs []run.PinnedRun
 	for place, arm := range s.ownPipelines(p.Slot) {
 		summary := run.Summary{ID: OwnRun(p.ID, place), Persona: who, Repeat: 1, Arm: s.Pipelines[arm]}
-		legs = append(legs, run.Leg{Pinned: pinned[arm], Run: pinned[arm].NewRun(summary, Thread(p.ID))})
+		legs = append(legs, run.PinnedRun{Pinned: pinned[arm], Run: pinned[arm].NewRun(summary, Thread(p.ID))})
 	}
 
 	defer r.takeTurn(p.ID)()
@@ -117,7 +117,7 @@ func (r *Runner) tend(ctx context.Context, s *loaded, p *Participant) error {
 	if err != nil {
 		return err
 	}
-	var legs, left []run.Leg
+	var legs, left []run.PinnedRun
 	for place := range s.ownPipelines(p.Slot) {
 		stored, err := r.store.Run(ctx, OwnRun(p.ID, place))
 		if err == nil && stored.Status == run.Running {
@@ -132,7 +132,7 @@ func (r *Runner) tend(ctx context.Context, s *loaded, p *Participant) error {
 		} else if code != "" || s.consent(to).Terms != p.Terms {
 			return r.store.SettleSituation(ctx, p.ID, nil, r.now())
 		}
-		if legs = append(legs, run.Leg{Pinned: pinned, Run: stored}); cutShort(legs[place]) {
+		if legs = append(legs, run.PinnedRun{Pinned: pinned, Run: stored}); cutShort(legs[place]) {
 			left = append(left, legs[place])
 		}
 	}
@@ -145,12 +145,12 @@ func (r *Runner) tend(ctx context.Context, s *loaded, p *Participant) error {
 	return nil
 }
 
-func cutShort(leg run.Leg) bool {
+func cutShort(leg run.PinnedRun) bool {
 	return leg.Run.Status == run.Interrupted || leg.Run.Status == run.Cancelled
 }
 
 // walk runs the legs that are left within her budget, then blinds and stores the plans of all.
-func (r *Runner) walk(p *Participant, legs, left []run.Leg) {
+func (r *Runner) walk(p *Participant, legs, left []run.PinnedRun) {
 	id := p.ID
 	r.runs.Jobs.Go(Thread(id), func(ctx context.Context, job *run.Job) error {
 		budget, err := r.store.Budget(ctx, OwnRun(id, 0))
@@ -165,7 +165,7 @@ func (r *Runner) walk(p *Participant, legs, left []run.Leg) {
 }
 
 // blindOwn returns nil unless every run gave a plan.
-func blindOwn(participant string, legs []run.Leg) *Case {
+func blindOwn(participant string, legs []run.PinnedRun) *Case {
 	names, runs, pins := make([]string, len(legs)), make([]*run.Run, len(legs)), map[string]*run.Pin{}
 	for i, leg := range legs {
 		names[i], runs[i], pins[leg.Run.Pin] = leg.Run.Arm, leg.Run, leg.Pinned.Pin

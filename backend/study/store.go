@@ -44,7 +44,7 @@ type Store interface {
 	AddAnswer(ctx context.Context, participant string, answer Answer, status Status) (turned bool, err error)
 	// AddSituation is AddAnswer for her own words, with the runs that they start.
 	// If afford refuses, she is unserved and nothing of her words is stored.
-	AddSituation(ctx context.Context, study string, p *Participant, answer Answer, legs []run.Leg, afford func([]Place) bool) (started bool, err error)
+	AddSituation(ctx context.Context, study string, p *Participant, answer Answer, legs []run.PinnedRun, afford func([]Place) bool) (started bool, err error)
 	// SettleSituation records what her runs gave and cost. Without plans she is unserved.
 	SettleSituation(ctx context.Context, participant string, plans *Case, at time.Time) error
 	// EraseParticipant leaves only what keeps her from being counted or imported again.

@@ -16,7 +16,7 @@ type Server struct {
 	// URL is the base address for Gemini and Ollama; OpenAI's is URL + "/v1".
 	URL string
 
-	line *model.Line
+	line *model.Endpoint
 }
 
 // New starts a server that ends with the test. The hook may be nil.
@@ -28,7 +28,7 @@ func New(t testing.TB, hook Hook) *Server {
 		listener.CloseClientConnections()
 		listener.Close()
 	})
-	line := model.NewLine(openai.New(listener.URL+"/v1", Key), model.Limits{})
+	line := model.NewEndpoint(openai.New(listener.URL+"/v1", Key), model.Limits{})
 	return &Server{Handler: handler, URL: listener.URL, line: line}
 }
 
@@ -53,5 +53,5 @@ func (s *Server) Setenv(t testing.TB) {
 	}
 }
 
-// Line makes the server a model.Lines: every connection reaches it, by OpenAI's protocol.
-func (s *Server) Line(context.Context, string) (*model.Line, error) { return s.line, nil }
+// Line makes the server a model.Endpoints: every connection reaches it, by OpenAI's protocol.
+func (s *Server) Endpoint(context.Context, string) (*model.Endpoint, error) { return s.line, nil }

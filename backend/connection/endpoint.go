@@ -20,17 +20,17 @@ type provider interface {
 	Models(ctx context.Context) ([]string, error)
 }
 
-// Line implements model.Lines. A line lasts until its connection is changed.
-func (r *Registry) Line(ctx context.Context, name string) (*model.Line, error) {
+// Line implements model.Endpoints. A line lasts until its connection is changed.
+func (r *Registry) Endpoint(ctx context.Context, name string) (*model.Endpoint, error) {
 	if line, ok := r.lines.Load(name); ok {
-		return line.(*model.Line), nil
+		return line.(*model.Endpoint), nil
 	}
 	r.changing.Lock()
 	defer r.changing.Unlock()
 	if line, ok := r.lines.Load(name); ok {
-		return line.(*model.Line), nil
+		return line.(*model.Endpoint), nil
 	}
-	line, err := r.newLine(ctx, name)
+	line, err := r.newEndpoint(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (r *Registry) Line(ctx context.Context, name string) (*model.Line, error) {
 	return line, nil
 }
 
-func (r *Registry) newLine(ctx context.Context, name string) (*model.Line, error) {
+func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoint, error) {
 	saved, err := r.record(ctx, name)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (r *Registry) newLine(ctx context.Context, name string) (*model.Line, error
 	if err != nil {
 		return nil, err
 	}
-	line := model.NewLine(server, model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute})
+	line := model.NewEndpoint(server, model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute})
 	if local, ok := server.(*ollama.Provider); ok && saved.Concurrency == 0 {
 		line.OneAtATime = local.OneAtATime
 	}
@@ -83,7 +83,7 @@ func newProvider(ctx context.Context, kind Kind, address, key string) (provider,
 // address and the key at no cost. A model's name is name + "/" + id.
 func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
 	const patience = 20 * time.Second
-	line, err := r.Line(ctx, name)
+	line, err := r.Endpoint(ctx, name)
 	if err != nil {
 		return nil, err
 	}

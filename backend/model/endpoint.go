@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// Lines finds a connection's line by the connection's name.
-type Lines interface {
-	Line(ctx context.Context, connection string) (*Line, error)
+// Endpoints finds a connection's line by the connection's name.
+type Endpoints interface {
+	Endpoint(ctx context.Context, connection string) (*Endpoint, error)
 }
 
 // Limits bound the use of a connection. Zero is no limit.
@@ -19,9 +19,9 @@ type Limits struct {
 	RequestsPerMinute int
 }
 
-// Line is a connection's live provider, with the limits that all runs of the
+// Endpoint is a connection's live provider, with the limits that all runs of the
 // process share. A rate-limit refusal narrows and slows it; replies restore it.
-type Line struct {
+type Endpoint struct {
 	Model Model
 	// Local lines cost nothing, and are given longer to answer.
 	Local bool
@@ -54,9 +54,9 @@ const (
 	refusalsToClose = 3
 )
 
-// NewLine puts a provider behind its limits.
-func NewLine(provider Model, limits Limits) *Line {
-	line := &Line{Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
+// NewEndpoint puts a provider behind its limits.
+func NewEndpoint(provider Model, limits Limits) *Endpoint {
+	line := &Endpoint{Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
 	if limits.Concurrency > 0 {
 		line.widest = float64(limits.Concurrency)
 	}
@@ -68,7 +68,7 @@ func NewLine(provider Model, limits Limits) *Line {
 	return line
 }
 
-func (l *Line) defaultTimeout(request *Request) time.Duration {
+func (l *Endpoint) defaultTimeout(request *Request) time.Duration {
 	if l.Local {
 		return DefaultLocalTimeout + time.Duration(request.MaxTokens)*localTimePerToken
 	}
@@ -76,7 +76,7 @@ func (l *Line) defaultTimeout(request *Request) time.Duration {
 }
 
 // enter waits, in the order of arrival, until a request may be sent.
-func (l *Line) enter(stop halt) error {
+func (l *Endpoint) enter(stop halt) error {
 	l.queued.Add(1)
 	defer l.queued.Add(-1)
 	if err := await(stop, l.turn); err != nil {
@@ -103,7 +103,7 @@ func (l *Line) enter(stop halt) error {
 }
 
 // tryEnter takes a place, unless the line is full or opens only after a wait.
-func (l *Line) tryEnter() (wait time.Duration, full bool) {
+func (l *Endpoint) tryEnter() (wait time.Duration, full bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if float64(l.inFlight+1) > l.width || l.inFlight > 0 && l.OneAtATime != nil && l.OneAtATime() {
@@ -120,7 +120,7 @@ func (l *Line) tryEnter() (wait time.Duration, full bool) {
 
 // learn adjusts the limits to an attempt's outcome. Where refusals go on
 // although the line is down to one call, it closes for the refused call's wait.
-func (l *Line) learn(call *Call, wait time.Duration) {
+func (l *Endpoint) learn(call *Call, wait time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
@@ -142,7 +142,7 @@ func (l *Line) learn(call *Call, wait time.Duration) {
 }
 
 // closuresInARow forgets old closures, so that work resumed later has all its retries.
-func (l *Line) closuresInARow() int {
+func (l *Endpoint) closuresInARow() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.closures > 0 && time.Since(l.closedUntil) > maxWait+maxSlowdown*l.spacing {
@@ -151,7 +151,7 @@ func (l *Line) closuresInARow() int {
 	return l.closures
 }
 
-func (l *Line) leave() {
+func (l *Endpoint) leave() {
 	l.mu.Lock()
 	l.inFlight--
 	l.mu.Unlock()
