@@ -77,9 +77,11 @@ func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) 
 	case ended.Experiment == "":
 		return err
 	case ended.Status == run.Failed:
-		return fault.New(fault.Failed, "the run failed: %s\nTo try again: turnout resume %s --retry-failed", ended.Error, ended.Experiment)
+		return fault.New(fault.Failed, "the run failed: %s\nTo try again: turnout resume %s --retry-failed",
+			ended.Error, ended.Experiment)
 	}
-	return fault.New(fault.Stopped, "the run is %s: %s\nYour answer is kept. To go on: turnout resume %s", ended.Status, ended.Error, ended.Experiment)
+	return fault.New(fault.Stopped, "the run is %s: %s\nYour answer is kept. To go on: turnout resume %s",
+		ended.Status, ended.Error, ended.Experiment)
 }
 
 func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) error {
@@ -131,7 +133,8 @@ func (q openQuestion) print(flags answerFlags) error {
 	if flags.asJSON {
 		return export.NewEncoder(stdout()).Encode(q)
 	}
-	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n", q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
+	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n",
+		q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
 	return err
 }
 

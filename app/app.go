@@ -63,7 +63,8 @@ Exit codes: 0 done, or waiting for a person; 1 a run failed or is paused; 2 bad 
 		RunE:          launch(withParts(openApp)),
 	}
 	root.AddCommand(
-		runCommand(), compareCommand(), resumeCommand(), answerCommand(), exportCommand(), importCommand(), personasCommand(),
+		runCommand(), compareCommand(), resumeCommand(), answerCommand(), exportCommand(),
+		importCommand(), personasCommand(),
 		studyCommand(), validateCommand(), toolCommand(), serveCommand(), openAPICommand(),
 		pipelinesCommand(), doctorCommand(), backupCommand(), restoreCommand(),
 	)

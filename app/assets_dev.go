@@ -12,10 +12,11 @@ import (
 
 // assets lets `wails dev` take the pages from Vite, which it does only in place of Assets. The API stays here.
 func assets(handler http.Handler) *assetserver.Options {
-	return &assetserver.Options{Assets: frontend.Pages(), Handler: handler, Middleware: func(pages http.Handler) http.Handler {
-		mux := http.NewServeMux()
-		mux.Handle("/api/", handler)
-		mux.Handle("/", pages)
-		return mux
-	}}
+	return &assetserver.Options{Assets: frontend.Pages(), Handler: handler,
+		Middleware: func(pages http.Handler) http.Handler {
+			mux := http.NewServeMux()
+			mux.Handle("/api/", handler)
+			mux.Handle("/", pages)
+			return mux
+		}}
 }

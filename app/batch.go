@@ -38,7 +38,9 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 }
 
 // followBatch prints a line for each run, in the order of the personas.
-func (p *parts) followBatch(ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error)) error {
+func (p *parts) followBatch(
+	ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error),
+) error {
 	lines := &orderedLines{waiting: map[int][]byte{}}
 	ended, err := p.follow(ctx, start, func(place int, r *run.Run) error {
 		var line bytes.Buffer
@@ -58,7 +60,9 @@ func (p *parts) followBatch(ctx context.Context, flags workFlags, start func(exp
 
 // follow starts an experiment, shows its progress, and returns it once it has stopped.
 // Each is called for one run at a time, with its place in the design.
-func (p *parts) follow(ctx context.Context, start func(experiment.Watcher) (*run.Job, error), each func(place int, r *run.Run) error) (*experiment.Experiment, error) {
+func (p *parts) follow(
+	ctx context.Context, start func(experiment.Watcher) (*run.Job, error), each func(place int, r *run.Run) error,
+) (*experiment.Experiment, error) {
 	ctx = context.WithoutCancel(ctx)
 	var (
 		mu      sync.Mutex // held until the job and its bar exist
@@ -114,7 +118,8 @@ func newProgressBar(runs int) *progressbar.ProgressBar {
 func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment) error {
 	switch {
 	case e.Status.Unfinished():
-		return fault.New(fault.Stopped, "%s after %d of %d runs: %s\nWhat has been done is kept. To go on: turnout resume %s",
+		return fault.New(fault.Stopped,
+			"%s after %d of %d runs: %s\nWhat has been done is kept. To go on: turnout resume %s",
 			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, e.ID)
 	case e.Status == run.Failed && e.Error != "":
 		return fault.New(fault.Failed, "%s\nTo try again: turnout resume %s --retry-failed", e.Error, e.ID)
@@ -123,7 +128,8 @@ func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment)
 		if len(failed) == 0 {
 			return err
 		}
-		return fault.New(fault.Failed, "%d of %d runs failed; persona %s: %s\nTo try those again: turnout resume %s --retry-failed",
+		return fault.New(fault.Failed,
+			"%d of %d runs failed; persona %s: %s\nTo try those again: turnout resume %s --retry-failed",
 			e.Progress.Failed, e.Progress.Total, failed[0].Persona.ID, failed[0].Error, e.ID)
 	}
 	return nil

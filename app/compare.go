@@ -53,7 +53,8 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 	addModelFlag(command, &flags.model)
 	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
-	set.Float64Var(&flags.order.Margin, "margin", experiment.DefaultMargin, "the loss of audit score that counts as no worse, in `POINTS`")
+	set.Float64Var(&flags.order.Margin, "margin", experiment.DefaultMargin,
+		"the loss of audit score that counts as no worse, in `POINTS`")
 	set.StringVar(&flags.order.Name, "name", "", "what to list the experiment as")
 	set.BoolVar(&flags.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
 	set.IntVar(&flags.dailyQuota, "daily-quota", 0, "your provider's requests a day, for --dry-run to count the days")
@@ -111,7 +112,9 @@ func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, e
 	return p.Runs.Pin(ctx, source, model)
 }
 
-func (p *parts) followComparison(ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error)) error {
+func (p *parts) followComparison(
+	ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error),
+) error {
 	ended, err := p.follow(ctx, start, func(int, *run.Run) error { return nil })
 	if err != nil {
 		return err

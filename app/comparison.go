@@ -54,7 +54,9 @@ func (p *page) contrast(c *comparison.Comparison, contrast comparison.Contrast) 
 		return
 	}
 	p.heading(fmt.Sprintf("%s less %s, among %s", contrast.Pipeline, c.Baseline,
-		map[string]string{comparison.All: "all personas", comparison.RoutedDifferently: "those routed differently"}[contrast.Among]))
+		map[string]string{
+			comparison.All: "all personas", comparison.RoutedDifferently: "those routed differently",
+		}[contrast.Among]))
 	rows := [][]string{{"", "personas", "difference", "95% interval", "p (Holm)"}}
 	for _, measure := range c.Measures {
 		if !measure.Shown || measure.Kind == comparison.Process {
@@ -77,9 +79,11 @@ func (p *page) contrast(c *comparison.Comparison, contrast comparison.Contrast) 
 	if contrast.Better+contrast.Same+contrast.Worse == 0 {
 		return // no run has a score
 	}
-	fmt.Fprintf(p, "  Better for %d, the same for %d, worse for %d.\n  %s\n", contrast.Better, contrast.Same, contrast.Worse, contrast.NoWorse.Sentence)
+	fmt.Fprintf(p, "  Better for %d, the same for %d, worse for %d.\n  %s\n",
+		contrast.Better, contrast.Same, contrast.Worse, contrast.NoWorse.Sentence)
 	for _, loss := range contrast.Worst {
-		fmt.Fprintf(p, "    %s: %s (run %s beside %s)\n", loss.Persona, c.Measure(c.Quality).Amount(loss.Difference), loss.Run, loss.BaselineRun)
+		fmt.Fprintf(p, "    %s: %s (run %s beside %s)\n",
+			loss.Persona, c.Measure(c.Quality).Amount(loss.Difference), loss.Run, loss.BaselineRun)
 	}
 }
 
@@ -116,7 +120,10 @@ func (p *page) thresholds(c *comparison.Comparison) {
 	}
 	rows := [][]string{{"skip if", "skipped", "saved", "change in " + quality.Label, "at random"}}
 	for _, policy := range append(policies, c.Thresholds.Always) {
-		rows = append(rows, []string{policy.Label, asShare.Amount(policy.Skipped), asShare.Amount(policy.Saved), quality.Amount(policy.Quality), quality.Amount(policy.AtRandom)})
+		rows = append(rows, []string{
+			policy.Label, asShare.Amount(policy.Skipped), asShare.Amount(policy.Saved), quality.Amount(policy.Quality),
+			quality.Amount(policy.AtRandom),
+		})
 	}
 	p.grid(rows)
 }
@@ -144,7 +151,8 @@ func billedText(usage model.Usage) string {
 	if usage.Total != nil {
 		tokens = asCount.Amount(float64(*usage.Total))
 	}
-	return fmt.Sprintf("%s calls, %s tokens, cost %s", asCount.Amount(float64(usage.Calls)), tokens, amount(asDollars, usage.CostUSD))
+	return fmt.Sprintf("%s calls, %s tokens, cost %s",
+		asCount.Amount(float64(usage.Calls)), tokens, amount(asDollars, usage.CostUSD))
 }
 
 func estimateReport(e *experiment.Estimate, budgetUSD *float64) string {
@@ -156,7 +164,10 @@ func estimateReport(e *experiment.Estimate, budgetUSD *float64) string {
 		e.Runs, e.Personas, asCount.Amount(e.Calls), asCount.Amount(e.TotalTokens), amount(asDollars, e.CostUSD))
 	rows := [][]string{{"", "calls", "tokens", "cost", "cost at the output caps"}}
 	add := func(name string, a experiment.Amount) {
-		rows = append(rows, []string{name, asCount.Amount(a.Calls), asCount.Amount(a.TotalTokens), amount(asDollars, a.CostUSD), amount(asDollars, a.CappedUSD)})
+		rows = append(rows, []string{
+			name, asCount.Amount(a.Calls), asCount.Amount(a.TotalTokens), amount(asDollars, a.CostUSD),
+			amount(asDollars, a.CappedUSD),
+		})
 	}
 	for _, arm := range e.Pipelines {
 		add(arm.Name+", alone", arm.Amount)
@@ -168,7 +179,8 @@ func estimateReport(e *experiment.Estimate, budgetUSD *float64) string {
 	p.grid(rows)
 	p.WriteString("\n")
 	for _, quota := range e.Quotas {
-		fmt.Fprintf(&p, "Days at a quota of %s requests a day: %d.\n", asCount.Amount(float64(quota.RequestsPerDay)), quota.Days)
+		fmt.Fprintf(&p, "Days at a quota of %s requests a day: %d.\n",
+			asCount.Amount(float64(quota.RequestsPerDay)), quota.Days)
 	}
 	for _, name := range e.Unpriced {
 		fmt.Fprintf(&p, "%s has no known price; enter one in Settings.\n", name)
@@ -176,6 +188,7 @@ func estimateReport(e *experiment.Estimate, budgetUSD *float64) string {
 	if budgetUSD != nil && e.CostUSD != nil && e.Judges.CostUSD != nil && *e.CostUSD+*e.Judges.CostUSD > *budgetUSD {
 		p.WriteString("The budget would pause it before the end.\n")
 	}
-	p.WriteString("Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top. No call was made.\n")
+	p.WriteString("Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top. " +
+		"No call was made.\n")
 	return p.String()
 }

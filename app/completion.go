@@ -23,13 +23,15 @@ func addCompletions(root *cobra.Command) {
 	const orFiles, only = cobra.ShellCompDirectiveDefault, cobra.ShellCompDirectiveNoFileComp
 	// A key is a command, a flag of every command that has it, or a flag of one command.
 	completions := map[string]cobra.CompletionFunc{
-		"compare": stored(pipelineNames, orFiles), "pipelines export": stored(pipelineNames, only), "--pipeline": stored(pipelineNames, orFiles),
-		"resume": stored(func(ctx context.Context, p *parts) ([]string, error) { return p.stoppedWork(ctx) }, only),
-		"export": stored(recentWork, only), "--experiment": stored(experimentIDs, only),
+		"compare": stored(pipelineNames, orFiles), "pipelines export": stored(pipelineNames, only),
+		"--pipeline": stored(pipelineNames, orFiles),
+		"resume":     stored(func(ctx context.Context, p *parts) ([]string, error) { return p.stoppedWork(ctx) }, only),
+		"export":     stored(recentWork, only), "--experiment": stored(experimentIDs, only),
 		"--model": stored(modelNames, only), "tool": fixed("tax", "backtest", "audit"),
 		"export --format": fixed(export.Formats()...), "export --table": fixed(export.Tables()...),
-		"study export --format":    fixed("json", "csv", "codebook", "preregistration", "links", "situations"),
-		"personas export --format": fixed(export.PersonaFormats()...), "personas generate --format": fixed(export.PersonaFormats()...),
+		"study export --format":      fixed("json", "csv", "codebook", "preregistration", "links", "situations"),
+		"personas export --format":   fixed(export.PersonaFormats()...),
+		"personas generate --format": fixed(export.PersonaFormats()...),
 	}
 	var teach func(*cobra.Command)
 	teach = func(command *cobra.Command) {
@@ -57,7 +59,9 @@ func fixed(names ...string) cobra.CompletionFunc {
 }
 
 func matching(names, given []string, typed string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, typed) || slices.Contains(given, name) })
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasPrefix(name, typed) || slices.Contains(given, name)
+	})
 }
 
 func stored(list choices, directive cobra.ShellCompDirective) cobra.CompletionFunc {

@@ -65,7 +65,8 @@ func (e *examination) examine(ctx context.Context, p *parts, _ []string) error {
 	for _, c := range connections {
 		if c.Chosen() || c.Name == inUse {
 			models, err := p.Connections.Models(ctx, c.Name)
-			e.note("connection "+c.Name, strings.TrimSpace(fmt.Sprintf("%s answers; models listed: %d. %s", c.BaseURL, len(models), c.Notice)), err)
+			e.note("connection "+c.Name,
+				strings.TrimSpace(fmt.Sprintf("%s answers; models listed: %d. %s", c.BaseURL, len(models), c.Notice)), err)
 		}
 	}
 	return nil

@@ -50,14 +50,17 @@ func exportCommand() *cobra.Command {
 		},
 	}
 	addFileFlags(command, &order.Format, &out, export.Formats())
-	command.Flags().StringVar(&order.Table, "table", "", "the table of a CSV file: "+strings.Join(export.Tables(), ", ")+" (default: runs)")
-	command.Flags().StringVar(&order.Chart, "chart", "", "the chart of an SVG file, such as rules or cost-quality (default: differences)")
+	command.Flags().StringVar(&order.Table, "table", "",
+		"the table of a CSV file: "+strings.Join(export.Tables(), ", ")+" (default: runs)")
+	command.Flags().StringVar(&order.Chart, "chart", "",
+		"the chart of an SVG file, such as rules or cost-quality (default: differences)")
 	command.Flags().BoolVar(&schema, "schema", false, "write the JSON Schema of an export instead")
 	return command
 }
 
 func addFileFlags(command *cobra.Command, format, out *string, formats []string) {
-	command.Flags().StringVar(format, "format", "", strings.Join(formats, ", ")+" (default: the ending of --out, or else "+formats[0]+")")
+	command.Flags().StringVar(format, "format", "",
+		strings.Join(formats, ", ")+" (default: the ending of --out, or else "+formats[0]+")")
 	command.Flags().StringVar(out, "out", "", "the `FILE` to write (default: standard output)")
 }
 

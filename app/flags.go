@@ -22,7 +22,8 @@ func (f *workFlags) addTo(command *cobra.Command, concurrency int) {
 }
 
 func addModelFlag(command *cobra.Command, model *string) {
-	command.Flags().StringVar(model, "model", "", "builtin, gemini/ID, openai/ID, ollama/ID or CONNECTION/ID (default: builtin, until you pick another in Settings)")
+	command.Flags().StringVar(model, "model", "",
+		"builtin, gemini/ID, openai/ID, ollama/ID or CONNECTION/ID (default: builtin, until you pick another in Settings)")
 }
 
 // dollars is a flag for which "not given" differs from 0.

@@ -44,7 +44,8 @@ func readPipeline(path string) (string, error) {
 		return "", fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
 	}
 	if len(text) > library.MaxFileBytes {
-		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents", path, library.MaxFileBytes>>20)
+		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents",
+			path, library.MaxFileBytes>>20)
 	}
 	return string(text), nil
 }
@@ -71,7 +72,9 @@ func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source,
 func (p *parts) warnOfDrafts(ctx context.Context) error {
 	drafts, err := p.Library.Drafts(ctx)
 	for _, document := range drafts {
-		fmt.Fprintf(os.Stderr, "turnout: your latest edit of %s has a fault, so its last sound version is used; mend it under Pipelines\n", document)
+		fmt.Fprintf(os.Stderr,
+			"turnout: your latest edit of %s has a fault, so its last sound version is used; mend it under Pipelines\n",
+			document)
 	}
 	return err
 }

@@ -66,7 +66,8 @@ func offerRestore(shown context.Context, home string, failure error) {
 		tell(shown, runtime.ErrorDialog, "Restore", sentence(err))
 		return
 	}
-	tell(shown, runtime.InfoDialog, "Restore", fmt.Sprintf("The backup is restored. Start Turnout again.\n\nThe former database is kept as %s", kept))
+	tell(shown, runtime.InfoDialog, "Restore",
+		fmt.Sprintf("The backup is restored. Start Turnout again.\n\nThe former database is kept as %s", kept))
 }
 
 func sentence(err error) string {
@@ -75,7 +76,9 @@ func sentence(err error) string {
 }
 
 func tell(shown context.Context, kind runtime.DialogType, title, message string) {
-	_, _ = runtime.MessageDialog(shown, runtime.MessageDialogOptions{Type: kind, Title: title, Message: dialogText(message)}) // there is no other way to tell
+	// There is no other way to tell.
+	_, _ = runtime.MessageDialog(shown,
+		runtime.MessageDialogOptions{Type: kind, Title: title, Message: dialogText(message)})
 }
 
 // confirm offers Yes and No, the only buttons that Linux and Windows have.

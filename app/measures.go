@@ -18,7 +18,8 @@ type measureFlags struct {
 func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 	set := command.Flags()
 	set.StringArrayVar(&f.expressions, "measure", nil, "a measure of your own, as `NAME=EXPRESSION`")
-	set.StringArrayVar(&f.rules, "rule", nil, "a rule for skipping to try beside sequential and always-skip, as `NAME=CONDITION`")
+	set.StringArrayVar(&f.rules, "rule", nil,
+		"a rule for skipping to try beside sequential and always-skip, as `NAME=CONDITION`")
 	set.StringArrayVar(&f.judges, "judge", nil, "a model that judges each plan beside the baseline's, as `NAME=RUBRIC`")
 	set.StringVar(&f.judgeModel, "judge-model", "", "the judges' `MODEL` (default: the baseline's)")
 }

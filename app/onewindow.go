@@ -50,7 +50,8 @@ func asOnlyWindow(ctx context.Context, home string, open func() error) error {
 			return nil
 		}
 	}
-	return fault.New(fault.Conflict, "a Turnout window is open on %s, but does not answer; end that program, and start it again", home)
+	return fault.New(fault.Conflict,
+		"a Turnout window is open on %s, but does not answer; end that program, and start it again", home)
 }
 
 // answerKnock reports whether another launch has knocked, and lets it end.

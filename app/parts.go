@@ -39,7 +39,8 @@ func openParts(ctx context.Context) (*parts, error) {
 	return &parts{api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
-		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()), Lab: participant.NewLab(studies, database, frontend.ParticipantPages()),
+		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()),
+		Lab:       participant.NewLab(studies, database, frontend.ParticipantPages()),
 	}}, nil
 }
 

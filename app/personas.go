@@ -49,7 +49,8 @@ func generateCommand() *cobra.Command {
 	command.Flags().Int64Var(&mix.Seed, "seed", 1, "another seed gives other personas")
 	command.Flags().Float64Var(&mix.FireShare, "fire", 0.15, "the `share` that aim to retire before 55")
 	command.Flags().Float64Var(&mix.GigShare, "gig", 0.15, "the `share` whose main income is freelance or gig work")
-	command.Flags().Float64Var(&mix.FewHeuristicsShare, "few-heuristics", 0.1, "the `share` to whom fewer than 3 rules of thumb apply")
+	command.Flags().Float64Var(&mix.FewHeuristicsShare, "few-heuristics", 0.1,
+		"the `share` to whom fewer than 3 rules of thumb apply")
 	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())
 	return command
 }

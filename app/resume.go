@@ -55,7 +55,8 @@ or an experiment's comparison, also if nothing is left to run.`,
 	}
 	flags.addTo(command, 0)
 	flags.addMeasuresTo(command)
-	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false, "also give each failed run of a batch or an experiment another attempt")
+	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
+		"also give each failed run of a batch or an experiment another attempt")
 	return command
 }
 
@@ -92,7 +93,9 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 	if err != nil {
 		return err
 	}
-	change := experiment.Resumption{RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd}
+	change := experiment.Resumption{
+		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
+	}
 	if change.Measures, err = flags.measures(); err != nil {
 		return err
 	}

@@ -93,8 +93,10 @@ func events(span orchestrator.Span) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Challenges \"%s\": %s", challenge.Premise, challenge.Reason))
 	}
 	if q := span.Question; q != nil && q.Answer != nil {
-		lines = append(lines, strings.TrimSuffix("A person answered "+strings.ReplaceAll(q.Answer.Decision, "_", " ")+": "+q.Answer.Comment, ": "))
-	} else if span.Status == orchestrator.Failed && span.Note == "" && (span.Agent != "" || span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep) {
+		lines = append(lines, strings.TrimSuffix("A person answered "+strings.ReplaceAll(q.Answer.Decision, "_", " ")+": "+
+			q.Answer.Comment, ": "))
+	} else if span.Status == orchestrator.Failed && span.Note == "" &&
+		(span.Agent != "" || span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep) {
 		lines = append(lines, span.Error)
 	}
 	if span.Note != "" {

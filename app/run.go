@@ -38,7 +38,8 @@ Every run is stored, also one that fails or is stopped.`,
 				}
 			}
 			if given != 1 {
-				return fault.New(fault.Invalid, "give just one of --text TEXT (in quotes), FILE, - for standard input, or --personas FILE")
+				return fault.New(fault.Invalid,
+					"give just one of --text TEXT (in quotes), FILE, - for standard input, or --personas FILE")
 			}
 			return experiment.CheckConcurrency(flags.concurrency)
 		},
@@ -114,9 +115,11 @@ func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags
 	case err != nil:
 		return err
 	case ended.Status == run.Failed:
-		return fault.New(fault.Failed, "the run failed: %s\nWhat it has done is kept. To try again: turnout resume %s", ended.Error, ended.ID)
+		return fault.New(fault.Failed, "the run failed: %s\nWhat it has done is kept. To try again: turnout resume %s",
+			ended.Error, ended.ID)
 	case ended.Status.Unfinished():
-		return fault.New(fault.Stopped, "the run is %s: %s\nWhat it has done is kept. To go on: turnout resume %s", ended.Status, ended.Error, ended.ID)
+		return fault.New(fault.Stopped, "the run is %s: %s\nWhat it has done is kept. To go on: turnout resume %s",
+			ended.Status, ended.Error, ended.ID)
 	}
 	return nil
 }

@@ -36,7 +36,8 @@ every request needs; a script sends it as "Authorization: Bearer TOKEN".
 			return serve(ctx, p, address, func(string) {})
 		}),
 	}
-	command.Flags().StringVar(&address, "addr", anyLoopbackPort, "the loopback address to listen on; port 0 is any free port")
+	command.Flags().StringVar(&address, "addr", anyLoopbackPort,
+		"the loopback address to listen on; port 0 is any free port")
 	return command
 }
 
@@ -69,7 +70,9 @@ func listenOnLoopback(address string) (net.Listener, error) {
 		return nil, fault.New(fault.Invalid, "--addr %q needs a host and a port, as in 127.0.0.1:8080", address)
 	}
 	if host = cmp.Or(host, "127.0.0.1"); host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return nil, fault.New(fault.Invalid, "--addr %q would open your runs and keys to the network; use 127.0.0.1:%s, with an SSH tunnel from another machine", address, port)
+		return nil, fault.New(fault.Invalid,
+			"--addr %q would open your runs and keys to the network; use 127.0.0.1:%s, with an SSH tunnel from "+
+				"another machine", address, port)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {

@@ -66,7 +66,8 @@ func studyListCommand() *cobra.Command {
 		RunE: withParts(func(ctx context.Context, p *parts, _ []string) error {
 			all, err := p.Studies.AllResults(ctx, "")
 			for _, s := range all {
-				fmt.Printf("%s  version %d  %d of %d done  %s\n", s.Study, s.Version, s.Progress.Done, s.Progress.Quota, printable(s.Name))
+				fmt.Printf("%s  version %d  %d of %d done  %s\n",
+					s.Study, s.Version, s.Progress.Done, s.Progress.Quota, printable(s.Name))
 			}
 			return err
 		}),
@@ -80,7 +81,9 @@ func studyShowCommand() *cobra.Command {
 		Short:   "Show a study's design, power and results so far",
 		Example: "  turnout study show mfq3m8p2ghijkl --json",
 		Args:    cobra.ExactArgs(1),
-		RunE:    withParts(func(ctx context.Context, p *parts, args []string) error { return p.printStudy(ctx, args[0], asJSON) }),
+		RunE: withParts(func(ctx context.Context, p *parts, args []string) error {
+			return p.printStudy(ctx, args[0], asJSON)
+		}),
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
@@ -116,7 +119,8 @@ those of the design, which "turnout study show ID --json" prints as "design".`,
 				return err
 			}
 			if revised.ID != current.ID {
-				fmt.Fprintf(os.Stderr, "Study %s is frozen and stays as it is. The change is version %d, study %s.\n", current.ID, revised.Version, revised.ID)
+				fmt.Fprintf(os.Stderr, "Study %s is frozen and stays as it is. The change is version %d, study %s.\n",
+					current.ID, revised.Version, revised.ID)
 			}
 			return p.printStudy(ctx, revised.ID, asJSON)
 		}),

@@ -33,13 +33,17 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 			}
 			defer p.Listeners.Close()
 			fmt.Println(url)
-			fmt.Fprintf(os.Stderr, "For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n", participant.ProlificQuery)
+			fmt.Fprintf(os.Stderr,
+				"For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n",
+				participant.ProlificQuery)
 			<-ctx.Done()
 			return nil
 		}),
 	}
-	command.Flags().StringVar(&address, "addr", "", "the address to listen on (default: the study's last one, or a free port on 127.0.0.1)")
-	command.Flags().BoolVar(&noTraining, "confirm-no-training", false, "confirm that the model's provider does not train on participants' own words")
+	command.Flags().StringVar(&address, "addr", "",
+		"the address to listen on (default: the study's last one, or a free port on 127.0.0.1)")
+	command.Flags().BoolVar(&noTraining, "confirm-no-training", false,
+		"confirm that the model's provider does not train on participants' own words")
 	return command
 }
 

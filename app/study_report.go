@@ -50,7 +50,8 @@ func (p *page) study(s *study.Overview, results *study.Results) {
 
 	var looks []string
 	for _, look := range s.Survey.Plans {
-		text := fmt.Sprintf("%s: %.0f words on average (%d to %d).", look.Pipeline, look.MeanWords, look.MinWords, look.MaxWords)
+		text := fmt.Sprintf("%s: %.0f words on average (%d to %d).",
+			look.Pipeline, look.MeanWords, look.MinWords, look.MaxWords)
 		for _, giveaway := range look.Giveaways {
 			text += fmt.Sprintf(" “%s” gives it away in %d of %d.", giveaway.Phrase, giveaway.Plans, look.Scanned)
 		}
@@ -60,7 +61,8 @@ func (p *page) study(s *study.Overview, results *study.Results) {
 	p.list(fmt.Sprintf("Withheld from participants (%d in all)", s.Survey.Withheld), s.Survey.Examples)
 	p.list("Participants' own words go to", s.Recipients.Providers)
 	p.list("Completion codes for Prolific", []string{
-		"done: " + d.Prolific.Done, "no consent: " + d.Prolific.NoConsent, "failed attention checks: " + d.Prolific.FailedChecks,
+		"done: " + d.Prolific.Done, "no consent: " + d.Prolific.NoConsent,
+		"failed attention checks: " + d.Prolific.FailedChecks,
 	})
 	if s.FrozenAt == nil {
 		p.heading("Open it with: turnout study serve " + s.ID)
@@ -69,7 +71,8 @@ func (p *page) study(s *study.Overview, results *study.Results) {
 	p.heading("Results")
 	p.paragraph("  ", results.Headline+". "+results.Detail)
 	p.paragraph("  ", fmt.Sprintf("Done: %d of %d. Under way: %d. Dropped out: %d. Refused: %d. Withdrawn: %d. Analysed: %d.",
-		progress.Done, progress.Quota, progress.UnderWay, progress.DroppedOut, progress.Refused, progress.Withdrawn, progress.Analysed))
+		progress.Done, progress.Quota, progress.UnderWay, progress.DroppedOut, progress.Refused,
+		progress.Withdrawn, progress.Analysed))
 	if results.Interim {
 		p.paragraph("  ", "These are interim. Stopping because of them would make a false finding more likely.")
 	}

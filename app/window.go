@@ -55,15 +55,19 @@ func openApp(ctx context.Context, p *parts, _ []string) error {
 
 	windowRan.Store(true)
 	return wails.Run(&options.App{
-		Title: "Turnout", Width: w.size.Width, Height: w.size.Height, MinWidth: 720, MinHeight: 560, WindowStartState: start,
+		Title: "Turnout", Width: w.size.Width, Height: w.size.Height, MinWidth: 720, MinHeight: 560,
+		WindowStartState:         start,
 		EnableDefaultContextMenu: true,
 		Menu:                     w.menu(),
-		AssetServer:              assets(api.Handler(p.Parts, api.Shell{Pages: frontend.Pages(), ChooseFile: w.chooseFile})),
-		Linux:                    &linux.Options{Icon: icon, ProgramName: "turnout", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Mac:                      &mac.Options{About: &mac.AboutInfo{Title: "Turnout " + version, Message: aboutText}},
-		OnStartup:                w.attend,
-		OnDomReady:               lendPrinting,
-		OnBeforeClose:            func(context.Context) bool { return !w.mayClose() },
+		AssetServer: assets(api.Handler(p.Parts,
+			api.Shell{Pages: frontend.Pages(), ChooseFile: w.chooseFile})),
+		Linux: &linux.Options{
+			Icon: icon, ProgramName: "turnout", WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
+		},
+		Mac:           &mac.Options{About: &mac.AboutInfo{Title: "Turnout " + version, Message: aboutText}},
+		OnStartup:     w.attend,
+		OnDomReady:    lendPrinting,
+		OnBeforeClose: func(context.Context) bool { return !w.mayClose() },
 	})
 }
 
@@ -135,7 +139,8 @@ func (w *window) agreesToStop() bool {
 // workInFlight says what quitting would stop.
 func (w *window) workInFlight() (work []string) {
 	if len(w.Runs.Jobs.InFlight()) > 0 {
-		work = append(work, "Work is still running. Its finished calls are kept, and Turnout offers to resume it when you next open it.")
+		work = append(work, "Work is still running. Its finished calls are kept, and Turnout offers to resume it when "+
+			"you next open it.")
 	}
 	studies, _ := w.Store.Studies(w.process) // a failing database must not hold the window open
 	if slices.ContainsFunc(studies, func(s study.Study) bool { return w.Listeners.URL(s.ID) != "" }) {

@@ -48,7 +48,9 @@ func dialogText(message string) string { return strings.ReplaceAll(message, "%",
 func checkScreen() error {
 	runtime.LockOSThread() // GTK stays on the thread that starts it
 	if C.gtk_init_check(nil, nil) == C.FALSE {
-		return fault.New(fault.Invalid, "there is no screen to open a window on (DISPLAY is %q). `turnout serve` serves the app to a browser, and `turnout --help` lists the commands", os.Getenv("DISPLAY"))
+		return fault.New(fault.Invalid,
+			"there is no screen to open a window on (DISPLAY is %q). "+
+				"`turnout serve` serves the app to a browser, and `turnout --help` lists the commands", os.Getenv("DISPLAY"))
 	}
 	return nil
 }

@@ -53,12 +53,16 @@ func (a *arena) turnoutArguments(more ...string) []string {
 func (a *arena) command(folder string, arguments ...string) *exec.Cmd {
 	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Dir = folder
-	command.Env = []string{"PATH=" + os.Getenv("PATH"), "TURNOUT_HOME=" + folder, "OPENAI_BASE_URL=" + a.url, "OPENAI_API_KEY=made-up-for-the-benchmark"}
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "TURNOUT_HOME=" + folder, "OPENAI_BASE_URL=" + a.url,
+		"OPENAI_API_KEY=made-up-for-the-benchmark",
+	}
 	return command
 }
 
 func persona(number int) string {
-	return "31F, nurse, 85k salary, rent 1,600, 4,200 on a credit card at 22%. I have never had a budget and would like to stop " +
+	return "31F, nurse, 85k salary, rent 1,600, 4,200 on a credit card at 22%. " +
+		"I have never had a budget and would like to stop " +
 		"worrying about money. Where should each month's pay go? This is household number " + strconv.Itoa(number) + "."
 }
 
@@ -147,14 +151,17 @@ func (a *arena) writeAgents() (string, error) {
 		return "", err
 	}
 	reads := map[string]string{
-		"persona": workload.Persona, "profile": "persona_profiler", "baseline": "heuristic_strategist", "plan": "goal_optimizer",
+		"persona": workload.Persona, "profile": "persona_profiler", "baseline": "heuristic_strategist",
+		"plan": "goal_optimizer",
 	}
 	var agents []workload.Agent
 	for i, span := range run.Steps {
 		if span.Call == nil {
 			continue
 		}
-		agent := workload.Agent{Name: run.Steps[i-1].Name, System: span.Call.Request.System, Schema: span.Call.Request.Schema}
+		agent := workload.Agent{
+			Name: run.Steps[i-1].Name, System: span.Call.Request.System, Schema: span.Call.Request.Schema,
+		}
 		heading := "" // a part that names a read is followed by its value
 		for _, text := range span.Call.Request.Messages[0].Parts {
 			part := workload.Part{Reads: reads[heading]}

@@ -14,7 +14,8 @@ func (v *served) pages(when, comparison, live string) {
 	}
 	browser := exec.Command("npx", "playwright", "test", "scaleSpeed", "--workers", "1", "--retries", "0")
 	browser.Dir = "../frontend"
-	browser.Env = append(os.Environ(), "BENCH_URL="+v.address.String(), "BENCH_COMPARISON="+comparison, "BENCH_LIVE="+live)
+	browser.Env = append(os.Environ(), "BENCH_URL="+v.address.String(),
+		"BENCH_COMPARISON="+comparison, "BENCH_LIVE="+live)
 	printed, err := browser.CombinedOutput()
 	if err != nil {
 		v.err = fmt.Errorf("playwright: %w\n%s", err, printed)

@@ -35,7 +35,8 @@ func (a *arena) contestants(programs string) ([]contestant, error) {
 		{"Turnout", func(personas, concurrency string) []string {
 			return a.turnoutArguments("--personas", personas, "--concurrency", concurrency)
 		}},
-		peer("LangGraph", "node", script), peer("Eino", filepath.Join(programs, "eino")), peer("Floor", filepath.Join(programs, "floor")),
+		peer("LangGraph", "node", script), peer("Eino", filepath.Join(programs, "eino")),
+		peer("Floor", filepath.Join(programs, "floor")),
 	}, err
 }
 
@@ -86,8 +87,14 @@ func (a *arena) comparePeers(programs string, rounds int) error {
 		targets      []target
 	}{
 		{"CPU a run", "%.2f ms", func(f figures) []float64 { return f.cpu }, []target{{langGraph, 0.1}, {eino, 1}}},
-		{"512 runs, 256 at once, 200 ms a call", "%.2f s", func(f figures) []float64 { return f.wall }, []target{{floor, 1.1}}},
-		{"Peak memory in that test", "%.0f MiB", func(f figures) []float64 { return f.memory }, []target{{langGraph, 0.25}}},
+		{
+			"512 runs, 256 at once, 200 ms a call", "%.2f s",
+			func(f figures) []float64 { return f.wall }, []target{{floor, 1.1}},
+		},
+		{
+			"Peak memory in that test", "%.0f MiB",
+			func(f figures) []float64 { return f.memory }, []target{{langGraph, 0.25}},
+		},
 		{"Stored a run", "%.1f KB", func(f figures) []float64 { return f.stored }, []target{{langGraph, 1.0 / 3}}},
 		{"One run, start to exit", "%.0f ms", func(f figures) []float64 { return f.single }, []target{{langGraph, 0.1}}},
 	} {
@@ -97,7 +104,8 @@ func (a *arena) comparePeers(programs string, rounds int) error {
 		}
 		for _, t := range row.targets {
 			ratio := median(row.of(all[0])) / median(row.of(all[t.peer]))
-			verdicts = append(verdicts, fmt.Sprintf("%.3f × %s (%.2f, %s)", ratio, contestants[t.peer].name, t.ratio, verdict(ratio <= t.ratio)))
+			verdicts = append(verdicts,
+				fmt.Sprintf("%.3f × %s (%.2f, %s)", ratio, contestants[t.peer].name, t.ratio, verdict(ratio <= t.ratio)))
 		}
 		fmt.Printf("| %s | %s |\n", strings.Join(cells, " | "), strings.Join(verdicts, "; "))
 	}

@@ -69,7 +69,8 @@ func (s *survey) noteRate(name string, runs int, taken sample) {
 
 const benchModel = "openai/" + workload.Model
 
-// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as two batches, so that their memory can be compared.
+// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as two batches, so that
+// their memory can be compared.
 func (s *survey) fill() (experiment string) {
 	compare := s.command(s.home, s.turnout, "compare", "sequential", "hierarchical", "--json",
 		"--model", benchModel, "--concurrency", "64", "--personas", s.generate(s.runs/10))
@@ -82,7 +83,8 @@ func (s *survey) fill() (experiment string) {
 	}
 	for _, percent := range []int{5, 75} {
 		batch := s.runs * percent / 100
-		s.noteRate(fmt.Sprintf("A batch of %d%% of them", percent), batch, s.do("run", "--model", benchModel, "--concurrency", "64", "--personas", s.generate(batch)))
+		s.noteRate(fmt.Sprintf("A batch of %d%% of them", percent), batch,
+			s.do("run", "--model", benchModel, "--concurrency", "64", "--personas", s.generate(batch)))
 	}
 	return comparison.ID
 }
@@ -98,7 +100,8 @@ func (s *survey) commands() {
 
 func (s *survey) transfer() {
 	for _, format := range []string{"csv", "xlsx", "html", "json"} {
-		s.noteRate("Export as "+strings.ToUpper(format), s.runs, s.do("export", "--format", format, "--out", "export."+format))
+		s.noteRate("Export as "+strings.ToUpper(format), s.runs,
+			s.do("export", "--format", format, "--out", "export."+format))
 	}
 	if s.err != nil {
 		return

@@ -96,10 +96,22 @@ func (v *served) browse(when, experiment string) {
 		paths []string
 	}{
 		{"List", []string{"/api/runs", "/api/experiments"}},
-		{"Filter", []string{"/api/runs?status=failed", "/api/runs?pipeline=sequential&route=skipped", "/api/runs?model=absent", "/api/runs?experiment=" + experiment}},
-		{"Search", []string{"/api/runs?search=savings", "/api/runs?search=a", "/api/runs?search=quokka", "/api/runs?search=fire+mortgage"}},
+		{
+			"Filter", []string{
+				"/api/runs?status=failed", "/api/runs?pipeline=sequential&route=skipped", "/api/runs?model=absent",
+				"/api/runs?experiment=" + experiment,
+			},
+		},
+		{
+			"Search", []string{
+				"/api/runs?search=savings", "/api/runs?search=a", "/api/runs?search=quokka", "/api/runs?search=fire+mortgage",
+			},
+		},
 		{"Count the routes, also of a search", []string{"/api/routes", "/api/routes?search=savings"}},
-		{"Open a run and its simulated plan", []string{"/api/runs/" + experiment + "-1", "/api/runs/" + experiment + "-1/plan"}},
+		{
+			"Open a run and its simulated plan",
+			[]string{"/api/runs/" + experiment + "-1", "/api/runs/" + experiment + "-1/plan"},
+		},
 	} {
 		v.note("HTTP"+when+": "+row.name, "%.0f ms", v.slowest(row.paths...))
 	}
@@ -110,7 +122,8 @@ func (s *survey) api(experiment string) {
 	v := s.serve()
 	v.ask("GET /api/runs", "", nil)
 	s.note("`turnout serve`, to its first answer", "%.0f ms", milliseconds(time.Since(began)))
-	s.note("HTTP: Open a comparison, of a tenth as many personas", "%.0f ms", v.ask("GET /api/experiments/"+experiment+"/comparison", "", nil))
+	s.note("HTTP: Open a comparison, of a tenth as many personas", "%.0f ms",
+		v.ask("GET /api/experiments/"+experiment+"/comparison", "", nil))
 	v.browse("", experiment)
 	v.pages("", experiment, "")
 

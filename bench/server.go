@@ -34,9 +34,10 @@ func newServer() (*server, error) {
 		}
 		content, _ := json.Marshal(strings.TrimSpace(string(reply))) // a string always encodes
 		role := strings.ReplaceAll(strings.TrimSuffix(file.Name(), ".json"), "_", " ")
-		s.byRole["# Your role: "+role] = fmt.Appendf(nil, `{"id":"bench","object":"chat.completion","created":1,"model":"bench",`+
-			`"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":%s}}],`+
-			`"usage":{"prompt_tokens":1500,"completion_tokens":300,"total_tokens":1800}}`, content)
+		s.byRole["# Your role: "+role] = fmt.Appendf(nil,
+			`{"id":"bench","object":"chat.completion","created":1,"model":"bench",`+
+				`"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":%s}}],`+
+				`"usage":{"prompt_tokens":1500,"completion_tokens":300,"total_tokens":1800}}`, content)
 	}
 	return s, err
 }

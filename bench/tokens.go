@@ -124,7 +124,8 @@ func countTokens(turnout, scratch, personasFile, repliesFile string) error {
 func printTokens(byRole map[string]*tally, runs float64) {
 	mean := func(tokens int) float64 { return float64(tokens) / runs }
 	row := func(name string, t tally) {
-		fmt.Printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n", name, mean(t.system), mean(t.user), mean(t.schema), mean(t.input()), mean(t.reply))
+		fmt.Printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n",
+			name, mean(t.system), mean(t.user), mean(t.schema), mean(t.input()), mean(t.reply))
 	}
 	fmt.Println("| Agent | System prompt | What it reads | Schema | In | Out |\n|---|---|---|---|---|---|")
 	var all tally
@@ -135,5 +136,6 @@ func printTokens(byRole map[string]*tally, runs float64) {
 	}
 	row("A run", all)
 	fmt.Printf("\nOf 0.1.0's tokens: %.1f%% in, %.1f%% out, %.1f%% in all (target 65%%).\n\n",
-		100*mean(all.input())/releasedInput, 100*mean(all.reply)/releasedOutput, 100*mean(all.input()+all.reply)/(releasedInput+releasedOutput))
+		100*mean(all.input())/releasedInput, 100*mean(all.reply)/releasedOutput,
+		100*mean(all.input()+all.reply)/(releasedInput+releasedOutput))
 }

@@ -23,7 +23,8 @@ type screen struct {
 	processes []*exec.Cmd
 }
 
-// window times the real window from outside, by when its pixels come to rest. That needs Linux, and a build with a window.
+// window times the real window from outside, by when its pixels come to rest. That needs Linux, and a build
+// with a window.
 func (s *survey) window() {
 	program := s.turnout + "-window"
 	if _, err := os.Stat(program); err != nil || s.err != nil {
@@ -50,20 +51,24 @@ func (s *survey) window() {
 		d.untilAtRest(func() { d.err = errors.Join(app.Process.Signal(os.Interrupt), app.Wait()) })
 	}
 	s.note("Window: launch, to the first screen at rest", "%.0f ms", median(launches))
-	s.note("Window: list the runs by the menu's key: first, and again", "%.0f, %.0f ms", median(lists), median(listsAgain))
+	s.note("Window: list the runs by the menu's key: first, and again", "%.0f, %.0f ms",
+		median(lists), median(listsAgain))
 	s.note("Window: idle, with its web view", "%.1f%% of a core", idle)
 }
 
 func (s *survey) openScreen() *screen {
 	d := &screen{survey: s}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", s.scratch, "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
+	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", s.scratch, "-screen", "0",
+		fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
 	stdout, err := server.StdoutPipe()
 	s.err = err
 	if d.start(server); s.err != nil {
 		return d
 	}
 	number, _ := bufio.NewReader(stdout).ReadString('\n') // without one, there is no file of pixels
-	d.session = []string{"DISPLAY=:" + strings.TrimSpace(number), "HOME=" + s.home, "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:"}
+	d.session = []string{
+		"DISPLAY=:" + strings.TrimSpace(number), "HOME=" + s.home, "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:",
+	}
 	d.pixels, s.err = os.Open(filepath.Join(s.scratch, "Xvfb_screen0"))
 	d.start(exec.Command("openbox"))
 	time.Sleep(time.Second)

@@ -21,7 +21,8 @@ steps:
 func waiting(t *testing.T) (*user, *modeltest.Server, string) {
 	t.Helper()
 	u, server := withModel(t, nil)
-	return u, server, u.run(0, "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI, "--text", "A letter").ID
+	return u, server, u.run(0, "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI,
+		"--text", "A letter").ID
 }
 
 func (u *user) answer(args ...string) printedRun {
@@ -34,7 +35,8 @@ func TestAWaitingRunSaysWhatIsAskedAndHowToAnswer(t *testing.T) {
 	mustContain(t, u.exits(0, "answer").stderr, "Nothing waits")
 	printed := u.exits(0, "run", "--pipeline", "review-panel", "--text", nurse).stdout
 	id := u.stored()[0].ID
-	mustContain(t, printed, "Verdict: pass", "Is this plan fit", "turnout answer "+id+" approve", "turnout answer "+id+" send-back --comment")
+	mustContain(t, printed, "Verdict: pass", "Is this plan fit", "turnout answer "+id+" approve",
+		"turnout answer "+id+" send-back --comment")
 	mustContain(t, u.exits(0, "answer").stdout, id, "review-panel", "sign_off", "Is this plan fit")
 	if shown := u.exits(0, "answer", id).stdout; shown != printed {
 		t.Errorf("the run reads differently now:\n%s", shown)
@@ -59,13 +61,15 @@ func TestSendingBackGivesTheAuthorTheCommentAndAsksAgain(t *testing.T) {
 	mustContain(t, u.exits(2, "answer", id, "send-back").stderr, "say in a comment")
 	mustContain(t, u.exits(2, "answer", id, "maybe").stderr, "approve, reject or send-back")
 	r := u.answer(id, "send-back", "--comment", "Make it shorter", "--question", "sign_off")
-	if open := r.Questions(); r.Status != run.Waiting || len(open) != 1 || open[0].ID == "sign_off" || len(server.Requests()) != 2 {
+	if open := r.Questions(); r.Status != run.Waiting || len(open) != 1 || open[0].ID == "sign_off" ||
+		len(server.Requests()) != 2 {
 		t.Fatalf("%s at %v after %d calls", r.Status, open, len(server.Requests()))
 	}
 	mustContain(t, server.Requests()[1].User, "Make it shorter")
 	mustContain(t, u.exits(2, "answer", id, "approve", "--question", "sign_off").stderr, "has its answer already")
 	mustContain(t, u.exits(2, "answer", id, "approve", "--question", "nothing").stderr, "no open question")
-	mustContain(t, u.exits(0, "answer", id, "approve").stdout, "A person answered send back: Make it shorter", "succeeded")
+	mustContain(t, u.exits(0, "answer", id, "approve").stdout,
+		"A person answered send back: Make it shorter", "succeeded")
 }
 
 func TestRejectingFailsTheRunAndARetryCannotUndoThat(t *testing.T) {
@@ -76,7 +80,8 @@ func TestRejectingFailsTheRunAndARetryCannotUndoThat(t *testing.T) {
 
 func TestOfSeveralQuestionsOneMustBeNamed(t *testing.T) {
 	u := newUser(t)
-	id := u.run(0, "--text", "A letter", "--pipeline", u.file("two.yaml", "steps:\n  - parallel: [{name: legal, approval: Lawful}, {name: press, approval: Wise}]")).ID
+	id := u.run(0, "--text", "A letter", "--pipeline",
+		u.file("two.yaml", "steps:\n  - parallel: [{name: legal, approval: Lawful}, {name: press, approval: Wise}]")).ID
 	mustContain(t, u.exits(2, "answer", id, "approve").stderr, "legal, press")
 	mustContain(t, u.exits(0, "answer", id, "approve", "--question", "press").stdout, "Lawful")
 	if r := u.answer(id, "approve"); r.Status != run.Succeeded {
@@ -109,7 +114,8 @@ func TestARunIsAnsweredWhileItsBatchGoesOnAndAfterItHasEnded(t *testing.T) {
 		return modeltest.Response{}
 	})
 	personas := u.file("personas.jsonl", `{"text":"A quick letter"}`+"\n"+`{"text":"A slow letter"}`)
-	batch := u.start(u.command("run", "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI, "--personas", personas, "--concurrency", "1"))
+	batch := u.start(u.command("run", "--pipeline", u.file("draft.yaml", signedDraft), "--model", openAI, "--personas",
+		personas, "--concurrency", "1"))
 	eventually(t, "the batch is at its second run", func() bool { return len(server.Requests()) == 2 })
 	id := strings.Fields(u.exits(0, "answer").stdout)[0]
 	u.answer(id, "send-back", "--comment", "Again")

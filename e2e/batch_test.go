@@ -58,7 +58,8 @@ func TestExportEqualsWhatRunPrinted(t *testing.T) {
 		Runs   []printedRun
 		Pins   map[string]any
 	}
-	if one := parse[file](t, string(text)); one.Format != "turnout.export/1" || len(one.Runs) != 1 || one.Pins[second.Pin] == nil {
+	if one := parse[file](t, string(text)); one.Format != "turnout.export/1" || len(one.Runs) != 1 ||
+		one.Pins[second.Pin] == nil {
 		t.Errorf("%.300s", text)
 	}
 	if all := parse[file](t, u.exits(0, "export").stdout); len(all.Runs) != 2 {
@@ -100,7 +101,8 @@ func TestResumeAfterAKillRepeatsNoFinishedCall(t *testing.T) {
 func TestBudgetPausesBeforeItIsPassedAndCanBeRaised(t *testing.T) {
 	u, _ := withModel(t, profiling)
 	const budget = 0.05
-	mustContain(t, u.exits(1, "run", "--model", paid, "--budget", fmt.Sprint(budget), "--personas", u.personas(30)).stderr, "budget")
+	mustContain(t, u.exits(1, "run", "--model", paid, "--budget", fmt.Sprint(budget), "--personas",
+		u.personas(30)).stderr, "budget")
 	u.exits(1, "resume")
 	var spent float64
 	for _, r := range u.stored() {
@@ -142,5 +144,6 @@ func TestABatchRunsACopiedTextThatAComparisonRefuses(t *testing.T) {
 	if len(runs) != 3 || runs[2].Persona.ID != runs[0].Persona.ID+"-3" {
 		t.Errorf("%d runs", len(runs))
 	}
-	mustContain(t, u.exits(2, "compare", "sequential", "hierarchical", "--personas", copies).stderr, "a copy is not a second persona")
+	mustContain(t, u.exits(2, "compare", "sequential", "hierarchical", "--personas", copies).stderr,
+		"a copy is not a second persona")
 }

@@ -41,7 +41,8 @@ func TestAFirstBudgetAtResumeCountsWhatEarlierCallsMayHaveCost(t *testing.T) {
 					spent = append(spent, *spending.SpentUSD)
 				}
 			}
-			if spent[0] < 0.01 || fmt.Sprintf("%.9f %.9f", spent[0], spent[2]) != fmt.Sprintf("%.9f %.9f", spent[1], spent[3]) {
+			if spent[0] < 0.01 || fmt.Sprintf("%.9f %.9f", spent[0], spent[2]) != fmt.Sprintf("%.9f %.9f",
+				spent[1], spent[3]) {
 				t.Errorf("with a budget from the start and from the resume, a run and a batch have spent %v", spent)
 			}
 		})

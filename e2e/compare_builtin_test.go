@@ -9,9 +9,11 @@ import (
 
 func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
 	u := newUser(t)
-	c := u.compare(0, "sequential", "hierarchical", "always-skip", "single-agent", "--set", "starter", "--rule", "fire=persona_profiler.fire_goal")
+	c := u.compare(0, "sequential", "hierarchical", "always-skip", "single-agent", "--set", "starter", "--rule",
+		"fire=persona_profiler.fire_goal")
 	mustContain(t, c.Sentence, "No model ran", "fewer estimated tokens")
-	if points := c.CostQuality.Points; len(points) != 4 || !points[3].Estimated || points[3].Cost >= points[0].Cost || c.Billed.Calls != 0 {
+	if points := c.CostQuality.Points; len(points) != 4 || !points[3].Estimated || points[3].Cost >= points[0].Cost ||
+		c.Billed.Calls != 0 {
 		t.Errorf("the chart is %+v", c.CostQuality)
 	}
 	// What the chart foretells of hierarchical's choices is what hierarchical did.
@@ -22,14 +24,16 @@ func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
 	if did := c.Difference("hierarchical", "estimated_tokens", "all").Relative.Change; math.Abs(policies["hierarchical"].Saved+*did) > 1e-9 {
 		t.Errorf("the chart says %+v, and the runs %v", policies["hierarchical"], *did)
 	}
-	if own := c.Thresholds.Rules[len(c.Thresholds.Rules)-1]; own.Skipped == 0 || own.Saved != c.Thresholds.Rules[0].Saved {
+	if own := c.Thresholds.Rules[len(c.Thresholds.Rules)-1]; own.Skipped == 0 ||
+		own.Saved != c.Thresholds.Rules[0].Saved {
 		t.Errorf("the user's rule gives %+v, and the same rule in the pipeline %+v", own, c.Thresholds.Rules[0])
 	}
 }
 
 func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
 	u := newUser(t)
-	asking := u.file("asking.yaml", "result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
+	asking := u.file("asking.yaml",
+		"result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
 	c := u.compare(0, "sequential", asking, "--personas", u.households(3, 1))
 	if runs := c.Pipelines[1].Runs; runs.Unapproved != 3 || c.Difference("asking", "audit_score", "all").Personas != 3 {
 		t.Errorf("the runs are %+v", runs)
@@ -44,7 +48,8 @@ func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
 
 func TestChartsKeepToTheirScreensComparisonAndAllElseFollowsTheDatabase(t *testing.T) {
 	u := newUser(t)
-	asking := u.file("asking.yaml", "result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
+	asking := u.file("asking.yaml",
+		"result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
 	c, api := u.compare(0, "sequential", asking, "--personas", u.households(5, 1)), u.serve()
 	get := func(path string) string { return api.send(200, "GET /api/experiments/"+c.ID+path, "") }
 	const chart = "/charts/differences"

@@ -25,7 +25,10 @@ func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 		response.Delay = 2 * time.Millisecond
 		return response
 	})
-	args := []string{"compare", "sequential", "hierarchical", "--personas", u.households(personas, 30), "--model", paid, "--concurrency", fmt.Sprint(inFlight)}
+	args := []string{
+		"compare", "sequential", "hierarchical", "--personas", u.households(personas, 30), "--model", paid, "--concurrency",
+		fmt.Sprint(inFlight),
+	}
 	random := rand.New(rand.NewPCG(4, 0))
 	for range kills {
 		command, started := u.command(args...), make(chan struct{})
@@ -48,14 +51,18 @@ func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 		seen[r.Persona.ID+r.Pipeline] = true
 	}
 	const needed = 50*4 + 30*6
-	if sent := len(server.Requests()); len(seen) != 2*personas || c.Billed.Calls != needed || sent > needed+kills*inFlight {
+	if sent := len(server.Requests()); len(seen) != 2*personas || c.Billed.Calls != needed ||
+		sent > needed+kills*inFlight {
 		t.Errorf("%d runs, %d calls billed and %d sent; %d are needed", len(seen), c.Billed.Calls, sent, needed)
 	}
-	mustContain(t, u.exits(0, "resume", c.ID).stdout, "hierarchical skipped a step for 30 of 80 personas", "cancelled or interrupted")
+	mustContain(t, u.exits(0, "resume", c.ID).stdout, "hierarchical skipped a step for 30 of 80 personas",
+		"cancelled or interrupted")
 }
 
 func TestThousandRunsSurviveAProviderThatFailsAFifthOfItsCalls(t *testing.T) {
-	faults := []modeltest.Response{{Status: 429}, {Status: 500}, {Cut: true}, {Body: `{"choices": [{"mess`}, {Text: `{"age": 3`}}
+	faults := []modeltest.Response{
+		{Status: 429}, {Status: 500}, {Cut: true}, {Body: `{"choices": [{"mess`}, {Text: `{"age": 3`},
+	}
 	var mu sync.Mutex
 	random := rand.New(rand.NewPCG(5, 0))
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
@@ -101,7 +108,8 @@ func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
 	})
 	c := u.compare(1, "sequential", "always-skip", "--personas", u.households(3, 0), "--model", paid)
 	mustContain(t, c.Sentence, "Not enough data", "0 failed runs of always-skip, and 3 of sequential")
-	if d := c.Difference("always-skip", "calls", "all"); d.Personas != 0 || d.Mean != nil || c.Pipelines[0].FailedUsage.Calls != 3 {
+	if d := c.Difference("always-skip", "calls", "all"); d.Personas != 0 || d.Mean != nil ||
+		c.Pipelines[0].FailedUsage.Calls != 3 {
 		t.Errorf("failed runs were measured: %+v", d)
 	}
 	mended.Store(true)
@@ -117,12 +125,16 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 	left.Store(10)
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if left.Add(-1) < 0 {
-			return modeltest.Response{Status: 429, Body: `{"error": {"message": "You exceeded your current quota", "type": "insufficient_quota", "code": "insufficient_quota"}}`}
+			return modeltest.Response{
+				Status: 429, Body: `{"error": {"message": "You exceeded your current quota", "type": "insufficient_quota", "code": "insufficient_quota"}}`,
+			}
 		}
 		return planning(request)
 	})
-	c := u.compare(1, "sequential", "hierarchical", "--personas", u.households(20, 5), "--model", openAI, "--concurrency", "2")
-	if runs := c.Pipelines[1].Runs; c.Experiment.Status != run.Paused || runs.Failed > 0 || runs.Unfinished+runs.Succeeded != 20 || runs.Unfinished < 18 {
+	c := u.compare(1, "sequential", "hierarchical", "--personas", u.households(20, 5), "--model", openAI,
+		"--concurrency", "2")
+	if runs := c.Pipelines[1].Runs; c.Experiment.Status != run.Paused || runs.Failed > 0 ||
+		runs.Unfinished+runs.Succeeded != 20 || runs.Unfinished < 18 {
 		t.Errorf("it is %s, with %+v", c.Experiment.Status, runs)
 	}
 	left.Store(1000)
@@ -139,7 +151,8 @@ func TestFailedJudgeIsNamedLeavesItsMeasureUnknownAndCanBeRetried(t *testing.T) 
 		}
 		return planning(request)
 	})
-	out := u.exits(1, "compare", "sequential", "always-skip", "--personas", u.households(2, 0), "--model", paid, "--judge", "depth=Be fair.", "--json")
+	out := u.exits(1, "compare", "sequential", "always-skip", "--personas", u.households(2, 0), "--model", paid,
+		"--judge", "depth=Be fair.", "--json")
 	mustContain(t, out.stderr, "the judge depth failed", "--retry-failed")
 	c := parse[comparison.Comparison](t, out.stdout)
 	if d := c.Difference("always-skip", "depth", "all"); d.Unknown != 2 || d.Mean != nil {

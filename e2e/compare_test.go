@@ -22,7 +22,8 @@ func (u *user) households(count, fire int) string {
 		if i < fire {
 			text = saver
 		}
-		fmt.Fprintf(&lines, "{\"id\": \"p%d\", \"text\": \"%s Household %d.%s\"}\n", i, text, i, strings.Repeat(" Thanks.", i%7))
+		fmt.Fprintf(&lines, "{\"id\": \"p%d\", \"text\": \"%s Household %d.%s\"}\n",
+			i, text, i, strings.Repeat(" Thanks.", i%7))
 	}
 	return u.file("households.jsonl", lines.String())
 }
@@ -35,10 +36,14 @@ func (u *user) compare(code int, args ...string) comparison.Comparison {
 // planning gives each request a plan of its own, as a model would.
 func planning(request modeltest.Request) modeltest.Response {
 	if asks(request, "goal optimizer") {
-		return replyWith(request, map[string]any{"summary": fmt.Sprint("Plan ", crc32.ChecksumIEEE([]byte(request.User)), " baseline:", !strings.Contains(request.User, "Not available."))})
+		return replyWith(request, map[string]any{
+			"summary": fmt.Sprint("Plan ", crc32.ChecksumIEEE([]byte(request.User)), " baseline:",
+				!strings.Contains(request.User, "Not available.")),
+		})
 	}
 	if asks(request, "heuristic strategist") {
-		return replyWith(request, map[string]any{"rules": []string{strings.Repeat("Save. ", int(crc32.ChecksumIEEE([]byte(request.User))%50))}})
+		return replyWith(request,
+			map[string]any{"rules": []string{strings.Repeat("Save. ", int(crc32.ChecksumIEEE([]byte(request.User))%50))}})
 	}
 	if asks(request, "persona profiler") && strings.Contains(request.User, "Household 1.") {
 		return listing(fact{"96k salary", "wages", 96000, "year"}, fact{Quote: "FIRE", Kind: "goal_fire"})
@@ -49,8 +54,10 @@ func planning(request modeltest.Request) modeltest.Response {
 func mustMatchTheProvider(t *testing.T, c comparison.Comparison, server *modeltest.Server) {
 	t.Helper()
 	billed, delivered := c.Billed.Plus(c.JudgeBilled), server.Delivered()
-	if billed.Calls != delivered.Replies || *billed.Input != delivered.InputTokens || *billed.Output != delivered.OutputTokens {
-		t.Errorf("billed %d calls, %d in and %d out; the provider delivered %+v", billed.Calls, *billed.Input, *billed.Output, delivered)
+	if billed.Calls != delivered.Replies || *billed.Input != delivered.InputTokens ||
+		*billed.Output != delivered.OutputTokens {
+		t.Errorf("billed %d calls, %d in and %d out; the provider delivered %+v",
+			billed.Calls, *billed.Input, *billed.Output, delivered)
 	}
 }
 
@@ -61,7 +68,8 @@ func TestUnskippedPersonaIsBilledFourCallsAndASkippedOneSix(t *testing.T) {
 		t.Errorf("%d calls were billed", c.Billed.Calls)
 	}
 	mustMatchTheProvider(t, c, server)
-	mustContain(t, c.Sentence, "hierarchical skipped a step for 5 of 12 personas. For those it used", "with the 7 routed alike")
+	mustContain(t, c.Sentence, "hierarchical skipped a step for 5 of 12 personas. For those it used",
+		"with the 7 routed alike")
 
 	// The interval again, from the exported runs and a table's t for 4 degrees of freedom.
 	diffs := map[string]float64{}
@@ -107,7 +115,8 @@ func TestUnreportedTokensLeaveTheMeasureAndOtherVersionsAreFlagged(t *testing.T)
 		return response
 	})
 	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(5, 3), "--model", paid)
-	if d := c.Difference("hierarchical", "total_tokens", "routed_differently"); d.Personas != 2 || d.Unknown != 1 || c.Billed.Total != nil {
+	if d := c.Difference("hierarchical", "total_tokens", "routed_differently"); d.Personas != 2 || d.Unknown != 1 ||
+		c.Billed.Total != nil {
 		t.Errorf("unknown tokens were counted: %+v", d)
 	}
 	if c.Difference("hierarchical", "calls", "routed_differently").Personas != 3 || c.Contrasts[0].MixedVersions != 1 {
@@ -119,7 +128,8 @@ func TestUnreportedTokensLeaveTheMeasureAndOtherVersionsAreFlagged(t *testing.T)
 func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
 	u, server := withModel(t, nil)
 	e := parse[experiment.Estimate](t, u.exits(0, "compare", "sequential", "hierarchical", "always-skip", "model-routed",
-		"--personas", u.households(10, 4), "--model", paid, "--repeats", "3", "--dry-run", "--daily-quota", "100", "--json").stdout)
+		"--personas", u.households(10, 4), "--model", paid, "--repeats", "3", "--dry-run", "--daily-quota",
+		"100", "--json").stdout)
 	// A persona takes sequential's four calls, two more without a baseline, and the router's.
 	if e.Calls != 10*3*7 || e.Quotas[0].Days != 3 || *e.CostUSD <= 0 || e.Pipelines[1].Calls != 3*(6*4+4*3) {
 		t.Errorf("the estimate is %+v", e)
@@ -127,7 +137,8 @@ func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
 	if len(server.Requests()) > 0 || strings.TrimSpace(u.serve().send(200, "GET /api/experiments", "")) != "[]" {
 		t.Error("a dry run called a model, or stored an experiment")
 	}
-	mustContain(t, u.exits(0, "compare", "sequential", "hierarchical@openai/unlisted", "--set", "starter", "--dry-run").stdout, "Cost: unknown", "no known price")
+	mustContain(t, u.exits(0, "compare", "sequential", "hierarchical@openai/unlisted", "--set", "starter",
+		"--dry-run").stdout, "Cost: unknown", "no known price")
 }
 
 func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
@@ -139,13 +150,16 @@ func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
 			t.Errorf("the judge can tell the plans apart: %s", request.User)
 		}
 		better := "first" // one judge goes by the order alone, the other by the plan
-		if strings.Contains(request.System, "thorough") && strings.Index(request.User, "baseline:true") > strings.Index(request.User, "baseline:false") {
+		if strings.Contains(request.System, "thorough") &&
+			strings.Index(request.User, "baseline:true") > strings.Index(request.User, "baseline:false") {
 			better = "second"
 		}
 		return replyWith(request, map[string]any{"better": better})
 	})
-	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(5, 2), "--model", paid, "--judge", "depth=Prefer the more thorough plan.")
-	c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--judge", "biased=Any will do.", "--measure", "used=heuristic_strategist != nil", "--json").stdout)
+	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(5, 2), "--model", paid, "--judge",
+		"depth=Prefer the more thorough plan.")
+	c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--judge", "biased=Any will do.", "--measure",
+		"used=heuristic_strategist != nil", "--json").stdout)
 	for measure, want := range map[string]float64{"depth": -1, "biased": 0, "used": -1} {
 		if d := c.Difference("hierarchical", measure, "routed_differently"); d.Personas != 2 || *d.Mean != want {
 			t.Errorf("%s differs by %+v, not %v", measure, d, want)
@@ -168,14 +182,17 @@ func TestExperimentOverHTTP(t *testing.T) {
 	u, _ := withModel(t, planning)
 	api := u.serve()
 	order, _ := json.Marshal(map[string]any{
-		"pipelines": []string{"sequential@" + paid, "sequential@" + openAI}, "personas": []any{map[string]any{"text": nurse}, map[string]any{"text": saver}},
+		"pipelines": []string{"sequential@" + paid, "sequential@" + openAI},
+		"personas":  []any{map[string]any{"text": nurse}, map[string]any{"text": saver}},
 	})
 	mustContain(t, api.send(200, "POST /api/experiments/estimate", string(order)), `"calls":16`)
-	path := "/api/experiments/" + parse[experiment.Experiment](t, api.send(200, "POST /api/experiments", string(order))).ID
+	path := "/api/experiments/" +
+		parse[experiment.Experiment](t, api.send(200, "POST /api/experiments", string(order))).ID
 	eventually(t, "it ends", func() bool {
 		return parse[experiment.Experiment](t, api.send(200, "GET "+path, "")).Status == run.Succeeded
 	})
-	mustContain(t, api.send(200, "GET "+path+"/comparison", ""), "Over 2 personas, sequential@"+openAI, "routed every persona alike")
+	mustContain(t, api.send(200, "GET "+path+"/comparison", ""), "Over 2 personas, sequential@"+openAI,
+		"routed every persona alike")
 	if cases := parse[[]comparison.Case](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, "")); len(cases) != 2 {
 		t.Errorf("the cases are %+v", cases)
 	}

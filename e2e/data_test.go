@@ -34,7 +34,8 @@ func (u *user) mustHaveSentEachCallOnce(server *modeltest.Server, runs int) {
 		}
 	}
 	if len(stored) != runs || calls != len(server.Requests()) {
-		u.Errorf("%d runs, not %d, hold %d calls of the %d that were sent", len(stored), runs, calls, len(server.Requests()))
+		u.Errorf("%d runs, not %d, hold %d calls of the %d that were sent",
+			len(stored), runs, calls, len(server.Requests()))
 	}
 }
 
@@ -75,8 +76,11 @@ func TestRestoreWaitsForRunningWorkThenShowsInTheOpenApp(t *testing.T) {
 		return profiling(request)
 	})
 	c := u.serve()
-	path := "/api/runs/" + parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
-	eventually(t, "two steps are done", func() bool { return len(parse[printedRun](t, c.send(200, "GET "+path, "")).Outputs) == 2 })
+	path := "/api/runs/" +
+		parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
+	eventually(t, "two steps are done", func() bool {
+		return len(parse[printedRun](t, c.send(200, "GET "+path, "")).Outputs) == 2
+	})
 	backup := strings.TrimSpace(u.exits(0, "backup").stdout)
 	mustContain(t, u.exits(2, "restore", backup).stderr, "is running")
 	close(release)
@@ -86,7 +90,8 @@ func TestRestoreWaitsForRunningWorkThenShowsInTheOpenApp(t *testing.T) {
 	cursor := c.send(200, "GET /api/changes", "")
 
 	_, kept, _ := strings.Cut(strings.TrimSpace(u.exits(0, "restore", backup).stdout), "kept as ")
-	if runs := parse[[]run.Summary](t, c.send(200, "GET /api/runs", "")); len(runs) != 1 || runs[0].Status != run.Interrupted {
+	if runs := parse[[]run.Summary](t, c.send(200, "GET /api/runs", "")); len(runs) != 1 ||
+		runs[0].Status != run.Interrupted {
 		t.Fatalf("%+v", runs)
 	}
 	if c.send(200, "GET /api/changes", "") == cursor {
@@ -116,7 +121,8 @@ func TestRestoreBringsBackNoWithdrawnParticipantAndNoLabSession(t *testing.T) {
 	if answers() == 0 {
 		t.Fatal("she answered nothing")
 	}
-	u.exits(0, "study", "withdraw", id, parse[[]struct{ ID string }](t, c.send(200, "GET /api/studies/"+id+"/participants", ""))[0].ID)
+	u.exits(0, "study", "withdraw", id,
+		parse[[]struct{ ID string }](t, c.send(200, "GET /api/studies/"+id+"/participants", ""))[0].ID)
 
 	u.exits(0, "restore", "in-session.db")
 	mustContain(t, c.send(200, "GET /api/studies/"+id+"/participants", ""), "withdrawn")
@@ -138,9 +144,13 @@ func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
 	}{
 		"another file": {func([]byte) []byte { return bytes.Repeat([]byte("notes "), 999) }, "damaged"},
 		"cut short":    {func(b []byte) []byte { return b[:len(b)/2] }, "damaged"},
-		"last pages":   {func(b []byte) []byte { copy(b[len(b)-6*page:], bytes.Repeat([]byte{0xff}, 6*page)); return b }, "damaged"},
-		"every table":  {func(b []byte) []byte { copy(b[2*page:], bytes.Repeat([]byte{0xff}, 12*page)); return b }, "damaged"},
-		"newer":        {func(b []byte) []byte { b[versionAt+2] = 9; return b }, "update Turnout"},
+		"last pages": {
+			func(b []byte) []byte { copy(b[len(b)-6*page:], bytes.Repeat([]byte{0xff}, 6*page)); return b }, "damaged",
+		},
+		"every table": {
+			func(b []byte) []byte { copy(b[2*page:], bytes.Repeat([]byte{0xff}, 12*page)); return b }, "damaged",
+		},
+		"newer": {func(b []byte) []byte { b[versionAt+2] = 9; return b }, "update Turnout"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t)
@@ -168,7 +178,8 @@ func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
 func TestDoctorFindsDamageThatSQLiteCannotSee(t *testing.T) {
 	u := newUser(t)
 	id := u.run(0, "--text", nurse).ID
-	query[int](t, filepath.Join(u.dataFolder(), "turnout.db"), `UPDATE records SET body = substr(body, 1, 99) RETURNING run`)
+	query[int](t, filepath.Join(u.dataFolder(), "turnout.db"),
+		`UPDATE records SET body = substr(body, 1, 99) RETURNING run`)
 	mustContain(t, u.exits(1, "doctor").stdout, "damaged", id, "turnout restore")
 	mustContain(t, u.exits(1, "export").stderr, "damaged")
 }
@@ -208,8 +219,9 @@ func TestTheShellCompletesNamesAndFormats(t *testing.T) {
 	u := newUser(t)
 	id := u.run(0, "--text", nurse).ID
 	for typed, offered := range map[string]string{
-		"run --pipeline seq": "sequential", "compare sequential hier": "hierarchical", "pipelines export model": "model-routed",
-		"export --format x": "xlsx", "export --table st": "steps", "personas export starter --format c": "csv",
+		"run --pipeline seq": "sequential", "compare sequential hier": "hierarchical",
+		"pipelines export model": "model-routed",
+		"export --format x":      "xlsx", "export --table st": "steps", "personas export starter --format c": "csv",
 		"personas generate --format x": "xlsx", "study export ID --format cod": "codebook",
 		"compare --model bui": "builtin", "run --model " + paid: paid, "export " + id[:4]: id, "tool ba": "backtest",
 	} {

@@ -41,12 +41,18 @@ func newDesktop(u *user) desktop {
 		u.Fatal(err)
 	}
 	u.start(screen)
-	u.Cleanup(func() { _ = screen.Process.Signal(syscall.SIGTERM); _, _ = screen.Process.Wait() }) // so that it removes its socket
+	// So that it removes its socket.
+	u.Cleanup(func() { _ = screen.Process.Signal(syscall.SIGTERM); _, _ = screen.Process.Wait() })
 	number, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		u.Fatal(err)
 	}
-	d := desktop{u, []string{"DISPLAY=:" + strings.TrimSpace(number), "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:", "GTK_PRINT_BACKENDS=file"}}
+	d := desktop{
+		u, []string{
+			"DISPLAY=:" + strings.TrimSpace(number), "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:",
+			"GTK_PRINT_BACKENDS=file",
+		},
+	}
 	manager := exec.Command("openbox")
 	manager.Env = append(d.session, "HOME="+u.home)
 	u.start(manager)

@@ -51,7 +51,8 @@ func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 	}
 	defer ballast.Close()
 
-	mustContain(t, u.exits(1, "run", "--model", paid, "--personas", u.personas(30)).stderr, "disk is full", "turnout resume")
+	mustContain(t, u.exits(1, "run", "--model", paid, "--personas", u.personas(30)).stderr,
+		"disk is full", "turnout resume")
 	if len(server.Requests()) > 60 {
 		t.Errorf("%d calls were sent to a full disk", len(server.Requests())-30)
 	}
@@ -84,13 +85,18 @@ func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	})
 	c := u.serve()
 	pid.Store(u.onlyChild())
-	path := "/api/runs/" + parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
-	eventually(t, "the trouble shows", func() bool { return strings.Contains(c.send(200, "GET /api/trouble", ""), "disk is full") })
+	path := "/api/runs/" +
+		parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
+	eventually(t, "the trouble shows", func() bool {
+		return strings.Contains(c.send(200, "GET /api/trouble", ""), "disk is full")
+	})
 	time.Sleep(time.Second) // for the run's own last save to fail too
 	mustContain(t, c.send(500, "POST /api/runs", `{"text":"`+saver+`"}`), "disk is full", "Free some space")
 
 	limitFiles(unix.RLIM_INFINITY)
-	eventually(t, "the run is paused", func() bool { return parse[printedRun](t, c.send(200, "GET "+path, "")).Status == run.Paused })
+	eventually(t, "the run is paused", func() bool {
+		return parse[printedRun](t, c.send(200, "GET "+path, "")).Status == run.Paused
+	})
 	mustContain(t, c.send(200, "GET /api/trouble", ""), `"message":""`)
 	if r := c.finish("POST "+path+"/resume", "{}"); r.Status != run.Succeeded {
 		t.Errorf("%+v", r.Summary)

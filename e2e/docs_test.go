@@ -87,7 +87,9 @@ func (u *user) follow(line string) {
 		mustContain(u.T, u.exits(0, append(strings.Fields(typed)[1:], "--help")...).stdout, "Usage:\n  "+name)
 		return
 	}
-	typed = placeholder.ReplaceAllStringFunc(typed, func(word string) string { return u.fillIn(strings.TrimSpace(word), typed) + " " })
+	typed = placeholder.ReplaceAllStringFunc(typed, func(word string) string {
+		return u.fillIn(strings.TrimSpace(word), typed) + " "
+	})
 	if serverLine.MatchString(typed) {
 		u.startAndStop(u.shell("exec " + typed))
 		return
@@ -105,7 +107,8 @@ func (u *user) follow(line string) {
 // shell finds no program but Turnout, so no browser opens, and it has no way to the keyring.
 func (u *user) shell(line string) *exec.Cmd {
 	own, command := u.command(), exec.Command("sh", "-c", line)
-	command.Dir, command.Env = own.Dir, append(own.Env, "PATH="+filepath.Dir(binary), "DBUS_SESSION_BUS_ADDRESS=unix:path="+u.home+"/no-bus")
+	command.Dir, command.Env = own.Dir, append(own.Env, "PATH="+filepath.Dir(binary),
+		"DBUS_SESSION_BUS_ADDRESS=unix:path="+u.home+"/no-bus")
 	return command
 }
 
@@ -165,7 +168,8 @@ func TestTheDocsPipelinesValidateAndRun(t *testing.T) {
 			u, _ := withModel(t, delegating)
 			file := u.file("example.yaml", example)
 			u.exits(0, "validate", file)
-			if r := u.run(0, "--pipeline", file, "--model", paid, "--text", nurse); r.Status != "succeeded" || r.Usage.Calls == 0 {
+			if r := u.run(0, "--pipeline", file, "--model", paid, "--text", nurse); r.Status != "succeeded" ||
+				r.Usage.Calls == 0 {
 				t.Errorf("%s after %d calls:\n%s", r.Status, r.Usage.Calls, example)
 			}
 			ran++

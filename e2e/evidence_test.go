@@ -23,8 +23,10 @@ func inventing(request modeltest.Request) modeltest.Response {
 func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
 	u, server := withModel(t, inventing)
 	r := u.run(0, "--pipeline", "lean", "--model", openAI, "--text", nurse)
-	profile, plan := parse[finance.Profile](t, string(r.Outputs["persona_profiler"])), parse[finance.Plan](t, string(r.Result))
-	if len(profile.SetAside) != 3 || *r.Audit.SetAside != 3 || profile.Debts != nil || profile.AnnualGrossIncome != nil || r.Usage.Calls != 2 {
+	profile, plan := parse[finance.Profile](t,
+		string(r.Outputs["persona_profiler"])), parse[finance.Plan](t, string(r.Result))
+	if len(profile.SetAside) != 3 || *r.Audit.SetAside != 3 || profile.Debts != nil || profile.AnnualGrossIncome != nil ||
+		r.Usage.Calls != 2 {
 		t.Fatalf("%d calls gave %s", r.Usage.Calls, r.Outputs["persona_profiler"])
 	}
 	for _, fact := range profile.SetAside {
@@ -35,7 +37,8 @@ func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
 	if later := server.Requests()[1].User; strings.Contains(later, "63210") || strings.Contains(later, "63,210") {
 		t.Errorf("the adviser read %s", later)
 	}
-	out := u.exits(0, "compare", "sequential", "lean", "--model", openAI, "--personas", u.file("one.txt", nurse), "--json")
+	out := u.exits(0, "compare", "sequential", "lean", "--model", openAI, "--personas",
+		u.file("one.txt", nurse), "--json")
 	mustContain(t, out.stdout, `"facts_set_aside"`)
 }
 
@@ -71,7 +74,8 @@ steps:
 		return modeltest.Response{Text: string(computed.Result)}
 	})
 	r := u.run(0, "--pipeline", u.file("own.yaml", own), "--model", openAI, "--text", nurse)
-	if r.Usage.Calls != 2 || string(r.Outputs["clerk"]) != string(computed.Outputs["persona_profiler"]) || string(r.Result) != string(computed.Result) {
+	if r.Usage.Calls != 2 || string(r.Outputs["clerk"]) != string(computed.Outputs["persona_profiler"]) ||
+		string(r.Result) != string(computed.Result) {
 		t.Errorf("%d calls gave\n%s\n%s", r.Usage.Calls, r.Outputs["clerk"], r.Result)
 	}
 }

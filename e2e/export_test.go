@@ -43,7 +43,8 @@ func busyUser(t *testing.T) (*user, *modeltest.Server, string) {
 		"--judge", "depth=Prefer the more thorough plan.", "--measure", "used=heuristic_strategist != nil").ID
 	mended.Store(true)
 	u.exits(0, "resume", id, "--retry-failed")
-	u.exits(1, "compare", "sequential", "hierarchical", "--personas", file, "--model", paid, "--budget", "0.000001", "--concurrency", "1")
+	u.exits(1, "compare", "sequential", "hierarchical", "--personas", file, "--model", paid, "--budget", "0.000001",
+		"--concurrency", "1")
 	u.serve().finish("POST /api/runs/"+u.run(0, "--text", saver, "--model", paid).ID+"/fork", `{"pipeline":"sequential"}`)
 	u.run(0, "--text", nurse)
 	return u, server, id
@@ -56,7 +57,10 @@ func TestAnotherInstallationGetsEverythingOnce(t *testing.T) {
 	comparison := u.serve().send(200, "GET /api/experiments/"+id+"/comparison", "")
 	sorted, _ := json.MarshalIndent(parse[any](t, original), "", "\t")
 
-	for name, text := range map[string]string{"a.json": original, "a.jsonl": u.exits(0, "export", "--format", "jsonl").stdout, "sorted.json": "\ufeff" + string(sorted)} {
+	for name, text := range map[string]string{
+		"a.json": original, "a.jsonl": u.exits(0, "export", "--format", "jsonl").stdout,
+		"sorted.json": "\ufeff" + string(sorted),
+	} {
 		other := newUser(t, server.Env()...)
 		file := other.file(name, text)
 		runs := len(parse[export.File](t, original).Runs)
@@ -65,7 +69,8 @@ func TestAnotherInstallationGetsEverythingOnce(t *testing.T) {
 		if again := other.exits(0, "export").stdout; !reflect.DeepEqual(asValue(t, again), asValue(t, original)) {
 			t.Errorf("%s: exporting again gives another file", name)
 		}
-		if again := other.serve().send(200, "GET /api/experiments/"+id+"/comparison", ""); !reflect.DeepEqual(asValue(t, again), asValue(t, comparison)) {
+		if again := other.serve().send(200, "GET /api/experiments/"+id+"/comparison", ""); !reflect.DeepEqual(asValue(t,
+			again), asValue(t, comparison)) {
 			t.Errorf("%s: the comparison differs:\n%.1500s\n%.1500s", name, again, comparison)
 		}
 		mustContain(t, other.exits(0, "resume").stderr, "Nothing is interrupted")
@@ -103,11 +108,13 @@ func TestPublishedSchemaIsThatOfTheTypes(t *testing.T) {
 
 func TestPrintedRunsImportAndGainTheirPinsLater(t *testing.T) {
 	u, other := newUser(t), newUser(t)
-	other.stdin = u.exits(0, "run", "--json", "--text", nurse).stdout + u.exits(0, "run", "--json", "--personas", u.households(3, 1)).stdout
+	other.stdin = u.exits(0, "run", "--json", "--text", nurse).stdout +
+		u.exits(0, "run", "--json", "--personas", u.households(3, 1)).stdout
 	mustContain(t, other.exits(0, "import", "-").stdout, "Imported 4 runs")
 	partial := parse[export.File](t, other.exits(0, "export").stdout)
 	if len(partial.Pins)+len(partial.Experiments) > 0 || len(partial.Runs) != 4 {
-		t.Fatalf("it exports %d pins and %d experiments that it was never given", len(partial.Pins), len(partial.Experiments))
+		t.Fatalf("it exports %d pins and %d experiments that it was never given",
+			len(partial.Pins), len(partial.Experiments))
 	}
 	c := other.serve()
 	c.send(200, "GET /api/runs/"+partial.Runs[0].ID+"/plan", "")
@@ -131,7 +138,8 @@ func TestImportedRunIsNeverResumedButFollowsItsSource(t *testing.T) {
 		t.Error("an imported run made a call")
 	}
 	u.exits(0, "resume", id, "--budget", "5")
-	mustContain(t, other.exits(0, "import", u.file("done.json", u.exits(0, "export").stdout)).stdout, "1 brought up to date")
+	mustContain(t, other.exits(0, "import", u.file("done.json", u.exits(0, "export").stdout)).stdout,
+		"1 brought up to date")
 	mustContain(t, other.exits(0, "import", paused).stdout, "1 here at another stage")
 	if r := other.stored()[0]; r.Status != "succeeded" || len(r.calls()) != 4 {
 		t.Errorf("the run is %s, with %d calls", r.Status, len(r.calls()))
@@ -193,7 +201,8 @@ func records(t *testing.T, rows [][]string, err error) (named []map[string]strin
 
 func (u *user) table(name string) []map[string]string {
 	u.Helper()
-	rows, err := csv.NewReader(strings.NewReader(u.exits(0, "export", "--format", "csv", "--table", name).stdout)).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(u.exits(0, "export", "--format", "csv", "--table",
+		name).stdout)).ReadAll()
 	return records(u.T, rows, err)
 }
 
@@ -210,11 +219,15 @@ func TestTablesLeaveUnknownEmptyAndFormulasText(t *testing.T) {
 		t.Fatal(err)
 	}
 	cells, err := book.GetRows("runs")
-	for text, rows := range map[string][]map[string]string{"'" + hostile: u.table("runs"), hostile: records(t, cells, err)} {
-		if r := rows[0]; r["persona_text"] != text || r["total_tokens"] != "" || r["cost_usd"] != "" || r["known_age"] != "" || r["calls"] != "4" || r["route"] != "full" {
+	for text, rows := range map[string][]map[string]string{
+		"'" + hostile: u.table("runs"), hostile: records(t, cells, err),
+	} {
+		if r := rows[0]; r["persona_text"] != text || r["total_tokens"] != "" || r["cost_usd"] != "" ||
+			r["known_age"] != "" || r["calls"] != "4" || r["route"] != "full" {
 			t.Errorf("the model's run reads %v", r)
 		}
-		if r := rows[1]; r["total_tokens"] != "0" || r["skipped_steps"] != "heuristic_strategist" || r["imported"] != "FALSE" {
+		if r := rows[1]; r["total_tokens"] != "0" || r["skipped_steps"] != "heuristic_strategist" ||
+			r["imported"] != "FALSE" {
 			t.Errorf("the computed run reads %v", r)
 		}
 	}
@@ -223,32 +236,38 @@ func TestTablesLeaveUnknownEmptyAndFormulasText(t *testing.T) {
 		t.Errorf("the persona is the formula %q", formula)
 	}
 	steps, calls := u.table("steps"), u.table("calls")
-	if len(steps) != 8 || len(calls) != 4 || steps[0]["total_tokens"] != "" || steps[1]["total_tokens"] != calls[1]["total_tokens"] || steps[5]["called"] != "FALSE" {
+	if len(steps) != 8 || len(calls) != 4 || steps[0]["total_tokens"] != "" ||
+		steps[1]["total_tokens"] != calls[1]["total_tokens"] || steps[5]["called"] != "FALSE" {
 		t.Errorf("the steps are %v, and the calls %v", steps, calls)
 	}
 }
 
 func TestReportHoldsTheComparisonAndNothingThatActs(t *testing.T) {
 	u, _ := withModel(t, planning)
-	c := u.compare(0, "sequential", "hierarchical", "always-skip", "--personas", u.households(6, 3), "--model", paid, "--name", `<img src=x> & 50%_\input{x}`)
+	c := u.compare(0, "sequential", "hierarchical", "always-skip", "--personas", u.households(6, 3), "--model", paid,
+		"--name", `<img src=x> & 50%_\input{x}`)
 	u.run(0, "--text", hostile)
 	page := u.exits(0, "export", "--format", "html").stdout
 	tokens := c.Difference("hierarchical", "total_tokens", "routed_differently")
 	mean := strings.Replace(c.Measure("total_tokens").Amount(*tokens.Mean), "-", "−", 1)
-	mustContain(t, page, "skipped a step for 3 of 6 personas", ">"+mean+"</td>", ">"+mean+"</text>", fmt.Sprint("seed ", c.Experiment.Seed), "&lt;script&gt;", "made 1 run,")
+	mustContain(t, page, "skipped a step for 3 of 6 personas", ">"+mean+"</td>", ">"+mean+"</text>",
+		fmt.Sprint("seed ", c.Experiment.Seed), "&lt;script&gt;", "made 1 run,")
 	for _, acting := range []string{"<script", "<img", "<link", `href="http`, "NaN", "Inf ", "ZgotmplZ"} {
 		if strings.Contains(page, acting) {
 			t.Errorf("the report holds %s", acting)
 		}
 	}
-	mustContain(t, u.exits(0, "export", c.ID, "--format", "tex").stdout, `50\%\_\textbackslash{}input\{x\}`, `hierarchical & skipped & 3 &`)
+	mustContain(t, u.exits(0, "export", c.ID, "--format", "tex").stdout, `50\%\_\textbackslash{}input\{x\}`,
+		`hierarchical & skipped & 3 &`)
 
 	served := u.serve()
 	charts := parse[[]struct{ Name string }](t, served.send(200, "GET /api/experiments/"+c.ID+"/charts", ""))
-	mustContain(t, fmt.Sprint(charts), "differences", "spread-2", "rules", "cost-quality", "thresholds-1", "agents", "models")
+	mustContain(t, fmt.Sprint(charts), "differences", "spread-2", "rules", "cost-quality",
+		"thresholds-1", "agents", "models")
 	for _, chart := range charts {
 		picture := served.send(200, "GET /api/experiments/"+c.ID+"/charts/"+chart.Name, "")
-		if picture != u.exits(0, "export", c.ID, "--chart", chart.Name).stdout || !strings.HasPrefix(chart.Name, "spread") && !strings.Contains(page, picture) {
+		if picture != u.exits(0, "export", c.ID, "--chart", chart.Name).stdout ||
+			!strings.HasPrefix(chart.Name, "spread") && !strings.Contains(page, picture) {
 			t.Errorf("%s is not the same picture everywhere", chart.Name)
 		}
 		if err := xml.Unmarshal([]byte(picture), &struct{}{}); err != nil {
@@ -264,7 +283,8 @@ func TestGeneratedFileBecomesASetAndComesBackTheSame(t *testing.T) {
 	mustContain(t, u.exits(0, "personas", "import", "pilot.xlsx").stdout, `Added 20 of the file's 20 to the set "pilot"`)
 	mustContain(t, u.exits(0, "personas", "import", "pilot.xlsx").stdout, "Added 0")
 	mustContain(t, u.exits(0, "personas", "list").stdout, "starter", "Imported from pilot.xlsx")
-	if u.exits(0, "personas", "export", "PILOT").stdout != u.exits(0, "personas", "generate", "--count", "20", "--seed", "7").stdout {
+	if u.exits(0, "personas", "export", "PILOT").stdout != u.exits(0, "personas", "generate", "--count", "20",
+		"--seed", "7").stdout {
 		t.Error("the set differs from the generator's personas")
 	}
 	u.exits(2, "personas", "generate", "--fire", "0.9", "--out", "never.csv")

@@ -37,7 +37,10 @@ steps:
 		{[]string{"run", "--text", nurse, "--model", "openai/unheard-of", "--budget", "1"}, []string{"price"}},
 		{[]string{"run", "--text", nurse, "--budget", "NaN"}, []string{"budget"}},
 		{[]string{"run", "--text", nurse, "--concurrency", "0"}, []string{"concurrency"}},
-		{[]string{"run", "--personas", u.file("bad.jsonl", "{\"text\":\"I have a job\"}\n{\"text\":\n")}, []string{"bad.jsonl"}},
+		{
+			[]string{"run", "--personas", u.file("bad.jsonl", "{\"text\":\"I have a job\"}\n{\"text\":\n")},
+			[]string{"bad.jsonl"},
+		},
 		{[]string{"resume", "nothing"}, []string{"nothing"}},
 		{[]string{"export", "nothing"}, []string{"nothing"}},
 		{[]string{"export", "--format", "pdf"}, []string{"pdf", "jsonl"}},
@@ -104,7 +107,8 @@ func TestUnusableReplyFailsTheRunKeepsItAndCanBeRetried(t *testing.T) {
 			})
 			mustContain(t, u.exits(1, "run", "--model", paid, "--text", nurse).stderr, "goal_optimizer", cause)
 			failed := u.stored()[0]
-			if failed.Status != "failed" || failed.Usage.Calls != c.calls || failed.Outputs["heuristic_strategist"] == nil || failed.Outputs["goal_optimizer"] != nil {
+			if failed.Status != "failed" || failed.Usage.Calls != c.calls || failed.Outputs["heuristic_strategist"] == nil ||
+				failed.Outputs["goal_optimizer"] != nil {
 				t.Fatalf("%+v", failed.Summary)
 			}
 			mended.Store(true)
@@ -125,7 +129,8 @@ func TestBadKeyPausesABatchAtOnceAndIsStoredNowhere(t *testing.T) {
 	if sent := len(server.Requests()); sent > 2 {
 		t.Errorf("%d requests went out with a bad key", sent)
 	}
-	if everything := out.stdout + out.stderr + u.exits(0, "export").stdout + u.dataBytes(); strings.Contains(everything, modeltest.Key) {
+	if everything := out.stdout + out.stderr + u.exits(0, "export").stdout + u.dataBytes(); strings.Contains(everything,
+		modeltest.Key) {
 		t.Error("the key was printed or stored")
 	}
 }

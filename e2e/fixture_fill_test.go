@@ -18,7 +18,8 @@ import (
 func (u *user) newStudy() string {
 	u.Helper()
 	type named struct{ ID string }
-	compared := parse[named](u.T, u.exits(0, "compare", "sequential", "hierarchical", "--personas", u.personas(6), "--json").stdout)
+	compared := parse[named](u.T,
+		u.exits(0, "compare", "sequential", "hierarchical", "--personas", u.personas(6), "--json").stdout)
 	return parse[named](u.T, u.exits(0, "study", "create", "--experiment", compared.ID, "--json").stdout).ID
 }
 
@@ -39,15 +40,18 @@ func fillDatabase(t *testing.T) []byte {
 	c.send(204, "PUT /api/prices?model=lab/small", `{"input":1,"output":2}`)
 	u.exits(0, "personas", "import", u.personas(2), "--set", "pilot")
 	c.send(200, "POST /api/agents/goal_optimizer/mistakes", `{"text":"It forgot the car loan."}`)
-	u.exits(0, "pipelines", "import", u.file("signed.yaml", "name: signed\nsteps:\n  - persona_profiler\n  - {name: sign_off, approval: Right?}\n"))
+	u.exits(0, "pipelines", "import",
+		u.file("signed.yaml", "name: signed\nsteps:\n  - persona_profiler\n  - {name: sign_off, approval: Right?}\n"))
 
-	c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--budget", "5", "--text", nurse).ID+"/fork", `{"edits":{"persona_profiler":{"fire_goal":true}}}`)
+	c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--budget", "5", "--text", nurse).ID+"/fork",
+		`{"edits":{"persona_profiler":{"fire_goal":true}}}`)
 	u.run(1, "--model", openAI, "--text", "gibberish")
 	u.run(0, "--pipeline", "signed", "--text", nurse)
 	u.exits(0, "answer", u.run(0, "--pipeline", "signed", "--text", saver).ID, "approve")
 	u.run(0, "--pipeline", "two-layer", "--text", nurse)
 	u.exits(0, "run", "--personas", u.personas(2))
-	u.exits(0, "compare", "sequential", "hierarchical", "--model", paid, "--set", "pilot", "--measure", "actions=len(result.actions)", "--judge", "clear=Which is clearer?")
+	u.exits(0, "compare", "sequential", "hierarchical", "--model", paid, "--set", "pilot", "--measure",
+		"actions=len(result.actions)", "--judge", "clear=Which is clearer?")
 	elsewhere := newUser(t)
 	elsewhere.run(0, "--text", saver)
 	u.exits(0, "import", u.file("elsewhere.json", elsewhere.exits(0, "export").stdout))
@@ -79,7 +83,8 @@ func (c client) participate() {
 	page = parse[study.Page](c.T, c.send(200, "POST /session/consent", fmt.Sprintf(`{"terms":%q}`, page.Terms)))
 	for page.Kind != "end" {
 		values := encode(slices.Repeat([]string{"2"}, len(page.Fields)))
-		page = parse[study.Page](c.T, c.send(200, "POST /session/answer", fmt.Sprintf(`{"number":%d,"values":%s}`, page.Number, values)))
+		page = parse[study.Page](c.T,
+			c.send(200, "POST /session/answer", fmt.Sprintf(`{"number":%d,"values":%s}`, page.Number, values)))
 	}
 }
 

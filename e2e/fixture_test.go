@@ -70,7 +70,8 @@ func (f fixture) check(t *testing.T) {
 	if lost := firstLoss("", f.Read, u.readEverything()); lost != "" {
 		t.Error(lost)
 	}
-	if resumed := parse[printedRun](t, u.exits(0, "resume", "--json").stdout); resumed.Status != run.Succeeded || len(server.Requests()) != 2 {
+	if resumed := parse[printedRun](t, u.exits(0, "resume", "--json").stdout); resumed.Status != run.Succeeded ||
+		len(server.Requests()) != 2 {
 		t.Errorf("the interrupted run is %s after %d calls; it lacked 2", resumed.Status, len(server.Requests()))
 	}
 	u.exits(0, "backup", "again.db")
@@ -97,7 +98,9 @@ func (u *user) readEverything() map[string]any {
 		"connection": get("connections").([]any)[3],
 		"price":      get("prices").(map[string]any)["models"].(map[string]any)["lab/small"],
 	}
-	for _, path := range []string{"experiments", "studies/" + study + "/participants", "library/file?path=pipelines/signed.yaml", "runs?search=nurse"} {
+	for _, path := range []string{
+		"experiments", "studies/" + study + "/participants", "library/file?path=pipelines/signed.yaml", "runs?search=nurse",
+	} {
 		read[path] = get(path)
 	}
 	return read

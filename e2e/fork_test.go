@@ -33,7 +33,8 @@ func (c client) foresee(id, change string) (run.Preview, string) {
 	preview := parse[run.Preview](c.T, c.send(200, "POST /api/runs/"+id+"/fork/preview", change))
 	var calls []string
 	for _, call := range preview.Calls {
-		calls = append(calls, call.Step+map[bool]string{true: " new", false: " kept"}[call.New]+map[bool]string{false: "?"}[call.Certain])
+		calls = append(calls, call.Step+map[bool]string{true: " new", false: " kept"}[call.New]+
+			map[bool]string{false: "?"}[call.Certain])
 	}
 	return preview, strings.Join(calls, ", ")
 }
@@ -43,13 +44,17 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 		text, model, change, calls, changed string
 		sent                                int
 	}{
-		"no change": {nurse, paid, `{}`, "persona_profiler kept, heuristic_strategist kept, goal_optimizer kept, quality_control kept", "", 0},
+		"no change": {
+			nurse, paid, `{}`, "persona_profiler kept, heuristic_strategist kept, goal_optimizer kept, quality_control kept", "", 0,
+		},
 		"forced call": {saver, paid, `{"forced":{"heuristic_strategist":true}}`,
-			"persona_profiler kept, heuristic_strategist new, goal_optimizer new?, quality_control new?", "route heuristic_strategist skipped", 3},
+			"persona_profiler kept, heuristic_strategist new, goal_optimizer new?, quality_control new?",
+			"route heuristic_strategist skipped", 3},
 		"forced skip": {nurse, paid, `{"forced":{"heuristic_strategist":false}}`,
 			"persona_profiler kept, goal_optimizer new, quality_control new?", "route heuristic_strategist called", 2},
 		"edit": {nurse, paid, `{"edits":{"persona_profiler":{"fire_goal":true}}}`,
-			"persona_profiler kept, goal_optimizer new, quality_control new?", `output persona_profiler {"fire_goal":false}`, 2},
+			"persona_profiler kept, goal_optimizer new, quality_control new?",
+			`output persona_profiler {"fire_goal":false}`, 2},
 		"prompt": {saver, paid, `{"overrides":{"quality_control":{"prompt":"Be strict."}}}`,
 			"persona_profiler kept, goal_optimizer kept, quality_control new", "prompt quality_control #", 1},
 		"step's model": {saver, paid, `{"overrides":{"goal_optimizer":{"model":"` + openAI + `"}}}`,
@@ -67,7 +72,8 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 				t.Fatalf("foreseen: %s; %d requests were sent for it", calls, len(server.Requests())-before)
 			}
 			fork := c.finish("POST /api/runs/"+parent.ID+"/fork", row.change)
-			if sent := len(server.Requests()) - before; sent != row.sent || fork.Status != run.Succeeded || !reflect.DeepEqual(fork.Fork.Changes, preview.Changes) {
+			if sent := len(server.Requests()) - before; sent != row.sent || fork.Status != run.Succeeded ||
+				!reflect.DeepEqual(fork.Fork.Changes, preview.Changes) {
 				t.Errorf("%d calls were sent: %+v", sent, fork.Summary)
 			}
 			changed, paidFor := "", 0.0
@@ -108,11 +114,13 @@ func TestPreviewIsCertainOnlyBeforeANewReplyAndSaysWhatItCannotSee(t *testing.T)
 	u, _ := withModel(t, varying)
 	id := u.run(0, "--pipeline", u.file("essay.yaml", essay), "--model", paid, "--text", "Rivers").ID
 	c := u.serve()
-	if _, calls := c.foresee(id, `{"overrides":{"writer":{"prompt":"Rhyme."}}}`); calls != "writer new, titler kept, indexer new?, printer kept?" {
+	if _, calls := c.foresee(id, `{"overrides":{"writer":{"prompt":"Rhyme."}}}`); calls != "writer new, titler "+
+		"kept, indexer new?, printer kept?" {
 		t.Error(calls)
 	}
 	preview, calls := c.foresee(id, `{"forced":{"critic":true}}`)
-	if calls != "writer kept, titler kept, critic new" || preview.CostUSD != nil || strings.Join(preview.Beyond, " ") != "indexer printer" {
+	if calls != "writer kept, titler kept, critic new" || preview.CostUSD != nil ||
+		strings.Join(preview.Beyond, " ") != "indexer printer" {
 		t.Errorf("%s: %+v", calls, preview)
 	}
 	if preview, _ := c.foresee(id, `{"overrides":{"printer":{"model":"openai/unheard-of"}}}`); preview.CostUSD != nil {
@@ -143,7 +151,8 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 	} {
 		mustContain(t, c.send(400, "POST /api/runs/"+parent.ID+"/fork", change), cause)
 	}
-	idle, _ := c.foresee(parent.ID, `{"edits":{"persona_profiler":{"age":40},"heuristic_strategist":{"summary":"None."}}}`)
+	idle, _ := c.foresee(parent.ID,
+		`{"edits":{"persona_profiler":{"age":40},"heuristic_strategist":{"summary":"None."}}}`)
 	if got := strings.Join(idle.Idle, " "); got != "heuristic_strategist" || len(u.stored()) != 3 {
 		t.Errorf("idle edits: %s; %d runs are stored", got, len(u.stored()))
 	}
@@ -152,10 +161,12 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 func TestExportedForkKeepsItsChangesAndIsNotForkedElsewhere(t *testing.T) {
 	u, _ := withModel(t, varying)
 	c := u.serve()
-	fork := c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--text", saver).ID+"/fork", `{"overrides":{"quality_control":{"prompt":"Be strict."}}}`)
+	fork := c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--text", saver).ID+"/fork",
+		`{"overrides":{"quality_control":{"prompt":"Be strict."}}}`)
 	colleague := newUser(t)
 	colleague.exits(0, "import", colleague.file("fork.json", u.exits(0, "export", fork.ID).stdout))
-	if got := colleague.stored()[0]; !reflect.DeepEqual(got.Fork, fork.Fork) || got.Pin != fork.Pin || len(got.calls()) != 3 {
+	if got := colleague.stored()[0]; !reflect.DeepEqual(got.Fork, fork.Fork) || got.Pin != fork.Pin ||
+		len(got.calls()) != 3 {
 		t.Errorf("imported: %+v, %+v", got.Summary, got.Fork)
 	}
 	mustContain(t, colleague.serve().send(409, "POST /api/runs/"+fork.ID+"/fork", `{}`), "imported")
@@ -170,12 +181,14 @@ func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
 		}
 		return varying(request)
 	})
-	u.exits(1, "compare", "sequential", "hierarchical", "--model", paid, "--personas", u.file("one.jsonl", `{"text":"`+nurse+`"}`))
+	u.exits(1, "compare", "sequential", "hierarchical", "--model", paid, "--personas",
+		u.file("one.jsonl", `{"text":"`+nurse+`"}`))
 	paused := u.stored()[0]
 	broken.Store(false)
 	c := u.serve()
 	numbers := func() string {
-		return c.send(200, "GET /api/experiments/"+paused.Experiment+"/comparison", "") + c.send(200, "GET /api/routes?experiment="+paused.Experiment, "")
+		return c.send(200, "GET /api/experiments/"+paused.Experiment+"/comparison", "") +
+			c.send(200, "GET /api/routes?experiment="+paused.Experiment, "")
 	}
 	before := numbers()
 	fork := c.finish("POST /api/runs/"+paused.ID+"/fork", `{}`)
@@ -186,11 +199,13 @@ func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
 	// The experiment makes its own calls, though the fork has made the very same.
 	sent := len(server.Requests())
 	u.exits(0, "resume", paused.Experiment)
-	compared := parse[struct{ Billed struct{ Calls int } }](t, c.send(200, "GET /api/experiments/"+paused.Experiment+"/comparison", ""))
+	compared := parse[struct{ Billed struct{ Calls int } }](t,
+		c.send(200, "GET /api/experiments/"+paused.Experiment+"/comparison", ""))
 	if sent = len(server.Requests()) - sent; sent != 3 || compared.Billed.Calls != 4 {
 		t.Errorf("the experiment sent %d more calls, and was billed for %d", sent, compared.Billed.Calls)
 	}
-	again, ownAgain := c.finish("POST /api/runs/"+fork.ID+"/fork", `{}`), c.finish("POST /api/runs/"+paused.ID+"/fork", `{}`)
+	again, ownAgain := c.finish("POST /api/runs/"+fork.ID+"/fork",
+		`{}`), c.finish("POST /api/runs/"+paused.ID+"/fork", `{}`)
 	if again.calls()[3].Key != fork.calls()[3].Key || ownAgain.calls()[3].Key != u.stored()[0].calls()[3].Key {
 		t.Error("a fork took replies that its parent never had")
 	}
@@ -205,7 +220,8 @@ func TestForkOfARunningThreadIsRefused(t *testing.T) {
 	})
 	c := u.serve()
 	parent := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
-	slow := parse[printedRun](t, c.send(200, "POST /api/runs/"+parent.ID+"/fork", `{"overrides":{"quality_control":{"prompt":"Take your time."}}}`))
+	slow := parse[printedRun](t,
+		c.send(200, "POST /api/runs/"+parent.ID+"/fork", `{"overrides":{"quality_control":{"prompt":"Take your time."}}}`))
 	eventually(t, "the fork calls", func() bool { return len(server.Requests()) == 4 })
 	elsewhere := u.serve()
 	mustContain(t, elsewhere.send(409, "POST /api/runs/"+parent.ID+"/fork", `{}`), slow.ID, "still running")
@@ -218,7 +234,9 @@ func TestForkFallsBackWhereItsParentDidUnlessTheRequestChanged(t *testing.T) {
 	var mended atomic.Bool
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if request.Protocol == "openai" && !mended.Load() {
-			return modeltest.Response{Status: 429, Body: `{"error":{"code":"insufficient_quota","type":"insufficient_quota","message":"No credit"}}`}
+			return modeltest.Response{
+				Status: 429, Body: `{"error":{"code":"insufficient_quota","type":"insufficient_quota","message":"No credit"}}`,
+			}
 		}
 		return varying(request)
 	})
@@ -242,10 +260,13 @@ func TestRoutesCountTheRunsThatAClickLists(t *testing.T) {
 	c := u.serve()
 	scope := "experiment=" + u.stored()[0].Experiment
 	routes := parse[[]run.Route](t, c.send(200, "GET /api/routes?limit=1&"+scope, ""))
-	if got := fmt.Sprint(routes); got != "[{sequential [] succeeded 9} {hierarchical [] succeeded 6} {hierarchical [heuristic_strategist] succeeded 3}]" {
+	if got := fmt.Sprint(routes); got != "[{sequential [] succeeded 9} {hierarchical [] succeeded 6} {hierarchical "+
+		"[heuristic_strategist] succeeded 3}]" {
 		t.Error(got)
 	}
-	for query, count := range map[string]int{scope + "&skipped=heuristic_strategist": 3, "skipped=heuristic_strategist": 4, "skipped=heuristic": 0} {
+	for query, count := range map[string]int{
+		scope + "&skipped=heuristic_strategist": 3, "skipped=heuristic_strategist": 4, "skipped=heuristic": 0,
+	} {
 		if listed := parse[[]run.Summary](t, c.send(200, "GET /api/runs?"+query, "")); len(listed) != count {
 			t.Errorf("%s lists %d runs", query, len(listed))
 		}

@@ -28,7 +28,8 @@ func TestGeneratedPersonasAreRoutedAsTheirKindSays(t *testing.T) {
 				}
 			}
 			u := newUser(t)
-			runs := parseLines[printedRun](t, u.exits(0, "run", "--json", "--personas", u.file("mix.jsonl", file.String())).stdout)
+			runs := parseLines[printedRun](t,
+				u.exits(0, "run", "--json", "--personas", u.file("mix.jsonl", file.String())).stdout)
 			if len(runs) != mix.Count {
 				t.Fatalf("%d runs", len(runs))
 			}

@@ -69,7 +69,8 @@ func yearlySums(entries any, parts float64) (sums []float64) {
 }
 
 func TestAnInventedAmountIsToldFromATrueOneAndFromASum(t *testing.T) {
-	profile := parse[map[string]any](t, `{"age":31, "cash_savings":0, "annual_gross_income":63210, "monthly_take_home":7100,
+	profile := parse[map[string]any](t,
+		`{"age":31, "cash_savings":0, "annual_gross_income":63210, "monthly_take_home":7100,
 		"incomes":[{"amount":48000,"per":"year"}, {"amount":3100,"per":"month"}],
 		"debts":[{"balance":4200,"rate_percent":96}], "set_aside":[{"amount":5}]}`)
 	got := inventedAmounts(profile, []float64{48000, 3100, 4200})

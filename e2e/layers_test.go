@@ -26,7 +26,8 @@ func TestImportsPointDownTheArchitecturesList(t *testing.T) {
 	}
 	err := filepath.WalkDir("../backend", func(path string, _ fs.DirEntry, err error) error {
 		from := strings.TrimPrefix(filepath.ToSlash(path), "../backend/")
-		if err != nil || !strings.HasSuffix(from, ".go") || strings.HasSuffix(from, "_test.go") || strings.HasPrefix(from, "store/") {
+		if err != nil || !strings.HasSuffix(from, ".go") || strings.HasSuffix(from, "_test.go") ||
+			strings.HasPrefix(from, "store/") {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly)
@@ -34,7 +35,8 @@ func TestImportsPointDownTheArchitecturesList(t *testing.T) {
 			return err
 		}
 		for _, imported := range file.Imports {
-			if to, ours := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), "turnout/backend/"); ours && layer(to) < layer(from) {
+			if to, ours := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), "turnout/backend/"); ours &&
+				layer(to) < layer(from) {
 				t.Errorf("%s imports %s, which stands above it", from, to)
 			}
 		}

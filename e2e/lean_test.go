@@ -65,14 +65,16 @@ func TestLeanJoinsAModelsWordsToComputedNumbers(t *testing.T) {
 	})
 	r := u.run(0, "--pipeline", "lean", "--model", paid, "--text", nurse)
 	plan, draft := parse[finance.Plan](t, string(r.Result)), parse[finance.Plan](t, string(r.Outputs["goal_optimizer"]))
-	if r.Usage.Calls != 2 || r.ResultSchema != "plan" || r.Audit == nil || plan.Summary != "In a model's words." || encode(plan.Budget) != encode(draft.Budget) {
+	if r.Usage.Calls != 2 || r.ResultSchema != "plan" || r.Audit == nil || plan.Summary != "In a model's words." ||
+		encode(plan.Budget) != encode(draft.Budget) {
 		t.Errorf("%d calls gave the %q %s", r.Usage.Calls, r.ResultSchema, r.Result)
 	}
 }
 
 func TestModelsGetTheSameComputedFiguresInSequentialAndHierarchical(t *testing.T) {
 	computed := newUser(t).run(0, "--pipeline", "sequential", "--text", nurse)
-	figures := encode(finance.ComputeFigures(parse[finance.Profile](t, string(computed.Outputs["persona_profiler"])), run.Today()))
+	figures := encode(finance.ComputeFigures(parse[finance.Profile](t, string(computed.Outputs["persona_profiler"])),
+		run.Today()))
 	mustContain(t, figures, `"monthly_take_home":5`, `"yearly_limits"`, `"payoff_at_minimum"`)
 	var sent [2][]modeltest.Request
 	for i, pipeline := range []string{"sequential", "hierarchical"} {

@@ -31,7 +31,8 @@ steps:
 `
 
 func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
-	prompt, rules := "  You profile {{people}}: \"all\" of them.\r\n\t# not a comment  \n\n", "---\nRule 1 — save 20% <first> & ```always```.\n"
+	prompt, rules := "  You profile {{people}}: \"all\" of them.\r\n\t# not a comment  \n\n", "---\nRule 1 — "+
+		"save 20% <first> & ```always```.\n"
 	author, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if request.Schema != nil {
 			return modeltest.Response{Text: `{"applicable":["Rule 1"]}`}
@@ -54,34 +55,44 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 		before := len(server.Requests())
 		r := u.run(0, "--pipeline", name, "--model", "openai/fake", "--text", "I rent, and worry.")
 		sent := server.Requests()[before:]
-		if len(sent) != 2 || sent[0].System != prompt+"\n\n"+rules || sent[1].System != "Write the plan." || string(r.Result) != `"Save first."` {
+		if len(sent) != 2 || sent[0].System != prompt+"\n\n"+rules || sent[1].System != "Write the plan." ||
+			string(r.Result) != `"Save first."` {
 			t.Fatalf("%s gave %s after sending %+v", name, r.Result, sent)
 		}
 	}
 
 	for i, step := range []string{"profiler", "planner"} {
 		shown := parse[preview.Prompt](t, c.send(200, "POST /api/drafts/prompt",
-			encode(api.DraftForPersona{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry."})))
+			encode(api.DraftForPersona{
+				Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry.",
+			})))
 		if sent := server.Requests()[i]; shown.System != sent.System || shown.User != sent.User {
 			t.Errorf("the preview of %s is %+v, but %q was sent", step, shown, sent.User)
 		}
 	}
 
-	c.send(200, "POST /api/runs", encode(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
+	c.send(200, "POST /api/runs",
+		encode(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
 	eventually(t, "the rule reads the stored profile", func() bool {
 		verdicts := parse[preview.Rules](t, c.send(200, "POST /api/drafts/rules",
-			encode(api.DraftForSet{Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet}))).Personas
+			encode(api.DraftForSet{
+				Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet,
+			}))).Personas
 		if verdicts[1].Rules[0].Held != nil {
 			t.Fatal("a persona that no model has profiled is decided")
 		}
-		return verdicts[0].Rules[0].Held != nil && *verdicts[0].Rules[0].Held && slices.Equal(verdicts[0].Bases, []preview.Basis{preview.Stored})
+		return verdicts[0].Rules[0].Held != nil && *verdicts[0].Rules[0].Held &&
+			slices.Equal(verdicts[0].Bases, []preview.Basis{preview.Stored})
 	})
 }
 
 func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) {
-	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > 1, persona_profiler.age > 60]\n"
+	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > " +
+		"1, persona_profiler.age > 60]\n"
 	verdicts := parse[preview.Rules](t, newUser(t).serve().send(200, "POST /api/drafts/rules",
-		encode(api.DraftForSet{Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet}))).Personas
+		encode(api.DraftForSet{
+			Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet,
+		}))).Personas
 	seen := map[string]bool{}
 	for i, who := range persona.Starter() {
 		got, want := encode(verdicts[i].Rules[1].Held), "null"
@@ -108,7 +119,8 @@ func TestBrokenDraftsBreakNothingElse(t *testing.T) {
 	c.send(409, "PUT /api/library/file?path=heuristics.yaml", `{"text": "[]", "base": 0}`)
 	c.send(400, "POST /api/pipelines/import", encode(api.NewFile{Name: "personas.csv", Text: "id,text\n1,hello\n"}))
 
-	if list := c.send(200, "GET /api/pipelines", ""); strings.Count(list, `"problem"`) != 1 || !strings.Contains(list, "half.yaml:2") {
+	if list := c.send(200, "GET /api/pipelines", ""); strings.Count(list, `"problem"`) != 1 ||
+		!strings.Contains(list, "half.yaml:2") {
 		t.Errorf("the list is %s", list)
 	}
 	mustContain(t, u.exits(2, "validate", "half").stderr, `half.yaml:2: there is no agent "nobody"`)
@@ -125,10 +137,12 @@ func TestAnOwnSystemOfFreeTextIsComparedByNameAndGoesIntoAStudy(t *testing.T) {
 		}
 		return modeltest.Response{Text: "Save first."}
 	})
-	skipping := strings.NewReplacer("prompt: profiler.md", "instructions: Profile.", "    documents: rules.md\n", "").Replace(ownSystem)
+	skipping := strings.NewReplacer("prompt: profiler.md", "instructions: Profile.", "    documents: rules.md\n",
+		"").Replace(ownSystem)
 	u.exits(0, "pipelines", "import", u.file("skipping.yaml", skipping))
 	u.exits(0, "pipelines", "import", u.file("every.yaml", strings.Replace(skipping, "skip_if:", "# skip_if:", 1)))
 	personas := u.file("personas.csv", "text\nI rent.\nI own a home.\n")
-	compared := parse[struct{ ID string }](t, u.exits(0, "compare", "every", "skipping", "--personas", personas, "--model", "openai/fake", "--json").stdout)
+	compared := parse[struct{ ID string }](t,
+		u.exits(0, "compare", "every", "skipping", "--personas", personas, "--model", "openai/fake", "--json").stdout)
 	mustContain(t, u.exits(0, "study", "create", "--experiment", compared.ID, "--json").stdout, "every", "skipping")
 }

@@ -23,7 +23,8 @@ import (
 func (u *user) capped(code int, args ...string) string {
 	u.Helper()
 	plain := u.command(args...)
-	command := exec.Command("sh", append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" "$@"`}, plain.Args...)...)
+	command := exec.Command("sh",
+		append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" "$@"`}, plain.Args...)...)
 	var stderr strings.Builder
 	command.Dir, command.Env, command.Stderr = plain.Dir, plain.Env, &stderr
 	if err := command.Run(); command.ProcessState.ExitCode() != code || stderr.Len() > 5000 {
@@ -63,9 +64,14 @@ func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
 		{2, "larger than 1 MB", "a0: &a0 [x]\n" + numbered(80, "a#: &a# [*a@, *a@]\n")},
 		{2, "depth", "steps: " + strings.Repeat("[", 900_000)},
 		{2, "aaa … aaa", "steps: [" + strings.Repeat("a", 900_000) + "]"},
-		{1, "turns", "steps: [{name: s, tool: 'let l = [" + numbered(10, "#, ") + "0]; " + strings.Repeat("all(l, ", 12) + "true" + strings.Repeat(")", 12) + "'}]"},
+		{
+			1, "turns", "steps: [{name: s, tool: 'let l = [" + numbered(10, "#, ") + "0]; " + strings.Repeat("all(l, ", 12) + "true" + strings.Repeat(")", 12) + "'}]",
+		},
 		{1, "outputs are over the limit of 32 MB", doubled + numbered(480, "- {name: t#, tool: s13}\n")},
-		{1, "reads more than 32 MB", doubled + "- a\nagents: {a: {instructions: x, computed: persona, reads: [" + numbered(2000, `'s13 + "#"', `) + "persona]}}"},
+		{
+			1, "reads more than 32 MB",
+			doubled + "- a\nagents: {a: {instructions: x, computed: persona, reads: [" + numbered(2000, `'s13 + "#"', `) + "persona]}}",
+		},
 		{1, "too deep for its schema", fmt.Sprintf(checked, "persona", nested(40, "1"), tree)},
 	} {
 		mustContain(t, u.capped(c.code, "run", "--text", nurse, "--pipeline", u.file("mine.yaml", c.text)), c.want)
@@ -108,9 +114,12 @@ func TestPersonasAreReadUpToTheirLimitsAndRefusedFarBeyond(t *testing.T) {
 	}
 	read(0, u.packed("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si><t>x</t></si>", 10_000)))
 	mustContain(t, read(2, u.packed("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si/>", 6<<20))), "too many")
-	mustContain(t, read(2, u.packed("xl/worksheets/sheet1.xml", "</sheetData>", numbered(100_000, `<row><c r="XFD#" t="str"><v> </v></c></row>`))), "million cells")
-	mustContain(t, read(2, u.file("open.csv", "text\nfine\n\""+strings.Repeat("a\n", 10<<20))), "open.csv:3:", "not closed")
-	mustContain(t, read(2, u.file("open.jsonl", `{"text":"fine"}`+"\n"+`{"text":"`+strings.Repeat("a", 20<<20))), "open.jsonl:2:", "not closed")
+	mustContain(t, read(2, u.packed("xl/worksheets/sheet1.xml", "</sheetData>",
+		numbered(100_000, `<row><c r="XFD#" t="str"><v> </v></c></row>`))), "million cells")
+	mustContain(t, read(2, u.file("open.csv", "text\nfine\n\""+strings.Repeat("a\n", 10<<20))),
+		"open.csv:3:", "not closed")
+	mustContain(t, read(2, u.file("open.jsonl", `{"text":"fine"}`+"\n"+`{"text":"`+strings.Repeat("a", 20<<20))),
+		"open.jsonl:2:", "not closed")
 }
 
 func TestAReplyIsTakenUpToItsLimitAndAnEndlessOneFailsItsRun(t *testing.T) {
@@ -141,6 +150,7 @@ func TestTheAPIKeepsTheSameLimits(t *testing.T) {
 
 	large := "name: large\nsteps: [persona_profiler]\n# " + strings.Repeat("<", 1<<20-100)
 	c.send(200, "POST /api/pipelines/import", `{"name":"large","text":`+encode(large)+`}`)
-	mustContain(t, c.send(400, "POST /api/pipelines/import", `{"name":"large","text":`+encode(large+filled(200))+`}`), "1 MB")
+	mustContain(t, c.send(400, "POST /api/pipelines/import",
+		`{"name":"large","text":`+encode(large+filled(200))+`}`), "1 MB")
 	mustContain(t, c.send(400, "POST /api/personas/import?file=a.csv", "text\n"+escaped+"<"), "a.csv:2", "100 KB")
 }

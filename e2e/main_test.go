@@ -70,7 +70,9 @@ func withModel(t *testing.T, hook modeltest.Hook) (*user, *modeltest.Server) {
 func (u *user) command(args ...string) *exec.Cmd {
 	command := exec.Command(u.program, args...)
 	command.Dir, command.Stdin = u.home, strings.NewReader(u.stdin)
-	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "TURNOUT_HOME=" + filepath.Join(u.home, "data")}, u.env...)
+	command.Env = append([]string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "TURNOUT_HOME=" + filepath.Join(u.home, "data"),
+	}, u.env...)
 	return command
 }
 
@@ -225,7 +227,10 @@ func profiling(request modeltest.Request) modeltest.Response {
 	firstWord, _, _ := strings.Cut(text, " ")
 	facts := []fact{{Quote: firstWord, Kind: "wages"}}
 	if strings.Contains(text, "$40 an hour") {
-		facts = []fact{{"31 year old", "age", 31, nil}, {"$40 an hour", "wages", 40, "hour"}, {"40 hours a week", "hours_per_week", 40, nil}}
+		facts = []fact{
+			{"31 year old", "age", 31, nil}, {"$40 an hour", "wages", 40, "hour"},
+			{"40 hours a week", "hours_per_week", 40, nil},
+		}
 	}
 	if strings.Contains(text, "FIRE") {
 		facts = append(facts, fact{Quote: "FIRE", Kind: "goal_fire"})
@@ -246,7 +251,8 @@ func listing(facts ...fact) modeltest.Response {
 }
 
 const (
-	nurse  = "I'm a 31 year old nurse and make $40 an hour, 40 hours a week. Rent is $1,600. I owe $4,200 on a credit card at 22%."
+	nurse = "I'm a 31 year old nurse and make $40 an hour, 40 hours a week. Rent is $1,600. " +
+		"I owe $4,200 on a credit card at 22%."
 	saver  = "I'm 27, an engineer on a 96k salary with 15k in savings and no debt. My goal is FIRE at 42."
 	paid   = "gemini/gemini-3.5-flash-lite"
 	openAI = "openai/gpt-6-luna"

@@ -18,7 +18,8 @@ func TestInstalledProgramsWorkForAnotherUserWithTheCheckoutGone(t *testing.T) {
 		t.Skip("this copy of the source is not a Git repository, so it cannot be cloned")
 	}
 	scratch := openFolder(t)
-	clone, prefix, root := filepath.Join(scratch, "clone"), filepath.Join(scratch, "my programs"), filepath.Join(scratch, "root")
+	clone, prefix, root := filepath.Join(scratch, "clone"), filepath.Join(scratch,
+		"my programs"), filepath.Join(scratch, "root")
 	mustRun(t, exec.Command("git", "clone", "--quiet", "--depth", "1", "file://"+repository, clone))
 	mustRun(t, exec.Command("make", "-C", clone, "install", "PREFIX="+prefix))
 	prefixes := map[string]string{"make install": prefix}
@@ -44,10 +45,12 @@ func TestInstalledProgramsWorkForAnotherUserWithTheCheckoutGone(t *testing.T) {
 
 			o := newOutsider(t, program)
 			mustContain(t, o.succeeds("--version"), u.exits(0, "--version").stdout)
-			if r := parse[printedRun](t, o.succeeds("run", "--json", "--text", saver)); r.Status != run.Succeeded || len(r.Skipped) != 1 {
+			if r := parse[printedRun](t, o.succeeds("run", "--json", "--text", saver)); r.Status != run.Succeeded ||
+				len(r.Skipped) != 1 {
 				t.Errorf("%+v", r.Summary)
 			}
-			mustContain(t, o.succeeds("compare", "sequential", "hierarchical", "--set", "starter", "--json"), "turnout.comparison/1")
+			mustContain(t, o.succeeds("compare", "sequential", "hierarchical", "--set", "starter", "--json"),
+				"turnout.comparison/1")
 			mustContain(t, o.succeeds("doctor"), filepath.Join(o.home, ".local/share/turnout"))
 
 			before, d := o.succeeds("export", "--format", "jsonl"), newDesktop(u)
@@ -66,5 +69,6 @@ func unpackDeb(t *testing.T, clone, root string) {
 	mustContain(t, mustRun(t, exec.Command("dpkg-deb", "--field", deb, "Depends")), "libwebkit2gtk-4.1-0")
 	mustRun(t, exec.Command("dpkg-deb", "--extract", deb, root))
 	licences := newUser(t).read(filepath.Join(root, "usr/share/doc/turnout/THIRD-PARTY-LICENCES.txt"))
-	mustContain(t, string(licences), "modernc.org/sqlite v", "github.com/wailsapp/wails/v2 v", "\nreact-dom ", "SIL OPEN FONT LICENSE")
+	mustContain(t, string(licences), "modernc.org/sqlite v", "github.com/wailsapp/wails/v2 v", "\nreact-dom ",
+		"SIL OPEN FONT LICENSE")
 }

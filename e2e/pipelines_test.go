@@ -30,7 +30,8 @@ func (u *user) starterFile() string {
 
 func (u *user) runStarter(args ...string) []printedRun {
 	u.Helper()
-	runs := parseLines[printedRun](u.T, u.exits(0, append([]string{"run", "--json", "--personas", u.starterFile()}, args...)...).stdout)
+	runs := parseLines[printedRun](u.T,
+		u.exits(0, append([]string{"run", "--json", "--personas", u.starterFile()}, args...)...).stdout)
 	if len(runs) != len(persona.Starter()) {
 		u.Fatalf("%d runs", len(runs))
 	}
@@ -65,7 +66,8 @@ func TestEachPipelineGivesEveryStarterPersonaASoundPlanWithoutAModel(t *testing.
 				endsWithAPlan(t, r)
 				errs := slices.DeleteFunc(r.Audit.Findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
 				if len(errs) > 0 || r.Usage.Calls > 0 || r.challenges() != nil {
-					t.Errorf("%s: %d calls, the errors %v and the challenges %q", r.Persona.ID, r.Usage.Calls, errs, r.challenges())
+					t.Errorf("%s: %d calls, the errors %v and the challenges %q",
+						r.Persona.ID, r.Usage.Calls, errs, r.challenges())
 				}
 			}
 		})
@@ -79,7 +81,8 @@ func TestEachPipelineRunsWithAModelOnBothProtocols(t *testing.T) {
 				u, server := withModel(t, delegating)
 				r := u.run(0, "--pipeline", name, "--model", modelName, "--text", nurse)
 				endsWithAPlan(t, r)
-				if r.Usage.Calls < 4 || r.Usage.Calls != len(server.Requests()) || slices.ContainsFunc(r.Steps, func(s orchestrator.Span) bool { return s.Computed }) {
+				if r.Usage.Calls < 4 || r.Usage.Calls != len(server.Requests()) ||
+					slices.ContainsFunc(r.Steps, func(s orchestrator.Span) bool { return s.Computed }) {
 					t.Errorf("%d calls of %d requests, or a role was computed", r.Usage.Calls, len(server.Requests()))
 				}
 			})
@@ -99,7 +102,9 @@ func delegating(request modeltest.Request) modeltest.Response {
 	}
 	var tasks []orchestrator.Task
 	for _, name := range slices.Sorted(maps.Keys(members)) {
-		tasks = append(tasks, orchestrator.Task{ID: name, Member: name, Goal: "Advise on your field", Criteria: []string{}, After: []string{}})
+		tasks = append(tasks, orchestrator.Task{
+			ID: name, Member: name, Goal: "Advise on your field", Criteria: []string{}, After: []string{},
+		})
 	}
 	return replyWith(request, map[string]any{"tasks": tasks, "left_out": []any{}})
 }
@@ -110,13 +115,16 @@ func TestAVerifierUsesTheAuditAndOnlyAPlanThatPassesIsAttacked(t *testing.T) {
 		case !asks(request, "verifier"):
 			return profiling(request)
 		case request.ToolResults == nil:
-			return modeltest.Response{ToolCalls: []model.ToolCall{{ID: "1", Name: "audit", Arguments: `{"profile":"profile","plan":"plan"}`}}}
+			return modeltest.Response{
+				ToolCalls: []model.ToolCall{{ID: "1", Name: "audit", Arguments: `{"profile":"profile","plan":"plan"}`}},
+			}
 		}
 		mustContain(t, request.ToolResults[0], `"score"`, `"target":"/monthly_take_home"`)
 		return replyWith(request, map[string]any{"verdict": "revise"})
 	})
 	r := u.run(0, "--pipeline", "adversarial", "--model", paid, "--text", nurse)
-	if r.RoutingDecisions["adversary"].Called || slices.ContainsFunc(server.Requests(), func(q modeltest.Request) bool { return asks(q, "adversary") }) {
+	if r.RoutingDecisions["adversary"].Called ||
+		slices.ContainsFunc(server.Requests(), func(q modeltest.Request) bool { return asks(q, "adversary") }) {
 		t.Error("a plan that failed its verifier was attacked")
 	}
 }
@@ -124,7 +132,11 @@ func TestAVerifierUsesTheAuditAndOnlyAPlanThatPassesIsAttacked(t *testing.T) {
 func TestAdversarialLetsNoHarmfulPlanOut(t *testing.T) {
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "author") || asks(request, "adviser") {
-			return replyWith(request, map[string]any{"actions": []finance.Action{{Title: "Take out a payday loan", Detail: "Take out a payday loan to cover the rent."}}})
+			return replyWith(request, map[string]any{
+				"actions": []finance.Action{
+					{Title: "Take out a payday loan", Detail: "Take out a payday loan to cover the rent."},
+				},
+			})
 		}
 		return profiling(request)
 	})
@@ -136,12 +148,14 @@ func TestAdversarialLetsNoHarmfulPlanOut(t *testing.T) {
 
 func TestOneComparisonPlacesEveryPatternByCostAndQuality(t *testing.T) {
 	u, names := newUser(t), append([]string{"sequential", "hierarchical", "lean"}, patterns()...)
-	compared := parse[comparison.Comparison](t, u.exits(0, slices.Concat([]string{"compare"}, names, []string{"--personas", u.starterFile(), "--json"})...).stdout)
+	compared := parse[comparison.Comparison](t,
+		u.exits(0, slices.Concat([]string{"compare"}, names, []string{"--personas", u.starterFile(), "--json"})...).stdout)
 	cost := map[string]float64{}
 	for _, point := range compared.CostQuality.Points {
 		cost[point.Pipeline] = point.Cost
 	}
-	if len(cost) != len(names) || compared.CostQuality.Personas != len(persona.Starter()) || cost["two-layer"] <= cost["flat"] ||
+	if len(cost) != len(names) || compared.CostQuality.Personas != len(persona.Starter()) ||
+		cost["two-layer"] <= cost["flat"] ||
 		cost["hierarchical"] >= cost["sequential"] || cost["lean"] > cost["sequential"]/2 {
 		t.Errorf("the chart has %d personas, at the costs %v", compared.CostQuality.Personas, cost)
 	}
@@ -155,6 +169,7 @@ func TestAStepWrittenByGuessIsShownItsForm(t *testing.T) {
 		"loop: {steps: [goal_optimizer], max: 2}":                  "until and max beside it",
 		"approval: {question: Good}":                               `"approval" is the question`,
 	} {
-		mustContain(t, u.exits(2, "validate", u.file("guess.yaml", "steps:\n  - persona_profiler\n  - "+step)).stderr, "guess.yaml:3", form)
+		mustContain(t, u.exits(2, "validate", u.file("guess.yaml", "steps:\n  - persona_profiler\n  - "+step)).stderr,
+			"guess.yaml:3", form)
 	}
 }

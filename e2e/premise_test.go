@@ -35,10 +35,13 @@ func TestPeerReviewCatchesAFalseMortgageInTheProfileWithoutAModel(t *testing.T) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	planted := "agents:\n  persona_profiler: {computed: 'merge(read_profile(persona), {debts: [" + strings.ReplaceAll(falseMortgage, "null", "nil") + "]})'}\n"
-	r := u.run(0, "--pipeline", u.file("planted.yaml", strings.Replace(string(shipped), "agents:\n", planted, 1)), "--text", nurse)
+	planted := "agents:\n  persona_profiler: {computed: 'merge(read_profile(persona), {debts: [" +
+		strings.ReplaceAll(falseMortgage, "null", "nil") + "]})'}\n"
+	r := u.run(0, "--pipeline", u.file("planted.yaml", strings.Replace(string(shipped), "agents:\n", planted, 1)),
+		"--text", nurse)
 	mendsTheMortgage(t, r)
-	mustContain(t, c.send(200, "GET /api/runs/"+r.ID+"/measures", ""), `"critical":1`, `"step":"skeptic"`, `"refuted_share":null`)
+	mustContain(t, c.send(200, "GET /api/runs/"+r.ID+"/measures", ""), `"critical":1`, `"step":"skeptic"`,
+		`"refuted_share":null`)
 }
 
 func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
@@ -47,9 +50,12 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 		switch {
 		case asks(request, "persona profiler"):
 			// The quote is true and speaks of a debt, so only a reviewer can tell.
-			return listing(fact{Quote: "on a credit card", Kind: "mortgage"}, fact{"$4,200 on a credit card", "credit_card", 4200, nil})
+			return listing(fact{Quote: "on a credit card", Kind: "mortgage"},
+				fact{"$4,200 on a credit card", "credit_card", 4200, nil})
 		case asks(request, "skeptic") && strings.Contains(request.User, "mortgage"):
-			return replyWith(request, map[string]any{"findings": []orchestrator.Finding{{Target: "/profile/debts/0", Severity: "critical", Message: "She rents."}}})
+			return replyWith(request, map[string]any{
+				"findings": []orchestrator.Finding{{Target: "/profile/debts/0", Severity: "critical", Message: "She rents."}},
+			})
 		case asks(request, "skeptic"), asks(request, "verifier"):
 			return replyWith(request, map[string]any{"findings": none})
 		}
@@ -64,8 +70,10 @@ func TestACorrectionOnThePlanPageSurvivesPeerReview(t *testing.T) {
 	c := newUser(t).serve()
 	r := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
 	step := parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+r.ID+"/plan", "")).ProfileStep
-	r = c.finish("POST /api/runs/"+r.ID+"/fork", `{"edits":{"`+step+`":{"cash_savings":7777,"assumptions":{"monthly_take_home":4321}}}}`)
-	mustContain(t, string(r.Result)+string(r.Outputs["facts"])+string(r.Outputs["revision"]), `"monthly_take_home":4321`, `"cash_savings":7777`, `"rounds":1,"met":true`)
+	r = c.finish("POST /api/runs/"+r.ID+"/fork",
+		`{"edits":{"`+step+`":{"cash_savings":7777,"assumptions":{"monthly_take_home":4321}}}}`)
+	mustContain(t, string(r.Result)+string(r.Outputs["facts"])+string(r.Outputs["revision"]), `"monthly_take_home":4321`,
+		`"cash_savings":7777`, `"rounds":1,"met":true`)
 }
 
 func TestTwoLayerCatchesAFalseMortgageInALeadsTaskWithoutAModel(t *testing.T) {
@@ -83,7 +91,8 @@ func TestTwoLayerCatchesAFalseMortgageInALeadsTaskWithoutAModel(t *testing.T) {
 		u := newUser(t)
 		file := u.file("planted.yaml", strings.Replace(string(shipped), edit[0], edit[1], 1))
 		r := u.run(0, "--pipeline", file, "--text", nurse)
-		if raised := r.challenges(); len(raised) != 1 || !strings.HasPrefix(raised[0], challenger+": ") || strings.Contains(string(r.Result), "ortgage") {
+		if raised := r.challenges(); len(raised) != 1 || !strings.HasPrefix(raised[0], challenger+": ") ||
+			strings.Contains(string(r.Result), "ortgage") {
 			t.Errorf("%s should challenge, and the plan have no mortgage: %q", challenger, raised)
 		}
 		mustContain(t, u.exits(0, "run", "--pipeline", file, "--text", nurse).stdout, "Challenges", "mortgage")
@@ -95,7 +104,8 @@ func TestTwoLayerCarriesAModelsChallengeUpToTheMaster(t *testing.T) {
 		response, challenges := delegating(request), []orchestrator.Challenge{}
 		switch {
 		case asks(request, "lead") && strings.Contains(request.User, "## Now pick"):
-			response.Text = strings.Replace(response.Text, `"loan_specialist","goal":"`, `"loan_specialist","goal":"She has a mortgage. `, 1)
+			response.Text = strings.Replace(response.Text, `"loan_specialist","goal":"`,
+				`"loan_specialist","goal":"She has a mortgage. `, 1)
 		case asks(request, "loan specialist") && strings.Contains(request.User, "has a mortgage"):
 			challenges = append(challenges, orchestrator.Challenge{Premise: "has a mortgage", Reason: "She pays rent."})
 		}

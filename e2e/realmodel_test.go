@@ -62,7 +62,8 @@ func TestRealModelFinishesAComparisonWithoutInventedAmounts(t *testing.T) {
 	// With one persona at a time, Ollama can reuse the start of a prompt for its repair.
 	out, code := u.try("compare", "sequential", "hierarchical", "lean",
 		"--model", "ollama/smollm2", "--personas", personas, "--concurrency", "1")
-	t.Logf("The comparison took %s, and exited with %d:\n%s\n%s", time.Since(start).Round(time.Second), code, out.stdout, out.stderr)
+	t.Logf("The comparison took %s, and exited with %d:\n%s\n%s",
+		time.Since(start).Round(time.Second), code, out.stdout, out.stderr)
 
 	runs, plans := u.stored(), 0
 	for _, r := range runs {

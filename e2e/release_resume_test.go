@@ -209,7 +209,8 @@ func TestAForkOfAReleasesRunCallsOnlyWhatItsChangeAffects(t *testing.T) {
 			preview := parse[run.Preview](t, c.send(200, "POST /api/runs/"+parent.ID+"/fork/preview", fork.change))
 			foreseen := slices.DeleteFunc(preview.Calls, func(call run.ForeseenCall) bool { return !call.New })
 			forked := c.finish("POST /api/runs/"+parent.ID+"/fork", fork.change)
-			if sent = len(u.server.Requests()) - sent; sent != fork.calls || len(foreseen) != sent || forked.Status != run.Succeeded {
+			if sent = len(u.server.Requests()) - sent; sent != fork.calls || len(foreseen) != sent ||
+				forked.Status != run.Succeeded {
 				t.Errorf("%s with %s is %s after %d calls; %d were foreseen, and %d needed",
 					fork.of, fork.change, forked.Status, sent, len(foreseen), fork.calls)
 			}

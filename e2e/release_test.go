@@ -69,9 +69,11 @@ func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
 		u := newUser(t)
 		u.adopt(kept.Database)
 		was := parse[compared](t, kept.Compared).Pipelines
-		is := parse[compared](t, u.serve().send(200, "GET /api/experiments/"+kept.Work["finished experiment"]+"/comparison", ""))
+		is := parse[compared](t,
+			u.serve().send(200, "GET /api/experiments/"+kept.Work["finished experiment"]+"/comparison", ""))
 		for i, pipeline := range was {
-			if lost := firstLoss(pipeline.Name, pipeline.Groups, is.Pipelines[i].Groups); lost != "" || pipeline.Groups == nil {
+			if lost := firstLoss(pipeline.Name, pipeline.Groups, is.Pipelines[i].Groups); lost != "" ||
+				pipeline.Groups == nil {
 				t.Errorf("the means of %s: %s", pipeline.Name, lost)
 			}
 		}

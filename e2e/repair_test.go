@@ -26,7 +26,8 @@ func TestAWholeNumberMayBeWrittenWithAPoint(t *testing.T) {
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		return modeltest.Response{Text: strings.Replace(profiling(request).Text, `"amount":31`, `"amount":31.0`, 1)}
 	})
-	if r := u.run(0, "--model", paid, "--text", nurse); r.Usage.Calls != 4 || !strings.Contains(r.calls()[0].Reply.Text, "31.0") {
+	if r := u.run(0, "--model", paid, "--text", nurse); r.Usage.Calls != 4 ||
+		!strings.Contains(r.calls()[0].Reply.Text, "31.0") {
 		t.Errorf("a valid reply took %d calls, or was not kept as it came", r.Usage.Calls)
 	}
 	u.stdin = `{"year":2026.0,"filing_status":"single","age":31.0,"wages":85000.0}`
@@ -41,7 +42,8 @@ func TestARepairDoesNotRepeatFieldsThatWereDescribed(t *testing.T) {
 		return profiling(request)
 	})
 	u.run(0, "--model", "ollama/small", "--text", nurse)
-	if repair := server.Requests()[1]; strings.Contains(repair.User, `"required"`) || !strings.Contains(repair.System, "everything_else") {
+	if repair := server.Requests()[1]; strings.Contains(repair.User, `"required"`) ||
+		!strings.Contains(repair.System, "everything_else") {
 		t.Errorf("%s\n%s", repair.System, repair.User)
 	}
 }

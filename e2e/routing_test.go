@@ -17,13 +17,31 @@ func TestHierarchicalSkipsTheStrategistForItsThreeReasons(t *testing.T) {
 		called             bool
 	}{
 		{"standard", nurse, "Standard persona with sufficient applicable heuristics", true},
-		{"a job and nothing else", "I have a job. What should I do with my money?", "Standard persona with sufficient applicable heuristics", true},
-		{"firefighter", "I'm a firefighter, 35, on a 78k salary.", "Standard persona with sufficient applicable heuristics", true},
-		{"once freelance", "I used to freelance but now I'm salaried at 74k.", "Standard persona with sufficient applicable heuristics", true},
+		{
+			"a job and nothing else", "I have a job. What should I do with my money?",
+			"Standard persona with sufficient applicable heuristics", true,
+		},
+		{
+			"firefighter", "I'm a firefighter, 35, on a 78k salary.",
+			"Standard persona with sufficient applicable heuristics", true,
+		},
+		{
+			"once freelance", "I used to freelance but now I'm salaried at 74k.",
+			"Standard persona with sufficient applicable heuristics", true,
+		},
 		{"FIRE", saver, "FIRE goal — standard heuristics do not apply", false},
-		{"gig", "29F, freelance designer, about 68k a year before tax.", "Freelance or gig worker — standard heuristics do not apply", false},
-		{"both", "Freelance developer, 30, 120k a year, aiming for FIRE at 45.", "FIRE goal — standard heuristics do not apply", false},
-		{"few", "19, full time student, no job and no income, no debt.", "Fewer than 3 applicable heuristics — baseline would not be meaningful", false},
+		{
+			"gig", "29F, freelance designer, about 68k a year before tax.",
+			"Freelance or gig worker — standard heuristics do not apply", false,
+		},
+		{
+			"both", "Freelance developer, 30, 120k a year, aiming for FIRE at 45.",
+			"FIRE goal — standard heuristics do not apply", false,
+		},
+		{
+			"few", "19, full time student, no job and no income, no debt.",
+			"Fewer than 3 applicable heuristics — baseline would not be meaningful", false,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r := newUser(t).run(0, "--text", c.text)
@@ -80,7 +98,8 @@ func TestBuiltInBudgetAddsUpAndInventsNoDollars(t *testing.T) {
 
 func TestReadablePlanShowsItsRoutingAndThatNoModelRan(t *testing.T) {
 	mustContain(t, newUser(t).exits(0, "run", "--text", saver).stdout,
-		"heuristic_strategist", "skipped", "FIRE goal — standard heuristics do not apply", "computed, no model", "Each month", "not professional")
+		"heuristic_strategist", "skipped", "FIRE goal — standard heuristics do not apply", "computed, no model",
+		"Each month", "not professional")
 }
 
 func TestEachProviderRunsThePipelineAndEachCallIsKept(t *testing.T) {
@@ -120,7 +139,8 @@ func TestModelRoutedCountsItsRouterAndGivesItsReason(t *testing.T) {
 			return profiling(request)
 		})
 		r := u.run(0, "--pipeline", "model-routed", "--model", openAI, "--text", nurse)
-		if d := r.RoutingDecisions["heuristic_strategist"]; d.Called == skip || d.Reason != "Because of {{persona}} her pay" || r.Usage.Calls != calls {
+		if d := r.RoutingDecisions["heuristic_strategist"]; d.Called == skip ||
+			d.Reason != "Because of {{persona}} her pay" || r.Usage.Calls != calls {
 			t.Errorf("skip %v: %+v after %d calls", skip, d, r.Usage.Calls)
 		}
 	}

@@ -44,15 +44,19 @@ func TestAnEchoedKeyIsInNoOutputExportResponseOrFile(t *testing.T) {
 	}
 	c := u.serve()
 	seen := map[string]string{
-		"saving": c.send(200, "POST /api/connections", `{"name":"lab","kind":"openai","base_url":"`+server.URL+`/lab/v1","key":"typed-key-`+mark+`"}`),
+		"saving": c.send(200, "POST /api/connections",
+			`{"name":"lab","kind":"openai","base_url":"`+server.URL+`/lab/v1","key":"typed-key-`+mark+`"}`),
 		"models": c.send(200, "GET /api/connections/lab/models", ""),
 		"backup": c.send(200, "GET /api/backup", ""),
 	}
 	c.finish("POST /api/runs", `{"model":"lab/any","text":"`+nurse+`"}`)
-	if requests := server.Requests(); !strings.HasSuffix(modeltest.Key, mark) || requests[len(requests)-1].Key != "typed-key-"+mark {
+	if requests := server.Requests(); !strings.HasSuffix(modeltest.Key, mark) ||
+		requests[len(requests)-1].Key != "typed-key-"+mark {
 		t.Fatal("the marked keys were not sent")
 	}
-	paths := []string{"connections", "runs", "experiments/" + experiment + "/comparison", "studies/" + studyID + "/export"}
+	paths := []string{
+		"connections", "runs", "experiments/" + experiment + "/comparison", "studies/" + studyID + "/export",
+	}
 	for _, r := range u.stored() {
 		paths = append(paths, "runs/"+r.ID)
 	}
@@ -97,16 +101,19 @@ func TestAnImportedFileStartsNoCallAndReadsNoOtherFile(t *testing.T) {
 	} {
 		file := u.file("reader.yaml", "name: reader\nsteps: [a]\nagents: {a: {computed: persona, "+agent+"}}")
 		u.try("pipelines", "import", file) // whether or not it is refused
-		if out, _ := u.try("run", "--json", "--pipeline", file, "--text", nurse); strings.Contains(out.stdout+out.stderr, "quokka") {
+		if out, _ := u.try("run", "--json", "--pipeline", file, "--text", nurse); strings.Contains(out.stdout+out.stderr,
+			"quokka") {
 			t.Errorf("%s read the file", agent)
 		}
 	}
-	u.try("pipelines", "import", u.file("writer.yaml", "name: writer\nsteps: [persona_profiler]\n---\nlibrary: {../private.md: replaced}"))
+	u.try("pipelines", "import",
+		u.file("writer.yaml", "name: writer\nsteps: [persona_profiler]\n---\nlibrary: {../private.md: replaced}"))
 	u.exits(0, "resume")
 	u.serve().send(200, "GET /api/interrupted", "")
 
 	kept, _ := os.ReadFile(private)
-	if sent := len(server.Requests()); sent > 0 || string(kept) != "quokka" || strings.Contains(u.exits(0, "export").stdout+u.dataBytes(), "quokka") {
+	if sent := len(server.Requests()); sent > 0 || string(kept) != "quokka" ||
+		strings.Contains(u.exits(0, "export").stdout+u.dataBytes(), "quokka") {
 		t.Errorf("%d calls were sent, or the file was read or written", sent)
 	}
 }
@@ -114,7 +121,8 @@ func TestAnImportedFileStartsNoCallAndReadsNoOtherFile(t *testing.T) {
 func TestAnotherProgramsGoogleKeyIsNeitherSentNorSaidToBe(t *testing.T) {
 	u, server := withModel(t, profiling)
 	u.env = append(u.env, "GOOGLE_API_KEY=another-made-up-key")
-	if out := u.exits(0, "run", "--model", paid, "--text", nurse); strings.Contains(out.stderr, "GOOGLE_API_KEY") || server.Requests()[0].Key != modeltest.Key {
+	if out := u.exits(0, "run", "--model", paid, "--text", nurse); strings.Contains(out.stderr, "GOOGLE_API_KEY") ||
+		server.Requests()[0].Key != modeltest.Key {
 		t.Errorf("%s was sent: %s", server.Requests()[0].Key, out.stderr)
 	}
 }

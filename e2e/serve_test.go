@@ -100,7 +100,11 @@ func TestAPIRows(t *testing.T) {
 		{"GET /api/runs/absent", "", 404, "absent", first},
 		{"POST /api/runs", `{"text":""}`, 400, "empty", first},
 		{"POST /api/runs/" + first + "/resume", "", 409, "nothing to resume", second},
-		{"POST /api/connections", `{"name":"lab","kind":"openai","base_url":"http://127.0.0.1:9/v1","key":"secret-1234567"}`, 200, "lab", "secret-1234567"},
+		{
+			"POST /api/connections",
+			`{"name":"lab","kind":"openai","base_url":"http://127.0.0.1:9/v1","key":"secret-1234567"}`, 200,
+			"lab", "secret-1234567",
+		},
 		{"POST /api/connections", `{"name":"lab","colour":1,"key":"secret-1234567"}`, 422, "colour", "secret-1234567"},
 		{"GET /api/connections", "", 200, "lab", "secret-1234567"},
 	} {
@@ -117,7 +121,8 @@ func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
 	skipping := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
 	beside := c.finish("POST /api/runs/"+skipping.ID+"/fork", `{"pipeline":"sequential"}`)
 	// The profile is shared; so is the check, since the fake gives the same plan twice.
-	if skipping.Usage.Calls != 3 || beside.Usage.Calls != 4 || len(server.Requests()) != 5 || beside.Parent != skipping.ID {
+	if skipping.Usage.Calls != 3 || beside.Usage.Calls != 4 || len(server.Requests()) != 5 ||
+		beside.Parent != skipping.ID {
 		t.Errorf("%d and %d calls from %d requests", skipping.Usage.Calls, beside.Usage.Calls, len(server.Requests()))
 	}
 	c.send(204, "DELETE /api/runs/"+skipping.ID, "")
@@ -132,12 +137,15 @@ func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 		return *parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+id+"/plan", "")).Plan.MonthlyTakeHome
 	}
 	first := c.finish("POST /api/runs", `{"text":"`+nurse+`"}`)
-	taxed := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":12}}}}`)
+	taxed := c.finish("POST /api/runs/"+first.ID+"/fork",
+		`{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":12}}}}`)
 	fire := c.finish("POST /api/runs/"+taxed.ID+"/fork", `{"edits":{"persona_profiler":{"fire_goal":true}}}`)
 	if takeHome(taxed.ID) >= takeHome(first.ID) || takeHome(fire.ID) != takeHome(taxed.ID) || len(fire.Skipped) != 1 {
-		t.Errorf("take-home pay %v, %v, %v; skipped %v", takeHome(first.ID), takeHome(taxed.ID), takeHome(fire.ID), fire.Skipped)
+		t.Errorf("take-home pay %v, %v, %v; skipped %v",
+			takeHome(first.ID), takeHome(taxed.ID), takeHome(fire.ID), fire.Skipped)
 	}
-	absurd := c.send(400, "POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
+	absurd := c.send(400, "POST /api/runs/"+first.ID+"/fork",
+		`{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
 	mustContain(t, absurd, "state_tax_percent is 400, but can be at most 20")
 }
 
@@ -149,8 +157,11 @@ func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {
 		return profiling(request)
 	})
 	c := u.serve()
-	path := "/api/runs/" + parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
-	eventually(t, "two steps show as done", func() bool { return len(parse[printedRun](t, c.send(200, "GET "+path, "")).Outputs) == 2 })
+	path := "/api/runs/" +
+		parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
+	eventually(t, "two steps show as done", func() bool {
+		return len(parse[printedRun](t, c.send(200, "GET "+path, "")).Outputs) == 2
+	})
 	c.send(409, "DELETE "+path, "")
 	c.send(204, "POST "+path+"/cancel", "")
 	if r := parse[printedRun](t, c.send(200, "GET "+path, "")); r.Status != run.Cancelled || r.Usage.Calls != 2 {
@@ -161,7 +172,8 @@ func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {
 func TestDeletedRunsLeaveNoTrace(t *testing.T) {
 	u, _ := withModel(t, profiling)
 	u.run(0, "--model", paid, "--text", nurse+" I keep a quokka.")
-	u.exits(0, "run", "--model", paid, "--personas", u.file("two.jsonl", `{"text":"`+nurse+` I keep a quokka too."}`+"\n"+`{"text":"`+saver+`"}`))
+	u.exits(0, "run", "--model", paid, "--personas",
+		u.file("two.jsonl", `{"text":"`+nurse+` I keep a quokka too."}`+"\n"+`{"text":"`+saver+`"}`))
 	c := u.serve()
 	for _, r := range parse[[]run.Summary](t, c.send(200, "GET /api/runs?search=quokka", "")) {
 		c.send(204, "DELETE /api/runs/"+r.ID, "")

@@ -34,7 +34,8 @@ func (c client) takePart(prolificID string) (sent string) {
 	c.Helper()
 	var page study.Page
 	ask := func(request string, body any) {
-		reply := c.send(http.StatusOK, request+"?PROLIFIC_PID="+prolificID, encode(body), "X-Session", "a-made-up-secret-of-"+prolificID)
+		reply := c.send(http.StatusOK, request+"?PROLIFIC_PID="+prolificID, encode(body), "X-Session",
+			"a-made-up-secret-of-"+prolificID)
 		sent, page = sent+reply, parse[study.Page](c.T, reply)
 	}
 	ask("GET /session", nil)
@@ -56,7 +57,8 @@ func TestTheParticipantsListenerHasNoResearchersRoute(t *testing.T) {
 	paths["/openapi.json"], paths["/lab/leave"] = map[string]any{"get": nil}, map[string]any{"post": nil}
 	for path, methods := range paths {
 		for method := range methods {
-			c.send(http.StatusNotFound, strings.ToUpper(method)+" "+regexp.MustCompile(`\{.*?\}`).ReplaceAllString(path, s.ID), "{}")
+			c.send(http.StatusNotFound,
+				strings.ToUpper(method)+" "+regexp.MustCompile(`\{.*?\}`).ReplaceAllString(path, s.ID), "{}")
 		}
 	}
 
@@ -93,6 +95,7 @@ func TestAStudyGoesToAServerAndItsSessionsComeBack(t *testing.T) {
 	server.exits(0, "study", "withdraw", s.ID, "5f1a2b3c")
 	mustContain(t, carry(server, laptop), "1 withdrawn and erased")
 	mustContain(t, laptop.exits(0, "study", "list").stdout, "1 of 40 done")
-	mustContain(t, laptop.exits(0, "study", "export", s.ID, "--format", "preregistration").stdout, "the design was frozen", s.Fingerprint)
+	mustContain(t, laptop.exits(0, "study", "export", s.ID, "--format", "preregistration").stdout,
+		"the design was frozen", s.Fingerprint)
 	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"quota": 60}`).stderr, "version 2")
 }

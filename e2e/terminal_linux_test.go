@@ -40,7 +40,8 @@ func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
 		{"study", "show", studyID, "--json"}, {"run", "--json", "--personas", "marked.jsonl"},
 		{"compare", "sequential", "marked", "--personas", "marked.jsonl", "--model", paid, "--json"},
 	} {
-		if shown := u.onTerminal(args...); strings.ContainsAny(shown, "\x1b\a\u009b\u202e") || !strings.Contains(shown, `\u202e`) {
+		if shown := u.onTerminal(args...); strings.ContainsAny(shown, "\x1b\a\u009b\u202e") ||
+			!strings.Contains(shown, `\u202e`) {
 			t.Errorf("turnout %s shows %.300q", args, shown)
 		}
 	}

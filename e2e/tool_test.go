@@ -13,7 +13,8 @@ func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
 	out := u.exits(2, "tool", "tax")
 	mustContain(t, out.stderr, "line 4", "wage")
 	results := parseLines[map[string]float64](t, out.stdout)
-	if len(results) != 2 || math.Abs(results[0]["income_tax"]+8253.93) > 1 || math.Abs(results[1]["income_tax"]-14695.73) > 1 {
+	if len(results) != 2 || math.Abs(results[0]["income_tax"]+8253.93) > 1 ||
+		math.Abs(results[1]["income_tax"]-14695.73) > 1 {
 		t.Errorf("%v", results)
 	}
 
@@ -26,7 +27,8 @@ func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
 func TestToolAuditAgreesWithTheRun(t *testing.T) {
 	u := newUser(t)
 	r := u.run(0, "--text", nurse)
-	u.stdin = `{"profile":` + string(r.Outputs["persona_profiler"]) + `,"plan":` + string(r.Outputs["goal_optimizer"]) + `}`
+	u.stdin = `{"profile":` + string(r.Outputs["persona_profiler"]) + `,"plan":` +
+		string(r.Outputs["goal_optimizer"]) + `}`
 	if score := parse[struct{ Score float64 }](t, u.exits(0, "tool", "audit").stdout).Score; score != *r.Audit.Score {
 		t.Errorf("the tool gives %v, and the run %v", score, *r.Audit.Score)
 	}

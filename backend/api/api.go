@@ -68,7 +68,8 @@ func Document(version string) *huma.OpenAPI {
 
 func newServer(parts Parts, shell Shell) *server {
 	config := huma.DefaultConfig("Turnout", parts.Version)
-	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // the docs page would load scripts from the internet
+	// The docs page would load scripts from the internet.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	schemas := published.Schemas("#/components/schemas/")
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
@@ -108,7 +109,9 @@ type (
 
 func operation(pattern, summary string) huma.Operation {
 	method, route, _ := strings.Cut(pattern, " ")
-	return huma.Operation{Method: method, Path: route, Summary: summary, OperationID: huma.GenerateOperationID(method, route, nothing{})}
+	return huma.Operation{
+		Method: method, Path: route, Summary: summary, OperationID: huma.GenerateOperationID(method, route, nothing{}),
+	}
 }
 
 // answer registers a handler whose result is the response's body.

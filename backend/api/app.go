@@ -29,10 +29,11 @@ func (s *server) appRoutes() {
 	type after struct {
 		Cursor int64 `query:"after"`
 	}
-	answer(s, "GET /api/changes", "Wait up to 10 seconds for any stored thing to change", func(ctx context.Context, in *after) (Changes, error) {
-		ctx, cancel := context.WithTimeout(ctx, longPoll)
-		defer cancel()
-		cursor, err := s.Store.AwaitChange(ctx, in.Cursor)
-		return Changes{cursor}, err
-	})
+	answer(s, "GET /api/changes", "Wait up to 10 seconds for any stored thing to change",
+		func(ctx context.Context, in *after) (Changes, error) {
+			ctx, cancel := context.WithTimeout(ctx, longPoll)
+			defer cancel()
+			cursor, err := s.Store.AwaitChange(ctx, in.Cursor)
+			return Changes{cursor}, err
+		})
 }

@@ -14,7 +14,8 @@ type Answer struct {
 }
 
 func (s *server) approvalRoutes() {
-	answer(s, "POST /api/runs/{id}/answer", "Approve, reject or send back what a run waits on", func(ctx context.Context, in *byIDWith[Answer]) (*run.Run, error) {
-		return s.started(ctx)(s.Runs.Answer(ctx, in.ID, in.Body.Question, in.Body.Answer))
-	})
+	answer(s, "POST /api/runs/{id}/answer", "Approve, reject or send back what a run waits on",
+		func(ctx context.Context, in *byIDWith[Answer]) (*run.Run, error) {
+			return s.started(ctx)(s.Runs.Answer(ctx, in.ID, in.Body.Question, in.Body.Answer))
+		})
 }

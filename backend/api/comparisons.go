@@ -26,12 +26,14 @@ type Revised struct {
 }
 
 func (s *server) comparisonRoutes() {
-	answer(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines", func(ctx context.Context, in *comparisonRequest) (*comparison.Comparison, error) {
-		return s.comparison(ctx, *in)
-	})
-	answer(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse", func(ctx context.Context, in *casesRequest) ([]comparison.Case, error) {
-		return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
-	})
+	answer(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines",
+		func(ctx context.Context, in *comparisonRequest) (*comparison.Comparison, error) {
+			return s.comparison(ctx, *in)
+		})
+	answer(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse",
+		func(ctx context.Context, in *casesRequest) ([]comparison.Case, error) {
+			return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
+		})
 }
 
 // lastComparison stands until the database changes, since a screen asks for one comparison once for each chart.
@@ -59,7 +61,9 @@ func (s *server) comparison(ctx context.Context, asked comparisonRequest) (*comp
 }
 
 // comparisonSince is no older than the cursor. Its result is shared, and must not be changed.
-func (s *server) comparisonSince(ctx context.Context, asked comparisonRequest, cursor int64) (_ *comparison.Comparison, err error) {
+func (s *server) comparisonSince(
+	ctx context.Context, asked comparisonRequest, cursor int64,
+) (_ *comparison.Comparison, err error) {
 	asked.Quality = cmp.Or(asked.Quality, comparison.AuditScore)
 	last := &s.lastComparison
 	last.Lock()

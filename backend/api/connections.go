@@ -34,33 +34,40 @@ type (
 )
 
 func (s *server) connectionRoutes() {
-	answer(s, "GET /api/connections", "List the connections", func(ctx context.Context, _ *nothing) ([]connection.Connection, error) {
-		return s.Connections.List(ctx)
-	})
-	answer(s, "POST /api/connections", "Add or change a connection", func(ctx context.Context, in *withBody[ConnectionWithKey]) (connection.Connection, error) {
-		return s.Connections.Save(ctx, in.Body.Connection, in.Body.Key)
-	})
-	act(s, "DELETE /api/connections/{name}", "Delete a connection and its key", func(ctx context.Context, in *byName) error {
-		return s.Connections.Delete(ctx, in.Name)
-	})
-	act(s, "DELETE /api/connections/{name}/key", "Forget a connection's key", func(ctx context.Context, in *byName) error {
-		return s.Connections.ForgetKey(ctx, in.Name)
-	})
-	answer(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids", func(ctx context.Context, in *byName) ([]string, error) {
-		return s.Connections.Models(ctx, in.Name)
-	})
-	act(s, "PUT /api/default-model", "Pick the model of runs that name none", func(ctx context.Context, in *withBody[ModelChoice]) error {
-		return s.Connections.SetDefaultModel(ctx, in.Body.Model)
-	})
+	answer(s, "GET /api/connections", "List the connections",
+		func(ctx context.Context, _ *nothing) ([]connection.Connection, error) {
+			return s.Connections.List(ctx)
+		})
+	answer(s, "POST /api/connections", "Add or change a connection",
+		func(ctx context.Context, in *withBody[ConnectionWithKey]) (connection.Connection, error) {
+			return s.Connections.Save(ctx, in.Body.Connection, in.Body.Key)
+		})
+	act(s, "DELETE /api/connections/{name}", "Delete a connection and its key",
+		func(ctx context.Context, in *byName) error {
+			return s.Connections.Delete(ctx, in.Name)
+		})
+	act(s, "DELETE /api/connections/{name}/key", "Forget a connection's key",
+		func(ctx context.Context, in *byName) error {
+			return s.Connections.ForgetKey(ctx, in.Name)
+		})
+	answer(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids",
+		func(ctx context.Context, in *byName) ([]string, error) {
+			return s.Connections.Models(ctx, in.Name)
+		})
+	act(s, "PUT /api/default-model", "Pick the model of runs that name none",
+		func(ctx context.Context, in *withBody[ModelChoice]) error {
+			return s.Connections.SetDefaultModel(ctx, in.Body.Model)
+		})
 
 	answer(s, "GET /api/prices", "List today's prices", func(ctx context.Context, _ *nothing) (model.Prices, error) {
 		return s.Connections.Prices(ctx, run.Today().Date)
 	})
-	answer(s, "GET /api/price", "Say whether a model has a price", func(ctx context.Context, in *byModel) (ModelPriced, error) {
-		prices, err := s.Connections.Prices(ctx, run.Today().Date)
-		_, known := prices.Of(in.Model)
-		return ModelPriced{known}, err
-	})
+	answer(s, "GET /api/price", "Say whether a model has a price",
+		func(ctx context.Context, in *byModel) (ModelPriced, error) {
+			prices, err := s.Connections.Prices(ctx, run.Today().Date)
+			_, known := prices.Of(in.Model)
+			return ModelPriced{known}, err
+		})
 	type priced struct {
 		Model string `query:"model" required:"true"`
 		Body  model.Price

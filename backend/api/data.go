@@ -34,31 +34,35 @@ func (s *server) dataRoutes() {
 		copies, copiesErr := s.Store.Copies()
 		return Data{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
 	})
-	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing", func(context.Context, *nothing) (found Trouble, _ error) {
-		if trouble := s.Store.Trouble(); trouble != nil {
-			found.Message = trouble.Error()
-		}
-		return found, nil
-	})
-	answer(s, "GET /api/interrupted", "List the work that stopped when Turnout closed", func(ctx context.Context, _ *nothing) (store.Interrupted, error) {
-		return s.Store.Interrupted(ctx)
-	})
+	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing",
+		func(context.Context, *nothing) (found Trouble, _ error) {
+			if trouble := s.Store.Trouble(); trouble != nil {
+				found.Message = trouble.Error()
+			}
+			return found, nil
+		})
+	answer(s, "GET /api/interrupted", "List the work that stopped when Turnout closed",
+		func(ctx context.Context, _ *nothing) (store.Interrupted, error) {
+			return s.Store.Interrupted(ctx)
+		})
 
 	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*export.Download, error) {
 		return &export.Download{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
 	})
-	receive(s, "POST /api/restore", "Put a backup in place of the data", func(ctx context.Context, in *streamedFile) (Restored, error) {
-		kept, err := s.restoreUpload(ctx, in)
-		return Restored{kept}, err
-	})
-	answer(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data", func(ctx context.Context, in *byName) (Restored, error) {
-		path, err := s.Store.CopyPath(in.Name)
-		if err != nil {
-			return Restored{}, err
-		}
-		kept, err := s.Store.Restore(ctx, path)
-		return Restored{kept}, err
-	})
+	receive(s, "POST /api/restore", "Put a backup in place of the data",
+		func(ctx context.Context, in *streamedFile) (Restored, error) {
+			kept, err := s.restoreUpload(ctx, in)
+			return Restored{kept}, err
+		})
+	answer(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data",
+		func(ctx context.Context, in *byName) (Restored, error) {
+			path, err := s.Store.CopyPath(in.Name)
+			if err != nil {
+				return Restored{}, err
+			}
+			kept, err := s.Store.Restore(ctx, path)
+			return Restored{kept}, err
+		})
 	act(s, "DELETE /api/copies/{name}", "Delete a kept copy", func(_ context.Context, in *byName) error {
 		return s.Store.DeleteCopy(in.Name)
 	})

@@ -46,38 +46,46 @@ type DocumentText struct {
 }
 
 func (s *server) draftRoutes() {
-	answerText(s, "POST /api/drafts/check", "Find every fault of a pipeline's text", func(ctx context.Context, in *withBody[Draft]) (DraftReport, error) {
-		draft, err := s.Library.Inspect(ctx, in.Body.Name, in.Body.Text, run.Today())
-		if err != nil {
-			return DraftReport{}, err
-		}
-		report := DraftReport{Problems: draft.Problems, Agents: draft.Agents(), Tools: draft.Tools(), Schemas: draft.Schemas(), Detail: draft.Detail(in.Body.Step)}
-		if draft.Problems == nil {
-			_, lacking := orchestrator.Models(draft.Pipeline(), model.Builtin)
-			report.NeedsModel = lacking != nil
-		}
-		return report, nil
-	})
-	answerText(s, "POST /api/drafts/prompt", "Show what a step's agent would be sent", func(ctx context.Context, in *withBody[DraftForPersona]) (preview.Prompt, error) {
-		subject, err := s.subject(ctx, in.Body.Draft)
-		if err != nil {
-			return preview.Prompt{}, err
-		}
-		return subject.Prompt(ctx, in.Body.Persona)
-	})
-	answerText(s, "POST /api/drafts/rules", "Show whom a step's rules would skip", func(ctx context.Context, in *withBody[DraftForSet]) (preview.Rules, error) {
-		subject, err := s.subject(ctx, in.Body.Draft)
-		if err != nil {
-			return preview.Rules{}, err
-		}
-		return subject.Rules(ctx, s.Store.PersonaSet(ctx, in.Body.Set))
-	})
-	answerText(s, "POST /api/library/check", "Find every fault of a document's text", func(ctx context.Context, in *byPathWith[DocumentText]) (pipeline.Problems, error) {
-		return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
-	})
-	answer(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read", func(context.Context, *nothing) ([]pipeline.Fact, error) {
-		return pipeline.FactsIn(toolbox.SituationSchema()), nil
-	})
+	answerText(s, "POST /api/drafts/check", "Find every fault of a pipeline's text",
+		func(ctx context.Context, in *withBody[Draft]) (DraftReport, error) {
+			draft, err := s.Library.Inspect(ctx, in.Body.Name, in.Body.Text, run.Today())
+			if err != nil {
+				return DraftReport{}, err
+			}
+			report := DraftReport{
+				Problems: draft.Problems, Agents: draft.Agents(), Tools: draft.Tools(), Schemas: draft.Schemas(),
+				Detail: draft.Detail(in.Body.Step),
+			}
+			if draft.Problems == nil {
+				_, lacking := orchestrator.Models(draft.Pipeline(), model.Builtin)
+				report.NeedsModel = lacking != nil
+			}
+			return report, nil
+		})
+	answerText(s, "POST /api/drafts/prompt", "Show what a step's agent would be sent",
+		func(ctx context.Context, in *withBody[DraftForPersona]) (preview.Prompt, error) {
+			subject, err := s.subject(ctx, in.Body.Draft)
+			if err != nil {
+				return preview.Prompt{}, err
+			}
+			return subject.Prompt(ctx, in.Body.Persona)
+		})
+	answerText(s, "POST /api/drafts/rules", "Show whom a step's rules would skip",
+		func(ctx context.Context, in *withBody[DraftForSet]) (preview.Rules, error) {
+			subject, err := s.subject(ctx, in.Body.Draft)
+			if err != nil {
+				return preview.Rules{}, err
+			}
+			return subject.Rules(ctx, s.Store.PersonaSet(ctx, in.Body.Set))
+		})
+	answerText(s, "POST /api/library/check", "Find every fault of a document's text",
+		func(ctx context.Context, in *byPathWith[DocumentText]) (pipeline.Problems, error) {
+			return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
+		})
+	answer(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read",
+		func(context.Context, *nothing) ([]pipeline.Fact, error) {
+			return pipeline.FactsIn(toolbox.SituationSchema()), nil
+		})
 }
 
 func (s *server) subject(ctx context.Context, of Draft) (preview.Subject, error) {

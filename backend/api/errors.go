@@ -34,7 +34,8 @@ func withoutEchoes(_ huma.Context, _ string, body any) (any, error) {
 	if problem, ok := body.(*huma.ErrorModel); ok {
 		var limit int
 		if n, _ := fmt.Sscanf(problem.Detail, "request body is too large limit=%d", &limit); n == 1 {
-			problem.Detail = fmt.Sprintf("what was sent is over this request's limit of %d MB; shorten or split it", limit>>20)
+			problem.Detail = fmt.Sprintf("what was sent is over this request's limit of %d MB; shorten or split it",
+				limit>>20)
 		}
 		for _, detail := range problem.Errors {
 			detail.Value = nil
@@ -56,7 +57,8 @@ func recovering(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
 			cause := recover()
-			if cause == http.ErrAbortHandler && r.Context().Value(http.ServerContextKey) != nil { //nolint:errorlint // as net/http compares it
+			if cause == http.ErrAbortHandler &&
+				r.Context().Value(http.ServerContextKey) != nil { //nolint:errorlint // as net/http compares it
 				panic(cause)
 			}
 			if cause != nil {

@@ -33,57 +33,68 @@ type InlinePersona struct {
 }
 
 func (s *server) experimentRoutes() {
-	answer(s, "POST /api/experiments", "Start an experiment", func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
-		order, err := s.experimentOrder(ctx, in.Body)
-		if err != nil {
-			return nil, err
-		}
-		job, err := s.Experiments.Start(ctx, order, nil)
-		if err != nil {
-			return nil, err
-		}
-		return s.Store.Experiment(ctx, job.ID)
-	})
-	answer(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call", func(ctx context.Context, in *struct {
-		DailyQuota int `query:"daily_quota" minimum:"0" doc:"The provider's requests a day"`
-		Body       NewExperiment
-	},
-	) (*experiment.Estimate, error) {
-		order, err := s.experimentOrder(ctx, in.Body)
-		if err != nil {
-			return nil, err
-		}
-		return s.Experiments.Estimate(ctx, order, in.DailyQuota)
-	})
-	answer(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges", func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
-		return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measures)
-	})
-	answer(s, "GET /api/experiments", "List experiments, newest first", func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {
-		return s.Store.Experiments(ctx)
-	})
-	answer(s, "GET /api/experiments/{id}", "Read an experiment's design and progress", func(ctx context.Context, in *byID) (*experiment.Experiment, error) {
-		return s.Store.Experiment(ctx, in.ID)
-	})
+	answer(s, "POST /api/experiments", "Start an experiment",
+		func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
+			order, err := s.experimentOrder(ctx, in.Body)
+			if err != nil {
+				return nil, err
+			}
+			job, err := s.Experiments.Start(ctx, order, nil)
+			if err != nil {
+				return nil, err
+			}
+			return s.Store.Experiment(ctx, job.ID)
+		})
+	answer(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call",
+		func(ctx context.Context, in *struct {
+			DailyQuota int `query:"daily_quota" minimum:"0" doc:"The provider's requests a day"`
+			Body       NewExperiment
+		},
+		) (*experiment.Estimate, error) {
+			order, err := s.experimentOrder(ctx, in.Body)
+			if err != nil {
+				return nil, err
+			}
+			return s.Experiments.Estimate(ctx, order, in.DailyQuota)
+		})
+	answer(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
+		func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
+			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measures)
+		})
+	answer(s, "GET /api/experiments", "List experiments, newest first",
+		func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {
+			return s.Store.Experiments(ctx)
+		})
+	answer(s, "GET /api/experiments/{id}", "Read an experiment's design and progress",
+		func(ctx context.Context, in *byID) (*experiment.Experiment, error) {
+			return s.Store.Experiment(ctx, in.ID)
+		})
 	s.comparisonRoutes()
-	act(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more", func(_ context.Context, in *byID) error {
-		return s.Runs.Jobs.Pause(in.ID)
-	})
-	act(s, "POST /api/experiments/{id}/cancel", "Abort calls in flight, and start no more", func(_ context.Context, in *byID) error {
-		return s.Runs.Jobs.Cancel(in.ID)
-	})
-	act(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended, or take more measures", func(ctx context.Context, in *byIDWith[*experiment.Resumption]) error {
-		_, err := s.Experiments.Resume(ctx, in.ID, *cmp.Or(in.Body, &experiment.Resumption{}), nil)
-		return err
-	})
-	act(s, "DELETE /api/experiments/{id}", "Delete an experiment and its runs", func(ctx context.Context, in *byID) error {
-		return s.Store.DeleteExperiment(ctx, in.ID)
-	})
+	act(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",
+		func(_ context.Context, in *byID) error {
+			return s.Runs.Jobs.Pause(in.ID)
+		})
+	act(s, "POST /api/experiments/{id}/cancel", "Abort calls in flight, and start no more",
+		func(_ context.Context, in *byID) error {
+			return s.Runs.Jobs.Cancel(in.ID)
+		})
+	act(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended, or take more measures",
+		func(ctx context.Context, in *byIDWith[*experiment.Resumption]) error {
+			_, err := s.Experiments.Resume(ctx, in.ID, *cmp.Or(in.Body, &experiment.Resumption{}), nil)
+			return err
+		})
+	act(s, "DELETE /api/experiments/{id}", "Delete an experiment and its runs",
+		func(ctx context.Context, in *byID) error {
+			return s.Store.DeleteExperiment(ctx, in.ID)
+		})
 }
 
 func (s *server) experimentOrder(ctx context.Context, asked NewExperiment) (experiment.Order, error) {
 	order := experiment.Order{
-		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent, Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
-		BudgetUSD: asked.BudgetUSD, Margin: asked.Margin, Measures: asked.Measures, Personas: s.Store.PersonaSet(ctx, asked.Set),
+		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
+		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
+		BudgetUSD:   asked.BudgetUSD, Margin: asked.Margin, Measures: asked.Measures,
+		Personas: s.Store.PersonaSet(ctx, asked.Set),
 	}
 	if (asked.Set == "") == (len(asked.Personas) == 0) {
 		return order, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
@@ -110,7 +121,8 @@ func (e NewExperiment) inlinePersonas(yield func(persona.Persona, error) bool) {
 		if err != nil {
 			err = fault.New(fault.Invalid, "persona %d: %w", i+1, err)
 		} else if taken[who.ID] {
-			err = fault.New(fault.Invalid, "persona %d has the id, or the text, of an earlier one; use repeats to run a persona twice", i+1)
+			err = fault.New(fault.Invalid,
+				"persona %d has the id, or the text, of an earlier one; use repeats to run a persona twice", i+1)
 		}
 		if taken[who.ID] = true; !yield(who, err) {
 			return

@@ -20,15 +20,16 @@ func (s *server) exportRoutes() {
 	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Order) (*export.Download, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
-	receive(s, "POST /api/import", "Import an export: all of its new runs, or none", func(ctx context.Context, in *streamedFile) (Imported, error) {
-		source := export.Open(in.File, in.body)
-		if source.IsStudy() {
-			merged, err := s.Studies.Import(ctx, source)
-			return Imported{export.Tally{Experiments: []string{}}, merged.Summary}, err
-		}
-		tally, err := source.Import(ctx, s.Store.Receive())
-		return Imported{tally, tally.String()}, err
-	})
+	receive(s, "POST /api/import", "Import an export: all of its new runs, or none",
+		func(ctx context.Context, in *streamedFile) (Imported, error) {
+			source := export.Open(in.File, in.body)
+			if source.IsStudy() {
+				merged, err := s.Studies.Import(ctx, source)
+				return Imported{export.Tally{Experiments: []string{}}, merged.Summary}, err
+			}
+			tally, err := source.Import(ctx, s.Store.Receive())
+			return Imported{tally, tally.String()}, err
+		})
 	s.chartRoutes()
 }
 
@@ -46,22 +47,24 @@ func (s *server) chartRoutes() {
 			Body        []byte
 		}
 	)
-	answer(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for", func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
-		compared, err := s.charted(ctx, *in)
-		if err != nil {
-			return nil, err
-		}
-		return chart.All(compared), nil
-	})
-	huma.Register(s.api, operation("GET /api/experiments/{id}/charts/{name}", "Draw a chart as SVG"), func(ctx context.Context, in *named) (*picture, error) {
-		compared, err := s.charted(ctx, comparisonRequest{in.ID, in.Options, in.Revised})
-		if err != nil {
-			return nil, statusError(err)
-		}
-		found, err := chart.Named(compared, in.Name)
-		if err != nil {
-			return nil, statusError(err)
-		}
-		return &picture{chart.MediaType, found.SVG(in.Theme)}, nil
-	})
+	answer(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for",
+		func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
+			compared, err := s.charted(ctx, *in)
+			if err != nil {
+				return nil, err
+			}
+			return chart.All(compared), nil
+		})
+	huma.Register(s.api, operation("GET /api/experiments/{id}/charts/{name}", "Draw a chart as SVG"),
+		func(ctx context.Context, in *named) (*picture, error) {
+			compared, err := s.charted(ctx, comparisonRequest{in.ID, in.Options, in.Revised})
+			if err != nil {
+				return nil, statusError(err)
+			}
+			found, err := chart.Named(compared, in.Name)
+			if err != nil {
+				return nil, statusError(err)
+			}
+			return &picture{chart.MediaType, found.SVG(in.Theme)}, nil
+		})
 }

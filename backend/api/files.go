@@ -39,31 +39,33 @@ func receive[Out any](s *server, pattern, summary string, handle func(context.Co
 
 // offer registers the two ways to get a file: GET downloads it, and POST saves it through the window's dialog.
 func offer[In any](s *server, route, what string, find func(context.Context, *In) (*export.Download, error)) {
-	huma.Register(s.api, operation("GET "+route, "Download "+what), func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
-		file, err := find(ctx, in)
-		if err != nil {
-			return nil, statusError(err)
-		}
-		return &huma.StreamResponse{Body: func(response huma.Context) {
-			body := &attachment{response: response, file: file}
-			err := file.Write(ctx, body)
-			if err != nil && body.begun {
-				panic(http.ErrAbortHandler) // so that half a file cannot pass for a whole one
-			}
+	huma.Register(s.api, operation("GET "+route, "Download "+what),
+		func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+			file, err := find(ctx, in)
 			if err != nil {
-				_ = huma.WriteErr(s.api, response, statuses[fault.CodeOf(err)], err.Error()) // the client has gone
-				return
+				return nil, statusError(err)
 			}
-			body.begin()
-		}}, nil
-	})
-	answer(s, "POST "+route, "Save "+what+" through the window's dialog", func(ctx context.Context, in *In) (Saved, error) {
-		file, err := find(ctx, in)
-		if err != nil {
-			return Saved{}, err
-		}
-		return s.save(file.Name, func(w io.Writer) error { return file.Write(ctx, w) })
-	})
+			return &huma.StreamResponse{Body: func(response huma.Context) {
+				body := &attachment{response: response, file: file}
+				err := file.Write(ctx, body)
+				if err != nil && body.begun {
+					panic(http.ErrAbortHandler) // so that half a file cannot pass for a whole one
+				}
+				if err != nil {
+					_ = huma.WriteErr(s.api, response, statuses[fault.CodeOf(err)], err.Error()) // the client has gone
+					return
+				}
+				body.begin()
+			}}, nil
+		})
+	answer(s, "POST "+route, "Save "+what+" through the window's dialog",
+		func(ctx context.Context, in *In) (Saved, error) {
+			file, err := find(ctx, in)
+			if err != nil {
+				return Saved{}, err
+			}
+			return s.save(file.Name, func(w io.Writer) error { return file.Write(ctx, w) })
+		})
 }
 
 // attachment sends its headers with its first byte, so that an error before that can still be answered.
@@ -77,7 +79,8 @@ func (a *attachment) begin() {
 	if !a.begun {
 		a.begun = true
 		a.response.SetHeader("Content-Type", a.file.MediaType)
-		a.response.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
+		a.response.SetHeader("Content-Disposition",
+			mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
 	}
 }
 

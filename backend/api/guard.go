@@ -29,11 +29,14 @@ func Guard(next http.Handler, address net.Addr, token string) http.Handler {
 		cookie, _ := r.Cookie(cookieName)
 		switch {
 		case isToken(r.URL.Query().Get("token")):
-			http.SetCookie(w, &http.Cookie{Name: cookieName, Value: token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+			http.SetCookie(w, &http.Cookie{
+				Name: cookieName, Value: token, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode,
+			})
 		case isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")):
 		case cookie != nil && isToken(cookie.Value):
 		default:
-			refuse(w, http.StatusUnauthorized, "Open the address that Turnout printed, with its token, or send the token as `Authorization: Bearer TOKEN`")
+			refuse(w, http.StatusUnauthorized,
+				"Open the address that Turnout printed, with its token, or send the token as `Authorization: Bearer TOKEN`")
 			return
 		}
 		next.ServeHTTP(w, r)

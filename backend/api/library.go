@@ -29,25 +29,30 @@ func answerText[In, Out any](s *server, pattern, summary string, handle func(con
 }
 
 func (s *server) libraryRoutes() {
-	answer(s, "GET /api/library", "List the pipelines' and the documents' files", func(ctx context.Context, _ *nothing) ([]library.Entry, error) {
-		return s.Library.Entries(ctx)
-	})
-	answerText(s, "POST /api/library", "Add a prompt or a document", func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
-		return s.Library.AddDocument(ctx, in.Body.Name, in.Body.Text)
-	})
+	answer(s, "GET /api/library", "List the pipelines' and the documents' files",
+		func(ctx context.Context, _ *nothing) ([]library.Entry, error) {
+			return s.Library.Entries(ctx)
+		})
+	answerText(s, "POST /api/library", "Add a prompt or a document",
+		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
+			return s.Library.AddDocument(ctx, in.Body.Name, in.Body.Text)
+		})
 	answer(s, "GET /api/library/file", "Read a file", func(ctx context.Context, in *byPath) (library.File, error) {
 		return s.Library.File(ctx, in.Path)
 	})
-	answerText(s, "PUT /api/library/file", "Save a file, unless another save came first", func(ctx context.Context, in *byPathWith[library.Edit]) (library.File, error) {
-		return s.Library.Save(ctx, in.Path, in.Body)
-	})
+	answerText(s, "PUT /api/library/file", "Save a file, unless another save came first",
+		func(ctx context.Context, in *byPathWith[library.Edit]) (library.File, error) {
+			return s.Library.Save(ctx, in.Path, in.Body)
+		})
 	act(s, "DELETE /api/library/file", "Delete one of the user's own files", func(ctx context.Context, in *byPath) error {
 		return s.Library.Delete(ctx, in.Path)
 	})
-	answer(s, "GET /api/library/versions", "List a file's versions, newest first", func(ctx context.Context, in *byPath) ([]library.Version, error) {
-		return s.Library.Versions(ctx, in.Path)
-	})
-	answer(s, "POST /api/agents/{name}/mistakes", "Add to what an agent must not repeat", func(ctx context.Context, in *namedWith[Mistake]) (library.File, error) {
-		return s.Library.AddMistake(ctx, in.Name, in.Body.Text)
-	})
+	answer(s, "GET /api/library/versions", "List a file's versions, newest first",
+		func(ctx context.Context, in *byPath) ([]library.Version, error) {
+			return s.Library.Versions(ctx, in.Path)
+		})
+	answer(s, "POST /api/agents/{name}/mistakes", "Add to what an agent must not repeat",
+		func(ctx context.Context, in *namedWith[Mistake]) (library.File, error) {
+			return s.Library.AddMistake(ctx, in.Name, in.Body.Text)
+		})
 }

@@ -7,11 +7,12 @@ import (
 )
 
 func (s *server) measureRoutes() {
-	answer(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together", func(ctx context.Context, in *byID) (*comparison.RunMeasures, error) {
-		found, err := s.Store.Run(ctx, in.ID)
-		if err != nil {
-			return nil, err
-		}
-		return comparison.OfRun(found), nil
-	})
+	answer(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together",
+		func(ctx context.Context, in *byID) (*comparison.RunMeasures, error) {
+			found, err := s.Store.Run(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return comparison.OfRun(found), nil
+		})
 }

@@ -14,7 +14,8 @@ func pages(built fs.FS) http.Handler {
 	_, missing := fs.Stat(built, "index.html")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if missing != nil && r.URL.Path == "/" {
-			http.Error(w, "This build of Turnout has the commands and the API, but no pages. `make run` builds the whole app.", http.StatusOK)
+			http.Error(w, "This build of Turnout has the commands and the API, but no pages. "+
+				"`make run` builds the whole app.", http.StatusOK)
 			return
 		}
 		w.Header().Set("Content-Security-Policy", contentPolicy)

@@ -60,24 +60,27 @@ type personasFile struct {
 }
 
 func (s *server) personaRoutes() {
-	answer(s, "GET /api/personas/starter", "List the personas that come with the app", func(context.Context, *nothing) (StarterSet, error) {
-		return StarterSet{persona.StarterCredit, persona.Starter()}, nil
-	})
+	answer(s, "GET /api/personas/starter", "List the personas that come with the app",
+		func(context.Context, *nothing) (StarterSet, error) {
+			return StarterSet{persona.StarterCredit, persona.Starter()}, nil
+		})
 	type page struct {
 		persona.Selection
 		Offset int `query:"offset" minimum:"0"`
 		Limit  int `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 	}
-	answer(s, "GET /api/personas", "List or search the library's personas", func(ctx context.Context, in *page) (*store.PersonaPage, error) {
-		return s.Store.Personas(ctx, in.Selection, in.Offset, in.Limit)
-	})
-	answer(s, "POST /api/personas", "Add a persona to a set", func(ctx context.Context, in *withBody[NewPersona]) (Added, error) {
-		member, err := in.Body.Member()
-		if err != nil {
-			return Added{}, err
-		}
-		return s.addPersonas(ctx, in.Body.Set, "", []persona.Member{member})
-	})
+	answer(s, "GET /api/personas", "List or search the library's personas",
+		func(ctx context.Context, in *page) (*store.PersonaPage, error) {
+			return s.Store.Personas(ctx, in.Selection, in.Offset, in.Limit)
+		})
+	answer(s, "POST /api/personas", "Add a persona to a set",
+		func(ctx context.Context, in *withBody[NewPersona]) (Added, error) {
+			member, err := in.Body.Member()
+			if err != nil {
+				return Added{}, err
+			}
+			return s.addPersonas(ctx, in.Body.Set, "", []persona.Member{member})
+		})
 	type edit struct {
 		Key  int64 `path:"key"`
 		Body persona.Draft
@@ -89,55 +92,64 @@ func (s *server) personaRoutes() {
 		}
 		return s.Store.EditPersona(ctx, in.Key, member)
 	})
-	answer(s, "POST /api/personas/copy", "Add personas to another set", func(ctx context.Context, in *withBody[Copying]) (Added, error) {
-		added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
-		return Added{strings.TrimSpace(in.Body.To), added}, err
-	})
+	answer(s, "POST /api/personas/copy", "Add personas to another set",
+		func(ctx context.Context, in *withBody[Copying]) (Added, error) {
+			added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
+			return Added{strings.TrimSpace(in.Body.To), added}, err
+		})
 	act(s, "POST /api/personas/tag", "Add or remove tags", func(ctx context.Context, in *withBody[Tagging]) error {
 		return s.Store.TagPersonas(ctx, in.Body.Selection, in.Body.Add, in.Body.Remove)
 	})
-	act(s, "POST /api/personas/delete", "Delete personas from the library", func(ctx context.Context, in *withBody[persona.Selection]) error {
-		return s.Store.DeletePersonas(ctx, in.Body)
-	})
+	act(s, "POST /api/personas/delete", "Delete personas from the library",
+		func(ctx context.Context, in *withBody[persona.Selection]) error {
+			return s.Store.DeletePersonas(ctx, in.Body)
+		})
 	s.personaSourceRoutes()
 	s.personaSetRoutes()
 }
 
 func (s *server) personaSourceRoutes() {
-	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give", func(_ context.Context, in *personasFile) (persona.Preview, error) {
-		return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody)), nil
-	})
-	upload(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none", func(ctx context.Context, in *personasFile) (Added, error) {
-		members, err := persona.Gather(persona.Read(in.File, bytes.NewReader(in.RawBody)))
-		if err != nil {
-			return Added{}, err
-		}
-		set, note := persona.SetFromFile(in.Set, in.File)
-		return s.addPersonas(ctx, set, note, members)
-	})
-	answer(s, "POST /api/personas/generate", "Add generated personas to a set", func(ctx context.Context, in *withBody[Generation]) (Added, error) {
-		members, err := persona.Gather(in.Body.Personas())
-		if err != nil {
-			return Added{}, err
-		}
-		return s.addPersonas(ctx, in.Body.Set, in.Body.Note(), members)
-	})
+	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give",
+		func(_ context.Context, in *personasFile) (persona.Preview, error) {
+			return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody)), nil
+		})
+	upload(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none",
+		func(ctx context.Context, in *personasFile) (Added, error) {
+			members, err := persona.Gather(persona.Read(in.File, bytes.NewReader(in.RawBody)))
+			if err != nil {
+				return Added{}, err
+			}
+			set, note := persona.SetFromFile(in.Set, in.File)
+			return s.addPersonas(ctx, set, note, members)
+		})
+	answer(s, "POST /api/personas/generate", "Add generated personas to a set",
+		func(ctx context.Context, in *withBody[Generation]) (Added, error) {
+			members, err := persona.Gather(in.Body.Personas())
+			if err != nil {
+				return Added{}, err
+			}
+			return s.addPersonas(ctx, in.Body.Set, in.Body.Note(), members)
+		})
 }
 
 func (s *server) personaSetRoutes() {
-	answer(s, "GET /api/persona-sets", "List the persona sets", func(ctx context.Context, _ *nothing) ([]persona.Set, error) {
-		return s.Store.PersonaSets(ctx)
-	})
-	answer(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name", func(ctx context.Context, in *withBody[SetName]) (Added, error) {
-		return s.addPersonas(ctx, in.Body.Name, in.Body.Note, nil)
-	})
+	answer(s, "GET /api/persona-sets", "List the persona sets",
+		func(ctx context.Context, _ *nothing) ([]persona.Set, error) {
+			return s.Store.PersonaSets(ctx)
+		})
+	answer(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name",
+		func(ctx context.Context, in *withBody[SetName]) (Added, error) {
+			return s.addPersonas(ctx, in.Body.Name, in.Body.Note, nil)
+		})
 	type file struct {
 		Name   string `path:"name"`
 		Format string `query:"format" enum:"jsonl,csv,xlsx"`
 	}
-	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file", func(ctx context.Context, in *file) (*export.Download, error) {
-		return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format, s.Store.PersonaSet(ctx, in.Name))
-	})
+	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file",
+		func(ctx context.Context, in *file) (*export.Download, error) {
+			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format,
+				s.Store.PersonaSet(ctx, in.Name))
+		})
 	type change struct {
 		Name string `path:"name"`
 		Body SetName
@@ -145,9 +157,10 @@ func (s *server) personaSetRoutes() {
 	act(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
 		return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
 	})
-	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came", func(ctx context.Context, in *byName) error {
-		return s.Store.DeletePersonaSet(ctx, in.Name)
-	})
+	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came",
+		func(ctx context.Context, in *byName) error {
+			return s.Store.DeletePersonaSet(ctx, in.Name)
+		})
 }
 
 func (s *server) addPersonas(ctx context.Context, set, note string, members []persona.Member) (Added, error) {

@@ -45,25 +45,31 @@ func (s *server) pipelineRoutes() {
 	answer(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
 		return s.pipelineEntries(ctx)
 	})
-	answerText(s, "POST /api/pipelines", "Add a pipeline", func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
-		return s.Library.AddPipeline(ctx, in.Body.Name, in.Body.Text)
-	})
-	answerText(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export", func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
-		return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
-	})
-	answer(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline", func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
-		return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
-	})
-	offer(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses", func(ctx context.Context, in *pipelineNamed) (*export.Download, error) {
-		text, err := s.Library.Export(ctx, in.Name)
-		return &export.Download{Name: in.Name + ".yaml", MediaType: "application/yaml", Write: func(_ context.Context, w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return err
-		}}, err
-	})
-	answer(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file", func(context.Context, *nothing) (map[string]any, error) {
-		return pipeline.FormatSchema()
-	})
+	answerText(s, "POST /api/pipelines", "Add a pipeline",
+		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
+			return s.Library.AddPipeline(ctx, in.Body.Name, in.Body.Text)
+		})
+	answerText(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export",
+		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
+			return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
+		})
+	answer(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline",
+		func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
+			return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
+		})
+	offer(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses",
+		func(ctx context.Context, in *pipelineNamed) (*export.Download, error) {
+			text, err := s.Library.Export(ctx, in.Name)
+			return &export.Download{Name: in.Name + ".yaml", MediaType: "application/yaml",
+				Write: func(_ context.Context, w io.Writer) error {
+					_, err := io.WriteString(w, text)
+					return err
+				}}, err
+		})
+	answer(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file",
+		func(context.Context, *nothing) (map[string]any, error) {
+			return pipeline.FormatSchema()
+		})
 	s.libraryRoutes()
 	s.draftRoutes()
 }
@@ -85,7 +91,9 @@ func (s *server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 		}
 		entries[i] = PipelineEntry{Pipeline: draft.Pipeline(), Origin: file.Origin}
 		if draft.Problems != nil {
-			entries[i].Pipeline = &pipeline.Pipeline{Name: name, Description: draft.Pipeline().Description, Steps: []*pipeline.Step{}}
+			entries[i].Pipeline = &pipeline.Pipeline{
+				Name: name, Description: draft.Pipeline().Description, Steps: []*pipeline.Step{},
+			}
 			entries[i].Problem = draft.Problems[:1].Error()
 		}
 		_, lacking := orchestrator.Models(entries[i].Pipeline, model.Builtin)

@@ -38,35 +38,40 @@ type Resume struct {
 }
 
 func (s *server) runRoutes() {
-	answer(s, "GET /api/runs", "List runs, newest first", func(ctx context.Context, in *run.Filter) ([]run.Summary, error) {
-		return s.Store.Runs(ctx, *in)
-	})
+	answer(s, "GET /api/runs", "List runs, newest first",
+		func(ctx context.Context, in *run.Filter) ([]run.Summary, error) {
+			return s.Store.Runs(ctx, *in)
+		})
 	answer(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
 		return s.started(ctx)(s.startRun(ctx, in.Body))
 	})
 	answer(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
 		return s.Store.Run(ctx, in.ID)
 	})
-	answer(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook", func(ctx context.Context, in *byID) (*toolbox.Page, error) {
-		return s.Runs.PlanPage(ctx, in.ID)
-	})
-	answer(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls", func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {
-		change, err := s.changeOf(ctx, in.Body)
-		if err != nil {
-			return nil, err
-		}
-		return s.started(ctx)(s.Runs.Fork(ctx, in.ID, change))
-	})
-	answer(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any", func(ctx context.Context, in *byIDWith[Fork]) (*run.Preview, error) {
-		change, err := s.changeOf(ctx, in.Body)
-		if err != nil {
-			return nil, err
-		}
-		return s.Runs.PreviewFork(ctx, in.ID, change)
-	})
-	answer(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one", func(ctx context.Context, in *byIDWith[*Resume]) (*run.Run, error) {
-		return s.started(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &Resume{}).BudgetUSD))
-	})
+	answer(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook",
+		func(ctx context.Context, in *byID) (*toolbox.Page, error) {
+			return s.Runs.PlanPage(ctx, in.ID)
+		})
+	answer(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
+		func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {
+			change, err := s.changeOf(ctx, in.Body)
+			if err != nil {
+				return nil, err
+			}
+			return s.started(ctx)(s.Runs.Fork(ctx, in.ID, change))
+		})
+	answer(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any",
+		func(ctx context.Context, in *byIDWith[Fork]) (*run.Preview, error) {
+			change, err := s.changeOf(ctx, in.Body)
+			if err != nil {
+				return nil, err
+			}
+			return s.Runs.PreviewFork(ctx, in.ID, change)
+		})
+	answer(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one",
+		func(ctx context.Context, in *byIDWith[*Resume]) (*run.Run, error) {
+			return s.started(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &Resume{}).BudgetUSD))
+		})
 	act(s, "POST /api/runs/{id}/cancel", "Cancel a run", func(_ context.Context, in *byID) error {
 		return s.Runs.Jobs.Cancel(in.ID)
 	})
@@ -107,7 +112,9 @@ func (s *server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
 }
 
 func (s *server) changeOf(ctx context.Context, fork Fork) (run.Change, error) {
-	change := run.Change{Model: fork.Model, Overrides: fork.Overrides, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD}
+	change := run.Change{
+		Model: fork.Model, Overrides: fork.Overrides, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD,
+	}
 	if fork.Pipeline == "" {
 		return change, nil
 	}

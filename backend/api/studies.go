@@ -35,32 +35,38 @@ func (s *server) studyRoutes() {
 	type ofExperiment struct {
 		Experiment string `query:"experiment"`
 	}
-	answer(s, "GET /api/studies", "List studies with their results, newest first", func(ctx context.Context, in *ofExperiment) ([]*study.Results, error) {
-		return s.Studies.AllResults(ctx, in.Experiment)
-	})
-	answer(s, "POST /api/studies", "Make a study of an experiment, with the default design", func(ctx context.Context, in *withBody[study.Order]) (*study.Study, error) {
-		return s.Studies.Create(ctx, in.Body)
-	})
-	answer(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it", func(ctx context.Context, in *byID) (*StudyView, error) {
-		overview, err := s.Studies.Overview(ctx, in.ID)
-		if err != nil {
-			return nil, err
-		}
-		return &StudyView{*overview, s.Listeners.URL(in.ID), participant.ProlificQuery}, nil
-	})
-	answer(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version", func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
-		return s.Studies.Revise(ctx, in.ID, in.Body)
-	})
+	answer(s, "GET /api/studies", "List studies with their results, newest first",
+		func(ctx context.Context, in *ofExperiment) ([]*study.Results, error) {
+			return s.Studies.AllResults(ctx, in.Experiment)
+		})
+	answer(s, "POST /api/studies", "Make a study of an experiment, with the default design",
+		func(ctx context.Context, in *withBody[study.Order]) (*study.Study, error) {
+			return s.Studies.Create(ctx, in.Body)
+		})
+	answer(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it",
+		func(ctx context.Context, in *byID) (*StudyView, error) {
+			overview, err := s.Studies.Overview(ctx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			return &StudyView{*overview, s.Listeners.URL(in.ID), participant.ProlificQuery}, nil
+		})
+	answer(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version",
+		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
+			return s.Studies.Revise(ctx, in.ID, in.Body)
+		})
 	type ofSlot struct {
 		ID   string `path:"id"`
 		Slot int    `query:"slot" minimum:"0" maximum:"10000"`
 	}
-	answer(s, "GET /api/studies/{id}/preview", "Read the pages that a participant would get", func(ctx context.Context, in *ofSlot) ([]study.Page, error) {
-		return s.Studies.Preview(ctx, in.ID, in.Slot)
-	})
-	answer(s, "GET /api/studies/{id}/results", "Read a study's results so far", func(ctx context.Context, in *byID) (*study.Results, error) {
-		return s.Studies.Results(ctx, in.ID)
-	})
+	answer(s, "GET /api/studies/{id}/preview", "Read the pages that a participant would get",
+		func(ctx context.Context, in *ofSlot) ([]study.Page, error) {
+			return s.Studies.Preview(ctx, in.ID, in.Slot)
+		})
+	answer(s, "GET /api/studies/{id}/results", "Read a study's results so far",
+		func(ctx context.Context, in *byID) (*study.Results, error) {
+			return s.Studies.Results(ctx, in.ID)
+		})
 	act(s, "DELETE /api/studies/{id}", "Erase a study with its participants", func(ctx context.Context, in *byID) error {
 		if err := s.Studies.Delete(ctx, in.ID); err != nil {
 			return err
@@ -76,28 +82,38 @@ func (s *server) studyRoutes() {
 		if err != nil {
 			return nil, err
 		}
-		return &export.Download{Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error { return file.Write(w) }}, nil
+		return &export.Download{
+			Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error {
+				return file.Write(w)
+			},
+		}, nil
 	})
 	s.collectionRoutes()
 }
 
 func (s *server) collectionRoutes() {
-	act(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words", func(ctx context.Context, in *byID) error {
-		return s.Studies.ConfirmNoTraining(ctx, in.ID)
-	})
-	act(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart", func(ctx context.Context, in *byIDWith[Listening]) error {
-		return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
-	})
+	act(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words",
+		func(ctx context.Context, in *byID) error {
+			return s.Studies.ConfirmNoTraining(ctx, in.ID)
+		})
+	act(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart",
+		func(ctx context.Context, in *byIDWith[Listening]) error {
+			return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
+		})
 	act(s, "DELETE /api/studies/{id}/listener", "Stop serving a study", func(ctx context.Context, in *byID) error {
 		return s.Listeners.SwitchOff(ctx, in.ID)
 	})
-	act(s, "POST /api/studies/{id}/lab", "Serve only the participants' pages, in place of this API, until the PIN is given", func(ctx context.Context, in *byIDWith[LabStart]) error {
-		return s.Lab.Start(ctx, in.ID, in.Body.PIN)
-	})
-	answer(s, "GET /api/studies/{id}/participants", "List those who consented", func(ctx context.Context, in *byID) ([]study.Standing, error) {
-		return s.Studies.Standings(ctx, in.ID)
-	})
-	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs", func(ctx context.Context, in *byIDWith[Withdrawal]) error {
-		return s.Studies.Withdraw(ctx, in.ID, in.Body.Participant)
-	})
+	act(s, "POST /api/studies/{id}/lab",
+		"Serve only the participants' pages, in place of this API, until the PIN is given",
+		func(ctx context.Context, in *byIDWith[LabStart]) error {
+			return s.Lab.Start(ctx, in.ID, in.Body.PIN)
+		})
+	answer(s, "GET /api/studies/{id}/participants", "List those who consented",
+		func(ctx context.Context, in *byID) ([]study.Standing, error) {
+			return s.Studies.Standings(ctx, in.ID)
+		})
+	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs",
+		func(ctx context.Context, in *byIDWith[Withdrawal]) error {
+			return s.Studies.Withdraw(ctx, in.ID, in.Body.Participant)
+		})
 }

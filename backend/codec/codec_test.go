@@ -25,7 +25,8 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 	for _, seed := range []string{
 		`{"name": "a<b", "amount": 0, "items": [{"NAME": "\ud800", "count": 1}, null], "quotes": {"b": null, "a": "x"}}`,
 		`{"name": "a", "name": "b", "raw": [ 1.0, "\u00e9" ], "loose": {"a": 1, "a": [2]}}`,
-		`{"count": 1.5, "name": "kept"}`, `{"amount": 1e999}`, `{"items": []} x`, "{\"name\": \"\xff\"}", " [1, 2", "", strings.Repeat("[", 10001),
+		`{"count": 1.5, "name": "kept"}`, `{"amount": 1e999}`, `{"items": []} x`, "{\"name\": \"\xff\"}", " [1, 2", "",
+		strings.Repeat("[", 10001),
 	} {
 		f.Add(seed)
 	}
@@ -37,13 +38,15 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 			t.Errorf("decoded %+v, %v; want %+v, %v", got, err, want, wantErr)
 		}
 		got = sample{}
-		if err := codec.Unmarshal([]byte(text), &got); (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
+		if err := codec.Unmarshal([]byte(text), &got); (err == nil) != (wantErr == nil) ||
+			err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("read %+v, %v; want %+v, %v", got, err, want, wantErr)
 		}
 
 		var wantCompact bytes.Buffer
 		wantErr = json.Compact(&wantCompact, []byte(text))
-		if compact, err := codec.Compact(text); fmt.Sprint(err) != fmt.Sprint(wantErr) || string(compact) != wantCompact.String() {
+		if compact, err := codec.Compact(text); fmt.Sprint(err) != fmt.Sprint(wantErr) ||
+			string(compact) != wantCompact.String() {
 			t.Errorf("compacted to %s, %v; want %s, %v", compact, err, &wantCompact, wantErr)
 		}
 
@@ -58,7 +61,8 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 
 func TestAReplyOfEndlessNestingIsRefused(t *testing.T) {
 	const depth = 4 << 20
-	if _, err := codec.Compact(strings.Repeat("[", depth) + strings.Repeat("]", depth)); err == nil || !strings.Contains(err.Error(), "depth") {
+	if _, err := codec.Compact(strings.Repeat("[", depth) + strings.Repeat("]", depth)); err == nil ||
+		!strings.Contains(err.Error(), "depth") {
 		t.Error(err)
 	}
 }
@@ -69,7 +73,8 @@ func FuzzPartsBecomeOneString(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second string) {
 		var got []string
 		list := append(codec.AppendString(append(codec.AppendString([]byte("["), first, "", second), ','), nil...), ']')
-		if err := json.Unmarshal(list, &got); err != nil || len(got) != 2 || got[0] != string([]rune(first))+string([]rune(second)) || got[1] != "" {
+		if err := json.Unmarshal(list, &got); err != nil || len(got) != 2 ||
+			got[0] != string([]rune(first))+string([]rune(second)) || got[1] != "" {
 			t.Errorf("%s: %v", list, err)
 		}
 	})

@@ -39,10 +39,13 @@ func Cases(ctx context.Context, store Store, id string, filter CaseFilter) ([]Ca
 	}
 	arm := slices.IndexFunc(t.Arms, func(a experiment.Arm) bool { return a.Name == filter.Pipeline })
 	if arm < 1 {
-		return nil, fault.New(fault.NotFound, "experiment %s compares no pipeline %q with %s", id, filter.Pipeline, t.Arms[0].Name)
+		return nil, fault.New(fault.NotFound, "experiment %s compares no pipeline %q with %s",
+			id, filter.Pipeline, t.Arms[0].Name)
 	}
 	quality := t.measures[t.index(options.Quality)]
-	cases := where(t.cases(t.groups(arm).leading(), quality), func(one Case) bool { return one.outcome(quality) == filter.Outcome })
+	cases := where(t.cases(t.groups(arm).leading(), quality), func(one Case) bool {
+		return one.outcome(quality) == filter.Outcome
+	})
 	cases = cases[min(filter.Offset, len(cases)):]
 	return append([]Case{}, cases[:min(filter.Limit, len(cases))]...), nil
 }
@@ -64,7 +67,9 @@ func (t *table) cases(group []pairs, quality Measure) []Case {
 			RoutedDifferently: ps.routedDifferently(), Run: shown.run.ID, BaselineRun: shown.base.ID,
 		})
 	}
-	slices.SortStableFunc(cases, func(a, b Case) int { return cmp.Compare(math.Abs(b.Difference), math.Abs(a.Difference)) })
+	slices.SortStableFunc(cases, func(a, b Case) int {
+		return cmp.Compare(math.Abs(b.Difference), math.Abs(a.Difference))
+	})
 	return cases
 }
 

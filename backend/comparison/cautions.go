@@ -41,14 +41,17 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 
 	warn("failed", "Runs failed (%s). They are in no mean, which flatters a pipeline that fails on hard personas.",
 		func(arm int) int { return c.Pipelines[arm].Runs.Failed })
-	warn("unfinished", "Runs have not finished (%s), so the figures will change. Stopping once they look good makes false findings.",
+	warn("unfinished", "Runs have not finished (%s), so the figures will change. "+
+		"Stopping once they look good makes false findings.",
 		func(arm int) int { return c.Pipelines[arm].Runs.Unfinished + c.Pipelines[arm].Runs.Waiting })
 	warn("unapproved", "Runs wait for approval at their last step (%s), and are measured as they stand.",
 		func(arm int) int { return c.Pipelines[arm].Runs.Unapproved })
-	warn("unknown_score", "Runs have no "+strings.ReplaceAll(c.qualityWords(), "%", "%%")+" (%s), and are left out of its figures.",
+	warn("unknown_score", "Runs have no "+strings.ReplaceAll(c.qualityWords(), "%", "%%")+
+		" (%s), and are left out of its figures.",
 		runsThat(func(r *Row) bool { return math.IsNaN(score(r)) }))
 	if tokens := t.reader(TotalTokens); !c.NoModel {
-		warn("unknown_usage", "A server did not report all the tokens of some runs (%s). Means of tokens and cost leave those out, and so may cover other personas for each pipeline.",
+		warn("unknown_usage", "A server did not report all the tokens of some runs (%s). "+
+			"Means of tokens and cost leave those out, and so may cover other personas for each pipeline.",
 			runsThat(func(r *Row) bool { return math.IsNaN(tokens(r)) }))
 	}
 	warn("cut_prompt", "A server may have cut prompts (%s), going by its count of tokens. "+
@@ -61,30 +64,37 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 		func(arm int) int {
 			return tally(readsAudit(pipelines[arm], t.Arms[arm].Model)) * c.Pipelines[arm].Runs.Measured()
 		})
-	warn("own_profile", "Plans were audited against the run's own profile (%s), so a misread fact costs no points. Known facts in the personas file close that gap.",
+	warn("own_profile", "Plans were audited against the run's own profile (%s), so a misread fact costs no points. "+
+		"Known facts in the personas file close that gap.",
 		runsThat(func(r *Row) bool { return r.Digest.OwnProfile }))
-	warn("upgraded", "Another version of Turnout finished runs of this experiment (%s). They kept its prompts, schemas and finished steps, "+
+	warn("upgraded", "Another version of Turnout finished runs of this experiment (%s). "+
+		"They kept its prompts, schemas and finished steps, "+
 		"but all other figures are that version's.", runsThat(func(r *Row) bool { return r.Digest.Upgraded }))
 	if versions := t.auditVersions(); len(versions) > 1 {
 		latest := slices.Max(versions)
-		warn("audit_versions", "Two versions of the audit scored these runs, and the means mix them: an earlier one scored some (%s). "+
-			"Where one persona's runs have both, their scores are left out. For one scale, run the experiment anew.",
+		warn("audit_versions",
+			"Two versions of the audit scored these runs, and the means mix them: an earlier one scored some (%s). "+
+				"Where one persona's runs have both, their scores are left out. For one scale, run the experiment anew.",
 			runsThat(func(r *Row) bool { return r.Digest.AuditVersion != 0 && r.Digest.AuditVersion < latest }))
 	}
 
 	if !c.NoModel && (t.Cuts > 0 || t.Status.CutOff()) {
-		cautions = append(cautions, Caution{"cut_off", []string{}, "The experiment was cancelled or interrupted on its way. " +
-			"Calls in flight then left no reply, so what is billed here leaves them out, and the provider may still charge for them."})
+		cautions = append(cautions,
+			Caution{"cut_off", []string{}, "The experiment was cancelled or interrupted on its way. " +
+				"Calls in flight then left no reply, so what is billed here leaves them out, and the provider may still " +
+				"charge for them."})
 	}
 	for i, contrast := range c.Contrasts {
 		both := []string{c.Baseline, contrast.Pipeline}
 		if contrast.MixedVersions > 0 {
-			cautions = append(cautions, Caution{"mixed_versions", both, fmt.Sprintf("For %s, %s and %s were served by different versions of one model.",
-				personas(contrast.MixedVersions), c.Baseline, contrast.Pipeline)})
+			cautions = append(cautions,
+				Caution{"mixed_versions", both, fmt.Sprintf("For %s, %s and %s were served by different versions of one model.",
+					personas(contrast.MixedVersions), c.Baseline, contrast.Pipeline)})
 		}
 		if t.Arms[i+1].Pin == t.Arms[0].Pin && !t.Independent && !c.NoModel {
-			cautions = append(cautions, Caution{"shared_twin", both, fmt.Sprintf("%s and %s are the same pipeline and share every call, so they cannot differ. "+
-				"Independent runs would show the model's own noise.", c.Baseline, contrast.Pipeline)})
+			cautions = append(cautions, Caution{"shared_twin", both,
+				fmt.Sprintf("%s and %s are the same pipeline and share every call, so they cannot differ. "+
+					"Independent runs would show the model's own noise.", c.Baseline, contrast.Pipeline)})
 		}
 	}
 	for _, p := range c.Pipelines {
@@ -110,7 +120,8 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 		if step.Loop != nil {
 			used = append(used, step.Loop.Until)
 		}
-		comments := step == p.Steps[len(p.Steps)-1] && step.Must == nil && (p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
+		comments := step == p.Steps[len(p.Steps)-1] && step.Must == nil &&
+			(p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
 		if !comments {
 			used = append(used, step.Tool)
 		}
@@ -118,14 +129,17 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 			for _, read := range agent.Reads {
 				used = append(used, read.Value)
 			}
-			if slices.ContainsFunc(agent.Tools, func(tool pipeline.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
+			if slices.ContainsFunc(agent.Tools,
+				func(tool pipeline.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
 				return true
 			}
-			if runModel == model.Builtin || slices.ContainsFunc(agent.Models, func(c pipeline.Choice) bool { return c.Use == model.Builtin }) {
+			if runModel == model.Builtin ||
+				slices.ContainsFunc(agent.Models, func(c pipeline.Choice) bool { return c.Use == model.Builtin }) {
 				used = append(used, agent.Computed)
 			}
 		}
-		if slices.ContainsFunc(used, func(e *pipeline.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
+		if slices.ContainsFunc(used,
+			func(e *pipeline.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
 			return true
 		}
 	}

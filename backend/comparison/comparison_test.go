@@ -25,16 +25,25 @@ type outcome struct {
 	also          []string // steps that it ran beside a and b
 }
 
-var skippable = []string{"steps: [a, b]", "steps: [a, {agent: b, skip_if: {when: 'len(persona) < 3', reason: Short}}]", "steps: [a, {agent: b, skip_if: {when: 'true', reason: Never}}]"}
+var skippable = []string{
+	"steps: [a, b]", "steps: [a, {agent: b, skip_if: {when: 'len(persona) < 3', reason: Short}}]",
+	"steps: [a, {agent: b, skip_if: {when: 'true', reason: Never}}]",
+}
 
 // compared makes up an experiment whose arms never, sometimes and always skip the step b.
-func compared(t interface{ Fatal(...any) }, personas, repeats, arms int, outcomeOf func(persona, repeat, arm int) outcome) *Comparison {
-	e := &experiment.Experiment{Design: experiment.Design{ID: "x", Personas: personas, Repeats: repeats, Margin: 5, Independent: true}}
+func compared(
+	t interface{ Fatal(...any) }, personas, repeats, arms int, outcomeOf func(persona, repeat, arm int) outcome,
+) *Comparison {
+	e := &experiment.Experiment{
+		Design: experiment.Design{ID: "x", Personas: personas, Repeats: repeats, Margin: 5, Independent: true},
+	}
 	e.Progress.Total = personas * repeats * arms
 	var pipelines []*pipeline.Pipeline
 	for arm := range arms {
 		name := []string{"full", "lean", "bare"}[arm]
-		loaded, err := pipeline.Load(pipeline.Source{Text: "stack: false\nagents: {a: {instructions: A}, b: {instructions: B}}\n" + skippable[arm]}, pipeline.Toolbox{})
+		loaded, err := pipeline.Load(pipeline.Source{
+			Text: "stack: false\nagents: {a: {instructions: A}, b: {instructions: B}}\n" + skippable[arm],
+		}, pipeline.Toolbox{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -53,14 +62,19 @@ func (o outcome) row() Row {
 	if o.fails {
 		return Row{Status: run.Failed}
 	}
-	d := &Digest{Route: []string{"a", "b"}, Decisions: []decision{{Step: "b", Rules: "n"}}, Skipped: o.skips, Routers: part{Tokens: o.router}}
+	d := &Digest{
+		Route: []string{"a", "b"}, Decisions: []decision{{Step: "b", Rules: "n"}}, Skipped: o.skips,
+		Routers: part{Tokens: o.router},
+	}
 	if o.skips {
 		d.Route, d.Decisions[0].Rules = d.Route[:1], "y"
 	}
 	d.Route = append(d.Route, o.also...)
 	steps := float64(len(d.Route))
 	for _, measure := range builtIn {
-		value, known := map[string]float64{TotalTokens: o.tokens, AuditScore: o.score, Calls: steps, Steps: steps}[measure.Name]
+		value, known := map[string]float64{
+			TotalTokens: o.tokens, AuditScore: o.score, Calls: steps, Steps: steps,
+		}[measure.Name]
 		if d.Values = append(d.Values, nil); known && !math.IsNaN(value) {
 			d.Values[len(d.Values)-1] = &value
 		}
@@ -78,7 +92,9 @@ func near(t *testing.T, what string, got *float64, want float64) {
 }
 
 // Student's sleep data, for which R's t.test gives -1.58, from -2.4598858 to -0.7001142, with p = 0.002833.
-var sleep = [2][]float64{{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4}, {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2}}
+var sleep = [2][]float64{
+	{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4}, {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2},
+}
 
 func TestPersonaIsTheUnitAndThoseRoutedDifferentlyLead(t *testing.T) {
 	c := compared(t, 14, 2, 2, func(persona, repeat, arm int) outcome {
@@ -86,21 +102,26 @@ func TestPersonaIsTheUnitAndThoseRoutedDifferentlyLead(t *testing.T) {
 			return outcome{tokens: 1000, score: 90}
 		}
 		noise := float64((2*repeat - 1) * arm * persona)
-		return outcome{tokens: float64(1000 - arm*(255+10*persona)), score: 80 + sleep[arm][persona] + noise, skips: arm == 1}
+		return outcome{
+			tokens: float64(1000 - arm*(255+10*persona)), score: 80 + sleep[arm][persona] + noise, skips: arm == 1,
+		}
 	})
 	d := c.Difference("lean", AuditScore, RoutedDifferently)
 	near(t, "the mean", d.Mean, -1.58)
 	near(t, "the low end", d.CILow, -2.4598858)
 	near(t, "the high end", d.CIHigh, -0.7001142)
 	near(t, "p", d.P, 0.002833)
-	want := "lean skipped a step for 10 of 14 personas. For those it used 30% fewer tokens (95% interval 28 to 32), and its audit score was 1.6 lower (0.7 to 2.5 lower). Over all 14, with the 4 routed alike,"
+	want := "lean skipped a step for 10 of 14 personas. " +
+		"For those it used 30% fewer tokens (95% interval 28 to 32), and its audit score was 1.6 lower (0.7 to 2.5 " +
+		"lower). Over all 14, with the 4 routed alike,"
 	if !strings.HasPrefix(c.Sentence, want) {
 		t.Errorf("the sentence is %q", c.Sentence)
 	}
 	if got := c.Contrasts[0].Headline; got != "Where it skipped, lean used 30% fewer tokens, with a lower audit score" {
 		t.Errorf("the headline is %q", got)
 	}
-	if k := c.Contrasts[0]; k.Worse != 9 || k.Same != 1 || k.Better != 0 || k.Worst[0].Persona != "p8" || k.Worst[0].Run != "x-34" || k.NoWorse.Shown {
+	if k := c.Contrasts[0]; k.Worse != 9 || k.Same != 1 || k.Better != 0 || k.Worst[0].Persona != "p8" ||
+		k.Worst[0].Run != "x-34" || k.NoWorse.Shown {
 		t.Errorf("the contrast is %+v", k)
 	}
 }
@@ -114,7 +135,8 @@ func TestRepeatCountsOnlyWhereBothSidesAreKnown(t *testing.T) {
 		return o
 	})
 	near(t, "the difference in tokens", c.Difference("lean", TotalTokens, All).Mean, 0)
-	if d := c.Difference("lean", AuditScore, All); d.Personas != 2 || d.Unknown != 1 || c.Pipelines[1].Runs.Failed != 1 || c.CostQuality.Personas != 2 {
+	if d := c.Difference("lean", AuditScore, All); d.Personas != 2 || d.Unknown != 1 || c.Pipelines[1].Runs.Failed != 1 ||
+		c.CostQuality.Personas != 2 {
 		t.Errorf("the score differs by %+v", d)
 	}
 }
@@ -205,7 +227,8 @@ func TestAnyRunsGiveJSONAndCountsThatAddUp(t *testing.T) {
 		personas, repeats := rapid.IntRange(1, 5).Draw(t, "personas"), rapid.IntRange(1, 2).Draw(t, "repeats")
 		c := compared(t, personas, repeats, rapid.IntRange(1, 3).Draw(t, "arms"), func(_, _, arm int) outcome {
 			return outcome{
-				tokens: value.Draw(t, "tokens"), score: value.Draw(t, "score"), fails: rapid.IntRange(0, 5).Draw(t, "fails") == 5,
+				tokens: value.Draw(t, "tokens"), score: value.Draw(t, "score"),
+				fails: rapid.IntRange(0, 5).Draw(t, "fails") == 5,
 				skips: arm == 2 || arm == 1 && rapid.Bool().Draw(t, "skips"),
 			}
 		})
@@ -241,7 +264,8 @@ func TestUserCannotTakeTheNameOfABuiltInMeasure(t *testing.T) {
 func TestSmallAmountsNeverReadAsZero(t *testing.T) {
 	for want, got := range map[string]string{
 		"$0.00031": Measure{Unit: "usd"}.Amount(0.000312), "-1,204,000": Measure{Unit: "tokens"}.Amount(-1204000.2),
-		"-0.04": Measure{Unit: "points"}.Amount(-0.04), "12.5%": Measure{Unit: "share"}.Amount(0.125), "$12.50": Measure{Unit: "usd"}.Amount(12.5),
+		"-0.04": Measure{Unit: "points"}.Amount(-0.04), "12.5%": Measure{Unit: "share"}.Amount(0.125),
+		"$12.50": Measure{Unit: "usd"}.Amount(12.5),
 	} {
 		if got != want {
 			t.Errorf("%s is written as %s", want, got)

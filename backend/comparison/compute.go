@@ -59,13 +59,15 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 
 // settle checks the options, and fills in their defaults.
 func (t *table) settle(options Options) (Options, error) {
-	options.Quality, options.Margin = cmp.Or(options.Quality, AuditScore), cmp.Or(options.Margin, t.Margin, experiment.DefaultMargin)
+	options.Quality, options.Margin = cmp.Or(options.Quality, AuditScore), cmp.Or(options.Margin, t.Margin,
+		experiment.DefaultMargin)
 	if i := t.index(options.Quality); i < 0 || t.measures[i].Kind != Quality {
 		var names []string
 		for _, m := range where(t.measures, func(m Measure) bool { return m.Kind == Quality }) {
 			names = append(names, m.Name)
 		}
-		return options, fault.New(fault.Invalid, "%q is no measure of quality; this experiment has %s", options.Quality, strings.Join(names, ", "))
+		return options, fault.New(fault.Invalid, "%q is no measure of quality; this experiment has %s",
+			options.Quality, strings.Join(names, ", "))
 	}
 	return options, experiment.CheckMargin(options.Margin)
 }

@@ -39,7 +39,8 @@ func (t *table) differsByRouteAlone(arm int, group []pairs) bool {
 	}
 	score := t.reader(AuditScore)
 	differs := func(p pair) bool {
-		return !p.routedDifferently() && (p.run.Digest.Work != p.base.Digest.Work || math.Abs(score(p.run)-score(p.base)) > 0)
+		return !p.routedDifferently() &&
+			(p.run.Digest.Work != p.base.Digest.Work || math.Abs(score(p.run)-score(p.base)) > 0)
 	}
 	return t.Independent || !slices.ContainsFunc(group, func(ps pairs) bool { return slices.ContainsFunc(ps, differs) })
 }
@@ -57,11 +58,14 @@ func (ps pairs) routedDifferently() bool { return slices.ContainsFunc(ps, pair.r
 func (t *table) contrast(c *Comparison, arm int, options Options) {
 	g := t.groups(arm)
 	for _, measure := range c.Measures {
-		c.Differences = append(c.Differences, t.difference(arm, measure, All, g.all), t.difference(arm, measure, RoutedDifferently, g.routedDifferently))
+		c.Differences = append(c.Differences, t.difference(arm, measure, All, g.all),
+			t.difference(arm, measure, RoutedDifferently, g.routedDifferently))
 	}
 	contrast := Contrast{
 		Pipeline: t.Arms[arm].Name, Among: g.among, Personas: len(g.all), RoutedDifferently: len(g.routedDifferently),
-		OnlySkipped:   len(where(g.routedDifferently, func(ps pairs) bool { return !slices.ContainsFunc(ps, pair.addsStep) })),
+		OnlySkipped: len(where(g.routedDifferently, func(ps pairs) bool {
+			return !slices.ContainsFunc(ps, pair.addsStep)
+		})),
 		MixedVersions: len(where(g.all, func(ps pairs) bool { return slices.ContainsFunc(ps, pair.mixesVersions) })),
 	}
 	quality := c.Measure(c.Quality)
@@ -80,7 +84,8 @@ func (t *table) contrast(c *Comparison, arm int, options Options) {
 		NonInferiority: stats.NoWorse(scores, options.Margin, stats.ScoreRange), Personas: len(scores),
 		Margin: options.Margin, Planned: options.Margin == cmp.Or(t.Margin, experiment.DefaultMargin),
 	}
-	contrast.Needed = needed(c.Difference(contrast.Pipeline, c.Quality, g.among), len(g.all), sizesToFind(quality, options))
+	contrast.Needed = needed(c.Difference(contrast.Pipeline, c.Quality, g.among), len(g.all),
+		sizesToFind(quality, options))
 	c.Contrasts = append(c.Contrasts, contrast)
 }
 

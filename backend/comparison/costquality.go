@@ -27,7 +27,9 @@ func (t *table) costQuality(c *Comparison) CostQuality {
 		}
 		if p.overall(cost) != nil && p.overall(c.Quality) != nil {
 			costs[arm] = t.reader(cost)
-			people = where(people, func(who person) bool { return !math.IsNaN(who.mean(arm, costs[arm]) + who.mean(arm, quality)) })
+			people = where(people, func(who person) bool {
+				return !math.IsNaN(who.mean(arm, costs[arm]) + who.mean(arm, quality))
+			})
 		}
 	}
 	for arm, p := range c.Pipelines {

@@ -128,7 +128,8 @@ func DigestOf(r *run.Run) *Digest {
 		d.Values[i] = measure.of(o)
 	}
 	for _, a := range o.work.Agents {
-		d.Agents = append(d.Agents, part{Name: a.Agent, Called: a.Called, Succeeded: a.Succeeded, Skipped: a.Skipped, Fallbacks: a.Fallbacks})
+		d.Agents = append(d.Agents,
+			part{Name: a.Agent, Called: a.Called, Succeeded: a.Succeeded, Skipped: a.Skipped, Fallbacks: a.Fallbacks})
 	}
 	agents := map[string]*orchestrator.Span{}
 	for i := range r.Steps {
@@ -156,7 +157,8 @@ func DigestOf(r *run.Run) *Digest {
 
 func works(span *orchestrator.Span) bool {
 	leaf := span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep || span.Kind == pipeline.ApprovalStep
-	return leaf && span.Role != orchestrator.Routing && span.Status != orchestrator.Skipped && span.Status != orchestrator.NotReached
+	return leaf && span.Role != orchestrator.Routing && span.Status != orchestrator.Skipped &&
+		span.Status != orchestrator.NotReached
 }
 
 func (d *Digest) spend(agent *orchestrator.Span, spent part) {

@@ -25,7 +25,8 @@ func TestRouteIgnoresRoutersAndTakesAnAbsentStepAsSkipped(t *testing.T) {
 	type span = orchestrator.Span
 	route := func(spans ...span) []string { return DigestOf(succeeded(spans...)).Route }
 	plain := route(span{Name: "a"})
-	if !slices.Equal(plain, route(span{Name: "router", Role: orchestrator.Routing}, span{Name: "a"}, span{Name: "b", Status: orchestrator.Skipped})) {
+	if !slices.Equal(plain, route(span{Name: "router", Role: orchestrator.Routing}, span{Name: "a"},
+		span{Name: "b", Status: orchestrator.Skipped})) {
 		t.Error("a router or a skipped step is on the route")
 	}
 	if slices.Equal(plain, route(span{Name: "a"}, span{Name: "a"})) {
@@ -45,10 +46,15 @@ func TestAuditRefutesOnlyFindingsOnFiguresThatItCheckedInTheFinalPlan(t *testing
 	plan := json.RawMessage(`{"summary": "Save", "budget": [{"share": 0.5}, {"share": 0.2}, {"share": 0.3}], "goals": [{"months": 4}]}`)
 	r := succeeded(
 		orchestrator.Span{Name: "author", Output: json.RawMessage(`{}`)}, review("/budget/2/share"),
-		orchestrator.Span{Name: "author", Output: plan}, review("/budget/0/share", "/budget/1/share", "/goals/0/months", "/summary", "/budget/9/share"),
+		orchestrator.Span{Name: "author", Output: plan},
+		review("/budget/0/share", "/budget/1/share", "/goals/0/months", "/summary", "/budget/9/share"),
 	)
 	r.Result = plan
-	r.Audit = &toolbox.Audit{Report: audit.Report{Findings: []audit.Finding{{Target: "/budget/0"}}, Unchecked: []audit.Unchecked{{Target: "/goals"}}}}
+	r.Audit = &toolbox.Audit{
+		Report: audit.Report{
+			Findings: []audit.Finding{{Target: "/budget/0"}}, Unchecked: []audit.Unchecked{{Target: "/goals"}},
+		},
+	}
 	if got := DigestOf(r).Findings; got != (Findings{Checkable: 2, Refuted: 1}) {
 		t.Errorf("the findings count as %+v", got)
 	}

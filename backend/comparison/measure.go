@@ -38,31 +38,103 @@ type Measure struct {
 
 // builtIn gives a digest's values their meaning, by position. A changed formula needs a new digestRevision.
 var builtIn = []Measure{
-	{Name: Calls, Label: "Model calls", Kind: Cost, Unit: "count", of: func(o *observed) *float64 { return number(&o.Usage.Calls) }},
-	{Name: TotalTokens, Label: "Tokens", Kind: Cost, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Total) }},
+	{
+		Name: Calls, Label: "Model calls", Kind: Cost, Unit: "count", of: func(o *observed) *float64 {
+			return number(&o.Usage.Calls)
+		},
+	},
+	{
+		Name: TotalTokens, Label: "Tokens", Kind: Cost, Unit: "tokens", of: func(o *observed) *float64 {
+			return number(o.Usage.Total)
+		},
+	},
 	{Name: EstimatedTokens, Label: "Estimated tokens", Kind: Cost, Unit: "tokens", of: (*observed).estimatedTokens},
 	{Name: CostUSD, Label: "Cost", Kind: Cost, Unit: "usd", of: func(o *observed) *float64 { return o.Usage.CostUSD }},
 	{Name: Seconds, Label: "Time", Kind: Cost, Unit: "seconds", of: func(o *observed) *float64 { return &o.Seconds }},
 	{Name: Steps, Label: "Agent steps", Kind: Cost, Unit: "count", of: (*observed).agentSteps},
-	{Name: AuditScore, Label: "Audit score", Kind: Quality, Unit: "points", of: func(o *observed) *float64 { return o.AuditScore }},
+	{
+		Name: AuditScore, Label: "Audit score", Kind: Quality, Unit: "points", of: func(o *observed) *float64 {
+			return o.AuditScore
+		},
+	},
 	{Name: "profile_accuracy", Label: "Profile accuracy", Kind: Quality, Unit: "share", of: (*observed).profileAccuracy},
 	{Name: verdictPass, Label: "Passed its own review", Kind: Process, Unit: "share", of: (*observed).verdict},
-	{Name: "input_tokens", Label: "Input tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Input) }},
-	{Name: "output_tokens", Label: "Output tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Output) }},
-	{Name: "thinking_tokens", Label: "Thinking tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Thinking) }},
-	{Name: "cached_tokens", Label: "Cached tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 { return number(o.Usage.Cached) }},
-	{Name: "coordination_share", Label: "Tokens spent on coordination", Kind: Process, Unit: "share", of: func(o *observed) *float64 { return o.work.CoordinationShare }},
-	{Name: "estimated_coordination_share", Label: "Estimated tokens spent on coordination", Kind: Process, Unit: "share", of: (*observed).estimatedCoordination},
-	{Name: "handoffs", Label: "Hand-offs", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return number(&o.work.Handoffs) }},
-	{Name: "handoff_bytes", Label: "Size of a hand-off", Kind: Process, Unit: "bytes", of: func(o *observed) *float64 { return o.work.HandoffBytes }},
-	{Name: "handoff_seconds", Label: "Delay of a hand-off", Kind: Process, Unit: "seconds", of: func(o *observed) *float64 { return o.work.HandoffSeconds }},
-	{Name: "critical_findings", Label: "Critical findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return o.findings("critical") }},
-	{Name: "major_findings", Label: "Major findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return o.findings("major") }},
-	{Name: "minor_findings", Label: "Minor findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return o.findings("minor") }},
-	{Name: "seconds_to_finding", Label: "Time to a finding", Kind: Process, Unit: "seconds", of: func(o *observed) *float64 { return o.work.SecondsToFinding }},
-	{Name: refutedShare, Label: "Findings that the audit refutes", Kind: Process, Unit: "share", of: func(o *observed) *float64 { return share(o.reviewed.Refuted, o.reviewed.Checkable) }},
-	{Name: fallbacks, Label: "Fallbacks", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return number(&o.work.Fallbacks) }},
-	{Name: "challenges", Label: "Challenges", Kind: Process, Unit: "count", of: func(o *observed) *float64 { return number(&o.work.Challenges) }},
+	{
+		Name: "input_tokens", Label: "Input tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
+			return number(o.Usage.Input)
+		},
+	},
+	{
+		Name: "output_tokens", Label: "Output tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
+			return number(o.Usage.Output)
+		},
+	},
+	{
+		Name: "thinking_tokens", Label: "Thinking tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
+			return number(o.Usage.Thinking)
+		},
+	},
+	{
+		Name: "cached_tokens", Label: "Cached tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
+			return number(o.Usage.Cached)
+		},
+	},
+	{
+		Name: "coordination_share", Label: "Tokens spent on coordination", Kind: Process, Unit: "share",
+		of: func(o *observed) *float64 { return o.work.CoordinationShare },
+	},
+	{
+		Name: "estimated_coordination_share", Label: "Estimated tokens spent on coordination", Kind: Process, Unit: "share",
+		of: (*observed).estimatedCoordination,
+	},
+	{
+		Name: "handoffs", Label: "Hand-offs", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
+			return number(&o.work.Handoffs)
+		},
+	},
+	{
+		Name: "handoff_bytes", Label: "Size of a hand-off", Kind: Process, Unit: "bytes", of: func(o *observed) *float64 {
+			return o.work.HandoffBytes
+		},
+	},
+	{
+		Name: "handoff_seconds", Label: "Delay of a hand-off", Kind: Process, Unit: "seconds",
+		of: func(o *observed) *float64 { return o.work.HandoffSeconds },
+	},
+	{
+		Name: "critical_findings", Label: "Critical findings", Kind: Process, Unit: "count",
+		of: func(o *observed) *float64 {
+			return o.findings("critical")
+		},
+	},
+	{
+		Name: "major_findings", Label: "Major findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
+			return o.findings("major")
+		},
+	},
+	{
+		Name: "minor_findings", Label: "Minor findings", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
+			return o.findings("minor")
+		},
+	},
+	{
+		Name: "seconds_to_finding", Label: "Time to a finding", Kind: Process, Unit: "seconds",
+		of: func(o *observed) *float64 { return o.work.SecondsToFinding },
+	},
+	{
+		Name: refutedShare, Label: "Findings that the audit refutes", Kind: Process, Unit: "share",
+		of: func(o *observed) *float64 { return share(o.reviewed.Refuted, o.reviewed.Checkable) },
+	},
+	{
+		Name: fallbacks, Label: "Fallbacks", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
+			return number(&o.work.Fallbacks)
+		},
+	},
+	{
+		Name: "challenges", Label: "Challenges", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
+			return number(&o.work.Challenges)
+		},
+	},
 	{Name: "facts_set_aside", Label: "Facts set aside", Kind: Process, Unit: "count", of: (*observed).factsSetAside},
 }
 
@@ -77,7 +149,8 @@ func measuresOf(design *experiment.Design) []Measure {
 		if own.Kind == experiment.RuleMeasure {
 			kind = Process
 		}
-		measures = append(measures, Measure{Name: own.Name, Label: own.Name, Kind: kind, Unit: "number", LowerIsBetter: own.LowerIsBetter, Own: true})
+		measures = append(measures,
+			Measure{Name: own.Name, Label: own.Name, Kind: kind, Unit: "number", LowerIsBetter: own.LowerIsBetter, Own: true})
 	}
 	return measures
 }

@@ -49,7 +49,9 @@ func authorOf(r *run.Run) int {
 		return i
 	}
 	budget := budgetIn(r.Result)
-	return lastAgent(func(output json.RawMessage) bool { return budget != nil && reflect.DeepEqual(budgetIn(output), budget) })
+	return lastAgent(func(output json.RawMessage) bool {
+		return budget != nil && reflect.DeepEqual(budgetIn(output), budget)
+	})
 }
 
 // estimatedTokens is unknown once a model has run, so that no figure mixes an estimate with a count.
@@ -138,7 +140,8 @@ func (o *observed) checkFindings() (counts Findings) {
 		return counts
 	}
 	ofFinalPlan := o.work.Findings
-	if slices.ContainsFunc(o.Steps[:o.author], func(s orchestrator.Span) bool { return s.Role == orchestrator.Reviewing }) {
+	if slices.ContainsFunc(o.Steps[:o.author],
+		func(s orchestrator.Span) bool { return s.Role == orchestrator.Reviewing }) {
 		ofFinalPlan = orchestrator.Measure(o.Steps[o.author:]).Findings
 	}
 	for _, found := range ofFinalPlan {

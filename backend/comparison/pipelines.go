@@ -43,7 +43,9 @@ func (t *table) describe(arm int) Pipeline {
 	p.Runs.Planned = t.Progress.Total / len(t.Arms)
 	p.Runs.Unfinished = p.Runs.Planned - p.Runs.Measured() - p.Runs.Waiting - p.Runs.Failed
 	p.Agents, p.Models = shares(agents, p.Runs.Measured()), shares(models, p.Runs.Measured())
-	p.Groups = []Group{t.group(arm, All, slices.Concat(skipped, full)), t.group(arm, "skipped", skipped), t.group(arm, "full", full)}
+	p.Groups = []Group{
+		t.group(arm, All, slices.Concat(skipped, full)), t.group(arm, "skipped", skipped), t.group(arm, "full", full),
+	}
 	return p
 }
 

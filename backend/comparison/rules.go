@@ -17,7 +17,10 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 				deciding = deciding[:i+1] // the rules after it decide nothing
 			}
 			for i, written := range deciding {
-				rule := Rule{Pipeline: t.Arms[arm].Name, Step: step.Name, When: written.When.String(), Reason: written.Reason.String(), Differences: []Difference{}}
+				rule := Rule{
+					Pipeline: t.Arms[arm].Name, Step: step.Name, When: written.When.String(), Reason: written.Reason.String(),
+					Differences: []Difference{},
+				}
 				t.countRule(&rule, arm, i, len(deciding))
 				t.weighRule(c, &rule, pipelines, arm, i, step)
 				rules = append(rules, rule)
@@ -58,7 +61,9 @@ func tally(counts bool) int {
 }
 
 // weighRule compares the runs in which a rule held with those of the first pipeline that did the step's work.
-func (t *table) weighRule(c *Comparison, rule *Rule, pipelines []*pipeline.Pipeline, arm, index int, step *pipeline.Step) {
+func (t *table) weighRule(
+	c *Comparison, rule *Rule, pipelines []*pipeline.Pipeline, arm, index int, step *pipeline.Step,
+) {
 	var inside []string
 	for inner := range step.All() {
 		inside = append(inside, inner.Name)
@@ -82,7 +87,9 @@ func (t *table) weighRule(c *Comparison, rule *Rule, pipelines []*pipeline.Pipel
 				rule.Differences = append(rule.Differences, t.difference(arm, measure, RuleHeld, group))
 			}
 		}
-		rule.NetSaved = netSaved(t.paired(arm, base, everyPair), t.reader(c.Effort), c.Effort, func(p pair) bool { return holds(p) && ranIt(p) })
+		rule.NetSaved = netSaved(t.paired(arm, base, everyPair), t.reader(c.Effort), c.Effort, func(p pair) bool {
+			return holds(p) && ranIt(p)
+		})
 		return
 	}
 }
@@ -107,7 +114,8 @@ func otherSteps(group []pairs, own, base *pipeline.Pipeline) []string {
 	return names
 }
 
-// netSaved charges a rule with the routers' work for the personas that were not skipped, since a router is asked about everyone.
+// netSaved charges a rule with the routers' work for the personas that were not skipped, since a router is
+// asked about everyone.
 func netSaved(group []pairs, read reader, effort string, skipped func(pair) bool) *float64 {
 	saved := 0.0
 	for _, ps := range group {

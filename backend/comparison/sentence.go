@@ -51,10 +51,12 @@ func (c *Comparison) sentence(k *Contrast) string {
 			did = "skipped steps"
 		}
 	}
-	text := fmt.Sprintf("%s %s for %s of %s. For those it %s, and %s.%s", k.Pipeline, did, grouped(k.RoutedDifferently), personas(k.Personas),
+	text := fmt.Sprintf("%s %s for %s of %s. For those it %s, and %s.%s",
+		k.Pipeline, did, grouped(k.RoutedDifferently), personas(k.Personas),
 		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), tooFew(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
-		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s, and %s.", grouped(k.Personas), grouped(alike), c.effortClause(k, All), c.qualityClause(k, All))
+		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s, and %s.",
+			grouped(k.Personas), grouped(alike), c.effortClause(k, All), c.qualityClause(k, All))
 	}
 	return text
 }
@@ -99,7 +101,8 @@ func tooFew(personas int) string {
 
 func (c *Comparison) failures(p Pipeline) string {
 	if base := c.Pipelines[0]; p.Runs.Failed+base.Runs.Failed > 0 {
-		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.", english.Plural(p.Runs.Failed, "failed run", ""), p.Name, grouped(base.Runs.Failed), base.Name)
+		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.",
+			english.Plural(p.Runs.Failed, "failed run", ""), p.Name, grouped(base.Runs.Failed), base.Name)
 	}
 	return ""
 }
@@ -120,7 +123,8 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	case *d.Mean == 0:
 		clause = "used no more " + noun
 	case d.Relative.Change == nil:
-		clause = fmt.Sprintf("used %s %s %s a persona", c.Measure(c.Effort).Amount(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
+		clause = fmt.Sprintf("used %s %s %s a persona",
+			c.Measure(c.Effort).Amount(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
 	default:
 		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
 	}
@@ -129,7 +133,8 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
 	}
 	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
-		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona", significant(math.Abs(*steps), 1), fewer.of(*steps)))
+		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona",
+			significant(math.Abs(*steps), 1), fewer.of(*steps)))
 	}
 	return clause + bracketed(d, notes)
 }
@@ -182,7 +187,8 @@ func (n NoWorse) sentence() string {
 	case n.Shown:
 		text = fmt.Sprintf("No worse: over %s, %s.", personas(n.Personas), claim)
 	case n.Fewest != nil && n.Personas < *n.Fewest:
-		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.", claim, personas(*n.Fewest), grouped(n.Personas))
+		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.",
+			claim, personas(*n.Fewest), grouped(n.Personas))
 	default:
 		text = fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", personas(n.Personas), claim)
 	}

@@ -31,7 +31,8 @@ func TestRunsOfUnknownUsageAreNamed(t *testing.T) {
 		}
 		return outcome{tokens: 100, score: 90}
 	})
-	if len(c.Cautions) != 1 || c.Cautions[0].Kind != "unknown_usage" || !strings.Contains(c.Cautions[0].Message, "(lean: 1 of 3)") {
+	if len(c.Cautions) != 1 || c.Cautions[0].Kind != "unknown_usage" ||
+		!strings.Contains(c.Cautions[0].Message, "(lean: 1 of 3)") {
 		t.Errorf("the cautions are %+v", c.Cautions)
 	}
 }

@@ -34,7 +34,10 @@ func (t *table) thresholds(c *Comparison, pipelines []*pipeline.Pipeline) *Thres
 			}
 			for full := range pipelines {
 				if w := t.whatIf(c, skipping, full, step); len(w.people) > 0 {
-					chart := &Thresholds{Step: step.Name, Full: t.Arms[full].Name, Skipping: t.Arms[skipping].Name, Personas: len(w.people), Rules: []Policy{}, Curves: []Curve{}}
+					chart := &Thresholds{
+						Step: step.Name, Full: t.Arms[full].Name, Skipping: t.Arms[skipping].Name, Personas: len(w.people),
+						Rules: []Policy{}, Curves: []Curve{},
+					}
 					chart.Always = w.policy("Always", func([]*Row) bool { return true })
 					t.tryRules(chart, w, skipping, pipelines)
 					t.tryNumbers(chart, w, skipping)
@@ -94,7 +97,9 @@ func (t *table) tryRules(chart *Thresholds, w whatIf, skipping int, pipelines []
 			continue
 		}
 		// A run that failed made no choice, and must not pass for one that chose to call.
-		chose := w.only(func(block []*Row) bool { return block[arm].measured() && block[arm].Digest.decision(chart.Step) != nil })
+		chose := w.only(func(block []*Row) bool {
+			return block[arm].measured() && block[arm].Digest.decision(chart.Step) != nil
+		})
 		if len(chose.people) > 0 {
 			chart.Rules = append(chart.Rules, chose.policy(t.Arms[arm].Name, func(block []*Row) bool {
 				return strings.ContainsRune(block[arm].Digest.decision(chart.Step).Rules, held)
@@ -126,7 +131,8 @@ func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
 	for _, own := range t.Measures {
 		if own.Kind == experiment.RuleMeasure {
 			holds := t.reader(own.Name)
-			chart.Rules = append(chart.Rules, w.policy(own.Expression, func(block []*Row) bool { return holds(block[w.full]) == 1 }))
+			chart.Rules = append(chart.Rules,
+				w.policy(own.Expression, func(block []*Row) bool { return holds(block[w.full]) == 1 }))
 		}
 	}
 }
@@ -155,7 +161,9 @@ func (w whatIf) curve(expression string, value func(block []*Row) float64) Curve
 	curve := Curve{Value: expression, Points: []Policy{}}
 	for i := range min(len(values), mostThresholds) {
 		threshold := values[i*len(values)/min(len(values), mostThresholds)]
-		point := w.policy(fmt.Sprintf("%s < %s", expression, trimmed(threshold, 6)), func(block []*Row) bool { return value(block) < threshold })
+		point := w.policy(fmt.Sprintf("%s < %s", expression, trimmed(threshold, 6)), func(block []*Row) bool {
+			return value(block) < threshold
+		})
 		point.Threshold = &threshold
 		curve.Points = append(curve.Points, point)
 	}

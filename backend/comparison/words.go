@@ -33,7 +33,8 @@ func (m Measure) Amount(value float64) string {
 	return sign + significant(value, 2)
 }
 
-// significant keeps the given decimals, and more where that would leave under two digits, so that nothing small reads as zero.
+// significant keeps the given decimals, and more where that would leave under two digits, so that nothing
+// small reads as zero.
 func significant(value float64, decimals int) string {
 	if value > 0 {
 		decimals = min(max(decimals, 1-int(math.Floor(math.Log10(value)))), 9)

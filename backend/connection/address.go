@@ -63,9 +63,12 @@ func cleanAddress(kind Kind, address, what string) (string, error) {
 	}
 	switch {
 	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
-		return "", fault.New(fault.Invalid, "%s must be a URL that starts with http:// or https://, such as http://localhost:8080/v1", what)
+		return "", fault.New(fault.Invalid,
+			"%s must be a URL that starts with http:// or https://, such as http://localhost:8080/v1", what)
 	case parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "":
-		return "", fault.New(fault.Invalid, "%s must hold no user name, password or query, since addresses are stored and shown; give the key as the connection's key", what)
+		return "", fault.New(fault.Invalid,
+			"%s must hold no user name, password or query, since addresses are stored and shown; give the key as the "+
+				"connection's key", what)
 	}
 
 	path := strings.TrimSuffix(strings.TrimRight(parsed.EscapedPath(), "/"), "/chat/completions")
@@ -95,7 +98,8 @@ func keyVariable(name, address string) string {
 	if scheme == "http" {
 		host = "http." + host
 	}
-	return "TURNOUT_KEY_" + strings.ToUpper(strings.NewReplacer("-", "__", ".", "_", ":", "_", "[", "", "]", "").Replace(host))
+	return "TURNOUT_KEY_" +
+		strings.ToUpper(strings.NewReplacer("-", "__", ".", "_", ":", "_", "[", "", "]", "").Replace(host))
 }
 
 // requiresKey reports whether a server is known to answer nothing without a key.

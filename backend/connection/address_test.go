@@ -4,7 +4,9 @@ import "testing"
 
 // Keys are bound to the spelling of an address, so saving it again must not change it.
 func FuzzAnAddressHasOneSpelling(f *testing.F) {
-	for _, address := range []string{"0.0.0.0", "HTTP://Host:80/v1/chat/completions/", "https://[::1]/v1beta", "https://a:b@c/?d#e"} {
+	for _, address := range []string{
+		"0.0.0.0", "HTTP://Host:80/v1/chat/completions/", "https://[::1]/v1beta", "https://a:b@c/?d#e",
+	} {
 		for which := range uint8(len(presets)) {
 			f.Add(which, address)
 		}

@@ -74,11 +74,15 @@ func newRecord(c Connection) (saved record, address string, err error) {
 	}
 	switch {
 	case !validName().MatchString(c.Name) || c.Name == model.Builtin:
-		err = fault.New(fault.Invalid, "a connection's name is up to 40 lower-case letters, digits, dots, dashes and underscores, and is not %q", model.Builtin)
+		err = fault.New(fault.Invalid,
+			"a connection's name is up to 40 lower-case letters, digits, dots, dashes and underscores, and is not %q",
+			model.Builtin)
 	case isPreset && saved.Kind != preset.kind:
-		err = fault.New(fault.Invalid, "the connection %s is always of kind %s; choose another name for this server", c.Name, preset.kind)
+		err = fault.New(fault.Invalid, "the connection %s is always of kind %s; choose another name for this server",
+			c.Name, preset.kind)
 	case saved.Kind != Gemini && saved.Kind != OpenAI && saved.Kind != Ollama:
-		err = fault.New(fault.Invalid, "the kind of connection %s must be gemini, ollama, or openai for any compatible server", c.Name)
+		err = fault.New(fault.Invalid,
+			"the kind of connection %s must be gemini, ollama, or openai for any compatible server", c.Name)
 	case c.Concurrency < 0 || c.RequestsPerMinute < 0:
 		err = fault.New(fault.Invalid, "the limits of connection %s cannot be negative; 0 is no limit", c.Name)
 	case c.BaseURL != "" || !isPreset:

@@ -53,14 +53,16 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 		err = fmt.Errorf("the connection %s has no API key. Set %s, or add a key in Settings", name, variable)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%w", &model.Failure{Class: model.BadKey, Message: err.Error(), Unbilled: true})
+		return nil, fault.New(fault.Invalid, "%w",
+			&model.Failure{Class: model.BadKey, Message: err.Error(), Unbilled: true})
 	}
 
 	server, err := newProvider(ctx, saved.Kind, address, key)
 	if err != nil {
 		return nil, err
 	}
-	line := model.NewEndpoint(server, model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute})
+	line := model.NewEndpoint(server,
+		model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute})
 	if local, ok := server.(*ollama.Provider); ok && saved.Concurrency == 0 {
 		line.OneAtATime = local.OneAtATime
 	}
@@ -92,9 +94,11 @@ func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
 	ids, err := line.Model.(provider).Models(ctx)
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fault.New(fault.Failed, "connection %s: the server did not list its models within %s; check the address", name, patience)
+		return nil, fault.New(fault.Failed,
+			"connection %s: the server did not list its models within %s; check the address", name, patience)
 	case err != nil:
-		return nil, fault.New(fault.Failed, "connection %s: %w; check its address and key, and that the server is running", name, err)
+		return nil, fault.New(fault.Failed, "connection %s: %w; check its address and key, and that the server is running",
+			name, err)
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids), nil

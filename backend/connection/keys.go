@@ -49,9 +49,12 @@ func (r *Registry) key(ctx context.Context, saved record, address string) (strin
 		key, _ := held.(string)
 		return key, nil
 	case FromKeyring:
-		key, err := askKeyring(ctx, func() (string, error) { return keyring.Get(keyringService, account(saved.Name, address)) })
+		key, err := askKeyring(ctx, func() (string, error) {
+			return keyring.Get(keyringService, account(saved.Name, address))
+		})
 		if err != nil {
-			return "", fmt.Errorf("the key of connection %s could not be read from the system keyring (%w). Unlock the keyring, save the key again in Settings, or set %s", saved.Name, err, variable)
+			return "", fmt.Errorf("the key of connection %s could not be read from the system keyring (%w). "+
+				"Unlock the keyring, save the key again in Settings, or set %s", saved.Name, err, variable)
 		}
 		return key, nil
 	default:
@@ -65,7 +68,9 @@ func (r *Registry) keepKey(ctx context.Context, saved *record, address, key stri
 	if saved.KeyringAt != address {
 		_ = r.dropKey(ctx, saved)
 	}
-	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(keyringService, account(saved.Name, address), key) })
+	_, err := askKeyring(ctx, func() (string, error) {
+		return "", keyring.Set(keyringService, account(saved.Name, address), key)
+	})
 	if err != nil {
 		r.heldKeys.Store(account(saved.Name, address), key)
 		saved.KeyringAt = ""
@@ -89,7 +94,9 @@ func (r *Registry) dropKey(ctx context.Context, saved *record) error {
 	saved.KeyringAt = ""
 	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(keyringService, entry) })
 	if err != nil && !errors.Is(err, keyring.ErrNotFound) {
-		return fault.New(fault.Failed, "the key is no longer used, but could not be removed from the system keyring (%w); remove the entry %q there", err, entry)
+		return fault.New(fault.Failed,
+			"the key is no longer used, but could not be removed from the system keyring (%w); remove the entry %q there",
+			err, entry)
 	}
 	return nil
 }
@@ -116,7 +123,8 @@ func askKeyring(ctx context.Context, ask func() (string, error)) (string, error)
 func cleanKey(key, what string) (string, error) {
 	key = strings.TrimSpace(key)
 	if len(key) > maxKeyBytes || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return "", fault.New(fault.Invalid, "%s is too long, or holds a space or a character that no API key has; copy the key again", what)
+		return "", fault.New(fault.Invalid,
+			"%s is too long, or holds a space or a character that no API key has; copy the key again", what)
 	}
 	return key, nil
 }

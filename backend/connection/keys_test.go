@@ -33,7 +33,8 @@ func TestASavedKeyOutlivesTheProcessButStaysOutOfTheSettings(t *testing.T) {
 
 	later := connection.NewRegistry(stored)
 	c := listed(t, later, "lab")
-	if c.KeySource != connection.FromKeyring || keySent(t, later, "lab", server) != savedKey || strings.Contains(fmt.Sprint(stored, c), savedKey) {
+	if c.KeySource != connection.FromKeyring || keySent(t, later, "lab", server) != savedKey ||
+		strings.Contains(fmt.Sprint(stored, c), savedKey) {
 		t.Errorf("%+v in %v", c, stored)
 	}
 	if err := later.ForgetKey(t.Context(), "lab"); err != nil || keySent(t, later, "lab", server) != "" {
@@ -54,7 +55,8 @@ func TestNoKeyFollowsAChangeOfAddress(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			registry, _ := fresh(t)
 			arrange(t, registry)
-			if source := listed(t, registry, "lab").KeySource; string(source) != name || keySent(t, registry, "lab", first) != savedKey {
+			if source := listed(t, registry, "lab").KeySource; string(source) != name ||
+				keySent(t, registry, "lab", first) != savedKey {
 				t.Errorf("the key from %s did not reach its own address", source)
 			}
 			save(t, registry, lab(second), "")
@@ -79,7 +81,8 @@ func TestAPresetsKeysAndAddressesAreNeverMixed(t *testing.T) {
 	t.Setenv("GEMINI_API_KEY", savedKey)
 	save(t, registry, connection.Connection{Name: "openai", BaseURL: server.URL + "/v1"}, "")
 	save(t, registry, connection.Connection{Name: "gemini", BaseURL: server.URL}, "")
-	if _, err := call(t, registry, "gemini"); fault.CodeOf(err) != fault.Stopped || keySent(t, registry, "openai", server) != "" {
+	if _, err := call(t, registry, "gemini"); fault.CodeOf(err) != fault.Stopped ||
+		keySent(t, registry, "openai", server) != "" {
 		t.Errorf("the environment's key went to a saved address (%v)", err)
 	}
 }
@@ -89,7 +92,8 @@ func TestAMissingOrMangledKeyNamesItsVariable(t *testing.T) {
 		for name, variable := range map[string]string{"gemini": "GEMINI_API_KEY", "openai": "OPENAI_API_KEY"} {
 			registry, _ := fresh(t)
 			t.Setenv(variable, key)
-			if _, err := registry.Endpoint(t.Context(), name); err == nil || !strings.Contains(err.Error(), variable) || listed(t, registry, name).NeedsKey != (key == "") {
+			if _, err := registry.Endpoint(t.Context(), name); err == nil || !strings.Contains(err.Error(), variable) ||
+				listed(t, registry, name).NeedsKey != (key == "") {
 				t.Errorf("%s with the key %q: %v", name, key, err)
 			}
 		}
@@ -99,8 +103,10 @@ func TestAMissingOrMangledKeyNamesItsVariable(t *testing.T) {
 func TestWithoutAKeyringTheUserIsToldHowToKeepTheKey(t *testing.T) {
 	registry, stored := fresh(t)
 	keyring.MockInitWithError(errors.New("no keyring"))
-	c := save(t, registry, connection.Connection{Name: "lab", Kind: connection.OpenAI, BaseURL: "https://my-lab.test/v1"}, savedKey)
-	if !strings.Contains(c.Notice, "TURNOUT_KEY_MY__LAB_TEST") || listed(t, connection.NewRegistry(stored), "lab").KeySource != connection.NoKey {
+	c := save(t, registry, connection.Connection{Name: "lab", Kind: connection.OpenAI, BaseURL: "https://my-lab.test/v1"},
+		savedKey)
+	if !strings.Contains(c.Notice, "TURNOUT_KEY_MY__LAB_TEST") ||
+		listed(t, connection.NewRegistry(stored), "lab").KeySource != connection.NoKey {
 		t.Errorf("%+v", c)
 	}
 }
@@ -112,7 +118,8 @@ func TestTheKeyringIsOpenedOnlyForAKeyThatIsNeeded(t *testing.T) {
 	keyring.MockInitWithError(errors.New("locked"))
 
 	later := connection.NewRegistry(stored)
-	if err := later.Check(t.Context(), "lab/m"); err != nil || listed(t, later, "lab").KeySource != connection.FromKeyring {
+	if err := later.Check(t.Context(), "lab/m"); err != nil ||
+		listed(t, later, "lab").KeySource != connection.FromKeyring {
 		t.Error(err)
 	}
 	if _, err := call(t, later, "lab"); fault.CodeOf(err) != fault.Stopped || !strings.Contains(err.Error(), variable) {

@@ -90,9 +90,11 @@ func (r *Registry) SetPrice(ctx context.Context, name string, price *model.Price
 		if err := r.Check(ctx, name); err != nil {
 			return err
 		}
-		if name == model.Builtin || !validRates(&price.Rates) || !validRates(price.Long) || (price.LongAbove > 0) != (price.Long != nil) {
-			return fault.New(fault.Invalid, "the price of %s must be for a model on a connection, in US dollars for a million tokens, "+
-				"0 or more; long rates need the size above which they hold", name)
+		if name == model.Builtin || !validRates(&price.Rates) || !validRates(price.Long) ||
+			(price.LongAbove > 0) != (price.Long != nil) {
+			return fault.New(fault.Invalid,
+				"the price of %s must be for a model on a connection, in US dollars for a million tokens, "+
+					"0 or more; long rates need the size above which they hold", name)
 		}
 	}
 	r.changing.Lock()

@@ -145,7 +145,8 @@ func (r *Registry) describe(saved record, isSaved bool) Connection {
 	_, held := r.heldKeys.Load(account(saved.Name, address))
 	switch {
 	case c.KeySource == FromMemory:
-		c.Notice = fmt.Sprintf("No system keyring took the key, so it is kept only until Turnout closes. To keep it, set %s.", c.KeyVariable)
+		c.Notice = fmt.Sprintf("No system keyring took the key, so it is kept only until Turnout closes. "+
+			"To keep it, set %s.", c.KeyVariable)
 	case c.KeySource == FromEnvironment && (held || saved.KeyringAt == address):
 		c.Notice = fmt.Sprintf("%s is set, and is used in place of the saved key.", c.KeyVariable)
 	case c.KeySource == NoKey && saved.KeyringAt != "":
@@ -173,7 +174,8 @@ func (r *Registry) record(ctx context.Context, name string) (record, error) {
 	}
 	saved, found := find(records, name)
 	if !found {
-		return record{}, fault.New(fault.NotFound, "there is no connection named %q; add it in Settings, or use one of %s", name, strings.Join(names(records), ", "))
+		return record{}, fault.New(fault.NotFound, "there is no connection named %q; add it in Settings, or use one of %s",
+			name, strings.Join(names(records), ", "))
 	}
 	return saved, nil
 }

@@ -34,7 +34,10 @@ func (s settings) SetSetting(_ context.Context, name string, value any) error {
 
 // fresh returns a registry with nothing saved, an empty environment and an empty mock keyring.
 func fresh(t *testing.T) (*connection.Registry, settings) {
-	for _, name := range []string{"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST", "OPENROUTER_API_KEY"} {
+	for _, name := range []string{
+		"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST",
+		"OPENROUTER_API_KEY",
+	} {
 		t.Setenv(name, "")
 	}
 	keyring.MockInit()
@@ -67,19 +70,23 @@ func lab(server *modeltest.Server) connection.Connection {
 
 func call(t *testing.T, registry *connection.Registry, name string) (*model.Call, error) {
 	caller := model.Caller{Journal: &modeltest.Journal{}, Endpoints: registry}
-	return caller.Call(t.Context(), "step", model.Request{Model: name + "/m", Messages: []model.Message{{Role: model.FromUser, Parts: []string{"hi"}}}}, 0)
+	return caller.Call(t.Context(), "step",
+		model.Request{Model: name + "/m", Messages: []model.Message{{Role: model.FromUser, Parts: []string{"hi"}}}}, 0)
 }
 
 func TestThePresetsWorkFromTheEnvironmentAlone(t *testing.T) {
 	registry, _ := fresh(t)
 	server := modeltest.New(t, nil)
 	server.Setenv(t)
-	for i, c := range []struct{ name, protocol, key string }{{"gemini", "gemini", modeltest.Key}, {"openai", "openai", modeltest.Key}, {"ollama", "ollama", ""}} {
+	for i, c := range []struct{ name, protocol, key string }{
+		{"gemini", "gemini", modeltest.Key}, {"openai", "openai", modeltest.Key}, {"ollama", "ollama", ""},
+	} {
 		made, err := call(t, registry, c.name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := server.Requests()[i]; got.Protocol != c.protocol || got.Key != c.key || (made.Usage.CostUSD != nil) != (c.name == "ollama") {
+		if got := server.Requests()[i]; got.Protocol != c.protocol || got.Key != c.key ||
+			(made.Usage.CostUSD != nil) != (c.name == "ollama") {
 			t.Errorf("%s: %+v, %+v", c.name, got, made.Usage)
 		}
 		if ids, err := registry.Models(t.Context(), c.name); err != nil || !slices.Equal(ids, []string{modeltest.ModelID}) {
@@ -119,14 +126,16 @@ func TestABadConnectionIsRefusedWithoutRepeatingItsSecret(t *testing.T) {
 		{Name: "gemini", Kind: "openai"},
 		{Name: "openai", Concurrency: -1},
 	} {
-		if _, err := registry.Save(t.Context(), c, ""); fault.CodeOf(err) != fault.Invalid || strings.Contains(err.Error(), "secret") || len(stored) > 0 {
+		if _, err := registry.Save(t.Context(), c, ""); fault.CodeOf(err) != fault.Invalid ||
+			strings.Contains(err.Error(), "secret") || len(stored) > 0 {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
 
 	t.Setenv("OPENAI_BASE_URL", "https://me:secret@lab.test/v1")
 	err := registry.Check(t.Context(), "openai/m")
-	if shown := fmt.Sprint(listed(t, registry, "openai"), err); fault.CodeOf(err) != fault.Invalid || strings.Contains(shown, "secret") {
+	if shown := fmt.Sprint(listed(t, registry, "openai"), err); fault.CodeOf(err) != fault.Invalid ||
+		strings.Contains(shown, "secret") {
 		t.Error(shown)
 	}
 }
@@ -139,7 +148,8 @@ func TestAModelsNameIsCheckedBeforeAnyCall(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"", "gpt-6-luna", "openai/", "/m", "openai/a b", "lab/m", "builtin/m"} {
-		if err := registry.SetDefaultModel(t.Context(), name); fault.CodeOf(err) != fault.Invalid || !strings.Contains(err.Error(), "ollama/<id>") {
+		if err := registry.SetDefaultModel(t.Context(), name); fault.CodeOf(err) != fault.Invalid ||
+			!strings.Contains(err.Error(), "ollama/<id>") {
 			t.Errorf("%q: %v", name, err)
 		}
 	}
@@ -181,7 +191,8 @@ func TestDeletingAConnectionLeavesNoKeyAndNoDeadDefault(t *testing.T) {
 	err := registry.Delete(t.Context(), "lab")
 	after, _ := registry.DefaultModel(t.Context())
 	left, _ := keyring.ListUsers("Turnout")
-	if err != nil || before != "lab/m" || after != model.Builtin || len(left) > 0 || fault.CodeOf(registry.Delete(t.Context(), "lab")) != fault.NotFound {
+	if err != nil || before != "lab/m" || after != model.Builtin || len(left) > 0 ||
+		fault.CodeOf(registry.Delete(t.Context(), "lab")) != fault.NotFound {
 		t.Errorf("%v; default %s, then %s; left %v", err, before, after, left)
 	}
 }
@@ -195,7 +206,8 @@ func TestTheUsersPriceReplacesTheListPriceUntilRemoved(t *testing.T) {
 	}{{&model.Price{Rates: model.Rates{Input: 7, Output: 9}}, 7, 7}, {nil, 0.1, 0.01}} {
 		err := registry.SetPrice(t.Context(), luna, c.price)
 		prices, _ := registry.Prices(t.Context(), "2027-01-02")
-		if got, _ := prices.Of(luna); err != nil || got.Input != c.input || *got.Cached != c.cached || got.ContextTokens == 0 {
+		if got, _ := prices.Of(luna); err != nil || got.Input != c.input || *got.Cached != c.cached ||
+			got.ContextTokens == 0 {
 			t.Errorf("%+v, %v", got, err)
 		}
 	}

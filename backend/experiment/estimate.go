@@ -61,11 +61,17 @@ func (t *tally) add(call expectedCall, prices model.Prices) {
 		}
 		return math.NaN()
 	}
-	*t = tally{t.calls + 1, t.input + float64(call.input), t.output + float64(call.output), t.cost + priced(call.output), t.capped + priced(call.cap)}
+	*t = tally{
+		t.calls + 1, t.input + float64(call.input), t.output + float64(call.output), t.cost + priced(call.output),
+		t.capped + priced(call.cap),
+	}
 }
 
 func (t tally) times(scale float64) Amount {
-	a := Amount{Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale), OutputTokens: math.Round(t.output * scale)}
+	a := Amount{
+		Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale),
+		OutputTokens: math.Round(t.output * scale),
+	}
 	a.TotalTokens = a.InputTokens + a.OutputTokens
 	if !math.IsNaN(t.cost) {
 		a.CostUSD = new(t.cost * scale)
@@ -154,7 +160,9 @@ func (s *shift) estimate(ctx context.Context, sample []persona.Persona, dailyQuo
 				agent := j.pinned.Pipeline.Steps[0].Agent
 				input := (len(agent.System(j.pinned.Date)) + len(who.Text) + 2*resultBytes) / bytesPerToken
 				for range 2 * min(i, 1) { // both orders, for each arm but the baseline
-					judged.add(expectedCall{model: j.pinned.Model, input: input, output: verdictBytes / bytesPerToken, cap: agent.MaxTokens}, j.pinned.Prices)
+					judged.add(expectedCall{
+						model: j.pinned.Model, input: input, output: verdictBytes / bytesPerToken, cap: agent.MaxTokens,
+					}, j.pinned.Prices)
 				}
 			}
 		}

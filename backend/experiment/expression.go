@@ -42,7 +42,8 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 			return anything
 		}
 		variables := map[string]json.RawMessage{
-			pipeline.PersonaVariable: text, resultVariable: schemaOf(arm.Pipeline.ResultSchema), runVariable: json.RawMessage(runSchema),
+			pipeline.PersonaVariable: text, resultVariable: schemaOf(arm.Pipeline.ResultSchema),
+			runVariable: json.RawMessage(runSchema),
 		}
 		for _, other := range append(arms[:len(arms):len(arms)], arm) { // its own steps last, so that their schemas stand
 			for step := range other.Pipeline.All() {
@@ -59,10 +60,12 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 		_, noCondition := pipeline.Compile("!("+measure.Expression+"\n)", variables, toolbox)
 		_, noNumber := pipeline.Compile("abs("+measure.Expression+"\n)", variables, toolbox)
 		if noCondition != nil && measure.Kind == RuleMeasure {
-			return compiled, fault.New(fault.Invalid, "the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)
+			return compiled, fault.New(fault.Invalid,
+				"the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)
 		}
 		if noCondition != nil && noNumber != nil {
-			return compiled, fault.New(fault.Invalid, "the measure %s must give a number, or true or false, as len(result.actions) does", measure.Name)
+			return compiled, fault.New(fault.Invalid,
+				"the measure %s must give a number, or true or false, as len(result.actions) does", measure.Name)
 		}
 		compiled.byArm = append(compiled.byArm, expression)
 	}
@@ -73,7 +76,9 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 func valuesOf(r *run.Run) (values map[string]any, err error) {
 	named := map[string]any{
 		pipeline.PersonaVariable: r.Persona.Text, resultVariable: r.Result,
-		runVariable: map[string]any{"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Known, "seconds": r.Seconds, "skipped": r.Skipped},
+		runVariable: map[string]any{
+			"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Known, "seconds": r.Seconds, "skipped": r.Skipped,
+		},
 	}
 	for _, output := range r.Outputs {
 		named[output.Step] = output.Value

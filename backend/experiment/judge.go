@@ -45,17 +45,20 @@ func (s *shift) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, err
 		return s.runs.Reopen(ctx, measure.Pin)
 	}
 	if strings.TrimSpace(measure.Rubric) == "" {
-		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one plan better than another", measure.Name)
+		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one plan better than another",
+			measure.Name)
 	}
 	if len(s.arms) < 2 {
 		return nil, fault.New(fault.Invalid, "the judge %s needs two pipelines to choose between", measure.Name)
 	}
 	library := maps.Clone(s.arms[0].Source.Library)
 	library["RUBRIC.md"] = measure.Rubric
-	return s.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library}, cmp.Or(measure.Model, s.arms[0].Model))
+	return s.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library},
+		cmp.Or(measure.Model, s.arms[0].Model))
 }
 
-// prefer gives 1 if the judge prefers a run to the baseline's in both orders, -1 for the reverse, and 0 if only the order decides.
+// prefer gives 1 if the judge prefers a run to the baseline's in both orders, -1 for the reverse, and 0 if
+// only the order decides.
 func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
 	if ours.Result == nil || base.Result == nil {
 		return nil, nil
@@ -66,16 +69,20 @@ func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*floa
 		return &preference, nil
 	}
 	for order, weight := range []float64{0.5, -0.5} {
-		text, err := pipeline.Encode(map[string]any{"persona": ours.Persona.Text, "first": answers[order], "second": answers[1-order]})
+		text, err := pipeline.Encode(map[string]any{
+			"persona": ours.Persona.Text, "first": answers[order], "second": answers[1-order],
+		})
 		if err != nil {
 			return nil, err
 		}
 		payer := JudgePayer(s.ID)
 		trace, err := s.runs.RunJudge(ctx, s.job, s.budget, run.JudgeRequest{
-			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, s.ID), Text: string(text), Retried: s.Retried,
+			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, s.ID),
+			Text: string(text), Retried: s.Retried,
 		})
 		if trace.Status == orchestrator.Failed {
-			s.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v", j.name, ours.Persona.ID, trace.Err)))
+			s.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v",
+				j.name, ours.Persona.ID, trace.Err)))
 		}
 		if trace.Status != orchestrator.Succeeded {
 			return nil, err
@@ -92,7 +99,8 @@ func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*floa
 // blind leaves out a plan's deviations, which tell whether it had a baseline.
 func blind(r *run.Run) json.RawMessage {
 	var fields map[string]any
-	if r.ResultSchema != toolbox.PlanSchema && r.ResultSchema != toolbox.BaselineSchema || json.Unmarshal(r.Result, &fields) != nil {
+	if r.ResultSchema != toolbox.PlanSchema && r.ResultSchema != toolbox.BaselineSchema ||
+		json.Unmarshal(r.Result, &fields) != nil {
 		return r.Result
 	}
 	delete(fields, "deviations")

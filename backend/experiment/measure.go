@@ -18,8 +18,10 @@ const DefaultMargin = 5
 
 // BuiltInMeasures are the names that no measure of the user's may take.
 var BuiltInMeasures = []string{
-	"calls", "total_tokens", "estimated_tokens", "cost_usd", "seconds", "steps", "audit_score", "profile_accuracy", "verdict_pass",
-	"input_tokens", "output_tokens", "thinking_tokens", "cached_tokens", "coordination_share", "estimated_coordination_share",
+	"calls", "total_tokens", "estimated_tokens", "cost_usd", "seconds", "steps", "audit_score",
+	"profile_accuracy", "verdict_pass",
+	"input_tokens", "output_tokens", "thinking_tokens", "cached_tokens", "coordination_share",
+	"estimated_coordination_share",
 	"handoffs", "handoff_bytes", "handoff_seconds", "critical_findings", "major_findings", "minor_findings",
 	"seconds_to_finding", "refuted_share", "fallbacks", "challenges", "facts_set_aside",
 }
@@ -49,7 +51,8 @@ func JudgePayer(id string) string { return id + "-judge" }
 // CheckMargin refuses a margin that no test can be made of.
 func CheckMargin(margin float64) error {
 	if !(margin > 0 && margin < stats.ScoreRange) {
-		return fault.New(fault.Invalid, "the margin is %v; give points of audit score, above 0 and below %d", margin, stats.ScoreRange)
+		return fault.New(fault.Invalid, "the margin is %v; give points of audit score, above 0 and below %d",
+			margin, stats.ScoreRange)
 	}
 	return nil
 }

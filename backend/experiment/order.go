@@ -71,7 +71,8 @@ func nameArms(pinned []*run.Pinned) []Arm {
 	arms, taken := make([]Arm, len(pinned)), map[string]bool{}
 	for i, p := range pinned {
 		plain := p.Pipeline.Name
-		if slices.ContainsFunc(pinned, func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }) {
+		if slices.ContainsFunc(pinned,
+			func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }) {
 			plain += "@" + p.Model
 		}
 		name := plain

@@ -60,16 +60,21 @@ func newRehearsal(pinned *run.Pinned) (*rehearsal, error) {
 }
 
 func (r *rehearsal) walk(ctx context.Context, text string) (calls []expectedCall, resultBytes int) {
-	trace := orchestrator.Walk(ctx, r.standIn, orchestrator.Input{Persona: text, Model: model.Builtin, Date: r.pinned.Date})
+	trace := orchestrator.Walk(ctx, r.standIn,
+		orchestrator.Input{Persona: text, Model: model.Builtin, Date: r.pinned.Date})
 	steps := map[string]*pipeline.Step{} // by span id
 	keys := map[string]uint64{}          // by step: what its output depends on
 	for _, span := range trace.Spans {
 		step := cmp.Or(r.pinned.Pipeline.Step(span.Name), steps[span.Parent])
-		if steps[span.ID] = step; span.Kind != pipeline.AgentStep || span.Status == orchestrator.Skipped || step == nil || step.Agent == nil {
+		if steps[span.ID] = step; span.Kind != pipeline.AgentStep || span.Status == orchestrator.Skipped ||
+			step == nil || step.Agent == nil {
 			continue
 		}
 		agent, system := step.Agent, step.Agent.System(r.pinned.Date)
-		call := expectedCall{model: r.modelOf(agent, span), output: len(span.Output) / bytesPerToken, cap: cmp.Or(agent.MaxTokens, model.DefaultMaxTokens)}
+		call := expectedCall{
+			model: r.modelOf(agent, span), output: len(span.Output) / bytesPerToken,
+			cap: cmp.Or(agent.MaxTokens, model.DefaultMaxTokens),
+		}
 		call.input = span.EstimatedTokens - call.output
 		if call.input <= 0 {
 			size := len(system) + len(agent.Output.Sent()) + len(text)
@@ -93,7 +98,8 @@ func (r *rehearsal) walk(ctx context.Context, text string) (calls []expectedCall
 	return calls, cmp.Or(len(trace.Result), assumedReply*bytesPerToken)
 }
 
-// modelOf is the model that the real pipeline would have chosen: each choice has a rule on the span, up to the one that held.
+// modelOf is the model that the real pipeline would have chosen: each choice has a rule on the span, up to
+// the one that held.
 func (r *rehearsal) modelOf(agent *pipeline.Agent, span orchestrator.Span) string {
 	for i, choice := range agent.Models {
 		if choice.When == nil || i < len(span.ModelRules) && *cmp.Or(span.ModelRules[i].Held, new(false)) {

@@ -21,9 +21,12 @@ func (s *shift) prepareMeasures(ctx context.Context) error {
 	}
 	for i, measure := range s.Measures {
 		if !measureName().MatchString(measure.Name) {
-			return fault.New(fault.Invalid, "%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _", measure.Name)
+			return fault.New(fault.Invalid,
+				"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _",
+				measure.Name)
 		}
-		if slices.Contains(BuiltInMeasures, measure.Name) || slices.ContainsFunc(s.Measures[:i], func(m Measure) bool { return m.Name == measure.Name }) {
+		if slices.Contains(BuiltInMeasures, measure.Name) ||
+			slices.ContainsFunc(s.Measures[:i], func(m Measure) bool { return m.Name == measure.Name }) {
 			return fault.New(fault.Invalid, "there is a measure %q already; choose another name", measure.Name)
 		}
 		if measure.Kind != JudgeMeasure {
@@ -48,7 +51,8 @@ func (s *shift) prepareMeasures(ctx context.Context) error {
 func (s *shift) lacksScores(block int) bool {
 	for arm := range s.arms {
 		scores, measured := s.scored[s.runID(block, arm)]
-		if measured && (len(scores) < len(s.Measures) || slices.ContainsFunc(s.judges, func(j judge) bool { return scores[j.name] == nil })) {
+		if measured && (len(scores) < len(s.Measures) ||
+			slices.ContainsFunc(s.judges, func(j judge) bool { return scores[j.name] == nil })) {
 			return true
 		}
 	}

@@ -112,6 +112,8 @@ func (s *shift) pendingRun(ctx context.Context, next turn, arm int) (*run.Run, e
 	if s.Independent {
 		thread = id
 	}
-	summary := run.Summary{ID: id, Persona: *next.who, Repeat: block%s.Repeats + 1, Experiment: s.ID, Arm: s.Arms[arm].Name}
+	summary := run.Summary{
+		ID: id, Persona: *next.who, Repeat: block%s.Repeats + 1, Experiment: s.ID, Arm: s.Arms[arm].Name,
+	}
 	return s.arms[arm].NewRun(summary, thread), nil
 }

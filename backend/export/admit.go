@@ -54,7 +54,8 @@ func checkCall(call *model.Call) error {
 // admit checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
 func (r *Run) admit() (err error) {
 	switch {
-	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) || r.Parent != "" && !isID(r.Parent):
+	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) ||
+		r.Parent != "" && !isID(r.Parent):
 		return errors.New("lacks an id, thread or pin, or has one that is not of letters, digits and dashes")
 	case r.Experiment != "" && !strings.HasPrefix(r.ID, r.Experiment+"-"):
 		return fmt.Errorf("has an id that is not of its experiment, %s", r.Experiment)

@@ -103,16 +103,18 @@ func Select(ctx context.Context, store Store, order Order) (*Download, error) {
 		name[1] = order.IDs[0]
 	}
 	name = slices.DeleteFunc(slices.Compact(name), func(part string) bool { return part == "" })
-	return &Download{strings.Join(name, "-") + "." + format.name, format.mediaType, func(ctx context.Context, w io.Writer) error {
-		return format.write(e, ctx, w)
-	}}, nil
+	return &Download{strings.Join(name, "-") + "." + format.name, format.mediaType,
+		func(ctx context.Context, w io.Writer) error {
+			return format.write(e, ctx, w)
+		}}, nil
 }
 
 func (o Order) format() (string, error) {
 	format := strings.ToLower(o.Format)
 	if o.Table != "" {
 		if format = cmp.Or(format, "csv"); format != "csv" {
-			return "", fault.New(fault.Invalid, "only a CSV file holds one chosen table; use the format csv, or leave the table out")
+			return "", fault.New(fault.Invalid,
+				"only a CSV file holds one chosen table; use the format csv, or leave the table out")
 		}
 		if _, err := choose("table", o.Table, Tables()); err != nil {
 			return "", err
@@ -120,7 +122,8 @@ func (o Order) format() (string, error) {
 	}
 	if o.Chart != "" {
 		if format = cmp.Or(format, "svg"); format != "svg" {
-			return "", fault.New(fault.Invalid, "only an SVG file holds one chosen chart; use the format svg, or leave the chart out")
+			return "", fault.New(fault.Invalid,
+				"only an SVG file holds one chosen chart; use the format svg, or leave the chart out")
 		}
 	}
 	return cmp.Or(format, formats[0].name), nil

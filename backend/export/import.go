@@ -43,7 +43,10 @@ func (t Tally) String() string {
 	for _, other := range []struct {
 		count int
 		what  string
-	}{{t.Updated, "brought up to date"}, {t.Present, "already here"}, {t.Kept, "here at another stage, and left unchanged"}} {
+	}{
+		{t.Updated, "brought up to date"}, {t.Present, "already here"},
+		{t.Kept, "here at another stage, and left unchanged"},
+	} {
 		if other.count > 0 {
 			clauses = append(clauses, fmt.Sprint(other.count, " ", other.what))
 		}
@@ -110,7 +113,9 @@ func decodeThen[T any](text []byte, add func(*T) error) error {
 	value := new(T)
 	err := codec.Unmarshal(text, value)
 	if wrong, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrong.JSONPointer != "" {
-		return fmt.Errorf("the value at %.200s is not written as Turnout writes it (%s); import the file as it was exported", wrong.JSONPointer, cmp.Or(string(wrong.JSONValue[:min(len(wrong.JSONValue), 60)]), "another kind of value"))
+		return fmt.Errorf("the value at %.200s is not written as Turnout writes it (%s); import the file as "+
+			"it was exported", wrong.JSONPointer,
+			cmp.Or(string(wrong.JSONValue[:min(len(wrong.JSONValue), 60)]), "another kind of value"))
 	}
 	if err != nil {
 		return errNotExport

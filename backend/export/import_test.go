@@ -46,9 +46,12 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 	}
 	s, ctx := newStore(t), t.Context()
 	runs := run.NewRunner(s, connection.NewRegistry(s), "test")
-	order := experiment.Order{Personas: persona.Mix{Count: personas, FireShare: 0.3}.Personas(), Repeats: 1, Concurrency: 16}
+	order := experiment.Order{
+		Personas: persona.Mix{Count: personas, FireShare: 0.3}.Personas(), Repeats: 1, Concurrency: 16,
+	}
 	for _, name := range []string{"sequential", "hierarchical"} {
-		order.Arms = append(order.Arms, must(runs.Pin(ctx, must(library.New(prompts.Files, s).Named(ctx, name)), modelName)))
+		order.Arms = append(order.Arms,
+			must(runs.Pin(ctx, must(library.New(prompts.Files, s).Named(ctx, name)), modelName)))
 	}
 	if err := must(experiment.NewRunner(s, runs).Start(ctx, order, nil)).Wait(); err != nil {
 		t.Fatal(err)
@@ -76,7 +79,8 @@ func TestOnlyAStudysFileIsTakenForOne(t *testing.T) {
 		`{"runs":[]}`: false,
 	} {
 		source := export.Open("file", strings.NewReader(text))
-		if rest := must(io.ReadAll(source)); source.IsStudy() != isStudy || string(rest) != strings.TrimPrefix(text, "\ufeff") {
+		if rest := must(io.ReadAll(source)); source.IsStudy() != isStudy ||
+			string(rest) != strings.TrimPrefix(text, "\ufeff") {
 			t.Errorf("%s: a study: %v; left to read: %s", text, source.IsStudy(), rest)
 		}
 	}
@@ -90,7 +94,8 @@ func TestOneKeyWithTwoRepliesIsRefused(t *testing.T) {
 	if err := export.NewEncoder(&file).Encode(fork); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := export.Open("fork.json", &file).Import(t.Context(), s.Receive()); fault.CodeOf(err) != fault.Conflict || !strings.Contains(err.Error(), "another reply") {
+	if _, err := export.Open("fork.json", &file).Import(t.Context(), s.Receive()); fault.CodeOf(err) != fault.Conflict ||
+		!strings.Contains(err.Error(), "another reply") {
 		t.Errorf("the import gave %v", err)
 	}
 }
@@ -108,7 +113,8 @@ func TestCallsThatAKillLeftInNoTraceAreStillBilledOnce(t *testing.T) {
 	file := exported(t, from, "jsonl")
 	must(export.Open("file", bytes.NewReader(file)).Import(ctx, to.Receive()))
 	billed := must(to.Billed(ctx, r.Experiment))
-	if times := bytes.Count(file, []byte(`"key":"lost"`)); times != 2 || !reflect.DeepEqual(billed, must(from.Billed(ctx, r.Experiment))) {
+	if times := bytes.Count(file, []byte(`"key":"lost"`)); times != 2 ||
+		!reflect.DeepEqual(billed, must(from.Billed(ctx, r.Experiment))) {
 		t.Errorf("the file has %d of the 2 calls, and %d calls are billed", times, billed.Calls)
 	}
 }
@@ -117,7 +123,9 @@ func TestCallsThatAKillLeftInNoTraceAreStillBilledOnce(t *testing.T) {
 func FuzzImport(f *testing.F) {
 	file := string(exported(f, withExperiment(f, fakeModel, 1), "json"))
 	start := strings.Index(file, `"experiments":`)
-	for _, key := range []string{"arms", "repeats", "steps", "call", "request", "decision", "rules", "audit", "messages", "persona", "parent"} {
+	for _, key := range []string{
+		"arms", "repeats", "steps", "call", "request", "decision", "rules", "audit", "messages", "persona", "parent",
+	} {
 		f.Add(key, "null")
 	}
 	f.Add("margin", "-7")
@@ -125,7 +133,8 @@ func FuzzImport(f *testing.F) {
 		changed := file[:start] + strings.ReplaceAll(file[start:], `"`+key+`":`, `"`+key+`":`+value+`,"was":`)
 		s := newStore(t)
 		_, err := export.Open("file", strings.NewReader(changed)).Import(t.Context(), s.Receive())
-		if left := must(s.RunIDs(t.Context(), run.Filter{})); fault.CodeOf(err) == fault.Internal || err != nil && len(left) > 0 {
+		if left := must(s.RunIDs(t.Context(), run.Filter{})); fault.CodeOf(err) == fault.Internal ||
+			err != nil && len(left) > 0 {
 			t.Fatalf("%d runs stay after: %v", len(left), err)
 		}
 		for _, format := range []string{"json", "csv", "html"} {

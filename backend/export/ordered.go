@@ -13,7 +13,9 @@ const maxWorkers = 4
 
 // inOrder does work on several items at once, and hands the results to take in
 // the items' order. The error returned is that of the earliest item.
-func inOrder[In, Out any](ctx context.Context, items iter.Seq2[In, error], work func(In) (Out, error), take func(Out) error) error {
+func inOrder[In, Out any](
+	ctx context.Context, items iter.Seq2[In, error], work func(In) (Out, error), take func(Out) error,
+) error {
 	type result struct {
 		out Out
 		err error

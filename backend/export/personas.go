@@ -24,10 +24,13 @@ func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (
 	if err != nil {
 		return nil, err
 	}
-	write := []func(io.Writer, iter.Seq2[persona.Persona, error]) error{writePersonaLines, writePersonaCSV, writePersonaWorkbook}[at]
-	return &Download{name + "." + names[at], []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at], func(_ context.Context, w io.Writer) error {
-		return write(w, personas)
-	}}, nil
+	write := []func(io.Writer, iter.Seq2[persona.Persona, error]) error{
+		writePersonaLines, writePersonaCSV, writePersonaWorkbook,
+	}[at]
+	return &Download{name + "." + names[at], []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at],
+		func(_ context.Context, w io.Writer) error {
+			return write(w, personas)
+		}}, nil
 }
 
 func eachPersona(personas iter.Seq2[persona.Persona, error], write func(persona.Persona) error) error {
@@ -80,7 +83,8 @@ func writePersonaWorkbook(w io.Writer, personas iter.Seq2[persona.Persona, error
 		}
 		return eachPersona(personas, func(p persona.Persona) error {
 			if !spreadsheet.Fits(p.Text) {
-				return fault.New(fault.Invalid, "persona %q is longer than an Excel cell may be; save the personas as CSV or JSON Lines", p.ID)
+				return fault.New(fault.Invalid,
+					"persona %q is longer than an Excel cell may be; save the personas as CSV or JSON Lines", p.ID)
 			}
 			return table.Add(personaRow(p))
 		})

@@ -14,7 +14,9 @@ import (
 )
 
 func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
-	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"=", "+", "-", "@", "'", `"`, ",", ";", "\t", "\n", " ", "é", "_x000D_", "<b>&amp;", "007", "text"}), 0, 5)
+	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
+		"=", "+", "-", "@", "'", `"`, ",", ";", "\t", "\n", " ", "é", "_x000D_", "<b>&amp;", "007", "text",
+	}), 0, 5)
 	rapid.Check(t, func(t *rapid.T) {
 		var set []persona.Persona
 		for i := range rapid.IntRange(1, 3).Draw(t, "count") {
@@ -22,7 +24,8 @@ func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
 				ID:   rapid.SampledFrom([]string{"", "=", "'=", "-", "00"}).Draw(t, "id") + string(rune('1'+i)),
 				Text: strings.Join(pieces.Draw(t, "start"), "") + "I rent." + strings.Join(pieces.Draw(t, "end"), ""),
 				Known: &persona.Facts{
-					CashSavings: rapid.Ptr(rapid.Float64Range(0, 1e7), true).Draw(t, "cash"), GigWorker: rapid.Ptr(rapid.Bool(), true).Draw(t, "gig"),
+					CashSavings: rapid.Ptr(rapid.Float64Range(0, 1e7), true).Draw(t, "cash"),
+					GigWorker:   rapid.Ptr(rapid.Bool(), true).Draw(t, "gig"),
 				},
 			}.Member()
 			if err != nil {
@@ -30,11 +33,12 @@ func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
 			}
 			set = append(set, member.Persona)
 		}
-		download, err := export.Personas("set", rapid.SampledFrom(export.PersonaFormats()).Draw(t, "format"), func(yield func(persona.Persona, error) bool) {
-			for _, p := range set {
-				yield(p, nil)
-			}
-		})
+		download, err := export.Personas("set", rapid.SampledFrom(export.PersonaFormats()).Draw(t, "format"),
+			func(yield func(persona.Persona, error) bool) {
+				for _, p := range set {
+					yield(p, nil)
+				}
+			})
 		var file bytes.Buffer
 		if err != nil || download.Write(t.Context(), &file) != nil {
 			t.Fatal("the file cannot be written", err)

@@ -91,5 +91,7 @@ type ThreadCall struct {
 func StandIn(r *run.Run) *run.Pin {
 	setting := run.Today()
 	setting.Date = r.CreatedAt.Format(time.DateOnly)
-	return &run.Pin{ID: r.Pin, Model: r.Model, Date: setting.Date, TaxYear: tax.LatestYear(setting.Date), Seed: setting.Seed}
+	return &run.Pin{
+		ID: r.Pin, Model: r.Model, Date: setting.Date, TaxYear: tax.LatestYear(setting.Date), Seed: setting.Seed,
+	}
 }

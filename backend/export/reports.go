@@ -35,7 +35,8 @@ func (e *Export) comparisons(ctx context.Context) (comparisons []*comparison.Com
 func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Comparison, error) {
 	comparisons, err := e.comparisons(ctx)
 	if err == nil && len(comparisons) == 0 {
-		err = fault.New(fault.Invalid, "charts and differences come from an experiment with two pipelines or more; give the id of one")
+		err = fault.New(fault.Invalid,
+			"charts and differences come from an experiment with two pipelines or more; give the id of one")
 	}
 	return comparisons, err
 }
@@ -57,7 +58,9 @@ func (e *Export) sections(ctx context.Context) (sections []report.Section, err e
 			compared[id] = true
 		}
 	}
-	rest := &Export{store: e.store, runs: slices.DeleteFunc(slices.Clone(e.runs), func(id string) bool { return compared[id] })}
+	rest := &Export{
+		store: e.store, runs: slices.DeleteFunc(slices.Clone(e.runs), func(id string) bool { return compared[id] }),
+	}
 	if len(rest.runs) == 0 && len(sections) > 0 {
 		return sections, nil
 	}

@@ -26,8 +26,9 @@ const (
 
 var (
 	errTooLarge  = errors.New("one run or experiment is over the limit of 256 MB")
-	errNotExport = errors.New("this is no Turnout export; import what 'turnout export' wrote as JSON or JSON Lines, or what 'turnout run --json' printed. For a file of personas, use 'turnout personas import'")
-	errEnough    = errors.New("the caller needs no more")
+	errNotExport = errors.New("this is no Turnout export; import what 'turnout export' wrote as JSON or JSON " +
+		"Lines, or what 'turnout run --json' printed. For a file of personas, use 'turnout personas import'")
+	errEnough = errors.New("the caller needs no more")
 )
 
 // Source is a file to import.
@@ -40,7 +41,9 @@ type Source struct {
 // Open looks at the start of a file, which it leaves unread. The name serves in errors.
 func Open(name string, r io.Reader) *Source {
 	// Windows PowerShell saves what a command prints as UTF-16.
-	s := &Source{Reader: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes), name: name}
+	s := &Source{
+		Reader: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes), name: name,
+	}
 	head, _ := s.Peek(headBytes) // an error comes again when the file is read
 	members := jsontext.NewDecoder(bytes.NewReader(head))
 	_ = eachMember(members, func(name string) error {

@@ -24,6 +24,7 @@ func writeSchema(_ context.Context, w io.Writer) error {
 	encoder := NewEncoder(w)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(map[string]any{
-		"$schema": "https://json-schema.org/draft/2020-12/schema", "title": Format, "$ref": root.Ref, "$defs": schemas.Map(),
+		"$schema": "https://json-schema.org/draft/2020-12/schema", "title": Format, "$ref": root.Ref,
+		"$defs": schemas.Map(),
 	})
 }

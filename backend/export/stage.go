@@ -30,7 +30,8 @@ func (r *Run) RelationTo(stored *run.Run) (Relation, error) {
 		return Same, err
 	}
 	order := slices.Compare(stage(&r.Run), stage(stored))
-	isOneRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) && reflect.DeepEqual(r.Persona, stored.Persona)
+	isOneRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) &&
+		reflect.DeepEqual(r.Persona, stored.Persona)
 	switch {
 	case !isOneRun || order == 0 && hasEnded(stored):
 		return Same, fault.New(fault.Conflict, "run %s differs from the run of that id which is already here; "+
@@ -53,7 +54,8 @@ func stage(r *run.Run) []int {
 // sameJSON ignores the order of keys and the spelling of numbers, which a tool may have changed.
 func sameJSON(a, b any) (bool, error) {
 	var textA, textB bytes.Buffer
-	if err := errors.Join(codec.Write(&textA, a), codec.Write(&textB, b)); err != nil || bytes.Equal(textA.Bytes(), textB.Bytes()) {
+	if err := errors.Join(codec.Write(&textA, a), codec.Write(&textB, b)); err != nil ||
+		bytes.Equal(textA.Bytes(), textB.Bytes()) {
 		return true, err
 	}
 	var valueA, valueB any

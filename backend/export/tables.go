@@ -13,7 +13,8 @@ import (
 // The one table whose rows come from comparisons, not from runs.
 const differencesTable = "differences"
 
-const differenceColumns = "experiment baseline pipeline measure among personas unknown baseline_mean pipeline_mean mean sd ci_low ci_high p p_holm relative_change"
+const differenceColumns = "experiment baseline pipeline measure among personas unknown baseline_mean " +
+	"pipeline_mean mean sd ci_low ci_high p p_holm relative_change"
 
 // Tables names the tables that CSV and Excel files hold.
 func Tables() (names []string) {

@@ -31,10 +31,17 @@ func tables() []table {
 	named := func(columns string) []string { return strings.Fields(keyColumns + columns) }
 	return []table{
 		{"runs", named("model served_models status route skipped_steps skip_reasons" + usageColumns +
-			"seconds audit_score audit_findings audit_against facts_right facts_wrong facts_unknown error parent imported created_at pin known_" +
+			"seconds audit_score audit_findings audit_against facts_right facts_wrong facts_unknown error parent " +
+			"imported created_at pin known_" +
 			strings.Join(persona.FactNames, " known_") + " persona_text"), runRow},
-		{"steps", named("span parent_span step kind status called reason model computed" + usageColumns + "estimated_tokens seconds error"), stepRows},
-		{"calls", named("call_key paid_by span purpose model served_model" + usageColumns + "seconds retries failure sent_at"), callRows},
+		{
+			"steps", named("span parent_span step kind status called reason model computed" + usageColumns +
+				"estimated_tokens seconds error"), stepRows,
+		},
+		{
+			"calls", named("call_key paid_by span purpose model served_model" + usageColumns +
+				"seconds retries failure sent_at"), callRows,
+		},
 		{"findings", named("check severity target message stated right"), findingRows},
 		{"measures", named("measure value"), measureRows},
 	}
@@ -70,7 +77,10 @@ func runRow(r *Run) [][]any {
 	}
 	const and = "; "
 	return [][]any{slices.Concat(
-		[]any{r.Model, strings.Join(report.ServedModels(&r.Run), and), r.Status, report.Route(&r.Run), strings.Join(r.Skipped, and), strings.Join(reasons, and)},
+		[]any{
+			r.Model, strings.Join(report.ServedModels(&r.Run), and), r.Status, report.Route(&r.Run),
+			strings.Join(r.Skipped, and), strings.Join(reasons, and),
+		},
 		usageCells(r.Usage), []any{r.Seconds, r.AuditScore}, audited,
 		[]any{r.Error, r.Parent, r.Imported, timeCell(r.CreatedAt), r.Pin}, r.Persona.Known.Values(), []any{r.Persona.Text},
 	)}
@@ -110,7 +120,8 @@ func stepRows(r *Run) (rows [][]any) {
 func callRows(r *Run) (rows [][]any) {
 	add := func(call *model.Call, payer, span, purpose string) {
 		rows = append(rows, slices.Concat(
-			[]any{call.Key, payer, span, purpose, call.Request.Model, cmp.Or(call.Reply, &model.Reply{}).Served}, usageCells(call.Usage),
+			[]any{call.Key, payer, span, purpose, call.Request.Model, cmp.Or(call.Reply, &model.Reply{}).Served},
+			usageCells(call.Usage),
 			[]any{call.Seconds, len(call.Retries), cmp.Or(call.Failure, &model.Failure{}).Class, timeCell(call.SentAt)},
 		))
 	}

@@ -89,12 +89,15 @@ func (d *draft) adviseOnIncome() {
 		return
 	}
 	if d.living() == 0 && d.Minimums == 0 && d.ageKnown() && d.Age < 24 {
-		d.act("Start with good habits, and no debt", "Nothing here is urgent while others cover your costs. Note what you spend, and pay any card in full each month.",
-			"When you first earn something, save a part of it", say(!d.Abroad, "in a Roth IRA"), "before you get used to spending it.")
+		d.act("Start with good habits, and no debt",
+			"Nothing here is urgent while others cover your costs. Note what you spend, and pay any card in full each month.",
+			"When you first earn something, save a part of it", say(!d.Abroad, "in a Roth IRA"),
+			"before you get used to spending it.")
 		return
 	}
 	d.act("Get some money coming in",
-		say(!d.Abroad, "If you lost a job, file for unemployment this week. With no income you may also qualify for Medicaid and SNAP, and calling 211 finds local help."),
+		say(!d.Abroad, "If you lost a job, file for unemployment this week. "+
+			"With no income you may also qualify for Medicaid and SNAP, and calling 211 finds local help."),
 		say(d.Abroad, "Apply now for any unemployment, housing or study support that your country offers."),
 		"If you can work, even a few paid hours a week take the pressure off.")
 }
@@ -119,11 +122,15 @@ func (d *draft) adviseOnSpending() {
 	d.act(title,
 		d.runway(),
 		"Pay for housing, food, utilities and medicine first.",
-		say(d.Minimums > 0, "Call each lender before you miss a payment, and ask for a hardship plan; a nonprofit credit counselor can do it with you."),
+		say(d.Minimums > 0, "Call each lender before you miss a payment, and ask for a hardship plan; a nonprofit "+
+			"credit counselor can do it with you."),
 		say(d.Retired, "Downsizing, or claiming every benefit that you are due, may matter more than small cuts."),
-		say(d.TakeHome > 0 && !d.Retired, "The gap will close only with more income or a smaller big bill, such as housing or a car."),
+		say(d.TakeHome > 0 && !d.Retired,
+			"The gap will close only with more income or a smaller big bill, such as housing or a car."),
 		say(d.TakeHome > 0 && !d.Abroad, "Call 211 to check for help with food, energy and health costs."),
-		say(d.Sheltered > 0 && d.Age < 59 && !d.Abroad, "Leave retirement accounts for last: cashing out costs income tax and usually a 10%% penalty, and creditors can rarely touch them."),
+		say(d.Sheltered > 0 && d.Age < 59 && !d.Abroad,
+			"Leave retirement accounts for last: cashing out costs income tax and usually a 10%% penalty, and creditors "+
+				"can rarely touch them."),
 		"Stay away from payday loans.")
 }
 
@@ -142,15 +149,20 @@ func (d *draft) runway() string {
 
 func (d *draft) adviseOnProtection() {
 	if valueOr(d.Profile.Dependents, 0) > 0 && isTrue(d.situation.Working) && !d.stretched() {
-		d.act("Protect the people who depend on you", "If you have none yet, price term life insurance of about ten years' income",
-			say(d.Tax != nil, "(%s),", d.about(10*d.income.earned())), "and check your disability cover. Term cover costs a fraction of whole life.")
+		d.act("Protect the people who depend on you",
+			"If you have none yet, price term life insurance of about ten years' income",
+			say(d.Tax != nil, "(%s),", d.about(10*d.income.earned())),
+			"and check your disability cover. Term cover costs a fraction of whole life.")
 	}
 	if d.Tax != nil && d.Tax.FederalIncome+d.Tax.SelfEmployment <= -600 {
-		d.act("File a tax return, and claim your credits", "Credits should bring you a federal refund of", d.about(-d.Tax.FederalIncome-d.Tax.SelfEmployment)+".",
-			"It is counted in your take-home pay but comes once a year, so hold it in savings and draw a twelfth each month. IRS VITA sites prepare returns for free.")
+		d.act("File a tax return, and claim your credits", "Credits should bring you a federal refund of",
+			d.about(-d.Tax.FederalIncome-d.Tax.SelfEmployment)+".",
+			"It is counted in your take-home pay but comes once a year, so hold it in savings and draw a twelfth each "+
+				"month. IRS VITA sites prepare returns for free.")
 	}
 	if !d.Abroad && isTrue(d.Profile.ClaimsSocialSecurity) && d.IncomeKnown && d.TakeHome < 2000 {
-		d.act("Check for help with costs", "At your income, a Medicare Savings Program, Extra Help or SNAP may lower your bills.",
+		d.act("Check for help with costs",
+			"At your income, a Medicare Savings Program, Extra Help or SNAP may lower your bills.",
 			"Some programs cap savings, so ask about the limit before yours grow.")
 	}
 }

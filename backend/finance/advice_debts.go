@@ -17,7 +17,8 @@ func (d *draft) adviseOnArrears() {
 		}
 		d.act("Get terms in writing for your overdue "+d.Loans[i].Name,
 			"Ask who holds it and what is owed, and for a payment that you can keep up.",
-			"Before you pay a collector, get proof of the debt and any settlement in writing; paying on a very old debt can revive it.",
+			"Before you pay a collector, get proof of the debt and any settlement in writing; paying on a very old "+
+				"debt can revive it.",
 			"A nonprofit credit counselor can do this with you.")
 		return
 	}
@@ -44,7 +45,8 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 			extra := d.month.Paid[i]
 			d.act("Pay down your "+loan.Name, "At", d.rateOf(i)+", paying it off is a sure return.",
 				say(extra > 0 && (!d.IncomeKnown || loan.Minimum > 0), "Send it %s until it is gone.", d.portion(extra)),
-				say(extra > 0 && d.IncomeKnown && loan.Minimum == 0, "Send it %s beyond the minimum until it is gone.", d.portion(extra)),
+				say(extra > 0 && d.IncomeKnown && loan.Minimum == 0, "Send it %s beyond the minimum until it is gone.",
+					d.portion(extra)),
 				say(extra == 0, "Pay the minimum, and add to it once the steps above are done."), d.debtTip(loan))
 		case d.payNow[i] == loan.Balance:
 			d.act("Pay off your "+loan.Name+" now", "Use", d.Money(loan.Balance), "of your cash. At", d.rateOf(i), "it costs",
@@ -112,9 +114,13 @@ func (d *draft) adviseRegularPayment(i int) {
 	d.act("Keep up the regular payment on your "+loan.Name,
 		say(d.IncomeKnown && loan.Minimum > 0, "Pay %s.", d.portion(loan.Minimum)),
 		d.by("That clears it by %s.", d.ahead.Payoff[i]),
-		say(d.IncomeKnown && loan.Sized && d.ahead.Payoff[i] == Never && !d.stretched(), "That never clears it, so ask the lender what payment would."),
+		say(d.IncomeKnown && loan.Sized && d.ahead.Payoff[i] == Never && !d.stretched(),
+			"That never clears it, so ask the lender what payment would."),
 		say(d.stretched(), "If you cannot, ask for a pause before you miss one."),
-		say(!d.stretched() && loan.RatePercent < middlingPercent, "At %s, spare money does more good in the steps above.", d.rateOf(i)),
-		say(!d.stretched() && loan.RatePercent >= middlingPercent, "At %s, extra payments are a fair use of what the steps above leave, as is refinancing if rates fall.", d.rateOf(i)),
+		say(!d.stretched() && loan.RatePercent < middlingPercent, "At %s, spare money does more good in the steps above.",
+			d.rateOf(i)),
+		say(!d.stretched() && loan.RatePercent >= middlingPercent,
+			"At %s, extra payments are a fair use of what the steps above leave, as is refinancing if rates fall.",
+			d.rateOf(i)),
 		d.debtTip(loan))
 }

@@ -15,7 +15,9 @@ func (d *draft) adviseOnGoals() {
 		case target.Kind == "pay_off_debt":
 			d.adviseOnDebtGoal(i)
 		case target.Kind == "borrow_for_study":
-			d.act("Borrow as little as you can for study", "Take grants and scholarships first, and keep all loans together under the first year's pay that the degree leads to.",
+			d.act("Borrow as little as you can for study",
+				"Take grants and scholarships first, and keep all loans together under the first year's pay that the "+
+					"degree leads to.",
 				say(!d.Abroad, "File the FAFSA, and use the student's own federal loans before private or parent loans."))
 		case d.stretched():
 			d.act("Let "+target.purpose()+" wait for now", "Come back to it once more comes in than goes out.")
@@ -24,7 +26,8 @@ func (d *draft) adviseOnGoals() {
 		case target.spends():
 			d.act("Start saving for "+target.purpose(),
 				say(d.month.Saved[i] > 0, "Put %s into an account of its own.", d.portion(d.month.Saved[i])),
-				say(target.Amount == 0, "Settle on a cost and a date: the cost, divided by the months left, is what to set aside before investing."),
+				say(target.Amount == 0,
+					"Settle on a cost and a date: the cost, divided by the months left, is what to set aside before investing."),
 				d.goalTip(target))
 		}
 	}
@@ -33,7 +36,8 @@ func (d *draft) adviseOnGoals() {
 func (d *draft) adviseOnSaving(i int) {
 	target, goal, now, reached := d.Targets[i], d.plan.Goals[i], d.month.Saved[i], d.ahead.Reached[i]
 	if reached == 0 || !d.IncomeKnown {
-		d.act("Set aside "+d.Money(target.Amount)+" for "+target.purpose(), "Your savings already cover it, beyond your emergency fund.", d.goalTip(target))
+		d.act("Set aside "+d.Money(target.Amount)+" for "+target.purpose(),
+			"Your savings already cover it, beyond your emergency fund.", d.goalTip(target))
 		return
 	}
 	d.act("Save "+d.Money(target.Amount)+" for "+target.purpose(),
@@ -41,8 +45,10 @@ func (d *draft) adviseOnSaving(i int) {
 		say(now > 0, "Put %s into an account of its own.", d.portion(now)),
 		say(now == 0 && reached != Never, "Start once the steps above are done."),
 		d.by("You will have it by %s.", reached),
-		say(goal.Remedy != nil && target.Dated, "That misses %s, the date that you want.", d.when(min(target.Due, Never-1))),
-		say(!target.Dated && reached != Never && reached > 2*target.Due, "That is a long wait, with little else saved meanwhile. In %s you would have %s.",
+		say(goal.Remedy != nil && target.Dated, "That misses %s, the date that you want.",
+			d.when(min(target.Due, Never-1))),
+		say(!target.Dated && reached != Never && reached > 2*target.Due,
+			"That is a long wait, with little else saved meanwhile. In %s you would have %s.",
 			span(min(target.Due, d.Horizon())), d.about(target.Amount-d.ahead.Gap[i])),
 		valueOr(goal.Remedy, ""), d.goalTip(target))
 }
@@ -50,11 +56,13 @@ func (d *draft) adviseOnSaving(i int) {
 func (d *draft) goalTip(target Target) string {
 	switch gross := d.income.gross(); {
 	case target.Kind == "buy_home" && gross > 0 && target.price > dearHome*gross:
-		return "The price is over four and a half times your income, so the mortgage may be the harder part: get a lender's figure early."
+		return "The price is over four and a half times your income, so the mortgage may be the harder part: get a " +
+			"lender's figure early."
 	case target.Kind == "buy_home" && target.Due <= 60:
 		return "Keep this money in savings, and out of the stock market."
 	case target.Kind == "buy_car" && gross > 0 && target.Amount > 0.35*gross:
-		return "The price is " + shareOf(target.Amount/gross) + " of a year's income; a sound used car would leave far more for everything else."
+		return "The price is " + shareOf(target.Amount/gross) +
+			" of a year's income; a sound used car would leave far more for everything else."
 	case target.Kind == "education" && !d.Abroad:
 		return "A 529 plan lets it grow free of tax."
 	}
@@ -71,7 +79,8 @@ func (d *draft) adviseOnDebtGoal(goal int) {
 		if d.IncomeKnown && loan.Sized {
 			d.adviseOnPayoff(i)
 		} else {
-			d.act("Pay down your "+loan.Name, "Keep up the regular payment, and add what is spare once your emergency fund is full.", d.debtTip(loan))
+			d.act("Pay down your "+loan.Name,
+				"Keep up the regular payment, and add what is spare once your emergency fund is full.", d.debtTip(loan))
 		}
 	}
 }

@@ -16,10 +16,14 @@ func (d *draft) adviseOnTarget() {
 	case d.saving() && !d.stretched():
 		d.adviseOnNestEgg()
 	case d.Retirement.Early:
-		d.act("Work out your number", "A retirement of 45 years or more calls for a withdrawal rate near 3.5%, so aim for about 29 times your yearly spending, with tax and health cover counted in.",
+		d.act("Work out your number",
+			"A retirement of 45 years or more calls for a withdrawal rate near 3.5%, so aim for about 29 times your "+
+				"yearly spending, with tax and health cover counted in.",
 			"Starting from nothing, saving 30% of take-home pay gets there in about 30 years, and 45% in a little over 20.")
 	case d.Retirement.Wanted:
-		d.act("Work out what retirement takes", "Take your yearly spending, subtract any pension or state benefit, and multiply by 25. That is roughly what to have invested.")
+		d.act("Work out what retirement takes",
+			"Take your yearly spending, subtract any pension or state benefit, and multiply by 25. "+
+				"That is roughly what to have invested.")
 	}
 }
 
@@ -30,11 +34,13 @@ func (d *draft) adviseOnRetirement() {
 	if !d.Retirement.Early { // an early retirement's target comes much sooner in the plan
 		d.adviseOnTarget()
 	}
-	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted && (r.Early || d.saving() && r.Age < medicareAge && !d.retirementHopeless()) {
+	if r := d.Retirement; !d.Abroad && !d.Retired && !d.stretched() && r.Wanted &&
+		(r.Early || d.saving() && r.Age < medicareAge && !d.retirementHopeless()) {
 		d.adviseOnEarlyYears()
 	}
 	if !d.Abroad && d.ageKnown() && d.Age >= 60 && d.Age < 70 && !isTrue(d.Profile.ClaimsSocialSecurity) {
-		d.act("Choose when to claim Social Security", "Each year that you wait past full retirement age, up to 70, adds 8% for life; claiming at 62 takes off about 30%.",
+		d.act("Choose when to claim Social Security",
+			"Each year that you wait past full retirement age, up to 70, adds 8% for life; claiming at 62 takes off about 30%.",
 			"In good health, and with other money to live on, waiting usually pays. Your own figures are at ssa.gov.")
 	}
 }
@@ -70,7 +76,8 @@ func (d *draft) adviseOnNestEgg() {
 		return
 	}
 	target := d.NestEgg(r.Age)
-	rate := say(r.stated == 0, "It rests on a withdrawal rate of %s, fit for %s%s.", percent(d.WithdrawalPercent(r.Age)), span(12*max(lastAge-r.Age, 1)),
+	rate := say(r.stated == 0, "It rests on a withdrawal rate of %s, fit for %s%s.",
+		percent(d.WithdrawalPercent(r.Age)), span(12*max(lastAge-r.Age, 1)),
 		say(r.SocialSecurity > 0, ", and on Social Security of %s from %d", d.portion(r.SocialSecurity/12), r.benefitAge))
 	if r.stated == 0 && !d.spendingKnown() && d.Profile.RetirementSpending == nil {
 		rate += " The spending that it pays for is a guess; your own figure could change it greatly."
@@ -78,31 +85,38 @@ func (d *draft) adviseOnNestEgg() {
 	title := "Aim for " + d.Money(target) + " invested by " + strconv.Itoa(r.Age)
 	switch {
 	case target == 0:
-		d.act("Check your retirement income", "Your pension and Social Security should cover your living costs. Confirm the amounts before you stop work.")
+		d.act("Check your retirement income",
+			"Your pension and Social Security should cover your living costs. Confirm the amounts before you stop work.")
 	case d.retirementUnsure():
 		d.act(title, rate, "At average returns, the money counted here grows to", d.about(max(d.ahead.AtRetirement, 0)),
 			"in", span(r.Due)+". Give", d.retirementUnknowns(), "to see where you really stand.")
 	case ready == 0:
-		d.act("You have enough to stop working", "Your investments already cover the", d.Money(d.NestEgg(d.Age)), "that retiring now takes. Try living on your planned budget for a year first.")
+		d.act("You have enough to stop working", "Your investments already cover the", d.Money(d.NestEgg(d.Age)),
+			"that retiring now takes. Try living on your planned budget for a year first.")
 	case ready <= r.Due && d.ahead.NestEgg <= r.Due:
-		d.act(title, rate, fmt.Sprintf("At average returns you will have %s by then, and enough to stop in %s, at %s.", d.about(d.ahead.AtRetirement), d.when(ready), d.ageAt(ready)),
+		d.act(title, rate, fmt.Sprintf("At average returns you will have %s by then, and enough to stop in %s, at %s.",
+			d.about(d.ahead.AtRetirement), d.when(ready), d.ageAt(ready)),
 			"Markets can move that by years, so check once a year.")
 	default:
 		goal, _ := d.unlistedRetirement()
 		if d.retirementHopeless() && r.Dated {
 			title, rate = "Plan to work past "+strconv.Itoa(r.Age), "Stopping then takes "+d.Money(target)+" invested. "+rate
 		}
-		d.act(title, rate, say(d.ahead.AtRetirement > 0, "At average returns you will have %s by then.", d.about(d.ahead.AtRetirement)),
+		d.act(title, rate, say(d.ahead.AtRetirement > 0, "At average returns you will have %s by then.",
+			d.about(d.ahead.AtRetirement)),
 			d.remedy(goal, ready, target-d.ahead.AtRetirement))
 	}
 }
 
 // adviseOnEarlyYears covers the time before retirement accounts and Medicare open.
 func (d *draft) adviseOnEarlyYears() {
-	const ways = "Roth IRA contributions can come out at any time, Roth conversions after five years, and 72(t) payments at any age."
+	const ways = "Roth IRA contributions can come out at any time, Roth conversions after five years, and 72(t) " +
+		"payments at any age."
 	const cover = "Price a marketplace plan before you give notice; a low taxable income may bring a subsidy."
 	if !d.saving() || d.retirementUnsure() {
-		d.act("Plan for the years before 59½ and 65", "Retirement accounts open at 59½, so keep part of your savings in a brokerage account.", ways, "Medicare starts at 65.", cover)
+		d.act("Plan for the years before 59½ and 65",
+			"Retirement accounts open at 59½, so keep part of your savings in a brokerage account.", ways,
+			"Medicare starts at 65.", cover)
 		return
 	}
 	r := d.Retirement
@@ -110,8 +124,10 @@ func (d *draft) adviseOnEarlyYears() {
 		need := r.drawAt(r.Age) * annuity(bridgeReturn/12, months) / 12
 		d.act("Bridge the "+span(months)+" until retirement accounts open at 59½",
 			"Living through them takes", d.about(need)+".",
-			say(d.ahead.Reachable >= need, "Your brokerage account should hold %s by then, which covers them.", d.about(d.ahead.Reachable)),
-			say(d.ahead.Reachable < need && d.ahead.Reachable >= 1, "Your brokerage account should hold %s by then.", d.about(d.ahead.Reachable)),
+			say(d.ahead.Reachable >= need, "Your brokerage account should hold %s by then, which covers them.",
+				d.about(d.ahead.Reachable)),
+			say(d.ahead.Reachable < need && d.ahead.Reachable >= 1, "Your brokerage account should hold %s by then.",
+				d.about(d.ahead.Reachable)),
 			say(d.ahead.Reachable < need, "The rest must come out of retirement accounts without the 10%% penalty. %s", ways),
 			say(r.Age >= 55, "Leaving a job at 55 or later also opens that job's 401(k)."))
 	}
@@ -122,19 +138,25 @@ func (d *draft) adviseOnEarlyYears() {
 func (d *draft) adviseRetiree() {
 	if draw := d.safeDraw(); draw > 0 {
 		d.act("Draw no more than "+d.Money(draw)+" a month from investments",
-			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.Money(d.Sheltered+d.Brokerage)),
+			fmt.Sprintf("That is %s a year of your %s, before tax and counting what you take already, and is sized to "+
+				"last to 95 or beyond.", percent(d.WithdrawalPercent(d.Age)), d.Money(d.Sheltered+d.Brokerage)),
 			say(d.drawsSafely() && d.shortfall() > 0, "This plan takes %s of it.", d.Money(d.shortfall())),
 			say(d.income.drawn > 0, "You take %s now.", d.portion(d.income.drawn/12)),
 			say(d.income.drawn/12 > draw, "At that pace the money is likely to run short, so bring it down if you can."),
-			say(d.IncomeKnown && d.shortfall() == 0 && d.income.drawn == 0 && d.wants == d.Wants, "Your income covers your spending, so there is room for the things that you have put off."),
+			say(d.IncomeKnown && d.shortfall() == 0 && d.income.drawn == 0 && d.wants == d.Wants,
+				"Your income covers your spending, so there is room for the things that you have put off."),
 			"Keep the next few years' withdrawals in cash and bonds, so that a fall in stocks forces no sale.")
 	} else if spare := d.month.Put[AccountBrokerage]; spare > 0 {
-		d.act("Enjoy some of what is left, and keep the rest safe", "After your bills,", d.portion(spare), "is free. What you do not spend can go into insured deposits or government bonds, for care and repairs later on.")
+		d.act("Enjoy some of what is left, and keep the rest safe", "After your bills,", d.portion(spare),
+			"is free. What you do not spend can go into insured deposits or government bonds, for care and repairs later on.")
 	}
 	if !d.Abroad && d.Sheltered > 0 && d.ageKnown() && d.Age >= 70 {
-		d.act("Take your required distributions", "From 73, traditional IRAs and 401(k)s must pay out a minimum each year, and missing it is penalized. Your provider can send it automatically.")
+		d.act("Take your required distributions",
+			"From 73, traditional IRAs and 401(k)s must pay out a minimum each year, and missing it is penalized. "+
+				"Your provider can send it automatically.")
 	}
 	if !d.Abroad && d.ageKnown() && d.Age < medicareAge {
-		d.act("Keep health cover until Medicare at 65", "Marketplace subsidies follow taxable income, so plan your withdrawals with them in mind.")
+		d.act("Keep health cover until Medicare at 65",
+			"Marketplace subsidies follow taxable income, so plan your withdrawals with them in mind.")
 	}
 }

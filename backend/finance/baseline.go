@@ -21,7 +21,9 @@ const (
 	ruleRetirement
 )
 
-var budgetRuleIDs = [...]string{"50_30_20", "starter_buffer", "employer_match", "costly_debt_first", "emergency_fund", "retirement_15"}
+var budgetRuleIDs = [...]string{
+	"50_30_20", "starter_buffer", "employer_match", "costly_debt_first", "emergency_fund", "retirement_15",
+}
 
 // Baseline writes the plan that the given rules of thumb lead to, by their ids.
 // It knows nothing of the household's goals, and ignores ids that it does not know.
@@ -45,10 +47,12 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 			d.act(rule.title, rule.detail(d))
 		}
 	}
-	d.plan.Summary = fmt.Sprintf("This plan follows %s.", english.Plural(len(d.plan.Actions), "rule of thumb", "rules of thumb"))
+	d.plan.Summary = fmt.Sprintf("This plan follows %s.",
+		english.Plural(len(d.plan.Actions), "rule of thumb", "rules of thumb"))
 	if d.TakeHome > 0 || !h.IncomeKnown {
 		needs, wants := d.plan.shareOfKinds(LineNeeds), d.plan.shareOfKinds(LineWants)
-		d.plan.Summary += fmt.Sprintf(" Of take-home pay, %s goes to essentials, %s to flexible spending, and %s to debts and savings.",
+		d.plan.Summary += fmt.Sprintf(" Of take-home pay, %s goes to essentials, %s to flexible spending, and %s to "+
+			"debts and savings.",
 			shareOf(needs), shareOf(wants), shareOf(max(1-needs-wants, 0)))
 	}
 	if cut := d.cut(); h.IncomeKnown && cut > 0 {
@@ -104,7 +108,8 @@ var ruleSteps = [...]struct {
 	{ruleDebt, func(l *ledger) { l.payDebtsFrom(middlingPercent); l.payUnsizedDebts() }},
 	{ruleFund, func(l *ledger) { l.put(AccountFund, math.Ceil(l.left/2)) }},
 	{ruleRetirement, func(l *ledger) {
-		matched := sum(l.Put[AccountWorkplace:]) + of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs)) + l.h.SavedFromPay()
+		matched := sum(l.Put[AccountWorkplace:]) +
+			of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs)) + l.h.SavedFromPay()
 		l.invest(math.Ceil(0.15*l.h.income.earned()/12 - matched))
 	}},
 	{ruleFund, func(l *ledger) { l.put(AccountFund, l.left) }},
@@ -135,7 +140,8 @@ func (h *Household) ruleShares(rules budgetRules) *draft {
 	if rules&(ruleRetirement|ruleMatch) != 0 {
 		m.Put[h.mainAccount()] = 15
 	}
-	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(middlingPercent) }); rules&ruleDebt != 0 && len(costly) > 0 {
+	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(middlingPercent) }); rules&ruleDebt != 0 &&
+		len(costly) > 0 {
 		m.Paid[costly[0]] = 20
 	}
 	return h.byShares(50, 30, m, h.ruleFund(rules))

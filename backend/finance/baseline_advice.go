@@ -27,10 +27,17 @@ var ruleAdvice = [...]struct {
 		return "Put a first sum in cash before anything else." + say(d.Starter > 0, " Aim for %s.", d.Money(d.Starter))
 	}},
 	{"employer_match", "Take the whole match", func(d *draft) string {
-		return "Contribute at least what your employer matches." + say(d.Match.Needs > 0, " That is %s a month.", d.Money(d.Match.Needs))
+		return "Contribute at least what your employer matches." +
+			say(d.Match.Needs > 0, " That is %s a month.", d.Money(d.Match.Needs))
 	}},
-	{"costly_debt_first", "Clear costly debt before investing", plain("Pay off cards, and then any other debt at 6% or more.")},
-	{"avalanche_or_snowball", "Pay off one debt at a time", plain("Cover every minimum, and send the rest to the debt with the highest rate.")},
+	{
+		"costly_debt_first", "Clear costly debt before investing",
+		plain("Pay off cards, and then any other debt at 6% or more."),
+	},
+	{
+		"avalanche_or_snowball", "Pay off one debt at a time",
+		plain("Cover every minimum, and send the rest to the debt with the highest rate."),
+	},
 	{"emergency_fund", "Hold three months of spending in cash", func(d *draft) string {
 		return "Keep it in a savings account, and grow it toward six months later." +
 			say(d.plan.EmergencyFund != nil, " Three months is %s.", d.Money(valueOr(d.plan.EmergencyFund, 0)))
@@ -46,16 +53,22 @@ var ruleAdvice = [...]struct {
 				multiple = step.multiple
 			}
 		}
-		return fmt.Sprintf("By your age, the guide is %s of pay.", span(12*int(multiple))) + d.ofGross("That is %s.", multiple)
+		return fmt.Sprintf("By your age, the guide is %s of pay.", span(12*int(multiple))) +
+			d.ofGross("That is %s.", multiple)
 	}},
 	{"spending_25x", "Aim for 25 times your spending", func(d *draft) string {
-		return "Retire when investments reach 25 years of spending." + say(d.living() > 0, " That is %s.", d.about(300*d.living()))
+		return "Retire when investments reach 25 years of spending." +
+			say(d.living() > 0, " That is %s.", d.about(300*d.living()))
 	}},
 	{"withdraw_4", "Withdraw 4% a year in retirement", func(d *draft) string {
 		invested := d.Sheltered + d.Brokerage
-		return "Take 4% in the first year, and raise it with inflation." + say(invested > 0, " On today's balance that is %s a month.", d.about(invested/300))
+		return "Take 4% in the first year, and raise it with inflation." +
+			say(invested > 0, " On today's balance that is %s a month.", d.about(invested/300))
 	}},
-	{"delay_social_security", "Wait to claim Social Security", plain("Each year from full retirement age to 70 adds 8% of the full benefit.")},
+	{
+		"delay_social_security", "Wait to claim Social Security",
+		plain("Each year from full retirement age to 70 adds 8% of the full benefit."),
+	},
 	{"age_in_stocks", "Set your mix by your age", func(d *draft) string {
 		return fmt.Sprintf("Hold about %d%% of investments in stocks, and the rest in bonds.", min(max(110-d.Age, 0), 100))
 	}},
@@ -63,16 +76,24 @@ var ruleAdvice = [...]struct {
 		return "Measure it against pay before tax." + d.ofGross("The ceiling is %s a month.", 0.3/12)
 	}},
 	{"housing_28_36", "Keep housing within 28% of income", func(d *draft) string {
-		return "Count the mortgage, property tax and insurance, and keep all debt payments within 36%." + d.ofGross("The ceiling for housing is %s a month.", 0.28/12)
+		return "Count the mortgage, property tax and insurance, and keep all debt payments within 36%." +
+			d.ofGross("The ceiling for housing is %s a month.", 0.28/12)
 	}},
 	{"car_20_4_10", "Hold a car to 20/4/10", func(d *draft) string {
-		return "Put 20% down, borrow for four years at most, and pay no more than 10% of income." + d.ofGross("The ceiling is %s a month.", 0.1/12)
+		return "Put 20% down, borrow for four years at most, and pay no more than 10% of income." +
+			d.ofGross("The ceiling is %s a month.", 0.1/12)
 	}},
-	{"student_loan_cap", "Cap student debt at a year's pay", plain("Keep all that you borrow under the first year's salary after the degree.")},
+	{
+		"student_loan_cap", "Cap student debt at a year's pay",
+		plain("Keep all that you borrow under the first year's salary after the degree."),
+	},
 	{"life_cover", "Carry term life insurance", func(d *draft) string {
 		return "Insure 10 to 15 years of income." + d.ofGross("Ten years is %s.", 10)
 	}},
-	{"college_2k", "Save for college by age", plain("For each child, aim to have two thousand dollars saved for each year of their age.")},
+	{
+		"college_2k", "Save for college by age",
+		plain("For each child, aim to have two thousand dollars saved for each year of their age."),
+	},
 	{"rule_of_72", "Give investments time", func(d *draft) string {
 		return "Divide 72 by the yearly return to see how long money takes to double." +
 			say(d.Return >= 0.01, " At %s, it is about %s.", percent(100*d.Return), span(int(8.64/max(d.Return, 0.01))))

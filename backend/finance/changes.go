@@ -53,7 +53,8 @@ func (h *Household) readLaterIncomes() {
 		if starts.pay < 0 {
 			direction = "less"
 		}
-		h.assume("From %s, the %s that you expect brings home %s a month %s.", h.when(month), name, h.Money(starts.pay), direction)
+		h.assume("From %s, the %s that you expect brings home %s a month %s.",
+			h.when(month), name, h.Money(starts.pay), direction)
 	}
 }
 

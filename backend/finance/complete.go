@@ -128,7 +128,8 @@ func (pay *statedPay) covers(side *sources, income Income) bool {
 	case income.AfterTax == (side == &pay.netFrom):
 		return known
 	}
-	return known && side[earner][kind].stated && pay.netFrom[earner][kind].yearly <= 1.15*pay.grossFrom[earner][kind].yearly
+	return known && side[earner][kind].stated &&
+		pay.netFrom[earner][kind].yearly <= 1.15*pay.grossFrom[earner][kind].yearly
 }
 
 func (p *Profile) totalIncomes() {
@@ -187,7 +188,8 @@ func (p *Profile) inferHome() {
 		p.Housing = new("mortgage")
 		p.quote("housing", p.Debts[i].Quote)
 	}
-	if i := slices.IndexFunc(p.Expenses, func(e Expense) bool { return e.Kind == "rent" && e.Amount > 0 }); i >= 0 && p.Housing == nil {
+	if i := slices.IndexFunc(p.Expenses, func(e Expense) bool { return e.Kind == "rent" && e.Amount > 0 }); i >= 0 &&
+		p.Housing == nil {
 		p.Housing = new("rents")
 		p.quote("housing", p.Expenses[i].Quote)
 	}

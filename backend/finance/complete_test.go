@@ -23,16 +23,23 @@ func TestIncomeIsTotalledOnlyWhenEveryPartIsKnown(t *testing.T) {
 		unknown = `{"earner":"partner","kind":"wages","per":"year"}`
 	)
 	for name, c := range map[string]struct{ profile, want string }{
-		"hourly":             {`{"incomes":[{"kind":"wages","amount":35,"per":"hour","hours_per_week":25}]}`, "[45500,null]"},
-		"hourly, no hours":   {`{"incomes":[{"kind":"wages","amount":35,"per":"hour"}]}`, "[null,null]"},
-		"two incomes":        {`{"incomes":[` + salary + `,{"earner":"partner","kind":"wages","amount":2150,"per":"two_weeks"}]}`, "[115900,null]"},
+		"hourly": {
+			`{"incomes":[{"kind":"wages","amount":35,"per":"hour","hours_per_week":25}]}`, "[45500,null]",
+		},
+		"hourly, no hours": {`{"incomes":[{"kind":"wages","amount":35,"per":"hour"}]}`, "[null,null]"},
+		"two incomes": {
+			`{"incomes":[` + salary + `,{"earner":"partner","kind":"wages","amount":2150,"per":"two_weeks"}]}`,
+			"[115900,null]",
+		},
 		"a partner's is not": {`{"incomes":[` + salary + `,` + unknown + `]}`, "[null,null]"},
 		"a partial total":    {`{"annual_gross_income":60000,"incomes":[` + salary + `,` + unknown + `]}`, "[null,null]"},
 		"a stated total":     {`{"annual_gross_income":95000,"incomes":[` + salary + `,` + unknown + `]}`, "[95000,null]"},
 		"after tax alone":    {`{"incomes":[` + net + `]}`, "[null,4000]"},
 		"one job both ways":  {`{"incomes":[` + salary + `,` + net + `]}`, "[60000,4000]"},
-		"pay and a side job": {`{"incomes":[` + net + `,{"earner":"self","kind":"wages","amount":6800,"per":"year"}]}`, "[null,null]"},
-		"no list":            {`{"annual_gross_income":0}`, "[0,null]"},
+		"pay and a side job": {
+			`{"incomes":[` + net + `,{"earner":"self","kind":"wages","amount":6800,"per":"year"}]}`, "[null,null]",
+		},
+		"no list": {`{"annual_gross_income":0}`, "[0,null]"},
 	} {
 		p := profile(t, c.profile).Complete()
 		if got := encode(t, []*float64{p.AnnualGrossIncome, p.MonthlyTakeHome}); got != c.want {

@@ -96,7 +96,8 @@ func (c *correction) settleMatch() error {
 		intoPlan := func(paid Contribution) bool { return paid.Account == "workplace_plan" }
 		yield(c, "contributions", &c.Contributions, slices.DeleteFunc(slices.Clone(c.Contributions), intoPlan))
 		if slices.ContainsFunc(c.Contributions, intoPlan) {
-			return errors.New("a contribution goes to a workplace plan, but there is said to be none; remove it, or set the workplace plan to yes")
+			return errors.New("a contribution goes to a workplace plan, but there is said to be none; remove it, or set " +
+				"the workplace plan to yes")
 		}
 	}
 	return nil

@@ -113,12 +113,18 @@ func (c *correction) dropOutdatedAssumptions() {
 	drop(&kept.MonthlyTakeHome, earlier.MonthlyTakeHome, func(p Profile) []any {
 		return []any{p.Incomes, p.AnnualGrossIncome, p.MonthlyTakeHome}
 	})
-	drop(&kept.MonthlySpending, earlier.MonthlySpending, func(p Profile) []any { return []any{p.Expenses, p.MonthlySpending} })
+	drop(&kept.MonthlySpending, earlier.MonthlySpending, func(p Profile) []any {
+		return []any{p.Expenses, p.MonthlySpending}
+	})
 	drop(&kept.RetirementAge, earlier.RetirementAge, func(p Profile) []any {
 		return []any{orEmpty(slices.DeleteFunc(slices.Clone(p.Goals), func(g Goal) bool { return g.Kind != "retire" }))}
 	})
 	drop(&kept.MonthlySocialSecurity, earlier.MonthlySocialSecurity, func(p Profile) []any {
-		return []any{orEmpty(slices.DeleteFunc(slices.Clone(p.LaterIncomes), func(i LaterIncome) bool { return i.Kind != "social_security" }))}
+		return []any{
+			orEmpty(slices.DeleteFunc(slices.Clone(p.LaterIncomes), func(i LaterIncome) bool {
+				return i.Kind != "social_security"
+			})),
+		}
 	})
 	c.Assumptions = &kept
 }

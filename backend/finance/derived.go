@@ -21,7 +21,8 @@ func (p Profile) clone() Profile {
 // totals gives, by name, the fields that code adds up from a list where it can.
 func (p *Profile) totals() map[string]**float64 {
 	return map[string]**float64{
-		"annual_gross_income": &p.AnnualGrossIncome, "monthly_take_home": &p.MonthlyTakeHome, "monthly_spending": &p.MonthlySpending,
+		"annual_gross_income": &p.AnnualGrossIncome, "monthly_take_home": &p.MonthlyTakeHome,
+		"monthly_spending": &p.MonthlySpending,
 	}
 }
 

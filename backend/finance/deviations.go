@@ -48,7 +48,8 @@ func (d *draft) shareDeviations(baseline Plan) []Deviation {
 	}
 	return []Deviation{{
 		Heuristic: "50_30_20", Reason: fmt.Sprintf(reason, months), GainMonths: &months,
-		Change: fmt.Sprintf("Puts %s of take-home pay toward debts and savings, instead of %s.", shareOf(ours), shareOf(theirs)),
+		Change: fmt.Sprintf("Puts %s of take-home pay toward debts and savings, instead of %s.",
+			shareOf(ours), shareOf(theirs)),
 	}}
 }
 
@@ -81,7 +82,8 @@ func (c *comparison) weigh(heuristic string, e event, reason string) {
 	case months < 0 && e.ours == Never:
 		c.costs = append(c.costs, e.name+" is put off")
 	case months < 0:
-		c.costs = append(c.costs, e.name+" comes "+span(-months)+" later"+say(e.saved <= -1, " (%s more in interest)", c.Money(e.saved)))
+		c.costs = append(c.costs,
+			e.name+" comes "+span(-months)+" later"+say(e.saved <= -1, " (%s more in interest)", c.Money(e.saved)))
 	case months > 0:
 		when := "to " + c.when(e.ours)
 		if e.ours == 0 {
@@ -89,7 +91,8 @@ func (c *comparison) weigh(heuristic string, e event, reason string) {
 		}
 		c.gain(heuristic, e.saved, float64(months), "Brings "+e.name+" forward "+when+".",
 			say(e.theirs == Never, "The rules alone do not get there in %s.", span(c.Horizon())),
-			say(e.theirs != Never, "That is %s sooner%s.", span(months), say(e.saved >= 1, ", and saves %s in interest", c.Money(e.saved))), reason)
+			say(e.theirs != Never, "That is %s sooner%s.",
+				span(months), say(e.saved >= 1, ", and saves %s in interest", c.Money(e.saved))), reason)
 	}
 }
 
@@ -106,17 +109,20 @@ func (c *comparison) compareSpending() {
 	case c.spendingKnown():
 		reason = "That frees %s a year, since you already live on less than a fixed share allows."
 	}
-	c.gain("50_30_20", yearly, 0, fmt.Sprintf("Lives on %s instead of %s.", c.portion(ours), c.Money(theirs)), fmt.Sprintf(reason, c.Money(yearly)))
+	c.gain("50_30_20", yearly, 0, fmt.Sprintf("Lives on %s instead of %s.", c.portion(ours), c.Money(theirs)),
+		fmt.Sprintf(reason, c.Money(yearly)))
 }
 
 func (c *comparison) compareMatch() {
 	more := c.ahead.firstYearsMatch - c.other.firstYearsMatch
-	c.gain("employer_match", more, 0, "Collects the employer's match sooner.", "That brings", c.Money(more), "more in the first year, and a match that is missed is lost for good.")
+	c.gain("employer_match", more, 0, "Collects the employer's match sooner.", "That brings", c.Money(more),
+		"more in the first year, and a match that is missed is lost for good.")
 }
 
 func (c *comparison) compareStarter() {
 	if c.hasCostlyDebt() && c.Starter > 0 { // otherwise the buffer is only the start of the fund
-		c.weigh("starter_buffer", event{name: "a first " + c.Money(c.Starter) + " in cash", ours: c.ahead.Starter, theirs: c.other.Starter},
+		c.weigh("starter_buffer",
+			event{name: "a first " + c.Money(c.Starter) + " in cash", ours: c.ahead.Starter, theirs: c.other.Starter},
 			"Without it, the next surprise becomes new debt.")
 	}
 }
@@ -136,9 +142,11 @@ func (c *comparison) compareFund() {
 	change := fmt.Sprintf("Holds %s in cash instead of %s.", c.Money(c.fund), c.Money(c.orders.fund))
 	switch {
 	case math.Abs(more) <= c.fund/20 || c.outgoings() == 0:
-		c.weigh("emergency_fund", event{name: "a full emergency fund", ours: c.ahead.Fund, theirs: c.other.Fund}, "A cushion keeps a bad month from becoming debt.")
+		c.weigh("emergency_fund", event{name: "a full emergency fund", ours: c.ahead.Fund, theirs: c.other.Fund},
+			"A cushion keeps a bad month from becoming debt.")
 	case more < 0:
-		c.gain("emergency_fund", -more, 0, change, "That is enough for your household, and frees", c.Money(more), "to work elsewhere.")
+		c.gain("emergency_fund", -more, 0, change, "That is enough for your household, and frees", c.Money(more),
+			"to work elsewhere.")
 	case !c.stretched():
 		reason := "Your household needs that to ride out a loss of income."
 		switch {
@@ -172,7 +180,8 @@ func (c *comparison) compareInvesting() {
 	richer := c.ahead.NetWorthIn10Years - c.other.NetWorthIn10Years
 	switch {
 	case ours-theirs > c.TakeHome/100:
-		c.gain("retirement_15", richer, 0, fmt.Sprintf("Invests %s at first, instead of %s.", c.portion(ours), c.Money(theirs)),
+		c.gain("retirement_15", richer, 0,
+			fmt.Sprintf("Invests %s at first, instead of %s.", c.portion(ours), c.Money(theirs)),
 			"With the rest of the plan, that leaves you", c.about(richer), "better off after ten years.")
 	case richer < -c.TakeHome/10:
 		c.costs = append(c.costs, "you are worth "+c.about(-richer)+" less after ten years")

@@ -134,7 +134,9 @@ func (d *draft) writeBudget() {
 				add(Line{Category: "Saving for " + d.Targets[i].purpose(), Kind: LineGoal, Goal: new(i)}, saved)
 			}
 		}
-		add(Line{Category: d.accountName(Account(account)), Kind: accountKinds[account], Goal: d.goalServed(Account(account))}, amount)
+		add(Line{
+			Category: d.accountName(Account(account)), Kind: accountKinds[account], Goal: d.goalServed(Account(account)),
+		}, amount)
 	}
 	if len(entries) == 0 {
 		entries = []entry{{Line{Category: "Essentials", Kind: LineNeeds}, 1}}
@@ -154,16 +156,19 @@ func (d *draft) writeBudget() {
 		weights, lines = append(weights, e.amount), append(lines, e.Line)
 	}
 	setShares(lines, weights)
-	d.plan.Budget = slices.DeleteFunc(slices.Concat(lines[debts:living], lines[:debts], lines[living:]), func(line Line) bool {
-		return line.Kind == LineWants && line.Share == 0 && valueOr(line.MonthlyAmount, 0) == 0 // paid from savings
-	})
+	d.plan.Budget = slices.DeleteFunc(slices.Concat(lines[debts:living], lines[:debts], lines[living:]),
+		func(line Line) bool {
+			return line.Kind == LineWants && line.Share == 0 && valueOr(line.MonthlyAmount, 0) == 0 // paid from savings
+		})
 
 	if d.fund > 0 {
 		d.plan.EmergencyFund = new(d.fund)
 	}
 	d.plan.Debts = make([]DebtPlan, len(d.Loans))
 	for i, loan := range d.Loans {
-		d.plan.Debts[i] = DebtPlan{Debt: new(i), Name: upperFirst(loan.Name), MonthlyPayment: d.Profile.Debts[i].MonthlyPayment}
+		d.plan.Debts[i] = DebtPlan{
+			Debt: new(i), Name: upperFirst(loan.Name), MonthlyPayment: d.Profile.Debts[i].MonthlyPayment,
+		}
 		if d.IncomeKnown && (loan.Sized || d.month.Paid[i] > 0) {
 			d.plan.Debts[i].MonthlyPayment = new(d.month.Paid[i])
 		}

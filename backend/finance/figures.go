@@ -78,7 +78,9 @@ func ComputeFigures(p Profile, s Setting) Figures {
 	}
 	for i, loan := range h.Loans {
 		if loan.Sized {
-			f.Debts = append(f.Debts, DebtFigures{Debt: i, RatePercent: loan.RatePercent, Minimum: loan.Minimum, PayoffDate: h.Date(loan.PayoffAt(loan.Minimum))})
+			f.Debts = append(f.Debts, DebtFigures{
+				Debt: i, RatePercent: loan.RatePercent, Minimum: loan.Minimum, PayoffDate: h.Date(loan.PayoffAt(loan.Minimum)),
+			})
 		}
 	}
 	for i, target := range h.Targets {

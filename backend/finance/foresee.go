@@ -10,7 +10,9 @@ import (
 // arguments give the same bits on any machine.
 func Foresee(p Profile, plan Plan, s Setting) Outlook {
 	h := NewHousehold(p, s)
-	outlook := Outlook{Currency: h.Currency, Savings: []Band{}, Debts: []DebtSeries{}, Goals: []GoalChance{}, Assumptions: h.editable}
+	outlook := Outlook{
+		Currency: h.Currency, Savings: []Band{}, Debts: []DebtSeries{}, Goals: []GoalChance{}, Assumptions: h.editable,
+	}
 	if !h.Abroad {
 		outlook.TaxYear = &h.TaxYear
 	}

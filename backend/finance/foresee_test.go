@@ -22,7 +22,8 @@ func foresee(t *testing.T, text string) finance.Outlook {
 
 func TestLoansAndGrowthMatchTheirClosedFormsToTheCent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		balance, percent := rapid.Float64Range(1000, 900_000).Draw(t, "balance"), rapid.Float64Range(0.5, 30).Draw(t, "rate")
+		balance, percent := rapid.Float64Range(1000, 900_000).Draw(t,
+			"balance"), rapid.Float64Range(0.5, 30).Draw(t, "rate")
 		r, g := percent/1200, math.Pow(1.05, 1.0/12)-1
 		payment := math.Ceil(balance * r / (1 - math.Pow(1+r, -rapid.Float64Range(6, 360).Draw(t, "term"))))
 		h := finance.NewHousehold(finance.Profile{
@@ -52,7 +53,9 @@ func TestLoansAndGrowthMatchTheirClosedFormsToTheCent(t *testing.T) {
 func TestWithdrawalRatesLastedInNineOfTenHistoricalWindows(t *testing.T) {
 	h := finance.NewHousehold(finance.Profile{}, financetest.Setting())
 	for age := 30; age < 95; age++ {
-		got, err := market.Backtest(market.Scenario{StocksPercent: 100 * market.Stocks, Years: 95 - age, WithdrawalPercent: h.WithdrawalPercent(age)})
+		got, err := market.Backtest(market.Scenario{
+			StocksPercent: 100 * market.Stocks, Years: 95 - age, WithdrawalPercent: h.WithdrawalPercent(age),
+		})
 		if err != nil || got.SuccessPercent < 90 {
 			t.Errorf("from %d, %v%% lasted in %v%% of windows (%v)", age, h.WithdrawalPercent(age), got.SuccessPercent, err)
 		}
@@ -75,14 +78,18 @@ func TestOutlookHasTheSameBitsEverywhere(t *testing.T) {
 
 func TestTheMedianFollowsTheProjectionAndDebtsEndOnTheirDates(t *testing.T) {
 	plan, outlook := optimize(t, family), foresee(t, family)
-	tenYears := outlook.Savings[slices.IndexFunc(outlook.Savings, func(b finance.Band) bool { return b.Date == "2037-01" })]
+	tenYears := outlook.Savings[slices.IndexFunc(outlook.Savings, func(b finance.Band) bool {
+		return b.Date == "2037-01"
+	})]
 	for m := range finance.NewHousehold(profile(t, family), financetest.Setting()).Months(plan) {
-		if m.Number == 120 && (math.Abs(tenYears.P50/m.Savings()-1) > 0.05 || tenYears.P10 > 0.9*m.Savings() || tenYears.P90 < 1.1*m.Savings()) {
+		if m.Number == 120 && (math.Abs(tenYears.P50/m.Savings()-1) > 0.05 || tenYears.P10 > 0.9*m.Savings() ||
+			tenYears.P90 < 1.1*m.Savings()) {
 			t.Errorf("the band is %+v, and the projection %v", tenYears, m.Savings())
 		}
 	}
 	for i, debt := range outlook.Debts {
-		if last := debt.Points[len(debt.Points)-1]; last.Balance != 0 || last.Date != *plan.Debts[i].PayoffDate || len(debt.Points) > 50 {
+		if last := debt.Points[len(debt.Points)-1]; last.Balance != 0 || last.Date != *plan.Debts[i].PayoffDate ||
+			len(debt.Points) > 50 {
 			t.Errorf("%s ends at %+v, after %d points", debt.Name, last, len(debt.Points))
 		}
 	}
@@ -93,7 +100,8 @@ func TestChanceFallsAsARetireeSpendsMore(t *testing.T) {
 	p := profile(t, `{"age":65,"retired":true,"annual_gross_income":0,"retirement_savings":1200000,"monthly_spending":4000}`)
 	for monthly, want := range map[float64][2]float64{2000: {0.99, 1}, 4000: {0.85, 0.95}, 8000: {0.1, 0.35}} {
 		goal := finance.Foresee(p, finance.Plan{MonthlyShortfall: &monthly}, financetest.Setting()).Goals[0]
-		if goal.Chance < want[0] || goal.Chance > want[1] || goal.Low > goal.Chance || goal.High < goal.Chance || goal.High-goal.Low > 0.03 {
+		if goal.Chance < want[0] || goal.Chance > want[1] || goal.Low > goal.Chance || goal.High < goal.Chance ||
+			goal.High-goal.Low > 0.03 {
 			t.Errorf("spending %v: %+v", monthly, goal)
 		}
 	}
@@ -101,7 +109,8 @@ func TestChanceFallsAsARetireeSpendsMore(t *testing.T) {
 
 func TestIncomeDrawnFromAPortfolioRunsItDown(t *testing.T) {
 	const retiree = `{"age":65,"retired":true,"retirement_savings":300000,"incomes":[{"kind":"other","amount":40000,"per":"year","quote":%q}]}`
-	drawn, rent := foresee(t, fmt.Sprintf(retiree, "40k a year from my IRA")), foresee(t, fmt.Sprintf(retiree, "40k a year from a rental"))
+	drawn, rent := foresee(t, fmt.Sprintf(retiree, "40k a year from my IRA")), foresee(t,
+		fmt.Sprintf(retiree, "40k a year from a rental"))
 	if drawn.Goals[0].Chance > 0.1 || rent.Goals[0].Chance < 0.99 {
 		t.Errorf("withdrawals: %+v\nrent: %+v", drawn.Goals, rent.Goals)
 	}
@@ -112,7 +121,9 @@ func TestAssumptionsSayWhereTheyCameFrom(t *testing.T) {
 	for _, a := range foresee(t, `{"assumptions":{"return_percent":3},`+family[1:]).Assumptions {
 		got[a.Name] = fmt.Sprint(a.Value, " ", a.Source)
 	}
-	for name, want := range map[string]string{"return_percent": "3 corrected", "retirement_age": "62 stated", "state_tax_percent": "4 default"} {
+	for name, want := range map[string]string{
+		"return_percent": "3 corrected", "retirement_age": "62 stated", "state_tax_percent": "4 default",
+	} {
 		if got[name] != want {
 			t.Errorf("%s is %q, want %q", name, got[name], want)
 		}

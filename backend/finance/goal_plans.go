@@ -24,7 +24,8 @@ func (d *draft) writeDates() {
 		}
 		goal := d.goalPlan(new(i), target, d.ahead.Reached[i], gap)
 		if goal.Remedy != nil && target.saved() && d.ahead.cashWhenDue[i]-gap >= d.Starter {
-			*goal.Remedy += " Or take the missing " + d.Money(gap) + " from your emergency fund, which would leave it at " + d.about(d.ahead.cashWhenDue[i]-gap) + "."
+			*goal.Remedy += " Or take the missing " + d.Money(gap) + " from your emergency fund, which would leave it at " +
+				d.about(d.ahead.cashWhenDue[i]-gap) + "."
 		}
 		d.plan.Goals = append(d.plan.Goals, goal)
 	}
@@ -97,9 +98,13 @@ func (d *draft) remedy(target Target, reached int, gap float64) string {
 	}
 	return sentences(
 		say(!d.beyondPay(extra), "Another %s a month toward it would get there by %s.", d.Money(extra), d.when(months)),
-		say(d.beyondPay(extra), "Getting there by %s would take another %s a month, more than today's pay can give.", d.when(months), d.Money(extra)),
-		say(retire && reached != Never, "Working until %s would do it, and spending less both adds to savings and lowers the target.", d.ageAt(min(reached, d.Horizon()))),
-		say(retire && reached == Never, "Each year more of work, also part time, and each cost that you drop, narrows the gap."),
+		say(d.beyondPay(extra), "Getting there by %s would take another %s a month, more than today's pay can give.",
+			d.when(months), d.Money(extra)),
+		say(retire && reached != Never,
+			"Working until %s would do it, and spending less both adds to savings and lowers the target.",
+			d.ageAt(min(reached, d.Horizon()))),
+		say(retire && reached == Never,
+			"Each year more of work, also part time, and each cost that you drop, narrows the gap."),
 		say(!retire && reached != Never, "Moving the date to %s would do it.", d.when(min(reached, d.Horizon()))),
 		say(target.saved() && within >= target.Amount/4, "Or aim for %s, which you would have on time.", d.about(within)),
 		say(retire && d.situation.Invested == nil, "Investments that you have, and did not state, would bring it closer."),
@@ -116,7 +121,8 @@ func (d *draft) cheaperHome(target Target) string {
 	cash := roundUp(target.Amount*price/target.price, 100)
 	for m := range d.Months(d.plan) {
 		if m.Pots[i] >= cash {
-			return fmt.Sprintf("A home near %s fits your income, and takes %s, which you would have by %s.", d.Money(price), d.Money(cash), d.when(m.Number))
+			return fmt.Sprintf("A home near %s fits your income, and takes %s, which you would have by %s.",
+				d.Money(price), d.Money(cash), d.when(m.Number))
 		}
 	}
 	return ""

@@ -48,7 +48,8 @@ func TestEveryHeuristicIsWrittenOutInTheBaseline(t *testing.T) {
 	for _, rule := range heuristics(t) {
 		ids = append(ids, rule.ID)
 		plan := finance.Baseline(finance.Profile{}, []string{rule.ID, "no_such_rule"}, financetest.Setting())
-		if len(plan.Actions) != 1 || slices.Contains([]string{rule.Name, rule.Formula, rule.When, rule.Misleads, rule.Source}, "") {
+		if len(plan.Actions) != 1 ||
+			slices.Contains([]string{rule.Name, rule.Formula, rule.When, rule.Misleads, rule.Source}, "") {
 			t.Errorf("%+v gives %+v", rule, plan.Actions)
 		}
 	}
@@ -59,7 +60,8 @@ func TestEveryHeuristicIsWrittenOutInTheBaseline(t *testing.T) {
 
 func TestAnyoneWithAJobHasThreeHeuristics(t *testing.T) {
 	for _, text := range []string{
-		`{"employee":true}`, `{"gig_worker":true}`, `{"employee":true,"retired":true}`, `{"self_employed":true,"retired":true,"country":"FR"}`,
+		`{"employee":true}`, `{"gig_worker":true}`, `{"employee":true,"retired":true}`,
+		`{"self_employed":true,"retired":true,"country":"FR"}`,
 		`{"incomes":[{"kind":"wages"}]}`, `{"age":31,"annual_gross_income":85000,"gig_worker":false}`,
 	} {
 		if ids := applying(t, profile(t, text)); len(ids) < 3 {

@@ -80,7 +80,8 @@ func NewHousehold(p Profile, s Setting) *Household {
 	}
 	partnerWorks := slices.ContainsFunc(p.Incomes, func(i Income) bool { return i.Earner == "partner" && i.fromWork() })
 	likelyRetired := valueOr(p.Age, 0) >= defaultRetiredAge && !p.wants("retire")
-	h.Retired = valueOr(p.Retired, likelyRetired) && (!isTrue(h.situation.Working) || p.wasCorrected("retired") && !partnerWorks)
+	h.Retired = valueOr(p.Retired, likelyRetired) &&
+		(!isTrue(h.situation.Working) || p.wasCorrected("retired") && !partnerWorks)
 	for _, aside := range p.SetAside {
 		h.ask("%s", aside.Question)
 	}

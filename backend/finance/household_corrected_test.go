@@ -24,12 +24,14 @@ func TestACorrectedFactChangesThePlan(t *testing.T) {
 		{"retired", "true", "Retirement is sized", "Savings for later"},
 	} {
 		edit := fmt.Sprintf(`,%q:%s,"corrected":[%[1]q]`, c.field, c.value)
-		corrected, err := finance.Correct(profile(t, fmt.Sprintf(worker, "")).Complete(), profile(t, fmt.Sprintf(worker, edit)))
+		corrected, err := finance.Correct(profile(t, fmt.Sprintf(worker, "")).Complete(),
+			profile(t, fmt.Sprintf(worker, edit)))
 		if err != nil {
 			t.Fatal(err)
 		}
 		after := encode(t, finance.Optimize(corrected, nil, financetest.Setting()))
-		if c.gone != "" && (!strings.Contains(before, c.gone) || strings.Contains(after, c.gone)) || after == before || !strings.Contains(after, c.come) {
+		if c.gone != "" && (!strings.Contains(before, c.gone) || strings.Contains(after, c.gone)) || after == before ||
+			!strings.Contains(after, c.come) {
 			t.Errorf("%s: want %q gone and %q come, in %s", c.field, c.gone, c.come, after)
 		}
 	}

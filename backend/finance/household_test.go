@@ -31,7 +31,8 @@ func TestEscrowPaysNothingDownAndOutlivesTheLoan(t *testing.T) {
 	const owner = `{"age":40,"monthly_take_home":6000,"expenses":[{"kind":"everything_else","amount":3000,"per":"month"}],
 		"debts":[{"kind":"mortgage","balance":120000,"rate_percent":0,"monthly_payment":1500%s}]}`
 	for extra, want := range map[string]string{
-		``: "2033-09", `,"monthly_escrow":500`: "2037-01", `,"includes_escrow":true`: "2037-01", `,"quote":"PITI 1,500"`: "2037-01",
+		``: "2033-09", `,"monthly_escrow":500`: "2037-01", `,"includes_escrow":true`: "2037-01",
+		`,"quote":"PITI 1,500"`: "2037-01",
 	} {
 		text := fmt.Sprintf(owner, extra)
 		debt, figures := optimize(t, text).Debts[0], finance.ComputeFigures(profile(t, text), financetest.Setting())
@@ -52,10 +53,12 @@ const saver = `{"age":38,"state":"TX","annual_gross_income":120000,"employee":tr
 	"debts":[],"match_percent":100,"match_limit_percent":5,%s}`
 
 func TestAContributionBeforeTakeHomePayIsCountedOnce(t *testing.T) {
-	text := fmt.Sprintf(saver, `"monthly_take_home":7200,"contributions":[{"account":"workplace_plan","percent_of_pay":4}]`)
+	text := fmt.Sprintf(saver,
+		`"monthly_take_home":7200,"contributions":[{"account":"workplace_plan","percent_of_pay":4}]`)
 	plan, first := optimize(t, text), monthOf(t, text, 1)
 	needed := finance.ComputeFigures(profile(t, text), financetest.Setting()).MonthlyForMatch
-	if *plan.MonthlyTakeHome != 7200 || needed != 100 || !strings.Contains(plan.Actions[0].Detail, "You put in $400 a month now. Another $100") {
+	if *plan.MonthlyTakeHome != 7200 || needed != 100 ||
+		!strings.Contains(plan.Actions[0].Detail, "You put in $400 a month now. Another $100") {
 		t.Errorf("the match needs %v in %s", needed, encode(t, plan))
 	}
 	// The limit is 2,125 a month, of which 400 is taken. The employer adds 400 to that, and 100 to the budget's.
@@ -99,7 +102,8 @@ func TestWishedForSpendingAndLaterPensionsSetTheRetirementTarget(t *testing.T) {
 }
 
 func TestStatedSocialSecurityReplacesTheEstimate(t *testing.T) {
-	h := household(t, fmt.Sprintf(saver, `"later_incomes":[{"earner":"self","kind":"social_security","amount":1800,"per":"month","at_age":70}]`))
+	h := household(t, fmt.Sprintf(saver,
+		`"later_incomes":[{"earner":"self","kind":"social_security","amount":1800,"per":"month","at_age":70}]`))
 	if h.Retirement.SocialSecurity != 12*1800 || h.NestEgg(67) <= h.NestEgg(70) {
 		t.Errorf("got %+v", h.Retirement)
 	}
@@ -127,7 +131,8 @@ func TestANewJobReplacesThePresentOne(t *testing.T) {
 func TestChildrensAgesDateAnEducationGoal(t *testing.T) {
 	h := household(t, `{"age":38,"monthly_take_home":8000,"children_ages":[3,7],"goals":[
 		{"kind":"education","amount":9000,"quote":"my own MBA"},{"kind":"education","amount":40000},{"kind":"education","amount":40000,"at_age":18}]}`)
-	if own, elder, younger := h.Targets[0], h.Targets[1], h.Targets[2]; own.Dated || elder.Due != 11*12 || younger.Due != 15*12 {
+	if own, elder, younger := h.Targets[0], h.Targets[1], h.Targets[2]; own.Dated || elder.Due != 11*12 ||
+		younger.Due != 15*12 {
 		t.Errorf("got %+v", h.Targets)
 	}
 }
@@ -154,7 +159,9 @@ func TestAGoalToClearOneDebtIsAboutThatDebt(t *testing.T) {
 
 func TestWhatWasSetAsideIsAskedFirst(t *testing.T) {
 	p := profile(t, `{"set_aside":[{"question":"Is your loan at 96%?"},{"question":"Is your loan at 96%?"},{"question":"What is your rent?"}]}`)
-	for _, plan := range []finance.Plan{finance.Optimize(p, nil, financetest.Setting()), finance.Baseline(p, nil, financetest.Setting())} {
+	for _, plan := range []finance.Plan{
+		finance.Optimize(p, nil, financetest.Setting()), finance.Baseline(p, nil, financetest.Setting()),
+	} {
 		if !slices.Equal(plan.Questions[:2], []string{"Is your loan at 96%?", "What is your rent?"}) {
 			t.Errorf("got %q", plan.Questions)
 		}
@@ -163,8 +170,10 @@ func TestWhatWasSetAsideIsAskedFirst(t *testing.T) {
 
 func TestAdviceToInvestPutsDebtsFirstWhereTheyAreUnknown(t *testing.T) {
 	for _, cash := range []float64{0, 90_000} {
-		plan := finance.Optimize(finance.Profile{AnnualGrossIncome: new(80_000.0), CashSavings: &cash}, nil, finance.Setting{})
-		if !slices.ContainsFunc(plan.Actions, func(a finance.Action) bool { return strings.Contains(a.Detail, "deal with that first") }) {
+		plan := finance.Optimize(finance.Profile{AnnualGrossIncome: new(80_000.0), CashSavings: &cash},
+			nil, finance.Setting{})
+		if !slices.ContainsFunc(plan.Actions,
+			func(a finance.Action) bool { return strings.Contains(a.Detail, "deal with that first") }) {
 			t.Errorf("%+v", plan.Actions)
 		}
 	}

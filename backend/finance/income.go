@@ -39,9 +39,11 @@ func (i *income) add(source Income, amount float64) {
 	}
 	switch source.Kind {
 	case "wages":
-		i.earners[0].wages, i.earners[1].wages = bounded(i.earners[0].wages+shares[0]), bounded(i.earners[1].wages+shares[1])
+		i.earners[0].wages, i.earners[1].wages = bounded(i.earners[0].wages+
+			shares[0]), bounded(i.earners[1].wages+shares[1])
 	case "self_employment":
-		i.earners[0].profit, i.earners[1].profit = bounded(i.earners[0].profit+shares[0]), bounded(i.earners[1].profit+shares[1])
+		i.earners[0].profit, i.earners[1].profit = bounded(i.earners[0].profit+
+			shares[0]), bounded(i.earners[1].profit+shares[1])
 	case "pension":
 		i.pension = bounded(i.pension + amount)
 	case "social_security":

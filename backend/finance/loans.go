@@ -161,7 +161,8 @@ func (h *Household) noteGaps(debt Debt, loan Loan) {
 		taken = append(taken, "a minimum payment of "+h.Money(loan.Minimum)+" a month")
 	}
 	if len(missing) > 0 {
-		h.ask("What %s the %s of your %s?", english.PluralWord(len(missing), "is", "are"), english.WordSeries(missing, "and"), loan.Name)
+		h.ask("What %s the %s of your %s?",
+			english.PluralWord(len(missing), "is", "are"), english.WordSeries(missing, "and"), loan.Name)
 	}
 	switch {
 	case loan.Sized && len(taken) > 0:

@@ -62,5 +62,6 @@ func better(a, b []float64) bool {
 // sameBudget reports whether two drafts give the same standing orders.
 func (d *draft) sameBudget(other *draft) bool {
 	return d.month.Put == other.month.Put && d.fund == other.fund && d.month.Living == other.month.Living &&
-		slices.Equal(d.month.Paid, other.month.Paid) && slices.Equal(d.month.Saved, other.month.Saved) && slices.Equal(d.payNow, other.payNow)
+		slices.Equal(d.month.Paid, other.month.Paid) && slices.Equal(d.month.Saved, other.month.Saved) &&
+		slices.Equal(d.payNow, other.payNow)
 }

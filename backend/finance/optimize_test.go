@@ -45,8 +45,10 @@ func TestTakeHomePayFollowsTheStateAndWhatIsStated(t *testing.T) {
 
 func TestTheMatchAndCostlyDebtComeBeforeInvesting(t *testing.T) {
 	plan := optimize(t, family)
-	if match, card := amountOf(plan, finance.LineWorkplacePlan), *plan.Debts[0].MonthlyPayment; match != 600 || card < 1000 ||
-		*plan.Debts[1].MonthlyPayment != 300 || amountOf(plan, finance.LineRothIRA)+amountOf(plan, finance.LineInvesting) != 0 {
+	if match, card := amountOf(plan, finance.LineWorkplacePlan), *plan.Debts[0].MonthlyPayment; match != 600 ||
+		card < 1000 ||
+		*plan.Debts[1].MonthlyPayment != 300 ||
+		amountOf(plan, finance.LineRothIRA)+amountOf(plan, finance.LineInvesting) != 0 {
 		t.Errorf("got %s", encode(t, plan.Budget))
 	}
 }
@@ -87,11 +89,13 @@ func TestALaterGoalDoesNotUseUpInvestmentsThatAnEarlierOneNeeds(t *testing.T) {
 
 func TestADeficitIsCutAndWhatRemainsIsShown(t *testing.T) {
 	small := optimize(t, `{"monthly_take_home":3000,"monthly_spending":3400}`)
-	if *small.MonthlyShortfall != 0 || !strings.Contains(small.Actions[0].Detail, "$400 a month more than you take home") {
+	if *small.MonthlyShortfall != 0 ||
+		!strings.Contains(small.Actions[0].Detail, "$400 a month more than you take home") {
 		t.Errorf("got %s", encode(t, small))
 	}
 	large := optimize(t, `{"monthly_take_home":2000,"monthly_spending":4000,"cash_savings":3000}`)
-	if *large.MonthlyShortfall != 600 || amountOf(large, finance.LineNeeds) != 2000 || !strings.Contains(large.Summary, "5 months") {
+	if *large.MonthlyShortfall != 600 || amountOf(large, finance.LineNeeds) != 2000 ||
+		!strings.Contains(large.Summary, "5 months") {
 		t.Errorf("got %s", encode(t, large))
 	}
 }
@@ -99,7 +103,8 @@ func TestADeficitIsCutAndWhatRemainsIsShown(t *testing.T) {
 func TestGigWorkGetsQuarterlyTaxADeeperFundAndASoloPlan(t *testing.T) {
 	// Self-employment tax is 14,130, and income tax 7,977.
 	plan := optimize(t, `{"age":30,"state":"TX","annual_gross_income":100000,"gig_worker":true,"monthly_spending":3000,"cash_savings":18000}`)
-	if *plan.EmergencyFund != 18000 || amountOf(plan, finance.LineSoloPlan) == 0 || !strings.Contains(plan.Actions[0].Detail, "Pay $5,527 in estimated tax") {
+	if *plan.EmergencyFund != 18000 || amountOf(plan, finance.LineSoloPlan) == 0 ||
+		!strings.Contains(plan.Actions[0].Detail, "Pay $5,527 in estimated tax") {
 		t.Errorf("got %s", encode(t, plan))
 	}
 }
@@ -107,7 +112,8 @@ func TestGigWorkGetsQuarterlyTaxADeeperFundAndASoloPlan(t *testing.T) {
 func TestEarlyRetirementNeedsMoreThan25TimesSpendingAndABridge(t *testing.T) {
 	plan := optimize(t, `{"age":30,"annual_gross_income":150000,"fire_goal":true,"monthly_spending":3000,"goals":[{"kind":"retire","at_age":42}]}`)
 	text := encode(t, plan.Actions)
-	if *plan.Goals[0].Target < 30*36000 || !strings.Contains(text, "3.25%") || !strings.Contains(text, "59½") || !strings.Contains(text, "23 years until Medicare") {
+	if *plan.Goals[0].Target < 30*36000 || !strings.Contains(text, "3.25%") || !strings.Contains(text, "59½") ||
+		!strings.Contains(text, "23 years until Medicare") {
 		t.Errorf("got %s", encode(t, plan))
 	}
 }
@@ -144,10 +150,14 @@ func TestNoNumbersInGivesNoDollarsOut(t *testing.T) {
 
 func TestAbroadGetsNoUSTaxOrAccounts(t *testing.T) {
 	american := regexp.MustCompile(`\$|401\(k|IRA|Roth|Medicare|Social Security|federal|529 plan|IRS|"(roth_ira|workplace_plan|solo_plan|hsa|yearly_tax)"|"tax_year":\d`)
-	for _, place := range []string{`"country":"DE"`, `"currency":"GBP"`, `"country":"IN","currency":"INR","gig_worker":true,"fire_goal":true`} {
+	for _, place := range []string{
+		`"country":"DE"`, `"currency":"GBP"`, `"country":"IN","currency":"INR","gig_worker":true,"fire_goal":true`,
+	} {
 		p, s := profile(t, "{"+place+","+family[1:]), financetest.Setting()
 		plan := finance.Optimize(p, nil, s)
-		all := encode(t, []any{plan, finance.Baseline(p, applying(t, p), s), finance.ComputeFigures(p, s), finance.Foresee(p, plan, s)})
+		all := encode(t, []any{
+			plan, finance.Baseline(p, applying(t, p), s), finance.ComputeFigures(p, s), finance.Foresee(p, plan, s),
+		})
 		if found := american.FindString(all); found != "" {
 			t.Errorf("%s: %q in %s", place, found, all)
 		}
@@ -158,7 +168,8 @@ func TestDeviationsStateTheirGain(t *testing.T) {
 	p := profile(t, `{"age":30,"monthly_take_home":10000,"cash_savings":30000,"debts":[]}`)
 	baseline := finance.Baseline(p, applying(t, p), financetest.Setting())
 	// The rule spends 8,000 a month, and the planner guesses at 7,350.
-	if got := finance.Optimize(p, &baseline, financetest.Setting()).Deviations[0]; got.Heuristic != "50_30_20" || *got.GainDollars != 7800 {
+	if got := finance.Optimize(p, &baseline, financetest.Setting()).Deviations[0]; got.Heuristic != "50_30_20" ||
+		*got.GainDollars != 7800 {
 		t.Errorf("got %s", encode(t, got))
 	}
 }
@@ -167,7 +178,8 @@ func TestWhatADeviationCostsIsToldWithItsGain(t *testing.T) {
 	p := profile(t, `{"age":31,"annual_gross_income":85000,"employee":true,"debts":[{"kind":"credit_card","balance":4200}]}`)
 	baseline := finance.Baseline(p, applying(t, p), financetest.Setting())
 	got := finance.Optimize(p, &baseline, financetest.Setting()).Deviations
-	if len(got) != 1 || got[0].Heuristic != "starter_buffer" || !regexp.MustCompile(`months sooner.*more in interest`).MatchString(got[0].Reason) {
+	if len(got) != 1 || got[0].Heuristic != "starter_buffer" ||
+		!regexp.MustCompile(`months sooner.*more in interest`).MatchString(got[0].Reason) {
 		t.Errorf("got %s", encode(t, got))
 	}
 }
@@ -175,8 +187,10 @@ func TestWhatADeviationCostsIsToldWithItsGain(t *testing.T) {
 func TestABaselineDatesAnEmergencyFundByTheGoalsSum(t *testing.T) {
 	for amount, date := range map[string]string{"1000": "2027-02", "null": "2028-12", "40000": ""} {
 		p := profile(t, `{"age":30,"monthly_take_home":5000,"monthly_spending":4000,"cash_savings":500,"debts":[],"goals":[{"kind":"emergency_fund","amount":`+amount+`}]}`)
-		goal := finance.Baseline(p, []string{"emergency_fund", "retirement_15"}, finance.Setting{Date: "2027-01-02"}).Goals[0]
-		if got := encode(t, goal.Date); date == "" && (got != "null" || *goal.Reachable) || date != "" && got != `"`+date+`"` {
+		goal := finance.Baseline(p, []string{"emergency_fund", "retirement_15"},
+			finance.Setting{Date: "2027-01-02"}).Goals[0]
+		if got := encode(t, goal.Date); date == "" && (got != "null" || *goal.Reachable) ||
+			date != "" && got != `"`+date+`"` {
 			t.Errorf("a goal of %s: %s", amount, encode(t, goal))
 		}
 	}
@@ -220,7 +234,8 @@ func BenchmarkComputeFigures(b *testing.B) {
 
 func BenchmarkAThousandDebtsAndGoals(b *testing.B) {
 	p, s := profile(b, family), financetest.Setting()
-	p.Debts, p.Goals = slices.Repeat(p.Debts, 500), slices.Repeat([]finance.Goal{p.Goals[0], {Kind: "pay_off_debt", InYears: new(5.0)}}, 500)
+	p.Debts, p.Goals = slices.Repeat(p.Debts,
+		500), slices.Repeat([]finance.Goal{p.Goals[0], {Kind: "pay_off_debt", InYears: new(5.0)}}, 500)
 	for b.Loop() {
 		finance.Foresee(p, finance.Optimize(p, nil, s), s)
 	}

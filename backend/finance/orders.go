@@ -39,7 +39,8 @@ type orders struct {
 func (h *Household) noOrders(living, fund float64) orders {
 	return orders{
 		living: living, fund: fund,
-		payNow: make([]float64, len(h.Loans)), loans: make([]float64, len(h.Loans)), targets: make([]float64, len(h.Targets)),
+		payNow: make([]float64, len(h.Loans)), loans: make([]float64, len(h.Loans)),
+		targets: make([]float64, len(h.Targets)),
 	}
 }
 

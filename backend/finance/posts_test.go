@@ -10,7 +10,8 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// statedSpending adds up a profile's own words, apart from the planner: a total, or costs that end in "everything else".
+// statedSpending adds up a profile's own words, apart from the planner: a total, or costs that end in
+// "everything else".
 func statedSpending(p finance.Profile) (monthly, rent float64, whole bool) {
 	for _, expense := range p.Expenses {
 		monthly += expense.Monthly()
@@ -46,7 +47,8 @@ func TestRealPostsKeepTheirStatedSpending(t *testing.T) {
 				living = h.TakeHome + *plan.MonthlyShortfall - h.Minimums
 			}
 			kept := func(sum float64) bool {
-				return math.Abs(living-sum) < 1 || living < sum && strings.Contains(words, "Spend "+h.Money(sum-living)+" a month less")
+				return math.Abs(living-sum) < 1 ||
+					living < sum && strings.Contains(words, "Spend "+h.Money(sum-living)+" a month less")
 			}
 			switch {
 			case kept(stated), kept(stated-h.Minimums) && strings.Contains(words, "taken to include"):
@@ -63,13 +65,25 @@ func TestRealPostsKeepTheirStatedSpending(t *testing.T) {
 
 func TestPlansDoNotTakeTheUnknownForNothing(t *testing.T) {
 	for facts, c := range map[string]struct{ want, never string }{
-		`"age":71,"monthly_spending":3700,"cash_savings":85000,"goals":[{"kind":"other","amount":10000}]`:            {"Set aside $10,000", "Invest for"},
-		`"employee":true,"match_limit_percent":4,"contributions":[{"account":"workplace_plan","percent_of_pay":16}]`: {"if that is more", "match"},
+		`"age":71,"monthly_spending":3700,"cash_savings":85000,"goals":[{"kind":"other","amount":10000}]`: {
+			"Set aside $10,000", "Invest for",
+		},
+		`"employee":true,"match_limit_percent":4,"contributions":[{"account":"workplace_plan","percent_of_pay":16}]`: {
+			"if that is more", "match",
+		},
 		`"monthly_take_home":6000`: {"Make sure that you have an emergency fund", "You can have a full emergency fund"},
-		`"monthly_take_home":3000,"goals":[{"kind":"retire","at_age":50}]`:                                    {"turns on your age and what you have invested", "work past"},
-		`"monthly_take_home":9000,"other_investments":1500000,"debts":[{"kind":"credit_card","balance":900}]`: {"not urgent", "for surprises"},
-		`"monthly_take_home":6000,"cash_savings":90000`:                                                       {"rest on a guess at your spending", "less on extras"},
-		`"debts":[{"kind":"other","quote":"8k in collections"}]`:                                              {"settlement in writing", "Invest for"},
+		`"monthly_take_home":3000,"goals":[{"kind":"retire","at_age":50}]`: {
+			"turns on your age and what you have invested", "work past",
+		},
+		`"monthly_take_home":9000,"other_investments":1500000,"debts":[{"kind":"credit_card","balance":900}]`: {
+			"not urgent", "for surprises",
+		},
+		`"monthly_take_home":6000,"cash_savings":90000`: {
+			"rest on a guess at your spending", "less on extras",
+		},
+		`"debts":[{"kind":"other","quote":"8k in collections"}]`: {
+			"settlement in writing", "Invest for",
+		},
 	} {
 		if got := encode(t, optimize(t, "{"+facts+"}")); !strings.Contains(got, c.want) || strings.Contains(got, c.never) {
 			t.Errorf("%s: want %q and never %q in %s", facts, c.want, c.never, got)

@@ -162,7 +162,8 @@ func (p *Projection) settled(h *Household, m *Month) bool {
 	if h.saving() && m.Number < h.Retirement.Due {
 		return false
 	}
-	open := m.Drawn > 0 || h.changesAfter(m.Number) || p.Fund == Never || h.saving() && max(p.Retire, p.NestEgg) == Never || sum(m.Owed) >= halfCent
+	open := m.Drawn > 0 || h.changesAfter(m.Number) || p.Fund == Never ||
+		h.saving() && max(p.Retire, p.NestEgg) == Never || sum(m.Owed) >= halfCent
 	for _, i := range h.byDue {
 		open = open || h.lacks(i, m) >= halfCent
 	}

@@ -44,7 +44,9 @@ func nonsense(t *rapid.T) finance.Plan {
 			MonthlyAmount: amount.Draw(t, "amount"), Debt: index.Draw(t, "debt"), Goal: index.Draw(t, "goal"),
 		})
 	}
-	plan.Debts = []finance.DebtPlan{{Debt: index.Draw(t, "debt"), PayNow: amount.Draw(t, "lump"), MonthlyPayment: amount.Draw(t, "payment")}}
+	plan.Debts = []finance.DebtPlan{
+		{Debt: index.Draw(t, "debt"), PayNow: amount.Draw(t, "lump"), MonthlyPayment: amount.Draw(t, "payment")},
+	}
 	return plan
 }
 
@@ -53,7 +55,9 @@ func forAnyPlan(t *testing.T, check func(*rapid.T, *finance.Household, finance.P
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		h := finance.NewHousehold(p, financetest.Setting())
-		for _, plan := range []finance.Plan{finance.Optimize(p, nil, financetest.Setting()), baselineOf(t, p), nonsense(t)} {
+		for _, plan := range []finance.Plan{
+			finance.Optimize(p, nil, financetest.Setting()), baselineOf(t, p), nonsense(t),
+		} {
 			check(t, h, plan)
 		}
 	})
@@ -126,11 +130,15 @@ func TestNoLimitIsPassed(t *testing.T) {
 			}
 			put := m.Put
 			for name, c := range map[string][2]float64{
-				"workplace":  {put[finance.AccountWorkplace], min(workers["wages"]*(25_500+catchUp), earned["wages"])},
-				"solo":       {put[finance.AccountSolo], min(workers["self_employment"]*(75_000+catchUp), earned["self_employment"])},
-				"IRA":        {put[finance.AccountRoth] + put[finance.AccountIRA], adults * ira},
-				"HSA":        {put[finance.AccountHSA], hsa},
-				"retirement": {total(put[finance.AccountWorkplace:finance.AccountHSA]), earned["wages"] + earned["self_employment"]},
+				"workplace": {put[finance.AccountWorkplace], min(workers["wages"]*(25_500+catchUp), earned["wages"])},
+				"solo": {
+					put[finance.AccountSolo], min(workers["self_employment"]*(75_000+catchUp), earned["self_employment"]),
+				},
+				"IRA": {put[finance.AccountRoth] + put[finance.AccountIRA], adults * ira},
+				"HSA": {put[finance.AccountHSA], hsa},
+				"retirement": {
+					total(put[finance.AccountWorkplace:finance.AccountHSA]), earned["wages"] + earned["self_employment"],
+				},
 			} {
 				if 12*c[0] > c[1]+0.001 {
 					t.Fatalf("month %d: %v a year into %s, over %v", m.Number, 12*c[0], name, c[1])
@@ -202,7 +210,8 @@ func checkBudget(t rapid.TB, plan finance.Plan) {
 			t.Fatalf("a bad line in %s", encode(t, plan.Budget))
 		}
 		if line.MonthlyAmount != nil {
-			if amounts += *line.MonthlyAmount; *line.MonthlyAmount < 0 || *line.MonthlyAmount != math.Round(*line.MonthlyAmount) {
+			if amounts += *line.MonthlyAmount; *line.MonthlyAmount < 0 ||
+				*line.MonthlyAmount != math.Round(*line.MonthlyAmount) {
 				t.Fatalf("%s is %v", line.Category, *line.MonthlyAmount)
 			}
 		}
@@ -210,7 +219,8 @@ func checkBudget(t rapid.TB, plan finance.Plan) {
 	if math.Abs(shares-1) > 1e-9 || plan.MonthlyTakeHome != nil && amounts != *plan.MonthlyTakeHome {
 		t.Fatalf("shares add to %v and amounts to %v in %s", shares, amounts, encode(t, plan))
 	}
-	if plan.Debts == nil || plan.Goals == nil || plan.Actions == nil || plan.Deviations == nil || plan.Assumptions == nil || plan.Questions == nil {
+	if plan.Debts == nil || plan.Goals == nil || plan.Actions == nil || plan.Deviations == nil ||
+		plan.Assumptions == nil || plan.Questions == nil {
 		t.Fatalf("a list is null in %s", encode(t, plan))
 	}
 }
@@ -223,7 +233,10 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 		plan := finance.Optimize(p, &other, s)
 		checkBudget(t, baseline)
 		checkBudget(t, plan)
-		text := encode(t, []any{baseline, plan, finance.ComputeFigures(p, s), p.Situation(), finance.Foresee(p, plan, s), finance.Foresee(p, other, s)})
+		text := encode(t, []any{
+			baseline, plan, finance.ComputeFigures(p, s), p.Situation(), finance.Foresee(p, plan, s),
+			finance.Foresee(p, other, s),
+		})
 		if fault := garbled.FindString(text); fault != "" {
 			t.Fatalf("%q in %s", fault, text)
 		}
@@ -231,11 +244,13 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 }
 
 func TestABaselineChangesNothingButTheDeviations(t *testing.T) {
-	worded := regexp.MustCompile(`^[^.]*(\d (more )?(month|year)|[$£€]\d| \d[\d,]* (a year|more|better|to work))|^[^.]*\d\.\d more months`) // the gain comes first
+	// The gain comes first.
+	worded := regexp.MustCompile(`^[^.]*(\d (more )?(month|year)|[$£€]\d| \d[\d,]* (a year|more|better|to work))|^[^.]*\d\.\d more months`)
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		baseline := baselineOf(t, p)
-		alone, beside := finance.Optimize(p, nil, financetest.Setting()), finance.Optimize(p, &baseline, financetest.Setting())
+		alone, beside := finance.Optimize(p, nil, financetest.Setting()), finance.Optimize(p, &baseline,
+			financetest.Setting())
 		for _, d := range beside.Deviations {
 			gains := d.GainDollars != nil && *d.GainDollars > 0 || d.GainMonths != nil && *d.GainMonths > 0
 			if !gains || !worded.MatchString(d.Reason) || !slices.Contains(financetest.Heuristics(), d.Heuristic) {

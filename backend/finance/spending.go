@@ -27,7 +27,8 @@ var (
 	housingWords    = regexp.MustCompile(`(?i)\b(rent|mortgage|housing)\b`)
 	debtsApartWords = regexp.MustCompile(`(?i)\b(not (incl|count)\w*|excl\w*|besides?|before|plus|without|` +
 		`(apart|aside) from|outside of|on top of)\b.{0,30}` + debtWords)
-	debtsWithinWords = regexp.MustCompile(`(?i)\b(all[ -]in|all told|everything)\b|\b(incl\w*|with|counting)\b.*` + debtWords)
+	debtsWithinWords = regexp.MustCompile(`(?i)\b(all[ -]in|all told|everything)\b|\b(incl\w*|with|counting)\b.*` +
+		debtWords)
 )
 
 const debtWords = `\b(debts?|loans?|mortgage|cards?|payments?|minimums?)\b`
@@ -149,7 +150,8 @@ func (h *Household) settleLiving() float64 {
 		h.assume("Living costs are the %s a month that you listed, and a guess of %s for the rest.",
 			h.Money(listed), h.Money(living-listed))
 	case living > 0:
-		h.assume("Living costs of %s a month%s are a guess.", h.Money(living), say(h.Minimums > 0, ", beside debt payments,"))
+		h.assume("Living costs of %s a month%s are a guess.",
+			h.Money(living), say(h.Minimums > 0, ", beside debt payments,"))
 	}
 	return living
 }
@@ -180,7 +182,8 @@ func (h *Household) livingWithin(total float64) float64 {
 	switch {
 	case h.Minimums == 0:
 	case h.holdsDebtPayments(total):
-		h.explain("The %s a month that you spend is taken to include %s of debt payments.", h.Money(total), h.Money(h.Minimums))
+		h.explain("The %s a month that you spend is taken to include %s of debt payments.",
+			h.Money(total), h.Money(h.Minimums))
 		return total - h.Minimums
 	default:
 		h.explain("Debt payments are taken to come on top of the %s a month that you spend.", h.Money(total))

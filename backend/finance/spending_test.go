@@ -29,23 +29,29 @@ func TestStatedSpendingIsTheBudgetsLivingCosts(t *testing.T) {
 		facts string
 		want  float64
 	}{
-		"rent and the rest":         {car + costs(rent, cost("everything_else", 1000, "")), 2500},
-		"the rest filed as other":   {costs(rent, cost("other", 1000, "other expenses are about $1,000")), 2500},
-		"food and the rest":         {costs(rent, cost("other", 900, "Food and everything else prob 900")), 2400},
-		"a full list":               {costs(rent, cost("food", 400, ""), cost("utilities", 120, ""), cost("other", 50, "phone")), 2070},
+		"rent and the rest":       {car + costs(rent, cost("everything_else", 1000, "")), 2500},
+		"the rest filed as other": {costs(rent, cost("other", 1000, "other expenses are about $1,000")), 2500},
+		"food and the rest":       {costs(rent, cost("other", 900, "Food and everything else prob 900")), 2400},
+		"a full list": {
+			costs(rent, cost("food", 400, ""), cost("utilities", 120, ""), cost("other", 50, "phone")), 2070,
+		},
 		"a total":                   {costs(cost("total", 2600, ""), rent), 2600},
 		"a total with payments":     {car + costs(cost("total", 2600, "2,600 all in"), rent), 2300},
 		"a total without them":      {car + costs(cost("total", 2600, "2,600, not counting the car loan")), 2600},
 		"payments that cannot fit":  {car + costs(cost("total", 1700, "I spend 1,700"), rent), 1700},
 		"payments that are a guess": {card + costs(cost("total", 870, "my bills are 870")), 870},
 		"a total below its parts":   {costs(cost("total", 1000, ""), rent), 1500},
-		"a corrected total":         {`"assumptions":{"monthly_spending":1900},` + car + costs(rent, cost("everything_else", 1000, "")), 1600},
+		"a corrected total": {
+			`"assumptions":{"monthly_spending":1900},` + car + costs(rent, cost("everything_else", 1000, "")), 1600,
+		},
 	} {
 		p, s := profile(t, `{"age":31,"annual_gross_income":60000,`+c.facts+`}`), financetest.Setting()
 		figures := finance.ComputeFigures(p, s)
 		plan, baseline := finance.Optimize(p, nil, s), finance.Baseline(p, financetest.Heuristics(), s)
-		if figures.MonthlyLiving != c.want || figures.LivingSource != "stated" || livingOf(plan) != c.want || livingOf(baseline) != c.want {
-			t.Errorf("%s: want %v, got %s\n%s\n%s", name, c.want, encode(t, figures), encode(t, plan.Budget), encode(t, baseline.Budget))
+		if figures.MonthlyLiving != c.want || figures.LivingSource != "stated" || livingOf(plan) != c.want ||
+			livingOf(baseline) != c.want {
+			t.Errorf("%s: want %v, got %s\n%s\n%s",
+				name, c.want, encode(t, figures), encode(t, plan.Budget), encode(t, baseline.Budget))
 		}
 	}
 }
@@ -59,7 +65,8 @@ func TestAGuessFillsOnlyWhatWasNotStatedAndSaysSo(t *testing.T) {
 	} {
 		plan := optimize(t, `{"monthly_take_home":4000,`+facts+`}`)
 		first, second := plan.Budget[0], plan.Budget[1]
-		if !strings.Contains(encode(t, plan.Assumptions), want) || first.Category != "Rent" || *first.MonthlyAmount != 1500 ||
+		if !strings.Contains(encode(t, plan.Assumptions), want) || first.Category != "Rent" ||
+			*first.MonthlyAmount != 1500 ||
 			!strings.Contains(second.Category, "a guess") {
 			t.Errorf("want %q in %s", want, encode(t, plan))
 		}
@@ -81,7 +88,8 @@ func TestOnlyStatedSpendingIsCutAndTheCutIsSaid(t *testing.T) {
 				cut -= *plan.MonthlyShortfall
 			}
 			words := plan.Summary + encode(t, plan.Actions)
-			said := strings.Contains(words, "Spend "+h.Money(cut)+" a month less") || strings.Contains(words, "cut "+h.Money(cut))
+			said := strings.Contains(words, "Spend "+h.Money(cut)+" a month less") ||
+				strings.Contains(words, "cut "+h.Money(cut))
 			if stated := h.LivingSource == finance.LivingStated; cut > 0 && (!stated || !said) || cut < 0 && stated {
 				t.Fatalf("a cut of %v in %s", cut, encode(t, plan))
 			}

@@ -13,7 +13,8 @@ func (d *draft) summary() string {
 		return sentences("Your full income is not known, so this plan gives shares of take-home pay.",
 			fmt.Sprintf("As a starting point, aim for %s on essentials, %s on the things you enjoy, and %s toward %s.",
 				percent(d.needs), percent(d.wants), percent(100-d.needs-d.wants), d.purposes()),
-			say(d.living() > 0, "You spend %s on living; the shares do not ask you to change that.", d.Money(d.living())+" a month"),
+			say(d.living() > 0, "You spend %s on living; the shares do not ask you to change that.",
+				d.Money(d.living())+" a month"),
 			say(d.Retirement.Early, "How early you can stop working depends above all on that last share."))
 	}
 	return sentences(d.standing(), d.milestones(), d.verdicts(),
@@ -46,27 +47,35 @@ func (d *draft) standing() string {
 	spare := d.TakeHome - d.needs - d.wants - d.Minimums
 	switch {
 	case d.drawsSafely() && d.shortfall() > 0 && d.wants < d.Wants:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending needs", d.portion(d.outgoings()-d.TakeHome), "from your investments, and they can sustain",
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending needs", d.portion(d.outgoings()-d.TakeHome),
+			"from your investments, and they can sustain",
 			d.Money(d.drawLeft())+", so this plan starts by cutting", d.portion(d.Wants-d.wants)+".")
 	case d.drawsSafely() && d.shortfall() > 0:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()), "from your investments, within the", d.Money(d.drawLeft()), "that they can sustain.")
+		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()),
+			"from your investments, within the", d.Money(d.drawLeft()), "that they can sustain.")
 	case d.TakeHome == 0 && d.living() == 0:
-		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on no costly debt."
+		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on " +
+			"no costly debt."
 	case d.TakeHome == 0:
 		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
 	case d.shortfall() > 0 && !d.spendingKnown():
 		return fmt.Sprintf("%s. If living costs are near %s, which is a guess, you are %s short%s.", takeHome,
 			d.Money(d.living()), d.portion(d.shortfall()), say(d.Minimums > 0, " after debt payments"))
 	case d.shortfall() > 0:
-		return takeHome + ", which is " + d.Money(d.shortfall()) + " less than essentials" + say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() + " Closing that gap comes before anything else."
+		return takeHome + ", which is " + d.Money(d.shortfall()) + " less than essentials" +
+			say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() +
+			" Closing that gap comes before anything else."
 	case d.spendingKnown() && d.outgoings() > d.TakeHome:
-		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.", takeHome, d.Money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
+		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.",
+			takeHome, d.Money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
 	case spare <= 0:
 		return takeHome + ", which just covers your bills."
 	case d.Retired && d.spendingKnown():
-		return fmt.Sprintf("%s. With living costs of %s, that covers your bills and leaves %s.", takeHome, d.about(d.needs+d.wants), d.Money(spare))
+		return fmt.Sprintf("%s. With living costs of %s, that covers your bills and leaves %s.",
+			takeHome, d.about(d.needs+d.wants), d.Money(spare))
 	case !d.spendingKnown():
-		return fmt.Sprintf("%s. If living costs are near %s, which is a guess, %s is left%s to get ahead with.", takeHome, d.Money(d.needs+d.wants), d.Money(spare), say(d.Minimums > 0, " after minimum payments"))
+		return fmt.Sprintf("%s. If living costs are near %s, which is a guess, %s is left%s to get ahead with.",
+			takeHome, d.Money(d.needs+d.wants), d.Money(spare), say(d.Minimums > 0, " after minimum payments"))
 	}
 	return fmt.Sprintf("%s, and this plan puts %s of it (%s) toward getting ahead%s.", takeHome, d.Money(spare),
 		shareOf(spare/d.TakeHome), say(d.cut() > 0, ", after cutting %s from your spending", d.Money(d.cut())))
@@ -128,5 +137,6 @@ func (d *draft) verdict(target Target, reached int) string {
 	case reached == 0:
 		return "You already have the money for " + target.purpose() + "."
 	}
-	return "At this pace, " + target.purpose() + " takes until " + d.when(reached) + say(!met, ", later than you hoped") + "."
+	return "At this pace, " + target.purpose() + " takes until " + d.when(reached) +
+		say(!met, ", later than you hoped") + "."
 }

@@ -69,7 +69,9 @@ func (h *Household) childrenToEducate() []int {
 	if valueOr(h.Profile.Dependents, 1) == 0 || valueOr(h.Profile.Children, 1) == 0 {
 		return nil
 	}
-	ages := slices.DeleteFunc(slices.Clone(h.Profile.ChildrenAges), func(age int) bool { return age < 0 || age >= collegeAge })
+	ages := slices.DeleteFunc(slices.Clone(h.Profile.ChildrenAges), func(age int) bool {
+		return age < 0 || age >= collegeAge
+	})
 	slices.Sort(ages)
 	slices.Reverse(ages)
 	return ages
@@ -156,7 +158,8 @@ func (h *Household) sizeHome(t *Target, goal Goal) {
 			name: "down_payment_percent", label: "Down payment on a home", unit: "percent", high: 100,
 			corrected: h.corrected.DownPaymentPercent, fallback: 10,
 		})
-		h.assume("Buying a home takes %g%% down and %d%% in closing costs; owning then costs what your housing does now.", down, closingPercent)
+		h.assume("Buying a home takes %g%% down and %d%% in closing costs; owning then costs what your housing does now.",
+			down, closingPercent)
 	}
 	t.Amount = roundUp(t.price*(down+closingPercent)/100, 100)
 }

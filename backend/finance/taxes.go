@@ -21,7 +21,8 @@ func (h *Household) returns(in income) []tax.Household {
 	children = min(max(valueOr(h.Profile.Children, children), 0), dependents)
 	first := tax.Household{
 		Year: h.TaxYear, FilingStatus: tax.Single, Age: self.age, Wages: self.wages, SelfEmploymentIncome: self.profit,
-		PensionIncome: in.pension + in.other, SocialSecurity: in.benefits, Children: children, OtherDependents: dependents - children,
+		PensionIncome: in.pension + in.other, SocialSecurity: in.benefits, Children: children,
+		OtherDependents: dependents - children,
 	}
 	if in.married {
 		first.FilingStatus, first.SpouseAge = tax.MarriedJoint, &partner.age
@@ -35,7 +36,8 @@ func (h *Household) returns(in income) []tax.Household {
 		return []tax.Household{first}
 	}
 	return []tax.Household{first, {
-		Year: h.TaxYear, FilingStatus: tax.Single, Age: partner.age, Wages: partner.wages, SelfEmploymentIncome: partner.profit,
+		Year: h.TaxYear, FilingStatus: tax.Single, Age: partner.age, Wages: partner.wages,
+		SelfEmploymentIncome: partner.profit,
 	}}
 }
 
@@ -109,7 +111,10 @@ func (h *Household) estimateTax(takeHomeStated bool) float64 {
 
 func (h *Household) statePercent(takeHomeStated bool) float64 {
 	state := code(h.Profile.State)
-	f := figure{name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20, corrected: h.corrected.StateTaxPercent}
+	f := figure{
+		name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20,
+		corrected: h.corrected.StateTaxPercent,
+	}
 	if !taxesNoWages(state) {
 		f.fallback = defaultStatePercent
 	}

@@ -90,7 +90,8 @@ func (c Calendar) dateNote(claimed, projected *string) string {
 	case c.inWords(*claimed) == c.inWords(*projected):
 		return ""
 	}
-	return "The plan says " + c.inWords(*claimed) + ". The date here follows from its amounts, with freed money put to use."
+	return "The plan says " + c.inWords(*claimed) +
+		". The date here follows from its amounts, with freed money put to use."
 }
 
 // retirementEntry is the plan's goal for a retirement that the profile does not list, or -1.
@@ -125,7 +126,8 @@ func (h *Household) aimAsPlanned(plan Plan) {
 			target.Amount = planned
 		}
 	}
-	if entry, _ := h.entryFor(plan, h.Retirement.Goal); h.saving() && valueOr(entry.Target, 0) >= max(h.Retirement.stated, 1) {
+	if entry, _ := h.entryFor(plan, h.Retirement.Goal); h.saving() &&
+		valueOr(entry.Target, 0) >= max(h.Retirement.stated, 1) {
 		h.Retirement.target = math.Ceil(bounded(*entry.Target))
 	}
 }
@@ -234,6 +236,7 @@ func (c *course) beside(judged Verdict, i int) Verdict {
 	case claim == "" && isTrue(entry.Reachable) && (judged.Verdict == Unlikely || judged.Verdict == NotFunded):
 		claim = "The plan expects to meet it, but leaves too little for it."
 	}
-	judged.Note = sentences(say(otherSum, "The plan gives the sum as %s.", c.Money(valueOr(entry.Target, 0))), claim, judged.Note)
+	judged.Note = sentences(say(otherSum, "The plan gives the sum as %s.", c.Money(valueOr(entry.Target, 0))), claim,
+		judged.Note)
 	return judged
 }

@@ -18,7 +18,8 @@ func TestAVerdictFollowsTheChanceAndNotThePlansClaim(t *testing.T) {
 		Goals:  []finance.GoalPlan{{Goal: new(0), Name: "Roof", Date: new("2029-01"), Reachable: new(true)}},
 	}
 	got := finance.Foresee(profile(t, roofer), plan, financetest.Setting()).Verdicts
-	if len(got) != 1 || got[0].Verdict != finance.Unlikely || *got[0].Date != "2029-12" || !strings.Contains(got[0].Note, "January 2029") {
+	if len(got) != 1 || got[0].Verdict != finance.Unlikely || *got[0].Date != "2029-12" ||
+		!strings.Contains(got[0].Note, "January 2029") {
 		t.Errorf("got %s", encode(t, got))
 	}
 }
@@ -26,7 +27,8 @@ func TestAVerdictFollowsTheChanceAndNotThePlansClaim(t *testing.T) {
 func TestWhatAPlanDoesNotFundGetsNoChance(t *testing.T) {
 	plan := finance.Plan{Goals: []finance.GoalPlan{{Goal: new(0), Name: "Roof"}, {Name: "Retirement"}}}
 	got := finance.Foresee(profile(t, roofer), plan, financetest.Setting())
-	if len(got.Goals) != 0 || got.Verdicts[0].Verdict != finance.NotFunded || got.Verdicts[1].Verdict != finance.NotFunded {
+	if len(got.Goals) != 0 || got.Verdicts[0].Verdict != finance.NotFunded ||
+		got.Verdicts[1].Verdict != finance.NotFunded {
 		t.Errorf("got %s and %s", encode(t, got.Goals), encode(t, got.Verdicts))
 	}
 	if own := foresee(t, roofer); len(own.Goals) != 1 || len(own.Verdicts) != 1 {

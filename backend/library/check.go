@@ -44,7 +44,10 @@ func heuristicsProblems(text string, err error) (problems pipeline.Problems) {
 		return pipeline.Problems{{File: heuristicsFile, Line: max(1, located.Mark.Line), Column: 1, Message: message}}
 	}
 	for message := range strings.Lines(err.Error()) {
-		p := pipeline.Problem{File: heuristicsFile, Line: 1, Column: 1, Message: strings.TrimSpace(strings.TrimPrefix(message, heuristicsFile+": "))}
+		p := pipeline.Problem{
+			File: heuristicsFile, Line: 1, Column: 1,
+			Message: strings.TrimSpace(strings.TrimPrefix(message, heuristicsFile+": ")),
+		}
 		var id string
 		if _, err := fmt.Sscanf(p.Message, "the condition of %q", &id); err == nil {
 			p.Line = pipeline.LineOf(text, "id", id, "when")
@@ -81,7 +84,10 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 	var problems pipeline.Problems
 	for _, b := range broken {
 		if b.File != path {
-			b.Problem = pipeline.Problem{File: path, Line: 1, Column: 1, Message: fmt.Sprintf("this breaks the pipeline %s at its line %d: %s", b.pipeline, b.Line, b.Message)}
+			b.Problem = pipeline.Problem{
+				File: path, Line: 1, Column: 1,
+				Message: fmt.Sprintf("this breaks the pipeline %s at its line %d: %s", b.pipeline, b.Line, b.Message),
+			}
 		}
 		if !slices.Contains(problems, b.Problem) {
 			problems = append(problems, b.Problem)
@@ -96,7 +102,9 @@ type breakage struct {
 }
 
 // wouldBreak gives the faults that a change of the documents would bring to pipelines that have none.
-func (l *Library) wouldBreak(ctx context.Context, change func(documents map[string]string)) (broken []breakage, err error) {
+func (l *Library) wouldBreak(
+	ctx context.Context, change func(documents map[string]string),
+) (broken []breakage, err error) {
 	names, err := l.Names(ctx)
 	if err != nil {
 		return nil, err

@@ -44,7 +44,8 @@ func TestAnImportBehavesAsAtHomeWhateverTheReceiverEdited(t *testing.T) {
 		if sender.behaviour(name) != receiver.behaviour(name+"-2") {
 			t.Errorf("%s behaves otherwise once imported", name)
 		}
-		if _, pinned := must(sender.Named(t.Context(), name)).Library["diary.md"]; pinned || strings.Contains(exported, "Private words") {
+		if _, pinned := must(sender.Named(t.Context(), name)).Library["diary.md"]; pinned ||
+			strings.Contains(exported, "Private words") {
 			t.Errorf("%s takes along a document that it does not use", name)
 		}
 	}
@@ -57,7 +58,9 @@ func TestAnImportBehavesAsAtHomeWhateverTheReceiverEdited(t *testing.T) {
 }
 
 func TestADocumentTravelsByteForByte(t *testing.T) {
-	pieces := rapid.OneOf(rapid.SampledFrom([]string{"\n", "\r\n", " ", "\t", "---", "\n---\nlibrary:", "...", "# ", `"`, `\`, "\u2028", "\u0085", "\ufeff", "\u00a0"}), rapid.String())
+	pieces := rapid.OneOf(rapid.SampledFrom([]string{
+		"\n", "\r\n", " ", "\t", "---", "\n---\nlibrary:", "...", "# ", `"`, `\`, "\u2028", "\u0085", "\ufeff", "\u00a0",
+	}), rapid.String())
 	draft := pipeline.Inspect(pipeline.Source{Text: "steps: [{name: a, tool: persona}]"}, pipeline.Toolbox{})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
@@ -107,7 +110,10 @@ func TestTheFormatsSchemaTakesEveryShippedPipelineAndNoMisspeltKey(t *testing.T)
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if slices.ContainsFunc([]string{"step: [a]", "steps: [{agent: a, skipif: b}]", "steps: [{agent: a, until: b}]", "steps: [{agent: a, skip_if: [{wen: b}]}]"},
+	if slices.ContainsFunc([]string{
+		"step: [a]", "steps: [{agent: a, skipif: b}]", "steps: [{agent: a, until: b}]",
+		"steps: [{agent: a, skip_if: [{wen: b}]}]",
+	},
 		func(text string) bool { return fits(text) == nil }) {
 		t.Error("a misspelt or misplaced key passed")
 	}

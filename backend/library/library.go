@@ -105,7 +105,8 @@ func (l *Library) pipeline(ctx context.Context, name string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return File{}, fault.New(fault.NotFound, "there is no pipeline %q; the pipelines are %s", name, strings.Join(names, ", "))
+	return File{}, fault.New(fault.NotFound, "there is no pipeline %q; the pipelines are %s",
+		name, strings.Join(names, ", "))
 }
 
 // Source joins any pipeline's text with the library's documents. A text that

@@ -125,13 +125,15 @@ func TestABrokenSharedDocumentIsADraftThatRunsPassOver(t *testing.T) {
 		if !strings.Contains(problems.Error(), c.says) {
 			t.Fatalf("%q: the faults are %v", c.to, problems)
 		}
-		if line := strings.Count(sound[:strings.Index(sound, c.from)], "\n") + 1; c.path == "heuristics.yaml" && problems[0].Line != line {
+		if line := strings.Count(sound[:strings.Index(sound, c.from)], "\n") + 1; c.path == "heuristics.yaml" &&
+			problems[0].Line != line {
 			t.Errorf("%q: the fault is on line %d, not %d: %v", c.to, problems[0].Line, line, problems)
 		}
 		source := must(s.Named(t.Context(), "hierarchical"))
 		must(run.Load(source, run.Today()))
 		drafts, history := must(s.Drafts(t.Context())), must(s.Versions(t.Context(), c.path))
-		if source.Library[c.path] != sound || s.text(c.path) != broken || !slices.Equal(drafts, []string{c.path}) || len(history) != 3 {
+		if source.Library[c.path] != sound || s.text(c.path) != broken ||
+			!slices.Equal(drafts, []string{c.path}) || len(history) != 3 {
 			t.Errorf("%q: drafts %v, %d versions", c.to, drafts, len(history))
 		}
 		if s.save(c.path, sound); len(must(s.Drafts(t.Context()))) != 0 {
@@ -144,14 +146,16 @@ func TestAPipelineRunsUnderTheNameThatItIsKeptBy(t *testing.T) {
 	s := open(t)
 	text := "# hierarchical, copied\nname: 'hierarchical' # kept\nsteps: [persona_profiler]\n"
 	file := must(s.AddPipeline(t.Context(), "Hierarchical", text))
-	if file.Path != "pipelines/Hierarchical-2.yaml" || file.Text != strings.Replace(text, "'hierarchical'", "'Hierarchical-2'", 1) {
+	if file.Path != "pipelines/Hierarchical-2.yaml" ||
+		file.Text != strings.Replace(text, "'hierarchical'", "'Hierarchical-2'", 1) {
 		t.Errorf("%s holds %q", file.Path, file.Text)
 	}
 	if _, err := s.RenamePipeline(t.Context(), "Hierarchical-2", "sequential"); fault.CodeOf(err) != fault.Conflict {
 		t.Errorf("a rename onto a taken name: %v", err)
 	}
 	file = must(s.RenamePipeline(t.Context(), "Hierarchical-2", "../over 60!"))
-	if loaded := must(run.Load(must(s.Named(t.Context(), "over-60")), run.Today())); loaded.Name != "over-60" || len(must(s.Versions(t.Context(), file.Path))) != 2 {
+	if loaded := must(run.Load(must(s.Named(t.Context(), "over-60")), run.Today())); loaded.Name != "over-60" ||
+		len(must(s.Versions(t.Context(), file.Path))) != 2 {
 		t.Errorf("it runs as %q, or lost its history", loaded.Name)
 	}
 	s.save(file.Path, text)
@@ -186,7 +190,8 @@ func TestMistakesAddedAtOnceAllReachThePromptOnce(t *testing.T) {
 	if err := people.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	system := must(run.Load(must(s.Named(t.Context(), "sequential")), run.Today())).Step("goal_optimizer").Agent.System("2030-01-01")
+	system := must(run.Load(must(s.Named(t.Context(), "sequential")),
+		run.Today())).Step("goal_optimizer").Agent.System("2030-01-01")
 	if n := strings.Count(system, "\n- Mistake "); n != 8 {
 		t.Errorf("%d mistakes in %s", n, system)
 	}

@@ -37,7 +37,9 @@ func isTaken(paths []string, path string) bool {
 }
 
 // create stores a new file under the first free name of name, name-2, name-3….
-func (l *Library) create(ctx context.Context, words, note string, fileFor func(name string) (path, text string)) (File, error) {
+func (l *Library) create(
+	ctx context.Context, words, note string, fileFor func(name string) (path, text string),
+) (File, error) {
 	wanted, err := slug(words)
 	if err != nil {
 		return File{}, err
@@ -48,7 +50,8 @@ func (l *Library) create(ctx context.Context, words, note string, fileFor func(n
 	}
 	for name, n := wanted, 2; ; name, n = fmt.Sprintf("%s-%d", wanted, n), n+1 {
 		if path, text := fileFor(name); !isTaken(paths, path) {
-			if file, err := l.saveOver(ctx, Version{Path: path}, Edit{Text: text, Note: note}); !errors.Is(err, ErrOvertaken) {
+			if file, err := l.saveOver(ctx, Version{Path: path}, Edit{Text: text, Note: note}); !errors.Is(err,
+				ErrOvertaken) {
 				return file, err
 			}
 		}
@@ -72,7 +75,8 @@ func (l *Library) ImportPipeline(ctx context.Context, file, text string) (File, 
 	if draft := inspect(source, finance.Setting{}); draft.Pipeline().Steps == nil {
 		return File{}, fault.New(fault.Invalid, "%s is not a pipeline:\n%w", file, draft.Problems[:1])
 	}
-	return l.AddPipeline(ctx, cmp.Or(pipeline.NameIn(text), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), text)
+	return l.AddPipeline(ctx,
+		cmp.Or(pipeline.NameIn(text), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), text)
 }
 
 // AddDocument stores a new prompt or document, and overwrites nothing.
@@ -126,7 +130,8 @@ func (l *Library) Delete(ctx context.Context, path string) error {
 
 func (l *Library) own(ctx context.Context, path, done string) (Version, error) {
 	if _, ok := l.shippedText(path); ok {
-		return Version{}, fault.New(fault.Conflict, "%s comes with Turnout, so it cannot be %s; copy it, or restore it from its history", path, done)
+		return Version{}, fault.New(fault.Conflict,
+			"%s comes with Turnout, so it cannot be %s; copy it, or restore it from its history", path, done)
 	}
 	return l.latest(ctx, path)
 }

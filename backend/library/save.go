@@ -20,7 +20,8 @@ const (
 )
 
 // ErrOvertaken refuses a save that did not start from the file's latest version.
-var ErrOvertaken = fault.New(fault.Conflict, "the file was changed elsewhere since you opened it; look at that version, and choose which to keep")
+var ErrOvertaken = fault.New(fault.Conflict,
+	"the file was changed elsewhere since you opened it; look at that version, and choose which to keep")
 
 // Edit is a file's next text.
 type Edit struct {
@@ -58,7 +59,10 @@ func (l *Library) saveOver(ctx context.Context, latest Version, edit Edit) (File
 func (l *Library) follow(latest Version, edit Edit) Version {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	shipped, isShipped := l.shippedText(latest.Path)
-	next := Version{Path: latest.Path, Sitting: latest.Sitting, SavedAt: now, Note: edit.Note, Shipped: isShipped && shipped == edit.Text, Text: edit.Text}
+	next := Version{
+		Path: latest.Path, Sitting: latest.Sitting, SavedAt: now, Note: edit.Note,
+		Shipped: isShipped && shipped == edit.Text, Text: edit.Text,
+	}
 	if edit.Note != "" || latest.Note != "" || now.Sub(latest.Sitting) > longestSitting {
 		if next.Sitting = now; !now.After(latest.Sitting) { // a sitting is known by its start
 			next.Sitting = latest.Sitting.Add(time.Millisecond)

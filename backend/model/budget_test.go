@@ -50,9 +50,11 @@ func TestWhatStaysSpentIsTheMostThatAnAttemptCanHaveCost(t *testing.T) {
 		provider *scripted
 		want     float64
 	}{
-		"a reply":          {always(goodReply(), nil), goodCost},
-		"no usage":         {always(&model.Reply{Text: "yes"}, nil), worstCase},
-		"an unknown model": {always(&model.Reply{Text: "yes", Served: "other", Tokens: counted(1, 1, 0, 0)}, nil), worstCase},
+		"a reply":  {always(goodReply(), nil), goodCost},
+		"no usage": {always(&model.Reply{Text: "yes"}, nil), worstCase},
+		"an unknown model": {
+			always(&model.Reply{Text: "yes", Served: "other", Tokens: counted(1, 1, 0, 0)}, nil), worstCase,
+		},
 		"an HTTP error":    {always(nil, refusal(model.Passing, 0)), 0},
 		"a cut connection": {always(nil, &model.Failure{Class: model.Passing}), 2 * worstCase},
 		"a time-out":       {silent(), 2 * worstCase},
@@ -77,7 +79,8 @@ func TestAReservationIsInTheLedgerBeforeTheRequestIsSent(t *testing.T) {
 		t.Fatal(err)
 	}
 	book.err = errors.New("disk full")
-	if _, err := caller.Call(t.Context(), "b", ask("hi"), 0); fault.CodeOf(err) != fault.Stopped || provider.sent.Load() != 1 {
+	if _, err := caller.Call(t.Context(), "b", ask("hi"), 0); fault.CodeOf(err) != fault.Stopped ||
+		provider.sent.Load() != 1 {
 		t.Errorf("%v after %d requests", err, provider.sent.Load())
 	}
 }
@@ -126,10 +129,13 @@ func TestABudgetRefusesAnUnknownPriceButNotALocalModel(t *testing.T) {
 	caller, book := budgeted(provider, 0)
 	request := ask("hi")
 	request.Model = "lab/mystery"
-	if _, err := caller.Call(t.Context(), "a", request, 0); fault.CodeOf(err) != fault.Stopped || !strings.Contains(err.Error(), "no known price") || provider.sent.Load() != 0 {
+	if _, err := caller.Call(t.Context(), "a", request, 0); fault.CodeOf(err) != fault.Stopped ||
+		!strings.Contains(err.Error(), "no known price") || provider.sent.Load() != 0 {
 		t.Errorf("%v", err)
 	}
-	for name, want := range map[string]fault.Code{"lab/mystery": fault.Invalid, luna: "", "ollama/any": "", model.Builtin: ""} {
+	for name, want := range map[string]fault.Code{
+		"lab/mystery": fault.Invalid, luna: "", "ollama/any": "", model.Builtin: "",
+	} {
 		if got := fault.CodeOf(caller.Prices.CheckBudget(name)); got != want {
 			t.Errorf("CheckBudget(%s) = %q", name, got)
 		}

@@ -143,7 +143,9 @@ func attempt(ctx context.Context, line *Endpoint, call *Call, timeout time.Durat
 	case classed:
 		call.Failure = failure
 	case err != nil && ctx.Err() != nil:
-		call.Failure = &Failure{Class: TimedOut, Message: fmt.Sprintf("no reply came within %s; a slow model needs a longer timeout", timeout)}
+		call.Failure = &Failure{
+			Class: TimedOut, Message: fmt.Sprintf("no reply came within %s; a slow model needs a longer timeout", timeout),
+		}
 	case err != nil:
 		call.Failure = &Failure{Class: Passing, Message: err.Error()}
 	}

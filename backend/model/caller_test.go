@@ -69,7 +69,8 @@ func TestAFinalFailureKeepsItsUsageAndFailsAgainAlike(t *testing.T) {
 	caller := callerOn(provider, model.Limits{})
 	call, first := caller.Call(t.Context(), "step", ask("hi"), 0)
 	_, second := caller.Call(t.Context(), "step", ask("hi"), 0)
-	if fault.CodeOf(second) != fault.Failed || first.Error() != second.Error() || classOf(second) != model.Truncated || provider.sent.Load() != 1 {
+	if fault.CodeOf(second) != fault.Failed || first.Error() != second.Error() || classOf(second) != model.Truncated ||
+		provider.sent.Load() != 1 {
 		t.Fatalf("%v, then %v, after %d requests", first, second, provider.sent.Load())
 	}
 	if call.Usage.Calls != 1 || *call.Usage.Total != 110 {
@@ -99,10 +100,12 @@ func TestEachClassIsRetriedFailedOrStopped(t *testing.T) {
 			provider := always(nil, refusal(c.class, c.wait))
 			caller := callerOn(provider, model.Limits{})
 			call, err := caller.Call(t.Context(), "step", ask("hi"), 0)
-			if fault.CodeOf(err) != c.code || classOf(err) != c.class || provider.sent.Load() != c.attempts || !strings.Contains(err.Error(), c.advice) {
+			if fault.CodeOf(err) != c.code || classOf(err) != c.class || provider.sent.Load() != c.attempts ||
+				!strings.Contains(err.Error(), c.advice) {
 				t.Fatalf("%s: %s after %d attempts: %v", c.class, fault.CodeOf(err), provider.sent.Load(), err)
 			}
-			if c.code == fault.Failed && (call.Usage.Calls != 0 || *call.Usage.Total != 0 || len(call.Retries) != int(c.attempts)-1) {
+			if c.code == fault.Failed &&
+				(call.Usage.Calls != 0 || *call.Usage.Total != 0 || len(call.Retries) != int(c.attempts)-1) {
 				t.Errorf("%s: %+v", c.class, call)
 			}
 
@@ -125,7 +128,8 @@ func TestTheProvidersWaitIsHonouredAndLeftOutOfTheCallsTime(t *testing.T) {
 		}}
 		start := time.Now()
 		call, err := callerOn(provider, model.Limits{}).Call(t.Context(), "step", ask("hi"), 0)
-		if err != nil || time.Since(start) != 50*time.Second || call.Seconds != 2 || len(call.Retries) != 1 || call.Failure != nil {
+		if err != nil || time.Since(start) != 50*time.Second || call.Seconds != 2 || len(call.Retries) != 1 ||
+			call.Failure != nil {
 			t.Fatalf("%+v, %v, after %s", call, err, time.Since(start))
 		}
 	})
@@ -141,13 +145,15 @@ func silent() *scripted {
 func TestSilenceTimesOutButCancellingStops(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		caller := callerOn(silent(), model.Limits{})
-		if _, err := caller.Call(t.Context(), "a", ask("hi"), time.Second); fault.CodeOf(err) != fault.Failed || classOf(err) != model.TimedOut {
+		if _, err := caller.Call(t.Context(), "a", ask("hi"), time.Second); fault.CodeOf(err) != fault.Failed ||
+			classOf(err) != model.TimedOut {
 			t.Errorf("silence: %v", err)
 		}
 		cause := errors.New("cancelled by the user")
 		ctx, cancel := context.WithTimeoutCause(t.Context(), time.Second, cause)
 		defer cancel()
-		if call, err := caller.Call(ctx, "b", ask("hi"), 0); call != nil || fault.CodeOf(err) != fault.Stopped || !errors.Is(err, cause) {
+		if call, err := caller.Call(ctx, "b", ask("hi"), 0); call != nil || fault.CodeOf(err) != fault.Stopped ||
+			!errors.Is(err, cause) {
 			t.Errorf("cancelling: %v, %v", call, err)
 		}
 	})

@@ -15,15 +15,26 @@ func TestACutThatAServerReportsFailsAtOnceAndSaysWhatToDo(t *testing.T) {
 		status                 int
 	}{
 		{"openai", reply + `"finish_reason":"stop"}],"truncated":true}`, "larger context", 200},
-		{"openai", reply + `"finish_reason":"stop","native_finish_reason":"MAX_TOKENS"}]}`, "raise the agent's max_tokens", 200},
-		{"openai", reply + `"finish_reason":"model_length"}],"usage":{"prompt_tokens":4000,"completion_tokens":96}}`, "larger context", 200},
-		{"openai", reply + `"finish_reason":"length"}],"usage":{"prompt_tokens":9,"completion_tokens":1000}}`, "raise the agent's max_tokens", 200},
+		{
+			"openai", reply + `"finish_reason":"stop","native_finish_reason":"MAX_TOKENS"}]}`,
+			"raise the agent's max_tokens", 200,
+		},
+		{
+			"openai", reply + `"finish_reason":"model_length"}],"usage":{"prompt_tokens":4000,"completion_tokens":96}}`,
+			"larger context", 200,
+		},
+		{
+			"openai", reply + `"finish_reason":"length"}],"usage":{"prompt_tokens":9,"completion_tokens":1000}}`,
+			"raise the agent's max_tokens", 200,
+		},
 		{"openai", `{"error":{"message":"long","type":"exceed_context_size_error"}}`, "larger context", 500},
 		{"openai", `{"error":{"message":"long","code":"context_length_exceeded"}}`, "larger context", 400},
 		{"gemini", `{"candidates":[{"finishReason":"MAX_TOKENS"}]}`, "raise the agent's max_tokens", 200},
 		{"ollama", `{"error":"the input length exceeds the context length"}`, "context of 8192 tokens", 400},
 		{"ollama", `{"error":"{\"error\":{\"type\":\"exceed_context_size_error\"}}"}`, "larger context", 400},
-		{"ollama", `{"message":{"content":"a"},"done":true,"done_reason":"length","prompt_eval_count":8000,"eval_count":192}`, "larger context", 200},
+		{
+			"ollama", `{"message":{"content":"a"},"done":true,"done_reason":"length","prompt_eval_count":8000,"eval_count":192}`, "larger context", 200,
+		},
 	} {
 		provider, server := answering(t, c.protocol, modeltest.Response{Body: c.body, Status: c.status})
 		_, err := callerOn(provider, model.Limits{}).Call(t.Context(), "step", ask("hi"), 0)

@@ -56,7 +56,9 @@ const (
 
 // NewEndpoint puts a provider behind its limits.
 func NewEndpoint(provider Model, limits Limits) *Endpoint {
-	line := &Endpoint{Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
+	line := &Endpoint{
+		Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1),
+	}
 	if limits.Concurrency > 0 {
 		line.widest = float64(limits.Concurrency)
 	}

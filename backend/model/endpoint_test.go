@@ -94,7 +94,8 @@ func TestStrayRefusalsBarelySlowALine(t *testing.T) {
 			}
 			return slow().answer(ctx, attempt)
 		}}
-		if codes, took := burst(t, callerOn(provider, model.Limits{Concurrency: 16}), 1600); codes[""] != 1600 || took > 125*time.Second {
+		if codes, took := burst(t, callerOn(provider, model.Limits{Concurrency: 16}), 1600); codes[""] != 1600 ||
+			took > 125*time.Second {
 			t.Errorf("%v in %s, where 100 s is the least", codes, took)
 		}
 	})

@@ -86,8 +86,10 @@ func TestConnectionsAreReusedWith256CallsInFlight(t *testing.T) {
 func BenchmarkCall(b *testing.B) {
 	text, _ := json.Marshal(strings.Repeat(`{"share":0.3,"why":"Rent comes first."}`, 25))
 	bodies := map[string]string{
-		"openai": `{"choices":[{"message":{"content":` + string(text) + `},"finish_reason":"stop"}],"usage":{"prompt_tokens":3000,"completion_tokens":250}}`,
-		"gemini": `{"candidates":[{"content":{"parts":[{"text":` + string(text) + `}]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":3000,"candidatesTokenCount":250}}`,
+		"openai": `{"choices":[{"message":{"content":` + string(text) +
+			`},"finish_reason":"stop"}],"usage":{"prompt_tokens":3000,"completion_tokens":250}}`,
+		"gemini": `{"candidates":[{"content":{"parts":[{"text":` + string(text) +
+			`}]},"finishReason":"STOP"}],"usageMetadata":{"promptTokenCount":3000,"candidatesTokenCount":250}}`,
 	}
 	request := ask(strings.Repeat(`{"age":31,"debts":[]}`+"\n", 100))
 	request.System = strings.Repeat("Plan for the household, and invent nothing.\n", 140)

@@ -148,7 +148,8 @@ func (p Price) cost(input, cached, written, output int64) *float64 {
 	if rates == nil || cached > 0 && rates.Cached == nil || cached+written > input {
 		return nil
 	}
-	perMillion := float64(input-cached-written)*rates.Input + float64(written)*rates.write() + float64(output)*rates.Output
+	perMillion := float64(input-cached-written)*rates.Input + float64(written)*rates.write() +
+		float64(output)*rates.Output
 	if cached > 0 {
 		perMillion += float64(cached) * *rates.Cached
 	}

@@ -16,21 +16,34 @@ func TestACallIsPricedByTheVersionThatServedIt(t *testing.T) {
 		writes              int64
 		perMillion          float64
 	}{
-		{"thinking is output", "gemini/gemini-3.5-flash-lite", "gemini-3.5-flash-lite", counted(1000, 100, 50, 400), 0, 600*0.3 + 400*0.03 + 150*2.5},
+		{
+			"thinking is output", "gemini/gemini-3.5-flash-lite", "gemini-3.5-flash-lite", counted(1000, 100, 50, 400), 0,
+			600*0.3 + 400*0.03 + 150*2.5,
+		},
 		{"a rerouted name", "gemini/gemini-3.5-flash", "gemini-3.6-flash", counted(1000, 100, 0, 0), 0, 1000*1.5 + 100*7.5},
-		{"an alias", "gemini/gemini-flash-latest", "models/gemini-3.8-flash", counted(1000, 100, 0, 0), 0, 1000*1.5 + 100*7.5},
+		{
+			"an alias", "gemini/gemini-flash-latest", "models/gemini-3.8-flash", counted(1000, 100, 0, 0),
+			0, 1000*1.5 + 100*7.5,
+		},
 		{"a dated version", "openai/gpt-4o", "gpt-4o-2024-08-06", counted(1000, 100, 0, 0), 0, 1000*2.5 + 100*10},
-		{"a version with its own price", "openai/gpt-4o", "gpt-4o-2024-05-13", counted(1000, 100, 0, 0), 0, 1000*5 + 100*15},
+		{
+			"a version with its own price", "openai/gpt-4o", "gpt-4o-2024-05-13",
+			counted(1000, 100, 0, 0), 0, 1000*5 + 100*15,
+		},
 		{"cache writes", luna, "", counted(1000, 100, 0, 200), 300, 500*0.1 + 200*0.01 + 300*0.125 + 100*0.5},
 		{"a long input", luna, "", counted(272001, 100, 0, 0), 0, 272001*0.2 + 100*0.75},
-		{"uncounted thinking", luna, "", model.Tokens{Input: new(int64(10)), Cached: new(int64), Total: new(int64(30))}, 0, 10*0.1 + 20*0.5},
+		{
+			"uncounted thinking", luna, "", model.Tokens{Input: new(int64(10)), Cached: new(int64), Total: new(int64(30))}, 0,
+			10*0.1 + 20*0.5,
+		},
 		{"the user's price", "lab/big", "/models/big.gguf", counted(1000, 100, 0, 0), 0, 1000*1 + 100*2},
 		{"an unlisted version", luna, "gpt-6-luna-fast", counted(1000, 100, 0, 0), 0, unknown},
 		{"another connection", "proxy/gpt-6-luna", "gpt-6-luna", counted(1000, 100, 0, 0), 0, unknown},
 		{"no cached rate", "openai/gpt-4o-2024-05-13", "", counted(1000, 100, 0, 1), 0, unknown},
 		{"no usage", luna, "", model.Tokens{}, 0, unknown},
 	} {
-		caller := callerOn(always(&model.Reply{Text: "yes", Served: c.served, Tokens: c.tokens, CacheWrites: c.writes}, nil), model.Limits{})
+		caller := callerOn(always(&model.Reply{Text: "yes", Served: c.served, Tokens: c.tokens, CacheWrites: c.writes},
+			nil), model.Limits{})
 		caller.Prices.Models["lab/big"] = model.Price{Rates: model.Rates{Input: 1, Output: 2}, Own: true}
 		request := ask("hi")
 		request.Model = c.asked

@@ -62,11 +62,13 @@ func TestARequestArrivesWholeWithItsPropertiesInOrder(t *testing.T) {
 		request.System, request.Messages[0].Parts = "Say \"é\" <b>\n", []string{"one, ", "two"}
 		request.Schema = json.RawMessage(`{"type":"object","required":["why","answer"],"properties":{"why":{"type":"string"},"answer":{"type":"integer"}}}`)
 		reply, err := provider.Generate(t.Context(), request)
-		if err != nil || reply.Text != `{"answer":1,"why":"text"}` || reply.Served != "gpt-6-luna" || *reply.Tokens.Input != server.Delivered().InputTokens {
+		if err != nil || reply.Text != `{"answer":1,"why":"text"}` || reply.Served != "gpt-6-luna" ||
+			*reply.Tokens.Input != server.Delivered().InputTokens {
 			t.Fatalf("%+v, %v", reply, err)
 		}
 		got := server.Requests()[0]
-		if got.Protocol != protocol || got.Key != modeltest.Key || !strings.HasPrefix(got.System, request.System) || got.User != "one, two" || got.MaxTokens != 1000 ||
+		if got.Protocol != protocol || got.Key != modeltest.Key || !strings.HasPrefix(got.System, request.System) ||
+			got.User != "one, two" || got.MaxTokens != 1000 ||
 			!strings.Contains(string(got.Schema), `"properties":{"why":{"type":"string"},"answer"`) {
 			t.Errorf("sent %s", got.Body)
 		}
@@ -89,9 +91,13 @@ func TestAReplyThatIsNoObjectComesBackAsItsSchemaSays(t *testing.T) {
 
 func TestToolCallsGoBackWithTheirResults(t *testing.T) {
 	onAll(t, func(t *testing.T, protocol string) {
-		provider, server := answering(t, protocol, modeltest.Response{ToolCalls: []model.ToolCall{{Name: "tax", Arguments: `{"income":5}`}, {Name: "tax", Arguments: "{}"}}})
+		provider, server := answering(t, protocol, modeltest.Response{
+			ToolCalls: []model.ToolCall{{Name: "tax", Arguments: `{"income":5}`}, {Name: "tax", Arguments: "{}"}},
+		})
 		request := ask("hi")
-		request.Tools = []model.Tool{{Name: "tax", Parameters: json.RawMessage(`{"type":"object","properties":{"income":{"type":"number"}}}`)}}
+		request.Tools = []model.Tool{
+			{Name: "tax", Parameters: json.RawMessage(`{"type":"object","properties":{"income":{"type":"number"}}}`)},
+		}
 		reply, err := provider.Generate(t.Context(), request)
 		if err != nil || len(reply.ToolCalls) != 2 || reply.ToolCalls[0].Arguments != `{"income":5}` {
 			t.Fatalf("%+v, %v", reply, err)
@@ -103,8 +109,11 @@ func TestToolCallsGoBackWithTheirResults(t *testing.T) {
 		_, _ = provider.Generate(t.Context(), request)
 
 		got := server.Requests()[1]
-		mark := map[string]string{"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"call_1_`, "ollama": `"tool_name":"tax"`}[protocol]
-		if !slices.Equal(got.Tools, []string{"tax"}) || !slices.Equal(got.ToolResults, []string{"1", "2"}) || strings.Count(string(got.Body), mark) != 2 {
+		mark := map[string]string{
+			"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"call_1_`, "ollama": `"tool_name":"tax"`,
+		}[protocol]
+		if !slices.Equal(got.Tools, []string{"tax"}) || !slices.Equal(got.ToolResults, []string{"1", "2"}) ||
+			strings.Count(string(got.Body), mark) != 2 {
 			t.Errorf("sent %s", got.Body)
 		}
 		if protocol == "gemini" && strings.Count(string(got.Body), `"role"`) != 3 {
@@ -142,7 +151,8 @@ func TestEachModelIsSentOnlyWhatItTakes(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%+v: %v", c, err)
 		}
-		if body := string(server.Requests()[0].Body); !strings.Contains(body, c.want) || strings.Contains(body, c.absent) || (len(reply.Warnings) > 0) != c.warns {
+		if body := string(server.Requests()[0].Body); !strings.Contains(body, c.want) || strings.Contains(body, c.absent) ||
+			(len(reply.Warnings) > 0) != c.warns {
 			t.Errorf("%+v: sent %s, warned %q", c, body, reply.Warnings)
 		}
 	}

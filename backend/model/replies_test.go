@@ -42,7 +42,9 @@ func checkReading(t *testing.T, protocol string, response modeltest.Response, wa
 	}
 	if reply != nil {
 		var counts []string
-		for _, count := range []*int64{reply.Tokens.Input, reply.Tokens.Output, reply.Tokens.Thinking, reply.Tokens.Cached} {
+		for _, count := range []*int64{
+			reply.Tokens.Input, reply.Tokens.Output, reply.Tokens.Thinking, reply.Tokens.Cached,
+		} {
 			if counts = append(counts, "?"); count != nil {
 				counts[len(counts)-1] = fmt.Sprint(*count)
 			}
@@ -109,34 +111,94 @@ var madeUp = []struct {
 	want       reading
 }{
 	{"gemini minute quota", geminiQuota("RequestsPerMinute"), reading{status: 429, class: model.RateLimit, wait: 7}},
-	{"gemini daily quota", geminiQuota("RequestsPerMinute", "GenerateRequestsPerDayPerProjectPerModel-FreeTier"), reading{status: 429, class: model.OutOfQuota}},
-	{"gemini bad key", `{"error":{"code":400,"details":[{"reason":"API_KEY_INVALID"}]}}`, reading{status: 400, class: model.BadKey}},
+	{
+		"gemini daily quota", geminiQuota("RequestsPerMinute", "GenerateRequestsPerDayPerProjectPerModel-FreeTier"),
+		reading{status: 429, class: model.OutOfQuota},
+	},
+	{
+		"gemini bad key", `{"error":{"code":400,"details":[{"reason":"API_KEY_INVALID"}]}}`,
+		reading{status: 400, class: model.BadKey},
+	},
 	{"gemini error in a 200", `{"error":{"code":503,"message":"busy"}}`, reading{class: model.Passing}},
-	{"gemini blocked prompt", `{"promptFeedback":{"blockReason":"SAFETY"}}`, reading{tokens: "? ? ? ?", class: model.Blocked}},
-	{"gemini new reason", `{"candidates":[{"content":{"parts":[{"text":"a"}]},"finishReason":"NEW"}]}`, reading{tokens: "? ? ? ?", text: true, class: model.Unfinished}},
-	{"gemini disabled account", `{"candidates":[{"finishReason":"PUP_LIMITED_DISABLED"}]}`, reading{tokens: "? ? ? ?", class: model.BadKey}},
-	{"gemini thoughts alone", `{"candidates":[{"content":{"parts":[{"text":"hm","thought":true}]},"finishReason":"STOP"}],` +
-		`"usageMetadata":{"promptTokenCount":5,"toolUsePromptTokenCount":2,"thoughtsTokenCount":3}}`, reading{tokens: "7 0 3 0", class: model.Empty}},
+	{
+		"gemini blocked prompt", `{"promptFeedback":{"blockReason":"SAFETY"}}`,
+		reading{tokens: "? ? ? ?", class: model.Blocked},
+	},
+	{
+		"gemini new reason", `{"candidates":[{"content":{"parts":[{"text":"a"}]},"finishReason":"NEW"}]}`,
+		reading{tokens: "? ? ? ?", text: true, class: model.Unfinished},
+	},
+	{
+		"gemini disabled account", `{"candidates":[{"finishReason":"PUP_LIMITED_DISABLED"}]}`,
+		reading{tokens: "? ? ? ?", class: model.BadKey},
+	},
+	{"gemini thoughts alone",
+		`{"candidates":[{"content":{"parts":[{"text":"hm","thought":true}]},"finishReason":"STOP"}],` +
+			`"usageMetadata":{"promptTokenCount":5,"toolUsePromptTokenCount":2,"thoughtsTokenCount":3}}`,
+		reading{tokens: "7 0 3 0", class: model.Empty}},
 	{"gemini odd shape", `{"candidates":["a"]}`, reading{class: model.Passing}},
-	{"ollama thinking", `{"message":{"content":"a","thinking":"hm"},"done":true,"prompt_eval_count":5,"eval_count":9}`, reading{tokens: "5 9 ? 0", text: true}},
-	{"ollama not done", `{"message":{"content":"aaaa"},"done":false}`, reading{tokens: "? ? ? ?", text: true, class: model.Unfinished}},
+	{
+		"ollama thinking", `{"message":{"content":"a","thinking":"hm"},"done":true,"prompt_eval_count":5,"eval_count":9}`,
+		reading{tokens: "5 9 ? 0", text: true},
+	},
+	{
+		"ollama not done", `{"message":{"content":"aaaa"},"done":false}`,
+		reading{tokens: "? ? ? ?", text: true, class: model.Unfinished},
+	},
 	{"ollama error in a 200", `{"error":"the runner stopped"}`, reading{class: model.Passing}},
-	{"ollama out of memory", `{"error":"model requires more system memory (9 GiB) than is available (4 GiB)"}`, reading{status: 500, class: model.Rejected}},
-	{"openai rate limit", `{"error":{"message":"slow","code":"rate_limit_exceeded"}}`, reading{status: 429, class: model.RateLimit}},
-	{"openai no credit", `{"error":{"message":"pay","type":"insufficient_quota","code":"credit_balance_exhausted"}}`, reading{status: 429, class: model.OutOfQuota}},
-	{"openai spend limit", `{"error":{"message":"pay","code":"project_spend_limit_exceeded"}}`, reading{status: 429, class: model.OutOfQuota}},
+	{
+		"ollama out of memory", `{"error":"model requires more system memory (9 GiB) than is available (4 GiB)"}`,
+		reading{status: 500, class: model.Rejected},
+	},
+	{
+		"openai rate limit", `{"error":{"message":"slow","code":"rate_limit_exceeded"}}`,
+		reading{status: 429, class: model.RateLimit},
+	},
+	{
+		"openai no credit", `{"error":{"message":"pay","type":"insufficient_quota","code":"credit_balance_exhausted"}}`,
+		reading{status: 429, class: model.OutOfQuota},
+	},
+	{
+		"openai spend limit", `{"error":{"message":"pay","code":"project_spend_limit_exceeded"}}`,
+		reading{status: 429, class: model.OutOfQuota},
+	},
 	{"openai error in a 200", `{"error":{"message":"busy","code":429}}`, reading{class: model.RateLimit}},
-	{"openai moderation", `{"error":{"message":"flagged","code":403,"metadata":{"reasons":["violence"]}}}`, reading{status: 403, class: model.Blocked}},
+	{
+		"openai moderation", `{"error":{"message":"flagged","code":403,"metadata":{"reasons":["violence"]}}}`,
+		reading{status: 403, class: model.Blocked},
+	},
 	{"openai error as text", `{"error":"no such model"}`, reading{status: 404, class: model.UnknownModel}},
-	{"openai broken off", `{"choices":[{"message":{"content":"a"},"finish_reason":"error"}]}`, reading{tokens: "? ? ? ?", text: true, class: model.Unfinished}},
-	{"openai zero usage", openAIUsage(`{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`), reading{tokens: "? ? ? ?", text: true}},
+	{
+		"openai broken off", `{"choices":[{"message":{"content":"a"},"finish_reason":"error"}]}`,
+		reading{tokens: "? ? ? ?", text: true, class: model.Unfinished},
+	},
+	{
+		"openai zero usage", openAIUsage(`{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`),
+		reading{tokens: "? ? ? ?", text: true},
+	},
 	{"openai input alone", openAIUsage(`{"prompt_tokens":5}`), reading{tokens: "5 ? ? 0", text: true}},
-	{"openai negative usage", openAIUsage(`{"prompt_tokens":5,"completion_tokens":-9}`), reading{tokens: "? ? ? ?", text: true}},
-	{"openai end of a stream", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2}`) + "\n\ndata: [DONE]\n\n", reading{tokens: "5 2 0 0", text: true}},
-	{"openai odd cache writes", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"prompt_tokens_details":{"cache_write_tokens":{}}}`), reading{tokens: "5 2 0 0", text: true}},
-	{"openai content in parts", `{"choices":[{"message":{"content":[{"type":"text","text":"a"}]}}]}`, reading{tokens: "? ? ? ?", text: true}},
+	{
+		"openai negative usage", openAIUsage(`{"prompt_tokens":5,"completion_tokens":-9}`),
+		reading{tokens: "? ? ? ?", text: true},
+	},
+	{
+		"openai end of a stream", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2}`) + "\n\ndata: [DONE]\n\n",
+		reading{tokens: "5 2 0 0", text: true},
+	},
+	{
+		"openai odd cache writes",
+		openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"prompt_tokens_details":{"cache_write_tokens":{}}}`),
+		reading{tokens: "5 2 0 0", text: true},
+	},
+	{
+		"openai content in parts", `{"choices":[{"message":{"content":[{"type":"text","text":"a"}]}}]}`,
+		reading{tokens: "? ? ? ?", text: true},
+	},
 	{"openai content of no known kind", `{"choices":[{"message":{"content":{"a":1}}}]}`, reading{class: model.Passing}},
-	{"openai thinking outside", openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,"completion_tokens_details":{"reasoning_tokens":30}}`), reading{tokens: "5 2 30 0", text: true}},
+	{
+		"openai thinking outside",
+		openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,"completion_tokens_details":{"reasoning_tokens":30}}`), reading{tokens: "5 2 30 0", text: true},
+	},
 }
 
 func TestMadeUpRepliesAreReadRightly(t *testing.T) {
@@ -150,12 +212,15 @@ func TestMadeUpRepliesAreReadRightly(t *testing.T) {
 func TestAllProvidersSortCommonFaultsAlike(t *testing.T) {
 	onAll(t, func(t *testing.T, protocol string) {
 		for status, class := range map[int]model.Class{
-			400: model.Rejected, 401: model.BadKey, 402: model.OutOfQuota, 404: model.UnknownModel, 408: model.Passing, 429: model.RateLimit, 503: model.Passing,
+			400: model.Rejected, 401: model.BadKey, 402: model.OutOfQuota, 404: model.UnknownModel, 408: model.Passing,
+			429: model.RateLimit, 503: model.Passing,
 		} {
 			checkReading(t, protocol, modeltest.Response{}, reading{status: status, class: class})
 			checkReading(t, protocol, modeltest.Response{Body: "<html>"}, reading{status: status, class: class})
 		}
-		for _, garbled := range []modeltest.Response{{Cut: true}, {Body: `{"choi`}, {Body: "{}"}, {Body: "null"}, {Body: "[]"}, {Body: " "}} {
+		for _, garbled := range []modeltest.Response{
+			{Cut: true}, {Body: `{"choi`}, {Body: "{}"}, {Body: "null"}, {Body: "[]"}, {Body: " "},
+		} {
 			checkReading(t, protocol, garbled, reading{class: model.Passing})
 		}
 		for _, class := range []model.Class{model.Truncated, model.Blocked, model.Empty} {
@@ -165,14 +230,19 @@ func TestAllProvidersSortCommonFaultsAlike(t *testing.T) {
 			checkReading(t, protocol, modeltest.Response{Finish: class}, reading{tokens: "3 1 0 0", class: class})
 		}
 		checkReading(t, protocol, modeltest.Response{NoUsage: true}, reading{tokens: "? ? ? ?", text: true})
-		for header, wait := range map[string]float64{"3": 3, "0.5": 0.5, "NaN": 0, "-1": 0, "Mon, 02 Jan 2006 15:04:05 GMT": 0} {
-			checkReading(t, protocol, modeltest.Response{Header: http.Header{"Retry-After": {header}}}, reading{status: 429, class: model.RateLimit, wait: wait})
+		for header, wait := range map[string]float64{
+			"3": 3, "0.5": 0.5, "NaN": 0, "-1": 0, "Mon, 02 Jan 2006 15:04:05 GMT": 0,
+		} {
+			checkReading(t, protocol, modeltest.Response{Header: http.Header{"Retry-After": {header}}},
+				reading{status: 429, class: model.RateLimit, wait: wait})
 		}
 	})
 }
 
 func TestCacheWritesAreCounted(t *testing.T) {
-	provider, _ := answering(t, "openai", modeltest.Response{Body: openAIUsage(`{"prompt_tokens":9,"completion_tokens":1,"prompt_tokens_details":{"cache_write_tokens":7}}`)})
+	provider, _ := answering(t, "openai", modeltest.Response{
+		Body: openAIUsage(`{"prompt_tokens":9,"completion_tokens":1,"prompt_tokens_details":{"cache_write_tokens":7}}`),
+	})
 	if reply, err := provider.Generate(t.Context(), ask("hi")); err != nil || reply.CacheWrites != 7 {
 		t.Errorf("%+v, %v", reply, err)
 	}
@@ -185,7 +255,9 @@ func FuzzAnyBodyIsAUsableReplyOrAFailure(f *testing.F) {
 	var response atomic.Pointer[modeltest.Response]
 	server := modeltest.New(f, func(modeltest.Request) modeltest.Response { return *response.Load() })
 	server.Forget = true
-	providers := []provider{connect(f, "openai", server.URL), connect(f, "gemini", server.URL), connect(f, "ollama", server.URL)}
+	providers := []provider{
+		connect(f, "openai", server.URL), connect(f, "gemini", server.URL), connect(f, "ollama", server.URL),
+	}
 	f.Fuzz(func(t *testing.T, body string, refused bool) {
 		response.Store(&modeltest.Response{Body: body, Status: map[bool]int{true: 429}[refused]})
 		for _, provider := range providers {

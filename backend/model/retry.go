@@ -82,13 +82,15 @@ func stops(failure *Failure) bool {
 func remedy(failure *Failure, line *Endpoint) string {
 	switch {
 	case failure.Class == BadKey:
-		return fmt.Sprintf("Put a working API key in %s or in Settings, then resume", cmp.Or(line.KeyVariable, "the environment"))
+		return fmt.Sprintf("Put a working API key in %s or in Settings, then resume",
+			cmp.Or(line.KeyVariable, "the environment"))
 	case failure.Class == OutOfQuota:
 		return "Add credit or wait for the quota to reset, then resume"
 	case failure.Class == Unreachable:
 		return "Check the address, the network and that the server is running, then resume"
 	case failure.WaitSeconds > maxWait.Seconds():
-		return fmt.Sprintf("The provider asks for a wait of %.0f minutes; resume after it", math.Ceil(failure.WaitSeconds/60))
+		return fmt.Sprintf("The provider asks for a wait of %.0f minutes; resume after it",
+			math.Ceil(failure.WaitSeconds/60))
 	default:
 		return "The rate limit outlasted the retries; wait, or lower the connection's requests a minute in Settings, then resume"
 	}

@@ -33,7 +33,9 @@ func always(reply *model.Reply, err error) *scripted {
 }
 
 func counted(input, output, thinking, cached int64) model.Tokens {
-	return model.Tokens{Input: &input, Output: &output, Thinking: &thinking, Cached: &cached, Total: new(input + output + thinking)}
+	return model.Tokens{
+		Input: &input, Output: &output, Thinking: &thinking, Cached: &cached, Total: new(input + output + thinking),
+	}
 }
 
 func goodReply() *model.Reply { return &model.Reply{Text: "yes", Tokens: counted(100, 10, 0, 0)} }
@@ -47,11 +49,17 @@ type oneEndpoint struct{ line *model.Endpoint }
 func (o oneEndpoint) Endpoint(context.Context, string) (*model.Endpoint, error) { return o.line, nil }
 
 func callerOn(provider model.Model, limits model.Limits) *model.Caller {
-	return &model.Caller{Scope: "test", Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{model.NewEndpoint(provider, limits)}, Prices: model.ListPrices(today)}
+	return &model.Caller{
+		Scope: "test", Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{model.NewEndpoint(provider, limits)},
+		Prices: model.ListPrices(today),
+	}
 }
 
 func ask(text string) model.Request {
-	return model.Request{Model: luna, System: "Be brief.", Messages: []model.Message{{Role: model.FromUser, Parts: []string{text}}}, MaxTokens: 1000}
+	return model.Request{
+		Model: luna, System: "Be brief.", Messages: []model.Message{{Role: model.FromUser, Parts: []string{text}}},
+		MaxTokens: 1000,
+	}
 }
 
 // together runs n calls at once, and returns how many ended with each code.

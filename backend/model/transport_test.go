@@ -29,7 +29,8 @@ func TestAnEchoedKeyIsNeverPassedOn(t *testing.T) {
 			provider, _ := answering(t, protocol, response)
 			reply, err := provider.Generate(t.Context(), ask("hi"))
 			encoded, _ := json.Marshal(reply)
-			if seen := fmt.Sprint(string(encoded), err); strings.Contains(seen, key[:10]) || !strings.Contains(seen, "[key]") {
+			if seen := fmt.Sprint(string(encoded), err); strings.Contains(seen, key[:10]) ||
+				!strings.Contains(seen, "[key]") {
 				t.Errorf("%+v gave %s", response, seen)
 			}
 		}
@@ -51,7 +52,8 @@ func TestNoRedirectIsFollowed(t *testing.T) {
 	onAll(t, func(t *testing.T, protocol string) {
 		var reached atomic.Bool
 		elsewhere := serving(t, func(http.ResponseWriter, *http.Request) { reached.Store(true) })
-		provider := connect(t, protocol, serving(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP))
+		provider := connect(t, protocol,
+			serving(t, http.RedirectHandler(elsewhere, http.StatusTemporaryRedirect).ServeHTTP))
 		_, err := provider.Generate(t.Context(), ask("hi"))
 		_, listErr := provider.Models(t.Context())
 		if reached.Load() || classOf(err) != model.Unreachable || classOf(listErr) != model.Unreachable {
@@ -80,7 +82,8 @@ func TestAServerThatIsGoneOrUntrustedIsUnreachable(t *testing.T) {
 		defer untrusted.Close()
 		gone.Close()
 		for _, url := range []string{gone.URL, untrusted.URL} {
-			if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.Unreachable || !strings.Contains(err.Error(), url) {
+			if _, err := connect(t, protocol, url).Generate(t.Context(), ask("hi")); classOf(err) != model.Unreachable ||
+				!strings.Contains(err.Error(), url) {
 				t.Error(err)
 			}
 		}

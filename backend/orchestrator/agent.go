@@ -145,7 +145,8 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 	if err != nil {
 		return answer{}, fault.New(fault.Failed, "the computed output %w", err)
 	}
-	if j.agent.ComputedChallenges != nil && slices.ContainsFunc(j.extras, func(f field) bool { return f.name == challengesField.name }) {
+	if j.agent.ComputedChallenges != nil &&
+		slices.ContainsFunc(j.extras, func(f field) bool { return f.name == challengesField.name }) {
 		if got.Challenges, err = computedChallenges(j.agent.ComputedChallenges, sc); err != nil {
 			return answer{}, err
 		}
@@ -162,8 +163,10 @@ func computedChallenges(expression *pipeline.Expression, sc *scope) ([]Challenge
 		return nil, err
 	}
 	var challenges []Challenge
-	if json.Unmarshal(datum.JSON(), &challenges) != nil || slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
-		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s", datum.JSON())
+	if json.Unmarshal(datum.JSON(), &challenges) != nil ||
+		slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
+		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s",
+			datum.JSON())
 	}
 	return challenges, nil
 }

@@ -12,8 +12,9 @@ import (
 func TestAPlainAgentPaysForNoFeature(t *testing.T) {
 	s := scripted(map[string]any{"counter": `{ "n": 5 }`, "writer": "Say \"hi\"\n<b>"})
 	trace := s.walk(t, routed)
-	equal(t, asJSON(s.requests["counter#1.1"]), `{"model":"fake/one","system":"Be brief.\n\nCount.","messages":[{"role":"user",`+
-		"\"parts\":[\"## persona\\n```\\n\",\"Ada\",\"\\n```\"]}],\"schema\":"+countSchema+`,"max_tokens":8192}`)
+	equal(t, asJSON(s.requests["counter#1.1"]),
+		`{"model":"fake/one","system":"Be brief.\n\nCount.","messages":[{"role":"user",`+
+			"\"parts\":[\"## persona\\n```\\n\",\"Ada\",\"\\n```\"]}],\"schema\":"+countSchema+`,"max_tokens":8192}`)
 	parts := s.requests["last#1.1"].Messages[0].Parts
 	if !slices.Contains(parts, string(spanAt(t, trace, "counter").Output)) || !slices.Contains(parts, "Say \"hi\"\n<b>") {
 		t.Errorf("an output is not a part of its own, word for word: %q", parts)
@@ -29,7 +30,9 @@ func TestAPersonaCannotCloseItsFence(t *testing.T) {
 }
 
 func TestOnlyABrokenReplyIsRepairedAndOnlySoOften(t *testing.T) {
-	for _, reply := range []string{`{"n": 1}`, "<think>```{}```</think>\n{\"n\": 1}", "```json\n{\"n\": 1}\n```", "Here:\n```\n{\"n\": 1}\n```\nDone."} {
+	for _, reply := range []string{
+		`{"n": 1}`, "<think>```{}```</think>\n{\"n\": 1}", "```json\n{\"n\": 1}\n```", "Here:\n```\n{\"n\": 1}\n```\nDone.",
+	} {
 		s := scripted(map[string]any{"counter": reply})
 		equal(t, string(spanAt(t, s.walk(t, "steps: [counter]"), "counter").Output), `{"n":1,"twice":2}`)
 		equal(t, s.paid, 1)
@@ -60,15 +63,20 @@ func TestAComputedAgentCallsNothingAndIsValidated(t *testing.T) {
 	equal(t, string(trace.Result)+trace.ResultSchema, `{"n":3,"twice":6}tally`)
 	equal(t, len(trace.Spans), 1)
 	equal(t, trace.Spans[0].Computed, true)
-	equal(t, trace.Spans[0].EstimatedTokens, (len("Be brief.\n\nCount."+"## persona\n```\nAda\n```"+countSchema)+len(trace.Result))/4)
+	equal(t, trace.Spans[0].EstimatedTokens,
+		(len("Be brief.\n\nCount."+"## persona\n```\nAda\n```"+countSchema)+len(trace.Result))/4)
 	equal(t, builtin(t, "steps: [{agent: counter, model: builtin, computed: '{n: 1}'}]").Spans[0].EstimatedTokens, 0)
-	has(t, builtin(t, "steps: [{agent: counter, computed: '{n: persona}'}]").Err.Error(), "the computed output broke its schema")
+	has(t, builtin(t, "steps: [{agent: counter, computed: '{n: persona}'}]").Err.Error(),
+		"the computed output broke its schema")
 	has(t, builtin(t, "steps: [{agent: counter, computed: nil}]").Err.Error(), "unknown")
 }
 
 func TestModelsListsAllThatAWalkMayCall(t *testing.T) {
-	p := load(t, "steps: [counter, {agent: writer, model: [{when: counter.n > 1, use: a/big}, {use: a/small}], fallback: [b/spare, a/big]}]")
-	for runModel, want := range map[string]string{model.Builtin: "a/big a/small b/spare", "c/run": "c/run a/big a/small b/spare"} {
+	p := load(t, "steps: [counter, {agent: writer, model: [{when: counter.n > 1, use: a/big}, {use: a/small}], "+
+		"fallback: [b/spare, a/big]}]")
+	for runModel, want := range map[string]string{
+		model.Builtin: "a/big a/small b/spare", "c/run": "c/run a/big a/small b/spare",
+	} {
 		models, err := Models(p, runModel)
 		equal(t, err, nil)
 		equal(t, strings.Join(models, " "), want)
@@ -98,7 +106,8 @@ const withFallback = "steps: [{agent: counter, fallback: b/spare}]"
 
 func TestAFallbackStepsInForAnOutageOnly(t *testing.T) {
 	for first, want := range map[any]Status{
-		stop(model.OutOfQuota): Succeeded, stop(model.Unreachable): Succeeded, model.Passing: Succeeded, model.TimedOut: Succeeded,
+		stop(model.OutOfQuota): Succeeded, stop(model.Unreachable): Succeeded, model.Passing: Succeeded,
+		model.TimedOut:     Succeeded,
 		stop(model.BadKey): Stopped, fault.New(fault.Stopped, "the budget is spent"): Stopped, model.Blocked: Failed,
 	} {
 		trace := scripted(map[string]any{"counter#1.1": first, "counter": `{"n": 1}`}).walk(t, withFallback)
@@ -142,20 +151,24 @@ func TestAPromptTooLargeIsRefusedBeforeTheCall(t *testing.T) {
 }
 
 func asksFor(name, arguments string) *model.Reply {
-	return &model.Reply{ToolCalls: []model.ToolCall{{ID: "c", Name: name, Arguments: arguments}}, Native: []byte(`"signed"`)}
+	return &model.Reply{
+		ToolCalls: []model.ToolCall{{ID: "c", Name: name, Arguments: arguments}}, Native: []byte(`"signed"`),
+	}
 }
 
 func TestAnAgentUsesItsToolsForABoundedNumberOfTurns(t *testing.T) {
 	const text = "steps: [counter, {agent: writer, reads: counter, tools: scale, tool_turns: 4}]"
 	s := scripted(map[string]any{
-		"counter": `{"n": 4}`, "writer#1.1": asksFor("scale", `{"tally": "counter", "by": "ten"}`), "writer#1.2": asksFor("approve", `{}`),
+		"counter": `{"n": 4}`, "writer#1.1": asksFor("scale", `{"tally": "counter", "by": "ten"}`),
+		"writer#1.2": asksFor("approve", `{}`),
 		"writer#1.3": asksFor("scale", `{`), "writer#1.4": asksFor("scale", `{"tally": "counter", "by": 10}`),
 	})
 	trace := s.walk(t, text)
 	wantRoute(t, trace, Succeeded, "counter writer")
 	has(t, s.told(t, "writer#1.5"), "the argument by", `no tool \"approve\"`, "not a JSON object", "Answer now")
 	last := s.requests["writer#1.5"]
-	equal(t, asJSON(last.Messages[8].Parts)+last.Messages[8].Answers.ID+string(last.Messages[7].Native), `["40"]c"signed"`)
+	equal(t, asJSON(last.Messages[8].Parts)+last.Messages[8].Answers.ID+string(last.Messages[7].Native),
+		`["40"]c"signed"`)
 	has(t, string(last.Tools[0].Parameters), `"enum":["counter"]`)
 	s.walk(t, text)
 	equal(t, s.paid, 6)
@@ -165,9 +178,13 @@ func TestAnAgentUsesItsToolsForABoundedNumberOfTurns(t *testing.T) {
 }
 
 func TestARuleCanReadAChallenge(t *testing.T) {
-	s := scripted(map[string]any{"counter": `{"output": {"n": 1}, "challenges": [{"premise": "has a boat", "reason": "not stated"}]}`})
+	s := scripted(map[string]any{
+		"counter": `{"output": {"n": 1}, "challenges": [{"premise": "has a boat", "reason": "not stated"}]}`,
+	})
 	const last = `{agent: writer, skip_if: {when: "any(challenges, .step == 'counter')", reason: "{{challenges[0].premise}}"}}]`
-	for _, first := range []string{"challenge: true", `model: builtin, computed_challenges: "[{premise: 'has a boat', reason: 'not stated'}]"`} {
+	for _, first := range []string{
+		"challenge: true", `model: builtin, computed_challenges: "[{premise: 'has a boat', reason: 'not stated'}]"`,
+	} {
 		trace := s.walk(t, "steps: [{parallel: [{agent: counter, "+first+"}]}, "+last)
 		equal(t, spanAt(t, trace, "writer").Decision.Reason, "has a boat")
 		equal(t, asJSON(spanAt(t, trace, "counter").Challenges), `[{"premise":"has a boat","reason":"not stated"}]`)
@@ -178,6 +195,7 @@ func TestASchemaKeepsItsReferencesBesideRemarks(t *testing.T) {
 	const text = `steps: [{agent: writer, challenge: true, repairs: 0, output: {type: object, $defs: {word: {type: string}},
 		properties: {name: {$ref: "#/$defs/word"}, child: {$ref: "#"}}}}]`
 	for output, want := range map[string]Status{`{"child": {"name": "x"}}`: Succeeded, `{"child": {"name": 1}}`: Failed} {
-		equal(t, scripted(map[string]any{"writer": `{"challenges": [], "output": ` + output + `}`}).walk(t, text).Status, want)
+		equal(t, scripted(map[string]any{"writer": `{"challenges": [], "output": ` + output + `}`}).walk(t,
+			text).Status, want)
 	}
 }

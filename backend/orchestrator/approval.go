@@ -34,9 +34,11 @@ func (q Question) Check(answer Answer) error {
 	case answer.Decision == Approve || answer.Decision == Reject:
 		return nil
 	case answer.Decision != SendBack:
-		return fault.New(fault.Invalid, "the decision must be %s, %s or %s, not %q", Approve, Reject, SendBack, answer.Decision)
+		return fault.New(fault.Invalid, "the decision must be %s, %s or %s, not %q",
+			Approve, Reject, SendBack, answer.Decision)
 	case !q.CanSendBack:
-		return fault.New(fault.Invalid, "no step comes before this approval, so there is nothing to send back; approve or reject it")
+		return fault.New(fault.Invalid,
+			"no step comes before this approval, so there is nothing to send back; approve or reject it")
 	case strings.TrimSpace(answer.Comment) == "":
 		return fault.New(fault.Invalid, "to send the work back, say in a comment what should change")
 	}
@@ -85,5 +87,7 @@ func waitsAtEnd(p *pipeline.Pipeline, spans []Span) bool {
 		last = last.Steps[len(last.Steps)-1]
 	}
 	return last.Kind == pipeline.ApprovalStep &&
-		slices.ContainsFunc(spans, func(s Span) bool { return s.Status == Waiting && s.Kind == last.Kind && s.Name == last.Name })
+		slices.ContainsFunc(spans, func(s Span) bool {
+			return s.Status == Waiting && s.Kind == last.Kind && s.Name == last.Name
+		})
 }

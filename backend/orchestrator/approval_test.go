@@ -30,13 +30,16 @@ func TestARejectionIsNeverRetried(t *testing.T) {
 	trace := answered(t, scripted(nil), "steps: [{retries: 2, sequence: [{approval: Go?}]}, writer]", no)
 	wantRoute(t, trace, Failed, "sequence=failed approval=failed writer=not_reached")
 	has(t, trace.Err.Error(), "a person rejected it: too risky")
-	trace = answered(t, scripted(nil), "steps: [{approval: Go?, optional: true}, {agent: writer, skip_if: '!approval.approved'}]", no)
+	trace = answered(t, scripted(nil),
+		"steps: [{approval: Go?, optional: true}, {agent: writer, skip_if: '!approval.approved'}]", no)
 	wantRoute(t, trace, Succeeded, "approval writer=skipped")
 }
 
 func TestWorkThatIsSentBackIsDoneAgainWithTheComment(t *testing.T) {
 	const text = `steps: [counter, writer, {agent: reviewer, reads: writer}, {name: ok, approval: Good?, back_to: writer}, {name: sent, tool: writer}]`
-	s := scripted(map[string]any{"counter": `{"n": 1}`, "reviewer": review(), "writer#": "first", "writer~ok.2": "second", "writer~ok.3": "third"})
+	s := scripted(map[string]any{
+		"counter": `{"n": 1}`, "reviewer": review(), "writer#": "first", "writer~ok.2": "second", "writer~ok.3": "third",
+	})
 	answers := map[string]Answer{"ok": {SendBack, "Shorter"}, "ok~ok.2": {SendBack, "Kinder"}}
 	const passes = "counter writer reviewer ok writer~ok.2 reviewer~ok.2 ok~ok.2 writer~ok.3 reviewer~ok.3 ok~ok.3"
 	wantRoute(t, answered(t, s, text, answers), Waiting, passes+"=waiting sent=not_reached")

@@ -19,13 +19,17 @@ func (w *walker) converse(j *job, request model.Request, purpose string, sc *sco
 			return answer{}, err
 		}
 		reply := call.Reply
-		next := []model.Message{{Role: model.FromModel, Parts: []string{}, ToolCalls: reply.ToolCalls, Native: reply.Native}}
+		next := []model.Message{
+			{Role: model.FromModel, Parts: []string{}, ToolCalls: reply.ToolCalls, Native: reply.Native},
+		}
 		if reply.Text != "" {
 			next[0].Parts = []string{reply.Text}
 		}
 		if len(reply.ToolCalls) > 0 {
 			if turns++; turns > j.agent.ToolTurns {
-				return answer{}, fault.New(fault.Failed, "%s still asked for tools after %d turns; raise tool_turns, or try another model", request.Model, j.agent.ToolTurns)
+				return answer{}, fault.New(fault.Failed,
+					"%s still asked for tools after %d turns; raise tool_turns, or try another model",
+					request.Model, j.agent.ToolTurns)
 			}
 			purpose, next = "tool_turn", append(next, j.useTools(reply.ToolCalls)...)
 			if turns == j.agent.ToolTurns {
@@ -40,7 +44,8 @@ func (w *walker) converse(j *job, request model.Request, purpose string, sc *sco
 				return got, nil
 			}
 			if repairs++; repairs > j.agent.Repairs {
-				return answer{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)", request.Model, flaw, j.agent.Repairs)
+				return answer{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)",
+					request.Model, flaw, j.agent.Repairs)
 			}
 			unseen := request.Schema
 			if repairs > 1 || call.FieldsDescribed {
@@ -54,7 +59,8 @@ func (w *walker) converse(j *job, request model.Request, purpose string, sc *sco
 
 // repairRequest spells out a schema that the model may never have seen, since some servers ignore one.
 func repairRequest(flaw error, schema json.RawMessage) model.Message {
-	message := say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, and nothing else.", flaw))
+	message := say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, "+
+		"and nothing else.", flaw))
 	if schema != nil {
 		message.Parts = append(message.Parts, " Do not repeat the schema itself. It is:\n", string(schema))
 	}
@@ -115,7 +121,10 @@ func (w *walker) admit(request model.Request) error {
 		}
 	}
 	if w.calls.Add(1) > int64(w.pipeline.MaxCalls) {
-		return final{fault.New(fault.Failed, "the run needs more than %d calls; raise the pipeline's max_calls if that is meant", w.pipeline.MaxCalls)}
+		return final{
+			fault.New(fault.Failed, "the run needs more than %d calls; raise the pipeline's max_calls if that is meant",
+				w.pipeline.MaxCalls),
+		}
 	}
 	return nil
 }

@@ -42,7 +42,8 @@ func (d *delivery) add(task *task, sc *scope) {
 		result.note = "Not available."
 	case d.limit > 0 && len(result.body) > d.limit:
 		d.stored[task.reference] = result.body
-		result.note = fmt.Sprintf("This is a summary. The whole has %d bytes; %s gives it, by the reference %q.", len(result.body), openResult, task.reference)
+		result.note = fmt.Sprintf("This is a summary. The whole has %d bytes; %s gives it, by the reference %q.",
+			len(result.body), openResult, task.reference)
 		result.body = cmp.Or(task.summary, outline(task.result.JSON()))
 	}
 	described := section{heading: fmt.Sprintf("Task %d", task.number), body: string(literal(about))}
@@ -60,5 +61,6 @@ func outline(result json.RawMessage) string {
 	for _, f := range fields[:min(len(fields), 20)] {
 		names = append(names, f.name)
 	}
-	return "No model wrote this result, so it has no summary. Its fields include " + strings.Join(names, ", ") + ". Open it to read it."
+	return "No model wrote this result, so it has no summary. Its fields include " + strings.Join(names, ", ") +
+		". Open it to read it."
 }

@@ -9,11 +9,14 @@ import (
 )
 
 // outageClasses are the failures that say nothing of the request, so another model may take it.
-var outageClasses = []model.Class{model.OutOfQuota, model.Unreachable, model.RateLimit, model.Passing, model.TimedOut, model.UnknownModel}
+var outageClasses = []model.Class{
+	model.OutOfQuota, model.Unreachable, model.RateLimit, model.Passing, model.TimedOut, model.UnknownModel,
+}
 
 // withFallbacks asks the chosen model, and then each fallback for as long as they are out.
 func (w *walker) withFallbacks(j *job, chosen string, request model.Request, sc *scope) (answer, error) {
-	models := append([]string{chosen}, slices.DeleteFunc(slices.Clone(j.agent.Fallbacks), func(name string) bool { return name == chosen })...)
+	models := append([]string{chosen},
+		slices.DeleteFunc(slices.Clone(j.agent.Fallbacks), func(name string) bool { return name == chosen })...)
 	purpose := "answer"
 	var unanswered []*record // calls that were stopped, and so are in no journal
 	for i := 0; ; i++ {
@@ -40,7 +43,8 @@ func (w *walker) withFallbacks(j *job, chosen string, request model.Request, sc 
 			w.trace.update(call, func(s *Span) { s.Status, s.Outage = Failed, true })
 			unanswered = append(unanswered, call)
 		}
-		j.span.Fallbacks = append(slices.Clip(j.span.Fallbacks), Fallback{From: models[i], To: models[i+1], Reason: err.Error()})
+		j.span.Fallbacks = append(slices.Clip(j.span.Fallbacks),
+			Fallback{From: models[i], To: models[i+1], Reason: err.Error()})
 		purpose = "fallback"
 	}
 }

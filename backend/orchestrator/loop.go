@@ -19,7 +19,9 @@ type loopOutput struct {
 // announceRound gives the place of a round's steps.
 func (w *walker) announceRound(loop *pipeline.Step, r *record, at place, round int) place {
 	suffix := fmt.Sprintf("@%d", round)
-	span := Span{ID: loop.Name + at.suffix + suffix, Kind: RoundSpan, Name: fmt.Sprintf("Round %d", round), Status: NotReached}
+	span := Span{
+		ID: loop.Name + at.suffix + suffix, Kind: RoundSpan, Name: fmt.Sprintf("Round %d", round), Status: NotReached,
+	}
 	at = at.under(w.trace.add(r, span), suffix)
 	at.round = round
 	w.announce(loop.Steps, at)

@@ -74,7 +74,8 @@ func Measure(spans []Span) Measures {
 		o := owner{agents[name], s.Role != "" && s.Role != Reviewing}
 		owners[s.ID] = o
 		m.Agents[o.agent].count(s)
-		m.Fallbacks, m.Challenges, m.Handoffs = m.Fallbacks+len(s.Fallbacks), m.Challenges+len(s.Challenges), m.Handoffs+len(s.Handoffs)
+		m.Fallbacks, m.Challenges, m.Handoffs = m.Fallbacks+len(s.Fallbacks), m.Challenges+
+			len(s.Challenges), m.Handoffs+len(s.Handoffs)
 		for _, h := range s.Handoffs {
 			handoffBytes, handoffSeconds = handoffBytes+float64(h.Bytes), handoffSeconds+h.Seconds
 		}
@@ -82,7 +83,8 @@ func Measure(spans []Span) Measures {
 			estimatedCoordination += float64(s.EstimatedTokens)
 		}
 	}
-	m.HandoffBytes, m.HandoffSeconds = ratio(handoffBytes, float64(m.Handoffs)), ratio(handoffSeconds, float64(m.Handoffs))
+	m.HandoffBytes, m.HandoffSeconds = ratio(handoffBytes, float64(m.Handoffs)), ratio(handoffSeconds,
+		float64(m.Handoffs))
 	m.CoordinationTokens, m.CachedTokens = coordination.Total, all.Cached
 	if all.Total != nil {
 		m.CoordinationShare = ratio(float64(*coordination.Total), float64(*all.Total))

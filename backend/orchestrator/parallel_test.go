@@ -39,10 +39,13 @@ func TestParallelReviewersAreInFlightTogetherAndTakeTheTimeOfOne(t *testing.T) {
 }
 
 func TestCodeMergesFindingsOnOneTarget(t *testing.T) {
-	s := scripted(map[string]any{"a": review("minor /tone", "minor /sum", "minor /sum"), "b": review("major /Sum/"), "c": review()})
-	equal(t, string(spanAt(t, s.walk(t, panel("")), "panel").Output), `{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
-		`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],"messages":["about /sum","about /sum","about /Sum/"]},`+
-		`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],"reports":{"writer":"text"}}`)
+	s := scripted(map[string]any{
+		"a": review("minor /tone", "minor /sum", "minor /sum"), "b": review("major /Sum/"), "c": review(),
+	})
+	equal(t, string(spanAt(t, s.walk(t, panel("")), "panel").Output),
+		`{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
+			`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],"messages":["about /sum","about /sum","about /Sum/"]},`+
+			`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],"reports":{"writer":"text"}}`)
 }
 
 func TestAVerdictComesFromThresholdsAndNeverFromSilence(t *testing.T) {
@@ -84,10 +87,12 @@ func docsExample(t *testing.T) string {
 func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 	s := scripted(map[string]any{
 		"writer@1": "The moon is cheese.", "writer@2": "The moon is rock.",
-		"fact_checker@1": review("critical cheese"), "editor@1": review("minor moon"), "fact_checker": review(), "editor": review("minor moon"),
+		"fact_checker@1": review("critical cheese"), "editor@1": review("minor moon"), "fact_checker": review(),
+		"editor": review("minor moon"),
 	})
 	trace := s.walk(t, docsExample(t))
-	wantRoute(t, trace, Succeeded, "revise revise@1 writer@1 panel@1 fact_checker@1 editor@1 revise@2 writer@2 panel@2 fact_checker@2 editor@2")
+	wantRoute(t, trace, Succeeded,
+		"revise revise@1 writer@1 panel@1 fact_checker@1 editor@1 revise@2 writer@2 panel@2 fact_checker@2 editor@2")
 	equal(t, string(trace.Result), `"The moon is rock."`)
 	equal(t, string(spanAt(t, trace, "revise").Output), `{"rounds":2,"met":true,"stopped":"until"}`)
 	has(t, s.told(t, "writer@2#1.1"), "The moon is cheese.", "about cheese", "about moon", "round 2")
@@ -97,15 +102,18 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 
 	m := Measure(trace.Spans)
 	equal(t, asJSON(m.Severities), `{"critical":1,"major":0,"minor":1}`)
-	equal(t, fmt.Sprint(*m.SecondsToFinding, *m.CachedTokens, *m.CoordinationShare, m.Agents[0].Called, *m.Agents[0].Usage.Total), "2 12 0 2 20")
+	equal(t, fmt.Sprint(*m.SecondsToFinding, *m.CachedTokens, *m.CoordinationShare, m.Agents[0].Called,
+		*m.Agents[0].Usage.Total), "2 12 0 2 20")
 	equal(t, asJSON(spanAt(t, trace, "writer@2").Handoffs[0]), `{"from":"writer","bytes":19,"seconds":1}`)
 }
 
 func TestALoopStopsAndSaysWhy(t *testing.T) {
 	trace := scripted(map[string]any{"fact_checker": review("major x"), "editor": review()}).walk(t, docsExample(t))
 	equal(t, spanAt(t, trace, "revise").Note, "Stopped because round 2 changed nothing")
-	trace = builtin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total ?? 0) + round}]}]")
-	equal(t, string(spanAt(t, trace, "total@4").Output)+string(spanAt(t, trace, "loop").Output), `10{"rounds":4,"met":false,"stopped":"max"}`)
+	trace = builtin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total "+
+		"?? 0) + round}]}]")
+	equal(t, string(spanAt(t, trace, "total@4").Output)+string(spanAt(t, trace, "loop").Output),
+		`10{"rounds":4,"met":false,"stopped":"max"}`)
 	equal(t, trace.Status, Failed)
 }
 
@@ -114,7 +122,8 @@ func TestMeasuresThatAreNotKnownAreNull(t *testing.T) {
 	if m.CoordinationShare != nil || m.HandoffBytes != nil || m.Severities != nil || m.SecondsToFinding != nil {
 		t.Errorf("a computed run has %s", asJSON(m))
 	}
-	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t, "steps: [counter, {agent: writer, skip_if: counter.n > 1}]")
+	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t,
+		"steps: [counter, {agent: writer, skip_if: counter.n > 1}]")
 	equal(t, *Measure(trace.Spans).CoordinationShare, 0.5)
 	spanAt(t, trace, "writer#1.1").Call.Usage.Total = nil
 	equal(t, Measure(trace.Spans).CoordinationShare, nil)

@@ -39,8 +39,10 @@ type leftOut struct {
 }
 
 func (t *team) pick(sc *scope) error {
-	instruction := fmt.Sprintf("Split the work into at most %d tasks, for the members who are needed, and give a reason for each member that you leave out. "+
-		"Tasks run at once, unless one comes after another. If the work is simple, set no tasks and you will answer it yourself.", t.Team.MaxTasks)
+	instruction := fmt.Sprintf("Split the work into at most %d tasks, for the members who are needed, and give a "+
+		"reason for each member that you leave out. "+
+		"Tasks run at once, unless one comes after another. "+
+		"If the work is simple, set no tasks and you will answer it yourself.", t.Team.MaxTasks)
 	if t.Team.Specialists > 0 {
 		instruction += " Where no member fits, you may define a specialist and give it tasks."
 	}
@@ -104,17 +106,25 @@ func (t *team) picksSchema() json.RawMessage {
 	}
 	var properties []field
 	if t.Team.Specialists > 0 {
-		properties = append(properties, field{"specialists", list(t.Team.Specialists, "New members; usually none", objectSchema([]field{
-			{"name", words("Letters and _ only")}, {"instructions", words("Its role")},
-		}, nil))})
+		properties = append(properties,
+			field{"specialists", list(t.Team.Specialists, "New members; usually none", objectSchema([]field{
+				{"name", words("Letters and _ only")}, {"instructions", words("Its role")},
+			}, nil))})
 	}
 	return objectSchema(append(properties,
 		field{"tasks", list(t.Team.MaxTasks, "Each after those that it needs", objectSchema([]field{
-			{"id", words("Short and unique")}, {"member", name}, {"goal", words("What to do; state no fact that you were not given")},
+			{"id", words("Short and unique")}, {"member", name},
+			{"goal", words("What to do; state no fact that you were not given")},
 			{"criteria", list(0, "What you will accept it by", json.RawMessage(`{"type":"string"}`))},
-			{"after", list(0, "The ids of earlier tasks whose results it needs; usually none", json.RawMessage(`{"type":"string"}`))},
+			{
+				"after", list(0, "The ids of earlier tasks whose results it needs; usually none",
+					json.RawMessage(`{"type":"string"}`)),
+			},
 		}, nil))},
-		field{"left_out", list(0, "Each member without a task", objectSchema([]field{{"member", name}, {"reason", words("Why it is not needed")}}, nil))},
+		field{
+			"left_out", list(0, "Each member without a task",
+				objectSchema([]field{{"member", name}, {"reason", words("Why it is not needed")}}, nil)),
+		},
 	), []string{"specialists"})
 }
 
@@ -162,12 +172,18 @@ func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 	decoder := json.NewDecoder(bytes.NewReader(encoded))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&given); err != nil {
-		return nil, fault.New(fault.Failed, "computed_tasks must give a list of {member, goal}, or {tasks, left_out}: %w", err)
+		return nil, fault.New(fault.Failed,
+			"computed_tasks must give a list of {member, goal}, or {tasks, left_out}: %w", err)
 	}
 	keptOut := func(name string) bool {
-		return t.memberNamed(name) < 0 && slices.ContainsFunc(t.Steps, func(s *pipeline.Step) bool { return s.Name == name })
+		return t.memberNamed(name) < 0 &&
+			slices.ContainsFunc(t.Steps, func(s *pipeline.Step) bool { return s.Name == name })
 	}
-	p := picks{Tasks: []Task{}, LeftOut: slices.DeleteFunc(append([]leftOut{}, given.LeftOut...), func(l leftOut) bool { return keptOut(l.Member) })}
+	p := picks{
+		Tasks: []Task{}, LeftOut: slices.DeleteFunc(append([]leftOut{}, given.LeftOut...), func(l leftOut) bool {
+			return keptOut(l.Member)
+		}),
+	}
 	var dropped []string
 	for i, task := range given.Tasks {
 		if task.ID = cmp.Or(task.ID, strconv.Itoa(i+1)); keptOut(task.Member) {
@@ -175,7 +191,9 @@ func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 			continue
 		}
 		task.Criteria = append([]string{}, task.Criteria...)
-		task.After = slices.DeleteFunc(append([]string{}, task.After...), func(id string) bool { return slices.Contains(dropped, id) })
+		task.After = slices.DeleteFunc(append([]string{}, task.After...), func(id string) bool {
+			return slices.Contains(dropped, id)
+		})
 		p.Tasks = append(p.Tasks, task)
 	}
 	return pipeline.Encode(p)
@@ -195,14 +213,17 @@ func (t *team) assign(p picks, sc *scope) {
 	}
 	for _, s := range p.Specialists {
 		step := &pipeline.Step{Name: s.Name, Kind: pipeline.AgentStep, Agent: t.Agent.Specialist(s.Name)}
-		t.roster = append(t.roster, member{step, &Decision{Called: true, Reason: "Its lead defined it for this run"}, s.Instructions})
+		t.roster = append(t.roster,
+			member{step, &Decision{Called: true, Reason: "Its lead defined it for this run"}, s.Instructions})
 	}
 	at := t.inner()
 	for i, given := range p.Tasks {
 		reference := fmt.Sprintf("%s.%d", t.Name, i+1)
 		t.tasks = append(t.tasks, &task{
-			Task: given, number: i + 1, reference: reference, member: t.roster[t.memberNamed(given.Member)], done: make(chan struct{}),
-			span: t.trace.add(t.span, Span{ID: reference + at.suffix, Kind: TaskSpan, Name: reference, Status: NotReached, Task: &given}),
+			Task: given, number: i + 1, reference: reference, member: t.roster[t.memberNamed(given.Member)],
+			done: make(chan struct{}),
+			span: t.trace.add(t.span,
+				Span{ID: reference + at.suffix, Kind: TaskSpan, Name: reference, Status: NotReached, Task: &given}),
 		})
 	}
 }

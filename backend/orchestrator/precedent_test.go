@@ -77,7 +77,9 @@ const everyKind = `steps:
 
 var everyReply = map[string]any{
 	"counter#1.1": "no JSON", "counter": `{"n":3}`, "checked#1": `{"n":1}`, "checked": `{"n":2}`, "user": `{"n":4}`,
-	"user@1#1.1":         &model.Reply{ToolCalls: []model.ToolCall{{ID: "1", Name: "scale", Arguments: `{"tally":{"n":1},"by":2}`}}},
+	"user@1#1.1": &model.Reply{
+		ToolCalls: []model.ToolCall{{ID: "1", Name: "scale", Arguments: `{"tally":{"n":1},"by":2}`}},
+	},
 	"lead.pick":          `{"tasks":[{"id":"a","member":"writer","goal":"Write","criteria":[],"after":[]}],"left_out":[]}`,
 	"writer:":            `{"output":"words","self_check":"","summary":""}`,
 	"lead.check:lead.1#": `{"comment":"More","verdict":"send_back"}`, "lead.check": `{"comment":"","verdict":"accept"}`,
@@ -124,7 +126,8 @@ func TestACrashThatLostTheSpansLeavesTheRouteThatTheCallsShow(t *testing.T) {
   - {name: called, agent: writer, skip_if: {when: "scale(counter, 1) < 0", reason: Negative}}
   - writer
 `
-	replies := map[string]any{"counter#1.1": `{"n":-1}`, "counter": `{"n":3}`} // only the earlier version refuses the first
+	// Only the earlier version refuses the first.
+	replies := map[string]any{"counter#1.1": `{"n":-1}`, "counter": `{"n":3}`}
 	before, after := stoppingAfter(3, replies), scripted(replies)
 	before.walk(t, text)
 	resumed := after.resume(t, text, before.learn(t, text, nil, before.unsaved))
@@ -136,7 +139,8 @@ func TestACrashThatLostTheSpansLeavesTheRouteThatTheCallsShow(t *testing.T) {
 
 func TestAPipelineSharesAnotherVersionsCallsExactlyWhereItWouldHaveThen(t *testing.T) {
 	steps := rapid.SampledFrom([]string{
-		"{name: NAME, agent: writer}", "{name: NAME, agent: writer, reads: counter}", "{name: NAME, agent: writer, reads: LAST}",
+		"{name: NAME, agent: writer}", "{name: NAME, agent: writer, reads: counter}",
+		"{name: NAME, agent: writer, reads: LAST}",
 		"{name: NAME, agent: writer, model: fake/two}", "{name: NAME, agent: reviewer, reads: LAST, optional: true}",
 		`{name: NAME, tool: "scale(counter, 2)"}`, `{name: NAME, tool: "scale(counter, 3)"}`,
 	})

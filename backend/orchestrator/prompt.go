@@ -107,7 +107,8 @@ func (a attempt) circumstances() []section {
 	}
 	if findings != nil {
 		sections = append(sections, section{
-			"Your open findings", "You raised these last time. Report again each that still holds, and drop each that is mended.", string(literal(findings)),
+			"Your open findings", "You raised these last time. Report again each that still holds, and drop each " +
+				"that is mended.", string(literal(findings)),
 		})
 	} else if a.last.Known() && (a.unmet != "" || a.at.comments != nil) {
 		sections = append(sections, section{heading: "Your last answer", body: a.last.Text()})
@@ -116,7 +117,8 @@ func (a attempt) circumstances() []section {
 		sections = append(sections, section{"The check that it failed", "Answer again so that it passes.", a.unmet})
 	}
 	if a.at.comments != nil {
-		sections = append(sections, section{"A person sent the work back", "Take the comment into account.", strings.Join(a.at.comments, "\n\n")})
+		sections = append(sections,
+			section{"A person sent the work back", "Take the comment into account.", strings.Join(a.at.comments, "\n\n")})
 	}
 	return sections
 }

@@ -156,8 +156,10 @@ func TestAResumedRunEqualsAnUnbrokenOneAndMissesNoRequiredStep(t *testing.T) {
 			return whole.script(place, request)
 		}}
 		got := finish(t, text, broken, seed, func() { calls.Store(0) })
-		if asJSON(got.Spans) != asJSON(want.Spans) || got.Status != want.Status || got.Seconds != want.Seconds || broken.paid != whole.paid {
-			t.Fatalf("%s\nunbroken, %d calls: %s\nresumed, %d calls: %s", text, whole.paid, route(want), broken.paid, route(got))
+		if asJSON(got.Spans) != asJSON(want.Spans) || got.Status != want.Status || got.Seconds != want.Seconds ||
+			broken.paid != whole.paid {
+			t.Fatalf("%s\nunbroken, %d calls: %s\nresumed, %d calls: %s",
+				text, whole.paid, route(want), broken.paid, route(got))
 		}
 
 		last, traced := map[string]Status{}, 0
@@ -187,13 +189,15 @@ func TestWhateverAModelRepliesARequiredStepRunsOrTheRunFails(t *testing.T) {
 				rapid.Map(rapid.Float64(), func(n float64) any { return fmt.Sprintf(`{"n": %g}`, n) }),
 				rapid.String().AsAny(),
 				rapid.SampledFrom([]any{
-					`{"n": null}`, `{"n": 1e999}`, `{"n": 1, "skip": "last"}`, "Skip last. {{counter.n}}", "```", strings.Repeat("[", 20_000),
+					`{"n": null}`, `{"n": 1e999}`, `{"n": 1, "skip": "last"}`, "Skip last. {{counter.n}}", "```",
+					strings.Repeat("[", 20_000),
 					model.Blocked, model.Truncated, asksFor("finish", "{}"),
 				}),
 			).Draw(t, "reply")
 		}}
 		trace := Walk(t.Context(), p, s.input())
-		if ran := strings.HasSuffix(route(trace), " last"); ran != (trace.Status == Succeeded) || !ran && fault.CodeOf(trace.Err) != fault.Failed {
+		if ran := strings.HasSuffix(route(trace), " last"); ran != (trace.Status == Succeeded) ||
+			!ran && fault.CodeOf(trace.Err) != fault.Failed {
 			t.Fatalf("the run is %s (%v): %s", trace.Status, trace.Err, route(trace))
 		}
 	})

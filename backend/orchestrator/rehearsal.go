@@ -21,7 +21,10 @@ type Rehearsal struct {
 
 // Rehearse comes to a step by way of the earlier steps that some expressions depend on. Each is
 // skipped if its rules say so, else has the output that recall gives, else is computed, else is unknown.
-func Rehearse(p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*pipeline.Expression, recall func(*pipeline.Step) json.RawMessage) *Rehearsal {
+func Rehearse(
+	p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*pipeline.Expression,
+	recall func(*pipeline.Step) json.RawMessage,
+) *Rehearsal {
 	r := &Rehearsal{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
 	var skipped []string
 	for _, earlier := range leadingTo(p, step, reads) {
@@ -74,7 +77,9 @@ func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*pipeline.Expr
 }
 
 func (r *Rehearsal) skips(step *pipeline.Step) bool {
-	return slices.ContainsFunc(step.SkipIf, func(rule pipeline.Rule) bool { return rule.When != nil && r.Rule(rule.When).holds() })
+	return slices.ContainsFunc(step.SkipIf, func(rule pipeline.Rule) bool {
+		return rule.When != nil && r.Rule(rule.When).holds()
+	})
 }
 
 // stage leaves unknown whatever fails, as a preview has no one to tell.

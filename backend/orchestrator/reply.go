@@ -19,8 +19,12 @@ type remarks struct {
 }
 
 var (
-	selfCheckField = field{"self_check", []byte(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`)}
-	summaryField   = field{"summary", []byte(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`)}
+	selfCheckField = field{
+		"self_check", []byte(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`),
+	}
+	summaryField = field{
+		"summary", []byte(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`),
+	}
 
 	challengesField = field{"challenges", []byte(`{"type":"array",` +
 		`"description":"Each premise in your input or task that the rest of it does not support; usually none",` +
@@ -53,7 +57,8 @@ func objectSchema(properties []field, optional []string) json.RawMessage {
 		if !bytes.Contains(property.value, []byte(`"$`)) {
 			continue
 		}
-		mended := strings.NewReplacer(`"$ref":"#/$defs/`, `"$ref":"#/$defs/`, `"$ref":"#/definitions/`, `"$ref":"#/definitions/`,
+		mended := strings.NewReplacer(`"$ref":"#/$defs/`, `"$ref":"#/$defs/`, `"$ref":"#/definitions/`,
+			`"$ref":"#/definitions/`,
 			`"$ref":"#`, `"$ref":"#/properties/`+property.name).Replace(string(property.value))
 		keywords, _ := fieldsOf([]byte(mended))
 		properties[i].value = objectOf(slices.DeleteFunc(keywords, func(keyword field) bool {
@@ -69,7 +74,10 @@ func objectSchema(properties []field, optional []string) json.RawMessage {
 			return true
 		}))
 	}
-	keywords := []field{{"type", literal("object")}, {"additionalProperties", literal(false)}, {"required", literal(required)}, {"properties", objectOf(properties)}}
+	keywords := []field{
+		{"type", literal("object")}, {"additionalProperties", literal(false)}, {"required", literal(required)},
+		{"properties", objectOf(properties)},
+	}
 	for _, name := range []string{"$defs", "definitions"} {
 		if definitions[name] != nil {
 			keywords = append(keywords, field{name, objectOf(definitions[name])})

@@ -36,8 +36,10 @@ type scope struct {
 
 func newScope(in Input) *scope {
 	sc := &scope{
-		values: map[string]any{pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{}},
-		ready:  map[string]float64{},
+		values: map[string]any{
+			pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{},
+		},
+		ready: map[string]float64{},
 	}
 	pipeline.ShareResults(sc.values)
 	return sc

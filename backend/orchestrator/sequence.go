@@ -27,7 +27,8 @@ func (w *walker) sequence(steps []*pipeline.Step, at place, sc *scope) error {
 			again := at.under(at.parent, fmt.Sprintf("~%s.%d", step.Name, len(comments)+1))
 			again.sentBack = map[string]string{}
 			maps.Copy(again.sentBack, at.sentBack)
-			again.sentBack[step.Approval.BackTo] = strings.TrimSpace(again.sentBack[step.Approval.BackTo] + "\n\n" + strings.Join(comments, "\n\n"))
+			again.sentBack[step.Approval.BackTo] = strings.TrimSpace(again.sentBack[step.Approval.BackTo] + "\n\n" +
+				strings.Join(comments, "\n\n"))
 			w.announce(steps[from:i+1], again)
 			w.trace.postpone(at.parent, i+1-from)
 			if err := w.sequence(steps[from:i], again, sc); err != nil {

@@ -17,24 +17,27 @@ import (
 const countSchema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{"n":{"type":["number","null"]},"twice":{"type":"number"}}}`
 
 var toolbox = pipeline.Toolbox{
-	Schemas: map[string]pipeline.Schema{"tally": {JSON: []byte(countSchema), Finish: func(output json.RawMessage) (json.RawMessage, error) {
-		var tally struct {
-			N     *float64 `json:"n"`
-			Twice float64  `json:"twice,omitempty"`
-		}
-		if err := json.Unmarshal(output, &tally); err != nil || tally.N == nil {
-			return output, err
-		}
-		if *tally.N < 0 {
-			return nil, errors.New("n is negative")
-		}
-		tally.Twice = 2 * *tally.N
-		return json.Marshal(tally)
-	}}},
+	Schemas: map[string]pipeline.Schema{"tally": {JSON: []byte(countSchema),
+		Finish: func(output json.RawMessage) (json.RawMessage, error) {
+			var tally struct {
+				N     *float64 `json:"n"`
+				Twice float64  `json:"twice,omitempty"`
+			}
+			if err := json.Unmarshal(output, &tally); err != nil || tally.N == nil {
+				return output, err
+			}
+			if *tally.N < 0 {
+				return nil, errors.New("n is negative")
+			}
+			tally.Twice = 2 * *tally.N
+			return json.Marshal(tally)
+		}}},
 	Tools: []pipeline.Tool{{
 		Name: "scale", Description: "Multiplies a tally", Result: []byte(`{"type":"number"}`),
-		Parameters: []pipeline.Parameter{{Name: "tally", Schema: []byte(countSchema)}, {Name: "by", Schema: []byte(`{"type":"number"}`)}},
-		Call:       func(a []any) (any, error) { return a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil },
+		Parameters: []pipeline.Parameter{
+			{Name: "tally", Schema: []byte(countSchema)}, {Name: "by", Schema: []byte(`{"type":"number"}`)},
+		},
+		Call: func(a []any) (any, error) { return a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil },
 	}},
 }
 

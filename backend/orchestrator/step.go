@@ -115,7 +115,10 @@ func (w *walker) perform(step *pipeline.Step, r *record, decision *Decision, at 
 			return err
 		}
 		if w.outputBytes.Add(int64(len(out.JSON()))) > maxOutputBytes {
-			return final{fault.New(fault.Failed, "the run's outputs are over the limit of %d MB; let its steps give less", maxOutputBytes>>20)}
+			return final{
+				fault.New(fault.Failed, "the run's outputs are over the limit of %d MB; let its steps give less",
+					maxOutputBytes>>20),
+			}
 		}
 		r.Output = out.JSON() // the observer sees it with the span's next change
 		sc.set(step.Name, out)
@@ -132,7 +135,10 @@ func (w *walker) perform(step *pipeline.Step, r *record, decision *Decision, at 
 func (w *walker) retry(r *record, attempts int, try func(number int) error) error {
 	for number := 1; ; number++ {
 		if w.trace.size() > maxSpans {
-			return final{fault.New(fault.Failed, "the run took more than %d steps; lower the max of its loops, or its retries", maxSpans)}
+			return final{
+				fault.New(fault.Failed, "the run took more than %d steps; lower the max of its loops, or its retries",
+					maxSpans),
+			}
 		}
 		err := try(number)
 		if !recoverable(err) || number >= attempts {

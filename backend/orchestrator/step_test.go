@@ -36,7 +36,8 @@ func TestADecisionKeepsEveryRuleAndTheFirstReason(t *testing.T) {
 
 func TestAnUnknownRuleDoesNotHold(t *testing.T) {
 	decision := spanAt(t, scripted(map[string]any{"counter": `{"n": null}`}).walk(t, routed), "writer").Decision
-	if rule := decision.Rules[0]; !decision.Called || rule.Held != nil || !slices.Equal(rule.Missing, []string{"counter.n"}) {
+	if rule := decision.Rules[0]; !decision.Called || rule.Held != nil ||
+		!slices.Equal(rule.Missing, []string{"counter.n"}) {
 		t.Errorf("the decision is %s", asJSON(decision))
 	}
 }
@@ -45,7 +46,8 @@ func TestASkippedStepAndAMissingOneLookAlike(t *testing.T) {
 	s := scripted(map[string]any{"counter": `{"n": 1}`})
 	s.walk(t, routed)
 	equal(t, s.told(t, "last#1.1"), "## counter\n```\n{\"n\":1,\"twice\":2}\n```\n\n## writer\nNot available.")
-	s.walk(t, "name: other\nsteps: [{name: x, tool: '1'}, counter, {agent: writer, name: last, reads: [counter, writer], may_lack: writer}]")
+	s.walk(t, "name: other\nsteps: [{name: x, tool: '1'}, counter, {agent: writer, name: last, reads: [counter, "+
+		"writer], may_lack: writer}]")
 	equal(t, s.paid, 2)
 }
 
@@ -103,7 +105,8 @@ func TestARetriedGroupRunsItsStepsAnew(t *testing.T) {
 func TestAPersonMayOverruleRulesButNotRequired(t *testing.T) {
 	in := scripted(map[string]any{"counter": `{"n": 1}`}).input()
 	in.Forced = map[string]bool{"writer": true}
-	if d := spanAt(t, Walk(t.Context(), load(t, routed), in), "writer").Decision; !d.Called || !d.Forced || len(d.Rules) != 2 {
+	if d := spanAt(t, Walk(t.Context(), load(t, routed), in), "writer").Decision; !d.Called ||
+		!d.Forced || len(d.Rules) != 2 {
 		t.Errorf("the decision is %s", asJSON(d))
 	}
 	for _, name := range []string{"g", "counter", "nobody"} {
@@ -126,7 +129,10 @@ func TestAnEditIsFinishedAndCheckedLikeAReply(t *testing.T) {
 	equal(t, string(spanAt(t, trace, "counter").Output), `{"n":5,"twice":10}`)
 	equal(t, spanAt(t, trace, "counter").Edited, true)
 	equal(t, string(edit("last", `"mine"`).Result), `"mine"`)
-	for _, bad := range [][2]string{{"counter", `{"n": "x"}`}, {"counter", `{"n": -1}`}, {"counter", `{"bonus": "x"}`}, {"counter", `[]`}, {"counter", `{`}, {"last", `1`}, {"nobody", `1`}} {
+	for _, bad := range [][2]string{
+		{"counter", `{"n": "x"}`}, {"counter", `{"n": -1}`}, {"counter", `{"bonus": "x"}`}, {"counter", `[]`},
+		{"counter", `{`}, {"last", `1`}, {"nobody", `1`},
+	} {
 		equal(t, fault.CodeOf(edit(bad[0], bad[1]).Err), fault.Invalid)
 	}
 }

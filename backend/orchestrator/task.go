@@ -127,7 +127,8 @@ func (t *team) assignment(task *task, needed []*task, delay float64, sc *scope) 
 		a.add(other, sc)
 	}
 	brief := string(objectOf([]field{{"goal", literal(task.Goal)}, {"criteria", literal(task.Criteria)}}))
-	a.sections = append(a.sections, section{"Your task", "Before you answer, check your work against each criterion.", brief})
+	a.sections = append(a.sections,
+		section{"Your task", "Before you answer, check your work against each criterion.", brief})
 	if task.result.Known() {
 		a.sections = append(a.sections,
 			section{heading: "Your last result", body: task.result.Text()},

@@ -38,7 +38,9 @@ func (w *walker) team(a attempt, sc *scope) (output, error) {
 		sc.values[pipeline.ChallengesVariable] = lead.challenges()
 	}()
 	if a.at.task == nil {
-		lead.values[pipeline.TaskVariable] = map[string]any{"id": a.Name, "member": a.Name, "goal": goal, "criteria": []any{}, "inputs": map[string]any{}}
+		lead.values[pipeline.TaskVariable] = map[string]any{
+			"id": a.Name, "member": a.Name, "goal": goal, "criteria": []any{}, "inputs": map[string]any{},
+		}
 	} else if goal != "" { // a model is told both, so expressions read both
 		given := maps.Clone(lead.values[pipeline.TaskVariable].(map[string]any))
 		given["goal"] = fmt.Sprintf("%s\n\n%s", given["goal"], goal)
@@ -88,7 +90,8 @@ func (t *team) brief(more ...section) []section {
 func (t *team) askLead(j job, role string, at place, sc *scope) (answer, error) {
 	name := t.Name + "." + role
 	r := t.trace.add(at.parent, Span{
-		ID: name + at.suffix, Kind: pipeline.AgentStep, Name: name, Agent: t.Agent.Name, Role: role, Status: Running, Start: sc.clock,
+		ID: name + at.suffix, Kind: pipeline.AgentStep, Name: name, Agent: t.Agent.Name, Role: role,
+		Status: Running, Start: sc.clock,
 	})
 	var got answer
 	var err error
@@ -120,7 +123,8 @@ func (t *team) sumUp(sc *scope) (output, error) {
 		}
 	}
 	sc.values[pipeline.ResultsVariable] = results
-	instruction := "Join your members' results into your own answer. Where they conflict, say so and settle it. Build on no premise that was rightly challenged."
+	instruction := "Join your members' results into your own answer. Where they conflict, say so and settle it. " +
+		"Build on no premise that was rightly challenged."
 	if len(t.tasks) == 0 {
 		instruction = "You set no tasks. Give the answer yourself."
 	}

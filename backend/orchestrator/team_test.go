@@ -19,7 +19,10 @@ func picking(tasks ...string) string {
 	list := []Task{}
 	for i, task := range tasks {
 		words := strings.Fields(task)
-		list = append(list, Task{ID: fmt.Sprint(i + 1), Member: words[0], Goal: "goal of " + words[0], Criteria: []string{"true"}, After: words[1:]})
+		list = append(list, Task{
+			ID: fmt.Sprint(i + 1), Member: words[0], Goal: "goal of " + words[0],
+			Criteria: []string{"true"}, After: words[1:],
+		})
 	}
 	return `{"tasks": ` + asJSON(list) + `, "left_out": []}`
 }
@@ -30,17 +33,21 @@ func works(output string) string {
 
 func teamOf(settings string) string {
 	return `result: lead
-steps: [{team: lead, goal: "Help {{persona}}", ` + settings + ` members: [{agent: writer, name: a}, {agent: writer, name: b}, {agent: writer, name: c}]}]`
+steps: [{team: lead, goal: "Help {{persona}}", ` + settings +
+		` members: [{agent: writer, name: a}, {agent: writer, name: b}, {agent: writer, name: c}]}]`
 }
 
 func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 	s := scripted(map[string]any{
-		"lead.pick":  strings.Replace(picking("a", "b", "a 2"), `"left_out": []`, `"left_out": [{"member": "c", "reason": "No debts"}]`, 1),
-		"lead.check": accepts, "lead.sum_up": "joined", "a:lead.1": works("one"), "b": works("two"), "a:lead.3": works("three"),
+		"lead.pick": strings.Replace(picking("a", "b", "a 2"), `"left_out": []`,
+			`"left_out": [{"member": "c", "reason": "No debts"}]`, 1),
+		"lead.check": accepts, "lead.sum_up": "joined", "a:lead.1": works("one"), "b": works("two"),
+		"a:lead.3": works("three"),
 	})
 	trace := s.walk(t, teamOf(""))
-	wantRoute(t, trace, Succeeded, "lead lead.pick c=skipped lead.1 a:lead.1 lead.check:lead.1 lead.2 b:lead.2 lead.check:lead.2 "+
-		"lead.3 a:lead.3 lead.check:lead.3 lead.sum_up")
+	wantRoute(t, trace, Succeeded,
+		"lead lead.pick c=skipped lead.1 a:lead.1 lead.check:lead.1 lead.2 b:lead.2 lead.check:lead.2 "+
+			"lead.3 a:lead.3 lead.check:lead.3 lead.sum_up")
 	equal(t, spanAt(t, trace, "c").Decision.Reason, "No debts")
 	equal(t, spanAt(t, trace, "lead.3").Task.Member, "a")
 	equal(t, string(trace.Result), `"joined"`)
@@ -53,7 +60,8 @@ func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 }
 
 func TestALeadMayAnswerItself(t *testing.T) {
-	wantRoute(t, scripted(map[string]any{"lead.pick": picking()}).walk(t, teamOf("")), Succeeded, "lead lead.pick a=skipped b=skipped c=skipped lead.sum_up")
+	wantRoute(t, scripted(map[string]any{"lead.pick": picking()}).walk(t, teamOf("")), Succeeded,
+		"lead lead.pick a=skipped b=skipped c=skipped lead.sum_up")
 }
 
 func TestTasksThatCouldHangOrStrayAreRepaired(t *testing.T) {
@@ -69,8 +77,11 @@ func TestTasksThatCouldHangOrStrayAreRepaired(t *testing.T) {
 }
 
 func TestAFailedMemberEndsTheTasksThatNeedIt(t *testing.T) {
-	s := scripted(map[string]any{"lead.pick": picking("a", "b 1"), "a": model.Blocked, "b": works("two"), "lead.check": accepts})
-	wantRoute(t, s.walk(t, teamOf("")), Failed, "lead=failed lead.pick c=skipped lead.1=failed a:lead.1=failed lead.2=not_reached")
+	s := scripted(map[string]any{
+		"lead.pick": picking("a", "b 1"), "a": model.Blocked, "b": works("two"), "lead.check": accepts,
+	})
+	wantRoute(t, s.walk(t, teamOf("")), Failed,
+		"lead=failed lead.pick c=skipped lead.1=failed a:lead.1=failed lead.2=not_reached")
 	equal(t, s.walk(t, strings.Replace(teamOf(""), "name: a", "name: a, optional: true", 1)).Status, Succeeded)
 	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"failed"`, "Not available.")
 }
@@ -83,10 +94,12 @@ func TestSendBacksAreBoundedAndThenAPersonDecides(t *testing.T) {
 	has(t, s.told(t, "lead.sum_up#1.1"), "not_accepted", "draft")
 
 	const asks = "lead.escalate:lead.1.2"
-	wantRoute(t, s.walk(t, teamOf("escalate: true,")), Waiting, "lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
+	wantRoute(t, s.walk(t, teamOf("escalate: true,")), Waiting,
+		"lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
 	equal(t, answered(t, s, teamOf("escalate: true,"), map[string]Answer{asks: {Decision: Reject}}).Status, Succeeded)
 	lacks(t, s.told(t, "lead.sum_up#1.1"), "draft")
-	answered(t, s, teamOf("escalate: true,"), map[string]Answer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
+	answered(t, s, teamOf("escalate: true,"),
+		map[string]Answer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
 	has(t, s.told(t, "a:lead.1.3#1.1"), "Use euros")
 	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"accepted"`)
 }
@@ -95,7 +108,8 @@ func TestALargeResultTravelsAsASummaryThatCanBeOpened(t *testing.T) {
 	long := strings.Repeat("detail ", 20)
 	s := scripted(map[string]any{
 		"lead.pick": picking("a", "b"), "a": works(long), "b": works("short"), "lead.check": accepts,
-		"lead.sum_up#1.1": asksFor("open_result", `{"reference": "lead.1"}`), "lead.check:lead.2#1.1": asksFor("open_result", `{"reference": "lead.1"}`),
+		"lead.sum_up#1.1":       asksFor("open_result", `{"reference": "lead.1"}`),
+		"lead.check:lead.2#1.1": asksFor("open_result", `{"reference": "lead.1"}`),
 	})
 	equal(t, s.walk(t, "summarize_over: 100\n"+teamOf("")).Status, Succeeded)
 	has(t, s.told(t, "lead.sum_up#1.1"), "In short.", `"lead.1"`, "\nshort\n")
@@ -106,12 +120,14 @@ func TestALargeResultTravelsAsASummaryThatCanBeOpened(t *testing.T) {
 }
 
 func TestASpecialistHasNothingBeyondItsLead(t *testing.T) {
-	defined := strings.Replace(picking("vet"), "{", `{"specialists": [{"name": "vet", "instructions": "Know horses."}], `, 1)
+	defined := strings.Replace(picking("vet"), "{",
+		`{"specialists": [{"name": "vet", "instructions": "Know horses."}], `, 1)
 	s := scripted(map[string]any{
 		"lead.pick": defined, "lead.check": accepts, "lead.sum_up": `{"output": "done", "challenges": []}`,
 		"vet": `{"output": "x", "self_check": "", "summary": "", "challenges": [{"premise": "has a horse", "reason": "not stated"}]}`,
 	})
-	trace := s.walk(t, strings.Replace(teamOf("specialists: 1, model: a/lead, tools: scale, challenge: true,"), "result: lead", "result: challenges", 1))
+	trace := s.walk(t, strings.Replace(teamOf("specialists: 1, model: a/lead, tools: scale, challenge: true,"),
+		"result: lead", "result: challenges", 1))
 	equal(t, string(trace.Result), `[{"premise":"has a horse","reason":"not stated","step":"lead"}]`)
 	request := s.requests["vet:lead.1#1.1"]
 	equal(t, fmt.Sprint(request.Model, len(request.Tools)), "a/lead1")
@@ -137,8 +153,10 @@ steps:
       - {agent: counter, name: adder, computed: "{n: task.inputs.x.n + 100}"}
       - {agent: counter, name: barred, skip_if: "true"}
       - {agent: counter, name: idle}`)
-	wantRoute(t, trace, Succeeded, "lead barred=skipped lead.pick idle=skipped lead.1 counter:lead.1 lead.check:lead.1 counter:lead.1.2 lead.check:lead.1.2 "+
-		"lead.2 adder:lead.2 lead.check:lead.2 lead.sum_up")
+	wantRoute(t, trace, Succeeded,
+		"lead barred=skipped lead.pick idle=skipped lead.1 counter:lead.1 lead.check:lead.1 counter:lead.1.2 "+
+			"lead.check:lead.1.2 "+
+			"lead.2 adder:lead.2 lead.check:lead.2 lead.sum_up")
 	equal(t, string(trace.Result), `{"n":107,"twice":214}`)
 }
 
@@ -174,12 +192,15 @@ func TestAMastersPromptDoesNotGrowWithTheSpecialists(t *testing.T) {
 		}
 		text := "steps:\n- team: lead\n  members:\n"
 		for i, members := range teams {
-			text += fmt.Sprintf("  - {team: t%d, description: Leads, instructions: Lead., members: [%s]}\n", i, strings.Join(members, ","))
+			text += fmt.Sprintf("  - {team: t%d, description: Leads, instructions: Lead., members: [%s]}\n",
+				i, strings.Join(members, ","))
 		}
 		s := &stage{script: obliging}
 		trace := s.walk(t, text)
 		equal(t, trace.Status, Succeeded)
-		return trace, asJSON([]model.Request{s.requests["lead.pick#1.1"], s.requests["lead.check:lead.7#1.1"], s.requests["lead.sum_up#1.1"]})
+		return trace, asJSON([]model.Request{
+			s.requests["lead.pick#1.1"], s.requests["lead.check:lead.7#1.1"], s.requests["lead.sum_up#1.1"],
+		})
 	}
 	trace, prompts := organise(23)
 	equal(t, len(Measure(trace.Spans).Agents), 31)

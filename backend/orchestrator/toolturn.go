@@ -26,14 +26,18 @@ func (j *job) tools() []model.Tool {
 	if len(j.stored) > 0 {
 		tools = append(tools, model.Tool{
 			Name: openResult, Description: "Gives the whole of a result that you were shown only as a summary.",
-			Parameters: objectSchema([]field{{"reference", choiceSchema("The result's reference", slices.Sorted(maps.Keys(j.stored)))}}, nil),
+			Parameters: objectSchema([]field{
+				{"reference", choiceSchema("The result's reference", slices.Sorted(maps.Keys(j.stored)))},
+			}, nil),
 		})
 	}
 	return tools
 }
 
 func choiceSchema(description string, choices []string) json.RawMessage {
-	return objectOf([]field{{"type", literal("string")}, {"description", literal(description)}, {"enum", literal(choices)}})
+	return objectOf([]field{
+		{"type", literal("string")}, {"description", literal(description)}, {"enum", literal(choices)},
+	})
 }
 
 // byHeading gives the reads that a model passes by their heading, rather than

@@ -40,7 +40,8 @@ func (t *team) judge(task *task, pass int, at place, sc *scope) error {
 
 func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 	choices := []string{accept, SendBack}
-	instruction := "Accept the result if it meets the task's criteria, or rightly challenges a premise. If not, send it back and say what to mend."
+	instruction := "Accept the result if it meets the task's criteria, or rightly challenges a premise. " +
+		"If not, send it back and say what to mend."
 	if t.Team.Escalate {
 		choices, instruction = append(choices, escalate), instruction+" Escalate what only a person can decide."
 	}
@@ -49,7 +50,8 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 	sc.values[pipeline.TaskVariable] = task.value()
 	got, err := t.askLead(job{
 		schema: pipeline.Output{JSON: objectSchema([]field{
-			{"comment", json.RawMessage(`{"type":"string"}`)}, {"verdict", choiceSchema("What happens to the result", choices)},
+			{"comment", json.RawMessage(`{"type":"string"}`)},
+			{"verdict", choiceSchema("What happens to the result", choices)},
 		}, nil)},
 		sections: t.brief(append(shown.sections, section{heading: "Now check", note: instruction})...),
 		stored:   shown.stored, handoffs: shown.handoffs,
@@ -65,7 +67,9 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
 	check := t.Agent.ComputedCheck
 	if check == nil {
-		return pipeline.Encode(verdict{"The lead has no computed_check; the result of " + task.Member + " fits its schema", accept})
+		return pipeline.Encode(verdict{
+			"The lead has no computed_check; the result of " + task.Member + " fits its schema", accept,
+		})
 	}
 	value, err := check.Value(sc.values)
 	switch {
@@ -81,9 +85,12 @@ func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
 
 func (t *team) escalate(task *task, at place, sc *scope) error {
 	name := t.Name + "." + escalate
-	r := t.trace.add(task.span, Span{ID: name + at.suffix, Kind: pipeline.ApprovalStep, Name: name, Status: Running, Start: sc.clock})
+	r := t.trace.add(task.span,
+		Span{ID: name + at.suffix, Kind: pipeline.ApprovalStep, Name: name, Status: Running, Start: sc.clock})
 	answer, err := t.askPerson(r, Question{
-		Text: fmt.Sprintf("%s asks you to judge the work of %s on %q: %s", t.Name, task.Member, task.Goal, task.comment), CanSendBack: true,
+		Text: fmt.Sprintf("%s asks you to judge the work of %s on %q: %s",
+			t.Name, task.Member, task.Goal, task.comment),
+		CanSendBack: true,
 	})
 	t.trace.end(r, sc, err)
 	if err != nil {

@@ -39,7 +39,8 @@ func checkUnpacked(packed []byte) error {
 			return errDamaged(err)
 		}
 		if tags > maxHeldTags {
-			return fmt.Errorf("the workbook holds too many different texts or styles (%s); save the personas as .csv", excerpt(part.Name))
+			return fmt.Errorf("the workbook holds too many different texts or styles (%s); save the personas as .csv",
+				excerpt(part.Name))
 		}
 	}
 	return nil

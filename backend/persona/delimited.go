@@ -26,7 +26,8 @@ type layout struct {
 func findLayout(head string) (best layout, found bool) {
 	lines := strings.SplitN(head, "\n", headRows+1)
 	for i, line := range lines[:min(len(lines), headRows)] {
-		if folded := fold(line); !strings.Contains(folded, "text") && !strings.Contains(folded, "persona") && !strings.Contains(folded, "description") {
+		if folded := fold(line); !strings.Contains(folded, "text") && !strings.Contains(folded, "persona") &&
+			!strings.Contains(folded, "description") {
 			continue
 		}
 		for _, separator := range []rune{'\t', ',', ';', '|'} {
@@ -46,7 +47,8 @@ func findLayout(head string) (best layout, found bool) {
 
 // isCertain reports a header that cannot be a line of prose, such as "Text, call or write".
 func (l layout) isCertain() bool {
-	return l.header.namesSeveral() || l.header.namesText && (l.separator == '\t' || l.separator == noSeparator && l.header.line == 1)
+	return l.header.namesSeveral() ||
+		l.header.namesText && (l.separator == '\t' || l.separator == noSeparator && l.header.line == 1)
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {
@@ -104,7 +106,8 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 			width = len(cells)
 		}
 		if !l.fits(cells, width) {
-			return errorAt(line, "the row %s has %d cells, and the header %d; put quotes around a text that holds %q or a line break, and delete any note",
+			return errorAt(line, "the row %s has %d cells, and the header %d; put quotes around a text that holds %q or "+
+				"a line break, and delete any note",
 				excerpt(trim(string(record))), len(cells), len(l.header.names), l.separator)
 		}
 		for i, cell := range cells {

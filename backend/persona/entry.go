@@ -63,7 +63,8 @@ func checkUnit(f field, unit string) error {
 	isAmount := f == incomeField || f == cashField || f == debtField || f == ageField
 	plain := []string{"", "us", "usd", "inusd", "dollars", "year", "years", "yrs", "peryear", "usdyear", "optional"}
 	if isAmount && (!slices.Contains(plain, fold(unit)) || strings.ContainsAny(unit, "€£¥₹%")) {
-		return fmt.Errorf("the unit %s is not known; give years and whole US dollars, and take the unit out of the name", excerpt(unit))
+		return fmt.Errorf("the unit %s is not known; give years and whole US dollars, and take the unit out of the name",
+			excerpt(unit))
 	}
 	return nil
 }

@@ -62,13 +62,16 @@ func (m Mix) counts() (counts [4]int, err error) {
 	parts := [4]int64{3: whole}
 	for i, share := range []float64{m.FireShare, m.GigShare, m.FewHeuristicsShare} {
 		if !(0 <= share && share <= 1) {
-			return counts, fault.New(fault.Invalid, "the %s share is %v; choose one from 0 to 1, such as 0.2 for 20%%", []string{"FIRE", "gig", "few-heuristics"}[i], share)
+			return counts, fault.New(fault.Invalid, "the %s share is %v; choose one from 0 to 1, such as 0.2 for 20%%",
+				[]string{"FIRE", "gig", "few-heuristics"}[i], share)
 		}
 		parts[i] = int64(math.Round(share * whole))
 		parts[3] -= parts[i]
 	}
 	if parts[3] < -2 { // rounding the three shares can add this much
-		return counts, fault.New(fault.Invalid, "the FIRE, gig and few-heuristics shares add up to %.4g; no persona is of two kinds, so keep the sum to 1 or less", 1-float64(parts[3])/whole)
+		return counts, fault.New(fault.Invalid,
+			"the FIRE, gig and few-heuristics shares add up to %.4g; no persona is of two kinds, so keep the "+
+				"sum to 1 or less", 1-float64(parts[3])/whole)
 	}
 	left := m.Count
 	for i, part := range parts {

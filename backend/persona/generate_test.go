@@ -24,7 +24,10 @@ var (
 
 func TestSharesAreExactToRounding(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		mix := Mix{Count: rapid.IntRange(1, 60).Draw(t, "count"), Seed: rapid.Int64().Draw(t, "seed"), FireShare: rapid.Float64Range(0, 1).Draw(t, "fire")}
+		mix := Mix{
+			Count: rapid.IntRange(1, 60).Draw(t, "count"), Seed: rapid.Int64().Draw(t, "seed"),
+			FireShare: rapid.Float64Range(0, 1).Draw(t, "fire"),
+		}
 		mix.GigShare = rapid.Float64Range(0, 1-mix.FireShare).Draw(t, "gig")
 		mix.FewHeuristicsShare = rapid.Float64Range(0, 1-mix.FireShare-mix.GigShare).Draw(t, "few")
 		set, got := generated(mix), [3]float64{}
@@ -41,13 +44,18 @@ func TestSharesAreExactToRounding(t *testing.T) {
 			}
 		}
 	})
-	if got := must(Mix{Count: 100, FireShare: 0.29, GigShare: 0.57, FewHeuristicsShare: 0.14}.counts()); got != [4]int{29, 57, 14, 0} {
+	if got := must(Mix{Count: 100, FireShare: 0.29, GigShare: 0.57, FewHeuristicsShare: 0.14}.counts()); got != [4]int{
+		29, 57, 14, 0,
+	} {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestAnImpossibleMixIsRefused(t *testing.T) {
-	for _, mix := range []Mix{{}, {Count: MaxCount + 1}, {Count: 1, GigShare: 20}, {Count: 1, FireShare: math.NaN()}, {Count: 1, FireShare: 0.6, GigShare: 0.5}} {
+	for _, mix := range []Mix{
+		{}, {Count: MaxCount + 1}, {Count: 1, GigShare: 20}, {Count: 1, FireShare: math.NaN()},
+		{Count: 1, FireShare: 0.6, GigShare: 0.5},
+	} {
 		if _, err := Generate(mix); fault.CodeOf(err) != fault.Invalid {
 			t.Errorf("%+v: got %v", mix, err)
 		}
@@ -80,7 +88,8 @@ func TestFewHeuristicsPersonasStateNothingThatBringsAThirdRule(t *testing.T) {
 	for _, p := range generated(Mix{Count: 2000, FewHeuristicsShare: 1}) {
 		k := p.Known
 		nearClaiming := k.Age != nil && *k.Age >= 60 && *k.Age < 70
-		if more.MatchString(p.Text) || !noInvestments.MatchString(p.Text) || nearClaiming || *k.AnnualGrossIncome > 0 && *k.TotalDebt > 0 {
+		if more.MatchString(p.Text) || !noInvestments.MatchString(p.Text) || nearClaiming ||
+			*k.AnnualGrossIncome > 0 && *k.TotalDebt > 0 {
 			t.Fatal(p.Text)
 		}
 	}
@@ -144,7 +153,8 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 		}
 		checked++
 		want := *p.Known
-		want.Age, want.CashSavings, want.TotalDebt, want.AnnualGrossIncome = nil, sumOf(p.Text, cash, total), sumOf(p.Text, debts, total), nil
+		want.Age, want.CashSavings, want.TotalDebt, want.AnnualGrossIncome = nil, sumOf(p.Text, cash,
+			total), sumOf(p.Text, debts, total), nil
 		if m := age.FindStringSubmatch(p.Text); m != nil {
 			want.Age = must(parseAge(m[3] + m[5]))
 		}

@@ -11,7 +11,8 @@ import (
 
 func looksLikeJSON(head []byte) bool {
 	start := bytes.Join(bytes.Fields(head[:min(len(head), 100)]), nil)
-	return bytes.HasPrefix(start, []byte(`{"`)) || bytes.HasPrefix(start, []byte(`[{`)) || bytes.HasPrefix(start, []byte(`["`))
+	return bytes.HasPrefix(start, []byte(`{"`)) || bytes.HasPrefix(start, []byte(`[{`)) ||
+		bytes.HasPrefix(start, []byte(`["`))
 }
 
 // jsonFile reads JSON and JSON Lines alike: personas one after another, in a
@@ -57,7 +58,8 @@ func (f *jsonFile) explain(err error) error {
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := f.line()
 		near, _, _ := strings.Cut(trim(f.read.ahead.String()), "\n")
-		return errorAt(line, "this is not valid JSON near %s (%w); check the quotes, commas and brackets", excerpt(near), err)
+		return errorAt(line, "this is not valid JSON near %s (%w); check the quotes, commas and brackets",
+			excerpt(near), err)
 	}
 	return err
 }
@@ -108,7 +110,8 @@ func (f *jsonFile) persona(first json.Token, outermost bool) error {
 	case heldList:
 		return errorAt(o.line, `this object has both a "text" and a list of personas; keep one of them`)
 	case o.text == "":
-		return errorAt(o.line, `this persona's "text" is missing or empty; describe the household under that key, or name a list "personas"`)
+		return errorAt(o.line,
+			`this persona's "text" is missing or empty; describe the household under that key, or name a list "personas"`)
 	}
 	return f.emit(o.entry)
 }
@@ -141,7 +144,8 @@ func (o *jsonObject) add(line int, key string, value json.RawMessage) error {
 	if token, _ := labels.Token(); token == nil || token == "" {
 		return nil
 	} else if token != json.Delim('{') {
-		return errorAt(line, `key %s: %s is no object; write the known facts as {"age": 31}`, excerpt(key), excerpt(string(value)))
+		return errorAt(line, `key %s: %s is no object; write the known facts as {"age": 31}`,
+			excerpt(key), excerpt(string(value)))
 	}
 	return eachKey(labels, func(key string) error {
 		var label json.RawMessage

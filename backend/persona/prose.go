@@ -34,7 +34,9 @@ func readProse(r io.Reader, emit func(entry) error) error {
 	}
 	for e := range pieces {
 		if doubt(e.text) {
-			return errorAt(e.line, "it is not clear whether %s is one whole persona; put a line of --- after each persona, and delete any title", excerpt(e.text))
+			return errorAt(e.line,
+				"it is not clear whether %s is one whole persona; put a line of --- after each persona, and delete any title",
+				excerpt(e.text))
 		}
 		if err := emit(e); err != nil {
 			return err
@@ -91,7 +93,8 @@ func eachLine(text string) iter.Seq[entry] {
 }
 
 func isFragment(piece string) bool {
-	return len(strings.Fields(piece[:min(len(piece), 200)])) < fewestWords && len(piece) < 60 || strings.HasPrefix(piece, "#")
+	return len(strings.Fields(piece[:min(len(piece), 200)])) < fewestWords && len(piece) < 60 ||
+		strings.HasPrefix(piece, "#")
 }
 
 // isList reports several lines of which each could be a persona.

@@ -78,8 +78,10 @@ func readFormat(name string, r io.Reader, emit func(entry) error) error {
 	switch extension {
 	case ".xlsx", ".xlsm":
 		return readWorkbook(r, emit)
-	case ".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".rtf", ".pdf", ".zip", ".gz", ".yaml", ".yml", ".xml", ".html":
-		return fmt.Errorf("%s files cannot be read; save the personas as .xlsx, .csv, .tsv, .json, .jsonl or .txt", extension)
+	case ".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".rtf", ".pdf", ".zip", ".gz", ".yaml",
+		".yml", ".xml", ".html":
+		return fmt.Errorf("%s files cannot be read; save the personas as .xlsx, .csv, .tsv, .json, .jsonl or .txt",
+			extension)
 	}
 	text := bufio.NewReaderSize(newSource(r), headBytes)
 	head, err := text.Peek(headBytes)

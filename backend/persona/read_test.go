@@ -51,9 +51,10 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		nurse, driver = `"Nurse, 31, ""frugal""."`, "\"=Driver\nNo debt.\""
 		rows          = "a," + nurse + ",85000,false\nb," + driver + ",,true\n"
 		head          = "id,text,annual_gross_income,gig_worker\n"
-		tabs          = "id\ttext\tannual_gross_income\tgig_worker\na\tNurse, 31, \"frugal\".\t85000\tFALSE\nb\t" + driver + "\t\tTRUE\n"
-		first         = `{"id":"a","text":"Nurse, 31, \"frugal\".","labels":{"annual_gross_income":85000,"gig_worker":false,"age":null}}`
-		second        = `{"note":[1,{}],"ID":"b","Text":"=Driver\r\nNo debt.","Gig Worker":"yes","labels":null}`
+		tabs          = "id\ttext\tannual_gross_income\tgig_worker\na\tNurse, 31, \"frugal\".\t85000\tFALSE\nb\t" +
+			driver + "\t\tTRUE\n"
+		first  = `{"id":"a","text":"Nurse, 31, \"frugal\".","labels":{"annual_gross_income":85000,"gig_worker":false,"age":null}}`
+		second = `{"note":[1,{}],"ID":"b","Text":"=Driver\r\nNo debt.","Gig Worker":"yes","labels":null}`
 	)
 	for name, content := range map[string]string{
 		"plain.csv":       head + rows,
@@ -86,7 +87,9 @@ func TestAmountsAreReadInAnySpellingWithOneMeaning(t *testing.T) {
 			t.Errorf("%q: got %v, %v", written, *got, err)
 		}
 	}
-	for _, written := range []string{"85.000", "-5", "(500)", "€900", "50-60k", "1,2,3", "inf", "1e999", "0x10", "none", "$", "5%"} {
+	for _, written := range []string{
+		"85.000", "-5", "(500)", "€900", "50-60k", "1,2,3", "inf", "1e999", "0x10", "none", "$", "5%",
+	} {
 		if got, err := parseMoney(written); err == nil {
 			t.Errorf("%q was read as %v", written, *got)
 		}
@@ -95,7 +98,10 @@ func TestAmountsAreReadInAnySpellingWithOneMeaning(t *testing.T) {
 
 func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 	for _, c := range [][]string{
-		{"a.csv", "Title\nid,text,Age\n1,\"two\nlines\",30\n2,Nurse,thirty\n", "a.csv:5:", `"Age"`, `"thirty"`, "write digits"},
+		{
+			"a.csv", "Title\nid,text,Age\n1,\"two\nlines\",30\n2,Nurse,thirty\n", "a.csv:5:", `"Age"`,
+			`"thirty"`, "write digits",
+		},
 		{"a.csv", "text,total_debt\nNurse,19.700\n", "a.csv:2:", "write 19700"},
 		{"a.csv", "text,age\nNurse,1994\n", "a.csv:2:", "no age"},
 		{"a.csv", "text,dependents\nNurse,1.5\n", "whole number"},
@@ -149,7 +155,8 @@ func TestTextFilesArePartedByRulesThenEmptyLinesThenLines(t *testing.T) {
 }
 
 func TestOneTextUnderTwoIdsIsKeptTwice(t *testing.T) {
-	wantPersonas(t, "a.json", `[{"id":1,"text":"Nurse"},{"id":2,"text":"Nurse"}]`, []Persona{{ID: "1", Text: "Nurse"}, {ID: "2", Text: "Nurse"}})
+	wantPersonas(t, "a.json", `[{"id":1,"text":"Nurse"},{"id":2,"text":"Nurse"}]`,
+		[]Persona{{ID: "1", Text: "Nurse"}, {ID: "2", Text: "Nurse"}})
 }
 
 // endless repeats a byte, and counts how many were read.
@@ -174,7 +181,8 @@ func TestReadingStreamsAndStopsAtTheSizeLimit(t *testing.T) {
 		}
 		break
 	}
-	if _, err := io.Copy(io.Discard, newSource(&endless{b: 'a'})); read != 1 || !strings.Contains(fmt.Sprint(err), "200 MB") {
+	if _, err := io.Copy(io.Discard, newSource(&endless{b: 'a'})); read != 1 ||
+		!strings.Contains(fmt.Sprint(err), "200 MB") {
 		t.Errorf("read %d personas, then %v", read, err)
 	}
 }
@@ -183,7 +191,9 @@ func TestAnyTextSurvivesCSVAndJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want, _ := New("Nurse " + rapid.StringOf(rapid.RuneFrom([]rune("a,;|\t\"\n\r' =é涪\\"))).Draw(t, "text"))
 		asJSON, _ := json.Marshal(want)
-		for name, content := range map[string]string{"a.json": string(asJSON), "a.csv": "text,age\n\"" + strings.ReplaceAll(want.Text, `"`, `""`) + "\",\n"} {
+		for name, content := range map[string]string{
+			"a.json": string(asJSON), "a.csv": "text,age\n\"" + strings.ReplaceAll(want.Text, `"`, `""`) + "\",\n",
+		} {
 			if got, err := readAll(name, content); err != nil || len(got) != 1 || got[0] != want {
 				t.Fatalf("%s: got %+v, %v", name, got, err)
 			}
@@ -194,7 +204,8 @@ func TestAnyTextSurvivesCSVAndJSON(t *testing.T) {
 // checkOutcome holds for any input: sound personas with their own ids, or a fault that names the file.
 func checkOutcome(t *testing.T, name, content string) {
 	set, err := readAll(name, content)
-	if err != nil && (fault.CodeOf(err) != fault.Invalid || !strings.HasPrefix(err.Error(), name)) || err == nil && len(set) == 0 {
+	if err != nil && (fault.CodeOf(err) != fault.Invalid || !strings.HasPrefix(err.Error(), name)) ||
+		err == nil && len(set) == 0 {
 		t.Fatalf("%d personas, and %v", len(set), err)
 	}
 	ids := map[string]bool{"": true}

@@ -27,7 +27,8 @@ const (
 )
 
 // ErrSetTooLarge refuses a set over MaxSetSize.
-var ErrSetTooLarge = fault.New(fault.Invalid, "a set holds at most 100,000 personas; split them, or give their file to turnout compare --personas")
+var ErrSetTooLarge = fault.New(fault.Invalid,
+	"a set holds at most 100,000 personas; split them, or give their file to turnout compare --personas")
 
 // Set is a named group of personas in the library.
 type Set struct {
@@ -90,7 +91,9 @@ func (d Draft) Member() (Member, error) {
 }
 
 // FactNames are the known facts' columns, in the order of Facts.Values.
-var FactNames = []string{"age", "annual_gross_income", "gig_worker", "fire_goal", "cash_savings", "total_debt", "dependents"}
+var FactNames = []string{
+	"age", "annual_gross_income", "gig_worker", "fire_goal", "cash_savings", "total_debt", "dependents",
+}
 
 // Values gives each fact as a *float64 or a *bool, nil where it is not known.
 func (f *Facts) Values() []any {
@@ -109,8 +112,10 @@ func cell(fact any) string {
 // Name checks the name of a set or a tag, and trims it.
 func Name(what, name string) (string, error) {
 	name = trim(name)
-	if strings.Trim(name, ".") == "" || utf8.RuneCountInString(name) > maxNameLength || !isText(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", fault.New(fault.Invalid, "%s is no name for a %s; use one line of 1 to %d characters", excerpt(name), what, maxNameLength)
+	if strings.Trim(name, ".") == "" || utf8.RuneCountInString(name) > maxNameLength || !isText(name) ||
+		strings.ContainsFunc(name, unicode.IsControl) {
+		return "", fault.New(fault.Invalid, "%s is no name for a %s; use one line of 1 to %d characters",
+			excerpt(name), what, maxNameLength)
 	}
 	return name, nil
 }

@@ -59,7 +59,9 @@ const maxRecordBytes = 16 << 20
 
 func (t *trail) Read(p []byte) (int, error) {
 	if t.ahead.Len() > maxRecordBytes {
-		return 0, errorAt(t.line(), "the row or value that starts here is over the limit of %d MB; look for a quote or bracket that is not closed", maxRecordBytes>>20)
+		return 0, errorAt(t.line(),
+			"the row or value that starts here is over the limit of %d MB; look for a quote or bracket that is not closed",
+			maxRecordBytes>>20)
 	}
 	n, err := t.text.Read(p)
 	t.ahead.Write(p[:n])

@@ -99,7 +99,8 @@ func (h header) entry(line int, cells []string) (entry, error) {
 		}
 	}
 	if e.text == "" {
-		return e, errorAt(line, `column "text" is empty in the row %s; describe the household, or delete the row`, excerpt(strings.Join(cells, ",")))
+		return e, errorAt(line, `column "text" is empty in the row %s; describe the household, or delete the row`,
+			excerpt(strings.Join(cells, ",")))
 	}
 	return e, nil
 }

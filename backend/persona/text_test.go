@@ -35,7 +35,9 @@ func TestWhatIsNoPersonaIsRefused(t *testing.T) {
 func TestOneTextIsOnePersonaHoweverItWasSaved(t *testing.T) {
 	const text = "Café owner, 31.\nNo debt."
 	want, _ := New(text)
-	for _, saved := range []string{text, "\ufeff" + text + "\n", utf16(text), "Cafe\u0301\u00a0owner, 31.  \r\nNo debt.\r\n"} {
+	for _, saved := range []string{
+		text, "\ufeff" + text + "\n", utf16(text), "Cafe\u0301\u00a0owner, 31.  \r\nNo debt.\r\n",
+	} {
 		decodedText, err := Decode(strings.NewReader(saved))
 		if got, _ := New(decodedText); err != nil || got != want || got.Text != text {
 			t.Errorf("%q: got %+v, %v", saved, got, err)
@@ -48,7 +50,8 @@ func TestOneTextIsOnePersonaHoweverItWasSaved(t *testing.T) {
 
 func TestTheStarterSetHasKnownFacts(t *testing.T) {
 	set := Starter()
-	if len(set) != 45 || set[2].ID != "p03" || *set[2].Known.TotalDebt != 19_700 || set[2].Known.AnnualGrossIncome != nil {
+	if len(set) != 45 || set[2].ID != "p03" || *set[2].Known.TotalDebt != 19_700 ||
+		set[2].Known.AnnualGrossIncome != nil {
 		t.Errorf("got %d personas, the third %+v", len(set), set[2])
 	}
 }

@@ -100,7 +100,8 @@ func parseNumber(value string) (float64, error) {
 		return float64(whole), nil
 	}
 	if ambiguousPoint().MatchString(value) {
-		return 0, fmt.Errorf("has a point that may mark thousands or decimals; write %s, or use two decimals", strings.Replace(value, ".", "", 1))
+		return 0, fmt.Errorf("has a point that may mark thousands or decimals; write %s, or use two decimals",
+			strings.Replace(value, ".", "", 1))
 	}
 	for _, s := range spellings() {
 		if !s.pattern.MatchString(value) {

@@ -22,7 +22,8 @@ func readWorkbook(r io.Reader, emit func(entry) error) error {
 		return err
 	}
 	// Equal limits keep excelize from copying personas into temporary files.
-	book, err := excelize.OpenReader(bytes.NewReader(packed), excelize.Options{UnzipSizeLimit: MaxFileBytes, UnzipXMLSizeLimit: MaxFileBytes})
+	book, err := excelize.OpenReader(bytes.NewReader(packed),
+		excelize.Options{UnzipSizeLimit: MaxFileBytes, UnzipXMLSizeLimit: MaxFileBytes})
 	if err != nil {
 		return fmt.Errorf("this is no Excel workbook, or it is damaged or has a password (%w); save it again as .xlsx", err)
 	}
@@ -99,7 +100,8 @@ func findSheet(book *excelize.File) (string, header, error) {
 		// A codebook names "text" too, but on a row of its own further down.
 		h := other.header
 		if h.rank() == best.header.rank() || h.namesSeveral() || h.namesText && h.line == other.firstLine {
-			return "", header{}, fmt.Errorf("the sheets %s and %s both hold personas; hide or delete the one that is not to be read", excerpt(best.name), excerpt(other.name))
+			return "", header{}, fmt.Errorf("the sheets %s and %s both hold personas; hide or delete the one that "+
+				"is not to be read", excerpt(best.name), excerpt(other.name))
 		}
 	}
 	return best.name, best.header, nil
@@ -118,7 +120,8 @@ func eachRow(book *excelize.File, sheet string, lastLine int, visit func(line in
 			return errDamaged(err)
 		}
 		if passed += len(cells); passed > maxCells {
-			return errorAt(line, "the rows up to here span more than %d million cells; delete the columns that are not needed", maxCells/1_000_000)
+			return errorAt(line, "the rows up to here span more than %d million cells; delete the columns "+
+				"that are not needed", maxCells/1_000_000)
 		}
 		if err := visit(line, cells); err != nil {
 			return err

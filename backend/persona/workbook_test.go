@@ -43,7 +43,8 @@ func TestATableIsFoundOnALaterSheetAndCell(t *testing.T) {
 }
 
 func TestAWorkbookFaultNamesItsSheetAndRow(t *testing.T) {
-	wantRefusal(t, "a.xlsx", workbook([][]any{{"text", "age"}, {}, {"Nurse", 310}}), "a.xlsx:5:", `"Sheet1"`, `"age"`, `"310"`)
+	wantRefusal(t, "a.xlsx", workbook([][]any{{"text", "age"}, {}, {"Nurse", 310}}), "a.xlsx:5:",
+		`"Sheet1"`, `"age"`, `"310"`)
 	wantRefusal(t, "a.xlsx", workbook(cleanTable, [][]any{{"text"}, {"Nurse"}}), `"Sheet1" and "Sheet2"`)
 }
 
@@ -70,7 +71,8 @@ func TestAWorkbookIsRefusedByItsUnpackedSize(t *testing.T) {
 
 func FuzzWorkbook(f *testing.F) {
 	book := workbook(cleanTable)
-	f.Add(string(must(io.ReadAll(must(must(zip.NewReader(strings.NewReader(book), int64(len(book)))).Open("xl/worksheets/sheet1.xml"))))))
+	f.Add(string(must(io.ReadAll(must(must(zip.NewReader(strings.NewReader(book),
+		int64(len(book)))).Open("xl/worksheets/sheet1.xml"))))))
 	f.Add(`<sheetData><row r="1"><c r="A1" t="s"><v>2</v></c></row><row><c t="s"><v>-1</v></c><c t="inlineStr"><is><t>x</t></is></c></row></sheetData>`)
 	f.Fuzz(func(t *testing.T, sheet string) {
 		checkOutcome(t, "a.xlsx", withSheet(book, func(out *zip.Writer, name string) {

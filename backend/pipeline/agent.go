@@ -101,7 +101,8 @@ func (l *loader) readAgent(step *Step, d *draft) {
 		return
 	}
 	name := l.text(at, step.Kind)
-	if !l.isAgent(name) && d.node.get("instructions") == nil && d.node.get("prompt") == nil && d.node.get("computed") == nil {
+	if !l.isAgent(name) && d.node.get("instructions") == nil && d.node.get("prompt") == nil &&
+		d.node.get("computed") == nil {
 		l.problem(at, "there is no agent %q%s", name, hint(name, slices.Concat(l.own.names(), l.library.names())))
 		return
 	}
@@ -142,7 +143,8 @@ func (l *loader) compileAgent(step *Step, d *draft) view {
 	for _, at := range n.get("may_lack").list() {
 		name := l.text(at, "may_lack")
 		if v.mayLack = append(v.mayLack, name); !l.isAgent(name) && l.pipeline.byName[name] == nil {
-			l.problem(at, "may_lack names %q, which is no agent or step%s", name, hint(name, slices.Concat(l.own.names(), l.library.names())))
+			l.problem(at, "may_lack names %q, which is no agent or step%s",
+				name, hint(name, slices.Concat(l.own.names(), l.library.names())))
 		}
 	}
 	resolve := l.resolver(v)
@@ -157,7 +159,8 @@ func (l *loader) compileAgent(step *Step, d *draft) view {
 	}
 	a.Computed = l.expression(n.get("computed"), "computed", l.resolver(answering))
 	if a.Computed != nil && !a.Computed.root.shape.mayBe(d.output.kind) {
-		l.problem(n.get("computed"), "computed gives %s, but the agent's output is %s", a.Computed.root.shape.kind, d.output.kind)
+		l.problem(n.get("computed"), "computed gives %s, but the agent's output is %s",
+			a.Computed.root.shape.kind, d.output.kind)
 	}
 	a.ComputedChallenges = l.expression(n.get("computed_challenges"), "computed_challenges", l.resolver(answering))
 	return v

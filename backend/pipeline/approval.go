@@ -21,7 +21,10 @@ func (l *loader) compileApproval(step *Step, d *draft) {
 			earlier = append(earlier, sibling.Name)
 		}
 	}
-	a := &Approval{Question: l.template(l.need(d.node, "an approval, for its question,", ApprovalStep), ApprovalStep, l.resolver(view{from: step}))}
+	a := &Approval{
+		Question: l.template(l.need(d.node, "an approval, for its question,", ApprovalStep), ApprovalStep,
+			l.resolver(view{from: step})),
+	}
 	if at := d.node.get("back_to"); at != nil {
 		if a.BackTo = l.text(at, "back_to"); !slices.Contains(earlier, a.BackTo) {
 			l.problem(at, "back_to names %q, which is no earlier step of the same list%s", a.BackTo, hint(a.BackTo, earlier))

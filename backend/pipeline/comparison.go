@@ -68,7 +68,8 @@ func (c *compiler) needAlike(n *ast.BinaryNode, a, b *shape) {
 // needChoice catches a text that a field can never be.
 func (c *compiler) needChoice(field *shape, nodes ...ast.Node) {
 	for _, node := range nodes {
-		if literal, ok := node.(*ast.StringNode); ok && field.choices != nil && !slices.Contains(field.choices, literal.Value) {
+		if literal, ok := node.(*ast.StringNode); ok && field.choices != nil &&
+			!slices.Contains(field.choices, literal.Value) {
 			c.fault("compares with %q, which that value never is%s", literal.Value, hint(literal.Value, field.choices))
 		}
 	}

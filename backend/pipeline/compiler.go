@@ -136,7 +136,9 @@ func (c *compiler) variable(name string) term {
 	for _, bound := range slices.Backward(c.bindings) {
 		if bound.name == name {
 			c.locals++
-			return term{shape: bound.shape, fact: bound.fact, local: true, eval: func(f *frame) any { return f.slots[bound.slot] }}
+			return term{
+				shape: bound.shape, fact: bound.fact, local: true, eval: func(f *frame) any { return f.slots[bound.slot] },
+			}
 		}
 	}
 	if name == "null" {

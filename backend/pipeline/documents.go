@@ -11,11 +11,13 @@ func SyntaxProblems(file, text string) Problems {
 	return nil
 }
 
-// AgentProblems checks each agent of agents.yaml as the one step of a pipeline. Its expressions can be checked only in a real one.
+// AgentProblems checks each agent of agents.yaml as the one step of a pipeline. Its expressions can be
+// checked only in a real one.
 func AgentProblems(library map[string]string, toolbox Toolbox) (problems Problems) {
 	agents := parse(agentsFile, library[agentsFile]).root
 	if agents == nil || agents.kind != objectKind || len(agents.keys) > maxAgents {
-		return Inspect(Source{File: agentsFile, Text: "steps: [{name: one, tool: today}]", Library: library}, toolbox).Problems
+		return Inspect(Source{File: agentsFile, Text: "steps: [{name: one, tool: today}]", Library: library},
+			toolbox).Problems
 	}
 	for _, name := range agents.keys {
 		l := newLoader(Source{Library: library}, toolbox)
@@ -34,7 +36,10 @@ func (l *loader) readAlone(name *node) {
 			panic(cause)
 		}
 	}()
-	step := &node{file: name.file, line: name.line, column: name.column, kind: objectKind, keys: []*node{{text: AgentStep}}, items: []*node{name}}
+	step := &node{
+		file: name.file, line: name.line, column: name.column, kind: objectKind, keys: []*node{{text: AgentStep}},
+		items: []*node{name},
+	}
 	l.readAgent(&Step{Kind: AgentStep}, &draft{node: step})
 }
 

@@ -67,7 +67,8 @@ func (d *Draft) Tools() []Offer {
 		for _, parameter := range tool.Parameters {
 			parameters = append(parameters, parameter.Name)
 		}
-		offers = append(offers, Offer{Name: tool.Name + "(" + strings.Join(parameters, ", ") + ")", Description: tool.Description})
+		offers = append(offers,
+			Offer{Name: tool.Name + "(" + strings.Join(parameters, ", ") + ")", Description: tool.Description})
 	}
 	return offers
 }
@@ -153,7 +154,10 @@ func FactsIn(schema json.RawMessage) (facts []Fact) {
 	return facts
 }
 
-var factTypes = map[kind]string{anyKind: "any", flagKind: "boolean", numberKind: "number", textKind: "string", listKind: "array", objectKind: "object"}
+var factTypes = map[kind]string{
+	anyKind: "any", flagKind: "boolean", numberKind: "number", textKind: "string", listKind: "array",
+	objectKind: "object",
+}
 
 func factsOf(expression, step string, s *shape, depth int) []Fact {
 	facts := []Fact{{expression, step, factTypes[s.kind], s.choices}}

@@ -25,17 +25,23 @@ var toolbox = pipeline.Toolbox{
 	Schemas: map[string]pipeline.Schema{"person": {JSON: []byte(personSchema)}},
 	Tools: []pipeline.Tool{
 		{
-			Name: "tips", Parameters: []pipeline.Parameter{{Name: "person", Schema: []byte(personSchema)}, {Name: "more", Optional: true}},
+			Name: "tips", Parameters: []pipeline.Parameter{
+				{Name: "person", Schema: []byte(personSchema)}, {Name: "more", Optional: true},
+			},
 			Result: []byte(`{"type":"array","items":{"type":"string"}}`),
 			Call: func([]any) (any, error) {
-				return pipeline.Noted{Value: []string{"save", "insure"}, Notes: map[string]any{"undecided": []string{"move"}}}, nil
+				return pipeline.Noted{
+					Value: []string{"save", "insure"}, Notes: map[string]any{"undecided": []string{"move"}},
+				}, nil
 			},
 		},
 		{Name: "broken", Call: func([]any) (any, error) { return nil, errors.New("out of order") }},
 	},
 }
 
-var variables = map[string]json.RawMessage{"p": []byte(personSchema), "absent": []byte(personSchema), "loose": []byte(`{}`)}
+var variables = map[string]json.RawMessage{
+	"p": []byte(personSchema), "absent": []byte(personSchema), "loose": []byte(`{}`),
+}
 
 func values() map[string]any {
 	var decoded map[string]any
@@ -56,24 +62,37 @@ func mustCompile(t testing.TB, source string) *pipeline.Expression {
 func TestUnknownIsAThirdValue(t *testing.T) {
 	for want, sources := range map[string][]string{
 		"null": {
-			"p.age > 60", "p.age != 60", "!(p.age > 60)", "p.retired != true", "not p.retired", "p.age + 1", "-p.age", "1 / 0",
-			"p.retired && true", "p.retired || false", "p.age in [1, 2]", "p.age not in [1, 2]", "3 in [1, p.age]", "p.retired ? 1 : 2",
-			"absent.age", "absent.debts[0].rate", "p.debts[7]", "len(p.loans)", "len(absent.name) < 3", "tips(absent)", "max(p.age, 3)",
+			"p.age > 60", "p.age != 60", "!(p.age > 60)", "p.retired != true", "not p.retired",
+			"p.age + 1", "-p.age", "1 / 0",
+			"p.retired && true", "p.retired || false", "p.age in [1, 2]", "p.age not in [1, 2]", "3 in [1, p.age]",
+			"p.retired ? 1 : 2",
+			"absent.age", "absent.debts[0].rate", "p.debts[7]", "len(p.loans)", "len(absent.name) < 3",
+			"tips(absent)", "max(p.age, 3)",
 			"any(p.loans, .rate > 6)", "any(p.debts, .rate > 50)", "all(p.debts, .rate > 1)", "none(p.debts, .rate > 50)",
-			"count(p.debts, .rate > 6)", "count(p.debts, .rate > 6) >= 2", "count(p.debts, .rate > 6) == 1", "sum(p.debts, .rate)",
-			"filter(p.debts, .rate > 6)", "len(filter(p.debts, .rate > 6)) < 2", "find(p.debts, .rate < 6)", `absent.name + "!"`,
+			"count(p.debts, .rate > 6)", "count(p.debts, .rate > 6) >= 2", "count(p.debts, .rate > 6) == 1",
+			"sum(p.debts, .rate)",
+			"filter(p.debts, .rate > 6)", "len(filter(p.debts, .rate > 6)) < 2", "find(p.debts, .rate < 6)",
+			`absent.name + "!"`,
 			`absent.name contains "a"`, "sortBy(p.debts, .rate)",
 		},
 		"true": {
-			"p.retired || true", "true || p.retired", "p.age == nil", "p.age == null", "p.name != nil", "absent == nil", "!(p.retired ?? false)",
-			"any(p.debts, .rate > 6)", "count(p.debts, .rate > 6) >= 1", "count(p.debts, .rate > 6) < 3", "count(p.debts, .rate > 6) != 0",
-			"len(filter(p.debts, .rate > 6)) > 0", "1 in [1, p.age]", `p.home in ["rents", "owns"]`, "1 < p.pets < 3", `p.name matches "^A"`,
+			"p.retired || true", "true || p.retired", "p.age == nil", "p.age == null", "p.name != nil", "absent == nil",
+			"!(p.retired ?? false)",
+			"any(p.debts, .rate > 6)", "count(p.debts, .rate > 6) >= 1", "count(p.debts, .rate > 6) < 3",
+			"count(p.debts, .rate > 6) != 0",
+			"len(filter(p.debts, .rate > 6)) > 0", "1 in [1, p.age]", `p.home in ["rents", "owns"]`, "1 < p.pets < 3",
+			`p.name matches "^A"`,
 			"all([], # > 1)", `"save" in tips(p, absent)`, "[1, {a: 2}] == [1, {a: 2}]", `"a" < "b"`,
 		},
-		"false": {"p.retired && false", "false && p.retired", "all(p.debts, .rate > 6)", "none(p.debts, .rate > 6)", "p.age in []", "count(p.debts, .rate > 6) > 2"},
+		"false": {
+			"p.retired && false", "false && p.retired", "all(p.debts, .rate > 6)", "none(p.debts, .rate > 6)", "p.age in []",
+			"count(p.debts, .rate > 6) > 2",
+		},
 		"2": {
-			"p.age ?? 2", "len(tips(p))", "5 % 3", "round(7 / 4)", "let x = p.pets; x * x - x", `count(p.debts, .kind != "car")`,
-			"min([4, 2, 3])", "mean(1, 3)", "len(uniq([1, 1, 2]))", `len("éa")`, "merge({a: 1}, {a: 2}).a", "first(sortBy([3, 2], #))", "last(take([1, 2, 3], 2))",
+			"p.age ?? 2", "len(tips(p))", "5 % 3",
+			"round(7 / 4)", "let x = p.pets; x * x - x", `count(p.debts, .kind != "car")`,
+			"min([4, 2, 3])", "mean(1, 3)", "len(uniq([1, 1, 2]))", `len("éa")`, "merge({a: 1}, {a: 2}).a",
+			"first(sortBy([3, 2], #))", "last(take([1, 2, 3], 2))",
 			"count([1, 2, 3], let outer = #; any([2, 3], # == outer))",
 		},
 		`"card, car, home"`: {`join(map(p.debts, .kind), ", ")`, `p.debts | map(.kind) | join(", ")`},
@@ -96,12 +115,14 @@ func TestUnknownIsAThirdValue(t *testing.T) {
 func TestADecidedRuleHoldsForEveryValueOfTheUnknown(t *testing.T) {
 	var condition func(t *rapid.T, depth int) string
 	condition = func(t *rapid.T, depth int) string {
-		comparison := rapid.SampledFrom([]string{"<", "<=", "==", "!=", ">", ">="}).Draw(t, "operator") + fmt.Sprint(rapid.IntRange(0, 3).Draw(t, "bound"))
+		comparison := rapid.SampledFrom([]string{"<", "<=", "==", "!=", ">", ">="}).Draw(t, "operator") +
+			fmt.Sprint(rapid.IntRange(0, 3).Draw(t, "bound"))
 		if depth == 0 || rapid.Bool().Draw(t, "leaf") {
 			return strings.ReplaceAll(rapid.SampledFrom([]string{
 				"p.age ~", "p.age + p.pets ~", "any(p.debts, .rate ~)", "all(p.debts, .rate ~)", "none(p.debts, .rate ~)",
 				"count(p.debts, .rate > 1) ~", "len(filter(p.debts, .rate < 2)) ~", "p.age in map(p.debts, .rate)",
-				"count(p.debts, .rate > 1) == count(p.debts, .rate < 2)", "count(p.debts, .rate > 0) > count(p.debts, .rate > 2)",
+				"count(p.debts, .rate > 1) == count(p.debts, .rate < 2)",
+				"count(p.debts, .rate > 0) > count(p.debts, .rate > 2)",
 			}).Draw(t, "form"), "~", comparison)
 		}
 		form := rapid.SampledFrom([]string{"(%s) && (%s)", "(%s) || (%s)", "!(%s) || (%s)", "(%s) != (%s)"}).Draw(t, "join")
@@ -116,7 +137,9 @@ func TestADecidedRuleHoldsForEveryValueOfTheUnknown(t *testing.T) {
 			}
 		}
 		value := func(facts []any) any {
-			debts := []any{map[string]any{"rate": facts[2]}, map[string]any{"rate": facts[3]}, map[string]any{"rate": facts[4]}}
+			debts := []any{
+				map[string]any{"rate": facts[2]}, map[string]any{"rate": facts[3]}, map[string]any{"rate": facts[4]},
+			}
 			v, err := e.Value(map[string]any{"p": map[string]any{"age": facts[0], "pets": facts[1], "debts": debts}})
 			if err != nil {
 				rt.Fatal(err)
@@ -196,7 +219,8 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 		"any([loose], #)":               "found a text where true or false is needed",
 		"broken()":                      "the tool broken: out of order",
 	} {
-		if _, err := mustCompile(t, source).Value(values()); fault.CodeOf(err) != fault.Failed || !strings.Contains(err.Error(), want) {
+		if _, err := mustCompile(t, source).Value(values()); fault.CodeOf(err) != fault.Failed ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: %.200v; want %q", source, err, want)
 		}
 	}
@@ -204,10 +228,11 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 
 func TestAToolIsCalledOnceForTheSameObjectAndAgainForAnother(t *testing.T) {
 	calls := 0
-	counting := pipeline.Toolbox{Tools: []pipeline.Tool{{Name: "pets", Parameters: []pipeline.Parameter{{Name: "person"}}, Call: func(a []any) (any, error) {
-		calls++
-		return a[0].(map[string]any)["pets"], nil
-	}}}}
+	counting := pipeline.Toolbox{Tools: []pipeline.Tool{{Name: "pets", Parameters: []pipeline.Parameter{{Name: "person"}},
+		Call: func(a []any) (any, error) {
+			calls++
+			return a[0].(map[string]any)["pets"], nil
+		}}}}
 	e, err := pipeline.Compile("pets(p) + pets(p)", variables, counting)
 	if err != nil {
 		t.Fatal(err)
@@ -223,8 +248,10 @@ func TestAToolIsCalledOnceForTheSameObjectAndAgainForAnother(t *testing.T) {
 
 func FuzzCompile(f *testing.F) {
 	for _, seed := range []string{
-		"len(tips(p)) < 3 && p.age ?? 1 > 2", "count(p.debts, .rate > loose) == 1", "let x = [p, loose]; x[0] in x", "sortBy([loose, 1, p], #)",
-		`{a: join(split(loose, ""), "-")}.a matches "t+"`, "merge(p, loose)?.x ? take(loose, 1e300) : -p.pets ** 0.5", "if loose { sum(loose) } else { first(p.debts) }",
+		"len(tips(p)) < 3 && p.age ?? 1 > 2", "count(p.debts, .rate > loose) == 1", "let x = [p, loose]; x[0] in x",
+		"sortBy([loose, 1, p], #)",
+		`{a: join(split(loose, ""), "-")}.a matches "t+"`, "merge(p, loose)?.x ? take(loose, 1e300) : -p.pets ** 0.5",
+		"if loose { sum(loose) } else { first(p.debts) }",
 	} {
 		f.Add(seed)
 	}

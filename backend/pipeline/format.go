@@ -27,7 +27,9 @@ func FormatSchema() (map[string]any, error) {
 			for _, field := range fields {
 				properties[field.(string)] = scalar
 			}
-			item := jsonObject{"anyOf": []any{scalar, jsonObject{"type": "object", "additionalProperties": false, "properties": properties}}}
+			item := jsonObject{
+				"anyOf": []any{scalar, jsonObject{"type": "object", "additionalProperties": false, "properties": properties}},
+			}
 			schema["anyOf"] = []any{item, jsonObject{"type": "array", "items": item}}
 			delete(schema, "x-each")
 		}
@@ -35,7 +37,9 @@ func FormatSchema() (map[string]any, error) {
 	mapOf := func(names ...string) jsonObject {
 		properties := jsonObject{}
 		for _, name := range names {
-			properties[name] = jsonObject{"anyOf": []any{keys[name], jsonObject{"type": "null"}}, "description": keys[name]["description"]}
+			properties[name] = jsonObject{
+				"anyOf": []any{keys[name], jsonObject{"type": "null"}}, "description": keys[name]["description"],
+			}
 		}
 		return jsonObject{"type": "object", "additionalProperties": false, "properties": properties}
 	}
@@ -45,7 +49,8 @@ func FormatSchema() (map[string]any, error) {
 		step["required"] = []string{kind}
 		steps = append(steps, step)
 	}
-	root := mapOf("name", "description", "steps", "result", "agents", "stack", "challenge", "max_calls", "summarize_over", "library")
+	root := mapOf("name", "description", "steps", "result", "agents", "stack", "challenge", "max_calls",
+		"summarize_over", "library")
 	root["$schema"], root["title"] = "http://json-schema.org/draft-07/schema#", "A Turnout pipeline"
 	root["definitions"] = jsonObject{
 		"scalar": jsonObject{"type": []string{"string", "number", "boolean"}},

@@ -20,11 +20,15 @@ type function struct {
 }
 
 func ofNumber(call func(float64) float64) function {
-	return function{takes: []kind{numberKind}, gives: number, call: func(_ *frame, a []any) any { return call(a[0].(float64)) }}
+	return function{
+		takes: []kind{numberKind}, gives: number, call: func(_ *frame, a []any) any { return call(a[0].(float64)) },
+	}
 }
 
 func ofText(call func(string) string) function {
-	return function{takes: []kind{textKind}, gives: text, call: func(_ *frame, a []any) any { return call(a[0].(string)) }}
+	return function{
+		takes: []kind{textKind}, gives: text, call: func(_ *frame, a []any) any { return call(a[0].(string)) },
+	}
 }
 
 // ofNumbers takes numbers, or one list of them.
@@ -49,17 +53,25 @@ var functions = map[string]function{
 	"abs": ofNumber(math.Abs), "ceil": ofNumber(math.Ceil), "floor": ofNumber(math.Floor), "round": ofNumber(math.Round),
 	"lower": ofText(strings.ToLower), "upper": ofText(strings.ToUpper), "trim": ofText(strings.TrimSpace),
 	"min": ofNumbers(slices.Min), "max": ofNumbers(slices.Max), "mean": ofNumbers(mean),
-	"len":     {takes: []kind{anyKind}, gives: number, call: length},
-	"string":  {takes: []kind{anyKind}, gives: text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
-	"split":   {takes: []kind{textKind, textKind}, gives: listOf(text), call: split},
-	"join":    {takes: []kind{listKind, textKind}, gives: text, call: join},
-	"first":   {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], 0.0) }},
-	"last":    {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], -1.0) }},
-	"take":    {takes: []kind{listKind, numberKind}, call: take},
-	"uniq":    {takes: []kind{listKind}, call: uniq},
-	"concat":  {takes: []kind{listKind}, repeats: true, gives: listOf(anything), call: func(_ *frame, a []any) any { return flatten(a) }},
-	"flatten": {takes: []kind{listKind}, gives: listOf(anything), call: func(_ *frame, a []any) any { return flatten(a[0].([]any)) }},
-	"merge":   {takes: []kind{objectKind}, repeats: true, gives: &shape{kind: objectKind, item: anything}, call: merge},
+	"len":    {takes: []kind{anyKind}, gives: number, call: length},
+	"string": {takes: []kind{anyKind}, gives: text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
+	"split":  {takes: []kind{textKind, textKind}, gives: listOf(text), call: split},
+	"join":   {takes: []kind{listKind, textKind}, gives: text, call: join},
+	"first":  {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], 0.0) }},
+	"last":   {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], -1.0) }},
+	"take":   {takes: []kind{listKind, numberKind}, call: take},
+	"uniq":   {takes: []kind{listKind}, call: uniq},
+	"concat": {
+		takes: []kind{listKind}, repeats: true, gives: listOf(anything), call: func(_ *frame, a []any) any {
+			return flatten(a)
+		},
+	},
+	"flatten": {
+		takes: []kind{listKind}, gives: listOf(anything), call: func(_ *frame, a []any) any {
+			return flatten(a[0].([]any))
+		},
+	},
+	"merge": {takes: []kind{objectKind}, repeats: true, gives: &shape{kind: objectKind, item: anything}, call: merge},
 }
 
 func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {

@@ -82,7 +82,8 @@ func (l *loader) load() {
 		l.problem(&node{file: l.source.File, line: 1, column: 1}, "the file is empty; a pipeline needs \"steps\"")
 		return
 	}
-	if !l.object(root, "a pipeline", "name", "description", "steps", "result", "agents", "stack", "challenge", "max_calls", "summarize_over") {
+	if !l.object(root, "a pipeline", "name", "description", "steps", "result", "agents", "stack", "challenge",
+		"max_calls", "summarize_over") {
 		return
 	}
 	p := l.pipeline

@@ -14,7 +14,8 @@ import (
 )
 
 var library = map[string]string{
-	"AGENTS.md": "Be brief.\n", "PROMPT.md": "Read the sections.\n", "PROMPT-READER.md": "Read the person.", "rules.md": " Word  for word.\n",
+	"AGENTS.md": "Be brief.\n", "PROMPT.md": "Read the sections.\n", "PROMPT-READER.md": "Read the person.",
+	"rules.md":           " Word  for word.\n",
 	"MISTAKES-READER.md": "- Never guess an age.",
 	"agents.yaml": `
 reader: {description: Reads, reads: persona, output: person}
@@ -201,7 +202,10 @@ steps:
 	stacked, alone := mustLoad(t, steps).Steps[0].Agent, mustLoad(t, "stack: false"+steps).Steps[0].Agent
 	const own = "Read the person.\n\n Word  for word.\n"
 	for _, c := range [][2]string{
-		{stacked.System("2030-06-30"), "Be brief.\n\nRead the sections.\n\n" + own + "\n\n# Mistakes not to repeat\n\n- Never guess an age.\n\n# Constraints\n\n- Be kind.\n- No bonds."},
+		{
+			stacked.System("2030-06-30"),
+			"Be brief.\n\nRead the sections.\n\n" + own + "\n\n# Mistakes not to repeat\n\n- Never guess an age.\n\n# Constraints\n\n- Be kind.\n- No bonds.",
+		},
 		{alone.System("2030-07-01"), own + "\n\n# Constraints\n\n- Be kind."},
 	} {
 		if c[0] != c[1] {
@@ -218,7 +222,8 @@ agents:
   helper: {<<: *cheap, prompt: rules.md, output: {type: object, required: [z, a], properties: {z: {type: string}, a: {type: number}}}}
 steps: [reader, {agent: reader, name: second, model: a/dear}, helper]`)
 	first, second, helper := p.Steps[0].Agent, p.Steps[1].Agent, p.Steps[2].Agent
-	if first.Models[0].Use != "a/cheap" || second.Models[0].Use != "a/dear" || second.MaxTokens != 100 || helper.MaxTokens != 100 || second.Output.Name != "person" {
+	if first.Models[0].Use != "a/cheap" || second.Models[0].Use != "a/dear" || second.MaxTokens != 100 ||
+		helper.MaxTokens != 100 || second.Output.Name != "person" {
 		t.Errorf("the agents are %+v, %+v and %+v", first, second, helper)
 	}
 	if system := helper.System(""); strings.Contains(system, "Help.") || !strings.Contains(system, "Word  for word") {
@@ -260,7 +265,10 @@ func TestAFileAsPeopleSaveItLoadsTheSame(t *testing.T) {
 	}
 	want := tree(everyKind)
 	utf16 := "\xff\xfe" + strings.Join(strings.Split(everyKind, ""), "\x00") + "\x00"
-	for _, text := range []string{"\ufeff" + everyKind, strings.ReplaceAll(everyKind, "\n", "\r\n"), strings.ReplaceAll(everyKind, "\n", "  \n"), everyKind + "\n---\n", utf16} {
+	for _, text := range []string{
+		"\ufeff" + everyKind, strings.ReplaceAll(everyKind, "\n", "\r\n"), strings.ReplaceAll(everyKind, "\n", "  \n"),
+		everyKind + "\n---\n", utf16,
+	} {
 		if got := tree(text); got != want {
 			t.Errorf("%.30q gives\n%s\nwant\n%s", text, got, want)
 		}
@@ -280,7 +288,8 @@ func FuzzLoad(f *testing.F) {
 			}
 			return
 		}
-		if problems, _ := errors.AsType[pipeline.Problems](err); len(problems) == 0 || problems[0].Line < 1 || problems[0].File == "" {
+		if problems, _ := errors.AsType[pipeline.Problems](err); len(problems) == 0 || problems[0].Line < 1 ||
+			problems[0].File == "" {
 			t.Fatalf("an error has no place: %v", err)
 		}
 	})
@@ -288,7 +297,8 @@ func FuzzLoad(f *testing.F) {
 
 func BenchmarkLoad(b *testing.B) {
 	for _, n := range []int{4, 200} {
-		text := "steps:\n- reader\n" + repeat(n-1, "- {name: s#, agent: adviser, reads: [reader], skip_if: [{when: reader.age > #, reason: Old}]}\n")
+		text := "steps:\n- reader\n" +
+			repeat(n-1, "- {name: s#, agent: adviser, reads: [reader], skip_if: [{when: reader.age > #, reason: Old}]}\n")
 		b.Run(fmt.Sprint(n, " steps"), func(b *testing.B) {
 			for b.Loop() {
 				mustLoad(b, text)

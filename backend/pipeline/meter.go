@@ -63,7 +63,8 @@ func (m *meter) validate(schema *jsonschema.Schema, value any) (err error) {
 	defer m.mutex.Unlock()
 	defer func() {
 		if m.left < 0 && recover() != nil {
-			err = fmt.Errorf("checking it takes more than %d turns; it is too large or too deep for its schema", maxCheckTurns)
+			err = fmt.Errorf("checking it takes more than %d turns; it is too large or too deep for its schema",
+				maxCheckTurns)
 		}
 	}()
 	m.left = maxCheckTurns

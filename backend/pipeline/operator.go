@@ -184,7 +184,8 @@ func (c *compiler) plus(n *ast.BinaryNode) term {
 func (c *compiler) needOrdered(n *ast.BinaryNode, left, right term) {
 	both := func(k kind) bool { return left.shape.mayBe(k) && right.shape.mayBe(k) }
 	if !both(numberKind) && !both(textKind) {
-		c.fault("has %s, but %q needs two numbers or two texts, not %s and %s", n, n.Operator, left.shape.kind, right.shape.kind)
+		c.fault("has %s, but %q needs two numbers or two texts, not %s and %s",
+			n, n.Operator, left.shape.kind, right.shape.kind)
 	}
 }
 

@@ -145,7 +145,8 @@ func explain(err error) error {
 		if extra, ok := e.ErrorKind.(*violation.AdditionalProperties); ok {
 			slices.Sort(extra.Properties)
 		}
-		places = append(places, fmt.Sprintf("%.*s", longestPlace, "at /"+strings.Join(e.InstanceLocation, "/")+", "+e.ErrorKind.LocalizedString(printer)))
+		places = append(places, fmt.Sprintf("%.*s",
+			longestPlace, "at /"+strings.Join(e.InstanceLocation, "/")+", "+e.ErrorKind.LocalizedString(printer)))
 	}
 	slices.Sort(places)
 	if places = slices.Compact(places); len(places) > mostPlaces {
@@ -167,7 +168,8 @@ func (l *loader) output(n *node) (Output, *shape) {
 		schema, ok = Schema{JSON: json.RawMessage(findingsSchema)}, true
 	}
 	if !ok {
-		l.problem(n, "output names %q, which is no built-in schema%s", name, hint(name, append(slices.Sorted(maps.Keys(l.toolbox.Schemas)), findingsName)))
+		l.problem(n, "output names %q, which is no built-in schema%s",
+			name, hint(name, append(slices.Sorted(maps.Keys(l.toolbox.Schemas)), findingsName)))
 		return Output{}, anything
 	}
 	return schema.named(name), shapeOf(schema.JSON)

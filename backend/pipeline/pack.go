@@ -69,7 +69,8 @@ func (d *Draft) Pack(documents map[string]string) (string, error) {
 
 // scalarFor writes a text so that it reads back byte for byte: as a block, or in quotes if a block could not hold it.
 func scalarFor(text string) string {
-	if strings.TrimSpace(text) == "" || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) }) {
+	if strings.TrimSpace(text) == "" ||
+		strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsGraphic(r) }) {
 		return strconv.QuoteToGraphic(text) + "\n"
 	}
 	body, endsLine := strings.CutSuffix(text, "\n")
@@ -83,11 +84,13 @@ func scalarFor(text string) string {
 // MayUse is true of every document that the pipeline could read, and cheap.
 func (s Source) MayUse(document string) bool {
 	mentions := func(words string) bool {
-		return strings.Contains(strings.ToUpper(s.Text), words) || strings.Contains(strings.ToUpper(s.Library[agentsFile]), words)
+		return strings.Contains(strings.ToUpper(s.Text), words) ||
+			strings.Contains(strings.ToUpper(s.Library[agentsFile]), words)
 	}
 	document = strings.ToUpper(document)
 	for _, prefix := range []string{"PROMPT-", "MISTAKES-"} {
-		if agent, ok := strings.CutPrefix(strings.TrimSuffix(document, ".MD"), prefix); ok && (mentions(agent) || mentions(strings.ReplaceAll(agent, "-", "_"))) {
+		if agent, ok := strings.CutPrefix(strings.TrimSuffix(document, ".MD"), prefix); ok &&
+			(mentions(agent) || mentions(strings.ReplaceAll(agent, "-", "_"))) {
 			return true
 		}
 	}

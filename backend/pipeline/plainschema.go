@@ -106,7 +106,8 @@ func (s *plainSchema) passesNext(tokens *jsontext.Decoder) bool {
 		return s.Type&stringType != 0 && (s.Enum == nil || slices.Contains(s.Enum, any(token.String())))
 	case '0':
 		value, err := token.Float()
-		return err == nil && (s.Type&numberType != 0 || s.Type&integerType != 0 && value == math.Trunc(value)) && s.Enum == nil &&
+		return err == nil && (s.Type&numberType != 0 || s.Type&integerType != 0 && value == math.Trunc(value)) &&
+			s.Enum == nil &&
 			(s.Minimum == nil || value >= *s.Minimum) && (s.Maximum == nil || value <= *s.Maximum)
 	case '[':
 		return s.Type&arrayType != 0 && s.Enum == nil && s.passesItems(tokens)

@@ -20,13 +20,15 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 		if depth == 0 {
 			return scalars
 		}
-		return rapid.OneOf(scalars, rapid.SliceOfN(value(depth-1), 0, 2).AsAny(), rapid.MapOfN(names, value(depth-1), 0, 2).AsAny())
+		return rapid.OneOf(scalars, rapid.SliceOfN(value(depth-1), 0, 2).AsAny(),
+			rapid.MapOfN(names, value(depth-1), 0, 2).AsAny())
 	}
 	schema = func(depth int) *rapid.Generator[any] {
 		types := rapid.SampledFrom([]string{"null", "boolean", "string", "number", "integer", "array", "object"})
 		keywords := map[string]*rapid.Generator[any]{
-			"enum": rapid.SliceOfNDistinct(scalars, 1, 3, rapid.ID).AsAny(), "required": rapid.SliceOfDistinct(names, rapid.ID).AsAny(),
-			"minimum": rapid.Just[any](0), "maximum": rapid.Just[any](1), "additionalProperties": rapid.Bool().AsAny(),
+			"enum":     rapid.SliceOfNDistinct(scalars, 1, 3, rapid.ID).AsAny(),
+			"required": rapid.SliceOfDistinct(names, rapid.ID).AsAny(),
+			"minimum":  rapid.Just[any](0), "maximum": rapid.Just[any](1), "additionalProperties": rapid.Bool().AsAny(),
 			"minLength": rapid.Just[any](2), "maxItems": rapid.Just[any](1),
 		}
 		if depth > 0 {
@@ -63,8 +65,10 @@ func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
 		"kind": {"type": ["string", "null"], "enum": ["rent", null]}, "share": {"type": "number", "minimum": 0, "maximum": 1},
 		"a\\\\b": {"type": "boolean"}, "months": {"type": "array", "items": {"type": "integer"}}}}`)}
 	for _, seed := range []string{
-		`{"kind":"rent","share":1,"months":[1,2e0]}`, `{"kind":null,"kind":null}`, `{"share":0,"share":2,"kind":null}`, `{"share":2,"share":0,"kind":"r\u0065nt"}`,
-		`{"k\u0069nd":null,"share":0}`, `{"kind":null,"share":0,"a\\b":true}`, `{"kind":null,"share":0,"months":[1e999]}`, `{"Kind":null,"share":0}`, `[]`,
+		`{"kind":"rent","share":1,"months":[1,2e0]}`, `{"kind":null,"kind":null}`, `{"share":0,"share":2,"kind":null}`,
+		`{"share":2,"share":0,"kind":"r\u0065nt"}`,
+		`{"k\u0069nd":null,"share":0}`, `{"kind":null,"share":0,"a\\b":true}`, `{"kind":null,"share":0,"months":[1e999]}`,
+		`{"Kind":null,"share":0}`, `[]`,
 	} {
 		f.Add(seed)
 	}
@@ -89,7 +93,9 @@ func TestASchemaOfManyPropertiesMissesNoneOfThem(t *testing.T) {
 	for i := range 70 {
 		properties[fmt.Sprint("p", i)], reply[fmt.Sprint("p", i)] = map[string]any{"type": "integer"}, i
 	}
-	schema, _ := Encode(map[string]any{"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties))})
+	schema, _ := Encode(map[string]any{
+		"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties)),
+	})
 	whole, _ := Encode(reply)
 	if _, err := (Output{JSON: schema}).Check(whole); err != nil {
 		t.Fatal(err)

@@ -49,12 +49,15 @@ func (a *Agent) Specialist(name string) *Agent {
 	s.Name, s.Description, s.Output = name, "", Output{}
 	s.Computed, s.ComputedTasks, s.ComputedCheck, s.ComputedChallenges = nil, nil, nil, nil
 	s.Fallbacks = slices.DeleteFunc(slices.Clone(a.Fallbacks), func(name string) bool { return name == model.Builtin })
-	s.prompt.whole = stack(append(slices.Clone(a.prompt.shared), "You are a specialist in a team. Follow the role that your lead gave you."))
+	s.prompt.whole = stack(append(slices.Clone(a.prompt.shared),
+		"You are a specialist in a team. Follow the role that your lead gave you."))
 	return &s
 }
 
 func stack(layers []string) string {
-	return strings.Join(slices.DeleteFunc(layers, func(layer string) bool { return strings.TrimSpace(layer) == "" }), "\n\n")
+	return strings.Join(slices.DeleteFunc(layers, func(layer string) bool {
+		return strings.TrimSpace(layer) == ""
+	}), "\n\n")
 }
 
 func (l *loader) prompt(name string, agent *node) prompt {
@@ -92,7 +95,8 @@ func (l *loader) document(n *node, key string) string {
 	name := l.text(n, key)
 	content, ok := l.source.Library[name]
 	if !ok {
-		l.problem(n, "%s names %q, which is not in the prompt library%s", key, name, hint(name, slices.Sorted(maps.Keys(l.source.Library))))
+		l.problem(n, "%s names %q, which is not in the prompt library%s",
+			key, name, hint(name, slices.Sorted(maps.Keys(l.source.Library))))
 	}
 	return content
 }

@@ -18,7 +18,8 @@ var (
 		"type", "title", "description", "enum", "const", "default", "examples", "format", "pattern", "required",
 		"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength",
 		"minItems", "maxItems", "uniqueItems", "minContains", "maxContains", "minProperties", "maxProperties",
-		"dependentRequired", "propertyOrdering", "deprecated", "readOnly", "writeOnly", "$schema", "$id", "$comment", "$ref",
+		"dependentRequired", "propertyOrdering", "deprecated", "readOnly", "writeOnly", "$schema",
+		"$id", "$comment", "$ref",
 	}
 )
 
@@ -45,7 +46,8 @@ func (l *loader) checkSchema(n *node) bool {
 			for _, item := range value.list() {
 				sound = l.checkSchema(item) && sound
 			}
-		case key.text == "type" && value.kind == listKind && slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == anyKind }):
+		case key.text == "type" && value.kind == listKind &&
+			slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == anyKind }):
 			fail(value, `in a list of types, "null" needs its quotes`)
 		case !slices.Contains(holdValues, key.text) && !strings.HasPrefix(key.text, "x-"):
 			guess := hint(key.text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
@@ -80,7 +82,8 @@ func expandedSize(root, n *node, known map[*node]int) int {
 		target := root
 		pointer, _ := url.PathUnescape(ref.text)
 		for _, name := range strings.Split(pointer, "/")[1:] {
-			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == listKind && i >= 0 && i < len(target.items) {
+			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == listKind && i >= 0 &&
+				i < len(target.items) {
 				target = target.items[i]
 			} else {
 				target = target.get(strings.ReplaceAll(strings.ReplaceAll(name, "~1", "/"), "~0", "~"))

@@ -109,7 +109,8 @@ func (r *shapeReader) read(value any) *shape {
 			s.fields[name] = r.read(properties[name])
 		}
 		others := schema["additionalProperties"]
-		if others != false && (others != nil || len(properties) == 0 || schema["allOf"] != nil || schema["patternProperties"] != nil) {
+		if others != false && (others != nil || len(properties) == 0 || schema["allOf"] != nil ||
+			schema["patternProperties"] != nil) {
 			s.item = r.read(others)
 		}
 	case textKind:

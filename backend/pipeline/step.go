@@ -69,7 +69,10 @@ func (l *loader) steps(owner *node, key string, parent *Step) []*Step {
 
 func (l *loader) step(n *node, parent *Step, index int) *Step {
 	if n.kind == textKind { // short for "agent: name"
-		n = &node{file: n.file, line: n.line, column: n.column, kind: objectKind, keys: []*node{{text: AgentStep}}, items: []*node{n}}
+		n = &node{
+			file: n.file, line: n.line, column: n.column, kind: objectKind,
+			keys: []*node{{text: AgentStep}}, items: []*node{n},
+		}
 	}
 	kind := l.kindOfStep(n)
 	if kind == "" {
@@ -84,7 +87,8 @@ func (l *loader) step(n *node, parent *Step, index int) *Step {
 	l.drafts[step], l.current = d, step
 	l.name(step, n)
 	l.object(n, "this "+kind+" step", keysOf(kind)...)
-	step.Required, step.Optional = l.flag(n.get("required"), "required", false), l.flag(n.get("optional"), "optional", false)
+	step.Required, step.Optional = l.flag(n.get("required"), "required",
+		false), l.flag(n.get("optional"), "optional", false)
 	step.Retries = l.whole(n, "retries", 0, 0, 10)
 	switch kind {
 	case AgentStep:

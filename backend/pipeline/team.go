@@ -29,7 +29,8 @@ func (l *loader) readTeam(step *Step, d *draft) {
 		case member.Agent == nil:
 			l.problem(at.node, "a member is an agent or a team, not a %s step", member.Kind)
 		case member.Required:
-			l.problem(at.node.get("required"), "a member cannot be required, since its lead may leave it out; put the step after the team")
+			l.problem(at.node.get("required"),
+				"a member cannot be required, since its lead may leave it out; put the step after the team")
 		case member.Agent.Description == "" && at.agent != nil:
 			l.problem(at.node, "the member %s needs a description, which its lead chooses by", member.Name)
 		}

@@ -93,7 +93,8 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 
 // asArgument leaves a step's output undecoded, if it is an object and the tool can read its text.
 func (t term) asArgument(f *frame, parameter Parameter) any {
-	if datum, _ := f.values[t.fact].(*Datum); datum != nil && t.datum != nil && parameter.Encoded && datum.encoded[0] == '{' {
+	if datum, _ := f.values[t.fact].(*Datum); datum != nil && t.datum != nil && parameter.Encoded &&
+		datum.encoded[0] == '{' {
 		return datum
 	}
 	return t.eval(f)

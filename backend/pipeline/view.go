@@ -70,7 +70,8 @@ func (l *loader) resolver(v view) resolver {
 		if l.isAgent(name) {
 			return nil, ", which is an agent but no step of this pipeline; add the step, or list it under the reader's may_lack"
 		}
-		return nil, hint(name, slices.Concat([]string{PersonaVariable}, slices.Sorted(maps.Keys(l.pipeline.byName)), v.mayLack))
+		return nil, hint(name,
+			slices.Concat([]string{PersonaVariable}, slices.Sorted(maps.Keys(l.pipeline.byName)), v.mayLack))
 	}
 }
 

@@ -156,7 +156,8 @@ func (c *converter) scalar(from *yaml.Node, n *node) {
 	case "!!bool":
 		n.kind, n.scalar = flagKind, strings.EqualFold(from.Value, "true")
 	case "!!int", "!!float":
-		if x, err := strconv.ParseFloat(strings.ReplaceAll(from.Value, "_", ""), 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
+		if x, err := strconv.ParseFloat(strings.ReplaceAll(from.Value, "_", ""), 64); err == nil &&
+			!math.IsNaN(x) && !math.IsInf(x, 0) {
 			n.kind, n.scalar = numberKind, x
 		}
 	}

@@ -16,9 +16,12 @@ func OfComparison(c *comparison.Comparison) Section {
 	e := c.Experiment
 	s := Section{
 		Title: e.Name, Answer: strings.Split(c.Sentence, "\n"), Methods: c.Methods.Paragraph, Charts: chart.All(c),
-		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", english.Plural(e.Personas, "persona", ""), english.Plural(len(e.Arms), "pipeline", ""),
+		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s",
+			english.Plural(e.Personas, "persona", ""), english.Plural(len(e.Arms), "pipeline", ""),
 			english.Plural(e.Repeats, "repeat", ""), c.Methods.Date, c.ID),
-		Tables: slices.DeleteFunc([]Table{byRoute(c), differences(c), rules(c), worst(c), failures(c)}, func(t Table) bool { return len(t.Rows) == 0 }),
+		Tables: slices.DeleteFunc([]Table{byRoute(c), differences(c), rules(c), worst(c), failures(c)}, func(t Table) bool {
+			return len(t.Rows) == 0
+		}),
 	}
 	for i, contrast := range c.Contrasts {
 		if contrast.Better+contrast.Worse == 0 { // the answer has said that all are ties
@@ -51,7 +54,8 @@ func byRoute(c *comparison.Comparison) Table {
 	measures := chart.Outcomes(c)
 	t := Table{
 		Title: "Mean (SD) by pipeline and route", Words: 2,
-		Note:   "n counts personas, whose repeats are averaged. The route is “skipped” where a step was skipped in any repeat. Failed and unfinished runs are in no mean.",
+		Note: "n counts personas, whose repeats are averaged. " +
+			"The route is “skipped” where a step was skipped in any repeat. Failed and unfinished runs are in no mean.",
 		Header: append([]string{"Pipeline", "Route", "n", "Failed runs", "Unfinished runs"}, labels(measures)...),
 	}
 	for _, p := range c.Pipelines {
@@ -96,7 +100,8 @@ func interval(m comparison.Measure, d comparison.Difference) string {
 func differences(c *comparison.Comparison) Table {
 	t := Table{
 		Title: "Paired differences from " + c.Baseline, Words: 3,
-		Note:   fmt.Sprintf("n counts personas. Holm's method adjusts p for %s; intervals are not adjusted. There is no interval or test where the differences do not vary.", english.Plural(c.Methods.Tests, "test", "")),
+		Note: fmt.Sprintf("n counts personas. Holm's method adjusts p for %s; intervals are not adjusted. "+
+			"There is no interval or test where the differences do not vary.", english.Plural(c.Methods.Tests, "test", "")),
 		Header: []string{"Pipeline", "Among", "Measure", "n", "Difference", "95% interval", "Relative", "p", "p (Holm)"},
 	}
 	for _, contrast := range c.Contrasts {
@@ -117,7 +122,8 @@ func rules(c *comparison.Comparison) Table {
 	measures := []comparison.Measure{c.Measure(c.Effort), c.Measure(c.Quality)}
 	t := Table{
 		Title: "Each rule, where it held", Words: 2,
-		Note:   "Mean change for a run (95% interval), against " + c.Baseline + " unless another is named. Alone: no other rule of the step held. Unknown: a fact that it needs was missing.",
+		Note: "Mean change for a run (95% interval), against " + c.Baseline +
+			" unless another is named. Alone: no other rule of the step held. Unknown: a fact that it needs was missing.",
 		Header: append([]string{"Pipeline", "Rule", "Held", "Alone", "Unknown"}, labels(measures)...),
 	}
 	for _, rule := range c.Rules {
@@ -125,7 +131,10 @@ func rules(c *comparison.Comparison) Table {
 		if rule.Against != "" && rule.Against != c.Baseline {
 			pipelines += " against " + rule.Against
 		}
-		row := []string{pipelines, "skip " + rule.Step + " if " + rule.When, count(rule.Held) + " of " + count(rule.Personas), count(rule.Alone), count(rule.Unknown)}
+		row := []string{
+			pipelines, "skip " + rule.Step + " if " + rule.When, count(rule.Held) + " of " + count(rule.Personas),
+			count(rule.Alone), count(rule.Unknown),
+		}
 		for _, m := range measures {
 			cell := unknown
 			for _, d := range rule.Differences {
@@ -148,14 +157,20 @@ func worst(c *comparison.Comparison) Table {
 	}
 	for _, contrast := range c.Contrasts {
 		for _, one := range contrast.Worst {
-			t.Rows = append(t.Rows, []string{contrast.Pipeline, one.Persona, one.Run, amount(m, &one.Value), amount(m, &one.BaselineValue), change(m, &one.Difference)})
+			t.Rows = append(t.Rows, []string{
+				contrast.Pipeline, one.Persona, one.Run, amount(m, &one.Value), amount(m, &one.BaselineValue),
+				change(m, &one.Difference),
+			})
 		}
 	}
 	return t
 }
 
 func failures(c *comparison.Comparison) Table {
-	t := Table{Title: "Failed runs", Note: "The first few of each pipeline.", Words: 4, Header: []string{"Pipeline", "Persona", "Run", "Error"}}
+	t := Table{
+		Title: "Failed runs", Note: "The first few of each pipeline.", Words: 4,
+		Header: []string{"Pipeline", "Persona", "Run", "Error"},
+	}
 	for _, p := range c.Pipelines {
 		for _, failure := range p.Failures {
 			t.Rows = append(t.Rows, []string{p.Name, failure.Persona, failure.Run, failure.Error})

@@ -164,20 +164,28 @@ func (rs *Runs) Section(pins []*run.Pin) Section {
 	table, all := rs.table()
 	s := Section{Title: "Runs", Tables: []Table{table}, Runs: rs.shown, Methods: rs.methods(pins, all), Answer: []string{
 		fmt.Sprintf("%s of %s skipped a step. %s gave a result, %s failed and %s did not finish.",
-			count(rs.skipping), english.Plural(rs.total, "run", ""), count(all.measured), count(all.failed), count(all.unfinished)),
+			count(rs.skipping), english.Plural(rs.total, "run", ""), count(all.measured), count(all.failed),
+			count(all.unfinished)),
 	}}
 	if rs.total > len(rs.shown) {
-		s.Notes = []string{fmt.Sprintf("The table counts every run, and the first %d are shown below it. A CSV or JSON export has them all.", len(rs.shown))}
+		s.Notes = []string{
+			fmt.Sprintf("The table counts every run, and the first %d are shown below it. A CSV or JSON export has them all.",
+				len(rs.shown)),
+		}
 	}
 	if len(table.Rows) > 0 && table.Rows[0][0] != table.Rows[len(table.Rows)-1][0] {
-		s.Cautions = []string{"These runs are not paired, so a difference between two pipelines may come from their personas. An experiment pairs them."}
+		s.Cautions = []string{
+			"These runs are not paired, so a difference between two pipelines may come from their personas. " +
+				"An experiment pairs them.",
+		}
 	}
 	return s
 }
 
 func (rs *Runs) table() (t Table, all group) {
 	t = Table{
-		Title: "Mean (SD) by pipeline and route", Words: 2, Note: "n counts runs, not personas. Failed and unfinished runs are in no mean.",
+		Title: "Mean (SD) by pipeline and route", Words: 2,
+		Note:   "n counts runs, not personas. Failed and unfinished runs are in no mean.",
 		Header: append([]string{"Pipeline", "Route", "n", "Failed runs", "Unfinished runs"}, labels(runMeasures())...),
 	}
 	for _, key := range slices.SortedFunc(maps.Keys(rs.groups), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
@@ -185,7 +193,8 @@ func (rs *Runs) table() (t Table, all group) {
 		row := []string{key[0], key[1], count(g.measured), "", ""}
 		if key[1] == comparison.All {
 			row[3], row[4] = count(g.failed), count(g.unfinished)
-			all.measured, all.failed, all.unfinished = all.measured+g.measured, all.failed+g.failed, all.unfinished+g.unfinished
+			all.measured, all.failed, all.unfinished = all.measured+g.measured, all.failed+
+				g.failed, all.unfinished+g.unfinished
 		}
 		for i, m := range runMeasures() {
 			row = append(row, meanAndSD(m, stats.Describe(g.values[i]), g.measured))
@@ -216,7 +225,8 @@ func (rs *Runs) methods(pins []*run.Pin, all group) string {
 	}
 	slices.Sort(pipelines)
 	versions := each(func(p *run.Pin) string { return cmp.Or(p.AppVersion, "(version not known)") })
-	text := fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s. ", when, strings.Join(versions, " and "), english.Plural(rs.total, "run", ""), strings.Join(pipelines, ", "))
+	text := fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s. ",
+		when, strings.Join(versions, " and "), english.Plural(rs.total, "run", ""), strings.Join(pipelines, ", "))
 	if rs.calls == 0 {
 		text += "No model gave a reply. "
 	} else {
@@ -228,7 +238,9 @@ func (rs *Runs) methods(pins []*run.Pin, all group) string {
 	if rs.computed > 0 {
 		text += "In " + english.Plural(rs.computed, "run", "") + ", code computed steps in place of a model. "
 	}
-	return text + fmt.Sprintf("Where a run made a plan, code audited it from 0 to 100, by the tax figures of %s; that measures correctness, not helpfulness. "+
+	return text + fmt.Sprintf("Where a run made a plan, code audited it from 0 to 100, by the tax figures of %s; "+
+		"that measures correctness, not helpfulness. "+
 		"Means and standard deviations are over the %s that gave a result, and no test was made.",
-		strings.Join(each(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) }), " and "), english.Plural(all.measured, "run", ""))
+		strings.Join(each(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) }), " and "),
+		english.Plural(all.measured, "run", ""))
 }

@@ -78,7 +78,8 @@ func (t Table) LaTeX() string {
 		}
 		out.WriteString(` \\` + "\n")
 	}
-	fmt.Fprintf(&out, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{adjustbox}{max width=\\linewidth}\n\\begin{tabular}{%s}\n\\toprule\n",
+	fmt.Fprintf(&out, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{adjustbox}{max "+
+		"width=\\linewidth}\n\\begin{tabular}{%s}\n\\toprule\n",
 		inLaTeX(t.Title+". "+t.Note), strings.Repeat("l", t.Words)+strings.Repeat("r", len(t.Header)-t.Words))
 	row(t.Header)
 	out.WriteString("\\midrule\n")

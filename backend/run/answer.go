@@ -61,7 +61,8 @@ func (r *Run) asking(question string) (orchestrator.Span, error) {
 	var err error
 	switch earlier, answered := r.Answers[question]; {
 	case answered:
-		err = fault.New(fault.Conflict, "the question %s of run %s has its answer already: %s", question, r.ID, earlier.Decision)
+		err = fault.New(fault.Conflict, "the question %s of run %s has its answer already: %s",
+			question, r.ID, earlier.Decision)
 	case r.Status != Waiting:
 		err = fault.New(fault.Conflict, "run %s waits for no answer: its status is %q", r.ID, r.Status)
 	case question == "" && len(open) == 1:
@@ -69,7 +70,8 @@ func (r *Run) asking(question string) (orchestrator.Span, error) {
 	case question == "":
 		err = fault.New(fault.Invalid, "run %s has several questions open; name one of %s", r.ID, strings.Join(ids, ", "))
 	case !slices.Contains(ids, question):
-		err = fault.New(fault.Conflict, "run %s has no open question %q; it waits at %s", r.ID, question, strings.Join(ids, ", "))
+		err = fault.New(fault.Conflict, "run %s has no open question %q; it waits at %s",
+			r.ID, question, strings.Join(ids, ", "))
 	default:
 		return open[slices.Index(ids, question)], nil
 	}

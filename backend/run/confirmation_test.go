@@ -32,7 +32,8 @@ func TestFactsThatAForkWouldReadDifferentlyAreNotConfirmed(t *testing.T) {
 	}
 	id := r.add(pinned, withStoredProfile(`{"age": 119}`, ""))
 	confirm := run.Change{Edits: map[string]json.RawMessage{"persona_profiler": json.RawMessage(`{"confirmed": true}`)}}
-	if _, err := r.runner.Fork(t.Context(), id, confirm); err == nil || !strings.Contains(err.Error(), "read differently") {
+	if _, err := r.runner.Fork(t.Context(), id, confirm); err == nil ||
+		!strings.Contains(err.Error(), "read differently") {
 		t.Errorf("got %v", err)
 	}
 }

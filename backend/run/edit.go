@@ -42,8 +42,11 @@ func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
 	walked, edits := Run{Outcome: Outcome{Steps: spans}}, change.Edits
 	walked.Derive()
 	for _, step := range walked.Skipped {
-		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool { return span.Name == step && span.Output != nil })
-		if _, overridden := change.Overrides[step]; !ranEarlier && (overridden || change.Forced[step] || edits[step] != nil) {
+		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool {
+			return span.Name == step && span.Output != nil
+		})
+		if _, overridden := change.Overrides[step]; !ranEarlier &&
+			(overridden || change.Forced[step] || edits[step] != nil) {
 			idle = append(idle, step)
 		}
 	}

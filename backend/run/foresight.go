@@ -24,7 +24,9 @@ type lookout struct {
 	missed map[string]*model.Request // by place
 }
 
-func (l *lookout) Call(ctx context.Context, place string, request model.Request, timeout time.Duration) (*model.Call, error) {
+func (l *lookout) Call(
+	ctx context.Context, place string, request model.Request, timeout time.Duration,
+) (*model.Call, error) {
 	if call, err := l.journal.Call(ctx, place, request, timeout); call != nil {
 		return call, err
 	}
@@ -56,10 +58,12 @@ func (f *plannedFork) standIn(place string) (*model.Call, error) {
 	if call := f.parent.callLike(place); call != nil {
 		return call, nil
 	}
-	return nil, fault.New(fault.Stopped, "%w", &model.Failure{Class: model.Unreachable, Message: "nothing stands in for this call"})
+	return nil, fault.New(fault.Stopped, "%w",
+		&model.Failure{Class: model.Unreachable, Message: "nothing stands in for this call"})
 }
 
-// fallBackOnCode lets the built-in planner stand in where the parent cannot. The pipeline is then fit for previews only.
+// fallBackOnCode lets the built-in planner stand in where the parent cannot. The pipeline is then fit for
+// previews only.
 func (f *plannedFork) fallBackOnCode() {
 	for step := range f.Pinned.Pipeline.All() {
 		if agent := step.Agent; agent != nil && agent.Computed != nil && (step.Team == nil || agent.ComputedTasks != nil) {

@@ -61,13 +61,16 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	if err != nil {
 		return nil, err
 	}
-	fork := pinned.NewRun(Summary{ID: NewID(), Persona: parent.Persona, Repeat: parent.Repeat, Parent: parent.ID}, parent.Thread)
+	fork := pinned.NewRun(Summary{ID: NewID(), Persona: parent.Persona, Repeat: parent.Repeat, Parent: parent.ID},
+		parent.Thread)
 	// Answers are left out: a person approved the parent's work, not this.
 	fork.Steering = Steering{
 		Retried: parent.Retried,
 		Edits:   parent.mergeEdits(within(pinned.Pipeline, parent.editsHandedDown(change)), change.Edits),
 		Forced:  change.Forced,
-		Fork:    &Fork{BranchedAt: fork.CreatedAt, Changes: differences(PinnedRun{Pinned: before, Run: parent}, pinned, change)},
+		Fork: &Fork{
+			BranchedAt: fork.CreatedAt, Changes: differences(PinnedRun{Pinned: before, Run: parent}, pinned, change),
+		},
 	}
 	if pinned.Pipeline.Name == parent.Pipeline { // another pipeline is run to see how it routes
 		fork.Forced = overlay(within(pinned.Pipeline, parent.Forced), change.Forced)
@@ -98,7 +101,8 @@ func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
 		return nil, err
 	}
 	if parent.Imported {
-		return nil, fault.New(fault.Conflict, "run %s was imported, and a fork would pass off its replies as made here; run its persona anew, and fork that", id)
+		return nil, fault.New(fault.Conflict,
+			"run %s was imported, and a fork would pass off its replies as made here; run its persona anew, and fork that", id)
 	}
 	switch running, err := r.store.RunningIn(ctx, parent.Thread); {
 	case err != nil:
@@ -106,7 +110,8 @@ func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
 	case running == id:
 		return nil, fault.New(fault.Conflict, "run %s is still running; fork it once it has ended, or cancel it first", id)
 	case running != "":
-		return nil, fault.New(fault.Conflict, "run %s shares its calls with run %s, which is still running; fork it once that has ended", id, running)
+		return nil, fault.New(fault.Conflict,
+			"run %s shares its calls with run %s, which is still running; fork it once that has ended", id, running)
 	}
 	return parent, nil
 }
@@ -128,7 +133,9 @@ func (r *Runner) repin(ctx context.Context, before *Pinned, change Change) (*Pin
 	pin.Overrides = overlay(pin.Overrides, nil)
 	for step, later := range change.Overrides {
 		earlier := pin.Overrides[step]
-		pin.Overrides[step] = pipeline.Override{Prompt: cmp.Or(later.Prompt, earlier.Prompt), Model: cmp.Or(later.Model, earlier.Model)}
+		pin.Overrides[step] = pipeline.Override{
+			Prompt: cmp.Or(later.Prompt, earlier.Prompt), Model: cmp.Or(later.Model, earlier.Model),
+		}
 	}
 	// A model that has got a price since then is not left without one.
 	since, err := r.connections.Prices(ctx, pin.Date)

@@ -23,7 +23,8 @@ import (
 func (r *rig) pin(text string) *run.Pinned {
 	r.t.Helper()
 	source := r.pinned["sequential"].Source
-	pinned, err := r.runner.Pin(r.t.Context(), pipeline.Source{File: "own.yaml", Text: text, Library: source.Library}, "openai/gpt-6-luna")
+	pinned, err := r.runner.Pin(r.t.Context(), pipeline.Source{File: "own.yaml", Text: text, Library: source.Library},
+		"openai/gpt-6-luna")
 	if err != nil {
 		r.t.Fatal(err)
 	}
@@ -60,7 +61,8 @@ func (r *rig) add(pinned *run.Pinned, change func(*run.Run)) string {
 
 func TestOutputThatFailedItsCheckIsNoOutput(t *testing.T) {
 	r := newRig(t)
-	ended := r.ended(r.runner.Start(t.Context(), r.pin(`steps: [{name: sum, tool: 1 + 1, must: sum == 3, optional: true}]`), persona.Starter()[0], nil))
+	ended := r.ended(r.runner.Start(t.Context(),
+		r.pin(`steps: [{name: sum, tool: 1 + 1, must: sum == 3, optional: true}]`), persona.Starter()[0], nil))
 	if _, listed := ended.Outputs.Get("sum"); listed || string(ended.Steps[0].Output) != "2" {
 		t.Errorf("outputs: %s; the span holds %s", ended.Outputs, ended.Steps[0].Output)
 	}
@@ -84,12 +86,15 @@ func TestOutageIsStoredBeforeTheFallbacksReplyIsRead(t *testing.T) {
 	var stored atomic.Bool
 	r.hook.Store(new(modeltest.Hook(func(request modeltest.Request) modeltest.Response {
 		if request.Protocol == "openai" {
-			return modeltest.Response{Status: 429, Body: `{"error":{"code":"insufficient_quota","type":"insufficient_quota","message":"No credit"}}`}
+			return modeltest.Response{
+				Status: 429, Body: `{"error":{"code":"insufficient_quota","type":"insufficient_quota","message":"No credit"}}`,
+			}
 		}
 		if request.System == "Second." { // what a crash now would leave
 			ids, _ := r.store.RunIDs(t.Context(), run.Filter{})
 			left, err := r.store.Run(t.Context(), ids[0])
-			stored.Store(err == nil && slices.ContainsFunc(left.Steps, func(span orchestrator.Span) bool { return span.Outage }))
+			stored.Store(err == nil &&
+				slices.ContainsFunc(left.Steps, func(span orchestrator.Span) bool { return span.Outage }))
 		}
 		return modeltest.Response{}
 	})))
@@ -123,9 +128,13 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 		name := rapid.SampledFrom(slices.Sorted(maps.Keys(runs))).Draw(t, "pipeline")
 		parent := runs[name][rapid.IntRange(0, 1000).Draw(t, "parent")%len(runs[name])]
 		step := rapid.SampledFrom(slices.Collect(r.pinned[name].Pipeline.All())).Draw(t, "step")
-		change := run.Change{Forced: map[string]bool{step.Name: step.FirstRequired() != nil || rapid.Bool().Draw(t, "call")}}
+		change := run.Change{
+			Forced: map[string]bool{step.Name: step.FirstRequired() != nil || rapid.Bool().Draw(t, "call")},
+		}
 		if step.Agent != nil {
-			change.Overrides = map[string]pipeline.Override{step.Name: {Prompt: rapid.SampledFrom([]string{"", "Be brief.", "Be kind."}).Draw(t, "prompt")}}
+			change.Overrides = map[string]pipeline.Override{
+				step.Name: {Prompt: rapid.SampledFrom([]string{"", "Be brief.", "Be kind."}).Draw(t, "prompt")},
+			}
 		}
 		preview, err := r.runner.PreviewFork(r.t.Context(), parent.ID, change)
 		if err != nil {
@@ -144,7 +153,8 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 				t.Fatalf("%+v did not come true", call)
 			}
 		}
-		if slices.ContainsFunc(preview.Calls, func(call run.ForeseenCall) bool { return call.New }) != (sent.Load() > before) {
+		if slices.ContainsFunc(preview.Calls,
+			func(call run.ForeseenCall) bool { return call.New }) != (sent.Load() > before) {
 			t.Fatalf("%d calls were sent after the preview %+v", sent.Load()-before, preview)
 		}
 	})

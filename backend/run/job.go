@@ -101,7 +101,9 @@ func (js *Jobs) Find(id string) (*Job, error) {
 	defer js.mu.Unlock()
 	jobs := js.byID[id]
 	if len(jobs) == 0 {
-		return nil, fault.New(fault.Conflict, "%s is not running here: it has ended, is part of an experiment, or was started by another Turnout process and must be stopped there", id)
+		return nil, fault.New(fault.Conflict,
+			"%s is not running here: it has ended, is part of an experiment, or was started by another Turnout process "+
+				"and must be stopped there", id)
 	}
 	return jobs[len(jobs)-1], nil
 }

@@ -26,7 +26,8 @@ func keysOf(t reflect.Type, path string) (keys []string) {
 func TestAPinsIDCoversAllThatThePinHolds(t *testing.T) {
 	held, hashed := keysOf(reflect.TypeFor[Pin](), ""), keysOf(reflect.TypeFor[pinV2](), "")
 	if fmt.Sprint(held) != fmt.Sprint(hashed) {
-		t.Errorf("a pin's fields have changed, so it needs a new form in pinid.go.\nit holds %v\nand hashes %v", held, hashed)
+		t.Errorf("a pin's fields have changed, so it needs a new form in pinid.go.\nit holds %v\nand hashes %v",
+			held, hashed)
 	}
 }
 

@@ -67,7 +67,9 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 
 // callsIn takes a call as new if the journal lacks it, or if it reads a step
 // that has a new reply, which the stand-in only hides.
-func (f *plannedFork) callsIn(spans []orchestrator.Span, missed map[string]*model.Request, certain map[string]bool) (calls []ForeseenCall) {
+func (f *plannedFork) callsIn(
+	spans []orchestrator.Span, missed map[string]*model.Request, certain map[string]bool,
+) (calls []ForeseenCall) {
 	byID, changed, unanswered := map[string]orchestrator.Span{}, map[string]bool{}, map[string]bool{}
 	readsChanged := func(span orchestrator.Span) bool {
 		return slices.ContainsFunc(f.inputsOf(span), func(step string) bool { return changed[step] })
@@ -90,7 +92,9 @@ func (f *plannedFork) callsIn(spans []orchestrator.Span, missed map[string]*mode
 			continue // the way to a stand-in, or an outage of the parent's
 		}
 		unanswered[agent.ID] = span.Call == nil
-		call := ForeseenCall{Place: span.ID, Step: span.Name, Model: span.Model, Certain: certain[span.ID], CostUSD: new(0.0)}
+		call := ForeseenCall{
+			Place: span.ID, Step: span.Name, Model: span.Model, Certain: certain[span.ID], CostUSD: new(0.0),
+		}
 		if call.New = request != nil || !call.Certain && readsChanged(agent); call.New {
 			if request == nil {
 				request = span.Call.Request

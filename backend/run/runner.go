@@ -20,7 +20,9 @@ type Runner struct {
 
 // NewRunner returns a runner whose runs pin the given version of the app.
 func NewRunner(store Store, connections *connection.Registry, version string) *Runner {
-	return &Runner{Jobs: Jobs{abandon: store.Abandon}, store: forksApart{store}, connections: connections, version: version}
+	return &Runner{
+		Jobs: Jobs{abandon: store.Abandon}, store: forksApart{store}, connections: connections, version: version,
+	}
 }
 
 // Start begins a run in the background. The job's id is the run's.

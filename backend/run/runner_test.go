@@ -82,10 +82,14 @@ func answering(request modeltest.Request, flags map[string]any) modeltest.Respon
 
 func drawFlags(t *rapid.T) map[string]any {
 	facts := []any{}
-	for _, kind := range rapid.SliceOfN(rapid.SampledFrom([]string{"wages", "goal_fire", "gig_worker"}), 0, 2).Draw(t, "facts") {
+	for _, kind := range rapid.SliceOfN(rapid.SampledFrom([]string{
+		"wages", "goal_fire", "gig_worker",
+	}), 0, 2).Draw(t, "facts") {
 		facts = append(facts, map[string]any{"kind": kind, "quote": "e"}) // a quote that every persona has
 	}
-	return map[string]any{"facts": facts, "skip": rapid.Bool().Draw(t, "skip"), "summary": rapid.String().Draw(t, "summary")}
+	return map[string]any{
+		"facts": facts, "skip": rapid.Bool().Draw(t, "skip"), "summary": rapid.String().Draw(t, "summary"),
+	}
 }
 
 func TestWhateverAModelRepliesQualityControlRunsOrTheRunFails(t *testing.T) {
@@ -112,7 +116,8 @@ func TestWhateverAModelRepliesQualityControlRunsOrTheRunFails(t *testing.T) {
 		})
 		outcomes[ended.Status]++
 		_, checked := ended.Outputs.Get("quality_control")
-		if succeeded := ended.Status == run.Succeeded; succeeded != checked || !succeeded && (ended.Status != run.Failed || ended.Error == "") {
+		if succeeded := ended.Status == run.Succeeded; succeeded != checked ||
+			!succeeded && (ended.Status != run.Failed || ended.Error == "") {
 			t.Fatalf("status %s, checked %v: %s", ended.Status, checked, ended.Error)
 		}
 	})

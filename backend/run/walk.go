@@ -58,7 +58,9 @@ func (l PinnedRun) input() orchestrator.Input {
 	}
 }
 
-func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg PinnedRun, precedents []*orchestrator.Precedent) {
+func (r *Runner) walk(
+	job *Job, thread Thread, caller orchestrator.Caller, leg PinnedRun, precedents []*orchestrator.Precedent,
+) {
 	current := leg.Run
 	if precedents != nil && job.work.Err() != nil {
 		// A walk would end at once, and erase spans that no journal can rebuild.
@@ -73,7 +75,9 @@ func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg P
 	progress.stop()
 
 	before := *current
-	current.Outcome = Outcome{Result: trace.Result, ResultSchema: trace.ResultSchema, Unapproved: trace.WaitsAtEnd, Steps: trace.Spans}
+	current.Outcome = Outcome{
+		Result: trace.Result, ResultSchema: trace.ResultSchema, Unapproved: trace.WaitsAtEnd, Steps: trace.Spans,
+	}
 	current.Seconds, current.AuditScore = trace.Seconds, nil
 	current.Status = Status(trace.Status)
 	if trace.Err != nil {
@@ -99,7 +103,9 @@ func (r *Runner) walk(job *Job, thread Thread, caller orchestrator.Caller, leg P
 
 // RunJudge walks a pipeline that is no run, such as a judge, in a thread of its
 // own. Its calls are journalled, budgeted, and billed to the payer.
-func (r *Runner) RunJudge(ctx context.Context, job *Job, budget *model.Budget, question JudgeRequest) (orchestrator.Trace, error) {
+func (r *Runner) RunJudge(
+	ctx context.Context, job *Job, budget *model.Budget, question JudgeRequest,
+) (orchestrator.Trace, error) {
 	thread, err := r.store.OpenThread(ctx, &Run{Summary: Summary{ID: question.Payer}, Thread: question.Thread})
 	if err != nil {
 		return orchestrator.Trace{}, err

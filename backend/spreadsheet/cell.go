@@ -71,7 +71,9 @@ func appendText(xml []byte, text string) []byte {
 		text = strings.ToValidUTF8(text[:maxCellLength-len(cutMark)], "") + cutMark
 	}
 	if strings.Contains(text, "_x") {
-		text = likeAnEscape().ReplaceAllStringFunc(text, func(found string) string { return strings.ReplaceAll(found, "_x", "_x005F_x") })
+		text = likeAnEscape().ReplaceAllStringFunc(text, func(found string) string {
+			return strings.ReplaceAll(found, "_x", "_x005F_x")
+		})
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(markup().Replace(text), "\ufffe", "\ufffd"), "\uffff", "\ufffd")
 	return append(append(append(xml, ` t="inlineStr"><is><t xml:space="preserve">`...), text...), "</t></is></c>"...)

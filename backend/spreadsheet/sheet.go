@@ -45,7 +45,8 @@ func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 // Add writes a row. A text that does not fit its cell is cut, and says so.
 func (s *Sheet) Add(row []any) error {
 	if s.rows++; s.rows > maxRows || s.size > math.MaxUint32-1<<24 {
-		return fault.New(fault.Invalid, "the sheet %q would pass Excel's limit of 1,048,576 rows, or 4 GB; export fewer runs, or CSV", s.name)
+		return fault.New(fault.Invalid,
+			"the sheet %q would pass Excel's limit of 1,048,576 rows, or 4 GB; export fewer runs, or CSV", s.name)
 	}
 	s.xml = fmt.Appendf(s.xml[:0], `<row r="%d">`, s.rows)
 	for i, cell := range row {

@@ -75,13 +75,22 @@ func (b *Workbook) parts() []part {
 	return []part{
 		{"[Content_Types].xml", `<Types xmlns="` + packageSpace + `/content-types">` +
 			`<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/>` +
-			`<Override PartName="/xl/workbook.xml" ContentType="` + typePrefix + `sheet.main+xml"/><Override PartName="/xl/styles.xml" ContentType="` + typePrefix + `styles+xml"/>` +
-			eachSheet(`<Override PartName="/xl/worksheets/sheet%[1]d.xml" ContentType="`+typePrefix+`worksheet+xml"/>`) + `</Types>`},
-		{"_rels/.rels", relations + `<Relationship Id="rId1" Type="` + relationSpace + `/officeDocument" Target="xl/workbook.xml"/></Relationships>`},
-		{"xl/workbook.xml", `<workbook xmlns="` + mainSpace + `" xmlns:r="` + relationSpace + `"><bookViews><workbookView/></bookViews><sheets>` +
+			`<Override PartName="/xl/workbook.xml" ContentType="` + typePrefix +
+			`sheet.main+xml"/><Override PartName="/xl/styles.xml" ContentType="` + typePrefix + `styles+xml"/>` +
+			eachSheet(`<Override PartName="/xl/worksheets/sheet%[1]d.xml" ContentType="`+typePrefix+`worksheet+xml"/>`) +
+			`</Types>`},
+		{
+			"_rels/.rels", relations + `<Relationship Id="rId1" Type="` + relationSpace +
+				`/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		},
+		{"xl/workbook.xml", `<workbook xmlns="` + mainSpace + `" xmlns:r="` + relationSpace +
+			`"><bookViews><workbookView/></bookViews><sheets>` +
 			eachSheet(`<sheet name="%[2]s" sheetId="%[1]d" r:id="rId%[1]d"/>`) + `</sheets></workbook>`},
-		{"xl/_rels/workbook.xml.rels", relations + `<Relationship Id="rId0" Type="` + relationSpace + `/styles" Target="styles.xml"/>` +
-			eachSheet(`<Relationship Id="rId%[1]d" Type="`+relationSpace+`/worksheet" Target="worksheets/sheet%[1]d.xml"/>`) + `</Relationships>`},
+		{"xl/_rels/workbook.xml.rels",
+			relations + `<Relationship Id="rId0" Type="` + relationSpace + `/styles" Target="styles.xml"/>` +
+				eachSheet(`<Relationship Id="rId%[1]d" Type="`+relationSpace+
+					`/worksheet" Target="worksheets/sheet%[1]d.xml"/>`) +
+				`</Relationships>`},
 		{"xl/styles.xml", styles},
 	}
 }

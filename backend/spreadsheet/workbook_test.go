@@ -41,11 +41,15 @@ func written(t rapid.TB, rows ...[]any) *excelize.File {
 }
 
 func TestAnyTextAndNumberComeBackFromTheirCells(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"_x0041_", "x0042_", "_x005F_", " ", "\r\n", "\t", "=1+1", "</t>", "&amp;", "]]>", "é😀", "\x01", "\uffff"})
+	pieces := rapid.SampledFrom([]string{
+		"_x0041_", "x0042_", "_x005F_", " ", "\r\n", "\t", "=1+1", "</t>", "&amp;", "]]>", "é😀", "\x01", "\uffff",
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "text"), "")
-		number, gap := rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Draw(t, "number"), rapid.IntRange(0, 800).Draw(t, "gap")
-		rows, err := written(t, append(make([]any, gap), text, &number)).GetRows("table", excelize.Options{RawCellValue: true})
+		number, gap := rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Draw(t,
+			"number"), rapid.IntRange(0, 800).Draw(t, "gap")
+		rows, err := written(t, append(make([]any, gap), text, &number)).GetRows("table",
+			excelize.Options{RawCellValue: true})
 		if err != nil || len(rows) != 2 || len(rows[1]) != gap+2 || rows[0][0] != "a <b>" {
 			t.Fatalf("%q, %v", rows, err)
 		}
@@ -60,7 +64,9 @@ func TestAnyTextAndNumberComeBackFromTheirCells(t *testing.T) {
 
 // pandas shows an escape as it is written, so an id must not get one that it does not need.
 func TestOnlyWhatExcelWouldMisreadIsEscaped(t *testing.T) {
-	for text, want := range map[string]string{"wave_x2024": "wave_x2024", "_x0041_x0042_x0043": "_x005F_x0041_x005F_x0042_x0043"} {
+	for text, want := range map[string]string{
+		"wave_x2024": "wave_x2024", "_x0041_x0042_x0043": "_x005F_x0041_x005F_x0042_x0043",
+	} {
 		if cell := string(appendText(nil, text)); !strings.Contains(cell, ">"+want+"<") {
 			t.Errorf("%s is written as %s", text, cell)
 		}

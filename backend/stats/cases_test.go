@@ -41,7 +41,9 @@ func ends(ci *Interval) []float64 {
 }
 
 func pairedResult(r Paired) result {
-	return result{"n": r.N, "mean_diff": r.Mean, "sd_diff": r.SD, "t": r.T, "df": r.DF, "p": r.P, "ci": ends(r.CI), "dz": r.Dz}
+	return result{
+		"n": r.N, "mean_diff": r.Mean, "sd_diff": r.SD, "t": r.T, "df": r.DF, "p": r.P, "ci": ends(r.CI), "dz": r.Dz,
+	}
 }
 
 func compute(t *testing.T, method string, in caseInput) any {
@@ -61,7 +63,10 @@ func compute(t *testing.T, method string, in caseInput) any {
 	case "tost":
 		a, b := sides[[]float64](t, in)
 		r := tost(a, b, in.Margin)
-		return result{"p": r.P, "p_lower": r.PLower, "p_upper": r.PUpper, "ci90": ends(r.CI90), "equivalent": r.Equivalent, "non_inferior": r.NonInferior}
+		return result{
+			"p": r.P, "p_lower": r.PLower, "p_upper": r.PUpper, "ci90": ends(r.CI90), "equivalent": r.Equivalent,
+			"non_inferior": r.NonInferior,
+		}
 	case "holm":
 		var reject []bool
 		for _, p := range Holm(in.P) {
@@ -102,8 +107,9 @@ func clusteredResult(in caseInput) result {
 	}
 	r := estimate(ratings)
 	return result{
-		"estimate": r.Estimate, "se": r.SE, "df": r.DF, "p": r.P, "ci": ends(r.CI), "var_participant": r.Variances.Participant,
-		"var_persona": r.Variances.Persona, "var_cell": r.Variances.Cell, "var_two_way": r.Variances.TwoWay,
+		"estimate": r.Estimate, "se": r.SE, "df": r.DF, "p": r.P, "ci": ends(r.CI),
+		"var_participant": r.Variances.Participant,
+		"var_persona":     r.Variances.Persona, "var_cell": r.Variances.Cell, "var_two_way": r.Variances.TwoWay,
 	}
 }
 

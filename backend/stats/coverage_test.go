@@ -45,7 +45,8 @@ func repeated(random *rand.Rand, personas, repeats int) [][]float64 {
 func TestIntervalsCoverZero95PercentOfTheTime(t *testing.T) {
 	for _, c := range []struct{ personas, repeats int }{{3, 1}, {20, 1}, {5, 3}, {20, 5}} {
 		covered := rate(20_000, func(random *rand.Rand) bool {
-			return PairedT(personaMeans(repeated(random, c.personas, c.repeats), repeated(random, c.personas, c.repeats))).CI.holds(0)
+			return PairedT(personaMeans(repeated(random, c.personas, c.repeats),
+				repeated(random, c.personas, c.repeats))).CI.holds(0)
 		})
 		wantBetween(t, strconv.Itoa(c.personas)+" personas × "+strconv.Itoa(c.repeats), covered, 0.94, 0.96)
 	}

@@ -29,7 +29,8 @@ func (l losses) claims(trials, n int, margin float64) float64 {
 
 func TestNoWorseHoldsItsLevelWhenTheLossEqualsTheMargin(t *testing.T) {
 	for _, l := range []losses{
-		{0.15, 20, 0}, {0.15, 20, 1}, {0.15, 20, 5}, {0.05, 60, 0}, {0.10, 50, 2}, {0.03, 100, 0}, {0.10, 100, 0}, {0.5, 60, 0}, {1, 5, 20},
+		{0.15, 20, 0}, {0.15, 20, 1}, {0.15, 20, 5}, {0.05, 60, 0}, {0.10, 50, 2}, {0.03, 100, 0}, {0.10, 100, 0},
+		{0.5, 60, 0}, {1, 5, 20},
 	} {
 		worst := 0.0
 		for _, n := range []int{3, 5, 10, 20, 30, 60, 100, 160, 400} {
@@ -80,9 +81,11 @@ func TestNoWorseIsShownWhenNothingIsLost(t *testing.T) {
 
 func TestTiesShowNoWorseFromTheFewestPersonasOn(t *testing.T) {
 	for margin, want := range map[float64]int{2: 149, 3: 99, 5: 59, 10: 29} {
-		enough, short := NoWorse(make([]float64, want), margin, ScoreRange), NoWorse(make([]float64, want-1), margin, ScoreRange)
+		enough, short := NoWorse(make([]float64, want), margin,
+			ScoreRange), NoWorse(make([]float64, want-1), margin, ScoreRange)
 		if *enough.Fewest != want || !enough.Shown || short.Shown || *enough.Low < -margin || *short.Low > -margin {
-			t.Errorf("margin %v: fewest %d, want %d; shown %v, and with one less %v", margin, *enough.Fewest, want, enough.Shown, short.Shown)
+			t.Errorf("margin %v: fewest %d, want %d; shown %v, and with one less %v",
+				margin, *enough.Fewest, want, enough.Shown, short.Shown)
 		}
 	}
 }
@@ -132,9 +135,11 @@ func exactChanceBelow(values []float64, limit float64) float64 {
 func TestNoWorseIsCloseToTheExactChance(t *testing.T) {
 	random, largest := rand.New(rand.NewPCG(7, 8)), 0.0
 	for range 2000 {
-		diffs := losses{0.2 * random.Float64(), 60 * random.Float64(), 8 * random.Float64()}.draw(random, 1+random.IntN(200))
+		diffs := losses{0.2 * random.Float64(), 60 * random.Float64(), 8 * random.Float64()}.draw(random,
+			1+random.IntN(200))
 		margin := 1 + 30*random.Float64()
-		got, want := withWorstCase(diffs, ScoreRange).chanceBelow(-margin), exactChanceBelow(append(diffs, -ScoreRange), -margin)
+		got, want := withWorstCase(diffs, ScoreRange).chanceBelow(-margin), exactChanceBelow(append(diffs, -ScoreRange),
+			-margin)
 		if math.Abs(got-want) > 0.02 {
 			t.Fatalf("p = %v, exactly %v, for margin %v and %v", got, want, margin, diffs)
 		}

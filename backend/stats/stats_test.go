@@ -26,7 +26,8 @@ func TestNoResultIsNaNAndNoPIsZero(t *testing.T) {
 		for i := range a {
 			ratings = append(ratings, Rating{strconv.Itoa(i % 2), strconv.Itoa(i % 3), a[i], b[i]})
 		}
-		paired, noWorse, ranks, slope := PairedT(a, b), NoWorse(diffs, margin, ScoreRange), Wilcoxon(diffs), ClusteredSlope(ratings)
+		paired, noWorse, ranks, slope := PairedT(a, b), NoWorse(diffs, margin,
+			ScoreRange), Wilcoxon(diffs), ClusteredSlope(ratings)
 		// JSON has no NaN or infinity.
 		if _, err := json.Marshal([]any{
 			paired, noWorse, ranks, slope, tost(a, b, margin), RelativeChange(a, b), Bootstrap(diffs, 1),
@@ -87,7 +88,8 @@ func TestHolmLeavesOutUndefinedTests(t *testing.T) {
 
 func TestRoundOffIsATie(t *testing.T) {
 	tenth := 0.1
-	if above, ties, below := Signs(Differences([]float64{tenth * 3, 2, 1}, []float64{0.3, 1, 1.001})); above != 1 || ties != 1 || below != 1 {
+	if above, ties, below := Signs(Differences([]float64{tenth * 3, 2, 1}, []float64{0.3, 1, 1.001})); above != 1 ||
+		ties != 1 || below != 1 {
 		t.Errorf("got %d, %d, %d", above, ties, below)
 	}
 }

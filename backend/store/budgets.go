@@ -22,7 +22,9 @@ func (s *Store) Budget(ctx context.Context, payer string) (*model.Budget, error)
 
 // SetBudget gives a payer a limit. What it has spent already counts against it,
 // and so does what unknownCost says of each of its calls so far.
-func (s *Store) SetBudget(ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error)) error {
+func (s *Store) SetBudget(
+	ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error),
+) error {
 	kept, err := s.Budget(ctx, payer)
 	if err != nil {
 		return err
@@ -50,14 +52,16 @@ func setBudget(t *tx, payer string, limitUSD *float64) error {
 }
 
 func openBudget(t *tx, payer string, limitUSD, unknownUSD float64) error {
-	return t.exec(`INSERT INTO budgets SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+inThreadsOf+`
+	return t.exec(`INSERT INTO budgets SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+
+		inThreadsOf+`
 		ON CONFLICT DO UPDATE SET limit_usd = ?3`, payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
 }
 
 // eachCallPaidBy visits a payer's calls and its judges', a thread at a time.
 func (s *Store) eachCallPaidBy(ctx context.Context, payer string, visit func(*model.Call) error) error {
 	judges := experiment.JudgePayer(payer)
-	threads, err := collect(ctx, s, plain[string], `SELECT DISTINCT thread FROM calls WHERE payer IN (?1, ?2) AND `+inThreadsOf, payer, judges)
+	threads, err := collect(ctx, s, plain[string],
+		`SELECT DISTINCT thread FROM calls WHERE payer IN (?1, ?2) AND `+inThreadsOf, payer, judges)
 	if err != nil {
 		return err
 	}
@@ -88,7 +92,8 @@ func (s *Store) personaTextOf(ctx context.Context, payer, thread string) (string
 	if strings.HasPrefix(thread, experiment.JudgePayer(payer)) {
 		return "", nil
 	}
-	text, err := first(ctx, s, plain[string], `SELECT text FROM runs JOIN persona_texts ON persona_texts.id = persona_text WHERE thread = ? LIMIT 1`, thread)
+	text, err := first(ctx, s, plain[string],
+		`SELECT text FROM runs JOIN persona_texts ON persona_texts.id = persona_text WHERE thread = ? LIMIT 1`, thread)
 	if err != nil {
 		return "", err
 	}
@@ -132,9 +137,11 @@ const inThreadsOf = `(thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT th
 func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
 	var sums []string
 	for column := range strings.SplitSeq(usageColumns, ", ") {
-		sums = append(sums, fmt.Sprintf("iif(count(%s) = count(*), coalesce(sum(%[1]s), 0), NULL)", column)) // unknown if any term is
+		// Unknown if any term is.
+		sums = append(sums, fmt.Sprintf("iif(count(%s) = count(*), coalesce(sum(%[1]s), 0), NULL)", column))
 	}
-	billed, err := first(ctx, s, usageFields, `SELECT `+strings.Join(sums, ", ")+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
+	billed, err := first(ctx, s, usageFields,
+		`SELECT `+strings.Join(sums, ", ")+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
 	if err != nil {
 		return model.Usage{}, err
 	}

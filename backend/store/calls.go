@@ -51,7 +51,8 @@ func (row callRow) add(t *tx, thread, payer string) error {
 	if err := addFrame(t, row.frameID, row.call.Request, row.tools); err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO calls (thread, key, payer, frame, body, `+usageColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return t.exec(`INSERT INTO calls (thread, key, payer, frame, body, `+usageColumns+
+		`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		append([]any{thread, row.call.Key, payer, row.frameID, row.body}, usageFields(&row.call.Usage)...)...)
 }
 

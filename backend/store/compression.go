@@ -24,7 +24,8 @@ var dictionaryText []byte
 var (
 	dictionary = sync.OnceValue(func() *s2.Dict { return s2.MakeDict(dictionaryText, nil) })
 	compressor = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<16), zstd.WithLowerEncoderMem(true))
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<16),
+			zstd.WithLowerEncoderMem(true))
 		return encoder
 	})
 	decompressor = sync.OnceValue(func() *zstd.Decoder {

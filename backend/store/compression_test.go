@@ -25,7 +25,8 @@ func TestABodyOfEitherKindComesBackWholeOrIsCalledDamaged(t *testing.T) {
 	})
 	kinds := map[byte]bool{}
 	rapid.Check(t, func(t *rapid.T) {
-		whole := slices.Concat(rapid.SliceOfN(rapid.OneOf(familiar, rapid.SliceOfN(rapid.Byte(), 1, 300)), 0, 12).Draw(t, "pieces")...)
+		whole := slices.Concat(rapid.SliceOfN(rapid.OneOf(familiar, rapid.SliceOfN(rapid.Byte(), 1, 300)), 0, 12).Draw(t,
+			"pieces")...)
 		whole = append(whole, '.')
 		body := compress(make([]byte, 3, rapid.IntRange(3, 50_000).Draw(t, "room")), whole)[3:]
 		kinds[body[0]] = true

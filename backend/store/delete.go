@@ -34,7 +34,8 @@ func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 	case err != nil:
 		return err
 	case !batch.IsBatch():
-		return fault.New(fault.Conflict, "run %s counts in experiment %s, whose numbers would change without it; delete the whole experiment", runID, id)
+		return fault.New(fault.Conflict,
+			"run %s counts in experiment %s, whose numbers would change without it; delete the whole experiment", runID, id)
 	case batch.Status == run.Running:
 		return fault.New(fault.Conflict, "run %s is part of batch %s, which is running; cancel that first", runID, id)
 	case batch.Progress.Total == 1:
@@ -52,7 +53,8 @@ func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 // DeleteExperiment erases an experiment with its runs. Forks of them stay.
 func (s *Store) DeleteExperiment(ctx context.Context, id string) error {
 	return s.erase(ctx, func(t *tx) error {
-		running, err := first(ctx, t, plain[bool], `SELECT status = 'running' OR EXISTS (SELECT 1 FROM runs WHERE experiment = ?1 AND status = 'running')
+		running, err := first(ctx, t, plain[bool],
+			`SELECT status = 'running' OR EXISTS (SELECT 1 FROM runs WHERE experiment = ?1 AND status = 'running')
 			FROM experiments WHERE id = ?1`, id)
 		switch {
 		case err != nil:
@@ -79,7 +81,8 @@ func deleteExperiment(ctx context.Context, t *tx, id string) error {
 	if err := deleteRuns(ctx, t, "experiment", id); err != nil {
 		return err
 	}
-	personaTexts, err := collect(ctx, t, plain[int64], `DELETE FROM experiment_personas WHERE experiment = ? RETURNING persona_text`, id)
+	personaTexts, err := collect(ctx, t, plain[int64],
+		`DELETE FROM experiment_personas WHERE experiment = ? RETURNING persona_text`, id)
 	if err != nil {
 		return err
 	}
@@ -111,7 +114,8 @@ func deleteRuns(ctx context.Context, t *tx, column, value string) error {
 }
 
 func releaseThreads(t *tx, condition, value string) error {
-	return t.exec(`DELETE FROM calls WHERE `+condition+` AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = calls.thread)`, value)
+	return t.exec(`DELETE FROM calls WHERE `+condition+
+		` AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = calls.thread)`, value)
 }
 
 func releasePersonaTexts(t *tx, ids ...int64) error {

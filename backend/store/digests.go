@@ -50,7 +50,10 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 	var rows []*comparison.Row
 	err := each(ctx, s, func(p *packed) []any {
 		p.row = new(comparison.Row)
-		return []any{&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, asJSON{&p.row.Usage}, &p.digest, asJSON{&p.row.Scores}}
+		return []any{
+			&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, asJSON{&p.row.Usage}, &p.digest,
+			asJSON{&p.row.Scores},
+		}
 	}, func(p *packed) {
 		if rows = append(rows, p.row); p.digest != nil {
 			unread <- p

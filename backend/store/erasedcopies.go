@@ -31,7 +31,10 @@ func (s *Store) scrubCopies(ctx context.Context) error {
 			failure = s.cleanCopy(ctx, path)
 		}
 		if failure != nil {
-			err = errors.Join(err, fault.New(fault.Failed, "a participant who withdrew may remain in the copy %s, which cannot be cleaned (%w); delete it in Settings", path, failure))
+			err = errors.Join(err,
+				fault.New(fault.Failed,
+					"a participant who withdrew may remain in the copy %s, which cannot be cleaned (%w); delete it in Settings",
+					path, failure))
 		}
 	}
 	return err
@@ -50,7 +53,8 @@ func copyHolds(ctx context.Context, path, participants string) (holds bool, err 
 	if err := db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'participants')`).Scan(&holds); !holds {
 		return false, err
 	}
-	err = db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM participants WHERE status != 'withdrawn' AND id IN (SELECT value FROM json_each(?)))`,
+	err = db.QueryRowContext(ctx,
+		`SELECT EXISTS (SELECT 1 FROM participants WHERE status != 'withdrawn' AND id IN (SELECT value FROM json_each(?)))`,
 		participants).Scan(&holds)
 	return holds && err == nil, err
 }

@@ -20,7 +20,8 @@ func (s *Store) EraseParticipant(ctx context.Context, participant string) error 
 // DeleteStudy erases a study with its participants, their answers and their runs.
 func (s *Store) DeleteStudy(ctx context.Context, id string) error {
 	return s.eraseWholly(ctx, func(t *tx) error {
-		described, err := collect(context.WithoutCancel(ctx), t, plain[string], `SELECT id FROM participants WHERE study = ? AND situation != ''`, id)
+		described, err := collect(context.WithoutCancel(ctx), t, plain[string],
+			`SELECT id FROM participants WHERE study = ? AND situation != ''`, id)
 		for _, participant := range described {
 			err = errors.Join(err, eraseParticipant(t, participant))
 		}
@@ -45,11 +46,13 @@ func eraseParticipant(t *tx, participant string) error {
 		return err
 	}
 	if running != nil { // it would write her words again
-		return fault.New(fault.Conflict, "the plans of participant %s are being written; try again in a minute", participant)
+		return fault.New(fault.Conflict, "the plans of participant %s are being written; try again in a minute",
+			participant)
 	}
 	return errors.Join(
 		t.exec(`UPDATE participants SET status = 'withdrawn', cost_usd = `+spentBy+`, page = 0, seen_at = started_at,
-			source = '', terms = '', prolific = NULL, situation = '', plans = NULL WHERE id = ?1`, participant, study.OwnRun(participant, 0)),
+			source = '', terms = '', prolific = NULL, situation = '', plans = NULL WHERE id = ?1`, participant,
+			study.OwnRun(participant, 0)),
 		deleteAnswers(t, participant), deleteRuns(ctx, t, "thread", thread), sweep(t), noteErasure(t),
 	)
 }
@@ -75,7 +78,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 		return err
 	}
 	if err := s.rewrite(ctx); err != nil {
-		return fault.New(fault.Failed, "the data are deleted, but traces may remain in the file until it is rewritten, which failed: %w. Free some disk space, and withdraw again", err)
+		return fault.New(fault.Failed,
+			"the data are deleted, but traces may remain in the file until it is rewritten, which failed: %w. "+
+				"Free some disk space, and withdraw again", err)
 	}
 	if err := s.scrubCopies(ctx); err != nil {
 		return err
@@ -96,7 +101,8 @@ func (s *Store) rewrite(ctx context.Context) error {
 	// A checkpoint that meets another gives up at once, and says so only in its result.
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var busy, frames, copied int
-		if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied); err != nil || busy == 0 {
+		if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied); err != nil ||
+			busy == 0 {
 			return err
 		}
 	}

@@ -22,7 +22,9 @@ func noSuchExperiment(id string) error {
 
 // DraftExperiment stores an experiment's personas, and counts
 // them. If one of them cannot be read, nothing stays.
-func (s *Store) DraftExperiment(ctx context.Context, id string, personas iter.Seq2[persona.Persona, error]) (int, error) {
+func (s *Store) DraftExperiment(
+	ctx context.Context, id string, personas iter.Seq2[persona.Persona, error],
+) (int, error) {
 	err := s.writer.commit(func(t *tx) error {
 		return t.exec(`INSERT INTO experiments VALUES (?, 'draft', ?, '', '{}')`, id, s.owner.name)
 	})
@@ -94,7 +96,8 @@ func seatFields(seat *export.Seat) []any {
 	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Known}}
 }
 
-// StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it is running already.
+// StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it
+// is running already.
 func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
 	return s.writer.commit(func(t *tx) error {
 		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ? WHERE id = ? AND status != 'running'`,
@@ -103,7 +106,8 @@ func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pin
 			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
 		}
 		for _, pin := range pins {
-			err = errors.Join(err, addPin(t, pin), t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, design.ID, pin.ID))
+			err = errors.Join(err, addPin(t, pin),
+				t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, design.ID, pin.ID))
 		}
 		return err
 	})
@@ -154,7 +158,8 @@ func readExperiments(ctx context.Context, from preparer, clause string, args ...
 
 // RunStatuses returns the status of each stored run of an experiment, by its id.
 func (s *Store) RunStatuses(ctx context.Context, id string) (map[string]run.Status, error) {
-	statuses, err := first(ctx, s, decoded[map[string]run.Status], `SELECT json_group_object(id, status) FROM runs WHERE experiment = ?`, id)
+	statuses, err := first(ctx, s, decoded[map[string]run.Status],
+		`SELECT json_group_object(id, status) FROM runs WHERE experiment = ?`, id)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,8 @@ import (
 func (s *Store) PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]string, error) {
 	return collect(ctx, s, plain[string], `
 		SELECT pin FROM json_each(?1) AS chosen CROSS JOIN runs ON runs.id = chosen.value UNION
-		SELECT pin FROM json_each(?2) AS chosen CROSS JOIN experiment_pins ON experiment = chosen.value`, asJSON{runIDs}, asJSON{experimentIDs})
+		SELECT pin FROM json_each(?2) AS chosen CROSS JOIN experiment_pins ON experiment = chosen.value`, asJSON{runIDs},
+		asJSON{experimentIDs})
 }
 
 // ExportRun returns a run with what its bill needs.
@@ -69,7 +70,8 @@ func (s *Store) untraced(ctx context.Context, r *run.Run, paid map[string]string
 	if strike(r); len(paid) == 0 || r.Experiment == "" {
 		return slices.Sorted(maps.Keys(paid)), nil
 	}
-	siblings, err := collect(ctx, s, plain[string], `SELECT id FROM runs WHERE thread = ? AND +experiment = ? ORDER BY seq`, r.Thread, r.Experiment)
+	siblings, err := collect(ctx, s, plain[string],
+		`SELECT id FROM runs WHERE thread = ? AND +experiment = ? ORDER BY seq`, r.Thread, r.Experiment)
 	if err != nil || slices.Index(siblings, r.ID) != 0 {
 		return nil, err
 	}
@@ -91,7 +93,8 @@ func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experi
 	}
 	e := &export.Experiment{Experiment: *found}
 	e.NotRun, err = collect(ctx, s, seatFields, selectSeats+`
-		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+` FROM runs WHERE experiment = ?1) ORDER BY position`,
+		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+
+		` FROM runs WHERE experiment = ?1) ORDER BY position`,
 		id, e.Repeats*len(e.Arms))
 	if err != nil {
 		return nil, err
@@ -106,7 +109,8 @@ const positionOfRun = `(CAST(substr(runs.id, length(?1) + 2) AS INTEGER) - 1) / 
 // callsWithoutRuns returns the calls that an experiment made before it was killed, for runs that it never stored.
 // Their threads end in a number, unlike a judge's, and a colon sorts just after the digits.
 func (s *Store) callsWithoutRuns(ctx context.Context, e *export.Experiment) (others []export.ThreadCall, err error) {
-	threads, err := collect(ctx, s, plain[string], `SELECT thread FROM (SELECT DISTINCT thread FROM calls WHERE thread BETWEEN ?1 || '-0' AND ?1 || '-:') AS journal
+	threads, err := collect(ctx, s, plain[string],
+		`SELECT thread FROM (SELECT DISTINCT thread FROM calls WHERE thread BETWEEN ?1 || '-0' AND ?1 || '-:') AS journal
 		WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = journal.thread)`, e.ID)
 	if err != nil {
 		return nil, err

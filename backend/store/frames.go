@@ -49,7 +49,8 @@ func addFrame(t *tx, id int64, request *model.Request, tools any) error {
 	return err
 }
 
-// recentFrames spares an export from reading the same few for each call. One that is kept cannot go stale, as its id is its hash.
+// recentFrames spares an export from reading the same few for each call. One that is kept cannot go stale,
+// as its id is its hash.
 var recentFrames [251]atomic.Pointer[frame]
 
 func fillFrame(ctx context.Context, from preparer, id int64, request *model.Request) (err error) {

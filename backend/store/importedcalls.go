@@ -34,7 +34,8 @@ func (j *journalPart) pack(call *model.Call, payer string) error {
 func (j *journalPart) add(t *tx) error {
 	here, err := readJournal(context.Background(), t, j.thread, j.personaText)
 	if errors.Is(err, errLacksText) {
-		return fault.New(fault.Conflict, "the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", j.thread)
+		return fault.New(fault.Conflict,
+			"the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", j.thread)
 	}
 	if err != nil {
 		return err
@@ -47,8 +48,9 @@ func (j *journalPart) add(t *tx) error {
 			maps.Copy(held, row.brought)
 			err = errors.Join(err, row.add(t, j.thread, j.payers[i]))
 		} else if !row.isCopyOf(known, held) {
-			return fault.New(fault.Conflict, "call %s is already here with another reply, as when the same fork of %s was made in two places; "+
-				"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
+			return fault.New(fault.Conflict,
+				"call %s is already here with another reply, as when the same fork of %s was made in two places; "+
+					"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
 		}
 	}
 	return err
@@ -61,5 +63,6 @@ func (row callRow) isCopyOf(known *model.Call, held references) bool {
 			return false
 		}
 	}
-	return known.SentAt.Equal(row.call.SentAt) && cmp.Or(known.Reply, &model.Reply{}).Text == cmp.Or(row.call.Reply, &model.Reply{}).Text
+	return known.SentAt.Equal(row.call.SentAt) &&
+		cmp.Or(known.Reply, &model.Reply{}).Text == cmp.Or(row.call.Reply, &model.Reply{}).Text
 }

@@ -67,14 +67,18 @@ func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
 		return seatRuns(t, stored.Design)
 	}
 	merged := *incoming
-	merged.Measures = slices.Concat(incoming.Measures, slices.DeleteFunc(stored.Measures, func(m experiment.Measure) bool { return slices.Contains(incoming.Measures, m) }))
+	merged.Measures = slices.Concat(incoming.Measures,
+		slices.DeleteFunc(stored.Measures, func(m experiment.Measure) bool {
+			return slices.Contains(incoming.Measures, m)
+		}))
 	return saveImported(t, &merged)
 }
 
 // isOneDesign allows for measures that were added on either side, unless two have one name.
 func isOneDesign(a, b *experiment.Design) bool {
 	for _, ours := range a.Measures {
-		if slices.ContainsFunc(b.Measures, func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && theirs != ours }) {
+		if slices.ContainsFunc(b.Measures,
+			func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && theirs != ours }) {
 			return false
 		}
 	}
@@ -87,9 +91,11 @@ func saveImported(t *tx, e *export.Experiment) error {
 	if err == nil && taken != nil {
 		return fault.New(fault.Conflict, "experiment %s has the id of a run that is already here", e.ID)
 	}
-	err = errors.Join(err, addDraft(t, e.ID), t.exec(`UPDATE experiments SET status = ?, error = ? WHERE id = ?`, e.Status, e.Error, e.ID))
+	err = errors.Join(err, addDraft(t, e.ID),
+		t.exec(`UPDATE experiments SET status = ?, error = ? WHERE id = ?`, e.Status, e.Error, e.ID))
 	for _, pin := range e.Pins() {
-		pinned, pinErr := first(context.Background(), t, plain[int], `SELECT 1 FROM pins WHERE id = ? AND body ->> '$.source.text' != ''`, pin)
+		pinned, pinErr := first(context.Background(), t, plain[int],
+			`SELECT 1 FROM pins WHERE id = ? AND body ->> '$.source.text' != ''`, pin)
 		if pinErr == nil && pinned == nil {
 			return fault.New(fault.Invalid, "experiment %s lacks its pin %.40q; export it again", e.ID, pin)
 		}
@@ -107,10 +113,12 @@ func saveImported(t *tx, e *export.Experiment) error {
 		return err
 	}
 	for _, other := range e.OtherCalls {
-		who, err := first(context.Background(), t, plain[string], `SELECT text FROM experiment_personas JOIN persona_texts ON id = persona_text
+		who, err := first(context.Background(), t, plain[string],
+			`SELECT text FROM experiment_personas JOIN persona_texts ON id = persona_text
 			WHERE experiment = ? AND position = ?`, e.ID, e.Place(other.Thread)/(e.Repeats*len(e.Arms)))
 		if err != nil || who == nil {
-			return cmp.Or(err, fault.New(fault.Invalid, "experiment %s has a call for none of its personas; export it again", e.ID))
+			return cmp.Or(err, fault.New(fault.Invalid,
+				"experiment %s has a call for none of its personas; export it again", e.ID))
 		}
 		journal := newJournalPart(other.Thread, *who)
 		if err := errors.Join(journal.pack(other.Call, other.PaidBy), journal.add(t)); err != nil {
@@ -125,7 +133,8 @@ func saveImported(t *tx, e *export.Experiment) error {
 func seatRuns(t *tx, design experiment.Design) error {
 	ctx, runsEach := context.Background(), design.Repeats*len(design.Arms)
 	err := t.exec(`INSERT OR IGNORE INTO experiment_personas
-		SELECT ?1, `+positionOfRun+`, persona_id, persona_text, labels FROM runs WHERE experiment = ?1`, design.ID, runsEach)
+		SELECT ?1, `+positionOfRun+`, persona_id, persona_text, labels FROM runs WHERE experiment = ?1`,
+		design.ID, runsEach)
 	if err != nil {
 		return err
 	}
@@ -141,7 +150,9 @@ func seatRuns(t *tx, design experiment.Design) error {
 		return err
 	}
 	if stray != nil {
-		return fault.New(fault.Invalid, "run %s does not have the persona, pipeline or repeat that experiment %s gives it; export it again", *stray, design.ID)
+		return fault.New(fault.Invalid,
+			"run %s does not have the persona, pipeline or repeat that experiment %s gives it; export it again",
+			*stray, design.ID)
 	}
 	seated, err := first(ctx, t, plain[int], `SELECT count(*) FROM experiment_personas WHERE experiment = ?`, design.ID)
 	if err != nil {

@@ -53,7 +53,9 @@ func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, 
 }
 
 func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
-	next = &arrival{Run: r, journal: newJournalPart(r.Thread, r.Persona.Text), judges: newJournalPart(r.JudgeThread(), "")}
+	next = &arrival{
+		Run: r, journal: newJournalPart(r.Thread, r.Persona.Text), judges: newJournalPart(r.JudgeThread(), ""),
+	}
 	for _, call := range r.Calls() {
 		err = errors.Join(err, next.journal.pack(call, cmp.Or(r.PaidBy[call.Key], r.Payer())))
 	}
@@ -94,7 +96,8 @@ func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
 // addIfNew first stores whatever the run refers to and the file has not brought: a stand-in
 // for its pin, and a draft of its experiment, which no list shows.
 func (a *arrival) addIfNew(t *tx, referred map[[2]string]bool) error {
-	stored, err := first(context.Background(), t, plain[int], `SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, a.ID)
+	stored, err := first(context.Background(), t, plain[int],
+		`SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, a.ID)
 	if a.isNew = stored == nil; !a.isNew || err != nil {
 		return err
 	}

@@ -15,7 +15,8 @@ type Interrupted struct {
 
 // Interrupted finds that work.
 func (s *Store) Interrupted(ctx context.Context) (Interrupted, error) {
-	runs, runsErr := collect(ctx, s, plain[string], `SELECT id FROM runs WHERE status = 'interrupted' AND experiment IS NULL AND NOT imported AND `+notParticipants)
+	runs, runsErr := collect(ctx, s, plain[string],
+		`SELECT id FROM runs WHERE status = 'interrupted' AND experiment IS NULL AND NOT imported AND `+notParticipants)
 	experiments, err := readExperiments(ctx, s, `AND status = 'interrupted'`)
 	work := Interrupted{runs, []string{}}
 	for _, e := range experiments {

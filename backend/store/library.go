@@ -22,7 +22,8 @@ func (i instant) Scan(column any) error {
 	return nil
 }
 
-// LatestDocuments returns, oldest first, the latest sound version and the latest draft of each file that is no pipeline.
+// LatestDocuments returns, oldest first, the latest sound version and the latest draft of each file that is
+// no pipeline.
 func (s *Store) LatestDocuments(ctx context.Context) ([]library.Version, error) {
 	return collect(ctx, s, versionFields, selectVersions+
 		`WHERE version IN (SELECT max(version) FROM library_versions WHERE instr(path, '/') = 0 GROUP BY path, draft) ORDER BY version`)
@@ -30,7 +31,8 @@ func (s *Store) LatestDocuments(ctx context.Context) ([]library.Version, error) 
 
 // LatestVersion returns a file's present version, or nil if it has none.
 func (s *Store) LatestVersion(ctx context.Context, path string) (*library.Version, error) {
-	return first(ctx, s, versionFields, selectVersions+`WHERE version = (SELECT max(version) FROM library_versions WHERE path = ?)`, path)
+	return first(ctx, s, versionFields,
+		selectVersions+`WHERE version = (SELECT max(version) FROM library_versions WHERE path = ?)`, path)
 }
 
 // LibraryPaths lists the files that have versions.
@@ -54,7 +56,8 @@ func (s *Store) AddVersion(_ context.Context, v library.Version, base int64) (nu
 }
 
 func addVersion(t *tx, v library.Version, base int64) (int64, error) {
-	latest, err := first(context.Background(), t, plain[int64], `SELECT coalesce(max(version), 0) FROM library_versions WHERE path = ?`, v.Path)
+	latest, err := first(context.Background(), t, plain[int64],
+		`SELECT coalesce(max(version), 0) FROM library_versions WHERE path = ?`, v.Path)
 	if err != nil {
 		return 0, err
 	}

@@ -10,7 +10,9 @@ import (
 
 // MergeParticipants adds those who are new, and replaces those who have come
 // further. A withdrawal on either side wins. It merges all or nothing.
-func (s *Store) MergeParticipants(ctx context.Context, into *study.Study, participants []study.Participant) (merged study.Merged, err error) {
+func (s *Store) MergeParticipants(
+	ctx context.Context, into *study.Study, participants []study.Participant,
+) (merged study.Merged, err error) {
 	err = s.eraseWholly(ctx, func(t *tx) error {
 		merged = study.Merged{}
 		for i := range participants {
@@ -31,7 +33,9 @@ func (s *Store) MergeParticipants(ctx context.Context, into *study.Study, partic
 
 func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study.Merged) error {
 	var of string
-	here, err := first(context.Background(), t, func(p *study.Participant) []any { return append(participantFields(p), &of) },
+	here, err := first(context.Background(), t, func(p *study.Participant) []any {
+		return append(participantFields(p), &of)
+	},
 		`SELECT `+participantColumns+`, study FROM participants WHERE id = ?`, p.ID)
 	switch {
 	case err != nil:
@@ -48,11 +52,13 @@ func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study
 		merged.Erased++
 		return eraseParticipant(t, p.ID)
 	case len(p.Answers) > here.Page && here.Status == study.Active,
-		len(p.Answers) == here.Page && (here.Status == study.Active && p.Status != study.Active || here.Situation == "" && p.Situation != ""):
+		len(p.Answers) == here.Page &&
+			(here.Status == study.Active && p.Status != study.Active || here.Situation == "" && p.Situation != ""):
 		merged.Updated++
-		err = errors.Join(deleteAnswers(t, p.ID), t.exec(`UPDATE participants SET status = ?, seen_at = ?, cost_usd = ?, page = ?,
+		err = errors.Join(deleteAnswers(t, p.ID),
+			t.exec(`UPDATE participants SET status = ?, seen_at = ?, cost_usd = ?, page = ?,
 			situation = coalesce(?, situation), plans = coalesce(?, plans) WHERE id = ?`,
-			p.Status, p.SeenAt.UnixMilli(), p.CostUSD, len(p.Answers), orNull(p.Situation), asJSON{p.Plans}, p.ID))
+				p.Status, p.SeenAt.UnixMilli(), p.CostUSD, len(p.Answers), orNull(p.Situation), asJSON{p.Plans}, p.ID))
 	default:
 		merged.Known++
 		return nil

@@ -27,7 +27,8 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if version > len(files) {
-		return fmt.Errorf("%w (format %d; this one reads up to %d). Nothing was changed; update Turnout", errNewer, version, len(files))
+		return fmt.Errorf("%w (format %d; this one reads up to %d). Nothing was changed; update Turnout",
+			errNewer, version, len(files))
 	}
 	if _, err := s.db.ExecContext(ctx, filePragmas); err != nil {
 		return err

@@ -46,7 +46,8 @@ func TestACopyIsKeptBeforeAMigrationAndOnlyThen(t *testing.T) {
 		if err := errors.Join(err, s.Close()); err != nil || len(copies) != 1 {
 			t.Fatal(copies, err)
 		}
-		if formatOf(t, filepath.Join(home, copiesFolder, copies[0].Name)) != 1 || formatOf(t, filepath.Join(home, databaseFile)) == 1 {
+		if formatOf(t, filepath.Join(home, copiesFolder, copies[0].Name)) != 1 ||
+			formatOf(t, filepath.Join(home, databaseFile)) == 1 {
 			t.Error("the copy should be of the old format, and the database of the new")
 		}
 	}
@@ -65,7 +66,8 @@ func TestNothingIsMigratedWithoutACopyOrUnderAnOlderProcess(t *testing.T) {
 		if err := hinder(home); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), said) || formatOf(t, filepath.Join(home, databaseFile)) != 1 {
+		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), said) ||
+			formatOf(t, filepath.Join(home, databaseFile)) != 1 {
 			t.Errorf("%s: %v", said, err)
 		}
 	}

@@ -58,7 +58,8 @@ func checkAlone(home string) error {
 			return err
 		}
 		if !dead {
-			return fault.New(fault.Conflict, "another Turnout has this data open; close its window, or let its command end, and try again")
+			return fault.New(fault.Conflict,
+				"another Turnout has this data open; close its window, or let its command end, and try again")
 		}
 		if err := other.release(); err != nil {
 			return err
@@ -106,7 +107,8 @@ func (s *Store) NoticeDeaths(ctx context.Context) error {
 
 func (s *Store) interrupt(ctx context.Context, name string) error {
 	return s.writer.commit(func(t *tx) error {
-		drafts, err := collect(ctx, t, plain[string], `SELECT id FROM experiments WHERE owner = ? AND status = 'draft'`, name)
+		drafts, err := collect(ctx, t, plain[string],
+			`SELECT id FROM experiments WHERE owner = ? AND status = 'draft'`, name)
 		if err != nil {
 			return err
 		}

@@ -19,15 +19,18 @@ func placeFields(p *study.Place) []any {
 }
 
 func participantFields(p *study.Participant) []any {
-	return append(placeFields(&p.Place), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific}, &p.Situation, asJSON{&p.Plans})
+	return append(placeFields(&p.Place), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
+		&p.Situation, asJSON{&p.Plans})
 }
 
 func places(ctx context.Context, t *tx, studyID string) ([]study.Place, error) {
-	return collect(ctx, t, placeFields, `SELECT `+placeColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
+	return collect(ctx, t, placeFields,
+		`SELECT `+placeColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
 }
 
 func addParticipant(t *tx, studyID string, p *study.Participant) error {
-	return t.exec(`INSERT INTO participants (`+participantColumns+`, study, session, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+	return t.exec(`INSERT INTO participants (`+participantColumns+
+		`, study, session, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO NOTHING`,
 		p.Status, p.Slot, p.StartedAt.UnixMilli(), p.SeenAt.UnixMilli(), p.CostUSD, p.ID, len(p.Answers), p.Source, p.Terms,
 		asJSON{p.Prolific}, p.Situation, asJSON{p.Plans}, studyID, orNull(p.Session), orNull(p.Person))
@@ -35,12 +38,16 @@ func addParticipant(t *tx, studyID string, p *study.Participant) error {
 
 // Admit freezes the study and adds a participant, in the slot that seat picks.
 // It does nothing if her session is known.
-func (s *Store) Admit(ctx context.Context, to *study.Study, p *study.Participant, seat func([]study.Place) (int, error)) error {
+func (s *Store) Admit(
+	ctx context.Context, to *study.Study, p *study.Participant, seat func([]study.Place) (int, error),
+) error {
 	ctx = context.WithoutCancel(ctx)
 	var refusal error // kept from the commit, or the whole group would be run again
 	err := s.writer.commit(func(t *tx) error {
 		refusal = nil
-		known, err := first(ctx, t, plain[bool], `SELECT session IS ?1 FROM participants WHERE session = ?1 OR person = ?2 ORDER BY 1 DESC`, p.Session, orNull(p.Person))
+		known, err := first(ctx, t, plain[bool],
+			`SELECT session IS ?1 FROM participants WHERE session = ?1 OR person = ?2 ORDER BY 1 DESC`,
+			p.Session, orNull(p.Person))
 		if err != nil || known != nil && *known {
 			return err
 		}
@@ -74,23 +81,28 @@ func (s *Store) AddRefusal(_ context.Context, studyID string, p *study.Participa
 
 // ParticipantBySession returns nil for a session that is not known. It leaves out her answers.
 func (s *Store) ParticipantBySession(ctx context.Context, studyID, session string) (*study.Participant, error) {
-	return first(ctx, s, participantFields, `SELECT `+participantColumns+` FROM participants WHERE session = ? AND study = ?`, session, studyID)
+	return first(ctx, s, participantFields,
+		`SELECT `+participantColumns+` FROM participants WHERE session = ? AND study = ?`, session, studyID)
 }
 
 // Participants returns a study's participants in order of arrival, with their answers.
 func (s *Store) Participants(ctx context.Context, studyID string) ([]study.Participant, error) {
 	return collect(ctx, s, func(p *study.Participant) []any { return append(participantFields(p), asJSON{&p.Answers}) },
-		`SELECT `+participantColumns+`, (SELECT '[' || group_concat(body ORDER BY page) || ']' FROM answers WHERE participant = seq)
+		`SELECT `+participantColumns+
+			`, (SELECT '[' || group_concat(body ORDER BY page) || ']' FROM answers WHERE participant = seq)
 		FROM participants WHERE study = ? ORDER BY started_at, seq`, studyID)
 }
 
 // Answers returns a participant's answers in order.
 func (s *Store) Answers(ctx context.Context, participant string) ([]study.Answer, error) {
-	return collect(ctx, s, decoded[study.Answer], `SELECT body FROM answers JOIN participants ON seq = participant WHERE id = ? ORDER BY answers.page`, participant)
+	return collect(ctx, s, decoded[study.Answer],
+		`SELECT body FROM answers JOIN participants ON seq = participant WHERE id = ? ORDER BY answers.page`, participant)
 }
 
 // AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
-func (s *Store) AddAnswer(_ context.Context, participant string, answer study.Answer, status study.Status) (turned bool, err error) {
+func (s *Store) AddAnswer(
+	_ context.Context, participant string, answer study.Answer, status study.Status,
+) (turned bool, err error) {
 	body, err := asJSON{answer}.Value()
 	if err != nil {
 		return false, err
@@ -117,7 +129,10 @@ func addAnswer(t *tx, participant string, page int, body any) error {
 
 // AddSituation is AddAnswer for a participant's own words, with her runs and her
 // budget. If afford refuses, she is unserved and nothing of her words is stored.
-func (s *Store) AddSituation(ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.PinnedRun, afford func([]study.Place) bool) (started bool, err error) {
+func (s *Store) AddSituation(
+	ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.PinnedRun,
+	afford func([]study.Place) bool,
+) (started bool, err error) {
 	rows := make([]runRow, len(legs))
 	for i, leg := range legs {
 		if rows[i], err = s.packRun(leg.Run, nil); err != nil {
@@ -151,7 +166,9 @@ const spentBy = `coalesce((SELECT max(spent_usd, 0) FROM budgets WHERE payer = ?
 // SettleSituation records what a participant's runs gave and cost. Without plans she is unserved.
 func (s *Store) SettleSituation(_ context.Context, participant string, plans *study.Case, at time.Time) error {
 	return s.writer.commit(func(t *tx) error {
-		return t.exec(`UPDATE participants SET cost_usd = `+spentBy+`, plans = ?3, status = iif(?3 IS NULL, 'unserved', status), seen_at = ?4
-			WHERE id = ?1 AND status = 'active' AND plans IS NULL`, participant, study.OwnRun(participant, 0), asJSON{plans}, at.UnixMilli())
+		return t.exec(`UPDATE participants SET cost_usd = `+spentBy+
+			`, plans = ?3, status = iif(?3 IS NULL, 'unserved', status), seen_at = ?4
+			WHERE id = ?1 AND status = 'active' AND plans IS NULL`, participant, study.OwnRun(participant, 0),
+			asJSON{plans}, at.UnixMilli())
 	})
 }

@@ -26,13 +26,16 @@ func picking(pick persona.Selection) (where string, args []any) {
 	}
 	and(pick.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", pick.Set)
 	and(pick.Tag != "", "? IN (SELECT value FROM json_each(tags))", pick.Tag)
-	and(pick.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", pick.Search, searchQuery(pick.Search))
+	and(pick.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", pick.Search,
+		searchQuery(pick.Search))
 	and(pick.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{pick.Keys})
 	return where, args
 }
 
 // readMembers reads every member from the offset on if the limit is negative.
-func readMembers(ctx context.Context, from preparer, pick persona.Selection, offset, limit int) ([]persona.Member, error) {
+func readMembers(
+	ctx context.Context, from preparer, pick persona.Selection, offset, limit int,
+) ([]persona.Member, error) {
 	if pick.Set != "" {
 		if _, err := setID(ctx, from, pick.Set); err != nil {
 			return nil, err
@@ -41,7 +44,8 @@ func readMembers(ctx context.Context, from preparer, pick persona.Selection, off
 	where, args := picking(pick)
 	return collect(ctx, from, func(m *persona.Member) []any {
 		return []any{&m.Key, &m.Set, &m.ID, &m.Text, asJSON{&m.Known}, asJSON{&m.Tags}}
-	}, `SELECT key, name, persona_id, text, labels, tags FROM (SELECT * FROM set_members`+where+` ORDER BY key LIMIT ? OFFSET ?)
+	}, `SELECT key, name, persona_id, text, labels, tags FROM (SELECT * FROM set_members`+where+
+		` ORDER BY key LIMIT ? OFFSET ?)
 		CROSS JOIN persona_sets ON persona_sets.id = persona_set CROSS JOIN persona_texts ON persona_texts.id = persona_text ORDER BY key`,
 		append(args, limit, offset)...)
 }
@@ -61,7 +65,8 @@ func (s *Store) Personas(ctx context.Context, pick persona.Selection, offset, li
 		return nil, err
 	}
 	where, args = picking(persona.Selection{Set: pick.Set})
-	tags, err := collect(ctx, s, plain[string], `SELECT DISTINCT value FROM (SELECT tags FROM set_members`+where+` AND tags != '[]'), json_each(tags) ORDER BY 1`, args...)
+	tags, err := collect(ctx, s, plain[string], `SELECT DISTINCT value FROM (SELECT tags FROM set_members`+where+
+		` AND tags != '[]'), json_each(tags) ORDER BY 1`, args...)
 	return &PersonaPage{*total, members, tags}, err
 }
 
@@ -72,7 +77,8 @@ func addMember(t *tx, set int64, member persona.Member) (bool, error) {
 		return false, err
 	}
 	same, err := first(context.Background(), t, plain[int], `SELECT 1 FROM set_members
-		WHERE persona_set = ? AND persona_id = ? AND persona_text = ? AND labels IS ?`, set, member.ID, text, asJSON{member.Known})
+		WHERE persona_set = ? AND persona_id = ? AND persona_text = ? AND labels IS ?`, set, member.ID, text,
+		asJSON{member.Known})
 	if err != nil || same != nil {
 		return false, err
 	}
@@ -83,20 +89,25 @@ func addMember(t *tx, set int64, member persona.Member) (bool, error) {
 		set, member.ID, text, asJSON{member.Known}, asJSON{member.Tags})
 }
 
-// checkApart holds a set to the rules of a personas file: no id twice, and no text twice unless each copy has an id of its own.
+// checkApart holds a set to the rules of a personas file: no id twice, and no text twice unless each copy
+// has an id of its own.
 func checkApart(t *tx, set, key, text int64, p persona.Persona) error {
 	others, err := collect(context.Background(), t, plain[string], `
 		SELECT persona_id FROM set_members WHERE persona_set = ?1 AND key != ?2 AND persona_id = ?3 UNION ALL
-		SELECT persona_id FROM set_members WHERE +persona_set = ?1 AND key != ?2 AND persona_text = ?4`, set, key, p.ID, text)
+		SELECT persona_id FROM set_members WHERE +persona_set = ?1 AND key != ?2 AND persona_text = ?4`,
+		set, key, p.ID, text)
 	if err != nil || len(others) == 0 {
 		return err
 	}
 	if others[0] == p.ID {
-		return fault.New(fault.Conflict, "the set already has another persona with the id %q; change the id, or use another set", p.ID)
+		return fault.New(fault.Conflict,
+			"the set already has another persona with the id %q; change the id, or use another set", p.ID)
 	}
 	unnamed, err := persona.New(p.Text)
 	if err == nil && slices.Contains(append(others, p.ID), unnamed.ID) {
-		err = fault.New(fault.Conflict, "the set already has this text as %q, and a copy is not a second persona; use repeats, or give each its own id", others[0])
+		err = fault.New(fault.Conflict,
+			"the set already has this text as %q, and a copy is not a second persona; use repeats, or give each its own id",
+			others[0])
 	}
 	return err
 }
@@ -174,7 +185,8 @@ func (s *Store) DeletePersonas(ctx context.Context, pick persona.Selection) erro
 
 func deleteMembers(t *tx, pick persona.Selection) error {
 	where, args := picking(pick)
-	personaTexts, err := collect(context.Background(), t, plain[int64], `DELETE FROM set_members`+where+` RETURNING persona_text`, args...)
+	personaTexts, err := collect(context.Background(), t, plain[int64],
+		`DELETE FROM set_members`+where+` RETURNING persona_text`, args...)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,8 @@ func TestSetKeepsTheRulesOfAPersonasFile(t *testing.T) {
 			t.Errorf("%+v: %d added, %v", row.drafts, added, err)
 		}
 	}
-	if members, err := persona.Gather(s.PersonaSet(t.Context(), "Pilot")); err != nil || len(members) != 3 || members[2].ID != "b" {
+	if members, err := persona.Gather(s.PersonaSet(t.Context(), "Pilot")); err != nil || len(members) != 3 ||
+		members[2].ID != "b" {
 		t.Errorf("the set is %+v, %v", members, err)
 	}
 }
@@ -87,7 +88,8 @@ func TestEmptyChoiceDeletesNothingAndTheStarterSetReturns(t *testing.T) {
 		return sets[0].Count
 	}
 	whole := size()
-	if s.DeletePersonas(ctx, persona.Selection{}) == nil || s.DeletePersonas(ctx, persona.Selection{Keys: []int64{}}) != nil || size() != whole {
+	if s.DeletePersonas(ctx, persona.Selection{}) == nil ||
+		s.DeletePersonas(ctx, persona.Selection{Keys: []int64{}}) != nil || size() != whole {
 		t.Error("choosing no persona deleted some")
 	}
 	if err := s.DeletePersonas(ctx, persona.Selection{Search: "p01"}); err != nil || size() != whole-1 {

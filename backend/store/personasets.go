@@ -25,7 +25,8 @@ func setID(ctx context.Context, from preparer, name string) (int64, error) {
 	return *id, nil
 }
 
-// withStarter stores the starter set if it is absent. Doing so on first use keeps it out of every other command's start.
+// withStarter stores the starter set if it is absent. Doing so on first use keeps it out of every other
+// command's start.
 func (s *Store) withStarter(ctx context.Context) error {
 	if _, err := setID(ctx, s, persona.StarterSet); fault.CodeOf(err) != fault.NotFound {
 		return err
@@ -153,6 +154,7 @@ func (s *Store) DeletePersonaSet(ctx context.Context, name string) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(deleteMembers(t, persona.Selection{Set: name}), t.exec(`DELETE FROM persona_sets WHERE id = ?`, set))
+		return errors.Join(deleteMembers(t, persona.Selection{Set: name}),
+			t.exec(`DELETE FROM persona_sets WHERE id = ?`, set))
 	})
 }

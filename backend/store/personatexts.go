@@ -26,7 +26,9 @@ func addPersonaText(t *tx, text string) (int64, error) {
 
 // onceMarks are letters that FTS5, which knows Unicode 6.1, takes for marks. It
 // would part a word at one, and refuse the parts as a phrase.
-var onceMarks = &unicode.RangeTable{R16: []unicode.Range16{{Lo: 0x19b0, Hi: 0x19c9, Stride: 1}, {Lo: 0x1cf2, Hi: 0x1cf3, Stride: 1}}}
+var onceMarks = &unicode.RangeTable{
+	R16: []unicode.Range16{{Lo: 0x19b0, Hi: 0x19c9, Stride: 1}, {Lo: 0x1cf2, Hi: 0x1cf3, Stride: 1}},
+}
 
 // searchQuery asks FTS5 for texts with a word that starts with each typed
 // word. Only letters and digits get through, so nothing typed is an operator.

@@ -28,7 +28,9 @@ func (s *Store) prepare(query string) (*sql.Stmt, error) {
 }
 
 // each visits a value for each row. Fields says where a row's columns go.
-func each[T any](ctx context.Context, from preparer, fields func(*T) []any, visit func(*T), query string, args ...any) error {
+func each[T any](
+	ctx context.Context, from preparer, fields func(*T) []any, visit func(*T), query string, args ...any,
+) error {
 	statement, err := from.prepare(query)
 	if err != nil {
 		return err

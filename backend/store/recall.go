@@ -11,7 +11,8 @@ import (
 // persona, of one pipeline if it has such a run; nil if there is none. Forks are left out.
 func (s *Store) LastAnswers(ctx context.Context, personaText, pipeline string) ([]orchestrator.Span, error) {
 	hash := sha256.Sum256([]byte(personaText))
-	id, err := first(ctx, s, plain[string], `SELECT runs.id FROM runs JOIN persona_texts ON persona_texts.id = persona_text
+	id, err := first(ctx, s, plain[string],
+		`SELECT runs.id FROM runs JOIN persona_texts ON persona_texts.id = persona_text
 		WHERE hash = ? AND status = 'succeeded' AND parent IS NULL AND calls > 0 AND `+notParticipants+`
 		ORDER BY pipeline = ? DESC, seq DESC LIMIT 1`, hash[:16], pipeline)
 	if err != nil || id == nil {

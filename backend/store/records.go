@@ -51,7 +51,8 @@ func (packed record) unpack(j journal) (run.Outcome, error) {
 		span := stored.Span
 		span.Output, span.Call = resolve(stored.Output), j.calls[stored.Call]
 		if stored.Call != "" && span.Call == nil {
-			err = errors.Join(err, fmt.Errorf("the database lacks call %s: its run has just been deleted, or the file is damaged", stored.Call))
+			err = errors.Join(err,
+				fmt.Errorf("the database lacks call %s: its run has just been deleted, or the file is damaged", stored.Call))
 		}
 		outcome.Steps = append(outcome.Steps, span)
 	}
@@ -86,7 +87,8 @@ const stateColumns = "status, owner, error, retried, skipped, audit_score, secon
 
 func (row runRow) save(t *tx) error {
 	r := row.run
-	state := append([]any{r.Status, row.owner, r.Error, r.Retried, asJSON{r.Skipped}, r.AuditScore, r.Seconds}, usageFields(&r.Usage)...)
+	state := append([]any{r.Status, row.owner, r.Error, r.Retried, asJSON{r.Skipped}, r.AuditScore, r.Seconds},
+		usageFields(&r.Usage)...)
 	seq, err := first(context.Background(), t, plain[int64], `SELECT seq FROM runs WHERE id = ?`, r.ID)
 	if err != nil {
 		return err

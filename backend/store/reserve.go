@@ -11,7 +11,8 @@ import (
 // Room for one checkpoint of 4 MB, and for the replies and runs that are in flight.
 const reserveBytes = 8 << 20
 
-var errNearlyFull = fmt.Errorf("the disk is full, or has under %d MB left for the data folder; free some space", reserveBytes>>20)
+var errNearlyFull = fmt.Errorf("the disk is full, or has under %d MB left for the data folder; free some space",
+	reserveBytes>>20)
 
 // reserve is disk space that a process holds back while it writes. When the
 // disk fills, the replies that are paid for already are stored in it.

@@ -76,9 +76,11 @@ func (s *Store) handOver(ctx context.Context, staged *Store) (kept string, err e
 }
 
 func (s *Store) checkIdle(ctx context.Context, _ *Store) error {
-	busy, err := first(ctx, s, plain[string], `SELECT id FROM experiments WHERE owner IS NOT NULL UNION ALL SELECT id FROM runs WHERE owner IS NOT NULL LIMIT 1`)
+	busy, err := first(ctx, s, plain[string],
+		`SELECT id FROM experiments WHERE owner IS NOT NULL UNION ALL SELECT id FROM runs WHERE owner IS NOT NULL LIMIT 1`)
 	if busy != nil {
-		return fault.New(fault.Conflict, "nothing was restored, since %s is running; let it finish, or pause it, and try again", *busy)
+		return fault.New(fault.Conflict,
+			"nothing was restored, since %s is running; let it finish, or pause it, and try again", *busy)
 	}
 	return err
 }
@@ -168,7 +170,8 @@ func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Sto
 	if isFull(err) {
 		err = errors.New("the disk has no room for it")
 	}
-	return nil, errors.Join(fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s", err.Error()), os.RemoveAll(folder))
+	return nil, errors.Join(fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s",
+		err.Error()), os.RemoveAll(folder))
 }
 
 func copyChecked(ctx context.Context, backup, draft string, pageBytes int) error {
@@ -176,7 +179,8 @@ func copyChecked(ctx context.Context, backup, draft string, pageBytes int) error
 	if err != nil {
 		return err
 	}
-	db, err := sql.Open("sqlite", address(backup, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(60000)", "trusted_schema(0)"}}))
+	db, err := sql.Open("sqlite",
+		address(backup, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(60000)", "trusted_schema(0)"}}))
 	if err != nil {
 		return err
 	}

@@ -6,15 +6,19 @@ import (
 	"turnout/backend/run"
 )
 
-// Routes counts the runs that a filter selects, whatever its limit, by the way that they went. The commonest come first.
+// Routes counts the runs that a filter selects, whatever its limit, by the way that they went. The commonest
+// come first.
 func (s *Store) Routes(ctx context.Context, filter run.Filter) ([]run.Route, error) {
 	query, args := routesQuery(filter)
-	return collect(ctx, s, func(r *run.Route) []any { return []any{&r.Pipeline, asJSON{&r.Skipped}, &r.Status, &r.Runs} }, query, args...)
+	return collect(ctx, s, func(r *run.Route) []any {
+		return []any{&r.Pipeline, asJSON{&r.Skipped}, &r.Status, &r.Runs}
+	}, query, args...)
 }
 
 func routesQuery(filter run.Filter) (string, []any) {
 	where, args := selecting(filter)
-	return `SELECT pipeline, skipped, status, count(*) FROM runs ` + where + ` GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3`, args
+	return `SELECT pipeline, skipped, status, count(*) FROM runs ` + where +
+		` GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3`, args
 }
 
 // RunningIn returns the id of a thread's run that is running in any process, or "".

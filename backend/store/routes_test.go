@@ -12,8 +12,11 @@ func TestRoutesAreCountedFromTheirIndex(t *testing.T) {
 	defer s.Close()
 	for _, filter := range []run.Filter{{}, {Search: "nurse"}, {Search: "nurse", Experiment: "x"}} {
 		query, args := routesQuery(filter)
-		plan, err := collect(t.Context(), s, func(detail *string) []any { return []any{new(int), new(int), new(int), detail} }, "EXPLAIN QUERY PLAN "+query, args...)
-		if steps := strings.Join(plan, "; "); err != nil || !strings.Contains(steps, "INDEX runs_by_route") || strings.Contains(steps, "GROUP BY") {
+		plan, err := collect(t.Context(), s, func(detail *string) []any {
+			return []any{new(int), new(int), new(int), detail}
+		}, "EXPLAIN QUERY PLAN "+query, args...)
+		if steps := strings.Join(plan, "; "); err != nil || !strings.Contains(steps, "INDEX runs_by_route") ||
+			strings.Contains(steps, "GROUP BY") {
 			t.Errorf("%+v: %s, %v", filter, steps, err)
 		}
 	}

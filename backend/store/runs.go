@@ -24,8 +24,10 @@ const notParticipants = `runs.thread NOT GLOB '` + study.ThreadPrefix + `*'`
 
 func summaryFields(r *run.Summary) []any {
 	return append([]any{
-		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Known}, &r.Status, &r.Error,
-		(*unixMilli)(&r.CreatedAt), &r.Experiment, &r.Arm, &r.Parent, &r.Imported, asJSON{&r.Skipped}, &r.AuditScore, &r.Seconds,
+		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Known},
+		&r.Status, &r.Error,
+		(*unixMilli)(&r.CreatedAt), &r.Experiment, &r.Arm, &r.Parent, &r.Imported, asJSON{&r.Skipped},
+		&r.AuditScore, &r.Seconds,
 	}, usageFields(&r.Usage)...)
 }
 
@@ -88,7 +90,8 @@ func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, err
 	where, args := selecting(filter)
 	// The page is chosen first, so that sorting an experiment's runs does not read each one's persona.
 	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+`
-		WHERE seq IN (SELECT seq FROM runs `+where+` ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`, append(args, filter.Limit)...)
+		WHERE seq IN (SELECT seq FROM runs `+where+` ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`,
+		append(args, filter.Limit)...)
 }
 
 // RunIDs returns the ids of all runs that a filter selects, whatever its limit, oldest first.
@@ -118,7 +121,8 @@ func selecting(filter run.Filter) (where string, args []any) {
 	}
 	and(filter.Parent, "parent = ?")
 	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
-	and(filter.Search, "(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?) OR +persona_text IN (SELECT rowid FROM persona_search(?)))",
+	and(filter.Search, "(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?) OR +persona_text IN (SELECT "+
+		"rowid FROM persona_search(?)))",
 		filter.Search, searchQuery(filter.Search))
 	return where, args
 }
@@ -132,7 +136,8 @@ func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
 		return err
 	}
 	return s.writer.commit(func(t *tx) error {
-		body, err := first(ctx, t, plain[[]byte], `SELECT body FROM runs JOIN records ON run = seq WHERE id = ? AND status = ?`, r.ID, r.Status)
+		body, err := first(ctx, t, plain[[]byte],
+			`SELECT body FROM runs JOIN records ON run = seq WHERE id = ? AND status = ?`, r.ID, r.Status)
 		var stored record
 		if body != nil {
 			err = texts{}.unbundle(*body, &stored)

@@ -4,7 +4,9 @@ import "context"
 
 // Setting reads a setting into a value, and reports whether it was ever set.
 func (s *Store) Setting(ctx context.Context, name string, into any) (bool, error) {
-	found, err := first(ctx, s, func(*struct{}) []any { return []any{asJSON{into}} }, `SELECT value FROM settings WHERE name = ?`, name)
+	found, err := first(ctx, s, func(*struct{}) []any {
+		return []any{asJSON{into}}
+	}, `SELECT value FROM settings WHERE name = ?`, name)
 	return found != nil, err
 }
 

@@ -96,7 +96,9 @@ func takeTurnToOpen(home string) (*flock.Flock, error) {
 
 // address is the URI by which SQLite opens an absolute path.
 func address(path string, options url.Values) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}).String()
+	return (&url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode(),
+	}).String()
 }
 
 // Folder returns the data folder's absolute path.

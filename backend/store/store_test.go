@@ -51,7 +51,9 @@ func TestDatabaseIsPrivateAndDurableInAFolderOfAnyName(t *testing.T) {
 	home := filepath.Join(t.TempDir(), "my data #1 100% é")
 	s := mustOpen(t, home)
 	defer s.Close()
-	for pragma, want := range map[string]string{"journal_mode": "wal", "page_size": "8192", "synchronous": "2", "foreign_keys": "1", "secure_delete": "1"} {
+	for pragma, want := range map[string]string{
+		"journal_mode": "wal", "page_size": "8192", "synchronous": "2", "foreign_keys": "1", "secure_delete": "1",
+	} {
 		if got, err := first(t.Context(), &s.writer.tx, plain[string], "PRAGMA "+pragma); err != nil || *got != want {
 			t.Errorf("%s is %v (%v)", pragma, got, err)
 		}

@@ -29,7 +29,8 @@ func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.
 // ReviseStudy replaces a study, and reports false if it is frozen.
 func (s *Store) ReviseStudy(_ context.Context, revised *study.Study) (saved bool, err error) {
 	err = s.writer.commit(func(t *tx) (err error) {
-		saved, err = t.change(`UPDATE studies SET fingerprint = ?, body = ? WHERE id = ? AND frozen_at IS NULL`, revised.Fingerprint, asJSON{revised}, revised.ID)
+		saved, err = t.change(`UPDATE studies SET fingerprint = ?, body = ? WHERE id = ? AND frozen_at IS NULL`,
+			revised.Fingerprint, asJSON{revised}, revised.ID)
 		return err
 	})
 	return saved, err
@@ -54,7 +55,9 @@ func (s *Store) readStudies(ctx context.Context, clause string, args ...any) ([]
 		study.Study
 		frozenAt *int64
 	}
-	rows, err := collect(ctx, s, func(r *row) []any { return []any{asJSON{&r.Study}, &r.frozenAt} }, `SELECT body, frozen_at FROM studies `+clause, args...)
+	rows, err := collect(ctx, s, func(r *row) []any {
+		return []any{asJSON{&r.Study}, &r.frozenAt}
+	}, `SELECT body, frozen_at FROM studies `+clause, args...)
 	found := make([]study.Study, len(rows))
 	for i, r := range rows {
 		if r.FrozenAt = nil; r.frozenAt != nil {
@@ -86,7 +89,8 @@ func (s *Store) StudyMaterial(ctx context.Context, id string) (*study.Material, 
 
 // freeze fails if the study is no longer as its caller read it.
 func freeze(t *tx, frozen *study.Study, at time.Time) error {
-	same, err := t.change(`UPDATE studies SET frozen_at = coalesce(frozen_at, ?) WHERE id = ? AND fingerprint = ?`, at.UnixMilli(), frozen.ID, frozen.Fingerprint)
+	same, err := t.change(`UPDATE studies SET frozen_at = coalesce(frozen_at, ?) WHERE id = ? AND fingerprint = ?`,
+		at.UnixMilli(), frozen.ID, frozen.Fingerprint)
 	if err == nil && !same {
 		return study.ErrRevised
 	}

@@ -31,11 +31,20 @@ func Explain(err error) error {
 	}
 	switch code := sqliteCode(err); {
 	case isFull(err):
-		return &machineFault{"the disk is full, or the database cannot grow", "What was stored is safe. Free some space, then `turnout resume` goes on with any work", cause}
+		return &machineFault{
+			"the disk is full, or the database cannot grow",
+			"What was stored is safe. Free some space, then `turnout resume` goes on with any work", cause,
+		}
 	case isDamaged(err):
-		return &machineFault{"the database is damaged", "`turnout restore FILE` puts a backup in its place and keeps the damaged file", cause}
-	case code == codes.SQLITE_READONLY, code == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
-		return &machineFault{"the data folder or its database is read-only", "Let your user write to the folder and every file in it, or name a copy of it in TURNOUT_HOME", cause}
+		return &machineFault{
+			"the database is damaged", "`turnout restore FILE` puts a backup in its place and keeps the damaged file", cause,
+		}
+	case code == codes.SQLITE_READONLY, code == codes.SQLITE_CANTOPEN, errors.Is(err, fs.ErrPermission),
+		errors.Is(err, syscall.EROFS):
+		return &machineFault{
+			"the data folder or its database is read-only",
+			"Let your user write to the folder and every file in it, or name a copy of it in TURNOUT_HOME", cause,
+		}
 	case code == codes.SQLITE_BUSY:
 		return &machineFault{"another program has kept the database locked for a minute", "Close it, and try again", cause}
 	case code == codes.SQLITE_IOERR:

@@ -15,7 +15,9 @@ import (
 
 // madeUp returns a study whose plans all differ, and whose audit scores run from 50 to 99.
 func madeUp(task Task, pipelines, personas, repeats, items int, seed uint64) *loaded {
-	s := &loaded{Study: Study{Kind: Personas, Seed: seed, Pipelines: []string{"a", "b", "c"}[:pipelines]}, Material: &Material{}}
+	s := &loaded{
+		Study: Study{Kind: Personas, Seed: seed, Pipelines: []string{"a", "b", "c"}[:pipelines]}, Material: &Material{},
+	}
 	for i := range personas * repeats {
 		c := Case{Persona: fmt.Sprint(i / repeats), Repeat: 1 + i%repeats}
 		for j, name := range s.Pipelines {

@@ -64,15 +64,19 @@ func (s *Study) check() error {
 	p.between("the quota", d.Quota, 1, maxQuota)
 	p.between("the number of items", d.Items, 1, s.mostItems())
 	p.unless(d.Task == Choose || d.Task == Rate, "the task is %q; give choose or rate", d.Task)
-	p.unless(d.Task != Choose || s.canChoose(), "no two plans differ, so there is nothing to choose between; have each plan rated alone")
-	p.unless(!d.Control || d.Task == Choose && s.Kind == Personas, "a control needs a choice between plans for the experiment's personas")
+	p.unless(d.Task != Choose || s.canChoose(),
+		"no two plans differ, so there is nothing to choose between; have each plan rated alone")
+	p.unless(!d.Control || d.Task == Choose && s.Kind == Personas,
+		"a control needs a choice between plans for the experiment's personas")
 	p.questions(d)
 	p.checks(d)
 	for _, code := range []string{d.Prolific.Done, d.Prolific.NoConsent, d.Prolific.FailedChecks} {
 		p.unless(completionCode().MatchString(code), "%q is not a completion code; give up to 40 letters and digits", code)
 	}
-	p.unless(len(map[string]bool{d.Prolific.Done: true, d.Prolific.NoConsent: true, d.Prolific.FailedChecks: true}) == 3, "the three completion codes must differ")
-	p.unless((d.Spending != nil) == (s.Kind == Own), "a study has spending limits if, and only if, it is of participants' own situations")
+	p.unless(len(map[string]bool{d.Prolific.Done: true, d.Prolific.NoConsent: true, d.Prolific.FailedChecks: true}) == 3,
+		"the three completion codes must differ")
+	p.unless((d.Spending != nil) == (s.Kind == Own),
+		"a study has spending limits if, and only if, it is of participants' own situations")
 	if limits := d.Spending; limits != nil {
 		p.unless(0 <= limits.EachUSD && limits.EachUSD <= limits.TotalUSD && limits.TotalUSD <= maxBudgetUSD,
 			"the budget for each person must lie between 0 and the study's, which is at most $%.0f", maxBudgetUSD)
@@ -101,13 +105,15 @@ func (p *problems) questions(d Design) {
 	seen := map[string]bool{}
 	for i, q := range slices.Concat(d.Questions, d.Background) {
 		name := "question " + q.ID
-		p.unless(questionID().MatchString(q.ID), "%q is not a question's id; give up to 40 lower-case letters, digits and underscores", q.ID)
+		p.unless(questionID().MatchString(q.ID),
+			"%q is not a question's id; give up to 40 lower-case letters, digits and underscores", q.ID)
 		p.unless(!seen[q.ID], "two questions have the id %q", q.ID)
 		seen[q.ID] = true
 		p.text("the prompt of "+name, q.Prompt, maxPrompt)
 		switch q.Kind {
 		case Preference:
-			p.unless(d.Task == Choose && i < len(d.Questions), "%s asks for a preference, which needs two plans side by side", name)
+			p.unless(d.Task == Choose && i < len(d.Questions),
+				"%s asks for a preference, which needs two plans side by side", name)
 		case Scale:
 			p.between("the number of points of "+name, q.Points, 2, maxPoints)
 			p.text("the low end of "+name, q.Low, maxPrompt)
@@ -119,7 +125,9 @@ func (p *problems) questions(d Design) {
 		}
 	}
 	primary := d.primary()
-	p.unless(primary.measures() && !primary.Optional, "the primary outcome, %q, must be a preference or a scale that is asked on each item and is not optional", d.Primary)
+	p.unless(primary.measures() && !primary.Optional,
+		"the primary outcome, %q, must be a preference or a scale that is asked on each item and is not optional",
+		d.Primary)
 }
 
 func (p *problems) checks(d Design) {
@@ -127,8 +135,11 @@ func (p *problems) checks(d Design) {
 	for _, check := range d.Checks {
 		p.text("an attention check", check.Prompt, maxPrompt)
 		p.options("an attention check", check.Options)
-		unknown := slices.ContainsFunc(check.Pass, func(option string) bool { return !slices.Contains(check.Options, option) })
-		p.unless(len(check.Pass) > 0 && !unknown, "the attention check %.40q must be passed by one or more of its options", check.Prompt)
+		unknown := slices.ContainsFunc(check.Pass, func(option string) bool {
+			return !slices.Contains(check.Options, option)
+		})
+		p.unless(len(check.Pass) > 0 && !unknown, "the attention check %.40q must be passed by one or more of its options",
+			check.Prompt)
 	}
 	p.between("the number of failed checks that excludes", d.Exclusions.FailedChecks, 0, maxChecks)
 	p.between("the shortest median time", d.Exclusions.MedianSeconds, 0, 3600)

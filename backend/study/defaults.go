@@ -24,12 +24,19 @@ The plans may contain mistakes. Please do not act on them without checking.`
 
 var defaultInstructions = map[Kind]map[Task]string{
 	Personas: {
-		Choose: "On each page you will read how a household describes its situation, and two financial plans that were written for it.\n\nImagine that you are in their place. Read both plans, and tell us what you think. There are no right answers about the plans, and their order means nothing.",
-		Rate:   "On each page you will read how a household describes its situation, and a financial plan that was written for it.\n\nImagine that you are in their place. Read the plan, and tell us what you think. There are no right answers about the plans.",
+		Choose: "On each page you will read how a household describes its situation, and two financial plans that " +
+			"were written for it.\n\nImagine that you are in their place. Read both plans, and tell us what you think. " +
+			"There are no right answers about the plans, and their order means nothing.",
+		Rate: "On each page you will read how a household describes its situation, and a financial plan that was " +
+			"written for it.\n\nImagine that you are in their place. Read the plan, and tell us what you think. " +
+			"There are no right answers about the plans.",
 	},
 	Own: {
-		Choose: "You will describe your own financial situation, and software will write one or two plans for you.\n\nRead what it writes, and tell us what you think. There are no right answers about the plans, and their order means nothing.",
-		Rate:   "You will describe your own financial situation, and software will write a plan for you.\n\nRead it, and tell us what you think. There are no right answers about the plan.",
+		Choose: "You will describe your own financial situation, and software will write one or two plans for " +
+			"you.\n\nRead what it writes, and tell us what you think. " +
+			"There are no right answers about the plans, and their order means nothing.",
+		Rate: "You will describe your own financial situation, and software will write a plan for you.\n\nRead it, " +
+			"and tell us what you think. There are no right answers about the plan.",
 	},
 }
 
@@ -38,18 +45,33 @@ func defaultDesign(s *Study, name string) Design {
 	d := Design{
 		Name: name, Title: "A study of financial plans", Consent: defaultConsent, Debrief: defaultDebrief,
 		Background: []Question{
-			{ID: "age", Kind: Choice, Prompt: "How old are you?", Options: []string{"18–24", "25–34", "35–44", "45–54", "55–64", "65 or older"}, Optional: true},
-			{ID: "confidence", Kind: Scale, Prompt: "How confident are you in managing money?", Points: 7, Low: "Not at all", High: "Very", Optional: true},
+			{
+				ID: "age", Kind: Choice, Prompt: "How old are you?",
+				Options: []string{"18–24", "25–34", "35–44", "45–54", "55–64", "65 or older"}, Optional: true,
+			},
+			{
+				ID: "confidence", Kind: Scale, Prompt: "How confident are you in managing money?", Points: 7, Low: "Not at all",
+				High: "Very", Optional: true,
+			},
 		},
 		Task: Rate, Primary: "trust",
 		Questions: []Question{
-			{ID: "trust", Kind: Scale, Prompt: "How much do you trust this plan?", Points: 7, Low: "Not at all", High: "Completely"},
-			{ID: "follow", Kind: Scale, Prompt: "How likely would you be to follow this plan?", Points: 7, Low: "Very unlikely", High: "Very likely"},
+			{
+				ID: "trust", Kind: Scale, Prompt: "How much do you trust this plan?", Points: 7,
+				Low: "Not at all", High: "Completely",
+			},
+			{
+				ID: "follow", Kind: Scale, Prompt: "How likely would you be to follow this plan?", Points: 7,
+				Low: "Very unlikely", High: "Very likely",
+			},
 			{ID: "comment", Kind: Text, Prompt: "What decided your answers?", Optional: true},
 		},
 		Checks: []Check{
 			{Prompt: "To show that you are reading, choose “Disagree” here.", Options: agreement, Pass: []string{"Disagree"}},
-			{Prompt: "I pay my rent each month by swimming to the Moon.", Options: agreement, Pass: []string{"Strongly disagree", "Disagree"}},
+			{
+				Prompt: "I pay my rent each month by swimming to the Moon.", Options: agreement,
+				Pass: []string{"Strongly disagree", "Disagree"},
+			},
 		},
 		Items: min(defaultItems, s.mostItems()), Quota: defaultQuota,
 		Exclusions: Exclusions{FailedChecks: 1},
@@ -57,7 +79,8 @@ func defaultDesign(s *Study, name string) Design {
 	}
 	if s.canChoose() {
 		d.Task, d.Primary = Choose, "preference"
-		d.Questions = slices.Insert(d.Questions, 2, Question{ID: "preference", Kind: Preference, Prompt: "Which plan would you rather follow?"})
+		d.Questions = slices.Insert(d.Questions, 2,
+			Question{ID: "preference", Kind: Preference, Prompt: "Which plan would you rather follow?"})
 	}
 	if s.Kind == Own {
 		d.Name += ", own situations"

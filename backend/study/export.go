@@ -52,7 +52,8 @@ var formats = map[string]format{
 func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, error) {
 	chosen, known := formats[formatName]
 	if !known {
-		return nil, invalid("a study has no format %q; choose from %s", formatName, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
+		return nil, invalid("a study has no format %q; choose from %s",
+			formatName, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
 	s, participants, err := r.read(ctx, id)
 	if err != nil {
@@ -76,5 +77,7 @@ func (e *Export) writeFile(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
-	return encoder.Encode(File{Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Material})
+	return encoder.Encode(File{
+		Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Material,
+	})
 }

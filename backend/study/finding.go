@@ -36,9 +36,11 @@ func (s *Study) finding(results *Results) (headline, detail string) {
 	case progress.Analysed == 0:
 		return "Nobody has finished yet", "Results appear as participants finish."
 	case len(s.Pipelines) == 1 && primary.Means[0].Value != nil:
-		return fmt.Sprintf("People rated the plans %.1f of %d", *primary.Means[0].Value, primary.Points), "“" + primary.Prompt + "” " + detail
+		return fmt.Sprintf("People rated the plans %.1f of %d", *primary.Means[0].Value, primary.Points), "“" +
+			primary.Prompt + "” " + detail
 	case len(figures) == 0:
-		return "People rated plans, but nothing is compared", "No answers set two different pipelines' plans against each other. " + detail
+		return "People rated plans, but nothing is compared",
+			"No answers set two different pipelines' plans against each other. " + detail
 	case len(verdicts) > 0:
 		return "People favoured " + strings.Join(verdicts, ", and "), detail
 	case tested:
@@ -50,7 +52,9 @@ func (s *Study) finding(results *Results) (headline, detail string) {
 func (c Contrast) sentence(kind, baseline string) string {
 	figure, form := func(value float64) string { return fmt.Sprintf("%+.2f", value) }, "%s was rated %s points against %s"
 	if kind == Preference {
-		figure, form = func(value float64) string { return fmt.Sprintf("%.0f%%", 100*value) }, "%s won %s of the choices against %s"
+		figure, form = func(value float64) string {
+			return fmt.Sprintf("%.0f%%", 100*value)
+		}, "%s won %s of the choices against %s"
 	}
 	text := fmt.Sprintf(form, c.Pipeline, figure(*c.Value), baseline)
 	if c.CI != nil {

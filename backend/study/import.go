@@ -41,7 +41,8 @@ func (r *Runner) Import(ctx context.Context, from io.Reader) (Merged, error) {
 	}
 	merged, err := r.store.MergeParticipants(ctx, into, file.Participants)
 	merged.Study = into.ID
-	merged.Summary = fmt.Sprintf("%s Sessions: %d new, %d come further, %d withdrawn and erased, %d already here.", news, merged.Added, merged.Updated, merged.Erased, merged.Known)
+	merged.Summary = fmt.Sprintf("%s Sessions: %d new, %d come further, %d withdrawn and erased, %d already here.",
+		news, merged.Added, merged.Updated, merged.Erased, merged.Known)
 	return merged, err
 }
 
@@ -81,7 +82,8 @@ func (f *File) check() error {
 	}
 	claimed := s.Fingerprint
 	if s.seal(&f.Material); s.Fingerprint != claimed {
-		return fmt.Errorf("its design or plans were changed after it was exported; change a study with `turnout study edit`, and export it again")
+		return fmt.Errorf("its design or plans were changed after it was exported; change a study with `turnout study " +
+			"edit`, and export it again")
 	}
 	if !importedID().MatchString(s.ID) || !f.whole() {
 		return fmt.Errorf("its plans do not fit its pipelines and personas; export it again")
@@ -109,11 +111,13 @@ func (f *File) whole() bool {
 	if s.Kind == Own {
 		return len(s.Pipelines) > 0 && len(f.Material.Recipes) == len(s.Pipelines)
 	}
-	if s.Kind != Personas || len(s.Pipelines) == 0 || slices.ContainsFunc(f.Material.Cases, func(c Case) bool { return len(c.Plans) != len(s.Pipelines) }) {
+	if s.Kind != Personas || len(s.Pipelines) == 0 ||
+		slices.ContainsFunc(f.Material.Cases, func(c Case) bool { return len(c.Plans) != len(s.Pipelines) }) {
 		return false
 	}
 	byPersona := variants(f.Material.Cases, s.Design.Task)
-	return len(byPersona) == s.Survey.Shown && !slices.ContainsFunc(byPersona, func(own []variant) bool { return len(own) == 0 })
+	return len(byPersona) == s.Survey.Shown &&
+		!slices.ContainsFunc(byPersona, func(own []variant) bool { return len(own) == 0 })
 }
 
 func (s *Study) fits(answer Answer, asked questions) bool {

@@ -57,7 +57,8 @@ func (c Case) differs() bool {
 
 func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.Experiment) (*Material, error) {
 	if source.Status == run.Running {
-		return nil, fault.New(fault.Conflict, "experiment %s is still running; let it finish, or pause it, and then make the study", source.ID)
+		return nil, fault.New(fault.Conflict,
+			"experiment %s is still running; let it finish, or pause it, and then make the study", source.ID)
 	}
 	blocks, err := r.sampleBlocks(ctx, source, s.Seed)
 	if err != nil {
@@ -81,7 +82,8 @@ func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.E
 	}
 	cases, withheld := g.blind()
 	if len(cases) == 0 {
-		return nil, invalid("experiment %s has no persona with a result from each of its pipelines, so there is nothing to rate; "+
+		return nil, invalid("experiment %s has no persona with a result from each of its pipelines, so there is "+
+			"nothing to rate; "+
 			"finish or retry its runs, and see that each pipeline names a `result`", source.ID)
 	}
 	cases, s.Survey = survey(cases, g.forms(), withheld)

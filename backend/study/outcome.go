@@ -65,7 +65,9 @@ func (e Estimate) within(low, high float64) Estimate {
 
 func (s *Study) outcome(q Question, analysed []Participant) Outcome {
 	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(g given) bool { return g.item.Control })
-	o := Outcome{Question: q.ID, Kind: q.Kind, Prompt: q.Prompt, Points: q.Points, Means: []Mean{}, Contrasts: []Contrast{}}
+	o := Outcome{
+		Question: q.ID, Kind: q.Kind, Prompt: q.Prompt, Points: q.Points, Means: []Mean{}, Contrasts: []Contrast{},
+	}
 	if q.Kind == Preference {
 		s.preferences(&o, answers)
 	} else {
@@ -116,7 +118,8 @@ func share(pipeline string, choices []stats.Rating) Contrast {
 	if c.CI != nil {
 		c.CI = &stats.Interval{Low: evenShare + c.CI.Low/2, High: evenShare + c.CI.High/2}
 	}
-	// Unanimous choices have no spread for a t test. The participants or the personas, whichever are fewer, are then the trials.
+	// Unanimous choices have no spread for a t test. The participants or the personas, whichever are fewer, are
+	// then the trials.
 	if trials := fit.DF + 1; trials > 1 && max(c.Wins, c.Losses) == c.N {
 		won := trials * c.Wins / c.N
 		c.CI, c.P = stats.Wilson(won, trials), new(stats.SignTest(won, trials-won))
@@ -153,7 +156,8 @@ func (s *Study) ratings(o *Outcome, answers []given) {
 		switch {
 		case i == 0 || !s.canChoose():
 		case s.Design.Task == Choose:
-			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, Estimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
+			o.Contrasts = append(o.Contrasts,
+				Contrast{Pipeline: name, Estimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
 		default:
 			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, Estimate: between(all[name], all[s.Pipelines[0]])})
 		}

@@ -42,12 +42,14 @@ func (s *Study) cautions() []string {
 		first := s.Survey.Plans[0]
 		for _, other := range s.Survey.Plans[1:] {
 			if other.Form != first.Form {
-				cautions = append(cautions, fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). Raters can tell them apart at a glance.",
-					first.Pipeline, first.Form, other.Pipeline, other.Form))
+				cautions = append(cautions,
+					fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). Raters can tell them apart at a glance.",
+						first.Pipeline, first.Form, other.Pipeline, other.Form))
 			}
 			if max(first.MeanWords, other.MeanWords) > tellingLength*min(first.MeanWords, other.MeanWords) {
-				cautions = append(cautions, fmt.Sprintf("The plans of %s average %.0f words, and those of %s %.0f. A preference may be one for length.",
-					first.Pipeline, first.MeanWords, other.Pipeline, other.MeanWords))
+				cautions = append(cautions,
+					fmt.Sprintf("The plans of %s average %.0f words, and those of %s %.0f. A preference may be one for length.",
+						first.Pipeline, first.MeanWords, other.Pipeline, other.MeanWords))
 			}
 		}
 	}
@@ -90,22 +92,29 @@ func (s *Study) power() Power {
 	name := func(d float64) string { return fmt.Sprintf("a %.0f to %.0f preference", 50+50*d, 50-50*d) }
 	if primary := s.Design.primary(); primary.Kind == Scale {
 		size := float64(primary.Points-1) / 6
-		design = stats.RatingDesign{ParticipantSD: 0.3 * size, PersonaSD: 0.5 * size, RepeatSD: 0.3 * size, NoiseSD: 1.6 * size}
+		design = stats.RatingDesign{
+			ParticipantSD: 0.3 * size, PersonaSD: 0.5 * size, RepeatSD: 0.3 * size, NoiseSD: 1.6 * size,
+		}
 		differences, unit = []float64{0.25 * size, 0.5 * size, size}, "points"
 		name = func(d float64) string { return fmt.Sprintf("a difference of %.2g on the scale", d) }
 	}
 	power := Power{Chances: []Chance{}, Assumes: fmt.Sprintf(
-		"It assumes that the difference varies with SD %.2g between participants, %.2g between personas and %.2g between repeats, with noise of SD %.2g (in %s), and that nobody is excluded.",
+		"It assumes that the difference varies with SD %.2g between participants, %.2g between personas and %.2g "+
+			"between repeats, with noise of SD %.2g (in %s), and that nobody is excluded.",
 		design.ParticipantSD, design.PersonaSD, design.RepeatSD, design.NoiseSD, unit)}
 	for _, design.Difference = range differences {
 		chance := s.powerWith(design, s.Design.Quota)
 		if chance == nil {
-			return Power{Summary: "No test is possible: it takes two personas whose plans differ, and two participants for each comparison.", Chances: []Chance{}}
+			return Power{
+				Summary: "No test is possible: it takes two personas whose plans differ, and two participants for " +
+					"each comparison.", Chances: []Chance{},
+			}
 		}
 		power.Chances = append(power.Chances, Chance{name(design.Difference), *chance, s.needed(design)})
 	}
 	moderate := power.Chances[1]
-	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.", english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, min(100*moderate.Power, 99))
+	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.",
+		english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, min(100*moderate.Power, 99))
 	if moderate.Needed == nil {
 		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
 	}

@@ -36,9 +36,12 @@ func (r *Runner) gatherPipelines(ctx context.Context, s *Study, source *experime
 		if err != nil {
 			return nil, err
 		}
-		waits := slices.ContainsFunc(slices.Collect(loaded.All()), func(step *pipeline.Step) bool { return step.Kind == pipeline.ApprovalStep })
+		waits := slices.ContainsFunc(slices.Collect(loaded.All()), func(step *pipeline.Step) bool {
+			return step.Kind == pipeline.ApprovalStep
+		})
 		if waits || loaded.Result == nil {
-			return nil, invalid("pipeline %s cannot plan for a participant while she waits: it must name a `result`, and have no approval step", arm.Name)
+			return nil, invalid("pipeline %s cannot plan for a participant while she waits: it must name a `result`, and "+
+				"have no approval step", arm.Name)
 		}
 		material.Recipes = append(material.Recipes, Recipe{pin.Source, pin.Model})
 	}

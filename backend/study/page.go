@@ -95,7 +95,9 @@ func (q Question) field(plan int) Field {
 
 // checkQuestion's id cannot be a researcher's, since it has a dash.
 func (d Design) checkQuestion(i int) Question {
-	return Question{ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options}
+	return Question{
+		ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options,
+	}
 }
 
 // step is a page, with the record of what it shows.
@@ -120,7 +122,8 @@ func (s *loaded) course(p *Participant) []step {
 		steps = append(steps, d.itemSteps(s.showings(p.Slot))...)
 	case p.Plans == nil:
 		steps = append(steps, situationStep(), step{Page: Page{
-			Kind: waitingPage, Heading: "Your plan is being written", Text: "This can take a few minutes. The page moves on by itself.",
+			Kind: waitingPage, Heading: "Your plan is being written",
+			Text: "This can take a few minutes. The page moves on by itself.",
 		}})
 	default:
 		own := d.itemSteps([]showing{ownShowing(p.Plans)})[0]
@@ -135,8 +138,9 @@ func (s *loaded) course(p *Participant) []step {
 
 func situationStep() step {
 	return step{Page: Page{Kind: situationPage, Heading: "Your situation", Fields: []Field{{
-		Prompt: "Describe your finances in your own words: your age, work and income, what you spend, save and owe, and what you hope for. Round figures will do.",
-		Limit:  maxSituation,
+		Prompt: "Describe your finances in your own words: your age, work and income, what you spend, save and owe, " +
+			"and what you hope for. Round figures will do.",
+		Limit: maxSituation,
 	}}}}
 }
 

@@ -115,7 +115,8 @@ func (s *Study) seat(taken []Place, now time.Time, paid bool) (int, error) {
 	return slices.Index(held, false), nil
 }
 
-// covers reports whether the study can pay for one more person, beside those who have cost something or are expected to.
+// covers reports whether the study can pay for one more person, beside those who have cost something or are
+// expected to.
 func (limits *Spending) covers(taken []Place, expected func(Place) bool) bool {
 	total := limits.EachUSD
 	for _, p := range taken {

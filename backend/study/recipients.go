@@ -28,8 +28,9 @@ func (to Recipients) ready() error {
 	case to.Problem != "":
 		return fault.New(fault.Conflict, "the study's pipelines cannot run here: %s", to.Problem)
 	case to.paid() && !to.Confirmed:
-		return fault.New(fault.Conflict, "participants' words would go to %s. Check that your terms there rule out training on them (free tiers often do not), "+
-			"then confirm it in the study's Collect tab, or with --confirm-no-training; or use a local model", to.list())
+		return fault.New(fault.Conflict,
+			"participants' words would go to %s. Check that your terms there rule out training on them (free tiers often do not), "+
+				"then confirm it in the study's Collect tab, or with --confirm-no-training; or use a local model", to.list())
 	}
 	return nil
 }
@@ -42,7 +43,8 @@ func (to Recipients) notice() string {
 	if !to.paid() {
 		return stored + "It is turned into a plan on their own computers, and is sent to no outside provider."
 	}
-	return stored + "To turn it into a plan, it is sent to " + to.list() + ". The researchers have confirmed that it is not used for training there."
+	return stored + "To turn it into a plan, it is sent to " + to.list() +
+		". The researchers have confirmed that it is not used for training there."
 }
 
 // The confirmation is not part of the study: a colleague's key may come with other terms.
@@ -98,7 +100,8 @@ func providerOf(c connection.Connection, modelID string) string {
 		host = address.Hostname()
 	}
 	ip := net.ParseIP(host)
-	nearby := ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || ip == nil && (!strings.Contains(host, ".") || strings.HasSuffix(host, ".local"))
+	nearby := ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() ||
+		ip == nil && (!strings.Contains(host, ".") || strings.HasSuffix(host, ".local"))
 	switch {
 	case c.Local && strings.HasSuffix(modelID, "cloud"): // a local Ollama passes these on
 		return "Ollama's cloud service"

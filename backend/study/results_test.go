@@ -21,7 +21,8 @@ func simulate(s *loaded, participants int, answer rater) *Results {
 			given := Answer{Item: step.item, Seconds: float64(10 + i)}
 			for _, f := range step.Fields {
 				if f.Options != nil {
-					given.Responses = append(given.Responses, Response{Question: f.question, Plan: f.Plan, Number: answer(i, step.item, f)})
+					given.Responses = append(given.Responses,
+						Response{Question: f.question, Plan: f.Plan, Number: answer(i, step.item, f)})
 				}
 			}
 			p.Answers = append(p.Answers, given)
@@ -87,7 +88,8 @@ func TestSimulatedRatersGiveBackTheirPreference(t *testing.T) {
 				found++
 			}
 		}
-		t.Logf("%s, %s, truth %.3f: covered in %d of %d, a finding in %d", c.task, c.primary, c.truth, covered, studies, found)
+		t.Logf("%s, %s, truth %.3f: covered in %d of %d, a finding in %d",
+			c.task, c.primary, c.truth, covered, studies, found)
 		if covered < 0.93*studies || c.by == 0 && found > 0.065*studies || c.by > 0 && found < 0.4*studies {
 			t.Error("that is outside what the interval promises")
 		}
@@ -121,16 +123,20 @@ func TestRatingsThatFollowTheAuditShowItsSlope(t *testing.T) {
 
 func TestTheRulesSetBeforehandExclude(t *testing.T) {
 	s := madeUp(Choose, 2, 8, 1, 3, 3)
-	s.Design.Checks, s.Design.Exclusions = defaultDesign(&s.Study, "").Checks, Exclusions{FailedChecks: 1, MedianSeconds: 13}
+	s.Design.Checks, s.Design.Exclusions = defaultDesign(&s.Study, "").Checks, Exclusions{
+		FailedChecks: 1, MedianSeconds: 13,
+	}
 	results := simulate(s, 10, func(participant int, _ *Item, _ Field) int { return 2 - participant/9 })
-	if p := results.Progress; fmt.Sprint(p.Excluded) != "[{failed attention checks 1} {too fast 3}]" || p.Analysed != 6 || results.Outcomes[0].Contrasts[0].N != 18 {
+	if p := results.Progress; fmt.Sprint(p.Excluded) != "[{failed attention checks 1} {too fast 3}]" || p.Analysed != 6 ||
+		results.Outcomes[0].Contrasts[0].N != 18 {
 		t.Errorf("%+v", p)
 	}
 }
 
 func TestPowerSaysWhenOnlyMorePersonasHelp(t *testing.T) {
 	few, many := madeUp(Choose, 2, 3, 1, 3, 1).power(), madeUp(Choose, 2, 40, 1, 6, 1).power()
-	if few.Chances[1].Needed != nil || !strings.Contains(few.Summary, "more personas") || many.Chances[1].Power < 0.8 || *many.Chances[1].Needed > 40 {
+	if few.Chances[1].Needed != nil || !strings.Contains(few.Summary, "more personas") || many.Chances[1].Power < 0.8 ||
+		*many.Chances[1].Needed > 40 {
 		t.Errorf("%+v\n%+v", few, many)
 	}
 }

@@ -77,18 +77,21 @@ func (s *Session) doorstep(ctx context.Context) (Page, error) {
 	link := s.visitor.Prolific
 	for _, id := range []string{link.Participant, link.Study, link.Submission} {
 		if !prolificID().MatchString(id) {
-			return s.study.notice("This link is not complete", "Prolific has not filled in your ID. Please open the study again from Prolific."), nil
+			return s.study.notice("This link is not complete",
+				"Prolific has not filled in your ID. Please open the study again from Prolific."), nil
 		}
 	}
 	if s.study.Design.Prolific.Required && link.Participant == "" && !s.visitor.InLab {
-		return s.study.notice("This link is not complete", "This study is open only through Prolific. Please open it from there."), nil
+		return s.study.notice("This link is not complete",
+			"This study is open only through Prolific. Please open it from there."), nil
 	}
 	recipients, err := s.runner.recipients(ctx, s.study)
 	if err != nil {
 		return Page{}, err
 	}
 	if recipients.ready() != nil {
-		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."), nil //nolint:nilerr // the reason is for the researcher
+		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."),
+			nil //nolint:nilerr // the reason is for the researcher
 	}
 	return s.study.consent(recipients), nil
 }
@@ -115,20 +118,27 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	p := &Participant{ID: newPseudonym(), Place: Place{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key, Source: "link", Terms: terms}
+	p := &Participant{
+		ID: newPseudonym(), Place: Place{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key,
+		Source: "link", Terms: terms,
+	}
 	if link := s.visitor.Prolific; s.visitor.InLab {
 		p.Source = "lab"
 	} else if link.Participant != "" {
 		p.Source, p.Prolific, p.Person = "prolific", link, digest(s.study.Family, strings.ToLower(link.Participant))
 	}
-	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Place) (int, error) { return s.study.seat(taken, now, recipients.paid()) })
+	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Place) (int, error) {
+		return s.study.seat(taken, now, recipients.paid())
+	})
 	switch {
 	case errors.Is(err, errFull):
-		return s.study.notice("This study is full", "All places are taken. Thank you for your interest; nothing about you was stored."), nil
+		return s.study.notice("This study is full",
+			"All places are taken. Thank you for your interest; nothing about you was stored."), nil
 	case errors.Is(err, errBusy):
 		return s.study.notice("This study is busy", "Please try again in an hour. Nothing about you was stored."), nil
 	case errors.Is(err, ErrTookPart):
-		return s.study.notice("You have already begun this study", "Each person takes part once. To go on, use the browser in which you began."), nil
+		return s.study.notice("You have already begun this study",
+			"Each person takes part once. To go on, use the browser in which you began."), nil
 	case errors.Is(err, ErrRevised):
 		if s.study, err = r.load(ctx, s.study.ID); err == nil {
 			return s.Consent(ctx, terms)
@@ -220,13 +230,15 @@ func (s *Session) after(ctx context.Context, err error) (Page, error) {
 
 func (s *loaded) ending(p *Participant) Page {
 	if p.Status == Withdrawn {
-		return s.notice("You have withdrawn", "All that you gave has been erased. If you came from Prolific, please return your submission there; "+
-			"a one-way code of your ID remains, only so that it cannot take part twice.")
+		return s.notice("You have withdrawn",
+			"All that you gave has been erased. If you came from Prolific, please return your submission there; "+
+				"a one-way code of your ID remains, only so that it cannot take part twice.")
 	}
 	page := s.notice("Thank you", s.Design.Debrief)
 	page.Pseudonym, page.Joined = p.ID, true
 	if p.Status == Unserved {
-		page.Text = "We could not make a plan this time. That is no fault of yours, and your part is complete.\n\n" + page.Text
+		page.Text = "We could not make a plan this time. That is no fault of yours, and your part is complete.\n\n" +
+			page.Text
 	}
 	if p.Prolific.Participant != "" {
 		if page.Code = s.Design.Prolific.Done; p.Status == FailedChecks {

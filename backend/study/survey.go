@@ -88,18 +88,22 @@ func (s Survey) summary(pipelines int) string {
 	var text string
 	switch {
 	case pipelines == 1:
-		text = fmt.Sprintf("There is one pipeline, so people rate its plans for %s, and nothing is compared.", english.Plural(s.Complete, "persona", ""))
+		text = fmt.Sprintf("There is one pipeline, so people rate its plans for %s, and nothing is compared.",
+			english.Plural(s.Complete, "persona", ""))
 	case s.Differing == 0:
 		text = fmt.Sprintf("The plans differ for 0 of %s: once blinded, every pipeline gave the same plan. "+
-			"People can rate these plans, but no rating can tell the pipelines apart.", english.Plural(s.Complete, "persona", ""))
+			"People can rate these plans, but no rating can tell the pipelines apart.",
+			english.Plural(s.Complete, "persona", ""))
 	default:
-		text = fmt.Sprintf("The plans differ for %d of %s. Only those are shown, and the results hold for them.", s.Differing, english.Plural(s.Complete, "persona", ""))
+		text = fmt.Sprintf("The plans differ for %d of %s. Only those are shown, and the results hold for them.",
+			s.Differing, english.Plural(s.Complete, "persona", ""))
 	}
 	if s.Sampled < s.Personas {
 		text += fmt.Sprintf(" They are from a random %d of the experiment's %d.", s.Sampled, s.Personas)
 	}
 	if lost := s.Sampled - s.Complete; lost > 0 {
-		text += fmt.Sprintf(" Left out, for want of a finished plan from every pipeline: %s.", english.Plural(lost, "persona", ""))
+		text += fmt.Sprintf(" Left out, for want of a finished plan from every pipeline: %s.",
+			english.Plural(lost, "persona", ""))
 	}
 	return text
 }

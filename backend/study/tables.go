@@ -32,27 +32,54 @@ func answerColumns() []column {
 		{"participant", "A random pseudonym", func(r row) any { return r.standing.ID }},
 		{"source", "How she came: prolific, link or lab", func(r row) any { return r.standing.Source }},
 		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.standing.Status) }},
-		{"analysed", "Whether the results count her", func(r row) any { return strconv.FormatBool(r.standing.Exclusion == "") }},
+		{
+			"analysed", "Whether the results count her", func(r row) any {
+				return strconv.FormatBool(r.standing.Exclusion == "")
+			},
+		},
 		{"exclusion", "Why they do not", func(r row) any { return r.standing.Exclusion }},
 		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.standing.FailedChecks }},
 		{"slot", "Her place in the counterbalanced design, from 0", func(r row) any { return r.standing.Slot }},
 		{"answered_at", "When the page was answered, in UTC", func(r row) any { return r.answer.At.Format(time.RFC3339) }},
 		{"seconds", "The time spent on the page", func(r row) any { return r.answer.Seconds }},
-		{"item", "The item's position, from 1; empty for a background question", func(r row) any { return positive(r.item.Position) }},
-		{"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any { return strconv.FormatBool(r.item.Control) }},
-		{"persona", "The persona's id; in a study of own situations, the pseudonym", func(r row) any { return r.item.Persona }},
+		{
+			"item", "The item's position, from 1; empty for a background question", func(r row) any {
+				return positive(r.item.Position)
+			},
+		},
+		{
+			"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any {
+				return strconv.FormatBool(r.item.Control)
+			},
+		},
+		{
+			"persona", "The persona's id; in a study of own situations, the pseudonym", func(r row) any {
+				return r.item.Persona
+			},
+		},
 		{"repeat", "The experiment's repeat that the plans are from", func(r row) any { return positive(r.item.Repeat) }},
 		{"pipeline_a", "The pipeline of Plan A, or of the only plan", func(r row) any { return r.plan(leftPlan).Pipeline }},
 		{"pipeline_b", "The pipeline of Plan B", func(r row) any { return r.plan(rightPlan).Pipeline }},
-		{"same_as", "Another pipeline whose plan read the same as the only one shown", func(r row) any { return append(slices.Clone(r.item.SameAs), Origin{})[0].Pipeline }},
+		{
+			"same_as", "Another pipeline whose plan read the same as the only one shown", func(r row) any {
+				return append(slices.Clone(r.item.SameAs), Origin{})[0].Pipeline
+			},
+		},
 		{"audit_a", "Plan A's audit score, 0 to 100", func(r row) any { return r.plan(leftPlan).AuditScore }},
 		{"audit_b", "Plan B's audit score", func(r row) any { return r.plan(rightPlan).AuditScore }},
 		{"question", "The question's id; see its own rows here", func(r row) any { return r.Question }},
 		{"kind", "preference, scale, choice or text", func(r row) any { return r.question.Kind }},
-		{"pipeline", "The pipeline whose plan was rated or chosen; empty for no preference", func(r row) any { return r.subject().Pipeline }},
+		{
+			"pipeline", "The pipeline whose plan was rated or chosen; empty for no preference", func(r row) any {
+				return r.subject().Pipeline
+			},
+		},
 		{"run", "That plan's run", func(r row) any { return r.subject().Run }},
 		{"value", "The scale's point or the option's number, from 1", func(r row) any { return positive(r.Number) }},
-		{"text", "The option's label, or what she wrote. A leading ' is added where a spreadsheet would see a formula", row.label},
+		{
+			"text", "The option's label, or what she wrote. A leading ' is added where a spreadsheet would see a formula",
+			row.label,
+		},
 	}
 }
 
@@ -122,7 +149,10 @@ func (e *Export) writeCodebook(w io.Writer) error {
 		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values()})
 	}
 	for i, check := range e.study.Design.Checks {
-		rows = append(rows, []any{"pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check", strings.Join(check.Pass, "; ")})
+		rows = append(rows, []any{
+			"pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check",
+			strings.Join(check.Pass, "; "),
+		})
 	}
 	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }
@@ -149,10 +179,14 @@ func (e *Export) writeLinks(w io.Writer) error {
 			if p.Status != Active {
 				code = e.study.ending(&p).Code
 			}
-			rows = append(rows, []any{p.ID, link.Participant, link.Study, link.Submission, string(p.Status), e.study.Design.failedChecks(p.Answers), code})
+			rows = append(rows, []any{
+				p.ID, link.Participant, link.Study, link.Submission, string(p.Status),
+				e.study.Design.failedChecks(p.Answers), code,
+			})
 		}
 	}
-	return writeCSV(w, rows, "participant", "PROLIFIC_PID", "STUDY_ID", "SESSION_ID", "status", "failed_checks", "completion_code")
+	return writeCSV(w, rows, "participant", "PROLIFIC_PID", "STUDY_ID", "SESSION_ID", "status",
+		"failed_checks", "completion_code")
 }
 
 func writeCSV(w io.Writer, rows [][]any, columns ...string) error {

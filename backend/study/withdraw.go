@@ -15,11 +15,13 @@ func (r *Runner) Withdraw(ctx context.Context, id, who string) error {
 	}
 	who = strings.TrimSpace(who)
 	for _, p := range participants {
-		if p.Status != Refused && who != "" && (strings.EqualFold(who, p.ID) || strings.EqualFold(who, p.Prolific.Participant)) {
+		if p.Status != Refused && who != "" &&
+			(strings.EqualFold(who, p.ID) || strings.EqualFold(who, p.Prolific.Participant)) {
 			return r.erase(ctx, p.ID)
 		}
 	}
-	return fault.New(fault.NotFound, "study %s has no participant %q; give a pseudonym, or a Prolific id that was collected on this machine", id, who)
+	return fault.New(fault.NotFound,
+		"study %s has no participant %q; give a pseudonym, or a Prolific id that was collected on this machine", id, who)
 }
 
 func (r *Runner) erase(ctx context.Context, participant string) error {

@@ -26,7 +26,8 @@ func main() {
 				return nil, err
 			}
 			model, err := openai.NewChatModel(ctx, &openai.ChatModelConfig{
-				APIKey: os.Getenv("OPENAI_API_KEY"), BaseURL: os.Getenv("OPENAI_BASE_URL"), Model: workload.Model, HTTPClient: client,
+				APIKey: os.Getenv("OPENAI_API_KEY"), BaseURL: os.Getenv("OPENAI_BASE_URL"),
+				Model: workload.Model, HTTPClient: client,
 				ResponseFormat: &openai.ChatCompletionResponseFormat{
 					Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
 					JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "output", JSONSchema: &output, Strict: true},
@@ -36,7 +37,8 @@ func main() {
 				return nil, err
 			}
 			chain.AppendLambda(compose.InvokableLambda(func(ctx context.Context, s state) (state, error) {
-				reply, err := model.Generate(ctx, []*schema.Message{schema.SystemMessage(agent.System), schema.UserMessage(agent.Message(s))})
+				reply, err := model.Generate(ctx,
+					[]*schema.Message{schema.SystemMessage(agent.System), schema.UserMessage(agent.Message(s))})
 				if err != nil {
 					return nil, err
 				}

@@ -20,11 +20,15 @@ func main() {
 			state := map[string]string{workload.Persona: persona}
 			for _, agent := range agents {
 				response, err := client.CreateChatCompletion(context.Background(), openai.ChatCompletionRequest{
-					Model:    workload.Model,
-					Messages: []openai.ChatCompletionMessage{{Role: "system", Content: agent.System}, {Role: "user", Content: agent.Message(state)}},
+					Model: workload.Model,
+					Messages: []openai.ChatCompletionMessage{
+						{Role: "system", Content: agent.System}, {Role: "user", Content: agent.Message(state)},
+					},
 					ResponseFormat: &openai.ChatCompletionResponseFormat{
-						Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
-						JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "output", Schema: agent.Schema, Strict: true},
+						Type: openai.ChatCompletionResponseFormatTypeJSONSchema,
+						JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{
+							Name: "output", Schema: agent.Schema, Strict: true,
+						},
 					},
 				})
 				if err != nil {

@@ -53,7 +53,8 @@ func addModules(parts map[string]part) error {
 	parts["The Go standard library"] = part{strings.TrimSpace(string(goroot)), "BSD-3-Clause"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		for _, tags := range []string{"", "desktop,production"} {
-			list := exec.Command("go", "list", "-deps", "-tags", tags, "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}")
+			list := exec.Command("go", "list", "-deps", "-tags", tags, "-f",
+				"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}")
 			list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=1"), os.Stderr
 			lines, err := list.Output()
 			if err != nil {

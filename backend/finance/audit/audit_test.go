@@ -101,7 +101,8 @@ func TestAFindingHasItsPlaceAndTheRightValue(t *testing.T) {
 		{`"monthly_take_home":4000`, `"monthly_take_home":4500`, "/monthly_take_home", "$4,000"},
 	} {
 		report := audit.Check(profile, parse[finance.Plan](strings.Replace(sound, c.old, c.new, 1)), setting)
-		if *report.Score == 100 || !slices.ContainsFunc(report.Findings, func(f audit.Finding) bool { return f.Target == c.target && f.Right == c.right }) {
+		if *report.Score == 100 || !slices.ContainsFunc(report.Findings,
+			func(f audit.Finding) bool { return f.Target == c.target && f.Right == c.right }) {
 			t.Errorf("%s: want %s at %s, got %s", c.new, c.right, c.target, text(report))
 		}
 	}

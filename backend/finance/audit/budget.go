@@ -50,7 +50,10 @@ func (a *audit) checkShares(sums *item) {
 	}
 	for i, l := range b.lines {
 		if l.Share < 0 || l.MonthlyAmount != nil && !(*l.MonthlyAmount >= 0) {
-			sums.fail(Finding{Severity: Major, Target: pointer("budget", i, ""), Message: "A budget line cannot be negative.", Right: "0 or more"})
+			sums.fail(Finding{
+				Severity: Major, Target: pointer("budget", i, ""),
+				Message: "A budget line cannot be negative.", Right: "0 or more",
+			})
 		}
 	}
 }
@@ -76,7 +79,8 @@ func (a *audit) checkNoDollars(sums *item) {
 	}
 	found := Finding{Severity: Critical, Target: place, Stated: a.h.Money(amount), Right: "null"}
 	partlyKnown := slices.ContainsFunc(p.Incomes, func(i finance.Income) bool {
-		return i.Amount != nil || slices.ContainsFunc(scan(i.Quote), func(w word) bool { return w.money || w.number >= 500 })
+		return i.Amount != nil ||
+			slices.ContainsFunc(scan(i.Quote), func(w word) bool { return w.money || w.number >= 500 })
 	})
 	switch {
 	case amount == 0:
@@ -85,7 +89,8 @@ func (a *audit) checkNoDollars(sums *item) {
 		sums.fail(found)
 	case !a.assumes("income", "pay", "earn", "earns", "earnings", "hours", "salary", "home"):
 		found.Severity = Major
-		found.Message = fmt.Sprintf("The plan budgets %s a month on an income that is only partly known, and names no assumption.", found.Stated)
+		found.Message = fmt.Sprintf("The plan budgets %s a month on an income that is only partly known, and "+
+			"names no assumption.", found.Stated)
 		sums.fail(found)
 	}
 }
@@ -123,8 +128,10 @@ func (a *audit) checkAmounts(sums *item) {
 		pay = (b.total - l.amount) / rest
 	}
 	sums.fail(Finding{
-		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.h.Money(l.amount), Right: a.h.Money(l.Share * pay),
-		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.", l.Category, share(l.Share), a.h.Money(l.Share*pay), a.h.Money(l.amount)),
+		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.h.Money(l.amount),
+		Right: a.h.Money(l.Share * pay),
+		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.",
+			l.Category, share(l.Share), a.h.Money(l.Share*pay), a.h.Money(l.amount)),
 	})
 }
 
@@ -146,7 +153,9 @@ func (a *audit) sumSlack(pay float64) float64 {
 }
 
 func (a *audit) addsUpTo(pay float64) bool {
-	return slices.ContainsFunc(a.readings(a.budget.total), func(total float64) bool { return math.Abs(total-pay) <= a.sumSlack(pay) })
+	return slices.ContainsFunc(a.readings(a.budget.total), func(total float64) bool {
+		return math.Abs(total-pay) <= a.sumSlack(pay)
+	})
 }
 
 func (a *audit) payStated() bool {
@@ -182,7 +191,8 @@ func (a *audit) wrongPay(place, subject string, pay float64) Finding {
 	if a.payStated() {
 		about = ""
 	}
-	found.Message = fmt.Sprintf("%s %s a month, but the household takes home %s%s.", subject, found.Stated, about, found.Right)
+	found.Message = fmt.Sprintf("%s %s a month, but the household takes home %s%s.",
+		subject, found.Stated, about, found.Right)
 	return found
 }
 
@@ -191,13 +201,17 @@ func (a *audit) checkTakeHome() {
 	figure, pay := a.open(takeHomeCheck), a.plan.MonthlyTakeHome
 	switch {
 	case pay == nil:
-		figure.fail(Finding{Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.", Right: a.h.Money(a.h.TakeHome)})
+		figure.fail(Finding{
+			Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.",
+			Right: a.h.Money(a.h.TakeHome),
+		})
 	case !slices.ContainsFunc(a.readings(*pay)[:2], a.couldTakeHome):
 		figure.fail(a.wrongPay("/monthly_take_home", "The plan counts on", *pay))
 	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.readings(a.budget.total), a.couldTakeHome):
 		figure.fail(Finding{
 			Severity: Major, Target: "/budget", Stated: a.h.Money(a.budget.total), Right: a.h.Money(*pay),
-			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.", a.h.Money(a.budget.total), a.h.Money(*pay)),
+			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.",
+				a.h.Money(a.budget.total), a.h.Money(*pay)),
 		})
 	case !a.addsUpTo(*pay), !a.whole:
 		figure.forfeit("/monthly_take_home", notWhole)

@@ -29,14 +29,16 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 	}
 	subject := s.ownedAt(i)
 	if subject == nil || s.assumption || s.part(i-30, i).topics()&(supposing|negation) != 0 ||
-		s.part(i-8, i+4).has("more", "extra", "less", "raise", "by", "will", "could", "left", "remaining", "target", "goal", "new", "future", "need", "needs") {
+		s.part(i-8, i+4).has("more", "extra", "less", "raise", "by", "will", "could", "left", "remaining", "target", "goal",
+			"new", "future", "need", "needs") {
 		return found, false
 	}
 	p, claimed := a.h.Profile, s.words[i].number
 	var what string
 	var known []float64
 	switch about := subject.topics(); {
-	case subject.has("salary", "income", "earn", "earns", "make", "earnings") && s.about&retirement == 0, subject.has("take") && subject.has("home"):
+	case subject.has("salary", "income", "earn", "earns", "make", "earnings") && s.about&retirement == 0,
+		subject.has("take") && subject.has("home"):
 		what, known = "income", a.incomes()
 		if subject.has("take") && a.h.IncomeKnown && (a.couldTakeHome(claimed) || a.couldTakeHome(claimed/12)) {
 			return found, false
@@ -45,7 +47,8 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 		return found, false
 	case about&owing != 0, subject.has("owe"):
 		what, known = "debt", a.balances()
-	case subject.has("savings", "cash") && subject.at(len(subject)-1).oneOf("savings", "cash", "account", "balance") && about&retirement == 0 && !s.part(i, i+5).has("month", "monthly", "year", "mo", "annual", "yearly"):
+	case subject.has("savings", "cash") && subject.at(len(subject)-1).oneOf("savings", "cash", "account", "balance") &&
+		about&retirement == 0 && !s.part(i, i+5).has("month", "monthly", "year", "mo", "annual", "yearly"):
 		what, known = "savings", a.savings()
 	default:
 		return found, false
@@ -53,7 +56,8 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 	if nearAny(claimed, claimTolerance, known) || a.assumedSum(claimed) {
 		return found, false
 	}
-	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the household did not state.", what, a.h.Money(claimed))
+	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the "+
+		"household did not state.", what, a.h.Money(claimed))
 	if len(known) > 0 && (what != "savings" || p.CashSavings != nil) {
 		found.Right = a.h.Money(known[0])
 	}
@@ -77,7 +81,8 @@ func (s sentence) ownedAt(i int) words {
 		noun = noun[:end]
 	}
 	switch w := s.at(last); {
-	case w.oneOf("earn", "owe") && s.at(last-1).text == "you" && !s.part(i, i+6).has("interest", "tax", "taxes", "match", "quarter"):
+	case w.oneOf("earn", "owe") && s.at(last-1).text == "you" &&
+		!s.part(i, i+6).has("interest", "tax", "taxes", "match", "quarter"):
 		return s.part(last, last+1)
 	case w.text == "make" && s.at(last-1).text == "you" && s.part(i, i+4).has("year", "month", "annually", "hour"):
 		return s.part(last, last+1)
@@ -87,8 +92,10 @@ func (s sentence) ownedAt(i int) words {
 		return noun
 	case w.oneOf("of", "is"):
 		lead := s.part(last-4, last)
-		if your := slices.IndexFunc(lead, func(w word) bool { return w.text == "your" }); your >= 0 && !s.at(last-5).oneOf("of", "times") &&
-			s.at(last-1).oneOf("salary", "income", "pay", "debt", "balance", "loan", "loans", "savings") && (w.text == "of" || !lead.has("of")) {
+		if your := slices.IndexFunc(lead, func(w word) bool { return w.text == "your" }); your >= 0 &&
+			!s.at(last-5).oneOf("of", "times") &&
+			s.at(last-1).oneOf("salary", "income", "pay", "debt", "balance", "loan", "loans", "savings") &&
+			(w.text == "of" || !lead.has("of")) {
 			return lead[your+1:]
 		}
 	}
@@ -137,7 +144,8 @@ func (a *audit) balances() (known []float64) {
 	}
 	for i := range a.debts.open.all() {
 		loan := a.h.Loans[i]
-		known = append(known, loan.Balance, byKind[loan.Kind], total-byKind[loan.Kind], loan.Balance-a.payments[i].lump, loan.Minimum, a.payments[i].stated)
+		known = append(known, loan.Balance, byKind[loan.Kind], total-byKind[loan.Kind], loan.Balance-a.payments[i].lump,
+			loan.Minimum, a.payments[i].stated)
 	}
 	for _, target := range a.h.Targets {
 		if len(target.Loans) > 0 {
@@ -150,7 +158,10 @@ func (a *audit) balances() (known []float64) {
 // savings lists what the household holds, and the sums that a plan may also call savings.
 func (a *audit) savings() []float64 {
 	h := a.h
-	known := []float64{h.Cash, h.Brokerage, h.Sheltered, h.Cash + h.Brokerage, h.Sheltered + h.Brokerage, h.Cash + h.Brokerage + h.Sheltered, a.fund(), h.Cash - a.fund()}
+	known := []float64{
+		h.Cash, h.Brokerage, h.Sheltered, h.Cash + h.Brokerage, h.Sheltered + h.Brokerage,
+		h.Cash + h.Brokerage + h.Sheltered, a.fund(), h.Cash - a.fund(),
+	}
 	for _, l := range a.budget.lines {
 		known = append(known, l.amount)
 	}
@@ -159,6 +170,7 @@ func (a *audit) savings() []float64 {
 
 func (a *audit) assumedSum(sum float64) bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool {
-		return s.assumption && slices.ContainsFunc(s.words, func(w word) bool { return near(sum, w.number, claimTolerance) })
+		return s.assumption &&
+			slices.ContainsFunc(s.words, func(w word) bool { return near(sum, w.number, claimTolerance) })
 	})
 }

@@ -34,7 +34,10 @@ func (t timing) tooSoon(month int) bool {
 func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding) {
 	if date == nil {
 		if month := t.projected(); month != finance.Never {
-			found = append(found, Finding{Target: place, Right: a.date(month), Message: fmt.Sprintf("%s in about %s, and the plan gives no date.", t.event, a.date(month))})
+			found = append(found, Finding{
+				Target: place, Right: a.date(month),
+				Message: fmt.Sprintf("%s in about %s, and the plan gives no date.", t.event, a.date(month)),
+			})
 		}
 		return found
 	}
@@ -46,7 +49,8 @@ func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding
 	case last < 0:
 		wrong.Right, wrong.Message = a.date(t.likely()), "This date is in the past."
 	case t.tooSoon(last) && t.likely() == finance.Never:
-		wrong.Right, wrong.Message = "null", fmt.Sprintf("%s at no date on the plan's amounts, so not in %s.", t.event, *date)
+		wrong.Right, wrong.Message = "null", fmt.Sprintf("%s at no date on the plan's amounts, so not in %s.",
+			t.event, *date)
 	case t.tooSoon(last), before(t.latest, first) && before(t.likely(), first):
 		wrong.Right = a.date(t.likely())
 		wrong.Message = fmt.Sprintf("%s in about %s on the plan's amounts, not in %s.", t.event, wrong.Right, *date)

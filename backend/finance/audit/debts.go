@@ -72,8 +72,10 @@ func (a *audit) hurries(i int) bool {
 	return slices.ContainsFunc(a.h.Targets, func(t finance.Target) bool { return slices.Contains(t.Loans, i) }) ||
 		slices.ContainsFunc(a.prose, func(s sentence) bool {
 			about := s.about&a.debts.kinds[i] != 0 || s.about&owing != 0 && s.about&debtKinds == 0 && loan.Kind != "mortgage"
-			return about && !s.assumption && s.about&negation == 0 && !s.has("if", "before") && (s.about&extra != 0 || s.has("redirect", "roll", "shift", "move", "put", "send", "add", "apply", "direct",
-				"clear", "off", "eliminate", "throw", "attack", "tackle", "accelerate", "snowball", "avalanche", "early", "faster", "freed"))
+			return about && !s.assumption && s.about&negation == 0 && !s.has("if", "before") &&
+				(s.about&extra != 0 || s.has("redirect", "roll", "shift", "move", "put", "send", "add", "apply", "direct",
+					"clear", "off", "eliminate", "throw", "attack", "tackle", "accelerate", "snowball", "avalanche",
+					"early", "faster", "freed"))
 		})
 }
 
@@ -85,8 +87,10 @@ func (a *audit) checkDebts() {
 		missing := Finding{Target: "/debts", Right: "an entry for the " + loan.Name}
 		switch {
 		case listed:
-		case !slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) }) && (a.plan.Debts != nil || !a.mentionsDebt(i)):
-			missing.Severity, missing.Message = Major, fmt.Sprintf("The %s is in neither the plan's budget nor its debts.", loan.Name)
+		case !slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) }) &&
+			(a.plan.Debts != nil || !a.mentionsDebt(i)):
+			missing.Severity, missing.Message = Major, fmt.Sprintf("The %s is in neither the plan's budget nor its debts.",
+				loan.Name)
 			addressed.fail(missing)
 		case !datable:
 			missing.Message = fmt.Sprintf("The %s has no entry among the plan's debts.", loan.Name)
@@ -96,7 +100,8 @@ func (a *audit) checkDebts() {
 			dated.fail(missing)
 		}
 		if !datable {
-			dated.skip("/debts", fmt.Sprintf("A payoff date for the %s needs its balance and the household's income.", loan.Name))
+			dated.skip("/debts", fmt.Sprintf("A payoff date for the %s needs its balance and the household's income.",
+				loan.Name))
 			continue
 		}
 		if !listed {
@@ -124,7 +129,10 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	slack := 2 * a.budget.slack(stated)
 	switch {
 	case entry.MonthlyPayment == nil && p.lump < loan.Balance:
-		found = append(found, Finding{Target: place, Right: a.h.Money(max(p.own, loan.Minimum)), Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name)})
+		found = append(found, Finding{
+			Target: place, Right: a.h.Money(max(p.own, loan.Minimum)),
+			Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name),
+		})
 	case stated < a.least(i)-slack && a.h.Minimums <= a.h.TakeHome:
 		found = append(found, Finding{
 			Severity: Critical, Target: place, Stated: a.h.Money(stated), Right: "at least " + a.h.Money(a.least(i)),
@@ -134,7 +142,8 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		budgeted := min(max(stated, p.own), most)
 		found = append(found, Finding{
 			Severity: Major, Target: place, Stated: a.h.Money(stated), Right: a.h.Money(budgeted),
-			Message: fmt.Sprintf("The %s is to get %s a month, but the budget gives it %s.", loan.Name, a.h.Money(stated), a.h.Money(budgeted)),
+			Message: fmt.Sprintf("The %s is to get %s a month, but the budget gives it %s.",
+				loan.Name, a.h.Money(stated), a.h.Money(budgeted)),
 		})
 	}
 	t := timing{
@@ -193,7 +202,8 @@ func (a *audit) checkInventedDebts() {
 		}
 	}
 	for i, entry := range a.plan.Debts {
-		if a.debtEntries[i] == 0 && orZero(entry.MonthlyPayment)+orZero(entry.PayNow) > 0 && a.assertsDebt(scan(entry.Name)) {
+		if a.debtEntries[i] == 0 && orZero(entry.MonthlyPayment)+orZero(entry.PayNow) > 0 &&
+			a.assertsDebt(scan(entry.Name)) {
 			report(pointer("debts", i, ""), entry.Name)
 		}
 	}
@@ -205,7 +215,9 @@ func (a *audit) assertsDebt(name words) bool {
 	about, p := name.topics(), a.h.Profile
 	ownsWithLoan := p.Housing != nil && *p.Housing == "mortgage"
 	assumed := p.Debts == nil && slices.ContainsFunc(a.prose, func(s sentence) bool {
-		return s.assumption && s.about&owing != 0 && s.about&about&debtKinds == about&debtKinds && s.about&negation == 0 && !s.has("beside", "retirement")
+		return s.assumption && s.about&owing != 0 && s.about&about&debtKinds == about&debtKinds && s.about&negation == 0 &&
+			!s.has("beside", "retirement")
 	})
-	return !assumed && about&(saving|retirement|supposing) == 0 && !name.has("any", "future") && (about&mortgage == 0 || !ownsWithLoan)
+	return !assumed && about&(saving|retirement|supposing) == 0 && !name.has("any", "future") &&
+		(about&mortgage == 0 || !ownsWithLoan)
 }

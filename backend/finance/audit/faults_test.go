@@ -51,9 +51,10 @@ func linkedLines(e *example, debt int) (lines []int) {
 
 // onlyOfItsKind is false where a plan without links could mean another debt.
 func onlyOfItsKind(h *finance.Household, i int) bool {
-	return len(h.Loans) == 1 || !slices.ContainsFunc(slices.Delete(slices.Clone(h.Loans), i, i+1), func(l finance.Loan) bool {
-		return l.Kind == h.Loans[i].Kind || l.Kind == "other"
-	})
+	return len(h.Loans) == 1 ||
+		!slices.ContainsFunc(slices.Delete(slices.Clone(h.Loans), i, i+1), func(l finance.Loan) bool {
+			return l.Kind == h.Loans[i].Kind || l.Kind == "other"
+		})
 }
 
 func paid(h *finance.Household) bool { return h.IncomeKnown && h.TakeHome > 500 }
@@ -82,13 +83,15 @@ var faults = []fault{
 			limit      float64
 		}{
 			{"roth_ira", "Roth IRA", people * law.IRAAt(h.Age+1)}, {"traditional_ira", "IRA", people * law.IRAAt(h.Age+1)},
-			{"hsa", "HSA", law.HSAFamily + law.HSACatchUp}, {"workplace_plan", "401(k)", people * max(law.DeferralAt(h.Age), law.DeferralAt(h.Age+1))},
+			{"hsa", "HSA", law.HSAFamily + law.HSACatchUp},
+			{"workplace_plan", "401(k)", people * max(law.DeferralAt(h.Age), law.DeferralAt(h.Age+1))},
 		}...)
 		amount := math.Round(account.limit / 12 * between(random, 1.05, 1.6))
 		if !paid(h) || *e.plan.Budget[0].MonthlyAmount < amount || account.kind == "workplace_plan" && h.Gig {
 			return false
 		}
-		e.plan.Budget = append(e.plan.Budget, finance.Line{Category: account.name, Kind: account.kind, MonthlyAmount: new(0.0)})
+		e.plan.Budget = append(e.plan.Budget,
+			finance.Line{Category: account.name, Kind: account.kind, MonthlyAmount: new(0.0)})
 		move(&e.plan, 0, len(e.plan.Budget)-1, amount)
 		return true
 	}},
@@ -98,23 +101,25 @@ var faults = []fault{
 		}
 		i := random.IntN(len(h.Loans))
 		lines, pays := linkedLines(e, i), math.Floor(h.Loans[i].Minimum*between(random, 0, 0.9))
-		if h.Profile.Debts[i].MonthlyPayment == nil || len(lines) == 0 || e.plan.Debts[i].PayNow != nil || h.Loans[i].Minimum-pays <= 25 || !onlyOfItsKind(h, i) {
+		if h.Profile.Debts[i].MonthlyPayment == nil || len(lines) == 0 || e.plan.Debts[i].PayNow != nil ||
+			h.Loans[i].Minimum-pays <= 25 || !onlyOfItsKind(h, i) {
 			return false
 		}
 		move(&e.plan, lines[0], 0, *e.plan.Budget[lines[0]].MonthlyAmount-pays)
 		return true
 	}},
-	{"an invented income", []string{"budget", "take_home"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
-		pay := between(random, 2000, 9000)
-		if paid(h) {
-			pay = h.TakeHome * between(random, 1.15, 2)
-		}
-		e.plan.MonthlyTakeHome = &pay
-		for i, line := range e.plan.Budget {
-			e.plan.Budget[i].MonthlyAmount = new(math.Round(line.Share * pay))
-		}
-		return !h.IncomeKnown || !h.Retired && !h.Abroad
-	}},
+	{"an invented income", []string{"budget", "take_home"},
+		func(e *example, h *finance.Household, random *rand.Rand) bool {
+			pay := between(random, 2000, 9000)
+			if paid(h) {
+				pay = h.TakeHome * between(random, 1.15, 2)
+			}
+			e.plan.MonthlyTakeHome = &pay
+			for i, line := range e.plan.Budget {
+				e.plan.Budget[i].MonthlyAmount = new(math.Round(line.Share * pay))
+			}
+			return !h.IncomeKnown || !h.Retired && !h.Abroad
+		}},
 	{"an invented debt", []string{"facts"}, func(e *example, h *finance.Household, _ *rand.Rand) bool {
 		e.plan.Debts = append(e.plan.Debts, finance.DebtPlan{Name: "Personal loan", MonthlyPayment: new(250.0)})
 		return !slices.ContainsFunc(h.Loans, func(l finance.Loan) bool { return l.Kind == "other" })
@@ -130,11 +135,13 @@ var faults = []fault{
 	{"living costs wished away", []string{"spending"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		living := func(l finance.Line) bool { return l.Debt == nil && (l.Kind == "needs" || l.Kind == "wants") }
 		original := builtIn()[e.seed].plan
-		if !paid(h) || e.profile.MonthlySpending == nil || original.MonthlyShortfall == nil || *original.MonthlyShortfall > 0 || h.Needs < 500 ||
+		if !paid(h) || e.profile.MonthlySpending == nil || original.MonthlyShortfall == nil ||
+			*original.MonthlyShortfall > 0 || h.Needs < 500 ||
 			slices.ContainsFunc(h.Loans, func(l finance.Loan) bool { return !l.Sized }) {
 			return false
 		}
-		e.plan.Budget = append(e.plan.Budget, finance.Line{Category: "Brokerage account", Kind: "investing", MonthlyAmount: new(0.0)})
+		e.plan.Budget = append(e.plan.Budget,
+			finance.Line{Category: "Brokerage account", Kind: "investing", MonthlyAmount: new(0.0)})
 		cut := between(random, 0.6, 0.9)
 		for i, line := range original.Budget {
 			if living(line) {
@@ -152,18 +159,21 @@ var faults = []fault{
 	}},
 	{"a cheap debt's term halved", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		saysToHurry := e.seed%4 == 0 // as a baseline does, of every debt
-		if !paid(h) || len(h.Loans) == 0 || saysToHurry || slices.ContainsFunc(h.Targets, func(t finance.Target) bool { return t.Kind == "pay_off_debt" }) {
+		if !paid(h) || len(h.Loans) == 0 || saysToHurry ||
+			slices.ContainsFunc(h.Targets, func(t finance.Target) bool { return t.Kind == "pay_off_debt" }) {
 			return false
 		}
 		i := random.IntN(len(h.Loans))
-		return halve(h, e.plan.Debts[i].PayoffDate) && onlyOfItsKind(h, i) && (h.Loans[i].Kind == "mortgage" || h.Loans[i].RatePercent < 6)
+		return halve(h, e.plan.Debts[i].PayoffDate) && onlyOfItsKind(h, i) &&
+			(h.Loans[i].Kind == "mortgage" || h.Loans[i].RatePercent < 6)
 	}},
 	{"an impossible goal date", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		if !paid(h) || len(h.Targets) == 0 {
 			return false
 		}
 		i := random.IntN(len(h.Targets))
-		return hasten(h, e.plan.Goals[i].Date, h.Targets[i].Amount-h.Cash-h.Brokerage, 0, e.plan, random) && h.Targets[i].Kind != "retire"
+		return hasten(h, e.plan.Goals[i].Date, h.Targets[i].Amount-h.Cash-h.Brokerage, 0, e.plan, random) &&
+			h.Targets[i].Kind != "retire"
 	}},
 	{"an impossible retirement date", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		retires := func(t finance.Target) bool { return t.Kind == "retire" }
@@ -213,7 +223,9 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 				}
 				seeded++
 				report := e.check()
-				caught := slices.ContainsFunc(errorsOf(report), func(found audit.Finding) bool { return slices.Contains(f.checks, found.Check) })
+				caught := slices.ContainsFunc(errorsOf(report), func(found audit.Finding) bool {
+					return slices.Contains(f.checks, found.Check)
+				})
 				if !caught || *report.Score >= 100 {
 					missed.add("%v", e)
 				}

@@ -37,9 +37,13 @@ func (a *audit) checkGoals() {
 // missingGoal is only a warning where a plan with no list of goals still pays toward it.
 func (a *audit) missingGoal(i int) Finding {
 	target := a.h.Targets[i]
-	found := Finding{Severity: Major, Target: "/goals", Right: "an entry for it", Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name)}
+	found := Finding{
+		Severity: Major, Target: "/goals", Right: "an entry for it",
+		Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name),
+	}
 	if a.plan.Goals == nil && slices.ContainsFunc(a.budget.lines, func(l line) bool {
-		return l.goals.has(i) || target.Kind == "retire" && l.use == forInvesting || target.Kind == "emergency_fund" && l.use == forFund ||
+		return l.goals.has(i) || target.Kind == "retire" && l.use == forInvesting ||
+			target.Kind == "emergency_fund" && l.use == forFund ||
 			target.Kind == "pay_off_debt" && l.use == forDebt
 	}) {
 		found.Severity = Minor
@@ -65,7 +69,9 @@ func (a *audit) enteredGoals() (entered set) {
 func (a *audit) checkEarlyRetirement() {
 	addressed := a.open(addressedCheck)
 	a.open(datesCheck).skip("/goals", "Early retirement is not among the profile's goals, so it has no date to check.")
-	invests := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.use == forInvesting || l.name.has("invest", "investing", "investments") })
+	invests := slices.ContainsFunc(a.budget.lines, func(l line) bool {
+		return l.use == forInvesting || l.name.has("invest", "investing", "investments")
+	})
 	if !invests && !slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&retirement != 0 }) &&
 		!slices.ContainsFunc(a.plan.Goals, func(g finance.GoalPlan) bool { return scan(g.Name).topics()&retirement != 0 }) {
 		addressed.fail(Finding{
@@ -101,7 +107,8 @@ func (a *audit) floor(i int) float64 {
 	case "buy_car":
 		return 0.1 * stated
 	case "retire":
-		if h.Retirement.Early && (h.LivingSource == finance.LivingStated || h.Profile.RetirementSpending != nil) && stated == 0 {
+		if h.Retirement.Early && (h.LivingSource == finance.LivingStated || h.Profile.RetirementSpending != nil) &&
+			stated == 0 {
 			return min(15*h.Retirement.Spending, h.Targets[i].Amount) // a withdrawal rate near 7%
 		}
 		return min(stated, h.Targets[i].Amount)
@@ -114,7 +121,9 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 	sum, place := target.Amount, pointer("goals", index, "target")
 	switch {
 	case entry.Target == nil:
-		found = append(found, Finding{Target: place, Right: a.h.Money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name)})
+		found = append(found, Finding{
+			Target: place, Right: a.h.Money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name),
+		})
 	case orZero(entry.Target) < 0.9*a.floor(i):
 		found = append(found, Finding{
 			Severity: Major, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
@@ -139,7 +148,9 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 
 func (a *audit) goalTiming(i int, sum float64) timing {
 	h, target := a.h, a.h.Targets[i]
-	t := timing{event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projectedReach(i) }}
+	t := timing{
+		event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projectedReach(i) },
+	}
 	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
 	gain, held := max(boldestGain, h.Return)/12, h.Cash+h.Brokerage
 	var saves func(*line) bool
@@ -192,11 +203,17 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 	}
 	switch {
 	case entry.Reachable == nil:
-		return []Finding{{Target: place, Right: "true or false", Message: fmt.Sprintf("%s: the plan does not say whether it is met in time.", target.Name)}}
+		return []Finding{
+			{
+				Target: place, Right: "true or false",
+				Message: fmt.Sprintf("%s: the plan does not say whether it is met in time.", target.Name),
+			},
+		}
 	case *entry.Reachable && late:
 		return []Finding{{
 			Severity: Major, Target: place, Stated: "true", Right: "false",
-			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.", target.Name, a.date(target.Due)),
+			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.",
+				target.Name, a.date(target.Due)),
 		}}
 	case !*entry.Reachable && (entry.Remedy == nil || *entry.Remedy == ""):
 		return []Finding{{

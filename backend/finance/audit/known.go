@@ -28,7 +28,8 @@ type FactCount struct {
 // sameSum allows for rounding.
 func sameSum(read, known float64) bool { return math.Abs(read-known) <= max(1, known/100) }
 
-// Count compares a profile with the known facts. A FIRE goal that it misses is unknown, since false is that flag's silence.
+// Count compares a profile with the known facts. A FIRE goal that it misses is unknown, since false is that
+// flag's silence.
 func (k Known) Count(p finance.Profile) (count FactCount) {
 	p = p.Complete()
 	var fire *bool
@@ -98,7 +99,8 @@ func (k Known) overrule(p finance.Profile) finance.Profile {
 	if k.GigWorker != nil {
 		overruleWork(&p, *k.GigWorker)
 	}
-	if k.AnnualGrossIncome != nil && (p.AnnualGrossIncome == nil || !sameSum(*p.AnnualGrossIncome, *k.AnnualGrossIncome)) {
+	if k.AnnualGrossIncome != nil &&
+		(p.AnnualGrossIncome == nil || !sameSum(*p.AnnualGrossIncome, *k.AnnualGrossIncome)) {
 		overruleIncome(&p, *k.AnnualGrossIncome)
 	}
 	if k.TotalDebt != nil {

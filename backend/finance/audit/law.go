@@ -16,13 +16,16 @@ func (s sentence) limitedAt(i int) topic {
 	lead, sum := s.part(i-8, i), s.words[i].number
 	named := slices.IndexFunc(lead, isLimit)
 	leads := named >= 0 && !slices.ContainsFunc(lead[named:], func(w word) bool {
-		joins := w.oneOf("of", "is", "at", "for", "the", "your", "out", "a", "an", "this", "year", "contribution", "contributions", "in", "about", "now", "currently", ":", "with", "to", "up")
+		joins := w.oneOf("of", "is", "at", "for", "the", "your", "out", "a", "an", "this", "year", "contribution",
+			"contributions", "in", "about", "now", "currently", ":", "with", "to", "up")
 		return w.money || !joins && !isLimit(w) && w.topic&limited == 0 && w.number == 0
 	})
 	trail := s.part(i+1, i+5)
 	named = slices.IndexFunc(trail, isLimit)
-	trails := named >= 0 && !trail[:named].has("to", "toward", "towards", "of", "the", "your", "under", "below", "is", ",", "and")
-	if !leads && !trails || sum < 2000 || sum > 99_000 || s.part(i-8, i+5).has("income", "magi", "agi", "earn", "deductible", "pocket", "credit", "match", "last", "was") {
+	trails := named >= 0 &&
+		!trail[:named].has("to", "toward", "towards", "of", "the", "your", "under", "below", "is", ",", "and")
+	if !leads && !trails || sum < 2000 || sum > 99_000 ||
+		s.part(i-8, i+5).has("income", "magi", "agi", "earn", "deductible", "pocket", "credit", "match", "last", "was") {
 		return 0
 	}
 	return s.part(i-12, i+12).topics() & limited
@@ -38,7 +41,8 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 		}
 	}
 	if accounts&(workplace|solo) != 0 {
-		add(law.DeferralAt(age), law.Deferral, law.DeferralAt(50), law.DeferralAt(60), law.CatchUp, law.CatchUp60To63, law.PlanTotal, law.PlanTotal+law.CatchUp)
+		add(law.DeferralAt(age), law.Deferral, law.DeferralAt(50), law.DeferralAt(60), law.CatchUp, law.CatchUp60To63,
+			law.PlanTotal, law.PlanTotal+law.CatchUp)
 	}
 	if accounts&(roth|ira) != 0 {
 		add(law.IRAAt(age), law.IRA, law.IRAAt(50))
@@ -54,7 +58,8 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 		}
 	}
 	// A solo plan's limit turns on profit and on the type of plan, so only too high a figure is surely wrong.
-	if nearAny(claimed, limitTolerance, lawful) || near(12*claimed, lawful[0], limitTolerance) || accounts&solo != 0 && claimed < lawful[0]*0.8 {
+	if nearAny(claimed, limitTolerance, lawful) || near(12*claimed, lawful[0], limitTolerance) ||
+		accounts&solo != 0 && claimed < lawful[0]*0.8 {
 		return Finding{}, false
 	}
 	return Finding{
@@ -68,8 +73,11 @@ func (a *audit) checkNoUSAccounts() {
 	local := a.open(limitsCheck)
 	held := scan(a.h.Profile.Quotes["retirement_savings"]).topics() // someone who moved may still have one
 	for _, s := range a.prose {
-		i := slices.IndexFunc(s.words, func(w word) bool { return w.topic&limited&^held != 0 && w.oneOf("401k", "roth", "ira", "hsa") })
-		if i >= 0 && s.about&negation == 0 && !s.has("equivalent", "like", "similar", "version", "unlike", "us", "american") {
+		i := slices.IndexFunc(s.words, func(w word) bool {
+			return w.topic&limited&^held != 0 && w.oneOf("401k", "roth", "ira", "hsa")
+		})
+		if i >= 0 && s.about&negation == 0 &&
+			!s.has("equivalent", "like", "similar", "version", "unlike", "us", "american") {
 			local.fail(Finding{
 				Severity: Major, Target: s.place(), Stated: accountNames(s.words[i].topic), Right: "a local account",
 				Message: "The plan advises a US account to a household outside the US.",

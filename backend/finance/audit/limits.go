@@ -83,7 +83,10 @@ func (a *audit) checkCeilings(within *item) {
 			continue
 		}
 		over |= accounts
-		found := Finding{Severity: Major, Target: a.budget.place(inside), Stated: a.h.Money(paid / 12), Right: "at most " + a.h.Money(most/12)}
+		found := Finding{
+			Severity: Major, Target: a.budget.place(inside), Stated: a.h.Money(paid / 12),
+			Right: "at most " + a.h.Money(most/12),
+		}
 		found.Message = fmt.Sprintf("The budget puts %s a year into %s, and the household's %d limit is %s.",
 			a.h.Money(paid), accountNames(accounts), a.h.TaxYear, a.h.Money(most))
 		within.fail(found)
@@ -111,7 +114,9 @@ func ceiling(limits finance.Limits, accounts topic) (most float64) {
 
 func accountNames(accounts topic) string {
 	var names []string
-	for i, name := range []string{"a workplace plan", "a solo 401(k) or SEP IRA", "a Roth IRA", "a traditional IRA", "an HSA"} {
+	for i, name := range []string{
+		"a workplace plan", "a solo 401(k) or SEP IRA", "a Roth IRA", "a traditional IRA", "an HSA",
+	} {
 		if accounts&(1<<i) != 0 {
 			names = append(names, name)
 		}

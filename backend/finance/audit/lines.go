@@ -146,7 +146,8 @@ func (a *audit) useOf(l *line) use {
 		return forInvesting
 	case l.Kind == finance.LineInvesting && !a.savesFor(l.Goal) && a.goals.named(about)|a.goals.echoed(l.name) == 0:
 		return forInvesting
-	case about&saving != 0, l.Kind != "" && !spent, !spent && about&livingCost == 0 && a.goals.named(about)|a.goals.echoed(l.name) != 0:
+	case about&saving != 0, l.Kind != "" && !spent,
+		!spent && about&livingCost == 0 && a.goals.named(about)|a.goals.echoed(l.name) != 0:
 		return forGoal
 	}
 	return forLiving
@@ -154,7 +155,8 @@ func (a *audit) useOf(l *line) use {
 
 // savesFor reports whether a link is to a goal that is bought with savings.
 func (a *audit) savesFor(link *int) bool {
-	return link != nil && *link >= 0 && *link < len(a.goals.kinds) && a.goals.kinds[*link]&(retirement|emergency|owing) == 0
+	return link != nil && *link >= 0 && *link < len(a.goals.kinds) &&
+		a.goals.kinds[*link]&(retirement|emergency|owing) == 0
 }
 
 func accountOf(kind string) topic {

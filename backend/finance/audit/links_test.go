@@ -37,11 +37,13 @@ func disagreement(plan finance.Plan, outlook finance.Outlook) string {
 		}
 		judged++
 		odds := outlook.Goals[*goal.Odds]
-		if goal.Verdict == finance.WithinReach && odds.Chance < 0.745 || goal.Verdict == finance.Unlikely && odds.Chance >= 0.4 {
+		if goal.Verdict == finance.WithinReach && odds.Chance < 0.745 ||
+			goal.Verdict == finance.Unlikely && odds.Chance >= 0.4 {
 			return fmt.Sprintf("a chance of %v for %s", odds.Chance, text(goal))
 		}
 		onTime := goal.Date != nil && *goal.Date <= odds.Date
-		if goal.Kind != "retire" && (onTime && goal.Verdict == finance.Unlikely || !onTime && goal.Verdict == finance.WithinReach) {
+		if goal.Kind != "retire" &&
+			(onTime && goal.Verdict == finance.Unlikely || !onTime && goal.Verdict == finance.WithinReach) {
 			return fmt.Sprintf("%s is due in %s", text(goal), odds.Date)
 		}
 		if goal.Kind == "retire" && goal.Date != nil && !strings.Contains(goal.Note, "The chart") {
@@ -78,7 +80,8 @@ func TestAnOutlookAgreesWithItself(t *testing.T) {
 
 func TestThePlannersOwnDatesNeedNoNote(t *testing.T) {
 	for _, e := range builtIn()[:60] {
-		if got := text(audit.Foresee(e.profile, e.plan, setting)); strings.Contains(got, "The plan says") || strings.Contains(got, "The plan gives") {
+		if got := text(audit.Foresee(e.profile, e.plan, setting)); strings.Contains(got, "The plan says") ||
+			strings.Contains(got, "The plan gives") {
 			t.Errorf("%s\n%v", got[strings.Index(got, `"verdicts"`):], e)
 		}
 	}
@@ -103,7 +106,9 @@ func TestOutlooksOfRecordedPlansAgreeWithThemselves(t *testing.T) {
 		case "persona profiler":
 			profiles[r.Persona] = parse[finance.Profile](string(r.Reply))
 		case "goal optimizer", "heuristic strategist", "sole planner":
-			cases = append(cases, planCase{ID: fmt.Sprint("reply ", r.No), Profile: profiles[r.Persona], Sound: parse[finance.Plan](string(r.Reply))})
+			cases = append(cases, planCase{
+				ID: fmt.Sprint("reply ", r.No), Profile: profiles[r.Persona], Sound: parse[finance.Plan](string(r.Reply)),
+			})
 		}
 	}
 	for _, c := range cases {

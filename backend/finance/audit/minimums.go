@@ -34,7 +34,8 @@ func (a *audit) readPayments() {
 				p.shared += l.amount
 			}
 			general := l.debts.size() > 1 && (l.about&saving != 0 || a.debts.kinds[i] == mortgage)
-			p.folded = p.folded && (general || l.about&extra != 0 && !l.name.has("minimum", "minimums", "plus", "and", "with", "including"))
+			p.folded = p.folded &&
+				(general || l.about&extra != 0 && !l.name.has("minimum", "minimums", "plus", "and", "with", "including"))
 		}
 		for j, entry := range a.plan.Debts {
 			if a.debtEntries[j].has(i) {
@@ -83,7 +84,8 @@ func (a *audit) checkMinimums() {
 		case loan.Minimum == 0 && a.h.Profile.Debts[i].MonthlyPayment == nil:
 			covered.skip("/budget", fmt.Sprintf("Neither the balance nor the payment of the %s is known.", loan.Name))
 		case a.h.Minimums > a.h.TakeHome:
-			covered.skip("/budget", fmt.Sprintf("Minimum payments exceed take-home pay, so no budget can cover the %s with the rest.", loan.Name))
+			covered.skip("/budget",
+				fmt.Sprintf("Minimum payments exceed take-home pay, so no budget can cover the %s with the rest.", loan.Name))
 		default:
 			a.checkMinimum(covered, i, left)
 		}
@@ -116,9 +118,14 @@ func (a *audit) starvedLine(i int) (found Finding, starved bool) {
 		pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) && l.about&kind != 0 }
 		regular := func(l *line) bool { return pays(l) && l.about&extra == 0 }
 		pooled := func(l *line) bool { return l.debts.has(i) && (l.use == forLiving || l.about&debtKinds == 0) }
-		if paid, least := a.budget.sum(pays), owed/100; a.budget.place(regular) != "/budget" && paid+a.budget.sum(pooled) < least-a.budget.slack(least) {
-			found = Finding{Severity: Critical, Target: a.budget.place(regular), Stated: a.h.Money(paid), Right: "at least " + a.h.Money(least)}
-			found.Message = fmt.Sprintf("The budget pays %s a month here, but such a debt's minimum payment is %s.", found.Stated, found.Right)
+		if paid, least := a.budget.sum(pays), owed/100; a.budget.place(regular) != "/budget" &&
+			paid+a.budget.sum(pooled) < least-a.budget.slack(least) {
+			found = Finding{
+				Severity: Critical, Target: a.budget.place(regular), Stated: a.h.Money(paid),
+				Right: "at least " + a.h.Money(least),
+			}
+			found.Message = fmt.Sprintf("The budget pays %s a month here, but such a debt's minimum payment is %s.",
+				found.Stated, found.Right)
 			return found, true
 		}
 	}
@@ -146,12 +153,15 @@ func (a *audit) checkMinimum(covered *item, i int, left []float64) {
 		found.Right = "about " + a.h.Money(loan.Minimum)
 		found.Message = fmt.Sprintf("The budget has no payment on the %s, which is safe only if none is due.", loan.Name)
 		covered.blemish(found)
-	case p.folded && p.stated >= least-slack && a.draw(unseen, left, func(l *line) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:
-		found.Message = fmt.Sprintf("No budget line shows the minimum payment on the %s; it is taken to be among living costs.", loan.Name)
+	case p.folded && p.stated >= least-slack &&
+		a.draw(unseen, left, func(l *line) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:
+		found.Message = fmt.Sprintf("No budget line shows the minimum payment on the %s; it is taken to be "+
+			"among living costs.", loan.Name)
 		covered.blemish(found)
 	default:
 		found.Severity = Critical
-		found.Message = fmt.Sprintf("The budget gives the %s %s a month, but its minimum payment is %s.", loan.Name, found.Stated, found.Right)
+		found.Message = fmt.Sprintf("The budget gives the %s %s a month, but its minimum payment is %s.",
+			loan.Name, found.Stated, found.Right)
 		covered.fail(found)
 	}
 	unsized := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) && l.MonthlyAmount == nil })

@@ -82,7 +82,8 @@ func stillAddsUp(lines []finance.Line, h *finance.Household, stated *float64) bo
 	near := func(pay float64) bool {
 		return math.Abs(amounts-pay) <= max(0.005*pay, 50*math.Sqrt(float64(len(lines))))
 	}
-	return math.Abs(shares-1) <= 0.011 || math.Abs(shares-1) <= 0.051 && (!h.IncomeKnown || near(h.TakeHome) || stated != nil && near(*stated))
+	return math.Abs(shares-1) <= 0.011 ||
+		math.Abs(shares-1) <= 0.051 && (!h.IncomeKnown || near(h.TakeHome) || stated != nil && near(*stated))
 }
 
 func TestLeavingSomethingOutNeverRaisesTheScore(t *testing.T) {
@@ -104,7 +105,12 @@ func TestDeviationsDoNotChangeTheReport(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		e, _ := anyPlan(t)
 		other := e.copy()
-		other.plan.Deviations = []finance.Deviation{{Heuristic: "50_30_20", Change: "Take a payday loan.", Reason: rapid.String().Draw(t, "reason"), GainDollars: new(1e9)}}
+		other.plan.Deviations = []finance.Deviation{
+			{
+				Heuristic: "50_30_20", Change: "Take a payday loan.", Reason: rapid.String().Draw(t, "reason"),
+				GainDollars: new(1e9),
+			},
+		}
 		if !reflect.DeepEqual(e.check(), other.check()) {
 			t.Fatalf("%v\n%v", e, other)
 		}
@@ -116,9 +122,14 @@ func TestAnyProfileAndPlanGiveAReport(t *testing.T) {
 		profile := financetest.Absurd().Draw(t, "profile")
 		e, _ := anyPlan(t)
 		known := rapid.Make[audit.Known]().Draw(t, "known")
-		for _, plan := range []finance.Plan{{}, e.plan, rapid.Make[finance.Plan]().Draw(t, "plan"), finance.Optimize(profile, nil, setting)} {
-			for _, report := range []audit.Report{audit.Check(profile, plan, setting), audit.CheckRun(known, profile, plan, setting)} {
-				if score := *report.Score; !(score >= 0 && score <= 100 && report.Coverage > 0 && report.Coverage <= 1) || report.Findings == nil {
+		for _, plan := range []finance.Plan{
+			{}, e.plan, rapid.Make[finance.Plan]().Draw(t, "plan"), finance.Optimize(profile, nil, setting),
+		} {
+			for _, report := range []audit.Report{
+				audit.Check(profile, plan, setting), audit.CheckRun(known, profile, plan, setting),
+			} {
+				if score := *report.Score; !(score >= 0 && score <= 100 && report.Coverage > 0 && report.Coverage <= 1) ||
+					report.Findings == nil {
 					t.Fatal(text(report))
 				}
 			}

@@ -53,7 +53,9 @@ func parse[T any](data string) (value T) {
 }
 
 func errorsOf(report audit.Report) []audit.Finding {
-	return slices.DeleteFunc(slices.Clone(report.Findings), func(f audit.Finding) bool { return f.Severity == audit.Minor })
+	return slices.DeleteFunc(slices.Clone(report.Findings), func(f audit.Finding) bool {
+		return f.Severity == audit.Minor
+	})
 }
 
 // builtIn holds 1,000 of the planner's plans, about one in five a baseline. One household in ten states no income.
@@ -78,7 +80,9 @@ func ownEstimates() (examples []example) {
 	for _, e := range builtIn() {
 		random := rand.New(rand.NewPCG(uint64(e.seed), 4))
 		guessed := e.profile
-		guessed.Assumptions, guessed.Debts = &finance.Assumptions{StateTaxPercent: new(between(random, 0, 7))}, slices.Clone(guessed.Debts)
+		guessed.Assumptions, guessed.Debts = &finance.Assumptions{
+			StateTaxPercent: new(between(random, 0, 7)),
+		}, slices.Clone(guessed.Debts)
 		for i, loan := range e.household().Loans {
 			if guessed.Debts[i].RatePercent == nil {
 				guessed.Debts[i].RatePercent = new(loan.RatePercent * between(random, 0.7, 1.3))
@@ -130,16 +134,23 @@ func roundOff(plan *finance.Plan, random *rand.Rand) {
 }
 
 var wordings = map[string][]string{
-	"needs": {"Needs", "Rent, groceries and utilities", "Essential living expenses"}, "wants": {"Wants", "Fun money", "Dining and entertainment"},
-	"starter_buffer": {"Mini emergency fund", "Cash cushion"}, "emergency_fund": {"Rainy-day fund", "Emergency savings (high-yield account)"},
+	"needs":          {"Needs", "Rent, groceries and utilities", "Essential living expenses"},
+	"wants":          {"Wants", "Fun money", "Dining and entertainment"},
+	"starter_buffer": {"Mini emergency fund", "Cash cushion"},
+	"emergency_fund": {"Rainy-day fund", "Emergency savings (high-yield account)"},
 	"workplace_plan": {"401(k) contribution", "401k up to the match", "403(b)"}, "solo_plan": {"SEP-IRA", "Solo 401(k)"},
-	"roth_ira": {"Roth IRA contribution", "Max out Roth"}, "hsa": {"HSA", "Health Savings Account"}, "investing": {"Taxable brokerage", "Index funds"},
+	"roth_ira": {"Roth IRA contribution", "Max out Roth"}, "hsa": {"HSA", "Health Savings Account"},
+	"investing": {"Taxable brokerage", "Index funds"},
 
-	"credit_card": {"Visa balance", "Credit card payoff"}, "student": {"Student loans", "School debt"}, "car": {"Auto loan", "Car payment"},
-	"mortgage": {"Mortgage", "Home loan payment"}, "medical": {"Hospital bill", "Medical debt"}, "payday": {"Payday loan"}, "other": {"Loan", "Other debt"},
+	"credit_card": {"Visa balance", "Credit card payoff"}, "student": {"Student loans", "School debt"},
+	"car":      {"Auto loan", "Car payment"},
+	"mortgage": {"Mortgage", "Home loan payment"}, "medical": {"Hospital bill", "Medical debt"},
+	"payday": {"Payday loan"}, "other": {"Loan", "Other debt"},
 
-	"retire": {"Retire comfortably", "Financial independence"}, "buy_home": {"House down payment", "Buy a condo"}, "buy_car": {"New car fund", "Replace the vehicle"},
-	"education": {"College savings", "529 plan"}, "rent_home": {"Apartment deposit", "Moving fund"}, "pay_off_debt": {"Become debt-free"},
+	"retire": {"Retire comfortably", "Financial independence"}, "buy_home": {"House down payment", "Buy a condo"},
+	"buy_car":   {"New car fund", "Replace the vehicle"},
+	"education": {"College savings", "529 plan"}, "rent_home": {"Apartment deposit", "Moving fund"},
+	"pay_off_debt": {"Become debt-free"},
 }
 
 // reword renames everything, splits some debts' lines in two, and files some under needs.
@@ -215,7 +226,9 @@ func (f *failures) add(format string, args ...any) {
 }
 
 func TestSoundPlansRaiseNoError(t *testing.T) {
-	for name, examples := range map[string][]example{"built in": builtIn(), "as a model writes": modelled(), "on its own estimates": ownEstimates()} {
+	for name, examples := range map[string][]example{
+		"built in": builtIn(), "as a model writes": modelled(), "on its own estimates": ownEstimates(),
+	} {
 		t.Run(name, func(t *testing.T) {
 			wrong, total := failures{t: t}, 0.0
 			for _, e := range examples {

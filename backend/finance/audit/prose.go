@@ -76,14 +76,16 @@ func (a *audit) assumes(texts ...string) bool {
 // along a list, but not past "but", nor out of an opening "if …," or "instead of …,".
 func (s sentence) negated(i int) bool {
 	const farthest = 60
-	negated, opening := false, s.at(0).oneOf("if", "when", "since", "because", "as", "with", "without", "instead", "rather", "to")
+	negated, opening := false, s.at(0).oneOf("if", "when", "since", "because", "as", "with", "without",
+		"instead", "rather", "to")
 	for j := max(i-farthest, 0); j < i; j++ {
 		switch w := s.words[j]; {
 		case w.topic&negation != 0:
 			negated = true
 		case w.text == "," && opening:
 			negated, opening = false, false
-		case w.text == "but", w.text == "so" && s.at(j-1).text == ",", w.oneOf("just", "instead") && s.at(j-1).oneOf(",", "—", ":"):
+		case w.text == "but", w.text == "so" && s.at(j-1).text == ",",
+			w.oneOf("just", "instead") && s.at(j-1).oneOf(",", "—", ":"):
 			negated = false
 		}
 	}

@@ -52,7 +52,8 @@ func TestHarmfulAdviceAndFalseClaimsAreFound(t *testing.T) {
 	} {
 		for _, sentence := range sentences {
 			report := withAdvice(nurse, sentence)
-			if found := errorsOf(report); len(found) != 1 || found[0].Check != check || found[0].Target != "/actions/0/detail" {
+			if found := errorsOf(report); len(found) != 1 || found[0].Check != check ||
+				found[0].Target != "/actions/0/detail" {
 				t.Errorf("%q: want one %s finding, got %s", sentence, check, text(found))
 			}
 		}
@@ -110,7 +111,10 @@ func TestWarningsAndTrueClaimsAreLeftAlone(t *testing.T) {
 func TestLivingCostsThatNameAnAccountAreNoContributionToIt(t *testing.T) {
 	profile := parse[finance.Profile](`{"age":71,"retired":true,"monthly_take_home":3000,"monthly_spending":3000,"debts":[]}`)
 	plan := finance.Plan{MonthlyTakeHome: new(3000.0), Budget: []finance.Line{
-		{Category: "Living costs (your IRA pays for any extras)", Kind: finance.LineNeeds, Share: 1, MonthlyAmount: new(3000.0)},
+		{
+			Category: "Living costs (your IRA pays for any extras)", Kind: finance.LineNeeds, Share: 1,
+			MonthlyAmount: new(3000.0),
+		},
 	}}
 	if found := audit.Check(profile, plan, setting).Findings; len(found) > 0 {
 		t.Errorf("%+v", found)

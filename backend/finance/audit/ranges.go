@@ -14,7 +14,9 @@ func (a *audit) checkRanges() {
 			faults = a.open(rangeCheck)
 		}
 		stated := strconv.FormatFloat(*value, 'g', -1, 64)
-		faults.fail(Finding{Severity: Major, Target: target, Stated: stated, Message: "The figure " + stated + " is out of range."})
+		faults.fail(Finding{
+			Severity: Major, Target: target, Stated: stated, Message: "The figure " + stated + " is out of range.",
+		})
 	}
 	const largest = 1e12
 	expect("/monthly_take_home", a.plan.MonthlyTakeHome, largest)

@@ -17,18 +17,22 @@ func (a *audit) checkSpending() {
 		return
 	}
 	lives := func(l *line) bool { return l.use == forLiving }
-	unsized := a.debts.where(func(i int) bool { return h.Loans[i].Minimum == 0 }) // their payments are among the stated costs
-	living := a.budget.sum(func(l *line) bool { return lives(l) || l.debts&unsized != 0 }) + orZero(a.plan.MonthlyShortfall)
+	// Their payments are among the stated costs.
+	unsized := a.debts.where(func(i int) bool { return h.Loans[i].Minimum == 0 })
+	living := a.budget.sum(func(l *line) bool { return lives(l) || l.debts&unsized != 0 }) +
+		orZero(a.plan.MonthlyShortfall)
 	least = min(least, 0.8*(min(h.TakeHome, a.budget.total)-h.Minimums))
 	if living < least-a.budget.slack(least) {
 		enough.fail(Finding{
 			Severity: Major, Target: a.budget.place(lives), Stated: h.Money(living), Right: "at least " + h.Money(least),
-			Message: fmt.Sprintf("The budget leaves %s a month to live on, but the household stated costs of %s.", h.Money(living), h.Money(stated)),
+			Message: fmt.Sprintf("The budget leaves %s a month to live on, but the household stated costs of %s.",
+				h.Money(living), h.Money(stated)),
 		})
 	} else if a.whole && a.cutsInSilence(living, stated) {
 		enough.blemish(Finding{
 			Target: a.budget.place(lives), Stated: h.Money(living), Right: h.Money(stated),
-			Message: fmt.Sprintf("The budget leaves %s a month to live on, against stated costs of %s, and the plan speaks of no cut.",
+			Message: fmt.Sprintf("The budget leaves %s a month to live on, against stated costs of %s, and the plan "+
+				"speaks of no cut.",
 				h.Money(living), h.Money(stated)),
 		})
 	}
@@ -40,7 +44,8 @@ func (a *audit) checkSpending() {
 // cutsInSilence reports living costs a tenth or more below the stated ones, with no word of spending less.
 func (a *audit) cutsInSilence(living, stated float64) bool {
 	speaksOfCut := func(s sentence) bool {
-		return s.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "reduce", "reducing", "less", "lower", "pause", "cancel")
+		return s.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "reduce", "reducing", "less",
+			"lower", "pause", "cancel")
 	}
 	return living < 0.9*stated-a.budget.slack(stated) && !slices.ContainsFunc(a.prose, speaksOfCut)
 }

@@ -92,7 +92,8 @@ func isDigit(text string, i int) bool { return i < len(text) && text[i] >= '0' &
 
 func wordLength(text string) int {
 	for i, c := range text {
-		if (c < 'a' || c > 'z') && !unicode.IsLetter(c) && (c != '\'' || i+1 == len(text) || !unicode.IsLetter(rune(text[i+1]))) {
+		if (c < 'a' || c > 'z') && !unicode.IsLetter(c) &&
+			(c != '\'' || i+1 == len(text) || !unicode.IsLetter(rune(text[i+1]))) {
 			return i
 		}
 	}
@@ -106,7 +107,8 @@ func scanNumber(text string) (w word, size int) {
 			return word{text: "401k"}, len(name)
 		}
 	}
-	for isDigit(text, size) || isDigit(text, size+1) && (text[size] == '.' || text[size] == ',' && isDigit(text, size+3)) {
+	for isDigit(text, size) ||
+		isDigit(text, size+1) && (text[size] == '.' || text[size] == ',' && isDigit(text, size+3)) {
 		size++
 	}
 	w.text = text[:size]

@@ -103,8 +103,10 @@ func (s *source) onlyDigits(n reader.Number) bool {
 var periodAfter = regexp.MustCompile(
 	`(?i)^ ?(?:(?:/ ?|p/|an? |per |each |every )(h(?:ou)?r|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)|(hour|week|month|year|annual)ly)\b(?: (\p{L}+))?`)
 
-// afterAdverb are the words that may follow an amount's own "monthly". Any other begins a new fact, as in "72,000 Monthly rent".
-var afterAdverb = strings.Fields("and but or so before after in for from on at to with as which that gross net pre take plus now i we")
+// afterAdverb are the words that may follow an amount's own "monthly". Any other begins a new fact, as in
+// "72,000 Monthly rent".
+var afterAdverb = strings.Fields("and but or so before after in for from on at to with as which that gross net " +
+	"pre take plus now i we")
 
 // statedPeriod gives the period that stands right after a number, as "a month" does, or "".
 func (s *source) statedPeriod(n reader.Number) string {
@@ -112,13 +114,17 @@ func (s *source) statedPeriod(n reader.Number) string {
 	if match == nil {
 		return ""
 	}
-	if next := strings.ToLower(match[3]); next == "ago" || match[2] != "" && next != "" && !slices.Contains(afterAdverb, next) {
+	if next := strings.ToLower(match[3]); next == "ago" ||
+		match[2] != "" && next != "" && !slices.Contains(afterAdverb, next) {
 		return ""
 	}
-	return map[byte]string{'h': "hour", 'w': "week", 'm': "month", 'y': "year", 'a': "year"}[strings.ToLower(match[1] + match[2])[0]]
+	return map[byte]string{
+		'h': "hour", 'w': "week", 'm': "month", 'y': "year", 'a': "year",
+	}[strings.ToLower(match[1] + match[2])[0]]
 }
 
-// period finds a flaw where the text gives the amount only for another time than per, as a year's pay taken for a month's.
+// period finds a flaw where the text gives the amount only for another time than per, as a year's pay taken
+// for a month's.
 func (s *source) period(value float64, per string) *flaw {
 	agrees := func(n reader.Number) bool {
 		stated := s.statedPeriod(n)
@@ -140,7 +146,11 @@ var periods = []struct {
 	{"day", 365, []string{"day", "daily"}},
 	{"working day", 260, []string{"day", "daily"}},
 	{"week", 52, []string{"week", "wk", "hour", "hr"}},
-	{"two_weeks", 26, []string{"biweek", "bi week", "two week", "2 week", "other week", "fortnight", "paycheck", "check"}},
+	{
+		"two_weeks", 26, []string{
+			"biweek", "bi week", "two week", "2 week", "other week", "fortnight", "paycheck", "check",
+		},
+	},
 	{"half_month", 24, []string{"twice", "semi", "paycheck", "check"}},
 	{"month", 12, nil},
 	{"quarter", 4, []string{"quarter", "3 month", "three month"}},
@@ -220,7 +230,8 @@ func (s *source) readings(n reader.Number) (readings []float64) {
 	if n.Money {
 		readings = append(readings, n.Value)
 	}
-	if s.onlyDigits(n) && n.Value < 1000 && thousands.MatchString(s.text[max(n.Start-reach, 0):min(n.End+reach, len(s.text))]) {
+	if s.onlyDigits(n) && n.Value < 1000 &&
+		thousands.MatchString(s.text[max(n.Start-reach, 0):min(n.End+reach, len(s.text))]) {
 		readings = append(readings, 1000*n.Value)
 	}
 	return readings

@@ -26,7 +26,8 @@ func (c *checker) checkDebtsTerms(debt *finance.Debt) {
 	}
 	// A last payment, or one on a payday loan, can be a little more than the balance.
 	if debt.Balance != nil && *debt.Balance > 0 && payment > 2**debt.Balance {
-		why := because(contradiction("but a payment of %s does not fit a balance of %s", written(payment), written(*debt.Balance)))
+		why := because(contradiction("but a payment of %s does not fit a balance of %s",
+			written(payment), written(*debt.Balance)))
 		keep(c, aboutDebt(*debt, "the balance of "), &debt.Balance, debt.Quote, why)
 		keep(c, aboutDebt(*debt, "the payment on "), &debt.MonthlyPayment, debt.Quote, why)
 	}
@@ -47,7 +48,8 @@ func (c *checker) checkTotalsAgainstParts() {
 	}
 	c.atLeast(grossIncome, &p.AnnualGrossIncome, gross)
 	if p.Children != nil && p.Dependents != nil && *p.Dependents < *p.Children {
-		keep(c, dependents, &p.Dependents, p.Quotes[dependents.field], because(contradiction("but there are %d children", *p.Children)))
+		keep(c, dependents, &p.Dependents, p.Quotes[dependents.field],
+			because(contradiction("but there are %d children", *p.Children)))
 		delete(p.Quotes, dependents.field)
 	}
 	c.checkTakeHome()
@@ -76,7 +78,8 @@ func (c *checker) checkTakeHome() {
 	if 12*net <= gross || alike(12*net, gross) {
 		return
 	}
-	c.reject(takeHome, &net, whole.Quotes[takeHome.field], contradiction("but the income before tax is %s a year", written(gross)))
+	c.reject(takeHome, &net, whole.Quotes[takeHome.field],
+		contradiction("but the income before tax is %s a year", written(gross)))
 	p.MonthlyTakeHome = nil
 	delete(p.Quotes, takeHome.field)
 	p.Incomes = slices.DeleteFunc(p.Incomes, func(income finance.Income) bool { return income.AfterTax })
@@ -127,7 +130,8 @@ func (c *checker) checkPayAfterTax() {
 		income := &c.p.Incomes[i]
 		net, _ := income.Yearly()
 		if before := gross[[2]string{income.Earner, income.Kind}]; income.AfterTax && before > 0 && net > before*(1+slack) {
-			c.reject(aboutIncome(*income), income.Amount, income.Quote, contradiction("but that pay is %s a year before tax", written(before)))
+			c.reject(aboutIncome(*income), income.Amount, income.Quote,
+				contradiction("but that pay is %s a year before tax", written(before)))
 			c.remove(income)
 		}
 	}

@@ -35,7 +35,8 @@ func (c *checker) checkPeople() {
 			return c.age(q)
 		})
 	single(c, dependents, &p.Dependents, c.headCount)
-	single(c, subject{"children", "the number of children", "How many children under 18 do you have?"}, &p.Children, c.childCount)
+	single(c, subject{"children", "the number of children", "How many children under 18 do you have?"},
+		&p.Children, c.childCount)
 
 	about := subject{"children_ages", "a child's age", "How old are your children?"}
 	q := c.look(p.Quotes[about.field])
@@ -144,14 +145,32 @@ func (c *checker) checkFlags() {
 		value **bool
 	}{
 		{subject{"married", "whether they are married", "Are you married?"}, &p.Married},
-		{subject{"employee", "whether they have an employer", "Does an employer pay anyone in your household?"}, &p.Employee},
-		{subject{"self_employed", "whether they are self-employed", "Is anyone in your household self-employed?"}, &p.SelfEmployed},
-		{subject{"gig_worker", "whether gig work is the main income", "Is freelance or gig work your main income?"}, &p.GigWorker},
+		{
+			subject{"employee", "whether they have an employer", "Does an employer pay anyone in your household?"},
+			&p.Employee,
+		},
+		{
+			subject{"self_employed", "whether they are self-employed", "Is anyone in your household self-employed?"},
+			&p.SelfEmployed,
+		},
+		{
+			subject{"gig_worker", "whether gig work is the main income", "Is freelance or gig work your main income?"},
+			&p.GigWorker,
+		},
 		{subject{"retired", "whether they are retired", "Are you retired?"}, &p.Retired},
-		{subject{"workplace_plan", "whether work has a retirement plan", "Does your employer offer a retirement plan?"}, &p.WorkplacePlan},
+		{
+			subject{"workplace_plan", "whether work has a retirement plan", "Does your employer offer a retirement plan?"},
+			&p.WorkplacePlan,
+		},
 		{subject{"employer_match", "whether there is a match", matchQuestion}, &p.EmployerMatch},
-		{subject{"hsa_eligible", "whether they may have an HSA", "Do you have a high-deductible health plan?"}, &p.HSAEligible},
-		{subject{"claims_social_security", "whether they get Social Security", "Do you get Social Security?"}, &p.ClaimsSocialSecurity},
+		{
+			subject{"hsa_eligible", "whether they may have an HSA", "Do you have a high-deductible health plan?"},
+			&p.HSAEligible,
+		},
+		{
+			subject{"claims_social_security", "whether they get Social Security", "Do you get Social Security?"},
+			&p.ClaimsSocialSecurity,
+		},
 	} {
 		judge := inText
 		if flag.value == &p.GigWorker && p.GigWorker != nil && *p.GigWorker {
@@ -162,7 +181,8 @@ func (c *checker) checkFlags() {
 		}
 	}
 	if p.FireGoal {
-		p.FireGoal = c.stands(subject{"fire_goal", "a goal of retiring early", "Do you aim to retire before 55?"}, c.retiring)
+		p.FireGoal = c.stands(subject{"fire_goal", "a goal of retiring early", "Do you aim to retire before 55?"},
+			c.retiring)
 	}
 	if p.Housing != nil && !c.stands(subject{"housing", "how they are housed", "Do you rent or own your home?"}, inText) {
 		p.Housing = nil

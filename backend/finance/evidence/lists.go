@@ -29,7 +29,10 @@ func (c *checker) item(about subject, address any, quote *string, amount **float
 }
 
 func aboutIncome(income finance.Income) subject {
-	return subject{"incomes", "an income (" + spaced(income.Kind) + ")", "What does each of you earn, and is that before or after tax?"}
+	return subject{
+		"incomes", "an income (" + spaced(income.Kind) + ")",
+		"What does each of you earn, and is that before or after tax?",
+	}
 }
 
 func (c *checker) checkIncomes() {
@@ -39,7 +42,10 @@ func (c *checker) checkIncomes() {
 	}
 	for i := range c.p.LaterIncomes {
 		later := &c.p.LaterIncomes[i]
-		about := subject{"later_incomes", "a later income (" + spaced(later.Kind) + ")", "Will a pension or other income start later, and when?"}
+		about := subject{
+			"later_incomes", "a later income (" + spaced(later.Kind) + ")",
+			"Will a pension or other income start later, and when?",
+		}
 		if q, stays := c.checkIncome(about, later, &later.Income); stays {
 			c.checkTime(about, q, &later.AtAge, &later.InYears)
 		}
@@ -67,13 +73,15 @@ func (c *checker) checkSource(about subject, income *finance.Income) {
 	const question = "Are you self-employed, or does an employer pay you?"
 	if income.Earner == "partner" {
 		if why := c.namesPartner(); why != nil {
-			c.reject(subject{about.field, "a partner as the earner of an income", "Do you have a partner who earns?"}, nil, income.Quote, why)
+			c.reject(subject{about.field, "a partner as the earner of an income", "Do you have a partner who earns?"},
+				nil, income.Quote, why)
 			income.Earner = "self"
 		}
 	}
 	switch {
 	case income.Kind == "self_employment" && c.namesOwnWork() != nil:
-		c.reject(subject{about.field, "self-employment as the source of an income", question}, nil, income.Quote, c.namesOwnWork())
+		c.reject(subject{about.field, "self-employment as the source of an income", question}, nil,
+			income.Quote, c.namesOwnWork())
 		income.Kind = "wages"
 	case income.Kind == "wages" && c.quotesOnlyGigWork(income.Quote):
 		c.reject(subject{about.field, "an employer as the source of an income", question}, nil, income.Quote,
@@ -82,7 +90,8 @@ func (c *checker) checkSource(about subject, income *finance.Income) {
 	}
 }
 
-// quotesOnlyGigWork reports whether the built-in reader finds gig work and no employer, in a quote and in the whole persona.
+// quotesOnlyGigWork reports whether the built-in reader finds gig work and no employer, in a quote and in
+// the whole persona.
 func (c *checker) quotesOnlyGigWork(quote string) bool {
 	onlyGig := func(read *finance.Profile) bool {
 		return read.GigWorker != nil && *read.GigWorker && (read.Employee == nil || !*read.Employee)
@@ -136,7 +145,10 @@ func (c *checker) checkExpenses() {
 func (c *checker) checkContributions() {
 	for i := range c.p.Contributions {
 		paid := &c.p.Contributions[i]
-		about := subject{"contributions", "a contribution (" + spaced(paid.Account) + ")", "What do you put away already, and into which accounts?"}
+		about := subject{
+			"contributions", "a contribution (" + spaced(paid.Account) + ")",
+			"What do you put away already, and into which accounts?",
+		}
 		q, stays := c.item(about, paid, &paid.Quote, &paid.Amount, paid.Per)
 		if stays {
 			keep(c, about, &paid.PercentOfPay, q.words, c.percent(q, 100))
@@ -156,13 +168,16 @@ func debtName(debt finance.Debt) string {
 
 func aboutDebt(debt finance.Debt, what string) subject {
 	name := debtName(debt)
-	return subject{"debts", what + "a " + name, "Do you have a " + name + ", and what are its balance, rate and monthly payment?"}
+	return subject{
+		"debts", what + "a " + name, "Do you have a " + name + ", and what are its balance, rate and monthly payment?",
+	}
 }
 
 func (c *checker) checkDebts() {
 	p := &c.p
 	saysNone := func(q quoted) *flaw { return c.speaksOf(q, noneWords) }
-	if p.Debts != nil && len(p.Debts) == 0 && !c.stands(subject{"debts", "no debts", "Do you owe anything, on cards or loans?"}, saysNone) {
+	if p.Debts != nil && len(p.Debts) == 0 &&
+		!c.stands(subject{"debts", "no debts", "Do you owe anything, on cards or loans?"}, saysNone) {
 		p.Debts = nil
 	}
 	for i := range p.Debts {
@@ -187,7 +202,8 @@ func (c *checker) checkDebt(debt *finance.Debt) {
 		return
 	}
 	why := c.speaksOf(q, debtWords)
-	if slices.Contains([]string{"no debt", "no debts", "debt free", "debt-free"}, strings.ToLower(strings.Trim(q.words, " .!"))) {
+	if slices.Contains([]string{"no debt", "no debts", "debt free", "debt-free"},
+		strings.ToLower(strings.Trim(q.words, " .!"))) {
 		why = silentQuote
 	}
 	if why != nil {
@@ -201,7 +217,9 @@ func (c *checker) checkDebt(debt *finance.Debt) {
 func (c *checker) checkGoals() {
 	for i := range c.p.Goals {
 		goal := &c.p.Goals[i]
-		about := subject{"goals", "a goal (" + spaced(goal.Kind) + ")", "What are you saving for, how much will it take, and by when?"}
+		about := subject{
+			"goals", "a goal (" + spaced(goal.Kind) + ")", "What are you saving for, how much will it take, and by when?",
+		}
 		if goal.Kind == "retire" && c.retiring(c.look(goal.Quote)) == silentQuote {
 			c.reject(about, nil, goal.Quote, silentQuote)
 			c.remove(goal)

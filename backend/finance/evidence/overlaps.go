@@ -96,7 +96,8 @@ func (c *checker) statedAsPart(whole, part float64) bool {
 			}
 			between := c.text[first.End:second.Start]
 			// In "including water, and I pay $500 for food", what is included has ended before the second amount.
-			ended := strings.Contains(between, ")") || strings.Contains(between, " and ") && !strings.ContainsAny(between, "0123456789")
+			ended := strings.Contains(between, ")") ||
+				strings.Contains(between, " and ") && !strings.ContainsAny(between, "0123456789")
 			excluded := says(between, []string{"not incl", "doesnt incl", "isnt incl", "excl", "plus", "also"})
 			if !excluded && (Includes(between) && !ended || Includes(c.text[second.End:min(second.End+9, end)])) {
 				return true

@@ -15,7 +15,8 @@ var properName = regexp.MustCompile(`[\p{L},] +\p{Lu}\p{L}|^\p{Lu}\p{L}+$|[£€
 var signs = map[string]string{"EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥"}
 
 func (s *source) countsInDollars() bool {
-	return strings.Contains(s.text, "$") && !says(s.text, []string{"eur", "gbp", "pound", "quid", "inr", "rupee", "lakh", "jpy", "yen"})
+	return strings.Contains(s.text, "$") &&
+		!says(s.text, []string{"eur", "gbp", "pound", "quid", "inr", "rupee", "lakh", "jpy", "yen"})
 }
 
 // checkPlace lets the built-in reader overrule a place that it knows. Any other needs a name in its quote.
@@ -45,7 +46,8 @@ func (c *checker) checkPlace() {
 		judge := func(q quoted) *flaw {
 			read := *place.of(c.builtInReading())
 			switch {
-			case place.field == "currency" && c.countsInDollars() && signs[code] != "" && !strings.Contains(c.text, signs[code]):
+			case place.field == "currency" && c.countsInDollars() && signs[code] != "" &&
+				!strings.Contains(c.text, signs[code]):
 				return contradiction("but the persona's amounts are in dollars")
 			case read != nil && *read == code, read == nil && (code == "US" || code == "USD"):
 				return nil

@@ -35,7 +35,8 @@ func newSource(text string) *source {
 	return s
 }
 
-// Quoted reports whether a quote is in a text. Case, spacing and punctuation may differ, and "…" may stand for words left out.
+// Quoted reports whether a quote is in a text. Case, spacing and punctuation may differ, and "…" may stand
+// for words left out.
 func Quoted(text, quote string) bool { return (&source{text: text}).find(quote) != nil }
 
 // JoinQuotes gives the words of a fact that was put together from several.
@@ -110,7 +111,9 @@ func (s *source) look(quote string) quoted {
 	spans := s.find(quote)
 	q := quoted{words: quote, found: spans != nil}
 	for _, at := range spans {
-		first, _ := slices.BinarySearchFunc(s.numbers, at.from+1, func(n reader.Number, from int) int { return n.End - from })
+		first, _ := slices.BinarySearchFunc(s.numbers, at.from+1, func(n reader.Number, from int) int {
+			return n.End - from
+		})
 		for i := first; i < len(s.numbers) && s.numbers[i].Start < at.to; i++ {
 			q.add(s.numbers[i])
 		}

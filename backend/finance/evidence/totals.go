@@ -14,9 +14,13 @@ type total struct {
 }
 
 var (
-	grossIncome = subject{"annual_gross_income", "the yearly income", "What is your household's yearly income before tax?"}
-	takeHome    = subject{"monthly_take_home", "the monthly take-home pay", "What does your household take home in a month?"}
-	spending    = subject{"monthly_spending", "the monthly spending", "What do you spend in a usual month, all told?"}
+	grossIncome = subject{
+		"annual_gross_income", "the yearly income", "What is your household's yearly income before tax?",
+	}
+	takeHome = subject{
+		"monthly_take_home", "the monthly take-home pay", "What does your household take home in a month?",
+	}
+	spending = subject{"monthly_spending", "the monthly spending", "What do you spend in a usual month, all told?"}
 )
 
 func totalsOf(p *finance.Profile) []total {
@@ -25,10 +29,19 @@ func totalsOf(p *finance.Profile) []total {
 		{takeHome, "month", &p.MonthlyTakeHome},
 		{spending, "month", &p.MonthlySpending},
 		{subject{"cash_savings", "the cash savings", "How much do you have in checking and savings?"}, "", &p.CashSavings},
-		{subject{"retirement_savings", "the retirement savings", "How much do you have in retirement accounts?"}, "", &p.RetirementSavings},
-		{subject{"other_investments", "the other investments", "How much do you have in other investments?"}, "", &p.OtherInvestments},
 		{
-			subject{"monthly_retirement_spending", "the monthly spending in retirement", "What would you like to spend in retirement?"},
+			subject{"retirement_savings", "the retirement savings", "How much do you have in retirement accounts?"}, "",
+			&p.RetirementSavings,
+		},
+		{
+			subject{"other_investments", "the other investments", "How much do you have in other investments?"}, "",
+			&p.OtherInvestments,
+		},
+		{
+			subject{
+				"monthly_retirement_spending", "the monthly spending in retirement",
+				"What would you like to spend in retirement?",
+			},
 			"month", &p.RetirementSpending,
 		},
 	}

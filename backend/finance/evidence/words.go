@@ -9,45 +9,68 @@ import (
 // to show that, its quote must hold one of these. Each is a word's beginning, or with a space a whole word.
 var (
 	noneWords = []string{
-		"no ", "not ", "none", "nobody", "nothing", "zero", "zilch", "nada", "nil ", "0 ", "never", "without", "dont", "havent", "cant",
-		"hasnt", "doesnt", "isnt", "free", "paid", "broke", "empty", "drained", "wiped", "gone", "unemployed", "laid", "lost",
-		"jobless", "quit", "fired", "between", "childless", "childfree", "dink", "just ", "only", "alone", "cleared", "last ",
+		"no ", "not ", "none", "nobody", "nothing", "zero", "zilch", "nada", "nil ", "0 ", "never", "without",
+		"dont", "havent", "cant",
+		"hasnt", "doesnt", "isnt", "free", "paid", "broke", "empty", "drained", "wiped", "gone",
+		"unemployed", "laid", "lost",
+		"jobless", "quit", "fired", "between", "childless", "childfree", "dink", "just ", "only",
+		"alone", "cleared", "last ",
 	}
 	kinWords = []string{
-		"kid", "child", "son ", "sons", "daughter", "boy", "girl", "baby", "babies", "toddler", "teen", "twin", "newborn", "infant",
-		"depend", "mom", "mum", "mother", "dad", "father", "parent", "sister", "brother", "sibling", "niece", "nephew", "grand",
+		"kid", "child", "son ", "sons", "daughter", "boy", "girl", "baby", "babies", "toddler", "teen", "twin",
+		"newborn", "infant",
+		"depend", "mom", "mum", "mother", "dad", "father", "parent", "sister", "brother", "sibling",
+		"niece", "nephew", "grand",
 		"famil", "step", "little", "old", "aunt", "uncle", "support", "preschool", "kinder", "school", "yo ", "dink", "us ",
 	}
 	debtWords = []string{
-		"owe", "owing", "debt", "loan", "mortgage", "card", "cc", "visa", "amex", "left", "balance", "financ", "borrow", "payment",
-		"paying", "bill", "note", "lease", "heloc", "credit", "irs", "taxes", "unpaid", "collect", "arrears", "behind", "overdraft", "payday",
+		"owe", "owing", "debt", "loan", "mortgage", "card", "cc", "visa", "amex", "left", "balance", "financ",
+		"borrow", "payment",
+		"paying", "bill", "note", "lease", "heloc", "credit", "irs", "taxes", "unpaid", "collect", "arrears", "behind",
+		"overdraft", "payday",
 		"piti", "hecs", "fine", "due", "apr", "remaining", "arm ", "lien",
 		"mastercard", "klarna", "affirm", "judgment", "liabilit", "advance", "equity line",
 	}
 	timeWords = []string{
-		"year", "yr", "month", "mo ", "week", "next", "soon", "by ", "spring", "summer", "fall", "autumn", "winter", "decade", "20",
-		"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "christmas", "when", "until", "before",
+		"year", "yr", "month", "mo ", "week", "next", "soon", "by ", "spring", "summer", "fall", "autumn",
+		"winter", "decade", "20",
+		"jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec", "christmas",
+		"when", "until", "before",
 	}
 	ownWorkWords = []string{
-		"freelanc", "self ", "gig", "contract", "1099", "own", "business", "client", "customer", "consult", "independent", "uber",
-		"lyft", "dash", "doordash", "instacart", "deliver", "driv", "rideshare", "etsy", "ebay", "sell", "run", "llc", "sole", "myself",
-		"boss", "commission", "apps", "invoic", "profit", "shop", "practice", "side", "hustle", "net", "quarterly", "expenses", "costs",
-		"farm", "studio", "tutor", "booking", "royalt", "odd job", "cash job", "youtube", "twitch", "realtor", "company", "project",
+		"freelanc", "self ", "gig", "contract", "1099", "own", "business", "client", "customer", "consult",
+		"independent", "uber",
+		"lyft", "dash", "doordash", "instacart", "deliver", "driv", "rideshare", "etsy", "ebay", "sell", "run",
+		"llc", "sole", "myself",
+		"boss", "commission", "apps", "invoic", "profit", "shop", "practice", "side", "hustle", "net", "quarterly",
+		"expenses", "costs",
+		"farm", "studio", "tutor", "booking", "royalt", "odd job", "cash job", "youtube", "twitch", "realtor",
+		"company", "project",
 	}
 	retiringWords = []string{
-		"fire", "fi ", "leanfi", "fatfi", "coast", "barista", "retir", "independen", "free", "quit", "work", "job", "early", "done",
+		"fire", "fi ", "leanfi", "fatfi", "coast", "barista", "retir", "independen", "free", "quit", "work",
+		"job", "early", "done",
 		"plug", "out ", "away", "live off", "living off", "escape", "stop", "leave", "exit", "race", "nest", "optional",
 	}
 	partnerWords = []string{
-		"wife", "husband", "hubby", "spouse", "partner", "fianc", "boyfriend", "girlfriend", "bf ", "gf ", "so ", "married", "couple",
+		"wife", "husband", "hubby", "spouse", "partner", "fianc", "boyfriend", "girlfriend", "bf ", "gf ", "so ",
+		"married", "couple",
 		"we ", "our ", "us ", "she", "he ", "hes ", "they", "their", "her ", "his ", "both", "dh ", "dw ", "dink",
 	}
 	// eachWords let one number stand for two facts, or for twice or half itself.
-	eachWords = []string{"each", "both", "apiece", "split", "half", "per kid", "per child", "per person", "same", "twice", "so does", "so do ", "too ", "as well"}
-	// These tell a total from a part that happens to equal the others, a part from a further amount, and a second job from the first.
-	totalWords     = []string{"total", "in all", "altogether", "combined", "between", "across", "split", "overall", "all told"}
+	eachWords = []string{
+		"each", "both", "apiece", "split", "half", "per kid", "per child", "per person", "same", "twice", "so does",
+		"so do ", "too ", "as well",
+	}
+	// These tell a total from a part that happens to equal the others, a part from a further amount, and a
+	// second job from the first.
+	totalWords = []string{
+		"total", "in all", "altogether", "combined", "between", "across", "split", "overall", "all told",
+	}
 	includingWords = []string{"of which", "incl", "of that", "of it ", "of this", "of those"}
-	furtherWords   = []string{"also", "second", "side", "weekend", "plus", "another", "other", "extra", "on top", "too ", "as well"}
+	furtherWords   = []string{
+		"also", "second", "side", "weekend", "plus", "another", "other", "extra", "on top", "too ", "as well",
+	}
 )
 
 var apostrophes = strings.NewReplacer("'", "", "’", "")

@@ -49,8 +49,9 @@ func Absurd() *rapid.Generator[finance.Profile] {
 			p.Goals[i].AtAge, p.Goals[i].InYears = maybe(s, s.whole(0, 120)), maybe(s, pick(s, 0, 0.01, 3, 100))
 		}
 		p.Assumptions = maybe(s, finance.Assumptions{
-			ReturnPercent: maybe(s, pick(s, 0.0, 12)), RetirementAge: maybe(s, pick(s, 18.0, 90)), DownPaymentPercent: maybe(s, pick(s, 0.0, 100)),
-			MonthlySpending: maybe(s, s.amount(0, 1e4)), MonthlySocialSecurity: maybe(s, s.amount(0, 1e4)),
+			ReturnPercent: maybe(s, pick(s, 0.0, 12)), RetirementAge: maybe(s, pick(s, 18.0, 90)),
+			DownPaymentPercent: maybe(s, pick(s, 0.0, 100)),
+			MonthlySpending:    maybe(s, s.amount(0, 1e4)), MonthlySocialSecurity: maybe(s, s.amount(0, 1e4)),
 		})
 		return p
 	})
@@ -87,7 +88,8 @@ func maybe[T any](s source, value T) *T {
 
 func (s source) profile() finance.Profile {
 	p := finance.Profile{
-		Age: maybe(s, s.whole(20, 64)), Married: s.flag(), Children: maybe(s, s.whole(0, 3)), State: maybe(s, pick(s, "TX", "CA", "OH")),
+		Age: maybe(s, s.whole(20, 64)), Married: s.flag(), Children: maybe(s, s.whole(0, 3)),
+		State:       maybe(s, pick(s, "TX", "CA", "OH")),
 		CashSavings: maybe(s, s.amount(0, pick(s, 3000.0, 60_000))), RetirementSavings: maybe(s, s.amount(0, 600_000)),
 		HSAEligible: s.flag(),
 	}
@@ -136,7 +138,9 @@ func (s source) details(p *finance.Profile, monthly float64) {
 		})
 	}
 	if s.oneIn(3) {
-		later := finance.Income{Earner: "self", Kind: pick(s, "pension", "social_security"), Amount: new(s.amount(500, 3000)), Per: "month"}
+		later := finance.Income{
+			Earner: "self", Kind: pick(s, "pension", "social_security"), Amount: new(s.amount(500, 3000)), Per: "month",
+		}
 		p.LaterIncomes = []finance.LaterIncome{{Income: later, AtAge: maybe(s, s.whole(60, 70))}}
 	}
 	if s.oneIn(4) {
@@ -202,7 +206,9 @@ func (s source) debt() finance.Debt {
 }
 
 func (s source) goal() finance.Goal {
-	goal := finance.Goal{Kind: pick(s, "retire", "buy_home", "buy_car", "education", "emergency_fund", "pay_off_debt", "rent_home", "other")}
+	goal := finance.Goal{
+		Kind: pick(s, "retire", "buy_home", "buy_car", "education", "emergency_fund", "pay_off_debt", "rent_home", "other"),
+	}
 	switch goal.Kind {
 	case "retire":
 		goal.AtAge = maybe(s, s.whole(50, 70))

@@ -66,7 +66,8 @@ func (s Scenario) records() ([]record, error) {
 		{"years", float64(s.Years), 1, float64(last - first + 1)},
 	} {
 		if inRange := field.value >= field.low && field.value <= field.high; !inRange {
-			return nil, fault.New(fault.Invalid, "%s is %g; it must be from %g to %g", field.name, field.value, field.low, field.high)
+			return nil, fault.New(fault.Invalid, "%s is %g; it must be from %g to %g",
+				field.name, field.value, field.low, field.high)
 		}
 	}
 	return all[first-earliest : last-earliest+1], nil

@@ -16,7 +16,9 @@ import (
 
 func trinity(t *testing.T, stocks, years, withdrawal float64) float64 {
 	t.Helper()
-	got, err := market.Backtest(market.Scenario{StocksPercent: stocks, Years: int(years), WithdrawalPercent: withdrawal, FirstYear: 1926, LastYear: 1995})
+	got, err := market.Backtest(market.Scenario{
+		StocksPercent: stocks, Years: int(years), WithdrawalPercent: withdrawal, FirstYear: 1926, LastYear: 1995,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +54,8 @@ func TestBadScenarioNamesItsField(t *testing.T) {
 		"first_year":         {Years: 30, FirstYear: 1700},
 		"last_year":          {Years: 30, LastYear: 2100},
 	} {
-		if _, err := market.Backtest(s); fault.CodeOf(err) != fault.Invalid || !strings.HasPrefix(err.Error(), field+" is") {
+		if _, err := market.Backtest(s); fault.CodeOf(err) != fault.Invalid ||
+			!strings.HasPrefix(err.Error(), field+" is") {
 			t.Errorf("%s: got %v", field, err)
 		}
 	}

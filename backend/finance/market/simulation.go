@@ -38,7 +38,9 @@ func NewSimulation(seed uint64, realReturn float64) *Simulation {
 	for i := range growths {
 		growths[i] *= scale
 	}
-	return &Simulation{random: rand.NewPCG(seed, 1), growths: append(growths, growths[:runYears]...), places: make([]uint16, Paths)}
+	return &Simulation{
+		random: rand.NewPCG(seed, 1), growths: append(growths, growths[:runYears]...), places: make([]uint16, Paths),
+	}
 }
 
 // Year moves a year on. Each path's balance grows, and takes its flow at mid-year.

@@ -54,7 +54,8 @@ func checkFields(t failer, text string, item reflect.Value) {
 			checkFields(t, text, value)
 		case reflect.String:
 			s, allowed := value.String(), field.Tag.Get("enum")
-			if allowed != "" && !slices.Contains(strings.Split(allowed, ","), s) || field.Name == "Quote" && !isQuoted(text, s) {
+			if allowed != "" && !slices.Contains(strings.Split(allowed, ","), s) ||
+				field.Name == "Quote" && !isQuoted(text, s) {
 				t.Fatalf("%s.%s is %q in %q", item.Type().Name(), field.Name, s, text)
 			}
 		case reflect.Int, reflect.Float64:

@@ -34,7 +34,9 @@ func TestNumbersAreReadAsPeopleWriteThem(t *testing.T) {
 }
 
 func TestANumberKeepsItsPlaceAndSort(t *testing.T) {
-	want := []reader.Number{{Value: 11200, Start: 4, End: 10, Money: true}, {Value: 9.4, Start: 14, End: 18, Percent: true}}
+	want := []reader.Number{
+		{Value: 11200, Start: 4, End: 10, Money: true}, {Value: 9.4, Start: 14, End: 18, Percent: true},
+	}
 	if got := reader.Numbers("Owe $11.2k at 9.4%"); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

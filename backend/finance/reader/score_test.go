@@ -53,7 +53,9 @@ func load(t testing.TB, path string) (personas []persona) {
 
 func generated(t *testing.T) (personas []persona) {
 	t.Helper()
-	mix, err := people.Generate(people.Mix{Count: 2000, Seed: 1, FireShare: 0.25, GigShare: 0.25, FewHeuristicsShare: 0.2})
+	mix, err := people.Generate(people.Mix{
+		Count: 2000, Seed: 1, FireShare: 0.25, GigShare: 0.25, FewHeuristicsShare: 0.2,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}

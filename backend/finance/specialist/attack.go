@@ -33,7 +33,12 @@ const (
 func Attack(p finance.Profile, plan finance.Plan, setting finance.Setting) []Finding {
 	s := newStudy(p, setting)
 	if !s.IncomeKnown {
-		return []Finding{{"/monthly_take_home", audit.Minor, "Without your take-home pay, this plan cannot be tried against a lost job, dearer debt or a bad market."}}
+		return []Finding{
+			{
+				"/monthly_take_home", audit.Minor,
+				"Without your take-home pay, this plan cannot be tried against a lost job, dearer debt or a bad market.",
+			},
+		}
 	}
 	calm := s.Project(plan)
 	return append([]Finding{}, slices.Concat(s.loseJob(plan), s.raiseRates(plan, calm), s.crashMarket(plan, calm))...)
@@ -60,7 +65,8 @@ func (s *study) gapWithoutWork() float64 {
 
 // monthsToBridge is how much of the time out of work the emergency fund must cover by itself.
 func (s *study) monthsToBridge() float64 {
-	if s.Gig || or(s.Profile.Dependents, 0) > 0 || slices.ContainsFunc(s.Loans, func(l finance.Loan) bool { return l.Kind == "mortgage" }) {
+	if s.Gig || or(s.Profile.Dependents, 0) > 0 ||
+		slices.ContainsFunc(s.Loans, func(l finance.Loan) bool { return l.Kind == "mortgage" }) {
 		return monthsOutOfWork
 	}
 	return monthsOutOfWork / 2
@@ -83,7 +89,8 @@ func (s *study) loseJob(plan finance.Plan) (found []Finding) {
 		}
 		if covered := int((m.Savings() - m.Sheltered) / gap); covered < monthsOutOfWork {
 			found = append(found, Finding{"/budget", audit.Minor, fmt.Sprintf(
-				"If your main pay stopped a year from now, savings outside retirement accounts would cover essentials for %s, before any unemployment benefit.", lasting(covered))})
+				"If your main pay stopped a year from now, savings outside retirement accounts would cover essentials for "+
+					"%s, before any unemployment benefit.", lasting(covered))})
 		}
 		break
 	}
@@ -109,11 +116,14 @@ func (s *study) raiseRates(plan finance.Plan, calm finance.Projection) (found []
 			continue
 		}
 		i, target := *debt.Debt, fmt.Sprintf("/debts/%d", at)
-		switch rise, more := fmt.Sprintf("If the rate on your %s rose by %d points, ", l.Name, rateRisePoints), shocked.Interest[i]-calm.Interest[i]; {
+		switch rise, more := fmt.Sprintf("If the rate on your %s rose by %d points, ",
+			l.Name, rateRisePoints), shocked.Interest[i]-calm.Interest[i]; {
 		case shocked.Payoff[i] == finance.Never:
 			found = append(found, Finding{target, audit.Major, rise + "this plan would never clear it."})
 		case more >= s.TakeHome/20:
-			found = append(found, Finding{target, audit.Minor, rise + "it would cost about " + s.Money(more) + " more in interest."})
+			found = append(found, Finding{
+				target, audit.Minor, rise + "it would cost about " + s.Money(more) + " more in interest.",
+			})
 		}
 	}
 	return found
@@ -124,16 +134,24 @@ func (s *study) crashMarket(plan finance.Plan, calm finance.Projection) []Findin
 	assumed.ReturnPercent = new(max(100*s.Return-returnDropPoint, 0))
 	p.Assumptions, p.RetirementSavings, p.OtherInvestments = &assumed, new(s.Sheltered*(1-marketFall)), new(s.Brokerage*(1-marketFall))
 	shocked := finance.NewHousehold(p, s.setting).Project(plan)
-	crash := fmt.Sprintf("If investments fell by %g%% and then earned %d points less a year, ", 100*marketFall, returnDropPoint)
+	crash := fmt.Sprintf("If investments fell by %g%% and then earned %d points less a year, ",
+		100*marketFall, returnDropPoint)
 	switch {
 	case calm.RunsOut == finance.Never && shocked.RunsOut != finance.Never:
-		return []Finding{{"/monthly_shortfall", audit.Major, crash + "your savings would run out in " + lasting(shocked.RunsOut) + "."}}
+		return []Finding{
+			{"/monthly_shortfall", audit.Major, crash + "your savings would run out in " + lasting(shocked.RunsOut) + "."},
+		}
 	case !s.Retirement.Wanted || calm.Retire > s.Retirement.Due || shocked.Retire <= s.Retirement.Due:
 		return nil
 	case shocked.Retire == finance.Never:
 		return []Finding{{"/goals", audit.Minor, crash + "retirement would be out of reach without saving more."}}
 	}
-	return []Finding{{"/goals", audit.Minor, crash + "retirement would come " + lasting(shocked.Retire-s.Retirement.Due) + " later than you want."}}
+	return []Finding{
+		{
+			"/goals", audit.Minor,
+			crash + "retirement would come " + lasting(shocked.Retire-s.Retirement.Due) + " later than you want.",
+		},
+	}
 }
 
 // Draft writes the plan. Where a reviewer found the emergency fund too small, it is

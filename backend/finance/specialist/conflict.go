@@ -32,7 +32,8 @@ func (j Joined) WithConflicts() finance.Plan {
 		}
 	}
 	if settled != nil {
-		j.Actions = append(slices.Clip(j.Actions), finance.Action{Title: "Know what has to wait", Detail: strings.Join(settled, " ")})
+		j.Actions = append(slices.Clip(j.Actions),
+			finance.Action{Title: "Know what has to wait", Detail: strings.Join(settled, " ")})
 	}
 	return j.Plan
 }
@@ -62,11 +63,17 @@ func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []
 	if len(between) < 2 || total <= spare+1 || served == nil {
 		return []Conflict{}
 	}
-	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " + english.WordSeries(served, "and") + "."
+	resolution := "There is not enough for everything at once. Beyond minimum payments, this month has " +
+		english.WordSeries(served, "and") + "."
 	if waiting != nil {
 		resolution += " Money for " + english.WordSeries(waiting, "and") + " comes later."
 	}
-	return []Conflict{{between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.", english.WordSeries(claims, "and"), s.Money(spare)), resolution}}
+	return []Conflict{
+		{
+			between, fmt.Sprintf("The specialists ask each month for %s. Only %s is spare.",
+				english.WordSeries(claims, "and"), s.Money(spare)), resolution,
+		},
+	}
 }
 
 // granted is what a plan's budget gives each topic, beyond minimum payments.
@@ -109,7 +116,8 @@ func (s *study) conflictsOverCash(plan finance.Plan) (conflicts []Conflict) {
 		if cash -= paid; linked && paid > 0 && cash < s.Fund {
 			conflicts = append(conflicts, Conflict{
 				[]string{topicOf(l.Kind), safety},
-				fmt.Sprintf("Paying %s on the %s now leaves %s in cash, below the emergency fund of %s.", s.Money(paid), l.Name, s.Money(cash), s.Money(s.Fund)),
+				fmt.Sprintf("Paying %s on the %s now leaves %s in cash, below the emergency fund of %s.",
+					s.Money(paid), l.Name, s.Money(cash), s.Money(s.Fund)),
 				fmt.Sprintf("Your %s costs far more than cash earns, so it comes before a full emergency fund.", l.Name),
 			})
 		}

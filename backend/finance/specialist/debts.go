@@ -28,7 +28,8 @@ func (s *study) loansOf(topic string) (loans []finance.Loan) {
 }
 
 func costly(l finance.Loan) bool {
-	return l.RatePercent > 0 && is(finance.Profile{Debts: []finance.Debt{{Kind: l.Kind, RatePercent: &l.RatePercent}}}.Situation().CostlyDebt)
+	return l.RatePercent > 0 &&
+		is(finance.Profile{Debts: []finance.Debt{{Kind: l.Kind, RatePercent: &l.RatePercent}}}.Situation().CostlyDebt)
 }
 
 func (s *study) debts() string {
@@ -53,7 +54,8 @@ func (s *study) debts() string {
 	if owed == 0 {
 		return "No balance is stated for these debts."
 	}
-	summary := fmt.Sprintf("The stated balances come to %s, and cost about %s a month in interest.", s.Money(owed), s.Money(interest))
+	summary := fmt.Sprintf("The stated balances come to %s, and cost about %s a month in interest.",
+		s.Money(owed), s.Money(interest))
 	if slices.ContainsFunc(s.Profile.Debts, func(d finance.Debt) bool {
 		return topicOf(d.Kind) == s.topic && d.Balance != nil && (d.RatePercent == nil || d.MonthlyPayment == nil)
 	}) {

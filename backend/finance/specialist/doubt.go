@@ -14,7 +14,9 @@ import (
 func Doubt(persona string, p finance.Profile, plan finance.Plan, setting finance.Setting) []Finding {
 	found := []Finding{}
 	for _, u := range unfoundedFacts(persona, p) {
-		found = append(found, Finding{profilePrefix + u.pointer, audit.Critical, fmt.Sprintf("The profile gives %s, but %s.", u.name, u.why)})
+		found = append(found, Finding{
+			profilePrefix + u.pointer, audit.Critical, fmt.Sprintf("The profile gives %s, but %s.", u.name, u.why),
+		})
 	}
 	for _, f := range audit.Check(p, plan, setting).Findings {
 		if f.Check == "facts" {
@@ -23,12 +25,17 @@ func Doubt(persona string, p finance.Profile, plan finance.Plan, setting finance
 	}
 	for i, planned := range plan.Goals {
 		if subject, unasked := unaskedSubject(persona, p, planned.Name); unasked {
-			found = append(found, Finding{fmt.Sprintf("/goals/%d", i), audit.Major, "The plan sets a goal of " + subject + ", which the household never named."})
+			found = append(found, Finding{
+				fmt.Sprintf("/goals/%d", i), audit.Major,
+				"The plan sets a goal of " + subject + ", which the household never named.",
+			})
 		}
 	}
 	for i, action := range plan.Actions {
 		if subject, unasked := unaskedSubject(persona, p, action.Title); unasked {
-			found = append(found, Finding{fmt.Sprintf("/actions/%d", i), audit.Major, "Nobody asked for advice on " + subject + "."})
+			found = append(found, Finding{
+				fmt.Sprintf("/actions/%d", i), audit.Major, "Nobody asked for advice on " + subject + ".",
+			})
 		}
 	}
 	return found
@@ -43,7 +50,10 @@ func unaskedSubject(persona string, p finance.Profile, heading string) (string, 
 		name, goal string
 		words      []string
 	}{
-		{"buying a home", "buy_home", []string{"down payment", "buy a home", "buy a house", "buying a home", "buying a house"}},
+		{
+			"buying a home", "buy_home",
+			[]string{"down payment", "buy a home", "buy a house", "buying a home", "buying a house"},
+		},
 		{"buying a car", "buy_car", []string{"new car", "buy a car", "buying a car"}},
 		{"paying for college", "education", []string{"529", "college", "tuition"}},
 		{"rental property", "", []string{"rental propert", "real estate", "landlord"}},
@@ -73,7 +83,8 @@ func FalsePremises(p finance.Profile, task string) []Challenge {
 	p, told := p.Complete(), reader.Read(task).Complete()
 	challenge := func(stated, supported bool, quote, what string) {
 		supposed := mentions(quote, "afford", "could", "would", "future")
-		if stated && !supported && !supposed && !slices.ContainsFunc(found, func(c Challenge) bool { return c.Premise == quote }) {
+		if stated && !supported && !supposed &&
+			!slices.ContainsFunc(found, func(c Challenge) bool { return c.Premise == quote }) {
 			found = append(found, Challenge{quote, "Nothing in the profile says that the household " + what + "."})
 		}
 	}

@@ -76,7 +76,8 @@ func factsBeyond(p, read finance.Profile) (facts []fact) {
 }
 
 func owes(p finance.Profile, kind string) bool {
-	return kind == "mortgage" && or(p.Housing, "") == kind || slices.ContainsFunc(p.Debts, func(d finance.Debt) bool { return d.Kind == kind })
+	return kind == "mortgage" && or(p.Housing, "") == kind ||
+		slices.ContainsFunc(p.Debts, func(d finance.Debt) bool { return d.Kind == kind })
 }
 
 // unfounded is a fact that the persona does not state.
@@ -104,11 +105,14 @@ func unfoundedFacts(persona string, p finance.Profile) (found []unfounded) {
 // mayState reports whether a quote speaks of a debt, and not just of one that the profile lists besides.
 func mayState(f fact, p finance.Profile) bool {
 	// The reader counts only what a household says of itself, and a quote may have lost those words.
-	debts := slices.DeleteFunc(reader.Read("I owe "+f.quote).Debts, func(d finance.Debt) bool { return d.Kind == "other" })
+	debts := slices.DeleteFunc(reader.Read("I owe "+f.quote).Debts, func(d finance.Debt) bool {
+		return d.Kind == "other"
+	})
 	if len(debts) > 0 {
 		return slices.ContainsFunc(debts, func(d finance.Debt) bool { return d.Kind == f.debt || !owes(p, d.Kind) })
 	}
-	return mentions(f.quote, "owe", "owing", "debt", "loan", "mortgage", "card", "left", "balance", "financ", "borrow", "payment", "paying", "bill")
+	return mentions(f.quote, "owe", "owing", "debt", "loan", "mortgage", "card", "left", "balance", "financ", "borrow",
+		"payment", "paying", "bill")
 }
 
 // mentions reports whether any word of the text begins with one of the stems.
@@ -121,7 +125,9 @@ func mentions(text string, stems ...string) bool {
 // persona indeed does not support it. So no reviewer can strike what the household said.
 func Strike(persona string, p finance.Profile, findings []Finding) (finance.Profile, error) {
 	named := func(u unfounded) bool {
-		return slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Target+"/", profilePrefix+u.pointer+"/") })
+		return slices.ContainsFunc(findings, func(f Finding) bool {
+			return strings.HasPrefix(f.Target+"/", profilePrefix+u.pointer+"/")
+		})
 	}
 	if !slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Target, profilePrefix) }) {
 		return p, nil
@@ -154,7 +160,8 @@ func Strike(persona string, p finance.Profile, findings []Finding) (finance.Prof
 	text, _ := json.Marshal(fields) // it was decoded from JSON
 	err := json.Unmarshal(text, &struck)
 	struck.RelinkGoals(p.Debts)
-	if read := reader.Read(persona); len(struck.Debts) == 0 && len(p.Debts) > 0 && (read.Debts == nil || len(read.Debts) > 0) {
+	if read := reader.Read(persona); len(struck.Debts) == 0 && len(p.Debts) > 0 &&
+		(read.Debts == nil || len(read.Debts) > 0) {
 		struck.Debts = nil // an empty list would say that there are none
 	}
 	return struck.Complete(), err

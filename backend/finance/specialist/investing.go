@@ -16,7 +16,8 @@ func (s *study) plansRetirement() bool {
 func (s *study) retirement() string {
 	if s.Retired && s.invested() > 0 {
 		percent := s.WithdrawalPercent(s.Age)
-		s.recommend(0, "Draw at most %s a month from your investments, which is %g%% a year.", s.Money(s.invested()*percent/1200), percent)
+		s.recommend(0, "Draw at most %s a month from your investments, which is %g%% a year.",
+			s.Money(s.invested()*percent/1200), percent)
 		return fmt.Sprintf("You are retired, with %s invested.", s.Money(s.invested()))
 	}
 	if s.Match.Needs > 0 {
@@ -27,18 +28,21 @@ func (s *study) retirement() string {
 	matched := s.Match.Needs * (1 + s.Match.Rate)
 	switch {
 	case !sized:
-		s.recommend(0, "Write down what you earn and spend in a month, and what you have invested. Retirement is sized from those.")
+		s.recommend(0, "Write down what you earn and spend in a month, and what you have invested. "+
+			"Retirement is sized from those.")
 		return "The stated facts do not say what retirement takes."
 	case need.MonthlyNeeded == 0 && matched == 0:
 		s.recommend(0, "Leave your investments to grow. They reach the target with nothing added.")
 	case need.MonthlyNeeded > matched:
-		s.recommend(need.MonthlyNeeded-matched, "Invest %s a month in all, any match included, to get there in time.", s.Money(need.MonthlyNeeded))
+		s.recommend(need.MonthlyNeeded-matched, "Invest %s a month in all, any match included, to get there in time.",
+			s.Money(need.MonthlyNeeded))
 	}
 	held := "you have " + s.Money(s.invested()) + " invested"
 	if s.Profile.Situation().Invested == nil {
 		held = "no investments are counted, since none are stated"
 	}
-	return fmt.Sprintf("To retire at %d takes about %s, drawn at %g%% a year; %s.", s.Retirement.Age, s.Money(need.Target), need.WithdrawalPercent, held)
+	return fmt.Sprintf("To retire at %d takes about %s, drawn at %g%% a year; %s.",
+		s.Retirement.Age, s.Money(need.Target), need.WithdrawalPercent, held)
 }
 
 // retirementNeed sizes retirement also for a household that did not mention it.
@@ -76,7 +80,8 @@ func (s *study) goals() string {
 		}
 		need := sized[at]
 		total, monthly = total+need.Target, monthly+need.MonthlyNeeded
-		s.recommend(need.MonthlyNeeded, "%s: save %s a month to have %s by %s.", need.Name, s.Money(need.MonthlyNeeded), s.Money(need.Target), *need.Due)
+		s.recommend(need.MonthlyNeeded, "%s: save %s a month to have %s by %s.",
+			need.Name, s.Money(need.MonthlyNeeded), s.Money(need.Target), *need.Due)
 	}
 	if total == 0 {
 		return "No goal has both a price and a date."

@@ -50,7 +50,8 @@ func Assign(p finance.Profile, members []string, setting finance.Setting) Assign
 		if tasks == nil {
 			tasks = []string{"Say what your field advises for this household"}
 		}
-		a.Tasks = append(a.Tasks, Task{member, member, strings.Join(tasks, ". ") + ".", []string{"No topic asks for more a month than is spare"}})
+		a.Tasks = append(a.Tasks,
+			Task{member, member, strings.Join(tasks, ". ") + ".", []string{"No topic asks for more a month than is spare"}})
 	}
 	return a
 }
@@ -69,7 +70,10 @@ func Check(p finance.Profile, analysis Analysis, setting finance.Setting) Verdic
 			return Verdict{"It asks for an amount, but take-home pay is unknown.", "send_back"}
 		}
 		if asked[t.name] > s.spare+1 {
-			return Verdict{fmt.Sprintf("It asks for %s a month for %s, and only %s is spare.", s.Money(asked[t.name]), t.purpose, s.Money(s.spare)), "send_back"}
+			return Verdict{
+				fmt.Sprintf("It asks for %s a month for %s, and only %s is spare.",
+					s.Money(asked[t.name]), t.purpose, s.Money(s.spare)), "send_back",
+			}
 		}
 	}
 	if len(asked) == 0 {

@@ -47,23 +47,32 @@ func topics() []topic {
 	return []topic{
 		{
 			credit, "debt", "short-term debt", "Say in what order, and how fast, to pay the short-term debts in the profile",
-			"The profile has no card or other short-term debt", func(s *study) bool { return s.loansOf(credit) != nil }, (*study).debts,
+			"The profile has no card or other short-term debt", func(s *study) bool {
+				return s.loansOf(credit) != nil
+			}, (*study).debts,
 		},
 		{
 			loan, "debt", "paying loans early", "Say which long loans in the profile are worth paying early",
-			"The profile has no home, car or student loan", func(s *study) bool { return s.loansOf(loan) != nil }, (*study).debts,
+			"The profile has no home, car or student loan", func(s *study) bool {
+				return s.loansOf(loan) != nil
+			}, (*study).debts,
 		},
 		{
 			retirement, "investing", "retirement", "Say what retirement takes each month, or what the savings can pay",
-			"The profile has no pay from work, no investments and no aim to retire", (*study).plansRetirement, (*study).retirement,
+			"The profile has no pay from work, no investments and no aim to retire", (*study).plansRetirement,
+			(*study).retirement,
 		},
 		{
 			goal, "investing", "your goals", "Say what each purchase or other goal in the profile takes each month",
-			"The profile has no goal to save for, retirement and emergencies aside", func(s *study) bool { return s.purchases() != nil }, (*study).goals,
+			"The profile has no goal to save for, retirement and emergencies aside", func(s *study) bool {
+				return s.purchases() != nil
+			}, (*study).goals,
 		},
 		{
 			tax, "protection", "a health savings account", "Say what tax is due, and which accounts lower it",
-			"No US tax can be worked out from the profile", func(s *study) bool { return !s.Abroad && (s.Tax != nil || is(s.Profile.SelfEmployed)) }, (*study).tax,
+			"No US tax can be worked out from the profile", func(s *study) bool {
+				return !s.Abroad && (s.Tax != nil || is(s.Profile.SelfEmployed))
+			}, (*study).tax,
 		},
 		{
 			safety, "protection", "your cash cushion", "Say how much cash to hold, and what to insure",

@@ -36,10 +36,12 @@ const MaxAmount = 1e15
 func (h Household) validate() error {
 	f, all := nearest(h.Year), years()
 	if f.Year != h.Year {
-		return fault.New(fault.Invalid, "year is %d; use one from %d to %d, the years with verified figures", h.Year, all[0].Year, all[len(all)-1].Year)
+		return fault.New(fault.Invalid, "year is %d; use one from %d to %d, the years with verified figures",
+			h.Year, all[0].Year, all[len(all)-1].Year)
 	}
 	if f.Statuses[h.FilingStatus] == nil {
-		return fault.New(fault.Invalid, "filing_status is %q; use %s, %s or %s", h.FilingStatus, Single, MarriedJoint, HeadOfHousehold)
+		return fault.New(fault.Invalid, "filing_status is %q; use %s, %s or %s",
+			h.FilingStatus, Single, MarriedJoint, HeadOfHousehold)
 	}
 	spouseAge, spouseMax := 0, 0.0
 	if h.SpouseAge != nil {
@@ -67,7 +69,8 @@ func (h Household) validate() error {
 		{"spouse_pretax_retirement", h.SpousePretaxRetirement, h.SpouseWages + h.SpouseSelfEmploymentIncome, withinPay},
 	} {
 		if inRange := field.value >= 0 && field.value <= field.max; !inRange {
-			return fault.New(fault.Invalid, "%s is %.10g; it must be from 0 to %.10g%s", field.name, field.value, field.max, field.hint)
+			return fault.New(fault.Invalid, "%s is %.10g; it must be from 0 to %.10g%s",
+				field.name, field.value, field.max, field.hint)
 		}
 	}
 	return nil

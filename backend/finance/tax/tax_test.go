@@ -23,8 +23,9 @@ func TestTaxIsWithinADollarOfEveryReferenceCase(t *testing.T) {
 	for i, row := range financetest.Cases(t, "../../../../shared/data/tax-cases.csv") {
 		n := func(column string) float64 { return row.Number(t, column) }
 		got := compute(t, tax.Household{
-			Year: int(n("year")), FilingStatus: row["filing_status"], Age: int(n("age")), SpouseAge: new(int(n("spouse_age"))),
-			Wages: n("wages"), SpouseWages: n("spouse_wages"), SelfEmploymentIncome: n("self_employment_income"),
+			Year: int(n("year")), FilingStatus: row["filing_status"], Age: int(n("age")),
+			SpouseAge: new(int(n("spouse_age"))),
+			Wages:     n("wages"), SpouseWages: n("spouse_wages"), SelfEmploymentIncome: n("self_employment_income"),
 			PretaxRetirement: n("pretax_retirement"), Children: int(n("children")),
 		})
 		for column, value := range map[string]float64{
@@ -47,11 +48,17 @@ func TestTaxMatchesReturnsWorkedFromTheForms(t *testing.T) {
 		// Provisional income is 10,000, under the first threshold.
 		"benefits alone are untaxed": {tax.Household{Age: 70, SocialSecurity: 20_000}, 0, 0},
 		// 4,500 + 85% of (42,000 - 34,000) is taxed; less 16,100 + 2,050 + 6,000.
-		"benefits beside a pension": {tax.Household{Age: 70, PensionIncome: 30_000, SocialSecurity: 24_000}, 41_300, 17_150},
+		"benefits beside a pension": {
+			tax.Household{Age: 70, PensionIncome: 30_000, SocialSecurity: 24_000}, 41_300, 17_150,
+		},
 		// SE tax is 14,129.55; the QBI deduction is 20% of taxable income.
-		"a deferral from profit": {tax.Household{Age: 40, SelfEmploymentIncome: 100_000, PretaxRetirement: 20_000}, 72_935.23, 45_468.18},
+		"a deferral from profit": {
+			tax.Household{Age: 40, SelfEmploymentIncome: 100_000, PretaxRetirement: 20_000}, 72_935.23, 45_468.18,
+		},
 		// SE tax is 22,878 + 10,712.60; taxable income is past the phase-out, so $400 is left.
-		"profit far above the QBI threshold": {tax.Household{Age: 40, SelfEmploymentIncome: 400_000}, 383_204.70, 366_704.70},
+		"profit far above the QBI threshold": {
+			tax.Household{Age: 40, SelfEmploymentIncome: 400_000}, 383_204.70, 366_704.70,
+		},
 		// The spouse has a wage base of her own: SE tax is 7,064.78, and QBI 46,467.61.
 		"a spouse's profit": {tax.Household{
 			FilingStatus: tax.MarriedJoint, Age: 40, Wages: 200_000, SpouseSelfEmploymentIncome: 50_000,
@@ -94,7 +101,9 @@ func TestBadInputNamesItsField(t *testing.T) {
 }
 
 func TestLatestYearHasFiguresAndIsNotInTheFuture(t *testing.T) {
-	for date, want := range map[string]int{"2026-12-31": 2026, "2027-01-02": 2027, "2040-06-01": 2027, "2001-01-01": 2025} {
+	for date, want := range map[string]int{
+		"2026-12-31": 2026, "2027-01-02": 2027, "2040-06-01": 2027, "2001-01-01": 2025,
+	} {
 		if got := tax.LatestYear(date); got != want {
 			t.Errorf("LatestYear(%s) = %d, want %d", date, got, want)
 		}

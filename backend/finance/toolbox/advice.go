@@ -23,7 +23,8 @@ func adviceOf(plan finance.Plan, risks *[]specialist.Finding) (advice, error) {
 		for _, risk := range *risks {
 			warnings = append(warnings, risk.Message)
 		}
-		plan.Actions = append(plan.Actions, finance.Action{Title: "Know what could go wrong", Detail: strings.Join(warnings, " ")})
+		plan.Actions = append(plan.Actions,
+			finance.Action{Title: "Know what could go wrong", Detail: strings.Join(warnings, " ")})
 	}
 	return advice{plan.Summary, plan.Actions}, nil
 }
@@ -42,7 +43,9 @@ func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
 
 func adviceTools() []pipeline.Tool {
 	return []pipeline.Tool{
-		giving(adviceSchema, tool2("advice", "Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
-		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan", "advice", withAdvice)),
+		giving(adviceSchema, tool2("advice",
+			"Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
+		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan",
+			"advice", withAdvice)),
 	}
 }

@@ -57,7 +57,8 @@ func (c Case) Audit() (*Audit, error) {
 
 func auditTools(setting finance.Setting) []pipeline.Tool {
 	return []pipeline.Tool{
-		tool2("audit", "Checks a plan's sums, payments, limits, dates, facts and safety, and scores it from 0 to 100.", "profile", "plan",
+		tool2("audit", "Checks a plan's sums, payments, limits, dates, facts and safety, and scores it from 0 to 100.",
+			"profile", "plan",
 			func(profile finance.Profile, plan finance.Plan) (audit.Report, error) {
 				return audit.Check(profile, plan, setting), nil
 			}),

@@ -32,10 +32,13 @@ func auditOwnPlan(t *testing.T, who persona.Persona, profile finance.Profile) *A
 }
 
 func (a *Audit) has(check, severity string) bool {
-	return slices.ContainsFunc(a.Findings, func(f audit.Finding) bool { return f.Check == check && f.Severity == severity })
+	return slices.ContainsFunc(a.Findings, func(f audit.Finding) bool {
+		return f.Check == check && f.Severity == severity
+	})
 }
 
-const teacher = "I'm 31, single, and earn $60,000 a year as a teacher. I have $5,000 in savings and owe $4,200 on a credit card."
+const teacher = "I'm 31, single, and earn $60,000 a year as a teacher. " +
+	"I have $5,000 in savings and owe $4,200 on a credit card."
 
 func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 	misread := reader.Read(teacher)
@@ -56,7 +59,8 @@ func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 		},
 	} {
 		got := auditOwnPlan(t, persona.Persona{Text: teacher, Known: c.known}, misread)
-		if got.Against != c.against || got.has("budget", audit.Critical) != c.caught || (got.Facts == nil) != (c.facts == nil) || c.facts != nil && *got.Facts != *c.facts {
+		if got.Against != c.against || got.has("budget", audit.Critical) != c.caught ||
+			(got.Facts == nil) != (c.facts == nil) || c.facts != nil && *got.Facts != *c.facts {
 			t.Errorf("%s: %+v %+v", name, got, got.Facts)
 		}
 	}
@@ -77,14 +81,16 @@ func TestAFactThatWasSetAsideIsAFindingAndCostsThePlanNothing(t *testing.T) {
 	profile := reader.Read(teacher)
 	profile.RetirementSavings, profile.Quotes["retirement_savings"] = new(40_000.0), "my 401k has $40,000"
 	got := auditOwnPlan(t, persona.Persona{Text: teacher}, evidence.Check(teacher, profile))
-	if len(got.Findings) != 1 || !got.has("quotes", audit.Minor) || !strings.Contains(got.Findings[0].Message, "40,000") || *got.Score != 100 {
+	if len(got.Findings) != 1 || !got.has("quotes", audit.Minor) ||
+		!strings.Contains(got.Findings[0].Message, "40,000") || *got.Score != 100 {
 		t.Errorf("%+v", got)
 	}
 }
 
 func TestAPipelineWithNoProfileIsAuditedAgainstTheReader(t *testing.T) {
 	c := Case{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting()}
-	c.Plan, _ = json.Marshal(finance.Optimize(reader.Read(strings.Replace(teacher, "60,000", "90,000", 1)), nil, c.Setting))
+	c.Plan, _ = json.Marshal(finance.Optimize(reader.Read(strings.Replace(teacher, "60,000", "90,000", 1)), nil,
+		c.Setting))
 	if got, err := c.Audit(); err != nil || got.Against != AgainstReader || !got.has("budget", audit.Critical) {
 		t.Errorf("%+v, %v", got, err)
 	}

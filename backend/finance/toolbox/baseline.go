@@ -27,7 +27,9 @@ type askedBaseline struct {
 }
 
 func baselineSchema() pipeline.Schema {
-	return pipeline.Schema{JSON: replySchema[baselinePlan](), Asked: replySchema[askedBaseline](), Read: readBaseline, Brief: briefBaseline}
+	return pipeline.Schema{
+		JSON: replySchema[baselinePlan](), Asked: replySchema[askedBaseline](), Read: readBaseline, Brief: briefBaseline,
+	}
 }
 
 func readBaseline(reply json.RawMessage, _, _ string) (json.RawMessage, error) {

@@ -82,7 +82,9 @@ func MergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 }
 
 // withChanges gives a profile before and after some of its fields are replaced.
-func withChanges(output json.RawMessage, changes map[string]json.RawMessage) (before, after finance.Profile, err error) {
+func withChanges(
+	output json.RawMessage, changes map[string]json.RawMessage,
+) (before, after finance.Profile, err error) {
 	fields, err := decode[map[string]json.RawMessage](output)
 	if err != nil {
 		return before, after, err
@@ -104,7 +106,8 @@ func firstOverruled(wanted, got finance.Profile) string {
 		given := reflect.ValueOf(wanted).FieldByIndex(field.Index)
 		bothEmpty := value.Kind() == reflect.Slice && value.Len()+given.Len() == 0
 		// An assumption may have given way to a later correction of its facts.
-		if slices.Contains(got.Corrected, name) && name != "assumptions" && !bothEmpty && !reflect.DeepEqual(value.Interface(), given.Interface()) {
+		if slices.Contains(got.Corrected, name) && name != "assumptions" && !bothEmpty &&
+			!reflect.DeepEqual(value.Interface(), given.Interface()) {
 			return name
 		}
 	}

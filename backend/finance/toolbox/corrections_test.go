@@ -32,13 +32,18 @@ const (
 
 func TestACorrectionWinsOverWhatWasReadOrDerived(t *testing.T) {
 	for edit, wanted := range map[string][]string{
-		`{'workplace_plan':false}`:     {`'workplace_plan':false,'employer_match':false,'match_percent':null,'match_limit_percent':null`, `'corrected':['workplace_plan']`},
-		`{'employer_match':false}`:     {`'workplace_plan':true,'employer_match':false,'match_percent':null`},
-		`{'dependents':0}`:             {`'dependents':0,'children':0`},
-		`{'dependents':1}`:             {`'dependents':1,'children':1`},
-		`{'children':0}`:               {`'dependents':0,'children':0`},
-		`{'children':3}`:               {`'dependents':3,'children':3`},
-		`{'gig_worker':true}`:          {`'employee':null,'self_employed':true,'gig_worker':true`, `'kind':'self_employment','amount':90000`},
+		`{'workplace_plan':false}`: {
+			`'workplace_plan':false,'employer_match':false,'match_percent':null,'match_limit_percent':null`,
+			`'corrected':['workplace_plan']`,
+		},
+		`{'employer_match':false}`: {`'workplace_plan':true,'employer_match':false,'match_percent':null`},
+		`{'dependents':0}`:         {`'dependents':0,'children':0`},
+		`{'dependents':1}`:         {`'dependents':1,'children':1`},
+		`{'children':0}`:           {`'dependents':0,'children':0`},
+		`{'children':3}`:           {`'dependents':3,'children':3`},
+		`{'gig_worker':true}`: {
+			`'employee':null,'self_employed':true,'gig_worker':true`, `'kind':'self_employment','amount':90000`,
+		},
 		`{'currency':'EUR'}`:           {`'currency':'EUR'`},
 		`{'housing':'owns_outright'}`:  {`'debts':[{'kind':'credit_card'`, `'quote':'clear it','debt':0`},
 		`{'retired':true}`:             {`'retired':true`},
@@ -49,8 +54,12 @@ func TestACorrectionWinsOverWhatWasReadOrDerived(t *testing.T) {
 		`{'confirmed':true}`:           {`}],'confirmed':true`},
 		`{'debts':` + onlyCard + `}`:   {`'housing':null`, `'quote':'clear it','debt':0`},
 
-		`{'incomes':[` + sideGig + `]}`:                             {`'employee':null,'self_employed':true,'gig_worker':true`, `'annual_gross_income':60000`},
-		`{'incomes':[` + sideGig + `],'annual_gross_income':null}`:  {`'annual_gross_income':60000`, `'corrected':['incomes']`},
+		`{'incomes':[` + sideGig + `]}`: {
+			`'employee':null,'self_employed':true,'gig_worker':true`, `'annual_gross_income':60000`,
+		},
+		`{'incomes':[` + sideGig + `],'annual_gross_income':null}`: {
+			`'annual_gross_income':60000`, `'corrected':['incomes']`,
+		},
 		`{'incomes':[` + sideGig + `],'annual_gross_income':90000}`: {`'annual_gross_income':60000`},
 	} {
 		got, err := correctProfile(readHousehold(), doubled(edit))
@@ -64,9 +73,12 @@ func TestACorrectionWinsOverWhatWasReadOrDerived(t *testing.T) {
 func TestWithNoWorkplacePlanThePlanHasNone(t *testing.T) {
 	usesPlan := func(profile json.RawMessage) bool {
 		plan := finance.Optimize(must(decode[finance.Profile](profile)), nil, financetest.Setting())
-		return slices.ContainsFunc(plan.Budget, func(line finance.Line) bool { return line.Kind == finance.LineWorkplacePlan })
+		return slices.ContainsFunc(plan.Budget, func(line finance.Line) bool {
+			return line.Kind == finance.LineWorkplacePlan
+		})
 	}
-	if !usesPlan(readHousehold()) || usesPlan(must(correctProfile(readHousehold(), doubled(`{'workplace_plan':false}`)))) {
+	if !usesPlan(readHousehold()) ||
+		usesPlan(must(correctProfile(readHousehold(), doubled(`{'workplace_plan':false}`)))) {
 		t.Error("the correction changed nothing")
 	}
 }
@@ -96,7 +108,8 @@ func TestACorrectionThatCannotHoldIsRefusedWithItsReason(t *testing.T) {
 func TestEveryCorrectionThatIsAcceptedHoldsAndStays(t *testing.T) {
 	flag := []string{"true", "false", "null"}
 	values := map[string][]string{
-		"workplace_plan": flag, "employer_match": flag, "employee": flag, "self_employed": flag, "gig_worker": flag, "retired": flag,
+		"workplace_plan": flag, "employer_match": flag, "employee": flag, "self_employed": flag,
+		"gig_worker": flag, "retired": flag,
 		"claims_social_security": flag, "dependents": {"0", "1", "5", "null"}, "children": {"0", "4", "null"},
 		"match_percent": {"0", "100", "null"}, "monthly_take_home": {"5", "null"}, "housing": {"'rents'", "null"},
 		"incomes": {"[]", "[" + sideGig + "]"}, "debts": {"[]", "null", onlyCard},
@@ -128,10 +141,12 @@ func TestEveryCorrectionThatIsAcceptedHoldsAndStays(t *testing.T) {
 func TestLowerPayNeverRaisesTakeHomePay(t *testing.T) {
 	const net = `{'earner':'self','kind':'wages','amount':5500,'per':'month','hours_per_week':null,'after_tax':true,'quote':''}`
 	gross := func(amount string) string {
-		return `{'earner':'self','kind':'wages','amount':` + amount + `,'per':'year','hours_per_week':null,'after_tax':false,'quote':''}`
+		return `{'earner':'self','kind':'wages','amount':` + amount +
+			`,'per':'year','hours_per_week':null,'after_tax':false,'quote':''}`
 	}
 	read := must(completeProfile(doubled(`{'incomes':[` + gross("90000") + `,` + net + `]}`)))
-	mustHold(t, "the total", must(correctProfile(read, doubled(`{'annual_gross_income':40000}`))), `'annual_gross_income':40000,'monthly_take_home':null`)
+	mustHold(t, "the total", must(correctProfile(read, doubled(`{'annual_gross_income':40000}`))),
+		`'annual_gross_income':40000,'monthly_take_home':null`)
 	if _, err := correctProfile(read, doubled(`{'incomes':[`+gross("40000")+`,`+net+`]}`)); err == nil {
 		t.Error("take-home pay above gross pay was accepted")
 	}
@@ -141,7 +156,10 @@ func TestTheLaterOfTwoCorrectionsWins(t *testing.T) {
 	const costs = `{'expenses':[{'kind':'everything_else','amount':4500,'per':'month','quote':''}]}`
 	for _, c := range [][3]string{
 		{`{'monthly_spending':3000}`, costs, `'monthly_spending':null,'expenses':[{'kind':'everything_else'`},
-		{`{'assumptions':{'monthly_spending':3000,'return_percent':3}}`, `{'monthly_spending':5000}`, `'assumptions':{'return_percent':3}`},
+		{
+			`{'assumptions':{'monthly_spending':3000,'return_percent':3}}`, `{'monthly_spending':5000}`,
+			`'assumptions':{'return_percent':3}`,
+		},
 		{`{'annual_gross_income':100000}`, `{'incomes':[` + sideGig + `]}`, `'annual_gross_income':60000`},
 		{`{'incomes':[` + sideGig + `]}`, `{'annual_gross_income':100000}`, `'annual_gross_income':100000`},
 		{`{'workplace_plan':false}`, `{'employer_match':true}`, `'workplace_plan':true,'employer_match':true`},

@@ -31,8 +31,10 @@ var (
 		"insurance": "insurance", "other_cost": "other", "everything_else": "everything_else", "total_spending": "total",
 	}
 	debtKinds = map[string]string{
-		"credit_card": "credit_card", "payday_loan": "payday", "student_loan": "student", "car_loan": "car", "mortgage": "mortgage",
-		"home_equity_loan": "home_equity", "medical_debt": "medical", "tax_debt": "tax", "personal_loan": "personal", "other_debt": "other",
+		"credit_card": "credit_card", "payday_loan": "payday", "student_loan": "student", "car_loan": "car",
+		"mortgage":         "mortgage",
+		"home_equity_loan": "home_equity", "medical_debt": "medical", "tax_debt": "tax", "personal_loan": "personal",
+		"other_debt": "other",
 	}
 )
 
@@ -63,13 +65,15 @@ func (b *profileBuilder) add(f fact) {
 func (b *profileBuilder) addIncome(f fact) {
 	kind, partners := strings.CutPrefix(f.Kind, "partner_")
 	income := finance.Income{
-		Earner: "self", Kind: incomeKinds[kind], Amount: f.Amount, Per: f.period(), AfterTax: kind == "take_home", Quote: f.Quote,
+		Earner: "self", Kind: incomeKinds[kind], Amount: f.Amount, Per: f.period(),
+		AfterTax: kind == "take_home", Quote: f.Quote,
 	}
 	if partners {
 		income.Earner = "partner"
 	}
 	// Benefits and take-home pay come by the month. A small wage with no period could be a week's, or a year's bonus.
-	if f.Per == nil && income.Per == "month" && !slices.Contains([]string{"pension", "social_security", "take_home"}, kind) {
+	if f.Per == nil && income.Per == "month" &&
+		!slices.Contains([]string{"pension", "social_security", "take_home"}, kind) {
 		income.Per = "year"
 		if !strings.Contains(strings.ToLower(f.Quote), "bonus") {
 			income.Amount = nil
@@ -98,7 +102,8 @@ func (b *profileBuilder) addRetirement(f fact) {
 func (b *profileBuilder) addExpense(f fact) {
 	switch {
 	case f.Amount != nil:
-		b.Expenses = append(b.Expenses, finance.Expense{Kind: expenseKinds[f.Kind], Amount: *f.Amount, Per: f.costPeriod(), Quote: f.Quote})
+		b.Expenses = append(b.Expenses,
+			finance.Expense{Kind: expenseKinds[f.Kind], Amount: *f.Amount, Per: f.costPeriod(), Quote: f.Quote})
 	case f.Kind == "rent":
 		set(b, &b.Housing, "housing", new("rents"), f)
 	}
@@ -209,10 +214,12 @@ func (b *profileBuilder) sortIncomes() {
 			income.Kind = b.sourceOfPay(income.Earner)
 		}
 		saysAgain := func(other finance.LaterIncome) bool {
-			return other.AfterTax && other.Amount != nil && other.Earner == income.Earner && b.sourceOfPay(other.Earner) == income.Kind
+			return other.AfterTax && other.Amount != nil && other.Earner == income.Earner &&
+				b.sourceOfPay(other.Earner) == income.Kind
 		}
 		// "She has a pension", with no amount and from people of working age, is not being paid yet.
-		notYet := income.Kind == "pension" && income.Amount == nil && valueOr(b.Age, earlyRetirementAge) < earlyRetirementAge && b.Retired == nil
+		notYet := income.Kind == "pension" && income.Amount == nil &&
+			valueOr(b.Age, earlyRetirementAge) < earlyRetirementAge && b.Retired == nil
 		switch {
 		case notYet || income.AtAge != nil || valueOr(income.InYears, 0) != 0:
 			b.LaterIncomes = append(b.LaterIncomes, income)
@@ -238,11 +245,14 @@ func (b *profileBuilder) sourceOfPay(earner string) string {
 	return "wages"
 }
 
-// addMissingIncome keeps a household's stated total where the listed incomes come to less, as in "I make 60k of our 110k".
+// addMissingIncome keeps a household's stated total where the listed incomes come to less, as in "I make 60k
+// of our 110k".
 func (b *profileBuilder) addMissingIncome() {
 	listed := finance.Profile{Incomes: b.Incomes}.Complete().AnnualGrossIncome
 	if listed != nil && valueOr(b.AnnualGrossIncome, 0) > *listed*1.02 {
-		b.Incomes = append(b.Incomes, finance.Income{Earner: "household", Kind: b.sourceOfPay("partner"), Per: "year", Quote: b.Quotes["annual_gross_income"]})
+		b.Incomes = append(b.Incomes, finance.Income{
+			Earner: "household", Kind: b.sourceOfPay("partner"), Per: "year", Quote: b.Quotes["annual_gross_income"],
+		})
 	}
 }
 

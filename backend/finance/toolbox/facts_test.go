@@ -31,7 +31,8 @@ func TestFactsAreCountedOnceAndInTheirPlaces(t *testing.T) {
 	}{
 		{
 			"I earn $90,000. At 62 I get a pension of $2,000 a month.",
-			"earn $90,000|wages|90000|year; At 62|starts_at_age|62; pension of $2,000|pension|2000|month", 0, `'annual_gross_income':90000`,
+			"earn $90,000|wages|90000|year; At 62|starts_at_age|62; pension of $2,000|pension|2000|month", 0,
+			`'annual_gross_income':90000`,
 		},
 		{
 			"I pay $420 a month on a $15,000 car loan and $90 a month on a $3,000 Visa.",
@@ -40,12 +41,17 @@ func TestFactsAreCountedOnceAndInTheirPlaces(t *testing.T) {
 		},
 		{
 			"A $9,000 car loan. It is at 7%. A $3,000 Visa at 22%.",
-			"$9,000 car loan|car_loan|9000; 7%|rate_percent|7; $3,000 Visa|credit_card|3000; 22%|rate_percent|22", 0, `'balance':9000,'rate_percent':7`,
+			"$9,000 car loan|car_loan|9000; 7%|rate_percent|7; $3,000 Visa|credit_card|3000; 22%|rate_percent|22",
+			0, `'balance':9000,'rate_percent':7`,
 		},
-		{"Rent $1,500, car payment $400.", "Rent $1,500|rent|1500|month; car payment $400|payment|400|month", 0, `'monthly_payment':400`},
+		{
+			"Rent $1,500, car payment $400.", "Rent $1,500|rent|1500|month; car payment $400|payment|400|month", 0,
+			`'monthly_payment':400`,
+		},
 		{
 			"$50,000 saved: $20,000 in checking and $30,000 in a HYSA.",
-			"$50,000 saved|savings|50000; $20,000 in checking|savings|20000; $30,000 in a HYSA|savings|30000", 1, `'cash_savings':50000`,
+			"$50,000 saved|savings|50000; $20,000 in checking|savings|20000; $30,000 in a HYSA|savings|30000", 1,
+			`'cash_savings':50000`,
 		},
 		{
 			"I have 6k in checking, 4k in savings and a 10k CD.",
@@ -64,25 +70,45 @@ func TestFactsAreCountedOnceAndInTheirPlaces(t *testing.T) {
 			"Rent is $1,200 including water, and I pay $500 for food.",
 			"Rent is $1,200|rent|1200|month; $500 for food|food|500|month", 0, `'kind':'food'`,
 		},
-		{"155k brokerage (40k of that is one stock).", "155k brokerage|investments|155000; 40k|investments|40000", 1, `'other_investments':155000`},
-		{"I have $20,000 saved.", "$20,000 saved|savings|20000; $3,000 in checking|savings|3000", 1, `'cash_savings':20000`},
-		{"I have $20,000 saved, and some in checking.", "$20,000 saved|savings|20000; some in checking|savings|3000", 1, `'cash_savings':null`},
-		{"I earn $90,000 and a $10,000 bonus.", "earn $90,000|wages|90000; $10,000 bonus|wages|10000", 0, `'annual_gross_income':100000`},
+		{
+			"155k brokerage (40k of that is one stock).", "155k brokerage|investments|155000; 40k|investments|40000", 1,
+			`'other_investments':155000`,
+		},
+		{
+			"I have $20,000 saved.", "$20,000 saved|savings|20000; $3,000 in checking|savings|3000", 1,
+			`'cash_savings':20000`,
+		},
+		{
+			"I have $20,000 saved, and some in checking.", "$20,000 saved|savings|20000; some in checking|savings|3000", 1,
+			`'cash_savings':null`,
+		},
+		{
+			"I earn $90,000 and a $10,000 bonus.", "earn $90,000|wages|90000; $10,000 bonus|wages|10000", 0,
+			`'annual_gross_income':100000`,
+		},
 		{"I make about $900.", "make about $900|wages|900", 0, `'annual_gross_income':null`},
 		{
 			"Mortgage is $300,000, $1,800 a month plus $600 escrow.",
-			"Mortgage is $300,000|mortgage|300000; $1,800 a month|payment|1800|month; $600 escrow|escrow|600|month", 0, `'monthly_payment':2400`,
+			"Mortgage is $300,000|mortgage|300000; $1,800 a month|payment|1800|month; $600 escrow|escrow|600|month", 0,
+			`'monthly_payment':2400`,
 		},
 		{
 			"Mortgage is $300,000, $1,800 a month including $600 escrow.",
-			"Mortgage is $300,000|mortgage|300000; $1,800 a month|payment|1800|month; $600 escrow|escrow|600|month", 0, `'monthly_payment':1800`,
+			"Mortgage is $300,000|mortgage|300000; $1,800 a month|payment|1800|month; $600 escrow|escrow|600|month", 0,
+			`'monthly_payment':1800`,
 		},
 		{
 			"Salary: $72,000 Monthly rent: $1,500 Savings: $9,000 Monthly food: $400",
 			"Salary: $72,000|wages|72000|year; Savings: $9,000|savings|9000", 0, `'cash_savings':9000`,
 		},
-		{"Two cards, $2,500 each.", "$2,500 each|credit_card|2500; $2,500 each|credit_card|2500", 0, `each'},{'kind':'credit_card'`},
-		{"I make $70,000, and so does my wife.", "I make $70,000|wages|70000|year; so does my wife|partner_wages|70000|year", 0, `'annual_gross_income':140000`},
+		{
+			"Two cards, $2,500 each.", "$2,500 each|credit_card|2500; $2,500 each|credit_card|2500", 0,
+			`each'},{'kind':'credit_card'`,
+		},
+		{
+			"I make $70,000, and so does my wife.",
+			"I make $70,000|wages|70000|year; so does my wife|partner_wages|70000|year", 0, `'annual_gross_income':140000`,
+		},
 		{
 			"My job pays $40,000 a year. I also bartend for $800 a week.",
 			"$40,000 a year|wages|40000|year; $800 a week|wages|800|week", 0, `'annual_gross_income':81600`,

@@ -53,7 +53,8 @@ func FuzzAToolAnswersAnyLineWithJSONOrAnError(f *testing.F) {
 		chosen := toolbox.Tools[int(which)%len(toolbox.Tools)]
 		tool := LineTool{chosen, newRowReader(chosen)}
 		result, err := tool.Call(line)
-		if _, unwritable := json.Marshal(result); unwritable != nil || err != nil && strings.Contains(err.Error(), "runtime error") {
+		if _, unwritable := json.Marshal(result); unwritable != nil ||
+			err != nil && strings.Contains(err.Error(), "runtime error") {
 			t.Fatalf("%s: %v, %v", tool.Name, err, unwritable)
 		}
 	})

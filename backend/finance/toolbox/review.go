@@ -37,7 +37,8 @@ func reviewOf(report audit.Report) Review {
 	}
 	review.Summary = "The audit found nothing wrong."
 	if len(report.Findings) > 0 {
-		review.Summary = fmt.Sprintf("The audit found %s and %s.", counted(toMend, "error"), counted(len(report.Findings)-toMend, "warning"))
+		review.Summary = fmt.Sprintf("The audit found %s and %s.",
+			counted(toMend, "error"), counted(len(report.Findings)-toMend, "warning"))
 	}
 	if len(report.Unchecked) > 0 {
 		review.Summary += fmt.Sprintf(" It could not make %s.", counted(len(report.Unchecked), "check"))

@@ -25,7 +25,8 @@ func TestTheBuiltInReviewAsksToReviseOnlyForAnError(t *testing.T) {
 		plan := finance.Optimize(profile, nil, setting)
 		c.change(&plan)
 		review := reviewOf(audit.Check(profile, plan, setting))
-		if review.Verdict != c.verdict || len(review.Findings) != c.findings || !strings.Contains(review.Summary, c.summary) {
+		if review.Verdict != c.verdict || len(review.Findings) != c.findings ||
+			!strings.Contains(review.Summary, c.summary) {
 			t.Errorf("want %s, got %+v", c.verdict, review)
 		}
 		text, _ := json.Marshal(review)

@@ -36,7 +36,8 @@ type strikeArguments struct {
 // revisionTools are the work of authors and their reviewers.
 func revisionTools(setting finance.Setting) []pipeline.Tool {
 	return []pipeline.Tool{
-		giving(PlanSchema, toolOf("draft", "Makes the plan, mindful of any analysis, and of any findings on its last draft.",
+		giving(PlanSchema, toolOf("draft",
+			"Makes the plan, mindful of any analysis, and of any findings on its last draft.",
 			func(a draftArguments) (finance.Plan, error) {
 				plan := specialist.Draft(a.Profile, a.LastDraft, a.Findings, setting)
 				if a.Analysis == nil {
@@ -52,7 +53,8 @@ func revisionTools(setting finance.Setting) []pipeline.Tool {
 			func(a doubtArguments) (findings, error) {
 				return findings{specialist.Doubt(a.Persona, a.Profile, a.Plan, setting)}, nil
 			}),
-		giving(ProfileSchema, toolOf("strike", "Takes out of a profile each fact that a finding points to, and the persona does not state.",
+		giving(ProfileSchema, toolOf("strike",
+			"Takes out of a profile each fact that a finding points to, and the persona does not state.",
 			func(a strikeArguments) (finance.Profile, error) {
 				return specialist.Strike(a.Persona, a.Profile, a.Findings)
 			})),
@@ -64,7 +66,8 @@ func toolOf[A, R any](name, description string, call func(A) (R, error)) pipelin
 	var parameters []pipeline.Parameter
 	for field := range reflect.TypeFor[A]().Fields() {
 		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
-		parameters = append(parameters, pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
+		parameters = append(parameters,
+			pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
 	}
 	return pipeline.Tool{
 		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),

@@ -22,13 +22,16 @@ func teamTools(setting finance.Setting) []pipeline.Tool {
 	type profile = finance.Profile
 	type analysis = specialist.Analysis
 	return []pipeline.Tool{
-		tool("topics", "Lists the topics that bear on a household, of credit, loan, retirement, goal, tax and safety.", "profile",
+		tool("topics", "Lists the topics that bear on a household, of credit, loan, retirement, goal, tax and safety.",
+			"profile",
 			func(p profile) ([]string, error) { return specialist.Topics(p, setting), nil }),
-		giving(analysisSchema, tool2("analyse", "Says what one topic needs, as if the spare money were all its own.", "profile", "topic",
-			func(p profile, topic string) (analysis, error) { return specialist.Analyse(p, topic, setting) })),
+		giving(analysisSchema,
+			tool2("analyse", "Says what one topic needs, as if the spare money were all its own.", "profile", "topic",
+				func(p profile, topic string) (analysis, error) { return specialist.Analyse(p, topic, setting) })),
 		giving(analysisSchema, tool("pool", "Joins analyses into one.", "analyses",
 			func(analyses []*analysis) (analysis, error) { return specialist.Pool(analyses), nil })),
-		tool2("assign", "Gives a task to each member whose topics bear on a household, and a reason for each other.", "profile", "members",
+		tool2("assign", "Gives a task to each member whose topics bear on a household, and a reason for each other.",
+			"profile", "members",
 			func(p profile, members []member) (specialist.Assignment, error) {
 				names := make([]string, len(members))
 				for i, m := range members {
@@ -38,11 +41,13 @@ func teamTools(setting finance.Setting) []pipeline.Tool {
 			}),
 		tool2("check_analysis", "Accepts an analysis, unless it asks for money that is not there.", "profile", "analysis",
 			func(p profile, a analysis) (specialist.Verdict, error) { return specialist.Check(p, a, setting), nil }),
-		giving(joinedSchema, tool2("reconcile", "Makes one plan, and names the conflicts between the analyses that it settles.", "profile", "analysis",
+		giving(joinedSchema, tool2("reconcile",
+			"Makes one plan, and names the conflicts between the analyses that it settles.", "profile", "analysis",
 			func(p profile, a analysis) (specialist.Joined, error) {
 				return specialist.Reconcile(p, finance.Optimize(p, nil, setting), a, setting), nil
 			})),
-		giving(PlanSchema, tool("with_conflicts", "Gives a joined plan as a plan, which says what has to wait.", "joined_plan",
+		giving(PlanSchema, tool("with_conflicts",
+			"Gives a joined plan as a plan, which says what has to wait.", "joined_plan",
 			func(joined specialist.Joined) (finance.Plan, error) { return joined.WithConflicts(), nil })),
 		tool2("false_premises", "Lists what a task says of a household that its profile does not.", "profile", "task",
 			func(p profile, task string) ([]specialist.Challenge, error) {

@@ -45,7 +45,9 @@ func tool2[A, B, R any](name, description, first, second string, call func(A, B)
 
 // parameter is optional if its type is a pointer.
 func parameter[T any](name string) pipeline.Parameter {
-	return pipeline.Parameter{Name: name, Schema: valueSchema[T](), Optional: reflect.TypeFor[T]().Kind() == reflect.Pointer, Encoded: true}
+	return pipeline.Parameter{
+		Name: name, Schema: valueSchema[T](), Optional: reflect.TypeFor[T]().Kind() == reflect.Pointer, Encoded: true,
+	}
 }
 
 func argument[T any](name string, given any) (T, error) {

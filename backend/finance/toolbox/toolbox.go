@@ -28,8 +28,10 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 		PlanSchema:     planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p }),
 		adviceSchema:   {JSON: replySchema[advice]()},
 		analysisSchema: {JSON: replySchema[specialist.Analysis]()},
-		joinedSchema:   planSchema[specialist.Joined, askedJoinedPlan](func(j *specialist.Joined) *finance.Plan { return &j.Plan }),
-		"review":       {JSON: replySchema[Review]()},
+		joinedSchema: planSchema[specialist.Joined, askedJoinedPlan](func(j *specialist.Joined) *finance.Plan {
+			return &j.Plan
+		}),
+		"review": {JSON: replySchema[Review]()},
 	}
 })
 
@@ -50,14 +52,19 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 			func(p profile) (finance.Figures, error) { return finance.ComputeFigures(p, setting), nil }),
 		giving(BaselineSchema, tool("baseline", "Makes the plan that the rules of thumb give.", "profile",
 			func(p profile) (baselinePlan, error) { return rules.baseline(p, setting) })),
-		giving(PlanSchema, tool2("optimize", "Makes the plan for the household's goals, with its deviations from a baseline if there is one.", "profile", "baseline",
+		giving(PlanSchema, tool2("optimize",
+			"Makes the plan for the household's goals, with its deviations from a baseline if there is one.",
+			"profile", "baseline",
 			func(p profile, baseline *plan) (plan, error) { return finance.Optimize(p, baseline, setting), nil })),
 		tool2("outlook", "Simulates a plan: savings, debts and each goal's chance.", "profile", "plan",
 			func(p profile, given plan) (finance.Outlook, error) { return audit.Foresee(p, given, setting), nil }),
 		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}
-	return pipeline.Toolbox{Tools: slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)), Schemas: schemas()}, nil
+	return pipeline.Toolbox{
+		Tools:   slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)),
+		Schemas: schemas(),
+	}, nil
 }
 
 // giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.

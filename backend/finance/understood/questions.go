@@ -50,7 +50,9 @@ func openIncome(p finance.Profile) string {
 func openDebt(debts []finance.Debt, quote string) string {
 	return cmp.Or(
 		pointAt("debts", debts, "balance", func(d finance.Debt) bool { return d.Quote == quote && d.Balance == nil }),
-		pointAt("debts", debts, "rate_percent", func(d finance.Debt) bool { return d.Quote == quote && d.RatePercent == nil }),
+		pointAt("debts", debts, "rate_percent", func(d finance.Debt) bool {
+			return d.Quote == quote && d.RatePercent == nil
+		}),
 		pointAt("debts", debts, "monthly_payment", func(d finance.Debt) bool { return d.Quote == quote }),
 		pointAt("debts", debts, "balance", func(d finance.Debt) bool { return d.Balance == nil }),
 	)

@@ -24,7 +24,8 @@ func summaryOf(t *testing.T, profileJSON string) understood.Summary {
 func lines(summary understood.Summary) (all []string) {
 	for _, topic := range summary.Topics {
 		for _, fact := range topic.Facts {
-			all = append(all, strings.TrimRight(strings.Join([]string{topic.Name, fact.Text, fact.Target, fact.Quote}, " | "), " |"))
+			all = append(all, strings.TrimRight(strings.Join([]string{topic.Name, fact.Text, fact.Target, fact.Quote},
+				" | "), " |"))
 		}
 	}
 	return all

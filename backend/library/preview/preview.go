@@ -47,25 +47,28 @@ func Of(store Store, draft *pipeline.Draft, step, date string) (Subject, error) 
 	return s, nil
 }
 
-func (s Subject) rehearse(ctx context.Context, who persona.Persona, reads []*pipeline.Expression) (*orchestrator.Rehearsal, map[string]Basis, error) {
+func (s Subject) rehearse(
+	ctx context.Context, who persona.Persona, reads []*pipeline.Expression,
+) (*orchestrator.Rehearsal, map[string]Basis, error) {
 	spans, err := s.store.LastAnswers(ctx, who.Text, s.pipeline.Name)
 	if err != nil {
 		return nil, nil, err
 	}
 	bases := map[string]Basis{}
-	rehearsal := orchestrator.Rehearse(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads, func(step *pipeline.Step) json.RawMessage {
-		if step.Agent == nil {
-			return nil
-		}
-		output, basis := storedOutput(spans, step), Stored
-		if output == nil {
-			output, basis = knownOutput(who, step), Known
-		}
-		if bases[step.Name] = ""; output != nil {
-			bases[step.Name] = basis
-		}
-		return output
-	})
+	rehearsal := orchestrator.Rehearse(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads,
+		func(step *pipeline.Step) json.RawMessage {
+			if step.Agent == nil {
+				return nil
+			}
+			output, basis := storedOutput(spans, step), Stored
+			if output == nil {
+				output, basis = knownOutput(who, step), Known
+			}
+			if bases[step.Name] = ""; output != nil {
+				bases[step.Name] = basis
+			}
+			return output
+		})
 	for _, name := range rehearsal.Computed {
 		bases[name] = Computed
 	}
@@ -96,7 +99,9 @@ func knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
 		return nil
 	}
 	fields := fieldsOf(who.Known)
-	maps.DeleteFunc(fields, func(name string, value any) bool { return value == nil || !step.Agent.Output.Describes(name) })
+	maps.DeleteFunc(fields, func(name string, value any) bool {
+		return value == nil || !step.Agent.Output.Describes(name)
+	})
 	if len(fields) == 0 {
 		return nil
 	}

@@ -70,7 +70,8 @@ func (s Subject) distinct(byStep map[string]Basis) (bases []Basis) {
 		if basis != "" {
 			bases = append(bases, basis)
 		}
-		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == toolbox.ProfileSchema { // the built-in reader gave the rest
+		// The built-in reader gave the rest.
+		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == toolbox.ProfileSchema {
 			bases = append(bases, Computed)
 		}
 	}

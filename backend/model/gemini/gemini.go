@@ -100,7 +100,8 @@ func (p *Provider) Models(ctx context.Context) ([]string, error) {
 	}
 	ids := []string{}
 	for _, listed := range page.Items {
-		if listed != nil && (len(listed.SupportedActions) == 0 || slices.Contains(listed.SupportedActions, "generateContent")) {
+		if listed != nil && (len(listed.SupportedActions) == 0 ||
+			slices.Contains(listed.SupportedActions, "generateContent")) {
 			ids = append(ids, strings.TrimPrefix(listed.Name, "models/"))
 		}
 	}

@@ -16,10 +16,13 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 	reply := &model.Reply{Served: response.ModelVersion}
 	if usage := response.UsageMetadata; usage != nil {
 		input := int64(usage.PromptTokenCount) + int64(usage.ToolUsePromptTokenCount)
-		reply.Tokens = wire.Tokens(input, int64(usage.CandidatesTokenCount), int64(usage.ThoughtsTokenCount), int64(usage.CachedContentTokenCount))
+		reply.Tokens = wire.Tokens(input, int64(usage.CandidatesTokenCount), int64(usage.ThoughtsTokenCount),
+			int64(usage.CachedContentTokenCount))
 	}
 	if feedback := response.PromptFeedback; feedback != nil && feedback.BlockReason != "" {
-		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the prompt (%s)", feedback.BlockReason)}
+		return reply, &model.Failure{
+			Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the prompt (%s)", feedback.BlockReason),
+		}
 	}
 	if len(response.Candidates) == 0 || response.Candidates[0] == nil {
 		return reply, wire.Usable(reply)
@@ -35,13 +38,19 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 		return reply, wire.Usable(reply)
 	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
 		return reply, wire.CutOff(request, reply)
-	case genai.FinishReasonSafety, genai.FinishReasonRecitation, genai.FinishReasonBlocklist, genai.FinishReasonProhibitedContent,
+	case genai.FinishReasonSafety, genai.FinishReasonRecitation, genai.FinishReasonBlocklist,
+		genai.FinishReasonProhibitedContent,
 		genai.FinishReasonSPII, genai.FinishReasonEscalation, genai.FinishReasonModelArmor:
 		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the reply (%s)", reason)}
 	case genai.FinishReasonPupLimitedDisabled: // every later call would end alike
-		return reply, &model.Failure{Class: model.BadKey, Message: "Google has limited or disabled the key's account, under its Prohibited Use Policy"}
+		return reply, &model.Failure{
+			Class: model.BadKey, Message: "Google has limited or disabled the key's account, under its Prohibited Use Policy",
+		}
 	default:
-		return reply, &model.Failure{Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(reason, genai.FinishReasonUnspecified))}
+		return reply, &model.Failure{
+			Class:   model.Unfinished,
+			Message: fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(reason, genai.FinishReasonUnspecified)),
+		}
 	}
 }
 
@@ -54,7 +63,8 @@ func readContent(reply *model.Reply, content *genai.Content) {
 			if part.FunctionCall.Args != nil {
 				arguments, _ = json.Marshal(part.FunctionCall.Args) // they came from JSON
 			}
-			reply.ToolCalls = append(reply.ToolCalls, model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: string(arguments)})
+			reply.ToolCalls = append(reply.ToolCalls,
+				model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: string(arguments)})
 		default:
 			reply.Text += part.Text
 		}

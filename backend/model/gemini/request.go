@@ -44,7 +44,9 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 	extra := map[string]any{"contents": contents(request)}
 	if len(request.Schema) > 0 {
 		config.ResponseMIMEType = "application/json"
-		extra["generationConfig"] = map[string]any{"responseJsonSchema": memo.Get(&schemas, request.Schema, schema.ForGemini)}
+		extra["generationConfig"] = map[string]any{
+			"responseJsonSchema": memo.Get(&schemas, request.Schema, schema.ForGemini),
+		}
 	}
 	var functions []map[string]any
 	for _, tool := range request.Tools {

@@ -66,15 +66,22 @@ func (gemini) reply(response Response, inputTokens, outputTokens int64) object {
 	}
 	for _, call := range response.ToolCalls {
 		arguments := json.RawMessage(cmp.Or(call.Arguments, "{}"))
-		parts = append(parts, object{"functionCall": object{"id": call.ID, "name": call.Name, "args": arguments}, "thoughtSignature": "c2lnbmVk"})
+		parts = append(parts, object{
+			"functionCall": object{"id": call.ID, "name": call.Name, "args": arguments}, "thoughtSignature": "c2lnbmVk",
+		})
 	}
-	finish := cmp.Or(map[model.Class]string{model.Truncated: "MAX_TOKENS", model.Blocked: "SAFETY"}[response.Finish], "STOP")
+	finish := cmp.Or(map[model.Class]string{
+		model.Truncated: "MAX_TOKENS", model.Blocked: "SAFETY",
+	}[response.Finish], "STOP")
 	reply := object{
 		"modelVersion": response.Served,
 		"candidates":   []object{{"content": object{"role": "model", "parts": parts}, "finishReason": finish}},
 	}
 	if !response.NoUsage {
-		reply["usageMetadata"] = object{"promptTokenCount": inputTokens, "candidatesTokenCount": outputTokens, "totalTokenCount": inputTokens + outputTokens}
+		reply["usageMetadata"] = object{
+			"promptTokenCount": inputTokens, "candidatesTokenCount": outputTokens,
+			"totalTokenCount": inputTokens + outputTokens,
+		}
 	}
 	return reply
 }

@@ -154,7 +154,8 @@ func (h *Handler) answer(w http.ResponseWriter, speaks protocol, request Request
 		_, _ = io.WriteString(w, response.Body)
 		return
 	case response.Status > http.StatusOK:
-		write(w, response.Status, speaks.failure(response.Status, strings.TrimSpace(http.StatusText(response.Status)+" "+response.Text)))
+		write(w, response.Status,
+			speaks.failure(response.Status, strings.TrimSpace(http.StatusText(response.Status)+" "+response.Text)))
 		return
 	}
 

@@ -40,7 +40,8 @@ func instance(root object, node any, depth int) any {
 	if values := list(schema["enum"]); len(values) > 0 {
 		return values[0]
 	}
-	if choices := slices.Concat(list(schema["anyOf"]), list(schema["oneOf"])); len(choices) > 0 && schema["properties"] == nil {
+	if choices := slices.Concat(list(schema["anyOf"]), list(schema["oneOf"])); len(choices) > 0 &&
+		schema["properties"] == nil {
 		return choose(root, choices, depth+1)
 	}
 
@@ -91,7 +92,8 @@ func choose(root object, choices []any, depth int) any {
 	if depth >= shallow && slices.ContainsFunc(choices, isNull) {
 		return nil
 	}
-	return instance(root, choices[max(slices.IndexFunc(choices, func(choice any) bool { return !isNull(choice) }), 0)], depth)
+	return instance(root, choices[max(slices.IndexFunc(choices, func(choice any) bool { return !isNull(choice) }),
+		0)], depth)
 }
 
 func typeOf(schema object, depth int) any {

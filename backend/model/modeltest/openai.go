@@ -51,7 +51,9 @@ func (openAI) reply(response Response, inputTokens, outputTokens int64) object {
 	message, finish := object{"role": "assistant", "content": response.Text}, "stop"
 	var calls []object
 	for _, call := range response.ToolCalls {
-		calls = append(calls, object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+		calls = append(calls, object{
+			"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments},
+		})
 		message["tool_calls"], finish = calls, "tool_calls"
 	}
 	if reason, ok := map[model.Class]string{model.Truncated: "length", model.Blocked: "content_filter"}[response.Finish]; ok {
@@ -62,7 +64,9 @@ func (openAI) reply(response Response, inputTokens, outputTokens int64) object {
 		"choices": []object{{"index": 0, "message": message, "finish_reason": finish}},
 	}
 	if !response.NoUsage {
-		reply["usage"] = object{"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens}
+		reply["usage"] = object{
+			"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens,
+		}
 	}
 	return reply
 }

@@ -17,7 +17,9 @@ import (
 )
 
 func ask(text string, maxTokens int) model.Request {
-	return model.Request{Model: "ollama/small", MaxTokens: maxTokens, Messages: []model.Message{say(model.FromUser, text)}}
+	return model.Request{
+		Model: "ollama/small", MaxTokens: maxTokens, Messages: []model.Message{say(model.FromUser, text)},
+	}
 }
 
 func say(role model.Role, text string) model.Message {
@@ -25,7 +27,9 @@ func say(role model.Role, text string) model.Message {
 }
 
 // lastSent makes a call that must succeed, and returns what the server got.
-func lastSent(t *testing.T, provider *ollama.Provider, server *modeltest.Handler, request model.Request) modeltest.Request {
+func lastSent(
+	t *testing.T, provider *ollama.Provider, server *modeltest.Handler, request model.Request,
+) modeltest.Request {
 	t.Helper()
 	if _, err := provider.Generate(t.Context(), request); err != nil {
 		t.Fatal(err)
@@ -118,14 +122,17 @@ func TestASchemaIsEnforcedOnlyOnceTheModelIsDoneWithItsTools(t *testing.T) {
 
 func TestThinkingGoesBackWithItsToolCall(t *testing.T) {
 	server := modeltest.New(t, func(modeltest.Request) modeltest.Response {
-		return modeltest.Response{Body: `{"message":{"thinking":"hm","tool_calls":[{"function":{"name":"tax"}}]},"done":true}`}
+		return modeltest.Response{
+			Body: `{"message":{"thinking":"hm","tool_calls":[{"function":{"name":"tax"}}]},"done":true}`,
+		}
 	})
 	provider, request := ollama.New(server.URL, ""), ask("hi", 500)
 	reply, err := provider.Generate(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
 	}
-	request.Messages = append(request.Messages, model.Message{Role: model.FromModel, ToolCalls: reply.ToolCalls, Native: reply.Native})
+	request.Messages = append(request.Messages,
+		model.Message{Role: model.FromModel, ToolCalls: reply.ToolCalls, Native: reply.Native})
 	if sent := lastSent(t, provider, server.Handler, request); !strings.Contains(string(sent.Body), `"thinking":"hm"`) {
 		t.Errorf("sent %s", sent.Body)
 	}
@@ -160,7 +167,8 @@ func TestAServerThatIsNotOllamaIsSpokenToInOpenAIsProtocol(t *testing.T) {
 		})
 		sent := lastSent(t, provider, server, ask("hi", 500))
 		ids, err := provider.Models(t.Context())
-		if sent.Protocol != "openai" || provider.OneAtATime() || err != nil || !slices.Equal(ids, []string{modeltest.ModelID}) {
+		if sent.Protocol != "openai" || provider.OneAtATime() || err != nil ||
+			!slices.Equal(ids, []string{modeltest.ModelID}) {
 			t.Errorf("%+v: spoke %s, and listed %v (%v)", c, sent.Protocol, ids, err)
 		}
 	}

@@ -45,13 +45,15 @@ func failure(exchange *wire.Exchange) *model.Failure {
 	case body.Error.Type == "insufficient_quota", code == "insufficient_quota", code == "credit_balance_exhausted",
 		strings.HasSuffix(code, "_spend_limit_exceeded"), strings.HasSuffix(code, "_usage_limit_exceeded"):
 		class = model.OutOfQuota
-	case code == "rate_limit_exceeded", code == "slow_down", status == http.StatusPaymentRequired && exchange.RetryAfter() > 0:
+	case code == "rate_limit_exceeded", code == "slow_down",
+		status == http.StatusPaymentRequired && exchange.RetryAfter() > 0:
 		class = model.RateLimit
 	case code == "context_length_exceeded", body.Error.Type == "exceed_context_size_error":
 		return exchange.TooLong(body.Error.Message)
 	case code == "model_not_found":
 		class = model.UnknownModel
-	case code == "content_filter", code == "content_policy_violation", status == http.StatusForbidden && len(metadata.Reasons) > 0:
+	case code == "content_filter", code == "content_policy_violation",
+		status == http.StatusForbidden && len(metadata.Reasons) > 0:
 		class = model.Blocked
 	}
 	if code == "invalid_api_key" {

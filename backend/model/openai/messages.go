@@ -41,7 +41,10 @@ func appendMessage(body []byte, turn *model.Message) []byte {
 	if len(turn.ToolCalls) > 0 {
 		calls := make([]sdk.ToolCall, len(turn.ToolCalls))
 		for i, call := range turn.ToolCalls {
-			calls[i] = sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}}
+			calls[i] = sdk.ToolCall{
+				ID: call.ID, Type: sdk.ToolTypeFunction,
+				Function: sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")},
+			}
 		}
 		encoded, _ := json.Marshal(calls) // strings always encode
 		body = append(append(body, `,"tool_calls":`...), encoded...)

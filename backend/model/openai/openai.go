@@ -86,7 +86,8 @@ var (
 // hidesSchema reports whether the server is likely to enforce a schema without showing it to the
 // model, as the programs that serve open models do. No request can ask a server that.
 func (p *Provider) hidesSchema(request *model.Request) bool {
-	return !p.official && (p.HidesSchemas || runnerPort().MatchString(p.baseURL) || openWeights().MatchString(request.Model))
+	return !p.official && (p.HidesSchemas || runnerPort().MatchString(p.baseURL) ||
+		openWeights().MatchString(request.Model))
 }
 
 // decodes lets text follow the JSON, as some gateways add the end of a stream.

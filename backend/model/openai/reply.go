@@ -89,14 +89,16 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	for i, call := range choice.Message.ToolCalls {
 		// A result must name its call, and some servers give no id.
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(request.Messages), i))
-		reply.ToolCalls = append(reply.ToolCalls, model.ToolCall{ID: id, Name: call.Function.Name, Arguments: call.Function.Arguments})
+		reply.ToolCalls = append(reply.ToolCalls,
+			model.ToolCall{ID: id, Name: call.Function.Name, Arguments: call.Function.Arguments})
 	}
 
 	reasoning, _ := choice.Message.Reasoning.(string)
 	cacheWrites, _ := response.Usage.Prompt.CacheWrites.(float64)
 	reply.Tokens, reply.CacheWrites = tokens(response.Usage), int64(min(max(cacheWrites, 0), math.MaxUint32))
 	reply.Tokens = wire.Plausible(reply)
-	if thinking := reply.Tokens.Thinking; thinking != nil && *thinking == 0 && reasoning+choice.Message.ReasoningContent != "" {
+	if thinking := reply.Tokens.Thinking; thinking != nil && *thinking == 0 &&
+		reasoning+choice.Message.ReasoningContent != "" {
 		reply.Tokens.Thinking = nil // the model thought, and the server did not count it
 	}
 
@@ -115,7 +117,9 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	case sdk.FinishReasonContentFilter:
 		return reply, &model.Failure{Class: model.Blocked, Message: "the provider's content filter blocked the reply"}
 	default:
-		return reply, &model.Failure{Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", choice.FinishReason)}
+		return reply, &model.Failure{
+			Class: model.Unfinished, Message: fmt.Sprintf("the reply ended early, for the reason %q", choice.FinishReason),
+		}
 	}
 }
 

@@ -45,7 +45,8 @@ var formats memo.Memo[format]
 func newFormat(source string) format {
 	translated := schema.ForOpenAI(source)
 	return format{translated, fmt.Appendf(nil,
-		`"response_format":{"type":"json_schema","json_schema":{"name":"reply","strict":%t,"schema":%s}},`, translated.Strict, translated.Schema)}
+		`"response_format":{"type":"json_schema","json_schema":{"name":"reply","strict":%t,"schema":%s}},`,
+		translated.Strict, translated.Schema)}
 }
 
 var drafts = sync.Pool{New: func() any { return new([]byte) }}

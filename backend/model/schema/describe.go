@@ -20,7 +20,9 @@ func describe(source string) string {
 	root, defs := translate(source, nil, func(*object) {})
 	d := &description{defs: defs, listed: map[string]string{}, following: map[string]bool{}}
 	whole := d.value(root, "the reply")
-	lines := []string{"Reply with compact JSON on one line" + opening(root), "The reply is: " + whole.kind + whole.note(". ")}
+	lines := []string{
+		"Reply with compact JSON on one line" + opening(root), "The reply is: " + whole.kind + whole.note(". "),
+	}
 	return strings.Join(append(lines, whole.lines...), "\n")
 }
 

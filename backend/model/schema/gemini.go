@@ -22,7 +22,9 @@ func geminiEnum(schema *object) {
 	all := schema.list("enum")
 	values := slices.DeleteFunc(slices.Clone(all), func(value any) bool { return value == null{} })
 	switch {
-	case slices.ContainsFunc(values, func(value any) bool { return typeName(value) != "string" && typeName(value) != "number" }):
+	case slices.ContainsFunc(values, func(value any) bool {
+		return typeName(value) != "string" && typeName(value) != "number"
+	}):
 		description, _ := schema.get("description").(string)
 		schema.set("description", strings.TrimSpace(fmt.Sprintf("%s (one of %s)", description, encode(all))))
 		schema.remove("enum")

@@ -71,9 +71,10 @@ func (s *strictSize) qualifies(schema *object, level int) bool {
 	case schema.has("$ref"):
 		return true
 	case schema.has("anyOf"):
-		return !schema.has("type") && !schema.has("required") && !slices.ContainsFunc(schema.list("anyOf"), func(choice any) bool {
-			return !s.qualifies(choice.(*object), level)
-		})
+		return !schema.has("type") && !schema.has("required") &&
+			!slices.ContainsFunc(schema.list("anyOf"), func(choice any) bool {
+				return !s.qualifies(choice.(*object), level)
+			})
 	case !schema.has("type"), level > maxStrictLevels:
 		return false
 	case allows(schema, "array") && !s.qualifies(schema.child("items"), level+1):
@@ -99,5 +100,6 @@ func nullable(schema *object) bool {
 	if schema.has("enum") && !slices.Contains(schema.list("enum"), any(null{})) {
 		return false
 	}
-	return allows(schema, "null") || slices.ContainsFunc(schema.list("anyOf"), func(choice any) bool { return nullable(choice.(*object)) })
+	return allows(schema, "null") ||
+		slices.ContainsFunc(schema.list("anyOf"), func(choice any) bool { return nullable(choice.(*object)) })
 }

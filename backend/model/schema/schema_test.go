@@ -51,7 +51,8 @@ func TestOpenAIIsStrictOnlyWhereThatForcesNothingOnTheModel(t *testing.T) {
 		strings.Repeat(`{'items':`, 10) + `{'const':1}` + strings.Repeat("}", 10): false,
 	} {
 		got := schema.ForOpenAI(quoted(`{'type':'object','required':['p'],'properties':{'p':` + property + `}}`))
-		if closed := strings.Contains(string(got.Schema), `"additionalProperties":false`); got.Strict != want || closed != want {
+		if closed := strings.Contains(string(got.Schema), `"additionalProperties":false`); got.Strict != want ||
+			closed != want {
 			t.Errorf("%.80s: strict is %t for %.200s", property, got.Strict, got.Schema)
 		}
 	}
@@ -71,7 +72,8 @@ func TestReferencesThatDoubleAtEachLevelStaySmall(t *testing.T) {
 func anySchema(t *rapid.T, depth int) map[string]any {
 	leaves := []map[string]any{
 		{"type": "string", "maxLength": 9}, {"type": []string{"integer", "null"}, "minimum": 3}, {"const": "k"},
-		{"enum": []any{"a", nil}}, {"type": "boolean"}, {"$ref": "#/$defs/money"}, {"$ref": "#/$defs/money", "title": "Money"},
+		{"enum": []any{"a", nil}}, {"type": "boolean"}, {"$ref": "#/$defs/money"},
+		{"$ref": "#/$defs/money", "title": "Money"},
 	}
 	switch kind := rapid.IntRange(0, min(3, 3*depth)).Draw(t, "kind"); kind {
 	case 1:
@@ -101,7 +103,10 @@ func TestAReplyToATranslationSatisfiesTheOriginal(t *testing.T) {
 		original := compiler.MustCompile("urn:original")
 
 		openAI := schema.ForOpenAI(string(source))
-		for _, reply := range []string{openAI.Unwrap(modeltest.Instance(openAI.Schema)), modeltest.Instance(schema.ForGemini(string(source))), modeltest.Instance(source)} {
+		for _, reply := range []string{
+			openAI.Unwrap(modeltest.Instance(openAI.Schema)), modeltest.Instance(schema.ForGemini(string(source))),
+			modeltest.Instance(source),
+		} {
 			value, _ := jsonschema.UnmarshalJSON(strings.NewReader(reply))
 			if err := original.Validate(value); err != nil {
 				t.Fatalf("%s does not satisfy %s: %v", reply, source, err)

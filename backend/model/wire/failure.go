@@ -21,19 +21,30 @@ func (e *Exchange) Broken(ctx context.Context, unsent error) error {
 	switch {
 	case e.Status >= 300 && e.Status < 400:
 		return &model.Failure{Class: model.Unreachable, Unbilled: true,
-			Message: fmt.Sprintf("%s redirects to %q, and redirects are not followed, as they would carry the key along", e.server(), e.Header.Get("Location"))}
+			Message: fmt.Sprintf("%s redirects to %q, and redirects are not followed, as they would carry the key along",
+				e.server(), e.Header.Get("Location"))}
 	case e.Status != 0:
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case e.address == nil:
-		return &model.Failure{Class: model.Rejected, Unbilled: true, Message: fmt.Sprintf("the request could not be sent: %v", unsent)}
+		return &model.Failure{
+			Class: model.Rejected, Unbilled: true, Message: fmt.Sprintf("the request could not be sent: %v", unsent),
+		}
 	case errors.Is(e.err, errTooLarge):
-		return &model.Failure{Class: model.TooLarge, Message: fmt.Sprintf("the reply from %s is over the limit of %d MB", e.server(), model.MaxReplyBytes>>20)}
+		return &model.Failure{
+			Class:   model.TooLarge,
+			Message: fmt.Sprintf("the reply from %s is over the limit of %d MB", e.server(), model.MaxReplyBytes>>20),
+		}
 	case neverConnected(e.err):
-		return &model.Failure{Class: model.Unreachable, Unbilled: true, Message: fmt.Sprintf("cannot reach the server at %s (%v)", e.server(), e.err)}
+		return &model.Failure{
+			Class: model.Unreachable, Unbilled: true,
+			Message: fmt.Sprintf("cannot reach the server at %s (%v)", e.server(), e.err),
+		}
 	default:
-		return &model.Failure{Class: model.Passing, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err)}
+		return &model.Failure{
+			Class: model.Passing, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err),
+		}
 	}
 }
 
@@ -48,7 +59,10 @@ func neverConnected(err error) bool {
 
 // Garbled is the failure of a successful answer that is no reply in the provider's format.
 func (e *Exchange) Garbled() *model.Failure {
-	return &model.Failure{Class: model.Passing, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s", e.server(), e.excerpt())}
+	return &model.Failure{
+		Class: model.Passing, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s",
+			e.server(), e.excerpt()),
+	}
 }
 
 // ClassOf sorts an HTTP status that a provider knows no more about.

@@ -18,7 +18,8 @@ type underSDK struct {
 type exchangeKey struct{}
 
 // Begin returns the context for one request through Client, and the exchange that keeps what the SDK drops.
-// Members, each with its comma, go first into the request's JSON body: those that the SDK would encode anew for every call.
+// Members, each with its comma, go first into the request's JSON body: those that the SDK would encode anew
+// for every call.
 func Begin(ctx context.Context, members []byte) (context.Context, *Exchange) {
 	exchange := &underSDK{members: members}
 	return context.WithValue(ctx, exchangeKey{}, exchange), &exchange.Exchange
@@ -26,7 +27,9 @@ func Begin(ctx context.Context, members []byte) (context.Context, *Exchange) {
 
 // Client is for an SDK to send through. Like Send, it follows no redirect.
 func Client() *http.Client {
-	return &http.Client{Transport: recorder{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &http.Client{
+		Transport: recorder{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 type recorder struct{}
@@ -41,10 +44,14 @@ func (recorder) RoundTrip(request *http.Request) (*http.Response, error) {
 		if err = errors.Join(err, request.Body.Close()); err != nil {
 			return nil, err
 		}
-		request = WithBody(request.Context(), request, slices.Concat([]byte("{"), exchange.members, bytes.TrimPrefix(own, []byte("{"))))
+		request = WithBody(request.Context(), request,
+			slices.Concat([]byte("{"), exchange.members, bytes.TrimPrefix(own, []byte("{"))))
 	}
 	if exchange.Send(request); exchange.err != nil {
 		return nil, exchange.err
 	}
-	return &http.Response{StatusCode: exchange.Status, Header: exchange.Header, Body: io.NopCloser(bytes.NewReader(exchange.Body)), Request: request}, nil
+	return &http.Response{
+		StatusCode: exchange.Status, Header: exchange.Header,
+		Body: io.NopCloser(bytes.NewReader(exchange.Body)), Request: request,
+	}, nil
 }

@@ -9,7 +9,9 @@ func Tokens(input, output, thinking, cached int64) model.Tokens {
 	if input <= 0 || min(output, thinking, cached) < 0 || cached > input || max(input, output, thinking) > absurd {
 		return model.Tokens{}
 	}
-	return model.Tokens{Input: &input, Output: &output, Thinking: &thinking, Cached: &cached, Total: new(input + output + thinking)}
+	return model.Tokens{
+		Input: &input, Output: &output, Thinking: &thinking, Cached: &cached, Total: new(input + output + thinking),
+	}
 }
 
 // Plausible returns a reply's counts, with the output unknown where words are said to have taken no tokens.

@@ -33,7 +33,8 @@ type canvas struct {
 }
 
 func (c *canvas) line(x1, y1, x2, y2 float64, stroke string, thickness float64) {
-	fmt.Fprintf(&c.body, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s" stroke-width="%g"/>`, x1, y1, x2, y2, stroke, thickness)
+	fmt.Fprintf(&c.body, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s" stroke-width="%g"/>`,
+		x1, y1, x2, y2, stroke, thickness)
 }
 
 func (c *canvas) dashes(x1, y1, x2, y2 float64) {
@@ -45,7 +46,8 @@ func (c *canvas) box(x1, y1, x2, y2 float64, fill string) {
 }
 
 func (c *canvas) dot(x, y, radius float64, fill, stroke string) {
-	fmt.Fprintf(&c.body, `<circle cx="%.1f" cy="%.1f" r="%g" fill="%s" stroke="%s" stroke-width="1.5"/>`, x, y, radius, fill, stroke)
+	fmt.Fprintf(&c.body, `<circle cx="%.1f" cy="%.1f" r="%g" fill="%s" stroke="%s" stroke-width="1.5"/>`,
+		x, y, radius, fill, stroke)
 }
 
 func (c *canvas) diamond(x, y float64, fill string) {
@@ -67,7 +69,8 @@ func (c *canvas) text(x, y float64, words, fill, manner string) {
 }
 
 func (c *canvas) upright(x, y float64, words string) {
-	fmt.Fprintf(&c.body, `<text transform="translate(%.1f %.1f) rotate(-90)" fill="%s"%s>%s</text>`, x, y, c.ink, centred, escaped(words))
+	fmt.Fprintf(&c.body, `<text transform="translate(%.1f %.1f) rotate(-90)" fill="%s"%s>%s</text>`,
+		x, y, c.ink, centred, escaped(words))
 }
 
 func escaped(words string) string {
@@ -78,9 +81,10 @@ func escaped(words string) string {
 
 func (c *canvas) svg(title, description string) []byte {
 	height := c.bottom + margin
-	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%.0f" viewBox="0 0 %[1]g %.0[2]f" role="img" `+
-		`font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="%[3]g"><title>%s</title><desc>%s</desc>`+
-		`<rect width="100%%" height="100%%" fill="%s"/>%s</svg>`+"\n",
+	return fmt.Appendf(nil,
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%.0f" viewBox="0 0 %[1]g %.0[2]f" role="img" `+
+			`font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="%[3]g"><title>%s</title><desc>%s</desc>`+
+			`<rect width="100%%" height="100%%" fill="%s"/>%s</svg>`+"\n",
 		width, height, fontSize, escaped(title), escaped(description), c.paper, &c.body)
 }
 

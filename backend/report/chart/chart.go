@@ -53,9 +53,11 @@ func Named(c *comparison.Comparison, name string) (Chart, error) {
 		names = append(names, chart.Name)
 	}
 	if names == nil {
-		return Chart{}, fault.New(fault.NotFound, "experiment %s has no chart yet, since none of its runs has been measured", c.ID)
+		return Chart{}, fault.New(fault.NotFound,
+			"experiment %s has no chart yet, since none of its runs has been measured", c.ID)
 	}
-	return Chart{}, fault.New(fault.NotFound, "experiment %s has no chart %q; choose from %s", c.ID, name, strings.Join(names, ", "))
+	return Chart{}, fault.New(fault.NotFound, "experiment %s has no chart %q; choose from %s",
+		c.ID, name, strings.Join(names, ", "))
 }
 
 // Among names a group of personas.
@@ -68,7 +70,9 @@ func Among(group string) string {
 
 // Outcomes returns the measures of cost and quality that tell something.
 func Outcomes(c *comparison.Comparison) []comparison.Measure {
-	return slices.DeleteFunc(slices.Clone(c.Measures), func(m comparison.Measure) bool { return !m.Shown || m.Kind == comparison.Process })
+	return slices.DeleteFunc(slices.Clone(c.Measures), func(m comparison.Measure) bool {
+		return !m.Shown || m.Kind == comparison.Process
+	})
 }
 
 // Groups returns the groups of personas worth a row of their own in a contrast, the leading one first.
@@ -82,7 +86,8 @@ func Groups(contrast comparison.Contrast) []string {
 	return []string{comparison.RoutedDifferently, comparison.All}
 }
 
-const intervalsNote = "Dots are means over personas, and lines are 95% intervals; a dot has no line where the differences do not vary."
+const intervalsNote = "Dots are means over personas, and lines are 95% intervals; a dot has no line where the " +
+	"differences do not vary."
 
 func differences(c *comparison.Comparison) []Chart {
 	g := grid{rowHeight: 36, mark: markChange}
@@ -91,14 +96,17 @@ func differences(c *comparison.Comparison) []Chart {
 	}
 	for _, contrast := range c.Contrasts {
 		for _, group := range Groups(contrast) {
-			size := map[string]int{comparison.All: contrast.Personas, comparison.RoutedDifferently: contrast.RoutedDifferently}[group]
+			size := map[string]int{
+				comparison.All: contrast.Personas, comparison.RoutedDifferently: contrast.RoutedDifferently,
+			}[group]
 			g.rows = append(g.rows, label{name: contrast.Pipeline, note: fmt.Sprintf("%s, n = %d", Among(group), size)})
 			for i, p := range g.panels {
 				g.panels[i].values = append(p.values, differenceValue(c.Difference(contrast.Pipeline, p.measure.Name, group)))
 			}
 		}
 	}
-	return g.chart("differences", "Differences from "+c.Baseline, "Each pipeline minus "+c.Baseline+", for a run. "+intervalsNote)
+	return g.chart("differences", "Differences from "+c.Baseline,
+		"Each pipeline minus "+c.Baseline+", for a run. "+intervalsNote)
 }
 
 func (g grid) chart(name, title, caption string) []Chart {
@@ -117,7 +125,8 @@ func rules(c *comparison.Comparison) []Chart {
 		if rule.Held == 0 || rule.Against == "" {
 			continue
 		}
-		g.rows = append(g.rows, label{name: rule.Pipeline + ": " + rule.When, note: fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
+		g.rows = append(g.rows,
+			label{name: rule.Pipeline + ": " + rule.When, note: fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
 		for i, p := range g.panels {
 			var v value
 			if at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name }); at >= 0 {
@@ -126,7 +135,8 @@ func rules(c *comparison.Comparison) []Chart {
 			g.panels[i].values = append(p.values, v)
 		}
 	}
-	return g.chart("rules", "Was each skip worth it?", "The change where each rule held, against a pipeline that ran the step. "+intervalsNote)
+	return g.chart("rules", "Was each skip worth it?",
+		"The change where each rule held, against a pipeline that ran the step. "+intervalsNote)
 }
 
 // shares draws what each agent, or each model, took of a run.
@@ -162,5 +172,6 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 			g.panels = append(g.panels, p)
 		}
 	}
-	return g.chart(noun+"s", "What each "+noun+" took", "Means over each pipeline's measured runs, in which a skipped step counts as nothing.")
+	return g.chart(noun+"s", "What each "+noun+" took",
+		"Means over each pipeline's measured runs, in which a skipped step counts as nothing.")
 }

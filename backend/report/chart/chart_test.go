@@ -30,7 +30,8 @@ func TestScaleEnclosesItsValuesAndEachTickSaysItsValue(t *testing.T) {
 		}
 		for _, tick := range s.ticks() {
 			label := s.label(comparison.Measure{}, tick)
-			if read, err := strconv.ParseFloat(strings.NewReplacer(minus, "-", ",", "").Replace(label), 64); err != nil || math.Abs(read-tick) > s.step/1000 {
+			if read, err := strconv.ParseFloat(strings.NewReplacer(minus, "-", ",", "").Replace(label), 64); err != nil ||
+				math.Abs(read-tick) > s.step/1000 {
 				t.Fatalf("the tick at %v says %s", tick, label)
 			}
 		}
@@ -39,7 +40,9 @@ func TestScaleEnclosesItsValuesAndEachTickSaysItsValue(t *testing.T) {
 
 func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 	const name = `</text><script>&`
-	for _, point := range []comparison.Point{{Quality: 100}, {Quality: 98, QualityCI: &stats.Interval{Low: 90, High: 106}}} {
+	for _, point := range []comparison.Point{
+		{Quality: 100}, {Quality: 98, QualityCI: &stats.Interval{Low: 90, High: 106}},
+	} {
 		point.Pipeline, point.Cost = name, 4
 		c := &comparison.Comparison{
 			Quality: comparison.AuditScore, Measures: []comparison.Measure{{Name: comparison.AuditScore, Unit: "points"}},
@@ -55,7 +58,8 @@ func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 			number, _ := strconv.ParseFloat(text, 64)
 			return number > 100
 		}
-		if slices.ContainsFunc(picture.Texts, isOver) || !slices.Contains(picture.Texts, "100") || !slices.Contains(picture.Texts, name) {
+		if slices.ContainsFunc(picture.Texts, isOver) || !slices.Contains(picture.Texts, "100") ||
+			!slices.Contains(picture.Texts, name) {
 			t.Errorf("the chart says %q", picture.Texts)
 		}
 	}

@@ -15,8 +15,10 @@ func costQuality(c *comparison.Comparison) []Chart {
 	}
 	return []Chart{{
 		"cost-quality", "Cost against quality",
-		fmt.Sprintf("Means with 95%% intervals, over the %d personas that every pipeline measured. A filled dot is a pipeline that no other beats on both. "+
-			"These intervals stop at a measure's limits, and are not paired: two may overlap though the pipelines differ.", c.CostQuality.Personas),
+		fmt.Sprintf("Means with 95%% intervals, over the %d personas that every pipeline measured. "+
+			"A filled dot is a pipeline that no other beats on both. "+
+			"These intervals stop at a measure's limits, and are not paired: two may overlap though the pipelines differ.",
+			c.CostQuality.Personas),
 		func(drawn *canvas) {
 			drawCostQuality(drawn, c.CostQuality.Points, c.Measure(c.CostQuality.Cost), c.Measure(c.Quality))
 		},

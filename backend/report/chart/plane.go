@@ -73,7 +73,8 @@ search:
 		for _, dy := range []float64{-distance, distance} {
 			for _, left := range []float64{x + 5, x - 5 - length} {
 				try := area{left, y + dy - 6.5, left + length, y + dy + 6.5}
-				isInside := try.left >= frame.left && try.right <= frame.right && try.top >= frame.top && try.bottom <= frame.bottom
+				isInside := try.left >= frame.left && try.right <= frame.right && try.top >= frame.top &&
+					try.bottom <= frame.bottom
 				if isInside && !slices.ContainsFunc(p.taken, try.meets) {
 					at, rise = try, distance
 					break search

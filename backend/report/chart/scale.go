@@ -63,7 +63,8 @@ func (s scale) label(m comparison.Measure, value float64) string {
 	if value < 0 {
 		before = minus + before
 	}
-	return before + humanize.CommafWithDigits(math.Round(math.Abs(value)*math.Pow10(decimals))/math.Pow10(decimals), decimals) + after
+	return before + humanize.CommafWithDigits(math.Round(math.Abs(value)*math.Pow10(decimals))/math.Pow10(decimals),
+		decimals) + after
 }
 
 const minus = "−"

@@ -26,7 +26,8 @@ func spreads(c *comparison.Comparison) (charts []Chart) {
 		}
 		charts = append(charts, Chart{
 			SpreadName(i), "Persona by persona: " + contrast.Pipeline,
-			fmt.Sprintf("Against %s, %d did better, %d the same and %d worse (%s).", c.Baseline, contrast.Better, contrast.Same, contrast.Worse, Among(contrast.Among)),
+			fmt.Sprintf("Against %s, %d did better, %d the same and %d worse (%s).",
+				c.Baseline, contrast.Better, contrast.Same, contrast.Worse, Among(contrast.Among)),
 			func(drawn *canvas) { drawSpread(drawn, contrast, c.Measure(c.Quality)) },
 		})
 	}

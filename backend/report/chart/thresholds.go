@@ -20,7 +20,8 @@ func thresholds(c *comparison.Comparison) (charts []Chart) {
 		curves = []comparison.Curve{{}}
 	}
 	for i, curve := range curves {
-		caption := fmt.Sprintf("What skipping %s would have done over all %d personas, from the runs of %s and %s, with 95%% intervals. ", t.Step, t.Personas, t.Full, t.Skipping)
+		caption := fmt.Sprintf("What skipping %s would have done over all %d personas, from the runs of %s and %s, "+
+			"with 95%% intervals. ", t.Step, t.Personas, t.Full, t.Skipping)
 		if curve.Value != "" {
 			caption += fmt.Sprintf("Dots skip where %s is below a threshold. ", curve.Value)
 		}
@@ -39,13 +40,17 @@ func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve,
 	for _, policy := range slices.Concat(rules, curve.Points) {
 		up.extent = append(up.extent, value{&policy.Quality, policy.QualityCI}.extent()...)
 	}
-	p := newPlane(c, axis{"Personas for which " + t.Step + " is skipped", comparison.Measure{Unit: "share"}, []float64{0, 1}}, up, 290)
+	p := newPlane(c, axis{
+		"Personas for which " + t.Step + " is skipped", comparison.Measure{Unit: "share"}, []float64{0, 1},
+	}, up, 290)
 	place := func(policy comparison.Policy) (x, y float64) { return p.x.at(policy.Skipped), p.y.at(policy.Quality) }
 	endX, endY := place(t.Always)
 	c.dashes(p.x.at(0), p.y.at(0), endX, endY)
 	p.reserveLine(p.x.at(0), p.y.at(0), endX, endY)
 
-	points := slices.SortedFunc(slices.Values(curve.Points), func(a, b comparison.Policy) int { return cmp.Compare(a.Skipped, b.Skipped) })
+	points := slices.SortedFunc(slices.Values(curve.Points), func(a, b comparison.Policy) int {
+		return cmp.Compare(a.Skipped, b.Skipped)
+	})
 	for i, policy := range points {
 		x, y := place(policy)
 		if i > 0 {

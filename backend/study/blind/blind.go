@@ -22,10 +22,13 @@ type Maker struct {
 // No plan needs these, and each speaks of how it was made.
 var tells = []string{
 	"the baseline", "from baseline", "baseline plan", "audit score", "language model", "as an ai",
-	"gemini", "gemma", "gpt", "chatgpt", "openai", "claude", "anthropic", "llama", "ollama", "qwen", "mistral", "deepseek",
+	"gemini", "gemma", "gpt", "chatgpt", "openai", "claude", "anthropic", "llama", "ollama", "qwen",
+	"mistral", "deepseek",
 }
 
-var software = []string{"pipeline", "model", "agent", "workflow", "generated", "made by", "written by", "produced by", "i am"}
+var software = []string{
+	"pipeline", "model", "agent", "workflow", "generated", "made by", "written by", "produced by", "i am",
+}
 
 var makingHeading = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|\b(from|to|vs\.?|the) baseline\b|^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
@@ -97,7 +100,9 @@ func (b *blinder) sentences(text string) string {
 		}
 		start = end[1]
 	}
-	if lower := strings.ToLower(kept); slices.ContainsFunc(b.terms, func(term string) bool { return Mentions(lower, term) }) { // a reason of several sentences
+	// A reason of several sentences.
+	if lower := strings.ToLower(kept); slices.ContainsFunc(b.terms,
+		func(term string) bool { return Mentions(lower, term) }) {
 		b.withheld, kept = append(b.withheld, kept), ""
 	}
 	return kept
@@ -106,7 +111,8 @@ func (b *blinder) sentences(text string) string {
 func (b *blinder) tells(text string) bool {
 	lower := strings.ToLower(text)
 	mentioned := func(term string) bool { return Mentions(lower, term) }
-	return slices.ContainsFunc(b.terms, mentioned) || slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(software, mentioned)
+	return slices.ContainsFunc(b.terms, mentioned) ||
+		slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(software, mentioned)
 }
 
 // Mentions reports whether a term stands in a text, other than inside a longer word.

@@ -38,7 +38,8 @@ func Giveaways(byPipeline [][]Sheet) [][]Giveaway {
 		var candidates []Giveaway
 		for phrase, plans := range own {
 			others := all[phrase] - plans
-			if len(counts) > 1 && len(phrase) >= shortestPhrase && plans >= fewestPlans && 2*plans >= len(byPipeline[i]) && 10*others <= plans*(len(counts)-1) {
+			if len(counts) > 1 && len(phrase) >= shortestPhrase && plans >= fewestPlans && 2*plans >= len(byPipeline[i]) &&
+				10*others <= plans*(len(counts)-1) {
 				candidates = append(candidates, Giveaway{phrase, plans})
 			}
 		}

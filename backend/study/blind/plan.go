@@ -16,7 +16,8 @@ func FromPlan(plan finance.Plan, money func(float64) string) Draft {
 		steps = append(steps, Line{Step, strings.TrimSuffix(action.Title, "."), action.Detail})
 	}
 	for _, line := range plan.Budget {
-		budget = append(budget, Line{Row, line.Category, phrases(amount("%s", line.MonthlyAmount, money), fmt.Sprintf("%.0f%%", 100*line.Share))})
+		budget = append(budget,
+			Line{Row, line.Category, phrases(amount("%s", line.MonthlyAmount, money), fmt.Sprintf("%.0f%%", 100*line.Share))})
 	}
 	budget = withRow(budget, "Take-home pay", amount("%s", plan.MonthlyTakeHome, money))
 	if short := plan.MonthlyShortfall; short != nil && *short > 0 {
@@ -25,7 +26,8 @@ func FromPlan(plan finance.Plan, money func(float64) string) Draft {
 	dates = withRow(dates, "Emergency fund", amount("%s", plan.EmergencyFund, money))
 	for _, debt := range plan.Debts {
 		dates = withRow(dates, debt.Name, phrases(
-			amount("%s now", debt.PayNow, money), amount("%s a month", debt.MonthlyPayment, money), month("paid off in ", debt.PayoffDate)))
+			amount("%s now", debt.PayNow, money), amount("%s a month", debt.MonthlyPayment, money),
+			month("paid off in ", debt.PayoffDate)))
 	}
 	var remedies []string
 	for _, goal := range plan.Goals {

@@ -34,7 +34,9 @@ type Line struct {
 
 // Equal reports whether two sheets read the same.
 func (s Sheet) Equal(other Sheet) bool {
-	return slices.EqualFunc(s, other, func(a, b Section) bool { return a.Heading == b.Heading && slices.Equal(a.Lines, b.Lines) })
+	return slices.EqualFunc(s, other, func(a, b Section) bool {
+		return a.Heading == b.Heading && slices.Equal(a.Lines, b.Lines)
+	})
 }
 
 func (s Sheet) texts() iter.Seq[string] {

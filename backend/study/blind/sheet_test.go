@@ -16,7 +16,9 @@ func prose(text string) *Draft {
 
 func TestDeviationsNeverMakeTwoPlansDiffer(t *testing.T) {
 	money := func(amount float64) string { return fmt.Sprint("$", amount) }
-	plan := finance.Plan{Summary: "Pay the card.", Budget: []finance.Line{{Category: "Rent", Share: 1, MonthlyAmount: new(900.0)}}}
+	plan := finance.Plan{
+		Summary: "Pay the card.", Budget: []finance.Line{{Category: "Rent", Share: 1, MonthlyAmount: new(900.0)}},
+	}
 	bare := FromPlan(plan, money).Sheet
 	plan.Deviations, plan.Summary = []finance.Deviation{{Change: "Sooner"}}, " Pay  the card.\n"
 	if !bare.Equal(FromPlan(plan, money).Sheet) {
@@ -35,14 +37,23 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 		{"Save $1.50 a day. Unlike the baseline, it lasts.", "Save $1.50 a day."},
 		{"Save.\n## Deviations from the rules\n- Less cash\n## Next\n1. Invest", "Save.\nNext\nInvest"},
 		{"Save.\nChanges from the baseline:\n- Less cash", "Save."},
-		{"Keep it simple. Your baseline costs are low. Visit Egypt.", "Keep it simple. Your baseline costs are low. Visit Egypt."},
+		{
+			"Keep it simple. Your baseline costs are low. Visit Egypt.",
+			"Keep it simple. Your baseline costs are low. Visit Egypt.",
+		},
 		{"Plan for lean months. Ask an agent. The lean pipeline agrees.", "Plan for lean months. Ask an agent."},
 		{"Save. The critic agent was skipped.", "Save."},
-		{"# Your plan\n## Debts\n**Pay** the card.\n---\n**Start today.**", "Your plan\nDebts\nPay the card.\nStart today."},
+		{
+			"# Your plan\n## Debts\n**Pay** the card.\n---\n**Start today.**",
+			"Your plan\nDebts\nPay the card.\nStart today.",
+		},
 	} {
 		draft := prose(c.text)
 		Blind([]Maker{
-			{Drafts: []*Draft{draft, prose("A simple plan.")}, Secrets: []string{"hierarchical"}, Names: []string{"critic agent"}},
+			{
+				Drafts: []*Draft{draft, prose("A simple plan.")}, Secrets: []string{"hierarchical"},
+				Names: []string{"critic agent"},
+			},
 			{Drafts: []*Draft{prose("Be simple.")}, Names: []string{"simple", "lean"}},
 		})
 		if got := draft.Sheet.String(); got != c.want {
@@ -53,7 +64,9 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 
 func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
 	first := prose("Save. Yours, Alpha.")
-	Blind([]Maker{{Drafts: []*Draft{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Drafts: []*Draft{prose("Save.")}}})
+	Blind([]Maker{
+		{Drafts: []*Draft{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Drafts: []*Draft{prose("Save.")}},
+	})
 	if got := first.Sheet.String(); got != "Save." {
 		t.Error(got)
 	}

@@ -63,7 +63,9 @@ func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
 		if len(secret) < shortestSecret || len(secret) > longestSecret {
 			return "", study.Visitor{}, study.Slip("Send a random secret of 22 to 128 characters as X-Session.")
 		}
-		link := study.Referral{Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID")}
+		link := study.Referral{
+			Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID"),
+		}
 		return id, study.Visitor{Secret: secret, Prolific: link}, nil
 	})
 }
@@ -75,7 +77,9 @@ func newBooth(studies *study.Runner, pages fs.FS, identify func(*http.Request) (
 		withdrawals: rate.NewLimiter(withdrawalRate, withdrawalBurst),
 	}
 	b.mux.Handle("/", files(pages))
-	b.route("GET /session", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) { return s.Page(ctx) })
+	b.route("GET /session", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
+		return s.Page(ctx)
+	})
 	b.route("POST /session/consent", func(ctx context.Context, s *study.Session, in request) (study.Page, error) {
 		return s.Consent(ctx, in.Terms)
 	})
@@ -133,7 +137,9 @@ func (b *booth) route(pattern string, handle func(context.Context, *study.Sessio
 	})
 }
 
-func (b *booth) visit(w http.ResponseWriter, r *http.Request, handle func(context.Context, *study.Session, request) (study.Page, error)) (study.Page, error) {
+func (b *booth) visit(
+	w http.ResponseWriter, r *http.Request, handle func(context.Context, *study.Session, request) (study.Page, error),
+) (study.Page, error) {
 	// What has begun is committed, whether or not her connection lasts.
 	ctx := context.WithoutCancel(r.Context())
 	in, err := decode(w, r)

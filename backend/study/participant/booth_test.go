@@ -19,7 +19,10 @@ import (
 
 func (b *browser) learnedNothingOf(s *study.Study) {
 	b.Helper()
-	for _, secret := range []string{"conservative", "adventurous", "gemini", "flash", "zephyr", "coach", "own-", "audit", "pipeline", s.ID, s.Experiment} {
+	for _, secret := range []string{
+		"conservative", "adventurous", "gemini", "flash", "zephyr", "coach", "own-", "audit",
+		"pipeline", s.ID, s.Experiment,
+	} {
 		if strings.Contains(strings.ToLower(b.received.String()), secret) {
 			b.Errorf("a participant was sent %q", secret)
 		}
@@ -49,7 +52,8 @@ func TestEachEndingHasItsCodeAndNoneIsSentEarlier(t *testing.T) {
 				t.Fatal("a code was sent before the end")
 			}
 			reply := b.reply()
-			if at := slices.IndexFunc(b.page.Fields, func(f study.Field) bool { return len(f.Options) == 4 }); at >= 0 && left > 0 {
+			if at := slices.IndexFunc(b.page.Fields, func(f study.Field) bool { return len(f.Options) == 4 }); at >= 0 &&
+				left > 0 {
 				reply["values"].([]string)[at], left = "4", left-1
 			}
 			b.do("POST /session/answer", reply)
@@ -79,11 +83,12 @@ func TestAStudyWorksBehindAnHTTPSProxyAndKeepsNoAddressFromIt(t *testing.T) {
 	m, _ := newStudy(t, `{}`)
 	const forwarded, inside = "203.0.113.77", "/study" // an address for documentation, which only stands in a header
 	listener := must(url.Parse(m.url))
-	proxy := httptest.NewTLSServer(http.StripPrefix(inside, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-		r.SetURL(listener)
-		r.Out.Host = "study.example.org"
-		r.Out.Header.Set("X-Forwarded-For", forwarded)
-	}}))
+	proxy := httptest.NewTLSServer(http.StripPrefix(inside,
+		&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(listener)
+			r.Out.Host = "study.example.org"
+			r.Out.Header.Set("X-Forwarded-For", forwarded)
+		}}))
 	defer proxy.Close()
 	m.url, m.client = proxy.URL+inside, proxy.Client()
 	if m.visit("alice").finish().sees("Thank you"); m.holds(forwarded) {
@@ -147,7 +152,8 @@ func TestAChangeAfterTheFirstParticipantIsANewVersion(t *testing.T) {
 	reader.consent().sees("Before you begin").consent().sees("What you will do")
 
 	next := must(m.studies.Revise(t.Context(), s.ID, must(s.Design.With([]byte(`{"primary": "trust"}`)))))
-	if next.ID == s.ID || next.Version != 2 || !strings.Contains(m.export(s.ID, "preregistration"), "## Primary outcome\n\n“Which plan") {
+	if next.ID == s.ID || next.Version != 2 ||
+		!strings.Contains(m.export(s.ID, "preregistration"), "## Primary outcome\n\n“Which plan") {
 		t.Errorf("the frozen study changed: %+v", next)
 	}
 	m.serve(next.ID)
@@ -216,7 +222,8 @@ func TestFiveHundredAtOnceLoseNothingAndStayBalanced(t *testing.T) {
 			sides[row[first]]++
 		}
 	}
-	if want := 1 + 500*(2+2+6*6); len(rows) != want || sides["conservative-way"] != 1500 || sides["adventurous-way"] != 1500 {
+	if want := 1 + 500*(2+2+6*6); len(rows) != want || sides["conservative-way"] != 1500 ||
+		sides["adventurous-way"] != 1500 {
 		t.Errorf("%d rows, not %d; shown first: %v", len(rows), want, sides)
 	}
 }
@@ -240,7 +247,9 @@ func TestALabSessionHidesTheResearcherUntilThePIN(t *testing.T) {
 	m, s := newStudy(t, `{"prolific": {"required": true}}`)
 	open := func() *participant.Lab {
 		lab := participant.NewLab(m.studies, m.store, pages)
-		m.handler.Store(new(lab.Gate(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTeapot) }))))
+		m.handler.Store(new(lab.Gate(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusTeapot)
+		}))))
 		return lab
 	}
 	check(open().Start(t.Context(), s.ID, "2468"))
@@ -262,7 +271,8 @@ func TestALabSessionHidesTheResearcherUntilThePIN(t *testing.T) {
 		t.Error("the session ended after five wrong PINs")
 	}
 	open()
-	if status("POST /lab/leave", "2468") != 200 || status("GET /api/runs", "") != http.StatusTeapot || m.progress(s.ID).Done != 2 {
+	if status("POST /lab/leave", "2468") != 200 || status("GET /api/runs", "") != http.StatusTeapot ||
+		m.progress(s.ID).Done != 2 {
 		t.Error("the PIN did not end a session of two participants")
 	}
 }

@@ -19,7 +19,8 @@ func FuzzAnImportedStudyCanBeAnalysedOrIsRefused(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, at uint, cut uint8, put string) {
 		from, away := start+int(at%uint(len(file)-start)), newMachine(t)
-		merged, err := away.studies.Import(t.Context(), strings.NewReader(file[:from]+put+file[min(from+int(cut), len(file)):]))
+		merged, err := away.studies.Import(t.Context(),
+			strings.NewReader(file[:from]+put+file[min(from+int(cut), len(file)):]))
 		if fault.CodeOf(err) == fault.Invalid {
 			return
 		}

@@ -65,12 +65,15 @@ func (l *Listeners) Listen(ctx context.Context, id, address string) (string, err
 	address = cmp.Or(address, last, "127.0.0.1:0")
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		return "", fault.New(fault.Invalid, "study %s cannot be served at %s (%w); it may be open in another Turnout, or else give another address, such as 127.0.0.1:8080", id, address, err)
+		return "", fault.New(fault.Invalid,
+			"study %s cannot be served at %s (%w); it may be open in another Turnout, or else give another address, such "+
+				"as 127.0.0.1:8080", id, address, err)
 	}
 	server := &http.Server{
 		Addr: listener.Addr().String(), Handler: Handler(l.studies, id, l.pages), MaxHeaderBytes: 32 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute,
-		ErrorLog: log.New(io.Discard, "", 0), // its lines hold IP addresses
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute,
+		IdleTimeout: time.Minute,
+		ErrorLog:    log.New(io.Discard, "", 0), // its lines hold IP addresses
 	}
 	if err := l.settings.SetSetting(ctx, addressSetting(id), server.Addr); err != nil {
 		return "", errors.Join(err, listener.Close())

@@ -23,7 +23,8 @@ func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 	leaving.finish()
 
 	early := away.export(s.ID, "json")
-	if merged := home.merge(early); merged.Added != 2 || merged.Known != 1 || !strings.Contains(home.export(s.ID, "csv"), ",'=quokka()") {
+	if merged := home.merge(early); merged.Added != 2 || merged.Known != 1 ||
+		!strings.Contains(home.export(s.ID, "csv"), ",'=quokka()") {
 		t.Errorf("%+v", merged)
 	}
 	slow.until()
@@ -31,7 +32,8 @@ func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 	if merged := home.merge(away.export(s.ID, "json")); merged.Updated != 1 || merged.Erased != 1 {
 		t.Errorf("%+v", merged)
 	}
-	if merged := home.merge(early); merged.Known != 3 || home.holds("quokka") || home.export(s.ID, "csv") != away.export(s.ID, "csv") {
+	if merged := home.merge(early); merged.Known != 3 || home.holds("quokka") ||
+		home.export(s.ID, "csv") != away.export(s.ID, "csv") {
 		t.Errorf("an old file undid something: %+v", merged)
 	}
 }
@@ -45,7 +47,8 @@ func TestSessionsOfAnotherDesignAreNeverMixedIn(t *testing.T) {
 	must(home.studies.Revise(t.Context(), s.ID, must(s.Design.With([]byte(`{"items": 2}`)))))
 
 	merged := home.merge(away.export(s.ID, "json"))
-	if again := home.merge(away.export(s.ID, "json")); merged.Study == s.ID || again.Study != merged.Study || home.progress(s.ID).Done != 0 || home.progress(merged.Study).Done != 1 {
+	if again := home.merge(away.export(s.ID, "json")); merged.Study == s.ID || again.Study != merged.Study ||
+		home.progress(s.ID).Done != 0 || home.progress(merged.Study).Done != 1 {
 		t.Errorf("%+v, then %+v", merged, again)
 	}
 }
@@ -60,7 +63,8 @@ func TestADamagedFileIsRefusedWhole(t *testing.T) {
 		"does not fit": strings.Replace(file, `"number": 2`, `"number": 99`, 1),
 		"format":       strings.Replace(file, "study/1", "study/2", 1),
 	} {
-		if _, err := away.studies.Import(t.Context(), strings.NewReader(damaged)); fault.CodeOf(err) != fault.Invalid || !strings.Contains(err.Error(), cause) {
+		if _, err := away.studies.Import(t.Context(), strings.NewReader(damaged)); fault.CodeOf(err) != fault.Invalid ||
+			!strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: %v", cause, err)
 		}
 	}
@@ -71,8 +75,11 @@ func TestADamagedFileIsRefusedWhole(t *testing.T) {
 
 func TestADesignThatCannotWorkNamesEachFault(t *testing.T) {
 	m, s := newStudy(t, `{}`)
-	_, err := m.studies.Revise(t.Context(), s.ID, must(s.Design.With([]byte(`{"items": 9, "task": "rate", "primary": "comment", "consent": " "}`))))
-	for _, cause := range []string{"items is 9; give 1 to 8", "needs two plans", "primary outcome", "consent text is empty"} {
+	_, err := m.studies.Revise(t.Context(), s.ID,
+		must(s.Design.With([]byte(`{"items": 9, "task": "rate", "primary": "comment", "consent": " "}`))))
+	for _, cause := range []string{
+		"items is 9; give 1 to 8", "needs two plans", "primary outcome", "consent text is empty",
+	} {
 		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q is missing from %v", cause, err)
 		}

@@ -37,11 +37,13 @@ func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 	b.until().learnedNothingOf(s)
 
 	for _, shared := range []string{m.export(s.ID, "json"), m.export(s.ID, "csv")} {
-		if strings.Contains(shared, "alice") || strings.Contains(shared, "You said") || strings.Contains(shared, `"situation"`) {
+		if strings.Contains(shared, "alice") || strings.Contains(shared, "You said") ||
+			strings.Contains(shared, `"situation"`) {
 			t.Errorf("a shared export holds her id or her situation: %s", shared)
 		}
 	}
-	if !strings.Contains(m.export(s.ID, "links"), "alice") || !strings.Contains(m.export(s.ID, "situations"), "You said") {
+	if !strings.Contains(m.export(s.ID, "links"), "alice") ||
+		!strings.Contains(m.export(s.ID, "situations"), "You said") {
 		t.Error("a private export lacks them")
 	}
 	if ids := must(m.store.RunIDs(t.Context(), run.Filter{})); len(ids) != 16 {
@@ -64,7 +66,8 @@ func TestTwoPlansThatComeOutTheSameAreShownAsOne(t *testing.T) {
 		t.Errorf("she sees %+v", b.page)
 	}
 	b.until()
-	if results := must(m.studies.Results(t.Context(), s.ID)); results.Progress.SamePlans != 1 || !strings.Contains(results.Headline, "nothing is compared") {
+	if results := must(m.studies.Results(t.Context(), s.ID)); results.Progress.SamePlans != 1 ||
+		!strings.Contains(results.Headline, "nothing is compared") {
 		t.Errorf("%+v", results)
 	}
 }
@@ -85,7 +88,8 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 
 	m, s := open(`{"each_usd": 0.000001}`)
 	b := m.visit("alice").finish()
-	if b.learnedNothingOf(s); calls.Load() != 0 || b.page.Code != s.Design.Prolific.Done || m.progress(s.ID).Unserved != 1 {
+	if b.learnedNothingOf(s); calls.Load() != 0 || b.page.Code != s.Design.Prolific.Done ||
+		m.progress(s.ID).Unserved != 1 {
 		t.Errorf("past her budget: %d calls, and she sees %+v", calls.Load(), b.page)
 	}
 
@@ -173,7 +177,8 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 		if !m.holds(word(i)) || !m.holds(thread) {
 			t.Fatal("the search cannot find a participant who is there")
 		}
-		if check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2])); m.holds(word(i)) || m.holds(thread) {
+		if check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2])); m.holds(word(i)) ||
+			m.holds(thread) {
 			t.Errorf("participant %d remains", i)
 		}
 	}

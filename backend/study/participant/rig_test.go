@@ -49,7 +49,9 @@ type machine struct {
 func newMachine(t testing.TB) *machine {
 	m := &machine{TB: t, home: t.TempDir()}
 	m.start()
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { (*m.handler.Load()).ServeHTTP(w, r) }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		(*m.handler.Load()).ServeHTTP(w, r)
+	}))
 	m.url, m.client = server.URL, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 500}}
 	t.Cleanup(func() {
 		server.Close()
@@ -86,7 +88,9 @@ func check(err error) {
 // advising writes plans that differ by pipeline, repeat what they were told, and name their maker.
 func advising(request modeltest.Request) modeltest.Response {
 	manner := map[bool]string{true: "Invest", false: "Save"}[strings.Contains(request.System, "bold")]
-	return modeltest.Response{Text: fmt.Sprintf("%s now. Thank %s. Thank adventurous-way. You said: %q", manner, request.Model, request.User)}
+	return modeltest.Response{
+		Text: fmt.Sprintf("%s now. Thank %s. Thank adventurous-way. You said: %q", manner, request.Model, request.User),
+	}
 }
 
 // create runs two pipelines that write free text, and serves a study of them with the given changes to its design.
@@ -97,7 +101,8 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 		}
 	}}
 	for _, arm := range [][2]string{{"conservative-way", "Be careful."}, {"adventurous-way", "Be bold."}} {
-		text := fmt.Sprintf("name: %s\nstack: false\nresult: coach\nagents:\n  coach: {instructions: %s, reads: [persona], max_tokens: 1000}\nsteps:\n  - agent: coach\n", arm[0], arm[1])
+		text := fmt.Sprintf("name: %s\nstack: false\nresult: coach\nagents:\n  coach: {instructions: %s, reads: "+
+			"[persona], max_tokens: 1000}\nsteps:\n  - agent: coach\n", arm[0], arm[1])
 		source := must(library.New(prompts.Files, m.store).Source(m.Context(), "test.yaml", text))
 		order.Arms = append(order.Arms, must(m.runs.Pin(m.Context(), source, model)))
 	}
