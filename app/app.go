@@ -25,7 +25,6 @@ var exitCodes = map[fault.Code]int{
 
 // Main runs the command line, and returns the exit code.
 func Main() int {
-	paceCollector(commandHeap)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

@@ -46,7 +46,6 @@ func serve(ctx context.Context, p *parts, address string, ready func(url string)
 	if err != nil {
 		return err
 	}
-	paceCollector(pagesHeap)
 	defer p.reopenStudies(ctx)()
 	token := rand.Text()
 	server := &http.Server{

@@ -44,7 +44,6 @@ func openApp(ctx context.Context, p *parts, _ []string) error {
 	if _, err := p.Store.Setting(ctx, sizeSetting, &w.size); err != nil {
 		return err
 	}
-	paceCollector(pagesHeap)
 	defer p.reopenStudies(ctx)()
 	p.Lab.FullScreen = w.followLab
 	start := w.size.state()

@@ -20,28 +20,10 @@ func SaveFile(path string, write func(io.Writer) error) error {
 		return fault.New(fault.Invalid, "cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(write(&streamed{file: draft}), draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)
-}
-
-// streamedBytes is how much of a file may wait in the system's cache.
-const streamedBytes = 32 << 20
-
-// streamed sends a file on to the disk as it grows. Left in the cache, gigabytes
-// would push the database out, and be written only at the end.
-type streamed struct {
-	file    *os.File
-	waiting int
-}
-
-func (s *streamed) Write(p []byte) (int, error) {
-	if s.waiting += len(p); s.waiting > streamedBytes {
-		s.waiting = 0
-		uncache(s.file)
-	}
-	return s.file.Write(p)
 }
 
 // writeThrough serves links, pipes and devices, which a rename would replace.

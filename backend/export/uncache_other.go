@@ -1,7 +1,0 @@
-//go:build !linux
-
-package export
-
-import "os"
-
-func uncache(*os.File) {}
