@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"turnout/backend/api"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/inert"
 	"turnout/backend/library"
 	"turnout/backend/run"
 	"turnout/backend/store"
@@ -20,10 +22,20 @@ import (
 	"turnout/prompts"
 )
 
-// parts is what commands call: the same functions as the handlers.
-type parts struct{ api.Parts }
+// withParts opens the data folder, calls use, and closes the folder again.
+// At Ctrl-C, and when use returns, the work that is still in flight is stored as interrupted.
+func withParts(ctx context.Context, use func(api.Parts) error) error {
+	parts, err := openParts(ctx)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, parts.Runs.Jobs.Interrupt)()
+	err = use(*parts)
+	parts.Runs.Jobs.Interrupt()
+	return errors.Join(err, parts.Store.Close())
+}
 
-func openParts(ctx context.Context) (*parts, error) {
+func openParts(ctx context.Context) (*api.Parts, error) {
 	home, err := dataFolder()
 	if err != nil {
 		return nil, err
@@ -36,18 +48,18 @@ func openParts(ctx context.Context) (*parts, error) {
 	runs := run.NewRunner(database, connections, version)
 	database.OnTrouble(runs.Jobs.PauseAll)
 	studies := study.NewRunner(database, runs, connections)
-	return &parts{api.Parts{
+	return &api.Parts{
 		Version: version, Store: database, Library: library.New(prompts.Files, database),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
 		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()),
 		Lab:       participant.NewLab(studies, database, frontend.ParticipantPages()),
-	}}, nil
+	}, nil
 }
 
 // reopenStudies serves the studies that were left switched on, until the function that it returns is called.
-func (p *parts) reopenStudies(ctx context.Context) (stop func()) {
+func reopenStudies(ctx context.Context, p api.Parts) (stop func()) {
 	if err := p.Listeners.Reopen(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "turnout:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "turnout:", inert.Text(err.Error()))
 	}
 	return p.Listeners.Close
 }

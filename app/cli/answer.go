@@ -1,0 +1,160 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"turnout/backend/export"
+	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
+	"turnout/backend/run"
+)
+
+type answerFlags struct {
+	comment, question string
+	asJSON            bool
+}
+
+func (app *App) answerCommand() *cobra.Command {
+	var flags answerFlags
+	command := &cobra.Command{
+		Use:   "answer [ID [approve|reject|send-back]]",
+		Short: "Approve, reject or send back a run that waits for a person",
+		Long: `With no ID, lists the runs that wait. With an ID alone, shows that run and its question.
+With a decision, the run goes on from where it waited, and no finished call is sent again.
+To reject a run fails it, unless its pipeline makes the approval optional.`,
+		Example: `  turnout answer
+  turnout answer mfq3k2x1abcdef approve
+  turnout answer mfq3k2x1abcdef send-back --comment "Say what to do about the car"`,
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) < 2 && flags.comment+flags.question != "" {
+				return errors.New("give the run's ID, and approve, reject or send-back")
+			}
+			return cobra.MaximumNArgs(2)(c, args)
+		},
+		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
+			switch len(args) {
+			case 0:
+				return p.listWaiting(ctx, flags)
+			case 1:
+				return p.showWaiting(ctx, args[0], flags)
+			}
+			return p.answer(ctx, args[0], args[1], flags)
+		}),
+	}
+	command.Flags().StringVar(&flags.comment, "comment", "", "why; to send back, what should change")
+	command.Flags().StringVar(&flags.question, "question", "", "the question's `NAME`, where a run has several")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	return command
+}
+
+func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) error {
+	answer := orchestrator.Answer{Decision: strings.ReplaceAll(strings.ToLower(word), "-", "_"), Comment: flags.comment}
+	switch answer.Decision {
+	case orchestrator.Approve, orchestrator.Reject, orchestrator.SendBack:
+	default:
+		return fault.New(fault.Invalid, "the decision must be approve, reject or send-back, not %q", word)
+	}
+	job, err := p.Runs.Answer(ctx, id, flags.question, answer)
+	if err != nil {
+		return err
+	}
+	err = p.reportRun(ctx, job, workFlags{asJSON: flags.asJSON})
+	if fault.CodeOf(err) != fault.Failed && fault.CodeOf(err) != fault.Stopped {
+		return err
+	}
+	ended, readErr := p.Store.Run(context.WithoutCancel(ctx), id)
+	switch {
+	case readErr != nil:
+		return errors.Join(err, readErr)
+	case ended.Rejected():
+		return fault.New(fault.Failed, "run %s is rejected, and stays on record as failed", id)
+	case ended.Experiment == "":
+		return err
+	case ended.Status == run.Failed:
+		return fault.New(fault.Failed, "the run failed: %s\nTo try again: turnout resume %s --retry-failed",
+			ended.Error, ended.Experiment)
+	}
+	return fault.New(fault.Stopped, "the run is %s: %s\nYour answer is kept. To go on: turnout resume %s",
+		ended.Status, ended.Error, ended.Experiment)
+}
+
+func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) error {
+	found, err := p.Store.Run(ctx, id)
+	switch {
+	case err != nil:
+		return err
+	case flags.asJSON:
+		return export.NewEncoder(stdout()).Encode(found)
+	}
+	return p.printRun(ctx, found)
+}
+
+// openQuestion is a line of `turnout answer --json`.
+type openQuestion struct {
+	Run      string `json:"run"`
+	Pipeline string `json:"pipeline"`
+	Persona  string `json:"persona"`
+	ID       string `json:"question"`
+	*orchestrator.Question
+}
+
+func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {
+	ids, err := p.Store.RunIDs(ctx, run.Filter{Status: run.Waiting})
+	if err != nil {
+		return err
+	}
+	hint := "Nothing waits for an answer."
+	for _, id := range ids {
+		waiting, err := p.Store.Run(ctx, id)
+		if err != nil {
+			return err
+		}
+		if waiting.Imported { // it can never go on
+			continue
+		}
+		for _, span := range waiting.Questions() {
+			if err := (openQuestion{id, waiting.Pipeline, waiting.Persona.ID, span.ID, span.Question}).print(flags); err != nil {
+				return err
+			}
+			hint = "To read one: turnout answer ID. To answer it: turnout answer ID approve|reject|send-back"
+		}
+	}
+	fmt.Fprintln(os.Stderr, hint)
+	return nil
+}
+
+func (q openQuestion) print(flags answerFlags) error {
+	if flags.asJSON {
+		return export.NewEncoder(stdout()).Encode(q)
+	}
+	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n",
+		q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
+	return err
+}
+
+// questions says what a waiting run asks, and how to answer.
+func (p *page) questions(r *run.Run) {
+	if r.Status != run.Waiting {
+		return
+	}
+	open := r.Questions()
+	for _, span := range open {
+		p.heading("Waiting for you")
+		p.paragraph("  ", span.Question.Text)
+		which := ""
+		if len(open) > 1 {
+			which = " --question " + span.ID
+		}
+		fmt.Fprintf(p, "    turnout answer %s approve%s\n", r.ID, which)
+		fmt.Fprintf(p, "    turnout answer %s reject%s\n", r.ID, which)
+		if span.Question.CanSendBack {
+			fmt.Fprintf(p, "    turnout answer %s send-back%s --comment \"What should change\"\n", r.ID, which)
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"turnout/backend/experiment"
+	"turnout/backend/export"
+	"turnout/backend/fault"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+)
+
+func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags) error {
+	file, err := openInput(flags.personas)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	order := experiment.Order{
+		Arms: []*run.Pinned{pinned}, Personas: persona.ReadBatch(flags.personas, file),
+		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
+	}
+	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
+		return p.Experiments.Start(ctx, order, watch)
+	})
+}
+
+// followBatch prints a line for each run, in the order of the personas.
+func (p *parts) followBatch(
+	ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error),
+) error {
+	lines := &orderedLines{waiting: map[int][]byte{}}
+	ended, err := p.follow(ctx, start, func(place int, r *run.Run) error {
+		var line bytes.Buffer
+		if !flags.asJSON {
+			return lines.print(place, []byte(printable(runLine(r))))
+		}
+		if err := export.NewEncoder(&line).Encode(r); err != nil {
+			return err
+		}
+		return lines.print(place, line.Bytes())
+	})
+	if err := errors.Join(err, lines.flush()); err != nil {
+		return err
+	}
+	return p.experimentOutcome(ctx, ended)
+}
+
+// follow starts an experiment, shows its progress, and returns it once it has stopped.
+// Each is called for one run at a time, with its place in the design.
+func (p *parts) follow(
+	ctx context.Context, start func(experiment.Watcher) (*run.Job, error), each func(place int, r *run.Run) error,
+) (*experiment.Experiment, error) {
+	ctx = context.WithoutCancel(ctx)
+	var (
+		mu      sync.Mutex // held until the job and its bar exist
+		job     *run.Job
+		begun   *experiment.Experiment
+		bar     *progressbar.ProgressBar
+		eachErr error
+	)
+	mu.Lock()
+	job, err := start(func(r *run.Run) {
+		mu.Lock()
+		defer mu.Unlock()
+		if begun == nil {
+			return
+		}
+		if eachErr = cmp.Or(eachErr, each(begun.Place(r.ID), r)); eachErr != nil {
+			job.Hold(eachErr)
+		}
+		if !r.Status.Unfinished() {
+			_ = bar.Add(1) // a bar that cannot be drawn stops nothing
+		}
+	})
+	if err == nil {
+		begun, err = p.Store.Experiment(ctx, job.ID)
+	}
+	if err == nil {
+		bar = newProgressBar(max(begun.Progress.Total-begun.FinishedAtStart, 1))
+	}
+	mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	err = job.Wait()
+	_ = bar.Exit()
+	if err := cmp.Or(err, eachErr); err != nil {
+		return nil, err
+	}
+	return p.Store.Experiment(ctx, job.ID)
+}
+
+func newProgressBar(runs int) *progressbar.ProgressBar {
+	// In a log every redraw stays, so it is drawn seldom there.
+	redraw := 5 * time.Second
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		redraw = 100 * time.Millisecond
+	}
+	return progressbar.NewOptions(runs,
+		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Runs"), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(redraw), progressbar.OptionOnCompletion(func() { fmt.Fprintln(os.Stderr) }))
+}
+
+// experimentOutcome says why an experiment has not ended well, and what to do.
+func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment) error {
+	switch {
+	case e.Status.Unfinished():
+		return fault.New(fault.Stopped,
+			"%s after %d of %d runs: %s\nWhat has been done is kept. To go on: turnout resume %s",
+			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, e.ID)
+	case e.Status == run.Failed && e.Error != "":
+		return fault.New(fault.Failed, "%s\nTo try again: turnout resume %s --retry-failed", e.Error, e.ID)
+	case e.Status == run.Failed:
+		failed, err := p.Store.Runs(context.WithoutCancel(ctx), run.Filter{Experiment: e.ID, Status: run.Failed, Limit: 1})
+		if len(failed) == 0 {
+			return err
+		}
+		return fault.New(fault.Failed,
+			"%d of %d runs failed; persona %s: %s\nTo try those again: turnout resume %s --retry-failed",
+			e.Progress.Failed, e.Progress.Total, failed[0].Persona.ID, failed[0].Error, e.ID)
+	}
+	return nil
+}
+
+// orderedLines prints lines by their place, however their runs overtake each other.
+type orderedLines struct {
+	next    int
+	waiting map[int][]byte
+}
+
+// Past this many, the missing line is given up on: an earlier shift printed it, or it is very late.
+const maxWaitingLines = 2048
+
+func (o *orderedLines) print(place int, line []byte) error {
+	o.waiting[place] = line
+	if len(o.waiting) > maxWaitingLines {
+		return o.flush()
+	}
+	for o.waiting[o.next] != nil {
+		if err := o.write(o.next); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *orderedLines) flush() error {
+	for _, place := range slices.Sorted(maps.Keys(o.waiting)) {
+		if err := o.write(place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *orderedLines) write(place int) error {
+	_, err := stdout().Write(o.waiting[place])
+	delete(o.waiting, place)
+	o.next = max(o.next, place+1)
+	return err
+}

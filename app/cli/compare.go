@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"turnout/backend/comparison"
+	"turnout/backend/experiment"
+	"turnout/backend/export"
+	"turnout/backend/persona"
+	"turnout/backend/run"
+)
+
+type compareFlags struct {
+	workFlags
+	measureFlags
+	order                experiment.Order
+	model, personas, set string
+	dryRun               bool
+	dailyQuota           int
+}
+
+func (app *App) compareCommand() *cobra.Command {
+	var flags compareFlags
+	command := &cobra.Command{
+		Use:   "compare P1 P2... (--personas FILE | --set NAME)",
+		Short: "Run personas through several pipelines, and compare cost and quality",
+		Long: `Runs each persona through each pipeline, and says what each saved against the first,
+and what that cost in quality. A pipeline is a name or a file; P@M runs it on the model M.
+Identical calls are sent once, so two pipelines differ only by what they routed differently.`,
+		Example: `  turnout compare sequential hierarchical --set starter
+  turnout compare sequential hierarchical always-skip --personas personas.csv --model gemini/gemini-3.5-flash-lite --dry-run
+  turnout compare hierarchical@ollama/qwen3:8b hierarchical@openai/gpt-6-luna --personas personas.csv --budget 5`,
+		Args: func(c *cobra.Command, args []string) error {
+			switch {
+			case len(args) < 2:
+				return errors.New("name two pipelines or more; the first is the baseline")
+			case (flags.personas == "") == (flags.set == ""):
+				return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
+			case c.Flags().Changed("daily-quota") && (!flags.dryRun || flags.dailyQuota < 1):
+				return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
+			}
+			return experiment.CheckMargin(flags.order.Margin)
+		},
+		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error { return p.compare(ctx, args, flags) }),
+	}
+	set := command.Flags()
+	set.StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
+	set.StringVar(&flags.set, "set", "", "the `NAME` of a set in the persona library")
+	addModelFlag(command, &flags.model)
+	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
+	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
+	set.Float64Var(&flags.order.Margin, "margin", experiment.DefaultMargin,
+		"the loss of audit score that counts as no worse, in `POINTS`")
+	set.StringVar(&flags.order.Name, "name", "", "what to list the experiment as")
+	set.BoolVar(&flags.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
+	set.IntVar(&flags.dailyQuota, "daily-quota", 0, "your provider's requests a day, for --dry-run to count the days")
+	flags.addTo(command, experiment.DefaultConcurrency)
+	flags.addMeasuresTo(command)
+	return command
+}
+
+func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) (err error) {
+	order := flags.order
+	order.Concurrency, order.BudgetUSD = flags.concurrency, flags.budget.usd
+	if order.Measures, err = flags.measures(); err != nil {
+		return err
+	}
+	for _, named := range pipelines {
+		pinned, err := p.pinArm(ctx, named, flags.model)
+		if err != nil {
+			return err
+		}
+		order.Arms = append(order.Arms, pinned)
+	}
+	order.Personas = p.Store.PersonaSet(ctx, flags.set)
+	if flags.personas != "" {
+		file, err := openInput(flags.personas)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		order.Personas = persona.Read(flags.personas, file)
+	}
+	if !flags.dryRun {
+		return p.followComparison(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
+			return p.Experiments.Start(ctx, order, watch)
+		})
+	}
+	estimate, err := p.Experiments.Estimate(ctx, order, flags.dailyQuota)
+	if err != nil {
+		return err
+	}
+	return flags.print(estimate, estimateReport(estimate, order.BudgetUSD))
+}
+
+// pinArm reads P or P@M. A path and a model's id may each hold an @, so it parts them where a pipeline is found.
+func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, error) {
+	source, err := p.source(ctx, named)
+	for i := len(named) - 2; i > 0 && err != nil; i-- {
+		if named[i] == '@' {
+			source, err = p.source(ctx, named[:i])
+			model = named[i+1:]
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.Runs.Pin(ctx, source, model)
+}
+
+func (p *parts) followComparison(
+	ctx context.Context, flags workFlags, start func(experiment.Watcher) (*run.Job, error),
+) error {
+	ended, err := p.follow(ctx, start, func(int, *run.Run) error { return nil })
+	if err != nil {
+		return err
+	}
+	return p.reportComparison(context.WithoutCancel(ctx), ended.ID, flags)
+}
+
+// reportComparison prints an experiment's comparison as far as it came.
+func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags) error {
+	c, err := comparison.Of(ctx, p.Store, id, comparison.Options{})
+	if err != nil {
+		return err
+	}
+	if err := flags.print(c, comparisonReport(c)); err != nil {
+		return err
+	}
+	return p.experimentOutcome(ctx, &c.Experiment)
+}
+
+func (f workFlags) print(value any, readable string) error {
+	if f.asJSON {
+		return export.NewEncoder(stdout()).Encode(value)
+	}
+	_, err := fmt.Print(printable(readable))
+	return err
+}

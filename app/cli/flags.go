@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// workFlags are the options of every command that walks pipelines.
+type workFlags struct {
+	concurrency int
+	budget      dollars
+	asJSON      bool
+}
+
+func (f *workFlags) addTo(command *cobra.Command, concurrency int) {
+	command.Flags().IntVar(&f.concurrency, "concurrency", concurrency, "how many personas to run at once")
+	command.Flags().Var(&f.budget, "budget", "pause before spending more than this many US dollars in all")
+	command.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
+}
+
+func addModelFlag(command *cobra.Command, model *string) {
+	command.Flags().StringVar(model, "model", "",
+		"builtin, gemini/ID, openai/ID, ollama/ID or CONNECTION/ID (default: builtin, until you pick another in Settings)")
+}
+
+// dollars is a flag for which "not given" differs from 0.
+type dollars struct{ usd *float64 }
+
+func (d *dollars) Type() string   { return "USD" }
+func (d *dollars) String() string { return "" }
+
+func (d *dollars) Set(text string) error {
+	usd, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+	if err != nil {
+		return errors.New("give an amount such as 2.50")
+	}
+	d.usd = &usd
+	return nil
+}

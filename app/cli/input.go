@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"turnout/backend/fault"
+	"turnout/backend/library"
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// openInput opens a file, or standard input for "-".
+func openInput(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(os.Stdin), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fault.New(fault.Invalid, "cannot read %s: %w", path, errors.Unwrap(err))
+	}
+	return file, nil
+}
+
+// readPipeline reads a pipeline's file, with any documents that it carries.
+func readPipeline(path string) (string, error) {
+	file, err := openInput(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	// PowerShell's > saves an export as UTF-16.
+	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, library.MaxFileBytes+1))
+	if err != nil {
+		return "", fault.New(fault.Invalid, "cannot read the pipeline: %w", err)
+	}
+	if len(text) > library.MaxFileBytes {
+		return "", fault.New(fault.Invalid, "%s is too large: a pipeline may have 1 MB, or %d MB with its documents",
+			path, library.MaxFileBytes>>20)
+	}
+	return string(text), nil
+}
+
+// source finds a pipeline by its name in the library, or else in a file.
+func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source, error) {
+	if err := p.warnOfDrafts(ctx); err != nil {
+		return pipeline.Source{}, err
+	}
+	source, err := p.Library.Named(ctx, nameOrFile)
+	if fault.CodeOf(err) != fault.NotFound {
+		return source, err
+	}
+	text, fileErr := readPipeline(nameOrFile)
+	if errors.Is(fileErr, fs.ErrNotExist) && !strings.ContainsAny(nameOrFile, `./\`) {
+		return source, err
+	}
+	if fileErr != nil {
+		return source, fileErr
+	}
+	return p.Library.Source(ctx, nameOrFile, text)
+}
+
+func (p *parts) warnOfDrafts(ctx context.Context) error {
+	drafts, err := p.Library.Drafts(ctx)
+	for _, document := range drafts {
+		fmt.Fprintf(os.Stderr,
+			"turnout: your latest edit of %s has a fault, so its last sound version is used; mend it under Pipelines\n",
+			document)
+	}
+	return err
+}
+
+func (p *parts) pin(ctx context.Context, nameOrFile, model string) (*run.Pinned, error) {
+	source, err := p.source(ctx, nameOrFile)
+	if err != nil {
+		return nil, err
+	}
+	return p.Runs.Pin(ctx, source, model)
+}

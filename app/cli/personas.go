@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"turnout/backend/export"
+	"turnout/backend/persona"
+)
+
+func (app *App) personasCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "personas", Short: "Generate personas, and keep sets of them", Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error { return c.Help() },
+	}
+	command.AddCommand(app.generateCommand(), app.listSetsCommand(), app.importSetCommand(), app.exportSetCommand())
+	return command
+}
+
+// personasFile is where a command writes personas.
+type personasFile struct{ format, out string }
+
+func (f *personasFile) write(ctx context.Context, personas iter.Seq2[persona.Persona, error]) error {
+	file, err := export.Personas("personas", cmp.Or(f.format, formatOf(f.out, export.PersonaFormats())), personas)
+	if err != nil {
+		return err
+	}
+	return deliver(ctx, file, f.out)
+}
+
+func (app *App) generateCommand() *cobra.Command {
+	var mix persona.Mix
+	var file personasFile
+	command := &cobra.Command{
+		Use:   "generate",
+		Short: "Write a file of varied households with known facts",
+		Long:  "The same count, seed and shares give the same personas on any machine.",
+		Example: `  turnout personas generate --count 200 --seed 7 --out personas.csv
+  turnout personas generate --fire 0.5 --gig 0 --few-heuristics 0 > personas.jsonl`,
+		Args: cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error { return file.write(c.Context(), mix.Personas()) },
+	}
+	command.Flags().IntVar(&mix.Count, "count", 100, "how many personas")
+	command.Flags().Int64Var(&mix.Seed, "seed", 1, "another seed gives other personas")
+	command.Flags().Float64Var(&mix.FireShare, "fire", 0.15, "the `share` that aim to retire before 55")
+	command.Flags().Float64Var(&mix.GigShare, "gig", 0.15, "the `share` whose main income is freelance or gig work")
+	command.Flags().Float64Var(&mix.FewHeuristicsShare, "few-heuristics", 0.1,
+		"the `share` to whom fewer than 3 rules of thumb apply")
+	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())
+	return command
+}
+
+func (app *App) listSetsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "list", Short: "List the library's sets", Args: cobra.NoArgs,
+		RunE: app.withParts(func(ctx context.Context, p *parts, _ []string) error {
+			sets, err := p.Store.PersonaSets(ctx)
+			if err != nil {
+				return err
+			}
+			table := tabwriter.NewWriter(stdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "SET\tPERSONAS\tNOTE")
+			for _, set := range sets {
+				fmt.Fprintf(table, "%s\t%d\t%s\n", set.Name, set.Count, printable(set.Note))
+			}
+			return table.Flush()
+		}),
+	}
+}
+
+func (app *App) importSetCommand() *cobra.Command {
+	var set string
+	command := &cobra.Command{
+		Use: "import FILE", Short: "Add a file's personas to a set: all of them, or none", Args: cobra.ExactArgs(1),
+		Example: `  turnout personas import households.xlsx --set pilot`,
+		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
+			file, err := openInput(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			members, err := persona.Gather(persona.Read(args[0], file))
+			if err != nil {
+				return err
+			}
+			name, note := persona.SetFromFile(set, args[0])
+			added, err := p.Store.AddPersonas(ctx, name, note, members)
+			if err == nil {
+				fmt.Printf("Added %d of the file's %d to the set %q.\n", added, len(members), name)
+			}
+			return err
+		}),
+	}
+	command.Flags().StringVar(&set, "set", "", "the set, which is made if it does not exist (default: the file's name)")
+	return command
+}
+
+func (app *App) exportSetCommand() *cobra.Command {
+	var file personasFile
+	command := &cobra.Command{
+		Use: "export SET", Short: "Write a set as a personas file", Args: cobra.ExactArgs(1),
+		Example: `  turnout personas export starter --out starter.csv`,
+		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
+			return file.write(ctx, p.Store.PersonaSet(ctx, args[0]))
+		}),
+	}
+	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())
+	return command
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"turnout/backend/experiment"
+	"turnout/backend/fault"
+	"turnout/backend/run"
+)
+
+type resumeFlags struct {
+	workFlags
+	measureFlags
+	retryFailed bool
+}
+
+func (app *App) resumeCommand() *cobra.Command {
+	var flags resumeFlags
+	command := &cobra.Command{
+		Use:   "resume [ID]",
+		Short: "Go on with interrupted or paused work",
+		Long: `Goes on with one run, batch or experiment, or with all that is interrupted or paused,
+under the options that it was started with. No finished call is sent again.
+Given the ID of a failed run, it tries the failed step again. It prints the run,
+or an experiment's comparison, also if nothing is left to run.`,
+		Example: `  turnout resume
+  turnout resume mfq3k2x1abcdef --budget 10
+  turnout resume mfq3k2x1abcdef --retry-failed
+  turnout resume mfq3k2x1abcdef --measure "actions=len(result.actions)"`,
+		Args: func(c *cobra.Command, args []string) error {
+			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.given()) {
+				return errors.New("--budget, --retry-failed and measures need the ID that they are for")
+			}
+			return cobra.MaximumNArgs(1)(c, args)
+		},
+		RunE: app.withParts(func(ctx context.Context, p *parts, ids []string) (err error) {
+			if len(ids) > 0 {
+				return p.resume(ctx, ids[0], flags)
+			}
+			if ids, err = p.stoppedWork(ctx); len(ids) == 0 && err == nil {
+				fmt.Fprintln(os.Stderr, "Nothing is interrupted or paused.")
+			}
+			for _, id := range ids {
+				if ctx.Err() == nil {
+					err = errors.Join(err, p.resume(ctx, id, flags))
+				}
+			}
+			return err
+		}),
+	}
+	flags.addTo(command, 0)
+	flags.addMeasuresTo(command)
+	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
+		"also give each failed run of a batch or an experiment another attempt")
+	return command
+}
+
+// stoppedWork returns the ids of what stopped without being cancelled.
+func (p *parts) stoppedWork(ctx context.Context) (ids []string, err error) {
+	experiments, err := p.Store.Experiments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, status := range []run.Status{run.Interrupted, run.Paused} {
+		runs, err := p.Store.Runs(ctx, run.Filter{Status: status, Limit: run.NoLimit})
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range runs {
+			if r.Experiment == "" && !r.Imported {
+				ids = append(ids, r.ID)
+			}
+		}
+		for _, e := range experiments {
+			if e.Status == status && !e.Imported {
+				ids = append(ids, e.ID)
+			}
+		}
+	}
+	return ids, nil
+}
+
+func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error {
+	stopped, err := p.Store.Experiment(ctx, id)
+	if fault.CodeOf(err) == fault.NotFound {
+		return p.resumeRun(ctx, id, flags)
+	}
+	if err != nil {
+		return err
+	}
+	change := experiment.Resumption{
+		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
+	}
+	if change.Measures, err = flags.measures(); err != nil {
+		return err
+	}
+	start := func(watch experiment.Watcher) (*run.Job, error) { return p.Experiments.Resume(ctx, id, change, watch) }
+	switch ended := stopped.Status != run.Running && !stopped.Resumable(change); {
+	case ended && stopped.IsBatch():
+		fmt.Fprintf(os.Stderr, "Nothing is left to run. For its runs: turnout export %s\n", id)
+		return p.experimentOutcome(ctx, stopped)
+	case stopped.IsBatch():
+		return p.followBatch(ctx, flags.workFlags, start)
+	case ended:
+		return p.reportComparison(ctx, id, flags.workFlags)
+	}
+	return p.followComparison(ctx, flags.workFlags, start)
+}
+
+func (p *parts) resumeRun(ctx context.Context, id string, flags resumeFlags) error {
+	stopped, err := p.Store.Run(ctx, id)
+	switch {
+	case fault.CodeOf(err) == fault.NotFound:
+		return fault.New(fault.NotFound, "there is no run or experiment %q", id)
+	case err != nil:
+		return err
+	case flags.given():
+		return fault.New(fault.Invalid, "%s is a run; --measure, --judge and --rule are for an experiment", id)
+	case stopped.Status == run.Succeeded || stopped.Status == run.Waiting:
+		return p.reportEnded(ctx, stopped, flags.workFlags)
+	}
+	job, err := p.Runs.Resume(ctx, id, flags.budget.usd)
+	if err != nil {
+		return err
+	}
+	return p.reportRun(ctx, job, flags.workFlags)
+}

@@ -1,0 +1,22 @@
+//go:build dev
+
+package window
+
+import (
+	"net/http"
+
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+
+	"turnout/frontend"
+)
+
+// assets lets `wails dev` take the pages from Vite, which it does only in place of Assets. The API stays here.
+func assets(handler http.Handler) *assetserver.Options {
+	return &assetserver.Options{Assets: frontend.Pages(), Handler: handler,
+		Middleware: func(pages http.Handler) http.Handler {
+			mux := http.NewServeMux()
+			mux.Handle("/api/", handler)
+			mux.Handle("/", pages)
+			return mux
+		}}
+}
