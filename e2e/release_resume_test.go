@@ -207,7 +207,7 @@ func TestAForkOfAReleasesRunCallsOnlyWhatItsChangeAffects(t *testing.T) {
 		} {
 			parent, sent := u.before[u.Work[fork.of]], len(u.server.Requests())
 			preview := parse[run.Preview](t, c.send(200, "POST /api/runs/"+parent.ID+"/fork/preview", fork.change))
-			foreseen := slices.DeleteFunc(preview.Calls, func(call run.ForeseenCall) bool { return !call.New })
+			foreseen := slices.DeleteFunc(preview.Calls, func(call run.PreviewCall) bool { return !call.New })
 			forked := c.finish("POST /api/runs/"+parent.ID+"/fork", fork.change)
 			if sent = len(u.server.Requests()) - sent; sent != fork.calls || len(foreseen) != sent ||
 				forked.Status != run.Succeeded {

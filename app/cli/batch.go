@@ -28,12 +28,12 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 		return err
 	}
 	defer file.Close()
-	order := experiment.Order{
+	spec := experiment.Spec{
 		Arms: []*run.Pinned{pinned}, Personas: persona.ReadBatch(flags.personas, file),
 		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
 	}
 	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
-		return p.Experiments.Start(ctx, order, watch)
+		return p.Experiments.Start(ctx, spec, watch)
 	})
 }
 
@@ -79,7 +79,7 @@ func (p *parts) follow(
 			return
 		}
 		if eachErr = cmp.Or(eachErr, each(begun.Place(r.ID), r)); eachErr != nil {
-			job.Hold(eachErr)
+			job.StopNewCalls(eachErr)
 		}
 		if !r.Status.Unfinished() {
 			_ = bar.Add(1) // a bar that cannot be drawn stops nothing

@@ -17,7 +17,7 @@ import (
 type compareFlags struct {
 	workFlags
 	measureFlags
-	order                experiment.Order
+	order                experiment.Spec
 	model, personas, set string
 	dryRun               bool
 	dailyQuota           int

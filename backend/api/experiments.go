@@ -35,11 +35,11 @@ type InlinePersona struct {
 func (s *server) experimentRoutes() {
 	answer(s, "POST /api/experiments", "Start an experiment",
 		func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
-			order, err := s.experimentOrder(ctx, in.Body)
+			spec, err := s.experimentSpec(ctx, in.Body)
 			if err != nil {
 				return nil, err
 			}
-			job, err := s.Experiments.Start(ctx, order, nil)
+			job, err := s.Experiments.Start(ctx, spec, nil)
 			if err != nil {
 				return nil, err
 			}
@@ -51,11 +51,11 @@ func (s *server) experimentRoutes() {
 			Body       NewExperiment
 		},
 		) (*experiment.Estimate, error) {
-			order, err := s.experimentOrder(ctx, in.Body)
+			spec, err := s.experimentSpec(ctx, in.Body)
 			if err != nil {
 				return nil, err
 			}
-			return s.Experiments.Estimate(ctx, order, in.DailyQuota)
+			return s.Experiments.Estimate(ctx, spec, in.DailyQuota)
 		})
 	answer(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
 		func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
@@ -89,28 +89,28 @@ func (s *server) experimentRoutes() {
 		})
 }
 
-func (s *server) experimentOrder(ctx context.Context, asked NewExperiment) (experiment.Order, error) {
-	order := experiment.Order{
+func (s *server) experimentSpec(ctx context.Context, asked NewExperiment) (experiment.Spec, error) {
+	spec := experiment.Spec{
 		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
 		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
 		BudgetUSD:   asked.BudgetUSD, Margin: asked.Margin, Measures: asked.Measures,
 		Personas: s.Store.PersonaSet(ctx, asked.Set),
 	}
 	if (asked.Set == "") == (len(asked.Personas) == 0) {
-		return order, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
+		return spec, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
 	}
 	if asked.Set == "" {
-		order.Personas = asked.inlinePersonas
+		spec.Personas = asked.inlinePersonas
 	}
 	for _, named := range asked.Pipelines {
 		name, model, _ := strings.Cut(named, "@")
 		pinned, err := s.pin(ctx, name, cmp.Or(model, asked.Model))
 		if err != nil {
-			return order, err
+			return spec, err
 		}
-		order.Arms = append(order.Arms, pinned)
+		spec.Arms = append(spec.Arms, pinned)
 	}
-	return order, nil
+	return spec, nil
 }
 
 func (e NewExperiment) inlinePersonas(yield func(persona.Persona, error) bool) {

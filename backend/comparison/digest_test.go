@@ -18,7 +18,7 @@ func succeeded(spans ...orchestrator.Span) *run.Run {
 			spans[i].Status = orchestrator.Succeeded
 		}
 	}
-	return &run.Run{Summary: run.Summary{Experiment: "x", Status: run.Succeeded}, Outcome: run.Outcome{Steps: spans}}
+	return &run.Run{Summary: run.Summary{Experiment: "x", Status: run.Succeeded}, WalkOutput: run.WalkOutput{Steps: spans}}
 }
 
 func TestRouteIgnoresRoutersAndTakesAnAbsentStepAsSkipped(t *testing.T) {

@@ -31,7 +31,7 @@ func BenchmarkTenThousandPersonas(b *testing.B) {
 	database := must(store.Open(ctx, b.TempDir()))
 	defer database.Close()
 	runs := run.NewRunner(database, connection.NewRegistry(database), "test")
-	order := experiment.Order{Repeats: 1, Concurrency: 64, Personas: func(yield func(persona.Persona, error) bool) {
+	order := experiment.Spec{Repeats: 1, Concurrency: 64, Personas: func(yield func(persona.Persona, error) bool) {
 		for i := 0; i < 10_000 && yield(persona.New(fmt.Sprint("Household ", i, strings.Repeat(" saves", i%50)))); {
 			i++
 		}

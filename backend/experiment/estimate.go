@@ -82,14 +82,14 @@ func (t tally) times(scale float64) Amount {
 	return a
 }
 
-// Estimate checks an order and says what it should take. It makes no call, and stores nothing.
+// Estimate checks a spec and says what it should take. It makes no call, and stores nothing.
 // Without a daily quota of requests, it gives the days for some usual ones.
-func (r *Runner) Estimate(ctx context.Context, order Order, dailyQuota int) (*Estimate, error) {
-	s, err := r.plan(ctx, order)
+func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Estimate, error) {
+	s, err := r.plan(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	sample, count, err := sampleOf(order.Personas)
+	sample, count, err := sampleOf(spec.Personas)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,7 @@ func sampleOf(personas iter.Seq2[persona.Persona, error]) (sample []persona.Pers
 	return sample, count, nil
 }
 
-func (s *shift) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (e *Estimate, err error) {
+func (s *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (e *Estimate, err error) {
 	if err := s.checkSize(); err != nil {
 		return nil, err
 	}
@@ -185,7 +185,7 @@ func (s *shift) estimate(ctx context.Context, sample []persona.Persona, dailyQuo
 	return e, ctx.Err()
 }
 
-func (s *shift) unpriced() []string {
+func (s *execution) unpriced() []string {
 	names := []string{}
 	for _, pinned := range s.pinned() {
 		for _, name := range pinned.Models {

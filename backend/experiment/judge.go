@@ -40,7 +40,7 @@ type judge struct {
 	pinned *run.Pinned
 }
 
-func (s *shift) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, error) {
+func (s *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, error) {
 	if measure.Pin != "" {
 		return s.runs.Reopen(ctx, measure.Pin)
 	}
@@ -59,7 +59,7 @@ func (s *shift) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, err
 
 // prefer gives 1 if the judge prefers a run to the baseline's in both orders, -1 for the reverse, and 0 if
 // only the order decides.
-func (s *shift) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
+func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
 	if ours.Result == nil || base.Result == nil {
 		return nil, nil
 	}

@@ -11,24 +11,24 @@ import (
 // blocksAhead is how many blocks have their personas read in one query.
 const blocksAhead = 64
 
-// turn is a block, with its persona if any of its runs is still to be made.
-type turn struct {
+// queuedBlock is a block, with its persona if any of its runs is still to be made.
+type queuedBlock struct {
 	block int
 	who   *persona.Persona
 }
 
-// queue hands a shift's blocks to its workers.
+// queue hands an execution's blocks to its workers.
 type queue struct {
-	shift *shift
+	execution *execution
 
 	mu     sync.Mutex
 	unread []int32
-	ready  []turn
+	ready  []queuedBlock
 }
 
 // newQueue shuffles whole blocks, so that a slow hour or an early stop favours no
 // pipeline and no part of the file. A batch compares nothing, and keeps the file's order.
-func newQueue(s *shift) *queue {
+func newQueue(s *execution) *queue {
 	order := make([]int32, s.blocks())
 	for i := range order {
 		order[i] = int32(i)
@@ -36,11 +36,11 @@ func newQueue(s *shift) *queue {
 	if !s.IsBatch() {
 		rand.New(rand.NewPCG(s.Seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	return &queue{shift: s, unread: order}
+	return &queue{execution: s, unread: order}
 }
 
 // take returns nil once every block is taken.
-func (q *queue) take(ctx context.Context) (*turn, error) {
+func (q *queue) take(ctx context.Context) (*queuedBlock, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.ready) == 0 && len(q.unread) > 0 {
@@ -57,7 +57,7 @@ func (q *queue) take(ctx context.Context) (*turn, error) {
 }
 
 func (q *queue) readAhead(ctx context.Context) error {
-	s, blocks := q.shift, q.unread[:min(len(q.unread), blocksAhead)]
+	s, blocks := q.execution, q.unread[:min(len(q.unread), blocksAhead)]
 	var positions []int
 	for _, block := range blocks {
 		if s.lacksRuns(int(block)) {
@@ -69,7 +69,7 @@ func (q *queue) readAhead(ctx context.Context) error {
 		return err
 	}
 	for _, block := range blocks {
-		next := turn{block: int(block)}
+		next := queuedBlock{block: int(block)}
 		if who, found := personas[next.block/s.Repeats]; found {
 			next.who = &who
 		}
@@ -79,7 +79,7 @@ func (q *queue) readAhead(ctx context.Context) error {
 	return nil
 }
 
-func (s *shift) lacksRuns(block int) bool {
+func (s *execution) lacksRuns(block int) bool {
 	for arm := range s.arms {
 		if _, stored := s.stored[s.runID(block, arm)]; !stored {
 			return true

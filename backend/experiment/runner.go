@@ -52,35 +52,35 @@ type Watcher func(ended *run.Run)
 
 // Start reads all the personas, then begins the experiment in the background.
 // The job's id is the experiment's. Watch may be nil.
-func (r *Runner) Start(ctx context.Context, order Order, watch Watcher) (*run.Job, error) {
-	s, err := r.plan(ctx, order)
+func (r *Runner) Start(ctx context.Context, spec Spec, watch Watcher) (*run.Job, error) {
+	s, err := r.plan(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	if s.Personas, err = r.store.DraftExperiment(ctx, s.ID, order.Personas); err != nil {
+	if s.Personas, err = r.store.DraftExperiment(ctx, s.ID, spec.Personas); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.checkSize(), r.runs.SetBudget(ctx, s.ID, order.BudgetUSD)); err != nil {
+	if err := errors.Join(s.checkSize(), r.runs.SetBudget(ctx, s.ID, spec.BudgetUSD)); err != nil {
 		return nil, errors.Join(err, r.store.DeleteExperiment(ctx, s.ID))
 	}
 	s.first = true
 	return s.launch(ctx, watch)
 }
 
-// plan checks all of an order but its personas.
-func (r *Runner) plan(ctx context.Context, order Order) (*shift, error) {
-	design, err := order.design()
+// plan checks all of a spec but its personas.
+func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
+	design, err := spec.design()
 	if err != nil {
 		return nil, err
 	}
-	s := &shift{Runner: r, Design: design, arms: order.Arms}
+	s := &execution{Runner: r, Design: design, arms: spec.Arms}
 	for i := range s.Measures {
 		s.Measures[i].Pin = ""
 	}
 	if err := s.prepareMeasures(ctx); err != nil {
 		return nil, err
 	}
-	return s, run.CheckBudget(order.BudgetUSD, s.pinned()...)
+	return s, run.CheckBudget(spec.BudgetUSD, s.pinned()...)
 }
 
 // Resumption is what may change when an experiment goes on. Zero fields keep its own options.
@@ -134,8 +134,8 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	return s.launch(ctx, watch)
 }
 
-func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption) (s *shift, err error) {
-	s = &shift{Runner: r, Design: stopped.Design, arms: make([]*run.Pinned, len(stopped.Arms))}
+func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption) (s *execution, err error) {
+	s = &execution{Runner: r, Design: stopped.Design, arms: make([]*run.Pinned, len(stopped.Arms))}
 	s.Concurrency = cmp.Or(change.Concurrency, s.Concurrency)
 	if err := CheckConcurrency(s.Concurrency); err != nil {
 		return nil, err
@@ -156,7 +156,7 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 }
 
 // pinned lists all that may call a model.
-func (s *shift) pinned() []*run.Pinned {
+func (s *execution) pinned() []*run.Pinned {
 	all := slices.Clone(s.arms)
 	for _, judge := range s.judges {
 		all = append(all, judge.pinned)
@@ -164,7 +164,7 @@ func (s *shift) pinned() []*run.Pinned {
 	return all
 }
 
-func (s *shift) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
+func (s *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
 	s.StartedAt = time.Now().UTC().Truncate(time.Millisecond)
 	var pins []*run.Pin
 	for _, pinned := range s.pinned() {
@@ -177,7 +177,7 @@ func (s *shift) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
 		s.job, s.watch = job, watch
 		err := s.work(ctx)
 		status, reason := job.StoppedStatus(), ""
-		if cause := cmp.Or(err, job.Held()); cause != nil {
+		if cause := cmp.Or(err, job.StopReason()); cause != nil {
 			reason = cause.Error()
 		} else if failure := s.judgeFailure.Load(); failure != nil {
 			status, reason = run.Failed, *failure

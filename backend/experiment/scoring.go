@@ -15,7 +15,7 @@ const maxMeasures = 20
 var measureName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN _-]{0,39}$`) })
 
 // prepareMeasures checks and compiles the user's measures, and pins new judges.
-func (s *shift) prepareMeasures(ctx context.Context) error {
+func (s *execution) prepareMeasures(ctx context.Context) error {
 	if len(s.Measures) > maxMeasures {
 		return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
 	}
@@ -47,8 +47,8 @@ func (s *shift) prepareMeasures(ctx context.Context) error {
 	return nil
 }
 
-// lacksScores reports whether an earlier shift left any of a block's measured runs without a score.
-func (s *shift) lacksScores(block int) bool {
+// lacksScores reports whether an earlier execution left any of a block's measured runs without a score.
+func (s *execution) lacksScores(block int) bool {
 	for arm := range s.arms {
 		scores, measured := s.scored[s.runID(block, arm)]
 		if measured && (len(scores) < len(s.Measures) ||
@@ -60,7 +60,7 @@ func (s *shift) lacksScores(block int) bool {
 }
 
 // scoreBlock takes the user's measures of a block's runs. A judge's finished calls come from the journal.
-func (s *shift) scoreBlock(ctx context.Context, block int, walked []run.PinnedRun) error {
+func (s *execution) scoreBlock(ctx context.Context, block int, walked []run.PinnedRun) error {
 	if len(s.Measures) == 0 || len(walked) == 0 && !s.lacksScores(block) {
 		return nil
 	}
@@ -84,10 +84,10 @@ func (s *shift) scoreBlock(ctx context.Context, block int, walked []run.PinnedRu
 	return s.store.SaveScores(ctx, byRun)
 }
 
-func (s *shift) endedRun(ctx context.Context, id string, walked []run.PinnedRun) (*run.Run, error) {
-	for _, leg := range walked {
-		if leg.Run.ID == id {
-			return leg.Run, nil
+func (s *execution) endedRun(ctx context.Context, id string, walked []run.PinnedRun) (*run.Run, error) {
+	for _, one := range walked {
+		if one.Run.ID == id {
+			return one.Run, nil
 		}
 	}
 	if _, measured := s.scored[id]; !measured {
@@ -96,7 +96,7 @@ func (s *shift) endedRun(ctx context.Context, id string, walked []run.PinnedRun)
 	return s.store.Run(ctx, id)
 }
 
-func (s *shift) score(ctx context.Context, arm int, r, base *run.Run) (Scores, error) {
+func (s *execution) score(ctx context.Context, arm int, r, base *run.Run) (Scores, error) {
 	values, err := valuesOf(r)
 	if err != nil {
 		return nil, err

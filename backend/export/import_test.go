@@ -46,7 +46,7 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 	}
 	s, ctx := newStore(t), t.Context()
 	runs := run.NewRunner(s, connection.NewRegistry(s), "test")
-	order := experiment.Order{
+	order := experiment.Spec{
 		Personas: persona.Mix{Count: personas, FireShare: 0.3}.Personas(), Repeats: 1, Concurrency: 16,
 	}
 	for _, name := range []string{"sequential", "hierarchical"} {

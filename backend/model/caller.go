@@ -20,8 +20,8 @@ const (
 
 // Caller makes one run's calls. It is cheap to make, and safe for concurrent use.
 type Caller struct {
-	// Scope sets apart the calls that must not be shared.
-	Scope     string
+	// Thread sets apart the calls that must not be shared.
+	Thread    string
 	Journal   Journal
 	Endpoints Endpoints
 	Prices    Prices
@@ -42,7 +42,7 @@ func (c *Caller) Call(ctx context.Context, place string, request Request, timeou
 	if request.MaxTokens <= 0 {
 		request.MaxTokens = DefaultMaxTokens
 	}
-	key := callKey(c.Scope, place, &request)
+	key := callKey(c.Thread, place, &request)
 	if recorded, ok := c.Journal.Find(key); ok {
 		if recorded.FieldsDescribed {
 			request.System = recorded.Request.System

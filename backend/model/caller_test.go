@@ -52,7 +52,7 @@ func TestEveryPartOfACallIsInItsKey(t *testing.T) {
 	for name, change := range changes {
 		p := parts{"s", "p", ask("hi")}
 		change(&p)
-		caller.Scope = p.scope
+		caller.Thread = p.scope
 		call, _ := caller.Call(t.Context(), p.place, p.Request, 0)
 		if other, taken := keys[call.Key]; taken {
 			t.Errorf("changing %s and changing %s give one key", name, other)

@@ -50,7 +50,7 @@ func (o oneEndpoint) Endpoint(context.Context, string) (*model.Endpoint, error) 
 
 func callerOn(provider model.Model, limits model.Limits) *model.Caller {
 	return &model.Caller{
-		Scope: "test", Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{model.NewEndpoint(provider, limits)},
+		Thread: "test", Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{model.NewEndpoint(provider, limits)},
 		Prices: model.ListPrices(today),
 	}
 }

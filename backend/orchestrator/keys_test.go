@@ -39,7 +39,7 @@ func TestTheJournalsKeysChangeOnlyOnPurpose(t *testing.T) {
 			continue
 		}
 		journal := &keyReader{}
-		caller := model.Caller{Scope: "thread", Journal: journal, Gate: closed}
+		caller := model.Caller{Thread: "thread", Journal: journal, Gate: closed}
 		_, _ = caller.Call(t.Context(), span.ID, s.requests[span.ID], 0) // it stops at the gate
 		fmt.Fprintln(&keys, journal.key, span.ID, span.Purpose)
 	}

@@ -8,4 +8,6 @@ var packagePrefixes = map[string]string{
 }
 
 // typeNames lists the types whose published name does not follow from their Go name.
-var typeNames = map[string]string{}
+var typeNames = map[string]string{
+	"run.PreviewCall": "RunForeseenCall",
+}

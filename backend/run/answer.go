@@ -36,7 +36,7 @@ func (r *Runner) Answer(ctx context.Context, id, question string, answer orchest
 	if length := utf8.RuneCountInString(answer.Comment); length > maxComment {
 		return nil, fault.New(fault.Invalid, "the comment has %d characters; the limit is %d", length, maxComment)
 	}
-	defer r.threads.take("answer to " + id)()
+	defer r.locks.lock("answer to " + id)()
 	waiting, err := r.store.Run(ctx, id)
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func (r *Runner) Answer(ctx context.Context, id, question string, answer orchest
 		return nil, err
 	}
 	waiting.Answers = overlay(waiting.Answers, map[string]orchestrator.Answer{asking.ID: answer})
-	return r.reenter(ctx, waiting, nil)
+	return r.relaunch(ctx, waiting, nil)
 }
 
 func (r *Run) asking(question string) (orchestrator.Span, error) {

@@ -48,7 +48,7 @@ func (f *plannedFork) checkConfirmation(change Change, foreseen []orchestrator.S
 		return fault.New(fault.Conflict, "confirming these facts would call a model again; "+
 			"fork the run or run its persona anew, and confirm that run")
 	}
-	fork := Run{Summary: f.Run.Summary, Outcome: Outcome{Steps: foreseen}}
+	fork := Run{Summary: f.Run.Summary, WalkOutput: WalkOutput{Steps: foreseen}}
 	if slices.Equal(f.parent.factsShown(), fork.factsShown()) {
 		return nil
 	}

@@ -39,7 +39,7 @@ func plainly(complaint string) string {
 
 // idleChanges names the steps whose changes would do nothing, since they end up skipped.
 func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
-	walked, edits := Run{Outcome: Outcome{Steps: spans}}, change.Edits
+	walked, edits := Run{WalkOutput: WalkOutput{Steps: spans}}, change.Edits
 	walked.Derive()
 	for _, step := range walked.Skipped {
 		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool {

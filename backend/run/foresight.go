@@ -41,7 +41,7 @@ func (f *plannedFork) foresee(ctx context.Context, answer onMiss) (orchestrator.
 	gate, closeGate := context.WithCancel(ctx)
 	closeGate()
 	caller := &lookout{
-		journal: model.Caller{Scope: f.Run.Thread, Journal: f.journal, Gate: gate},
+		journal: model.Caller{Thread: f.Run.Thread, Journal: f.journal, Gate: gate},
 		onMiss:  answer, missed: map[string]*model.Request{},
 	}
 	in := f.input()

@@ -85,12 +85,12 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	if err != nil {
 		return nil, err
 	}
-	leg := PinnedRun{Pinned: pinned, Run: fork}
-	past, err := r.pastOf(ctx, journal, []PinnedRun{leg})
+	run := PinnedRun{Pinned: pinned, Run: fork}
+	precedents, err := r.learnPrecedents(ctx, journal, []PinnedRun{run})
 	if err != nil {
 		return nil, err
 	}
-	planned := &plannedFork{leg, parent, journal, past.precedentsFor(fork)}
+	planned := &plannedFork{run, parent, journal, precedents.forRun(fork)}
 	planned.inheritOutages(ctx)
 	return planned, planned.checkEdits(ctx, change)
 }

@@ -154,7 +154,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 			}
 		}
 		if slices.ContainsFunc(preview.Calls,
-			func(call run.ForeseenCall) bool { return call.New }) != (sent.Load() > before) {
+			func(call run.PreviewCall) bool { return call.New }) != (sent.Load() > before) {
 			t.Fatalf("%d calls were sent after the preview %+v", sent.Load()-before, preview)
 		}
 	})

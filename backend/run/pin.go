@@ -160,7 +160,7 @@ func (r *Runner) open(ctx context.Context, pin *Pin) (*Pinned, error) {
 func (p *Pinned) NewRun(summary Summary, thread string) *Run {
 	summary.Pipeline, summary.Model = p.Pipeline.Name, p.Model
 	summary.Status, summary.CreatedAt = Running, time.Now().UTC().Truncate(time.Millisecond)
-	created := &Run{Summary: summary, Pin: p.ID, Thread: thread}
-	created.Derive()
-	return created
+	run := &Run{Summary: summary, Pin: p.ID, Thread: thread}
+	run.Derive()
+	return run
 }

@@ -14,17 +14,17 @@ const bytesPerToken = 4
 // Preview says what a fork would call. It is certain up to each branch's first
 // new call; past that, it assumes that the new replies route as the old ones did.
 type Preview struct {
-	Calls   []ForeseenCall `json:"calls" nullable:"false" doc:"In pipeline order"`
-	CostUSD *float64       `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
-	Beyond  []string       `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
-	Changes []Difference   `json:"changes" nullable:"false"`
-	Idle    []string       `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
-	Error   string         `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
-	Waits   bool           `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
+	Calls   []PreviewCall `json:"calls" nullable:"false" doc:"In pipeline order"`
+	CostUSD *float64      `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
+	Beyond  []string      `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
+	Changes []Difference  `json:"changes" nullable:"false"`
+	Idle    []string      `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
+	Error   string        `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
+	Waits   bool          `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
 }
 
-// ForeseenCall is a call that a fork would make, or take from the journal.
-type ForeseenCall struct {
+// PreviewCall is a call that a fork would make, or take from the journal.
+type PreviewCall struct {
 	Place   string   `json:"place" doc:"The id that its span would have"`
 	Step    string   `json:"step"`
 	Model   string   `json:"model"`
@@ -39,7 +39,7 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 	if err != nil {
 		return nil, err
 	}
-	preview := &Preview{Calls: []ForeseenCall{}, Beyond: []string{}, Changes: fork.Run.Fork.Changes}
+	preview := &Preview{Calls: []PreviewCall{}, Beyond: []string{}, Changes: fork.Run.Fork.Changes}
 	trace, missed := fork.foresee(ctx, halt)
 	certain := map[string]bool{}
 	for _, span := range trace.Spans {
@@ -69,7 +69,7 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 // that has a new reply, which the stand-in only hides.
 func (f *plannedFork) callsIn(
 	spans []orchestrator.Span, missed map[string]*model.Request, certain map[string]bool,
-) (calls []ForeseenCall) {
+) (calls []PreviewCall) {
 	byID, changed, unanswered := map[string]orchestrator.Span{}, map[string]bool{}, map[string]bool{}
 	readsChanged := func(span orchestrator.Span) bool {
 		return slices.ContainsFunc(f.inputsOf(span), func(step string) bool { return changed[step] })
@@ -92,7 +92,7 @@ func (f *plannedFork) callsIn(
 			continue // the way to a stand-in, or an outage of the parent's
 		}
 		unanswered[agent.ID] = span.Call == nil
-		call := ForeseenCall{
+		call := PreviewCall{
 			Place: span.ID, Step: span.Name, Model: span.Model, Certain: certain[span.ID], CostUSD: new(0.0),
 		}
 		if call.New = request != nil || !call.Certain && readsChanged(agent); call.New {

@@ -19,7 +19,7 @@ func (r *Run) progressInterval() time.Duration {
 
 // progress shows a run's spans in the store while it is walked.
 type progress struct {
-	thread Thread
+	journal ThreadJournal
 
 	mu      sync.Mutex
 	run     Run
@@ -29,10 +29,10 @@ type progress struct {
 	stopped bool
 }
 
-func watch(thread Thread, current Run, steps int) *progress {
-	outages := outagesIn(current.Steps)
-	current.Outcome = Outcome{Steps: make([]orchestrator.Span, 0, 2*steps)} // most have a call
-	return &progress{thread: thread, run: current, outages: outages, places: map[string]int{}}
+func watch(journal ThreadJournal, run Run, steps int) *progress {
+	outages := outagesIn(run.Steps)
+	run.WalkOutput = WalkOutput{Steps: make([]orchestrator.Span, 0, 2*steps)} // most have a call
+	return &progress{journal: journal, run: run, outages: outages, places: map[string]int{}}
 }
 
 func outagesIn(spans []orchestrator.Span) []orchestrator.Span {
@@ -79,7 +79,7 @@ func (p *progress) show() {
 		}
 	}
 	snapshot.Derive()
-	p.thread.Show(&snapshot)
+	p.journal.Show(&snapshot)
 }
 
 // stop guarantees that no snapshot is queued after the run's final record.

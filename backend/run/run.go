@@ -69,7 +69,7 @@ type Run struct {
 	RoutingDecisions ByStep[*orchestrator.Decision] `json:"routing_decisions"`
 	Outputs          ByStep[json.RawMessage]        `json:"outputs"`
 	Warnings         []string                       `json:"warnings,omitempty" doc:"Reasons to doubt its result, such as a prompt that may have been cut"`
-	Outcome
+	WalkOutput
 }
 
 // Steering is what people have told a run, beyond its pipeline.
@@ -81,8 +81,8 @@ type Steering struct {
 	Fork    *Fork                          `json:"fork,omitempty"`
 }
 
-// Outcome is what a walk produced.
-type Outcome struct {
+// WalkOutput is what a walk produced.
+type WalkOutput struct {
 	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
 	ResultSchema string              `json:"result_schema,omitempty"`
 	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits only at its last step, so its result is final but not approved"`

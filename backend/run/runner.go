@@ -15,13 +15,13 @@ type Runner struct {
 	store       Store
 	connections *connection.Registry
 	version     string
-	threads     turns
+	locks       keyedMutex
 }
 
 // NewRunner returns a runner whose runs pin the given version of the app.
 func NewRunner(store Store, connections *connection.Registry, version string) *Runner {
 	return &Runner{
-		Jobs: Jobs{abandon: store.Abandon}, store: forksApart{store}, connections: connections, version: version,
+		Jobs: Jobs{markPaused: store.MarkPaused}, store: forkIsolatingStore{store}, connections: connections, version: version,
 	}
 }
 
@@ -49,10 +49,10 @@ func (r *Runner) Resume(ctx context.Context, id string, budgetUSD *float64) (*Jo
 	case !stopped.Status.Unfinished():
 		return nil, fault.New(fault.Conflict, "run %s has nothing to resume: its status is %q", id, stopped.Status)
 	}
-	return r.reenter(ctx, stopped, budgetUSD)
+	return r.relaunch(ctx, stopped, budgetUSD)
 }
 
-func (r *Runner) reenter(ctx context.Context, stopped *Run, budgetUSD *float64) (*Job, error) {
+func (r *Runner) relaunch(ctx context.Context, stopped *Run, budgetUSD *float64) (*Job, error) {
 	if stopped.Imported {
 		return nil, fault.New(fault.Conflict, "run %s was imported, and an imported run is never resumed", stopped.ID)
 	}
@@ -69,22 +69,22 @@ func (r *Runner) reenter(ctx context.Context, stopped *Run, budgetUSD *float64) 
 	return r.launch(pinned, stopped), nil
 }
 
-func (r *Runner) add(ctx context.Context, pinned *Pinned, created *Run, budgetUSD *float64) (*Job, error) {
+func (r *Runner) add(ctx context.Context, pinned *Pinned, run *Run, budgetUSD *float64) (*Job, error) {
 	if err := CheckBudget(budgetUSD, pinned); err != nil {
 		return nil, err
 	}
-	if err := r.store.AddRun(ctx, created, pinned.Pin, budgetUSD); err != nil {
+	if err := r.store.AddRun(ctx, run, pinned.Pin, budgetUSD); err != nil {
 		return nil, err
 	}
-	return r.launch(pinned, created), nil
+	return r.launch(pinned, run), nil
 }
 
-func (r *Runner) launch(pinned *Pinned, current *Run) *Job {
-	return r.Jobs.Go(current.ID, func(ctx context.Context, job *Job) error {
-		budget, err := r.store.Budget(ctx, current.Payer())
+func (r *Runner) launch(pinned *Pinned, run *Run) *Job {
+	return r.Jobs.Go(run.ID, func(ctx context.Context, job *Job) error {
+		budget, err := r.store.Budget(ctx, run.Payer())
 		if err != nil {
 			return err
 		}
-		return r.WalkThread(ctx, job, budget, []PinnedRun{{Pinned: pinned, Run: current}})
+		return r.WalkThread(ctx, job, budget, []PinnedRun{{Pinned: pinned, Run: run}})
 	})
 }

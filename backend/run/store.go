@@ -18,20 +18,20 @@ type Store interface {
 	RunningIn(ctx context.Context, thread string) (string, error)
 	// RunsIn returns the ids of a thread's runs that were made here, oldest first.
 	RunsIn(ctx context.Context, thread string) ([]string, error)
-	// Abandon marks work as paused, where its job could not store how it ended.
-	Abandon(id string, cause error) error
+	// MarkPaused marks work as paused, where its job could not store how it ended.
+	MarkPaused(id string, cause error) error
 	// OpenThread reads the calls that the run's thread has finished.
-	OpenThread(ctx context.Context, run *Run) (Thread, error)
+	OpenThread(ctx context.Context, run *Run) (ThreadJournal, error)
 	// BeginThread is OpenThread for a thread that is known to have no calls yet.
-	BeginThread(run *Run) Thread
+	BeginThread(run *Run) ThreadJournal
 	// Budget returns a payer's budget, or nil if it has none.
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
 	// SetBudget asks unknownCost about each earlier call, if the payer had no budget.
 	SetBudget(ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error)) error
 }
 
-// Thread stores the runs and calls of one scope, persona and repeat.
-type Thread interface {
+// ThreadJournal stores the runs and calls of one scope, persona and repeat.
+type ThreadJournal interface {
 	model.Journal
 	// Calls returns every call of the thread, in the order in which they were sent.
 	Calls() []*model.Call

@@ -68,8 +68,8 @@ func checkAlone(home string) error {
 	return nil
 }
 
-// Abandon marks a run or an experiment as paused, after this process failed to store how it ended.
-func (s *Store) Abandon(id string, cause error) error {
+// MarkPaused marks a run or an experiment as paused, after this process failed to store how it ended.
+func (s *Store) MarkPaused(id string, cause error) error {
 	return s.writer.commit(func(t *tx) error {
 		const update = ` SET status = 'paused', owner = NULL, error = ?1 WHERE owner = ?2 AND ?3 IN `
 		return errors.Join(

@@ -14,7 +14,7 @@ import (
 // record is what a run holds beyond its columns, with references for its texts and calls.
 type record struct {
 	run.Steering
-	run.Outcome
+	run.WalkOutput
 	Result string       `json:"result,omitempty"`
 	Steps  []storedSpan `json:"steps"`
 }
@@ -26,7 +26,7 @@ type storedSpan struct {
 }
 
 func packRecord(r *run.Run, long *bundle) record {
-	packed := record{r.Steering, r.Outcome, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
+	packed := record{r.Steering, r.WalkOutput, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
 	for i, span := range r.Steps {
 		packed.Steps[i] = storedSpan{Span: span, Output: refer(long, span.Output)}
 		if span.Call != nil {
@@ -36,7 +36,7 @@ func packRecord(r *run.Run, long *bundle) record {
 	return packed
 }
 
-func (packed record) unpack(j journal) (run.Outcome, error) {
+func (packed record) unpack(j journal) (run.WalkOutput, error) {
 	var err error
 	resolve := func(reference string) json.RawMessage {
 		if reference == "" {
@@ -45,7 +45,7 @@ func (packed record) unpack(j journal) (run.Outcome, error) {
 		err = errors.Join(err, j.long.resolve(&reference))
 		return json.RawMessage(reference)
 	}
-	outcome := packed.Outcome
+	outcome := packed.WalkOutput
 	outcome.Result, outcome.Steps = resolve(packed.Result), make([]orchestrator.Span, 0, len(packed.Steps))
 	for _, stored := range packed.Steps {
 		span := stored.Span

@@ -78,7 +78,7 @@ func (s *Store) runWithJournal(ctx context.Context, id string) (r *run.Run, j jo
 	}
 	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
 	r.Steering = packed.Steering
-	if r.Outcome, err = packed.unpack(j); err != nil {
+	if r.WalkOutput, err = packed.unpack(j); err != nil {
 		return nil, j, err
 	}
 	r.Derive()

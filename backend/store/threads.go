@@ -22,7 +22,7 @@ type thread struct {
 }
 
 // OpenThread reads the calls that the run's thread has finished.
-func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.Thread, error) {
+func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.ThreadJournal, error) {
 	j, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,7 @@ func (s *Store) RunsIn(ctx context.Context, thread string) ([]string, error) {
 }
 
 // BeginThread is OpenThread for a thread that is known to have no calls yet.
-func (s *Store) BeginThread(r *run.Run) run.Thread {
+func (s *Store) BeginThread(r *run.Run) run.ThreadJournal {
 	return s.threadOver(r, newJournal(r.Persona.Text))
 }
 

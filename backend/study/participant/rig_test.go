@@ -95,7 +95,7 @@ func advising(request modeltest.Request) modeltest.Response {
 
 // create runs two pipelines that write free text, and serves a study of them with the given changes to its design.
 func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
-	order := experiment.Order{Repeats: 1, Concurrency: 4, Personas: func(yield func(persona.Persona, error) bool) {
+	order := experiment.Spec{Repeats: 1, Concurrency: 4, Personas: func(yield func(persona.Persona, error) bool) {
 		for i := range 8 {
 			yield(persona.New(fmt.Sprintf("I am %d and I rent.", 30+i)))
 		}

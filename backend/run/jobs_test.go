@@ -15,7 +15,7 @@ import (
 // unreadable is a store whose journal cannot be read.
 type unreadable struct{ *store.Store }
 
-func (unreadable) OpenThread(context.Context, *run.Run) (run.Thread, error) {
+func (unreadable) OpenThread(context.Context, *run.Run) (run.ThreadJournal, error) {
 	return nil, errors.New("the drive failed")
 }
 

@@ -12,26 +12,26 @@ import (
 	"turnout/backend/run"
 )
 
-// shift is one stretch of work on an experiment, from a start or a resumption to the next stop.
-type shift struct {
+// execution is one stretch of work on an experiment, from a start or a resumption to the next stop.
+type execution struct {
 	*Runner
 	Design
 	arms     []*run.Pinned
 	formulas []formula
 	judges   []judge
 
-	first bool // no shift came before it
+	first bool // no execution came before it
 	job   *run.Job
 	watch Watcher
 
 	budget *model.Budget
-	stored map[string]run.Status // the runs of earlier shifts
+	stored map[string]run.Status // the runs of earlier executions
 	scored map[string]Scores     // those of them that are measured
 
 	judgeFailure atomic.Pointer[string]
 }
 
-func (s *shift) work(ctx context.Context) (err error) {
+func (s *execution) work(ctx context.Context) (err error) {
 	if s.budget, err = s.store.Budget(ctx, s.ID); err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (s *shift) work(ctx context.Context) (err error) {
 	var workers errgroup.Group
 	for range min(s.Concurrency, s.blocks()) {
 		workers.Go(func() error {
-			for s.job.Held() == nil {
+			for s.job.StopReason() == nil {
 				next, err := blocks.take(ctx)
 				if next == nil && err == nil {
 					break
@@ -56,7 +56,7 @@ func (s *shift) work(ctx context.Context) (err error) {
 					err = s.walkBlock(ctx, *next)
 				}
 				if err != nil {
-					s.job.Hold(err)
+					s.job.StopNewCalls(err)
 					return err
 				}
 			}
@@ -66,37 +66,37 @@ func (s *shift) work(ctx context.Context) (err error) {
 	return workers.Wait()
 }
 
-func (s *shift) walkBlock(ctx context.Context, next turn) error {
+func (s *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 	block := next.block
-	var legs []run.PinnedRun
+	var runs []run.PinnedRun
 	for _, arm := range rand.New(rand.NewPCG(s.Seed, uint64(block)+1)).Perm(len(s.arms)) {
 		pending, err := s.pendingRun(ctx, next, arm)
 		if err != nil {
 			return err
 		}
 		if pending != nil {
-			legs = append(legs, run.PinnedRun{Pinned: s.arms[arm], Run: pending, NewThread: s.first})
+			runs = append(runs, run.PinnedRun{Pinned: s.arms[arm], Run: pending, NewThread: s.first})
 		}
 	}
-	legsInThread := len(s.arms)
+	runsInThread := len(s.arms)
 	if s.Independent {
-		legsInThread = 1
+		runsInThread = 1
 	}
-	for thread := range slices.Chunk(legs, legsInThread) {
+	for thread := range slices.Chunk(runs, runsInThread) {
 		if err := s.runs.WalkThread(ctx, s.job, s.budget, thread); err != nil {
 			return err
 		}
 	}
 	if s.watch != nil {
-		for _, leg := range legs {
-			s.watch(leg.Run)
+		for _, one := range runs {
+			s.watch(one.Run)
 		}
 	}
-	return s.scoreBlock(ctx, block, legs)
+	return s.scoreBlock(ctx, block, runs)
 }
 
 // pendingRun returns the run at a place, or nil if it needs no more work.
-func (s *shift) pendingRun(ctx context.Context, next turn, arm int) (*run.Run, error) {
+func (s *execution) pendingRun(ctx context.Context, next queuedBlock, arm int) (*run.Run, error) {
 	block := next.block
 	id := s.runID(block, arm)
 	if status, stored := s.stored[id]; stored {

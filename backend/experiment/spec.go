@@ -23,8 +23,8 @@ const (
 	MaxRuns            = 10_000_000
 )
 
-// Order asks for an experiment.
-type Order struct {
+// Spec asks for an experiment.
+type Spec struct {
 	Name        string
 	Arms        []*run.Pinned
 	Personas    iter.Seq2[persona.Persona, error]
@@ -36,18 +36,18 @@ type Order struct {
 	Measures    []Measure
 }
 
-func (o Order) design() (Design, error) {
+func (s Spec) design() (Design, error) {
 	design := Design{
-		ID: run.NewID(), Name: o.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(o.Arms),
-		Repeats: o.Repeats, Independent: o.Independent, Concurrency: o.Concurrency,
-		Margin: cmp.Or(o.Margin, DefaultMargin), Measures: slices.Clone(o.Measures),
+		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(s.Arms),
+		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency,
+		Margin: cmp.Or(s.Margin, DefaultMargin), Measures: slices.Clone(s.Measures),
 		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
 	}
-	if o.Repeats < 1 || o.Repeats > MaxRepeats {
-		return design, fault.New(fault.Invalid, "repeats is %d; give 1 to %d", o.Repeats, MaxRepeats)
+	if s.Repeats < 1 || s.Repeats > MaxRepeats {
+		return design, fault.New(fault.Invalid, "repeats is %d; give 1 to %d", s.Repeats, MaxRepeats)
 	}
-	if len(o.Arms) < 1 || len(o.Arms) > MaxArms {
-		return design, fault.New(fault.Invalid, "there are %d pipelines; give 1 to %d", len(o.Arms), MaxArms)
+	if len(s.Arms) < 1 || len(s.Arms) > MaxArms {
+		return design, fault.New(fault.Invalid, "there are %d pipelines; give 1 to %d", len(s.Arms), MaxArms)
 	}
 	if design.Name == "" {
 		names := make([]string, len(design.Arms))
@@ -56,7 +56,7 @@ func (o Order) design() (Design, error) {
 		}
 		design.Name = strings.Join(names, " vs ")
 	}
-	return design, cmp.Or(CheckConcurrency(o.Concurrency), CheckMargin(design.Margin))
+	return design, cmp.Or(CheckConcurrency(s.Concurrency), CheckMargin(design.Margin))
 }
 
 // CheckConcurrency refuses a number of runs at once that is out of range.

@@ -2,12 +2,12 @@ package run
 
 import "sync"
 
-// turns lets one holder at a time work under each key. Its zero value is ready.
-type turns struct {
+// keyedMutex lets one holder at a time work under each key. Its zero value is ready.
+type keyedMutex struct {
 	held sync.Map // key → channel that closes on release
 }
 
-func (t *turns) take(key string) (release func()) {
+func (t *keyedMutex) lock(key string) (release func()) {
 	mine := make(chan struct{})
 	for {
 		other, taken := t.held.LoadOrStore(key, mine)
