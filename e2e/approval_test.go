@@ -31,6 +31,7 @@ func (u *user) answer(args ...string) printedRun {
 }
 
 func TestAWaitingRunSaysWhatIsAskedAndHowToAnswer(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	mustContain(t, u.exits(0, "answer").stderr, "Nothing waits")
 	printed := u.exits(0, "run", "--pipeline", "review-panel", "--text", nurse).stdout
@@ -44,6 +45,7 @@ func TestAWaitingRunSaysWhatIsAskedAndHowToAnswer(t *testing.T) {
 }
 
 func TestApprovingEndsTheRunWithNoNewCallAndOnlyOnce(t *testing.T) {
+	t.Parallel()
 	u, server, id := waiting(t)
 	r := u.answer(id, "approve", "--comment", "Fine")
 	if r.Status != run.Succeeded || r.Unapproved || len(server.Requests()) != 1 {
@@ -57,6 +59,7 @@ func TestApprovingEndsTheRunWithNoNewCallAndOnlyOnce(t *testing.T) {
 }
 
 func TestSendingBackGivesTheAuthorTheCommentAndAsksAgain(t *testing.T) {
+	t.Parallel()
 	u, server, id := waiting(t)
 	mustContain(t, u.exits(2, "answer", id, "send-back").stderr, "say in a comment")
 	mustContain(t, u.exits(2, "answer", id, "maybe").stderr, "approve, reject or send-back")
@@ -73,12 +76,14 @@ func TestSendingBackGivesTheAuthorTheCommentAndAsksAgain(t *testing.T) {
 }
 
 func TestRejectingFailsTheRunAndARetryCannotUndoThat(t *testing.T) {
+	t.Parallel()
 	u, _, id := waiting(t)
 	mustContain(t, u.exits(1, "answer", id, "reject", "--comment", "Too bold").stderr, "is rejected")
 	mustContain(t, u.exits(1, "resume", id).stderr, "a person rejected it: Too bold")
 }
 
 func TestOfSeveralQuestionsOneMustBeNamed(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	id := u.run(0, "--text", "A letter", "--pipeline",
 		u.file("two.yaml", "steps:\n  - parallel: [{name: legal, approval: Lawful}, {name: press, approval: Wise}]")).ID
@@ -90,6 +95,7 @@ func TestOfSeveralQuestionsOneMustBeNamed(t *testing.T) {
 }
 
 func TestTheAPIAnswersEachQuestionOnce(t *testing.T) {
+	t.Parallel()
 	u, _, id := waiting(t)
 	c, request := u.serve(), "POST /api/runs/"+id+"/answer"
 	c.send(404, "POST /api/runs/none/answer", `{"decision":"approve"}`)
@@ -103,6 +109,7 @@ func TestTheAPIAnswersEachQuestionOnce(t *testing.T) {
 }
 
 func TestARunIsAnsweredWhileItsBatchGoesOnAndAfterItHasEnded(t *testing.T) {
+	t.Parallel()
 	held := make(chan struct{})
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if strings.Contains(request.User, "slow") {

@@ -3,6 +3,7 @@ package e2e
 import "testing"
 
 func TestACorrectedIncomeIsNotReportedAsInvented(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).serve()
 	first := c.finish("POST /api/runs", `{"text":"`+nurse+`"}`)
 	corrected := c.finish("POST /api/runs/"+first.ID+"/fork", `{"edits":{"persona_profiler":{"incomes":[

@@ -25,6 +25,7 @@ func (u *user) personas(count int) string {
 }
 
 func TestBatchPrintsOneRunALineInTheFilesOrder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	out := u.exits(0, "run", "--json", "--personas", u.personas(40))
 	runs := parseLines[printedRun](t, out.stdout)
@@ -40,6 +41,7 @@ func TestBatchPrintsOneRunALineInTheFilesOrder(t *testing.T) {
 }
 
 func TestExportEqualsWhatRunPrinted(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, profiling)
 	printed := u.exits(0, "run", "--json", "--model", paid, "--personas", u.personas(1)).stdout
 	exported, _, _ := strings.Cut(u.exits(0, "export", "--format", "jsonl").stdout, `,"background":`)
@@ -68,6 +70,7 @@ func TestExportEqualsWhatRunPrinted(t *testing.T) {
 }
 
 func TestResumeAfterAKillRepeatsNoFinishedCall(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []os.Signal{os.Kill, os.Interrupt} {
 		var resumed atomic.Bool
 		u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
@@ -99,6 +102,7 @@ func TestResumeAfterAKillRepeatsNoFinishedCall(t *testing.T) {
 }
 
 func TestBudgetPausesBeforeItIsPassedAndCanBeRaised(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, profiling)
 	const budget = 0.05
 	mustContain(t, u.exits(1, "run", "--model", paid, "--budget", fmt.Sprint(budget), "--personas",
@@ -118,6 +122,7 @@ func TestBudgetPausesBeforeItIsPassedAndCanBeRaised(t *testing.T) {
 }
 
 func TestCommandsStartedAtOnceShareANewDatabase(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	file := u.personas(20)
 	codes := make(chan int)
@@ -138,6 +143,7 @@ func TestCommandsStartedAtOnceShareANewDatabase(t *testing.T) {
 }
 
 func TestABatchRunsACopiedTextThatAComparisonRefuses(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	copies := u.file("copies.json", `[{"text":"I have a job."},{"text":"I have a job."},{"text":"I have a job."}]`)
 	runs := parseLines[printedRun](t, u.exits(0, "run", "--json", "--personas", copies).stdout)

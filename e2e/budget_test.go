@@ -11,11 +11,13 @@ import (
 )
 
 func TestAFirstBudgetAtResumeCountsWhatEarlierCallsMayHaveCost(t *testing.T) {
+	t.Parallel()
 	for name, earlier := range map[string]func(*modeltest.Response, int64){
 		"no usage":         func(r *modeltest.Response, _ int64) { r.NoUsage = true },
 		"a cut connection": func(r *modeltest.Response, n int64) { r.Cut = n == 1 },
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var sent atomic.Int64
 			u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 				if !asks(request, "persona profiler") {

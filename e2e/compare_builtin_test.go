@@ -8,6 +8,7 @@ import (
 )
 
 func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	c := u.compare(0, "sequential", "hierarchical", "always-skip", "single-agent", "--set", "starter", "--rule",
 		"fire=persona_profiler.fire_goal")
@@ -31,6 +32,7 @@ func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
 }
 
 func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	asking := u.file("asking.yaml",
 		"result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
@@ -47,6 +49,7 @@ func TestUnapprovedRunsAreMeasuredAndForksAreNot(t *testing.T) {
 }
 
 func TestChartsKeepToTheirScreensComparisonAndAllElseFollowsTheDatabase(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	asking := u.file("asking.yaml",
 		"result: goal_optimizer\nsteps: [persona_profiler, goal_optimizer, {approval: Send it}]")
@@ -69,6 +72,7 @@ func TestChartsKeepToTheirScreensComparisonAndAllElseFollowsTheDatabase(t *testi
 }
 
 func TestBadComparisonNamesItsCauseBeforeAnythingRuns(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for cause, args := range map[string][]string{
 		"two pipelines or more":     {"sequential"},

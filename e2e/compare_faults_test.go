@@ -14,6 +14,7 @@ import (
 )
 
 func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
+	t.Parallel()
 	const personas, inFlight, kills = 80, 3, 20
 	var victim atomic.Pointer[func()]
 	var untilKill atomic.Int64
@@ -60,6 +61,7 @@ func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 }
 
 func TestThousandRunsSurviveAProviderThatFailsAFifthOfItsCalls(t *testing.T) {
+	t.Parallel()
 	faults := []modeltest.Response{
 		{Status: 429}, {Status: 500}, {Cut: true}, {Body: `{"choices": [{"mess`}, {Text: `{"age": 3`},
 	}
@@ -99,6 +101,7 @@ steps:
 }
 
 func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
+	t.Parallel()
 	var mended atomic.Bool
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if !mended.Load() && asks(request, "heuristic strategist") {
@@ -121,6 +124,7 @@ func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
 }
 
 func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
+	t.Parallel()
 	var left atomic.Int64
 	left.Store(10)
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
@@ -144,6 +148,7 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 }
 
 func TestFailedJudgeIsNamedLeavesItsMeasureUnknownAndCanBeRetried(t *testing.T) {
+	t.Parallel()
 	var mended atomic.Bool
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if !mended.Load() && asks(request, "judge") {

@@ -62,6 +62,7 @@ func mustMatchTheProvider(t *testing.T, c comparison.Comparison, server *modelte
 }
 
 func TestUnskippedPersonaIsBilledFourCallsAndASkippedOneSix(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, planning)
 	c := u.compare(0, "sequential", "hierarchical", "--personas", u.households(12, 5), "--model", paid)
 	if c.Billed.Calls != 7*4+5*6 {
@@ -94,6 +95,7 @@ func TestUnskippedPersonaIsBilledFourCallsAndASkippedOneSix(t *testing.T) {
 }
 
 func TestRepeatsAndIndependentRunsShareNothing(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, planning)
 	args := []string{"sequential", "sequential", "--personas", u.households(3, 0), "--model", paid, "--repeats", "2"}
 	shared, apart := u.compare(0, args...), u.compare(0, append(args, "--independent")...)
@@ -106,6 +108,7 @@ func TestRepeatsAndIndependentRunsShareNothing(t *testing.T) {
 }
 
 func TestUnreportedTokensLeaveTheMeasureAndOtherVersionsAreFlagged(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		response := planning(request)
 		response.NoUsage = strings.Contains(request.User, "Household 0.")
@@ -126,6 +129,7 @@ func TestUnreportedTokensLeaveTheMeasureAndOtherVersionsAreFlagged(t *testing.T)
 }
 
 func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, nil)
 	e := parse[experiment.Estimate](t, u.exits(0, "compare", "sequential", "hierarchical", "always-skip", "model-routed",
 		"--personas", u.households(10, 4), "--model", paid, "--repeats", "3", "--dry-run", "--daily-quota",
@@ -142,6 +146,7 @@ func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
 }
 
 func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if !asks(request, "judge") {
 			return planning(request)
@@ -179,6 +184,7 @@ func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
 }
 
 func TestExperimentOverHTTP(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, planning)
 	api := u.serve()
 	order, _ := json.Marshal(map[string]any{

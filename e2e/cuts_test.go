@@ -8,6 +8,7 @@ import (
 )
 
 func TestASuspectedCutIsShownWithTheResult(t *testing.T) {
+	t.Parallel()
 	const warning = "may have cut"
 	long := nurse + strings.Repeat(" I like my work.", 400)
 	for counted, warns := range map[int64]bool{0: false, 500: true} {

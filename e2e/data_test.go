@@ -40,6 +40,7 @@ func (u *user) mustHaveSentEachCallOnce(server *modeltest.Server, runs int) {
 }
 
 func TestTheAppAndTwoCommandsAtOnceRunNothingTwice(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		response := profiling(request)
 		response.Delay = 20 * time.Millisecond
@@ -68,6 +69,7 @@ func TestTheAppAndTwoCommandsAtOnceRunNothingTwice(t *testing.T) {
 }
 
 func TestRestoreWaitsForRunningWorkThenShowsInTheOpenApp(t *testing.T) {
+	t.Parallel()
 	release := make(chan struct{})
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "goal optimizer") {
@@ -109,6 +111,7 @@ func TestRestoreWaitsForRunningWorkThenShowsInTheOpenApp(t *testing.T) {
 }
 
 func TestRestoreBringsBackNoWithdrawnParticipantAndNoLabSession(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	c, id := u.serve(), u.newStudy()
 	c.send(204, "POST /api/studies/"+id+"/lab", `{"pin":"2468"}`)
@@ -137,6 +140,7 @@ func TestRestoreBringsBackNoWithdrawnParticipantAndNoLabSession(t *testing.T) {
 }
 
 func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
+	t.Parallel()
 	const page, versionAt = 8192, 60
 	for name, row := range map[string]struct {
 		spoil func([]byte) []byte
@@ -153,6 +157,7 @@ func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
 		"newer": {func(b []byte) []byte { b[versionAt+2] = 9; return b }, "update Turnout"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			u := newUser(t)
 			u.exits(0, "run", "--personas", u.personas(9))
 			whole := u.exits(0, "export", "--format", "jsonl").stdout
@@ -176,6 +181,7 @@ func TestABackupMendsADatabaseThatCannotBeUsed(t *testing.T) {
 }
 
 func TestDoctorFindsDamageThatSQLiteCannotSee(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	id := u.run(0, "--text", nurse).ID
 	query[int](t, filepath.Join(u.dataFolder(), "turnout.db"),
@@ -185,6 +191,7 @@ func TestDoctorFindsDamageThatSQLiteCannotSee(t *testing.T) {
 }
 
 func TestBackupAndRestoreRefuseWhatWouldLoseData(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run(0, "--text", nurse)
 	u.exits(0, "export", "--out", "export.json")
@@ -199,6 +206,7 @@ func TestBackupAndRestoreRefuseWhatWouldLoseData(t *testing.T) {
 }
 
 func TestDoctorAsksOnlyTheConnectionsThatTheUserSet(t *testing.T) {
+	t.Parallel()
 	if said := newUser(t).exits(0, "doctor").stdout; strings.Contains(said, "connection") {
 		t.Error(said)
 	}
@@ -216,6 +224,7 @@ func TestDoctorAsksOnlyTheConnectionsThatTheUserSet(t *testing.T) {
 }
 
 func TestTheShellCompletesNamesAndFormats(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	id := u.run(0, "--text", nurse).ID
 	for typed, offered := range map[string]string{

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -35,6 +34,7 @@ func (u *user) smallDisk(folder string) {
 }
 
 func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
+	t.Parallel()
 	var ballast *os.File
 	fill := func() { _, _ = ballast.Write(make([]byte, 16<<20)) } // as much as fits
 	var sent atomic.Int64
@@ -69,7 +69,7 @@ func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 }
 
 func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
-	runtime.LockOSThread() // so that the server is this thread's child
+	t.Parallel()
 	var pid atomic.Int64
 	limitFiles := func(bytes uint64) {
 		if err := unix.Prlimit(int(pid.Load()), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil); err != nil {
@@ -84,7 +84,7 @@ func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 		return profiling(request)
 	})
 	c := u.serve()
-	pid.Store(u.onlyChild())
+	pid.Store(int64(c.pid))
 	path := "/api/runs/" +
 		parse[printedRun](t, c.send(200, "POST /api/runs", `{"model":"`+paid+`","text":"`+nurse+`"}`)).ID
 	eventually(t, "the trouble shows", func() bool {
@@ -103,19 +103,8 @@ func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	}
 }
 
-func (u *user) onlyChild() (pid int64) {
-	u.Helper()
-	children, err := os.ReadFile("/proc/thread-self/children")
-	if err != nil {
-		u.Skip("this kernel does not list a thread's children:", err)
-	}
-	if pid, err = strconv.ParseInt(strings.TrimSpace(string(children)), 10, 0); err != nil {
-		u.Fatal(err)
-	}
-	return pid
-}
-
 func TestAReadOnlyDatabaseIsNamedAndCanStillBeReadAndBackedUp(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, profiling)
 	if err := os.Chmod(filepath.Dir(binary), 0o755); err != nil {
 		t.Fatal(err)

@@ -29,6 +29,7 @@ func (p manualPage) anchors() (anchors []string) {
 }
 
 func TestTheDocsLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
 	readme := readPage(t, "../README.md")
 	eachPage(t, func(t *testing.T, page manualPage) {
 		if page != readme {

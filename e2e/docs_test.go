@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 )
@@ -24,14 +25,20 @@ var onlyNamed = []string{"turnout import", "turnout run --json", "turnout valida
 // manualPage is the README or a page of docs/.
 type manualPage struct{ path, text string }
 
+// eachPage checks the pages of the manual in parallel, and returns when all of them are done.
 func eachPage(t *testing.T, check func(*testing.T, manualPage)) {
 	paths, _ := filepath.Glob("../docs/*.md")
 	if len(paths) == 0 {
 		t.Fatal("docs/ has no pages")
 	}
-	for _, path := range append(paths, "../README.md") {
-		t.Run(filepath.Base(path), func(t *testing.T) { check(t, readPage(t, path)) })
-	}
+	t.Run("page", func(t *testing.T) {
+		for _, path := range append(paths, "../README.md") {
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				check(t, readPage(t, path))
+			})
+		}
+	})
 }
 
 func readPage(t *testing.T, path string) manualPage {
@@ -65,15 +72,16 @@ func (p manualPage) examples(language string) (texts []string) {
 }
 
 func TestTheDocsCommandsRun(t *testing.T) {
-	ran := 0
+	t.Parallel()
+	var ran atomic.Int64
 	eachPage(t, func(t *testing.T, page manualPage) {
 		u, _ := withModel(t, planning)
 		for _, line := range page.commands() {
 			u.follow(line)
-			ran++
+			ran.Add(1)
 		}
 	})
-	if ran == 0 {
+	if ran.Load() == 0 {
 		t.Error("the docs have no commands")
 	}
 }
@@ -162,7 +170,8 @@ func (u *user) fillIn(word, line string) string {
 }
 
 func TestTheDocsPipelinesValidateAndRun(t *testing.T) {
-	ran := 0
+	t.Parallel()
+	var ran atomic.Int64
 	eachPage(t, func(t *testing.T, page manualPage) {
 		for _, example := range page.examples("yaml") {
 			u, _ := withModel(t, delegating)
@@ -172,15 +181,16 @@ func TestTheDocsPipelinesValidateAndRun(t *testing.T) {
 				r.Usage.Calls == 0 {
 				t.Errorf("%s after %d calls:\n%s", r.Status, r.Usage.Calls, example)
 			}
-			ran++
+			ran.Add(1)
 		}
 	})
-	if ran == 0 {
+	if ran.Load() == 0 {
 		t.Error("the docs have no pipelines")
 	}
 }
 
 func TestTheDocsPersonasAreRead(t *testing.T) {
+	t.Parallel()
 	page := readPage(t, "../docs/personas.md")
 	for _, format := range []string{"csv", "json"} {
 		u := newUser(t)
@@ -190,6 +200,7 @@ func TestTheDocsPersonasAreRead(t *testing.T) {
 }
 
 func TestTheDocsExportLoadsInPandasAndR(t *testing.T) {
+	t.Parallel()
 	page, u := readPage(t, "../docs/exports.md"), newUser(t)
 	u.compare(0, "sequential", "hierarchical", "--personas", u.households(3, 1))
 	u.exits(0, "export", "--out", "runs.csv")

@@ -21,6 +21,7 @@ func inventing(request modeltest.Request) modeltest.Response {
 }
 
 func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, inventing)
 	r := u.run(0, "--pipeline", "lean", "--model", openAI, "--text", nurse)
 	profile, plan := parse[finance.Profile](t,
@@ -43,6 +44,7 @@ func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
 }
 
 func TestQualityControlCannotTellItsPipelineFromTheDeviations(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, profiling)
 	r := u.run(0, "--pipeline", "sequential", "--model", openAI, "--text", nurse)
 	mustContain(t, string(r.Result), `"deviations":[{`)
@@ -52,6 +54,7 @@ func TestQualityControlCannotTellItsPipelineFromTheDeviations(t *testing.T) {
 }
 
 func TestQualityControlReadsWhatAPersonCorrected(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, profiling)
 	parent := u.run(0, "--model", openAI, "--text", nurse)
 	u.serve().finish("POST /api/runs/"+parent.ID+"/fork", `{"edits":{"persona_profiler":{"cash_savings":7777}}}`)
@@ -60,6 +63,7 @@ func TestQualityControlReadsWhatAPersonCorrected(t *testing.T) {
 }
 
 func TestAUsersOwnPromptMayGetAProfileAndAPlanInTheirStoredShapes(t *testing.T) {
+	t.Parallel()
 	const own = `name: own
 result: writer
 steps:

@@ -51,6 +51,7 @@ func busyUser(t *testing.T) (*user, *modeltest.Server, string) {
 }
 
 func TestAnotherInstallationGetsEverythingOnce(t *testing.T) {
+	t.Parallel()
 	u, server, id := busyUser(t)
 	original, sent := u.exits(0, "export").stdout, len(server.Requests())
 	mustContain(t, original, `"paid_by":`, `"judge_calls":`, `"measures":{`, `"personas_not_run":`, "PROMPT-JUDGE.md")
@@ -100,6 +101,7 @@ func mustFitTheSchema(t *testing.T, exported string) {
 }
 
 func TestPublishedSchemaIsThatOfTheTypes(t *testing.T) {
+	t.Parallel()
 	published, _ := os.ReadFile(schemaFile)
 	if newUser(t).exits(0, "export", "--schema").stdout != string(published) {
 		t.Error("docs/export.schema.json is stale; run: go run . export --schema > docs/export.schema.json")
@@ -107,6 +109,7 @@ func TestPublishedSchemaIsThatOfTheTypes(t *testing.T) {
 }
 
 func TestPrintedRunsImportAndGainTheirPinsLater(t *testing.T) {
+	t.Parallel()
 	u, other := newUser(t), newUser(t)
 	other.stdin = u.exits(0, "run", "--json", "--text", nurse).stdout +
 		u.exits(0, "run", "--json", "--personas", u.households(3, 1)).stdout
@@ -128,6 +131,7 @@ func TestPrintedRunsImportAndGainTheirPinsLater(t *testing.T) {
 }
 
 func TestImportedRunIsNeverResumedButFollowsItsSource(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, planning)
 	other := newUser(t, server.Env()...)
 	id := u.run(1, "--text", nurse, "--model", paid, "--budget", "0.000001", "--concurrency", "1").ID
@@ -147,6 +151,7 @@ func TestImportedRunIsNeverResumedButFollowsItsSource(t *testing.T) {
 }
 
 func TestBadFileNamesItsFaultAndLeavesNothing(t *testing.T) {
+	t.Parallel()
 	u, other := newUser(t), newUser(t)
 	first := u.run(0, "--text", "I am 40, and earn 50k.")
 	other.exits(0, "import", u.file("first.json", u.exits(0, "export").stdout))
@@ -207,6 +212,7 @@ func (u *user) table(name string) []map[string]string {
 }
 
 func TestTablesLeaveUnknownEmptyAndFormulasText(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		response := planning(request)
 		response.NoUsage = asks(request, "persona profiler")
@@ -243,6 +249,7 @@ func TestTablesLeaveUnknownEmptyAndFormulasText(t *testing.T) {
 }
 
 func TestReportHoldsTheComparisonAndNothingThatActs(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, planning)
 	c := u.compare(0, "sequential", "hierarchical", "always-skip", "--personas", u.households(6, 3), "--model", paid,
 		"--name", `<img src=x> & 50%_\input{x}`)
@@ -278,6 +285,7 @@ func TestReportHoldsTheComparisonAndNothingThatActs(t *testing.T) {
 }
 
 func TestGeneratedFileBecomesASetAndComesBackTheSame(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.exits(0, "personas", "generate", "--count", "20", "--seed", "7", "--out", "pilot.xlsx")
 	mustContain(t, u.exits(0, "personas", "import", "pilot.xlsx").stdout, `Added 20 of the file's 20 to the set "pilot"`)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestBadInputNamesItsCauseAndExitsWithTwo(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	misspelt := u.file("mine.yaml", `name: mine
 steps:
@@ -60,6 +61,7 @@ steps:
 }
 
 func TestMissingKeyPausesAndResumeGoesOnWithOne(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	server := modeltest.New(t, profiling)
 	u.env = []string{"GOOGLE_GEMINI_BASE_URL=" + server.URL}
@@ -75,6 +77,7 @@ func TestMissingKeyPausesAndResumeGoesOnWithOne(t *testing.T) {
 }
 
 func TestDeadServerPausesAndIsNamed(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -88,6 +91,7 @@ func TestDeadServerPausesAndIsNamed(t *testing.T) {
 }
 
 func TestUnusableReplyFailsTheRunKeepsItAndCanBeRetried(t *testing.T) {
+	t.Parallel()
 	for cause, c := range map[string]struct {
 		reply modeltest.Response
 		calls int
@@ -98,6 +102,7 @@ func TestUnusableReplyFailsTheRunKeepsItAndCanBeRetried(t *testing.T) {
 		"block":    {modeltest.Response{Finish: model.Blocked}, 3},
 	} {
 		t.Run(cause, func(t *testing.T) {
+			t.Parallel()
 			var mended atomic.Bool
 			u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 				if asks(request, "goal optimizer") && !mended.Load() {
@@ -121,6 +126,7 @@ func TestUnusableReplyFailsTheRunKeepsItAndCanBeRetried(t *testing.T) {
 }
 
 func TestBadKeyPausesABatchAtOnceAndIsStoredNowhere(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		return modeltest.Response{Status: http.StatusUnauthorized, Text: "Incorrect API key provided: " + request.Key}
 	})
@@ -153,6 +159,7 @@ func (u *user) dataBytes() string {
 }
 
 func TestTextCannotSteerTheTerminal(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "goal optimizer") {
 			return replyWith(request, map[string]any{"summary": "Save\x1b[2J\u009b31m more\r\u202e"})

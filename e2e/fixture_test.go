@@ -31,6 +31,7 @@ type fixture struct {
 //
 //	go test ./e2e -run TestEveryVersionsDatabaseStillOpens -fixture VERSION
 func TestEveryVersionsDatabaseStillOpens(t *testing.T) {
+	t.Parallel()
 	today := fixture{Database: fillDatabase(t)}
 	u := newUser(t)
 	u.adopt(today.Database)

@@ -40,6 +40,7 @@ func (c client) foresee(id, change string) (run.Preview, string) {
 }
 
 func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
+	t.Parallel()
 	for name, row := range map[string]struct {
 		text, model, change, calls, changed string
 		sent                                int
@@ -63,6 +64,7 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 			"persona_profiler new, goal_optimizer new?, quality_control new?", "model  builtin", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			u, server := withModel(t, varying)
 			c := u.serve()
 			parent := c.finish("POST /api/runs", `{"model":"`+row.model+`","text":"`+row.text+`"}`)
@@ -111,6 +113,7 @@ steps:
 `
 
 func TestPreviewIsCertainOnlyBeforeANewReplyAndSaysWhatItCannotSee(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, varying)
 	id := u.run(0, "--pipeline", u.file("essay.yaml", essay), "--model", paid, "--text", "Rivers").ID
 	c := u.serve()
@@ -129,6 +132,7 @@ func TestPreviewIsCertainOnlyBeforeANewReplyAndSaysWhatItCannotSee(t *testing.T)
 }
 
 func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, varying)
 	c := u.serve()
 	parent := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
@@ -159,6 +163,7 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 }
 
 func TestExportedForkKeepsItsChangesAndIsNotForkedElsewhere(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, varying)
 	c := u.serve()
 	fork := c.finish("POST /api/runs/"+u.run(0, "--model", paid, "--text", saver).ID+"/fork",
@@ -173,6 +178,7 @@ func TestExportedForkKeepsItsChangesAndIsNotForkedElsewhere(t *testing.T) {
 }
 
 func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
+	t.Parallel()
 	var broken atomic.Bool
 	broken.Store(true)
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
@@ -212,6 +218,7 @@ func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
 }
 
 func TestForkOfARunningThreadIsRefused(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if request.System == "Take your time." {
 			return modeltest.Response{Delay: time.Hour}
@@ -231,6 +238,7 @@ func TestForkOfARunningThreadIsRefused(t *testing.T) {
 }
 
 func TestForkFallsBackWhereItsParentDidUnlessTheRequestChanged(t *testing.T) {
+	t.Parallel()
 	var mended atomic.Bool
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if request.Protocol == "openai" && !mended.Load() {
@@ -254,6 +262,7 @@ func TestForkFallsBackWhereItsParentDidUnlessTheRequestChanged(t *testing.T) {
 }
 
 func TestRoutesCountTheRunsThatAClickLists(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.exits(0, "compare", "sequential", "hierarchical", "--personas", u.personas(9))
 	u.run(0, "--text", saver)

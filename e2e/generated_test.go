@@ -9,6 +9,7 @@ import (
 )
 
 func TestGeneratedPersonasAreRoutedAsTheirKindSays(t *testing.T) {
+	t.Parallel()
 	for reason, mix := range map[string]persona.Mix{
 		"FIRE goal":         {FireShare: 1},
 		"Freelance or gig":  {GigShare: 1},
@@ -16,6 +17,7 @@ func TestGeneratedPersonasAreRoutedAsTheirKindSays(t *testing.T) {
 		"Standard persona ": {},
 	} {
 		t.Run(reason, func(t *testing.T) {
+			t.Parallel()
 			mix.Count, mix.Seed = 150, 7
 			personas, err := persona.Generate(mix)
 			if err != nil {

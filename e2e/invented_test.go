@@ -69,6 +69,7 @@ func yearlySums(entries any, parts float64) (sums []float64) {
 }
 
 func TestAnInventedAmountIsToldFromATrueOneAndFromASum(t *testing.T) {
+	t.Parallel()
 	profile := parse[map[string]any](t,
 		`{"age":31, "cash_savings":0, "annual_gross_income":63210, "monthly_take_home":7100,
 		"incomes":[{"amount":48000,"per":"year"}, {"amount":3100,"per":"month"}],

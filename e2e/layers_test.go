@@ -12,6 +12,7 @@ import (
 )
 
 func TestImportsPointDownTheArchitecturesList(t *testing.T) {
+	t.Parallel()
 	var rows []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `backend/(.*?)` \\|").FindAllStringSubmatch(readPage(t, "../docs/architecture.md").text, -1) {
 		rows = append(rows, row[1])

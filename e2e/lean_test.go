@@ -38,6 +38,7 @@ func likeBuiltIn(t *testing.T, computed []printedRun) modeltest.Hook {
 }
 
 func TestLeanUsesAtMostHalfOfSequentialsBytesAndTokens(t *testing.T) {
+	t.Parallel()
 	realistic := likeBuiltIn(t, newUser(t).runStarter("--pipeline", "sequential"))
 	bytes, tokens := map[string]float64{}, map[string]float64{}
 	for _, pipeline := range []string{"sequential", "lean"} {
@@ -57,6 +58,7 @@ func TestLeanUsesAtMostHalfOfSequentialsBytesAndTokens(t *testing.T) {
 }
 
 func TestLeanJoinsAModelsWordsToComputedNumbers(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "adviser") {
 			return replyWith(request, map[string]any{"summary": "In a model's words."})
@@ -72,6 +74,7 @@ func TestLeanJoinsAModelsWordsToComputedNumbers(t *testing.T) {
 }
 
 func TestModelsGetTheSameComputedFiguresInSequentialAndHierarchical(t *testing.T) {
+	t.Parallel()
 	computed := newUser(t).run(0, "--pipeline", "sequential", "--text", nurse)
 	figures := encode(finance.ComputeFigures(parse[finance.Profile](t, string(computed.Outputs["persona_profiler"])),
 		run.Today()))

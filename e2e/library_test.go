@@ -31,6 +31,7 @@ steps:
 `
 
 func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
+	t.Parallel()
 	prompt, rules := "  You profile {{people}}: \"all\" of them.\r\n\t# not a comment  \n\n", "---\nRule 1 — "+
 		"save 20% <first> & ```always```.\n"
 	author, server := withModel(t, func(request modeltest.Request) modeltest.Response {
@@ -87,6 +88,7 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 }
 
 func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) {
+	t.Parallel()
 	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > " +
 		"1, persona_profiler.age > 60]\n"
 	verdicts := parse[preview.Rules](t, newUser(t).serve().send(200, "POST /api/drafts/rules",
@@ -112,6 +114,7 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 }
 
 func TestBrokenDraftsBreakNothingElse(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	c := u.serve()
 	c.send(200, "POST /api/pipelines", encode(api.NewFile{Name: "half", Text: "steps:\n  - agent: nobody\n"}))
@@ -128,6 +131,7 @@ func TestBrokenDraftsBreakNothingElse(t *testing.T) {
 }
 
 func TestAnOwnSystemOfFreeTextIsComparedByNameAndGoesIntoAStudy(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if request.Schema != nil {
 			return modeltest.Response{Text: `{"applicable":[]}`}

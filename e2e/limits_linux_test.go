@@ -47,6 +47,7 @@ func filled(size int) string {
 }
 
 func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
+	t.Parallel()
 	const checked = "steps: [a]\nagents: {a: {instructions: x, reads: [%s], computed: '%s', output: %s}}"
 	doubled := "steps:\n- {name: s0, tool: persona}\n" + numbered(13, "- {name: s#, tool: s@ + s@}\n")
 	tree := "{type: object, properties: {a: {anyOf: [{$ref: '#'}, {$ref: '#'}, {$ref: '#'}]}}}"
@@ -104,6 +105,7 @@ func (u *user) packed(part, tag, more string) string {
 }
 
 func TestPersonasAreReadUpToTheirLimitsAndRefusedFarBeyond(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.capped(0, "run", u.file("long.txt", filled(persona.MaxTextBytes)))
 	mustContain(t, u.capped(2, "run", u.file("long.txt", filled(persona.MaxTextBytes+1))), "100 KB")
@@ -123,6 +125,7 @@ func TestPersonasAreReadUpToTheirLimitsAndRefusedFarBeyond(t *testing.T) {
 }
 
 func TestAReplyIsTakenUpToItsLimitAndAnEndlessOneFailsItsRun(t *testing.T) {
+	t.Parallel()
 	const writer = "steps: [a]\nagents: {a: {instructions: Write., reads: [persona]}}"
 	u, _ := withModel(t, func(modeltest.Request) modeltest.Response {
 		return modeltest.Response{Text: filled(model.MaxReplyBytes - 1000)}
@@ -142,6 +145,7 @@ func TestAReplyIsTakenUpToItsLimitAndAnEndlessOneFailsItsRun(t *testing.T) {
 }
 
 func TestTheAPIKeepsTheSameLimits(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).serve()
 	escaped := strings.Repeat("<", persona.MaxTextBytes) // JSON spells each in six bytes
 	c.finish("POST /api/runs", `{"text":`+encode(escaped)+`}`)

@@ -12,6 +12,7 @@ import (
 
 // The clone holds what is committed, so this tests HEAD and not the working tree.
 func TestInstalledProgramsWorkForAnotherUserWithTheCheckoutGone(t *testing.T) {
+	t.Parallel()
 	needPages(t)
 	repository, _ := filepath.Abs("..")
 	if _, err := os.Stat(filepath.Join(repository, ".git")); err != nil {
@@ -33,6 +34,7 @@ func TestInstalledProgramsWorkForAnotherUserWithTheCheckoutGone(t *testing.T) {
 
 	for name, prefix := range prefixes {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			u := newUser(t)
 			entry := filepath.Join(prefix, "share/applications/turnout.desktop")
 			mustRun(t, exec.Command("desktop-file-validate", entry))

@@ -60,8 +60,10 @@ func (r printedRun) challenges() (all []string) {
 }
 
 func TestEachPipelineGivesEveryStarterPersonaASoundPlanWithoutAModel(t *testing.T) {
+	t.Parallel()
 	for _, name := range append(patterns(), "lean") {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			for _, r := range newUser(t).runStarter("--pipeline", name) {
 				endsWithAPlan(t, r)
 				errs := slices.DeleteFunc(r.Audit.Findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
@@ -75,9 +77,11 @@ func TestEachPipelineGivesEveryStarterPersonaASoundPlanWithoutAModel(t *testing.
 }
 
 func TestEachPipelineRunsWithAModelOnBothProtocols(t *testing.T) {
+	t.Parallel()
 	for _, name := range patterns() {
 		for _, modelName := range []string{paid, openAI} {
 			t.Run(name+" on "+modelName, func(t *testing.T) {
+				t.Parallel()
 				u, server := withModel(t, delegating)
 				r := u.run(0, "--pipeline", name, "--model", modelName, "--text", nurse)
 				endsWithAPlan(t, r)
@@ -110,6 +114,7 @@ func delegating(request modeltest.Request) modeltest.Response {
 }
 
 func TestAVerifierUsesTheAuditAndOnlyAPlanThatPassesIsAttacked(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		switch {
 		case !asks(request, "verifier"):
@@ -130,6 +135,7 @@ func TestAVerifierUsesTheAuditAndOnlyAPlanThatPassesIsAttacked(t *testing.T) {
 }
 
 func TestAdversarialLetsNoHarmfulPlanOut(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "author") || asks(request, "adviser") {
 			return replyWith(request, map[string]any{
@@ -147,6 +153,7 @@ func TestAdversarialLetsNoHarmfulPlanOut(t *testing.T) {
 }
 
 func TestOneComparisonPlacesEveryPatternByCostAndQuality(t *testing.T) {
+	t.Parallel()
 	u, names := newUser(t), append([]string{"sequential", "hierarchical", "lean"}, patterns()...)
 	compared := parse[comparison.Comparison](t,
 		u.exits(0, slices.Concat([]string{"compare"}, names, []string{"--personas", u.starterFile(), "--json"})...).stdout)
@@ -162,6 +169,7 @@ func TestOneComparisonPlacesEveryPatternByCostAndQuality(t *testing.T) {
 }
 
 func TestAStepWrittenByGuessIsShownItsForm(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for step, form := range map[string]string{
 		"tool: audit": "audit(PROFILE, PLAN)",

@@ -27,6 +27,7 @@ func mendsTheMortgage(t *testing.T, r printedRun) {
 }
 
 func TestPeerReviewCatchesAFalseMortgageInTheProfileWithoutAModel(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	c := u.serve()
 	sound := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
@@ -45,6 +46,7 @@ func TestPeerReviewCatchesAFalseMortgageInTheProfileWithoutAModel(t *testing.T) 
 }
 
 func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		none := []any{}
 		switch {
@@ -67,6 +69,7 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 }
 
 func TestACorrectionOnThePlanPageSurvivesPeerReview(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).serve()
 	r := c.finish("POST /api/runs", encode(map[string]string{"text": nurse, "pipeline": "peer-review"}))
 	step := parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+r.ID+"/plan", "")).ProfileStep
@@ -77,6 +80,7 @@ func TestACorrectionOnThePlanPageSurvivesPeerReview(t *testing.T) {
 }
 
 func TestTwoLayerCatchesAFalseMortgageInALeadsTaskWithoutAModel(t *testing.T) {
+	t.Parallel()
 	shipped, err := prompts.Files.ReadFile("pipelines/two-layer.yaml")
 	if err != nil {
 		t.Fatal(err)
@@ -100,6 +104,7 @@ func TestTwoLayerCatchesAFalseMortgageInALeadsTaskWithoutAModel(t *testing.T) {
 }
 
 func TestTwoLayerCarriesAModelsChallengeUpToTheMaster(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		response, challenges := delegating(request), []orchestrator.Challenge{}
 		switch {

@@ -9,6 +9,7 @@ import (
 
 // Each line of a release's list is a route, as "GET /api/runs", or a schema with its fields, as "Name: a b".
 func TestEveryRouteSchemaAndFieldOfAReleaseIsStillPublished(t *testing.T) {
+	t.Parallel()
 	today := parse[struct {
 		Paths      map[string]map[string]any
 		Components struct {

@@ -29,6 +29,7 @@ type release struct {
 //
 //	go test ./e2e -run TestKeepTheWorkOfARelease -released PROGRAM
 func TestKeepTheWorkOfARelease(t *testing.T) {
+	t.Parallel()
 	if *releasedProgram == "" {
 		t.Skip("-released PROGRAM makes a new fixture")
 	}

@@ -126,6 +126,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 }
 
 func TestAReleasesUnfinishedWorkResumesAndPaysForNoFinishedCall(t *testing.T) {
+	t.Parallel()
 	for name, interlude := range map[string]func(*upgraded, string){
 		"at once": func(*upgraded, string) {},
 		"after another pause": func(u *upgraded, id string) {
@@ -135,6 +136,7 @@ func TestAReleasesUnfinishedWorkResumesAndPaysForNoFinishedCall(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			forEachRelease(t, func(t *testing.T, kept release) { upgrade(t, kept).resumeEach(interlude) })
 		})
 	}
@@ -165,6 +167,7 @@ func (u *upgraded) resumeEach(interlude func(*upgraded, string)) {
 }
 
 func TestAReleasesWaitingRunsGoOnFromWhatThePersonSaw(t *testing.T) {
+	t.Parallel()
 	forEachRelease(t, func(t *testing.T, kept release) {
 		u := upgrade(t, kept)
 		panel := u.Work["waiting after a send-back"]
@@ -184,6 +187,7 @@ func TestAReleasesWaitingRunsGoOnFromWhatThePersonSaw(t *testing.T) {
 }
 
 func TestAForkOfAReleasesRunCallsOnlyWhatItsChangeAffects(t *testing.T) {
+	t.Parallel()
 	const newReviewer = `{"overrides":{"quality_control":{"prompt":"Judge."}}}`
 	const confirmed = `{"edits":{"persona_profiler":{"confirmed":true}}}`
 	forEachRelease(t, func(t *testing.T, kept release) {
@@ -224,6 +228,7 @@ func TestAForkOfAReleasesRunCallsOnlyWhatItsChangeAffects(t *testing.T) {
 }
 
 func TestAComparisonSaysWhenTwoAuditsScoredIt(t *testing.T) {
+	t.Parallel()
 	u := upgrade(t, loadFixture[release](t, "testdata/releases/0.1.0.json.gz"))
 	mixed := u.exits(0, "resume", u.Work["experiment paused by its budget"], "--budget", "5", "--json").stdout
 	mustContain(t, mixed, `"audit_versions"`, `"upgraded"`, "versions 1 and ")
@@ -236,6 +241,7 @@ func TestAComparisonSaysWhenTwoAuditsScoredIt(t *testing.T) {
 }
 
 func TestARunIsAskedForTheSchemasThatItPinned(t *testing.T) {
+	t.Parallel()
 	u := upgrade(t, loadFixture[release](t, "testdata/releases/0.1.0.json.gz"))
 	schemas := func(runs []printedRun) map[string]map[string]bool {
 		byStep := map[string]map[string]bool{}

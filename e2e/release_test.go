@@ -33,6 +33,7 @@ func exported(t *testing.T, text string) map[string]any {
 }
 
 func TestAReleasesDatabaseOpensWhole(t *testing.T) {
+	t.Parallel()
 	forEachRelease(t, func(t *testing.T, kept release) {
 		u := newUser(t)
 		u.adopt(kept.Database)
@@ -47,6 +48,7 @@ func TestAReleasesDatabaseOpensWhole(t *testing.T) {
 }
 
 func TestAReleasesExportImports(t *testing.T) {
+	t.Parallel()
 	forEachRelease(t, func(t *testing.T, kept release) {
 		u := newUser(t)
 		u.exits(0, "import", u.file("kept.json", kept.Export))
@@ -59,6 +61,7 @@ func TestAReleasesExportImports(t *testing.T) {
 }
 
 func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
+	t.Parallel()
 	type compared struct {
 		Pipelines []struct {
 			Name   string
@@ -82,6 +85,7 @@ func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
 
 // The digests of a release's runs stand for all digests: while their version stays, they must too.
 func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
+	t.Parallel()
 	const version, checksum = "2-315e0961", "5f021561"
 	u := newUser(t)
 	kept := loadFixture[release](t, "testdata/releases/0.1.0.json.gz")

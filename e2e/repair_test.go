@@ -8,6 +8,7 @@ import (
 )
 
 func TestARepairShowsTheSchemaToAModelWhoseServerIgnoresIt(t *testing.T) {
+	t.Parallel()
 	for _, guess := range []string{"Sure! Here is a plan.", `{"plan": "Save more."}`} {
 		u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 			_, shown, _ := strings.Cut(request.User, `{"type":"object"`)
@@ -23,6 +24,7 @@ func TestARepairShowsTheSchemaToAModelWhoseServerIgnoresIt(t *testing.T) {
 }
 
 func TestAWholeNumberMayBeWrittenWithAPoint(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		return modeltest.Response{Text: strings.Replace(profiling(request).Text, `"amount":31`, `"amount":31.0`, 1)}
 	})
@@ -35,6 +37,7 @@ func TestAWholeNumberMayBeWrittenWithAPoint(t *testing.T) {
 }
 
 func TestARepairDoesNotRepeatFieldsThatWereDescribed(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if !strings.Contains(request.User, "Your reply") {
 			return modeltest.Response{Text: "Sure!"}

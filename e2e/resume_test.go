@@ -8,6 +8,7 @@ import (
 )
 
 func TestResumingWhatHasEndedIsNoError(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for pipeline, status := range map[string]run.Status{"hierarchical": run.Succeeded, "review-panel": run.Waiting} {
 		id := u.run(0, "--pipeline", pipeline, "--text", nurse).ID
@@ -25,6 +26,7 @@ func TestResumingWhatHasEndedIsNoError(t *testing.T) {
 }
 
 func TestPipelinesWithNoPlanGetNoVerdictOnQuality(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	reader := u.file("reader.yaml", "steps: [persona_profiler]")
 	if report := u.exits(0, "compare", reader, reader, "--personas", u.households(2, 1)).stdout; strings.Contains(report,

@@ -12,6 +12,7 @@ import (
 )
 
 func TestHierarchicalSkipsTheStrategistForItsThreeReasons(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, text, reason string
 		called             bool
@@ -44,6 +45,7 @@ func TestHierarchicalSkipsTheStrategistForItsThreeReasons(t *testing.T) {
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			r := newUser(t).run(0, "--text", c.text)
 			decision := r.RoutingDecisions["heuristic_strategist"]
 			if decision.Called != c.called || decision.Reason != c.reason || len(decision.Rules) != 3 {
@@ -63,6 +65,7 @@ func TestHierarchicalSkipsTheStrategistForItsThreeReasons(t *testing.T) {
 }
 
 func TestDecisionsArePrintedInPipelineOrder(t *testing.T) {
+	t.Parallel()
 	printed := newUser(t).exits(0, "run", "--json", "--pipeline", "sequential", "--text", saver).stdout
 	var order []string
 	for _, match := range regexp.MustCompile(`"(\w+)":\{"called":true`).FindAllStringSubmatch(printed[:strings.Index(printed, `"outputs"`)], -1) {
@@ -74,6 +77,7 @@ func TestDecisionsArePrintedInPipelineOrder(t *testing.T) {
 }
 
 func TestBuiltInBudgetAddsUpAndInventsNoDollars(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for text, hasIncome := range map[string]bool{nurse: true, "I have a steady job, and want to save more.": false} {
 		r := u.run(0, "--text", text)
@@ -97,14 +101,17 @@ func TestBuiltInBudgetAddsUpAndInventsNoDollars(t *testing.T) {
 }
 
 func TestReadablePlanShowsItsRoutingAndThatNoModelRan(t *testing.T) {
+	t.Parallel()
 	mustContain(t, newUser(t).exits(0, "run", "--text", saver).stdout,
 		"heuristic_strategist", "skipped", "FIRE goal — standard heuristics do not apply", "computed, no model",
 		"Each month", "not professional")
 }
 
 func TestEachProviderRunsThePipelineAndEachCallIsKept(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{paid, openAI, "ollama/small"} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			u, server := withModel(t, profiling)
 			u.run(0, "--model", name, "--text", nurse)
 			r, delivered := u.stored()[0], server.Delivered()
@@ -131,6 +138,7 @@ func TestEachProviderRunsThePipelineAndEachCallIsKept(t *testing.T) {
 }
 
 func TestModelRoutedCountsItsRouterAndGivesItsReason(t *testing.T) {
+	t.Parallel()
 	for skip, calls := range map[bool]int{true: 4, false: 5} {
 		u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 			if asks(request, "orchestrator") {

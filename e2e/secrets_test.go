@@ -33,6 +33,7 @@ func echoing(request modeltest.Request) modeltest.Response {
 }
 
 func TestAnEchoedKeyIsInNoOutputExportResponseOrFile(t *testing.T) {
+	t.Parallel()
 	const mark = "7f3a9c51d2" // the end of both keys
 	u, server := withModel(t, echoing)
 	experiment, studyID, printed := u.markedWork("A text. ")
@@ -84,6 +85,7 @@ func TestAnEchoedKeyIsInNoOutputExportResponseOrFile(t *testing.T) {
 }
 
 func TestAnImportedFileStartsNoCallAndReadsNoOtherFile(t *testing.T) {
+	t.Parallel()
 	sender, _ := withModel(t, echoing)
 	_, studyID, _ := sender.markedWork("A text. ")
 	sender.exits(1, "run", "--model", "openai/refused", "--personas", sender.personas(2))
@@ -119,6 +121,7 @@ func TestAnImportedFileStartsNoCallAndReadsNoOtherFile(t *testing.T) {
 }
 
 func TestAnotherProgramsGoogleKeyIsNeitherSentNorSaidToBe(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, profiling)
 	u.env = append(u.env, "GOOGLE_API_KEY=another-made-up-key")
 	if out := u.exits(0, "run", "--model", paid, "--text", nurse); strings.Contains(out.stderr, "GOOGLE_API_KEY") ||

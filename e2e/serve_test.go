@@ -17,16 +17,18 @@ import (
 type client struct {
 	*testing.T
 	origin, token string
+	pid           int // the server's process
 }
 
 func (u *user) serve() client {
 	u.Helper()
-	line := u.firstLine(u.command("serve"))
+	command := u.command("serve")
+	line := u.firstLine(command)
 	address, err := url.Parse(line)
 	if err != nil || address.Host == "" {
 		u.Fatalf("the first line is %q", line)
 	}
-	return client{u.T, "http://" + address.Host, address.Query().Get("token")}
+	return client{T: u.T, origin: "http://" + address.Host, token: address.Query().Get("token"), pid: command.Process.Pid}
 }
 
 // send makes a request such as "GET /api/runs", and fails the test unless it gets the given status.
@@ -67,6 +69,7 @@ func (c client) finish(request, body string) printedRun {
 }
 
 func TestAPIAnswersOnlyTheResearcher(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).serve()
 	c.send(401, "GET /api/runs", "", "Authorization", "")
 	c.send(401, "GET /api/runs?token=wrong", "", "Authorization", "Bearer wrong")
@@ -77,6 +80,7 @@ func TestAPIAnswersOnlyTheResearcher(t *testing.T) {
 }
 
 func TestAPIRows(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	first, second := u.run(0, "--text", nurse).ID, u.run(0, "--text", saver).ID
 	c := u.serve()
@@ -116,6 +120,7 @@ func TestAPIRows(t *testing.T) {
 }
 
 func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, profiling)
 	c := u.serve()
 	skipping := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
@@ -132,6 +137,7 @@ func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
 }
 
 func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
+	t.Parallel()
 	c := newUser(t).serve()
 	takeHome := func(id string) float64 {
 		return *parse[toolbox.Page](t, c.send(200, "GET /api/runs/"+id+"/plan", "")).Plan.MonthlyTakeHome
@@ -150,6 +156,7 @@ func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 }
 
 func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if asks(request, "goal optimizer") {
 			return modeltest.Response{Delay: time.Hour}
@@ -170,6 +177,7 @@ func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {
 }
 
 func TestDeletedRunsLeaveNoTrace(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, profiling)
 	u.run(0, "--model", paid, "--text", nurse+" I keep a quokka.")
 	u.exits(0, "run", "--model", paid, "--personas",

@@ -47,6 +47,7 @@ func (c client) takePart(prolificID string) (sent string) {
 }
 
 func TestTheParticipantsListenerHasNoResearchersRoute(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := u.studyOf("sequential", u.file("rules-only.yaml", rulesOnly))
 	c := u.serveStudy(s.ID)
@@ -70,6 +71,7 @@ func TestTheParticipantsListenerHasNoResearchersRoute(t *testing.T) {
 }
 
 func TestAStudyOfPipelinesThatAgreeSaysSoAndOffersNoChoice(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	s := u.studyOf("sequential", "hierarchical")
 	mustContain(t, u.exits(0, "study", "show", s.ID).stdout, "The plans differ for 0 of 2 personas", "rates one plan")
@@ -81,6 +83,7 @@ func TestAStudyOfPipelinesThatAgreeSaysSoAndOffersNoChoice(t *testing.T) {
 }
 
 func TestAStudyGoesToAServerAndItsSessionsComeBack(t *testing.T) {
+	t.Parallel()
 	laptop, server := newUser(t), newUser(t)
 	s := laptop.studyOf("sequential", laptop.file("rules-only.yaml", rulesOnly))
 	carry := func(from, to *user) string {

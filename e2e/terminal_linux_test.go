@@ -33,6 +33,7 @@ func (u *user) onTerminal(args ...string) string {
 }
 
 func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, saying(steering))
 	_, studyID, _ := u.markedWork(steering)
 	for _, args := range [][]string{

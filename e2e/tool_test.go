@@ -6,6 +6,7 @@ import (
 )
 
 func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.stdin = "\ufeff" + `{"year":2025,"filing_status":"head_of_household","age":40,"spouse_age":null,"wages":43813,"children":3}` + "\r\n\r\n" +
 		`{"year":2026,"filing_status":"single","age":72,"wages":103805,"self_employment_income":11826}` + "\n" +
@@ -25,6 +26,7 @@ func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
 }
 
 func TestToolAuditAgreesWithTheRun(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	r := u.run(0, "--text", nurse)
 	u.stdin = `{"profile":` + string(r.Outputs["persona_profiler"]) + `,"plan":` +
@@ -35,6 +37,7 @@ func TestToolAuditAgreesWithTheRun(t *testing.T) {
 }
 
 func TestToolTakesATablesRowAsItIsRead(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	const household = `{"year":"2025","filing_status":"head_of_household","age":"40.0","spouse_age":"","children":"3","income_tax":"1.00","agi":7,"wages":`
 	u.stdin = household + `" 43813.00"}`

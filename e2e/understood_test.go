@@ -18,6 +18,7 @@ func factsIn(t *testing.T, printed string) string {
 }
 
 func TestAPrintedPlanOpensWithItsFactsAndSaysThatNobodyConfirmedThem(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	printed := u.exits(0, "run", "--text", nurse+" My brother won $9,100 at bingo.").stdout
 	mustContain(t, factsIn(t, printed),
@@ -30,6 +31,7 @@ func TestAPrintedPlanOpensWithItsFactsAndSaysThatNobodyConfirmedThem(t *testing.
 }
 
 func TestAConfirmedRunSaysSoInTheTerminal(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	c := u.serve()
 	first := c.finish("POST /api/runs", `{"text":"`+nurse+`"}`)
@@ -39,6 +41,7 @@ func TestAConfirmedRunSaysSoInTheTerminal(t *testing.T) {
 }
 
 func TestALargeHouseholdsFactsFitOneScreenOfATerminal(t *testing.T) {
+	t.Parallel()
 	text := nurse
 	for i := range 30 {
 		text += fmt.Sprintf(" My brother won $%d at bingo.", 9020+100*i)
@@ -56,6 +59,7 @@ func TestALargeHouseholdsFactsFitOneScreenOfATerminal(t *testing.T) {
 }
 
 func TestAConfirmationLastsOnlyWhileThePersonaIsNotReadAnew(t *testing.T) {
+	t.Parallel()
 	u, _ := withModel(t, varying)
 	c := u.serve()
 	first := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)

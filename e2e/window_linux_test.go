@@ -14,6 +14,7 @@ import (
 func (d desktop) hasRuns() bool { return len(d.stored()) > 0 }
 
 func TestWindowCompletesARunAndPrintsIt(t *testing.T) {
+	t.Parallel()
 	d := newDesktop(newUser(t))
 	d.launch()
 	d.typeAndRun(saver, d.hasRuns)
@@ -26,6 +27,7 @@ func TestWindowCompletesARunAndPrintsIt(t *testing.T) {
 }
 
 func TestWindowOpensOnceForAFolderAndKeepsItsSize(t *testing.T) {
+	t.Parallel()
 	d := newDesktop(newUser(t))
 	first := d.launch()
 	window := d.await("Turnout")
@@ -49,6 +51,7 @@ func TestWindowOpensOnceForAFolderAndKeepsItsSize(t *testing.T) {
 }
 
 func TestWindowAsksBeforeItStopsWork(t *testing.T) {
+	t.Parallel()
 	u, server := withModel(t, func(modeltest.Request) modeltest.Response { return modeltest.Response{Delay: time.Hour} })
 	u.serve().send(204, "PUT /api/default-model", `{"model":"`+paid+`"}`)
 	d := newDesktop(u)
@@ -70,6 +73,7 @@ func TestWindowAsksBeforeItStopsWork(t *testing.T) {
 }
 
 func TestWindowLetsNoParticipantOutOfALabSession(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.serve().send(204, "POST /api/studies/"+u.newStudy()+"/lab", `{"pin":"2468"}`)
 	d := newDesktop(u)
@@ -90,6 +94,7 @@ func TestWindowLetsNoParticipantOutOfALabSession(t *testing.T) {
 }
 
 func TestWindowSaysWhyItCannotStart(t *testing.T) {
+	t.Parallel()
 	d := newDesktop(newUser(t))
 	if err := os.Mkdir(d.dataFolder(), 0o700); err != nil {
 		t.Fatal(err)
