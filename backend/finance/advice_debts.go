@@ -9,13 +9,13 @@ func (h *Household) overdue(debt int) bool {
 	return arrearsWords.MatchString(h.Profile.Debts[debt].Quote)
 }
 
-// adviseOnArrears covers the first debt that is said to be overdue, since the same holds for any other.
-func (d *draft) adviseOnArrears() {
+// adviseOnArrears gives advice on the first overdue debt only, because the advice is the same for all of them.
+func (d *planDraft) adviseOnArrears() {
 	for _, i := range d.byRate {
 		if !d.overdue(i) {
 			continue
 		}
-		d.act("Get terms in writing for your overdue "+d.Loans[i].Name,
+		d.addAction("Get terms in writing for your overdue "+d.Loans[i].Name,
 			"Ask who holds it and what is owed, and for a payment that you can keep up.",
 			"Before you pay a collector, get proof of the debt and any settlement in writing; paying on a very old "+
 				"debt can revive it.",
@@ -24,32 +24,33 @@ func (d *draft) adviseOnArrears() {
 	}
 }
 
-func (d *draft) rateOf(i int) string {
+func (d *planDraft) rateOf(i int) string {
 	if d.Profile.Debts[i].RatePercent == nil {
 		return "a likely " + percent(d.Loans[i].RatePercent)
 	}
 	return percent(d.Loans[i].RatePercent)
 }
 
-// adviseOnDebts gives each loan of a tier its action, the dearest first.
-func (d *draft) adviseOnDebts(tier func(Loan) bool) {
+// adviseOnDebts adds an action for each loan in a range of rates, starting with the highest rate.
+func (d *planDraft) adviseOnDebts(tier func(Loan) bool) {
 	for _, i := range d.loansWhere(tier) {
 		loan := d.Loans[i]
 		switch {
-		case d.stretched() && !loan.atLeast(costlyPercent):
+		case d.cannotSave() && !loan.atLeast(costlyPercent):
 			d.adviseRegularPayment(i)
-		case d.stretched():
-			d.act("Ask for easier terms on your "+loan.Name, "At", d.rateOf(i), "it grows quickly.",
+		case d.cannotSave():
+			d.addAction("Ask for easier terms on your "+loan.Name, "At", d.rateOf(i), "it grows quickly.",
 				"Ask the lender for a lower rate or a pause, and add nothing new to it.", d.debtTip(loan))
 		case !d.IncomeKnown || !loan.Sized:
 			extra := d.month.Paid[i]
-			d.act("Pay down your "+loan.Name, "At", d.rateOf(i)+", paying it off is a sure return.",
-				say(extra > 0 && (!d.IncomeKnown || loan.Minimum > 0), "Send it %s until it is gone.", d.portion(extra)),
-				say(extra > 0 && d.IncomeKnown && loan.Minimum == 0, "Send it %s beyond the minimum until it is gone.",
-					d.portion(extra)),
-				say(extra == 0, "Pay the minimum, and add to it once the steps above are done."), d.debtTip(loan))
+			d.addAction("Pay down your "+loan.Name, "At", d.rateOf(i)+", paying it off is a sure return.",
+				sayIf(extra > 0 && (!d.IncomeKnown || loan.Minimum > 0), "Send it %s until it is gone.", d.perMonth(extra)),
+				sayIf(extra > 0 && d.IncomeKnown && loan.Minimum == 0, "Send it %s beyond the minimum until it is gone.",
+					d.perMonth(extra)),
+				sayIf(extra == 0, "Pay the minimum, and add to it once the steps above are done."), d.debtTip(loan))
 		case d.payNow[i] == loan.Balance:
-			d.act("Pay off your "+loan.Name+" now", "Use", d.Money(loan.Balance), "of your cash. At", d.rateOf(i), "it costs",
+			d.addAction("Pay off your "+loan.Name+" now", "Use", d.Money(loan.Balance), "of your cash. At",
+				d.rateOf(i), "it costs",
 				d.about(12*loan.interest(loan.Balance)), "a year, more than savings earn, and you keep enough for a surprise.")
 		default:
 			d.adviseOnPayoff(i)
@@ -57,26 +58,28 @@ func (d *draft) adviseOnDebts(tier func(Loan) bool) {
 	}
 }
 
-func (d *draft) adviseOnMiddlingDebts(place int) {
-	if place == d.middlingPlace {
-		d.adviseOnDebts(Loan.middling)
+func (d *planDraft) adviseOnModerateDebts(place int) {
+	if place == d.moderatePlace {
+		d.adviseOnDebts(Loan.moderate)
 	}
 }
 
-func (d *draft) adviseOnPayoff(i int) {
-	loan, paid, payoff := d.Loans[i], d.month.Paid[i], d.ahead.Payoff[i]
+func (d *planDraft) adviseOnPayoff(i int) {
+	loan, paid, payoff := d.Loans[i], d.month.Paid[i], d.projection.Payoff[i]
 	extra := paid > loan.firstMinimum(d.payNow[i])
-	d.act("Clear your "+loan.Name+d.by(" by %s", payoff),
+	d.addAction("Clear your "+loan.Name+d.sayDate(" by %s", payoff),
 		"You owe", d.Money(loan.Balance), "at", d.rateOf(i)+".",
-		say(d.payNow[i] > 0, "Pay %s from your cash now.", d.Money(d.payNow[i])),
-		say(extra && payoff > 1, "Send it %s, and more as other steps finish.", d.portion(paid)),
-		say(payoff == 1, "A payment of %s this month finishes it.", d.Money(paid)),
-		say(!extra && payoff > 1, "Pay %s for now, and everything spare once the steps above are done.", d.portion(paid)),
-		say(payoff == Never, "At this pace it is never paid off, so ask a nonprofit credit counselor about a repayment plan."),
+		sayIf(d.payNow[i] > 0, "Pay %s from your cash now.", d.Money(d.payNow[i])),
+		sayIf(extra && payoff > 1, "Send it %s, and more as other steps finish.", d.perMonth(paid)),
+		sayIf(payoff == 1, "A payment of %s this month finishes it.", d.Money(paid)),
+		sayIf(!extra && payoff > 1, "Pay %s for now, and everything spare once the steps above are done.",
+			d.perMonth(paid)),
+		sayIf(payoff == Never,
+			"At this pace it is never paid off, so ask a nonprofit credit counselor about a repayment plan."),
 		d.debtTip(loan))
 }
 
-func (d *draft) debtTip(loan Loan) string {
+func (d *planDraft) debtTip(loan Loan) string {
 	switch {
 	case loan.Kind == "payday":
 		return "Do not roll it over: ask for an extended payment plan, or replace it with a credit union's small loan."
@@ -94,32 +97,34 @@ func (d *draft) debtTip(loan Loan) string {
 	return ""
 }
 
-// adviseOnCheapDebts covers the loans that neither their rate nor a goal speeds up.
-func (d *draft) adviseOnCheapDebts() {
+// adviseOnCheapDebts covers the loans that get only their regular payment: the rate is low, and no goal asks to
+// clear them early.
+func (d *planDraft) adviseOnCheapDebts() {
 	hurried := make([]bool, len(d.Loans))
 	for _, target := range d.Targets {
 		for _, i := range target.Loans {
 			hurried[i] = true
 		}
 	}
-	for _, i := range d.loansWhere(func(l Loan) bool { return !l.atLeast(middlingPercent) }) {
-		if !hurried[i] || d.stretched() {
+	for _, i := range d.loansWhere(func(l Loan) bool { return !l.atLeast(moderatePercent) }) {
+		if !hurried[i] || d.cannotSave() {
 			d.adviseRegularPayment(i)
 		}
 	}
 }
 
-func (d *draft) adviseRegularPayment(i int) {
+func (d *planDraft) adviseRegularPayment(i int) {
 	loan := d.Loans[i]
-	d.act("Keep up the regular payment on your "+loan.Name,
-		say(d.IncomeKnown && loan.Minimum > 0, "Pay %s.", d.portion(loan.Minimum)),
-		d.by("That clears it by %s.", d.ahead.Payoff[i]),
-		say(d.IncomeKnown && loan.Sized && d.ahead.Payoff[i] == Never && !d.stretched(),
+	d.addAction("Keep up the regular payment on your "+loan.Name,
+		sayIf(d.IncomeKnown && loan.Minimum > 0, "Pay %s.", d.perMonth(loan.Minimum)),
+		d.sayDate("That clears it by %s.", d.projection.Payoff[i]),
+		sayIf(d.IncomeKnown && loan.Sized && d.projection.Payoff[i] == Never && !d.cannotSave(),
 			"That never clears it, so ask the lender what payment would."),
-		say(d.stretched(), "If you cannot, ask for a pause before you miss one."),
-		say(!d.stretched() && loan.RatePercent < middlingPercent, "At %s, spare money does more good in the steps above.",
+		sayIf(d.cannotSave(), "If you cannot, ask for a pause before you miss one."),
+		sayIf(!d.cannotSave() && loan.RatePercent < moderatePercent,
+			"At %s, spare money does more good in the steps above.",
 			d.rateOf(i)),
-		say(!d.stretched() && loan.RatePercent >= middlingPercent,
+		sayIf(!d.cannotSave() && loan.RatePercent >= moderatePercent,
 			"At %s, extra payments are a fair use of what the steps above leave, as is refinancing if rates fall.",
 			d.rateOf(i)),
 		d.debtTip(loan))

@@ -2,10 +2,10 @@ package finance
 
 import "slices"
 
-func (d *draft) adviseOnGoals() {
+func (d *planDraft) adviseOnGoals() {
 	order := slices.Clone(d.byDue)
 	for i, target := range d.Targets {
-		if !target.saved() && len(target.Loans) == 0 {
+		if !target.needsSaving() && len(target.Loans) == 0 {
 			order = append(order, i)
 		}
 	}
@@ -15,47 +15,50 @@ func (d *draft) adviseOnGoals() {
 		case target.Kind == "pay_off_debt":
 			d.adviseOnDebtGoal(i)
 		case target.Kind == "borrow_for_study":
-			d.act("Borrow as little as you can for study",
+			d.addAction("Borrow as little as you can for study",
 				"Take grants and scholarships first, and keep all loans together under the first year's pay that the "+
 					"degree leads to.",
-				say(!d.Abroad, "File the FAFSA, and use the student's own federal loans before private or parent loans."))
-		case d.stretched():
-			d.act("Let "+target.purpose()+" wait for now", "Come back to it once more comes in than goes out.")
-		case target.saved() && d.IncomeKnown, d.cashCovers(target):
+				sayIf(!d.Abroad, "File the FAFSA, and use the student's own federal loans before private or parent loans."))
+		case d.cannotSave():
+			d.addAction("Let "+target.purpose()+" wait for now", "Come back to it once more comes in than goes out.")
+		case target.needsSaving() && d.IncomeKnown, d.cashCovers(target):
 			d.adviseOnSaving(i)
-		case target.spends():
-			d.act("Start saving for "+target.purpose(),
-				say(d.month.Saved[i] > 0, "Put %s into an account of its own.", d.portion(d.month.Saved[i])),
-				say(target.Amount == 0,
+		case target.isPurchase():
+			d.addAction("Start saving for "+target.purpose(),
+				sayIf(d.month.Saved[i] > 0, "Put %s into an account of its own.", d.perMonth(d.month.Saved[i])),
+				sayIf(target.Amount == 0,
 					"Settle on a cost and a date: the cost, divided by the months left, is what to set aside before investing."),
 				d.goalTip(target))
 		}
 	}
 }
 
-func (d *draft) adviseOnSaving(i int) {
-	target, goal, now, reached := d.Targets[i], d.plan.Goals[i], d.month.Saved[i], d.ahead.Reached[i]
+func (d *planDraft) adviseOnSaving(i int) {
+	target := d.Targets[i]
+	goal := d.plan.Goals[i]
+	now := d.month.Saved[i]
+	reached := d.projection.Reached[i]
 	if reached == 0 || !d.IncomeKnown {
-		d.act("Set aside "+d.Money(target.Amount)+" for "+target.purpose(),
+		d.addAction("Set aside "+d.Money(target.Amount)+" for "+target.purpose(),
 			"Your savings already cover it, beyond your emergency fund.", d.goalTip(target))
 		return
 	}
-	d.act("Save "+d.Money(target.Amount)+" for "+target.purpose(),
-		say(target.price > 0, "That is the down payment and closing costs on a price of %s.", d.Money(target.price)),
-		say(now > 0, "Put %s into an account of its own.", d.portion(now)),
-		say(now == 0 && reached != Never, "Start once the steps above are done."),
-		d.by("You will have it by %s.", reached),
-		say(goal.Remedy != nil && target.Dated, "That misses %s, the date that you want.",
-			d.when(min(target.Due, Never-1))),
-		say(!target.Dated && reached != Never && reached > 2*target.Due,
+	d.addAction("Save "+d.Money(target.Amount)+" for "+target.purpose(),
+		sayIf(target.price > 0, "That is the down payment and closing costs on a price of %s.", d.Money(target.price)),
+		sayIf(now > 0, "Put %s into an account of its own.", d.perMonth(now)),
+		sayIf(now == 0 && reached != Never, "Start once the steps above are done."),
+		d.sayDate("You will have it by %s.", reached),
+		sayIf(goal.Remedy != nil && target.Dated, "That misses %s, the date that you want.",
+			d.monthName(min(target.Due, Never-1))),
+		sayIf(!target.Dated && reached != Never && reached > 2*target.Due,
 			"That is a long wait, with little else saved meanwhile. In %s you would have %s.",
-			span(min(target.Due, d.Horizon())), d.about(target.Amount-d.ahead.Gap[i])),
+			duration(min(target.Due, d.Horizon())), d.about(target.Amount-d.projection.Gap[i])),
 		valueOr(goal.Remedy, ""), d.goalTip(target))
 }
 
-func (d *draft) goalTip(target Target) string {
+func (d *planDraft) goalTip(target Target) string {
 	switch gross := d.income.gross(); {
-	case target.Kind == "buy_home" && gross > 0 && target.price > dearHome*gross:
+	case target.Kind == "buy_home" && gross > 0 && target.price > maxHomePriceRatio*gross:
 		return "The price is over four and a half times your income, so the mortgage may be the harder part: get a " +
 			"lender's figure early."
 	case target.Kind == "buy_home" && target.Due <= 60:
@@ -69,17 +72,18 @@ func (d *draft) goalTip(target Target) string {
 	return ""
 }
 
-// adviseOnDebtGoal speaks of the goal's loans that are too cheap for an action of their own.
-func (d *draft) adviseOnDebtGoal(goal int) {
+// adviseOnDebtGoal covers the low-rate loans that a goal asks to clear. Loans at higher rates have an action
+// already.
+func (d *planDraft) adviseOnDebtGoal(goal int) {
 	for _, i := range d.Targets[goal].Loans {
 		loan := d.Loans[i]
-		if loan.atLeast(middlingPercent) || d.stretched() {
+		if loan.atLeast(moderatePercent) || d.cannotSave() {
 			continue
 		}
 		if d.IncomeKnown && loan.Sized {
 			d.adviseOnPayoff(i)
 		} else {
-			d.act("Pay down your "+loan.Name,
+			d.addAction("Pay down your "+loan.Name,
 				"Keep up the regular payment, and add what is spare once your emergency fund is full.", d.debtTip(loan))
 		}
 	}

@@ -36,15 +36,15 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 			rules |= 1 << i
 		}
 	}
-	var d *draft
+	var d *planDraft
 	if h.IncomeKnown {
-		d = h.ruleAmounts(rules).budgeted().dated()
+		d = h.draftByRules(rules).withBudget().withDates()
 	} else {
-		d = h.ruleShares(rules)
+		d = h.draftSharesByRules(rules)
 	}
 	for _, rule := range ruleAdvice {
 		if uses(rule.id) {
-			d.act(rule.title, rule.detail(d))
+			d.addAction(rule.title, rule.detail(d))
 		}
 	}
 	d.plan.Summary = fmt.Sprintf("This plan follows %s.",
@@ -56,7 +56,7 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 			shareOf(needs), shareOf(wants), shareOf(max(1-needs-wants, 0)))
 	}
 	if cut := d.cut(); h.IncomeKnown && cut > 0 {
-		d.plan.Summary += " It asks you to cut " + d.portion(cut) + " from flexible spending."
+		d.plan.Summary += " It asks you to cut " + d.perMonth(cut) + " from flexible spending."
 	}
 	return d.plan
 }
@@ -70,21 +70,21 @@ func (p Plan) shareOfKinds(kinds ...string) (share float64) {
 	return share
 }
 
-// ruleLiving is what saving a fifth leaves to live on.
-func (h *Household) ruleLiving() float64 { return math.Round(of(0.8, h.TakeHome)) - h.Minimums }
+// livingByRule is what is left for living costs after saving a fifth of pay and making the minimum payments.
+func (h *Household) livingByRule() float64 { return math.Round(times(0.8, h.TakeHome)) - h.Minimums }
 
 // ruleFund is three months of spending, or 0 without that rule.
 func (h *Household) ruleFund(rules budgetRules) float64 {
 	if rules&ruleFund == 0 || h.Fund == 0 {
 		return 0
 	}
-	return roundUp(of(3, h.outgoings()), 100)
+	return roundUp(times(3, h.outgoings()), 100)
 }
 
-// rulesThatMatter leaves out those that cannot change this household's budget.
+// rulesThatMatter returns the rules of thumb that can change this household's budget.
 func (h *Household) rulesThatMatter() budgetRules {
 	rules := ruleFund | ruleRetirement
-	if !h.spendingKnown() && h.ruleLiving() > h.living() {
+	if !h.spendingKnown() && h.livingByRule() > h.living() {
 		rules |= ruleFifth
 	}
 	if h.Cash < h.Starter {
@@ -105,22 +105,23 @@ var ruleSteps = [...]struct {
 }{
 	{ruleStarter, func(l *ledger) { l.put(AccountStarter, l.left) }},
 	{ruleMatch, (*ledger).collectMatch},
-	{ruleDebt, func(l *ledger) { l.payDebtsFrom(middlingPercent); l.payUnsizedDebts() }},
+	{ruleDebt, func(l *ledger) { l.payDebtsFrom(moderatePercent); l.payUnsizedDebts() }},
 	{ruleFund, func(l *ledger) { l.put(AccountFund, math.Ceil(l.left/2)) }},
 	{ruleRetirement, func(l *ledger) {
 		matched := sum(l.Put[AccountWorkplace:]) +
-			of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs)) + l.h.SavedFromPay()
+			times(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs)) + l.h.SavedFromPay()
 		l.invest(math.Ceil(0.15*l.h.income.earned()/12 - matched))
 	}},
 	{ruleFund, func(l *ledger) { l.put(AccountFund, l.left) }},
 }
 
-// ruleAmounts saves 20% under 50/30/20, as far as the household's costs allow. Stated spending is never raised to it.
-func (h *Household) ruleAmounts(rules budgetRules) *draft {
+// draftByRules drafts the budget that a set of rules of thumb leads to. Under 50/30/20 it saves 20% of pay if the
+// household's costs allow that. It never raises spending that the household stated.
+func (h *Household) draftByRules(rules budgetRules) *planDraft {
 	wants := h.Wants - h.cut()
 	living := h.Needs + wants
-	if byRule := h.ruleLiving(); rules&ruleFifth != 0 && !h.spendingKnown() && byRule > living {
-		living, wants = byRule, min(math.Round(of(0.3, h.TakeHome)), byRule-h.Needs)
+	if byRule := h.livingByRule(); rules&ruleFifth != 0 && !h.spendingKnown() && byRule > living {
+		living, wants = byRule, min(math.Round(times(0.3, h.TakeHome)), byRule-h.Needs)
 	}
 	steps := make([]func(*ledger), 0, len(ruleSteps)+1)
 	for _, next := range ruleSteps {
@@ -130,19 +131,19 @@ func (h *Household) ruleAmounts(rules budgetRules) *draft {
 	}
 	steps = append(steps, func(l *ledger) { l.put(AccountBrokerage, l.left) })
 	o := h.noOrders(living, cmp.Or(h.ruleFund(rules), h.Fund))
-	o.put = h.kept()
-	return h.divide(o, wants, steps)
+	o.put = h.keptContributions()
+	return h.draftBudget(o, wants, steps)
 }
 
-func (h *Household) ruleShares(rules budgetRules) *draft {
+func (h *Household) draftSharesByRules(rules budgetRules) *planDraft {
 	m := h.emptyMonth()
 	m.Put[AccountFund] = 5
 	if rules&(ruleRetirement|ruleMatch) != 0 {
 		m.Put[h.mainAccount()] = 15
 	}
-	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(middlingPercent) }); rules&ruleDebt != 0 &&
+	if costly := h.loansWhere(func(l Loan) bool { return l.atLeast(moderatePercent) }); rules&ruleDebt != 0 &&
 		len(costly) > 0 {
 		m.Paid[costly[0]] = 20
 	}
-	return h.byShares(50, 30, m, h.ruleFund(rules))
+	return h.draftShares(50, 30, m, h.ruleFund(rules))
 }

@@ -49,8 +49,8 @@ func (c Calendar) Date(month int) *string {
 	return new(strconv.Itoa(month/12) + "-" + strconv.Itoa(101 + month%12)[1:])
 }
 
-// when is the month in words.
-func (c Calendar) when(month int) string {
+// monthName writes a month in words, such as "March 2031".
+func (c Calendar) monthName(month int) string {
 	month += c.start
 	return time.Month(1+month%12).String() + " " + strconv.Itoa(month/12)
 }

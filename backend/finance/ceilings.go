@@ -1,16 +1,16 @@
 package finance
 
-// Ceilings are the most that the household could lawfully contribute this year.
-// Limits settles each doubt against it, so that a plan is safe; Ceilings settles
-// each in its favour, so that an audit is fair. The arguments are a year's
-// payments into a workplace plan, and into all accounts that lower taxable income.
+// Ceilings returns the most that the household could lawfully contribute this year. Where a fact is unknown,
+// Ceilings assumes the higher limit, so that the audit does not blame a plan unfairly. Limits assumes the lower one,
+// so that the built-in plan is safe. deferred is the year's payments into a workplace plan, and deducted is the
+// year's payments into all accounts that lower taxable income.
 func (h *Household) Ceilings(deferred, deducted float64) Limits {
 	generous := *h
 	p, in := &generous.Profile, &generous.income
 	if h.Tax == nil {
 		in.agi = in.gross()
 		for i := range in.earners {
-			in.earners[i].profit = of(1.5, in.earners[i].profit)
+			in.earners[i].profit = times(1.5, in.earners[i].profit)
 		}
 	}
 	in.agi -= deducted
@@ -21,7 +21,8 @@ func (h *Household) Ceilings(deferred, deducted float64) Limits {
 		p.Dependents = new(1) // family cover
 	}
 	most := generous.limitsIn(0).orMore(generous.limitsIn(1)) // this year's birthday may be still to come
-	if in.married && len(p.Incomes) == 0 {                    // a bare total may be two people's
+	// A total with no list of incomes may be the pay of two people.
+	if in.married && len(p.Incomes) == 0 {
 		half := earner{wages: in.wages() / 2, profit: in.profit() / 2}
 		for i := range in.earners {
 			half.age = in.earners[i].age

@@ -14,39 +14,40 @@ func (h *Household) incomeSpread() float64 {
 	if h.income.earned() == 0 {
 		return 0
 	}
-	return (of(0.15, h.income.wages()) + of(0.5, h.income.profit())) / h.income.gross()
+	return (times(0.15, h.income.wages()) + times(0.5, h.income.profit())) / h.income.gross()
 }
 
-// paths holds every simulated future at one date.
-type paths struct {
+// simulatedPaths holds the state of every simulated future at one date.
+type simulatedPaths struct {
 	invested, luck, flows, scratch []float64
-	broke                          []bool // savings ran out, at some time
-	reached                        int    // how many held retirement's target when work stopped
+	broke                          []bool // whether savings have run out at any time so far
+	reached                        int    // how many paths held the retirement target when work stopped
 }
 
-func (c *course) simulate(seed uint64) ([]Band, []GoalChance) {
+func (c *expectedPath) simulate(seed uint64) ([]Band, []GoalChance) {
 	returns, random := market.NewSimulation(seed, c.Return), rand.NewPCG(seed, 2)
-	p := paths{
+	p := simulatedPaths{
 		invested: slices.Repeat([]float64{c.years[0].flow}, market.Paths), broke: make([]bool, market.Paths),
 		luck: make([]float64, market.Paths), flows: make([]float64, market.Paths), scratch: make([]float64, market.Paths),
 	}
-	bands, chances := []Band{c.band(&p, 0)}, make([]GoalChance, len(c.hurdles))
+	bands, chances := []Band{c.band(&p, 0)}, make([]GoalChance, len(c.goalChecks))
 	for year := 1; year < len(c.years); year++ {
 		if year == c.retires+1 {
 			p.reached = p.holding(c.Retirement.target + c.owedThen)
 		}
 		planned, swing := c.years[year], 0.0
 		if year <= c.retires {
-			swing = of(6*c.TakeHome, c.incomeSpread())
+			swing = times(6*c.TakeHome, c.incomeSpread())
 		}
 		p.drawIncome(random, swing)
-		for i, hurdle := range c.hurdles {
-			if (max(hurdle.month, 1)+11)/12 == year {
-				chances[i] = c.chanceOf(hurdle, &p, float64(hurdle.month-12*(year-1))/12)
+		for i, check := range c.goalChecks {
+			if (max(check.month, 1)+11)/12 == year {
+				chances[i] = c.chanceOf(check, &p, float64(check.month-12*(year-1))/12)
 			}
 		}
 		for i, surprise := range p.flows {
-			p.luck[i], p.flows[i] = p.luck[i]+surprise, planned.flow+surprise
+			p.luck[i] = p.luck[i] + surprise
+			p.flows[i] = planned.flow + surprise
 		}
 		returns.Year(p.invested, p.flows)
 		if c.Retired || year > c.retires {
@@ -58,10 +59,10 @@ func (c *course) simulate(seed uint64) ([]Band, []GoalChance) {
 			bands = append(bands, c.band(&p, year))
 		}
 	}
-	return bands, append(chances, c.chanceToLast(&p)...)
+	return bands, append(chances, c.retirementChance(&p)...)
 }
 
-func (p *paths) holding(amount float64) (count int) {
+func (p *simulatedPaths) holding(amount float64) (count int) {
 	for _, invested := range p.invested {
 		if invested >= amount {
 			count++
@@ -70,8 +71,9 @@ func (p *paths) holding(amount float64) (count int) {
 	return count
 }
 
-// drawIncome puts a year's surprises in flows: triangular, from -swing to swing.
-func (p *paths) drawIncome(random *rand.PCG, swing float64) {
+// drawIncome draws how far each path's income is from its average this year, and stores that in flows. The
+// distribution is triangular, from -swing to swing.
+func (p *simulatedPaths) drawIncome(random *rand.PCG, swing float64) {
 	if swing == 0 {
 		clear(p.flows)
 		return
@@ -79,12 +81,12 @@ func (p *paths) drawIncome(random *rand.PCG, swing float64) {
 	unit := swing / math.MaxUint16
 	for i := 0; i+1 < len(p.flows); i += 2 {
 		bits := random.Uint64()
-		p.flows[i] = of(unit, float64(int(uint16(bits))-int(uint16(bits>>16))))
-		p.flows[i+1] = of(unit, float64(int(uint16(bits>>32))-int(uint16(bits>>48))))
+		p.flows[i] = times(unit, float64(int(uint16(bits))-int(uint16(bits>>16))))
+		p.flows[i+1] = times(unit, float64(int(uint16(bits>>32))-int(uint16(bits>>48))))
 	}
 }
 
-func (c *course) band(p *paths, year int) Band {
+func (c *expectedPath) band(p *simulatedPaths, year int) Band {
 	copy(p.scratch, p.invested)
 	at := market.Percentiles(p.scratch, 10, 25, 50, 75, 90)
 	for i := range at {
@@ -99,11 +101,12 @@ func chance(goal GoalChance, successes int) GoalChance {
 	return goal
 }
 
-// chanceOf judges a goal that falls due this far into the year that flows holds.
-func (c *course) chanceOf(h hurdle, p *paths, part float64) GoalChance {
+// chanceOf returns the chance of meeting a goal that falls due in the year being simulated. part is the share of
+// that year that has passed by then.
+func (c *expectedPath) chanceOf(h goalCheck, p *simulatedPaths, part float64) GoalChance {
 	met := 0
 	for i, luck := range p.luck {
-		if h.margin+luck+of(part, p.flows[i]) >= 0 {
+		if h.margin+luck+times(part, p.flows[i]) >= 0 {
 			met++
 		}
 	}
@@ -113,21 +116,22 @@ func (c *course) chanceOf(h hurdle, p *paths, part float64) GoalChance {
 	}
 	return chance(GoalChance{
 		Goal: new(h.goal), Name: target.Name, Kind: target.Kind, Target: &target.Amount, Date: *c.Date(h.month),
-		Meaning: "The chance of meeting it by " + c.when(h.month) + ", through good and bad years of income" +
-			c.proviso(&h.goal, c.ahead.Reached[h.goal]),
+		Meaning: "The chance of meeting it by " + c.monthName(h.month) + ", through good and bad years of income" +
+			c.caveat(&h.goal, c.projection.Reached[h.goal]),
 	}, met)
 }
 
-// proviso says where a chance rests on money that the budget does not yet give the goal, or on facts that are missing.
-func (c *course) proviso(goal *int, reached int) string {
+// caveat adds a warning to a chance that depends on money that the budget does not give the goal yet, or on facts
+// that are missing.
+func (c *expectedPath) caveat(goal *int, reached int) string {
 	retires := goal == nil || c.Targets[*goal].Kind == "retire"
-	return say(reached > 0 && !c.paysNow(goal), ", if money goes to it as other lines end") +
-		say(retires && c.retirementUnknowns() != "", ", without knowing %s", c.retirementUnknowns())
+	return sayIf(reached > 0 && !c.paysNow(goal), ", if money goes to it as other lines end") +
+		sayIf(retires && c.retirementUnknowns() != "", ", without knowing %s", c.retirementUnknowns())
 }
 
-// chanceToLast is retirement's chance, for those who are retired or saving for it. Where the household named its
-// own sum, it is the chance of having that.
-func (c *course) chanceToLast(p *paths) []GoalChance {
+// retirementChance returns the chance that savings last through retirement. If the household named its own target,
+// it returns the chance of reaching that target.
+func (c *expectedPath) retirementChance(p *simulatedPaths) []GoalChance {
 	end, r := len(c.years)-1, c.Retirement
 	goal := GoalChance{
 		Goal: r.Goal, Name: "Retirement", Kind: "retire", Date: *c.Date(12 * end),
@@ -140,11 +144,12 @@ func (c *course) chanceToLast(p *paths) []GoalChance {
 		goal.Name = "Making savings last"
 	case r.stated > 0:
 		goal.Date, goal.Target = *c.Date(r.Due), &r.target
-		goal.Meaning = "The chance of having it invested at " + c.ageAt(12*c.retires) + c.proviso(r.Goal, c.ahead.NestEgg)
+		goal.Meaning = "The chance of having it invested at " + c.ageAt(12*c.retires) +
+			c.caveat(r.Goal, c.projection.NestEgg)
 		return []GoalChance{chance(goal, p.reached)}
 	default:
 		goal.Date, goal.Target = *c.Date(r.Due), &r.target
-		goal.Meaning += ", after stopping work at " + c.ageAt(12*c.retires) + c.proviso(r.Goal, c.ahead.NestEgg)
+		goal.Meaning += ", after stopping work at " + c.ageAt(12*c.retires) + c.caveat(r.Goal, c.projection.NestEgg)
 	}
 	lasted := 0
 	for _, broke := range p.broke {

@@ -6,12 +6,12 @@ import (
 	"slices"
 )
 
-// change is a cost that ends or an income that starts. It holds from the month after its own.
-type change struct {
+// futureChange is a cost that ends or an income that starts. It applies from the month after its own.
+type futureChange struct {
 	month        int
 	living, pay  float64 // what a month's costs fall by, and what its take-home pay rises by
 	kind, earner string
-	gross        float64 // of an income, a year's
+	gross        float64 // the new income for a year, before tax
 }
 
 func monthsIn(years float64) int { return max(int(math.Round(12*min(bounded(years), 100))), 1) }
@@ -21,9 +21,11 @@ func (h *Household) readEndingCosts() {
 		if expense.EndsInYears == nil || expense.Kind == "total" || expense.isRest() || !h.IncomeKnown {
 			continue
 		}
-		ends := change{month: monthsIn(*expense.EndsInYears), living: math.Round(expense.Monthly()), kind: expense.Kind}
+		ends := futureChange{
+			month: monthsIn(*expense.EndsInYears), living: math.Round(expense.Monthly()), kind: expense.Kind,
+		}
 		h.addChange(ends)
-		h.assume("From %s, %s a month less goes on %s.", h.when(ends.month), h.Money(ends.living), costName(ends.kind))
+		h.assume("From %s, %s a month less goes on %s.", h.monthName(ends.month), h.Money(ends.living), costName(ends.kind))
 	}
 }
 
@@ -34,7 +36,7 @@ func costName(kind string) string {
 	return kind
 }
 
-// readLaterIncomes needs the date of retirement, which is when a pension with no date of its own starts.
+// readLaterIncomes must run after the retirement date is set, because a pension with no start date begins then.
 func (h *Household) readLaterIncomes() {
 	for _, later := range h.Profile.LaterIncomes {
 		name := cmp.Or(map[string]string{"pension": "pension", "social_security": "Social Security"}[later.Kind], "income")
@@ -47,19 +49,21 @@ func (h *Household) readLaterIncomes() {
 		if !h.IncomeKnown || later.Kind == "social_security" && h.corrected.MonthlySocialSecurity != nil {
 			continue
 		}
-		starts := change{month: month, pay: h.riseFrom(later.Income), kind: later.Kind, earner: later.Earner, gross: yearly}
+		starts := futureChange{
+			month: month, pay: h.riseFrom(later.Income), kind: later.Kind, earner: later.Earner, gross: yearly,
+		}
 		h.addChange(starts)
 		direction := "more"
 		if starts.pay < 0 {
 			direction = "less"
 		}
 		h.assume("From %s, the %s that you expect brings home %s a month %s.",
-			h.when(month), name, h.Money(starts.pay), direction)
+			h.monthName(month), name, h.Money(starts.pay), direction)
 	}
 }
 
-func (h *Household) addChange(c change) {
-	at, _ := slices.BinarySearchFunc(h.changes, c.month+1, func(c change, month int) int { return c.month - month })
+func (h *Household) addChange(c futureChange) {
+	at, _ := slices.BinarySearchFunc(h.changes, c.month+1, func(c futureChange, month int) int { return c.month - month })
 	h.changes = slices.Insert(h.changes, at, c)
 }
 
@@ -75,7 +79,7 @@ func (h *Household) startOf(later LaterIncome) int {
 		return monthsIn(float64(*later.AtAge - age))
 	case later.Kind == "social_security":
 		return monthsIn(float64(socialSecurityAge - age))
-	case later.Kind == "pension" && h.saving():
+	case later.Kind == "pension" && h.savesForRetirement():
 		return h.Retirement.Due
 	}
 	return Never
@@ -85,7 +89,7 @@ func (h *Household) startOf(later LaterIncome) int {
 func (h *Household) riseFrom(source Income) float64 {
 	yearly, _ := source.Yearly()
 	after := h.income
-	if earner, _ := source.source(); source.Kind == "wages" && earner != pooled {
+	if earner, _ := source.source(); source.Kind == "wages" && earner != wholeHousehold {
 		after.earners[earner].wages = 0
 	}
 	if source.AfterTax {
@@ -97,13 +101,13 @@ func (h *Household) riseFrom(source Income) float64 {
 
 func (h *Household) afterTax(in income) float64 {
 	if h.Abroad {
-		return of(1-foreignTaxShare, in.gross())
+		return times(1-foreignTaxShare, in.gross())
 	}
-	owed, _ := h.taxOn(in, valueOr(h.inForce("state_tax_percent"), defaultStatePercent))
+	owed, _ := h.taxOn(in, valueOr(h.valueInUse("state_tax_percent"), defaultStatePercent))
 	return in.gross() - owed.total()
 }
 
-// costsEndedBy is how much less a month costs after this one.
+// costsEndedBy adds up the monthly costs that have ended by the given month.
 func (h *Household) costsEndedBy(month int) (ended float64) {
 	for _, c := range h.changes {
 		if c.month <= month {
@@ -113,7 +117,7 @@ func (h *Household) costsEndedBy(month int) (ended float64) {
 	return ended
 }
 
-// applyChanges brings in those whose month has passed.
+// applyChanges applies the changes in pay and costs whose month has passed.
 func (l *ledger) applyChanges() {
 	for ; l.changed < len(l.h.changes) && l.h.changes[l.changed].month < l.Number; l.changed++ {
 		c := l.h.changes[l.changed]

@@ -19,7 +19,7 @@ func (p Profile) Complete() Profile {
 	return p
 }
 
-// derived is Complete for arithmetic, which needs no quotes for the facts that it adds.
+// derived is like Complete, but adds no quotes. The arithmetic does not read them.
 func (p Profile) derived() Profile {
 	quotes := p.Quotes
 	p.Quotes = nil
@@ -48,9 +48,9 @@ func (i Income) Yearly() (amount float64, known bool) {
 		return 0, false
 	}
 	if i.Per == "hour" {
-		return of(52, of(*i.HoursPerWeek, bounded(*i.Amount))), true
+		return times(52, times(*i.HoursPerWeek, bounded(*i.Amount))), true
 	}
-	return of(timesAYear(i.Per), bounded(*i.Amount)), true
+	return times(timesAYear(i.Per), bounded(*i.Amount)), true
 }
 
 // Monthly converts the expense to a month's.
@@ -70,21 +70,21 @@ func timesAYear(per string) float64 {
 	return 1
 }
 
-// incomeTotal adds up the incomes that are stated on one side of tax.
+// incomeTotal is the sum of the incomes stated before tax, or of those stated after tax.
 type incomeTotal struct {
 	yearly   float64
 	complete bool // no income is missing from yearly
 	quote    string
 }
 
-// sources holds a year's stated amounts on one side of tax, by earner and kind,
-// so that pay stated both before and after tax is counted once.
-type sources [3][5]struct {
+// incomeSources holds yearly amounts by earner and kind of income, either before or after tax. Comparing the two
+// tables shows pay that was stated both ways, so that it is counted once.
+type incomeSources [3][5]struct {
 	yearly float64
 	stated bool
 }
 
-const pooled = 2 // the household as an earner
+const wholeHousehold = 2 // the index of income that belongs to the household, and not to one person
 
 func (i Income) source() (earner, kind int) {
 	return max(slices.Index([]string{"self", "partner", "household"}, i.Earner), 0),
@@ -94,7 +94,7 @@ func (i Income) source() (earner, kind int) {
 // statedPay is the profile's incomes, before and after tax.
 type statedPay struct {
 	gross, net         incomeTotal
-	grossFrom, netFrom sources
+	grossFrom, netFrom incomeSources
 }
 
 func (p *Profile) statedPay() (pay statedPay) {
@@ -117,13 +117,13 @@ func (p *Profile) statedPay() (pay statedPay) {
 	return pay
 }
 
-// covers reports whether the income is part of one side's total. Take-home pay
-// well above the gross figure is another income, not the same one said again.
-func (pay *statedPay) covers(side *sources, income Income) bool {
+// covers reports whether an income is counted in the total before tax, or in the total after tax, whichever side is.
+// If take-home pay is well above the gross figure, it must be a second income and not the same one repeated.
+func (pay *statedPay) covers(side *incomeSources, income Income) bool {
 	_, known := income.Yearly()
 	earner, kind := income.source()
 	switch {
-	case earner != pooled && side[pooled][kind].stated:
+	case earner != wholeHousehold && side[wholeHousehold][kind].stated:
 		return true
 	case income.AfterTax == (side == &pay.netFrom):
 		return known
@@ -140,7 +140,7 @@ func (p *Profile) totalIncomes() {
 		p.AnnualGrossIncome = new(cents(gross.yearly))
 		p.quote("annual_gross_income", gross.quote)
 	case len(p.Incomes) > 0 && p.AnnualGrossIncome != nil:
-		// A total that only repeats some of its parts is not the household's.
+		// Drop a total that only adds up some of the incomes, since it is not the whole household's income.
 		total := *p.AnnualGrossIncome
 		if total <= gross.yearly+1 || math.Abs(total-gross.yearly-net.yearly) <= 1 {
 			p.AnnualGrossIncome = nil
@@ -211,7 +211,7 @@ func (p *Profile) imply(flag **bool, name, quote string) {
 	}
 }
 
-// quote gives a derived fact the words that it came from, unless it has its own.
+// quote records the words that a derived fact came from, unless the fact has a quote already.
 func (p *Profile) quote(name, quote string) {
 	if p.Quotes != nil && strings.TrimSpace(p.Quotes[name]) == "" {
 		p.Quotes[name] = quote

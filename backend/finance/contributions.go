@@ -32,7 +32,7 @@ func (h *Household) invests() bool {
 	})
 }
 
-// contributesEnough reports a contribution that earns the whole match, whatever the pay is.
+// contributesEnough reports whether a stated percentage or "the maximum" earns the whole match, whatever the pay is.
 func (h *Household) contributesEnough() bool {
 	matched := valueOr(h.Profile.MatchLimitPercent, 100)
 	return slices.ContainsFunc(h.Profile.Contributions, func(c Contribution) bool {
@@ -44,26 +44,27 @@ func (h *Household) hasWorkplacePlan() bool {
 	return isTrue(h.Profile.WorkplacePlan) || h.contributes(AccountWorkplace)
 }
 
-// readContributions sizes what is put away already. Pay that is stated after tax is also after payroll
-// contributions, so those stay outside the budget, and leave less of the match and the limits to fill.
+// readContributions works out what the household pays into each account now. If pay was stated after tax, payroll
+// contributions have been taken out of it already. They then stay outside the budget, but still use up part of the
+// match and of the yearly limits.
 func (h *Household) readContributions(payIsNet bool) {
 	room := h.roomIn(0)
 	for _, c := range h.Profile.Contributions {
-		h.habits[c.account()] += h.monthlyAmount(c)
+		h.contributions[c.account()] += h.monthlyAmount(c)
 	}
 	room[AccountRoth] = room[AccountIRA] // above the income limit, it is paid in by conversion
 	for _, account := range [...]Account{AccountWorkplace, AccountSolo, AccountRoth, AccountIRA, AccountHSA} {
-		h.habits[account] = min(h.habits[account], room[account])
+		h.contributions[account] = min(h.contributions[account], room[account])
 	}
-	if h.Limits.RothIRA < of(12, h.habits[AccountRoth]) {
-		h.habits[AccountIRA] = min(h.habits[AccountIRA]+h.habits[AccountRoth], room[AccountIRA])
-		h.habits[AccountRoth] = 0
+	if h.Limits.RothIRA < times(12, h.contributions[AccountRoth]) {
+		h.contributions[AccountIRA] = min(h.contributions[AccountIRA]+h.contributions[AccountRoth], room[AccountIRA])
+		h.contributions[AccountRoth] = 0
 	}
 	if !payIsNet || h.income.wages() == 0 {
 		return
 	}
 	for _, account := range [...]Account{AccountWorkplace, AccountHSA} {
-		h.withheld[account], h.habits[account] = h.habits[account], 0
+		h.withheld[account], h.contributions[account] = h.contributions[account], 0
 	}
 	h.Match.met = min(h.withheld[AccountWorkplace], h.Match.Needs)
 	h.Match.Needs -= h.Match.met
@@ -72,12 +73,13 @@ func (h *Household) readContributions(payIsNet bool) {
 	}
 }
 
-// monthlyAmount is 0 where the contribution's size is not stated. A limit is one person's.
+// monthlyAmount returns a contribution as a monthly amount, or 0 if its size is not stated. "The maximum" is read as
+// one person's limit.
 func (h *Household) monthlyAmount(c Contribution) float64 {
 	law, account := tax.LimitsOf(h.TaxYear), c.account()
 	switch {
 	case c.Amount != nil:
-		return math.Round(of(timesAYear(c.Per), bounded(*c.Amount)) / 12)
+		return math.Round(times(timesAYear(c.Per), bounded(*c.Amount)) / 12)
 	case c.PercentOfPay != nil && account == AccountWorkplace:
 		return math.Ceil(h.planWages() * min(bounded(*c.PercentOfPay), 100) / 1200)
 	case c.PercentOfPay != nil:
@@ -92,16 +94,19 @@ func (h *Household) monthlyAmount(c Contribution) float64 {
 	return math.Floor(limits[account] / 12)
 }
 
-// kept is what a plan carries on with before its priorities: the household's payments into retirement and
-// health accounts. Beside costly debt, or with no cash buffer, it keeps only what earns the match.
-func (h *Household) kept() (put [accounts]float64) {
+// keptContributions returns the present payments into retirement and health accounts that a plan continues before it
+// spends on anything else. A household with costly debt, or with no cash buffer, keeps only the part that earns the
+// employer's match.
+func (h *Household) keptContributions() (put [accounts]float64) {
 	if h.hasCostlyDebt() || h.Profile.CashSavings != nil && h.Cash < h.Starter {
-		put[AccountWorkplace] = min(h.habits[AccountWorkplace], h.Match.Needs)
+		put[AccountWorkplace] = min(h.contributions[AccountWorkplace], h.Match.Needs)
 		return put
 	}
-	copy(put[AccountWorkplace:AccountBrokerage], h.habits[AccountWorkplace:AccountBrokerage])
+	copy(put[AccountWorkplace:AccountBrokerage], h.contributions[AccountWorkplace:AccountBrokerage])
 	return put
 }
 
 // SavedFromPay is what reaches retirement and health accounts each month outside the budget, its match included.
-func (h *Household) SavedFromPay() float64 { return sum(h.withheld[:]) + of(h.Match.Rate, h.Match.met) }
+func (h *Household) SavedFromPay() float64 {
+	return sum(h.withheld[:]) + times(h.Match.Rate, h.Match.met)
+}

@@ -8,15 +8,15 @@ import (
 	"strings"
 )
 
-// correction is a profile in which a person has replaced the fields that Corrected names.
+// correction is a profile that a person has edited. Its Corrected field names the fields that she replaced.
 type correction struct {
 	Profile
 	read Profile // as it was before
 }
 
-// Correct returns the completed profile in which a person's corrections hold. edited is the profile
-// that was read, with the fields in its Corrected replaced. A fact that was read gives way to them;
-// two corrections that cannot both hold are an error.
+// Correct applies a person's corrections to a profile, and completes it. read is the profile before her edit, and
+// edited is the same profile with the fields in Corrected replaced. Where a correction conflicts with a fact that
+// was only read, the correction wins. Two corrections that conflict are an error.
 func Correct(read, edited Profile) (Profile, error) {
 	c := &correction{edited.clone(), read}
 	for _, field := range c.Corrected {
@@ -40,34 +40,36 @@ func Correct(read, edited Profile) (Profile, error) {
 
 func (c *correction) corrected(field string) bool { return slices.Contains(c.Corrected, field) }
 
-// yield gives a fact that was only read the value that a correction implies.
-func yield[T any](c *correction, field string, fact *T, value T) {
+// setUnlessCorrected gives a fact the value that another correction implies, unless the person set that fact
+// herself.
+func setUnlessCorrected[T any](c *correction, field string, fact *T, value T) {
 	if !c.corrected(field) {
 		*fact = value
 		delete(c.Quotes, field)
 	}
 }
 
-// forgetWhatListsImplied makes unknown what followed from a list that has been replaced, so that it follows anew.
+// forgetWhatListsImplied clears the facts that were derived from a list that has now been replaced, so that they are
+// derived again from the new list.
 func (c *correction) forgetWhatListsImplied() {
 	was := Profile{Incomes: c.read.Incomes, Expenses: c.read.Expenses, Debts: c.read.Debts}.derived()
 	now := Profile{Incomes: c.Incomes, Expenses: c.Expenses, Debts: c.Debts}.derived()
 	if was.Employee != nil && now.Employee == nil {
-		yield(c, "employee", &c.Employee, nil)
+		setUnlessCorrected(c, "employee", &c.Employee, nil)
 	}
 	if was.ClaimsSocialSecurity != nil && now.ClaimsSocialSecurity == nil {
-		yield(c, "claims_social_security", &c.ClaimsSocialSecurity, nil)
+		setUnlessCorrected(c, "claims_social_security", &c.ClaimsSocialSecurity, nil)
 	}
 	if was.SelfEmployed != nil && now.SelfEmployed == nil {
-		yield(c, "self_employed", &c.SelfEmployed, nil)
+		setUnlessCorrected(c, "self_employed", &c.SelfEmployed, nil)
 	}
 	if gig, _ := now.MainIncomeIsGig(); gig != nil {
 		if before, _ := was.MainIncomeIsGig(); before == nil || *before != *gig {
-			yield(c, "gig_worker", &c.GigWorker, gig)
+			setUnlessCorrected(c, "gig_worker", &c.GigWorker, gig)
 		}
 	}
 	if was.Housing != nil && valueOr(now.Housing, "") != *was.Housing {
-		yield(c, "housing", &c.Housing, nil)
+		setUnlessCorrected(c, "housing", &c.Housing, nil)
 	}
 	if c.corrected("debts") && !c.corrected("goals") {
 		c.RelinkGoals(c.read.Debts)
@@ -86,15 +88,15 @@ func (c *correction) settleMatch() error {
 	case matched && noMatch:
 		return errors.New("the match has a size, but there is said to be no match; set the match to yes, or clear its size")
 	case matched:
-		yield(c, "employer_match", &c.EmployerMatch, new(true))
+		setUnlessCorrected(c, "employer_match", &c.EmployerMatch, new(true))
 	case noMatch:
-		yield(c, "employer_match", &c.EmployerMatch, new(false))
-		yield(c, "match_percent", &c.MatchPercent, nil)
-		yield(c, "match_limit_percent", &c.MatchLimitPercent, nil)
+		setUnlessCorrected(c, "employer_match", &c.EmployerMatch, new(false))
+		setUnlessCorrected(c, "match_percent", &c.MatchPercent, nil)
+		setUnlessCorrected(c, "match_limit_percent", &c.MatchLimitPercent, nil)
 	}
 	if noPlan {
 		intoPlan := func(paid Contribution) bool { return paid.Account == "workplace_plan" }
-		yield(c, "contributions", &c.Contributions, slices.DeleteFunc(slices.Clone(c.Contributions), intoPlan))
+		setUnlessCorrected(c, "contributions", &c.Contributions, slices.DeleteFunc(slices.Clone(c.Contributions), intoPlan))
 		if slices.ContainsFunc(c.Contributions, intoPlan) {
 			return errors.New("a contribution goes to a workplace plan, but there is said to be none; remove it, or set " +
 				"the workplace plan to yes")
@@ -106,28 +108,29 @@ func (c *correction) settleMatch() error {
 func (c *correction) settleFamily() error {
 	if c.corrected("children") && c.Children != nil && c.Dependents != nil {
 		others := max(valueOr(c.read.Dependents, 0)-valueOr(c.read.Children, *c.Children), 0)
-		yield(c, "dependents", &c.Dependents, new(*c.Children+others))
+		setUnlessCorrected(c, "dependents", &c.Dependents, new(*c.Children+others))
 	}
 	if c.corrected("dependents") && valueOr(c.Children, 0) > valueOr(c.Dependents, 0) {
-		yield(c, "children", &c.Children, c.Dependents)
+		setUnlessCorrected(c, "children", &c.Children, c.Dependents)
 		if valueOr(c.Children, 0) > valueOr(c.Dependents, 0) {
 			return errors.New("children count among the dependents, so there cannot be more children than dependents")
 		}
 	}
 	if (c.corrected("children") || c.corrected("dependents")) && len(c.ChildrenAges) > valueOr(c.Children, math.MaxInt) {
-		yield(c, "children_ages", &c.ChildrenAges, nil)
+		setUnlessCorrected(c, "children_ages", &c.ChildrenAges, nil)
 	}
 	return nil
 }
 
-// settleWork changes the kind of the pay that was read, since pay of the wrong kind is taxed wrongly.
+// settleWork makes the incomes agree with a corrected kind of work, because wages and self-employment are taxed
+// differently.
 func (c *correction) settleWork() error {
 	gig := c.corrected("gig_worker") && isTrue(c.GigWorker)
 	if c.corrected("self_employed") && isFalse(c.SelfEmployed) {
 		if gig {
 			return errors.New("gig work is self-employment; set self-employed to yes, or gig work to no")
 		}
-		yield(c, "gig_worker", &c.GigWorker, new(false))
+		setUnlessCorrected(c, "gig_worker", &c.GigWorker, new(false))
 		c.changeKind("self_employment", "wages", "self", "partner", "household")
 	}
 	if c.corrected("employee") && isFalse(c.Employee) && (gig || isTrue(c.SelfEmployed)) {
@@ -137,7 +140,7 @@ func (c *correction) settleWork() error {
 		c.changeKind("wages", "self_employment", "self")
 	}
 	if !c.earns("wages") && slices.ContainsFunc(c.read.Incomes, func(i Income) bool { return i.Kind == "wages" }) {
-		yield(c, "employee", &c.Employee, nil)
+		setUnlessCorrected(c, "employee", &c.Employee, nil)
 	}
 	for _, denied := range []struct {
 		field, kind, what string
@@ -171,7 +174,7 @@ func (c *correction) settleHome() {
 	}
 	if *c.Housing == "owns_outright" || *c.Housing == "mortgage" {
 		isRent := func(e Expense) bool { return e.Kind == "rent" }
-		yield(c, "expenses", &c.Expenses, slices.DeleteFunc(slices.Clone(c.Expenses), isRent))
+		setUnlessCorrected(c, "expenses", &c.Expenses, slices.DeleteFunc(slices.Clone(c.Expenses), isRent))
 	}
 	if *c.Housing == "owns_outright" && !c.corrected("debts") {
 		before := slices.Clone(c.Debts)
@@ -188,7 +191,7 @@ func (c *correction) checkCodes() error {
 		if !c.corrected(place.field) || place.code == nil {
 			continue
 		}
-		given := code(place.code)
+		given := upperCode(place.code)
 		if len(given) != len(place.example) || strings.Trim(given, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != "" {
 			return errors.New("the " + place.field + " must be a code such as " + place.example)
 		}

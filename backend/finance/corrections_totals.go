@@ -7,7 +7,8 @@ import (
 	"slices"
 )
 
-// settleTotals has a total follow its corrected list, and a list give way to its corrected total.
+// settleTotals makes totals and lists agree. A corrected list changes its total, and a corrected total changes its
+// list.
 func (c *correction) settleTotals() {
 	stated, before := c.read.WithoutDerivedTotals(), c.read.totals()
 	for name, total := range c.totals() {
@@ -38,7 +39,7 @@ func (c *correction) settleTotals() {
 	}
 }
 
-// replaceOnlyIncome gives a corrected total to the one income that it was added up from.
+// replaceOnlyIncome puts a corrected total into the income that it came from, if there was only one.
 func (c *correction) replaceOnlyIncome(afterTax bool, total *float64, per string) {
 	var only *Income
 	for i, income := range c.Incomes {
@@ -55,7 +56,8 @@ func (c *correction) replaceOnlyIncome(afterTax bool, total *float64, per string
 	}
 }
 
-// settleTakeHome keeps take-home pay from passing the pay before tax. It would otherwise be taken for a further income.
+// settleTakeHome makes sure that take-home pay is not higher than the pay before tax. If it were, the planner would
+// count it as a second income.
 func (c *correction) settleTakeHome() error {
 	if !c.corrected("incomes") && !c.corrected("annual_gross_income") && !c.corrected("monthly_take_home") {
 		return nil
@@ -97,8 +99,8 @@ func (c *correction) checkSpending() error {
 	return nil
 }
 
-// dropOutdatedAssumptions lets the latest correction win: an assumption that
-// a person set earlier gives way when she changes the facts that it overrules.
+// dropOutdatedAssumptions lets the latest correction win. If a person overrode an assumption earlier and now
+// corrects the facts behind it, the override is removed.
 func (c *correction) dropOutdatedAssumptions() {
 	if c.Assumptions == nil || c.read.Assumptions == nil {
 		return

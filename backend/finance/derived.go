@@ -9,16 +9,20 @@ import (
 
 // clone copies the profile's lists and quotes, so that their items can be changed.
 func (p Profile) clone() Profile {
-	p.Incomes, p.LaterIncomes = slices.Clone(p.Incomes), slices.Clone(p.LaterIncomes)
-	p.Expenses, p.Contributions = slices.Clone(p.Expenses), slices.Clone(p.Contributions)
-	p.Debts, p.Goals, p.ChildrenAges = slices.Clone(p.Debts), slices.Clone(p.Goals), slices.Clone(p.ChildrenAges)
+	p.Incomes = slices.Clone(p.Incomes)
+	p.LaterIncomes = slices.Clone(p.LaterIncomes)
+	p.Expenses = slices.Clone(p.Expenses)
+	p.Contributions = slices.Clone(p.Contributions)
+	p.Debts = slices.Clone(p.Debts)
+	p.Goals = slices.Clone(p.Goals)
+	p.ChildrenAges = slices.Clone(p.ChildrenAges)
 	quotes := Quotes{}
 	maps.Copy(quotes, p.Quotes)
 	p.Quotes = quotes
 	return p
 }
 
-// totals gives, by name, the fields that code adds up from a list where it can.
+// totals returns the fields that can be added up from a list, by their JSON names.
 func (p *Profile) totals() map[string]**float64 {
 	return map[string]**float64{
 		"annual_gross_income": &p.AnnualGrossIncome, "monthly_take_home": &p.MonthlyTakeHome,

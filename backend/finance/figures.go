@@ -60,7 +60,7 @@ type GoalFigures struct {
 // ComputeFigures works out the numbers that a plan rests on, and makes no plan.
 func ComputeFigures(p Profile, s Setting) Figures {
 	h := NewHousehold(p, s)
-	f := Figures{Month: *h.Date(0), MonthlyLiving: h.living(), EmergencyFund: h.Fund, Assumptions: h.briefed}
+	f := Figures{Month: *h.Date(0), MonthlyLiving: h.living(), EmergencyFund: h.Fund, Assumptions: h.assumedForModels}
 	if h.living() > 0 {
 		f.LivingSource = h.LivingSource
 	}
@@ -68,7 +68,9 @@ func ComputeFigures(p Profile, s Setting) Figures {
 		f.TaxYear = h.TaxYear
 	}
 	if h.IncomeKnown {
-		f.MonthlyTakeHome, f.YearlyTax, f.MonthlyForMatch = &h.TakeHome, h.Tax, h.Match.Needs
+		f.MonthlyTakeHome = &h.TakeHome
+		f.YearlyTax = h.Tax
+		f.MonthlyForMatch = h.Match.Needs
 	}
 	if h.IncomeKnown && h.living() > 0 {
 		f.MonthlyLeft = new(h.TakeHome - h.outgoings())

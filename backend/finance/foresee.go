@@ -6,8 +6,8 @@ import (
 	"turnout/backend/finance/market"
 )
 
-// Foresee shows where any plan leads, and how likely each goal is. The same
-// arguments give the same bits on any machine.
+// Foresee projects any plan into the future, and gives the chance of meeting each goal. The same arguments give
+// exactly the same result on any machine.
 func Foresee(p Profile, plan Plan, s Setting) Outlook {
 	h := NewHousehold(p, s)
 	outlook := Outlook{
@@ -16,10 +16,10 @@ func Foresee(p Profile, plan Plan, s Setting) Outlook {
 	if !h.Abroad {
 		outlook.TaxYear = &h.TaxYear
 	}
-	outlook.Verdicts = h.unjudged(plan)
+	outlook.Verdicts = h.goalsAsWritten(plan)
 	if h.IncomeKnown {
-		h.aimAsPlanned(plan)
-		c := h.chart(plan, h.Project(plan))
+		h.adoptPlannedTargets(plan)
+		c := h.expectedPathOf(plan, h.Project(plan))
 		outlook.Debts = c.debts
 		if h.living() > 0 {
 			bands, chances := c.simulate(s.Seed)
@@ -31,56 +31,56 @@ func Foresee(p Profile, plan Plan, s Setting) Outlook {
 	return outlook
 }
 
-// course is a plan's expected path, year by year, for the simulation to vary.
-type course struct {
+// expectedPath is how a plan goes at average returns, year by year. The simulation adds chance to it.
+type expectedPath struct {
 	*Household
 	plan        Plan
-	orders      orders
-	ahead       Projection
-	years       []courseYear // from year 0
+	orders      standingOrders
+	projection  Projection
+	years       []expectedYear // from year 0
 	debts       []DebtSeries
-	hurdles     []hurdle
+	goalChecks  []goalCheck
 	retires     int     // the last year of work
 	owedThen    float64 // on all debts, when work stops
-	savingsPass int     // the month in which all savings together first reach retirement's target
+	savingsPass int     // the first month in which all savings together reach the retirement target
 }
 
-type courseYear struct {
+type expectedYear struct {
 	flow float64 // into investments, or out of them; year 0's is their balance
 	safe float64 // cash, at the year's end
 }
 
-// hurdle is a goal as the simulation sees it: met if luck with income, added up
-// to its month, leaves the margin above zero.
-type hurdle struct {
+// goalCheck is a goal as the simulation tests it. The goal is met if the margin, plus all good and bad luck with
+// income up to its month, is at least zero.
+type goalCheck struct {
 	goal, month int
 	margin      float64
 }
 
-func (h *Household) chart(plan Plan, ahead Projection) *course {
-	c := &course{
-		Household: h, plan: plan, orders: h.ordersOf(plan), ahead: ahead,
-		years: make([]courseYear, h.Horizon()/12+1), debts: []DebtSeries{}, savingsPass: Never,
+func (h *Household) expectedPathOf(plan Plan, ahead Projection) *expectedPath {
+	c := &expectedPath{
+		Household: h, plan: plan, orders: h.ordersOf(plan), projection: ahead,
+		years: make([]expectedYear, h.Horizon()/12+1), debts: []DebtSeries{}, savingsPass: Never,
 	}
 	c.retires = len(c.years)
-	if h.saving() {
+	if h.savesForRetirement() {
 		c.retires = (h.Retirement.Due + 6) / 12
 	}
 	last, stride := c.startSeries(ahead)
 	for i, target := range h.Targets {
 		if month := target.judgedAt(ahead.Reached[i], h.Horizon()); target.Amount > 0 && target.Kind != "retire" {
-			c.hurdles = append(c.hurdles, hurdle{goal: i, month: month})
+			c.goalChecks = append(c.goalChecks, goalCheck{goal: i, month: month})
 		}
 	}
 	invested, flexible, unfunded := 0.0, 0.0, 0.0
 	for m := range h.Months(plan) {
 		c.plot(m, last, stride)
-		first(&c.savingsPass, m.Number, m.Savings() >= h.Retirement.target)
+		noteFirst(&c.savingsPass, m.Number, m.Savings() >= h.Retirement.target)
 		unfunded += m.Unfunded
 		flexible += max(sum(m.Put[AccountWorkplace:])-h.Match.Needs, 0)
-		for i := range c.hurdles {
-			if hurdle := &c.hurdles[i]; hurdle.month == m.Number {
-				hurdle.margin = c.margin(hurdle.goal, m, flexible) - unfunded
+		for i := range c.goalChecks {
+			if check := &c.goalChecks[i]; check.month == m.Number {
+				check.margin = c.margin(check.goal, m, flexible) - unfunded
 			}
 		}
 		if year := (m.Number + 11) / 12; year <= c.retires {
@@ -103,8 +103,8 @@ func (h *Household) chart(plan Plan, ahead Projection) *course {
 	return c
 }
 
-// judgedAt is the month by which a goal's chance is given. A goal with no date
-// gets a year beyond the plan's own.
+// judgedAt returns the month for which a goal's chance is given. For a goal with no date, that is a year after the
+// plan reaches it.
 func (t Target) judgedAt(reached, horizon int) int {
 	switch {
 	case t.Dated:
@@ -115,12 +115,11 @@ func (t Target) judgedAt(reached, horizon int) int {
 	return min(t.Due, 120)
 }
 
-// margin is how much income could fall short, in all, with the goal still met:
-// what went to long-term investing, and cash beyond the starter buffer. For a
-// goal that is missed, it is negative.
-func (c *course) margin(goal int, m *Month, flexible float64) float64 {
+// margin returns how much income the household could lose in total and still meet the goal. That is the money that
+// went into long-term investing, plus the cash beyond the starter buffer. It is negative for a goal that is missed.
+func (c *expectedPath) margin(goal int, m *Month, flexible float64) float64 {
 	fund := c.Targets[goal].Kind == "emergency_fund"
-	switch met := c.ahead.Reached[goal] <= m.Number; {
+	switch met := c.projection.Reached[goal] <= m.Number; {
 	case met && fund:
 		return flexible + max(m.Cash-c.fundGoal(goal, c.orders.fund), 0) + c.Brokerage
 	case met:
@@ -128,11 +127,11 @@ func (c *course) margin(goal int, m *Month, flexible float64) float64 {
 	case fund:
 		return -max(c.fundGoal(goal, c.orders.fund)-m.Cash, 1)
 	}
-	return -max(c.lacks(goal, m), 1)
+	return -max(c.remaining(goal, m), 1)
 }
 
 // startSeries picks the last month and the step of the debts' chart.
-func (c *course) startSeries(ahead Projection) (last, stride int) {
+func (c *expectedPath) startSeries(ahead Projection) (last, stride int) {
 	const points = 40
 	for i, loan := range c.Loans {
 		if loan.Balance > 0 {
@@ -155,11 +154,11 @@ func (c *course) startSeries(ahead Projection) (last, stride int) {
 	return last, stride
 }
 
-func (c *course) plot(m *Month, last, stride int) {
+func (c *expectedPath) plot(m *Month, last, stride int) {
 	if m.Number > last {
 		return
 	}
-	// A month in which any debt ends is a point of every series, so that they stack.
+	// Every series gets a point in a month in which any debt ends, so that the chart can stack them.
 	wanted := m.Number%stride == 0 || m.Number == last ||
 		slices.ContainsFunc(c.debts, func(s DebtSeries) bool { return m.Owed[s.Debt] < halfCent && m.Paid[s.Debt] > 0 })
 	if !wanted {

@@ -22,8 +22,9 @@ func foresee(t *testing.T, text string) finance.Outlook {
 
 func TestLoansAndGrowthMatchTheirClosedFormsToTheCent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		balance, percent := rapid.Float64Range(1000, 900_000).Draw(t,
-			"balance"), rapid.Float64Range(0.5, 30).Draw(t, "rate")
+		balance := rapid.Float64Range(1000, 900_000).Draw(t,
+			"balance")
+		percent := rapid.Float64Range(0.5, 30).Draw(t, "rate")
 		r, g := percent/1200, math.Pow(1.05, 1.0/12)-1
 		payment := math.Ceil(balance * r / (1 - math.Pow(1+r, -rapid.Float64Range(6, 360).Draw(t, "term"))))
 		h := finance.NewHousehold(finance.Profile{
@@ -109,7 +110,8 @@ func TestChanceFallsAsARetireeSpendsMore(t *testing.T) {
 
 func TestIncomeDrawnFromAPortfolioRunsItDown(t *testing.T) {
 	const retiree = `{"age":65,"retired":true,"retirement_savings":300000,"incomes":[{"kind":"other","amount":40000,"per":"year","quote":%q}]}`
-	drawn, rent := foresee(t, fmt.Sprintf(retiree, "40k a year from my IRA")), foresee(t,
+	drawn := foresee(t, fmt.Sprintf(retiree, "40k a year from my IRA"))
+	rent := foresee(t,
 		fmt.Sprintf(retiree, "40k a year from a rental"))
 	if drawn.Goals[0].Chance > 0.1 || rent.Goals[0].Chance < 0.99 {
 		t.Errorf("withdrawals: %+v\nrent: %+v", drawn.Goals, rent.Goals)

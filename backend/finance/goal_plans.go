@@ -6,52 +6,53 @@ import (
 	"slices"
 )
 
-func (d *draft) writeDates() {
+func (d *planDraft) writeDates() {
 	for i, loan := range d.Loans {
 		if payment := d.Profile.Debts[i].MonthlyPayment; !d.IncomeKnown && loan.Sized && payment != nil {
-			d.ahead.Payoff[i] = loan.PayoffAt(*payment)
+			d.projection.Payoff[i] = loan.PayoffAt(*payment)
 		}
-		d.plan.Debts[i].PayoffDate = d.Date(d.ahead.Payoff[i])
+		d.plan.Debts[i].PayoffDate = d.Date(d.projection.Payoff[i])
 	}
 	d.plan.Goals = make([]GoalPlan, 0, len(d.Targets)+1)
 	for i, target := range d.Targets {
 		gap := 0.0
 		if d.IncomeKnown {
-			gap = d.ahead.Gap[i]
+			gap = d.projection.Gap[i]
 		}
 		if target.Kind == "emergency_fund" && d.fund > 0 {
 			target.Amount = d.fundGoal(i, d.fund)
 		}
-		goal := d.goalPlan(new(i), target, d.ahead.Reached[i], gap)
-		if goal.Remedy != nil && target.saved() && d.ahead.cashWhenDue[i]-gap >= d.Starter {
+		goal := d.goalPlan(new(i), target, d.projection.Reached[i], gap)
+		if goal.Remedy != nil && target.needsSaving() && d.projection.cashWhenDue[i]-gap >= d.Starter {
 			*goal.Remedy += " Or take the missing " + d.Money(gap) + " from your emergency fund, which would leave it at " +
-				d.about(d.ahead.cashWhenDue[i]-gap) + "."
+				d.about(d.projection.cashWhenDue[i]-gap) + "."
 		}
 		d.plan.Goals = append(d.plan.Goals, goal)
 	}
 	if target, unlisted := d.unlistedRetirement(); unlisted && d.Retirement.Wanted {
-		d.plan.Goals = append(d.plan.Goals, d.goalPlan(nil, target, d.ahead.NestEgg, target.Amount-d.ahead.AtRetirement))
+		d.plan.Goals = append(d.plan.Goals,
+			d.goalPlan(nil, target, d.projection.NestEgg, target.Amount-d.projection.AtRetirement))
 	}
 	d.plan.Actions, d.plan.Deviations = []Action{}, []Deviation{}
 	d.plan.Assumptions, d.plan.Questions = orEmpty(d.assumed), orEmpty(d.questions)
 }
 
-// unlistedRetirement is retirement as a target, where no goal of the profile is.
+// unlistedRetirement returns retirement as a target, and whether the profile's goals leave it out.
 func (h *Household) unlistedRetirement() (target Target, unlisted bool) {
 	r := h.Retirement
 	target = Target{Name: "Retirement", Kind: "retire", Due: r.Due, Dated: r.Dated}
-	if h.saving() {
+	if h.savesForRetirement() {
 		target.Amount = r.target
 	}
 	return target, r.Goal == nil && !h.Retired
 }
 
-func (d *draft) goalPlan(index *int, target Target, reached int, gap float64) GoalPlan {
+func (d *planDraft) goalPlan(index *int, target Target, reached int, gap float64) GoalPlan {
 	goal := GoalPlan{Goal: index, Name: target.Name}
 	if target.Amount > 0 {
 		goal.Target = new(target.Amount)
 	}
-	if !d.IncomeKnown || target.Amount == 0 || target.Kind == "retire" && !d.saving() {
+	if !d.IncomeKnown || target.Amount == 0 || target.Kind == "retire" && !d.savesForRetirement() {
 		return goal
 	}
 	goal.Date = d.Date(reached)
@@ -62,14 +63,15 @@ func (d *draft) goalPlan(index *int, target Target, reached int, gap float64) Go
 	return goal
 }
 
-// metAt reports whether reaching the target in this month is in time. Only
-// retirement is held to a date that the household did not give.
+// metAt reports whether a target reached in this month is on time. A goal with no stated date is always on time,
+// except retirement, which must meet the assumed date.
 func (t Target) metAt(month int) bool {
 	return month != Never && (month <= t.Due || !t.Dated && t.Kind != "retire")
 }
 
-// extraNeeded is what more a month would close a goal's gap, and by which month.
-func (d *draft) extraNeeded(target Target, gap float64) (extra float64, months int) {
+// extraNeeded returns the extra monthly amount that would close a goal's gap, and the number of months that it
+// takes.
+func (d *planDraft) extraNeeded(target Target, gap float64) (extra float64, months int) {
 	months = min(target.Due, d.Horizon())
 	if target.Due == Never {
 		months, gap = 60, max(target.Amount, gap)
@@ -77,44 +79,47 @@ func (d *draft) extraNeeded(target Target, gap float64) (extra float64, months i
 	extra = gap / float64(months)
 	if target.Kind == "retire" {
 		rate := d.monthlyReturn
-		extra = gap / of(annuity(rate, months), compound(rate, months))
+		extra = gap / times(annuity(rate, months), compound(rate, months))
 	}
 	return roundUp(max(extra, 1), 10), months
 }
 
-// beyondPay reports a monthly sum that no thrift could find.
-func (d *draft) beyondPay(extra float64) bool { return extra > (d.needs+d.wants)/2 }
+// beyondPay reports whether a monthly amount is more than the household could free by spending less.
+func (d *planDraft) beyondPay(extra float64) bool { return extra > (d.needs+d.wants)/2 }
 
 // remedy says what would bring a goal within reach.
-func (d *draft) remedy(target Target, reached int, gap float64) string {
+func (d *planDraft) remedy(target Target, reached int, gap float64) string {
 	extra, months := d.extraNeeded(target, gap)
 	if d.shortfall() > 0 {
 		return "Close the monthly gap of " + d.Money(d.shortfall()) + " first. After that, " + d.Money(extra) +
-			" a month toward it would get there by " + d.when(months) + "."
+			" a month toward it would get there by " + d.monthName(months) + "."
 	}
 	retire, within := target.Kind == "retire", target.Amount-gap
 	if retire { // stopping later takes a smaller sum
-		reached = max(d.ahead.Retire, target.Due+1)
+		reached = max(d.projection.Retire, target.Due+1)
 	}
 	return sentences(
-		say(!d.beyondPay(extra), "Another %s a month toward it would get there by %s.", d.Money(extra), d.when(months)),
-		say(d.beyondPay(extra), "Getting there by %s would take another %s a month, more than today's pay can give.",
-			d.when(months), d.Money(extra)),
-		say(retire && reached != Never,
+		sayIf(!d.beyondPay(extra), "Another %s a month toward it would get there by %s.",
+			d.Money(extra), d.monthName(months)),
+		sayIf(d.beyondPay(extra), "Getting there by %s would take another %s a month, more than today's pay can give.",
+			d.monthName(months), d.Money(extra)),
+		sayIf(retire && reached != Never,
 			"Working until %s would do it, and spending less both adds to savings and lowers the target.",
 			d.ageAt(min(reached, d.Horizon()))),
-		say(retire && reached == Never,
+		sayIf(retire && reached == Never,
 			"Each year more of work, also part time, and each cost that you drop, narrows the gap."),
-		say(!retire && reached != Never, "Moving the date to %s would do it.", d.when(min(reached, d.Horizon()))),
-		say(target.saved() && within >= target.Amount/4, "Or aim for %s, which you would have on time.", d.about(within)),
-		say(retire && d.situation.Invested == nil, "Investments that you have, and did not state, would bring it closer."),
+		sayIf(!retire && reached != Never, "Moving the date to %s would do it.", d.monthName(min(reached, d.Horizon()))),
+		sayIf(target.needsSaving() && within >= target.Amount/4, "Or aim for %s, which you would have on time.",
+			d.about(within)),
+		sayIf(retire && d.situation.Invested == nil,
+			"Investments that you have, and did not state, would bring it closer."),
 		d.cheaperHome(target))
 }
 
-// cheaperHome dates a home that a lender would finance, where this one is too dear for that.
-func (d *draft) cheaperHome(target Target) string {
-	price := of(10_000, math.Floor(of(4, d.income.gross())/10_000))
-	if price == 0 || target.price <= of(dearHome, d.income.gross()) {
+// cheaperHome suggests a home that a lender would finance, and a date for it, if the one wanted costs too much.
+func (d *planDraft) cheaperHome(target Target) string {
+	price := times(10_000, math.Floor(times(4, d.income.gross())/10_000))
+	if price == 0 || target.price <= times(maxHomePriceRatio, d.income.gross()) {
 		return ""
 	}
 	i := slices.IndexFunc(d.Targets, func(t Target) bool { return t.price == target.price })
@@ -122,7 +127,7 @@ func (d *draft) cheaperHome(target Target) string {
 	for m := range d.Months(d.plan) {
 		if m.Pots[i] >= cash {
 			return fmt.Sprintf("A home near %s fits your income, and takes %s, which you would have by %s.",
-				d.Money(price), d.Money(cash), d.when(m.Number))
+				d.Money(price), d.Money(cash), d.monthName(m.Number))
 		}
 	}
 	return ""

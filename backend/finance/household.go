@@ -15,7 +15,7 @@ type Household struct {
 	Abroad   bool
 	Currency string
 	Age      int
-	Retired  bool // and nobody works
+	Retired  bool // true only if nobody in the household works
 	Gig      bool
 
 	// IncomeKnown is false where take-home pay is neither stated nor computable.
@@ -39,24 +39,24 @@ type Household struct {
 	Targets    []Target // one for each of the profile's goals
 	Retirement Retirement
 
-	situation     Situation
-	corrected     Assumptions
-	income        income
-	listed        listedCosts
-	habits        [accounts]float64 // what it puts away already, out of take-home pay
-	withheld      [accounts]float64 // and before take-home pay
-	changes       []change          // the soonest first
-	fundMonths    float64
-	monthlyReturn float64
-	relief        float64 // the tax that a pre-tax dollar saves
-	payoffGoals   int
-	byRate        []int // indexes of Loans, the dearest first
-	byDue         []int // indexes of the Targets that take money, the soonest first
+	situation         Situation
+	corrected         Assumptions
+	income            income
+	listed            listedCosts
+	contributions     [accounts]float64 // what it pays into each account now, out of take-home pay
+	withheld          [accounts]float64 // what is taken from its paycheck for each account
+	changes           []futureChange    // the soonest first
+	fundMonths        float64
+	monthlyReturn     float64
+	taxSavedPerDollar float64 // the tax that a pre-tax dollar saves
+	payoffGoals       int
+	byRate            []int // indexes of Loans, the costliest first
+	byDue             []int // indexes of the Targets that take money, the soonest first
 
-	editable  []Assumption
-	assumed   []string
-	briefed   []string // the assumptions that models are told of
-	questions []string
+	editable         []Assumption
+	assumed          []string
+	assumedForModels []string // the assumptions that models are told of
+	questions        []string
 }
 
 const (
@@ -97,20 +97,22 @@ func NewHousehold(p Profile, s Setting) *Household {
 }
 
 func (h *Household) readAge() {
-	age := figure{name: "age", label: "Age", unit: "years", high: 120, corrected: h.corrected.Age, fallback: defaultAge}
+	age := editableNumber{
+		name: "age", label: "Age", unit: "years", high: 120, corrected: h.corrected.Age, fallback: defaultAge,
+	}
 	if h.Retired {
 		age.fallback = defaultRetiredAge
 	}
 	if h.Profile.Age != nil {
 		age.stated = new(float64(*h.Profile.Age))
 	}
-	h.Age = int(h.settle(age))
+	h.Age = int(h.chooseValue(age))
 }
 
 func (h *Household) ageKnown() bool { return h.Profile.Age != nil || h.corrected.Age != nil }
 
 func (h *Household) readSavings() {
-	percent := h.settle(figure{
+	percent := h.chooseValue(editableNumber{
 		name: "return_percent", label: "Yearly return after inflation", unit: "percent", high: 12,
 		corrected: h.corrected.ReturnPercent, fallback: defaultReturnPercent,
 	})
@@ -135,19 +137,19 @@ func (h *Household) readSavings() {
 		h.ask("Do you already have retirement savings or other investments, and how much?")
 	}
 	h.assume("Investments earn %g%% a year above inflation.", percent)
-	h.explain("Pay, costs and cash keep pace with inflation.")
+	h.assumeForPlanOnly("Pay, costs and cash keep pace with inflation.")
 }
 
-// figure is an editable number, with each place that its value may come from.
-type figure struct {
+// editableNumber is a number that the user can override, with each source that its value may come from.
+type editableNumber struct {
 	name, label, unit string
 	corrected, stated *float64
 	fallback          float64
 	low, high         float64 // a high of 0 is no bound
 }
 
-// settle picks the figure's value, and records it as in force.
-func (h *Household) settle(f figure) float64 {
+// chooseValue picks the number's value (corrected, else stated, else the default) and records it for the plan page.
+func (h *Household) chooseValue(f editableNumber) float64 {
 	value, source := f.fallback, "default"
 	switch {
 	case f.corrected != nil:
@@ -166,14 +168,15 @@ func (h *Household) settle(f figure) float64 {
 	return value
 }
 
-// assume names an assumption in the plan, and in the figures.
+// assume records an assumption for the plan, and for the figures that models are given.
 func (h *Household) assume(format string, args ...any) {
-	h.explain(format, args...)
-	h.briefed = append(h.briefed, h.assumed[len(h.assumed)-1])
+	h.assumeForPlanOnly(format, args...)
+	h.assumedForModels = append(h.assumedForModels, h.assumed[len(h.assumed)-1])
 }
 
-// explain names one in the plan alone: a model has no use for it, and each word sent is paid for.
-func (h *Household) explain(format string, args ...any) {
+// assumeForPlanOnly records an assumption for the plan only. Models do not need it, and sending it would cost
+// tokens.
+func (h *Household) assumeForPlanOnly(format string, args ...any) {
 	h.assumed = append(h.assumed, fmt.Sprintf(format, args...))
 }
 
@@ -185,9 +188,9 @@ func (h *Household) ask(format string, args ...any) {
 
 func (p Profile) wasCorrected(field string) bool { return slices.Contains(p.Corrected, field) }
 
-// typical converts a default in US dollars. No exchange rate is known, so in
-// another currency it keeps its proportion to an ordinary take-home pay.
-func (h *Household) typical(dollars float64) float64 {
+// scaledDefault converts a default amount from US dollars to the household's currency. No exchange rate is known, so
+// the amount is scaled by the household's take-home pay.
+func (h *Household) scaledDefault(dollars float64) float64 {
 	if h.Currency == "USD" || h.TakeHome == 0 {
 		return dollars
 	}

@@ -35,7 +35,8 @@ func TestEscrowPaysNothingDownAndOutlivesTheLoan(t *testing.T) {
 		`,"quote":"PITI 1,500"`: "2037-01",
 	} {
 		text := fmt.Sprintf(owner, extra)
-		debt, figures := optimize(t, text).Debts[0], finance.ComputeFigures(profile(t, text), financetest.Setting())
+		debt := optimize(t, text).Debts[0]
+		figures := finance.ComputeFigures(profile(t, text), financetest.Setting())
 		if *debt.PayoffDate != want || *figures.Debts[0].PayoffDate != want || *debt.MonthlyPayment != 1500 {
 			t.Errorf("%s: got %s and %s, want %s", extra, encode(t, debt), encode(t, figures.Debts), want)
 		}

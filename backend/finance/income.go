@@ -4,11 +4,11 @@ import (
 	"slices"
 )
 
-// income is a year's, before tax, sorted as tax and limits need it.
+// income is a year's income before tax, split as the tax and the contribution limits need it.
 type income struct {
 	earners           [2]earner
 	pension, benefits float64 // pensions, and Social Security
-	other             float64 // neither earned, nor sure to last
+	other             float64 // income that is not from work, and may not last
 	drawn             float64 // the part of pension and other that comes out of investments
 	married           bool
 	agi               float64
@@ -31,7 +31,7 @@ func (i *income) add(source Income, amount float64) {
 	case source.Earner == "partner":
 		shares = [2]float64{0, amount}
 	case source.Earner == "household" && i.married:
-		shares = [2]float64{of(0.5, amount), of(0.5, amount)}
+		shares = [2]float64{times(0.5, amount), times(0.5, amount)}
 	}
 	if (source.Kind == "pension" || source.Kind == "other") && !mentions(source.Quote, "pension") &&
 		mentions(source.Quote, " ira", "401", "403", "draw", "portfolio", "rmd", "dividend") {
@@ -56,7 +56,7 @@ func (i *income) add(source Income, amount float64) {
 const (
 	defaultStatePercent = 4
 	foreignTaxShare     = 0.25
-	grossPerNet         = 1.25 // sizes limits and the match where only take-home pay is known
+	grossPerNet         = 1.25 // estimates gross pay, for the limits and the match, if only take-home pay is known
 )
 
 func (h *Household) readIncome() {
@@ -71,7 +71,8 @@ func (h *Household) readIncome() {
 	net, missing := h.sortIncomes()
 	stated := p.MonthlyTakeHome != nil || h.corrected.MonthlyTakeHome != nil
 	computable := p.AnnualGrossIncome != nil || len(p.Incomes) > 0 && !missing
-	if h.IncomeKnown = stated || computable; !h.IncomeKnown {
+	h.IncomeKnown = stated || computable
+	if !h.IncomeKnown {
 		h.income = income{married: h.income.married}
 		h.askIncome()
 		return
@@ -84,7 +85,7 @@ func (h *Household) readIncome() {
 		amount, _ := source.Yearly()
 		estimate += amount
 	}
-	h.TakeHome = h.settle(figure{
+	h.TakeHome = h.chooseValue(editableNumber{
 		name: "monthly_take_home", label: "Take-home pay a month", unit: "money",
 		corrected: h.corrected.MonthlyTakeHome, stated: p.MonthlyTakeHome, fallback: estimate / 12,
 	})
@@ -95,8 +96,9 @@ func (h *Household) readIncome() {
 	h.Limits = h.limitsIn(0)
 	h.readMatch()
 	h.readContributions(stated || slices.ContainsFunc(net, func(i Income) bool { return i.Kind == "wages" }))
-	if h.Tax != nil && !stated { // stated pay may reflect it already
-		h.relief = h.taxRelief()
+	// Stated take-home pay may include the tax saving already.
+	if h.Tax != nil && !stated {
+		h.taxSavedPerDollar = h.taxRelief()
 	}
 }
 
@@ -113,7 +115,8 @@ func (h *Household) sortIncomes() (net []Income, missing bool) {
 			h.income.add(counted, amount)
 		case pay.covers(&pay.grossFrom, source):
 		case known:
-			net, unsized = append(net, counted), append(unsized, counted)
+			net = append(net, counted)
+			unsized = append(unsized, counted)
 		case !pay.covers(&pay.netFrom, source):
 			missing, unsized = true, append(unsized, counted)
 		}
@@ -133,7 +136,7 @@ func (h *Household) sortIncomes() (net []Income, missing bool) {
 
 func (i Income) fromWork() bool { return i.Kind == "wages" || i.Kind == "self_employment" }
 
-// asRetired counts what was read as pay as a pension, where a person has said that the household is retired.
+// asRetired treats pay from work as a pension if a person has corrected the household to be retired.
 func (h *Household) asRetired(source Income) Income {
 	if h.Retired && source.fromWork() {
 		source.Kind = "pension"
@@ -141,7 +144,7 @@ func (h *Household) asRetired(source Income) Income {
 	return source
 }
 
-// likelyIncome is the source of a total that names none.
+// likelyIncome guesses the kind of income behind a total that names no source.
 func (h *Household) likelyIncome() Income {
 	switch p := h.Profile; {
 	case h.Retired:
@@ -153,8 +156,8 @@ func (h *Household) likelyIncome() Income {
 	return Income{Kind: "pension"}
 }
 
-// guessGross stands in for pay that is known only after tax. Profit is not
-// raised, so that a limit that rests on it is never too high.
+// guessGross estimates pay before tax from take-home pay. Self-employed profit is not raised, so that a contribution
+// limit based on it is never too high.
 func (h *Household) guessGross(net []Income) {
 	if len(net) == 0 && h.income.gross() == 0 {
 		source := h.likelyIncome()
@@ -164,11 +167,12 @@ func (h *Household) guessGross(net []Income) {
 	for _, source := range net {
 		amount, _ := source.Yearly()
 		if source.Kind == "wages" {
-			amount = of(grossPerNet, amount)
+			amount = times(grossPerNet, amount)
 		}
 		h.income.add(source, amount)
 	}
-	h.income.agi = max(h.income.gross(), of(12*1.4, h.TakeHome)) // errs against Roth eligibility
+	// Guess high, so that the plan never advises a Roth IRA to someone who earns too much for one.
+	h.income.agi = max(h.income.gross(), times(12*1.4, h.TakeHome))
 	if h.income.wages() > 0 && !h.Abroad {
 		h.assume("Pay before tax is taken as a quarter more than take-home pay.")
 		h.ask("What is your yearly income before tax?")

@@ -17,13 +17,15 @@ func (l *ledger) pay(loan int, amount float64) {
 		return
 	}
 	amount = l.take(min(amount, l.Owed[loan]))
-	l.Paid[loan], l.Owed[loan] = l.Paid[loan]+amount, l.Owed[loan]-amount
+	l.Paid[loan] = l.Paid[loan] + amount
+	l.Owed[loan] = l.Owed[loan] - amount
 }
 
 func (l *ledger) save(target int, amount float64) {
 	if amount > 0 && !l.Funded[target] {
 		amount = l.take(min(amount, math.Ceil(l.h.Targets[target].Amount-l.Pots[target])))
-		l.Saved[target], l.Pots[target] = l.Saved[target]+amount, l.Pots[target]+amount
+		l.Saved[target] = l.Saved[target] + amount
+		l.Pots[target] = l.Pots[target] + amount
 	}
 }
 
@@ -44,9 +46,8 @@ func (l *ledger) put(account Account, amount float64) {
 	*balance, l.Put[account] = *balance+amount, l.Put[account]+amount
 }
 
-// settleTargets spends each full pot once its goal is due. Investments that the
-// household began with, outside retirement accounts, may make up a gap,
-// unless it is living on them.
+// settleTargets spends the money saved for each goal once the goal is due and fully funded. A gap may be filled from
+// the investments that the household started with outside retirement accounts, unless it is living on them.
 func (l *ledger) settleTargets() {
 	maySell := l.Drawn == 0 || l.h.Retired
 	for _, i := range l.h.byDue {
@@ -56,9 +57,13 @@ func (l *ledger) settleTargets() {
 		}
 		gap, due := target.Amount-l.Pots[i], l.Number >= target.Due
 		if !l.Funded[i] && due && gap > 0 && maySell && gap <= min(l.Brokerage, l.h.Brokerage-l.sold) {
-			l.Brokerage, l.sold, l.Pots[i], gap = l.Brokerage-gap, l.sold+gap, target.Amount, 0
+			l.Brokerage = l.Brokerage - gap
+			l.sold = l.sold + gap
+			l.Pots[i] = target.Amount
+			gap = 0
 		}
-		if l.Funded[i] = l.Funded[i] || gap < halfCent; l.Funded[i] && due {
+		l.Funded[i] = l.Funded[i] || gap < halfCent
+		if l.Funded[i] && due {
 			l.Spent, l.Pots[i] = l.Spent+l.Pots[i], 0
 		}
 		maySell = maySell && l.Funded[i] // an earlier goal has the first claim

@@ -7,8 +7,8 @@ import (
 	"turnout/backend/finance/tax"
 )
 
-// limitsIn gives the limits some years from now, at today's law and pay. An
-// employer's plan counts unless the profile rules it out; an HSA only if stated.
+// limitsIn returns the contribution limits some years from now, at today's law and pay. It assumes a workplace plan
+// unless the profile rules one out, and an HSA only if the profile states one.
 func (h *Household) limitsIn(years int) Limits {
 	var limits Limits
 	if h.Abroad {
@@ -45,8 +45,10 @@ func (h *Household) limitsIn(years int) Limits {
 			limits.HSA += law.HSACatchUp
 		}
 	}
-	limits.WorkplacePlan, limits.SoloPlan = math.Floor(limits.WorkplacePlan), math.Floor(limits.SoloPlan)
-	limits.IRA, limits.RothIRA = math.Floor(min(limits.IRA, earned)), math.Floor(min(limits.RothIRA, earned))
+	limits.WorkplacePlan = math.Floor(limits.WorkplacePlan)
+	limits.SoloPlan = math.Floor(limits.SoloPlan)
+	limits.IRA = math.Floor(min(limits.IRA, earned))
+	limits.RothIRA = math.Floor(min(limits.RothIRA, earned))
 	return limits
 }
 
@@ -55,10 +57,10 @@ type Match struct {
 	Needs float64 // the monthly contribution, out of take-home pay, that collects all of it
 	Rate  float64 // added for each dollar, up to Needs
 
-	met float64 // the further contribution that is matched, and withheld from pay already
+	met float64 // the matched contribution that is taken from the paycheck already
 }
 
-// planWages is the pay that a stated match or percentage is a share of: the writer's, or else the partner's.
+// planWages returns the wages that a stated match or percentage refers to: the writer's, or else the partner's.
 func (h *Household) planWages() float64 {
 	return cmp.Or(h.income.earners[0].wages, h.income.earners[1].wages)
 }
@@ -78,7 +80,8 @@ func (h *Household) readMatch() {
 	if !isTrue(p.EmployerMatch) {
 		return
 	}
-	percent, limit := min(bounded(valueOr(p.MatchPercent, 50)), 1000), min(bounded(valueOr(p.MatchLimitPercent, 6)), 100)
+	percent := min(bounded(valueOr(p.MatchPercent, 50)), 1000)
+	limit := min(bounded(valueOr(p.MatchLimitPercent, 6)), 100)
 	if p.MatchPercent == nil || p.MatchLimitPercent == nil {
 		h.assume("The employer's match is taken as %g%% of what you put in, up to %g%% of pay.", percent, limit)
 		h.ask("What exactly does your employer match?")
@@ -90,12 +93,12 @@ func (h *Household) readMatch() {
 	}
 }
 
-// roomIn spreads a year's limits over its months. Accounts together take no more
-// than is earned, and a workplace plan no more than payroll tax leaves.
+// roomIn returns the most that each account can take in a month, some years from now. The accounts together take no
+// more than is earned, and a workplace plan takes no more than is left after payroll tax.
 func (h *Household) roomIn(years int) (room [accounts]float64) {
-	limits, earned := h.limitsIn(years), of(0.92, h.income.earned())
-	ira := max(min(limits.IRA, earned-of(12, h.Match.Needs)), 0)
-	workplace := min(limits.WorkplacePlan, of(0.92, h.income.wages()), earned-ira)
+	limits, earned := h.limitsIn(years), times(0.92, h.income.earned())
+	ira := max(min(limits.IRA, earned-times(12, h.Match.Needs)), 0)
+	workplace := min(limits.WorkplacePlan, times(0.92, h.income.wages()), earned-ira)
 	room[AccountWorkplace] = max(math.Floor(workplace/12)-h.withheld[AccountWorkplace], h.Match.Needs)
 	room[AccountSolo] = math.Floor(max(min(limits.SoloPlan, earned-ira-workplace), 0) / 12)
 	room[AccountIRA], room[AccountRoth] = math.Floor(ira/12), math.Floor(min(ira, limits.RothIRA)/12)

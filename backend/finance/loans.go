@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// Loan is a debt with its rate and minimum payment settled.
+// Loan is a debt whose rate and minimum payment are either stated or assumed.
 type Loan struct {
 	Name        string
 	Kind        string
@@ -18,26 +18,28 @@ type Loan struct {
 	Balance     float64
 	RatePercent float64
 	Minimum     float64 // whole dollars; 0 if neither it nor the balance is known
-	Escrow      float64 // the part of Minimum that is tax and insurance: it pays nothing down, and outlives the loan
+	// Escrow is the part of Minimum that is tax and insurance. It does not reduce the balance, and continues after the
+	// loan is paid.
+	Escrow float64
 }
 
 // The yearly rates, in percent, from which a debt moves up the priorities.
 const (
-	middlingPercent = 6
+	moderatePercent = 6
 	costlyPercent   = 8
 	ruinousPercent  = 36
 )
 
-// atLeast reports whether the loan is this dear. A mortgage never is: paying it
-// early locks money away.
+// atLeast reports whether the loan's rate is at least this high. It is always false for a mortgage, because money
+// used to pay one early cannot be taken out again.
 func (l Loan) atLeast(percent float64) bool { return l.RatePercent >= percent && l.Kind != "mortgage" }
 
-func (l Loan) middling() bool { return l.atLeast(middlingPercent) && !l.atLeast(costlyPercent) }
+func (l Loan) moderate() bool { return l.atLeast(moderatePercent) && !l.atLeast(costlyPercent) }
 
-// unsizedCostly reports a dear debt whose balance is not known.
+// unsizedCostly reports whether this is a high-rate debt whose balance is unknown.
 func (l Loan) unsizedCostly() bool { return !l.Sized && l.atLeast(costlyPercent) && l.Kind != "other" }
 
-// usualTerms stand in for a rate or a payment that is not stated.
+// usualTerms returns the typical rate and term for a kind of debt, for use where they are not stated.
 func usualTerms(kind string, balance float64) (name string, percent float64, months int) {
 	switch kind {
 	case "credit_card":
@@ -81,7 +83,8 @@ func (h *Household) readLoans() {
 	for i, debt := range debts {
 		loan := Loan{Kind: debt.Kind, Sized: debt.Balance != nil, Balance: bounded(valueOr(debt.Balance, 0))}
 		name, percent, months := usualTerms(debt.Kind, loan.Balance)
-		if seen[debt.Kind]++; total[debt.Kind] > 1 {
+		seen[debt.Kind]++
+		if total[debt.Kind] > 1 {
 			name += " " + strconv.Itoa(seen[debt.Kind])
 		}
 		loan.Name, loan.RatePercent = name, min(bounded(valueOr(debt.RatePercent, percent)), 1000)
@@ -98,8 +101,9 @@ func (h *Household) readLoans() {
 	})
 }
 
-// readEscrow finds the part of a mortgage's payment that is tax and insurance. Where its size is not stated it is
-// taken high, so that the payoff date errs late: a third, as far as the rest still clears the loan in 30 years.
+// readEscrow works out how much of a mortgage payment is tax and insurance. If the amount is not stated, it assumes
+// a third of the payment, but leaves enough to clear the loan in 30 years. That guess is high on purpose, so that
+// the payoff date is not too early.
 func (h *Household) readEscrow(debt Debt, loan *Loan) {
 	switch {
 	case debt.Kind != "mortgage", loan.Sized && loan.Balance == 0:
@@ -131,15 +135,16 @@ func (l Loan) PayoffAt(payment float64) int {
 	return Never
 }
 
-func (l Loan) interest(owed float64) float64 { return of(l.RatePercent/1200, owed) }
+func (l Loan) interest(owed float64) float64 { return times(l.RatePercent/1200, owed) }
 
-// usualPayment amortizes the balance; with no term, it is a card's 1% plus interest.
+// usualPayment returns the level payment that clears the balance over a term. With no term, it returns a credit
+// card's minimum: 1% of the balance plus interest.
 func (l Loan) usualPayment(months int) float64 {
 	switch {
 	case !l.Sized:
 		return 0
 	case months == 0:
-		return max(25, of(0.01, l.Balance)+l.interest(l.Balance))
+		return max(25, times(0.01, l.Balance)+l.interest(l.Balance))
 	}
 	return max(25, l.Balance/annuity(l.RatePercent/1200, months))
 }
@@ -172,7 +177,7 @@ func (h *Household) noteGaps(debt Debt, loan Loan) {
 	}
 }
 
-// loansWhere lists the open loans that pass a test, the dearest first.
+// loansWhere lists the unpaid loans that pass a test, highest rate first.
 func (h *Household) loansWhere(test func(Loan) bool) []int {
 	var found []int
 	for _, i := range h.byRate {

@@ -17,28 +17,28 @@ func bounded(amount float64) float64 {
 	return 0
 }
 
-// of multiplies and rounds. Every product that is added to something goes
-// through it, since a fused multiply-add would give other bits on ARM.
-func of(rate, amount float64) float64 { return float64(rate * amount) }
+// times multiplies two numbers. Use it for every product that is then added to something: the conversion stops the
+// compiler from fusing the two operations, which would give slightly different results on ARM.
+func times(rate, amount float64) float64 { return float64(rate * amount) }
 
 func cents(amount float64) float64 { return math.Round(amount*100) / 100 }
 
 // roundUp raises an amount to a multiple of step.
-func roundUp(amount, step float64) float64 { return of(step, math.Ceil(amount/step)) }
+func roundUp(amount, step float64) float64 { return times(step, math.Ceil(amount/step)) }
 
 // compound is (1+rate)^periods; math.Pow differs between processors.
 func compound(rate float64, periods int) float64 {
 	result, factor := 1.0, 1+rate
 	for ; periods > 0; periods /= 2 {
 		if periods%2 == 1 {
-			result = of(result, factor)
+			result = times(result, factor)
 		}
-		factor = of(factor, factor)
+		factor = times(factor, factor)
 	}
 	return result
 }
 
-// monthlyRate compounds to the yearly rate.
+// monthlyRate returns the monthly rate that compounds to the given yearly rate.
 func monthlyRate(yearly float64) float64 { return market.Root(1+yearly, 12) - 1 }
 
 // annuity is what 1 paid at the end of each period is worth at the start.
@@ -56,7 +56,7 @@ func PayoffMonths(balance, ratePercent, payment float64) (months int, cleared bo
 		if balance < halfCent {
 			return months, true
 		}
-		balance += of(ratePercent/1200, balance) - payment
+		balance += times(ratePercent/1200, balance) - payment
 	}
 	return 0, false
 }

@@ -35,14 +35,13 @@ type Month struct {
 // Savings is all cash and investments.
 func (m *Month) Savings() float64 { return m.Cash + m.Sheltered + m.Brokerage + sum(m.Pots) }
 
-// Months projects any plan from month 0 to the household's Horizon, with today's
-// pay and costs but for the changes that it stated.
-// Minimum payments come first. Each budget line then keeps its
-// amount until its purpose is met or its limit is reached, and the money that
-// this frees goes down the priorities. The Month is reused between turns.
+// Months projects any plan month by month, up to the household's Horizon. Pay and costs stay as they are today,
+// except for changes that the household stated. Minimum payments come first. Each budget line then keeps its amount
+// until its purpose is met or its limit is reached, and freed money goes to the next priority. The same Month is
+// reused for every iteration, so callers must not keep it.
 func (h *Household) Months(plan Plan) iter.Seq[*Month] {
 	return func(yield func(*Month) bool) {
-		l := h.open(h.ordersOf(plan))
+		l := h.newLedger(h.ordersOf(plan))
 		for horizon := h.Horizon(); yield(&l.Month) && l.Number < horizon; {
 			l.advance(priorities)
 		}
@@ -56,16 +55,16 @@ func (h *Household) Horizon() int { return 12 * min(max(lastAge-h.Age, 10), 80) 
 type ledger struct {
 	Month
 	h       *Household
-	orders  orders
+	orders  standingOrders
 	left    float64           // of this month's pay
 	room    [accounts]float64 // what each limited account takes in a month
-	sold    float64           // of the opening brokerage balance, for goals
-	changed int               // how many of the changes have come
-	// drafting rounds debts up to whole dollars, so that a month can be a budget.
+	sold    float64           // how much of the opening brokerage balance has been sold for goals
+	changed int               // how many of the future changes have been applied
+	// drafting is true while a budget is being drafted. Debts are then rounded up to whole dollars.
 	drafting bool
 }
 
-func (h *Household) open(o orders) *ledger {
+func (h *Household) newLedger(o standingOrders) *ledger {
 	loans, targets := len(h.Loans), len(h.Targets)
 	l := &ledger{h: h, orders: o, Month: Month{
 		TakeHome: h.TakeHome, Cash: h.Cash, Sheltered: h.Sheltered, Brokerage: h.Brokerage,
@@ -74,7 +73,8 @@ func (h *Household) open(o orders) *ledger {
 	}}
 	minimums := 0.0
 	for i, loan := range h.Loans {
-		l.Owed[i], l.Cash = loan.Balance-o.payNow[i], max(l.Cash-o.payNow[i], 0)
+		l.Owed[i] = loan.Balance - o.payNow[i]
+		l.Cash = max(l.Cash-o.payNow[i], 0)
 		minimums += loan.firstMinimum(o.payNow[i])
 	}
 	if h.affords(o.living + minimums) {
@@ -84,13 +84,13 @@ func (h *Household) open(o orders) *ledger {
 	return l
 }
 
-// placeSpareCash earmarks cash beyond the emergency fund for goals, and invests
-// the rest unless something of unknown size may need it.
+// placeSpareCash sets cash beyond the emergency fund aside for goals. It invests the rest, unless a goal or debt of
+// unknown size may need it.
 func (l *ledger) placeSpareCash() {
 	spare := max(l.Cash-l.orders.fund, 0)
 	l.Cash = min(l.Cash, l.orders.fund)
 	for _, i := range l.h.byDue {
-		if target := l.h.Targets[i]; target.saved() {
+		if target := l.h.Targets[i]; target.needsSaving() {
 			l.Pots[i] = min(spare, target.Amount)
 			spare -= l.Pots[i]
 		}
@@ -104,14 +104,14 @@ func (l *ledger) placeSpareCash() {
 
 func (h *Household) needsCashAtHand() bool {
 	for _, target := range h.Targets {
-		if target.spends() && target.Amount == 0 {
+		if target.isPurchase() && target.Amount == 0 {
 			return true
 		}
 	}
 	return h.Retired || len(h.loansWhere(Loan.unsizedCostly)) > 0
 }
 
-// advance plays one month; the steps divide what the standing orders leave.
+// advance projects one more month. The steps divide the pay that is left after the standing orders.
 func (l *ledger) advance(steps []func(*ledger)) {
 	if l.Number%12 == 0 {
 		l.room = l.h.roomIn(l.Number / 12)
@@ -119,8 +119,11 @@ func (l *ledger) advance(steps []func(*ledger)) {
 	l.Number++
 	l.Put, l.Drawn, l.Unfunded, l.Spent = [accounts]float64{}, 0, 0, 0
 	clear(l.Saved)
-	sheltered, brokerage := of(l.h.monthlyReturn, l.Sheltered), of(l.h.monthlyReturn, l.Brokerage)
-	l.Sheltered, l.Brokerage, l.Growth = l.Sheltered+sheltered, l.Brokerage+brokerage, sheltered+brokerage
+	sheltered := times(l.h.monthlyReturn, l.Sheltered)
+	brokerage := times(l.h.monthlyReturn, l.Brokerage)
+	l.Sheltered = l.Sheltered + sheltered
+	l.Brokerage = l.Brokerage + brokerage
+	l.Growth = sheltered + brokerage
 
 	l.applyChanges()
 	l.Living = l.orders.living
@@ -136,10 +139,11 @@ func (l *ledger) advance(steps []func(*ledger)) {
 		}
 		step(l)
 	}
-	l.Employer = of(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs))
-	l.TaxSaved = of(l.h.relief, l.Put[AccountWorkplace]+l.Put[AccountSolo]+l.Put[AccountHSA])
+	l.Employer = times(l.h.Match.Rate, min(l.Put[AccountWorkplace], l.h.Match.Needs))
+	l.TaxSaved = times(l.h.taxSavedPerDollar, l.Put[AccountWorkplace]+l.Put[AccountSolo]+l.Put[AccountHSA])
 	l.Withheld = l.h.SavedFromPay()
-	l.Sheltered, l.Brokerage = l.Sheltered+l.Employer+l.Withheld, l.Brokerage+l.TaxSaved
+	l.Sheltered = l.Sheltered + l.Employer + l.Withheld
+	l.Brokerage = l.Brokerage + l.TaxSaved
 	l.settleTargets()
 }
 
@@ -165,8 +169,8 @@ func (l *ledger) payMinimums() {
 	}
 }
 
-// coverShortfall draws on savings. Retirees keep their cash for last; others
-// leave retirement accounts alone until these open.
+// coverShortfall takes a month's shortfall from savings. Retirees use their cash last. Others use cash first, and do
+// not touch retirement accounts before age 60.
 func (l *ledger) coverShortfall() {
 	draw := func(balance *float64) {
 		amount := min(*balance, -l.left)

@@ -5,14 +5,13 @@ import (
 	"slices"
 )
 
-// Objective is what Optimize minimizes. For each priority in order, it adds up
-// over all months the dollars by which that priority is still unmet: ruinous
-// debt, the match, the starter buffer, costly debt, costly debt of unknown size,
-// the emergency fund, and then each goal from its date on. Of two plans, the
-// better has the smaller number at the first place where they differ.
+// Objective scores a plan for Optimize; lower is better. It returns one number for each priority: the dollars still
+// missing for that priority, added up over all months. The priorities are, in order: ruinous debt, the match, the
+// starter buffer, costly debt, costly debt of unknown size, the emergency fund, and then each goal from its due date
+// on. Two plans are compared by the first number in which they differ.
 func (h *Household) Objective(plan Plan) []float64 { return h.objective(plan, nil) }
 
-// objective gives up as soon as the plan has lost to a rival's sums, since its own only grow.
+// objective stops early once the plan scores worse than the rival, because its sums can only grow.
 func (h *Household) objective(plan Plan, rival []float64) []float64 {
 	const fixed = 6
 	unmet := make([]float64, fixed+len(h.byDue))
@@ -37,8 +36,9 @@ func (h *Household) objective(plan Plan, rival []float64) []float64 {
 		}
 		open := sum(now[:]) + m.Drawn
 		for place, i := range h.byDue {
-			lacks := h.lacks(i, m)
-			if open += lacks; m.Number >= h.Targets[i].Due {
+			lacks := h.remaining(i, m)
+			open += lacks
+			if m.Number >= h.Targets[i].Due {
 				unmet[fixed+place] += lacks
 			}
 		}
@@ -60,7 +60,7 @@ func better(a, b []float64) bool {
 }
 
 // sameBudget reports whether two drafts give the same standing orders.
-func (d *draft) sameBudget(other *draft) bool {
+func (d *planDraft) sameBudget(other *planDraft) bool {
 	return d.month.Put == other.month.Put && d.fund == other.fund && d.month.Living == other.month.Living &&
 		slices.Equal(d.month.Paid, other.month.Paid) && slices.Equal(d.month.Saved, other.month.Saved) &&
 		slices.Equal(d.payNow, other.payNow)

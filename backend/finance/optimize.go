@@ -9,12 +9,12 @@ import (
 // may be nil, changes nothing but the plan's deviations.
 func Optimize(p Profile, baseline *Plan, s Setting) Plan {
 	h := NewHousehold(p, s)
-	var d *draft
+	var d *planDraft
 	if h.IncomeKnown {
 		d = h.bestBudget()
 	} else {
 		d = h.prioritiesAsShares()
-		d.middlingPlace = afterGoals
+		d.moderatePlace = afterGoals
 	}
 	d.advise()
 	d.plan.Summary = d.summary()
@@ -24,54 +24,53 @@ func Optimize(p Profile, baseline *Plan, s Setting) Plan {
 	return d.plan
 }
 
-// bestBudget follows the priorities. Where a goal is then late, or the fund
-// outlasts a middling debt, it also tries that debt first: the interest that
-// this saves can bring either closer. For a late goal it tries pausing present contributions
-// too. Last it tries every budget that rules of thumb can lead to, so that no baseline of this package can beat it.
-func (h *Household) bestBudget() *draft {
+// bestBudget drafts a budget by the priorities, tries some alternatives, and keeps the best by Objective. If a goal
+// is late, or the emergency fund takes longer than a moderate-rate debt, it tries paying that debt first, since the
+// interest saved can help both. For a late goal it also tries pausing present contributions. Last it tries every
+// budget that the rules of thumb can give, so that Baseline never beats it.
+func (h *Household) bestBudget() *planDraft {
 	wants := h.Wants - h.cut()
 	o := h.noOrders(h.Needs+wants, h.Fund)
-	o.put = h.kept()
+	o.put = h.keptContributions()
 	h.payFromCash(&o)
-	best := h.divide(o, wants, priorities).budgeted().dated()
-	best.middlingPlace = afterGoals
+	best := h.draftBudget(o, wants, priorities).withBudget().withDates()
+	best.moderatePlace = afterGoals
 
-	tried, least := []*draft{best}, h.Objective(best.plan)
-	try := func(other *draft, middlingPlace int) {
+	tried, least := []*planDraft{best}, h.Objective(best.plan)
+	try := func(other *planDraft, moderatePlace int) {
 		if slices.ContainsFunc(tried, other.sameBudget) {
 			return
 		}
-		other.middlingPlace, tried = middlingPlace, append(tried, other)
-		if unmet := h.objective(other.budgeted().plan, least); better(unmet, least) {
-			best, least = other.dated(), unmet
+		other.moderatePlace, tried = moderatePlace, append(tried, other)
+		if unmet := h.objective(other.withBudget().plan, least); better(unmet, least) {
+			best, least = other.withDates(), unmet
 		}
 	}
-	middling := h.loansWhere(func(l Loan) bool { return l.Sized && l.middling() })
-	late := slices.ContainsFunc(h.byDue, func(i int) bool { return best.ahead.Reached[i] > h.Targets[i].Due })
-	slow := slices.ContainsFunc(middling, func(i int) bool { return best.ahead.Fund > best.ahead.Payoff[i] })
-	if late && len(middling) > 0 {
-		try(h.divide(o, wants, slices.Insert(slices.Clone(priorities), beforeGoals, payMiddlingDebts)), beforeGoals)
+	moderate := h.loansWhere(func(l Loan) bool { return l.Sized && l.moderate() })
+	late := slices.ContainsFunc(h.byDue, func(i int) bool { return best.projection.Reached[i] > h.Targets[i].Due })
+	slow := slices.ContainsFunc(moderate, func(i int) bool { return best.projection.Fund > best.projection.Payoff[i] })
+	if late && len(moderate) > 0 {
+		try(h.draftBudget(o, wants, slices.Insert(slices.Clone(priorities), beforeGoals, payModerateDebts)), beforeGoals)
 	}
 	if late {
 		paused := o
 		paused.put = [accounts]float64{}
-		try(h.divide(paused, wants, priorities), afterGoals)
+		try(h.draftBudget(paused, wants, priorities), afterGoals)
 	}
 	if slow {
-		try(h.divide(o, wants, slices.Insert(slices.Clone(priorities), beforeFund, payMiddlingDebts)), beforeFund)
+		try(h.draftBudget(o, wants, slices.Insert(slices.Clone(priorities), beforeFund, payModerateDebts)), beforeFund)
 	}
 	for rules, all := budgetRules(0), h.rulesThatMatter(); rules <= all && sum(least) > 0; rules++ {
 		if rules&^all == 0 {
-			try(h.ruleAmounts(rules), beforeFund)
+			try(h.draftByRules(rules), beforeFund)
 		}
 	}
 	return best
 }
 
-// payFromCash clears costly debt with the cash beyond a month's spending; with
-// uneven income, beyond three months'. A household that lives on its savings, or
-// set itself an emergency fund, keeps them.
-func (h *Household) payFromCash(o *orders) {
+// payFromCash uses spare cash to pay down costly debt at once. The household keeps one month of spending, or three
+// if its income is uneven. One that lives on its savings, or whose goal is an emergency fund, keeps that cash.
+func (h *Household) payFromCash(o *standingOrders) {
 	keep := max(h.Starter, h.outgoings())
 	if h.Gig || h.Retired {
 		keep *= 3
@@ -82,7 +81,7 @@ func (h *Household) payFromCash(o *orders) {
 	if !h.affords(o.living + h.Minimums) {
 		return
 	}
-	spare := of(100, math.Floor((h.Cash-keep)/100))
+	spare := times(100, math.Floor((h.Cash-keep)/100))
 	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(costlyPercent) }) {
 		o.payNow[i] = max(min(spare, h.Loans[i].Balance), 0)
 		spare -= o.payNow[i]
@@ -90,15 +89,15 @@ func (h *Household) payFromCash(o *orders) {
 	if h.needsCashAtHand() {
 		return
 	}
-	// Cash that neither the fund nor a goal needs does better on a middling debt than invested.
+	// Cash that neither the fund nor a goal needs earns more by paying a moderate-rate debt than by being invested.
 	idle := h.Cash - sum(o.payNow) - max(keep, h.Fund)
 	for _, target := range h.Targets {
-		if target.saved() {
+		if target.needsSaving() {
 			idle -= target.Amount
 		}
 	}
-	idle = of(100, math.Floor(idle/100))
-	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.middling() }) {
+	idle = times(100, math.Floor(idle/100))
+	for _, i := range h.loansWhere(func(l Loan) bool { return l.Sized && l.moderate() }) {
 		o.payNow[i] = max(min(idle, h.Loans[i].Balance), 0)
 		idle -= o.payNow[i]
 	}
@@ -108,8 +107,8 @@ func (h *Household) emptyMonth() Month {
 	return Month{Paid: make([]float64, len(h.Loans)), Saved: make([]float64, len(h.Targets))}
 }
 
-// prioritiesAsShares weighs the priorities where there is no income to divide.
-func (h *Household) prioritiesAsShares() *draft {
+// prioritiesAsShares turns the priorities into shares of pay, for a household whose income is unknown.
+func (h *Household) prioritiesAsShares() *planDraft {
 	needs, wants, m := 50.0, 25.0, h.emptyMonth()
 	m.Put[AccountFund] = 10
 	switch {
@@ -133,7 +132,7 @@ func (h *Household) prioritiesAsShares() *draft {
 		}
 	}
 	for i, target := range h.Targets {
-		if target.spends() && !h.cashCovers(target) {
+		if target.isPurchase() && !h.cashCovers(target) {
 			m.Saved[i] = 8
 		}
 	}
@@ -146,21 +145,22 @@ func (h *Household) prioritiesAsShares() *draft {
 			m.Put[AccountBrokerage] += invest
 		}
 	}
-	return h.byShares(needs, wants, m, h.Fund)
+	return h.draftShares(needs, wants, m, h.Fund)
 }
 
-// cashCovers reports a goal that needs no saving: cash holds the emergency fund and every goal.
+// cashCovers reports whether a goal needs no more saving, because cash covers the emergency fund and every goal.
 func (h *Household) cashCovers(goal Target) bool {
 	spare := h.Cash - h.Fund
 	for _, target := range h.Targets {
-		if target.saved() {
+		if target.needsSaving() {
 			spare -= target.Amount
 		}
 	}
-	return goal.saved() && h.Fund > 0 && spare >= 0
+	return goal.needsSaving() && h.Fund > 0 && spare >= 0
 }
 
-// cashRich reports cash that would fill most emergency funds, where this one cannot be sized.
+// cashRich reports whether the household has more cash than most emergency funds need, when its own fund cannot be
+// sized.
 func (h *Household) cashRich() bool {
 	return !h.IncomeKnown && h.Fund == 0 && h.Currency == "USD" && h.Cash >= 50_000
 }

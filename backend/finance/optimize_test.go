@@ -141,7 +141,8 @@ func TestNoNumbersInGivesNoDollarsOut(t *testing.T) {
 	} {
 		baseline := finance.Baseline(profile(t, text), financetest.Heuristics(), financetest.Setting())
 		for _, plan := range []finance.Plan{baseline, optimize(t, text)} {
-			if checkBudget(t, plan); dollars.MatchString(encode(t, plan)) || len(plan.Questions) == 0 {
+			checkBudget(t, plan)
+			if dollars.MatchString(encode(t, plan)) || len(plan.Questions) == 0 {
 				t.Errorf("%s: got %s", text, encode(t, plan))
 			}
 		}
@@ -211,7 +212,9 @@ func TestPlansSayWhatTheirOwnersNeedToHear(t *testing.T) {
 }
 
 func BenchmarkBaselineAndOptimize(b *testing.B) {
-	p, rules, s := profile(b, family), financetest.Heuristics(), financetest.Setting()
+	p := profile(b, family)
+	rules := financetest.Heuristics()
+	s := financetest.Setting()
 	for b.Loop() {
 		baseline := finance.Baseline(p, rules, s)
 		finance.Optimize(p, &baseline, s)

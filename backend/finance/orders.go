@@ -26,8 +26,8 @@ var accountKinds = [accounts]string{
 	LineStarterBuffer, LineEmergencyFund, LineWorkplacePlan, LineSoloPlan, LineRothIRA, LineIRA, LineHSA, LineInvesting,
 }
 
-// orders are a plan as standing orders: what it pays where, each month.
-type orders struct {
+// standingOrders is a plan reduced to what it pays where each month.
+type standingOrders struct {
 	living  float64
 	fund    float64 // the cash balance to reach
 	payNow  []float64
@@ -36,38 +36,39 @@ type orders struct {
 	put     [accounts]float64
 }
 
-func (h *Household) noOrders(living, fund float64) orders {
-	return orders{
+func (h *Household) noOrders(living, fund float64) standingOrders {
+	return standingOrders{
 		living: living, fund: fund,
 		payNow: make([]float64, len(h.Loans)), loans: make([]float64, len(h.Loans)),
 		targets: make([]float64, len(h.Targets)),
 	}
 }
 
-func within(index *int, length int) bool { return index != nil && *index >= 0 && *index < length }
+func validIndex(index *int, length int) bool { return index != nil && *index >= 0 && *index < length }
 
-// ordersOf reads any plan, however wrong. Money that it does not put toward a
-// debt or into savings counts as spent, and it cannot assign more than there is.
-func (h *Household) ordersOf(plan Plan) orders {
+// ordersOf turns any plan, even a faulty one, into standing orders. Money that the plan does not put toward a debt
+// or into savings counts as spent. If it assigns more than the take-home pay, its amounts are scaled down.
+func (h *Household) ordersOf(plan Plan) standingOrders {
 	o := h.noOrders(0, bounded(valueOr(plan.EmergencyFund, h.Fund)))
 	amounts, total := make([]float64, len(plan.Budget)), 0.0
 	for i, line := range plan.Budget {
-		amounts[i] = bounded(valueOr(line.MonthlyAmount, of(min(bounded(line.Share), 1), h.TakeHome)))
+		amounts[i] = bounded(valueOr(line.MonthlyAmount, times(min(bounded(line.Share), 1), h.TakeHome)))
 		total += amounts[i]
 	}
 	pooled := 0.0
 	for i, line := range plan.Budget {
 		if total > h.TakeHome {
-			amounts[i] = of(amounts[i], h.TakeHome/total)
+			amounts[i] = times(amounts[i], h.TakeHome/total)
 		}
-		pooled += o.place(h, line, amounts[i])
+		pooled += o.addLine(h, line, amounts[i])
 	}
 	cash := h.Cash
 	for _, debt := range plan.Debts {
-		if within(debt.Debt, len(h.Loans)) {
+		if validIndex(debt.Debt, len(h.Loans)) {
 			i := *debt.Debt
 			lump := min(bounded(valueOr(debt.PayNow, 0)), cash, h.Loans[i].Balance-o.payNow[i])
-			o.payNow[i], cash = o.payNow[i]+lump, cash-lump
+			o.payNow[i] = o.payNow[i] + lump
+			cash = cash - lump
 			pooled -= o.raise(i, bounded(valueOr(debt.MonthlyPayment, 0)), pooled)
 		}
 	}
@@ -85,19 +86,19 @@ func (h *Household) ordersOf(plan Plan) orders {
 	return o
 }
 
-// place books a line, and returns what it pays to no debt in particular.
-func (o *orders) place(h *Household, line Line, amount float64) (pooled float64) {
+// addLine adds a budget line to the orders. If the line pays debt but does not say which, it returns that amount.
+func (o *standingOrders) addLine(h *Household, line Line, amount float64) (pooled float64) {
 	var target Target
-	if within(line.Goal, len(h.Targets)) {
+	if validIndex(line.Goal, len(h.Targets)) {
 		target = h.Targets[*line.Goal]
 	}
 	switch account := slices.Index(accountKinds[:], line.Kind); {
 	case line.Kind == LineNeeds || line.Kind == LineWants:
-	case line.Kind == LineDebt && within(line.Debt, len(h.Loans)):
+	case line.Kind == LineDebt && validIndex(line.Debt, len(h.Loans)):
 		o.loans[*line.Debt] += amount
 	case line.Kind == LineDebt, line.Kind == LineGoal && target.Kind == "pay_off_debt":
 		return amount
-	case target.saved() && (line.Kind == LineGoal || line.Kind == LineInvesting):
+	case target.needsSaving() && (line.Kind == LineGoal || line.Kind == LineInvesting):
 		o.targets[*line.Goal] += amount
 	case line.Kind == LineGoal && target.Kind == "emergency_fund":
 		o.put[AccountFund] += amount
@@ -109,8 +110,8 @@ func (o *orders) place(h *Household, line Line, amount float64) (pooled float64)
 	return 0
 }
 
-// raise lifts a loan's order toward a payment, by at most limit, and returns the rise.
-func (o *orders) raise(loan int, payment, limit float64) float64 {
+// raise increases a loan's monthly amount toward a payment, by at most limit, and returns the increase.
+func (o *standingOrders) raise(loan int, payment, limit float64) float64 {
 	rise := max(min(payment-o.loans[loan], limit), 0)
 	o.loans[loan] += rise
 	return rise

@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-func code(text *string) string { return strings.ToUpper(strings.TrimSpace(valueOr(text, ""))) }
+func upperCode(text *string) string { return strings.ToUpper(strings.TrimSpace(valueOr(text, ""))) }
 
 // Abroad reports whether the household lives outside the US or counts in
 // another currency. It then gets no US tax and no US accounts.
 func (p Profile) Abroad() bool {
-	return !slices.Contains([]string{"", "US", "USA", "U.S.", "UNITED STATES"}, code(p.Country)) ||
-		!slices.Contains([]string{"", "USD", "$"}, code(p.Currency))
+	return !slices.Contains([]string{"", "US", "USA", "U.S.", "UNITED STATES"}, upperCode(p.Country)) ||
+		!slices.Contains([]string{"", "USD", "$"}, upperCode(p.Currency))
 }
 
 // currency is an ISO 4217 code, or empty abroad where none is stated.
@@ -19,7 +19,7 @@ func (p Profile) currency() string {
 	if !p.Abroad() {
 		return "USD"
 	}
-	if stated := code(p.Currency); len(stated) == 3 {
+	if stated := upperCode(p.Currency); len(stated) == 3 {
 		return stated
 	}
 	return ""

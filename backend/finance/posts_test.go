@@ -32,7 +32,8 @@ func TestRealPostsKeepTheirStatedSpending(t *testing.T) {
 	for _, file := range []string{"posts.jsonl", "personas.jsonl", "model-replies/personas.jsonl"} {
 		for _, post := range financetest.Lines[post](t, "../../../shared/data/"+file) {
 			p := reader.Read(post.Text).Complete()
-			h, plan := finance.NewHousehold(p, financetest.Setting()), finance.Optimize(p, nil, financetest.Setting())
+			h := finance.NewHousehold(p, financetest.Setting())
+			plan := finance.Optimize(p, nil, financetest.Setting())
 			stated, rent, whole := statedSpending(p)
 			words := encode(t, plan)
 			if rent > 0 && !strings.Contains(strings.ToLower(plan.Budget[0].Category), "rent") {

@@ -12,18 +12,18 @@ var priorities = []func(*ledger){
 	(*ledger).payUnsizedDebts,
 	beforeFund:  func(l *ledger) { l.put(AccountFund, l.left) },
 	beforeGoals: (*ledger).fundGoals,
-	afterGoals:  payMiddlingDebts,
+	afterGoals:  payModerateDebts,
 	func(l *ledger) { l.invest(l.left) },
 }
 
-// The places among the priorities that middling debt may take.
+// The places among the priorities at which moderate-rate debt may be paid.
 const (
 	beforeFund = iota + 5
 	beforeGoals
 	afterGoals
 )
 
-func payMiddlingDebts(l *ledger) { l.payDebtsFrom(middlingPercent) }
+func payModerateDebts(l *ledger) { l.payDebtsFrom(moderatePercent) }
 
 // A costly debt of unknown size gets this share of a month's spending, for this long.
 const (
@@ -45,29 +45,30 @@ func (l *ledger) collectMatch() {
 	}
 }
 
-// unsizedGap is what this month still owes to costly debts of unknown size, and
-// the dearest of them.
-func (h *Household) unsizedGap(m *Month) (gap float64, dearest int) {
+// unsizedGap returns how much more this month should pay to costly debts of unknown size, and which of them has the
+// highest rate.
+func (h *Household) unsizedGap(m *Month) (gap float64, costliest int) {
 	if m.Number > unsizedMonths {
 		return 0, 0
 	}
-	gap, dearest = math.Floor(of(unsizedShare, h.outgoings())), -1
+	gap, costliest = math.Floor(times(unsizedShare, h.outgoings())), -1
 	for _, i := range h.byRate {
 		if loan := &h.Loans[i]; loan.unsizedCostly() {
-			if gap -= m.Paid[i] - loan.Minimum; dearest < 0 {
-				dearest = i
+			gap -= m.Paid[i] - loan.Minimum
+			if costliest < 0 {
+				costliest = i
 			}
 		}
 	}
-	if dearest < 0 {
+	if costliest < 0 {
 		return 0, 0
 	}
-	return max(gap, 0), dearest
+	return max(gap, 0), costliest
 }
 
 func (l *ledger) payUnsizedDebts() {
-	if gap, dearest := l.h.unsizedGap(&l.Month); gap > 0 {
-		l.pay(dearest, gap)
+	if gap, costliest := l.h.unsizedGap(&l.Month); gap > 0 {
+		l.pay(costliest, gap)
 	}
 }
 
@@ -87,14 +88,14 @@ func (l *ledger) fundGoals() {
 	}
 }
 
-// levelPayment clears a loan in time. With no date it is all that is left; for a
-// mortgage, half as much again as the minimum.
+// levelPayment returns the monthly payment that clears a loan by the goal's date. With no date it returns all that
+// is left of the month's pay or, for a mortgage, one and a half times the minimum.
 func (l *ledger) levelPayment(i int, target *Target, months int) float64 {
 	switch loan := &l.h.Loans[i]; {
 	case target.Dated:
 		return loan.Escrow + math.Ceil((l.Owed[i]+l.Paid[i]-loan.Escrow)/(1+annuity(loan.RatePercent/1200, months-1)))
 	case loan.Kind == "mortgage":
-		return math.Ceil(of(1.5, loan.Minimum))
+		return math.Ceil(times(1.5, loan.Minimum))
 	}
 	return l.Paid[i] + l.left
 }

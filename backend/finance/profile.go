@@ -1,5 +1,5 @@
-// Package finance owns the arithmetic of a household's money: its profile, its
-// plan, and how the one leads to the other. Every function is pure.
+// Package finance owns the arithmetic of a household's money: its profile, its plan, and how a plan is worked out
+// from a profile. Every function is pure.
 package finance
 
 // Profile is what a persona's text states. Nil is "not stated", never zero.
@@ -57,7 +57,8 @@ const (
 	OutOfRange    = "out_of_range"
 )
 
-// SetAside is something that a reader gave as a fact, and that is now a question to the household.
+// SetAside is a supposed fact that the persona's text does not support. It is left out of the profile, and the
+// household is asked about it.
 type SetAside struct {
 	Field    string   `json:"field" doc:"The profile's field that it was to go in, such as debts"`
 	Reason   string   `json:"reason" enum:"not_in_text,contradiction,out_of_range"`

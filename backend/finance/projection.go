@@ -12,14 +12,14 @@ type Projection struct {
 	Reached  []int     // each target
 	Gap      []float64 // what each target lacks when it is due
 
-	Starter, Fund int // cash first stands at each
-	Retire        int // investments first cover all debts, and stopping work at the age then reached
-	NestEgg       int // investments first hold the target for the retirement that is wanted
-	RunsOut       int // savings first fail to cover a shortfall
+	Starter, Fund int // the first month in which cash reaches each of the two
+	Retire        int // the first month in which investments cover all debts and retiring at that age
+	NestEgg       int // the first month in which investments reach the retirement target
+	RunsOut       int // the first month in which savings cannot cover a shortfall
 
 	AtRetirement       float64   // investments less debts, when retirement is due
 	Reachable          float64   // the part of that outside retirement accounts
-	NetWorthIn10Years  float64   // goals that were bought included
+	NetWorthIn10Years  float64   // counting the money spent on goals
 	cashWhenDue        []float64 // for each target
 	invested           []float64 // in each month until retirement is due
 	firstYearsMatch    float64
@@ -29,8 +29,8 @@ type Projection struct {
 
 func nevers(n int) []int { return slices.Repeat([]int{Never}, n) }
 
-// first records the month at which something first holds.
-func first(month *int, now int, holds bool) {
+// noteFirst records the current month if a condition holds for the first time.
+func noteFirst(month *int, now int, holds bool) {
 	if holds && *month == Never {
 		*month = now
 	}
@@ -41,7 +41,8 @@ func (h *Household) Project(plan Plan) Projection {
 	return h.projectUntil(plan, func(*Projection) bool { return false })
 }
 
-// Payoffs is a projection's Payoff. It stops at the last of them, and so often after a few months.
+// Payoffs returns the month in which each loan is paid off. It is quicker than Project, because it stops after the
+// last payoff.
 func (h *Household) Payoffs(plan Plan) []int {
 	return h.projectUntil(plan, func(p *Projection) bool {
 		for i, month := range p.Payoff {
@@ -61,20 +62,22 @@ func (h *Household) projectUntil(plan Plan, enough func(*Projection) bool) Proje
 	}
 	fund, spent, nestEgg := bounded(valueOr(plan.EmergencyFund, h.Fund)), 0.0, 0.0
 	for m := range h.Months(plan) {
-		if first(&p.RunsOut, m.Number, m.Unfunded >= halfCent); p.RunsOut == Never {
+		noteFirst(&p.RunsOut, m.Number, m.Unfunded >= halfCent)
+		if p.RunsOut == Never {
 			p.noteDebts(h, m)
-			first(&p.Starter, m.Number, m.Cash >= min(h.Starter, fund)-halfCent)
-			first(&p.Fund, m.Number, m.Cash >= fund-halfCent)
-			first(&p.firstInvests, m.Number, sum(m.Put[AccountWorkplace:]) >= h.Match.Needs+1)
+			noteFirst(&p.Starter, m.Number, m.Cash >= min(h.Starter, fund)-halfCent)
+			noteFirst(&p.Fund, m.Number, m.Cash >= fund-halfCent)
+			noteFirst(&p.firstInvests, m.Number, sum(m.Put[AccountWorkplace:]) >= h.Match.Needs+1)
 		}
-		if h.saving() {
+		if h.savesForRetirement() {
 			if m.Number%12 == 0 && p.Retire == Never {
 				nestEgg = h.NestEgg(h.Age + m.Number/12)
 			}
 			p.noteRetirement(h, m, nestEgg)
 		}
 		p.noteTargets(h, m, fund)
-		switch spent += m.Spent; {
+		spent += m.Spent
+		switch {
 		case m.Number == 0:
 			p.spareCash, p.earmark = m.Brokerage-h.Brokerage, sum(m.Pots)
 		case m.Number <= 12:
@@ -82,7 +85,7 @@ func (h *Household) projectUntil(plan Plan, enough func(*Projection) bool) Proje
 		case m.Number == 120:
 			p.NetWorthIn10Years = m.Savings() + spent - sum(m.Owed)
 		}
-		if enough(&p) || m.Number >= 120 && m.Number%12 == 0 && p.settled(h, m) {
+		if enough(&p) || m.Number >= 120 && m.Number%12 == 0 && p.isFinal(h, m) {
 			break
 		}
 	}
@@ -92,7 +95,7 @@ func (h *Household) projectUntil(plan Plan, enough func(*Projection) bool) Proje
 func (p *Projection) noteDebts(h *Household, m *Month) {
 	for i, owed := range m.Owed {
 		p.Interest[i] += m.Interest[i]
-		first(&p.Payoff[i], m.Number, h.Loans[i].Sized && owed < halfCent)
+		noteFirst(&p.Payoff[i], m.Number, h.Loans[i].Sized && owed < halfCent)
 	}
 }
 
@@ -102,16 +105,17 @@ func (p *Projection) noteRetirement(h *Household, m *Month, nestEgg float64) {
 		p.AtRetirement, p.Reachable = invested, m.Brokerage
 	}
 	inTime := m.Number <= max(due, 12*(latestRetirement-h.Age))
-	first(&p.Retire, m.Number, inTime && p.RunsOut == Never && invested >= nestEgg)
+	noteFirst(&p.Retire, m.Number, inTime && p.RunsOut == Never && invested >= nestEgg)
 	switch target := h.Retirement.target; {
 	case p.RunsOut != Never:
 	case m.Number <= due:
 		p.invested = append(p.invested, m.Sheltered+m.Brokerage)
-		if m.Number == due && invested >= target { // only the debts that are left by then count against it
+		// Only the debts that remain at retirement are subtracted.
+		if m.Number == due && invested >= target {
 			p.NestEgg = slices.IndexFunc(p.invested, func(held float64) bool { return held-sum(m.Owed) >= target })
 		}
 	default:
-		first(&p.NestEgg, m.Number, inTime && invested >= target)
+		noteFirst(&p.NestEgg, m.Number, inTime && invested >= target)
 	}
 }
 
@@ -121,7 +125,7 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 		if target.Amount == 0 || p.Reached[i] != Never {
 			continue
 		}
-		gap := h.lacks(i, m)
+		gap := h.remaining(i, m)
 		switch target.Kind {
 		case "retire":
 			p.Reached[i], gap = p.NestEgg, target.Amount-p.AtRetirement
@@ -129,7 +133,7 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 			gap = h.fundGoal(i, fund) - m.Cash
 			fallthrough
 		default:
-			first(&p.Reached[i], m.Number, gap < halfCent && p.RunsOut == Never)
+			noteFirst(&p.Reached[i], m.Number, gap < halfCent && p.RunsOut == Never)
 		}
 		if m.Number <= target.Due {
 			p.Gap[i], p.cashWhenDue[i] = max(gap, 0), m.Cash
@@ -145,27 +149,27 @@ func (h *Household) fundGoal(i int, fund float64) float64 {
 	return fund
 }
 
-// lacks is what is still to be saved for a target, or paid on its loans.
-func (h *Household) lacks(i int, m *Month) (gap float64) {
+// remaining returns what is still to be saved for a target, or to be paid on its loans.
+func (h *Household) remaining(i int, m *Month) (gap float64) {
 	target := &h.Targets[i]
 	for _, loan := range target.Loans {
 		gap += m.Owed[loan]
 	}
-	if target.saved() && !m.Funded[i] {
+	if target.needsSaving() && !m.Funded[i] {
 		return target.Amount - m.Pots[i]
 	}
 	return gap
 }
 
-// settled reports that later months can change nothing in the projection.
-func (p *Projection) settled(h *Household, m *Month) bool {
-	if h.saving() && m.Number < h.Retirement.Due {
+// isFinal reports whether projecting more months would change nothing.
+func (p *Projection) isFinal(h *Household, m *Month) bool {
+	if h.savesForRetirement() && m.Number < h.Retirement.Due {
 		return false
 	}
 	open := m.Drawn > 0 || h.changesAfter(m.Number) || p.Fund == Never ||
-		h.saving() && max(p.Retire, p.NestEgg) == Never || sum(m.Owed) >= halfCent
+		h.savesForRetirement() && max(p.Retire, p.NestEgg) == Never || sum(m.Owed) >= halfCent
 	for _, i := range h.byDue {
-		open = open || h.lacks(i, m) >= halfCent
+		open = open || h.remaining(i, m) >= halfCent
 	}
 	return !open || p.RunsOut != Never
 }

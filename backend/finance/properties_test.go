@@ -97,7 +97,8 @@ func TestMoneyIsConservedEachMonth(t *testing.T) {
 			if least := slices.Min(slices.Concat(m.Owed, m.Pots, m.Paid, m.Put[:], []float64{m.Cash, m.Sheltered, m.Brokerage})); least < 0 {
 				t.Fatalf("month %d holds %v", m.Number, least)
 			}
-			savings, owed = m.Savings(), slices.Clone(m.Owed)
+			savings = m.Savings()
+			owed = slices.Clone(m.Owed)
 		}
 	})
 }
@@ -182,7 +183,8 @@ func TestPlanIsNeverWorseThanTheBaseline(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		h, baseline := finance.NewHousehold(p, financetest.Setting()), baselineOf(t, p)
-		ours, theirs := h.Objective(finance.Optimize(p, &baseline, financetest.Setting())), h.Objective(baseline)
+		ours := h.Objective(finance.Optimize(p, &baseline, financetest.Setting()))
+		theirs := h.Objective(baseline)
 		for i := range ours {
 			if near(ours[i], theirs[i]) {
 				continue
@@ -206,11 +208,13 @@ func encode(t rapid.TB, value any) string {
 func checkBudget(t rapid.TB, plan finance.Plan) {
 	shares, amounts := 0.0, 0.0
 	for _, line := range plan.Budget {
-		if shares += line.Share; line.Share < 0 || (line.MonthlyAmount == nil) != (plan.MonthlyTakeHome == nil) {
+		shares += line.Share
+		if line.Share < 0 || (line.MonthlyAmount == nil) != (plan.MonthlyTakeHome == nil) {
 			t.Fatalf("a bad line in %s", encode(t, plan.Budget))
 		}
 		if line.MonthlyAmount != nil {
-			if amounts += *line.MonthlyAmount; *line.MonthlyAmount < 0 ||
+			amounts += *line.MonthlyAmount
+			if *line.MonthlyAmount < 0 ||
 				*line.MonthlyAmount != math.Round(*line.MonthlyAmount) {
 				t.Fatalf("%s is %v", line.Category, *line.MonthlyAmount)
 			}
@@ -228,7 +232,8 @@ func checkBudget(t rapid.TB, plan finance.Plan) {
 func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 	garbled := regexp.MustCompile(`%!|NaN|Inf|(y|ch|il|ne|st|er) \d{9}`) // the last is Never, written as a date
 	rapid.Check(t, func(t *rapid.T) {
-		p, s := rapid.OneOf(financetest.Household(), financetest.Absurd()).Draw(t, "profile"), financetest.Setting()
+		p := rapid.OneOf(financetest.Household(), financetest.Absurd()).Draw(t, "profile")
+		s := financetest.Setting()
 		baseline, other := baselineOf(t, p), nonsense(t)
 		plan := finance.Optimize(p, &other, s)
 		checkBudget(t, baseline)
@@ -249,7 +254,8 @@ func TestABaselineChangesNothingButTheDeviations(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		baseline := baselineOf(t, p)
-		alone, beside := finance.Optimize(p, nil, financetest.Setting()), finance.Optimize(p, &baseline,
+		alone := finance.Optimize(p, nil, financetest.Setting())
+		beside := finance.Optimize(p, &baseline,
 			financetest.Setting())
 		for _, d := range beside.Deviations {
 			gains := d.GainDollars != nil && *d.GainDollars > 0 || d.GainMonths != nil && *d.GainMonths > 0

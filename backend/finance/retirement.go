@@ -15,7 +15,7 @@ const (
 	bridgeReturn      = 0.02 // on money that is spent within a known few years
 )
 
-// Retirement is what stopping work takes. Amounts are a year's.
+// Retirement describes when the household stops working and what that costs. Amounts are yearly.
 type Retirement struct {
 	Goal   *int // its index among the profile's goals, if it is one of them
 	Wanted bool // the household said that it wants to
@@ -33,7 +33,7 @@ type Retirement struct {
 	target         float64   // what is to be invested at Age
 }
 
-// pension is a year's income for life, from an age of the writer's.
+// pension is a yearly income for life. It starts when the writer reaches the given age.
 type pension struct {
 	age    int
 	yearly float64
@@ -67,23 +67,22 @@ func (h *Household) safeDraw() float64 {
 	return math.Floor((h.Sheltered + h.Brokerage) * h.WithdrawalPercent(h.Age) / 1200)
 }
 
-// drawLeft is what safeDraw leaves, after the withdrawals that count as income.
+// drawLeft returns safeDraw less the withdrawals that are counted as income already.
 func (h *Household) drawLeft() float64 { return max(h.safeDraw()-math.Ceil(h.income.drawn/12), 0) }
 
-// NestEgg is what must be invested, beyond any debts, to retire at this age: the
-// lasting need at the withdrawal rate, and the years until each pension and
-// Medicare begin.
+// NestEgg returns what must be invested, beyond any debts, to retire at this age. It is the sum that pays for
+// lifelong spending at the withdrawal rate, plus the money for the years until each pension and Medicare begin.
 func (h *Household) NestEgg(age int) float64 {
 	r := h.Retirement
 	if r.stated > 0 {
 		return r.stated
 	}
 	rate, lasting := h.WithdrawalPercent(age)/100, r.Spending
-	bridges := of(r.HealthCover, annuity(bridgeReturn, medicareAge-age))
+	bridges := times(r.HealthCover, annuity(bridgeReturn, medicareAge-age))
 	for _, later := range r.pensions {
 		covered := min(later.yearly, lasting)
 		lasting -= covered
-		bridges += of(covered, min(annuity(bridgeReturn, later.age-age), 1/rate))
+		bridges += times(covered, min(annuity(bridgeReturn, later.age-age), 1/rate))
 	}
 	return roundUp(lasting/rate+bridges, 1000)
 }
@@ -102,14 +101,16 @@ func (r Retirement) drawAt(age int) float64 {
 	return max(draw, 0)
 }
 
-// saving reports whether the household is working toward a retirement that can be sized.
-func (h *Household) saving() bool {
+// savesForRetirement reports whether the household is working toward a retirement that can be sized.
+func (h *Household) savesForRetirement() bool {
 	return h.IncomeKnown && !h.Retired && h.income.earned() > 0 && h.living() > 0
 }
 
 func (h *Household) readRetirement() {
 	r := &h.Retirement
-	r.Early, r.Wanted, r.Due = h.Profile.FireGoal, h.Profile.FireGoal || h.Profile.RetirementSpending != nil, Never
+	r.Early = h.Profile.FireGoal
+	r.Wanted = h.Profile.FireGoal || h.Profile.RetirementSpending != nil
+	r.Due = Never
 	var statedAge *float64
 	if i := slices.IndexFunc(h.Targets, func(t Target) bool { return t.Kind == "retire" }); i >= 0 {
 		goal := h.Targets[i]
@@ -117,27 +118,28 @@ func (h *Household) readRetirement() {
 		if goal.Dated {
 			r.Due, statedAge = goal.Due, new(float64(h.Age+goal.Due/12))
 		}
-		if goal.Amount >= of(5*12, h.living()) { // a smaller sum is a year's spending, and no nest egg
+		// A sum below five years of spending is probably a yearly budget, and not a savings target.
+		if goal.Amount >= times(5*12, h.living()) {
 			r.stated = goal.Amount
 		}
 	}
 	r.Age = h.Age
-	if h.saving() {
+	if h.savesForRetirement() {
 		h.settleRetirementAge(statedAge)
 	}
 	h.readLaterIncomes()
-	if h.saving() {
+	if h.savesForRetirement() {
 		h.sizeRetirement()
 		r.target = h.NestEgg(r.Age)
 	}
-	if h.saving() || h.Retired && h.Sheltered+h.Brokerage > 0 {
-		h.settle(figure{
+	if h.savesForRetirement() || h.Retired && h.Sheltered+h.Brokerage > 0 {
+		h.chooseValue(editableNumber{
 			name: "withdrawal_percent", label: "Withdrawal rate in retirement", unit: "percent", low: 1, high: 10,
 			corrected: h.corrected.WithdrawalPercent, fallback: horizonPercent(lastAge - r.Age),
 		})
 	}
 	for i := range h.Targets {
-		if t := &h.Targets[i]; t.Kind == "retire" && h.saving() {
+		if t := &h.Targets[i]; t.Kind == "retire" && h.savesForRetirement() {
 			t.Amount, t.Due, t.Dated = r.target, r.Due, r.Dated
 		} else if t.Kind == "emergency_fund" {
 			t.Amount = h.Fund
@@ -150,7 +152,7 @@ func (h *Household) settleRetirementAge(stated *float64) {
 	if r.Early {
 		usual = max(50, h.Age+5)
 	}
-	r.Age = int(h.settle(figure{
+	r.Age = int(h.chooseValue(editableNumber{
 		name: "retirement_age", label: "Retirement age", unit: "years", low: float64(h.Age), high: 220,
 		corrected: h.corrected.RetirementAge, stated: stated, fallback: float64(usual),
 	}))
@@ -167,13 +169,13 @@ func (h *Household) sizeRetirement() {
 	r := &h.Retirement
 	monthly := max(h.living()-h.costsEndedBy(r.Due), 0) + h.escrow()
 	monthly = bounded(valueOr(h.Profile.RetirementSpending, monthly))
-	r.Spending = max(of(12, monthly)-h.income.pension-h.income.benefits, 0)
+	r.Spending = max(times(12, monthly)-h.income.pension-h.income.benefits, 0)
 	for _, c := range h.changes {
 		if c.kind == "pension" || c.kind == "social_security" && h.Abroad {
 			r.pensions = append(r.pensions, pension{h.Age + (c.month+6)/12, c.gross})
 		}
 	}
-	tell := h.explain
+	tell := h.assumeForPlanOnly
 	if r.Wanted {
 		tell = h.assume
 	}
@@ -182,14 +184,14 @@ func (h *Household) sizeRetirement() {
 		return
 	}
 	// About half of a withdrawal is taxed: the rest is Roth money, or was put in.
-	owed, _ := h.taxOn(income{married: h.income.married, pension: bounded(of(0.5, r.Spending))}, 0)
+	owed, _ := h.taxOn(income{married: h.income.married, pension: bounded(times(0.5, r.Spending))}, 0)
 	r.Spending += max(owed.total(), 0)
 	h.settleSocialSecurity()
 	adults := 1.0
 	if h.income.married {
 		adults = 2
 	}
-	r.HealthCover = 12 * h.settle(figure{
+	r.HealthCover = 12 * h.chooseValue(editableNumber{
 		name: "monthly_health_cover", label: "Health cover a month, between work and Medicare", unit: "money",
 		corrected: h.corrected.MonthlyHealthCover, fallback: 500 * adults,
 	})
@@ -198,7 +200,7 @@ func (h *Household) sizeRetirement() {
 		benefits = fmt.Sprintf("%s of Social Security from %d", h.Money(r.SocialSecurity/12), r.benefitAge)
 	}
 	tell("Retirement is sized to 95 on %s a month plus tax%s, with debts paid off and %s.", h.Money(monthly),
-		say(r.Age < medicareAge, " and %s of health cover until 65", h.Money(r.HealthCover/12)), benefits)
+		sayIf(r.Age < medicareAge, " and %s of health cover until 65", h.Money(r.HealthCover/12)), benefits)
 }
 
 // settleSocialSecurity takes the benefits that were stated, and estimates that of each earner who stated none.
@@ -208,16 +210,18 @@ func (h *Household) settleSocialSecurity() {
 	var monthly [3]float64 // by earner
 	for i, person := range h.income.earners {
 		if pay := (person.wages + person.profit) / 12; !r.Early && h.income.benefits == 0 {
-			monthly[i] = of(10, math.Floor(min(of(0.6, pay), 600+of(0.25, pay), 3200)/10))
+			monthly[i] = times(10, math.Floor(min(times(0.6, pay), 600+times(0.25, pay), 3200)/10))
 		}
 	}
-	benefit := figure{name: "monthly_social_security", unit: "money", corrected: h.corrected.MonthlySocialSecurity}
+	benefit := editableNumber{
+		name: "monthly_social_security", unit: "money", corrected: h.corrected.MonthlySocialSecurity,
+	}
 	for _, c := range h.changes {
 		if c.kind != "social_security" {
 			continue
 		}
 		earner, _ := Income{Earner: c.earner}.source()
-		if earner == pooled {
+		if earner == wholeHousehold {
 			clear(monthly[:])
 		}
 		monthly[earner] = c.gross / 12
@@ -225,7 +229,7 @@ func (h *Household) settleSocialSecurity() {
 		benefit.stated = new(sum(monthly[:]))
 	}
 	benefit.label, benefit.fallback = fmt.Sprintf("Social Security a month, from %d", r.benefitAge), sum(monthly[:])
-	r.SocialSecurity = 12 * h.settle(benefit)
+	r.SocialSecurity = 12 * h.chooseValue(benefit)
 	r.pensions = append(r.pensions, pension{r.benefitAge, r.SocialSecurity})
 	slices.SortStableFunc(r.pensions, func(a, b pension) int { return cmp.Compare(a.age, b.age) })
 }

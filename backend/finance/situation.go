@@ -78,7 +78,7 @@ func (p Profile) working() *bool {
 	case isTrue(p.Retired), isFalse(positive(p.AnnualGrossIncome)):
 		return new(false)
 	case len(p.Incomes) == 0 && isTrue(earns) && !isFalse(p.Employee) && valueOr(p.Age, 0) < medicareAge:
-		// A bare total, before the usual age of retirement, is pay.
+		// An income with no stated source is taken to be from work if the person is under 65.
 		return new(true)
 	}
 	return nil
@@ -93,7 +93,10 @@ func (p Profile) hasIncome(working *bool) *bool {
 }
 
 func (s *Situation) countDebts(debts []Debt) {
-	s.Debts, s.CostlyDebt, s.CarLoan, s.StudentLoan = new(0), new(false), new(false), new(false)
+	s.Debts = new(0)
+	s.CostlyDebt = new(false)
+	s.CarLoan = new(false)
+	s.StudentLoan = new(false)
 	for _, debt := range debts {
 		if debt.Kind == "mortgage" || isFalse(positive(debt.Balance)) {
 			continue
@@ -102,7 +105,7 @@ func (s *Situation) countDebts(debts []Debt) {
 		*s.CarLoan = *s.CarLoan || debt.Kind == "car"
 		*s.StudentLoan = *s.StudentLoan || debt.Kind == "student"
 		switch {
-		case debt.Kind == "credit_card" || debt.Kind == "payday" || valueOr(debt.RatePercent, 0) >= middlingPercent:
+		case debt.Kind == "credit_card" || debt.Kind == "payday" || valueOr(debt.RatePercent, 0) >= moderatePercent:
 			s.CostlyDebt = new(true)
 		case debt.RatePercent == nil:
 			s.CostlyDebt = either(s.CostlyDebt, nil)

@@ -10,7 +10,8 @@ import (
 const (
 	starterBuffer  = 2000
 	essentialShare = 0.65 // of living costs, where they are not itemized
-	// fullList is how many listed costs make a household's budget, and no longer a mention of a bill or two.
+	// fullList is the number of listed costs from which a list counts as the household's budget. Fewer costs are just
+	// a mention of a bill or two.
 	fullList = 3
 )
 
@@ -51,7 +52,8 @@ func (h *Household) affords(costs float64) bool {
 // spendingKnown reports that no part of living costs is a guess.
 func (h *Household) spendingKnown() bool { return h.LivingSource == LivingStated }
 
-// isRest reports a cost that stands for all that is not listed. Readers often file it under "other".
+// isRest reports whether this cost stands for everything that is not listed. Models often give such a cost the kind
+// "other".
 func (e Expense) isRest() bool {
 	return e.Kind == "everything_else" || e.Kind == "other" && restWords.MatchString(e.Quote)
 }
@@ -95,44 +97,46 @@ func (h *Household) readSpending() {
 	h.listed = listCosts(h.Profile.Expenses)
 	living := h.settleLiving()
 	essential := min(h.listed.essential, living)
-	h.Needs = math.Round(max(of(essentialShare, living), essential+of(0.5, living-essential)))
-	if !h.spendingKnown() && !h.affords(living+h.Minimums) { // the guess is then of bare essentials
+	h.Needs = math.Round(max(times(essentialShare, living), essential+times(0.5, living-essential)))
+	// When money is short, the guess covers essentials only.
+	if !h.spendingKnown() && !h.affords(living+h.Minimums) {
 		h.Needs = living
 	}
 	h.Wants = living - h.Needs
-	h.fundMonths = h.settle(figure{
+	h.fundMonths = h.chooseValue(editableNumber{
 		name: "emergency_months", label: "Emergency fund, in months of spending", unit: "months", low: 1, high: 36,
 		corrected: h.corrected.EmergencyMonths, fallback: h.usualFundMonths(),
 	})
 	if h.living() > 0 {
-		h.Fund = roundUp(of(h.fundMonths, h.outgoings()), 100)
-		h.Starter = min(h.typical(starterBuffer), roundUp(h.outgoings(), 100))
+		h.Fund = roundUp(times(h.fundMonths, h.outgoings()), 100)
+		h.Starter = min(h.scaledDefault(starterBuffer), roundUp(h.outgoings(), 100))
 	}
 	if h.wellOff() {
 		h.Starter = 0
 	}
 }
 
-// wellOff reports investments that dwarf an emergency fund: within reach, or beside cash that was not stated.
+// wellOff reports whether the household's investments are so large that an emergency fund is not urgent. Retirement
+// accounts count only if the household did not state its cash.
 func (h *Household) wellOff() bool {
-	ample := of(3, cmp.Or(h.Fund, h.typical(20_000)))
-	return h.Brokerage >= ample || h.Profile.CashSavings == nil && h.Sheltered+h.Brokerage >= of(5, ample)
+	ample := times(3, cmp.Or(h.Fund, h.scaledDefault(20_000)))
+	return h.Brokerage >= ample || h.Profile.CashSavings == nil && h.Sheltered+h.Brokerage >= times(5, ample)
 }
 
 // settleLiving returns the month's costs without debt payments, and records where they come from.
 func (h *Household) settleLiving() float64 {
-	spending := figure{
+	spending := editableNumber{
 		name: "monthly_spending", label: "Spending a month, with debt payments", unit: "money",
 		corrected: h.corrected.MonthlySpending,
 	}
 	h.LivingSource = LivingStated
 	if spending.corrected != nil {
-		return max(h.settle(spending)-h.Minimums, 0)
+		return max(h.chooseValue(spending)-h.Minimums, 0)
 	}
 	living, stated := h.statedLiving()
 	if stated {
 		spending.stated = new(living + h.Minimums)
-		return h.settle(spending) - h.Minimums
+		return h.chooseValue(spending) - h.Minimums
 	}
 	h.LivingSource = LivingGuessed
 	h.ask("What do you spend in a usual month, all told?")
@@ -140,7 +144,7 @@ func (h *Household) settleLiving() float64 {
 		return 0
 	}
 	spending.fallback = h.guessLiving() + h.Minimums
-	living = h.settle(spending) - h.Minimums
+	living = h.chooseValue(spending) - h.Minimums
 	switch listed := math.Round(h.listed.all); {
 	case listed > 0 && living <= listed:
 		h.LivingSource = LivingPartlyStated
@@ -151,7 +155,7 @@ func (h *Household) settleLiving() float64 {
 			h.Money(listed), h.Money(living-listed))
 	case living > 0:
 		h.assume("Living costs of %s a month%s are a guess.",
-			h.Money(living), say(h.Minimums > 0, ", beside debt payments,"))
+			h.Money(living), sayIf(h.Minimums > 0, ", beside debt payments,"))
 	}
 	return living
 }
@@ -167,14 +171,16 @@ func (h *Household) statedLiving() (living float64, stated bool) {
 	case h.Retired && p.RetirementSpending != nil:
 		return max(bounded(*p.RetirementSpending), h.listed.all), true
 	case h.listIsFull() && h.listed.has("food") && !h.lacksHousing():
-		h.explain("The costs that you listed, %s a month, are taken to be all that you spend.", h.Money(h.listed.all))
+		h.assumeForPlanOnly("The costs that you listed, %s a month, are taken to be all that you spend.",
+			h.Money(h.listed.all))
 		h.ask("Do you spend on anything that you did not list, such as clothes, repairs or travel?")
 		return h.listed.all, true
 	}
 	return 0, false
 }
 
-// livingWithin takes debt payments out of a stated total that holds them. The costs listed beside it always fit.
+// livingWithin returns the living costs in a stated total of spending, taking out debt payments if the total
+// includes them. The result is never less than the costs that were listed.
 func (h *Household) livingWithin(total float64) float64 {
 	if h.Profile.wasCorrected("monthly_spending") {
 		return max(total-h.Minimums, 0)
@@ -182,17 +188,18 @@ func (h *Household) livingWithin(total float64) float64 {
 	switch {
 	case h.Minimums == 0:
 	case h.holdsDebtPayments(total):
-		h.explain("The %s a month that you spend is taken to include %s of debt payments.",
+		h.assumeForPlanOnly("The %s a month that you spend is taken to include %s of debt payments.",
 			h.Money(total), h.Money(h.Minimums))
 		return total - h.Minimums
 	default:
-		h.explain("Debt payments are taken to come on top of the %s a month that you spend.", h.Money(total))
+		h.assumeForPlanOnly("Debt payments are taken to come on top of the %s a month that you spend.", h.Money(total))
 	}
 	return max(total, h.listed.all)
 }
 
-// holdsDebtPayments reports whether a total includes them. It does, unless they do not fit in it or its words say
-// otherwise. Payments that are only guessed come out of it only where pay could not cover them on top.
+// holdsDebtPayments reports whether a stated total of spending includes debt payments. It is assumed to, unless they
+// do not fit in it or the quote says otherwise. Payments that are only guessed are taken to be included only if pay
+// could not cover them on top of the total.
 func (h *Household) holdsDebtPayments(total float64) bool {
 	quote := h.Profile.Quotes["monthly_spending"]
 	if i := slices.IndexFunc(h.Profile.Expenses, func(e Expense) bool { return e.Kind == "total" }); i >= 0 {
@@ -203,7 +210,7 @@ func (h *Household) holdsDebtPayments(total float64) bool {
 		return false
 	case debtsWithinWords.MatchString(quote):
 		return true
-	case h.Minimums > of(0.6, total):
+	case h.Minimums > times(0.6, total):
 		return false
 	}
 	wellKnown := func(d Debt) bool { return d.MonthlyPayment != nil || d.Kind == "mortgage" }
@@ -240,17 +247,17 @@ func (h *Household) usualFundMonths() float64 {
 	return 3
 }
 
-// roomWanted is what a month should leave for the match and the first priorities.
+// roomWanted returns how much of a month's pay should be left for the match and the most urgent priorities.
 func (h *Household) roomWanted() float64 {
 	share := 0.05
 	if h.hasCostlyDebt() {
 		share = 0.10
 	}
-	return h.Match.Needs + math.Floor(of(share, h.TakeHome))
+	return h.Match.Needs + math.Floor(times(share, h.TakeHome))
 }
 
-// cut is how much less the plan spends on wants: all that a deficit takes, and up to half of the
-// rest to leave some room. Nobody is asked to cut what is only a guess.
+// cut returns how much less the plan spends on wants. It cuts enough to close a deficit, and up to half of the
+// remaining wants to leave room for saving. It cuts nothing if spending is only a guess.
 func (h *Household) cut() float64 {
 	if !h.spendingKnown() {
 		return 0

@@ -45,9 +45,11 @@ func TestStatedSpendingIsTheBudgetsLivingCosts(t *testing.T) {
 			`"assumptions":{"monthly_spending":1900},` + car + costs(rent, cost("everything_else", 1000, "")), 1600,
 		},
 	} {
-		p, s := profile(t, `{"age":31,"annual_gross_income":60000,`+c.facts+`}`), financetest.Setting()
+		p := profile(t, `{"age":31,"annual_gross_income":60000,`+c.facts+`}`)
+		s := financetest.Setting()
 		figures := finance.ComputeFigures(p, s)
-		plan, baseline := finance.Optimize(p, nil, s), finance.Baseline(p, financetest.Heuristics(), s)
+		plan := finance.Optimize(p, nil, s)
+		baseline := finance.Baseline(p, financetest.Heuristics(), s)
 		if figures.MonthlyLiving != c.want || figures.LivingSource != "stated" || livingOf(plan) != c.want ||
 			livingOf(baseline) != c.want {
 			t.Errorf("%s: want %v, got %s\n%s\n%s",

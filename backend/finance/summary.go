@@ -8,21 +8,21 @@ import (
 )
 
 // summary says where the household stands, what comes first, and how its goals fare.
-func (d *draft) summary() string {
+func (d *planDraft) summary() string {
 	if !d.IncomeKnown {
 		return sentences("Your full income is not known, so this plan gives shares of take-home pay.",
 			fmt.Sprintf("As a starting point, aim for %s on essentials, %s on the things you enjoy, and %s toward %s.",
 				percent(d.needs), percent(d.wants), percent(100-d.needs-d.wants), d.purposes()),
-			say(d.living() > 0, "You spend %s on living; the shares do not ask you to change that.",
+			sayIf(d.living() > 0, "You spend %s on living; the shares do not ask you to change that.",
 				d.Money(d.living())+" a month"),
-			say(d.Retirement.Early, "How early you can stop working depends above all on that last share."))
+			sayIf(d.Retirement.Early, "How early you can stop working depends above all on that last share."))
 	}
-	return sentences(d.standing(), d.milestones(), d.verdicts(),
-		say(d.Retirement.Wanted && d.saving() && d.retirementUnsure() && !d.stretched(),
+	return sentences(d.describeCashFlow(), d.milestones(), d.verdicts(),
+		sayIf(d.Retirement.Wanted && d.savesForRetirement() && d.retirementUnsure() && !d.cannotSave(),
 			"When you can stop working turns on %s, which this plan had to do without.", d.retirementUnknowns()))
 }
 
-func (d *draft) purposes() string {
+func (d *planDraft) purposes() string {
 	var purposes []string
 	if sum(d.month.Paid) > 0 {
 		purposes = append(purposes, "debt")
@@ -39,7 +39,7 @@ func (d *draft) purposes() string {
 	return english.WordSeries(purposes, "and")
 }
 
-func (d *draft) standing() string {
+func (d *planDraft) describeCashFlow() string {
 	takeHome := "You take home " + d.Money(d.TakeHome) + " a month"
 	if d.Profile.MonthlyTakeHome == nil && d.corrected.MonthlyTakeHome == nil {
 		takeHome = "You take home " + d.about(d.TakeHome) + " a month"
@@ -47,27 +47,28 @@ func (d *draft) standing() string {
 	spare := d.TakeHome - d.needs - d.wants - d.Minimums
 	switch {
 	case d.drawsSafely() && d.shortfall() > 0 && d.wants < d.Wants:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending needs", d.portion(d.outgoings()-d.TakeHome),
+		return sentences(sayIf(d.TakeHome > 0, "%s.", takeHome), "Your spending needs",
+			d.perMonth(d.outgoings()-d.TakeHome),
 			"from your investments, and they can sustain",
-			d.Money(d.drawLeft())+", so this plan starts by cutting", d.portion(d.Wants-d.wants)+".")
+			d.Money(d.drawLeft())+", so this plan starts by cutting", d.perMonth(d.Wants-d.wants)+".")
 	case d.drawsSafely() && d.shortfall() > 0:
-		return sentences(say(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.portion(d.shortfall()),
+		return sentences(sayIf(d.TakeHome > 0, "%s.", takeHome), "Your spending takes", d.perMonth(d.shortfall()),
 			"from your investments, within the", d.Money(d.drawLeft()), "that they can sustain.")
 	case d.TakeHome == 0 && d.living() == 0:
 		return "With no income for now, the aim is to spend on essentials only, keep what cash you have, and take on " +
 			"no costly debt."
 	case d.TakeHome == 0:
-		return "With no income for now, essentials take " + d.portion(d.shortfall()) + ". " + d.runway()
+		return "With no income for now, essentials take " + d.perMonth(d.shortfall()) + ". " + d.howLongSavingsLast()
 	case d.shortfall() > 0 && !d.spendingKnown():
 		return fmt.Sprintf("%s. If living costs are near %s, which is a guess, you are %s short%s.", takeHome,
-			d.Money(d.living()), d.portion(d.shortfall()), say(d.Minimums > 0, " after debt payments"))
+			d.Money(d.living()), d.perMonth(d.shortfall()), sayIf(d.Minimums > 0, " after debt payments"))
 	case d.shortfall() > 0:
 		return takeHome + ", which is " + d.Money(d.shortfall()) + " less than essentials" +
-			say(d.Minimums > 0, " and minimum payments") + " cost. " + d.runway() +
+			sayIf(d.Minimums > 0, " and minimum payments") + " cost. " + d.howLongSavingsLast() +
 			" Closing that gap comes before anything else."
 	case d.spendingKnown() && d.outgoings() > d.TakeHome:
 		return fmt.Sprintf("%s and spend %s more than that, so this plan starts by cutting %s.",
-			takeHome, d.Money(d.outgoings()-d.TakeHome), d.portion(d.Wants-d.wants))
+			takeHome, d.Money(d.outgoings()-d.TakeHome), d.perMonth(d.Wants-d.wants))
 	case spare <= 0:
 		return takeHome + ", which just covers your bills."
 	case d.Retired && d.spendingKnown():
@@ -75,20 +76,20 @@ func (d *draft) standing() string {
 			takeHome, d.about(d.needs+d.wants), d.Money(spare))
 	case !d.spendingKnown():
 		return fmt.Sprintf("%s. If living costs are near %s, which is a guess, %s is left%s to get ahead with.",
-			takeHome, d.Money(d.needs+d.wants), d.Money(spare), say(d.Minimums > 0, " after minimum payments"))
+			takeHome, d.Money(d.needs+d.wants), d.Money(spare), sayIf(d.Minimums > 0, " after minimum payments"))
 	}
 	return fmt.Sprintf("%s, and this plan puts %s of it (%s) toward getting ahead%s.", takeHome, d.Money(spare),
-		shareOf(spare/d.TakeHome), say(d.cut() > 0, ", after cutting %s from your spending", d.Money(d.cut())))
+		shareOf(spare/d.TakeHome), sayIf(d.cut() > 0, ", after cutting %s from your spending", d.Money(d.cut())))
 }
 
-func (d *draft) milestones() string {
+func (d *planDraft) milestones() string {
 	var parts []string
 	costly, last := d.loansWhere(func(l Loan) bool { return l.Sized && l.atLeast(costlyPercent) }), 0
 	for _, i := range costly {
-		last = max(last, d.ahead.Payoff[i])
+		last = max(last, d.projection.Payoff[i])
 	}
 	if len(costly) > 0 && last != Never {
-		name, timing := "costly debt", "by "+d.when(last)
+		name, timing := "costly debt", "by "+d.monthName(last)
 		if len(costly) == 1 {
 			name = d.Loans[costly[0]].Name
 		}
@@ -97,46 +98,48 @@ func (d *draft) milestones() string {
 		}
 		parts = append(parts, "be rid of your "+name+" "+timing)
 	}
-	if d.ahead.Fund > 0 && d.ahead.Fund != Never && d.Profile.CashSavings != nil {
-		parts = append(parts, "have a full emergency fund by "+d.when(d.ahead.Fund))
+	if d.projection.Fund > 0 && d.projection.Fund != Never && d.Profile.CashSavings != nil {
+		parts = append(parts, "have a full emergency fund by "+d.monthName(d.projection.Fund))
 	}
-	return say(len(parts) > 0, "You can %s.", english.WordSeries(parts, "and"))
+	return sayIf(len(parts) > 0, "You can %s.", english.WordSeries(parts, "and"))
 }
 
-// verdicts says how the first two goals fare at average returns. Whether they are likely is for Foresee to say.
-func (d *draft) verdicts() string {
+// verdicts says how the first two goals do at average returns. Foresee works out their chances.
+func (d *planDraft) verdicts() string {
 	var parts []string
 	for i, goal := range d.plan.Goals {
 		target, _ := d.unlistedRetirement()
-		reached := d.ahead.NestEgg
+		reached := d.projection.NestEgg
 		if goal.Goal != nil {
-			target, reached = d.Targets[i], d.ahead.Reached[i]
+			target, reached = d.Targets[i], d.projection.Reached[i]
 		}
-		if goal.Reachable == nil || target.Kind == "emergency_fund" && *goal.Reachable || len(parts) == 2 || d.stretched() {
+		if goal.Reachable == nil || target.Kind == "emergency_fund" && *goal.Reachable ||
+			len(parts) == 2 || d.cannotSave() {
 			continue
 		}
 		if target.Kind == "retire" && d.retirementUnsure() {
-			continue // it would rest on an age or on savings that nobody gave
+			// The verdict would depend on an age or on savings that the household did not give.
+			continue
 		}
 		parts = append(parts, d.verdict(target, reached))
 	}
 	return sentences(slices.Compact(parts)...)
 }
 
-func (d *draft) verdict(target Target, reached int) string {
+func (d *planDraft) verdict(target Target, reached int) string {
 	met := target.metAt(reached)
 	switch {
 	case target.Kind == "retire" && met:
 		return fmt.Sprintf("At average returns, you would have what retiring at %d takes.", d.Retirement.Age)
 	case target.Kind == "retire":
-		enough := max(d.ahead.Retire, target.Due+1)
+		enough := max(d.projection.Retire, target.Due+1)
 		return fmt.Sprintf("At average returns, savings fall short of the target for retiring at %d%s.", d.Retirement.Age,
-			say(enough != Never, ", and are enough at %s", d.ageAt(min(enough, Never-11))))
+			sayIf(enough != Never, ", and are enough at %s", d.ageAt(min(enough, Never-11))))
 	case reached == Never:
 		return "At this pace, too little is left for " + target.purpose() + "."
 	case reached == 0:
 		return "You already have the money for " + target.purpose() + "."
 	}
-	return "At this pace, " + target.purpose() + " takes until " + d.when(reached) +
-		say(!met, ", later than you hoped") + "."
+	return "At this pace, " + target.purpose() + " takes until " + d.monthName(reached) +
+		sayIf(!met, ", later than you hoped") + "."
 }

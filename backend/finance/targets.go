@@ -8,32 +8,32 @@ import (
 	"strings"
 )
 
-// Target is a goal with its sum and its date settled.
+// Target is a goal whose amount and date are either stated or assumed.
 type Target struct {
 	Name   string
 	Kind   string
 	Amount float64 // 0 where it is unknown, or the goal takes no money
 	Due    int     // the month; a default where Dated is false, or Never
 	Dated  bool    // the household gave the date
-	Loans  []int   // what a goal of paying off debt covers, the dearest first
+	Loans  []int   // the loans that a goal of paying off debt covers, highest rate first
 
 	price float64 // of a home
 }
 
-// saved reports whether money is put aside for the target, to be spent.
-func (t Target) saved() bool {
+// needsSaving reports whether money is set aside for the target and then spent on it.
+func (t Target) needsSaving() bool {
 	return t.Amount > 0 && t.Kind != "retire" && t.Kind != "emergency_fund" && t.Kind != "pay_off_debt"
 }
 
-// spends reports whether the goal is a purchase, of a known size or not.
-func (t Target) spends() bool {
-	return t.saved() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
+// isPurchase reports whether the goal is a purchase, of a known size or not.
+func (t Target) isPurchase() bool {
+	return t.needsSaving() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
 }
 
 const (
-	closingPercent = 3
-	dearHome       = 4.5 // times a year's income, above which lenders balk
-	collegeAge     = 18
+	closingPercent    = 3
+	maxHomePriceRatio = 4.5 // lenders rarely finance a home that costs more than this many years of income
+	collegeAge        = 18
 )
 
 func (h *Household) readTargets() {
@@ -47,17 +47,18 @@ func (h *Household) readTargets() {
 		}
 		t.Dated = t.Due != Never
 		usualMonths := h.describe(&t, goal)
-		if t.spends() && t.Amount == 0 {
+		if t.isPurchase() && t.Amount == 0 {
 			h.ask("How much do you expect to need for %s?", t.purpose())
 		}
-		if t.spends() && !t.Dated {
+		if t.isPurchase() && !t.Dated {
 			h.ask("By when would you like to have the money for %s?", t.purpose())
 		}
-		if t.saved() && !t.Dated && h.IncomeKnown {
+		if t.needsSaving() && !t.Dated && h.IncomeKnown {
 			t.Due = usualMonths
-			h.assume("With no date given, saving for %s is spread over %s.", t.purpose(), span(usualMonths))
+			h.assume("With no date given, saving for %s is spread over %s.", t.purpose(), duration(usualMonths))
 		}
-		if h.Targets[i] = t; t.saved() || len(t.Loans) > 0 {
+		h.Targets[i] = t
+		if t.needsSaving() || len(t.Loans) > 0 {
 			h.byDue = append(h.byDue, i)
 		}
 	}
@@ -141,20 +142,23 @@ func (h *Household) describe(t *Target, goal Goal) (usualMonths int) {
 func (t Target) purpose() string { return lowerFirst(t.Name) }
 
 func (h *Household) sizeHome(t *Target, goal Goal) {
-	if t.Amount > 0 && t.Amount < h.typical(150_000) &&
-		(t.Amount < h.typical(60_000) || mentions(goal.Quote, "down", "deposit")) {
-		return // already the cash to save, and no price
+	if t.Amount > 0 && t.Amount < h.scaledDefault(150_000) &&
+		(t.Amount < h.scaledDefault(60_000) || mentions(goal.Quote, "down", "deposit")) {
+		// The amount is the cash to save, and not the home's price.
+		return
 	}
-	if t.price = t.Amount; t.price == 0 {
-		if t.price = roundUp(of(3, h.income.gross()), 5000); t.price == 0 {
+	t.price = t.Amount
+	if t.price == 0 {
+		t.price = roundUp(times(3, h.income.gross()), 5000)
+		if t.price == 0 {
 			return
 		}
 		h.assume("The home is taken to cost %s, three times your income.", h.Money(t.price))
 		h.ask("What would the home that you want cost?")
 	}
-	down := valueOr(h.inForce("down_payment_percent"), -1)
+	down := valueOr(h.valueInUse("down_payment_percent"), -1)
 	if down < 0 {
-		down = h.settle(figure{
+		down = h.chooseValue(editableNumber{
 			name: "down_payment_percent", label: "Down payment on a home", unit: "percent", high: 100,
 			corrected: h.corrected.DownPaymentPercent, fallback: 10,
 		})
@@ -164,7 +168,7 @@ func (h *Household) sizeHome(t *Target, goal Goal) {
 	t.Amount = roundUp(t.price*(down+closingPercent)/100, 100)
 }
 
-func (h *Household) inForce(name string) *float64 {
+func (h *Household) valueInUse(name string) *float64 {
 	if i := slices.IndexFunc(h.editable, func(a Assumption) bool { return a.Name == name }); i >= 0 {
 		return &h.editable[i].Value
 	}

@@ -47,10 +47,10 @@ func (h *Household) sizePayoff(t *Target, goal Goal) {
 	}
 }
 
-// loansMeant gives the debt that the goal points to; failing that, those that its sum or its words name; failing
-// that, all but the mortgage; failing that, the mortgage.
+// loansMeant returns the loans that a goal of paying off debt is about. It tries, in order: the debt that the goal
+// points to, the debts that its amount or its words name, all debts but the mortgage, and the mortgage.
 func (h *Household) loansMeant(goal Goal) []int {
-	if within(goal.Debt, len(h.Loans)) {
+	if validIndex(goal.Debt, len(h.Loans)) {
 		return []int{*goal.Debt}
 	}
 	open := h.loansWhere(func(Loan) bool { return true })

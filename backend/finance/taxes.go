@@ -26,7 +26,8 @@ func (h *Household) returns(in income) []tax.Household {
 	}
 	if in.married {
 		first.FilingStatus, first.SpouseAge = tax.MarriedJoint, &partner.age
-		first.SpouseWages, first.SpouseSelfEmploymentIncome = partner.wages, partner.profit
+		first.SpouseWages = partner.wages
+		first.SpouseSelfEmploymentIncome = partner.profit
 		return []tax.Household{first}
 	}
 	if dependents > 0 {
@@ -56,13 +57,14 @@ func (h *Household) taxOn(in income, statePercent float64) (owed YearlyTax, agi 
 	return owed, agi
 }
 
-// taxRelief is the federal tax saved on each dollar when the plans are filled.
-// The first dollars save at least as much.
+// taxRelief returns the average federal tax saved on each dollar if the retirement plans are filled. That is a safe
+// figure for smaller contributions, which save at least as much on each dollar.
 func (h *Household) taxRelief() float64 {
 	filed := h.returns(h.income)[0]
 	before := mustCompute(filed)
 	room := h.Limits.WorkplacePlan + h.Limits.SoloPlan
-	own, spouse := filed.Wages+filed.SelfEmploymentIncome, filed.SpouseWages+filed.SpouseSelfEmploymentIncome
+	own := filed.Wages + filed.SelfEmploymentIncome
+	spouse := filed.SpouseWages + filed.SpouseSelfEmploymentIncome
 	filed.PretaxRetirement = min(room, own)
 	filed.SpousePretaxRetirement = min(room-filed.PretaxRetirement, spouse)
 	if room == 0 {
@@ -71,7 +73,7 @@ func (h *Household) taxRelief() float64 {
 	return min(max(before.IncomeTax-mustCompute(filed).IncomeTax, 0)/room, before.BracketPercent/100)
 }
 
-// mustCompute is for returns whose every amount is bounded, which are always valid.
+// mustCompute computes a return whose amounts have all been bounded, so that it cannot be invalid.
 func mustCompute(filed tax.Household) tax.Result {
 	result, err := tax.Compute(filed)
 	if err != nil {
@@ -90,7 +92,7 @@ func (h *Household) estimateTax(takeHomeStated bool) float64 {
 			h.assume("Your country's tax is not computed: a quarter of income stands in for it.")
 			h.ask("What do you take home in a month, after tax?")
 		}
-		return of(foreignTaxShare, h.income.gross())
+		return times(foreignTaxShare, h.income.gross())
 	}
 	percent := h.statePercent(takeHomeStated)
 	owed, agi := h.taxOn(h.income, percent)
@@ -99,7 +101,7 @@ func (h *Household) estimateTax(takeHomeStated bool) float64 {
 		without := h.income
 		without.earners[0].profit, without.earners[1].profit = 0, 0
 		rest, _ := h.taxOn(without, percent)
-		// A refund that the profit earns comes a year late, and pays no instalment.
+		// A refund arrives a year later, so it does not lower the quarterly payments.
 		owed.Quarterly = math.Ceil(max(owed.total()-max(rest.total(), 0), 0) / 4)
 	}
 	if !takeHomeStated {
@@ -110,19 +112,19 @@ func (h *Household) estimateTax(takeHomeStated bool) float64 {
 }
 
 func (h *Household) statePercent(takeHomeStated bool) float64 {
-	state := code(h.Profile.State)
-	f := figure{
+	state := upperCode(h.Profile.State)
+	f := editableNumber{
 		name: "state_tax_percent", label: "State income tax", unit: "percent", high: 20,
 		corrected: h.corrected.StateTaxPercent,
 	}
 	if !taxesNoWages(state) {
 		f.fallback = defaultStatePercent
 	}
-	percent := h.settle(f)
+	percent := h.chooseValue(f)
 	switch {
 	case takeHomeStated && h.income.profit() == 0:
 	case percent == 0 && taxesNoWages(state):
-		h.explain("No state tax is counted: %s has no tax on wages.", state)
+		h.assumeForPlanOnly("No state tax is counted: %s has no tax on wages.", state)
 	default:
 		h.assume("State income tax is taken as %g%%.", percent)
 		if state == "" && f.corrected == nil {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// What the chances say of a goal.
+// The verdicts on a goal, which follow from its chance.
 const (
 	WithinReach = "within_reach"
 	Uncertain   = "uncertain"
@@ -13,7 +13,8 @@ const (
 	NotFunded   = "not_funded"
 )
 
-// Verdict is the one account of a goal that a page gives: the projection's, wherever there is one.
+// Verdict is what the plan page says about a goal. It comes from the projection if there is one, and else from the
+// plan.
 type Verdict struct {
 	Entry   *int     `json:"entry" doc:"Index in the plan's goals; null for a goal that the plan does not list"`
 	Odds    *int     `json:"odds" doc:"Index in the outlook's goals; null where no chance is given"`
@@ -25,7 +26,8 @@ type Verdict struct {
 	Note    string   `json:"note,omitempty" doc:"Where the plan's own words differ"`
 }
 
-// Payoff is the one date of a debt that a page gives: the projection's, wherever there is one.
+// Payoff is the payoff date that the plan page shows for a debt. It comes from the projection if there is one, and
+// else from the plan.
 type Payoff struct {
 	Entry *int    `json:"entry" doc:"Index in the plan's debts; null for a debt that the plan does not list"`
 	Debt  *int    `json:"debt" doc:"Index in the profile's debts"`
@@ -35,7 +37,8 @@ type Payoff struct {
 }
 
 func verdictFor(chance float64) string {
-	switch percent := math.Round(100 * chance); { // as the page shows it
+	// Round as the page does, so that the verdict agrees with the percentage shown.
+	switch percent := math.Round(100 * chance); {
 	case percent >= 75:
 		return WithinReach
 	case percent >= 40:
@@ -44,7 +47,7 @@ func verdictFor(chance float64) string {
 	return Unlikely
 }
 
-// payoffs covers each of the plan's debts, and then each projected debt that it left out.
+// payoffs returns a date for each of the plan's debts, and then for each projected debt that the plan left out.
 func (h *Household) payoffs(plan Plan, projected []DebtSeries) []Payoff {
 	payoffs, listed := []Payoff{}, map[int]bool{}
 	byDebt := map[int]DebtSeries{}
@@ -75,12 +78,12 @@ func (h *Household) payoffs(plan Plan, projected []DebtSeries) []Payoff {
 
 func (c Calendar) inWords(date string) string {
 	if month, readable := c.MonthOf(date); readable {
-		return c.when(month)
+		return c.monthName(month)
 	}
 	return date
 }
 
-// dateNote says that the plan's own date is not the projection's.
+// dateNote returns a note if the plan's own date differs from the projected one.
 func (c Calendar) dateNote(claimed, projected *string) string {
 	switch {
 	case claimed == nil:
@@ -113,42 +116,43 @@ func (h *Household) entryFor(plan Plan, goal *int) (entry GoalPlan, listed bool)
 	return plan.Goals[i], true
 }
 
-// aimAsPlanned takes the plan's own sums for its goals, so that dates and chances are about the sums that it shows.
-// It cannot lower a sum that the household gave, but for the cash that a home takes.
-func (h *Household) aimAsPlanned(plan Plan) {
+// adoptPlannedTargets uses the plan's own amounts for its goals, so that the dates and chances are about the amounts
+// that it shows. A plan cannot lower an amount that the household gave, except the cash needed for a home.
+func (h *Household) adoptPlannedTargets(plan Plan) {
 	for _, entry := range plan.Goals {
-		if !within(entry.Goal, len(h.Targets)) || valueOr(entry.Target, 0) < 1 {
+		if !validIndex(entry.Goal, len(h.Targets)) || valueOr(entry.Target, 0) < 1 {
 			continue
 		}
-		target, stated := &h.Targets[*entry.Goal], h.Profile.Goals[*entry.Goal].Amount != nil
+		target := &h.Targets[*entry.Goal]
+		stated := h.Profile.Goals[*entry.Goal].Amount != nil
 		planned := math.Ceil(bounded(*entry.Target))
-		if target.saved() && (!stated || target.price > 0 || planned > target.Amount) {
+		if target.needsSaving() && (!stated || target.price > 0 || planned > target.Amount) {
 			target.Amount = planned
 		}
 	}
-	if entry, _ := h.entryFor(plan, h.Retirement.Goal); h.saving() &&
+	if entry, _ := h.entryFor(plan, h.Retirement.Goal); h.savesForRetirement() &&
 		valueOr(entry.Target, 0) >= max(h.Retirement.stated, 1) {
 		h.Retirement.target = math.Ceil(bounded(*entry.Target))
 	}
 }
 
-// funds reports whether the plan does anything for a goal: it has a line or a date, or savings cover it already.
-// A goal of nil is a retirement that the profile does not list.
-func (c *course) funds(goal *int) bool {
+// funds reports whether the plan does anything for a goal: the goal has a budget line or a date, or savings cover it
+// already. A nil goal means a retirement that the profile does not list.
+func (c *expectedPath) funds(goal *int) bool {
 	entry, listed := c.entryFor(c.plan, goal)
 	switch {
 	case goal != nil && c.Targets[*goal].Kind != "retire":
-		return c.paysNow(goal) || entry.Date != nil || c.ahead.Reached[*goal] == 0
+		return c.paysNow(goal) || entry.Date != nil || c.projection.Reached[*goal] == 0
 	case c.Retired:
 		return true
 	case !listed && !c.Retirement.Wanted:
 		return false
 	}
-	return c.paysNow(goal) || entry.Date != nil || c.ahead.NestEgg == 0
+	return c.paysNow(goal) || entry.Date != nil || c.projection.NestEgg == 0
 }
 
 // paysNow reports whether this month's money goes toward a goal.
-func (c *course) paysNow(goal *int) bool {
+func (c *expectedPath) paysNow(goal *int) bool {
 	put := c.orders.put
 	switch {
 	case goal == nil || c.Targets[*goal].Kind == "retire":
@@ -159,12 +163,12 @@ func (c *course) paysNow(goal *int) bool {
 	return c.orders.targets[*goal] > 0 || len(c.Targets[*goal].Loans) > 0
 }
 
-// unjudged gives the plan's goals as it wrote them.
-func (h *Household) unjudged(plan Plan) []Verdict {
+// goalsAsWritten returns the plan's goals with the plan's own amounts and dates, and no verdict.
+func (h *Household) goalsAsWritten(plan Plan) []Verdict {
 	verdicts := make([]Verdict, len(plan.Goals))
 	for i, entry := range plan.Goals {
 		verdicts[i] = Verdict{Entry: new(i), Name: entry.Name, Target: entry.Target, Date: entry.Date}
-		if within(entry.Goal, len(h.Targets)) {
+		if validIndex(entry.Goal, len(h.Targets)) {
 			verdicts[i].Kind = h.Targets[*entry.Goal].Kind
 		}
 	}
@@ -172,8 +176,8 @@ func (h *Household) unjudged(plan Plan) []Verdict {
 }
 
 // judge keeps the chances of the goals that the plan funds, and gives each goal its verdict.
-func (c *course) judge(simulated []GoalChance) (chances []GoalChance, verdicts []Verdict) {
-	chances, verdicts = []GoalChance{}, c.unjudged(c.plan)
+func (c *expectedPath) judge(simulated []GoalChance) (chances []GoalChance, verdicts []Verdict) {
+	chances, verdicts = []GoalChance{}, c.goalsAsWritten(c.plan)
 	entries := map[int][]int{-1: {c.retirementEntry(c.plan)}} // by goal; -1 is an unlisted retirement
 	for i, entry := range c.plan.Goals {
 		if entry.Goal != nil {
@@ -190,7 +194,7 @@ func (c *course) judge(simulated []GoalChance) (chances []GoalChance, verdicts [
 		}
 		listed := slices.DeleteFunc(entries[valueOr(odds.Goal, -1)], func(i int) bool { return i < 0 })
 		for _, i := range listed {
-			verdicts[i] = c.beside(judged, i)
+			verdicts[i] = c.withPlanEntry(judged, i)
 		}
 		if len(listed) == 0 && (odds.Goal != nil || c.Retired || c.Retirement.Wanted) {
 			verdicts = append(verdicts, judged)
@@ -204,26 +208,29 @@ func (c *course) judge(simulated []GoalChance) (chances []GoalChance, verdicts [
 	return chances, verdicts
 }
 
-// projected is a goal's sum, and when the plan's amounts reach it.
-func (c *course) projected(odds GoalChance) Verdict {
+// projected returns a goal's amount, and the date on which the plan's budget reaches it.
+func (c *expectedPath) projected(odds GoalChance) Verdict {
 	judged := Verdict{Name: odds.Name, Kind: odds.Kind, Target: odds.Target}
 	switch {
 	case odds.Kind != "retire":
-		judged.Date = c.Date(c.ahead.Reached[*odds.Goal])
-	case c.ahead.NestEgg <= c.Retirement.Due: // the chart stops work then, so it never passes a later target
-		judged.Date = c.Date(c.ahead.NestEgg)
-		judged.Note = say(c.ahead.NestEgg != Never && c.savingsPass+12 < c.ahead.NestEgg,
+		judged.Date = c.Date(c.projection.Reached[*odds.Goal])
+	case c.projection.NestEgg <= c.Retirement.Due:
+		// The chart assumes that work stops at the due date, so it never reaches a later target.
+		judged.Date = c.Date(c.projection.NestEgg)
+		judged.Note = sayIf(c.projection.NestEgg != Never && c.savingsPass+12 < c.projection.NestEgg,
 			"The chart passes this sum sooner, since it counts cash too, and takes off no debts.")
 	}
 	return judged
 }
 
-// beside gives a judged goal the plan's name for it, and notes where the plan says otherwise.
-func (c *course) beside(judged Verdict, i int) Verdict {
+// withPlanEntry gives a verdict the plan's name for the goal, and adds a note where the plan's amount or date
+// differs.
+func (c *expectedPath) withPlanEntry(judged Verdict, i int) Verdict {
 	entry := c.plan.Goals[i]
 	judged.Entry = &i
 	otherSum := entry.Target != nil && judged.Target != nil && math.Abs(*entry.Target-*judged.Target) > *judged.Target/50
-	if !otherSum || judged.Kind != "pay_off_debt" { // another sum is of other debts
+	// A different amount means that the plan is about other debts, so its name would mislead.
+	if !otherSum || judged.Kind != "pay_off_debt" {
 		judged.Name = entry.Name
 	}
 	if judged.Kind == "retire" && c.Retired {
@@ -236,7 +243,7 @@ func (c *course) beside(judged Verdict, i int) Verdict {
 	case claim == "" && isTrue(entry.Reachable) && (judged.Verdict == Unlikely || judged.Verdict == NotFunded):
 		claim = "The plan expects to meet it, but leaves too little for it."
 	}
-	judged.Note = sentences(say(otherSum, "The plan gives the sum as %s.", c.Money(valueOr(entry.Target, 0))), claim,
+	judged.Note = sentences(sayIf(otherSum, "The plan gives the sum as %s.", c.Money(valueOr(entry.Target, 0))), claim,
 		judged.Note)
 	return judged
 }

@@ -27,7 +27,7 @@ func (h *Household) Money(amount float64) string {
 	return h.Currency + " " + digits
 }
 
-// about writes an estimate, to three digits.
+// about writes an estimate, rounded to three significant digits.
 func (h *Household) about(amount float64) string {
 	step := 1.0
 	for math.Abs(amount) >= 1000*step {
@@ -41,15 +41,15 @@ func percent(value float64) string { return strconv.FormatFloat(cents(value), 'f
 // shareOf writes a fraction as a whole percentage.
 func shareOf(fraction float64) string { return percent(math.Round(100 * fraction)) }
 
-// span writes a length of time, in years once it is long.
-func span(months int) string {
+// duration writes a length of time, in years once it is long.
+func duration(months int) string {
 	if months < 24 && months != 12 {
 		return english.Plural(months, "month", "months")
 	}
 	return english.Plural((months+6)/12, "year", "years")
 }
 
-// sentences joins those that are not empty.
+// sentences joins the parts that are not empty, with single spaces.
 func sentences(parts ...string) string {
 	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }

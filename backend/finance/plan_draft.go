@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// draft is a plan being written: its numbers come first, and then its words.
-type draft struct {
+// planDraft is a plan that is being written. The numbers are worked out first, and the advice is written from them.
+type planDraft struct {
 	*Household
 	plan Plan
 	// month holds the budget: in dollars, or in percents where income is unknown.
@@ -14,24 +14,24 @@ type draft struct {
 	needs, wants  float64
 	fund          float64 // the cash balance that the plan reaches for
 	payNow        []float64
-	middlingPlace int // where among the priorities middling debt is paid
-	ahead         Projection
+	moderatePlace int // the place among the priorities at which moderate-rate debt is paid
+	projection    Projection
 }
 
-// divide drafts a budget: after living costs and minimums, the steps share out
-// the first month's pay.
-func (h *Household) divide(o orders, wants float64, steps []func(*ledger)) *draft {
-	l := h.open(o)
+// draftBudget drafts the first month's budget. After living costs and minimum payments, each step in turn takes its
+// part of the pay.
+func (h *Household) draftBudget(o standingOrders, wants float64, steps []func(*ledger)) *planDraft {
+	l := h.newLedger(o)
 	l.drafting = true
 	l.advance(steps)
 	if !h.hasCostlyDebt() { // nothing comes between the buffer and the rest of the fund
 		l.Put[AccountFund], l.Put[AccountStarter] = l.Put[AccountFund]+l.Put[AccountStarter], 0
 	}
-	return &draft{Household: h, month: l.Month, needs: o.living - wants, wants: wants, fund: o.fund, payNow: o.payNow}
+	return &planDraft{Household: h, month: l.Month, needs: o.living - wants, wants: wants, fund: o.fund, payNow: o.payNow}
 }
 
-// budgeted writes a divided month into the plan.
-func (d *draft) budgeted() *draft {
+// withBudget writes the drafted month into the plan.
+func (d *planDraft) withBudget() *planDraft {
 	d.plan.MonthlyTakeHome = new(d.TakeHome)
 	if d.living() > 0 {
 		d.plan.MonthlyShortfall = new(d.month.Drawn + d.month.Unfunded)
@@ -40,18 +40,19 @@ func (d *draft) budgeted() *draft {
 	return d
 }
 
-// dated projects the budget, and writes when things happen.
-func (d *draft) dated() *draft {
-	d.ahead = d.Project(d.plan)
+// withDates projects the budget into the future, and writes the dates of debts and goals into the plan.
+func (d *planDraft) withDates() *planDraft {
+	d.projection = d.Project(d.plan)
 	d.writeDates()
 	return d
 }
 
-// byShares drafts a budget of percents, for a household whose income is unknown.
-// The weights in month share out what needs and wants leave.
-func (h *Household) byShares(needs, wants float64, month Month, fund float64) *draft {
+// draftShares drafts a budget in percentages, for a household whose income is unknown. What is left after needs and
+// wants is divided in proportion to the weights in month.
+func (h *Household) draftShares(needs, wants float64, month Month, fund float64) *planDraft {
 	weights := [][]float64{month.Paid, month.Saved, month.Put[:]}
-	spare, total := 100-needs-wants, sum(month.Paid)+sum(month.Saved)+sum(month.Put[:])
+	spare := 100 - needs - wants
+	total := sum(month.Paid) + sum(month.Saved) + sum(month.Put[:])
 	weighed, given := 0.0, 0.0
 	for _, group := range weights {
 		for i := range group { // rounding the running total keeps the sum exact
@@ -60,8 +61,10 @@ func (h *Household) byShares(needs, wants float64, month Month, fund float64) *d
 			given += group[i]
 		}
 	}
-	d := &draft{Household: h, month: month, needs: needs, wants: wants, fund: fund, payNow: make([]float64, len(h.Loans))}
-	d.ahead = Projection{
+	d := &planDraft{
+		Household: h, month: month, needs: needs, wants: wants, fund: fund, payNow: make([]float64, len(h.Loans)),
+	}
+	d.projection = Projection{
 		Payoff: nevers(len(h.Loans)), Reached: nevers(len(h.Targets)),
 		Starter: Never, Fund: Never, Retire: Never, NestEgg: Never, RunsOut: Never, firstInvests: Never,
 	}
@@ -87,37 +90,37 @@ func (h *Household) accountName(account Account) string {
 	return names[account]
 }
 
-// entry is a budget line before its share is known.
-type entry struct {
+// budgetEntry is a budget line before its share is known.
+type budgetEntry struct {
 	Line
 	amount float64
 }
 
 // livingLines gives stated rent and childcare lines of their own, and marks what is a guess.
-func (d *draft) livingLines() (lines []entry) {
+func (d *planDraft) livingLines() (lines []budgetEntry) {
 	essentials, left := "Essentials", d.needs
 	for _, kind := range [...]string{"rent", "childcare"} {
 		amount := math.Round(d.listed.byKind[kind])
 		switch {
 		case amount == 0:
 		case d.IncomeKnown:
-			lines = append(lines, entry{Line{Category: upperFirst(kind), Kind: LineNeeds}, min(amount, left)})
+			lines = append(lines, budgetEntry{Line{Category: upperFirst(kind), Kind: LineNeeds}, min(amount, left)})
 			essentials, left = "Other essentials", max(left-amount, 0)
 		case kind == "rent":
 			essentials += ", with your rent of " + d.Money(amount)
 		}
 	}
-	mark := say(d.IncomeKnown && !d.spendingKnown(), " (a guess)")
+	mark := sayIf(d.IncomeKnown && !d.spendingKnown(), " (a guess)")
 	return append(lines,
-		entry{Line{Category: essentials + mark, Kind: LineNeeds}, left},
-		entry{Line{Category: "Flexible spending" + mark, Kind: LineWants}, d.wants})
+		budgetEntry{Line{Category: essentials + mark, Kind: LineNeeds}, left},
+		budgetEntry{Line{Category: "Flexible spending" + mark, Kind: LineWants}, d.wants})
 }
 
-func (d *draft) writeBudget() {
-	var entries []entry
+func (d *planDraft) writeBudget() {
+	var entries []budgetEntry
 	add := func(line Line, amount float64) {
 		if amount > 0 {
-			entries = append(entries, entry{line, amount})
+			entries = append(entries, budgetEntry{line, amount})
 		}
 	}
 	for _, i := range d.byRate {
@@ -139,7 +142,7 @@ func (d *draft) writeBudget() {
 		}, amount)
 	}
 	if len(entries) == 0 {
-		entries = []entry{{Line{Category: "Essentials", Kind: LineNeeds}, 1}}
+		entries = []budgetEntry{{Line{Category: "Essentials", Kind: LineNeeds}, 1}}
 	}
 
 	// In a shortfall, pay covers the first lines and savings the rest. With no
@@ -153,7 +156,8 @@ func (d *draft) writeBudget() {
 		if d.TakeHome > 0 {
 			e.amount = *e.MonthlyAmount
 		}
-		weights, lines = append(weights, e.amount), append(lines, e.Line)
+		weights = append(weights, e.amount)
+		lines = append(lines, e.Line)
 	}
 	setShares(lines, weights)
 	d.plan.Budget = slices.DeleteFunc(slices.Concat(lines[debts:living], lines[:debts], lines[living:]),
@@ -181,18 +185,21 @@ func (d *draft) writeBudget() {
 // setShares rounds each share to four places, and gives the largest the remainder.
 func setShares(lines []Line, weights []float64) {
 	const places = 10_000
-	total, given, largest := sum(weights), 0.0, slices.Index(weights, slices.Max(weights))
+	total := sum(weights)
+	given := 0.0
+	largest := slices.Index(weights, slices.Max(weights))
 	for i, weight := range weights {
 		if i != largest {
 			parts := math.Round(weight / total * places)
 			parts = min(parts, places-given)
-			lines[i].Share, given = parts/places, given+parts
+			lines[i].Share = parts / places
+			given = given + parts
 		}
 	}
 	lines[largest].Share = (places - given) / places
 }
 
-func (d *draft) goalServed(account Account) *int {
+func (d *planDraft) goalServed(account Account) *int {
 	if account > AccountFund {
 		return d.Retirement.Goal
 	}
