@@ -6,8 +6,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"turnout/backend/comparison"
+	"turnout/backend/comparison/chart"
 	"turnout/backend/export"
-	"turnout/backend/report/chart"
 )
 
 // Imported says what an import did.

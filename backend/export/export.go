@@ -10,12 +10,12 @@ import (
 	"strings"
 
 	"turnout/backend/comparison"
+	"turnout/backend/comparison/chart"
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
-	"turnout/backend/report"
-	"turnout/backend/report/chart"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
+	"turnout/backend/writeup"
 )
 
 // Store is what exports need of storage.
@@ -63,8 +63,8 @@ var formats = []struct {
 	{"jsonl", linesType, (*Export).writeLines},
 	{"csv", spreadsheet.CSVType, (*Export).writeCSV},
 	{"xlsx", spreadsheet.WorkbookType, (*Export).writeWorkbook},
-	{"html", "text/html; charset=utf-8", reporting(report.WriteHTML)},
-	{"tex", "application/x-tex", reporting(report.WriteLaTeX)},
+	{"html", "text/html; charset=utf-8", reporting(writeup.WriteHTML)},
+	{"tex", "application/x-tex", reporting(writeup.WriteLaTeX)},
 	{"svg", chart.MediaType, (*Export).writeChart},
 }
 

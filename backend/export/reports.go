@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/comparison/chart"
 	"turnout/backend/fault"
-	"turnout/backend/report"
-	"turnout/backend/report/chart"
 	"turnout/backend/run"
+	"turnout/backend/writeup"
 )
 
 // comparisons compares each selected experiment that has more than one pipeline.
@@ -42,14 +42,14 @@ func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Compariso
 }
 
 // sections reports on each comparison, and then on the runs that are in none.
-func (e *Export) sections(ctx context.Context) (sections []report.Section, err error) {
+func (e *Export) sections(ctx context.Context) (sections []writeup.Section, err error) {
 	comparisons, err := e.comparisons(ctx)
 	if err != nil {
 		return nil, err
 	}
 	compared := map[string]bool{}
 	for _, c := range comparisons {
-		sections = append(sections, report.OfComparison(c))
+		sections = append(sections, writeup.OfComparison(c))
 		ids, err := e.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
 		if err != nil {
 			return nil, err
@@ -64,7 +64,7 @@ func (e *Export) sections(ctx context.Context) (sections []report.Section, err e
 	if len(rest.runs) == 0 && len(sections) > 0 {
 		return sections, nil
 	}
-	var runs report.Runs
+	var runs writeup.Runs
 	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
 		for _, r := range chunk {
 			runs.Add(&r.Run)
@@ -81,7 +81,7 @@ func (e *Export) sections(ctx context.Context) (sections []report.Section, err e
 	return append(sections, runs.Section(pins)), nil
 }
 
-func reporting(write func(io.Writer, []report.Section) error) func(*Export, context.Context, io.Writer) error {
+func reporting(write func(io.Writer, []writeup.Section) error) func(*Export, context.Context, io.Writer) error {
 	return func(e *Export, ctx context.Context, w io.Writer) error {
 		sections, err := e.sections(ctx)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
-	"turnout/backend/report"
+	"turnout/backend/writeup"
 )
 
 // table has a row for each of something in a run, and a column for each variable.
@@ -78,7 +78,7 @@ func runRow(r *Run) [][]any {
 	const and = "; "
 	return [][]any{slices.Concat(
 		[]any{
-			r.Model, strings.Join(report.ServedModels(&r.Run), and), r.Status, report.Route(&r.Run),
+			r.Model, strings.Join(writeup.ServedModels(&r.Run), and), r.Status, writeup.Route(&r.Run),
 			strings.Join(r.Skipped, and), strings.Join(reasons, and),
 		},
 		usageCells(r.Usage), []any{r.Seconds, r.AuditScore}, audited,

@@ -1,4 +1,4 @@
-package report
+package writeup
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"turnout/backend/comparison"
-	"turnout/backend/report/chart"
+	"turnout/backend/comparison/chart"
 )
 
 // OfComparison reports on an experiment.

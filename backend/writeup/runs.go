@@ -1,4 +1,4 @@
-package report
+package writeup
 
 import (
 	"cmp"

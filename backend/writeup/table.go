@@ -1,12 +1,12 @@
-package report
+package writeup
 
 import (
 	"fmt"
 	"strings"
 
 	"turnout/backend/comparison"
+	"turnout/backend/comparison/chart"
 	"turnout/backend/inert"
-	"turnout/backend/report/chart"
 	"turnout/backend/stats"
 )
 

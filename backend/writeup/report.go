@@ -1,6 +1,6 @@
-// Package report owns what people read of runs and experiments: one HTML file that
+// Package writeup owns what people read of runs and experiments: one HTML file that
 // needs nothing else, and a paper's tables. Its statistics come from the comparison.
-package report
+package writeup
 
 import (
 	"embed"
@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"turnout/backend/comparison"
-	"turnout/backend/report/chart"
+	"turnout/backend/comparison/chart"
 )
 
 // Section is the report on one experiment, or on the runs that are in none.
