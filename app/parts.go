@@ -12,6 +12,7 @@ import (
 	"turnout/backend/api"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/finance/generate"
 	"turnout/backend/inert"
 	"turnout/backend/library"
 	"turnout/backend/run"
@@ -44,6 +45,7 @@ func openParts(ctx context.Context) (*api.Parts, error) {
 	if err != nil {
 		return nil, err
 	}
+	database.OfferStarterSet(generate.StarterCredit, generate.Starter)
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
 	database.OnTrouble(runs.Jobs.PauseAll)

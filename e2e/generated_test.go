@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"turnout/backend/persona"
+	"turnout/backend/finance/generate"
 )
 
 func TestGeneratedPersonasAreRoutedAsTheirKindSays(t *testing.T) {
 	t.Parallel()
-	for reason, mix := range map[string]persona.Mix{
+	for reason, mix := range map[string]generate.Mix{
 		"FIRE goal":         {FireShare: 1},
 		"Freelance or gig":  {GigShare: 1},
 		"Fewer than 3":      {FewHeuristicsShare: 1},
@@ -19,7 +19,7 @@ func TestGeneratedPersonasAreRoutedAsTheirKindSays(t *testing.T) {
 		t.Run(reason, func(t *testing.T) {
 			t.Parallel()
 			mix.Count, mix.Seed = 150, 7
-			personas, err := persona.Generate(mix)
+			personas, err := generate.Households(mix)
 			if err != nil {
 				t.Fatal(err)
 			}

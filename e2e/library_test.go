@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"turnout/backend/api"
+	"turnout/backend/finance/generate"
 	"turnout/backend/library/preview"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/persona"
@@ -73,7 +74,7 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 	}
 
 	c.send(200, "POST /api/runs",
-		encode(api.NewRun{Text: persona.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
+		encode(api.NewRun{Text: generate.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
 	eventually(t, "the rule reads the stored profile", func() bool {
 		verdicts := parse[preview.Rules](t, c.send(200, "POST /api/drafts/rules",
 			encode(api.DraftForSet{
@@ -96,7 +97,7 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 			Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet,
 		}))).Personas
 	seen := map[string]bool{}
-	for i, who := range persona.Starter() {
+	for i, who := range generate.Starter() {
 		got, want := encode(verdicts[i].Rules[1].Held), "null"
 		if who.Known.Age != nil {
 			want = encode(*who.Known.Age > 60)

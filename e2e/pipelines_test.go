@@ -11,10 +11,10 @@ import (
 	"turnout/backend/comparison"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/generate"
 	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
-	"turnout/backend/persona"
 	"turnout/backend/run"
 )
 
@@ -22,7 +22,7 @@ import (
 func (u *user) starterFile() string {
 	u.Helper()
 	var lines []string
-	for _, who := range persona.Starter() {
+	for _, who := range generate.Starter() {
 		lines = append(lines, encode(map[string]string{"id": who.ID, "text": who.Text}))
 	}
 	return u.file("starter.jsonl", strings.Join(lines, "\n"))
@@ -32,7 +32,7 @@ func (u *user) runStarter(args ...string) []printedRun {
 	u.Helper()
 	runs := parseLines[printedRun](u.T,
 		u.exits(0, append([]string{"run", "--json", "--personas", u.starterFile()}, args...)...).stdout)
-	if len(runs) != len(persona.Starter()) {
+	if len(runs) != len(generate.Starter()) {
 		u.Fatalf("%d runs", len(runs))
 	}
 	return runs
@@ -161,7 +161,7 @@ func TestOneComparisonPlacesEveryPatternByCostAndQuality(t *testing.T) {
 	for _, point := range compared.CostQuality.Points {
 		cost[point.Pipeline] = point.Cost
 	}
-	if len(cost) != len(names) || compared.CostQuality.Personas != len(persona.Starter()) ||
+	if len(cost) != len(names) || compared.CostQuality.Personas != len(generate.Starter()) ||
 		cost["two-layer"] <= cost["flat"] ||
 		cost["hierarchical"] >= cost["sequential"] || cost["lean"] > cost["sequential"]/2 {
 		t.Errorf("the chart has %d personas, at the costs %v", compared.CostQuality.Personas, cost)

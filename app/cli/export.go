@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnout/backend/download"
 	"turnout/backend/export"
 	"turnout/backend/fault"
 )
@@ -72,9 +73,9 @@ func formatOf(path string, formats []string) string {
 	return ""
 }
 
-func deliver(ctx context.Context, file *export.Download, out string) error {
+func deliver(ctx context.Context, file *download.File, out string) error {
 	if out != "" && out != "-" {
-		return export.SaveFile(out, func(w io.Writer) error { return file.Write(ctx, w) })
+		return download.Save(out, func(w io.Writer) error { return file.Write(ctx, w) })
 	}
 	if strings.HasSuffix(file.Name, ".xlsx") && stdout() != os.Stdout {
 		return fault.New(fault.Invalid, "an Excel file cannot be shown in a terminal; add --out %s", file.Name)

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/spf13/cobra"
+	"turnout/backend/importer"
 
-	"turnout/backend/export"
+	"github.com/spf13/cobra"
 )
 
 func (app *App) importCommand() *cobra.Command {
@@ -26,7 +26,7 @@ Importing calls no model, and an imported run is never resumed.`,
 				return err
 			}
 			defer file.Close()
-			source := export.Open(args[0], file)
+			source := importer.Open(args[0], file)
 			if source.IsStudy() {
 				return p.importStudy(ctx, source)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/export"
+	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 )
 
@@ -34,7 +35,7 @@ func (f *personasFile) write(ctx context.Context, personas iter.Seq2[persona.Per
 }
 
 func (app *App) generateCommand() *cobra.Command {
-	var mix persona.Mix
+	var mix generate.Mix
 	var file personasFile
 	command := &cobra.Command{
 		Use:   "generate",

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"turnout/backend/export"
+	"turnout/backend/download"
 	"turnout/backend/study/participant"
 )
 
@@ -72,7 +72,7 @@ Formats with personal data:
 			if out == "" || out == "-" {
 				return file.Write(stdout())
 			}
-			return export.SaveFile(out, file.Write)
+			return download.Save(out, file.Write)
 		}),
 	}
 	command.Flags().StringVar(&format, "format", "json", "json, csv, codebook, preregistration, links or situations")

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"turnout/backend/export"
+	"turnout/backend/download"
 	"turnout/backend/store"
 )
 
@@ -46,8 +46,8 @@ func (s *server) dataRoutes() {
 			return s.Store.Interrupted(ctx)
 		})
 
-	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*export.Download, error) {
-		return &export.Download{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
+	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*download.File, error) {
+		return &download.File{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
 	})
 	receive(s, "POST /api/restore", "Put a backup in place of the data",
 		func(ctx context.Context, in *streamedFile) (Restored, error) {
@@ -94,7 +94,7 @@ func (s *server) writeBackup(ctx context.Context, w io.Writer) error {
 
 func (s *server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
 	err = inScratchFile(func(path string) error {
-		err := export.SaveFile(path, func(w io.Writer) error {
+		err := download.Save(path, func(w io.Writer) error {
 			_, err := io.Copy(w, upload.body)
 			return err
 		})

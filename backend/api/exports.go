@@ -7,25 +7,27 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
+	"turnout/backend/download"
 	"turnout/backend/export"
+	"turnout/backend/importer"
 )
 
 // Imported says what an import did.
 type Imported struct {
-	export.Tally
+	importer.Tally
 	Sentence string `json:"sentence"`
 }
 
 func (s *server) exportRoutes() {
-	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Order) (*export.Download, error) {
+	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Order) (*download.File, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
 	receive(s, "POST /api/import", "Import an export: all of its new runs, or none",
 		func(ctx context.Context, in *streamedFile) (Imported, error) {
-			source := export.Open(in.File, in.body)
+			source := importer.Open(in.File, in.body)
 			if source.IsStudy() {
 				merged, err := s.Studies.Import(ctx, source)
-				return Imported{export.Tally{Experiments: []string{}}, merged.Summary}, err
+				return Imported{importer.Tally{Experiments: []string{}}, merged.Summary}, err
 			}
 			tally, err := source.Import(ctx, s.Store.Receive())
 			return Imported{tally, tally.String()}, err

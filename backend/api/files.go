@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"turnout/backend/export"
+	"turnout/backend/download"
 	"turnout/backend/fault"
 )
 
@@ -38,7 +38,7 @@ func receive[Out any](s *server, pattern, summary string, handle func(context.Co
 }
 
 // offer registers the two ways to get a file: GET downloads it, and POST saves it through the window's dialog.
-func offer[In any](s *server, route, what string, find func(context.Context, *In) (*export.Download, error)) {
+func offer[In any](s *server, route, what string, find func(context.Context, *In) (*download.File, error)) {
 	huma.Register(s.api, operation("GET "+route, "Download "+what),
 		func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 			file, err := find(ctx, in)
@@ -71,7 +71,7 @@ func offer[In any](s *server, route, what string, find func(context.Context, *In
 // attachment sends its headers with its first byte, so that an error before that can still be answered.
 type attachment struct {
 	response huma.Context
-	file     *export.Download
+	file     *download.File
 	begun    bool
 }
 
@@ -97,5 +97,5 @@ func (s *server) save(suggestedName string, write func(io.Writer) error) (Saved,
 	if err != nil || path == "" {
 		return Saved{}, err
 	}
-	return Saved{path}, export.SaveFile(path, write)
+	return Saved{path}, download.Save(path, write)
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"strings"
 
+	"turnout/backend/download"
 	"turnout/backend/export"
+	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 	"turnout/backend/store"
 )
@@ -31,7 +33,7 @@ type NewPersona struct {
 // Generation asks for generated personas.
 type Generation struct {
 	Set string `json:"set"`
-	persona.Mix
+	generate.Mix
 }
 
 // Copying asks for personas to be added to another set.
@@ -62,7 +64,7 @@ type personasFile struct {
 func (s *server) personaRoutes() {
 	answer(s, "GET /api/personas/starter", "List the personas that come with the app",
 		func(context.Context, *nothing) (StarterSet, error) {
-			return StarterSet{persona.StarterCredit, persona.Starter()}, nil
+			return StarterSet{generate.StarterCredit, generate.Starter()}, nil
 		})
 	type page struct {
 		persona.Selection
@@ -146,7 +148,7 @@ func (s *server) personaSetRoutes() {
 		Format string `query:"format" enum:"jsonl,csv,xlsx"`
 	}
 	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file",
-		func(ctx context.Context, in *file) (*export.Download, error) {
+		func(ctx context.Context, in *file) (*download.File, error) {
 			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format,
 				s.Store.PersonaSet(ctx, in.Name))
 		})

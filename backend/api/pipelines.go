@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"turnout/backend/export"
+	"turnout/backend/download"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
@@ -58,9 +58,9 @@ func (s *server) pipelineRoutes() {
 			return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
 		})
 	offer(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses",
-		func(ctx context.Context, in *pipelineNamed) (*export.Download, error) {
+		func(ctx context.Context, in *pipelineNamed) (*download.File, error) {
 			text, err := s.Library.Export(ctx, in.Name)
-			return &export.Download{Name: in.Name + ".yaml", MediaType: "application/yaml",
+			return &download.File{Name: in.Name + ".yaml", MediaType: "application/yaml",
 				Write: func(_ context.Context, w io.Writer) error {
 					_, err := io.WriteString(w, text)
 					return err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"io"
 
-	"turnout/backend/export"
+	"turnout/backend/download"
 	"turnout/backend/study"
 	"turnout/backend/study/participant"
 )
@@ -77,12 +77,12 @@ func (s *server) studyRoutes() {
 		ID     string `path:"id"`
 		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
 	}
-	offer(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*export.Download, error) {
+	offer(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*download.File, error) {
 		file, err := s.Studies.Export(ctx, in.ID, in.Format)
 		if err != nil {
 			return nil, err
 		}
-		return &export.Download{
+		return &download.File{
 			Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error {
 				return file.Write(w)
 			},

@@ -1,4 +1,4 @@
-// Package export owns the files that leave Turnout, and brings them into another installation.
+// Package export owns the files that leave Turnout. Package importer reads them back.
 package export
 
 import (
@@ -11,8 +11,10 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
+	"turnout/backend/download"
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/inorder"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
 	"turnout/backend/writeup"
@@ -36,13 +38,6 @@ type Order struct {
 	IDs    []string `query:"ids" doc:"Runs and experiments. Without them: every run that the filter selects, whatever its limit"`
 	run.Filter
 	comparison.Options
-}
-
-// Download is a file that is known to be possible, and not yet written.
-type Download struct {
-	Name      string
-	MediaType string
-	Write     func(context.Context, io.Writer) error
 }
 
 // Export is a selection of runs and whole experiments that is known to exist.
@@ -85,7 +80,7 @@ func choose(what, name string, names []string) (int, error) {
 }
 
 // Select finds what an order names.
-func Select(ctx context.Context, store Store, order Order) (*Download, error) {
+func Select(ctx context.Context, store Store, order Order) (*download.File, error) {
 	wanted, err := order.format()
 	if err != nil {
 		return nil, err
@@ -103,8 +98,8 @@ func Select(ctx context.Context, store Store, order Order) (*Download, error) {
 		name[1] = order.IDs[0]
 	}
 	name = slices.DeleteFunc(slices.Compact(name), func(part string) bool { return part == "" })
-	return &Download{strings.Join(name, "-") + "." + format.name, format.mediaType,
-		func(ctx context.Context, w io.Writer) error {
+	return &download.File{Name: strings.Join(name, "-") + "." + format.name, MediaType: format.mediaType,
+		Write: func(ctx context.Context, w io.Writer) error {
 			return format.write(e, ctx, w)
 		}}, nil
 }
@@ -197,7 +192,7 @@ func eachChunk[T any](ctx context.Context, e *Export, shape func([]*Run) (T, err
 	}
 	// A query that can be cancelled costs a goroutine, and a chunk is soon read.
 	reading := context.WithoutCancel(ctx)
-	return inOrder(ctx, chunks, func(ids []string) (none T, err error) {
+	return inorder.Map(ctx, chunks, func(ids []string) (none T, err error) {
 		runs := make([]*Run, len(ids))
 		for i, id := range ids {
 			if runs[i], err = e.store.ExportRun(reading, id); err != nil {

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"turnout/backend/download"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
 	"turnout/backend/spreadsheet"
@@ -18,7 +19,7 @@ import (
 func PersonaFormats() []string { return []string{"jsonl", "csv", "xlsx"} }
 
 // Personas returns a personas file, which persona.Read gives back as it was. The name is without its ending.
-func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (*Download, error) {
+func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (*download.File, error) {
 	names := PersonaFormats()
 	at, err := choose("format for personas", cmp.Or(format, names[0]), names)
 	if err != nil {
@@ -27,8 +28,9 @@ func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (
 	write := []func(io.Writer, iter.Seq2[persona.Persona, error]) error{
 		writePersonaLines, writePersonaCSV, writePersonaWorkbook,
 	}[at]
-	return &Download{name + "." + names[at], []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at],
-		func(_ context.Context, w io.Writer) error {
+	return &download.File{Name: name + "." + names[at],
+		MediaType: []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at],
+		Write: func(_ context.Context, w io.Writer) error {
 			return write(w, personas)
 		}}, nil
 }

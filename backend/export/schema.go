@@ -5,12 +5,13 @@ import (
 	"io"
 	"reflect"
 
+	"turnout/backend/download"
 	"turnout/backend/published"
 )
 
 // Schema returns the JSON Schema of an export. A line of JSON Lines is its ExportRun.
-func Schema() *Download {
-	return &Download{"export.schema.json", "application/schema+json", writeSchema}
+func Schema() *download.File {
+	return &download.File{Name: "export.schema.json", MediaType: "application/schema+json", Write: writeSchema}
 }
 
 func writeSchema(_ context.Context, w io.Writer) error {

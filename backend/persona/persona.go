@@ -1,5 +1,5 @@
 // Package persona owns personas: households described in plain words. It reads
-// them from the files that researchers bring, and generates them.
+// them from the files that researchers bring.
 package persona
 
 // Persona is the input of a run.

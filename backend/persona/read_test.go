@@ -148,7 +148,7 @@ func TestTextFilesArePartedByRulesThenEmptyLinesThenLines(t *testing.T) {
 	} {
 		var want []Persona
 		for _, text := range texts {
-			want = append(want, Persona{ID: idOf(text), Text: text})
+			want = append(want, Persona{ID: IDOf(text), Text: text})
 		}
 		wantPersonas(t, "a.txt", content, want)
 	}

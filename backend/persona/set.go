@@ -3,7 +3,6 @@ package persona
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -156,22 +155,4 @@ func Gather(personas iter.Seq2[Persona, error]) ([]Member, error) {
 		members = append(members, Member{Persona: p, Tags: []string{}})
 	}
 	return members, nil
-}
-
-// Personas generates the mix in the form in which Read yields a file.
-func (m Mix) Personas() iter.Seq2[Persona, error] {
-	return func(yield func(Persona, error) bool) {
-		personas, err := Generate(m)
-		if err != nil {
-			yield(Persona{}, err)
-			return
-		}
-		personas(func(p Persona) bool { return yield(p, nil) })
-	}
-}
-
-// Note says all that is needed to generate the same personas again.
-func (m Mix) Note() string {
-	return fmt.Sprintf("Generated from model-written phrases: count %d, seed %d; shares of FIRE %v, gig %v, few heuristics %v.",
-		m.Count, m.Seed, m.FireShare, m.GigShare, m.FewHeuristicsShare)
 }

@@ -52,11 +52,12 @@ func New(text string) (Persona, error) {
 	if err := Check(text); err != nil {
 		return Persona{}, err
 	}
-	return Persona{ID: idOf(text), Text: text}, nil
+	return Persona{ID: IDOf(text), Text: text}, nil
 }
 
-// idOf starts with a letter, or a spreadsheet would read an id such as 12e345 as a number.
-func idOf(text string) string {
+// IDOf returns the id of a persona with this text. It starts with a letter, or
+// a spreadsheet would read an id such as 12e345 as a number.
+func IDOf(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return "p" + hex.EncodeToString(sum[:7])
 }

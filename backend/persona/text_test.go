@@ -47,11 +47,3 @@ func TestOneTextIsOnePersonaHoweverItWasSaved(t *testing.T) {
 		t.Error("two texts share an id")
 	}
 }
-
-func TestTheStarterSetHasKnownFacts(t *testing.T) {
-	set := Starter()
-	if len(set) != 45 || set[2].ID != "p03" || *set[2].Known.TotalDebt != 19_700 ||
-		set[2].Known.AnnualGrossIncome != nil {
-		t.Errorf("got %d personas, the third %+v", len(set), set[2])
-	}
-}

@@ -3,6 +3,8 @@ package published
 // packagePrefixes lists the packages whose types are published under another prefix than the package's name.
 var packagePrefixes = map[string]string{
 	"blind":       "sheet",
+	"generate":    "persona",
+	"importer":    "export",
 	"participant": "booth",
 	"toolbox":     "planner",
 }

@@ -10,10 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
-	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 	_ "turnout/backend/seeded"
@@ -50,7 +50,7 @@ func (r *rig) ended(job *run.Job, err error) *run.Run {
 func (r *rig) add(pinned *run.Pinned, change func(*run.Run)) string {
 	r.t.Helper()
 	id := run.NewID()
-	added := pinned.NewRun(run.Summary{ID: id, Persona: persona.Starter()[0], Repeat: 1}, id)
+	added := pinned.NewRun(run.Summary{ID: id, Persona: generate.Starter()[0], Repeat: 1}, id)
 	added.Status = run.Succeeded
 	change(added)
 	if err := r.store.AddRun(r.t.Context(), added, pinned.Pin, nil); err != nil {
@@ -62,7 +62,7 @@ func (r *rig) add(pinned *run.Pinned, change func(*run.Run)) string {
 func TestOutputThatFailedItsCheckIsNoOutput(t *testing.T) {
 	r := newRig(t)
 	ended := r.ended(r.runner.Start(t.Context(),
-		r.pin(`steps: [{name: sum, tool: 1 + 1, must: sum == 3, optional: true}]`), persona.Starter()[0], nil))
+		r.pin(`steps: [{name: sum, tool: 1 + 1, must: sum == 3, optional: true}]`), generate.Starter()[0], nil))
 	if _, listed := ended.Outputs.Get("sum"); listed || string(ended.Steps[0].Output) != "2" {
 		t.Errorf("outputs: %s; the span holds %s", ended.Outputs, ended.Steps[0].Output)
 	}
@@ -102,7 +102,7 @@ func TestOutageIsStoredBeforeTheFallbacksReplyIsRead(t *testing.T) {
 steps:
   - {agent: opener, instructions: First., fallback: gemini/gemini-3.5-flash-lite}
   - {agent: closer, instructions: Second., model: gemini/gemini-3.5-flash-lite}
-`), persona.Starter()[0], nil))
+`), generate.Starter()[0], nil))
 	if ended.Status != run.Succeeded || !stored.Load() {
 		t.Errorf("status %s, outage stored: %v. %s", ended.Status, stored.Load(), ended.Error)
 	}
@@ -121,7 +121,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.pinned[name] = r.pin(source.Text)
-		runs[name] = []*run.Run{r.ended(r.runner.Start(t.Context(), r.pinned[name], persona.Starter()[0], nil))}
+		runs[name] = []*run.Run{r.ended(r.runner.Start(t.Context(), r.pinned[name], generate.Starter()[0], nil))}
 	}
 	seen := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
@@ -168,7 +168,7 @@ func TestPreviewSaysThatForcingCannotOverruleALead(t *testing.T) {
 	parent := r.ended(r.runner.Start(t.Context(), r.pin(`agents:
   lead: {model: builtin, computed: '"Done"', computed_tasks: "[]"}
   poet: {description: Rhymes, instructions: Rhyme.}
-steps: [{team: lead, members: [poet]}]`), persona.Starter()[0], nil))
+steps: [{team: lead, members: [poet]}]`), generate.Starter()[0], nil))
 	preview, err := r.runner.PreviewFork(t.Context(), parent.ID, run.Change{Forced: map[string]bool{"poet": true}})
 	if err != nil || !slices.Equal(preview.Idle, []string{"poet"}) {
 		t.Errorf("%+v, %v", preview, err)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"turnout/backend/connection"
-	"turnout/backend/persona"
+	"turnout/backend/finance/generate"
 	"turnout/backend/run"
 	"turnout/backend/store"
 )
@@ -22,7 +22,7 @@ func (unreadable) OpenThread(context.Context, *run.Run) (run.ThreadJournal, erro
 func TestAJobThatDiesOnAFailedReadDoesNotStayRunning(t *testing.T) {
 	r := newRig(t)
 	runner := run.NewRunner(unreadable{r.store}, connection.NewRegistry(r.store), "test")
-	job, err := runner.Start(t.Context(), r.pinned["sequential"], persona.Starter()[0], nil)
+	job, err := runner.Start(t.Context(), r.pinned["sequential"], generate.Starter()[0], nil)
 	if err != nil || job.Wait() == nil {
 		t.Fatalf("the job should start, and then fail: %v", err)
 	}

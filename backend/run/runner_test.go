@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/connection"
+	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
@@ -108,7 +109,7 @@ func TestWhateverAModelRepliesQualityControlRunsOrTheRunFails(t *testing.T) {
 		script := rapid.MapOfN(rapid.IntRange(1, 7), odd, 0, 4).Draw(t, "odd replies")
 		var calls atomic.Int32
 		pipeline := rapid.SampledFrom([]string{"sequential", "hierarchical", "model-routed"}).Draw(t, "pipeline")
-		ended := r.run(t, pipeline, persona.Starter()[0], func(request modeltest.Request) modeltest.Response {
+		ended := r.run(t, pipeline, generate.Starter()[0], func(request modeltest.Request) modeltest.Response {
 			if reply, scripted := script[int(calls.Add(1))]; scripted {
 				return reply
 			}
@@ -130,7 +131,7 @@ func TestSequentialAndHierarchicalSendTheSameButForTheBaseline(t *testing.T) {
 	r := newRig(t)
 	skips := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
-		flags, who := drawFlags(t), rapid.SampledFrom(persona.Starter()).Draw(t, "persona")
+		flags, who := drawFlags(t), rapid.SampledFrom(generate.Starter()).Draw(t, "persona")
 		sent := func(pipeline string) (ended *run.Run, requests []modeltest.Request) {
 			ended = r.run(t, pipeline, who, func(request modeltest.Request) modeltest.Response {
 				requests = append(requests, request)

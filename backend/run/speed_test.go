@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"turnout/backend/connection"
+	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/persona"
@@ -34,7 +35,7 @@ func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer database.Close()
-	runner, personas := run.NewRunner(database, connection.NewRegistry(database), "test"), persona.Starter()
+	runner, personas := run.NewRunner(database, connection.NewRegistry(database), "test"), generate.Starter()
 	once := func(who persona.Persona) error {
 		source, sourceErr := library.New(prompts.Files, database).Named(ctx, "sequential")
 		pinned, err := runner.Pin(ctx, source, model.Builtin)

@@ -10,6 +10,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/importer"
 )
 
 func addDraft(t *tx, id string) error {
@@ -19,7 +20,7 @@ func addDraft(t *tx, id string) error {
 	return t.exec(`INSERT OR IGNORE INTO experiments (id, status, error, body) VALUES (?, 'draft', '', '{}')`, id)
 }
 
-func (in *receiver) Finish(experiments []*export.Experiment) (export.Tally, error) {
+func (in *receiver) Finish(experiments []*export.Experiment) (importer.Tally, error) {
 	byID := map[string]*export.Experiment{}
 	for id := range in.gained {
 		byID[id] = nil

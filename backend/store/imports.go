@@ -10,20 +10,21 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/importer"
 	"turnout/backend/run"
 )
 
 // receiver stores one import, in a commit for each part, so that other writers get their turn.
 type receiver struct {
 	store  *Store
-	tally  export.Tally
+	tally  importer.Tally
 	pins   []*run.Pin
 	added  []string       // runs
 	gained map[string]int // by experiment: how many runs were added to it
 }
 
 // Receive begins an import.
-func (s *Store) Receive() export.Receiver {
+func (s *Store) Receive() importer.Receiver {
 	return &receiver{store: s, gained: map[string]int{}}
 }
 
@@ -150,14 +151,14 @@ func (in *receiver) meetStored(arrivals []*arrival) error {
 		if err != nil {
 			return err
 		}
-		switch relation, err := a.RelationTo(stored); {
+		switch relation, err := importer.Relate(a.Run, stored); {
 		case err != nil:
 			return err
-		case relation == export.Same:
+		case relation == importer.Same:
 			if in.tally.Present++; stored.Imported && len(a.Measures)+len(a.JudgeCalls) > 0 {
 				changes = append(changes, a.addMeasuring)
 			}
-		case relation == export.Further && stored.Imported:
+		case relation == importer.Further && stored.Imported:
 			in.tally.Updated++
 			changes = append(changes, a.save)
 		default:

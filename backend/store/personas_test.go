@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 )
 
@@ -16,6 +17,7 @@ func newLibrary(t *testing.T) (*Store, func(set string, drafts ...persona.Draft)
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
+	s.OfferStarterSet(generate.StarterCredit, generate.Starter)
 	return s, func(set string, drafts ...persona.Draft) (int, error) {
 		members := make([]persona.Member, len(drafts))
 		for i, draft := range drafts {
@@ -95,7 +97,7 @@ func TestEmptyChoiceDeletesNothingAndTheStarterSetReturns(t *testing.T) {
 	if err := s.DeletePersonas(ctx, persona.Selection{Search: "p01"}); err != nil || size() != whole-1 {
 		t.Error("one persona was not deleted", err)
 	}
-	if err := s.DeletePersonaSet(ctx, persona.StarterSet); err != nil || size() != len(persona.Starter()) {
+	if err := s.DeletePersonaSet(ctx, persona.StarterSet); err != nil || size() != len(generate.Starter()) {
 		t.Error("the starter set did not return", err)
 	}
 }

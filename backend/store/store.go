@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"turnout/backend/persona"
+
 	"github.com/gofrs/flock"
 )
 
@@ -37,6 +39,9 @@ type Store struct {
 	writer     *writer
 	owner      *owner
 	statements sync.Map // query → *sql.Stmt, for readers
+
+	starterNote string
+	starter     func() []persona.Persona // nil if the app comes with no personas
 }
 
 // Open opens the database in a data folder, creating or migrating it.

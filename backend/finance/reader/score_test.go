@@ -15,8 +15,8 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/evidence"
+	"turnout/backend/finance/generate"
 	"turnout/backend/finance/reader"
-	people "turnout/backend/persona"
 )
 
 var (
@@ -53,7 +53,7 @@ func load(t testing.TB, path string) (personas []persona) {
 
 func generated(t *testing.T) (personas []persona) {
 	t.Helper()
-	mix, err := people.Generate(people.Mix{
+	mix, err := generate.Households(generate.Mix{
 		Count: 2000, Seed: 1, FireShare: 0.25, GigShare: 0.25, FewHeuristicsShare: 0.2,
 	})
 	if err != nil {

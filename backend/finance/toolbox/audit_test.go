@@ -14,6 +14,7 @@ import (
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/evidence"
 	"turnout/backend/finance/financetest"
+	"turnout/backend/finance/generate"
 	"turnout/backend/finance/reader"
 	"turnout/backend/persona"
 )
@@ -120,7 +121,7 @@ func TestTheBuiltInPlansOfTheSharedPersonasAreSound(t *testing.T) {
 }
 
 func TestKnownFactsCostNothingWhereTheProfileReadsThemRightly(t *testing.T) {
-	personas, err := persona.Generate(persona.Mix{Count: 300, FireShare: 0.2, GigShare: 0.2, FewHeuristicsShare: 0.2})
+	personas, err := generate.Households(generate.Mix{Count: 300, FireShare: 0.2, GigShare: 0.2, FewHeuristicsShare: 0.2})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,5 @@
-package export
+// Package importer owns the reading of exported runs and experiments into this installation.
+package importer
 
 import (
 	"cmp"
@@ -11,16 +12,18 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 
 	"turnout/backend/codec"
+	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/inorder"
 	"turnout/backend/run"
 )
 
 // Receiver stores one import. It takes runs, pins and experiments in any order.
 type Receiver interface {
 	// Prepare encodes a part of the file, and returns what stores it. Several parts may be prepared at once.
-	Prepare(pins []*run.Pin, runs []*Run) (store func() error, err error)
+	Prepare(pins []*run.Pin, runs []*export.Run) (store func() error, err error)
 	// Finish makes the experiments appear, now that their runs are there.
-	Finish(experiments []*Experiment) (Tally, error)
+	Finish(experiments []*export.Experiment) (Tally, error)
 	// Undo erases what was added.
 	Undo() error
 }
@@ -62,11 +65,11 @@ func (s *Source) errorAt(line int, err error) error {
 // crash, importing it again adds the rest. It starts no call and opens no other file.
 func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 	type part struct {
-		experiments []*Experiment
+		experiments []*export.Experiment
 		store       func() error
 	}
-	var experiments []*Experiment
-	err := inOrder(ctx, s.chunks(), func(pieces []piece) (part, error) {
+	var experiments []*export.Experiment
+	err := inorder.Map(ctx, s.chunks(), func(pieces []piece) (part, error) {
 		var read contents
 		for _, next := range pieces {
 			if err := read.add(next); err != nil {
@@ -95,8 +98,8 @@ func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 // contents is a part of a file, decoded and checked.
 type contents struct {
 	pins        []*run.Pin
-	experiments []*Experiment
-	runs        []*Run
+	experiments []*export.Experiment
+	runs        []*export.Run
 }
 
 func (c *contents) add(next piece) error {
@@ -128,19 +131,19 @@ func (c *contents) addPin(pin *run.Pin) error {
 	return checkPin(pin)
 }
 
-func (c *contents) addExperiment(e *Experiment) error {
-	if err := e.admit(); err != nil {
+func (c *contents) addExperiment(e *export.Experiment) error {
+	if err := acceptExperiment(e); err != nil {
 		return fmt.Errorf("experiment %.100q %w; export it again", e.ID, err)
 	}
 	c.experiments = append(c.experiments, e)
 	return nil
 }
 
-func (c *contents) addRun(r *Run) error {
+func (c *contents) addRun(r *export.Run) error {
 	if err := checkFormat(r.Format, run.Format); err != nil {
 		return err
 	}
-	if err := r.admit(); err != nil {
+	if err := acceptRun(r); err != nil {
 		return fmt.Errorf("run %.100q %w; export it again", r.ID, err)
 	}
 	c.runs = append(c.runs, r)
@@ -153,7 +156,7 @@ func (c *contents) addRun(r *Run) error {
 		err = cmp.Or(err, c.addPin(cmp.Or(pin, &run.Pin{})))
 	}
 	for _, e := range background.Experiments {
-		err = cmp.Or(err, c.addExperiment(cmp.Or(e, &Experiment{})))
+		err = cmp.Or(err, c.addExperiment(cmp.Or(e, &export.Experiment{})))
 	}
 	return err
 }

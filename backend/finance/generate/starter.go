@@ -1,8 +1,10 @@
-package persona
+package generate
 
 import (
 	_ "embed"
 	"strings"
+
+	"turnout/backend/persona"
 )
 
 // StarterCredit says where the starter set comes from. Show it with the set.
@@ -12,9 +14,9 @@ const StarterCredit = "45 fictional US households, model-written and model-label
 var starterFile string
 
 // Starter returns the set that comes with the app. The caller may change it.
-func Starter() []Persona {
-	var set []Persona
-	for p, err := range Read("starter.jsonl", strings.NewReader(starterFile)) {
+func Starter() []persona.Persona {
+	var set []persona.Persona
+	for p, err := range persona.Read("starter.jsonl", strings.NewReader(starterFile)) {
 		if err != nil {
 			panic(err) // the file is part of the program, and a test reads it
 		}

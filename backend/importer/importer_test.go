@@ -1,4 +1,4 @@
-package export_test
+package importer_test
 
 import (
 	"bytes"
@@ -12,10 +12,11 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/finance/generate"
+	"turnout/backend/importer"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
-	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/store"
 	"turnout/prompts"
@@ -47,7 +48,7 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 	s, ctx := newStore(t), t.Context()
 	runs := run.NewRunner(s, connection.NewRegistry(s), "test")
 	order := experiment.Spec{
-		Personas: persona.Mix{Count: personas, FireShare: 0.3}.Personas(), Repeats: 1, Concurrency: 16,
+		Personas: generate.Mix{Count: personas, FireShare: 0.3}.Personas(), Repeats: 1, Concurrency: 16,
 	}
 	for _, name := range []string{"sequential", "hierarchical"} {
 		order.Arms = append(order.Arms,
@@ -78,7 +79,7 @@ func TestOnlyAStudysFileIsTakenForOne(t *testing.T) {
 		`{"persona":{"format":"turnout.study/1"},"format":"turnout.run/1"}`: false,
 		`{"runs":[]}`: false,
 	} {
-		source := export.Open("file", strings.NewReader(text))
+		source := importer.Open("file", strings.NewReader(text))
 		if rest := must(io.ReadAll(source)); source.IsStudy() != isStudy ||
 			string(rest) != strings.TrimPrefix(text, "\ufeff") {
 			t.Errorf("%s: a study: %v; left to read: %s", text, source.IsStudy(), rest)
@@ -94,7 +95,7 @@ func TestOneKeyWithTwoRepliesIsRefused(t *testing.T) {
 	if err := export.NewEncoder(&file).Encode(fork); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := export.Open("fork.json", &file).Import(t.Context(), s.Receive()); fault.CodeOf(err) != fault.Conflict ||
+	if _, err := importer.Open("fork.json", &file).Import(t.Context(), s.Receive()); fault.CodeOf(err) != fault.Conflict ||
 		!strings.Contains(err.Error(), "another reply") {
 		t.Errorf("the import gave %v", err)
 	}
@@ -111,7 +112,7 @@ func TestCallsThatAKillLeftInNoTraceAreStillBilledOnce(t *testing.T) {
 		}
 	}
 	file := exported(t, from, "jsonl")
-	must(export.Open("file", bytes.NewReader(file)).Import(ctx, to.Receive()))
+	must(importer.Open("file", bytes.NewReader(file)).Import(ctx, to.Receive()))
 	billed := must(to.Billed(ctx, r.Experiment))
 	if times := bytes.Count(file, []byte(`"key":"lost"`)); times != 2 ||
 		!reflect.DeepEqual(billed, must(from.Billed(ctx, r.Experiment))) {
@@ -132,7 +133,7 @@ func FuzzImport(f *testing.F) {
 	f.Fuzz(func(t *testing.T, key, value string) {
 		changed := file[:start] + strings.ReplaceAll(file[start:], `"`+key+`":`, `"`+key+`":`+value+`,"was":`)
 		s := newStore(t)
-		_, err := export.Open("file", strings.NewReader(changed)).Import(t.Context(), s.Receive())
+		_, err := importer.Open("file", strings.NewReader(changed)).Import(t.Context(), s.Receive())
 		if left := must(s.RunIDs(t.Context(), run.Filter{})); fault.CodeOf(err) == fault.Internal ||
 			err != nil && len(left) > 0 {
 			t.Fatalf("%d runs stay after: %v", len(left), err)
@@ -161,7 +162,7 @@ func BenchmarkTransfer(b *testing.B) {
 			measure("json", func(b *testing.B) { write(b, s, "json", io.Discard) })
 			measure("csv", func(b *testing.B) { write(b, s, "csv", io.Discard) })
 			measure("import", func(b *testing.B) {
-				must(export.Open("file", bytes.NewReader(file)).Import(b.Context(), newStore(b).Receive()))
+				must(importer.Open("file", bytes.NewReader(file)).Import(b.Context(), newStore(b).Receive()))
 			})
 		})
 	}

@@ -1,4 +1,5 @@
-package export
+// Package inorder works on the items of a stream in parallel, and keeps their order.
+package inorder
 
 import (
 	"context"
@@ -11,9 +12,9 @@ import (
 // More workers than this only hold more runs in memory: one disk, or one writer, sets the pace.
 const maxWorkers = 4
 
-// inOrder does work on several items at once, and hands the results to take in
+// Map does work on several items at once, and hands the results to take in
 // the items' order. The error returned is that of the earliest item.
-func inOrder[In, Out any](
+func Map[In, Out any](
 	ctx context.Context, items iter.Seq2[In, error], work func(In) (Out, error), take func(Out) error,
 ) error {
 	type result struct {

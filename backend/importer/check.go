@@ -1,4 +1,4 @@
-package export
+package importer
 
 import (
 	"errors"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnout/backend/experiment"
+	"turnout/backend/export"
 	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
@@ -51,8 +52,8 @@ func checkCall(call *model.Call) error {
 	return nil
 }
 
-// admit checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
-func (r *Run) admit() (err error) {
+// acceptRun checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
+func acceptRun(r *export.Run) (err error) {
 	switch {
 	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) ||
 		r.Parent != "" && !isID(r.Parent):
@@ -101,8 +102,8 @@ func near[N int64 | float64](a, b *N) bool {
 	return math.Abs(float64(*a-*b)) < 1e-8
 }
 
-// admit checks an experiment from a file, and marks it as imported.
-func (e *Experiment) admit() (err error) {
+// acceptExperiment checks an experiment from a file, and marks it as imported.
+func acceptExperiment(e *export.Experiment) (err error) {
 	switch {
 	case !isID(e.ID) || strings.Contains(e.ID, "-"): // a dash would put it among the runs of another
 		return errors.New("lacks an id, or has one that is not of letters and digits")

@@ -1,4 +1,4 @@
-package export
+package importer
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"turnout/backend/codec"
+	"turnout/backend/export"
 	"turnout/backend/fault"
 	"turnout/backend/run"
 )
@@ -22,8 +23,8 @@ const (
 	Behind
 )
 
-// RelationTo refuses a different run under the same id.
-func (r *Run) RelationTo(stored *run.Run) (Relation, error) {
+// Relate compares a run in a file with the stored run of its id. It refuses a different run under the same id.
+func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 	ours := *stored
 	ours.Imported = true
 	if same, err := sameJSON(&r.Run, &ours); same || err != nil {

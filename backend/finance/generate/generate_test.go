@@ -1,8 +1,10 @@
-package persona
+package generate
 
 import (
+	"bytes"
 	"encoding/json"
 	"math"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,10 +14,25 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/fault"
+	"turnout/backend/persona"
 	_ "turnout/backend/seeded"
 )
 
-func generated(mix Mix) []Persona { return slices.Collect(must(Generate(mix))) }
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func readAll(file []byte) (set []persona.Persona) {
+	for p, err := range persona.Read("a.json", bytes.NewReader(file)) {
+		set = append(set, must(p, err))
+	}
+	return set
+}
+
+func generated(mix Mix) []persona.Persona { return slices.Collect(must(Households(mix))) }
 
 var (
 	evenMix       = Mix{Count: 5000, Seed: 7, FireShare: 0.25, GigShare: 0.25, FewHeuristicsShare: 0.25}
@@ -56,7 +73,7 @@ func TestAnImpossibleMixIsRefused(t *testing.T) {
 		{}, {Count: MaxCount + 1}, {Count: 1, GigShare: 20}, {Count: 1, FireShare: math.NaN()},
 		{Count: 1, FireShare: 0.6, GigShare: 0.5},
 	} {
-		if _, err := Generate(mix); fault.CodeOf(err) != fault.Invalid {
+		if _, err := Households(mix); fault.CodeOf(err) != fault.Invalid {
 			t.Errorf("%+v: got %v", mix, err)
 		}
 	}
@@ -64,7 +81,7 @@ func TestAnImpossibleMixIsRefused(t *testing.T) {
 
 // A change of this hash means that a published seed no longer gives its personas.
 func TestASeedGivesTheSamePersonasEverywhere(t *testing.T) {
-	if got := idOf(string(must(json.Marshal(generated(evenMix))))); got != "p309fe16cfb21cc" {
+	if got := persona.IDOf(string(must(json.Marshal(generated(evenMix))))); got != "p309fe16cfb21cc" {
 		t.Errorf("the set's hash is %s", got)
 	}
 	if generated(Mix{Count: 1, Seed: 1})[0].ID == generated(Mix{Count: 1, Seed: 2})[0].ID {
@@ -74,9 +91,11 @@ func TestASeedGivesTheSamePersonasEverywhere(t *testing.T) {
 
 func TestGeneratedPersonasAreDistinctAndImportUnchanged(t *testing.T) {
 	set := generated(evenMix)
-	wantPersonas(t, "a.json", string(must(json.Marshal(set))), set)
+	if !reflect.DeepEqual(readAll(must(json.Marshal(set))), set) {
+		t.Error("the personas changed on their way through a file")
+	}
 	for _, p := range set {
-		if strings.ContainsAny(p.Text, "{}") || must(New(p.Text)).ID != p.ID {
+		if strings.ContainsAny(p.Text, "{}") || must(persona.New(p.Text)).ID != p.ID {
 			t.Fatal(p.Text)
 		}
 	}
@@ -97,9 +116,19 @@ func TestFewHeuristicsPersonasStateNothingThatBringsAThirdRule(t *testing.T) {
 
 var amountPattern = regexp.MustCompile(`\$[\d,]*\d(\.\d\d)?|\b[\d.]+k\b`)
 
+// dollars reads an amount that amountPattern matched.
+func dollars(written string) float64 {
+	digits, inThousands := strings.CutSuffix(strings.NewReplacer("$", "", ",", "").Replace(written), "k")
+	amount := must(strconv.ParseFloat(digits, 64))
+	if inThousands {
+		return math.Round(amount * 1000)
+	}
+	return amount
+}
+
 func amountsIn(line string) (amounts []float64) {
 	for _, written := range amountPattern.FindAllString(line, -1) {
-		amounts = append(amounts, *must(parseMoney(written)))
+		amounts = append(amounts, dollars(written))
 	}
 	return amounts
 }
@@ -156,7 +185,7 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 		want.Age, want.CashSavings, want.TotalDebt, want.AnnualGrossIncome = nil, sumOf(p.Text, cash,
 			total), sumOf(p.Text, debts, total), nil
 		if m := age.FindStringSubmatch(p.Text); m != nil {
-			want.Age = must(parseAge(m[3] + m[5]))
+			want.Age = new(must(strconv.ParseFloat(m[3]+m[5], 64)))
 		}
 		if strings.Contains(p.Text, "not to hand") {
 			want.TotalDebt = nil
@@ -188,9 +217,17 @@ func TestEveryWordingCarriesTheValuesOfItsStatement(t *testing.T) {
 }
 
 func BenchmarkReadTenThousand(b *testing.B) {
-	file := string(must(json.Marshal(generated(Mix{Count: 10_000}))))
+	file := must(json.Marshal(generated(Mix{Count: 10_000})))
 	b.SetBytes(int64(len(file)))
 	for b.Loop() {
-		must(readAll("a.json", file))
+		readAll(file)
+	}
+}
+
+func TestTheStarterSetHasKnownFacts(t *testing.T) {
+	set := Starter()
+	if len(set) != 45 || set[2].ID != "p03" || *set[2].Known.TotalDebt != 19_700 ||
+		set[2].Known.AnnualGrossIncome != nil {
+		t.Errorf("got %d personas, the third %+v", len(set), set[2])
 	}
 }

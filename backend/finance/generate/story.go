@@ -1,4 +1,4 @@
-package persona
+package generate
 
 import (
 	_ "embed"
@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"turnout/backend/persona"
 )
 
 //go:embed phrases.json
@@ -54,17 +56,17 @@ type story struct {
 	age            int
 	income         int // a year, told or not; it keeps the other amounts in scale
 	lines          []string
-	facts          Facts
+	facts          persona.Facts
 }
 
-func tell(random *rand.Rand, kind func(*story)) Persona {
+func tell(random *rand.Rand, kind func(*story)) persona.Persona {
 	s := story{random: random, voice: voice(random.IntN(int(voices)))}
 	s.female = s.chance(50)
 	s.terse = s.voice != letter && s.voice != caseNote && s.chance(45)
 	s.facts.FireGoal = new(false)
 	kind(&s)
 	text := s.text()
-	return Persona{ID: idOf(text), Text: text, Known: new(s.facts)}
+	return persona.Persona{ID: persona.IDOf(text), Text: text, Known: new(s.facts)}
 }
 
 func (s *story) chance(percent int) bool { return s.random.IntN(100) < percent }

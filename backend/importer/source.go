@@ -1,4 +1,4 @@
-package export
+package importer
 
 import (
 	"bufio"
@@ -11,6 +11,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"turnout/backend/export"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,7 +53,7 @@ func Open(name string, r io.Reader) *Source {
 			return errors.Join(jsonv2.UnmarshalDecode(members, &s.format), errEnough)
 		}
 		if slices.Contains([]string{"runs", "pins", "experiments"}, name) {
-			s.format = Format // unless it says otherwise: a tool may have sorted its keys
+			s.format = export.Format // unless it says otherwise: a tool may have sorted its keys
 		}
 		return members.SkipValue()
 	})
@@ -170,7 +172,7 @@ func (s *scanner) member(name string) error {
 	switch name {
 	case "format":
 		format, err := s.ReadToken()
-		return cmp.Or(err, checkFormat(format.String(), Format))
+		return cmp.Or(err, checkFormat(format.String(), export.Format))
 	case "pins":
 		return eachMember(s.Decoder, func(string) error { return s.one(name) })
 	case "runs", "experiments":

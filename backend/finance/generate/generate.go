@@ -1,11 +1,14 @@
-package persona
+// Package generate owns the households that come with Turnout: the starter set, and a seeded generator of more.
+package generate
 
 import (
+	"fmt"
 	"iter"
 	"math"
 	"math/rand/v2"
 
 	"turnout/backend/fault"
+	"turnout/backend/persona"
 )
 
 // MaxCount is the most personas that one mix may hold.
@@ -24,15 +27,15 @@ type Mix struct {
 // kinds write a household each, in the order of Mix.counts.
 var kinds = [4]func(*story){(*story).fire, (*story).gig, (*story).fewRules, (*story).standard}
 
-// Generate makes distinct households in a shuffled order. A known fact is set
+// Households makes distinct households in a shuffled order. A known fact is set
 // only where the text states it. Drawing uses whole numbers alone, so a mix
 // gives the same personas on any machine.
-func Generate(options Mix) (iter.Seq[Persona], error) {
+func Households(options Mix) (iter.Seq[persona.Persona], error) {
 	counts, err := options.counts()
 	if err != nil {
 		return nil, err
 	}
-	return func(yield func(Persona) bool) {
+	return func(yield func(persona.Persona) bool) {
 		random, left := rand.New(rand.NewPCG(uint64(options.Seed), 0)), counts
 		seen := map[string]bool{}
 		for remaining := options.Count; remaining > 0; remaining-- {
@@ -90,4 +93,22 @@ func (m Mix) counts() (counts [4]int, err error) {
 		parts[largest] = -1
 	}
 	return counts, nil
+}
+
+// Personas generates the mix in the form in which persona.Read yields a file.
+func (m Mix) Personas() iter.Seq2[persona.Persona, error] {
+	return func(yield func(persona.Persona, error) bool) {
+		personas, err := Households(m)
+		if err != nil {
+			yield(persona.Persona{}, err)
+			return
+		}
+		personas(func(p persona.Persona) bool { return yield(p, nil) })
+	}
+}
+
+// Note says all that is needed to generate the same personas again.
+func (m Mix) Note() string {
+	return fmt.Sprintf("Generated from model-written phrases: count %d, seed %d; shares of FIRE %v, gig %v, few heuristics %v.",
+		m.Count, m.Seed, m.FireShare, m.GigShare, m.FewHeuristicsShare)
 }
