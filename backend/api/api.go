@@ -17,6 +17,7 @@ import (
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 	"turnout/backend/published"
 	"turnout/backend/run"
 	"turnout/backend/store"
@@ -71,7 +72,7 @@ func newServer(parts Parts, shell Shell) *server {
 	// The docs page would load scripts from the internet.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	schemas := published.Schemas("#/components/schemas/")
-	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Expression](), reflect.TypeFor[string]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[expr.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
 	// A span's output may be a review, which no route names. Without a reference, its schema would be pruned.
 	config.Extensions = map[string]any{"x-review": schemas.Schema(reflect.TypeFor[toolbox.Review](), true, "")}

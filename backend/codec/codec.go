@@ -25,6 +25,15 @@ var (
 // Write encodes a value, and leaves <, > and & readable, as rules are full of them.
 func Write(w io.Writer, value any) error { return jsonv2.MarshalWrite(w, value, encoding()) }
 
+// Marshal returns compact JSON, with <, > and & left as they are.
+func Marshal(value any) (json.RawMessage, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}
+
 // WithoutZeros encodes a value without its structs' fields that are nil, false, 0 or "".
 func WithoutZeros(value any) (json.RawMessage, error) {
 	return jsonv2.Marshal(value, encoding(), jsonv2.OmitZeroStructFields(true))

@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Caution {
@@ -113,7 +114,7 @@ var auditCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 // readsAudit reports whether the audit can shape the plan. A computed review at the very end only comments on it.
 func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 	for step := range p.All() {
-		var used []*pipeline.Expression
+		var used []*expr.Expression
 		for _, rule := range slices.Concat(step.SkipIf, step.Must) {
 			used = append(used, rule.When)
 		}
@@ -130,7 +131,7 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 				used = append(used, read.Value)
 			}
 			if slices.ContainsFunc(agent.Tools,
-				func(tool pipeline.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
+				func(tool expr.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
 				return true
 			}
 			if runModel == model.Builtin ||
@@ -139,7 +140,7 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 			}
 		}
 		if slices.ContainsFunc(used,
-			func(e *pipeline.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
+			func(e *expr.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
 			return true
 		}
 	}

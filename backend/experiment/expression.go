@@ -8,6 +8,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 	"turnout/backend/run"
 )
 
@@ -23,7 +24,7 @@ const runSchema = `{"type": "object", "additionalProperties": false, "properties
 // formula is a measure or a rule, compiled for each arm.
 type formula struct {
 	name  string
-	byArm []*pipeline.Expression
+	byArm []*expr.Expression
 }
 
 // compile lets an expression read the steps of every arm: one that a pipeline lacks is unknown there.
@@ -52,13 +53,13 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 				}
 			}
 		}
-		expression, err := pipeline.Compile(measure.Expression, variables, toolbox)
+		expression, err := expr.Compile(measure.Expression, variables, toolbox.Tools)
 		if err != nil {
 			return compiled, fault.New(fault.Invalid, "the measure %s: %w", measure.Name, err)
 		}
 		// The compiler tells a type only by refusing what does not fit it.
-		_, noCondition := pipeline.Compile("!("+measure.Expression+"\n)", variables, toolbox)
-		_, noNumber := pipeline.Compile("abs("+measure.Expression+"\n)", variables, toolbox)
+		_, noCondition := expr.Compile("!("+measure.Expression+"\n)", variables, toolbox.Tools)
+		_, noNumber := expr.Compile("abs("+measure.Expression+"\n)", variables, toolbox.Tools)
 		if noCondition != nil && measure.Kind == RuleMeasure {
 			return compiled, fault.New(fault.Invalid,
 				"the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)

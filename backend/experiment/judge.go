@@ -9,6 +9,7 @@ import (
 	"maps"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
@@ -69,7 +70,7 @@ func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*
 		return &preference, nil
 	}
 	for order, weight := range []float64{0.5, -0.5} {
-		text, err := pipeline.Encode(map[string]any{
+		text, err := codec.Marshal(map[string]any{
 			"persona": ours.Persona.Text, "first": answers[order], "second": answers[1-order],
 		})
 		if err != nil {
@@ -104,6 +105,6 @@ func blind(r *run.Run) json.RawMessage {
 		return r.Result
 	}
 	delete(fields, "deviations")
-	encoded, _ := pipeline.Encode(fields) // it was JSON
+	encoded, _ := codec.Marshal(fields) // it was JSON
 	return encoded
 }

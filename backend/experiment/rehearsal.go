@@ -12,6 +12,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 	"turnout/backend/run"
 )
 
@@ -37,9 +38,9 @@ type expectedCall struct {
 // walk go on. Its output is then unknown, so no rule that reads it skips anything.
 func newRehearsal(pinned *run.Pinned) (*rehearsal, error) {
 	standIn, loadErr := run.Load(pinned.Source, pinned.Setting())
-	nothing, nothingErr := pipeline.Compile("nil", nil, pipeline.Toolbox{})
-	everyMember, membersErr := pipeline.Compile(`map(members, ({member: .name, goal: .description}))`,
-		map[string]json.RawMessage{pipeline.MembersVariable: json.RawMessage(`{}`)}, pipeline.Toolbox{})
+	nothing, nothingErr := expr.Compile("nil", nil, nil)
+	everyMember, membersErr := expr.Compile(`map(members, ({member: .name, goal: .description}))`,
+		map[string]json.RawMessage{pipeline.MembersVariable: json.RawMessage(`{}`)}, nil)
 	if err := errors.Join(loadErr, nothingErr, membersErr); err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // job is one validated answer to get from an agent: a step's output, or a lead's decision.
@@ -157,7 +158,7 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 	return got, nil
 }
 
-func computedChallenges(expression *pipeline.Expression, sc *scope) ([]Challenge, error) {
+func computedChallenges(expression *expr.Expression, sc *scope) ([]Challenge, error) {
 	datum, err := expression.Datum(sc.values)
 	if err != nil || datum == nil {
 		return nil, err

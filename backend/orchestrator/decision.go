@@ -7,6 +7,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // decide evaluates every rule, so that the record shows each one. The first that holds gives the reason.
@@ -62,13 +63,13 @@ func evaluateAll(rules []pipeline.Rule, sc *scope) ([]Rule, error) {
 	return records, nil
 }
 
-func evaluate(when *pipeline.Expression, reason string, sc *scope) (Rule, error) {
+func evaluate(when *expr.Expression, reason string, sc *scope) (Rule, error) {
 	value, reading, err := when.Evaluate(sc.values)
 	rule := Rule{When: when.String(), Reason: reason, Reading: reading}
 	if held, known := value.(bool); known {
 		rule.Held = &held
 	} else if value != nil {
-		err = fault.New(fault.Failed, "%s gives %.80s, not true or false", when, pipeline.Words(value))
+		err = fault.New(fault.Failed, "%s gives %.80s, not true or false", when, expr.Words(value))
 	}
 	return rule, err
 }

@@ -8,6 +8,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // earlierStep is an agent's or a tool's finished span in a precedent, with the spans of its calls.
@@ -134,7 +135,7 @@ func (w *walker) restore(r *record, earlier *earlierStep, sc *scope) (answer, er
 		return answer{}, fault.New(fault.Failed, "%s", earlier.Error)
 	}
 	said := remarks{SelfCheck: earlier.SelfCheck, Summary: earlier.Summary, Challenges: earlier.Challenges}
-	return answer{output: output{pipeline.Trust(earlier.Output)}, remarks: said}, nil
+	return answer{output: output{expr.Trust(earlier.Output)}, remarks: said}, nil
 }
 
 // restoreStep also hands the earlier output to later steps.

@@ -7,6 +7,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // overlaid replaces an object's top-level fields, or the whole of any other value.
@@ -62,7 +63,7 @@ func correct(schema pipeline.Output, original, edit json.RawMessage) (output, er
 	if err != nil {
 		return output{}, fault.New(fault.Invalid, "the correction is refused: %w", err)
 	}
-	return output{pipeline.Trust(corrected)}, nil
+	return output{expr.Trust(corrected)}, nil
 }
 
 func replaceFields(schema pipeline.Output, original, edit json.RawMessage) (output, error) {
@@ -84,5 +85,5 @@ func finished(schema pipeline.Output, valid output) (output, error) {
 	if err != nil || slices.Equal(encoded, valid.JSON()) {
 		return valid, err
 	}
-	return output{pipeline.Trust(encoded)}, nil
+	return output{expr.Trust(encoded)}, nil
 }

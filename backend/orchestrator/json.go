@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"turnout/backend/codec"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/schema"
 )
 
 // field is one member of a JSON object whose order matters.
@@ -45,11 +45,11 @@ func objectOf(fields []field) json.RawMessage {
 
 // literal encodes what always can be: texts, lists of them, and decoded JSON.
 func literal(value any) json.RawMessage {
-	encoded, _ := pipeline.Encode(value)
+	encoded, _ := codec.Marshal(value)
 	return encoded
 }
 
 func compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
 	encoded, err := codec.Compact(text)
-	return pipeline.WholeNumbers(encoded), err
+	return schema.WholeNumbers(encoded), err
 }

@@ -6,17 +6,19 @@ import (
 	"strconv"
 
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
 // withMissingAsNull adds a null for each required key that a reply left out, and reports whether
 // the reply then fits. A model that leaves out what it does not know needs no repair.
-func withMissingAsNull(schema pipeline.Output, reply json.RawMessage) (json.RawMessage, bool) {
-	missing := schema.MissingKeys(pipeline.Trust(reply).Value())
+func withMissingAsNull(output pipeline.Output, reply json.RawMessage) (json.RawMessage, bool) {
+	missing := schema.MissingKeys(output.JSON, expr.Trust(reply).Value())
 	if missing == nil {
 		return nil, false
 	}
 	filled := withNullsAt(reply, missing)
-	_, err := schema.Check(filled)
+	_, err := output.Check(filled)
 	return filled, err == nil
 }
 

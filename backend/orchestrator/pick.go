@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
 )
@@ -196,7 +197,7 @@ func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 		})
 		p.Tasks = append(p.Tasks, task)
 	}
-	return pipeline.Encode(p)
+	return codec.Marshal(p)
 }
 
 // assign records who is left out and why, and announces the tasks.

@@ -11,6 +11,7 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // loadUpgraded loads a pipeline as a later version might: every request is worded otherwise,
@@ -20,7 +21,7 @@ func loadUpgraded(t fataler, text string) *pipeline.Pipeline {
 	scale.Description = "Scales a tally"
 	scale.Call = func(a []any) (any, error) { return -a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil }
 	later := pipeline.Toolbox{
-		Tools:   []pipeline.Tool{scale},
+		Tools:   []expr.Tool{scale},
 		Schemas: map[string]pipeline.Schema{"tally": {JSON: []byte(countSchema)}},
 	}
 	reworded := maps.Clone(library)

@@ -7,7 +7,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // section is one part of the user's message. The engine writes its heading
@@ -80,7 +80,7 @@ func (j *job) read(sc *scope) ([]section, error) {
 }
 
 // handOver counts a read as a hand-off from the last step that it waited for.
-func (j *job) handOver(read *pipeline.Expression, size int, sc *scope) {
+func (j *job) handOver(read *expr.Expression, size int, sc *scope) {
 	from := ""
 	for _, name := range read.Variables() {
 		if sc.get(name).Datum != nil && (from == "" || sc.ready[name] > sc.ready[from]) {

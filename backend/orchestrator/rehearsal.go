@@ -6,6 +6,7 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // Rehearsal stands at one step as a walk would, with no call: for an editor's previews.
@@ -22,7 +23,7 @@ type Rehearsal struct {
 // Rehearse comes to a step by way of the earlier steps that some expressions depend on. Each is
 // skipped if its rules say so, else has the output that recall gives, else is computed, else is unknown.
 func Rehearse(
-	p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*pipeline.Expression,
+	p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*expr.Expression,
 	recall func(*pipeline.Step) json.RawMessage,
 ) *Rehearsal {
 	r := &Rehearsal{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
@@ -46,9 +47,9 @@ func encloses(outer, step *pipeline.Step) bool {
 }
 
 // leadingTo lists, in order, the steps around a step, and those before it that the expressions depend on.
-func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*pipeline.Expression) (steps []*pipeline.Step) {
+func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*expr.Expression) (steps []*pipeline.Step) {
 	needed := map[string]bool{step.Name: true}
-	need := func(expressions ...*pipeline.Expression) {
+	need := func(expressions ...*expr.Expression) {
 		for _, e := range expressions {
 			if e != nil {
 				for _, name := range e.Variables() {
@@ -101,7 +102,7 @@ func (r *Rehearsal) stage(step *pipeline.Step, recalled json.RawMessage) {
 }
 
 // Rule evaluates a condition at the step. One that fails is undecided.
-func (r *Rehearsal) Rule(when *pipeline.Expression) Rule {
+func (r *Rehearsal) Rule(when *expr.Expression) Rule {
 	rule, _ := evaluate(when, "", r.scope) // with an error, Held is nil
 	return rule
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // remarks are what a model says beside its output, where the pipeline asks for them.
@@ -119,7 +120,7 @@ func (j *job) parse(text, persona, today string) (answer, error) {
 			return answer{}, fmt.Errorf("broke its schema: %w", err)
 		}
 	}
-	got, err := j.finish(output{pipeline.Trust(whole.Output)})
+	got, err := j.finish(output{expr.Trust(whole.Output)})
 	got.remarks = whole.remarks
 	return got, err
 }

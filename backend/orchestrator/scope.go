@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // place is where in a walk a step stands.
@@ -41,7 +43,7 @@ func newScope(in Input) *scope {
 		},
 		ready: map[string]float64{},
 	}
-	pipeline.ShareResults(sc.values)
+	expr.ShareResults(sc.values)
 	return sc
 }
 
@@ -50,21 +52,21 @@ func (sc *scope) fork() *scope {
 }
 
 // output is a step's. The zero output is none.
-type output struct{ *pipeline.Datum }
+type output struct{ *expr.Datum }
 
 func decoded(encoded json.RawMessage) (output, error) {
-	datum, err := pipeline.Decode(encoded)
+	datum, err := expr.Decode(encoded)
 	return output{datum}, err
 }
 
 // outputOf takes one of the engine's own structs.
 func outputOf(value any) (output, error) {
-	encoded, err := pipeline.Encode(value)
-	return output{pipeline.Trust(encoded)}, err
+	encoded, err := codec.Marshal(value)
+	return output{expr.Trust(encoded)}, err
 }
 
 func (sc *scope) get(name string) output {
-	datum, _ := sc.values[name].(*pipeline.Datum)
+	datum, _ := sc.values[name].(*expr.Datum)
 	return output{datum}
 }
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 
 	"turnout/backend/model"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // Status is the state of a span, or of a whole walk.
@@ -107,7 +107,7 @@ type Rule struct {
 	When   string `json:"when"`
 	Reason string `json:"reason"`
 	Held   *bool  `json:"held" doc:"Null where a fact that it needs is unknown; such a rule does not hold"`
-	pipeline.Reading
+	expr.Reading
 }
 
 // Trace is what a walk leaves.

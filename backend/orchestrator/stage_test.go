@@ -9,9 +9,11 @@ import (
 	"testing"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 const countSchema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{"n":{"type":["number","null"]},"twice":{"type":"number"}}}`
@@ -32,9 +34,9 @@ var toolbox = pipeline.Toolbox{
 			tally.Twice = 2 * *tally.N
 			return json.Marshal(tally)
 		}}},
-	Tools: []pipeline.Tool{{
+	Tools: []expr.Tool{{
 		Name: "scale", Description: "Multiplies a tally", Result: []byte(`{"type":"number"}`),
-		Parameters: []pipeline.Parameter{
+		Parameters: []expr.Parameter{
 			{Name: "tally", Schema: []byte(countSchema)}, {Name: "by", Schema: []byte(`{"type":"number"}`)},
 		},
 		Call: func(a []any) (any, error) { return a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil },
@@ -201,6 +203,6 @@ func lacks(t *testing.T, text, unwanted string) {
 }
 
 func asJSON(value any) string {
-	encoded, _ := pipeline.Encode(value)
+	encoded, _ := codec.Marshal(value)
 	return string(encoded)
 }

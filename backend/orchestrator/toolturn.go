@@ -8,8 +8,10 @@ import (
 	"maps"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 const (
@@ -42,7 +44,7 @@ func choiceSchema(description string, choices []string) json.RawMessage {
 
 // byHeading gives the reads that a model passes by their heading, rather than
 // by copying them out. What the agent writes itself, it has to pass whole.
-func (j *job) byHeading(parameter pipeline.Parameter) map[string]json.RawMessage {
+func (j *job) byHeading(parameter expr.Parameter) map[string]json.RawMessage {
 	reads := map[string]json.RawMessage{}
 	for i, read := range j.agent.Reads {
 		if j.reads[i] != nil && read.Fits(parameter) && !j.schema.Fits(parameter) {
@@ -52,7 +54,7 @@ func (j *job) byHeading(parameter pipeline.Parameter) map[string]json.RawMessage
 	return reads
 }
 
-func (j *job) parameters(tool pipeline.Tool) json.RawMessage {
+func (j *job) parameters(tool expr.Tool) json.RawMessage {
 	var properties []field
 	var optional []string
 	for _, parameter := range tool.Parameters {
@@ -97,7 +99,7 @@ func (j *job) useTool(call model.ToolCall) (string, error) {
 		}
 		return "", fmt.Errorf("you were given no result with the reference %q", reference)
 	}
-	i := slices.IndexFunc(j.agent.Tools, func(tool pipeline.Tool) bool { return tool.Name == call.Name })
+	i := slices.IndexFunc(j.agent.Tools, func(tool expr.Tool) bool { return tool.Name == call.Name })
 	if i < 0 {
 		return "", fmt.Errorf("you have no tool %q", call.Name)
 	}
@@ -113,11 +115,11 @@ func (j *job) useTool(call model.ToolCall) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	encoded, err := pipeline.Encode(result.Value)
+	encoded, err := codec.Marshal(result.Value)
 	return string(encoded), err
 }
 
-func (j *job) argument(parameter pipeline.Parameter, given any) (any, error) {
+func (j *job) argument(parameter expr.Parameter, given any) (any, error) {
 	heading, _ := given.(string)
 	switch read := j.byHeading(parameter)[heading]; {
 	case read != nil:

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 )
 
@@ -67,7 +68,7 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
 	check := t.Agent.ComputedCheck
 	if check == nil {
-		return pipeline.Encode(verdict{
+		return codec.Marshal(verdict{
 			"The lead has no computed_check; the result of " + task.Member + " fits its schema", accept,
 		})
 	}
@@ -80,7 +81,7 @@ func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
 	case value == false || value == nil:
 		value = verdict{"This is not known to hold: " + check.String(), SendBack}
 	}
-	return pipeline.Encode(value)
+	return codec.Marshal(value)
 }
 
 func (t *team) escalate(task *task, at place, sc *scope) error {

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"turnout/backend/fault"
 	"turnout/backend/model"
+	"turnout/backend/pipeline/expr"
 )
 
 // thinkingLevels are those of any provider.
@@ -31,29 +33,29 @@ type Agent struct {
 	Thinking    string        `json:"thinking,omitempty"`
 	MaxTokens   int           `json:"max_tokens"`
 	Timeout     time.Duration `json:"-"`
-	Tools       []Tool        `json:"-"`
+	Tools       []expr.Tool   `json:"-"`
 	ToolTurns   int           `json:"tool_turns"`
 	Repairs     int           `json:"repairs"`
 	Challenges  bool          `json:"challenges,omitempty" doc:"It may challenge a premise"`
 
-	Computed           *Expression `json:"computed,omitempty"`
-	ComputedTasks      *Expression `json:"-"`
-	ComputedCheck      *Expression `json:"-"`
-	ComputedChallenges *Expression `json:"-"`
+	Computed           *expr.Expression `json:"computed,omitempty"`
+	ComputedTasks      *expr.Expression `json:"-"`
+	ComputedCheck      *expr.Expression `json:"-"`
+	ComputedChallenges *expr.Expression `json:"-"`
 
 	prompt prompt
 }
 
 // Read is one thing that an agent is shown.
 type Read struct {
-	Label string      `json:"label"`
-	Value *Expression `json:"value"`
+	Label string           `json:"label"`
+	Value *expr.Expression `json:"value"`
 
 	brief func(json.RawMessage) (json.RawMessage, error)
 }
 
 // Text gives the read's value as the agent is shown it.
-func (r Read) Text(value *Datum) (string, error) {
+func (r Read) Text(value *expr.Datum) (string, error) {
 	if r.brief == nil || !value.Known() {
 		return value.Text(), nil
 	}
@@ -63,8 +65,8 @@ func (r Read) Text(value *Datum) (string, error) {
 
 // Choice is a model, and when to use it.
 type Choice struct {
-	When *Expression `json:"when,omitempty" doc:"Absent for always"`
-	Use  string      `json:"use"`
+	When *expr.Expression `json:"when,omitempty" doc:"Absent for always"`
+	Use  string           `json:"use"`
 }
 
 func (l *loader) isAgent(name string) bool {
@@ -73,7 +75,7 @@ func (l *loader) isAgent(name string) bool {
 
 // definition lays the pipeline's changes over the library's agent, and the step's over both.
 func (l *loader) definition(name string, step *node) *node {
-	merged := &node{file: step.file, line: step.line, column: step.column, kind: objectKind}
+	merged := &node{file: step.file, line: step.line, column: step.column, kind: expr.ObjectKind}
 	for _, layer := range []*node{step, l.own.get(name), l.library.get(name)} {
 		if layer == nil || layer != step && !l.object(layer, "the agent "+name, agentKeys...) {
 			continue
@@ -95,7 +97,7 @@ func (l *loader) definition(name string, step *node) *node {
 }
 
 func (l *loader) readAgent(step *Step, d *draft) {
-	step.Agent, d.output = &Agent{}, anything
+	step.Agent, d.output = &Agent{}, expr.Any
 	at := l.need(d.node, "the step", step.Kind)
 	if at == nil {
 		return
@@ -103,7 +105,7 @@ func (l *loader) readAgent(step *Step, d *draft) {
 	name := l.text(at, step.Kind)
 	if !l.isAgent(name) && d.node.get("instructions") == nil && d.node.get("prompt") == nil &&
 		d.node.get("computed") == nil {
-		l.problem(at, "there is no agent %q%s", name, hint(name, slices.Concat(l.own.names(), l.library.names())))
+		l.problem(at, "there is no agent %q%s", name, fault.Hint(name, slices.Concat(l.own.names(), l.library.names())))
 		return
 	}
 	n := l.definition(name, d.node)
@@ -112,7 +114,7 @@ func (l *loader) readAgent(step *Step, d *draft) {
 	a.Output, d.output = l.output(n.get("output"))
 	a.Thinking = l.text(n.get("thinking"), "thinking")
 	if a.Thinking != "" && !slices.Contains(thinkingLevels, strings.ToLower(a.Thinking)) {
-		l.problem(n.get("thinking"), "thinking is %q, which is no level%s", a.Thinking, hint(a.Thinking, thinkingLevels))
+		l.problem(n.get("thinking"), "thinking is %q, which is no level%s", a.Thinking, fault.Hint(a.Thinking, thinkingLevels))
 	}
 	a.MaxTokens = l.whole(n, "max_tokens", 8192, 1, 1_000_000)
 	a.Timeout = l.duration(n.get("timeout"), "timeout")
@@ -125,11 +127,11 @@ func (l *loader) readAgent(step *Step, d *draft) {
 		}
 	}
 	for _, at := range n.get("tools").list() {
-		tool, ok := l.toolbox.tool(l.text(at, "tools"))
+		tool, ok := l.toolbox.Tools.Find(l.text(at, "tools"))
 		if !ok {
-			l.problem(at, "there is no tool %q%s", at.text, hint(at.text, l.toolbox.toolNames()))
+			l.problem(at, "there is no tool %q%s", at.text, fault.Hint(at.text, l.toolbox.Tools.Names()))
 		}
-		if !slices.ContainsFunc(a.Tools, func(other Tool) bool { return other.Name == tool.Name }) {
+		if !slices.ContainsFunc(a.Tools, func(other expr.Tool) bool { return other.Name == tool.Name }) {
 			a.Tools = append(a.Tools, tool)
 		}
 	}
@@ -144,7 +146,7 @@ func (l *loader) compileAgent(step *Step, d *draft) view {
 		name := l.text(at, "may_lack")
 		if v.mayLack = append(v.mayLack, name); !l.isAgent(name) && l.pipeline.byName[name] == nil {
 			l.problem(at, "may_lack names %q, which is no agent or step%s",
-				name, hint(name, slices.Concat(l.own.names(), l.library.names())))
+				name, fault.Hint(name, slices.Concat(l.own.names(), l.library.names())))
 		}
 	}
 	resolve := l.resolver(v)
@@ -158,19 +160,19 @@ func (l *loader) compileAgent(step *Step, d *draft) view {
 		answering.moment = summingUp
 	}
 	a.Computed = l.expression(n.get("computed"), "computed", l.resolver(answering))
-	if a.Computed != nil && !a.Computed.root.shape.mayBe(d.output.kind) {
+	if a.Computed != nil && !a.Computed.Shape().MayBe(d.output.Kind) {
 		l.problem(n.get("computed"), "computed gives %s, but the agent's output is %s",
-			a.Computed.root.shape.kind, d.output.kind)
+			a.Computed.Shape().Kind, d.output.Kind)
 	}
 	a.ComputedChallenges = l.expression(n.get("computed_challenges"), "computed_challenges", l.resolver(answering))
 	return v
 }
 
-func (l *loader) reads(n *node, resolve resolver) []Read {
+func (l *loader) reads(n *node, resolve expr.Resolver) []Read {
 	var reads []Read
 	for _, item := range n.list() {
 		value, label := item, ""
-		if item.kind == objectKind {
+		if item.kind == expr.ObjectKind {
 			l.object(item, "a read", "value", "label")
 			value, label = l.need(item, "a read", "value"), l.text(item.get("label"), "label")
 		}
@@ -179,15 +181,15 @@ func (l *loader) reads(n *node, resolve resolver) []Read {
 			continue
 		}
 		reads = append(reads, Read{
-			Label: strings.Join(strings.Fields(cmp.Or(label, expression.source)), " "),
+			Label: strings.Join(strings.Fields(cmp.Or(label, expression.String())), " "),
 			Value: expression,
-			brief: l.toolbox.Schemas[l.schemaName(expression.root.shape)].Brief,
+			brief: l.toolbox.Schemas[l.schemaName(expression.Shape())].Brief,
 		})
 	}
 	return reads
 }
 
-func (l *loader) choices(agent *node, resolve resolver) []Choice {
+func (l *loader) choices(agent *node, resolve expr.Resolver) []Choice {
 	var choices []Choice
 	for _, item := range agent.get("model").list() {
 		if len(choices) > 0 && choices[len(choices)-1].When == nil && l.problems == nil {
@@ -195,7 +197,7 @@ func (l *loader) choices(agent *node, resolve resolver) []Choice {
 		}
 		var choice Choice
 		use := item
-		if item.kind == objectKind {
+		if item.kind == expr.ObjectKind {
 			l.object(item, "a rule of model", "when", "use")
 			choice.When, use = l.condition(item.get("when"), "model", resolve), l.need(item, "a rule of model", "use")
 		}
@@ -229,11 +231,16 @@ func (l *loader) checkOwnAgents() {
 	}
 	for i, name := range l.own.names() {
 		n := l.own.items[i]
-		if slices.Contains(used, name) || n.kind == anyKind || !l.object(n, "the agent "+name, agentKeys...) {
+		if slices.Contains(used, name) || n.kind == expr.AnyKind || !l.object(n, "the agent "+name, agentKeys...) {
 			continue
 		}
 		if l.library.index(name) < 0 && n.get("instructions") == nil && n.get("prompt") == nil && n.get("computed") == nil {
-			l.problem(l.own.keys[i], "agents changes %q, which is no agent%s", name, hint(name, used))
+			l.problem(l.own.keys[i], "agents changes %q, which is no agent%s", name, fault.Hint(name, used))
 		}
 	}
+}
+
+// Fits reports whether the read is the kind of object that a parameter takes.
+func (r Read) Fits(parameter expr.Parameter) bool {
+	return expr.Alike(r.Value.Shape(), expr.ShapeOf(parameter.Schema))
 }

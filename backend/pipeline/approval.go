@@ -1,6 +1,11 @@
 package pipeline
 
-import "slices"
+import (
+	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
+)
 
 // Approval is a question for a person.
 type Approval struct {
@@ -8,7 +13,7 @@ type Approval struct {
 	BackTo   string   `json:"back_to,omitempty" doc:"The step that gets the comment when the work is sent back; absent if it cannot be"`
 }
 
-var approvalShape = objectOf(map[string]*shape{"approved": flag, "comment": text})
+var approvalShape = expr.ObjectOf(map[string]*expr.Shape{"approved": expr.Bool, "comment": expr.Text})
 
 func (l *loader) compileApproval(step *Step, d *draft) {
 	siblings := l.pipeline.Steps
@@ -27,7 +32,7 @@ func (l *loader) compileApproval(step *Step, d *draft) {
 	}
 	if at := d.node.get("back_to"); at != nil {
 		if a.BackTo = l.text(at, "back_to"); !slices.Contains(earlier, a.BackTo) {
-			l.problem(at, "back_to names %q, which is no earlier step of the same list%s", a.BackTo, hint(a.BackTo, earlier))
+			l.problem(at, "back_to names %q, which is no earlier step of the same list%s", a.BackTo, fault.Hint(a.BackTo, earlier))
 		}
 	} else if len(earlier) > 0 {
 		a.BackTo = earlier[len(earlier)-1]

@@ -1,5 +1,7 @@
 package pipeline
 
+import "turnout/backend/pipeline/expr"
+
 // SyntaxProblems reports a shared document that is not YAML, or is empty.
 func SyntaxProblems(file, text string) Problems {
 	switch parsed := parse(file, text); {
@@ -15,7 +17,7 @@ func SyntaxProblems(file, text string) Problems {
 // checked only in a real one.
 func AgentProblems(library map[string]string, toolbox Toolbox) (problems Problems) {
 	agents := parse(agentsFile, library[agentsFile]).root
-	if agents == nil || agents.kind != objectKind || len(agents.keys) > maxAgents {
+	if agents == nil || agents.kind != expr.ObjectKind || len(agents.keys) > maxAgents {
 		return Inspect(Source{File: agentsFile, Text: "steps: [{name: one, tool: today}]", Library: library},
 			toolbox).Problems
 	}
@@ -37,7 +39,7 @@ func (l *loader) readAlone(name *node) {
 		}
 	}()
 	step := &node{
-		file: name.file, line: name.line, column: name.column, kind: objectKind, keys: []*node{{text: AgentStep}},
+		file: name.file, line: name.line, column: name.column, kind: expr.ObjectKind, keys: []*node{{text: AgentStep}},
 		items: []*node{name},
 	}
 	l.readAgent(&Step{Kind: AgentStep}, &draft{node: step})

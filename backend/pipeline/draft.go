@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"turnout/backend/pipeline/expr"
 )
 
 // Draft is a pipeline loaded as far as it goes, so that an editor can help with an unfinished one.
@@ -133,11 +135,11 @@ func (d *Draft) Detail(name string) *Detail {
 
 // factsFrom gives a step's output, its fields, and the counts that the tools make of it alone.
 func (d *Draft) factsFrom(step *Step) []Fact {
-	output := cmp.Or(d.drafts[step].output, anything)
+	output := cmp.Or(d.drafts[step].output, expr.Any)
 	facts := factsOf(step.Name, step.Name, output, 2)
 	for _, tool := range d.toolbox.Tools {
-		if len(tool.Parameters) == 1 && alike(output, shapeOf(tool.Parameters[0].Schema)) {
-			if result := shapeOf(tool.Result); d.schemaName(result) == "" {
+		if len(tool.Parameters) == 1 && expr.Alike(output, expr.ShapeOf(tool.Parameters[0].Schema)) {
+			if result := expr.ShapeOf(tool.Result); d.schemaName(result) == "" {
 				facts = append(facts, factsOf(tool.Name+"("+step.Name+")", step.Name, result, 1)...)
 			}
 		}
@@ -147,26 +149,26 @@ func (d *Draft) factsFrom(step *Step) []Fact {
 
 // FactsIn lists the fields of a JSON Schema as the variables of an expression.
 func FactsIn(schema json.RawMessage) (facts []Fact) {
-	fields := shapeOf(schema).fields
+	fields := expr.ShapeOf(schema).Fields
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		facts = append(facts, factsOf(name, "", fields[name], 0)...)
 	}
 	return facts
 }
 
-var factTypes = map[kind]string{
-	anyKind: "any", flagKind: "boolean", numberKind: "number", textKind: "string", listKind: "array",
-	objectKind: "object",
+var factTypes = map[expr.Kind]string{
+	expr.AnyKind: "any", expr.BoolKind: "boolean", expr.NumberKind: "number", expr.TextKind: "string", expr.ListKind: "array",
+	expr.ObjectKind: "object",
 }
 
-func factsOf(expression, step string, s *shape, depth int) []Fact {
-	facts := []Fact{{expression, step, factTypes[s.kind], s.choices}}
-	if s.kind == listKind {
-		facts = append(facts, Fact{"len(" + expression + ")", step, factTypes[numberKind], nil})
+func factsOf(expression, step string, s *expr.Shape, depth int) []Fact {
+	facts := []Fact{{expression, step, factTypes[s.Kind], s.Choices}}
+	if s.Kind == expr.ListKind {
+		facts = append(facts, Fact{"len(" + expression + ")", step, factTypes[expr.NumberKind], nil})
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+	for _, name := range slices.Sorted(maps.Keys(s.Fields)) {
 		if depth > 0 && isName(name) {
-			facts = append(facts, factsOf(expression+"."+name, step, s.fields[name], depth-1)...)
+			facts = append(facts, factsOf(expression+"."+name, step, s.Fields[name], depth-1)...)
 		}
 	}
 	return facts

@@ -9,6 +9,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/memo"
+	"turnout/backend/pipeline/expr"
 )
 
 const (
@@ -43,7 +44,7 @@ type loader struct {
 type draft struct {
 	node   *node
 	agent  *node // the agent's fields, with the pipeline's and the step's changes
-	output *shape
+	output *expr.Shape
 }
 
 // readers says what kinds of expression read a step.
@@ -95,7 +96,7 @@ func (l *loader) load() {
 	l.stack, l.challenge = l.flag(root.get("stack"), "stack", true), l.flag(root.get("challenge"), "challenge", false)
 	l.own = root.get("agents")
 	for _, agents := range []*node{l.library, l.own} {
-		if agents != nil && agents.kind != objectKind {
+		if agents != nil && agents.kind != expr.ObjectKind {
 			l.problem(agents, "agents must be a map of names to definitions")
 		} else if agents != nil && len(agents.keys) > maxAgents {
 			l.problem(agents, "there are more than %d agents", maxAgents)
@@ -109,7 +110,7 @@ func (l *loader) load() {
 	l.current = nil
 	l.checkOwnAgents()
 	if p.Result = l.expression(root.get("result"), "result", l.resolver(view{})); p.Result != nil {
-		p.ResultSchema = l.schemaName(p.Result.root.shape)
+		p.ResultSchema = l.schemaName(p.Result.Shape())
 	}
 	for step := range p.All() {
 		step.Routes = l.readBy[step.Name] == readers{rules: true} && !step.Reviews()
@@ -146,50 +147,50 @@ func (l *loader) grow(total *int, bytes, most int, at *node, what string) {
 }
 
 // compile gives nil for an expression with a fault.
-func (l *loader) compile(at *node, key, source string, resolve resolver) *Expression {
-	expression, faults := compile(source, l.toolbox, resolve)
+func (l *loader) compile(at *node, key, source string, resolve expr.Resolver) *expr.Expression {
+	expression, faults := expr.CompileWith(source, l.toolbox.Tools, resolve)
 	for _, message := range faults {
 		l.problem(at, "%s %s", key, message)
 	}
 	if expression != nil && key != "reason" && key != "must" {
 		routing := key == "skip_if" || key == "model"
-		for _, name := range expression.names {
+		for _, name := range expression.Variables() {
 			l.readBy[name] = readers{l.readBy[name].rules || routing, l.readBy[name].work || !routing}
 		}
 	}
 	return expression
 }
 
-func (l *loader) expression(n *node, key string, resolve resolver) *Expression {
+func (l *loader) expression(n *node, key string, resolve expr.Resolver) *expr.Expression {
 	if n == nil {
 		return nil
 	}
-	if source := l.text(n, key); n.kind != objectKind && n.kind != listKind {
+	if source := l.text(n, key); n.kind != expr.ObjectKind && n.kind != expr.ListKind {
 		return l.compile(n, key, source, resolve)
 	}
 	return nil
 }
 
-func (l *loader) condition(n *node, key string, resolve resolver) *Expression {
+func (l *loader) condition(n *node, key string, resolve expr.Resolver) *expr.Expression {
 	e := l.expression(n, key, resolve)
-	if e != nil && !e.root.shape.mayBe(flagKind) {
-		l.problem(n, "%s must be true or false, but %s is %s; compare it with something", key, e, e.root.shape.kind)
+	if e != nil && !e.Shape().MayBe(expr.BoolKind) {
+		l.problem(n, "%s must be true or false, but %s is %s; compare it with something", key, e, e.Shape().Kind)
 	}
 	return e
 }
 
 // rules reads conditions, each alone or as {<key>: condition, reason: sentence}.
-func (l *loader) rules(n *node, what, key string, resolve resolver) []Rule {
+func (l *loader) rules(n *node, what, key string, resolve expr.Resolver) []Rule {
 	var rules []Rule
 	for _, item := range n.list() {
 		condition, reason := item, (*node)(nil)
-		if item.kind == objectKind {
+		if item.kind == expr.ObjectKind {
 			l.object(item, "a rule of "+what, key, "reason")
 			condition, reason = l.need(item, "a rule of "+what, key), item.get("reason")
 		}
 		rule := Rule{When: l.condition(condition, what, resolve), Reason: l.template(reason, "reason", resolve)}
 		if reason == nil && rule.When != nil {
-			rule.Reason = Template{source: rule.When.source}
+			rule.Reason = Template{source: rule.When.String()}
 		}
 		rules = append(rules, rule)
 	}

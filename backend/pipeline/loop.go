@@ -1,13 +1,15 @@
 package pipeline
 
+import "turnout/backend/pipeline/expr"
+
 // Loop says when a loop ends.
 type Loop struct {
-	Until *Expression `json:"until,omitempty"`
-	Max   int         `json:"max"`
+	Until *expr.Expression `json:"until,omitempty"`
+	Max   int              `json:"max"`
 }
 
-var loopShape = objectOf(map[string]*shape{
-	"rounds": number, "met": flag, "stopped": {kind: textKind, choices: []string{"until", "max", "no_progress"}},
+var loopShape = expr.ObjectOf(map[string]*expr.Shape{
+	"rounds": expr.Number, "met": expr.Bool, "stopped": {Kind: expr.TextKind, Choices: []string{"until", "max", "no_progress"}},
 })
 
 func (l *loader) readLoop(step *Step, d *draft) {

@@ -6,6 +6,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"turnout/backend/codec"
+	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
 )
 
 // node is a YAML value with its place. An alias is its anchor's node. A key
@@ -13,10 +17,10 @@ import (
 type node struct {
 	file         string
 	line, column int
-	kind         kind    // anyKind for null
-	text         string  // a scalar, as it was written
-	scalar       any     // bool, float64 or string
-	keys         []*node // an object's, in step with items
+	kind         expr.Kind // anyKind for null
+	text         string    // a scalar, as it was written
+	scalar       any       // bool, float64 or string
+	keys         []*node   // an object's, in step with items
 	items        []*node
 	bytes        int // with aliases expanded
 }
@@ -29,7 +33,7 @@ func (n *node) index(key string) int {
 }
 
 func (n *node) get(key string) *node {
-	if i := n.index(key); i >= 0 && n.items[i].kind != anyKind {
+	if i := n.index(key); i >= 0 && n.items[i].kind != expr.AnyKind {
 		return n.items[i]
 	}
 	return nil
@@ -48,12 +52,12 @@ func (n *node) names() []string {
 
 // appendJSON keeps the order of keys, which is the order in which a model writes them.
 func (n *node) appendJSON(out json.RawMessage) json.RawMessage {
-	if n.kind != objectKind && n.kind != listKind {
-		scalar, _ := Encode(n.scalar) // numbers are finite, so it cannot fail
+	if n.kind != expr.ObjectKind && n.kind != expr.ListKind {
+		scalar, _ := codec.Marshal(n.scalar) // numbers are finite, so it cannot fail
 		return append(out, scalar...)
 	}
 	brackets := "[]"
-	if n.kind == objectKind {
+	if n.kind == expr.ObjectKind {
 		brackets = "{}"
 	}
 	out = append(out, brackets[0])
@@ -61,8 +65,8 @@ func (n *node) appendJSON(out json.RawMessage) json.RawMessage {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		if n.kind == objectKind {
-			key, _ := Encode(n.keys[i].text)
+		if n.kind == expr.ObjectKind {
+			key, _ := codec.Marshal(n.keys[i].text)
 			out = append(append(out, key...), ':')
 		}
 		out = item.appendJSON(out)
@@ -72,13 +76,13 @@ func (n *node) appendJSON(out json.RawMessage) json.RawMessage {
 
 // object reports whether n is an object, and reports each key that it may not have.
 func (l *loader) object(n *node, what string, known ...string) bool {
-	if n.kind != objectKind {
+	if n.kind != expr.ObjectKind {
 		l.problem(n, "%s must be a map of keys to values", what)
 		return false
 	}
 	for _, key := range n.keys {
 		if !slices.Contains(known, key.text) {
-			l.problem(key, "%s has no key %q%s", what, key.text, hint(key.text, known))
+			l.problem(key, "%s has no key %q%s", what, key.text, fault.Hint(key.text, known))
 		}
 	}
 	return true
@@ -98,7 +102,7 @@ func (n *node) list() []*node {
 	switch {
 	case n == nil:
 		return nil
-	case n.kind == listKind:
+	case n.kind == expr.ListKind:
 		return n.items
 	}
 	return []*node{n}
@@ -108,7 +112,7 @@ func (l *loader) text(n *node, key string) string {
 	if n == nil {
 		return ""
 	}
-	if n.kind == objectKind || n.kind == listKind {
+	if n.kind == expr.ObjectKind || n.kind == expr.ListKind {
 		l.problem(n, "%s must be a text; put it in quotes if it starts with a bracket or holds \": \"", key)
 	}
 	return n.text
@@ -147,7 +151,7 @@ func (l *loader) duration(n *node, key string) time.Duration {
 		return 0
 	}
 	written := n.text
-	if n.kind == numberKind {
+	if n.kind == expr.NumberKind {
 		written += "s"
 	}
 	d, err := time.ParseDuration(written)

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
 )
 
 // A pipeline travels as one file: its own text, untouched, and then a second YAML document with its library.
@@ -143,7 +144,7 @@ func roleOf(name string, agent *node) string {
 // keepKeys writes a YAML map with only some of its keys.
 func keepKeys(text string, keys []string) (string, error) {
 	root := parse(agentsFile, text).root
-	kept := &node{kind: objectKind}
+	kept := &node{kind: expr.ObjectKind}
 	for i, name := range root.names() {
 		if slices.Contains(keys, name) {
 			kept.add(root.keys[i], root.items[i])
@@ -162,23 +163,23 @@ func keepKeys(text string, keys []string) (string, error) {
 // yaml gives the node for writing, with its aliases expanded.
 func (n *node) yaml() *yaml.Node {
 	switch n.kind {
-	case anyKind:
+	case expr.AnyKind:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
-	case textKind:
+	case expr.TextKind:
 		written := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: n.text}
 		if strings.Contains(n.text, "\n") {
 			written.Style = yaml.DoubleQuotedStyle
 		}
 		return written
-	case flagKind, numberKind:
+	case expr.BoolKind, expr.NumberKind:
 		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.text}
 	}
 	written := &yaml.Node{Kind: yaml.SequenceNode}
-	if n.kind == objectKind {
+	if n.kind == expr.ObjectKind {
 		written.Kind = yaml.MappingNode
 	}
 	for i, item := range n.items {
-		if n.kind == objectKind {
+		if n.kind == expr.ObjectKind {
 			written.Content = append(written.Content, n.keys[i].yaml())
 		}
 		written.Content = append(written.Content, item.yaml())

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+
+	"turnout/backend/pipeline/expr"
 )
 
 // Severities is the one scale of all reviewers, gravest first.
@@ -30,23 +32,23 @@ func (s *Step) Reviews() bool {
 	if s.Agent == nil || s.Agent.Output.JSON == nil {
 		return false
 	}
-	return reviews(shapeOf(s.Agent.Output.JSON))
+	return reviews(expr.ShapeOf(s.Agent.Output.JSON))
 }
 
-func reviews(output *shape) bool {
-	findings := output.fields["findings"]
+func reviews(output *expr.Shape) bool {
+	findings := output.Fields["findings"]
 	if findings == nil {
 		return false
 	}
-	severity := findings.element().fields["severity"]
-	return severity != nil && severity.choices != nil &&
-		!slices.ContainsFunc(severity.choices, func(choice string) bool { return !slices.Contains(Severities, choice) })
+	severity := findings.Element().Fields["severity"]
+	return severity != nil && severity.Choices != nil &&
+		!slices.ContainsFunc(severity.Choices, func(choice string) bool { return !slices.Contains(Severities, choice) })
 }
 
 func (l *loader) readParallel(step *Step, d *draft) {
 	n := d.node
 	step.Steps = l.steps(n, ParallelStep, step)
-	d.output = objectOf(map[string]*shape{"reports": {kind: objectKind, item: anything}})
+	d.output = expr.ObjectOf(map[string]*expr.Shape{"reports": {Kind: expr.ObjectKind, Item: expr.Any}})
 	reviewers := 0
 	for _, branch := range step.Steps {
 		if branch.Reviews() {
@@ -66,10 +68,10 @@ func (l *loader) readParallel(step *Step, d *draft) {
 			step.Review.Thresholds[name] = l.whole(at, name, 0, 0, 10_000)
 		}
 	}
-	severity := &shape{kind: textKind, choices: Severities}
-	d.output.fields["verdict"] = &shape{kind: textKind, choices: []string{"pass", "revise"}}
-	d.output.fields["counts"] = objectOf(map[string]*shape{"critical": number, "major": number, "minor": number})
-	d.output.fields["findings"] = listOf(objectOf(map[string]*shape{
-		"target": text, "severity": severity, "agreement": number, "reviewers": listOf(text), "messages": listOf(text),
+	severity := &expr.Shape{Kind: expr.TextKind, Choices: Severities}
+	d.output.Fields["verdict"] = &expr.Shape{Kind: expr.TextKind, Choices: []string{"pass", "revise"}}
+	d.output.Fields["counts"] = expr.ObjectOf(map[string]*expr.Shape{"critical": expr.Number, "major": expr.Number, "minor": expr.Number})
+	d.output.Fields["findings"] = expr.ListOf(expr.ObjectOf(map[string]*expr.Shape{
+		"target": expr.Text, "severity": severity, "agreement": expr.Number, "reviewers": expr.ListOf(expr.Text), "messages": expr.ListOf(expr.Text),
 	}))
 }

@@ -5,16 +5,18 @@ package pipeline
 import (
 	"iter"
 	"slices"
+
+	"turnout/backend/pipeline/expr"
 )
 
 // Pipeline is a checked tree of steps. It never changes, so runs may share it.
 type Pipeline struct {
-	Name         string      `json:"name"`
-	Description  string      `json:"description,omitempty"`
-	Steps        []*Step     `json:"steps" nullable:"false"`
-	Result       *Expression `json:"-"`
-	ResultSchema string      `json:"result_schema,omitempty" doc:"The result's built-in schema, if it has one"`
-	MaxCalls     int         `json:"max_calls"`
+	Name         string           `json:"name"`
+	Description  string           `json:"description,omitempty"`
+	Steps        []*Step          `json:"steps" nullable:"false"`
+	Result       *expr.Expression `json:"-"`
+	ResultSchema string           `json:"result_schema,omitempty" doc:"The result's built-in schema, if it has one"`
+	MaxCalls     int              `json:"max_calls"`
 	// SummarizeOver is the size in bytes past which a member's result travels as a summary; 0 for never.
 	SummarizeOver int `json:"summarize_over"`
 
@@ -46,14 +48,14 @@ type Step struct {
 	Schema   string   `json:"schema,omitempty" doc:"The output's built-in schema, if it has one"`
 	Routes   bool     `json:"routes,omitempty" doc:"Only rules read its output, so it is a router"`
 
-	Agent    *Agent      `json:"agent,omitempty" doc:"An agent step's agent, or a team's lead"`
-	Tool     *Expression `json:"tool,omitempty"`
-	Gives    Output      `json:"-"` // a tool step's type; it has no schema where none is known
-	Review   *Review     `json:"review,omitempty"`
-	Loop     *Loop       `json:"loop,omitempty"`
-	Team     *Team       `json:"team,omitempty"`
-	Approval *Approval   `json:"approval,omitempty"`
-	Steps    []*Step     `json:"steps,omitempty" doc:"Its branches, body or members"`
+	Agent    *Agent           `json:"agent,omitempty" doc:"An agent step's agent, or a team's lead"`
+	Tool     *expr.Expression `json:"tool,omitempty"`
+	Gives    Output           `json:"-"` // a tool step's type; it has no schema where none is known
+	Review   *Review          `json:"review,omitempty"`
+	Loop     *Loop            `json:"loop,omitempty"`
+	Team     *Team            `json:"team,omitempty"`
+	Approval *Approval        `json:"approval,omitempty"`
+	Steps    []*Step          `json:"steps,omitempty" doc:"Its branches, body or members"`
 
 	parent *Step
 	index  int // among its parent's steps
@@ -61,8 +63,8 @@ type Step struct {
 
 // Rule is a condition, with the sentence to give for it.
 type Rule struct {
-	When   *Expression `json:"when"`
-	Reason Template    `json:"reason"`
+	When   *expr.Expression `json:"when"`
+	Reason Template         `json:"reason"`
 }
 
 // Step finds a step by name, and gives nil if there is none.

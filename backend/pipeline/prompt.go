@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"turnout/backend/fault"
 	"turnout/backend/model"
+	"turnout/backend/pipeline/expr"
 )
 
 // prompt is what an agent is told whatever the persona.
@@ -96,13 +98,13 @@ func (l *loader) document(n *node, key string) string {
 	content, ok := l.source.Library[name]
 	if !ok {
 		l.problem(n, "%s names %q, which is not in the prompt library%s",
-			key, name, hint(name, slices.Sorted(maps.Keys(l.source.Library))))
+			key, name, fault.Hint(name, slices.Sorted(maps.Keys(l.source.Library))))
 	}
 	return content
 }
 
 func (l *loader) constraint(n *node) constraint {
-	if n.kind != objectKind {
+	if n.kind != expr.ObjectKind {
 		return constraint{text: l.text(n, "a constraint")}
 	}
 	l.object(n, "a constraint", "text", "until")

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
 )
 
 var (
@@ -45,7 +48,7 @@ func keysOf(kind string) []string {
 // steps reads the list under owner's key.
 func (l *loader) steps(owner *node, key string, parent *Step) []*Step {
 	list := owner.get(key)
-	if list == nil || list.kind != listKind || len(list.items) == 0 {
+	if list == nil || list.kind != expr.ListKind || len(list.items) == 0 {
 		l.problem(owner, "%q needs a list of steps, each starting with \"- \"", key)
 		return nil
 	}
@@ -68,9 +71,9 @@ func (l *loader) steps(owner *node, key string, parent *Step) []*Step {
 }
 
 func (l *loader) step(n *node, parent *Step, index int) *Step {
-	if n.kind == textKind { // short for "agent: name"
+	if n.kind == expr.TextKind { // short for "agent: name"
 		n = &node{
-			file: n.file, line: n.line, column: n.column, kind: objectKind,
+			file: n.file, line: n.line, column: n.column, kind: expr.ObjectKind,
 			keys: []*node{{text: AgentStep}}, items: []*node{n},
 		}
 	}
@@ -78,7 +81,7 @@ func (l *loader) step(n *node, parent *Step, index int) *Step {
 	if kind == "" {
 		return nil
 	}
-	if form, has := blockForms[kind]; has && n.get(kind) != nil && n.get(kind).kind == objectKind {
+	if form, has := blockForms[kind]; has && n.get(kind) != nil && n.get(kind).kind == expr.ObjectKind {
 		l.problem(n, "%s", form)
 		return nil
 	}
@@ -102,7 +105,7 @@ func (l *loader) step(n *node, parent *Step, index int) *Step {
 	case ApprovalStep:
 		d.output = approvalShape
 	case SequenceStep:
-		step.Steps, d.output = l.steps(n, kind, step), objectOf(nil)
+		step.Steps, d.output = l.steps(n, kind, step), expr.ObjectOf(nil)
 	}
 	if required := step.FirstRequired(); required != nil {
 		for _, key := range []string{"skip_if", "optional"} {
@@ -121,8 +124,8 @@ func (l *loader) kindOfStep(n *node) string {
 	}
 	guess := ""
 	for _, key := range n.names() {
-		if h := hint(key, stepKinds); len(found) == 0 && !slices.Contains(stepKeys, key) && isGuess(h) {
-			guess = h
+		if len(found) == 0 && !slices.Contains(stepKeys, key) && fault.Nearest(key, stepKinds) != "" {
+			guess = fault.Hint(key, stepKinds)
 		}
 	}
 	l.problem(n, "a step needs exactly one of the keys %s%s", strings.Join(stepKinds, ", "), guess)
@@ -134,7 +137,7 @@ func (l *loader) name(step *Step, n *node) {
 	at := n.get("name")
 	if step.Name = l.text(at, "name"); at == nil {
 		at, step.Name = n, step.Kind
-		if first := n.get(step.Kind); first != nil && first.kind == textKind && step.Kind != ApprovalStep {
+		if first := n.get(step.Kind); first != nil && first.kind == expr.TextKind && step.Kind != ApprovalStep {
 			step.Name, _, _ = strings.Cut(strings.TrimSpace(first.text), "(")
 		}
 	}
@@ -187,16 +190,16 @@ func (l *loader) compileStep(step *Step) {
 
 // outputOf gives a step's shape. A tool step's comes from its expression, so
 // that is compiled when it is first needed.
-func (l *loader) outputOf(step *Step) *shape {
+func (l *loader) outputOf(step *Step) *expr.Shape {
 	d := l.drafts[step]
 	if d.output == nil {
 		asking := l.current
-		l.current, d.output = step, anything // what it finds if it reads its own last round
+		l.current, d.output = step, expr.Any // what it finds if it reads its own last round
 		if step.Tool = l.expression(l.need(d.node, "a tool step", ToolStep), ToolStep, l.resolver(view{from: step})); step.Tool != nil {
-			d.output = step.Tool.root.shape
+			d.output = step.Tool.Shape()
 			step.Schema = l.schemaName(d.output)
 			step.Gives = l.toolbox.Schemas[step.Schema].named(step.Schema)
-			step.Gives.JSON = json.RawMessage(d.output.schema)
+			step.Gives.JSON = json.RawMessage(d.output.Schema)
 		}
 		l.current = asking
 	}

@@ -1,12 +1,16 @@
 package pipeline
 
-import "strings"
+import (
+	"strings"
+
+	"turnout/backend/pipeline/expr"
+)
 
 // Template is a sentence with {{expressions}} in it. What they give is never expanded again.
 type Template struct {
 	source string
 	texts  []string // one more than holes
-	holes  []*Expression
+	holes  []*expr.Expression
 }
 
 func (t Template) String() string { return t.source }
@@ -26,12 +30,12 @@ func (t Template) Fill(values map[string]any) (string, error) {
 			return "", err
 		}
 		sentence.WriteString(t.texts[i])
-		sentence.WriteString(Words(value))
+		sentence.WriteString(expr.Words(value))
 	}
 	return sentence.String() + t.texts[len(t.holes)], nil
 }
 
-func (l *loader) template(n *node, key string, resolve resolver) Template {
+func (l *loader) template(n *node, key string, resolve expr.Resolver) Template {
 	t := Template{source: l.text(n, key)}
 	for rest := t.source; ; {
 		before, after, opened := strings.Cut(rest, "{{")

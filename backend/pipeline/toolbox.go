@@ -1,6 +1,10 @@
 package pipeline
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"turnout/backend/pipeline/expr"
+)
 
 // Source is the text that a pipeline is loaded from. A run pins it.
 type Source struct {
@@ -13,36 +17,8 @@ type Source struct {
 // Toolbox is what a domain offers to pipelines. The engine itself knows
 // nothing of money. A toolbox is shared by concurrent runs.
 type Toolbox struct {
-	Tools   []Tool
+	Tools   expr.Tools
 	Schemas map[string]Schema
-}
-
-// Tool is a pure function for expressions, tool steps and agents.
-type Tool struct {
-	Name        string
-	Description string
-	Parameters  []Parameter
-	Result      json.RawMessage // its JSON Schema
-	// Call gets its arguments as decoded JSON. It may return any value that
-	// encodes as JSON, or a Noted one.
-	Call func(arguments []any) (any, error)
-}
-
-// Parameter is one argument of a tool.
-type Parameter struct {
-	Name   string
-	Schema json.RawMessage
-	// Optional arguments may be left out, or unknown: the tool gets nil.
-	// If any other argument is unknown, so is the result, and the tool is not called.
-	Optional bool
-	// Encoded lets the tool be given a json.RawMessage, where the argument's text is at hand.
-	Encoded bool
-}
-
-// Noted is a tool's result with remarks that a routing decision lists beside it.
-type Noted struct {
-	Value any
-	Notes map[string]any
 }
 
 // Schema is an output type that agents may name. All but JSON is optional.

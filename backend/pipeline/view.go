@@ -3,6 +3,9 @@ package pipeline
 import (
 	"maps"
 	"slices"
+
+	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
 )
 
 // The variables that the engine sets.
@@ -17,15 +20,15 @@ const (
 )
 
 var (
-	challengeShape = objectOf(map[string]*shape{"step": text, "premise": text, "reason": text})
-	taskShape      = objectOf(map[string]*shape{
-		"id": text, "member": text, "goal": text, "criteria": listOf(text), "inputs": {kind: objectKind, item: anything},
-		"comment": text, "status": text, "result": anything, "challenges": listOf(challengeShape),
+	challengeShape = expr.ObjectOf(map[string]*expr.Shape{"step": expr.Text, "premise": expr.Text, "reason": expr.Text})
+	taskShape      = expr.ObjectOf(map[string]*expr.Shape{
+		"id": expr.Text, "member": expr.Text, "goal": expr.Text, "criteria": expr.ListOf(expr.Text), "inputs": {Kind: expr.ObjectKind, Item: expr.Any},
+		"comment": expr.Text, "status": expr.Text, "result": expr.Any, "challenges": expr.ListOf(challengeShape),
 	})
-	ownVariables = map[string]*shape{
-		PersonaVariable: text, TodayVariable: text, RoundVariable: number, ChallengesVariable: listOf(challengeShape),
-		TaskVariable: taskShape, ResultsVariable: listOf(taskShape),
-		MembersVariable: listOf(objectOf(map[string]*shape{"name": text, "description": text})),
+	ownVariables = map[string]*expr.Shape{
+		PersonaVariable: expr.Text, TodayVariable: expr.Text, RoundVariable: expr.Number, ChallengesVariable: expr.ListOf(challengeShape),
+		TaskVariable: taskShape, ResultsVariable: expr.ListOf(taskShape),
+		MembersVariable: expr.ListOf(expr.ObjectOf(map[string]*expr.Shape{"name": expr.Text, "description": expr.Text})),
 	}
 )
 
@@ -47,8 +50,8 @@ type view struct {
 	mayLack []string
 }
 
-func (l *loader) resolver(v view) resolver {
-	return func(name string) (*shape, string) {
+func (l *loader) resolver(v view) expr.Resolver {
+	return func(name string) (*expr.Shape, string) {
 		if s, ok := ownVariables[name]; ok {
 			if why := v.whyNoVariable(name); why != "" {
 				return nil, why
@@ -57,20 +60,20 @@ func (l *loader) resolver(v view) resolver {
 		}
 		if step := l.pipeline.byName[name]; step != nil {
 			if why := v.whyNoStep(step); why != "" {
-				if tool, isTool := l.toolbox.tool(name); isTool && step == v.from && step.Kind == ToolStep {
-					why = " as a step; to call the tool, write " + tool.signature()
+				if tool, isTool := l.toolbox.Tools.Find(name); isTool && step == v.from && step.Kind == ToolStep {
+					why = " as a step; to call the tool, write " + tool.Signature()
 				}
 				return nil, why
 			}
 			return l.outputOf(step), ""
 		}
 		if slices.Contains(v.mayLack, name) {
-			return anything, ""
+			return expr.Any, ""
 		}
 		if l.isAgent(name) {
 			return nil, ", which is an agent but no step of this pipeline; add the step, or list it under the reader's may_lack"
 		}
-		return nil, hint(name,
+		return nil, fault.Hint(name,
 			slices.Concat([]string{PersonaVariable}, slices.Sorted(maps.Keys(l.pipeline.byName)), v.mayLack))
 	}
 }

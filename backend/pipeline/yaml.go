@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/memo"
+	"turnout/backend/pipeline/expr"
 )
 
 const (
@@ -48,7 +49,7 @@ func parse(file, text string) document {
 		c.fail(&second, "a second document starts here; a file holds one")
 	}
 	root := c.convert(tree.Content[0], 0)
-	if c.problem != nil || root.kind == anyKind {
+	if c.problem != nil || root.kind == expr.AnyKind {
 		return document{problem: c.problem}
 	}
 	return document{root: root}
@@ -109,7 +110,7 @@ func (c *converter) fail(at *yaml.Node, format string, args ...any) {
 }
 
 func (c *converter) convert(from *yaml.Node, depth int) *node {
-	n := &node{file: c.file, line: from.Line, column: from.Column, kind: anyKind, bytes: 1}
+	n := &node{file: c.file, line: from.Line, column: from.Column, kind: expr.AnyKind, bytes: 1}
 	switch {
 	case c.problem != nil:
 	case depth > maxNesting:
@@ -124,7 +125,7 @@ func (c *converter) convert(from *yaml.Node, depth int) *node {
 	case from.Kind == yaml.MappingNode:
 		c.mapping(from, n, depth)
 	default:
-		n.kind = listKind
+		n.kind = expr.ListKind
 		for _, item := range from.Content {
 			n.add(nil, c.convert(item, depth+1))
 		}
@@ -146,25 +147,25 @@ func (n *node) add(key, item *node) {
 }
 
 func (c *converter) scalar(from *yaml.Node, n *node) {
-	n.kind, n.text, n.scalar, n.bytes = textKind, from.Value, from.Value, 1+len(from.Value)
+	n.kind, n.text, n.scalar, n.bytes = expr.TextKind, from.Value, from.Value, 1+len(from.Value)
 	if from.Style&yaml.TaggedStyle != 0 && from.Tag != "!!str" || c.bareTags[[2]int{from.Line, from.Column}] {
 		c.fail(from, "YAML takes a leading ! for a tag; put the whole expression in quotes")
 	}
 	switch from.ShortTag() {
 	case "!!null":
-		n.kind, n.text, n.scalar = anyKind, "", nil
+		n.kind, n.text, n.scalar = expr.AnyKind, "", nil
 	case "!!bool":
-		n.kind, n.scalar = flagKind, strings.EqualFold(from.Value, "true")
+		n.kind, n.scalar = expr.BoolKind, strings.EqualFold(from.Value, "true")
 	case "!!int", "!!float":
 		if x, err := strconv.ParseFloat(strings.ReplaceAll(from.Value, "_", ""), 64); err == nil &&
 			!math.IsNaN(x) && !math.IsInf(x, 0) {
-			n.kind, n.scalar = numberKind, x
+			n.kind, n.scalar = expr.NumberKind, x
 		}
 	}
 }
 
 func (c *converter) mapping(from *yaml.Node, n *node, depth int) {
-	n.kind = objectKind
+	n.kind = expr.ObjectKind
 	seen := make(map[string]bool, len(from.Content)/2)
 	var merged []*node
 	for i := 0; i+1 < len(from.Content); i += 2 {
@@ -172,7 +173,7 @@ func (c *converter) mapping(from *yaml.Node, n *node, depth int) {
 		switch {
 		case from.Content[i].ShortTag() == "!!merge":
 			merged = append(merged, value.list()...)
-		case key.kind == objectKind || key.kind == listKind:
+		case key.kind == expr.ObjectKind || key.kind == expr.ListKind:
 			c.fail(from.Content[i], "a key must be a name; put a text that starts with {{ in quotes")
 		case seen[key.text]:
 			c.fail(from.Content[i], "the key %q is there twice", key.text)
@@ -182,7 +183,7 @@ func (c *converter) mapping(from *yaml.Node, n *node, depth int) {
 		}
 	}
 	for _, other := range merged {
-		if other.kind != objectKind {
+		if other.kind != expr.ObjectKind {
 			c.fail(from, "<< takes a map")
 		}
 		if c.merges += len(other.keys); c.merges > maxBytes {

@@ -5,6 +5,7 @@ var packagePrefixes = map[string]string{
 	"blind":       "sheet",
 	"generate":    "persona",
 	"importer":    "export",
+	"expr":        "pipeline",
 	"participant": "booth",
 	"toolbox":     "planner",
 }

@@ -6,7 +6,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 const adviceSchema = "advice"
@@ -41,8 +41,8 @@ func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
 	return plan, nil
 }
 
-func adviceTools() []pipeline.Tool {
-	return []pipeline.Tool{
+func adviceTools() []expr.Tool {
+	return []expr.Tool{
 		giving(adviceSchema, tool2("advice",
 			"Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
 		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan",

@@ -5,7 +5,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // What a plan is audited against.
@@ -55,8 +55,8 @@ func (c Case) Audit() (*Audit, error) {
 	return result, nil
 }
 
-func auditTools(setting finance.Setting) []pipeline.Tool {
-	return []pipeline.Tool{
+func auditTools(setting finance.Setting) []expr.Tool {
+	return []expr.Tool{
 		tool2("audit", "Checks a plan's sums, payments, limits, dates, facts and safety, and scores it from 0 to 100.",
 			"profile", "plan",
 			func(profile finance.Profile, plan finance.Plan) (audit.Report, error) {

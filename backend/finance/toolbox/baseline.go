@@ -50,7 +50,7 @@ func readBaseline(reply json.RawMessage, _, _ string) (json.RawMessage, error) {
 	if err := deriveAmounts(&given.Plan, reply); err != nil {
 		return nil, err
 	}
-	return pipeline.Encode(given.baselinePlan)
+	return codec.Marshal(given.baselinePlan)
 }
 
 // briefBaseline gives what a later plan can be held against, with a short text for each item. Nobody

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
-	"turnout/backend/pipeline"
 )
 
 // notFacts are the fields of a profile that say something about its facts.
@@ -41,7 +41,7 @@ func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 	if field := firstOverruled(edited, corrected); field != "" {
 		return nil, fmt.Errorf("%s follows from other facts, such as the incomes, costs or debts; correct those", field)
 	}
-	return pipeline.Encode(corrected)
+	return codec.Marshal(corrected)
 }
 
 // MergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:

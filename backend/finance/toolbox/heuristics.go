@@ -8,7 +8,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/finance"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 const (
@@ -29,7 +29,7 @@ type heuristicRule struct {
 	Misleads  string `yaml:"misleads"`
 	Source    string `yaml:"source"`
 
-	condition *pipeline.Expression
+	condition *expr.Expression
 }
 
 type heuristics []heuristicRule
@@ -45,7 +45,7 @@ func loadHeuristics(text string) (heuristics, error) {
 	situation, err := decode[struct{ Properties map[string]json.RawMessage }](valueSchema[finance.Situation]())
 	for i, rule := range rules {
 		var wrong error
-		if rules[i].condition, wrong = pipeline.Compile(rule.When, situation.Properties, pipeline.Toolbox{}); wrong != nil {
+		if rules[i].condition, wrong = expr.Compile(rule.When, situation.Properties, nil); wrong != nil {
 			err = errors.Join(err, fault.New(fault.Invalid, "%s: the condition of %q: %w", heuristicsFile, rule.ID, wrong))
 		}
 	}
@@ -72,11 +72,11 @@ func (rules heuristics) sort(profile finance.Profile) (applying []Heuristic, und
 	return applying, undecided, nil
 }
 
-func (rules heuristics) tool() pipeline.Tool {
+func (rules heuristics) tool() expr.Tool {
 	listing := tool("heuristics", "Lists the rules of thumb that are known to apply to a household.", "profile",
 		func(profile finance.Profile) (any, error) {
 			applying, undecided, err := rules.sort(profile)
-			return pipeline.Noted{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
+			return expr.Noted{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
 		})
 	listing.Result = valueSchema[[]Heuristic]()
 	return listing

@@ -11,11 +11,13 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/finance"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
 // LineTool is a tool as scripts call it, with its arguments in one line of JSON.
 type LineTool struct {
-	pipeline.Tool
+	expr.Tool
 	rows rowReader
 }
 
@@ -67,7 +69,7 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf("this is not JSON (each line must be a whole value): %w", err)
 	}
-	if line = pipeline.WholeNumbers(line); len(t.Parameters) == 1 {
+	if line = schema.WholeNumbers(line); len(t.Parameters) == 1 {
 		row, err := t.rows.read(line)
 		return map[string]json.RawMessage{t.Parameters[0].Name: row}, err
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
 	"turnout/backend/pipeline"
@@ -85,7 +86,7 @@ func planSchema[Stored, Asked any](planOf func(*Stored) *finance.Plan) pipeline.
 			if err := deriveAmounts(planOf(&stored), reply); err != nil {
 				return nil, err
 			}
-			return pipeline.Encode(stored)
+			return codec.Marshal(stored)
 		},
 		Brief: brief(func(stored *Stored) { briefPlan(planOf(stored)) }),
 	}

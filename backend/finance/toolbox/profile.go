@@ -31,11 +31,11 @@ func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMes
 		return nil, err
 	}
 	if given.Facts != nil {
-		return pipeline.Encode(given.profile(persona, today))
+		return codec.Marshal(given.profile(persona, today))
 	}
 	// No model can speak for a person.
 	given.Corrected, given.Confirmed, given.Assumptions = nil, false, nil
-	return pipeline.Encode(evidence.Check(persona, given.Profile))
+	return codec.Marshal(evidence.Check(persona, given.Profile))
 }
 
 // completeProfile derives what code can, such as a yearly wage from an hourly one.
@@ -44,7 +44,7 @@ func completeProfile(output json.RawMessage) (json.RawMessage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Encode(profile.Complete())
+	return codec.Marshal(profile.Complete())
 }
 
 // brief makes a schema's Brief. What shorten leaves unknown, false or blank is not written.

@@ -6,7 +6,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // findings is a reviewer's output.
@@ -34,8 +34,8 @@ type strikeArguments struct {
 }
 
 // revisionTools are the work of authors and their reviewers.
-func revisionTools(setting finance.Setting) []pipeline.Tool {
-	return []pipeline.Tool{
+func revisionTools(setting finance.Setting) []expr.Tool {
+	return []expr.Tool{
 		giving(PlanSchema, toolOf("draft",
 			"Makes the plan, mindful of any analysis, and of any findings on its last draft.",
 			func(a draftArguments) (finance.Plan, error) {
@@ -62,14 +62,14 @@ func revisionTools(setting finance.Setting) []pipeline.Tool {
 }
 
 // toolOf is tool, for a function of many arguments: the fields of a struct, optional if tagged omitempty.
-func toolOf[A, R any](name, description string, call func(A) (R, error)) pipeline.Tool {
-	var parameters []pipeline.Parameter
+func toolOf[A, R any](name, description string, call func(A) (R, error)) expr.Tool {
+	var parameters []expr.Parameter
 	for field := range reflect.TypeFor[A]().Fields() {
 		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
 		parameters = append(parameters,
-			pipeline.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
+			expr.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
 	}
-	return pipeline.Tool{
+	return expr.Tool{
 		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),
 		Call: func(arguments []any) (any, error) {
 			named := map[string]any{}

@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
 // columns is the top level of an object's schema.
@@ -23,7 +24,7 @@ func (c columns) holdsNumber(name string) bool {
 // in quotes, an empty cell is null, and the tool's own output columns are left out.
 type rowReader struct{ in, out columns }
 
-func newRowReader(tool pipeline.Tool) rowReader {
+func newRowReader(tool expr.Tool) rowReader {
 	var reader rowReader
 	if len(tool.Parameters) == 1 {
 		// A schema that is no object's has no columns.
@@ -61,5 +62,5 @@ func unquoted(cell json.RawMessage) json.RawMessage {
 	if _, err := decode[float64](json.RawMessage(text)); err != nil {
 		return cell
 	}
-	return pipeline.WholeNumbers([]byte(text))
+	return schema.WholeNumbers([]byte(text))
 }

@@ -3,7 +3,7 @@ package toolbox
 import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 const (
@@ -18,10 +18,10 @@ type member struct {
 }
 
 // teamTools are the work of specialists and their leads.
-func teamTools(setting finance.Setting) []pipeline.Tool {
+func teamTools(setting finance.Setting) []expr.Tool {
 	type profile = finance.Profile
 	type analysis = specialist.Analysis
-	return []pipeline.Tool{
+	return []expr.Tool{
 		tool("topics", "Lists the topics that bear on a household, of credit, loan, retirement, goal, tax and safety.",
 			"profile",
 			func(p profile) ([]string, error) { return specialist.Topics(p, setting), nil }),

@@ -6,14 +6,14 @@ import (
 	"reflect"
 
 	"turnout/backend/codec"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // tool offers a Go function to pipelines. Its schemas come from its types.
-func tool[A, R any](name, description, first string, call func(A) (R, error)) pipeline.Tool {
-	return pipeline.Tool{
+func tool[A, R any](name, description, first string, call func(A) (R, error)) expr.Tool {
+	return expr.Tool{
 		Name: name, Description: description,
-		Parameters: []pipeline.Parameter{parameter[A](first)}, Result: valueSchema[R](),
+		Parameters: []expr.Parameter{parameter[A](first)}, Result: valueSchema[R](),
 		Call: func(arguments []any) (any, error) {
 			a, err := argument[A](first, arguments[0])
 			if err != nil {
@@ -25,10 +25,10 @@ func tool[A, R any](name, description, first string, call func(A) (R, error)) pi
 }
 
 // tool2 is tool, for a function of two arguments.
-func tool2[A, B, R any](name, description, first, second string, call func(A, B) (R, error)) pipeline.Tool {
-	return pipeline.Tool{
+func tool2[A, B, R any](name, description, first, second string, call func(A, B) (R, error)) expr.Tool {
+	return expr.Tool{
 		Name: name, Description: description,
-		Parameters: []pipeline.Parameter{parameter[A](first), parameter[B](second)}, Result: valueSchema[R](),
+		Parameters: []expr.Parameter{parameter[A](first), parameter[B](second)}, Result: valueSchema[R](),
 		Call: func(arguments []any) (any, error) {
 			a, err := argument[A](first, arguments[0])
 			if err != nil {
@@ -44,8 +44,8 @@ func tool2[A, B, R any](name, description, first, second string, call func(A, B)
 }
 
 // parameter is optional if its type is a pointer.
-func parameter[T any](name string) pipeline.Parameter {
-	return pipeline.Parameter{
+func parameter[T any](name string) expr.Parameter {
+	return expr.Parameter{
 		Name: name, Schema: valueSchema[T](), Optional: reflect.TypeFor[T]().Kind() == reflect.Pointer, Encoded: true,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"turnout/backend/finance/specialist"
 	"turnout/backend/finance/tax"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // The built-in schemas that a run looks for among its outputs.
@@ -43,7 +44,7 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 	}
 	type profile = finance.Profile
 	type plan = finance.Plan
-	tools := []pipeline.Tool{
+	tools := []expr.Tool{
 		giving(ProfileSchema, tool("read_profile", "Reads the facts that a persona's text states.", "persona",
 			func(text string) (profile, error) { return ReadPersona(text), nil })),
 		tool("corrections", "Gives the fields of a profile that a person corrected.", "profile", correctionsIn),
@@ -68,7 +69,7 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 }
 
 // giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.
-func giving(schema string, t pipeline.Tool) pipeline.Tool {
+func giving(schema string, t expr.Tool) expr.Tool {
 	t.Result = schemas()[schema].JSON
 	return t
 }

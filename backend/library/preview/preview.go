@@ -13,6 +13,7 @@ import (
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // Store is what previews need of storage.
@@ -48,7 +49,7 @@ func Of(store Store, draft *pipeline.Draft, step, date string) (Subject, error) 
 }
 
 func (s Subject) rehearse(
-	ctx context.Context, who persona.Persona, reads []*pipeline.Expression,
+	ctx context.Context, who persona.Persona, reads []*expr.Expression,
 ) (*orchestrator.Rehearsal, map[string]Basis, error) {
 	spans, err := s.store.LastAnswers(ctx, who.Text, s.pipeline.Name)
 	if err != nil {

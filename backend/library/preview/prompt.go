@@ -7,7 +7,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/persona"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // Prompt is what an agent would be sent for one persona.
@@ -28,7 +28,7 @@ func (s Subject) Prompt(ctx context.Context, personaText string) (Prompt, error)
 	if err != nil {
 		return Prompt{}, err
 	}
-	var reads []*pipeline.Expression
+	var reads []*expr.Expression
 	for _, read := range s.step.Agent.Reads {
 		reads = append(reads, read.Value)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/persona"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // mostPersonas keeps a preview quick enough to follow typing.
@@ -31,12 +31,12 @@ type Verdict struct {
 // Outcome is one rule's.
 type Outcome struct {
 	Held *bool `json:"held" doc:"Null where a fact is unknown, or the rule has a fault"`
-	pipeline.Reading
+	expr.Reading
 }
 
 // Rules evaluates the step's skip_if for each persona.
 func (s Subject) Rules(ctx context.Context, personas iter.Seq2[persona.Persona, error]) (Rules, error) {
-	var conditions []*pipeline.Expression
+	var conditions []*expr.Expression
 	for _, rule := range s.step.SkipIf {
 		conditions = append(conditions, rule.When)
 	}

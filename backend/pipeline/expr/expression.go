@@ -1,7 +1,8 @@
-package pipeline
+// Package expr is the expression language of pipelines and measures. It checks an expression against the shapes of
+// its variables, and evaluates it with a third truth value, unknown, and with a limit on its work.
+package expr
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
@@ -29,15 +31,17 @@ type Expression struct {
 	root   term
 	slots  int
 	names  []string
+	called []string
+	paths  [][]string
 }
 
 // Compile checks an expression against the JSON Schemas of its variables.
-func Compile(expression string, variables map[string]json.RawMessage, toolbox Toolbox) (*Expression, error) {
-	compiled, faults := compile(expression, toolbox, func(name string) (*shape, string) {
+func Compile(expression string, variables map[string]json.RawMessage, tools Tools) (*Expression, error) {
+	compiled, faults := CompileWith(expression, tools, func(name string) (*Shape, string) {
 		if schema, ok := variables[name]; ok {
-			return shapeOf(schema), ""
+			return ShapeOf(schema), ""
 		}
-		return nil, hint(name, slices.Sorted(maps.Keys(variables)))
+		return nil, fault.Hint(name, slices.Sorted(maps.Keys(variables)))
 	})
 	if faults != nil {
 		return nil, fault.New(fault.Invalid, "the expression %s", strings.Join(faults, "; it "))
@@ -46,10 +50,10 @@ func Compile(expression string, variables map[string]json.RawMessage, toolbox To
 }
 
 // resolver gives a variable's shape, or else the end of a sentence that says why there is none.
-type resolver func(name string) (*shape, string)
+type Resolver func(name string) (*Shape, string)
 
 // compile words each fault so that it follows the name of the expression.
-func compile(source string, toolbox Toolbox, resolve resolver) (*Expression, []string) {
+func CompileWith(source string, tools Tools, resolve Resolver) (*Expression, []string) {
 	if len(source) > maxExpression {
 		return nil, []string{fmt.Sprintf("is longer than %d characters", maxExpression)}
 	}
@@ -67,18 +71,31 @@ func compile(source string, toolbox Toolbox, resolve resolver) (*Expression, []s
 		}
 		return nil, []string{"cannot be read: " + message}
 	}
-	c := compiler{toolbox: toolbox, resolve: resolve}
+	c := compiler{tools: tools, resolve: resolve}
 	root := c.value(tree.Node)
 	if c.faults != nil {
 		return nil, c.faults
 	}
-	return &Expression{source: strings.TrimSpace(source), root: root, slots: c.slots, names: c.names}, nil
+	return &Expression{
+		source: strings.TrimSpace(source), root: root, slots: c.slots, names: c.names, called: c.called, paths: c.paths,
+	}, nil
 }
 
 func (e *Expression) String() string { return e.source }
 
 // Variables lists the names that it reads.
 func (e *Expression) Variables() []string { return e.names }
+
+// Shape returns what is known of its value before it is evaluated. Use Shape().MayBe to ask for a type.
+func (e *Expression) Shape() *Shape { return e.root.shape }
+
+// Calls reports whether it contains a call of the tool with this name.
+func (e *Expression) Calls(tool string) bool { return slices.Contains(e.called, tool) }
+
+// Paths lists the values that it reads, each as a variable followed by field names: run.labels.topic gives
+// {"run", "labels", "topic"}. A path ends where a value is used whole, so both len(run.labels) and run.labels[key]
+// give {"run", "labels"}. The expression may read anything below the end of a path, and nothing outside its paths.
+func (e *Expression) Paths() [][]string { return e.paths }
 
 // MarshalText gives the expression as it was written.
 func (e *Expression) MarshalText() ([]byte, error) { return []byte(e.source), nil }
@@ -166,7 +183,7 @@ func (f *frame) weigh(value any) bool {
 }
 
 func (f *frame) encode(value any) *Datum {
-	encoded, err := Encode(value)
+	encoded, err := codec.Marshal(value)
 	if err != nil {
 		f.fail("%w", err)
 	}
@@ -174,13 +191,4 @@ func (f *frame) encode(value any) *Datum {
 		return nil
 	}
 	return Trust(encoded)
-}
-
-// Encode writes compact JSON as a model should read it, with < and & as they are.
-func Encode(value any) (json.RawMessage, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
 }

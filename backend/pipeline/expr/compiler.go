@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"cmp"
@@ -7,18 +7,21 @@ import (
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
+
+	"turnout/backend/fault"
 )
 
 // term is a compiled part of an expression.
 type term struct {
-	shape *shape
+	shape *Shape
 	eval  func(*frame) any
 	// datum, if set, gives the value without decoding it.
 	datum func(*frame) *Datum
 	// bounds, if set, gives the least and most that a count with unknown items can be.
 	bounds func(*frame) (least, most any)
-	fact   string // the name under which a Reading has it; empty for what is no fact
-	local  bool   // it varies within one evaluation, so only its absence is recorded
+	fact   string   // the name under which a Reading has it; empty for what is no fact
+	path   []string // the variable and field names that lead to it, if it is such a field
+	local  bool     // it varies within one evaluation, so only its absence is recorded
 }
 
 func (t term) asDatum(f *frame) *Datum {
@@ -28,20 +31,22 @@ func (t term) asDatum(f *frame) *Datum {
 	return f.encode(t.eval(f))
 }
 
-func constant(s *shape, value any) term {
+func constant(s *Shape, value any) term {
 	return term{shape: s, eval: func(*frame) any { return value }}
 }
 
 // compiler checks a syntax tree, and turns it into closures.
 type compiler struct {
-	toolbox  Toolbox
-	resolve  resolver
+	tools    Tools
+	resolve  Resolver
 	bindings []binding // innermost last
 	slots    int
 	nodes    int
 	depth    int
 	locals   int // how many uses of bindings were compiled
 	names    []string
+	called   []string
+	paths    [][]string
 	faults   []string
 }
 
@@ -49,7 +54,7 @@ type compiler struct {
 type binding struct {
 	name  string
 	slot  int
-	shape *shape
+	shape *Shape
 	fact  string
 }
 
@@ -57,7 +62,7 @@ func (c *compiler) fault(format string, args ...any) term {
 	if message := fmt.Sprintf(format, args...); !slices.Contains(c.faults, message) {
 		c.faults = append(c.faults, message)
 	}
-	return constant(anything, nil)
+	return constant(Any, nil)
 }
 
 // within compiles a node with one more name bound, and gives that name's slot.
@@ -71,12 +76,21 @@ func (c *compiler) within(bound binding, node ast.Node) (term, int) {
 }
 
 // value compiles a node whose value is used as it is, and so is recorded if it is a fact.
-func (c *compiler) value(node ast.Node) term { return recorded(c.term(node)) }
+func (c *compiler) value(node ast.Node) term { return c.usedWhole(c.term(node)) }
 
-func (c *compiler) valueOf(k kind, node ast.Node) term {
+// usedWhole notes that the expression uses all of a term's value, and not just one named field of it.
+func (c *compiler) usedWhole(t term) term {
+	isListed := slices.ContainsFunc(c.paths, func(path []string) bool { return slices.Equal(path, t.path) })
+	if t.path != nil && !isListed {
+		c.paths = append(c.paths, t.path)
+	}
+	return recorded(t)
+}
+
+func (c *compiler) valueOf(k Kind, node ast.Node) term {
 	t := c.value(node)
-	if !t.shape.mayBe(k) {
-		c.fault("uses %s, which is %s, where %s is needed", node, t.shape.kind, k)
+	if !t.shape.MayBe(k) {
+		c.fault("uses %s, which is %s, where %s is needed", node, t.shape.Kind, k)
 	}
 	return t
 }
@@ -90,15 +104,15 @@ func (c *compiler) term(node ast.Node) term {
 	}
 	switch n := node.(type) {
 	case *ast.NilNode:
-		return constant(anything, nil)
+		return constant(Any, nil)
 	case *ast.BoolNode:
-		return constant(flag, n.Value)
+		return constant(Bool, n.Value)
 	case *ast.IntegerNode:
-		return constant(number, float64(n.Value))
+		return constant(Number, float64(n.Value))
 	case *ast.FloatNode:
-		return constant(number, n.Value)
+		return constant(Number, n.Value)
 	case *ast.StringNode:
-		return constant(text, n.Value)
+		return constant(Text, n.Value)
 	case *ast.IdentifierNode:
 		return c.variable(n.Value)
 	case *ast.PointerNode:
@@ -142,7 +156,7 @@ func (c *compiler) variable(name string) term {
 		}
 	}
 	if name == "null" {
-		return constant(anything, nil)
+		return constant(Any, nil)
 	}
 	s, why := c.resolve(name)
 	if s == nil {
@@ -152,7 +166,7 @@ func (c *compiler) variable(name string) term {
 		c.names = append(c.names, name)
 	}
 	return term{
-		shape: s, fact: name,
+		shape: s, fact: name, path: []string{name},
 		eval: func(f *frame) any {
 			if datum, isDatum := f.values[name].(*Datum); isDatum {
 				return datum.Value()
@@ -176,32 +190,36 @@ func (c *compiler) member(n *ast.MemberNode) term {
 	owner := c.term(n.Node)
 	property, named := n.Property.(*ast.StringNode)
 	if !named {
-		owner, index := recorded(owner), c.value(n.Property)
-		s := anything
-		if owner.shape.kind == listKind {
-			s = owner.shape.element()
+		owner, index := c.usedWhole(owner), c.value(n.Property)
+		s := Any
+		if owner.shape.Kind == ListKind {
+			s = owner.shape.Element()
 		}
 		return term{shape: s, eval: func(f *frame) any { return at(owner.eval(f), index.eval(f)) }}
 	}
 	name := property.Value
-	s := owner.shape.fields[name]
+	s := owner.shape.Fields[name]
 	switch {
 	case s != nil:
-	case !owner.shape.mayBe(objectKind):
-		return c.fault("reads %q from %s, which is %s", name, n.Node, owner.shape.kind)
-	case owner.shape.kind == objectKind && owner.shape.item == nil:
-		why := hint(name, slices.Sorted(maps.Keys(owner.shape.fields)))
-		if !isGuess(why) {
+	case !owner.shape.MayBe(ObjectKind):
+		return c.fault("reads %q from %s, which is %s", name, n.Node, owner.shape.Kind)
+	case owner.shape.Kind == ObjectKind && owner.shape.Item == nil:
+		fields := slices.Sorted(maps.Keys(owner.shape.Fields))
+		why := fault.Hint(name, fields)
+		if fault.Nearest(name, fields) == "" {
 			why = fmt.Sprintf(", which %s does not have%s", n.Node, why)
 		}
 		return c.fault("reads %q%s", name, why)
 	default:
-		s = owner.shape.element()
+		s = owner.shape.Element()
 	}
 	t := term{shape: s, local: owner.local, eval: func(f *frame) any {
 		object, _ := owner.eval(f).(map[string]any)
 		return object[name]
 	}}
+	if owner.path != nil {
+		t.path = append(slices.Clip(owner.path), name)
+	}
 	if owner.fact != "" {
 		t.fact = owner.fact + "." + name
 	}

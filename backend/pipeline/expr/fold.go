@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"slices"
@@ -8,34 +8,34 @@ import (
 
 // fold is a function of a list and a predicate, such as any(debts, .balance > 0).
 type fold struct {
-	each  kind   // what the predicate gives
-	gives *shape // nil: it depends on the list
+	each  Kind   // what the predicate gives
+	gives *Shape // nil: it depends on the list
 	// call gets the items, and what the predicate gave for each.
 	call func(f *frame, items, results []any) any
 }
 
 var folds = map[string]fold{
-	"any":    {flagKind, flag, func(_ *frame, _, results []any) any { return some(results, true) }},
-	"none":   {flagKind, flag, func(f *frame, _, results []any) any { return not(f, some(results, true)) }},
-	"all":    {flagKind, flag, func(f *frame, _, results []any) any { return not(f, some(results, false)) }},
-	"count":  {flagKind, number, count},
-	"filter": {flagKind, nil, filter},
-	"find":   {flagKind, nil, find},
-	"map":    {anyKind, nil, func(_ *frame, _, results []any) any { return results }},
-	"sum":    {numberKind, number, sum},
-	"sortBy": {anyKind, nil, sortBy},
+	"any":    {BoolKind, Bool, func(_ *frame, _, results []any) any { return some(results, true) }},
+	"none":   {BoolKind, Bool, func(f *frame, _, results []any) any { return not(f, some(results, true)) }},
+	"all":    {BoolKind, Bool, func(f *frame, _, results []any) any { return not(f, some(results, false)) }},
+	"count":  {BoolKind, Number, count},
+	"filter": {BoolKind, nil, filter},
+	"find":   {BoolKind, nil, find},
+	"map":    {AnyKind, nil, func(_ *frame, _, results []any) any { return results }},
+	"sum":    {NumberKind, Number, sum},
+	"sortBy": {AnyKind, nil, sortBy},
 }
 
 func (c *compiler) fold(name string, arguments []ast.Node) term {
 	if len(arguments) == 0 || len(arguments) > 2 {
 		return c.fault("gives %s %d arguments, and it takes a list and a predicate", name, len(arguments))
 	}
-	fn, list := folds[name], c.valueOf(listKind, arguments[0])
+	fn, list := folds[name], c.valueOf(ListKind, arguments[0])
 	var predicate ast.Node = &ast.PointerNode{}
 	if written, ok := arguments[len(arguments)-1].(*ast.PredicateNode); ok {
 		predicate = written.Node
 	}
-	item := binding{name: "#", shape: list.shape.element()}
+	item := binding{name: "#", shape: list.shape.Element()}
 	if list.fact != "" {
 		item.fact = list.fact + "[]"
 	}
@@ -45,8 +45,8 @@ func (c *compiler) fold(name string, arguments []ast.Node) term {
 	if len(c.bindings) == 0 {
 		c.locals = locals // seen from outside, the whole has one value
 	}
-	if !body.shape.mayBe(fn.each) {
-		c.fault("gives %s %s for each item, where %s is needed", name, body.shape.kind, fn.each)
+	if !body.shape.MayBe(fn.each) {
+		c.fault("gives %s %s for each item, where %s is needed", name, body.shape.Kind, fn.each)
 	}
 	apply := func(f *frame) (items, results []any) {
 		items, known := as[[]any](f, list.eval(f))
@@ -59,7 +59,7 @@ func (c *compiler) fold(name string, arguments []ast.Node) term {
 			if results[i] = body.eval(f); !f.weigh(results[i]) {
 				return nil, nil
 			}
-			if fn.each == flagKind {
+			if fn.each == BoolKind {
 				as[bool](f, results[i])
 			}
 		}
@@ -81,11 +81,11 @@ func (c *compiler) fold(name string, arguments []ast.Node) term {
 	}
 	switch name {
 	case "map":
-		t.shape = listOf(body.shape)
+		t.shape = ListOf(body.shape)
 	case "find":
 		t.shape = item.shape
 	case "filter", "sortBy":
-		t.shape = listOf(item.shape)
+		t.shape = ListOf(item.shape)
 	}
 	return t
 }

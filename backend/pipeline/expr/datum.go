@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"encoding/json"

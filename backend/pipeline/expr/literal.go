@@ -1,15 +1,15 @@
-package pipeline
+package expr
 
 import "github.com/expr-lang/expr/ast"
 
 func (c *compiler) list(n *ast.ArrayNode) term {
 	items := make([]term, len(n.Nodes))
-	s := &shape{kind: listKind}
+	s := &Shape{Kind: ListKind}
 	for i, node := range n.Nodes {
 		if items[i] = c.value(node); i == 0 {
-			s.item = items[i].shape
+			s.Item = items[i].shape
 		}
-		s.item = either(s.item, items[i].shape)
+		s.Item = either(s.Item, items[i].shape)
 	}
 	return term{shape: s, eval: func(f *frame) any {
 		list := evalAll(f, items)
@@ -31,7 +31,7 @@ func evalAll(f *frame, terms []term) []any {
 func (c *compiler) object(n *ast.MapNode) term {
 	var names []string
 	var fields []term
-	s := objectOf(map[string]*shape{})
+	s := ObjectOf(map[string]*Shape{})
 	for _, node := range n.Pairs {
 		pair := node.(*ast.PairNode)
 		key, ok := pair.Key.(*ast.StringNode)
@@ -39,7 +39,7 @@ func (c *compiler) object(n *ast.MapNode) term {
 			return c.fault("computes the key %s; write a name there", pair.Key)
 		}
 		field := c.value(pair.Value)
-		names, fields, s.fields[key.Value] = append(names, key.Value), append(fields, field), field.shape
+		names, fields, s.Fields[key.Value] = append(names, key.Value), append(fields, field), field.shape
 	}
 	return term{shape: s, eval: func(f *frame) any {
 		object := make(map[string]any, len(names))

@@ -1,6 +1,7 @@
-package pipeline
+package expr
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,22 +9,56 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-func (t Toolbox) tool(name string) (Tool, bool) {
-	if i := slices.IndexFunc(t.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
-		return t.Tools[i], true
+// Tool is a pure function for expressions, tool steps and agents.
+type Tool struct {
+	Name        string
+	Description string
+	Parameters  []Parameter
+	Result      json.RawMessage // its JSON Schema
+	// Call gets its arguments as decoded JSON. It may return any value that
+	// encodes as JSON, or a Noted one.
+	Call func(arguments []any) (any, error)
+}
+
+// Parameter is one argument of a tool.
+type Parameter struct {
+	Name   string
+	Schema json.RawMessage
+	// Optional arguments may be left out, or unknown: the tool gets nil.
+	// If any other argument is unknown, so is the result, and the tool is not called.
+	Optional bool
+	// Encoded lets the tool be given a json.RawMessage, where the argument's text is at hand.
+	Encoded bool
+}
+
+// Noted is a tool's result with remarks that a routing decision lists beside it.
+type Noted struct {
+	Value any
+	Notes map[string]any
+}
+
+// Tools is the set of tools that an expression may call.
+type Tools []Tool
+
+// Find returns the tool with this name.
+func (tools Tools) Find(name string) (Tool, bool) {
+	if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
+		return tools[i], true
 	}
 	return Tool{}, false
 }
 
-func (t Toolbox) toolNames() []string {
-	names := make([]string, len(t.Tools))
-	for i, tool := range t.Tools {
+// Names lists the tools' names.
+func (tools Tools) Names() []string {
+	names := make([]string, len(tools))
+	for i, tool := range tools {
 		names[i] = tool.Name
 	}
 	return names
 }
 
-func (t Tool) signature() string {
+// Signature shows how the tool is called, as in "audit(PROFILE, PLAN)".
+func (t Tool) Signature() string {
 	names := make([]string, len(t.Parameters))
 	for i, parameter := range t.Parameters {
 		names[i] = strings.ToUpper(parameter.Name)
@@ -53,6 +88,9 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 	if len(arguments) > len(tool.Parameters) {
 		return c.fault("gives %s %d arguments, and it takes %d", tool.Name, len(arguments), len(tool.Parameters))
 	}
+	if !slices.Contains(c.called, tool.Name) {
+		c.called = append(c.called, tool.Name)
+	}
 	locals := c.locals
 	terms := make([]term, len(tool.Parameters))
 	for i, parameter := range tool.Parameters {
@@ -60,7 +98,7 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 		case i < len(arguments):
 			terms[i] = c.argument(tool, parameter, arguments[i])
 		case parameter.Optional:
-			terms[i] = constant(anything, nil)
+			terms[i] = constant(Any, nil)
 		default:
 			return c.fault("calls %s without its argument %q", tool.Name, parameter.Name)
 		}
@@ -85,7 +123,7 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 		return result.value
 	}
 	return term{
-		shape: shapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
+		shape: ShapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
 		eval:  func(f *frame) any { return use(f).Value() },
 		datum: use,
 	}
@@ -102,31 +140,21 @@ func (t term) asArgument(f *frame, parameter Parameter) any {
 
 // argument catches one object given for another, such as a plan for a profile.
 func (c *compiler) argument(tool Tool, parameter Parameter, node ast.Node) term {
-	wanted := shapeOf(parameter.Schema)
-	given := c.valueOf(wanted.kind, node)
-	if wanted.item == nil && 2*sharedFields(given.shape, wanted) < min(len(given.shape.fields), len(wanted.fields)) {
+	wanted := ShapeOf(parameter.Schema)
+	given := c.valueOf(wanted.Kind, node)
+	if wanted.Item == nil && 2*sharedFields(given.shape, wanted) < min(len(given.shape.Fields), len(wanted.Fields)) {
 		c.fault("gives %s to %s as its %q, but that has other fields", node, tool.Name, parameter.Name)
 	}
 	return given
 }
 
-func sharedFields(a, b *shape) (n int) {
-	for name := range a.fields {
-		if b.fields[name] != nil {
+func sharedFields(a, b *Shape) (n int) {
+	for name := range a.Fields {
+		if b.Fields[name] != nil {
 			n++
 		}
 	}
 	return n
 }
 
-// Fits reports whether the read is the kind of object that a parameter takes.
-func (r Read) Fits(parameter Parameter) bool {
-	return alike(r.Value.root.shape, shapeOf(parameter.Schema))
-}
-
-// Fits reports whether the output is the kind of object that a parameter takes.
-func (o Output) Fits(parameter Parameter) bool {
-	return alike(shapeOf(o.JSON), shapeOf(parameter.Schema))
-}
-
-func alike(a, b *shape) bool { return 2*sharedFields(a, b) > max(len(a.fields), len(b.fields)) }
+func Alike(a, b *Shape) bool { return 2*sharedFields(a, b) > max(len(a.Fields), len(b.Fields)) }

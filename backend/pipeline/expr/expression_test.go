@@ -1,4 +1,4 @@
-package pipeline_test
+package expr_test
 
 import (
 	"encoding/json"
@@ -10,8 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 	_ "turnout/backend/seeded"
 )
 
@@ -21,22 +22,19 @@ const personSchema = `{"type":"object","additionalProperties":false,"properties"
 	"debts":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}},"loans":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}}},
 	"$defs":{"debt":{"type":"object","properties":{"rate":{"anyOf":[{"type":"number"},{"type":"null"}]},"kind":{"type":"string"}}}}}`
 
-var toolbox = pipeline.Toolbox{
-	Schemas: map[string]pipeline.Schema{"person": {JSON: []byte(personSchema)}},
-	Tools: []pipeline.Tool{
-		{
-			Name: "tips", Parameters: []pipeline.Parameter{
-				{Name: "person", Schema: []byte(personSchema)}, {Name: "more", Optional: true},
-			},
-			Result: []byte(`{"type":"array","items":{"type":"string"}}`),
-			Call: func([]any) (any, error) {
-				return pipeline.Noted{
-					Value: []string{"save", "insure"}, Notes: map[string]any{"undecided": []string{"move"}},
-				}, nil
-			},
+var tools = expr.Tools{
+	{
+		Name: "tips", Parameters: []expr.Parameter{
+			{Name: "person", Schema: []byte(personSchema)}, {Name: "more", Optional: true},
 		},
-		{Name: "broken", Call: func([]any) (any, error) { return nil, errors.New("out of order") }},
+		Result: []byte(`{"type":"array","items":{"type":"string"}}`),
+		Call: func([]any) (any, error) {
+			return expr.Noted{
+				Value: []string{"save", "insure"}, Notes: map[string]any{"undecided": []string{"move"}},
+			}, nil
+		},
 	},
+	{Name: "broken", Call: func([]any) (any, error) { return nil, errors.New("out of order") }},
 }
 
 var variables = map[string]json.RawMessage{
@@ -50,9 +48,9 @@ func values() map[string]any {
 	return decoded
 }
 
-func mustCompile(t testing.TB, source string) *pipeline.Expression {
+func mustCompile(t testing.TB, source string) *expr.Expression {
 	t.Helper()
-	e, err := pipeline.Compile(source, variables, toolbox)
+	e, err := expr.Compile(source, variables, tools)
 	if err != nil {
 		t.Fatalf("%s: %v", source, err)
 	}
@@ -163,7 +161,7 @@ func TestAReadingHoldsFactsAndNotWholeObjects(t *testing.T) {
 			`{"kind":"home","rate":3}]},"missing":["p.debts[].rate"]}`,
 	} {
 		_, reading, err := mustCompile(t, source).Evaluate(values())
-		if got, _ := pipeline.Encode(reading); err != nil || string(got) != want {
+		if got, _ := codec.Marshal(reading); err != nil || string(got) != want {
 			t.Errorf("%s read\n%s, %v; want\n%s", source, got, err, want)
 		}
 	}
@@ -193,7 +191,7 @@ func TestAFaultyExpressionIsRefusedWithItsCause(t *testing.T) {
 		strings.Repeat("!", 200) + "true": "nests more than",
 		strings.Repeat("1+", 6000) + "1":  "longer than",
 	} {
-		_, err := pipeline.Compile(source, variables, toolbox)
+		_, err := expr.Compile(source, variables, tools)
 		if fault.CodeOf(err) != fault.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: %v; want %q", source, err, want)
 		}
@@ -228,17 +226,17 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 
 func TestAToolIsCalledOnceForTheSameObjectAndAgainForAnother(t *testing.T) {
 	calls := 0
-	counting := pipeline.Toolbox{Tools: []pipeline.Tool{{Name: "pets", Parameters: []pipeline.Parameter{{Name: "person"}},
+	counting := expr.Tools{{Name: "pets", Parameters: []expr.Parameter{{Name: "person"}},
 		Call: func(a []any) (any, error) {
 			calls++
 			return a[0].(map[string]any)["pets"], nil
-		}}}}
-	e, err := pipeline.Compile("pets(p) + pets(p)", variables, counting)
+		}}}
+	e, err := expr.Compile("pets(p) + pets(p)", variables, counting)
 	if err != nil {
 		t.Fatal(err)
 	}
 	facts := values()
-	pipeline.ShareResults(facts)
+	expr.ShareResults(facts)
 	first, _ := e.Value(facts)
 	facts["p"] = map[string]any{"pets": 5.0}
 	if second, _ := e.Value(facts); first != 4.0 || second != 10.0 || calls != 2 {
@@ -256,7 +254,7 @@ func FuzzCompile(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		e, err := pipeline.Compile(source, variables, toolbox)
+		e, err := expr.Compile(source, variables, tools)
 		if err != nil {
 			return
 		}
@@ -274,5 +272,30 @@ func BenchmarkValue(b *testing.B) {
 	e, facts := mustCompile(b, `p.pets > 0 && (any(p.debts, .kind == "card" || .rate >= 6) || p.age >= 55)`), values()
 	for b.Loop() {
 		_, _ = e.Value(facts)
+	}
+}
+
+func TestAnExpressionTellsThePathsThatItReads(t *testing.T) {
+	for source, want := range map[string]string{
+		"p.partner.age > p.age + p.age": "[[p partner age] [p age]]",
+		`loose?.labels["two words"]`:    "[[loose labels two words]]",
+		"loose.labels[p.name]":          "[[loose labels] [p name]]",
+		"let l = loose.labels; l.topic": "[[loose labels]]",
+		"let p = {a: 1}; p.a":           "[]",
+		"any(p.debts, .rate > loose.x)": "[[p debts] [loose x]]",
+		"(absent ?? p).age":             "[[absent] [p]]",
+		`len(tips(p)) + len("loose.x")`: "[[p]]",
+	} {
+		if got := fmt.Sprint(mustCompile(t, source).Paths()); got != want {
+			t.Errorf("%s reads %s; want %s", source, got, want)
+		}
+	}
+}
+
+func TestAToolNamedInATextIsNotCalled(t *testing.T) {
+	for source, want := range map[string]bool{"len(tips(p))": true, "p | tips()": true, `p.name == "tips(p)"`: false} {
+		if got := mustCompile(t, source).Calls("tips"); got != want {
+			t.Errorf("%s calls tips: %v; want %v", source, got, want)
+		}
 	}
 }

@@ -1,11 +1,11 @@
-package pipeline_test
+package schema_test
 
 import (
 	"encoding/json"
 	"reflect"
 	"testing"
 
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/schema"
 )
 
 func FuzzWholeNumbersChangeNoValue(f *testing.F) {
@@ -16,7 +16,7 @@ func FuzzWholeNumbersChangeNoValue(f *testing.F) {
 		if json.Unmarshal(encoded, &before) != nil {
 			return
 		}
-		whole := pipeline.WholeNumbers(encoded)
+		whole := schema.WholeNumbers(encoded)
 		if err := json.Unmarshal(whole, &after); err != nil || !reflect.DeepEqual(before, after) {
 			t.Fatalf("%s became %s", encoded, whole)
 		}

@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"maps"
@@ -9,31 +9,34 @@ import (
 	"unicode/utf8"
 
 	"github.com/expr-lang/expr/ast"
+
+	"turnout/backend/codec"
+	"turnout/backend/fault"
 )
 
 // function is one of the language's own. An unknown argument makes its result unknown.
 type function struct {
-	takes   []kind
+	takes   []Kind
 	repeats bool   // it takes any number of its last argument
-	gives   *shape // nil: the shape of its first argument
+	gives   *Shape // nil: the shape of its first argument
 	call    func(f *frame, arguments []any) any
 }
 
 func ofNumber(call func(float64) float64) function {
 	return function{
-		takes: []kind{numberKind}, gives: number, call: func(_ *frame, a []any) any { return call(a[0].(float64)) },
+		takes: []Kind{NumberKind}, gives: Number, call: func(_ *frame, a []any) any { return call(a[0].(float64)) },
 	}
 }
 
 func ofText(call func(string) string) function {
 	return function{
-		takes: []kind{textKind}, gives: text, call: func(_ *frame, a []any) any { return call(a[0].(string)) },
+		takes: []Kind{TextKind}, gives: Text, call: func(_ *frame, a []any) any { return call(a[0].(string)) },
 	}
 }
 
 // ofNumbers takes numbers, or one list of them.
 func ofNumbers(call func([]float64) float64) function {
-	return function{takes: []kind{anyKind}, repeats: true, gives: number, call: func(f *frame, arguments []any) any {
+	return function{takes: []Kind{AnyKind}, repeats: true, gives: Number, call: func(f *frame, arguments []any) any {
 		var numbers []float64
 		for _, item := range flatten(arguments) {
 			x, known := as[float64](f, item)
@@ -53,29 +56,29 @@ var functions = map[string]function{
 	"abs": ofNumber(math.Abs), "ceil": ofNumber(math.Ceil), "floor": ofNumber(math.Floor), "round": ofNumber(math.Round),
 	"lower": ofText(strings.ToLower), "upper": ofText(strings.ToUpper), "trim": ofText(strings.TrimSpace),
 	"min": ofNumbers(slices.Min), "max": ofNumbers(slices.Max), "mean": ofNumbers(mean),
-	"len":    {takes: []kind{anyKind}, gives: number, call: length},
-	"string": {takes: []kind{anyKind}, gives: text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
-	"split":  {takes: []kind{textKind, textKind}, gives: listOf(text), call: split},
-	"join":   {takes: []kind{listKind, textKind}, gives: text, call: join},
-	"first":  {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], 0.0) }},
-	"last":   {takes: []kind{listKind}, call: func(_ *frame, a []any) any { return at(a[0], -1.0) }},
-	"take":   {takes: []kind{listKind, numberKind}, call: take},
-	"uniq":   {takes: []kind{listKind}, call: uniq},
+	"len":    {takes: []Kind{AnyKind}, gives: Number, call: length},
+	"string": {takes: []Kind{AnyKind}, gives: Text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
+	"split":  {takes: []Kind{TextKind, TextKind}, gives: ListOf(Text), call: split},
+	"join":   {takes: []Kind{ListKind, TextKind}, gives: Text, call: join},
+	"first":  {takes: []Kind{ListKind}, call: func(_ *frame, a []any) any { return at(a[0], 0.0) }},
+	"last":   {takes: []Kind{ListKind}, call: func(_ *frame, a []any) any { return at(a[0], -1.0) }},
+	"take":   {takes: []Kind{ListKind, NumberKind}, call: take},
+	"uniq":   {takes: []Kind{ListKind}, call: uniq},
 	"concat": {
-		takes: []kind{listKind}, repeats: true, gives: listOf(anything), call: func(_ *frame, a []any) any {
+		takes: []Kind{ListKind}, repeats: true, gives: ListOf(Any), call: func(_ *frame, a []any) any {
 			return flatten(a)
 		},
 	},
 	"flatten": {
-		takes: []kind{listKind}, gives: listOf(anything), call: func(_ *frame, a []any) any {
+		takes: []Kind{ListKind}, gives: ListOf(Any), call: func(_ *frame, a []any) any {
 			return flatten(a[0].([]any))
 		},
 	},
-	"merge": {takes: []kind{objectKind}, repeats: true, gives: &shape{kind: objectKind, item: anything}, call: merge},
+	"merge": {takes: []Kind{ObjectKind}, repeats: true, gives: &Shape{Kind: ObjectKind, Item: Any}, call: merge},
 }
 
 func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
-	if tool, ok := c.toolbox.tool(name); ok {
+	if tool, ok := c.tools.Find(name); ok {
 		return c.toolCall(node, tool, arguments)
 	}
 	if _, ok := folds[name]; ok {
@@ -83,13 +86,13 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 	}
 	fn, ok := functions[name]
 	if !ok {
-		known := slices.Concat(c.toolbox.toolNames(), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(folds)))
-		return c.fault("calls %q, which is no tool or function%s", name, hint(name, known))
+		known := slices.Concat(c.tools.Names(), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(folds)))
+		return c.fault("calls %q, which is no tool or function%s", name, fault.Hint(name, known))
 	}
 	if len(arguments) < len(fn.takes) || len(arguments) > len(fn.takes) && !fn.repeats {
 		return c.fault("gives %s %d arguments, and it takes %d", name, len(arguments), len(fn.takes))
 	}
-	takes := func(i int) kind { return fn.takes[min(i, len(fn.takes)-1)] }
+	takes := func(i int) Kind { return fn.takes[min(i, len(fn.takes)-1)] }
 	terms := make([]term, len(arguments))
 	for i, argument := range arguments {
 		terms[i] = c.valueOf(takes(i), argument)
@@ -100,7 +103,7 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 			if value == nil {
 				return nil
 			}
-			if found := kindOfValue(value); takes(i) != anyKind && found != takes(i) {
+			if found := kindOfValue(value); takes(i) != AnyKind && found != takes(i) {
 				return f.fail("%s was given %s where %s is needed", name, found, takes(i))
 			}
 		}
@@ -111,10 +114,10 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 	}}
 	switch {
 	case name == "first" || name == "last":
-		t.shape = terms[0].shape.element()
+		t.shape = terms[0].shape.Element()
 	case name == "len":
 		t.bounds = terms[0].bounds
-		if k := terms[0].shape.kind; k == numberKind || k == flagKind {
+		if k := terms[0].shape.Kind; k == NumberKind || k == BoolKind {
 			c.fault("takes the len of %s, which is %s", arguments[0], k)
 		}
 	case t.shape == nil:
@@ -133,7 +136,7 @@ func Words(value any) string {
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
-	encoded, _ := Encode(value) // decoded JSON always encodes
+	encoded, _ := codec.Marshal(value) // decoded JSON always encodes
 	return string(encoded)
 }
 

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"turnout/backend/fault"
+	"turnout/backend/pipeline/expr"
 )
 
 // JSON Schema's keywords, by what they hold.
@@ -26,7 +29,7 @@ var (
 // checkSchema finds what a validator lets pass in silence: a misspelt keyword,
 // and a required field that is not described. It also keeps references inside the schema.
 func (l *loader) checkSchema(n *node) bool {
-	if n.kind != objectKind {
+	if n.kind != expr.ObjectKind {
 		return true
 	}
 	sound := true
@@ -46,11 +49,11 @@ func (l *loader) checkSchema(n *node) bool {
 			for _, item := range value.list() {
 				sound = l.checkSchema(item) && sound
 			}
-		case key.text == "type" && value.kind == listKind &&
-			slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == anyKind }):
+		case key.text == "type" && value.kind == expr.ListKind &&
+			slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == expr.AnyKind }):
 			fail(value, `in a list of types, "null" needs its quotes`)
 		case !slices.Contains(holdValues, key.text) && !strings.HasPrefix(key.text, "x-"):
-			guess := hint(key.text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
+			guess := fault.Hint(key.text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
 			if guess == "" {
 				guess = "; fields go under properties"
 			}
@@ -59,8 +62,8 @@ func (l *loader) checkSchema(n *node) bool {
 	}
 	if properties := n.get("properties"); properties != nil && n.get("allOf") == nil {
 		for _, name := range n.get("required").list() {
-			if name.kind == textKind && properties.index(name.text) < 0 {
-				fail(name, "required names %q, which is not under properties%s", name.text, hint(name.text, properties.names()))
+			if name.kind == expr.TextKind && properties.index(name.text) < 0 {
+				fail(name, "required names %q, which is not under properties%s", name.text, fault.Hint(name.text, properties.names()))
 			}
 		}
 	}
@@ -82,7 +85,7 @@ func expandedSize(root, n *node, known map[*node]int) int {
 		target := root
 		pointer, _ := url.PathUnescape(ref.text)
 		for _, name := range strings.Split(pointer, "/")[1:] {
-			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == listKind && i >= 0 &&
+			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == expr.ListKind && i >= 0 &&
 				i < len(target.items) {
 				target = target.items[i]
 			} else {

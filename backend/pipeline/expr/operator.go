@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"math"
@@ -20,18 +20,18 @@ func as[T any](f *frame, value any) (T, bool) {
 	return typed, ok
 }
 
-func kindOfValue(value any) kind {
+func kindOfValue(value any) Kind {
 	switch value.(type) {
 	case bool:
-		return flagKind
+		return BoolKind
 	case float64:
-		return numberKind
+		return NumberKind
 	case string:
-		return textKind
+		return TextKind
 	case []any:
-		return listKind
+		return ListKind
 	case map[string]any:
-		return objectKind
+		return ObjectKind
 	}
 	return "a value that is not JSON"
 }
@@ -53,10 +53,10 @@ func not(f *frame, value any) any {
 
 func (c *compiler) unary(n *ast.UnaryNode) term {
 	if n.Operator == "!" || n.Operator == "not" {
-		operand := c.valueOf(flagKind, n.Node)
-		return term{shape: flag, eval: func(f *frame) any { return not(f, operand.eval(f)) }}
+		operand := c.valueOf(BoolKind, n.Node)
+		return term{shape: Bool, eval: func(f *frame) any { return not(f, operand.eval(f)) }}
 	}
-	return arithmetic(n.Operator, constant(number, 0.0), c.valueOf(numberKind, n.Node))
+	return arithmetic(n.Operator, constant(Number, 0.0), c.valueOf(NumberKind, n.Node))
 }
 
 func (c *compiler) binary(n *ast.BinaryNode) term {
@@ -76,15 +76,15 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	case "+":
 		return c.plus(n)
 	case "-", "*", "/", "%", "**", "^":
-		return arithmetic(n.Operator, c.valueOf(numberKind, n.Left), c.valueOf(numberKind, n.Right))
+		return arithmetic(n.Operator, c.valueOf(NumberKind, n.Left), c.valueOf(NumberKind, n.Right))
 	}
 	return c.fault("uses %q, which pipelines do not offer", n.Operator)
 }
 
 // logic is Kleene's: one decisive side settles it, whatever the other is.
 func (c *compiler) logic(n *ast.BinaryNode, decisive bool) term {
-	left, right := c.valueOf(flagKind, n.Left), c.valueOf(flagKind, n.Right)
-	return term{shape: flag, eval: func(f *frame) any {
+	left, right := c.valueOf(BoolKind, n.Left), c.valueOf(BoolKind, n.Right)
+	return term{shape: Bool, eval: func(f *frame) any {
 		a, knownA := as[bool](f, left.eval(f))
 		if knownA && a == decisive {
 			return decisive
@@ -99,7 +99,7 @@ func (c *compiler) logic(n *ast.BinaryNode, decisive bool) term {
 func (c *compiler) fallback(n *ast.BinaryNode) term {
 	left, right := c.value(n.Left), c.value(n.Right)
 	s := either(left.shape, right.shape)
-	if list, ok := n.Right.(*ast.ArrayNode); ok && len(list.Nodes) == 0 && left.shape.kind == listKind {
+	if list, ok := n.Right.(*ast.ArrayNode); ok && len(list.Nodes) == 0 && left.shape.Kind == ListKind {
 		s = left.shape
 	}
 	return term{
@@ -120,8 +120,8 @@ func (c *compiler) fallback(n *ast.BinaryNode) term {
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode) term {
-	condition, then, otherwise := c.valueOf(flagKind, n.Cond), c.value(n.Exp1), c.value(n.Exp2)
-	unknown := constant(anything, nil)
+	condition, then, otherwise := c.valueOf(BoolKind, n.Cond), c.value(n.Exp1), c.value(n.Exp2)
+	unknown := constant(Any, nil)
 	choose := func(f *frame) *term {
 		switch truth, known := as[bool](f, condition.eval(f)); {
 		case !known:
@@ -139,7 +139,7 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 }
 
 func arithmetic(operator string, left, right term) term {
-	return term{shape: number, eval: func(f *frame) any { return calculate(f, operator, left.eval(f), right.eval(f)) }}
+	return term{shape: Number, eval: func(f *frame) any { return calculate(f, operator, left.eval(f), right.eval(f)) }}
 }
 
 func calculate(f *frame, operator string, left, right any) any {
@@ -182,21 +182,21 @@ func (c *compiler) plus(n *ast.BinaryNode) term {
 }
 
 func (c *compiler) needOrdered(n *ast.BinaryNode, left, right term) {
-	both := func(k kind) bool { return left.shape.mayBe(k) && right.shape.mayBe(k) }
-	if !both(numberKind) && !both(textKind) {
+	both := func(k Kind) bool { return left.shape.MayBe(k) && right.shape.MayBe(k) }
+	if !both(NumberKind) && !both(TextKind) {
 		c.fault("has %s, but %q needs two numbers or two texts, not %s and %s",
-			n, n.Operator, left.shape.kind, right.shape.kind)
+			n, n.Operator, left.shape.Kind, right.shape.Kind)
 	}
 }
 
 func (c *compiler) membership(n *ast.BinaryNode) term {
-	needle, haystack := c.operand(n.Left), c.valueOf(listKind, n.Right)
-	c.needAlike(n, needle.shape, haystack.shape.element())
-	c.needChoice(haystack.shape.element(), n.Left)
+	needle, haystack := c.operand(n.Left), c.valueOf(ListKind, n.Right)
+	c.needAlike(n, needle.shape, haystack.shape.Element())
+	c.needChoice(haystack.shape.Element(), n.Left)
 	if list, ok := n.Right.(*ast.ArrayNode); ok {
 		c.needChoice(needle.shape, list.Nodes...)
 	}
-	return term{shape: flag, eval: func(f *frame) any {
+	return term{shape: Bool, eval: func(f *frame) any {
 		wanted := needle.eval(f)
 		list, known := as[[]any](f, haystack.eval(f))
 		if !known || !f.weigh(list) {
@@ -213,7 +213,7 @@ func (c *compiler) membership(n *ast.BinaryNode) term {
 }
 
 func (c *compiler) search(n *ast.BinaryNode) term {
-	left, right := c.valueOf(textKind, n.Left), c.valueOf(textKind, n.Right)
+	left, right := c.valueOf(TextKind, n.Left), c.valueOf(TextKind, n.Right)
 	found, effort := strings.Contains, 1
 	switch n.Operator {
 	case "startsWith":
@@ -231,7 +231,7 @@ func (c *compiler) search(n *ast.BinaryNode) term {
 		}
 		found, effort = func(s, _ string) bool { return pattern.MatchString(s) }, 8+len(literal.Value)/8
 	}
-	return term{shape: flag, eval: func(f *frame) any {
+	return term{shape: Bool, eval: func(f *frame) any {
 		whole, knownWhole := as[string](f, left.eval(f))
 		part, knownPart := as[string](f, right.eval(f))
 		if !knownWhole || !knownPart || !f.spend(effort*len(whole)/64) {

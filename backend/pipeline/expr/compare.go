@@ -1,4 +1,4 @@
-package pipeline
+package expr
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
+
+	"turnout/backend/fault"
 )
 
 func isNull(node ast.Node) bool {
@@ -18,7 +20,7 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 	left, right, operator := c.operand(n.Left), c.operand(n.Right), n.Operator
 	equality := operator == "==" || operator == "!="
 	if equality && (isNull(n.Left) || isNull(n.Right)) { // asks whether a value is known
-		return term{shape: flag, eval: func(f *frame) any {
+		return term{shape: Bool, eval: func(f *frame) any {
 			a, b := left.eval(f), right.eval(f)
 			return (a == nil && b == nil) == (operator == "==")
 		}}
@@ -30,7 +32,7 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 	} else {
 		c.needOrdered(n, left, right)
 	}
-	return term{shape: flag, eval: func(f *frame) any {
+	return term{shape: Bool, eval: func(f *frame) any {
 		a, b := left.eval(f), right.eval(f)
 		if a != nil && b != nil {
 			return compare(f, operator, a, b)
@@ -59,18 +61,18 @@ func (c *compiler) operand(node ast.Node) term {
 	return t
 }
 
-func (c *compiler) needAlike(n *ast.BinaryNode, a, b *shape) {
-	if !a.mayBe(b.kind) {
-		c.fault("has %s, which compares %s with %s", n, a.kind, b.kind)
+func (c *compiler) needAlike(n *ast.BinaryNode, a, b *Shape) {
+	if !a.MayBe(b.Kind) {
+		c.fault("has %s, which compares %s with %s", n, a.Kind, b.Kind)
 	}
 }
 
 // needChoice catches a text that a field can never be.
-func (c *compiler) needChoice(field *shape, nodes ...ast.Node) {
+func (c *compiler) needChoice(field *Shape, nodes ...ast.Node) {
 	for _, node := range nodes {
-		if literal, ok := node.(*ast.StringNode); ok && field.choices != nil &&
-			!slices.Contains(field.choices, literal.Value) {
-			c.fault("compares with %q, which that value never is%s", literal.Value, hint(literal.Value, field.choices))
+		if literal, ok := node.(*ast.StringNode); ok && field.Choices != nil &&
+			!slices.Contains(field.Choices, literal.Value) {
+			c.fault("compares with %q, which that value never is%s", literal.Value, fault.Hint(literal.Value, field.Choices))
 		}
 	}
 }

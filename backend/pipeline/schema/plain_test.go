@@ -1,15 +1,16 @@
-package pipeline
+package schema
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "turnout/backend/seeded"
 )
 
 func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
@@ -61,9 +62,9 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 }
 
 func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
-	schema := Output{JSON: []byte(`{"type": "object", "additionalProperties": false, "required": ["kind", "share"], "properties": {
+	schema := []byte(`{"type": "object", "additionalProperties": false, "required": ["kind", "share"], "properties": {
 		"kind": {"type": ["string", "null"], "enum": ["rent", null]}, "share": {"type": "number", "minimum": 0, "maximum": 1},
-		"a\\\\b": {"type": "boolean"}, "months": {"type": "array", "items": {"type": "integer"}}}}`)}
+		"a\\\\b": {"type": "boolean"}, "months": {"type": "array", "items": {"type": "integer"}}}}`)
 	for _, seed := range []string{
 		`{"kind":"rent","share":1,"months":[1,2e0]}`, `{"kind":null,"kind":null}`, `{"share":0,"share":2,"kind":null}`,
 		`{"share":2,"share":0,"kind":"r\u0065nt"}`,
@@ -79,11 +80,10 @@ func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
 		var value any
 		wantErr := json.Unmarshal([]byte(text), &value)
 		if wantErr == nil {
-			wantErr = schema.Validate(value)
+			wantErr = Validate(schema, value)
 		}
-		datum, err := schema.Check([]byte(text))
-		if fmt.Sprint(err) != fmt.Sprint(wantErr) || err == nil && !reflect.DeepEqual(datum.Value(), value) {
-			t.Errorf("got %v, %v; want %v, %v", datum.Value(), err, value, wantErr)
+		if err := Check(schema, []byte(text)); fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Errorf("got %v; want %v", err, wantErr)
 		}
 	})
 }
@@ -93,16 +93,16 @@ func TestASchemaOfManyPropertiesMissesNoneOfThem(t *testing.T) {
 	for i := range 70 {
 		properties[fmt.Sprint("p", i)], reply[fmt.Sprint("p", i)] = map[string]any{"type": "integer"}, i
 	}
-	schema, _ := Encode(map[string]any{
+	schema, _ := json.Marshal(map[string]any{
 		"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties)),
 	})
-	whole, _ := Encode(reply)
-	if _, err := (Output{JSON: schema}).Check(whole); err != nil {
+	whole, _ := json.Marshal(reply)
+	if err := Check(schema, whole); err != nil {
 		t.Fatal(err)
 	}
 	for i := range 70 {
 		repeated := bytes.Replace(whole, fmt.Appendf(nil, `"p%d"`, i), fmt.Appendf(nil, `"p%d"`, (i+1)%70), 1)
-		if _, err := (Output{JSON: schema}).Check(repeated); err == nil {
+		if err := Check(schema, repeated); err == nil {
 			t.Errorf("a reply without p%d passes", i)
 		}
 	}
