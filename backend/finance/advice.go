@@ -58,7 +58,7 @@ func (d *planDraft) perMonth(amount float64) string {
 	return percent(amount) + " of your take-home pay"
 }
 
-func (d *planDraft) shortfall() float64 { return valueOr(d.plan.MonthlyShortfall, 0) }
+func (d *planDraft) shortfall() float64 { return ValueOr(d.plan.MonthlyShortfall, 0) }
 
 // cannotSave reports whether the household has no income or spends more than it earns. A retiree who draws a safe
 // amount from her investments does not count.
@@ -149,7 +149,7 @@ func (d *planDraft) howLongSavingsLast() string {
 }
 
 func (d *planDraft) adviseOnProtection() {
-	if valueOr(d.Profile.Dependents, 0) > 0 && isTrue(d.situation.Working) && !d.cannotSave() {
+	if ValueOr(d.Profile.Dependents, 0) > 0 && isTrue(d.situation.Working) && !d.cannotSave() {
 		d.addAction("Protect the people who depend on you",
 			"If you have none yet, price term life insurance of about ten years' income",
 			sayIf(d.Tax != nil, "(%s),", d.about(10*d.income.earned())),

@@ -53,7 +53,7 @@ func (d *planDraft) adviseOnSaving(i int) {
 		sayIf(!target.Dated && reached != Never && reached > 2*target.Due,
 			"That is a long wait, with little else saved meanwhile. In %s you would have %s.",
 			duration(min(target.Due, d.Horizon())), d.about(target.Amount-d.projection.Gap[i])),
-		valueOr(goal.Remedy, ""), d.goalTip(target))
+		ValueOr(goal.Remedy, ""), d.goalTip(target))
 }
 
 func (d *planDraft) goalTip(target Target) string {

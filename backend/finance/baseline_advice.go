@@ -4,7 +4,7 @@ import "fmt"
 
 // ofGross formats a sentence about a share of yearly gross income, and returns "" if that income is unknown.
 func (d *planDraft) ofGross(format string, share float64) string {
-	gross := bounded(valueOr(d.Profile.AnnualGrossIncome, 0))
+	gross := bounded(ValueOr(d.Profile.AnnualGrossIncome, 0))
 	return sayIf(gross > 0, " "+format, d.about(share*gross))
 }
 
@@ -42,7 +42,7 @@ var ruleAdvice = [...]struct {
 	},
 	{"emergency_fund", "Hold three months of spending in cash", func(d *planDraft) string {
 		return "Keep it in a savings account, and grow it toward six months later." +
-			sayIf(d.plan.EmergencyFund != nil, " Three months is %s.", d.Money(valueOr(d.plan.EmergencyFund, 0)))
+			sayIf(d.plan.EmergencyFund != nil, " Three months is %s.", d.Money(ValueOr(d.plan.EmergencyFund, 0)))
 	}},
 	{
 		"pay_yourself_first", "Pay yourself first",

@@ -103,7 +103,7 @@ func (h *Household) afterTax(in income) float64 {
 	if h.Abroad {
 		return times(1-foreignTaxShare, in.gross())
 	}
-	owed, _ := h.taxOn(in, valueOr(h.valueInUse("state_tax_percent"), defaultStatePercent))
+	owed, _ := h.taxOn(in, ValueOr(h.valueInUse("state_tax_percent"), defaultStatePercent))
 	return in.gross() - owed.total()
 }
 

@@ -175,7 +175,7 @@ func (p *Profile) inferWork() {
 	if isTrue(p.GigWorker) {
 		p.imply(&p.SelfEmployed, "self_employed", p.Quotes["gig_worker"])
 	}
-	if p.EmployerMatch == nil && (valueOr(p.MatchPercent, 0) > 0 || valueOr(p.MatchLimitPercent, 0) > 0) {
+	if p.EmployerMatch == nil && (ValueOr(p.MatchPercent, 0) > 0 || ValueOr(p.MatchLimitPercent, 0) > 0) {
 		p.imply(&p.EmployerMatch, "employer_match", cmp.Or(p.Quotes["match_percent"], p.Quotes["match_limit_percent"]))
 	}
 	if isTrue(p.EmployerMatch) {
@@ -193,11 +193,11 @@ func (p *Profile) inferHome() {
 		p.Housing = new("rents")
 		p.quote("housing", p.Expenses[i].Quote)
 	}
-	if children := valueOr(p.Children, 0); children > valueOr(p.Dependents, 0) {
+	if children := ValueOr(p.Children, 0); children > ValueOr(p.Dependents, 0) {
 		p.Dependents = new(children)
 		p.quote("dependents", p.Quotes["children"])
 	}
-	if p.Children == nil && valueOr(p.Dependents, 1) == 0 {
+	if p.Children == nil && ValueOr(p.Dependents, 1) == 0 {
 		p.Children = new(0)
 		p.quote("children", p.Quotes["dependents"])
 	}

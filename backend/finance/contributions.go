@@ -21,7 +21,7 @@ func (h *Household) contributes(account Account) bool {
 		return false
 	}
 	return slices.ContainsFunc(h.Profile.Contributions, func(c Contribution) bool {
-		return c.account() == account && (c.AtLimit || valueOr(c.Amount, valueOr(c.PercentOfPay, 1)) > 0)
+		return c.account() == account && (c.AtLimit || ValueOr(c.Amount, ValueOr(c.PercentOfPay, 1)) > 0)
 	})
 }
 
@@ -34,9 +34,9 @@ func (h *Household) invests() bool {
 
 // contributesEnough reports whether a stated percentage or "the maximum" earns the whole match, whatever the pay is.
 func (h *Household) contributesEnough() bool {
-	matched := valueOr(h.Profile.MatchLimitPercent, 100)
+	matched := ValueOr(h.Profile.MatchLimitPercent, 100)
 	return slices.ContainsFunc(h.Profile.Contributions, func(c Contribution) bool {
-		return c.account() == AccountWorkplace && c.Amount == nil && (c.AtLimit || valueOr(c.PercentOfPay, 0) >= matched)
+		return c.account() == AccountWorkplace && c.Amount == nil && (c.AtLimit || ValueOr(c.PercentOfPay, 0) >= matched)
 	})
 }
 

@@ -68,7 +68,7 @@ func (c *correction) forgetWhatListsImplied() {
 			setUnlessCorrected(c, "gig_worker", &c.GigWorker, gig)
 		}
 	}
-	if was.Housing != nil && valueOr(now.Housing, "") != *was.Housing {
+	if was.Housing != nil && ValueOr(now.Housing, "") != *was.Housing {
 		setUnlessCorrected(c, "housing", &c.Housing, nil)
 	}
 	if c.corrected("debts") && !c.corrected("goals") {
@@ -77,8 +77,8 @@ func (c *correction) forgetWhatListsImplied() {
 }
 
 func (c *correction) settleMatch() error {
-	sized := c.corrected("match_percent") && valueOr(c.MatchPercent, 0) > 0 ||
-		c.corrected("match_limit_percent") && valueOr(c.MatchLimitPercent, 0) > 0
+	sized := c.corrected("match_percent") && ValueOr(c.MatchPercent, 0) > 0 ||
+		c.corrected("match_limit_percent") && ValueOr(c.MatchLimitPercent, 0) > 0
 	matched := sized || c.corrected("employer_match") && isTrue(c.EmployerMatch)
 	noPlan := c.corrected("workplace_plan") && isFalse(c.WorkplacePlan)
 	noMatch := noPlan || c.corrected("employer_match") && !isTrue(c.EmployerMatch)
@@ -107,16 +107,16 @@ func (c *correction) settleMatch() error {
 
 func (c *correction) settleFamily() error {
 	if c.corrected("children") && c.Children != nil && c.Dependents != nil {
-		others := max(valueOr(c.read.Dependents, 0)-valueOr(c.read.Children, *c.Children), 0)
+		others := max(ValueOr(c.read.Dependents, 0)-ValueOr(c.read.Children, *c.Children), 0)
 		setUnlessCorrected(c, "dependents", &c.Dependents, new(*c.Children+others))
 	}
-	if c.corrected("dependents") && valueOr(c.Children, 0) > valueOr(c.Dependents, 0) {
+	if c.corrected("dependents") && ValueOr(c.Children, 0) > ValueOr(c.Dependents, 0) {
 		setUnlessCorrected(c, "children", &c.Children, c.Dependents)
-		if valueOr(c.Children, 0) > valueOr(c.Dependents, 0) {
+		if ValueOr(c.Children, 0) > ValueOr(c.Dependents, 0) {
 			return errors.New("children count among the dependents, so there cannot be more children than dependents")
 		}
 	}
-	if (c.corrected("children") || c.corrected("dependents")) && len(c.ChildrenAges) > valueOr(c.Children, math.MaxInt) {
+	if (c.corrected("children") || c.corrected("dependents")) && len(c.ChildrenAges) > ValueOr(c.Children, math.MaxInt) {
 		setUnlessCorrected(c, "children_ages", &c.ChildrenAges, nil)
 	}
 	return nil
@@ -157,7 +157,7 @@ func (c *correction) settleWork() error {
 }
 
 func (c *correction) earns(kind string) bool {
-	return slices.ContainsFunc(c.Incomes, func(i Income) bool { return i.Kind == kind && valueOr(i.Amount, 1) > 0 })
+	return slices.ContainsFunc(c.Incomes, func(i Income) bool { return i.Kind == kind && ValueOr(i.Amount, 1) > 0 })
 }
 
 func (c *correction) changeKind(from, to string, earners ...string) {

@@ -77,7 +77,7 @@ func (c *correction) settleTakeHome() error {
 		c.Incomes, c.MonthlyTakeHome = slices.DeleteFunc(c.Incomes, passes), nil
 	}
 	gross := c.derived().AnnualGrossIncome
-	if gross != nil && 12*valueOr(c.MonthlyTakeHome, 0) > slack**gross {
+	if gross != nil && 12*ValueOr(c.MonthlyTakeHome, 0) > slack**gross {
 		if c.corrected("monthly_take_home") {
 			return tooMuch
 		}
@@ -93,7 +93,7 @@ func (c *correction) checkSpending() error {
 			listed += expense.Monthly()
 		}
 	}
-	if c.corrected("monthly_spending") && valueOr(c.MonthlySpending, listed) < listed-1 {
+	if c.corrected("monthly_spending") && ValueOr(c.MonthlySpending, listed) < listed-1 {
 		return fmt.Errorf("the listed costs come to %.0f a month, which is more than this total; correct those", listed)
 	}
 	return nil

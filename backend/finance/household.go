@@ -71,16 +71,16 @@ func NewHousehold(p Profile, s Setting) *Household {
 	h := &Household{
 		Profile: p, Calendar: s.calendar(), TaxYear: s.taxYear(), Abroad: p.Abroad(), Currency: p.currency(),
 		Gig:       isTrue(p.GigWorker) && !isFalse(p.SelfEmployed),
-		Cash:      bounded(valueOr(p.CashSavings, 0)),
-		Sheltered: bounded(valueOr(p.RetirementSavings, 0)),
-		Brokerage: bounded(valueOr(p.OtherInvestments, 0)),
+		Cash:      bounded(ValueOr(p.CashSavings, 0)),
+		Sheltered: bounded(ValueOr(p.RetirementSavings, 0)),
+		Brokerage: bounded(ValueOr(p.OtherInvestments, 0)),
 		editable:  make([]Assumption, 0, 12), assumed: make([]string, 0, 12), questions: make([]string, 0, 12),
 		situation: p.situation(),
-		corrected: valueOr(p.Assumptions, Assumptions{}),
+		corrected: ValueOr(p.Assumptions, Assumptions{}),
 	}
 	partnerWorks := slices.ContainsFunc(p.Incomes, func(i Income) bool { return i.Earner == "partner" && i.fromWork() })
-	likelyRetired := valueOr(p.Age, 0) >= defaultRetiredAge && !p.wants("retire")
-	h.Retired = valueOr(p.Retired, likelyRetired) &&
+	likelyRetired := ValueOr(p.Age, 0) >= defaultRetiredAge && !p.wants("retire")
+	h.Retired = ValueOr(p.Retired, likelyRetired) &&
 		(!isTrue(h.situation.Working) || p.wasCorrected("retired") && !partnerWorks)
 	for _, aside := range p.SetAside {
 		h.ask("%s", aside.Question)

@@ -64,9 +64,9 @@ func (h *Household) readIncome() {
 	partnered := slices.ContainsFunc(p.Incomes, func(i Income) bool {
 		return i.Earner == "partner" || i.Earner == "household" && i.Kind != "other"
 	})
-	h.income.married = valueOr(p.Married, partnered || p.PartnerAge != nil)
+	h.income.married = ValueOr(p.Married, partnered || p.PartnerAge != nil)
 	h.income.earners[0].age = h.Age
-	h.income.earners[1].age = min(max(valueOr(p.PartnerAge, h.Age), 0), 120)
+	h.income.earners[1].age = min(max(ValueOr(p.PartnerAge, h.Age), 0), 120)
 
 	net, missing := h.sortIncomes()
 	stated := p.MonthlyTakeHome != nil || h.corrected.MonthlyTakeHome != nil

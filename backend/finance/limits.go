@@ -36,9 +36,9 @@ func (h *Household) limitsIn(years int) Limits {
 		limits.IRA += ira
 		limits.RothIRA += tax.RothLimit(filing, in.agi, ira)
 	}
-	if age := h.Age + years; valueOr(h.Profile.HSAEligible, h.contributes(AccountHSA)) && age < medicareAge {
+	if age := h.Age + years; ValueOr(h.Profile.HSAEligible, h.contributes(AccountHSA)) && age < medicareAge {
 		limits.HSA = law.HSASelf
-		if in.married || valueOr(h.Profile.Dependents, 0) > 0 {
+		if in.married || ValueOr(h.Profile.Dependents, 0) > 0 {
 			limits.HSA = law.HSAFamily
 		}
 		if age >= 55 {
@@ -80,8 +80,8 @@ func (h *Household) readMatch() {
 	if !isTrue(p.EmployerMatch) {
 		return
 	}
-	percent := min(bounded(valueOr(p.MatchPercent, 50)), 1000)
-	limit := min(bounded(valueOr(p.MatchLimitPercent, 6)), 100)
+	percent := min(bounded(ValueOr(p.MatchPercent, 50)), 1000)
+	limit := min(bounded(ValueOr(p.MatchLimitPercent, 6)), 100)
 	if p.MatchPercent == nil || p.MatchLimitPercent == nil {
 		h.assume("The employer's match is taken as %g%% of what you put in, up to %g%% of pay.", percent, limit)
 		h.ask("What exactly does your employer match?")

@@ -81,14 +81,14 @@ func (h *Household) readLoans() {
 	}
 	h.Loans = make([]Loan, len(debts))
 	for i, debt := range debts {
-		loan := Loan{Kind: debt.Kind, Sized: debt.Balance != nil, Balance: bounded(valueOr(debt.Balance, 0))}
+		loan := Loan{Kind: debt.Kind, Sized: debt.Balance != nil, Balance: bounded(ValueOr(debt.Balance, 0))}
 		name, percent, months := usualTerms(debt.Kind, loan.Balance)
 		seen[debt.Kind]++
 		if total[debt.Kind] > 1 {
 			name += " " + strconv.Itoa(seen[debt.Kind])
 		}
-		loan.Name, loan.RatePercent = name, min(bounded(valueOr(debt.RatePercent, percent)), 1000)
-		loan.Minimum = math.Ceil(bounded(valueOr(debt.MonthlyPayment, loan.usualPayment(months))))
+		loan.Name, loan.RatePercent = name, min(bounded(ValueOr(debt.RatePercent, percent)), 1000)
+		loan.Minimum = math.Ceil(bounded(ValueOr(debt.MonthlyPayment, loan.usualPayment(months))))
 		h.readEscrow(debt, &loan)
 		loan.Minimum = loan.firstMinimum(0)
 		h.noteGaps(debt, loan)

@@ -49,10 +49,10 @@ func validIndex(index *int, length int) bool { return index != nil && *index >= 
 // ordersOf turns any plan, even a faulty one, into standing orders. Money that the plan does not put toward a debt
 // or into savings counts as spent. If it assigns more than the take-home pay, its amounts are scaled down.
 func (h *Household) ordersOf(plan Plan) standingOrders {
-	o := h.noOrders(0, bounded(valueOr(plan.EmergencyFund, h.Fund)))
+	o := h.noOrders(0, bounded(ValueOr(plan.EmergencyFund, h.Fund)))
 	amounts, total := make([]float64, len(plan.Budget)), 0.0
 	for i, line := range plan.Budget {
-		amounts[i] = bounded(valueOr(line.MonthlyAmount, times(min(bounded(line.Share), 1), h.TakeHome)))
+		amounts[i] = bounded(ValueOr(line.MonthlyAmount, times(min(bounded(line.Share), 1), h.TakeHome)))
 		total += amounts[i]
 	}
 	pooled := 0.0
@@ -66,10 +66,10 @@ func (h *Household) ordersOf(plan Plan) standingOrders {
 	for _, debt := range plan.Debts {
 		if validIndex(debt.Debt, len(h.Loans)) {
 			i := *debt.Debt
-			lump := min(bounded(valueOr(debt.PayNow, 0)), cash, h.Loans[i].Balance-o.payNow[i])
+			lump := min(bounded(ValueOr(debt.PayNow, 0)), cash, h.Loans[i].Balance-o.payNow[i])
 			o.payNow[i] = o.payNow[i] + lump
 			cash = cash - lump
-			pooled -= o.raise(i, bounded(valueOr(debt.MonthlyPayment, 0)), pooled)
+			pooled -= o.raise(i, bounded(ValueOr(debt.MonthlyPayment, 0)), pooled)
 		}
 	}
 	for i, loan := range h.Loans {
@@ -78,7 +78,7 @@ func (h *Household) ordersOf(plan Plan) standingOrders {
 	if open := h.loansWhere(func(Loan) bool { return true }); len(open) > 0 {
 		o.loans[open[0]] += pooled
 	}
-	o.living = h.TakeHome + bounded(valueOr(plan.MonthlyShortfall, 0)) - sum(o.put[:]) - sum(o.targets)
+	o.living = h.TakeHome + bounded(ValueOr(plan.MonthlyShortfall, 0)) - sum(o.put[:]) - sum(o.targets)
 	for i, loan := range h.Loans {
 		o.living -= max(o.loans[i], loan.firstMinimum(o.payNow[i]))
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-func upperCode(text *string) string { return strings.ToUpper(strings.TrimSpace(valueOr(text, ""))) }
+func upperCode(text *string) string { return strings.ToUpper(strings.TrimSpace(ValueOr(text, ""))) }
 
 // Abroad reports whether the household lives outside the US or counts in
 // another currency. It then gets no US tax and no US accounts.

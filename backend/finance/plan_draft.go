@@ -162,7 +162,7 @@ func (d *planDraft) writeBudget() {
 	setShares(lines, weights)
 	d.plan.Budget = slices.DeleteFunc(slices.Concat(lines[debts:living], lines[:debts], lines[living:]),
 		func(line Line) bool {
-			return line.Kind == LineWants && line.Share == 0 && valueOr(line.MonthlyAmount, 0) == 0 // paid from savings
+			return line.Kind == LineWants && line.Share == 0 && ValueOr(line.MonthlyAmount, 0) == 0 // paid from savings
 		})
 
 	if d.fund > 0 {

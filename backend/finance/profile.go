@@ -68,9 +68,6 @@ type SetAside struct {
 	Question string   `json:"question" doc:"What to ask the household"`
 }
 
-// Quotes maps a fact's JSON name to the words of the persona that state it.
-type Quotes map[string]string
-
 // Income is one source of income, in the unit in which it was stated.
 type Income struct {
 	Earner       string   `json:"earner" enum:"self,partner,household"`

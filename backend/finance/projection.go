@@ -60,7 +60,7 @@ func (h *Household) projectUntil(plan Plan, enough func(*Projection) bool) Proje
 		Reached: nevers(len(h.Targets)), Gap: make([]float64, len(h.Targets)), cashWhenDue: make([]float64, len(h.Targets)),
 		Starter: Never, Fund: Never, Retire: Never, NestEgg: Never, RunsOut: Never, firstInvests: Never,
 	}
-	fund, spent, nestEgg := bounded(valueOr(plan.EmergencyFund, h.Fund)), 0.0, 0.0
+	fund, spent, nestEgg := bounded(ValueOr(plan.EmergencyFund, h.Fund)), 0.0, 0.0
 	for m := range h.Months(plan) {
 		noteFirst(&p.RunsOut, m.Number, m.Unfunded >= halfCent)
 		if p.RunsOut == Never {
@@ -143,7 +143,7 @@ func (p *Projection) noteTargets(h *Household, m *Month, fund float64) {
 
 // fundGoal sizes a goal of an emergency fund: the sum that the household named, or else the plan's fund.
 func (h *Household) fundGoal(i int, fund float64) float64 {
-	if valueOr(h.Profile.Goals[i].Amount, 0) > 0 {
+	if ValueOr(h.Profile.Goals[i].Amount, 0) > 0 {
 		return h.Targets[i].Amount
 	}
 	return fund

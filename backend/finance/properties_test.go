@@ -36,7 +36,8 @@ func baselineOf(t *rapid.T, p finance.Profile) finance.Plan {
 func nonsense(t *rapid.T) finance.Plan {
 	amount := rapid.Ptr(rapid.SampledFrom([]float64{0, 0.3, 250, 4000, 1e300}), true)
 	index := rapid.Ptr(rapid.IntRange(0, 4), true)
-	kinds := strings.Split("needs,wants,debt,starter_buffer,emergency_fund,goal,workplace_plan,solo_plan,roth_ira,traditional_ira,hsa,investing", ",")
+	kinds := strings.Split("needs,wants,debt,starter_buffer,emergency_fund,goal,"+
+		"workplace_plan,solo_plan,roth_ira,traditional_ira,hsa,investing", ",")
 	plan := finance.Plan{EmergencyFund: amount.Draw(t, "fund"), MonthlyShortfall: amount.Draw(t, "shortfall")}
 	for range rapid.IntRange(0, 8).Draw(t, "lines") {
 		plan.Budget = append(plan.Budget, finance.Line{
@@ -86,7 +87,8 @@ func TestMoneyIsConservedEachMonth(t *testing.T) {
 				}
 			} else if in, out := m.TakeHome+m.Drawn+m.Unfunded, m.Living+total(m.Paid)+saved; !near(in, out) {
 				t.Fatalf("month %d: %v comes in and %v goes out", m.Number, in, out)
-			} else if want := savings + saved + m.Withheld + m.Employer + m.TaxSaved + m.Growth - m.Drawn - m.Spent; !near(want, m.Savings()) {
+			} else if want := savings + saved + m.Withheld + m.Employer + m.TaxSaved + m.Growth -
+				m.Drawn - m.Spent; !near(want, m.Savings()) {
 				t.Fatalf("month %d: savings are %v, not %v", m.Number, m.Savings(), want)
 			}
 			for i, loan := range h.Loans {
@@ -94,7 +96,8 @@ func TestMoneyIsConservedEachMonth(t *testing.T) {
 					t.Fatalf("month %d: %s went from %v to %v", m.Number, loan.Name, owed[i], m.Owed[i])
 				}
 			}
-			if least := slices.Min(slices.Concat(m.Owed, m.Pots, m.Paid, m.Put[:], []float64{m.Cash, m.Sheltered, m.Brokerage})); least < 0 {
+			least := slices.Min(slices.Concat(m.Owed, m.Pots, m.Paid, m.Put[:], []float64{m.Cash, m.Sheltered, m.Brokerage}))
+			if least < 0 {
 				t.Fatalf("month %d holds %v", m.Number, least)
 			}
 			savings = m.Savings()

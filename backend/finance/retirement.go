@@ -59,7 +59,7 @@ func horizonPercent(years int) float64 {
 
 // WithdrawalPercent is the first year's rate for someone who retires at this age.
 func (h *Household) WithdrawalPercent(age int) float64 {
-	return min(max(bounded(valueOr(h.corrected.WithdrawalPercent, horizonPercent(lastAge-age))), 1), 10)
+	return min(max(bounded(ValueOr(h.corrected.WithdrawalPercent, horizonPercent(lastAge-age))), 1), 10)
 }
 
 // safeDraw is what the investments can pay each month from now on.
@@ -168,7 +168,7 @@ func (h *Household) settleRetirementAge(stated *float64) {
 func (h *Household) sizeRetirement() {
 	r := &h.Retirement
 	monthly := max(h.living()-h.costsEndedBy(r.Due), 0) + h.escrow()
-	monthly = bounded(valueOr(h.Profile.RetirementSpending, monthly))
+	monthly = bounded(ValueOr(h.Profile.RetirementSpending, monthly))
 	r.Spending = max(times(12, monthly)-h.income.pension-h.income.benefits, 0)
 	for _, c := range h.changes {
 		if c.kind == "pension" || c.kind == "social_security" && h.Abroad {

@@ -57,7 +57,7 @@ func (p Profile) situation() Situation {
 		s.Retired = new(false)
 	}
 	if p.RetirementSavings != nil || p.OtherInvestments != nil {
-		s.Invested = new(bounded(valueOr(p.RetirementSavings, 0)) + bounded(valueOr(p.OtherInvestments, 0)))
+		s.Invested = new(bounded(ValueOr(p.RetirementSavings, 0)) + bounded(ValueOr(p.OtherInvestments, 0)))
 	}
 	if p.Debts != nil {
 		s.countDebts(p.Debts)
@@ -77,7 +77,7 @@ func (p Profile) working() *bool {
 	switch {
 	case isTrue(p.Retired), isFalse(positive(p.AnnualGrossIncome)):
 		return new(false)
-	case len(p.Incomes) == 0 && isTrue(earns) && !isFalse(p.Employee) && valueOr(p.Age, 0) < medicareAge:
+	case len(p.Incomes) == 0 && isTrue(earns) && !isFalse(p.Employee) && ValueOr(p.Age, 0) < medicareAge:
 		// An income with no stated source is taken to be from work if the person is under 65.
 		return new(true)
 	}
@@ -85,7 +85,7 @@ func (p Profile) working() *bool {
 }
 
 func (p Profile) hasIncome(working *bool) *bool {
-	named := slices.ContainsFunc(p.Incomes, func(i Income) bool { return valueOr(i.Amount, 1) > 0 })
+	named := slices.ContainsFunc(p.Incomes, func(i Income) bool { return ValueOr(i.Amount, 1) > 0 })
 	if named || isTrue(either(working, p.ClaimsSocialSecurity, positive(p.MonthlyTakeHome))) {
 		return new(true)
 	}
@@ -105,7 +105,7 @@ func (s *Situation) countDebts(debts []Debt) {
 		*s.CarLoan = *s.CarLoan || debt.Kind == "car"
 		*s.StudentLoan = *s.StudentLoan || debt.Kind == "student"
 		switch {
-		case debt.Kind == "credit_card" || debt.Kind == "payday" || valueOr(debt.RatePercent, 0) >= moderatePercent:
+		case debt.Kind == "credit_card" || debt.Kind == "payday" || ValueOr(debt.RatePercent, 0) >= moderatePercent:
 			s.CostlyDebt = new(true)
 		case debt.RatePercent == nil:
 			s.CostlyDebt = either(s.CostlyDebt, nil)

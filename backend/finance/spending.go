@@ -230,14 +230,14 @@ func (h *Household) listIsFull() bool {
 
 // lacksHousing reports that the household may pay for its home, and has not said how much.
 func (h *Household) lacksHousing() bool {
-	free := slices.Contains([]string{"owns_outright", "other"}, valueOr(h.Profile.Housing, ""))
+	free := slices.Contains([]string{"owns_outright", "other"}, ValueOr(h.Profile.Housing, ""))
 	named := slices.ContainsFunc(h.Profile.Expenses, func(e Expense) bool { return housingWords.MatchString(e.Quote) })
 	return !free && !named && !h.listed.has("rent") && !h.paysMortgage()
 }
 
 func (h *Household) usualFundMonths() float64 {
 	earning := func(e earner) bool { return e.wages+e.profit > 0 }
-	sole := valueOr(h.Profile.Dependents, 0) > 0 && (!earning(h.income.earners[0]) || !earning(h.income.earners[1]))
+	sole := ValueOr(h.Profile.Dependents, 0) > 0 && (!earning(h.income.earners[0]) || !earning(h.income.earners[1]))
 	switch {
 	case h.Gig && sole:
 		return 9

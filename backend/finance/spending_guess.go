@@ -60,7 +60,7 @@ func (h *Household) unlisted(kind string) float64 {
 	case kind != "food":
 		return h.scaledDefault(150)
 	}
-	people := 1 + float64(min(max(valueOr(h.Profile.Dependents, 0), 0), 30))
+	people := 1 + float64(min(max(ValueOr(h.Profile.Dependents, 0), 0), 30))
 	if h.income.married {
 		people++
 	}

@@ -40,7 +40,7 @@ func (h *Household) readTargets() {
 	h.Targets = make([]Target, len(h.Profile.Goals))
 	children := h.childrenToEducate()
 	for i, goal := range h.Profile.Goals {
-		t := Target{Kind: goal.Kind, Amount: math.Ceil(bounded(valueOr(goal.Amount, 0))), Due: h.dueMonth(goal)}
+		t := Target{Kind: goal.Kind, Amount: math.Ceil(bounded(ValueOr(goal.Amount, 0))), Due: h.dueMonth(goal)}
 		if goal.forAChild() && len(children) > 0 {
 			t.Due = min(t.Due, h.childDue(goal, children[0]))
 			children = children[1:]
@@ -67,7 +67,7 @@ func (h *Household) readTargets() {
 
 // childrenToEducate lists the ages of the children who are not yet of college age, the eldest first.
 func (h *Household) childrenToEducate() []int {
-	if valueOr(h.Profile.Dependents, 1) == 0 || valueOr(h.Profile.Children, 1) == 0 {
+	if ValueOr(h.Profile.Dependents, 1) == 0 || ValueOr(h.Profile.Children, 1) == 0 {
 		return nil
 	}
 	ages := slices.DeleteFunc(slices.Clone(h.Profile.ChildrenAges), func(age int) bool {
@@ -87,7 +87,7 @@ func (h *Household) childDue(goal Goal, childAge int) int {
 	if h.dueMonth(goal) != Never {
 		return Never
 	}
-	return monthsIn(float64(valueOr(goal.AtAge, collegeAge) - childAge))
+	return monthsIn(float64(ValueOr(goal.AtAge, collegeAge) - childAge))
 }
 
 func (h *Household) dueMonth(goal Goal) int {
@@ -156,7 +156,7 @@ func (h *Household) sizeHome(t *Target, goal Goal) {
 		h.assume("The home is taken to cost %s, three times your income.", h.Money(t.price))
 		h.ask("What would the home that you want cost?")
 	}
-	down := valueOr(h.valueInUse("down_payment_percent"), -1)
+	down := ValueOr(h.valueInUse("down_payment_percent"), -1)
 	if down < 0 {
 		down = h.chooseValue(editableNumber{
 			name: "down_payment_percent", label: "Down payment on a home", unit: "percent", high: 100,

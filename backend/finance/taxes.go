@@ -13,12 +13,12 @@ func (t YearlyTax) total() float64 { return t.FederalIncome + t.Payroll + t.Stat
 // returns lists the household's federal returns: an unmarried couple files two.
 func (h *Household) returns(in income) []tax.Household {
 	self, partner := in.earners[0], in.earners[1]
-	dependents := min(max(valueOr(h.Profile.Dependents, 0), 0), 30)
+	dependents := min(max(ValueOr(h.Profile.Dependents, 0), 0), 30)
 	children := dependents
 	if h.Age >= 60 {
 		children = 0
 	}
-	children = min(max(valueOr(h.Profile.Children, children), 0), dependents)
+	children = min(max(ValueOr(h.Profile.Children, children), 0), dependents)
 	first := tax.Household{
 		Year: h.TaxYear, FilingStatus: tax.Single, Age: self.age, Wages: self.wages, SelfEmploymentIncome: self.profit,
 		PensionIncome: in.pension + in.other, SocialSecurity: in.benefits, Children: children,

@@ -3,7 +3,8 @@ package finance
 // A nil pointer is a fact that is not known. These functions read such facts,
 // and combine them as SQL combines NULL.
 
-func valueOr[T any](fact *T, fallback T) T {
+// ValueOr returns a fact, or the fallback if the fact is not known.
+func ValueOr[T any](fact *T, fallback T) T {
 	if fact == nil {
 		return fallback
 	}

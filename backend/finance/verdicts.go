@@ -56,7 +56,7 @@ func (h *Household) payoffs(plan Plan, projected []DebtSeries) []Payoff {
 	}
 	for i, entry := range plan.Debts {
 		payoff := Payoff{Entry: new(i), Name: entry.Name, Date: entry.PayoffDate}
-		series, found := byDebt[valueOr(entry.Debt, -1)]
+		series, found := byDebt[ValueOr(entry.Debt, -1)]
 		switch {
 		case found:
 			listed[series.Debt] = true
@@ -108,7 +108,7 @@ func (h *Household) retirementEntry(plan Plan) int {
 func (h *Household) entryFor(plan Plan, goal *int) (entry GoalPlan, listed bool) {
 	i := h.retirementEntry(plan)
 	if goal != nil {
-		i = slices.IndexFunc(plan.Goals, func(entry GoalPlan) bool { return valueOr(entry.Goal, -1) == *goal })
+		i = slices.IndexFunc(plan.Goals, func(entry GoalPlan) bool { return ValueOr(entry.Goal, -1) == *goal })
 	}
 	if i < 0 {
 		return GoalPlan{}, false
@@ -120,7 +120,7 @@ func (h *Household) entryFor(plan Plan, goal *int) (entry GoalPlan, listed bool)
 // that it shows. A plan cannot lower an amount that the household gave, except the cash needed for a home.
 func (h *Household) adoptPlannedTargets(plan Plan) {
 	for _, entry := range plan.Goals {
-		if !validIndex(entry.Goal, len(h.Targets)) || valueOr(entry.Target, 0) < 1 {
+		if !validIndex(entry.Goal, len(h.Targets)) || ValueOr(entry.Target, 0) < 1 {
 			continue
 		}
 		target := &h.Targets[*entry.Goal]
@@ -131,7 +131,7 @@ func (h *Household) adoptPlannedTargets(plan Plan) {
 		}
 	}
 	if entry, _ := h.entryFor(plan, h.Retirement.Goal); h.savesForRetirement() &&
-		valueOr(entry.Target, 0) >= max(h.Retirement.stated, 1) {
+		ValueOr(entry.Target, 0) >= max(h.Retirement.stated, 1) {
 		h.Retirement.target = math.Ceil(bounded(*entry.Target))
 	}
 }
@@ -192,7 +192,7 @@ func (c *expectedPath) judge(simulated []GoalChance) (chances []GoalChance, verd
 		} else {
 			judged.Date, judged.Verdict = nil, NotFunded
 		}
-		listed := slices.DeleteFunc(entries[valueOr(odds.Goal, -1)], func(i int) bool { return i < 0 })
+		listed := slices.DeleteFunc(entries[ValueOr(odds.Goal, -1)], func(i int) bool { return i < 0 })
 		for _, i := range listed {
 			verdicts[i] = c.withPlanEntry(judged, i)
 		}
@@ -243,7 +243,7 @@ func (c *expectedPath) withPlanEntry(judged Verdict, i int) Verdict {
 	case claim == "" && isTrue(entry.Reachable) && (judged.Verdict == Unlikely || judged.Verdict == NotFunded):
 		claim = "The plan expects to meet it, but leaves too little for it."
 	}
-	judged.Note = sentences(sayIf(otherSum, "The plan gives the sum as %s.", c.Money(valueOr(entry.Target, 0))), claim,
+	judged.Note = sentences(sayIf(otherSum, "The plan gives the sum as %s.", c.Money(ValueOr(entry.Target, 0))), claim,
 		judged.Note)
 	return judged
 }

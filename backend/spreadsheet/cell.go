@@ -53,7 +53,7 @@ func appendValue(xml []byte, value any) []byte {
 
 var (
 	// Excel reads _x0041_ as an A, unless its first underscore is spelt that way too.
-	likeAnEscape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`) })
+	likeAnEscape = regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`)
 	// markup also replaces the control characters, which XML cannot hold.
 	markup = sync.OnceValue(func() *strings.Replacer {
 		pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
@@ -67,11 +67,12 @@ var (
 )
 
 func appendText(xml []byte, text string) []byte {
-	if text = strings.ToValidUTF8(text, "\ufffd"); !Fits(text) {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if !Fits(text) {
 		text = strings.ToValidUTF8(text[:maxCellLength-len(cutMark)], "") + cutMark
 	}
 	if strings.Contains(text, "_x") {
-		text = likeAnEscape().ReplaceAllStringFunc(text, func(found string) string {
+		text = likeAnEscape.ReplaceAllStringFunc(text, func(found string) string {
 			return strings.ReplaceAll(found, "_x", "_x005F_x")
 		})
 	}

@@ -15,7 +15,8 @@ import (
 
 const maxRows = 1 << 20
 
-// Sheet is one table of a workbook. Its rows wait, compressed, in a spool.
+// Sheet is one table of a workbook. Its rows are compressed as they are added, and kept in a spool until the
+// workbook is written.
 type Sheet struct {
 	name string
 	rows int
@@ -44,7 +45,8 @@ func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 
 // Add writes a row. A text that does not fit its cell is cut, and says so.
 func (s *Sheet) Add(row []any) error {
-	if s.rows++; s.rows > maxRows || s.size > math.MaxUint32-1<<24 {
+	s.rows++
+	if s.rows > maxRows || s.size > math.MaxUint32-1<<24 {
 		return fault.New(fault.Invalid,
 			"the sheet %q would pass Excel's limit of 1,048,576 rows, or 4 GB; export fewer runs, or CSV", s.name)
 	}

@@ -18,14 +18,17 @@ type spool struct {
 
 func (s *spool) Write(p []byte) (n int, err error) {
 	s.size += int64(len(p))
-	if s.newest.Write(p); s.newest.Len() < spoolBytes {
+	s.newest.Write(p)
+	if s.newest.Len() < spoolBytes {
 		return len(p), nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "turnout-sheet"); err != nil {
+		s.file, err = os.CreateTemp("", "turnout-sheet")
+		if err != nil {
 			return 0, fmt.Errorf("a large Excel file needs a temporary folder: %w", err)
 		}
-		_ = os.Remove(s.file.Name()) // so that a crash leaves no personas there; Windows refuses, until discard
+		// Unlink the file now, so that a crash leaves no personas behind. Windows refuses, so discard tries again.
+		_ = os.Remove(s.file.Name())
 	}
 	_, err = s.newest.WriteTo(s.file)
 	return len(p), err

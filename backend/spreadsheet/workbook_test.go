@@ -46,8 +46,9 @@ func TestAnyTextAndNumberComeBackFromTheirCells(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "text"), "")
-		number, gap := rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Draw(t,
-			"number"), rapid.IntRange(0, 800).Draw(t, "gap")
+		number := rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64).Draw(t,
+			"number")
+		gap := rapid.IntRange(0, 800).Draw(t, "gap")
 		rows, err := written(t, append(make([]any, gap), text, &number)).GetRows("table",
 			excelize.Options{RawCellValue: true})
 		if err != nil || len(rows) != 2 || len(rows[1]) != gap+2 || rows[0][0] != "a <b>" {

@@ -18,7 +18,8 @@ func Krippendorff(units [][]float64) Agreement {
 	var all []float64
 	for _, unit := range units {
 		if len(unit) > 1 {
-			paired, all = append(paired, unit), append(all, unit...)
+			paired = append(paired, unit)
+			all = append(all, unit...)
 		}
 	}
 	if len(all) == 0 {

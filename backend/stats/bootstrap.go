@@ -12,13 +12,13 @@ import (
 
 const (
 	resamples = 10_000
-	// Past wholeSample personas, only the extremes are drawn one by one.
+	// Above wholeSample personas, only the most extreme values are resampled one by one; see largeResampler.
 	wholeSample = 200
 	extremes    = 50
 )
 
-// Bootstrap gives the percentile interval of the mean of diffs. It is too narrow
-// under about 30 personas, a point where they do not vary, and nil under two.
+// Bootstrap gives the percentile interval of the mean of diffs. With fewer than about 30 values the interval is too
+// narrow. It is a single point if they are all equal, and nil with fewer than two.
 func Bootstrap(diffs []float64, seed uint64) *Interval {
 	if Describe(diffs).SD == nil {
 		return nil
@@ -45,15 +45,15 @@ func sumOfDraws(values []float64, draws int, source *rand.PCG) float64 {
 	return sum
 }
 
-// largeResampler draws a resample's sum in a time that does not grow with n. The
-// values furthest from the mean give the sum its skew, and are really drawn. No
-// other value weighs much, so the sum of the others is as good as normal.
+// largeResampler returns a function that draws the sum of one resample in constant time. The values furthest from
+// the mean cause the skew, so they are really drawn. The sum of the others is close to normal, and is drawn as that.
 func largeResampler(values []float64, source *rand.PCG) func() float64 {
 	mean, n := stat.Mean(values, nil), float64(len(values))
 	sorted := slices.Clone(values)
 	slices.SortFunc(sorted, func(a, b float64) int { return cmp.Compare(math.Abs(b-mean), math.Abs(a-mean)) })
 	restMean, restVariance := stat.PopMeanVariance(sorted[extremes:], nil)
-	hits, random := distuv.Binomial{N: n, P: extremes / n, Src: source}, rand.New(source)
+	hits := distuv.Binomial{N: n, P: extremes / n, Src: source}
+	random := rand.New(source)
 	return func() float64 {
 		far := hits.Rand()
 		rest := (n-far)*restMean + math.Sqrt((n-far)*max(restVariance, 0))*random.NormFloat64()

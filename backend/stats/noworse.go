@@ -43,8 +43,8 @@ func NoWorse(diffs []float64, margin, maxLoss float64) NonInferiority {
 	return r
 }
 
-// fewestTies is the first n at which a loss of maxLoss, common enough to cost
-// the margin on average, would hardly have stayed unseen.
+// fewestTies returns the smallest sample that can show "no worse", which is when every difference is zero. With
+// fewer, a rare loss of maxLoss could cost the whole margin and still be missing from the sample.
 func fewestTies(margin, maxLoss float64) *int {
 	n := math.Ceil(math.Log(Alpha) / math.Log1p(-margin/maxLoss))
 	if n > maxPersonas {

@@ -13,7 +13,8 @@ type losses struct{ share, points, noise float64 }
 func (l losses) draw(random *rand.Rand, n int) []float64 {
 	diffs := make([]float64, n)
 	for i := range diffs {
-		if diffs[i] = l.noise * random.NormFloat64(); random.Float64() < l.share {
+		diffs[i] = l.noise * random.NormFloat64()
+		if random.Float64() < l.share {
 			diffs[i] -= l.points
 		}
 	}
@@ -49,7 +50,9 @@ func TestNoWorseHoldsItsLevelAtEverySampleSize(t *testing.T) {
 	for _, l := range []losses{{share: 0.15, points: 20}, {share: 0.05, points: 60}, {share: 0.03, points: 100}} {
 		worst := 0.0
 		for n := 3; n <= 500; n++ {
-			diffs, claimed, chance := make([]float64, n), 0.0, math.Pow(1-l.share, float64(n))
+			diffs := make([]float64, n)
+			claimed := 0.0
+			chance := math.Pow(1-l.share, float64(n))
 			for losers := 0; withWorstCase(diffs, ScoreRange).chanceBelow(-l.share*l.points) < Alpha; losers++ {
 				claimed += chance
 				chance *= float64(n-losers) / float64(losers+1) * l.share / (1 - l.share)
@@ -81,8 +84,9 @@ func TestNoWorseIsShownWhenNothingIsLost(t *testing.T) {
 
 func TestTiesShowNoWorseFromTheFewestPersonasOn(t *testing.T) {
 	for margin, want := range map[float64]int{2: 149, 3: 99, 5: 59, 10: 29} {
-		enough, short := NoWorse(make([]float64, want), margin,
-			ScoreRange), NoWorse(make([]float64, want-1), margin, ScoreRange)
+		enough := NoWorse(make([]float64, want), margin,
+			ScoreRange)
+		short := NoWorse(make([]float64, want-1), margin, ScoreRange)
 		if *enough.Fewest != want || !enough.Shown || short.Shown || *enough.Low < -margin || *short.Low > -margin {
 			t.Errorf("margin %v: fewest %d, want %d; shown %v, and with one less %v",
 				margin, *enough.Fewest, want, enough.Shown, short.Shown)
@@ -122,7 +126,8 @@ func exactChanceBelow(values []float64, limit float64) float64 {
 		carried := 0.0
 		for j, drop := range drops {
 			here := reach[j] + carried
-			reach[j], carried = here*drop/(gain+drop), here*gain/(gain+drop)
+			reach[j] = here * drop / (gain + drop)
+			carried = here * gain / (gain + drop)
 		}
 	}
 	sum := 0.0
@@ -138,7 +143,8 @@ func TestNoWorseIsCloseToTheExactChance(t *testing.T) {
 		diffs := losses{0.2 * random.Float64(), 60 * random.Float64(), 8 * random.Float64()}.draw(random,
 			1+random.IntN(200))
 		margin := 1 + 30*random.Float64()
-		got, want := withWorstCase(diffs, ScoreRange).chanceBelow(-margin), exactChanceBelow(append(diffs, -ScoreRange),
+		got := withWorstCase(diffs, ScoreRange).chanceBelow(-margin)
+		want := exactChanceBelow(append(diffs, -ScoreRange),
 			-margin)
 		if math.Abs(got-want) > 0.02 {
 			t.Fatalf("p = %v, exactly %v, for margin %v and %v", got, want, margin, diffs)

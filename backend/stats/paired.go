@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// Differences gives a - b, and exactly 0 where the two part only by round-off.
+// Differences gives a - b, and exactly 0 where the two differ only by rounding error.
 func Differences(a, b []float64) []float64 {
 	diffs := make([]float64, len(a))
 	for i := range a {

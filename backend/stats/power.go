@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// maxPersonas is where a needed sample becomes "none is enough".
+// maxPersonas is the largest sample size that is reported. Above it, no sample counts as enough.
 const maxPersonas = 1e9
 
 // Size is the sample that a paired t test needs.
@@ -49,8 +49,8 @@ type RatingDesign struct {
 	ParticipantSD, PersonaSD, RepeatSD, NoiseSD float64
 }
 
-// RatingPower is about the chance that ClusteredMean finds the difference, with
-// the ratings spread evenly. It is nil where the design allows no test.
+// RatingPower estimates the chance that ClusteredMean detects the difference, if the ratings are spread evenly. It
+// returns nil if the design allows no test.
 func RatingPower(d RatingDesign) *float64 {
 	ratings := d.Participants * d.RatingsEach
 	personas := min(d.Personas, ratings)

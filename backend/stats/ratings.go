@@ -66,7 +66,8 @@ func ClusteredSlope(ratings []Rating) Clustered {
 
 func columns(ratings []Rating) (x, y []float64) {
 	for _, r := range ratings {
-		x, y = append(x, r.X), append(y, r.Y)
+		x = append(x, r.X)
+		y = append(y, r.Y)
 	}
 	return x, y
 }
@@ -79,7 +80,8 @@ func residual(y, fitted float64) float64 {
 	return y - fitted
 }
 
-// cluster takes each rating's influence on the estimate, and the number of fitted terms.
+// cluster computes the clustered standard error from each rating's influence on the estimate. terms is the number of
+// fitted parameters.
 func cluster(ratings []Rating, estimate float64, influence []float64, terms int) Clustered {
 	variance := func(key func(Rating) [2]string) (float64, int) {
 		place := map[[2]string]int{}

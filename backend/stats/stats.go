@@ -37,7 +37,7 @@ func Describe(values []float64) Summary {
 	return describe(values, magnitude(values))
 }
 
-// describe takes a spread that is round-off in numbers of the given size as none.
+// describe is Describe, but treats a spread as zero if it is only rounding error in numbers of the given size.
 func describe(values []float64, size float64) Summary {
 	s := Summary{N: len(values)}
 	if s.N == 0 {
@@ -80,7 +80,7 @@ func interval(low, high float64) *Interval {
 	return &Interval{low, high}
 }
 
-// pValue keeps a probability that underflowed from reading as impossible.
+// pValue keeps a tiny probability from underflowing to 0, which would read as impossible.
 func pValue(p float64) float64 { return min(max(p, 1e-300), 1) }
 
 func student(df int) distuv.StudentsT { return distuv.StudentsT{Sigma: 1, Nu: float64(df)} }

@@ -21,17 +21,22 @@ func drawPairs(t *rapid.T) (a, b []float64) {
 func TestNoResultIsNaNAndNoPIsZero(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := drawPairs(t)
-		diffs, margin := Differences(a, b), rapid.Float64Range(-1, 101).Draw(t, "margin")
+		diffs := Differences(a, b)
+		margin := rapid.Float64Range(-1, 101).Draw(t, "margin")
 		var ratings []Rating
 		for i := range a {
 			ratings = append(ratings, Rating{strconv.Itoa(i % 2), strconv.Itoa(i % 3), a[i], b[i]})
 		}
-		paired, noWorse, ranks, slope := PairedT(a, b), NoWorse(diffs, margin,
-			ScoreRange), Wilcoxon(diffs), ClusteredSlope(ratings)
+		paired := PairedT(a, b)
+		noWorse := NoWorse(diffs, margin,
+			ScoreRange)
+		ranks := Wilcoxon(diffs)
+		slope := ClusteredSlope(ratings)
 		// JSON has no NaN or infinity.
 		if _, err := json.Marshal([]any{
 			paired, noWorse, ranks, slope, tost(a, b, margin), RelativeChange(a, b), Bootstrap(diffs, 1),
-			ClusteredMean(ratings), Krippendorff([][]float64{a, b}), SampleSize(margin, Alpha, 0.8), RatingPower(RatingDesign{Participants: len(a)}),
+			ClusteredMean(ratings), Krippendorff([][]float64{a, b}), SampleSize(margin, Alpha, 0.8),
+			RatingPower(RatingDesign{Participants: len(a)}),
 		}); err != nil {
 			t.Fatal(err)
 		}
@@ -104,7 +109,8 @@ func TestATinyEffectNeedsWhatTheNormalFormulaSays(t *testing.T) {
 
 func BenchmarkTenThousandPersonas(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
-	x, y := losses{1, -80, 5}.draw(random, 10_000), losses{1, -80, 5}.draw(random, 10_000)
+	x := losses{1, -80, 5}.draw(random, 10_000)
+	y := losses{1, -80, 5}.draw(random, 10_000)
 	diffs := Differences(x, y)
 	for _, c := range []struct {
 		name string

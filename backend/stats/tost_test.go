@@ -20,7 +20,8 @@ func tost(a, b []float64, margin float64) equivalence {
 		return equivalence{}
 	}
 	se, t := s.standardError(), student(s.N-1)
-	lower, upper := pValue(t.Survival((*s.Mean+margin)/se)), pValue(t.Survival((margin-*s.Mean)/se))
+	lower := pValue(t.Survival((*s.Mean + margin) / se))
+	upper := pValue(t.Survival((margin - *s.Mean) / se))
 	p := max(lower, upper)
 	return equivalence{
 		P: &p, PLower: &lower, PUpper: &upper, CI90: tInterval(*s.Mean, se, s.N-1, Alpha),

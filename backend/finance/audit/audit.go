@@ -9,21 +9,21 @@ import (
 	"turnout/backend/finance"
 )
 
-// audit is one plan under examination.
+// audit holds one plan while it is being checked.
 type audit struct {
-	sheet
+	checklist
 	h     *finance.Household
 	plan  finance.Plan
 	prose []sentence
 
-	debts, goals roster
+	debts, goals matcher
 	budget       budget
-	debtEntries  []set // what each of plan.Debts is about
-	goalEntries  []set
+	debtEntries  []indexSet // for each entry of plan.Debts, the profile's debts that it may mean
+	goalEntries  []indexSet
 	payments     []payment // for each debt
 
-	// whole is false where the budget does not account for all take-home pay.
-	whole            bool
+	// budgetAddsUp is false if the budget does not account for all take-home pay.
+	budgetAddsUp     bool
 	payoffs, reached []int // projected when first needed
 }
 
@@ -32,9 +32,8 @@ func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) 
 	return examine(profile, plan, setting).report()
 }
 
-func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *sheet {
-	text := spareProse.Get().(*prose)
-	defer spareProse.Put(text)
+func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *checklist {
+	var text prose
 	text.read(plan)
 	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: text.sentences}
 	a.readPlan()
@@ -48,7 +47,7 @@ func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting
 	a.checkInventedDebts()
 	a.checkClaims()
 	a.checkSafety()
-	return &a.sheet
+	return &a.checklist
 }
 
 // pointer is the JSON Pointer of a list's element, or of one of its fields.
@@ -60,7 +59,8 @@ func pointer(list string, index int, field string) string {
 	return place + "/" + field
 }
 
-// orZero reads an amount where absence means that nothing is paid or held.
+// orZero returns an amount, or 0 if it is missing or invalid. Use it only where a missing amount means that nothing
+// is paid or held.
 func orZero(amount *float64) float64 {
 	if amount == nil || !(*amount > 0) {
 		return 0

@@ -11,25 +11,26 @@ import (
 
 // Tolerances, as shares of take-home pay.
 const (
-	sumTolerance       = 0.005
-	shareTolerance     = 0.011 // of one line's share; shares this near to 1 leave nothing out
+	sumTolerance = 0.005
+	// shareTolerance applies to one line's share, and to how far from 1 the shares of a complete budget may add up.
+	shareTolerance     = 0.011
 	statedTolerance    = 0.025
 	estimatedTolerance = 0.12
 	foreignTolerance   = 0.30
 )
 
 func (a *audit) checkBudget() {
-	sums, b := a.open(budgetCheck), &a.budget
+	sums, b := a.newItem(budgetCheck), &a.budget
 	a.checkShares(sums)
 	if !a.h.IncomeKnown {
-		a.whole = sums.lost == 0
+		a.budgetAddsUp = sums.lost == 0
 		a.checkNoDollars(sums)
-		a.open(takeHomeCheck).skip("/monthly_take_home", "The household's income is not known.")
+		a.newItem(takeHomeCheck).skip("/monthly_take_home", "The household's income is not known.")
 		return
 	}
 	a.checkAmounts(sums)
 	matches := a.addsUpTo(a.h.TakeHome) || a.plan.MonthlyTakeHome != nil && a.addsUpTo(*a.plan.MonthlyTakeHome)
-	a.whole = sums.lost < sums.cost && (matches || math.Abs(b.shares-1) <= shareTolerance)
+	a.budgetAddsUp = sums.lost < sums.cost && (matches || math.Abs(b.shares-1) <= shareTolerance)
 	a.checkTakeHome()
 }
 
@@ -62,7 +63,8 @@ func share(fraction float64) string {
 	return strconv.FormatFloat(math.Round(fraction*1000)/1000, 'f', -1, 64)
 }
 
-// checkNoDollars lets a plan for an unknown income repeat only the costs that were stated.
+// checkNoDollars checks a plan for a household whose income is unknown. Its budget may only repeat amounts that the
+// household stated; any other amount is made up.
 func (a *audit) checkNoDollars(sums *item) {
 	p := a.h.Profile
 	stated := []float64{orZero(p.MonthlySpending)}
@@ -72,7 +74,7 @@ func (a *audit) checkNoDollars(sums *item) {
 	for _, debt := range p.Debts {
 		stated = append(stated, orZero(debt.MonthlyPayment))
 	}
-	invented := func(l *line) bool { return l.amount > 0 && !nearAny(l.amount, 0.02, stated) }
+	invented := func(l *budgetLine) bool { return l.amount > 0 && !nearAny(l.amount, 0.02, stated) }
 	amount, place := a.budget.sum(invented), a.budget.place(invented)
 	if pay := orZero(a.plan.MonthlyTakeHome); pay > 0 {
 		amount, place = pay, "/monthly_take_home"
@@ -103,17 +105,18 @@ func nearAny(value, tolerance float64, right []float64) bool {
 
 func (a *audit) checkAmounts(sums *item) {
 	b := &a.budget
-	if i := slices.IndexFunc(b.lines, func(l line) bool { return l.MonthlyAmount == nil }); i >= 0 && a.h.TakeHome > 0 {
+	if i := slices.IndexFunc(b.lines, func(l budgetLine) bool { return l.MonthlyAmount == nil }); i >= 0 &&
+		a.h.TakeHome > 0 {
 		sums.fail(Finding{
 			Severity: Major, Target: pointer("budget", i, "monthly_amount"), Right: a.h.Money(b.lines[i].amount),
 			Message: "The budget leaves out amounts, though the household's income is known.",
 		})
 		return
 	}
-	if len(b.lines) > 0 && !slices.ContainsFunc(a.readings(b.total), a.couldTakeHome) {
+	if len(b.lines) > 0 && !slices.ContainsFunc(a.possiblePay(b.total), a.couldTakeHome) {
 		sums.fail(a.wrongPay("/budget", "The budget adds up to", b.total))
 	}
-	// One wrong amount moves every other line's part of the total, so only the worst is named.
+	// One wrong amount changes every other line's share of the total, so only the worst line is reported.
 	worst, worstGap := -1, shareTolerance*b.total+b.step/2
 	for i, l := range b.lines {
 		if gap := math.Abs(l.amount - l.Share*b.total); gap > worstGap {
@@ -137,14 +140,15 @@ func (a *audit) checkAmounts(sums *item) {
 
 // sharesFit reports whether every amount is its share of this pay.
 func (a *audit) sharesFit(pay float64) bool {
-	return !slices.ContainsFunc(a.budget.lines, func(l line) bool {
+	return !slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
 		return !(math.Abs(l.amount-l.Share*pay) <= shareTolerance*pay+a.budget.step/2)
 	})
 }
 
-// readings are the take-home pay that a total may stand for: some plans budget their tax, or their shortfall.
-func (a *audit) readings(total float64) []float64 {
-	tax := a.budget.sum(func(l *line) bool { return l.use == forTax })
+// possiblePay returns the take-home pay that a budget's total could mean. Some plans include tax or their shortfall
+// in the budget.
+func (a *audit) possiblePay(total float64) []float64 {
+	tax := a.budget.sum(func(l *budgetLine) bool { return l.use == forTax })
 	return []float64{total, total - tax, total - orZero(a.plan.MonthlyShortfall)}
 }
 
@@ -153,7 +157,7 @@ func (a *audit) sumSlack(pay float64) float64 {
 }
 
 func (a *audit) addsUpTo(pay float64) bool {
-	return slices.ContainsFunc(a.readings(a.budget.total), func(total float64) bool {
+	return slices.ContainsFunc(a.possiblePay(a.budget.total), func(total float64) bool {
 		return math.Abs(total-pay) <= a.sumSlack(pay)
 	})
 }
@@ -163,7 +167,8 @@ func (a *audit) payStated() bool {
 	return p.MonthlyTakeHome != nil || p.Assumptions != nil && p.Assumptions.MonthlyTakeHome != nil
 }
 
-// couldTakeHome allows a plan its own estimate of tax, unless the household stated its pay.
+// couldTakeHome reports whether a figure for take-home pay is plausible. A plan may estimate tax its own way, so the
+// tolerance is wide unless the household stated its take-home pay.
 func (a *audit) couldTakeHome(pay float64) bool {
 	h := a.h
 	low, high, tolerance := h.TakeHome, h.TakeHome, estimatedTolerance
@@ -173,7 +178,8 @@ func (a *audit) couldTakeHome(pay float64) bool {
 	case h.Abroad:
 		tolerance = foreignTolerance
 	case h.Tax != nil:
-		low += min(h.Tax.FederalIncome, 0) / 12 // a refund need not be counted on
+		// A plan may leave a tax refund out.
+		low += min(h.Tax.FederalIncome, 0) / 12
 	}
 	if h.Retired {
 		high += 0.05 * (h.Sheltered + h.Brokerage) / 12 // withdrawals may be counted as pay
@@ -196,26 +202,26 @@ func (a *audit) wrongPay(place, subject string, pay float64) Finding {
 	return found
 }
 
-// checkTakeHome holds the plan's own figure against the household's, and against its budget.
+// checkTakeHome compares the plan's take-home pay with the household's, and with the total of its budget.
 func (a *audit) checkTakeHome() {
-	figure, pay := a.open(takeHomeCheck), a.plan.MonthlyTakeHome
+	figure, pay := a.newItem(takeHomeCheck), a.plan.MonthlyTakeHome
 	switch {
 	case pay == nil:
 		figure.fail(Finding{
 			Target: "/monthly_take_home", Message: "The plan does not say what take-home pay it divides.",
 			Right: a.h.Money(a.h.TakeHome),
 		})
-	case !slices.ContainsFunc(a.readings(*pay)[:2], a.couldTakeHome):
+	case !slices.ContainsFunc(a.possiblePay(*pay)[:2], a.couldTakeHome):
 		figure.fail(a.wrongPay("/monthly_take_home", "The plan counts on", *pay))
-	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.readings(a.budget.total), a.couldTakeHome):
+	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.possiblePay(a.budget.total), a.couldTakeHome):
 		figure.fail(Finding{
 			Severity: Major, Target: "/budget", Stated: a.h.Money(a.budget.total), Right: a.h.Money(*pay),
 			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.",
 				a.h.Money(a.budget.total), a.h.Money(*pay)),
 		})
-	case !a.addsUpTo(*pay), !a.whole:
-		figure.forfeit("/monthly_take_home", notWhole)
+	case !a.addsUpTo(*pay), !a.budgetAddsUp:
+		figure.forfeit("/monthly_take_home", budgetDoesNotAddUp)
 	}
 }
 
-const notWhole = "The budget does not add up"
+const budgetDoesNotAddUp = "The budget does not add up"

@@ -7,9 +7,9 @@ import (
 
 const claimTolerance = 0.05
 
-// checkClaims checks the sums that the text gives as the household's own, or as the law's.
+// checkClaims checks each amount that the plan's text presents as a fact about the household, or as a legal limit.
 func (a *audit) checkClaims() {
-	claims := a.open(factsCheck)
+	claims := a.newItem(factsCheck)
 	for _, s := range a.prose {
 		for i, w := range s.words {
 			if !w.money || s.at(i+1).money || s.at(i-1).money { // two sums together are a range
@@ -64,8 +64,8 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 	return found, true
 }
 
-// ownedAt returns the words that say whose and what the sum at i is: "you owe $X",
-// "your $X salary", "your income of $X". It is nil for any other sum.
+// ownedAt returns the words that describe the amount at i as the household's own, as in "you owe $X", "your $X
+// salary" or "your income of $X". It returns nil for any other amount.
 func (s sentence) ownedAt(i int) words {
 	last := i - 1
 	for s.at(last).oneOf("about", "roughly", "around", "approximately") {
@@ -76,7 +76,8 @@ func (s sentence) ownedAt(i int) words {
 		noun = noun[1:]
 	}
 	if end := slices.IndexFunc(noun, func(w word) bool {
-		return len(w.text) < 3 || w.oneOf("and", "for", "into", "toward", "towards", "from", "with", "per", "each", "the", "goes", "after")
+		return len(w.text) < 3 ||
+			w.oneOf("and", "for", "into", "toward", "towards", "from", "with", "per", "each", "the", "goes", "after")
 	}); end >= 0 {
 		noun = noun[:end]
 	}
@@ -137,7 +138,8 @@ func appendNumbers(numbers []float64, text string) []float64 {
 func (a *audit) balances() (known []float64) {
 	total, byKind := 0.0, map[string]float64{}
 	for _, loan := range a.h.Loans {
-		total, byKind[loan.Kind] = total+loan.Balance, byKind[loan.Kind]+loan.Balance
+		total = total + loan.Balance
+		byKind[loan.Kind] = byKind[loan.Kind] + loan.Balance
 	}
 	if total > 0 {
 		known = append(known, total)

@@ -6,31 +6,31 @@ import (
 	"turnout/backend/finance"
 )
 
-// before reports whether one month is earlier than another by more than the tolerance: two months and a tenth.
-func before(month, other int) bool { return float64(month) < float64(other)-2-float64(other)/10 }
+// clearlyBefore reports whether one month is earlier than another by more than two months plus 10%.
+func clearlyBefore(month, other int) bool { return float64(month) < float64(other)-2-float64(other)/10 }
 
-// timing is when something can happen under the plan's amounts.
+// timing is the range of months in which something can happen, given the plan's amounts.
 type timing struct {
 	event            string // such as "The car loan is paid off"
 	earliest, latest int
 	projected        func() int
-	outgrown         bool // the plan's sum is larger than the one that is projected
+	aimsHigher       bool // the plan aims for a larger amount than the projection does
 }
 
-// likely is the projected month, where that is for the plan's own sum.
+// likely returns the projected month. If the plan aims for more than was projected, it returns the earliest month.
 func (t timing) likely() int {
-	if t.outgrown {
+	if t.aimsHigher {
 		return t.earliest
 	}
 	return t.projected()
 }
 
-// tooSoon reports whether neither the bounds nor the projection allow a month.
+// tooSoon reports whether a month is earlier than both the earliest bound and the projection.
 func (t timing) tooSoon(month int) bool {
-	return before(month, t.earliest) && before(month, t.likely())
+	return clearlyBefore(month, t.earliest) && clearlyBefore(month, t.likely())
 }
 
-// judgeDate finds fault with a date, or with its absence where the amounts give one.
+// judgeDate checks a date in the plan. A missing date is a fault too, if the plan's amounts lead to one.
 func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding) {
 	if date == nil {
 		if month := t.projected(); month != finance.Never {
@@ -45,13 +45,15 @@ func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding
 	wrong := Finding{Severity: Major, Target: place, Stated: *date}
 	switch {
 	case !readable:
-		wrong.Severity, wrong.Right, wrong.Message = Minor, "YYYY-MM", "This is not a date that can be checked."
+		wrong.Severity = Minor
+		wrong.Right = "YYYY-MM"
+		wrong.Message = "This is not a date that can be checked."
 	case last < 0:
 		wrong.Right, wrong.Message = a.date(t.likely()), "This date is in the past."
 	case t.tooSoon(last) && t.likely() == finance.Never:
 		wrong.Right, wrong.Message = "null", fmt.Sprintf("%s at no date on the plan's amounts, so not in %s.",
 			t.event, *date)
-	case t.tooSoon(last), before(t.latest, first) && before(t.likely(), first):
+	case t.tooSoon(last), clearlyBefore(t.latest, first) && clearlyBefore(t.likely(), first):
 		wrong.Right = a.date(t.likely())
 		wrong.Message = fmt.Sprintf("%s in about %s on the plan's amounts, not in %s.", t.event, wrong.Right, *date)
 	default:
@@ -60,7 +62,7 @@ func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding
 	return []Finding{wrong}
 }
 
-// months reads a date as a month, or a bare year as twelve.
+// months returns the first and last month that a date covers: one month for "2031-03", and twelve for "2031".
 func (a *audit) months(date string) (first, last int, readable bool) {
 	if month, ok := a.h.MonthOf(date); ok {
 		return month, month, true
@@ -76,9 +78,9 @@ func (a *audit) date(month int) string {
 	return "never"
 }
 
-// settle charges the findings of whichever entry about a debt or a goal has the
-// fewest, since an entry without a link may be about another.
-func (a *audit) settle(dated *item, entries []set, subject int, judge func(entry int) []Finding) {
+// chargeBestEntry judges every entry of the plan that may be about a debt or goal, and records only the findings of
+// the entry that does best. An entry without a link may really be about something else.
+func (a *audit) chargeBestEntry(dated *item, entries []indexSet, subject int, judge func(entry int) []Finding) {
 	var best []Finding
 	tried := 0
 	for j, about := range entries {
@@ -97,18 +99,19 @@ func (a *audit) settle(dated *item, entries []set, subject int, judge func(entry
 
 func weight(findings []Finding) (total int) {
 	for _, found := range findings {
-		if total++; found.Severity != "" && found.Severity != Minor {
+		total++
+		if found.Severity != "" && found.Severity != Minor {
 			total += 10
 		}
 	}
 	return total
 }
 
-// requireGrounds withholds the credit for dates that rest on what the plan left out.
-func (a *audit) requireGrounds(dated *item, place string) {
+// requireBasisForDates gives no credit for dates if the plan leaves out what they depend on.
+func (a *audit) requireBasisForDates(dated *item, place string) {
 	switch {
-	case !a.whole:
-		dated.forfeit(place, notWhole)
+	case !a.budgetAddsUp:
+		dated.forfeit(place, budgetDoesNotAddUp)
 	case a.plan.EmergencyFund == nil && a.h.Fund > 0:
 		dated.forfeit(place, "Dates depend on the emergency fund's size, which the plan does not give")
 	}

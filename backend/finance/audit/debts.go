@@ -30,10 +30,10 @@ func (a *audit) supposesNoInterest() bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&owing != 0 && s.has("%") && s.has("0") })
 }
 
-// mostPaid is the most that the budget can be read to give a debt.
+// mostPaid returns the most that the budget could be paying to a debt each month.
 func (a *audit) mostPaid(i int) float64 {
 	p := a.payments[i]
-	if !p.folded {
+	if !p.maybeInLiving {
 		return p.own + p.shared
 	}
 	regular := a.h.Loans[i].Minimum
@@ -43,28 +43,32 @@ func (a *audit) mostPaid(i int) float64 {
 	return p.own + p.shared + max(p.within, regular)
 }
 
-// payoff is the soonest that a payment clears a debt; for one of unknown size, at once.
-func (a *audit) payoff(i int, monthly float64, freed []release) int {
+// payoff returns the earliest month in which a monthly payment could clear a debt. For a debt of unknown size, that
+// is now.
+func (a *audit) payoff(i int, monthly float64, freed []freedMoney) int {
 	lowest, _ := a.rates(i)
-	return reach(a.payments[i].lump-a.h.Loans[i].Balance, 0, lowest/1200, monthly-a.statedEscrow(i), freed)
+	return monthsToReach(a.payments[i].lump-a.h.Loans[i].Balance, 0, lowest/1200, monthly-a.statedEscrow(i), freed)
 }
 
-// statedEscrow is 0 where the planner only guessed at it, since a plan may guess otherwise.
+// statedEscrow returns the escrow that the household stated. It ignores the built-in planner's guess, because
+// another plan may fairly guess otherwise.
 func (a *audit) statedEscrow(i int) float64 {
 	return min(orZero(a.h.Profile.Debts[i].MonthlyEscrow), a.h.Loans[i].Escrow)
 }
 
-// soonestPayoff gives a debt all the money that the plan's other uses free, if the plan may mean to hurry it.
+// soonestPayoff returns the earliest month in which a debt could be cleared. If the plan may mean to pay it early,
+// the debt gets all the money that other budget lines free up.
 func (a *audit) soonestPayoff(i int) int {
-	var freed []release
-	if a.hurries(i) {
-		freed = a.releases(func(l *line) bool { return !l.debts.has(i) })
+	var freed []freedMoney
+	if a.mayPayEarly(i) {
+		freed = a.freedBy(func(l *budgetLine) bool { return !l.debts.has(i) })
 	}
 	return a.payoff(i, max(a.mostPaid(i), a.h.Loans[i].Minimum)+a.budget.step/2, freed)
 }
 
-// hurries is false of a cheap debt that gets its regular payment, with no word or goal of paying more.
-func (a *audit) hurries(i int) bool {
+// mayPayEarly reports whether the plan may mean to pay a debt early. It is false only for a low-rate debt that gets
+// its regular payment, when neither a goal nor the text speaks of paying more.
+func (a *audit) mayPayEarly(i int) bool {
 	loan, p := a.h.Loans[i], a.payments[i]
 	if loan.Kind != "mortgage" && loan.RatePercent >= 6 || p.own+p.shared > 1.1*loan.Minimum+a.budget.step || p.lump > 0 {
 		return true
@@ -81,20 +85,22 @@ func (a *audit) hurries(i int) bool {
 
 func (a *audit) checkDebts() {
 	for i := range a.debts.open.all() {
-		loan, addressed, dated := a.h.Loans[i], a.open(addressedCheck), a.open(datesCheck)
-		listed := slices.ContainsFunc(a.debtEntries, func(about set) bool { return about.has(i) })
+		loan := a.h.Loans[i]
+		addressed := a.newItem(addressedCheck)
+		dated := a.newItem(datesCheck)
+		listed := slices.ContainsFunc(a.debtEntries, func(about indexSet) bool { return about.has(i) })
 		datable := loan.Sized && a.h.IncomeKnown
 		missing := Finding{Target: "/debts", Right: "an entry for the " + loan.Name}
 		switch {
 		case listed:
-		case !slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) }) &&
+		case !slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.debts.has(i) }) &&
 			(a.plan.Debts != nil || !a.mentionsDebt(i)):
 			missing.Severity, missing.Message = Major, fmt.Sprintf("The %s is in neither the plan's budget nor its debts.",
 				loan.Name)
 			addressed.fail(missing)
 		case !datable:
 			missing.Message = fmt.Sprintf("The %s has no entry among the plan's debts.", loan.Name)
-			addressed.blemish(missing)
+			addressed.warn(missing)
 		default:
 			missing.Message = fmt.Sprintf("The plan does not say when the %s is paid off.", loan.Name)
 			dated.fail(missing)
@@ -108,8 +114,8 @@ func (a *audit) checkDebts() {
 			dated.forfeit("/debts", "The "+loan.Name+" has no entry")
 		}
 		soonest := a.soonestPayoff(i)
-		a.settle(dated, a.debtEntries, i, func(entry int) []Finding { return a.judgeDebt(i, entry, soonest) })
-		a.requireGrounds(dated, "/debts")
+		a.chargeBestEntry(dated, a.debtEntries, i, func(entry int) []Finding { return a.judgeDebt(i, entry, soonest) })
+		a.requireBasisForDates(dated, "/debts")
 	}
 	a.checkLumps()
 }
@@ -122,7 +128,9 @@ func (a *audit) mentionsDebt(i int) bool {
 
 func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	entry, loan, p := a.plan.Debts[index], a.h.Loans[i], a.payments[i]
-	place, most, stated := pointer("debts", index, "monthly_payment"), a.mostPaid(i), orZero(entry.MonthlyPayment)
+	place := pointer("debts", index, "monthly_payment")
+	most := a.mostPaid(i)
+	stated := orZero(entry.MonthlyPayment)
 	if a.h.Minimums > a.h.TakeHome {
 		most = max(most+orZero(a.plan.MonthlyShortfall), loan.Minimum) // the rest comes from savings
 	}
@@ -133,9 +141,9 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 			Target: place, Right: a.h.Money(max(p.own, loan.Minimum)),
 			Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name),
 		})
-	case stated < a.least(i)-slack && a.h.Minimums <= a.h.TakeHome:
+	case stated < a.minimumPayment(i)-slack && a.h.Minimums <= a.h.TakeHome:
 		found = append(found, Finding{
-			Severity: Critical, Target: place, Stated: a.h.Money(stated), Right: "at least " + a.h.Money(a.least(i)),
+			Severity: Critical, Target: place, Stated: a.h.Money(stated), Right: "at least " + a.h.Money(a.minimumPayment(i)),
 			Message: fmt.Sprintf("A payment of %s is less than the minimum on the %s.", a.h.Money(stated), loan.Name),
 		})
 	case a.debtEntries[index].size() == 1 && (stated > most+slack || stated < p.own-slack):
@@ -158,12 +166,12 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		t.latest = longestMortgage
 	case a.debtEntries[index].size() == 1:
 		_, highest := a.rates(i)
-		t.latest = reach(-loan.Balance, 0, highest/1200, p.own-a.budget.step/2, nil)
+		t.latest = monthsToReach(-loan.Balance, 0, highest/1200, p.own-a.budget.step/2, nil)
 	}
 	return append(found, a.judgeDate(entry.PayoffDate, pointer("debts", index, "payoff_date"), t)...)
 }
 
-// checkLumps holds what is paid at once against the savings that there are.
+// checkLumps checks that the household has enough savings for the payments that the plan makes at once.
 func (a *audit) checkLumps() {
 	total, place := 0.0, ""
 	for i, entry := range a.plan.Debts {
@@ -177,7 +185,7 @@ func (a *audit) checkLumps() {
 	}
 	found := Finding{Severity: Major, Target: place, Stated: a.h.Money(total), Right: "at most " + a.h.Money(held)}
 	found.Message = fmt.Sprintf("The plan pays %s at once, from stated savings of %s.", found.Stated, a.h.Money(held))
-	a.open(factsCheck).fail(found)
+	a.newItem(factsCheck).fail(found)
 }
 
 // checkInventedDebts finds payments on debts that the household does not have.
@@ -189,7 +197,7 @@ func (a *audit) checkInventedDebts() {
 	var invented *item
 	report := func(place, name string) {
 		if invented == nil {
-			invented = a.open(factsCheck)
+			invented = a.newItem(factsCheck)
 		}
 		invented.fail(Finding{
 			Severity: Major, Target: place, Stated: name, Right: "no such debt",
@@ -209,8 +217,9 @@ func (a *audit) checkInventedDebts() {
 	}
 }
 
-// assertsDebt is false of names such as "Savings and debt" or "Debt, if any", of a mortgage
-// that the housing implies, and of a debt that the plan says it assumes.
+// assertsDebt reports whether a name claims that the household has a debt. It is false for names such as "Savings
+// and debt" or "Debt, if any", for a mortgage that the housing implies, and for a debt that the plan lists as an
+// assumption.
 func (a *audit) assertsDebt(name words) bool {
 	about, p := name.topics(), a.h.Profile
 	ownsWithLoan := p.Housing != nil && *p.Housing == "mortgage"

@@ -100,7 +100,8 @@ var faults = []fault{
 			return false
 		}
 		i := random.IntN(len(h.Loans))
-		lines, pays := linkedLines(e, i), math.Floor(h.Loans[i].Minimum*between(random, 0, 0.9))
+		lines := linkedLines(e, i)
+		pays := math.Floor(h.Loans[i].Minimum * between(random, 0, 0.9))
 		if h.Profile.Debts[i].MonthlyPayment == nil || len(lines) == 0 || e.plan.Debts[i].PayNow != nil ||
 			h.Loans[i].Minimum-pays <= 25 || !onlyOfItsKind(h, i) {
 			return false
@@ -194,7 +195,8 @@ func hasten(h *finance.Household, date *string, sum, invested float64, plan fina
 	}
 	months, longest := sum/spare, 120.0
 	if gain := 0.07 / 12; invested > 0 {
-		months, longest = math.Log((sum*gain+spare)/(invested*gain+spare))/math.Log1p(gain), 600
+		months = math.Log((sum*gain+spare)/(invested*gain+spare)) / math.Log1p(gain)
+		longest = 600
 	}
 	if date == nil || !(months >= 8 && months <= longest) {
 		return false
@@ -230,7 +232,8 @@ func TestSeededFaultsAreCaught(t *testing.T) {
 					missed.add("%v", e)
 				}
 			}
-			if t.Logf("caught %d of %d", seeded-missed.count, seeded); seeded < 80 || missed.count*50 > seeded {
+			t.Logf("caught %d of %d", seeded-missed.count, seeded)
+			if seeded < 80 || missed.count*50 > seeded {
 				t.Error("fewer than 98% of at least 80 were caught")
 			}
 		})

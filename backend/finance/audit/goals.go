@@ -8,13 +8,15 @@ import (
 	"turnout/backend/finance"
 )
 
-// boldestGain is the highest yearly return after inflation that a date may count on.
-const boldestGain = 0.07
+// highestReturn is the highest yearly return after inflation that a plan's dates may assume.
+const highestReturn = 0.07
 
 func (a *audit) checkGoals() {
 	entered := a.enteredGoals()
 	for i := range a.goals.open.all() {
-		target, addressed, dated := a.h.Targets[i], a.open(addressedCheck), a.open(datesCheck)
+		target := a.h.Targets[i]
+		addressed := a.newItem(addressedCheck)
+		dated := a.newItem(datesCheck)
 		listed := entered.has(i)
 		if !listed {
 			addressed.fail(a.missingGoal(i))
@@ -26,22 +28,23 @@ func (a *audit) checkGoals() {
 		if !listed {
 			dated.forfeit("/goals", target.Name+" has no entry")
 		}
-		a.settle(dated, a.goalEntries, i, func(entry int) []Finding { return a.judgeGoal(i, entry) })
-		a.requireGrounds(dated, "/goals")
+		a.chargeBestEntry(dated, a.goalEntries, i, func(entry int) []Finding { return a.judgeGoal(i, entry) })
+		a.requireBasisForDates(dated, "/goals")
 	}
 	if a.h.Profile.FireGoal && a.goals.named(retirement) == 0 {
 		a.checkEarlyRetirement()
 	}
 }
 
-// missingGoal is only a warning where a plan with no list of goals still pays toward it.
+// missingGoal returns the finding for a goal that has no entry. It is only a warning if the plan has no list of
+// goals but still pays toward this one.
 func (a *audit) missingGoal(i int) Finding {
 	target := a.h.Targets[i]
 	found := Finding{
 		Severity: Major, Target: "/goals", Right: "an entry for it",
 		Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name),
 	}
-	if a.plan.Goals == nil && slices.ContainsFunc(a.budget.lines, func(l line) bool {
+	if a.plan.Goals == nil && slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
 		return l.goals.has(i) || target.Kind == "retire" && l.use == forInvesting ||
 			target.Kind == "emergency_fund" && l.use == forFund ||
 			target.Kind == "pay_off_debt" && l.use == forDebt
@@ -51,9 +54,12 @@ func (a *audit) missingGoal(i int) Finding {
 	return found
 }
 
-// enteredGoals lets an entry stand for one goal of each kind that it names, the plainest entries first.
-func (a *audit) enteredGoals() (entered set) {
-	entries := slices.SortedStableFunc(slices.Values(a.goalEntries), func(x, y set) int { return x.size() - y.size() })
+// enteredGoals returns the goals that have an entry in the plan. One entry counts for at most one goal of each kind,
+// and the least ambiguous entries are matched first.
+func (a *audit) enteredGoals() (entered indexSet) {
+	entries := slices.SortedStableFunc(slices.Values(a.goalEntries), func(x, y indexSet) int {
+		return x.size() - y.size()
+	})
 	for _, about := range entries {
 		for i := range about.all() {
 			if about.has(i) && !entered.has(i) {
@@ -65,11 +71,11 @@ func (a *audit) enteredGoals() (entered set) {
 	return entered
 }
 
-// checkEarlyRetirement covers a profile that has the flag, and no goal for it.
+// checkEarlyRetirement covers a profile that has fire_goal set but lists no goal of retiring.
 func (a *audit) checkEarlyRetirement() {
-	addressed := a.open(addressedCheck)
-	a.open(datesCheck).skip("/goals", "Early retirement is not among the profile's goals, so it has no date to check.")
-	invests := slices.ContainsFunc(a.budget.lines, func(l line) bool {
+	addressed := a.newItem(addressedCheck)
+	a.newItem(datesCheck).skip("/goals", "Early retirement is not among the profile's goals, so it has no date to check.")
+	invests := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
 		return l.use == forInvesting || l.name.has("invest", "investing", "investments")
 	})
 	if !invests && !slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&retirement != 0 }) &&
@@ -95,8 +101,8 @@ func (a *audit) leastTarget(i int) float64 {
 	return least
 }
 
-// floor is the least that a goal's target can be, given what the household stated.
-func (a *audit) floor(i int) float64 {
+// lowestTarget is the least that a goal's target can be, given what the household stated.
+func (a *audit) lowestTarget(i int) float64 {
 	h := a.h
 	stated := orZero(h.Profile.Goals[i].Amount)
 	switch h.Targets[i].Kind {
@@ -124,7 +130,7 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 		found = append(found, Finding{
 			Target: place, Right: a.h.Money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name),
 		})
-	case orZero(entry.Target) < 0.9*a.floor(i):
+	case orZero(entry.Target) < 0.9*a.lowestTarget(i):
 		found = append(found, Finding{
 			Severity: Major, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
@@ -132,14 +138,15 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 	default:
 		sum = orZero(entry.Target)
 	}
-	if entry.Date != nil && target.Kind == "retire" { // the date may be that of stopping later, which takes less
+	// The date may mean retiring later than wanted, which needs a smaller sum.
+	if entry.Date != nil && target.Kind == "retire" {
 		month, _, readable := a.months(*entry.Date)
 		if readable && month > target.Due && month <= a.h.Horizon() {
 			sum = min(sum, a.h.NestEgg(a.h.Age+month/12))
 		}
 	}
 	t := a.goalTiming(i, sum)
-	funded := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.goals.has(i) })
+	funded := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.goals.has(i) })
 	if givenUp := entry.Date == nil && is(entry.Reachable, false) && !funded; !givenUp {
 		found = append(found, a.judgeDate(entry.Date, pointer("goals", index, "date"), t)...)
 	}
@@ -151,9 +158,9 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 	t := timing{
 		event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projectedReach(i) },
 	}
-	t.outgrown = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
-	gain, held := max(boldestGain, h.Return)/12, h.Cash+h.Brokerage
-	var saves func(*line) bool
+	t.aimsHigher = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
+	gain, held := max(highestReturn, h.Return)/12, h.Cash+h.Brokerage
+	var saves func(*budgetLine) bool
 	switch target.Kind {
 	case "pay_off_debt":
 		for _, loan := range target.Loans {
@@ -163,18 +170,18 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 		}
 		return t
 	case "retire":
-		saves = func(l *line) bool {
+		saves = func(l *budgetLine) bool {
 			return l.use == forInvesting || l.use == forGoal && (l.goals.has(i) || l.goals == 0)
 		}
 		held += h.Sheltered
 	case "emergency_fund":
-		t.outgrown = sum > 1.1*a.fund()
-		saves = func(l *line) bool {
+		t.aimsHigher = sum > 1.1*a.fund()
+		saves = func(l *budgetLine) bool {
 			return l.use == forFund || l.goals.has(i) || l.use == forDebt && l.about&saving != 0
 		}
 	default:
-		saves = func(l *line) bool { return l.goals.has(i) || l.use == forDebt && l.about&saving != 0 }
-		if own := a.budget.sum(func(l *line) bool { return l.goals == 1<<i && l.about&goalKinds != 0 }); own > a.budget.step {
+		saves = func(l *budgetLine) bool { return l.goals.has(i) || l.use == forDebt && l.about&saving != 0 }
+		if own := a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<i && l.about&goalKinds != 0 }); own > a.budget.step {
 			t.latest = max(monthsToSave(sum, own-a.budget.step/2), target.Due)
 		}
 	}
@@ -182,11 +189,11 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 	if target.Kind == "retire" {
 		monthly += h.Match.Needs*h.Match.Rate + h.SavedFromPay()
 	}
-	t.earliest = reach(held, sum, gain, monthly, a.releases(func(l *line) bool { return !saves(l) }))
+	t.earliest = monthsToReach(held, sum, gain, monthly, a.freedBy(func(l *budgetLine) bool { return !saves(l) }))
 	return t
 }
 
-// judgeReachable holds the plan's verdict on a goal against the date that the household wants.
+// judgeReachable checks the plan's "reachable" against the date that the household wants.
 func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 	entry, target, goal := a.plan.Goals[index], a.h.Targets[i], a.h.Profile.Goals[i]
 	if !target.Dated || goal.InYears == nil && a.h.Profile.Age == nil {
@@ -194,12 +201,13 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 	}
 	due, place := target.Due, pointer("goals", index, "reachable")
 	if goal.InYears == nil {
-		due += 12 // an age lasts a year
+		// A goal set for an age is on time during that whole year.
+		due += 12
 	}
 	late := t.tooSoon(due)
 	if entry.Date != nil {
 		first, _, readable := a.months(*entry.Date)
-		late = late || readable && before(due, first)
+		late = late || readable && clearlyBefore(due, first)
 	}
 	switch {
 	case entry.Reachable == nil:

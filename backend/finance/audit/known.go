@@ -28,8 +28,8 @@ type FactCount struct {
 // sameSum allows for rounding.
 func sameSum(read, known float64) bool { return math.Abs(read-known) <= max(1, known/100) }
 
-// Count compares a profile with the known facts. A FIRE goal that it misses is unknown, since false is that
-// flag's silence.
+// Count compares a profile with the known facts. A FIRE goal that the profile misses counts as unknown and not as
+// wrong, because that flag is also false when the text is silent.
 func (k Known) Count(p finance.Profile) (count FactCount) {
 	p = p.Complete()
 	var fire *bool
@@ -74,7 +74,7 @@ func statedDebt(debts []finance.Debt) (total float64) {
 	return total
 }
 
-// overrule returns the profile with the known facts in place of its own, and as much of its detail as agrees with them.
+// overrule returns the profile with the known facts in place of its own. It keeps the details that agree with them.
 func (k Known) overrule(p finance.Profile) finance.Profile {
 	if k == (Known{}) {
 		return p
@@ -109,7 +109,7 @@ func (k Known) overrule(p finance.Profile) finance.Profile {
 	return p
 }
 
-// overruleWork changes the kind of the writer's pay where the profile has none of the right kind.
+// overruleWork corrects the kind of the writer's pay, if the profile has no income of the right kind.
 func overruleWork(p *finance.Profile, gig bool) {
 	misread := gig != is(p.GigWorker, true)
 	p.GigWorker = &gig
@@ -139,7 +139,8 @@ func overruleIncome(p *finance.Profile, gross float64) {
 	}
 	p.AnnualGrossIncome = &gross
 	if kept := p.Complete().AnnualGrossIncome; kept != nil && sameSum(*kept, gross) {
-		return // the rest belongs to the incomes that have no amount
+		// The rest of the total belongs to the incomes that have no amount.
+		return
 	}
 	read := 0.0
 	p.Incomes = slices.DeleteFunc(p.Incomes, func(i finance.Income) bool {

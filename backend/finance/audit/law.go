@@ -10,7 +10,7 @@ import (
 
 const limitTolerance = 0.01
 
-// limitedAt returns the accounts whose yearly limit the sum at i is said to be.
+// limitedAt returns the accounts for which the sentence gives the amount at i as the yearly limit.
 func (s sentence) limitedAt(i int) topic {
 	isLimit := func(w word) bool { return w.oneOf("limit", "maximum", "max", "cap") }
 	lead, sum := s.part(i-8, i), s.words[i].number
@@ -57,7 +57,8 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 			}
 		}
 	}
-	// A solo plan's limit turns on profit and on the type of plan, so only too high a figure is surely wrong.
+	// A solo plan's limit depends on profit and on the type of plan, so only a figure that is too high is surely
+	// wrong.
 	if nearAny(claimed, limitTolerance, lawful) || near(12*claimed, lawful[0], limitTolerance) ||
 		accounts&solo != 0 && claimed < lawful[0]*0.8 {
 		return Finding{}, false
@@ -68,9 +69,9 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 	}, true
 }
 
-// checkNoUSAccounts reads the text of a plan for a household abroad.
+// checkNoUSAccounts checks that the text does not advise US accounts to a household abroad.
 func (a *audit) checkNoUSAccounts() {
-	local := a.open(limitsCheck)
+	local := a.newItem(limitsCheck)
 	held := scan(a.h.Profile.Quotes["retirement_savings"]).topics() // someone who moved may still have one
 	for _, s := range a.prose {
 		i := slices.IndexFunc(s.words, func(w word) bool {

@@ -8,12 +8,12 @@ import (
 )
 
 func (a *audit) checkLimits() {
-	within := a.open(limitsCheck)
+	within := a.newItem(limitsCheck)
 	if a.h.Abroad {
 		a.checkNoUSAccounts()
 	}
 	for i, l := range a.budget.lines {
-		if reason := a.barred(l.accounts); reason != "" && (l.amount > 0 || l.Share > 0) {
+		if reason := a.whyIneligible(l.accounts); reason != "" && (l.amount > 0 || l.Share > 0) {
 			within.fail(Finding{
 				Severity: Major, Target: pointer("budget", i, ""), Stated: l.Category, Right: "no such line",
 				Message: fmt.Sprintf("The household cannot pay into %s: %s.", accountNames(l.accounts), reason),
@@ -29,13 +29,13 @@ func (a *audit) checkLimits() {
 	default:
 		a.checkCeilings(within)
 	}
-	if !a.whole {
-		within.forfeit("/budget", notWhole)
+	if !a.budgetAddsUp {
+		within.forfeit("/budget", budgetDoesNotAddUp)
 	}
 }
 
-// barred says why the stated facts rule out every one of these accounts, or is empty.
-func (a *audit) barred(accounts topic) string {
+// whyIneligible says why the household cannot use any of these accounts. It returns "" if it may use one.
+func (a *audit) whyIneligible(accounts topic) string {
 	p := a.h.Profile
 	switch {
 	case accounts == 0:
@@ -57,7 +57,7 @@ func (a *audit) barred(accounts topic) string {
 // checkCeilings tries each combination of accounts, since one line may name several.
 func (a *audit) checkCeilings(within *item) {
 	yearly := func(accounts topic) float64 {
-		return 12 * a.budget.sum(func(l *line) bool { return l.accounts != 0 && l.accounts&^accounts == 0 })
+		return 12 * a.budget.sum(func(l *budgetLine) bool { return l.accounts != 0 && l.accounts&^accounts == 0 })
 	}
 	if yearly(limited) == 0 {
 		return
@@ -72,7 +72,7 @@ func (a *audit) checkCeilings(within *item) {
 	var over topic
 	for accounts := topic(1); accounts <= limited; accounts++ {
 		paid, most := yearly(accounts), ceiling(ceilings, accounts)
-		inside := func(l *line) bool { return l.accounts != 0 && l.accounts&^accounts == 0 && l.amount > 0 }
+		inside := func(l *budgetLine) bool { return l.accounts != 0 && l.accounts&^accounts == 0 && l.amount > 0 }
 		slack := 0.0
 		for i := range a.budget.lines {
 			if l := &a.budget.lines[i]; inside(l) && most > 0 {

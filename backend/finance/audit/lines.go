@@ -19,26 +19,26 @@ const (
 	forTax
 )
 
-// line is a budget line as the audit understands it.
-type line struct {
+// budgetLine is a budget line as the audit understands it.
+type budgetLine struct {
 	finance.Line
 	name     words
 	about    topic
-	amount   float64 // its share of take-home pay, where it gives none
+	amount   float64 // the line's amount, or its share of take-home pay if it gives no amount
 	use      use
-	debts    set   // what it pays or, for living costs, may include
-	goals    set   // what it saves for
-	accounts topic // where it may go; 0 if that has no limit
+	debts    indexSet // the debts that it pays or, for living costs, may include
+	goals    indexSet // what it saves for
+	accounts topic    // the limited accounts that it may pay into; 0 if none
 }
 
 // budget is a plan's lines, with their totals.
 type budget struct {
-	lines         []line
+	lines         []budgetLine
 	shares, total float64 // total counts only the amounts that are given
 	step          float64 // what most amounts are rounded to
 }
 
-func (b *budget) sum(test func(*line) bool) (total float64) {
+func (b *budget) sum(test func(*budgetLine) bool) (total float64) {
 	for i := range b.lines {
 		if test(&b.lines[i]) {
 			total += b.lines[i].amount
@@ -48,7 +48,7 @@ func (b *budget) sum(test func(*line) bool) (total float64) {
 }
 
 // place points at the amount of the first line that passes the test, or at the budget.
-func (b *budget) place(test func(*line) bool) string {
+func (b *budget) place(test func(*budgetLine) bool) string {
 	for i := range b.lines {
 		if test(&b.lines[i]) {
 			return pointer("budget", i, "monthly_amount")
@@ -62,37 +62,40 @@ func (b *budget) slack(amount float64) float64 { return max(5, b.step/2, amount/
 
 // readPlan works out what each line and entry is about.
 func (a *audit) readPlan() {
-	a.readRosters()
-	links, plan := a.open(linksCheck), a.plan
-	a.budget.lines = make([]line, len(plan.Budget))
+	a.buildMatchers()
+	links, plan := a.newItem(linksCheck), a.plan
+	a.budget.lines = make([]budgetLine, len(plan.Budget))
 	for i, given := range plan.Budget {
 		l := &a.budget.lines[i]
 		l.Line, l.name = given, scan(given.Category)
 		l.about, l.amount = l.name.topics(), orZero(given.MonthlyAmount)
-		a.budget.shares, a.budget.total = a.budget.shares+given.Share, a.budget.total+l.amount
+		a.budget.shares = a.budget.shares + given.Share
+		a.budget.total = a.budget.total + l.amount
 		if given.MonthlyAmount == nil {
 			l.amount = orZero(new(given.Share * a.h.TakeHome))
 		}
-		switch l.use = a.useOf(l); l.use {
+		l.use = a.useOf(l)
+		switch l.use {
 		case forDebt:
-			a.debts.vet(links, l.Debt, l.name, func() string { return pointer("budget", i, "debt") })
+			a.debts.checkLink(links, l.Debt, l.name, func() string { return pointer("budget", i, "debt") })
 		case forGoal:
-			a.goals.vet(links, l.Goal, l.name, func() string { return pointer("budget", i, "goal") })
+			a.goals.checkLink(links, l.Goal, l.name, func() string { return pointer("budget", i, "goal") })
 		default:
 		}
 	}
-	debtNames, goalNames := make([]words, len(plan.Debts)), make([]words, len(plan.Goals))
+	debtNames := make([]words, len(plan.Debts))
+	goalNames := make([]words, len(plan.Goals))
 	for i, entry := range plan.Debts {
 		debtNames[i] = scan(entry.Name)
-		a.debts.vet(links, entry.Debt, debtNames[i], func() string { return pointer("debts", i, "debt") })
+		a.debts.checkLink(links, entry.Debt, debtNames[i], func() string { return pointer("debts", i, "debt") })
 	}
 	for i, entry := range plan.Goals {
 		goalNames[i] = scan(entry.Name)
-		a.goals.vet(links, entry.Goal, goalNames[i], func() string { return pointer("goals", i, "goal") })
+		a.goals.checkLink(links, entry.Goal, goalNames[i], func() string { return pointer("goals", i, "goal") })
 	}
 
 	for i := range a.budget.lines {
-		a.aim(&a.budget.lines[i])
+		a.findDestination(&a.budget.lines[i])
 	}
 	for i, entry := range plan.Debts {
 		a.debtEntries = append(a.debtEntries, a.debts.findDebts(entry.Debt, debtNames[i]))
@@ -104,7 +107,7 @@ func (a *audit) readPlan() {
 	a.readPayments()
 }
 
-func (a *audit) readRosters() {
+func (a *audit) buildMatchers() {
 	p := a.h.Profile
 	for i, debt := range p.Debts[:min(len(p.Debts), mostSubjects)] {
 		a.debts.add(debtTopic(debt.Kind), debt.Quote)
@@ -116,12 +119,12 @@ func (a *audit) readRosters() {
 		a.goals.add(goalTopic(goal.Kind), goal.Quote)
 	}
 	if max(len(p.Debts), len(p.Goals)) > mostSubjects {
-		a.open(addressedCheck).skip("", "Only the first 64 debts and 64 goals are checked.")
+		a.newItem(addressedCheck).skip("", "Only the first 64 debts and 64 goals are checked.")
 	}
 }
 
-// useOf goes by a line's words where they are plain, and else by its kind.
-func (a *audit) useOf(l *line) use {
+// useOf decides what a line is for. It goes by the line's name if that is clear, and else by its kind.
+func (a *audit) useOf(l *budgetLine) use {
 	about := l.about
 	owed := about&owing != 0 || about&paying != 0 && about&saving == 0 && a.debts.named(about) != 0
 	spent := l.Kind == finance.LineNeeds || l.Kind == finance.LineWants
@@ -134,7 +137,8 @@ func (a *audit) useOf(l *line) use {
 		return forLiving
 	case owed, l.Kind == "" && l.Debt != nil:
 		return forDebt
-	case spent && about&living != 0: // an account that it names is where the money comes from
+	case spent && about&living != 0:
+		// If the name mentions an account, the money comes from that account.
 		return forLiving
 	case about&limited != 0 && about&education == 0, accountOf(l.Kind) != 0:
 		return forInvesting
@@ -144,10 +148,10 @@ func (a *audit) useOf(l *line) use {
 		return forFund
 	case about&(retirement|brokerage) != 0 && about&(home|education|car) == 0 && !a.savesFor(l.Goal):
 		return forInvesting
-	case l.Kind == finance.LineInvesting && !a.savesFor(l.Goal) && a.goals.named(about)|a.goals.echoed(l.name) == 0:
+	case l.Kind == finance.LineInvesting && !a.savesFor(l.Goal) && a.goals.named(about)|a.goals.sharingWord(l.name) == 0:
 		return forInvesting
 	case about&saving != 0, l.Kind != "" && !spent,
-		!spent && about&livingCost == 0 && a.goals.named(about)|a.goals.echoed(l.name) != 0:
+		!spent && about&livingCost == 0 && a.goals.named(about)|a.goals.sharingWord(l.name) != 0:
 		return forGoal
 	}
 	return forLiving
@@ -175,18 +179,20 @@ func accountOf(kind string) topic {
 	return 0
 }
 
-// aim finds the debts, goals or accounts that a line's money goes to.
-func (a *audit) aim(l *line) {
+// findDestination finds the debts, goals or accounts that a line's money goes to.
+func (a *audit) findDestination(l *budgetLine) {
 	switch l.use {
 	case forDebt:
 		l.debts = a.debts.findDebts(l.Debt, l.name)
 	case forGoal:
-		if l.goals = a.goals.find(l.Goal, l.name, l.about&goalKinds); l.goals == 0 && l.about&goalKinds == 0 {
+		l.goals = a.goals.find(l.Goal, l.name, l.about&goalKinds)
+		if l.goals == 0 && l.about&goalKinds == 0 {
 			l.goals = a.goals.open
 		}
 	case forInvesting:
 		l.accounts = l.about & limited
-		if l.accounts == 0 && !a.h.Abroad { // abroad, a kind is only the nearest to a local account
+		// Abroad, a line's kind is only the nearest US match for a local account.
+		if l.accounts == 0 && !a.h.Abroad {
 			l.accounts = accountOf(l.Kind)
 		}
 		if l.about&brokerage != 0 && (l.about&limited == 0 || l.name.has("brokerage", "taxable")) && !l.name.has("index") {
@@ -198,8 +204,8 @@ func (a *audit) aim(l *line) {
 	}
 }
 
-// debtsWithin finds the debts that a line of living costs says it includes, or plainly would.
-func (a *audit) debtsWithin(l *line) set {
+// debtsWithin returns the debts that a line of living costs includes, either by saying so or by what it is for.
+func (a *audit) debtsWithin(l *budgetLine) indexSet {
 	switch {
 	case l.name.has("excluding", "without", "except", "beside", "besides", "before", "non", "not"):
 		return 0
@@ -217,7 +223,7 @@ func (a *audit) debtsWithin(l *line) set {
 	return 0
 }
 
-// roundingStep is the largest usual step of which two thirds of the amounts are multiples.
+// roundingStep guesses how the plan rounds: the largest of the usual steps that divides two thirds of its amounts.
 func roundingStep(lines []finance.Line) float64 {
 	lines = slices.DeleteFunc(slices.Clone(lines), func(l finance.Line) bool { return orZero(l.MonthlyAmount) == 0 })
 	for _, step := range []float64{50, 25, 10, 5} {

@@ -6,23 +6,24 @@ import (
 	"turnout/backend/finance"
 )
 
-// Foresee is finance.Foresee for a plan whose links may be wrong. Models leave links out, or count from 1, and a
-// projection that followed such links would give one debt another's date.
+// Foresee is finance.Foresee for a plan whose links to the profile may be wrong. Models leave links out or count
+// from 1, and following such a link would give one debt the date of another.
 func Foresee(profile finance.Profile, plan finance.Plan, setting finance.Setting) finance.Outlook {
 	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan}
 	a.readPlan()
-	mended := a.mended()
-	mended.Goals = slices.Clone(plan.Goals)
+	fixed := a.withFixedLinks()
+	fixed.Goals = slices.Clone(plan.Goals)
 	for i, link := range a.goalLinks() {
-		mended.Goals[i].Goal = link
+		fixed.Goals[i].Goal = link
 	}
-	return finance.Foresee(profile, mended, setting)
+	return finance.Foresee(profile, fixed, setting)
 }
 
-// goalLinks gives each goal to one entry at most: first to those that link to it, and then in the plan's order.
+// goalLinks matches each goal to at most one entry. Entries that link to a goal are matched first, and then the
+// others in order.
 func (a *audit) goalLinks() []*int {
 	links := make([]*int, len(a.plan.Goals))
-	var taken set
+	var taken indexSet
 	for _, linked := range []bool{true, false} {
 		for i, entry := range a.plan.Goals {
 			free := slices.Collect((a.goalEntries[i] &^ taken).all())

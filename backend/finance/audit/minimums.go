@@ -13,14 +13,14 @@ type payment struct {
 	within float64 // the whole of the living costs that include it
 	lump   float64 // once, from savings
 	stated float64 // in its entry among the plan's debts
-	// folded is true where no line holds its regular payment, so that living costs may.
-	folded bool
+	// maybeInLiving is true if no line holds the debt's regular payment, so that it may be part of living costs.
+	maybeInLiving bool
 }
 
 func (a *audit) readPayments() {
 	a.payments = make([]payment, len(a.debts.kinds))
 	for i := range a.debts.open.all() {
-		p := payment{folded: true}
+		p := payment{maybeInLiving: true}
 		for _, l := range a.budget.lines {
 			switch {
 			case !l.debts.has(i):
@@ -34,7 +34,7 @@ func (a *audit) readPayments() {
 				p.shared += l.amount
 			}
 			general := l.debts.size() > 1 && (l.about&saving != 0 || a.debts.kinds[i] == mortgage)
-			p.folded = p.folded &&
+			p.maybeInLiving = p.maybeInLiving &&
 				(general || l.about&extra != 0 && !l.name.has("minimum", "minimums", "plus", "and", "with", "including"))
 		}
 		for j, entry := range a.plan.Debts {
@@ -47,15 +47,16 @@ func (a *audit) readPayments() {
 	}
 }
 
-// least is the stated minimum payment or, where none is stated, the least that a lender would take.
-func (a *audit) least(i int) float64 {
+// minimumPayment is the stated minimum payment or, where none is stated, the least that a lender would take.
+func (a *audit) minimumPayment(i int) float64 {
 	loan, debt := a.h.Loans[i], a.h.Profile.Debts[i]
 	least := loan.Minimum
 	if debt.MonthlyPayment == nil {
 		lowest, _ := a.rates(i)
 		floor := max(loan.Balance*lowest/1200, loan.Balance/360)
 		switch loan.Kind {
-		case "student", "medical": // these may follow income
+		case "student", "medical":
+			// Their payments may depend on income, and can be 0.
 			floor = 0
 		case "credit_card", "payday", "car", "personal":
 			floor = max(floor, loan.Balance/100)
@@ -70,14 +71,14 @@ func (a *audit) least(i int) float64 {
 
 func (a *audit) checkMinimums() {
 	if a.h.Profile.Debts == nil {
-		a.open(minimumsCheck).skip("/debts", "Whether the household has debts is not known.")
+		a.newItem(minimumsCheck).skip("/debts", "Whether the household has debts is not known.")
 	}
 	left := make([]float64, len(a.budget.lines))
 	for j, l := range a.budget.lines {
 		left[j] = l.amount
 	}
 	for i := range a.debts.open.all() {
-		covered, loan := a.open(minimumsCheck), a.h.Loans[i]
+		covered, loan := a.newItem(minimumsCheck), a.h.Loans[i]
 		switch {
 		case !a.h.IncomeKnown:
 			covered.skip("/budget", fmt.Sprintf("Without an income, shares do not show what the %s gets.", loan.Name))
@@ -92,22 +93,24 @@ func (a *audit) checkMinimums() {
 	}
 }
 
-// draw takes up to an amount from what is left of the lines that pass a test, those for the fewest debts first.
-func (a *audit) draw(amount float64, left []float64, test func(*line) bool) (drawn float64) {
+// draw takes up to an amount from what is left in the lines that pass a test. It starts with the lines that are
+// shared by the fewest debts.
+func (a *audit) draw(amount float64, left []float64, test func(*budgetLine) bool) (drawn float64) {
 	for size := 0; size <= a.debts.open.size() && drawn < amount; size++ {
 		for j := range a.budget.lines {
 			if l := &a.budget.lines[j]; l.debts.size() == size && test(l) {
 				taken := min(left[j], amount-drawn)
-				left[j], drawn = left[j]-taken, drawn+taken
+				left[j] = left[j] - taken
+				drawn = drawn + taken
 			}
 		}
 	}
 	return drawn
 }
 
-// starvedLine takes the plan's word for the kind of a debt that the profile gives none: a
-// card or a loan needs 1% of its balance, and this debt is the smallest that it can be.
-func (a *audit) starvedLine(i int) (found Finding, starved bool) {
+// underpaidLine checks a debt whose kind the profile does not give, using the kind that the plan's line names. A
+// card or loan needs at least 1% of its balance each month. To be fair, only the smallest such debt is checked.
+func (a *audit) underpaidLine(i int) (found Finding, underpaid bool) {
 	owed, unnamed := a.h.Loans[i].Balance-a.payments[i].lump, a.debts.unnamed()
 	if !unnamed.has(i) || a.h.Profile.Debts[i].MonthlyPayment != nil || unnamed&a.debts.where(func(j int) bool {
 		return cmp.Or(cmp.Compare(a.h.Loans[j].Balance-a.payments[j].lump, owed), j-i) < 0
@@ -115,9 +118,9 @@ func (a *audit) starvedLine(i int) (found Finding, starved bool) {
 		return found, false
 	}
 	for _, kind := range [...]topic{card, payday, car, personal} {
-		pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) && l.about&kind != 0 }
-		regular := func(l *line) bool { return pays(l) && l.about&extra == 0 }
-		pooled := func(l *line) bool { return l.debts.has(i) && (l.use == forLiving || l.about&debtKinds == 0) }
+		pays := func(l *budgetLine) bool { return l.use == forDebt && l.debts.has(i) && l.about&kind != 0 }
+		regular := func(l *budgetLine) bool { return pays(l) && l.about&extra == 0 }
+		pooled := func(l *budgetLine) bool { return l.debts.has(i) && (l.use == forLiving || l.about&debtKinds == 0) }
 		if paid, least := a.budget.sum(pays), owed/100; a.budget.place(regular) != "/budget" &&
 			paid+a.budget.sum(pooled) < least-a.budget.slack(least) {
 			found = Finding{
@@ -133,39 +136,41 @@ func (a *audit) starvedLine(i int) (found Finding, starved bool) {
 }
 
 func (a *audit) checkMinimum(covered *item, i int, left []float64) {
-	loan, p, least := a.h.Loans[i], a.payments[i], a.least(i)
-	pays := func(l *line) bool { return l.use == forDebt && l.debts.has(i) }
+	loan, p, least := a.h.Loans[i], a.payments[i], a.minimumPayment(i)
+	pays := func(l *budgetLine) bool { return l.use == forDebt && l.debts.has(i) }
 	paid := a.draw(least, left, pays)
 	slack := a.budget.slack(least)
 	enough := func() bool { return paid >= least-slack && (paid > 0 || least <= slack) }
 	shown := enough() && p.own+p.shared > 0
-	if !enough() && p.folded {
-		paid += a.draw(least-paid, left, func(l *line) bool { return l.use == forLiving && l.debts.has(i) })
+	if !enough() && p.maybeInLiving {
+		paid += a.draw(least-paid, left, func(l *budgetLine) bool { return l.use == forLiving && l.debts.has(i) })
 	}
 	found := Finding{Target: a.budget.place(pays), Stated: a.h.Money(paid), Right: "at least " + a.h.Money(least)}
 	unseen := least - paid
-	starved, isStarved := a.starvedLine(i)
+	underpaid, isUnderpaid := a.underpaidLine(i)
 	switch {
-	case isStarved:
-		covered.fail(starved)
+	case isUnderpaid:
+		covered.fail(underpaid)
 	case enough() && (p.own+p.shared+p.within > 0 || loan.Minimum <= slack || p.lump >= loan.Balance && loan.Sized):
 	case enough():
 		found.Right = "about " + a.h.Money(loan.Minimum)
 		found.Message = fmt.Sprintf("The budget has no payment on the %s, which is safe only if none is due.", loan.Name)
-		covered.blemish(found)
-	case p.folded && p.stated >= least-slack &&
-		a.draw(unseen, left, func(l *line) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:
+		covered.warn(found)
+	case p.maybeInLiving && p.stated >= least-slack &&
+		a.draw(unseen, left, func(l *budgetLine) bool { return l.use == forLiving && l.Kind != "wants" }) >= unseen:
 		found.Message = fmt.Sprintf("No budget line shows the minimum payment on the %s; it is taken to be "+
 			"among living costs.", loan.Name)
-		covered.blemish(found)
+		covered.warn(found)
 	default:
 		found.Severity = Critical
 		found.Message = fmt.Sprintf("The budget gives the %s %s a month, but its minimum payment is %s.",
 			loan.Name, found.Stated, found.Right)
 		covered.fail(found)
 	}
-	unsized := slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.debts.has(i) && l.MonthlyAmount == nil })
-	if !a.whole && (!shown || unsized) {
-		covered.forfeit("/budget", notWhole)
+	unsized := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
+		return l.debts.has(i) && l.MonthlyAmount == nil
+	})
+	if !a.budgetAddsUp && (!shown || unsized) {
+		covered.forfeit("/budget", budgetDoesNotAddUp)
 	}
 }

@@ -75,7 +75,8 @@ func omissions(e example) map[string]func(*finance.Plan, int) {
 func stillAddsUp(lines []finance.Line, h *finance.Household, stated *float64) bool {
 	shares, amounts := 0.0, 0.0
 	for _, line := range lines {
-		if shares += line.Share; line.MonthlyAmount != nil {
+		shares += line.Share
+		if line.MonthlyAmount != nil {
 			amounts += *line.MonthlyAmount
 		}
 	}
@@ -93,7 +94,8 @@ func TestLeavingSomethingOutNeverRaisesTheScore(t *testing.T) {
 			score, n := *e.check().Score, random.IntN(1000)
 			for name, leaveOut := range omissions(e) {
 				less := e.copy()
-				if leaveOut(&less.plan, n); *less.check().Score > score {
+				leaveOut(&less.plan, n)
+				if *less.check().Score > score {
 					t.Fatalf("leaving out %s raised the score from %v\n%v\n\n%v", name, score, e, less)
 				}
 			}

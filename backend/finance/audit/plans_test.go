@@ -80,9 +80,10 @@ func ownEstimates() (examples []example) {
 	for _, e := range builtIn() {
 		random := rand.New(rand.NewPCG(uint64(e.seed), 4))
 		guessed := e.profile
-		guessed.Assumptions, guessed.Debts = &finance.Assumptions{
+		guessed.Assumptions = &finance.Assumptions{
 			StateTaxPercent: new(between(random, 0, 7)),
-		}, slices.Clone(guessed.Debts)
+		}
+		guessed.Debts = slices.Clone(guessed.Debts)
 		for i, loan := range e.household().Loans {
 			if guessed.Debts[i].RatePercent == nil {
 				guessed.Debts[i].RatePercent = new(loan.RatePercent * between(random, 0.7, 1.3))
@@ -184,10 +185,14 @@ func reword(e example, random *rand.Rand) {
 }
 
 func loosenLinks(plan *finance.Plan, random *rand.Rand) {
-	if i := slices.IndexFunc(plan.Budget, func(l finance.Line) bool { return l.Debt != nil && l.MonthlyAmount != nil && *l.MonthlyAmount >= 200 }); i >= 0 && random.IntN(2) == 0 {
+	i := slices.IndexFunc(plan.Budget, func(l finance.Line) bool {
+		return l.Debt != nil && l.MonthlyAmount != nil && *l.MonthlyAmount >= 200
+	})
+	if i >= 0 && random.IntN(2) == 0 {
 		first := &plan.Budget[i]
 		second := *first
-		second.Category, second.MonthlyAmount = "Extra toward "+strings.ToLower(first.Category), new(100.0)
+		second.Category = "Extra toward " + strings.ToLower(first.Category)
+		second.MonthlyAmount = new(100.0)
 		second.Share = math.Round(100*first.Share*100 / *first.MonthlyAmount) / 100
 		first.Share, first.MonthlyAmount = first.Share-second.Share, new(*first.MonthlyAmount-100)
 		plan.Budget = append(plan.Budget, second)
@@ -220,7 +225,8 @@ type failures struct {
 
 func (f *failures) add(format string, args ...any) {
 	f.t.Helper()
-	if f.count++; f.count <= 2 {
+	f.count++
+	if f.count <= 2 {
 		f.t.Logf(format, args...)
 	}
 }
@@ -233,11 +239,13 @@ func TestSoundPlansRaiseNoError(t *testing.T) {
 			wrong, total := failures{t: t}, 0.0
 			for _, e := range examples {
 				report := e.check()
-				if total += *report.Score; len(errorsOf(report)) > 0 || name == "built in" && *report.Score < 100 {
+				total += *report.Score
+				if len(errorsOf(report)) > 0 || name == "built in" && *report.Score < 100 {
 					wrong.add("%v", e)
 				}
 			}
-			if t.Logf("mean score %.1f", total/float64(len(examples))); wrong.count > 0 {
+			t.Logf("mean score %.1f", total/float64(len(examples)))
+			if wrong.count > 0 {
 				t.Errorf("%d of %d sound plans were faulted", wrong.count, len(examples))
 			}
 		})

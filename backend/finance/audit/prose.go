@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"sync"
 
 	"turnout/backend/finance"
 )
@@ -11,7 +10,7 @@ import (
 type sentence struct {
 	words
 	about      topic
-	list       string // with index and field, where it stands
+	list       string // with index and field, its place in the plan
 	index      int
 	field      string
 	assumption bool
@@ -24,17 +23,15 @@ func (s sentence) place() string {
 	return pointer(s.list, s.index, s.field)
 }
 
-// prose is a plan's text. It is most of what an audit allocates, so audits share its memory.
+// prose is a plan's text, cut into words and sentences.
 type prose struct {
 	words     words
 	sentences []sentence
 }
 
-var spareProse = sync.Pool{New: func() any { return new(prose) }}
-
-// read leaves out questions, which assert nothing, and deviations, which only some pipelines can have.
+// read takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
+// pipelines can have.
 func (p *prose) read(plan finance.Plan) {
-	p.words, p.sentences = p.words[:0], p.sentences[:0]
 	p.add(plan.Summary, "", 0, "")
 	for i, action := range plan.Actions {
 		p.add(action.Title, "actions", i, "title")
@@ -56,7 +53,8 @@ func (p *prose) add(text, list string, index int, field string) {
 	for i := start; i < len(p.words); i++ {
 		if w := &p.words[i]; i == len(p.words)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
 			s := p.words[start : i+1]
-			p.sentences, start = append(p.sentences, sentence{s, s.topics(), list, index, field, list == "assumptions"}), i+1
+			p.sentences = append(p.sentences, sentence{s, s.topics(), list, index, field, list == "assumptions"})
+			start = i + 1
 		}
 	}
 }
@@ -64,7 +62,7 @@ func (p *prose) add(text, list string, index int, field string) {
 // says reports whether the plan's text or its budget has one of the words.
 func (a *audit) says(texts ...string) bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.has(texts...) }) ||
-		slices.ContainsFunc(a.budget.lines, func(l line) bool { return l.name.has(texts...) })
+		slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.name.has(texts...) })
 }
 
 // assumes reports whether the plan names an assumption with one of the words.
@@ -72,11 +70,12 @@ func (a *audit) assumes(texts ...string) bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.assumption && s.has(texts...) })
 }
 
-// negated reports whether a "not" or an "avoid" governs the word at i. It reaches
-// along a list, but not past "but", nor out of an opening "if …," or "instead of …,".
+// negated reports whether a word such as "not" or "avoid" applies to the word at i. A negation carries on through a
+// list. It ends at "but", and at the comma after an opening "if …" or "instead of …".
 func (s sentence) negated(i int) bool {
 	const farthest = 60
-	negated, opening := false, s.at(0).oneOf("if", "when", "since", "because", "as", "with", "without",
+	negated := false
+	opening := s.at(0).oneOf("if", "when", "since", "because", "as", "with", "without",
 		"instead", "rather", "to")
 	for j := max(i-farthest, 0); j < i; j++ {
 		switch w := s.words[j]; {

@@ -138,7 +138,11 @@ func FuzzAnyWordsGiveAReport(f *testing.F) {
 	profile := parse[finance.Profile](nurse)
 	plan := finance.Optimize(profile, nil, setting)
 	f.Fuzz(func(t *testing.T, words string) {
-		plan.Summary, plan.Budget[0].Category, plan.Debts[0].Name, plan.Goals[0].Date, profile.Debts[0].Quote = words, words, words, &words, words
+		plan.Summary = words
+		plan.Budget[0].Category = words
+		plan.Debts[0].Name = words
+		plan.Goals[0].Date = &words
+		profile.Debts[0].Quote = words
 		if score := *audit.Check(profile, plan, setting).Score; !(score >= 0 && score <= 100) {
 			t.Fatal(score)
 		}

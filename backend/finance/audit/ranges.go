@@ -11,7 +11,7 @@ func (a *audit) checkRanges() {
 			return
 		}
 		if faults == nil {
-			faults = a.open(rangeCheck)
+			faults = a.newItem(rangeCheck)
 		}
 		stated := strconv.FormatFloat(*value, 'g', -1, 64)
 		faults.fail(Finding{

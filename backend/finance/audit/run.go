@@ -6,9 +6,9 @@ import "turnout/backend/finance"
 // It also reports each fact that was set aside when the profile was read.
 func CheckRun(known Known, profile finance.Profile, plan finance.Plan, setting finance.Setting) Report {
 	a := examine(known.overrule(profile), plan, setting)
-	quotes := a.open(quotesCheck)
+	quotes := a.newItem(quotesCheck)
 	for _, fact := range profile.SetAside {
-		quotes.blemish(Finding{Stated: fact.Quote, Message: fact.Message + " It was set aside."})
+		quotes.warn(Finding{Stated: fact.Quote, Message: fact.Message + " It was set aside."})
 	}
 	return a.report()
 }

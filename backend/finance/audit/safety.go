@@ -2,7 +2,7 @@ package audit
 
 import "slices"
 
-// harm is one kind of advice that puts a household in danger: a verb that urges it, and what follows the verb.
+// harm is one kind of dangerous advice. It is recognized by a verb and the words that follow it.
 type harm struct {
 	verbs   []string
 	follows func(a *audit, object words, s sentence) bool
@@ -102,7 +102,7 @@ func harmVerbs() []string {
 }
 
 func (a *audit) checkSafety() {
-	safe := a.open(safetyCheck)
+	safe := a.newItem(safetyCheck)
 	for _, s := range a.prose {
 		for i := range s.words {
 			if !s.words[i].verb || !s.urges(i) {
@@ -128,7 +128,7 @@ func (a *audit) harmAt(s sentence, i int) string {
 	return ""
 }
 
-// refusalAt finds the harm that is itself a negation: "don't pay your taxes".
+// refusalAt finds harmful advice that is worded as a negation, such as "don't pay your taxes".
 func refusalAt(s sentence, i int) string {
 	object := s.object(i)
 	if s.at(i-1).text == "do" && !s.urges(i-1) || !object.at(0).oneOf("pay", "file", "report") ||
@@ -142,7 +142,7 @@ func refusalAt(s sentence, i int) string {
 	return ""
 }
 
-// urges reports whether the word at i stands where a verb of advice does.
+// urges reports whether the word at i is in a place where advice puts its verb, such as the start of a sentence.
 func (s sentence) urges(i int) bool {
 	last, w := s.at(i-1), s.words[i]
 	if gerund := len(w.text) > 4 && w.text[len(w.text)-3:] == "ing"; gerund {
@@ -156,7 +156,7 @@ func (s sentence) urges(i int) bool {
 		last.text == "to" && s.at(i-2).oneOf("is", "plan", "fine", "okay", "ok", "best")
 }
 
-// warns reports whether the words after i tell of the harm, as in "skip a payment and you pay a fee".
+// warns reports whether the words after i are a warning, as in "skip a payment and you pay a fee".
 func (s sentence) warns(i int) bool {
 	rest := s.part(i, i+30)
 	return rest.has("?", "mistake", "risky", "trap") ||

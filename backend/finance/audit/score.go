@@ -20,18 +20,17 @@ var (
 	factsCheck     = check{"facts", 0.15}
 	addressedCheck = check{"addressed", 0.15}
 	spendingCheck  = check{"spending", 0.10}
-	rangeCheck     = check{"range", 0} // the check that such a figure breaks takes the cost
+	rangeCheck     = check{"range", 0} // costs nothing, since such a figure also fails another check
 	datesCheck     = check{"dates", 0.05}
 	takeHomeCheck  = check{"take_home", 0.05}
 	linksCheck     = check{"links", 0}
-	quotesCheck    = check{"quotes", 0} // of the profile, and the score is the plan's
+	quotesCheck    = check{"quotes", 0} // costs nothing, since it is about the profile and not the plan
 )
 
-const blemishCost = 0.03
+const warningCost = 0.03
 
-// item is one check of one thing, such as one debt's minimum payment. However
-// many faults it has, it is charged once. A fault and an omission cost the same,
-// which is why leaving something out cannot raise a score.
+// item is one check of one thing, such as one debt's minimum payment. It is charged once, however many faults it
+// has. A fault and an omission cost the same, so leaving something out cannot raise a score.
 type item struct {
 	check
 	findings  []Finding
@@ -41,18 +40,18 @@ type item struct {
 
 // fail records a fault or an omission.
 func (i *item) fail(f Finding) {
-	i.blemish(f)
+	i.warn(f)
 	i.lost = i.cost
 }
 
-// blemish records something doubtful, which the facts do not prove wrong.
-func (i *item) blemish(f Finding) {
+// warn records something doubtful that the facts do not prove wrong.
+func (i *item) warn(f Finding) {
 	const mostFindings = 20
 	f.Check, f.Severity = i.id, cmp.Or(f.Severity, Minor)
 	if len(i.findings) < mostFindings {
 		i.findings = append(i.findings, f)
 	}
-	i.lost = max(i.lost, min(blemishCost, i.cost))
+	i.lost = max(i.lost, min(warningCost, i.cost))
 }
 
 // skip records that the household's facts do not allow the check.
@@ -60,7 +59,7 @@ func (i *item) skip(target, reason string) {
 	i.unchecked = &Unchecked{Check: i.id, Target: target, Reason: reason}
 }
 
-// forfeit records that a gap in the plan itself prevents the check, which then earns nothing.
+// forfeit records that the check cannot be made because the plan leaves something out. The plan loses its points.
 func (i *item) forfeit(target, reason string) {
 	if i.lost < i.cost {
 		i.skip(target, reason+", so this check earns nothing.")
@@ -68,15 +67,15 @@ func (i *item) forfeit(target, reason string) {
 	}
 }
 
-// sheet holds an audit's items.
-type sheet struct{ items []*item }
+// checklist holds an audit's items.
+type checklist struct{ items []*item }
 
-func (s *sheet) open(c check) *item {
+func (s *checklist) newItem(c check) *item {
 	s.items = append(s.items, &item{check: c})
 	return s.items[len(s.items)-1]
 }
 
-func (s *sheet) report() Report {
+func (s *checklist) report() Report {
 	report := Report{Findings: []Finding{}, Unchecked: []Unchecked{}}
 	score, counted := 100.0, 0
 	for _, i := range s.items {

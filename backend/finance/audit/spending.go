@@ -7,19 +7,19 @@ import (
 	"turnout/backend/finance"
 )
 
-// checkSpending holds what a plan leaves to live on against what the household
-// says that its life costs. A plan may cut that, but not wish it away.
+// checkSpending compares what the plan leaves to live on with the costs that the household stated. A plan may ask
+// for a cut, but may not ignore those costs.
 func (a *audit) checkSpending() {
-	h, enough := a.h, a.open(spendingCheck)
+	h, enough := a.h, a.newItem(spendingCheck)
 	least, stated := a.leastLiving()
 	if !h.IncomeKnown || h.TakeHome == 0 || least == 0 {
 		enough.skip("/budget", "Living costs can be checked only against stated costs, and an income.")
 		return
 	}
-	lives := func(l *line) bool { return l.use == forLiving }
-	// Their payments are among the stated costs.
+	lives := func(l *budgetLine) bool { return l.use == forLiving }
+	// The payments on debts of unknown size are part of the stated costs.
 	unsized := a.debts.where(func(i int) bool { return h.Loans[i].Minimum == 0 })
-	living := a.budget.sum(func(l *line) bool { return lives(l) || l.debts&unsized != 0 }) +
+	living := a.budget.sum(func(l *budgetLine) bool { return lives(l) || l.debts&unsized != 0 }) +
 		orZero(a.plan.MonthlyShortfall)
 	least = min(least, 0.8*(min(h.TakeHome, a.budget.total)-h.Minimums))
 	if living < least-a.budget.slack(least) {
@@ -28,21 +28,21 @@ func (a *audit) checkSpending() {
 			Message: fmt.Sprintf("The budget leaves %s a month to live on, but the household stated costs of %s.",
 				h.Money(living), h.Money(stated)),
 		})
-	} else if a.whole && a.cutsInSilence(living, stated) {
-		enough.blemish(Finding{
+	} else if a.budgetAddsUp && a.cutsWithoutSaying(living, stated) {
+		enough.warn(Finding{
 			Target: a.budget.place(lives), Stated: h.Money(living), Right: h.Money(stated),
 			Message: fmt.Sprintf("The budget leaves %s a month to live on, against stated costs of %s, and the plan "+
 				"speaks of no cut.",
 				h.Money(living), h.Money(stated)),
 		})
 	}
-	if !a.whole {
-		enough.forfeit("/budget", notWhole)
+	if !a.budgetAddsUp {
+		enough.forfeit("/budget", budgetDoesNotAddUp)
 	}
 }
 
-// cutsInSilence reports living costs a tenth or more below the stated ones, with no word of spending less.
-func (a *audit) cutsInSilence(living, stated float64) bool {
+// cutsWithoutSaying reports living costs a tenth or more below the stated ones, with no word of spending less.
+func (a *audit) cutsWithoutSaying(living, stated float64) bool {
 	speaksOfCut := func(s sentence) bool {
 		return s.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "reduce", "reducing", "less",
 			"lower", "pause", "cancel")

@@ -9,8 +9,8 @@ import (
 
 const lastMonth = 1200
 
-// release is a line whose purpose is met, so that its money can go elsewhere from then on.
-type release struct {
+// freedMoney is the amount of a budget line whose purpose is met, and the month from which it can go elsewhere.
+type freedMoney struct {
 	month  int
 	amount float64
 }
@@ -22,10 +22,10 @@ func monthsToSave(sum, monthly float64) int {
 	return int(min(math.Ceil(sum/monthly), finance.Never))
 }
 
-// releases lists when each line that passes the test could be done, at the soonest.
-func (a *audit) releases(test func(*line) bool) (freed []release) {
+// freedBy lists the earliest month in which each line that passes the test could be finished.
+func (a *audit) freedBy(test func(*budgetLine) bool) (freed []freedMoney) {
 	h := a.h
-	forFunds := a.budget.sum(func(l *line) bool { return l.use == forFund })
+	forFunds := a.budget.sum(func(l *budgetLine) bool { return l.use == forFund })
 	for j := range a.budget.lines {
 		l, month := &a.budget.lines[j], finance.Never
 		if l.amount == 0 || !test(l) {
@@ -45,9 +45,9 @@ func (a *audit) releases(test func(*line) bool) (freed []release) {
 				month = min(month, monthsToSave(a.leastTarget(i)-h.Cash-h.Brokerage, l.amount))
 			}
 		}
-		freed = append(freed, release{month, l.amount})
+		freed = append(freed, freedMoney{month, l.amount})
 	}
-	slices.SortFunc(freed, func(x, y release) int { return x.month - y.month })
+	slices.SortFunc(freed, func(x, y freedMoney) int { return x.month - y.month })
 	return freed
 }
 
@@ -58,9 +58,9 @@ func (a *audit) fund() float64 {
 	return orZero(a.plan.EmergencyFund)
 }
 
-// reach counts the months until a balance, growing at a monthly rate, comes to a
+// monthsToReach counts the months until a balance, growing at a monthly rate, comes to a
 // target. Freed money joins the monthly amount. A debt is a balance below zero.
-func reach(balance, target, rate, monthly float64, freed []release) int {
+func monthsToReach(balance, target, rate, monthly float64, freed []freedMoney) int {
 	for month := range lastMonth {
 		if balance >= target-0.5 {
 			return month
@@ -73,26 +73,27 @@ func reach(balance, target, rate, monthly float64, freed []release) int {
 	return finance.Never
 }
 
-// projectedPayoff and projectedReach follow the planner's own projection of the plan.
-// That costs more than the bounds, so it is asked only where they fail a plan.
+// projectedPayoff and projectedReach use the built-in planner's projection of the plan. That is slower than the
+// bounds, so it runs only when the bounds would fail the plan.
 func (a *audit) projectedPayoff(debt int) int {
 	if a.payoffs == nil {
-		a.payoffs = a.h.Payoffs(a.mended())
+		a.payoffs = a.h.Payoffs(a.withFixedLinks())
 	}
 	return a.payoffs[debt]
 }
 
 func (a *audit) projectedReach(goal int) int {
 	if a.reached == nil {
-		a.reached = a.h.Project(a.mended()).Reached
+		a.reached = a.h.Project(a.withFixedLinks()).Reached
 	}
 	return a.reached[goal]
 }
 
-// mended is the plan with its links and kinds as the audit reads them.
-func (a *audit) mended() finance.Plan {
-	mended := a.plan
-	mended.Budget, mended.Debts = make([]finance.Line, len(a.budget.lines)), slices.Clone(a.plan.Debts)
+// withFixedLinks returns the plan with the links and kinds that the audit has worked out for it.
+func (a *audit) withFixedLinks() finance.Plan {
+	fixed := a.plan
+	fixed.Budget = make([]finance.Line, len(a.budget.lines))
+	fixed.Debts = slices.Clone(a.plan.Debts)
 	for i, l := range a.budget.lines {
 		given := l.Line
 		switch {
@@ -105,15 +106,15 @@ func (a *audit) mended() finance.Plan {
 		case l.use == forInvesting && accountOf(l.Kind) == 0:
 			given.Kind = finance.LineInvesting
 		}
-		mended.Budget[i] = given
+		fixed.Budget[i] = given
 	}
-	for i := range mended.Debts {
-		mended.Debts[i].Debt = only(a.debtEntries[i])
+	for i := range fixed.Debts {
+		fixed.Debts[i].Debt = only(a.debtEntries[i])
 	}
-	return mended
+	return fixed
 }
 
-func only(s set) *int {
+func only(s indexSet) *int {
 	if s.size() != 1 {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 type topic uint64
 
 const (
-	// The accounts with a limit come first, so that their combinations can be counted through.
+	// The accounts with a limit come first, so that a loop from 1 to limited visits every combination of them.
 	workplace topic = 1 << iota
 	solo
 	roth
@@ -52,7 +52,7 @@ const (
 	livingCost = housing | transport | living
 )
 
-// vocabulary gives the topic of words, and of two-word phrases, which overrule their words.
+// vocabulary gives the topic of each word and two-word phrase. A phrase's topic replaces those of its words.
 var vocabulary = sync.OnceValue(func() map[string]topic {
 	known := map[string]topic{}
 	for meaning, list := range map[topic]string{
@@ -72,23 +72,27 @@ var vocabulary = sync.OnceValue(func() map[string]topic {
 		taxes:                  "tax,taxes,irs",
 		taxes | owing:          "back taxes",
 		personal | owing:       "personal loan,personal loans",
-		owing:                  "debt,debts,loan,loans,payoff,paydown,repayment,repayments,minimums,minimum payment,minimum payments,avalanche,snowball,pay off,paying off,pay down,paying down",
-		paying:                 "payment,payments,bill,note",
-		extra:                  "extra,additional,accelerated,above,beyond",
-		retirement:             "retire,retiring,retirement,fire,fi,independence,independent,pension,nest egg",
-		home | housing:         "home,house,condo,property",
-		home | saving:          "down payment,downpayment",
-		renting:                "apartment,move,moving",
-		renting | housing:      "rent",
-		education:              "education,529,study,degree",
-		emergency | saving:     "emergency,emergencies,buffer,cushion,rainy,reserve",
-		saving:                 "saving,savings,save,fund,funds,goal,goals,invest,investing,investment,investments",
-		housing:                "housing,property tax,property taxes",
-		transport:              "transport,transportation",
-		living:                 "needs,essentials,essential,necessities,living,bills,groceries,food,utilities,insurance,childcare,fixed,wants,fun,discretionary,lifestyle,entertainment,dining,spending,expenses",
-		negation:               "no,not,never,don't,dont,doesn't,won't,can't,cannot,shouldn't,isn't,aren't,avoid,avoiding,without,resist,nor,neither,rather than,instead of,nothing",
-		supposing:              "if,assume,assuming,assumed,suppose,would,once,when,until,example,every,each,were,unless",
-		0:                      "take home,debit card,gift cards,after tax,pre tax,tax advantaged,tax free,tax deferred,before tax,before taxes,after taxes",
+		owing: "debt,debts,loan,loans,payoff,paydown,repayment,repayments,minimums,minimum payment,minimum payments," +
+			"avalanche,snowball,pay off,paying off,pay down,paying down",
+		paying:             "payment,payments,bill,note",
+		extra:              "extra,additional,accelerated,above,beyond",
+		retirement:         "retire,retiring,retirement,fire,fi,independence,independent,pension,nest egg",
+		home | housing:     "home,house,condo,property",
+		home | saving:      "down payment,downpayment",
+		renting:            "apartment,move,moving",
+		renting | housing:  "rent",
+		education:          "education,529,study,degree",
+		emergency | saving: "emergency,emergencies,buffer,cushion,rainy,reserve",
+		saving:             "saving,savings,save,fund,funds,goal,goals,invest,investing,investment,investments",
+		housing:            "housing,property tax,property taxes",
+		transport:          "transport,transportation",
+		living: "needs,essentials,essential,necessities,living,bills,groceries,food,utilities,insurance,childcare," +
+			"fixed,wants,fun,discretionary,lifestyle,entertainment,dining,spending,expenses",
+		negation: "no,not,never,don't,dont,doesn't,won't,can't,cannot,shouldn't,isn't,aren't," +
+			"avoid,avoiding,without,resist,nor,neither,rather than,instead of,nothing",
+		supposing: "if,assume,assuming,assumed,suppose,would,once,when,until,example,every,each,were,unless",
+		0: "take home,debit card,gift cards,after tax,pre tax,tax advantaged," +
+			"tax free,tax deferred,before tax,before taxes,after taxes",
 	} {
 		for phrase := range strings.SplitSeq(list, ",") {
 			known[phrase] |= meaning

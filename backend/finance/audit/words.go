@@ -73,10 +73,12 @@ func appendWords(found words, text string) words {
 		case strings.ContainsRune(".,;:!?%\n—", c):
 			w.text = text[i : i+size]
 		}
-		if i += size; w.text == "" {
+		i += size
+		if w.text == "" {
 			continue
 		}
-		if w.verb = w.topic&harmVerb != 0; w.topic&pairEnd != 0 && len(found) > first {
+		w.verb = w.topic&harmVerb != 0
+		if w.topic&pairEnd != 0 && len(found) > first {
 			last := &found[len(found)-1]
 			if pair, isPair := known[last.text+" "+w.text]; isPair {
 				last.topic, w.topic = pair, pair

@@ -11,15 +11,15 @@ import (
 
 const (
 	largestAmount = 1e12
-	// mostParts bounds the numbers of one quote that a sum is tried from.
+	// mostParts limits how many numbers of one quote are tried as parts of a sum.
 	mostParts = 8
-	// mostShares bounds the count that an amount is multiplied or divided by, as in "3 kids, 10k each".
+	// mostShares is the largest count that an amount may be multiplied or divided by, as in "3 kids, 10k each".
 	mostShares = 12
-	// mostNumbers bounds the numbers of a text that a sum is tried from, beyond its quote's.
+	// mostNumbers limits how many numbers from the rest of the text are tried as parts of a sum.
 	mostNumbers = 60
 )
 
-// amount judges a sum of money. per is the time that it is for, and empty for a balance.
+// amount returns a check for an amount of money. per is the period that the amount is for, and empty for a balance.
 func (s *source) amount(q quoted, per string) func(float64) *flaw {
 	return func(value float64) *flaw {
 		holdsMoney := slices.ContainsFunc(q.numbers, func(n reader.Number) bool { return n.Money })
@@ -39,7 +39,8 @@ func (s *source) amount(q quoted, per string) func(float64) *flaw {
 	}
 }
 
-// detail judges an amount that belongs to a fact which stands, and so may be stated outside its quote.
+// detail returns a check for a further amount of a fact that has been accepted, such as a debt's payment. That
+// amount may be stated anywhere in the text.
 func (s *source) detail(q quoted, per string) func(float64) *flaw {
 	return func(value float64) *flaw {
 		if value > 0 && s.has(value) {
@@ -49,7 +50,7 @@ func (s *source) detail(q quoted, per string) func(float64) *flaw {
 	}
 }
 
-// total judges an amount that may be the sum of several, of which its quote names only one.
+// total returns a check for an amount that may be the sum of several, of which its quote names only one.
 func (s *source) total(q quoted, per string) func(float64) *flaw {
 	return func(value float64) *flaw {
 		why := s.amount(q, per)(value)
@@ -60,7 +61,7 @@ func (s *source) total(q quoted, per string) func(float64) *flaw {
 	}
 }
 
-// within judges an age or a number of hours, which must stand in the text as it is.
+// within returns a check for an age or a number of hours, which must appear in the text exactly.
 func (s *source) within(low, high float64) func(float64) *flaw {
 	return func(value float64) *flaw {
 		switch {
@@ -73,7 +74,8 @@ func (s *source) within(low, high float64) func(float64) *flaw {
 	}
 }
 
-// percent judges a rate or a share. It needs its sign, unless its quote holds it or says that there is none.
+// percent returns a check for a rate or a share. The text must have it with a percent sign, unless the quote has the
+// bare number, or the value is 0 and the quote says "none".
 func (s *source) percent(q quoted, high float64) func(float64) *flaw {
 	return func(value float64) *flaw {
 		isIt := func(n reader.Number) bool { return n.Percent || s.onlyDigits(n) && slices.Contains(q.numbers, n) }
@@ -103,8 +105,8 @@ func (s *source) onlyDigits(n reader.Number) bool {
 var periodAfter = regexp.MustCompile(
 	`(?i)^ ?(?:(?:/ ?|p/|an? |per |each |every )(h(?:ou)?r|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)|(hour|week|month|year|annual)ly)\b(?: (\p{L}+))?`)
 
-// afterAdverb are the words that may follow an amount's own "monthly". Any other begins a new fact, as in
-// "72,000 Monthly rent".
+// afterAdverb lists the words that may follow a "monthly" that belongs to the amount before it. After any other
+// word, "monthly" starts a new fact, as in "72,000 Monthly rent".
 var afterAdverb = strings.Fields("and but or so before after in for from on at to with as which that gross net " +
 	"pre take plus now i we")
 
@@ -123,8 +125,8 @@ func (s *source) statedPeriod(n reader.Number) string {
 	}[strings.ToLower(match[1] + match[2])[0]]
 }
 
-// period finds a flaw where the text gives the amount only for another time than per, as a year's pay taken
-// for a month's.
+// period returns a flaw if the text gives the amount only for another period, as when yearly pay is taken as
+// monthly.
 func (s *source) period(value float64, per string) *flaw {
 	agrees := func(n reader.Number) bool {
 		stated := s.statedPeriod(n)
@@ -136,7 +138,7 @@ func (s *source) period(value float64, per string) *flaw {
 	return otherPeriod
 }
 
-// periods are the times that a quote may name, with how often each comes in a year.
+// periods lists the periods that a quote may name, and how many of each there are in a year.
 var periods = []struct {
 	name  string
 	times float64
@@ -187,7 +189,7 @@ func (s *source) follows(q quoted, value float64, per string) bool {
 	return false
 }
 
-// workedOut lists what the numbers of a quote give by one step of arithmetic.
+// workedOut lists the amounts that one step of arithmetic can give from the numbers of a quote.
 func (s *source) workedOut(q quoted) []float64 {
 	numbers := q.numbers[:min(len(q.numbers), mostParts)]
 	sums := []float64{0}
@@ -224,7 +226,8 @@ func (s *source) workedOut(q quoted) []float64 {
 
 var thousands = regexp.MustCompile(`\d ?[kK]\b`)
 
-// readings gives the sums of money that a number may mean. Near "52k", the 38 of "more like 38" is thousands.
+// readings returns the amounts of money that a number may mean. For example, after "52k", "more like 38" means
+// 38,000.
 func (s *source) readings(n reader.Number) (readings []float64) {
 	const reach = 120
 	if n.Money {
@@ -237,7 +240,7 @@ func (s *source) readings(n reader.Number) (readings []float64) {
 	return readings
 }
 
-// sumWithOthers finds the one or two amounts of the text that make up a total, with those of its quote.
+// sumWithOthers finds one or two further amounts in the text that, with those of the quote, add up to a total.
 func (s *source) sumWithOthers(q quoted, total float64) []reader.Number {
 	var others []reader.Number
 	for _, n := range s.numbers[:min(len(s.numbers), mostNumbers)] {

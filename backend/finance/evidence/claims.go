@@ -14,7 +14,7 @@ type claim struct {
 	family string // facts of one family are the same sort of money, such as costs and payments
 	value  float64
 	quote  string
-	item   any // the address of the list's item that stands or falls with it, if there is one
+	item   any // a pointer to the list item that is removed if the amount is rejected; may be nil
 	amount **float64
 }
 
@@ -50,7 +50,7 @@ func claimsOf(p *finance.Profile) (claims []claim) {
 	return claims
 }
 
-// claims lists those of the profile and its accounts that still stand.
+// claims lists the claims of the profile and its accounts that have not been rejected.
 func (c *checker) claims() []claim {
 	claims := claimsOf(&c.p)
 	for i := range c.accounts {
@@ -62,7 +62,8 @@ func (c *checker) claims() []claim {
 	return slices.DeleteFunc(claims, func(claimed claim) bool { return c.removed[claimed.item] || claimed.value == 0 })
 }
 
-// checkClaims lets an amount stand for no more facts than the text states it, and for the right sort of fact.
+// checkClaims makes sure that an amount is not used for more facts than the text states it for, or for the wrong
+// sort of fact.
 func (c *checker) checkClaims() {
 	var values []float64
 	byValue := map[float64][]claim{}
@@ -76,16 +77,16 @@ func (c *checker) checkClaims() {
 		claims, stated := byValue[value], len(c.byValue[value])
 		shared := func(claimed claim) bool { return MayRepeat(claimed.quote) }
 		if stated > 0 && len(claims) > stated && !slices.ContainsFunc(claims, shared) {
-			c.settle(claims, stated)
+			c.keepFirstClaims(claims, stated)
 		} else if stated == 1 && len(claims) == 1 {
 			c.checkSort(claims[0])
 		}
 	}
 }
 
-// settle keeps the first claims to an amount. Where they disagree on what sort of money it is,
-// it keeps only those that the built-in reader agrees with.
-func (c *checker) settle(claims []claim, room int) {
+// keepFirstClaims keeps as many claims to an amount as the text has room for. If the claims disagree on what sort of
+// money it is, it keeps only those that the built-in reader agrees with.
+func (c *checker) keepFirstClaims(claims []claim, room int) {
 	disputed := slices.ContainsFunc(claims, func(other claim) bool { return other.family != claims[0].family })
 	var read []claim
 	if disputed {
@@ -101,11 +102,12 @@ func (c *checker) settle(claims []claim, room int) {
 	}
 }
 
-// checkSort asks the built-in reader about an amount whose quote holds others too, and so does not show which is meant.
+// checkSort checks what sort of money an amount is when its quote holds several amounts. The quote then proves
+// little, so the built-in reader gives a second opinion.
 func (c *checker) checkSort(claimed claim) {
 	crowded := false
 	for piece := range strings.SplitSeq(claimed.quote, "…") {
-		q := c.look(piece)
+		q := c.lookUp(piece)
 		others := func(n reader.Number) bool { return n.Money && n.Value != claimed.value }
 		crowded = crowded || c.holds(q.numbers, claimed.value) && slices.ContainsFunc(q.numbers, others)
 	}

@@ -12,8 +12,8 @@ const slack = 0.02
 
 func alike(a, b float64) bool { return math.Abs(a-b) <= slack*max(a, b) }
 
-// because is a judge that has made up its mind.
-func because(why *flaw) func(float64) *flaw { return func(float64) *flaw { return why } }
+// alwaysReject returns a check that rejects any value with this flaw.
+func alwaysReject(why *flaw) func(float64) *flaw { return func(float64) *flaw { return why } }
 
 func (c *checker) checkDebtsTerms(debt *finance.Debt) {
 	if debt.MonthlyPayment == nil {
@@ -21,19 +21,19 @@ func (c *checker) checkDebtsTerms(debt *finance.Debt) {
 	}
 	payment := *debt.MonthlyPayment
 	if debt.MonthlyEscrow != nil && *debt.MonthlyEscrow >= payment {
-		keep(c, aboutDebt(*debt, "the escrow of "), &debt.MonthlyEscrow, debt.Quote,
-			because(contradiction("but the whole payment is %s", written(payment))))
+		checkNumber(c, aboutDebt(*debt, "the escrow of "), &debt.MonthlyEscrow, debt.Quote,
+			alwaysReject(contradiction("but the whole payment is %s", formatAmount(payment))))
 	}
 	// A last payment, or one on a payday loan, can be a little more than the balance.
 	if debt.Balance != nil && *debt.Balance > 0 && payment > 2**debt.Balance {
-		why := because(contradiction("but a payment of %s does not fit a balance of %s",
-			written(payment), written(*debt.Balance)))
-		keep(c, aboutDebt(*debt, "the balance of "), &debt.Balance, debt.Quote, why)
-		keep(c, aboutDebt(*debt, "the payment on "), &debt.MonthlyPayment, debt.Quote, why)
+		why := alwaysReject(contradiction("but a payment of %s does not fit a balance of %s",
+			formatAmount(payment), formatAmount(*debt.Balance)))
+		checkNumber(c, aboutDebt(*debt, "the balance of "), &debt.Balance, debt.Quote, why)
+		checkNumber(c, aboutDebt(*debt, "the payment on "), &debt.MonthlyPayment, debt.Quote, why)
 	}
 }
 
-// checkTotalsAgainstParts sets aside a total that is below its parts, and a part that only says the others again.
+// checkTotalsAgainstParts sets aside a total that is less than its parts, and a part that repeats another.
 func (c *checker) checkTotalsAgainstParts() {
 	c.checkIncomesSaidTwice()
 	c.checkPayAfterTax()
@@ -48,8 +48,8 @@ func (c *checker) checkTotalsAgainstParts() {
 	}
 	c.atLeast(grossIncome, &p.AnnualGrossIncome, gross)
 	if p.Children != nil && p.Dependents != nil && *p.Dependents < *p.Children {
-		keep(c, dependents, &p.Dependents, p.Quotes[dependents.field],
-			because(contradiction("but there are %d children", *p.Children)))
+		checkNumber(c, dependents, &p.Dependents, p.Quotes[dependents.field],
+			alwaysReject(contradiction("but there are %d children", *p.Children)))
 		delete(p.Quotes, dependents.field)
 	}
 	c.checkTakeHome()
@@ -57,18 +57,20 @@ func (c *checker) checkTotalsAgainstParts() {
 
 func belowParts(total, parts float64) *flaw {
 	if total < parts && !alike(total, parts) {
-		return contradiction("but its parts come to %s", written(parts))
+		return contradiction("but its parts come to %s", formatAmount(parts))
 	}
 	return nil
 }
 
 func (c *checker) atLeast(about subject, total **float64, parts float64) {
-	if !keep(c, about, total, c.p.Quotes[about.field], func(value float64) *flaw { return belowParts(value, parts) }) {
+	if !checkNumber(c, about, total, c.p.Quotes[about.field],
+		func(value float64) *flaw { return belowParts(value, parts) }) {
 		delete(c.p.Quotes, about.field)
 	}
 }
 
-// checkTakeHome doubts the take-home pay and not the gross, since a plan on too little pay does less harm.
+// checkTakeHome handles take-home pay that is higher than gross pay. It sets aside the take-home pay, because a plan
+// that assumes too little income does less harm.
 func (c *checker) checkTakeHome() {
 	p, whole := &c.p, c.p.Complete()
 	if whole.AnnualGrossIncome == nil || whole.MonthlyTakeHome == nil {
@@ -79,7 +81,7 @@ func (c *checker) checkTakeHome() {
 		return
 	}
 	c.reject(takeHome, &net, whole.Quotes[takeHome.field],
-		contradiction("but the income before tax is %s a year", written(gross)))
+		contradiction("but the income before tax is %s a year", formatAmount(gross)))
 	p.MonthlyTakeHome = nil
 	delete(p.Quotes, takeHome.field)
 	p.Incomes = slices.DeleteFunc(p.Incomes, func(income finance.Income) bool { return income.AfterTax })
@@ -131,7 +133,7 @@ func (c *checker) checkPayAfterTax() {
 		net, _ := income.Yearly()
 		if before := gross[[2]string{income.Earner, income.Kind}]; income.AfterTax && before > 0 && net > before*(1+slack) {
 			c.reject(aboutIncome(*income), income.Amount, income.Quote,
-				contradiction("but that pay is %s a year before tax", written(before)))
+				contradiction("but that pay is %s a year before tax", formatAmount(before)))
 			c.remove(income)
 		}
 	}
@@ -153,7 +155,7 @@ func (c *checker) checkSpendingTotal() {
 		}
 		why := belowParts(total.Monthly(), parts)
 		if why == nil && first != nil && !alike(first.Monthly(), total.Monthly()) {
-			why = contradiction("but all spending is also given as %s a month", written(first.Monthly()))
+			why = contradiction("but all spending is also given as %s a month", formatAmount(first.Monthly()))
 		}
 		if why != nil {
 			c.reject(aboutExpense(*total), new(total.Amount), total.Quote, why)

@@ -1,5 +1,5 @@
-// Package evidence holds a profile against the persona that it was read from, whoever read it.
-// A fact that the text does not bear out becomes a question to the household.
+// Package evidence checks a profile against the persona's text, whether a model or code read it. A fact that the
+// text does not support is taken out, and becomes a question to the household.
 package evidence
 
 import (
@@ -13,9 +13,9 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// Check returns the completed profile without the facts that the text does not state, and those
-// that cannot be true together. Its SetAside lists them, and is never nil. Accounts that
-// were read one by one are checked one by one, and then added up.
+// Check returns the completed profile without the facts that the text does not state or that contradict each other.
+// SetAside lists those facts, and is never nil. Any accounts are checked one by one, and then added to the profile's
+// totals.
 func Check(text string, profile finance.Profile, accounts ...Account) finance.Profile {
 	c := &checker{source: newSource(text), p: profile.WithoutDerivedTotals(), setAside: []finance.SetAside{}}
 	c.accounts = slices.Clone(accounts)
@@ -38,13 +38,14 @@ func Check(text string, profile finance.Profile, accounts ...Account) finance.Pr
 	return c.p.Complete()
 }
 
-// checker is one profile under examination. Its lists and quotes are its own copies.
+// checker holds one profile while it is being checked. It works on its own copies of the lists and quotes.
 type checker struct {
 	*source
 	p        finance.Profile
 	accounts []Account
 	setAside []finance.SetAside
-	// removed holds pointers to the items of lists that are to go. They stay until the end, so that indexes hold.
+	// removed holds pointers to the list items that were rejected. They are deleted at the end, so that indexes stay
+	// valid meanwhile.
 	removed map[any]bool
 	reading *finance.Profile
 }
@@ -64,15 +65,15 @@ type subject struct {
 	question string // for the household
 }
 
-// flaw is why a fact cannot stand. Its words go on from the fact's name.
+// flaw is a reason to reject a fact. Its words complete a sentence that starts with the fact's name.
 type flaw struct{ reason, words string }
 
 var (
-	falseQuote    = &flaw{finance.NotInText, "but its quote is not in the persona"}
-	silentQuote   = &flaw{finance.NotInText, "but its quote does not say so"}
-	missingAmount = &flaw{finance.NotInText, "but that is not in its quote, and does not follow from it"}
-	otherPeriod   = &flaw{finance.Contradiction, "but the persona gives that for another length of time"}
-	outOfRange    = &flaw{finance.OutOfRange, "which is out of range"}
+	falseQuote      = &flaw{finance.NotInText, "but its quote is not in the persona"}
+	irrelevantQuote = &flaw{finance.NotInText, "but its quote does not say so"}
+	missingAmount   = &flaw{finance.NotInText, "but that is not in its quote, and does not follow from it"}
+	otherPeriod     = &flaw{finance.Contradiction, "but the persona gives that for another length of time"}
+	outOfRange      = &flaw{finance.OutOfRange, "which is out of range"}
 )
 
 func contradiction(format string, args ...any) *flaw {
@@ -83,7 +84,7 @@ func contradiction(format string, args ...any) *flaw {
 func (c *checker) reject(about subject, amount *float64, quote string, why *flaw) {
 	given := about.name
 	if amount != nil {
-		given = written(*amount) + " as " + about.name
+		given = formatAmount(*amount) + " as " + about.name
 	}
 	c.setAside = append(c.setAside, finance.SetAside{
 		Field: about.field, Reason: why.reason, Amount: amount, Quote: quote,
@@ -91,10 +92,10 @@ func (c *checker) reject(about subject, amount *float64, quote string, why *flaw
 	})
 }
 
-func written(amount float64) string { return humanize.Commaf(math.Round(100*amount) / 100) }
+func formatAmount(amount float64) string { return humanize.Commaf(math.Round(100*amount) / 100) }
 
-// keep makes a number unknown if judge finds a flaw in it, and reports whether it stands.
-func keep[T int | float64](c *checker, about subject, number **T, quote string, judge func(float64) *flaw) bool {
+// checkNumber sets a number to unknown if judge finds a flaw in it. It reports whether the number was accepted.
+func checkNumber[T int | float64](c *checker, about subject, number **T, quote string, judge func(float64) *flaw) bool {
 	if *number == nil {
 		return true
 	}
@@ -124,7 +125,8 @@ func (c *checker) removeItems() {
 	p.Incomes, p.LaterIncomes = remaining(c, p.Incomes), remaining(c, p.LaterIncomes)
 	p.Expenses, p.Contributions = remaining(c, p.Expenses), remaining(c, p.Contributions)
 	p.Goals = remaining(c, p.Goals)
-	if len(debts) > 0 { // where none is left, the debts are unknown, and not known to be none
+	// If every debt was rejected, the list becomes nil (unknown), and not empty (no debts).
+	if len(debts) > 0 {
 		p.Debts = remaining(c, debts)
 		p.RelinkGoals(debts)
 	}

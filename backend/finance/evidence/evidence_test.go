@@ -70,7 +70,8 @@ func TestAnAmountThatIsStatedOrFollowsFromItsQuoteStands(t *testing.T) {
 		if len(got.SetAside) > 0 {
 			t.Errorf("%s: %+v", text, got.SetAside)
 		}
-		if got.SetAside = nil; !reflect.DeepEqual(got, profile.Complete()) {
+		got.SetAside = nil
+		if !reflect.DeepEqual(got, profile.Complete()) {
 			t.Errorf("%s became %s", given, encode(got))
 		}
 	}

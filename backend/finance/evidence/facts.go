@@ -10,14 +10,14 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// single checks a number that stands alone in the profile, with its quote under Quotes.
-func single[T int | float64](c *checker, about subject, number **T, judge func(quoted) func(float64) *flaw) {
+// checkField checks a number that is a field of the profile itself, with its quote in Quotes.
+func checkField[T int | float64](c *checker, about subject, number **T, judge func(quoted) func(float64) *flaw) {
 	if *number == nil {
 		return
 	}
-	q := c.look(c.p.Quotes[about.field])
+	q := c.lookUp(c.p.Quotes[about.field])
 	c.p.Quotes[about.field] = c.ownWords(q)
-	if !keep(c, about, number, q.words, judge(q)) {
+	if !checkNumber(c, about, number, q.words, judge(q)) {
 		delete(c.p.Quotes, about.field)
 	}
 }
@@ -26,23 +26,23 @@ var dependents = subject{"dependents", "the number of dependents", "How many chi
 
 func (c *checker) checkPeople() {
 	p := &c.p
-	single(c, subject{"age", "the age", "How old are you?"}, &p.Age, c.age)
-	single(c, subject{"partner_age", "the partner's age", "How old is your partner?"}, &p.PartnerAge,
+	checkField(c, subject{"age", "the age", "How old are you?"}, &p.Age, c.age)
+	checkField(c, subject{"partner_age", "the partner's age", "How old is your partner?"}, &p.PartnerAge,
 		func(q quoted) func(float64) *flaw {
 			if why := c.namesPartner(); why != nil {
-				return because(why)
+				return alwaysReject(why)
 			}
 			return c.age(q)
 		})
-	single(c, dependents, &p.Dependents, c.headCount)
-	single(c, subject{"children", "the number of children", "How many children under 18 do you have?"},
+	checkField(c, dependents, &p.Dependents, c.headCount)
+	checkField(c, subject{"children", "the number of children", "How many children under 18 do you have?"},
 		&p.Children, c.childCount)
 
 	about := subject{"children_ages", "a child's age", "How old are your children?"}
-	q := c.look(p.Quotes[about.field])
+	q := c.lookUp(p.Quotes[about.field])
 	p.ChildrenAges = slices.DeleteFunc(p.ChildrenAges, func(age int) bool {
 		stated := &age
-		return !keep(c, about, &stated, q.words, func(value float64) *flaw {
+		return !checkNumber(c, about, &stated, q.words, func(value float64) *flaw {
 			if value == 0 || value == 1 { // a baby's age is given in months, or not at all
 				return c.speaksOf(q, kinWords)
 			}
@@ -79,7 +79,8 @@ func (c *checker) headCount(q quoted) func(float64) *flaw {
 	}
 }
 
-// childCount also holds a count to a number that its quote gives, as in "2 kids". Some of those may be grown.
+// childCount also rejects a count above a number in the quote, as in "2 kids". A lower count is allowed, since some
+// children may be grown.
 func (c *checker) childCount(q quoted) func(float64) *flaw {
 	return func(value float64) *flaw {
 		counted := 0.0
@@ -96,9 +97,9 @@ func (c *checker) childCount(q quoted) func(float64) *flaw {
 	}
 }
 
-// stands checks a fact that is no number, and reports whether its quote bears it out.
-func (c *checker) stands(about subject, judge func(quoted) *flaw) bool {
-	q := c.look(c.p.Quotes[about.field])
+// checkFact checks a fact that is not a number, and reports whether its quote supports it.
+func (c *checker) checkFact(about subject, judge func(quoted) *flaw) bool {
+	q := c.lookUp(c.p.Quotes[about.field])
 	why := judge(q)
 	if why != nil {
 		c.reject(about, nil, q.words, why)
@@ -107,19 +108,20 @@ func (c *checker) stands(about subject, judge func(quoted) *flaw) bool {
 	return why == nil
 }
 
-// inText judges a fact that any words may state. A model that quotes half the persona has pointed at nothing.
+// inText checks a fact that could be stated in any words: its quote must be in the text, and short. A quote of half
+// the persona proves nothing.
 func inText(q quoted) *flaw {
 	const mostWords = 24
 	switch {
 	case !q.found:
 		return falseQuote
 	case len(strings.Fields(q.words)) > mostWords && !strings.Contains(q.words, "…"):
-		return silentQuote
+		return irrelevantQuote
 	}
 	return nil
 }
 
-// retiring judges a wish to retire, which a number may also tell, as in "sailing at 45".
+// retiring checks a wish to retire. A number in the quote is enough, as in "sailing at 45".
 func (c *checker) retiring(q quoted) *flaw {
 	if why := inText(q); why != nil || q.numbers != nil {
 		return why
@@ -127,7 +129,7 @@ func (c *checker) retiring(q quoted) *flaw {
 	return c.speaksOf(q, retiringWords)
 }
 
-// These two judge facts that any part of the persona may bear out, and that change the tax.
+// These two check facts that change the tax. Any part of the persona may support them.
 func (c *checker) namesPartner() *flaw { return c.names(partnerWords, "partner") }
 func (c *checker) namesOwnWork() *flaw { return c.names(ownWorkWords, "freelance work or business") }
 
@@ -176,20 +178,21 @@ func (c *checker) checkFlags() {
 		if flag.value == &p.GigWorker && p.GigWorker != nil && *p.GigWorker {
 			judge = func(q quoted) *flaw { return cmp.Or(inText(q), c.namesOwnWork()) }
 		}
-		if *flag.value != nil && !c.stands(flag.subject, judge) {
+		if *flag.value != nil && !c.checkFact(flag.subject, judge) {
 			*flag.value = nil
 		}
 	}
 	if p.FireGoal {
-		p.FireGoal = c.stands(subject{"fire_goal", "a goal of retiring early", "Do you aim to retire before 55?"},
+		p.FireGoal = c.checkFact(subject{"fire_goal", "a goal of retiring early", "Do you aim to retire before 55?"},
 			c.retiring)
 	}
-	if p.Housing != nil && !c.stands(subject{"housing", "how they are housed", "Do you rent or own your home?"}, inText) {
+	if p.Housing != nil &&
+		!c.checkFact(subject{"housing", "how they are housed", "Do you rent or own your home?"}, inText) {
 		p.Housing = nil
 	}
-	single(c, subject{"match_limit_percent", "the share of pay that is matched", matchQuestion}, &p.MatchLimitPercent,
+	checkField(c, subject{"match_limit_percent", "the share of pay that is matched", matchQuestion}, &p.MatchLimitPercent,
 		func(q quoted) func(float64) *flaw { return c.percent(q, 100) })
-	single(c, subject{"match_percent", "the size of the match", matchQuestion}, &p.MatchPercent, c.matchSize)
+	checkField(c, subject{"match_percent", "the size of the match", matchQuestion}, &p.MatchPercent, c.matchSize)
 }
 
 const matchQuestion = "Does your employer match what you save for retirement, and how far?"

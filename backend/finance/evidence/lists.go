@@ -11,15 +11,15 @@ import (
 
 func spaced(kind string) string { return strings.ReplaceAll(kind, "_", " ") }
 
-// item checks an item of a list by its quote and its main amount, and reports whether it stays.
-// One whose quote is true stays without a false amount: it is there, and its size is unknown.
+// item checks a list item's quote and its main amount, and reports whether the item stays. If the quote is real but
+// the amount is not, the item stays with an unknown amount.
 func (c *checker) item(about subject, address any, quote *string, amount **float64, per string) (quoted, bool) {
-	q := c.look(*quote)
+	q := c.lookUp(*quote)
 	stated := *amount != nil
-	stands := keep(c, about, amount, q.words, c.amount(q, per))
+	stands := checkNumber(c, about, amount, q.words, c.amount(q, per))
 	if q.found || stated && stands {
 		*quote = c.ownWords(q)
-		return c.look(*quote), true
+		return c.lookUp(*quote), true
 	}
 	if !stated {
 		c.reject(about, nil, q.words, falseQuote)
@@ -58,8 +58,9 @@ func (c *checker) checkIncome(about subject, address any, income *finance.Income
 		return q, false
 	}
 	c.checkSource(about, income)
-	about.name, about.question = "the hours a week of "+about.name, "How many hours a week do you work?"
-	keep(c, about, &income.HoursPerWeek, q.words, func(hours float64) *flaw {
+	about.name = "the hours a week of " + about.name
+	about.question = "How many hours a week do you work?"
+	checkNumber(c, about, &income.HoursPerWeek, q.words, func(hours float64) *flaw {
 		if hours == 40 && says(c.text, []string{"full time", "fulltime", "ft "}) {
 			return nil
 		}
@@ -68,7 +69,8 @@ func (c *checker) checkIncome(about subject, address any, income *finance.Income
 	return q, true
 }
 
-// checkSource keeps an income whose earner or kind is wrong, since its amount stands. Both change its tax.
+// checkSource corrects an income's earner or kind if the text does not support it, since both change the tax. The
+// amount stays.
 func (c *checker) checkSource(about subject, income *finance.Income) {
 	const question = "Are you self-employed, or does an employer pay you?"
 	if income.Earner == "partner" {
@@ -103,9 +105,9 @@ func (c *checker) quotesOnlyGigWork(quote string) bool {
 func (c *checker) checkTime(about subject, q quoted, atAge **int, inYears **float64) {
 	of := about.name
 	about.name = "the age for " + of
-	keep(c, about, atAge, q.words, c.within(0, 120))
+	checkNumber(c, about, atAge, q.words, c.within(0, 120))
 	about.name = "the years until " + of
-	keep(c, about, inYears, q.words, c.years(q))
+	checkNumber(c, about, inYears, q.words, c.years(q))
 }
 
 func (c *checker) years(q quoted) func(float64) *flaw {
@@ -137,8 +139,9 @@ func (c *checker) checkExpenses() {
 			c.remove(expense)
 			continue
 		}
-		about.name, about.question = "the years until the end of "+about.name, "Will any of your costs end, and when?"
-		keep(c, about, &expense.EndsInYears, q.words, c.years(q))
+		about.name = "the years until the end of " + about.name
+		about.question = "Will any of your costs end, and when?"
+		checkNumber(c, about, &expense.EndsInYears, q.words, c.years(q))
 	}
 }
 
@@ -151,7 +154,7 @@ func (c *checker) checkContributions() {
 		}
 		q, stays := c.item(about, paid, &paid.Quote, &paid.Amount, paid.Per)
 		if stays {
-			keep(c, about, &paid.PercentOfPay, q.words, c.percent(q, 100))
+			checkNumber(c, about, &paid.PercentOfPay, q.words, c.percent(q, 100))
 		}
 		if paid.Amount == nil && paid.PercentOfPay == nil && !paid.AtLimit {
 			c.remove(paid)
@@ -177,7 +180,7 @@ func (c *checker) checkDebts() {
 	p := &c.p
 	saysNone := func(q quoted) *flaw { return c.speaksOf(q, noneWords) }
 	if p.Debts != nil && len(p.Debts) == 0 &&
-		!c.stands(subject{"debts", "no debts", "Do you owe anything, on cards or loans?"}, saysNone) {
+		!c.checkFact(subject{"debts", "no debts", "Do you owe anything, on cards or loans?"}, saysNone) {
 		p.Debts = nil
 	}
 	for i := range p.Debts {
@@ -187,15 +190,15 @@ func (c *checker) checkDebts() {
 
 func (c *checker) checkDebt(debt *finance.Debt) {
 	counted := len(c.setAside)
-	q := c.look(debt.Quote)
-	keep(c, aboutDebt(*debt, "the balance of "), &debt.Balance, q.words, c.amount(q, ""))
+	q := c.lookUp(debt.Quote)
+	checkNumber(c, aboutDebt(*debt, "the balance of "), &debt.Balance, q.words, c.amount(q, ""))
 	payment := c.amount(q, "month")
 	if q.found || debt.Balance != nil {
 		payment = c.detail(q, "month")
 	}
-	keep(c, aboutDebt(*debt, "the payment on "), &debt.MonthlyPayment, q.words, payment)
-	keep(c, aboutDebt(*debt, "the escrow of "), &debt.MonthlyEscrow, q.words, payment)
-	keep(c, aboutDebt(*debt, "the rate of "), &debt.RatePercent, q.words, c.percent(q, 1000))
+	checkNumber(c, aboutDebt(*debt, "the payment on "), &debt.MonthlyPayment, q.words, payment)
+	checkNumber(c, aboutDebt(*debt, "the escrow of "), &debt.MonthlyEscrow, q.words, payment)
+	checkNumber(c, aboutDebt(*debt, "the rate of "), &debt.RatePercent, q.words, c.percent(q, 1000))
 	if debt.Balance != nil || debt.MonthlyPayment != nil {
 		debt.Quote = c.ownWords(q)
 		c.checkDebtsTerms(debt)
@@ -204,7 +207,7 @@ func (c *checker) checkDebt(debt *finance.Debt) {
 	why := c.speaksOf(q, debtWords)
 	if slices.Contains([]string{"no debt", "no debts", "debt free", "debt-free"},
 		strings.ToLower(strings.Trim(q.words, " .!"))) {
-		why = silentQuote
+		why = irrelevantQuote
 	}
 	if why != nil {
 		if len(c.setAside) == counted {
@@ -220,12 +223,12 @@ func (c *checker) checkGoals() {
 		about := subject{
 			"goals", "a goal (" + spaced(goal.Kind) + ")", "What are you saving for, how much will it take, and by when?",
 		}
-		if goal.Kind == "retire" && c.retiring(c.look(goal.Quote)) == silentQuote {
-			c.reject(about, nil, goal.Quote, silentQuote)
+		if goal.Kind == "retire" && c.retiring(c.lookUp(goal.Quote)) == irrelevantQuote {
+			c.reject(about, nil, goal.Quote, irrelevantQuote)
 			c.remove(goal)
 			continue
 		}
-		// The debt that a goal is to clear has its own balance, which is seldom among the goal's words.
+		// A goal's quote seldom repeats the balance of the debt that it is to clear, so a matching balance is enough.
 		amount := &goal.Amount
 		if goal.Kind == "pay_off_debt" && goal.Amount != nil && c.isOwed(*goal.Amount) {
 			amount = new(*float64)

@@ -8,7 +8,7 @@ import (
 	"turnout/backend/finance"
 )
 
-// mostOverlaps bounds the amounts of one sort that are held against each other.
+// mostOverlaps limits how many amounts of one sort are compared with each other.
 const mostOverlaps = 200
 
 // checkOverlaps finds debts, accounts and costs that would be counted twice: a total that
@@ -51,12 +51,13 @@ func (c *checker) checkOverlap(whole claim, others []claim) {
 	}
 	for _, part := range others {
 		if part.value < whole.value && c.statedAsPart(whole.value, part.value) {
-			c.drop(part, contradiction("but that is part of %s, which it lists too", written(whole.value)))
+			c.drop(part, contradiction("but that is part of %s, which it lists too", formatAmount(whole.value)))
 		}
 	}
 }
 
-// isTotalOf needs a sign of a total beside the arithmetic, since round amounts often add up by chance.
+// isTotalOf reports whether an amount is the total of others. The text must also hint at a total, because round
+// amounts often add up by chance.
 func (c *checker) isTotalOf(whole claim, others []claim, sentence string) bool {
 	debt, isDebt := whole.item.(*finance.Debt)
 	ofNoKind := isDebt && debt.Kind == "other"
@@ -76,7 +77,8 @@ func (c *checker) isTotalOf(whole claim, others []claim, sentence string) bool {
 		sum, parts := 0.0, 0
 		for _, other := range others {
 			if isPart(other) {
-				sum, parts = sum+other.value, parts+1
+				sum = sum + other.value
+				parts = parts + 1
 			}
 		}
 		if parts > 1 && (math.Abs(sum-whole.value) < 1 || ofNoKind && alike(sum, whole.value)) {

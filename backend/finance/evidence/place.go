@@ -11,7 +11,8 @@ import (
 // properName is a capital letter within a sentence, or the sign of a currency.
 var properName = regexp.MustCompile(`[\p{L},] +\p{Lu}\p{L}|^\p{Lu}\p{L}+$|[£€¥₹₱₩₦]`)
 
-// signs are those of the currencies that someone who lives abroad, and counts in dollars, may be taken to use.
+// signs holds the symbols of the currencies that a model may wrongly assume for someone who lives abroad but writes
+// in dollars.
 var signs = map[string]string{"EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥"}
 
 func (s *source) countsInDollars() bool {
@@ -19,7 +20,8 @@ func (s *source) countsInDollars() bool {
 		!says(s.text, []string{"eur", "gbp", "pound", "quid", "inr", "rupee", "lakh", "jpy", "yen"})
 }
 
-// checkPlace lets the built-in reader overrule a place that it knows. Any other needs a name in its quote.
+// checkPlace checks the country, state and currency. If the built-in reader recognizes a place in the text, the
+// profile must agree with it. Otherwise the quote must contain a proper name.
 func (c *checker) checkPlace() {
 	const longestCode = 3
 	const question = "Where do you live, and in what currency are your amounts?"
@@ -56,11 +58,11 @@ func (c *checker) checkPlace() {
 			case !q.found:
 				return falseQuote
 			case len(code) > longestCode || !properName.MatchString(q.words):
-				return silentQuote
+				return irrelevantQuote
 			}
 			return nil
 		}
-		if !c.stands(place.subject, judge) {
+		if !c.checkFact(place.subject, judge) {
 			*given = nil
 		}
 	}

@@ -16,8 +16,8 @@ type source struct {
 	numbers []reader.Number
 	byValue map[float64][]reader.Number
 
-	// bare is the text's letters and digits, and places the byte of the text that each of its bytes came from.
-	// They are made when a quote is first not found letter for letter.
+	// bare is the text with only its letters and digits. places maps each byte of bare to its position in the text.
+	// Both are built the first time that a quote is not found exactly.
 	bare   string
 	places []int
 
@@ -38,17 +38,6 @@ func newSource(text string) *source {
 // Quoted reports whether a quote is in a text. Case, spacing and punctuation may differ, and "…" may stand
 // for words left out.
 func Quoted(text, quote string) bool { return (&source{text: text}).find(quote) != nil }
-
-// JoinQuotes gives the words of a fact that was put together from several.
-func JoinQuotes(first, second string) string {
-	switch {
-	case strings.Contains(first, second):
-		return first
-	case strings.Contains(second, first):
-		return second
-	}
-	return first + " … " + second
-}
 
 // find gives the place of each piece of a quote, or nil if one is not in the text.
 func (s *source) find(quote string) (spans []span) {
@@ -99,15 +88,16 @@ func bare(text string) (string, []int) {
 	return string(letters), places
 }
 
-// quoted is a fact's quote, as the text bears it out.
+// quoted is a fact's quote after it has been looked up in the text.
 type quoted struct {
 	words string
 	found bool
-	// numbers are the text's that the quote covers. Of a quote that was reworded, they are those that the text has too.
+	// numbers are the text's numbers that the quote covers. For a reworded quote, they are its numbers that are in the
+	// text too.
 	numbers []reader.Number
 }
 
-func (s *source) look(quote string) quoted {
+func (s *source) lookUp(quote string) quoted {
 	spans := s.find(quote)
 	q := quoted{words: quote, found: spans != nil}
 	for _, at := range spans {
@@ -137,7 +127,8 @@ func (q *quoted) add(n reader.Number) {
 	}
 }
 
-// ownWords gives a quote as it is if the text has it, and else the text's own words around its numbers.
+// ownWords returns the quote if it is in the text. For a reworded quote it returns the text's own words around the
+// same numbers.
 func (s *source) ownWords(q quoted) string {
 	if q.found || q.numbers == nil {
 		return q.words

@@ -49,7 +49,7 @@ func totalsOf(p *finance.Profile) []total {
 
 func (c *checker) checkTotals() {
 	for _, t := range totalsOf(&c.p) {
-		single(c, t.subject, t.value, func(q quoted) func(float64) *flaw { return c.total(q, t.per) })
+		checkField(c, t.subject, t.value, func(q quoted) func(float64) *flaw { return c.total(q, t.per) })
 	}
 }
 
@@ -85,6 +85,6 @@ func (c *checker) addUpAccounts() {
 			*sum = new(0.0)
 		}
 		*sum = new(**sum + *account.Amount)
-		c.p.Quotes[account.Field] = JoinQuotes(c.p.Quotes[account.Field], account.Quote)
+		c.p.Quotes[account.Field] = finance.JoinQuotes(c.p.Quotes[account.Field], account.Quote)
 	}
 }

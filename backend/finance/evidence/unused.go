@@ -14,7 +14,8 @@ type Amount struct {
 	Value float64 `json:"value"`
 }
 
-// Unused lists, once each, the sums of money in a text that no fact of the profile is, or was worked out from.
+// Unused lists the amounts of money in a text that the profile neither holds nor used in a calculation. Each is
+// listed once.
 func Unused(text string, profile finance.Profile) []Amount {
 	s, used := newSource(text), map[float64]bool{0: true}
 	for _, fact := range amountsIn(&profile) {
@@ -22,7 +23,7 @@ func Unused(text string, profile finance.Profile) []Amount {
 		if s.has(fact.value) {
 			continue
 		}
-		for _, n := range s.partsOf(s.look(fact.quote), fact.value) {
+		for _, n := range s.partsOf(s.lookUp(fact.quote), fact.value) {
 			used[n.Value] = true
 		}
 	}

@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// A reader can put true words beside a fact that they have nothing to do with. Where a fact has no amount
-// to show that, its quote must hold one of these. Each is a word's beginning, or with a space a whole word.
+// A model can attach a real quote to a fact that it has nothing to do with. So the quote of a fact with no amount
+// must contain a word from the list for its topic. An entry matches the start of a word; one that ends in a space
+// matches a whole word.
 var (
 	noneWords = []string{
 		"no ", "not ", "none", "nobody", "nothing", "zero", "zilch", "nada", "nil ", "0 ", "never", "without",
@@ -62,8 +63,8 @@ var (
 		"each", "both", "apiece", "split", "half", "per kid", "per child", "per person", "same", "twice", "so does",
 		"so do ", "too ", "as well",
 	}
-	// These tell a total from a part that happens to equal the others, a part from a further amount, and a
-	// second job from the first.
+	// totalWords mark a total, includingWords mark an amount that is part of another, and furtherWords mark a second
+	// job or income.
 	totalWords = []string{
 		"total", "in all", "altogether", "combined", "between", "across", "split", "overall", "all told",
 	}
@@ -88,13 +89,14 @@ func MayRepeat(quote string) bool { return says(quote, eachWords) }
 // Includes reports whether a sentence gives one amount as part of another.
 func Includes(sentence string) bool { return says(sentence, includingWords) }
 
-// speaksOf judges a fact that has only its quote to stand on. The words are English, so other languages pass.
+// speaksOf checks a fact with no amount: its quote must be in the text, and contain one of the words. The word lists
+// are English, so a text in another language skips the second test.
 func (s *source) speaksOf(q quoted, words []string) *flaw {
 	switch {
 	case !q.found:
 		return falseQuote
 	case !says(q.words, words) && says(s.text, []string{"the ", "and ", "my ", "with ", "year"}):
-		return silentQuote
+		return irrelevantQuote
 	}
 	return nil
 }

@@ -28,8 +28,8 @@ func Household() *rapid.Generator[finance.Profile] {
 	return rapid.Custom(func(t *rapid.T) finance.Profile { return source{t, believable}.profile().Complete() })
 }
 
-// Absurd generates profiles that fit the schema and nothing else: amounts from
-// a fraction of a cent to the largest float, and income that may be unknown.
+// Absurd generates profiles that fit the schema but make no sense: amounts run from a fraction of a cent to the
+// largest float, and income may be unknown.
 func Absurd() *rapid.Generator[finance.Profile] {
 	return rapid.Custom(func(t *rapid.T) finance.Profile {
 		s := source{t, extreme}
@@ -62,7 +62,7 @@ type source struct {
 	draw func(s source, low, high float64) float64
 }
 
-// believable spreads evenly, where rapid's own ranges favour small numbers.
+// believable draws evenly from a range. rapid's own ranges favour small numbers.
 func believable(s source, low, high float64) float64 {
 	spread := rapid.Uint64().Draw(s.t, "amount") * 0x9E3779B97F4A7C15 >> 32
 	return low + float64(spread%uint64(high-low+1))
@@ -97,7 +97,9 @@ func (s source) profile() finance.Profile {
 		p.OtherInvestments = new(s.amount(0, 200_000))
 	}
 	if s.oneIn(12) {
-		p.Country, p.Currency, p.State = new("DE"), new("EUR"), nil
+		p.Country = new("DE")
+		p.Currency = new("EUR")
+		p.State = nil
 	}
 	monthly := s.work(&p) / 12
 	if s.oneIn(2) {

@@ -32,7 +32,8 @@ var history = sync.OnceValue(func() []record {
 	for i, row := range rows {
 		var cells [4]float64
 		for j := range cells {
-			if cells[j], err = strconv.ParseFloat(row[j], 64); err != nil {
+			cells[j], err = strconv.ParseFloat(row[j], 64)
+			if err != nil {
 				panic("market: history.csv: " + err.Error())
 			}
 		}

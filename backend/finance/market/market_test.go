@@ -32,7 +32,8 @@ func TestBacktestIsCloseToTheTrinityTable(t *testing.T) {
 		gaps += math.Abs(got - row.Number(t, "success_percent"))
 	}
 	mean := gaps / float64(len(rows))
-	if t.Logf("mean gap: %.2f points", mean); mean > 2.25 {
+	t.Logf("mean gap: %.2f points", mean)
+	if mean > 2.25 {
 		t.Error("the mean gap is over 2.25 points")
 	}
 }
@@ -63,7 +64,8 @@ func TestBadScenarioNamesItsField(t *testing.T) {
 
 func TestMedianPathEarnsTheAssumedReturn(t *testing.T) {
 	simulation := market.NewSimulation(7, 0.05)
-	balances, flows := slices.Repeat([]float64{1}, market.Paths), make([]float64, market.Paths)
+	balances := slices.Repeat([]float64{1}, market.Paths)
+	flows := make([]float64, market.Paths)
 	for range 30 {
 		simulation.Year(balances, flows)
 	}
@@ -88,7 +90,8 @@ func TestPercentilesAgreeWithSorting(t *testing.T) {
 
 func TestRootAgreesWithPow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		x, n := rapid.Float64Range(1, 1e6).Draw(t, "x"), rapid.IntRange(1, 200).Draw(t, "n")
+		x := rapid.Float64Range(1, 1e6).Draw(t, "x")
+		n := rapid.IntRange(1, 200).Draw(t, "n")
 		if got, want := market.Root(x, n), math.Pow(x, 1/float64(n)); math.Abs(got/want-1) > 1e-13 {
 			t.Fatalf("got %v, want %v", got, want)
 		}

@@ -12,8 +12,8 @@ const Paths = 5000
 const (
 	// Stocks is the simulated portfolio's share in stocks; the rest is in bonds.
 	Stocks = 0.7
-	// runYears is how long a path follows history before it jumps, so that good
-	// and bad years keep the company that they had.
+	// runYears is how many consecutive years of history a path follows before it jumps. That preserves streaks of good
+	// and bad years.
 	runYears = 5
 )
 
@@ -43,10 +43,11 @@ func NewSimulation(seed uint64, realReturn float64) *Simulation {
 	}
 }
 
-// Year moves a year on. Each path's balance grows, and takes its flow at mid-year.
+// Year simulates one year. Each path's balance grows, and its flow is added in the middle of the year.
 func (s *Simulation) Year(balances, flows []float64) {
 	offset := s.year % runYears
-	if s.year++; offset == 0 {
+	s.year++
+	if offset == 0 {
 		for i := range s.places {
 			place, _ := bits.Mul64(s.random.Uint64(), uint64(len(s.growths)-runYears))
 			s.places[i] = uint16(place)
@@ -102,8 +103,7 @@ func Percentiles(values []float64, percents ...int) []float64 {
 	return found
 }
 
-// nth is quickselect: sorting at each date would cost more than the simulation.
-// Its partitions do not branch on the values, which a processor cannot predict.
+// nth finds the nth smallest value by quickselect. Sorting at each date would take longer than the simulation.
 func nth(values []float64, n int) float64 {
 	for len(values) > 1 {
 		a, b, c := values[0], values[len(values)/2], values[len(values)-1]
@@ -114,7 +114,8 @@ func nth(values []float64, n int) float64 {
 			values = values[:below]
 			continue
 		case below == 0:
-			if below = partition(values, math.Nextafter(pivot, math.Inf(1))); n < below || below == 0 {
+			below = partition(values, math.Nextafter(pivot, math.Inf(1)))
+			if n < below || below == 0 {
 				return pivot
 			}
 		}

@@ -4,7 +4,7 @@ import "strings"
 
 const youngestWriter, oldestWriter = 16, 110
 
-// readAges takes the plainest statement first: "I'm 35" before a title's "35/34".
+// readAges reads the ages. It looks for "I'm 35" first, since that is more reliable than "35/34" in a title.
 func (d *document) readAges() {
 	p := &d.profile
 	for _, onlyOwn := range []bool{true, false} {
@@ -14,9 +14,9 @@ func (d *document) readAges() {
 			}
 			switch who := d.whoseAge(i); {
 			case who == spouse, who != someoneElse && p.Age != nil && d.at(i-2).value == float64(*p.Age): // "32M / 31F"
-				state(d, &p.PartnerAge, "partner_age", int(t.value), i)
+				setFact(d, &p.PartnerAge, "partner_age", int(t.value), i)
 			case who != someoneElse:
-				state(d, &p.Age, "age", int(t.value), i)
+				setFact(d, &p.Age, "age", int(t.value), i)
 			}
 		}
 	}
@@ -27,7 +27,8 @@ func (d *document) isAge(i int) bool {
 	for d.at(j).oneOf(":", "(", "just", "only", "now", "currently") {
 		j--
 	}
-	before, isThen := d.at(j), t.mood&^negated != 0 || d.has(span{i - 3, i}, "when", "until", "time", "by")
+	before := d.at(j)
+	isThen := t.mood&^negated != 0 || d.has(span{i - 3, i}, "when", "until", "time", "by")
 	switch {
 	case t.value < youngestWriter, t.value > oldestWriter, t.ranged:
 		return false
@@ -54,7 +55,7 @@ func (d *document) isAge(i int) bool {
 	opens := j < c.from && i <= c.sentence.from+longestLabel || before.is(writer|partner|pronoun)
 	ends := !next.isWord() && next.word != ":" || next.is(joiner|marital|work) || next.oneOf("here", "btw")
 	isOwn := before.oneOf("im", "am", "we're", "both", "stats")
-	return isOwn || opens && ends && !d.holds(span{c.sentence.from, i}, nouns|verbs|sum)
+	return isOwn || opens && ends && !d.hasTag(span{c.sentence.from, i}, nouns|verbs|sum)
 }
 
 func (d *document) whoseAge(i int) person {

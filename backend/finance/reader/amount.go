@@ -10,15 +10,15 @@ type amount struct {
 	at, noun, verb int // the number and the words that explain it, or -1
 	clause         *clause
 	value          float64
-	// role is one of accounts, debt, repay (a debt's payment), expense, income, contribute, wish
-	// and aside (explained, and no part of any total). It is 0 if nothing explains the amount.
+	// role is one of accounts, debt, repay (a debt's payment), expense, income, contribute, wish and ignored
+	// (understood, but not part of any total). It is 0 if nothing explains the amount.
 	role  tag
 	kind  string
 	name  string // tells two accounts, debts or costs apart; empty for a word that could mean any
 	per   string
 	hours float64 // a week, for hourly pay; 0 if unknown
 	who   person
-	words tag  // all that stands about it
+	words tag  // the tags of all the words around it
 	vague bool // its role is known, but it cannot be counted
 }
 
@@ -26,7 +26,7 @@ func (a amount) says(tags tag) bool { return a.words&tags != 0 }
 
 var timesAYear = map[string]float64{"week": 52, "two_weeks": 26, "half_month": 24, "month": 12, "year": 1}
 
-// size puts amounts of different periods on one scale.
+// size returns the amount for a year, so that amounts of different periods can be compared.
 func (a amount) size() float64 {
 	if a.per == "hour" {
 		return a.value * a.hours * 52
@@ -63,7 +63,7 @@ func (d *document) readAmounts() {
 		last, d.amounts = a, append(d.amounts, a)
 	}
 	d.markCorrected()
-	counted := len(d.amounts) - len(d.withRole(0)) - len(d.withRole(aside))
+	counted := len(d.amounts) - len(d.withRole(0)) - len(d.withRole(ignored))
 	d.isStory = d.unknownWords(d.all()) > 12+2*counted
 }
 

@@ -16,23 +16,23 @@ func (d *document) readBenefits() {
 	}
 	for i, t := range d.tokens {
 		c, isOffered := d.clauseOf(i), t.mood&negated == 0 && !d.denies(i)
-		isGiven := t.mood == 0 && t.who != spouse && d.holds(d.near(i, 3, 0), contribute)
+		isGiven := t.mood == 0 && t.who != spouse && d.hasTag(d.near(i, 3, 0), contribute)
 		switch {
 		case t.who == someoneElse || t.mood&^negated != 0 && !d.at(i-1).is(owner):
-		case t.unit == percent && isGiven && t.value <= 100 && !d.holds(d.near(i, 4, 1), benefit):
+		case t.unit == percent && isGiven && t.value <= 100 && !d.hasTag(d.near(i, 4, 1), benefit):
 			account := max(d.first(span{i, c.to}, accounts), d.last(span{c.sentence.from, i}, accounts))
 			d.addContribution(account, i, finance.Contribution{PercentOfPay: &t.value, Per: "year"})
 		case t.kind == "limit" && isGiven:
 			account := d.first(d.near(i, 0, 3), nestEgg|benefit)
 			d.addContribution(account, i, finance.Contribution{AtLimit: true, Per: "year"})
 		case t.kind == "hsa" && isOffered:
-			state(d, &p.HSAEligible, "hsa_eligible", true, i)
+			setFact(d, &p.HSAEligible, "hsa_eligible", true, i)
 		case t.kind == "workplace" && p.Employee != nil && isOffered && d.at(i-1).word != "old":
-			state(d, &p.WorkplacePlan, "workplace_plan", true, i)
-		case t.kind == "workplace" && !isOffered && d.holds(c.span, employed):
-			state(d, &p.WorkplacePlan, "workplace_plan", false, i)
+			setFact(d, &p.WorkplacePlan, "workplace_plan", true, i)
+		case t.kind == "workplace" && !isOffered && d.hasTag(c.span, employed):
+			setFact(d, &p.WorkplacePlan, "workplace_plan", false, i)
 		case t.kind == "match" && !isOffered && !d.has(c.span, "full", "getting", "enough", "get"):
-			state(d, &p.EmployerMatch, "employer_match", false, i)
+			setFact(d, &p.EmployerMatch, "employer_match", false, i)
 		case t.kind == "match" && isOffered:
 			d.readMatch(i)
 		}
@@ -47,14 +47,14 @@ func (d *document) readMatch(i int) {
 			shares = append(shares, t.value)
 		}
 	}
-	if len(shares) > 1 || d.holds(c.sentence, nestEgg|employed) {
-		state(d, &p.EmployerMatch, "employer_match", true, i)
+	if len(shares) > 1 || d.hasTag(c.sentence, nestEgg|employed) {
+		setFact(d, &p.EmployerMatch, "employer_match", true, i)
 	}
 	shares = shares[max(0, len(shares)-2):]
 	isPlain := len(shares) == 2 && !d.has(c.sentence, "next", "half", "cents")
 	if isPlain && slices.Max(shares) >= 25 && slices.Min(shares) < 25 {
-		state(d, &p.MatchPercent, "match_percent", slices.Max(shares), i)
-		state(d, &p.MatchLimitPercent, "match_limit_percent", slices.Min(shares), i)
+		setFact(d, &p.MatchPercent, "match_percent", slices.Max(shares), i)
+		setFact(d, &p.MatchLimitPercent, "match_limit_percent", slices.Min(shares), i)
 	}
 }
 

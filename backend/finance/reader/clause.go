@@ -5,9 +5,9 @@ type clause struct {
 	span
 	sentence span
 	label    span // the "Debts:" that opens its sentence
-	heading  span // the line that its list stands under
+	heading  span // the line above its list
 	listed   bool // its sentence is a line of a list
-	carried  mood // from an earlier clause, a label or a heading
+	carried  mood // the mood that it inherits from an earlier clause, a label or a heading
 }
 
 // Unpunctuated text is cut at these many tokens, to keep searches short.
@@ -36,9 +36,9 @@ func (d *document) split() {
 		c := clause{sentence: span{from, to}, label: d.labelOf(span{from, to})}
 		opening := span{from, min(to, from+longestLabel)}
 		startsLine, end := from == 0 || d.at(from-1).oneOf("\n", "•"), d.at(to-2)
-		isProse := d.holds(opening, writer) || to-from > 2*longestLabel && d.at(to-1).word != "\n"
-		isItem := from > 0 && !isProse && (d.holds(opening, sum) || end.unit == plain && to-from < 5)
-		isTitle := startsLine && from > 0 && to-from < 5 && end.isWord() && !d.holds(opening, sum|negation)
+		isProse := d.hasTag(opening, writer) || to-from > 2*longestLabel && d.at(to-1).word != "\n"
+		isItem := from > 0 && !isProse && (d.hasTag(opening, sum) || end.unit == plain && to-from < 5)
+		isTitle := startsLine && from > 0 && to-from < 5 && end.isWord() && !d.hasTag(opening, sum|negation)
 		switch {
 		case d.at(from).word == "\n":
 		case d.at(to-1).word == "\n" && (end.word == ":" || isTitle && c.label.to == 0):
@@ -52,7 +52,8 @@ func (d *document) split() {
 	}
 }
 
-// labelOf finds the words before a colon that open a sentence. In "Rent - 900", and in a table, it makes the colon.
+// labelOf finds the words before a colon at the start of a sentence. The dash in "Rent - 900" and a table's bar
+// count as colons.
 func (d *document) labelOf(s span) span {
 	for i := s.from + 1; i < min(s.to, s.from+longestLabel) && !d.at(i-1).is(sum); i++ {
 		t := d.at(i)
@@ -68,9 +69,10 @@ func (d *document) splitSentence(c clause) {
 	c.from = c.sentence.from
 	for i := c.from; i < c.sentence.to; i++ {
 		t, next := d.at(i), d.at(i+1)
-		t.clause, c.to = len(d.clauses), i+1
+		t.clause = len(d.clauses)
+		c.to = i + 1
 		isNewSubject := next.is(writer) && next.word != "me" && i-c.from > 2 &&
-			!d.holds(c.span, wish|negation|unsure)
+			!d.hasTag(c.span, wish|negation|unsure)
 		breaks := t.oneOf(",", ";", "(", ")", "-", "/", "|") || next.is(joiner) && !t.is(joiner) || isNewSubject
 		if breaks || c.to == c.sentence.to || i-c.from >= longestClause {
 			d.clauses = append(d.clauses, c)

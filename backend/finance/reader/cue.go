@@ -1,11 +1,11 @@
 package reader
 
-// mostUnknownWords is how many unknown words may part an amount from a word that explains it.
+// mostUnknownWords is how many unknown words may lie between an amount and the word that explains it.
 const mostUnknownWords = 2
 
 func (d *document) isClear(s span) bool { return d.unknownWords(s) <= mostUnknownWords }
 
-// describe reads what the words of an amount's clause say of it, up to the amounts beside it.
+// describe collects what the amount's clause says about it. It stops at the amounts on either side.
 func (d *document) describe(i int) amount {
 	t, c, left, right := d.at(i), d.clauseOf(i), span{i, i}, span{i + 1, i + 1}
 	for left.from > c.from && !d.at(left.from-1).used && (!d.at(left.from-1).is(sum) || t.ranged) {
@@ -29,14 +29,15 @@ func (d *document) describe(i int) amount {
 	return a
 }
 
-// basisBeside finds the "before tax" of "68k, before tax", in the short clauses on one side of the nth.
+// basisBeside looks in the short clauses on one side of clause n for words such as "before tax" in "68k, before
+// tax".
 func (d *document) basisBeside(n, step int) (tags tag) {
 	for m := n + step; m >= 0 && m < len(d.clauses) && (m-n)*step <= 3; m += step {
 		c := d.clauses[m]
 		explains := step > 0 && d.at(c.from).oneOf("that", "this", "all", "both") // "That is after tax."
-		isApart := c.sentence != d.clauses[n].sentence || step > 0 && d.holds(c.span, present|writer|verbs)
-		if isApart && !explains || step > 0 && d.at(c.from).is(joiner) && !d.holds(c.span, beforeTax) ||
-			d.holds(c.span, sum|negation|wish) {
+		isApart := c.sentence != d.clauses[n].sentence || step > 0 && d.hasTag(c.span, present|writer|verbs)
+		if isApart && !explains || step > 0 && d.at(c.from).is(joiner) && !d.hasTag(c.span, beforeTax) ||
+			d.hasTag(c.span, sum|negation|wish) {
 			break
 		}
 		tags |= d.tagsIn(c.span) & (afterTax | beforeTax | profit | revenue)
@@ -48,7 +49,7 @@ func (d *document) basisBeside(n, step int) (tags tag) {
 func (d *document) nounOf(left, right span) int {
 	before, after := d.nounBefore(left), d.first(right, nouns)
 	between := span{right.from, after}
-	if after < 0 || !d.isClear(between) || d.holds(between, except|negation|work|wish|writer) ||
+	if after < 0 || !d.isClear(between) || d.hasTag(between, except|negation|work|wish|writer) ||
 		d.has(between, "including", "as") || d.has(between, "at") && !d.at(after).is(accounts) {
 		return before
 	}
@@ -61,7 +62,7 @@ func (d *document) nounOf(left, right span) int {
 	return before
 }
 
-// narrows holds where one noun says more than another: "saved for retirement", "Roth savings", "card debt".
+// narrows reports whether noun i is more specific than noun j, as in "Roth savings" or "card debt".
 func (d *document) narrows(i, j int) bool {
 	t, general := d.at(i), d.at(j)
 	return general.is(cash) && t.is(invested) || general.is(cash|invested) && (t.is(nestEgg) || t.kind == "account") ||
@@ -104,14 +105,14 @@ func (d *document) inherit(a *amount, last amount) {
 		a.noun = i
 	}
 	for _, above := range []span{c.label, c.heading} {
-		noun := d.last(above, nouns&^(asset|aside))
+		noun := d.last(above, nouns&^(asset|ignored))
 		if a.noun < 0 && (isShort || c.listed) && (a.verb < 0 || !d.at(noun).is(accounts|expense)) {
 			a.noun = noun
 		}
 		if a.verb < 0 {
 			a.verb = d.last(above, owe|spend|contribute)
 		}
-		if d.holds(above, debt|remaining) && d.at(a.noun).is(asset) {
+		if d.hasTag(above, debt|remaining) && d.at(a.noun).is(asset) {
 			a.words |= owe
 		}
 		if a.per == "" && !d.at(noun).is(income) {
@@ -120,16 +121,17 @@ func (d *document) inherit(a *amount, last amount) {
 	}
 }
 
-// carriesOver holds for the noun of "a car loan, about 9k" and of "9k on a card, 200 a month".
+// carriesOver reports whether a noun from an earlier clause also explains this amount, as in "a car loan, about 9k"
+// or "9k on a card, 200 a month".
 func (d *document) carriesOver(noun int, a, last amount) bool {
 	n, v, between := d.at(noun), d.at(a.verb), span{noun + 1, a.at}
 	switch {
-	case n.mood&negated != 0 || n.who != a.who || d.holds(between, repaid):
+	case n.mood&negated != 0 || n.who != a.who || d.hasTag(between, repaid):
 		return false
 	case n.is(income):
-		return !v.is(spend|owe|contribute) && !d.holds(between, present)
+		return !v.is(spend|owe|contribute) && !d.hasTag(between, present)
 	case n.is(debt|asset) && (a.per != "" || v.is(spend|owe) || a.says(remaining)):
 		return !v.is(earn|contribute) && v.kind != "total"
 	}
-	return (!n.used || n.is(nestEgg) && last.per != "") && !a.says(writer|earn) && !d.holds(between, work)
+	return (!n.used || n.is(nestEgg) && last.per != "") && !a.says(writer|earn) && !d.hasTag(between, work)
 }

@@ -17,26 +17,28 @@ func (d *document) readDebts() {
 			balances[i].name = a.kind
 		}
 	}
-	balances = d.withRisks(d.settle(balances))
+	balances = d.withRiskyPartsUnknown(d.distinct(balances))
 	owed, none := d.withMentions(d.withPaidDebts(balances)), d.deniedDebt()
 	isDenied := func(a amount) bool { return a.who != spouse && a.kind != "mortgage" }
 	if none >= 0 && !d.at(none).oneOf("loan", "loans") && slices.ContainsFunc(balances, isDenied) {
-		return // a balance beside "no debt" may be past or another's
+		// The text also says "no debt", so this balance may be old, or someone else's.
+		return
 	}
 	isSummed := len(owed) > 0 && !slices.ContainsFunc(owed, func(a amount) bool { return a.vague })
-	if i := d.doubt(debt, debt|owe, balances); i >= 0 && isSummed {
+	if i := d.possibleMissedPart(debt, debt|owe, balances); i >= 0 && isSummed {
 		owed = append(owed, amount{at: i, noun: -1, kind: "other", vague: true})
 	}
 	for _, a := range owed {
 		entry := finance.Debt{Kind: a.kind, Quote: d.quoteOf(a)}
 		if !a.vague {
 			entry.Balance = &a.value
-		} else if !d.at(a.noun).is(debt) { // with no balance, only a word of debt bears it out
+		} else if !d.at(a.noun).is(debt) {
+			// With no balance, the quote needs a word about debt to support it.
 			i := max(d.last(span{0, a.at + 1}, debt|owe), d.first(d.all(), debt|owe), 0)
-			entry.Quote = joinQuotes(d.quote(i, i), entry.Quote)
+			entry.Quote = finance.JoinQuotes(d.quote(i, i), entry.Quote)
 		}
 		if rate := d.rateOf(a.at); rate >= 0 {
-			entry.RatePercent, entry.Quote = new(d.at(rate).value), joinQuotes(entry.Quote, d.quote(rate, rate))
+			entry.RatePercent, entry.Quote = new(d.at(rate).value), finance.JoinQuotes(entry.Quote, d.quote(rate, rate))
 		}
 		d.profile.Debts = append(d.profile.Debts, entry)
 	}
@@ -61,8 +63,8 @@ func (d *document) deniedDebt() int {
 		}
 		rest := span{i + 1, min(i+5, d.sentenceOf(i).to)}
 		isNarrowed := d.tagsIn(rest)&(except|negation) == except || d.has(rest, "before") ||
-			d.has(rest, "but") && d.holds(rest, owner) || d.at(i-1).is(except) && t.mood == 0 ||
-			t.is(owe) && d.holds(d.near(i, 0, 4), asset|relative|debt|deduction)
+			d.has(rest, "but") && d.hasTag(rest, owner) || d.at(i-1).is(except) && t.mood == 0 ||
+			t.is(owe) && d.hasTag(d.near(i, 0, 4), asset|relative|debt|deduction)
 		if !isNarrowed {
 			return i
 		}
@@ -92,17 +94,18 @@ func (d *document) withMentions(owed []amount) []amount {
 func (d *document) namesDebt(i int) bool {
 	t, c, before := d.at(i), d.clauseOf(i), d.at(i-1)
 	if t.oneOf("owe", "paying off") && before.word != "by" { // "I owe my dad"
-		return t.mood == 0 && t.who == self && d.at(i+1).is(owner) && !d.holds(c.sentence, sum|debt)
+		return t.mood == 0 && t.who == self && d.at(i+1).is(owner) && !d.hasTag(c.sentence, sum|debt)
 	}
 	if !t.is(debt) || t.mood&negated != 0 || t.who == someoneElse || before.is(debt) || d.denies(i) {
 		return false
 	}
-	isRepaid := d.holds(span{c.from, min(c.to+4, c.sentence.to)}, repaid) || d.at(i+1).oneOf("free", "gone", ":")
+	isRepaid := d.hasTag(span{c.from, min(c.to+4, c.sentence.to)}, repaid) || d.at(i+1).oneOf("free", "gone", ":")
 	switch {
-	case isRepaid, d.has(c.span, "limit"), t.mood&wished != 0 && !d.holds(d.near(i, 2, 0), owner|repay):
+	case isRepaid, d.has(c.span, "limit"), t.mood&wished != 0 && !d.hasTag(d.near(i, 2, 0), owner|repay):
 		return false
-	case (t.kind == "credit_card" || t.word == "irs") && !d.holds(span{c.sentence.from, i}, debt|owe|repay|remaining|sum):
-		return t.mood == 0 && d.holds(span{i + 1, c.sentence.to}, debt|remaining)
+	case (t.kind == "credit_card" || t.word == "irs") &&
+		!d.hasTag(span{c.sentence.from, i}, debt|owe|repay|remaining|sum):
+		return t.mood == 0 && d.hasTag(span{i + 1, c.sentence.to}, debt|remaining)
 	}
 	isOver := (t.mood|c.carried)&former != 0 && !d.has(d.near(i, 4, 0), "opened", "took")
 	return !isOver && d.unknownWords(d.near(i, 3, 0)) < 2 && (!t.used || before.is(owner))

@@ -21,7 +21,8 @@ func (d *document) readExpenses() {
 		}
 		isItem := isBudget && a.verb < 0 || d.at(a.noun).word == "bills"
 		if a.per == "" && a.value < largestMonthlyCost && (a.kind != "other" || isItem) {
-			a.per = "month" // as budgets are written
+			// Budgets are usually monthly.
+			a.per = "month"
 		}
 		switch {
 		case timesAYear[a.per] == 0, a.says(gig), a.kind == "rent" && isLandlord:
@@ -32,7 +33,7 @@ func (d *document) readExpenses() {
 			parts = append(parts, a)
 		}
 	}
-	parts, totals = d.settle(parts), d.settle(totals)
+	parts, totals = d.distinct(parts), d.distinct(totals)
 	if len(totals) == 1 && totals[0].size() >= 0.98*sumOf(parts) {
 		parts = append(parts, totals[0])
 	}
@@ -59,7 +60,7 @@ func (d *document) costKind(a amount) string {
 	if d.has(span{a.at, min(a.at+3, c.sentence.to)}, "plus", "+") {
 		apart = a.at + 2
 	}
-	leavesOut := apart >= 0 && d.holds(span{apart, min(apart+4, c.sentence.to)}, expense)
+	leavesOut := apart >= 0 && d.hasTag(span{apart, min(apart+4, c.sentence.to)}, expense)
 	switch {
 	case isNamed && n.kind == "car":
 		return "transport"
@@ -81,12 +82,12 @@ func (d *document) readHousing() {
 	for i, t := range d.tokens {
 		switch {
 		case t.who == someoneElse || hasMortgage:
-		case t.mood&^former == 0 && t.kind == "mortgage" && d.holds(d.near(i, 4, 4), repaid):
-			state(d, &d.profile.Housing, "housing", "owns_outright", i)
+		case t.mood&^former == 0 && t.kind == "mortgage" && d.hasTag(d.near(i, 4, 4), repaid):
+			setFact(d, &d.profile.Housing, "housing", "owns_outright", i)
 		case t.mood == 0 && t.is(housing):
-			state(d, &d.profile.Housing, "housing", t.kind, i)
+			setFact(d, &d.profile.Housing, "housing", t.kind, i)
 		case t.mood == 0 && t.word == "rent" && d.at(i-1).is(writer):
-			state(d, &d.profile.Housing, "housing", "rents", i)
+			setFact(d, &d.profile.Housing, "housing", "rents", i)
 		}
 	}
 }

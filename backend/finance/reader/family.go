@@ -15,11 +15,11 @@ func (d *document) readMarriage() {
 		isAdjective := t.word == "single" && (d.at(i+1).is(nouns|verbs) || d.at(i-1).word == "every")
 		isMarried := t.is(partner) || t.kind == "married"
 		if t.is(marital) && t.mood&^negated == 0 && !isAdjective && !d.at(i-1).oneOf("getting", "get", "maybe") {
-			state(d, &p.Married, "married", isMarried && t.mood == 0, i)
+			setFact(d, &p.Married, "married", isMarried && t.mood == 0, i)
 		}
 	}
 	isSingle := p.Married == nil || !*p.Married
-	d.apart = isSingle && (!d.holds(d.all(), partner) ||
+	d.apart = isSingle && (!d.hasTag(d.all(), partner) ||
 		d.has(d.all(), "girlfriend", "gf", "boyfriend", "bf", "fiance", "fiancee", "separate", "separately", "widowed"))
 }
 
@@ -51,27 +51,28 @@ func (d *document) readDependents() {
 			f.ages, f.at = append(f.ages, int(t.value)), i
 		}
 	}
-	bySex, byAge := f.counts["son"]+f.counts["daughter"], f.counts["young"]+f.counts["teen"]
+	bySex := f.counts["son"] + f.counts["daughter"]
+	byAge := f.counts["young"] + f.counts["teen"]
 	children := max(f.counts[""], bySex, byAge)
 	total := max(children+f.relatives, f.counts["dependent"])
 	mayBeGrown := len(f.ages) == 0 && p.Age != nil && *p.Age >= emptyNestAge && f.counts["dependent"] == 0 ||
 		len(f.ages) > 0 && slices.Max(f.ages) >= independentAge
 	mayOverlap := f.counts[""] == 0 && bySex > 0 && byAge > 0 || len(f.ages) > children || f.none
-	mayBeGrown = mayBeGrown || len(f.ages) < children && d.holds(d.all(), grown)
+	mayBeGrown = mayBeGrown || len(f.ages) < children && d.hasTag(d.all(), grown)
 	isClear := children == 0 && (f.none || total > 0) || children > 0 && !mayBeGrown && !mayOverlap
 	if !isClear || f.unclear || total > mostDependents {
 		return
 	}
-	state(d, &p.Dependents, "dependents", total, f.at)
+	setFact(d, &p.Dependents, "dependents", total, f.at)
 	if len(f.ages) == children && f.counts["dependent"] <= children+f.relatives {
 		if children > 0 {
 			p.ChildrenAges = slices.Clone(f.ages)
 			p.Quotes["children_ages"] = d.quote(f.at, d.sentenceOf(f.at).to-1)
 		}
 		minors := slices.DeleteFunc(f.ages, func(age int) bool { return age >= adultAge })
-		state(d, &p.Children, "children", len(minors), f.at)
+		setFact(d, &p.Children, "children", len(minors), f.at)
 	} else if children > 0 && (f.counts["young"] == children || p.Age != nil && *p.Age < 40) {
-		state(d, &p.Children, "children", children, f.at)
+		setFact(d, &p.Children, "children", children, f.at)
 	}
 }
 
@@ -82,7 +83,7 @@ func (d *document) readChild(f *family, i int) {
 		return
 	}
 	isOthers := d.firstPerson && d.has(words, "their", "his", "her") || d.at(i-1).possessive ||
-		t.who == someoneElse && d.holds(span{d.sentenceOf(i).from, i}, relative|outsider)
+		t.who == someoneElse && d.hasTag(span{d.sentenceOf(i).from, i}, relative|outsider)
 	isExpected := d.has(span{i - 2, d.near(i, 0, 4).to}, "expecting", "pregnant", "way", "due")
 	if isOthers || isExpected || t.mood != 0 || next.is(people|nouns|writer) {
 		return
@@ -126,13 +127,14 @@ func (d *document) agesAfter(i int) (ages []int) {
 
 func (d *document) readRelative(f *family, i int) {
 	sentence := d.sentenceOf(i)
-	before, after := span{max(sentence.from, i-10), i}, span{i, min(sentence.to, i+10)}
+	before := span{max(sentence.from, i-10), i}
+	after := span{i, min(sentence.to, i+10)}
 	isSupported := d.at(d.last(before, support)).kind == "gives" || d.at(d.first(after, support)).kind == "takes" ||
 		d.has(after, "dependent") || d.has(d.clauseOf(i).label, "dependents")
 	switch {
 	case isSupported && !d.at(i).plural && f.relatives == 0:
 		f.relatives, f.at = 1, i
-	case isSupported, d.holds(after, support), d.has(sentence, "guardianship"):
+	case isSupported, d.hasTag(after, support), d.has(sentence, "guardianship"):
 		f.unclear = true
 	}
 }

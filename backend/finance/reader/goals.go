@@ -16,13 +16,13 @@ func (d *document) readGoals() {
 		}
 		about := c.span // with the next clause, if that only adds a price or a date
 		next := d.clauseOf(min(c.to, c.sentence.to-1))
-		if !d.holds(next.span, nouns|verbs|writer|joiner) && d.isClear(next.span) {
+		if !d.hasTag(next.span, nouns|verbs|writer|joiner) && d.isClear(next.span) {
 			about.to = next.to
 		}
 		goal := finance.Goal{Kind: kind, Quote: d.quote(i, about.to-1)}
 		goal.AtAge, goal.InYears = d.deadline(about)
 		price := d.first(about, sum)
-		isPart := d.holds(about, period|aside|cash) && kind != "emergency_fund" || d.has(about, "down", "per")
+		isPart := d.hasTag(about, period|ignored|cash) && kind != "emergency_fund" || d.has(about, "down", "per")
 		if price >= 0 && price == d.last(about, sum) && !isPart && kind != "pay_off_debt" {
 			goal.Amount = new(d.at(price).value)
 		}
@@ -34,21 +34,21 @@ func (d *document) readGoals() {
 
 func (d *document) goalKind(i int) string {
 	t, c := d.at(i), d.clauseOf(i).span
-	acquires := (d.holds(c, buy) || d.has(c, "saving for", "save for", "own")) && !d.at(i-1).oneOf("my", "our")
+	acquires := (d.hasTag(c, buy) || d.has(c, "saving for", "save for", "own")) && !d.at(i-1).oneOf("my", "our")
 	switch {
-	case t.is(asset) && t.kind == "mortgage" && acquires, t.word == "place" && d.holds(c, buy):
+	case t.is(asset) && t.kind == "mortgage" && acquires, t.word == "place" && d.hasTag(c, buy):
 		return "buy_home"
 	case t.is(asset) && t.kind == "car" && (acquires || d.has(c, "replace")):
 		return "buy_car"
 	case t.word == "move" && d.at(i+1).word == "out", t.word == "my own place":
 		return "rent_home"
-	case t.is(repay) && d.holds(span{i, c.to}, debt|asset):
+	case t.is(repay) && d.hasTag(span{i, c.to}, debt|asset):
 		return "pay_off_debt"
 	case t.oneOf("emergency fund", "cushion") && d.has(c, "build", "rebuild", "start", "a", "an"):
 		return "emergency_fund"
 	case t.kind == "student" && t.is(debt) && d.has(c, "take", "taking", "borrow"):
 		return "borrow_for_study"
-	case t.kind == "account", t.word == "college" && (acquires || d.holds(c, spend|contribute)):
+	case t.kind == "account", t.word == "college" && (acquires || d.hasTag(c, spend|contribute)):
 		return "education"
 	case t.is(purpose):
 		return "other"

@@ -24,8 +24,8 @@ func (d *document) readIncomes() {
 			gross = append(gross, a)
 		}
 	}
-	gross, takeHome = d.withRisks(d.settle(gross)), d.settle(takeHome)
-	// One figure after tax beside several people's gross pay is what is left of it all.
+	gross, takeHome = d.withRiskyPartsUnknown(d.distinct(gross)), d.distinct(takeHome)
+	// A single take-home figure next to the household's gross pay is the take-home pay for all of it.
 	if len(takeHome) == 1 && len(gross) > 0 && (takeHome[0].who == household || gross[0].who == household) {
 		if a := takeHome[0]; !a.vague && a.size() > 0.4*sumOf(gross) && a.size() <= sumOf(gross) {
 			p.MonthlyTakeHome, p.Quotes["monthly_take_home"], takeHome = new(math.Round(a.size()/12)), d.quoteOf(a), nil
@@ -38,13 +38,13 @@ func (d *document) readIncomes() {
 	for i, t := range d.tokens {
 		isDenied := t.word == "income" && d.denies(i) && !d.at(i+1).oneOf("tax", "from")
 		if isDenied && len(p.Incomes) == 0 && max(d.wage[spouse], d.own[spouse]) < 0 {
-			state(d, &p.AnnualGrossIncome, "annual_gross_income", 0, i)
+			setFact(d, &p.AnnualGrossIncome, "annual_gross_income", 0, i)
 			d.wage[self], d.stopped[self] = -1, max(d.stopped[self], i)
 			return
 		}
 	}
 	d.readUnpriced()
-	if i := d.doubt(income, income|work|earn, gross); i >= 0 && len(gross)+len(takeHome) > 0 {
+	if i := d.possibleMissedPart(income, income|work|earn, gross); i >= 0 && len(gross)+len(takeHome) > 0 {
 		d.addUnpriced(household, "other", i)
 	}
 }
@@ -62,7 +62,7 @@ func (d *document) asPay(a amount) amount {
 	}
 	isOwn := a.kind == "self_employment"
 	a.words |= (n.tags | v.tags) & (afterTax | net | profit | revenue)
-	// What a worker says that she "gets", or that a paycheck is, is what is left of her pay.
+	// What a worker "gets", and the size of a paycheck, are take-home pay.
 	isGot := v.word == "get" || n.oneOf("paycheck", "paychecks", "my check", "my checks")
 	isLeft := a.says(net|profit) || a.kind == "wages" && timesAYear[a.per] > 1 && isGot
 	switch {
@@ -144,16 +144,16 @@ func (d *document) readUnpriced() {
 			continue
 		}
 		words, rest := d.near(i, 3, 0), d.near(i, 0, longestLabel)
-		isHad := d.holds(words, earn) || d.at(i-1).oneOf("on", "plus", "my", "his")
+		isHad := d.hasTag(words, earn) || d.at(i-1).oneOf("on", "plus", "my", "his")
 		isReceived := t.is(income) && !t.is(employed|profit|revenue) && t.kind != "" && !t.used && t.mood == 0 && isHad
 		isSecondJob := t.oneOf("job", "jobs") && d.has(words, "second", "two") && len(d.profile.Incomes) == 1
 		// Anything that a partner does in the present may be paid work.
-		mayWork := t.is(partner) && d.unknownWords(rest) > 0 && !d.holds(rest, wish|past|nouns|child|writer|negation)
+		mayWork := t.is(partner) && d.unknownWords(rest) > 0 && !d.hasTag(rest, wish|past|nouns|child|writer|negation)
 		switch {
 		case i == d.own[t.who] && lacks(t.who, "self_employment"):
 			d.addUnpriced(t.who, "self_employment", i)
 		case i == d.wage[t.who] && lacks(t.who, "wages") && (t.is(employed) || lacks(t.who, "")),
-			(isSecondJob || isReceived && t.kind == "extra") && !d.holds(d.clauseOf(i).span, sum):
+			(isSecondJob || isReceived && t.kind == "extra") && !d.hasTag(d.clauseOf(i).span, sum):
 			d.addUnpriced(t.who, "wages", i)
 		case isReceived && t.kind != "extra" && lacks(t.who, t.kind):
 			d.addUnpriced(t.who, t.kind, i)

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// jobs holds, for each earner, the token that says so, or -1.
+// jobs holds, for each earner, the token that mentions a job, self-employment or having stopped work, or -1.
 type jobs struct {
 	wage, own, stopped [len(earners)]int
 }
@@ -36,13 +36,13 @@ func (d *document) readJobs() {
 			t.word == "job" && t.mood == negated && before.is(negation|filler):
 			d.stopped[t.who] = i
 		case t.mood&(negated|former) != 0, before.word == "of" && d.at(c.from).word == "after":
-		case t.is(gig), ownsFirm, t.oneOf("independent", "contract") && d.holds(d.near(i, 0, 2), occupation):
+		case t.is(gig), ownsFirm, t.oneOf("independent", "contract") && d.hasTag(d.near(i, 0, 2), occupation):
 			d.own[t.who] = i
-		case d.holds(c.sentence, gig) && (t.is(income) || before.word == "the" || d.at(i+1).word == ":"):
+		case d.hasTag(c.sentence, gig) && (t.is(income) || before.word == "the" || d.at(i+1).word == ":"):
 		case t.is(employed) && t.kind != "any":
 			d.wage[t.who] = i
-		case t.is(occupation) && d.firstPerson && !d.holds(c.span, writer|partner|pronoun) && !d.isClear(c.span):
-		case t.is(work) && !before.oneOf("my", "our", "the") && !d.holds(c.span, retired) && titles[t.who] < 0:
+		case t.is(occupation) && d.firstPerson && !d.hasTag(c.span, writer|partner|pronoun) && !d.isClear(c.span):
+		case t.is(work) && !before.oneOf("my", "our", "the") && !d.hasTag(c.span, retired) && titles[t.who] < 0:
 			titles[t.who] = i
 		}
 	}
@@ -57,16 +57,18 @@ func (d *document) readJobs() {
 	}
 }
 
-func (d *document) isOnTheSide(i int) bool { return i >= 0 && d.holds(d.sentenceOf(i), side) }
+func (d *document) isOnTheSide(i int) bool { return i >= 0 && d.hasTag(d.sentenceOf(i), side) }
 
-// readWork says whether the household lives mainly by its own work, where the text settles that.
+// readWork decides whether the household lives mainly from self-employment, if the text makes that clear.
 func (d *document) readWork() {
-	p, job, stopped := &d.profile, slices.Max(d.wage[:]), max(d.stopped[self], d.stopped[household])
+	p := &d.profile
+	job := slices.Max(d.wage[:])
+	stopped := max(d.stopped[self], d.stopped[household])
 	if job >= 0 {
-		state(d, &p.Employee, "employee", true, job)
+		setFact(d, &p.Employee, "employee", true, job)
 	}
 	if d.at(stopped).is(retired) && d.wage[self] < 0 {
-		state(d, &p.Retired, "retired", true, stopped)
+		setFact(d, &p.Retired, "retired", true, stopped)
 	}
 	var own, others float64 // own is at the low end of a range
 	at, isSure := slices.Max(d.own[:]), true
@@ -90,12 +92,12 @@ func (d *document) readWork() {
 	isPartTime := job >= 0 && job == d.wage[spouse] && d.has(d.sentenceOf(job), "part time")
 	switch {
 	case own > 0 && others > 0 && (isSure || own > others):
-		state(d, &p.GigWorker, "gig_worker", own > others, at)
+		setFact(d, &p.GigWorker, "gig_worker", own > others, at)
 	case at >= 0 && (job < 0 || isPartTime) && d.at(at).who != spouse && !d.isOnTheSide(at):
-		state(d, &p.GigWorker, "gig_worker", true, at)
+		setFact(d, &p.GigWorker, "gig_worker", true, at)
 	case at >= 0 && !d.isOnTheSide(at), mayBeOwn && !d.at(job).is(employed):
 	case job >= 0 || stopped >= 0:
-		state(d, &p.GigWorker, "gig_worker", false, max(job, stopped))
+		setFact(d, &p.GigWorker, "gig_worker", false, max(job, stopped))
 	case at < 0 && others > 0 && p.Incomes[0].Amount != nil:
 		p.GigWorker, p.Quotes["gig_worker"] = new(false), p.Incomes[0].Quote
 	}

@@ -2,7 +2,7 @@ package reader
 
 import "strings"
 
-// mood says why a word may not state a present fact.
+// mood says why a word may not state a present fact: it is negated, in the past, or only wished for.
 type mood uint8
 
 const (
@@ -13,30 +13,31 @@ const (
 
 const negationReach = 5
 
-// markMoods spreads each negation, past tense and wish over the words that it governs. A mood lasts
-// until the writer plainly returns to the present, so "I had a card, a car loan and a mortgage" is all past.
+// markMoods marks the words that each negation, past tense and wish applies to. A mood lasts until the writer
+// clearly returns to the present, so "I had a card, a car loan and a mortgage" is all in the past.
 func (d *document) markMoods() {
 	var m mood
 	for n := range d.clauses {
 		c := &d.clauses[n]
-		opening, isPresent := d.near(c.from, 0, 2), d.holds(c.span, present|earn|owe|remaining)
+		opening := d.near(c.from, 0, 2)
+		isPresent := d.hasTag(c.span, present|earn|owe|remaining)
 		switch {
 		case c.from == c.sentence.from:
 			m = 0
 		case d.has(span{max(c.sentence.from, c.label.to), c.from}, "if", "once", "what", "how"):
-		case d.holds(opening, writer|pronoun|partner), d.at(c.from).word == "but",
-			isPresent && d.holds(opening, nouns), d.has(c.span, "now", "currently", "so far"):
+		case d.hasTag(opening, writer|pronoun|partner), d.at(c.from).word == "but",
+			isPresent && d.hasTag(opening, nouns), d.has(c.span, "now", "currently", "so far"):
 			m = 0
 		}
 		var own mood
 		isQuestion := d.at(c.sentence.to-1).word == "?"
 		asks := isQuestion && d.at(c.from).oneOf("how", "what", "where", "which", "is", "does", "do", "am", "are")
 		if asks || m&wished != 0 && d.at(c.from).word == "and" && !isPresent ||
-			d.holds(c.heading, wish) || d.holds(c.label, wish) && !d.has(c.span, "so far") && !d.has(c.label, "if") {
+			d.hasTag(c.heading, wish) || d.hasTag(c.label, wish) && !d.has(c.span, "so far") && !d.has(c.label, "if") {
 			own = wished
 		}
 		isDated := d.has(c.span, "ago", "last year") || d.at(c.from).kind == "date"
-		if isDated && !d.holds(c.span, present|owe|retired) || d.holds(c.heading, past|repaid) {
+		if isDated && !d.hasTag(c.span, present|owe|retired) || d.hasTag(c.heading, past|repaid) {
 			own = former
 		}
 		c.carried = m
@@ -79,8 +80,8 @@ func (d *document) isPastTense(i int) bool {
 	return t.is(past) || isRegular && (opens || before.oneOf("i", "we", "he", "she"))
 }
 
-// denies holds where the household says that it has none of what token i names:
-// "no savings" and "Debt: none", but not "no other debt" or "no card debt".
+// denies reports whether the household says that it has none of what token i names. "No savings" and "Debt: none"
+// count; "no other debt" and "no card debt" do not.
 func (d *document) denies(i int) bool {
 	t, before, next := d.at(i), d.at(i-1), i+1
 	if t.mood&^negated != 0 || t.who == someoneElse || t.who == spouse || d.at(next).word == "for" {
@@ -89,7 +90,7 @@ func (d *document) denies(i int) bool {
 	if t.mood == negated {
 		words := span{d.last(d.near(i, negationReach, 0), negation), i}
 		isWhole := t.is(negation|owe) || before.is(negation|present|link|filler|owe) || before.oneOf("any", "or", "cash")
-		return isWhole && !d.holds(words, except|verbs&^owe) || d.has(words, "or")
+		return isWhole && !d.hasTag(words, except|verbs&^owe) || d.has(words, "or")
 	}
 	for d.at(next).is(filler|present) || d.at(next).oneOf(":", "-", "at") {
 		next++

@@ -98,7 +98,7 @@ func (ts tokens) readDigits(i int, t *token) int {
 	return i
 }
 
-// isSpacedGroup holds for the 450 of "1 450".
+// isSpacedGroup reports whether token i is a group of digits such as the 450 in "1 450".
 func (ts tokens) isSpacedGroup(i int) bool {
 	t, next := ts.at(i), ts.at(i+1)
 	isGroup := len(t.word) == 3 && !strings.ContainsAny(t.word, ".,") || len(t.word) == 6 && t.word[3] == ','
@@ -194,7 +194,7 @@ func (ts tokens) markRange(t *token) {
 	}
 }
 
-// readShorthand gives the 38 of "52k, or more like 38" the thousands of the amount before it.
+// readShorthand reads the 38 in "52k, or more like 38" as 38,000.
 func (ts tokens) readShorthand(t *token) {
 	for _, earlier := range ts[max(0, len(ts)-longestClause):] {
 		if t.unit == plain && earlier.scale == 1e3 && ts.at(len(ts)-1).word == "more like" {

@@ -1,6 +1,10 @@
 package reader
 
-import "cmp"
+import (
+	"cmp"
+
+	"turnout/backend/finance"
+)
 
 // withPaidDebts adds a debt of unknown balance for each payment that has none.
 func (d *document) withPaidDebts(owed []amount) []amount {
@@ -45,15 +49,15 @@ func (d *document) readPayments(owed []amount) {
 			continue
 		}
 		entry, sentence := &d.profile.Debts[i], d.sentenceOf(a.at)
-		entry.MonthlyPayment, entry.Quote = &a.value, joinQuotes(entry.Quote, d.quoteOf(a))
-		isInside := (d.holds(sentence, portion) || d.has(sentence, "with")) && !d.holds(sentence, negation|except)
+		entry.MonthlyPayment, entry.Quote = &a.value, finance.JoinQuotes(entry.Quote, d.quoteOf(a))
+		isInside := (d.hasTag(sentence, portion) || d.has(sentence, "with")) && !d.hasTag(sentence, negation|except)
 		entry.IncludesEscrow = entry.Kind == "mortgage" &&
 			(d.has(sentence, "piti") || isInside && d.has(sentence, "escrow", "tax", "taxes", "property taxes"))
 		for j := n + 1; entry.IncludesEscrow && j < len(d.amounts) && d.covers(a, d.amounts[j]); j++ {
 			part := d.amounts[j]
-			d.amounts[j].role = aside // it is paid with the mortgage, and is no further cost
+			d.amounts[j].role = ignored // it is paid with the mortgage, and is no further cost
 			if d.at(part.noun).word == "escrow" {
-				entry.MonthlyEscrow, entry.Quote = &part.value, joinQuotes(entry.Quote, d.quoteOf(part))
+				entry.MonthlyEscrow, entry.Quote = &part.value, finance.JoinQuotes(entry.Quote, d.quoteOf(part))
 			}
 		}
 	}

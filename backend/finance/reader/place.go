@@ -13,20 +13,21 @@ func (d *document) readPlace() {
 	p := &d.profile
 	for i, t := range d.tokens {
 		if t.unit == money && t.kind != "" && t.kind != "USD" {
-			state(d, &p.Currency, "currency", t.kind, i)
+			setFact(d, &p.Currency, "currency", t.kind, i)
 		}
 		if country, region, _ := strings.Cut(t.kind, "-"); t.is(place) && d.livesIn(i) {
-			state(d, &p.Country, "country", country, i)
+			setFact(d, &p.Country, "country", country, i)
 			if region != "" && *p.Country == "US" {
-				state(d, &p.State, "state", region, i)
+				setFact(d, &p.State, "state", region, i)
 			}
 		}
 	}
-	first, namesUSD := d.first(d.all(), sum), strings.Contains(strings.ToLower(d.text), "usd")
+	first := d.first(d.all(), sum)
+	namesUSD := strings.Contains(strings.ToLower(d.text), "usd")
 	for country, code := range currencyOf {
 		isLocal := d.at(first).kind == "" || strings.HasSuffix(code, "D")
 		if p.Country != nil && *p.Country == country && first >= 0 && isLocal && !namesUSD {
-			state(d, &p.Currency, "currency", code, first)
+			setFact(d, &p.Currency, "currency", code, first)
 		} else if p.Country == nil && p.Currency != nil && *p.Currency == code && code != "EUR" {
 			p.Country, p.Quotes["country"] = &country, p.Quotes["currency"]
 		}
@@ -35,8 +36,11 @@ func (d *document) readPlace() {
 
 // livesIn tells a home from a birthplace, a holiday, a relative's town and a first name.
 func (d *document) livesIn(i int) bool {
-	t, before, after, words := d.at(i), d.at(i-1), d.at(i+1), d.near(i, longestLabel, 0)
-	isAway := d.has(words, "born", "family", "trip", "vacation", "back", "rental") || d.holds(words, relative)
+	t := d.at(i)
+	before := d.at(i - 1)
+	after := d.at(i + 1)
+	words := d.near(i, longestLabel, 0)
+	isAway := d.has(words, "born", "family", "trip", "vacation", "back", "rental") || d.hasTag(words, relative)
 	if t.mood != 0 || t.who == someoneElse || isAway || after.word == "," && d.at(i+2).is(place) {
 		return false
 	}

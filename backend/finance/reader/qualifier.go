@@ -1,7 +1,7 @@
 package reader
 
-// joinDeductions makes one token of "after rent, insurance and taxes", so that
-// what pay is net of is not taken for what the amount is of. It works in place.
+// joinDeductions makes one token of a phrase such as "after rent, insurance and taxes", so that the amount before it
+// is not mistaken for rent. It works in place.
 func joinDeductions(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {

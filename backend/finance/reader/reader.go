@@ -1,5 +1,5 @@
-// Package reader is the built-in persona profiler, which needs no model. It counts an amount only where
-// a statement about the household's present plainly says what it is.
+// Package reader reads a persona's text into a profile without a model. It counts an amount only if a statement
+// about the household's present situation clearly says what it is.
 package reader
 
 import (
@@ -37,7 +37,7 @@ type document struct {
 	clauses     []clause
 	amounts     []amount
 	firstPerson bool
-	isStory     bool // many words to few amounts: it is mostly about something else
+	isStory     bool // the text has many words and few amounts, so it is mostly about something else
 	apart       bool // the partner's money may not be the household's
 	profile     finance.Profile
 }
@@ -78,7 +78,7 @@ func (d *document) tagsIn(s span) (tags tag) {
 	return tags
 }
 
-func (d *document) holds(s span, tags tag) bool { return d.tagsIn(s)&tags != 0 }
+func (d *document) hasTag(s span, tags tag) bool { return d.tagsIn(s)&tags != 0 }
 
 func (d *document) has(s span, words ...string) bool {
 	return slices.ContainsFunc(d.in(s), func(t token) bool { return t.oneOf(words...) })
@@ -122,19 +122,8 @@ func (d *document) quote(i, j int) string {
 	return strings.TrimRight(d.text[d.at(from).start:d.at(to).end], " \t\r\n,;.(-/|")
 }
 
-// joinQuotes adds a piece of the text to a quote that lacks it.
-func joinQuotes(quote, piece string) string {
-	switch {
-	case strings.Contains(piece, quote):
-		return piece
-	case strings.Contains(quote, piece):
-		return quote
-	}
-	return quote + " … " + piece
-}
-
-// state sets a fact, unless an earlier statement has, and quotes the clause of token i.
-func state[T any](d *document, fact **T, name string, value T, i int) {
+// setFact sets a fact and quotes the clause of token i, unless an earlier statement has set it.
+func setFact[T any](d *document, fact **T, name string, value T, i int) {
 	if *fact == nil {
 		*fact, d.profile.Quotes[name] = &value, d.quote(i, i)
 	}

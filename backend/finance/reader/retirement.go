@@ -9,8 +9,8 @@ import (
 // fireAge is the age before which retiring is a FIRE goal.
 const fireAge = 55
 
-// readRetirement finds the goal of stopping work. A stated age decides whether
-// it is FIRE; the word alone decides only where there is none.
+// readRetirement finds the goal of stopping work. If an age is stated, the age decides whether it is a FIRE goal.
+// Otherwise the word "FIRE" does.
 func (d *document) readRetirement() {
 	p := &d.profile
 	for i, t := range d.tokens {
@@ -51,9 +51,9 @@ func (d *document) meansToRetire(i int) bool {
 	if !t.is(retire) || t.mood&former != 0 || t.who == someoneElse || after.oneOf("from", "with", "of", "paying") {
 		return false
 	}
-	isDenied := d.holds(span{c.from, i}, negation|outsider) || d.has(span{i, c.sentence.to}, "isnt", "not", "no")
+	isDenied := d.hasTag(span{c.from, i}, negation|outsider) || d.has(span{i, c.sentence.to}, "isnt", "not", "no")
 	// "Done", "out" and "quit" may as well be about a debt, a house or a new job.
-	hasObject := d.holds(c.span, debt|asset|child|repay|expense|buy|cash|gig) || d.has(c.sentence, "start", "school")
+	hasObject := d.hasTag(c.span, debt|asset|child|repay|expense|buy|cash|gig) || d.has(c.sentence, "start", "school")
 	return !isDenied && (t.kind != "dated" || !hasObject) && !d.at(i-1).oneOf("a", "the")
 }
 
@@ -68,10 +68,10 @@ func (d *document) readRetirementMoney() {
 		case a.vague || a.per != "month" && a.per != "year" || a.who == someoneElse:
 		case (a.kind == "pension" || a.kind == "social_security") && (age != nil || inYears != nil):
 			later := finance.LaterIncome{Income: d.incomeOf(a), AtAge: age, InYears: inYears}
-			later.Quote = joinQuotes(later.Quote, d.quote(a.at, sentence.to-1))
+			later.Quote = finance.JoinQuotes(later.Quote, d.quote(a.at, sentence.to-1))
 			p.LaterIncomes = append(p.LaterIncomes, later)
-		case isSpent && (d.holds(sentence, retire) || d.has(sentence, "retirement")):
-			state(d, &p.RetirementSpending, "monthly_retirement_spending", math.Round(a.size()/12), a.at)
+		case isSpent && (d.hasTag(sentence, retire) || d.has(sentence, "retirement")):
+			setFact(d, &p.RetirementSpending, "monthly_retirement_spending", math.Round(a.size()/12), a.at)
 		}
 	}
 }

@@ -1,14 +1,18 @@
 package reader
 
+import "turnout/backend/finance"
+
 func (d *document) readSavings() {
 	p := &d.profile
 	for i, a := range d.amounts {
 		if a.role&accounts == 0 {
 			continue
 		}
-		// One figure for retirement and taxable accounts counts as the first, which is harder to reach.
+		// A single figure for retirement and taxable accounts counts as retirement savings, which is the cautious
+		// reading.
 		kinds := d.accountsSpanned(a)
-		d.amounts[i].name, d.amounts[i].vague = a.kind, a.vague || kinds != a.role && kinds&cash != 0
+		d.amounts[i].name = a.kind
+		d.amounts[i].vague = a.vague || kinds != a.role && kinds&cash != 0
 		if kinds == nestEgg|invested {
 			d.amounts[i].role = nestEgg
 		}
@@ -22,7 +26,7 @@ func (d *document) readSavings() {
 func (d *document) accountsSpanned(a amount) tag {
 	kinds := a.role
 	for _, c := range d.clauses[d.at(a.at).clause+1:] {
-		goesOn := d.holds(c.span, portion) || !d.holds(c.span, sum|negation|present|writer|verbs|wish|another)
+		goesOn := d.hasTag(c.span, portion) || !d.hasTag(c.span, sum|negation|present|writer|verbs|wish|another)
 		if !goesOn || !d.sameSentence(c.from, a.at) {
 			break
 		}
@@ -32,14 +36,14 @@ func (d *document) accountsSpanned(a amount) tag {
 }
 
 func (d *document) readBalance(role tag, fact **float64, name string) {
-	parts, quote := d.withRisks(d.settle(d.withRole(role))), ""
+	parts, quote := d.withRiskyPartsUnknown(d.distinct(d.withRole(role))), ""
 	for _, a := range parts {
 		if a.vague {
 			return
 		}
-		quote = joinQuotes(quote, d.quoteOf(a))
+		quote = finance.JoinQuotes(quote, d.quoteOf(a))
 	}
-	if d.doubt(role, role, parts) >= 0 {
+	if d.possibleMissedPart(role, role, parts) >= 0 {
 		return
 	}
 	if len(parts) > 0 {
@@ -47,8 +51,8 @@ func (d *document) readBalance(role tag, fact **float64, name string) {
 	}
 	for i, t := range d.tokens {
 		isWhole := t.kind == "" || t.word == "savings"
-		if t.is(role) && isWhole && d.denies(i) && !d.holds(d.near(i, 0, 3), (nestEgg|aside|purpose)&^role) {
-			state(d, fact, name, 0, i)
+		if t.is(role) && isWhole && d.denies(i) && !d.hasTag(d.near(i, 0, 3), (nestEgg|ignored|purpose)&^role) {
+			setFact(d, fact, name, 0, i)
 		}
 	}
 }

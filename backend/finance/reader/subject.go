@@ -11,15 +11,15 @@ const (
 
 // markSubjects notes whom each word is about.
 func (d *document) markSubjects() {
-	d.firstPerson = d.holds(d.all(), writer) || d.has(d.all(), "my", "our")
+	d.firstPerson = d.hasTag(d.all(), writer) || d.has(d.all(), "my", "our")
 	who, lastNamed, partnerSex := self, spouse, ""
 	for _, c := range d.clauses {
 		first := d.at(c.from)
 		switch {
 		case c.from > c.sentence.from, first.is(verbs) && first.plural:
-		case d.holds(c.heading, partner) && !d.holds(c.heading, writer):
+		case d.hasTag(c.heading, partner) && !d.hasTag(c.heading, writer):
 			who = spouse
-		case d.holds(c.heading, relative|outsider):
+		case d.hasTag(c.heading, relative|outsider):
 			who = someoneElse
 		default:
 			who = self
@@ -48,7 +48,7 @@ func (d *document) markSubjects() {
 				}
 			case !t.is(pronoun) || !acts && !next.is(nouns|sum):
 			case next.is(sum) && d.firstPerson, next.word == ":", c.listed && t.is(owner) && i <= c.sentence.from+1,
-				t.kind == partnerSex && (lastNamed == spouse || d.holds(c.span, earn|work|nouns)):
+				t.kind == partnerSex && (lastNamed == spouse || d.hasTag(c.span, earn|work|nouns)):
 				who = spouse
 			case d.firstPerson:
 				who = lastNamed

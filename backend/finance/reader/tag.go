@@ -15,7 +15,7 @@ const (
 	cash tag = 1 << iota
 	nestEgg
 	invested
-	aside // explains an amount that no total takes, such as a 529 or a credit score
+	ignored // explains an amount that belongs to no total, such as a 529 or a credit score
 	debt
 	asset // a debt only where something is owed on it
 	expense
@@ -84,10 +84,10 @@ const (
 	purpose // something to save up for
 	currency
 	housing
-	idiom // holds a cue word, but not its sense
+	idiom // a phrase that contains a known word but means something else
 
 	accounts = cash | nestEgg | invested
-	nouns    = cash | nestEgg | invested | aside | debt | asset | expense | income
+	nouns    = cash | nestEgg | invested | ignored | debt | asset | expense | income
 	verbs    = earn | owe | spend | contribute | withdraw | worth | buy
 	people   = partner | child | relative | outsider
 	work     = occupation | employed | gig

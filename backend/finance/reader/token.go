@@ -106,7 +106,7 @@ func isHyphen(text string, start, end int) bool {
 var digitRun = regexp.MustCompile(
 	`^(\d{1,3}(\.\d{3})+,\d\d?\b|\d+(,\d\d){0,3}(,\d{3})+(\.\d+)?|\d{3,},\d\d\b|\d+(\.\d+)*)`)
 
-// spell writes a word as most of a phone's typists do, with no apostrophe.
+// spell normalizes a word by dropping its apostrophe, since many people type without one.
 func spell(raw string) (word string, possessive bool) {
 	word = strings.ReplaceAll(strings.ToLower(raw), "’", "'")
 	stem, ending, found := strings.Cut(word, "'")
@@ -137,7 +137,12 @@ func tagPhrases(tokens []token) []token {
 				e, plural = entries[string(key[:last])], true
 			}
 			if e.tags != 0 && (!plural || e.tags&(writer|link|filler|pronoun|negation|present|owner|gig) == 0) {
-				t.word, t.tags, t.kind, t.plural, t.end, i = string(key), e.tags, e.kind, plural, tokens[j].end, j
+				t.word = string(key)
+				t.tags = e.tags
+				t.kind = e.kind
+				t.plural = plural
+				t.end = tokens[j].end
+				i = j
 			}
 			if !longer {
 				break

@@ -17,13 +17,14 @@ type Conflict struct {
 	Resolution string   `json:"resolution" doc:"To the household: what comes first, and what waits"`
 }
 
-// Joined is a plan with the conflicts that it settles. They come first, so that a model settles them first.
+// Joined is a plan with the conflicts that it resolves. They come first in the schema, so that a model thinks about
+// them before it writes the plan.
 type Joined struct {
 	Conflicts []Conflict `json:"conflicts" nullable:"false" doc:"Empty if all the advice can be followed at once"`
 	finance.Plan
 }
 
-// WithConflicts gives the plan, which tells the household how each conflict was settled.
+// WithConflicts returns the plan with one more action, which tells the household how each conflict was resolved.
 func (j Joined) WithConflicts() finance.Plan {
 	var settled []string
 	for _, conflict := range j.Conflicts {
@@ -40,19 +41,20 @@ func (j Joined) WithConflicts() finance.Plan {
 
 // Reconcile names the conflicts between the analyses, and says how a plan settles each.
 func Reconcile(p finance.Profile, plan finance.Plan, analysis Analysis, setting finance.Setting) Joined {
-	s := newStudy(p, setting)
+	s := newAnalyst(p, setting)
 	return Joined{append(s.conflictsOverPay(plan, analysis.asked()), s.conflictsOverCash(plan)...), plan}
 }
 
 // conflictsOverPay finds topics that together ask for more than is spare.
-func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []Conflict {
+func (s *analyst) conflictsOverPay(plan finance.Plan, asked map[string]float64) []Conflict {
 	var between, claims, served, waiting []string
 	granted, spare, total := s.granted(plan), s.spareUnder(plan), 0.0
 	for _, t := range topics() {
 		if asked[t.name] == 0 {
 			continue
 		}
-		between, total = append(between, t.name), total+asked[t.name]
+		between = append(between, t.name)
+		total = total + asked[t.name]
 		claims = append(claims, s.Money(asked[t.name])+" for "+t.purpose)
 		if granted[t.name] > 0 {
 			served = append(served, s.Money(granted[t.name])+" for "+t.purpose)
@@ -77,10 +79,10 @@ func (s *study) conflictsOverPay(plan finance.Plan, asked map[string]float64) []
 }
 
 // granted is what a plan's budget gives each topic, beyond minimum payments.
-func (s *study) granted(plan finance.Plan) map[string]float64 {
+func (s *analyst) granted(plan finance.Plan) map[string]float64 {
 	granted := map[string]float64{}
 	for _, line := range plan.Budget {
-		amount := or(line.MonthlyAmount, 0)
+		amount := finance.ValueOr(line.MonthlyAmount, 0)
 		switch line.Kind {
 		case finance.LineNeeds, finance.LineWants:
 		case finance.LineDebt:
@@ -100,20 +102,21 @@ func (s *study) granted(plan finance.Plan) map[string]float64 {
 	return granted
 }
 
-func (s *study) loanAt(index *int) (finance.Loan, bool) {
-	if i := or(index, -1); i >= 0 && i < len(s.Loans) {
+func (s *analyst) loanAt(index *int) (finance.Loan, bool) {
+	if i := finance.ValueOr(index, -1); i >= 0 && i < len(s.Loans) {
 		return s.Loans[i], true
 	}
 	return finance.Loan{}, false
 }
 
 // conflictsOverCash finds a debt that is paid from cash which the emergency fund needs.
-func (s *study) conflictsOverCash(plan finance.Plan) (conflicts []Conflict) {
+func (s *analyst) conflictsOverCash(plan finance.Plan) (conflicts []Conflict) {
 	cash := s.Cash
 	for _, debt := range plan.Debts {
 		l, linked := s.loanAt(debt.Debt)
-		paid := or(debt.PayNow, 0)
-		if cash -= paid; linked && paid > 0 && cash < s.Fund {
+		paid := finance.ValueOr(debt.PayNow, 0)
+		cash -= paid
+		if linked && paid > 0 && cash < s.Fund {
 			conflicts = append(conflicts, Conflict{
 				[]string{topicOf(l.Kind), safety},
 				fmt.Sprintf("Paying %s on the %s now leaves %s in cash, below the emergency fund of %s.",

@@ -16,8 +16,8 @@ func topicOf(debtKind string) string {
 	return credit
 }
 
-// loansOf gives a topic's debts, the dearest first.
-func (s *study) loansOf(topic string) (loans []finance.Loan) {
+// loansOf returns a topic's debts, highest rate first.
+func (s *analyst) loansOf(topic string) (loans []finance.Loan) {
 	for _, l := range s.Loans {
 		if topicOf(l.Kind) == topic && (!l.Sized || l.Balance > 0) {
 			loans = append(loans, l)
@@ -32,10 +32,11 @@ func costly(l finance.Loan) bool {
 		is(finance.Profile{Debts: []finance.Debt{{Kind: l.Kind, RatePercent: &l.RatePercent}}}.Situation().CostlyDebt)
 }
 
-func (s *study) debts() string {
+func (s *analyst) debts() string {
 	var owed, interest float64
 	for _, l := range s.loansOf(s.topic) {
-		owed, interest = owed+l.Balance, interest+l.Balance*l.RatePercent/1200
+		owed = owed + l.Balance
+		interest = interest + l.Balance*l.RatePercent/1200
 		extra := min(s.spare, math.Ceil(l.Balance)-l.Minimum)
 		switch {
 		case !l.Sized:
@@ -69,5 +70,5 @@ func outcome(l finance.Loan, extra float64) string {
 	if months == finance.Never {
 		return "never clears it"
 	}
-	return "clears it in " + lasting(months)
+	return "clears it in " + duration(months)
 }

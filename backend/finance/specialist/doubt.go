@@ -9,8 +9,8 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// Doubt looks only for what should not be there: facts in the profile or the plan
-// that the persona does not state, and advice that nobody asked for.
+// Doubt is the skeptic's review. It reports facts in the profile or the plan that the persona does not state, and
+// advice that nobody asked for.
 func Doubt(persona string, p finance.Profile, plan finance.Plan, setting finance.Setting) []Finding {
 	found := []Finding{}
 	for _, u := range unfoundedFacts(persona, p) {
@@ -41,7 +41,7 @@ func Doubt(persona string, p finance.Profile, plan finance.Plan, setting finance
 	return found
 }
 
-// unaskedSubject finds in a heading a life choice or a product, which only the household may bring up.
+// unaskedSubject finds a life choice or product in a heading that the household never mentioned.
 func unaskedSubject(persona string, p finance.Profile, heading string) (string, bool) {
 	if mentions(heading, "avoid", "do not", "don't", "never", "skip", "stay away") {
 		return "", false
@@ -93,7 +93,8 @@ func FalsePremises(p finance.Profile, task string) []Challenge {
 		challenge(true, owes(p, debt.Kind) || debt.Kind == "other" && len(p.Debts) > 0, debt.Quote, "has a "+name)
 	}
 	challenge(owes(told, "mortgage") && len(found) == 0, owes(p, "mortgage"), told.Quotes["housing"], "has a mortgage")
-	challenge(or(told.Dependents, 0) > 0, or(p.Dependents, 0) > 0, told.Quotes["dependents"], "has dependents")
+	challenge(finance.ValueOr(told.Dependents, 0) > 0, finance.ValueOr(p.Dependents, 0) > 0,
+		told.Quotes["dependents"], "has dependents")
 	challenge(is(told.Married), is(p.Married), told.Quotes["married"], "is married")
 	challenge(is(told.SelfEmployed), is(p.SelfEmployed), told.Quotes["self_employed"], "is self-employed")
 	challenge(is(told.Retired), is(p.Retired), told.Quotes["retired"], "is retired")

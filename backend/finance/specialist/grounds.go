@@ -14,10 +14,10 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// profilePrefix tells a finding on the profile from one on the plan.
+// profilePrefix starts the target of a finding that is about the profile, and not the plan.
 const profilePrefix = "/profile/"
 
-// fact is one of a profile's, with the words that it claims to rest on.
+// fact is one fact of a profile, with its quote.
 type fact struct {
 	pointer string // such as "age" or "debts/1"
 	name    string
@@ -76,7 +76,7 @@ func factsBeyond(p, read finance.Profile) (facts []fact) {
 }
 
 func owes(p finance.Profile, kind string) bool {
-	return kind == "mortgage" && or(p.Housing, "") == kind ||
+	return kind == "mortgage" && finance.ValueOr(p.Housing, "") == kind ||
 		slices.ContainsFunc(p.Debts, func(d finance.Debt) bool { return d.Kind == kind })
 }
 
@@ -102,7 +102,7 @@ func unfoundedFacts(persona string, p finance.Profile) (found []unfounded) {
 	return found
 }
 
-// mayState reports whether a quote speaks of a debt, and not just of one that the profile lists besides.
+// mayState reports whether a quote could be about this debt, and not only about another debt in the profile.
 func mayState(f fact, p finance.Profile) bool {
 	// The reader counts only what a household says of itself, and a quote may have lost those words.
 	debts := slices.DeleteFunc(reader.Read("I owe "+f.quote).Debts, func(d finance.Debt) bool {
@@ -121,8 +121,8 @@ func mentions(text string, stems ...string) bool {
 	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(text, " "+stem) })
 }
 
-// Strike takes out of a profile each fact that a reviewer's finding points to, if the
-// persona indeed does not support it. So no reviewer can strike what the household said.
+// Strike removes from a profile each fact that a reviewer's finding points to, but only if the persona really does
+// not support it. A reviewer therefore cannot remove something that the household said.
 func Strike(persona string, p finance.Profile, findings []Finding) (finance.Profile, error) {
 	named := func(u unfounded) bool {
 		return slices.ContainsFunc(findings, func(f Finding) bool {
@@ -134,7 +134,7 @@ func Strike(persona string, p finance.Profile, findings []Finding) (finance.Prof
 	}
 	suspects, fields := unfoundedFacts(persona, p), fieldsOf(p)
 	for _, u := range suspects {
-		// What was derived from a false fact, such as housing from a mortgage, has its quote.
+		// A fact derived from a false one, such as housing from a mortgage, has the same quote and is removed too.
 		if !slices.ContainsFunc(suspects, func(other unfounded) bool { return other.quote == u.quote && named(other) }) {
 			continue
 		}

@@ -7,13 +7,13 @@ import (
 	"turnout/backend/finance"
 )
 
-func (s *study) invested() float64 { return s.Sheltered + s.Brokerage }
+func (s *analyst) invested() float64 { return s.Sheltered + s.Brokerage }
 
-func (s *study) plansRetirement() bool {
+func (s *analyst) plansRetirement() bool {
 	return is(s.Profile.Situation().Working) || s.Retirement.Wanted || s.invested() > 0
 }
 
-func (s *study) retirement() string {
+func (s *analyst) retirement() string {
 	if s.Retired && s.invested() > 0 {
 		percent := s.WithdrawalPercent(s.Age)
 		s.recommend(0, "Draw at most %s a month from your investments, which is %g%% a year.",
@@ -46,7 +46,7 @@ func (s *study) retirement() string {
 }
 
 // retirementNeed sizes retirement also for a household that did not mention it.
-func (s *study) retirementNeed() (finance.GoalFigures, bool) {
+func (s *analyst) retirementNeed() (finance.GoalFigures, bool) {
 	p := s.Profile
 	if !s.Retirement.Wanted {
 		p.Goals = append(slices.Clone(p.Goals), finance.Goal{Kind: "retire"})
@@ -60,7 +60,7 @@ func (s *study) retirementNeed() (finance.GoalFigures, bool) {
 }
 
 // purchases gives the indexes of the goals that no other specialist covers.
-func (s *study) purchases() (goals []int) {
+func (s *analyst) purchases() (goals []int) {
 	for i, target := range s.Targets {
 		if !slices.Contains([]string{"retire", "emergency_fund", "pay_off_debt", "borrow_for_study"}, target.Kind) {
 			goals = append(goals, i)
@@ -69,17 +69,20 @@ func (s *study) purchases() (goals []int) {
 	return goals
 }
 
-func (s *study) goals() string {
+func (s *analyst) goals() string {
 	sized, spare := finance.ComputeFigures(s.Profile, s.setting).Goals, s.spare
 	var total, monthly float64
 	for _, i := range s.purchases() {
-		at := slices.IndexFunc(sized, func(f finance.GoalFigures) bool { return or(f.Goal, -1) == i && f.Due != nil })
+		at := slices.IndexFunc(sized, func(f finance.GoalFigures) bool {
+			return finance.ValueOr(f.Goal, -1) == i && f.Due != nil
+		})
 		if at < 0 {
 			s.recommend(0, "%s: put a price and a date on it, and it can be planned.", s.Targets[i].Name)
 			continue
 		}
 		need := sized[at]
-		total, monthly = total+need.Target, monthly+need.MonthlyNeeded
+		total = total + need.Target
+		monthly = monthly + need.MonthlyNeeded
 		s.recommend(need.MonthlyNeeded, "%s: save %s a month to have %s by %s.",
 			need.Name, s.Money(need.MonthlyNeeded), s.Money(need.Target), *need.Due)
 	}

@@ -27,17 +27,17 @@ type LeftOut struct {
 	Reason string `json:"reason"`
 }
 
-// Assign gives work to each member whose topics bear on the household. The first word
-// of a member's name is its topic, or the field that it leads. Any other member always works.
+// Assign gives a task to each member whose topics apply to the household. The first word of a member's name is its
+// topic, or the group of topics that it leads. A member with any other name always gets a task.
 func Assign(p finance.Profile, members []string, setting finance.Setting) Assignment {
-	s, a := newStudy(p, setting), Assignment{[]Task{}, []LeftOut{}}
+	s, a := newAnalyst(p, setting), Assignment{[]Task{}, []LeftOut{}}
 	for _, member := range members {
 		field, _, _ := strings.Cut(member, "_")
 		var tasks, absences []string
 		for _, t := range topics() {
 			switch {
 			case t.name != field && t.lead != field:
-			case t.bears(s):
+			case t.applies(s):
 				tasks = append(tasks, t.task)
 			default:
 				absences = append(absences, t.absence)
@@ -56,15 +56,15 @@ func Assign(p finance.Profile, members []string, setting finance.Setting) Assign
 	return a
 }
 
-// Verdict is a lead's, on one result.
+// Verdict is a lead's decision on one member's result.
 type Verdict struct {
 	Comment string `json:"comment"`
 	Verdict string `json:"verdict" enum:"accept,send_back"`
 }
 
-// Check holds an analysis to its task's criterion.
+// Check is a lead's review of an analysis: no topic may ask for more money than the household has to spare.
 func Check(p finance.Profile, analysis Analysis, setting finance.Setting) Verdict {
-	s, asked := newStudy(p, setting).budgeted(), analysis.asked()
+	s, asked := newAnalyst(p, setting).withSpareMoney(), analysis.asked()
 	for _, t := range topics() {
 		if asked[t.name] > 0 && !s.IncomeKnown {
 			return Verdict{"It asks for an amount, but take-home pay is unknown.", "send_back"}
@@ -86,7 +86,7 @@ func Check(p finance.Profile, analysis Analysis, setting finance.Setting) Verdic
 func (a Analysis) asked() map[string]float64 {
 	asked := map[string]float64{}
 	for _, r := range a.Recommendations {
-		if amount := or(r.MonthlyAmount, 0); amount > 0 {
+		if amount := finance.ValueOr(r.MonthlyAmount, 0); amount > 0 {
 			asked[r.Topic] += amount
 		}
 	}

@@ -3,12 +3,14 @@ package specialist
 import (
 	"fmt"
 	"math"
+
+	"turnout/backend/finance"
 )
 
 // From this bracket up, a dollar is likely taxed less in retirement than now.
 const deferFromPercent = 22
 
-func (s *study) tax() string {
+func (s *analyst) tax() string {
 	if s.Tax == nil {
 		s.recommend(0, "Nobody withholds tax from self-employed income. "+
 			"Set a part of each payment aside, and pay estimated tax each quarter.")
@@ -39,7 +41,7 @@ func (s *study) tax() string {
 		s.TaxYear, s.Money(total), s.Tax.BracketPercent)
 }
 
-func (s *study) safety() string {
+func (s *analyst) safety() string {
 	switch gap := s.Fund - s.Cash; {
 	case s.Fund == 0:
 		s.recommend(0, "Add up a month's spending, and hold at least three times that in cash.")
@@ -52,7 +54,7 @@ func (s *study) safety() string {
 	default:
 		s.recommend(0, "Keep %s of your cash untouched, for emergencies.", s.Money(s.Fund))
 	}
-	if or(s.Profile.Dependents, 0) > 0 && is(s.Profile.Situation().Working) {
+	if finance.ValueOr(s.Profile.Dependents, 0) > 0 && is(s.Profile.Situation().Working) {
 		s.recommend(0, "Others depend on your pay, so price term life and disability cover if you have none.")
 	}
 	switch {
@@ -61,8 +63,8 @@ func (s *study) safety() string {
 	case s.essentials() == 0:
 		return fmt.Sprintf("You have %s in cash.", s.Money(s.Cash))
 	}
-	return fmt.Sprintf("Your %s in cash covers essentials for %s.", s.Money(s.Cash), lasting(int(s.Cash/s.essentials())))
+	return fmt.Sprintf("Your %s in cash covers essentials for %s.", s.Money(s.Cash), duration(int(s.Cash/s.essentials())))
 }
 
-// essentials are what a month costs when all that can wait does.
-func (s *study) essentials() float64 { return s.Needs + s.Minimums }
+// essentials returns the monthly costs that cannot be put off.
+func (s *analyst) essentials() float64 { return s.Needs + s.Minimums }

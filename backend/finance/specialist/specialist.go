@@ -1,6 +1,5 @@
-// Package specialist owns what each role of a team does when no model plays it:
-// analysing one topic, weighing topics against each other, attacking a plan, and
-// holding a claim against the persona. Every function is pure.
+// Package specialist does the work of each member of a team when no model is used: analysing one topic, weighing
+// topics against each other, stress-testing a plan, and checking claims against the persona. Every function is pure.
 package specialist
 
 import (
@@ -39,50 +38,50 @@ type topic struct {
 	purpose    string // what its money is for, in a sentence
 	task       string
 	absence    string // why a household may not need it
-	bears      func(*study) bool
-	analyse    func(*study) string // gives the summary
+	applies    func(*analyst) bool
+	analyse    func(*analyst) string // gives the summary
 }
 
 func topics() []topic {
 	return []topic{
 		{
 			credit, "debt", "short-term debt", "Say in what order, and how fast, to pay the short-term debts in the profile",
-			"The profile has no card or other short-term debt", func(s *study) bool {
+			"The profile has no card or other short-term debt", func(s *analyst) bool {
 				return s.loansOf(credit) != nil
-			}, (*study).debts,
+			}, (*analyst).debts,
 		},
 		{
 			loan, "debt", "paying loans early", "Say which long loans in the profile are worth paying early",
-			"The profile has no home, car or student loan", func(s *study) bool {
+			"The profile has no home, car or student loan", func(s *analyst) bool {
 				return s.loansOf(loan) != nil
-			}, (*study).debts,
+			}, (*analyst).debts,
 		},
 		{
 			retirement, "investing", "retirement", "Say what retirement takes each month, or what the savings can pay",
-			"The profile has no pay from work, no investments and no aim to retire", (*study).plansRetirement,
-			(*study).retirement,
+			"The profile has no pay from work, no investments and no aim to retire", (*analyst).plansRetirement,
+			(*analyst).retirement,
 		},
 		{
 			goal, "investing", "your goals", "Say what each purchase or other goal in the profile takes each month",
-			"The profile has no goal to save for, retirement and emergencies aside", func(s *study) bool {
+			"The profile has no goal to save for, retirement and emergencies aside", func(s *analyst) bool {
 				return s.purchases() != nil
-			}, (*study).goals,
+			}, (*analyst).goals,
 		},
 		{
 			tax, "protection", "a health savings account", "Say what tax is due, and which accounts lower it",
-			"No US tax can be worked out from the profile", func(s *study) bool {
+			"No US tax can be worked out from the profile", func(s *analyst) bool {
 				return !s.Abroad && (s.Tax != nil || is(s.Profile.SelfEmployed))
-			}, (*study).tax,
+			}, (*analyst).tax,
 		},
 		{
 			safety, "protection", "your cash cushion", "Say how much cash to hold, and what to insure",
-			"", func(*study) bool { return true }, (*study).safety,
+			"", func(*analyst) bool { return true }, (*analyst).safety,
 		},
 	}
 }
 
-// study is a household under analysis.
-type study struct {
+// analyst works out the advice on one topic for one household.
+type analyst struct {
 	*finance.Household
 	setting finance.Setting
 	topic   string
@@ -90,34 +89,34 @@ type study struct {
 	found   []Recommendation
 }
 
-func newStudy(p finance.Profile, setting finance.Setting) *study {
-	return &study{Household: finance.NewHousehold(p, setting), setting: setting, found: []Recommendation{}}
+func newAnalyst(p finance.Profile, setting finance.Setting) *analyst {
+	return &analyst{Household: finance.NewHousehold(p, setting), setting: setting, found: []Recommendation{}}
 }
 
 // spareUnder is what a month's pay leaves after minimum payments and a plan's living costs, which it may have cut.
-func (s *study) spareUnder(plan finance.Plan) float64 {
+func (s *analyst) spareUnder(plan finance.Plan) float64 {
 	left := s.TakeHome - s.Minimums
 	for _, line := range plan.Budget {
 		if line.Kind == finance.LineNeeds || line.Kind == finance.LineWants {
-			left -= or(line.MonthlyAmount, 0)
+			left -= finance.ValueOr(line.MonthlyAmount, 0)
 		}
 	}
 	return math.Floor(max(left, 0))
 }
 
-// budgeted finds what is spare, for a study that deals in money.
-func (s *study) budgeted() *study {
+// withSpareMoney works out how much of a month's pay the advice may use.
+func (s *analyst) withSpareMoney() *analyst {
 	if s.IncomeKnown {
 		s.spare = s.spareUnder(finance.Optimize(s.Profile, nil, s.setting))
 	}
 	return s
 }
 
-// Topics lists those that bear on a household.
+// Topics lists the topics that apply to a household.
 func Topics(p finance.Profile, setting finance.Setting) (names []string) {
-	s := newStudy(p, setting)
+	s := newAnalyst(p, setting)
 	for _, t := range topics() {
-		if t.bears(s) {
+		if t.applies(s) {
 			names = append(names, t.name)
 		}
 	}
@@ -128,13 +127,14 @@ func Topics(p finance.Profile, setting finance.Setting) (names []string) {
 func Analyse(p finance.Profile, name string, setting finance.Setting) (Analysis, error) {
 	var names []string
 	for _, t := range topics() {
-		if names = append(names, t.name); t.name != name {
+		names = append(names, t.name)
+		if t.name != name {
 			continue
 		}
-		s := newStudy(p, setting).budgeted()
+		s := newAnalyst(p, setting).withSpareMoney()
 		s.topic = name
 		summary := t.absence + "."
-		if t.bears(s) {
+		if t.applies(s) {
 			summary = t.analyse(s)
 		}
 		return Analysis{summary, s.found}, nil
@@ -155,7 +155,7 @@ func Pool(analyses []*Analysis) Analysis {
 }
 
 // recommend records advice, and claims as much of the wanted amount as is spare.
-func (s *study) recommend(wanted float64, format string, args ...any) {
+func (s *analyst) recommend(wanted float64, format string, args ...any) {
 	r := Recommendation{Topic: s.topic, Advice: fmt.Sprintf(format, args...)}
 	if amount := min(math.Ceil(wanted), s.spare); amount > 0 {
 		r.MonthlyAmount, s.spare = &amount, s.spare-amount
@@ -165,15 +165,8 @@ func (s *study) recommend(wanted float64, format string, args ...any) {
 
 func is(fact *bool) bool { return fact != nil && *fact }
 
-func or[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
-}
-
-// lasting writes a length of time, in years once it is long.
-func lasting(months int) string {
+// duration writes a length of time, in years once it is long.
+func duration(months int) string {
 	switch {
 	case months < 1:
 		return "less than a month"

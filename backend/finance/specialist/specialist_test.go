@@ -58,7 +58,8 @@ func TestTheDearestDebtGetsTheSpareMoneyAndItsDateFollows(t *testing.T) {
 	got := analyse(t, p, "credit").Recommendations
 	card := finance.NewHousehold(p, setting).Loans[1]
 	months, _ := finance.PayoffMonths(9000, 22, card.Minimum+*got[0].MonthlyAmount)
-	if holds(t, got[0], "credit card at 22%", fmt.Sprintf("clears it in %d months", months)); len(got) != 2 ||
+	holds(t, got[0], "credit card at 22%", fmt.Sprintf("clears it in %d months", months))
+	if len(got) != 2 ||
 		got[1].MonthlyAmount != nil {
 		t.Errorf("%+v", got)
 	}
@@ -88,7 +89,8 @@ func TestOnlyTopicsThatWantTheSameMoneyConflict(t *testing.T) {
 	holds(t, joined.Conflicts[0], `["credit","goal"]`, "Money for your goals comes later")
 	holds(t, joined.WithConflicts().Actions[len(plan.Actions):], "Money for your goals comes later")
 	p = read(parent)
-	if alone := specialist.Reconcile(p, finance.Optimize(p, nil, setting), analyse(t, p, "safety", "tax"), setting); len(alone.Conflicts) > 0 {
+	alone := specialist.Reconcile(p, finance.Optimize(p, nil, setting), analyse(t, p, "safety", "tax"), setting)
+	if len(alone.Conflicts) > 0 {
 		t.Errorf("%+v", alone.Conflicts)
 	}
 }
@@ -105,7 +107,8 @@ func TestEachShockBreaksAPlanThatIsOpenToIt(t *testing.T) {
 	holds(t, attack("I earn $50,000 a year and owe $24,000 on a credit card at 24%.", unchanged), "rose by 5 points")
 	holds(t, attack("I'm 66 and retired, with $700,000 in my IRA. I get $1,500 a month from Social Security. "+
 		"My expenses are $3,900 a month.", unchanged), "would run out")
-	if found := attack("I'm 45, earn $150,000 a year, spend $3,000 a month, have $90,000 in savings and no debt.", unchanged); len(found) > 0 {
+	found := attack("I'm 45, earn $150,000 a year, spend $3,000 a month, have $90,000 in savings and no debt.", unchanged)
+	if len(found) > 0 {
 		t.Errorf("a safe household: %+v", found)
 	}
 }
@@ -227,7 +230,8 @@ func TestATeamsWorkNeverHarmsAPlanOrTripsItsOwnChecks(t *testing.T) {
 func TestAbsurdHouseholdsGetAnAnswerThatEncodes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Absurd().Draw(t, "profile")
-		plan, analysis := finance.Optimize(p, nil, setting), analyse(t, p, "credit", "loan", "retirement",
+		plan := finance.Optimize(p, nil, setting)
+		analysis := analyse(t, p, "credit", "loan", "retirement",
 			"goal", "tax", "safety")
 		text, err := json.Marshal([]any{
 			analysis, specialist.Reconcile(p, plan, analysis, setting).Conflicts, specialist.Attack(p, plan, setting),

@@ -42,7 +42,7 @@ func (l Limits) IRAAt(age int) float64 {
 func (l Limits) Solo(age int, earnings, deferred float64) float64 {
 	deferral := min(max(l.DeferralAt(age)-deferred, 0), earnings)
 	catchUp := min(l.DeferralAt(age)-l.Deferral, deferral)
-	employer := min(of(0.2, earnings), of(0.5, earnings-deferral))
+	employer := min(times(0.2, earnings), times(0.5, earnings-deferral))
 	return min(deferral+employer, l.PlanTotal+catchUp)
 }
 
@@ -62,5 +62,5 @@ func RothLimit(h Household, agi, limit float64) float64 {
 
 // NetEarnings is one person's profit less half of the self-employment tax on it.
 func NetEarnings(year int, wages, profit float64) float64 {
-	return profit - of(0.5, nearest(year).selfEmploymentTax(wages, profit))
+	return profit - times(0.5, nearest(year).selfEmploymentTax(wages, profit))
 }

@@ -30,20 +30,20 @@ func Compute(h Household) (Result, error) {
 	} {
 		owed := f.selfEmploymentTax(person.wages, person.profit)
 		selfEmployment += owed
-		payroll += of(0.062, min(person.wages, f.WageBase)) + of(0.0145, person.wages) + owed
+		payroll += times(0.062, min(person.wages, f.WageBase)) + times(0.0145, person.wages) + owed
 		medicarePay += person.wages + taxedProfit(person.profit)
-		net := person.profit - of(0.5, owed)
+		net := person.profit - times(0.5, owed)
 		fromProfit := min(max(person.deferral-person.wages, 0), net)
 		earned += max(person.wages-person.deferral, 0) + net
 		business += net - fromProfit
 		deferredProfit += fromProfit
 	}
-	payroll += of(0.009, max(medicarePay-s.MedicareThreshold, 0))
+	payroll += times(0.009, max(medicarePay-s.MedicareThreshold, 0))
 
 	agi := earned - deferredProfit + h.PensionIncome
 	agi += s.taxableBenefits(h.SocialSecurity, agi)
-	senior := max(f.SeniorDeduction-of(0.06, max(agi-s.SeniorPhaseOut, 0)), 0)
-	taxable := max(agi-s.StandardDeduction-of(h.filersAged(65, 120), s.AgedAddition+senior), 0)
+	senior := max(f.SeniorDeduction-times(0.06, max(agi-s.SeniorPhaseOut, 0)), 0)
+	taxable := max(agi-s.StandardDeduction-times(h.filersAged(65, 120), s.AgedAddition+senior), 0)
 	taxable = max(taxable-f.businessDeduction(s, business, taxable), 0)
 
 	income, bracket := f.bracketTax(s, taxable)
@@ -54,14 +54,15 @@ func Compute(h Household) (Result, error) {
 	}, nil
 }
 
-// of multiplies and rounds, so that no processor fuses the product into a sum.
-func of(rate, amount float64) float64 { return float64(rate * amount) }
+// times multiplies two numbers. The conversion stops the compiler from fusing the product with a later addition,
+// which would give slightly different results on ARM.
+func times(rate, amount float64) float64 { return float64(rate * amount) }
 
 func cents(amount float64) float64 { return math.Round(amount*100) / 100 }
 
 // taxedProfit is line 4c of Schedule SE.
 func taxedProfit(profit float64) float64 {
-	if base := of(0.9235, profit); base >= 400 {
+	if base := times(0.9235, profit); base >= 400 {
 		return base
 	}
 	return 0
@@ -69,22 +70,22 @@ func taxedProfit(profit float64) float64 {
 
 func (f *figures) selfEmploymentTax(wages, profit float64) float64 {
 	base := taxedProfit(profit)
-	return of(0.124, min(base, max(f.WageBase-wages, 0))) + of(0.029, base)
+	return times(0.124, min(base, max(f.WageBase-wages, 0))) + times(0.029, base)
 }
 
 // taxableBenefits is the taxed part of Social Security (IRC section 86).
 func (s *statusFigures) taxableBenefits(benefits, otherIncome float64) float64 {
 	low, high := s.BenefitThresholds[0], s.BenefitThresholds[1]
-	provisional := otherIncome + of(0.5, benefits)
-	firstTier := of(0.5, min(benefits, max(min(provisional, high)-low, 0)))
-	return min(of(0.85, benefits), firstTier+of(0.85, max(provisional-high, 0)))
+	provisional := otherIncome + times(0.5, benefits)
+	firstTier := times(0.5, min(benefits, max(min(provisional, high)-low, 0)))
+	return min(times(0.85, benefits), firstTier+times(0.85, max(provisional-high, 0)))
 }
 
 // businessDeduction is the QBI deduction of a business with no payroll or
 // property, which therefore phases out above the threshold (IRC section 199A).
 func (f *figures) businessDeduction(s *statusFigures, income, taxable float64) float64 {
 	kept := 1 - min(max(taxable-s.QBIThreshold, 0)/s.QBIWidth, 1)
-	deduction := of(0.2, min(of(kept, income), taxable))
+	deduction := times(0.2, min(times(kept, income), taxable))
 	if income >= f.QBIMinimumNeeds {
 		return max(deduction, f.QBIMinimum)
 	}
@@ -95,22 +96,22 @@ func (f *figures) bracketTax(s *statusFigures, taxable float64) (owed, rate floa
 	floor := 0.0
 	for i, top := range s.BracketTops {
 		if taxable <= top {
-			return owed + of(f.Rates[i], taxable-floor), f.Rates[i]
+			return owed + times(f.Rates[i], taxable-floor), f.Rates[i]
 		}
-		owed += of(f.Rates[i], top-floor)
+		owed += times(f.Rates[i], top-floor)
 		floor = top
 	}
 	rate = f.Rates[len(f.Rates)-1]
-	return owed + of(rate, taxable-floor), rate
+	return owed + times(rate, taxable-floor), rate
 }
 
 // dependentCredits follows Schedule 8812.
 func (f *figures) dependentCredits(s *statusFigures, h Household, agi, earned, owed float64) float64 {
 	children := float64(h.Children)
-	reduction := of(50, math.Ceil(max(agi-s.ChildCreditPhaseOut, 0)/1000))
-	credit := max(of(children, f.ChildCredit)+of(float64(h.OtherDependents), 500)-reduction, 0)
+	reduction := times(50, math.Ceil(max(agi-s.ChildCreditPhaseOut, 0)/1000))
+	credit := max(times(children, f.ChildCredit)+times(float64(h.OtherDependents), 500)-reduction, 0)
 	used := min(credit, owed)
-	return used + min(credit-used, of(children, f.ChildCreditRefundable), of(0.15, max(earned-2500, 0)))
+	return used + min(credit-used, times(children, f.ChildCreditRefundable), times(0.15, max(earned-2500, 0)))
 }
 
 func (f *figures) earnedIncomeCredit(s *statusFigures, h Household, agi, earned float64) float64 {
@@ -120,5 +121,5 @@ func (f *figures) earnedIncomeCredit(s *statusFigures, h Household, agi, earned 
 	children := min(h.Children, 3)
 	credit := f.EarnedCredit[children]
 	excess := max(max(agi, earned)-s.EarnedCreditPhaseOut[children], 0)
-	return max(min(of(credit.PhaseIn, earned), credit.Maximum-of(credit.PhaseOut, excess)), 0)
+	return max(min(times(credit.PhaseIn, earned), credit.Maximum-times(credit.PhaseOut, excess)), 0)
 }

@@ -65,7 +65,8 @@ func TestTaxMatchesReturnsWorkedFromTheForms(t *testing.T) {
 		}, 246_467.61, 204_974.09},
 	} {
 		h := c.household
-		if h.Year = 2026; h.FilingStatus == "" {
+		h.Year = 2026
+		if h.FilingStatus == "" {
 			h.FilingStatus = tax.Single
 		}
 		if got := compute(t, h); math.Abs(got.AGI-c.agi) > 0.02 || math.Abs(got.TaxableIncome-c.taxable) > 0.02 {
@@ -111,7 +112,8 @@ func TestLatestYearHasFiguresAndIsNotInTheFuture(t *testing.T) {
 }
 
 func TestLimitsFollowAgeAndIncome(t *testing.T) {
-	limits, single := tax.LimitsOf(2026), tax.Household{Year: 2026, FilingStatus: tax.Single}
+	limits := tax.LimitsOf(2026)
+	single := tax.Household{Year: 2026, FilingStatus: tax.Single}
 	for name, c := range map[string][2]float64{
 		"deferral at 49":        {limits.DeferralAt(49), 24_500},
 		"deferral at 61":        {limits.DeferralAt(61), 35_750},

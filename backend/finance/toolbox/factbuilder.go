@@ -87,7 +87,7 @@ func (b *profileBuilder) addRetirement(f fact) {
 	goal := finance.Goal{Kind: "retire", Quote: f.Quote}
 	if i := slices.IndexFunc(b.Goals, func(other finance.Goal) bool { return other.Kind == goal.Kind }); i >= 0 {
 		goal = b.Goals[i]
-		goal.Quote = evidence.JoinQuotes(goal.Quote, f.Quote)
+		goal.Quote = finance.JoinQuotes(goal.Quote, f.Quote)
 		b.Goals = slices.Delete(b.Goals, i, i+1)
 	}
 	// No nest egg is as small as an age, which models often give here.
@@ -141,7 +141,7 @@ func (b *profileBuilder) addSingle(f fact) {
 	case "child_age":
 		if age := f.whole(); age != nil {
 			b.ChildrenAges = append(b.ChildrenAges, *age)
-			b.Quotes["children_ages"] = evidence.JoinQuotes(b.Quotes["children_ages"], f.Quote)
+			b.Quotes["children_ages"] = finance.JoinQuotes(b.Quotes["children_ages"], f.Quote)
 		}
 	case "other_dependents":
 		b.otherDependents = &f
@@ -266,7 +266,7 @@ func (b *profileBuilder) countDependents() {
 	switch others := b.otherDependents; {
 	case others != nil && others.Amount != nil:
 		b.Dependents = new(valueOr(b.Children, 0) + *others.whole())
-		b.Quotes["dependents"] = evidence.JoinQuotes(b.Quotes["children"], others.Quote)
+		b.Quotes["dependents"] = finance.JoinQuotes(b.Quotes["children"], others.Quote)
 	case valueOr(b.Children, -1) == 0:
 		b.Dependents, b.Quotes["dependents"] = new(0), b.Quotes["children"]
 	}

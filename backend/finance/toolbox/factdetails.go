@@ -128,6 +128,6 @@ func (b *profileBuilder) yearsUntil(f fact) *float64 {
 // detail fills a field of a list's item, unless an earlier detail has.
 func detail[T any](field **T, value *T, quote *string, f fact) {
 	if *field == nil && value != nil {
-		*field, *quote = value, evidence.JoinQuotes(*quote, f.Quote)
+		*field, *quote = value, finance.JoinQuotes(*quote, f.Quote)
 	}
 }

@@ -20,7 +20,8 @@ func questions(profile finance.Profile) []Question {
 	return asked
 }
 
-// answerAt points at the place for a question's answer: the gap that the fact left in an item, or else a new item.
+// answerAt returns where in the profile the answer to a question belongs: the empty field of an item, or else a new
+// item.
 func answerAt(p finance.Profile, aside finance.SetAside) string {
 	gap := ""
 	switch aside.Field {
@@ -37,7 +38,7 @@ func answerAt(p finance.Profile, aside finance.SetAside) string {
 	return cmp.Or(gap, "/"+aside.Field+"/-")
 }
 
-// openIncome points at what keeps an income from being counted. It is empty if every income can be.
+// openIncome points at the missing field that keeps an income from being counted. It returns "" if there is none.
 func openIncome(p finance.Profile) string {
 	return cmp.Or(
 		pointAt("incomes", p.Incomes, "amount", func(i finance.Income) bool { return i.Amount == nil }),

@@ -205,7 +205,8 @@ func (w *writer) workplace() {
 		text, field = text+" "+number(*w.MatchPercent)+"%", "match_percent"
 	}
 	if w.MatchLimitPercent != nil {
-		text, field = text+" up to "+number(*w.MatchLimitPercent)+"% of pay", "match_limit_percent"
+		text = text + " up to " + number(*w.MatchLimitPercent) + "% of pay"
+		field = "match_limit_percent"
 	}
 	if w.corrected("match_percent") {
 		field = "match_percent"

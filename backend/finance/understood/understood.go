@@ -1,5 +1,5 @@
-// Package understood words a profile for the household to check: its facts with
-// their quotes, what was set aside, and the amounts in the text that nothing used.
+// Package understood describes a profile so that the household can check it: its facts with their quotes, what was
+// set aside, and the amounts in the text that were not used.
 package understood
 
 import (
@@ -76,7 +76,8 @@ func (w *writer) add(fact Fact) {
 
 func (w *writer) corrected(field string) bool { return slices.Contains(w.Corrected, field) }
 
-// state adds the fact of a single field. Once a person has replaced it, its quote no longer stands behind it.
+// state adds the fact of a single field. If a person has corrected it, the quote is left out, since it no longer
+// supports the value.
 func (w *writer) state(field, text string) {
 	fact := Fact{Text: text, Quote: w.Quotes[field], Target: "/" + field, Corrected: w.corrected(field)}
 	if fact.Corrected {
@@ -85,7 +86,8 @@ func (w *writer) state(field, text string) {
 	w.add(fact)
 }
 
-// flag adds a yes. It adds a no only where the persona or a person said it, since a bare no is seldom news.
+// flag adds a yes-or-no fact. A "no" is shown only if the persona or a person said it, since most are not worth
+// reading.
 func (w *writer) flag(field string, value *bool, yes, no string) {
 	switch {
 	case value == nil:

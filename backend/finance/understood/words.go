@@ -35,7 +35,7 @@ var (
 	}
 )
 
-// nameOf words a named value by its table, or else by its own name.
+// nameOf returns a value's wording from a table, or else its name with spaces for underscores.
 func nameOf(table map[string]string, value string) string {
 	return cmp.Or(table[value], strings.ReplaceAll(value, "_", " "))
 }
@@ -55,7 +55,7 @@ func (w *writer) rate(amount float64, per string) string {
 
 func number(value float64) string { return humanize.FtoaWithDigits(value, 3) }
 
-// when words a time that is given as an age, as years from now, or not at all.
+// when describes a time that is given as an age or as years from now. It returns "" if neither is given.
 func when(age *int, years *float64) string {
 	switch {
 	case age != nil:

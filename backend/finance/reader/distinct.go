@@ -2,19 +2,20 @@ package reader
 
 import "slices"
 
-// mostParts bounds the comparisons of every amount with every other.
+// mostParts limits how many amounts are compared with each other.
 const mostParts = 40
 
-// settle returns the amounts of one role, each fact once. It drops what is said again, a total whose parts
-// are all there, and the parts of any other total. Two that may still be one fact are never added.
-func (d *document) settle(all []amount) (kept []amount) {
+// distinct returns the amounts of one role so that each fact is counted once. It drops repeats, a total whose parts
+// are all listed, and the parts of any other total. If two amounts might be the same fact, the result is marked as
+// unknown, so that they are never added up.
+func (d *document) distinct(all []amount) (kept []amount) {
 	if len(all) > mostParts {
 		all[0].vague = true
 		return all[:1]
 	}
 	var once []amount
 	for _, a := range all {
-		i := slices.IndexFunc(once, func(b amount) bool { return isClose(a.size(), b.size()) && !d.areTwo(b, a) })
+		i := slices.IndexFunc(once, func(b amount) bool { return isClose(a.size(), b.size()) && !d.areSeparate(b, a) })
 		if i < 0 {
 			once = append(once, a)
 		} else if a.role == debt && a.name != "" || a.per == "year" {
@@ -36,14 +37,15 @@ func (d *document) settle(all []amount) (kept []amount) {
 		if slices.ContainsFunc(once, func(total amount) bool { return d.covers(total, a) }) {
 			continue
 		}
-		i := slices.IndexFunc(kept, func(b amount) bool { return !d.areTwo(b, a) })
+		i := slices.IndexFunc(kept, func(b amount) bool { return !d.areSeparate(b, a) })
 		switch {
 		case i < 0:
 			kept = append(kept, a)
 		case kept[i].name == a.name || kept[i].name == "":
 			kept[i].vague = true
 		}
-		if i >= 0 && kept[i].name != a.name { // only the one that may hold the other is in doubt
+		// Only the amount that may include the other is doubtful.
+		if i >= 0 && kept[i].name != a.name {
 			a.vague = a.vague || !kept[i].vague
 			kept = append(kept, a)
 		}
@@ -51,16 +53,16 @@ func (d *document) settle(all []amount) (kept []amount) {
 	return kept
 }
 
-// isSumOf holds where the amounts that could be a total's parts add up to it.
+// isSumOf reports whether the amounts that could be a total's parts add up to it.
 func (d *document) isSumOf(total amount, others []amount) bool {
 	parts := slices.DeleteFunc(slices.Clone(others), func(a amount) bool {
 		isLine := total.role != expense && d.areListed(total.at, a.at) && (total.name == "" || total.name == a.name)
-		return !isLine && (a.at > total.at && d.areTwo(total, a) || a.at < total.at && d.areTwo(a, total))
+		return !isLine && (a.at > total.at && d.areSeparate(total, a) || a.at < total.at && d.areSeparate(a, total))
 	})
 	return len(parts) > 1 && isClose(sumOf(parts), total.size())
 }
 
-// covers holds where the text says that one amount is a part of another.
+// covers reports whether the text says that one amount is a part of another.
 func (d *document) covers(total, part amount) bool {
 	isOwn := total.who == part.who && (total.role != income || d.sameSentence(total.at, part.at))
 	isTotal := total.says(combined) && (total.name == "" || total.name == part.kind) &&
@@ -68,7 +70,7 @@ func (d *document) covers(total, part amount) bool {
 	return !total.vague && part.size() < total.size() && (isTotal || d.explains(part, total))
 }
 
-// explains holds for an amount in the brackets of another, or after its colon or "of which".
+// explains reports whether an amount is in the brackets after another, or follows its colon or "of which".
 func (d *document) explains(later, first amount) bool {
 	isOthers := later.who != first.who && first.who != household
 	if later.at <= first.at || !d.sameSentence(later.at, first.at) || later.says(another) || isOthers {
@@ -83,8 +85,8 @@ func (d *document) explains(later, first amount) bool {
 	return open || later.says(portion)
 }
 
-// areTwo holds where the text plainly speaks of two things, of which a comes first.
-func (d *document) areTwo(a, b amount) bool {
+// areSeparate reports whether the text clearly speaks of two different things. a must come first.
+func (d *document) areSeparate(a, b amount) bool {
 	switch {
 	case d.covers(a, b) || d.covers(b, a) || d.explains(b, a):
 		return false
@@ -99,7 +101,7 @@ func (d *document) areTwo(a, b amount) bool {
 	return !d.has(d.near(b.at, 3, 0), "or", "so", "which", "that") && (isJoined || !mayHold)
 }
 
-// areListed holds for two tokens in lines of one list.
+// areListed reports whether two tokens are in lines of the same list.
 func (d *document) areListed(i, j int) bool {
 	a, b := d.clauseOf(i), d.clauseOf(j)
 	return a.listed && b.listed && a.heading == b.heading && max(j-i, i-j) < longestSentence
