@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"math"
@@ -8,12 +9,15 @@ import (
 	"slices"
 
 	"turnout/backend/model"
+	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
 )
 
 const (
-	rehearsed    = 100 // personas
-	verdictBytes = 400
+	sampleSize = 100 // the most personas that an estimate walks
+
+	assumedReplyTokens   = 300 // for an agent that the built-in planner cannot answer for
+	assumedVerdictTokens = 100 // for a judge
 )
 
 // Estimate is what an experiment should take. Its routes and sizes are the
@@ -54,17 +58,18 @@ type Quota struct {
 // tally sums expected calls. An unknown cost is NaN, and so stays unknown.
 type tally struct{ calls, input, output, cost, capped float64 }
 
-func (t *tally) add(call expectedCall, prices model.Prices) {
-	priced := func(output int) float64 {
-		if usd := prices.Estimate(call.model, int64(call.input), int64(output)); usd != nil {
+func (t *tally) add(call orchestrator.PredictedCall, prices model.Prices) {
+	costWith := func(outputTokens int) float64 {
+		if usd := prices.Estimate(call.Model, int64(call.InputTokens), int64(outputTokens)); usd != nil {
 			return *usd
 		}
 		return math.NaN()
 	}
-	*t = tally{
-		t.calls + 1, t.input + float64(call.input), t.output + float64(call.output), t.cost + priced(call.output),
-		t.capped + priced(call.cap),
-	}
+	t.calls++
+	t.input += float64(call.InputTokens)
+	t.output += float64(*call.OutputTokens)
+	t.cost += costWith(*call.OutputTokens)
+	t.capped += costWith(call.MaxTokens)
 }
 
 func (t tally) times(scale float64) Amount {
@@ -110,7 +115,7 @@ func (r *Runner) EstimateMeasures(ctx context.Context, id string, measures []Mea
 	s.judges = slices.DeleteFunc(s.judges, func(j judge) bool {
 		return !slices.ContainsFunc(measures, func(m Measure) bool { return m.Name == j.name })
 	})
-	sample := make([]persona.Persona, min(found.Personas, rehearsed))
+	sample := make([]persona.Persona, min(found.Personas, sampleSize))
 	for i := range sample {
 		if sample[i], err = r.store.ExperimentPersona(ctx, id, i*found.Personas/len(sample)); err != nil {
 			return nil, err
@@ -125,55 +130,70 @@ func sampleOf(personas iter.Seq2[persona.Persona, error]) (sample []persona.Pers
 		if err != nil {
 			return nil, 0, err
 		}
-		if count++; count <= rehearsed {
+		if count++; count <= sampleSize {
 			sample = append(sample, who)
-		} else if i := random.IntN(count); i < rehearsed {
+		} else if i := random.IntN(count); i < sampleSize {
 			sample[i] = who
 		}
 	}
 	return sample, count, nil
 }
 
-func (s *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (e *Estimate, err error) {
+// tallies sum the predicted calls of the personas in a sample.
+type tallies struct {
+	billed tally   // a call that arms share counts once
+	alone  []tally // by arm
+	judges tally
+}
+
+// predictBlock adds one persona's calls under every arm.
+func (s *execution) predictBlock(ctx context.Context, who persona.Persona, sums *tallies) {
+	sent := map[orchestrator.Fingerprint]bool{}
+	var baseline orchestrator.Prediction
+	for i, arm := range s.arms {
+		prediction := arm.DryRun(ctx, who.Text, assumedReplyTokens)
+		for _, call := range prediction.Calls {
+			sums.alone[i].add(call, arm.Prices)
+			if s.Independent || !sent[call.Identity] {
+				sums.billed.add(call, arm.Prices)
+			}
+			sent[call.Identity] = true
+		}
+		if i == 0 {
+			baseline = prediction
+			continue
+		}
+		for _, j := range s.judges {
+			for _, call := range j.pinned.DryRun(ctx, who.Text, assumedVerdictTokens).Calls {
+				call.InputTokens += resultTokens(prediction) + resultTokens(baseline)
+				for range 2 { // a judge sees the two results in both orders
+					sums.judges.add(call, j.pinned.Prices)
+				}
+			}
+		}
+	}
+}
+
+func resultTokens(prediction orchestrator.Prediction) int {
+	return cmp.Or(model.EstimateTokens(len(prediction.Result)), assumedReplyTokens)
+}
+
+// estimate scales the predicted calls of a sample up to the whole experiment.
+func (s *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (*Estimate, error) {
 	if err := s.checkSize(); err != nil {
 		return nil, err
 	}
-	rehearsals := make([]*rehearsal, len(s.arms))
-	for i, arm := range s.arms {
-		if rehearsals[i], err = newRehearsal(arm); err != nil {
-			return nil, err
-		}
-	}
-	var billed, judged tally
-	alone := make([]tally, len(s.arms))
+	sums := tallies{alone: make([]tally, len(s.arms))}
 	for _, who := range sample {
-		sent := map[uint64]bool{}
-		for i, arm := range s.arms {
-			calls, resultBytes := rehearsals[i].walk(ctx, who.Text)
-			for _, call := range calls {
-				if alone[i].add(call, arm.Prices); s.Independent || !sent[call.key] {
-					billed.add(call, arm.Prices)
-				}
-				sent[call.key] = true
-			}
-			for _, j := range s.judges {
-				agent := j.pinned.Pipeline.Steps[0].Agent
-				input := (len(agent.System(j.pinned.Date)) + len(who.Text) + 2*resultBytes) / bytesPerToken
-				for range 2 * min(i, 1) { // both orders, for each arm but the baseline
-					judged.add(expectedCall{
-						model: j.pinned.Model, input: input, output: verdictBytes / bytesPerToken, cap: agent.MaxTokens,
-					}, j.pinned.Prices)
-				}
-			}
-		}
+		s.predictBlock(ctx, who, &sums)
 	}
 	scale := float64(s.blocks()) / float64(len(sample))
-	e = &Estimate{
-		Format: "turnout.estimate/1", Amount: billed.times(scale), Judges: judged.times(scale),
+	e := &Estimate{
+		Format: "turnout.estimate/1", Amount: sums.billed.times(scale), Judges: sums.judges.times(scale),
 		Personas: s.Personas, Runs: s.blocks() * len(s.arms), Unpriced: s.unpriced(),
 	}
 	for i, arm := range s.Arms {
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, alone[i].times(scale)})
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].times(scale)})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {

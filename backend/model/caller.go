@@ -39,17 +39,9 @@ type Caller struct {
 // A final failure comes as the call, with a fault.Failed error. A stop comes as
 // a fault.Stopped error alone, and is not recorded, so that a resume tries again.
 func (c *Caller) Call(ctx context.Context, place string, request Request, timeout time.Duration) (*Call, error) {
-	if request.MaxTokens <= 0 {
-		request.MaxTokens = DefaultMaxTokens
-	}
-	key := callKey(c.Thread, place, &request)
-	if recorded, ok := c.Journal.Find(key); ok {
-		if recorded.FieldsDescribed {
-			request.System = recorded.Request.System
-		}
-		replay := *recorded
-		replay.Request, replay.Replayed = &request, true
-		return &replay, replay.Err()
+	key := KeyOf(c.Thread, place, &request)
+	if replay := Replay(c.Journal, key, request); replay != nil {
+		return replay, replay.Err()
 	}
 
 	call := &Call{Key: key, Request: &request, Usage: NoUsage()}
@@ -57,6 +49,28 @@ func (c *Caller) Call(ctx context.Context, place string, request Request, timeou
 		return nil, fault.New(fault.Stopped, "%w", err)
 	}
 	return call, call.Err()
+}
+
+// KeyOf returns the key that a request has in the journal. It first gives a request with no cap the default one.
+func KeyOf(thread, place string, request *Request) string {
+	if request.MaxTokens <= 0 {
+		request.MaxTokens = DefaultMaxTokens
+	}
+	return callKey(thread, place, request)
+}
+
+// Replay returns a copy of the finished call that has the request's key, or nil if the journal has none.
+func Replay(journal Journal, key string, request Request) *Call {
+	recorded, found := journal.Find(key)
+	if !found {
+		return nil
+	}
+	if recorded.FieldsDescribed {
+		request.System = recorded.Request.System
+	}
+	replay := *recorded
+	replay.Request, replay.Replayed = &request, true
+	return &replay
 }
 
 // Err returns the call's failure as a fault.Failed error, or nil.

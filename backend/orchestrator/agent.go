@@ -25,6 +25,8 @@ type job struct {
 	edit     json.RawMessage
 	// compute answers in place of a model; it is nil where the agent cannot.
 	compute func() (json.RawMessage, error)
+	// assume gives the answer that a dry run assumes where compute gives none. It may be nil.
+	assume func() (json.RawMessage, error)
 
 	reads      []json.RawMessage // in step with the agent's
 	calls      int
@@ -153,7 +155,7 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 		}
 	}
 	if !j.alwaysCode {
-		j.span.EstimatedTokens += (sizeOf(request) + len(got.JSON())) / bytesPerToken
+		j.span.EstimatedTokens += model.EstimateTokens(request.Bytes() + len(got.JSON()))
 	}
 	return got, nil
 }

@@ -15,6 +15,9 @@ func (w *walker) converse(j *job, request model.Request, purpose string, sc *sco
 	repairs, turns := 0, 0
 	for {
 		call, err := w.call(j, request, purpose, sc)
+		if w.guessesAfter(err) {
+			return w.guess(j, request, sc)
+		}
 		if err != nil {
 			return answer{}, err
 		}
@@ -115,7 +118,8 @@ func callPlace(span string, attempt, call int) string {
 
 func (w *walker) admit(request model.Request) error {
 	if w.in.ContextTokens != nil {
-		if most, tokens := w.in.ContextTokens(request.Model), sizeOf(request)/bytesPerToken; most > 0 && tokens > most {
+		most, tokens := w.in.ContextTokens(request.Model), model.EstimateTokens(request.Bytes())
+		if most > 0 && tokens > most {
 			return fault.New(fault.Failed, "the prompt has about %d tokens, and %s can read %d, so it was not sent; "+
 				"let the agent read less, or choose a model with a larger context", tokens, request.Model, most)
 		}

@@ -86,7 +86,7 @@ func (u unmet) Error() string {
 
 // check passes only what is known to hold.
 func (w *walker) check(step *pipeline.Step, r *record, sc *scope) error {
-	if step.Must == nil {
+	if step.Must == nil || w.assumesSuccess() {
 		return nil
 	}
 	checks, err := evaluateAll(step.Must, sc)

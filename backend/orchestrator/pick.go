@@ -54,6 +54,7 @@ func (t *team) pick(sc *scope) error {
 			section{heading: "Now pick", note: instruction},
 		),
 		stored: t.newDelivery().stored,
+		assume: t.oneTaskEach,
 	}
 	if t.at.task != nil {
 		j.handoffs = t.at.task.handoffs
@@ -72,6 +73,17 @@ func (t *team) pick(sc *scope) error {
 	t.planned = sc.clock
 	t.assign(p, sc)
 	return nil
+}
+
+// oneTaskEach is the pick that a dry run assumes of a lead that has no computed_tasks.
+func (t *team) oneTaskEach() (json.RawMessage, error) {
+	p := picks{Tasks: []Task{}, LeftOut: []leftOut{}}
+	for i, m := range t.roster[:min(len(t.roster), t.Team.MaxTasks)] {
+		p.Tasks = append(p.Tasks, Task{
+			ID: strconv.Itoa(i + 1), Member: m.Name, Goal: m.Agent.Description, Criteria: []string{}, After: []string{},
+		})
+	}
+	return codec.Marshal(p)
 }
 
 func (t *team) listing() json.RawMessage {

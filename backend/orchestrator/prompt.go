@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
-	"turnout/backend/model"
 	"turnout/backend/pipeline/expr"
 )
 
@@ -121,23 +120,4 @@ func (a attempt) circumstances() []section {
 			section{"A person sent the work back", "Take the comment into account.", strings.Join(a.at.comments, "\n\n")})
 	}
 	return sections
-}
-
-// bytesPerToken is a rough rule for English and JSON.
-const bytesPerToken = 4
-
-func sizeOf(request model.Request) int {
-	size := len(request.System) + len(request.Schema)
-	for _, message := range request.Messages {
-		for _, part := range message.Parts {
-			size += len(part)
-		}
-		for _, call := range message.ToolCalls {
-			size += len(call.Name) + len(call.Arguments)
-		}
-	}
-	for _, tool := range request.Tools {
-		size += len(tool.Name) + len(tool.Description) + len(tool.Parameters)
-	}
-	return size
 }

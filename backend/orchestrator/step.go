@@ -179,7 +179,7 @@ func (w *walker) settle(step *pipeline.Step, r *record, sc *scope, err error) er
 	}
 	w.trace.end(r, sc, err)
 	sc.set(step.Name, output{})
-	if step.Optional && recoverable(err) {
+	if (step.Optional || w.assumesSuccess()) && recoverable(err) {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", step.Name, err)

@@ -102,7 +102,7 @@ func (t *team) carryOut(task *task, needed []*task, sc *scope) error {
 		if err := t.delegate(task, at, sc); err != nil {
 			return err
 		}
-		if !task.result.Known() {
+		if !task.result.Known() && !t.assumesSuccess() {
 			t.conclude(task, failed, "Its member failed, and is optional")
 			break
 		}

@@ -67,7 +67,7 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 
 func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
 	check := t.Agent.ComputedCheck
-	if check == nil {
+	if check == nil || !task.result.Known() { // only a dry run checks a result that is unknown
 		return codec.Marshal(verdict{
 			"The lead has no computed_check; the result of " + task.Member + " fits its schema", accept,
 		})

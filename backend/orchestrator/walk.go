@@ -49,6 +49,7 @@ type Input struct {
 	Observe func(Span)
 
 	learner *learner // set only by Learn
+	dryRun  *DryRun  // set only by DryRun.Walk
 }
 
 type walker struct {

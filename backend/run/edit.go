@@ -16,11 +16,11 @@ func (f *plannedFork) checkEdits(ctx context.Context, change Change) error {
 	if len(f.Run.Edits) == 0 {
 		return nil
 	}
-	trace, missed := f.foresee(ctx, f.standIn)
-	if fault.CodeOf(trace.Err) == fault.Invalid {
-		return fault.New(fault.Invalid, "%s", plainly(trace.Err.Error()))
+	prediction := f.predict(ctx)
+	if fault.CodeOf(prediction.Err) == fault.Invalid {
+		return fault.New(fault.Invalid, "%s", plainly(prediction.Err.Error()))
 	}
-	return f.checkConfirmation(change, trace.Spans, len(missed))
+	return f.checkConfirmation(change, prediction.Spans, prediction.NewCalls())
 }
 
 // plainly rewords a schema's commonest complaints, which are written for models to mend.

@@ -153,9 +153,8 @@ func (f *plannedFork) inheritOutages(ctx context.Context) {
 	if f.Run.Steps = outagesIn(f.parent.Steps); len(f.Run.Steps) == 0 {
 		return
 	}
-	trace, _ := f.foresee(ctx, f.standIn)
 	answered := map[string]bool{}
-	for _, span := range trace.Spans {
+	for _, span := range f.predict(ctx).Spans {
 		if span.Call != nil && span.Call.Replayed && span.Purpose == "fallback" {
 			answered[span.Parent] = true
 		}

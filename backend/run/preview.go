@@ -7,9 +7,8 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
 )
-
-const bytesPerToken = 4
 
 // Preview says what a fork would call. It is certain up to each branch's first
 // new call; past that, it assumes that the new replies route as the old ones did.
@@ -33,125 +32,92 @@ type PreviewCall struct {
 	CostUSD *float64 `json:"cost_usd" doc:"For a new call, an estimate; null where the price or the reply's size is unknown"`
 }
 
-// PreviewFork walks a fork without sending or storing anything.
+// PreviewFork says which calls a fork would make. It sends and stores nothing.
 func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Preview, error) {
 	fork, err := r.planFork(ctx, id, change)
 	if err != nil {
 		return nil, err
 	}
-	preview := &Preview{Calls: []PreviewCall{}, Beyond: []string{}, Changes: fork.Run.Fork.Changes}
-	trace, missed := fork.foresee(ctx, halt)
-	certain := map[string]bool{}
-	for _, span := range trace.Spans {
-		certain[span.ID] = true
+	prediction := fork.predict(ctx)
+	preview := &Preview{
+		Calls: []PreviewCall{}, Beyond: []string{}, Changes: fork.Fork.Changes,
+		Idle: idleChanges(change, prediction.Spans), Waits: prediction.Status == orchestrator.Waiting,
 	}
-	if len(missed) > 0 {
-		fork.fallBackOnCode()
-		trace, missed = fork.foresee(ctx, fork.standIn)
-	} else if trace.Err != nil {
-		preview.Error = trace.Err.Error()
-	}
-	preview.Waits, preview.Idle = trace.Status == orchestrator.Waiting, idleChanges(change, trace.Spans)
 
-	spent := model.NoUsage()
-	for _, call := range fork.callsIn(trace.Spans, missed, certain) {
-		preview.Calls = append(preview.Calls, call)
-		spent = spent.Plus(model.Usage{CostUSD: call.CostUSD})
+	total := model.NoUsage()
+	for _, call := range prediction.Calls {
+		cost := costOf(call, fork.Pinned.Prices)
+		total = total.Plus(model.Usage{CostUSD: cost})
+		preview.Calls = append(preview.Calls, PreviewCall{
+			Place: call.Place, Step: call.Step, Model: call.Model, New: call.New, Certain: call.Certain, CostUSD: cost,
+		})
 	}
-	preview.CostUSD = spent.CostUSD
-	if preview.Error == "" && trace.Err != nil {
-		preview.Beyond = fork.unreached(trace.Spans)
+	preview.CostUSD = total.CostUSD
+
+	switch {
+	case prediction.Err == nil:
+	case prediction.NewCalls() == 0:
+		preview.Error = prediction.Err.Error()
+	default:
+		preview.Beyond = unreachedAgents(fork.Pinned.Pipeline, prediction.Spans)
 	}
 	return preview, ctx.Err()
 }
 
-// callsIn takes a call as new if the journal lacks it, or if it reads a step
-// that has a new reply, which the stand-in only hides.
-func (f *plannedFork) callsIn(
-	spans []orchestrator.Span, missed map[string]*model.Request, certain map[string]bool,
-) (calls []PreviewCall) {
-	byID, changed, unanswered := map[string]orchestrator.Span{}, map[string]bool{}, map[string]bool{}
-	readsChanged := func(span orchestrator.Span) bool {
-		return slices.ContainsFunc(f.inputsOf(span), func(step string) bool { return changed[step] })
-	}
-	change := func(span orchestrator.Span) {
-		for ; span.ID != ""; span = byID[span.Parent] {
-			changed[span.Name] = true
-		}
-	}
-	for _, span := range spans {
-		byID[span.ID] = span
-		if span.Kind != orchestrator.CallSpan {
-			if span.Output != nil && (span.Computed || span.Model == "") && readsChanged(span) {
-				change(span)
-			}
+// predict walks the fork without sending anything, and guesses that each new reply is like the parent's.
+func (f *plannedFork) predict(ctx context.Context) orchestrator.Prediction {
+	in := f.input()
+	in.Precedents = f.precedents
+	dryRun := orchestrator.DryRun{Thread: f.Thread, Journal: f.journal, Similar: f.parent.similarCall}
+	return dryRun.Walk(ctx, f.Pinned.Pipeline, in)
+}
+
+// similarCall returns the run's call at a place if that call asked for tools. Otherwise it returns the last answer
+// of the agent at that place, because a reply that needed repair once is not expected to need it again.
+func (r *Run) similarCall(place string) (similar *model.Call) {
+	agent := place[:strings.LastIndex(place, "#")]
+	for _, span := range r.Steps {
+		if span.Parent != agent || span.Call == nil || span.Call.Failure != nil {
 			continue
 		}
-		agent, request := byID[span.Parent], missed[span.ID]
-		if unanswered[agent.ID] || request == nil && span.Call == nil {
-			continue // the way to a stand-in, or an outage of the parent's
+		asksForTools := len(span.Call.Reply.ToolCalls) > 0
+		if asksForTools && span.ID == place {
+			return span.Call
 		}
-		unanswered[agent.ID] = span.Call == nil
-		call := PreviewCall{
-			Place: span.ID, Step: span.Name, Model: span.Model, Certain: certain[span.ID], CostUSD: new(0.0),
+		if !asksForTools {
+			similar = span.Call
 		}
-		if call.New = request != nil || !call.Certain && readsChanged(agent); call.New {
-			if request == nil {
-				request = span.Call.Request
-			}
-			call.CostUSD = f.estimate(request, span.Call, agent)
-			change(agent)
-		}
-		calls = append(calls, call)
 	}
-	return calls
+	return similar
 }
 
-// inputsOf names the steps that a span reads. A team's agents also read what the team has done so far.
-func (f *plannedFork) inputsOf(span orchestrator.Span) (steps []string) {
-	for _, handoff := range span.Handoffs {
-		steps = append(steps, handoff.From)
+// costOf estimates what a call adds to the bill. It returns nil if that is unknown.
+func costOf(call orchestrator.PredictedCall, prices model.Prices) *float64 {
+	if !call.New {
+		return new(0.0)
 	}
-	name, _, _ := strings.Cut(span.Name, ".") // as in team.sum_up
-	switch step := f.Pinned.Pipeline.Step(name); {
-	case step == nil:
-	case step.Tool != nil:
-		steps = append(steps, step.Tool.Variables()...)
-	case step.Agent != nil:
-		for _, read := range step.Agent.Reads {
-			steps = append(steps, read.Value.Variables()...)
-		}
-		if span.Computed && step.Agent.Computed != nil {
-			steps = append(steps, step.Agent.Computed.Variables()...)
-		}
+	if call.OutputTokens != nil {
+		return prices.Estimate(call.Model, int64(call.InputTokens), int64(*call.OutputTokens))
 	}
-	return steps
+	// The reply's size is unknown, so the cost is known only if the model is free.
+	if most := prices.Estimate(call.Model, int64(call.InputTokens), int64(call.MaxTokens)); most != nil && *most == 0 {
+		return most
+	}
+	return nil
 }
 
-// estimate sizes a call by the one that stood in for it, or else by its text and its computed output.
-func (f *plannedFork) estimate(request *model.Request, like *model.Call, agent orchestrator.Span) *float64 {
-	size := func(r *model.Request) int64 { return int64(r.PromptBytes() + len(r.Schema)) }
-	input, output := size(request)/bytesPerToken, int64(len(agent.Output)/bytesPerToken)
-	if like != nil && like.Usage.Input != nil && like.Usage.Total != nil {
-		input, output = *like.Usage.Input*size(request)/size(like.Request), *like.Usage.Total-*like.Usage.Input
-	}
-	cost := f.Pinned.Prices.Estimate(request.Model, input, output)
-	if like == nil && agent.Output == nil && cost != nil && *cost > 0 {
-		return nil
-	}
-	return cost
-}
-
-func (f *plannedFork) unreached(spans []orchestrator.Span) []string {
-	steps := []string{}
+// unreachedAgents names the steps with an agent whose calls the dry run could not all list.
+func unreachedAgents(p *pipeline.Pipeline, spans []orchestrator.Span) []string {
+	names := []string{}
 	for _, span := range spans {
-		step := f.Pinned.Pipeline.Step(span.Name)
-		if step == nil || step.Agent == nil || span.Kind == orchestrator.CallSpan || slices.Contains(steps, step.Name) {
+		step := p.Step(span.Name)
+		if step == nil || step.Agent == nil || span.Kind == orchestrator.CallSpan || slices.Contains(names, step.Name) {
 			continue
 		}
-		if span.Status == orchestrator.NotReached || step.Team != nil && span.Status == orchestrator.Stopped {
-			steps = append(steps, step.Name)
+		stoppedHalfway := span.Status == orchestrator.Stopped && len(step.Steps) > 0
+		if span.Status == orchestrator.NotReached || stoppedHalfway {
+			names = append(names, step.Name)
 		}
 	}
-	return steps
+	return names
 }

@@ -49,13 +49,23 @@ func (r *Runner) openJournal(ctx context.Context, first PinnedRun) (ThreadJourna
 	return r.store.OpenThread(ctx, first.Run)
 }
 
+// DryRun predicts the calls of a new run for a persona's text.
+// A reply that the built-in planner cannot give is assumed to have the given number of tokens.
+func (p *Pinned) DryRun(ctx context.Context, text string, assumedTokens int) orchestrator.Prediction {
+	return orchestrator.DryRun{AssumedTokens: assumedTokens}.Walk(ctx, p.Pipeline, p.input(text))
+}
+
+// input returns the part of a walk's input that the pin decides.
+func (p *Pinned) input(text string) orchestrator.Input {
+	return orchestrator.Input{Persona: text, Model: p.Model, Date: p.Date, ContextTokens: p.Prices.ContextTokens}
+}
+
 // input lacks only its caller, observer and precedents.
-func (l PinnedRun) input() orchestrator.Input {
-	return orchestrator.Input{
-		Persona: l.Persona.Text, Model: l.Pinned.Model, Date: l.Pinned.Date,
-		Retried: l.Retried, Edits: l.Edits, Forced: l.Forced, Answers: l.Answers,
-		Earlier: l.Steps, ContextTokens: l.Pinned.Prices.ContextTokens,
-	}
+func (r PinnedRun) input() orchestrator.Input {
+	in := r.Pinned.input(r.Persona.Text)
+	in.Retried, in.Edits, in.Forced, in.Answers = r.Retried, r.Edits, r.Forced, r.Answers
+	in.Earlier = r.Steps
+	return in
 }
 
 func (r *Runner) walk(

@@ -1,5 +1,5 @@
 // Package preview shows what a step of an unfinished pipeline would do for a
-// persona. It calls no model: the engine rehearses, on what is already known.
+// persona. It calls no model: the engine works from what is already known.
 package preview
 
 import (
@@ -48,15 +48,15 @@ func Of(store Store, draft *pipeline.Draft, step, date string) (Subject, error) 
 	return s, nil
 }
 
-func (s Subject) rehearse(
+func (s Subject) previewFor(
 	ctx context.Context, who persona.Persona, reads []*expr.Expression,
-) (*orchestrator.Rehearsal, map[string]Basis, error) {
+) (*orchestrator.StepPreview, map[string]Basis, error) {
 	spans, err := s.store.LastAnswers(ctx, who.Text, s.pipeline.Name)
 	if err != nil {
 		return nil, nil, err
 	}
 	bases := map[string]Basis{}
-	rehearsal := orchestrator.Rehearse(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads,
+	atStep := orchestrator.PreviewStep(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads,
 		func(step *pipeline.Step) json.RawMessage {
 			if step.Agent == nil {
 				return nil
@@ -70,10 +70,10 @@ func (s Subject) rehearse(
 			}
 			return output
 		})
-	for _, name := range rehearsal.Computed {
+	for _, name := range atStep.Computed {
 		bases[name] = Computed
 	}
-	return rehearsal, bases, nil
+	return atStep, bases, nil
 }
 
 // storedOutput gives what a model last answered at a step of that name, if that still fits the step's output.

@@ -32,11 +32,11 @@ func (s Subject) Prompt(ctx context.Context, personaText string) (Prompt, error)
 	for _, read := range s.step.Agent.Reads {
 		reads = append(reads, read.Value)
 	}
-	rehearsal, bases, err := s.rehearse(ctx, who, reads)
+	atStep, bases, err := s.previewFor(ctx, who, reads)
 	if err != nil {
 		return Prompt{}, err
 	}
-	request, tokens, err := rehearsal.Request()
+	request, tokens, err := atStep.Request()
 	if err != nil {
 		return Prompt{}, fault.New(fault.Invalid, "%w", err)
 	}

@@ -48,7 +48,7 @@ func (s Subject) Rules(ctx context.Context, personas iter.Seq2[persona.Persona, 
 		if preview.Total++; preview.Total > mostPersonas {
 			continue
 		}
-		rehearsal, bases, err := s.rehearse(ctx, who, conditions)
+		atStep, bases, err := s.previewFor(ctx, who, conditions)
 		if err != nil {
 			return Rules{}, err
 		}
@@ -56,7 +56,7 @@ func (s Subject) Rules(ctx context.Context, personas iter.Seq2[persona.Persona, 
 		verdict.Bases = s.distinct(bases)
 		for i, when := range conditions {
 			if when != nil {
-				rule := rehearsal.Rule(when)
+				rule := atStep.Rule(when)
 				verdict.Rules[i] = Outcome{rule.Held, rule.Reading}
 			}
 		}

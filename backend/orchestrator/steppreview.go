@@ -9,8 +9,8 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// Rehearsal stands at one step as a walk would, with no call: for an editor's previews.
-type Rehearsal struct {
+// StepPreview stands at one step as a walk would, with no call: for an editor's previews.
+type StepPreview struct {
 	// Computed names the earlier steps whose output came from code.
 	Computed []string
 
@@ -20,13 +20,13 @@ type Rehearsal struct {
 	scope  *scope
 }
 
-// Rehearse comes to a step by way of the earlier steps that some expressions depend on. Each is
+// PreviewStep comes to a step by way of the earlier steps that some expressions depend on. Each is
 // skipped if its rules say so, else has the output that recall gives, else is computed, else is unknown.
-func Rehearse(
+func PreviewStep(
 	p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*expr.Expression,
 	recall func(*pipeline.Step) json.RawMessage,
-) *Rehearsal {
-	r := &Rehearsal{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
+) *StepPreview {
+	r := &StepPreview{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
 	var skipped []string
 	for _, earlier := range leadingTo(p, step, reads) {
 		if encloses(earlier, step) {
@@ -65,31 +65,25 @@ func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*expr.Expressi
 			continue
 		}
 		steps = append(steps, earlier)
-		need(earlier.Tool)
+		need(formulaOf(earlier))
 		for _, rule := range earlier.SkipIf {
 			need(rule.When)
-		}
-		if earlier.Kind == pipeline.AgentStep {
-			need(earlier.Agent.Computed)
 		}
 	}
 	slices.Reverse(steps)
 	return steps
 }
 
-func (r *Rehearsal) skips(step *pipeline.Step) bool {
+func (r *StepPreview) skips(step *pipeline.Step) bool {
 	return slices.ContainsFunc(step.SkipIf, func(rule pipeline.Rule) bool {
 		return rule.When != nil && r.Rule(rule.When).holds()
 	})
 }
 
 // stage leaves unknown whatever fails, as a preview has no one to tell.
-func (r *Rehearsal) stage(step *pipeline.Step, recalled json.RawMessage) {
+func (r *StepPreview) stage(step *pipeline.Step, recalled json.RawMessage) {
 	out, err := decoded(recalled)
-	expression := step.Tool
-	if step.Kind == pipeline.AgentStep {
-		expression = step.Agent.Computed
-	}
+	expression := formulaOf(step)
 	if recalled == nil && expression != nil {
 		if out.Datum, err = expression.Datum(r.scope.values); out.Datum != nil && step.Agent != nil {
 			out, err = finished(step.Agent.Output, out)
@@ -102,14 +96,14 @@ func (r *Rehearsal) stage(step *pipeline.Step, recalled json.RawMessage) {
 }
 
 // Rule evaluates a condition at the step. One that fails is undecided.
-func (r *Rehearsal) Rule(when *expr.Expression) Rule {
+func (r *StepPreview) Rule(when *expr.Expression) Rule {
 	rule, _ := evaluate(when, "", r.scope) // with an error, Held is nil
 	return rule
 }
 
 // Request gives what the step's agent would be sent, but for a team's tasks, and about how many tokens that is.
-func (r *Rehearsal) Request() (model.Request, int, error) {
+func (r *StepPreview) Request() (model.Request, int, error) {
 	j := r.walker.jobFor(attempt{Step: r.step, at: r.at, number: 1}, r.scope)
 	request, err := r.walker.request(&j, r.scope)
-	return request, sizeOf(request) / bytesPerToken, err
+	return request, model.EstimateTokens(request.Bytes()), err
 }
