@@ -137,24 +137,3 @@ func (q openQuestion) print(flags answerFlags) error {
 		q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
 	return err
 }
-
-// questions says what a waiting run asks, and how to answer.
-func (p *page) questions(r *run.Run) {
-	if r.Status != run.Waiting {
-		return
-	}
-	open := r.Questions()
-	for _, span := range open {
-		p.heading("Waiting for you")
-		p.paragraph("  ", span.Question.Text)
-		which := ""
-		if len(open) > 1 {
-			which = " --question " + span.ID
-		}
-		fmt.Fprintf(p, "    turnout answer %s approve%s\n", r.ID, which)
-		fmt.Fprintf(p, "    turnout answer %s reject%s\n", r.ID, which)
-		if span.Question.CanSendBack {
-			fmt.Fprintf(p, "    turnout answer %s send-back%s --comment \"What should change\"\n", r.ID, which)
-		}
-	}
-}

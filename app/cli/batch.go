@@ -20,6 +20,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/persona"
 	"turnout/backend/run"
+	"turnout/backend/writeup"
 )
 
 func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags) error {
@@ -45,7 +46,7 @@ func (p *parts) followBatch(
 	ended, err := p.follow(ctx, start, func(place int, r *run.Run) error {
 		var line bytes.Buffer
 		if !flags.asJSON {
-			return lines.print(place, []byte(printable(runLine(r))))
+			return lines.print(place, []byte(printable(writeup.RunLine(r))+"\n"))
 		}
 		if err := export.NewEncoder(&line).Encode(r); err != nil {
 			return err

@@ -11,7 +11,9 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/persona"
+	"turnout/backend/report"
 	"turnout/backend/run"
+	"turnout/backend/writeup"
 )
 
 type compareFlags struct {
@@ -94,7 +96,7 @@ func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFl
 	if err != nil {
 		return err
 	}
-	return flags.print(estimate, estimateReport(estimate, order.BudgetUSD))
+	return flags.print(estimate, writeup.Estimate(estimate, order.BudgetUSD))
 }
 
 // pinArm reads P or P@M. A path and a model's id may each hold an @, so it parts them where a pipeline is found.
@@ -128,16 +130,16 @@ func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags
 	if err != nil {
 		return err
 	}
-	if err := flags.print(c, comparisonReport(c)); err != nil {
+	if err := flags.print(c, writeup.Comparison(c)); err != nil {
 		return err
 	}
 	return p.experimentOutcome(ctx, &c.Experiment)
 }
 
-func (f workFlags) print(value any, readable string) error {
+func (f workFlags) print(value any, document report.Document) error {
 	if f.asJSON {
 		return export.NewEncoder(stdout()).Encode(value)
 	}
-	_, err := fmt.Print(printable(readable))
+	_, err := fmt.Print(document.Terminal())
 	return err
 }

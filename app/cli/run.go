@@ -12,6 +12,7 @@ import (
 	"turnout/backend/library"
 	"turnout/backend/persona"
 	"turnout/backend/run"
+	"turnout/backend/writeup"
 )
 
 type runFlags struct {
@@ -129,6 +130,6 @@ func (p *parts) printRun(ctx context.Context, r *run.Run) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(printable(runReport(r, pin)))
+	_, err = fmt.Print(writeup.Run(r, pin).Terminal())
 	return err
 }

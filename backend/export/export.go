@@ -15,9 +15,9 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/inorder"
+	"turnout/backend/report"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
-	"turnout/backend/writeup"
 )
 
 // Store is what exports need of storage.
@@ -58,8 +58,8 @@ var formats = []struct {
 	{"jsonl", linesType, (*Export).writeLines},
 	{"csv", spreadsheet.CSVType, (*Export).writeCSV},
 	{"xlsx", spreadsheet.WorkbookType, (*Export).writeWorkbook},
-	{"html", "text/html; charset=utf-8", reporting(writeup.WriteHTML)},
-	{"tex", "application/x-tex", reporting(writeup.WriteLaTeX)},
+	{"html", "text/html; charset=utf-8", reporting(report.WriteHTML)},
+	{"tex", "application/x-tex", reporting(report.WriteLaTeX)},
 	{"svg", chart.MediaType, (*Export).writeChart},
 }
 

@@ -9,6 +9,7 @@ import (
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
 	"turnout/backend/fault"
+	"turnout/backend/report"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
 )
@@ -41,15 +42,15 @@ func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Compariso
 	return comparisons, err
 }
 
-// sections reports on each comparison, and then on the runs that are in none.
-func (e *Export) sections(ctx context.Context) (sections []writeup.Section, err error) {
+// documents reports on each comparison, and then on the runs that are in none.
+func (e *Export) documents(ctx context.Context) (documents []report.Document, err error) {
 	comparisons, err := e.comparisons(ctx)
 	if err != nil {
 		return nil, err
 	}
 	compared := map[string]bool{}
 	for _, c := range comparisons {
-		sections = append(sections, writeup.OfComparison(c))
+		documents = append(documents, writeup.Comparison(c))
 		ids, err := e.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
 		if err != nil {
 			return nil, err
@@ -61,10 +62,14 @@ func (e *Export) sections(ctx context.Context) (sections []writeup.Section, err 
 	rest := &Export{
 		store: e.store, runs: slices.DeleteFunc(slices.Clone(e.runs), func(id string) bool { return compared[id] }),
 	}
-	if len(rest.runs) == 0 && len(sections) > 0 {
-		return sections, nil
+	if len(rest.runs) == 0 && len(documents) > 0 {
+		return documents, nil
 	}
-	var runs writeup.Runs
+	pins, err := rest.pins(ctx)
+	if err != nil {
+		return nil, err
+	}
+	runs := writeup.NewRuns(pins)
 	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
 		for _, r := range chunk {
 			runs.Add(&r.Run)
@@ -74,20 +79,16 @@ func (e *Export) sections(ctx context.Context) (sections []writeup.Section, err 
 	if err != nil {
 		return nil, err
 	}
-	pins, err := rest.pins(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return append(sections, runs.Section(pins)), nil
+	return append(documents, runs.Document()), nil
 }
 
-func reporting(write func(io.Writer, []writeup.Section) error) func(*Export, context.Context, io.Writer) error {
+func reporting(write func(io.Writer, []report.Document) error) func(*Export, context.Context, io.Writer) error {
 	return func(e *Export, ctx context.Context, w io.Writer) error {
-		sections, err := e.sections(ctx)
+		documents, err := e.documents(ctx)
 		if err != nil {
 			return err
 		}
-		return write(w, sections)
+		return write(w, documents)
 	}
 }
 

@@ -49,7 +49,7 @@ const (
 	Terminal Media = 1 << iota
 	HTML
 	LaTeX
-	participants
+	Participants
 
 	// Pages are the media that are wider than a terminal.
 	Pages = HTML | LaTeX
@@ -143,7 +143,7 @@ func (s Section) empty() bool {
 
 // ParticipantSections returns the sections, lines and columns that a study's participants may read.
 func (d Document) ParticipantSections() []Section {
-	return slices.DeleteFunc(d.sectionsIn(participants), func(s Section) bool { return !s.ForParticipants })
+	return slices.DeleteFunc(d.sectionsIn(Participants), func(s Section) bool { return !s.ForParticipants })
 }
 
 // sectionsIn returns a copy of the sections, with only what one medium shows, and with a mark on each list entry.

@@ -9,6 +9,8 @@ import (
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/finance/understood"
 	"turnout/backend/orchestrator"
+	"turnout/backend/report"
+	"turnout/backend/report/number"
 )
 
 // lastOutput returns the last step that gave an output of a built-in schema, or an empty span.
@@ -38,6 +40,19 @@ func (r *Run) Case(pin *Pin) toolbox.Case {
 
 // Understood sums up the facts that the run's plan rests on.
 func (r *Run) Understood() (understood.Summary, error) { return r.caseWithoutSetting().Understood() }
+
+// Document lays out the run's plan for people. It gives an error if the result is no plan.
+func (r *Run) Document(pin *Pin) (report.Document, error) {
+	return r.Case(pin).Document(r.Audit, r.Imported)
+}
+
+// ScoreInWords gives the run's audit score with what it rests on, or nothing if the run has no score.
+func (r *Run) ScoreInWords() string {
+	if r.AuditScore == nil || r.Audit == nil {
+		return ""
+	}
+	return "audit " + number.Fixed(*r.AuditScore, 0) + " (" + r.Audit.Standing() + ")"
+}
 
 func (r *Run) caseWithoutSetting() toolbox.Case {
 	profile := r.lastOutput(toolbox.ProfileSchema)

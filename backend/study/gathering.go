@@ -26,7 +26,7 @@ func newGathering(pipelines []string, secretID string) *gathering {
 
 // add takes the runs of one persona and repeat, unless one of them has nothing to show.
 func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
-	drafts := make([]*blind.Draft, len(runs))
+	drafts := make([]*blind.Result, len(runs))
 	for i, r := range runs {
 		draft, err := draftOf(r, pins[r.Pin])
 		if err != nil || r.Status != run.Succeeded {
@@ -37,19 +37,19 @@ func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
 	c := Case{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
 	for i, r := range runs {
 		c.Plans = append(c.Plans, Plan{Origin: Origin{g.pipelines[i], r.ID, r.AuditScore}})
-		g.makers[i].Drafts = append(g.makers[i].Drafts, drafts[i])
+		g.makers[i].Results = append(g.makers[i].Results, drafts[i])
 		g.noteNames(&g.makers[i], r)
 	}
 	g.cases = append(g.cases, c)
 }
 
-func draftOf(r *run.Run, pin *run.Pin) (blind.Draft, error) {
+func draftOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
 	known := r.Case(pin)
 	if known.Plan == nil {
-		return blind.FromResult(r.Result), nil
+		return blind.FromJSON(r.Result), nil
 	}
-	plan, household, err := known.Read()
-	return blind.FromPlan(plan, household.Money), err
+	document, err := r.Document(pin)
+	return blind.FromDocument(document), err
 }
 
 // A name this short, and of letters alone, may be an ordinary word.
@@ -93,7 +93,7 @@ func (g *gathering) blind() ([]Case, []string) {
 	withheld := blind.Blind(g.makers)
 	for i, c := range g.cases {
 		for j := range c.Plans {
-			c.Plans[j].Sheet = g.makers[j].Drafts[i].Sheet
+			c.Plans[j].Sheet = g.makers[j].Results[i].Sheet
 		}
 	}
 	return slices.DeleteFunc(g.cases, func(c Case) bool {
@@ -104,7 +104,7 @@ func (g *gathering) blind() ([]Case, []string) {
 func (g *gathering) forms() []string {
 	forms := make([]string, len(g.makers))
 	for i, maker := range g.makers {
-		forms[i] = maker.Drafts[0].Form
+		forms[i] = maker.Results[0].Form
 	}
 	return forms
 }

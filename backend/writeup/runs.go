@@ -2,26 +2,21 @@ package writeup
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/finance"
-	"turnout/backend/finance/toolbox"
-	"turnout/backend/finance/understood"
-	"turnout/backend/model"
 	"turnout/backend/orchestrator"
+	"turnout/backend/report"
+	"turnout/backend/report/number"
 	"turnout/backend/run"
 	"turnout/backend/stats"
 )
 
-// A report shows this many runs one by one, and counts the rest.
+// A report shows this many runs one by one, and only counts the rest.
 const mostShown = 100
 
 // Route says whether a run skipped a step. It is empty for a run that ended before that was settled.
@@ -46,62 +41,56 @@ func ServedModels(r *run.Run) (versions []string) {
 	return slices.Compact(versions)
 }
 
-// runMeasures are the measures that every run has, in the order of valuesOf.
-func runMeasures() []comparison.Measure {
-	return []comparison.Measure{
-		{Label: "Model calls", Unit: "count"}, {Label: "Tokens", Unit: "tokens"}, {Label: "Cost", Unit: "usd"},
-		{Label: "Time", Unit: "seconds"}, {Label: "Audit score", Unit: "points"},
-	}
+// runMeasures are the measures that the table of runs shows. Every run has them, unless their value is unknown.
+var runMeasures = []struct {
+	label, unit string
+	of          func(*run.Run) *float64
+}{
+	{"Model calls", "count", func(r *run.Run) *float64 { return new(float64(r.Usage.Calls)) }},
+	{"Tokens", "tokens", totalTokens},
+	{"Cost", "usd", func(r *run.Run) *float64 { return r.Usage.CostUSD }},
+	{"Time", "seconds", func(r *run.Run) *float64 { return &r.Seconds }},
+	{"Audit score", "points", func(r *run.Run) *float64 { return r.AuditScore }},
 }
 
-func valuesOf(r *run.Run) []*float64 {
-	var tokens *float64
-	if r.Usage.Total != nil {
-		tokens = new(float64(*r.Usage.Total))
+func totalTokens(r *run.Run) *float64 {
+	if r.Usage.Total == nil {
+		return nil
 	}
-	return []*float64{new(float64(r.Usage.Calls)), tokens, r.Usage.CostUSD, &r.Seconds, r.AuditScore}
+	return new(float64(*r.Usage.Total))
 }
 
-func spent(u model.Usage) string {
-	parts := []string{english.Plural(u.Calls, "call", ""), "tokens not known", "cost not known"}
-	if u.Total != nil {
-		parts[1] = english.Plural(int(*u.Total), "token", "")
-	}
-	if u.CostUSD != nil {
-		parts[2] = comparison.Measure{Unit: "usd"}.Amount(*u.CostUSD)
-	}
-	return strings.Join(parts, ", ")
-}
-
-// Runs gathers runs that are in no comparison. Its zero value is ready to use.
+// Runs collects runs that are in no comparison, one at a time, for a report on all of them.
 type Runs struct {
-	total, skipping, calls, computed int
-	groups                           map[[2]string]*group // by pipeline and route
-	served                           map[string]bool
-	shown                            []Run
+	pins   map[string]*run.Pin
+	all    tally
+	groups map[groupKey]*tally
+	served map[string]bool // the model versions that answered
+	shown  []report.Document
+
+	total, skipping, computed, calls int
 }
 
-type group struct {
+type groupKey struct{ pipeline, route string }
+
+// tally counts some runs by how they ended, and holds the known values of those that gave a result.
+type tally struct {
 	measured, failed, unfinished int
-	values                       [5][]float64
+	values                       map[string][]float64 // by the measure's label
 }
 
-// Run is one run as the report shows it.
-type Run struct {
-	run.Summary
-	Decisions  run.ByStep[*orchestrator.Decision]
-	Spent      string
-	Plan       *finance.Plan
-	Understood understood.Summary
-	Result     string // where it is no plan
-	Audit      *toolbox.Audit
-}
-
-// Add counts a run.
-func (rs *Runs) Add(r *run.Run) {
-	if rs.total++; rs.groups == nil {
-		rs.groups, rs.served = map[[2]string]*group{}, map[string]bool{}
+// NewRuns starts a report on runs that have the given pins.
+func NewRuns(pins []*run.Pin) *Runs {
+	runs := &Runs{pins: map[string]*run.Pin{}, groups: map[groupKey]*tally{}, served: map[string]bool{}}
+	for _, pin := range pins {
+		runs.pins[pin.ID] = pin
 	}
+	return runs
+}
+
+// Add counts a run. It keeps no reference to the run, so a report on many runs needs little memory.
+func (rs *Runs) Add(r *run.Run) {
+	rs.total++
 	rs.calls += r.Usage.Calls
 	if len(r.Skipped) > 0 {
 		rs.skipping++
@@ -112,135 +101,154 @@ func (rs *Runs) Add(r *run.Run) {
 	for _, version := range ServedModels(r) {
 		rs.served[version] = true
 	}
+	rs.all.count(r)
 	pipeline := r.Pipeline + " on " + r.Model
-	rs.count(r, pipeline, comparison.All)
+	rs.group(pipeline, comparison.All).add(r)
 	if experiment.Measurable(r) {
-		rs.count(r, pipeline, Route(r))
+		rs.group(pipeline, Route(r)).add(r)
 	}
 	if len(rs.shown) < mostShown {
-		rs.shown = append(rs.shown, shown(r))
+		rs.shown = append(rs.shown, Run(r, rs.pins[r.Pin]))
 	}
 }
 
-func (rs *Runs) count(r *run.Run, pipeline, route string) {
-	g := cmp.Or(rs.groups[[2]string{pipeline, route}], &group{})
-	rs.groups[[2]string{pipeline, route}] = g
+func (rs *Runs) group(pipeline, route string) *tally {
+	key := groupKey{pipeline, route}
+	if rs.groups[key] == nil {
+		rs.groups[key] = &tally{values: map[string][]float64{}}
+	}
+	return rs.groups[key]
+}
+
+func (t *tally) count(r *run.Run) {
 	switch {
 	case r.Status == run.Failed:
-		g.failed++
-	case !experiment.Measurable(r):
-		g.unfinished++
+		t.failed++
+	case experiment.Measurable(r):
+		t.measured++
 	default:
-		g.measured++
-		for i, value := range valuesOf(r) {
-			if value != nil {
-				g.values[i] = append(g.values[i], *value)
-			}
+		t.unfinished++
+	}
+}
+
+// add counts a run, and keeps its values if it gave a result.
+func (t *tally) add(r *run.Run) {
+	t.count(r)
+	if !experiment.Measurable(r) {
+		return
+	}
+	for _, m := range runMeasures {
+		if value := m.of(r); value != nil {
+			t.values[m.label] = append(t.values[m.label], *value)
 		}
 	}
 }
 
-func shown(r *run.Run) Run {
-	one := Run{Summary: r.Summary, Decisions: r.RoutingDecisions, Spent: "computed, no model", Audit: r.Audit}
-	if r.Usage.Calls > 0 || r.Model != model.Builtin {
-		one.Spent = spent(r.Usage)
-	}
-	isPlan := r.ResultSchema == toolbox.PlanSchema || r.ResultSchema == toolbox.BaselineSchema
-	if isPlan && json.Unmarshal(r.Result, &one.Plan) == nil {
-		one.Understood, _ = r.Understood() // a profile that cannot be read leaves it empty, and the plan is still shown
-		return one
-	}
-	if one.Plan = nil; json.Unmarshal(r.Result, &one.Result) != nil {
-		one.Result = string(r.Result)
-	}
-	return one
-}
-
-// Section reports on the runs, given what they pinned.
-func (rs *Runs) Section(pins []*run.Pin) Section {
+// Document lays out the report on the runs that were added.
+func (rs *Runs) Document() report.Document {
+	document := report.Document{Title: "Runs"}
 	if rs.total == 0 {
-		return Section{Title: "Runs", Answer: []string{"There are no runs to report."}}
+		document.Add(report.Section{Style: report.Lead, Lines: report.Lines(report.Paragraph, "There are no runs to report.")})
+		return document
 	}
-	table, all := rs.table()
-	s := Section{Title: "Runs", Tables: []Table{table}, Runs: rs.shown, Methods: rs.methods(pins, all), Answer: []string{
-		fmt.Sprintf("%s of %s skipped a step. %s gave a result, %s failed and %s did not finish.",
-			count(rs.skipping), english.Plural(rs.total, "run", ""), count(all.measured), count(all.failed),
-			count(all.unfinished)),
-	}}
+	answer := fmt.Sprintf("%s of %s skipped a step. %s gave a result, %s failed and %s did not finish.",
+		number.Count(rs.skipping), number.Plural(rs.total, "run"),
+		number.Count(rs.all.measured), number.Count(rs.all.failed), number.Count(rs.all.unfinished))
+	document.Add(report.Section{Style: report.Lead, Lines: report.Lines(report.Paragraph, answer)})
 	if rs.total > len(rs.shown) {
-		s.Notes = []string{
-			fmt.Sprintf("The table counts every run, and the first %d are shown below it. A CSV or JSON export has them all.",
-				len(rs.shown)),
-		}
+		note := fmt.Sprintf("The table counts every run, and the first %d are shown below it. "+
+			"A CSV or JSON export has them all.", len(rs.shown))
+		document.Add(report.Section{Lines: report.Lines(report.Paragraph, note)})
 	}
-	if len(table.Rows) > 0 && table.Rows[0][0] != table.Rows[len(table.Rows)-1][0] {
-		s.Cautions = []string{
-			"These runs are not paired, so a difference between two pipelines may come from their personas. " +
-				"An experiment pairs them.",
-		}
+	if len(rs.pipelines()) > 1 {
+		document.Add(cautions("These runs are not paired, so a difference between two pipelines may come from their " +
+			"personas. An experiment pairs them."))
 	}
-	return s
+	document.Add(
+		report.Section{Heading: meansHeading, Table: rs.table()},
+		methods(rs.methodsParagraph()),
+		report.Section{Heading: "Run by run", Parts: rs.shown},
+	)
+	return document
 }
 
-func (rs *Runs) table() (t Table, all group) {
-	t = Table{
-		Title: "Mean (SD) by pipeline and route", Words: 2,
-		Note:   "n counts runs, not personas. Failed and unfinished runs are in no mean.",
-		Header: append([]string{"Pipeline", "Route", "n", "Failed runs", "Unfinished runs"}, labels(runMeasures())...),
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(rs.groups), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		g := rs.groups[key]
-		row := []string{key[0], key[1], count(g.measured), "", ""}
-		if key[1] == comparison.All {
-			row[3], row[4] = count(g.failed), count(g.unfinished)
-			all.measured, all.failed, all.unfinished = all.measured+g.measured, all.failed+
-				g.failed, all.unfinished+g.unfinished
+// pipelines returns the name of each pipeline with its model, in order.
+func (rs *Runs) pipelines() []string {
+	var names []string
+	for key := range rs.groups {
+		if key.route == comparison.All {
+			names = append(names, key.pipeline)
 		}
-		for i, m := range runMeasures() {
-			row = append(row, meanAndSD(m, stats.Describe(g.values[i]), g.measured))
-		}
-		t.Rows = append(t.Rows, row)
 	}
-	return t, all
+	slices.Sort(names)
+	return names
 }
 
-func (rs *Runs) methods(pins []*run.Pin, all group) string {
-	each := func(of func(*run.Pin) string) (values []string) {
-		for _, pin := range pins {
-			values = append(values, of(pin))
-		}
-		slices.Sort(values)
-		return slices.Compact(values)
+func (rs *Runs) table() *report.Table {
+	table := &report.Table{
+		Note: "n counts runs, not personas. Failed and unfinished runs are in no mean.",
+		Columns: []report.Column{
+			{Name: "Pipeline"}, {Name: "Route"}, {Name: "n", Numeric: true},
+			{Name: "Failed runs", Numeric: true}, {Name: "Unfinished runs", Numeric: true},
+		},
 	}
-	dates := each(func(p *run.Pin) string { return p.Date })
+	for _, m := range runMeasures {
+		table.Columns = append(table.Columns, report.Column{Name: m.label, Numeric: true})
+	}
+	keys := slices.SortedFunc(maps.Keys(rs.groups), func(a, b groupKey) int {
+		return cmp.Or(strings.Compare(a.pipeline, b.pipeline), strings.Compare(a.route, b.route))
+	})
+	for _, key := range keys {
+		group := rs.groups[key]
+		failed, unfinished := "", "" // such a run has no route, so only the row of all runs counts it
+		if key.route == comparison.All {
+			failed, unfinished = number.Count(group.failed), number.Count(group.unfinished)
+		}
+		row := []string{key.pipeline, key.route, number.Count(group.measured), failed, unfinished}
+		for _, m := range runMeasures {
+			row = append(row, meanAndSD(number.In(m.unit), stats.Describe(group.values[m.label]), group.measured))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+// distinct returns the different values that the pins have for one field, in order.
+func (rs *Runs) distinct(field func(*run.Pin) string) []string {
+	var values []string
+	for _, pin := range rs.pins {
+		values = append(values, field(pin))
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
+func (rs *Runs) methodsParagraph() string {
+	dates := rs.distinct(func(p *run.Pin) string { return p.Date })
 	when := "On " + dates[0]
 	if len(dates) > 1 {
 		when = "From " + dates[0] + " to " + dates[len(dates)-1]
 	}
-	var pipelines []string
-	for key := range rs.groups {
-		if key[1] == comparison.All {
-			pipelines = append(pipelines, key[0])
-		}
-	}
-	slices.Sort(pipelines)
-	versions := each(func(p *run.Pin) string { return cmp.Or(p.AppVersion, "(version not known)") })
-	text := fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s. ",
-		when, strings.Join(versions, " and "), english.Plural(rs.total, "run", ""), strings.Join(pipelines, ", "))
+	versions := rs.distinct(func(p *run.Pin) string { return cmp.Or(p.AppVersion, "(version not known)") })
+	sentences := []string{fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s.",
+		when, strings.Join(versions, " and "), number.Plural(rs.total, "run"), strings.Join(rs.pipelines(), ", "))}
 	if rs.calls == 0 {
-		text += "No model gave a reply. "
+		sentences = append(sentences, "No model gave a reply.")
 	} else {
-		text += "Each run was charged what it would have cost alone at list price. "
+		sentences = append(sentences, "Each run was charged what it would have cost alone at list price.")
 	}
 	if len(rs.served) > 0 {
-		text += "The model versions that answered were " + strings.Join(slices.Sorted(maps.Keys(rs.served)), ", ") + ". "
+		served := strings.Join(slices.Sorted(maps.Keys(rs.served)), ", ")
+		sentences = append(sentences, "The model versions that answered were "+served+".")
 	}
 	if rs.computed > 0 {
-		text += "In " + english.Plural(rs.computed, "run", "") + ", code computed steps in place of a model. "
+		sentences = append(sentences, "In "+number.Plural(rs.computed, "run")+", code computed steps in place of a model.")
 	}
-	return text + fmt.Sprintf("Where a run made a plan, code audited it from 0 to 100, by the tax figures of %s; "+
-		"that measures correctness, not helpfulness. "+
-		"Means and standard deviations are over the %s that gave a result, and no test was made.",
-		strings.Join(each(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) }), " and "),
-		english.Plural(all.measured, "run", ""))
+	taxYears := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) })
+	sentences = append(sentences,
+		"Where a run made a plan, code audited it from 0 to 100, by the tax figures of "+strings.Join(taxYears, " and ")+
+			"; that measures correctness, not helpfulness.",
+		"Means and standard deviations are over the "+number.Plural(rs.all.measured, "run")+
+			" that gave a result, and no test was made.")
+	return strings.Join(sentences, " ")
 }

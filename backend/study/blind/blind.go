@@ -11,7 +11,7 @@ import (
 
 // Maker is one pipeline's plans, with the words that would tell who made them.
 type Maker struct {
-	Drafts []*Draft
+	Results []*Result
 	// Secrets are never shown: ids, models' full names and routing reasons.
 	Secrets []string
 	// Names may be ordinary words too, as in "lean months" and "emergency fund". One is
@@ -34,12 +34,12 @@ var makingHeading = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|\b(from|to|vs\.?|the) baseline\b|^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
 })
 
-// aboutTheMaking reports whether a heading opens an account of the plan, in place of advice.
-func aboutTheMaking(heading string) bool { return makingHeading().MatchString(heading) }
+// describesProcess reports whether a heading opens an account of the plan, in place of advice.
+func describesProcess(heading string) bool { return makingHeading().MatchString(heading) }
 
 var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]["”’)]? `) })
 
-// Blind takes out of each draft every section and sentence that tells its
+// Blind takes out of each result every section and sentence that tells its
 // maker, and returns what it took. It leaves no mark, since a mark would tell too.
 func Blind(makers []Maker) (withheld []string) {
 	b := blinder{terms: slices.Clone(tells), unshared: unsharedFields(makers)}
@@ -58,8 +58,8 @@ func Blind(makers []Maker) (withheld []string) {
 	slices.Sort(b.terms)
 	b.terms = slices.Compact(b.terms)
 	for _, maker := range makers {
-		for _, draft := range maker.Drafts {
-			draft.Sheet = b.blind(draft.Sheet)
+		for _, result := range maker.Results {
+			result.Sheet = b.blind(result.Sheet)
 		}
 	}
 	return b.withheld
@@ -74,7 +74,7 @@ type blinder struct {
 
 func (b *blinder) blind(s Sheet) (kept Sheet) {
 	for _, section := range s {
-		if aboutTheMaking(section.Heading) || b.unshared[section.Heading] {
+		if describesProcess(section.Heading) || b.unshared[section.Heading] {
 			b.withheld = append(b.withheld, "The section “"+section.Heading+"”")
 			continue
 		}
@@ -138,12 +138,12 @@ func setsApart(makers []Maker, name string) bool {
 	unused, habit := false, strings.Contains(name, " ")
 	for _, maker := range makers {
 		uses := 0
-		for _, draft := range maker.Drafts {
-			if Mentions(strings.ToLower(draft.Sheet.String()), name) {
+		for _, result := range maker.Results {
+			if Mentions(strings.ToLower(result.Sheet.String()), name) {
 				uses++
 			}
 		}
-		unused, habit = unused || uses == 0, habit || uses > 1 && 2*uses >= len(maker.Drafts)
+		unused, habit = unused || uses == 0, habit || uses > 1 && 2*uses >= len(maker.Results)
 	}
 	return unused && habit
 }
@@ -154,11 +154,11 @@ func unsharedFields(makers []Maker) map[string]bool {
 	users := map[string]int{}
 	for _, maker := range makers {
 		own := map[string]bool{}
-		for _, draft := range maker.Drafts {
-			if draft.Form != Fields {
+		for _, result := range maker.Results {
+			if result.Form != Fields {
 				return nil
 			}
-			for _, section := range draft.Sheet {
+			for _, section := range result.Sheet {
 				own[section.Heading] = true
 			}
 		}

@@ -1,128 +1,109 @@
 package blind
 
 import (
-	"bytes"
 	"encoding/json"
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
+
+	"turnout/backend/report"
 )
 
-// The forms that a result takes.
+// The forms that a result takes. A study warns when two pipelines' forms differ, since raters would see that.
 const (
 	Typed  = "typed plan"
 	Fields = "fields of its own"
 	Prose  = "free text"
 )
 
-// Draft is a sheet that has not been blinded yet.
-type Draft struct {
+// Result is one run's result, laid out as a sheet. Blind then takes out of the sheet what would reveal its pipeline.
+type Result struct {
 	Sheet Sheet
 	Form  string
 }
 
-// FromResult lays out a result that is no typed plan: free text, or any other JSON.
-func FromResult(result json.RawMessage) Draft {
-	var text string
-	if json.Unmarshal(result, &text) == nil {
-		return Draft{fromText(text), Prose}
+// FromDocument takes the sections that a domain's document opens to participants, and no others.
+func FromDocument(document report.Document) Result {
+	var sheet Sheet
+	for _, section := range document.ParticipantSections() {
+		sheet.add(section.Heading, append(tableRows(section.Table), sheetLines(section.Lines)...)...)
 	}
-	fields := fieldsOf(result)
-	if fields == nil {
-		fields = []field{{value: result}}
-	}
-	var s Sheet
-	for _, f := range fields {
-		s.add(f.title, valueLines(Paragraph, "", f.value)...)
-	}
-	return Draft{s, Fields}
+	return Result{Sheet: sheet, Form: Typed}
 }
 
-type field struct {
-	title string
-	value json.RawMessage
+// FromJSON lays out a result for which no domain has a document: free text, or any other JSON.
+func FromJSON(result json.RawMessage) Result {
+	sections := report.FromResult(result).ParticipantSections()
+	if json.Unmarshal(result, new(string)) == nil {
+		return Result{Sheet: proseSheet(sections), Form: Prose}
+	}
+	var sheet Sheet
+	for _, section := range sections {
+		sheet.add(section.Heading, sheetLines(withoutRevealingFields(section.Lines))...)
+	}
+	return Result{Sheet: sheet, Form: Fields}
 }
 
-// fieldsOf returns an object's fields in their order, and nil for any other value.
-func fieldsOf(value json.RawMessage) (fields []field) {
-	decoder := json.NewDecoder(bytes.NewReader(value))
-	if opening, _ := decoder.Token(); opening != json.Delim('{') {
+// withoutRevealingFields drops each nested field whose name is about how the result was made, with all that it holds.
+func withoutRevealingFields(lines []report.Line) []report.Line {
+	var kept []report.Line
+	for i := 0; i < len(lines); {
+		field := lines[i]
+		i++
+		if !describesProcess(field.Label) {
+			kept = append(kept, field)
+			continue
+		}
+		for i < len(lines) && lines[i].Depth > field.Depth {
+			i++
+		}
+	}
+	return kept
+}
+
+func proseSheet(sections []report.Section) Sheet {
+	var sheet Sheet
+	for _, section := range sections {
+		if len(section.Lines) == 0 && !describesProcess(section.Heading) {
+			// This is a title above the first heading, or a line in bold.
+			sheet.add("", Line{Kind: Paragraph, Text: section.Heading})
+			continue
+		}
+		// A line such as "Changes from the baseline:" is made a heading, so that Blind withholds what follows it.
+		heading, lines := section.Heading, []Line{}
+		for _, line := range sheetLines(section.Lines) {
+			if line.Kind == Paragraph && strings.HasSuffix(line.Text, ":") && describesProcess(line.Text) {
+				sheet.add(heading, lines...)
+				heading, lines = line.Text, nil
+				continue
+			}
+			lines = append(lines, line)
+		}
+		sheet.add(heading, lines...)
+	}
+	return sheet
+}
+
+// sheetLines converts a document's lines. A sheet has one plain layout, so marks and indentation are dropped.
+func sheetLines(lines []report.Line) []Line {
+	kinds := map[report.LineKind]string{
+		report.Paragraph: Paragraph, report.Verbatim: Paragraph, report.Bullet: Bullet, report.Step: Step, report.Row: Row,
+	}
+	converted := make([]Line, len(lines))
+	for i, line := range lines {
+		converted[i] = Line{Kind: kinds[line.Kind], Label: line.Label, Text: strings.TrimSpace(line.Text)}
+	}
+	return converted
+}
+
+// tableRows makes a line of each row, with the first cell as its label, since a sheet has no tables.
+func tableRows(table *report.Table) []Line {
+	if table == nil {
 		return nil
 	}
-	for fields = []field{}; decoder.More(); {
-		key, _ := decoder.Token()
-		next := field{title: title(key)}
-		if decoder.Decode(&next.value) != nil {
-			break
-		}
-		fields = append(fields, next)
+	var rows []Line
+	for _, cells := range table.Rows {
+		figures := slices.DeleteFunc(slices.Clone(cells[1:]), func(cell string) bool { return cell == "" })
+		rows = append(rows, Line{Kind: Row, Label: cells[0], Text: strings.Join(figures, " · ")})
 	}
-	return fields
-}
-
-func valueLines(kind, label string, value json.RawMessage) (lines []Line) {
-	var entries []json.RawMessage
-	text := string(value)
-	switch fields := fieldsOf(value); {
-	case fields != nil:
-		for _, f := range fields {
-			if !aboutTheMaking(f.title) {
-				lines = append(lines, valueLines(kind, f.title, f.value)...)
-			}
-		}
-	case json.Unmarshal(value, &entries) == nil: // a list, or null
-		for _, entry := range entries {
-			lines = append(lines, valueLines(Bullet, label, entry)...)
-		}
-	default:
-		_ = json.Unmarshal(value, &text) // a number or a truth value stays as it is written
-		lines = []Line{{kind, label, text}}
-	}
-	return lines
-}
-
-func title(key any) string {
-	words := strings.ReplaceAll(fmt.Sprint(key), "_", " ")
-	if first, size := utf8.DecodeRuneInString(words); size > 0 {
-		return string(unicode.ToUpper(first)) + words[size:]
-	}
-	return ""
-}
-
-var markdownLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:#{1,6}\s+(.+)|\*\*([^*]+)\*\*:?|([-*•+])\s+(.*)|(\d{1,2})[.)]\s+(.*)|([-*_=|:\s]*))$`)
-})
-
-// fromText reads the Markdown that models write: headings, lists and paragraphs.
-func fromText(text string) (s Sheet) {
-	heading, lines := "", []Line{}
-	for raw := range strings.Lines(text) {
-		raw = strings.TrimSpace(raw)
-		switch match := markdownLine().FindStringSubmatch(raw); {
-		case match == nil && strings.HasSuffix(raw, ":") && aboutTheMaking(raw):
-			s.add(heading, lines...)
-			heading, lines = raw, nil
-		case match == nil:
-			lines = append(lines, Line{Kind: Paragraph, Text: raw})
-		case match[1] != "" || match[2] != "":
-			if len(lines) == 0 && !aboutTheMaking(heading) {
-				lines = linesOf(Paragraph, heading) // a title above the first heading, or a line in bold
-				heading = ""
-			}
-			s.add(heading, lines...)
-			heading, lines = match[1]+match[2], nil
-		case match[3] != "":
-			lines = append(lines, Line{Kind: Bullet, Text: match[4]})
-		case match[5] != "":
-			lines = append(lines, Line{Kind: Step, Text: match[6]})
-		}
-	}
-	if len(lines) == 0 && !aboutTheMaking(heading) {
-		heading, lines = "", linesOf(Paragraph, heading)
-	}
-	s.add(heading, lines...)
-	return s
+	return rows
 }

@@ -77,11 +77,3 @@ func (s *Sheet) add(heading string, lines ...Line) {
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "**", "")), " ")
 }
-
-func linesOf(kind string, texts ...string) []Line {
-	lines := make([]Line, len(texts))
-	for i, text := range texts {
-		lines[i] = Line{Kind: kind, Text: text}
-	}
-	return lines
-}

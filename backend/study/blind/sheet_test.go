@@ -5,29 +5,11 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"turnout/backend/finance"
 )
 
-func prose(text string) *Draft {
+func prose(text string) *Result {
 	result, _ := json.Marshal(text)
-	return new(FromResult(result))
-}
-
-func TestDeviationsNeverMakeTwoPlansDiffer(t *testing.T) {
-	money := func(amount float64) string { return fmt.Sprint("$", amount) }
-	plan := finance.Plan{
-		Summary: "Pay the card.", Budget: []finance.Line{{Category: "Rent", Share: 1, MonthlyAmount: new(900.0)}},
-	}
-	bare := FromPlan(plan, money).Sheet
-	plan.Deviations, plan.Summary = []finance.Deviation{{Change: "Sooner"}}, " Pay  the card.\n"
-	if !bare.Equal(FromPlan(plan, money).Sheet) {
-		t.Error("deviations or spaces show")
-	}
-	plan.Budget[0].MonthlyAmount = new(901.0)
-	if bare.Equal(FromPlan(plan, money).Sheet) {
-		t.Error("another amount does not show")
-	}
+	return new(FromJSON(result))
 }
 
 func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
@@ -48,15 +30,15 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 			"Your plan\nDebts\nPay the card.\nStart today.",
 		},
 	} {
-		draft := prose(c.text)
+		result := prose(c.text)
 		Blind([]Maker{
 			{
-				Drafts: []*Draft{draft, prose("A simple plan.")}, Secrets: []string{"hierarchical"},
+				Results: []*Result{result, prose("A simple plan.")}, Secrets: []string{"hierarchical"},
 				Names: []string{"critic agent"},
 			},
-			{Drafts: []*Draft{prose("Be simple.")}, Names: []string{"simple", "lean"}},
+			{Results: []*Result{prose("Be simple.")}, Names: []string{"simple", "lean"}},
 		})
-		if got := draft.Sheet.String(); got != c.want {
+		if got := result.Sheet.String(); got != c.want {
 			t.Errorf("%q became %q, not %q", c.text, got, c.want)
 		}
 	}
@@ -65,7 +47,7 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
 	first := prose("Save. Yours, Alpha.")
 	Blind([]Maker{
-		{Drafts: []*Draft{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Drafts: []*Draft{prose("Save.")}},
+		{Results: []*Result{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Results: []*Result{prose("Save.")}},
 	})
 	if got := first.Sheet.String(); got != "Save." {
 		t.Error(got)
@@ -73,9 +55,9 @@ func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
 }
 
 func TestAFieldThatOnlyOnePipelineHasIsWithheld(t *testing.T) {
-	a := FromResult([]byte(`{"next_steps": ["Save", {"amount": 5, "verdict": "pass"}], "critique": "Bold", "audit": {"score": 9}, "note": null}`))
-	b := FromResult([]byte(`{"next_steps": ["Spend"], "audit": {"score": 3}}`))
-	withheld := Blind([]Maker{{Drafts: []*Draft{&a}}, {Drafts: []*Draft{&b}}})
+	a := FromJSON([]byte(`{"next_steps": ["Save", {"amount": 5, "verdict": "pass"}], "critique": "Bold", "audit": {"score": 9}, "note": null}`))
+	b := FromJSON([]byte(`{"next_steps": ["Spend"], "audit": {"score": 3}}`))
+	withheld := Blind([]Maker{{Results: []*Result{&a}}, {Results: []*Result{&b}}})
 	if got := a.Sheet.String(); got != "Next steps\nSave\nAmount\n5" || len(withheld) != 3 {
 		t.Errorf("shown %q, withheld %q", got, withheld)
 	}
@@ -96,11 +78,11 @@ func FuzzNoSecretSurvivesBlinding(f *testing.F) {
 	f.Add("# Plan\n- **hier**archical. Save.\n1. x")
 	f.Add(`{"hierarchical": [1, {"a": "Hierarchical"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		drafts := []*Draft{prose(text), new(FromResult([]byte(text)))}
-		Blind([]Maker{{Drafts: drafts, Secrets: []string{"hierarchical"}}})
-		for _, draft := range drafts {
-			if Mentions(strings.ToLower(draft.Sheet.String()), "hierarchical") {
-				t.Errorf("%q shows as %q", text, draft.Sheet)
+		results := []*Result{prose(text), new(FromJSON([]byte(text)))}
+		Blind([]Maker{{Results: results, Secrets: []string{"hierarchical"}}})
+		for _, result := range results {
+			if Mentions(strings.ToLower(result.Sheet.String()), "hierarchical") {
+				t.Errorf("%q shows as %q", text, result.Sheet)
 			}
 		}
 	})

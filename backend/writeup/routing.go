@@ -1,4 +1,4 @@
-package cli
+package writeup
 
 import (
 	"cmp"
@@ -10,44 +10,61 @@ import (
 
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/report"
 	"turnout/backend/run"
 )
 
-// routing prints the trace as a tree: each step with its reason, and what came of it.
-func (p *page) routing(r *run.Run) {
-	depths, inPanel, isTask := map[string]int{}, map[string]bool{}, map[string]bool{}
-	folded := map[string]bool{} // the spans whose insides would say nothing new
+// routing lays out the trace as a tree: each step with its reason, and what came of it.
+func routing(r *run.Run) []report.Line {
+	// shownSpan is what a span's children need to know about it.
+	type shownSpan struct {
+		childDepth int
+		isTask     bool
+		isPanel    bool // it has merged its reviewers' findings, so they do not repeat them
+		hidesAll   bool // it was skipped, so its children would say nothing new
+	}
+	parents := map[string]shownSpan{}
+	var lines []report.Line
 	for _, span := range r.Steps {
-		folded[span.ID] = folded[span.Parent] || span.Status == orchestrator.Skipped
-		if span.Kind == orchestrator.CallSpan || folded[span.Parent] {
+		parent := parents[span.Parent]
+		depth := parent.childDepth
+		parents[span.ID] = shownSpan{
+			childDepth: depth + 1,
+			isTask:     span.Task != nil,
+			isPanel:    span.Kind == pipeline.ParallelStep && span.Output != nil,
+			hidesAll:   parent.hidesAll || span.Status == orchestrator.Skipped,
+		}
+		if span.Kind == orchestrator.CallSpan || parent.hidesAll {
 			continue
 		}
-		depths[span.ID], isTask[span.ID] = depths[span.Parent]+1, span.Task != nil
-		indent := strings.Repeat("  ", depths[span.ID])
-		mark := "● "
-		switch span.Status {
-		case orchestrator.Skipped, orchestrator.NotReached:
-			mark = "○ "
-		case orchestrator.Failed:
-			mark = "✗ "
-		default:
+		lines = append(lines, report.Line{Kind: report.Bullet, Mark: mark(span), Text: spanTitle(span), Depth: depth})
+		if span.Decision != nil && span.Decision.Reason != "" && !parent.isTask {
+			lines = append(lines, report.Line{Kind: report.Bullet, Mark: " ", Text: span.Decision.Reason, Depth: depth + 1})
 		}
-		p.paragraph(indent+mark, title(span))
-		if span.Decision != nil && !isTask[span.Parent] {
-			p.paragraph(indent+"    ", span.Decision.Reason)
-		}
-		inPanel[span.ID] = span.Kind == pipeline.ParallelStep && span.Output != nil
 		remarks := events(span)
-		if !inPanel[span.Parent] { // a panel gives its reviewers' findings, merged
-			remarks = append(remarks, judgement(span)...)
+		if !parent.isPanel {
+			remarks = append(remarks, conclusions(span)...)
 		}
 		for _, remark := range remarks {
-			p.paragraph(indent+"    · ", remark)
+			lines = append(lines, report.Line{Kind: report.Bullet, Mark: "·", Text: remark, Depth: depth + 2})
 		}
+	}
+	return lines
+}
+
+func mark(span orchestrator.Span) string {
+	switch span.Status {
+	case orchestrator.Skipped, orchestrator.NotReached:
+		return "○"
+	case orchestrator.Failed:
+		return "✗"
+	default:
+		return "●"
 	}
 }
 
-func title(span orchestrator.Span) string {
+// spanTitle names a span, and says how it ended or which model did its work.
+func spanTitle(span orchestrator.Span) string {
 	name, state := span.Name, strings.ReplaceAll(string(span.Status), "_", " ")
 	switch {
 	case span.Task != nil:
@@ -73,7 +90,7 @@ func title(span orchestrator.Span) string {
 	return name + " (" + state + ")"
 }
 
-// events lists what the engine recorded of a span.
+// events lists what happened in a span: its rules, failures, fallbacks, challenges and notes.
 func events(span orchestrator.Span) (lines []string) {
 	if span.Decision != nil {
 		for _, rule := range span.Decision.Rules {
@@ -92,11 +109,13 @@ func events(span orchestrator.Span) (lines []string) {
 	for _, challenge := range span.Challenges {
 		lines = append(lines, fmt.Sprintf("Challenges \"%s\": %s", challenge.Premise, challenge.Reason))
 	}
-	if q := span.Question; q != nil && q.Answer != nil {
-		lines = append(lines, strings.TrimSuffix("A person answered "+strings.ReplaceAll(q.Answer.Decision, "_", " ")+": "+
-			q.Answer.Comment, ": "))
-	} else if span.Status == orchestrator.Failed && span.Note == "" &&
-		(span.Agent != "" || span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep) {
+	isLeaf := span.Agent != "" || span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep
+	switch {
+	case span.Question != nil && span.Question.Answer != nil:
+		answer := span.Question.Answer
+		decision := "A person answered " + strings.ReplaceAll(answer.Decision, "_", " ")
+		lines = append(lines, joinPresent(": ", decision, answer.Comment))
+	case span.Status == orchestrator.Failed && span.Note == "" && isLeaf: // a parent would repeat its child's error
 		lines = append(lines, span.Error)
 	}
 	if span.Note != "" {
@@ -105,8 +124,8 @@ func events(span orchestrator.Span) (lines []string) {
 	return lines
 }
 
-// judgement gives what a reviewer, a panel or a lead concluded.
-func judgement(span orchestrator.Span) (lines []string) {
+// conclusions lists what a reviewer, a panel or a lead concluded.
+func conclusions(span orchestrator.Span) (lines []string) {
 	var said struct {
 		Verdict, Comment string
 		Findings         *[]struct {
@@ -141,6 +160,7 @@ func judgement(span orchestrator.Span) (lines []string) {
 	return lines
 }
 
+// ruleText writes whether a rule held, with the values that it read.
 func ruleText(rule orchestrator.Rule) string {
 	text := rule.When + ": unknown"
 	if rule.Held != nil {

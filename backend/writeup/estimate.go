@@ -1,0 +1,61 @@
+package writeup
+
+import (
+	"fmt"
+
+	"turnout/backend/experiment"
+	"turnout/backend/report"
+	"turnout/backend/report/number"
+)
+
+// Estimate lays out what an experiment would send and cost. The budget is nil if there is none.
+func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
+	var document report.Document
+	say := func(sentences ...string) {
+		document.Add(report.Section{Lines: report.Lines(report.Paragraph, sentences...)})
+	}
+	subject := number.Plural(e.Runs, "run") + " of " + number.Plural(e.Personas, "persona")
+	if e.Calls+e.Judges.Calls == 0 {
+		say(subject + " would call no model, and cost nothing.")
+		return document
+	}
+	count, dollars := number.In("tokens"), number.In("usd")
+	say(fmt.Sprintf("%s would send about %s calls and %s tokens. Cost: %s.",
+		subject, count(e.Calls), count(e.TotalTokens), dollars.OrUnknown(e.CostUSD)))
+
+	table := &report.Table{Columns: []report.Column{
+		{}, {Name: "calls", Numeric: true}, {Name: "tokens", Numeric: true}, {Name: "cost", Numeric: true},
+		{Name: "cost at the output caps", Numeric: true},
+	}}
+	addRow := func(name string, a experiment.Amount) {
+		table.Rows = append(table.Rows, []string{
+			name, count(a.Calls), count(a.TotalTokens), dollars.OrUnknown(a.CostUSD), dollars.OrUnknown(a.CappedUSD),
+		})
+	}
+	for _, arm := range e.Pipelines {
+		addRow(arm.Name+", alone", arm.Amount)
+	}
+	addRow("to be billed", e.Amount)
+	if e.Judges.Calls > 0 {
+		addRow("judges, on top, at most", e.Judges)
+	}
+	document.Add(report.Section{Table: table})
+	say(estimateNotes(e, budgetUSD)...)
+	return document
+}
+
+func estimateNotes(e *experiment.Estimate, budgetUSD *float64) []string {
+	var notes []string
+	for _, quota := range e.Quotas {
+		notes = append(notes, fmt.Sprintf("Days at a quota of %s requests a day: %s.",
+			number.Count(quota.RequestsPerDay), number.Count(quota.Days)))
+	}
+	for _, name := range e.Unpriced {
+		notes = append(notes, name+" has no known price; enter one in Settings.")
+	}
+	if budgetUSD != nil && e.CostUSD != nil && e.Judges.CostUSD != nil && *e.CostUSD+*e.Judges.CostUSD > *budgetUSD {
+		notes = append(notes, "The budget would pause it before the end.")
+	}
+	return append(notes,
+		"Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top.", "No call was made.")
+}

@@ -1,0 +1,105 @@
+package writeup
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"turnout/backend/report"
+	"turnout/backend/report/number"
+	"turnout/backend/run"
+)
+
+// Run lays out one run: its routing, its result, what it waits for, and what it took.
+func Run(r *run.Run, pin *run.Pin) report.Document {
+	document := report.Document{
+		Title:    joinPresent(" · ", r.Persona.ID, r.Pipeline, string(r.Status), r.ScoreInWords()),
+		Subtitle: joinPresent(" · ", "Run "+r.ID, r.Model, took(r)),
+	}
+	// In the terminal, the user has just given the persona, and the command itself prints the error.
+	document.Add(report.Section{
+		Style: report.Quotation, Lines: report.Lines(report.Paragraph, r.Persona.Text), Only: report.Pages,
+	})
+	if r.Error != "" {
+		document.Add(report.Section{Style: report.Caution, Lines: report.Lines(report.Paragraph, r.Error), Only: report.Pages})
+	}
+	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: routing(r)})
+	document.Sections = append(document.Sections, result(r, pin)...)
+	document.Add(openQuestions(r)...)
+	document.AddList("Warning", r.Warnings...)
+	document.Add(report.Section{
+		Lines: report.Lines(report.Paragraph, fmt.Sprintf("Run %s %s: %s.", r.ID, r.Status, took(r))),
+		Only:  report.Terminal,
+	})
+	return document
+}
+
+// RunLine sums up a run of a batch in one line, with no line end.
+func RunLine(r *run.Run) string {
+	warning := ""
+	if r.SuspectedCuts() != nil {
+		warning = "warning: the server may have cut a prompt"
+	}
+	last := r.Error
+	if r.Status == run.Waiting {
+		last = "see: turnout answer " + r.ID
+	}
+	skipped := "skipped " + cmp.Or(strings.Join(r.Skipped, ", "), "nothing")
+	line := joinPresent("  ", r.Persona.ID, string(r.Status), skipped, r.ScoreInWords(), warning, took(r), "run "+r.ID, last)
+	return strings.TrimSpace(strings.ReplaceAll(line, "\n", " "))
+}
+
+// result returns the domain's layout of the run's result, or else the general one.
+func result(r *run.Run, pin *run.Pin) []report.Section {
+	if document, err := r.Document(pin); err == nil {
+		return document.Sections
+	}
+	sections := report.FromResult(r.Result).Sections
+	switch {
+	case len(sections) == 0:
+		return nil
+	case sections[0].Heading == "":
+		sections[0].Heading = "Result"
+		return sections
+	}
+	return append([]report.Section{{Heading: "Result"}}, sections...)
+}
+
+// openQuestions says what a waiting run asks, and in the terminal gives the commands that answer it.
+func openQuestions(r *run.Run) []report.Section {
+	if r.Status != run.Waiting {
+		return nil
+	}
+	var sections []report.Section
+	open := r.Questions()
+	for _, span := range open {
+		which := ""
+		if len(open) > 1 {
+			which = " --question " + span.ID
+		}
+		answers := []string{"approve" + which, "reject" + which}
+		if span.Question.CanSendBack {
+			answers = append(answers, "send-back"+which+` --comment "What should change"`)
+		}
+		lines := report.Lines(report.Paragraph, span.Question.Text)
+		for _, answer := range answers {
+			command := "turnout answer " + r.ID + " " + answer
+			lines = append(lines, report.Line{Kind: report.Verbatim, Text: command, Depth: 1, Only: report.Terminal})
+		}
+		sections = append(sections, report.Section{Heading: "Waiting for you", Lines: lines})
+	}
+	return sections
+}
+
+func took(r *run.Run) string {
+	if r.Usage.Calls == 0 {
+		return spent(r.Usage)
+	}
+	return spent(r.Usage) + ", " + number.Seconds(r.Seconds)
+}
+
+// joinPresent joins the texts that are not empty.
+func joinPresent(separator string, texts ...string) string {
+	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), separator)
+}
