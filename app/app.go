@@ -7,6 +7,8 @@ import (
 
 	"turnout/app/cli"
 	"turnout/backend/api"
+	"turnout/backend/finance/domain"
+	"turnout/backend/finance/routes"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/run"
 )
@@ -17,7 +19,8 @@ const version = "0.2.0"
 // Main runs the command line, and returns the exit code.
 func Main() int {
 	commands := cli.App{
-		Version: version, DataFolder: dataFolder, WithParts: withParts, ReopenStudies: reopenStudies,
+		Version: version, Domain: domain.Finance{}, Routes: routes.Register,
+		DataFolder: dataFolder, WithParts: withParts, ReopenStudies: reopenStudies,
 		OpenWindow: openWindow, NewTool: newTool,
 	}
 	return commands.Main()
@@ -28,7 +31,7 @@ func newTool(ctx context.Context, parts api.Parts, name string) (func(line []byt
 	if err != nil {
 		return nil, err
 	}
-	tool, err := toolbox.NewLineTool(name, documents, run.Today())
+	tool, err := toolbox.NewLineTool(name, documents, domain.Setting(run.SettingOn(parts.Domain, run.Today())))
 	if err != nil {
 		return nil, err
 	}

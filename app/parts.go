@@ -12,7 +12,8 @@ import (
 	"turnout/backend/api"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
-	"turnout/backend/finance/generate"
+	"turnout/backend/finance/domain"
+	"turnout/backend/finance/routes"
 	"turnout/backend/inert"
 	"turnout/backend/library"
 	"turnout/backend/run"
@@ -41,17 +42,17 @@ func openParts(ctx context.Context) (*api.Parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	database, err := store.Open(ctx, home)
+	database, err := store.Open(ctx, home, domain.Finance{})
 	if err != nil {
 		return nil, err
 	}
-	database.OfferStarterSet(generate.StarterCredit, generate.Starter)
 	connections := connection.NewRegistry(database)
 	runs := run.NewRunner(database, connections, version)
 	database.OnTrouble(runs.Jobs.PauseAll)
 	studies := study.NewRunner(database, runs, connections)
 	return &api.Parts{
-		Version: version, Store: database, Library: library.New(prompts.Files, database),
+		Version: version, Domain: database.Domain(), DomainRoutes: routes.Register,
+		Store: database, Library: library.New(prompts.Files, database, run.CurrentToolbox(database.Domain())),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
 		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()),
 		Lab:       participant.NewLab(studies, database, frontend.ParticipantPages()),

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model/modeltest"
 )
 
@@ -26,7 +27,7 @@ func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
 	r := u.run(0, "--pipeline", "lean", "--model", openAI, "--text", nurse)
 	profile, plan := parse[finance.Profile](t,
 		string(r.Outputs["persona_profiler"])), parse[finance.Plan](t, string(r.Result))
-	if len(profile.SetAside) != 3 || *r.Audit.SetAside != 3 || profile.Debts != nil || profile.AnnualGrossIncome != nil ||
+	if len(profile.SetAside) != 3 || *toolbox.ReadAudit(r.Audit.JSON).SetAside != 3 || profile.Debts != nil || profile.AnnualGrossIncome != nil ||
 		r.Usage.Calls != 2 {
 		t.Fatalf("%d calls gave %s", r.Usage.Calls, r.Outputs["persona_profiler"])
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/domain"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/run"
 )
@@ -77,7 +78,7 @@ func TestModelsGetTheSameComputedFiguresInSequentialAndHierarchical(t *testing.T
 	t.Parallel()
 	computed := newUser(t).run(0, "--pipeline", "sequential", "--text", nurse)
 	figures := encode(finance.ComputeFigures(parse[finance.Profile](t, string(computed.Outputs["persona_profiler"])),
-		run.Today()))
+		domain.Setting(run.SettingOn(domain.Finance{}, run.Today()))))
 	mustContain(t, figures, `"monthly_take_home":5`, `"yearly_limits"`, `"payoff_at_minimum"`)
 	var sent [2][]modeltest.Request
 	for i, pipeline := range []string{"sequential", "hierarchical"} {

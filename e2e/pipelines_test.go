@@ -12,6 +12,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/generate"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
@@ -66,7 +67,7 @@ func TestEachPipelineGivesEveryStarterPersonaASoundPlanWithoutAModel(t *testing.
 			t.Parallel()
 			for _, r := range newUser(t).runStarter("--pipeline", name) {
 				endsWithAPlan(t, r)
-				errs := slices.DeleteFunc(r.Audit.Findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
+				errs := slices.DeleteFunc(toolbox.ReadAudit(r.Audit.JSON).Findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
 				if len(errs) > 0 || r.Usage.Calls > 0 || r.challenges() != nil {
 					t.Errorf("%s: %d calls, the errors %v and the challenges %q",
 						r.Persona.ID, r.Usage.Calls, errs, r.challenges())

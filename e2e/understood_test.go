@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"turnout/backend/finance/toolbox"
 )
 
 // factsIn returns what a printed run says before its plan.
@@ -73,7 +75,7 @@ func TestAConfirmationLastsOnlyWhileThePersonaIsNotReadAnew(t *testing.T) {
 		`{"model":"` + openAI + `"}`:                                 false,
 		`{"pipeline":"sequential"}`:                                  false,
 	} {
-		if got := c.finish("POST /api/runs/"+confirmed.ID+"/fork", change).Audit.Confirmed; got != want {
+		if got := toolbox.ReadAudit(c.finish("POST /api/runs/"+confirmed.ID+"/fork", change).Audit.JSON).Confirmed; got != want {
 			t.Errorf("%s: confirmed is %v", change, got)
 		}
 	}

@@ -46,7 +46,7 @@ func (p *parts) followBatch(
 	ended, err := p.follow(ctx, start, func(place int, r *run.Run) error {
 		var line bytes.Buffer
 		if !flags.asJSON {
-			return lines.print(place, []byte(printable(writeup.RunLine(r))+"\n"))
+			return lines.print(place, []byte(printable(writeup.RunLine(p.Domain, r))+"\n"))
 		}
 		if err := export.NewEncoder(&line).Encode(r); err != nil {
 			return err

@@ -12,12 +12,16 @@ import (
 
 	"turnout/backend/api"
 	"turnout/backend/fault"
+	"turnout/backend/run"
 	"turnout/backend/store"
 )
 
 // App is what the commands need from the wiring.
 type App struct {
-	Version    string
+	Version string
+	Domain  run.Domain
+	// Routes adds the domain's own routes to the HTTP API.
+	Routes     func(*api.Server)
 	DataFolder func() (string, error)
 	// WithParts opens the data folder, calls use, and closes the folder again.
 	WithParts func(ctx context.Context, use func(api.Parts) error) error

@@ -81,7 +81,7 @@ func pipelineNames(ctx context.Context, p *parts) ([]string, error) { return p.L
 
 // modelNames lists the models that have a price, since asking the servers would be slow.
 func modelNames(ctx context.Context, p *parts) ([]string, error) {
-	prices, err := p.Connections.Prices(ctx, run.Today().Date)
+	prices, err := p.Connections.Prices(ctx, run.Today())
 	return append([]string{model.Builtin}, slices.Sorted(maps.Keys(prices.Models))...), err
 }
 

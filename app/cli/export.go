@@ -45,7 +45,7 @@ func (app *App) exportCommand() *cobra.Command {
   turnout export mfq3k2x1abcdef --chart cost-quality --out figure.svg`,
 		RunE: func(c *cobra.Command, ids []string) error {
 			if schema {
-				return deliver(c.Context(), export.Schema(), out)
+				return deliver(c.Context(), export.Schema(app.Domain), out)
 			}
 			return exportRuns(c, ids)
 		},

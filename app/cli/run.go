@@ -130,6 +130,6 @@ func (p *parts) printRun(ctx context.Context, r *run.Run) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(writeup.Run(r, pin).Terminal())
+	_, err = fmt.Print(writeup.Run(p.Domain, r, pin).Terminal())
 	return err
 }

@@ -95,7 +95,7 @@ func (app *App) openAPICommand() *cobra.Command {
 		Example: "  turnout openapi > openapi.json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return export.NewEncoder(os.Stdout).Encode(api.Document(app.Version))
+			return export.NewEncoder(os.Stdout).Encode(api.Document(api.Parts{Version: app.Version, Domain: app.Domain, DomainRoutes: app.Routes}))
 		},
 	}
 }

@@ -21,7 +21,7 @@ func (app *App) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			loaded, err := run.Load(source, run.Today())
+			loaded, err := run.Load(app.Domain, source, run.SettingOn(app.Domain, run.Today()))
 			if err != nil {
 				return err
 			}

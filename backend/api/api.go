@@ -14,7 +14,6 @@ import (
 
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
@@ -27,7 +26,11 @@ import (
 
 // Parts is what the handlers call.
 type Parts struct {
-	Version     string
+	Version string
+	Domain  run.Domain
+	// DomainRoutes adds the routes that only the domain has. It may be nil.
+	DomainRoutes func(*Server)
+
 	Store       *store.Store
 	Library     *library.Library
 	Connections *connection.Registry
@@ -45,7 +48,8 @@ type Shell struct {
 	ChooseFile func(suggestedName string) (string, error)
 }
 
-type server struct {
+// Server is the API while its routes are added and served.
+type Server struct {
 	Parts
 	Shell
 	api huma.API
@@ -63,23 +67,22 @@ func Handler(parts Parts, shell Shell) http.Handler {
 }
 
 // Document returns the OpenAPI document, from which the frontend's types are generated.
-func Document(version string) *huma.OpenAPI {
-	return newServer(Parts{Version: version}, Shell{}).api.OpenAPI()
+// Of the parts, it needs only the version, the domain and its routes.
+func Document(parts Parts) *huma.OpenAPI {
+	return newServer(parts, Shell{}).api.OpenAPI()
 }
 
-func newServer(parts Parts, shell Shell) *server {
+func newServer(parts Parts, shell Shell) *Server {
 	config := huma.DefaultConfig("Turnout", parts.Version)
 	// The docs page would load scripts from the internet.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	schemas := published.Schemas("#/components/schemas/")
+	schemas := published.Schemas("#/components/schemas/", parts.Domain)
 	schemas.RegisterTypeAlias(reflect.TypeFor[expr.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
-	// A span's output may be a review, which no route names. Without a reference, its schema would be pruned.
-	config.Extensions = map[string]any{"x-review": schemas.Schema(reflect.TypeFor[toolbox.Review](), true, "")}
 	config.Components.Schemas = schemas
 	config.Transformers = []huma.Transformer{withoutEchoes}
 
-	s := &server{Parts: parts, Shell: shell, mux: http.NewServeMux()}
+	s := &Server{Parts: parts, Shell: shell, mux: http.NewServeMux()}
 	s.api = humago.New(s.mux, config)
 	s.appRoutes()
 	s.dataRoutes()
@@ -93,7 +96,19 @@ func newServer(parts Parts, shell Shell) *server {
 	s.connectionRoutes()
 	s.exportRoutes()
 	s.studyRoutes()
+	if parts.DomainRoutes != nil {
+		parts.DomainRoutes(s)
+	}
 	return s
+}
+
+// PublishSchema adds a type that no route names to the OpenAPI document, under an extension such as "x-review".
+func (s *Server) PublishSchema(extension string, t reflect.Type) {
+	document := s.api.OpenAPI()
+	if document.Extensions == nil {
+		document.Extensions = map[string]any{}
+	}
+	document.Extensions[extension] = document.Components.Schemas.Schema(t, true, "")
 }
 
 type (
@@ -115,13 +130,13 @@ func operation(pattern, summary string) huma.Operation {
 	}
 }
 
-// answer registers a handler whose result is the response's body.
-func answer[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+// Handle registers a handler whose result is the response's body.
+func Handle[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	register(s, operation(pattern, summary), handle)
 }
 
-// register is answer for an operation that was adjusted first.
-func register[In, Out any](s *server, op huma.Operation, handle func(context.Context, *In) (Out, error)) {
+// register is Handle for an operation that was adjusted first.
+func register[In, Out any](s *Server, op huma.Operation, handle func(context.Context, *In) (Out, error)) {
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*withBody[Out], error) {
 		out, err := handle(ctx, in)
 		return &withBody[Out]{out}, statusError(err)
@@ -129,7 +144,7 @@ func register[In, Out any](s *server, op huma.Operation, handle func(context.Con
 }
 
 // act registers a handler that has no result.
-func act[In any](s *server, pattern, summary string, handle func(context.Context, *In) error) {
+func act[In any](s *Server, pattern, summary string, handle func(context.Context, *In) error) {
 	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*nothing, error) {
 		return nil, statusError(handle(ctx, in))
 	})

@@ -20,8 +20,8 @@ type Changes struct {
 	Cursor int64 `json:"cursor"`
 }
 
-func (s *server) appRoutes() {
-	answer(s, "GET /api/app", "Describe the app", func(ctx context.Context, _ *nothing) (App, error) {
+func (s *Server) appRoutes() {
+	Handle(s, "GET /api/app", "Describe the app", func(ctx context.Context, _ *nothing) (App, error) {
 		defaultModel, err := s.Connections.DefaultModel(ctx)
 		return App{s.Version, s.ChooseFile != nil, defaultModel}, err
 	})
@@ -29,7 +29,7 @@ func (s *server) appRoutes() {
 	type after struct {
 		Cursor int64 `query:"after"`
 	}
-	answer(s, "GET /api/changes", "Wait up to 10 seconds for any stored thing to change",
+	Handle(s, "GET /api/changes", "Wait up to 10 seconds for any stored thing to change",
 		func(ctx context.Context, in *after) (Changes, error) {
 			ctx, cancel := context.WithTimeout(ctx, longPoll)
 			defer cancel()

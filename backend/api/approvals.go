@@ -13,8 +13,8 @@ type Answer struct {
 	orchestrator.Answer
 }
 
-func (s *server) approvalRoutes() {
-	answer(s, "POST /api/runs/{id}/answer", "Approve, reject or send back what a run waits on",
+func (s *Server) approvalRoutes() {
+	Handle(s, "POST /api/runs/{id}/answer", "Approve, reject or send back what a run waits on",
 		func(ctx context.Context, in *byIDWith[Answer]) (*run.Run, error) {
 			return s.started(ctx)(s.Runs.Answer(ctx, in.ID, in.Body.Question, in.Body.Answer))
 		})

@@ -25,12 +25,12 @@ type Revised struct {
 	Revision string `query:"revision" maxLength:"200" doc:"Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since"`
 }
 
-func (s *server) comparisonRoutes() {
-	answer(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines",
+func (s *Server) comparisonRoutes() {
+	Handle(s, "GET /api/experiments/{id}/comparison", "Compare an experiment's pipelines",
 		func(ctx context.Context, in *comparisonRequest) (*comparison.Comparison, error) {
 			return s.comparison(ctx, *in)
 		})
-	answer(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse",
+	Handle(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse",
 		func(ctx context.Context, in *casesRequest) ([]comparison.Case, error) {
 			return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
 		})
@@ -45,14 +45,14 @@ type lastComparison struct {
 }
 
 // charted is the comparison that a screen shows, also while other work changes the database.
-func (s *server) charted(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
+func (s *Server) charted(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
 	if asked.Revision == "" {
 		return s.comparison(ctx, asked)
 	}
 	return s.comparisonSince(ctx, asked, 0)
 }
 
-func (s *server) comparison(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
+func (s *Server) comparison(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
 	cursor, err := s.Store.AwaitChange(ctx, -1)
 	if err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (s *server) comparison(ctx context.Context, asked comparisonRequest) (*comp
 }
 
 // comparisonSince is no older than the cursor. Its result is shared, and must not be changed.
-func (s *server) comparisonSince(
+func (s *Server) comparisonSince(
 	ctx context.Context, asked comparisonRequest, cursor int64,
 ) (_ *comparison.Comparison, err error) {
 	asked.Quality = cmp.Or(asked.Quality, comparison.AuditScore)

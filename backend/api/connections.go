@@ -33,12 +33,12 @@ type (
 	}
 )
 
-func (s *server) connectionRoutes() {
-	answer(s, "GET /api/connections", "List the connections",
+func (s *Server) connectionRoutes() {
+	Handle(s, "GET /api/connections", "List the connections",
 		func(ctx context.Context, _ *nothing) ([]connection.Connection, error) {
 			return s.Connections.List(ctx)
 		})
-	answer(s, "POST /api/connections", "Add or change a connection",
+	Handle(s, "POST /api/connections", "Add or change a connection",
 		func(ctx context.Context, in *withBody[ConnectionWithKey]) (connection.Connection, error) {
 			return s.Connections.Save(ctx, in.Body.Connection, in.Body.Key)
 		})
@@ -50,7 +50,7 @@ func (s *server) connectionRoutes() {
 		func(ctx context.Context, in *byName) error {
 			return s.Connections.ForgetKey(ctx, in.Name)
 		})
-	answer(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids",
+	Handle(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids",
 		func(ctx context.Context, in *byName) ([]string, error) {
 			return s.Connections.Models(ctx, in.Name)
 		})
@@ -59,12 +59,12 @@ func (s *server) connectionRoutes() {
 			return s.Connections.SetDefaultModel(ctx, in.Body.Model)
 		})
 
-	answer(s, "GET /api/prices", "List today's prices", func(ctx context.Context, _ *nothing) (model.Prices, error) {
-		return s.Connections.Prices(ctx, run.Today().Date)
+	Handle(s, "GET /api/prices", "List today's prices", func(ctx context.Context, _ *nothing) (model.Prices, error) {
+		return s.Connections.Prices(ctx, run.Today())
 	})
-	answer(s, "GET /api/price", "Say whether a model has a price",
+	Handle(s, "GET /api/price", "Say whether a model has a price",
 		func(ctx context.Context, in *byModel) (ModelPriced, error) {
-			prices, err := s.Connections.Prices(ctx, run.Today().Date)
+			prices, err := s.Connections.Prices(ctx, run.Today())
 			_, known := prices.Of(in.Model)
 			return ModelPriced{known}, err
 		})

@@ -28,20 +28,20 @@ type Restored struct {
 	Kept string `json:"kept"`
 }
 
-func (s *server) dataRoutes() {
-	answer(s, "GET /api/data", "Describe the data folder", func(ctx context.Context, _ *nothing) (Data, error) {
+func (s *Server) dataRoutes() {
+	Handle(s, "GET /api/data", "Describe the data folder", func(ctx context.Context, _ *nothing) (Data, error) {
 		contents, err := s.Store.Contents(ctx)
 		copies, copiesErr := s.Store.Copies()
 		return Data{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
 	})
-	answer(s, "GET /api/trouble", "Say whether the disk or the database is failing",
+	Handle(s, "GET /api/trouble", "Say whether the disk or the database is failing",
 		func(context.Context, *nothing) (found Trouble, _ error) {
 			if trouble := s.Store.Trouble(); trouble != nil {
 				found.Message = trouble.Error()
 			}
 			return found, nil
 		})
-	answer(s, "GET /api/interrupted", "List the work that stopped when Turnout closed",
+	Handle(s, "GET /api/interrupted", "List the work that stopped when Turnout closed",
 		func(ctx context.Context, _ *nothing) (store.Interrupted, error) {
 			return s.Store.Interrupted(ctx)
 		})
@@ -54,7 +54,7 @@ func (s *server) dataRoutes() {
 			kept, err := s.restoreUpload(ctx, in)
 			return Restored{kept}, err
 		})
-	answer(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data",
+	Handle(s, "POST /api/copies/{name}/restore", "Put a kept copy in place of the data",
 		func(ctx context.Context, in *byName) (Restored, error) {
 			path, err := s.Store.CopyPath(in.Name)
 			if err != nil {
@@ -78,7 +78,7 @@ func inScratchFile(use func(path string) error) error {
 	return use(filepath.Join(folder, "backup.db"))
 }
 
-func (s *server) writeBackup(ctx context.Context, w io.Writer) error {
+func (s *Server) writeBackup(ctx context.Context, w io.Writer) error {
 	return inScratchFile(func(path string) error {
 		if err := s.Store.Backup(ctx, path); err != nil {
 			return err
@@ -92,7 +92,7 @@ func (s *server) writeBackup(ctx context.Context, w io.Writer) error {
 	})
 }
 
-func (s *server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
+func (s *Server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
 	err = inScratchFile(func(path string) error {
 		err := download.Save(path, func(w io.Writer) error {
 			_, err := io.Copy(w, upload.body)

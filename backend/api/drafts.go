@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/library/preview"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
@@ -45,10 +44,10 @@ type DocumentText struct {
 	Text string `json:"text"`
 }
 
-func (s *server) draftRoutes() {
+func (s *Server) draftRoutes() {
 	answerText(s, "POST /api/drafts/check", "Find every fault of a pipeline's text",
 		func(ctx context.Context, in *withBody[Draft]) (DraftReport, error) {
-			draft, err := s.Library.Inspect(ctx, in.Body.Name, in.Body.Text, run.Today())
+			draft, err := s.Library.Inspect(ctx, in.Body.Name, in.Body.Text)
 			if err != nil {
 				return DraftReport{}, err
 			}
@@ -82,17 +81,12 @@ func (s *server) draftRoutes() {
 		func(ctx context.Context, in *byPathWith[DocumentText]) (pipeline.Problems, error) {
 			return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
 		})
-	answer(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read",
-		func(context.Context, *nothing) ([]pipeline.Fact, error) {
-			return pipeline.FactsIn(toolbox.SituationSchema()), nil
-		})
 }
 
-func (s *server) subject(ctx context.Context, of Draft) (preview.Subject, error) {
-	today := run.Today()
-	draft, err := s.Library.Inspect(ctx, of.Name, of.Text, today)
+func (s *Server) subject(ctx context.Context, of Draft) (preview.Subject, error) {
+	draft, err := s.Library.Inspect(ctx, of.Name, of.Text)
 	if err != nil {
 		return preview.Subject{}, err
 	}
-	return preview.Of(s.Store, draft, of.Step, today.Date)
+	return preview.Of(s.Store, draft, of.Step, run.Today())
 }

@@ -32,8 +32,8 @@ type InlinePersona struct {
 	Labels *persona.Facts `json:"labels,omitempty"`
 }
 
-func (s *server) experimentRoutes() {
-	answer(s, "POST /api/experiments", "Start an experiment",
+func (s *Server) experimentRoutes() {
+	Handle(s, "POST /api/experiments", "Start an experiment",
 		func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
 			spec, err := s.experimentSpec(ctx, in.Body)
 			if err != nil {
@@ -45,7 +45,7 @@ func (s *server) experimentRoutes() {
 			}
 			return s.Store.Experiment(ctx, job.ID)
 		})
-	answer(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call",
+	Handle(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call",
 		func(ctx context.Context, in *struct {
 			DailyQuota int `query:"daily_quota" minimum:"0" doc:"The provider's requests a day"`
 			Body       NewExperiment
@@ -57,15 +57,15 @@ func (s *server) experimentRoutes() {
 			}
 			return s.Experiments.Estimate(ctx, spec, in.DailyQuota)
 		})
-	answer(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
+	Handle(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
 		func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
 			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measures)
 		})
-	answer(s, "GET /api/experiments", "List experiments, newest first",
+	Handle(s, "GET /api/experiments", "List experiments, newest first",
 		func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {
 			return s.Store.Experiments(ctx)
 		})
-	answer(s, "GET /api/experiments/{id}", "Read an experiment's design and progress",
+	Handle(s, "GET /api/experiments/{id}", "Read an experiment's design and progress",
 		func(ctx context.Context, in *byID) (*experiment.Experiment, error) {
 			return s.Store.Experiment(ctx, in.ID)
 		})
@@ -89,7 +89,7 @@ func (s *server) experimentRoutes() {
 		})
 }
 
-func (s *server) experimentSpec(ctx context.Context, asked NewExperiment) (experiment.Spec, error) {
+func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (experiment.Spec, error) {
 	spec := experiment.Spec{
 		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
 		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),

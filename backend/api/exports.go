@@ -18,7 +18,7 @@ type Imported struct {
 	Sentence string `json:"sentence"`
 }
 
-func (s *server) exportRoutes() {
+func (s *Server) exportRoutes() {
 	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Order) (*download.File, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
@@ -35,7 +35,7 @@ func (s *server) exportRoutes() {
 	s.chartRoutes()
 }
 
-func (s *server) chartRoutes() {
+func (s *Server) chartRoutes() {
 	type (
 		named struct {
 			ID    string `path:"id"`
@@ -49,7 +49,7 @@ func (s *server) chartRoutes() {
 			Body        []byte
 		}
 	)
-	answer(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for",
+	Handle(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for",
 		func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
 			compared, err := s.charted(ctx, *in)
 			if err != nil {

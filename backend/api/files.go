@@ -29,7 +29,7 @@ func (f *streamedFile) Resolve(request huma.Context) []error {
 }
 
 // receive registers a handler whose request is a file.
-func receive[Out any](s *server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
+func receive[Out any](s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
 	op := operation(pattern, summary)
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
@@ -38,7 +38,7 @@ func receive[Out any](s *server, pattern, summary string, handle func(context.Co
 }
 
 // offer registers the two ways to get a file: GET downloads it, and POST saves it through the window's dialog.
-func offer[In any](s *server, route, what string, find func(context.Context, *In) (*download.File, error)) {
+func offer[In any](s *Server, route, what string, find func(context.Context, *In) (*download.File, error)) {
 	huma.Register(s.api, operation("GET "+route, "Download "+what),
 		func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 			file, err := find(ctx, in)
@@ -58,7 +58,7 @@ func offer[In any](s *server, route, what string, find func(context.Context, *In
 				body.begin()
 			}}, nil
 		})
-	answer(s, "POST "+route, "Save "+what+" through the window's dialog",
+	Handle(s, "POST "+route, "Save "+what+" through the window's dialog",
 		func(ctx context.Context, in *In) (Saved, error) {
 			file, err := find(ctx, in)
 			if err != nil {
@@ -89,7 +89,7 @@ func (a *attachment) Write(p []byte) (int, error) {
 	return a.response.BodyWriter().Write(p)
 }
 
-func (s *server) save(suggestedName string, write func(io.Writer) error) (Saved, error) {
+func (s *Server) save(suggestedName string, write func(io.Writer) error) (Saved, error) {
 	if s.ChooseFile == nil {
 		return Saved{}, fault.New(fault.Conflict, "only the window has a save dialog; download the file instead")
 	}

@@ -22,14 +22,14 @@ type (
 )
 
 // answerText is answer for a body that holds a file's text, which JSON may double.
-func answerText[In, Out any](s *server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+func answerText[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	large := operation(pattern, summary)
 	large.MaxBodyBytes = 2 * library.MaxFileBytes
 	register(s, large, handle)
 }
 
-func (s *server) libraryRoutes() {
-	answer(s, "GET /api/library", "List the pipelines' and the documents' files",
+func (s *Server) libraryRoutes() {
+	Handle(s, "GET /api/library", "List the pipelines' and the documents' files",
 		func(ctx context.Context, _ *nothing) ([]library.Entry, error) {
 			return s.Library.Entries(ctx)
 		})
@@ -37,7 +37,7 @@ func (s *server) libraryRoutes() {
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.AddDocument(ctx, in.Body.Name, in.Body.Text)
 		})
-	answer(s, "GET /api/library/file", "Read a file", func(ctx context.Context, in *byPath) (library.File, error) {
+	Handle(s, "GET /api/library/file", "Read a file", func(ctx context.Context, in *byPath) (library.File, error) {
 		return s.Library.File(ctx, in.Path)
 	})
 	answerText(s, "PUT /api/library/file", "Save a file, unless another save came first",
@@ -47,11 +47,11 @@ func (s *server) libraryRoutes() {
 	act(s, "DELETE /api/library/file", "Delete one of the user's own files", func(ctx context.Context, in *byPath) error {
 		return s.Library.Delete(ctx, in.Path)
 	})
-	answer(s, "GET /api/library/versions", "List a file's versions, newest first",
+	Handle(s, "GET /api/library/versions", "List a file's versions, newest first",
 		func(ctx context.Context, in *byPath) ([]library.Version, error) {
 			return s.Library.Versions(ctx, in.Path)
 		})
-	answer(s, "POST /api/agents/{name}/mistakes", "Add to what an agent must not repeat",
+	Handle(s, "POST /api/agents/{name}/mistakes", "Add to what an agent must not repeat",
 		func(ctx context.Context, in *namedWith[Mistake]) (library.File, error) {
 			return s.Library.AddMistake(ctx, in.Name, in.Body.Text)
 		})

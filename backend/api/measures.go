@@ -6,8 +6,8 @@ import (
 	"turnout/backend/comparison"
 )
 
-func (s *server) measureRoutes() {
-	answer(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together",
+func (s *Server) measureRoutes() {
+	Handle(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together",
 		func(ctx context.Context, in *byID) (*comparison.RunMeasures, error) {
 			found, err := s.Store.Run(ctx, in.ID)
 			if err != nil {

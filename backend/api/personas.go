@@ -7,7 +7,6 @@ import (
 
 	"turnout/backend/download"
 	"turnout/backend/export"
-	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 	"turnout/backend/store"
 )
@@ -28,12 +27,6 @@ type SetName struct {
 type NewPersona struct {
 	Set string `json:"set"`
 	persona.Draft
-}
-
-// Generation asks for generated personas.
-type Generation struct {
-	Set string `json:"set"`
-	generate.Mix
 }
 
 // Copying asks for personas to be added to another set.
@@ -61,27 +54,28 @@ type personasFile struct {
 	RawBody []byte
 }
 
-func (s *server) personaRoutes() {
-	answer(s, "GET /api/personas/starter", "List the personas that come with the app",
+func (s *Server) personaRoutes() {
+	Handle(s, "GET /api/personas/starter", "List the personas that come with the app",
 		func(context.Context, *nothing) (StarterSet, error) {
-			return StarterSet{generate.StarterCredit, generate.Starter()}, nil
+			personas, credit := s.Domain.StarterPersonas()
+			return StarterSet{credit, personas}, nil
 		})
 	type page struct {
 		persona.Selection
 		Offset int `query:"offset" minimum:"0"`
 		Limit  int `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 	}
-	answer(s, "GET /api/personas", "List or search the library's personas",
+	Handle(s, "GET /api/personas", "List or search the library's personas",
 		func(ctx context.Context, in *page) (*store.PersonaPage, error) {
 			return s.Store.Personas(ctx, in.Selection, in.Offset, in.Limit)
 		})
-	answer(s, "POST /api/personas", "Add a persona to a set",
+	Handle(s, "POST /api/personas", "Add a persona to a set",
 		func(ctx context.Context, in *withBody[NewPersona]) (Added, error) {
 			member, err := in.Body.Member()
 			if err != nil {
 				return Added{}, err
 			}
-			return s.addPersonas(ctx, in.Body.Set, "", []persona.Member{member})
+			return s.AddPersonas(ctx, in.Body.Set, "", []persona.Member{member})
 		})
 	type edit struct {
 		Key  int64 `path:"key"`
@@ -94,7 +88,7 @@ func (s *server) personaRoutes() {
 		}
 		return s.Store.EditPersona(ctx, in.Key, member)
 	})
-	answer(s, "POST /api/personas/copy", "Add personas to another set",
+	Handle(s, "POST /api/personas/copy", "Add personas to another set",
 		func(ctx context.Context, in *withBody[Copying]) (Added, error) {
 			added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
 			return Added{strings.TrimSpace(in.Body.To), added}, err
@@ -110,7 +104,7 @@ func (s *server) personaRoutes() {
 	s.personaSetRoutes()
 }
 
-func (s *server) personaSourceRoutes() {
+func (s *Server) personaSourceRoutes() {
 	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give",
 		func(_ context.Context, in *personasFile) (persona.Preview, error) {
 			return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody)), nil
@@ -122,26 +116,18 @@ func (s *server) personaSourceRoutes() {
 				return Added{}, err
 			}
 			set, note := persona.SetFromFile(in.Set, in.File)
-			return s.addPersonas(ctx, set, note, members)
-		})
-	answer(s, "POST /api/personas/generate", "Add generated personas to a set",
-		func(ctx context.Context, in *withBody[Generation]) (Added, error) {
-			members, err := persona.Gather(in.Body.Personas())
-			if err != nil {
-				return Added{}, err
-			}
-			return s.addPersonas(ctx, in.Body.Set, in.Body.Note(), members)
+			return s.AddPersonas(ctx, set, note, members)
 		})
 }
 
-func (s *server) personaSetRoutes() {
-	answer(s, "GET /api/persona-sets", "List the persona sets",
+func (s *Server) personaSetRoutes() {
+	Handle(s, "GET /api/persona-sets", "List the persona sets",
 		func(ctx context.Context, _ *nothing) ([]persona.Set, error) {
 			return s.Store.PersonaSets(ctx)
 		})
-	answer(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name",
+	Handle(s, "POST /api/persona-sets", "Make an empty set, unless there is one of that name",
 		func(ctx context.Context, in *withBody[SetName]) (Added, error) {
-			return s.addPersonas(ctx, in.Body.Name, in.Body.Note, nil)
+			return s.AddPersonas(ctx, in.Body.Name, in.Body.Note, nil)
 		})
 	type file struct {
 		Name   string `path:"name"`
@@ -165,13 +151,14 @@ func (s *server) personaSetRoutes() {
 		})
 }
 
-func (s *server) addPersonas(ctx context.Context, set, note string, members []persona.Member) (Added, error) {
+// AddPersonas adds members to a set. A set that does not exist is made, with the note.
+func (s *Server) AddPersonas(ctx context.Context, set, note string, members []persona.Member) (Added, error) {
 	added, err := s.Store.AddPersonas(ctx, set, note, members)
 	return Added{strings.TrimSpace(set), added}, err
 }
 
 // upload registers a handler whose request is a personas file.
-func upload[Out any](s *server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
+func upload[Out any](s *Server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
 	op := operation(pattern, summary)
 	op.MaxBodyBytes, op.BodyReadTimeout = persona.MaxFileBytes+1, -1
 	register(s, op, handle)

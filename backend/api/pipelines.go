@@ -9,7 +9,6 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
-	"turnout/backend/run"
 )
 
 // PipelineEntry is a pipeline of the library.
@@ -41,8 +40,8 @@ type (
 	}
 )
 
-func (s *server) pipelineRoutes() {
-	answer(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
+func (s *Server) pipelineRoutes() {
+	Handle(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
 		return s.pipelineEntries(ctx)
 	})
 	answerText(s, "POST /api/pipelines", "Add a pipeline",
@@ -53,7 +52,7 @@ func (s *server) pipelineRoutes() {
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
 		})
-	answer(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline",
+	Handle(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline",
 		func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
 			return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
 		})
@@ -66,7 +65,7 @@ func (s *server) pipelineRoutes() {
 					return err
 				}}, err
 		})
-	answer(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file",
+	Handle(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file",
 		func(context.Context, *nothing) (map[string]any, error) {
 			return pipeline.FormatSchema()
 		})
@@ -74,7 +73,7 @@ func (s *server) pipelineRoutes() {
 	s.draftRoutes()
 }
 
-func (s *server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
+func (s *Server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 	names, err := s.Library.Names(ctx)
 	if err != nil {
 		return nil, err
@@ -85,7 +84,7 @@ func (s *server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 		if err != nil {
 			return nil, err
 		}
-		draft, err := s.Library.Inspect(ctx, name, file.Text, run.Today())
+		draft, err := s.Library.Inspect(ctx, name, file.Text)
 		if err != nil {
 			return nil, err
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
@@ -37,22 +36,18 @@ type Resume struct {
 	BudgetUSD *float64 `json:"budget_usd,omitempty"`
 }
 
-func (s *server) runRoutes() {
-	answer(s, "GET /api/runs", "List runs, newest first",
+func (s *Server) runRoutes() {
+	Handle(s, "GET /api/runs", "List runs, newest first",
 		func(ctx context.Context, in *run.Filter) ([]run.Summary, error) {
 			return s.Store.Runs(ctx, *in)
 		})
-	answer(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
+	Handle(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
 		return s.started(ctx)(s.startRun(ctx, in.Body))
 	})
-	answer(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
+	Handle(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
 		return s.Store.Run(ctx, in.ID)
 	})
-	answer(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook",
-		func(ctx context.Context, in *byID) (*toolbox.Page, error) {
-			return s.Runs.PlanPage(ctx, in.ID)
-		})
-	answer(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
+	Handle(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
 		func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {
 			change, err := s.changeOf(ctx, in.Body)
 			if err != nil {
@@ -60,7 +55,7 @@ func (s *server) runRoutes() {
 			}
 			return s.started(ctx)(s.Runs.Fork(ctx, in.ID, change))
 		})
-	answer(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any",
+	Handle(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any",
 		func(ctx context.Context, in *byIDWith[Fork]) (*run.Preview, error) {
 			change, err := s.changeOf(ctx, in.Body)
 			if err != nil {
@@ -68,7 +63,7 @@ func (s *server) runRoutes() {
 			}
 			return s.Runs.PreviewFork(ctx, in.ID, change)
 		})
-	answer(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one",
+	Handle(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one",
 		func(ctx context.Context, in *byIDWith[*Resume]) (*run.Run, error) {
 			return s.started(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &Resume{}).BudgetUSD))
 		})
@@ -81,7 +76,7 @@ func (s *server) runRoutes() {
 }
 
 // started answers with the run that a job has just begun.
-func (s *server) started(ctx context.Context) func(*run.Job, error) (*run.Run, error) {
+func (s *Server) started(ctx context.Context) func(*run.Job, error) (*run.Run, error) {
 	return func(job *run.Job, err error) (*run.Run, error) {
 		if err != nil {
 			return nil, err
@@ -90,7 +85,7 @@ func (s *server) started(ctx context.Context) func(*run.Job, error) (*run.Run, e
 	}
 }
 
-func (s *server) pin(ctx context.Context, pipelineName, model string) (*run.Pinned, error) {
+func (s *Server) pin(ctx context.Context, pipelineName, model string) (*run.Pinned, error) {
 	source, err := s.Library.Named(ctx, cmp.Or(pipelineName, library.DefaultPipeline))
 	if err != nil {
 		return nil, err
@@ -98,7 +93,7 @@ func (s *server) pin(ctx context.Context, pipelineName, model string) (*run.Pinn
 	return s.Runs.Pin(ctx, source, model)
 }
 
-func (s *server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
+func (s *Server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
 	who, err := persona.New(order.Text)
 	if err != nil {
 		return nil, err
@@ -111,7 +106,7 @@ func (s *server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
 	return s.Runs.Start(ctx, pinned, who, order.BudgetUSD)
 }
 
-func (s *server) changeOf(ctx context.Context, fork Fork) (run.Change, error) {
+func (s *Server) changeOf(ctx context.Context, fork Fork) (run.Change, error) {
 	change := run.Change{
 		Model: fork.Model, Overrides: fork.Overrides, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD,
 	}

@@ -31,19 +31,19 @@ type Withdrawal struct {
 	Participant string `json:"participant" doc:"Her pseudonym or her Prolific id"`
 }
 
-func (s *server) studyRoutes() {
+func (s *Server) studyRoutes() {
 	type ofExperiment struct {
 		Experiment string `query:"experiment"`
 	}
-	answer(s, "GET /api/studies", "List studies with their results, newest first",
+	Handle(s, "GET /api/studies", "List studies with their results, newest first",
 		func(ctx context.Context, in *ofExperiment) ([]*study.Results, error) {
 			return s.Studies.AllResults(ctx, in.Experiment)
 		})
-	answer(s, "POST /api/studies", "Make a study of an experiment, with the default design",
+	Handle(s, "POST /api/studies", "Make a study of an experiment, with the default design",
 		func(ctx context.Context, in *withBody[study.Order]) (*study.Study, error) {
 			return s.Studies.Create(ctx, in.Body)
 		})
-	answer(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it",
+	Handle(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it",
 		func(ctx context.Context, in *byID) (*StudyView, error) {
 			overview, err := s.Studies.Overview(ctx, in.ID)
 			if err != nil {
@@ -51,7 +51,7 @@ func (s *server) studyRoutes() {
 			}
 			return &StudyView{*overview, s.Listeners.URL(in.ID), participant.ProlificQuery}, nil
 		})
-	answer(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version",
+	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version",
 		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
 			return s.Studies.Revise(ctx, in.ID, in.Body)
 		})
@@ -59,11 +59,11 @@ func (s *server) studyRoutes() {
 		ID   string `path:"id"`
 		Slot int    `query:"slot" minimum:"0" maximum:"10000"`
 	}
-	answer(s, "GET /api/studies/{id}/preview", "Read the pages that a participant would get",
+	Handle(s, "GET /api/studies/{id}/preview", "Read the pages that a participant would get",
 		func(ctx context.Context, in *ofSlot) ([]study.Page, error) {
 			return s.Studies.Preview(ctx, in.ID, in.Slot)
 		})
-	answer(s, "GET /api/studies/{id}/results", "Read a study's results so far",
+	Handle(s, "GET /api/studies/{id}/results", "Read a study's results so far",
 		func(ctx context.Context, in *byID) (*study.Results, error) {
 			return s.Studies.Results(ctx, in.ID)
 		})
@@ -91,7 +91,7 @@ func (s *server) studyRoutes() {
 	s.collectionRoutes()
 }
 
-func (s *server) collectionRoutes() {
+func (s *Server) collectionRoutes() {
 	act(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words",
 		func(ctx context.Context, in *byID) error {
 			return s.Studies.ConfirmNoTraining(ctx, in.ID)
@@ -108,7 +108,7 @@ func (s *server) collectionRoutes() {
 		func(ctx context.Context, in *byIDWith[LabStart]) error {
 			return s.Lab.Start(ctx, in.ID, in.Body.PIN)
 		})
-	answer(s, "GET /api/studies/{id}/participants", "List those who consented",
+	Handle(s, "GET /api/studies/{id}/participants", "List those who consented",
 		func(ctx context.Context, in *byID) ([]study.Standing, error) {
 			return s.Studies.Standings(ctx, in.ID)
 		})

@@ -13,16 +13,16 @@ type PinnedPipeline struct {
 	Prompts map[string]string `json:"prompts" doc:"By step: the stacked prompt, which a fork may replace"`
 }
 
-func (s *server) traceRoutes() {
-	answer(s, "GET /api/routes", "Count runs by the route that they took",
+func (s *Server) traceRoutes() {
+	Handle(s, "GET /api/routes", "Count runs by the route that they took",
 		func(ctx context.Context, in *run.Filter) ([]run.Route, error) {
 			return s.Store.Routes(ctx, *in)
 		})
-	answer(s, "GET /api/runs/{id}/budget", "Read a run's own budget",
+	Handle(s, "GET /api/runs/{id}/budget", "Read a run's own budget",
 		func(ctx context.Context, in *byID) (run.Spending, error) {
 			return s.Store.Spending(ctx, in.ID)
 		})
-	answer(s, "GET /api/pins/{id}/pipeline", "Read the pipeline that a run pinned",
+	Handle(s, "GET /api/pins/{id}/pipeline", "Read the pipeline that a run pinned",
 		func(ctx context.Context, in *byID) (*PinnedPipeline, error) {
 			pinned, err := s.Runs.Pinned(ctx, in.ID)
 			if err != nil {

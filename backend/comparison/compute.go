@@ -37,7 +37,7 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 		if pin, err = store.Pin(ctx, arm.Pin); err != nil {
 			return nil, err
 		}
-		if pipelines[i], err = run.Load(pin.Source, pin.Setting()); err != nil {
+		if pipelines[i], err = run.Load(store.Domain(), pin.Source, pin.Setting()); err != nil {
 			return nil, err
 		}
 	}

@@ -118,7 +118,7 @@ func DigestOf(r *run.Run) *Digest {
 		Version: DigestVersion, Upgraded: r.ResumedBy != "",
 		Values: make([]*float64, len(builtIn)), Findings: o.reviewed, Skipped: len(r.Skipped) > 0,
 		ComputedPlan: o.author >= 0 && r.Steps[o.author].Computed,
-		OwnProfile:   r.Audit != nil && r.Audit.Against == toolbox.AgainstOwnProfile,
+		OwnProfile:   r.Audit != nil && toolbox.ReadAudit(r.Audit.JSON).Against == toolbox.AgainstOwnProfile,
 		CutSuspected: r.SuspectedCuts() != nil,
 	}
 	if r.Audit != nil {

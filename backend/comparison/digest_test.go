@@ -50,11 +50,11 @@ func TestAuditRefutesOnlyFindingsOnFiguresThatItCheckedInTheFinalPlan(t *testing
 		review("/budget/0/share", "/budget/1/share", "/goals/0/months", "/summary", "/budget/9/share"),
 	)
 	r.Result = plan
-	r.Audit = &toolbox.Audit{
+	r.Audit, _ = run.NewAudit(toolbox.Audit{
 		Report: audit.Report{
 			Findings: []audit.Finding{{Target: "/budget/0"}}, Unchecked: []audit.Unchecked{{Target: "/goals"}},
 		},
-	}
+	})
 	if got := DigestOf(r).Findings; got != (Findings{Checkable: 2, Refuted: 1}) {
 		t.Errorf("the findings count as %+v", got)
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
-	m := Methods{AppVersion: pin.AppVersion, Date: pin.Date, TaxYear: pin.TaxYear, Tests: c.Methods.Tests}
+	m := Methods{AppVersion: pin.AppVersion, Date: pin.Date, TaxYear: pin.DataYear, Tests: c.Methods.Tests}
 	versions := map[string]bool{}
 	var arms, failures []string
 	for arm, p := range c.Pipelines {

@@ -11,6 +11,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
@@ -87,14 +88,14 @@ func (o *observed) factsSetAside() *float64 {
 	if o.Audit == nil {
 		return nil
 	}
-	return number(o.Audit.SetAside)
+	return number(toolbox.ReadAudit(o.Audit.JSON).SetAside)
 }
 
 func (o *observed) profileAccuracy() *float64 {
-	if o.Audit == nil || o.Audit.Facts == nil {
+	if o.Audit == nil || toolbox.ReadAudit(o.Audit.JSON).Facts == nil {
 		return nil
 	}
-	facts := o.Audit.Facts
+	facts := toolbox.ReadAudit(o.Audit.JSON).Facts
 	return share(facts.Right, facts.Right+facts.Wrong+facts.Unknown)
 }
 
@@ -147,11 +148,11 @@ func (o *observed) checkFindings() (counts Findings) {
 	for _, found := range ofFinalPlan {
 		touches := func(target string) bool { return within(found.Target, target) || within(target, found.Target) }
 		if _, isFigure := pointAt(plan, found.Target).(float64); !isFigure ||
-			slices.ContainsFunc(o.Audit.Unchecked, func(u audit.Unchecked) bool { return touches(u.Target) }) {
+			slices.ContainsFunc(toolbox.ReadAudit(o.Audit.JSON).Unchecked, func(u audit.Unchecked) bool { return touches(u.Target) }) {
 			continue
 		}
 		counts.Checkable++
-		if !slices.ContainsFunc(o.Audit.Findings, func(f audit.Finding) bool { return touches(f.Target) }) {
+		if !slices.ContainsFunc(toolbox.ReadAudit(o.Audit.JSON).Findings, func(f audit.Finding) bool { return touches(f.Target) }) {
 			counts.Refuted++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"turnout/backend/comparison"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/persona"
@@ -28,7 +29,7 @@ func BenchmarkTenThousandPersonas(b *testing.B) {
 	ctx, server := b.Context(), modeltest.New(b, nil)
 	server.Forget = true
 	server.Setenv(b)
-	database := must(store.Open(ctx, b.TempDir()))
+	database := must(store.Open(ctx, b.TempDir(), domain.Finance{}))
 	defer database.Close()
 	runs := run.NewRunner(database, connection.NewRegistry(database), "test")
 	order := experiment.Spec{Repeats: 1, Concurrency: 64, Personas: func(yield func(persona.Persona, error) bool) {
@@ -37,7 +38,7 @@ func BenchmarkTenThousandPersonas(b *testing.B) {
 		}
 	}}
 	for _, name := range []string{"sequential", "always-skip"} {
-		source := must(library.New(prompts.Files, database).Named(ctx, name))
+		source := must(library.New(prompts.Files, database, run.CurrentToolbox(domain.Finance{})).Named(ctx, name))
 		order.Arms = append(order.Arms, must(runs.Pin(ctx, source, "openai/gpt-6-luna")))
 	}
 	job := must(experiment.NewRunner(database, runs).Start(ctx, order, nil))

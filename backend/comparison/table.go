@@ -13,6 +13,7 @@ import (
 
 // Store is what comparisons need of storage.
 type Store interface {
+	Domain() run.Domain
 	Experiment(ctx context.Context, id string) (*experiment.Experiment, error)
 	// Digests returns a row for each stored run of an experiment. A fork is in no experiment.
 	Digests(ctx context.Context, id string) ([]*Row, error)

@@ -16,6 +16,7 @@ import (
 
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model"
@@ -40,13 +41,13 @@ type estimateRig struct {
 func newEstimateRig(t *testing.T, hook modeltest.Hook) estimateRig {
 	server := modeltest.New(t, hook)
 	server.Setenv(t)
-	db, err := store.Open(t.Context(), t.TempDir())
+	db, err := store.Open(t.Context(), t.TempDir(), domain.Finance{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
 	runs := run.NewRunner(db, connection.NewRegistry(db), "test")
-	return estimateRig{t, server, library.New(prompts.Files, db), runs, experiment.NewRunner(db, runs)}
+	return estimateRig{t, server, library.New(prompts.Files, db, run.CurrentToolbox(domain.Finance{})), runs, experiment.NewRunner(db, runs)}
 }
 
 // pin pins a shipped pipeline. If text is not empty, it replaces the pipeline's own.

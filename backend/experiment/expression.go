@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/run"
@@ -32,10 +31,7 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 	anything, text := json.RawMessage(`{}`), json.RawMessage(`{"type": "string"}`)
 	compiled := formula{name: measure.Name}
 	for _, arm := range arms {
-		toolbox, err := toolbox.Toolbox(arm.Source.Library, arm.Setting())
-		if err != nil {
-			return compiled, err
-		}
+		toolbox := arm.Pipeline.Toolbox
 		schemaOf := func(name string) json.RawMessage {
 			if schema, builtIn := toolbox.Schemas[name]; builtIn {
 				return schema.JSON

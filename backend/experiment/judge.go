@@ -11,7 +11,6 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
@@ -46,7 +45,7 @@ func (s *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned,
 		return s.runs.Reopen(ctx, measure.Pin)
 	}
 	if strings.TrimSpace(measure.Rubric) == "" {
-		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one plan better than another",
+		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one result better than another",
 			measure.Name)
 	}
 	if len(s.arms) < 2 {
@@ -64,7 +63,8 @@ func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*
 	if ours.Result == nil || base.Result == nil {
 		return nil, nil
 	}
-	answers := [2]json.RawMessage{blind(ours), blind(base)}
+	schemas := j.pinned.Pipeline.Toolbox.Schemas
+	answers := [2]json.RawMessage{blind(ours, schemas), blind(base, schemas)}
 	preference := 0.0
 	if bytes.Equal(answers[0], answers[1]) {
 		return &preference, nil
@@ -97,14 +97,16 @@ func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*
 	return &preference, nil
 }
 
-// blind leaves out a plan's deviations, which tell whether it had a baseline.
-func blind(r *run.Run) json.RawMessage {
+// blind returns a run's result without the fields that would tell a judge which pipeline made it.
+func blind(r *run.Run, schemas map[string]pipeline.Schema) json.RawMessage {
+	hidden := schemas[r.ResultSchema].HiddenFromJudges
 	var fields map[string]any
-	if r.ResultSchema != toolbox.PlanSchema && r.ResultSchema != toolbox.BaselineSchema ||
-		json.Unmarshal(r.Result, &fields) != nil {
+	if hidden == nil || json.Unmarshal(r.Result, &fields) != nil {
 		return r.Result
 	}
-	delete(fields, "deviations")
+	for _, name := range hidden {
+		delete(fields, name)
+	}
 	encoded, _ := codec.Marshal(fields) // it was JSON
 	return encoded
 }

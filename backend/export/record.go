@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"turnout/backend/experiment"
-	"turnout/backend/finance/tax"
 	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
@@ -88,10 +87,7 @@ type ThreadCall struct {
 
 // StandIn is what can be told of a run's pin from the run alone, as `turnout run --json`
 // prints it: enough to show its plan. It has no pipeline, and gives way to the real pin.
-func StandIn(r *run.Run) *run.Pin {
-	setting := run.Today()
-	setting.Date = r.CreatedAt.Format(time.DateOnly)
-	return &run.Pin{
-		ID: r.Pin, Model: r.Model, Date: setting.Date, TaxYear: tax.LatestYear(setting.Date), Seed: setting.Seed,
-	}
+func StandIn(domain run.Domain, r *run.Run) *run.Pin {
+	setting := run.SettingOn(domain, r.CreatedAt.Format(time.DateOnly))
+	return &run.Pin{ID: r.Pin, Model: r.Model, Date: setting.Date, DataYear: setting.DataYear, Seed: setting.Seed}
 }

@@ -69,7 +69,7 @@ func (e *Export) documents(ctx context.Context) (documents []report.Document, er
 	if err != nil {
 		return nil, err
 	}
-	runs := writeup.NewRuns(pins)
+	runs := writeup.NewRuns(e.store.Domain(), pins)
 	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
 		for _, r := range chunk {
 			runs.Add(&r.Run)

@@ -7,15 +7,16 @@ import (
 
 	"turnout/backend/download"
 	"turnout/backend/published"
+	"turnout/backend/run"
 )
 
 // Schema returns the JSON Schema of an export. A line of JSON Lines is its ExportRun.
-func Schema() *download.File {
-	return &download.File{Name: "export.schema.json", MediaType: "application/schema+json", Write: writeSchema}
+func Schema(domain run.Domain) *download.File {
+	return &download.File{Name: "export.schema.json", MediaType: "application/schema+json", Write: func(_ context.Context, w io.Writer) error { return writeSchema(w, domain) }}
 }
 
-func writeSchema(_ context.Context, w io.Writer) error {
-	schemas := published.Schemas("#/$defs/")
+func writeSchema(w io.Writer, domain run.Domain) error {
+	schemas := published.Schemas("#/$defs/", domain)
 	root := schemas.Schema(reflect.TypeFor[File](), true, "")
 	for _, schema := range schemas.Map() {
 		if schema.AdditionalProperties == false { // a later version may add fields

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turnout/backend/comparison"
+	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
 )
 
@@ -18,11 +19,13 @@ const differenceColumns = "experiment baseline pipeline measure among personas u
 
 // Tables names the tables that CSV and Excel files hold.
 func Tables() (names []string) {
-	for _, t := range tables() {
+	for _, t := range tables(run.AuditFormat{}) { // a domain adds columns, but no tables
 		names = append(names, t.name)
 	}
 	return append(names, differencesTable)
 }
+
+func (e *Export) tables() []table { return tables(e.store.Domain().AuditFormat()) }
 
 type rowAdder interface{ Add(row []any) error }
 
@@ -59,7 +62,7 @@ func addDifferences(comparisons []*comparison.Comparison, into rowAdder) (err er
 }
 
 func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
-	for _, t := range tables() {
+	for _, t := range e.tables() {
 		if t.name == cmp.Or(e.Table, "runs") {
 			file := spreadsheet.NewCSV(w, t.columns)
 			return cmp.Or(e.fill(ctx, []table{t}, []rowAdder{file}), file.Close())
@@ -76,14 +79,14 @@ func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 func (e *Export) writeWorkbook(ctx context.Context, w io.Writer) error {
 	return spreadsheet.WriteWorkbook(w, func(book *spreadsheet.Workbook) error {
 		var sheets []rowAdder
-		for _, t := range tables() {
+		for _, t := range e.tables() {
 			added, err := book.NewSheet(t.name, t.columns)
 			if err != nil {
 				return err
 			}
 			sheets = append(sheets, added)
 		}
-		if err := e.fill(ctx, tables(), sheets); err != nil {
+		if err := e.fill(ctx, e.tables(), sheets); err != nil {
 			return err
 		}
 		comparisons, err := e.comparisons(ctx)

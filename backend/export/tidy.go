@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"turnout/backend/experiment"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
+	"turnout/backend/run"
 	"turnout/backend/writeup"
 )
 
@@ -27,13 +27,13 @@ const keyColumns = "run_id experiment pipeline persona_id repeat "
 
 const usageColumns = " calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd "
 
-func tables() []table {
+func tables(audits run.AuditFormat) []table {
 	named := func(columns string) []string { return strings.Fields(keyColumns + columns) }
 	return []table{
 		{"runs", named("model served_models status route skipped_steps skip_reasons" + usageColumns +
-			"seconds audit_score audit_findings audit_against facts_right facts_wrong facts_unknown error parent " +
+			"seconds audit_score " + strings.Join(audits.RunColumns, " ") + " error parent " +
 			"imported created_at pin known_" +
-			strings.Join(persona.FactNames, " known_") + " persona_text"), runRow},
+			strings.Join(persona.FactNames, " known_") + " persona_text"), func(r *Run) [][]any { return runRow(r, audits) }},
 		{
 			"steps", named("span parent_span step kind status called reason model computed" + usageColumns +
 				"estimated_tokens seconds error"), stepRows,
@@ -42,7 +42,7 @@ func tables() []table {
 			"calls", named("call_key paid_by span purpose model served_model" + usageColumns +
 				"seconds retries failure sent_at"), callRows,
 		},
-		{"findings", named("check severity target message stated right"), findingRows},
+		{"findings", named(strings.Join(audits.FindingColumns, " ")), func(r *Run) [][]any { return findingRows(r, audits) }},
 		{"measures", named("measure value"), measureRows},
 	}
 }
@@ -61,19 +61,16 @@ func usageCells(u model.Usage) []any {
 
 func timeCell(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-func runRow(r *Run) [][]any {
+func runRow(r *Run, audits run.AuditFormat) [][]any {
 	var reasons []string
 	for _, decision := range r.RoutingDecisions {
 		if !decision.Value.Called {
 			reasons = append(reasons, decision.Value.Reason)
 		}
 	}
-	audited := make([]any, 5)
+	audited := make([]any, len(audits.RunColumns))
 	if r.Audit != nil {
-		audited[0], audited[1] = len(r.Audit.Findings), r.Audit.Against
-		if facts := r.Audit.Facts; facts != nil {
-			audited[2], audited[3], audited[4] = facts.Right, facts.Wrong, facts.Unknown
-		}
+		audited = audits.Summarize(r.Audit).RunCells
 	}
 	const and = "; "
 	return [][]any{slices.Concat(
@@ -139,11 +136,11 @@ func callRows(r *Run) (rows [][]any) {
 	return rows
 }
 
-func findingRows(r *Run) (rows [][]any) {
-	for _, f := range cmp.Or(r.Audit, &toolbox.Audit{}).Findings {
-		rows = append(rows, []any{f.Check, f.Severity, f.Target, f.Message, f.Stated, f.Right})
+func findingRows(r *Run, audits run.AuditFormat) [][]any {
+	if r.Audit == nil {
+		return nil
 	}
-	return rows
+	return audits.Summarize(r.Audit).Findings
 }
 
 func measureRows(r *Run) (rows [][]any) {

@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/model"
@@ -53,7 +55,7 @@ func checkCall(call *model.Call) error {
 }
 
 // acceptRun checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
-func acceptRun(r *export.Run) (err error) {
+func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 	switch {
 	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) ||
 		r.Parent != "" && !isID(r.Parent):
@@ -84,6 +86,9 @@ func acceptRun(r *export.Run) (err error) {
 	if r.Status, r.Error, err = settled(r.Status, r.Error); err != nil {
 		return err
 	}
+	if r.Audit, err = reencodeAudit(r.Audit, auditType); err != nil {
+		return errors.New("has an audit that is not written as Turnout writes it")
+	}
 	stated := r.Summary
 	r.AuditScore, r.Imported = nil, true
 	r.Derive()
@@ -92,6 +97,18 @@ func acceptRun(r *export.Run) (err error) {
 		return errors.New("states a usage or an audit score that its steps do not give")
 	}
 	return nil
+}
+
+// reencodeAudit passes an audit through the domain's own type, so that only JSON of that shape is ever stored.
+func reencodeAudit(audit *run.Audit, auditType reflect.Type) (*run.Audit, error) {
+	if audit == nil {
+		return nil, nil
+	}
+	decoded := reflect.New(auditType).Interface()
+	if err := codec.Unmarshal(audit.JSON, decoded); err != nil {
+		return nil, err
+	}
+	return run.NewAudit(decoded)
 }
 
 // near allows for a tool that has rounded the file's numbers.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -20,6 +21,8 @@ import (
 
 // Receiver stores one import. It takes runs, pins and experiments in any order.
 type Receiver interface {
+	// Domain returns the domain that the runs must belong to.
+	Domain() run.Domain
 	// Prepare encodes a part of the file, and returns what stores it. Several parts may be prepared at once.
 	Prepare(pins []*run.Pin, runs []*export.Run) (store func() error, err error)
 	// Finish makes the experiments appear, now that their runs are there.
@@ -70,7 +73,7 @@ func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 	}
 	var experiments []*export.Experiment
 	err := inorder.Map(ctx, s.chunks(), func(pieces []piece) (part, error) {
-		var read contents
+		read := contents{auditType: into.Domain().AuditFormat().Type}
 		for _, next := range pieces {
 			if err := read.add(next); err != nil {
 				return part{}, s.errorAt(next.line, err)
@@ -97,6 +100,7 @@ func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 
 // contents is a part of a file, decoded and checked.
 type contents struct {
+	auditType   reflect.Type
 	pins        []*run.Pin
 	experiments []*export.Experiment
 	runs        []*export.Run
@@ -143,7 +147,7 @@ func (c *contents) addRun(r *export.Run) error {
 	if err := checkFormat(r.Format, run.Format); err != nil {
 		return err
 	}
-	if err := acceptRun(r); err != nil {
+	if err := acceptRun(r, c.auditType); err != nil {
 		return fmt.Errorf("run %.100q %w; export it again", r.ID, err)
 	}
 	c.runs = append(c.runs, r)

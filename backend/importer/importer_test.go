@@ -12,6 +12,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
 	"turnout/backend/importer"
 	"turnout/backend/library"
@@ -30,7 +31,7 @@ func must[T any](value T, err error) T {
 }
 
 func newStore(t testing.TB) *store.Store {
-	s := must(store.Open(context.Background(), t.TempDir()))
+	s := must(store.Open(context.Background(), t.TempDir(), domain.Finance{}))
 	t.Cleanup(func() { s.Close() })
 	return s
 }
@@ -52,7 +53,7 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 	}
 	for _, name := range []string{"sequential", "hierarchical"} {
 		order.Arms = append(order.Arms,
-			must(runs.Pin(ctx, must(library.New(prompts.Files, s).Named(ctx, name)), modelName)))
+			must(runs.Pin(ctx, must(library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})).Named(ctx, name)), modelName)))
 	}
 	if err := must(experiment.NewRunner(s, runs).Start(ctx, order, nil)).Wait(); err != nil {
 		t.Fatal(err)

@@ -7,59 +7,42 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
-	"turnout/backend/finance"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/pipeline"
 )
 
 // Inspect loads a pipeline's text as far as it goes, as if it were saved under a name.
-func (l *Library) Inspect(ctx context.Context, name, text string, setting finance.Setting) (*pipeline.Draft, error) {
+func (l *Library) Inspect(ctx context.Context, name, text string) (*pipeline.Draft, error) {
 	source, err := l.Source(ctx, name+pipelineEnding, text)
 	if problems, ok := errors.AsType[pipeline.Problems](err); ok {
 		return pipeline.Unreadable(problems), nil
 	} else if err != nil {
 		return nil, err
 	}
-	draft := inspect(source, setting)
+	draft := l.inspect(source)
 	draft.Problems = append(pipeline.Misnamed(source, name), draft.Problems...)
 	return draft, nil
 }
 
-func inspect(source pipeline.Source, setting finance.Setting) *pipeline.Draft {
-	toolbox, err := toolbox.Toolbox(source.Library, setting)
+func (l *Library) inspect(source pipeline.Source) *pipeline.Draft {
+	toolbox, err := l.toolbox(source.Library)
 	if err != nil {
-		return pipeline.Unreadable(heuristicsProblems(source.Library[heuristicsFile], err))
+		return pipeline.Unreadable(problemsIn(source.File, err))
 	}
 	return pipeline.Inspect(source, toolbox)
 }
 
-// heuristicsProblems finds the line of each fault: the planner gives YAML's position, or a rule's id.
-func heuristicsProblems(text string, err error) (problems pipeline.Problems) {
-	if located, ok := errors.AsType[*yaml.LoadError](err); ok {
-		what, _, _ := strings.Cut(located.Message, " in type ")
-		what, _, _ = strings.Cut(what, " into planner.")
-		message := what + "; the file is a list of rules, each with id, name, formula, when, misleads and source"
-		return pipeline.Problems{{File: heuristicsFile, Line: max(1, located.Mark.Line), Column: 1, Message: message}}
+// problemsIn returns the problems that an error wraps. Any other error becomes a problem of the given file.
+func problemsIn(file string, err error) pipeline.Problems {
+	if problems, ok := errors.AsType[pipeline.Problems](err); ok {
+		return problems
 	}
-	for message := range strings.Lines(err.Error()) {
-		p := pipeline.Problem{
-			File: heuristicsFile, Line: 1, Column: 1,
-			Message: strings.TrimSpace(strings.TrimPrefix(message, heuristicsFile+": ")),
-		}
-		var id string
-		if _, err := fmt.Sscanf(p.Message, "the condition of %q", &id); err == nil {
-			p.Line = pipeline.LineOf(text, "id", id, "when")
-		}
-		problems = append(problems, p)
-	}
-	return problems
+	return pipeline.Problems{{File: file, Line: 1, Column: 1, Message: err.Error()}}
 }
 
-// DocumentProblems says why a text cannot serve as agents.yaml or heuristics.yaml. Any text serves as a prompt.
+// DocumentProblems says why a text cannot serve as agents.yaml, or as a YAML file that the domain's tools read.
+// Any text serves as a prompt.
 func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipeline.Problems, error) {
-	if path != agentsFile && path != heuristicsFile {
+	if _, isPipeline := pipelineAt(path); isPipeline || !strings.HasSuffix(path, ".yaml") {
 		return nil, nil
 	}
 	if problems := pipeline.SyntaxProblems(path, text); problems != nil {
@@ -70,11 +53,11 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 		return nil, err
 	}
 	documents[path] = text
-	toolbox, err := toolbox.Toolbox(documents, finance.Setting{})
+	toolbox, err := l.toolbox(documents)
 	if err != nil {
-		return heuristicsProblems(documents[heuristicsFile], err), nil
+		return problemsIn(path, err), nil
 	}
-	if path == heuristicsFile {
+	if path != agentsFile {
 		return nil, nil
 	}
 	if problems := pipeline.AgentProblems(documents, toolbox); problems != nil {
@@ -121,11 +104,11 @@ func (l *Library) wouldBreak(
 		if source.Library, err = l.Documents(ctx); err != nil {
 			return nil, err
 		}
-		if inspect(source, finance.Setting{}).Problems != nil {
+		if l.inspect(source).Problems != nil {
 			continue
 		}
 		change(source.Library)
-		for _, problem := range inspect(source, finance.Setting{}).Problems {
+		for _, problem := range l.inspect(source).Problems {
 			broken = append(broken, breakage{problem, name})
 		}
 	}

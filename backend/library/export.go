@@ -2,11 +2,9 @@ package library
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance"
 )
 
 // Export gives a pipeline as one file, with the agents, prompts and heuristics that it uses.
@@ -15,7 +13,7 @@ func (l *Library) Export(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	draft := inspect(source, finance.Setting{})
+	draft := l.inspect(source)
 	if draft.Problems != nil {
 		return "", fault.New(fault.Invalid, "mend the pipeline before you export it:\n%w", draft.Problems)
 	}
@@ -23,11 +21,13 @@ func (l *Library) Export(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// These two tools are all that reads the heuristics.
-	if slices.ContainsFunc([]string{"heuristics", "baseline"}, func(tool string) bool {
-		return strings.Contains(source.Text, tool) || strings.Contains(documents[agentsFile], tool)
-	}) {
-		documents[heuristicsFile] = source.Library[heuristicsFile]
+	for tool, files := range draft.Pipeline().Toolbox.Documents {
+		if !strings.Contains(source.Text, tool) && !strings.Contains(documents[agentsFile], tool) {
+			continue
+		}
+		for _, file := range files {
+			documents[file] = source.Library[file]
+		}
 	}
 	return draft.Pack(documents)
 }

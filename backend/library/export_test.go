@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
@@ -18,7 +19,8 @@ import (
 
 // behaviour is all of a pipeline that a run depends on.
 func (s shelf) behaviour(name string) string {
-	loaded := must(run.Load(must(s.Named(s.Context(), name)), run.Today()))
+	loaded := must(run.Load(domain.Finance{}, must(s.Named(s.Context(), name)),
+		run.SettingOn(domain.Finance{}, run.Today())))
 	all := string(must(json.Marshal(loaded.Steps)))
 	for step := range loaded.All() {
 		if step.Agent != nil {
@@ -79,7 +81,7 @@ func FuzzAnyTextCanBeInspected(f *testing.F) {
 	}
 	f.Add("name: a\nsteps: [{loop: [{tool: }, nobody]}, {team: x}]\n---\nlibrary: {a: [}")
 	f.Fuzz(func(t *testing.T, text string) {
-		draft := must(s.Inspect(t.Context(), "a", pipeline.Rename(text, "a"), run.Today()))
+		draft := must(s.Inspect(t.Context(), "a", pipeline.Rename(text, "a")))
 		for step := range draft.Pipeline().All() {
 			draft.Detail(step.Name)
 		}

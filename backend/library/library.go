@@ -20,14 +20,17 @@ const (
 	pipelinesFolder = "pipelines/"
 	pipelineEnding  = ".yaml"
 	agentsFile      = "agents.yaml"
-	heuristicsFile  = "heuristics.yaml"
 )
 
 // Library is the pipelines, and the documents that they draw on: agents, prompts and heuristics.
 type Library struct {
 	shipped fs.FS
 	store   Store
+	toolbox ToolboxFunc
 }
+
+// ToolboxFunc builds the tools and schemas that a pipeline is checked against, given the documents that they may read.
+type ToolboxFunc func(documents map[string]string) (pipeline.Toolbox, error)
 
 // Store is what the library needs of storage.
 type Store interface {
@@ -41,7 +44,9 @@ type Store interface {
 }
 
 // New returns a library of the files that come with the app, and of the user's versions.
-func New(shipped fs.FS, store Store) *Library { return &Library{shipped, store} }
+func New(shipped fs.FS, store Store, toolbox ToolboxFunc) *Library {
+	return &Library{shipped, store, toolbox}
+}
 
 // PipelinePath gives the path of a pipeline's file. A document's path is its name.
 func PipelinePath(name string) string { return pipelinesFolder + name + pipelineEnding }

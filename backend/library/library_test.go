@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/run"
 	"turnout/backend/store"
@@ -26,9 +27,9 @@ type shelf struct {
 }
 
 func open(t testing.TB) shelf {
-	s := must(store.Open(t.Context(), t.TempDir()))
+	s := must(store.Open(t.Context(), t.TempDir(), domain.Finance{}))
 	t.Cleanup(func() { _ = s.Close() })
-	return shelf{t, library.New(prompts.Files, s), s}
+	return shelf{t, library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})), s}
 }
 
 func must[T any](value T, err error) T {
@@ -50,7 +51,7 @@ func (s shelf) updated() shelf {
 	for _, name := range must(fs.Glob(prompts.Files, "*.md")) {
 		files[name] = &fstest.MapFile{Data: []byte("updated")}
 	}
-	return shelf{s.TB, library.New(files, s.store), s.store}
+	return shelf{s.TB, library.New(files, s.store, run.CurrentToolbox(domain.Finance{})), s.store}
 }
 
 func TestAnUpdateKeepsEditsAndReachesRestoredFiles(t *testing.T) {
@@ -130,7 +131,8 @@ func TestABrokenSharedDocumentIsADraftThatRunsPassOver(t *testing.T) {
 			t.Errorf("%q: the fault is on line %d, not %d: %v", c.to, problems[0].Line, line, problems)
 		}
 		source := must(s.Named(t.Context(), "hierarchical"))
-		must(run.Load(source, run.Today()))
+		must(run.Load(domain.Finance{}, source,
+			run.SettingOn(domain.Finance{}, run.Today())))
 		drafts, history := must(s.Drafts(t.Context())), must(s.Versions(t.Context(), c.path))
 		if source.Library[c.path] != sound || s.text(c.path) != broken ||
 			!slices.Equal(drafts, []string{c.path}) || len(history) != 3 {
@@ -154,7 +156,8 @@ func TestAPipelineRunsUnderTheNameThatItIsKeptBy(t *testing.T) {
 		t.Errorf("a rename onto a taken name: %v", err)
 	}
 	file = must(s.RenamePipeline(t.Context(), "Hierarchical-2", "../over 60!"))
-	if loaded := must(run.Load(must(s.Named(t.Context(), "over-60")), run.Today())); loaded.Name != "over-60" ||
+	if loaded := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "over-60")),
+		run.SettingOn(domain.Finance{}, run.Today()))); loaded.Name != "over-60" ||
 		len(must(s.Versions(t.Context(), file.Path))) != 2 {
 		t.Errorf("it runs as %q, or lost its history", loaded.Name)
 	}
@@ -190,8 +193,8 @@ func TestMistakesAddedAtOnceAllReachThePromptOnce(t *testing.T) {
 	if err := people.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	system := must(run.Load(must(s.Named(t.Context(), "sequential")),
-		run.Today())).Step("goal_optimizer").Agent.System("2030-01-01")
+	system := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "sequential")),
+		run.SettingOn(domain.Finance{}, run.Today()))).Step("goal_optimizer").Agent.System("2030-01-01")
 	if n := strings.Count(system, "\n- Mistake "); n != 8 {
 		t.Errorf("%d mistakes in %s", n, system)
 	}
@@ -203,7 +206,7 @@ func BenchmarkInspect200Steps(b *testing.B) {
 		text += fmt.Sprintf("  - {agent: heuristic_strategist, name: s%d, skip_if: persona_profiler.age > %d}\n", i, i)
 	}
 	for b.Loop() {
-		if draft := must(s.Inspect(b.Context(), "long", text, run.Today())); draft.Problems != nil {
+		if draft := must(s.Inspect(b.Context(), "long", text)); draft.Problems != nil {
 			b.Fatal(draft.Problems)
 		}
 	}

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance"
 	"turnout/backend/pipeline"
 )
 
@@ -72,7 +71,7 @@ func (l *Library) ImportPipeline(ctx context.Context, file, text string) (File, 
 	if err != nil {
 		return File{}, err
 	}
-	if draft := inspect(source, finance.Setting{}); draft.Pipeline().Steps == nil {
+	if draft := l.inspect(source); draft.Pipeline().Steps == nil {
 		return File{}, fault.New(fault.Invalid, "%s is not a pipeline:\n%w", file, draft.Problems[:1])
 	}
 	return l.AddPipeline(ctx,

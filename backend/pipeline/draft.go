@@ -29,7 +29,7 @@ func Inspect(source Source, toolbox Toolbox) *Draft {
 
 func newLoader(source Source, toolbox Toolbox) *loader {
 	return &loader{
-		source: source, toolbox: toolbox, pipeline: &Pipeline{byName: map[string]*Step{}},
+		source: source, toolbox: toolbox, pipeline: &Pipeline{Toolbox: toolbox, byName: map[string]*Step{}},
 		drafts: map[*Step]*draft{}, readBy: map[string]readers{},
 	}
 }

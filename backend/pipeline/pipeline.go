@@ -19,6 +19,8 @@ type Pipeline struct {
 	MaxCalls     int              `json:"max_calls"`
 	// SummarizeOver is the size in bytes past which a member's result travels as a summary; 0 for never.
 	SummarizeOver int `json:"summarize_over"`
+	// Toolbox holds the tools and schemas that the pipeline was checked against.
+	Toolbox Toolbox `json:"-"`
 
 	byName map[string]*Step
 }

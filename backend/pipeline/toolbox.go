@@ -19,6 +19,8 @@ type Source struct {
 type Toolbox struct {
 	Tools   expr.Tools
 	Schemas map[string]Schema
+	// Documents names the library's documents that a tool reads, by the tool's name. An exported pipeline carries them.
+	Documents map[string][]string
 }
 
 // Schema is an output type that agents may name. All but JSON is optional.
@@ -36,6 +38,16 @@ type Schema struct {
 	Correct func(output, edit json.RawMessage) (json.RawMessage, error)
 	// Brief gives an output as later agents read it: without what they have no use for.
 	Brief func(output json.RawMessage) (json.RawMessage, error)
+	// MergeEdits joins the edit that an output already holds with a later one, so that the later one wins.
+	// If it is nil or returns nil, the later edit's fields simply replace the earlier one's.
+	MergeEdits func(output, earlier, later json.RawMessage) json.RawMessage
+	// FactsShown lists the statements that a person reads before she confirms an output.
+	// An output can be confirmed, with the edit {"confirmed": true}, only if its schema has this hook.
+	FactsShown func(output json.RawMessage, persona string) []string
+	// FromPersona makes an output from a persona's text by code alone. A preview lays known facts over it.
+	FromPersona func(persona string) any
+	// HiddenFromJudges names the fields that would tell a judge which pipeline made the output.
+	HiddenFromJudges []string
 }
 
 func (s Schema) named(name string) Output {

@@ -15,11 +15,12 @@ import (
 )
 
 // Schemas returns a registry that describes Turnout's types as their JSON has them.
-func Schemas(prefix string) huma.Registry {
+func Schemas(prefix string, domain run.Domain) huma.Registry {
 	schemas := huma.NewMapRegistry(prefix, schemaName)
 	schemas.RegisterTypeAlias(
 		reflect.TypeFor[run.ByStep[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[json.RawMessage]](), reflect.TypeFor[map[string]any]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[run.Audit](), domain.AuditFormat().Type)
 	return schemas
 }
 

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
 )
 
-// confirmedField is the edit of a profile by which a person says that its facts are right.
+// confirmedField is the edit by which a person says that the facts in an output are right.
+// It has that meaning only for an output whose schema has the hook FactsShown.
 const confirmedField = "confirmed"
 
 // editedFields gives no fields for an edit that is no object.
@@ -19,49 +20,46 @@ func editedFields(edit json.RawMessage) (fields map[string]json.RawMessage) {
 	return fields
 }
 
-// editsHandedDown returns the edits that a fork inherits. A person confirmed the facts that she saw,
-// so a fork that may read the persona anew does not inherit her confirmation.
-func (r *Run) editsHandedDown(change Change) map[string]json.RawMessage {
-	step := r.lastOutput(toolbox.ProfileSchema).Name
-	_, overridden := change.Overrides[step]
-	fields := editedFields(r.Edits[step])
-	if fields[confirmedField] == nil || change.Source == nil && change.Model == "" && !overridden {
-		return r.Edits
-	}
+// inheritedEdits returns the edits that a fork takes over from its parent. A person confirmed the facts that
+// she saw, so a fork that may read the persona again does not inherit her confirmation.
+func (r *Run) inheritedEdits(schemas map[string]pipeline.Schema, change Change) map[string]json.RawMessage {
 	edits := maps.Clone(r.Edits)
-	delete(fields, confirmedField)
-	edits[step], _ = json.Marshal(fields) // valid JSON always encodes
-	if len(fields) == 0 {
-		delete(edits, step)
+	for step, edit := range r.Edits {
+		_, overridden := change.Overrides[step]
+		mayReadAgain := overridden || change.Source != nil || change.Model != ""
+		fields := editedFields(edit)
+		if !mayReadAgain || fields[confirmedField] == nil || schemas[r.lastOutput(step).Schema].FactsShown == nil {
+			continue
+		}
+		delete(fields, confirmedField)
+		edits[step], _ = json.Marshal(fields) // valid JSON always encodes
+		if len(fields) == 0 {
+			delete(edits, step)
+		}
 	}
 	return edits
 }
 
-// checkConfirmation refuses a bare confirmation that would call a model, or hold other facts than its parent
-// shows. Either can happen where an earlier version of Turnout made the parent.
-func (f *plannedFork) checkConfirmation(change Change, foreseen []orchestrator.Span, newCalls int) error {
-	fields := editedFields(change.Edits[f.parent.lastOutput(toolbox.ProfileSchema).Name])
-	if len(fields) != 1 || string(fields[confirmedField]) != "true" {
-		return nil
-	}
-	if newCalls > 0 {
-		return fault.New(fault.Conflict, "confirming these facts would call a model again; "+
-			"fork the run or run its persona anew, and confirm that run")
-	}
-	fork := Run{Summary: f.Run.Summary, WalkOutput: WalkOutput{Steps: foreseen}}
-	if slices.Equal(f.parent.factsShown(), fork.factsShown()) {
-		return nil
-	}
-	return fault.New(fault.Conflict, "the persona is now read differently, so these facts cannot be confirmed; "+
-		"run it anew or correct a fact, and confirm that run")
-}
-
-func (r *Run) factsShown() (texts []string) {
-	summary, _ := r.Understood() // a profile that cannot be read shows no facts
-	for _, topic := range summary.Topics {
-		for _, fact := range topic.Facts {
-			texts = append(texts, fact.Text)
+// checkConfirmation refuses a fork that only confirms an output, if the fork would call a model or would hold
+// other facts than its parent shows. Either can happen where an earlier version of Turnout made the parent.
+func (f *plannedFork) checkConfirmation(change Change, predicted []orchestrator.Span, newCalls int) error {
+	fork := &Run{WalkOutput: WalkOutput{Steps: predicted}}
+	for step, edit := range change.Edits {
+		seen := f.parent.lastOutput(step)
+		factsShown := f.Pinned.Pipeline.Toolbox.Schemas[seen.Schema].FactsShown
+		fields := editedFields(edit)
+		if factsShown == nil || len(fields) != 1 || string(fields[confirmedField]) != "true" {
+			continue
+		}
+		if newCalls > 0 {
+			return fault.New(fault.Conflict, "confirming these facts would call a model again; "+
+				"fork the run or run its persona anew, and confirm that run")
+		}
+		text := f.parent.Persona.Text
+		if !slices.Equal(factsShown(seen.Output, text), factsShown(fork.lastOutput(step).Output, text)) {
+			return fault.New(fault.Conflict, "the persona is now read differently, so these facts cannot be confirmed; "+
+				"run it anew or correct a fact, and confirm that run")
 		}
 	}
-	return texts
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
@@ -41,7 +42,7 @@ func TestFactsThatAForkWouldReadDifferentlyAreNotConfirmed(t *testing.T) {
 func TestAStoredCorrectionThatCodeOverruledIsNotShownAsOne(t *testing.T) {
 	var stored run.Run
 	withStoredProfile(`{"age": 45, "workplace_plan": true}`, `{"age": 45, "workplace_plan": false}`)(&stored)
-	summary, err := stored.Understood()
+	summary, err := domain.OutputsOf(&stored, run.Setting{}).Understood()
 	var corrected []string
 	for _, topic := range summary.Topics {
 		for _, fact := range topic.Facts {

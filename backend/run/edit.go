@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
 )
 
 // checkEdits has the engine judge a fork's edits before anything is stored or paid for.
@@ -53,12 +53,25 @@ func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
 	return idle
 }
 
-// mergeEdits keeps a parent's corrections of the fields that the fork leaves alone.
-func (r *Run) mergeEdits(earlier, later map[string]json.RawMessage) map[string]json.RawMessage {
-	merged, profile := overlay(earlier, later), r.lastOutput(toolbox.ProfileSchema)
+// lastOutput returns the last span in which a step gave an output, or an empty span.
+func (r *Run) lastOutput(step string) orchestrator.Span {
+	for _, span := range slices.Backward(r.Steps) {
+		if span.Name == step && span.Output != nil && span.Status == orchestrator.Succeeded {
+			return span
+		}
+	}
+	return orchestrator.Span{}
+}
+
+// mergeEdits joins a parent's edits with its fork's. A field that both of them edit gets the fork's value.
+func (r *Run) mergeEdits(
+	schemas map[string]pipeline.Schema, earlier, later map[string]json.RawMessage,
+) map[string]json.RawMessage {
+	merged := overlay(earlier, later)
 	for step := range later {
-		if step == profile.Name && earlier[step] != nil {
-			if both := toolbox.MergeCorrections(profile.Output, earlier[step], later[step]); both != nil {
+		span := r.lastOutput(step)
+		if merge := schemas[span.Schema].MergeEdits; merge != nil && earlier[step] != nil {
+			if both := merge(span.Output, earlier[step], later[step]); both != nil {
 				merged[step] = both
 				continue
 			}

@@ -63,10 +63,11 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	}
 	fork := pinned.NewRun(Summary{ID: NewID(), Persona: parent.Persona, Repeat: parent.Repeat, Parent: parent.ID},
 		parent.Thread)
+	schemas := before.Pipeline.Toolbox.Schemas
 	// Answers are left out: a person approved the parent's work, not this.
 	fork.Steering = Steering{
 		Retried: parent.Retried,
-		Edits:   parent.mergeEdits(within(pinned.Pipeline, parent.editsHandedDown(change)), change.Edits),
+		Edits:   parent.mergeEdits(schemas, within(pinned.Pipeline, parent.inheritedEdits(schemas, change)), change.Edits),
 		Forced:  change.Forced,
 		Fork: &Fork{
 			BranchedAt: fork.CreatedAt, Changes: differences(PinnedRun{Pinned: before, Run: parent}, pinned, change),
@@ -121,7 +122,7 @@ func (r *Runner) repin(ctx context.Context, before *Pinned, change Change) (*Pin
 	pin := *before.Pin
 	pin.Model, pin.Schemas = cmp.Or(change.Model, pin.Model), before.schemas()
 	if change.Source != nil {
-		other, err := Load(*change.Source, pin.Setting())
+		other, err := Load(r.Domain(), *change.Source, pin.Setting())
 		if err != nil {
 			return nil, err
 		}

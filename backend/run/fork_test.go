@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
@@ -116,7 +117,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 	})))
 	runs := map[string][]*run.Run{}
 	for _, name := range []string{"model-routed", "two-layer", "review-panel", "adversarial"} {
-		source, err := library.New(prompts.Files, r.store).Named(t.Context(), name)
+		source, err := library.New(prompts.Files, r.store, run.CurrentToolbox(domain.Finance{})).Named(t.Context(), name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,18 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"turnout/backend/finance"
-	"turnout/backend/finance/audit"
-	"turnout/backend/finance/tax"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 )
-
-// simulationSeed is the same for every run, so that two plans are tried on the
-// same simulated futures, and differ only by what they advise.
-const simulationSeed = 1
 
 // Pin is all that a run depends on, apart from its persona and the models'
 // replies. Editing a pipeline, a prompt or a price changes no past run.
@@ -27,7 +19,7 @@ type Pin struct {
 	Model      string                       `json:"model"`
 	Overrides  map[string]pipeline.Override `json:"overrides,omitempty" doc:"By step: the prompt or model that a fork gave it"`
 	Date       string                       `json:"date"`
-	TaxYear    int                          `json:"tax_year"`
+	DataYear   int                          `json:"tax_year"`
 	Seed       uint64                       `json:"seed"`
 	Prices     model.Prices                 `json:"prices"`
 	AppVersion string                       `json:"app_version"`
@@ -37,9 +29,9 @@ type Pin struct {
 	Schemas      map[string]string `json:"schemas,omitempty" doc:"The built-in schemas that its models are asked for, by name"`
 }
 
-// Setting returns what the planner needs of the pin.
-func (p *Pin) Setting() finance.Setting {
-	return finance.Setting{Date: p.Date, TaxYear: p.TaxYear, Seed: p.Seed}
+// Setting returns what the domain needs of the pin.
+func (p *Pin) Setting() Setting {
+	return Setting{Date: p.Date, DataYear: p.DataYear, Seed: p.Seed}
 }
 
 // Pinned is a pin with its pipeline loaded and ready to walk.
@@ -47,21 +39,6 @@ type Pinned struct {
 	*Pin
 	Pipeline *pipeline.Pipeline
 	Models   []string // that a walk may call
-}
-
-// Today returns the setting that a run started now would pin.
-func Today() finance.Setting {
-	date := time.Now().Format(time.DateOnly)
-	return finance.Setting{Date: date, TaxYear: tax.LatestYear(date), Seed: simulationSeed}
-}
-
-// Load checks a pipeline against the planner's tools and schemas.
-func Load(source pipeline.Source, setting finance.Setting) (*pipeline.Pipeline, error) {
-	toolbox, err := toolbox.Toolbox(source.Library, setting)
-	if err != nil {
-		return nil, err
-	}
-	return pipeline.Load(source, toolbox)
 }
 
 // Pin fixes a pipeline and a model as of today. An empty model is the user's default.
@@ -72,14 +49,14 @@ func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName stri
 			return nil, err
 		}
 	}
-	today := Today()
+	today := SettingOn(r.Domain(), Today())
 	prices, err := r.connections.Prices(ctx, today.Date)
 	if err != nil {
 		return nil, err
 	}
 	return r.seal(ctx, Pin{
 		Source: source, Model: modelName, Prices: prices,
-		Date: today.Date, TaxYear: today.TaxYear, Seed: today.Seed,
+		Date: today.Date, DataYear: today.DataYear, Seed: today.Seed,
 	})
 }
 
@@ -98,12 +75,12 @@ func (r *Runner) Pinned(ctx context.Context, pinID string) (*Pinned, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := pin.load()
+	loaded, err := pin.load(r.Domain())
 	return &Pinned{Pin: pin, Pipeline: loaded}, err
 }
 
-func (p *Pin) load() (*pipeline.Pipeline, error) {
-	loaded, err := Load(p.Source, p.Setting())
+func (p *Pin) load(domain Domain) (*pipeline.Pipeline, error) {
+	loaded, err := Load(domain, p.Source, p.Setting())
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +106,7 @@ func (p *Pinned) Prompts() map[string]string {
 
 // seal completes a pin with this version's part, and gives it its id. Schemas that it has already stay.
 func (r *Runner) seal(ctx context.Context, pin Pin) (*Pinned, error) {
-	pin.AppVersion, pin.Format, pin.AuditVersion = r.version, pinFormat, audit.Version
+	pin.AppVersion, pin.Format, pin.AuditVersion = r.version, pinFormat, r.Domain().AuditFormat().Version
 	pinned, err := r.open(ctx, &pin)
 	if err != nil {
 		return nil, err
@@ -140,7 +117,7 @@ func (r *Runner) seal(ctx context.Context, pin Pin) (*Pinned, error) {
 }
 
 func (r *Runner) open(ctx context.Context, pin *Pin) (*Pinned, error) {
-	loaded, err := pin.load()
+	loaded, err := pin.load(r.Domain())
 	if err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
@@ -86,7 +85,7 @@ type WalkOutput struct {
 	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
 	ResultSchema string              `json:"result_schema,omitempty"`
 	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits only at its last step, so its result is final but not approved"`
-	Audit        *toolbox.Audit      `json:"audit,omitempty"`
+	Audit        *Audit              `json:"audit,omitempty"`
 	ResumedBy    string              `json:"resumed_by,omitempty" doc:"The version of Turnout that last walked it, if another made its pin"`
 	Steps        []orchestrator.Span `json:"steps" nullable:"false" doc:"The trace: a span for each step and call"`
 }

@@ -25,6 +25,9 @@ func NewRunner(store Store, connections *connection.Registry, version string) *R
 	}
 }
 
+// Domain returns the domain that gives the runs their tools, and audits their results.
+func (r *Runner) Domain() Domain { return r.store.Domain() }
+
 // Start begins a run in the background. The job's id is the run's.
 func (r *Runner) Start(ctx context.Context, pinned *Pinned, who persona.Persona, budgetUSD *float64) (*Job, error) {
 	if err := persona.Check(who.Text); err != nil {

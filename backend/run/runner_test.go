@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/connection"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
 	"turnout/backend/library"
 	"turnout/backend/model"
@@ -33,13 +34,13 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, pinned: map[string]*run.Pinned{}}
 	modeltest.New(t, func(request modeltest.Request) modeltest.Response { return (*r.hook.Load())(request) }).Setenv(t)
 	var err error
-	if r.store, err = store.Open(t.Context(), t.TempDir()); err != nil {
+	if r.store, err = store.Open(t.Context(), t.TempDir(), domain.Finance{}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.store.Close() })
 	r.runner = run.NewRunner(r.store, connection.NewRegistry(r.store), "test")
 	for _, name := range []string{"sequential", "hierarchical", "model-routed"} {
-		source, err := library.New(prompts.Files, r.store).Named(t.Context(), name)
+		source, err := library.New(prompts.Files, r.store, run.CurrentToolbox(domain.Finance{})).Named(t.Context(), name)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,13 +3,16 @@
 package run_test
 
 import (
+	"context"
 	"errors"
 	"syscall"
 	"testing"
 	"time"
 
 	"turnout/backend/connection"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
+	"turnout/backend/finance/toolbox"
 	"turnout/backend/library"
 	"turnout/backend/model"
 	"turnout/backend/persona"
@@ -30,14 +33,14 @@ func cpuTime(b *testing.B) time.Duration {
 // and its plan and baseline simulated. Each starter persona takes its turn.
 func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
 	ctx := b.Context()
-	database, err := store.Open(ctx, b.TempDir())
+	database, err := store.Open(ctx, b.TempDir(), domain.Finance{})
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer database.Close()
 	runner, personas := run.NewRunner(database, connection.NewRegistry(database), "test"), generate.Starter()
 	once := func(who persona.Persona) error {
-		source, sourceErr := library.New(prompts.Files, database).Named(ctx, "sequential")
+		source, sourceErr := library.New(prompts.Files, database, run.CurrentToolbox(domain.Finance{})).Named(ctx, "sequential")
 		pinned, err := runner.Pin(ctx, source, model.Builtin)
 		if err != nil {
 			return errors.Join(sourceErr, err)
@@ -47,7 +50,7 @@ func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
 			return err
 		}
 		walkErr := job.Wait()
-		_, err = runner.PlanPage(ctx, job.ID)
+		_, err = planPage(ctx, database, job.ID)
 		return errors.Join(walkErr, err)
 	}
 	began := cpuTime(b)
@@ -57,4 +60,12 @@ func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
 		}
 	}
 	b.ReportMetric((cpuTime(b)-began).Seconds()*1000/float64(b.N), "cpu-ms/op")
+}
+
+func planPage(ctx context.Context, runs run.Store, id string) (*toolbox.Page, error) {
+	stored, err := runs.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return domain.OutputsOf(stored, run.SettingOn(runs.Domain(), run.Today())).Page()
 }

@@ -8,6 +8,8 @@ import (
 
 // Store is what runs need of storage.
 type Store interface {
+	// Domain returns the domain that the stored runs belong to.
+	Domain() Domain
 	Pin(ctx context.Context, id string) (*Pin, error)
 	// AddRun stores a new run with its pin and, unless nil, its budget.
 	AddRun(ctx context.Context, run *Run, pin *Pin, budgetUSD *float64) error

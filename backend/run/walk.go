@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"reflect"
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
@@ -99,13 +98,10 @@ func (r *Runner) walk(
 	if r.madeByAnother(run.Pinned.Pin) {
 		run.ResumedBy = r.version
 	}
-	if before.Audit != nil && reflect.DeepEqual(before.Case(run.Pinned.Pin), run.Case(run.Pinned.Pin)) {
-		run.Audit = before.Audit // an approval changes no score, whichever audit gave it
-	} else if run.plan() != nil {
-		var err error
-		if run.Audit, err = run.Case(run.Pinned.Pin).Audit(); err != nil {
-			run.Status, run.Error = Failed, "the plan cannot be audited: "+err.Error()
-		}
+	audit, err := r.audit(&before, run.Run, run.Pinned.Setting())
+	if err != nil {
+		run.Status, run.Error = Failed, "the result cannot be audited: "+err.Error()
 	}
+	run.Audit = audit
 	run.Derive()
 }

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/study"
 )
 
 // Many rows that grow and go make SQLite move others between pages.
 func TestErasureAlsoClearsTheCopiesOfRowsThatMoved(t *testing.T) {
 	home, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
-	s, err := Open(t.Context(), home)
+	s, err := Open(t.Context(), home, domain.Finance{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,8 @@ package store
 import (
 	"strings"
 	"testing"
+
+	"turnout/backend/finance/domain"
 )
 
 func FuzzAnyBodyIsReadOrCalledDamaged(f *testing.F) {
@@ -18,7 +20,7 @@ func FuzzAnyBodyIsReadOrCalledDamaged(f *testing.F) {
 }
 
 func FuzzAnythingTypedIsAValidSearch(f *testing.F) {
-	s, err := Open(f.Context(), f.TempDir())
+	s, err := Open(f.Context(), f.TempDir(), domain.Finance{})
 	if err != nil {
 		f.Fatal(err)
 	}

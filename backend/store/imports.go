@@ -37,6 +37,8 @@ type arrival struct {
 	isNew   bool // set by the writer
 }
 
+func (in *receiver) Domain() run.Domain { return in.store.domain }
+
 func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, error) {
 	arrivals := make([]*arrival, len(runs))
 	for i, r := range runs {
@@ -78,7 +80,7 @@ func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
 		}
 		referred := map[[2]string]bool{}
 		for _, a := range arrivals {
-			err = cmp.Or(err, a.addIfNew(t, referred))
+			err = cmp.Or(err, a.addIfNew(t, in.store.domain, referred))
 		}
 		return err
 	})
@@ -96,7 +98,7 @@ func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
 
 // addIfNew first stores whatever the run refers to and the file has not brought: a stand-in
 // for its pin, and a draft of its experiment, which no list shows.
-func (a *arrival) addIfNew(t *tx, referred map[[2]string]bool) error {
+func (a *arrival) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool) error {
 	stored, err := first(context.Background(), t, plain[int],
 		`SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, a.ID)
 	if a.isNew = stored == nil; !a.isNew || err != nil {
@@ -104,7 +106,7 @@ func (a *arrival) addIfNew(t *tx, referred map[[2]string]bool) error {
 	}
 	if references := [2]string{a.Pin, a.Experiment}; !referred[references] {
 		referred[references] = true
-		if err := errors.Join(addPin(t, export.StandIn(&a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
+		if err := errors.Join(addPin(t, export.StandIn(domain, &a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
 			return err
 		}
 	}

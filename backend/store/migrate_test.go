@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"turnout/backend/finance/domain"
 )
 
 // firstFormat makes a data folder that has had only the first migration.
@@ -66,7 +68,7 @@ func TestNothingIsMigratedWithoutACopyOrUnderAnOlderProcess(t *testing.T) {
 		if err := hinder(home); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), said) ||
+		if _, err := Open(t.Context(), home, domain.Finance{}); err == nil || !strings.Contains(err.Error(), said) ||
 			formatOf(t, filepath.Join(home, databaseFile)) != 1 {
 			t.Errorf("%s: %v", said, err)
 		}

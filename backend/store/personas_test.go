@@ -7,17 +7,17 @@ import (
 	"testing"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 )
 
 func newLibrary(t *testing.T) (*Store, func(set string, drafts ...persona.Draft) (int, error)) {
-	s, err := Open(t.Context(), t.TempDir())
+	s, err := Open(t.Context(), t.TempDir(), domain.Finance{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { s.Close() })
-	s.OfferStarterSet(generate.StarterCredit, generate.Starter)
 	return s, func(set string, drafts ...persona.Draft) (int, error) {
 		members := make([]persona.Member, len(drafts))
 		for i, draft := range drafts {

@@ -25,29 +25,22 @@ func setID(ctx context.Context, from preparer, name string) (int64, error) {
 	return *id, nil
 }
 
-// OfferStarterSet gives the store the personas that come with the app. Call it before the store is used.
-func (s *Store) OfferStarterSet(note string, personas func() []persona.Persona) {
-	s.starterNote, s.starter = note, personas
-}
-
 // withStarter stores the starter set if it is absent. Doing so on first use keeps it out of every other
 // command's start.
 func (s *Store) withStarter(ctx context.Context) error {
-	if s.starter == nil {
-		return nil
-	}
 	if _, err := setID(ctx, s, persona.StarterSet); fault.CodeOf(err) != fault.NotFound {
 		return err
 	}
+	starter, note := s.domain.StarterPersonas()
 	var members []persona.Member
-	for _, p := range s.starter() {
+	for _, p := range starter {
 		members = append(members, persona.Member{Persona: p, Tags: []string{}})
 	}
 	return s.writer.commit(func(t *tx) error {
 		if _, err := setID(context.Background(), t, persona.StarterSet); fault.CodeOf(err) != fault.NotFound {
 			return err
 		}
-		_, err := addToSet(t, persona.StarterSet, s.starterNote, members)
+		_, err := addToSet(t, persona.StarterSet, note, members)
 		return err
 	})
 }

@@ -20,7 +20,7 @@ const ofTheMoment = `name IN ('lab_session', 'open_studies')`
 // Restore puts a backup in place of a data folder's database, even one that
 // cannot be opened, and returns where the former database is kept.
 func Restore(ctx context.Context, home, backup string) (kept string, err error) {
-	s, err := Open(ctx, home)
+	s, err := Open(ctx, home, nil) // a restore reads no run, so it needs no domain
 	if NeedsRestoring(err) {
 		return replace(ctx, home, backup)
 	}

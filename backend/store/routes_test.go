@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/run"
 )
 
@@ -23,7 +24,7 @@ func TestRoutesAreCountedFromTheirIndex(t *testing.T) {
 }
 
 func BenchmarkRoutesOf100000Runs(b *testing.B) {
-	s, err := Open(b.Context(), b.TempDir())
+	s, err := Open(b.Context(), b.TempDir(), domain.Finance{})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"turnout/backend/persona"
+	"turnout/backend/run"
 
 	"github.com/gofrs/flock"
 )
@@ -34,24 +34,26 @@ const (
 
 // Store is an open database: one writer, many readers.
 type Store struct {
+	domain     run.Domain
 	home       string
 	db         *sql.DB
 	writer     *writer
 	owner      *owner
 	statements sync.Map // query → *sql.Stmt, for readers
-
-	starterNote string
-	starter     func() []persona.Persona // nil if the app comes with no personas
 }
 
 // Open opens the database in a data folder, creating or migrating it.
-func Open(ctx context.Context, home string) (*Store, error) {
+func Open(ctx context.Context, home string, domain run.Domain) (*Store, error) {
 	s, err := open(ctx, home)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the data in %s: %w", home, Explain(err))
 	}
+	s.domain = domain
 	return s, nil
 }
+
+// Domain returns the domain that the stored runs, audits and measures belong to.
+func (s *Store) Domain() run.Domain { return s.domain }
 
 func open(ctx context.Context, home string) (*Store, error) {
 	home, err := filepath.Abs(home)

@@ -9,12 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/domain"
+
 	"golang.org/x/sync/errgroup"
 )
 
 func mustOpen(t *testing.T, home string) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), home)
+	s, err := Open(t.Context(), home, domain.Finance{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +74,7 @@ func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
 	if err := errors.Join(s.writer.commit(func(t *tx) error { return t.exec("PRAGMA user_version = 999") }), s.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(t.Context(), home); err == nil || !strings.Contains(err.Error(), "newer") {
+	if _, err := Open(t.Context(), home, domain.Finance{}); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("error: %v", err)
 	}
 }

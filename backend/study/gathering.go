@@ -11,6 +11,7 @@ import (
 
 // gathering collects runs, so that their plans are blinded together.
 type gathering struct {
+	domain    run.Domain
 	pipelines []string
 	makers    []blind.Maker
 	cases     []Case
@@ -18,8 +19,10 @@ type gathering struct {
 	identity  []string // the pipelines' and models' names that are no ordinary words
 }
 
-func newGathering(pipelines []string, secretID string) *gathering {
-	g := &gathering{pipelines: pipelines, makers: make([]blind.Maker, len(pipelines)), noted: map[string]bool{}}
+func newGathering(domain run.Domain, pipelines []string, secretID string) *gathering {
+	g := &gathering{
+		domain: domain, pipelines: pipelines, makers: make([]blind.Maker, len(pipelines)), noted: map[string]bool{},
+	}
 	g.makers[0].Secrets = []string{secretID}
 	return g
 }
@@ -28,7 +31,7 @@ func newGathering(pipelines []string, secretID string) *gathering {
 func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
 	drafts := make([]*blind.Result, len(runs))
 	for i, r := range runs {
-		draft, err := draftOf(r, pins[r.Pin])
+		draft, err := g.draftOf(r, pins[r.Pin])
 		if err != nil || r.Status != run.Succeeded {
 			return
 		}
@@ -43,13 +46,12 @@ func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
 	g.cases = append(g.cases, c)
 }
 
-func draftOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
-	known := r.Case(pin)
-	if known.Plan == nil {
-		return blind.FromJSON(r.Result), nil
+func (g *gathering) draftOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
+	document, err := g.domain.Document(r, pin.Setting())
+	if document == nil {
+		return blind.FromJSON(r.Result), err
 	}
-	document, err := r.Document(pin)
-	return blind.FromDocument(document), err
+	return blind.FromDocument(*document), err
 }
 
 // A name this short, and of letters alone, may be an ordinary word.

@@ -64,7 +64,7 @@ func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.E
 	if err != nil {
 		return nil, err
 	}
-	g := newGathering(s.Pipelines, source.ID)
+	g := newGathering(r.runs.Domain(), s.Pipelines, source.ID)
 	pins := map[string]*run.Pin{}
 	for _, ids := range blocks {
 		runs := make([]*run.Run, len(ids))

@@ -32,7 +32,7 @@ func (r *Runner) gatherPipelines(ctx context.Context, s *Study, source *experime
 		if err != nil {
 			return nil, err
 		}
-		loaded, err := run.Load(pin.Source, pin.Setting())
+		loaded, err := run.Load(r.runs.Domain(), pin.Source, pin.Setting())
 		if err != nil {
 			return nil, err
 		}
@@ -163,17 +163,17 @@ func (r *Runner) walk(p *Participant, legs, left []run.PinnedRun) {
 		if err != nil || slices.ContainsFunc(legs, cutShort) {
 			return err
 		}
-		return r.store.SettleSituation(ctx, id, blindOwn(id, legs), r.now())
+		return r.store.SettleSituation(ctx, id, r.blindOwn(id, legs), r.now())
 	})
 }
 
 // blindOwn returns nil unless every run gave a plan.
-func blindOwn(participant string, legs []run.PinnedRun) *Case {
+func (r *Runner) blindOwn(participant string, legs []run.PinnedRun) *Case {
 	names, runs, pins := make([]string, len(legs)), make([]*run.Run, len(legs)), map[string]*run.Pin{}
 	for i, leg := range legs {
 		names[i], runs[i], pins[leg.Run.Pin] = leg.Run.Arm, leg.Run, leg.Pinned.Pin
 	}
-	g := newGathering(names, Thread(participant))
+	g := newGathering(r.runs.Domain(), names, Thread(participant))
 	g.add(runs, pins)
 	if cases, _ := g.blind(); len(cases) > 0 {
 		return &cases[0]

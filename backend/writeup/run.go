@@ -12,9 +12,9 @@ import (
 )
 
 // Run lays out one run: its routing, its result, what it waits for, and what it took.
-func Run(r *run.Run, pin *run.Pin) report.Document {
+func Run(domain run.Domain, r *run.Run, pin *run.Pin) report.Document {
 	document := report.Document{
-		Title:    joinPresent(" · ", r.Persona.ID, r.Pipeline, string(r.Status), r.ScoreInWords()),
+		Title:    joinPresent(" · ", r.Persona.ID, r.Pipeline, string(r.Status), score(domain, r)),
 		Subtitle: joinPresent(" · ", "Run "+r.ID, r.Model, took(r)),
 	}
 	// In the terminal, the user has just given the persona, and the command itself prints the error.
@@ -25,7 +25,7 @@ func Run(r *run.Run, pin *run.Pin) report.Document {
 		document.Add(report.Section{Style: report.Caution, Lines: report.Lines(report.Paragraph, r.Error), Only: report.Pages})
 	}
 	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: routing(r)})
-	document.Sections = append(document.Sections, result(r, pin)...)
+	document.Sections = append(document.Sections, result(domain, r, pin)...)
 	document.Add(openQuestions(r)...)
 	document.AddList("Warning", r.Warnings...)
 	document.Add(report.Section{
@@ -36,7 +36,7 @@ func Run(r *run.Run, pin *run.Pin) report.Document {
 }
 
 // RunLine sums up a run of a batch in one line, with no line end.
-func RunLine(r *run.Run) string {
+func RunLine(domain run.Domain, r *run.Run) string {
 	warning := ""
 	if r.SuspectedCuts() != nil {
 		warning = "warning: the server may have cut a prompt"
@@ -46,13 +46,22 @@ func RunLine(r *run.Run) string {
 		last = "see: turnout answer " + r.ID
 	}
 	skipped := "skipped " + cmp.Or(strings.Join(r.Skipped, ", "), "nothing")
-	line := joinPresent("  ", r.Persona.ID, string(r.Status), skipped, r.ScoreInWords(), warning, took(r), "run "+r.ID, last)
+	line := joinPresent("  ", r.Persona.ID, string(r.Status), skipped,
+		score(domain, r), warning, took(r), "run "+r.ID, last)
 	return strings.TrimSpace(strings.ReplaceAll(line, "\n", " "))
 }
 
+// score gives the run's audit score with what it rests on, or nothing if the run has no score.
+func score(domain run.Domain, r *run.Run) string {
+	if r.AuditScore == nil || r.Audit == nil {
+		return ""
+	}
+	return "audit " + number.Fixed(*r.AuditScore, 0) + " (" + domain.AuditFormat().Summarize(r.Audit).Caveat + ")"
+}
+
 // result returns the domain's layout of the run's result, or else the general one.
-func result(r *run.Run, pin *run.Pin) []report.Section {
-	if document, err := r.Document(pin); err == nil {
+func result(domain run.Domain, r *run.Run, pin *run.Pin) []report.Section {
+	if document, err := domain.Document(r, pin.Setting()); err == nil && document != nil {
 		return document.Sections
 	}
 	sections := report.FromResult(r.Result).Sections

@@ -62,6 +62,7 @@ func totalTokens(r *run.Run) *float64 {
 
 // Runs collects runs that are in no comparison, one at a time, for a report on all of them.
 type Runs struct {
+	domain run.Domain
 	pins   map[string]*run.Pin
 	all    tally
 	groups map[groupKey]*tally
@@ -80,8 +81,8 @@ type tally struct {
 }
 
 // NewRuns starts a report on runs that have the given pins.
-func NewRuns(pins []*run.Pin) *Runs {
-	runs := &Runs{pins: map[string]*run.Pin{}, groups: map[groupKey]*tally{}, served: map[string]bool{}}
+func NewRuns(domain run.Domain, pins []*run.Pin) *Runs {
+	runs := &Runs{domain: domain, pins: map[string]*run.Pin{}, groups: map[groupKey]*tally{}, served: map[string]bool{}}
 	for _, pin := range pins {
 		runs.pins[pin.ID] = pin
 	}
@@ -108,7 +109,7 @@ func (rs *Runs) Add(r *run.Run) {
 		rs.group(pipeline, Route(r)).add(r)
 	}
 	if len(rs.shown) < mostShown {
-		rs.shown = append(rs.shown, Run(r, rs.pins[r.Pin]))
+		rs.shown = append(rs.shown, Run(rs.domain, r, rs.pins[r.Pin]))
 	}
 }
 
@@ -244,7 +245,7 @@ func (rs *Runs) methodsParagraph() string {
 	if rs.computed > 0 {
 		sentences = append(sentences, "In "+number.Plural(rs.computed, "run")+", code computed steps in place of a model.")
 	}
-	taxYears := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.TaxYear) })
+	taxYears := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.DataYear) })
 	sentences = append(sentences,
 		"Where a run made a plan, code audited it from 0 to 100, by the tax figures of "+strings.Join(taxYears, " and ")+
 			"; that measures correctness, not helpfulness.",

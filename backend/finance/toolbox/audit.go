@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"encoding/json"
 	"errors"
 
 	"turnout/backend/finance"
@@ -25,8 +26,15 @@ type Audit struct {
 	SetAside  *int             `json:"facts_set_aside,omitempty" doc:"How many facts of the run's profile were set aside; absent if it made none that was checked"`
 }
 
+// ReadAudit decodes a stored audit. That cannot fail, since only Audit and an import store one, and an import
+// refuses JSON that does not fit.
+func ReadAudit(stored json.RawMessage) *Audit {
+	decoded, _ := decode[Audit](stored)
+	return &decoded
+}
+
 // Audit checks the plan against the persona's known facts, and where they are silent against the profile.
-func (c Case) Audit() (*Audit, error) {
+func (c RunOutputs) Audit() (*Audit, error) {
 	profile, profileErr := c.profile()
 	plan, planErr := decode[finance.Plan](c.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {

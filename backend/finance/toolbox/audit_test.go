@@ -22,7 +22,7 @@ import (
 // auditOwnPlan audits the built-in plan for a profile, as a run of that persona would.
 func auditOwnPlan(t *testing.T, who persona.Persona, profile finance.Profile) *Audit {
 	t.Helper()
-	c := Case{Persona: who, Setting: financetest.Setting()}
+	c := RunOutputs{Persona: who, Setting: financetest.Setting()}
 	c.Profile, _ = json.Marshal(profile)
 	c.Plan, _ = json.Marshal(finance.Optimize(profile, nil, c.Setting))
 	result, err := c.Audit()
@@ -89,7 +89,7 @@ func TestAFactThatWasSetAsideIsAFindingAndCostsThePlanNothing(t *testing.T) {
 }
 
 func TestAPipelineWithNoProfileIsAuditedAgainstTheReader(t *testing.T) {
-	c := Case{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting()}
+	c := RunOutputs{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting()}
 	c.Plan, _ = json.Marshal(finance.Optimize(reader.Read(strings.Replace(teacher, "60,000", "90,000", 1)), nil,
 		c.Setting))
 	if got, err := c.Audit(); err != nil || got.Against != AgainstReader || !got.has("budget", audit.Critical) {

@@ -29,6 +29,7 @@ type askedBaseline struct {
 func baselineSchema() pipeline.Schema {
 	return pipeline.Schema{
 		JSON: replySchema[baselinePlan](), Asked: replySchema[askedBaseline](), Read: readBaseline, Brief: briefBaseline,
+		HiddenFromJudges: showsBaseline,
 	}
 }
 

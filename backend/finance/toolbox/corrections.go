@@ -44,9 +44,9 @@ func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 	return codec.Marshal(corrected)
 }
 
-// MergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:
+// mergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:
 // an earlier correction gives way to it as a fact that was read would. It gives nil if the later one is refused.
-func MergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
+func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 	merged, earlierErr := decode[map[string]json.RawMessage](earlier)
 	changes, laterErr := decode[map[string]json.RawMessage](later)
 	before, profileErr := decode[finance.Profile](profile)

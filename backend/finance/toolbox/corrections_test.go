@@ -167,7 +167,7 @@ func TestTheLaterOfTwoCorrectionsWins(t *testing.T) {
 		{`{'cash_savings':5,'confirmed':true}`, `{'age':40}`, `'corrected':['age','cash_savings'],'confirmed':true`},
 	} {
 		first := must(correctProfile(readHousehold(), doubled(c[0])))
-		got, err := correctProfile(readHousehold(), MergeCorrections(first, doubled(c[0]), doubled(c[1])))
+		got, err := correctProfile(readHousehold(), mergeCorrections(first, doubled(c[0]), doubled(c[1])))
 		if err != nil {
 			t.Errorf("%s, then %s: %v", c[0], c[1], err)
 		}

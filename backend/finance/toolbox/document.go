@@ -11,7 +11,7 @@ import (
 
 // Document lays out the plan for people, after the facts that it rests on and before its audit, which may be nil.
 // The facts of an imported run cannot be corrected, so for such a run it does not say how to correct them.
-func (c Case) Document(scored *Audit, imported bool) (report.Document, error) {
+func (c RunOutputs) Document(scored *Audit, imported bool) (report.Document, error) {
 	plan, household, err := c.Read()
 	if err != nil {
 		return report.Document{}, err

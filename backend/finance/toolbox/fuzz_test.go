@@ -33,7 +33,7 @@ func FuzzHeuristicsAreUsableOrRefusedAsBadInput(f *testing.F) {
 
 func FuzzAToolAnswersAnyLineWithJSONOrAnError(f *testing.F) {
 	setting := financetest.Setting()
-	toolbox, err := Toolbox(map[string]string{heuristicsFile: oneHeuristic}, setting)
+	toolbox, err := New(map[string]string{heuristicsFile: oneHeuristic}, setting)
 	if err != nil {
 		f.Fatal(err)
 	}

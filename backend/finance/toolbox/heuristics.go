@@ -3,11 +3,14 @@ package toolbox
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
 	"turnout/backend/fault"
 	"turnout/backend/finance"
+	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 )
 
@@ -34,22 +37,48 @@ type heuristicRule struct {
 
 type heuristics []heuristicRule
 
+// loadHeuristics compiles the rules of heuristics.yaml. Its error wraps pipeline.Problems.
 func loadHeuristics(text string) (heuristics, error) {
 	var rules heuristics
 	if err := yaml.Load([]byte(text), &rules, yaml.WithKnownFields()); err != nil {
-		return nil, fault.New(fault.Invalid, "%s: %w", heuristicsFile, err)
+		return nil, fault.New(fault.Invalid, "%w", pipeline.Problems{yamlProblem(err)})
 	}
 	if len(rules) > maxHeuristics {
-		return nil, fault.New(fault.Invalid, "%s has %d rules; keep at most %d", heuristicsFile, len(rules), maxHeuristics)
+		tooMany := heuristicsProblem(1, "it has %d rules; keep at most %d", len(rules), maxHeuristics)
+		return nil, fault.New(fault.Invalid, "%w", pipeline.Problems{tooMany})
 	}
-	situation, err := decode[struct{ Properties map[string]json.RawMessage }](valueSchema[finance.Situation]())
+	situation, err := decode[struct{ Properties map[string]json.RawMessage }](SituationSchema())
+	if err != nil {
+		return nil, err
+	}
+	var problems pipeline.Problems
 	for i, rule := range rules {
-		var wrong error
-		if rules[i].condition, wrong = expr.Compile(rule.When, situation.Properties, nil); wrong != nil {
-			err = errors.Join(err, fault.New(fault.Invalid, "%s: the condition of %q: %w", heuristicsFile, rule.ID, wrong))
+		rules[i].condition, err = expr.Compile(rule.When, situation.Properties, nil)
+		if err != nil {
+			line := pipeline.LineOf(text, "id", rule.ID, "when")
+			problems = append(problems, heuristicsProblem(line, "the condition of %q: %v", rule.ID, err))
 		}
 	}
-	return rules, err
+	if problems != nil {
+		return nil, fault.New(fault.Invalid, "%w", problems)
+	}
+	return rules, nil
+}
+
+func heuristicsProblem(line int, format string, args ...any) pipeline.Problem {
+	return pipeline.Problem{File: heuristicsFile, Line: line, Column: 1, Message: fmt.Sprintf(format, args...)}
+}
+
+// yamlProblem rewords an error of the YAML library, which names Go types that mean nothing to the user.
+func yamlProblem(err error) pipeline.Problem {
+	located, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return heuristicsProblem(1, "%v", err)
+	}
+	what, _, _ := strings.Cut(located.Message, " in type ")
+	what, _, _ = strings.Cut(what, " into toolbox.")
+	return heuristicsProblem(max(1, located.Mark.Line),
+		"%s; the file is a list of rules, each with id, name, formula, when, misleads and source", what)
 }
 
 // sort returns the rules that are known to apply, and the names of those that turn on an unknown fact.

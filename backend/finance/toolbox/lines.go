@@ -23,7 +23,7 @@ type LineTool struct {
 
 // NewLineTool finds a tool by name.
 func NewLineTool(name string, documents map[string]string, setting finance.Setting) (LineTool, error) {
-	toolbox, err := Toolbox(documents, setting)
+	toolbox, err := New(documents, setting)
 	if err != nil {
 		return LineTool{}, err
 	}

@@ -10,8 +10,8 @@ import (
 	"turnout/backend/persona"
 )
 
-// Case is a plan with all that a run knows around it. Only the plan is sure to be there.
-type Case struct {
+// RunOutputs is a plan with all that a run knows around it. Only the plan is sure to be there.
+type RunOutputs struct {
 	Persona     persona.Persona
 	Setting     finance.Setting
 	ProfileStep string
@@ -22,7 +22,7 @@ type Case struct {
 }
 
 // profile returns the run's profile or, for a pipeline that makes none, the built-in reader's.
-func (c Case) profile() (finance.Profile, error) {
+func (c RunOutputs) profile() (finance.Profile, error) {
 	if c.Profile == nil {
 		return ReadPersona(c.Persona.Text), nil
 	}
@@ -30,7 +30,7 @@ func (c Case) profile() (finance.Profile, error) {
 }
 
 // Read returns the plan, and the household that it is for.
-func (c Case) Read() (finance.Plan, *finance.Household, error) {
+func (c RunOutputs) Read() (finance.Plan, *finance.Household, error) {
 	profile, profileErr := c.profile()
 	plan, planErr := decode[finance.Plan](c.Plan)
 	return plan, finance.NewHousehold(profile, c.Setting), errors.Join(profileErr, planErr)
@@ -49,7 +49,7 @@ type Page struct {
 }
 
 // Page simulates the plan, and its baseline on the same futures.
-func (c Case) Page() (*Page, error) {
+func (c RunOutputs) Page() (*Page, error) {
 	profile, profileErr := c.profile()
 	plan, planErr := decode[finance.Plan](c.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {

@@ -202,7 +202,7 @@ func TestAPlansFigureOutOfRangeIsAFinding(t *testing.T) {
 	if err := check(schemas()[PlanSchema].JSON, stored); err != nil {
 		t.Fatal(err)
 	}
-	c := Case{Setting: setting, Profile: must(json.Marshal(profile)), Plan: stored}
+	c := RunOutputs{Setting: setting, Profile: must(json.Marshal(profile)), Plan: stored}
 	if _, err := c.Page(); err != nil || !must(c.Audit()).has("range", audit.Major) {
 		t.Errorf("%v, %+v", err, must(c.Audit()))
 	}

@@ -22,11 +22,16 @@ const (
 	PlanSchema     = "plan"
 )
 
+// showsBaseline names the fields of a plan that tell whether its pipeline made a baseline.
+var showsBaseline = []string{"deviations"}
+
 var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
+	plan := planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p })
+	plan.HiddenFromJudges = showsBaseline
 	return map[string]pipeline.Schema{
 		ProfileSchema:  profileSchema(),
 		BaselineSchema: baselineSchema(),
-		PlanSchema:     planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p }),
+		PlanSchema:     plan,
 		adviceSchema:   {JSON: replySchema[advice]()},
 		analysisSchema: {JSON: replySchema[specialist.Analysis]()},
 		joinedSchema: planSchema[specialist.Joined, askedJoinedPlan](func(j *specialist.Joined) *finance.Plan {
@@ -36,8 +41,8 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 	}
 })
 
-// Toolbox returns the tools and schemas, under a library's heuristics and a run's setting.
-func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Toolbox, error) {
+// New returns the tools and schemas, under a library's heuristics and a run's setting.
+func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox, error) {
 	rules, err := loadHeuristics(documents[heuristicsFile])
 	if err != nil {
 		return pipeline.Toolbox{}, err
@@ -63,8 +68,9 @@ func Toolbox(documents map[string]string, setting finance.Setting) (pipeline.Too
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}
 	return pipeline.Toolbox{
-		Tools:   slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)),
-		Schemas: schemas(),
+		Tools:     slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)),
+		Schemas:   schemas(),
+		Documents: map[string][]string{"heuristics": {heuristicsFile}, "baseline": {heuristicsFile}},
 	}, nil
 }
 

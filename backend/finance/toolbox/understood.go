@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -10,7 +11,7 @@ import (
 )
 
 // Understood sums up the facts that the plan rests on. It needs no setting.
-func (c Case) Understood() (understood.Summary, error) {
+func (c RunOutputs) Understood() (understood.Summary, error) {
 	profile, err := c.profile()
 	if err != nil {
 		return understood.Summary{}, err
@@ -19,15 +20,29 @@ func (c Case) Understood() (understood.Summary, error) {
 	return c.understood(profile), nil
 }
 
-func (c Case) understood(profile finance.Profile) understood.Summary {
+func (c RunOutputs) understood(profile finance.Profile) understood.Summary {
 	summary := understood.Of(c.Persona.Text, profile)
 	summary.FromReader = c.Profile == nil
 	return summary
 }
 
+// factsShown lists the facts of a profile in the words of the plan page. A profile that cannot be read has none.
+func factsShown(output json.RawMessage, persona string) (texts []string) {
+	profile, err := decode[finance.Profile](output)
+	if err != nil {
+		return nil
+	}
+	for _, topic := range understood.Of(persona, profile).Topics {
+		for _, fact := range topic.Facts {
+			texts = append(texts, fact.Text)
+		}
+	}
+	return texts
+}
+
 // corrected names the fields in which a person's value is in force. A profile stored by 0.1.0 does not
 // name them, and code could overrule a correction then, so there each is held against the profile.
-func (c Case) corrected(profile finance.Profile) []string {
+func (c RunOutputs) corrected(profile finance.Profile) []string {
 	if profile.Corrected != nil || c.Corrections == nil {
 		return profile.Corrected
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"turnout/backend/fault"
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline"
@@ -63,7 +62,7 @@ func (s Subject) previewFor(
 			}
 			output, basis := storedOutput(spans, step), Stored
 			if output == nil {
-				output, basis = knownOutput(who, step), Known
+				output, basis = s.knownOutput(who, step), Known
 			}
 			if bases[step.Name] = ""; output != nil {
 				bases[step.Name] = basis
@@ -94,7 +93,7 @@ func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessag
 
 // knownOutput fills a profiler's output with the known facts that it has fields for. A built-in profile
 // starts from the built-in reader's, since tools would take a profile of a few facts for the whole household.
-func knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
+func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
 	profiles := len(step.Agent.Reads) == 1 && step.Agent.Reads[0].Value.String() == pipeline.PersonaVariable
 	if who.Known == nil || !profiles || step.Agent.Output.JSON == nil {
 		return nil
@@ -106,13 +105,18 @@ func knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
 	if len(fields) == 0 {
 		return nil
 	}
-	if step.Schema == toolbox.ProfileSchema {
-		read := fieldsOf(toolbox.ReadPersona(who.Text))
+	if fromPersona := s.fromPersona(step); fromPersona != nil {
+		read := fieldsOf(fromPersona(who.Text))
 		maps.Copy(read, fields)
 		fields = read
 	}
 	output, _ := json.Marshal(fields) // decoded JSON always encodes
 	return output
+}
+
+// fromPersona returns the code that makes the step's output from a persona's text, or nil if its schema has none.
+func (s Subject) fromPersona(step *pipeline.Step) func(persona string) any {
+	return s.pipeline.Toolbox.Schemas[step.Schema].FromPersona
 }
 
 func fieldsOf(facts any) (fields map[string]any) {

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"turnout/backend/finance/toolbox"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline/expr"
 )
@@ -71,7 +70,7 @@ func (s Subject) distinct(byStep map[string]Basis) (bases []Basis) {
 			bases = append(bases, basis)
 		}
 		// The built-in reader gave the rest.
-		if step := s.pipeline.Step(name); basis == Known && step != nil && step.Schema == toolbox.ProfileSchema {
+		if step := s.pipeline.Step(name); basis == Known && step != nil && s.fromPersona(step) != nil {
 			bases = append(bases, Computed)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
+	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/persona"
@@ -61,7 +62,7 @@ func newMachine(t testing.TB) *machine {
 }
 
 func (m *machine) start() {
-	m.store = must(store.Open(m.Context(), m.home))
+	m.store = must(store.Open(m.Context(), m.home, domain.Finance{}))
 	connections := connection.NewRegistry(m.store)
 	m.runs = run.NewRunner(m.store, connections, "test")
 	m.studies = study.NewRunner(m.store, m.runs, connections)
@@ -103,7 +104,7 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 	for _, arm := range [][2]string{{"conservative-way", "Be careful."}, {"adventurous-way", "Be bold."}} {
 		text := fmt.Sprintf("name: %s\nstack: false\nresult: coach\nagents:\n  coach: {instructions: %s, reads: "+
 			"[persona], max_tokens: 1000}\nsteps:\n  - agent: coach\n", arm[0], arm[1])
-		source := must(library.New(prompts.Files, m.store).Source(m.Context(), "test.yaml", text))
+		source := must(library.New(prompts.Files, m.store, run.CurrentToolbox(domain.Finance{})).Source(m.Context(), "test.yaml", text))
 		order.Arms = append(order.Arms, must(m.runs.Pin(m.Context(), source, model)))
 	}
 	job := must(experiment.NewRunner(m.store, m.runs).Start(m.Context(), order, nil))

@@ -1,0 +1,46 @@
+package domain
+
+import (
+	"reflect"
+
+	"turnout/backend/finance/audit"
+	"turnout/backend/finance/toolbox"
+	"turnout/backend/run"
+)
+
+// Audit checks a run's plan. It returns nil if the run's result is no plan.
+func (Finance) Audit(r *run.Run, setting run.Setting) (*run.Audit, error) {
+	outputs := OutputsOf(r, setting)
+	if outputs.Plan == nil {
+		return nil, nil
+	}
+	audited, err := outputs.Audit()
+	if err != nil {
+		return nil, err
+	}
+	return run.NewAudit(audited)
+}
+
+// AuditFormat describes toolbox.Audit.
+func (Finance) AuditFormat() run.AuditFormat {
+	return run.AuditFormat{
+		Version:        audit.Version,
+		Type:           reflect.TypeFor[toolbox.Audit](),
+		RunColumns:     []string{"audit_findings", "audit_against", "facts_right", "facts_wrong", "facts_unknown"},
+		FindingColumns: []string{"check", "severity", "target", "message", "stated", "right"},
+		Summarize:      summarize,
+	}
+}
+
+func summarize(stored *run.Audit) run.AuditSummary {
+	a := toolbox.ReadAudit(stored.JSON)
+	var right, wrong, unknown any
+	if a.Facts != nil {
+		right, wrong, unknown = a.Facts.Right, a.Facts.Wrong, a.Facts.Unknown
+	}
+	summary := run.AuditSummary{Caveat: a.Standing(), RunCells: []any{len(a.Findings), a.Against, right, wrong, unknown}}
+	for _, f := range a.Findings {
+		summary.Findings = append(summary.Findings, []any{f.Check, f.Severity, f.Target, f.Message, f.Stated, f.Right})
+	}
+	return summary
+}

@@ -1,0 +1,64 @@
+// Package routes owns the routes of the HTTP API that only finance has.
+package routes
+
+import (
+	"context"
+	"reflect"
+
+	"turnout/backend/api"
+	"turnout/backend/fault"
+	"turnout/backend/finance/domain"
+	"turnout/backend/finance/generate"
+	"turnout/backend/finance/toolbox"
+	"turnout/backend/persona"
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// Generation asks for generated personas.
+type Generation struct {
+	Set string `json:"set"`
+	generate.Mix
+}
+
+// Register adds finance's routes to the API.
+func Register(s *api.Server) {
+	type byID struct {
+		ID string `path:"id"`
+	}
+	api.Handle(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook",
+		func(ctx context.Context, in *byID) (*toolbox.Page, error) {
+			return planPage(ctx, s.Store, in.ID)
+		})
+	api.Handle(s, "POST /api/personas/generate", "Add generated personas to a set",
+		func(ctx context.Context, in *struct{ Body Generation }) (api.Added, error) {
+			members, err := persona.Gather(in.Body.Personas())
+			if err != nil {
+				return api.Added{}, err
+			}
+			return s.AddPersonas(ctx, in.Body.Set, in.Body.Note(), members)
+		})
+	api.Handle(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read",
+		func(context.Context, *struct{}) ([]pipeline.Fact, error) {
+			return pipeline.FactsIn(toolbox.SituationSchema()), nil
+		})
+	// A span's output may be a review, so the frontend needs its type.
+	s.PublishSchema("x-review", reflect.TypeFor[toolbox.Review]())
+}
+
+// planPage returns a run's plan with its outlook. The simulation runs here, when somebody asks, and is not stored.
+func planPage(ctx context.Context, runs run.Store, id string) (*toolbox.Page, error) {
+	found, err := runs.Run(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	pin, err := runs.Pin(ctx, found.Pin)
+	if err != nil {
+		return nil, err
+	}
+	outputs := domain.OutputsOf(found, pin.Setting())
+	if outputs.Plan == nil {
+		return nil, fault.New(fault.NotFound, "run %s has no plan", id)
+	}
+	return outputs.Page()
+}

@@ -1,0 +1,88 @@
+package run
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"reflect"
+
+	"turnout/backend/codec"
+	"turnout/backend/orchestrator"
+)
+
+// Audit is a domain's check of a run's result. It is a JSON object that the domain owns, and it is stored and
+// exported as it is. Only two of its fields, "score" and "version", mean anything outside the domain.
+type Audit struct {
+	Score   *float64 // nil if nothing could be checked
+	Version int      // 0 if the JSON has none, which stands for 1
+	JSON    json.RawMessage
+}
+
+// AuditFormat describes a domain's audits to the code that publishes, imports and tabulates them.
+type AuditFormat struct {
+	// Version rises whenever the same result may get another score.
+	Version int
+	// Type is the struct that an audit's JSON encodes. The OpenAPI document describes it.
+	Type reflect.Type
+	// RunColumns names the columns that an audit adds to an export's table of runs.
+	RunColumns []string
+	// FindingColumns names the columns of an export's table of findings.
+	FindingColumns []string
+	// Summarize reads one audit.
+	Summarize func(*Audit) AuditSummary
+}
+
+// AuditSummary is an audit as tables and lists show it.
+type AuditSummary struct {
+	Caveat   string  // a few words that stand beside the score, and say what it rests on
+	RunCells []any   // one for each of RunColumns
+	Findings [][]any // for each finding, a cell for each of FindingColumns
+}
+
+// NewAudit encodes a domain's own struct as an Audit.
+func NewAudit(value any) (*Audit, error) {
+	text, err := codec.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	audit := &Audit{}
+	return audit, audit.UnmarshalJSON(text)
+}
+
+// MarshalJSON returns the domain's JSON.
+func (a Audit) MarshalJSON() ([]byte, error) { return a.JSON, nil }
+
+// UnmarshalJSON keeps the domain's JSON, and reads the score and the version from it.
+func (a *Audit) UnmarshalJSON(text []byte) error {
+	var common struct {
+		Score   *float64 `json:"score"`
+		Version int      `json:"version"`
+	}
+	if err := codec.Unmarshal(text, &common); err != nil {
+		return err
+	}
+	*a = Audit{Score: common.Score, Version: common.Version, JSON: bytes.Clone(text)}
+	return nil
+}
+
+// audit returns the audit of a run that has just been walked. If the walk changed nothing that an audit reads, as
+// when a person only approved the result, the earlier audit stays, even though another version may have made it.
+func (r *Runner) audit(before, after *Run, setting Setting) (*Audit, error) {
+	unchanged := before.Audit != nil && bytes.Equal(before.Result, after.Result) &&
+		maps.Equal(before.outputsBySchema(), after.outputsBySchema())
+	if unchanged {
+		return before.Audit, nil
+	}
+	return r.Domain().Audit(after, setting)
+}
+
+// outputsBySchema returns the run's last output of each built-in schema.
+func (r *Run) outputsBySchema() map[string]string {
+	outputs := map[string]string{}
+	for _, span := range r.Steps {
+		if span.Schema != "" && span.Status == orchestrator.Succeeded {
+			outputs[span.Schema] = string(span.Output)
+		}
+	}
+	return outputs
+}
