@@ -16,6 +16,7 @@ import (
 
 	"turnout/backend/export"
 	"turnout/backend/model/modeltest"
+	"turnout/backend/report/number"
 )
 
 // asValue decodes JSON, less the mark that an import leaves.
@@ -256,7 +257,7 @@ func TestReportHoldsTheComparisonAndNothingThatActs(t *testing.T) {
 	u.run(0, "--text", hostile)
 	page := u.exits(0, "export", "--format", "html").stdout
 	tokens := c.Difference("hierarchical", "total_tokens", "routed_differently")
-	mean := strings.Replace(c.Measure("total_tokens").Amount(*tokens.Mean), "-", "−", 1)
+	mean := number.In("tokens")(*tokens.Mean)
 	mustContain(t, page, "skipped a step for 3 of 6 personas", ">"+mean+"</td>", ">"+mean+"</text>",
 		fmt.Sprint("seed ", c.Experiment.Seed), "&lt;script&gt;", "made 1 run,")
 	for _, acting := range []string{"<script", "<img", "<link", `href="http`, "NaN", "Inf ", "ZgotmplZ"} {

@@ -11,6 +11,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/report/number"
 )
 
 func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Caution {
@@ -24,7 +25,7 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 			n := count(arm)
 			if everyRun = everyRun && n == p.Runs.Planned; n > 0 {
 				caution.Pipelines = append(caution.Pipelines, p.Name)
-				counts = append(counts, fmt.Sprintf("%s: %s of %s", p.Name, grouped(n), grouped(p.Runs.Planned)))
+				counts = append(counts, fmt.Sprintf("%s: %s of %s", p.Name, number.Count(n), number.Count(p.Runs.Planned)))
 			}
 		}
 		if everyRun {

@@ -261,18 +261,6 @@ func TestUserCannotTakeTheNameOfABuiltInMeasure(t *testing.T) {
 	}
 }
 
-func TestSmallAmountsNeverReadAsZero(t *testing.T) {
-	for want, got := range map[string]string{
-		"$0.00031": Measure{Unit: "usd"}.Amount(0.000312), "-1,204,000": Measure{Unit: "tokens"}.Amount(-1204000.2),
-		"-0.04": Measure{Unit: "points"}.Amount(-0.04), "12.5%": Measure{Unit: "share"}.Amount(0.125),
-		"$12.50": Measure{Unit: "usd"}.Amount(12.5),
-	} {
-		if got != want {
-			t.Errorf("%s is written as %s", want, got)
-		}
-	}
-}
-
 func TestScoreOfZeroIsShown(t *testing.T) {
 	c := compared(t, 2, 1, 2, func(_, _, _ int) outcome { return outcome{} })
 	if !c.Measure(AuditScore).Shown || c.Measure(TotalTokens).Shown {

@@ -40,12 +40,12 @@ type Measure struct {
 var builtIn = []Measure{
 	{
 		Name: Calls, Label: "Model calls", Kind: Cost, Unit: "count", of: func(o *observed) *float64 {
-			return number(&o.Usage.Calls)
+			return asFloat(&o.Usage.Calls)
 		},
 	},
 	{
 		Name: TotalTokens, Label: "Tokens", Kind: Cost, Unit: "tokens", of: func(o *observed) *float64 {
-			return number(o.Usage.Total)
+			return asFloat(o.Usage.Total)
 		},
 	},
 	{Name: EstimatedTokens, Label: "Estimated tokens", Kind: Cost, Unit: "tokens", of: (*observed).estimatedTokens},
@@ -61,22 +61,22 @@ var builtIn = []Measure{
 	{Name: verdictPass, Label: "Passed its own review", Kind: Process, Unit: "share", of: (*observed).verdict},
 	{
 		Name: "input_tokens", Label: "Input tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
-			return number(o.Usage.Input)
+			return asFloat(o.Usage.Input)
 		},
 	},
 	{
 		Name: "output_tokens", Label: "Output tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
-			return number(o.Usage.Output)
+			return asFloat(o.Usage.Output)
 		},
 	},
 	{
 		Name: "thinking_tokens", Label: "Thinking tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
-			return number(o.Usage.Thinking)
+			return asFloat(o.Usage.Thinking)
 		},
 	},
 	{
 		Name: "cached_tokens", Label: "Cached tokens", Kind: Process, Unit: "tokens", of: func(o *observed) *float64 {
-			return number(o.Usage.Cached)
+			return asFloat(o.Usage.Cached)
 		},
 	},
 	{
@@ -89,7 +89,7 @@ var builtIn = []Measure{
 	},
 	{
 		Name: "handoffs", Label: "Hand-offs", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
-			return number(&o.work.Handoffs)
+			return asFloat(&o.work.Handoffs)
 		},
 	},
 	{
@@ -127,12 +127,12 @@ var builtIn = []Measure{
 	},
 	{
 		Name: fallbacks, Label: "Fallbacks", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
-			return number(&o.work.Fallbacks)
+			return asFloat(&o.work.Fallbacks)
 		},
 	},
 	{
 		Name: "challenges", Label: "Challenges", Kind: Process, Unit: "count", of: func(o *observed) *float64 {
-			return number(&o.work.Challenges)
+			return asFloat(&o.work.Challenges)
 		},
 	},
 	{Name: "facts_set_aside", Label: "Facts set aside", Kind: Process, Unit: "count", of: (*observed).factsSetAside},
@@ -155,7 +155,7 @@ func measuresOf(design *experiment.Design) []Measure {
 	return measures
 }
 
-func number[N int | int64](n *N) *float64 {
+func asFloat[N int | int64](n *N) *float64 {
 	if n == nil {
 		return nil
 	}

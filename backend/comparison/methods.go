@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"turnout/backend/experiment"
+	"turnout/backend/report/number"
 	"turnout/backend/run"
 )
 
@@ -24,7 +25,7 @@ func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
 		}
 		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
 		failures = append(failures, fmt.Sprintf("%s %s measured, %s failed and %s unfinished", p.Name,
-			grouped(p.Runs.Measured()), grouped(p.Runs.Failed), grouped(p.Runs.Unfinished+p.Runs.Waiting)))
+			number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(p.Runs.Unfinished+p.Runs.Waiting)))
 	}
 	delete(versions, "")
 	m.Versions = append([]string{}, slices.Sorted(maps.Keys(versions))...)
@@ -59,7 +60,7 @@ func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
 			when = "chosen afterwards"
 		}
 		m.Paragraph += fmt.Sprintf(" Non-inferiority of the audit score was tested with Gaffke's one-sided test at "+
-			"5%%, with a margin of %s points, %s.", trimmed(test.Margin, 2), when)
+			"5%%, with a margin of %s points, %s.", number.Rounded(test.Margin, 2), when)
 	}
 	return m
 }

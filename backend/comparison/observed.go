@@ -66,7 +66,7 @@ func (o *observed) estimatedTokens() *float64 {
 			tokens += span.EstimatedTokens
 		}
 	}
-	return number(&tokens)
+	return asFloat(&tokens)
 }
 
 func (o *observed) estimatedCoordination() *float64 {
@@ -81,14 +81,14 @@ func (o *observed) agentSteps() *float64 {
 	for _, agent := range o.work.Agents {
 		steps += agent.Called
 	}
-	return number(&steps)
+	return asFloat(&steps)
 }
 
 func (o *observed) factsSetAside() *float64 {
 	if o.Audit == nil {
 		return nil
 	}
-	return number(toolbox.ReadAudit(o.Audit.JSON).SetAside)
+	return asFloat(toolbox.ReadAudit(o.Audit.JSON).SetAside)
 }
 
 func (o *observed) profileAccuracy() *float64 {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"turnout/backend/report/number"
 )
 
 // tell writes the sentences, from the numbers alone.
@@ -39,7 +41,7 @@ func (c *Comparison) sentence(k *Contrast) string {
 	if k.Among == All {
 		routes := "routed every persona alike"
 		if k.RoutedDifferently > 0 {
-			routes = "took different routes for " + grouped(k.RoutedDifferently) + " of them"
+			routes = "took different routes for " + number.Count(k.RoutedDifferently) + " of them"
 		}
 		return fmt.Sprintf("Over %s, %s %s than %s, and %s. The two %s.%s", personas(k.Personas), k.Pipeline,
 			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, tooFew(k.Personas))
@@ -52,11 +54,11 @@ func (c *Comparison) sentence(k *Contrast) string {
 		}
 	}
 	text := fmt.Sprintf("%s %s for %s of %s. For those it %s, and %s.%s",
-		k.Pipeline, did, grouped(k.RoutedDifferently), personas(k.Personas),
+		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),
 		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), tooFew(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
 		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s, and %s.",
-			grouped(k.Personas), grouped(alike), c.effortClause(k, All), c.qualityClause(k, All))
+			number.Count(k.Personas), number.Count(alike), c.effortClause(k, All), c.qualityClause(k, All))
 	}
 	return text
 }
@@ -102,7 +104,7 @@ func tooFew(personas int) string {
 func (c *Comparison) failures(p Pipeline) string {
 	if base := c.Pipelines[0]; p.Runs.Failed+base.Runs.Failed > 0 {
 		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.",
-			english.Plural(p.Runs.Failed, "failed run", ""), p.Name, grouped(base.Runs.Failed), base.Name)
+			english.Plural(p.Runs.Failed, "failed run", ""), p.Name, number.Count(base.Runs.Failed), base.Name)
 	}
 	return ""
 }
@@ -110,11 +112,11 @@ func (c *Comparison) failures(p Pipeline) string {
 func (c *Comparison) effortClause(k *Contrast, among string) string {
 	d, noun := c.Difference(k.Pipeline, c.Effort, among), strings.ToLower(c.Measure(c.Effort).Label)
 	fewer := direction{"fewer", "more"}
-	percent := func(share float64) string { return significant(100*share, 0) }
+	percent := func(share float64) string { return number.Significant(100*share, 0) }
 	ci := d.Relative.CI
 	// The estimate takes its interval's decimals, or rounding could put it outside.
 	if ci != nil && percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
-		percent = func(share float64) string { return significant(100*share, 1) }
+		percent = func(share float64) string { return number.Significant(100*share, 1) }
 	}
 	var clause string
 	switch {
@@ -124,7 +126,7 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 		clause = "used no more " + noun
 	case d.Relative.Change == nil:
 		clause = fmt.Sprintf("used %s %s %s a persona",
-			c.Measure(c.Effort).Amount(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
+			number.In(c.Measure(c.Effort).Unit)(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
 	default:
 		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
 	}
@@ -134,7 +136,7 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	}
 	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
 		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona",
-			significant(math.Abs(*steps), 1), fewer.of(*steps)))
+			number.Significant(math.Abs(*steps), 1), fewer.of(*steps)))
 	}
 	return clause + bracketed(d, notes)
 }
@@ -153,14 +155,14 @@ func (c *Comparison) qualityClause(k *Contrast, among string) string {
 		return "there is not enough data on its " + c.qualityWords()
 	}
 	lower := direction{"lower", "higher"}
-	change := quality.Amount(math.Abs(*d.Mean)) + " " + lower.of(*d.Mean)
+	change := number.In(quality.Unit)(math.Abs(*d.Mean)) + " " + lower.of(*d.Mean)
 	if *d.Mean == 0 {
 		change = "the same"
 	}
 	var notes []string
 	switch {
 	case d.CILow != nil:
-		notes = append(notes, lower.interval(*d.CILow, *d.CIHigh, quality.Amount))
+		notes = append(notes, lower.interval(*d.CILow, *d.CIHigh, number.In(quality.Unit)))
 		if *d.CILow**d.CIHigh > 0 {
 			notes[0] += " " + lower.of(*d.Mean)
 		}
@@ -181,14 +183,14 @@ func bracketed(d Difference, notes []string) string {
 }
 
 func (n NoWorse) sentence() string {
-	claim := "the mean audit score fell by less than the margin of " + trimmed(n.Margin, 2)
+	claim := "the mean audit score fell by less than the margin of " + number.Rounded(n.Margin, 2)
 	var text string
 	switch {
 	case n.Shown:
 		text = fmt.Sprintf("No worse: over %s, %s.", personas(n.Personas), claim)
 	case n.Fewest != nil && n.Personas < *n.Fewest:
 		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.",
-			claim, personas(*n.Fewest), grouped(n.Personas))
+			claim, personas(*n.Fewest), number.Count(n.Personas))
 	default:
 		text = fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", personas(n.Personas), claim)
 	}

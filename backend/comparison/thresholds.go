@@ -9,6 +9,7 @@ import (
 
 	"turnout/backend/experiment"
 	"turnout/backend/pipeline"
+	"turnout/backend/report/number"
 	"turnout/backend/stats"
 )
 
@@ -161,7 +162,7 @@ func (w whatIf) curve(expression string, value func(block []*Row) float64) Curve
 	curve := Curve{Value: expression, Points: []Policy{}}
 	for i := range min(len(values), mostThresholds) {
 		threshold := values[i*len(values)/min(len(values), mostThresholds)]
-		point := w.policy(fmt.Sprintf("%s < %s", expression, trimmed(threshold, 6)), func(block []*Row) bool {
+		point := w.policy(fmt.Sprintf("%s < %s", expression, number.Rounded(threshold, 6)), func(block []*Row) bool {
 			return value(block) < threshold
 		})
 		point.Threshold = &threshold

@@ -2,57 +2,11 @@ package comparison
 
 import (
 	"math"
-	"strconv"
-	"strings"
 
-	"github.com/dustin/go-humanize/english"
+	"turnout/backend/report/number"
 )
 
-// Amount writes a value of the measure for people: "1,204", "$0.0031", "12.5%".
-func (m Measure) Amount(value float64) string {
-	sign := ""
-	if value < 0 {
-		sign, value = "-", -value
-	}
-	switch m.Unit {
-	case "usd":
-		if value >= 0.1 {
-			whole, cents, _ := strings.Cut(trimmed(value, 2), ".")
-			return sign + "$" + whole + "." + (cents + "00")[:2]
-		}
-		return sign + "$" + significant(value, 2)
-	case "share":
-		return sign + significant(100*value, 1) + "%"
-	case "seconds":
-		return sign + significant(value, 2) + " s"
-	case "tokens", "bytes":
-		return sign + significant(value, 0)
-	case "points":
-		return sign + significant(value, 1)
-	}
-	return sign + significant(value, 2)
-}
-
-// significant keeps the given decimals, and more where that would leave under two digits, so that nothing
-// small reads as zero.
-func significant(value float64, decimals int) string {
-	if value > 0 {
-		decimals = min(max(decimals, 1-int(math.Floor(math.Log10(value)))), 9)
-	}
-	return trimmed(value, decimals)
-}
-
-func trimmed(value float64, decimals int) string {
-	whole, fraction, _ := strings.Cut(strconv.FormatFloat(value, 'f', decimals, 64), ".")
-	for i := len(whole) - 3; i > 0 && whole[i-1] != '-'; i -= 3 {
-		whole = whole[:i] + "," + whole[i:]
-	}
-	return strings.TrimSuffix(whole+"."+strings.TrimRight(fraction, "0"), ".")
-}
-
-func grouped(n int) string { return trimmed(float64(n), 0) }
-
-func personas(n int) string { return english.Plural(n, "persona", "") }
+func personas(n int) string { return number.Plural(n, "persona") }
 
 // direction is the words for a change below and above zero.
 type direction struct{ down, up string }

@@ -4,15 +4,14 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
+	"turnout/backend/report/number"
 	"turnout/backend/stats"
 )
 
 // finding puts the primary outcome into words.
 func (s *Study) finding(results *Results) (headline, detail string) {
 	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
-	raters := english.Plural(progress.Analysed, "participant", "")
+	raters := number.Plural(progress.Analysed, "participant")
 	var verdicts, figures []string
 	tested := false
 	for _, c := range primary.Contrasts {
@@ -36,8 +35,8 @@ func (s *Study) finding(results *Results) (headline, detail string) {
 	case progress.Analysed == 0:
 		return "Nobody has finished yet", "Results appear as participants finish."
 	case len(s.Pipelines) == 1 && primary.Means[0].Value != nil:
-		return fmt.Sprintf("People rated the plans %.1f of %d", *primary.Means[0].Value, primary.Points), "“" +
-			primary.Prompt + "” " + detail
+		return fmt.Sprintf("People rated the plans %s of %d", number.Fixed(*primary.Means[0].Value, 1), primary.Points),
+			"“" + primary.Prompt + "” " + detail
 	case len(figures) == 0:
 		return "People rated plans, but nothing is compared",
 			"No answers set two different pipelines' plans against each other. " + detail
@@ -50,15 +49,14 @@ func (s *Study) finding(results *Results) (headline, detail string) {
 }
 
 func (c Contrast) sentence(kind, baseline string) string {
-	figure, form := func(value float64) string { return fmt.Sprintf("%+.2f", value) }, "%s was rated %s points against %s"
+	points := number.Format(func(value float64) string { return number.Fixed(value, 2) })
+	figure, form := points.Signed(), "%s was rated %s points against %s"
 	if kind == Preference {
-		figure, form = func(value float64) string {
-			return fmt.Sprintf("%.0f%%", 100*value)
-		}, "%s won %s of the choices against %s"
+		figure, form = number.Percent, "%s won %s of the choices against %s"
 	}
 	text := fmt.Sprintf(form, c.Pipeline, figure(*c.Value), baseline)
 	if c.CI != nil {
-		text += fmt.Sprintf(" (95%% interval %s to %s)", figure(c.CI.Low), figure(c.CI.High))
+		text += " (95% interval " + figure.Interval(&c.CI.Low, &c.CI.High) + ")"
 	}
 	return text + "."
 }

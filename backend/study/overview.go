@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"turnout/backend/report/number"
 	"turnout/backend/stats"
 	"turnout/backend/study/blind"
 )
@@ -48,8 +49,8 @@ func (s *Study) cautions() []string {
 			}
 			if max(first.MeanWords, other.MeanWords) > tellingLength*min(first.MeanWords, other.MeanWords) {
 				cautions = append(cautions,
-					fmt.Sprintf("The plans of %s average %.0f words, and those of %s %.0f. A preference may be one for length.",
-						first.Pipeline, first.MeanWords, other.Pipeline, other.MeanWords))
+					fmt.Sprintf("The plans of %s average %s words, and those of %s %s. A preference may be one for length.",
+						first.Pipeline, number.Fixed(first.MeanWords, 0), other.Pipeline, number.Fixed(other.MeanWords, 0)))
 			}
 		}
 	}
@@ -113,8 +114,8 @@ func (s *Study) power() Power {
 		power.Chances = append(power.Chances, Chance{name(design.Difference), *chance, s.needed(design)})
 	}
 	moderate := power.Chances[1]
-	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %.0f%%.",
-		english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, min(100*moderate.Power, 99))
+	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %s.",
+		english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, number.Percent(min(moderate.Power, 0.99)))
 	if moderate.Needed == nil {
 		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
 	}

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/comparison"
+	"turnout/backend/report/number"
 	_ "turnout/backend/seeded"
 	"turnout/backend/stats"
 )
@@ -30,7 +31,7 @@ func TestScaleEnclosesItsValuesAndEachTickSaysItsValue(t *testing.T) {
 		}
 		for _, tick := range s.ticks() {
 			label := s.label(comparison.Measure{}, tick)
-			if read, err := strconv.ParseFloat(strings.NewReplacer(minus, "-", ",", "").Replace(label), 64); err != nil ||
+			if read, err := strconv.ParseFloat(strings.NewReplacer(number.Minus, "-", ",", "").Replace(label), 64); err != nil ||
 				math.Abs(read-tick) > s.step/1000 {
 				t.Fatalf("the tick at %v says %s", tick, label)
 			}
@@ -55,8 +56,8 @@ func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 			t.Fatal(err)
 		}
 		isOver := func(text string) bool {
-			number, _ := strconv.ParseFloat(text, 64)
-			return number > 100
+			value, _ := strconv.ParseFloat(text, 64)
+			return value > 100
 		}
 		if slices.ContainsFunc(picture.Texts, isOver) || !slices.Contains(picture.Texts, "100") ||
 			!slices.Contains(picture.Texts, name) {

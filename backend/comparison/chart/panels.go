@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/report/number"
 	"turnout/backend/stats"
 )
 
@@ -116,7 +117,7 @@ func (g grid) drawPanel(c *canvas, p panel, from, to, top float64, middles []flo
 		switch {
 		case g.rows[i].isHeading:
 		case v.at == nil:
-			c.text((from+to)/2, middles[i], "not known", c.muted, centred+small)
+			c.text((from+to)/2, middles[i], number.Unknown, c.muted, centred+small)
 		default:
 			g.mark(c, p, x, v, middles[i])
 		}
@@ -140,7 +141,7 @@ func markChange(c *canvas, p panel, x scale, v value, y float64) {
 		c.line(x.at(v.interval.Low), y, x.at(v.interval.High), y, c.accent, 2)
 	}
 	c.dot(x.at(*v.at), y, 3, c.accent, c.accent)
-	words := Change(p.measure, *v.at)
+	words := number.In(p.measure.Unit).Signed()(*v.at)
 	half := widthOf(words)/2 + 3
 	middle := max(x.at(*v.at), x.at(0)+half)
 	if *v.at < 0 {
@@ -151,5 +152,5 @@ func markChange(c *canvas, p panel, x scale, v value, y float64) {
 
 func markAmount(c *canvas, p panel, x scale, v value, y float64) {
 	c.box(x.at(0), y-5, x.at(*v.at), y+5, c.accent)
-	c.text(x.at(*v.at)+4, y, Amount(p.measure, *v.at), c.ink, small)
+	c.text(x.at(*v.at)+4, y, number.In(p.measure.Unit)(*v.at), c.ink, small)
 }

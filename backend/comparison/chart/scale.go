@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"turnout/backend/comparison"
+	"turnout/backend/report/number"
 )
 
 // scale maps values to positions, between round numbers that enclose them all.
@@ -56,30 +54,11 @@ func (s scale) label(m comparison.Measure, value float64) string {
 	case "usd":
 		before = "$"
 	}
-	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
-	if value == 0 {
-		decimals = 0
-	}
 	if value < 0 {
-		before = minus + before
+		before = number.Minus + before
 	}
-	return before + humanize.CommafWithDigits(math.Round(math.Abs(value)*math.Pow10(decimals))/math.Pow10(decimals),
-		decimals) + after
-}
-
-const minus = "−"
-
-// Amount writes a value with a true minus sign.
-func Amount(m comparison.Measure, value float64) string {
-	return strings.Replace(m.Amount(value), "-", minus, 1)
-}
-
-// Change writes a difference with its sign.
-func Change(m comparison.Measure, value float64) string {
-	if value > 0 {
-		return "+" + m.Amount(value)
-	}
-	return Amount(m, value)
+	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
+	return before + number.Rounded(math.Abs(value), decimals) + after
 }
 
 // titled adds the unit that a tick does not show.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/report/number"
 )
 
 // thresholds has a chart for each number that can be tried, or one of the rules alone.
@@ -72,7 +73,7 @@ func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve,
 	for _, policy := range points {
 		if x, y := place(policy); policy.Threshold != nil && x-named > 32 { // closer names could pass for each other's
 			named = x
-			p.name(x, y, "< "+Amount(comparison.Measure{}, *policy.Threshold), c.accent)
+			p.name(x, y, "< "+number.Significant(*policy.Threshold, 2), c.accent)
 		}
 	}
 	for _, policy := range rules {

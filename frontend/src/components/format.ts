@@ -1,6 +1,12 @@
-/** Numbers and names as people read them. What is not known reads "unknown", never 0. */
+/**
+ * Numbers and names as people read them. What is not known reads "unknown", never 0.
+ * P-values and missing intervals are written as in the terminal and the reports (backend/report/number).
+ */
 
 export const unknown = "unknown";
+
+/** Stands for an interval or a test that the data cannot give, as when all differences are equal. */
+export const none = "none";
 
 type Maybe<T> = T | null | undefined;
 
@@ -14,6 +20,15 @@ function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string
   const format = numberFormats.get(key) ?? new Intl.NumberFormat("en-US", options);
   numberFormats.set(key, format);
   return format.format(value).replace("-", "−");
+}
+
+/** A number with exactly so many decimals. */
+export const fixed = (value: Maybe<number>, decimals: number) =>
+  number(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" });
+
+export function pValue(p: Maybe<number>): string {
+  if (p == null) return none;
+  return p < 0.001 ? "< 0.001" : fixed(p, 3);
 }
 
 export const count = (value: Maybe<number>) => number(value, { maximumFractionDigits: 2 });

@@ -1,16 +1,16 @@
 import type { Schemas } from "@/api/client";
-import { percent } from "@/components/format";
+import { fixed, none, percent } from "@/components/format";
 
 type Outcome = Schemas["StudyOutcome"];
 type Estimate = Pick<Schemas["StudyEstimate"], "value" | "ci">;
 
-export const points = (value: number) => value.toFixed(2).replace("-", "−");
+export const points = (value: number) => fixed(value, 2);
 export const signed = (value: number) => (value > 0 ? "+" : "") + points(value);
 
 /** A figure with its interval, in words. */
 export function withInterval({ value, ci }: Estimate, format: (value: number) => string) {
   if (value == null) return "no answers yet";
-  return `${format(value)} (${ci ? `${format(ci.low)} to ${format(ci.high)}` : "no interval"})`;
+  return `${format(value)} (${ci ? `${format(ci.low)} to ${format(ci.high)}` : `interval: ${none}`})`;
 }
 
 type Axis = { low: number; high: number; even?: number; ends: [string, string]; format: (value: number) => string };

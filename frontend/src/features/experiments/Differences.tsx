@@ -1,7 +1,7 @@
-import { count, plural } from "@/components/format";
+import { count, plural, pValue } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
-import { amount, differenceOf, groupName, pValue, range, signed } from "./amounts";
+import { amount, differenceOf, groupName, range, signed } from "./amounts";
 import { Charts } from "./Charts";
 import type { Comparison, Contrast, Difference, Measure } from "./queries";
 import { Noted, Table } from "./Table";

@@ -1,4 +1,4 @@
-import { cost, duration, unknown } from "@/components/format";
+import { cost, duration, none, unknown } from "@/components/format";
 import type { Comparison, Difference, Measure } from "./queries";
 
 type Unit = Measure["unit"];
@@ -28,9 +28,7 @@ export const amount = (value: Maybe, unit: Unit) =>
 export const signed = (value: Maybe, unit: Unit) => `${value && value > 0 ? "+" : ""}${amount(value, unit)}`;
 
 export const range = (low: Maybe, high: Maybe, unit: Unit) =>
-  low == null || high == null ? "none" : `${signed(low, unit)} to ${signed(high, unit)}`;
-
-export const pValue = (p: Maybe) => (p == null ? "none" : p < 0.001 ? "< 0.001" : p.toFixed(3));
+  low == null || high == null ? none : `${signed(low, unit)} to ${signed(high, unit)}`;
 
 export const measureOf = ({ measures }: Comparison, name: string): Measure =>
   measures.find((measure) => measure.name === name) ?? {

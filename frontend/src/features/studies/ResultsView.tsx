@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import type { Results, Study } from "@/api/studies";
-import { cost, count, percent, plural } from "@/components/format";
+import { cost, count, percent, plural, pValue } from "@/components/format";
 import { Contrasts, Interval, points, signed, withInterval } from "@/components/ratings/Intervals";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
@@ -77,8 +77,6 @@ function ProgressView({ study, results: { progress: p, interim } }: { study: Stu
   );
 }
 
-const pValue = (p: number | null) => (p == null ? "no test" : p < 0.001 ? "p < 0.001" : `p = ${p.toFixed(3)}`);
-
 function OutcomeView({ outcome }: { outcome: Schemas["StudyOutcome"] }) {
   const { kind, means, contrasts, alpha, agreement, audit, points: top = 0 } = outcome;
   const slope = kind === "preference" ? (share: number) => `${share > 0 ? "+" : ""}${percent(share)}` : signed;
@@ -94,7 +92,7 @@ function OutcomeView({ outcome }: { outcome: Schemas["StudyOutcome"] }) {
       ))}
       <Figures>
         {contrasts.map(({ pipeline, wins, ties, losses, p_holm, ...estimate }) => (
-          <Figure key={pipeline} label={`${pipeline} against the baseline`} note={`${pValue(p_holm)}, by Holm`}>
+          <Figure key={pipeline} label={`${pipeline} against the baseline`} note={`p (Holm): ${pValue(p_holm)}`}>
             {kind === "preference" ? `${wins} won, ${ties} tied, ${losses} lost` : withInterval(estimate, signed)}
           </Figure>
         ))}
