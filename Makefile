@@ -40,7 +40,7 @@ deb: $(PAGES)
 $(MODULES): frontend/package-lock.json
 	cd frontend && npm ci --no-audit --no-fund
 
-$(PAGES): $(MODULES) $(shell find frontend/src frontend/participant -type f) $(wildcard frontend/*.html frontend/*.ts frontend/public/*)
+$(PAGES): $(MODULES) $(shell find frontend/src frontend/participant -type f ! -name '*.test.ts') $(wildcard frontend/*.html frontend/*.ts frontend/public/*)
 	cd frontend && npm run build
 
 $(GOLANGCI_LINT):
@@ -59,6 +59,7 @@ lint: $(GOLANGCI_LINT) $(MODULES)
 test:
 	build/test-tools.sh
 	$(MAKE) lint build
+	cd frontend && npm test
 	go test -timeout 30m ./...
 	cd frontend && npm run e2e
 
@@ -74,3 +75,4 @@ bench: $(PAGES)
 	if [ "$$(uname)" = Linux ]; then go build -tags desktop,production,webkit2_41 -o .tools/bench/turnout-window .; fi
 	cd bench/langgraph && npm ci --no-audit --no-fund
 	cd bench && go build -o ../.tools/bench/ . ./eino ./floor && ../.tools/bench/bench -programs "$(CURDIR)/.tools/bench"
+	cd frontend && TURNOUT_BINARY="$(CURDIR)/.tools/bench/turnout" npm run bench composer

@@ -12,7 +12,7 @@ func (v *served) pages(when, comparison, live string) {
 	if v.err != nil {
 		return
 	}
-	browser := exec.Command("npx", "playwright", "test", "scaleSpeed", "--workers", "1", "--retries", "0")
+	browser := exec.Command("npm", "run", "bench", "--", "scale")
 	browser.Dir = "../frontend"
 	browser.Env = append(os.Environ(), "BENCH_URL="+v.address.String(),
 		"BENCH_COMPARISON="+comparison, "BENCH_LIVE="+live)

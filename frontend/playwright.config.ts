@@ -10,11 +10,14 @@ const chromium = ["chromium", "chromium-browser", "google-chrome"]
   .find(existsSync);
 
 export default defineConfig({
-  testDir: "e2e",
+  projects: [
+    { name: "e2e", testDir: "e2e" },
+    { name: "bench", testDir: "bench" },
+  ],
   fullyParallel: true,
   workers: 2,
-  // The report still names each test that passed only on a retry.
-  retries: process.env.CI ? 2 : 0,
+  // A test that passes only at the second try has found a fault, in the product or in itself.
+  retries: 0,
   timeout: 60_000,
   expect: { timeout: 10_000 },
   reporter: "list",

@@ -208,16 +208,41 @@ test("a fault shows at its step and its line, and a draft that is not YAML is sa
   await expect(page.getByText("The text is not YAML yet")).toBeVisible();
   await saved(page);
   await page.keyboard.press("ControlOrMeta+z");
+  await expect(step(page, "Heuristic strategist")).toBeVisible();
+});
+
+test("completions that arrive after the typing are still offered", async ({ app, page }) => {
+  await openNew(app, "slow", "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: x\n");
+  await expect(headline(page)).toHaveText("slow has 1 fault to mend");
+  // The facts that a step can read come with the answer to this request.
+  let answer = () => {};
+  const answered = new Promise<void>((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/api/drafts/check", (route) => answered.then(() => route.continue()));
 
   await step(page, "Heuristic strategist").click();
-  await page.getByRole("tab", { name: "Step" }).click();
-  // Completion knows the facts only once the mended draft has been checked.
+  const expression = page.getByRole("textbox", { name: "Expression" });
+  await expression.press("ControlOrMeta+a");
+  await page.keyboard.type("persona_profiler.fire");
+  await expect(expression).toHaveText("persona_profiler.fire");
+  await saved(page);
   const completion = page.getByRole("listbox").getByRole("option", { name: /fire_goal/ });
-  await expect(async () => {
-    await page.getByRole("textbox", { name: "Expression" }).fill("");
-    await page.keyboard.type("persona_profiler.fire", { delay: 20 });
-    await completion.first().click({ timeout: 2000 });
-  }).toPass({ timeout: 20_000 });
-  await expect(headline(page)).toHaveText("typo has 2 steps, and may skip 1");
+  await expect(completion).toHaveCount(0);
+  answer();
+  await completion.first().click();
+  await expect(headline(page)).toHaveText("slow has 2 steps, and may skip 1");
   await expectAccessible(page);
+});
+
+test("no key is lost when the canvas is used faster than it is painted", async ({ app, page }) => {
+  await openNew(app, "fast", "steps:\n  - {name: a, tool: persona}\n  - {name: b, tool: persona}\n");
+  await button(page, "Add a step after b").waitFor();
+  // From here on no animation frame comes, as on a machine that is too busy to paint between two keys.
+  await page.evaluate(() => Object.assign(window, { requestAnimationFrame: () => 0 }));
+  await button(page, "Add a step after b").press("Enter");
+  await page.keyboard.type("new agent\n");
+  for (const key of ["Alt+ArrowUp", "Alt+ArrowUp", "ArrowDown", "ArrowDown", "Delete"]) await page.keyboard.press(key);
+  await expect(page.locator("[data-step]")).toContainText([/^New agent/, /^A /]);
+  await expect(page.locator("[data-step]")).toHaveCount(2);
 });

@@ -1,5 +1,4 @@
 import type { Page } from "@playwright/test";
-import { pairs } from "@/components/plan/pairs";
 import { expect, expectAccessible, fakeModel, test } from "./fixtures";
 
 const section = (page: Page, title: string) =>
@@ -37,17 +36,4 @@ test("a model's claims give way to the projection, which says so once", async ({
   const [, paidBy] = /all is paid by (\w+ \d+)/.exec(await section(page, "Debts").innerText()) ?? [];
   await expect(page.getByText(`Paid by ${paidBy}`, { exact: true })).toBeVisible();
   await expectAccessible(page);
-});
-
-test("side by side, debts are paired by what they are, and never by their place", () => {
-  const debt = (kind: string, size: number) => ({ kind, size });
-  const from = [debt("card", 900), debt("card", 4000), debt("mortgage", 200_000), debt("car", 9000)];
-  const to = [debt("mortgage", 210_000), debt("card", 4000), debt("student", 9000), debt("card", 900)];
-  expect(pairs(from, to, (item) => item)).toEqual([
-    [from[2], to[0]],
-    [from[1], to[1]],
-    [undefined, to[2]],
-    [from[0], to[3]],
-    [from[3], undefined],
-  ]);
 });

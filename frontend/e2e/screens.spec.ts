@@ -5,27 +5,26 @@ import { ask } from "@/api/client";
 import type { App } from "./app";
 import { test as base, expect, expectAccessible, headline, personas } from "./fixtures";
 
-/** No connection is set. A witness stands as the program's proxy and as Ollama, and notes whatever reaches it. */
-const test = base.extend<{ strays: string[] }>({
+/** No connection is set up. A local server acts as the program's proxy and as Ollama, and records each request. */
+const test = base.extend<{ outsideRequests: string[] }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  strays: ({}, use) => use([]),
-  env: async ({ strays }, use) => {
-    const witness = createServer().on("connection", (socket) => {
+  outsideRequests: ({}, use) => use([]),
+  env: async ({ outsideRequests }, use) => {
+    const recorder = createServer().on("connection", (socket) => {
       socket.once("data", (request) => {
-        strays.push(String(request).slice(0, 80));
+        outsideRequests.push(String(request).slice(0, 80));
         socket.destroy();
       });
     });
-    await once(witness.listen(0, "127.0.0.1"), "listening");
-    const url = `http://127.0.0.1:${(witness.address() as AddressInfo).port}`;
+    await once(recorder.listen(0, "127.0.0.1"), "listening");
+    const url = `http://127.0.0.1:${(recorder.address() as AddressInfo).port}`;
     await use({ HTTP_PROXY: url, HTTPS_PROXY: url, OLLAMA_HOST: url });
-    witness.close().closeAllConnections();
+    recorder.close().closeAllConnections();
   },
 });
 
-/** Makes one record of each kind, and returns a route to every screen. */
-async function everyScreen(app: App) {
-  const { api } = app;
+/** Runs a small experiment to its end, and returns its id. */
+async function finishedExperiment({ api }: App) {
   const text = "name: rules-only\nresult: heuristic_strategist\nsteps: [persona_profiler, heuristic_strategist]";
   await ask(api.POST("/api/pipelines/import", { body: { name: "rules-only", text } }));
   await ask(api.POST("/api/persona-sets", { body: { name: "few" } }));
@@ -36,52 +35,51 @@ async function everyScreen(app: App) {
   const { id } = await ask(api.POST("/api/experiments", { body }));
   const status = async () => (await ask(api.GET("/api/experiments/{id}", { params: { path: { id } } }))).status;
   await expect.poll(status).toBe("succeeded");
-  const study = await ask(api.POST("/api/studies", { body: { experiment: id } }));
-  const run = await app.startRun({ text: personas.freelancer });
-  return [
-    "/",
-    "/runs",
-    `/runs/${run.id}?other=${id}-1`,
-    "/experiments",
-    "/experiments/new",
-    `/experiments/${id}`,
-    `/experiments/${id}/${id}-1/${id}-2`,
-    "/pipelines",
-    "/pipelines/hierarchical",
-    "/pipelines/library/heuristics.yaml",
-    "/pipelines/library/PROMPT.md",
-    "/pipelines/new/own-system",
-    "/personas?set=few",
-    "/studies",
-    `/studies/${study.id}`,
-    "/settings",
-  ];
+  return id;
 }
 
-test("every screen and tab is accessible, and with no connection nothing else is contacted", async ({
-  page,
-  app,
-  strays,
-}) => {
-  test.setTimeout(600_000);
-  const { origin } = new URL(app.url);
-  page.on("request", (request) => new URL(request.url()).origin === origin || strays.push(request.url()));
-  const check = async () => {
-    await expect(page.getByRole("status").filter({ hasText: "Loading" })).toHaveCount(0);
-    await expect(page.getByText("This could not be shown")).toHaveCount(0);
-    await expectAccessible(page);
-  };
-  for (const route of await everyScreen(app)) {
-    await test.step(route, async () => {
-      await page.goto("about:blank");
-      await app.open(route);
-      await expect(headline(page)).toBeVisible();
+/** The route of every screen. The words in capitals stand for the ids of records that each test makes. */
+const routes = [
+  "/",
+  "/runs",
+  "/runs/RUN?other=EXPERIMENT-1",
+  "/experiments",
+  "/experiments/new",
+  "/experiments/EXPERIMENT",
+  "/experiments/EXPERIMENT/EXPERIMENT-1/EXPERIMENT-2",
+  "/pipelines",
+  "/pipelines/hierarchical",
+  "/pipelines/library/heuristics.yaml",
+  "/pipelines/library/PROMPT.md",
+  "/pipelines/new/own-system",
+  "/personas?set=few",
+  "/studies",
+  "/studies/STUDY",
+  "/settings",
+];
+
+for (const route of routes) {
+  test(`${route} is accessible on every tab, and contacts no other host`, async ({ page, app, outsideRequests }) => {
+    const { origin } = new URL(app.url);
+    page.on("request", (request) => new URL(request.url()).origin === origin || outsideRequests.push(request.url()));
+    const experiment = await finishedExperiment(app);
+    const study = await ask(app.api.POST("/api/studies", { body: { experiment } }));
+    const run = await app.startRun({ text: personas.freelancer });
+    const check = async () => {
+      await expect(page.getByRole("status").filter({ hasText: "Loading" })).toHaveCount(0);
+      await expect(page.getByText("This could not be shown")).toHaveCount(0);
+      await expectAccessible(page);
+    };
+
+    await app.open(route.replace("RUN", run.id).replace("STUDY", study.id).replaceAll("EXPERIMENT", experiment));
+    await expect(headline(page)).toBeVisible();
+    await check();
+    const otherTabs = (await page.getByRole("tablist").first().getByRole("tab").all()).slice(1);
+    test.slow(otherTabs.length > 0, "each tab is checked in both colour schemes");
+    for (const tab of otherTabs) {
+      await tab.click();
       await check();
-      for (const tab of (await page.getByRole("tablist").first().getByRole("tab").all()).slice(1)) {
-        await tab.click();
-        await check();
-      }
-    });
-  }
-  expect(strays).toEqual([]);
-});
+    }
+    expect(outsideRequests).toEqual([]);
+  });
+}

@@ -17,7 +17,7 @@ const momentFormat = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", tim
 function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string {
   if (value == null) return unknown;
   const key = JSON.stringify(options);
-  const format = numberFormats.get(key) ?? new Intl.NumberFormat("en-US", options);
+  const format = numberFormats.get(key) ?? new Intl.NumberFormat("en-US", { ...options, signDisplay: "negative" });
   numberFormats.set(key, format);
   return format.format(value).replace("-", "−");
 }

@@ -3,6 +3,7 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import { Button } from "./Button";
+import { isFocusLost } from "./focus";
 import { ErrorNotice } from "./Notice";
 
 type Props = { title: string; lead: ReactNode; wide?: boolean; onClose: () => void; children: ReactNode };
@@ -16,7 +17,7 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
         <Radix.Overlay className="fixed inset-0 z-40 flex items-start justify-center overflow-y-auto bg-[#0a100f]/50 p-4 sm:py-[8vh]">
           <Radix.Content
             className={clsx("card relative w-full p-6 shadow-float!", wide ? "max-w-3xl" : "max-w-lg")}
-            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onCloseAutoFocus={() => isFocusLost() && opener instanceof HTMLElement && opener.focus()}
           >
             <Radix.Title className="pr-10 text-lg font-semibold tracking-tight">{title}</Radix.Title>
             <Radix.Description className="mt-1 mb-5 text-muted">{lead}</Radix.Description>

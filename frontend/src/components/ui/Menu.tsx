@@ -1,5 +1,6 @@
 import { DropdownMenu } from "radix-ui";
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useState } from "react";
+import { isFocusLost } from "./focus";
 
 type Props = { trigger: ReactElement<ComponentProps<"button">>; align?: "start" | "end"; children: ReactNode };
 
@@ -7,7 +8,12 @@ export function Menu({ trigger, align = "end", defaultOpen, children }: Props & 
   return (
     <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Content align={align} sideOffset={6} className="card z-30 min-w-48 p-1 shadow-float!">
+      <DropdownMenu.Content
+        onCloseAutoFocus={(event) => isFocusLost() || event.preventDefault()}
+        align={align}
+        sideOffset={6}
+        className="card z-30 min-w-48 p-1 shadow-float!"
+      >
         {children}
       </DropdownMenu.Content>
     </DropdownMenu.Root>

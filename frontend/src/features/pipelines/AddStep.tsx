@@ -1,14 +1,12 @@
 import { useState } from "react";
 import { Dialog } from "@/components/ui/Dialog";
 import { Field, Form, Input } from "@/components/ui/Field";
-import { goTo } from "./arranging";
 import { useComposing } from "./composing";
 import { type NewStep, newSteps } from "./newSteps";
 import { idAt, insert, type Place, textOf } from "./steps";
 
 export function AddStep({ place }: { place: Place }) {
-  const composition = useComposing();
-  const { steps, all, root, check, change, addAt } = composition;
+  const { steps, all, root, check, change, addAt, goTo } = useComposing();
   const [typed, setTyped] = useState("");
   const has = (text: string) => text.toLowerCase().includes(typed.trim().toLowerCase());
   const choices = newSteps({ steps, all, result: textOf(root.result), agents: check.data?.agents ?? [] }, place)
@@ -18,8 +16,7 @@ export function AddStep({ place }: { place: Place }) {
   const add = ({ step }: NewStep) => {
     change((document) => insert(document, place, step));
     addAt(undefined);
-    // The dialog first gives the focus back to what opened it.
-    setTimeout(() => goTo(composition, idAt(place)), 10);
+    goTo(idAt(place));
   };
   const previous = (place.parent?.steps ?? steps)[place.index - 1];
   const where = place.parent ? `inside ${place.parent.name}` : previous ? `after ${previous.name}` : "first";

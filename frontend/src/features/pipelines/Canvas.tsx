@@ -8,7 +8,7 @@ import { kinds } from "@/components/track/kinds";
 import { SkippedWhen } from "@/components/track/PipelineTrack";
 import { passage } from "@/components/track/RunTrack";
 import { type Stop, Upright } from "@/components/track/Track";
-import { arrangements, goTo, moveTo } from "./arranging";
+import { arrangements, moveTo } from "./arranging";
 import { useComposing } from "./composing";
 import { isOn, listOf, type Place, rulesIn, type Step, textOf } from "./steps";
 
@@ -116,7 +116,7 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
     const pressed = (event.altKey ? "Alt+" : "") + (event.key === "Backspace" ? "Delete" : event.key);
     const neighbour = { ArrowUp: all[at - 1], ArrowDown: all[at + 1], Home: all[0], End: all.at(-1) }[pressed];
     const arrangement = arrangements(composition, step).find(({ key }) => key === pressed);
-    if (neighbour) goTo(composition, neighbour.id);
+    if (neighbour) composition.goTo(neighbour.id);
     arrangement?.act();
     if (neighbour || arrangement || pressed.startsWith("Alt+Arrow")) event.preventDefault();
   }

@@ -59,7 +59,10 @@ const languages = {
   ],
 } satisfies Record<string, () => Extension>;
 
+/** Marks a change that came from the `value` prop, so that it is not reported back through `onChange`. */
 const fromOutside = Annotation.define<boolean>();
+
+const labelsOf = (completions: Completion[] = []) => completions.map(({ label }) => label).join("\n");
 
 type Props = {
   label: string;
@@ -79,6 +82,7 @@ export function CodeEditor(props: Props) {
   const holder = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   const latest = useRef(props);
+  const isTyping = useRef(false);
   useLayoutEffect(() => {
     latest.current = props;
   });
@@ -86,9 +90,12 @@ export function CodeEditor(props: Props) {
   useLayoutEffect(() => {
     const complete = (context: CompletionContext) => {
       const word = context.matchBefore(/[\w.]+/);
-      return word || context.explicit
-        ? { from: word?.from ?? context.pos, options: latest.current.completions ?? [] }
-        : null;
+      if (!word && !context.explicit) return null;
+      const options = latest.current.completions ?? [];
+      const labels = labelsOf(options);
+      // While this holds, CodeMirror filters the list at each key. Otherwise it asks for a new list.
+      const validFor = (typed: string) => /^[\w.]+$/.test(typed) && labels === labelsOf(latest.current.completions);
+      return { from: word?.from ?? context.pos, options, validFor };
     };
     const editor = new EditorView({
       parent: holder.current as HTMLElement,
@@ -103,7 +110,9 @@ export function CodeEditor(props: Props) {
         EditorState.lineSeparator.of("\n"),
         EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?|\n/g, language === "expression" ? " " : "\n")),
         EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state }) => {
+          if (docChanged || selectionSet)
+            isTyping.current = transactions.some((change) => change.isUserEvent("input.type"));
           if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
             latest.current.onChange(state.doc.toString());
         }),
@@ -121,6 +130,13 @@ export function CodeEditor(props: Props) {
         annotations: fromOutside.of(true),
       });
   }, [value]);
+
+  // The completions come from the server, and may arrive after the user has typed the start of one.
+  // An empty input event makes CodeMirror ask for them again, as it does after a key.
+  const labels = labelsOf(props.completions);
+  useEffect(() => {
+    if (labels && isTyping.current && view.current?.hasFocus) view.current.dispatch({ userEvent: "input.type" });
+  }, [labels]);
 
   useEffect(() => {
     const editor = view.current;

@@ -31,13 +31,13 @@ export function BackToPipelines() {
 }
 
 export function SaveState({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
-  const { text, saved, error, overtaken } = file.state;
+  const { text, saved, error, inConflict } = file.state;
   return (
     <>
       <BackToPipelines />
       <OriginBadge origin={stored.origin} />
       <span role="status" className="text-xs">
-        {text === saved ? "Saved" : error || overtaken ? "Not saved" : "Saving…"}
+        {text === saved ? "Saved" : error || inConflict ? "Not saved" : "Saving…"}
       </span>
     </>
   );
@@ -78,12 +78,12 @@ export function HistoryButtons({ file }: { file: OpenFile }) {
 
 /** Why the text is not saved, and what to do about it. */
 export function SaveTrouble({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
-  const { text, saved, error, overtaken } = file.state;
-  if (overtaken) {
+  const { text, saved, error, inConflict } = file.state;
+  if (inConflict) {
     const choices = (
       <>
-        <Button onClick={() => file.settle(stored, "mine")}>Keep mine</Button>
-        <Button onClick={() => file.settle(stored, "theirs")}>Take theirs</Button>
+        <Button onClick={() => file.resolveConflict(stored, "mine")}>Keep mine</Button>
+        <Button onClick={() => file.resolveConflict(stored, "theirs")}>Take theirs</Button>
       </>
     );
     return (

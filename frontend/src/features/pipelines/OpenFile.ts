@@ -2,20 +2,35 @@ import { api, ask } from "@/api/client";
 import { byPath, type LibraryFile } from "./queries";
 import { reverted, type Splice, spliceBetween } from "./splice";
 
-const saveAfter = 400;
-const longestPause = 1500;
-const mostUndos = 200;
+const saveDelayMs = 400;
+const undoGroupMs = 1500;
+const maxUndos = 200;
 
-/** What outlives a reload of the page. */
-type Kept = { text: string; saved: string; base: number; past: Splice[]; future: Splice[] };
+/** The part of a file's state that is kept in session storage, so that it survives a reload of the page. */
+type SessionState = {
+  /** The text in the editor. */
+  text: string;
+  /** The text that the server has, as far as this page knows. */
+  saved: string;
+  /** The version number of `saved`. The server refuses a save whose base is not its latest version. */
+  base: number;
+  /** The changes that undo and redo would revert, with the next one last. */
+  past: Splice[];
+  future: Splice[];
+};
 
-type FileState = Kept & { error?: Error; overtaken?: boolean };
+type FileState = SessionState & {
+  /** Why the last save failed. */
+  error?: Error;
+  /** Another window has changed the file, so nothing is saved until the user chooses between the two texts. */
+  inConflict: boolean;
+};
 
 /** A file in an editor: its text, its undo history, and the saves that follow each edit. */
 export class OpenFile {
   private static readonly all = new Map<string, OpenFile>();
 
-  /** One for each file, so that leaving a screen cuts no save short. */
+  /** Returns the one instance for a file. It outlives the screen, so that a save still happens after the user leaves. */
   static of(file: LibraryFile) {
     const open = OpenFile.all.get(file.path) ?? new OpenFile(file);
     OpenFile.all.set(file.path, open);
@@ -26,16 +41,19 @@ export class OpenFile {
   state: FileState;
 
   private readonly listeners = new Set<() => void>();
-  private saves = Promise.resolve();
-  private saving = false;
-  private timer?: number;
-  private burst = { of: "", at: 0 };
+  /** Each save waits for the one before it, because it needs the version number which that one returns. */
+  private saveQueue = Promise.resolve();
+  private isSaving = false;
+  private saveTimer?: number;
+  private lastEdit = { field: "", time: 0 };
 
   private constructor({ path, text, version }: LibraryFile) {
     this.path = path;
-    const kept: Kept | null = JSON.parse(sessionStorage.getItem(path) ?? "null");
-    this.state = kept && kept.base <= version ? kept : { text, saved: text, base: version, past: [], future: [] };
-    addEventListener("pagehide", () => this.keep());
+    const kept: SessionState | null = JSON.parse(sessionStorage.getItem(path) ?? "null");
+    const fresh = { text, saved: text, base: version, past: [], future: [] };
+    // The kept state is newer than the stored file if a backup was restored since. It is then of no use.
+    this.state = { ...(kept && kept.base <= version ? kept : fresh), inConflict: false };
+    addEventListener("pagehide", () => this.keepInSession());
     document.addEventListener("visibilitychange", () => document.hidden && this.save());
   }
 
@@ -44,24 +62,30 @@ export class OpenFile {
     return () => void this.listeners.delete(listener);
   };
 
-  /** Edits of one thing that follow each other closely, such as typing in a field, are undone as one. */
-  edit = (text: string, of = "") => {
+  /** Replaces the text. Edits that name the same field and follow each other closely are undone as one. */
+  edit = (text: string, field = "") => {
     if (text === this.state.text) return;
-    const [past, now] = [this.state.past.slice(-mostUndos), Date.now()];
-    const last = of && of === this.burst.of && now - this.burst.at < longestPause && past.pop();
-    const before = last ? reverted(this.state.text, last) : this.state.text;
-    this.change({ text, past: [...past, spliceBetween(before, text)], future: [] });
-    this.burst = { of, at: now };
+    const time = Date.now();
+    const continues = field !== "" && field === this.lastEdit.field && time - this.lastEdit.time < undoGroupMs;
+    const past = [...this.state.past];
+    const continued = continues ? past.pop() : undefined;
+    const before = continued ? reverted(this.state.text, continued) : this.state.text;
+    // If the user has deleted all that she typed, there is nothing to undo and nothing to continue.
+    const isUnchanged = before === text;
+    if (!isUnchanged) past.push(spliceBetween(before, text));
+    this.lastEdit = { field: isUnchanged ? "" : field, time };
+    this.set({ text, past: past.slice(-maxUndos), future: [] });
+    this.saveSoon();
   };
 
-  undo = () => this.travel("past", "future");
-  redo = () => this.travel("future", "past");
+  undo = () => this.revertLast("past", "future");
+  redo = () => this.revertLast("future", "past");
 
-  /** Saves now. With a note, the text becomes a version of its own. */
+  /** Saves now. With a note, the text becomes a version of its own in the file's history. */
   save = (note?: string) => {
-    clearTimeout(this.timer);
-    this.saves = this.saves.then(() => this.send(note));
-    return this.saves;
+    clearTimeout(this.saveTimer);
+    this.saveQueue = this.saveQueue.then(() => this.send(note));
+    return this.saveQueue;
   };
 
   /** Saves, and throws unless the stored file now holds the text. */
@@ -70,51 +94,59 @@ export class OpenFile {
     if (this.state.text !== this.state.saved) throw this.state.error ?? new Error("The file is not saved yet.");
   }
 
-  /** Follows the stored file, unless that would lose an edit. */
-  follow(stored: LibraryFile) {
+  /** Takes in the latest read of the stored file. If that would lose an unsaved edit, it reports a conflict instead. */
+  syncWith(stored: LibraryFile) {
     const { text, saved, base } = this.state;
-    if (this.saving || stored.version < base) return;
+    if (this.isSaving || stored.version < base) return;
     if (stored.version === base && stored.text === saved) {
-      if (text !== saved && !this.state.error) this.change({});
+      // The stored file is unchanged. An edit from before a reload may still have to be saved.
+      if (text !== saved && !this.state.error) this.saveSoon();
     } else if (stored.text === text) {
-      this.set({ saved: text, base: stored.version, error: undefined, overtaken: false });
+      this.setBase(stored);
     } else if (text === saved) {
-      this.set({ text: stored.text, saved: stored.text, base: stored.version, past: [], future: [] });
+      this.set({ text: stored.text, past: [], future: [] });
+      this.setBase(stored);
     } else {
-      this.set({ overtaken: true });
+      this.set({ inConflict: true });
     }
   }
 
-  /** Settles a clash. The text that loses stays within reach: theirs in the history, and mine by undo. */
-  settle(theirs: LibraryFile, winner: "mine" | "theirs") {
-    this.set({ saved: theirs.text, base: theirs.version, error: undefined, overtaken: false });
+  /** Ends a conflict. Neither text is lost: theirs stays in the file's history, and undo brings mine back. */
+  resolveConflict(theirs: LibraryFile, winner: "mine" | "theirs") {
+    this.setBase(theirs);
     if (winner === "mine") void this.save("Kept over another window's changes");
     else this.edit(theirs.text);
   }
 
-  /** For a file that was deleted or renamed. */
+  /** Drops the state of a file that was deleted or renamed, so that no pending save brings it back. */
   forget() {
     this.state = { ...this.state, saved: this.state.text };
     OpenFile.all.delete(this.path);
     sessionStorage.removeItem(this.path);
   }
 
-  private travel(from: "past" | "future", to: "past" | "future") {
+  /** Reverts the last change of one list, and adds its opposite to the other. */
+  private revertLast(from: "past" | "future", to: "past" | "future") {
     const last = this.state[from].at(-1);
     if (!last) return;
-    const back = { at: last.at, removed: last.added, added: last.removed };
-    this.change({
+    const opposite = { at: last.at, removed: last.added, added: last.removed };
+    this.lastEdit.field = "";
+    this.set({
       text: reverted(this.state.text, last),
       [from]: this.state[from].slice(0, -1),
-      [to]: [...this.state[to], back],
+      [to]: [...this.state[to], opposite],
     });
-    this.burst.of = "";
+    this.saveSoon();
   }
 
-  private change(next: Partial<FileState>) {
-    this.set(next);
-    clearTimeout(this.timer);
-    this.timer = window.setTimeout(this.save, saveAfter);
+  private saveSoon() {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = window.setTimeout(this.save, saveDelayMs);
+  }
+
+  /** Records what the server has now, which ends any error or conflict. */
+  private setBase({ text, version }: Pick<LibraryFile, "text" | "version">) {
+    this.set({ saved: text, base: version, error: undefined, inConflict: false });
   }
 
   private set(next: Partial<FileState>) {
@@ -122,26 +154,26 @@ export class OpenFile {
     for (const listener of this.listeners) listener();
   }
 
-  private keep() {
+  private keepInSession() {
     if (OpenFile.all.get(this.path) !== this) return;
     const { text, saved, base, past, future } = this.state;
-    // If the new state is too large to keep, an older one must not come back in its place.
+    // If the new state is too large to store, an older one must not come back in its place.
     sessionStorage.removeItem(this.path);
     sessionStorage.setItem(this.path, JSON.stringify({ text, saved, base, past, future }));
   }
 
   private async send(note?: string) {
-    const { text, saved, base, overtaken } = this.state;
-    if (overtaken || (text === saved && !note)) return;
-    this.saving = true;
+    const { text, saved, base, inConflict } = this.state;
+    if (inConflict || (text === saved && !note)) return;
+    this.isSaving = true;
     const request = api.PUT("/api/library/file", { ...byPath(this.path), body: { text, base, note } });
     try {
       const { version } = await ask(request);
-      this.set({ saved: text, base: version, error: undefined });
+      this.setBase({ text, version });
     } catch (error) {
-      const answer = await request.catch(() => undefined);
-      this.set({ error: error as Error, overtaken: answer?.response.status === 409 });
+      const reply = await request.catch(() => undefined);
+      this.set({ error: error as Error, inConflict: reply?.response.status === 409 });
     }
-    this.saving = false;
+    this.isSaving = false;
   }
 }

@@ -3,19 +3,8 @@ import type { Composition } from "./composing";
 import { freeName } from "./newSteps";
 import { canMove, idAt, move, type Place, placeOf, remove, type Step, wrap } from "./steps";
 
-/** Selects a step, and gives it the focus once it is drawn. */
-export function goTo({ select }: Composition, id: string) {
-  select(id);
-  const focus = () => {
-    const sign = document.querySelector<HTMLElement>(`[data-step="${id}"]`);
-    sign?.closest("li")?.scrollIntoView({ block: "nearest" });
-    sign?.focus();
-  };
-  requestAnimationFrame(focus);
-}
-
 export function moveTo(composition: Composition, step: Step, to: Place) {
-  if (canMove(step, to)) composition.change((document) => goTo(composition, move(document, step, to)));
+  if (canMove(step, to)) composition.change((document) => composition.goTo(move(document, step, to)));
 }
 
 type Arrangement = { label: string; key?: string; act: () => void };
@@ -36,12 +25,12 @@ export function arrangements(composition: Composition, step: Step): Arrangement[
     label: `Wrap in a ${kind === "parallel" ? "parallel step" : kind}`,
     act: () => {
       composition.change((document) => wrap(document, step, { name: freeName(composition.all, kind) }, kind));
-      goTo(composition, step.id);
+      composition.goTo(step.id);
     },
   }));
   const removing = () => {
     composition.change((document) => remove(document, step));
-    goTo(composition, next ? idAt({ parent, index }) : (previous?.id ?? parent?.id ?? ""));
+    composition.goTo(next ? idAt({ parent, index }) : (previous?.id ?? parent?.id ?? ""));
   };
 
   return [

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { createContext, use, useMemo, useState } from "react";
+import { createContext, use, useEffect, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
 import { useToast } from "@/components/ui/Toast";
@@ -21,6 +21,12 @@ export function useChange(file: OpenFile) {
   };
 }
 
+function focusStep(id: string) {
+  const button = document.querySelector<HTMLElement>(`[data-step="${id}"]`);
+  button?.closest("li")?.scrollIntoView({ block: "nearest" });
+  button?.focus();
+}
+
 /** All that the canvas and the panels share of the pipeline that is open. */
 export function useComposition(name: string, file: OpenFile, text: string) {
   const [selectedId, select] = useState<string>();
@@ -29,6 +35,15 @@ export function useComposition(name: string, file: OpenFile, text: string) {
   const [set, setSet] = useState("starter");
   const [model, setModel] = useState<string>();
   const change = useChange(file);
+
+  // The focus moves in the render that draws the step, so the next key reaches the step however soon it is pressed.
+  // Each request is a new object, so that asking for the same step again moves the focus again.
+  const [focusRequest, requestFocus] = useState<{ id: string }>();
+  useEffect(() => focusRequest && focusStep(focusRequest.id), [focusRequest]);
+  const goTo = (id: string) => {
+    select(id);
+    requestFocus({ id });
+  };
 
   const tree = useMemo(() => {
     const value = read(text);
@@ -48,7 +63,7 @@ export function useComposition(name: string, file: OpenFile, text: string) {
 
   return {
     ...{ name, file, text, draft, check, change, ...tree },
-    ...{ selected, select, adding, addAt, persona, setPersona, set, setSet, model, setModel },
+    ...{ selected, select, goTo, adding, addAt, persona, setPersona, set, setSet, model, setModel },
     problems: check.data?.problems ?? [],
     detail: detail?.step === selected?.name ? detail : undefined,
     setKey: (step: Step, key: string, value: unknown) =>

@@ -34,16 +34,29 @@ export function expressionOf({ fact, comparison, value }: Condition): string {
 
 /** The parts of an expression, if it is no more than a fact, a comparison and a value. */
 export function conditionIn(expression: string, facts: Fact[]): Condition | undefined {
-  const [, not, name, rest = ""] = expression.trim().match(/^(!?)([\p{L}\p{N}_.()]+)\s*(.*)$/u) ?? [];
+  const [, not, name, rest = ""] = expression.trim().match(/^(!?)([\p{L}\p{N}_.()]+)\s*(.*)$/su) ?? [];
   const fact = facts.find((fact) => fact.expression === name && isComparable(fact));
   if (!fact) return undefined;
   if (not) return fact.type === "boolean" && !rest ? { fact, comparison: "== false", value: "" } : undefined;
   const comparisons = comparisonsOf(fact);
   if (Object.hasOwn(comparisons, rest)) return { fact, comparison: rest, value: "" };
-  const [, comparison = "", operand = ""] = rest.match(/^([<>=!]+|contains)\s*(.*)$/) ?? [];
+  const [, comparison = "", operand = ""] = rest.match(/^([<>=!]+|contains)\s*(.*)$/s) ?? [];
   if (!comparison || !(comparison in comparisons)) return undefined;
-  if (fact.type === "number") return /^[-\d._]+$/.test(operand) ? { fact, comparison, value: operand } : undefined;
-  return /^"([^"\\\p{Cc}]|\\["\\])*"$/u.test(operand) ? { fact, comparison, value: JSON.parse(operand) } : undefined;
+  const value = fact.type === "number" ? operand.match(numberLiteral)?.[0] : stringIn(operand);
+  return value === undefined ? undefined : { fact, comparison, value };
+}
+
+/** Matches the numbers that a number field can show. */
+const numberLiteral = /^-?(\d+|\d*\.\d+)(e[+-]?\d+)?$/i;
+
+/** Reads a quoted string, if it is spelled exactly as `expressionOf` would write it. */
+function stringIn(operand: string): string | undefined {
+  try {
+    const value = String(JSON.parse(operand));
+    return JSON.stringify(value) === operand ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** "len(heuristics(profiler))" as "Number of heuristics". */

@@ -8,7 +8,7 @@ export function useOpenFile(stored: LibraryFile) {
   const state = useSyncExternalStore(file.subscribe, () => file.state);
 
   // A change that came during a save is followed once that has moved the base.
-  useEffect(() => file.follow(stored), [file, stored, state.base]);
+  useEffect(() => file.syncWith(stored), [file, stored, state.base]);
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {

@@ -1,5 +1,5 @@
-import { openNew, saved, step } from "./composing";
-import { button, test } from "./fixtures";
+import { openNew, saved, step } from "@e2e/composing";
+import { button, test } from "@e2e/fixtures";
 
 const edits = 20;
 
@@ -9,9 +9,9 @@ const long = `steps:\n  - persona_profiler\n${Array.from(
     `  - agent: heuristic_strategist\n    name: s${i}\n    reason: Step ${i}\n${i % 5 ? "" : `    skip_if: persona_profiler.age > ${i}\n`}`,
 ).join("")}`;
 
-// From a key's press to the painted frame, by the browser's own clock; and the page's CPU time, which load on the machine does not swell.
+// This measures the time from a key to the painted frame by the browser's own clock.
+// It also measures the page's CPU time, which other load on the machine does not increase.
 test("benchmark: how soon a pipeline of 200 steps answers an edit", async ({ app, page }) => {
-  test.skip(!process.env.BENCH, "set BENCH=1 to run the benchmark");
   test.slow();
   await openNew(app, "long", long);
   const devtools = await page.context().newCDPSession(page);
