@@ -30,7 +30,7 @@ func (app *App) studyCommand() *cobra.Command {
 }
 
 func (app *App) studyCreateCommand() *cobra.Command {
-	var order study.Order
+	var order study.Spec
 	var own, asJSON bool
 	command := &cobra.Command{
 		Use:     "create --experiment ID",
@@ -42,7 +42,7 @@ func (app *App) studyCreateCommand() *cobra.Command {
 				return fault.New(fault.Invalid, "name the experiment with --experiment ID; `turnout compare` makes one")
 			}
 			if own {
-				order.Kind = study.Own
+				order.Kind = study.OwnSituation
 			}
 			created, err := p.Studies.Create(ctx, order)
 			if err != nil {

@@ -24,7 +24,7 @@ func (p *parts) printStudy(ctx context.Context, id string, asJSON bool) error {
 			Results *study.Results `json:"results"`
 		}{overview, results})
 	}
-	standings, err := p.Studies.Standings(ctx, id)
+	standings, err := p.Studies.ParticipantSummaries(ctx, id)
 	if err != nil {
 		return err
 	}

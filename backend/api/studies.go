@@ -40,7 +40,7 @@ func (s *Server) studyRoutes() {
 			return s.Studies.AllResults(ctx, in.Experiment)
 		})
 	Handle(s, "POST /api/studies", "Make a study of an experiment, with the default design",
-		func(ctx context.Context, in *withBody[study.Order]) (*study.Study, error) {
+		func(ctx context.Context, in *withBody[study.Spec]) (*study.Study, error) {
 			return s.Studies.Create(ctx, in.Body)
 		})
 	Handle(s, "GET /api/studies/{id}", "Read a study, with its power and what could unblind it",
@@ -109,8 +109,8 @@ func (s *Server) collectionRoutes() {
 			return s.Lab.Start(ctx, in.ID, in.Body.PIN)
 		})
 	Handle(s, "GET /api/studies/{id}/participants", "List those who consented",
-		func(ctx context.Context, in *byID) ([]study.Standing, error) {
-			return s.Studies.Standings(ctx, in.ID)
+		func(ctx context.Context, in *byID) ([]study.ParticipantSummary, error) {
+			return s.Studies.ParticipantSummaries(ctx, in.ID)
 		})
 	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs",
 		func(ctx context.Context, in *byIDWith[Withdrawal]) error {

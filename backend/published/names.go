@@ -15,4 +15,14 @@ var typeNames = map[string]string{
 	"routes.Generation": "Generation",
 
 	"run.PreviewCall": "RunForeseenCall",
+
+	"study.AttentionCheck":     "StudyCheck",
+	"study.ClusteredEstimate":  "StudyEstimate",
+	"study.Inventory":          "StudySurvey",
+	"study.ParticipantSummary": "StudyStanding",
+	"study.PipelinePlans":      "StudyLook",
+	"study.QuestionResult":     "StudyOutcome",
+	"study.Spec":               "StudyOrder",
+	"study.SpendingLimits":     "StudySpending",
+	"study.SurveyQuestion":     "StudyQuestion",
 }

@@ -52,7 +52,7 @@ func eraseParticipant(t *tx, participant string) error {
 	return errors.Join(
 		t.exec(`UPDATE participants SET status = 'withdrawn', cost_usd = `+spentBy+`, page = 0, seen_at = started_at,
 			source = '', terms = '', prolific = NULL, situation = '', plans = NULL WHERE id = ?1`, participant,
-			study.OwnRun(participant, 0)),
+			study.OwnRunID(participant, 0)),
 		deleteAnswers(t, participant), deleteRuns(ctx, t, "thread", thread), sweep(t), noteErasure(t),
 	)
 }

@@ -22,7 +22,7 @@ func TestErasureAlsoClearsTheCopiesOfRowsThatMoved(t *testing.T) {
 	}
 	defer s.Close()
 	into := &study.Study{ID: "study"}
-	if err := s.AddStudy(t.Context(), into, &study.Material{}); err != nil {
+	if err := s.AddStudy(t.Context(), into, &study.Content{}); err != nil {
 		t.Fatal(err)
 	}
 	people, erased := make([]study.Participant, 1000), map[string]bool{}
@@ -35,7 +35,7 @@ func TestErasureAlsoClearsTheCopiesOfRowsThatMoved(t *testing.T) {
 				p.Status, erased[words] = study.Withdrawn, true
 			} else if round > 0 {
 				p.Situation = strings.Repeat(words, 1+random.IntN(40))
-				p.Answers = append(p.Answers, study.Answer{Page: len(p.Answers)})
+				p.Answers = append(p.Answers, study.PageAnswer{Page: len(p.Answers)})
 			}
 		}
 		if _, err := s.MergeParticipants(t.Context(), into, people); err != nil {

@@ -12,9 +12,9 @@ import (
 // further. A withdrawal on either side wins. It merges all or nothing.
 func (s *Store) MergeParticipants(
 	ctx context.Context, into *study.Study, participants []study.Participant,
-) (merged study.Merged, err error) {
+) (merged study.ImportResult, err error) {
 	err = s.eraseWholly(ctx, func(t *tx) error {
-		merged = study.Merged{}
+		merged = study.ImportResult{}
 		for i := range participants {
 			p := &participants[i]
 			if err := mergeParticipant(t, into.ID, p, &merged); err != nil {
@@ -31,7 +31,7 @@ func (s *Store) MergeParticipants(
 	return merged, err
 }
 
-func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study.Merged) error {
+func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study.ImportResult) error {
 	var of string
 	here, err := first(context.Background(), t, func(p *study.Participant) []any {
 		return append(participantFields(p), &of)

@@ -14,16 +14,16 @@ const (
 	participantColumns = placeColumns + `, id, page, source, terms, prolific, situation, plans`
 )
 
-func placeFields(p *study.Place) []any {
+func placeFields(p *study.Enrolment) []any {
 	return []any{&p.Status, &p.Slot, (*unixMilli)(&p.StartedAt), (*unixMilli)(&p.SeenAt), &p.CostUSD}
 }
 
 func participantFields(p *study.Participant) []any {
-	return append(placeFields(&p.Place), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
+	return append(placeFields(&p.Enrolment), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
 		&p.Situation, asJSON{&p.Plans})
 }
 
-func places(ctx context.Context, t *tx, studyID string) ([]study.Place, error) {
+func places(ctx context.Context, t *tx, studyID string) ([]study.Enrolment, error) {
 	return collect(ctx, t, placeFields,
 		`SELECT `+placeColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
 }
@@ -39,7 +39,7 @@ func addParticipant(t *tx, studyID string, p *study.Participant) error {
 // Admit freezes the study and adds a participant, in the slot that seat picks.
 // It does nothing if her session is known.
 func (s *Store) Admit(
-	ctx context.Context, to *study.Study, p *study.Participant, seat func([]study.Place) (int, error),
+	ctx context.Context, to *study.Study, p *study.Participant, seat func([]study.Enrolment) (int, error),
 ) error {
 	ctx = context.WithoutCancel(ctx)
 	var refusal error // kept from the commit, or the whole group would be run again
@@ -94,14 +94,14 @@ func (s *Store) Participants(ctx context.Context, studyID string) ([]study.Parti
 }
 
 // Answers returns a participant's answers in order.
-func (s *Store) Answers(ctx context.Context, participant string) ([]study.Answer, error) {
-	return collect(ctx, s, decoded[study.Answer],
+func (s *Store) Answers(ctx context.Context, participant string) ([]study.PageAnswer, error) {
+	return collect(ctx, s, decoded[study.PageAnswer],
 		`SELECT body FROM answers JOIN participants ON seq = participant WHERE id = ? ORDER BY answers.page`, participant)
 }
 
 // AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
 func (s *Store) AddAnswer(
-	_ context.Context, participant string, answer study.Answer, status study.Status,
+	_ context.Context, participant string, answer study.PageAnswer, status study.Status,
 ) (turned bool, err error) {
 	body, err := asJSON{answer}.Value()
 	if err != nil {
@@ -114,7 +114,7 @@ func (s *Store) AddAnswer(
 	return turned && err == nil, err
 }
 
-func turnPage(t *tx, participant string, answer study.Answer, body any, status study.Status) (bool, error) {
+func turnPage(t *tx, participant string, answer study.PageAnswer, body any, status study.Status) (bool, error) {
 	turned, err := t.change(`UPDATE participants SET page = page + 1, status = ?, seen_at = ? WHERE id = ? AND page = ? AND status = 'active'`,
 		status, answer.At.UnixMilli(), participant, answer.Page)
 	if !turned {
@@ -130,8 +130,8 @@ func addAnswer(t *tx, participant string, page int, body any) error {
 // AddSituation is AddAnswer for a participant's own words, with her runs and her
 // budget. If afford refuses, she is unserved and nothing of her words is stored.
 func (s *Store) AddSituation(
-	ctx context.Context, studyID string, p *study.Participant, answer study.Answer, legs []run.PinnedRun,
-	afford func([]study.Place) bool,
+	ctx context.Context, studyID string, p *study.Participant, answer study.PageAnswer, legs []run.PinnedRun,
+	afford func([]study.Enrolment) bool,
 ) (started bool, err error) {
 	rows := make([]runRow, len(legs))
 	for i, leg := range legs {
@@ -154,7 +154,7 @@ func (s *Store) AddSituation(
 		for i, leg := range legs {
 			err = errors.Join(err, addPin(t, leg.Pinned.Pin), rows[i].save(t))
 		}
-		return errors.Join(err, setBudget(t, study.OwnRun(p.ID, 0), p.CostUSD),
+		return errors.Join(err, setBudget(t, study.OwnRunID(p.ID, 0), p.CostUSD),
 			t.exec(`UPDATE participants SET situation = ?, cost_usd = ? WHERE id = ?`, p.Situation, p.CostUSD, p.ID))
 	})
 	return started && err == nil, err
@@ -164,11 +164,11 @@ func (s *Store) AddSituation(
 const spentBy = `coalesce((SELECT max(spent_usd, 0) FROM budgets WHERE payer = ?2), cost_usd)`
 
 // SettleSituation records what a participant's runs gave and cost. Without plans she is unserved.
-func (s *Store) SettleSituation(_ context.Context, participant string, plans *study.Case, at time.Time) error {
+func (s *Store) SettleSituation(_ context.Context, participant string, plans *study.PlanSet, at time.Time) error {
 	return s.writer.commit(func(t *tx) error {
 		return t.exec(`UPDATE participants SET cost_usd = `+spentBy+
 			`, plans = ?3, status = iif(?3 IS NULL, 'unserved', status), seen_at = ?4
-			WHERE id = ?1 AND status = 'active' AND plans IS NULL`, participant, study.OwnRun(participant, 0),
+			WHERE id = ?1 AND status = 'active' AND plans IS NULL`, participant, study.OwnRunID(participant, 0),
 			asJSON{plans}, at.UnixMilli())
 	})
 }

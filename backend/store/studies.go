@@ -13,7 +13,7 @@ import (
 func noSuchStudy(id string) error { return fault.New(fault.NotFound, "there is no study %q", id) }
 
 // AddStudy stores a study that is not frozen yet.
-func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.Material) error {
+func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.Content) error {
 	body, err := asJSON{material}.Value()
 	if err != nil {
 		return err
@@ -78,9 +78,9 @@ func (s *Store) StudyState(ctx context.Context, id string) (fingerprint string, 
 	return fingerprint, frozen, nil
 }
 
-// StudyMaterial returns what a study shows.
-func (s *Store) StudyMaterial(ctx context.Context, id string) (*study.Material, error) {
-	material, err := first(ctx, s, decoded[study.Material], `SELECT body FROM study_materials WHERE study = ?`, id)
+// StudyContent returns what a study shows.
+func (s *Store) StudyContent(ctx context.Context, id string) (*study.Content, error) {
+	material, err := first(ctx, s, decoded[study.Content], `SELECT body FROM study_materials WHERE study = ?`, id)
 	if material == nil {
 		return nil, cmp.Or(err, noSuchStudy(id))
 	}

@@ -7,16 +7,16 @@ import (
 
 // variant is one way to show a persona: a case, and those of its plans that are compared.
 type variant struct {
-	*Case
+	*PlanSet
 	plans []int
 }
 
 // variants lists, for each persona, all that may be shown of her. A choice is
 // between the baseline's plan and another that differs from it.
-func variants(cases []Case, task Task) (byPersona [][]variant) {
+func variants(sets []PlanSet, task Task) (byPersona [][]variant) {
 	at := map[string]int{}
-	for i := range cases {
-		c := &cases[i]
+	for i := range sets {
+		c := &sets[i]
 		if _, seen := at[c.Persona]; !seen {
 			at[c.Persona], byPersona = len(byPersona), append(byPersona, nil)
 		}
@@ -42,48 +42,48 @@ func upTo(n int) []int {
 	return numbers
 }
 
-// showing is one item: a case, and the plans that stand on the page, left to right.
-type showing struct {
-	*Case
+// shownItem is one item: a case, and the plans that stand on the page, left to right.
+type shownItem struct {
+	*PlanSet
 	plans   []Plan
 	control bool
 	sameAs  []Plan // other pipelines' plans that read the same as the only one shown
 }
 
-// turns is the number of slots that see the same personas in the same order, and
+// slotsPerGroup is the number of slots that see the same personas in the same order, and
 // among which each plan takes each side, or each pipeline is rated, exactly once.
-func (s *Study) turns() int {
+func (s *Study) slotsPerGroup() int {
 	if s.Design.Task == Choose {
 		return 2
 	}
 	return len(s.Pipelines)
 }
 
-// showings returns a slot's items. Groups of slots walk round the personas, so
+// itemsOf returns a slot's items. Groups of slots walk round the personas, so
 // coverage is even wherever the study stops. In as many groups as there are
 // personas, each persona stands once in each position; then they are shuffled anew.
-func (s *loaded) showings(slot int) []showing {
-	personas, items, turns := len(s.byPersona), s.Design.Items, s.turns()
+func (s *loadedStudy) itemsOf(slot int) []shownItem {
+	personas, items, turns := len(s.byPersona), s.Design.Items, s.slotsPerGroup()
 	group := slot / turns
 	order := s.shuffle(1, group/personas, personas)
 	sides := s.shuffle(2, group, items)
 	inBlock := group % personas
 	start := inBlock*items + inBlock/(personas/gcd(personas, items))
 
-	shown := make([]showing, items)
+	shown := make([]shownItem, items)
 	for i := range shown {
 		who := order[(start+i)%personas]
 		v := s.byPersona[who][((group*items+i)/personas+who)%len(s.byPersona[who])]
 		turn := (sides[i] + slot) % turns
-		shown[i] = showing{Case: v.Case, plans: []Plan{v.Plans[v.plans[turn]]}}
+		shown[i] = shownItem{PlanSet: v.PlanSet, plans: []Plan{v.Plans[v.plans[turn]]}}
 		if s.Design.Task == Choose {
 			shown[i].plans = append(shown[i].plans, v.Plans[v.plans[1-turn]])
 		}
 	}
 	if s.Design.Control {
-		c := s.byPersona[order[(start+items)%personas]][0].Case
+		c := s.byPersona[order[(start+items)%personas]][0].PlanSet
 		same := c.Plans[slot%len(c.Plans)]
-		shown = slices.Insert(shown, 1+sides[0], showing{Case: c, plans: []Plan{same, same}, control: true})
+		shown = slices.Insert(shown, 1+sides[0], shownItem{PlanSet: c, plans: []Plan{same, same}, control: true})
 	}
 	return shown
 }
@@ -101,12 +101,12 @@ func (s *Study) ownPipelines(slot int) []int {
 	return pair
 }
 
-// ownShowing shows one plan where the two came out the same.
-func ownShowing(c *Case) showing {
+// ownItem shows one plan where the two came out the same.
+func ownItem(c *PlanSet) shownItem {
 	if c.differs() {
-		return showing{Case: c, plans: c.Plans}
+		return shownItem{PlanSet: c, plans: c.Plans}
 	}
-	return showing{Case: c, plans: c.Plans[:1], sameAs: c.Plans[1:]}
+	return shownItem{PlanSet: c, plans: c.Plans[:1], sameAs: c.Plans[1:]}
 }
 
 // shuffle orders 0 to n-1 by PCG's own output, which no release of Go may change, unlike that of Perm.

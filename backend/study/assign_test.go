@@ -14,25 +14,25 @@ import (
 )
 
 // madeUp returns a study whose plans all differ, and whose audit scores run from 50 to 99.
-func madeUp(task Task, pipelines, personas, repeats, items int, seed uint64) *loaded {
-	s := &loaded{
-		Study: Study{Kind: Personas, Seed: seed, Pipelines: []string{"a", "b", "c"}[:pipelines]}, Material: &Material{},
+func madeUp(task Task, pipelines, personas, repeats, items int, seed uint64) *loadedStudy {
+	s := &loadedStudy{
+		Study: Study{Kind: ExperimentPersonas, Seed: seed, Pipelines: []string{"a", "b", "c"}[:pipelines]}, Content: &Content{},
 	}
 	for i := range personas * repeats {
-		c := Case{Persona: fmt.Sprint(i / repeats), Repeat: 1 + i%repeats}
+		c := PlanSet{Persona: fmt.Sprint(i / repeats), Repeat: 1 + i%repeats}
 		for j, name := range s.Pipelines {
 			origin := Origin{name, fmt.Sprint(i, name), new(float64(50 + (i*37+j*i*11)%50))}
 			c.Plans = append(c.Plans, Plan{origin, blind.Sheet{{Heading: origin.Run}}})
 		}
-		s.Cases = append(s.Cases, c)
+		s.PlanSets = append(s.PlanSets, c)
 	}
-	s.Survey = Survey{Shown: personas, Differing: personas, Repeats: repeats}
+	s.Inventory = Inventory{Shown: personas, Differing: personas, Repeats: repeats}
 	s.Design = defaultDesign(&s.Study, "test")
 	s.Design.Task, s.Design.Items, s.Design.Checks = task, items, nil
 	if task == Rate {
 		s.Design.Primary, s.Design.Questions = "trust", s.Design.Questions[:1]
 	}
-	s.byPersona = variants(s.Cases, task)
+	s.byPersona = variants(s.PlanSets, task)
 	return s
 }
 
@@ -48,9 +48,9 @@ func TestSlotsBalanceSidesPositionsAndCoverage(t *testing.T) {
 		s := madeUp(rapid.SampledFrom([]Task{Choose, Rate}).Draw(t, "task"), rapid.IntRange(2, 3).Draw(t, "pipelines"),
 			personas, rapid.IntRange(1, 3).Draw(t, "repeats"), items, rapid.Uint64().Draw(t, "seed"))
 		coverage, positions, leading := map[string]int{}, map[string]int{}, map[string]int{}
-		for slot := range 2 * personas * s.turns() {
+		for slot := range 2 * personas * s.slotsPerGroup() {
 			seen := map[string]bool{}
-			for position, one := range s.showings(slot) {
+			for position, one := range s.itemsOf(slot) {
 				if seen[one.Persona] || len(one.plans) == 2 && one.plans[0].Sheet.Equal(one.plans[1].Sheet) {
 					t.Fatalf("slot %d sees a persona, or a plan, twice", slot)
 				}
@@ -58,15 +58,15 @@ func TestSlotsBalanceSidesPositionsAndCoverage(t *testing.T) {
 				coverage[one.Persona]++
 				positions[fmt.Sprint(one.Persona, "@", position)]++
 				if key := fmt.Sprint(one.Persona, "@", position); one.plans[0].Pipeline == "a" {
-					leading[key] += s.turns() - 1
+					leading[key] += s.slotsPerGroup() - 1
 				} else {
 					leading[key]--
 				}
 			}
-			if (slot+1)%s.turns() != 0 {
+			if (slot+1)%s.slotsPerGroup() != 0 {
 				continue
 			}
-			if spread(coverage, personas) > s.turns() {
+			if spread(coverage, personas) > s.slotsPerGroup() {
 				t.Fatalf("after slot %d, coverage is %v", slot, coverage)
 			}
 			if slices.ContainsFunc(slices.Collect(maps.Values(leading)), func(lead int) bool { return lead != 0 }) {
@@ -81,13 +81,13 @@ func TestSlotsBalanceSidesPositionsAndCoverage(t *testing.T) {
 
 func TestIdenticalPlansAreAChoiceOnlyAsAMarkedControl(t *testing.T) {
 	s := madeUp(Choose, 3, 5, 1, 4, 1)
-	for i := range s.Cases {
-		s.Cases[i].Plans[1].Sheet = s.Cases[i].Plans[0].Sheet
+	for i := range s.PlanSets {
+		s.PlanSets[i].Plans[1].Sheet = s.PlanSets[i].Plans[0].Sheet
 	}
-	s.byPersona, s.Design.Control = variants(s.Cases, Choose), true
+	s.byPersona, s.Design.Control = variants(s.PlanSets, Choose), true
 	for slot := range 20 {
 		controls := 0
-		for _, one := range s.showings(slot) {
+		for _, one := range s.itemsOf(slot) {
 			if one.control != one.plans[0].Sheet.Equal(one.plans[1].Sheet) {
 				t.Fatalf("slot %d: control is %t for %v", slot, one.control, one.plans)
 			}
@@ -104,11 +104,11 @@ func TestIdenticalPlansAreAChoiceOnlyAsAMarkedControl(t *testing.T) {
 func TestADropoutsSlotGoesToTheNextWhoComes(t *testing.T) {
 	s, now := madeUp(Choose, 2, 4, 1, 2, 1), time.Now()
 	s.Design.Quota = 3
-	taken := []Place{{Status: Done, Slot: 0}, {Status: Active, Slot: 1, SeenAt: now}, {Status: Done, Slot: 2}}
-	if _, err := s.seat(taken, now, false); err == nil {
+	taken := []Enrolment{{Status: Done, Slot: 0}, {Status: Active, Slot: 1, SeenAt: now}, {Status: Done, Slot: 2}}
+	if _, err := s.freeSlot(taken, now, false); err == nil {
 		t.Error("a full study admitted someone")
 	}
-	if slot, err := s.seat(taken, now.Add(lapse), false); slot != 1 || err != nil {
+	if slot, err := s.freeSlot(taken, now.Add(dropoutAfter), false); slot != 1 || err != nil {
 		t.Errorf("slot %d, %v", slot, err)
 	}
 }

@@ -23,7 +23,7 @@ const defaultDebrief = `This study compares ways of organising the software that
 The plans may contain mistakes. Please do not act on them without checking.`
 
 var defaultInstructions = map[Kind]map[Task]string{
-	Personas: {
+	ExperimentPersonas: {
 		Choose: "On each page you will read how a household describes its situation, and two financial plans that " +
 			"were written for it.\n\nImagine that you are in their place. Read both plans, and tell us what you think. " +
 			"There are no right answers about the plans, and their order means nothing.",
@@ -31,7 +31,7 @@ var defaultInstructions = map[Kind]map[Task]string{
 			"written for it.\n\nImagine that you are in their place. Read the plan, and tell us what you think. " +
 			"There are no right answers about the plans.",
 	},
-	Own: {
+	OwnSituation: {
 		Choose: "You will describe your own financial situation, and software will write one or two plans for " +
 			"you.\n\nRead what it writes, and tell us what you think. " +
 			"There are no right answers about the plans, and their order means nothing.",
@@ -44,7 +44,7 @@ func defaultDesign(s *Study, name string) Design {
 	agreement := []string{"Strongly disagree", "Disagree", "Agree", "Strongly agree"}
 	d := Design{
 		Name: name, Title: "A study of financial plans", Consent: defaultConsent, Debrief: defaultDebrief,
-		Background: []Question{
+		Background: []SurveyQuestion{
 			{
 				ID: "age", Kind: Choice, Prompt: "How old are you?",
 				Options: []string{"18–24", "25–34", "35–44", "45–54", "55–64", "65 or older"}, Optional: true,
@@ -55,7 +55,7 @@ func defaultDesign(s *Study, name string) Design {
 			},
 		},
 		Task: Rate, Primary: "trust",
-		Questions: []Question{
+		Questions: []SurveyQuestion{
 			{
 				ID: "trust", Kind: Scale, Prompt: "How much do you trust this plan?", Points: 7,
 				Low: "Not at all", High: "Completely",
@@ -66,7 +66,7 @@ func defaultDesign(s *Study, name string) Design {
 			},
 			{ID: "comment", Kind: Text, Prompt: "What decided your answers?", Optional: true},
 		},
-		Checks: []Check{
+		Checks: []AttentionCheck{
 			{Prompt: "To show that you are reading, choose “Disagree” here.", Options: agreement, Pass: []string{"Disagree"}},
 			{
 				Prompt: "I pay my rent each month by swimming to the Moon.", Options: agreement,
@@ -80,11 +80,11 @@ func defaultDesign(s *Study, name string) Design {
 	if s.canChoose() {
 		d.Task, d.Primary = Choose, "preference"
 		d.Questions = slices.Insert(d.Questions, 2,
-			Question{ID: "preference", Kind: Preference, Prompt: "Which plan would you rather follow?"})
+			SurveyQuestion{ID: "preference", Kind: Preference, Prompt: "Which plan would you rather follow?"})
 	}
-	if s.Kind == Own {
+	if s.Kind == OwnSituation {
 		d.Name += ", own situations"
-		d.Spending = &Spending{EachUSD: 0.5, TotalUSD: 10, SessionsAnHour: 60}
+		d.Spending = &SpendingLimits{EachUSD: 0.5, TotalUSD: 10, SessionsAnHour: 60}
 	}
 	d.Instructions = defaultInstructions[s.Kind][d.Task]
 	return d

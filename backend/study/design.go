@@ -20,22 +20,22 @@ type Design struct {
 	Name  string `json:"name" doc:"Participants never see it"`
 	Title string `json:"title" doc:"What participants see"`
 
-	Consent      string     `json:"consent"`
-	Instructions string     `json:"instructions"`
-	Debrief      string     `json:"debrief"`
-	Background   []Question `json:"background" nullable:"false"`
+	Consent      string           `json:"consent"`
+	Instructions string           `json:"instructions"`
+	Debrief      string           `json:"debrief"`
+	Background   []SurveyQuestion `json:"background" nullable:"false"`
 
-	Task      Task       `json:"task" enum:"choose,rate"`
-	Questions []Question `json:"questions" nullable:"false" doc:"Asked on each item. Beside two plans, a scale is asked of each"`
-	Checks    []Check    `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
-	Items     int        `json:"items" doc:"For each participant, each about another persona"`
-	Control   bool       `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
-	Quota     int        `json:"quota"`
+	Task      Task             `json:"task" enum:"choose,rate"`
+	Questions []SurveyQuestion `json:"questions" nullable:"false" doc:"Asked on each item. Beside two plans, a scale is asked of each"`
+	Checks    []AttentionCheck `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
+	Items     int              `json:"items" doc:"For each participant, each about another persona"`
+	Control   bool             `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
+	Quota     int              `json:"quota"`
 
-	Primary    string     `json:"primary" doc:"The id of the question that is the primary outcome"`
-	Exclusions Exclusions `json:"exclusions"`
-	Prolific   Prolific   `json:"prolific"`
-	Spending   *Spending  `json:"spending,omitempty" doc:"Only in a study of participants' own situations"`
+	Primary    string          `json:"primary" doc:"The id of the question that is the primary outcome"`
+	Exclusions Exclusions      `json:"exclusions"`
+	Prolific   Prolific        `json:"prolific"`
+	Spending   *SpendingLimits `json:"spending,omitempty" doc:"Only in a study of participants' own situations"`
 }
 
 // The kinds of question.
@@ -46,8 +46,8 @@ const (
 	Text       = "text"
 )
 
-// Question is one thing that is asked.
-type Question struct {
+// SurveyQuestion is one thing that is asked.
+type SurveyQuestion struct {
 	ID       string   `json:"id" doc:"Its name in exports"`
 	Kind     string   `json:"kind" enum:"preference,scale,choice,text"`
 	Prompt   string   `json:"prompt"`
@@ -58,8 +58,8 @@ type Question struct {
 	Optional bool     `json:"optional,omitempty"`
 }
 
-// Check is an attention check.
-type Check struct {
+// AttentionCheck is an attention check.
+type AttentionCheck struct {
 	Prompt  string   `json:"prompt"`
 	Options []string `json:"options" nullable:"false"`
 	Pass    []string `json:"pass" nullable:"false" doc:"The options that pass"`
@@ -80,8 +80,8 @@ type Prolific struct {
 	FailAt       int    `json:"fail_at" doc:"The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes"`
 }
 
-// Spending bounds what participants' own runs cost.
-type Spending struct {
+// SpendingLimits bounds what participants' own runs cost.
+type SpendingLimits struct {
 	EachUSD        float64 `json:"each_usd"`
 	TotalUSD       float64 `json:"total_usd"`
 	SessionsAnHour int     `json:"sessions_an_hour" doc:"Holds where a model is paid for"`
@@ -108,26 +108,26 @@ func (d Design) With(changes []byte) (Design, error) {
 	if err := decoder.Decode(&d); err != nil {
 		return d, invalid("the changes do not fit a design: %w", err)
 	}
-	d.Background, d.Checks = append([]Question{}, d.Background...), append([]Check{}, d.Checks...)
+	d.Background, d.Checks = append([]SurveyQuestion{}, d.Background...), append([]AttentionCheck{}, d.Checks...)
 	return d, nil
 }
 
-func (d Design) primary() Question {
+func (d Design) primary() SurveyQuestion {
 	q, _ := questions(d.Questions).find(d.Primary)
 	return q
 }
 
-type questions []Question
+type questions []SurveyQuestion
 
-func (qs questions) find(id string) (Question, bool) {
-	if at := slices.IndexFunc(qs, func(q Question) bool { return q.ID == id }); at >= 0 {
+func (qs questions) find(id string) (SurveyQuestion, bool) {
+	if at := slices.IndexFunc(qs, func(q SurveyQuestion) bool { return q.ID == id }); at >= 0 {
 		return qs[at], true
 	}
-	return Question{}, false
+	return SurveyQuestion{}, false
 }
 
-// asked returns every question, with the attention checks.
-func (d Design) asked() questions {
+// allQuestions returns every question, with the attention checks.
+func (d Design) allQuestions() questions {
 	all := slices.Concat(d.Background, d.Questions)
 	for i := range d.Checks {
 		all = append(all, d.checkQuestion(i))
@@ -135,5 +135,5 @@ func (d Design) asked() questions {
 	return all
 }
 
-// measures reports whether a question's answers compare pipelines.
-func (q Question) measures() bool { return q.Kind == Preference || q.Kind == Scale }
+// comparesPipelines reports whether a question's answers compare pipelines.
+func (q SurveyQuestion) comparesPipelines() bool { return q.Kind == Preference || q.Kind == Scale }

@@ -21,14 +21,14 @@ type File struct {
 	Study        Study         `json:"study"`
 	Results      *Results      `json:"results,omitempty"`
 	Participants []Participant `json:"participants"`
-	Material     Material      `json:"material"`
+	Content      Content       `json:"material"`
 }
 
 // Export is a study as it stood at one moment, and the format to write it in.
 type Export struct {
 	FileName, MediaType string
 
-	study        *loaded
+	study        *loadedStudy
 	participants []Participant
 	now          time.Time
 	write        func(*Export, io.Writer) error
@@ -55,7 +55,7 @@ func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, er
 		return nil, invalid("a study has no format %q; choose from %s",
 			formatName, strings.Join(slices.Sorted(maps.Keys(formats)), ", "))
 	}
-	s, participants, err := r.read(ctx, id)
+	s, participants, err := r.loadWithParticipants(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +78,6 @@ func (e *Export) writeFile(w io.Writer) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", " ")
 	return encoder.Encode(File{
-		Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Material,
+		Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Content,
 	})
 }

@@ -12,8 +12,8 @@ import (
 
 const maxFileBytes = 500 << 20
 
-// Merged says what an import did.
-type Merged struct {
+// ImportResult says what an import did.
+type ImportResult struct {
 	Study   string `json:"study"`
 	Summary string `json:"summary"`
 	Added   int    `json:"added"`
@@ -24,20 +24,20 @@ type Merged struct {
 
 // Import adds a study from its file, or merges the file's sessions into the
 // study here. Sessions of another design are never mixed in: they get a version of their own.
-func (r *Runner) Import(ctx context.Context, from io.Reader) (Merged, error) {
+func (r *Runner) Import(ctx context.Context, from io.Reader) (ImportResult, error) {
 	var file File
 	limited := &io.LimitedReader{R: from, N: maxFileBytes}
 	if err := json.NewDecoder(limited).Decode(&file); limited.N == 0 {
-		return Merged{}, invalid("the file is over the limit of %d MB", maxFileBytes>>20)
+		return ImportResult{}, invalid("the file is over the limit of %d MB", maxFileBytes>>20)
 	} else if err != nil {
-		return Merged{}, invalid("the file is not a study's whole export (%w); export it again as json", err)
+		return ImportResult{}, invalid("the file is not a study's whole export (%w); export it again as json", err)
 	}
-	if err := file.check(); err != nil {
-		return Merged{}, invalid("the study cannot be imported: %w", err)
+	if err := file.validate(); err != nil {
+		return ImportResult{}, invalid("the study cannot be imported: %w", err)
 	}
-	into, news, err := r.home(ctx, &file)
+	into, news, err := r.findOrAddStudy(ctx, &file)
 	if err != nil {
-		return Merged{}, err
+		return ImportResult{}, err
 	}
 	merged, err := r.store.MergeParticipants(ctx, into, file.Participants)
 	merged.Study = into.ID
@@ -46,8 +46,8 @@ func (r *Runner) Import(ctx context.Context, from io.Reader) (Merged, error) {
 	return merged, err
 }
 
-// home finds the study that has the file's design, or adds it.
-func (r *Runner) home(ctx context.Context, file *File) (*Study, string, error) {
+// findOrAddStudy finds the study that has the file's design, or adds it.
+func (r *Runner) findOrAddStudy(ctx context.Context, file *File) (*Study, string, error) {
 	s := &file.Study
 	others, err := r.store.Studies(ctx)
 	if err != nil {
@@ -59,11 +59,11 @@ func (r *Runner) home(ctx context.Context, file *File) (*Study, string, error) {
 		}
 	}
 	if !slices.ContainsFunc(others, func(other Study) bool { return other.ID == s.ID }) {
-		return s, fmt.Sprintf("Added study %s.", s.ID), r.store.AddStudy(ctx, s, &file.Material)
+		return s, fmt.Sprintf("Added study %s.", s.ID), r.store.AddStudy(ctx, s, &file.Content)
 	}
 	sibling := s.ID + "-" + s.Fingerprint[:6]
 	news := fmt.Sprintf("Study %s has another design here, so the file became a version of its own, %s.", s.ID, sibling)
-	return s, news, r.addVersion(ctx, s, sibling, &file.Material)
+	return s, news, r.addVersion(ctx, s, sibling, &file.Content)
 }
 
 // related reports whether two ids are the same, or one was derived from the other by an import.
@@ -74,24 +74,24 @@ func related(a, b string) bool {
 
 var importedID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9-]{7,59}$`) })
 
-// check refuses whatever a session or the analysis could not read.
-func (f *File) check() error {
+// validate refuses whatever a session or the analysis could not read.
+func (f *File) validate() error {
 	s := &f.Study
 	if f.Format != Format {
 		return fmt.Errorf("its format is %.40q, and this Turnout reads %s", f.Format, Format)
 	}
 	claimed := s.Fingerprint
-	if s.seal(&f.Material); s.Fingerprint != claimed {
+	if s.setFingerprint(&f.Content); s.Fingerprint != claimed {
 		return fmt.Errorf("its design or plans were changed after it was exported; change a study with `turnout study " +
 			"edit`, and export it again")
 	}
-	if !importedID().MatchString(s.ID) || !f.whole() {
+	if !importedID().MatchString(s.ID) || !f.isConsistent() {
 		return fmt.Errorf("its plans do not fit its pipelines and personas; export it again")
 	}
-	if err := s.check(); err != nil {
+	if err := s.validate(); err != nil {
 		return err
 	}
-	asked := s.Design.asked()
+	asked := s.Design.allQuestions()
 	for _, p := range f.Participants {
 		known := slices.Contains([]Status{Active, Done, FailedChecks, Unserved, Refused, Withdrawn}, p.Status)
 		if !known || !importedID().MatchString(p.ID) || p.Slot < 0 || p.CostUSD != nil && *p.CostUSD < 0 {
@@ -106,21 +106,21 @@ func (f *File) check() error {
 	return nil
 }
 
-func (f *File) whole() bool {
+func (f *File) isConsistent() bool {
 	s := &f.Study
-	if s.Kind == Own {
-		return len(s.Pipelines) > 0 && len(f.Material.Recipes) == len(s.Pipelines)
+	if s.Kind == OwnSituation {
+		return len(s.Pipelines) > 0 && len(f.Content.SavedPipelines) == len(s.Pipelines)
 	}
-	if s.Kind != Personas || len(s.Pipelines) == 0 ||
-		slices.ContainsFunc(f.Material.Cases, func(c Case) bool { return len(c.Plans) != len(s.Pipelines) }) {
+	if s.Kind != ExperimentPersonas || len(s.Pipelines) == 0 ||
+		slices.ContainsFunc(f.Content.PlanSets, func(c PlanSet) bool { return len(c.Plans) != len(s.Pipelines) }) {
 		return false
 	}
-	byPersona := variants(f.Material.Cases, s.Design.Task)
-	return len(byPersona) == s.Survey.Shown &&
+	byPersona := variants(f.Content.PlanSets, s.Design.Task)
+	return len(byPersona) == s.Inventory.Shown &&
 		!slices.ContainsFunc(byPersona, func(own []variant) bool { return len(own) == 0 })
 }
 
-func (s *Study) fits(answer Answer, asked questions) bool {
+func (s *Study) fits(answer PageAnswer, asked questions) bool {
 	var plans []Origin
 	if answer.Item != nil {
 		plans = answer.Item.Plans

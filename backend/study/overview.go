@@ -39,9 +39,9 @@ const tellingLength = 1.25
 
 func (s *Study) cautions() []string {
 	cautions := []string{}
-	if len(s.Survey.Plans) > 1 {
-		first := s.Survey.Plans[0]
-		for _, other := range s.Survey.Plans[1:] {
+	if len(s.Inventory.Plans) > 1 {
+		first := s.Inventory.Plans[0]
+		for _, other := range s.Inventory.Plans[1:] {
 			if other.Form != first.Form {
 				cautions = append(cautions,
 					fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). Raters can tell them apart at a glance.",
@@ -59,7 +59,7 @@ func (s *Study) cautions() []string {
 	for _, q := range slices.Concat(d.Background, d.Questions) {
 		texts = append(append(texts, q.Prompt, q.Low, q.High), q.Options...)
 	}
-	for _, name := range s.Survey.Names {
+	for _, name := range s.Inventory.Names {
 		if blind.Mentions(strings.ToLower(strings.Join(texts, "\n")), strings.ToLower(name)) {
 			cautions = append(cautions, fmt.Sprintf("Your own wording names “%s”, and participants will read it.", name))
 		}
@@ -119,7 +119,7 @@ func (s *Study) power() Power {
 	if moderate.Needed == nil {
 		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
 	}
-	if s.Kind == Own && s.Design.Task == Choose {
+	if s.Kind == OwnSituation && s.Design.Task == Choose {
 		power.Summary += " That holds if everyone's two plans differ."
 	}
 	return power
@@ -135,8 +135,8 @@ func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 
 	if design.RatingsEach == 0 {
 		design.Participants, design.RatingsEach = participants*s.Design.Items/split, 1
 	}
-	design.Personas, design.Repeats = s.Survey.Shown, s.Survey.Repeats
-	if s.Kind == Own {
+	design.Personas, design.Repeats = s.Inventory.Shown, s.Inventory.Repeats
+	if s.Kind == OwnSituation {
 		design.Personas = design.Participants
 	}
 	return stats.RatingPower(design)

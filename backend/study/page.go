@@ -66,7 +66,7 @@ const (
 	neitherPlan
 )
 
-func (q Question) options() []string {
+func (q SurveyQuestion) options() []string {
 	switch q.Kind {
 	case Preference:
 		return []string{"Plan A", "Plan B", "No preference"}
@@ -82,7 +82,7 @@ func (q Question) options() []string {
 	return nil
 }
 
-func (q Question) field(plan int) Field {
+func (q SurveyQuestion) field(plan int) Field {
 	f := Field{Prompt: q.Prompt, Plan: plan, Options: q.options(), Optional: q.Optional, question: q.ID}
 	switch q.Kind {
 	case Scale:
@@ -94,41 +94,41 @@ func (q Question) field(plan int) Field {
 }
 
 // checkQuestion's id cannot be a researcher's, since it has a dash.
-func (d Design) checkQuestion(i int) Question {
-	return Question{
+func (d Design) checkQuestion(i int) SurveyQuestion {
+	return SurveyQuestion{
 		ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options,
 	}
 }
 
-// step is a page, with the record of what it shows.
-type step struct {
+// itemPage is a page, with the record of what it shows.
+type itemPage struct {
 	Page
 	item *Item
 }
 
-// course returns the pages that a participant answers, in order. Her own item waits for her plans.
-func (s *loaded) course(p *Participant) []step {
+// pagesFor returns the pages that a participant answers, in order. Her own item waits for her plans.
+func (s *loadedStudy) pagesFor(p *Participant) []itemPage {
 	d := s.Design
-	steps := []step{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
+	steps := []itemPage{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
 	if len(d.Background) > 0 {
 		about := Page{Kind: questionsPage, Heading: "About you"}
 		for _, q := range d.Background {
 			about.Fields = append(about.Fields, q.field(0))
 		}
-		steps = append(steps, step{Page: about})
+		steps = append(steps, itemPage{Page: about})
 	}
 	switch {
-	case s.Kind == Personas:
-		steps = append(steps, d.itemSteps(s.showings(p.Slot))...)
+	case s.Kind == ExperimentPersonas:
+		steps = append(steps, d.itemPages(s.itemsOf(p.Slot))...)
 	case p.Plans == nil:
-		steps = append(steps, situationStep(), step{Page: Page{
+		steps = append(steps, situationForm(), itemPage{Page: Page{
 			Kind: waitingPage, Heading: "Your plan is being written",
 			Text: "This can take a few minutes. The page moves on by itself.",
 		}})
 	default:
-		own := d.itemSteps([]showing{ownShowing(p.Plans)})[0]
+		own := d.itemPages([]shownItem{ownItem(p.Plans)})[0]
 		own.Heading, own.Text = "Written for you", "This is material for research, and not financial advice."
-		steps = append(steps, situationStep(), own)
+		steps = append(steps, situationForm(), own)
 	}
 	for i := range steps {
 		steps[i].Title, steps[i].Number, steps[i].Pages, steps[i].Joined = d.Title, i, len(steps), true
@@ -136,16 +136,16 @@ func (s *loaded) course(p *Participant) []step {
 	return steps
 }
 
-func situationStep() step {
-	return step{Page: Page{Kind: situationPage, Heading: "Your situation", Fields: []Field{{
+func situationForm() itemPage {
+	return itemPage{Page: Page{Kind: situationPage, Heading: "Your situation", Fields: []Field{{
 		Prompt: "Describe your finances in your own words: your age, work and income, what you spend, save and owe, " +
 			"and what you hope for. Round figures will do.",
 		Limit: maxSituation,
 	}}}}
 }
 
-func (d Design) itemSteps(shown []showing) []step {
-	steps := make([]step, len(shown))
+func (d Design) itemPages(shown []shownItem) []itemPage {
+	steps := make([]itemPage, len(shown))
 	for i, one := range shown {
 		page := Page{Kind: questionsPage, Heading: fmt.Sprintf("Household %d of %d", i+1, len(shown)), Household: one.Text}
 		item := &Item{Position: i + 1, Persona: one.Persona, Repeat: one.Repeat, Control: one.control}
@@ -165,7 +165,7 @@ func (d Design) itemSteps(shown []showing) []step {
 				page.Fields = append(page.Fields, q.field(0))
 			}
 		}
-		steps[i] = step{page, item}
+		steps[i] = itemPage{page, item}
 	}
 	for i := range d.Checks {
 		on := &steps[(i+1)*len(steps)/(len(d.Checks)+1)]
@@ -174,17 +174,19 @@ func (d Design) itemSteps(shown []showing) []step {
 	return steps
 }
 
-// Slip is an error that is worded for a participant. No other error may reach her.
-type Slip string
+// VisibleError is an error that is worded for a participant. No other error may reach her.
+type VisibleError string
 
-func (s Slip) Error() string { return string(s) }
+func (s VisibleError) Error() string { return string(s) }
 
-func slip(format string, args ...any) error { return Slip(fmt.Sprintf(format, args...)) }
+func visibleError(format string, args ...any) error {
+	return VisibleError(fmt.Sprintf(format, args...))
+}
 
-// read checks the values of a page's fields.
-func (p Page) read(values []string) (responses []Response, err error) {
+// parseResponses checks the values of a page's fields.
+func (p Page) parseResponses(values []string) (responses []Response, err error) {
 	if len(values) != len(p.Fields) {
-		return nil, slip("These answers do not fit this page. Please reload it.")
+		return nil, visibleError("These answers do not fit this page. Please reload it.")
 	}
 	for i, f := range p.Fields {
 		response, value := Response{Question: f.question, Plan: f.Plan}, strings.TrimSpace(values[i])
@@ -192,13 +194,13 @@ func (p Page) read(values []string) (responses []Response, err error) {
 		case value == "" && f.Optional:
 			continue
 		case value == "":
-			return nil, slip("Please answer: %s", f.Prompt)
+			return nil, visibleError("Please answer: %s", f.Prompt)
 		case f.Options != nil:
 			if response.Number, _ = strconv.Atoi(value); response.Number < 1 || response.Number > len(f.Options) {
-				return nil, slip("Please pick one of the options for: %s", f.Prompt)
+				return nil, visibleError("Please pick one of the options for: %s", f.Prompt)
 			}
 		case utf8.RuneCountInString(value) > f.Limit:
-			return nil, slip("Please keep to %d characters in: %s", f.Limit, f.Prompt)
+			return nil, visibleError("Please keep to %d characters in: %s", f.Limit, f.Prompt)
 		default:
 			response.Text = value
 		}
@@ -207,7 +209,7 @@ func (p Page) read(values []string) (responses []Response, err error) {
 	return responses, nil
 }
 
-func (d Design) failedChecks(answers []Answer) (failed int) {
+func (d Design) failedChecks(answers []PageAnswer) (failed int) {
 	for i, check := range d.Checks {
 		id := d.checkQuestion(i).ID
 		for _, answer := range answers {

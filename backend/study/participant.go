@@ -20,27 +20,27 @@ const (
 )
 
 // After this long without an answer, a participant's place goes to the next who comes. She may still finish.
-const lapse = 30 * time.Minute
+const dropoutAfter = 30 * time.Minute
 
 // Participant is one person's way through a study.
 type Participant struct {
 	ID string `json:"id" doc:"A random pseudonym"`
-	Place
-	Source  string   `json:"source,omitempty" enum:"prolific,link,lab"`
-	Terms   string   `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
-	Answers []Answer `json:"answers,omitempty"`
+	Enrolment
+	Source  string       `json:"source,omitempty" enum:"prolific,link,lab"`
+	Terms   string       `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
+	Answers []PageAnswer `json:"answers,omitempty"`
 	// Situation and Plans are her own words and what was made of them.
-	Situation string `json:"situation,omitempty"`
-	Plans     *Case  `json:"plans,omitempty"`
+	Situation string   `json:"situation,omitempty"`
+	Plans     *PlanSet `json:"plans,omitempty"`
 
-	Page     int      `json:"-"` // the number of pages that she has answered
-	Session  string   `json:"-"` // a hash of her browser's secret
-	Person   string   `json:"-"` // a hash of her Prolific id
-	Prolific Referral `json:"-"`
+	Page     int         `json:"-"` // the number of pages that she has answered
+	Session  string      `json:"-"` // a hash of her browser's secret
+	Person   string      `json:"-"` // a hash of her Prolific id
+	Prolific ProlificIDs `json:"-"`
 }
 
-// Place is what admission needs to know of a participant.
-type Place struct {
+// Enrolment is what admission needs to know of a participant.
+type Enrolment struct {
 	Status    Status    `json:"status" enum:"active,done,failed_checks,unserved,refused,withdrawn"`
 	Slot      int       `json:"slot" doc:"Decides her items, their order and their sides"`
 	StartedAt time.Time `json:"started_at"`
@@ -48,15 +48,15 @@ type Place struct {
 	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"Of her own runs; while they run, her whole budget"`
 }
 
-// Referral is what Prolific puts in the link.
-type Referral struct {
+// ProlificIDs is what Prolific puts in the link.
+type ProlificIDs struct {
 	Participant string `json:"PROLIFIC_PID,omitempty"`
 	Study       string `json:"STUDY_ID,omitempty"`
 	Submission  string `json:"SESSION_ID,omitempty"`
 }
 
-// Answer is what a participant gave on one page.
-type Answer struct {
+// PageAnswer is what a participant gave on one page.
+type PageAnswer struct {
 	Page      int        `json:"page"`
 	At        time.Time  `json:"at"`
 	Seconds   float64    `json:"seconds" doc:"Since the page was reached"`
@@ -90,10 +90,12 @@ var (
 	errBusy     = errors.New("the study has had its sessions for this hour")
 )
 
-func (p Place) underWay(now time.Time) bool { return p.Status == Active && now.Sub(p.SeenAt) < lapse }
+func (p Enrolment) underWay(now time.Time) bool {
+	return p.Status == Active && now.Sub(p.SeenAt) < dropoutAfter
+}
 
-// seat picks the first slot that nobody holds, so each dropout's items go to the next who comes.
-func (s *Study) seat(taken []Place, now time.Time, paid bool) (int, error) {
+// freeSlot picks the first slot that nobody holds, so each dropout's items go to the next who comes.
+func (s *Study) freeSlot(taken []Enrolment, now time.Time, paid bool) (int, error) {
 	held, holders, recent := make([]bool, s.Design.Quota), 0, 0
 	for _, p := range taken {
 		if p.Status == Done || p.underWay(now) {
@@ -107,7 +109,7 @@ func (s *Study) seat(taken []Place, now time.Time, paid bool) (int, error) {
 	switch limits := s.Design.Spending; {
 	case holders >= len(held):
 		return 0, errFull
-	case paid && !limits.covers(taken, func(p Place) bool { return p.underWay(now) }):
+	case paid && !limits.coversAnother(taken, func(p Enrolment) bool { return p.underWay(now) }):
 		return 0, errFull
 	case paid && recent >= limits.SessionsAnHour:
 		return 0, errBusy
@@ -115,9 +117,9 @@ func (s *Study) seat(taken []Place, now time.Time, paid bool) (int, error) {
 	return slices.Index(held, false), nil
 }
 
-// covers reports whether the study can pay for one more person, beside those who have cost something or are
+// coversAnother reports whether the study can pay for one more person, beside those who have cost something or are
 // expected to.
-func (limits *Spending) covers(taken []Place, expected func(Place) bool) bool {
+func (limits *SpendingLimits) coversAnother(taken []Enrolment, expected func(Enrolment) bool) bool {
 	total := limits.EachUSD
 	for _, p := range taken {
 		if p.CostUSD != nil {

@@ -12,7 +12,7 @@ var preregistration string
 
 func (e *Export) writePreregistration(w io.Writer) error {
 	page, err := template.New("").Funcs(template.FuncMap{
-		"values":  Question.values,
+		"values":  SurveyQuestion.values,
 		"percent": func(share float64) float64 { return 100 * share },
 	}).Parse(preregistration)
 	if err != nil {
@@ -22,7 +22,7 @@ func (e *Export) writePreregistration(w io.Writer) error {
 	var text strings.Builder
 	err = page.Execute(&text, struct {
 		*Study
-		Primary  Question
+		Primary  SurveyQuestion
 		Power    Power
 		Compares bool
 	}{s, s.Design.primary(), s.power(), s.canChoose()})

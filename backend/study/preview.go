@@ -16,20 +16,20 @@ func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, erro
 	if err != nil {
 		return nil, err
 	}
-	p := &Participant{Place: Place{Slot: slot}}
-	if s.Kind == Own {
+	p := &Participant{Enrolment: Enrolment{Slot: slot}}
+	if s.Kind == OwnSituation {
 		p.Plans = s.placeholders(slot)
 	}
 	pages := []Page{s.consent(recipients)}
-	for _, step := range s.course(p) {
+	for _, step := range s.pagesFor(p) {
 		pages = append(pages, step.Page)
 	}
-	return append(pages, s.ending(p)), nil
+	return append(pages, s.finalPage(p)), nil
 }
 
 // placeholders stands for a participant's own plans in a preview.
-func (s *Study) placeholders(slot int) *Case {
-	c := &Case{Text: "What the participant wrote stands here."}
+func (s *Study) placeholders(slot int) *PlanSet {
+	c := &PlanSet{Text: "What the participant wrote stands here."}
 	for place := range s.ownPipelines(slot) {
 		text := []string{"A plan for her stands here.", "Another plan for her stands here."}[place]
 		c.Plans = append(c.Plans, Plan{Sheet: blind.Sheet{{Lines: []blind.Line{{Kind: blind.Paragraph, Text: text}}}}})

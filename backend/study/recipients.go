@@ -20,14 +20,14 @@ type Recipients struct {
 	Problem   string   `json:"problem,omitempty" doc:"Why the pipelines cannot run here"`
 }
 
-func (to Recipients) paid() bool { return len(to.Providers) > 0 }
+func (to Recipients) external() bool { return len(to.Providers) > 0 }
 
 // ready says why participants cannot be admitted, if they cannot.
 func (to Recipients) ready() error {
 	switch {
 	case to.Problem != "":
 		return fault.New(fault.Conflict, "the study's pipelines cannot run here: %s", to.Problem)
-	case to.paid() && !to.Confirmed:
+	case to.external() && !to.Confirmed:
 		return fault.New(fault.Conflict,
 			"participants' words would go to %s. Check that your terms there rule out training on them (free tiers often do not), "+
 				"then confirm it in the study's Collect tab, or with --confirm-no-training; or use a local model", to.list())
@@ -40,7 +40,7 @@ func (to Recipients) list() string { return strings.Join(to.Providers, " and ") 
 // notice ends every consent text of its kind, so that no edit can leave it out.
 func (to Recipients) notice() string {
 	const stored = "What you write about your situation is stored by the researchers. "
-	if !to.paid() {
+	if !to.external() {
 		return stored + "It is turned into a plan on their own computers, and is sent to no outside provider."
 	}
 	return stored + "To turn it into a plan, it is sent to " + to.list() +
@@ -50,16 +50,16 @@ func (to Recipients) notice() string {
 // The confirmation is not part of the study: a colleague's key may come with other terms.
 func confirmationSetting(family string) string { return "study_no_training_" + family }
 
-func (r *Runner) recipients(ctx context.Context, s *loaded) (Recipients, error) {
+func (r *Runner) recipients(ctx context.Context, s *loadedStudy) (Recipients, error) {
 	to := Recipients{Providers: []string{}}
-	if s.Kind != Own {
+	if s.Kind != OwnSituation {
 		return to, nil
 	}
 	connections, err := r.connections.List(ctx)
 	if err != nil {
 		return to, err
 	}
-	pinned, err := r.pin(ctx, s)
+	pinned, err := r.pinPipelines(ctx, s)
 	if err == nil {
 		err = run.CheckBudget(&s.Design.Spending.EachUSD, pinned...)
 	}

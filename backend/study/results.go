@@ -8,16 +8,16 @@ import (
 
 // Results is what a study has found so far.
 type Results struct {
-	Study     string    `json:"study"`
-	Name      string    `json:"name"`
-	Version   int       `json:"version"`
-	Pipelines []string  `json:"pipelines" nullable:"false"`
-	Headline  string    `json:"headline" doc:"What the primary outcome shows, in a few words"`
-	Detail    string    `json:"detail" doc:"The figures behind the headline"`
-	Interim   bool      `json:"interim" doc:"The quota is not met. Stopping because of what is seen now would make false findings more likely"`
-	Progress  Progress  `json:"progress"`
-	Outcomes  []Outcome `json:"outcomes" nullable:"false" doc:"The primary one first"`
-	Tallies   []Tally   `json:"tallies" nullable:"false" doc:"Of the background questions, the other choices, and the sides"`
+	Study     string           `json:"study"`
+	Name      string           `json:"name"`
+	Version   int              `json:"version"`
+	Pipelines []string         `json:"pipelines" nullable:"false"`
+	Headline  string           `json:"headline" doc:"What the primary outcome shows, in a few words"`
+	Detail    string           `json:"detail" doc:"The figures behind the headline"`
+	Interim   bool             `json:"interim" doc:"The quota is not met. Stopping because of what is seen now would make false findings more likely"`
+	Progress  Progress         `json:"progress"`
+	Outcomes  []QuestionResult `json:"outcomes" nullable:"false" doc:"The primary one first"`
+	Tallies   []Tally          `json:"tallies" nullable:"false" doc:"Of the background questions, the other choices, and the sides"`
 }
 
 // Progress counts a study's participants.
@@ -50,7 +50,7 @@ type Tally struct {
 
 // Results analyses a study as it stands.
 func (r *Runner) Results(ctx context.Context, id string) (*Results, error) {
-	s, participants, err := r.read(ctx, id)
+	s, participants, err := r.loadWithParticipants(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -79,23 +79,23 @@ func (s *Study) results(participants []Participant, now time.Time) *Results {
 	results := &Results{
 		Study: s.ID, Name: s.Design.Name, Version: s.Version, Pipelines: s.Pipelines,
 		Interim: progress.Done < progress.Quota, Progress: progress, Tallies: s.Design.tallies(analysed),
-		Outcomes: []Outcome{s.outcome(s.Design.primary(), analysed)},
+		Outcomes: []QuestionResult{s.analyse(s.Design.primary(), analysed)},
 	}
 	for _, q := range s.Design.Questions {
-		if q.measures() && q.ID != s.Design.Primary {
-			results.Outcomes = append(results.Outcomes, s.outcome(q, analysed))
+		if q.comparesPipelines() && q.ID != s.Design.Primary {
+			results.Outcomes = append(results.Outcomes, s.analyse(q, analysed))
 		}
 	}
-	adjust(results.Outcomes[:1])
-	adjust(results.Outcomes[1:])
-	results.Headline, results.Detail = s.finding(results)
+	adjustByHolm(results.Outcomes[:1])
+	adjustByHolm(results.Outcomes[1:])
+	results.Headline, results.Detail = s.headline(results)
 	return results
 }
 
 func (d Design) progress(participants []Participant, now time.Time) (progress Progress, analysed []Participant) {
 	statuses, exclusions := map[Status]int{}, map[string]int{}
 	for _, p := range participants {
-		exclusion := d.standing(p, now).Exclusion
+		exclusion := d.summarize(p, now).Exclusion
 		statuses[p.Status]++
 		exclusions[exclusion]++
 		if p.CostUSD != nil {
@@ -119,19 +119,19 @@ func (d Design) progress(participants []Participant, now time.Time) (progress Pr
 	return progress, analysed
 }
 
-// given is one response, with who gave it and to what.
-type given struct {
+// attributedResponse is one response, with who gave it and to what.
+type attributedResponse struct {
 	Response
 	participant string
 	item        *Item // nil for a background question
 }
 
-func responsesTo(question string, participants []Participant) (found []given) {
+func responsesTo(question string, participants []Participant) (found []attributedResponse) {
 	for _, p := range participants {
 		for _, answer := range p.Answers {
 			for _, response := range answer.Responses {
 				if response.Question == question {
-					found = append(found, given{response, p.ID, answer.Item})
+					found = append(found, attributedResponse{response, p.ID, answer.Item})
 				}
 			}
 		}
@@ -141,7 +141,7 @@ func responsesTo(question string, participants []Participant) (found []given) {
 
 func (d Design) tallies(analysed []Participant) []Tally {
 	tallies := []Tally{}
-	add := func(prompt string, q Question, control bool) {
+	add := func(prompt string, q SurveyQuestion, control bool) {
 		tally := Tally{Prompt: prompt}
 		for _, option := range q.options() {
 			tally.Counts = append(tally.Counts, Count{Label: option})

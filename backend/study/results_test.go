@@ -12,13 +12,13 @@ import (
 // rater answers a field of an item.
 type rater func(participant int, item *Item, f Field) int
 
-func simulate(s *loaded, participants int, answer rater) *Results {
+func simulate(s *loadedStudy, participants int, answer rater) *Results {
 	all := make([]Participant, participants)
 	for i := range all {
 		p := &all[i]
 		p.ID, p.Status, p.Slot = fmt.Sprint("p", i), Done, i
-		for _, step := range s.Design.itemSteps(s.showings(i)) {
-			given := Answer{Item: step.item, Seconds: float64(10 + i)}
+		for _, step := range s.Design.itemPages(s.itemsOf(i)) {
+			given := PageAnswer{Item: step.item, Seconds: float64(10 + i)}
 			for _, f := range step.Fields {
 				if f.Options != nil {
 					given.Responses = append(given.Responses,
@@ -78,7 +78,7 @@ func TestSimulatedRatersGiveBackTheirPreference(t *testing.T) {
 		random, covered, found := rand.New(rand.NewPCG(7, 7)), 0, 0
 		s := madeUp(c.task, 2, 12, 1, 6, 0)
 		s.Design.Primary = c.primary
-		s.Design.Questions = []Question{s.Design.primary()}
+		s.Design.Questions = []SurveyQuestion{s.Design.primary()}
 		for s.Seed = range studies {
 			results := simulate(s, 40, leaning(random, c.by))
 			if ci := results.Outcomes[0].Contrasts[0].CI; ci.Low <= c.truth && c.truth <= ci.High {

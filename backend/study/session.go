@@ -13,17 +13,17 @@ import (
 type Visitor struct {
 	// Secret is made by her browser, and is all that opens her session.
 	Secret   string
-	Prolific Referral
+	Prolific ProlificIDs
 	InLab    bool
 }
 
 // Session is a visitor in a study, for one request.
 type Session struct {
-	runner  *Runner
-	study   *loaded
-	visitor Visitor
-	key     string
-	known   *Participant // nil until she consents
+	runner      *Runner
+	study       *loadedStudy
+	visitor     Visitor
+	key         string
+	participant *Participant // nil until she consents
 }
 
 // Session finds where a visitor stands. It stores nothing.
@@ -32,48 +32,48 @@ func (r *Runner) Session(ctx context.Context, id string, visitor Visitor) (*Sess
 	if err != nil {
 		return nil, err
 	}
-	session := &Session{runner: r, study: s, visitor: visitor, key: digest(id, visitor.Secret)}
+	session := &Session{runner: r, study: s, visitor: visitor, key: hashOf(id, visitor.Secret)}
 	return session, session.refresh(ctx)
 }
 
 func (s *Session) refresh(ctx context.Context) (err error) {
-	s.known, err = s.runner.store.ParticipantBySession(ctx, s.study.ID, s.key)
+	s.participant, err = s.runner.store.ParticipantBySession(ctx, s.study.ID, s.key)
 	return err
 }
 
 // Participant returns her pseudonym, or "" for a stranger.
 func (s *Session) Participant() string {
-	if s.known == nil {
+	if s.participant == nil {
 		return ""
 	}
-	return s.known.ID
+	return s.participant.ID
 }
 
 // Joined reports whether she has anything to withdraw.
-func (s *Session) Joined() bool { return s.known != nil && s.known.Status != Withdrawn }
+func (s *Session) Joined() bool { return s.participant != nil && s.participant.Status != Withdrawn }
 
 // UnderWay reports whether she has pages left to answer.
-func (s *Session) UnderWay() bool { return s.known != nil && s.known.Status == Active }
+func (s *Session) UnderWay() bool { return s.participant != nil && s.participant.Status == Active }
 
 // Page returns the page that she is on.
 func (s *Session) Page(ctx context.Context) (Page, error) {
 	switch {
-	case s.known == nil:
-		return s.doorstep(ctx)
-	case s.known.Status != Active:
-		return s.study.ending(s.known), nil
+	case s.participant == nil:
+		return s.entryPage(ctx)
+	case s.participant.Status != Active:
+		return s.study.finalPage(s.participant), nil
 	}
-	page := s.study.course(s.known)[s.known.Page].Page
+	page := s.study.pagesFor(s.participant)[s.participant.Page].Page
 	if page.Kind == waitingPage {
-		return page, s.runner.tend(ctx, s.study, s.known)
+		return page, s.runner.resumeOwnRuns(ctx, s.study, s.participant)
 	}
 	return page, nil
 }
 
 var prolificID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.@-]{0,100}$`) })
 
-// doorstep returns the consent page, or why a stranger cannot take part.
-func (s *Session) doorstep(ctx context.Context) (Page, error) {
+// entryPage returns the consent page, or why a stranger cannot take part.
+func (s *Session) entryPage(ctx context.Context) (Page, error) {
 	link := s.visitor.Prolific
 	for _, id := range []string{link.Participant, link.Study, link.Submission} {
 		if !prolificID().MatchString(id) {
@@ -96,15 +96,15 @@ func (s *Session) doorstep(ctx context.Context) (Page, error) {
 	return s.study.consent(recipients), nil
 }
 
-func (s *loaded) consent(to Recipients) Page {
+func (s *loadedStudy) consent(to Recipients) Page {
 	text := s.Design.Consent
-	if s.Kind == Own {
+	if s.Kind == OwnSituation {
 		text += "\n\n" + to.notice()
 	}
-	return Page{Kind: consentPage, Title: s.Design.Title, Heading: "Before you begin", Text: text, Terms: digest(text)}
+	return Page{Kind: consentPage, Title: s.Design.Title, Heading: "Before you begin", Text: text, Terms: hashOf(text)}
 }
 
-func (s *loaded) notice(heading, text string) Page {
+func (s *loadedStudy) notice(heading, text string) Page {
 	return Page{Kind: endPage, Title: s.Design.Title, Heading: heading, Text: text}
 }
 
@@ -119,16 +119,16 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 		return Page{}, err
 	}
 	p := &Participant{
-		ID: newPseudonym(), Place: Place{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key,
+		ID: newPseudonym(), Enrolment: Enrolment{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key,
 		Source: "link", Terms: terms,
 	}
 	if link := s.visitor.Prolific; s.visitor.InLab {
 		p.Source = "lab"
 	} else if link.Participant != "" {
-		p.Source, p.Prolific, p.Person = "prolific", link, digest(s.study.Family, strings.ToLower(link.Participant))
+		p.Source, p.Prolific, p.Person = "prolific", link, hashOf(s.study.Family, strings.ToLower(link.Participant))
 	}
-	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Place) (int, error) {
-		return s.study.seat(taken, now, recipients.paid())
+	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Enrolment) (int, error) {
+		return s.study.freeSlot(taken, now, recipients.external())
 	})
 	switch {
 	case errors.Is(err, errFull):
@@ -144,7 +144,7 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 			return s.Consent(ctx, terms)
 		}
 	}
-	return s.after(ctx, err)
+	return s.reloadPage(ctx, err)
 }
 
 // newPseudonym is short enough to read out, and unique among the machines that run a study.
@@ -152,11 +152,11 @@ func newPseudonym() string { return "p" + strings.ToLower(rand.Text()[:11]) }
 
 // Refuse stores that somebody refused, and nothing about who.
 func (s *Session) Refuse(ctx context.Context) (Page, error) {
-	if s.known != nil {
+	if s.participant != nil {
 		return s.Page(ctx)
 	}
 	// The id makes a double click count once. Nothing else knows the secret behind it.
-	refusal := &Participant{ID: "r" + digest(s.key)[:15], Place: Place{Status: Refused}}
+	refusal := &Participant{ID: "r" + hashOf(s.key)[:15], Enrolment: Enrolment{Status: Refused}}
 	page := s.study.notice("You have not taken part", "Thank you for your time. Nothing about you was stored.")
 	if s.visitor.Prolific.Participant != "" {
 		page.Code = s.study.Design.Prolific.NoConsent
@@ -167,37 +167,37 @@ func (s *Session) Refuse(ctx context.Context) (Page, error) {
 // Answer commits the values of a page, and returns the next. An answer to any
 // page but the one that she is on changes nothing, so sending one twice is safe.
 func (s *Session) Answer(ctx context.Context, number int, values []string) (Page, error) {
-	p := s.known
+	p := s.participant
 	if p == nil || p.Status != Active || p.Page != number {
 		return s.Page(ctx)
 	}
-	course := s.study.course(p)
-	on := course[number]
+	pages := s.study.pagesFor(p)
+	on := pages[number]
 	if on.Kind == waitingPage {
 		return s.Page(ctx)
 	}
-	responses, err := on.read(values)
+	responses, err := on.parseResponses(values)
 	if err != nil {
 		return Page{}, err
 	}
 	now := s.runner.now()
-	answer := Answer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: on.item}
+	answer := PageAnswer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: on.item}
 	if on.Kind == situationPage {
-		return s.after(ctx, s.runner.describe(ctx, s.study, p, answer, responses[0].Text))
+		return s.reloadPage(ctx, s.runner.submitSituation(ctx, s.study, p, answer, responses[0].Text))
 	}
 	answer.Responses = responses
-	if number == len(course)-1 {
-		return s.after(ctx, s.finish(ctx, answer))
+	if number == len(pages)-1 {
+		return s.reloadPage(ctx, s.finish(ctx, answer))
 	}
 	if turned, err := s.runner.store.AddAnswer(ctx, p.ID, answer, Active); !turned {
-		return s.after(ctx, err)
+		return s.reloadPage(ctx, err)
 	}
-	return course[number+1].Page, nil
+	return pages[number+1].Page, nil
 }
 
 // finish commits her last answer together with her ending.
-func (s *Session) finish(ctx context.Context, last Answer) error {
-	earlier, err := s.runner.store.Answers(ctx, s.known.ID)
+func (s *Session) finish(ctx context.Context, last PageAnswer) error {
+	earlier, err := s.runner.store.Answers(ctx, s.participant.ID)
 	if err != nil {
 		return err
 	}
@@ -205,20 +205,20 @@ func (s *Session) finish(ctx context.Context, last Answer) error {
 	if d.failedChecks(append(earlier, last)) >= d.Prolific.FailAt {
 		status = FailedChecks
 	}
-	_, err = s.runner.store.AddAnswer(ctx, s.known.ID, last, status)
+	_, err = s.runner.store.AddAnswer(ctx, s.participant.ID, last, status)
 	return err
 }
 
 // Withdraw erases all that she has given.
 func (s *Session) Withdraw(ctx context.Context) (Page, error) {
 	if !s.Joined() {
-		return s.after(ctx, s.runner.store.Scrub(ctx)) // in case her first try failed halfway
+		return s.reloadPage(ctx, s.runner.store.Scrub(ctx)) // in case her first try failed halfway
 	}
-	return s.after(ctx, s.runner.erase(ctx, s.known.ID))
+	return s.reloadPage(ctx, s.runner.erase(ctx, s.participant.ID))
 }
 
-// after returns the page that the database now puts her on.
-func (s *Session) after(ctx context.Context, err error) (Page, error) {
+// reloadPage returns the page that the database now puts her on.
+func (s *Session) reloadPage(ctx context.Context, err error) (Page, error) {
 	if err == nil {
 		err = s.refresh(ctx)
 	}
@@ -228,7 +228,7 @@ func (s *Session) after(ctx context.Context, err error) (Page, error) {
 	return s.Page(ctx)
 }
 
-func (s *loaded) ending(p *Participant) Page {
+func (s *loadedStudy) finalPage(p *Participant) Page {
 	if p.Status == Withdrawn {
 		return s.notice("You have withdrawn",
 			"All that you gave has been erased. If you came from Prolific, please return your submission there; "+

@@ -22,8 +22,8 @@ type Kind string
 
 // The kinds of study.
 const (
-	Personas Kind = "personas" // the experiment's
-	Own      Kind = "own"      // the participant's own
+	ExperimentPersonas Kind = "personas" // the experiment's
+	OwnSituation       Kind = "own"      // the participant's own
 )
 
 // Study is one version of a study.
@@ -37,17 +37,17 @@ type Study struct {
 	Pipelines  []string  `json:"pipelines" nullable:"false" doc:"The first is the baseline"`
 	Seed       uint64    `json:"seed" doc:"Decides items, their order and their sides"`
 	Design     Design    `json:"design"`
-	Survey     Survey    `json:"survey"`
+	Inventory  Inventory `json:"survey"`
 	// Fingerprint changes with anything that a participant or the analysis would notice.
 	Fingerprint string     `json:"fingerprint"`
 	FrozenAt    *time.Time `json:"frozen_at" doc:"When its first participant consented"`
 }
 
-func (s *Study) seal(material *Material) {
-	s.Fingerprint = digest(s.Kind, s.Pipelines, s.Seed, s.Design, material)
+func (s *Study) setFingerprint(content *Content) {
+	s.Fingerprint = hashOf(s.Kind, s.Pipelines, s.Seed, s.Design, content)
 }
 
-func digest(values ...any) string {
+func hashOf(values ...any) string {
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(values) // plain data always encodes
 	return hex.EncodeToString(hash.Sum(nil)[:16])
@@ -61,8 +61,8 @@ type Runner struct {
 	store       Store
 	runs        *run.Runner
 	connections *connection.Registry
-	loaded      sync.Map // *loaded by id
-	turns       sync.Map // *sync.Mutex by participant, around starting and erasing her runs
+	cache       sync.Map // *loaded by id
+	locks       sync.Map // *sync.Mutex by participant, around starting and erasing her runs
 }
 
 // NewRunner returns a runner that makes participants' own plans with the given one.
@@ -72,37 +72,37 @@ func NewRunner(store Store, runs *run.Runner, connections *connection.Registry) 
 
 func (r *Runner) now() time.Time { return r.Now().UTC().Truncate(time.Millisecond) }
 
-// Order asks for a study.
-type Order struct {
+// Spec asks for a study.
+type Spec struct {
 	Experiment string `json:"experiment"`
 	Kind       Kind   `json:"kind,omitempty" enum:"personas,own" doc:"personas, if absent"`
 }
 
 // Create makes a study of an experiment's pipelines, with the default design.
-func (r *Runner) Create(ctx context.Context, order Order) (*Study, error) {
+func (r *Runner) Create(ctx context.Context, order Spec) (*Study, error) {
 	source, err := r.store.Experiment(ctx, order.Experiment)
 	if err != nil {
 		return nil, err
 	}
 	id := run.NewID()
 	s := &Study{
-		ID: id, Family: id, Version: 1, CreatedAt: r.now(), Experiment: source.ID, Kind: Personas,
+		ID: id, Family: id, Version: 1, CreatedAt: r.now(), Experiment: source.ID, Kind: ExperimentPersonas,
 		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
 	}
 	for _, arm := range source.Arms {
 		s.Pipelines = append(s.Pipelines, arm.Name)
 	}
-	gather := r.gatherPlans
-	if order.Kind == Own {
-		s.Kind, gather = Own, r.gatherPipelines
+	gather := r.copyPlans
+	if order.Kind == OwnSituation {
+		s.Kind, gather = OwnSituation, r.copyPipelines
 	}
-	material, err := gather(ctx, s, source)
+	content, err := gather(ctx, s, source)
 	if err != nil {
 		return nil, err
 	}
 	s.Design = defaultDesign(s, source.Name)
-	s.seal(material)
-	return s, r.store.AddStudy(ctx, s, material)
+	s.setFingerprint(content)
+	return s, r.store.AddStudy(ctx, s, content)
 }
 
 // Revise gives a study another design. A frozen study stays as it is, and the
@@ -114,19 +114,19 @@ func (r *Runner) Revise(ctx context.Context, id string, design Design) (*Study, 
 	}
 	revised := current.Study
 	revised.Design = design
-	if err := revised.check(); err != nil {
+	if err := revised.validate(); err != nil {
 		return nil, err
 	}
-	if revised.seal(current.Material); revised.Fingerprint == current.Fingerprint {
+	if revised.setFingerprint(current.Content); revised.Fingerprint == current.Fingerprint {
 		return &current.Study, nil
 	}
 	if saved, err := r.store.ReviseStudy(ctx, &revised); saved || err != nil {
 		return &revised, err
 	}
-	return &revised, r.addVersion(ctx, &revised, run.NewID(), current.Material)
+	return &revised, r.addVersion(ctx, &revised, run.NewID(), current.Content)
 }
 
-func (r *Runner) addVersion(ctx context.Context, s *Study, id string, material *Material) error {
+func (r *Runner) addVersion(ctx context.Context, s *Study, id string, content *Content) error {
 	others, err := r.store.Studies(ctx)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func (r *Runner) addVersion(ctx context.Context, s *Study, id string, material *
 		}
 	}
 	s.ID, s.CreatedAt, s.FrozenAt = id, r.now(), nil
-	return r.store.AddStudy(ctx, s, material)
+	return r.store.AddStudy(ctx, s, content)
 }
 
 // Delete erases a study with its participants, their answers and their runs.
@@ -145,25 +145,25 @@ func (r *Runner) Delete(ctx context.Context, id string) error {
 	if _, err := r.store.Study(ctx, id); err != nil {
 		return err
 	}
-	defer r.loaded.Delete(id)
+	defer r.cache.Delete(id)
 	return r.store.DeleteStudy(ctx, id)
 }
 
-// loaded is a study with its material. Neither is changed once loaded.
-type loaded struct {
+// loadedStudy is a study with its material. Neither is changed once loaded.
+type loadedStudy struct {
 	Study
-	*Material
+	*Content
 	byPersona [][]variant
 }
 
 // load reads the study anew each time, since another process may revise it, and its material once.
-func (r *Runner) load(ctx context.Context, id string) (*loaded, error) {
+func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
 	fingerprint, frozen, err := r.store.StudyState(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	cached, _ := r.loaded.Load(id)
-	known, _ := cached.(*loaded)
+	cached, _ := r.cache.Load(id)
+	known, _ := cached.(*loadedStudy)
 	if known != nil && known.Fingerprint == fingerprint && frozen == (known.FrozenAt != nil) {
 		return known, nil
 	}
@@ -171,14 +171,14 @@ func (r *Runner) load(ctx context.Context, id string) (*loaded, error) {
 	if err != nil {
 		return nil, err
 	}
-	fresh := &loaded{Study: *s}
+	fresh := &loadedStudy{Study: *s}
 	if known != nil && known.Fingerprint == s.Fingerprint {
-		fresh.Material = known.Material
-	} else if fresh.Material, err = r.store.StudyMaterial(ctx, id); err != nil {
+		fresh.Content = known.Content
+	} else if fresh.Content, err = r.store.StudyContent(ctx, id); err != nil {
 		return nil, err
 	}
-	fresh.byPersona = variants(fresh.Cases, s.Design.Task)
-	r.loaded.Store(id, fresh)
+	fresh.byPersona = variants(fresh.PlanSets, s.Design.Task)
+	r.cache.Store(id, fresh)
 	return fresh, nil
 }
 

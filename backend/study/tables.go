@@ -14,10 +14,10 @@ import (
 // row is one response, with all that a tidy table says of it.
 type row struct {
 	study    *Study
-	standing Standing
-	answer   Answer
+	summary  ParticipantSummary
+	answer   PageAnswer
 	item     Item // zero for a background question
-	question Question
+	question SurveyQuestion
 	Response
 }
 
@@ -29,17 +29,17 @@ type column struct {
 func answerColumns() []column {
 	return []column{
 		{"study", "The study's id", func(r row) any { return r.study.ID }},
-		{"participant", "A random pseudonym", func(r row) any { return r.standing.ID }},
-		{"source", "How she came: prolific, link or lab", func(r row) any { return r.standing.Source }},
-		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.standing.Status) }},
+		{"participant", "A random pseudonym", func(r row) any { return r.summary.ID }},
+		{"source", "How she came: prolific, link or lab", func(r row) any { return r.summary.Source }},
+		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.summary.Status) }},
 		{
 			"analysed", "Whether the results count her", func(r row) any {
-				return strconv.FormatBool(r.standing.Exclusion == "")
+				return strconv.FormatBool(r.summary.Exclusion == "")
 			},
 		},
-		{"exclusion", "Why they do not", func(r row) any { return r.standing.Exclusion }},
-		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.standing.FailedChecks }},
-		{"slot", "Her place in the counterbalanced design, from 0", func(r row) any { return r.standing.Slot }},
+		{"exclusion", "Why they do not", func(r row) any { return r.summary.Exclusion }},
+		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.summary.FailedChecks }},
+		{"slot", "Her place in the counterbalanced design, from 0", func(r row) any { return r.summary.Slot }},
 		{"answered_at", "When the page was answered, in UTC", func(r row) any { return r.answer.At.Format(time.RFC3339) }},
 		{"seconds", "The time spent on the page", func(r row) any { return r.answer.Seconds }},
 		{
@@ -115,16 +115,16 @@ func positive(n int) any {
 }
 
 func (e *Export) writeAnswers(w io.Writer) error {
-	columns, asked := answerColumns(), e.study.Design.asked()
+	columns, asked := answerColumns(), e.study.Design.allQuestions()
 	names, values := make([]string, len(columns)), make([]any, len(columns))
 	for i, c := range columns {
 		names[i] = c.name
 	}
 	file := spreadsheet.NewCSV(w, names)
 	for _, p := range e.participants {
-		standing := e.study.Design.standing(p, e.now)
+		summary := e.study.Design.summarize(p, e.now)
 		for _, answer := range p.Answers {
-			r := row{study: &e.study.Study, standing: standing, answer: answer}
+			r := row{study: &e.study.Study, summary: summary, answer: answer}
 			if answer.Item != nil {
 				r.item = *answer.Item
 			}
@@ -145,7 +145,7 @@ func (e *Export) writeCodebook(w io.Writer) error {
 	for _, c := range answerColumns() {
 		rows = append(rows, []any{"column", c.name, c.meaning, ""})
 	}
-	for _, q := range e.study.Design.asked() {
+	for _, q := range e.study.Design.allQuestions() {
 		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values()})
 	}
 	for i, check := range e.study.Design.Checks {
@@ -157,7 +157,7 @@ func (e *Export) writeCodebook(w io.Writer) error {
 	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }
 
-func (q Question) values() string {
+func (q SurveyQuestion) values() string {
 	switch q.Kind {
 	case Text:
 		return "free text"
@@ -177,7 +177,7 @@ func (e *Export) writeLinks(w io.Writer) error {
 		if link := p.Prolific; link.Participant != "" {
 			code := ""
 			if p.Status != Active {
-				code = e.study.ending(&p).Code
+				code = e.study.finalPage(&p).Code
 			}
 			rows = append(rows, []any{
 				p.ID, link.Participant, link.Study, link.Submission, string(p.Status),

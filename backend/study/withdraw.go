@@ -9,7 +9,7 @@ import (
 
 // Withdraw erases a participant, who is named by her pseudonym or her Prolific id.
 func (r *Runner) Withdraw(ctx context.Context, id, who string) error {
-	_, participants, err := r.read(ctx, id)
+	_, participants, err := r.loadWithParticipants(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -25,12 +25,12 @@ func (r *Runner) Withdraw(ctx context.Context, id, who string) error {
 }
 
 func (r *Runner) erase(ctx context.Context, participant string) error {
-	defer r.takeTurn(participant)()
+	defer r.lockParticipant(participant)()
 	_ = r.runs.Jobs.Cancel(Thread(participant)) // there may be no job; the store refuses while any run goes on
 	return r.store.EraseParticipant(ctx, participant)
 }
 
-func (r *Runner) read(ctx context.Context, id string) (*loaded, []Participant, error) {
+func (r *Runner) loadWithParticipants(ctx context.Context, id string) (*loadedStudy, []Participant, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
 		return nil, nil, err

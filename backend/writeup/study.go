@@ -9,7 +9,7 @@ import (
 )
 
 // Study lays out a study's design and, once it has a participant, its results so far.
-func Study(s *study.Overview, results *study.Results, standings []study.Standing) report.Document {
+func Study(s *study.Overview, results *study.Results, standings []study.ParticipantSummary) report.Document {
 	design := s.Design
 	task := "rates one plan"
 	if design.Task == study.Choose {
@@ -21,10 +21,10 @@ func Study(s *study.Overview, results *study.Results, standings []study.Standing
 	var document report.Document
 	document.Add(report.Section{
 		Heading: fmt.Sprintf("Study %s, version %d: %s", s.ID, s.Version, design.Name),
-		Lines:   report.Lines(report.Paragraph, s.Survey.Summary, workload, s.Power.Summary),
+		Lines:   report.Lines(report.Paragraph, s.Inventory.Summary, workload, s.Power.Summary),
 	})
 	document.AddList("The plans", append(planNotes(s), s.Cautions...)...)
-	document.AddList("Withheld from participants ("+number.Count(s.Survey.Withheld)+" in all)", s.Survey.Examples...)
+	document.AddList("Withheld from participants ("+number.Count(s.Inventory.Withheld)+" in all)", s.Inventory.Examples...)
 	document.AddList("Participants' own words go to", s.Recipients.Providers...)
 	document.AddList("Completion codes for Prolific", "done: "+design.Prolific.Done,
 		"no consent: "+design.Prolific.NoConsent, "failed attention checks: "+design.Prolific.FailedChecks)
@@ -47,7 +47,7 @@ func Study(s *study.Overview, results *study.Results, standings []study.Standing
 // planNotes says for each pipeline how long its plans are, and which phrases give it away.
 func planNotes(s *study.Overview) []string {
 	var notes []string
-	for _, plans := range s.Survey.Plans {
+	for _, plans := range s.Inventory.Plans {
 		note := fmt.Sprintf("%s: %s words on average (%s to %s).",
 			plans.Pipeline, number.Fixed(plans.MeanWords, 0), number.Count(plans.MinWords), number.Count(plans.MaxWords))
 		for _, giveaway := range plans.Giveaways {

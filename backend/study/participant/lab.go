@@ -41,15 +41,15 @@ type Lab struct {
 
 	studies  *study.Runner
 	settings Settings
-	booth    *booth
+	server   *server
 	tries    *rate.Limiter
-	changing sync.Mutex
+	mutex    sync.Mutex
 }
 
 // NewLab returns the lab of a data folder.
 func NewLab(studies *study.Runner, settings Settings, pages fs.FS) *Lab {
 	lab := &Lab{studies: studies, settings: settings, tries: rate.NewLimiter(rate.Every(pinWait), pinTries)}
-	lab.booth = newBooth(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
+	lab.server = newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
 		session, err := lab.current(r.Context())
 		return session.Study, session.visitor(), err
 	})
@@ -75,7 +75,7 @@ func (l *Lab) InSession(ctx context.Context) bool {
 func (l *Lab) Gate(researcher http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.InSession(r.Context()) {
-			l.booth.ServeHTTP(w, r)
+			l.server.ServeHTTP(w, r)
 		} else {
 			researcher.ServeHTTP(w, r)
 		}
@@ -112,14 +112,14 @@ func (s labSession) hash(pin string) []byte {
 }
 
 func (l *Lab) route(pattern string, handle func(context.Context, labSession, request) error) {
-	l.booth.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+	l.server.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		in, err := decode(w, r)
 		if err != nil {
 			reply(w, nil, err)
 			return
 		}
-		l.changing.Lock()
-		defer l.changing.Unlock()
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
 		session, err := l.current(r.Context())
 		if err == nil {
 			err = handle(r.Context(), session, in)
@@ -140,10 +140,10 @@ func (l *Lab) next(ctx context.Context, session labSession, _ request) error {
 
 func (l *Lab) leave(ctx context.Context, session labSession, in request) error {
 	if !l.tries.Allow() {
-		return study.Slip("Too many tries. Wait half a minute.")
+		return study.VisibleError("Too many tries. Wait half a minute.")
 	}
 	if subtle.ConstantTimeCompare(session.hash(in.PIN), session.PIN) != 1 {
-		return study.Slip("That is not the PIN.")
+		return study.VisibleError("That is not the PIN.")
 	}
 	l.tries = rate.NewLimiter(rate.Every(pinWait), pinTries)
 	return l.End(ctx)

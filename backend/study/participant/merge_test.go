@@ -8,7 +8,7 @@ import (
 	"turnout/backend/study"
 )
 
-func (m *machine) merge(file string) study.Merged {
+func (m *machine) merge(file string) study.ImportResult {
 	return must(m.studies.Import(m.Context(), strings.NewReader(file)))
 }
 

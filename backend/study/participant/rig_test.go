@@ -109,7 +109,7 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 	}
 	job := must(experiment.NewRunner(m.store, m.runs).Start(m.Context(), order, nil))
 	check(job.Wait())
-	s := must(m.studies.Create(m.Context(), study.Order{Experiment: job.ID, Kind: kind}))
+	s := must(m.studies.Create(m.Context(), study.Spec{Experiment: job.ID, Kind: kind}))
 	s = must(m.studies.Revise(m.Context(), s.ID, must(s.Design.With([]byte(changes)))))
 	m.serve(s.ID)
 	return s
@@ -118,7 +118,7 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 func newStudy(t testing.TB, changes string) (*machine, *study.Study) {
 	modeltest.New(t, advising).Setenv(t)
 	m := newMachine(t)
-	return m, m.create(study.Personas, paidModel, changes)
+	return m, m.create(study.ExperimentPersonas, paidModel, changes)
 }
 
 func (m *machine) export(id, format string) string {

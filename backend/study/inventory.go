@@ -15,8 +15,8 @@ const (
 	scannedPersonas  = 200 // for wording that gives a pipeline away
 )
 
-// Survey is what a researcher should know of the plans before anyone rates them.
-type Survey struct {
+// Inventory is what a researcher should know of the plans before anyone rates them.
+type Inventory struct {
 	Summary   string `json:"summary"`
 	Personas  int    `json:"personas" doc:"In the experiment"`
 	Sampled   int    `json:"sampled" doc:"Those that were looked at"`
@@ -25,14 +25,14 @@ type Survey struct {
 	Shown     int    `json:"shown" doc:"Those that the study shows: the ones that differ or, if none does, all"`
 	Repeats   int    `json:"repeats" doc:"The cases for each persona shown, rounded down"`
 
-	Plans    []Look   `json:"plans,omitempty" doc:"By pipeline"`
-	Withheld int      `json:"withheld" doc:"The sentences and sections taken out because they tell how a plan was made"`
-	Examples []string `json:"examples,omitempty" doc:"Of what was withheld"`
-	Names    []string `json:"names,omitempty" doc:"Of pipelines and models; the study's own texts should not use them"`
+	Plans    []PipelinePlans `json:"plans,omitempty" doc:"By pipeline"`
+	Withheld int             `json:"withheld" doc:"The sentences and sections taken out because they tell how a plan was made"`
+	Examples []string        `json:"examples,omitempty" doc:"Of what was withheld"`
+	Names    []string        `json:"names,omitempty" doc:"Of pipelines and models; the study's own texts should not use them"`
 }
 
-// Look is how one pipeline's plans appear.
-type Look struct {
+// PipelinePlans is how one pipeline's plans appear.
+type PipelinePlans struct {
 	Pipeline  string           `json:"pipeline"`
 	Form      string           `json:"form"`
 	MeanWords float64          `json:"mean_words"`
@@ -42,14 +42,14 @@ type Look struct {
 	Giveaways []blind.Giveaway `json:"giveaways" nullable:"false"`
 }
 
-// survey returns the cases that are worth showing, and describes them.
-func survey(cases []Case, forms, withheld []string) ([]Case, Survey) {
-	s := Survey{Complete: len(firstOfEach(cases)), Withheld: len(withheld)}
-	if differing := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !c.differs() }); len(differing) > 0 {
-		cases, s.Differing = differing, len(firstOfEach(differing))
+// takeInventory returns the cases that are worth showing, and describes them.
+func takeInventory(sets []PlanSet, forms, withheld []string) ([]PlanSet, Inventory) {
+	s := Inventory{Complete: len(firstOfEach(sets)), Withheld: len(withheld)}
+	if differing := slices.DeleteFunc(slices.Clone(sets), func(c PlanSet) bool { return !c.differs() }); len(differing) > 0 {
+		sets, s.Differing = differing, len(firstOfEach(differing))
 	}
-	firsts := firstOfEach(cases)
-	s.Shown, s.Repeats = len(firsts), len(cases)/len(firsts)
+	firsts := firstOfEach(sets)
+	s.Shown, s.Repeats = len(firsts), len(sets)/len(firsts)
 	for _, text := range withheld {
 		if len(s.Examples) < withheldExamples && !slices.Contains(s.Examples, text) {
 			s.Examples = append(s.Examples, text)
@@ -63,28 +63,28 @@ func survey(cases []Case, forms, withheld []string) ([]Case, Survey) {
 		}
 	}
 	for i, giveaways := range blind.Giveaways(scanned) {
-		words := make([]float64, len(cases))
-		for j, c := range cases {
+		words := make([]float64, len(sets))
+		for j, c := range sets {
 			words[j] = float64(c.Plans[i].Sheet.Words())
 		}
-		s.Plans = append(s.Plans, Look{
-			Pipeline: cases[0].Plans[i].Pipeline, Form: forms[i], Scanned: len(scanned[i]), Giveaways: giveaways,
+		s.Plans = append(s.Plans, PipelinePlans{
+			Pipeline: sets[0].Plans[i].Pipeline, Form: forms[i], Scanned: len(scanned[i]), Giveaways: giveaways,
 			MeanWords: *stats.Describe(words).Mean, MinWords: int(slices.Min(words)), MaxWords: int(slices.Max(words)),
 		})
 	}
-	return cases, s
+	return sets, s
 }
 
-func firstOfEach(cases []Case) []Case {
+func firstOfEach(sets []PlanSet) []PlanSet {
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool {
+	return slices.DeleteFunc(slices.Clone(sets), func(c PlanSet) bool {
 		again := seen[c.Persona]
 		seen[c.Persona] = true
 		return again
 	})
 }
 
-func (s Survey) summary(pipelines int) string {
+func (s Inventory) summary(pipelines int) string {
 	var text string
 	switch {
 	case pipelines == 1:

@@ -34,8 +34,8 @@ func TestNothingSentTellsThePipelineOrTheModel(t *testing.T) {
 	check(m.store.DeleteExperiment(t.Context(), s.Experiment))
 	b := m.visit("alice").finish().sees("Thank you")
 	b.learnedNothingOf(s)
-	if sent := b.received.String(); !strings.Contains(sent, "Invest now.") || s.Survey.Withheld != 32 {
-		t.Errorf("%d sentences were withheld from %s", s.Survey.Withheld, sent)
+	if sent := b.received.String(); !strings.Contains(sent, "Invest now.") || s.Inventory.Withheld != 32 {
+		t.Errorf("%d sentences were withheld from %s", s.Inventory.Withheld, sent)
 	}
 }
 
@@ -128,7 +128,7 @@ func TestARestartContinuesAndADoubleClickCountsOnce(t *testing.T) {
 		t.Errorf("after a restart she sees %v", after)
 	}
 	b.until()
-	if all := must(m.studies.Standings(t.Context(), s.ID)); len(all) != 1 || all[0].Items != 6 {
+	if all := must(m.studies.ParticipantSummaries(t.Context(), s.ID)); len(all) != 1 || all[0].Items != 6 {
 		t.Errorf("%+v", all)
 	}
 }

@@ -14,21 +14,21 @@ const evenShare = 0.5
 // auditStep is the number of audit points that a slope is given for.
 const auditStep = 10
 
-// Outcome is what one preference or scale found.
-type Outcome struct {
-	Question  string     `json:"question"`
-	Kind      string     `json:"kind" enum:"preference,scale"`
-	Prompt    string     `json:"prompt"`
-	Points    int        `json:"points,omitempty"`
-	Means     []Mean     `json:"means" nullable:"false" doc:"Of a scale, by pipeline"`
-	Contrasts []Contrast `json:"contrasts" nullable:"false" doc:"Each other pipeline against the baseline"`
-	Alpha     *float64   `json:"alpha" doc:"Krippendorff's: nominal for a preference, ordinal for a scale"`
-	Agreement *float64   `json:"agreement" doc:"The chance that another rater of the same plans gives the same answer"`
-	Audit     Estimate   `json:"audit" doc:"The change in the rating, or in a plan's share of the choices, for 10 more points of audit score"`
+// QuestionResult is what one preference or scale found.
+type QuestionResult struct {
+	Question  string            `json:"question"`
+	Kind      string            `json:"kind" enum:"preference,scale"`
+	Prompt    string            `json:"prompt"`
+	Points    int               `json:"points,omitempty"`
+	Means     []Mean            `json:"means" nullable:"false" doc:"Of a scale, by pipeline"`
+	Contrasts []Contrast        `json:"contrasts" nullable:"false" doc:"Each other pipeline against the baseline"`
+	Alpha     *float64          `json:"alpha" doc:"Krippendorff's: nominal for a preference, ordinal for a scale"`
+	Agreement *float64          `json:"agreement" doc:"The chance that another rater of the same plans gives the same answer"`
+	Audit     ClusteredEstimate `json:"audit" doc:"The change in the rating, or in a plan's share of the choices, for 10 more points of audit score"`
 }
 
-// Estimate is a figure whose interval allows for repeated participants and personas.
-type Estimate struct {
+// ClusteredEstimate is a figure whose interval allows for repeated participants and personas.
+type ClusteredEstimate struct {
 	Value *float64        `json:"value"`
 	CI    *stats.Interval `json:"ci" doc:"95%, unadjusted"`
 	P     *float64        `json:"p"`
@@ -38,34 +38,34 @@ type Estimate struct {
 // Mean is a pipeline's mean rating. It is tested against nothing, so has no p.
 type Mean struct {
 	Pipeline string `json:"pipeline"`
-	Estimate
+	ClusteredEstimate
 }
 
 // Contrast is a pipeline's rating less the baseline's, or its share of the
 // choices between the two, in which no preference counts as half.
 type Contrast struct {
 	Pipeline string `json:"pipeline"`
-	Estimate
+	ClusteredEstimate
 	PHolm  *float64 `json:"p_holm" doc:"Adjusted among the primary outcome's contrasts, or among all the others"`
 	Wins   int      `json:"wins"`
 	Ties   int      `json:"ties"`
 	Losses int      `json:"losses"`
 }
 
-func estimate(c stats.Clustered, ratings []stats.Rating) Estimate {
-	return Estimate{c.Estimate, c.CI, c.P, len(ratings)}
+func estimate(c stats.Clustered, ratings []stats.Rating) ClusteredEstimate {
+	return ClusteredEstimate{c.Estimate, c.CI, c.P, len(ratings)}
 }
 
-func (e Estimate) within(low, high float64) Estimate {
+func (e ClusteredEstimate) within(low, high float64) ClusteredEstimate {
 	if e.CI != nil {
 		e.CI = &stats.Interval{Low: max(e.CI.Low, low), High: min(e.CI.High, high)}
 	}
 	return e
 }
 
-func (s *Study) outcome(q Question, analysed []Participant) Outcome {
-	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(g given) bool { return g.item.Control })
-	o := Outcome{
+func (s *Study) analyse(q SurveyQuestion, analysed []Participant) QuestionResult {
+	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(g attributedResponse) bool { return g.item.Control })
+	o := QuestionResult{
 		Question: q.ID, Kind: q.Kind, Prompt: q.Prompt, Points: q.Points, Means: []Mean{}, Contrasts: []Contrast{},
 	}
 	if q.Kind == Preference {
@@ -76,11 +76,11 @@ func (s *Study) outcome(q Question, analysed []Participant) Outcome {
 	return o
 }
 
-func (g given) rating(y, x float64) stats.Rating {
+func (g attributedResponse) rating(y, x float64) stats.Rating {
 	return stats.Rating{Participant: g.participant, Persona: g.item.Persona, Y: y, X: x}
 }
 
-func (s *Study) preferences(o *Outcome, answers []given) {
+func (s *Study) preferences(o *QuestionResult, answers []attributedResponse) {
 	choices, units := map[string][]stats.Rating{}, agreementUnits{}
 	var audited []stats.Rating
 	for _, g := range answers {
@@ -105,7 +105,7 @@ func (s *Study) preferences(o *Outcome, answers []given) {
 // share turns choices that are coded 1, 0 and -1 into a share.
 func share(pipeline string, choices []stats.Rating) Contrast {
 	fit := stats.ClusteredMean(choices)
-	c := Contrast{Pipeline: pipeline, Estimate: estimate(fit, choices)}
+	c := Contrast{Pipeline: pipeline, ClusteredEstimate: estimate(fit, choices)}
 	if c.Value == nil {
 		return c
 	}
@@ -124,11 +124,11 @@ func share(pipeline string, choices []stats.Rating) Contrast {
 		won := trials * c.Wins / c.N
 		c.CI, c.P = stats.Wilson(won, trials), new(stats.SignTest(won, trials-won))
 	}
-	c.Estimate = c.within(0, 1)
+	c.ClusteredEstimate = c.within(0, 1)
 	return c
 }
 
-func (s *Study) ratings(o *Outcome, answers []given) {
+func (s *Study) ratings(o *QuestionResult, answers []attributedResponse) {
 	all, units := map[string][]stats.Rating{}, agreementUnits{}
 	gaps := map[string][]stats.Rating{} // between two plans on one page
 	var audited []stats.Rating
@@ -157,9 +157,9 @@ func (s *Study) ratings(o *Outcome, answers []given) {
 		case i == 0 || !s.canChoose():
 		case s.Design.Task == Choose:
 			o.Contrasts = append(o.Contrasts,
-				Contrast{Pipeline: name, Estimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
+				Contrast{Pipeline: name, ClusteredEstimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
 		default:
-			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, Estimate: between(all[name], all[s.Pipelines[0]])})
+			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, ClusteredEstimate: between(all[name], all[s.Pipelines[0]])})
 		}
 	}
 	agreement := units.agreement()
@@ -167,7 +167,7 @@ func (s *Study) ratings(o *Outcome, answers []given) {
 }
 
 // between estimates a - b from plans that were rated alone.
-func between(a, b []stats.Rating) Estimate {
+func between(a, b []stats.Rating) ClusteredEstimate {
 	both := slices.Concat(a, b)
 	for i := range a {
 		both[i].X = 1
@@ -178,7 +178,7 @@ func between(a, b []stats.Rating) Estimate {
 // agreementUnits holds the answers that one plan, or one pair of plans, was given.
 type agreementUnits map[string][]float64
 
-func (u agreementUnits) add(g given, plan Origin, y float64) {
+func (u agreementUnits) add(g attributedResponse, plan Origin, y float64) {
 	key := fmt.Sprint(g.item.Persona, "\x00", g.item.Repeat, "\x00", plan.Pipeline)
 	u[key] = append(u[key], y)
 }
@@ -191,8 +191,8 @@ func (u agreementUnits) agreement() stats.Agreement {
 	return stats.Krippendorff(units)
 }
 
-// adjust treats the contrasts of some outcomes as one family of tests.
-func adjust(outcomes []Outcome) {
+// adjustByHolm treats the contrasts of some outcomes as one family of tests.
+func adjustByHolm(outcomes []QuestionResult) {
 	var contrasts []*Contrast
 	var ps []*float64
 	for _, o := range outcomes {

@@ -19,7 +19,7 @@ const localModel = "ollama/zephyr-7b"
 func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 	modeltest.New(t, advising).Setenv(t)
 	m := newMachine(t)
-	s := m.create(study.Own, paidModel, `{"consent": "Short terms."}`)
+	s := m.create(study.OwnSituation, paidModel, `{"consent": "Short terms."}`)
 	if err := m.studies.Ready(t.Context(), s.ID); err == nil || !strings.Contains(err.Error(), "Google") {
 		t.Errorf("it is ready: %v", err)
 	}
@@ -60,7 +60,7 @@ func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 func TestTwoPlansThatComeOutTheSameAreShownAsOne(t *testing.T) {
 	modeltest.New(t, func(modeltest.Request) modeltest.Response { return modeltest.Response{Text: "Save."} }).Setenv(t)
 	m := newMachine(t)
-	s := m.create(study.Own, localModel, `{}`)
+	s := m.create(study.OwnSituation, localModel, `{}`)
 	b := m.visit("").consent().until("waiting").await()
 	if len(b.page.Plans) != 1 || strings.Contains(b.received.String(), "Plan B") {
 		t.Errorf("she sees %+v", b.page)
@@ -80,7 +80,7 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 	}).Setenv(t)
 	open := func(spending string) (*machine, *study.Study) {
 		m := newMachine(t)
-		s := m.create(study.Own, paidModel, `{"spending": `+spending+`}`)
+		s := m.create(study.OwnSituation, paidModel, `{"spending": `+spending+`}`)
 		check(m.studies.ConfirmNoTraining(t.Context(), s.ID))
 		calls.Store(0)
 		return m, s
@@ -93,7 +93,7 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 		t.Errorf("past her budget: %d calls, and she sees %+v", calls.Load(), b.page)
 	}
 
-	if why := must(m.studies.Standings(t.Context(), s.ID))[0].Problem; !strings.Contains(why, "budget") {
+	if why := must(m.studies.ParticipantSummaries(t.Context(), s.ID))[0].Problem; !strings.Contains(why, "budget") {
 		t.Errorf("the researcher is told %q", why)
 	}
 
@@ -130,7 +130,7 @@ func TestARestartOrAWithdrawalWhileHerPlansAreWrittenLosesAndLeavesNothing(t *te
 	asked := make(chan bool, 4)
 	holding(t, &hold, asked)
 	m := newMachine(t)
-	s := m.create(study.Own, localModel, `{}`)
+	s := m.create(study.OwnSituation, localModel, `{}`)
 	hold.Store(true)
 	staying, leaving := m.visit("staying").consent().until("waiting"), m.visit("leaving").consent()
 	leaving.words = "I keep quokkas."
@@ -153,7 +153,7 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 	modeltest.New(t, advising).Setenv(t)
 	m := newMachine(t)
 	const people = 40
-	s := m.create(study.Own, localModel, `{}`)
+	s := m.create(study.OwnSituation, localModel, `{}`)
 	word := func(i int) string { return fmt.Sprintf("%c%cwombatkeeper", 'a'+i%26, 'a'+i/26) }
 	var everyone sync.WaitGroup
 	pseudonyms := make([]string, people)
@@ -165,7 +165,7 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 		})
 	}
 	everyone.Wait()
-	check(must(m.runs.Fork(t.Context(), study.OwnRun(pseudonyms[0], 0), run.Change{Model: "ollama/other"})).Wait())
+	check(must(m.runs.Fork(t.Context(), study.OwnRunID(pseudonyms[0], 0), run.Change{Model: "ollama/other"})).Wait())
 
 	backup := filepath.Join(t.TempDir(), "backup.db")
 	check(m.store.Backup(t.Context(), backup))

@@ -46,8 +46,8 @@ type request struct {
 	PIN    string   `json:"pin"`
 }
 
-// booth serves whichever study and visitor identify names.
-type booth struct {
+// server serves whichever study and visitor identify names.
+type server struct {
 	studies  *study.Runner
 	identify func(*http.Request) (id string, who study.Visitor, err error)
 	mux      *http.ServeMux
@@ -58,57 +58,57 @@ type booth struct {
 
 // Handler serves one study to participants, and answers 404 to any path that is not theirs.
 func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
-	return newBooth(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
+	return newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
 		secret, query := r.Header.Get("X-Session"), r.URL.Query()
 		if len(secret) < shortestSecret || len(secret) > longestSecret {
-			return "", study.Visitor{}, study.Slip("Send a random secret of 22 to 128 characters as X-Session.")
+			return "", study.Visitor{}, study.VisibleError("Send a random secret of 22 to 128 characters as X-Session.")
 		}
-		link := study.Referral{
+		link := study.ProlificIDs{
 			Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID"),
 		}
 		return id, study.Visitor{Secret: secret, Prolific: link}, nil
 	})
 }
 
-func newBooth(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *booth {
-	b := &booth{
+func newServer(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *server {
+	s := &server{
 		studies: studies, identify: identify, mux: http.NewServeMux(),
 		strangers: rate.NewLimiter(strangerRate, strangerBurst), refusals: rate.NewLimiter(refusalRate, refusalBurst),
 		withdrawals: rate.NewLimiter(withdrawalRate, withdrawalBurst),
 	}
-	b.mux.Handle("/", files(pages))
-	b.route("GET /session", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
-		return s.Page(ctx)
+	s.mux.Handle("/", files(pages))
+	s.route("GET /session", func(ctx context.Context, session *study.Session, _ request) (study.Page, error) {
+		return session.Page(ctx)
 	})
-	b.route("POST /session/consent", func(ctx context.Context, s *study.Session, in request) (study.Page, error) {
-		return s.Consent(ctx, in.Terms)
+	s.route("POST /session/consent", func(ctx context.Context, session *study.Session, in request) (study.Page, error) {
+		return session.Consent(ctx, in.Terms)
 	})
-	b.route("POST /session/answer", func(ctx context.Context, s *study.Session, in request) (study.Page, error) {
-		return s.Answer(ctx, in.Number, in.Values)
+	s.route("POST /session/answer", func(ctx context.Context, session *study.Session, in request) (study.Page, error) {
+		return session.Answer(ctx, in.Number, in.Values)
 	})
-	b.route("POST /session/refuse", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
-		if !b.refusals.Allow() {
+	s.route("POST /session/refuse", func(ctx context.Context, session *study.Session, _ request) (study.Page, error) {
+		if !s.refusals.Allow() {
 			return study.Page{}, errTooFast
 		}
-		return s.Refuse(ctx)
+		return session.Refuse(ctx)
 	})
-	b.route("POST /session/withdraw", func(ctx context.Context, s *study.Session, _ request) (study.Page, error) {
-		if s.Joined() && !b.withdrawals.Allow() {
+	s.route("POST /session/withdraw", func(ctx context.Context, session *study.Session, _ request) (study.Page, error) {
+		if session.Joined() && !s.withdrawals.Allow() {
 			return study.Page{}, errTooFast
 		}
-		return s.Withdraw(ctx)
+		return session.Withdraw(ctx)
 	})
-	return b
+	return s
 }
 
-func (b *booth) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range map[string]string{
 		"Content-Security-Policy": contentPolicy, "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff",
 		"Cache-Control": "no-store", "X-Robots-Tag": "noindex",
 	} {
 		w.Header().Set(name, value)
 	}
-	b.mux.ServeHTTP(w, r)
+	s.mux.ServeHTTP(w, r)
 }
 
 func files(pages fs.FS) http.HandlerFunc {
@@ -130,14 +130,14 @@ func files(pages fs.FS) http.HandlerFunc {
 	}
 }
 
-func (b *booth) route(pattern string, handle func(context.Context, *study.Session, request) (study.Page, error)) {
-	b.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		page, err := b.visit(w, r, handle)
+func (s *server) route(pattern string, handle func(context.Context, *study.Session, request) (study.Page, error)) {
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		page, err := s.visit(w, r, handle)
 		reply(w, page, err)
 	})
 }
 
-func (b *booth) visit(
+func (s *server) visit(
 	w http.ResponseWriter, r *http.Request, handle func(context.Context, *study.Session, request) (study.Page, error),
 ) (study.Page, error) {
 	// What has begun is committed, whether or not her connection lasts.
@@ -146,15 +146,15 @@ func (b *booth) visit(
 	if err != nil {
 		return study.Page{}, err
 	}
-	id, who, err := b.identify(r)
+	id, who, err := s.identify(r)
 	if err != nil {
 		return study.Page{}, err
 	}
-	session, err := b.studies.Session(ctx, id, who)
+	session, err := s.studies.Session(ctx, id, who)
 	if err != nil {
 		return study.Page{}, err
 	}
-	if !b.limiter(session.Participant()).Allow() {
+	if !s.limiter(session.Participant()).Allow() {
 		return study.Page{}, errTooFast
 	}
 	page, err := handle(ctx, session, in)
@@ -162,11 +162,11 @@ func (b *booth) visit(
 	return page, err
 }
 
-func (b *booth) limiter(participant string) *rate.Limiter {
+func (s *server) limiter(participant string) *rate.Limiter {
 	if participant == "" {
-		return b.strangers
+		return s.strangers
 	}
-	limiter, _ := b.sessions.LoadOrStore(participant, rate.NewLimiter(sessionRate, sessionBurst))
+	limiter, _ := s.sessions.LoadOrStore(participant, rate.NewLimiter(sessionRate, sessionBurst))
 	return limiter.(*rate.Limiter)
 }
 
@@ -178,7 +178,7 @@ func decode(w http.ResponseWriter, r *http.Request) (in request, err error) {
 		return in, &http.MaxBytesError{Limit: maxBodyBytes}
 	}
 	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&in); err != nil {
-		return in, fmt.Errorf("%w: %w", study.Slip("The request could not be read"), err)
+		return in, fmt.Errorf("%w: %w", study.VisibleError("The request could not be read"), err)
 	}
 	return in, nil
 }
@@ -193,7 +193,7 @@ func reply(w http.ResponseWriter, body any, err error) {
 	case errors.Is(err, errTooFast):
 		status, message = http.StatusTooManyRequests, errTooFast.Error()
 		w.Header().Set("Retry-After", "5")
-	case errors.As(err, new(study.Slip)):
+	case errors.As(err, new(study.VisibleError)):
 		status, message = http.StatusBadRequest, err.Error()
 	case fault.CodeOf(err) == fault.NotFound:
 		status, message = http.StatusGone, "This study has closed."

@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// Standing is a participant as the researcher's list shows her.
-type Standing struct {
+// ParticipantSummary is a participant as the researcher's list shows her.
+type ParticipantSummary struct {
 	ID string `json:"id"`
-	Place
+	Enrolment
 	Source       string `json:"source,omitempty"`
 	Items        int    `json:"items" doc:"Those that she has answered"`
 	FailedChecks int    `json:"failed_checks"`
@@ -23,8 +23,8 @@ const (
 	tooFast         = "too fast"
 )
 
-func (d Design) standing(p Participant, now time.Time) Standing {
-	s := Standing{ID: p.ID, Place: p.Place, Source: p.Source, FailedChecks: d.failedChecks(p.Answers)}
+func (d Design) summarize(p Participant, now time.Time) ParticipantSummary {
+	s := ParticipantSummary{ID: p.ID, Enrolment: p.Enrolment, Source: p.Source, FailedChecks: d.failedChecks(p.Answers)}
 	var seconds []float64
 	for _, answer := range p.Answers {
 		if answer.Item != nil {
@@ -48,27 +48,27 @@ func (d Design) standing(p Participant, now time.Time) Standing {
 	return s
 }
 
-func (p Place) finished() bool { return p.Status == Done || p.Status == FailedChecks }
+func (p Enrolment) finished() bool { return p.Status == Done || p.Status == FailedChecks }
 
-// Standings lists those who consented, in order of arrival.
-func (r *Runner) Standings(ctx context.Context, id string) ([]Standing, error) {
-	s, participants, err := r.read(ctx, id)
-	standings := []Standing{}
+// ParticipantSummaries lists those who consented, in order of arrival.
+func (r *Runner) ParticipantSummaries(ctx context.Context, id string) ([]ParticipantSummary, error) {
+	s, participants, err := r.loadWithParticipants(ctx, id)
+	summaries := []ParticipantSummary{}
 	for _, p := range participants {
-		standing := s.Design.standing(p, r.now())
+		summary := s.Design.summarize(p, r.now())
 		if p.Status == Unserved {
-			standing.Problem = r.problem(ctx, s, p)
+			summary.Problem = r.runError(ctx, s, p)
 		}
 		if p.Status != Refused {
-			standings = append(standings, standing)
+			summaries = append(summaries, summary)
 		}
 	}
-	return standings, err
+	return summaries, err
 }
 
-func (r *Runner) problem(ctx context.Context, s *loaded, p Participant) string {
+func (r *Runner) runError(ctx context.Context, s *loadedStudy, p Participant) string {
 	for place := range s.ownPipelines(p.Slot) {
-		if stored, err := r.store.Run(ctx, OwnRun(p.ID, place)); err == nil && stored.Error != "" {
+		if stored, err := r.store.Run(ctx, OwnRunID(p.ID, place)); err == nil && stored.Error != "" {
 			return stored.Error
 		}
 	}

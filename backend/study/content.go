@@ -18,20 +18,20 @@ const (
 	maxRepeats  = 5
 )
 
-// Material is what a study shows: plans that are blinded already, or the pipelines that will make them.
-type Material struct {
-	Cases   []Case   `json:"cases,omitempty"`
-	Recipes []Recipe `json:"recipes,omitempty"`
+// Content is what a study shows: plans that are blinded already, or the pipelines that will make them.
+type Content struct {
+	PlanSets       []PlanSet       `json:"cases,omitempty"`
+	SavedPipelines []SavedPipeline `json:"recipes,omitempty"`
 }
 
-// Recipe is a pipeline with its prompts, and the model that it runs on.
-type Recipe struct {
+// SavedPipeline is a pipeline with its prompts, and the model that it runs on.
+type SavedPipeline struct {
 	Source pipeline.Source `json:"source"`
 	Model  string          `json:"model"`
 }
 
-// Case is one persona and repeat, with a plan from each pipeline in the study's order.
-type Case struct {
+// PlanSet is one persona and repeat, with a plan from each pipeline in the study's order.
+type PlanSet struct {
 	Persona string `json:"persona"`
 	Text    string `json:"text"`
 	Repeat  int    `json:"repeat"`
@@ -51,11 +51,11 @@ type Origin struct {
 	AuditScore *float64 `json:"audit_score"`
 }
 
-func (c Case) differs() bool {
+func (c PlanSet) differs() bool {
 	return slices.ContainsFunc(c.Plans, func(p Plan) bool { return !p.Sheet.Equal(c.Plans[0].Sheet) })
 }
 
-func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.Experiment) (*Material, error) {
+func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Experiment) (*Content, error) {
 	if source.Status == run.Running {
 		return nil, fault.New(fault.Conflict,
 			"experiment %s is still running; let it finish, or pause it, and then make the study", source.ID)
@@ -64,7 +64,7 @@ func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.E
 	if err != nil {
 		return nil, err
 	}
-	g := newGathering(r.runs.Domain(), s.Pipelines, source.ID)
+	g := newBlinder(r.runs.Domain(), s.Pipelines, source.ID)
 	pins := map[string]*run.Pin{}
 	for _, ids := range blocks {
 		runs := make([]*run.Run, len(ids))
@@ -80,17 +80,17 @@ func (r *Runner) gatherPlans(ctx context.Context, s *Study, source *experiment.E
 		}
 		g.add(runs, pins)
 	}
-	cases, withheld := g.blind()
-	if len(cases) == 0 {
+	sets, withheld := g.blind()
+	if len(sets) == 0 {
 		return nil, invalid("experiment %s has no persona with a result from each of its pipelines, so there is "+
 			"nothing to rate; "+
 			"finish or retry its runs, and see that each pipeline names a `result`", source.ID)
 	}
-	cases, s.Survey = survey(cases, g.forms(), withheld)
-	s.Survey.Personas, s.Survey.Sampled = source.Personas, min(source.Personas, maxPersonas)
-	s.Survey.Names = g.identity
-	s.Survey.Summary = s.Survey.summary(len(s.Pipelines))
-	return &Material{Cases: cases}, nil
+	sets, s.Inventory = takeInventory(sets, g.forms(), withheld)
+	s.Inventory.Personas, s.Inventory.Sampled = source.Personas, min(source.Personas, maxPersonas)
+	s.Inventory.Names = g.identity
+	s.Inventory.Summary = s.Inventory.summary(len(s.Pipelines))
+	return &Content{PlanSets: sets}, nil
 }
 
 // sampleBlocks returns, for each persona and repeat in which every run succeeded, the runs' ids by pipeline.

@@ -8,8 +8,8 @@ import (
 	"turnout/backend/stats"
 )
 
-// finding puts the primary outcome into words.
-func (s *Study) finding(results *Results) (headline, detail string) {
+// headline puts the primary outcome into words.
+func (s *Study) headline(results *Results) (headline, detail string) {
 	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
 	raters := number.Plural(progress.Analysed, "participant")
 	var verdicts, figures []string

@@ -9,18 +9,18 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// gathering collects runs, so that their plans are blinded together.
-type gathering struct {
+// blinder collects runs, so that their plans are blinded together.
+type blinder struct {
 	domain    run.Domain
 	pipelines []string
 	makers    []blind.Maker
-	cases     []Case
+	sets      []PlanSet
 	noted     map[string]bool
 	identity  []string // the pipelines' and models' names that are no ordinary words
 }
 
-func newGathering(domain run.Domain, pipelines []string, secretID string) *gathering {
-	g := &gathering{
+func newBlinder(domain run.Domain, pipelines []string, secretID string) *blinder {
+	g := &blinder{
 		domain: domain, pipelines: pipelines, makers: make([]blind.Maker, len(pipelines)), noted: map[string]bool{},
 	}
 	g.makers[0].Secrets = []string{secretID}
@@ -28,25 +28,25 @@ func newGathering(domain run.Domain, pipelines []string, secretID string) *gathe
 }
 
 // add takes the runs of one persona and repeat, unless one of them has nothing to show.
-func (g *gathering) add(runs []*run.Run, pins map[string]*run.Pin) {
+func (g *blinder) add(runs []*run.Run, pins map[string]*run.Pin) {
 	drafts := make([]*blind.Result, len(runs))
 	for i, r := range runs {
-		draft, err := g.draftOf(r, pins[r.Pin])
+		draft, err := g.resultOf(r, pins[r.Pin])
 		if err != nil || r.Status != run.Succeeded {
 			return
 		}
 		drafts[i] = &draft
 	}
-	c := Case{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
+	c := PlanSet{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
 	for i, r := range runs {
 		c.Plans = append(c.Plans, Plan{Origin: Origin{g.pipelines[i], r.ID, r.AuditScore}})
 		g.makers[i].Results = append(g.makers[i].Results, drafts[i])
 		g.noteNames(&g.makers[i], r)
 	}
-	g.cases = append(g.cases, c)
+	g.sets = append(g.sets, c)
 }
 
-func (g *gathering) draftOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
+func (g *blinder) resultOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
 	document, err := g.domain.Document(r, pin.Setting())
 	if document == nil {
 		return blind.FromJSON(r.Result), err
@@ -57,7 +57,7 @@ func (g *gathering) draftOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
 // A name this short, and of letters alone, may be an ordinary word.
 const longestOrdinaryName = 8
 
-func (g *gathering) noteNames(maker *blind.Maker, r *run.Run) {
+func (g *blinder) noteNames(maker *blind.Maker, r *run.Run) {
 	note := func(list *[]string, term string) {
 		if !g.noted[term] {
 			g.noted[term], *list = true, append(*list, term)
@@ -91,19 +91,19 @@ func (g *gathering) noteNames(maker *blind.Maker, r *run.Run) {
 }
 
 // blind returns the cases in which each plan still has something to read, and what it withheld.
-func (g *gathering) blind() ([]Case, []string) {
+func (g *blinder) blind() ([]PlanSet, []string) {
 	withheld := blind.Blind(g.makers)
-	for i, c := range g.cases {
+	for i, c := range g.sets {
 		for j := range c.Plans {
 			c.Plans[j].Sheet = g.makers[j].Results[i].Sheet
 		}
 	}
-	return slices.DeleteFunc(g.cases, func(c Case) bool {
+	return slices.DeleteFunc(g.sets, func(c PlanSet) bool {
 		return slices.ContainsFunc(c.Plans, func(p Plan) bool { return len(p.Sheet) == 0 })
 	}), withheld
 }
 
-func (g *gathering) forms() []string {
+func (g *blinder) forms() []string {
 	forms := make([]string, len(g.makers))
 	for i, maker := range g.makers {
 		forms[i] = maker.Results[0].Form

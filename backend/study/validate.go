@@ -53,7 +53,7 @@ func (p *problems) options(name string, options []string) {
 	}
 }
 
-func (s *Study) check() error {
+func (s *Study) validate() error {
 	var p problems
 	d := s.Design
 	p.text("the name", d.Name, maxPrompt)
@@ -66,7 +66,7 @@ func (s *Study) check() error {
 	p.unless(d.Task == Choose || d.Task == Rate, "the task is %q; give choose or rate", d.Task)
 	p.unless(d.Task != Choose || s.canChoose(),
 		"no two plans differ, so there is nothing to choose between; have each plan rated alone")
-	p.unless(!d.Control || d.Task == Choose && s.Kind == Personas,
+	p.unless(!d.Control || d.Task == Choose && s.Kind == ExperimentPersonas,
 		"a control needs a choice between plans for the experiment's personas")
 	p.questions(d)
 	p.checks(d)
@@ -75,7 +75,7 @@ func (s *Study) check() error {
 	}
 	p.unless(len(map[string]bool{d.Prolific.Done: true, d.Prolific.NoConsent: true, d.Prolific.FailedChecks: true}) == 3,
 		"the three completion codes must differ")
-	p.unless((d.Spending != nil) == (s.Kind == Own),
+	p.unless((d.Spending != nil) == (s.Kind == OwnSituation),
 		"a study has spending limits if, and only if, it is of participants' own situations")
 	if limits := d.Spending; limits != nil {
 		p.unless(0 <= limits.EachUSD && limits.EachUSD <= limits.TotalUSD && limits.TotalUSD <= maxBudgetUSD,
@@ -89,14 +89,14 @@ func (s *Study) check() error {
 }
 
 func (s *Study) canChoose() bool {
-	return len(s.Pipelines) > 1 && (s.Kind == Own || s.Survey.Differing > 0)
+	return len(s.Pipelines) > 1 && (s.Kind == OwnSituation || s.Inventory.Differing > 0)
 }
 
 func (s *Study) mostItems() int {
-	if s.Kind == Own {
+	if s.Kind == OwnSituation {
 		return 1
 	}
-	return min(s.Survey.Shown, maxItems)
+	return min(s.Inventory.Shown, maxItems)
 }
 
 func (p *problems) questions(d Design) {
@@ -125,7 +125,7 @@ func (p *problems) questions(d Design) {
 		}
 	}
 	primary := d.primary()
-	p.unless(primary.measures() && !primary.Optional,
+	p.unless(primary.comparesPipelines() && !primary.Optional,
 		"the primary outcome, %q, must be a preference or a scale that is asked on each item and is not optional",
 		d.Primary)
 }
