@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"turnout/backend/export"
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
@@ -90,7 +90,7 @@ func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) e
 	case err != nil:
 		return err
 	case flags.asJSON:
-		return export.NewEncoder(stdout()).Encode(found)
+		return codec.WriteLine(stdout(), found)
 	}
 	return p.printRun(ctx, found)
 }
@@ -131,7 +131,7 @@ func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {
 
 func (q openQuestion) print(flags answerFlags) error {
 	if flags.asJSON {
-		return export.NewEncoder(stdout()).Encode(q)
+		return codec.WriteLine(stdout(), q)
 	}
 	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n",
 		q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))

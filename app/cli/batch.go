@@ -15,8 +15,8 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"turnout/backend/codec"
 	"turnout/backend/experiment"
-	"turnout/backend/export"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
 	"turnout/backend/run"
@@ -48,7 +48,7 @@ func (p *parts) followBatch(
 		if !flags.asJSON {
 			return lines.print(place, []byte(printable(writeup.RunLine(p.Domain, r))+"\n"))
 		}
-		if err := export.NewEncoder(&line).Encode(r); err != nil {
+		if err := codec.WriteLine(&line, r); err != nil {
 			return err
 		}
 		return lines.print(place, line.Bytes())

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnout/backend/codec"
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/export"
 	"turnout/backend/persona"
 	"turnout/backend/report"
 	"turnout/backend/run"
@@ -138,7 +138,7 @@ func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags
 
 func (f workFlags) print(value any, document report.Document) error {
 	if f.asJSON {
-		return export.NewEncoder(stdout()).Encode(value)
+		return codec.WriteLine(stdout(), value)
 	}
 	_, err := fmt.Print(document.Terminal())
 	return err

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 )
 
@@ -46,7 +46,7 @@ func (app *App) pipelinesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return json.NewEncoder(os.Stdout).Encode(schema)
+			return codec.WriteLine(os.Stdout, schema)
 		},
 	})
 	return command

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"turnout/backend/codec"
 	"turnout/backend/experiment"
-	"turnout/backend/export"
 	"turnout/backend/fault"
 	"turnout/backend/library"
 	"turnout/backend/persona"
@@ -108,7 +108,7 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 
 func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags) (err error) {
 	if flags.asJSON {
-		err = export.NewEncoder(stdout()).Encode(ended)
+		err = codec.WriteLine(stdout(), ended)
 	} else {
 		err = p.printRun(ctx, ended)
 	}

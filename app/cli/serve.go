@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/api"
-	"turnout/backend/export"
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/frontend"
 )
@@ -95,7 +95,8 @@ func (app *App) openAPICommand() *cobra.Command {
 		Example: "  turnout openapi > openapi.json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return export.NewEncoder(os.Stdout).Encode(api.Document(api.Parts{Version: app.Version, Domain: app.Domain, DomainRoutes: app.Routes}))
+			parts := api.Parts{Version: app.Version, Domain: app.Domain, DomainRoutes: app.Routes}
+			return codec.WriteLine(os.Stdout, api.Document(parts))
 		},
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"turnout/backend/export"
+	"turnout/backend/codec"
 	"turnout/backend/study"
 	"turnout/backend/writeup"
 )
@@ -19,7 +19,7 @@ func (p *parts) printStudy(ctx context.Context, id string, asJSON bool) error {
 		return err
 	}
 	if asJSON {
-		return export.NewEncoder(stdout()).Encode(struct {
+		return codec.WriteLine(stdout(), struct {
 			*study.Overview
 			Results *study.Results `json:"results"`
 		}{overview, results})

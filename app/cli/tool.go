@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"turnout/backend/export"
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
@@ -48,7 +48,7 @@ Every other tool that pipelines have works too; an unknown NAME lists them.`,
 func pipeLines(in io.Reader, out io.Writer, call func(line []byte) (any, error)) error {
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxToolLine)
-	encoder, number := export.NewEncoder(out), 1
+	number := 1
 	for ; lines.Scan(); number++ {
 		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
 			continue
@@ -57,7 +57,7 @@ func pipeLines(in io.Reader, out io.Writer, call func(line []byte) (any, error))
 		if err != nil {
 			return fault.New(fault.Invalid, "line %d: %w", number, err)
 		}
-		if err := encoder.Encode(result); err != nil {
+		if err := codec.WriteLine(out, result); err != nil {
 			return err
 		}
 	}

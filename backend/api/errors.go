@@ -1,12 +1,12 @@
 package api
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/store"
 )
@@ -49,7 +49,7 @@ func withoutEchoes(_ huma.Context, _ string, body any) (any, error) {
 func refuse(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(huma.NewError(status, message)) // the client has gone
+	_ = codec.WriteLine(w, huma.NewError(status, message)) // the client has gone
 }
 
 // recovering keeps a handler's panic from ending the window.

@@ -3,10 +3,8 @@ package comparison
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
@@ -110,7 +108,8 @@ func (t *table) cautions(c *Comparison, pipelines []*pipeline.Pipeline) []Cautio
 	return cautions
 }
 
-var auditCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(audit|review)\s*\(`) })
+// auditTools are the tools whose results come from the audit.
+var auditTools = []string{"audit", "review"}
 
 // readsAudit reports whether the audit can shape the plan. A computed review at the very end only comments on it.
 func readsAudit(p *pipeline.Pipeline, runModel string) bool {
@@ -132,7 +131,7 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 				used = append(used, read.Value)
 			}
 			if slices.ContainsFunc(agent.Tools,
-				func(tool expr.Tool) bool { return auditCall().MatchString(tool.Name + "(") }) {
+				func(tool expr.Tool) bool { return slices.Contains(auditTools, tool.Name) }) {
 				return true
 			}
 			if runModel == model.Builtin ||
@@ -141,7 +140,7 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 			}
 		}
 		if slices.ContainsFunc(used,
-			func(e *expr.Expression) bool { return e != nil && auditCall().MatchString(e.String()) }) {
+			func(e *expr.Expression) bool { return e != nil && slices.ContainsFunc(auditTools, e.Calls) }) {
 			return true
 		}
 	}

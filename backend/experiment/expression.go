@@ -1,10 +1,10 @@
 package experiment
 
 import (
-	"cmp"
 	"encoding/json"
 	"math"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
@@ -53,14 +53,12 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 		if err != nil {
 			return compiled, fault.New(fault.Invalid, "the measure %s: %w", measure.Name, err)
 		}
-		// The compiler tells a type only by refusing what does not fit it.
-		_, noCondition := expr.Compile("!("+measure.Expression+"\n)", variables, toolbox.Tools)
-		_, noNumber := expr.Compile("abs("+measure.Expression+"\n)", variables, toolbox.Tools)
-		if noCondition != nil && measure.Kind == RuleMeasure {
+		isCondition, isNumber := expression.Shape().MayBe(expr.BoolKind), expression.Shape().MayBe(expr.NumberKind)
+		if !isCondition && measure.Kind == RuleMeasure {
 			return compiled, fault.New(fault.Invalid,
 				"the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)
 		}
-		if noCondition != nil && noNumber != nil {
+		if !isCondition && !isNumber {
 			return compiled, fault.New(fault.Invalid,
 				"the measure %s must give a number, or true or false, as len(result.actions) does", measure.Name)
 		}
@@ -70,7 +68,7 @@ func compile(measure Measure, arms []*run.Pinned) (formula, error) {
 }
 
 // valuesOf gives what a measure can read of a run.
-func valuesOf(r *run.Run) (values map[string]any, err error) {
+func valuesOf(r *run.Run) (map[string]any, error) {
 	named := map[string]any{
 		pipeline.PersonaVariable: r.Persona.Text, resultVariable: r.Result,
 		runVariable: map[string]any{
@@ -78,11 +76,9 @@ func valuesOf(r *run.Run) (values map[string]any, err error) {
 		},
 	}
 	for _, output := range r.Outputs {
-		named[output.Step] = output.Value
+		named[output.Name] = output.Value
 	}
-	encoded, err := json.Marshal(named)
-	err = cmp.Or(err, json.Unmarshal(encoded, &values))
-	return values, err
+	return codec.Convert[map[string]any](named)
 }
 
 // score counts true as 1. Whatever else is no number is unknown, and the comparison counts those.

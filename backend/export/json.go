@@ -3,7 +3,6 @@ package export
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,13 +11,6 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/run"
 )
-
-// NewEncoder returns an encoder that leaves <, > and & readable, as rules are full of them.
-func NewEncoder(w io.Writer) *json.Encoder {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder
-}
 
 func (e *Export) background(ctx context.Context) (*Background, error) {
 	pins, err := e.pins(ctx)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/download"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
@@ -62,8 +63,7 @@ func personaRow(p persona.Persona) []any {
 
 func writePersonaLines(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
 	buffered := bufio.NewWriter(w)
-	encoder := NewEncoder(buffered)
-	if err := eachPersona(personas, func(p persona.Persona) error { return encoder.Encode(p) }); err != nil {
+	if err := eachPersona(personas, func(p persona.Persona) error { return codec.WriteLine(buffered, p) }); err != nil {
 		return err
 	}
 	return buffered.Flush()

@@ -5,6 +5,7 @@ import (
 	"io"
 	"reflect"
 
+	"turnout/backend/codec"
 	"turnout/backend/download"
 	"turnout/backend/published"
 	"turnout/backend/run"
@@ -23,10 +24,8 @@ func writeSchema(w io.Writer, domain run.Domain) error {
 			schema.AdditionalProperties = nil
 		}
 	}
-	encoder := NewEncoder(w)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(map[string]any{
+	return codec.WriteIndented(w, map[string]any{
 		"$schema": "https://json-schema.org/draft/2020-12/schema", "title": Format, "$ref": root.Ref,
 		"$defs": schemas.Map(),
-	})
+	}, " ")
 }

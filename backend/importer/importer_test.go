@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/codec"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
 	"turnout/backend/export"
@@ -93,7 +94,7 @@ func TestOneKeyWithTwoRepliesIsRefused(t *testing.T) {
 	fork := must(s.ExportRun(t.Context(), must(s.RunIDs(t.Context(), run.Filter{}))[0]))
 	fork.ID, fork.Experiment, fork.Calls()[0].Reply.Text = "elsewhere", "", "another reply"
 	var file bytes.Buffer
-	if err := export.NewEncoder(&file).Encode(fork); err != nil {
+	if err := codec.WriteLine(&file, fork); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := importer.Open("fork.json", &file).Import(t.Context(), s.Receive()); fault.CodeOf(err) != fault.Conflict ||

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
@@ -19,7 +20,7 @@ type job struct {
 	attempt  int
 	schema   pipeline.Output
 	sections []section         // after the reads
-	extras   []field           // the schemas of what a model adds around its output
+	extras   codec.RawObject   // the schemas of what a model adds around its output
 	stored   map[string]string // the results that it may open, by reference
 	handoffs []Handoff
 	edit     json.RawMessage
@@ -61,7 +62,7 @@ func (w *walker) jobFor(a attempt, sc *scope) job {
 		}
 	}
 	if task := a.at.task; task != nil {
-		j.stored, j.handoffs, j.extras = task.stored, slices.Clone(task.handoffs), []field{selfCheckField}
+		j.stored, j.handoffs, j.extras = task.stored, slices.Clone(task.handoffs), codec.RawObject{selfCheckField}
 		if w.pipeline.SummarizeOver > 0 {
 			j.extras = append(j.extras, summaryField)
 		}
@@ -149,7 +150,7 @@ func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, err
 		return answer{}, fault.New(fault.Failed, "the computed output %w", err)
 	}
 	if j.agent.ComputedChallenges != nil &&
-		slices.ContainsFunc(j.extras, func(f field) bool { return f.name == challengesField.name }) {
+		j.extras.Has(challengesField.Name) {
 		if got.Challenges, err = computedChallenges(j.agent.ComputedChallenges, sc); err != nil {
 			return answer{}, err
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+
+	"turnout/backend/codec"
 )
 
 // delivery is results on their way to one reader. A large one goes as its summary and a reference.
@@ -53,14 +55,11 @@ func (d *delivery) add(task *task, sc *scope) {
 
 // outline stands in for the summary of a result that no model wrote.
 func outline(result json.RawMessage) string {
-	fields, isObject := fieldsOf(result)
+	fields, isObject := codec.ParseObject(result)
 	if !isObject {
 		return "No model wrote this result, so it has no summary. Open it to read it."
 	}
-	var names []string
-	for _, f := range fields[:min(len(fields), 20)] {
-		names = append(names, f.name)
-	}
+	names := fields[:min(len(fields), 20)].Names()
 	return "No model wrote this result, so it has no summary. Its fields include " + strings.Join(names, ", ") +
 		". Open it to read it."
 }

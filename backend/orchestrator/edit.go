@@ -5,9 +5,11 @@ import (
 	"errors"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
 // overlaid replaces an object's top-level fields, or the whole of any other value.
@@ -16,26 +18,18 @@ func overlaid(original, edit json.RawMessage) (output, error) {
 	if err != nil {
 		return output{}, err
 	}
-	fields, isObject := fieldsOf(original)
+	fields, isObject := codec.ParseObject(original)
 	if !isObject {
 		return decoded(edit)
 	}
-	changes, isObject := fieldsOf(edit)
+	changes, isObject := codec.ParseObject(edit)
 	if !isObject {
 		return output{}, errors.New("it must be an object of the fields to change")
 	}
 	for _, change := range changes {
-		found := false
-		for i := range fields {
-			if fields[i].name == change.name {
-				fields[i], found = change, true
-			}
-		}
-		if !found {
-			fields = append(fields, change)
-		}
+		fields.Set(change.Name, change.Value)
 	}
-	return decoded(objectOf(fields))
+	return decoded(codec.Join(fields))
 }
 
 func unfitEdit(cause error) error {
@@ -43,45 +37,45 @@ func unfitEdit(cause error) error {
 }
 
 // edited applies a person's edit to an output.
-func edited(schema pipeline.Output, original, edit json.RawMessage) (output, error) {
-	if schema.Correct != nil {
-		return correct(schema, original, edit)
+func edited(outputType pipeline.Output, original, edit json.RawMessage) (output, error) {
+	if outputType.Correct != nil {
+		return correct(outputType, original, edit)
 	}
-	out, err := replaceFields(schema, original, edit)
+	out, err := replaceFields(outputType, original, edit)
 	if err != nil {
 		return output{}, unfitEdit(err)
 	}
 	return out, nil
 }
 
-func correct(schema pipeline.Output, original, edit json.RawMessage) (output, error) {
+func correct(outputType pipeline.Output, original, edit json.RawMessage) (output, error) {
 	edit, err := compact(edit)
 	if err != nil {
 		return output{}, unfitEdit(err)
 	}
-	corrected, err := schema.Correct(original, edit)
+	corrected, err := outputType.Correct(original, edit)
 	if err != nil {
 		return output{}, fault.New(fault.Invalid, "the correction is refused: %w", err)
 	}
 	return output{expr.Trust(corrected)}, nil
 }
 
-func replaceFields(schema pipeline.Output, original, edit json.RawMessage) (output, error) {
+func replaceFields(outputType pipeline.Output, original, edit json.RawMessage) (output, error) {
 	out, err := overlaid(original, edit)
 	if err != nil {
 		return output{}, err
 	}
-	if err := schema.Validate(out.Value()); err != nil {
-		return output{}, err
+	if err := outputType.Validate(out.Value()); err != nil {
+		return output{}, schema.ForPeople(err)
 	}
-	return finished(schema, out)
+	return finished(outputType, out)
 }
 
-func finished(schema pipeline.Output, valid output) (output, error) {
-	if schema.Finish == nil {
+func finished(outputType pipeline.Output, valid output) (output, error) {
+	if outputType.Finish == nil {
 		return valid, nil
 	}
-	encoded, err := schema.Finish(valid.JSON())
+	encoded, err := outputType.Finish(valid.JSON())
 	if err != nil || slices.Equal(encoded, valid.JSON()) {
 		return valid, err
 	}

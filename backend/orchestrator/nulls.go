@@ -2,9 +2,9 @@ package orchestrator
 
 import (
 	"encoding/json"
-	"slices"
 	"strconv"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/pipeline/schema"
@@ -27,21 +27,21 @@ func withNullsAt(value json.RawMessage, paths [][]string) json.RawMessage {
 	if paths == nil {
 		return value
 	}
-	var added []field
+	var added codec.RawObject
 	inside := map[string][][]string{}
 	for _, path := range paths {
 		switch key := path[0]; {
 		case len(path) > 1:
 			inside[key] = append(inside[key], path[1:])
-		case !slices.ContainsFunc(added, func(f field) bool { return f.name == key }): // alternatives may each require it
-			added = append(added, field{key, json.RawMessage("null")})
+		case !added.Has(key): // alternatives may each require it
+			added = append(added, codec.Field(key, json.RawMessage("null")))
 		}
 	}
-	if fields, isObject := fieldsOf(value); isObject {
+	if fields, isObject := codec.ParseObject(value); isObject {
 		for i, f := range fields {
-			fields[i].value = withNullsAt(f.value, inside[f.name])
+			fields[i].Value = withNullsAt(f.Value, inside[f.Name])
 		}
-		return objectOf(append(fields, added...))
+		return codec.Join(append(fields, added...))
 	}
 	var items []json.RawMessage
 	_ = json.Unmarshal(value, &items) // a path leads only through objects and lists

@@ -87,11 +87,11 @@ func (t *team) oneTaskEach() (json.RawMessage, error) {
 }
 
 func (t *team) listing() json.RawMessage {
-	var members []field
+	var members codec.RawObject
 	for _, m := range t.roster {
-		members = append(members, field{m.Name, literal(m.Agent.Description)})
+		members = append(members, codec.Field(m.Name, literal(m.Agent.Description)))
 	}
-	return objectOf(members)
+	return codec.Join(members)
 }
 
 func (t *team) memberNamed(name string) int {
@@ -100,14 +100,14 @@ func (t *team) memberNamed(name string) int {
 
 func (t *team) picksSchema() json.RawMessage {
 	words := func(description string) json.RawMessage {
-		return objectOf([]field{{"type", literal("string")}, {"description", literal(description)}})
+		return codec.Join(codec.RawObject{codec.Field("type", literal("string")), codec.Field("description", literal(description))})
 	}
 	list := func(most int, description string, items json.RawMessage) json.RawMessage {
-		keywords := []field{{"type", literal("array")}, {"description", literal(description)}, {"items", items}}
+		keywords := codec.RawObject{codec.Field("type", literal("array")), codec.Field("description", literal(description)), codec.Field("items", items)}
 		if most > 0 {
-			keywords = append(keywords, field{"maxItems", literal(most)})
+			keywords = append(keywords, codec.Field("maxItems", literal(most)))
 		}
-		return objectOf(keywords)
+		return codec.Join(keywords)
 	}
 	var names []string
 	for _, m := range t.roster {
@@ -117,27 +117,27 @@ func (t *team) picksSchema() json.RawMessage {
 	if names != nil && t.Team.Specialists == 0 {
 		name = choiceSchema("A member's name", names)
 	}
-	var properties []field
+	var properties codec.RawObject
 	if t.Team.Specialists > 0 {
 		properties = append(properties,
-			field{"specialists", list(t.Team.Specialists, "New members; usually none", objectSchema([]field{
-				{"name", words("Letters and _ only")}, {"instructions", words("Its role")},
-			}, nil))})
+			codec.Field("specialists", list(t.Team.Specialists, "New members; usually none", objectSchema(codec.RawObject{
+				codec.Field("name", words("Letters and _ only")), codec.Field("instructions", words("Its role")),
+			}, nil))))
 	}
 	return objectSchema(append(properties,
-		field{"tasks", list(t.Team.MaxTasks, "Each after those that it needs", objectSchema([]field{
-			{"id", words("Short and unique")}, {"member", name},
-			{"goal", words("What to do; state no fact that you were not given")},
-			{"criteria", list(0, "What you will accept it by", json.RawMessage(`{"type":"string"}`))},
-			{
+		codec.Field("tasks", list(t.Team.MaxTasks, "Each after those that it needs", objectSchema(codec.RawObject{
+			codec.Field("id", words("Short and unique")), codec.Field("member", name),
+			codec.Field("goal", words("What to do; state no fact that you were not given")),
+			codec.Field("criteria", list(0, "What you will accept it by", json.RawMessage(`{"type":"string"}`))),
+			codec.Field(
 				"after", list(0, "The ids of earlier tasks whose results it needs; usually none",
 					json.RawMessage(`{"type":"string"}`)),
-			},
-		}, nil))},
-		field{
+			),
+		}, nil))),
+		codec.Field(
 			"left_out", list(0, "Each member without a task",
-				objectSchema([]field{{"member", name}, {"reason", words("Why it is not needed")}}, nil)),
-		},
+				objectSchema(codec.RawObject{codec.Field("member", name), codec.Field("reason", words("Why it is not needed"))}, nil)),
+		),
 	), []string{"specialists"})
 }
 
@@ -179,7 +179,7 @@ func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 	}
 	encoded := tasks.JSON()
 	if encoded[0] == '[' {
-		encoded = objectOf([]field{{"tasks", encoded}})
+		encoded = codec.Join(codec.RawObject{codec.Field("tasks", encoded)})
 	}
 	var given picks
 	decoder := json.NewDecoder(bytes.NewReader(encoded))

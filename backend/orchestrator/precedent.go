@@ -3,11 +3,11 @@ package orchestrator
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
@@ -28,9 +28,8 @@ type basis [sha256.Size]byte
 
 func basisOf(parts ...any) basis {
 	hash := sha256.New()
-	encoder := json.NewEncoder(hash)
 	for _, part := range parts {
-		if err := encoder.Encode(part); err != nil {
+		if err := codec.WriteForHash(hash, part); err != nil {
 			fmt.Fprintf(hash, "%#v", part) // as for a number that JSON cannot write
 		}
 	}

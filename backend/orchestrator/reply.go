@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 )
@@ -20,17 +21,17 @@ type remarks struct {
 }
 
 var (
-	selfCheckField = field{
-		"self_check", []byte(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`),
-	}
-	summaryField = field{
-		"summary", []byte(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`),
-	}
+	selfCheckField = codec.Field(
+		"self_check", json.RawMessage(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`),
+	)
+	summaryField = codec.Field(
+		"summary", json.RawMessage(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`),
+	)
 
-	challengesField = field{"challenges", []byte(`{"type":"array",` +
-		`"description":"Each premise in your input or task that the rest of it does not support; usually none",` +
-		`"items":{"type":"object","additionalProperties":false,"required":["premise","reason"],` +
-		`"properties":{"premise":{"type":"string"},"reason":{"type":"string"}}}}`)}
+	challengesField = codec.Field("challenges", json.RawMessage(`{"type":"array",`+
+		`"description":"Each premise in your input or task that the rest of it does not support; usually none",`+
+		`"items":{"type":"object","additionalProperties":false,"required":["premise","reason"],`+
+		`"properties":{"premise":{"type":"string"},"reason":{"type":"string"}}}}`))
 )
 
 // replySchema is the output's own, unless there are remarks to put beside it.
@@ -43,48 +44,48 @@ func (j *job) withExtras(inner json.RawMessage) json.RawMessage {
 	if inner == nil {
 		inner = json.RawMessage(`{"type":"string"}`)
 	}
-	return objectSchema(append([]field{{"output", inner}}, j.extras...), nil)
+	return objectSchema(append(codec.RawObject{codec.Field("output", inner)}, j.extras...), nil)
 }
 
 // objectSchema requires each property that is not optional. It moves their
 // definitions to its root, and mends their other references.
-func objectSchema(properties []field, optional []string) json.RawMessage {
-	required, definitions := []string{}, map[string][]field{}
+func objectSchema(properties codec.RawObject, optional []string) json.RawMessage {
+	required, definitions := []string{}, map[string]codec.RawObject{}
 	properties = slices.Clone(properties)
 	for i, property := range properties {
-		if !slices.Contains(optional, property.name) {
-			required = append(required, property.name)
+		if !slices.Contains(optional, property.Name) {
+			required = append(required, property.Name)
 		}
-		if !bytes.Contains(property.value, []byte(`"$`)) {
+		if !bytes.Contains(property.Value, []byte(`"$`)) {
 			continue
 		}
 		mended := strings.NewReplacer(`"$ref":"#/$defs/`, `"$ref":"#/$defs/`, `"$ref":"#/definitions/`,
 			`"$ref":"#/definitions/`,
-			`"$ref":"#`, `"$ref":"#/properties/`+property.name).Replace(string(property.value))
-		keywords, _ := fieldsOf([]byte(mended))
-		properties[i].value = objectOf(slices.DeleteFunc(keywords, func(keyword field) bool {
-			if keyword.name != "$defs" && keyword.name != "definitions" {
-				return keyword.name == "$schema" || keyword.name == "$id"
+			`"$ref":"#`, `"$ref":"#/properties/`+property.Name).Replace(string(property.Value))
+		keywords, _ := codec.ParseObject([]byte(mended))
+		properties[i].Value = codec.Join(slices.DeleteFunc(keywords, func(keyword codec.Member[json.RawMessage]) bool {
+			if keyword.Name != "$defs" && keyword.Name != "definitions" {
+				return keyword.Name == "$schema" || keyword.Name == "$id"
 			}
-			named, _ := fieldsOf(keyword.value)
+			named, _ := codec.ParseObject(keyword.Value)
 			for _, definition := range named {
-				if !slices.ContainsFunc(definitions[keyword.name], func(f field) bool { return f.name == definition.name }) {
-					definitions[keyword.name] = append(definitions[keyword.name], definition)
+				if !definitions[keyword.Name].Has(definition.Name) {
+					definitions[keyword.Name] = append(definitions[keyword.Name], definition)
 				}
 			}
 			return true
 		}))
 	}
-	keywords := []field{
-		{"type", literal("object")}, {"additionalProperties", literal(false)}, {"required", literal(required)},
-		{"properties", objectOf(properties)},
+	keywords := codec.RawObject{
+		codec.Field("type", literal("object")), codec.Field("additionalProperties", literal(false)), codec.Field("required", literal(required)),
+		codec.Field("properties", codec.Join(properties)),
 	}
 	for _, name := range []string{"$defs", "definitions"} {
 		if definitions[name] != nil {
-			keywords = append(keywords, field{name, objectOf(definitions[name])})
+			keywords = append(keywords, codec.Field(name, codec.Join(definitions[name])))
 		}
 	}
-	return objectOf(keywords)
+	return codec.Join(keywords)
 }
 
 // parse reads a model's reply. Its error goes on from "the reply".

@@ -48,7 +48,7 @@ type merged struct {
 
 // mergeReviews gives a parallel step's verdict, counts and findings. Nothing
 // passes unless it was reviewed, nor while a reviewer that failed is silent.
-func mergeReviews(step *pipeline.Step, sc *scope, silent bool) []field {
+func mergeReviews(step *pipeline.Step, sc *scope, silent bool) codec.RawObject {
 	findings, bySubject, heard := []*merged{}, map[string]*merged{}, 0
 	for _, reviewer := range step.Steps {
 		if !reviewer.Reviews() || !sc.get(reviewer.Name).Known() {
@@ -86,7 +86,7 @@ func mergeReviews(step *pipeline.Step, sc *scope, silent bool) []field {
 			verdict = "revise"
 		}
 	}
-	return []field{{"verdict", literal(verdict)}, {"counts", literal(counts)}, {"findings", literal(findings)}}
+	return codec.RawObject{codec.Field("verdict", literal(verdict)), codec.Field("counts", literal(counts)), codec.Field("findings", literal(findings))}
 }
 
 func noFindings() map[string]int {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
 )
@@ -126,7 +127,7 @@ func (t *team) assignment(task *task, needed []*task, delay float64, sc *scope) 
 	for _, other := range needed {
 		a.add(other, sc)
 	}
-	brief := string(objectOf([]field{{"goal", literal(task.Goal)}, {"criteria", literal(task.Criteria)}}))
+	brief := string(codec.Join(codec.RawObject{codec.Field("goal", literal(task.Goal)), codec.Field("criteria", literal(task.Criteria))}))
 	a.sections = append(a.sections,
 		section{"Your task", "Before you answer, check your work against each criterion.", brief})
 	if task.result.Known() {

@@ -28,8 +28,8 @@ func (j *job) tools() []model.Tool {
 	if len(j.stored) > 0 {
 		tools = append(tools, model.Tool{
 			Name: openResult, Description: "Gives the whole of a result that you were shown only as a summary.",
-			Parameters: objectSchema([]field{
-				{"reference", choiceSchema("The result's reference", slices.Sorted(maps.Keys(j.stored)))},
+			Parameters: objectSchema(codec.RawObject{
+				codec.Field("reference", choiceSchema("The result's reference", slices.Sorted(maps.Keys(j.stored)))),
 			}, nil),
 		})
 	}
@@ -37,8 +37,8 @@ func (j *job) tools() []model.Tool {
 }
 
 func choiceSchema(description string, choices []string) json.RawMessage {
-	return objectOf([]field{
-		{"type", literal("string")}, {"description", literal(description)}, {"enum", literal(choices)},
+	return codec.Join(codec.RawObject{
+		codec.Field("type", literal("string")), codec.Field("description", literal(description)), codec.Field("enum", literal(choices)),
 	})
 }
 
@@ -55,7 +55,7 @@ func (j *job) byHeading(parameter expr.Parameter) map[string]json.RawMessage {
 }
 
 func (j *job) parameters(tool expr.Tool) json.RawMessage {
-	var properties []field
+	var properties codec.RawObject
 	var optional []string
 	for _, parameter := range tool.Parameters {
 		schema := parameter.Schema
@@ -64,7 +64,7 @@ func (j *job) parameters(tool expr.Tool) json.RawMessage {
 		} else if schema == nil {
 			schema = json.RawMessage("{}")
 		}
-		if properties = append(properties, field{parameter.Name, schema}); parameter.Optional {
+		if properties = append(properties, codec.Field(parameter.Name, schema)); parameter.Optional {
 			optional = append(optional, parameter.Name)
 		}
 	}

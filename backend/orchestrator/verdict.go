@@ -50,9 +50,9 @@ func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
 	shown.add(task, sc)
 	sc.values[pipeline.TaskVariable] = task.value()
 	got, err := t.askLead(job{
-		schema: pipeline.Output{JSON: objectSchema([]field{
-			{"comment", json.RawMessage(`{"type":"string"}`)},
-			{"verdict", choiceSchema("What happens to the result", choices)},
+		schema: pipeline.Output{JSON: objectSchema(codec.RawObject{
+			codec.Field("comment", json.RawMessage(`{"type":"string"}`)),
+			codec.Field("verdict", choiceSchema("What happens to the result", choices)),
 		}, nil)},
 		sections: t.brief(append(shown.sections, section{heading: "Now check", note: instruction})...),
 		stored:   shown.stored, handoffs: shown.handoffs,

@@ -2,7 +2,6 @@ package persona
 
 import (
 	"cmp"
-	"encoding/json"
 	"iter"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
@@ -104,7 +104,7 @@ func cell(fact any) string {
 	if number, ok := fact.(*float64); ok && number != nil {
 		return strconv.FormatFloat(*number, 'f', 2, 64)
 	}
-	text, _ := json.Marshal(fact) // true, false or null
+	text, _ := codec.Marshal(fact) // true, false or null
 	return string(text)
 }
 

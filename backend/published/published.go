@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"turnout/backend/codec"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
@@ -18,8 +19,8 @@ import (
 func Schemas(prefix string, domain run.Domain) huma.Registry {
 	schemas := huma.NewMapRegistry(prefix, schemaName)
 	schemas.RegisterTypeAlias(
-		reflect.TypeFor[run.ByStep[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
-	schemas.RegisterTypeAlias(reflect.TypeFor[run.ByStep[json.RawMessage]](), reflect.TypeFor[map[string]any]())
+		reflect.TypeFor[codec.Object[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[codec.Object[json.RawMessage]](), reflect.TypeFor[map[string]any]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.Audit](), domain.AuditFormat().Type)
 	return schemas
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
@@ -32,7 +33,7 @@ func (r *Run) inheritedEdits(schemas map[string]pipeline.Schema, change Change) 
 			continue
 		}
 		delete(fields, confirmedField)
-		edits[step], _ = json.Marshal(fields) // valid JSON always encodes
+		edits[step], _ = codec.MarshalEscaped(fields) // valid JSON always encodes
 		if len(fields) == 0 {
 			delete(edits, step)
 		}

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"turnout/backend/codec"
 )
 
 // Difference is one thing that a fork was told to do otherwise than its parent.
@@ -83,6 +85,6 @@ func replacedBy(edit, output json.RawMessage) json.RawMessage {
 		return output
 	}
 	maps.DeleteFunc(fields, func(name string, _ json.RawMessage) bool { return edited[name] == nil })
-	replaced, _ := json.Marshal(fields) // valid JSON always encodes
+	replaced, _ := codec.MarshalEscaped(fields) // valid JSON always encodes
 	return replaced
 }

@@ -3,9 +3,9 @@ package run
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
@@ -18,23 +18,9 @@ func (f *plannedFork) checkEdits(ctx context.Context, change Change) error {
 	}
 	prediction := f.predict(ctx)
 	if fault.CodeOf(prediction.Err) == fault.Invalid {
-		return fault.New(fault.Invalid, "%s", plainly(prediction.Err.Error()))
+		return prediction.Err
 	}
 	return f.checkConfirmation(change, prediction.Spans, prediction.NewCalls())
-}
-
-// plainly rewords a schema's commonest complaints, which are written for models to mend.
-func plainly(complaint string) string {
-	for _, rewording := range [][2]string{
-		{`at /(\S+), maximum: got (\S+), want `, "$1 is $2, but can be at most "},
-		{`at /(\S+), minimum: got (\S+), want `, "$1 is $2, but must be at least "},
-		{`at /(\S+), got \w+, want (?:null or )?integer`, "$1 must be a whole number"},
-		{`at /(\S+), got \w+, want (?:null or )?boolean`, "$1 must be true or false"},
-		{`at /(\S+), got \w+, want (?:null or )?number`, "$1 must be a number"},
-	} {
-		complaint = regexp.MustCompile(rewording[0]).ReplaceAllString(complaint, rewording[1])
-	}
-	return complaint
 }
 
 // idleChanges names the steps whose changes would do nothing, since they end up skipped.
@@ -78,7 +64,7 @@ func (r *Run) mergeEdits(
 		}
 		var earlierFields, laterFields map[string]json.RawMessage
 		if json.Unmarshal(earlier[step], &earlierFields) == nil && json.Unmarshal(later[step], &laterFields) == nil {
-			merged[step], _ = json.Marshal(overlay(earlierFields, laterFields)) // valid JSON always encodes
+			merged[step], _ = codec.MarshalEscaped(overlay(earlierFields, laterFields)) // valid JSON always encodes
 		}
 	}
 	return merged

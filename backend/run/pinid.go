@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
@@ -71,7 +72,7 @@ func (p Pin) Hash() (string, error) {
 			"pin %.40q has format %d, which a later Turnout wrote; upgrade this one", p.ID, p.Format)
 	}
 	p.ID = ""
-	encoded, err := json.Marshal(p)
+	encoded, err := codec.Marshal(p)
 	if err != nil {
 		return "", err
 	}
@@ -79,7 +80,7 @@ func (p Pin) Hash() (string, error) {
 		return "", err
 	}
 	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(form); err != nil {
+	if err := codec.WriteForHash(hash, form); err != nil {
 		return "", err
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8]), nil

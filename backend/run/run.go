@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
@@ -65,9 +66,9 @@ type Run struct {
 	Thread string `json:"thread" doc:"Runs of one thread share identical calls"`
 	Steering
 
-	RoutingDecisions ByStep[*orchestrator.Decision] `json:"routing_decisions"`
-	Outputs          ByStep[json.RawMessage]        `json:"outputs"`
-	Warnings         []string                       `json:"warnings,omitempty" doc:"Reasons to doubt its result, such as a prompt that may have been cut"`
+	RoutingDecisions codec.Object[*orchestrator.Decision] `json:"routing_decisions"`
+	Outputs          codec.Object[json.RawMessage]        `json:"outputs"`
+	Warnings         []string                             `json:"warnings,omitempty" doc:"Reasons to doubt its result, such as a prompt that may have been cut"`
 	WalkOutput
 }
 
@@ -104,16 +105,16 @@ func (r *Run) Derive() {
 		if span.Decision == nil {
 			continue
 		}
-		r.RoutingDecisions.set(span.Name, span.Decision)
+		r.RoutingDecisions.Set(span.Name, span.Decision)
 		if span.Status == orchestrator.Succeeded && span.Output != nil {
-			r.Outputs.set(span.Name, span.Output)
+			r.Outputs.Set(span.Name, span.Output)
 		} else {
-			r.Outputs.remove(span.Name)
+			r.Outputs.Delete(span.Name)
 		}
 	}
 	for _, decision := range r.RoutingDecisions {
 		if !decision.Value.Called {
-			r.Skipped = append(r.Skipped, decision.Step)
+			r.Skipped = append(r.Skipped, decision.Name)
 		}
 	}
 	if r.Audit != nil {

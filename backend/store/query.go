@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
-	"encoding/json"
 	"fmt"
 
 	"turnout/backend/codec"
@@ -78,7 +77,7 @@ func decoded[T any](value *T) []any { return []any{asJSON{value}} }
 type asJSON struct{ value any }
 
 func (j asJSON) Value() (driver.Value, error) {
-	text, err := json.Marshal(j.value)
+	text, err := codec.MarshalEscaped(j.value)
 	if err != nil || string(text) == "null" {
 		return nil, err
 	}

@@ -2,13 +2,13 @@ package study
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/spreadsheet"
 )
 
@@ -74,10 +74,7 @@ func (e *Export) writeShared(w io.Writer) error {
 }
 
 func (e *Export) writeFile(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(File{
+	return codec.WriteIndented(w, File{
 		Format, e.study.Study, e.study.results(e.participants, e.now), e.participants, *e.study.Content,
-	})
+	}, " ")
 }

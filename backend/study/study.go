@@ -7,11 +7,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"math/rand/v2"
 	"sync"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/connection"
 	"turnout/backend/fault"
 	"turnout/backend/run"
@@ -49,7 +49,7 @@ func (s *Study) setFingerprint(content *Content) {
 
 func hashOf(values ...any) string {
 	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(values) // plain data always encodes
+	_ = codec.WriteForHash(hash, values) // plain data always encodes
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 

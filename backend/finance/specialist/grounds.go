@@ -2,13 +2,13 @@ package specialist
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/evidence"
 	"turnout/backend/finance/reader"
@@ -25,18 +25,13 @@ type fact struct {
 	debt    string // the kind of debt that it asserts, if any
 }
 
-// fieldsOf gives a profile as decoded JSON, so that facts are found by the names that reviewers use.
-func fieldsOf(p finance.Profile) (fields map[string]any) {
-	text, _ := json.Marshal(p) // it has no value that JSON lacks
-	_ = json.Unmarshal(text, &fields)
-	return fields
-}
-
 func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
 // factsBeyond lists the profile's facts that the built-in reader does not find too.
 func factsBeyond(p, read finance.Profile) (facts []fact) {
-	fields, readFields := fieldsOf(p), fieldsOf(read)
+	// Facts are found by their JSON names, which reviewers use. A profile always converts.
+	fields, _ := codec.Convert[map[string]any](p)
+	readFields, _ := codec.Convert[map[string]any](read)
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if slices.Contains(p.Corrected, key) {
 			continue
@@ -132,7 +127,8 @@ func Strike(persona string, p finance.Profile, findings []Finding) (finance.Prof
 	if !slices.ContainsFunc(findings, func(f Finding) bool { return strings.HasPrefix(f.Target, profilePrefix) }) {
 		return p, nil
 	}
-	suspects, fields := unfoundedFacts(persona, p), fieldsOf(p)
+	suspects := unfoundedFacts(persona, p)
+	fields, _ := codec.Convert[map[string]any](p) // a profile always converts
 	for _, u := range suspects {
 		// A fact derived from a false one, such as housing from a mortgage, has the same quote and is removed too.
 		if !slices.ContainsFunc(suspects, func(other unfounded) bool { return other.quote == u.quote && named(other) }) {
@@ -156,9 +152,7 @@ func Strike(persona string, p finance.Profile, findings []Finding) (finance.Prof
 			fields[key] = slices.DeleteFunc(items, func(item any) bool { return item == nil })
 		}
 	}
-	var struck finance.Profile
-	text, _ := json.Marshal(fields) // it was decoded from JSON
-	err := json.Unmarshal(text, &struck)
+	struck, err := codec.Convert[finance.Profile](fields)
 	struck.RelinkGoals(p.Debts)
 	if read := reader.Read(persona); len(struck.Debts) == 0 && len(p.Debts) > 0 &&
 		(read.Debts == nil || len(read.Debts) > 0) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/pipeline/expr"
@@ -29,14 +30,14 @@ type Audit struct {
 // ReadAudit decodes a stored audit. That cannot fail, since only Audit and an import store one, and an import
 // refuses JSON that does not fit.
 func ReadAudit(stored json.RawMessage) *Audit {
-	decoded, _ := decode[Audit](stored)
+	decoded, _ := codec.Convert[Audit](stored)
 	return &decoded
 }
 
 // Audit checks the plan against the persona's known facts, and where they are silent against the profile.
 func (c RunOutputs) Audit() (*Audit, error) {
 	profile, profileErr := c.profile()
-	plan, planErr := decode[finance.Plan](c.Plan)
+	plan, planErr := codec.Convert[finance.Plan](c.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/evidence"
@@ -103,7 +104,7 @@ func TestTheBuiltInPlansOfTheSharedPersonasAreSound(t *testing.T) {
 		t.Skip("no ../shared/data/personas.jsonl beside the repository")
 	}
 	for line := range bytes.Lines(data) {
-		who, err := decode[persona.Persona](json.RawMessage(line))
+		who, err := codec.Convert[persona.Persona](json.RawMessage(line))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -34,7 +34,7 @@ func baselineSchema() pipeline.Schema {
 }
 
 func readBaseline(reply json.RawMessage, _, _ string) (json.RawMessage, error) {
-	given, err := decode[struct {
+	given, err := codec.Convert[struct {
 		baselinePlan
 		Rules []string `json:"rules"`
 	}](reply)
@@ -57,7 +57,7 @@ func readBaseline(reply json.RawMessage, _, _ string) (json.RawMessage, error) {
 // briefBaseline gives what a later plan can be held against, with a short text for each item. Nobody
 // points into a baseline, and its summary, assumptions and questions only repeat this and the figures.
 func briefBaseline(output json.RawMessage) (json.RawMessage, error) {
-	plan, err := decode[finance.Plan](output)
+	plan, err := codec.Convert[finance.Plan](output)
 	if err != nil {
 		return nil, err
 	}
@@ -89,5 +89,5 @@ func briefBaseline(output json.RawMessage) (json.RawMessage, error) {
 	for _, action := range plan.Actions {
 		short.Actions = append(short.Actions, action.Title+": "+action.Detail)
 	}
-	return codec.WithoutZeros(short)
+	return codec.MarshalWithoutZeros(short)
 }

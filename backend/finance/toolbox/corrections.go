@@ -11,6 +11,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/finance"
+	"turnout/backend/pipeline/schema"
 )
 
 // notFacts are the fields of a profile that say something about its facts.
@@ -18,7 +19,7 @@ var notFacts = []string{"quotes", "set_aside", "corrected", "confirmed"}
 
 // correctProfile replaces the fields that a person edited. Each then has her value, or the edit is refused.
 func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
-	changes, err := decode[map[string]json.RawMessage](edit)
+	changes, err := codec.Convert[map[string]json.RawMessage](edit)
 	if err != nil || changes == nil {
 		return nil, errors.New("it must be an object of the fields to change")
 	}
@@ -47,9 +48,9 @@ func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 // mergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:
 // an earlier correction gives way to it as a fact that was read would. It gives nil if the later one is refused.
 func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
-	merged, earlierErr := decode[map[string]json.RawMessage](earlier)
-	changes, laterErr := decode[map[string]json.RawMessage](later)
-	before, profileErr := decode[finance.Profile](profile)
+	merged, earlierErr := codec.Convert[map[string]json.RawMessage](earlier)
+	changes, laterErr := codec.Convert[map[string]json.RawMessage](later)
+	before, profileErr := codec.Convert[finance.Profile](profile)
 	if errors.Join(earlierErr, laterErr, profileErr) != nil || merged == nil {
 		return nil
 	}
@@ -61,12 +62,12 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 	if changes["incomes"] != nil && merged["monthly_take_home"] != nil {
 		before.MonthlyTakeHome = nil
 	}
-	text, _ := json.Marshal(before) // it was decoded from JSON
+	text, _ := codec.MarshalEscaped(before) // it was decoded from JSON
 	corrected, err := correctProfile(text, later)
 	if err != nil {
 		return nil
 	}
-	after, _ := decode[map[string]json.RawMessage](corrected)
+	after, _ := codec.Convert[map[string]json.RawMessage](corrected)
 	maps.Copy(merged, changes)
 	for field := range merged {
 		if slices.Contains(notFacts, field) || changes[field] != nil && field != "assumptions" {
@@ -77,7 +78,7 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 			merged[field] = json.RawMessage("null")
 		}
 	}
-	text, _ = json.Marshal(merged)
+	text, _ = codec.MarshalEscaped(merged)
 	return text
 }
 
@@ -85,17 +86,17 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 func withChanges(
 	output json.RawMessage, changes map[string]json.RawMessage,
 ) (before, after finance.Profile, err error) {
-	fields, err := decode[map[string]json.RawMessage](output)
+	fields, err := codec.Convert[map[string]json.RawMessage](output)
 	if err != nil {
 		return before, after, err
 	}
 	maps.Copy(fields, changes)
-	changed, _ := json.Marshal(fields) // valid JSON always encodes
-	if err := check(editSchema[finance.Profile](), changed); err != nil {
-		return before, after, err
+	changed, _ := codec.MarshalEscaped(fields) // valid JSON always encodes
+	if err := schema.Check(editSchema[finance.Profile](), changed); err != nil {
+		return before, after, schema.ForPeople(err)
 	}
-	before, beforeErr := decode[finance.Profile](output)
-	after, afterErr := decode[finance.Profile](json.RawMessage(changed))
+	before, beforeErr := codec.Convert[finance.Profile](output)
+	after, afterErr := codec.Convert[finance.Profile](json.RawMessage(changed))
 	return before, after, errors.Join(beforeErr, afterErr)
 }
 
@@ -120,7 +121,7 @@ func correctionsIn(profile finance.Profile) (map[string]any, error) {
 	if profile.Corrected == nil {
 		return corrections, nil
 	}
-	fields, err := decode[map[string]any](profile)
+	fields, err := codec.Convert[map[string]any](profile)
 	for _, field := range profile.Corrected {
 		corrections[field] = fields[field]
 	}

@@ -9,13 +9,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/financetest"
 	_ "turnout/backend/seeded"
 )
 
 func readHousehold() json.RawMessage {
-	return must(completeProfile(must(json.Marshal(must(decode[finance.Profile](doubled(`{
+	return must(completeProfile(must(json.Marshal(must(codec.Convert[finance.Profile](doubled(`{
 		'age':38,'children':2,'children_ages':[7,3],'gig_worker':false,'match_percent':50,'match_limit_percent':6,
 		'incomes':[{'earner':'self','kind':'wages','amount':90000,'per':'year','quote':'90k'}],
 		'expenses':[{'kind':'total','amount':4000,'per':'month','quote':'4,000'}],
@@ -72,7 +73,7 @@ func TestACorrectionWinsOverWhatWasReadOrDerived(t *testing.T) {
 
 func TestWithNoWorkplacePlanThePlanHasNone(t *testing.T) {
 	usesPlan := func(profile json.RawMessage) bool {
-		plan := finance.Optimize(must(decode[finance.Profile](profile)), nil, financetest.Setting())
+		plan := finance.Optimize(must(codec.Convert[finance.Profile](profile)), nil, financetest.Setting())
 		return slices.ContainsFunc(plan.Budget, func(line finance.Line) bool {
 			return line.Kind == finance.LineWorkplacePlan
 		})
@@ -126,7 +127,7 @@ func TestEveryCorrectionThatIsAcceptedHoldsAndStays(t *testing.T) {
 		}
 		accepted++
 		// A later step may complete the profile again.
-		fields := must(decode[map[string]json.RawMessage](must(completeProfile(corrected))))
+		fields := must(codec.Convert[map[string]json.RawMessage](must(completeProfile(corrected))))
 		for field, value := range edit {
 			if string(fields[field]) != string(value) {
 				t.Fatalf("%s is %s, and not %s", field, fields[field], value)

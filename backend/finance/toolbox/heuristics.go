@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/finance"
 	"turnout/backend/pipeline"
@@ -47,7 +48,7 @@ func loadHeuristics(text string) (heuristics, error) {
 		tooMany := heuristicsProblem(1, "it has %d rules; keep at most %d", len(rules), maxHeuristics)
 		return nil, fault.New(fault.Invalid, "%w", pipeline.Problems{tooMany})
 	}
-	situation, err := decode[struct{ Properties map[string]json.RawMessage }](SituationSchema())
+	situation, err := codec.Convert[struct{ Properties map[string]json.RawMessage }](SituationSchema())
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func yamlProblem(err error) pipeline.Problem {
 
 // sort returns the rules that are known to apply, and the names of those that turn on an unknown fact.
 func (rules heuristics) sort(profile finance.Profile) (applying []Heuristic, undecided []string, err error) {
-	facts, err := decode[map[string]any](profile.Situation())
+	facts, err := codec.Convert[map[string]any](profile.Situation())
 	if err != nil {
 		return nil, nil, err
 	}

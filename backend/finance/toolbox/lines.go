@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/finance"
 	"turnout/backend/pipeline"
@@ -73,7 +74,7 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 		row, err := t.rows.read(line)
 		return map[string]json.RawMessage{t.Parameters[0].Name: row}, err
 	}
-	given, err := decode[map[string]json.RawMessage](line)
+	given, err := codec.Convert[map[string]json.RawMessage](line)
 	if err != nil {
 		return nil, errors.New("this is not an object of the tool's arguments by name")
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/understood"
@@ -26,13 +27,13 @@ func (c RunOutputs) profile() (finance.Profile, error) {
 	if c.Profile == nil {
 		return ReadPersona(c.Persona.Text), nil
 	}
-	return decode[finance.Profile](c.Profile)
+	return codec.Convert[finance.Profile](c.Profile)
 }
 
 // Read returns the plan, and the household that it is for.
 func (c RunOutputs) Read() (finance.Plan, *finance.Household, error) {
 	profile, profileErr := c.profile()
-	plan, planErr := decode[finance.Plan](c.Plan)
+	plan, planErr := codec.Convert[finance.Plan](c.Plan)
 	return plan, finance.NewHousehold(profile, c.Setting), errors.Join(profileErr, planErr)
 }
 
@@ -51,7 +52,7 @@ type Page struct {
 // Page simulates the plan, and its baseline on the same futures.
 func (c RunOutputs) Page() (*Page, error) {
 	profile, profileErr := c.profile()
-	plan, planErr := decode[finance.Plan](c.Plan)
+	plan, planErr := codec.Convert[finance.Plan](c.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (c RunOutputs) Page() (*Page, error) {
 	if c.Baseline == nil {
 		return page, nil
 	}
-	baseline, err := decode[finance.Plan](c.Baseline)
+	baseline, err := codec.Convert[finance.Plan](c.Baseline)
 	page.Baseline, page.BaselineOutlook = &baseline, new(audit.Foresee(profile, baseline, c.Setting))
 	return page, err
 }

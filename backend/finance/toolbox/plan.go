@@ -79,7 +79,7 @@ func planSchema[Stored, Asked any](planOf func(*Stored) *finance.Plan) pipeline.
 	return pipeline.Schema{
 		JSON: replySchema[Stored](), Asked: replySchema[Asked](),
 		Read: func(reply json.RawMessage, _, _ string) (json.RawMessage, error) {
-			stored, err := decode[Stored](reply)
+			stored, err := codec.Convert[Stored](reply)
 			if err != nil {
 				return nil, err
 			}
@@ -94,7 +94,7 @@ func planSchema[Stored, Asked any](planOf func(*Stored) *finance.Plan) pipeline.
 
 // deriveAmounts fills in what a reply in the asked shape leaves to code. One in the stored shape stays as it is.
 func deriveAmounts(plan *finance.Plan, reply json.RawMessage) error {
-	asked, err := decode[struct {
+	asked, err := codec.Convert[struct {
 		Budget []struct {
 			Amount *float64 `json:"amount"`
 			Index  *int     `json:"index"`

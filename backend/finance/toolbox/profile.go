@@ -24,7 +24,7 @@ func ReadPersona(text string) finance.Profile { return evidence.Check(text, read
 
 // readProfileReply takes a list of facts or a whole profile, and keeps what the persona bears out.
 func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMessage, error) {
-	given, err := decode[struct {
+	given, err := codec.Convert[struct {
 		factList
 		finance.Profile
 	}](reply)
@@ -41,7 +41,7 @@ func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMes
 
 // completeProfile derives what code can, such as a yearly wage from an hourly one.
 func completeProfile(output json.RawMessage) (json.RawMessage, error) {
-	profile, err := decode[finance.Profile](output)
+	profile, err := codec.Convert[finance.Profile](output)
 	if err != nil {
 		return nil, err
 	}
@@ -51,12 +51,12 @@ func completeProfile(output json.RawMessage) (json.RawMessage, error) {
 // brief makes a schema's Brief. What shorten leaves unknown, false or blank is not written.
 func brief[T any](shorten func(*T)) func(json.RawMessage) (json.RawMessage, error) {
 	return func(output json.RawMessage) (json.RawMessage, error) {
-		value, err := decode[T](output)
+		value, err := codec.Convert[T](output)
 		if err != nil {
 			return nil, err
 		}
 		shorten(&value)
-		return codec.WithoutZeros(value)
+		return codec.MarshalWithoutZeros(value)
 	}
 }
 

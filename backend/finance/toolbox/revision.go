@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
 	"turnout/backend/pipeline/expr"
@@ -76,7 +77,7 @@ func toolOf[A, R any](name, description string, call func(A) (R, error)) expr.To
 			for i, parameter := range parameters {
 				named[parameter.Name] = arguments[i]
 			}
-			given, err := decode[A](named)
+			given, err := codec.Convert[A](named)
 			if err != nil {
 				return nil, err
 			}

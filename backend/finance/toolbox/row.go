@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"turnout/backend/codec"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/pipeline/schema"
 )
@@ -28,8 +29,8 @@ func newRowReader(tool expr.Tool) rowReader {
 	var reader rowReader
 	if len(tool.Parameters) == 1 {
 		// A schema that is no object's has no columns.
-		reader.in, _ = decode[columns](tool.Parameters[0].Schema)
-		reader.out, _ = decode[columns](tool.Result)
+		reader.in, _ = codec.Convert[columns](tool.Parameters[0].Schema)
+		reader.out, _ = codec.Convert[columns](tool.Result)
 	}
 	return reader
 }
@@ -48,18 +49,18 @@ func (r rowReader) read(line json.RawMessage) (json.RawMessage, error) {
 			row[name] = unquoted(cell)
 		}
 	}
-	return json.Marshal(row)
+	return codec.Marshal(row)
 }
 
 func unquoted(cell json.RawMessage) json.RawMessage {
-	text, err := decode[string](cell)
+	text, err := codec.Convert[string](cell)
 	if err != nil {
 		return cell
 	}
 	if strings.TrimSpace(text) == "" {
 		return json.RawMessage("null")
 	}
-	if _, err := decode[float64](json.RawMessage(text)); err != nil {
+	if _, err := codec.Convert[float64](json.RawMessage(text)); err != nil {
 		return cell
 	}
 	return schema.WholeNumbers([]byte(text))

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"turnout/backend/codec"
 	"turnout/backend/model/schema"
 )
 
@@ -40,50 +41,57 @@ var written sync.Map
 
 func (w schemaWriter) write(t reflect.Type) json.RawMessage {
 	key := schemaKey{w, t}
-	text, found := written.Load(key)
-	if !found {
-		text, _ = written.LoadOrStore(key, json.RawMessage(w.value(t, "")))
+	if text, found := written.Load(key); found {
+		return text.(json.RawMessage)
 	}
-	return text.(json.RawMessage)
+	text, err := codec.MarshalEscaped(w.value(t, ""))
+	if err != nil {
+		panic(fmt.Sprintf("a bound in the tags of %s is not a number: %v", t, err))
+	}
+	written.Store(key, text)
+	return text
 }
 
-func (w schemaWriter) value(t reflect.Type, tag reflect.StructTag) string {
+func (w schemaWriter) value(t reflect.Type, tag reflect.StructTag) codec.Object[any] {
 	nullable := t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice && tag != "" && tag.Get("nullable") != "false"
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+	var keywords codec.Object[any]
 	kind, members := w.kind(t)
 	if kind == "" {
-		return "{}"
+		return keywords
 	}
-	typeName := quote(kind)
+	keywords.Set("type", kind)
 	if nullable {
-		typeName = "[" + typeName + `,"null"]`
+		keywords.Set("type", []string{kind, "null"})
 	}
-	keywords := []string{`"type":` + typeName}
 	if doc := tag.Get("doc"); doc != "" {
-		keywords = append(keywords, `"description":`+quote(doc))
+		keywords.Set("description", doc)
 	}
-	if choices := tag.Get("enum"); choices != "" {
-		list := `"` + strings.ReplaceAll(choices, ",", `","`) + `"`
-		if nullable {
-			list += ",null"
+	if listed := tag.Get("enum"); listed != "" {
+		var choices []any
+		for choice := range strings.SplitSeq(listed, ",") {
+			choices = append(choices, choice)
 		}
-		keywords = append(keywords, `"enum":[`+list+"]")
+		if nullable {
+			choices = append(choices, nil)
+		}
+		keywords.Set("enum", choices)
 	}
 	for _, bound := range []string{"minimum", "maximum", "minItems", "maxItems"} {
 		if number := tag.Get(bound); number != "" && !w.unbounded {
-			keywords = append(keywords, quote(bound)+":"+number)
+			keywords.Set(bound, json.Number(number))
 		}
 	}
 	if most := tag.Get("mostItems"); most != "" {
-		keywords = append(keywords, quote(schema.MostItems)+":"+most)
+		keywords.Set(schema.MostItems, json.Number(most))
 	}
-	return "{" + strings.Join(append(keywords, members...), ",") + "}"
+	return append(keywords, members...)
 }
 
 // kind returns a type's JSON type, or "" for any, and the keywords that describe its members.
-func (w schemaWriter) kind(t reflect.Type) (string, []string) {
+func (w schemaWriter) kind(t reflect.Type) (string, codec.Object[any]) {
 	switch t.Kind() {
 	case reflect.Bool:
 		return "boolean", nil
@@ -94,11 +102,12 @@ func (w schemaWriter) kind(t reflect.Type) (string, []string) {
 	case reflect.String:
 		return "string", nil
 	case reflect.Slice:
-		return "array", []string{`"items":` + w.value(t.Elem(), "")}
+		return "array", codec.Object[any]{{Name: "items", Value: w.value(t.Elem(), "")}}
 	case reflect.Struct:
 		return "object", w.object(reflect.VisibleFields(t))
 	case reflect.Map:
-		return "object", []string{`"additionalProperties":` + w.value(reflect.PointerTo(t.Elem()), "")}
+		values := w.value(reflect.PointerTo(t.Elem()), "")
+		return "object", codec.Object[any]{{Name: "additionalProperties", Value: values}}
 	case reflect.Interface:
 		return "", nil
 	default:
@@ -106,26 +115,23 @@ func (w schemaWriter) kind(t reflect.Type) (string, []string) {
 	}
 }
 
-func (w schemaWriter) object(fields []reflect.StructField) []string {
-	var names, properties []string
+func (w schemaWriter) object(fields []reflect.StructField) codec.Object[any] {
+	var properties, keywords codec.Object[any]
+	required := []string{}
 	for _, field := range fields {
 		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" || name == "-" || w.whole && field.Tag.Get("model") == "-" {
 			continue
 		}
 		if option == "" {
-			names = append(names, quote(name))
+			required = append(required, name)
 		}
-		properties = append(properties, quote(name)+":"+w.value(field.Type, field.Tag))
+		properties.Set(name, w.value(field.Type, field.Tag))
 	}
-	keywords := []string{`"properties":{` + strings.Join(properties, ",") + "}", `"additionalProperties":false`}
+	keywords.Set("properties", properties)
+	keywords.Set("additionalProperties", false)
 	if w.whole {
-		keywords = append(keywords, `"required":[`+strings.Join(names, ",")+"]")
+		keywords.Set("required", required)
 	}
 	return keywords
-}
-
-func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return string(quoted)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/financetest"
@@ -59,7 +60,7 @@ func TestEverySchemaThatIsSentIsWithinClaudesLimitsAndOpenAIsStrictMode(t *testi
 		if builtIn.Asked != nil {
 			sent = builtIn.Asked
 		}
-		unions, optional := countLoose(must(decode[map[string]any](sent)))
+		unions, optional := countLoose(must(codec.Convert[map[string]any](sent)))
 		if unions > 16 || optional > 24 || !schema.ForOpenAI(string(sent)).Strict ||
 			strings.Contains(string(sent), `"minimum"`) {
 			t.Errorf("%s has %d unions and %d optional properties: %s", name, unions, optional, sent)
@@ -93,7 +94,7 @@ func TestAListOfFactsBecomesAProfile(t *testing.T) {
 		{"pension of 1,100", "pension", 1100, "month"}, {"starts at 62", "starts_at_age", 62},
 		{"retire", "goal_retire"}, {"at 52", "due_at_age", 52}, {"60k a year", "retirement_spending", 60000, "year"},
 	} {
-		facts = append(facts, must(decode[fact](map[string]any{
+		facts = append(facts, must(codec.Convert[fact](map[string]any{
 			"quote": line[0], "kind": line[1], "amount": line[2], "per": line[3],
 		})))
 	}

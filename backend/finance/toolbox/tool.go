@@ -1,7 +1,6 @@
 package toolbox
 
 import (
-	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -51,20 +50,9 @@ func parameter[T any](name string) expr.Parameter {
 }
 
 func argument[T any](name string, given any) (T, error) {
-	value, err := decode[T](given)
+	value, err := codec.Convert[T](given)
 	if err != nil {
 		return value, fmt.Errorf("its argument %q: %w", name, err)
 	}
 	return value, nil
-}
-
-// decode gives a Go type to JSON, as text or already decoded.
-func decode[T any](given any) (value T, err error) {
-	text, isText := given.(json.RawMessage)
-	if !isText {
-		if text, err = json.Marshal(given); err != nil {
-			return value, err
-		}
-	}
-	return codec.Decode[T](text)
 }

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/understood"
 )
@@ -28,7 +29,7 @@ func (c RunOutputs) understood(profile finance.Profile) understood.Summary {
 
 // factsShown lists the facts of a profile in the words of the plan page. A profile that cannot be read has none.
 func factsShown(output json.RawMessage, persona string) (texts []string) {
-	profile, err := decode[finance.Profile](output)
+	profile, err := codec.Convert[finance.Profile](output)
 	if err != nil {
 		return nil
 	}
@@ -47,8 +48,8 @@ func (c RunOutputs) corrected(profile finance.Profile) []string {
 		return profile.Corrected
 	}
 	// Both were checked when the run was stored, and what cannot be read corrects nothing.
-	wanted, _ := decode[map[string]any](c.Corrections)
-	inForce, _ := decode[map[string]any](c.Profile)
+	wanted, _ := codec.Convert[map[string]any](c.Corrections)
+	inForce, _ := codec.Convert[map[string]any](c.Profile)
 	maps.DeleteFunc(wanted, func(field string, value any) bool {
 		return value == nil || slices.Contains(notFacts, field) || !reflect.DeepEqual(value, inForce[field])
 	})

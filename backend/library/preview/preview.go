@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
@@ -98,7 +99,7 @@ func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawM
 	if who.Known == nil || !profiles || step.Agent.Output.JSON == nil {
 		return nil
 	}
-	fields := fieldsOf(who.Known)
+	fields, _ := codec.Convert[map[string]any](who.Known) // a plain struct always converts
 	maps.DeleteFunc(fields, func(name string, value any) bool {
 		return value == nil || !step.Agent.Output.Describes(name)
 	})
@@ -106,21 +107,15 @@ func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawM
 		return nil
 	}
 	if fromPersona := s.fromPersona(step); fromPersona != nil {
-		read := fieldsOf(fromPersona(who.Text))
+		read, _ := codec.Convert[map[string]any](fromPersona(who.Text))
 		maps.Copy(read, fields)
 		fields = read
 	}
-	output, _ := json.Marshal(fields) // decoded JSON always encodes
+	output, _ := codec.Marshal(fields) // decoded JSON always encodes
 	return output
 }
 
 // fromPersona returns the code that makes the step's output from a persona's text, or nil if its schema has none.
 func (s Subject) fromPersona(step *pipeline.Step) func(persona string) any {
 	return s.pipeline.Toolbox.Schemas[step.Schema].FromPersona
-}
-
-func fieldsOf(facts any) (fields map[string]any) {
-	encoded, _ := json.Marshal(facts) // plain structs always encode, and as objects
-	_ = json.Unmarshal(encoded, &fields)
-	return fields
 }

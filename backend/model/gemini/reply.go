@@ -2,11 +2,11 @@ package gemini
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 
 	"google.golang.org/genai"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
@@ -61,7 +61,7 @@ func readContent(reply *model.Reply, content *genai.Content) {
 		case part.FunctionCall != nil:
 			arguments := []byte("{}")
 			if part.FunctionCall.Args != nil {
-				arguments, _ = json.Marshal(part.FunctionCall.Args) // they came from JSON
+				arguments, _ = codec.MarshalEscaped(part.FunctionCall.Args) // they came from JSON
 			}
 			reply.ToolCalls = append(reply.ToolCalls,
 				model.ToolCall{ID: part.FunctionCall.ID, Name: part.FunctionCall.Name, Arguments: string(arguments)})
@@ -70,6 +70,6 @@ func readContent(reply *model.Reply, content *genai.Content) {
 		}
 	}
 	if len(reply.ToolCalls) > 0 {
-		reply.Native, _ = json.Marshal(content) // it came from JSON
+		reply.Native, _ = codec.MarshalEscaped(content) // it came from JSON
 	}
 }

@@ -2,12 +2,12 @@ package ollama
 
 import (
 	"context"
-	"encoding/json"
 	"math/bits"
 	"net/http"
 	"time"
 	"unicode"
 
+	"turnout/backend/codec"
 	"turnout/backend/model/wire"
 )
 
@@ -42,7 +42,7 @@ func (p *Provider) sendInContext(ctx context.Context, chat *chat) (*wire.Exchang
 	if err != nil {
 		return nil, err
 	}
-	prompt, _ := json.Marshal([]any{chat.Messages, chat.Tools}) // send reports what does not encode
+	prompt, _ := codec.MarshalEscaped([]any{chat.Messages, chat.Tools}) // send reports what does not encode
 	chat.Options.Context = loaded.sizeFor(estimateTokens(string(prompt)) + chat.Options.MaxTokens)
 	exchange, err := p.send(ctx, http.MethodPost, "/api/chat", chat)
 

@@ -4,7 +4,6 @@ package ollama
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strings"
@@ -112,7 +111,7 @@ func (p *Provider) identify(ctx context.Context) (ids []string, err error) {
 func (p *Provider) send(ctx context.Context, method, path string, body any) (*wire.Exchange, error) {
 	exchange := new(wire.Exchange)
 	request, requestErr := wire.NewRequest(method, p.baseURL+path, p.key)
-	encoded, encodeErr := json.Marshal(body)
+	encoded, encodeErr := codec.Marshal(body)
 	err := errors.Join(requestErr, encodeErr)
 	switch {
 	case err == nil && body == nil:

@@ -2,9 +2,9 @@ package ollama
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
@@ -35,7 +35,7 @@ func (r *response) read(request *model.Request, contextSize int) (*model.Reply, 
 		reply.Tokens.Thinking = nil // Ollama counts it as output
 	}
 	if r.Message.Thinking != "" && reply.ToolCalls != nil {
-		reply.Native, _ = json.Marshal(r.Message) // it came from JSON
+		reply.Native, _ = codec.MarshalEscaped(r.Message) // it came from JSON
 	}
 
 	switch {

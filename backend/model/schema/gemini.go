@@ -27,14 +27,14 @@ func geminiEnum(schema *object) {
 	}):
 		description, _ := schema.get("description").(string)
 		schema.set("description", strings.TrimSpace(fmt.Sprintf("%s (one of %s)", description, encode(all))))
-		schema.remove("enum")
+		schema.Delete("enum")
 	case len(values) == 0:
-		schema.remove("enum")
+		schema.Delete("enum")
 	case len(values) < len(all):
 		choice := single("enum", values)
 		inferType(choice)
-		schema.remove("enum")
-		schema.remove("type")
+		schema.Delete("enum")
+		schema.Delete("type")
 		schema.set("anyOf", []any{choice, single("type", "null")})
 	}
 }

@@ -1,23 +1,21 @@
 package schema
 
 import (
-	"bytes"
 	"encoding/json"
-	"slices"
+
+	"turnout/backend/codec"
 )
 
-// object is a JSON object that keeps its members' order. A model writes
-// properties in the schema's order, so reasons can come before conclusions.
-type object struct {
-	names  []string
-	values map[string]any
-}
+// object is a decoded schema, or a part of one. It keeps its members' order, because a model writes properties in
+// the schema's order. A nil object can be read, and is empty.
+type object struct{ codec.Object[any] }
 
 func (o *object) get(name string) any {
 	if o == nil {
 		return nil
 	}
-	return o.values[name]
+	value, _ := o.Get(name)
+	return value
 }
 
 func (o *object) has(name string) bool { return o.get(name) != nil }
@@ -26,7 +24,7 @@ func (o *object) keys() []string {
 	if o == nil {
 		return nil
 	}
-	return o.names
+	return o.Names()
 }
 
 func (o *object) child(name string) *object {
@@ -40,19 +38,11 @@ func (o *object) list(name string) []any {
 }
 
 func (o *object) set(name string, value any) *object {
-	if o.values == nil {
-		o.values = map[string]any{}
+	if list, isList := value.([]any); isList && list == nil {
+		value = []any{} // a nil list would be written as null
 	}
-	if _, known := o.values[name]; !known {
-		o.names = append(o.names, name)
-	}
-	o.values[name] = value
+	o.Set(name, value)
 	return o
-}
-
-func (o *object) remove(name string) {
-	o.names = slices.DeleteFunc(o.names, func(other string) bool { return other == name })
-	delete(o.values, name)
 }
 
 func single(name string, value any) *object { return new(object).set(name, value) }
@@ -88,35 +78,6 @@ func decode(decoder *json.Decoder) any {
 }
 
 func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	write(&out, value)
-	return out.Bytes()
-}
-
-func write(out *bytes.Buffer, value any) {
-	switch value := value.(type) {
-	case *object:
-		out.WriteByte('{')
-		for i, name := range value.keys() {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			write(out, name)
-			out.WriteByte(':')
-			write(out, value.get(name))
-		}
-		out.WriteByte('}')
-	case []any:
-		out.WriteByte('[')
-		for i, item := range value {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			write(out, item)
-		}
-		out.WriteByte(']')
-	default:
-		scalar, _ := json.Marshal(value) // decoded scalars always encode
-		out.Write(scalar)
-	}
+	text, _ := codec.MarshalEscaped(value) // decoded JSON always encodes
+	return text
 }

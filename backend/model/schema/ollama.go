@@ -10,7 +10,7 @@ func ForOllama(source string) json.RawMessage {
 	return document(translate(source, nil, func(schema *object) {
 		limit, _ := schema.get("maxItems").(json.Number)
 		if most, _ := limit.Float64(); most > maxGrammarItems {
-			schema.remove("maxItems")
+			schema.Delete("maxItems")
 		}
 	}))
 }

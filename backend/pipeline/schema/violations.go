@@ -28,8 +28,14 @@ type Violations struct {
 // that call's key: changing it makes resumed runs pay for their repairs again.
 func (v Violations) Error() string { return v.list(describe) }
 
-// ForPeople is Error with the commonest violations reworded for someone who typed a value into a form.
-func (v Violations) ForPeople() string { return v.list(describeForPeople) }
+// ForPeople rewords the error of Check or Validate for someone who typed a value into a form, as in "age must be a
+// whole number". It returns nil, and any error that is not a Violations, as it is.
+func ForPeople(err error) error {
+	if v, ok := errors.AsType[Violations](err); ok {
+		return errors.New(v.list(describeForPeople))
+	}
+	return err
+}
 
 func (v Violations) list(describe func(*jsonschema.ValidationError) string) string {
 	var texts []string

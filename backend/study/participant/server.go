@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/study"
 )
@@ -206,5 +207,5 @@ func reply(w http.ResponseWriter, body any, err error) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // the client has gone
+	_ = codec.WriteLine(w, body) // the client has gone
 }
