@@ -22,6 +22,10 @@ type Audit struct {
 type AuditFormat struct {
 	// Version rises whenever the same result may get another score.
 	Version int
+	// Label names the score in tables and lists, as in "Audit score".
+	Label string
+	// Method says in a sentence how results were scored, given the years of reference data that the runs pinned.
+	Method func(dataYears string) string
 	// Type is the struct that an audit's JSON encodes. The OpenAPI document describes it.
 	Type reflect.Type
 	// RunColumns names the columns that an audit adds to an export's table of runs.

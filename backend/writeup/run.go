@@ -51,12 +51,14 @@ func RunLine(domain run.Domain, r *run.Run) string {
 	return strings.TrimSpace(strings.ReplaceAll(line, "\n", " "))
 }
 
-// score gives the run's audit score with what it rests on, or nothing if the run has no score.
+// score gives the domain's score of the run with what it rests on, or nothing if the run has no score.
 func score(domain run.Domain, r *run.Run) string {
 	if r.AuditScore == nil || r.Audit == nil {
 		return ""
 	}
-	return "audit " + number.Fixed(*r.AuditScore, 0) + " (" + domain.AuditFormat().Summarize(r.Audit).Caveat + ")"
+	format := domain.AuditFormat()
+	return fmt.Sprintf("%s %s (%s)",
+		strings.ToLower(format.Label), number.Fixed(*r.AuditScore, 0), format.Summarize(r.Audit).Caveat)
 }
 
 // result returns the domain's layout of the run's result, or else the general one.

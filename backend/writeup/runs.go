@@ -41,16 +41,25 @@ func ServedModels(r *run.Run) (versions []string) {
 	return slices.Compact(versions)
 }
 
-// runMeasures are the measures that the table of runs shows. Every run has them, unless their value is unknown.
-var runMeasures = []struct {
+// runMeasure is a column of the table of runs. Its function returns nil where a run's value is unknown.
+type runMeasure struct {
 	label, unit string
 	of          func(*run.Run) *float64
-}{
-	{"Model calls", "count", func(r *run.Run) *float64 { return new(float64(r.Usage.Calls)) }},
-	{"Tokens", "tokens", totalTokens},
-	{"Cost", "usd", func(r *run.Run) *float64 { return r.Usage.CostUSD }},
-	{"Time", "seconds", func(r *run.Run) *float64 { return &r.Seconds }},
-	{"Audit score", "points", func(r *run.Run) *float64 { return r.AuditScore }},
+}
+
+// measures returns the columns of the table of runs. The domain's score is one of them once any run has a score.
+func (rs *Runs) measures() []runMeasure {
+	measures := []runMeasure{
+		{"Model calls", "count", func(r *run.Run) *float64 { return new(float64(r.Usage.Calls)) }},
+		{"Tokens", "tokens", totalTokens},
+		{"Cost", "usd", func(r *run.Run) *float64 { return r.Usage.CostUSD }},
+		{"Time", "seconds", func(r *run.Run) *float64 { return &r.Seconds }},
+	}
+	if !rs.anyScored {
+		return measures
+	}
+	score := runMeasure{rs.domain.AuditFormat().Label, "points", func(r *run.Run) *float64 { return r.AuditScore }}
+	return append(measures, score)
 }
 
 func totalTokens(r *run.Run) *float64 {
@@ -70,6 +79,7 @@ type Runs struct {
 	shown  []report.Document
 
 	total, skipping, computed, calls int
+	anyScored                        bool
 }
 
 type groupKey struct{ pipeline, route string }
@@ -89,10 +99,11 @@ func NewRuns(domain run.Domain, pins []*run.Pin) *Runs {
 	return runs
 }
 
-// Add counts a run. It keeps no reference to the run, so a report on many runs needs little memory.
+// Add counts a run. It keeps only a few figures of it, so a report on many runs needs little memory.
 func (rs *Runs) Add(r *run.Run) {
 	rs.total++
 	rs.calls += r.Usage.Calls
+	rs.anyScored = rs.anyScored || r.AuditScore != nil
 	if len(r.Skipped) > 0 {
 		rs.skipping++
 	}
@@ -104,9 +115,9 @@ func (rs *Runs) Add(r *run.Run) {
 	}
 	rs.all.count(r)
 	pipeline := r.Pipeline + " on " + r.Model
-	rs.group(pipeline, comparison.All).add(r)
+	rs.group(pipeline, comparison.All).add(r, rs.measures())
 	if experiment.Measurable(r) {
-		rs.group(pipeline, Route(r)).add(r)
+		rs.group(pipeline, Route(r)).add(r, rs.measures())
 	}
 	if len(rs.shown) < mostShown {
 		rs.shown = append(rs.shown, Run(rs.domain, r, rs.pins[r.Pin]))
@@ -133,12 +144,12 @@ func (t *tally) count(r *run.Run) {
 }
 
 // add counts a run, and keeps its values if it gave a result.
-func (t *tally) add(r *run.Run) {
+func (t *tally) add(r *run.Run, measures []runMeasure) {
 	t.count(r)
 	if !experiment.Measurable(r) {
 		return
 	}
-	for _, m := range runMeasures {
+	for _, m := range measures {
 		if value := m.of(r); value != nil {
 			t.values[m.label] = append(t.values[m.label], *value)
 		}
@@ -193,7 +204,7 @@ func (rs *Runs) table() *report.Table {
 			{Name: "Failed runs", Numeric: true}, {Name: "Unfinished runs", Numeric: true},
 		},
 	}
-	for _, m := range runMeasures {
+	for _, m := range rs.measures() {
 		table.Columns = append(table.Columns, report.Column{Name: m.label, Numeric: true})
 	}
 	keys := slices.SortedFunc(maps.Keys(rs.groups), func(a, b groupKey) int {
@@ -206,7 +217,7 @@ func (rs *Runs) table() *report.Table {
 			failed, unfinished = number.Count(group.failed), number.Count(group.unfinished)
 		}
 		row := []string{key.pipeline, key.route, number.Count(group.measured), failed, unfinished}
-		for _, m := range runMeasures {
+		for _, m := range rs.measures() {
 			row = append(row, meanAndSD(number.In(m.unit), stats.Describe(group.values[m.label]), group.measured))
 		}
 		table.Rows = append(table.Rows, row)
@@ -245,10 +256,11 @@ func (rs *Runs) methodsParagraph() string {
 	if rs.computed > 0 {
 		sentences = append(sentences, "In "+number.Plural(rs.computed, "run")+", code computed steps in place of a model.")
 	}
-	taxYears := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.DataYear) })
+	if rs.anyScored {
+		years := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.DataYear) })
+		sentences = append(sentences, rs.domain.AuditFormat().Method(strings.Join(years, " and ")))
+	}
 	sentences = append(sentences,
-		"Where a run made a plan, code audited it from 0 to 100, by the tax figures of "+strings.Join(taxYears, " and ")+
-			"; that measures correctness, not helpfulness.",
 		"Means and standard deviations are over the "+number.Plural(rs.all.measured, "run")+
 			" that gave a result, and no test was made.")
 	return strings.Join(sentences, " ")

@@ -25,11 +25,18 @@ func (Finance) Audit(r *run.Run, setting run.Setting) (*run.Audit, error) {
 func (Finance) AuditFormat() run.AuditFormat {
 	return run.AuditFormat{
 		Version:        audit.Version,
+		Label:          "Audit score",
+		Method:         method,
 		Type:           reflect.TypeFor[toolbox.Audit](),
 		RunColumns:     []string{"audit_findings", "audit_against", "facts_right", "facts_wrong", "facts_unknown"},
 		FindingColumns: []string{"check", "severity", "target", "message", "stated", "right"},
 		Summarize:      summarize,
 	}
+}
+
+func method(taxYears string) string {
+	return "Where a run made a plan, code audited it from 0 to 100, by the tax figures of " + taxYears +
+		"; that measures correctness, not helpfulness."
 }
 
 func summarize(stored *run.Audit) run.AuditSummary {
