@@ -99,8 +99,8 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 	seen := map[string]bool{}
 	for i, who := range generate.Starter() {
 		got, want := encode(verdicts[i].Rules[1].Held), "null"
-		if who.Known.Age != nil {
-			want = encode(*who.Known.Age > 60)
+		if age, known := who.Labels["age"].(float64); known {
+			want = encode(age > 60)
 		}
 		if seen[got] = true; got != want || verdicts[i].Rules[0].Held != nil {
 			t.Errorf("%s: %s, not %s", who.ID, got, want)

@@ -29,8 +29,10 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 		return err
 	}
 	defer file.Close()
+	options := p.readingOptions(flags.textColumn)
+	options.KeepCopies = true
 	spec := experiment.Spec{
-		Arms: []*run.Pinned{pinned}, Personas: persona.ReadBatch(flags.personas, file),
+		Arms: []*run.Pinned{pinned}, Personas: persona.Read(flags.personas, file, options),
 		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
 	}
 	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
@@ -48,7 +50,7 @@ func (p *parts) followBatch(
 		if !flags.asJSON {
 			return lines.print(place, []byte(printable(writeup.RunLine(p.Domain, r))+"\n"))
 		}
-		if err := codec.WriteLine(&line, r); err != nil {
+		if err := codec.WriteLine(&line, p.forPrinting(r, flags)); err != nil {
 			return err
 		}
 		return lines.print(place, line.Bytes())

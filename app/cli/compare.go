@@ -21,6 +21,7 @@ type compareFlags struct {
 	measureFlags
 	order                experiment.Spec
 	model, personas, set string
+	textColumn           string
 	dryRun               bool
 	dailyQuota           int
 }
@@ -52,6 +53,7 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 	set := command.Flags()
 	set.StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
 	set.StringVar(&flags.set, "set", "", "the `NAME` of a set in the persona library")
+	addTextColumnFlag(command, &flags.textColumn)
 	addModelFlag(command, &flags.model)
 	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
@@ -85,7 +87,7 @@ func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFl
 			return err
 		}
 		defer file.Close()
-		order.Personas = persona.Read(flags.personas, file)
+		order.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.textColumn))
 	}
 	if !flags.dryRun {
 		return p.followComparison(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {

@@ -55,6 +55,7 @@ func (app *App) exportCommand() *cobra.Command {
 		"the table of a CSV file: "+strings.Join(export.Tables(), ", ")+" (default: runs)")
 	command.Flags().StringVar(&order.Chart, "chart", "",
 		"the chart of an SVG file, such as rules or cost-quality (default: differences)")
+	addAllLabelsFlag(command, &order.AllLabels)
 	command.Flags().BoolVar(&schema, "schema", false, "write the JSON Schema of an export instead")
 	return command
 }

@@ -13,6 +13,7 @@ type workFlags struct {
 	concurrency int
 	budget      dollars
 	asJSON      bool
+	allLabels   bool
 }
 
 func (f *workFlags) addTo(command *cobra.Command, concurrency int) {

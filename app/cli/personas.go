@@ -26,8 +26,10 @@ func (app *App) personasCommand() *cobra.Command {
 // personasFile is where a command writes personas.
 type personasFile struct{ format, out string }
 
-func (f *personasFile) write(ctx context.Context, personas iter.Seq2[persona.Persona, error]) error {
-	file, err := export.Personas("personas", cmp.Or(f.format, formatOf(f.out, export.PersonaFormats())), personas)
+func (f *personasFile) write(
+	ctx context.Context, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error],
+) error {
+	file, err := export.Personas("personas", cmp.Or(f.format, formatOf(f.out, export.PersonaFormats())), fixed, personas)
 	if err != nil {
 		return err
 	}
@@ -44,7 +46,9 @@ func (app *App) generateCommand() *cobra.Command {
 		Example: `  turnout personas generate --count 200 --seed 7 --out personas.csv
   turnout personas generate --fire 0.5 --gig 0 --few-heuristics 0 > personas.jsonl`,
 		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error { return file.write(c.Context(), mix.Personas()) },
+		RunE: func(c *cobra.Command, _ []string) error {
+			return file.write(c.Context(), app.Domain.Labels(), mix.Personas())
+		},
 	}
 	command.Flags().IntVar(&mix.Count, "count", 100, "how many personas")
 	command.Flags().Int64Var(&mix.Seed, "seed", 1, "another seed gives other personas")
@@ -75,7 +79,7 @@ func (app *App) listSetsCommand() *cobra.Command {
 }
 
 func (app *App) importSetCommand() *cobra.Command {
-	var set string
+	var set, textColumn string
 	command := &cobra.Command{
 		Use: "import FILE", Short: "Add a file's personas to a set: all of them, or none", Args: cobra.ExactArgs(1),
 		Example: `  turnout personas import households.xlsx --set pilot`,
@@ -85,19 +89,25 @@ func (app *App) importSetCommand() *cobra.Command {
 				return err
 			}
 			defer file.Close()
-			members, err := persona.Gather(persona.Read(args[0], file))
+			members, labels, err := persona.ReadMembers(args[0], file, p.readingOptions(textColumn))
 			if err != nil {
 				return err
 			}
 			name, note := persona.SetFromFile(set, args[0])
 			added, err := p.Store.AddPersonas(ctx, name, note, members)
-			if err == nil {
-				fmt.Printf("Added %d of the file's %d to the set %q.\n", added, len(members), name)
+			if err != nil {
+				return err
 			}
+			fmt.Printf("Added %d of the file's %d to the set %q.\n", added.Added, len(members), name)
+			if added.Relabelled > 0 {
+				fmt.Printf("Updated the labels of %d that it had already. Past runs keep their labels.\n", added.Relabelled)
+			}
+			_, err = fmt.Print(describeLabels(labels, p.Domain.Labels()))
 			return err
 		}),
 	}
 	command.Flags().StringVar(&set, "set", "", "the set, which is made if it does not exist (default: the file's name)")
+	addTextColumnFlag(command, &textColumn)
 	return command
 }
 
@@ -107,7 +117,7 @@ func (app *App) exportSetCommand() *cobra.Command {
 		Use: "export SET", Short: "Write a set as a personas file", Args: cobra.ExactArgs(1),
 		Example: `  turnout personas export starter --out starter.csv`,
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
-			return file.write(ctx, p.Store.PersonaSet(ctx, args[0]))
+			return file.write(ctx, p.Domain.Labels(), p.Store.PersonaSet(ctx, args[0]))
 		}),
 	}
 	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())

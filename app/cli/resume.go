@@ -54,6 +54,7 @@ or an experiment's comparison, also if nothing is left to run.`,
 		}),
 	}
 	flags.addTo(command, 0)
+	addAllLabelsFlag(command, &flags.allLabels)
 	flags.addMeasuresTo(command)
 	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
 		"also give each failed run of a batch or an experiment another attempt")

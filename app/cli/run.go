@@ -17,7 +17,7 @@ import (
 
 type runFlags struct {
 	workFlags
-	pipeline, model, text, personas string
+	pipeline, model, text, personas, textColumn string
 }
 
 func (app *App) runCommand() *cobra.Command {
@@ -59,6 +59,8 @@ Every run is stored, also one that fails or is stopped.`,
 	addModelFlag(command, &flags.model)
 	command.Flags().StringVar(&flags.text, "text", "", "the persona")
 	command.Flags().StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
+	addTextColumnFlag(command, &flags.textColumn)
+	addAllLabelsFlag(command, &flags.allLabels)
 	flags.addTo(command, experiment.DefaultConcurrency)
 	return command
 }
@@ -108,7 +110,7 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 
 func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags) (err error) {
 	if flags.asJSON {
-		err = codec.WriteLine(stdout(), ended)
+		err = codec.WriteLine(stdout(), p.forPrinting(ended, flags))
 	} else {
 		err = p.printRun(ctx, ended)
 	}

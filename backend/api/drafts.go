@@ -88,5 +88,5 @@ func (s *Server) subject(ctx context.Context, of Draft) (preview.Subject, error)
 	if err != nil {
 		return preview.Subject{}, err
 	}
-	return preview.Of(s.Store, draft, of.Step, run.Today())
+	return preview.Of(s.Store, s.Domain.Labels(), draft, of.Step, run.Today())
 }

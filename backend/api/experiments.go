@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"iter"
 	"strings"
 
 	"turnout/backend/experiment"
@@ -29,7 +30,7 @@ type NewExperiment struct {
 type InlinePersona struct {
 	ID     string         `json:"id,omitempty" doc:"A hash of the text, if absent"`
 	Text   string         `json:"text"`
-	Labels *persona.Facts `json:"labels,omitempty"`
+	Labels persona.Labels `json:"labels,omitempty"`
 }
 
 func (s *Server) experimentRoutes() {
@@ -100,7 +101,7 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 		return spec, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
 	}
 	if asked.Set == "" {
-		spec.Personas = asked.inlinePersonas
+		spec.Personas = inlinePersonas(asked.Personas, s.Domain.Labels())
 	}
 	for _, named := range asked.Pipelines {
 		name, model, _ := strings.Cut(named, "@")
@@ -113,19 +114,31 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 	return spec, nil
 }
 
-func (e NewExperiment) inlinePersonas(yield func(persona.Persona, error) bool) {
-	taken := map[string]bool{}
-	for i, given := range e.Personas {
-		who, err := persona.New(given.Text)
-		who.ID, who.Known = cmp.Or(given.ID, who.ID), given.Labels
-		if err != nil {
-			err = fault.New(fault.Invalid, "persona %d: %w", i+1, err)
-		} else if taken[who.ID] {
-			err = fault.New(fault.Invalid,
-				"persona %d has the id, or the text, of an earlier one; use repeats to run a persona twice", i+1)
-		}
-		if taken[who.ID] = true; !yield(who, err) {
-			return
+func inlinePersonas(given []InlinePersona, fixed persona.FixedLabels) iter.Seq2[persona.Persona, error] {
+	return func(yield func(persona.Persona, error) bool) {
+		taken := map[string]bool{}
+		for i, inline := range given {
+			who, err := inline.persona(fixed)
+			if err != nil {
+				err = fault.New(fault.Invalid, "persona %d: %w", i+1, err)
+			} else if taken[who.ID] {
+				err = fault.New(fault.Invalid,
+					"persona %d has the id, or the text, of an earlier one; use repeats to run a persona twice", i+1)
+			}
+			taken[who.ID] = true
+			if !yield(who, err) {
+				return
+			}
 		}
 	}
+}
+
+func (given InlinePersona) persona(fixed persona.FixedLabels) (persona.Persona, error) {
+	who, err := persona.New(given.Text)
+	if err != nil {
+		return who, err
+	}
+	who.ID = cmp.Or(given.ID, who.ID)
+	who.Labels, err = fixed.Check(given.Labels)
+	return who, err
 }

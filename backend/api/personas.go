@@ -44,14 +44,19 @@ type Tagging struct {
 
 // Added says how many personas a set gained.
 type Added struct {
-	Set   string `json:"set"`
-	Added int    `json:"added" doc:"Leaves out those that the set had already"`
+	Set string `json:"set"`
+	persona.Additions
 }
 
 type personasFile struct {
-	File    string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
-	Set     string `query:"set" doc:"Named after the file, if absent"`
-	RawBody []byte
+	File       string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
+	Set        string `query:"set" doc:"Named after the file, if absent"`
+	TextColumn string `query:"text_column" doc:"The column or key that holds the text; text, if absent"`
+	RawBody    []byte
+}
+
+func (s *Server) readingOptions(file *personasFile) persona.Options {
+	return persona.Options{Fixed: s.Domain.Labels(), TextColumn: file.TextColumn}
 }
 
 func (s *Server) personaRoutes() {
@@ -71,7 +76,7 @@ func (s *Server) personaRoutes() {
 		})
 	Handle(s, "POST /api/personas", "Add a persona to a set",
 		func(ctx context.Context, in *withBody[NewPersona]) (Added, error) {
-			member, err := in.Body.Member()
+			member, err := in.Body.Member(s.Domain.Labels())
 			if err != nil {
 				return Added{}, err
 			}
@@ -82,7 +87,7 @@ func (s *Server) personaRoutes() {
 		Body persona.Draft
 	}
 	act(s, "PUT /api/personas/{key}", "Edit a persona", func(ctx context.Context, in *edit) error {
-		member, err := in.Body.Member()
+		member, err := in.Body.Member(s.Domain.Labels())
 		if err != nil {
 			return err
 		}
@@ -107,11 +112,11 @@ func (s *Server) personaRoutes() {
 func (s *Server) personaSourceRoutes() {
 	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give",
 		func(_ context.Context, in *personasFile) (persona.Preview, error) {
-			return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody)), nil
+			return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in)), nil
 		})
 	upload(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none",
 		func(ctx context.Context, in *personasFile) (Added, error) {
-			members, err := persona.Gather(persona.Read(in.File, bytes.NewReader(in.RawBody)))
+			members, _, err := persona.ReadMembers(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in))
 			if err != nil {
 				return Added{}, err
 			}
@@ -135,7 +140,7 @@ func (s *Server) personaSetRoutes() {
 	}
 	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file",
 		func(ctx context.Context, in *file) (*download.File, error) {
-			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format,
+			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format, s.Domain.Labels(),
 				s.Store.PersonaSet(ctx, in.Name))
 		})
 	type change struct {

@@ -15,7 +15,7 @@ import (
 type NewRun struct {
 	Text      string         `json:"text" doc:"The persona"`
 	PersonaID string         `json:"persona_id,omitempty" doc:"A hash of the text, if absent"`
-	Labels    *persona.Facts `json:"labels,omitempty"`
+	Labels    persona.Labels `json:"labels,omitempty"`
 	Pipeline  string         `json:"pipeline,omitempty" doc:"hierarchical, if absent"`
 	Model     string         `json:"model,omitempty" doc:"The default model, if absent"`
 	BudgetUSD *float64       `json:"budget_usd,omitempty"`
@@ -94,11 +94,10 @@ func (s *Server) pin(ctx context.Context, pipelineName, model string) (*run.Pinn
 }
 
 func (s *Server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
-	who, err := persona.New(order.Text)
+	who, err := InlinePersona{ID: order.PersonaID, Text: order.Text, Labels: order.Labels}.persona(s.Domain.Labels())
 	if err != nil {
 		return nil, err
 	}
-	who.ID, who.Known = cmp.Or(order.PersonaID, who.ID), order.Labels
 	pinned, err := s.pin(ctx, order.Pipeline, order.Model)
 	if err != nil {
 		return nil, err

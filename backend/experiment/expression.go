@@ -72,7 +72,7 @@ func valuesOf(r *run.Run) (map[string]any, error) {
 	named := map[string]any{
 		pipeline.PersonaVariable: r.Persona.Text, resultVariable: r.Result,
 		runVariable: map[string]any{
-			"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Known, "seconds": r.Seconds, "skipped": r.Skipped,
+			"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Labels, "seconds": r.Seconds, "skipped": r.Skipped,
 		},
 	}
 	for _, output := range r.Outputs {

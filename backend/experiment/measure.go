@@ -28,13 +28,28 @@ var BuiltInMeasures = []string{
 
 // Measure is one of the user's own.
 type Measure struct {
-	Name          string `json:"name"`
-	Kind          string `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
-	Expression    string `json:"expression,omitempty"`
-	LowerIsBetter bool   `json:"lower_is_better,omitempty"`
-	Rubric        string `json:"rubric,omitempty" doc:"What a judge decides by"`
-	Model         string `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
-	Pin           string `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
+	Name          string   `json:"name"`
+	Kind          string   `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
+	Expression    string   `json:"expression,omitempty"`
+	LowerIsBetter bool     `json:"lower_is_better,omitempty"`
+	Rubric        string   `json:"rubric,omitempty" doc:"What a judge decides by"`
+	Model         string   `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
+	Pin           string   `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
+	Labels        []string `json:"labels,omitempty" readOnly:"true" doc:"The labels that it reads, which therefore go into exports"`
+}
+
+// SameAs reports whether two measures give the same values.
+func (m Measure) SameAs(other Measure) bool {
+	return m.Name == other.Name && m.Kind == other.Kind && m.Expression == other.Expression &&
+		m.LowerIsBetter == other.LowerIsBetter && m.Rubric == other.Rubric && m.Model == other.Model && m.Pin == other.Pin
+}
+
+// LabelsRead returns the names of the labels that the experiment's measures read.
+func (d *Design) LabelsRead() (names []string) {
+	for _, m := range d.Measures {
+		names = append(names, m.Labels...)
+	}
+	return names
 }
 
 // Scores are one run's values of the user's measures, by name. Nil is unknown.

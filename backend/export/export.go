@@ -15,6 +15,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/inorder"
+	"turnout/backend/persona"
 	"turnout/backend/report"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
@@ -25,6 +26,7 @@ type Store interface {
 	comparison.Store
 	RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
 	ExportRun(ctx context.Context, id string) (*Run, error)
+	RunLabels(ctx context.Context, runIDs []string) (map[string][]string, error)
 	PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]string, error)
 	Experiments(ctx context.Context) ([]experiment.Experiment, error)
 	ExportExperiment(ctx context.Context, id string) (*Experiment, error)
@@ -32,10 +34,11 @@ type Store interface {
 
 // Order says what to export, and how.
 type Order struct {
-	Format string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent: csv with a table, svg with a chart, or else json"`
-	Table  string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file; runs, if absent"`
-	Chart  string   `query:"chart" doc:"The chart of an SVG file; differences, if absent"`
-	IDs    []string `query:"ids" doc:"Runs and experiments. Without them: every run that the filter selects, whatever its limit"`
+	Format    string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent: csv with a table, svg with a chart, or else json"`
+	Table     string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file; runs, if absent"`
+	Chart     string   `query:"chart" doc:"The chart of an SVG file; differences, if absent"`
+	IDs       []string `query:"ids" doc:"Runs and experiments. Without them: every run that the filter selects, whatever its limit"`
+	AllLabels bool     `query:"all_labels" doc:"Include the labels that no measure reads; they may hold personal data"`
 	run.Filter
 	comparison.Options
 }
@@ -46,6 +49,8 @@ type Export struct {
 	store       Store
 	runs        []string
 	experiments []string
+	fixedLabels persona.FixedLabels
+	labelsRead  map[string][]string // by experiment: the labels that its measures read
 }
 
 const linesType = "application/jsonl"
@@ -89,8 +94,11 @@ func Select(ctx context.Context, store Store, order Order) (*download.File, erro
 	if err != nil {
 		return nil, err
 	}
-	format, e := formats[at], &Export{Order: order, store: store}
+	format, e := formats[at], &Export{Order: order, store: store, fixedLabels: store.Domain().Labels()}
 	if err := e.find(ctx, order.IDs, order.Filter); err != nil {
+		return nil, err
+	}
+	if err := e.findLabelsRead(ctx); err != nil {
 		return nil, err
 	}
 	name := []string{"turnout", "runs", order.Table, order.Chart}
@@ -198,6 +206,7 @@ func eachChunk[T any](ctx context.Context, e *Export, shape func([]*Run) (T, err
 			if runs[i], err = e.store.ExportRun(reading, id); err != nil {
 				return none, err
 			}
+			runs[i].Persona = e.withSharedLabels(runs[i].Persona, runs[i].Experiment)
 		}
 		return shape(runs)
 	}, take)

@@ -27,6 +27,9 @@ func (e *Export) background(ctx context.Context) (*Background, error) {
 		if b.Experiments[i], err = e.store.ExportExperiment(ctx, id); err != nil {
 			return nil, err
 		}
+		for j, waiting := range b.Experiments[i].NotRun {
+			b.Experiments[i].NotRun[j].Persona = e.withSharedLabels(waiting.Persona, id)
+		}
 	}
 	return b, nil
 }

@@ -20,19 +20,22 @@ import (
 func PersonaFormats() []string { return []string{"jsonl", "csv", "xlsx"} }
 
 // Personas returns a personas file, which persona.Read gives back as it was. The name is without its ending.
-func Personas(name, format string, personas iter.Seq2[persona.Persona, error]) (*download.File, error) {
+// For a table, the personas are read twice: first to find its columns.
+func Personas(
+	name, format string, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error],
+) (*download.File, error) {
 	names := PersonaFormats()
 	at, err := choose("format for personas", cmp.Or(format, names[0]), names)
 	if err != nil {
 		return nil, err
 	}
-	write := []func(io.Writer, iter.Seq2[persona.Persona, error]) error{
+	write := []func(io.Writer, persona.FixedLabels, iter.Seq2[persona.Persona, error]) error{
 		writePersonaLines, writePersonaCSV, writePersonaWorkbook,
 	}[at]
 	return &download.File{Name: name + "." + names[at],
 		MediaType: []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at],
 		Write: func(_ context.Context, w io.Writer) error {
-			return write(w, personas)
+			return write(w, fixed, personas)
 		}}, nil
 }
 
@@ -48,20 +51,36 @@ func eachPersona(personas iter.Seq2[persona.Persona, error], write func(persona.
 	return nil
 }
 
-func personaColumns() []string { return slices.Concat([]string{"id", "text"}, persona.FactNames) }
-
-// personaRow rounds to cents, since a personas file may not hold a number such as 85.125, which could mean thousands.
-func personaRow(p persona.Persona) []any {
-	row := append([]any{p.ID, p.Text}, p.Known.Values()...)
-	for i, cell := range row {
-		if number, ok := cell.(*float64); ok && number != nil {
-			row[i] = math.Round(*number*100) / 100
-		}
-	}
-	return row
+// personaTable lays personas out in columns: the id, the text, the fixed labels, and then the open ones.
+type personaTable struct {
+	headers     []string
+	fixed, open []string
 }
 
-func writePersonaLines(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
+func newPersonaTable(fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error]) (personaTable, error) {
+	survey := persona.Survey{}
+	err := eachPersona(survey.Watch(personas), func(persona.Persona) error { return nil })
+	table := personaTable{fixed: fixed.Names(), open: slices.DeleteFunc(survey.Names(), fixed.Has)}
+	table.headers = append([]string{"id", "text"}, table.fixed...)
+	for _, name := range table.open {
+		table.headers = append(table.headers, survey.Header(name))
+	}
+	return table, err
+}
+
+// row rounds fixed labels to two decimals, because the reader refuses an amount such as 85.125, which could
+// mean thousands.
+func (t personaTable) row(p persona.Persona) []any {
+	fixed := labelCells(p.Labels, t.fixed)
+	for i, cell := range fixed {
+		if number, ok := cell.(float64); ok {
+			fixed[i] = math.Round(number*100) / 100
+		}
+	}
+	return slices.Concat([]any{p.ID, p.Text}, fixed, labelCells(p.Labels, t.open))
+}
+
+func writePersonaLines(w io.Writer, _ persona.FixedLabels, personas iter.Seq2[persona.Persona, error]) error {
 	buffered := bufio.NewWriter(w)
 	if err := eachPersona(personas, func(p persona.Persona) error { return codec.WriteLine(buffered, p) }); err != nil {
 		return err
@@ -69,26 +88,41 @@ func writePersonaLines(w io.Writer, personas iter.Seq2[persona.Persona, error]) 
 	return buffered.Flush()
 }
 
-func writePersonaCSV(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
-	file := spreadsheet.NewCSV(w, personaColumns())
-	if err := eachPersona(personas, func(p persona.Persona) error { return file.Add(personaRow(p)) }); err != nil {
+func writePersonaCSV(w io.Writer, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error]) error {
+	columns, err := newPersonaTable(fixed, personas)
+	if err != nil {
+		return err
+	}
+	file := spreadsheet.NewCSV(w, columns.headers)
+	if err := eachPersona(personas, func(p persona.Persona) error { return file.Add(columns.row(p)) }); err != nil {
 		return err
 	}
 	return file.Close()
 }
 
-func writePersonaWorkbook(w io.Writer, personas iter.Seq2[persona.Persona, error]) error {
+func writePersonaWorkbook(w io.Writer, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error]) error {
+	columns, err := newPersonaTable(fixed, personas)
+	if err != nil {
+		return err
+	}
 	return spreadsheet.WriteWorkbook(w, func(book *spreadsheet.Workbook) error {
-		table, err := book.NewSheet("personas", personaColumns())
+		table, err := book.NewSheet("personas", columns.headers)
 		if err != nil {
 			return err
 		}
 		return eachPersona(personas, func(p persona.Persona) error {
-			if !spreadsheet.Fits(p.Text) {
+			row := columns.row(p)
+			if slices.ContainsFunc(row, isTooLongForExcel) {
 				return fault.New(fault.Invalid,
-					"persona %q is longer than an Excel cell may be; save the personas as CSV or JSON Lines", p.ID)
+					"persona %q, or one of its labels, is longer than an Excel cell may be; "+
+						"save the personas as CSV or JSON Lines", p.ID)
 			}
-			return table.Add(personaRow(p))
+			return table.Add(row)
 		})
 	})
+}
+
+func isTooLongForExcel(cell any) bool {
+	text, _ := cell.(string)
+	return !spreadsheet.Fits(text)
 }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/export"
+	"turnout/backend/finance/facts"
 	"turnout/backend/persona"
 	_ "turnout/backend/seeded"
 )
@@ -20,20 +21,25 @@ func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var set []persona.Persona
 		for i := range rapid.IntRange(1, 3).Draw(t, "count") {
+			labels := facts.Facts{
+				CashSavings: rapid.Ptr(rapid.Float64Range(0, 1e7), true).Draw(t, "cash"),
+				GigWorker:   rapid.Ptr(rapid.Bool(), true).Draw(t, "gig"),
+			}.AsLabels()
+			labels["code"] = rapid.SampledFrom([]any{nil, "007", "12", "1.5", "yes", "NA", "unknown", "=x"}).Draw(t, "code")
+			labels["text"] = strings.Join(pieces.Draw(t, "label"), "")
+			labels["Score"] = rapid.SampledFrom([]any{nil, 0.0, 1.0, -3.0, 1.234, 1e-7, 85000.0}).Draw(t, "score")
+			labels["is urgent"] = rapid.SampledFrom([]any{nil, true, false}).Draw(t, "urgent")
 			member, err := persona.Draft{
-				ID:   rapid.SampledFrom([]string{"", "=", "'=", "-", "00"}).Draw(t, "id") + string(rune('1'+i)),
-				Text: strings.Join(pieces.Draw(t, "start"), "") + "I rent." + strings.Join(pieces.Draw(t, "end"), ""),
-				Known: &persona.Facts{
-					CashSavings: rapid.Ptr(rapid.Float64Range(0, 1e7), true).Draw(t, "cash"),
-					GigWorker:   rapid.Ptr(rapid.Bool(), true).Draw(t, "gig"),
-				},
-			}.Member()
+				ID:     rapid.SampledFrom([]string{"", "=", "'=", "-", "00"}).Draw(t, "id") + string(rune('1'+i)),
+				Text:   strings.Join(pieces.Draw(t, "start"), "") + "I rent." + strings.Join(pieces.Draw(t, "end"), ""),
+				Labels: labels,
+			}.Member(facts.Labels)
 			if err != nil {
 				t.Fatal(err)
 			}
 			set = append(set, member.Persona)
 		}
-		download, err := export.Personas("set", rapid.SampledFrom(export.PersonaFormats()).Draw(t, "format"),
+		download, err := export.Personas("set", rapid.SampledFrom(export.PersonaFormats()).Draw(t, "format"), facts.Labels,
 			func(yield func(persona.Persona, error) bool) {
 				for _, p := range set {
 					yield(p, nil)
@@ -43,7 +49,7 @@ func TestPersonasComeBackFromEveryFormatAsTheyWere(t *testing.T) {
 		if err != nil || download.Write(t.Context(), &file) != nil {
 			t.Fatal("the file cannot be written", err)
 		}
-		read, err := persona.Gather(persona.Read(download.Name, &file))
+		read, err := persona.Gather(persona.Read(download.Name, &file, persona.Options{Fixed: facts.Labels}))
 		if err != nil || len(read) != len(set) {
 			t.Fatalf("%d of %d were read: %v", len(read), len(set), err)
 		}

@@ -19,13 +19,16 @@ const differenceColumns = "experiment baseline pipeline measure among personas u
 
 // Tables names the tables that CSV and Excel files hold.
 func Tables() (names []string) {
-	for _, t := range tables(run.AuditFormat{}) { // a domain adds columns, but no tables
+	for _, t := range tables(run.AuditFormat{}, nil, nil) { // a domain adds columns, but no tables
 		names = append(names, t.name)
 	}
 	return append(names, differencesTable)
 }
 
-func (e *Export) tables() []table { return tables(e.store.Domain().AuditFormat()) }
+func (e *Export) tables(ctx context.Context) ([]table, error) {
+	open, err := e.openLabels(ctx)
+	return tables(e.store.Domain().AuditFormat(), e.fixedLabels.Names(), open), err
+}
 
 type rowAdder interface{ Add(row []any) error }
 
@@ -62,7 +65,11 @@ func addDifferences(comparisons []*comparison.Comparison, into rowAdder) (err er
 }
 
 func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
-	for _, t := range e.tables() {
+	all, err := e.tables(ctx)
+	if err != nil {
+		return err
+	}
+	for _, t := range all {
 		if t.name == cmp.Or(e.Table, "runs") {
 			file := spreadsheet.NewCSV(w, t.columns)
 			return cmp.Or(e.fill(ctx, []table{t}, []rowAdder{file}), file.Close())
@@ -77,16 +84,20 @@ func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 }
 
 func (e *Export) writeWorkbook(ctx context.Context, w io.Writer) error {
+	all, err := e.tables(ctx)
+	if err != nil {
+		return err
+	}
 	return spreadsheet.WriteWorkbook(w, func(book *spreadsheet.Workbook) error {
 		var sheets []rowAdder
-		for _, t := range e.tables() {
+		for _, t := range all {
 			added, err := book.NewSheet(t.name, t.columns)
 			if err != nil {
 				return err
 			}
 			sheets = append(sheets, added)
 		}
-		if err := e.fill(ctx, e.tables(), sheets); err != nil {
+		if err := e.fill(ctx, all, sheets); err != nil {
 			return err
 		}
 		comparisons, err := e.comparisons(ctx)

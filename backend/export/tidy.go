@@ -10,7 +10,6 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
-	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
 )
@@ -27,13 +26,14 @@ const keyColumns = "run_id experiment pipeline persona_id repeat "
 
 const usageColumns = " calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd "
 
-func tables(audits run.AuditFormat) []table {
+// tables lists the tables of runs. The first has a column for each of the given labels.
+func tables(audits run.AuditFormat, fixed, open []string) []table {
 	named := func(columns string) []string { return strings.Fields(keyColumns + columns) }
 	return []table{
 		{"runs", named("model served_models status route skipped_steps skip_reasons" + usageColumns +
 			"seconds audit_score " + strings.Join(audits.RunColumns, " ") + " error parent " +
-			"imported created_at pin known_" +
-			strings.Join(persona.FactNames, " known_") + " persona_text"), func(r *Run) [][]any { return runRow(r, audits) }},
+			"imported created_at pin" + prefixed(" known_", fixed) + " persona_text" + prefixed(" label_", open)),
+			func(r *Run) [][]any { return runRow(r, audits, fixed, open) }},
 		{
 			"steps", named("span parent_span step kind status called reason model computed" + usageColumns +
 				"estimated_tokens seconds error"), stepRows,
@@ -61,7 +61,12 @@ func usageCells(u model.Usage) []any {
 
 func timeCell(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-func runRow(r *Run, audits run.AuditFormat) [][]any {
+// prefixed joins names, with a prefix before each.
+func prefixed(prefix string, names []string) string {
+	return strings.Join(append([]string{""}, names...), prefix)
+}
+
+func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {
 	var reasons []string
 	for _, decision := range r.RoutingDecisions {
 		if !decision.Value.Called {
@@ -79,7 +84,8 @@ func runRow(r *Run, audits run.AuditFormat) [][]any {
 			strings.Join(r.Skipped, and), strings.Join(reasons, and),
 		},
 		usageCells(r.Usage), []any{r.Seconds, r.AuditScore}, audited,
-		[]any{r.Error, r.Parent, r.Imported, timeCell(r.CreatedAt), r.Pin}, r.Persona.Known.Values(), []any{r.Persona.Text},
+		[]any{r.Error, r.Parent, r.Imported, timeCell(r.CreatedAt), r.Pin},
+		labelCells(r.Persona.Labels, fixed), []any{r.Persona.Text}, labelCells(r.Persona.Labels, open),
 	)}
 }
 

@@ -72,6 +72,9 @@ func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 	if err := persona.Check(r.Persona.Text); err != nil {
 		return fmt.Errorf("cannot be read (%w)", err)
 	}
+	if err := r.Persona.Labels.CheckValues(); err != nil {
+		return fmt.Errorf("cannot be read (%w)", err)
+	}
 	met := map[string]bool{}
 	for _, span := range r.Steps {
 		if met[span.Parent] = true; met[span.ID] { // else a walk up its parents might never end
@@ -131,7 +134,8 @@ func acceptExperiment(e *export.Experiment) (err error) {
 		return fmt.Errorf("has the impossible margin %v", e.Margin)
 	}
 	for _, seat := range e.NotRun {
-		if seat.Position < 0 || seat.Position >= e.Personas || persona.Check(seat.Persona.Text) != nil {
+		if seat.Position < 0 || seat.Position >= e.Personas || persona.Check(seat.Persona.Text) != nil ||
+			seat.Persona.Labels.CheckValues() != nil {
 			return errors.New("has a persona without a text or a position")
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/export"
 	"turnout/backend/fault"
+	"turnout/backend/persona"
 	"turnout/backend/run"
 )
 
@@ -27,12 +28,16 @@ const (
 func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 	ours := *stored
 	ours.Imported = true
-	if same, err := sameJSON(&r.Run, &ours); same || err != nil {
+	// An export may leave labels out, so a label that only one side has is no difference.
+	theirs := r.Run
+	ours.Persona.Labels = sharedLabels(stored.Persona.Labels, r.Persona.Labels)
+	theirs.Persona.Labels = sharedLabels(r.Persona.Labels, stored.Persona.Labels)
+	if same, err := sameJSON(&theirs, &ours); same || err != nil {
 		return Same, err
 	}
 	order := slices.Compare(stage(&r.Run), stage(stored))
 	isOneRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) &&
-		reflect.DeepEqual(r.Persona, stored.Persona)
+		reflect.DeepEqual(theirs.Persona, ours.Persona)
 	switch {
 	case !isOneRun || order == 0 && hasEnded(stored):
 		return Same, fault.New(fault.Conflict, "run %s differs from the run of that id which is already here; "+
@@ -41,6 +46,14 @@ func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 		return Further, nil
 	}
 	return Behind, nil
+}
+
+// sharedLabels returns those of the labels that the other side lists too.
+func sharedLabels(labels, other persona.Labels) persona.Labels {
+	return labels.Only(func(name string) bool {
+		_, listed := other[name]
+		return listed
+	})
 }
 
 func hasEnded(r *run.Run) bool { return r.Status == run.Succeeded || r.Status == run.Failed }

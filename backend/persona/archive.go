@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	// maxCells counts the empty cells before a row's last too, since the library fills them in.
+	// maxCells includes the empty cells within a row, because excelize fills them in.
 	maxCells = 50_000_000
-	// maxHeldTags bounds the parts that the library holds whole, at 30 times their
-	// size: all but the sheets. A million different texts take four million.
+	// maxHeldTags bounds the XML tags in all parts but the sheets. Excelize holds those parts in memory, at
+	// 30 times their size. A million different texts take four million tags.
 	maxHeldTags = 5_000_000
 )
 
-// checkUnpacked refuses a workbook that is small only while it is packed. What is no archive is the library's to name.
+// checkUnpacked refuses a workbook that would be too large once unpacked.
+// If the file is no ZIP archive at all, it leaves the error to excelize.
 func checkUnpacked(packed []byte) error {
 	archive, _ := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if archive == nil {
@@ -25,7 +26,8 @@ func checkUnpacked(packed []byte) error {
 	var size uint64
 	var tags tagCount
 	for _, part := range archive.File {
-		if size += min(part.UncompressedSize64, MaxFileBytes+1); size > MaxFileBytes {
+		size += min(part.UncompressedSize64, MaxFileBytes+1)
+		if size > MaxFileBytes {
 			return errFileTooLarge
 		}
 		if strings.HasPrefix(part.Name, "xl/worksheets/sheet") {
@@ -46,6 +48,7 @@ func checkUnpacked(packed []byte) error {
 	return nil
 }
 
+// tagCount is a writer that counts the XML tags written to it.
 type tagCount int
 
 func (n *tagCount) Write(xml []byte) (int, error) {

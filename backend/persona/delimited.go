@@ -6,6 +6,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"turnout/backend/inert"
@@ -14,25 +15,27 @@ import (
 // headBytes is how much of a text file is searched for a header.
 const headBytes = 64 << 10
 
-// noSeparator serves a table of one column, whose commas belong to the text.
+// noSeparator is the separator of a table of one column, whose commas belong to the text.
 const noSeparator = '\x1f'
 
-// layout is where a CSV or TSV table starts, and what parts its cells.
+// layout is where a CSV or TSV table starts, and what separates its cells.
 type layout struct {
 	header    header
 	separator rune
 }
 
-func findLayout(head string) (best layout, found bool) {
+// findLayout looks for the row and the separator that make the likeliest header.
+func (o Options) findLayout(head string) (best layout, found bool) {
+	textNames := append([]string{fold(o.textName())}, otherTextNames...)
 	lines := strings.SplitN(head, "\n", headRows+1)
 	for i, line := range lines[:min(len(lines), headRows)] {
-		if folded := fold(line); !strings.Contains(folded, "text") && !strings.Contains(folded, "persona") &&
-			!strings.Contains(folded, "description") {
+		folded := fold(line)
+		if !slices.ContainsFunc(textNames, func(name string) bool { return strings.Contains(folded, name) }) {
 			continue
 		}
 		for _, separator := range []rune{'\t', ',', ';', '|'} {
 			cells := splitLeniently([]byte(line), separator)
-			h, ok := asHeader(i+1, cells)
+			h, ok := o.asHeader(i+1, cells)
 			wider := h.line == best.header.line && h.rank() == best.header.rank() && len(cells) > len(best.header.names)
 			if ok && (h.rank() > best.header.rank() || wider) {
 				best, found = layout{h, separator}, true
@@ -57,8 +60,8 @@ func newCSV(r io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
-// splitLeniently allows stray quotes. It is given one record at a time, since on
-// a whole file an unclosed quote would swallow the personas after it.
+// splitLeniently allows stray quotes. It is given one record at a time, because in a whole file
+// an unclosed quote would swallow all the personas after it.
 func splitLeniently(record []byte, separator rune) []string {
 	reader := newCSV(bytes.NewReader(bytes.TrimRight(record, " \n")), separator)
 	reader.LazyQuotes = true
@@ -66,8 +69,9 @@ func splitLeniently(record []byte, separator rune) []string {
 	return cells
 }
 
-func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
-	if err := l.header.check(); err != nil {
+func (f *fileReader) readDelimited(text *bufio.Reader, l layout) error {
+	f.separator = l.separator
+	if err := f.useHeader(&l.header); err != nil {
 		return err
 	}
 	for range l.header.line {
@@ -77,7 +81,7 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 			return err
 		}
 	}
-	read := trail{text: text, lines: l.header.line}
+	read := positionReader{text: text, lines: l.header.line}
 	reader, width := newCSV(&read, l.separator), 0
 	for {
 		cells, err := reader.Read()
@@ -92,8 +96,10 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 		var line int
 		if isBroken {
 			line = l.header.line + broken.StartLine
-			if cells = mend(record, broken, l.separator); cells == nil {
-				return errorAt(line, `a quote in %s is not closed at the end of its cell; put the cell in quotes, and write "" for each quote inside it`, excerpt(trim(string(record))))
+			cells = repairQuotes(record, broken, l.separator)
+			if cells == nil {
+				return errorAt(line, `a quote in %s is not closed at the end of its cell; put the cell in quotes, `+
+					`and write "" for each quote inside it`, excerpt(trim(string(record))))
 			}
 		} else {
 			line, _ = reader.FieldPos(0)
@@ -115,7 +121,7 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 		}
 		e, err := l.header.entry(line, cells)
 		if err == nil {
-			err = emit(e)
+			err = f.add(e)
 		}
 		if err != nil {
 			return err
@@ -123,9 +129,9 @@ func readDelimited(text *bufio.Reader, l layout, emit func(entry) error) error {
 	}
 }
 
-// mend reads a record whose quotes break the standard but leave no doubt: a quote
-// within an unquoted cell, or spaces after the last closing quote. Else it gives nil.
-func mend(record []byte, broken *csv.ParseError, separator rune) []string {
+// repairQuotes reads a record whose quotes break the standard but leave no doubt: a quote within
+// an unquoted cell, or spaces after the last closing quote. For any other record it returns nil.
+func repairQuotes(record []byte, broken *csv.ParseError, separator rune) []string {
 	if errors.Is(broken, csv.ErrBareQuote) {
 		return splitLeniently(record, separator)
 	}
@@ -136,8 +142,8 @@ func mend(record []byte, broken *csv.ParseError, separator rune) []string {
 	return cells
 }
 
-// fits refuses a row that an unquoted separator or line break has put out of
-// step. Empty cells may be left off its end, or added as on the first row.
+// fits is false for a row whose cells have been shifted by an unquoted separator or line break.
+// A row may lack empty cells at its end, and may have as many extra empty cells as the first row has.
 func (l layout) fits(cells []string, firstWidth int) bool {
 	width := len(l.header.names)
 	if len(cells) <= width {

@@ -2,8 +2,6 @@ package persona
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -14,95 +12,103 @@ const maxIDBytes = 200
 type entry struct {
 	line     int
 	id, text string
-	facts    Facts
+	fixed    Labels // nil for one that is given as unknown
+	open     []openValue
 }
 
-// field is a column or key that is read. The zero field is any other.
-type field string
+// openValue is an entry's value of an open label.
+type openValue struct {
+	column *column // nil if the file has more labels than the limit
+	text   string
+	kind   Kind
+}
+
+// role is what a column or key holds.
+type role int
 
 const (
-	idField         field = "id"
-	textField       field = "text"
-	ageField        field = "age"
-	incomeField     field = "annualgrossincome"
-	gigField        field = "gigworker"
-	fireField       field = "firegoal"
-	cashField       field = "cashsavings"
-	debtField       field = "totaldebt"
-	dependentsField field = "dependents"
+	unnamed role = iota // a column without a header, such as the row numbers that pandas writes
+	idRole
+	textRole
+	fixedRole
+	openRole
 )
 
-// fold drops what varies in how people write a name: case, spaces and punctuation.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+// field is the meaning of a column or key.
+type field struct {
+	role  role
+	fixed *FixedLabel // for fixedRole
 }
 
-// fieldNamed also returns the unit in a name such as "Cash savings (USD)".
-func fieldNamed(name string) (f field, unit string) {
-	if at := strings.IndexAny(name, "(["); at > 0 {
-		name, unit = name[:at], name[at:]
+// isSingle reports a field that a persona may have only once.
+func (f field) isSingle() bool { return f.role == idRole || f.role == textRole || f.role == fixedRole }
+
+// fieldNamed says what a header or key stands for.
+func (o Options) fieldNamed(header string) field {
+	header = trim(header)
+	name, _ := cutUnit(header)
+	name = strings.TrimPrefix(fold(name), "persona")
+	switch {
+	case header == "":
+		return field{role: unnamed}
+	case o.TextColumn == "" && name == "text", SameName(header, trim(o.TextColumn)):
+		return field{role: textRole}
+	case name == "id":
+		return field{role: idRole}
 	}
-	name = fold(name)
-	for _, prefix := range []string{"persona", "labels", "label", "known"} {
-		name = strings.TrimPrefix(name, prefix)
-	}
-	switch f := field(strings.Replace(name, "dependants", "dependents", 1)); f {
-	case idField, textField, ageField, incomeField, gigField, fireField, cashField, debtField, dependentsField:
-		return f, unit
-	}
-	return "", ""
+	return o.labelNamed(header)
 }
 
-// checkUnit refuses a unit, such as thousands or euros, that changes what an amount means.
-func checkUnit(f field, unit string) error {
-	isAmount := f == incomeField || f == cashField || f == debtField || f == ageField
-	plain := []string{"", "us", "usd", "inusd", "dollars", "year", "years", "yrs", "peryear", "usdyear", "optional"}
-	if isAmount && (!slices.Contains(plain, fold(unit)) || strings.ContainsAny(unit, "€£¥₹%")) {
-		return fmt.Errorf("the unit %s is not known; give years and whole US dollars, and take the unit out of the name",
-			excerpt(unit))
+func (o Options) labelNamed(header string) field {
+	if fixed := o.Fixed.find(header); fixed != nil {
+		return field{fixedRole, fixed}
+	}
+	return field{role: openRole}
+}
+
+// set reads the entry's id, its text or a fixed label. Its error completes a sentence that starts with the value.
+func (e *entry) set(f field, value string) error {
+	value = trim(value)
+	switch f.role {
+	case idRole:
+		return e.setID(value)
+	case textRole:
+		return e.setText(value)
+	case fixedRole:
+		return e.setFixed(f.fixed, value)
 	}
 	return nil
 }
 
-// set reads one value into the entry.
-func (e *entry) set(f field, value string) (err error) {
-	value = trim(value)
-	if isMissing(value) {
-		if f == textField && value != "" {
-			return errors.New("describes no household; write the text, or delete the persona")
-		}
-		return nil
+func (e *entry) setID(id string) error {
+	if len(id) > maxIDBytes || strings.ContainsFunc(id, unicode.IsControl) {
+		return errors.New("is no id; use one line of at most 200 bytes")
 	}
-	switch f {
-	case idField:
-		if len(value) > maxIDBytes || strings.ContainsFunc(value, unicode.IsControl) {
-			return errors.New("is no id; use one line of at most 200 bytes")
-		}
-		e.id = value
-	case textField:
-		if isSheetError(value) {
-			return errors.New("is a spreadsheet's error; repair the formula")
-		}
-		e.text = value
-	case ageField:
-		e.facts.Age, err = parseAge(value)
-	case incomeField:
-		e.facts.AnnualGrossIncome, err = parseMoney(value)
-	case cashField:
-		e.facts.CashSavings, err = parseMoney(value)
-	case debtField:
-		e.facts.TotalDebt, err = parseMoney(value)
-	case dependentsField:
-		e.facts.Dependents, err = parseCount(value)
-	case gigField:
-		e.facts.GigWorker, err = parseYesNo(value)
-	case fireField:
-		e.facts.FireGoal, err = parseYesNo(value)
+	if !isMissing(id) {
+		e.id = id
 	}
-	return err
+	return nil
+}
+
+func (e *entry) setText(text string) error {
+	switch {
+	case text != "" && isMissing(text):
+		return errors.New("stands for a missing value; write the text, or delete the persona")
+	case isSheetError(text):
+		return errors.New("is a spreadsheet's error; repair the formula")
+	}
+	e.text = text
+	return nil
+}
+
+func (e *entry) setFixed(label *FixedLabel, written string) error {
+	value, err := label.read(written)
+	if err != nil {
+		return err
+	}
+	if e.fixed == nil {
+		e.fixed = Labels{}
+	}
+	e.fixed[label.Name] = value
+	return nil
 }

@@ -18,15 +18,20 @@ func looksLikeJSON(head []byte) bool {
 // jsonFile reads JSON and JSON Lines alike: personas one after another, in a
 // list, or in a list under "personas". A persona is an object, or its text alone.
 type jsonFile struct {
-	decoder *json.Decoder
-	read    trail
-	emit    func(entry) error
+	decoder  *json.Decoder
+	position positionReader
+	*fileReader
 }
 
-func readJSON(text io.Reader, emit func(entry) error) error {
-	f := &jsonFile{read: trail{text: text}, emit: emit}
-	f.decoder = json.NewDecoder(&f.read)
-	f.decoder.UseNumber()
+func (f *fileReader) readJSON(text io.Reader) error {
+	file := &jsonFile{position: positionReader{text: text}, fileReader: f}
+	file.decoder = json.NewDecoder(&file.position)
+	file.decoder.UseNumber()
+	return file.personas()
+}
+
+// personas reads values to the end of the file.
+func (f *jsonFile) personas() error {
 	for {
 		token, err := f.decoder.Token()
 		switch {
@@ -46,18 +51,18 @@ func readJSON(text io.Reader, emit func(entry) error) error {
 }
 
 func (f *jsonFile) line() int {
-	f.read.advance(f.decoder.InputOffset())
-	return f.read.line()
+	f.position.advance(f.decoder.InputOffset())
+	return f.position.line()
 }
 
-// explain gives a fault of syntax its line, and passes on any other.
+// explain adds the line to a syntax error, and returns any other error unchanged.
 func (f *jsonFile) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errorAt(f.line(), "the JSON ends before a quote or bracket is closed; the file may be cut short")
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := f.line()
-		near, _, _ := strings.Cut(trim(f.read.ahead.String()), "\n")
+		near, _, _ := strings.Cut(trim(f.position.ahead.String()), "\n")
 		return errorAt(line, "this is not valid JSON near %s (%w); check the quotes, commas and brackets",
 			excerpt(near), err)
 	}
@@ -77,12 +82,12 @@ func (f *jsonFile) list() error {
 	}
 }
 
-// persona reads the value that starts with first. An outermost object may hold the list instead.
+// persona reads the value whose first token is given. An outermost object may hold the list of personas instead.
 func (f *jsonFile) persona(first json.Token, outermost bool) error {
-	o := jsonObject{entry: entry{line: f.line()}}
+	o := jsonObject{Options: f.Options, entry: entry{line: f.line()}}
 	if text, ok := first.(string); ok {
 		o.text = text
-		return f.emit(o.entry)
+		return f.add(o.entry)
 	}
 	if first != json.Delim('{') {
 		return errorAt(o.line, `this value is no persona; write {"text": "…"}`)
@@ -110,13 +115,14 @@ func (f *jsonFile) persona(first json.Token, outermost bool) error {
 	case heldList:
 		return errorAt(o.line, `this object has both a "text" and a list of personas; keep one of them`)
 	case o.text == "":
-		return errorAt(o.line,
-			`this persona's "text" is missing or empty; describe the household under that key, or name a list "personas"`)
+		return errorAt(o.line, `this persona's %s is missing or empty; write its text under that key, `+
+			`name another key with --text-column, or name a list "personas"`, excerpt(f.textName()))
 	}
-	return f.emit(o.entry)
+	f.addOpenLabels(&o)
+	return f.add(o.entry)
 }
 
-// eachKey visits the keys of an object that has been opened; visit reads each value.
+// eachKey visits the keys of an object that has been opened. Visit must read each value.
 func eachKey(decoder *json.Decoder, visit func(key string) error) error {
 	for {
 		token, err := decoder.Token()
@@ -132,55 +138,63 @@ func eachKey(decoder *json.Decoder, visit func(key string) error) error {
 
 // jsonObject is an entry that is being read key by key.
 type jsonObject struct {
+	Options
 	entry
-	given []field
+	given      []field
+	openKeys   []string
+	openValues []json.RawMessage
 }
 
 func (o *jsonObject) add(line int, key string, value json.RawMessage) error {
 	if fold(key) != "labels" {
-		return o.addField(line, key, value)
+		return o.addField(line, key, o.fieldNamed(key), value)
 	}
 	labels := json.NewDecoder(bytes.NewReader(value))
-	if token, _ := labels.Token(); token == nil || token == "" {
+	token, _ := labels.Token() // the value has been parsed once already
+	if token == nil || token == "" {
 		return nil
-	} else if token != json.Delim('{') {
-		return errorAt(line, `key %s: %s is no object; write the known facts as {"age": 31}`,
+	}
+	if token != json.Delim('{') {
+		return errorAt(line, `key %s: %s is no object; write the labels as {"topic": "billing"}`,
 			excerpt(key), excerpt(string(value)))
 	}
+	line -= bytes.Count(value, []byte("\n")) // it was the line on which the object ends
+	var passed int64
 	return eachKey(labels, func(key string) error {
 		var label json.RawMessage
 		if err := labels.Decode(&label); err != nil {
 			return err
 		}
-		if f, _ := fieldNamed(key); f == idField || f == textField {
-			return nil
-		}
-		return o.addField(line-bytes.Count(value[labels.InputOffset():], []byte("\n")), key, label)
+		line += bytes.Count(value[passed:labels.InputOffset()], []byte("\n"))
+		passed = labels.InputOffset()
+		return o.addField(line, key, o.labelNamed(key), label)
 	})
 }
 
-func (o *jsonObject) addField(line int, key string, value json.RawMessage) error {
-	f, unit := fieldNamed(key)
-	if f == "" {
+func (o *jsonObject) addField(line int, key string, f field, value json.RawMessage) error {
+	if f.role == openRole {
+		o.openKeys = append(o.openKeys, key)
+		o.openValues = append(o.openValues, value)
+	}
+	if !f.isSingle() {
 		return nil
 	}
 	if slices.Contains(o.given, f) {
 		return errorAt(line, "key %s is given twice in one persona; delete one", excerpt(key))
 	}
 	o.given = append(o.given, f)
-	err, written := checkUnit(f, unit), string(value)
-	switch {
-	case err != nil:
-		return errorAt(line, "key %s: %w", excerpt(key), err)
-	case written == "null":
-	case value[0] == '"':
-		if err = json.Unmarshal(value, &written); err == nil {
-			err = o.set(f, written)
+	if f.role == fixedRole {
+		if err := f.fixed.checkHeader(key); err != nil {
+			return errorAt(line, "key %s: %w", excerpt(key), err)
 		}
-	case value[0] == '{' || value[0] == '[' || f == textField:
+	}
+	written, kind, err := scalar(value)
+	switch {
+	case err != nil || f.role == textRole && kind != Text && written != "":
+		written = string(value)
 		err = errors.New(`is of the wrong kind; write each persona as {"id": "a1", "text": "…", "labels": {"age": 31}}`)
-	case f != idField && ambiguousPoint().MatchString(written):
-		err = o.set(f, written+"0") // in a JSON number, a point can only be decimal
+	case f.role == fixedRole && kind == Number && ambiguousPoint.MatchString(written):
+		err = o.set(f, written+"0") // in a JSON number, a point can only be a decimal point
 	default:
 		err = o.set(f, written)
 	}
@@ -188,4 +202,32 @@ func (o *jsonObject) addField(line int, key string, value json.RawMessage) error
 		return errorAt(line, "key %s: %s %w", excerpt(key), excerpt(written), err)
 	}
 	return nil
+}
+
+// addOpenLabels waits until an object is known to be a persona, since the keys beside a list of personas are no labels.
+func (f *jsonFile) addOpenLabels(o *jsonObject) {
+	for i, c := range f.columnsFor(o.openKeys) {
+		written, kind, err := scalar(o.openValues[i])
+		if err == nil {
+			o.open = append(o.open, openValue{c, written, kind})
+		} else if c != nil {
+			c.leaveOut(o.line, err)
+		}
+	}
+}
+
+// scalar returns a JSON value as a table's cell would hold it, with its kind. Null is an empty cell.
+func scalar(value json.RawMessage) (written string, kind Kind, err error) {
+	switch value[0] {
+	case 'n':
+		return "", "", nil
+	case '{', '[':
+		return "", "", errNotALabel
+	case 't', 'f':
+		return string(value), YesNo, nil
+	case '"':
+		err := json.Unmarshal(value, &written)
+		return written, Text, err
+	}
+	return string(value), Number, nil
 }

@@ -8,12 +8,12 @@ import (
 	"unicode/utf8"
 )
 
-// fewestWords is the length under which a line is likelier a title or a detail than a persona.
+// fewestWords is the length under which a line is more likely a title or a detail than a persona.
 const fewestWords = 5
 
-// readProse reads a text file. Lines of --- part its personas; without them,
-// empty lines do; without those, each line is one. Only the first is certain, so
-// under the others a piece that looks like part of a persona, or like several, is refused.
+// readProse reads a text file. Its personas are separated by lines of ---, or failing those by empty lines,
+// or failing those by line ends. Only --- leaves no doubt. So with the other two, a piece is refused
+// if it looks like part of a persona, or like several.
 func readProse(r io.Reader, emit func(entry) error) error {
 	var file strings.Builder
 	if _, err := io.Copy(&file, r); err != nil {
@@ -21,19 +21,19 @@ func readProse(r io.Reader, emit func(entry) error) error {
 	}
 	text := file.String()
 	isEmpty := func(line string) bool { return trim(line) == "" }
-	pieces, doubt := split(text, isRule), func(string) bool { return false }
+	pieces, isDoubtful := split(text, isDivider), func(string) bool { return false }
 	switch {
-	case hasLine(text, isRule):
+	case hasLine(text, isDivider):
 	case hasLine(trim(text), isEmpty):
-		pieces, doubt = split(text, isEmpty), func(piece string) bool { return isFragment(piece) || isList(piece) }
+		pieces, isDoubtful = split(text, isEmpty), func(piece string) bool { return isFragment(piece) || isList(piece) }
 	case strings.Contains(trim(text), "\n"):
-		pieces, doubt = eachLine(text), func(line string) bool { return isFragment(line) || isBullet(line) }
+		pieces, isDoubtful = eachLine(text), func(line string) bool { return isFragment(line) || isBullet(line) }
 		if isWrapped(text) {
-			doubt = func(string) bool { return true }
+			isDoubtful = func(string) bool { return true }
 		}
 	}
 	for e := range pieces {
-		if doubt(e.text) {
+		if isDoubtful(e.text) {
 			return errorAt(e.line,
 				"it is not clear whether %s is one whole persona; put a line of --- after each persona, and delete any title",
 				excerpt(e.text))
@@ -45,7 +45,7 @@ func readProse(r io.Reader, emit func(entry) error) error {
 	return nil
 }
 
-func isRule(line string) bool {
+func isDivider(line string) bool {
 	line = trim(line)
 	return len(line) >= 3 && strings.Trim(line, "-") == ""
 }
@@ -59,13 +59,13 @@ func hasLine(text string, matches func(string) bool) bool {
 	return false
 }
 
-// split yields what stands between the lines that part, each with its first line.
-func split(text string, parts func(line string) bool) iter.Seq[entry] {
+// split yields the pieces between the separating lines, each with the number of its first line.
+func split(text string, separates func(line string) bool) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		var number, first, start, end int
 		for line := range strings.Lines(text) {
 			number++
-			if parts(line) {
+			if separates(line) {
 				if first > 0 && !yield(entry{line: first, text: trim(text[start:end])}) {
 					return
 				}
@@ -85,7 +85,8 @@ func eachLine(text string) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		number := 0
 		for line := range strings.Lines(text) {
-			if number++; trim(line) != "" && !yield(entry{line: number, text: trim(line)}) {
+			number++
+			if trim(line) != "" && !yield(entry{line: number, text: trim(line)}) {
 				return
 			}
 		}
@@ -108,7 +109,7 @@ func isList(piece string) bool {
 func isWrapped(text string) bool {
 	open := false
 	for line := range strings.Lines(trim(text)) {
-		if open && (startsLow(line) || isBullet(trim(line))) {
+		if open && (startsLowerCase(line) || isBullet(trim(line))) {
 			return true
 		}
 		open = !endsSentence(line)
@@ -120,7 +121,7 @@ func isBullet(line string) bool {
 	return strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "•")
 }
 
-func startsLow(line string) bool {
+func startsLowerCase(line string) bool {
 	first, _ := utf8.DecodeRuneInString(trim(line))
 	return unicode.IsLower(first)
 }

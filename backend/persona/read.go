@@ -3,6 +3,7 @@ package persona
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -23,52 +24,37 @@ var (
 	errEnough       = errors.New("the caller needs no more personas")
 )
 
-// Read yields the personas of a file, whose name gives its format. Their ids are
-// unique. An error ends the sequence, and may follow good personas: a caller
-// that wants all or nothing reads to the end before it acts.
-func Read(name string, r io.Reader) iter.Seq2[Persona, error] {
-	return read(name, r, refuseCopy)
+// Options say how to read a personas file.
+type Options struct {
+	// Fixed are the labels whose types the domain fixes.
+	Fixed FixedLabels
+	// TextColumn names the column or key that holds the text, if that is not "text".
+	TextColumn string
+	// KeepCopies lets a text come more than once. That suits personas that are only run, and never compared.
+	KeepCopies bool
+	// OnLabels, if it is set, is told how the labels were read, once the reading has ended.
+	OnLabels func([]LabelColumn)
 }
 
-// ReadBatch is Read for personas that are only run, and never compared: a text may come again.
-func ReadBatch(name string, r io.Reader) iter.Seq2[Persona, error] {
-	return read(name, r, numberCopy)
-}
+func (o Options) textName() string { return cmp.Or(o.TextColumn, "text") }
 
-// copyRule gives the id of a text that an earlier line has too, where one of the two has no id.
-type copyRule func(p Persona, line, firstLine, place int) (string, error)
-
-func refuseCopy(p Persona, line, firstLine, _ int) (string, error) {
-	return "", errorAt(line, "the text %s is also on line %d, and a copy is not a second persona; "+
-		"delete one and use repeats, or give each its own id to keep both", excerpt(p.Text), firstLine)
-}
-
-func numberCopy(p Persona, _, _, place int) (string, error) {
-	return fmt.Sprintf("%s-%d", p.ID, place), nil
-}
-
-func read(name string, r io.Reader, onCopy copyRule) iter.Seq2[Persona, error] {
+// Read yields the personas of a file, whose name gives its format. Their ids are unique.
+// An error ends the sequence, and may follow good personas, so a caller that wants all or nothing
+// must read to the end before it acts.
+func Read(name string, r io.Reader, options Options) iter.Seq2[Persona, error] {
 	return func(yield func(Persona, error) bool) {
-		seen := register{ids: map[string]int{}, texts: map[string]sighting{}, onCopy: onCopy}
-		err := readFormat(name, r, func(e entry) error {
-			p, err := seen.admit(e)
-			if err == nil && !yield(p, nil) {
-				return errEnough
-			}
-			return err
-		})
-		if err == nil && len(seen.ids) == 0 {
-			err = errNoPersonas
-		}
+		file := newFileReader(options, func(p Persona) bool { return yield(p, nil) })
+		err := file.finish(file.read(name, r))
 		if located, ok := errors.AsType[*lineError](err); ok {
-			yield(Persona{}, fault.New(fault.Invalid, "%s:%d: %w", name, located.line, err))
+			yield(Persona{}, invalid("%s:%d: %w", name, located.line, err))
 		} else if err != nil && !errors.Is(err, errEnough) {
-			yield(Persona{}, fault.New(fault.Invalid, "%s: %w", name, err))
+			yield(Persona{}, invalid("%s: %w", name, err))
 		}
 	}
 }
 
-func readFormat(name string, r io.Reader, emit func(entry) error) error {
+// read chooses the file's format, and passes each entry to add.
+func (f *fileReader) read(name string, r io.Reader) error {
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > MaxFileBytes {
 			return errFileTooLarge
@@ -77,7 +63,7 @@ func readFormat(name string, r io.Reader, emit func(entry) error) error {
 	extension := strings.ToLower(filepath.Ext(name))
 	switch extension {
 	case ".xlsx", ".xlsm":
-		return readWorkbook(r, emit)
+		return f.readWorkbook(r)
 	case ".xls", ".xlsb", ".ods", ".numbers", ".doc", ".docx", ".rtf", ".pdf", ".zip", ".gz", ".yaml",
 		".yml", ".xml", ".html":
 		return fmt.Errorf("%s files cannot be read; save the personas as .xlsx, .csv, .tsv, .json, .jsonl or .txt",
@@ -92,21 +78,21 @@ func readFormat(name string, r io.Reader, emit func(entry) error) error {
 		return errNoPersonas
 	}
 	if strings.Contains(extension, "json") || looksLikeJSON(head) {
-		return readJSON(text, emit)
+		return f.readJSON(text)
 	}
-	// Excel saves a table as .txt too, so a header counts for more than the name.
-	layout, found := findLayout(string(head))
-	isTable := extension == ".csv" || extension == ".tsv"
+	// Excel can save a table as .txt, so a clear header counts for more than the file's name.
+	layout, found := f.findLayout(string(head))
+	isTable := extension == ".csv" || extension == ".tsv" || f.TextColumn != ""
 	switch {
 	case found && (isTable || layout.isCertain()):
-		return readDelimited(text, layout, emit)
+		return f.readDelimited(text, layout)
 	case isTable:
-		return errNoHeader(string(head))
+		return f.errNoHeader(string(head))
 	}
-	return readProse(text, emit)
+	return readProse(text, f.add)
 }
 
-// lineError is a fault at a line of a file, or a row of a sheet.
+// lineError is an error at a line of a file, or at a row of a sheet.
 type lineError struct {
 	line int
 	error
@@ -118,48 +104,7 @@ func errorAt(line int, format string, args ...any) error {
 	return &lineError{line, fmt.Errorf(format, args...)}
 }
 
-// register keeps the personas of one file apart.
-type register struct {
-	ids    map[string]int      // the line of each id
-	texts  map[string]sighting // the first sighting of each text, by its hash
-	bytes  int
-	onCopy copyRule
-}
-
-type sighting struct {
-	line  int
-	hasID bool
-}
-
-func (r *register) admit(e entry) (Persona, error) {
-	p, err := New(e.text)
-	if err != nil {
-		return p, &lineError{e.line, err}
-	}
-	// A workbook stores a repeated text once, so its own size is no bound.
-	if r.bytes += len(p.Text); r.bytes > MaxFileBytes {
-		return p, errFileTooLarge
-	}
-	first, repeated := r.texts[p.ID]
-	if !repeated {
-		r.texts[p.ID] = sighting{e.line, e.id != ""}
-	} else if !first.hasID || e.id == "" {
-		if p.ID, err = r.onCopy(p, e.line, first.line, len(r.ids)+1); err != nil {
-			return p, err
-		}
-	}
-	if e.id != "" {
-		p.ID = e.id
-	}
-	if line, taken := r.ids[p.ID]; taken {
-		return p, errorAt(e.line, "the id %s is also on line %d; give each persona its own id", excerpt(p.ID), line)
-	}
-	r.ids[p.ID] = e.line
-	if e.facts != (Facts{}) {
-		p.Known = new(e.facts)
-	}
-	return p, nil
-}
+func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
 
 // excerpt quotes a value for a message.
 func excerpt(value string) string {

@@ -1,4 +1,4 @@
-package persona
+package persona_test
 
 import (
 	"encoding/json"
@@ -11,10 +11,14 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/facts"
+	"turnout/backend/persona"
 )
 
-func readAll(name, content string) (set []Persona, err error) {
-	for p, err := range Read(name, strings.NewReader(content)) {
+var withFacts = persona.Options{Fixed: facts.Labels}
+
+func readAll(name, content string) (set []persona.Persona, err error) {
+	for p, err := range persona.Read(name, strings.NewReader(content), withFacts) {
 		if err != nil {
 			return set, err
 		}
@@ -23,7 +27,7 @@ func readAll(name, content string) (set []Persona, err error) {
 	return set, nil
 }
 
-func wantPersonas(t *testing.T, name, content string, want []Persona) {
+func wantPersonas(t *testing.T, name, content string, want []persona.Persona) {
 	t.Helper()
 	if got, err := readAll(name, content); err != nil || !reflect.DeepEqual(got, want) {
 		shown, _ := json.Marshal(got)
@@ -41,9 +45,9 @@ func wantRefusal(t *testing.T, name, content string, parts ...string) {
 	}
 }
 
-var clean = []Persona{
-	{ID: "a", Text: `Nurse, 31, "frugal".`, Known: &Facts{AnnualGrossIncome: new(85000.0), GigWorker: new(false)}},
-	{ID: "b", Text: "=Driver\nNo debt.", Known: &Facts{GigWorker: new(true)}},
+var clean = []persona.Persona{
+	{ID: "a", Text: `Nurse, 31, "frugal".`, Labels: facts.Facts{AnnualGrossIncome: new(85000.0), GigWorker: new(false)}.AsLabels()},
+	{ID: "b", Text: "=Driver\nNo debt.", Labels: facts.Facts{GigWorker: new(true)}.AsLabels()},
 }
 
 func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
@@ -62,7 +66,7 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		"mac.csv":         strings.ReplaceAll(head+rows, "\n", "\r"),
 		"titled.csv":      "Text\nDescription,the \"first wave\n\n" + head + ",,,\n" + rows + "  \nTotal,,85000,\n",
 		"joined.csv":      head + "a," + nurse + ",85000,false\n" + head + "b," + driver + ",,true",
-		"typed.csv":       " Persona ID , Text ,Annual gross income (USD),GIG-WORKER,Notes\na, " + nurse + `,"$85,000",No,x` + "\nb," + driver + ",N/A,Y\n",
+		"typed.csv":       " Persona ID , Text ,Annual gross income (USD),GIG-WORKER,\na, " + nurse + `,"$85,000",No,x` + "\nb," + driver + ",N/A,Y\n",
 		"european.csv":    "sep=;\nid;text;annual_gross_income;gig_worker\na;" + nurse + ";85.000,00;0\nb;" + driver + ";NA;1\n",
 		"pandas.csv":      ",labels.gig_worker,labels.annual_gross_income,id,text\n0,False,85000.0,a," + nurse + " \n1,True,,b," + driver + "\n",
 		"described.csv":   strings.Replace(head, "text", "Description", 1) + rows,
@@ -75,24 +79,6 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		"wrapped.json":    `{"name":"set","personas":[` + first + "," + second + `],"count":2}`,
 	} {
 		wantPersonas(t, name, content, clean)
-	}
-}
-
-func TestAmountsAreReadInAnySpellingWithOneMeaning(t *testing.T) {
-	for written, want := range map[string]float64{
-		"85k": 85000, "$1.1K": 1100, "1,234,567.5": 1234567.5, "1.234.567": 1234567, "85 000": 85000, "85000,5": 85000.5,
-		"8.5e4": 85000, "USD 900": 900, "$ -": 0, "0.125": 0.125, "85,000": 85000,
-	} {
-		if got, err := parseMoney(written); err != nil || *got != want {
-			t.Errorf("%q: got %v, %v", written, *got, err)
-		}
-	}
-	for _, written := range []string{
-		"85.000", "-5", "(500)", "€900", "50-60k", "1,2,3", "inf", "1e999", "0x10", "none", "$", "5%",
-	} {
-		if got, err := parseMoney(written); err == nil {
-			t.Errorf("%q was read as %v", written, *got)
-		}
 	}
 }
 
@@ -119,7 +105,7 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 		{"a.csv", "text,Text\nx,y\n", "columns 1 and 2"},
 		{"a.csv", "persona,story\nSaver,Nurse\n", `no column is named "text"`, "persona,story"},
 		{"a.csv", "text\nNurse\nCaf\xe9 owner\n", "a.csv:3:", "UTF-8"},
-		{"a.csv", "text\n" + strings.Repeat("a", MaxTextBytes+1), "a.csv:2:", "100 KB"},
+		{"a.csv", "text\n" + strings.Repeat("a", persona.MaxTextBytes+1), "a.csv:2:", "100 KB"},
 		{"a.csv", "text\n", "no personas"},
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"text\":\"b\",}\n", "a.jsonl:2:", "not valid JSON"},
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"id\":\"b\"}\n", "a.jsonl:2:", `"text" is missing`},
@@ -146,9 +132,9 @@ func TestTextFilesArePartedByRulesThenEmptyLinesThenLines(t *testing.T) {
 		nurse + "\n\n" + driver + "\n---\nRetired.": {nurse + "\n\n" + driver, "Retired."},
 		"Retired.": {"Retired."},
 	} {
-		var want []Persona
+		var want []persona.Persona
 		for _, text := range texts {
-			want = append(want, Persona{ID: IDOf(text), Text: text})
+			want = append(want, persona.Persona{ID: persona.IDOf(text), Text: text})
 		}
 		wantPersonas(t, "a.txt", content, want)
 	}
@@ -156,7 +142,7 @@ func TestTextFilesArePartedByRulesThenEmptyLinesThenLines(t *testing.T) {
 
 func TestOneTextUnderTwoIdsIsKeptTwice(t *testing.T) {
 	wantPersonas(t, "a.json", `[{"id":1,"text":"Nurse"},{"id":2,"text":"Nurse"}]`,
-		[]Persona{{ID: "1", Text: "Nurse"}, {ID: "2", Text: "Nurse"}})
+		[]persona.Persona{{ID: "1", Text: "Nurse"}, {ID: "2", Text: "Nurse"}})
 }
 
 // endless repeats a byte, and counts how many were read.
@@ -175,13 +161,13 @@ func (e *endless) Read(p []byte) (int, error) {
 
 func TestReadingStreamsAndStopsAtTheSizeLimit(t *testing.T) {
 	rest, read := &endless{b: '\n'}, 0
-	for p, err := range Read("a.csv", io.MultiReader(strings.NewReader("text\nNurse\n"), rest)) {
+	for p, err := range persona.Read("a.csv", io.MultiReader(strings.NewReader("text\nNurse\n"), rest), withFacts) {
 		if read++; err != nil || p.Text != "Nurse" || rest.read > 1<<20 {
 			t.Errorf("got %+v, %v after %d bytes", p, err, rest.read)
 		}
 		break
 	}
-	if _, err := io.Copy(io.Discard, newSource(&endless{b: 'a'})); read != 1 ||
+	if _, err := persona.Gather(persona.Read("a.txt", &endless{b: 'a'}, withFacts)); read != 1 ||
 		!strings.Contains(fmt.Sprint(err), "200 MB") {
 		t.Errorf("read %d personas, then %v", read, err)
 	}
@@ -189,12 +175,12 @@ func TestReadingStreamsAndStopsAtTheSizeLimit(t *testing.T) {
 
 func TestAnyTextSurvivesCSVAndJSON(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		want, _ := New("Nurse " + rapid.StringOf(rapid.RuneFrom([]rune("a,;|\t\"\n\r' =é涪\\"))).Draw(t, "text"))
+		want, _ := persona.New("Nurse " + rapid.StringOf(rapid.RuneFrom([]rune("a,;|\t\"\n\r' =é涪\\"))).Draw(t, "text"))
 		asJSON, _ := json.Marshal(want)
 		for name, content := range map[string]string{
 			"a.json": string(asJSON), "a.csv": "text,age\n\"" + strings.ReplaceAll(want.Text, `"`, `""`) + "\",\n",
 		} {
-			if got, err := readAll(name, content); err != nil || len(got) != 1 || got[0] != want {
+			if got, err := readAll(name, content); err != nil || len(got) != 1 || !reflect.DeepEqual(got[0], want) {
 				t.Fatalf("%s: got %+v, %v", name, got, err)
 			}
 		}
@@ -210,7 +196,7 @@ func checkOutcome(t *testing.T, name, content string) {
 	}
 	ids := map[string]bool{"": true}
 	for _, p := range set {
-		if _, err := json.Marshal(p); err != nil || Check(p.Text) != nil || ids[p.ID] {
+		if _, err := json.Marshal(p); err != nil || persona.Check(p.Text) != nil || ids[p.ID] {
 			t.Fatalf("got %+v, %v", p, err)
 		}
 		ids[p.ID] = true

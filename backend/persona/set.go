@@ -5,16 +5,14 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
-// StarterSet names the set that comes with the app. It is always there: deleting it restores it.
+// StarterSet names the set that comes with the app. It is always there, since deleting it restores it.
 const StarterSet = "starter"
 
 // MaxSetSize is the most personas that one set of the library holds.
@@ -34,7 +32,7 @@ type Set struct {
 	Name     string `json:"name"`
 	Note     string `json:"note" doc:"Where its personas come from"`
 	Count    int    `json:"count"`
-	Labelled int    `json:"labelled" doc:"How many have known facts"`
+	Labelled int    `json:"labelled" doc:"How many have labels"`
 	Fire     int    `json:"fire" doc:"How many are known to have a FIRE goal"`
 	Gig      int    `json:"gig" doc:"How many of the others are known to be gig workers"`
 }
@@ -45,6 +43,15 @@ type Member struct {
 	Set string `json:"set"`
 	Persona
 	Tags []string `json:"tags" nullable:"false"`
+	// FileLabels names all the labels of the file that the member was just read from. If its set has the
+	// persona already, these labels are replaced, so that a cell which was emptied empties the label.
+	FileLabels []string `json:"-"`
+}
+
+// Additions counts what adding some personas did to a set.
+type Additions struct {
+	Added      int `json:"added" doc:"Leaves out those that the set had already"`
+	Relabelled int `json:"relabelled" doc:"Those that the set had already, and whose labels changed"`
 }
 
 // Selection picks members. Each field that is given narrows it.
@@ -52,60 +59,38 @@ type Selection struct {
 	Set    string `json:"set,omitempty" query:"set"`
 	Tag    string `json:"tag,omitempty" query:"tag"`
 	Search string `json:"search,omitempty" query:"search" doc:"An id, or the starts of words in the text"`
-	// Keys are given in a body alone.
+	// Keys can be given only in a request's body.
 	Keys []int64 `json:"keys,omitempty"`
 }
 
 // Draft is a persona as someone types it.
 type Draft struct {
-	ID    string   `json:"id,omitempty" doc:"A hash of the text, if absent"`
-	Text  string   `json:"text"`
-	Known *Facts   `json:"labels,omitempty"`
-	Tags  []string `json:"tags,omitempty"`
+	ID     string   `json:"id,omitempty" doc:"A hash of the text, if absent"`
+	Text   string   `json:"text"`
+	Labels Labels   `json:"labels,omitempty"`
+	Tags   []string `json:"tags,omitempty"`
 }
 
 // Member checks a draft by the rules of a personas file, so that its set can be exported and read again.
-func (d Draft) Member() (Member, error) {
+func (d Draft) Member(fixed FixedLabels) (Member, error) {
 	p, err := New(d.Text)
 	if err != nil {
 		return Member{}, err
 	}
-	values := [][2]string{{"id", d.ID}, {"text", p.Text}}
-	for i, value := range d.Known.Values() {
-		values = append(values, [2]string{FactNames[i], cell(value)})
-	}
 	var e entry
-	for _, pair := range values {
-		f, _ := fieldNamed(pair[0])
-		if err := e.set(f, pair[1]); err != nil {
-			return Member{}, fault.New(fault.Invalid, "%s: %s %w", pair[0], excerpt(pair[1]), err)
-		}
+	if err := e.setID(trim(d.ID)); err != nil {
+		return Member{}, invalid("id: %s %w", excerpt(d.ID), err)
+	}
+	if err := e.setText(p.Text); err != nil {
+		return Member{}, invalid("text: %s %w", excerpt(p.Text), err)
 	}
 	p.ID = cmp.Or(e.id, p.ID)
-	if e.facts != (Facts{}) {
-		p.Known = &e.facts
+	p.Labels, err = fixed.Check(d.Labels)
+	if err != nil {
+		return Member{}, err
 	}
 	tags, err := Tags(d.Tags)
 	return Member{Persona: p, Tags: tags}, err
-}
-
-// FactNames are the known facts' columns, in the order of Facts.Values.
-var FactNames = []string{
-	"age", "annual_gross_income", "gig_worker", "fire_goal", "cash_savings", "total_debt", "dependents",
-}
-
-// Values gives each fact as a *float64 or a *bool, nil where it is not known.
-func (f *Facts) Values() []any {
-	f = cmp.Or(f, &Facts{})
-	return []any{f.Age, f.AnnualGrossIncome, f.GigWorker, f.FireGoal, f.CashSavings, f.TotalDebt, f.Dependents}
-}
-
-func cell(fact any) string {
-	if number, ok := fact.(*float64); ok && number != nil {
-		return strconv.FormatFloat(*number, 'f', 2, 64)
-	}
-	text, _ := codec.Marshal(fact) // true, false or null
-	return string(text)
 }
 
 // Name checks the name of a set or a tag, and trims it.
@@ -130,13 +115,14 @@ func Tags(typed []string) ([]string, error) {
 		tags = append(tags, strings.ToLower(tag))
 	}
 	slices.Sort(tags)
-	if tags = slices.Compact(tags); len(tags) > maxTags {
+	tags = slices.Compact(tags)
+	if len(tags) > maxTags {
 		return nil, fault.New(fault.Invalid, "a persona has at most %d tags; remove some", maxTags)
 	}
 	return tags, nil
 }
 
-// SetFromFile gives the name and the note of a set that a file makes. The name may have been chosen.
+// SetFromFile returns the name and the note of a set that is made from a file. The name is the file's, unless one was chosen.
 func SetFromFile(chosen, path string) (name, note string) {
 	file := filepath.Base(path)
 	return cmp.Or(chosen, strings.TrimSuffix(file, filepath.Ext(file))), "Imported from " + file + "."

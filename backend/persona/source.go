@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// source is a text file as valid UTF-8 with \n for every line end, up to the size limit.
+// source reads a text file as valid UTF-8 with \n for every line end, up to the size limit.
 type source struct {
 	text         io.Reader
 	lines, bytes int
@@ -22,7 +22,8 @@ func newSource(r io.Reader) *source {
 
 func (s *source) Read(p []byte) (int, error) {
 	n, err := s.text.Read(p)
-	if s.bytes += n; s.bytes > MaxFileBytes {
+	s.bytes += n
+	if s.bytes > MaxFileBytes {
 		return 0, errFileTooLarge
 	}
 	kept := p[:0]
@@ -45,19 +46,19 @@ func (s *source) Read(p []byte) (int, error) {
 	return len(kept), err
 }
 
-// trail remembers what a parser has read ahead, to give the bytes and the line
-// of each part that it has finished.
-type trail struct {
+// positionReader keeps the bytes that a parser has read ahead. So it can tell the text and the line
+// of each record that the parser has finished.
+type positionReader struct {
 	text   io.Reader
 	ahead  bytes.Buffer
 	offset int64
 	lines  int
 }
 
-// maxRecordBytes leaves room for the columns and keys that are not read.
+// maxRecordBytes is the size of the largest row or JSON value. It leaves room for labels beside the text.
 const maxRecordBytes = 16 << 20
 
-func (t *trail) Read(p []byte) (int, error) {
+func (t *positionReader) Read(p []byte) (int, error) {
 	if t.ahead.Len() > maxRecordBytes {
 		return 0, errorAt(t.line(),
 			"the row or value that starts here is over the limit of %d MB; look for a quote or bracket that is not closed",
@@ -69,10 +70,11 @@ func (t *trail) Read(p []byte) (int, error) {
 }
 
 // advance returns the bytes from the last offset to this one.
-func (t *trail) advance(offset int64) []byte {
+func (t *positionReader) advance(offset int64) []byte {
 	passed := t.ahead.Next(int(offset - t.offset))
-	t.offset, t.lines = offset, t.lines+bytes.Count(passed, []byte("\n"))
+	t.offset = offset
+	t.lines += bytes.Count(passed, []byte("\n"))
 	return passed
 }
 
-func (t *trail) line() int { return t.lines + 1 }
+func (t *positionReader) line() int { return t.lines + 1 }

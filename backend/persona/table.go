@@ -14,31 +14,43 @@ type header struct {
 	line      int
 	names     []string
 	fields    []field
-	namesText bool // a column is called text, not just persona or description
+	namesText bool      // a column is called text, and not just persona or description
+	columns   []*column // by position, for open labels; set by useHeader
 }
 
-// asHeader reports whether a row has a column for the text. A column called
-// persona or description serves only where no other column could be meant.
-func asHeader(line int, cells []string) (header, bool) {
+// asHeader reports whether a row has a column for the text. A column called persona or description
+// counts as the text only where no other column could be meant.
+func (o Options) asHeader(line int, cells []string) (header, bool) {
 	h := header{line: line, names: slices.Clone(cells), fields: make([]field, len(cells))}
-	var others []int
 	for i, cell := range cells {
-		if h.fields[i], _ = fieldNamed(cell); h.fields[i] == "" && trim(cell) != "" {
-			others = append(others, i)
+		h.fields[i] = o.fieldNamed(cell)
+	}
+	h.namesText = h.textAt() >= 0
+	others := h.positionsOf(openRole)
+	if !h.namesText && o.TextColumn == "" && len(others) == 1 && slices.Contains(otherTextNames, fold(cells[others[0]])) {
+		h.fields[others[0]].role = textRole
+	}
+	return h, h.textAt() >= 0
+}
+
+var otherTextNames = []string{"persona", "description"}
+
+func (h header) textAt() int { return slices.Index(h.fields, field{role: textRole}) }
+
+func (h header) positionsOf(wanted role) (positions []int) {
+	for i, f := range h.fields {
+		if f.role == wanted {
+			positions = append(positions, i)
 		}
 	}
-	h.namesText = slices.Contains(h.fields, textField)
-	if !h.namesText && len(others) == 1 && slices.Contains([]string{"persona", "description"}, fold(cells[others[0]])) {
-		h.fields[others[0]] = textField
-	}
-	return h, slices.Contains(h.fields, textField)
+	return positions
 }
 
-// rank is higher for the likelier header, since a title may say "Text" too.
+// rank is higher for a row that is more likely the header, since a title above the table may say "Text" too.
 func (h header) rank() int {
 	rank := 0
 	for _, f := range h.fields {
-		if f != "" {
+		if f.isSingle() {
 			rank += 2
 		}
 	}
@@ -48,59 +60,79 @@ func (h header) rank() int {
 	return rank
 }
 
-// namesSeveral reports a known column beside the text.
+// namesSeveral reports an id or a fixed label beside the text.
 func (h header) namesSeveral() bool { return h.rank() >= 4 }
 
 func isBlank(cells []string) bool { return trim(strings.Join(cells, "")) == "" }
 
-func errNoHeader(start string) error {
+func (o Options) errNoHeader(start string) error {
 	first, _, _ := strings.Cut(trim(start), "\n")
-	return fmt.Errorf(`no column is named "text" (the table starts with %s); put that name above the personas' descriptions`, excerpt(first))
+	return fmt.Errorf("no column is named %s (the table starts with %s); put that name above the personas' texts, "+
+		"or name their column with --text-column", excerpt(o.textName()), excerpt(first))
 }
 
-func (h header) check() error {
-	for i, f := range h.fields {
-		if first := slices.Index(h.fields, f); f != "" && first < i {
+// useHeader checks the row that was chosen as the header, and makes a column for each open label.
+func (f *fileReader) useHeader(h *header) error {
+	for i, field := range h.fields {
+		if !field.isSingle() {
+			continue
+		}
+		if first := slices.Index(h.fields, field); first < i {
 			return errorAt(h.line, "columns %d and %d are both %s; rename or delete one", first+1, i+1, excerpt(h.names[i]))
 		}
-		if err := checkUnit(fieldNamed(h.names[i])); err != nil {
+		if field.role != fixedRole {
+			continue
+		}
+		if err := field.fixed.checkHeader(h.names[i]); err != nil {
 			return errorAt(h.line, "column %s: %w", excerpt(h.names[i]), err)
 		}
+	}
+	positions := h.positionsOf(openRole)
+	headers := make([]string, len(positions))
+	for i, at := range positions {
+		headers[i] = h.names[at]
+	}
+	h.columns = make([]*column, len(h.fields))
+	for i, c := range f.columnsFor(headers) {
+		h.columns[positions[i]] = c
 	}
 	return nil
 }
 
 func (h header) text(cells []string) string {
-	if at := slices.Index(h.fields, textField); at < len(cells) {
+	if at := h.textAt(); at < len(cells) {
 		return trim(cells[at])
 	}
 	return ""
 }
 
-// isFiller reports a row that holds no persona: empty, a rule, the header again, or a total.
+// isFiller reports a row that holds no persona: an empty row, a line of dashes, the header again, or a total.
 func (h header) isFiller(cells []string) bool {
 	first := slices.IndexFunc(cells, func(cell string) bool { return strings.Trim(trim(cell), "-=_` ") != "" })
 	if first < 0 || slices.Equal(cells, h.names) {
 		return true
 	}
-	label := trim(cells[first])
-	if text := h.text(cells); len(label) > len("grand total:") || text != "" && text != label {
+	caption := trim(cells[first])
+	if text := h.text(cells); len(caption) > len("grand total:") || text != "" && text != caption {
 		return false
 	}
-	return slices.Contains([]string{"total", "totals", "grandtotal"}, fold(label))
+	return slices.Contains([]string{"total", "totals", "grandtotal"}, fold(caption))
 }
 
 // entry reads a row below the header.
 func (h header) entry(line int, cells []string) (entry, error) {
 	e := entry{line: line}
 	for i, cell := range cells[:min(len(cells), len(h.fields))] {
+		if h.columns[i] != nil {
+			e.open = append(e.open, openValue{column: h.columns[i], text: cell})
+		}
 		if err := e.set(h.fields[i], cell); err != nil {
 			return e, errorAt(line, "column %s: %s %w", excerpt(trim(h.names[i])), excerpt(cell), err)
 		}
 	}
 	if e.text == "" {
-		return e, errorAt(line, `column "text" is empty in the row %s; describe the household, or delete the row`,
-			excerpt(strings.Join(cells, ",")))
+		return e, errorAt(line, "column %s is empty in the row %s; write the text, or delete the row",
+			excerpt(trim(h.names[h.textAt()])), excerpt(strings.Join(cells, ",")))
 	}
 	return e, nil
 }

@@ -18,13 +18,13 @@ import (
 // MaxTextBytes is the size of the largest persona, in UTF-8.
 const MaxTextBytes = 100 << 10
 
-// untidyBytes leaves room for the line ends and spaces that New drops.
-const untidyBytes = 2 * MaxTextBytes
+// maxUntidyBytes leaves room for the line ends and spaces that New drops.
+const maxUntidyBytes = 2 * MaxTextBytes
 
 const saveAsUTF8 = `save it as UTF-8 (in Excel, as "CSV UTF-8" or .xlsx)`
 
 var (
-	errEmpty   = fault.New(fault.Invalid, "the persona is empty; describe a household in plain words")
+	errEmpty   = fault.New(fault.Invalid, "the persona is empty; write its text")
 	errTooLong = fault.New(fault.Invalid, "the persona is over the limit of 100 KB; shorten it")
 	errNotText = fault.New(fault.Invalid, "the persona is not UTF-8 text; %s", saveAsUTF8)
 )
@@ -42,10 +42,10 @@ func Check(text string) error {
 	return nil
 }
 
-// New makes a persona whose id is a hash of its text. Differences that no reader
-// can see are evened out, so one text is one persona on any system.
+// New makes a persona whose id is a hash of its text. It first removes differences that no reader
+// can see, such as line ends, so that one text has one id on any system.
 func New(text string) (Persona, error) {
-	if len(text) > untidyBytes {
+	if len(text) > maxUntidyBytes {
 		return Persona{}, errTooLong
 	}
 	text = tidy(text)
@@ -64,7 +64,7 @@ func IDOf(text string) string {
 
 // Decode reads the text of one persona from a file or standard input.
 func Decode(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(decoded(r), untidyBytes+1))
+	data, err := io.ReadAll(io.LimitReader(decoded(r), maxUntidyBytes+1))
 	if err != nil {
 		return "", fault.New(fault.Invalid, "cannot read the persona: %w", err)
 	}
@@ -82,7 +82,7 @@ func isText(text string) bool {
 	return utf8.ValidString(text) && !strings.Contains(text, "\x00")
 }
 
-// tidy evens out line ends, spaces before them, no-break spaces and the form of accents.
+// tidy normalizes line ends, spaces before them, no-break spaces and the form of accents.
 func tidy(text string) string {
 	for _, same := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\u00a0", " "}} {
 		text = strings.ReplaceAll(text, same[0], same[1])

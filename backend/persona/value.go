@@ -3,21 +3,38 @@ package persona
 import (
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 )
 
-const orLeaveEmpty = ", or leave it empty if it is not known"
+// OrLeaveEmpty ends the advice in an error about a label's value.
+const OrLeaveEmpty = ", or leave it empty if it is not known"
 
+var (
+	errNotALabel = errors.New("is no number, yes or no, or text")
+	errLabelText = errors.New("is over the limit of 100 KB, or is not UTF-8 text")
+)
+
+// isMissing reports the ways in which people and programs write "not known" in place of a number.
 func isMissing(value string) bool {
 	if len(value) > len("not stated") {
 		return false
 	}
 	switch strings.ToLower(value) {
-	case "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "unknown", "not stated", "?", ".", "-", "--", "–", "—":
+	case "na", "unknown", "not stated", "?", ".":
+		return true
+	}
+	return isMissingText(value)
+}
+
+// isMissingText is isMissing for a column of texts, where a word such as "unknown" may be one of the categories.
+func isMissingText(value string) bool {
+	if len(value) > len("#DIV/0!") {
+		return false
+	}
+	switch strings.ToLower(value) {
+	case "", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "-", "--", "–", "—":
 		return true
 	}
 	return false
@@ -31,91 +48,108 @@ func isSheetError(value string) bool {
 	return false
 }
 
-func parseYesNo(value string) (*bool, error) {
-	switch strings.TrimSuffix(strings.ToLower(value), ".") {
+// ParseYesNo reads yes, Y, TRUE or 1, and their opposites, as a bool.
+func ParseYesNo(written string) (any, error) {
+	switch strings.TrimSuffix(strings.ToLower(written), ".") {
 	case "true", "t", "yes", "y", "1", "1.0":
-		return new(true), nil
+		return true, nil
 	case "false", "f", "no", "n", "0", "0.0":
-		return new(false), nil
+		return false, nil
 	}
-	return nil, errors.New("is neither yes nor no; write one of those" + orLeaveEmpty)
+	return nil, errors.New("is neither yes nor no; write one of those" + OrLeaveEmpty)
 }
 
-func parseAge(value string) (*float64, error) {
-	age, err := parseNumber(strings.TrimSuffix(strings.ToLower(value), "years"))
-	if err == nil && age > 120 {
-		err = errors.New("is no age; write the years, from 0 to 120" + orLeaveEmpty)
-	}
-	return &age, err
+func yesOrNo(c cell) (any, bool) {
+	value, err := ParseYesNo(c.text)
+	return value, err == nil
 }
 
-func parseCount(value string) (*float64, error) {
-	count, err := parseNumber(value)
-	if err == nil && (count != math.Trunc(count) || count > 30) {
-		err = errors.New("is no count of people; write a whole number from 0 to 30" + orLeaveEmpty)
+// yesOrNoWord does not take 1 and 0, since nothing says that they are not numbers.
+func yesOrNoWord(c cell) (any, bool) {
+	if strings.ContainsAny(c.text, "01") {
+		return nil, false
 	}
-	return &count, err
+	return yesOrNo(c)
 }
 
-func parseMoney(value string) (*float64, error) {
-	amount := strings.ToLower(value)
-	for _, dollars := range []string{"us$", "usd", "$"} {
-		amount = trim(strings.TrimSuffix(strings.TrimPrefix(amount, dollars), dollars))
-	}
-	if amount == "-" { // "$ -" is how Excel's accounting format writes zero
-		return new(0.0), nil
-	}
-	amount, inThousands := strings.CutSuffix(amount, "k")
-	dollars, err := parseNumber(amount)
-	if inThousands {
-		dollars = math.Round(dollars*100_000) / 100
-	}
-	if err == nil && dollars > 1e15 {
-		err = errors.New("is too large; write the amount in US dollars" + orLeaveEmpty)
-	}
-	return &dollars, err
-}
-
-// spelling is one way to write a number: the marks that group its digits, and its decimal mark.
-type spelling struct {
+// notation is one way to write a number: the marks that group its digits, and its decimal mark.
+type notation struct {
 	pattern         *regexp.Regexp
 	groups, decimal string
 }
 
-var ambiguousPoint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`) })
+const spaces = " '’\u00a0\u202f\u2009"
 
-var spellings = sync.OnceValue(func() []spelling {
-	const spaces = " '’\u00a0\u202f\u2009"
-	return []spelling{
-		{regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`), "", "."},
-		{regexp.MustCompile(`^[1-9]\d{0,2}([,` + spaces + `]\d{3})+(\.\d+)?$`), "," + spaces, "."},
-		{regexp.MustCompile(`^([1-9]\d{0,2}([.` + spaces + `]\d{3})+|\d+)(,\d{1,2})?$`), "." + spaces, ","},
+var (
+	plainNotation = notation{regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`), "", "."}
+	pointNotation = notation{regexp.MustCompile(`^[1-9]\d{0,2}([,` + spaces + `]\d{3})+(\.\d+)?$`), "," + spaces, "."}
+	commaNotation = notation{regexp.MustCompile(`^([1-9]\d{0,2}([.` + spaces + `]\d{3})+|\d+)(,\d+)?$`), "." + spaces, ","}
+
+	// ambiguousPoint matches a number such as 85.000.
+	ambiguousPoint = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+	// codeLike matches digits that a number would not keep: leading zeros, or more than 15 of them.
+	codeLike = regexp.MustCompile(`^(0\d|\d{16,}$)`)
+)
+
+func (n notation) parse(written string) (float64, bool) {
+	if !n.pattern.MatchString(written) {
+		return 0, false
 	}
-})
+	digits := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(n.groups, r) {
+			return -1
+		}
+		return r
+	}, written)
+	number, err := strconv.ParseFloat(strings.Replace(digits, n.decimal, ".", 1), 64)
+	return number, err == nil
+}
 
-// parseNumber reads a number that is not negative, in any spelling that has one meaning.
-func parseNumber(value string) (float64, error) {
-	value = trim(value)
-	if whole, err := strconv.ParseUint(value, 10, 53); err == nil {
+// pointNumber reads a cell such as -1,250.5.
+func pointNumber(c cell) (any, bool) { return signedNumber(c.text, plainNotation, pointNotation) }
+
+// commaNumber reads a cell such as -1.250,5.
+func commaNumber(c cell) (any, bool) { return signedNumber(c.text, commaNotation) }
+
+func signedNumber(written string, notations ...notation) (any, bool) {
+	digits, negative := strings.CutPrefix(strings.Replace(written, "−", "-", 1), "-")
+	if codeLike.MatchString(digits) {
+		return nil, false
+	}
+	for _, n := range notations {
+		number, ok := n.parse(digits)
+		if ok && negative && number != 0 {
+			return -number, true
+		}
+		if ok {
+			return number, true
+		}
+	}
+	return nil, false
+}
+
+// ErrNotAnAmount is ParseAmount's error for what is no number of 0 or more.
+var ErrNotAnAmount = errors.New("is not a number of 0 or more")
+
+// ParseAmount reads one number that is not negative, in any notation that leaves it a single meaning.
+func ParseAmount(written string) (float64, error) {
+	written = trim(written)
+	if whole, err := strconv.ParseUint(written, 10, 53); err == nil {
 		return float64(whole), nil
 	}
-	if ambiguousPoint().MatchString(value) {
+	if ambiguousPoint.MatchString(written) {
 		return 0, fmt.Errorf("has a point that may mark thousands or decimals; write %s, or use two decimals",
-			strings.Replace(value, ".", "", 1))
+			strings.Replace(written, ".", "", 1))
 	}
-	for _, s := range spellings() {
-		if !s.pattern.MatchString(value) {
-			continue
-		}
-		digits := strings.Map(func(r rune) rune {
-			if strings.ContainsRune(s.groups, r) {
-				return -1
-			}
-			return r
-		}, value)
-		if number, err := strconv.ParseFloat(strings.Replace(digits, s.decimal, ".", 1), 64); err == nil {
+	notations := []notation{plainNotation, pointNotation}
+	// With three digits or more after it, a comma is too likely a misplaced mark of thousands.
+	if _, decimals, _ := strings.Cut(written, ","); len(decimals) <= 2 {
+		notations = append(notations, commaNotation)
+	}
+	for _, n := range notations {
+		if number, ok := n.parse(written); ok {
 			return number, nil
 		}
 	}
-	return 0, errors.New("is not a number of 0 or more; write digits alone, with money in US dollars" + orLeaveEmpty)
+	return 0, ErrNotAnAmount
 }

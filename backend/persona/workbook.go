@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-func readWorkbook(r io.Reader, emit func(entry) error) error {
+func (f *fileReader) readWorkbook(r io.Reader) error {
 	packed, err := io.ReadAll(io.LimitReader(r, MaxFileBytes+1))
 	if err != nil {
 		return err
@@ -29,27 +30,50 @@ func readWorkbook(r io.Reader, emit func(entry) error) error {
 	}
 	defer book.Close()
 
-	sheet, h, err := findSheet(book)
+	sheet, h, err := f.findSheet(book)
 	if err != nil {
 		return err
 	}
-	if err = h.check(); err == nil {
-		err = eachRow(book, sheet, excelize.TotalRows, func(line int, cells []string) error {
-			if line <= h.line || h.isFiller(cells) {
-				return nil
-			}
-			e, err := h.entry(line, cells)
-			if err != nil {
-				return err
-			}
-			return emit(e)
-		})
-	}
-	if err != nil {
+	if err := f.readSheet(book, sheet, h); err != nil {
 		return fmt.Errorf("sheet %s: %w", excerpt(sheet), err)
 	}
 	return nil
 }
+
+func (f *fileReader) readSheet(book *excelize.File, sheet string, h header) error {
+	if err := f.useHeader(&h); err != nil {
+		return err
+	}
+	shownRows, err := book.Rows(sheet)
+	if err != nil {
+		return errDamaged(err)
+	}
+	defer shownRows.Close()
+	labelPositions := h.positionsOf(openRole)
+	return eachRow(book, sheet, excelize.TotalRows, func(line int, cells []string) error {
+		var shown []string
+		if labelPositions != nil && shownRows.Next() {
+			shown, _ = shownRows.Columns() // eachRow has just read the same row without an error
+		}
+		if line <= h.line || h.isFiller(cells) {
+			return nil
+		}
+		for _, at := range labelPositions {
+			if at < min(len(cells), len(shown)) && meansWhatItShows.MatchString(shown[at]) {
+				cells[at] = shown[at]
+			}
+		}
+		e, err := h.entry(line, cells)
+		if err != nil {
+			return err
+		}
+		return f.add(e)
+	})
+}
+
+// meansWhatItShows matches the cells that Excel stores as numbers although they are none:
+// TRUE and FALSE, a code that is padded with zeros, and a date or a time.
+var meansWhatItShows = regexp.MustCompile(`^(TRUE|FALSE|0\d+|\d+[-/:]\w.*|\d+\.\d+\.\d+)$`)
 
 // sheetHead is what the top of a sheet shows.
 type sheetHead struct {
@@ -59,13 +83,13 @@ type sheetHead struct {
 	firstRow  string
 }
 
-func readHead(book *excelize.File, name string) (sheetHead, error) {
+func (o Options) readHead(book *excelize.File, name string) (sheetHead, error) {
 	head := sheetHead{name: name}
 	err := eachRow(book, name, headRows, func(line int, cells []string) error {
 		if head.firstLine == 0 && !isBlank(cells) {
 			head.firstLine, head.firstRow = line, strings.Trim(strings.Join(cells, ","), ",")
 		}
-		if h, ok := asHeader(line, cells); ok && h.rank() > head.header.rank() {
+		if h, ok := o.asHeader(line, cells); ok && h.rank() > head.header.rank() {
 			head.header = h
 		}
 		return nil
@@ -74,13 +98,13 @@ func readHead(book *excelize.File, name string) (sheetHead, error) {
 }
 
 // findSheet finds the one visible sheet that has a table of personas.
-func findSheet(book *excelize.File) (string, header, error) {
+func (o Options) findSheet(book *excelize.File) (string, header, error) {
 	var heads []sheetHead
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		head, err := readHead(book, name)
+		head, err := o.readHead(book, name)
 		if err != nil {
 			return "", header{}, err
 		}
@@ -94,7 +118,7 @@ func findSheet(book *excelize.File) (string, header, error) {
 	slices.SortStableFunc(heads, func(a, b sheetHead) int { return b.header.rank() - a.header.rank() })
 	best := heads[0]
 	if best.header.rank() == 0 {
-		return "", header{}, errNoHeader(best.firstRow)
+		return "", header{}, o.errNoHeader(best.firstRow)
 	}
 	for _, other := range heads[1:] {
 		// A codebook names "text" too, but on a row of its own further down.
@@ -107,7 +131,7 @@ func findSheet(book *excelize.File) (string, header, error) {
 	return best.name, best.header, nil
 }
 
-// eachRow visits cells as they are stored: a format may round what is shown.
+// eachRow visits the cells' stored values, because a cell's format may round what is shown.
 func eachRow(book *excelize.File, sheet string, lastLine int, visit func(line int, cells []string) error) error {
 	rows, err := book.Rows(sheet)
 	if err != nil {
@@ -119,7 +143,8 @@ func eachRow(book *excelize.File, sheet string, lastLine int, visit func(line in
 		if err != nil {
 			return errDamaged(err)
 		}
-		if passed += len(cells); passed > maxCells {
+		passed += len(cells)
+		if passed > maxCells {
 			return errorAt(line, "the rows up to here span more than %d million cells; delete the columns "+
 				"that are not needed", maxCells/1_000_000)
 		}

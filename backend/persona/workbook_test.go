@@ -1,4 +1,4 @@
-package persona
+package persona_test
 
 import (
 	"archive/zip"
@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"turnout/backend/persona"
 )
 
 func must[T any](value T, err error) T {
@@ -65,7 +67,7 @@ func withSheet(book string, write func(*zip.Writer, string)) string {
 
 func TestAWorkbookIsRefusedByItsUnpackedSize(t *testing.T) {
 	wantRefusal(t, "a.xlsx", withSheet(workbook(cleanTable), func(out *zip.Writer, name string) {
-		must(out.CreateRaw(&zip.FileHeader{Name: name, Method: zip.Deflate, UncompressedSize64: MaxFileBytes + 1}))
+		must(out.CreateRaw(&zip.FileHeader{Name: name, Method: zip.Deflate, UncompressedSize64: persona.MaxFileBytes + 1}))
 	}), "200 MB")
 }
 

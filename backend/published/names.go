@@ -12,7 +12,8 @@ var packagePrefixes = map[string]string{
 
 // typeNames lists the types whose published name does not follow from their Go name.
 var typeNames = map[string]string{
-	"routes.Generation": "Generation",
+	"published.PersonaFacts": "PersonaFacts",
+	"routes.Generation":      "Generation",
 
 	"run.PreviewCall": "RunForeseenCall",
 

@@ -12,6 +12,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
 	"turnout/backend/run"
 )
 
@@ -22,6 +23,7 @@ func Schemas(prefix string, domain run.Domain) huma.Registry {
 		reflect.TypeFor[codec.Object[*orchestrator.Decision]](), reflect.TypeFor[map[string]orchestrator.Decision]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[codec.Object[json.RawMessage]](), reflect.TypeFor[map[string]any]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.Audit](), domain.AuditFormat().Type)
+	schemas.RegisterTypeAlias(reflect.TypeFor[persona.Labels](), reflect.TypeFor[personaFacts]())
 	return schemas
 }
 

@@ -18,6 +18,8 @@ type Domain interface {
 	// Toolbox returns the tools and schemas that pipelines may name. A tool may read the library's documents.
 	// If one of them has faults, the error wraps pipeline.Problems.
 	Toolbox(documents map[string]string, setting Setting) (pipeline.Toolbox, error)
+	// Labels returns the labels whose names and types the domain fixes, because its audit reads them.
+	Labels() persona.FixedLabels
 	// StarterPersonas returns the personas that come with the app, and a note that says where they are from.
 	StarterPersonas() (personas []persona.Persona, note string)
 

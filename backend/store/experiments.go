@@ -48,7 +48,7 @@ func (s *Store) addExperimentPersonas(id string, personas iter.Seq2[persona.Pers
 				if err != nil {
 					return err
 				}
-				if err := t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`, id, count+i, who.ID, text, asJSON{who.Known}); err != nil {
+				if err := t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`, id, count+i, who.ID, text, asJSON{who.Labels}); err != nil {
 					return err
 				}
 			}
@@ -93,7 +93,7 @@ func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []i
 const selectSeats = `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text`
 
 func seatFields(seat *export.Seat) []any {
-	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Known}}
+	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Labels}}
 }
 
 // StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it

@@ -17,6 +17,19 @@ func (s *Store) PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]s
 		asJSON{experimentIDs})
 }
 
+// RunLabels returns the names of the labels that some runs have, by experiment. A run in none comes under "".
+func (s *Store) RunLabels(ctx context.Context, runIDs []string) (map[string][]string, error) {
+	pairs, err := collect(ctx, s, func(pair *[2]string) []any { return []any{&pair[0], &pair[1]} }, `
+		SELECT DISTINCT coalesce(experiment, ''), label.key
+		FROM json_each(?) AS chosen CROSS JOIN runs ON runs.id = chosen.value CROSS JOIN json_each(labels) AS label`,
+		asJSON{runIDs})
+	names := map[string][]string{}
+	for _, pair := range pairs {
+		names[pair[0]] = append(names[pair[0]], pair[1])
+	}
+	return names, err
+}
+
 // ExportRun returns a run with what its bill needs.
 func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
 	found, j, err := s.runWithJournal(ctx, id)

@@ -70,7 +70,7 @@ func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
 	merged := *incoming
 	merged.Measures = slices.Concat(incoming.Measures,
 		slices.DeleteFunc(stored.Measures, func(m experiment.Measure) bool {
-			return slices.Contains(incoming.Measures, m)
+			return slices.ContainsFunc(incoming.Measures, m.SameAs)
 		}))
 	return saveImported(t, &merged)
 }
@@ -79,7 +79,7 @@ func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
 func isOneDesign(a, b *experiment.Design) bool {
 	for _, ours := range a.Measures {
 		if slices.ContainsFunc(b.Measures,
-			func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && theirs != ours }) {
+			func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && !theirs.SameAs(ours) }) {
 			return false
 		}
 	}
@@ -105,7 +105,7 @@ func saveImported(t *tx, e *export.Experiment) error {
 	for _, seat := range e.NotRun {
 		text, textErr := addPersonaText(t, seat.Persona.Text)
 		err = errors.Join(err, textErr, t.exec(`INSERT OR IGNORE INTO experiment_personas VALUES (?, ?, ?, ?, ?)`,
-			e.ID, seat.Position, seat.Persona.ID, text, asJSON{seat.Persona.Known}))
+			e.ID, seat.Position, seat.Persona.ID, text, asJSON{seat.Persona.Labels}))
 	}
 	if err != nil {
 		return err

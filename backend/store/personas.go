@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"turnout/backend/fault"
@@ -43,7 +44,7 @@ func readMembers(
 	}
 	where, args := picking(pick)
 	return collect(ctx, from, func(m *persona.Member) []any {
-		return []any{&m.Key, &m.Set, &m.ID, &m.Text, asJSON{&m.Known}, asJSON{&m.Tags}}
+		return []any{&m.Key, &m.Set, &m.ID, &m.Text, asJSON{&m.Labels}, asJSON{&m.Tags}}
 	}, `SELECT key, name, persona_id, text, labels, tags FROM (SELECT * FROM set_members`+where+
 		` ORDER BY key LIMIT ? OFFSET ?)
 		CROSS JOIN persona_sets ON persona_sets.id = persona_set CROSS JOIN persona_texts ON persona_texts.id = persona_text ORDER BY key`,
@@ -70,23 +71,33 @@ func (s *Store) Personas(ctx context.Context, pick persona.Selection, offset, li
 	return &PersonaPage{*total, members, tags}, err
 }
 
-// addMember reports false if the set has the very same persona.
-func addMember(t *tx, set int64, member persona.Member) (bool, error) {
+// addMember adds a persona to a set, and counts it. If the set has a persona with the same id and text,
+// it updates the labels of that one. Runs and experiments keep their own copy of the labels.
+func addMember(t *tx, set int64, member persona.Member, counts *persona.Additions) error {
 	text, err := addPersonaText(t, member.Text)
 	if err != nil {
-		return false, err
+		return err
 	}
-	same, err := first(context.Background(), t, plain[int], `SELECT 1 FROM set_members
-		WHERE persona_set = ? AND persona_id = ? AND persona_text = ? AND labels IS ?`, set, member.ID, text,
-		asJSON{member.Known})
-	if err != nil || same != nil {
-		return false, err
+	old, err := first(context.Background(), t, func(m *persona.Member) []any { return []any{&m.Key, asJSON{&m.Labels}} },
+		`SELECT key, labels FROM set_members WHERE persona_set = ? AND persona_id = ? AND persona_text = ?`,
+		set, member.ID, text)
+	if err != nil {
+		return err
+	}
+	if old != nil {
+		labels := old.Labels.UpdatedBy(member.Labels, member.FileLabels)
+		if maps.Equal(labels.Known(), old.Labels.Known()) {
+			return nil
+		}
+		counts.Relabelled++
+		return t.exec(`UPDATE set_members SET labels = ? WHERE key = ?`, asJSON{labels}, old.Key)
 	}
 	if err := checkApart(t, set, 0, text, member.Persona); err != nil {
-		return false, err
+		return err
 	}
-	return true, t.exec(`INSERT INTO set_members (persona_set, persona_id, persona_text, labels, tags) VALUES (?, ?, ?, ?, ?)`,
-		set, member.ID, text, asJSON{member.Known}, asJSON{member.Tags})
+	counts.Added++
+	return t.exec(`INSERT INTO set_members (persona_set, persona_id, persona_text, labels, tags) VALUES (?, ?, ?, ?, ?)`,
+		set, member.ID, text, asJSON{member.Labels}, asJSON{member.Tags})
 }
 
 // checkApart holds a set to the rules of a personas file: no id twice, and no text twice unless each copy
@@ -132,14 +143,16 @@ func (s *Store) EditPersona(ctx context.Context, key int64, member persona.Membe
 		}
 		return errors.Join(
 			t.exec(`UPDATE set_members SET persona_id = ?, persona_text = ?, labels = ?, tags = ? WHERE key = ?`,
-				member.ID, text, asJSON{member.Known}, asJSON{member.Tags}, key),
+				member.ID, text, asJSON{member.Labels}, asJSON{member.Tags}, key),
 			releasePersonaTexts(t, old[1]),
 		)
 	})
 }
 
 // CopyPersonas adds the personas that a selection picks to a set, and returns how many were not in it already.
-func (s *Store) CopyPersonas(ctx context.Context, pick persona.Selection, set string) (added int, err error) {
+func (s *Store) CopyPersonas(
+	ctx context.Context, pick persona.Selection, set string,
+) (added persona.Additions, err error) {
 	err = s.changeLibrary(ctx, func(t *tx) error {
 		members, err := readMembers(context.Background(), t, pick, 0, -1)
 		if err == nil {

@@ -21,11 +21,12 @@ func newLibrary(t *testing.T) (*Store, func(set string, drafts ...persona.Draft)
 	return s, func(set string, drafts ...persona.Draft) (int, error) {
 		members := make([]persona.Member, len(drafts))
 		for i, draft := range drafts {
-			if members[i], err = draft.Member(); err != nil {
+			if members[i], err = draft.Member(nil); err != nil {
 				t.Fatal(err)
 			}
 		}
-		return s.AddPersonas(t.Context(), set, "", members)
+		counts, err := s.AddPersonas(t.Context(), set, "", members)
+		return counts.Added, err
 	}
 }
 
@@ -40,7 +41,7 @@ func TestSetKeepsTheRulesOfAPersonasFile(t *testing.T) {
 		{[]persona.Draft{{ID: "a", Text: "I rent."}}, 1, ""},
 		{[]persona.Draft{{ID: "a", Text: "I rent."}}, 0, ""},
 		{[]persona.Draft{fresh, {ID: "a", Text: "I own."}}, 0, fault.Conflict},
-		{[]persona.Draft{fresh, {ID: "a", Text: "I rent.", Known: &persona.Facts{Age: new(30.0)}}}, 0, fault.Conflict},
+		{[]persona.Draft{{ID: "a", Text: "I rent.", Labels: persona.Labels{"age": 30.0}}}, 0, ""},
 		{[]persona.Draft{fresh, {Text: "I rent."}}, 0, fault.Conflict},
 		{[]persona.Draft{fresh, {ID: "b", Text: "I rent."}}, 2, ""},
 	} {
@@ -73,7 +74,7 @@ func TestTextLeavesTheFileWithItsLastPersona(t *testing.T) {
 	if err != nil || page.Total != 1 {
 		t.Fatal(page, err)
 	}
-	edited, _ := persona.Draft{Text: "I keep cats."}.Member()
+	edited, _ := persona.Draft{Text: "I keep cats."}.Member(nil)
 	if err := s.EditPersona(ctx, page.Personas[0].Key, edited); err != nil || isKept() {
 		t.Error("the old text stays", err)
 	}

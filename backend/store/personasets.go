@@ -93,7 +93,9 @@ func (s *Store) wholeSet(ctx context.Context, name string) ([]persona.Member, er
 
 // AddPersonas adds all of the members to a set, or none, and returns how many were
 // not in it already. A set that does not exist is made, with the note.
-func (s *Store) AddPersonas(ctx context.Context, set, note string, members []persona.Member) (added int, err error) {
+func (s *Store) AddPersonas(
+	ctx context.Context, set, note string, members []persona.Member,
+) (added persona.Additions, err error) {
 	err = s.changeLibrary(ctx, func(t *tx) (err error) {
 		added, err = addToSet(t, set, note, members)
 		return err
@@ -101,25 +103,21 @@ func (s *Store) AddPersonas(ctx context.Context, set, note string, members []per
 	return added, err
 }
 
-func addToSet(t *tx, name, note string, members []persona.Member) (added int, err error) {
+func addToSet(t *tx, name, note string, members []persona.Member) (added persona.Additions, err error) {
 	ctx := context.Background()
 	if name, err = persona.Name("set", name); err != nil {
-		return 0, err
+		return added, err
 	}
 	if err := t.exec(`INSERT OR IGNORE INTO persona_sets (name, note) VALUES (?, ?)`, name, note); err != nil {
-		return 0, err
+		return added, err
 	}
 	set, err := setID(ctx, t, name)
 	if err != nil {
-		return 0, err
+		return added, err
 	}
 	for _, member := range members {
-		isNew, err := addMember(t, set, member)
-		if err != nil {
-			return 0, err
-		}
-		if isNew {
-			added++
+		if err := addMember(t, set, member, &added); err != nil {
+			return added, err
 		}
 	}
 	size, err := first(ctx, t, plain[int], `SELECT count(*) FROM set_members WHERE persona_set = ?`, set)

@@ -111,7 +111,7 @@ func (row runRow) add(t *tx, state []any) error {
 	seq, err := t.insert(`INSERT INTO runs (`+stateColumns+`,
 			id, thread, pin, pipeline, model, persona_id, persona_text, labels, repeat, experiment, arm, parent, imported, created_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		append(state, r.ID, r.Thread, r.Pin, r.Pipeline, r.Model, r.Persona.ID, text, asJSON{r.Persona.Known}, r.Repeat,
+		append(state, r.ID, r.Thread, r.Pin, r.Pipeline, r.Model, r.Persona.ID, text, asJSON{r.Persona.Labels}, r.Repeat,
 			orNull(r.Experiment), r.Arm, orNull(r.Parent), r.Imported, r.CreatedAt.UnixMilli())...)
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ const notParticipants = `runs.thread NOT GLOB '` + study.ThreadPrefix + `*'`
 
 func summaryFields(r *run.Summary) []any {
 	return append([]any{
-		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Known},
+		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Labels},
 		&r.Status, &r.Error,
 		(*unixMilli)(&r.CreatedAt), &r.Experiment, &r.Arm, &r.Parent, &r.Imported, asJSON{&r.Skipped},
 		&r.AuditScore, &r.Seconds,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/facts"
 	"turnout/backend/finance/generate"
 	"turnout/backend/finance/tax"
 	"turnout/backend/finance/toolbox"
@@ -26,6 +27,9 @@ func (Finance) DataYear(date string) int { return tax.LatestYear(date) }
 func (Finance) Toolbox(documents map[string]string, setting run.Setting) (pipeline.Toolbox, error) {
 	return toolbox.New(documents, Setting(setting))
 }
+
+// Labels returns the seven known facts.
+func (Finance) Labels() persona.FixedLabels { return facts.Labels }
 
 // StarterPersonas returns the households that come with the app.
 func (Finance) StarterPersonas() ([]persona.Persona, string) {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/fault"
+	"turnout/backend/finance/facts"
 	"turnout/backend/persona"
 	_ "turnout/backend/seeded"
 )
@@ -26,7 +27,7 @@ func must[T any](value T, err error) T {
 }
 
 func readAll(file []byte) (set []persona.Persona) {
-	for p, err := range persona.Read("a.json", bytes.NewReader(file)) {
+	for p, err := range persona.Read("a.json", bytes.NewReader(file), persona.Options{Fixed: facts.Labels}) {
 		set = append(set, must(p, err))
 	}
 	return set
@@ -49,7 +50,7 @@ func TestSharesAreExactToRounding(t *testing.T) {
 		mix.FewHeuristicsShare = rapid.Float64Range(0, 1-mix.FireShare-mix.GigShare).Draw(t, "few")
 		set, got := generated(mix), [3]float64{}
 		for _, p := range set {
-			for i, is := range []bool{*p.Known.FireGoal, *p.Known.GigWorker, noInvestments.MatchString(p.Text)} {
+			for i, is := range []bool{*facts.Of(p.Labels).FireGoal, *facts.Of(p.Labels).GigWorker, noInvestments.MatchString(p.Text)} {
 				if is {
 					got[i]++
 				}
@@ -105,7 +106,7 @@ func TestFewHeuristicsPersonasStateNothingThatBringsAThirdRule(t *testing.T) {
 	// Work and investments bring three rules at once. Beside an income, a debt would add to its rule and the rent's.
 	more := regexp.MustCompile(`(?i)salary|employed as|freelanc|401|\bIRA\b|brokerage|mortgage|\bcar\b|\bbuy\b`)
 	for _, p := range generated(Mix{Count: 2000, FewHeuristicsShare: 1}) {
-		k := p.Known
+		k := facts.Of(p.Labels)
 		nearClaiming := k.Age != nil && *k.Age >= 60 && *k.Age < 70
 		if more.MatchString(p.Text) || !noInvestments.MatchString(p.Text) || nearClaiming ||
 			*k.AnnualGrossIncome > 0 && *k.TotalDebt > 0 {
@@ -181,7 +182,7 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 			continue
 		}
 		checked++
-		want := *p.Known
+		want := facts.Of(p.Labels)
 		want.Age, want.CashSavings, want.TotalDebt, want.AnnualGrossIncome = nil, sumOf(p.Text, cash,
 			total), sumOf(p.Text, debts, total), nil
 		if m := age.FindStringSubmatch(p.Text); m != nil {
@@ -195,7 +196,7 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 				return yearly(strings.ReplaceAll(line, "weekend", ""), amounts)
 			})
 		}
-		if got, want := string(must(json.Marshal(p.Known))), string(must(json.Marshal(want))); got != want {
+		if got, want := string(must(json.Marshal(p.Labels))), string(must(json.Marshal(want.AsLabels()))); got != want {
 			t.Fatalf("%s\nlabels %s\nstated %s", p.Text, got, want)
 		}
 	}
@@ -226,8 +227,8 @@ func BenchmarkReadTenThousand(b *testing.B) {
 
 func TestTheStarterSetHasKnownFacts(t *testing.T) {
 	set := Starter()
-	if len(set) != 45 || set[2].ID != "p03" || *set[2].Known.TotalDebt != 19_700 ||
-		set[2].Known.AnnualGrossIncome != nil {
+	if len(set) != 45 || set[2].ID != "p03" || *facts.Of(set[2].Labels).TotalDebt != 19_700 ||
+		facts.Of(set[2].Labels).AnnualGrossIncome != nil {
 		t.Errorf("got %d personas, the third %+v", len(set), set[2])
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"turnout/backend/finance/facts"
 	"turnout/backend/persona"
 )
 
@@ -56,7 +57,7 @@ type story struct {
 	age            int
 	income         int // a year, told or not; it keeps the other amounts in scale
 	lines          []string
-	facts          persona.Facts
+	facts          facts.Facts
 }
 
 func tell(random *rand.Rand, kind func(*story)) persona.Persona {
@@ -66,7 +67,7 @@ func tell(random *rand.Rand, kind func(*story)) persona.Persona {
 	s.facts.FireGoal = new(false)
 	kind(&s)
 	text := s.text()
-	return persona.Persona{ID: persona.IDOf(text), Text: text, Known: new(s.facts)}
+	return persona.Persona{ID: persona.IDOf(text), Text: text, Labels: s.facts.AsLabels()}
 }
 
 func (s *story) chance(percent int) bool { return s.random.IntN(100) < percent }

@@ -61,7 +61,7 @@ func generated(t *testing.T) (personas []persona) {
 	}
 	for p := range mix {
 		labelled := persona{ID: p.ID, Text: p.Text}
-		known, _ := json.Marshal(p.Known) // numbers and flags always encode
+		known, _ := json.Marshal(p.Labels) // numbers and flags always encode
 		if err := json.Unmarshal(known, &labelled.Labels); err != nil {
 			t.Fatal(err)
 		}

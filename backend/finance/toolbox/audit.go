@@ -7,6 +7,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/facts"
 	"turnout/backend/pipeline/expr"
 )
 
@@ -41,10 +42,7 @@ func (c RunOutputs) Audit() (*Audit, error) {
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}
-	var known audit.Known
-	if c.Persona.Known != nil {
-		known = audit.Known(*c.Persona.Known)
-	}
+	known := audit.Known(facts.Of(c.Persona.Labels))
 	result := &Audit{
 		Report: audit.CheckRun(known, profile, plan, c.Setting), Version: audit.Version,
 		Against: AgainstOwnProfile, Confirmed: profile.Confirmed,

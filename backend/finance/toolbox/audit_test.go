@@ -14,6 +14,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/evidence"
+	"turnout/backend/finance/facts"
 	"turnout/backend/finance/financetest"
 	"turnout/backend/finance/generate"
 	"turnout/backend/finance/reader"
@@ -47,20 +48,20 @@ func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 	misread.Incomes[0].Amount = new(90_000.0)
 	misread = misread.Complete()
 	for name, c := range map[string]struct {
-		known   *persona.Facts
+		known   persona.Labels
 		against string
 		caught  bool
 		facts   *audit.FactCount
 	}{
 		"no facts":         {nil, AgainstOwnProfile, false, nil},
-		"only nil facts":   {&persona.Facts{}, AgainstOwnProfile, false, nil},
-		"silent on income": {&persona.Facts{Age: new(31.0)}, AgainstKnownFacts, false, &audit.FactCount{Right: 1}},
+		"only nil facts":   {facts.Facts{}.AsLabels(), AgainstOwnProfile, false, nil},
+		"silent on income": {facts.Facts{Age: new(31.0)}.AsLabels(), AgainstKnownFacts, false, &audit.FactCount{Right: 1}},
 		"the true income": {
-			&persona.Facts{Age: new(31.0), AnnualGrossIncome: new(60_000.0), TotalDebt: new(4200.0), FireGoal: new(true)},
+			facts.Facts{Age: new(31.0), AnnualGrossIncome: new(60_000.0), TotalDebt: new(4200.0), FireGoal: new(true)}.AsLabels(),
 			AgainstKnownFacts, true, &audit.FactCount{Right: 2, Wrong: 1, Unknown: 1},
 		},
 	} {
-		got := auditOwnPlan(t, persona.Persona{Text: teacher, Known: c.known}, misread)
+		got := auditOwnPlan(t, persona.Persona{Text: teacher, Labels: c.known}, misread)
 		if got.Against != c.against || got.has("budget", audit.Critical) != c.caught ||
 			(got.Facts == nil) != (c.facts == nil) || c.facts != nil && *got.Facts != *c.facts {
 			t.Errorf("%s: %+v %+v", name, got, got.Facts)
@@ -71,10 +72,10 @@ func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 func TestADebtThatTheProfileMissedOrInventedIsCaught(t *testing.T) {
 	missed := reader.Read(teacher)
 	missed.Debts = nil
-	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Known: &persona.Facts{TotalDebt: new(4200.0)}}, missed); !got.has("minimums", audit.Critical) {
+	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Labels: facts.Facts{TotalDebt: new(4200.0)}.AsLabels()}, missed); !got.has("minimums", audit.Critical) {
 		t.Errorf("missed: %+v", got)
 	}
-	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Known: &persona.Facts{TotalDebt: new(0.0)}}, reader.Read(teacher)); !got.has("facts", audit.Major) {
+	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Labels: facts.Facts{TotalDebt: new(0.0)}.AsLabels()}, reader.Read(teacher)); !got.has("facts", audit.Major) {
 		t.Errorf("invented: %+v", got)
 	}
 }

@@ -34,14 +34,15 @@ const (
 // Subject is one step of a draft, on a date.
 type Subject struct {
 	store    Store
+	fixed    persona.FixedLabels // no other label may stand in for an output that a rule reads
 	pipeline *pipeline.Pipeline
 	step     *pipeline.Step
 	date     string
 }
 
 // Of finds a step to preview.
-func Of(store Store, draft *pipeline.Draft, step, date string) (Subject, error) {
-	s := Subject{store, draft.Pipeline(), draft.Pipeline().Step(step), date}
+func Of(store Store, fixed persona.FixedLabels, draft *pipeline.Draft, step, date string) (Subject, error) {
+	s := Subject{store, fixed, draft.Pipeline(), draft.Pipeline().Step(step), date}
 	if s.step == nil {
 		return s, fault.New(fault.NotFound, "the pipeline has no step %q", step)
 	}
@@ -96,10 +97,11 @@ func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessag
 // starts from the built-in reader's, since tools would take a profile of a few facts for the whole household.
 func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
 	profiles := len(step.Agent.Reads) == 1 && step.Agent.Reads[0].Value.String() == pipeline.PersonaVariable
-	if who.Known == nil || !profiles || step.Agent.Output.JSON == nil {
+	known := who.Labels.Only(s.fixed.Has)
+	if known == nil || !profiles || step.Agent.Output.JSON == nil {
 		return nil
 	}
-	fields, _ := codec.Convert[map[string]any](who.Known) // a plain struct always converts
+	fields := map[string]any(known)
 	maps.DeleteFunc(fields, func(name string, value any) bool {
 		return value == nil || !step.Agent.Output.Describes(name)
 	})

@@ -1362,6 +1362,11 @@ export interface components {
              * @description Leaves out those that the set had already
              */
             added: number;
+            /**
+             * Format: int64
+             * @description Those that the set had already, and whose labels changed
+             */
+            relabelled: number;
             set: string;
         };
         Answer: {
@@ -2217,6 +2222,8 @@ export interface components {
              * @enum {string}
              */
             kind: "expression" | "judge" | "rule";
+            /** @description The labels that it reads, which therefore go into exports */
+            readonly labels?: string[] | null;
             lower_is_better?: boolean;
             /** @description The judge's; the baseline's, if absent */
             model?: string;
@@ -3408,7 +3415,7 @@ export interface components {
         };
         Persona: {
             id: string;
-            /** @description Facts known apart from the text. No agent sees them. */
+            /** @description What is known apart from the text. No agent sees it. */
             labels?: components["schemas"]["PersonaFacts"];
             text: string;
         };
@@ -3432,6 +3439,23 @@ export interface components {
             gig_worker?: boolean | null;
             /** Format: double */
             total_debt?: number | null;
+        } & {
+            [key: string]: unknown;
+        };
+        PersonaLabelColumn: {
+            /** @description What the file calls it */
+            header: string;
+            /** @enum {string} */
+            kind: "number" | "yes_no" | "text";
+            /** @description What a measure calls it, after run.labels. */
+            name: string;
+            /** @description Why it was left out, or is not of the kind that it looks like */
+            note?: string;
+            /**
+             * Format: int64
+             * @description How many have a value
+             */
+            personas: number;
         };
         PersonaMember: {
             id: string;
@@ -3440,7 +3464,7 @@ export interface components {
              * @description Stays the same when the persona is edited
              */
             key: number;
-            /** @description Facts known apart from the text. No agent sees them. */
+            /** @description What is known apart from the text. No agent sees it. */
             labels?: components["schemas"]["PersonaFacts"];
             set: string;
             tags: string[];
@@ -3452,11 +3476,13 @@ export interface components {
              * @description How many personas were read; with a problem, how many came before it
              */
             count: number;
-            /** @description By known fact: how many personas have it */
+            /** @description By label: how many personas have it */
             facts: {
                 [key: string]: number;
             };
             first: components["schemas"]["Persona"][];
+            /** @description How each label was read */
+            labels: components["schemas"]["PersonaLabelColumn"][];
             /** @description Why the file cannot be imported */
             problem?: string;
         };
@@ -3482,7 +3508,7 @@ export interface components {
             gig: number;
             /**
              * Format: int64
-             * @description How many have known facts
+             * @description How many have labels
              */
             labelled: number;
             name: string;
@@ -3727,14 +3753,14 @@ export interface components {
         };
         PlannerReviewFinding: {
             message: string;
-            /** @description The right value, if there is one */
+            /** @description The right value */
             right: string | null;
             /**
              * @description critical: following it does harm; major: a wrong number or a gap; minor: a blemish
              * @enum {string}
              */
             severity: "critical" | "major" | "minor";
-            /** @description A JSON Pointer into the plan, such as /budget/2/monthly_amount */
+            /** @description A JSON Pointer, such as /budget/2 */
             target: string;
         };
         PreviewOutcome: {
@@ -5542,6 +5568,8 @@ export interface operations {
                 chart?: string;
                 /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
                 ids?: string[] | null;
+                /** @description Include the labels that no measure reads; they may hold personal data */
+                all_labels?: boolean;
                 /** @description Words of the persona, or the id of a run or persona */
                 search?: string;
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
@@ -5598,6 +5626,8 @@ export interface operations {
                 chart?: string;
                 /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
                 ids?: string[] | null;
+                /** @description Include the labels that no measure reads; they may hold personal data */
+                all_labels?: boolean;
                 /** @description Words of the persona, or the id of a run or persona */
                 search?: string;
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
@@ -6326,6 +6356,8 @@ export interface operations {
                 file: string;
                 /** @description Named after the file, if absent */
                 set?: string;
+                /** @description The column or key that holds the text; text, if absent */
+                text_column?: string;
             };
             header?: never;
             path?: never;
@@ -6364,6 +6396,8 @@ export interface operations {
                 file: string;
                 /** @description Named after the file, if absent */
                 set?: string;
+                /** @description The column or key that holds the text; text, if absent */
+                text_column?: string;
             };
             header?: never;
             path?: never;

@@ -1,0 +1,63 @@
+package export
+
+import (
+	"context"
+	"slices"
+
+	"turnout/backend/persona"
+)
+
+// LabelFilter decides which labels leave with a run. A column of a personas file may hold names or addresses,
+// so a label stays behind unless the domain fixes it or a measure of the run's experiment reads it.
+type LabelFilter struct {
+	Fixed persona.FixedLabels
+	Read  []string // by the experiment's measures
+	All   bool     // the user asked for every label
+}
+
+// Apply returns the persona with only the labels that may leave.
+func (f LabelFilter) Apply(p persona.Persona) persona.Persona {
+	if !f.All {
+		p.Labels = p.Labels.Only(func(name string) bool { return f.Fixed.Has(name) || slices.Contains(f.Read, name) })
+	}
+	return p
+}
+
+// findLabelsRead notes which labels the measures of each experiment read.
+func (e *Export) findLabelsRead(ctx context.Context) error {
+	experiments, err := e.store.Experiments(ctx)
+	e.labelsRead = map[string][]string{}
+	for _, found := range experiments {
+		e.labelsRead[found.ID] = found.LabelsRead()
+	}
+	return err
+}
+
+// withSharedLabels applies the filter of an experiment, or that of no experiment if the id is empty.
+func (e *Export) withSharedLabels(p persona.Persona, experimentID string) persona.Persona {
+	return LabelFilter{Fixed: e.fixedLabels, Read: e.labelsRead[experimentID], All: e.AllLabels}.Apply(p)
+}
+
+// openLabels returns the names of the open labels that leave with the runs, for the columns of a table.
+func (e *Export) openLabels(ctx context.Context) ([]string, error) {
+	stored, err := e.store.RunLabels(ctx, e.runs)
+	var names []string
+	for experimentID, all := range stored {
+		for _, name := range all {
+			if !e.fixedLabels.Has(name) && (e.AllLabels || slices.Contains(e.labelsRead[experimentID], name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+// labelCells returns the values of some labels, with nil for each that is not known.
+func labelCells(labels persona.Labels, names []string) []any {
+	cells := make([]any, len(names))
+	for i, name := range names {
+		cells[i] = labels[name]
+	}
+	return cells
+}
