@@ -12,8 +12,6 @@ import (
 	"turnout/backend/api"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
-	"turnout/backend/finance/domain"
-	"turnout/backend/finance/routes"
 	"turnout/backend/inert"
 	"turnout/backend/library"
 	"turnout/backend/run"
@@ -42,7 +40,7 @@ func openParts(ctx context.Context) (*api.Parts, error) {
 	if err != nil {
 		return nil, err
 	}
-	database, err := store.Open(ctx, home, domain.Finance{})
+	database, err := store.Open(ctx, home, finance.Domain)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +49,7 @@ func openParts(ctx context.Context) (*api.Parts, error) {
 	database.OnTrouble(runs.Jobs.PauseAll)
 	studies := study.NewRunner(database, runs, connections)
 	return &api.Parts{
-		Version: version, Domain: database.Domain(), DomainRoutes: routes.Register,
+		Version: version, Domain: database.Domain(), DomainRoutes: finance.Routes,
 		Store: database, Library: library.New(prompts.Files, database, run.CurrentToolbox(database.Domain())),
 		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
 		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()),

@@ -4,6 +4,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"os/signal"
 	"syscall"
@@ -12,16 +13,15 @@ import (
 
 	"turnout/backend/api"
 	"turnout/backend/fault"
+	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/store"
 )
 
 // App is what the commands need from the wiring.
 type App struct {
-	Version string
-	Domain  run.Domain
-	// Routes adds the domain's own routes to the HTTP API.
-	Routes     func(*api.Server)
+	Version    string
+	Domain     Domain
 	DataFolder func() (string, error)
 	// WithParts opens the data folder, calls use, and closes the folder again.
 	WithParts func(ctx context.Context, use func(api.Parts) error) error
@@ -29,8 +29,17 @@ type App struct {
 	ReopenStudies func(ctx context.Context, parts api.Parts) (stop func())
 	// OpenWindow shows the desktop window until it is closed. It is nil in a build without a window.
 	OpenWindow func(ctx context.Context) error
-	// NewTool returns the tool that `turnout tool NAME` calls with each line of its input.
-	NewTool func(ctx context.Context, parts api.Parts, name string) (func(line []byte) (any, error), error)
+}
+
+// Domain is the domain that pipelines work on, with what it adds to the API and to the commands.
+type Domain struct {
+	run.Domain
+	Routes func(*api.Server)
+	// Generator gives `personas generate` its help and its flags. The personas are read once the flags are parsed.
+	Generator func(*cobra.Command) iter.Seq2[persona.Persona, error]
+	// MainTools are the tools that `turnout tool` completes. ToolHelp and ToolExample describe them in its help.
+	MainTools             []string
+	ToolHelp, ToolExample string
 }
 
 var exitCodes = map[fault.Code]int{
@@ -62,8 +71,9 @@ func (app *App) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "turnout",
 		Short: "Study multi-agent pipelines: what skipping an agent saves, and what it costs",
-		Long: `Turnout runs a persona, a household described in plain words, through a pipeline
-of agents to make a financial plan, and records why each agent was called or skipped.
+		Long: `Turnout runs a persona, a case described in plain words, through a pipeline of agents,
+and records why each agent was called or skipped. The pipelines that come with it make
+financial plans for households. Yours can work on any text.
 
 With no command it opens its window or, in a build without one, the browser.
 Its data is kept in TURNOUT_HOME, or else in your user's data folder.

@@ -27,7 +27,7 @@ func (app *App) addCompletions(root *cobra.Command) {
 		"--pipeline": app.stored(pipelineNames, orFiles),
 		"resume":     app.stored(func(ctx context.Context, p *parts) ([]string, error) { return p.stoppedWork(ctx) }, only),
 		"export":     app.stored(recentWork, only), "--experiment": app.stored(experimentIDs, only),
-		"--model": app.stored(modelNames, only), "tool": fixed("tax", "backtest", "audit"),
+		"--model": app.stored(modelNames, only), "tool": fixed(app.Domain.MainTools...),
 		"export --format": fixed(export.Formats()...), "export --table": fixed(export.Tables()...),
 		"study export --format":      fixed("json", "csv", "codebook", "preregistration", "links", "situations"),
 		"personas export --format":   fixed(export.PersonaFormats()...),

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/export"
-	"turnout/backend/finance/generate"
 	"turnout/backend/persona"
 )
 
@@ -37,25 +36,12 @@ func (f *personasFile) write(
 }
 
 func (app *App) generateCommand() *cobra.Command {
-	var mix generate.Mix
 	var file personasFile
-	command := &cobra.Command{
-		Use:   "generate",
-		Short: "Write a file of varied households with known facts",
-		Long:  "The same count, seed and shares give the same personas on any machine.",
-		Example: `  turnout personas generate --count 200 --seed 7 --out personas.csv
-  turnout personas generate --fire 0.5 --gig 0 --few-heuristics 0 > personas.jsonl`,
-		Args: cobra.NoArgs,
-		RunE: func(c *cobra.Command, _ []string) error {
-			return file.write(c.Context(), app.Domain.Labels(), mix.Personas())
-		},
+	command := &cobra.Command{Use: "generate", Args: cobra.NoArgs}
+	personas := app.Domain.Generator(command)
+	command.RunE = func(c *cobra.Command, _ []string) error {
+		return file.write(c.Context(), app.Domain.Labels(), personas)
 	}
-	command.Flags().IntVar(&mix.Count, "count", 100, "how many personas")
-	command.Flags().Int64Var(&mix.Seed, "seed", 1, "another seed gives other personas")
-	command.Flags().Float64Var(&mix.FireShare, "fire", 0.15, "the `share` that aim to retire before 55")
-	command.Flags().Float64Var(&mix.GigShare, "gig", 0.15, "the `share` whose main income is freelance or gig work")
-	command.Flags().Float64Var(&mix.FewHeuristicsShare, "few-heuristics", 0.1,
-		"the `share` to whom fewer than 3 rules of thumb apply")
 	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())
 	return command
 }

@@ -95,7 +95,7 @@ func (app *App) openAPICommand() *cobra.Command {
 		Example: "  turnout openapi > openapi.json",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			parts := api.Parts{Version: app.Version, Domain: app.Domain, DomainRoutes: app.Routes}
+			parts := api.Parts{Version: app.Version, Domain: app.Domain, DomainRoutes: app.Domain.Routes}
 			return codec.WriteLine(os.Stdout, api.Document(parts))
 		},
 	}

@@ -14,6 +14,8 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
+	"turnout/backend/linetool"
+	"turnout/backend/run"
 )
 
 const maxToolLine = 8 << 20
@@ -21,28 +23,36 @@ const maxToolLine = 8 << 20
 func (app *App) toolCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "tool NAME",
-		Short: "Call a finance tool: JSON Lines in, JSON Lines out",
+		Short: "Call a tool of the pipelines: JSON Lines in, JSON Lines out",
 		Long: `Calls a tool once for each line of standard input. A line is the tool's argument or,
 for a tool with several, an object of them by name. It stops at the first bad line.
 
-  tax       year, filing_status, age, spouse_age, wages, spouse_wages,
-            self_employment_income, pretax_retirement, children
-  backtest  stocks_percent, years, withdrawal_percent, first_year, last_year
-  audit     profile, plan
+` + app.Domain.ToolHelp + `
 
 Every other tool that pipelines have works too; an unknown NAME lists them.`,
-		Example: `  echo '{"year":2026,"filing_status":"single","age":31,"wages":85000}' | turnout tool tax
-  echo '{"stocks_percent":50,"years":30,"withdrawal_percent":4,"first_year":1926,"last_year":1995}' | turnout tool backtest`,
-		Args: cobra.ExactArgs(1),
+		Example: app.Domain.ToolExample,
+		Args:    cobra.ExactArgs(1),
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
-			tool, err := app.NewTool(ctx, p.Parts, args[0])
+			tool, err := p.findTool(ctx, args[0])
 			if err != nil {
 				return err
 			}
 			defer context.AfterFunc(ctx, func() { os.Exit(1) })() // a read of the terminal cannot be cancelled
-			return pipeLines(os.Stdin, stdout(), tool)
+			return pipeLines(os.Stdin, stdout(), tool.Call)
 		}),
 	}
+}
+
+func (p *parts) findTool(ctx context.Context, name string) (linetool.Tool, error) {
+	documents, err := p.Library.Documents(ctx)
+	if err != nil {
+		return linetool.Tool{}, err
+	}
+	toolbox, err := run.CurrentToolbox(p.Domain)(documents)
+	if err != nil {
+		return linetool.Tool{}, err
+	}
+	return linetool.Find(toolbox.Tools, name)
 }
 
 func pipeLines(in io.Reader, out io.Writer, call func(line []byte) (any, error)) error {

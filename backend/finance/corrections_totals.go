@@ -99,6 +99,18 @@ func (c *correction) checkSpending() error {
 	return nil
 }
 
+// DropOutdatedTotals prepares a profile that was corrected earlier for a later correction. Each list names the
+// fields that one of the corrections replaced. A total that the person typed earlier would overrule the list that
+// she has now changed, so it is cleared, and is derived again from the new list.
+func (p *Profile) DropOutdatedTotals(earlier, later []string) {
+	if slices.Contains(later, "expenses") {
+		p.MonthlySpending = nil
+	}
+	if slices.Contains(later, "incomes") && slices.Contains(earlier, "monthly_take_home") {
+		p.MonthlyTakeHome = nil
+	}
+}
+
 // dropOutdatedAssumptions lets the latest correction win. If a person overrode an assumption earlier and now
 // corrects the facts behind it, the override is removed.
 func (c *correction) dropOutdatedAssumptions() {

@@ -45,7 +45,7 @@ func summarize(stored *run.Audit) run.AuditSummary {
 	if a.Facts != nil {
 		right, wrong, unknown = a.Facts.Right, a.Facts.Wrong, a.Facts.Unknown
 	}
-	summary := run.AuditSummary{Caveat: a.Standing(), RunCells: []any{len(a.Findings), a.Against, right, wrong, unknown}}
+	summary := run.AuditSummary{Caveat: a.Caveat(), RunCells: []any{len(a.Findings), a.Against, right, wrong, unknown}}
 	for _, f := range a.Findings {
 		summary.Findings = append(summary.Findings, []any{f.Check, f.Severity, f.Target, f.Message, f.Stated, f.Right})
 	}

@@ -11,7 +11,7 @@ import (
 
 const adviceSchema = "advice"
 
-// advice is the part of a plan that is words, so that a model can write it and leave the numbers alone.
+// advice is the prose of a plan. It has a schema of its own, so that a model can write it without touching the numbers.
 type advice struct {
 	Summary string           `json:"summary"`
 	Actions []finance.Action `json:"actions" nullable:"false" mostItems:"8" doc:"The most urgent first"`
@@ -29,7 +29,7 @@ func adviceOf(plan finance.Plan, risks *[]specialist.Finding) (advice, error) {
 	return advice{plan.Summary, plan.Actions}, nil
 }
 
-// withAdvice keeps the plan's own words wherever the advice has none.
+// withAdvice replaces a plan's prose. Where the advice is empty, the plan keeps its own.
 func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
 	if words == nil {
 		return plan, nil
@@ -43,9 +43,9 @@ func withAdvice(plan finance.Plan, words *advice) (finance.Plan, error) {
 
 func adviceTools() []expr.Tool {
 	return []expr.Tool{
-		giving(adviceSchema, tool2("advice",
+		withResultSchema(adviceSchema, tool2("advice",
 			"Gives a plan's words: its summary, its actions, and any risks that it leaves.", "plan", "risks", adviceOf)),
-		giving(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan",
+		withResultSchema(PlanSchema, tool2("with_advice", "Gives a plan with other words, and the same numbers.", "plan",
 			"advice", withAdvice)),
 	}
 }

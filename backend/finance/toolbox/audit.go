@@ -35,28 +35,28 @@ func ReadAudit(stored json.RawMessage) *Audit {
 	return &decoded
 }
 
-// Audit checks the plan against the persona's known facts, and where they are silent against the profile.
-func (c RunOutputs) Audit() (*Audit, error) {
-	profile, profileErr := c.profile()
-	plan, planErr := codec.Convert[finance.Plan](c.Plan)
+// Audit checks the plan against the persona's known facts. For any fact that is not known, it uses the profile.
+func (o RunOutputs) Audit() (*Audit, error) {
+	profile, profileErr := o.profile()
+	plan, planErr := codec.Convert[finance.Plan](o.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}
-	known := audit.Known(facts.Of(c.Persona.Labels))
+	known := audit.Known(facts.Of(o.Persona.Labels))
 	result := &Audit{
-		Report: audit.CheckRun(known, profile, plan, c.Setting), Version: audit.Version,
+		Report: audit.CheckRun(known, profile, plan, o.Setting), Version: audit.Version,
 		Against: AgainstOwnProfile, Confirmed: profile.Confirmed,
 	}
-	if c.Profile != nil && profile.SetAside != nil {
+	if o.Profile != nil && profile.SetAside != nil {
 		result.SetAside = new(len(profile.SetAside))
 	}
 	switch {
 	case known != audit.Known{}:
 		result.Against = AgainstKnownFacts
-		if c.Profile != nil {
+		if o.Profile != nil {
 			result.Facts = new(known.Count(profile))
 		}
-	case c.Profile == nil:
+	case o.Profile == nil:
 		result.Against = AgainstReader
 	}
 	return result, nil
@@ -69,9 +69,35 @@ func auditTools(setting finance.Setting) []expr.Tool {
 			func(profile finance.Profile, plan finance.Plan) (audit.Report, error) {
 				return audit.Check(profile, plan, setting), nil
 			}),
-		giving("review", tool2("review", "Gives a verdict on a plan, from its audit.", "profile", "plan",
+		withResultSchema("review", tool2("review", "Gives a verdict on a plan, from its audit.", "profile", "plan",
 			func(profile finance.Profile, plan finance.Plan) (Review, error) {
 				return reviewOf(audit.Check(profile, plan, setting)), nil
 			})),
 	}
+}
+
+// RestsOn says what facts the score rests on, to follow the words "It rests on".
+func (a *Audit) RestsOn() string {
+	facts := "facts that nobody has confirmed"
+	if a.Confirmed {
+		facts = "facts that a person confirmed"
+	}
+	switch a.Against {
+	case AgainstKnownFacts:
+		return "the persona's known facts, and beyond those on " + facts
+	case AgainstReader:
+		return "the built-in reader's facts, which nobody has confirmed"
+	}
+	return facts
+}
+
+// Caveat is a short form of RestsOn, which is shown beside the score.
+func (a *Audit) Caveat() string {
+	switch {
+	case a.Confirmed:
+		return "facts confirmed"
+	case a.Against == AgainstKnownFacts:
+		return "some facts known, the rest unconfirmed"
+	}
+	return "facts unconfirmed"
 }

@@ -10,15 +10,16 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// baselinePlan is a plan with nothing to deviate from.
+// baselinePlan is a plan without the list of deviations, which only a plan that follows a baseline has.
 type baselinePlan struct {
 	finance.Plan
 	Deviations []finance.Deviation `json:"deviations,omitempty" model:"-"`
 }
 
-// askedBaseline gives each action as one text, since a baseline has a dozen short ones.
+// askedBaseline is the shape in which a model writes a baseline. Each action is one string, which saves tokens,
+// because a baseline has about a dozen short ones.
 type askedBaseline struct {
-	askedPlan
+	askedPlanStart
 	Debts       []datedDebt `json:"debts" nullable:"false" mostItems:"12"`
 	Goals       []datedGoal `json:"goals" nullable:"false" mostItems:"8"`
 	Rules       []string    `json:"rules" nullable:"false" mostItems:"24" doc:"Each as 'name: what it comes to'"`
@@ -54,8 +55,8 @@ func readBaseline(reply json.RawMessage, _, _ string) (json.RawMessage, error) {
 	return codec.Marshal(given.baselinePlan)
 }
 
-// briefBaseline gives what a later plan can be held against, with a short text for each item. Nobody
-// points into a baseline, and its summary, assumptions and questions only repeat this and the figures.
+// briefBaseline returns a baseline as later agents read it, with one short string for each item. The structure can
+// go, because no finding points into a baseline. The summary, assumptions and questions would only repeat the rest.
 func briefBaseline(output json.RawMessage) (json.RawMessage, error) {
 	plan, err := codec.Convert[finance.Plan](output)
 	if err != nil {
@@ -77,11 +78,11 @@ func briefBaseline(output json.RawMessage) (json.RawMessage, error) {
 		short.Budget = append(short.Budget, line.Category+": "+amount)
 	}
 	for _, debt := range plan.Debts {
-		short.Debts = append(short.Debts, debt.Name+": "+valueOr(debt.PayoffDate, "no date"))
+		short.Debts = append(short.Debts, debt.Name+": "+finance.ValueOr(debt.PayoffDate, "no date"))
 	}
 	for _, goal := range plan.Goals {
-		when := valueOr(goal.Date, "no date")
-		if !valueOr(goal.Reachable, true) {
+		when := finance.ValueOr(goal.Date, "no date")
+		if !finance.ValueOr(goal.Reachable, true) {
 			when += ", not in time"
 		}
 		short.Goals = append(short.Goals, goal.Name+": "+when)

@@ -14,16 +14,16 @@ import (
 	"turnout/backend/pipeline/schema"
 )
 
-// notFacts are the fields of a profile that say something about its facts.
-var notFacts = []string{"quotes", "set_aside", "corrected", "confirmed"}
+// metadataFields are the fields of a profile that describe its facts, and are not facts themselves.
+var metadataFields = []string{"quotes", "set_aside", "corrected", "confirmed"}
 
-// correctProfile replaces the fields that a person edited. Each then has her value, or the edit is refused.
+// correctProfile applies a person's edit to a profile. If a field would not end up with her value, it refuses the edit.
 func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 	changes, err := codec.Convert[map[string]json.RawMessage](edit)
 	if err != nil || changes == nil {
 		return nil, errors.New("it must be an object of the fields to change")
 	}
-	// These are code's to write, but come back where a program edits a whole output.
+	// Only code sets these fields. They are ignored, because a script may send a whole profile back as its edit.
 	delete(changes, "set_aside")
 	delete(changes, "corrected")
 	read, edited, err := withChanges(output, changes)
@@ -31,7 +31,7 @@ func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 		return nil, err
 	}
 	for _, field := range slices.Sorted(maps.Keys(changes)) {
-		if !slices.Contains(notFacts, field) && !slices.Contains(edited.Corrected, field) {
+		if !slices.Contains(metadataFields, field) && !slices.Contains(edited.Corrected, field) {
 			edited.Corrected = append(edited.Corrected, field)
 		}
 	}
@@ -45,8 +45,8 @@ func correctProfile(output, edit json.RawMessage) (json.RawMessage, error) {
 	return codec.Marshal(corrected)
 }
 
-// mergeCorrections joins the edit that a profile holds already with a later one, so that the later wins:
-// an earlier correction gives way to it as a fact that was read would. It gives nil if the later one is refused.
+// mergeCorrections joins the edit that a profile already holds with a later one. Where the two conflict, the later
+// wins, just as it would over a fact that was read from the text. It returns nil if the later edit is refused.
 func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 	merged, earlierErr := codec.Convert[map[string]json.RawMessage](earlier)
 	changes, laterErr := codec.Convert[map[string]json.RawMessage](later)
@@ -55,13 +55,7 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 		return nil
 	}
 	before.Corrected = nil
-	// A total that she typed earlier would overrule the list that she has now changed.
-	if changes["expenses"] != nil {
-		before.MonthlySpending = nil
-	}
-	if changes["incomes"] != nil && merged["monthly_take_home"] != nil {
-		before.MonthlyTakeHome = nil
-	}
+	before.DropOutdatedTotals(slices.Collect(maps.Keys(merged)), slices.Collect(maps.Keys(changes)))
 	text, _ := codec.MarshalEscaped(before) // it was decoded from JSON
 	corrected, err := correctProfile(text, later)
 	if err != nil {
@@ -70,7 +64,7 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 	after, _ := codec.Convert[map[string]json.RawMessage](corrected)
 	maps.Copy(merged, changes)
 	for field := range merged {
-		if slices.Contains(notFacts, field) || changes[field] != nil && field != "assumptions" {
+		if slices.Contains(metadataFields, field) || changes[field] != nil && field != "assumptions" {
 			continue
 		}
 		merged[field] = after[field]
@@ -82,7 +76,7 @@ func mergeCorrections(profile, earlier, later json.RawMessage) json.RawMessage {
 	return text
 }
 
-// withChanges gives a profile before and after some of its fields are replaced.
+// withChanges returns a profile before and after some of its fields are replaced.
 func withChanges(
 	output json.RawMessage, changes map[string]json.RawMessage,
 ) (before, after finance.Profile, err error) {
@@ -100,7 +94,7 @@ func withChanges(
 	return before, after, errors.Join(beforeErr, afterErr)
 }
 
-// firstOverruled names a corrected fact that does not have the value that a person gave it, or gives "".
+// firstOverruled names a corrected fact that does not have the value that a person gave it, or returns "".
 func firstOverruled(wanted, got finance.Profile) string {
 	for field, value := range reflect.ValueOf(got).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -115,7 +109,8 @@ func firstOverruled(wanted, got finance.Profile) string {
 	return ""
 }
 
-// correctionsIn lets an agent that reads the persona itself do without the rest of the profile.
+// correctionsIn returns only the fields that a person corrected. An agent that reads the persona's text needs
+// no more of the profile than these.
 func correctionsIn(profile finance.Profile) (map[string]any, error) {
 	corrections := map[string]any{}
 	if profile.Corrected == nil {

@@ -11,16 +11,16 @@ import (
 
 // Document lays out the plan for people, after the facts that it rests on and before its audit, which may be nil.
 // The facts of an imported run cannot be corrected, so for such a run it does not say how to correct them.
-func (c RunOutputs) Document(scored *Audit, imported bool) (report.Document, error) {
-	plan, household, err := c.Read()
+func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, error) {
+	plan, household, err := o.Read()
 	if err != nil {
 		return report.Document{}, err
 	}
-	summary, err := c.Understood()
+	summary, err := o.Understood()
 	if err != nil {
 		return report.Document{}, err
 	}
-	profile, err := c.profile()
+	profile, err := o.profile()
 	if err != nil {
 		return report.Document{}, err
 	}
@@ -40,7 +40,7 @@ func (c RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 	var document report.Document
 	document.Add(facts)
 	document.Add(plandoc.Plan(plan, household.Money)...)
-	document.Add(plandoc.Projection(audit.Foresee(profile, plan, c.Setting), household.Money))
+	document.Add(plandoc.Projection(audit.Foresee(profile, plan, o.Setting), household.Money))
 	if scored != nil {
 		document.Add(scored.section())
 	}

@@ -9,7 +9,7 @@ import (
 	"turnout/backend/finance/evidence"
 )
 
-// profileBuilder makes a profile of a model's list of facts.
+// profileBuilder builds a profile from a model's list of facts.
 type profileBuilder struct {
 	finance.Profile
 	incomes         []finance.LaterIncome // those with no start are current
@@ -21,7 +21,7 @@ type profileBuilder struct {
 }
 
 var (
-	// These give, for a fact's kind, the kind that the profile has.
+	// These map the kind of a fact to the kind of the item in the profile.
 	incomeKinds = map[string]string{
 		"wages": "wages", "freelance_income": "self_employment", "pension": "pension", "social_security": "social_security",
 		"other_income": "other", "take_home": "",
@@ -40,7 +40,7 @@ var (
 
 func (b *profileBuilder) add(f fact) {
 	switch {
-	case f.sort() == "income":
+	case f.group() == "income":
 		b.addIncome(f)
 	case expenseKinds[f.Kind] != "":
 		b.addExpense(f)
@@ -63,15 +63,16 @@ func (b *profileBuilder) add(f fact) {
 }
 
 func (b *profileBuilder) addIncome(f fact) {
-	kind, partners := strings.CutPrefix(f.Kind, "partner_")
+	kind, isPartners := strings.CutPrefix(f.Kind, "partner_")
 	income := finance.Income{
 		Earner: "self", Kind: incomeKinds[kind], Amount: f.Amount, Per: f.period(),
 		AfterTax: kind == "take_home", Quote: f.Quote,
 	}
-	if partners {
+	if isPartners {
 		income.Earner = "partner"
 	}
-	// Benefits and take-home pay come by the month. A small wage with no period could be a week's, or a year's bonus.
+	// With no stated period, benefits and take-home pay are monthly. A small wage could be weekly or monthly, so its
+	// amount stays unknown, unless it is a bonus.
 	if f.Per == nil && income.Per == "month" &&
 		!slices.Contains([]string{"pension", "social_security", "take_home"}, kind) {
 		income.Per = "year"
@@ -90,11 +91,11 @@ func (b *profileBuilder) addRetirement(f fact) {
 		goal.Quote = finance.JoinQuotes(goal.Quote, f.Quote)
 		b.Goals = slices.Delete(b.Goals, i, i+1)
 	}
-	// No nest egg is as small as an age, which models often give here.
-	if valueOr(f.Amount, 0) > 120 {
+	// Models often give the retirement age as the amount. Nobody's savings target is 120 or less.
+	if finance.ValueOr(f.Amount, 0) > 120 {
 		goal.Amount = f.Amount
-	} else if valueOr(f.Amount, 0) > 0 {
-		goal.AtAge = f.whole()
+	} else if finance.ValueOr(f.Amount, 0) > 0 {
+		goal.AtAge = f.wholeNumber()
 	}
 	b.Goals = append(b.Goals, goal)
 }
@@ -105,13 +106,13 @@ func (b *profileBuilder) addExpense(f fact) {
 		b.Expenses = append(b.Expenses,
 			finance.Expense{Kind: expenseKinds[f.Kind], Amount: *f.Amount, Per: f.costPeriod(), Quote: f.Quote})
 	case f.Kind == "rent":
-		set(b, &b.Housing, "housing", new("rents"), f)
+		setOnce(b, &b.Housing, "housing", new("rents"), f)
 	}
 }
 
 func (b *profileBuilder) addContribution(f fact) {
 	paid := finance.Contribution{Account: strings.TrimPrefix(f.Kind, "into_"), Per: f.costPeriod(), Quote: f.Quote}
-	switch valueOr(f.Per, "") {
+	switch finance.ValueOr(f.Per, "") {
 	case "percent_of_pay":
 		paid.PercentOfPay = f.Amount
 	case "legal_limit":
@@ -122,45 +123,45 @@ func (b *profileBuilder) addContribution(f fact) {
 	b.Contributions = append(b.Contributions, paid)
 	switch paid.Account {
 	case "workplace_plan":
-		set(b, &b.WorkplacePlan, "workplace_plan", new(true), f)
+		setOnce(b, &b.WorkplacePlan, "workplace_plan", new(true), f)
 	case "hsa":
-		set(b, &b.HSAEligible, "hsa_eligible", new(true), f)
+		setOnce(b, &b.HSAEligible, "hsa_eligible", new(true), f)
 	}
 }
 
 func (b *profileBuilder) addSingle(f fact) {
 	switch f.Kind {
 	case "age":
-		set(b, &b.Age, "age", f.whole(), f)
+		setOnce(b, &b.Age, "age", f.wholeNumber(), f)
 	case "partner_age":
-		set(b, &b.PartnerAge, "partner_age", f.whole(), f)
+		setOnce(b, &b.PartnerAge, "partner_age", f.wholeNumber(), f)
 	case "married", "single":
-		set(b, &b.Married, "married", new(f.Kind == "married"), f)
+		setOnce(b, &b.Married, "married", new(f.Kind == "married"), f)
 	case "children":
-		set(b, &b.Children, "children", f.whole(), f)
+		setOnce(b, &b.Children, "children", f.wholeNumber(), f)
 	case "child_age":
-		if age := f.whole(); age != nil {
+		if age := f.wholeNumber(); age != nil {
 			b.ChildrenAges = append(b.ChildrenAges, *age)
 			b.Quotes["children_ages"] = finance.JoinQuotes(b.Quotes["children_ages"], f.Quote)
 		}
 	case "other_dependents":
 		b.otherDependents = &f
 	case "retired":
-		set(b, &b.Retired, "retired", new(true), f)
+		setOnce(b, &b.Retired, "retired", new(true), f)
 	case "gig_worker":
-		set(b, &b.GigWorker, "gig_worker", new(true), f)
+		setOnce(b, &b.GigWorker, "gig_worker", new(true), f)
 	case "household_income":
 		if yearly, known := (finance.Income{Amount: f.Amount, Per: f.period()}).Yearly(); known {
-			set(b, &b.AnnualGrossIncome, "annual_gross_income", &yearly, f)
+			setOnce(b, &b.AnnualGrossIncome, "annual_gross_income", &yearly, f)
 		}
 	case "no_income":
-		set(b, &b.AnnualGrossIncome, "annual_gross_income", new(0.0), f)
+		setOnce(b, &b.AnnualGrossIncome, "annual_gross_income", new(0.0), f)
 	case "household_take_home":
-		set(b, &b.MonthlyTakeHome, "monthly_take_home", f.monthly(), f)
+		setOnce(b, &b.MonthlyTakeHome, "monthly_take_home", f.monthly(), f)
 	case "home_paid_off":
-		set(b, &b.Housing, "housing", new("owns_outright"), f)
+		setOnce(b, &b.Housing, "housing", new("owns_outright"), f)
 	case "lives_with_family":
-		set(b, &b.Housing, "housing", new("other"), f)
+		setOnce(b, &b.Housing, "housing", new("other"), f)
 	case "savings":
 		b.addAccount("cash_savings", f)
 	case "retirement_savings":
@@ -168,36 +169,36 @@ func (b *profileBuilder) addSingle(f fact) {
 	case "investments":
 		b.addAccount("other_investments", f)
 	case "workplace_plan", "no_workplace_plan":
-		set(b, &b.WorkplacePlan, "workplace_plan", new(f.Kind == "workplace_plan"), f)
+		setOnce(b, &b.WorkplacePlan, "workplace_plan", new(f.Kind == "workplace_plan"), f)
 	case "match_percent":
-		set(b, &b.EmployerMatch, "employer_match", new(true), f)
-		set(b, &b.MatchPercent, "match_percent", f.Amount, f)
+		setOnce(b, &b.EmployerMatch, "employer_match", new(true), f)
+		setOnce(b, &b.MatchPercent, "match_percent", f.Amount, f)
 	case "match_limit_percent":
-		set(b, &b.EmployerMatch, "employer_match", new(true), f)
-		set(b, &b.MatchLimitPercent, "match_limit_percent", f.Amount, f)
+		setOnce(b, &b.EmployerMatch, "employer_match", new(true), f)
+		setOnce(b, &b.MatchLimitPercent, "match_limit_percent", f.Amount, f)
 	case "no_match":
-		set(b, &b.EmployerMatch, "employer_match", new(false), f)
+		setOnce(b, &b.EmployerMatch, "employer_match", new(false), f)
 	case "hsa_eligible":
-		set(b, &b.HSAEligible, "hsa_eligible", new(true), f)
+		setOnce(b, &b.HSAEligible, "hsa_eligible", new(true), f)
 	case "no_debt":
 		if b.Debts == nil {
 			b.Debts, b.Quotes["debts"] = []finance.Debt{}, f.Quote
 		}
 	case "retirement_spending":
-		set(b, &b.RetirementSpending, "monthly_retirement_spending", f.monthly(), f)
+		setOnce(b, &b.RetirementSpending, "monthly_retirement_spending", f.monthly(), f)
 	}
 }
 
-// set fills a field of the profile, unless an earlier fact has.
-func set[T any](b *profileBuilder, field **T, name string, value *T, f fact) {
+// setOnce fills a field of the profile, unless an earlier fact has.
+func setOnce[T any](b *profileBuilder, field **T, name string, value *T, f fact) {
 	if *field == nil && value != nil {
 		*field, b.Quotes[name] = value, f.Quote
 	}
 }
 
 func (b *profileBuilder) setCode(field **string, name string, code *string, quote string) {
-	if given := strings.ToUpper(strings.TrimSpace(valueOr(code, ""))); given != "" {
-		set(b, field, name, &given, fact{Quote: quote})
+	if given := strings.ToUpper(strings.TrimSpace(finance.ValueOr(code, ""))); given != "" {
+		setOnce(b, field, name, &given, fact{Quote: quote})
 	}
 }
 
@@ -207,23 +208,23 @@ func (b *profileBuilder) addAccount(field string, f fact) {
 	}
 }
 
-// sortIncomes parts current incomes from later ones, and ties take-home pay to the work that it comes from.
-func (b *profileBuilder) sortIncomes() {
+// splitIncomes separates current incomes from later ones. It gives take-home pay the kind of the work it comes from.
+func (b *profileBuilder) splitIncomes() {
 	for _, income := range b.incomes {
 		if income.AfterTax {
 			income.Kind = b.sourceOfPay(income.Earner)
 		}
-		saysAgain := func(other finance.LaterIncome) bool {
+		isSamePay := func(other finance.LaterIncome) bool {
 			return other.AfterTax && other.Amount != nil && other.Earner == income.Earner &&
 				b.sourceOfPay(other.Earner) == income.Kind
 		}
 		// "She has a pension", with no amount and from people of working age, is not being paid yet.
 		notYet := income.Kind == "pension" && income.Amount == nil &&
-			valueOr(b.Age, earlyRetirementAge) < earlyRetirementAge && b.Retired == nil
+			finance.ValueOr(b.Age, earlyRetirementAge) < earlyRetirementAge && b.Retired == nil
 		switch {
-		case notYet || income.AtAge != nil || valueOr(income.InYears, 0) != 0:
+		case notYet || income.AtAge != nil || finance.ValueOr(income.InYears, 0) != 0:
 			b.LaterIncomes = append(b.LaterIncomes, income)
-		case income.Amount != nil || !slices.ContainsFunc(b.incomes, saysAgain):
+		case income.Amount != nil || !slices.ContainsFunc(b.incomes, isSamePay):
 			b.Incomes = append(b.Incomes, income.Income)
 		}
 	}
@@ -237,9 +238,9 @@ func (b *profileBuilder) sourceOfPay(earner string) string {
 		}
 	}
 	switch {
-	case earner == "self" && valueOr(b.GigWorker, false):
+	case earner == "self" && finance.ValueOr(b.GigWorker, false):
 		return "self_employment"
-	case valueOr(b.Retired, false):
+	case finance.ValueOr(b.Retired, false):
 		return "pension"
 	}
 	return "wages"
@@ -249,7 +250,7 @@ func (b *profileBuilder) sourceOfPay(earner string) string {
 // of our 110k".
 func (b *profileBuilder) addMissingIncome() {
 	listed := finance.Profile{Incomes: b.Incomes}.Complete().AnnualGrossIncome
-	if listed != nil && valueOr(b.AnnualGrossIncome, 0) > *listed*1.02 {
+	if listed != nil && finance.ValueOr(b.AnnualGrossIncome, 0) > *listed*1.02 {
 		b.Incomes = append(b.Incomes, finance.Income{
 			Earner: "household", Kind: b.sourceOfPay("partner"), Per: "year", Quote: b.Quotes["annual_gross_income"],
 		})
@@ -265,9 +266,9 @@ func (b *profileBuilder) countDependents() {
 	}
 	switch others := b.otherDependents; {
 	case others != nil && others.Amount != nil:
-		b.Dependents = new(valueOr(b.Children, 0) + *others.whole())
+		b.Dependents = new(finance.ValueOr(b.Children, 0) + *others.wholeNumber())
 		b.Quotes["dependents"] = finance.JoinQuotes(b.Quotes["children"], others.Quote)
-	case valueOr(b.Children, -1) == 0:
+	case finance.ValueOr(b.Children, -1) == 0:
 		b.Dependents, b.Quotes["dependents"] = new(0), b.Quotes["children"]
 	}
 }

@@ -31,7 +31,7 @@ type place struct {
 	Currency *string `json:"currency" doc:"ISO code"`
 }
 
-// profile puts each fact in its place, and keeps those that the persona bears out.
+// profile builds a profile from the facts, and keeps only those that the persona's text supports.
 func (list factList) profile(persona, today string) finance.Profile {
 	b := list.unchecked(persona, today)
 	return inferFromLists(evidence.Check(persona, b.Profile, b.accounts...))
@@ -48,12 +48,12 @@ func (list factList) unchecked(persona, today string) *profileBuilder {
 		b.setCode(&b.State, "state", at.State, at.Quote)
 		b.setCode(&b.Currency, "currency", at.Currency, at.Quote)
 	}
-	b.sortIncomes()
+	b.splitIncomes()
 	b.countDependents()
 	return b
 }
 
-// withoutRepeats drops what a model only says again. Details may repeat, since two cards can have one rate.
+// withoutRepeats drops a fact that a model listed twice. Details may repeat, since two cards can have one rate.
 func withoutRepeats(facts []fact) (kept []fact) {
 	type key struct {
 		quote, kind string
@@ -61,7 +61,7 @@ func withoutRepeats(facts []fact) (kept []fact) {
 	}
 	times := map[key]int{}
 	for _, f := range facts {
-		same := key{f.Quote, f.Kind, valueOr(f.Amount, -1)}
+		same := key{f.Quote, f.Kind, finance.ValueOr(f.Amount, -1)}
 		times[same]++
 		if times[same] == 1 || detailOf[f.Kind] != "" || f.Kind == "child_age" || evidence.MayRepeat(f.Quote) {
 			kept = append(kept, f)
@@ -70,33 +70,29 @@ func withoutRepeats(facts []fact) (kept []fact) {
 	return kept
 }
 
-func valueOr[T any](value *T, otherwise T) T {
-	if value == nil {
-		return otherwise
-	}
-	return *value
-}
-
-// whole gives the amount as a count or an age. One too large for that stays out of range.
-func (f fact) whole() *int {
+// wholeNumber returns the amount as a count or an age. A huge amount is clamped, so that it fails the range check
+// and does not overflow.
+func (f fact) wholeNumber() *int {
 	if f.Amount == nil {
 		return nil
 	}
 	return new(int(max(min(*f.Amount, 1e9), -1e9)))
 }
 
-// period gives the time that a regular amount is for. Where none is given, only a large amount is a year's.
+// period returns the period of a regular amount. If the model gave none, a large amount is taken to be yearly
+// and any other monthly.
 func (f fact) period() string {
-	switch per := valueOr(f.Per, ""); {
+	per := finance.ValueOr(f.Per, "")
+	switch {
 	case slices.Contains([]string{"hour", "week", "two_weeks", "half_month", "month", "year"}, per):
 		return per
-	case valueOr(f.Amount, math.Inf(1)) >= 12_000:
+	case finance.ValueOr(f.Amount, math.Inf(1)) >= 12_000:
 		return "year"
 	}
 	return "month"
 }
 
-// costPeriod is period for what is paid out, which is never by the hour.
+// costPeriod returns the period of a cost. A cost is never hourly.
 func (f fact) costPeriod() string {
 	if f.period() == "hour" {
 		return "month"
@@ -111,13 +107,13 @@ func (f fact) monthly() *float64 {
 	return new(finance.Expense{Amount: *f.Amount, Per: f.costPeriod()}.Monthly())
 }
 
-// inferFromLists adds what a model need not say, because it follows from the facts that stand.
+// inferFromLists derives gig work and a FIRE goal from the incomes and goals that passed the evidence check.
 func inferFromLists(p finance.Profile) finance.Profile {
 	if gig, quote := p.MainIncomeIsGig(); p.GigWorker == nil && gig != nil {
 		p.GigWorker, p.Quotes["gig_worker"] = gig, quote
 	}
 	for _, goal := range p.Goals {
-		age := float64(valueOr(goal.AtAge, math.MaxInt32))
+		age := float64(finance.ValueOr(goal.AtAge, math.MaxInt32))
 		if goal.AtAge == nil && goal.InYears != nil && p.Age != nil {
 			age = float64(*p.Age) + *goal.InYears
 		}

@@ -9,6 +9,8 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/financetest"
 	"turnout/backend/finance/reader"
+	"turnout/backend/linetool"
+	"turnout/backend/pipeline/expr"
 )
 
 const oneHeuristic = "- {id: emergency_fund, name: Fund, formula: Keep cash., when: working && cash < 2000}\n"
@@ -51,7 +53,7 @@ func FuzzAToolAnswersAnyLineWithJSONOrAnError(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, line []byte) {
 		chosen := toolbox.Tools[int(which)%len(toolbox.Tools)]
-		tool := LineTool{chosen, newRowReader(chosen)}
+		tool := must(linetool.Find(expr.Tools{chosen}, chosen.Name))
 		result, err := tool.Call(line)
 		if _, unwritable := json.Marshal(result); unwritable != nil ||
 			err != nil && strings.Contains(err.Error(), "runtime error") {

@@ -82,15 +82,16 @@ func yamlProblem(err error) pipeline.Problem {
 		"%s; the file is a list of rules, each with id, name, formula, when, misleads and source", what)
 }
 
-// sort returns the rules that are known to apply, and the names of those that turn on an unknown fact.
-func (rules heuristics) sort(profile finance.Profile) (applying []Heuristic, undecided []string, err error) {
+// evaluate returns the rules that are known to apply, and the names of those that depend on an unknown fact.
+func (rules heuristics) evaluate(profile finance.Profile) (applying []Heuristic, undecided []string, err error) {
 	facts, err := codec.Convert[map[string]any](profile.Situation())
 	if err != nil {
 		return nil, nil, err
 	}
 	applying, undecided = []Heuristic{}, []string{}
 	for _, rule := range rules {
-		switch holds, err := rule.condition.Value(facts); {
+		holds, err := rule.condition.Value(facts)
+		switch {
 		case err != nil:
 			return nil, nil, err
 		case holds == nil:
@@ -105,7 +106,7 @@ func (rules heuristics) sort(profile finance.Profile) (applying []Heuristic, und
 func (rules heuristics) tool() expr.Tool {
 	listing := tool("heuristics", "Lists the rules of thumb that are known to apply to a household.", "profile",
 		func(profile finance.Profile) (any, error) {
-			applying, undecided, err := rules.sort(profile)
+			applying, undecided, err := rules.evaluate(profile)
 			return expr.Noted{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
 		})
 	listing.Result = valueSchema[[]Heuristic]()
@@ -113,10 +114,13 @@ func (rules heuristics) tool() expr.Tool {
 }
 
 func (rules heuristics) baseline(profile finance.Profile, setting finance.Setting) (baselinePlan, error) {
-	applying, _, err := rules.sort(profile)
+	applying, _, err := rules.evaluate(profile)
 	ids := make([]string, len(applying))
 	for i, heuristic := range applying {
 		ids[i] = heuristic.ID
 	}
 	return baselinePlan{Plan: finance.Baseline(profile, ids, setting)}, err
 }
+
+// SituationSchema describes the facts that a heuristic's condition can read.
+func SituationSchema() json.RawMessage { return valueSchema[finance.Situation]() }

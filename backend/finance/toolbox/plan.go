@@ -11,9 +11,11 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// askedPlan is how a model begins a plan. Code adds the shares, and each debt's payment.
-// The rest is the plan's own, and is described here in fewer words.
-type askedPlan struct {
+// The types named asked… are the shapes in which a model writes a plan. They leave out what code can derive, such as
+// each line's share and each debt's payment, and their descriptions are short because they are sent with every call.
+
+// askedPlanStart holds the fields that come first in every kind of plan.
+type askedPlanStart struct {
 	Summary          string      `json:"summary"`
 	MonthlyTakeHome  *float64    `json:"monthly_take_home" doc:"After all tax and before contributions, so tax and a match are never budget lines. Null if unknown"`
 	MonthlyShortfall *float64    `json:"monthly_shortfall" doc:"Spending beyond that, outside the budget"`
@@ -46,8 +48,8 @@ type askedGoal struct {
 	Remedy *string `json:"remedy"`
 }
 
-// askedRest is how a model ends a plan that is no baseline.
-type askedRest struct {
+// askedPlanEnd holds the remaining fields of any plan other than a baseline.
+type askedPlanEnd struct {
 	Debts       []askedDebt      `json:"debts" nullable:"false" mostItems:"12"`
 	Goals       []askedGoal      `json:"goals" nullable:"false" mostItems:"8"`
 	Actions     []finance.Action `json:"actions" nullable:"false" mostItems:"8"`
@@ -63,15 +65,15 @@ type askedLine struct {
 }
 
 type askedPlanWithDeviations struct {
-	askedPlan
-	askedRest
+	askedPlanStart
+	askedPlanEnd
 	Deviations []finance.Deviation `json:"deviations" nullable:"false" mostItems:"4"`
 }
 
 type askedJoinedPlan struct {
 	Conflicts []specialist.Conflict `json:"conflicts" nullable:"false" mostItems:"6" doc:"Empty if all the advice can be followed at once"`
-	askedPlan
-	askedRest
+	askedPlanStart
+	askedPlanEnd
 }
 
 // planSchema describes a stored type that holds a plan, and the type that a model is asked for in its place.
@@ -92,7 +94,8 @@ func planSchema[Stored, Asked any](planOf func(*Stored) *finance.Plan) pipeline.
 	}
 }
 
-// deriveAmounts fills in what a reply in the asked shape leaves to code. One in the stored shape stays as it is.
+// deriveAmounts computes the shares and payments that a reply in the asked shape leaves out.
+// A reply that is already in the stored shape is not changed.
 func deriveAmounts(plan *finance.Plan, reply json.RawMessage) error {
 	asked, err := codec.Convert[struct {
 		Budget []struct {
@@ -125,17 +128,18 @@ func deriveAmounts(plan *finance.Plan, reply json.RawMessage) error {
 		}
 	}
 	for i := range plan.Debts {
-		plan.Debts[i].MonthlyPayment = paymentOn(valueOr(plan.Debts[i].Debt, i), plan.Debts[i].Name, plan.Budget)
+		plan.Debts[i].MonthlyPayment = paymentOn(finance.ValueOr(plan.Debts[i].Debt, i), plan.Debts[i].Name, plan.Budget)
 	}
 	return nil
 }
 
-// paymentOn adds up the lines that pay a debt, by its index or else by its name. It is nil if there is none.
+// paymentOn adds up the budget lines that pay a debt. It matches them by the debt's index, or else by its name,
+// and returns nil if there is none.
 func paymentOn(debt int, name string, budget []finance.Line) (payment *float64) {
 	for _, line := range budget {
 		pays := line.Debt != nil && *line.Debt == debt || line.Debt == nil && line.Category == name
 		if pays && line.MonthlyAmount != nil {
-			payment = new(min(valueOr(payment, 0)+*line.MonthlyAmount, math.MaxFloat64))
+			payment = new(min(finance.ValueOr(payment, 0)+*line.MonthlyAmount, math.MaxFloat64))
 		}
 	}
 	return payment

@@ -19,10 +19,10 @@ func profileSchema() pipeline.Schema {
 	}
 }
 
-// ReadPersona is the built-in reader, held to the same evidence as a model.
+// ReadPersona runs the built-in reader, and checks its facts against the text just as a model's are checked.
 func ReadPersona(text string) finance.Profile { return evidence.Check(text, reader.Read(text)) }
 
-// readProfileReply takes a list of facts or a whole profile, and keeps what the persona bears out.
+// readProfileReply takes a list of facts or a whole profile, and keeps the facts that the text supports.
 func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMessage, error) {
 	given, err := codec.Convert[struct {
 		factList
@@ -34,7 +34,7 @@ func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMes
 	if given.Facts != nil {
 		return codec.Marshal(given.profile(persona, today))
 	}
-	// No model can speak for a person.
+	// Only a person may set these fields.
 	given.Corrected, given.Confirmed, given.Assumptions = nil, false, nil
 	return codec.Marshal(evidence.Check(persona, given.Profile))
 }
@@ -48,7 +48,7 @@ func completeProfile(output json.RawMessage) (json.RawMessage, error) {
 	return codec.Marshal(profile.Complete())
 }
 
-// brief makes a schema's Brief. What shorten leaves unknown, false or blank is not written.
+// brief builds a schema's Brief hook. Fields that are nil, false or empty after shorten are left out.
 func brief[T any](shorten func(*T)) func(json.RawMessage) (json.RawMessage, error) {
 	return func(output json.RawMessage) (json.RawMessage, error) {
 		value, err := codec.Convert[T](output)
@@ -60,8 +60,9 @@ func brief[T any](shorten func(*T)) func(json.RawMessage) (json.RawMessage, erro
 	}
 }
 
-// briefProfile drops the quotes, but for the goals', which are their only names. It keeps the list of corrected
-// fields, which overrule the persona, and drops the confirmation, so that confirming changes no request.
+// briefProfile shortens a profile for later agents. It drops the quotes, except those of the goals, which have no
+// other name. It keeps the list of corrected fields, since those overrule the persona. It drops the confirmation,
+// so that confirming a profile changes no request.
 func briefProfile(p *finance.Profile) {
 	p.Quotes, p.SetAside, p.Confirmed = nil, nil, false
 	p.Corrected = slices.DeleteFunc(p.Corrected, func(field string) bool { return field == "assumptions" })

@@ -21,10 +21,10 @@ type ReviewFinding struct {
 	Right    *string `json:"right" doc:"The right value"`
 }
 
-// reviewOf is the built-in quality control.
+// reviewOf turns an audit into a review. This is what quality control answers when it has no model.
 func reviewOf(report audit.Report) Review {
 	review := Review{Findings: make([]ReviewFinding, len(report.Findings)), Verdict: "pass"}
-	toMend := 0
+	errorCount := 0
 	for i, found := range report.Findings {
 		review.Findings[i] = ReviewFinding{Target: found.Target, Severity: found.Severity, Message: found.Message}
 		if found.Right != "" {
@@ -32,13 +32,13 @@ func reviewOf(report audit.Report) Review {
 		}
 		if found.Severity != audit.Minor {
 			review.Verdict = "revise"
-			toMend++
+			errorCount++
 		}
 	}
 	review.Summary = "The audit found nothing wrong."
 	if len(report.Findings) > 0 {
 		review.Summary = fmt.Sprintf("The audit found %s and %s.",
-			counted(toMend, "error"), counted(len(report.Findings)-toMend, "warning"))
+			counted(errorCount, "error"), counted(len(report.Findings)-errorCount, "warning"))
 	}
 	if len(report.Unchecked) > 0 {
 		review.Summary += fmt.Sprintf(" It could not make %s.", counted(len(report.Unchecked), "check"))

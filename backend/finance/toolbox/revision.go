@@ -1,10 +1,6 @@
 package toolbox
 
 import (
-	"reflect"
-	"strings"
-
-	"turnout/backend/codec"
 	"turnout/backend/finance"
 	"turnout/backend/finance/specialist"
 	"turnout/backend/pipeline/expr"
@@ -34,10 +30,10 @@ type strikeArguments struct {
 	Findings []specialist.Finding `json:"findings,omitempty"`
 }
 
-// revisionTools are the work of authors and their reviewers.
+// revisionTools returns the tools that compute what an author and its reviewers would answer.
 func revisionTools(setting finance.Setting) []expr.Tool {
 	return []expr.Tool{
-		giving(PlanSchema, toolOf("draft",
+		withResultSchema(PlanSchema, toolOf("draft",
 			"Makes the plan, mindful of any analysis, and of any findings on its last draft.",
 			func(a draftArguments) (finance.Plan, error) {
 				plan := specialist.Draft(a.Profile, a.LastDraft, a.Findings, setting)
@@ -54,34 +50,10 @@ func revisionTools(setting finance.Setting) []expr.Tool {
 			func(a doubtArguments) (findings, error) {
 				return findings{specialist.Doubt(a.Persona, a.Profile, a.Plan, setting)}, nil
 			}),
-		giving(ProfileSchema, toolOf("strike",
+		withResultSchema(ProfileSchema, toolOf("strike",
 			"Takes out of a profile each fact that a finding points to, and the persona does not state.",
 			func(a strikeArguments) (finance.Profile, error) {
 				return specialist.Strike(a.Persona, a.Profile, a.Findings)
 			})),
-	}
-}
-
-// toolOf is tool, for a function of many arguments: the fields of a struct, optional if tagged omitempty.
-func toolOf[A, R any](name, description string, call func(A) (R, error)) expr.Tool {
-	var parameters []expr.Parameter
-	for field := range reflect.TypeFor[A]().Fields() {
-		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
-		parameters = append(parameters,
-			expr.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
-	}
-	return expr.Tool{
-		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),
-		Call: func(arguments []any) (any, error) {
-			named := map[string]any{}
-			for i, parameter := range parameters {
-				named[parameter.Name] = arguments[i]
-			}
-			given, err := codec.Convert[A](named)
-			if err != nil {
-				return nil, err
-			}
-			return call(given)
-		},
 	}
 }

@@ -15,12 +15,12 @@ import (
 // unless its JSON may omit it, and fields tagged model:"-" are left out. It has no bounds,
 // since a figure out of range is a finding and not a reason to pay for the reply again.
 func replySchema[T any]() json.RawMessage {
-	return schemaWriter{whole: true, unbounded: true}.write(reflect.TypeFor[T]())
+	return schemaWriter{forReply: true, unbounded: true}.write(reflect.TypeFor[T]())
 }
 
 // editSchema is replySchema with its bounds, for what a person has edited.
 func editSchema[T any]() json.RawMessage {
-	return schemaWriter{whole: true}.write(reflect.TypeFor[T]())
+	return schemaWriter{forReply: true}.write(reflect.TypeFor[T]())
 }
 
 // valueSchema returns the JSON Schema of a tool's argument or result, in which any field may be absent.
@@ -28,27 +28,31 @@ func valueSchema[T any]() json.RawMessage {
 	return schemaWriter{}.write(reflect.TypeFor[T]())
 }
 
-// schemaWriter writes text, not a map, since a model answers in the order of the properties.
-type schemaWriter struct{ whole, unbounded bool }
+// schemaWriter generates a JSON Schema from a Go type. It writes text and not a map, because a model answers in
+// the order of the properties.
+type schemaWriter struct {
+	forReply  bool // require each field that JSON may not omit, and leave out those tagged model:"-"
+	unbounded bool // leave out minimum, maximum, minItems and maxItems
+}
 
 type schemaKey struct {
 	schemaWriter
 	reflect.Type
 }
 
-// written holds each schema, since many tools take the same types, and each load of a pipeline makes the tools.
-var written sync.Map
+// schemaCache holds each generated schema, because the tools are built again each time that a pipeline is loaded.
+var schemaCache sync.Map
 
 func (w schemaWriter) write(t reflect.Type) json.RawMessage {
 	key := schemaKey{w, t}
-	if text, found := written.Load(key); found {
+	if text, found := schemaCache.Load(key); found {
 		return text.(json.RawMessage)
 	}
 	text, err := codec.MarshalEscaped(w.value(t, ""))
 	if err != nil {
 		panic(fmt.Sprintf("a bound in the tags of %s is not a number: %v", t, err))
 	}
-	written.Store(key, text)
+	schemaCache.Store(key, text)
 	return text
 }
 
@@ -120,7 +124,7 @@ func (w schemaWriter) object(fields []reflect.StructField) codec.Object[any] {
 	required := []string{}
 	for _, field := range fields {
 		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" || name == "-" || w.whole && field.Tag.Get("model") == "-" {
+		if name == "" || name == "-" || w.forReply && field.Tag.Get("model") == "-" {
 			continue
 		}
 		if option == "" {
@@ -130,7 +134,7 @@ func (w schemaWriter) object(fields []reflect.StructField) codec.Object[any] {
 	}
 	keywords.Set("properties", properties)
 	keywords.Set("additionalProperties", false)
-	if w.whole {
+	if w.forReply {
 		keywords.Set("required", required)
 	}
 	return keywords

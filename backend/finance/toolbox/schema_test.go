@@ -12,6 +12,7 @@ import (
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/financetest"
 	"turnout/backend/model/schema"
+	"turnout/backend/pipeline"
 )
 
 // doubled turns JSON that is written with single quotes into JSON.
@@ -133,7 +134,7 @@ func TestAYearBecomesTheYearsUntilIt(t *testing.T) {
 
 func TestAPensionThatAWorkerOnlyMentionsLeavesHerIncomeKnown(t *testing.T) {
 	facts := []fact{{Kind: "age", Amount: new(38.0)}, {Kind: "wages", Amount: new(54_000.0)}, {Kind: "pension"}}
-	if got := (factList{Facts: facts}).unchecked("", today).Complete(); valueOr(got.AnnualGrossIncome, 0) != 54_000 ||
+	if got := (factList{Facts: facts}).unchecked("", today).Complete(); finance.ValueOr(got.AnnualGrossIncome, 0) != 54_000 ||
 		len(got.LaterIncomes) != 1 {
 		t.Errorf("%+v", got)
 	}
@@ -229,4 +230,10 @@ func FuzzAnyValidReplyGivesAnOutputThatFitsItsSchema(f *testing.F) {
 			}
 		}
 	})
+}
+
+// check reports where a JSON text does not meet a schema.
+func check(schema, text json.RawMessage) error {
+	_, err := pipeline.Output{JSON: schema}.Check(text)
+	return err
 }

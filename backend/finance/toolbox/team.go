@@ -11,13 +11,13 @@ const (
 	joinedSchema   = "joined_plan"
 )
 
-// member is one of a team's, as its lead sees it.
+// member is a member of a team, as its lead sees it.
 type member struct {
 	Name        string `json:"name"`
 	Description string `json:"description"`
 }
 
-// teamTools are the work of specialists and their leads.
+// teamTools returns the tools that compute what specialists and their leads would answer.
 func teamTools(setting finance.Setting) []expr.Tool {
 	type profile = finance.Profile
 	type analysis = specialist.Analysis
@@ -25,10 +25,10 @@ func teamTools(setting finance.Setting) []expr.Tool {
 		tool("topics", "Lists the topics that bear on a household, of credit, loan, retirement, goal, tax and safety.",
 			"profile",
 			func(p profile) ([]string, error) { return specialist.Topics(p, setting), nil }),
-		giving(analysisSchema,
+		withResultSchema(analysisSchema,
 			tool2("analyse", "Says what one topic needs, as if the spare money were all its own.", "profile", "topic",
 				func(p profile, topic string) (analysis, error) { return specialist.Analyse(p, topic, setting) })),
-		giving(analysisSchema, tool("pool", "Joins analyses into one.", "analyses",
+		withResultSchema(analysisSchema, tool("pool", "Joins analyses into one.", "analyses",
 			func(analyses []*analysis) (analysis, error) { return specialist.Pool(analyses), nil })),
 		tool2("assign", "Gives a task to each member whose topics bear on a household, and a reason for each other.",
 			"profile", "members",
@@ -41,12 +41,12 @@ func teamTools(setting finance.Setting) []expr.Tool {
 			}),
 		tool2("check_analysis", "Accepts an analysis, unless it asks for money that is not there.", "profile", "analysis",
 			func(p profile, a analysis) (specialist.Verdict, error) { return specialist.Check(p, a, setting), nil }),
-		giving(joinedSchema, tool2("reconcile",
+		withResultSchema(joinedSchema, tool2("reconcile",
 			"Makes one plan, and names the conflicts between the analyses that it settles.", "profile", "analysis",
 			func(p profile, a analysis) (specialist.Joined, error) {
 				return specialist.Reconcile(p, finance.Optimize(p, nil, setting), a, setting), nil
 			})),
-		giving(PlanSchema, tool("with_conflicts",
+		withResultSchema(PlanSchema, tool("with_conflicts",
 			"Gives a joined plan as a plan, which says what has to wait.", "joined_plan",
 			func(joined specialist.Joined) (finance.Plan, error) { return joined.WithConflicts(), nil })),
 		tool2("false_premises", "Lists what a task says of a household that its profile does not.", "profile", "task",

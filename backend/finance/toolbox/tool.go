@@ -3,12 +3,13 @@ package toolbox
 import (
 	"fmt"
 	"reflect"
+	"strings"
 
 	"turnout/backend/codec"
 	"turnout/backend/pipeline/expr"
 )
 
-// tool offers a Go function to pipelines. Its schemas come from its types.
+// tool offers a Go function of one argument to pipelines. The schemas are generated from its Go types.
 func tool[A, R any](name, description, first string, call func(A) (R, error)) expr.Tool {
 	return expr.Tool{
 		Name: name, Description: description,
@@ -23,7 +24,7 @@ func tool[A, R any](name, description, first string, call func(A) (R, error)) ex
 	}
 }
 
-// tool2 is tool, for a function of two arguments.
+// tool2 offers a function of two arguments.
 func tool2[A, B, R any](name, description, first, second string, call func(A, B) (R, error)) expr.Tool {
 	return expr.Tool{
 		Name: name, Description: description,
@@ -42,7 +43,7 @@ func tool2[A, B, R any](name, description, first, second string, call func(A, B)
 	}
 }
 
-// parameter is optional if its type is a pointer.
+// parameter describes one argument. It is optional if its type is a pointer.
 func parameter[T any](name string) expr.Parameter {
 	return expr.Parameter{
 		Name: name, Schema: valueSchema[T](), Optional: reflect.TypeFor[T]().Kind() == reflect.Pointer, Encoded: true,
@@ -55,4 +56,28 @@ func argument[T any](name string, given any) (T, error) {
 		return value, fmt.Errorf("its argument %q: %w", name, err)
 	}
 	return value, nil
+}
+
+// toolOf offers a function of many arguments, which are the fields of a struct. A field tagged omitempty is optional.
+func toolOf[A, R any](name, description string, call func(A) (R, error)) expr.Tool {
+	var parameters []expr.Parameter
+	for field := range reflect.TypeFor[A]().Fields() {
+		key, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
+		parameters = append(parameters,
+			expr.Parameter{Name: key, Schema: schemaWriter{}.write(field.Type), Optional: optional, Encoded: true})
+	}
+	return expr.Tool{
+		Name: name, Description: description, Parameters: parameters, Result: valueSchema[R](),
+		Call: func(arguments []any) (any, error) {
+			named := map[string]any{}
+			for i, parameter := range parameters {
+				named[parameter.Name] = arguments[i]
+			}
+			given, err := codec.Convert[A](named)
+			if err != nil {
+				return nil, err
+			}
+			return call(given)
+		},
+	}
 }

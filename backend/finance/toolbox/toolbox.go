@@ -41,7 +41,8 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 	}
 })
 
-// New returns the tools and schemas, under a library's heuristics and a run's setting.
+// New returns the tools and schemas. The tools use the rules of thumb in the library's documents, and the setting's
+// date, tax year and seed.
 func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox, error) {
 	rules, err := loadHeuristics(documents[heuristicsFile])
 	if err != nil {
@@ -50,15 +51,15 @@ func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox
 	type profile = finance.Profile
 	type plan = finance.Plan
 	tools := []expr.Tool{
-		giving(ProfileSchema, tool("read_profile", "Reads the facts that a persona's text states.", "persona",
+		withResultSchema(ProfileSchema, tool("read_profile", "Reads the facts that a persona's text states.", "persona",
 			func(text string) (profile, error) { return ReadPersona(text), nil })),
 		tool("corrections", "Gives the fields of a profile that a person corrected.", "profile", correctionsIn),
 		rules.tool(),
 		tool("figures", "Computes take-home pay, tax, contribution limits, minimum payments and goals' targets.", "profile",
 			func(p profile) (finance.Figures, error) { return finance.ComputeFigures(p, setting), nil }),
-		giving(BaselineSchema, tool("baseline", "Makes the plan that the rules of thumb give.", "profile",
+		withResultSchema(BaselineSchema, tool("baseline", "Makes the plan that the rules of thumb give.", "profile",
 			func(p profile) (baselinePlan, error) { return rules.baseline(p, setting) })),
-		giving(PlanSchema, tool2("optimize",
+		withResultSchema(PlanSchema, tool2("optimize",
 			"Makes the plan for the household's goals, with its deviations from a baseline if there is one.",
 			"profile", "baseline",
 			func(p profile, baseline *plan) (plan, error) { return finance.Optimize(p, baseline, setting), nil })),
@@ -74,8 +75,9 @@ func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox
 	}, nil
 }
 
-// giving says that a tool's result has a built-in schema, so that a run knows it for a profile or a plan.
-func giving(schema string, t expr.Tool) expr.Tool {
+// withResultSchema declares that a tool's result has a built-in schema. That is how a run recognises the output of
+// a tool step as a profile or a plan.
+func withResultSchema(schema string, t expr.Tool) expr.Tool {
 	t.Result = schemas()[schema].JSON
 	return t
 }

@@ -12,18 +12,18 @@ import (
 )
 
 // Understood sums up the facts that the plan rests on. It needs no setting.
-func (c RunOutputs) Understood() (understood.Summary, error) {
-	profile, err := c.profile()
+func (o RunOutputs) Understood() (understood.Summary, error) {
+	profile, err := o.profile()
 	if err != nil {
 		return understood.Summary{}, err
 	}
-	profile.Corrected = c.corrected(profile)
-	return c.understood(profile), nil
+	profile.Corrected = o.corrected(profile)
+	return o.understood(profile), nil
 }
 
-func (c RunOutputs) understood(profile finance.Profile) understood.Summary {
-	summary := understood.Of(c.Persona.Text, profile)
-	summary.FromReader = c.Profile == nil
+func (o RunOutputs) understood(profile finance.Profile) understood.Summary {
+	summary := understood.Of(o.Persona.Text, profile)
+	summary.FromReader = o.Profile == nil
 	return summary
 }
 
@@ -41,43 +41,17 @@ func factsShown(output json.RawMessage, persona string) (texts []string) {
 	return texts
 }
 
-// corrected names the fields in which a person's value is in force. A profile stored by 0.1.0 does not
-// name them, and code could overrule a correction then, so there each is held against the profile.
-func (c RunOutputs) corrected(profile finance.Profile) []string {
-	if profile.Corrected != nil || c.Corrections == nil {
+// corrected names the fields that hold a value from a person. A profile stored by 0.1.0 does not list them, and that
+// version could overrule a correction. So for such a profile, a field counts only if it still has the edit's value.
+func (o RunOutputs) corrected(profile finance.Profile) []string {
+	if profile.Corrected != nil || o.Corrections == nil {
 		return profile.Corrected
 	}
-	// Both were checked when the run was stored, and what cannot be read corrects nothing.
-	wanted, _ := codec.Convert[map[string]any](c.Corrections)
-	inForce, _ := codec.Convert[map[string]any](c.Profile)
+	// Both were checked when the run was stored. If either cannot be read, no field counts as corrected.
+	wanted, _ := codec.Convert[map[string]any](o.Corrections)
+	inForce, _ := codec.Convert[map[string]any](o.Profile)
 	maps.DeleteFunc(wanted, func(field string, value any) bool {
-		return value == nil || slices.Contains(notFacts, field) || !reflect.DeepEqual(value, inForce[field])
+		return value == nil || slices.Contains(metadataFields, field) || !reflect.DeepEqual(value, inForce[field])
 	})
 	return slices.Sorted(maps.Keys(wanted))
-}
-
-// RestsOn says what facts the score rests on, to follow the words "It rests on".
-func (a *Audit) RestsOn() string {
-	facts := "facts that nobody has confirmed"
-	if a.Confirmed {
-		facts = "facts that a person confirmed"
-	}
-	switch a.Against {
-	case AgainstKnownFacts:
-		return "the persona's known facts, and beyond those on " + facts
-	case AgainstReader:
-		return "the built-in reader's facts, which nobody has confirmed"
-	}
-	return facts
-}
-
-// Standing is RestsOn in a few words, to stand beside the score.
-func (a *Audit) Standing() string {
-	switch {
-	case a.Confirmed:
-		return "facts confirmed"
-	case a.Against == AgainstKnownFacts:
-		return "some facts known, the rest unconfirmed"
-	}
-	return "facts unconfirmed"
 }

@@ -1,4 +1,5 @@
-package toolbox
+// Package linetool owns the calling of a domain's tools from scripts, with one line of JSON for each call.
+package linetool
 
 import (
 	"encoding/json"
@@ -10,36 +11,32 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
-	"turnout/backend/finance"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/pipeline/schema"
 )
 
-// LineTool is a tool as scripts call it, with its arguments in one line of JSON.
-type LineTool struct {
+// Tool is a domain's tool that takes all its arguments in one line of JSON.
+type Tool struct {
 	expr.Tool
 	rows rowReader
 }
 
-// NewLineTool finds a tool by name.
-func NewLineTool(name string, documents map[string]string, setting finance.Setting) (LineTool, error) {
-	toolbox, err := New(documents, setting)
-	if err != nil {
-		return LineTool{}, err
-	}
+// Find returns the tool of that name.
+func Find(tools expr.Tools, name string) (Tool, error) {
 	var names []string
-	for _, candidate := range toolbox.Tools {
+	for _, candidate := range tools {
 		if candidate.Name == name {
-			return LineTool{candidate, newRowReader(candidate)}, nil
+			return Tool{candidate, newRowReader(candidate)}, nil
 		}
 		names = append(names, candidate.Name)
 	}
-	return LineTool{}, fault.New(fault.NotFound, "there is no tool %q; the tools are %s", name, strings.Join(names, ", "))
+	return Tool{}, fault.New(fault.NotFound, "there is no tool %q; the tools are %s", name, strings.Join(names, ", "))
 }
 
-// Call checks each argument against its schema, so that a misspelt field is an error and not a zero.
-func (t LineTool) Call(line []byte) (any, error) {
+// Call runs the tool on one line. It checks each argument against its schema,
+// so that a misspelt field is an error and not a zero.
+func (t Tool) Call(line []byte) (any, error) {
 	given, err := t.split(line)
 	if err != nil {
 		return nil, err
@@ -54,7 +51,7 @@ func (t LineTool) Call(line []byte) (any, error) {
 		if !found {
 			return nil, fmt.Errorf("%q is missing", parameter.Name)
 		}
-		if err := check(parameter.Schema, value); err != nil {
+		if _, err := (pipeline.Output{JSON: parameter.Schema}).Check(value); err != nil {
 			return nil, fmt.Errorf("in the %s: %w", parameter.Name, err)
 		}
 		arguments[i] = value
@@ -66,11 +63,13 @@ func (t LineTool) Call(line []byte) (any, error) {
 	return result.Value, err
 }
 
-func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error) {
+// split returns the arguments by name. If the tool has one parameter, the whole line is its argument.
+func (t Tool) split(line json.RawMessage) (map[string]json.RawMessage, error) {
 	if err := json.Unmarshal(line, new(json.RawMessage)); err != nil {
 		return nil, fmt.Errorf("this is not JSON (each line must be a whole value): %w", err)
 	}
-	if line = schema.WholeNumbers(line); len(t.Parameters) == 1 {
+	line = schema.WholeNumbers(line)
+	if len(t.Parameters) == 1 {
 		row, err := t.rows.read(line)
 		return map[string]json.RawMessage{t.Parameters[0].Name: row}, err
 	}
@@ -79,9 +78,4 @@ func (t LineTool) split(line json.RawMessage) (map[string]json.RawMessage, error
 		return nil, errors.New("this is not an object of the tool's arguments by name")
 	}
 	return given, nil
-}
-
-func check(schema, text json.RawMessage) error {
-	_, err := pipeline.Output{JSON: schema}.Check(text)
-	return err
 }

@@ -1,4 +1,4 @@
-package toolbox
+package linetool
 
 import (
 	"encoding/json"
@@ -21,21 +21,21 @@ func (c columns) holdsNumber(name string) bool {
 	return strings.Contains(kind, `"number"`) || strings.Contains(kind, `"integer"`)
 }
 
-// rowReader takes a line as a script makes it from a table's row: a number may be
-// in quotes, an empty cell is null, and the tool's own output columns are left out.
+// rowReader accepts a line that a script made from a row of a table. A number may be in quotes, an empty cell
+// means null, and columns that hold the tool's own output are ignored.
 type rowReader struct{ in, out columns }
 
 func newRowReader(tool expr.Tool) rowReader {
 	var reader rowReader
 	if len(tool.Parameters) == 1 {
-		// A schema that is no object's has no columns.
+		// If a schema does not describe an object, it simply has no columns.
 		reader.in, _ = codec.Convert[columns](tool.Parameters[0].Schema)
 		reader.out, _ = codec.Convert[columns](tool.Result)
 	}
 	return reader
 }
 
-// read leaves all else as it is, for the schema to judge.
+// read returns the row as the tool's argument. What it does not understand is left for the schema check to report.
 func (r rowReader) read(line json.RawMessage) (json.RawMessage, error) {
 	var row map[string]json.RawMessage
 	if r.in.Properties == nil || json.Unmarshal(line, &row) != nil {
