@@ -35,6 +35,7 @@ func withParts(ctx context.Context, use func(api.Parts) error) error {
 	return errors.Join(err, parts.Store.Close())
 }
 
+// openParts opens the database, and builds each part of the backend on it.
 func openParts(ctx context.Context) (*api.Parts, error) {
 	home, err := dataFolder()
 	if err != nil {
@@ -65,6 +66,7 @@ func reopenStudies(ctx context.Context, p api.Parts) (stop func()) {
 	return p.Listeners.Close
 }
 
+// dataFolder returns TURNOUT_HOME, or else the usual place for an app's data on this system.
 func dataFolder() (string, error) {
 	if home := os.Getenv("TURNOUT_HOME"); home != "" {
 		return filepath.Abs(home)

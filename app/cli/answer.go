@@ -53,6 +53,7 @@ To reject a run fails it, unless its pipeline makes the approval optional.`,
 	return command
 }
 
+// answer gives a waiting run a decision, and prints the run once it has ended or waits again.
 func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) error {
 	answer := orchestrator.Answer{Decision: strings.ReplaceAll(strings.ToLower(word), "-", "_"), Comment: flags.comment}
 	switch answer.Decision {
@@ -68,6 +69,7 @@ func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) 
 	if fault.CodeOf(err) != fault.Failed && fault.CodeOf(err) != fault.Stopped {
 		return err
 	}
+	// The run did not succeed. The usual advice to resume it is wrong if it was rejected, or is part of an experiment.
 	ended, readErr := p.Store.Run(context.WithoutCancel(ctx), id)
 	switch {
 	case readErr != nil:
@@ -115,11 +117,12 @@ func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {
 		if err != nil {
 			return err
 		}
-		if waiting.Imported { // it can never go on
+		if waiting.Imported { // an imported run cannot be answered
 			continue
 		}
 		for _, span := range waiting.Questions() {
-			if err := (openQuestion{id, waiting.Pipeline, waiting.Persona.ID, span.ID, span.Question}).print(flags); err != nil {
+			question := openQuestion{id, waiting.Pipeline, waiting.Persona.ID, span.ID, span.Question}
+			if err := question.print(flags); err != nil {
 				return err
 			}
 			hint = "To read one: turnout answer ID. To answer it: turnout answer ID approve|reject|send-back"

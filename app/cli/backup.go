@@ -21,7 +21,10 @@ and prints its path. It is safe while Turnout runs. API keys are not in it.`,
   turnout backup /media/drive/turnout.db`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
-			path := append(args, ".")[0]
+			path := "."
+			if len(args) > 0 {
+				path = args[0]
+			}
 			if found, err := os.Stat(path); err == nil && found.IsDir() {
 				path = filepath.Join(path, store.BackupName())
 			}

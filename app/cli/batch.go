@@ -58,17 +58,17 @@ func (p *parts) followBatch(
 	if err := errors.Join(err, lines.flush()); err != nil {
 		return err
 	}
-	return p.experimentOutcome(ctx, ended)
+	return p.experimentError(ctx, ended)
 }
 
-// follow starts an experiment, shows its progress, and returns it once it has stopped.
-// Each is called for one run at a time, with its place in the design.
+// follow starts an experiment, shows a progress bar, and returns the experiment once it has stopped.
+// It calls each with every run that ends and its place in the design, never with two runs at once.
 func (p *parts) follow(
 	ctx context.Context, start func(experiment.Watcher) (*run.Job, error), each func(place int, r *run.Run) error,
 ) (*experiment.Experiment, error) {
 	ctx = context.WithoutCancel(ctx)
 	var (
-		mu      sync.Mutex // held until the job and its bar exist
+		mu      sync.Mutex // runs that end early wait on it until the job and its bar exist
 		job     *run.Job
 		begun   *experiment.Experiment
 		bar     *progressbar.ProgressBar
@@ -78,14 +78,16 @@ func (p *parts) follow(
 	job, err := start(func(r *run.Run) {
 		mu.Lock()
 		defer mu.Unlock()
-		if begun == nil {
+		if begun == nil { // the experiment could not be read, and follow has returned that error
 			return
 		}
-		if eachErr = cmp.Or(eachErr, each(begun.Place(r.ID), r)); eachErr != nil {
+		err := each(begun.Place(r.ID), r)
+		eachErr = cmp.Or(eachErr, err)
+		if eachErr != nil {
 			job.StopNewCalls(eachErr)
 		}
 		if !r.Status.Unfinished() {
-			_ = bar.Add(1) // a bar that cannot be drawn stops nothing
+			_ = bar.Add(1) // the work goes on even if the bar cannot be drawn
 		}
 	})
 	if err == nil {
@@ -107,7 +109,7 @@ func (p *parts) follow(
 }
 
 func newProgressBar(runs int) *progressbar.ProgressBar {
-	// In a log every redraw stays, so it is drawn seldom there.
+	// A log file keeps every redraw, so the bar is redrawn rarely unless it is on a terminal.
 	redraw := 5 * time.Second
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		redraw = 100 * time.Millisecond
@@ -117,8 +119,8 @@ func newProgressBar(runs int) *progressbar.ProgressBar {
 		progressbar.OptionThrottle(redraw), progressbar.OptionOnCompletion(func() { fmt.Fprintln(os.Stderr) }))
 }
 
-// experimentOutcome says why an experiment has not ended well, and what to do.
-func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment) error {
+// experimentError returns nil if an experiment succeeded. Otherwise its error says why not, and what to do.
+func (p *parts) experimentError(ctx context.Context, e *experiment.Experiment) error {
 	switch {
 	case e.Status.Unfinished():
 		return fault.New(fault.Stopped,
@@ -138,13 +140,14 @@ func (p *parts) experimentOutcome(ctx context.Context, e *experiment.Experiment)
 	return nil
 }
 
-// orderedLines prints lines by their place, however their runs overtake each other.
+// orderedLines prints lines in the order of their places, although their runs end in any order.
 type orderedLines struct {
 	next    int
 	waiting map[int][]byte
 }
 
-// Past this many, the missing line is given up on: an earlier shift printed it, or it is very late.
+// When more lines than this wait for an earlier one, they are printed without it. That line may never come,
+// since a resumed batch does not print the runs that ended before.
 const maxWaitingLines = 2048
 
 func (o *orderedLines) print(place int, line []byte) error {

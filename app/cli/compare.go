@@ -70,7 +70,8 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) (err error) {
 	order := flags.order
 	order.Concurrency, order.BudgetUSD = flags.concurrency, flags.budget.usd
-	if order.Measures, err = flags.measures(); err != nil {
+	order.Measures, err = flags.measures()
+	if err != nil {
 		return err
 	}
 	for _, named := range pipelines {
@@ -101,7 +102,8 @@ func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFl
 	return flags.print(estimate, writeup.Estimate(estimate, order.BudgetUSD))
 }
 
-// pinArm reads P or P@M. A path and a model's id may each hold an @, so it parts them where a pipeline is found.
+// pinArm pins a pipeline that is named as P, or as P@M to run it on the model M. A path and a model's id may both
+// contain an @, so it tries each @ from the right until the text before it names a pipeline.
 func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, error) {
 	source, err := p.source(ctx, named)
 	for i := len(named) - 2; i > 0 && err != nil; i-- {
@@ -126,7 +128,7 @@ func (p *parts) followComparison(
 	return p.reportComparison(context.WithoutCancel(ctx), ended.ID, flags)
 }
 
-// reportComparison prints an experiment's comparison as far as it came.
+// reportComparison prints an experiment's comparison, also if only some of its runs have ended.
 func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags) error {
 	c, err := comparison.Of(ctx, p.Store, id, comparison.Options{})
 	if err != nil {
@@ -135,9 +137,10 @@ func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags
 	if err := flags.print(c, writeup.Comparison(c)); err != nil {
 		return err
 	}
-	return p.experimentOutcome(ctx, &c.Experiment)
+	return p.experimentError(ctx, &c.Experiment)
 }
 
+// print writes the value as JSON if --json was given, and otherwise the document.
 func (f workFlags) print(value any, document report.Document) error {
 	if f.asJSON {
 		return codec.WriteLine(stdout(), value)

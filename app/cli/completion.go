@@ -18,7 +18,7 @@ const recentRuns = 20
 // choices lists what a shell may offer for an argument or a flag.
 type choices func(context.Context, *parts) ([]string, error)
 
-// addCompletions teaches the shells each command's arguments and flags.
+// addCompletions registers what a shell offers for each command's arguments and flags when the user presses Tab.
 func (app *App) addCompletions(root *cobra.Command) {
 	const orFiles, only = cobra.ShellCompDirectiveDefault, cobra.ShellCompDirectiveNoFileComp
 	// A key is a command, a flag of every command that has it, or a flag of one command.
@@ -33,37 +33,41 @@ func (app *App) addCompletions(root *cobra.Command) {
 		"personas export --format":   fixed(export.PersonaFormats()...),
 		"personas generate --format": fixed(export.PersonaFormats()...),
 	}
-	var teach func(*cobra.Command)
-	teach = func(command *cobra.Command) {
+	var register func(*cobra.Command)
+	register = func(command *cobra.Command) {
 		name := strings.TrimPrefix(command.CommandPath(), root.Name()+" ")
 		for key, complete := range completions {
 			owner, flag, isFlag := strings.Cut(key, "--")
-			switch owner = strings.TrimSpace(owner); {
+			owner = strings.TrimSpace(owner)
+			switch {
 			case !isFlag && owner == name:
 				command.ValidArgsFunction = complete
 			case isFlag && (owner == "" || owner == name) && command.Flags().Lookup(flag) != nil:
-				_ = command.RegisterFlagCompletionFunc(flag, complete) // fails only if the command has its own
+				_ = command.RegisterFlagCompletionFunc(flag, complete) // fails only if the flag has a completion already
 			}
 		}
 		for _, child := range command.Commands() {
-			teach(child)
+			register(child)
 		}
 	}
-	teach(root)
+	register(root)
 }
 
+// fixed completes from a list that never changes.
 func fixed(names ...string) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		return matching(names, args, typed), cobra.ShellCompDirectiveNoFileComp
 	}
 }
 
+// matching returns the names that start with what was typed, except those that were given already.
 func matching(names, given []string, typed string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		return !strings.HasPrefix(name, typed) || slices.Contains(given, name)
 	})
 }
 
+// stored completes from a list that is read from the data folder.
 func (app *App) stored(list choices, directive cobra.ShellCompDirective) cobra.CompletionFunc {
 	return func(c *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 		err := app.withParts(func(ctx context.Context, p *parts, _ []string) (err error) {

@@ -24,33 +24,35 @@ It contacts nothing else. It exits with 1 if it finds a problem.`,
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, args []string) error {
 			fmt.Printf("Turnout %s, %s/%s\n", app.Version, runtime.GOOS, runtime.GOARCH)
-			var exam examination
-			if err := app.withParts(exam.examine)(c, args); err != nil {
-				exam.note("data folder", "", err)
+			var checks checklist
+			if err := app.withParts(checks.checkAll)(c, args); err != nil {
+				checks.record("data folder", "", err)
 			}
-			if exam.problems > 0 {
-				return fault.New(fault.Failed, "%d of %d checks found a problem", exam.problems, exam.checks)
+			if checks.problems > 0 {
+				return fault.New(fault.Failed, "%d of %d checks found a problem", checks.problems, checks.total)
 			}
 			return nil
 		},
 	}
 }
 
-type examination struct{ checks, problems int }
+// checklist prints each of the doctor's checks, and counts them.
+type checklist struct{ total, problems int }
 
-func (e *examination) note(subject, finding string, problem error) {
+func (l *checklist) record(subject, finding string, problem error) {
 	verdict := "ok"
-	if e.checks++; problem != nil {
+	l.total++
+	if problem != nil {
 		verdict, finding = "PROBLEM", problem.Error()
-		e.problems++
+		l.problems++
 	}
 	fmt.Printf("%-7s  %s: %s\n", verdict, subject, printable(finding))
 }
 
-func (e *examination) examine(ctx context.Context, p *parts, _ []string) error {
-	e.note("data folder", p.Store.Folder(), p.Store.CheckPrivate())
+func (l *checklist) checkAll(ctx context.Context, p *parts, _ []string) error {
+	l.record("data folder", p.Store.Folder(), p.Store.CheckPrivate())
 	finding, err := describeDatabase(ctx, p)
-	e.note("database", finding, err)
+	l.record("database", finding, err)
 
 	connections, err := p.Connections.List(ctx)
 	if err != nil {
@@ -60,12 +62,12 @@ func (e *examination) examine(ctx context.Context, p *parts, _ []string) error {
 	if err != nil {
 		return err
 	}
-	e.note("default model", chosen, p.Connections.Check(ctx, chosen))
+	l.record("default model", chosen, p.Connections.Check(ctx, chosen))
 	inUse, _ := model.SplitName(chosen)
 	for _, c := range connections {
 		if c.Chosen() || c.Name == inUse {
 			models, err := p.Connections.Models(ctx, c.Name)
-			e.note("connection "+c.Name,
+			l.record("connection "+c.Name,
 				strings.TrimSpace(fmt.Sprintf("%s answers; models listed: %d. %s", c.BaseURL, len(models), c.Notice)), err)
 		}
 	}
@@ -76,7 +78,7 @@ func describeDatabase(ctx context.Context, p *parts) (string, error) {
 	if err := p.Store.Check(ctx); err != nil {
 		return "", err
 	}
-	held, err := p.Store.Contents(ctx)
+	contents, err := p.Store.Contents(ctx)
 	return fmt.Sprintf("sound and writable, %s; runs: %d, experiments: %d, studies: %d",
-		humanize.Bytes(uint64(held.Bytes)), held.Runs, held.Experiments, held.Studies), err
+		humanize.Bytes(uint64(contents.Bytes)), contents.Runs, contents.Experiments, contents.Studies), err
 }

@@ -26,7 +26,7 @@ func (app *App) exportCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return deliver(ctx, file, out)
+		return writeOut(ctx, file, out)
 	})
 	command := &cobra.Command{
 		Use:   "export [ID...]",
@@ -45,7 +45,7 @@ func (app *App) exportCommand() *cobra.Command {
   turnout export mfq3k2x1abcdef --chart cost-quality --out figure.svg`,
 		RunE: func(c *cobra.Command, ids []string) error {
 			if schema {
-				return deliver(c.Context(), export.Schema(app.Domain), out)
+				return writeOut(c.Context(), export.Schema(app.Domain), out)
 			}
 			return exportRuns(c, ids)
 		},
@@ -66,15 +66,17 @@ func addFileFlags(command *cobra.Command, format, out *string, formats []string)
 	command.Flags().StringVar(out, "out", "", "the `FILE` to write (default: standard output)")
 }
 
-// formatOf returns the format that a file's name asks for, or nothing.
+// formatOf returns a file's extension if that is one of the formats, and otherwise an empty string.
 func formatOf(path string, formats []string) string {
-	if ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); slices.Contains(formats, ending) {
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+	if slices.Contains(formats, ending) {
 		return ending
 	}
 	return ""
 }
 
-func deliver(ctx context.Context, file *download.File, out string) error {
+// writeOut writes a file to the path that --out gave, or else to standard output.
+func writeOut(ctx context.Context, file *download.File, out string) error {
 	if out != "" && out != "-" {
 		return download.Save(out, func(w io.Writer) error { return file.Write(ctx, w) })
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// workFlags are the options of every command that walks pipelines.
+// workFlags are the options of every command that runs pipelines.
 type workFlags struct {
 	concurrency int
 	budget      dollars
@@ -27,7 +27,7 @@ func addModelFlag(command *cobra.Command, model *string) {
 		"builtin, gemini/ID, openai/ID, ollama/ID or CONNECTION/ID (default: builtin, until you pick another in Settings)")
 }
 
-// dollars is a flag for which "not given" differs from 0.
+// dollars is a flag for an amount of money. It is nil unless the flag was given, since 0 is a valid budget.
 type dollars struct{ usd *float64 }
 
 func (d *dollars) Type() string   { return "USD" }

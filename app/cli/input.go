@@ -37,7 +37,7 @@ func readPipeline(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	// PowerShell's > saves an export as UTF-16.
+	// PowerShell writes UTF-16 when output is redirected with >, so an exported pipeline may be in that encoding.
 	decoded := transform.NewReader(file, unicode.BOMOverride(transform.Nop))
 	text, err := io.ReadAll(io.LimitReader(decoded, library.MaxFileBytes+1))
 	if err != nil {
@@ -69,6 +69,7 @@ func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source,
 	return p.Library.Source(ctx, nameOrFile, text)
 }
 
+// warnOfDrafts names each library document whose latest edit is invalid, since a run will not use that edit.
 func (p *parts) warnOfDrafts(ctx context.Context) error {
 	drafts, err := p.Library.Drafts(ctx)
 	for _, document := range drafts {

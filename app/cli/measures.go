@@ -26,6 +26,7 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 
 func (f *measureFlags) given() bool { return len(f.expressions)+len(f.rules)+len(f.judges) > 0 }
 
+// measures parses the flags, each of which has the form NAME=TEXT.
 func (f *measureFlags) measures() (measures []experiment.Measure, err error) {
 	kinds := []string{experiment.ExpressionMeasure, experiment.RuleMeasure, experiment.JudgeMeasure}
 	for i, given := range [][]string{f.expressions, f.rules, f.judges} {

@@ -22,7 +22,7 @@ func (app *App) personasCommand() *cobra.Command {
 	return command
 }
 
-// personasFile is where a command writes personas.
+// personasFile holds the flags that say where, and in which format, a command writes personas.
 type personasFile struct{ format, out string }
 
 func (f *personasFile) write(
@@ -32,7 +32,7 @@ func (f *personasFile) write(
 	if err != nil {
 		return err
 	}
-	return deliver(ctx, file, f.out)
+	return writeOut(ctx, file, f.out)
 }
 
 func (app *App) generateCommand() *cobra.Command {

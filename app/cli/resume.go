@@ -38,11 +38,12 @@ or an experiment's comparison, also if nothing is left to run.`,
 			}
 			return cobra.MaximumNArgs(1)(c, args)
 		},
-		RunE: app.withParts(func(ctx context.Context, p *parts, ids []string) (err error) {
+		RunE: app.withParts(func(ctx context.Context, p *parts, ids []string) error {
 			if len(ids) > 0 {
 				return p.resume(ctx, ids[0], flags)
 			}
-			if ids, err = p.stoppedWork(ctx); len(ids) == 0 && err == nil {
+			ids, err := p.stoppedWork(ctx)
+			if len(ids) == 0 && err == nil {
 				fmt.Fprintln(os.Stderr, "Nothing is interrupted or paused.")
 			}
 			for _, id := range ids {
@@ -61,7 +62,7 @@ or an experiment's comparison, also if nothing is left to run.`,
 	return command
 }
 
-// stoppedWork returns the ids of what stopped without being cancelled.
+// stoppedWork returns the ids of the interrupted or paused experiments, and of such runs that are in no experiment.
 func (p *parts) stoppedWork(ctx context.Context) (ids []string, err error) {
 	experiments, err := p.Store.Experiments(ctx)
 	if err != nil {
@@ -97,14 +98,16 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 	change := experiment.Resumption{
 		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
 	}
-	if change.Measures, err = flags.measures(); err != nil {
+	change.Measures, err = flags.measures()
+	if err != nil {
 		return err
 	}
 	start := func(watch experiment.Watcher) (*run.Job, error) { return p.Experiments.Resume(ctx, id, change, watch) }
-	switch ended := stopped.Status != run.Running && !stopped.Resumable(change); {
+	ended := stopped.Status != run.Running && !stopped.Resumable(change)
+	switch {
 	case ended && stopped.IsBatch():
 		fmt.Fprintf(os.Stderr, "Nothing is left to run. For its runs: turnout export %s\n", id)
-		return p.experimentOutcome(ctx, stopped)
+		return p.experimentError(ctx, stopped)
 	case stopped.IsBatch():
 		return p.followBatch(ctx, flags.workFlags, start)
 	case ended:

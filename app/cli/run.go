@@ -67,7 +67,8 @@ Every run is stored, also one that fails or is stopped.`,
 
 func (p *parts) runOne(ctx context.Context, pinned *run.Pinned, flags runFlags, files []string) (err error) {
 	if len(files) > 0 {
-		if flags.text, err = readPersona(files[0]); err != nil {
+		flags.text, err = readPersona(files[0])
+		if err != nil {
 			return err
 		}
 	}
@@ -95,7 +96,7 @@ func readPersona(path string) (string, error) {
 	return text, nil
 }
 
-// reportRun waits for a run, and prints it as far as it came.
+// reportRun waits until a run stops, and prints it, also if it did not finish.
 func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) error {
 	if err := job.Wait(); err != nil {
 		return err
@@ -108,6 +109,7 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 	return p.reportEnded(ctx, ended, flags)
 }
 
+// reportEnded prints a run that has stopped. If it failed or is unfinished, the error says how to go on.
 func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags) (err error) {
 	if flags.asJSON {
 		err = codec.WriteLine(stdout(), p.forPrinting(ended, flags))

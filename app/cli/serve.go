@@ -42,6 +42,7 @@ every request needs; a script sends it as "Authorization: Bearer TOKEN".
 	return command
 }
 
+// serve serves the app until the context ends. It calls ready with the URL once requests can be made.
 func (app *App) serve(ctx context.Context, p *parts, address string, ready func(url string)) error {
 	listener, err := listenOnLoopback(address)
 	if err != nil {
@@ -57,7 +58,7 @@ func (app *App) serve(ctx context.Context, p *parts, address string, ready func(
 	fmt.Println(url)
 	fmt.Fprintln(os.Stderr, "Turnout is running. Press Ctrl-C to stop.")
 	go ready(url)
-	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve reports what matters
+	context.AfterFunc(ctx, func() { _ = server.Close() }) // Serve returns any error that matters
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
@@ -76,7 +77,8 @@ func listenOnLoopback(address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fault.New(fault.Invalid, "--addr %q needs a host and a port, as in 127.0.0.1:8080", address)
 	}
-	if host = cmp.Or(host, "127.0.0.1"); host != "localhost" && !net.ParseIP(host).IsLoopback() {
+	host = cmp.Or(host, "127.0.0.1")
+	if host != "localhost" && !net.ParseIP(host).IsLoopback() {
 		return nil, fault.New(fault.Invalid,
 			"--addr %q would open your runs and keys to the network; use 127.0.0.1:%s, with an SSH tunnel from "+
 				"another machine", address, port)

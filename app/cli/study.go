@@ -106,7 +106,8 @@ those of the design, which "turnout study show ID --json" prints as "design".`,
 			}
 			changes := []byte(args[1])
 			if args[1] == "-" {
-				if changes, err = io.ReadAll(io.LimitReader(os.Stdin, maxDesignBytes)); err != nil {
+				changes, err = io.ReadAll(io.LimitReader(os.Stdin, maxDesignBytes))
+				if err != nil {
 					return err
 				}
 			}

@@ -12,27 +12,30 @@ import (
 	"turnout/backend/inert"
 )
 
-// stdout is where data goes: unchanged to a file or a pipe, and harmless to a terminal.
+// stdout returns the writer for data such as JSON. A file or a pipe gets the data unchanged.
+// A terminal gets it with its control characters escaped.
 var stdout = sync.OnceValue(func() io.Writer {
 	if term.IsTerminal(int(os.Stdout.Fd())) {
-		return &terminal{}
+		return &escapingWriter{}
 	}
 	return os.Stdout
 })
 
-// printable is for sentences, which lose nothing with such characters.
+// printable drops control characters from a message. Unlike data, a message loses nothing by that.
 func printable(text string) string { return inert.Text(text) }
 
-// terminal spells each character that would act on the screen as JSON does, so that JSON keeps its values.
-type terminal struct {
-	rest []byte // of a character that a write ended in
+// escapingWriter writes each control character as a JSON escape such as \u001b, so that JSON keeps its values.
+type escapingWriter struct {
+	rest []byte // the first bytes of a character that the last write cut in two
 }
 
-func (t *terminal) Write(p []byte) (int, error) {
+func (w *escapingWriter) Write(p []byte) (int, error) {
 	var shown []byte
-	for t.rest = append(t.rest, p...); utf8.FullRune(t.rest); {
-		r, size := utf8.DecodeRune(t.rest)
-		if t.rest = t.rest[size:]; inert.Steers(r) {
+	w.rest = append(w.rest, p...)
+	for utf8.FullRune(w.rest) {
+		r, size := utf8.DecodeRune(w.rest)
+		w.rest = w.rest[size:]
+		if inert.Steers(r) {
 			shown = fmt.Appendf(shown, `\u%04x`, r)
 		} else {
 			shown = utf8.AppendRune(shown, r)

@@ -37,7 +37,8 @@ Every other tool that pipelines have works too; an unknown NAME lists them.`,
 			if err != nil {
 				return err
 			}
-			defer context.AfterFunc(ctx, func() { os.Exit(1) })() // a read of the terminal cannot be cancelled
+			// A read from the terminal cannot be cancelled, so Ctrl-C has to end the process.
+			defer context.AfterFunc(ctx, func() { os.Exit(1) })()
 			return pipeLines(os.Stdin, stdout(), tool.Call)
 		}),
 	}
@@ -55,6 +56,7 @@ func (p *parts) findTool(ctx context.Context, name string) (linetool.Tool, error
 	return linetool.Find(toolbox.Tools, name)
 }
 
+// pipeLines calls a tool with each line of the input, and writes each result as a line of JSON.
 func pipeLines(in io.Reader, out io.Writer, call func(line []byte) (any, error)) error {
 	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, maxToolLine)

@@ -10,7 +10,8 @@ import (
 	"turnout/frontend"
 )
 
-// assets lets `wails dev` take the pages from Vite, which it does only in place of Assets. The API stays here.
+// assets lets `wails dev` load the pages from Vite, which it does only if Assets is set.
+// Requests to the API still go to the handler.
 func assets(handler http.Handler) *assetserver.Options {
 	return &assetserver.Options{Assets: frontend.Pages(), Handler: handler,
 		Middleware: func(pages http.Handler) http.Handler {

@@ -46,54 +46,57 @@ func (app App) Open(ctx context.Context) error {
 	return err
 }
 
-// showFailure needs a window for its dialogs to belong to.
+// showFailure tells the user why Turnout cannot start. It opens a hidden window, since a dialog needs a parent.
 func showFailure(ctx context.Context, home string, failure error) {
-	defer context.AfterFunc(ctx, func() { os.Exit(1) })() // a dialog cannot be closed from here
-	_ = wails.Run(&options.App{                           // the failure is printed anyway
+	// Code cannot close a dialog, so Ctrl-C has to end the process.
+	defer context.AfterFunc(ctx, func() { os.Exit(1) })()
+	// If even this window fails, the command still prints the first failure.
+	_ = wails.Run(&options.App{
 		Title: "Turnout", Width: 480, Height: 240, StartHidden: true,
 		AssetServer: &assetserver.Options{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {})},
-		OnStartup: func(shown context.Context) {
-			defer runtime.Quit(shown)
+		OnStartup: func(wailsCtx context.Context) {
+			defer runtime.Quit(wailsCtx)
 			if store.NeedsRestoring(failure) {
-				offerRestore(shown, home, failure)
+				offerRestore(wailsCtx, home, failure)
 			} else {
-				tell(shown, runtime.ErrorDialog, "Turnout cannot start", sentence(failure))
+				showMessage(wailsCtx, runtime.ErrorDialog, "Turnout cannot start", sentence(failure))
 			}
 		},
 	})
 }
 
-func offerRestore(shown context.Context, home string, failure error) {
-	if !confirm(shown, "Turnout cannot start", sentence(failure)+"\n\nChoose a backup to restore now?") {
+func offerRestore(wailsCtx context.Context, home string, failure error) {
+	if !confirm(wailsCtx, "Turnout cannot start", sentence(failure)+"\n\nChoose a backup to restore now?") {
 		return
 	}
-	backup, err := runtime.OpenFileDialog(shown, runtime.OpenDialogOptions{Title: "Restore a backup"})
+	backup, err := runtime.OpenFileDialog(wailsCtx, runtime.OpenDialogOptions{Title: "Restore a backup"})
 	if err != nil || backup == "" {
 		return
 	}
-	kept, err := store.Restore(shown, home, backup)
+	kept, err := store.Restore(wailsCtx, home, backup)
 	if err != nil {
-		tell(shown, runtime.ErrorDialog, "Restore", sentence(err))
+		showMessage(wailsCtx, runtime.ErrorDialog, "Restore", sentence(err))
 		return
 	}
-	tell(shown, runtime.InfoDialog, "Restore",
+	showMessage(wailsCtx, runtime.InfoDialog, "Restore",
 		fmt.Sprintf("The backup is restored. Start Turnout again.\n\nThe former database is kept as %s", kept))
 }
 
+// sentence writes an error with a capital letter and a full stop.
 func sentence(err error) string {
 	text := inert.Text(err.Error())
 	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
 
-func tell(shown context.Context, kind runtime.DialogType, title, message string) {
-	// There is no other way to tell.
-	_, _ = runtime.MessageDialog(shown,
+func showMessage(wailsCtx context.Context, kind runtime.DialogType, title, message string) {
+	// If the dialog fails, there is no other way to reach the user.
+	_, _ = runtime.MessageDialog(wailsCtx,
 		runtime.MessageDialogOptions{Type: kind, Title: title, Message: dialogText(message)})
 }
 
 // confirm offers Yes and No, the only buttons that Linux and Windows have.
-func confirm(shown context.Context, title, question string) bool {
-	answer, _ := runtime.MessageDialog(shown, runtime.MessageDialogOptions{ // no answer is a No
+func confirm(wailsCtx context.Context, title, question string) bool {
+	answer, _ := runtime.MessageDialog(wailsCtx, runtime.MessageDialogOptions{ // a dialog that fails counts as No
 		Type: runtime.QuestionDialog, Title: title, Message: dialogText(question),
 		Buttons: []string{"Yes", "No"}, DefaultButton: "No", CancelButton: "No",
 	})

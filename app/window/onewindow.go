@@ -15,38 +15,39 @@ import (
 	"turnout/backend/fault"
 )
 
-// A data folder's window holds a lock there, and a later launch knocks by leaving a file
-// beside it. Wails' own lock would need D-Bus on Linux.
+// The open window holds a file lock in the data folder. A second launch asks that window to come to the front by
+// creating a file beside the lock, which the window then removes. Wails' own lock would need D-Bus on Linux.
 const (
-	knockPoll     = 250 * time.Millisecond
-	knockPatience = time.Minute
+	pollInterval = 250 * time.Millisecond
+	raiseTimeout = time.Minute
 )
 
-func knockFile(home string) string { return filepath.Join(home, "locks", "knock") }
+func raiseRequestFile(home string) string { return filepath.Join(home, "locks", "knock") }
 
-// asOnlyWindow opens a window, or has the one that is open come to the front.
-// It takes the place of one that is closing.
+// asOnlyWindow calls open if the data folder has no window, and otherwise asks that window to come to the front.
+// If that window is closing, it waits for the lock and then calls open.
 func asOnlyWindow(ctx context.Context, home string, open func() error) error {
-	knock := knockFile(home)
-	if err := os.MkdirAll(filepath.Dir(knock), 0o700); err != nil {
+	request := raiseRequestFile(home)
+	if err := os.MkdirAll(filepath.Dir(request), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(filepath.Dir(knock), "window"))
+	lock := flock.New(filepath.Join(filepath.Dir(request), "window"))
 	defer lock.Close()
-	for waited := time.Duration(0); waited < knockPatience && ctx.Err() == nil; waited += knockPoll {
-		switch mine, err := lock.TryLock(); {
+	for waited := time.Duration(0); waited < raiseTimeout && ctx.Err() == nil; waited += pollInterval {
+		locked, err := lock.TryLock()
+		switch {
 		case err != nil:
 			return err
-		case mine:
+		case locked:
 			return open()
 		}
 		if waited == 0 {
-			if err := os.WriteFile(knock, nil, 0o600); err != nil {
+			if err := os.WriteFile(request, nil, 0o600); err != nil {
 				return err
 			}
 		}
-		time.Sleep(knockPoll)
-		if _, err := os.Stat(knock); errors.Is(err, fs.ErrNotExist) {
+		time.Sleep(pollInterval)
+		if _, err := os.Stat(request); errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
 	}
@@ -54,5 +55,6 @@ func asOnlyWindow(ctx context.Context, home string, open func() error) error {
 		"a Turnout window is open on %s, but does not answer; end that program, and start it again", home)
 }
 
-// answerKnock reports whether another launch has knocked, and lets it end.
-func answerKnock(home string) bool { return os.Remove(knockFile(home)) == nil }
+// takeRaiseRequest reports whether another launch has asked the window to come to the front.
+// It removes the request, which tells that launch to exit.
+func takeRaiseRequest(home string) bool { return os.Remove(raiseRequestFile(home)) == nil }

@@ -17,7 +17,7 @@ type windowSize struct {
 	Maximised bool `json:"maximised"`
 }
 
-var usualSize = windowSize{Width: 1280, Height: 860}
+var defaultSize = windowSize{Width: 1280, Height: 860}
 
 func (s windowSize) state() options.WindowStartState {
 	if s.Maximised {
@@ -27,22 +27,23 @@ func (s windowSize) state() options.WindowStartState {
 }
 
 func (w *window) rememberSize() {
-	shown, size := w.shown(), w.size
-	if runtime.WindowIsFullscreen(shown) || runtime.WindowIsMinimised(shown) {
+	wailsCtx, size := w.wailsContext(), w.size
+	if runtime.WindowIsFullscreen(wailsCtx) || runtime.WindowIsMinimised(wailsCtx) {
 		return
 	}
-	if size.Maximised = runtime.WindowIsMaximised(shown); !size.Maximised {
-		size.Width, size.Height = runtime.WindowGetSize(shown)
+	size.Maximised = runtime.WindowIsMaximised(wailsCtx)
+	if !size.Maximised {
+		size.Width, size.Height = runtime.WindowGetSize(wailsCtx)
 	}
-	_ = w.Store.SetSetting(context.Background(), sizeSetting, size) // no reason to stay open
+	_ = w.Store.SetSetting(context.Background(), sizeSetting, size) // the window closes even if this fails
 }
 
-// fitScreen serves a small laptop, and a size that was chosen on a larger monitor.
+// fitScreen maximises a window that is larger than the screen, as on a small laptop or after a change of monitor.
 func (w *window) fitScreen() {
-	screens, _ := runtime.ScreenGetAll(w.shown()) // with none, the size stays
+	screens, _ := runtime.ScreenGetAll(w.wailsContext()) // if no screen is found, the size stays as it is
 	for _, screen := range screens {
 		if screen.IsCurrent && (w.size.Width > screen.Size.Width || w.size.Height > screen.Size.Height) {
-			runtime.WindowMaximise(w.shown())
+			runtime.WindowMaximise(w.wailsContext())
 		}
 	}
 }

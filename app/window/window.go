@@ -32,20 +32,20 @@ type window struct {
 	opened  chan struct{}
 	wails   context.Context // set before opened closes
 	closing atomic.Bool
-	asking  sync.Mutex // so that a second press of the close button raises no second question
+	asking  sync.Mutex // held while the user is asked about quitting, so that she is not asked twice
 
 	mu    sync.Mutex
 	inLab bool
 }
 
-// show opens the window. Its requests reach the handler with no socket, so they need no guard.
+// show opens the window. Its requests reach the handler without a socket, so they need no token.
 func (app App) show(ctx context.Context, p api.Parts) error {
-	w := &window{Parts: p, process: ctx, opened: make(chan struct{}), size: usualSize}
+	w := &window{Parts: p, process: ctx, opened: make(chan struct{}), size: defaultSize}
 	if _, err := p.Store.Setting(ctx, sizeSetting, &w.size); err != nil {
 		return err
 	}
 	defer app.ReopenStudies(ctx, p)()
-	p.Lab.FullScreen = w.followLab
+	p.Lab.FullScreen = w.setLabMode
 	start := w.size.state()
 	if p.Lab.InSession(ctx) {
 		start = options.Fullscreen
@@ -64,39 +64,40 @@ func (app App) show(ctx context.Context, p api.Parts) error {
 			Icon: icon, ProgramName: "turnout", WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
 		},
 		Mac:           &mac.Options{About: &mac.AboutInfo{Title: "Turnout " + p.Version, Message: aboutText}},
-		OnStartup:     w.attend,
-		OnDomReady:    lendPrinting,
+		OnStartup:     w.watch,
+		OnDomReady:    replacePrint,
 		OnBeforeClose: func(context.Context) bool { return !w.mayClose() },
 	})
 }
 
-// shown waits for the context that Wails' runtime needs.
-func (w *window) shown() context.Context {
+// wailsContext returns the context that Wails' runtime needs. It waits until the window has opened.
+func (w *window) wailsContext() context.Context {
 	<-w.opened
 	return w.wails
 }
 
-// attend follows what other processes ask of the window, for as long as it is open.
-func (w *window) attend(shown context.Context) {
-	w.wails = shown
+// watch runs while the window is open. It polls for what other processes do: starting or ending a lab session,
+// and asking the window to come to the front. It closes the window when the process is asked to end.
+func (w *window) watch(wailsCtx context.Context) {
+	w.wails = wailsCtx
 	close(w.opened)
 	w.fitScreen()
-	for ; w.process.Err() == nil; time.Sleep(knockPoll) {
+	for ; w.process.Err() == nil; time.Sleep(pollInterval) {
 		if w.closing.Load() {
 			return
 		}
-		w.followLab(w.Lab.InSession(w.process))
-		if answerKnock(w.Store.Folder()) {
-			runtime.WindowUnminimise(shown)
-			runtime.WindowShow(shown)
+		w.setLabMode(w.Lab.InSession(w.process))
+		if takeRaiseRequest(w.Store.Folder()) {
+			runtime.WindowUnminimise(wailsCtx)
+			runtime.WindowShow(wailsCtx)
 		}
 	}
-	runtime.Quit(shown)
+	runtime.Quit(wailsCtx)
 }
 
-// followLab fills the screen, and takes the menu away, for as long as a lab session lasts.
-func (w *window) followLab(inSession bool) {
-	shown := w.shown()
+// setLabMode fills the screen and hides the menu during a lab session, and undoes that after it.
+func (w *window) setLabMode(inSession bool) {
+	wailsCtx := w.wailsContext()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.inLab == inSession {
@@ -105,14 +106,15 @@ func (w *window) followLab(inSession bool) {
 	w.inLab = inSession
 	w.showMenu(!inSession)
 	if inSession {
-		runtime.WindowFullscreen(shown)
+		runtime.WindowFullscreen(wailsCtx)
 	} else {
-		runtime.WindowUnfullscreen(shown)
-		runtime.WindowExecJS(shown, "location.reload()") // a command may have ended it
+		runtime.WindowUnfullscreen(wailsCtx)
+		runtime.WindowExecJS(wailsCtx, "location.reload()") // the page does not know if a command ended the session
 	}
 }
 
-// mayClose is asked however the window is closed. Only the system can end a lab session's window.
+// mayClose is called whenever something tries to close the window.
+// During a lab session it refuses, unless the system has asked the process to end.
 func (w *window) mayClose() bool {
 	if w.process.Err() == nil && (w.Lab.InSession(w.process) || !w.agreesToStop()) {
 		return false
@@ -132,7 +134,7 @@ func (w *window) agreesToStop() bool {
 		return false
 	}
 	defer w.asking.Unlock()
-	return confirm(w.shown(), "Quit Turnout?", strings.Join(append(work, "Quit anyway?"), "\n\n"))
+	return confirm(w.wailsContext(), "Quit Turnout?", strings.Join(append(work, "Quit anyway?"), "\n\n"))
 }
 
 // workInFlight says what quitting would stop.
@@ -149,16 +151,16 @@ func (w *window) workInFlight() (work []string) {
 }
 
 func (w *window) chooseFile(suggestedName string) (string, error) {
-	return runtime.SaveFileDialog(w.shown(), runtime.SaveDialogOptions{Title: "Save", DefaultFilename: suggestedName})
+	return runtime.SaveFileDialog(w.wailsContext(), runtime.SaveDialogOptions{Title: "Save", DefaultFilename: suggestedName})
 }
 
-// lendPrinting replaces window.print. The web view of macOS ignores it, and WebKitGTK holds it back
-// while a request is open, as the one for live updates always is.
-func lendPrinting(shown context.Context) {
-	switch runtime.Environment(shown).Platform {
+// replacePrint replaces window.print with something that works. The web view of macOS ignores the call.
+// WebKitGTK delays it while a request is open, and the request for live updates is always open.
+func replacePrint(wailsCtx context.Context) {
+	switch runtime.Environment(wailsCtx).Platform {
 	case "darwin":
-		runtime.WindowExecJS(shown, "window.print = () => window.runtime.WindowPrint()")
+		runtime.WindowExecJS(wailsCtx, "window.print = () => window.runtime.WindowPrint()")
 	case "linux":
-		runtime.WindowExecJS(shown, `window.print = () => document.execCommand("print")`)
+		runtime.WindowExecJS(wailsCtx, `window.print = () => document.execCommand("print")`)
 	}
 }

@@ -32,7 +32,7 @@ import (
 	"turnout/backend/fault"
 )
 
-// showMenu goes to GTK, since Wails cannot change the menu of an open window on Linux.
+// showMenu calls GTK directly, since Wails cannot change the menu of an open window on Linux.
 func (*window) showMenu(visible bool) {
 	if visible {
 		C.show_menu(C.TRUE)
@@ -41,12 +41,12 @@ func (*window) showMenu(visible bool) {
 	}
 }
 
-// dialogText guards against Wails, which hands a message to GTK as a printf format.
+// dialogText escapes percent signs, since Wails passes a message to GTK as a printf format.
 func dialogText(message string) string { return strings.ReplaceAll(message, "%", "%%") }
 
-// checkScreen comes before Wails, which panics without a screen.
+// checkScreen returns an error if there is no display. Call it before Wails, which would panic.
 func checkScreen() error {
-	runtime.LockOSThread() // GTK stays on the thread that starts it
+	runtime.LockOSThread() // GTK must be used from the thread that initialises it
 	if C.gtk_init_check(nil, nil) == C.FALSE {
 		return fault.New(fault.Invalid,
 			"there is no screen to open a window on (DISPLAY is %q). "+

@@ -12,7 +12,7 @@ func (w *window) showMenu(visible bool) {
 	if visible {
 		bar = w.menu()
 	}
-	runtime.MenuSetApplicationMenu(w.shown(), bar)
+	runtime.MenuSetApplicationMenu(w.wailsContext(), bar)
 }
 
 func dialogText(message string) string { return message }

@@ -13,7 +13,7 @@ import (
 type blinder struct {
 	domain    run.Domain
 	pipelines []string
-	makers    []blind.Maker
+	makers    []blind.Pipeline
 	sets      []PlanSet
 	noted     map[string]bool
 	identity  []string // the pipelines' and models' names that are no ordinary words
@@ -21,7 +21,7 @@ type blinder struct {
 
 func newBlinder(domain run.Domain, pipelines []string, secretID string) *blinder {
 	g := &blinder{
-		domain: domain, pipelines: pipelines, makers: make([]blind.Maker, len(pipelines)), noted: map[string]bool{},
+		domain: domain, pipelines: pipelines, makers: make([]blind.Pipeline, len(pipelines)), noted: map[string]bool{},
 	}
 	g.makers[0].Secrets = []string{secretID}
 	return g
@@ -57,7 +57,7 @@ func (g *blinder) resultOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
 // A name this short, and of letters alone, may be an ordinary word.
 const longestOrdinaryName = 8
 
-func (g *blinder) noteNames(maker *blind.Maker, r *run.Run) {
+func (g *blinder) noteNames(maker *blind.Pipeline, r *run.Run) {
 	note := func(list *[]string, term string) {
 		if !g.noted[term] {
 			g.noted[term], *list = true, append(*list, term)

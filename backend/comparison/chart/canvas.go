@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// A chart is as wide as a page's text, where its type prints at about 8 points.
+// When a chart is printed as wide as a page's text, these sizes give letters of about 8 points.
 const (
 	width      = 720.0
 	margin     = 12.0
@@ -18,7 +18,8 @@ const (
 
 type palette struct{ paper, ink, muted, grid, accent, loss string }
 
-// Paper is opaque, for a file that may be shown on any ground. The others take the app's.
+// The palette for paper has a white background, since a file may be shown on any colour.
+// The other two are transparent, and show the app's background.
 var palettes = map[string]palette{
 	"paper": {"#ffffff", "#1a1f1e", "#5c6462", "#e4e4df", "#0b6e64", "#a85a00"},
 	"light": {"none", "#1a1f1e", "#5c6462", "#e4e4df", "#0b6e64", "#a85a00"},
@@ -29,7 +30,7 @@ var palettes = map[string]palette{
 type canvas struct {
 	palette
 	body   bytes.Buffer
-	bottom float64 // of what has been laid out
+	bottom float64 // the lowest edge of what has been drawn so far
 }
 
 func (c *canvas) line(x1, y1, x2, y2 float64, stroke string, thickness float64) {
@@ -54,7 +55,7 @@ func (c *canvas) diamond(x, y float64, fill string) {
 	fmt.Fprintf(&c.body, `<path d="M%.1f %.1fl5.5 5.5l-5.5 5.5l-5.5 -5.5Z" fill="%s"/>`, x, y-5.5, fill)
 }
 
-// How a text stands to its point.
+// These attributes align a text to its position, or change its type.
 const (
 	fromLeft  = ``
 	centred   = ` text-anchor="middle"`
@@ -64,11 +65,12 @@ const (
 )
 
 // text puts the middle of a line of text at y.
-func (c *canvas) text(x, y float64, words, fill, manner string) {
-	fmt.Fprintf(&c.body, `<text x="%.1f" y="%.1f" fill="%s"%s>%s</text>`, x, y+fontSize/3, fill, manner, escaped(words))
+func (c *canvas) text(x, y float64, words, fill, style string) {
+	fmt.Fprintf(&c.body, `<text x="%.1f" y="%.1f" fill="%s"%s>%s</text>`, x, y+fontSize/3, fill, style, escaped(words))
 }
 
-func (c *canvas) upright(x, y float64, words string) {
+// verticalText draws the title of a vertical axis.
+func (c *canvas) verticalText(x, y float64, words string) {
 	fmt.Fprintf(&c.body, `<text transform="translate(%.1f %.1f) rotate(-90)" fill="%s"%s>%s</text>`,
 		x, y, c.ink, centred, escaped(words))
 }
@@ -88,7 +90,7 @@ func (c *canvas) svg(title, description string) []byte {
 		width, height, fontSize, escaped(title), escaped(description), c.paper, &c.body)
 }
 
-// widthOf estimates on the wide side, since the reader's font is not known.
+// widthOf estimates a text's width. It errs on the wide side, since the reader's font is not known.
 func widthOf(words string) (w float64) {
 	for _, r := range words {
 		switch {
@@ -116,14 +118,15 @@ func clipped(words string, room float64) string {
 // fitting returns how many bytes of a text fit in a width.
 func fitting(words string, room float64) int {
 	for at, r := range words {
-		if room -= widthOf(string(r)); room < 0 {
+		room -= widthOf(string(r))
+		if room < 0 {
 			return at
 		}
 	}
 	return len(words)
 }
 
-// wrapped breaks a text into at most so many lines, after a space or a joining mark where it can.
+// wrapped breaks a text into at most so many lines, after a space or one of @ / . ( where it can.
 func wrapped(words string, room float64, most int) (lines []string) {
 	words = strings.Join(strings.Fields(words), " ")
 	for len(lines) < most-1 && widthOf(words) > room {
@@ -131,7 +134,8 @@ func wrapped(words string, room float64, most int) (lines []string) {
 		if at := strings.LastIndexAny(words[:end], " @/.("); at > end/3 {
 			end = at + 1
 		}
-		lines, words = append(lines, words[:end]), words[end:]
+		lines = append(lines, words[:end])
+		words = words[end:]
 	}
 	return append(lines, clipped(words, room))
 }

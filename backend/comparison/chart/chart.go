@@ -1,5 +1,5 @@
-// Package chart owns the pictures of a comparison, as SVG: the same in the app,
-// in the report and in a paper. It draws the comparison's figures, and computes none.
+// Package chart draws a comparison as SVG, so that the window, the report and a paper show the same pictures.
+// It draws the comparison's figures, and computes none of its own.
 package chart
 
 import (
@@ -68,14 +68,15 @@ func Among(group string) string {
 	return strings.ReplaceAll(group, "_", " ")
 }
 
-// Outcomes returns the measures of cost and quality that tell something.
+// Outcomes returns the measures of cost and quality that have values worth showing.
 func Outcomes(c *comparison.Comparison) []comparison.Measure {
 	return slices.DeleteFunc(slices.Clone(c.Measures), func(m comparison.Measure) bool {
 		return !m.Shown || m.Kind == comparison.Process
 	})
 }
 
-// Groups returns the groups of personas worth a row of their own in a contrast, the leading one first.
+// Groups returns the groups of personas that get a row in a contrast. Those routed differently come first,
+// and have a row of their own only if they are some of the personas, but not all.
 func Groups(contrast comparison.Contrast) []string {
 	switch {
 	case contrast.Personas == 0:
@@ -92,7 +93,7 @@ const intervalsNote = "Dots are means over personas, and lines are 95% intervals
 func differences(c *comparison.Comparison) []Chart {
 	g := grid{rowHeight: 36, mark: markChange}
 	for _, m := range Outcomes(c) {
-		g.panels = append(g.panels, panel{title: titled(m), measure: m})
+		g.panels = append(g.panels, panel{title: axisTitle(m), measure: m})
 	}
 	for _, contrast := range c.Contrasts {
 		for _, group := range Groups(contrast) {
@@ -109,6 +110,7 @@ func differences(c *comparison.Comparison) []Chart {
 		"Each pipeline minus "+c.Baseline+", for a run. "+intervalsNote)
 }
 
+// chart returns the grid as a list of one chart, or of none if the grid is empty.
 func (g grid) chart(name, title, caption string) []Chart {
 	if len(g.rows) == 0 || len(g.panels) == 0 {
 		return nil
@@ -119,7 +121,7 @@ func (g grid) chart(name, title, caption string) []Chart {
 func rules(c *comparison.Comparison) []Chart {
 	g := grid{rowHeight: 36, mark: markChange}
 	for _, name := range []string{c.Effort, c.Quality} {
-		g.panels = append(g.panels, panel{title: titled(c.Measure(name)), measure: c.Measure(name)})
+		g.panels = append(g.panels, panel{title: axisTitle(c.Measure(name)), measure: c.Measure(name)})
 	}
 	for _, rule := range c.Rules {
 		if rule.Held == 0 || rule.Against == "" {
@@ -129,7 +131,8 @@ func rules(c *comparison.Comparison) []Chart {
 			label{name: rule.Pipeline + ": " + rule.When, note: fmt.Sprintf("held for %d of %d", rule.Held, rule.Personas)})
 		for i, p := range g.panels {
 			var v value
-			if at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name }); at >= 0 {
+			at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name })
+			if at >= 0 {
 				v = differenceValue(rule.Differences[at])
 			}
 			g.panels[i].values = append(p.values, v)
@@ -152,19 +155,23 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 		}
 	}
 	for _, name := range names {
-		g.rows, all = append(g.rows, label{name: name, isHeading: true}), append(all, comparison.Share{})
+		g.rows = append(g.rows, label{name: name, isHeading: true})
+		all = append(all, comparison.Share{})
 		for _, p := range c.Pipelines {
 			if at := slices.IndexFunc(of(p), func(s comparison.Share) bool { return s.Name == name }); at >= 0 {
-				g.rows, all = append(g.rows, label{name: p.Name}), append(all, of(p)[at])
+				g.rows = append(g.rows, label{name: p.Name})
+				all = append(all, of(p)[at])
 			}
 		}
 	}
 	for _, m := range Outcomes(c) {
-		p := panel{title: titled(m), measure: m}
+		p := panel{title: axisTitle(m), measure: m}
 		for _, s := range all {
-			if amount, has := map[string]*float64{
-				comparison.TotalTokens: s.TotalTokens, comparison.EstimatedTokens: &s.EstimatedTokens, comparison.CostUSD: s.CostUSD, comparison.Seconds: &s.Seconds,
-			}[m.Name]; has {
+			amounts := map[string]*float64{
+				comparison.TotalTokens: s.TotalTokens, comparison.EstimatedTokens: &s.EstimatedTokens,
+				comparison.CostUSD: s.CostUSD, comparison.Seconds: &s.Seconds,
+			}
+			if amount, has := amounts[m.Name]; has {
 				p.values = append(p.values, value{at: amount})
 			}
 		}

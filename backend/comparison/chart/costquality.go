@@ -47,7 +47,7 @@ func within(m comparison.Measure, interval *stats.Interval) *stats.Interval {
 }
 
 func drawCostQuality(c *canvas, points []comparison.Point, cost, quality comparison.Measure) {
-	across, up := axis{titled(cost) + " for a run", cost, []float64{0}}, axis{title: titled(quality), measure: quality}
+	across, up := axis{axisTitle(cost) + " for a run", cost, []float64{0}}, axis{title: axisTitle(quality), measure: quality}
 	points = slices.Clone(points)
 	for i := range points {
 		point := &points[i]

@@ -8,13 +8,13 @@ import (
 	"turnout/backend/stats"
 )
 
-// grid is rows with labels, beside a panel for each measure.
+// grid is a chart with labelled rows on the left, and beside them a panel for each measure.
 type grid struct {
-	rows   []label
-	panels []panel
-	// rowHeight is the least that a mark needs, and overhang what its label may reach past the largest value.
-	rowHeight, overhang float64
-	mark                func(*canvas, panel, scale, value, float64)
+	rows      []label
+	panels    []panel
+	rowHeight float64 // the least height that a mark needs
+	overhang  float64 // how far a mark's label may reach past the largest value
+	mark      func(*canvas, panel, scale, value, float64)
 }
 
 // label is a row's name, with a note below it. A heading is a row with no values.
@@ -30,7 +30,7 @@ type panel struct {
 	values  []value
 }
 
-// value is unknown if at is nil.
+// value is one figure with its interval. It is unknown if at is nil.
 type value struct {
 	at       *float64
 	interval *stats.Interval
@@ -83,17 +83,18 @@ func (g grid) drawLabels(c *canvas, top float64) (middles []float64) {
 		}
 		height := max(float64(lines)*lineHeight+g.rowHeight/4, g.rowHeight)
 		y := c.bottom + (height-float64(lines-1)*lineHeight)/2
-		manner := fromLeft
+		style := fromLeft
 		if row.isHeading {
-			manner, y, height = bold, y+5, height+5
+			style, y, height = bold, y+5, height+5
 		}
 		for i, line := range name {
-			c.text(margin, y+float64(i)*lineHeight, line, c.ink, manner)
+			c.text(margin, y+float64(i)*lineHeight, line, c.ink, style)
 		}
 		if row.note != "" {
 			c.text(margin, y+float64(len(name))*lineHeight, clipped(row.note, labelRoom), c.muted, small)
 		}
-		middles, c.bottom = append(middles, c.bottom+height/2), c.bottom+height
+		middles = append(middles, c.bottom+height/2)
+		c.bottom += height
 	}
 	return middles
 }

@@ -8,7 +8,7 @@ import (
 	"turnout/backend/stats"
 )
 
-// plane is a plot with two axes, which keeps its points' names from covering anything.
+// plane is a plot with two axes. It remembers which areas are taken, so that no point's name covers anything.
 type plane struct {
 	*canvas
 	x, y  scale
@@ -17,7 +17,7 @@ type plane struct {
 
 type area struct{ left, top, right, bottom float64 }
 
-func (a area) meets(b area) bool {
+func (a area) overlaps(b area) bool {
 	return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
 }
 
@@ -43,17 +43,17 @@ func newPlane(c *canvas, across, up axis, height float64) *plane {
 		c.text(p.x.at(tick), floor+14, p.x.label(across.measure, tick), c.muted, centred+small)
 	}
 	c.text((left+right)/2, floor+36, clipped(across.title, right-left), c.ink, centred)
-	c.upright(margin+fontSize, top+height/2, clipped(up.title, height+2*margin))
+	c.verticalText(margin+fontSize, top+height/2, clipped(up.title, height+2*margin))
 	c.bottom = floor + 42
 	return p
 }
 
-// reserve keeps names off the rectangle between two points.
+// reserve marks the rectangle between two points, and some room around it, as taken.
 func (p *plane) reserve(x1, y1, x2, y2, room float64) {
 	p.taken = append(p.taken, area{min(x1, x2) - room, min(y1, y2) - room, max(x1, x2) + room, max(y1, y2) + room})
 }
 
-// reserveLine keeps names off a slanting line.
+// reserveLine marks the points along a slanting line as taken.
 func (p *plane) reserveLine(x1, y1, x2, y2 float64) {
 	steps := math.Ceil(math.Hypot(x2-x1, y2-y1) / 6)
 	for i := 0.0; i < steps; i++ {
@@ -75,7 +75,7 @@ search:
 				try := area{left, y + dy - 6.5, left + length, y + dy + 6.5}
 				isInside := try.left >= frame.left && try.right <= frame.right && try.top >= frame.top &&
 					try.bottom <= frame.bottom
-				if isInside && !slices.ContainsFunc(p.taken, try.meets) {
+				if isInside && !slices.ContainsFunc(p.taken, try.overlaps) {
 					at, rise = try, distance
 					break search
 				}
@@ -83,14 +83,14 @@ search:
 		}
 	}
 	p.taken = append(p.taken, at)
-	middle, end, manner := (at.top+at.bottom)/2, at.left, fromLeft
+	middle, end, style := (at.top+at.bottom)/2, at.left, fromLeft
 	if at.left < x {
-		end, manner = at.right, fromRight
+		end, style = at.right, fromRight
 	}
 	if rise > lineHeight {
 		p.line(x, y, (x+3*end)/4, middle, p.muted, 0.6)
 	}
-	p.text(end, middle, words, fill, manner+small)
+	p.text(end, middle, words, fill, style+small)
 }
 
 func (p *plane) whisker(x1, y1, x2, y2 float64, stroke string) {

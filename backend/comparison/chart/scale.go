@@ -17,7 +17,7 @@ type scale struct {
 
 func newScale(values []float64, from, to float64, ticks int) scale {
 	low, high := slices.Min(values), slices.Max(values)
-	if size := max(math.Abs(low), math.Abs(high)); high-low <= size*1e-6 { // one value, which goes in the middle
+	if size := max(math.Abs(low), math.Abs(high)); high-low <= size*1e-6 { // all values are equal, so put them in the middle
 		room := cmp.Or(size/10, 1)
 		low, high = low-room, high+room
 	}
@@ -45,7 +45,7 @@ func (s scale) ticks() (values []float64) {
 	return values
 }
 
-// label writes a tick with as many decimals as tell it from the next.
+// label writes a tick with just enough decimals to tell it from the next.
 func (s scale) label(m comparison.Measure, value float64) string {
 	step, before, after := s.step, "", ""
 	switch m.Unit {
@@ -61,8 +61,8 @@ func (s scale) label(m comparison.Measure, value float64) string {
 	return before + number.Rounded(math.Abs(value), decimals) + after
 }
 
-// titled adds the unit that a tick does not show.
-func titled(m comparison.Measure) string {
+// axisTitle returns a measure's label, with its unit where the ticks do not make that clear.
+func axisTitle(m comparison.Measure) string {
 	switch m.Unit {
 	case "seconds":
 		return m.Label + " (s)"

@@ -10,7 +10,8 @@ import (
 	"turnout/backend/report/number"
 )
 
-// thresholds has a chart for each number that can be tried, or one of the rules alone.
+// thresholds returns a chart for each number that a threshold can be set on.
+// If there is no such number, it returns one chart with only the rules.
 func thresholds(c *comparison.Comparison) (charts []Chart) {
 	t := c.Thresholds
 	if t == nil {
@@ -71,7 +72,8 @@ func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve,
 	}
 	named := math.Inf(-1)
 	for _, policy := range points {
-		if x, y := place(policy); policy.Threshold != nil && x-named > 32 { // closer names could pass for each other's
+		x, y := place(policy)
+		if policy.Threshold != nil && x-named > 32 { // a closer label could be taken for its neighbour's
 			named = x
 			p.name(x, y, "< "+number.Significant(*policy.Threshold, 2), c.accent)
 		}

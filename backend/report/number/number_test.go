@@ -33,7 +33,7 @@ func TestFiguresAreWrittenAsPeopleReadThem(t *testing.T) {
 // The window's tests hold the same cases. A sign test of five pairs gives exactly 0.0625, which must round alike.
 func TestPValuesAreWrittenAsInTheWindow(t *testing.T) {
 	for p, want := range map[float64]string{
-		0: "< 0.001", 0.00099: "< 0.001", 0.001: "0.001", 0.0445: "0.045", 0.05: "0.050", 0.0625: "0.063", 1: "1.000",
+		0: "< 0.001", 0.00099: "< 0.001", 0.001: "0.001", 0.0445: "0.045", 0.0496: "0.050", 0.0625: "0.063", 1: "1.000",
 	} {
 		if got := PValue(&p); got != want {
 			t.Errorf("%v is written as %q, want %q", p, got, want)

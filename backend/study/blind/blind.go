@@ -4,51 +4,52 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Maker is one pipeline's plans, with the words that would tell who made them.
-type Maker struct {
+// Pipeline holds one pipeline's results, and the words that would reveal which pipeline made them.
+type Pipeline struct {
 	Results []*Result
 	// Secrets are never shown: ids, models' full names and routing reasons.
 	Secrets []string
-	// Names may be ordinary words too, as in "lean months" and "emergency fund". One is
-	// withheld where its use sets a pipeline apart, or its sentence speaks of software.
+	// Names may be ordinary words too, as in "lean months" and "emergency fund". So a name is withheld only
+	// if its use sets one pipeline apart, or if its sentence speaks of software.
 	Names []string
 }
 
-// No plan needs these, and each speaks of how it was made.
-var tells = []string{
+// revealingTerms are always withheld. No plan needs them, and each says something about how it was made.
+var revealingTerms = []string{
 	"the baseline", "from baseline", "baseline plan", "audit score", "language model", "as an ai",
 	"gemini", "gemma", "gpt", "chatgpt", "openai", "claude", "anthropic", "llama", "ollama", "qwen",
 	"mistral", "deepseek",
 }
 
-var software = []string{
+// softwareTerms mark a sentence in which a name means a pipeline or an agent.
+var softwareTerms = []string{
 	"pipeline", "model", "agent", "workflow", "generated", "made by", "written by", "produced by", "i am",
 }
 
-var makingHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|\b(from|to|vs\.?|the) baseline\b|^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
-})
+var processHeading = regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|` +
+	`\b(from|to|vs\.?|the) baseline\b|` +
+	`^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
 
-// describesProcess reports whether a heading opens an account of the plan, in place of advice.
-func describesProcess(heading string) bool { return makingHeading().MatchString(heading) }
+// describesProcess reports whether a heading introduces an account of how the plan was made, rather than advice.
+func describesProcess(heading string) bool { return processHeading.MatchString(heading) }
 
-var sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]["”’)]? `) })
+var sentenceEnd = regexp.MustCompile(`[.!?]["”’)]? `)
 
-// Blind takes out of each result every section and sentence that tells its
-// maker, and returns what it took. It leaves no mark, since a mark would tell too.
-func Blind(makers []Maker) (withheld []string) {
-	b := blinder{terms: slices.Clone(tells), unshared: unsharedFields(makers)}
-	for _, maker := range makers {
-		for _, secret := range maker.Secrets {
+// Blind removes from each result every section and sentence that reveals its pipeline, and returns what it removed.
+// It leaves no mark in their place, since a mark would reveal the pipeline too.
+func Blind(pipelines []Pipeline) (withheld []string) {
+	b := blinder{terms: slices.Clone(revealingTerms), unshared: unsharedFields(pipelines)}
+	for _, pipeline := range pipelines {
+		for _, secret := range pipeline.Secrets {
 			b.terms = append(b.terms, strings.ToLower(secret))
 		}
-		for _, name := range maker.Names {
-			if name = strings.ToLower(name); setsApart(makers, name) {
+		for _, name := range pipeline.Names {
+			name = strings.ToLower(name)
+			if setsApart(pipelines, name) {
 				b.terms = append(b.terms, name)
 			} else {
 				b.names = append(b.names, name)
@@ -57,8 +58,8 @@ func Blind(makers []Maker) (withheld []string) {
 	}
 	slices.Sort(b.terms)
 	b.terms = slices.Compact(b.terms)
-	for _, maker := range makers {
-		for _, result := range maker.Results {
+	for _, pipeline := range pipelines {
+		for _, result := range pipeline.Results {
 			result.Sheet = b.blind(result.Sheet)
 		}
 	}
@@ -66,9 +67,9 @@ func Blind(makers []Maker) (withheld []string) {
 }
 
 type blinder struct {
-	terms    []string
-	names    []string // that tell only beside a word for software
-	unshared map[string]bool
+	terms    []string        // withheld wherever they appear
+	names    []string        // withheld only in a sentence that also has one of softwareTerms
+	unshared map[string]bool // the headings of fields that not every pipeline has
 	withheld []string
 }
 
@@ -79,40 +80,42 @@ func (b *blinder) blind(s Sheet) (kept Sheet) {
 			continue
 		}
 		for i, line := range section.Lines {
-			section.Lines[i].Label, section.Lines[i].Text = b.sentences(line.Label), b.sentences(line.Text)
+			section.Lines[i].Label, section.Lines[i].Text = b.safeSentences(line.Label), b.safeSentences(line.Text)
 		}
-		kept.add(b.sentences(section.Heading), section.Lines...)
+		kept.add(b.safeSentences(section.Heading), section.Lines...)
 	}
 	return kept
 }
 
-// sentences returns those of a text that tell nothing.
-func (b *blinder) sentences(text string) string {
-	if !b.tells(text) {
+// safeSentences returns a text without the sentences that reveal a pipeline.
+func (b *blinder) safeSentences(text string) string {
+	if !b.reveals(text) {
 		return text
 	}
 	kept, start := "", 0
-	for _, end := range append(sentenceEnd().FindAllStringIndex(text, -1), []int{0, len(text)}) {
-		if sentence := text[start:end[1]]; b.tells(sentence) {
+	for _, end := range append(sentenceEnd.FindAllStringIndex(text, -1), []int{0, len(text)}) {
+		sentence := text[start:end[1]]
+		if b.reveals(sentence) {
 			b.withheld = append(b.withheld, strings.TrimSpace(sentence))
 		} else {
 			kept += sentence
 		}
 		start = end[1]
 	}
-	// A reason of several sentences.
-	if lower := strings.ToLower(kept); slices.ContainsFunc(b.terms,
-		func(term string) bool { return Mentions(lower, term) }) {
-		b.withheld, kept = append(b.withheld, kept), ""
+	// A secret, such as a routing reason, may span several sentences. Then the whole text is withheld.
+	lower := strings.ToLower(kept)
+	if slices.ContainsFunc(b.terms, func(term string) bool { return Mentions(lower, term) }) {
+		b.withheld = append(b.withheld, kept)
+		return ""
 	}
 	return kept
 }
 
-func (b *blinder) tells(text string) bool {
+func (b *blinder) reveals(text string) bool {
 	lower := strings.ToLower(text)
 	mentioned := func(term string) bool { return Mentions(lower, term) }
 	return slices.ContainsFunc(b.terms, mentioned) ||
-		slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(software, mentioned)
+		slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(softwareTerms, mentioned)
 }
 
 // Mentions reports whether a term stands in a text, other than inside a longer word.
@@ -133,28 +136,29 @@ func Mentions(text, term string) bool {
 }
 
 // setsApart reports whether some pipeline never uses a name that another does.
-// A single word may be chance, unless it stands in half of a pipeline's plans.
-func setsApart(makers []Maker, name string) bool {
-	unused, habit := false, strings.Contains(name, " ")
-	for _, maker := range makers {
+// A single word may appear by chance, so it counts only if half of a pipeline's plans have it.
+func setsApart(pipelines []Pipeline, name string) bool {
+	someNeverUse, someOftenUse := false, strings.Contains(name, " ")
+	for _, pipeline := range pipelines {
 		uses := 0
-		for _, result := range maker.Results {
+		for _, result := range pipeline.Results {
 			if Mentions(strings.ToLower(result.Sheet.String()), name) {
 				uses++
 			}
 		}
-		unused, habit = unused || uses == 0, habit || uses > 1 && 2*uses >= len(maker.Results)
+		someNeverUse = someNeverUse || uses == 0
+		someOftenUse = someOftenUse || uses > 1 && 2*uses >= len(pipeline.Results)
 	}
-	return unused && habit
+	return someNeverUse && someOftenUse
 }
 
-// unsharedFields finds the fields that some pipeline's results never have. Where
-// the results share no field, there is nothing to keep, and it finds none.
-func unsharedFields(makers []Maker) map[string]bool {
-	users := map[string]int{}
-	for _, maker := range makers {
+// unsharedFields finds the fields that some pipeline's results never have.
+// If the pipelines share no field, withholding those would leave nothing to read, so it returns none.
+func unsharedFields(pipelines []Pipeline) map[string]bool {
+	pipelinesWith := map[string]int{}
+	for _, pipeline := range pipelines {
 		own := map[string]bool{}
-		for _, result := range maker.Results {
+		for _, result := range pipeline.Results {
 			if result.Form != Fields {
 				return nil
 			}
@@ -163,16 +167,16 @@ func unsharedFields(makers []Maker) map[string]bool {
 			}
 		}
 		for heading := range own {
-			users[heading]++
+			pipelinesWith[heading]++
 		}
 	}
 	unshared := map[string]bool{}
-	for heading, count := range users {
-		if count < len(makers) {
+	for heading, count := range pipelinesWith {
+		if count < len(pipelines) {
 			unshared[heading] = true
 		}
 	}
-	if len(unshared) == len(users) {
+	if len(unshared) == len(pipelinesWith) {
 		return nil
 	}
 	return unshared

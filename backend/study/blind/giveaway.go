@@ -9,7 +9,7 @@ import (
 
 const (
 	longestPhrase  = 5 // words
-	shortestPhrase = 7 // bytes; nobody notices an "into"
+	shortestPhrase = 7 // bytes; no reader notices a word as short as "into"
 	fewestPlans    = 3
 	mostGiveaways  = 6
 )
@@ -38,8 +38,9 @@ func Giveaways(byPipeline [][]Sheet) [][]Giveaway {
 		var candidates []Giveaway
 		for phrase, plans := range own {
 			others := all[phrase] - plans
-			if len(counts) > 1 && len(phrase) >= shortestPhrase && plans >= fewestPlans && 2*plans >= len(byPipeline[i]) &&
-				10*others <= plans*(len(counts)-1) {
+			commonHere := plans >= fewestPlans && 2*plans >= len(byPipeline[i])
+			rareElsewhere := len(counts) > 1 && 10*others <= plans*(len(counts)-1)
+			if len(phrase) >= shortestPhrase && commonHere && rareElsewhere {
 				candidates = append(candidates, Giveaway{phrase, plans})
 			}
 		}
@@ -48,7 +49,7 @@ func Giveaways(byPipeline [][]Sheet) [][]Giveaway {
 	return found
 }
 
-// distinct keeps the commonest and longest of phrases that overlap.
+// distinct drops each phrase that shares half of its words with commoner or longer phrases.
 func distinct(candidates []Giveaway) []Giveaway {
 	slices.SortFunc(candidates, func(a, b Giveaway) int {
 		return cmp.Or(b.Plans-a.Plans, len(b.Phrase)-len(a.Phrase), strings.Compare(a.Phrase, b.Phrase))
@@ -67,6 +68,7 @@ func distinct(candidates []Giveaway) []Giveaway {
 	return kept
 }
 
+// phrases returns every run of up to longestPhrase words within a clause of the sheet, in lower case.
 func (s Sheet) phrases() map[string]bool {
 	phrases := map[string]bool{}
 	for text := range s.texts() {

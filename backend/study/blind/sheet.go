@@ -1,5 +1,5 @@
-// Package blind owns a plan as a participant reads it: plain sections in one
-// layout, whatever made it, with all that tells its maker taken out.
+// Package blind owns a plan as a participant reads it. Every pipeline's result gets the same plain layout,
+// and whatever would reveal the pipeline is removed.
 package blind
 
 import (
@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// Sheet is a plan, laid out for reading.
+// Sheet is a plan as a participant sees it. Studies store its JSON and send it to participants' pages,
+// so its fields must not change.
 type Sheet []Section
 
 // Section is a heading, which may be empty, with its lines.
@@ -59,10 +60,10 @@ func (s Sheet) String() string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(s.texts()), func(text string) bool { return text == "" }), "\n")
 }
 
-// Words is the sheet's length.
+// Words counts the sheet's words.
 func (s Sheet) Words() int { return len(strings.Fields(s.String())) }
 
-// add appends a section, unless it would be empty.
+// add appends a section without its empty lines, unless no line is left.
 func (s *Sheet) add(heading string, lines ...Line) {
 	for i, line := range lines {
 		lines[i].Label, lines[i].Text = oneLine(line.Label), oneLine(line.Text)
@@ -73,7 +74,7 @@ func (s *Sheet) add(heading string, lines ...Line) {
 	}
 }
 
-// oneLine evens out what no reader sees, so that it cannot make two plans differ.
+// oneLine removes extra white space and Markdown's bold marks, so that they cannot make two plans differ.
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "**", "")), " ")
 }

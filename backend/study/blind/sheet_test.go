@@ -12,7 +12,7 @@ func prose(text string) *Result {
 	return new(FromJSON(result))
 }
 
-func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
+func TestBlindingRemovesWhatRevealsAPipelineAndNothingElse(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"Save first. As GPT-6, I agree. Then invest.", "Save first. Then invest."},
 		{"Save first. The Hierarchical run did so.", "Save first."},
@@ -31,7 +31,7 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 		},
 	} {
 		result := prose(c.text)
-		Blind([]Maker{
+		Blind([]Pipeline{
 			{
 				Results: []*Result{result, prose("A simple plan.")}, Secrets: []string{"hierarchical"},
 				Names: []string{"critic agent"},
@@ -46,7 +46,7 @@ func TestBlindingTakesOutWhatTellsAndNothingElse(t *testing.T) {
 
 func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
 	first := prose("Save. Yours, Alpha.")
-	Blind([]Maker{
+	Blind([]Pipeline{
 		{Results: []*Result{first, prose("Alpha says spend.")}, Names: []string{"alpha"}}, {Results: []*Result{prose("Save.")}},
 	})
 	if got := first.Sheet.String(); got != "Save." {
@@ -55,9 +55,10 @@ func TestAShortNameThatOnePipelineKeepsUsingIsWithheld(t *testing.T) {
 }
 
 func TestAFieldThatOnlyOnePipelineHasIsWithheld(t *testing.T) {
-	a := FromJSON([]byte(`{"next_steps": ["Save", {"amount": 5, "verdict": "pass"}], "critique": "Bold", "audit": {"score": 9}, "note": null}`))
+	a := FromJSON([]byte(`{"next_steps": ["Save", {"amount": 5, "verdict": {"is": "pass"}}],
+		"critique": "Bold", "audit": {"score": 9}, "note": null}`))
 	b := FromJSON([]byte(`{"next_steps": ["Spend"], "audit": {"score": 3}}`))
-	withheld := Blind([]Maker{{Results: []*Result{&a}}, {Results: []*Result{&b}}})
+	withheld := Blind([]Pipeline{{Results: []*Result{&a}}, {Results: []*Result{&b}}})
 	if got := a.Sheet.String(); got != "Next steps\nSave\nAmount\n5" || len(withheld) != 3 {
 		t.Errorf("shown %q, withheld %q", got, withheld)
 	}
@@ -79,7 +80,7 @@ func FuzzNoSecretSurvivesBlinding(f *testing.F) {
 	f.Add(`{"hierarchical": [1, {"a": "Hierarchical"}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		results := []*Result{prose(text), new(FromJSON([]byte(text)))}
-		Blind([]Maker{{Results: results, Secrets: []string{"hierarchical"}}})
+		Blind([]Pipeline{{Results: results, Secrets: []string{"hierarchical"}}})
 		for _, result := range results {
 			if Mentions(strings.ToLower(result.Sheet.String()), "hierarchical") {
 				t.Errorf("%q shows as %q", text, result.Sheet)

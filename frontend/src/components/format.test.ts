@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { change, cost, count, duration, money, month, percent, plural, words } from "./format";
+import { change, cost, count, duration, money, month, percent, plural, pValue, words } from "./format";
 
 test("what is unknown reads as unknown, and zero as zero", () => {
   const formats = [count, percent, cost, duration, (value: number | null) => money(value, "USD")];
@@ -51,4 +51,18 @@ test("names and counts read as words", () => {
     "1 run",
     "1,200 studies",
   ]);
+});
+
+// backend/report/number's tests hold the same cases.
+test.each([
+  [0, "< 0.001"],
+  [0.00099, "< 0.001"],
+  [0.001, "0.001"],
+  [0.0445, "0.045"],
+  [0.0496, "0.050"],
+  [0.0625, "0.063"],
+  [1, "1.000"],
+  [null, "none"],
+])("a p-value of %s is written as %s, as in the reports", (p, written) => {
+  expect(pValue(p)).toBe(written);
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { amount, pValue, range, signed } from "./amounts";
+import { amount, range, signed } from "./amounts";
 
 const units = ["usd", "seconds", "share", "tokens", "bytes", "points", "count", "number"] as const;
 
@@ -27,10 +27,6 @@ test.each(units)("an unknown value in %s is never written as a number", (unit) =
 test("a difference has its sign, and zero has none", () => {
   expect([2, -2, 0, -0].map((value) => signed(value, "points"))).toEqual(["+2", "−2", "0", "0"]);
   expect(range(-0.05, 0.1, "share")).toBe("−5% to +10%");
-});
-
-test("a p value is never written as zero", () => {
-  expect([0, 0.00099, 0.001, 0.0496, 1].map(pValue)).toEqual(["< 0.001", "< 0.001", "0.001", "0.050", "1.000"]);
 });
 
 test("a written amount keeps its sign, and is within 5% of its value", () => {
