@@ -17,7 +17,7 @@ import (
 )
 
 func (app *App) exportCommand() *cobra.Command {
-	var order export.Order
+	var order export.Request
 	var out string
 	var schema bool
 	exportRuns := app.withParts(func(ctx context.Context, p *parts, ids []string) error {

@@ -14,12 +14,12 @@ import (
 
 // Imported says what an import did.
 type Imported struct {
-	importer.Tally
+	importer.Summary
 	Sentence string `json:"sentence"`
 }
 
 func (s *Server) exportRoutes() {
-	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Order) (*download.File, error) {
+	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Request) (*download.File, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
 	receive(s, "POST /api/import", "Import an export: all of its new runs, or none",
@@ -27,7 +27,7 @@ func (s *Server) exportRoutes() {
 			source := importer.Open(in.File, in.body)
 			if source.IsStudy() {
 				merged, err := s.Studies.Import(ctx, source)
-				return Imported{importer.Tally{Experiments: []string{}}, merged.Summary}, err
+				return Imported{importer.Summary{Experiments: []string{}}, merged.Summary}, err
 			}
 			tally, err := source.Import(ctx, s.Store.Receive())
 			return Imported{tally, tally.String()}, err

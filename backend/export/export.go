@@ -32,8 +32,8 @@ type Store interface {
 	ExportExperiment(ctx context.Context, id string) (*Experiment, error)
 }
 
-// Order says what to export, and how.
-type Order struct {
+// Request says what to export, and how.
+type Request struct {
 	Format    string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent: csv with a table, svg with a chart, or else json"`
 	Table     string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file; runs, if absent"`
 	Chart     string   `query:"chart" doc:"The chart of an SVG file; differences, if absent"`
@@ -45,7 +45,7 @@ type Order struct {
 
 // Export is a selection of runs and whole experiments that is known to exist.
 type Export struct {
-	Order
+	Request
 	store       Store
 	runs        []string
 	experiments []string
@@ -84,9 +84,9 @@ func choose(what, name string, names []string) (int, error) {
 	return at, nil
 }
 
-// Select finds what an order names.
-func Select(ctx context.Context, store Store, order Order) (*download.File, error) {
-	wanted, err := order.format()
+// Select finds what an request names.
+func Select(ctx context.Context, store Store, request Request) (*download.File, error) {
+	wanted, err := request.format()
 	if err != nil {
 		return nil, err
 	}
@@ -94,16 +94,16 @@ func Select(ctx context.Context, store Store, order Order) (*download.File, erro
 	if err != nil {
 		return nil, err
 	}
-	format, e := formats[at], &Export{Order: order, store: store, fixedLabels: store.Domain().Labels()}
-	if err := e.find(ctx, order.IDs, order.Filter); err != nil {
+	format, e := formats[at], &Export{Request: request, store: store, fixedLabels: store.Domain().Labels()}
+	if err := e.find(ctx, request.IDs, request.Filter); err != nil {
 		return nil, err
 	}
 	if err := e.findLabelsRead(ctx); err != nil {
 		return nil, err
 	}
-	name := []string{"turnout", "runs", order.Table, order.Chart}
-	if len(order.IDs) == 1 {
-		name[1] = order.IDs[0]
+	name := []string{"turnout", "runs", request.Table, request.Chart}
+	if len(request.IDs) == 1 {
+		name[1] = request.IDs[0]
 	}
 	name = slices.DeleteFunc(slices.Compact(name), func(part string) bool { return part == "" })
 	return &download.File{Name: strings.Join(name, "-") + "." + format.name, MediaType: format.mediaType,
@@ -112,7 +112,7 @@ func Select(ctx context.Context, store Store, order Order) (*download.File, erro
 		}}, nil
 }
 
-func (o Order) format() (string, error) {
+func (o Request) format() (string, error) {
 	format := strings.ToLower(o.Format)
 	if o.Table != "" {
 		if format = cmp.Or(format, "csv"); format != "csv" {

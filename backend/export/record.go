@@ -55,8 +55,8 @@ func (r *Run) JudgeThread() string {
 // Experiment is an experiment, with all that its runs do not hold.
 type Experiment struct {
 	experiment.Experiment
-	NotRun     []Seat       `json:"personas_not_run,omitempty" doc:"The personas that have no run yet; the others are in their runs"`
-	OtherCalls []ThreadCall `json:"other_calls,omitempty" doc:"Calls that were paid for and belong to no stored run"`
+	NotRun     []PlacedPersona `json:"personas_not_run,omitempty" doc:"The personas that have no run yet; the others are in their runs"`
+	OtherCalls []ThreadCall    `json:"other_calls,omitempty" doc:"Calls that were paid for and belong to no stored run"`
 }
 
 // Pins returns the ids of what its pipelines and judges pinned.
@@ -72,8 +72,8 @@ func (e *Experiment) Pins() (ids []string) {
 	return ids
 }
 
-// Seat is a persona at its position in an experiment.
-type Seat struct {
+// PlacedPersona is a persona at its position in an experiment.
+type PlacedPersona struct {
 	Position int             `json:"position" doc:"Counted from 0"`
 	Persona  persona.Persona `json:"persona"`
 }
@@ -85,9 +85,9 @@ type ThreadCall struct {
 	Call   *model.Call `json:"call"`
 }
 
-// StandIn is what can be told of a run's pin from the run alone, as `turnout run --json`
+// PlaceholderPin is what can be told of a run's pin from the run alone, as `turnout run --json`
 // prints it: enough to show its plan. It has no pipeline, and gives way to the real pin.
-func StandIn(domain run.Domain, r *run.Run) *run.Pin {
+func PlaceholderPin(domain run.Domain, r *run.Run) *run.Pin {
 	setting := run.SettingOn(domain, r.CreatedAt.Format(time.DateOnly))
 	return &run.Pin{ID: r.Pin, Model: r.Model, Date: setting.Date, DataYear: setting.DataYear, Seed: setting.Seed}
 }

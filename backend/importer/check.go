@@ -18,15 +18,16 @@ import (
 
 const importedWhileRunning = "It was still running when it was exported"
 
-// isID holds for what is safe in a URL and in a file's name.
+// isID reports whether an id is safe to use in a URL and in the name of a file.
 func isID(id string) bool {
 	return id != "" && len(id) <= 100 && !strings.ContainsFunc(id, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_'
 	})
 }
 
-// settled returns the status that work has once it is away from the process that ran it.
-func settled(status run.Status, reason string) (run.Status, string, error) {
+// statusAfterImport returns the status and the error text to store. Nothing here is running an imported run,
+// so one that was running becomes interrupted.
+func statusAfterImport(status run.Status, reason string) (run.Status, string, error) {
 	if status == run.Running {
 		return run.Interrupted, importedWhileRunning, nil
 	}
@@ -42,7 +43,8 @@ func checkPin(pin *run.Pin) error {
 		return err
 	}
 	if hash != pin.ID || pin.Source.Text == "" {
-		return fmt.Errorf("the pipeline, prompts or prices of pin %.40q were changed after the export; export it again", pin.ID)
+		return fmt.Errorf("the pipeline, prompts or prices of pin %.40q were changed after the export; export it again",
+			pin.ID)
 	}
 	return nil
 }
@@ -54,7 +56,8 @@ func checkCall(call *model.Call) error {
 	return nil
 }
 
-// acceptRun checks a run from a file, and marks it as imported. Its error completes a sentence about the run.
+// acceptRun checks a run from a file, and marks it as imported. Its error is the end of a sentence
+// that begins with the run's name.
 func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 	switch {
 	case !isID(r.ID) || !isID(r.Thread) || !isID(r.Pin) || r.Experiment != "" && !isID(r.Experiment) ||
@@ -75,9 +78,11 @@ func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 	if err := r.Persona.Labels.CheckValues(); err != nil {
 		return fmt.Errorf("cannot be read (%w)", err)
 	}
-	met := map[string]bool{}
+	// A span must come after its parent. Otherwise the spans could form a cycle, and following parents would never end.
+	isParent := map[string]bool{}
 	for _, span := range r.Steps {
-		if met[span.Parent] = true; met[span.ID] { // else a walk up its parents might never end
+		isParent[span.Parent] = true
+		if isParent[span.ID] {
 			return errors.New("has a step that comes after a step inside it, or has no id")
 		}
 	}
@@ -86,17 +91,19 @@ func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 			return err
 		}
 	}
-	if r.Status, r.Error, err = settled(r.Status, r.Error); err != nil {
+	r.Status, r.Error, err = statusAfterImport(r.Status, r.Error)
+	if err != nil {
 		return err
 	}
-	if r.Audit, err = reencodeAudit(r.Audit, auditType); err != nil {
+	r.Audit, err = reencodeAudit(r.Audit, auditType)
+	if err != nil {
 		return errors.New("has an audit that is not written as Turnout writes it")
 	}
 	stated := r.Summary
 	r.AuditScore, r.Imported = nil, true
 	r.Derive()
-	if !near(stated.AuditScore, r.AuditScore) || stated.Usage.Calls != r.Usage.Calls ||
-		!near(stated.Usage.Total, r.Usage.Total) || !near(stated.Usage.CostUSD, r.Usage.CostUSD) {
+	if !nearlyEqual(stated.AuditScore, r.AuditScore) || stated.Usage.Calls != r.Usage.Calls ||
+		!nearlyEqual(stated.Usage.Total, r.Usage.Total) || !nearlyEqual(stated.Usage.CostUSD, r.Usage.CostUSD) {
 		return errors.New("states a usage or an audit score that its steps do not give")
 	}
 	return nil
@@ -114,8 +121,8 @@ func reencodeAudit(audit *run.Audit, auditType reflect.Type) (*run.Audit, error)
 	return run.NewAudit(decoded)
 }
 
-// near allows for a tool that has rounded the file's numbers.
-func near[N int64 | float64](a, b *N) bool {
+// nearlyEqual tolerates small differences, because another program may have rounded the file's numbers.
+func nearlyEqual[N int64 | float64](a, b *N) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
@@ -125,7 +132,7 @@ func near[N int64 | float64](a, b *N) bool {
 // acceptExperiment checks an experiment from a file, and marks it as imported.
 func acceptExperiment(e *export.Experiment) (err error) {
 	switch {
-	case !isID(e.ID) || strings.Contains(e.ID, "-"): // a dash would put it among the runs of another
+	case !isID(e.ID) || strings.Contains(e.ID, "-"): // with a dash, it could be taken for a run's id
 		return errors.New("lacks an id, or has one that is not of letters and digits")
 	case len(e.Arms) == 0 || e.Repeats < 1 || e.Repeats > experiment.MaxRepeats || e.Personas < 1 ||
 		e.Personas > experiment.MaxRuns/e.Repeats/len(e.Arms):
@@ -133,9 +140,9 @@ func acceptExperiment(e *export.Experiment) (err error) {
 	case e.Margin != 0 && experiment.CheckMargin(e.Margin) != nil:
 		return fmt.Errorf("has the impossible margin %v", e.Margin)
 	}
-	for _, seat := range e.NotRun {
-		if seat.Position < 0 || seat.Position >= e.Personas || persona.Check(seat.Persona.Text) != nil ||
-			seat.Persona.Labels.CheckValues() != nil {
+	for _, placed := range e.NotRun {
+		if placed.Position < 0 || placed.Position >= e.Personas || persona.Check(placed.Persona.Text) != nil ||
+			placed.Persona.Labels.CheckValues() != nil {
 			return errors.New("has a persona without a text or a position")
 		}
 	}
@@ -148,6 +155,6 @@ func acceptExperiment(e *export.Experiment) (err error) {
 		}
 	}
 	e.Imported = true
-	e.Status, e.Error, err = settled(e.Status, e.Error)
+	e.Status, e.Error, err = statusAfterImport(e.Status, e.Error)
 	return err
 }

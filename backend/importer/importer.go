@@ -23,16 +23,17 @@ import (
 type Receiver interface {
 	// Domain returns the domain that the runs must belong to.
 	Domain() run.Domain
-	// Prepare encodes a part of the file, and returns what stores it. Several parts may be prepared at once.
+	// Prepare encodes a chunk of the file, and returns a function that stores it. It is called from several
+	// goroutines at once. The functions that it returns are called one at a time, in the order of the file.
 	Prepare(pins []*run.Pin, runs []*export.Run) (store func() error, err error)
-	// Finish makes the experiments appear, now that their runs are there.
-	Finish(experiments []*export.Experiment) (Tally, error)
+	// Finish stores the experiments. It is called after all their runs have been stored.
+	Finish(experiments []*export.Experiment) (Summary, error)
 	// Undo erases what was added.
 	Undo() error
 }
 
-// Tally says what an import did.
-type Tally struct {
+// Summary says what an import did.
+type Summary struct {
 	Added       int      `json:"added" doc:"Runs that were not here"`
 	Updated     int      `json:"updated" doc:"Runs that were imported before, and have since gone further"`
 	Present     int      `json:"present" doc:"Runs that were here already"`
@@ -40,18 +41,18 @@ type Tally struct {
 	Experiments []string `json:"experiments" nullable:"false" doc:"The ids of the file's experiments"`
 }
 
-// String is the tally as a sentence.
-func (t Tally) String() string {
-	clauses := []string{fmt.Sprintf("Imported %d %s", t.Added, english.PluralWord(t.Added, "run", ""))}
-	if len(t.Experiments) > 0 {
-		clauses[0] += ", from a file with " + english.Plural(len(t.Experiments), "experiment", "")
+// String returns the summary as a sentence.
+func (s Summary) String() string {
+	clauses := []string{fmt.Sprintf("Imported %d %s", s.Added, english.PluralWord(s.Added, "run", ""))}
+	if len(s.Experiments) > 0 {
+		clauses[0] += ", from a file with " + english.Plural(len(s.Experiments), "experiment", "")
 	}
 	for _, other := range []struct {
 		count int
 		what  string
 	}{
-		{t.Updated, "brought up to date"}, {t.Present, "already here"},
-		{t.Kept, "here at another stage, and left unchanged"},
+		{s.Updated, "brought up to date"}, {s.Present, "already here"},
+		{s.Kept, "here at another stage, and left unchanged"},
 	} {
 		if other.count > 0 {
 			clauses = append(clauses, fmt.Sprint(other.count, " ", other.what))
@@ -64,17 +65,17 @@ func (s *Source) errorAt(line int, err error) error {
 	return fault.New(fault.Invalid, "%s:%d: %w", s.name, line, err)
 }
 
-// Import stores all of a file or, if any of it is refused, no new run. After a
-// crash, importing it again adds the rest. It starts no call and opens no other file.
-func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
+// Import stores the whole file. If any part of it is refused, the runs that were already added are removed again.
+// After a crash, importing the file again adds the rest. An import calls no model and opens no other file.
+func (s *Source) Import(ctx context.Context, into Receiver) (Summary, error) {
 	type part struct {
 		experiments []*export.Experiment
 		store       func() error
 	}
 	var experiments []*export.Experiment
-	err := inorder.Map(ctx, s.chunks(), func(pieces []piece) (part, error) {
-		read := contents{auditType: into.Domain().AuditFormat().Type}
-		for _, next := range pieces {
+	err := inorder.Map(ctx, s.chunks(), func(entries []entry) (part, error) {
+		read := decodedChunk{auditType: into.Domain().AuditFormat().Type}
+		for _, next := range entries {
 			if err := read.add(next); err != nil {
 				return part{}, s.errorAt(next.line, err)
 			}
@@ -85,28 +86,28 @@ func (s *Source) Import(ctx context.Context, into Receiver) (Tally, error) {
 		experiments = append(experiments, next.experiments...)
 		return next.store()
 	})
-	var tally Tally
+	var summary Summary
 	if err == nil {
-		tally, err = into.Finish(experiments)
+		summary, err = into.Finish(experiments)
 	}
 	if err == nil {
-		return tally, nil
+		return summary, nil
 	}
-	if undoing := into.Undo(); undoing != nil {
-		return Tally{}, fmt.Errorf("%w. Some of its runs stay (%w); importing it again adds the rest.", err, undoing)
+	if undoErr := into.Undo(); undoErr != nil {
+		return Summary{}, fmt.Errorf("%w. Some of its runs stay (%w); importing it again adds the rest.", err, undoErr)
 	}
-	return Tally{}, fmt.Errorf("%w. No run was added.", err)
+	return Summary{}, fmt.Errorf("%w. No run was added.", err)
 }
 
-// contents is a part of a file, decoded and checked.
-type contents struct {
+// decodedChunk holds the entries of one chunk, decoded and checked.
+type decodedChunk struct {
 	auditType   reflect.Type
 	pins        []*run.Pin
 	experiments []*export.Experiment
 	runs        []*export.Run
 }
 
-func (c *contents) add(next piece) error {
+func (c *decodedChunk) add(next entry) error {
 	switch next.member {
 	case "pins":
 		return decodeThen(next.json, c.addPin)
@@ -130,12 +131,12 @@ func decodeThen[T any](text []byte, add func(*T) error) error {
 	return add(value)
 }
 
-func (c *contents) addPin(pin *run.Pin) error {
+func (c *decodedChunk) addPin(pin *run.Pin) error {
 	c.pins = append(c.pins, pin)
 	return checkPin(pin)
 }
 
-func (c *contents) addExperiment(e *export.Experiment) error {
+func (c *decodedChunk) addExperiment(e *export.Experiment) error {
 	if err := acceptExperiment(e); err != nil {
 		return fmt.Errorf("experiment %.100q %w; export it again", e.ID, err)
 	}
@@ -143,7 +144,7 @@ func (c *contents) addExperiment(e *export.Experiment) error {
 	return nil
 }
 
-func (c *contents) addRun(r *export.Run) error {
+func (c *decodedChunk) addRun(r *export.Run) error {
 	if err := checkFormat(r.Format, run.Format); err != nil {
 		return err
 	}
@@ -152,15 +153,20 @@ func (c *contents) addRun(r *export.Run) error {
 	}
 	c.runs = append(c.runs, r)
 	background := r.Background
-	if r.Background = nil; background == nil {
+	r.Background = nil
+	if background == nil {
 		return nil
 	}
-	var err error
+	// A null in the file becomes an empty value, which the checks then refuse.
 	for _, pin := range background.Pins {
-		err = cmp.Or(err, c.addPin(cmp.Or(pin, &run.Pin{})))
+		if err := c.addPin(cmp.Or(pin, &run.Pin{})); err != nil {
+			return err
+		}
 	}
 	for _, e := range background.Experiments {
-		err = cmp.Or(err, c.addExperiment(cmp.Or(e, &export.Experiment{})))
+		if err := c.addExperiment(cmp.Or(e, &export.Experiment{})); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

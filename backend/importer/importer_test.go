@@ -63,7 +63,7 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 }
 
 func write(t testing.TB, s *store.Store, format string, w io.Writer) {
-	if err := must(export.Select(t.Context(), s, export.Order{Format: format})).Write(t.Context(), w); err != nil {
+	if err := must(export.Select(t.Context(), s, export.Request{Format: format})).Write(t.Context(), w); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -14,14 +14,14 @@ import (
 	"turnout/backend/run"
 )
 
-// Relation is how a run in a file stands to the stored run of the same id.
+// Relation says how a run in a file compares with the stored run of the same id.
 type Relation int
 
-// A run moves on only when it is resumed, answered or retried.
+// Two copies of a run can differ only if one of them was later resumed, answered or retried.
 const (
-	Same    Relation = iota
-	Further          // the file's has gone further
-	Behind
+	Same   Relation = iota
+	Ahead           // the file's copy has got further
+	Behind          // the stored copy has got at least as far
 )
 
 // Relate compares a run in a file with the stored run of its id. It refuses a different run under the same id.
@@ -35,15 +35,15 @@ func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 	if same, err := sameJSON(&theirs, &ours); same || err != nil {
 		return Same, err
 	}
-	order := slices.Compare(stage(&r.Run), stage(stored))
-	isOneRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) &&
+	order := slices.Compare(progress(&r.Run), progress(stored))
+	isSameRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) &&
 		reflect.DeepEqual(theirs.Persona, ours.Persona)
 	switch {
-	case !isOneRun || order == 0 && hasEnded(stored):
+	case !isSameRun || order == 0 && hasEnded(stored):
 		return Same, fault.New(fault.Conflict, "run %s differs from the run of that id which is already here; "+
 			"delete that one first, or import into another data folder (TURNOUT_HOME)", r.ID)
 	case order > 0:
-		return Further, nil
+		return Ahead, nil
 	}
 	return Behind, nil
 }
@@ -58,7 +58,8 @@ func sharedLabels(labels, other persona.Labels) persona.Labels {
 
 func hasEnded(r *run.Run) bool { return r.Status == run.Succeeded || r.Status == run.Failed }
 
-func stage(r *run.Run) []int {
+// progress returns numbers that sort two copies of a run by how far they have got.
+func progress(r *run.Run) []int {
 	if hasEnded(r) {
 		return []int{r.Retried, 1}
 	}
@@ -68,9 +69,11 @@ func stage(r *run.Run) []int {
 // sameJSON ignores the order of keys and the spelling of numbers, which a tool may have changed.
 func sameJSON(a, b any) (bool, error) {
 	var textA, textB bytes.Buffer
-	if err := errors.Join(codec.Write(&textA, a), codec.Write(&textB, b)); err != nil ||
-		bytes.Equal(textA.Bytes(), textB.Bytes()) {
-		return true, err
+	if err := errors.Join(codec.Write(&textA, a), codec.Write(&textB, b)); err != nil {
+		return false, err
+	}
+	if bytes.Equal(textA.Bytes(), textB.Bytes()) {
+		return true, nil
 	}
 	var valueA, valueB any
 	err := errors.Join(json.Unmarshal(textA.Bytes(), &valueA), json.Unmarshal(textB.Bytes(), &valueB))

@@ -30,30 +30,30 @@ var (
 	errTooLarge  = errors.New("one run or experiment is over the limit of 256 MB")
 	errNotExport = errors.New("this is no Turnout export; import what 'turnout export' wrote as JSON or JSON " +
 		"Lines, or what 'turnout run --json' printed. For a file of personas, use 'turnout personas import'")
-	errEnough = errors.New("the caller needs no more")
+	errStopReading = errors.New("the caller needs no more")
 )
 
 // Source is a file to import.
 type Source struct {
 	*bufio.Reader
 	name   string
-	format string // as far as the file's start shows
+	format string // the format that the start of the file states or implies
 }
 
-// Open looks at the start of a file, which it leaves unread. The name serves in errors.
+// Open detects a file's format from its first bytes, without consuming them. Errors call the file by the given name.
 func Open(name string, r io.Reader) *Source {
 	// Windows PowerShell saves what a command prints as UTF-16.
 	s := &Source{
 		Reader: bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes), name: name,
 	}
-	head, _ := s.Peek(headBytes) // an error comes again when the file is read
+	head, _ := s.Peek(headBytes) // a read error is reported later, when the file is read
 	members := jsontext.NewDecoder(bytes.NewReader(head))
 	_ = eachMember(members, func(name string) error {
 		if name == "format" {
-			return errors.Join(jsonv2.UnmarshalDecode(members, &s.format), errEnough)
+			return errors.Join(jsonv2.UnmarshalDecode(members, &s.format), errStopReading)
 		}
 		if slices.Contains([]string{"runs", "pins", "experiments"}, name) {
-			s.format = export.Format // unless it says otherwise: a tool may have sorted its keys
+			s.format = export.Format // if the keys were sorted, "format" may lie beyond the head
 		}
 		return members.SkipValue()
 	})
@@ -63,56 +63,68 @@ func Open(name string, r io.Reader) *Source {
 // IsStudy reports whether the file holds a study, which Import does not read.
 func (s *Source) IsStudy() bool { return strings.HasPrefix(s.format, "turnout.study") }
 
-// piece is one run, pin or experiment, not yet decoded.
-type piece struct {
-	member string // of File
+// entry is one run, pin or experiment, not yet decoded.
+type entry struct {
+	member string // the member of export.File that it belongs to
 	line   int
 	json   []byte
 }
 
-type scanner struct {
+// splitter reads a file as a stream of JSON tokens, and emits each entry with its line.
+type splitter struct {
 	*jsontext.Decoder
-	source       io.Reader
-	lines, ahead int // the line ends read, and the bytes read since the last piece
-	emit         func(piece) error
+	source     io.Reader
+	lines      int // line ends read so far
+	entryBytes int // bytes read since the last entry ended
+	emit       func(entry) error
 }
 
-func (s *scanner) Read(p []byte) (int, error) {
+// Read feeds the decoder. It counts lines, and refuses an entry that is too large to hold in memory.
+func (s *splitter) Read(p []byte) (int, error) {
 	n, err := s.source.Read(p)
 	s.lines += bytes.Count(p[:n], []byte("\n"))
-	if s.ahead += n; s.ahead > maxValueBytes {
+	s.entryBytes += n
+	if s.entryBytes > maxValueBytes {
 		return 0, errTooLarge
 	}
 	return n, err
 }
 
-func (s *scanner) line() int { return 1 + s.lines - bytes.Count(s.UnreadBuffer(), []byte("\n")) }
+func (s *splitter) line() int { return 1 + s.lines - bytes.Count(s.UnreadBuffer(), []byte("\n")) }
 
-// chunks yields the file's pieces, about a megabyte at a time.
-func (s *Source) chunks() iter.Seq2[[]piece, error] {
-	return func(yield func([]piece, error) bool) {
-		var chunk []piece
+// chunks yields the file's entries, about a megabyte at a time.
+func (s *Source) chunks() iter.Seq2[[]entry, error] {
+	return func(yield func([]entry, error) bool) {
+		var chunk []entry
 		size := 0
-		scan := &scanner{source: s, emit: func(next piece) error {
+		split := &splitter{source: s, emit: func(next entry) error {
 			chunk = append(chunk, next)
-			if size += len(next.json); size < bytesInChunk {
+			size += len(next.json)
+			if size < bytesInChunk {
 				return nil
 			}
 			full := chunk
-			if chunk, size = nil, 0; !yield(full, nil) {
-				return errEnough
+			chunk, size = nil, 0
+			if !yield(full, nil) {
+				return errStopReading
 			}
 			return nil
 		}}
-		scan.Decoder = jsontext.NewDecoder(scan, jsontext.AllowDuplicateNames(true))
-		err := scan.all(s.format)
-		if !errors.Is(err, errEnough) && yield(chunk, nil) && err != nil {
-			yield(nil, scan.explain(s, err))
+		split.Decoder = jsontext.NewDecoder(split, jsontext.AllowDuplicateNames(true))
+		err := split.readAll(s.format)
+		if errors.Is(err, errStopReading) {
+			return
+		}
+		// The entries before an error come first, so that the earliest fault in the file is the one reported.
+		wantsMore := yield(chunk, nil)
+		if wantsMore && err != nil {
+			yield(nil, split.explain(s, err))
 		}
 	}
 }
 
-func (s *scanner) explain(source *Source, err error) error {
+// explain rewords a parser's error for the user, and adds its line.
+func (s *splitter) explain(source *Source, err error) error {
 	line := s.line()
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		unread := s.UnreadBuffer()
@@ -125,8 +137,8 @@ func (s *scanner) explain(source *Source, err error) error {
 	return source.errorAt(line, err)
 }
 
-// all reads exports, runs or lists of runs, one after another.
-func (s *scanner) all(format string) error {
+// readAll reads exports, runs or lists of runs, one after another.
+func (s *splitter) readAll(format string) error {
 	if kind := s.PeekKind(); kind != '{' && kind != '[' {
 		_, err := s.ReadToken()
 		if unreadable, ok := errors.AsType[*fs.PathError](err); ok {
@@ -138,11 +150,11 @@ func (s *scanner) all(format string) error {
 		var err error
 		switch kind := s.PeekKind(); {
 		case kind == '[':
-			err = s.each("runs")
+			err = s.readList("runs")
 		case kind == '{' && strings.HasPrefix(format, "turnout.export"):
-			err = eachMember(s.Decoder, s.member)
+			err = eachMember(s.Decoder, s.readMember)
 		default:
-			err = s.one("runs")
+			err = s.readEntry("runs")
 		}
 		if err == io.EOF { //nolint:errorlint // a wrapped one is not the end of the file
 			return nil
@@ -153,6 +165,7 @@ func (s *scanner) all(format string) error {
 	}
 }
 
+// eachMember calls read for each member of the next object. read must consume the member's value.
 func eachMember(d *jsontext.Decoder, read func(name string) error) error {
 	if opening, err := d.ReadToken(); err != nil || opening.Kind() != '{' {
 		return cmp.Or(err, errNotExport)
@@ -168,25 +181,28 @@ func eachMember(d *jsontext.Decoder, read func(name string) error) error {
 	}
 }
 
-func (s *scanner) member(name string) error {
+func (s *splitter) readMember(name string) error {
 	switch name {
 	case "format":
 		format, err := s.ReadToken()
-		return cmp.Or(err, checkFormat(format.String(), export.Format))
+		if err != nil {
+			return err
+		}
+		return checkFormat(format.String(), export.Format)
 	case "pins":
-		return eachMember(s.Decoder, func(string) error { return s.one(name) })
+		return eachMember(s.Decoder, func(string) error { return s.readEntry(name) })
 	case "runs", "experiments":
-		return s.each(name)
+		return s.readList(name)
 	}
 	return s.SkipValue()
 }
 
-func (s *scanner) each(member string) error {
+func (s *splitter) readList(member string) error {
 	if opening, err := s.ReadToken(); err != nil || opening.Kind() != '[' {
 		return cmp.Or(err, fmt.Errorf("%q is not a list; export the file again", member))
 	}
 	for s.PeekKind() != ']' {
-		if err := s.one(member); err != nil {
+		if err := s.readEntry(member); err != nil {
 			return err
 		}
 	}
@@ -194,13 +210,13 @@ func (s *scanner) each(member string) error {
 	return err
 }
 
-func (s *scanner) one(member string) error {
+func (s *splitter) readEntry(member string) error {
 	value, err := s.ReadValue()
 	if err != nil {
 		return err
 	}
-	s.ahead = 0
-	return s.emit(piece{member, s.line() - bytes.Count(value, []byte("\n")), bytes.Clone(value)})
+	s.entryBytes = 0
+	return s.emit(entry{member, s.line() - bytes.Count(value, []byte("\n")), bytes.Clone(value)})
 }
 
 func checkFormat(found, wanted string) error {

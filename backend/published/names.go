@@ -12,6 +12,7 @@ var packagePrefixes = map[string]string{
 
 // typeNames lists the types whose published name does not follow from their Go name.
 var typeNames = map[string]string{
+	"export.PlacedPersona":   "ExportSeat",
 	"published.PersonaFacts": "PersonaFacts",
 	"routes.Generation":      "Generation",
 

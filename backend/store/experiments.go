@@ -92,7 +92,7 @@ func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []i
 
 const selectSeats = `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text`
 
-func seatFields(seat *export.Seat) []any {
+func seatFields(seat *export.PlacedPersona) []any {
 	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Labels}}
 }
 

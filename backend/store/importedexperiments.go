@@ -20,7 +20,7 @@ func addDraft(t *tx, id string) error {
 	return t.exec(`INSERT OR IGNORE INTO experiments (id, status, error, body) VALUES (?, 'draft', '', '{}')`, id)
 }
 
-func (in *receiver) Finish(experiments []*export.Experiment) (importer.Tally, error) {
+func (in *receiver) Finish(experiments []*export.Experiment) (importer.Summary, error) {
 	byID := map[string]*export.Experiment{}
 	for id := range in.gained {
 		byID[id] = nil

@@ -17,7 +17,7 @@ import (
 // receiver stores one import, in a commit for each part, so that other writers get their turn.
 type receiver struct {
 	store  *Store
-	tally  importer.Tally
+	tally  importer.Summary
 	pins   []*run.Pin
 	added  []string       // runs
 	gained map[string]int // by experiment: how many runs were added to it
@@ -106,7 +106,7 @@ func (a *arrival) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool
 	}
 	if references := [2]string{a.Pin, a.Experiment}; !referred[references] {
 		referred[references] = true
-		if err := errors.Join(addPin(t, export.StandIn(domain, &a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
+		if err := errors.Join(addPin(t, export.PlaceholderPin(domain, &a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
 			return err
 		}
 	}
@@ -160,7 +160,7 @@ func (in *receiver) meetStored(arrivals []*arrival) error {
 			if in.tally.Present++; stored.Imported && len(a.Measures)+len(a.JudgeCalls) > 0 {
 				changes = append(changes, a.addMeasuring)
 			}
-		case relation == importer.Further && stored.Imported:
+		case relation == importer.Ahead && stored.Imported:
 			in.tally.Updated++
 			changes = append(changes, a.save)
 		default:

@@ -14,8 +14,8 @@ import (
 // MaxCount is the most personas that one mix may hold.
 const MaxCount = 1_000_000
 
-// Mix says which personas to generate. No persona is of two kinds; those that
-// the shares leave over are standard: neither FIRE nor gig, with 3 rules or more.
+// Mix says which personas to generate. Each persona is of exactly one kind. Those that the shares leave over are
+// standard: they are neither FIRE nor gig, and at least 3 rules of thumb apply to them.
 type Mix struct {
 	Count              int     `json:"count" minimum:"1" maximum:"1000000" doc:"How many personas"`
 	Seed               int64   `json:"seed" required:"false" doc:"The same seed and mix give the same personas"`
@@ -24,11 +24,11 @@ type Mix struct {
 	FewHeuristicsShare float64 `json:"few_heuristics_share" required:"false" minimum:"0" maximum:"1" doc:"The share, neither FIRE nor gig, to whom fewer than 3 rules of thumb apply"`
 }
 
-// kinds write a household each, in the order of Mix.counts.
-var kinds = [4]func(*story){(*story).fire, (*story).gig, (*story).fewRules, (*story).standard}
+// kinds holds the function that writes each kind of household, in the order of Mix.counts.
+var kinds = [4]func(*writer){(*writer).fire, (*writer).gig, (*writer).fewRules, (*writer).standard}
 
-// Households makes distinct households in a shuffled order. A known fact is set
-// only where the text states it. Drawing uses whole numbers alone, so a mix
+// Households yields distinct households in a shuffled order. A label is set
+// only where the text states the fact. Only integers are drawn, so a mix
 // gives the same personas on any machine.
 func Households(options Mix) (iter.Seq[persona.Persona], error) {
 	counts, err := options.counts()
@@ -39,14 +39,16 @@ func Households(options Mix) (iter.Seq[persona.Persona], error) {
 		random, left := rand.New(rand.NewPCG(uint64(options.Seed), 0)), counts
 		seen := map[string]bool{}
 		for remaining := options.Count; remaining > 0; remaining-- {
-			kind := 0
-			for place := random.IntN(remaining); place >= left[kind]; kind++ {
+			// Each kind is drawn in proportion to how many of it are still to come.
+			kind, place := 0, random.IntN(remaining)
+			for place >= left[kind] {
 				place -= left[kind]
+				kind++
 			}
 			left[kind]--
-			p := tell(random, kinds[kind])
+			p := writePersona(random, kinds[kind])
 			for seen[p.ID] {
-				p = tell(random, kinds[kind])
+				p = writePersona(random, kinds[kind])
 			}
 			seen[p.ID] = true
 			if !yield(p) {
@@ -56,7 +58,7 @@ func Households(options Mix) (iter.Seq[persona.Persona], error) {
 	}, nil
 }
 
-// counts turns the shares into whole numbers that add up to Count, by largest remainder.
+// counts turns the shares into whole numbers that add up to Count, by the method of the largest remainder.
 func (m Mix) counts() (counts [4]int, err error) {
 	if m.Count < 1 || m.Count > MaxCount {
 		return counts, fault.New(fault.Invalid, "cannot generate %d personas; choose a count from 1 to 1,000,000", m.Count)
@@ -103,12 +105,17 @@ func (m Mix) Personas() iter.Seq2[persona.Persona, error] {
 			yield(persona.Persona{}, err)
 			return
 		}
-		personas(func(p persona.Persona) bool { return yield(p, nil) })
+		for p := range personas {
+			if !yield(p, nil) {
+				return
+			}
+		}
 	}
 }
 
-// Note says all that is needed to generate the same personas again.
+// Note describes the mix fully enough to generate the same personas again.
 func (m Mix) Note() string {
-	return fmt.Sprintf("Generated from model-written phrases: count %d, seed %d; shares of FIRE %v, gig %v, few heuristics %v.",
+	return fmt.Sprintf(
+		"Generated from model-written phrases: count %d, seed %d; shares of FIRE %v, gig %v, few heuristics %v.",
 		m.Count, m.Seed, m.FireShare, m.GigShare, m.FewHeuristicsShare)
 }

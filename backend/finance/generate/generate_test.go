@@ -206,10 +206,10 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 }
 
 func TestEveryWordingCarriesTheValuesOfItsStatement(t *testing.T) {
-	for statement, ways := range phrases().Says {
-		for _, wording := range slices.Concat(ways.First, ways.Third, ways.Note) {
+	for statement, statements := range phrases().Says {
+		for _, wording := range slices.Concat(statements.First, statements.Third, statements.Note) {
 			for _, slot := range []string{"{1}", "{2}", "{3}"} {
-				if strings.Contains(wording, slot) != strings.Contains(ways.Note[0], slot) {
+				if strings.Contains(wording, slot) != strings.Contains(statements.Note[0], slot) {
 					t.Errorf("%s: %q differs from its note in %s", statement, wording, slot)
 				}
 			}
