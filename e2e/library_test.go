@@ -65,8 +65,8 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 
 	for i, step := range []string{"profiler", "planner"} {
 		shown := parse[preview.Prompt](t, c.send(200, "POST /api/drafts/prompt",
-			encode(api.DraftForPersona{
-				Draft: api.Draft{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry.",
+			encode(api.PromptPreviewRequest{
+				PipelineText: api.PipelineText{Name: "mine", Text: ownSystem, Step: step}, Persona: "I rent, and worry.",
 			})))
 		if sent := server.Requests()[i]; shown.System != sent.System || shown.User != sent.User {
 			t.Errorf("the preview of %s is %+v, but %q was sent", step, shown, sent.User)
@@ -77,8 +77,8 @@ func TestPastedPromptsArriveWordForWordHereAndAfterAnExport(t *testing.T) {
 		encode(api.NewRun{Text: generate.Starter()[0].Text, Pipeline: "mine", Model: "openai/fake"}))
 	eventually(t, "the rule reads the stored profile", func() bool {
 		verdicts := parse[preview.Rules](t, c.send(200, "POST /api/drafts/rules",
-			encode(api.DraftForSet{
-				Draft: api.Draft{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet,
+			encode(api.RulesPreviewRequest{
+				PipelineText: api.PipelineText{Name: "mine", Text: ownSystem, Step: "strategist"}, Set: persona.StarterSet,
 			}))).Personas
 		if verdicts[1].Rules[0].Held != nil {
 			t.Fatal("a persona that no model has profiled is decided")
@@ -93,8 +93,8 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 	text := "steps:\n  - persona_profiler\n  - agent: heuristic_strategist\n    skip_if: [persona_profiler.agee > " +
 		"1, persona_profiler.age > 60]\n"
 	verdicts := parse[preview.Rules](t, newUser(t).serve().send(200, "POST /api/drafts/rules",
-		encode(api.DraftForSet{
-			Draft: api.Draft{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet,
+		encode(api.RulesPreviewRequest{
+			PipelineText: api.PipelineText{Name: "new", Text: text, Step: "heuristic_strategist"}, Set: persona.StarterSet,
 		}))).Personas
 	seen := map[string]bool{}
 	for i, who := range generate.Starter() {

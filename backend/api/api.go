@@ -1,13 +1,11 @@
-// Package api owns the researcher's HTTP interface. Each handler decodes,
-// calls one function, and encodes. The window and the browser share it.
+// Package api owns the researcher's HTTP interface, which the window and the browser share. A handler turns a
+// request into calls of the packages below, which hold the logic. The domain adds routes of its own.
 package api
 
 import (
-	"context"
 	"io/fs"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -24,7 +22,7 @@ import (
 	"turnout/backend/study/participant"
 )
 
-// Parts is what the handlers call.
+// Parts holds the parts of the backend that the handlers call.
 type Parts struct {
 	Version string
 	Domain  run.Domain
@@ -41,14 +39,14 @@ type Parts struct {
 	Lab         *participant.Lab
 }
 
-// Shell is what differs between the window and the browser.
+// Shell holds what differs between the window and the browser.
 type Shell struct {
 	Pages fs.FS
 	// ChooseFile opens the system's save dialog, and returns "" if it is dismissed. It is nil in a browser.
 	ChooseFile func(suggestedName string) (string, error)
 }
 
-// Server is the API while its routes are added and served.
+// Server holds the routes, and the state that their handlers share.
 type Server struct {
 	Parts
 	Shell
@@ -58,12 +56,12 @@ type Server struct {
 	lastComparison lastComparison
 }
 
-// Handler serves the API and the pages or, in a lab session, the participants' pages alone.
+// Handler serves the API and the pages. During a lab session it serves only the participants' pages.
 // On a network listener, wrap it in Guard.
 func Handler(parts Parts, shell Shell) http.Handler {
 	s := newServer(parts, shell)
 	s.mux.Handle("/", pages(shell.Pages))
-	return recovering(parts.Lab.Gate(s.mux))
+	return recoverPanics(parts.Lab.Gate(s.mux))
 }
 
 // Document returns the OpenAPI document, from which the frontend's types are generated.
@@ -80,7 +78,7 @@ func newServer(parts Parts, shell Shell) *Server {
 	schemas.RegisterTypeAlias(reflect.TypeFor[expr.Expression](), reflect.TypeFor[string]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Template](), reflect.TypeFor[string]())
 	config.Components.Schemas = schemas
-	config.Transformers = []huma.Transformer{withoutEchoes}
+	config.Transformers = []huma.Transformer{rewordValidationError}
 
 	s := &Server{Parts: parts, Shell: shell, mux: http.NewServeMux()}
 	s.api = humago.New(s.mux, config)
@@ -109,43 +107,4 @@ func (s *Server) PublishSchema(extension string, t reflect.Type) {
 		document.Extensions = map[string]any{}
 	}
 	document.Extensions[extension] = document.Components.Schemas.Schema(t, true, "")
-}
-
-type (
-	byID struct {
-		ID string `path:"id"`
-	}
-	withBody[T any] struct{ Body T }
-	byIDWith[T any] struct {
-		ID   string `path:"id"`
-		Body T
-	}
-	nothing = struct{}
-)
-
-func operation(pattern, summary string) huma.Operation {
-	method, route, _ := strings.Cut(pattern, " ")
-	return huma.Operation{
-		Method: method, Path: route, Summary: summary, OperationID: huma.GenerateOperationID(method, route, nothing{}),
-	}
-}
-
-// Handle registers a handler whose result is the response's body.
-func Handle[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
-	register(s, operation(pattern, summary), handle)
-}
-
-// register is Handle for an operation that was adjusted first.
-func register[In, Out any](s *Server, op huma.Operation, handle func(context.Context, *In) (Out, error)) {
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*withBody[Out], error) {
-		out, err := handle(ctx, in)
-		return &withBody[Out]{out}, statusError(err)
-	})
-}
-
-// act registers a handler that has no result.
-func act[In any](s *Server, pattern, summary string, handle func(context.Context, *In) error) {
-	huma.Register(s.api, operation(pattern, summary), func(ctx context.Context, in *In) (*nothing, error) {
-		return nil, statusError(handle(ctx, in))
-	})
 }

@@ -11,11 +11,11 @@ const longPoll = 10 * time.Second
 // App describes the program behind the pages.
 type App struct {
 	Version      string `json:"version"`
-	Window       bool   `json:"window" doc:"Files are saved through a dialog, not downloaded"`
+	Window       bool   `json:"window" doc:"True in the desktop window, where files are saved through a dialog and not downloaded"`
 	DefaultModel string `json:"default_model"`
 }
 
-// Changes is a position in the database's history.
+// Changes holds a cursor, which rises with every change to the database.
 type Changes struct {
 	Cursor int64 `json:"cursor"`
 }

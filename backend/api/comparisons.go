@@ -12,7 +12,7 @@ type (
 	comparisonRequest struct {
 		ID string `path:"id"`
 		comparison.Options
-		Revised
+		ChartRevision
 	}
 	casesRequest struct {
 		ID string `path:"id"`
@@ -20,9 +20,9 @@ type (
 	}
 )
 
-// Revised ties a screen's charts to its comparison.
-type Revised struct {
-	Revision string `query:"revision" maxLength:"200" doc:"Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since"`
+// ChartRevision lets a screen draw its charts from the very comparison that it shows.
+type ChartRevision struct {
+	Revision string `query:"revision" maxLength:"200" doc:"Any text. If the last comparison was requested with the same text, a chart is drawn from that comparison, even if more runs have been stored since"`
 }
 
 func (s *Server) comparisonRoutes() {
@@ -36,41 +36,43 @@ func (s *Server) comparisonRoutes() {
 		})
 }
 
-// lastComparison stands until the database changes, since a screen asks for one comparison once for each chart.
+// lastComparison caches one comparison until the database changes. A screen needs the same one for each of its charts.
 type lastComparison struct {
 	sync.Mutex
-	asked  comparisonRequest
-	cursor int64
-	answer *comparison.Comparison
+	request comparisonRequest
+	cursor  int64
+	result  *comparison.Comparison
 }
 
-// charted is the comparison that a screen shows, also while other work changes the database.
-func (s *Server) charted(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
-	if asked.Revision == "" {
-		return s.comparison(ctx, asked)
+// chartComparison returns the comparison to draw a chart from. If the request has a revision, the cached
+// comparison is used however old it is, so that the charts agree with the tables while runs are still being stored.
+func (s *Server) chartComparison(ctx context.Context, request comparisonRequest) (*comparison.Comparison, error) {
+	if request.Revision == "" {
+		return s.comparison(ctx, request)
 	}
-	return s.comparisonSince(ctx, asked, 0)
+	return s.comparisonSince(ctx, request, 0)
 }
 
-func (s *Server) comparison(ctx context.Context, asked comparisonRequest) (*comparison.Comparison, error) {
+func (s *Server) comparison(ctx context.Context, request comparisonRequest) (*comparison.Comparison, error) {
 	cursor, err := s.Store.AwaitChange(ctx, -1)
 	if err != nil {
 		return nil, err
 	}
-	return s.comparisonSince(ctx, asked, cursor)
+	return s.comparisonSince(ctx, request, cursor)
 }
 
-// comparisonSince is no older than the cursor. Its result is shared, and must not be changed.
+// comparisonSince returns a comparison that was computed at or after the cursor.
+// The result is shared between requests, and must not be changed.
 func (s *Server) comparisonSince(
-	ctx context.Context, asked comparisonRequest, cursor int64,
+	ctx context.Context, request comparisonRequest, cursor int64,
 ) (_ *comparison.Comparison, err error) {
-	asked.Quality = cmp.Or(asked.Quality, comparison.AuditScore)
+	request.Quality = cmp.Or(request.Quality, comparison.AuditScore)
 	last := &s.lastComparison
 	last.Lock()
 	defer last.Unlock()
-	if last.answer == nil || last.asked != asked || last.cursor < cursor {
-		last.asked, last.cursor = asked, cursor
-		last.answer, err = comparison.Of(ctx, s.Store, asked.ID, asked.Options)
+	if last.result == nil || last.request != request || last.cursor < cursor {
+		last.request, last.cursor = request, cursor
+		last.result, err = comparison.Of(ctx, s.Store, request.ID, request.Options)
 	}
-	return last.answer, err
+	return last.result, err
 }

@@ -11,7 +11,7 @@ import (
 // ConnectionWithKey is a connection as the user enters it.
 type ConnectionWithKey struct {
 	connection.Connection
-	Key string `json:"key,omitempty" writeOnly:"true" doc:"Absent keeps the saved key"`
+	Key string `json:"key,omitempty" writeOnly:"true" doc:"If absent, the saved key is kept"`
 }
 
 // ModelChoice names a model.
@@ -19,19 +19,14 @@ type ModelChoice struct {
 	Model string `json:"model"`
 }
 
-// ModelPriced says whether a model's calls can be costed.
+// ModelPriced says whether a model's calls have a known cost.
 type ModelPriced struct {
-	Known bool `json:"known" doc:"It has a list price or an entered one, or is local"`
+	Known bool `json:"known" doc:"The model has a list price or one that the user entered, or it runs locally"`
 }
 
-type (
-	byName struct {
-		Name string `path:"name"`
-	}
-	byModel struct {
-		Model string `query:"model" required:"true"`
-	}
-)
+type byModel struct {
+	Model string `query:"model" required:"true"`
+}
 
 func (s *Server) connectionRoutes() {
 	Handle(s, "GET /api/connections", "List the connections",
@@ -42,11 +37,11 @@ func (s *Server) connectionRoutes() {
 		func(ctx context.Context, in *withBody[ConnectionWithKey]) (connection.Connection, error) {
 			return s.Connections.Save(ctx, in.Body.Connection, in.Body.Key)
 		})
-	act(s, "DELETE /api/connections/{name}", "Delete a connection and its key",
+	handleAction(s, "DELETE /api/connections/{name}", "Delete a connection and its key",
 		func(ctx context.Context, in *byName) error {
 			return s.Connections.Delete(ctx, in.Name)
 		})
-	act(s, "DELETE /api/connections/{name}/key", "Forget a connection's key",
+	handleAction(s, "DELETE /api/connections/{name}/key", "Forget a connection's key",
 		func(ctx context.Context, in *byName) error {
 			return s.Connections.ForgetKey(ctx, in.Name)
 		})
@@ -54,7 +49,7 @@ func (s *Server) connectionRoutes() {
 		func(ctx context.Context, in *byName) ([]string, error) {
 			return s.Connections.Models(ctx, in.Name)
 		})
-	act(s, "PUT /api/default-model", "Pick the model of runs that name none",
+	handleAction(s, "PUT /api/default-model", "Pick the model of runs that name none",
 		func(ctx context.Context, in *withBody[ModelChoice]) error {
 			return s.Connections.SetDefaultModel(ctx, in.Body.Model)
 		})
@@ -72,10 +67,10 @@ func (s *Server) connectionRoutes() {
 		Model string `query:"model" required:"true"`
 		Body  model.Price
 	}
-	act(s, "PUT /api/prices", "Enter a model's price", func(ctx context.Context, in *priced) error {
+	handleAction(s, "PUT /api/prices", "Enter a model's price", func(ctx context.Context, in *priced) error {
 		return s.Connections.SetPrice(ctx, in.Model, &in.Body)
 	})
-	act(s, "DELETE /api/prices", "Remove an entered price", func(ctx context.Context, in *byModel) error {
+	handleAction(s, "DELETE /api/prices", "Remove an entered price", func(ctx context.Context, in *byModel) error {
 		return s.Connections.SetPrice(ctx, in.Model, nil)
 	})
 }

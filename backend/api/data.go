@@ -11,16 +11,16 @@ import (
 	"turnout/backend/store"
 )
 
-// Data describes the data folder.
-type Data struct {
+// DataFolder describes the data folder.
+type DataFolder struct {
 	Folder string `json:"folder"`
 	store.Contents
-	Copies []store.Copy `json:"copies" nullable:"false" doc:"Kept before each update of the format, and each restore"`
+	Copies []store.Copy `json:"copies" nullable:"false" doc:"The copies of the database that were made before each migration and each restore"`
 }
 
-// Trouble says why work cannot be stored safely.
-type Trouble struct {
-	Message string `json:"message" doc:"Empty while all is well"`
+// StorageStatus says whether work can be stored safely.
+type StorageStatus struct {
+	Message string `json:"message" doc:"What is wrong with the disk or the database. Empty if nothing is"`
 }
 
 // Restored says where the data that a backup replaced is kept.
@@ -29,13 +29,13 @@ type Restored struct {
 }
 
 func (s *Server) dataRoutes() {
-	Handle(s, "GET /api/data", "Describe the data folder", func(ctx context.Context, _ *nothing) (Data, error) {
+	Handle(s, "GET /api/data", "Describe the data folder", func(ctx context.Context, _ *nothing) (DataFolder, error) {
 		contents, err := s.Store.Contents(ctx)
 		copies, copiesErr := s.Store.Copies()
-		return Data{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
+		return DataFolder{s.Store.Folder(), contents, copies}, errors.Join(err, copiesErr)
 	})
 	Handle(s, "GET /api/trouble", "Say whether the disk or the database is failing",
-		func(context.Context, *nothing) (found Trouble, _ error) {
+		func(context.Context, *nothing) (found StorageStatus, _ error) {
 			if trouble := s.Store.Trouble(); trouble != nil {
 				found.Message = trouble.Error()
 			}
@@ -46,10 +46,10 @@ func (s *Server) dataRoutes() {
 			return s.Store.Interrupted(ctx)
 		})
 
-	offer(s, "/api/backup", "a backup", func(context.Context, *nothing) (*download.File, error) {
+	handleDownload(s, "/api/backup", "a backup", func(context.Context, *nothing) (*download.File, error) {
 		return &download.File{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
 	})
-	receive(s, "POST /api/restore", "Put a backup in place of the data",
+	handleUpload(s, "POST /api/restore", "Put a backup in place of the data",
 		func(ctx context.Context, in *streamedFile) (Restored, error) {
 			kept, err := s.restoreUpload(ctx, in)
 			return Restored{kept}, err
@@ -63,13 +63,13 @@ func (s *Server) dataRoutes() {
 			kept, err := s.Store.Restore(ctx, path)
 			return Restored{kept}, err
 		})
-	act(s, "DELETE /api/copies/{name}", "Delete a kept copy", func(_ context.Context, in *byName) error {
+	handleAction(s, "DELETE /api/copies/{name}", "Delete a kept copy", func(_ context.Context, in *byName) error {
 		return s.Store.DeleteCopy(in.Name)
 	})
 }
 
-// inScratchFile serves SQLite, which reads and writes files but not streams.
-func inScratchFile(use func(path string) error) error {
+// withTempFile calls use with a temporary path, because SQLite reads and writes files and not streams.
+func withTempFile(use func(path string) error) error {
 	folder, err := os.MkdirTemp("", "turnout-")
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func inScratchFile(use func(path string) error) error {
 }
 
 func (s *Server) writeBackup(ctx context.Context, w io.Writer) error {
-	return inScratchFile(func(path string) error {
+	return withTempFile(func(path string) error {
 		if err := s.Store.Backup(ctx, path); err != nil {
 			return err
 		}
@@ -93,7 +93,7 @@ func (s *Server) writeBackup(ctx context.Context, w io.Writer) error {
 }
 
 func (s *Server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
-	err = inScratchFile(func(path string) error {
+	err = withTempFile(func(path string) error {
 		err := download.Save(path, func(w io.Writer) error {
 			_, err := io.Copy(w, upload.body)
 			return err

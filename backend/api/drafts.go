@@ -10,27 +10,27 @@ import (
 	"turnout/backend/run"
 )
 
-// Draft is a pipeline's text, saved or not.
-type Draft struct {
+// PipelineText is a pipeline's text, saved or not.
+type PipelineText struct {
 	Name string `json:"name"`
 	Text string `json:"text"`
-	Step string `json:"step,omitempty" doc:"The step in question"`
+	Step string `json:"step,omitempty" doc:"The step to describe or preview"`
 }
 
-// DraftForPersona asks for a step's prompt.
-type DraftForPersona struct {
-	Draft
-	Persona string `json:"persona" doc:"Its text"`
+// PromptPreviewRequest asks for a step's prompt.
+type PromptPreviewRequest struct {
+	PipelineText
+	Persona string `json:"persona" doc:"The persona's text"`
 }
 
-// DraftForSet asks whom a step's rules would skip.
-type DraftForSet struct {
-	Draft
+// RulesPreviewRequest asks whom a step's rules would skip.
+type RulesPreviewRequest struct {
+	PipelineText
 	Set string `json:"set"`
 }
 
-// DraftReport is a draft's faults, and what an editor may offer in it.
-type DraftReport struct {
+// PipelineCheck lists the faults of a pipeline's text, and the names that an editor may suggest in it.
+type PipelineCheck struct {
 	Problems   pipeline.Problems `json:"problems"`
 	NeedsModel bool              `json:"needs_model"`
 	Agents     []pipeline.Offer  `json:"agents"`
@@ -45,45 +45,45 @@ type DocumentText struct {
 }
 
 func (s *Server) draftRoutes() {
-	answerText(s, "POST /api/drafts/check", "Find every fault of a pipeline's text",
-		func(ctx context.Context, in *withBody[Draft]) (DraftReport, error) {
+	handleLargeBody(s, "POST /api/drafts/check", "Find every fault of a pipeline's text",
+		func(ctx context.Context, in *withBody[PipelineText]) (PipelineCheck, error) {
 			draft, err := s.Library.Inspect(ctx, in.Body.Name, in.Body.Text)
 			if err != nil {
-				return DraftReport{}, err
+				return PipelineCheck{}, err
 			}
-			report := DraftReport{
+			report := PipelineCheck{
 				Problems: draft.Problems, Agents: draft.Agents(), Tools: draft.Tools(), Schemas: draft.Schemas(),
 				Detail: draft.Detail(in.Body.Step),
 			}
 			if draft.Problems == nil {
-				_, lacking := orchestrator.Models(draft.Pipeline(), model.Builtin)
-				report.NeedsModel = lacking != nil
+				_, modelsErr := orchestrator.Models(draft.Pipeline(), model.Builtin)
+				report.NeedsModel = modelsErr != nil
 			}
 			return report, nil
 		})
-	answerText(s, "POST /api/drafts/prompt", "Show what a step's agent would be sent",
-		func(ctx context.Context, in *withBody[DraftForPersona]) (preview.Prompt, error) {
-			subject, err := s.subject(ctx, in.Body.Draft)
+	handleLargeBody(s, "POST /api/drafts/prompt", "Show what a step's agent would be sent",
+		func(ctx context.Context, in *withBody[PromptPreviewRequest]) (preview.Prompt, error) {
+			subject, err := s.stepToPreview(ctx, in.Body.PipelineText)
 			if err != nil {
 				return preview.Prompt{}, err
 			}
 			return subject.Prompt(ctx, in.Body.Persona)
 		})
-	answerText(s, "POST /api/drafts/rules", "Show whom a step's rules would skip",
-		func(ctx context.Context, in *withBody[DraftForSet]) (preview.Rules, error) {
-			subject, err := s.subject(ctx, in.Body.Draft)
+	handleLargeBody(s, "POST /api/drafts/rules", "Show whom a step's rules would skip",
+		func(ctx context.Context, in *withBody[RulesPreviewRequest]) (preview.Rules, error) {
+			subject, err := s.stepToPreview(ctx, in.Body.PipelineText)
 			if err != nil {
 				return preview.Rules{}, err
 			}
 			return subject.Rules(ctx, s.Store.PersonaSet(ctx, in.Body.Set))
 		})
-	answerText(s, "POST /api/library/check", "Find every fault of a document's text",
+	handleLargeBody(s, "POST /api/library/check", "Find every fault of a document's text",
 		func(ctx context.Context, in *byPathWith[DocumentText]) (pipeline.Problems, error) {
 			return s.Library.DocumentProblems(ctx, in.Path, in.Body.Text)
 		})
 }
 
-func (s *Server) subject(ctx context.Context, of Draft) (preview.Subject, error) {
+func (s *Server) stepToPreview(ctx context.Context, of PipelineText) (preview.Subject, error) {
 	draft, err := s.Library.Inspect(ctx, of.Name, of.Text)
 	if err != nil {
 		return preview.Subject{}, err

@@ -28,14 +28,13 @@ func statusError(err error) error {
 	return huma.NewError(statuses[fault.CodeOf(err)], err.Error())
 }
 
-// withoutEchoes keeps a refused request, which may hold a key, out of the error that refuses it,
-// and puts that error in plain words.
-func withoutEchoes(_ huma.Context, _ string, body any) (any, error) {
+// rewordValidationError edits the errors that huma writes. It removes the values that huma repeats from the
+// request, because one may be an API key, and it puts all the details into one readable message.
+func rewordValidationError(ctx huma.Context, _ string, body any) (any, error) {
 	if problem, ok := body.(*huma.ErrorModel); ok {
-		var limit int
-		if n, _ := fmt.Sscanf(problem.Detail, "request body is too large limit=%d", &limit); n == 1 {
+		if problem.Status == http.StatusRequestEntityTooLarge {
 			problem.Detail = fmt.Sprintf("what was sent is over this request's limit of %d MB; shorten or split it",
-				limit>>20)
+				ctx.Operation().MaxBodyBytes>>20)
 		}
 		for _, detail := range problem.Errors {
 			detail.Value = nil
@@ -45,24 +44,26 @@ func withoutEchoes(_ huma.Context, _ string, body any) (any, error) {
 	return body, nil
 }
 
-// refuse answers outside a huma handler, in the same shape.
-func refuse(w http.ResponseWriter, status int, message string) {
+// writeError sends an error from outside a huma handler, in the same JSON shape as huma's errors.
+func writeError(w http.ResponseWriter, status int, message string) {
 	w.Header().Set("Content-Type", "application/problem+json")
 	w.WriteHeader(status)
-	_ = codec.WriteLine(w, huma.NewError(status, message)) // the client has gone
+	_ = codec.WriteLine(w, huma.NewError(status, message)) // this fails only if the client has gone
 }
 
-// recovering keeps a handler's panic from ending the window.
-func recovering(next http.Handler) http.Handler {
+// recoverPanics turns a handler's panic into an error response. The window calls the handler without an
+// http.Server, so nothing else would keep a panic from ending the program.
+func recoverPanics(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
 			cause := recover()
-			if cause == http.ErrAbortHandler &&
-				r.Context().Value(http.ServerContextKey) != nil { //nolint:errorlint // as net/http compares it
+			// An http.Server recovers from this one itself, and closes the connection.
+			hasServer := r.Context().Value(http.ServerContextKey) != nil
+			if cause == http.ErrAbortHandler && hasServer { //nolint:errorlint // as net/http compares it
 				panic(cause)
 			}
 			if cause != nil {
-				refuse(w, http.StatusInternalServerError, fmt.Sprint("Turnout met a fault of its own: ", cause))
+				writeError(w, http.StatusInternalServerError, fmt.Sprint("Turnout met a fault of its own: ", cause))
 			}
 		}()
 		w.Header().Set("X-Content-Type-Options", "nosniff")

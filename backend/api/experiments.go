@@ -14,10 +14,10 @@ import (
 // NewExperiment asks for an experiment.
 type NewExperiment struct {
 	Name        string               `json:"name,omitempty" maxLength:"200"`
-	Pipelines   []string             `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each a name, or name@model; the first is the baseline"`
+	Pipelines   []string             `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
 	Model       string               `json:"model,omitempty" doc:"The default model, if absent"`
 	Set         string               `json:"set,omitempty" doc:"A set of the persona library"`
-	Personas    []InlinePersona      `json:"personas,omitempty" doc:"In place of a set"`
+	Personas    []InlinePersona      `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
 	Repeats     int                  `json:"repeats,omitempty" default:"1"`
 	Independent bool                 `json:"independent,omitempty"`
 	Concurrency int                  `json:"concurrency,omitempty"`
@@ -46,9 +46,9 @@ func (s *Server) experimentRoutes() {
 			}
 			return s.Store.Experiment(ctx, job.ID)
 		})
-	Handle(s, "POST /api/experiments/estimate", "Estimate an experiment, with no call",
+	Handle(s, "POST /api/experiments/estimate", "Estimate an experiment without calling a model",
 		func(ctx context.Context, in *struct {
-			DailyQuota int `query:"daily_quota" minimum:"0" doc:"The provider's requests a day"`
+			DailyQuota int `query:"daily_quota" minimum:"0" doc:"How many requests a day the provider allows"`
 			Body       NewExperiment
 		},
 		) (*experiment.Estimate, error) {
@@ -71,20 +71,20 @@ func (s *Server) experimentRoutes() {
 			return s.Store.Experiment(ctx, in.ID)
 		})
 	s.comparisonRoutes()
-	act(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",
+	handleAction(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",
 		func(_ context.Context, in *byID) error {
 			return s.Runs.Jobs.Pause(in.ID)
 		})
-	act(s, "POST /api/experiments/{id}/cancel", "Abort calls in flight, and start no more",
+	handleAction(s, "POST /api/experiments/{id}/cancel", "Abort calls in flight, and start no more",
 		func(_ context.Context, in *byID) error {
 			return s.Runs.Jobs.Cancel(in.ID)
 		})
-	act(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended, or take more measures",
+	handleAction(s, "POST /api/experiments/{id}/resume", "Go on with the runs that have not ended, or take more measures",
 		func(ctx context.Context, in *byIDWith[*experiment.Resumption]) error {
 			_, err := s.Experiments.Resume(ctx, in.ID, *cmp.Or(in.Body, &experiment.Resumption{}), nil)
 			return err
 		})
-	act(s, "DELETE /api/experiments/{id}", "Delete an experiment and its runs",
+	handleAction(s, "DELETE /api/experiments/{id}", "Delete an experiment and its runs",
 		func(ctx context.Context, in *byID) error {
 			return s.Store.DeleteExperiment(ctx, in.ID)
 		})

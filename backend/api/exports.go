@@ -19,10 +19,10 @@ type Imported struct {
 }
 
 func (s *Server) exportRoutes() {
-	offer(s, "/api/export", "an export", func(ctx context.Context, in *export.Request) (*download.File, error) {
+	handleDownload(s, "/api/export", "an export", func(ctx context.Context, in *export.Request) (*download.File, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
-	receive(s, "POST /api/import", "Import an export: all of its new runs, or none",
+	handleUpload(s, "POST /api/import", "Import an export: all of its new runs, or none",
 		func(ctx context.Context, in *streamedFile) (Imported, error) {
 			source := importer.Open(in.File, in.body)
 			if source.IsStudy() {
@@ -42,7 +42,7 @@ func (s *Server) chartRoutes() {
 			Name  string `path:"name"`
 			Theme string `query:"theme" default:"paper" enum:"paper,light,dark"`
 			comparison.Options
-			Revised
+			ChartRevision
 		}
 		picture struct {
 			ContentType string `header:"Content-Type"`
@@ -51,7 +51,7 @@ func (s *Server) chartRoutes() {
 	)
 	Handle(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for",
 		func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
-			compared, err := s.charted(ctx, *in)
+			compared, err := s.chartComparison(ctx, *in)
 			if err != nil {
 				return nil, err
 			}
@@ -59,7 +59,7 @@ func (s *Server) chartRoutes() {
 		})
 	huma.Register(s.api, operation("GET /api/experiments/{id}/charts/{name}", "Draw a chart as SVG"),
 		func(ctx context.Context, in *named) (*picture, error) {
-			compared, err := s.charted(ctx, comparisonRequest{in.ID, in.Options, in.Revised})
+			compared, err := s.chartComparison(ctx, comparisonRequest{in.ID, in.Options, in.ChartRevision})
 			if err != nil {
 				return nil, statusError(err)
 			}

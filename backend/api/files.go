@@ -17,9 +17,9 @@ type Saved struct {
 	Path string `json:"path" doc:"Empty if the dialog was dismissed"`
 }
 
-// streamedFile leaves its body unread, so that a file of any size streams in.
+// streamedFile is a request whose body huma does not read, so that the handler can stream a file of any size.
 type streamedFile struct {
-	File string `query:"file" default:"the file" doc:"The name that errors give"`
+	File string `query:"file" default:"the file" doc:"The name by which error messages call the file"`
 	body io.Reader
 }
 
@@ -28,8 +28,8 @@ func (f *streamedFile) Resolve(request huma.Context) []error {
 	return nil
 }
 
-// receive registers a handler whose request is a file.
-func receive[Out any](s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
+// handleUpload registers a handler whose request is a file.
+func handleUpload[Out any](s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
 	op := operation(pattern, summary)
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
@@ -37,8 +37,9 @@ func receive[Out any](s *Server, pattern, summary string, handle func(context.Co
 	register(s, op, handle)
 }
 
-// offer registers the two ways to get a file: GET downloads it, and POST saves it through the window's dialog.
-func offer[In any](s *Server, route, what string, find func(context.Context, *In) (*download.File, error)) {
+// handleDownload registers the two ways to get a file. GET downloads it, and POST saves it through the
+// window's dialog.
+func handleDownload[In any](s *Server, route, what string, find func(context.Context, *In) (*download.File, error)) {
 	huma.Register(s.api, operation("GET "+route, "Download "+what),
 		func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
 			file, err := find(ctx, in)
@@ -48,14 +49,15 @@ func offer[In any](s *Server, route, what string, find func(context.Context, *In
 			return &huma.StreamResponse{Body: func(response huma.Context) {
 				body := &attachment{response: response, file: file}
 				err := file.Write(ctx, body)
-				if err != nil && body.begun {
-					panic(http.ErrAbortHandler) // so that half a file cannot pass for a whole one
+				if err != nil && body.headersSent {
+					panic(http.ErrAbortHandler) // break the connection, so that half a file is not taken for a whole one
 				}
 				if err != nil {
-					_ = huma.WriteErr(s.api, response, statuses[fault.CodeOf(err)], err.Error()) // the client has gone
+					// This fails only if the client has gone.
+					_ = huma.WriteErr(s.api, response, statuses[fault.CodeOf(err)], err.Error())
 					return
 				}
-				body.begin()
+				body.sendHeaders()
 			}}, nil
 		})
 	Handle(s, "POST "+route, "Save "+what+" through the window's dialog",
@@ -68,16 +70,16 @@ func offer[In any](s *Server, route, what string, find func(context.Context, *In
 		})
 }
 
-// attachment sends its headers with its first byte, so that an error before that can still be answered.
+// attachment sends its headers with its first byte, so that an earlier error can still get an error response.
 type attachment struct {
-	response huma.Context
-	file     *download.File
-	begun    bool
+	response    huma.Context
+	file        *download.File
+	headersSent bool
 }
 
-func (a *attachment) begin() {
-	if !a.begun {
-		a.begun = true
+func (a *attachment) sendHeaders() {
+	if !a.headersSent {
+		a.headersSent = true
 		a.response.SetHeader("Content-Type", a.file.MediaType)
 		a.response.SetHeader("Content-Disposition",
 			mime.FormatMediaType("attachment", map[string]string{"filename": a.file.Name}))
@@ -85,7 +87,7 @@ func (a *attachment) begin() {
 }
 
 func (a *attachment) Write(p []byte) (int, error) {
-	a.begin()
+	a.sendHeaders()
 	return a.response.BodyWriter().Write(p)
 }
 

@@ -8,22 +8,22 @@ import (
 	"strings"
 )
 
-// Guard lets through only the researcher: a request needs a Host of this
-// listener, no other page as its origin, and the token. The token comes as a
-// bearer, as ?token=, or as the cookie that ?token= sets.
+// Guard lets through only the researcher's requests. A request must name this listener as its Host, must not come
+// from another web page, and must carry the token. The token may be in an Authorization header, in ?token=, or in
+// the cookie that ?token= sets.
 func Guard(next http.Handler, address net.Addr, token string) http.Handler {
 	_, port, _ := net.SplitHostPort(address.String())
 	hosts := []string{address.String(), "localhost:" + port}
-	cookieName := "turnout_" + port // a browser keeps cookies by host alone
+	cookieName := "turnout_" + port // a browser shares cookies between the ports of one host
 	isToken := func(given string) bool { return subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 1 }
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !slices.Contains(hosts, r.Host) {
-			refuse(w, http.StatusForbidden, "Turnout answers only at "+address.String())
+			writeError(w, http.StatusForbidden, "Turnout answers only at "+address.String())
 			return
 		}
 		if fromAnotherPage(r) {
-			refuse(w, http.StatusForbidden, "Turnout does not answer other web pages")
+			writeError(w, http.StatusForbidden, "Turnout does not answer other web pages")
 			return
 		}
 		cookie, _ := r.Cookie(cookieName)
@@ -35,7 +35,7 @@ func Guard(next http.Handler, address net.Addr, token string) http.Handler {
 		case isToken(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")):
 		case cookie != nil && isToken(cookie.Value):
 		default:
-			refuse(w, http.StatusUnauthorized,
+			writeError(w, http.StatusUnauthorized,
 				"Open the address that Turnout printed, with its token, or send the token as `Authorization: Bearer TOKEN`")
 			return
 		}
@@ -43,7 +43,8 @@ func Guard(next http.Handler, address net.Addr, token string) http.Handler {
 	})
 }
 
-// fromAnotherPage allows a link to the first page, which still needs the token.
+// fromAnotherPage reports whether another web page made the request. A link to the first page does not count,
+// although it still needs the token.
 func fromAnotherPage(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" && origin != "http://"+r.Host {
 		return true

@@ -21,30 +21,23 @@ type (
 	}
 )
 
-// answerText is answer for a body that holds a file's text, which JSON may double.
-func answerText[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
-	large := operation(pattern, summary)
-	large.MaxBodyBytes = 2 * library.MaxFileBytes
-	register(s, large, handle)
-}
-
 func (s *Server) libraryRoutes() {
 	Handle(s, "GET /api/library", "List the pipelines' and the documents' files",
 		func(ctx context.Context, _ *nothing) ([]library.Entry, error) {
 			return s.Library.Entries(ctx)
 		})
-	answerText(s, "POST /api/library", "Add a prompt or a document",
+	handleLargeBody(s, "POST /api/library", "Add a prompt or a document",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.AddDocument(ctx, in.Body.Name, in.Body.Text)
 		})
 	Handle(s, "GET /api/library/file", "Read a file", func(ctx context.Context, in *byPath) (library.File, error) {
 		return s.Library.File(ctx, in.Path)
 	})
-	answerText(s, "PUT /api/library/file", "Save a file, unless another save came first",
+	handleLargeBody(s, "PUT /api/library/file", "Save a file, unless another save came first",
 		func(ctx context.Context, in *byPathWith[library.Edit]) (library.File, error) {
 			return s.Library.Save(ctx, in.Path, in.Body)
 		})
-	act(s, "DELETE /api/library/file", "Delete one of the user's own files", func(ctx context.Context, in *byPath) error {
+	handleAction(s, "DELETE /api/library/file", "Delete one of the user's own files", func(ctx context.Context, in *byPath) error {
 		return s.Library.Delete(ctx, in.Path)
 	})
 	Handle(s, "GET /api/library/versions", "List a file's versions, newest first",
@@ -52,7 +45,7 @@ func (s *Server) libraryRoutes() {
 			return s.Library.Versions(ctx, in.Path)
 		})
 	Handle(s, "POST /api/agents/{name}/mistakes", "Add to what an agent must not repeat",
-		func(ctx context.Context, in *namedWith[Mistake]) (library.File, error) {
+		func(ctx context.Context, in *byNameWith[Mistake]) (library.File, error) {
 			return s.Library.AddMistake(ctx, in.Name, in.Body.Text)
 		})
 }

@@ -5,9 +5,9 @@ import (
 	"net/http"
 )
 
-// The pages load nothing from elsewhere, so no text on them can run or call out.
-const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; " +
-	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+// The pages load nothing from elsewhere, so text from a user or a model cannot run a script or contact a server.
+const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"font-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 func pages(built fs.FS) http.Handler {
 	files := http.FileServerFS(built)

@@ -29,14 +29,14 @@ type NewPersona struct {
 	persona.Draft
 }
 
-// Copying asks for personas to be added to another set.
-type Copying struct {
+// CopyRequest asks for personas to be added to another set.
+type CopyRequest struct {
 	persona.Selection
 	To string `json:"to" doc:"A set, which is made if it does not exist"`
 }
 
-// Tagging changes the tags of personas.
-type Tagging struct {
+// TagRequest changes the tags of personas.
+type TagRequest struct {
 	persona.Selection
 	Add    []string `json:"add,omitempty"`
 	Remove []string `json:"remove,omitempty"`
@@ -86,7 +86,7 @@ func (s *Server) personaRoutes() {
 		Key  int64 `path:"key"`
 		Body persona.Draft
 	}
-	act(s, "PUT /api/personas/{key}", "Edit a persona", func(ctx context.Context, in *edit) error {
+	handleAction(s, "PUT /api/personas/{key}", "Edit a persona", func(ctx context.Context, in *edit) error {
 		member, err := in.Body.Member(s.Domain.Labels())
 		if err != nil {
 			return err
@@ -94,14 +94,14 @@ func (s *Server) personaRoutes() {
 		return s.Store.EditPersona(ctx, in.Key, member)
 	})
 	Handle(s, "POST /api/personas/copy", "Add personas to another set",
-		func(ctx context.Context, in *withBody[Copying]) (Added, error) {
+		func(ctx context.Context, in *withBody[CopyRequest]) (Added, error) {
 			added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
 			return Added{strings.TrimSpace(in.Body.To), added}, err
 		})
-	act(s, "POST /api/personas/tag", "Add or remove tags", func(ctx context.Context, in *withBody[Tagging]) error {
+	handleAction(s, "POST /api/personas/tag", "Add or remove tags", func(ctx context.Context, in *withBody[TagRequest]) error {
 		return s.Store.TagPersonas(ctx, in.Body.Selection, in.Body.Add, in.Body.Remove)
 	})
-	act(s, "POST /api/personas/delete", "Delete personas from the library",
+	handleAction(s, "POST /api/personas/delete", "Delete personas from the library",
 		func(ctx context.Context, in *withBody[persona.Selection]) error {
 			return s.Store.DeletePersonas(ctx, in.Body)
 		})
@@ -110,11 +110,11 @@ func (s *Server) personaRoutes() {
 }
 
 func (s *Server) personaSourceRoutes() {
-	upload(s, "POST /api/personas/preview", "Say what importing a personas file would give",
+	handlePersonasFile(s, "POST /api/personas/preview", "Say what importing a personas file would give",
 		func(_ context.Context, in *personasFile) (persona.Preview, error) {
 			return persona.PreviewFile(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in)), nil
 		})
-	upload(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none",
+	handlePersonasFile(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none",
 		func(ctx context.Context, in *personasFile) (Added, error) {
 			members, _, err := persona.ReadMembers(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in))
 			if err != nil {
@@ -138,7 +138,7 @@ func (s *Server) personaSetRoutes() {
 		Name   string `path:"name"`
 		Format string `query:"format" enum:"jsonl,csv,xlsx"`
 	}
-	offer(s, "/api/persona-sets/{name}/export", "a set as a personas file",
+	handleDownload(s, "/api/persona-sets/{name}/export", "a set as a personas file",
 		func(ctx context.Context, in *file) (*download.File, error) {
 			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format, s.Domain.Labels(),
 				s.Store.PersonaSet(ctx, in.Name))
@@ -147,10 +147,10 @@ func (s *Server) personaSetRoutes() {
 		Name string `path:"name"`
 		Body SetName
 	}
-	act(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
+	handleAction(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
 		return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
 	})
-	act(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came",
+	handleAction(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came",
 		func(ctx context.Context, in *byName) error {
 			return s.Store.DeletePersonaSet(ctx, in.Name)
 		})
@@ -162,8 +162,8 @@ func (s *Server) AddPersonas(ctx context.Context, set, note string, members []pe
 	return Added{strings.TrimSpace(set), added}, err
 }
 
-// upload registers a handler whose request is a personas file.
-func upload[Out any](s *Server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
+// handlePersonasFile registers a handler whose request is a personas file.
+func handlePersonasFile[Out any](s *Server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
 	op := operation(pattern, summary)
 	op.MaxBodyBytes, op.BodyReadTimeout = persona.MaxFileBytes+1, -1
 	register(s, op, handle)

@@ -14,14 +14,14 @@ import (
 // PipelineEntry is a pipeline of the library.
 type PipelineEntry struct {
 	*pipeline.Pipeline
-	NeedsModel bool           `json:"needs_model" doc:"The built-in planner cannot fill all its roles"`
+	NeedsModel bool           `json:"needs_model" doc:"Some of its agents have no computed expression, so it cannot run on the model builtin"`
 	Origin     library.Origin `json:"origin" enum:"shipped,edited,own"`
-	Problem    string         `json:"problem,omitempty" doc:"The first fault of an unfinished draft, which has no steps here and cannot run"`
+	Problem    string         `json:"problem,omitempty" doc:"The pipeline's first fault, if it has one. Such a pipeline cannot run, and is listed without its steps"`
 }
 
 // NewFile asks for a new pipeline or document.
 type NewFile struct {
-	Name string `json:"name" doc:"If it is taken, a number is added. For an import: the file's name"`
+	Name string `json:"name" doc:"If the name is taken, a number is added to it. For an import, give the file's name"`
 	Text string `json:"text"`
 }
 
@@ -30,34 +30,24 @@ type NewName struct {
 	Name string `json:"name"`
 }
 
-type (
-	pipelineNamed struct {
-		Name string `path:"name"`
-	}
-	namedWith[T any] struct {
-		Name string `path:"name"`
-		Body T
-	}
-)
-
 func (s *Server) pipelineRoutes() {
 	Handle(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
 		return s.pipelineEntries(ctx)
 	})
-	answerText(s, "POST /api/pipelines", "Add a pipeline",
+	handleLargeBody(s, "POST /api/pipelines", "Add a pipeline",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.AddPipeline(ctx, in.Body.Name, in.Body.Text)
 		})
-	answerText(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export",
+	handleLargeBody(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
 		})
 	Handle(s, "POST /api/pipelines/{name}/rename", "Rename a pipeline",
-		func(ctx context.Context, in *namedWith[NewName]) (library.File, error) {
+		func(ctx context.Context, in *byNameWith[NewName]) (library.File, error) {
 			return s.Library.RenamePipeline(ctx, in.Name, in.Body.Name)
 		})
-	offer(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses",
-		func(ctx context.Context, in *pipelineNamed) (*download.File, error) {
+	handleDownload(s, "/api/pipelines/{name}/export", "a pipeline with all that it uses",
+		func(ctx context.Context, in *byName) (*download.File, error) {
 			text, err := s.Library.Export(ctx, in.Name)
 			return &download.File{Name: in.Name + ".yaml", MediaType: "application/yaml",
 				Write: func(_ context.Context, w io.Writer) error {
@@ -95,8 +85,8 @@ func (s *Server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 			}
 			entries[i].Problem = draft.Problems[:1].Error()
 		}
-		_, lacking := orchestrator.Models(entries[i].Pipeline, model.Builtin)
-		entries[i].NeedsModel = lacking != nil
+		_, modelsErr := orchestrator.Models(entries[i].Pipeline, model.Builtin)
+		entries[i].NeedsModel = modelsErr != nil
 	}
 	return entries, nil
 }

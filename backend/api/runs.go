@@ -21,18 +21,18 @@ type NewRun struct {
 	BudgetUSD *float64       `json:"budget_usd,omitempty"`
 }
 
-// Fork asks for a run like another, with something changed.
-type Fork struct {
-	Pipeline  string                       `json:"pipeline,omitempty" doc:"Another pipeline, to run beside it"`
+// ForkRequest asks for a run like another, with something changed.
+type ForkRequest struct {
+	Pipeline  string                       `json:"pipeline,omitempty" doc:"Another pipeline to run the same persona through"`
 	Model     string                       `json:"model,omitempty"`
-	Overrides map[string]pipeline.Override `json:"overrides,omitempty" doc:"By step: another prompt or model"`
-	Edits     map[string]json.RawMessage   `json:"edits,omitempty" doc:"By step: fields that replace those of its output"`
-	Forced    map[string]bool              `json:"forced,omitempty" doc:"By step: whether to call it, whatever its rules say"`
+	Overrides map[string]pipeline.Override `json:"overrides,omitempty" doc:"Another prompt or model, by the step's name"`
+	Edits     map[string]json.RawMessage   `json:"edits,omitempty" doc:"Fields that replace those of a step's output, by the step's name"`
+	Forced    map[string]bool              `json:"forced,omitempty" doc:"Whether to call a step regardless of its rules, by the step's name"`
 	BudgetUSD *float64                     `json:"budget_usd,omitempty"`
 }
 
-// Resume may give a run a new budget.
-type Resume struct {
+// ResumeRequest may give a run a new budget.
+type ResumeRequest struct {
 	BudgetUSD *float64 `json:"budget_usd,omitempty"`
 }
 
@@ -42,21 +42,21 @@ func (s *Server) runRoutes() {
 			return s.Store.Runs(ctx, *in)
 		})
 	Handle(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
-		return s.started(ctx)(s.startRun(ctx, in.Body))
+		return s.runOfJob(ctx)(s.startRun(ctx, in.Body))
 	})
 	Handle(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
 		return s.Store.Run(ctx, in.ID)
 	})
 	Handle(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
-		func(ctx context.Context, in *byIDWith[Fork]) (*run.Run, error) {
+		func(ctx context.Context, in *byIDWith[ForkRequest]) (*run.Run, error) {
 			change, err := s.changeOf(ctx, in.Body)
 			if err != nil {
 				return nil, err
 			}
-			return s.started(ctx)(s.Runs.Fork(ctx, in.ID, change))
+			return s.runOfJob(ctx)(s.Runs.Fork(ctx, in.ID, change))
 		})
 	Handle(s, "POST /api/runs/{id}/fork/preview", "Say which calls of a fork would be new, without making any",
-		func(ctx context.Context, in *byIDWith[Fork]) (*run.Preview, error) {
+		func(ctx context.Context, in *byIDWith[ForkRequest]) (*run.Preview, error) {
 			change, err := s.changeOf(ctx, in.Body)
 			if err != nil {
 				return nil, err
@@ -64,19 +64,19 @@ func (s *Server) runRoutes() {
 			return s.Runs.PreviewFork(ctx, in.ID, change)
 		})
 	Handle(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one",
-		func(ctx context.Context, in *byIDWith[*Resume]) (*run.Run, error) {
-			return s.started(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &Resume{}).BudgetUSD))
+		func(ctx context.Context, in *byIDWith[*ResumeRequest]) (*run.Run, error) {
+			return s.runOfJob(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &ResumeRequest{}).BudgetUSD))
 		})
-	act(s, "POST /api/runs/{id}/cancel", "Cancel a run", func(_ context.Context, in *byID) error {
+	handleAction(s, "POST /api/runs/{id}/cancel", "Cancel a run", func(_ context.Context, in *byID) error {
 		return s.Runs.Jobs.Cancel(in.ID)
 	})
-	act(s, "DELETE /api/runs/{id}", "Delete a run", func(ctx context.Context, in *byID) error {
+	handleAction(s, "DELETE /api/runs/{id}", "Delete a run", func(ctx context.Context, in *byID) error {
 		return s.Store.DeleteRun(ctx, in.ID)
 	})
 }
 
-// started answers with the run that a job has just begun.
-func (s *Server) started(ctx context.Context) func(*run.Job, error) (*run.Run, error) {
+// runOfJob answers with the run that a job has just headersSent.
+func (s *Server) runOfJob(ctx context.Context) func(*run.Job, error) (*run.Run, error) {
 	return func(job *run.Job, err error) (*run.Run, error) {
 		if err != nil {
 			return nil, err
@@ -93,19 +93,19 @@ func (s *Server) pin(ctx context.Context, pipelineName, model string) (*run.Pinn
 	return s.Runs.Pin(ctx, source, model)
 }
 
-func (s *Server) startRun(ctx context.Context, order NewRun) (*run.Job, error) {
-	who, err := InlinePersona{ID: order.PersonaID, Text: order.Text, Labels: order.Labels}.persona(s.Domain.Labels())
+func (s *Server) startRun(ctx context.Context, request NewRun) (*run.Job, error) {
+	who, err := InlinePersona{ID: request.PersonaID, Text: request.Text, Labels: request.Labels}.persona(s.Domain.Labels())
 	if err != nil {
 		return nil, err
 	}
-	pinned, err := s.pin(ctx, order.Pipeline, order.Model)
+	pinned, err := s.pin(ctx, request.Pipeline, request.Model)
 	if err != nil {
 		return nil, err
 	}
-	return s.Runs.Start(ctx, pinned, who, order.BudgetUSD)
+	return s.Runs.Start(ctx, pinned, who, request.BudgetUSD)
 }
 
-func (s *Server) changeOf(ctx context.Context, fork Fork) (run.Change, error) {
+func (s *Server) changeOf(ctx context.Context, fork ForkRequest) (run.Change, error) {
 	change := run.Change{
 		Model: fork.Model, Overrides: fork.Overrides, Edits: fork.Edits, Forced: fork.Forced, BudgetUSD: fork.BudgetUSD,
 	}

@@ -13,17 +13,17 @@ import (
 type StudyView struct {
 	study.Overview
 	URL           string `json:"url,omitempty" doc:"Where remote participants reach it, while it is switched on"`
-	ProlificQuery string `json:"prolific_query" doc:"Follows the public address in Prolific's form"`
+	ProlificQuery string `json:"prolific_query" doc:"The query string to add to the public address in Prolific's form"`
 }
 
-// Listening asks for a study to be served to remote participants.
-type Listening struct {
+// ListenRequest asks for a study to be served to remote participants.
+type ListenRequest struct {
 	Address string `json:"address,omitempty" doc:"Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback"`
 }
 
 // LabStart asks for a lab session.
 type LabStart struct {
-	PIN string `json:"pin" doc:"4 to 12 digits, which end the session"`
+	PIN string `json:"pin" doc:"4 to 12 digits. Entering them ends the lab session"`
 }
 
 // Withdrawal names a participant.
@@ -67,7 +67,7 @@ func (s *Server) studyRoutes() {
 		func(ctx context.Context, in *byID) (*study.Results, error) {
 			return s.Studies.Results(ctx, in.ID)
 		})
-	act(s, "DELETE /api/studies/{id}", "Erase a study with its participants", func(ctx context.Context, in *byID) error {
+	handleAction(s, "DELETE /api/studies/{id}", "Erase a study with its participants", func(ctx context.Context, in *byID) error {
 		if err := s.Studies.Delete(ctx, in.ID); err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func (s *Server) studyRoutes() {
 		ID     string `path:"id"`
 		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
 	}
-	offer(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*download.File, error) {
+	handleDownload(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*download.File, error) {
 		file, err := s.Studies.Export(ctx, in.ID, in.Format)
 		if err != nil {
 			return nil, err
@@ -92,18 +92,18 @@ func (s *Server) studyRoutes() {
 }
 
 func (s *Server) collectionRoutes() {
-	act(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words",
+	handleAction(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words",
 		func(ctx context.Context, in *byID) error {
 			return s.Studies.ConfirmNoTraining(ctx, in.ID)
 		})
-	act(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart",
-		func(ctx context.Context, in *byIDWith[Listening]) error {
+	handleAction(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart",
+		func(ctx context.Context, in *byIDWith[ListenRequest]) error {
 			return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
 		})
-	act(s, "DELETE /api/studies/{id}/listener", "Stop serving a study", func(ctx context.Context, in *byID) error {
+	handleAction(s, "DELETE /api/studies/{id}/listener", "Stop serving a study", func(ctx context.Context, in *byID) error {
 		return s.Listeners.SwitchOff(ctx, in.ID)
 	})
-	act(s, "POST /api/studies/{id}/lab",
+	handleAction(s, "POST /api/studies/{id}/lab",
 		"Serve only the participants' pages, in place of this API, until the PIN is given",
 		func(ctx context.Context, in *byIDWith[LabStart]) error {
 			return s.Lab.Start(ctx, in.ID, in.Body.PIN)
@@ -112,7 +112,7 @@ func (s *Server) collectionRoutes() {
 		func(ctx context.Context, in *byID) ([]study.ParticipantSummary, error) {
 			return s.Studies.ParticipantSummaries(ctx, in.ID)
 		})
-	act(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs",
+	handleAction(s, "POST /api/studies/{id}/withdrawals", "Erase a participant's answers, words and runs",
 		func(ctx context.Context, in *byIDWith[Withdrawal]) error {
 			return s.Studies.Withdraw(ctx, in.ID, in.Body.Participant)
 		})

@@ -10,7 +10,7 @@ import (
 // PinnedPipeline is a pipeline as a run pinned it.
 type PinnedPipeline struct {
 	*pipeline.Pipeline
-	Prompts map[string]string `json:"prompts" doc:"By step: the stacked prompt, which a fork may replace"`
+	Prompts map[string]string `json:"prompts" doc:"Each agent's whole system prompt, by the step's name. A fork may replace it"`
 }
 
 func (s *Server) traceRoutes() {

@@ -18,8 +18,8 @@ type File struct {
 	Write     func(context.Context, io.Writer) error
 }
 
-// Save writes beside the path and then renames, so that a write which
-// fails leaves the file that was there.
+// Save writes a temporary file beside the path and then renames it. So if the write fails, an existing file is
+// left as it was.
 func Save(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
 		return writeThrough(path, write)
@@ -35,7 +35,7 @@ func Save(path string, write func(io.Writer) error) error {
 	return os.Rename(temporary.Name(), path)
 }
 
-// writeThrough serves links, pipes and devices, which a rename would replace.
+// writeThrough writes straight to a link, a pipe or a device, since a rename would replace it with a plain file.
 func writeThrough(path string, write func(io.Writer) error) error {
 	file, err := os.Create(path)
 	if err != nil {

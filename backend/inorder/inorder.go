@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// More workers than this only hold more runs in memory: one disk, or one writer, sets the pace.
+// More workers would only hold more items in memory, because take handles one result at a time.
 const maxWorkers = 4
 
 // Map does work on several items at once, and hands the results to take in

@@ -12,9 +12,22 @@ var packagePrefixes = map[string]string{
 
 // typeNames lists the types whose published name does not follow from their Go name.
 var typeNames = map[string]string{
+	"api.AnswerRequest":        "Answer",
+	"api.CopyRequest":          "Copying",
+	"api.DataFolder":           "Data",
+	"api.ForkRequest":          "Fork",
+	"api.ListenRequest":        "Listening",
+	"api.PipelineCheck":        "DraftReport",
+	"api.PipelineText":         "Draft",
+	"api.PromptPreviewRequest": "DraftForPersona",
+	"api.ResumeRequest":        "Resume",
+	"api.RulesPreviewRequest":  "DraftForSet",
+	"api.StorageStatus":        "Trouble",
+	"api.TagRequest":           "Tagging",
+
 	"export.PlacedPersona":   "ExportSeat",
 	"published.PersonaFacts": "PersonaFacts",
-	"routes.Generation":      "Generation",
+	"routes.GenerateRequest": "Generation",
 
 	"run.PreviewCall": "RunForeseenCall",
 

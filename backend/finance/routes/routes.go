@@ -15,8 +15,8 @@ import (
 	"turnout/backend/run"
 )
 
-// Generation asks for generated personas.
-type Generation struct {
+// GenerateRequest asks for generated personas.
+type GenerateRequest struct {
 	Set string `json:"set"`
 	generate.Mix
 }
@@ -31,7 +31,7 @@ func Register(s *api.Server) {
 			return planPage(ctx, s.Store, in.ID)
 		})
 	api.Handle(s, "POST /api/personas/generate", "Add generated personas to a set",
-		func(ctx context.Context, in *struct{ Body Generation }) (api.Added, error) {
+		func(ctx context.Context, in *struct{ Body GenerateRequest }) (api.Added, error) {
 			members, err := persona.Gather(in.Body.Personas())
 			if err != nil {
 				return api.Added{}, err
