@@ -75,7 +75,7 @@ func (s *Server) runRoutes() {
 	})
 }
 
-// runOfJob answers with the run that a job has just headersSent.
+// runOfJob returns a function that takes the result of starting a job, and reads the job's run.
 func (s *Server) runOfJob(ctx context.Context) func(*run.Job, error) (*run.Run, error) {
 	return func(job *run.Job, err error) (*run.Run, error) {
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"iter"
 	"slices"
 	"strings"
 
@@ -34,17 +33,17 @@ type Store interface {
 
 // Request says what to export, and how.
 type Request struct {
-	Format    string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent: csv with a table, svg with a chart, or else json"`
+	Format    string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent, it is csv when a table is given, svg when a chart is given, and otherwise json"`
 	Table     string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file; runs, if absent"`
 	Chart     string   `query:"chart" doc:"The chart of an SVG file; differences, if absent"`
-	IDs       []string `query:"ids" doc:"Runs and experiments. Without them: every run that the filter selects, whatever its limit"`
+	IDs       []string `query:"ids" doc:"The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored"`
 	AllLabels bool     `query:"all_labels" doc:"Include the labels that no measure reads; they may hold personal data"`
 	run.Filter
 	comparison.Options
 }
 
-// Export is a selection of runs and whole experiments that is known to exist.
-type Export struct {
+// selection holds the ids of the runs, and of the whole experiments, that a request names. They are known to exist.
+type selection struct {
 	Request
 	store       Store
 	runs        []string
@@ -57,15 +56,15 @@ const linesType = "application/jsonl"
 
 var formats = []struct {
 	name, mediaType string
-	write           func(*Export, context.Context, io.Writer) error
+	write           func(*selection, context.Context, io.Writer) error
 }{
-	{"json", "application/json", (*Export).writeJSON},
-	{"jsonl", linesType, (*Export).writeLines},
-	{"csv", spreadsheet.CSVType, (*Export).writeCSV},
-	{"xlsx", spreadsheet.WorkbookType, (*Export).writeWorkbook},
-	{"html", "text/html; charset=utf-8", reporting(report.WriteHTML)},
-	{"tex", "application/x-tex", reporting(report.WriteLaTeX)},
-	{"svg", chart.MediaType, (*Export).writeChart},
+	{"json", "application/json", (*selection).writeJSON},
+	{"jsonl", linesType, (*selection).writeLines},
+	{"csv", spreadsheet.CSVType, (*selection).writeCSV},
+	{"xlsx", spreadsheet.WorkbookType, (*selection).writeWorkbook},
+	{"html", "text/html; charset=utf-8", reportWriter(report.WriteHTML)},
+	{"tex", "application/x-tex", reportWriter(report.WriteLaTeX)},
+	{"svg", chart.MediaType, (*selection).writeChart},
 }
 
 // Formats names the formats of an export, the default first.
@@ -84,7 +83,7 @@ func choose(what, name string, names []string) (int, error) {
 	return at, nil
 }
 
-// Select finds what an request names.
+// Select checks a request and finds the runs that it names. It returns the file, ready to be written.
 func Select(ctx context.Context, store Store, request Request) (*download.File, error) {
 	wanted, err := request.format()
 	if err != nil {
@@ -94,11 +93,11 @@ func Select(ctx context.Context, store Store, request Request) (*download.File, 
 	if err != nil {
 		return nil, err
 	}
-	format, e := formats[at], &Export{Request: request, store: store, fixedLabels: store.Domain().Labels()}
-	if err := e.find(ctx, request.IDs, request.Filter); err != nil {
+	format, s := formats[at], &selection{Request: request, store: store, fixedLabels: store.Domain().Labels()}
+	if err := s.find(ctx, request.IDs, request.Filter); err != nil {
 		return nil, err
 	}
-	if err := e.findLabelsRead(ctx); err != nil {
+	if err := s.findLabelsRead(ctx); err != nil {
 		return nil, err
 	}
 	name := []string{"turnout", "runs", request.Table, request.Chart}
@@ -106,25 +105,29 @@ func Select(ctx context.Context, store Store, request Request) (*download.File, 
 		name[1] = request.IDs[0]
 	}
 	name = slices.DeleteFunc(slices.Compact(name), func(part string) bool { return part == "" })
-	return &download.File{Name: strings.Join(name, "-") + "." + format.name, MediaType: format.mediaType,
-		Write: func(ctx context.Context, w io.Writer) error {
-			return format.write(e, ctx, w)
-		}}, nil
+	return &download.File{
+		Name:      strings.Join(name, "-") + "." + format.name,
+		MediaType: format.mediaType,
+		Write:     func(ctx context.Context, w io.Writer) error { return format.write(s, ctx, w) },
+	}, nil
 }
 
-func (o Request) format() (string, error) {
-	format := strings.ToLower(o.Format)
-	if o.Table != "" {
-		if format = cmp.Or(format, "csv"); format != "csv" {
+// format returns the requested format. If there is none, it follows from the table or chart that was asked for.
+func (r Request) format() (string, error) {
+	format := strings.ToLower(r.Format)
+	if r.Table != "" {
+		format = cmp.Or(format, "csv")
+		if format != "csv" {
 			return "", fault.New(fault.Invalid,
 				"only a CSV file holds one chosen table; use the format csv, or leave the table out")
 		}
-		if _, err := choose("table", o.Table, Tables()); err != nil {
+		if _, err := choose("table", r.Table, Tables()); err != nil {
 			return "", err
 		}
 	}
-	if o.Chart != "" {
-		if format = cmp.Or(format, "svg"); format != "svg" {
+	if r.Chart != "" {
+		format = cmp.Or(format, "svg")
+		if format != "svg" {
 			return "", fault.New(fault.Invalid,
 				"only an SVG file holds one chosen chart; use the format svg, or leave the chart out")
 		}
@@ -132,17 +135,17 @@ func (o Request) format() (string, error) {
 	return cmp.Or(format, formats[0].name), nil
 }
 
-func (e *Export) find(ctx context.Context, ids []string, filter run.Filter) error {
+func (s *selection) find(ctx context.Context, ids []string, filter run.Filter) error {
 	if len(ids) == 0 {
-		return e.addSelected(ctx, filter)
+		return s.addSelected(ctx, filter)
 	}
 	for _, id := range ids {
-		_, err := e.store.Experiment(ctx, id)
+		_, err := s.store.Experiment(ctx, id)
 		if err == nil {
-			err = e.addSelected(ctx, run.Filter{Experiment: id})
+			err = s.addSelected(ctx, run.Filter{Experiment: id})
 		} else if fault.CodeOf(err) == fault.NotFound {
-			e.runs = append(e.runs, id)
-			_, err = e.store.ExportRun(ctx, id)
+			s.runs = append(s.runs, id)
+			_, err = s.store.ExportRun(ctx, id)
 		}
 		if fault.CodeOf(err) == fault.NotFound {
 			return fault.New(fault.NotFound, "there is no run or experiment %q", id)
@@ -151,21 +154,21 @@ func (e *Export) find(ctx context.Context, ids []string, filter run.Filter) erro
 			return err
 		}
 	}
-	e.runs, e.experiments = distinct(e.runs), distinct(e.experiments)
+	s.runs, s.experiments = distinct(s.runs), distinct(s.experiments)
 	return nil
 }
 
-// addSelected adds the runs that a filter selects, and each experiment that the filter leaves whole.
-func (e *Export) addSelected(ctx context.Context, filter run.Filter) error {
-	ids, err := e.store.RunIDs(ctx, filter)
-	e.runs = append(e.runs, ids...)
+// addSelected adds the runs that a filter selects, and the experiments whose runs it selects in full.
+func (s *selection) addSelected(ctx context.Context, filter run.Filter) error {
+	ids, err := s.store.RunIDs(ctx, filter)
+	s.runs = append(s.runs, ids...)
 	if err != nil || filter != (run.Filter{Experiment: filter.Experiment, Limit: filter.Limit}) {
 		return err
 	}
-	experiments, err := e.store.Experiments(ctx)
+	experiments, err := s.store.Experiments(ctx)
 	for _, found := range slices.Backward(experiments) {
 		if filter.Experiment == "" || filter.Experiment == found.ID {
-			e.experiments = append(e.experiments, found.ID)
+			s.experiments = append(s.experiments, found.ID)
 		}
 	}
 	return err
@@ -180,34 +183,45 @@ func distinct(names []string) []string {
 	})
 }
 
-func (e *Export) pins(ctx context.Context) ([]*run.Pin, error) {
-	ids, err := e.store.PinIDs(ctx, e.runs, e.experiments)
+func (s *selection) pins(ctx context.Context) ([]*run.Pin, error) {
+	ids, err := s.store.PinIDs(ctx, s.runs, s.experiments)
+	if err != nil {
+		return nil, err
+	}
 	pins := make([]*run.Pin, len(ids))
 	for i, id := range ids {
-		if pins[i], err = e.store.Pin(ctx, id); err != nil {
+		pins[i], err = s.store.Pin(ctx, id)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return pins, err
+	return pins, nil
 }
 
 const runsInChunk = 16
 
-// eachChunk reads the runs a few at a time, so that memory stays flat. Shape may be called for several chunks at once.
-func eachChunk[T any](ctx context.Context, e *Export, shape func([]*Run) (T, error), take func(T) error) error {
-	var chunks iter.Seq2[[]string, error] = func(yield func([]string, error) bool) {
-		slices.Chunk(e.runs, runsInChunk)(func(ids []string) bool { return yield(ids, ctx.Err()) })
+// eachChunk reads the runs a few at a time, so that memory does not grow with the export. It calls convert for
+// several chunks at once, and then take for one chunk at a time, in order.
+func eachChunk[T any](ctx context.Context, s *selection, convert func([]*Run) (T, error), take func(T) error) error {
+	chunks := func(yield func([]string, error) bool) {
+		for ids := range slices.Chunk(s.runs, runsInChunk) {
+			if !yield(ids, ctx.Err()) {
+				return
+			}
+		}
 	}
-	// A query that can be cancelled costs a goroutine, and a chunk is soon read.
+	// database/sql starts a goroutine for each query that can be cancelled. A chunk is read quickly, so it is enough
+	// to check for cancellation between chunks.
 	reading := context.WithoutCancel(ctx)
 	return inorder.Map(ctx, chunks, func(ids []string) (none T, err error) {
 		runs := make([]*Run, len(ids))
 		for i, id := range ids {
-			if runs[i], err = e.store.ExportRun(reading, id); err != nil {
+			runs[i], err = s.store.ExportRun(reading, id)
+			if err != nil {
 				return none, err
 			}
-			runs[i].Persona = e.withSharedLabels(runs[i].Persona, runs[i].Experiment)
+			runs[i].Persona = s.withSharedLabels(runs[i].Persona, runs[i].Experiment)
 		}
-		return shape(runs)
+		return convert(runs)
 	}, take)
 }

@@ -3,52 +3,52 @@ package export
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"sync"
 
 	"turnout/backend/codec"
 	"turnout/backend/run"
 )
 
-func (e *Export) background(ctx context.Context) (*Background, error) {
-	pins, err := e.pins(ctx)
+func (s *selection) background(ctx context.Context) (*Background, error) {
+	pins, err := s.pins(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &Background{Pins: map[string]*run.Pin{}, Experiments: make([]*Experiment, len(e.experiments))}
+	b := &Background{Pins: map[string]*run.Pin{}, Experiments: make([]*Experiment, len(s.experiments))}
 	for _, pin := range pins {
-		if pin.Source.Text != "" { // else it is a stand-in
+		if pin.Source.Text != "" { // a placeholder pin has no text, and is not exported
 			b.Pins[pin.ID] = pin
 		}
 	}
-	for i, id := range e.experiments {
-		if b.Experiments[i], err = e.store.ExportExperiment(ctx, id); err != nil {
+	for i, id := range s.experiments {
+		b.Experiments[i], err = s.store.ExportExperiment(ctx, id)
+		if err != nil {
 			return nil, err
 		}
 		for j, waiting := range b.Experiments[i].NotRun {
-			b.Experiments[i].NotRun[j].Persona = e.withSharedLabels(waiting.Persona, id)
+			b.Experiments[i].NotRun[j].Persona = s.withSharedLabels(waiting.Persona, id)
 		}
 	}
 	return b, nil
 }
 
-// writeLines writes a run on each line, so that it loads as one table.
-func (e *Export) writeLines(ctx context.Context, w io.Writer) error {
-	background, err := e.background(ctx)
+// writeLines writes a run on each line, so that R or pandas can load the file as one table.
+func (s *selection) writeLines(ctx context.Context, w io.Writer) error {
+	background, err := s.background(ctx)
 	if err != nil {
 		return err
 	}
-	return e.writeRuns(ctx, w, background, "")
+	return s.writeRuns(ctx, w, background, "")
 }
 
 // writeJSON writes one object: the background, then a run on each line.
-func (e *Export) writeJSON(ctx context.Context, w io.Writer) error {
-	background, err := e.background(ctx)
+func (s *selection) writeJSON(ctx context.Context, w io.Writer) error {
+	background, err := s.background(ctx)
 	if err != nil {
 		return err
 	}
+	// The runs are streamed into the empty list that ends this object.
 	var empty bytes.Buffer
 	if err := codec.Write(&empty, File{Format, *background, []Run{}}); err != nil {
 		return err
@@ -57,32 +57,31 @@ func (e *Export) writeJSON(ctx context.Context, w io.Writer) error {
 	if _, err := fmt.Fprintf(w, "%s\n", bytes.TrimSuffix(empty.Bytes(), []byte(closing))); err != nil {
 		return err
 	}
-	if err := e.writeRuns(ctx, w, nil, ","); err != nil {
+	if err := s.writeRuns(ctx, w, nil, ","); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(w, closing)
 	return err
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func (e *Export) writeRuns(ctx context.Context, w io.Writer, onFirst *Background, separator string) error {
-	return eachChunk(ctx, e, func(runs []*Run) (lines *bytes.Buffer, err error) {
-		lines = buffers.Get().(*bytes.Buffer)
-		lines.Reset()
+// writeRuns writes each run on a line. The first run carries the background, if one is given.
+func (s *selection) writeRuns(ctx context.Context, w io.Writer, onFirst *Background, separator string) error {
+	return eachChunk(ctx, s, func(runs []*Run) (*bytes.Buffer, error) {
+		lines := &bytes.Buffer{}
 		for _, r := range runs {
-			if r.ID == e.runs[0] {
+			if r.ID == s.runs[0] {
 				r.Background = onFirst
 			}
-			err = errors.Join(err, codec.Write(lines, r))
-			if r.ID != e.runs[len(e.runs)-1] {
+			if err := codec.Write(lines, r); err != nil {
+				return nil, err
+			}
+			if r.ID != s.runs[len(s.runs)-1] {
 				lines.WriteString(separator)
 			}
 			lines.WriteByte('\n')
 		}
-		return lines, err
+		return lines, nil
 	}, func(lines *bytes.Buffer) error {
-		defer buffers.Put(lines)
 		_, err := lines.WriteTo(w)
 		return err
 	})

@@ -24,27 +24,27 @@ func (f LabelFilter) Apply(p persona.Persona) persona.Persona {
 }
 
 // findLabelsRead notes which labels the measures of each experiment read.
-func (e *Export) findLabelsRead(ctx context.Context) error {
-	experiments, err := e.store.Experiments(ctx)
-	e.labelsRead = map[string][]string{}
+func (s *selection) findLabelsRead(ctx context.Context) error {
+	experiments, err := s.store.Experiments(ctx)
+	s.labelsRead = map[string][]string{}
 	for _, found := range experiments {
-		e.labelsRead[found.ID] = found.LabelsRead()
+		s.labelsRead[found.ID] = found.LabelsRead()
 	}
 	return err
 }
 
 // withSharedLabels applies the filter of an experiment, or that of no experiment if the id is empty.
-func (e *Export) withSharedLabels(p persona.Persona, experimentID string) persona.Persona {
-	return LabelFilter{Fixed: e.fixedLabels, Read: e.labelsRead[experimentID], All: e.AllLabels}.Apply(p)
+func (s *selection) withSharedLabels(p persona.Persona, experimentID string) persona.Persona {
+	return LabelFilter{Fixed: s.fixedLabels, Read: s.labelsRead[experimentID], All: s.AllLabels}.Apply(p)
 }
 
 // openLabels returns the names of the open labels that leave with the runs, for the columns of a table.
-func (e *Export) openLabels(ctx context.Context) ([]string, error) {
-	stored, err := e.store.RunLabels(ctx, e.runs)
+func (s *selection) openLabels(ctx context.Context) ([]string, error) {
+	stored, err := s.store.RunLabels(ctx, s.runs)
 	var names []string
 	for experimentID, all := range stored {
 		for _, name := range all {
-			if !e.fixedLabels.Has(name) && (e.AllLabels || slices.Contains(e.labelsRead[experimentID], name)) {
+			if !s.fixedLabels.Has(name) && (s.AllLabels || slices.Contains(s.labelsRead[experimentID], name)) {
 				names = append(names, name)
 			}
 		}

@@ -16,10 +16,24 @@ import (
 	"turnout/backend/spreadsheet"
 )
 
-// PersonaFormats names the formats of a personas file, the default first.
-func PersonaFormats() []string { return []string{"jsonl", "csv", "xlsx"} }
+var personaFormats = []struct {
+	name, mediaType string
+	write           func(io.Writer, persona.FixedLabels, iter.Seq2[persona.Persona, error]) error
+}{
+	{"jsonl", linesType, writePersonaLines},
+	{"csv", spreadsheet.CSVType, writePersonaCSV},
+	{"xlsx", spreadsheet.WorkbookType, writePersonaWorkbook},
+}
 
-// Personas returns a personas file, which persona.Read gives back as it was. The name is without its ending.
+// PersonaFormats names the formats of a personas file, the default first.
+func PersonaFormats() (names []string) {
+	for _, format := range personaFormats {
+		names = append(names, format.name)
+	}
+	return names
+}
+
+// Personas returns a personas file, which persona.Read reads back unchanged. The name has no extension.
 // For a table, the personas are read twice: first to find its columns.
 func Personas(
 	name, format string, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error],
@@ -29,14 +43,12 @@ func Personas(
 	if err != nil {
 		return nil, err
 	}
-	write := []func(io.Writer, persona.FixedLabels, iter.Seq2[persona.Persona, error]) error{
-		writePersonaLines, writePersonaCSV, writePersonaWorkbook,
-	}[at]
-	return &download.File{Name: name + "." + names[at],
-		MediaType: []string{linesType, spreadsheet.CSVType, spreadsheet.WorkbookType}[at],
-		Write: func(_ context.Context, w io.Writer) error {
-			return write(w, fixed, personas)
-		}}, nil
+	chosen := personaFormats[at]
+	return &download.File{
+		Name:      name + "." + chosen.name,
+		MediaType: chosen.mediaType,
+		Write:     func(_ context.Context, w io.Writer) error { return chosen.write(w, fixed, personas) },
+	}, nil
 }
 
 func eachPersona(personas iter.Seq2[persona.Persona, error], write func(persona.Persona) error) error {

@@ -20,20 +20,20 @@ type File struct {
 	Runs []Run `json:"runs" nullable:"false" doc:"Oldest first"`
 }
 
-// Background is what runs refer to.
+// Background holds the pins and experiments that the runs refer to.
 type Background struct {
-	Pins        map[string]*run.Pin `json:"pins" doc:"By id: the pipelines, prompts, dates, prices, seeds and app versions that the runs depend on"`
-	Experiments []*Experiment       `json:"experiments" nullable:"false" doc:"Those whose every run is in the file"`
+	Pins        map[string]*run.Pin `json:"pins" doc:"The pins that the runs depend on, by id. Each holds a pipeline, its prompts, the date, the prices, the seed and the app's version"`
+	Experiments []*Experiment       `json:"experiments" nullable:"false" doc:"The experiments that have all their runs in the file"`
 }
 
-// Run is a run, with what its bill needs.
+// Run is a run, with the extra records that are needed to work out what was paid for it.
 type Run struct {
 	run.Run
-	PaidBy     map[string]string `json:"paid_by,omitempty" doc:"By call key: who paid for a call, unless that is this run's experiment or, outside one, this run"`
+	PaidBy     map[string]string `json:"paid_by,omitempty" doc:"Who paid for a call, by the call's key. It lists only calls that were not paid for by this run's experiment or, outside an experiment, by this run"`
 	OtherCalls []*model.Call     `json:"other_calls,omitempty" doc:"Calls that were paid for and are in no trace, such as those before a retry"`
-	Measures   experiment.Scores `json:"measures,omitempty" doc:"Its values of the experiment's own measures, a judge's among them"`
-	JudgeCalls []*model.Call     `json:"judge_calls,omitempty" doc:"On a run of the baseline: the calls in which judges weighed other runs against it"`
-	Background *Background       `json:"background,omitempty" doc:"In JSON Lines alone, on the first line"`
+	Measures   experiment.Scores `json:"measures,omitempty" doc:"The run's values of the measures that the experiment defines, including those of judges"`
+	JudgeCalls []*model.Call     `json:"judge_calls,omitempty" doc:"The calls in which judges compared other runs with this one. Only a run of the baseline has them"`
+	Background *Background       `json:"background,omitempty" doc:"Present only on the first line of a JSON Lines file"`
 }
 
 // Calls returns the calls of the run's trace, then its other calls.
@@ -47,19 +47,19 @@ func (r *Run) Calls() []*model.Call {
 	return append(calls, r.OtherCalls...)
 }
 
-// JudgeThread names the journal of the judges that weigh other runs against this one.
+// JudgeThread names the journal of the judges that compare other runs with this one.
 func (r *Run) JudgeThread() string {
 	return experiment.JudgePayer(r.Experiment) + strings.TrimPrefix(r.ID, r.Experiment)
 }
 
-// Experiment is an experiment, with all that its runs do not hold.
+// Experiment is an experiment, with the personas and calls that none of its runs holds.
 type Experiment struct {
 	experiment.Experiment
 	NotRun     []PlacedPersona `json:"personas_not_run,omitempty" doc:"The personas that have no run yet; the others are in their runs"`
 	OtherCalls []ThreadCall    `json:"other_calls,omitempty" doc:"Calls that were paid for and belong to no stored run"`
 }
 
-// Pins returns the ids of what its pipelines and judges pinned.
+// Pins returns the ids of the pins of the experiment's pipelines and judges.
 func (e *Experiment) Pins() (ids []string) {
 	for _, arm := range e.Arms {
 		ids = append(ids, arm.Pin)
@@ -85,8 +85,8 @@ type ThreadCall struct {
 	Call   *model.Call `json:"call"`
 }
 
-// PlaceholderPin is what can be told of a run's pin from the run alone, as `turnout run --json`
-// prints it: enough to show its plan. It has no pipeline, and gives way to the real pin.
+// PlaceholderPin makes a pin for a run that is imported without one, such as the output of `turnout run --json`.
+// It has no pipeline, but is enough to show the run's result. The real pin replaces it if that is imported later.
 func PlaceholderPin(domain run.Domain, r *run.Run) *run.Pin {
 	setting := run.SettingOn(domain, r.CreatedAt.Format(time.DateOnly))
 	return &run.Pin{ID: r.Pin, Model: r.Model, Date: setting.Date, DataYear: setting.DataYear, Seed: setting.Seed}

@@ -15,16 +15,16 @@ import (
 )
 
 // comparisons compares each selected experiment that has more than one pipeline.
-func (e *Export) comparisons(ctx context.Context) (comparisons []*comparison.Comparison, err error) {
-	for _, id := range e.experiments {
-		found, err := e.store.Experiment(ctx, id)
+func (s *selection) comparisons(ctx context.Context) (comparisons []*comparison.Comparison, err error) {
+	for _, id := range s.experiments {
+		found, err := s.store.Experiment(ctx, id)
 		if err != nil {
 			return nil, err
 		}
 		if len(found.Arms) < 2 {
 			continue
 		}
-		compared, err := comparison.Of(ctx, e.store, id, e.Options)
+		compared, err := comparison.Of(ctx, s.store, id, s.Options)
 		if err != nil {
 			return nil, err
 		}
@@ -33,8 +33,8 @@ func (e *Export) comparisons(ctx context.Context) (comparisons []*comparison.Com
 	return comparisons, nil
 }
 
-func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Comparison, error) {
-	comparisons, err := e.comparisons(ctx)
+func (s *selection) requireComparisons(ctx context.Context) ([]*comparison.Comparison, error) {
+	comparisons, err := s.comparisons(ctx)
 	if err == nil && len(comparisons) == 0 {
 		err = fault.New(fault.Invalid,
 			"charts and differences come from an experiment with two pipelines or more; give the id of one")
@@ -42,16 +42,16 @@ func (e *Export) neededComparisons(ctx context.Context) ([]*comparison.Compariso
 	return comparisons, err
 }
 
-// documents reports on each comparison, and then on the runs that are in none.
-func (e *Export) documents(ctx context.Context) (documents []report.Document, err error) {
-	comparisons, err := e.comparisons(ctx)
+// documents returns a document for each comparison, and then one for the runs that are in no comparison.
+func (s *selection) documents(ctx context.Context) (documents []report.Document, err error) {
+	comparisons, err := s.comparisons(ctx)
 	if err != nil {
 		return nil, err
 	}
 	compared := map[string]bool{}
 	for _, c := range comparisons {
 		documents = append(documents, writeup.Comparison(c))
-		ids, err := e.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
+		ids, err := s.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
 		if err != nil {
 			return nil, err
 		}
@@ -59,8 +59,8 @@ func (e *Export) documents(ctx context.Context) (documents []report.Document, er
 			compared[id] = true
 		}
 	}
-	rest := &Export{
-		store: e.store, runs: slices.DeleteFunc(slices.Clone(e.runs), func(id string) bool { return compared[id] }),
+	rest := &selection{
+		store: s.store, runs: slices.DeleteFunc(slices.Clone(s.runs), func(id string) bool { return compared[id] }),
 	}
 	if len(rest.runs) == 0 && len(documents) > 0 {
 		return documents, nil
@@ -69,7 +69,7 @@ func (e *Export) documents(ctx context.Context) (documents []report.Document, er
 	if err != nil {
 		return nil, err
 	}
-	runs := writeup.NewRuns(e.store.Domain(), pins)
+	runs := writeup.NewRuns(s.store.Domain(), pins)
 	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
 		for _, r := range chunk {
 			runs.Add(&r.Run)
@@ -82,9 +82,9 @@ func (e *Export) documents(ctx context.Context) (documents []report.Document, er
 	return append(documents, runs.Document()), nil
 }
 
-func reporting(write func(io.Writer, []report.Document) error) func(*Export, context.Context, io.Writer) error {
-	return func(e *Export, ctx context.Context, w io.Writer) error {
-		documents, err := e.documents(ctx)
+func reportWriter(write func(io.Writer, []report.Document) error) func(*selection, context.Context, io.Writer) error {
+	return func(s *selection, ctx context.Context, w io.Writer) error {
+		documents, err := s.documents(ctx)
 		if err != nil {
 			return err
 		}
@@ -92,15 +92,15 @@ func reporting(write func(io.Writer, []report.Document) error) func(*Export, con
 	}
 }
 
-func (e *Export) writeChart(ctx context.Context, w io.Writer) error {
-	if len(e.experiments) > 1 {
+func (s *selection) writeChart(ctx context.Context, w io.Writer) error {
+	if len(s.experiments) > 1 {
 		return fault.New(fault.Invalid, "a chart is of one experiment; give its id")
 	}
-	comparisons, err := e.neededComparisons(ctx)
+	comparisons, err := s.requireComparisons(ctx)
 	if err != nil {
 		return err
 	}
-	found, err := chart.Named(comparisons[0], cmp.Or(e.Chart, "differences"))
+	found, err := chart.Named(comparisons[0], cmp.Or(s.Chart, "differences"))
 	if err == nil {
 		_, err = w.Write(found.SVG("paper"))
 	}

@@ -14,14 +14,14 @@ import (
 	"turnout/backend/writeup"
 )
 
-// table has a row for each of something in a run, and a column for each variable.
+// table is one table of a CSV or Excel export. Each run adds some rows to it, such as one for each call.
 type table struct {
 	name    string
 	columns []string
-	rows    func(*Run) [][]any // without the key
+	rows    func(*Run) [][]any // without the key columns
 }
 
-// Every table starts with these, so that none needs a join to be grouped.
+// keyColumns start every table, so that its rows can be grouped without a join.
 const keyColumns = "run_id experiment pipeline persona_id repeat "
 
 const usageColumns = " calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd "
@@ -47,7 +47,7 @@ func tables(audits run.AuditFormat, fixed, open []string) []table {
 	}
 }
 
-func (t table) keyed(r *Run) [][]any {
+func (t table) keyedRows(r *Run) [][]any {
 	rows := t.rows(r)
 	for i, row := range rows {
 		rows[i] = append([]any{r.ID, r.Experiment, cmp.Or(r.Arm, r.Pipeline), r.Persona.ID, r.Repeat}, row...)
@@ -89,7 +89,7 @@ func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {
 	)}
 }
 
-// stepRows gives each step the usage of its own calls alone, so that a column sums to its run's.
+// stepRows gives each step the usage of only its own calls, so that a run's steps add up to the run's usage.
 func stepRows(r *Run) (rows [][]any) {
 	calls := map[string][]*model.Call{}
 	for _, span := range r.Steps {

@@ -11,7 +11,7 @@ import (
 	"turnout/backend/run"
 )
 
-// Schema returns the JSON Schema of an export. A line of JSON Lines is its ExportRun.
+// Schema returns the JSON Schema of an export. Its definition ExportRun describes a line of a JSON Lines export.
 func Schema(domain run.Domain) *download.File {
 	return &download.File{Name: "export.schema.json", MediaType: "application/schema+json", Write: func(_ context.Context, w io.Writer) error { return writeSchema(w, domain) }}
 }

@@ -11,7 +11,7 @@ import (
 	"turnout/backend/spreadsheet"
 )
 
-// The one table whose rows come from comparisons, not from runs.
+// differencesTable is the one table whose rows come from comparisons and not from runs.
 const differencesTable = "differences"
 
 const differenceColumns = "experiment baseline pipeline measure among personas unknown baseline_mean " +
@@ -25,66 +25,77 @@ func Tables() (names []string) {
 	return append(names, differencesTable)
 }
 
-func (e *Export) tables(ctx context.Context) ([]table, error) {
-	open, err := e.openLabels(ctx)
-	return tables(e.store.Domain().AuditFormat(), e.fixedLabels.Names(), open), err
+func (s *selection) tables(ctx context.Context) ([]table, error) {
+	open, err := s.openLabels(ctx)
+	return tables(s.store.Domain().AuditFormat(), s.fixedLabels.Names(), open), err
 }
 
 type rowAdder interface{ Add(row []any) error }
 
-// fill reads the runs once, for all the tables.
-func (e *Export) fill(ctx context.Context, wanted []table, into []rowAdder) error {
-	return eachChunk(ctx, e, func(runs []*Run) ([][][]any, error) {
+// fill adds the rows of each wanted table to the adder of the same index. It reads the runs only once.
+func (s *selection) fill(ctx context.Context, wanted []table, into []rowAdder) error {
+	return eachChunk(ctx, s, func(runs []*Run) ([][][]any, error) {
 		rows := make([][][]any, len(wanted))
 		for i, t := range wanted {
 			for _, r := range runs {
-				rows[i] = append(rows[i], t.keyed(r)...)
+				rows[i] = append(rows[i], t.keyedRows(r)...)
 			}
 		}
 		return rows, nil
-	}, func(rows [][][]any) (err error) {
+	}, func(rows [][][]any) error {
 		for i := range rows {
 			for _, row := range rows[i] {
-				err = cmp.Or(err, into[i].Add(row))
+				if err := into[i].Add(row); err != nil {
+					return err
+				}
 			}
 		}
-		return err
+		return nil
 	})
 }
 
-func addDifferences(comparisons []*comparison.Comparison, into rowAdder) (err error) {
+func addDifferences(comparisons []*comparison.Comparison, into rowAdder) error {
 	for _, c := range comparisons {
 		for _, d := range c.Differences {
-			err = cmp.Or(err, into.Add([]any{
+			row := []any{
 				c.ID, c.Baseline, d.Pipeline, d.Measure, d.Among, d.Personas, d.Unknown, d.BaselineMean, d.PipelineMean,
 				d.Mean, d.SD, d.CILow, d.CIHigh, d.P, d.PHolm, d.Relative.Change,
-			}))
+			}
+			if err := into.Add(row); err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }
 
-func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
-	all, err := e.tables(ctx)
+func (s *selection) writeCSV(ctx context.Context, w io.Writer) error {
+	all, err := s.tables(ctx)
 	if err != nil {
 		return err
 	}
 	for _, t := range all {
-		if t.name == cmp.Or(e.Table, "runs") {
+		if t.name == cmp.Or(s.Table, "runs") {
 			file := spreadsheet.NewCSV(w, t.columns)
-			return cmp.Or(e.fill(ctx, []table{t}, []rowAdder{file}), file.Close())
+			if err := s.fill(ctx, []table{t}, []rowAdder{file}); err != nil {
+				return err
+			}
+			return file.Close()
 		}
 	}
-	comparisons, err := e.neededComparisons(ctx)
+	comparisons, err := s.requireComparisons(ctx)
 	if err != nil {
 		return err
 	}
 	file := spreadsheet.NewCSV(w, strings.Fields(differenceColumns))
-	return cmp.Or(addDifferences(comparisons, file), file.Close())
+	if err := addDifferences(comparisons, file); err != nil {
+		return err
+	}
+	return file.Close()
 }
 
-func (e *Export) writeWorkbook(ctx context.Context, w io.Writer) error {
-	all, err := e.tables(ctx)
+func (s *selection) writeWorkbook(ctx context.Context, w io.Writer) error {
+	all, err := s.tables(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,10 +108,10 @@ func (e *Export) writeWorkbook(ctx context.Context, w io.Writer) error {
 			}
 			sheets = append(sheets, added)
 		}
-		if err := e.fill(ctx, all, sheets); err != nil {
+		if err := s.fill(ctx, all, sheets); err != nil {
 			return err
 		}
-		comparisons, err := e.comparisons(ctx)
+		comparisons, err := s.comparisons(ctx)
 		if err != nil {
 			return err
 		}
