@@ -9,6 +9,7 @@ import (
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
 	"turnout/prompts"
 )
 
@@ -56,7 +57,7 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 				fact{"$4,200 on a credit card", "credit_card", 4200, nil})
 		case asks(request, "skeptic") && strings.Contains(request.User, "mortgage"):
 			return replyWith(request, map[string]any{
-				"findings": []orchestrator.Finding{{Target: "/profile/debts/0", Severity: "critical", Message: "She rents."}},
+				"findings": []pipeline.Finding{{Target: "/profile/debts/0", Severity: "critical", Message: "She rents."}},
 			})
 		case asks(request, "skeptic"), asks(request, "verifier"):
 			return replyWith(request, map[string]any{"findings": none})

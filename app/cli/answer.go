@@ -55,7 +55,7 @@ To reject a run fails it, unless its pipeline makes the approval optional.`,
 
 // answer gives a waiting run a decision, and prints the run once it has ended or waits again.
 func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) error {
-	answer := orchestrator.Answer{Decision: strings.ReplaceAll(strings.ToLower(word), "-", "_"), Comment: flags.comment}
+	answer := orchestrator.ApprovalAnswer{Decision: strings.ReplaceAll(strings.ToLower(word), "-", "_"), Comment: flags.comment}
 	switch answer.Decision {
 	case orchestrator.Approve, orchestrator.Reject, orchestrator.SendBack:
 	default:
@@ -103,7 +103,7 @@ type openQuestion struct {
 	Pipeline string `json:"pipeline"`
 	Persona  string `json:"persona"`
 	ID       string `json:"question"`
-	*orchestrator.Question
+	*orchestrator.ApprovalRequest
 }
 
 func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/codec"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/editor"
 )
 
 func (app *App) pipelinesCommand() *cobra.Command {
@@ -42,7 +42,7 @@ func (app *App) pipelinesCommand() *cobra.Command {
 		Short: "Print the JSON Schema of a pipeline file, for an editor's completion",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			schema, err := pipeline.FormatSchema()
+			schema, err := editor.FormatSchema()
 			if err != nil {
 				return err
 			}

@@ -7,6 +7,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/editor"
 	"turnout/backend/run"
 )
 
@@ -33,10 +34,10 @@ type RulesPreviewRequest struct {
 type PipelineCheck struct {
 	Problems   pipeline.Problems `json:"problems"`
 	NeedsModel bool              `json:"needs_model"`
-	Agents     []pipeline.Offer  `json:"agents"`
-	Tools      []pipeline.Offer  `json:"tools"`
+	Agents     []editor.Offer    `json:"agents"`
+	Tools      []editor.Offer    `json:"tools"`
 	Schemas    []string          `json:"schemas"`
-	Detail     *pipeline.Detail  `json:"detail,omitempty"`
+	Detail     *editor.Detail    `json:"detail,omitempty"`
 }
 
 // DocumentText is a document's text, saved or not.
@@ -52,11 +53,11 @@ func (s *Server) draftRoutes() {
 				return PipelineCheck{}, err
 			}
 			report := PipelineCheck{
-				Problems: draft.Problems, Agents: draft.Agents(), Tools: draft.Tools(), Schemas: draft.Schemas(),
-				Detail: draft.Detail(in.Body.Step),
+				Problems: draft.Problems, Agents: editor.Agents(draft), Tools: editor.Tools(draft),
+				Schemas: draft.Pipeline.Toolbox.SchemaNames(), Detail: editor.DetailOf(draft, in.Body.Step),
 			}
 			if draft.Problems == nil {
-				_, modelsErr := orchestrator.Models(draft.Pipeline(), model.Builtin)
+				_, modelsErr := orchestrator.Models(draft.Pipeline, model.Builtin)
 				report.NeedsModel = modelsErr != nil
 			}
 			return report, nil

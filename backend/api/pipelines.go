@@ -9,6 +9,7 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/editor"
 )
 
 // PipelineEntry is a pipeline of the library.
@@ -57,7 +58,7 @@ func (s *Server) pipelineRoutes() {
 		})
 	Handle(s, "GET /api/pipeline-schema", "Read the JSON Schema of a pipeline file",
 		func(context.Context, *nothing) (map[string]any, error) {
-			return pipeline.FormatSchema()
+			return editor.FormatSchema()
 		})
 	s.libraryRoutes()
 	s.draftRoutes()
@@ -78,10 +79,10 @@ func (s *Server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 		if err != nil {
 			return nil, err
 		}
-		entries[i] = PipelineEntry{Pipeline: draft.Pipeline(), Origin: file.Origin}
+		entries[i] = PipelineEntry{Pipeline: draft.Pipeline, Origin: file.Origin}
 		if draft.Problems != nil {
 			entries[i].Pipeline = &pipeline.Pipeline{
-				Name: name, Description: draft.Pipeline().Description, Steps: []*pipeline.Step{},
+				Name: name, Description: draft.Pipeline.Description, Steps: []*pipeline.Step{},
 			}
 			entries[i].Problem = draft.Problems[:1].Error()
 		}

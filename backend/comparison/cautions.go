@@ -118,13 +118,10 @@ func readsAudit(p *pipeline.Pipeline, runModel string) bool {
 		for _, rule := range slices.Concat(step.SkipIf, step.Must) {
 			used = append(used, rule.When)
 		}
-		if step.Loop != nil {
-			used = append(used, step.Loop.Until)
-		}
 		comments := step == p.Steps[len(p.Steps)-1] && step.Must == nil &&
 			(p.Result == nil || !slices.Contains(p.Result.Variables(), step.Name))
-		if !comments {
-			used = append(used, step.Tool)
+		if step.Agent == nil && (!comments || step.Steps != nil) {
+			used = append(used, step.Expressions...)
 		}
 		if agent := step.Agent; agent != nil && !comments {
 			for _, read := range agent.Reads {

@@ -156,8 +156,7 @@ func DigestOf(r *run.Run) *Digest {
 }
 
 func works(span *orchestrator.Span) bool {
-	leaf := span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep || span.Kind == pipeline.ApprovalStep
-	return leaf && span.Role != orchestrator.Routing && span.Status != orchestrator.Skipped &&
+	return pipeline.IsLeaf(span.Kind) && span.Role != orchestrator.Routing && span.Status != orchestrator.Skipped &&
 		span.Status != orchestrator.NotReached
 }
 

@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/yamltree"
 )
 
 // Inspect loads a pipeline's text as far as it goes, as if it were saved under a name.
-func (l *Library) Inspect(ctx context.Context, name, text string) (*pipeline.Draft, error) {
+func (l *Library) Inspect(ctx context.Context, name, text string) (*pipeline.Inspection, error) {
 	source, err := l.Source(ctx, name+pipelineEnding, text)
 	if problems, ok := errors.AsType[pipeline.Problems](err); ok {
 		return pipeline.Unreadable(problems), nil
@@ -19,11 +20,11 @@ func (l *Library) Inspect(ctx context.Context, name, text string) (*pipeline.Dra
 		return nil, err
 	}
 	draft := l.inspect(source)
-	draft.Problems = append(pipeline.Misnamed(source, name), draft.Problems...)
+	draft.Problems = append(checkStatedName(source, name), draft.Problems...)
 	return draft, nil
 }
 
-func (l *Library) inspect(source pipeline.Source) *pipeline.Draft {
+func (l *Library) inspect(source pipeline.Source) *pipeline.Inspection {
 	toolbox, err := l.toolbox(source.Library)
 	if err != nil {
 		return pipeline.Unreadable(problemsIn(source.File, err))
@@ -45,7 +46,7 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 	if _, isPipeline := pipelineAt(path); isPipeline || !strings.HasSuffix(path, ".yaml") {
 		return nil, nil
 	}
-	if problems := pipeline.SyntaxProblems(path, text); problems != nil {
+	if problems := syntaxProblems(path, text); problems != nil {
 		return problems, nil
 	}
 	documents, err := l.Documents(ctx)
@@ -79,6 +80,18 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 	return problems, err
 }
 
+// syntaxProblems reports a shared document that is not YAML, or is empty.
+func syntaxProblems(file, text string) pipeline.Problems {
+	root, syntax := yamltree.Parse(file, text)
+	switch {
+	case syntax != nil:
+		return pipeline.Problems{pipeline.SyntaxProblem(syntax)}
+	case root == nil:
+		return pipeline.Problems{{File: file, Line: 1, Column: 1, Message: "the file is empty"}}
+	}
+	return nil
+}
+
 type breakage struct {
 	pipeline.Problem
 	pipeline string
@@ -97,7 +110,7 @@ func (l *Library) wouldBreak(
 		if err != nil {
 			return nil, err
 		}
-		source, err := pipeline.Unpack(name+pipelineEnding, file.Text)
+		source, err := Unpack(name+pipelineEnding, file.Text)
 		if err != nil || source.Library != nil { // it is broken already, or has documents of its own
 			continue
 		}

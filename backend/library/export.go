@@ -17,11 +17,11 @@ func (l *Library) Export(ctx context.Context, name string) (string, error) {
 	if draft.Problems != nil {
 		return "", fault.New(fault.Invalid, "mend the pipeline before you export it:\n%w", draft.Problems)
 	}
-	documents, err := draft.Documents()
+	documents, err := usedDocuments(draft)
 	if err != nil {
 		return "", err
 	}
-	for tool, files := range draft.Pipeline().Toolbox.Documents {
+	for tool, files := range draft.Pipeline.Toolbox.Documents {
 		if !strings.Contains(source.Text, tool) && !strings.Contains(documents[agentsFile], tool) {
 			continue
 		}
@@ -29,5 +29,6 @@ func (l *Library) Export(ctx context.Context, name string) (string, error) {
 			documents[file] = source.Library[file]
 		}
 	}
-	return draft.Pack(documents)
+	source.Library = documents
+	return Pack(source)
 }

@@ -12,7 +12,9 @@ import (
 
 	"turnout/backend/finance/domain"
 	"turnout/backend/library"
+	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/editor"
 	"turnout/backend/run"
 	_ "turnout/backend/seeded"
 )
@@ -24,7 +26,7 @@ func (s shelf) behaviour(name string) string {
 	all := string(must(json.Marshal(loaded.Steps)))
 	for step := range loaded.All() {
 		if step.Agent != nil {
-			all += step.Agent.System("2030-01-01")
+			all += orchestrator.SystemPrompt(step.Agent, "2030-01-01")
 		}
 	}
 	return all
@@ -63,11 +65,11 @@ func TestADocumentTravelsByteForByte(t *testing.T) {
 	pieces := rapid.OneOf(rapid.SampledFrom([]string{
 		"\n", "\r\n", " ", "\t", "---", "\n---\nlibrary:", "...", "# ", `"`, `\`, "\u2028", "\u0085", "\ufeff", "\u00a0",
 	}), rapid.String())
-	draft := pipeline.Inspect(pipeline.Source{Text: "steps: [{name: a, tool: persona}]"}, pipeline.Toolbox{})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
-		packed := must(draft.Pack(map[string]string{"a.md": text, "b.md": text}))
-		source, err := pipeline.Unpack("p.yaml", packed)
+		documents := map[string]string{"a.md": text, "b.md": text}
+		packed := must(library.Pack(pipeline.Source{Text: "steps: [{name: a, tool: persona}]", Library: documents}))
+		source, err := library.Unpack("p.yaml", packed)
 		if err != nil || source.Library["a.md"] != text || source.Library["b.md"] != text {
 			t.Fatalf("%q came back as %q: %v", packed, source.Library, err)
 		}
@@ -81,19 +83,19 @@ func FuzzAnyTextCanBeInspected(f *testing.F) {
 	}
 	f.Add("name: a\nsteps: [{loop: [{tool: }, nobody]}, {team: x}]\n---\nlibrary: {a: [}")
 	f.Fuzz(func(t *testing.T, text string) {
-		draft := must(s.Inspect(t.Context(), "a", pipeline.Rename(text, "a")))
-		for step := range draft.Pipeline().All() {
-			draft.Detail(step.Name)
+		draft := must(s.Inspect(t.Context(), "a", library.WithStatedName(text, "a")))
+		for step := range draft.Pipeline.All() {
+			editor.DetailOf(draft, step.Name)
 		}
-		draft.Agents()
+		editor.Agents(draft)
 	})
 }
 
 func TestTheFormatsSchemaTakesEveryShippedPipelineAndNoMisspeltKey(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
-	written := string(must(json.Marshal(must(pipeline.FormatSchema()))))
-	if strings.Contains(written, `"description":null`) {
-		t.Fatal("format.json lacks one of the loader's keys")
+	written := string(must(json.Marshal(must(editor.FormatSchema()))))
+	if strings.Contains(written, `"description":""`) {
+		t.Fatal("one of the loader's keys has no help")
 	}
 	if err := compiler.AddResource("pipeline.json", must(jsonschema.UnmarshalJSON(strings.NewReader(written)))); err != nil {
 		t.Fatal(err)

@@ -94,7 +94,7 @@ func (l *Library) Named(ctx context.Context, name string) (pipeline.Source, erro
 	}
 	source, err := l.Source(ctx, name+pipelineEnding, file.Text)
 	if err == nil && file.Origin != Shipped {
-		if problems := pipeline.Misnamed(source, name); problems != nil {
+		if problems := checkStatedName(source, name); problems != nil {
 			err = fault.New(fault.Invalid, "%w", problems)
 		}
 	}
@@ -117,7 +117,7 @@ func (l *Library) pipeline(ctx context.Context, name string) (File, error) {
 // Source joins any pipeline's text with the library's documents. A text that
 // carries its own, as an export does, gets none of the user's.
 func (l *Library) Source(ctx context.Context, file, text string) (pipeline.Source, error) {
-	source, err := pipeline.Unpack(file, text)
+	source, err := Unpack(file, text)
 	if err != nil {
 		return source, err
 	}
@@ -131,7 +131,7 @@ func (l *Library) Source(ctx context.Context, file, text string) (pipeline.Sourc
 	// A run pins its source, and an export hands that on, so the user's other documents stay out.
 	maps.DeleteFunc(source.Library, func(name, _ string) bool {
 		_, isShipped := l.shippedText(name)
-		return !isShipped && !source.MayUse(name)
+		return !isShipped && !mayUse(source, name)
 	})
 	return source, err
 }

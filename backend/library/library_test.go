@@ -15,6 +15,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/finance/domain"
 	"turnout/backend/library"
+	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 	"turnout/backend/store"
 	"turnout/prompts"
@@ -193,8 +194,9 @@ func TestMistakesAddedAtOnceAllReachThePromptOnce(t *testing.T) {
 	if err := people.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	system := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "sequential")),
-		run.SettingOn(domain.Finance{}, run.Today()))).Step("goal_optimizer").Agent.System("2030-01-01")
+	agent := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "sequential")),
+		run.SettingOn(domain.Finance{}, run.Today()))).Step("goal_optimizer").Agent
+	system := orchestrator.SystemPrompt(agent, "2030-01-01")
 	if n := strings.Count(system, "\n- Mistake "); n != 8 {
 		t.Errorf("%d mistakes in %s", n, system)
 	}

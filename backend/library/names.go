@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"turnout/backend/fault"
-	"turnout/backend/pipeline"
 )
 
 const (
@@ -60,7 +59,7 @@ func (l *Library) create(
 // AddPipeline stores a new pipeline, however unfinished, and overwrites nothing.
 func (l *Library) AddPipeline(ctx context.Context, name, text string) (File, error) {
 	return l.create(ctx, name, "Created", func(name string) (string, string) {
-		return PipelinePath(name), pipeline.Rename(text, name)
+		return PipelinePath(name), WithStatedName(text, name)
 	})
 }
 
@@ -71,11 +70,11 @@ func (l *Library) ImportPipeline(ctx context.Context, file, text string) (File, 
 	if err != nil {
 		return File{}, err
 	}
-	if draft := l.inspect(source); draft.Pipeline().Steps == nil {
+	if draft := l.inspect(source); draft.Pipeline.Steps == nil {
 		return File{}, fault.New(fault.Invalid, "%s is not a pipeline:\n%w", file, draft.Problems[:1])
 	}
 	return l.AddPipeline(ctx,
-		cmp.Or(pipeline.NameIn(text), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), text)
+		cmp.Or(statedName(text), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), text)
 }
 
 // AddDocument stores a new prompt or document, and overwrites nothing.
@@ -103,7 +102,7 @@ func (l *Library) RenamePipeline(ctx context.Context, name, words string) (File,
 		return File{}, fault.New(fault.Conflict, "there is already a pipeline %q; choose another name", newName)
 	}
 	latest.Path = PipelinePath(newName)
-	next := l.follow(latest, Edit{Text: pipeline.Rename(latest.Text, newName), Note: "Renamed from " + name})
+	next := l.follow(latest, Edit{Text: WithStatedName(latest.Text, newName), Note: "Renamed from " + name})
 	if err := l.store.MoveVersions(ctx, PipelinePath(name), next, latest.Number); err != nil {
 		return File{}, err
 	}

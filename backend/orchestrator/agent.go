@@ -13,92 +13,99 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// job is one validated answer to get from an agent: a step's output, or a lead's decision.
-type job struct {
-	agent    *pipeline.Agent
-	span     *record
-	attempt  int
-	schema   pipeline.Output
-	sections []section         // after the reads
-	extras   codec.RawObject   // the schemas of what a model adds around its output
-	stored   map[string]string // the results that it may open, by reference
-	handoffs []Handoff
-	edit     json.RawMessage
-	// compute answers in place of a model; it is nil where the agent cannot.
+// query asks an agent for one valid answer: a step's output, or a decision of a team's lead.
+// It may take several calls, because of tools, repairs and fallbacks.
+type query struct {
+	agent         *pipeline.Agent
+	span          *spanNode
+	attempt       int
+	schema        pipeline.Output
+	sections      []section         // what the agent is shown after its reads
+	remarkSchemas codec.RawObject   // the remarks that the model must put beside its output
+	openable      map[string]string // the whole results behind the summaries that it is shown, by reference
+	handoffs      []Handoff
+	edit          json.RawMessage // a person's change to the output
+	// compute answers in place of a model. It is nil if the agent has no expression for that.
 	compute func() (json.RawMessage, error)
 	// assume gives the answer that a dry run assumes where compute gives none. It may be nil.
 	assume func() (json.RawMessage, error)
 
-	reads      []json.RawMessage // in step with the agent's
-	calls      int
-	refused    bool // another version asked for a repair of the last reply
-	alwaysCode bool // its pipeline chose builtin, so it takes no tokens under any run's model
+	// The fields below are filled in while the query is asked.
+	reads       []json.RawMessage // the values of agent.Reads
+	calls       int
+	wasRepaired bool // the last reply came from another version of the program, which asked for a repair of it
+	alwaysCode  bool // the pipeline itself chose builtin, so the agent would use no tokens whatever the run's model
 }
 
-// answer is an agent's output, with what it said beside it.
-type answer struct {
-	output
+// queryResult is an agent's output, with its remarks.
+type queryResult struct {
+	output *expr.Datum
 	remarks
 }
 
-func (w *walker) agent(a attempt, sc *scope) (output, error) {
-	j := w.jobFor(a, sc)
-	j.span, j.attempt = a.span, a.number
-	got, err := w.ask(&j, sc)
+func (k kindWalker) AskAgent() (*expr.Datum, error) {
+	q := k.walker.outputQuery(k.attempt, k.scope)
+	q.span, q.attempt = k.attempt.span, k.attempt.number
+	result, err := k.walker.ask(&q, k.scope)
 	if err != nil {
-		return output{}, err
+		return nil, err
 	}
-	sc.takeChallenges(a.Step, got.Challenges)
-	return got.output, nil
+	k.scope.setChallenges(k.attempt.Step, result.Challenges)
+	return result.output, nil
 }
 
-// jobFor asks for the output of an agent step, or of a team.
-func (w *walker) jobFor(a attempt, sc *scope) job {
-	j := job{agent: a.Agent, schema: a.Agent.Output, sections: a.circumstances(), edit: w.in.Edits[a.Name]}
+// outputQuery returns the query for the output of an agent step, or of a team.
+func (w *walker) outputQuery(a attempt, sc *scope) query {
+	q := query{agent: a.Agent, schema: a.Agent.Output, sections: a.contextSections(), edit: w.in.Edits[a.Name]}
 	if a.Agent.Computed != nil {
-		j.compute = func() (json.RawMessage, error) {
+		q.compute = func() (json.RawMessage, error) {
 			datum, err := a.Agent.Computed.Datum(sc.values)
 			return datum.JSON(), err
 		}
 	}
 	if task := a.at.task; task != nil {
-		j.stored, j.handoffs, j.extras = task.stored, slices.Clone(task.handoffs), codec.RawObject{selfCheckField}
+		q.openable, q.handoffs = task.openable, slices.Clone(task.handoffs)
+		q.remarkSchemas = append(q.remarkSchemas, selfCheckRemark)
 		if w.pipeline.SummarizeOver > 0 {
-			j.extras = append(j.extras, summaryField)
+			q.remarkSchemas = append(q.remarkSchemas, summaryRemark)
 		}
 	}
 	if a.Agent.Challenges {
-		j.extras = append(j.extras, challengesField)
+		q.remarkSchemas = append(q.remarkSchemas, challengesRemark)
 	}
-	return j
+	return q
 }
 
-func (w *walker) ask(j *job, sc *scope) (answer, error) {
-	own, rules, err := chooseModel(j.agent, sc)
+// ask chooses the model, gets its answer, applies any edit, and records all that on the query's span.
+// The observer sees those records with the span's next update.
+func (w *walker) ask(q *query, sc *scope) (queryResult, error) {
+	ownModel, rules, err := chooseModel(q.agent, sc)
 	if err != nil {
-		return answer{}, err
+		return queryResult{}, err
 	}
-	j.alwaysCode = own == model.Builtin
-	request, err := w.request(j, sc)
+	q.alwaysCode = ownModel == model.Builtin
+	request, err := w.request(q, sc)
 	if err != nil {
-		return answer{}, err
+		return queryResult{}, err
 	}
-	j.span.ModelRules, j.span.Handoffs = rules, j.handoffs // the observer sees them with the span's next change
-	got, err := w.withFallbacks(j, cmp.Or(own, w.in.Model), request, sc)
+	q.span.ModelRules, q.span.Handoffs = rules, q.handoffs
+	result, err := w.withFallbacks(q, cmp.Or(ownModel, w.in.Model), request, sc)
 	if err != nil {
-		return answer{}, err
+		return queryResult{}, err
 	}
-	if j.edit != nil {
-		if got.output, err = edited(j.schema, got.JSON(), j.edit); err != nil {
-			return answer{}, err
+	if q.edit != nil {
+		result.output, err = applyEdit(q.schema, result.output.JSON(), q.edit)
+		if err != nil {
+			return queryResult{}, err
 		}
-		j.span.Edited, got.Summary = true, ""
+		q.span.Edited = true
+		result.Summary = "" // it describes the output from before the edit
 	}
-	j.span.Challenges, j.span.SelfCheck, j.span.Summary = got.Challenges, got.SelfCheck, got.Summary
-	return got, nil
+	q.span.Challenges, q.span.SelfCheck, q.span.Summary = result.Challenges, result.SelfCheck, result.Summary
+	return result, nil
 }
 
-// chooseModel gives the agent's own model, or "" if it leaves that to the run.
+// chooseModel returns the agent's own model, or "" if it uses the run's. It also returns the rules that it evaluated.
 func chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, error) {
 	var rules []Rule
 	for _, choice := range agent.Models {
@@ -109,56 +116,57 @@ func chooseModel(agent *pipeline.Agent, sc *scope) (string, []Rule, error) {
 		if err != nil {
 			return "", nil, fmt.Errorf("model: %w", err)
 		}
-		if rules = append(rules, rule); rule.holds() {
+		rules = append(rules, rule)
+		if rule.holds() {
 			return choice.Use, rules, nil
 		}
 	}
 	return "", rules, nil
 }
 
-// request lacks only its model.
-func (w *walker) request(j *job, sc *scope) (model.Request, error) {
-	sections, err := j.read(sc)
+// request builds a query's first request. The caller sets its model.
+func (w *walker) request(q *query, sc *scope) (model.Request, error) {
+	sections, err := q.readSections(sc)
 	if err != nil {
 		return model.Request{}, err
 	}
 	return model.Request{
-		System:      j.agent.System(w.in.Date),
-		Messages:    []model.Message{{Role: model.FromUser, Parts: partsOf(append(sections, j.sections...))}},
-		Schema:      j.replySchema(),
-		Tools:       j.tools(),
-		Temperature: j.agent.Temperature,
-		Thinking:    j.agent.Thinking,
-		MaxTokens:   j.agent.MaxTokens,
+		System:      SystemPrompt(q.agent, w.in.Date),
+		Messages:    []model.Message{{Role: model.FromUser, Parts: partsOf(append(sections, q.sections...))}},
+		Schema:      q.replySchema(),
+		Tools:       q.tools(),
+		Temperature: q.agent.Temperature,
+		Thinking:    q.agent.Thinking,
+		MaxTokens:   q.agent.MaxTokens,
 	}, nil
 }
 
-// computed answers with code, and is held to the same schema as a model.
-func (w *walker) computed(j *job, request model.Request, sc *scope) (answer, error) {
-	if j.compute == nil {
-		return answer{}, needsModel(j.agent, "computed")
+// computed answers a query with code. The output must fit the same schema as a model's.
+func (w *walker) computed(q *query, request model.Request, sc *scope) (queryResult, error) {
+	if q.compute == nil {
+		return queryResult{}, needsModel(q.agent, "computed")
 	}
-	encoded, err := j.compute()
+	encoded, err := q.compute()
 	if err != nil {
-		return answer{}, fmt.Errorf("computed: %w", err)
+		return queryResult{}, fmt.Errorf("computed: %w", err)
 	}
 	if encoded == nil {
-		return answer{}, fault.New(fault.Failed, "computed gave no output, because something that it needs is unknown")
+		return queryResult{}, fault.New(fault.Failed, "computed gave no output, because something that it needs is unknown")
 	}
-	got, err := j.accept(encoded)
+	result, err := q.accept(encoded)
 	if err != nil {
-		return answer{}, fault.New(fault.Failed, "the computed output %w", err)
+		return queryResult{}, fault.New(fault.Failed, "the computed output %w", err)
 	}
-	if j.agent.ComputedChallenges != nil &&
-		j.extras.Has(challengesField.Name) {
-		if got.Challenges, err = computedChallenges(j.agent.ComputedChallenges, sc); err != nil {
-			return answer{}, err
+	if q.agent.ComputedChallenges != nil && q.remarkSchemas.Has(challengesRemark.Name) {
+		result.Challenges, err = computedChallenges(q.agent.ComputedChallenges, sc)
+		if err != nil {
+			return queryResult{}, err
 		}
 	}
-	if !j.alwaysCode {
-		j.span.EstimatedTokens += model.EstimateTokens(request.Bytes() + len(got.JSON()))
+	if !q.alwaysCode {
+		q.span.EstimatedTokens += model.EstimateTokens(request.Bytes() + len(result.output.JSON()))
 	}
-	return got, nil
+	return result, nil
 }
 
 func computedChallenges(expression *expr.Expression, sc *scope) ([]Challenge, error) {
@@ -167,8 +175,8 @@ func computedChallenges(expression *expr.Expression, sc *scope) ([]Challenge, er
 		return nil, err
 	}
 	var challenges []Challenge
-	if json.Unmarshal(datum.JSON(), &challenges) != nil ||
-		slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
+	err = json.Unmarshal(datum.JSON(), &challenges)
+	if err != nil || slices.ContainsFunc(challenges, func(c Challenge) bool { return c.Premise == "" }) {
 		return nil, fault.New(fault.Failed, "computed_challenges must give a list of {premise, reason}, not %.200s",
 			datum.JSON())
 	}

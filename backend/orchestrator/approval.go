@@ -15,28 +15,28 @@ const (
 	SendBack = "send_back"
 )
 
-// Question is what a span asks of a person.
-type Question struct {
-	Text        string  `json:"text"`
-	CanSendBack bool    `json:"can_send_back"`
-	Answer      *Answer `json:"answer,omitempty"`
+// ApprovalRequest is what a span asks of a person.
+type ApprovalRequest struct {
+	Text        string          `json:"text"`
+	CanSendBack bool            `json:"can_send_back"`
+	Answer      *ApprovalAnswer `json:"answer,omitempty"`
 }
 
-// Answer is a person's. It reaches a walk only through Input, so no agent can give one.
-type Answer struct {
+// ApprovalAnswer is a person's answer. It reaches a walk only through Input, so no agent can give one.
+type ApprovalAnswer struct {
 	Decision string `json:"decision" enum:"approve,reject,send_back"`
 	Comment  string `json:"comment,omitempty"`
 }
 
-// Check says whether an answer fits the question. One that does not leaves the span waiting.
-func (q Question) Check(answer Answer) error {
+// Check returns an error if an answer does not fit the request. A walk ignores such an answer, and keeps waiting.
+func (r ApprovalRequest) Check(answer ApprovalAnswer) error {
 	switch {
 	case answer.Decision == Approve || answer.Decision == Reject:
 		return nil
 	case answer.Decision != SendBack:
 		return fault.New(fault.Invalid, "the decision must be %s, %s or %s, not %q",
 			Approve, Reject, SendBack, answer.Decision)
-	case !q.CanSendBack:
+	case !r.CanSendBack:
 		return fault.New(fault.Invalid,
 			"no step comes before this approval, so there is nothing to send back; approve or reject it")
 	case strings.TrimSpace(answer.Comment) == "":
@@ -45,49 +45,45 @@ func (q Question) Check(answer Answer) error {
 	return nil
 }
 
-// sentBack tells the enclosing sequence to walk again.
-type sentBack struct{ comment string }
+// sentBackError tells the enclosing list of steps to go back to an earlier one.
+type sentBackError struct{ to, comment string }
 
-func (sentBack) Error() string { return "sent back" }
+func (sentBackError) Error() string { return "sent back" }
 
-func (w *walker) askPerson(r *record, q Question) (Answer, error) {
-	answer := w.in.Answers[r.ID]
-	err := errWaiting
-	if q.Check(answer) == nil {
-		q.Answer, err = &answer, nil
+func (k kindWalker) AskPerson(question, backTo string) (approved bool, comment string, err error) {
+	answer, err := k.walker.askPerson(k.attempt.span, ApprovalRequest{Text: question, CanSendBack: backTo != ""})
+	switch {
+	case err != nil:
+		return false, "", err
+	case answer.Decision == SendBack:
+		return false, "", sentBackError{to: backTo, comment: answer.Comment}
+	case answer.Decision == Reject && !k.attempt.Optional:
+		return false, "", fatal("%s", describeRejection(answer))
 	}
-	w.trace.update(r, func(s *Span) { s.Question = &q })
+	return answer.Decision == Approve, answer.Comment, nil
+}
+
+// askPerson records a request on a span. It returns the answer, or errWaiting if there is none yet.
+func (w *walker) askPerson(span *spanNode, request ApprovalRequest) (ApprovalAnswer, error) {
+	answer := w.in.Answers[span.ID]
+	err := errWaiting
+	if request.Check(answer) == nil {
+		request.Answer, err = &answer, nil
+	}
+	w.trace.update(span, func(s *Span) { s.Question = &request })
 	return answer, err
 }
 
-func rejection(answer Answer) error {
-	return fault.New(fault.Failed, "%s", strings.TrimSuffix("a person rejected it: "+answer.Comment, ": "))
+func describeRejection(answer ApprovalAnswer) string {
+	return strings.TrimSuffix("a person rejected it: "+answer.Comment, ": ")
 }
 
-func (w *walker) approval(a attempt, sc *scope) (output, error) {
-	text, err := a.Approval.Question.Fill(sc.values)
-	if err != nil {
-		return output{}, err
-	}
-	answer, err := w.askPerson(a.span, Question{Text: text, CanSendBack: a.Approval.BackTo != ""})
-	switch {
-	case err != nil:
-		return output{}, err
-	case answer.Decision == SendBack:
-		return output{}, sentBack{answer.Comment}
-	case answer.Decision == Reject && !a.Optional:
-		return output{}, final{rejection(answer)}
-	}
-	return outputOf(map[string]any{"approved": answer.Decision == Approve, "comment": answer.Comment})
-}
-
+// waitsAtEnd reports whether the step that waits for a person is the pipeline's very last.
 func waitsAtEnd(p *pipeline.Pipeline, spans []Span) bool {
 	last := p.Steps[len(p.Steps)-1]
-	for last.Kind == pipeline.SequenceStep || last.Kind == pipeline.LoopStep {
+	for last.Flow().Sequential() {
 		last = last.Steps[len(last.Steps)-1]
 	}
-	return last.Kind == pipeline.ApprovalStep &&
-		slices.ContainsFunc(spans, func(s Span) bool {
-			return s.Status == Waiting && s.Kind == last.Kind && s.Name == last.Name
-		})
+	isWaiting := func(s Span) bool { return s.Status == Waiting && s.Kind == last.Kind && s.Name == last.Name }
+	return last.AsksPerson() && slices.ContainsFunc(spans, isWaiting)
 }

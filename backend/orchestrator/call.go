@@ -10,125 +10,141 @@ import (
 	"turnout/backend/model"
 )
 
-// converse goes on with one model, through tool turns and repairs, until it has a valid answer.
-func (w *walker) converse(j *job, request model.Request, purpose string, sc *scope) (answer, error) {
-	repairs, turns := 0, 0
+// Why a call is made. See Span.Purpose.
+const (
+	forAnswer   = "answer"
+	forRepair   = "repair"
+	forToolTurn = "tool_turn"
+	forFallback = "fallback"
+)
+
+// converse calls one model until it gives a valid answer. In between, it runs the tools that the model asks for,
+// and asks for repairs.
+func (w *walker) converse(q *query, request model.Request, purpose string, sc *scope) (queryResult, error) {
+	repairs, toolTurns := 0, 0
 	for {
-		call, err := w.call(j, request, purpose, sc)
+		call, err := w.call(q, request, purpose, sc)
 		if w.guessesAfter(err) {
-			return w.guess(j, request, sc)
+			return w.guess(q, request, sc)
 		}
 		if err != nil {
-			return answer{}, err
+			return queryResult{}, err
 		}
-		reply := call.Reply
-		next := []model.Message{
-			{Role: model.FromModel, Parts: []string{}, ToolCalls: reply.ToolCalls, Native: reply.Native},
-		}
-		if reply.Text != "" {
-			next[0].Parts = []string{reply.Text}
-		}
-		if len(reply.ToolCalls) > 0 {
-			if turns++; turns > j.agent.ToolTurns {
-				return answer{}, fault.New(fault.Failed,
+
+		var response []model.Message
+		if len(call.Reply.ToolCalls) > 0 {
+			toolTurns++
+			if toolTurns > q.agent.ToolTurns {
+				return queryResult{}, fault.New(fault.Failed,
 					"%s still asked for tools after %d turns; raise tool_turns, or try another model",
-					request.Model, j.agent.ToolTurns)
+					request.Model, q.agent.ToolTurns)
 			}
-			purpose, next = "tool_turn", append(next, j.useTools(reply.ToolCalls)...)
-			if turns == j.agent.ToolTurns {
-				next = append(next, say("That was your last use of tools. Answer now."))
+			purpose = forToolTurn
+			response = q.useTools(call.Reply.ToolCalls)
+			if toolTurns == q.agent.ToolTurns {
+				response = append(response, userMessage(lastToolTurnNote))
 			}
 		} else {
-			got, flaw := j.parse(reply.Text, w.in.Persona, w.in.Date)
-			if flaw == nil && j.refused {
-				flaw = errors.New("was refused before Turnout was upgraded")
+			result, flaw := q.parse(call.Reply.Text, w.in.Persona, w.in.Date)
+			if flaw == nil && q.wasRepaired {
+				flaw = errors.New(flawRefusedBefore)
 			}
 			if flaw == nil {
-				return got, nil
+				return result, nil
 			}
-			if repairs++; repairs > j.agent.Repairs {
-				return answer{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)",
-					request.Model, flaw, j.agent.Repairs)
+			repairs++
+			if repairs > q.agent.Repairs {
+				return queryResult{}, fault.New(fault.Failed, "the reply of %s %w (repairs tried: %d)",
+					request.Model, flaw, q.agent.Repairs)
 			}
-			unseen := request.Schema
+			unseenSchema := request.Schema
 			if repairs > 1 || call.FieldsDescribed {
-				unseen = nil
+				unseenSchema = nil
 			}
-			purpose, next = "repair", append(next, repairRequest(flaw, unseen))
+			purpose = forRepair
+			response = []model.Message{repairMessage(flaw, unseenSchema)}
 		}
-		request.Messages = slices.Concat(request.Messages, next)
+		request.Messages = slices.Concat(request.Messages, []model.Message{modelMessage(call.Reply)}, response)
 	}
 }
 
-// repairRequest spells out a schema that the model may never have seen, since some servers ignore one.
-func repairRequest(flaw error, schema json.RawMessage) model.Message {
-	message := say(fmt.Sprintf("Your reply %v\nSend the whole reply again, as JSON that fits the schema, "+
-		"and nothing else.", flaw))
-	if schema != nil {
-		message.Parts = append(message.Parts, " Do not repeat the schema itself. It is:\n", string(schema))
+// repairMessage asks for a reply again. Some servers ignore a request's schema, so the message spells it out if
+// the model may not have seen it.
+func repairMessage(flaw error, unseenSchema json.RawMessage) model.Message {
+	message := userMessage(fmt.Sprintf(repairInstruction, flaw))
+	if unseenSchema != nil {
+		message.Parts = append(message.Parts, repairSchemaIntro, string(unseenSchema))
 	}
 	return message
 }
 
-func say(text string) model.Message {
+func userMessage(text string) model.Message {
 	return model.Message{Role: model.FromUser, Parts: []string{text}}
 }
 
-// call makes one call, under a span whose id is the call's place in the journal.
-func (w *walker) call(j *job, request model.Request, purpose string, sc *scope) (*model.Call, error) {
-	if err := w.admit(request); err != nil {
+// modelMessage turns a reply into a message of the next request.
+func modelMessage(reply *model.Reply) model.Message {
+	message := model.Message{Role: model.FromModel, Parts: []string{}, ToolCalls: reply.ToolCalls, Native: reply.Native}
+	if reply.Text != "" {
+		message.Parts = []string{reply.Text}
+	}
+	return message
+}
+
+// call makes one call. The id of its span is also its place in the journal.
+func (w *walker) call(q *query, request model.Request, purpose string, sc *scope) (*model.Call, error) {
+	if err := w.checkLimits(request); err != nil {
 		return nil, err
 	}
-	j.calls++
-	r := w.trace.add(j.span, Span{
-		ID: j.placeOf(j.calls), Kind: CallSpan, Name: j.span.Name,
+	q.calls++
+	span := w.trace.add(q.span, Span{
+		ID: q.placeOf(q.calls), Kind: CallSpan, Name: q.span.Name,
 		Status: Running, Model: request.Model, Purpose: purpose, Start: sc.clock,
 	})
 	var err error
-	if why, out := w.outages[outage{r.ID, request.Model}]; out {
-		r.Outage, err = true, fault.New(fault.Stopped, "%w", &model.Failure{Class: model.Unreachable, Message: why})
+	if why, wasOutage := w.outages[outage{span.ID, request.Model}]; wasOutage {
+		span.Outage = true
+		err = fault.New(fault.Stopped, "%w", &model.Failure{Class: model.Unreachable, Message: why})
 	} else {
-		r.Call, err = w.recallOrSend(j, request)
+		span.Call, err = w.reuseOrSend(q, request)
 	}
-	if r.Call != nil {
-		sc.clock += r.Call.Seconds
+	if span.Call != nil {
+		sc.clock += span.Call.Seconds
 	}
-	w.trace.end(r, sc, err)
+	w.trace.end(span, sc, err)
 	if err != nil {
 		return nil, err
 	}
-	return r.Call, nil
+	return span.Call, nil
 }
 
-func (w *walker) recallOrSend(j *job, request model.Request) (*model.Call, error) {
-	earlier := w.recallCall(j, j.calls, request)
-	j.refused = earlier != nil && earlier.repaired
-	if earlier != nil {
-		return new(earlier.Call), earlier.Err()
+func (w *walker) reuseOrSend(q *query, request model.Request) (*model.Call, error) {
+	old := w.findOldCall(q, q.calls, request)
+	q.wasRepaired = old != nil && old.repaired
+	if old != nil {
+		return new(old.Call), old.Err()
 	}
-	return w.in.Caller.Call(w.ctx, j.placeOf(j.calls), request, j.agent.Timeout)
+	return w.in.Caller.Call(w.ctx, q.placeOf(q.calls), request, q.agent.Timeout)
 }
 
-func (j *job) placeOf(call int) string { return callPlace(j.span.ID, j.attempt, call) }
+func (q *query) placeOf(call int) string { return callPlace(q.span.ID, q.attempt, call) }
 
-// callPlace is part of a call's key in the journal, so its form never changes.
+// callPlace is part of a call's key in the journal, so its format must never change.
 func callPlace(span string, attempt, call int) string {
 	return fmt.Sprintf("%s#%d.%d", span, attempt, call)
 }
 
-func (w *walker) admit(request model.Request) error {
+// checkLimits counts a call. It fails if the request is too large for its model, or the run has made too many calls.
+func (w *walker) checkLimits(request model.Request) error {
 	if w.in.ContextTokens != nil {
-		most, tokens := w.in.ContextTokens(request.Model), model.EstimateTokens(request.Bytes())
-		if most > 0 && tokens > most {
+		limit, tokens := w.in.ContextTokens(request.Model), model.EstimateTokens(request.Bytes())
+		if limit > 0 && tokens > limit {
 			return fault.New(fault.Failed, "the prompt has about %d tokens, and %s can read %d, so it was not sent; "+
-				"let the agent read less, or choose a model with a larger context", tokens, request.Model, most)
+				"let the agent read less, or choose a model with a larger context", tokens, request.Model, limit)
 		}
 	}
 	if w.calls.Add(1) > int64(w.pipeline.MaxCalls) {
-		return final{
-			fault.New(fault.Failed, "the run needs more than %d calls; raise the pipeline's max_calls if that is meant",
-				w.pipeline.MaxCalls),
-		}
+		return fatal("the run needs more than %d calls; raise the pipeline's max_calls if that is meant", w.pipeline.MaxCalls)
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package orchestrator
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnout/backend/fault"
@@ -10,18 +11,16 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// decide evaluates every rule, so that the record shows each one. The first that holds gives the reason.
+// decide says whether a step is called. The first skip_if rule that holds gives the reason for skipping it,
+// but all the rules are evaluated, so that the trace shows each one.
 func (w *walker) decide(step *pipeline.Step, sc *scope) (*Decision, error) {
 	rules, err := evaluateAll(step.SkipIf, sc)
 	if err != nil {
 		return nil, fmt.Errorf("skip_if: %w", err)
 	}
 	d := &Decision{Called: true, Rules: rules}
-	for _, rule := range rules {
-		if rule.holds() {
-			d.Called, d.Reason = false, rule.Reason
-			break
-		}
+	if i := slices.IndexFunc(rules, Rule.holds); i >= 0 {
+		d.Called, d.Reason = false, rules[i].Reason
 	}
 	if call, forced := w.in.Forced[step.Name]; forced && call != d.Called {
 		d.Called, d.Forced, d.Reason = call, true, "Skipped by a person, against the rules"
@@ -74,18 +73,18 @@ func evaluate(when *expr.Expression, reason string, sc *scope) (Rule, error) {
 	return rule, err
 }
 
-// unmet is the failure of a must check.
-type unmet struct{ Rule }
+// failedCheckError says that one of a step's must checks was false or unknown.
+type failedCheckError struct{ Rule }
 
-func (u unmet) Error() string {
-	if u.Held == nil && len(u.Missing) > 0 {
-		return fmt.Sprintf("a check did not pass, since %s is unknown: %s", strings.Join(u.Missing, " or "), u.Reason)
+func (e failedCheckError) Error() string {
+	if e.Held == nil && len(e.Missing) > 0 {
+		return fmt.Sprintf("a check did not pass, since %s is unknown: %s", strings.Join(e.Missing, " or "), e.Reason)
 	}
-	return "a check did not pass: " + u.Reason
+	return "a check did not pass: " + e.Reason
 }
 
-// check passes only what is known to hold.
-func (w *walker) check(step *pipeline.Step, r *record, sc *scope) error {
+// check evaluates a step's must checks, and fails unless each is known to hold.
+func (w *walker) check(step *pipeline.Step, span *spanNode, sc *scope) error {
 	if step.Must == nil || w.assumesSuccess() {
 		return nil
 	}
@@ -93,11 +92,11 @@ func (w *walker) check(step *pipeline.Step, r *record, sc *scope) error {
 	if err != nil {
 		return fmt.Errorf("must: %w", err)
 	}
-	checks = w.recallChecks(r, checks)
-	w.trace.update(r, func(s *Span) { s.Checks = checks })
+	checks = w.preferOldChecks(span, checks)
+	w.trace.update(span, func(s *Span) { s.Checks = checks })
 	for _, check := range checks {
 		if !check.holds() {
-			return fault.New(fault.Failed, "%w", unmet{check})
+			return fault.New(fault.Failed, "%w", failedCheckError{check})
 		}
 	}
 	return nil

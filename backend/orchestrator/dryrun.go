@@ -108,18 +108,18 @@ func (w *walker) guessesAfter(err error) bool {
 // assumesSuccess reports whether this is a dry run that goes on past failures and unknown outputs.
 func (w *walker) assumesSuccess() bool { return w.in.dryRun != nil && w.in.dryRun.AssumedTokens > 0 }
 
-// guess answers a job with code, in place of the reply that a dry run does not have.
-func (w *walker) guess(j *job, request model.Request, sc *scope) (answer, error) {
-	got, err := w.computed(j, request, sc)
+// guess answers a query with code, in place of the reply that a dry run does not have.
+func (w *walker) guess(q *query, request model.Request, sc *scope) (queryResult, error) {
+	got, err := w.computed(q, request, sc)
 	switch {
 	case err == nil:
 		return got, nil
 	case !w.assumesSuccess():
-		return answer{}, errNotSent
-	case j.assume == nil:
-		return answer{}, nil // the output is unknown
+		return queryResult{}, errNotSent
+	case q.assume == nil:
+		return queryResult{}, nil // the output is unknown
 	}
-	assuming := *j
-	assuming.compute = j.assume
+	assuming := *q
+	assuming.compute = q.assume
 	return w.computed(&assuming, request, sc)
 }

@@ -8,48 +8,56 @@ import (
 	"turnout/backend/model"
 )
 
-// outageClasses are the failures that say nothing of the request, so another model may take it.
+// outageClasses are the failures that are not caused by the request, so that another model may well answer it.
 var outageClasses = []model.Class{
 	model.OutOfQuota, model.Unreachable, model.RateLimit, model.Passing, model.TimedOut, model.UnknownModel,
 }
 
-// withFallbacks asks the chosen model, and then each fallback for as long as they are out.
-func (w *walker) withFallbacks(j *job, chosen string, request model.Request, sc *scope) (answer, error) {
-	models := append([]string{chosen},
-		slices.DeleteFunc(slices.Clone(j.agent.Fallbacks), func(name string) bool { return name == chosen })...)
-	purpose := "answer"
-	var unanswered []*record // calls that were stopped, and so are in no journal
+func isOutage(err error) bool {
+	failure, ok := errors.AsType[*model.Failure](err)
+	return ok && slices.Contains(outageClasses, failure.Class)
+}
+
+// withFallbacks asks the chosen model. If that has an outage, it asks the agent's fallbacks in turn.
+//
+// A call that got no reply is not in the journal, so its span is marked as an outage. A resumed run then goes
+// straight to the fallback, and finds that reply. But if no fallback answered either, the marks are removed again,
+// so that a resumed run starts with the first model.
+func (w *walker) withFallbacks(q *query, chosen string, request model.Request, sc *scope) (queryResult, error) {
+	fallbacks := slices.DeleteFunc(slices.Clone(q.agent.Fallbacks), func(name string) bool { return name == chosen })
+	models := append([]string{chosen}, fallbacks...)
+	purpose := forAnswer
+	var marked []*spanNode // the calls marked as outages since a model last replied
 	for i := 0; ; i++ {
 		request.Model = models[i]
-		w.trace.update(j.span, func(s *Span) { s.Model, s.Computed = request.Model, request.Model == model.Builtin })
+		w.trace.update(q.span, func(s *Span) { s.Model, s.Computed = request.Model, request.Model == model.Builtin })
 		if request.Model == model.Builtin {
-			return w.computed(j, request, sc)
+			return w.computed(q, request, sc)
 		}
-		before := len(j.span.children)
-		got, err := w.converse(j, request, purpose, sc)
+		callsBefore := len(q.span.children)
+		result, err := w.converse(q, request, purpose, sc)
 		stopped := fault.CodeOf(err) == fault.Stopped
-		if len(j.span.children)-before > 1 || !stopped {
-			unanswered = nil // this model was paid, so those outages have to stand
+		if len(q.span.children)-callsBefore > 1 || !stopped {
+			marked = nil // the journal has a call of this model, so the earlier marks must stay
 		}
-		failure, ofProvider := errors.AsType[*model.Failure](err)
-		if !ofProvider || !slices.Contains(outageClasses, failure.Class) || i == len(models)-1 {
-			for _, call := range unanswered { // nothing came of them: a resume starts with the first model again
+		if !isOutage(err) || i == len(models)-1 {
+			for _, call := range marked {
 				w.trace.update(call, func(s *Span) { s.Status, s.Outage = Stopped, false })
 			}
-			return got, err
+			return result, err
 		}
 		if stopped {
-			call := j.span.children[len(j.span.children)-1]
+			call := q.span.children[len(q.span.children)-1]
 			w.trace.update(call, func(s *Span) { s.Status, s.Outage = Failed, true })
-			unanswered = append(unanswered, call)
+			marked = append(marked, call)
 		}
-		j.span.Fallbacks = append(slices.Clip(j.span.Fallbacks),
-			Fallback{From: models[i], To: models[i+1], Reason: err.Error()})
-		purpose = "fallback"
+		fallback := Fallback{From: models[i], To: models[i+1], Reason: err.Error()}
+		q.span.Fallbacks = append(slices.Clip(q.span.Fallbacks), fallback)
+		purpose = forFallback
 	}
 }
 
-// outage is a call's place and model: a fork may ask another model at the same place.
+// outage identifies a call that got no reply. It includes the model, since a fork may ask another at the same place.
 type outage struct{ place, model string }
 
 func outagesOf(earlier []Span) map[outage]string {

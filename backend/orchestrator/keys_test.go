@@ -29,7 +29,7 @@ func TestTheJournalsKeysChangeOnlyOnPurpose(t *testing.T) {
 	const approval = "  - {name: draft, agent: writer}\n  - {name: sign_off, approval: Right?}\n"
 	s := scripted(everyReply)
 	in := s.input()
-	in.Answers = map[string]Answer{"sign_off": {Decision: SendBack, Comment: "Shorter"}}
+	in.Answers = map[string]ApprovalAnswer{"sign_off": {Decision: SendBack, Comment: "Shorter"}}
 	closed, closeGate := context.WithCancel(t.Context())
 	closeGate()
 

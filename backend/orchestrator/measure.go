@@ -41,7 +41,7 @@ type AgentMeasures struct {
 
 // Found is a finding, with who raised it and when.
 type Found struct {
-	Finding
+	pipeline.Finding
 	Step    string  `json:"step"`
 	Span    string  `json:"span" doc:"The id of the span that first raised it"`
 	Seconds float64 `json:"seconds"`
@@ -122,10 +122,10 @@ func (m *Measures) countFindings(spans []Span) {
 			continue
 		}
 		if m.Severities == nil {
-			m.Severities = noFindings()
+			m.Severities = pipeline.NoFindings()
 		}
-		for _, f := range findingsIn(s.Output) {
-			key := [2]string{s.Name, f.subject()}
+		for _, f := range pipeline.FindingsIn(s.Output) {
+			key := [2]string{s.Name, f.Subject()}
 			if raisedIn[key] = cmp.Or(raisedIn[key], s.ID); raisedIn[key] == s.ID {
 				m.Findings, seconds = append(m.Findings, Found{f, s.Name, s.ID, s.Start + s.Seconds}), seconds+s.Start+s.Seconds
 				m.Severities[f.Severity]++

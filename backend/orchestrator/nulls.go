@@ -22,7 +22,7 @@ func withMissingAsNull(output pipeline.Output, reply json.RawMessage) (json.RawM
 	return filled, err == nil
 }
 
-// withNullsAt adds the keys that some paths end in, and keeps the order of the others.
+// withNullsAt adds a null at the end of each path. It keeps the order of the keys that are there already.
 func withNullsAt(value json.RawMessage, paths [][]string) json.RawMessage {
 	if paths == nil {
 		return value
@@ -30,10 +30,11 @@ func withNullsAt(value json.RawMessage, paths [][]string) json.RawMessage {
 	var added codec.RawObject
 	inside := map[string][][]string{}
 	for _, path := range paths {
-		switch key := path[0]; {
+		key := path[0]
+		switch {
 		case len(path) > 1:
 			inside[key] = append(inside[key], path[1:])
-		case !added.Has(key): // alternatives may each require it
+		case !added.Has(key): // several alternatives of a schema may require the same key
 			added = append(added, codec.Field(key, json.RawMessage("null")))
 		}
 	}

@@ -8,14 +8,15 @@ import (
 	"testing"
 
 	"turnout/backend/model"
+	"turnout/backend/pipeline"
 )
 
 // review takes each finding as "severity target".
 func review(findings ...string) string {
-	list := []Finding{}
+	list := []pipeline.Finding{}
 	for _, f := range findings {
 		severity, target, _ := strings.Cut(f, " ")
-		list = append(list, Finding{Target: target, Severity: severity, Message: "about " + target})
+		list = append(list, pipeline.Finding{Target: target, Severity: severity, Message: "about " + target})
 	}
 	return asJSON(map[string]any{"findings": list})
 }

@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/pipeline"
 )
 
@@ -22,13 +23,14 @@ type Task struct {
 	After    []string `json:"after" nullable:"false" doc:"The tasks whose results it needs"`
 }
 
-// picks is a lead's first answer.
+// picks is a lead's first answer, which says who is to do what.
 type picks struct {
 	Specialists []specialist `json:"specialists,omitempty"`
 	Tasks       []Task       `json:"tasks"`
 	LeftOut     []leftOut    `json:"left_out"`
 }
 
+// specialist is a member that a lead defines during the run.
 type specialist struct {
 	Name         string `json:"name"`
 	Instructions string `json:"instructions"`
@@ -39,46 +41,54 @@ type leftOut struct {
 	Reason string `json:"reason"`
 }
 
+// pick asks the lead to set the tasks.
 func (t *team) pick(sc *scope) error {
-	instruction := fmt.Sprintf("Split the work into at most %d tasks, for the members who are needed, and give a "+
-		"reason for each member that you leave out. "+
-		"Tasks run at once, unless one comes after another. "+
-		"If the work is simple, set no tasks and you will answer it yourself.", t.Team.MaxTasks)
+	instruction := fmt.Sprintf(pickInstruction, t.Team.MaxTasks)
 	if t.Team.Specialists > 0 {
-		instruction += " Where no member fits, you may define a specialist and give it tasks."
+		instruction += pickSpecialistsInstruction
 	}
-	j := job{
+	var descriptions codec.RawObject
+	for _, m := range t.members {
+		descriptions = append(descriptions, codec.Field(m.Name, literal(m.Agent.Description)))
+	}
+	q := query{
 		schema: pipeline.Output{JSON: t.picksSchema(), Finish: t.checkPicks},
-		sections: t.brief(
-			section{heading: "Your members", body: string(literal(t.listing()))},
-			section{heading: "Now pick", note: instruction},
+		sections: t.leadSections(
+			section{heading: membersHeading, body: string(codec.Join(descriptions))},
+			section{heading: pickHeading, note: instruction},
 		),
-		stored: t.newDelivery().stored,
-		assume: t.oneTaskEach,
+		openable: t.newLeadInput().openable,
+		assume:   t.oneTaskEach,
 	}
 	if t.at.task != nil {
-		j.handoffs = t.at.task.handoffs
+		q.handoffs = t.at.task.handoffs
 	}
 	if t.Agent.ComputedTasks != nil {
-		j.compute = func() (json.RawMessage, error) { return t.computePicks(sc) }
+		q.compute = func() (json.RawMessage, error) { return t.computePicks(sc) }
 	}
-	got, err := t.askLead(j, Picking, t.inner(), sc)
+	result, err := t.askLead(q, Picking, t.inner(), sc)
 	if err != nil {
 		return err
 	}
 	var p picks
-	if err := json.Unmarshal(got.JSON(), &p); err != nil {
+	if err := json.Unmarshal(result.output.JSON(), &p); err != nil {
 		return err
 	}
-	t.planned = sc.clock
-	t.assign(p, sc)
+	t.pickedAt = sc.clock
+	t.skipLeftOut(p, sc)
+	for _, s := range p.Specialists {
+		t.addSpecialist(s)
+	}
+	for _, task := range p.Tasks {
+		t.addTask(task)
+	}
 	return nil
 }
 
 // oneTaskEach is the pick that a dry run assumes of a lead that has no computed_tasks.
 func (t *team) oneTaskEach() (json.RawMessage, error) {
 	p := picks{Tasks: []Task{}, LeftOut: []leftOut{}}
-	for i, m := range t.roster[:min(len(t.roster), t.Team.MaxTasks)] {
+	for i, m := range t.members[:min(len(t.members), t.Team.MaxTasks)] {
 		p.Tasks = append(p.Tasks, Task{
 			ID: strconv.Itoa(i + 1), Member: m.Name, Goal: m.Agent.Description, Criteria: []string{}, After: []string{},
 		})
@@ -86,62 +96,46 @@ func (t *team) oneTaskEach() (json.RawMessage, error) {
 	return codec.Marshal(p)
 }
 
-func (t *team) listing() json.RawMessage {
-	var members codec.RawObject
-	for _, m := range t.roster {
-		members = append(members, codec.Field(m.Name, literal(m.Agent.Description)))
-	}
-	return codec.Join(members)
-}
-
-func (t *team) memberNamed(name string) int {
-	return slices.IndexFunc(t.roster, func(m member) bool { return m.Name == name })
+// memberIndex returns -1 if the lead has no member with this name.
+func (t *team) memberIndex(name string) int {
+	return slices.IndexFunc(t.members, func(m member) bool { return m.Name == name })
 }
 
 func (t *team) picksSchema() json.RawMessage {
-	words := func(description string) json.RawMessage {
-		return codec.Join(codec.RawObject{codec.Field("type", literal("string")), codec.Field("description", literal(description))})
-	}
-	list := func(most int, description string, items json.RawMessage) json.RawMessage {
-		keywords := codec.RawObject{codec.Field("type", literal("array")), codec.Field("description", literal(description)), codec.Field("items", items)}
-		if most > 0 {
-			keywords = append(keywords, codec.Field("maxItems", literal(most)))
-		}
-		return codec.Join(keywords)
-	}
 	var names []string
-	for _, m := range t.roster {
+	for _, m := range t.members {
 		names = append(names, m.Name)
 	}
-	name := words("A member's name")
+	memberName := textSchema(memberNameHelp)
 	if names != nil && t.Team.Specialists == 0 {
-		name = choiceSchema("A member's name", names)
+		memberName = choiceSchema(memberNameHelp, names)
 	}
+
 	var properties codec.RawObject
 	if t.Team.Specialists > 0 {
-		properties = append(properties,
-			codec.Field("specialists", list(t.Team.Specialists, "New members; usually none", objectSchema(codec.RawObject{
-				codec.Field("name", words("Letters and _ only")), codec.Field("instructions", words("Its role")),
-			}, nil))))
+		specialistSchema := objectSchema(codec.RawObject{
+			codec.Field("name", textSchema(specialistNameHelp)),
+			codec.Field("instructions", textSchema(specialistRoleHelp)),
+		})
+		properties.Set("specialists", listSchema(specialistsHelp, t.Team.Specialists, specialistSchema))
 	}
-	return objectSchema(append(properties,
-		codec.Field("tasks", list(t.Team.MaxTasks, "Each after those that it needs", objectSchema(codec.RawObject{
-			codec.Field("id", words("Short and unique")), codec.Field("member", name),
-			codec.Field("goal", words("What to do; state no fact that you were not given")),
-			codec.Field("criteria", list(0, "What you will accept it by", json.RawMessage(`{"type":"string"}`))),
-			codec.Field(
-				"after", list(0, "The ids of earlier tasks whose results it needs; usually none",
-					json.RawMessage(`{"type":"string"}`)),
-			),
-		}, nil))),
-		codec.Field(
-			"left_out", list(0, "Each member without a task",
-				objectSchema(codec.RawObject{codec.Field("member", name), codec.Field("reason", words("Why it is not needed"))}, nil)),
-		),
-	), []string{"specialists"})
+	taskSchema := objectSchema(codec.RawObject{
+		codec.Field("id", textSchema(taskIDHelp)),
+		codec.Field("member", memberName),
+		codec.Field("goal", textSchema(taskGoalHelp)),
+		codec.Field("criteria", listSchema(taskCriteriaHelp, 0, anyTextSchema)),
+		codec.Field("after", listSchema(taskAfterHelp, 0, anyTextSchema)),
+	})
+	properties.Set("tasks", listSchema(tasksHelp, t.Team.MaxTasks, taskSchema))
+	leftOutSchema := objectSchema(codec.RawObject{
+		codec.Field("member", memberName),
+		codec.Field("reason", textSchema(leftOutReasonHelp)),
+	})
+	properties.Set("left_out", listSchema(leftOutHelp, 0, leftOutSchema))
+	return objectSchema(properties, "specialists")
 }
 
-// checkPicks finds what the schema cannot. Tasks wait only for earlier ones, so none can hang.
+// checkPicks finds the mistakes that the schema cannot. A task may wait only for earlier ones, which rules out cycles.
 func (t *team) checkPicks(encoded json.RawMessage) (json.RawMessage, error) {
 	var p picks
 	if err := json.Unmarshal(encoded, &p); err != nil {
@@ -150,28 +144,29 @@ func (t *team) checkPicks(encoded json.RawMessage) (json.RawMessage, error) {
 	var defined, ids []string
 	for i, s := range p.Specialists {
 		if !pipeline.IsFreeName(s.Name) || t.pipeline.Step(s.Name) != nil || slices.Contains(defined, s.Name) {
-			return nil, fmt.Errorf("at /specialists/%d/name, %.80q is taken, or is not made of letters and _", i, s.Name)
+			return nil, fmt.Errorf(badSpecialistName, i, s.Name)
 		}
 		defined = append(defined, s.Name)
 	}
 	for i, task := range p.Tasks {
-		if t.memberNamed(task.Member) < 0 && !slices.Contains(defined, task.Member) {
-			return nil, fmt.Errorf("at /tasks/%d/member, %.80q is none of your members", i, task.Member)
+		if t.memberIndex(task.Member) < 0 && !slices.Contains(defined, task.Member) {
+			return nil, fmt.Errorf(unknownMember, i, task.Member)
 		}
 		for _, id := range task.After {
 			if !slices.Contains(ids, id) {
-				return nil, fmt.Errorf("at /tasks/%d/after, %.80q is not the id of an earlier task", i, id)
+				return nil, fmt.Errorf(unknownTaskID, i, id)
 			}
 		}
 		if slices.Contains(ids, task.ID) {
-			return nil, fmt.Errorf("at /tasks/%d/id, %.80q is there twice", i, task.ID)
+			return nil, fmt.Errorf(repeatedTaskID, i, task.ID)
 		}
 		ids = append(ids, task.ID)
 	}
 	return encoded, nil
 }
 
-// computePicks fills in what computed_tasks may leave out, and drops what rules have made void.
+// computePicks evaluates computed_tasks. It fills in the fields that the expression may leave out, and drops
+// whatever it says about a member that skip_if has skipped.
 func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 	tasks, err := t.Agent.ComputedTasks.Datum(sc.values)
 	if err != nil || tasks == nil {
@@ -188,33 +183,36 @@ func (t *team) computePicks(sc *scope) (json.RawMessage, error) {
 		return nil, fault.New(fault.Failed,
 			"computed_tasks must give a list of {member, goal}, or {tasks, left_out}: %w", err)
 	}
-	keptOut := func(name string) bool {
-		return t.memberNamed(name) < 0 &&
-			slices.ContainsFunc(t.Steps, func(s *pipeline.Step) bool { return s.Name == name })
-	}
-	p := picks{
-		Tasks: []Task{}, LeftOut: slices.DeleteFunc(append([]leftOut{}, given.LeftOut...), func(l leftOut) bool {
-			return keptOut(l.Member)
-		}),
+
+	p := picks{Tasks: []Task{}, LeftOut: []leftOut{}}
+	for _, l := range given.LeftOut {
+		if !t.isSkipped(l.Member) {
+			p.LeftOut = append(p.LeftOut, l)
+		}
 	}
 	var dropped []string
+	isDropped := func(id string) bool { return slices.Contains(dropped, id) }
 	for i, task := range given.Tasks {
-		if task.ID = cmp.Or(task.ID, strconv.Itoa(i+1)); keptOut(task.Member) {
+		task.ID = cmp.Or(task.ID, strconv.Itoa(i+1))
+		if t.isSkipped(task.Member) {
 			dropped = append(dropped, task.ID)
 			continue
 		}
-		task.Criteria = append([]string{}, task.Criteria...)
-		task.After = slices.DeleteFunc(append([]string{}, task.After...), func(id string) bool {
-			return slices.Contains(dropped, id)
-		})
+		task.Criteria = append([]string{}, task.Criteria...) // the schema does not allow null
+		task.After = slices.DeleteFunc(append([]string{}, task.After...), isDropped)
 		p.Tasks = append(p.Tasks, task)
 	}
 	return codec.Marshal(p)
 }
 
-// assign records who is left out and why, and announces the tasks.
-func (t *team) assign(p picks, sc *scope) {
-	for _, m := range t.roster {
+// isSkipped reports whether a name is that of a member whom the lead was not offered.
+func (t *team) isSkipped(name string) bool {
+	return t.memberIndex(name) < 0 && slices.ContainsFunc(t.Steps, func(s *pipeline.Step) bool { return s.Name == name })
+}
+
+// skipLeftOut records a decision for each member that got no task, with the lead's reason.
+func (t *team) skipLeftOut(p picks, sc *scope) {
+	for _, m := range t.members {
 		if slices.ContainsFunc(p.Tasks, func(task Task) bool { return task.Member == m.Name }) {
 			continue
 		}
@@ -224,19 +222,30 @@ func (t *team) assign(p picks, sc *scope) {
 		}
 		t.skip(t.spanOf(m.Step, t.inner()), decision, sc)
 	}
-	for _, s := range p.Specialists {
-		step := &pipeline.Step{Name: s.Name, Kind: pipeline.AgentStep, Agent: t.Agent.Specialist(s.Name)}
-		t.roster = append(t.roster,
-			member{step, &Decision{Called: true, Reason: "Its lead defined it for this run"}, s.Instructions})
+}
+
+// addSpecialist adds a member with the lead's reads, models, tools and constraints. It answers in free text.
+func (t *team) addSpecialist(s specialist) {
+	agent := *t.Agent
+	agent.Name, agent.Description, agent.Output = s.Name, "", pipeline.Output{}
+	agent.Computed, agent.ComputedTasks, agent.ComputedCheck, agent.ComputedChallenges = nil, nil, nil, nil
+	agent.Fallbacks = slices.DeleteFunc(slices.Clone(agent.Fallbacks), func(name string) bool { return name == model.Builtin })
+	agent.Prompt = pipeline.Prompt{
+		Text: pipeline.JoinParagraphs(agent.Prompt.Shared, specialistRole), Constraints: agent.Prompt.Constraints,
 	}
-	at := t.inner()
-	for i, given := range p.Tasks {
-		reference := fmt.Sprintf("%s.%d", t.Name, i+1)
-		t.tasks = append(t.tasks, &task{
-			Task: given, number: i + 1, reference: reference, member: t.roster[t.memberNamed(given.Member)],
-			done: make(chan struct{}),
-			span: t.trace.add(t.span,
-				Span{ID: reference + at.suffix, Kind: TaskSpan, Name: reference, Status: NotReached, Task: &given}),
-		})
-	}
+	t.members = append(t.members, member{
+		Step:     pipeline.NewAgentStep(&agent),
+		decision: &Decision{Called: true, Reason: "Its lead defined it for this run"},
+		role:     s.Instructions,
+	})
+}
+
+func (t *team) addTask(task Task) {
+	number := len(t.tasks) + 1
+	reference := fmt.Sprintf("%s.%d", t.Name, number)
+	span := Span{ID: reference + t.inner().suffix, Kind: TaskSpan, Name: reference, Status: NotReached, Task: &task}
+	t.tasks = append(t.tasks, &runningTask{
+		Task: task, number: number, reference: reference, member: t.members[t.memberIndex(task.Member)],
+		span: t.trace.add(t.span, span), done: make(chan struct{}),
+	})
 }

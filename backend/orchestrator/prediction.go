@@ -135,7 +135,7 @@ func (p *predictor) visitCall(span, agent *Span, inputs Fingerprint, assumedInpu
 		if span.Call == nil { // an outage that the run inherits, or the repair of a guess
 			return inputs
 		}
-		asked = dryRequest{request: span.Call.Request, key: span.Call.Key, finished: true} // from a precedent
+		asked = dryRequest{request: span.Call.Request, key: span.Call.Key, finished: true} // from old work
 	}
 	call := PredictedCall{Place: span.ID, Step: span.Name, Model: span.Model, Certain: p.certain[span.ID]}
 	if call.Certain {
@@ -193,8 +193,13 @@ func variablesRead(span *Span, step *pipeline.Step) []string {
 		}
 	}
 	askedModel := span.Model != "" && !span.Computed
-	if step != nil && formulaOf(step) != nil && !askedModel {
-		names = append(names, formulaOf(step).Variables()...)
+	if step != nil && step.Agent != nil && step.Agent.Computed != nil && !askedModel {
+		names = append(names, step.Agent.Computed.Variables()...)
+	}
+	if step != nil && step.Agent == nil {
+		for _, expression := range step.Expressions {
+			names = append(names, expression.Variables()...)
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

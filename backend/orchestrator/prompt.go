@@ -6,18 +6,42 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 )
 
-// section is one part of the user's message. The engine writes its heading
-// and its note; its body is anyone's text, and so stands in a fence.
+// StackedPrompt returns an agent's system prompt without its constraints. This is what an override replaces.
+func StackedPrompt(agent *pipeline.Agent) string {
+	if agent.Prompt.Mistakes == "" {
+		return agent.Prompt.Text
+	}
+	return pipeline.JoinParagraphs(agent.Prompt.Text, mistakesHeading, agent.Prompt.Mistakes)
+}
+
+// SystemPrompt returns an agent's whole system prompt on a date (YYYY-MM-DD).
+func SystemPrompt(agent *pipeline.Agent, date string) string {
+	list := ""
+	for _, constraint := range agent.Prompt.Constraints {
+		if constraint.AppliesOn(date) {
+			list += "\n- " + constraint.Text
+		}
+	}
+	if list == "" {
+		return StackedPrompt(agent)
+	}
+	return StackedPrompt(agent) + "\n\n" + constraintsHeading + "\n" + list
+}
+
+// section is one part of the user message. The heading and the note are the engine's words.
+// The body may have been written by anyone, so it is put in a Markdown fence.
 type section struct {
 	heading string
 	note    string
 	body    string
 }
 
-// partsOf keeps each body as a part of its own, so that the store holds it once.
+// partsOf writes sections as the parts of a message. Each body is a part of its own, so that the store can keep one
+// copy of a text that several requests contain.
 func partsOf(sections []section) []string {
 	var parts []string
 	between := ""
@@ -34,90 +58,91 @@ func partsOf(sections []section) []string {
 		between += "\n"
 	}
 	if between == "" {
-		return []string{"Begin."} // providers refuse an empty message
+		return []string{emptyMessage}
 	}
 	return append(parts, strings.TrimRight(between, "\n"))
 }
 
-// fenceFor is longer than any run of backticks in a text, so the text cannot close it.
+// fenceFor returns a fence that is longer than any run of backticks in a text, so that the text cannot close it.
 func fenceFor(text string) string {
-	longest, run := 2, 0
-	for i := strings.IndexByte(text, '`'); i >= 0 && i < len(text); i++ {
-		if run++; text[i] != '`' {
-			run = 0
+	longest := 2
+	for {
+		start := strings.IndexByte(text, '`')
+		if start < 0 {
+			return strings.Repeat("`", longest+1)
 		}
-		longest = max(longest, run)
+		rest := strings.TrimLeft(text[start:], "`")
+		longest = max(longest, len(text)-start-len(rest))
+		text = rest
 	}
-	return strings.Repeat("`", longest+1)
 }
 
-// read evaluates what the agent reads. It learns that a thing is absent, never why.
-func (j *job) read(sc *scope) ([]section, error) {
-	sections := make([]section, len(j.agent.Reads))
-	j.reads = make([]json.RawMessage, len(j.agent.Reads))
+// readSections evaluates what the agent reads. If a value is unknown, the agent is told so, but not why.
+func (q *query) readSections(sc *scope) ([]section, error) {
+	sections := make([]section, len(q.agent.Reads))
+	q.reads = make([]json.RawMessage, len(q.agent.Reads))
 	size := 0
-	for i, read := range j.agent.Reads {
+	for i, read := range q.agent.Reads {
 		datum, err := read.Value.Datum(sc.values)
 		if err != nil {
 			return nil, fmt.Errorf("reads: %w", err)
 		}
-		if size += len(datum.JSON()); size > maxOutputBytes {
+		size += len(datum.JSON())
+		if size > maxOutputBytes {
 			return nil, fault.New(fault.Failed, "it reads more than %d MB; let it read less", maxOutputBytes>>20)
 		}
 		body, err := read.Text(datum)
 		if err != nil {
 			return nil, fmt.Errorf("reads: %w", err)
 		}
-		j.reads[i], sections[i] = datum.JSON(), section{heading: read.Label, body: body}
+		q.reads[i] = datum.JSON()
+		sections[i] = section{heading: read.Label, body: body}
 		if datum == nil {
-			sections[i].note = "Not available."
+			sections[i].note = notAvailable
 			continue
 		}
-		j.handOver(read.Value, len(sections[i].body), sc)
+		q.recordHandoff(read.Value, len(body), sc)
 	}
 	return sections, nil
 }
 
-// handOver counts a read as a hand-off from the last step that it waited for.
-func (j *job) handOver(read *expr.Expression, size int, sc *scope) {
+// recordHandoff counts a read as a hand-off. If it reads several steps, it is from the one that finished last.
+func (q *query) recordHandoff(read *expr.Expression, size int, sc *scope) {
 	from := ""
 	for _, name := range read.Variables() {
-		if sc.get(name).Datum != nil && (from == "" || sc.ready[name] > sc.ready[from]) {
+		if sc.get(name) != nil && (from == "" || sc.ready[name] > sc.ready[from]) {
 			from = name
 		}
 	}
 	if from != "" {
-		j.handoffs = append(j.handoffs, Handoff{from, size, sc.clock - sc.ready[from]})
+		q.handoffs = append(q.handoffs, Handoff{From: from, Bytes: size, Seconds: sc.clock - sc.ready[from]})
 	}
 }
 
-// circumstances are the sections that an agent's place adds. A plain step has none.
-func (a attempt) circumstances() []section {
+// contextSections tell an agent of its round, its task, and any feedback on its last answer.
+func (a attempt) contextSections() []section {
 	var sections []section
 	if a.at.round > 0 {
-		sections = append(sections, section{heading: "Round", note: fmt.Sprintf("This is round %d.", a.at.round)})
+		sections = append(sections, section{heading: roundHeading, note: fmt.Sprintf(roundNote, a.at.round)})
 	}
 	if a.at.task != nil {
 		sections = append(sections, a.at.task.sections...)
 	}
-	var findings []Finding
-	if a.Reviews() && a.unmet == "" && a.last.Known() {
-		findings = findingsIn(a.last.JSON())
+	var findings []pipeline.Finding
+	if a.Reviews() && a.failedCheck == "" && a.lastOutput.Known() {
+		findings = pipeline.FindingsIn(a.lastOutput.JSON())
 	}
+	hasFeedback := a.failedCheck != "" || a.at.comments != nil
 	if findings != nil {
-		sections = append(sections, section{
-			"Your open findings", "You raised these last time. Report again each that still holds, and drop each " +
-				"that is mended.", string(literal(findings)),
-		})
-	} else if a.last.Known() && (a.unmet != "" || a.at.comments != nil) {
-		sections = append(sections, section{heading: "Your last answer", body: a.last.Text()})
+		sections = append(sections, section{openFindingsHeading, openFindingsNote, string(literal(findings))})
+	} else if hasFeedback && a.lastOutput.Known() {
+		sections = append(sections, section{heading: lastAnswerHeading, body: a.lastOutput.Text()})
 	}
-	if a.unmet != "" {
-		sections = append(sections, section{"The check that it failed", "Answer again so that it passes.", a.unmet})
+	if a.failedCheck != "" {
+		sections = append(sections, section{failedCheckHeading, failedCheckNote, a.failedCheck})
 	}
 	if a.at.comments != nil {
-		sections = append(sections,
-			section{"A person sent the work back", "Take the comment into account.", strings.Join(a.at.comments, "\n\n")})
+		sections = append(sections, section{personsCommentHeading, personsCommentNote, strings.Join(a.at.comments, "\n\n")})
 	}
 	return sections
 }

@@ -106,7 +106,7 @@ func moody(seed int) func(string, model.Request) any {
 // finish walks again after each stop and each answer, as a person would.
 func finish(t *rapid.T, text string, s *stage, seed int, resumed func()) Trace {
 	p, in := load(t, text), s.input()
-	in.Answers = map[string]Answer{}
+	in.Answers = map[string]ApprovalAnswer{}
 	for range 2000 {
 		seen := map[string]Span{}
 		in.Observe = func(span Span) { seen[span.ID] = span }
@@ -116,7 +116,7 @@ func finish(t *rapid.T, text string, s *stage, seed int, resumed func()) Trace {
 				t.Fatalf("the trace has %s, and the observer saw %s", asJSON(span), asJSON(seen[span.ID]))
 			}
 			if span.Status == Waiting && span.Question != nil {
-				answer := Answer{Approve, "Again"}
+				answer := ApprovalAnswer{Approve, "Again"}
 				if roll := crc32.ChecksumIEEE(fmt.Append(nil, seed, span.ID)) % 10; roll == 0 {
 					answer.Decision = Reject
 				} else if roll < 3 && span.Question.CanSendBack {

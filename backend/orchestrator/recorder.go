@@ -5,54 +5,55 @@ import (
 	"sync"
 )
 
-// recorder holds the tree of spans. Its mutex guards the tree and the observer.
-// A span is changed only by the goroutine that runs it, which may read it freely.
+// recorder builds the tree of spans. Its mutex guards the tree's structure and the calls of the observer.
+// Only the goroutine that runs a span changes it, so that goroutine may read it without the mutex.
 type recorder struct {
 	mutex   sync.Mutex
-	root    record
-	byID    map[string]*record
+	root    spanNode
+	byID    map[string]*spanNode
 	observe func(Span)
 }
 
-type record struct {
+type spanNode struct {
 	Span
-	children []*record
+	children []*spanNode
 }
 
 func newRecorder(observe func(Span)) *recorder {
 	if observe == nil {
 		observe = func(Span) {}
 	}
-	return &recorder{byID: map[string]*record{}, observe: observe}
+	return &recorder{byID: map[string]*spanNode{}, observe: observe}
 }
 
-// add puts a span last under its parent, or gives the one that has its id.
-func (t *recorder) add(parent *record, span Span) *record {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if known := t.byID[span.ID]; known != nil {
+// add makes a span its parent's last child. If a span with that id exists already, add returns that one instead.
+func (r *recorder) add(parent *spanNode, span Span) *spanNode {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if known := r.byID[span.ID]; known != nil {
 		return known
 	}
 	span.Parent = parent.ID
-	r := &record{Span: span}
-	t.byID[span.ID], parent.children = r, append(parent.children, r)
-	t.observe(span)
-	return r
+	node := &spanNode{Span: span}
+	r.byID[span.ID] = node
+	parent.children = append(parent.children, node)
+	r.observe(span)
+	return node
 }
 
-func (t *recorder) update(r *record, change func(*Span)) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	change(&r.Span)
-	t.observe(r.Span)
+func (r *recorder) update(node *spanNode, change func(*Span)) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	change(&node.Span)
+	r.observe(node.Span)
 }
 
-func (t *recorder) begin(r *record, sc *scope) {
-	t.update(r, func(s *Span) { s.Status, s.Start = Running, sc.clock })
+func (r *recorder) begin(node *spanNode, sc *scope) {
+	r.update(node, func(s *Span) { s.Status, s.Start = Running, sc.clock })
 }
 
-func (t *recorder) end(r *record, sc *scope, err error) {
-	t.update(r, func(s *Span) {
+func (r *recorder) end(node *spanNode, sc *scope, err error) {
+	r.update(node, func(s *Span) {
 		s.Status, s.Seconds = statusOf(err), sc.clock-s.Start
 		if err != nil && s.Status != Waiting {
 			s.Error = err.Error()
@@ -60,35 +61,36 @@ func (t *recorder) end(r *record, sc *scope, err error) {
 	})
 }
 
-// postpone moves the steps that are not reached behind those that were added since.
-func (t *recorder) postpone(parent *record, count int) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	old, added := parent.children[:len(parent.children)-count], parent.children[len(parent.children)-count:]
-	ahead := len(old)
-	for ahead > 0 && old[ahead-1].Status == NotReached {
-		ahead--
+// moveBeforePending moves a span's last count children ahead of the older children that are not reached yet.
+// This keeps the trace in the order in which the steps run, when work is sent back.
+func (r *recorder) moveBeforePending(parent *spanNode, count int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	split := len(parent.children) - count
+	older, moved := parent.children[:split], parent.children[split:]
+	reached := len(older)
+	for reached > 0 && older[reached-1].Status == NotReached {
+		reached--
 	}
-	parent.children = slices.Concat(old[:ahead], added, old[ahead:])
+	parent.children = slices.Concat(older[:reached], moved, older[reached:])
 }
 
-func (t *recorder) size() int {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return len(t.byID)
+func (r *recorder) size() int {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return len(r.byID)
 }
 
-// spans lists the tree, parents first, once the walk is over.
-func (t *recorder) spans() []Span {
-	spans := make([]Span, 0, len(t.byID))
-	t.root.visit(func(r *record) { spans = append(spans, r.Span) })
+// spans lists all spans, parents first. It may be called only after the walk has ended.
+func (r *recorder) spans() []Span {
+	spans := make([]Span, 0, len(r.byID))
+	r.root.visitDescendants(func(node *spanNode) { spans = append(spans, node.Span) })
 	return spans
 }
 
-// visit goes through all that is below a record.
-func (r *record) visit(each func(*record)) {
-	for _, child := range r.children {
-		each(child)
-		child.visit(each)
+func (n *spanNode) visitDescendants(visit func(*spanNode)) {
+	for _, child := range n.children {
+		visit(child)
+		child.visitDescendants(visit)
 	}
 }

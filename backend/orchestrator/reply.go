@@ -1,153 +1,106 @@
 package orchestrator
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
-// remarks are what a model says beside its output, where the pipeline asks for them.
+// remarks are what a model says beside its output, if the query asks for them.
 type remarks struct {
 	SelfCheck  string      `json:"self_check"`
 	Summary    string      `json:"summary"`
 	Challenges []Challenge `json:"challenges"`
 }
 
+// The schema of each remark.
 var (
-	selfCheckField = codec.Field(
-		"self_check", json.RawMessage(`{"type":"string","description":"In one sentence, which of the task's criteria the output does not meet, if any"}`),
-	)
-	summaryField = codec.Field(
-		"summary", json.RawMessage(`{"type":"string","maxLength":1500,"description":"The output in two to five sentences, with its main figures"}`),
-	)
-
-	challengesField = codec.Field("challenges", json.RawMessage(`{"type":"array",`+
-		`"description":"Each premise in your input or task that the rest of it does not support; usually none",`+
-		`"items":{"type":"object","additionalProperties":false,"required":["premise","reason"],`+
-		`"properties":{"premise":{"type":"string"},"reason":{"type":"string"}}}}`))
+	selfCheckRemark = codec.Field("self_check", textSchema(selfCheckHelp))
+	summaryRemark   = codec.Field("summary", codec.Join(codec.RawObject{
+		keyword("type", "string"), keyword("maxLength", 1500), keyword("description", summaryHelp),
+	}))
+	challengesRemark = codec.Field("challenges", listSchema(challengesHelp, 0, objectSchema(codec.RawObject{
+		codec.Field("premise", anyTextSchema), codec.Field("reason", anyTextSchema),
+	})))
 )
 
-// replySchema is the output's own, unless there are remarks to put beside it.
-func (j *job) replySchema() json.RawMessage { return j.withExtras(j.schema.Sent()) }
+// replySchema returns the schema that the model is sent, or nil for free text.
+func (q *query) replySchema() json.RawMessage { return q.withRemarks(q.schema.Sent()) }
 
-func (j *job) withExtras(inner json.RawMessage) json.RawMessage {
-	if j.extras == nil {
-		return inner
+// withRemarks wraps an output's schema in an object that also has the query's remarks, if it asks for any.
+func (q *query) withRemarks(output json.RawMessage) json.RawMessage {
+	if q.remarkSchemas == nil {
+		return output
 	}
-	if inner == nil {
-		inner = json.RawMessage(`{"type":"string"}`)
+	if output == nil {
+		output = anyTextSchema
 	}
-	return objectSchema(append(codec.RawObject{codec.Field("output", inner)}, j.extras...), nil)
+	return objectSchema(append(codec.RawObject{codec.Field("output", output)}, q.remarkSchemas...))
 }
 
-// objectSchema requires each property that is not optional. It moves their
-// definitions to its root, and mends their other references.
-func objectSchema(properties codec.RawObject, optional []string) json.RawMessage {
-	required, definitions := []string{}, map[string]codec.RawObject{}
-	properties = slices.Clone(properties)
-	for i, property := range properties {
-		if !slices.Contains(optional, property.Name) {
-			required = append(required, property.Name)
-		}
-		if !bytes.Contains(property.Value, []byte(`"$`)) {
-			continue
-		}
-		mended := strings.NewReplacer(`"$ref":"#/$defs/`, `"$ref":"#/$defs/`, `"$ref":"#/definitions/`,
-			`"$ref":"#/definitions/`,
-			`"$ref":"#`, `"$ref":"#/properties/`+property.Name).Replace(string(property.Value))
-		keywords, _ := codec.ParseObject([]byte(mended))
-		properties[i].Value = codec.Join(slices.DeleteFunc(keywords, func(keyword codec.Member[json.RawMessage]) bool {
-			if keyword.Name != "$defs" && keyword.Name != "definitions" {
-				return keyword.Name == "$schema" || keyword.Name == "$id"
-			}
-			named, _ := codec.ParseObject(keyword.Value)
-			for _, definition := range named {
-				if !definitions[keyword.Name].Has(definition.Name) {
-					definitions[keyword.Name] = append(definitions[keyword.Name], definition)
-				}
-			}
-			return true
-		}))
+// parse reads a model's reply. Its error is one of the flaws in wording.go, and is sent back to the model.
+func (q *query) parse(text, persona, today string) (queryResult, error) {
+	if q.schema.JSON == nil && q.remarkSchemas == nil {
+		return q.accept(literal(text))
 	}
-	keywords := codec.RawObject{
-		codec.Field("type", literal("object")), codec.Field("additionalProperties", literal(false)), codec.Field("required", literal(required)),
-		codec.Field("properties", codec.Join(properties)),
+	encoded, err := findJSON(text)
+	if err != nil {
+		return queryResult{}, err
 	}
-	for _, name := range []string{"$defs", "definitions"} {
-		if definitions[name] != nil {
-			keywords = append(keywords, codec.Field(name, codec.Join(definitions[name])))
+	encoded, err = q.fitToSchema(encoded)
+	if err != nil {
+		return queryResult{}, err
+	}
+	var reply struct {
+		Output json.RawMessage `json:"output"`
+		remarks
+	}
+	if q.remarkSchemas == nil {
+		reply.Output = encoded
+	} else if err := json.Unmarshal(encoded, &reply); err != nil {
+		return queryResult{}, fmt.Errorf(flawBrokeSchema, err)
+	}
+	if q.schema.Read != nil {
+		reply.Output, err = q.schema.Read(reply.Output, persona, today)
+		if err != nil {
+			return queryResult{}, fmt.Errorf(flawBrokeSchema, err)
 		}
 	}
-	return codec.Join(keywords)
+	result, err := q.finish(expr.Trust(reply.Output))
+	result.remarks = reply.remarks
+	return result, err
 }
 
-// parse reads a model's reply. Its error goes on from "the reply".
-func (j *job) parse(text, persona, today string) (answer, error) {
-	if j.schema.JSON == nil && j.extras == nil {
-		return j.accept(literal(text))
-	}
+// findJSON returns the JSON in a reply. It may follow the model's thinking, which some servers leave in the text,
+// and it may stand in a Markdown fence.
+func findJSON(text string) (json.RawMessage, error) {
 	encoded, err := compact(text)
-	if _, after, thought := strings.Cut(text, "</think>"); err != nil && thought { // some servers leave the thinking in
-		text = after
+	if _, afterThinking, hasThinking := strings.Cut(text, "</think>"); err != nil && hasThinking {
+		text = afterThinking
 		encoded, err = compact(text)
 	}
 	if inside, fenced := unfence(text); err != nil && fenced {
 		encoded, err = compact(inside)
 	}
 	if err != nil {
-		return answer{}, fmt.Errorf("was not JSON: %w; it began %.60q", err, strings.TrimSpace(text))
+		return nil, fmt.Errorf(flawNotJSON, err, strings.TrimSpace(text))
 	}
-	if encoded, err = j.fitted(encoded); err != nil {
-		return answer{}, err
-	}
-	var whole struct {
-		Output json.RawMessage `json:"output"`
-		remarks
-	}
-	if j.extras == nil {
-		whole.Output = encoded
-	} else if err := json.Unmarshal(encoded, &whole); err != nil {
-		return answer{}, fmt.Errorf("broke its schema: %w", err)
-	}
-	if j.schema.Read != nil {
-		if whole.Output, err = j.schema.Read(whole.Output, persona, today); err != nil {
-			return answer{}, fmt.Errorf("broke its schema: %w", err)
-		}
-	}
-	got, err := j.finish(output{expr.Trust(whole.Output)})
-	got.remarks = whole.remarks
-	return got, err
+	return encoded, nil
 }
 
-// fitted checks a reply against the schema that was asked for. One in the stored
-// shape passes too, since a user's own prompt may describe that shape.
-func (j *job) fitted(reply json.RawMessage) (json.RawMessage, error) {
-	shapes := []pipeline.Output{{JSON: j.replySchema()}}
-	if j.schema.Asked != nil {
-		shapes = append(shapes, pipeline.Output{JSON: j.withExtras(j.schema.JSON)})
-	}
-	var first error
-	for _, shape := range shapes {
-		_, err := valid(shape, reply)
-		if err == nil {
-			return reply, nil
-		}
-		if filled, fits := withMissingAsNull(shape, reply); fits {
-			return filled, nil
-		}
-		first = cmp.Or(first, err)
-	}
-	return nil, first
+// compact checks JSON that a model or a person wrote. It removes the spaces, and writes whole numbers as integers.
+func compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
+	encoded, err := codec.Compact(text)
+	return schema.WholeNumbers(encoded), err
 }
 
-// unfence gives what stands between a text's first and last Markdown fence.
+// unfence returns what stands between a text's first and last Markdown fence.
 func unfence(text string) (string, bool) {
 	_, rest, _ := strings.Cut(text, "```")
 	end := strings.LastIndex(rest, "```")
@@ -157,27 +110,40 @@ func unfence(text string) (string, bool) {
 	return strings.TrimPrefix(strings.TrimPrefix(strings.Trim(rest[:end], "`"), "json"), "JSON"), true
 }
 
-func valid(schema pipeline.Output, encoded json.RawMessage) (output, error) {
-	datum, err := schema.Check(encoded)
-	if err != nil {
-		return output{}, fmt.Errorf("broke its schema: %w", err)
+// fitToSchema checks a reply against the schema that was sent, and fills in any missing nulls. A reply in the shape
+// that is stored passes too, since a user's own prompt may describe that shape.
+func (q *query) fitToSchema(reply json.RawMessage) (json.RawMessage, error) {
+	shapes := []pipeline.Output{{JSON: q.replySchema()}}
+	if q.schema.Asked != nil {
+		shapes = append(shapes, pipeline.Output{JSON: q.withRemarks(q.schema.JSON)})
 	}
-	return output{datum}, nil
+	var firstErr error
+	for _, shape := range shapes {
+		_, err := shape.Check(reply)
+		if err == nil {
+			return reply, nil
+		}
+		if filled, fits := withMissingAsNull(shape, reply); fits {
+			return filled, nil
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	return nil, fmt.Errorf(flawBrokeSchema, firstErr)
 }
 
-// accept validates an output, and lets its schema finish it.
-func (j *job) accept(encoded json.RawMessage) (answer, error) {
-	out, err := valid(j.schema, encoded)
+// accept checks an output against its schema, and finishes it.
+func (q *query) accept(encoded json.RawMessage) (queryResult, error) {
+	output, err := q.schema.Check(encoded)
 	if err != nil {
-		return answer{}, err
+		return queryResult{}, fmt.Errorf(flawBrokeSchema, err)
 	}
-	return j.finish(out)
+	return q.finish(output)
 }
 
-func (j *job) finish(unfinished output) (answer, error) {
-	out, err := finished(j.schema, unfinished)
+func (q *query) finish(valid *expr.Datum) (queryResult, error) {
+	output, err := finishOutput(q.schema, valid)
 	if err != nil {
-		return answer{}, fmt.Errorf("broke its schema: %w", err)
+		return queryResult{}, fmt.Errorf(flawBrokeSchema, err)
 	}
-	return answer{output: out}, nil
+	return queryResult{output: output}, nil
 }

@@ -1,39 +1,38 @@
 package orchestrator
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
-	"turnout/backend/codec"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 )
 
-// place is where in a walk a step stands.
+// place says where in a walk a step runs. One step runs at several places if it is in a loop, or is retried.
 type place struct {
-	parent *record
-	// suffix follows a step's name in its id. It holds the rounds, tasks and
-	// further passes around the step, and nothing that another pipeline would spell otherwise.
-	suffix   string
-	round    int               // of the innermost loop; 0 outside any
-	comments []string          // from people who sent the work back
-	sentBack map[string]string // more of those, for the step that each went to
-	later    []*pipeline.Step  // that follow it in the innermost sequence
-	task     *delivery         // for a member
+	parent *spanNode
+	// suffix follows the step's name in its span's id. It names the rounds, tasks and repeats around the step, but
+	// not the sequences or parallel steps. So two pipelines that arrange a step differently can share its calls.
+	suffix      string
+	round       int               // of the innermost loop; 0 outside any
+	comments    []string          // from people who sent the work back to this step, or to one around it
+	commentsFor map[string]string // comments that are added to those when the named step is reached
+	later       []*pipeline.Step  // the steps that follow in the innermost list
+	task        *teamInput        // set for a team's member
 }
 
-func (at place) under(parent *record, suffix string) place {
-	at.parent, at.suffix = parent, at.suffix+suffix
+// under returns the place inside a span.
+func (at place) under(parent *spanNode, suffix string) place {
+	at.parent = parent
+	at.suffix += suffix
 	return at
 }
 
-// scope is what expressions can read on one branch, and that branch's clock.
-// Values are never changed in place, so a fork copies only the maps.
+// scope holds what expressions can read on one branch of a walk, and that branch's clock.
 type scope struct {
 	values map[string]any
-	ready  map[string]float64 // when each output was finished
-	clock  float64
+	ready  map[string]float64 // the clock's time when each output was finished
+	clock  float64            // the sum of the recorded durations of the calls that this branch has waited for
 }
 
 func newScope(in Input) *scope {
@@ -47,49 +46,42 @@ func newScope(in Input) *scope {
 	return sc
 }
 
-func (sc *scope) fork() *scope {
+// branch returns a scope that can change on its own. It copies only the maps, since no value is changed in place.
+func (sc *scope) branch() *scope {
 	return &scope{maps.Clone(sc.values), maps.Clone(sc.ready), sc.clock}
 }
 
-// output is a step's. The zero output is none.
-type output struct{ *expr.Datum }
-
-func decoded(encoded json.RawMessage) (output, error) {
-	datum, err := expr.Decode(encoded)
-	return output{datum}, err
-}
-
-// outputOf takes one of the engine's own structs.
-func outputOf(value any) (output, error) {
-	encoded, err := codec.Marshal(value)
-	return output{expr.Trust(encoded)}, err
-}
-
-func (sc *scope) get(name string) output {
-	datum, _ := sc.values[name].(*expr.Datum)
-	return output{datum}
-}
-
-func (sc *scope) set(name string, out output) { sc.values[name], sc.ready[name] = out.Datum, sc.clock }
-
-// forget leaves nothing of a step's earlier round.
-func (sc *scope) forget(step *pipeline.Step) {
-	for inner := range step.All() {
-		sc.set(inner.Name, output{})
-	}
-	sc.replaceChallenges(namesIn(step), nil)
-}
-
-// join takes over what a branch did in one step.
+// join takes over the outputs and the challenges of a step that ran on a branch.
 func (sc *scope) join(branch *scope, step *pipeline.Step) {
 	names := namesIn(step)
 	for _, name := range names {
-		sc.values[name], sc.ready[name] = branch.values[name], branch.ready[name]
+		sc.values[name] = branch.values[name]
+		sc.ready[name] = branch.ready[name]
 	}
 	sc.replaceChallenges(names, branch.challengesBy(names))
 	sc.clock = max(sc.clock, branch.clock)
 }
 
+// get returns a step's output, or nil if it has none.
+func (sc *scope) get(name string) *expr.Datum {
+	output, _ := sc.values[name].(*expr.Datum)
+	return output
+}
+
+func (sc *scope) set(name string, output *expr.Datum) {
+	sc.values[name] = output
+	sc.ready[name] = sc.clock
+}
+
+// forget removes the outputs and the challenges that a step, and the steps inside it, left in an earlier round.
+func (sc *scope) forget(step *pipeline.Step) {
+	for inner := range step.All() {
+		sc.set(inner.Name, nil)
+	}
+	sc.replaceChallenges(namesIn(step), nil)
+}
+
+// namesIn lists the names of a step and of all the steps inside it.
 func namesIn(step *pipeline.Step) []string {
 	var names []string
 	for inner := range step.All() {
@@ -108,21 +100,21 @@ func (sc *scope) challengesBy(steps []string) []any {
 	return slices.DeleteFunc(slices.Clone(sc.challenges()), func(c any) bool { return !raisedBy(steps, c) })
 }
 
-// replaceChallenges drops what the steps raised before, since a step that runs again speaks anew.
+// replaceChallenges replaces the challenges of some steps. Only those from a step's latest run count.
 func (sc *scope) replaceChallenges(steps []string, raised []any) {
 	others := slices.DeleteFunc(slices.Clone(sc.challenges()), func(c any) bool { return raisedBy(steps, c) })
 	sc.values[pipeline.ChallengesVariable] = append(others, raised...)
 }
 
-// takeChallenges puts an agent's latest challenges in place of its earlier ones.
-func (sc *scope) takeChallenges(step *pipeline.Step, challenges []Challenge) {
+// setChallenges replaces the challenges of an agent step with its latest ones.
+func (sc *scope) setChallenges(step *pipeline.Step, challenges []Challenge) {
 	if step.Agent.Challenges {
 		sc.replaceChallenges([]string{step.Name}, nil)
-		sc.raise(step.Name, challenges)
+		sc.addChallenges(step.Name, challenges)
 	}
 }
 
-func (sc *scope) raise(step string, challenges []Challenge) {
+func (sc *scope) addChallenges(step string, challenges []Challenge) {
 	all := slices.Clip(sc.challenges())
 	for _, c := range challenges {
 		all = append(all, map[string]any{"step": step, "premise": c.Premise, "reason": c.Reason})

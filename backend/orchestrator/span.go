@@ -4,13 +4,14 @@ import (
 	"encoding/json"
 
 	"turnout/backend/model"
+	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 )
 
 // Status is the state of a span, or of a whole walk.
 type Status string
 
-// Skipped, failed and not reached are three states.
+// A step is Skipped by a decision. It stays NotReached if the walk ends before it.
 const (
 	NotReached Status = "not_reached"
 	Running    Status = "running"
@@ -25,7 +26,7 @@ const (
 type Span struct {
 	ID       string          `json:"id" doc:"Its place in the pipeline; the same on every walk"`
 	Parent   string          `json:"parent,omitempty"`
-	Kind     string          `json:"kind" enum:"agent,tool,parallel,loop,round,team,task,approval,sequence,call"`
+	Kind     string          `json:"kind"`
 	Name     string          `json:"name"`
 	Status   Status          `json:"status" enum:"not_reached,running,succeeded,skipped,failed,waiting,stopped"`
 	Decision *Decision       `json:"decision,omitempty"`
@@ -42,30 +43,33 @@ type Span struct {
 
 	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin"`
 
-	Agent      string      `json:"agent,omitempty" doc:"The agent's name, where the span has another"`
-	Role       string      `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"Its part in the run, unless that is plain work"`
-	Note       string      `json:"note,omitempty" doc:"Why a loop ended, or why a task's result stands as it does"`
-	Failures   []string    `json:"failures,omitempty" doc:"Why each earlier attempt failed"`
-	Checks     []Rule      `json:"checks,omitempty" doc:"Its must checks, or a round's until, as they were evaluated"`
-	ModelRules []Rule      `json:"model_rules,omitempty" doc:"The rules that chose its model; each reason is a model"`
-	Fallbacks  []Fallback  `json:"fallbacks,omitempty"`
-	Outage     bool        `json:"outage,omitempty" doc:"The call got no reply, and a fallback took over"`
-	Handoffs   []Handoff   `json:"handoffs,omitempty"`
-	Challenges []Challenge `json:"challenges,omitempty"`
-	SelfCheck  string      `json:"self_check,omitempty" doc:"What a member found when it checked its own work"`
-	Summary    string      `json:"summary,omitempty" doc:"What travels in place of a member's result if that is large"`
-	Task       *Task       `json:"task,omitempty"`
-	Question   *Question   `json:"question,omitempty"`
+	Agent      string           `json:"agent,omitempty" doc:"The agent's name, where the span has another"`
+	Role       string           `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"Its part in the run, unless that is plain work"`
+	Note       string           `json:"note,omitempty" doc:"Why a loop ended, or why a task's result stands as it does"`
+	Failures   []string         `json:"failures,omitempty" doc:"Why each earlier attempt failed"`
+	Checks     []Rule           `json:"checks,omitempty" doc:"Its must checks, or a round's until, as they were evaluated"`
+	ModelRules []Rule           `json:"model_rules,omitempty" doc:"The rules that chose its model; each reason is a model"`
+	Fallbacks  []Fallback       `json:"fallbacks,omitempty"`
+	Outage     bool             `json:"outage,omitempty" doc:"The call got no reply, and a fallback took over"`
+	Handoffs   []Handoff        `json:"handoffs,omitempty"`
+	Challenges []Challenge      `json:"challenges,omitempty"`
+	SelfCheck  string           `json:"self_check,omitempty" doc:"What a member found when it checked its own work"`
+	Summary    string           `json:"summary,omitempty" doc:"What travels in place of a member's result if that is large"`
+	Task       *Task            `json:"task,omitempty"`
+	Question   *ApprovalRequest `json:"question,omitempty"`
 }
 
-// The kinds of span that are no kind of step.
+// A span's kind is one of these, or the kind of its step.
 const (
 	RoundSpan = "round"
 	TaskSpan  = "task"
 	CallSpan  = "call"
 )
 
-// The roles of an agent's span. All but reviewing are coordination.
+// SpanKinds lists every value of Span.Kind.
+func SpanKinds() []string { return append(pipeline.KindNames(), RoundSpan, TaskSpan, CallSpan) }
+
+// The roles of an agent's span. All of them except Reviewing count as coordination.
 const (
 	Routing   = "route"
 	Picking   = "pick"
@@ -74,7 +78,7 @@ const (
 	Reviewing = "review"
 )
 
-// Fallback is one model stepping in for another.
+// Fallback records that one model was asked because another had an outage.
 type Fallback struct {
 	From   string `json:"from"`
 	To     string `json:"to"`
@@ -102,7 +106,7 @@ type Decision struct {
 	Rules  []Rule `json:"rules,omitempty"`
 }
 
-// Rule is one skip_if rule as it was evaluated.
+// Rule is a condition as it was evaluated, such as a skip_if rule or a must check.
 type Rule struct {
 	When   string `json:"when"`
 	Reason string `json:"reason"`
@@ -110,7 +114,7 @@ type Rule struct {
 	expr.Reading
 }
 
-// Trace is what a walk leaves.
+// Trace is the result of a walk.
 type Trace struct {
 	Status  Status // Succeeded, Failed, Waiting or Stopped
 	Err     error  // why it failed or stopped
@@ -119,6 +123,6 @@ type Trace struct {
 
 	Result       json.RawMessage // the pipeline's result; nil if it has none
 	ResultSchema string          // the result's built-in schema, if it has one
-	// WaitsAtEnd says that only the last step's approval is open, so Result is final but unapproved.
+	// WaitsAtEnd says that the walk waits only for an approval in its last step. Result is then complete.
 	WaitsAtEnd bool
 }

@@ -8,31 +8,36 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
-// maxSpans bounds a run that max_calls cannot, such as nested loops of computed steps.
+// This file does what is the same for every kind of step: its span, its decision, its checks and its retries.
+
+// maxSpans limits a run that max_calls cannot, such as one with nested loops of computed steps.
 const maxSpans = 50_000
 
-// maxOutputBytes bounds the outputs of a run together, and all that one agent reads.
+// maxOutputBytes limits the total size of a run's outputs, and also the size of all that one agent reads.
 const maxOutputBytes = 32 << 20
 
-// announce adds a span for each step that is known to be on the way. A team's members are not.
-func (w *walker) announce(steps []*pipeline.Step, at place) {
+// addPending adds a span that is not reached yet for each of some steps, so that a trace shows what is still to come.
+func (w *walker) addPending(steps []*pipeline.Step, at place) {
 	for _, step := range steps {
-		w.announceInside(step, w.spanOf(step, at), at)
+		w.addPendingInside(step, w.spanOf(step, at), at)
 	}
 }
 
-func (w *walker) announceInside(step *pipeline.Step, r *record, at place) {
-	switch step.Kind {
-	case pipeline.ParallelStep, pipeline.SequenceStep:
-		w.announce(step.Steps, at.under(r, ""))
-	case pipeline.LoopStep:
-		w.announceRound(step, r, at, 1)
+func (w *walker) addPendingInside(step *pipeline.Step, span *spanNode, at place) {
+	switch step.Flow() {
+	case pipeline.AsMembers: // nobody knows yet which members will get a task
+	case pipeline.InRounds:
+		w.addPendingRound(step, at.under(span, ""), 1)
+	default:
+		w.addPending(step.Steps, at.under(span, ""))
 	}
 }
 
-func (w *walker) spanOf(step *pipeline.Step, at place) *record {
+// spanOf returns a step's span at a place. It adds the span if the trace does not have it yet.
+func (w *walker) spanOf(step *pipeline.Step, at place) *spanNode {
 	span := Span{ID: step.Name + at.suffix, Kind: step.Kind, Name: step.Name, Status: NotReached, Schema: step.Schema}
 	if step.Kind == pipeline.AgentStep {
 		if step.Agent.Name != step.Name {
@@ -48,30 +53,31 @@ func (w *walker) spanOf(step *pipeline.Step, at place) *record {
 	return w.trace.add(at.parent, span)
 }
 
-// step decides on a step, and performs it unless it is skipped.
+// step decides whether to call a step, and then performs it or skips it.
 func (w *walker) step(step *pipeline.Step, at place, sc *scope) error {
 	if err := w.ctx.Err(); err != nil {
 		return fault.New(fault.Stopped, "stopped before %s: %w", step.Name, context.Cause(w.ctx))
 	}
-	r := w.spanOf(step, at)
+	span := w.spanOf(step, at)
 	decision, err := w.decide(step, sc)
 	if err != nil {
-		w.trace.begin(r, sc)
-		return w.settle(step, r, sc, err)
+		w.trace.begin(span, sc)
+		return w.endStep(step, span, sc, err)
 	}
-	decision = w.recallDecision(step, at, decision, sc)
+	decision = w.preferOldDecision(step, at, decision, sc)
 	if !decision.Called {
-		w.skip(r, decision, sc)
+		w.skip(span, decision, sc)
 		sc.forget(step)
 		return nil
 	}
-	return w.perform(step, r, decision, at, sc)
+	return w.perform(step, span, decision, at, sc)
 }
 
-func (w *walker) skip(r *record, decision *Decision, sc *scope) {
-	w.trace.update(r, func(s *Span) { s.Status, s.Decision, s.Start = Skipped, decision, sc.clock })
-	r.visit(func(inner *record) {
-		inside := &Decision{Reason: "Part of " + r.Name + ", which was skipped"}
+// skip marks a span as skipped, and every span inside it.
+func (w *walker) skip(span *spanNode, decision *Decision, sc *scope) {
+	w.trace.update(span, func(s *Span) { s.Status, s.Decision, s.Start = Skipped, decision, sc.clock })
+	span.visitDescendants(func(inner *spanNode) {
+		inside := &Decision{Reason: "Part of " + span.Name + ", which was skipped"}
 		w.trace.update(inner, func(s *Span) { s.Status, s.Decision, s.Start = Skipped, inside, sc.clock })
 	})
 }
@@ -79,14 +85,14 @@ func (w *walker) skip(r *record, decision *Decision, sc *scope) {
 // attempt is one try at a step.
 type attempt struct {
 	*pipeline.Step
-	span   *record
-	at     place
-	number int
-	last   output // the step's output from the round, pass or attempt before
-	unmet  string // the check that the attempt before did not pass
+	span        *spanNode
+	at          place
+	number      int
+	lastOutput  *expr.Datum // what the step gave in the previous round or attempt, or before it was sent back
+	failedCheck string      // the reason of the check that an earlier attempt failed
 }
 
-// inner is the place of the steps inside. A further attempt gives them new ids, and so new calls.
+// inner returns the place of the steps inside. A retry gives them new ids, so that their calls are made again.
 func (a attempt) inner() place {
 	at := a.at.under(a.span, "")
 	if a.number > 1 {
@@ -95,91 +101,90 @@ func (a attempt) inner() place {
 	return at
 }
 
-func (w *walker) perform(step *pipeline.Step, r *record, decision *Decision, at place, sc *scope) error {
-	w.trace.update(r, func(s *Span) { s.Status, s.Decision, s.Start = Running, decision, sc.clock })
-	if comment, ok := at.sentBack[step.Name]; ok {
+// perform attempts a step until it succeeds, or has no attempts left.
+func (w *walker) perform(step *pipeline.Step, span *spanNode, decision *Decision, at place, sc *scope) error {
+	w.trace.update(span, func(s *Span) { s.Status, s.Decision, s.Start = Running, decision, sc.clock })
+	if comment, ok := at.commentsFor[step.Name]; ok {
 		at.comments = append(slices.Clip(at.comments), comment)
 	}
 	attempts := 1 + step.Retries
 	if step.Kind == pipeline.AgentStep {
 		attempts += w.in.Retried
 	}
-	a := attempt{Step: step, span: r, at: at, last: sc.get(step.Name)}
-	if earlier := w.recallStep(a, attempts, sc); earlier != nil {
-		return w.settle(step, r, sc, w.restoreStep(a, earlier, sc))
+	a := attempt{Step: step, span: span, at: at, lastOutput: sc.get(step.Name)}
+	if old := w.findOldStep(a, attempts, sc); old != nil {
+		err := w.restoreStep(a, old, sc)
+		return w.endStep(step, span, sc, err)
 	}
-	err := w.retry(r, attempts, func(number int) error {
+	err := w.retry(span, attempts, func(number int) error {
 		a.number = number
-		out, err := w.try(a, sc)
+		output, err := w.try(a, sc)
 		if err != nil {
 			return err
 		}
-		if w.outputBytes.Add(int64(len(out.JSON()))) > maxOutputBytes {
-			return final{
-				fault.New(fault.Failed, "the run's outputs are over the limit of %d MB; let its steps give less",
-					maxOutputBytes>>20),
-			}
+		if w.outputBytes.Add(int64(len(output.JSON()))) > maxOutputBytes {
+			return fatal("the run's outputs are over the limit of %d MB; let its steps give less", maxOutputBytes>>20)
 		}
-		r.Output = out.JSON() // the observer sees it with the span's next change
-		sc.set(step.Name, out)
-		err = w.check(step, r, sc)
-		if failed, ok := errors.AsType[unmet](err); ok {
-			a.last, a.unmet = out, failed.Reason
+		span.Output = output.JSON() // the observer sees this with the span's next update
+		sc.set(step.Name, output)
+		err = w.check(step, span, sc)
+		if failed, ok := errors.AsType[failedCheckError](err); ok {
+			a.lastOutput, a.failedCheck = output, failed.Reason
 		}
 		return err
 	})
-	return w.settle(step, r, sc, err)
+	return w.endStep(step, span, sc, err)
 }
 
-// retry keeps on the span why each attempt but the last failed.
-func (w *walker) retry(r *record, attempts int, try func(number int) error) error {
+// retry calls try up to a number of times. It records on the span why each attempt before the last one failed.
+func (w *walker) retry(span *spanNode, attempts int, try func(number int) error) error {
 	for number := 1; ; number++ {
 		if w.trace.size() > maxSpans {
-			return final{
-				fault.New(fault.Failed, "the run took more than %d steps; lower the max of its loops, or its retries",
-					maxSpans),
-			}
+			return fatal("the run took more than %d steps; lower the max of its loops, or its retries", maxSpans)
 		}
 		err := try(number)
-		if !recoverable(err) || number >= attempts {
+		if !pipeline.Recoverable(err) || number >= attempts {
 			return err
 		}
-		w.trace.update(r, func(s *Span) {
-			s.Failures, s.Output, s.Checks, s.Challenges = append(slices.Clip(s.Failures), err.Error()), nil, nil, nil
+		w.trace.update(span, func(s *Span) {
+			s.Failures = append(slices.Clip(s.Failures), err.Error())
+			s.Output, s.Checks, s.Challenges = nil, nil, nil
 		})
 	}
 }
 
-func (w *walker) try(a attempt, sc *scope) (output, error) {
+// try hands one attempt to the step's kind.
+func (w *walker) try(a attempt, sc *scope) (*expr.Datum, error) {
 	if a.number > 1 {
-		w.announceInside(a.Step, a.span, a.inner())
+		w.addPendingInside(a.Step, a.span, a.inner())
 	}
-	switch a.Kind {
-	case pipeline.AgentStep:
-		return w.agent(a, sc)
-	case pipeline.ToolStep:
-		return w.tool(a, sc)
-	case pipeline.ParallelStep:
-		return w.parallel(a, sc)
-	case pipeline.LoopStep:
-		return w.loop(a, sc)
-	case pipeline.TeamStep:
-		return w.team(a, sc)
-	case pipeline.ApprovalStep:
-		return w.approval(a, sc)
+	output, err := a.Walk(kindWalker{w, a, sc})
+	if err == nil && a.Flow() == pipeline.AsNeeded {
+		w.skipUnneeded(a, sc)
 	}
-	return output{}, w.sequence(a.Steps, a.inner(), sc)
+	return output, err
 }
 
-// settle ends a step's span. A step that did not succeed leaves no output for later ones.
-func (w *walker) settle(step *pipeline.Step, r *record, sc *scope, err error) error {
-	if _, back := errors.AsType[sentBack](err); back || err == nil {
-		w.trace.end(r, sc, nil)
+// skipUnneeded gives a decision to each step that its parent chose not to run.
+func (w *walker) skipUnneeded(a attempt, sc *scope) {
+	for _, step := range a.Steps {
+		if span := w.spanOf(step, a.inner()); span.Status == NotReached {
+			w.skip(span, &Decision{Reason: a.Name + " did not need it"}, sc)
+			sc.forget(step)
+		}
+	}
+}
+
+// endStep ends a step's span, and returns the error that the enclosing step has to deal with, if any.
+// A step that did not succeed leaves no output for later ones.
+func (w *walker) endStep(step *pipeline.Step, span *spanNode, sc *scope, err error) error {
+	if _, isSentBack := errors.AsType[sentBackError](err); isSentBack || err == nil {
+		w.trace.end(span, sc, nil)
 		return err
 	}
-	w.trace.end(r, sc, err)
-	sc.set(step.Name, output{})
-	if (step.Optional || w.assumesSuccess()) && recoverable(err) {
+	w.trace.end(span, sc, err)
+	sc.set(step.Name, nil)
+	if (step.Optional || w.assumesSuccess()) && pipeline.Recoverable(err) {
 		return nil
 	}
 	return fmt.Errorf("%s: %w", step.Name, err)

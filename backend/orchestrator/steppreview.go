@@ -30,7 +30,7 @@ func PreviewStep(
 	var skipped []string
 	for _, earlier := range leadingTo(p, step, reads) {
 		if encloses(earlier, step) {
-			if earlier.Kind == pipeline.LoopStep {
+			if earlier.Flow() == pipeline.InRounds {
 				r.at.round, r.scope.values[pipeline.RoundVariable] = 1, 1.0
 			}
 		} else if r.skips(earlier) {
@@ -82,11 +82,12 @@ func (r *StepPreview) skips(step *pipeline.Step) bool {
 
 // stage leaves unknown whatever fails, as a preview has no one to tell.
 func (r *StepPreview) stage(step *pipeline.Step, recalled json.RawMessage) {
-	out, err := decoded(recalled)
+	out, err := expr.Decode(recalled)
 	expression := formulaOf(step)
 	if recalled == nil && expression != nil {
-		if out.Datum, err = expression.Datum(r.scope.values); out.Datum != nil && step.Agent != nil {
-			out, err = finished(step.Agent.Output, out)
+		out, err = expression.Datum(r.scope.values)
+		if out != nil && step.Agent != nil {
+			out, err = finishOutput(step.Agent.Output, out)
 			r.Computed = append(r.Computed, step.Name)
 		}
 	}
@@ -103,7 +104,7 @@ func (r *StepPreview) Rule(when *expr.Expression) Rule {
 
 // Request gives what the step's agent would be sent, but for a team's tasks, and about how many tokens that is.
 func (r *StepPreview) Request() (model.Request, int, error) {
-	j := r.walker.jobFor(attempt{Step: r.step, at: r.at, number: 1}, r.scope)
-	request, err := r.walker.request(&j, r.scope)
+	q := r.walker.outputQuery(attempt{Step: r.step, at: r.at, number: 1}, r.scope)
+	request, err := r.walker.request(&q, r.scope)
 	return request, model.EstimateTokens(request.Bytes()), err
 }

@@ -7,38 +7,39 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
-// What can become of a task.
+// How a task can end.
 const (
-	accepted    = "accepted"
-	notAccepted = "not_accepted" // its send-backs ran out
-	rejected    = "rejected"     // by a person
-	failed      = "failed"       // its member did, and is optional
+	taskAccepted    = "accepted"
+	taskNotAccepted = "not_accepted" // the lead did not accept it, and had no send-backs left
+	taskRejected    = "rejected"     // a person rejected it
+	taskFailed      = "failed"       // its member failed, and is optional
 )
 
-// task is a Task at work. Its goroutine owns it until done is closed.
-type task struct {
+// runningTask is a Task with its progress. Only its own goroutine may use the fields after done, until that is closed.
+type runningTask struct {
 	Task
 	number    int
-	reference string
+	reference string // names the task in span ids, and its result for open_result
 	member    member
-	span      *record
+	span      *spanNode
 	done      chan struct{}
 
 	status     string // empty while it is unfinished
-	comment    string // the lead's or a person's last
+	comment    string // the latest comment of the lead, or of a person
 	inputs     map[string]any
-	result     output
+	result     *expr.Datum
 	summary    string
 	selfCheck  string
 	challenges []any
-	ready      float64 // when its result was
-	clock      float64 // when it ended
+	readyAt    float64 // the clock's time when the member gave its result
+	endedAt    float64 // the clock's time when that result had been checked
 }
 
-// value is the task as expressions see it.
-func (t *task) value() map[string]any {
+// value returns the task as expressions read it.
+func (t *runningTask) value() map[string]any {
 	criteria := make([]any, len(t.Criteria))
 	for i, criterion := range t.Criteria {
 		criteria[i] = criterion
@@ -49,107 +50,113 @@ func (t *task) value() map[string]any {
 	}
 }
 
-// work runs each task as soon as those that it needs have ended.
-func (t *team) work(lead *scope) error {
-	err := together(len(t.tasks), func(i int) error {
-		task, sc := t.tasks[i], lead.fork()
-		defer close(task.done)
-		needed, ok := t.await(task, sc)
-		if !ok {
-			return nil // the task that it waited for has the error
-		}
-		t.trace.begin(task.span, sc)
-		err := t.carryOut(task, needed, sc)
-		task.clock = sc.clock
-		if err == nil && task.status != accepted {
-			t.trace.end(task.span, sc, fault.New(fault.Failed, "%s", task.span.Note))
-		} else {
-			t.trace.end(task.span, sc, err)
-		}
-		return err
-	})
+func (t *runningTask) conclude(status, note string) { t.status, t.span.Note = status, note }
+
+// runTasks runs each task as soon as those that it needs have ended.
+func (t *team) runTasks(lead *scope) error {
+	err := concurrently(len(t.tasks), func(i int) error { return t.runTask(t.tasks[i], lead.branch()) })
 	for _, task := range t.tasks {
-		lead.clock = max(lead.clock, task.clock)
+		lead.clock = max(lead.clock, task.endedAt)
 		lead.values[pipeline.ChallengesVariable] = append(slices.Clip(lead.challenges()), task.challenges...)
 	}
 	return err
 }
 
-func (t *team) await(waiting *task, sc *scope) (needed []*task, ok bool) {
-	waiting.inputs = map[string]any{}
-	for _, other := range t.tasks[:waiting.number-1] {
-		if !slices.Contains(waiting.After, other.ID) {
+func (t *team) runTask(task *runningTask, sc *scope) error {
+	defer close(task.done)
+	needed, ok := t.waitForInputs(task, sc)
+	if !ok {
+		return nil // the task that it waited for reports the error
+	}
+	t.trace.begin(task.span, sc)
+	err := t.workAndCheck(task, needed, sc)
+	task.endedAt = sc.clock
+	if err == nil && task.status != taskAccepted { // the task counts as failed, but the team goes on
+		t.trace.end(task.span, sc, fault.New(fault.Failed, "%s", task.span.Note))
+	} else {
+		t.trace.end(task.span, sc, err)
+	}
+	return err
+}
+
+// waitForInputs waits for the tasks that one needs, and returns them. It returns false if one could not finish.
+func (t *team) waitForInputs(task *runningTask, sc *scope) (needed []*runningTask, ok bool) {
+	task.inputs = map[string]any{}
+	for _, other := range t.tasks[:task.number-1] {
+		if !slices.Contains(task.After, other.ID) {
 			continue
 		}
-		if <-other.done; other.status == "" {
+		<-other.done
+		if other.status == "" {
 			return nil, false
 		}
-		needed, waiting.inputs[other.ID], sc.clock = append(needed, other), other.result.Value(), max(sc.clock, other.clock)
+		needed = append(needed, other)
+		task.inputs[other.ID] = other.result.Value()
+		sc.clock = max(sc.clock, other.endedAt)
 	}
 	return needed, true
 }
 
-// carryOut has the member work and the lead check, until the result stands.
-func (t *team) carryOut(task *task, needed []*task, sc *scope) error {
-	handed := t.planned
+// workAndCheck has the member work and the lead check the result, until the lead no longer sends it back.
+func (t *team) workAndCheck(task *runningTask, needed []*runningTask, sc *scope) error {
+	givenAt := t.pickedAt
 	for pass := 1; task.status == ""; pass++ {
 		at := t.inner().under(task.span, ":"+task.reference)
 		if pass > 1 {
 			at.suffix += fmt.Sprintf(".%d", pass)
-			handed = sc.clock
+			givenAt = sc.clock
 		}
-		at.comments = nil // a person's comment is for the lead to pass on
-		at.task = t.assignment(task, needed, sc.clock-handed, sc)
-		if err := t.delegate(task, at, sc); err != nil {
+		at.comments = nil // a person's comment goes to the lead, who decides what to pass on
+		at.task = t.memberInput(task, needed, sc.clock-givenAt, sc)
+		if err := t.runMember(task, at, sc); err != nil {
 			return err
 		}
 		if !task.result.Known() && !t.assumesSuccess() {
-			t.conclude(task, failed, "Its member failed, and is optional")
+			task.conclude(taskFailed, "Its member failed, and is optional")
 			break
 		}
-		if err := t.judge(task, pass, at, sc); err != nil {
+		if err := t.checkResult(task, pass, at, sc); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *team) conclude(task *task, status, note string) {
-	task.status, task.span.Note = status, note
-}
-
-// assignment is what a member is told of its task.
-func (t *team) assignment(task *task, needed []*task, delay float64, sc *scope) *delivery {
-	a := &delivery{limit: t.pipeline.SummarizeOver, stored: map[string]string{}}
+// memberInput returns what a member is told about its task.
+func (t *team) memberInput(task *runningTask, needed []*runningTask, waited float64, sc *scope) *teamInput {
+	in := t.newInput()
 	if task.member.role != "" {
-		a.sections = append(a.sections, section{heading: "Your role", body: task.member.role})
+		in.sections = append(in.sections, section{heading: roleHeading, body: task.member.role})
 	}
 	for _, other := range needed {
-		a.add(other, sc)
+		in.addResult(other, sc)
 	}
-	brief := string(codec.Join(codec.RawObject{codec.Field("goal", literal(task.Goal)), codec.Field("criteria", literal(task.Criteria))}))
-	a.sections = append(a.sections,
-		section{"Your task", "Before you answer, check your work against each criterion.", brief})
+	described := string(codec.Join(codec.RawObject{
+		codec.Field("goal", literal(task.Goal)), codec.Field("criteria", literal(task.Criteria)),
+	}))
+	in.sections = append(in.sections, section{ownTaskHeading, ownTaskNote, described})
 	if task.result.Known() {
-		a.sections = append(a.sections,
-			section{heading: "Your last result", body: task.result.Text()},
-			section{"It was sent back", "Mend what the comment names.", task.comment})
+		in.sections = append(in.sections,
+			section{heading: lastResultHeading, body: task.result.Text()},
+			section{leadsCommentHeading, leadsCommentNote, task.comment})
 	}
-	a.handoffs = append(a.handoffs, Handoff{t.Name, len(brief) + len(task.comment), delay})
-	return a
+	in.handoffs = append(in.handoffs, Handoff{From: t.Name, Bytes: len(described) + len(task.comment), Seconds: waited})
+	return in
 }
 
-func (t *team) delegate(task *task, at place, sc *scope) error {
-	own := sc.fork()
+// runMember performs the member's step, and keeps what came of it on the task.
+func (t *team) runMember(task *runningTask, at place, sc *scope) error {
+	own := sc.branch()
 	own.values[pipeline.TaskVariable] = task.value()
-	r := t.spanOf(task.member.Step, at)
-	err := t.perform(task.member.Step, r, task.member.decision, at, own)
+	span := t.spanOf(task.member.Step, at)
+	err := t.perform(task.member.Step, span, task.member.decision, at, own)
 	sc.clock = own.clock
-	task.result, task.summary, task.selfCheck, task.ready = own.get(task.Member), r.Summary, r.SelfCheck, sc.clock
+	task.result, task.readyAt = own.get(task.Member), sc.clock
+	task.summary, task.selfCheck = span.Summary, span.SelfCheck
 	task.challenges = own.challengesBy(namesIn(task.member.Step))
-	if t.pipeline.Step(task.Member) == nil { // a specialist is no step, so its challenges are its team's
+	if t.pipeline.Step(task.Member) == nil { // a specialist is not in the pipeline, so its challenges count as its team's
 		own.replaceChallenges([]string{t.Name}, nil)
-		own.raise(t.Name, r.Challenges)
+		own.addChallenges(t.Name, span.Challenges)
 		task.challenges = own.challengesBy([]string{t.Name})
 	}
 	return err

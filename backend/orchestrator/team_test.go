@@ -96,10 +96,10 @@ func TestSendBacksAreBoundedAndThenAPersonDecides(t *testing.T) {
 	const asks = "lead.escalate:lead.1.2"
 	wantRoute(t, s.walk(t, teamOf("escalate: true,")), Waiting,
 		"lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
-	equal(t, answered(t, s, teamOf("escalate: true,"), map[string]Answer{asks: {Decision: Reject}}).Status, Succeeded)
+	equal(t, answered(t, s, teamOf("escalate: true,"), map[string]ApprovalAnswer{asks: {Decision: Reject}}).Status, Succeeded)
 	lacks(t, s.told(t, "lead.sum_up#1.1"), "draft")
 	answered(t, s, teamOf("escalate: true,"),
-		map[string]Answer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
+		map[string]ApprovalAnswer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
 	has(t, s.told(t, "a:lead.1.3#1.1"), "Use euros")
 	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"accepted"`)
 }

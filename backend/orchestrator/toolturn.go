@@ -10,74 +10,65 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/model"
-	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/schema"
 )
 
-const (
-	openResult      = "open_result"
-	maxCallsPerTurn = 32
-)
+const maxToolCallsPerTurn = 32
 
-// tools offers the agent's own, and open_result where its prompt holds a reference.
-func (j *job) tools() []model.Tool {
+// tools lists the tools that the model may call: the agent's own, and open_result if it is shown a summary.
+func (q *query) tools() []model.Tool {
 	var tools []model.Tool
-	for _, tool := range j.agent.Tools {
-		tools = append(tools, model.Tool{Name: tool.Name, Description: tool.Description, Parameters: j.parameters(tool)})
+	for _, tool := range q.agent.Tools {
+		tools = append(tools, model.Tool{Name: tool.Name, Description: tool.Description, Parameters: q.parameters(tool)})
 	}
-	if len(j.stored) > 0 {
-		tools = append(tools, model.Tool{
-			Name: openResult, Description: "Gives the whole of a result that you were shown only as a summary.",
-			Parameters: objectSchema(codec.RawObject{
-				codec.Field("reference", choiceSchema("The result's reference", slices.Sorted(maps.Keys(j.stored)))),
-			}, nil),
-		})
+	if len(q.openable) > 0 {
+		reference := choiceSchema(referenceHelp, slices.Sorted(maps.Keys(q.openable)))
+		parameters := objectSchema(codec.RawObject{codec.Field("reference", reference)})
+		tools = append(tools, model.Tool{Name: openResultTool, Description: openResultHelp, Parameters: parameters})
 	}
 	return tools
 }
 
-func choiceSchema(description string, choices []string) json.RawMessage {
-	return codec.Join(codec.RawObject{
-		codec.Field("type", literal("string")), codec.Field("description", literal(description)), codec.Field("enum", literal(choices)),
-	})
-}
-
-// byHeading gives the reads that a model passes by their heading, rather than
-// by copying them out. What the agent writes itself, it has to pass whole.
-func (j *job) byHeading(parameter expr.Parameter) map[string]json.RawMessage {
+// readsFor returns, by label, the reads that fit a parameter. The model passes one by its label, which saves it
+// from copying the value out. There are none if the agent's own output fits, because it may want to pass that.
+func (q *query) readsFor(parameter expr.Parameter) map[string]json.RawMessage {
 	reads := map[string]json.RawMessage{}
-	for i, read := range j.agent.Reads {
-		if j.reads[i] != nil && read.Fits(parameter) && !j.schema.Fits(parameter) {
-			reads[read.Label] = j.reads[i]
+	for i, read := range q.agent.Reads {
+		if q.reads[i] != nil && read.Fits(parameter) && !q.schema.Fits(parameter) {
+			reads[read.Label] = q.reads[i]
 		}
 	}
 	return reads
 }
 
-func (j *job) parameters(tool expr.Tool) json.RawMessage {
+// parameters returns the schema of a tool's arguments.
+func (q *query) parameters(tool expr.Tool) json.RawMessage {
 	var properties codec.RawObject
 	var optional []string
 	for _, parameter := range tool.Parameters {
-		schema := parameter.Schema
-		if reads := j.byHeading(parameter); len(reads) > 0 {
-			schema = choiceSchema("The heading of the input to pass", slices.Sorted(maps.Keys(reads)))
-		} else if schema == nil {
-			schema = json.RawMessage("{}")
+		accepted := parameter.Schema
+		if reads := q.readsFor(parameter); len(reads) > 0 {
+			accepted = choiceSchema(passByLabelHelp, slices.Sorted(maps.Keys(reads)))
+		} else if accepted == nil {
+			accepted = json.RawMessage("{}")
 		}
-		if properties = append(properties, codec.Field(parameter.Name, schema)); parameter.Optional {
+		properties = append(properties, codec.Field(parameter.Name, accepted))
+		if parameter.Optional {
 			optional = append(optional, parameter.Name)
 		}
 	}
-	return objectSchema(properties, optional)
+	return objectSchema(properties, optional...)
 }
 
-// useTools answers each request. A bad one is the model's to mend, so it is told, and nothing fails.
-func (j *job) useTools(calls []model.ToolCall) []model.Message {
+// useTools runs the tools that a model asked for. A bad call does not fail the step: the model gets the error as
+// the result, and can try again.
+func (q *query) useTools(calls []model.ToolCall) []model.Message {
 	messages := make([]model.Message, len(calls))
 	for i, call := range calls {
-		result, err := "", fmt.Errorf("a turn may use %d tools", maxCallsPerTurn)
-		if i < maxCallsPerTurn {
-			result, err = j.useTool(call)
+		result, err := "", fmt.Errorf(tooManyToolCalls, maxToolCallsPerTurn)
+		if i < maxToolCallsPerTurn {
+			result, err = q.useTool(call)
 		}
 		if err != nil {
 			result = string(literal(map[string]string{"error": err.Error()}))
@@ -87,29 +78,29 @@ func (j *job) useTools(calls []model.ToolCall) []model.Message {
 	return messages
 }
 
-func (j *job) useTool(call model.ToolCall) (string, error) {
+func (q *query) useTool(call model.ToolCall) (string, error) {
 	var given map[string]any
-	if json.Unmarshal([]byte(cmp.Or(call.Arguments, "{}")), &given) != nil {
-		return "", errors.New("the arguments are not a JSON object")
+	if err := json.Unmarshal([]byte(cmp.Or(call.Arguments, "{}")), &given); err != nil {
+		return "", errors.New(argumentsNotObject)
 	}
-	if call.Name == openResult {
+	if call.Name == openResultTool {
 		reference, _ := given["reference"].(string)
-		if result, ok := j.stored[reference]; ok {
+		if result, ok := q.openable[reference]; ok {
 			return result, nil
 		}
-		return "", fmt.Errorf("you were given no result with the reference %q", reference)
+		return "", fmt.Errorf(unknownReference, reference)
 	}
-	i := slices.IndexFunc(j.agent.Tools, func(tool expr.Tool) bool { return tool.Name == call.Name })
-	if i < 0 {
-		return "", fmt.Errorf("you have no tool %q", call.Name)
+	tool, found := expr.Tools(q.agent.Tools).Find(call.Name)
+	if !found {
+		return "", fmt.Errorf(unknownTool, call.Name)
 	}
-	tool := j.agent.Tools[i]
 	arguments := make([]any, len(tool.Parameters))
 	for i, parameter := range tool.Parameters {
-		var err error
-		if arguments[i], err = j.argument(parameter, given[parameter.Name]); err != nil {
-			return "", fmt.Errorf("the argument %s: %w", parameter.Name, err)
+		argument, err := q.argument(parameter, given[parameter.Name])
+		if err != nil {
+			return "", fmt.Errorf(badArgument, parameter.Name, err)
 		}
+		arguments[i] = argument
 	}
 	result, err := tool.Use(arguments)
 	if err != nil {
@@ -119,16 +110,18 @@ func (j *job) useTool(call model.ToolCall) (string, error) {
 	return string(encoded), err
 }
 
-func (j *job) argument(parameter expr.Parameter, given any) (any, error) {
-	heading, _ := given.(string)
-	switch read := j.byHeading(parameter)[heading]; {
+// argument checks what a model gave for a parameter. It replaces a read's label with that read's value.
+func (q *query) argument(parameter expr.Parameter, given any) (any, error) {
+	label, _ := given.(string)
+	read := q.readsFor(parameter)[label]
+	switch {
 	case read != nil:
-		out, err := decoded(read)
-		return out.Value(), err
+		datum, err := expr.Decode(read)
+		return datum.Value(), err
 	case given == nil && !parameter.Optional:
-		return nil, errors.New("it is missing")
+		return nil, errors.New(missingArgument)
 	case given == nil || parameter.Schema == nil:
 		return given, nil
 	}
-	return given, pipeline.Output{JSON: parameter.Schema}.Validate(given)
+	return given, schema.Validate(parameter.Schema, given)
 }

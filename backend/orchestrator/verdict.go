@@ -8,19 +8,20 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// verdict is a lead's on one result.
+// verdict is what a lead decides about one result.
 type verdict struct {
 	Comment string `json:"comment"`
 	Verdict string `json:"verdict"`
 }
 
+// A lead's verdict is one of these, or SendBack.
 const (
 	accept   = "accept"
 	escalate = "escalate"
 )
 
-// judge concludes the task, or leaves it with a comment for another pass.
-func (t *team) judge(task *task, pass int, at place, sc *scope) error {
+// checkResult asks the lead about a task's result. It concludes the task, unless the result is sent back.
+func (t *team) checkResult(task *runningTask, pass int, at place, sc *scope) error {
 	task.comment = ""
 	v, err := t.askVerdict(task, at, sc)
 	if err != nil {
@@ -29,80 +30,80 @@ func (t *team) judge(task *task, pass int, at place, sc *scope) error {
 	task.comment = v.Comment
 	switch {
 	case v.Verdict == accept:
-		t.conclude(task, accepted, "")
+		task.conclude(taskAccepted, "")
 	case v.Verdict == SendBack && pass <= t.Team.SendBacks:
 	case t.Team.Escalate:
 		return t.escalate(task, at, sc)
 	default:
-		t.conclude(task, notAccepted, "Its lead did not accept it, and could not send it back again: "+v.Comment)
+		task.conclude(taskNotAccepted, "Its lead did not accept it, and could not send it back again: "+v.Comment)
 	}
 	return nil
 }
 
-func (t *team) askVerdict(task *task, at place, sc *scope) (verdict, error) {
-	choices := []string{accept, SendBack}
-	instruction := "Accept the result if it meets the task's criteria, or rightly challenges a premise. " +
-		"If not, send it back and say what to mend."
+func (t *team) askVerdict(task *runningTask, at place, sc *scope) (verdict, error) {
+	choices, instruction := []string{accept, SendBack}, checkInstruction
 	if t.Team.Escalate {
-		choices, instruction = append(choices, escalate), instruction+" Escalate what only a person can decide."
+		choices = append(choices, escalate)
+		instruction += checkEscalateInstruction
 	}
-	shown := t.newDelivery()
-	shown.add(task, sc)
+	shown := t.newLeadInput()
+	shown.addResult(task, sc)
 	sc.values[pipeline.TaskVariable] = task.value()
-	got, err := t.askLead(job{
+	q := query{
 		schema: pipeline.Output{JSON: objectSchema(codec.RawObject{
-			codec.Field("comment", json.RawMessage(`{"type":"string"}`)),
-			codec.Field("verdict", choiceSchema("What happens to the result", choices)),
-		}, nil)},
-		sections: t.brief(append(shown.sections, section{heading: "Now check", note: instruction})...),
-		stored:   shown.stored, handoffs: shown.handoffs,
-		compute: func() (json.RawMessage, error) { return t.computeVerdict(task, sc) },
-	}, Checking, at, sc)
-	var v verdict
-	if err == nil {
-		err = json.Unmarshal(got.JSON(), &v)
+			codec.Field("comment", anyTextSchema),
+			codec.Field("verdict", choiceSchema(verdictHelp, choices)),
+		})},
+		sections: t.leadSections(append(shown.sections, section{heading: checkHeading, note: instruction})...),
+		openable: shown.openable,
+		handoffs: shown.handoffs,
+		compute:  func() (json.RawMessage, error) { return t.computeVerdict(task, sc) },
 	}
+	result, err := t.askLead(q, Checking, at, sc)
+	if err != nil {
+		return verdict{}, err
+	}
+	var v verdict
+	err = json.Unmarshal(result.output.JSON(), &v)
 	return v, err
 }
 
-func (t *team) computeVerdict(task *task, sc *scope) (json.RawMessage, error) {
+// computeVerdict evaluates computed_check, which may give a whole verdict, or only true or false.
+func (t *team) computeVerdict(task *runningTask, sc *scope) (json.RawMessage, error) {
 	check := t.Agent.ComputedCheck
 	if check == nil || !task.result.Known() { // only a dry run checks a result that is unknown
-		return codec.Marshal(verdict{
-			"The lead has no computed_check; the result of " + task.Member + " fits its schema", accept,
-		})
+		return codec.Marshal(verdict{fmt.Sprintf(commentNoCheck, task.Member), accept})
 	}
 	value, err := check.Value(sc.values)
 	switch {
 	case err != nil:
 		return nil, err
 	case value == true:
-		value = verdict{"This holds: " + check.String(), accept}
+		value = verdict{fmt.Sprintf(commentCheckHolds, check), accept}
 	case value == false || value == nil:
-		value = verdict{"This is not known to hold: " + check.String(), SendBack}
+		value = verdict{fmt.Sprintf(commentCheckFailed, check), SendBack}
 	}
 	return codec.Marshal(value)
 }
 
-func (t *team) escalate(task *task, at place, sc *scope) error {
+// escalate asks a person about a result. She too may send it back.
+func (t *team) escalate(task *runningTask, at place, sc *scope) error {
 	name := t.Name + "." + escalate
-	r := t.trace.add(task.span,
+	span := t.trace.add(task.span,
 		Span{ID: name + at.suffix, Kind: pipeline.ApprovalStep, Name: name, Status: Running, Start: sc.clock})
-	answer, err := t.askPerson(r, Question{
-		Text: fmt.Sprintf("%s asks you to judge the work of %s on %q: %s",
-			t.Name, task.Member, task.Goal, task.comment),
-		CanSendBack: true,
-	})
-	t.trace.end(r, sc, err)
+	question := fmt.Sprintf("%s asks you to judge the work of %s on %q: %s", t.Name, task.Member, task.Goal, task.comment)
+	answer, err := t.askPerson(span, ApprovalRequest{Text: question, CanSendBack: true})
+	t.trace.end(span, sc, err)
 	if err != nil {
 		return err
 	}
-	switch task.comment = answer.Comment; answer.Decision {
+	task.comment = answer.Comment
+	switch answer.Decision {
 	case Approve:
-		t.conclude(task, accepted, "A person approved it")
+		task.conclude(taskAccepted, "A person approved it")
 	case Reject:
-		task.result = output{}
-		t.conclude(task, rejected, rejection(answer).Error())
+		task.result = nil
+		task.conclude(taskRejected, describeRejection(answer))
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
-// Package orchestrator walks a pipeline: code decides which step runs, and the
-// trace keeps the reason. A walk depends only on its input and on its calls'
-// replies, so to resume a run is to walk it again. It knows nothing of money.
+// Package orchestrator runs a pipeline, which is called walking it. Code decides which steps run, and the trace
+// records why. A walk depends only on its input and on the replies to its calls, so a run is resumed by walking it
+// again with the replies that are already stored.
 package orchestrator
 
 import (
@@ -17,47 +17,48 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Caller makes a run's calls, and replays the finished ones by place and request.
+// Caller makes a run's calls. If it has already made the same request at the same place, it returns that call.
 type Caller interface {
-	// Call gives a final failure as the call with a fault.Failed error, and a
-	// stop as a fault.Stopped error alone. A timeout of 0 is the default.
+	// Call returns a call that failed for good together with a fault.Failed error. If the run must pause, it returns
+	// only a fault.Stopped error. A timeout of 0 means the connection's own.
 	Call(ctx context.Context, place string, request model.Request, timeout time.Duration) (*model.Call, error)
 }
 
-// Input is all that a walk depends on, beside its pipeline.
+// Input is all that a walk depends on, besides its pipeline.
 type Input struct {
 	Persona string
-	Model   string // builtin or connection/id, for each agent that names none
+	Model   string // builtin or connection/id, for each agent that names no model
 	Date    string // YYYY-MM-DD
-	// Retried is how often a person asked to retry: each agent gets that many more attempts.
+	// Retried is how often a person has asked to retry the run. Each agent gets that many more attempts.
 	Retried int
-	// Edits replace top-level fields of a step's output, or the whole of a text.
+	// Edits are a person's changes, by step. Each replaces top-level fields of the output, or the whole of a text.
 	Edits map[string]json.RawMessage
-	// Forced overrules a step's skip_if: true calls it.
+	// Forced overrules skip_if, by step: true calls the step, and false skips it.
 	Forced map[string]bool
-	// Answers are people's, by the id of the span that asked.
-	Answers map[string]Answer
-	// Earlier is the trace of the walk that this one resumes. An outage is in no
-	// journal, so without it a resume could undo a fallback and pay twice.
+	// Answers are what people have answered, by the id of the span that asked.
+	Answers map[string]ApprovalAnswer
+	// Earlier is the trace of the walk that this one resumes. It says which calls got no reply, since the journal
+	// does not. Without it, a resumed run could go back to a model whose fallback it has already paid.
 	Earlier []Span
-	// Precedents hold finished work that the journal's keys do not find. The first that has a piece gives it.
-	Precedents []*Precedent
-	// ContextTokens gives the most that a model can read; 0 for unknown. It may be nil.
+	// OldWork is what other versions of the program have finished. The first that has a piece of work supplies it.
+	OldWork []*OldWork
+	// ContextTokens returns the size of a model's context, or 0 if that is unknown. It may be nil.
 	ContextTokens func(model string) int
 	Caller        Caller
-	// Observe gets a copy of a span whenever it changes, never concurrently. It may be nil.
+	// Observe gets a copy of a span whenever it changes. It is never called concurrently, and may be nil.
 	Observe func(Span)
 
-	learner *learner // set only by Learn
+	indexer *indexer // set only by IndexOldWork
 	dryRun  *DryRun  // set only by DryRun.Walk
 }
 
+// walker holds the state that all branches of one walk share.
 type walker struct {
 	ctx      context.Context
 	pipeline *pipeline.Pipeline
 	in       Input
 	trace    *recorder
-	outages  map[outage]string // why calls of an earlier walk got no reply
+	outages  map[outage]string // the errors of the earlier walk's calls that got no reply
 
 	calls, outputBytes atomic.Int64
 }
@@ -66,11 +67,11 @@ type walker struct {
 func Walk(ctx context.Context, p *pipeline.Pipeline, in Input) Trace {
 	w := &walker{ctx: ctx, pipeline: p, in: in, trace: newRecorder(in.Observe), outages: outagesOf(in.Earlier)}
 	top := place{parent: &w.trace.root}
-	w.announce(p.Steps, top)
+	w.addPending(p.Steps, top)
 	sc := newScope(in)
 	err := in.Check(p)
 	if err == nil {
-		err = w.sequence(p.Steps, top, sc)
+		err = w.inOrder(p.Steps, top, sc)
 	}
 	var trace Trace
 	if p.Result != nil && (err == nil || errors.Is(err, errWaiting)) {
@@ -91,7 +92,7 @@ func Walk(ctx context.Context, p *pipeline.Pipeline, in Input) Trace {
 	return trace
 }
 
-// Check says whether the edits and the forced steps fit a pipeline. Walk checks it too.
+// Check returns an error if the edits or the forced steps do not fit a pipeline. Walk checks this too.
 func (in Input) Check(p *pipeline.Pipeline) error {
 	for _, name := range slices.Sorted(maps.Keys(in.Forced)) {
 		step := p.Step(name)
@@ -110,8 +111,8 @@ func (in Input) Check(p *pipeline.Pipeline) error {
 	return nil
 }
 
-// Models lists the models, other than builtin, that a walk may call when the
-// run's model is the given one. It fails if an agent would be left with none.
+// Models lists the models, other than builtin, that a run with the given model may call.
+// It fails if an agent could end up on builtin without the expressions to answer there.
 func Models(p *pipeline.Pipeline, runModel string) ([]string, error) {
 	var models []string
 	for step := range p.All() {

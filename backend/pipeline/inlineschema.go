@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/yamltree"
 )
 
 // JSON Schema's keywords, by what they hold.
@@ -26,74 +27,79 @@ var (
 	}
 )
 
-// checkSchema finds what a validator lets pass in silence: a misspelt keyword,
-// and a required field that is not described. It also keeps references inside the schema.
-func (l *loader) checkSchema(n *node) bool {
-	if n.kind != expr.ObjectKind {
+// checkSchema checks a JSON Schema that is written in a pipeline. It finds two mistakes that a validator would
+// accept: a misspelt keyword, and a required field that is not described. It also refuses references to other files.
+func (l *loader) checkSchema(n *yamltree.Node) bool {
+	if n.Kind != expr.ObjectKind {
 		return true
 	}
 	sound := true
-	fail := func(at *node, format string, args ...any) {
+	fail := func(at *yamltree.Node, format string, args ...any) {
 		l.problem(at, format, args...)
 		sound = false
 	}
-	for i, key := range n.keys {
-		switch value := n.items[i]; {
-		case key.text == "$ref" && !strings.HasPrefix(value.text, "#"):
+	for i, key := range n.Keys {
+		switch value := n.Items[i]; {
+		case key.Text == "$ref" && !strings.HasPrefix(value.Text, "#"):
 			fail(value, "$ref must point inside the schema, as #/$defs/name does; files and URLs are not read")
-		case slices.Contains(holdNamedSchemas, key.text):
-			for _, item := range value.items {
+		case slices.Contains(holdNamedSchemas, key.Text):
+			for _, item := range value.Items {
 				sound = l.checkSchema(item) && sound
 			}
-		case slices.Contains(holdSchemas, key.text):
-			for _, item := range value.list() {
+		case slices.Contains(holdSchemas, key.Text):
+			for _, item := range value.List() {
 				sound = l.checkSchema(item) && sound
 			}
-		case key.text == "type" && value.kind == expr.ListKind &&
-			slices.ContainsFunc(value.items, func(item *node) bool { return item.kind == expr.AnyKind }):
+		case key.Text == "type" && value.Kind == expr.ListKind &&
+			slices.ContainsFunc(value.Items, func(item *yamltree.Node) bool { return item.Kind == expr.AnyKind }):
 			fail(value, `in a list of types, "null" needs its quotes`)
-		case !slices.Contains(holdValues, key.text) && !strings.HasPrefix(key.text, "x-"):
-			guess := fault.Hint(key.text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
+		case !slices.Contains(holdValues, key.Text) && !strings.HasPrefix(key.Text, "x-"):
+			guess := fault.Hint(key.Text, slices.Concat(holdNamedSchemas, holdSchemas, holdValues))
 			if guess == "" {
 				guess = "; fields go under properties"
 			}
-			fail(key, "JSON Schema has no keyword %q%s", key.text, guess)
+			fail(key, "JSON Schema has no keyword %q%s", key.Text, guess)
 		}
 	}
-	if properties := n.get("properties"); properties != nil && n.get("allOf") == nil {
-		for _, name := range n.get("required").list() {
-			if name.kind == expr.TextKind && properties.index(name.text) < 0 {
-				fail(name, "required names %q, which is not under properties%s", name.text, fault.Hint(name.text, properties.names()))
+	if properties := n.Get("properties"); properties != nil && n.Get("allOf") == nil {
+		for _, name := range n.Get("required").List() {
+			if name.Kind == expr.TextKind && !properties.Has(name.Text) {
+				fail(name, "required names %q, which is not under properties%s", name.Text, fault.Hint(name.Text, properties.Names()))
 			}
 		}
 	}
 	return sound
 }
 
-// expandedSize counts a schema with each reference replaced by its target,
-// which is the work of validating against it. A reference back to itself counts once.
-func expandedSize(root, n *node, known map[*node]int) int {
+// expandedSize returns the size that a schema would have if each reference were replaced by its target. That size
+// measures the work of validating against it. A reference to an enclosing schema is not expanded.
+func expandedSize(root, n *yamltree.Node, known map[*yamltree.Node]int) int {
 	if size, ok := known[n]; ok || n == nil {
 		return size
 	}
 	known[n] = 1
-	size := 1 + len(n.text)
-	for _, item := range n.items {
+	size := 1 + len(n.Text)
+	for _, item := range n.Items {
 		size += expandedSize(root, item, known)
 	}
-	if ref := n.get("$ref"); ref != nil {
-		target := root
-		pointer, _ := url.PathUnescape(ref.text)
-		for _, name := range strings.Split(pointer, "/")[1:] {
-			if i, err := strconv.Atoi(name); err == nil && target != nil && target.kind == expr.ListKind && i >= 0 &&
-				i < len(target.items) {
-				target = target.items[i]
-			} else {
-				target = target.get(strings.ReplaceAll(strings.ReplaceAll(name, "~1", "/"), "~0", "~"))
-			}
-		}
-		size += expandedSize(root, target, known)
+	if ref := n.Get("$ref"); ref != nil {
+		size += expandedSize(root, followReference(root, ref.Text), known)
 	}
-	known[n] = min(size, maxSchema+1)
+	known[n] = min(size, maxSchemaBytes+1)
 	return known[n]
+}
+
+// followReference returns the part of a schema that a reference such as "#/$defs/name" points to, or nil.
+func followReference(root *yamltree.Node, reference string) *yamltree.Node {
+	target := root
+	pointer, _ := url.PathUnescape(reference)
+	for _, name := range strings.Split(pointer, "/")[1:] {
+		i, err := strconv.Atoi(name)
+		if err == nil && target != nil && target.Kind == expr.ListKind && i >= 0 && i < len(target.Items) {
+			target = target.Items[i]
+		} else {
+			target = target.Get(strings.ReplaceAll(strings.ReplaceAll(name, "~1", "/"), "~0", "~"))
+		}
+	}
+	return target
 }

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,189 +9,167 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/memo"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/yamltree"
 )
+
+// AgentsFile is the library's file of the agents that all pipelines share.
+const AgentsFile = "agents.yaml"
 
 const (
-	agentsFile  = "agents.yaml"
-	maxSteps    = 500
-	maxAgents   = 1000
-	maxLevels   = 10
-	maxProblems = 1000
-	maxPrompts  = 32 << 20 // of all steps together
+	maxSteps       = 500
+	maxAgents      = 1000
+	maxLevels      = 10
+	maxProblems    = 1000
+	maxPromptBytes = 32 << 20 // of all steps together
 )
 
-// loader reads a pipeline in two passes. The first builds the tree and learns
-// each step's output; the second compiles the expressions, which may read any of them.
+// Source is the text that a pipeline is loaded from. A run pins it.
+type Source struct {
+	File string `json:"file" doc:"The name that errors give"`
+	Text string `json:"text"`
+	// Library holds agents.yaml, the prompts and heuristics.yaml, by file name.
+	Library map[string]string `json:"library"`
+}
+
+// loader reads a pipeline in two passes. The first builds the tree of steps, and learns the shape of each output.
+// The second compiles the expressions, which may read any step.
 type loader struct {
-	source      Source
-	toolbox     Toolbox
-	pipeline    *Pipeline
-	library     *node // agents.yaml
-	own         *node // the pipeline's agents
-	stack       bool
-	challenge   bool
-	drafts      map[*Step]*draft
-	readBy      map[string]readers
-	current     *Step // whose problems these are
-	problems    Problems
-	reported    int // problems, with those that several steps share counted for each
+	Inspection
+
+	kinds     []*Kind // a field, because Go would reject a table whose rows refer back to the table
+	stack     bool    // the pipeline's stack key
+	challenge bool    // the pipeline's challenge key
+	parsed    map[*Step]*parsedStep
+	current   *Step // the step that is being read or compiled, if any
+
+	readByRules map[string]bool // the steps that a skip_if or a model rule reads
+	readByWork  map[string]bool // the steps that the work of a step, or the result, reads
+
+	reported    int // the number of problems, including repeats
 	agentBytes  int
 	promptBytes int
 }
 
-// draft is what the loader knows of a step beyond what runs need.
-type draft struct {
-	node   *node
-	agent  *node // the agent's fields, with the pipeline's and the step's changes
-	output *expr.Shape
+func newLoader(source Source, toolbox Toolbox) *loader {
+	return &loader{
+		Inspection:  Inspection{Source: source, Pipeline: &Pipeline{Toolbox: toolbox, byName: map[string]*Step{}}},
+		kinds:       kinds,
+		parsed:      map[*Step]*parsedStep{},
+		readByRules: map[string]bool{},
+		readByWork:  map[string]bool{},
+	}
 }
-
-// readers says what kinds of expression read a step.
-type readers struct{ rules, work bool }
 
 // Load parses and checks a pipeline. Its error is a fault.Invalid that wraps Problems.
 func Load(source Source, toolbox Toolbox) (*Pipeline, error) {
 	source.File = cmp.Or(source.File, "pipeline.yaml")
 	l := newLoader(source, toolbox)
-	l.load()
-	if l.problems == nil {
-		return l.pipeline, nil
+	withinLimits(l.load)
+	if l.Problems == nil {
+		return l.Pipeline, nil
 	}
-	slices.SortStableFunc(l.problems, func(a, b Problem) int {
+	slices.SortStableFunc(l.Problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	return nil, fault.New(fault.Invalid, "%w", l.problems)
+	return nil, fault.New(fault.Invalid, "%w", l.Problems)
 }
 
-// giveUp unwinds a load that has found enough, or has passed a limit on its work.
-type giveUp struct{}
+// limitPassed is the panic that abandons a load when it has found too many problems, or has grown too large.
+type limitPassed struct{}
 
-func (l *loader) load() {
+// withinLimits runs some of the loader's work, and reports whether that finished without passing a limit.
+func withinLimits(work func()) (finished bool) {
 	defer func() {
-		if cause := recover(); cause != nil && cause != (giveUp{}) {
+		if cause := recover(); cause != nil && cause != (limitPassed{}) {
 			panic(cause)
 		}
 	}()
-	agents := l.source.Library[agentsFile]
-	l.library = l.open(memo.Get(&libraries, agents, func(string) document { return parse(agentsFile, agents) }))
-	root := l.open(parse(l.source.File, l.source.Text))
-	if l.problems != nil {
+	work()
+	return true
+}
+
+func (l *loader) load() {
+	l.SharedAgents = l.rootOf(parseAgents(l.Source.Library[AgentsFile]))
+	root := l.rootOf(yamltree.Parse(l.Source.File, l.Source.Text))
+	if l.Problems != nil {
 		return
 	}
 	if root == nil {
-		l.problem(&node{file: l.source.File, line: 1, column: 1}, "the file is empty; a pipeline needs \"steps\"")
+		l.problem(&yamltree.Node{File: l.Source.File, Line: 1, Column: 1}, `the file is empty; a pipeline needs "steps"`)
 		return
 	}
-	if !l.object(root, "a pipeline", "name", "description", "steps", "result", "agents", "stack", "challenge",
-		"max_calls", "summarize_over") {
+	if !l.checkKeys(root, "a pipeline", namesOfKeys(FileKeys)...) {
 		return
 	}
-	p := l.pipeline
-	file := path.Base(strings.ReplaceAll(l.source.File, `\`, "/"))
-	p.Name = cmp.Or(l.text(root.get("name"), "name"), strings.TrimSuffix(file, path.Ext(file)))
-	p.Description = strings.TrimSpace(l.text(root.get("description"), "description"))
-	p.MaxCalls = l.whole(root, "max_calls", 500, 1, 10_000)
-	p.SummarizeOver = l.whole(root, "summarize_over", 4000, 0, 8<<20)
-	l.stack, l.challenge = l.flag(root.get("stack"), "stack", true), l.flag(root.get("challenge"), "challenge", false)
-	l.own = root.get("agents")
-	for _, agents := range []*node{l.library, l.own} {
-		if agents != nil && agents.kind != expr.ObjectKind {
+	l.readSettings(root)
+	l.OwnAgents = root.Get("agents")
+	for _, agents := range []*yamltree.Node{l.SharedAgents, l.OwnAgents} {
+		if agents != nil && agents.Kind != expr.ObjectKind {
 			l.problem(agents, "agents must be a map of names to definitions")
-		} else if agents != nil && len(agents.keys) > maxAgents {
+		} else if agents != nil && len(agents.Keys) > maxAgents {
 			l.problem(agents, "there are more than %d agents", maxAgents)
 			return
 		}
 	}
+
+	p := l.Pipeline
 	p.Steps = l.steps(root, "steps", nil)
 	for step := range p.All() {
 		l.compileStep(step)
 	}
 	l.current = nil
 	l.checkOwnAgents()
-	if p.Result = l.expression(root.get("result"), "result", l.resolver(view{})); p.Result != nil {
-		p.ResultSchema = l.schemaName(p.Result.Shape())
+	p.Result = l.expression(root.Get("result"), "result", viewpoint{})
+	if p.Result != nil {
+		p.ResultSchema = l.Pipeline.Toolbox.SchemaName(p.Result.Shape())
 	}
 	for step := range p.All() {
-		step.Routes = l.readBy[step.Name] == readers{rules: true} && !step.Reviews()
+		step.Routes = l.readByRules[step.Name] && !l.readByWork[step.Name] && !step.Reviews()
 	}
 }
 
-func (l *loader) open(d document) *node {
-	if d.problem != nil {
-		l.problems = append(l.problems, *d.problem)
-	}
-	return d.root
+// readSettings reads the keys that apply to the whole pipeline.
+func (l *loader) readSettings(root *yamltree.Node) {
+	p := l.Pipeline
+	file := path.Base(strings.ReplaceAll(l.Source.File, `\`, "/"))
+	p.Name = cmp.Or(l.text(root.Get("name"), "name"), strings.TrimSuffix(file, path.Ext(file)))
+	p.Description = strings.TrimSpace(l.text(root.Get("description"), "description"))
+	p.MaxCalls = l.integer(root, "max_calls", 500, 1, 10_000)
+	p.SummarizeOver = l.integer(root, "summarize_over", 4000, 0, 8<<20)
+	l.stack = l.boolean(root, "stack", true)
+	l.challenge = l.boolean(root, "challenge", false)
 }
 
-func (l *loader) problem(at *node, format string, args ...any) {
-	if l.reported++; l.reported > maxProblems {
-		panic(giveUp{})
+// rootOf takes the results of parsing a file. It records the fault, if there is one.
+func (l *loader) rootOf(root *yamltree.Node, syntax *yamltree.Fault) *yamltree.Node {
+	if syntax != nil {
+		l.Problems = append(l.Problems, SyntaxProblem(syntax))
 	}
-	p := Problem{File: at.file, Line: at.line, Column: at.column, Message: shortened(fmt.Sprintf(format, args...))}
-	if slices.ContainsFunc(l.problems, func(known Problem) bool { known.Step = ""; return known == p }) {
-		return
-	}
-	if l.current != nil {
-		p.Step = l.current.Name
-	}
-	l.problems = append(l.problems, p)
+	return root
 }
 
-// grow counts what steps multiply by sharing an agent.
-func (l *loader) grow(total *int, bytes, most int, at *node, what string) {
-	if *total += bytes; *total > most {
-		l.problem(at, "with each step's written out, the %s are larger than %d MB", what, most>>20)
-		panic(giveUp{})
-	}
+type parsedFile struct {
+	root  *yamltree.Node
+	fault *yamltree.Fault
 }
 
-// compile gives nil for an expression with a fault.
-func (l *loader) compile(at *node, key, source string, resolve expr.Resolver) *expr.Expression {
-	expression, faults := expr.CompileWith(source, l.toolbox.Tools, resolve)
-	for _, message := range faults {
-		l.problem(at, "%s %s", key, message)
-	}
-	if expression != nil && key != "reason" && key != "must" {
-		routing := key == "skip_if" || key == "model"
-		for _, name := range expression.Variables() {
-			l.readBy[name] = readers{l.readBy[name].rules || routing, l.readBy[name].work || !routing}
-		}
-	}
-	return expression
+// parsedAgents caches agents.yaml by its text, since nearly every load has the same one.
+var parsedAgents memo.Memo[parsedFile]
+
+func parseAgents(text string) (*yamltree.Node, *yamltree.Fault) {
+	parsed := memo.Get(&parsedAgents, text, func(string) parsedFile {
+		root, syntax := yamltree.Parse(AgentsFile, text)
+		return parsedFile{root, syntax}
+	})
+	return parsed.root, parsed.fault
 }
 
-func (l *loader) expression(n *node, key string, resolve expr.Resolver) *expr.Expression {
-	if n == nil {
-		return nil
+// addBytes adds to a running total, and abandons the load if that passes its limit.
+// The limit on a file's size is not enough, because many steps can each use one large agent.
+func (l *loader) addBytes(total *int, bytes, limit int, at *yamltree.Node, what string) {
+	*total += bytes
+	if *total > limit {
+		l.problem(at, "with each step's written out, the %s are larger than %d MB", what, limit>>20)
+		panic(limitPassed{})
 	}
-	if source := l.text(n, key); n.kind != expr.ObjectKind && n.kind != expr.ListKind {
-		return l.compile(n, key, source, resolve)
-	}
-	return nil
-}
-
-func (l *loader) condition(n *node, key string, resolve expr.Resolver) *expr.Expression {
-	e := l.expression(n, key, resolve)
-	if e != nil && !e.Shape().MayBe(expr.BoolKind) {
-		l.problem(n, "%s must be true or false, but %s is %s; compare it with something", key, e, e.Shape().Kind)
-	}
-	return e
-}
-
-// rules reads conditions, each alone or as {<key>: condition, reason: sentence}.
-func (l *loader) rules(n *node, what, key string, resolve expr.Resolver) []Rule {
-	var rules []Rule
-	for _, item := range n.list() {
-		condition, reason := item, (*node)(nil)
-		if item.kind == expr.ObjectKind {
-			l.object(item, "a rule of "+what, key, "reason")
-			condition, reason = l.need(item, "a rule of "+what, key), item.get("reason")
-		}
-		rule := Rule{When: l.condition(condition, what, resolve), Reason: l.template(reason, "reason", resolve)}
-		if reason == nil && rule.When != nil {
-			rule.Reason = Template{source: rule.When.String()}
-		}
-		rules = append(rules, rule)
-	}
-	return rules
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 )
 
@@ -203,10 +204,10 @@ steps:
 	const own = "Read the person.\n\n Word  for word.\n"
 	for _, c := range [][2]string{
 		{
-			stacked.System("2030-06-30"),
+			orchestrator.SystemPrompt(stacked, "2030-06-30"),
 			"Be brief.\n\nRead the sections.\n\n" + own + "\n\n# Mistakes not to repeat\n\n- Never guess an age.\n\n# Constraints\n\n- Be kind.\n- No bonds.",
 		},
-		{alone.System("2030-07-01"), own + "\n\n# Constraints\n\n- Be kind."},
+		{orchestrator.SystemPrompt(alone, "2030-07-01"), own + "\n\n# Constraints\n\n- Be kind."},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got  %q\nwant %q", c[0], c[1])
@@ -226,7 +227,7 @@ steps: [reader, {agent: reader, name: second, model: a/dear}, helper]`)
 		helper.MaxTokens != 100 || second.Output.Name != "person" {
 		t.Errorf("the agents are %+v, %+v and %+v", first, second, helper)
 	}
-	if system := helper.System(""); strings.Contains(system, "Help.") || !strings.Contains(system, "Word  for word") {
+	if system := orchestrator.SystemPrompt(helper, ""); strings.Contains(system, "Help.") || !strings.Contains(system, "Word  for word") {
 		t.Errorf("a prompt did not replace the instructions: %q", system)
 	}
 	if want := `{"type":"object","required":["z","a"],"properties":{"z":{"type":"string"},"a":{"type":"number"}}}`; string(helper.Output.JSON) != want {

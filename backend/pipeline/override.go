@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"encoding/json"
 	"strings"
 
 	"turnout/backend/fault"
@@ -12,10 +13,7 @@ type Override struct {
 	Model  string `json:"model,omitempty" doc:"In place of its own model and the run's; its fallbacks stay"`
 }
 
-// Prompt gives the stacked prompt that an Override replaces.
-func (a *Agent) Prompt() string { return a.prompt.whole }
-
-// Override changes one step of a pipeline that has just been loaded, before any run shares it.
+// Override changes one step's agent. It must be called before any run uses the pipeline.
 func (p *Pipeline) Override(name string, override Override) error {
 	step := p.Step(name)
 	if step == nil || step.Agent == nil {
@@ -25,10 +23,35 @@ func (p *Pipeline) Override(name string, override Override) error {
 		if strings.TrimSpace(override.Prompt) == "" {
 			return fault.New(fault.Invalid, "the new prompt of %s is blank; write one, or leave it out", name)
 		}
-		step.Agent.prompt.whole = override.Prompt
+		step.Agent.Prompt.Text, step.Agent.Prompt.Mistakes = override.Prompt, ""
 	}
 	if override.Model != "" {
 		step.Agent.Models = []Choice{{Use: override.Model}}
 	}
 	return nil
+}
+
+// SentSchemas returns the built-in schemas that the pipeline's models are sent, by name.
+func (p *Pipeline) SentSchemas() map[string]string {
+	schemas := map[string]string{}
+	for step := range p.All() {
+		if step.Agent != nil && step.Agent.Output.Name != "" {
+			schemas[step.Agent.Output.Name] = string(step.Agent.Output.Sent())
+		}
+	}
+	return schemas
+}
+
+// UseSchemas makes the pipeline send these versions of the built-in schemas, such as those that an older run pinned.
+// It must be called before any run uses the pipeline.
+func (p *Pipeline) UseSchemas(schemas map[string]string) {
+	for step := range p.All() {
+		if step.Agent == nil {
+			continue
+		}
+		output := &step.Agent.Output
+		if schema, given := schemas[output.Name]; given && schema != string(output.Sent()) {
+			output.Asked = json.RawMessage(schema)
+		}
+	}
 }

@@ -1,5 +1,5 @@
-// Package pipeline owns the file format: it parses a pipeline, finds every
-// fault in it before anything runs, and compiles its expressions.
+// Package pipeline loads a pipeline file into a checked tree of steps. It finds every fault before anything runs.
+// Each kind of step has one file here, which says how such a step is read and what it does; kinds.go lists them.
 package pipeline
 
 import (
@@ -9,7 +9,8 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// Pipeline is a checked tree of steps. It never changes, so runs may share it.
+// Pipeline is a checked tree of steps. Walking it does not change it, so concurrent runs may share one.
+// Override and UseSchemas do change it, and must be called before it is shared.
 type Pipeline struct {
 	Name         string           `json:"name"`
 	Description  string           `json:"description,omitempty"`
@@ -17,7 +18,7 @@ type Pipeline struct {
 	Result       *expr.Expression `json:"-"`
 	ResultSchema string           `json:"result_schema,omitempty" doc:"The result's built-in schema, if it has one"`
 	MaxCalls     int              `json:"max_calls"`
-	// SummarizeOver is the size in bytes past which a member's result travels as a summary; 0 for never.
+	// SummarizeOver is the size in bytes above which a member's result is passed on as a summary; 0 for never.
 	SummarizeOver int `json:"summarize_over"`
 	// Toolbox holds the tools and schemas that the pipeline was checked against.
 	Toolbox Toolbox `json:"-"`
@@ -25,21 +26,10 @@ type Pipeline struct {
 	byName map[string]*Step
 }
 
-// The kinds of step. Each is also the key that starts such a step.
-const (
-	AgentStep    = "agent"
-	ToolStep     = "tool"
-	ParallelStep = "parallel"
-	LoopStep     = "loop"
-	TeamStep     = "team"
-	ApprovalStep = "approval"
-	SequenceStep = "sequence"
-)
-
 // Step is one node of the tree.
 type Step struct {
 	Name     string   `json:"name"`
-	Kind     string   `json:"kind" enum:"agent,tool,parallel,loop,team,approval,sequence"`
+	Kind     string   `json:"kind"`
 	Line     int      `json:"line"`
 	Reason   Template `json:"reason" doc:"Why it is called, when no rule skips it"`
 	Required bool     `json:"required,omitempty"`
@@ -50,26 +40,36 @@ type Step struct {
 	Schema   string   `json:"schema,omitempty" doc:"The output's built-in schema, if it has one"`
 	Routes   bool     `json:"routes,omitempty" doc:"Only rules read its output, so it is a router"`
 
+	// These fields publish a kind's settings in the API. A kind that publishes none keeps them in its behavior.
 	Agent    *Agent           `json:"agent,omitempty" doc:"An agent step's agent, or a team's lead"`
 	Tool     *expr.Expression `json:"tool,omitempty"`
-	Gives    Output           `json:"-"` // a tool step's type; it has no schema where none is known
 	Review   *Review          `json:"review,omitempty"`
 	Loop     *Loop            `json:"loop,omitempty"`
 	Team     *Team            `json:"team,omitempty"`
 	Approval *Approval        `json:"approval,omitempty"`
-	Steps    []*Step          `json:"steps,omitempty" doc:"Its branches, body or members"`
 
-	parent *Step
-	index  int // among its parent's steps
+	Steps []*Step `json:"steps,omitempty" doc:"Its branches, body or members"`
+
+	// Shape is what later expressions know of the step's output.
+	Shape *expr.Shape `json:"-"`
+	// Gives is the type of a value that the step computes with no agent. It has no schema if none is known.
+	Gives Output `json:"-"`
+	// Expressions are all that the step's work evaluates. Its reason, rules, checks and choice of model are not here.
+	Expressions []*expr.Expression `json:"-"`
+
+	kind     *Kind
+	behavior behavior
+	parent   *Step
+	index    int // among its parent's steps
 }
 
-// Rule is a condition, with the sentence to give for it.
+// Rule is a condition, with the sentence that explains it to a person.
 type Rule struct {
 	When   *expr.Expression `json:"when"`
 	Reason Template         `json:"reason"`
 }
 
-// Step finds a step by name, and gives nil if there is none.
+// Step finds a step by name, and returns nil if there is none.
 func (p *Pipeline) Step(name string) *Step { return p.byName[name] }
 
 // All visits every step, parents first.
@@ -91,7 +91,22 @@ func visit(steps []*Step, yield func(*Step) bool) bool {
 	return true
 }
 
-// FirstRequired gives the step, or one inside it, that is required; nil if none is.
+// Walk makes one attempt at the step, and returns its output.
+func (s *Step) Walk(w Walker) (*expr.Datum, error) { return s.behavior.walk(w, s) }
+
+// Flow says how the steps inside this one run.
+func (s *Step) Flow() Flow { return s.kind.Flow }
+
+// AsksPerson reports whether the step always waits for a person's answer.
+func (s *Step) AsksPerson() bool { return s.kind.AsksPerson }
+
+// noOutput is the Shape of a step that gives no output.
+var noOutput = expr.ObjectOf(nil)
+
+// HasOutput reports whether the step gives anything for later steps to read.
+func (s *Step) HasOutput() bool { return s.Shape != noOutput }
+
+// FirstRequired returns the first required step among this one and those inside it, or nil.
 func (s *Step) FirstRequired() *Step {
 	for step := range s.All() {
 		if step.Required {
@@ -102,10 +117,13 @@ func (s *Step) FirstRequired() *Step {
 }
 
 // IsMember reports whether a team's lead gives the step its work.
-func (s *Step) IsMember() bool { return s.parent != nil && s.parent.Kind == TeamStep }
+func (s *Step) IsMember() bool { return s.parent != nil && s.parent.Flow() == AsMembers }
 
-// lineage is the step's ancestors, outermost first, and then the step.
-func (s *Step) lineage() []*Step {
+// InLoop reports whether the step is inside one that runs in rounds.
+func (s *Step) InLoop() bool { return s.countAncestors(InRounds) > 0 }
+
+// path lists the step's ancestors, outermost first, and then the step itself.
+func (s *Step) path() []*Step {
 	var steps []*Step
 	for ; s != nil; s = s.parent {
 		steps = append(steps, s)
@@ -114,12 +132,12 @@ func (s *Step) lineage() []*Step {
 	return steps
 }
 
-// inside counts the step's ancestors of one kind.
-func (s *Step) inside(kind string) (n int) {
+func (s *Step) countAncestors(flow Flow) int {
+	count := 0
 	for parent := s.parent; parent != nil; parent = parent.parent {
-		if parent.Kind == kind {
-			n++
+		if parent.Flow() == flow {
+			count++
 		}
 	}
-	return n
+	return count
 }

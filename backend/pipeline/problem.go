@@ -2,7 +2,10 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"turnout/backend/pipeline/yamltree"
 )
 
 // Problem is one fault in a pipeline or in an agent that it uses.
@@ -25,11 +28,37 @@ func (problems Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// shortened keeps both ends of a message that quotes a huge value: they say where, and what to do.
+// SyntaxProblem reports that a file could not be parsed.
+func SyntaxProblem(f *yamltree.Fault) Problem {
+	return Problem{File: f.File, Line: f.Line, Column: f.Column, Message: f.Message}
+}
+
+// problem records a fault at a node. A fault in an agent that several steps use is recorded for the first only.
+func (l *loader) problem(at *yamltree.Node, format string, args ...any) {
+	l.reported++
+	if l.reported > maxProblems {
+		panic(limitPassed{})
+	}
+	p := Problem{File: at.File, Line: at.Line, Column: at.Column, Message: shortened(fmt.Sprintf(format, args...))}
+	isRepeat := slices.ContainsFunc(l.Problems, func(known Problem) bool {
+		known.Step = ""
+		return known == p
+	})
+	if isRepeat {
+		return
+	}
+	if l.current != nil {
+		p.Step = l.current.Name
+	}
+	l.Problems = append(l.Problems, p)
+}
+
+// shortened cuts the middle out of a message that quotes a huge value. Its start says where the fault is, and its
+// end says what to do.
 func shortened(message string) string {
-	const end = 600
-	if len(message) <= 2*end {
+	const kept = 600
+	if len(message) <= 2*kept {
 		return message
 	}
-	return strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
+	return strings.ToValidUTF8(message[:kept]+" … "+message[len(message)-kept:], "")
 }

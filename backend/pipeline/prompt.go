@@ -7,110 +7,107 @@ import (
 	"time"
 
 	"turnout/backend/fault"
-	"turnout/backend/model"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/yamltree"
 )
 
-// prompt is what an agent is told whatever the persona.
-type prompt struct {
-	shared      []string // AGENTS.md and PROMPT.md
-	whole       string   // those, the role, its documents and its mistakes
-	constraints []constraint
+// Prompt holds the user's texts that make up an agent's system prompt. The orchestrator puts them together.
+type Prompt struct {
+	// Shared is AGENTS.md and PROMPT.md. It is empty if the pipeline has "stack: false".
+	Shared string
+	// Text is Shared, followed by the agent's role and its documents.
+	Text string
+	// RoleFile names the library file that the role comes from. It is empty if the agent has instructions.
+	RoleFile    string
+	Mistakes    string
+	Constraints []Constraint
 }
 
-type constraint struct {
-	text  string
-	until string // its last day; empty for no end
+// Constraint is a rule that an agent must follow.
+type Constraint struct {
+	Text  string
+	Until string // the last day on which it applies, as YYYY-MM-DD; empty if it always does
 }
 
-// MistakesFile names the library file that lists what an agent must not repeat.
-func MistakesFile(agent string) string { return roleFile("MISTAKES", agent) }
+// AppliesOn reports whether the constraint is in force on a date, which starts with YYYY-MM-DD.
+func (c Constraint) AppliesOn(date string) bool {
+	return c.Until == "" || date[:min(len(date), len(time.DateOnly))] <= c.Until
+}
 
-func roleFile(prefix, agent string) string {
+// JoinParagraphs joins the parts of a prompt with blank lines, and leaves out those that are blank themselves.
+func JoinParagraphs(parts ...string) string {
+	isBlank := func(part string) bool { return strings.TrimSpace(part) == "" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isBlank), "\n\n")
+}
+
+// MistakesFile names the library file that lists the mistakes that an agent must not repeat.
+func MistakesFile(agent string) string { return agentFile("MISTAKES", agent) }
+
+func agentFile(prefix, agent string) string {
 	return prefix + "-" + strings.ToUpper(strings.ReplaceAll(agent, "_", "-")) + ".md"
 }
 
-// System gives the agent's stacked prompt on a date (YYYY-MM-DD).
-func (a *Agent) System(date string) string {
-	standing := ""
-	for _, c := range a.prompt.constraints {
-		if c.until == "" || date[:min(len(date), len(time.DateOnly))] <= c.until {
-			standing += "\n- " + c.text
+func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
+	var p Prompt
+	if l.stack {
+		agentsText, promptText := l.libraryFile("AGENTS.md"), l.libraryFile("PROMPT.md")
+		p.Shared = JoinParagraphs(strings.TrimSpace(agentsText), strings.TrimSpace(promptText))
+		p.Mistakes = strings.TrimSpace(l.libraryFile(MistakesFile(name)))
+	}
+	var role string
+	if at := agent.Get("instructions"); at != nil {
+		role = l.text(at, "instructions")
+	} else if at := agent.Get("prompt"); at != nil {
+		p.RoleFile = at.Text
+		role = l.document(at, "prompt")
+	} else {
+		p.RoleFile = agentFile("PROMPT", name)
+		role = l.libraryFile(p.RoleFile)
+		if role == "" && agent.Get("computed") == nil {
+			l.problem(agent, "the agent %s needs instructions, or a prompt from the library", name)
 		}
 	}
-	if standing == "" {
-		return a.prompt.whole
+	parts := []string{p.Shared, role}
+	for _, at := range agent.Get("documents").List() {
+		parts = append(parts, l.document(at, "documents"))
 	}
-	return a.prompt.whole + "\n\n# Constraints\n" + standing
-}
-
-// Specialist gives an agent that a lead defined on the spot. It has what the
-// lead reads, the lead's models and tools, and no more; it answers in free text.
-func (a *Agent) Specialist(name string) *Agent {
-	s := *a
-	s.Name, s.Description, s.Output = name, "", Output{}
-	s.Computed, s.ComputedTasks, s.ComputedCheck, s.ComputedChallenges = nil, nil, nil, nil
-	s.Fallbacks = slices.DeleteFunc(slices.Clone(a.Fallbacks), func(name string) bool { return name == model.Builtin })
-	s.prompt.whole = stack(append(slices.Clone(a.prompt.shared),
-		"You are a specialist in a team. Follow the role that your lead gave you."))
-	return &s
-}
-
-func stack(layers []string) string {
-	return strings.Join(slices.DeleteFunc(layers, func(layer string) bool {
-		return strings.TrimSpace(layer) == ""
-	}), "\n\n")
-}
-
-func (l *loader) prompt(name string, agent *node) prompt {
-	var p prompt
-	library := l.source.Library
-	if l.stack {
-		p.shared = []string{strings.TrimSpace(library["AGENTS.md"]), strings.TrimSpace(library["PROMPT.md"])}
+	size := len(p.Mistakes)
+	for _, part := range parts {
+		size += len(part)
 	}
-	role := library[roleFile("PROMPT", name)]
-	if at := agent.get("instructions"); at != nil {
-		role = l.text(at, "instructions")
-	} else if at := agent.get("prompt"); at != nil {
-		role = l.document(at, "prompt")
-	} else if role == "" && agent.get("computed") == nil {
-		l.problem(agent, "the agent %s needs instructions, or a prompt from the library", name)
-	}
-	layers := append(slices.Clone(p.shared), role)
-	for _, at := range agent.get("documents").list() {
-		layers = append(layers, l.document(at, "documents"))
-	}
-	if mistakes := strings.TrimSpace(library[MistakesFile(name)]); mistakes != "" && l.stack {
-		layers = append(layers, "# Mistakes not to repeat\n\n"+mistakes)
-	}
-	for _, layer := range layers {
-		l.grow(&l.promptBytes, len(layer), maxPrompts, agent, "prompts")
-	}
-	p.whole = stack(layers)
-	for _, item := range agent.get("constraints").list() {
-		p.constraints = append(p.constraints, l.constraint(item))
+	l.addBytes(&l.promptBytes, size, maxPromptBytes, agent, "prompts")
+	p.Text = JoinParagraphs(parts...)
+	for _, item := range agent.Get("constraints").List() {
+		p.Constraints = append(p.Constraints, l.constraint(item))
 	}
 	return p
 }
 
-func (l *loader) document(n *node, key string) string {
-	name := l.text(n, key)
-	content, ok := l.source.Library[name]
-	if !ok {
-		l.problem(n, "%s names %q, which is not in the prompt library%s",
-			key, name, fault.Hint(name, slices.Sorted(maps.Keys(l.source.Library))))
-	}
-	return content
+// libraryFile returns a file's text, or "" if there is no such file. It notes that the pipeline uses the file.
+func (l *loader) libraryFile(name string) string {
+	l.UsedFiles = append(l.UsedFiles, name)
+	return l.Source.Library[name]
 }
 
-func (l *loader) constraint(n *node) constraint {
-	if n.kind != expr.ObjectKind {
-		return constraint{text: l.text(n, "a constraint")}
+// document returns the text of the library file that a node names, which must exist.
+func (l *loader) document(n *yamltree.Node, key string) string {
+	name := l.text(n, key)
+	if _, exists := l.Source.Library[name]; !exists {
+		l.problem(n, "%s names %q, which is not in the prompt library%s",
+			key, name, fault.Hint(name, slices.Sorted(maps.Keys(l.Source.Library))))
 	}
-	l.object(n, "a constraint", "text", "until")
-	c := constraint{l.text(l.need(n, "a constraint", "text"), "text"), l.text(n.get("until"), "until")}
-	if _, err := time.Parse(time.DateOnly, c.until); err != nil && n.get("until") != nil {
-		l.problem(n.get("until"), "until must be a date such as 2030-12-31")
+	return l.libraryFile(name)
+}
+
+func (l *loader) constraint(n *yamltree.Node) Constraint {
+	if n.Kind != expr.ObjectKind {
+		return Constraint{Text: l.text(n, "a constraint")}
+	}
+	l.checkKeys(n, "a constraint", "text", "until")
+	until := n.Get("until")
+	c := Constraint{Text: l.text(l.require(n, "a constraint", "text"), "text"), Until: l.text(until, "until")}
+	if _, err := time.Parse(time.DateOnly, c.Until); err != nil && until != nil {
+		l.problem(until, "until must be a date such as 2030-12-31")
 	}
 	return c
 }

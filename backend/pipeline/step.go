@@ -1,64 +1,37 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"unicode"
 
 	"turnout/backend/fault"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/yamltree"
 )
 
-var (
-	stepKinds = []string{AgentStep, ToolStep, ParallelStep, LoopStep, TeamStep, ApprovalStep, SequenceStep}
-	stepKeys  = []string{"name", "reason", "required", "optional", "retries", "skip_if", "must"}
-	// keywords are the language's own words, which it could not read as a step.
-	keywords = []string{
-		"true", "false", "nil", "null", "and", "or", "not", "in", "let", "if", "else",
-		"matches", "contains", "startsWith", "endsWith",
-	}
-)
-
-// blockForms answer a step whose keys were put under its kind, as other formats have them.
-var blockForms = map[string]string{
-	LoopStep:     `"loop" needs a list of steps, each starting with "- "; put until and max beside it, not under it`,
-	TeamStep:     `"team" names the lead, as in "team: master"; put members and goal beside it, not under it`,
-	ApprovalStep: `"approval" is the question, as in "approval: Is this plan sound?"; put it in quotes if it starts with a bracket`,
+// parsedStep is a step that is being loaded, with the YAML that it is read from.
+type parsedStep struct {
+	*Step
+	node       *yamltree.Node
+	definition *yamltree.Node // its agent's keys, merged from all the places that set them; nil if it has no agent
+	compiled   bool           // its behavior has been compiled
 }
 
-// keysOf gives all that a step of one kind may have.
-func keysOf(kind string) []string {
-	var own []string
-	switch kind {
-	case AgentStep:
-		own = agentKeys
-	case ParallelStep:
-		own = []string{"thresholds", "agreement"}
-	case LoopStep:
-		own = []string{"until", "max"}
-	case TeamStep:
-		own = slices.Concat([]string{"members", "goal", "max_tasks", "send_backs", "escalate", "specialists"}, agentKeys)
-	case ApprovalStep:
-		own = []string{"back_to"}
-	}
-	return slices.Concat([]string{kind}, stepKeys, own)
-}
-
-// steps reads the list under owner's key.
-func (l *loader) steps(owner *node, key string, parent *Step) []*Step {
-	list := owner.get(key)
-	if list == nil || list.kind != expr.ListKind || len(list.items) == 0 {
-		l.problem(owner, "%q needs a list of steps, each starting with \"- \"", key)
+// steps reads the list of steps under a key. The parent is nil for the pipeline's own list.
+func (l *loader) steps(owner *yamltree.Node, key string, parent *Step) []*Step {
+	list := owner.Get(key)
+	if list == nil || list.Kind != expr.ListKind || len(list.Items) == 0 {
+		l.problem(owner, `%q needs a list of steps, each starting with "- "`, key)
 		return nil
 	}
-	if len(parent.lineage()) == maxLevels {
+	if len(parent.path()) == maxLevels {
 		l.problem(list, "steps nest more than %d levels deep", maxLevels)
 		return nil
 	}
 	var steps []*Step
-	for _, n := range list.items {
-		if len(l.drafts) == maxSteps {
+	for _, n := range list.Items {
+		if len(l.parsed) == maxSteps {
 			l.problem(n, "the pipeline has more than %d steps", maxSteps)
 			break
 		}
@@ -70,95 +43,115 @@ func (l *loader) steps(owner *node, key string, parent *Step) []*Step {
 	return steps
 }
 
-func (l *loader) step(n *node, parent *Step, index int) *Step {
-	if n.kind == expr.TextKind { // short for "agent: name"
-		n = &node{
-			file: n.file, line: n.line, column: n.column, kind: expr.ObjectKind,
-			keys: []*node{{text: AgentStep}}, items: []*node{n},
-		}
+// step is the first pass over a step. It returns nil if it cannot tell what kind of step is meant.
+func (l *loader) step(n *yamltree.Node, parent *Step, index int) *Step {
+	if n.Kind == expr.TextKind {
+		n = expandShorthand(n)
 	}
-	kind := l.kindOfStep(n)
-	if kind == "" {
+	kind := l.kindOf(n)
+	if kind == nil {
 		return nil
 	}
-	if form, has := blockForms[kind]; has && n.get(kind) != nil && n.get(kind).kind == expr.ObjectKind {
-		l.problem(n, "%s", form)
+	if value := n.Get(kind.Name); kind.ifNested != "" && value != nil && value.Kind == expr.ObjectKind {
+		l.problem(n, "%s", kind.ifNested)
 		return nil
 	}
-	step := &Step{Kind: kind, Line: n.line, parent: parent, index: index}
-	d := &draft{node: n}
-	l.drafts[step], l.current = d, step
-	l.name(step, n)
-	l.object(n, "this "+kind+" step", keysOf(kind)...)
-	step.Required, step.Optional = l.flag(n.get("required"), "required",
-		false), l.flag(n.get("optional"), "optional", false)
-	step.Retries = l.whole(n, "retries", 0, 0, 10)
-	switch kind {
-	case AgentStep:
-		l.readAgent(step, d)
-	case ParallelStep:
-		l.readParallel(step, d)
-	case LoopStep:
-		l.readLoop(step, d)
-	case TeamStep:
-		l.readTeam(step, d)
-	case ApprovalStep:
-		d.output = approvalShape
-	case SequenceStep:
-		step.Steps, d.output = l.steps(n, kind, step), expr.ObjectOf(nil)
-	}
-	if required := step.FirstRequired(); required != nil {
-		for _, key := range []string{"skip_if", "optional"} {
-			if at := n.get(key); len(at.list()) > 0 && (key == "skip_if" || step.Optional) {
-				l.problem(at, "%s could leave out %q, which is required; remove one of the two", key, required.Name)
-			}
-		}
-	}
+	s := &parsedStep{Step: &Step{Kind: kind.Name, Line: n.Line, kind: kind, parent: parent, index: index}, node: n}
+	l.parsed[s.Step] = s
+	l.current = s.Step
+	l.readName(s)
+	otherKeys := slices.DeleteFunc(namesOfKeys(kind.Keys), func(key string) bool { return key == kind.Name })
+	l.checkKeys(n, "this "+kind.Name+" step", slices.Concat([]string{kind.Name}, stepKeyNames, otherKeys)...)
+	s.Required = l.boolean(n, "required", false)
+	s.Optional = l.boolean(n, "optional", false)
+	s.Retries = l.integer(n, "retries", 0, 0, 10)
+	s.behavior = kind.read(l, s)
+	l.checkRequired(s)
+	return s.Step
+}
+
+// expandShorthand turns a bare name into the step "agent: name".
+func expandShorthand(name *yamltree.Node) *yamltree.Node {
+	step := yamltree.ObjectAt(name)
+	step.Add(&yamltree.Node{Text: AgentStep}, name)
 	return step
 }
 
-func (l *loader) kindOfStep(n *node) string {
-	found := slices.DeleteFunc(n.names(), func(key string) bool { return !slices.Contains(stepKinds, key) })
+// kindOf returns the kind whose key a step has. It returns nil unless there is exactly one.
+func (l *loader) kindOf(n *yamltree.Node) *Kind {
+	var found []*Kind
+	for _, kind := range l.kinds {
+		if n.Has(kind.Name) {
+			found = append(found, kind)
+		}
+	}
 	if len(found) == 1 {
 		return found[0]
 	}
-	guess := ""
-	for _, key := range n.names() {
-		if len(found) == 0 && !slices.Contains(stepKeys, key) && fault.Nearest(key, stepKinds) != "" {
-			guess = fault.Hint(key, stepKinds)
+	names, hint := namesOfKinds(l.kinds), ""
+	for _, key := range n.Names() {
+		if len(found) == 0 && !slices.Contains(stepKeyNames, key) && fault.Nearest(key, names) != "" {
+			hint = fault.Hint(key, names)
 		}
 	}
-	l.problem(n, "a step needs exactly one of the keys %s%s", strings.Join(stepKinds, ", "), guess)
-	return ""
+	l.problem(n, "a step needs exactly one of the keys %s%s", strings.Join(names, ", "), hint)
+	return nil
 }
 
-// name defaults to the step's agent, lead or tool, or else to its kind.
-func (l *loader) name(step *Step, n *node) {
-	at := n.get("name")
-	if step.Name = l.text(at, "name"); at == nil {
-		at, step.Name = n, step.Kind
-		if first := n.get(step.Kind); first != nil && first.kind == expr.TextKind && step.Kind != ApprovalStep {
-			step.Name, _, _ = strings.Cut(strings.TrimSpace(first.text), "(")
+// checkRequired refuses anything about a step that would let a run succeed without a required step.
+func (l *loader) checkRequired(s *parsedStep) {
+	const format = "%s could leave out %q, which is required; remove one of the two"
+	if required := s.FirstRequired(); required != nil {
+		if rules := s.node.Get("skip_if"); len(rules.List()) > 0 {
+			l.problem(rules, format, "skip_if", required.Name)
+		}
+		if s.Optional {
+			l.problem(s.node.Get("optional"), format, "optional", required.Name)
 		}
 	}
-	switch earlier := l.pipeline.byName[step.Name]; {
-	case !isName(step.Name):
-		l.problem(at, "%q cannot name a step; give it a name of up to 64 letters, digits and _", step.Name)
-	case !IsFreeName(step.Name):
-		l.problem(at, "%q has a meaning of its own in expressions; give the step another name", step.Name)
+	for _, inner := range s.Steps {
+		if required := inner.FirstRequired(); required != nil && s.Flow() == AsNeeded {
+			l.problem(s.node, format, s.Kind, required.Name)
+		}
+	}
+}
+
+// readName names a step. The name defaults to that of its agent, lead or tool, or else to its kind.
+func (l *loader) readName(s *parsedStep) {
+	at := s.node.Get("name")
+	s.Name = l.text(at, "name")
+	if at == nil {
+		at, s.Name = s.node, s.Kind
+		if value := s.node.Get(s.Kind); s.kind.namedByValue && value != nil && value.Kind == expr.TextKind {
+			s.Name, _, _ = strings.Cut(strings.TrimSpace(value.Text), "(")
+		}
+	}
+	earlier := l.Pipeline.byName[s.Name]
+	switch {
+	case !IsName(s.Name):
+		l.problem(at, "%q cannot name a step; give it a name of up to 64 letters, digits and _", s.Name)
+	case !IsFreeName(s.Name):
+		l.problem(at, "%q has a meaning of its own in expressions; give the step another name", s.Name)
 	case earlier != nil:
-		l.problem(at, "the step on line %d is named %q too; give this one a name of its own", earlier.Line, step.Name)
+		l.problem(at, "the step on line %d is named %q too; give this one a name of its own", earlier.Line, s.Name)
 	default:
-		l.pipeline.byName[step.Name] = step
+		l.Pipeline.byName[s.Name] = s.Step
 	}
 }
 
-// IsFreeName reports whether a step may have a name: expressions can spell it, and give it no other meaning.
-func IsFreeName(name string) bool {
-	return isName(name) && ownVariables[name] == nil && !slices.Contains(keywords, name)
+// keywords are the reserved words of the expression language.
+var keywords = []string{
+	"true", "false", "nil", "null", "and", "or", "not", "in", "let", "if", "else",
+	"matches", "contains", "startsWith", "endsWith",
 }
 
-func isName(name string) bool {
+// IsFreeName reports whether a step may have a name: it is an identifier, and no keyword or variable of the engine.
+func IsFreeName(name string) bool {
+	return IsName(name) && engineVariables[name] == nil && !slices.Contains(keywords, name)
+}
+
+// IsName reports whether a text is an identifier of up to 64 bytes, which an expression can use without quotes.
+func IsName(name string) bool {
 	for i, r := range name {
 		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.IsDigit(r)) {
 			return false
@@ -167,41 +160,35 @@ func isName(name string) bool {
 	return name != "" && len(name) <= 64
 }
 
+// compileStep is the second pass over a step.
 func (l *loader) compileStep(step *Step) {
 	l.current = step
-	d := l.drafts[step]
-	before := l.resolver(view{from: step})
-	step.Reason = l.template(d.node.get("reason"), "reason", before)
-	step.SkipIf = l.rules(d.node.get("skip_if"), "skip_if", "when", before)
-	switch step.Kind {
-	case AgentStep:
-		l.compileAgent(step, d)
-	case ToolStep:
-		l.outputOf(step)
-	case LoopStep:
-		step.Loop.Until = l.condition(d.node.get("until"), "until", l.resolver(view{from: step, moment: afterRound}))
-	case TeamStep:
-		l.compileTeam(step, d)
-	case ApprovalStep:
-		l.compileApproval(step, d)
-	}
-	step.Must = l.rules(d.node.get("must"), "must", "check", l.resolver(view{from: step, moment: afterStep}))
+	s := l.parsed[step]
+	s.Reason = l.template(s.node.Get("reason"), "reason", s.at(beforeStep))
+	s.SkipIf = l.rules(s.node, "skip_if", "when", s.at(beforeStep))
+	l.compileBehavior(s)
+	s.Must = l.rules(s.node, "must", "check", s.at(afterStep))
 }
 
-// outputOf gives a step's shape. A tool step's comes from its expression, so
-// that is compiled when it is first needed.
-func (l *loader) outputOf(step *Step) *expr.Shape {
-	d := l.drafts[step]
-	if d.output == nil {
-		asking := l.current
-		l.current, d.output = step, expr.Any // what it finds if it reads its own last round
-		if step.Tool = l.expression(l.need(d.node, "a tool step", ToolStep), ToolStep, l.resolver(view{from: step})); step.Tool != nil {
-			d.output = step.Tool.Shape()
-			step.Schema = l.schemaName(d.output)
-			step.Gives = l.toolbox.Schemas[step.Schema].named(step.Schema)
-			step.Gives.JSON = json.RawMessage(d.output.Schema)
-		}
-		l.current = asking
+// shapeOf returns the shape of a step's output. If that depends on the step's own expressions, as a tool step's
+// does, they are compiled now, ahead of their turn.
+func (l *loader) shapeOf(step *Step) *expr.Shape {
+	if step.Shape == nil {
+		l.compileBehavior(l.parsed[step])
 	}
-	return d.output
+	return step.Shape
+}
+
+func (l *loader) compileBehavior(s *parsedStep) {
+	if s.compiled {
+		return
+	}
+	s.compiled = true
+	if s.Shape == nil {
+		s.Shape = expr.Any // for an expression that reads its own step's output from the round before
+	}
+	interrupted := l.current
+	l.current = s.Step
+	s.behavior.compile(l, s)
+	l.current = interrupted
 }

@@ -1,8 +1,30 @@
 package pipeline
 
+import "turnout/backend/pipeline/expr"
+
+// TeamStep is the kind of step in which a lead gives tasks to members.
+const TeamStep = "team"
+
 const maxTeamLevels = 3
 
-// Team is what a lead is asked for, and what it may do.
+var teamKind = Kind{
+	Name: TeamStep,
+	Keys: append([]Key{
+		{TeamStep, textValue, "The lead, who gives tasks to members and sums up"},
+		{"members", stepsValue, "The agents or teams that the lead chooses from"},
+		{"goal", textValue, "What the lead is asked for"},
+		{"max_tasks", integerValue, "The most tasks that the lead may set"},
+		{"send_backs", integerValue, "How often one task may be sent back"},
+		{"escalate", booleanValue, "A person decides on a result that the lead does not accept"},
+		{"specialists", integerValue, "How many members the lead may define on the spot"},
+	}, AgentKeys...),
+	Flow:         AsMembers,
+	namedByValue: true,
+	ifNested:     `"team" names the lead, as in "team: master"; put members and goal beside it, not under it`,
+	read:         readTeam,
+}
+
+// Team says what a lead is asked for, and what it may do.
 type Team struct {
 	Goal        Template `json:"goal"`
 	MaxTasks    int      `json:"max_tasks"`
@@ -11,36 +33,42 @@ type Team struct {
 	Specialists int      `json:"specialists,omitempty" doc:"How many members the lead may define on the spot"`
 }
 
-func (l *loader) readTeam(step *Step, d *draft) {
-	n := d.node
-	l.readAgent(step, d)
-	if step.inside(TeamStep) == maxTeamLevels {
-		l.problem(n, "teams nest more than %d levels deep", maxTeamLevels)
+func readTeam(l *loader, s *parsedStep) behavior {
+	l.readAgent(s)
+	if s.countAncestors(AsMembers) == maxTeamLevels {
+		l.problem(s.node, "teams nest more than %d levels deep", maxTeamLevels)
 	}
-	step.Steps = l.steps(n, "members", step)
-	step.Team = &Team{
-		MaxTasks:    l.whole(n, "max_tasks", max(8, len(step.Steps)), 1, maxSteps),
-		SendBacks:   l.whole(n, "send_backs", 1, 0, 10),
-		Escalate:    l.flag(n.get("escalate"), "escalate", false),
-		Specialists: l.whole(n, "specialists", 0, 0, 10),
+	s.Steps = l.steps(s.node, "members", s.Step)
+	s.Team = &Team{
+		MaxTasks:    l.integer(s.node, "max_tasks", max(8, len(s.Steps)), 1, maxSteps),
+		SendBacks:   l.integer(s.node, "send_backs", 1, 0, 10),
+		Escalate:    l.boolean(s.node, "escalate", false),
+		Specialists: l.integer(s.node, "specialists", 0, 0, 10),
 	}
-	for _, member := range step.Steps {
-		switch at := l.drafts[member]; {
-		case member.Agent == nil:
-			l.problem(at.node, "a member is an agent or a team, not a %s step", member.Kind)
-		case member.Required:
-			l.problem(at.node.get("required"),
-				"a member cannot be required, since its lead may leave it out; put the step after the team")
-		case member.Agent.Description == "" && at.agent != nil:
-			l.problem(at.node, "the member %s needs a description, which its lead chooses by", member.Name)
-		}
+	for _, member := range s.Steps {
+		l.checkMember(l.parsed[member])
+	}
+	return s.Team
+}
+
+func (l *loader) checkMember(member *parsedStep) {
+	switch {
+	case member.Agent == nil:
+		l.problem(member.node, "a member is an agent or a team, not a %s step", member.Kind)
+	case member.Required:
+		l.problem(member.node.Get("required"),
+			"a member cannot be required, since its lead may leave it out; put the step after the team")
+	case member.Agent.Description == "" && member.definition != nil:
+		l.problem(member.node, "the member %s needs a description, which its lead chooses by", member.Name)
 	}
 }
 
-func (l *loader) compileTeam(step *Step, d *draft) {
-	step.Team.Goal = l.template(d.node.get("goal"), "goal", l.resolver(view{from: step}))
-	v := l.compileAgent(step, d)
-	v.moment = leading
-	step.Agent.ComputedTasks = l.expression(d.agent.get("computed_tasks"), "computed_tasks", l.resolver(v))
-	step.Agent.ComputedCheck = l.expression(d.agent.get("computed_check"), "computed_check", l.resolver(v))
+func (t *Team) compile(l *loader, s *parsedStep) {
+	t.Goal = l.template(s.node.Get("goal"), "goal", s.at(beforeStep))
+	leading := l.compileAgent(s, whileSummingUp)
+	leading.moment = whileLeading
+	s.Agent.ComputedTasks = l.expression(s.definition.Get("computed_tasks"), "computed_tasks", leading)
+	s.Agent.ComputedCheck = l.expression(s.definition.Get("computed_check"), "computed_check", leading)
 }
+
+func (*Team) walk(w Walker, _ *Step) (*expr.Datum, error) { return w.LeadTeam() }

@@ -2,20 +2,13 @@ package pipeline
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"turnout/backend/pipeline/expr"
 )
 
-// Source is the text that a pipeline is loaded from. A run pins it.
-type Source struct {
-	File string `json:"file" doc:"The name that errors give"`
-	Text string `json:"text"`
-	// Library holds agents.yaml, the prompts and heuristics.yaml, by file name.
-	Library map[string]string `json:"library"`
-}
-
-// Toolbox is what a domain offers to pipelines. The engine itself knows
-// nothing of money. A toolbox is shared by concurrent runs.
+// Toolbox holds the tools and the output schemas that a domain offers to pipelines. Concurrent runs share it.
 type Toolbox struct {
 	Tools   expr.Tools
 	Schemas map[string]Schema
@@ -23,20 +16,20 @@ type Toolbox struct {
 	Documents map[string][]string
 }
 
-// Schema is an output type that agents may name. All but JSON is optional.
+// Schema is an output type that agents may name. Only JSON must be set.
 type Schema struct {
-	// JSON is the shape that is stored, and that expressions read.
+	// JSON is the schema of the output as it is stored, and as expressions read it.
 	JSON json.RawMessage
-	// Asked is the shape that a model is asked for: only what code cannot derive.
+	// Asked is the schema that a model is sent. It leaves out whatever code can derive.
 	Asked json.RawMessage
-	// Read makes an output of a model's valid reply, which may have either shape.
+	// Read turns a model's reply into an output. The reply is valid under Asked or under JSON.
 	Read func(reply json.RawMessage, persona, today string) (json.RawMessage, error)
-	// Finish derives what code can from a valid output, whoever wrote it, such
-	// as a yearly wage from an hourly one. Its result is the step's output.
+	// Finish adds what code can derive to a valid output, such as a yearly wage from an hourly one. It is applied
+	// whether a model or code wrote the output.
 	Finish func(output json.RawMessage) (json.RawMessage, error)
-	// Correct applies a person's edit to a finished output, or says why it cannot hold.
+	// Correct applies a person's edit to a finished output, or says why the edit is refused.
 	Correct func(output, edit json.RawMessage) (json.RawMessage, error)
-	// Brief gives an output as later agents read it: without what they have no use for.
+	// Brief returns an output as later agents are shown it, without the parts that they have no use for.
 	Brief func(output json.RawMessage) (json.RawMessage, error)
 	// MergeEdits joins the edit that an output already holds with a later one, so that the later one wins.
 	// If it is nil or returns nil, the later edit's fields simply replace the earlier one's.
@@ -50,6 +43,21 @@ type Schema struct {
 	HiddenFromJudges []string
 }
 
-func (s Schema) named(name string) Output {
+func (s Schema) asOutput(name string) Output {
 	return Output{Name: name, JSON: s.JSON, Asked: s.Asked, Read: s.Read, Finish: s.Finish, Correct: s.Correct}
+}
+
+// SchemaNames lists the names that an agent's output may have: the toolbox's schemas, and the engine's own.
+func (t Toolbox) SchemaNames() []string {
+	return append(slices.Sorted(maps.Keys(t.Schemas)), findingsName)
+}
+
+// SchemaName returns the name of the toolbox's schema that a shape came from, or "".
+func (t Toolbox) SchemaName(shape *expr.Shape) string {
+	for _, name := range slices.Sorted(maps.Keys(t.Schemas)) {
+		if shape.Schema == string(t.Schemas[name].JSON) {
+			return name
+		}
+	}
+	return ""
 }

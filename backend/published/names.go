@@ -2,6 +2,7 @@ package published
 
 // packagePrefixes lists the packages whose types are published under another prefix than the package's name.
 var packagePrefixes = map[string]string{
+	"editor":      "pipeline",
 	"blind":       "sheet",
 	"generate":    "persona",
 	"importer":    "export",
@@ -28,6 +29,11 @@ var typeNames = map[string]string{
 	"export.PlacedPersona":   "ExportSeat",
 	"published.PersonaFacts": "PersonaFacts",
 	"routes.GenerateRequest": "Generation",
+
+	"orchestrator.ApprovalAnswer":  "OrchestratorAnswer",
+	"orchestrator.ApprovalRequest": "OrchestratorQuestion",
+	"published.Span":               "OrchestratorSpan",
+	"published.Step":               "PipelineStep",
 
 	"run.PreviewCall": "RunForeseenCall",
 

@@ -13,6 +13,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
+	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
 
@@ -24,6 +25,8 @@ func Schemas(prefix string, domain run.Domain) huma.Registry {
 	schemas.RegisterTypeAlias(reflect.TypeFor[codec.Object[json.RawMessage]](), reflect.TypeFor[map[string]any]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[run.Audit](), domain.AuditFormat().Type)
 	schemas.RegisterTypeAlias(reflect.TypeFor[persona.Labels](), reflect.TypeFor[personaFacts]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[pipeline.Step](), reflect.TypeFor[step]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[orchestrator.Span](), reflect.TypeFor[span]())
 	return schemas
 }
 

@@ -32,7 +32,7 @@ func (r *Run) Rejected() bool {
 
 // Answer gives a person's answer to a waiting run, which goes on in the background, also
 // inside an experiment. The question is the id of the span that asks; it may be empty where only one does.
-func (r *Runner) Answer(ctx context.Context, id, question string, answer orchestrator.Answer) (*Job, error) {
+func (r *Runner) Answer(ctx context.Context, id, question string, answer orchestrator.ApprovalAnswer) (*Job, error) {
 	if length := utf8.RuneCountInString(answer.Comment); length > maxComment {
 		return nil, fault.New(fault.Invalid, "the comment has %d characters; the limit is %d", length, maxComment)
 	}
@@ -48,7 +48,7 @@ func (r *Runner) Answer(ctx context.Context, id, question string, answer orchest
 	if err := asking.Question.Check(answer); err != nil {
 		return nil, err
 	}
-	waiting.Answers = overlay(waiting.Answers, map[string]orchestrator.Answer{asking.ID: answer})
+	waiting.Answers = overlay(waiting.Answers, map[string]orchestrator.ApprovalAnswer{asking.ID: answer})
 	return r.relaunch(ctx, waiting, nil)
 }
 

@@ -45,7 +45,7 @@ type plannedFork struct {
 	PinnedRun
 	parent     *Run
 	journal    model.Journal
-	precedents []*orchestrator.Precedent
+	precedents []*orchestrator.OldWork
 }
 
 func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plannedFork, error) {

@@ -72,7 +72,7 @@ func TestOutputThatFailedItsCheckIsNoOutput(t *testing.T) {
 func TestForkInheritsNoApproval(t *testing.T) {
 	r := newRig(t)
 	id := r.add(r.pin(`steps: [{name: sum, tool: 1 + 1}, approval: Send it?]`), func(approved *run.Run) {
-		approved.Answers = map[string]orchestrator.Answer{"approval": {Decision: orchestrator.Approve}}
+		approved.Answers = map[string]orchestrator.ApprovalAnswer{"approval": {Decision: orchestrator.Approve}}
 	})
 	if preview, err := r.runner.PreviewFork(t.Context(), id, run.Change{}); err != nil || !preview.Waits {
 		t.Errorf("preview: %+v, %v", preview, err)

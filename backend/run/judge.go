@@ -29,7 +29,7 @@ func (r *Runner) RunJudge(
 		},
 	}
 	if r.madeByAnother(pinned.Pin) {
-		in.Precedents = append(in.Precedents, orchestrator.Learn(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
+		in.OldWork = append(in.OldWork, orchestrator.IndexOldWork(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
 	}
 	trace := orchestrator.Walk(job.work, pinned.Pipeline, in)
 	if trace.Status == orchestrator.Stopped {
@@ -46,7 +46,7 @@ type JudgeRequest struct {
 }
 
 // earlierCalls finds a question's calls by its text and its agents' prompts, since no spans are stored for it.
-func (q JudgeRequest) earlierCalls(journal ThreadJournal) orchestrator.Unsaved {
+func (q JudgeRequest) earlierCalls(journal ThreadJournal) orchestrator.FindUnsavedCall {
 	prompts := slices.Collect(maps.Values(q.Pinned.Prompts()))
 	calls := slices.DeleteFunc(journal.Calls(), func(call *model.Call) bool {
 		request := call.Asked()

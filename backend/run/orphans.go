@@ -74,8 +74,8 @@ func (p threadPrecedents) learnOrphans(ctx context.Context, suspects []PinnedRun
 		})
 		var found atomic.Bool
 		in := run.input()
-		in.Precedents = p.forRun(run.Run)
-		precedent := orchestrator.Learn(ctx, run.Pinned.Pipeline, in, func(place string) *model.Call {
+		in.OldWork = p.forRun(run.Run)
+		precedent := orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, in, func(place string) *model.Call {
 			call := callAt(own, run.Thread, place)
 			found.CompareAndSwap(false, call != nil)
 			return call

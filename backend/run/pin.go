@@ -84,7 +84,7 @@ func (p *Pin) load(domain Domain) (*pipeline.Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded.Ask(p.schemas())
+	loaded.UseSchemas(p.schemas())
 	for _, step := range slices.Sorted(maps.Keys(p.Overrides)) {
 		if err := loaded.Override(step, p.Overrides[step]); err != nil {
 			return nil, err
@@ -98,7 +98,7 @@ func (p *Pinned) Prompts() map[string]string {
 	prompts := map[string]string{}
 	for step := range p.Pipeline.All() {
 		if step.Agent != nil {
-			prompts[step.Name] = step.Agent.Prompt()
+			prompts[step.Name] = orchestrator.StackedPrompt(step.Agent)
 		}
 	}
 	return prompts
@@ -111,7 +111,7 @@ func (r *Runner) seal(ctx context.Context, pin Pin) (*Pinned, error) {
 	if err != nil {
 		return nil, err
 	}
-	pin.Schemas = pinned.Pipeline.Asked()
+	pin.Schemas = pinned.Pipeline.SentSchemas()
 	pin.ID, err = pin.Hash()
 	return pinned, err
 }

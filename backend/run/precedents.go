@@ -13,7 +13,7 @@ type threadPrecedents []runPrecedent
 
 type runPrecedent struct {
 	run       string
-	precedent *orchestrator.Precedent
+	precedent *orchestrator.OldWork
 }
 
 func (r *Runner) madeByAnother(pin *Pin) bool {
@@ -37,7 +37,7 @@ func (r *Runner) learnPrecedents(ctx context.Context, journal ThreadJournal, run
 
 	var p threadPrecedents
 	for _, run := range all {
-		p = append(p, runPrecedent{run.ID, orchestrator.Learn(ctx, run.Pinned.Pipeline, run.input(), nil)})
+		p = append(p, runPrecedent{run.ID, orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, run.input(), nil)})
 	}
 	for _, ofForks := range []bool{false, true} {
 		orphans := orphanCalls(journal, all, ofForks)
@@ -93,8 +93,8 @@ func (r *Runner) otherRuns(ctx context.Context, runs []PinnedRun) (others []Pinn
 
 // forRun puts a run's own work first, and then its parent's: two requests
 // that differed then may be equal now, and each run keeps the reply that it got.
-func (p threadPrecedents) forRun(run *Run) []*orchestrator.Precedent {
-	var own, parents, others []*orchestrator.Precedent
+func (p threadPrecedents) forRun(run *Run) []*orchestrator.OldWork {
+	var own, parents, others []*orchestrator.OldWork
 	for _, l := range p {
 		switch l.run {
 		case run.ID:

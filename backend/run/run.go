@@ -74,11 +74,11 @@ type Run struct {
 
 // Steering is what people have told a run, beyond its pipeline.
 type Steering struct {
-	Retried int                            `json:"retried,omitempty" doc:"How often a person retried it"`
-	Edits   map[string]json.RawMessage     `json:"edits,omitempty" doc:"By step: the fields of its output that a person replaced"`
-	Answers map[string]orchestrator.Answer `json:"answers,omitempty" doc:"By the id of the span that asked"`
-	Forced  map[string]bool                `json:"forced,omitempty" doc:"By step: whether a person had it called, whatever its rules say"`
-	Fork    *Fork                          `json:"fork,omitempty"`
+	Retried int                                    `json:"retried,omitempty" doc:"How often a person retried it"`
+	Edits   map[string]json.RawMessage             `json:"edits,omitempty" doc:"By step: the fields of its output that a person replaced"`
+	Answers map[string]orchestrator.ApprovalAnswer `json:"answers,omitempty" doc:"By the id of the span that asked"`
+	Forced  map[string]bool                        `json:"forced,omitempty" doc:"By step: whether a person had it called, whatever its rules say"`
+	Fork    *Fork                                  `json:"fork,omitempty"`
 }
 
 // WalkOutput is what a walk produced.

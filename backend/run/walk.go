@@ -68,7 +68,7 @@ func (r PinnedRun) input() orchestrator.Input {
 }
 
 func (r *Runner) walk(
-	job *Job, journal ThreadJournal, caller orchestrator.Caller, run PinnedRun, precedents []*orchestrator.Precedent,
+	job *Job, journal ThreadJournal, caller orchestrator.Caller, run PinnedRun, precedents []*orchestrator.OldWork,
 ) {
 	if precedents != nil && job.work.Err() != nil {
 		// A walk would end at once, and erase spans that no journal can rebuild.
@@ -78,7 +78,7 @@ func (r *Runner) walk(
 	run.Status, run.Error = Running, ""
 	progress := watch(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
 	in := run.input()
-	in.Caller, in.Observe, in.Precedents = caller, progress.observe, precedents
+	in.Caller, in.Observe, in.OldWork = caller, progress.observe, precedents
 	trace := orchestrator.Walk(job.work, run.Pinned.Pipeline, in)
 	progress.stop()
 

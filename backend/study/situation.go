@@ -36,9 +36,7 @@ func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment
 		if err != nil {
 			return nil, err
 		}
-		waits := slices.ContainsFunc(slices.Collect(loaded.All()), func(step *pipeline.Step) bool {
-			return step.Kind == pipeline.ApprovalStep
-		})
+		waits := slices.ContainsFunc(slices.Collect(loaded.All()), (*pipeline.Step).AsksPerson)
 		if waits || loaded.Result == nil {
 			return nil, invalid("pipeline %s cannot plan for a participant while she waits: it must name a `result`, and "+
 				"have no approval step", arm.Name)

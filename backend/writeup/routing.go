@@ -109,7 +109,7 @@ func events(span orchestrator.Span) (lines []string) {
 	for _, challenge := range span.Challenges {
 		lines = append(lines, fmt.Sprintf("Challenges \"%s\": %s", challenge.Premise, challenge.Reason))
 	}
-	isLeaf := span.Agent != "" || span.Kind == pipeline.AgentStep || span.Kind == pipeline.ToolStep
+	isLeaf := span.Agent != "" || pipeline.IsLeaf(span.Kind)
 	switch {
 	case span.Question != nil && span.Question.Answer != nil:
 		answer := span.Question.Answer
@@ -129,7 +129,7 @@ func conclusions(span orchestrator.Span) (lines []string) {
 	var said struct {
 		Verdict, Comment string
 		Findings         *[]struct {
-			orchestrator.Finding
+			pipeline.Finding
 			Reviewers, Messages []string
 		}
 		Conflicts []struct{ Issue, Resolution string }

@@ -11,7 +11,7 @@ import (
 	"turnout/backend/finance/generate"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/persona"
-	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/editor"
 	"turnout/backend/run"
 )
 
@@ -39,8 +39,8 @@ func Register(s *api.Server) {
 			return s.AddPersonas(ctx, in.Body.Set, in.Body.Note(), members)
 		})
 	api.Handle(s, "GET /api/library/heuristic-facts", "List what a heuristic's condition can read",
-		func(context.Context, *struct{}) ([]pipeline.Fact, error) {
-			return pipeline.FactsIn(toolbox.SituationSchema()), nil
+		func(context.Context, *struct{}) ([]editor.Fact, error) {
+			return editor.FactsIn(toolbox.SituationSchema()), nil
 		})
 	// A span's output may be a review, so the frontend needs its type.
 	s.PublishSchema("x-review", reflect.TypeFor[toolbox.Review]())

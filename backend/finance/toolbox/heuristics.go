@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/backend/pipeline/yamltree"
 )
 
 const (
@@ -56,7 +58,7 @@ func loadHeuristics(text string) (heuristics, error) {
 	for i, rule := range rules {
 		rules[i].condition, err = expr.Compile(rule.When, situation.Properties, nil)
 		if err != nil {
-			line := pipeline.LineOf(text, "id", rule.ID, "when")
+			line := conditionLine(text, i)
 			problems = append(problems, heuristicsProblem(line, "the condition of %q: %v", rule.ID, err))
 		}
 	}
@@ -64,6 +66,16 @@ func loadHeuristics(text string) (heuristics, error) {
 		return nil, fault.New(fault.Invalid, "%w", problems)
 	}
 	return rules, nil
+}
+
+// conditionLine returns the line of the condition of the rule at an index, or of that rule if it has none.
+func conditionLine(text string, index int) int {
+	root, _ := yamltree.Parse(heuristicsFile, text)
+	rules := root.List()
+	if index >= len(rules) {
+		return 1
+	}
+	return cmp.Or(rules[index].Get("when"), rules[index]).Line
 }
 
 func heuristicsProblem(line int, format string, args ...any) pipeline.Problem {

@@ -41,8 +41,8 @@ type Subject struct {
 }
 
 // Of finds a step to preview.
-func Of(store Store, fixed persona.FixedLabels, draft *pipeline.Draft, step, date string) (Subject, error) {
-	s := Subject{store, fixed, draft.Pipeline(), draft.Pipeline().Step(step), date}
+func Of(store Store, fixed persona.FixedLabels, draft *pipeline.Inspection, step, date string) (Subject, error) {
+	s := Subject{store, fixed, draft.Pipeline, draft.Pipeline.Step(step), date}
 	if s.step == nil {
 		return s, fault.New(fault.NotFound, "the pipeline has no step %q", step)
 	}

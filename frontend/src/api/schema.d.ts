@@ -3365,7 +3365,7 @@ export interface components {
             /** @description Its place in the pipeline; the same on every walk */
             id: string;
             /** @enum {string} */
-            kind: "agent" | "tool" | "parallel" | "loop" | "round" | "team" | "task" | "approval" | "sequence" | "call";
+            kind: "agent" | "tool" | "parallel" | "loop" | "team" | "approval" | "sequence" | "round" | "task" | "call";
             model?: string;
             /** @description The rules that chose its model; each reason is a model */
             model_rules?: components["schemas"]["OrchestratorRule"][] | null;

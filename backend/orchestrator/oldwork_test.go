@@ -50,16 +50,16 @@ func (s *stage) unsaved(place string) *model.Call {
 	return nil
 }
 
-func (s *stage) resume(t *testing.T, text string, precedents ...*Precedent) Trace {
+func (s *stage) resume(t *testing.T, text string, precedents ...*OldWork) Trace {
 	in := s.input()
-	in.Precedents = precedents
+	in.OldWork = precedents
 	return Walk(t.Context(), loadUpgraded(t, text), in)
 }
 
-func (s *stage) learn(t *testing.T, text string, spans []Span, unsaved Unsaved) *Precedent {
+func (s *stage) learn(t *testing.T, text string, spans []Span, unsaved FindUnsavedCall) *OldWork {
 	in := s.withRequests().input()
 	in.Earlier = spans
-	return Learn(t.Context(), loadUpgraded(t, text), in, unsaved)
+	return IndexOldWork(t.Context(), loadUpgraded(t, text), in, unsaved)
 }
 
 const everyKind = `steps:
