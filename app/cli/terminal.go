@@ -35,7 +35,7 @@ func (w *escapingWriter) Write(p []byte) (int, error) {
 	for utf8.FullRune(w.rest) {
 		r, size := utf8.DecodeRune(w.rest)
 		w.rest = w.rest[size:]
-		if inert.Steers(r) {
+		if inert.IsControl(r) {
 			shown = fmt.Appendf(shown, `\u%04x`, r)
 		} else {
 			shown = utf8.AppendRune(shown, r)

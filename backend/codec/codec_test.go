@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"reflect"
 	"strings"
 	"testing"
@@ -38,15 +39,15 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 			t.Errorf("decoded %+v, %v; want %+v, %v", got, err, want, wantErr)
 		}
 		got = sample{}
-		if err := codec.Unmarshal([]byte(text), &got); (err == nil) != (wantErr == nil) ||
-			err == nil && !reflect.DeepEqual(got, want) {
+		err = codec.Unmarshal([]byte(text), &got)
+		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
 			t.Errorf("read %+v, %v; want %+v, %v", got, err, want, wantErr)
 		}
 
 		var wantCompact bytes.Buffer
 		wantErr = json.Compact(&wantCompact, []byte(text))
-		if compact, err := codec.Compact(text); fmt.Sprint(err) != fmt.Sprint(wantErr) ||
-			string(compact) != wantCompact.String() {
+		compact, err := codec.Compact(text)
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || string(compact) != wantCompact.String() {
 			t.Errorf("compacted to %s, %v; want %s, %v", compact, err, &wantCompact, wantErr)
 		}
 
@@ -61,8 +62,8 @@ func FuzzItReadsAndWritesWhatTheStandardLibraryDoes(f *testing.F) {
 
 func TestAReplyOfEndlessNestingIsRefused(t *testing.T) {
 	const depth = 4 << 20
-	if _, err := codec.Compact(strings.Repeat("[", depth) + strings.Repeat("]", depth)); err == nil ||
-		!strings.Contains(err.Error(), "depth") {
+	_, err := codec.Compact(strings.Repeat("[", depth) + strings.Repeat("]", depth))
+	if err == nil || !strings.Contains(err.Error(), "depth") {
 		t.Error(err)
 	}
 }
@@ -85,4 +86,31 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// Stored ids and the keys of calls rest on these spellings.
+func TestEachWayOfWritingKeepsItsBytes(t *testing.T) {
+	value := map[string]any{"rule": "a<b & \xff\u2028", "raw": json.RawMessage("[ 1.0, \">\u2028\" ]"), "none": []int{}}
+	written := func(write func(io.Writer, any) error) string {
+		var out strings.Builder
+		must(0, write(&out, value))
+		return out.String()
+	}
+	indented := func(w io.Writer, value any) error { return codec.WriteIndented(w, value, " ") }
+	const escaped = `{"none":[],"raw":[1.0,"\u003e\u2028"],"rule":"a\u003cb \u0026 \ufffd\u2028"}`
+	const streamed = `{"none":[],"raw":[1.0,">\u2028"],"rule":"a<b & ` + "\ufffd" + `\u2028"}`
+	var wantIndented bytes.Buffer
+	must(0, json.Indent(&wantIndented, []byte(streamed+"\n"), "", " "))
+	for _, c := range []struct{ got, want string }{
+		{string(must(codec.Marshal(value))), `{"none":[],"raw":[1.0,">` + "\u2028" + `"],"rule":"a<b & \ufffd\u2028"}`},
+		{string(must(codec.MarshalEscaped(value))), escaped},
+		{written(codec.WriteForHash), escaped + "\n"},
+		{written(codec.Write), streamed},
+		{written(codec.WriteLine), streamed + "\n"},
+		{written(indented), wantIndented.String()},
+	} {
+		if c.got != c.want {
+			t.Errorf("got %q; want %q", c.got, c.want)
+		}
+	}
 }

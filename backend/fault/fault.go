@@ -7,14 +7,14 @@ import (
 	"fmt"
 )
 
-// Code says what kind of fault an error is.
+// Code says what kind of error it is.
 type Code string
 
 // The API maps each code to an HTTP status, and the commands to an exit code.
 const (
 	Invalid  Code = "invalid"   // bad usage or input
 	NotFound Code = "not_found" // no such run, pipeline or connection
-	Conflict Code = "conflict"  // right in itself, but not in this state
+	Conflict Code = "conflict"  // the request is valid, but not in the present state
 	Stopped  Code = "stopped"   // work is paused, and can be resumed
 	Failed   Code = "failed"    // work was tried, and did not succeed
 	Internal Code = "internal"  // any error that carries no code
@@ -34,7 +34,7 @@ func New(code Code, format string, args ...any) error {
 func (e *Error) Error() string { return e.err.Error() }
 func (e *Error) Unwrap() error { return e.err }
 
-// CodeOf returns the outermost code in err's chain, and no code for nil.
+// CodeOf returns the outermost code in err's chain. It returns Internal if there is none, and "" for a nil error.
 func CodeOf(err error) Code {
 	if err == nil {
 		return ""

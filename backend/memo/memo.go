@@ -1,23 +1,24 @@
-// Package memo owns the cache of what is derived from texts that every run
-// repeats, such as a schema or a system prompt.
+// Package memo caches values that are slow to derive from a text which every run repeats, such as a compiled schema.
 package memo
 
 import "sync"
 
-// Past this size of texts a Memo starts afresh, so an editor's drafts cannot grow it.
+// maxBytes limits the total size of a Memo's texts. Past it, the Memo is emptied. Otherwise it would grow with each
+// keystroke while someone edits a schema.
 const maxBytes = 4 << 20
 
 // Memo keeps a value for each text. Its zero value is ready, and safe for concurrent use.
 type Memo[V any] struct {
-	mu    sync.RWMutex
-	made  map[string]V
-	bytes int
+	mu     sync.RWMutex
+	values map[string]V
+	bytes  int
 }
 
-// Get returns what derive made of the text, now or earlier. Finding it copies nothing.
+// Get returns the cached value for a text, and calls derive if there is none. Goroutines that ask at the same time may
+// each call derive, so it must be a pure function.
 func Get[T ~string | ~[]byte, V any](m *Memo[V], text T, derive func(string) V) V {
 	m.mu.RLock()
-	value, found := m.made[string(text)]
+	value, found := m.values[string(text)]
 	m.mu.RUnlock()
 	if found {
 		return value
@@ -27,10 +28,11 @@ func Get[T ~string | ~[]byte, V any](m *Memo[V], text T, derive func(string) V) 
 
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.made == nil || m.bytes > maxBytes {
-		m.made, m.bytes = map[string]V{}, 0
+	if m.values == nil || m.bytes > maxBytes {
+		m.values = map[string]V{}
+		m.bytes = 0
 	}
-	m.made[key] = value
+	m.values[key] = value
 	m.bytes += len(key)
 	return value
 }

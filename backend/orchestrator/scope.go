@@ -42,7 +42,7 @@ func newScope(in Input) *scope {
 		},
 		ready: map[string]float64{},
 	}
-	expr.ShareResults(sc.values)
+	expr.CacheToolResults(sc.values)
 	return sc
 }
 

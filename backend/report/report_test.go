@@ -69,7 +69,7 @@ func TestTextStaysTextInEveryPlaceOfEveryMedium(t *testing.T) {
 	whole := part
 	whole.Sections = append(whole.Sections, Section{Parts: []Document{part}})
 	terminal, page, paper := drawn(t, whole)
-	if strings.ContainsFunc(terminal+paper, inert.Steers) {
+	if strings.ContainsFunc(terminal+paper, inert.IsControl) {
 		t.Errorf("a character would act on the terminal or on LaTeX:\n%q\n%q", terminal, paper)
 	}
 	if strings.Contains(page, "<img") || !strings.Contains(page, "&lt;img") {
@@ -137,7 +137,7 @@ func FuzzAnyResultCanBeDrawn(f *testing.F) {
 		}
 		for _, result := range [][]byte{quoted, []byte(text)} {
 			terminal, page, _ := drawn(t, FromResult(result))
-			if strings.ContainsFunc(terminal, inert.Steers) || strings.Contains(page, "<script") {
+			if strings.ContainsFunc(terminal, inert.IsControl) || strings.Contains(page, "<script") {
 				t.Errorf("%q acts on a terminal or a page", text)
 			}
 		}

@@ -1,5 +1,5 @@
-// Package seeded gives the property tests of a package that imports it the
-// same cases on every run. The flag -rapid.seed picks others.
+// Package seeded fixes the random seed of property tests, so that they try the same cases on every run. A test file
+// imports it for that side effect. To try other cases, pass -rapid.seed=N to go test.
 package seeded
 
 import (

@@ -16,44 +16,45 @@ func isNull(node ast.Node) bool {
 	return isNil || named && name.Value == "null"
 }
 
+// comparison compiles ==, !=, <, <=, > and >=.
 func (c *compiler) comparison(n *ast.BinaryNode) term {
 	left, right, operator := c.operand(n.Left), c.operand(n.Right), n.Operator
 	equality := operator == "==" || operator == "!="
-	if equality && (isNull(n.Left) || isNull(n.Right)) { // asks whether a value is known
+	if equality && (isNull(n.Left) || isNull(n.Right)) {
+		// A comparison with null asks whether a value is known, so its result is never unknown.
 		return term{shape: Bool, eval: func(f *frame) any {
 			a, b := left.eval(f), right.eval(f)
 			return (a == nil && b == nil) == (operator == "==")
 		}}
 	}
 	if equality {
-		c.needAlike(n, left.shape, right.shape)
-		c.needChoice(left.shape, n.Right)
-		c.needChoice(right.shape, n.Left)
+		c.checkSameKind(n, left.shape, right.shape)
+		c.checkChoices(left.shape, n.Right)
+		c.checkChoices(right.shape, n.Left)
 	} else {
-		c.needOrdered(n, left, right)
+		c.checkOrdered(n, left, right)
 	}
 	return term{shape: Bool, eval: func(f *frame) any {
 		a, b := left.eval(f), right.eval(f)
 		if a != nil && b != nil {
 			return compare(f, operator, a, b)
 		}
-		return compareBounds(f, operator, left.limits(f, a), right.limits(f, b))
+		return compareIntervals(f, operator, left.interval(f, a), right.interval(f, b))
 	}}
 }
 
-// operand compiles one side of a comparison, and records it even if it is derived.
+// operand compiles one side of a comparison. The Reading gets its value even if that is computed, as len(debts) is,
+// because it is the number that decided the rule.
 func (c *compiler) operand(node ast.Node) term {
-	locals := c.locals
+	localUses := c.localUses
 	t := c.value(node)
 	switch node.(type) {
 	case *ast.BuiltinNode, *ast.BinaryNode, *ast.ConditionalNode, *ast.MemberNode:
-		if t.fact == "" && c.locals == locals {
+		if t.name == "" && c.localUses == localUses {
 			name, eval := node.String(), t.eval
 			t.eval = func(f *frame) any {
 				value := eval(f)
-				if words, _ := value.(string); f.reading != nil && len(words) <= longestRecorded {
-					f.reading.Values[name] = value
-				}
+				f.reading.addValue(name, value)
 				return value
 			}
 		}
@@ -61,27 +62,29 @@ func (c *compiler) operand(node ast.Node) term {
 	return t
 }
 
-func (c *compiler) needAlike(n *ast.BinaryNode, a, b *Shape) {
+func (c *compiler) checkSameKind(n *ast.BinaryNode, a, b *Shape) {
 	if !a.MayBe(b.Kind) {
-		c.fault("has %s, which compares %s with %s", n, a.Kind, b.Kind)
+		c.errorf("has %s, which compares %s with %s", n, a.Kind, b.Kind)
 	}
 }
 
-// needChoice catches a text that a field can never be.
-func (c *compiler) needChoice(field *Shape, nodes ...ast.Node) {
+// checkChoices reports each text literal that is not one of the field's choices. Such a comparison is a typing mistake.
+func (c *compiler) checkChoices(field *Shape, nodes ...ast.Node) {
 	for _, node := range nodes {
-		if literal, ok := node.(*ast.StringNode); ok && field.Choices != nil &&
-			!slices.Contains(field.Choices, literal.Value) {
-			c.fault("compares with %q, which that value never is%s", literal.Value, fault.Hint(literal.Value, field.Choices))
+		literal, isText := node.(*ast.StringNode)
+		if isText && field.Choices != nil && !slices.Contains(field.Choices, literal.Value) {
+			hint := fault.Hint(literal.Value, field.Choices)
+			c.errorf("compares with %q, which that value never is%s", literal.Value, hint)
 		}
 	}
 }
 
 func compare(f *frame, operator string, a, b any) any {
 	if operator == "==" || operator == "!=" {
-		return f.weigh(a) && reflect.DeepEqual(a, b) == (operator == "==")
+		return f.chargeSize(a) && reflect.DeepEqual(a, b) == (operator == "==")
 	}
-	switch sign := order(f, a, b); operator {
+	sign := order(f, a, b)
+	switch operator {
 	case "<":
 		return sign < 0
 	case "<=":
@@ -97,7 +100,7 @@ func compare(f *frame, operator string, a, b any) any {
 func order(f *frame, a, b any) int {
 	if first, isText := a.(string); isText {
 		second, _ := as[string](f, b)
-		f.spend(len(first) / 64)
+		f.charge(len(first) / 64)
 		return cmp.Compare(first, second)
 	}
 	first, _ := as[float64](f, a)
@@ -105,28 +108,33 @@ func order(f *frame, a, b any) int {
 	return cmp.Compare(first, second)
 }
 
-// limits gives the least and the most that a term with this value can be.
-func (t term) limits(f *frame, value any) [2]any {
+// interval is the range in which a value lies. Both ends are nil if nothing is known of it.
+type interval struct{ least, most any }
+
+func (t term) interval(f *frame, value any) interval {
 	if value == nil && t.bounds != nil {
 		least, most := t.bounds(f)
-		return [2]any{least, most}
+		return interval{least, most}
 	}
-	return [2]any{value, value}
+	return interval{value, value}
 }
 
-// compareBounds decides what the unknown items of a count cannot change.
-func compareBounds(f *frame, operator string, a, b [2]any) any {
-	if a[0] == nil || b[0] == nil {
+// compareIntervals returns true or false if all values in the two ranges give that result, and otherwise unknown.
+// For example, count(debts, .rate > 6) >= 1 is true once one debt qualifies, even if another's rate is unknown.
+func compareIntervals(f *frame, operator string, a, b interval) any {
+	if a.least == nil || b.least == nil {
 		return nil
 	}
 	if operator == "==" || operator == "!=" {
-		if order(f, a[1], b[0]) < 0 || order(f, a[0], b[1]) > 0 {
+		if order(f, a.most, b.least) < 0 || order(f, a.least, b.most) > 0 {
 			return operator == "!="
 		}
 		return nil
 	}
-	if lowest := compare(f, operator, a[0], b[1]); lowest == compare(f, operator, a[1], b[0]) {
-		return lowest
+	atLowest := compare(f, operator, a.least, b.most)
+	atHighest := compare(f, operator, a.most, b.least)
+	if atLowest == atHighest {
+		return atLowest
 	}
 	return nil
 }

@@ -15,13 +15,20 @@ import (
 type term struct {
 	shape *Shape
 	eval  func(*frame) any
-	// datum, if set, gives the value without decoding it.
+	// datum is optional. It returns the value as JSON, without decoding it first.
 	datum func(*frame) *Datum
-	// bounds, if set, gives the least and most that a count with unknown items can be.
+	// bounds is optional. For a count that is unknown because some items are, it returns the range of possible counts.
 	bounds func(*frame) (least, most any)
-	fact   string   // the name under which a Reading has it; empty for what is no fact
-	path   []string // the variable and field names that lead to it, if it is such a field
-	local  bool     // it varies within one evaluation, so only its absence is recorded
+
+	// name is the key under which a Reading records the value. Only variables, their fields and tool calls have one.
+	name string
+	// path is set for a variable and its fields. It holds the variable's name, and then the fields' names.
+	path []string
+	// local means that the value depends on a let variable or a predicate's item, and so can change during one
+	// evaluation. A Reading records only whether such a value was missing.
+	local bool
+	// isToolCall means that a Reading records the value even if it is an object.
+	isToolCall bool
 }
 
 func (t term) asDatum(f *frame) *Datum {
@@ -39,34 +46,38 @@ func constant(s *Shape, value any) term {
 type compiler struct {
 	tools    Tools
 	resolve  Resolver
-	bindings []binding // innermost last
-	slots    int
-	nodes    int
+	bindings []binding // those in scope, innermost last
 	depth    int
-	locals   int // how many uses of bindings were compiled
-	names    []string
-	called   []string
-	paths    [][]string
-	faults   []string
+
+	// These count what has been compiled so far.
+	slots     int
+	nodes     int
+	localUses int // reads of a binding
+
+	variables []string
+	called    []string // names of tools
+	paths     [][]string
+	errors    []string
 }
 
-// binding is a let variable, or "#", the item of a predicate.
+// binding is a let variable, or "#", the current item of a predicate.
 type binding struct {
-	name  string
-	slot  int
-	shape *Shape
-	fact  string
+	name     string
+	slot     int
+	shape    *Shape
+	recordAs string // its name in a Reading, such as "debts[]"
 }
 
-func (c *compiler) fault(format string, args ...any) term {
-	if message := fmt.Sprintf(format, args...); !slices.Contains(c.faults, message) {
-		c.faults = append(c.faults, message)
+// errorf notes an error. It returns a term that fits anywhere, so that compiling goes on and finds the other errors.
+func (c *compiler) errorf(format string, args ...any) term {
+	if message := fmt.Sprintf(format, args...); !slices.Contains(c.errors, message) {
+		c.errors = append(c.errors, message)
 	}
 	return constant(Any, nil)
 }
 
-// within compiles a node with one more name bound, and gives that name's slot.
-func (c *compiler) within(bound binding, node ast.Node) (term, int) {
+// withBinding compiles a node with one more binding in scope. It also returns the slot for that binding's value.
+func (c *compiler) withBinding(bound binding, node ast.Node) (term, int) {
 	bound.slot = c.slots
 	c.slots++
 	c.bindings = append(c.bindings, bound)
@@ -75,7 +86,7 @@ func (c *compiler) within(bound binding, node ast.Node) (term, int) {
 	return body, bound.slot
 }
 
-// value compiles a node whose value is used as it is, and so is recorded if it is a fact.
+// value compiles a node whose whole value is used. For a node of which only a field is used, call term instead.
 func (c *compiler) value(node ast.Node) term { return c.usedWhole(c.term(node)) }
 
 // usedWhole notes that the expression uses all of a term's value, and not just one named field of it.
@@ -87,10 +98,11 @@ func (c *compiler) usedWhole(t term) term {
 	return recorded(t)
 }
 
+// valueOf is value for a node that must be of one kind.
 func (c *compiler) valueOf(k Kind, node ast.Node) term {
 	t := c.value(node)
 	if !t.shape.MayBe(k) {
-		c.fault("uses %s, which is %s, where %s is needed", node, t.shape.Kind, k)
+		c.errorf("uses %s, which is %s, where %s is needed", node, t.shape.Kind, k)
 	}
 	return t
 }
@@ -100,7 +112,7 @@ func (c *compiler) term(node ast.Node) term {
 	c.depth++
 	defer func() { c.depth-- }()
 	if c.depth > maxDepth {
-		return c.fault("nests more than %d deep", maxDepth)
+		return c.errorf("nests more than %d deep", maxDepth)
 	}
 	switch n := node.(type) {
 	case *ast.NilNode:
@@ -137,22 +149,21 @@ func (c *compiler) term(node ast.Node) term {
 		return c.object(n)
 	case *ast.VariableDeclaratorNode:
 		value := c.value(n.Value)
-		body, slot := c.within(binding{name: n.Name, shape: value.shape}, n.Expr)
+		body, slot := c.withBinding(binding{name: n.Name, shape: value.shape}, n.Expr)
 		return term{shape: body.shape, eval: func(f *frame) any {
 			f.slots[slot] = value.eval(f)
 			return body.eval(f)
 		}}
 	}
-	return c.fault("uses %s, which pipelines do not offer", node)
+	return c.errorf("uses %s, which pipelines do not offer", node)
 }
 
 func (c *compiler) variable(name string) term {
 	for _, bound := range slices.Backward(c.bindings) {
 		if bound.name == name {
-			c.locals++
-			return term{
-				shape: bound.shape, fact: bound.fact, local: true, eval: func(f *frame) any { return f.slots[bound.slot] },
-			}
+			c.localUses++
+			eval := func(f *frame) any { return f.slots[bound.slot] }
+			return term{shape: bound.shape, name: bound.recordAs, local: true, eval: eval}
 		}
 	}
 	if name == "null" {
@@ -160,13 +171,13 @@ func (c *compiler) variable(name string) term {
 	}
 	s, why := c.resolve(name)
 	if s == nil {
-		return c.fault("reads %q%s", name, cmp.Or(why, ", which is nothing that it can see"))
+		return c.errorf("reads %q%s", name, cmp.Or(why, ", which is nothing that it can see"))
 	}
-	if !slices.Contains(c.names, name) {
-		c.names = append(c.names, name)
+	if !slices.Contains(c.variables, name) {
+		c.variables = append(c.variables, name)
 	}
 	return term{
-		shape: s, fact: name, path: []string{name},
+		shape: s, name: name, path: []string{name},
 		eval: func(f *frame) any {
 			if datum, isDatum := f.values[name].(*Datum); isDatum {
 				return datum.Value()
@@ -186,30 +197,33 @@ func (c *compiler) variable(name string) term {
 	}
 }
 
+// member compiles owner.name and owner[index].
 func (c *compiler) member(n *ast.MemberNode) term {
 	owner := c.term(n.Node)
-	property, named := n.Property.(*ast.StringNode)
-	if !named {
-		owner, index := c.usedWhole(owner), c.value(n.Property)
-		s := Any
-		if owner.shape.Kind == ListKind {
-			s = owner.shape.Element()
-		}
-		return term{shape: s, eval: func(f *frame) any { return at(owner.eval(f), index.eval(f)) }}
+	if property, isNamed := n.Property.(*ast.StringNode); isNamed {
+		return c.field(n.Node, owner, property.Value)
 	}
-	name := property.Value
+	owner = c.usedWhole(owner)
+	index := c.value(n.Property)
+	s := Any
+	if owner.shape.Kind == ListKind {
+		s = owner.shape.Element()
+	}
+	return term{shape: s, eval: func(f *frame) any { return itemAt(owner.eval(f), index.eval(f)) }}
+}
+
+func (c *compiler) field(ownerNode ast.Node, owner term, name string) term {
 	s := owner.shape.Fields[name]
 	switch {
 	case s != nil:
 	case !owner.shape.MayBe(ObjectKind):
-		return c.fault("reads %q from %s, which is %s", name, n.Node, owner.shape.Kind)
+		return c.errorf("reads %q from %s, which is %s", name, ownerNode, owner.shape.Kind)
 	case owner.shape.Kind == ObjectKind && owner.shape.Item == nil:
 		fields := slices.Sorted(maps.Keys(owner.shape.Fields))
-		why := fault.Hint(name, fields)
-		if fault.Nearest(name, fields) == "" {
-			why = fmt.Sprintf(", which %s does not have%s", n.Node, why)
+		if fault.Nearest(name, fields) != "" {
+			return c.errorf("reads %q%s", name, fault.Hint(name, fields))
 		}
-		return c.fault("reads %q%s", name, why)
+		return c.errorf("reads %q, which %s does not have%s", name, ownerNode, fault.Hint(name, fields))
 	default:
 		s = owner.shape.Element()
 	}
@@ -220,14 +234,14 @@ func (c *compiler) member(n *ast.MemberNode) term {
 	if owner.path != nil {
 		t.path = append(slices.Clip(owner.path), name)
 	}
-	if owner.fact != "" {
-		t.fact = owner.fact + "." + name
+	if owner.name != "" {
+		t.name = owner.name + "." + name
 	}
 	return t
 }
 
-// at gives an item or a field, and unknown where there is none.
-func at(owner, index any) any {
+// itemAt returns a list's item or an object's field, or unknown if there is none. Index -1 is the last item.
+func itemAt(owner, index any) any {
 	switch index := index.(type) {
 	case string:
 		object, _ := owner.(map[string]any)

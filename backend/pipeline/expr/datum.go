@@ -7,26 +7,30 @@ import (
 	"turnout/backend/codec"
 )
 
-// Datum is a step's output or a tool's result. It keeps its own bytes, and so
-// its order of keys, and is decoded only if an expression looks inside it.
-// Nil is no output at all. It is safe for concurrent use, and never changes.
+// Datum is a step's output or a tool's result, held as JSON. It keeps the original bytes, and so the order of the
+// keys, and decodes them only if an expression looks inside. Most outputs are only passed on.
+//
+// A nil *Datum means no output. A Datum never changes, and is safe for concurrent use.
 type Datum struct {
 	encoded json.RawMessage
 
-	decoding, spelling sync.Once
-	value              any
-	text               string
+	decodeOnce, textOnce sync.Once
+	value                any
+	text                 string
 }
 
-// Decode makes a datum of JSON that may be faulty. Nil gives nil.
-func Decode(encoded json.RawMessage) (d *Datum, err error) {
-	if d = Trust(encoded); d != nil {
-		d.decoding.Do(func() { err = json.Unmarshal(encoded, &d.value) })
+// Decode makes a Datum of JSON that may be malformed. It returns nil for nil.
+func Decode(encoded json.RawMessage) (*Datum, error) {
+	d := Trust(encoded)
+	if d == nil {
+		return nil, nil
 	}
+	var err error
+	d.decodeOnce.Do(func() { d.value, err = codec.Decode[any](encoded) })
 	return d, err
 }
 
-// Trust makes a datum of JSON that an encoder wrote, or a check has passed. Nil gives nil.
+// Trust makes a Datum of JSON that is known to be well-formed, without reading it. It returns nil for nil.
 func Trust(encoded json.RawMessage) *Datum {
 	if encoded == nil {
 		return nil
@@ -34,7 +38,7 @@ func Trust(encoded json.RawMessage) *Datum {
 	return &Datum{encoded: encoded}
 }
 
-// JSON gives its bytes.
+// JSON returns its bytes, which the caller must not change.
 func (d *Datum) JSON() json.RawMessage {
 	if d == nil {
 		return nil
@@ -42,24 +46,24 @@ func (d *Datum) JSON() json.RawMessage {
 	return d.encoded
 }
 
-// Known is false of no output, and of null.
+// Known reports whether there is an output, and it is not null.
 func (d *Datum) Known() bool { return d != nil && string(d.encoded) != "null" }
 
-// Value gives it decoded.
+// Value returns it decoded. The value is shared, so the caller must not change it.
 func (d *Datum) Value() any {
 	if d == nil {
 		return nil
 	}
-	d.decoding.Do(func() { d.value, _ = codec.Decode[any](d.encoded) }) // it is trusted
+	d.decodeOnce.Do(func() { d.value, _ = codec.Decode[any](d.encoded) }) // Trust's caller has checked it
 	return d.value
 }
 
-// Text gives it as a prompt has it: JSON, or a text word for word.
+// Text returns it as it appears in a prompt: a string without quotes or escapes, and any other value as JSON.
 func (d *Datum) Text() string {
 	if d == nil {
 		return ""
 	}
-	d.spelling.Do(func() {
+	d.textOnce.Do(func() {
 		if d.encoded[0] == '"' {
 			d.text = d.Value().(string)
 		} else {

@@ -13,78 +13,85 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"turnout/backend/codec"
 	"turnout/backend/fault"
 )
 
 const (
-	maxExpression = 10_000 // bytes
-	maxDepth      = 100
-	maxTurns      = 2_000_000 // a turn is about one operation, or one value built
-	toolTurns     = 2_000
+	maxLength = 10_000 // of the source, in bytes
+	maxDepth  = 100
 )
 
-// Expression is checked and ready to evaluate, also concurrently. The syntax is
-// expr's; the evaluation is this package's, because expr's has no unknown value.
+// Expression is a checked expression, which several goroutines may evaluate at once. The expr-lang library parses
+// it, but this package evaluates it, because that library has no unknown value and no limit on its work.
 type Expression struct {
-	source string
-	root   term
-	slots  int
-	names  []string
-	called []string
-	paths  [][]string
+	source    string
+	root      term
+	slots     int
+	variables []string
+	called    []string
+	paths     [][]string
 }
 
 // Compile checks an expression against the JSON Schemas of its variables.
 func Compile(expression string, variables map[string]json.RawMessage, tools Tools) (*Expression, error) {
-	compiled, faults := CompileWith(expression, tools, func(name string) (*Shape, string) {
+	compiled, messages := CompileWith(expression, tools, func(name string) (*Shape, string) {
 		if schema, ok := variables[name]; ok {
 			return ShapeOf(schema), ""
 		}
 		return nil, fault.Hint(name, slices.Sorted(maps.Keys(variables)))
 	})
-	if faults != nil {
-		return nil, fault.New(fault.Invalid, "the expression %s", strings.Join(faults, "; it "))
+	if messages != nil {
+		return nil, fault.New(fault.Invalid, "the expression %s", strings.Join(messages, "; it "))
 	}
 	return compiled, nil
 }
 
-// resolver gives a variable's shape, or else the end of a sentence that says why there is none.
-type Resolver func(name string) (*Shape, string)
+// Resolver returns the shape of a variable. If the expression may not read that name, it returns nil and the end of a
+// sentence that says why, such as ", which comes later".
+type Resolver func(name string) (shape *Shape, whyNot string)
 
-// compile words each fault so that it follows the name of the expression.
+// CompileWith is Compile for a caller that decides which variables exist. It returns either an expression or every
+// error in it. Each message is worded to follow the expression's name, as in: skip_if reads "aeg".
 func CompileWith(source string, tools Tools, resolve Resolver) (*Expression, []string) {
-	if len(source) > maxExpression {
-		return nil, []string{fmt.Sprintf("is longer than %d characters", maxExpression)}
+	if len(source) > maxLength {
+		return nil, []string{fmt.Sprintf("is longer than %d characters", maxLength)}
 	}
 	tree, err := parser.Parse(source)
 	if err != nil {
-		message := err.Error()
-		if located, ok := errors.AsType[*file.Error](err); ok {
-			message = fmt.Sprintf("%s, at character %d", located.Message, located.From+1)
-			if strings.HasSuffix(located.Message, "token EOF") {
-				return nil, []string{"is not finished: it needs a fact or a value, or a closing bracket, at its end"}
-			}
-			if strings.Contains(located.Message, `Operator(":")`) {
-				message += "; an object for each item needs brackets around it, as in map(list, ({name: #}))"
-			}
-		}
-		return nil, []string{"cannot be read: " + message}
+		return nil, []string{syntaxMessage(err)}
 	}
 	c := compiler{tools: tools, resolve: resolve}
 	root := c.value(tree.Node)
-	if c.faults != nil {
-		return nil, c.faults
+	if c.errors != nil {
+		return nil, c.errors
 	}
 	return &Expression{
-		source: strings.TrimSpace(source), root: root, slots: c.slots, names: c.names, called: c.called, paths: c.paths,
+		source: strings.TrimSpace(source), root: root, slots: c.slots,
+		variables: c.variables, called: c.called, paths: c.paths,
 	}, nil
 }
 
+// syntaxMessage rewords an error of the parser. That library has no error codes, so its text has to be matched.
+func syntaxMessage(err error) string {
+	located, ok := errors.AsType[*file.Error](err)
+	if !ok {
+		return "cannot be read: " + err.Error()
+	}
+	if strings.HasSuffix(located.Message, "token EOF") {
+		return "is not finished: it needs a fact or a value, or a closing bracket, at its end"
+	}
+	message := fmt.Sprintf("cannot be read: %s, at character %d", located.Message, located.From+1)
+	if strings.Contains(located.Message, `Operator(":")`) {
+		message += "; an object for each item needs brackets around it, as in map(list, ({name: #}))"
+	}
+	return message
+}
+
+// String returns the expression as it was written.
 func (e *Expression) String() string { return e.source }
 
 // Variables lists the names that it reads.
-func (e *Expression) Variables() []string { return e.names }
+func (e *Expression) Variables() []string { return e.variables }
 
 // Shape returns what is known of its value before it is evaluated. Use Shape().MayBe to ask for a type.
 func (e *Expression) Shape() *Shape { return e.root.shape }
@@ -97,11 +104,11 @@ func (e *Expression) Calls(tool string) bool { return slices.Contains(e.called, 
 // give {"run", "labels"}. The expression may read anything below the end of a path, and nothing outside its paths.
 func (e *Expression) Paths() [][]string { return e.paths }
 
-// MarshalText gives the expression as it was written.
+// MarshalText makes the expression a string in JSON.
 func (e *Expression) MarshalText() ([]byte, error) { return []byte(e.source), nil }
 
-// Evaluate gives the value, and what was read on the way. Values are decoded
-// JSON or datums, and nil is unknown.
+// Evaluate returns the expression's value, and a record of what it read. Each variable's value is decoded JSON or a
+// *Datum. Nil means unknown, both there and in the result.
 func (e *Expression) Evaluate(values map[string]any) (any, Reading, error) {
 	reading := Reading{Values: map[string]any{}}
 	f := frame{values: values, slots: make([]any, e.slots), reading: &reading}
@@ -122,8 +129,8 @@ func (e *Expression) Value(values map[string]any) (any, error) {
 	return value, nil
 }
 
-// Datum gives the value encoded, and nil if it is unknown. A variable that is
-// a datum keeps its bytes, and a tool's result keeps its order of keys.
+// Datum returns the value as JSON, or nil if it is unknown. If the value is a variable or a tool's result, its bytes
+// are passed on unchanged, so its keys keep their order.
 func (e *Expression) Datum(values map[string]any) (*Datum, error) {
 	f := frame{values: values, slots: make([]any, e.slots)}
 	value := e.root.asDatum(&f)
@@ -135,60 +142,4 @@ func (e *Expression) Datum(values map[string]any) (*Datum, error) {
 
 func (e *Expression) failure(err error) error {
 	return fault.New(fault.Failed, "%s: %w", e.source, err)
-}
-
-// frame is the state of one evaluation. After the first error, values mean nothing.
-type frame struct {
-	values  map[string]any
-	slots   []any // let variables, and the items of predicates
-	turns   int
-	reading *Reading
-	err     error
-}
-
-func (f *frame) fail(format string, args ...any) any {
-	if f.err == nil {
-		f.err = fmt.Errorf(format, args...)
-	}
-	return nil
-}
-
-// spend reports whether the evaluation may go on.
-func (f *frame) spend(turns int) bool {
-	if f.turns += turns; f.turns > maxTurns {
-		f.fail("it takes more than %d turns; simplify it", maxTurns)
-	}
-	return f.err == nil
-}
-
-// weigh spends a value's whole size, so that nothing can be doubled without end.
-func (f *frame) weigh(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return f.spend(1 + len(value)/8)
-	case []any:
-		for _, item := range value {
-			if !f.weigh(item) {
-				return false
-			}
-		}
-	case map[string]any:
-		for name, field := range value {
-			if f.turns += len(name) / 8; !f.weigh(field) {
-				return false
-			}
-		}
-	}
-	return f.spend(1)
-}
-
-func (f *frame) encode(value any) *Datum {
-	encoded, err := codec.Marshal(value)
-	if err != nil {
-		f.fail("%w", err)
-	}
-	if err != nil || string(encoded) == "null" {
-		return nil
-	}
-	return Trust(encoded)
 }

@@ -17,10 +17,12 @@ import (
 )
 
 const personSchema = `{"type":"object","additionalProperties":false,"properties":{
-	"age":{"type":["integer","null"]},"name":{"type":"string"},"retired":{"type":["boolean","null"]},"pets":{"type":"number"},
-	"home":{"type":["string","null"],"enum":["rents","owns",null]},"partner":{"$ref":"#"},
-	"debts":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}},"loans":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}}},
-	"$defs":{"debt":{"type":"object","properties":{"rate":{"anyOf":[{"type":"number"},{"type":"null"}]},"kind":{"type":"string"}}}}}`
+	"age":{"type":["integer","null"]},"name":{"type":"string"},"retired":{"type":["boolean","null"]},
+	"pets":{"type":"number"},"home":{"type":["string","null"],"enum":["rents","owns",null]},"partner":{"$ref":"#"},
+	"debts":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}},
+	"loans":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}}},
+	"$defs":{"debt":{"type":"object","properties":{
+		"rate":{"anyOf":[{"type":"number"},{"type":"null"}]},"kind":{"type":"string"}}}}}`
 
 var tools = expr.Tools{
 	{
@@ -130,7 +132,8 @@ func TestADecidedRuleHoldsForEveryValueOfTheUnknown(t *testing.T) {
 		e := mustCompile(t, condition(rt, 3))
 		full, partial := make([]any, 5), make([]any, 5)
 		for i := range full {
-			if full[i] = float64(rapid.IntRange(0, 3).Draw(rt, "fact")); rapid.Bool().Draw(rt, "known") {
+			full[i] = float64(rapid.IntRange(0, 3).Draw(rt, "fact"))
+			if rapid.Bool().Draw(rt, "known") {
 				partial[i] = full[i]
 			}
 		}
@@ -152,13 +155,14 @@ func TestADecidedRuleHoldsForEveryValueOfTheUnknown(t *testing.T) {
 
 func TestAReadingHoldsFactsAndNotWholeObjects(t *testing.T) {
 	for source, want := range map[string]string{
-		"len(tips(p)) < 3":           `{"values":{"len(tips(p))":2,"tips(p)":["save","insure"]},"notes":{"undecided":["move"]}}`,
+		"len(tips(p)) < 3": `{"values":{"len(tips(p))":2,"tips(p)":["save","insure"]},` +
+			`"notes":{"undecided":["move"]}}`,
 		"p.retired || p.pets > 1":    `{"values":{"p.pets":2,"p.retired":null},"missing":["p.retired"]}`,
 		"p.pets > 1 || p.retired":    `{"values":{"p.pets":2}}`,
 		"any(p.loans, .rate > 1)":    `{"values":{"p.loans":null},"missing":["p.loans"]}`,
 		"p != nil && absent.retired": `{"values":{"absent.retired":null},"missing":["absent.retired"]}`,
-		"count(p.debts, .rate > 6) > 1": `{"values":{"count(p.debts, .rate > 6)":null,"p.debts":[{"kind":"card","rate":20},{"kind":"car","rate":null},` +
-			`{"kind":"home","rate":3}]},"missing":["p.debts[].rate"]}`,
+		"count(p.debts, .rate > 6) > 1": `{"values":{"count(p.debts, .rate > 6)":null,` +
+			`"p.debts":[{"kind":"card","rate":20},{"kind":"car","rate":null},{"kind":"home","rate":3}]},"missing":["p.debts[].rate"]}`,
 	} {
 		_, reading, err := mustCompile(t, source).Evaluate(values())
 		if got, _ := codec.Marshal(reading); err != nil || string(got) != want {
@@ -217,31 +221,44 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 		"any([loose], #)":               "found a text where true or false is needed",
 		"broken()":                      "the tool broken: out of order",
 	} {
-		if _, err := mustCompile(t, source).Value(values()); fault.CodeOf(err) != fault.Failed ||
-			!strings.Contains(err.Error(), want) {
+		_, err := mustCompile(t, source).Value(values())
+		if fault.CodeOf(err) != fault.Failed || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: %.200v; want %q", source, err, want)
 		}
 	}
 }
 
-func TestAToolIsCalledOnceForTheSameObjectAndAgainForAnother(t *testing.T) {
+func TestAToolIsCalledOnceForTheSameOutputAndAgainForAnother(t *testing.T) {
 	calls := 0
-	counting := expr.Tools{{Name: "pets", Parameters: []expr.Parameter{{Name: "person"}},
-		Call: func(a []any) (any, error) {
+	pets := expr.Tool{
+		Name: "pets", Parameters: []expr.Parameter{{Name: "person", Encoded: true}},
+		Call: func(arguments []any) (any, error) {
 			calls++
-			return a[0].(map[string]any)["pets"], nil
-		}}}
-	e, err := expr.Compile("pets(p) + pets(p)", variables, counting)
+			person, err := codec.Convert[map[string]any](arguments[0])
+			return person["pets"], err
+		},
+	}
+	e, err := expr.Compile("pets(p) + pets(p)", variables, expr.Tools{pets})
 	if err != nil {
 		t.Fatal(err)
 	}
-	facts := values()
-	expr.ShareResults(facts)
-	first, _ := e.Value(facts)
-	facts["p"] = map[string]any{"pets": 5.0}
-	if second, _ := e.Value(facts); first != 4.0 || second != 10.0 || calls != 2 {
-		t.Errorf("got %v and %v in %d calls", first, second, calls)
+	facts := map[string]any{}
+	expr.CacheToolResults(facts)
+	check := func(person any, want float64, wantCalls int) {
+		t.Helper()
+		facts["p"] = person
+		if got, err := e.Value(facts); err != nil || got != want || calls != wantCalls {
+			t.Errorf("got %v, %v after %d calls; want %v after %d", got, err, calls, want, wantCalls)
+		}
 	}
+	check(expr.Trust([]byte(`{"pets":2}`)), 4, 1)
+	check(expr.Trust([]byte(`{"pets":5}`)), 10, 2)
+
+	// A decoded object can be changed in place, so a result for it is never cached.
+	person := map[string]any{"pets": 1.0}
+	check(person, 2, 4)
+	person["pets"] = 3.0
+	check(person, 6, 6)
 }
 
 func FuzzCompile(f *testing.F) {

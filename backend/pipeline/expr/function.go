@@ -14,31 +14,29 @@ import (
 	"turnout/backend/fault"
 )
 
-// function is one of the language's own. An unknown argument makes its result unknown.
+// function is a built-in function that takes plain arguments. If any of them is unknown, so is its result.
 type function struct {
-	takes   []Kind
-	repeats bool   // it takes any number of its last argument
-	gives   *Shape // nil: the shape of its first argument
-	call    func(f *frame, arguments []any) any
+	parameters []Kind
+	variadic   bool   // the last parameter may be repeated
+	result     *Shape // nil if it follows from the first argument
+	call       func(f *frame, arguments []any) any
 }
 
-func ofNumber(call func(float64) float64) function {
-	return function{
-		takes: []Kind{NumberKind}, gives: Number, call: func(_ *frame, a []any) any { return call(a[0].(float64)) },
-	}
+func ofNumber(apply func(float64) float64) function {
+	call := func(_ *frame, a []any) any { return apply(a[0].(float64)) }
+	return function{parameters: []Kind{NumberKind}, result: Number, call: call}
 }
 
-func ofText(call func(string) string) function {
-	return function{
-		takes: []Kind{TextKind}, gives: Text, call: func(_ *frame, a []any) any { return call(a[0].(string)) },
-	}
+func ofText(apply func(string) string) function {
+	call := func(_ *frame, a []any) any { return apply(a[0].(string)) }
+	return function{parameters: []Kind{TextKind}, result: Text, call: call}
 }
 
-// ofNumbers takes numbers, or one list of them.
-func ofNumbers(call func([]float64) float64) function {
-	return function{takes: []Kind{AnyKind}, repeats: true, gives: Number, call: func(f *frame, arguments []any) any {
+// ofNumbers makes a function that takes several numbers, or a list of them.
+func ofNumbers(apply func([]float64) float64) function {
+	call := func(f *frame, arguments []any) any {
 		var numbers []float64
-		for _, item := range flatten(arguments) {
+		for _, item := range spread(arguments) {
 			x, known := as[float64](f, item)
 			if !known {
 				return nil
@@ -48,66 +46,68 @@ func ofNumbers(call func([]float64) float64) function {
 		if numbers == nil {
 			return nil
 		}
-		return finite(call(numbers))
-	}}
+		return finiteOrUnknown(apply(numbers))
+	}
+	return function{parameters: []Kind{AnyKind}, variadic: true, result: Number, call: call}
 }
 
 var functions = map[string]function{
-	"abs": ofNumber(math.Abs), "ceil": ofNumber(math.Ceil), "floor": ofNumber(math.Floor), "round": ofNumber(math.Round),
-	"lower": ofText(strings.ToLower), "upper": ofText(strings.ToUpper), "trim": ofText(strings.TrimSpace),
-	"min": ofNumbers(slices.Min), "max": ofNumbers(slices.Max), "mean": ofNumbers(mean),
-	"len":    {takes: []Kind{AnyKind}, gives: Number, call: length},
-	"string": {takes: []Kind{AnyKind}, gives: Text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
-	"split":  {takes: []Kind{TextKind, TextKind}, gives: ListOf(Text), call: split},
-	"join":   {takes: []Kind{ListKind, TextKind}, gives: Text, call: join},
-	"first":  {takes: []Kind{ListKind}, call: func(_ *frame, a []any) any { return at(a[0], 0.0) }},
-	"last":   {takes: []Kind{ListKind}, call: func(_ *frame, a []any) any { return at(a[0], -1.0) }},
-	"take":   {takes: []Kind{ListKind, NumberKind}, call: take},
-	"uniq":   {takes: []Kind{ListKind}, call: uniq},
-	"concat": {
-		takes: []Kind{ListKind}, repeats: true, gives: ListOf(Any), call: func(_ *frame, a []any) any {
-			return flatten(a)
-		},
-	},
-	"flatten": {
-		takes: []Kind{ListKind}, gives: ListOf(Any), call: func(_ *frame, a []any) any {
-			return flatten(a[0].([]any))
-		},
-	},
-	"merge": {takes: []Kind{ObjectKind}, repeats: true, gives: &Shape{Kind: ObjectKind, Item: Any}, call: merge},
+	"abs":     ofNumber(math.Abs),
+	"ceil":    ofNumber(math.Ceil),
+	"floor":   ofNumber(math.Floor),
+	"round":   ofNumber(math.Round),
+	"lower":   ofText(strings.ToLower),
+	"upper":   ofText(strings.ToUpper),
+	"trim":    ofText(strings.TrimSpace),
+	"min":     ofNumbers(slices.Min),
+	"max":     ofNumbers(slices.Max),
+	"mean":    ofNumbers(mean),
+	"len":     {parameters: []Kind{AnyKind}, result: Number, call: length},
+	"string":  {parameters: []Kind{AnyKind}, result: Text, call: func(_ *frame, a []any) any { return Words(a[0]) }},
+	"split":   {parameters: []Kind{TextKind, TextKind}, result: ListOf(Text), call: split},
+	"join":    {parameters: []Kind{ListKind, TextKind}, result: Text, call: join},
+	"first":   {parameters: []Kind{ListKind}, call: func(_ *frame, a []any) any { return itemAt(a[0], 0.0) }},
+	"last":    {parameters: []Kind{ListKind}, call: func(_ *frame, a []any) any { return itemAt(a[0], -1.0) }},
+	"take":    {parameters: []Kind{ListKind, NumberKind}, call: take},
+	"uniq":    {parameters: []Kind{ListKind}, call: uniq},
+	"concat":  {parameters: []Kind{ListKind}, variadic: true, result: ListOf(Any), call: concat},
+	"flatten": {parameters: []Kind{ListKind}, result: ListOf(Any), call: flatten},
+	"merge":   {parameters: []Kind{ObjectKind}, variadic: true, result: &Shape{Kind: ObjectKind, Item: Any}, call: merge},
 }
 
+// call compiles a call of a tool or of a built-in function. A tool hides a function of the same name.
 func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 	if tool, ok := c.tools.Find(name); ok {
 		return c.toolCall(node, tool, arguments)
 	}
-	if _, ok := folds[name]; ok {
-		return c.fold(name, arguments)
+	if _, ok := predicateFunctions[name]; ok {
+		return c.predicateCall(name, arguments)
 	}
 	fn, ok := functions[name]
 	if !ok {
-		known := slices.Concat(c.tools.Names(), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(folds)))
-		return c.fault("calls %q, which is no tool or function%s", name, fault.Hint(name, known))
+		known := slices.Concat(
+			c.tools.Names(), slices.Sorted(maps.Keys(functions)), slices.Sorted(maps.Keys(predicateFunctions)))
+		return c.errorf("calls %q, which is no tool or function%s", name, fault.Hint(name, known))
 	}
-	if len(arguments) < len(fn.takes) || len(arguments) > len(fn.takes) && !fn.repeats {
-		return c.fault("gives %s %d arguments, and it takes %d", name, len(arguments), len(fn.takes))
+	if len(arguments) < len(fn.parameters) || len(arguments) > len(fn.parameters) && !fn.variadic {
+		return c.errorf("gives %s %d arguments, and it takes %d", name, len(arguments), len(fn.parameters))
 	}
-	takes := func(i int) Kind { return fn.takes[min(i, len(fn.takes)-1)] }
+	kindAt := func(i int) Kind { return fn.parameters[min(i, len(fn.parameters)-1)] }
 	terms := make([]term, len(arguments))
 	for i, argument := range arguments {
-		terms[i] = c.valueOf(takes(i), argument)
+		terms[i] = c.valueOf(kindAt(i), argument)
 	}
-	t := term{shape: fn.gives, eval: func(f *frame) any {
+	t := term{shape: fn.result, eval: func(f *frame) any {
 		values := evalAll(f, terms)
 		for i, value := range values {
 			if value == nil {
 				return nil
 			}
-			if found := kindOfValue(value); takes(i) != AnyKind && found != takes(i) {
-				return f.fail("%s was given %s where %s is needed", name, found, takes(i))
+			if found := kindOfValue(value); kindAt(i) != AnyKind && found != kindAt(i) {
+				return f.fail("%s was given %s where %s is needed", name, found, kindAt(i))
 			}
 		}
-		if !f.weigh(values) {
+		if !f.chargeSize(values) {
 			return nil
 		}
 		return fn.call(f, values)
@@ -118,7 +118,7 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 	case name == "len":
 		t.bounds = terms[0].bounds
 		if k := terms[0].shape.Kind; k == NumberKind || k == BoolKind {
-			c.fault("takes the len of %s, which is %s", arguments[0], k)
+			c.errorf("takes the len of %s, which is %s", arguments[0], k)
 		}
 	case t.shape == nil:
 		t.shape = terms[0].shape
@@ -126,7 +126,7 @@ func (c *compiler) call(node ast.Node, name string, arguments []ast.Node) term {
 	return t
 }
 
-// Words writes a value into a sentence.
+// Words formats a value for use in a sentence. A text gets no quotes, and a number no exponent.
 func Words(value any) string {
 	switch value := value.(type) {
 	case nil:
@@ -162,7 +162,7 @@ func length(f *frame, arguments []any) any {
 func split(f *frame, arguments []any) any {
 	pieces := []any{}
 	for piece := range strings.SplitSeq(arguments[0].(string), arguments[1].(string)) {
-		if !f.spend(1) {
+		if !f.charge(1) {
 			return nil
 		}
 		pieces = append(pieces, piece)
@@ -173,7 +173,7 @@ func split(f *frame, arguments []any) any {
 func join(f *frame, arguments []any) any {
 	var pieces []string
 	for _, item := range arguments[0].([]any) {
-		if item == nil || !f.weigh(arguments[1]) {
+		if item == nil || !f.chargeSize(arguments[1]) {
 			return nil
 		}
 		pieces = append(pieces, Words(item))
@@ -190,14 +190,19 @@ func uniq(f *frame, arguments []any) any {
 	kept, seen := []any{}, map[string]bool{}
 	for _, item := range arguments[0].([]any) {
 		if key := string(f.encode(item).JSON()); !seen[key] {
-			kept, seen[key] = append(kept, item), true
+			kept = append(kept, item)
+			seen[key] = true
 		}
 	}
 	return kept
 }
 
-// flatten opens one level of lists.
-func flatten(items []any) []any {
+func concat(_ *frame, lists []any) any { return spread(lists) }
+
+func flatten(_ *frame, arguments []any) any { return spread(arguments[0].([]any)) }
+
+// spread replaces each list among the items by that list's own items. It goes only one level deep.
+func spread(items []any) []any {
 	flat := []any{}
 	for _, item := range items {
 		if list, ok := item.([]any); ok {

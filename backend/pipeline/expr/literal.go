@@ -6,14 +6,15 @@ func (c *compiler) list(n *ast.ArrayNode) term {
 	items := make([]term, len(n.Nodes))
 	s := &Shape{Kind: ListKind}
 	for i, node := range n.Nodes {
-		if items[i] = c.value(node); i == 0 {
+		items[i] = c.value(node)
+		if i == 0 {
 			s.Item = items[i].shape
 		}
-		s.Item = either(s.Item, items[i].shape)
+		s.Item = union(s.Item, items[i].shape)
 	}
 	return term{shape: s, eval: func(f *frame) any {
 		list := evalAll(f, items)
-		if !f.weigh(list) {
+		if !f.chargeSize(list) {
 			return nil
 		}
 		return list
@@ -36,17 +37,19 @@ func (c *compiler) object(n *ast.MapNode) term {
 		pair := node.(*ast.PairNode)
 		key, ok := pair.Key.(*ast.StringNode)
 		if !ok {
-			return c.fault("computes the key %s; write a name there", pair.Key)
+			return c.errorf("computes the key %s; write a name there", pair.Key)
 		}
 		field := c.value(pair.Value)
-		names, fields, s.Fields[key.Value] = append(names, key.Value), append(fields, field), field.shape
+		names = append(names, key.Value)
+		fields = append(fields, field)
+		s.Fields[key.Value] = field.shape
 	}
 	return term{shape: s, eval: func(f *frame) any {
 		object := make(map[string]any, len(names))
 		for i, name := range names {
 			object[name] = fields[i].eval(f)
 		}
-		if !f.weigh(object) {
+		if !f.chargeSize(object) {
 			return nil
 		}
 		return object

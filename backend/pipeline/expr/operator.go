@@ -10,8 +10,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// as gives a value of the type that an operation needs. It is false for
-// unknown, and fails the evaluation for any other type.
+// as returns a value as the type that an operation needs. It returns false if the value is unknown. If the value has
+// another type, it also fails the evaluation.
 func as[T any](f *frame, value any) (T, bool) {
 	typed, ok := value.(T)
 	if !ok && value != nil {
@@ -36,8 +36,8 @@ func kindOfValue(value any) Kind {
 	return "a value that is not JSON"
 }
 
-// finite makes the result of a division by zero unknown.
-func finite(x float64) any {
+// finiteOrUnknown turns NaN and the infinities, as from a division by zero, into unknown. JSON cannot hold them.
+func finiteOrUnknown(x float64) any {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return nil
 	}
@@ -66,22 +66,23 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	case "||", "or":
 		return c.logic(n, true)
 	case "??":
-		return c.fallback(n)
+		return c.coalesce(n)
 	case "==", "!=", "<", "<=", ">", ">=":
 		return c.comparison(n)
 	case "in":
 		return c.membership(n)
 	case "contains", "startsWith", "endsWith", "matches":
-		return c.search(n)
+		return c.textMatch(n)
 	case "+":
 		return c.plus(n)
 	case "-", "*", "/", "%", "**", "^":
 		return arithmetic(n.Operator, c.valueOf(NumberKind, n.Left), c.valueOf(NumberKind, n.Right))
 	}
-	return c.fault("uses %q, which pipelines do not offer", n.Operator)
+	return c.errorf("uses %q, which pipelines do not offer", n.Operator)
 }
 
-// logic is Kleene's: one decisive side settles it, whatever the other is.
+// logic compiles && and || in Kleene's three-valued logic. The decisive value is false for && and true for ||.
+// If either side has that value, so has the result, even if the other side is unknown.
 func (c *compiler) logic(n *ast.BinaryNode, decisive bool) term {
 	left, right := c.valueOf(BoolKind, n.Left), c.valueOf(BoolKind, n.Right)
 	return term{shape: Bool, eval: func(f *frame) any {
@@ -96,11 +97,12 @@ func (c *compiler) logic(n *ast.BinaryNode, decisive bool) term {
 	}}
 }
 
-func (c *compiler) fallback(n *ast.BinaryNode) term {
+// coalesce compiles a ?? b, which is b where a is unknown.
+func (c *compiler) coalesce(n *ast.BinaryNode) term {
 	left, right := c.value(n.Left), c.value(n.Right)
-	s := either(left.shape, right.shape)
+	s := union(left.shape, right.shape)
 	if list, ok := n.Right.(*ast.ArrayNode); ok && len(list.Nodes) == 0 && left.shape.Kind == ListKind {
-		s = left.shape
+		s = left.shape // an empty list adds no items of another shape
 	}
 	return term{
 		shape: s,
@@ -123,7 +125,8 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 	condition, then, otherwise := c.valueOf(BoolKind, n.Cond), c.value(n.Exp1), c.value(n.Exp2)
 	unknown := constant(Any, nil)
 	choose := func(f *frame) *term {
-		switch truth, known := as[bool](f, condition.eval(f)); {
+		truth, known := as[bool](f, condition.eval(f))
+		switch {
 		case !known:
 			return &unknown
 		case truth:
@@ -132,7 +135,7 @@ func (c *compiler) conditional(n *ast.ConditionalNode) term {
 		return &otherwise
 	}
 	return term{
-		shape: either(then.shape, otherwise.shape),
+		shape: union(then.shape, otherwise.shape),
 		eval:  func(f *frame) any { return choose(f).eval(f) },
 		datum: func(f *frame) *Datum { return choose(f).asDatum(f) },
 	}
@@ -150,56 +153,60 @@ func calculate(f *frame, operator string, left, right any) any {
 	}
 	switch operator {
 	case "+":
-		return finite(a + b)
+		return finiteOrUnknown(a + b)
 	case "-":
-		return finite(a - b)
+		return finiteOrUnknown(a - b)
 	case "*":
-		return finite(a * b)
+		return finiteOrUnknown(a * b)
 	case "/":
-		return finite(a / b)
+		return finiteOrUnknown(a / b)
 	case "%":
-		return finite(math.Mod(a, b))
+		return finiteOrUnknown(math.Mod(a, b))
 	}
-	return finite(math.Pow(a, b))
+	return finiteOrUnknown(math.Pow(a, b))
 }
 
+// plus compiles +, which adds two numbers or joins two texts.
 func (c *compiler) plus(n *ast.BinaryNode) term {
 	left, right := c.value(n.Left), c.value(n.Right)
-	c.needOrdered(n, left, right)
-	return term{shape: either(left.shape, right.shape), eval: func(f *frame) any {
+	c.checkOrdered(n, left, right)
+	return term{shape: union(left.shape, right.shape), eval: func(f *frame) any {
 		a, b := left.eval(f), right.eval(f)
 		if a == nil || b == nil {
 			return nil
 		}
-		if start, isText := a.(string); isText {
-			if end, _ := as[string](f, b); f.weigh(a) && f.weigh(b) {
-				return start + end
-			}
+		start, isText := a.(string)
+		if !isText {
+			return calculate(f, "+", a, b)
+		}
+		end, _ := as[string](f, b)
+		if !f.chargeSize(a) || !f.chargeSize(b) {
 			return nil
 		}
-		return calculate(f, "+", a, b)
+		return start + end
 	}}
 }
 
-func (c *compiler) needOrdered(n *ast.BinaryNode, left, right term) {
+func (c *compiler) checkOrdered(n *ast.BinaryNode, left, right term) {
 	both := func(k Kind) bool { return left.shape.MayBe(k) && right.shape.MayBe(k) }
 	if !both(NumberKind) && !both(TextKind) {
-		c.fault("has %s, but %q needs two numbers or two texts, not %s and %s",
+		c.errorf("has %s, but %q needs two numbers or two texts, not %s and %s",
 			n, n.Operator, left.shape.Kind, right.shape.Kind)
 	}
 }
 
+// membership compiles "x in list". If x is not found, the result is unknown as long as x or an item is unknown.
 func (c *compiler) membership(n *ast.BinaryNode) term {
 	needle, haystack := c.operand(n.Left), c.valueOf(ListKind, n.Right)
-	c.needAlike(n, needle.shape, haystack.shape.Element())
-	c.needChoice(haystack.shape.Element(), n.Left)
+	c.checkSameKind(n, needle.shape, haystack.shape.Element())
+	c.checkChoices(haystack.shape.Element(), n.Left)
 	if list, ok := n.Right.(*ast.ArrayNode); ok {
-		c.needChoice(needle.shape, list.Nodes...)
+		c.checkChoices(needle.shape, list.Nodes...)
 	}
 	return term{shape: Bool, eval: func(f *frame) any {
 		wanted := needle.eval(f)
 		list, known := as[[]any](f, haystack.eval(f))
-		if !known || !f.weigh(list) {
+		if !known || !f.chargeSize(list) {
 			return nil
 		}
 		if wanted != nil && slices.ContainsFunc(list, func(item any) bool { return reflect.DeepEqual(item, wanted) }) {
@@ -212,9 +219,11 @@ func (c *compiler) membership(n *ast.BinaryNode) term {
 	}}
 }
 
-func (c *compiler) search(n *ast.BinaryNode) term {
+// textMatch compiles contains, startsWith, endsWith and matches.
+func (c *compiler) textMatch(n *ast.BinaryNode) term {
 	left, right := c.valueOf(TextKind, n.Left), c.valueOf(TextKind, n.Right)
-	found, effort := strings.Contains, 1
+	found := strings.Contains
+	costPer64Bytes := 1
 	switch n.Operator {
 	case "startsWith":
 		found = strings.HasPrefix
@@ -223,18 +232,19 @@ func (c *compiler) search(n *ast.BinaryNode) term {
 	case "matches":
 		literal, ok := n.Right.(*ast.StringNode)
 		if !ok {
-			return c.fault("has a computed pattern after matches; write it in quotes")
+			return c.errorf("has a computed pattern after matches; write it in quotes")
 		}
 		pattern, err := regexp.Compile(literal.Value)
 		if err != nil {
-			return c.fault("has a bad pattern: %v", err)
+			return c.errorf("has a bad pattern: %v", err)
 		}
-		found, effort = func(s, _ string) bool { return pattern.MatchString(s) }, 8+len(literal.Value)/8
+		found = func(s, _ string) bool { return pattern.MatchString(s) }
+		costPer64Bytes = 8 + len(literal.Value)/8
 	}
 	return term{shape: Bool, eval: func(f *frame) any {
 		whole, knownWhole := as[string](f, left.eval(f))
 		part, knownPart := as[string](f, right.eval(f))
-		if !knownWhole || !knownPart || !f.spend(effort*len(whole)/64) {
+		if !knownWhole || !knownPart || !f.charge(costPer64Bytes*len(whole)/64) {
 			return nil
 		}
 		return found(whole, part)

@@ -9,14 +9,13 @@ import (
 	"github.com/expr-lang/expr/ast"
 )
 
-// Tool is a pure function for expressions, tool steps and agents.
+// Tool is a pure function that expressions, tool steps and agents can call.
 type Tool struct {
 	Name        string
 	Description string
 	Parameters  []Parameter
 	Result      json.RawMessage // its JSON Schema
-	// Call gets its arguments as decoded JSON. It may return any value that
-	// encodes as JSON, or a Noted one.
+	// Call gets its arguments as decoded JSON. It may return any value that encodes as JSON, or a Noted.
 	Call func(arguments []any) (any, error)
 }
 
@@ -24,10 +23,9 @@ type Tool struct {
 type Parameter struct {
 	Name   string
 	Schema json.RawMessage
-	// Optional arguments may be left out, or unknown: the tool gets nil.
-	// If any other argument is unknown, so is the result, and the tool is not called.
+	// Optional means that the argument may be left out or unknown. The tool then gets nil.
 	Optional bool
-	// Encoded lets the tool be given a json.RawMessage, where the argument's text is at hand.
+	// Encoded means that the tool also takes the argument as a json.RawMessage, which saves decoding a step's output.
 	Encoded bool
 }
 
@@ -66,8 +64,8 @@ func (t Tool) Signature() string {
 	return t.Name + "(" + strings.Join(names, ", ") + ")"
 }
 
-// Use calls the tool with one argument for each parameter. Its value is
-// unknown, and the tool is not called, if an argument that it needs is.
+// Use calls the tool with one argument for each parameter. If a required argument is unknown, the tool is not called
+// and the result is unknown.
 func (t Tool) Use(arguments []any) (Noted, error) {
 	for i, parameter := range t.Parameters {
 		if arguments[i] == nil && !parameter.Optional {
@@ -86,12 +84,12 @@ func (t Tool) Use(arguments []any) (Noted, error) {
 
 func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term {
 	if len(arguments) > len(tool.Parameters) {
-		return c.fault("gives %s %d arguments, and it takes %d", tool.Name, len(arguments), len(tool.Parameters))
+		return c.errorf("gives %s %d arguments, and it takes %d", tool.Name, len(arguments), len(tool.Parameters))
 	}
 	if !slices.Contains(c.called, tool.Name) {
 		c.called = append(c.called, tool.Name)
 	}
-	locals := c.locals
+	localUses := c.localUses
 	terms := make([]term, len(tool.Parameters))
 	for i, parameter := range tool.Parameters {
 		switch {
@@ -100,61 +98,46 @@ func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term
 		case parameter.Optional:
 			terms[i] = constant(Any, nil)
 		default:
-			return c.fault("calls %s without its argument %q", tool.Name, parameter.Name)
+			return c.errorf("calls %s without its argument %q", tool.Name, parameter.Name)
 		}
 	}
-	use := func(f *frame) *Datum {
+	call := func(f *frame) *Datum {
 		values := make([]any, len(terms))
 		for i, given := range terms {
 			values[i] = given.asArgument(f, tool.Parameters[i])
 		}
-		if !f.spend(toolTurns) {
+		if !f.charge(toolCallCost) {
 			return nil
 		}
-		result := f.use(tool, values)
-		if f.reading != nil {
-			for name, note := range result.notes {
-				if f.reading.Notes == nil {
-					f.reading.Notes = map[string]any{}
-				}
-				f.reading.Notes[name] = note
-			}
-		}
+		result := f.callTool(tool, values)
+		f.reading.addNotes(result.notes)
 		return result.value
 	}
 	return term{
-		shape: ShapeOf(tool.Result), fact: node.String(), local: c.locals != locals,
-		eval:  func(f *frame) any { return use(f).Value() },
-		datum: use,
+		shape: ShapeOf(tool.Result), name: node.String(), local: c.localUses != localUses, isToolCall: true,
+		eval:  func(f *frame) any { return call(f).Value() },
+		datum: call,
 	}
 }
 
-// asArgument leaves a step's output undecoded, if it is an object and the tool can read its text.
+// asArgument passes a variable that holds an encoded object as its *Datum, if the tool takes JSON text. That saves
+// decoding it, and lets the call be cached.
 func (t term) asArgument(f *frame, parameter Parameter) any {
-	if datum, _ := f.values[t.fact].(*Datum); datum != nil && t.datum != nil && parameter.Encoded &&
-		datum.encoded[0] == '{' {
-		return datum
+	if parameter.Encoded && len(t.path) == 1 {
+		if datum, _ := f.values[t.path[0]].(*Datum); datum != nil && datum.encoded[0] == '{' {
+			return datum
+		}
 	}
 	return t.eval(f)
 }
 
-// argument catches one object given for another, such as a plan for a profile.
+// argument compiles one argument of a tool. It reports an object that has too few of the parameter's fields, as when
+// two arguments are swapped.
 func (c *compiler) argument(tool Tool, parameter Parameter, node ast.Node) term {
 	wanted := ShapeOf(parameter.Schema)
 	given := c.valueOf(wanted.Kind, node)
 	if wanted.Item == nil && 2*sharedFields(given.shape, wanted) < min(len(given.shape.Fields), len(wanted.Fields)) {
-		c.fault("gives %s to %s as its %q, but that has other fields", node, tool.Name, parameter.Name)
+		c.errorf("gives %s to %s as its %q, but that has other fields", node, tool.Name, parameter.Name)
 	}
 	return given
 }
-
-func sharedFields(a, b *Shape) (n int) {
-	for name := range a.Fields {
-		if b.Fields[name] != nil {
-			n++
-		}
-	}
-	return n
-}
-
-func Alike(a, b *Shape) bool { return 2*sharedFields(a, b) > max(len(a.Fields), len(b.Fields)) }

@@ -1,67 +1,86 @@
 package expr
 
-import (
-	"reflect"
-	"sync"
-)
+import "sync"
 
 const (
-	resultsKey = "#results" // no expression can spell it
-	maxResults = 256
+	toolCacheKey   = "#tool cache" // not a valid variable name, so no expression can read it
+	maxCachedCalls = 256
 )
 
-// ShareResults makes the expressions that are evaluated over these values, or
-// over copies of the map, call a tool only once for the same objects. Nothing
-// that the map holds may be changed in place afterwards.
-func ShareResults(values map[string]any) { values[resultsKey] = &results{known: map[use]result{}} }
-
-type results struct {
-	mutex sync.Mutex
-	known map[use]result
+// CacheToolResults adds a cache to a map of variables. Expressions that are evaluated with this map, or with copies of
+// it, then call a tool only once for the same arguments. Several steps of a run often make the same expensive call.
+func CacheToolResults(values map[string]any) {
+	values[toolCacheKey] = &toolCache{results: map[callKey]toolResult{}}
 }
 
-// use is a tool with its arguments. An object stands in it by its address, which keeps it alive.
-type use struct {
+type toolCache struct {
+	mutex   sync.Mutex
+	results map[callKey]toolResult
+}
+
+// callKey identifies a call by its tool and its arguments. A *Datum is compared by its address, which is safe because
+// a Datum never changes.
+type callKey struct {
 	tool      string
 	arguments [4]any
 }
 
-type result struct {
+type toolResult struct {
 	value *Datum
 	notes map[string]any
 }
 
-func useOf(tool string, arguments []any) (u use, ok bool) {
-	if len(arguments) > len(u.arguments) {
-		return use{}, false
+// keyOf returns false for a call that cannot be cached, because it has a decoded list or object, or too many arguments.
+func keyOf(tool string, arguments []any) (callKey, bool) {
+	key := callKey{tool: tool}
+	if len(arguments) > len(key.arguments) {
+		return callKey{}, false
 	}
-	u.tool = tool
 	for i, argument := range arguments {
 		switch argument.(type) {
-		case map[string]any:
-			u.arguments[i] = reflect.ValueOf(argument).UnsafePointer()
 		case nil, bool, float64, string, *Datum:
-			u.arguments[i] = argument
+			key.arguments[i] = argument
 		default:
-			return use{}, false
+			return callKey{}, false
 		}
 	}
-	return u, true
+	return key, true
 }
 
-func (f *frame) use(tool Tool, arguments []any) result {
-	shared, _ := f.values[resultsKey].(*results)
-	key, sharable := useOf(tool.Name, arguments)
-	if sharable = sharable && shared != nil; sharable {
-		shared.mutex.Lock()
-		known, ok := shared.known[key]
-		shared.mutex.Unlock()
-		if ok {
-			return known
-		}
+func (c *toolCache) get(key callKey) (toolResult, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	result, found := c.results[key]
+	return result, found
+}
+
+func (c *toolCache) put(key callKey, result toolResult) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if len(c.results) < maxCachedCalls {
+		c.results[key] = result
 	}
-	for i, given := range arguments {
-		if datum, isDatum := given.(*Datum); isDatum {
+}
+
+func (f *frame) callTool(tool Tool, arguments []any) toolResult {
+	cache, _ := f.values[toolCacheKey].(*toolCache)
+	key, cacheable := keyOf(tool.Name, arguments)
+	if cache == nil || !cacheable {
+		return f.callUncached(tool, arguments)
+	}
+	if result, found := cache.get(key); found {
+		return result
+	}
+	result := f.callUncached(tool, arguments)
+	if f.err == nil {
+		cache.put(key, result)
+	}
+	return result
+}
+
+func (f *frame) callUncached(tool Tool, arguments []any) toolResult {
+	for i, argument := range arguments {
+		if datum, isDatum := argument.(*Datum); isDatum {
 			arguments[i] = datum.encoded
 		}
 	}
@@ -69,13 +88,5 @@ func (f *frame) use(tool Tool, arguments []any) result {
 	if err != nil {
 		f.fail("%w", err)
 	}
-	r := result{f.encode(noted.Value), noted.Notes}
-	if sharable && f.err == nil {
-		shared.mutex.Lock()
-		defer shared.mutex.Unlock()
-		if len(shared.known) < maxResults {
-			shared.known[key] = r
-		}
-	}
-	return r
+	return toolResult{f.encode(noted.Value), noted.Notes}
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -13,13 +12,13 @@ import (
 	"turnout/backend/memo"
 )
 
-// plainSchema is a JSON Schema that uses only the few keywords of structured
-// output. It passes a valid reply in one reading, and builds nothing. The general
-// validator, which is far slower, stays the judge of every value that it does not pass.
+// plainSchema is a JSON Schema that uses only the few keywords of structured output. It can accept a valid reply in
+// one pass over its bytes, without decoding it, which is several times faster than the library (see BenchmarkCheck).
+// It never rejects: whatever it does not accept goes on to the library, which decides and words the error.
 type plainSchema struct {
 	Type                 typeSet                 `json:"type"`
 	Description          string                  `json:"description"`
-	MostItems            int                     `json:"x-mostItems"` // a hint to a server, which no value can break
+	MostItems            int                     `json:"x-mostItems"` // only a hint for the model's server
 	Enum                 []any                   `json:"enum"`
 	Minimum              *float64                `json:"minimum"`
 	Maximum              *float64                `json:"maximum"`
@@ -28,8 +27,9 @@ type plainSchema struct {
 	Required             []string                `json:"required"`
 	AdditionalProperties *bool                   `json:"additionalProperties"`
 
-	required bool // by the object that it is a property of
-	place    int  // among that object's properties
+	// These two are set where the schema is a property of an object's schema.
+	required bool
+	index    int // differs for each property of that object
 }
 
 // typeSet has a bit for each type that a schema allows.
@@ -45,6 +45,7 @@ const (
 	objectType
 )
 
+// UnmarshalJSON reads one type's name, or a list of them.
 func (k *typeSet) UnmarshalJSON(text []byte) error {
 	for i, name := range []string{`"null"`, `"boolean"`, `"string"`, `"number"`, `"integer"`, `"array"`, `"object"`} {
 		if bytes.Contains(text, []byte(name)) {
@@ -56,43 +57,43 @@ func (k *typeSet) UnmarshalJSON(text []byte) error {
 
 var plainSchemas memo.Memo[*plainSchema]
 
-// plainOf gives nil, which passes nothing, for a schema with any other keyword.
 func plainOf(schema json.RawMessage) *plainSchema {
-	return memo.Get(&plainSchemas, schema, func(string) (plain *plainSchema) {
-		if jsonv2.Unmarshal(schema, &plain, jsonv2.RejectUnknownMembers(true)) != nil {
-			return nil
-		}
-		plain.placeProperties()
-		return plain
-	})
+	return memo.Get(&plainSchemas, schema, func(string) *plainSchema { return parsePlain(schema) })
 }
 
-func (s *plainSchema) placeProperties() {
+// parsePlain returns nil, which accepts nothing, if the schema uses a keyword that plainSchema lacks.
+func parsePlain(schema json.RawMessage) *plainSchema {
+	var plain *plainSchema
+	if err := jsonv2.Unmarshal(schema, &plain, jsonv2.RejectUnknownMembers(true)); err != nil {
+		return nil
+	}
+	plain.indexProperties()
+	return plain
+}
+
+func (s *plainSchema) indexProperties() {
 	if s == nil {
 		return
 	}
-	s.Items.placeProperties()
-	place := 0
+	s.Items.indexProperties()
+	index := 0
 	for name, property := range s.Properties {
-		if property != nil {
-			property.place, property.required = place, slices.Contains(s.Required, name)
-			property.placeProperties()
-			place++
+		if property == nil {
+			continue
 		}
+		property.index = index
+		property.required = slices.Contains(s.Required, name)
+		property.indexProperties()
+		index++
 	}
 }
 
-// passes takes valid JSON.
-func (s *plainSchema) passes(encoded []byte) bool {
-	tokens := tokenizers.Get().(*jsontext.Decoder)
-	defer tokenizers.Put(tokens)
-	tokens.Reset(bytes.NewBuffer(encoded), jsontext.AllowDuplicateNames(true))
-	return s.passesNext(tokens)
+// accepts reports whether well-formed JSON is certain to fit the schema.
+func (s *plainSchema) accepts(encoded []byte) bool {
+	return s.acceptsNext(jsontext.NewDecoder(bytes.NewBuffer(encoded), jsontext.AllowDuplicateNames(true)))
 }
 
-var tokenizers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
-func (s *plainSchema) passesNext(tokens *jsontext.Decoder) bool {
+func (s *plainSchema) acceptsNext(tokens *jsontext.Decoder) bool {
 	token, err := tokens.ReadToken()
 	if s == nil || err != nil {
 		return false
@@ -106,18 +107,22 @@ func (s *plainSchema) passesNext(tokens *jsontext.Decoder) bool {
 		return s.Type&stringType != 0 && (s.Enum == nil || slices.Contains(s.Enum, any(token.String())))
 	case '0':
 		value, err := token.Float()
-		return err == nil && (s.Type&numberType != 0 || s.Type&integerType != 0 && value == math.Trunc(value)) &&
-			s.Enum == nil &&
-			(s.Minimum == nil || value >= *s.Minimum) && (s.Maximum == nil || value <= *s.Maximum)
+		return err == nil && s.acceptsNumber(value)
 	case '[':
-		return s.Type&arrayType != 0 && s.Enum == nil && s.passesItems(tokens)
+		return s.Type&arrayType != 0 && s.Enum == nil && s.acceptsItems(tokens)
 	}
-	return s.Type&objectType != 0 && s.Enum == nil && s.passesFields(tokens)
+	return s.Type&objectType != 0 && s.Enum == nil && s.acceptsFields(tokens)
 }
 
-func (s *plainSchema) passesItems(tokens *jsontext.Decoder) bool {
+func (s *plainSchema) acceptsNumber(value float64) bool {
+	hasType := s.Type&numberType != 0 || s.Type&integerType != 0 && value == math.Trunc(value)
+	inRange := (s.Minimum == nil || value >= *s.Minimum) && (s.Maximum == nil || value <= *s.Maximum)
+	return hasType && inRange && s.Enum == nil
+}
+
+func (s *plainSchema) acceptsItems(tokens *jsontext.Decoder) bool {
 	for tokens.PeekKind() != ']' {
-		if !s.Items.passesNext(tokens) {
+		if !s.Items.acceptsNext(tokens) {
 			return false
 		}
 	}
@@ -125,8 +130,9 @@ func (s *plainSchema) passesItems(tokens *jsontext.Decoder) bool {
 	return err == nil
 }
 
-// passesFields leaves to the general validator a name that is repeated, escaped, or the 65th.
-func (s *plainSchema) passesFields(tokens *jsontext.Decoder) bool {
+// acceptsFields does not accept a name that is repeated or has an escape in it. It tracks the names in a 64-bit set,
+// so it does not accept a property with an index of 64 or more either.
+func (s *plainSchema) acceptsFields(tokens *jsontext.Decoder) bool {
 	seen, required := uint64(0), 0
 	for tokens.PeekKind() != '}' {
 		name, err := tokens.ReadValue()
@@ -134,10 +140,15 @@ func (s *plainSchema) passesFields(tokens *jsontext.Decoder) bool {
 			return false
 		}
 		property := s.Properties[string(name[1:len(name)-1])]
-		if !property.passesNext(tokens) || ^seen&(1<<property.place) == 0 {
+		if !property.acceptsNext(tokens) {
 			return false
 		}
-		if seen |= 1 << property.place; property.required {
+		bit := uint64(1) << property.index
+		if bit == 0 || seen&bit != 0 {
+			return false
+		}
+		seen |= bit
+		if property.required {
 			required++
 		}
 	}

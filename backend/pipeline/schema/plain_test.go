@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/codec"
 	_ "turnout/backend/seeded"
 )
 
-func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
+func TestWhatThePlainCheckAcceptsTheValidatorAcceptsToo(t *testing.T) {
 	scalars := rapid.SampledFrom([]any{nil, true, "a", "b", 0.0, 1.0, 1.5, -2.0, 9.0})
 	names := rapid.SampledFrom([]string{"x", "y"})
 	var value, schema func(depth int) *rapid.Generator[any]
@@ -37,7 +39,8 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 		}
 		return rapid.Custom(func(t *rapid.T) any {
 			drawn := map[string]any{"type": rapid.SliceOfNDistinct(types, 2, 7, rapid.ID).Draw(t, "type")}
-			for _, keyword := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(keywords))), 0, 4).Draw(t, "keywords") {
+			anyKeyword := rapid.SampledFrom(slices.Sorted(maps.Keys(keywords)))
+			for _, keyword := range rapid.SliceOfN(anyKeyword, 0, 4).Draw(t, "keywords") {
 				drawn[keyword] = keywords[keyword].Draw(t, keyword)
 			}
 			return drawn
@@ -47,7 +50,7 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text, _ := json.Marshal(schemas.Draw(t, "schema"))
 		for _, v := range values.Draw(t, "values") {
-			if encoded, _ := json.Marshal(v); !plainOf(text).passes(encoded) {
+			if encoded, _ := json.Marshal(v); !plainOf(text).accepts(encoded) {
 				continue
 			}
 			passed++
@@ -61,9 +64,10 @@ func TestWhatThePlainCheckPassesTheValidatorPassesToo(t *testing.T) {
 	}
 }
 
-func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
+func FuzzThePlainCheckAgreesWithTheValidator(f *testing.F) {
 	schema := []byte(`{"type": "object", "additionalProperties": false, "required": ["kind", "share"], "properties": {
-		"kind": {"type": ["string", "null"], "enum": ["rent", null]}, "share": {"type": "number", "minimum": 0, "maximum": 1},
+		"kind": {"type": ["string", "null"], "enum": ["rent", null]},
+		"share": {"type": "number", "minimum": 0, "maximum": 1},
 		"a\\\\b": {"type": "boolean"}, "months": {"type": "array", "items": {"type": "integer"}}}}`)
 	for _, seed := range []string{
 		`{"kind":"rent","share":1,"months":[1,2e0]}`, `{"kind":null,"kind":null}`, `{"share":0,"share":2,"kind":null}`,
@@ -91,7 +95,8 @@ func FuzzTheQuickCheckAgreesWithTheValidator(f *testing.F) {
 func TestASchemaOfManyPropertiesMissesNoneOfThem(t *testing.T) {
 	properties, reply := map[string]any{}, map[string]any{}
 	for i := range 70 {
-		properties[fmt.Sprint("p", i)], reply[fmt.Sprint("p", i)] = map[string]any{"type": "integer"}, i
+		properties[fmt.Sprint("p", i)] = map[string]any{"type": "integer"}
+		reply[fmt.Sprint("p", i)] = i
 	}
 	schema, _ := json.Marshal(map[string]any{
 		"type": "object", "properties": properties, "required": slices.Sorted(maps.Keys(properties)),
@@ -106,4 +111,35 @@ func TestASchemaOfManyPropertiesMissesNoneOfThem(t *testing.T) {
 			t.Errorf("a reply without p%d passes", i)
 		}
 	}
+}
+
+// BenchmarkCheck shows what plainSchema and the caches save on a reply of about 3 KB.
+func BenchmarkCheck(b *testing.B) {
+	schema := []byte(`{"type":"array","items":{"type":"object","additionalProperties":false,"required":["title"],
+		"properties":{"title":{"type":"string"},"kind":{"type":"string","enum":["save","pay"]},
+		"amount":{"type":["number","null"],"minimum":0}}}}`)
+	item := `{"title":"Put the rest toward the card with the highest rate","kind":"pay","amount":120.5}`
+	reply := []byte("[" + strings.Repeat(item+",", 32) + item + "]")
+	b.Run("plain", func(b *testing.B) {
+		for b.Loop() {
+			_ = Check(schema, reply)
+		}
+	})
+	b.Run("library", func(b *testing.B) {
+		for b.Loop() {
+			value, _ := codec.Decode[any](reply)
+			_ = Validate(schema, value)
+		}
+	})
+	b.Run("uncached", func(b *testing.B) {
+		for b.Loop() {
+			parsePlain(schema).accepts(reply)
+		}
+	})
+	b.Run("library uncached", func(b *testing.B) {
+		for b.Loop() {
+			value, _ := codec.Decode[any](reply)
+			_ = compile(schema).validate(value)
+		}
+	})
 }

@@ -23,7 +23,7 @@ func Verify(schema json.RawMessage) error {
 // Check is Validate for a value that is still encoded. The text must be well-formed JSON.
 // It is much faster than decoding first, because most valid values never have to be decoded.
 func Check(schema, encoded json.RawMessage) error {
-	if plainOf(schema).passes(encoded) {
+	if plainOf(schema).accepts(encoded) {
 		return nil
 	}
 	value, err := codec.Decode[any](encoded)

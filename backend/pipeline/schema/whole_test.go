@@ -22,3 +22,10 @@ func FuzzWholeNumbersChangeNoValue(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAFractionOfZerosIsDropped(t *testing.T) {
+	got := schema.WholeNumbers([]byte(`{"a.0":[31.0,0.05,-2.00e3,"\"1.0",1.50]}`))
+	if want := `{"a.0":[31,0.05,-2e3,"\"1.0",1.50]}`; string(got) != want {
+		t.Errorf("got %s; want %s", got, want)
+	}
+}
