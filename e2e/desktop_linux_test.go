@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// planScreen is the window's title while it shows its first screen.
+const planScreen = "Plan · Turnout"
+
 func needPages(t *testing.T) {
 	t.Helper()
 	if _, err := os.Stat("../frontend/dist/app/index.html"); err != nil {
@@ -71,8 +74,9 @@ func (d desktop) xdotool(args ...string) string {
 	return strings.TrimSpace(string(printed))
 }
 
-func (d desktop) windows(title string) []string {
-	return strings.Fields(d.xdotool("search", "--onlyvisible", "--name", "^"+title+"$"))
+// windows returns the ids of the program's visible windows, whichever screen they show.
+func (d desktop) windows() []string {
+	return strings.Fields(d.xdotool("search", "--onlyvisible", "--name", "Turnout$"))
 }
 
 // await returns the window of a title, once it has the focus.
@@ -134,14 +138,12 @@ func (d desktop) mustEnd(l launched, code int) {
 	}
 }
 
-// typeAndRun tries until a run has begun, since keys are lost until the page has loaded.
+// typeAndRun types a persona on the Plan screen, runs it, and waits until the run has begun.
+// The window takes the screen's title once the screen is ready for keys.
 func (d desktop) typeAndRun(persona string, begun func() bool) {
 	d.Helper()
-	d.await("Turnout")
-	eventually(d.T, "a typed persona is run", func() bool {
-		d.xdotool("key", "ctrl+a", "type", persona)
-		d.xdotool("key", "ctrl+Return")
-		time.Sleep(2 * time.Second)
-		return begun()
-	})
+	d.await(planScreen)
+	d.xdotool("type", persona)
+	d.xdotool("key", "ctrl+Return")
+	eventually(d.T, "the typed persona is run", begun)
 }

@@ -19,9 +19,10 @@ func TestWindowCompletesARunAndPrintsIt(t *testing.T) {
 	d.launch()
 	d.typeAndRun(saver, d.hasRuns)
 	eventually(t, "the run ends", func() bool { return d.stored()[0].Status != run.Running })
-	if r := d.stored()[0]; r.Status != run.Succeeded || !strings.HasSuffix(saver, r.Persona.Text) {
+	if r := d.stored()[0]; r.Status != run.Succeeded || r.Persona.Text != saver {
 		t.Errorf("%+v", r.Summary)
 	}
+	d.await("Run · Turnout")
 	d.xdotool("key", "ctrl+p")
 	d.await("Print")
 }
@@ -30,24 +31,24 @@ func TestWindowOpensOnceForAFolderAndKeepsItsSize(t *testing.T) {
 	t.Parallel()
 	d := newDesktop(newUser(t))
 	first := d.launch()
-	window := d.await("Turnout")
+	window := d.await(planScreen)
 	d.xdotool("windowsize", "--sync", window, "1000", "700")
 	d.xdotool("windowminimize", "--sync", window)
 	d.mustEnd(d.launch(), 0)
-	if d.await("Turnout") != window || len(d.windows("Turnout")) != 1 {
+	if d.await(planScreen) != window || len(d.windows()) != 1 {
 		t.Error("the second launch did not bring back the first window")
 	}
 
 	other := desktop{newUser(t), d.session}.launch()
-	eventually(t, "another folder gets its own window", func() bool { return len(d.windows("Turnout")) == 2 })
+	eventually(t, "another folder gets its own window", func() bool { return len(d.windows()) == 2 })
 	_ = other.Process.Signal(syscall.SIGTERM)
 	d.mustEnd(other, 0)
 
-	d.await("Turnout")
+	d.await(planScreen)
 	d.xdotool("key", "ctrl+q")
 	d.mustEnd(first, 0)
 	d.launch()
-	mustContain(t, d.xdotool("getwindowgeometry", d.await("Turnout")), "1000x700")
+	mustContain(t, d.xdotool("getwindowgeometry", d.await(planScreen)), "1000x700")
 }
 
 func TestWindowAsksBeforeItStopsWork(t *testing.T) {
@@ -59,10 +60,12 @@ func TestWindowAsksBeforeItStopsWork(t *testing.T) {
 	d.typeAndRun(saver, d.hasRuns)
 	eventually(t, "a call is in flight", func() bool { return len(server.Requests()) > 0 })
 
+	d.await("Run · Turnout")
 	d.xdotool("key", "alt+F4")
 	d.await("Quit Turnout?")
 	d.xdotool("key", "alt+n")
-	if d.await("Turnout"); app.endsWithin(time.Second) || d.stored()[0].Status != run.Running {
+	d.await("Run · Turnout")
+	if app.endsWithin(time.Second) || d.stored()[0].Status != run.Running {
 		t.Fatal("No stopped the work")
 	}
 	d.xdotool("key", "ctrl+q")

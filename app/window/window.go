@@ -106,6 +106,7 @@ func (w *window) setLabMode(inSession bool) {
 	w.inLab = inSession
 	w.showMenu(!inSession)
 	if inSession {
+		runtime.WindowSetTitle(wailsCtx, "Turnout") // the last screen's title may name the study
 		runtime.WindowFullscreen(wailsCtx)
 	} else {
 		runtime.WindowUnfullscreen(wailsCtx)

@@ -1,10 +1,17 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
+
+declare global {
+  interface Window {
+    /** Wails adds this to the pages of the desktop window. A browser has none. */
+    runtime?: { WindowSetTitle: (title: string) => void };
+  }
+}
 
 type PageProps = {
   /** The screen's name, for the title bar. */
   name: string;
-  /** The screen's answer, in a sentence. */
+  /** The screen's main result, in one sentence. */
   headline: ReactNode;
   lead?: ReactNode;
   above?: ReactNode;
@@ -13,9 +20,12 @@ type PageProps = {
 };
 
 export function Page({ name, headline, lead, above, actions, children }: PageProps) {
+  const title = `${name} · Turnout`;
+  // A browser shows the title element by itself, but the desktop window has to be told.
+  useEffect(() => window.runtime?.WindowSetTitle(title), [title]);
   return (
     <div className="flex flex-col gap-6 print:block">
-      <title>{`${name} · Turnout`}</title>
+      <title>{title}</title>
       <header className="print:hidden">
         <div className="mb-2 flex min-h-9 flex-wrap items-center justify-between gap-x-4 gap-y-2">
           <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted">{above ?? name}</div>
