@@ -16,7 +16,8 @@ export default defineConfig({
         target: served.origin,
         changeOrigin: true,
         headers: { Authorization: `Bearer ${served.searchParams.get("token")}` },
-        // Only the dev server's own pages may pass for the app's.
+        // The app accepts only its own origin.
+        // Requests from the dev server's pages are given that origin, and no others are.
         bypass: ({ headers }) => {
           if (headers.origin === `http://${headers.host}`) headers.origin = served.origin;
         },

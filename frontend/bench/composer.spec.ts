@@ -1,4 +1,4 @@
-import { openNew, saved, step } from "@e2e/composing";
+import { expectSaved, openNew, step } from "@e2e/composing";
 import { button, test } from "@e2e/fixtures";
 
 const edits = 20;
@@ -37,7 +37,7 @@ test("benchmark: how soon a pipeline of 200 steps answers an edit", async ({ app
       await page.keyboard.press(key);
       walls.push(await timing.evaluate(({ painted }) => painted));
       cpus.push(1000 * ((await cpu()) - before));
-      await saved(page);
+      await expectSaved(page);
     }
     const spread = (times: number[]) => {
       const sorted = times.toSorted((a, b) => a - b);

@@ -12,7 +12,7 @@ const row = (name: string, value: string) => console.log(`row\t${name}\t${value}
 const quantile = (values: number[], share: number) =>
   values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? Number.NaN;
 
-/** Loads a page anew, so that nothing is cached in it, and lets it come to rest. */
+/** Loads a page with an empty cache, and waits until its preloading is over. */
 async function start(page: Page, route: string) {
   await page.goto("about:blank");
   await page.goto(`${url}#${route}`);
@@ -20,7 +20,9 @@ async function start(page: Page, route: string) {
   await page.waitForTimeout(700);
 }
 
-/** From the click or the input until a thing has changed, is no longer busy, and is painted with all pictures. */
+/**
+ * Measures the time from a click or a key until an element has changed, is not busy, and is painted with its images.
+ */
 async function timed(page: Page, act: () => Promise<unknown>, thing: string) {
   const timing = await page.evaluateHandle((thing) => {
     const painted = new Promise<number>((resolve) => {
@@ -43,7 +45,7 @@ async function timed(page: Page, act: () => Promise<unknown>, thing: string) {
   return timing.evaluate(({ painted }) => painted);
 }
 
-/** With no rest on the link, which would let the page read ahead. */
+/** Clicks without hovering first, because a hover would let the page preload the link. */
 const click = (page: Page, selector: string) => () => page.locator(selector).first().dispatchEvent("click");
 
 test("benchmark: how soon the pages answer", async ({ page }) => {

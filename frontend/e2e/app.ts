@@ -14,7 +14,7 @@ export const binary = resolve(process.env.TURNOUT_BINARY ?? join(import.meta.dir
 /** The built program, serving a data folder of its own. */
 export class App {
   readonly home = mkdtempSync(join(tmpdir(), "turnout-"));
-  /** The whole environment: none of the user's keys, and no way to the session's keyring. */
+  /** The program's whole environment. It holds none of the user's keys, and cannot reach the system's keyring. */
   readonly env: Record<string, string>;
   url = "";
 

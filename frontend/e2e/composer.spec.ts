@@ -1,6 +1,6 @@
 import { parse } from "yaml";
 import { ask } from "@/api/client";
-import { openNew, pressByKeys, saved, shipped, step, stored, tabTo, textOf } from "./composing";
+import { expectSaved, openNew, pressByKeys, shipped, step, storedFile, tabTo, textOf } from "./composing";
 import { button, expect, expectAccessible, fakeModel, headline, test } from "./fixtures";
 
 test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo and compare", async ({
@@ -60,7 +60,7 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
   await expect(headline(page)).toHaveText("over-60 has 7 steps, and may skip 1");
   await keyboard.press("ControlOrMeta+z");
   await expect(headline(page)).toHaveText("over-60 has 4 steps, and may skip 1");
-  await saved(page);
+  await expectSaved(page);
   expect(await textOf(app, "over-60")).toBe(
     shipped("pipelines/hierarchical.yaml")
       .replace("name: hierarchical", "name: over-60")
@@ -134,12 +134,12 @@ test("every shipped pipeline goes to the canvas and back unchanged", async ({ ap
     await expect(step(page, "New agent")).toBeFocused();
     await page.keyboard.press("Alt+ArrowUp");
     await expect(page.locator(`[data-step="steps/${steps.length - 1}"]`)).toBeFocused();
-    await saved(page);
+    await expectSaved(page);
     expect(await textOf(app, name)).toContain("agent: new_agent");
     await page.keyboard.press("Delete");
     await expect(step(page, "New agent")).toBeHidden();
-    await saved(page);
-    expect(await stored(app, `pipelines/${name}.yaml`)).toMatchObject({
+    await expectSaved(page);
+    expect(await storedFile(app, `pipelines/${name}.yaml`)).toMatchObject({
       text: shipped(`pipelines/${name}.yaml`),
       origin: "shipped",
     });
@@ -168,7 +168,7 @@ test("every kind of step is sound when added, and can be nested, dragged, rename
   await page.getByLabel("Agent name").fill("the planner");
   await page.keyboard.press("Enter");
   await step(page, "Approval").press("Delete");
-  await saved(page);
+  await expectSaved(page);
 
   const text = await textOf(app, "all");
   expect(parse(text)).toMatchObject({
@@ -206,7 +206,7 @@ test("a fault shows at its step and its line, and a draft that is not YAML is sa
   await page.getByRole("textbox", { name: "The pipeline's YAML" }).press("ControlOrMeta+End");
   await page.keyboard.type("oops: [");
   await expect(page.getByText("The text is not YAML yet")).toBeVisible();
-  await saved(page);
+  await expectSaved(page);
   await page.keyboard.press("ControlOrMeta+z");
   await expect(step(page, "Heuristic strategist")).toBeVisible();
 });
@@ -226,7 +226,7 @@ test("completions that arrive after the typing are still offered", async ({ app,
   await expression.press("ControlOrMeta+a");
   await page.keyboard.type("persona_profiler.fire");
   await expect(expression).toHaveText("persona_profiler.fire");
-  await saved(page);
+  await expectSaved(page);
   const completion = page.getByRole("listbox").getByRole("option", { name: /fire_goal/ });
   await expect(completion).toHaveCount(0);
   answer();

@@ -4,10 +4,10 @@ import { ask } from "@/api/client";
 import type { App } from "./app";
 import { expect } from "./fixtures";
 
-export const stored = (app: App, path: string) =>
+export const storedFile = (app: App, path: string) =>
   ask(app.api.GET("/api/library/file", { params: { query: { path } } }));
 
-export const textOf = async (app: App, pipeline: string) => (await stored(app, `pipelines/${pipeline}.yaml`)).text;
+export const textOf = async (app: App, pipeline: string) => (await storedFile(app, `pipelines/${pipeline}.yaml`)).text;
 
 export async function openNew(app: App, name: string, text: string) {
   await ask(app.api.POST("/api/pipelines", { body: { name, text } }));
@@ -17,7 +17,7 @@ export async function openNew(app: App, name: string, text: string) {
 export const step = (page: Page, name: string) =>
   page.locator("[data-step]").filter({ hasText: new RegExp(`^${name} `) });
 
-export const saved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
+export const expectSaved = (page: Page) => expect(page.getByText("Saved", { exact: true })).toBeVisible();
 
 /** Presses Tab, or Shift+Tab, until something has the focus. */
 export async function tabTo(target: Locator, key = "Tab") {

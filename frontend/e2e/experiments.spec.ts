@@ -2,7 +2,7 @@ import { ask } from "@/api/client";
 import { FakeModel } from "./fakeModel";
 import { button, downloaded, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
 
-/** Where it skips the baseline, it leaves most of the budget out. */
+/** A worse pipeline: when it skips the baseline, it leaves out most of the budget. */
 const hasty = `result: goal_optimizer
 steps:
   - persona_profiler

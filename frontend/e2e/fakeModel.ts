@@ -10,23 +10,23 @@ type Completion = {
 };
 
 /** The kind of output that a call asks for. */
-type Asked = "profile" | "baseline" | "plan" | "review" | "other";
+type OutputKind = "profile" | "baseline" | "plan" | "review" | "other";
 
 /** An OpenAI-compatible server on loopback. It answers with the least that fits the schema that it is sent. */
 export class FakeModel {
   static readonly id = "small";
   static readonly tokensPerCall = 1000;
 
-  /** Where set, any other key is refused. */
+  /** If this is set, a request with any other key is refused. */
   key?: string;
-  /** Fields to lay over a reply, or a text to send in its place. */
-  replies: Partial<Record<Asked, object | string>> = {};
+  /** For each kind of output: fields that override those of the minimal reply, or a text to send instead. */
+  replies: Partial<Record<OutputKind, object | string>> = {};
   /** What each call asked for, in order. */
-  readonly calls: Asked[] = [];
+  readonly calls: OutputKind[] = [];
   /** Each system prompt that was sent. */
   readonly systems = new Set<string | undefined>();
 
-  private readonly holds = new Map<Asked, Promise<void>>();
+  private readonly holds = new Map<OutputKind, Promise<void>>();
   private readonly server = createServer(async (request, response) => {
     const [status, body] = await this.answer(request);
     response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
@@ -45,10 +45,10 @@ export class FakeModel {
   }
 
   /** Keeps calls of one kind waiting until the returned function is called. */
-  hold(asked: Asked): () => void {
+  hold(kind: OutputKind): () => void {
     let release = () => {};
     this.holds.set(
-      asked,
+      kind,
       new Promise((resolve) => {
         release = resolve;
       }),
@@ -65,12 +65,12 @@ export class FakeModel {
     const { messages, response_format } = (await json(request)) as Completion;
     this.systems.add(messages.find(({ role }) => role === "system")?.content);
     const schema = response_format?.json_schema?.schema;
-    const asked = kindOf(schema);
-    this.calls.push(asked);
-    await this.holds.get(asked);
+    const kind = kindOf(schema);
+    this.calls.push(kind);
+    await this.holds.get(kind);
 
-    const scripted = this.replies[asked] ?? (schema ? {} : "Some free text.");
-    const bare = Object(least(schema ?? {}));
+    const scripted = this.replies[kind] ?? (schema ? {} : "Some free text.");
+    const bare = Object(minimalValue(schema ?? {}));
     const content = typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted });
     return [
       200,
@@ -87,19 +87,19 @@ export class FakeModel {
   }
 }
 
-function kindOf(schema: Schema | undefined): Asked {
+function kindOf(schema: Schema | undefined): OutputKind {
   const fields = schema?.properties ?? {};
   if (fields.facts) return "profile";
   if (fields.budget) return fields.deviations ? "plan" : "baseline";
   return fields.findings ? "review" : "other";
 }
 
-function least(schema: Schema): unknown {
+function minimalValue(schema: Schema): unknown {
   const types = [schema.type ?? "null"].flat();
   if (types.includes("null")) return null;
   if (schema.enum) return schema.enum[0];
   if (schema.properties) {
-    return Object.fromEntries(Object.entries(schema.properties).map(([name, field]) => [name, least(field)]));
+    return Object.fromEntries(Object.entries(schema.properties).map(([name, field]) => [name, minimalValue(field)]));
   }
   return { array: [], boolean: false, string: "Scripted by a test." }[types[0] as string] ?? schema.minimum ?? 0;
 }

@@ -48,13 +48,13 @@ export const tab = (page: Page, name: string) => page.getByRole("tab", { name, e
 export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole("button", { name, exact: true });
 
-/** The text of the file that pressing something downloads. */
+/** Clicks an element, and returns the text of the file that this downloads. */
 export async function downloaded(page: Page, pressed: Locator) {
   const [download] = await Promise.all([page.waitForEvent("download"), pressed.click()]);
   return readFile(await download.path(), "utf8");
 }
 
-/** Axe finds nothing in either colour scheme, and nothing spills sideways, also in a narrow window. */
+/** Expects no axe violation in either colour scheme, and no sideways scrolling even in a narrow window. */
 export async function expectAccessible(page: Page) {
   const axe = () => new AxeBuilder({ page }).setLegacyMode();
   // Only colours differ between the schemes.

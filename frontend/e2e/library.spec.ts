@@ -1,5 +1,5 @@
 import { ask } from "@/api/client";
-import { saved, shipped, step, stored, textOf } from "./composing";
+import { expectSaved, shipped, step, storedFile, textOf } from "./composing";
 import { button, downloaded, expect, expectAccessible, headline, test } from "./fixtures";
 
 test("two windows never overwrite each other, and the history brings back the loser", async ({ app, page }) => {
@@ -10,7 +10,7 @@ test("two windows never overwrite each other, and the history brings back the lo
     ask(
       app.api.PUT("/api/library/file", {
         params: { query: { path } },
-        body: { text, base: (await stored(app, path)).version },
+        body: { text, base: (await storedFile(app, path)).version },
       }),
     );
   await editor.waitFor();
@@ -18,23 +18,23 @@ test("two windows never overwrite each other, and the history brings back the lo
   await expect(editor).toHaveText("Followed.");
 
   await page.route("**/api/library/file?*", async (route) => {
-    if (route.request().method() === "PUT" && (await stored(app, path)).text === "Followed.")
+    if (route.request().method() === "PUT" && (await storedFile(app, path)).text === "Followed.")
       await saveElsewhere("Theirs.");
     await route.continue();
   });
   await editor.fill("Mine.");
   await button(page, /^See how theirs/).click();
   await expect(page.getByRole("deletion")).toContainText("Theirs");
-  expect((await stored(app, path)).text).toBe("Theirs.");
+  expect((await storedFile(app, path)).text).toBe("Theirs.");
   await button(page, "Keep mine").click();
-  await saved(page);
+  await expectSaved(page);
 
   await button(page, "History").click();
   await expect(page.getByRole("dialog").getByRole("deletion")).toContainText("Theirs");
   await expectAccessible(page);
   await page.getByLabel("Version", { exact: true }).selectOption({ label: "As it comes with Turnout" });
   await button(page, "Restore this version").click();
-  await expect.poll(() => stored(app, path)).toMatchObject({ text: shipped(path), origin: "shipped" });
+  await expect.poll(() => storedFile(app, path)).toMatchObject({ text: shipped(path), origin: "shipped" });
 });
 
 test("a broken heuristic is a draft that says so, and an export imports beside its original", async ({ app, page }) => {
@@ -42,8 +42,8 @@ test("a broken heuristic is a draft that says so, and an export imports beside i
   await button(page, /^Pay yourself first/).click();
   await page.getByRole("textbox", { name: "It applies when" }).fill("employe");
   await expect(page.getByRole("list", { name: "Faults" })).toContainText('did you mean "employee"?');
-  await saved(page);
-  expect((await stored(app, "heuristics.yaml")).text).toBe(
+  await expectSaved(page);
+  expect((await storedFile(app, "heuristics.yaml")).text).toBe(
     shipped("heuristics.yaml").replace("when: employee\n", "when: employe\n"),
   );
   await expectAccessible(page);
@@ -65,7 +65,7 @@ test("a broken heuristic is a draft that says so, and an export imports beside i
     .setInputFiles({ name: "s.yaml", mimeType: "text/yaml", buffer: Buffer.from(exported) });
   await step(page, "Quality control").press("Delete");
   await expect(headline(page)).toHaveText("sequential-2 has 3 steps, and may skip none");
-  await saved(page);
+  await expectSaved(page);
   expect(await textOf(app, "sequential-2")).toContain(exported.slice(exported.indexOf("\n---\n")));
 
   await button(page, "More").click();

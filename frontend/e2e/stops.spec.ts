@@ -1,6 +1,6 @@
 import { button, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
 
-const order = { text: personas.salaried, model: fakeModel, pipeline: "sequential" };
+const newRun = { text: personas.salaried, model: fakeModel, pipeline: "sequential" };
 const finished = "4 steps ran, and none was skipped.";
 
 test("steps light up as they happen, and a cancelled run resumes without repeating a finished call", async ({
@@ -9,7 +9,7 @@ test("steps light up as they happen, and a cancelled run resumes without repeati
   model,
 }) => {
   const [releaseProfile, releasePlan] = [model.hold("profile"), model.hold("plan")];
-  await app.openRun(order);
+  await app.openRun(newRun);
   await expect(headline(page)).toHaveText("Persona profiler is at work…");
   releaseProfile();
   await expect(headline(page)).toHaveText("Goal optimizer is at work…");
@@ -27,7 +27,7 @@ test("steps light up as they happen, and a cancelled run resumes without repeati
 
 test("a bad key pauses the run, says why, and the run resumes once it is mended", async ({ page, app, model }) => {
   model.key = "another key";
-  await app.openRun(order);
+  await app.openRun(newRun);
   await expect(headline(page)).toHaveText("The run paused at persona profiler.");
   await expect(page.getByRole("status").first()).toContainText(/key/i);
   await expect(page.getByRole("link", { name: "Open Settings" })).toBeVisible();
@@ -39,7 +39,7 @@ test("a bad key pauses the run, says why, and the run resumes once it is mended"
 
 test("a reply that is not JSON fails the run, shows the reply, and can be retried", async ({ page, app, model }) => {
   model.replies.plan = "I would rather chat.";
-  await app.openRun(order);
+  await app.openRun(newRun);
   await expect(headline(page)).toHaveText("The run failed at goal optimizer.");
   await expect(page.getByRole("alert").first()).toContainText("JSON");
   await expect(page.getByRole("figure", { name: "Reply" }).first()).toContainText("I would rather chat.");
@@ -52,7 +52,7 @@ test("a reply that is not JSON fails the run, shows the reply, and can be retrie
 
 test("a run whose process died is shown as interrupted, and resumes", async ({ page, app, model }) => {
   const release = model.hold("plan");
-  const { id } = await app.openRun(order);
+  const { id } = await app.openRun(newRun);
   await expect(headline(page)).toHaveText("Goal optimizer is at work…");
   await app.kill();
   release();

@@ -35,8 +35,8 @@ steps:
 async function openRunOf(app: App, pipeline: string, model: string) {
   const file = join(app.home, "pipeline.yaml");
   writeFileSync(file, pipeline);
-  const order = ["run", "--json", "--pipeline", file, "--model", model, "--text", "A note."];
-  const { stdout } = await promisify(execFile)(binary, order, { env: app.env, maxBuffer: 1 << 26 });
+  const args = ["run", "--json", "--pipeline", file, "--model", model, "--text", "A note."];
+  const { stdout } = await promisify(execFile)(binary, args, { env: app.env, maxBuffer: 1 << 26 });
   const run: Run = JSON.parse(stdout);
   await app.open(`/runs/${run.id}`);
   return run;

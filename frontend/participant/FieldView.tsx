@@ -7,7 +7,7 @@ const longText = 2000;
 
 export function FieldView({ field, value = "", onChange }: Props) {
   const id = useId();
-  // WebKit drops its own bubble when it has to scroll to the question.
+  // WebKit hides its validation message when it has to scroll to the question, so the page shows its own.
   const [missed, setMissed] = useState(false);
   const reminder = missed && !value && (
     <p>

@@ -1,15 +1,15 @@
 import { useState } from "react";
-import { Ask } from "./Ask";
+import { PromptDialog } from "./PromptDialog";
 import { send } from "./server";
 
 export function LeaveLab({ onClose }: { onClose: () => void }) {
   const [refusal, setRefusal] = useState<string>();
-  // The session may have been ended from another tab, and then nothing answers here.
+  // If another tab has ended the session, this route no longer exists. So a failed request reloads the page too.
   const reload = () => location.reload();
   const leave = (form: FormData) =>
     send("lab/leave", { pin: form.get("pin") }, reload).then(reload, (error: Error) => setRefusal(error.message));
   return (
-    <Ask title="End the lab session" verb="End session" onSubmit={leave} onClose={onClose}>
+    <PromptDialog title="End the lab session" verb="End session" onSubmit={leave} onClose={onClose}>
       <label className="written">
         PIN
         <input name="pin" type="password" inputMode="numeric" autoComplete="one-time-code" required />
@@ -17,6 +17,6 @@ export function LeaveLab({ onClose }: { onClose: () => void }) {
       <p role="alert" className="trouble">
         {refusal}
       </p>
-    </Ask>
+    </PromptDialog>
   );
 }

@@ -8,8 +8,8 @@ type Props = {
   children: ReactNode;
 };
 
-/** A modal question, open while it is rendered. */
-export function Ask({ title, verb, onSubmit, onClose, children }: Props) {
+/** A modal dialog with a form. It is open for as long as it is rendered. */
+export function PromptDialog({ title, verb, onSubmit, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => dialog.current?.showModal(), []);

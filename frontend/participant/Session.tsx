@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Ask } from "./Ask";
-import { kept } from "./kept";
 import { LeaveLab } from "./LeaveLab";
 import { PageView } from "./PageView";
+import { PromptDialog } from "./PromptDialog";
 import { keepSecret, type Page, send } from "./server";
+import { storedValue } from "./storedValue";
 import { useSession } from "./useSession";
 
 export function Session() {
@@ -24,7 +24,7 @@ export function Session() {
   const act = (path: string, body: object = {}) => state === "idle" && request(path, body);
   const consent = () => {
     if (!page.lab) keepSecret();
-    // A browser allows this only on a click. The window is full already.
+    // A browser allows full screen only during a click. The desktop window is in full screen already.
     else if (innerHeight < screen.height) document.documentElement.requestFullscreen?.().catch(() => {});
     act("session/consent", { terms: page.terms });
   };
@@ -32,19 +32,19 @@ export function Session() {
   const actions: Partial<Record<Page["kind"], ReactNode>> = {
     consent: (
       <>
-        <Press onPress={consent}>I agree, and want to take part</Press>
-        <Press quiet onPress={() => act("session/refuse")}>
+        <SingleClickButton onPress={consent}>I agree, and want to take part</SingleClickButton>
+        <SingleClickButton quiet onPress={() => act("session/refuse")}>
           I do not agree
-        </Press>
+        </SingleClickButton>
       </>
     ),
-    end: page.lab && <Press onPress={nextParticipant}>Next participant</Press>,
+    end: page.lab && <SingleClickButton onPress={nextParticipant}>Next participant</SingleClickButton>,
   };
 
   return (
     <main className="participant">
       <title>{page.title}</title>
-      <Turned key={`${page.kind} ${page.number} ${page.heading}`} page={page}>
+      <PageAnswers key={`${page.kind} ${page.number} ${page.heading}`} page={page}>
         {(values, setValues) => (
           <PageView
             page={page}
@@ -56,7 +56,7 @@ export function Session() {
             actions={actions[page.kind]}
           />
         )}
-      </Turned>
+      </PageAnswers>
       <footer>
         {page.joined && (
           <button type="button" onClick={() => setAsking("withdraw")}>
@@ -70,7 +70,7 @@ export function Session() {
         )}
       </footer>
       {asking === "withdraw" && (
-        <Ask
+        <PromptDialog
           title="Withdraw from the study?"
           verb="Withdraw and erase"
           onClose={() => setAsking(undefined)}
@@ -80,15 +80,23 @@ export function Session() {
           }}
         >
           <p>All that you have given is erased. This cannot be undone, and you cannot begin again.</p>
-        </Ask>
+        </PromptDialog>
       )}
       {asking === "leave" && <LeaveLab onClose={() => setAsking(undefined)} />}
     </main>
   );
 }
 
-/** The second click of a double click would land on the next page. */
-function Press({ quiet, onPress, children }: { quiet?: boolean; onPress: () => void; children: ReactNode }) {
+/** A button that ignores the second click of a double click, which would otherwise land on the next page. */
+function SingleClickButton({
+  quiet,
+  onPress,
+  children,
+}: {
+  quiet?: boolean;
+  onPress: () => void;
+  children: ReactNode;
+}) {
   return (
     <button type="button" className={quiet ? "plain" : "primary"} onClick={(event) => event.detail < 2 && onPress()}>
       {children}
@@ -96,12 +104,14 @@ function Press({ quiet, onPress, children }: { quiet?: boolean; onPress: () => v
   );
 }
 
-const draft = kept("sessionStorage", `draft:${location.search}`);
+const draft = storedValue("sessionStorage", `draft:${location.search}`);
 
-type TurnedProps = { page: Page; children: (values: string[], set: (values: string[]) => void) => ReactNode };
+type PageAnswersProps = { page: Page; children: (values: string[], set: (values: string[]) => void) => ReactNode };
 
-/** A page that has just been turned to. What is typed on it outlasts a reload, except on a lab's shared screen. */
-function Turned({ page, children }: TurnedProps) {
+/**
+ * Holds the answers of the current page. They survive a reload, except in a lab session, where people share the screen.
+ */
+function PageAnswers({ page, children }: PageAnswersProps) {
   const top = useRef<HTMLDivElement>(null);
   const [values, setValues] = useState<string[]>(() => {
     const saved = JSON.parse(draft.read() ?? "{}");

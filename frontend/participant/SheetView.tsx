@@ -18,7 +18,7 @@ export function SheetView({ name, sheet }: { name: string; sheet: Section[] }) {
   );
 }
 
-/** Neighbouring lines of one kind make one list. */
+/** Groups neighbouring lines of the same kind, so that each group is drawn as one list. */
 function byKind(lines: Line[]) {
   const groups: Line[][] = [];
   for (const line of lines) {

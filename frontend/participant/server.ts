@@ -1,5 +1,5 @@
 import type { components } from "@/api/schema";
-import { kept } from "./kept";
+import { storedValue } from "./storedValue";
 
 export type Page = components["schemas"]["StudyPage"];
 export type Field = components["schemas"]["StudyField"];
@@ -10,31 +10,34 @@ const referral = new URLSearchParams(
   ["PROLIFIC_PID", "STUDY_ID", "SESSION_ID"].map((name) => [name, given.get(name) ?? ""]),
 );
 
-const storedSecret = kept("localStorage", `session:${referral.get("PROLIFIC_PID")}`);
+const storedSecret = storedValue("localStorage", `session:${referral.get("PROLIFIC_PID")}`);
 const newSecret = () => crypto.getRandomValues(new Uint32Array(6)).join("-");
 let secret = storedSecret.read() ?? newSecret();
 
-/** Keeps the secret before consent is sent, so that a lost reply cannot lock her out. Another tab's comes first. */
+/**
+ * Stores the session's secret. Call it before consent is sent, so that a lost reply cannot lock the participant out.
+ * If another tab has stored a secret already, that one is used.
+ */
 export function keepSecret() {
   secret = storedSecret.read() ?? secret;
   storedSecret.write(secret);
 }
 
-/** The server's own reason for not taking a request. Sending it again would not help. */
+/** The server refused a request, with a reason. Sending it again would not help. */
 class Refusal extends Error {}
 
-const patience = 30_000;
-const longestPause = 5000;
+const timeoutMs = 30_000;
+const maxPauseMs = 5000;
 
-/** Sends a request until the server takes or refuses it. Every request is safe to repeat. */
-export async function send<T = Page>(path: string, body: object | undefined, onTrouble: () => void): Promise<T> {
-  for (let pause = 500; ; pause = Math.min(2 * pause, longestPause)) {
+/** Sends a request, and retries until the server accepts or refuses it. Every request is safe to repeat. */
+export async function send<T = Page>(path: string, body: object | undefined, onRetry: () => void): Promise<T> {
+  for (let pause = 500; ; pause = Math.min(2 * pause, maxPauseMs)) {
     try {
       const response = await fetch(`${path}?${referral}`, {
         method: body ? "POST" : "GET",
         headers: { "X-Session": secret, "Content-Type": "application/json" },
         body: body && JSON.stringify(body),
-        signal: AbortSignal.timeout(patience),
+        signal: AbortSignal.timeout(timeoutMs),
       });
       const reply = await response.json();
       if (response.ok) return reply;
@@ -42,7 +45,7 @@ export async function send<T = Page>(path: string, body: object | undefined, onT
     } catch (error) {
       if (error instanceof Refusal) throw error;
     }
-    onTrouble();
+    onRetry();
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

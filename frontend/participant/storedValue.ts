@@ -1,5 +1,5 @@
-/** One value in the browser's storage. Where storage is switched off, the study still works until a reload. */
-export function kept(storage: "localStorage" | "sessionStorage", key: string) {
+/** Reads and writes one value in the browser's storage. If storage is switched off, the study works until a reload. */
+export function storedValue(storage: "localStorage" | "sessionStorage", key: string) {
   function attempt<T>(use: (store: Storage) => T) {
     try {
       return use(window[storage]);

@@ -3,7 +3,7 @@ import { type Page, send } from "./server";
 
 const waitingPoll = 1500;
 
-/** The page that the server says she is on. It changes only once the server has committed her answer. */
+/** Returns the participant's current page. It changes only after the server has stored her answer. */
 export function useSession() {
   const [page, setPage] = useState<Page>();
   const [state, setState] = useState<"idle" | "busy" | "offline">("idle");

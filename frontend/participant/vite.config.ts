@@ -1,7 +1,7 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
-// The participants' pages are built apart, so that they can share no chunk with the researcher's.
+// The participants' pages have their own build, so that they can contain none of the researcher's code.
 export default defineConfig({
   root: import.meta.dirname,
   base: "./",

@@ -1,19 +1,19 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, ask } from "./client";
-import { notLive, unlessCurrent } from "./live";
+import { cachedUntilChange, notLive } from "./live";
 
 export const appQuery = queryOptions({ queryKey: ["app"], queryFn: () => ask(api.GET("/api/app")) });
 
-/** The built-in pipelines that come before the others in every list, the last first. */
-const classics = ["sequential", "hierarchical"];
+/** These built-in pipelines come first in every list, in the reverse of this order. */
+const listedFirst = ["sequential", "hierarchical"];
 
 export const pipelinesQuery = queryOptions({
   queryKey: ["pipelines"],
   queryFn: async () =>
     ((await ask(api.GET("/api/pipelines"))) ?? []).toSorted(
-      (a, b) => classics.indexOf(b.name) - classics.indexOf(a.name),
+      (a, b) => listedFirst.indexOf(b.name) - listedFirst.indexOf(a.name),
     ),
-  ...unlessCurrent,
+  ...cachedUntilChange,
 });
 
 export const documentsQuery = queryOptions({

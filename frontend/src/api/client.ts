@@ -6,10 +6,10 @@ export type Schemas = components["schemas"];
 
 export const api = createClient<paths>();
 
-type Answer<T> = { data?: T; error?: Schemas["ErrorModel"]; response: Response };
+type Reply<T> = { data?: T; error?: Schemas["ErrorModel"]; response: Response };
 
-/** A request's result, or an error that says why there is none. */
-export async function ask<T>(request: Promise<Answer<T>>): Promise<T> {
+/** Returns a request's result, or throws an error whose message can be shown to the user. */
+export async function ask<T>(request: Promise<Reply<T>>): Promise<T> {
   const { data, error, response } = await request.catch((cause) => {
     throw new Error("Turnout does not answer. If it was closed, start it again.", { cause });
   });

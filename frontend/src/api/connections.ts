@@ -8,11 +8,11 @@ export const builtin = "builtin";
 
 export const byName = (name: string) => ({ params: { path: { name } } });
 
-/** Ollama needs no key, so only the user can say that it is there. */
+/** Reports whether a connection can be used. Ollama needs no key, so it counts only after the user has added it. */
 export const isSetUp = (connection: Connection) =>
   !connection.needs_key && (connection.saved || connection.name !== "ollama");
 
-/** Ollama's address is stored with /v1, which only a compatible server in its place would use. */
+/** Returns the address to show. Ollama's is stored with /v1, but users know it without. */
 export const addressOf = ({ kind, base_url }: Connection) =>
   kind === "ollama" ? base_url?.replace(/\/v1$/, "") : base_url;
 
@@ -21,7 +21,7 @@ export const connectionsQuery = queryOptions({
   queryFn: async () => (await ask(api.GET("/api/connections"))) ?? [],
 });
 
-/** A connection's models, by their full names. It asks the provider, so it doubles as the connection's test. */
+/** Lists a connection's models by their full names. It asks the provider, so it also tests the connection. */
 export const modelsQuery = (name: string) =>
   queryOptions({
     queryKey: ["models", name],

@@ -5,36 +5,37 @@ const pauseAfterChange = 150;
 const longestPause = 1000;
 const pauseAfterFailure = 2000;
 
-/** Spread into a query whose answer the database cannot change, or that is costly to repeat. */
+/** Options for a query that is not refreshed when the database changes, because it cannot be affected or is costly. */
 export const notLive = { meta: { live: false }, staleTime: Number.POSITIVE_INFINITY };
 
-/** Spread into a query that only the database can change, so that opening a screen does not read it again. */
-export const unlessCurrent = { staleTime: Number.POSITIVE_INFINITY };
+/** Options for a query that is refreshed only when the database changes, and not each time that a screen opens. */
+export const cachedUntilChange = { staleTime: Number.POSITIVE_INFINITY };
 
-/** Reads again whatever is on screen. */
+/** Marks every live query as stale, so that those on screen are fetched again. */
 export const refresh = (queries: QueryClient) =>
   queries.invalidateQueries({ predicate: (query) => query.meta?.live !== false });
 
-/** Refreshes after each change to the database, whichever process made it. It never returns. */
+/** Long-polls the server, and refreshes the queries after any process changes the database. It never returns. */
 export async function followChanges(queries: QueryClient) {
   let after = -1;
   for (;;) {
-    // A browser gives one server six connections, which the polls of hidden tabs would use up.
+    // A hidden tab does not poll, because a browser allows only six connections to one server.
     while (document.hidden)
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     let pause = pauseAfterChange;
     try {
       const poll = api.GET("/api/changes", { params: { query: { after } } });
-      // A lab session has begun, and this tab must not keep the researcher's data on screen.
+      // A 404 means that a lab session has begun. The reload takes the researcher's data off the screen.
       if ((await poll).response.status === 404 && after !== -1) location.reload();
       const { cursor } = await ask(poll);
       if (cursor !== after) {
-        // A first read that is still in flight may predate the change, and a refresh would only join it.
+        // Wait for requests in flight first. They may be older than the change, and a refresh would only reuse them.
         const reading = queries.getQueryCache().findAll({ predicate: (query) => query.meta?.live !== false });
         await Promise.allSettled(reading.map((query) => query.promise));
         const began = performance.now();
         await refresh(queries);
-        // An experiment writes without end, and a screen that is slow to read must leave it and the user their time.
+        // A running experiment writes all the time.
+        // The slower a refresh is, the longer the pause, so that refreshes do not slow the experiment or the page.
         pause = Math.min(Math.max(pause, 10 * (performance.now() - began)), longestPause);
       }
       after = cursor;

@@ -20,7 +20,7 @@ export const runQuery = (id: string) =>
 
 export const hasPlan = (run: Run) => run.result != null && ["plan", "baseline"].includes(run.result_schema ?? "");
 
-/** The simulation runs on each read, so it is read again only when the run has moved on. */
+/** The server runs a simulation for each request, so the plan is fetched again only when the run has progressed. */
 export const planQuery = (run: Run) =>
   queryOptions({
     queryKey: ["plan", run.id, run.status, run.steps.length],
@@ -28,8 +28,8 @@ export const planQuery = (run: Run) =>
     ...notLive,
   });
 
-/** A mutation that starts a run, which is then ready to be shown without a wait. */
-export function useStartRun<Order>(start: (order: Order) => Promise<Run>, onStarted?: (run: Run) => unknown) {
+/** A mutation that starts a run. It puts the run in the cache, so that its screen opens without waiting. */
+export function useStartRun<Input>(start: (input: Input) => Promise<Run>, onStarted?: (run: Run) => unknown) {
   const queries = useQueryClient();
   return useMutation({
     mutationFn: start,
@@ -44,7 +44,7 @@ export function useStartRun<Order>(start: (order: Order) => Promise<Run>, onStar
 export const useFork = (id: string, onStarted?: (run: Run) => unknown) =>
   useStartRun((body: Schemas["Fork"]) => ask(api.POST("/api/runs/{id}/fork", { ...byId(id), body })), onStarted);
 
-/** The pipeline as a run pinned it, whatever has been edited since. */
+/** Fetches the pipeline as it was when the run started, whatever has been edited since. */
 export const pinnedQuery = ({ pin }: Run) =>
   queryOptions({
     queryKey: ["pin", pin],

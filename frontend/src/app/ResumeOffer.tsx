@@ -10,7 +10,7 @@ import { ErrorNotice, Notice } from "@/components/ui/Notice";
 
 const declinedKey = "declined-to-resume";
 
-/** Offers to go on with what stopped when Turnout closed. Nothing resumes unasked, since calls cost money. */
+/** Offers to resume the work that stopped when Turnout closed. Nothing resumes by itself, since calls cost money. */
 export function ResumeOffer() {
   const [declined, setDeclined] = useState(() => localStorage.getItem(declinedKey)?.split(" ") ?? []);
   const { data } = useQuery({ queryKey: ["interrupted"], queryFn: () => ask(api.GET("/api/interrupted")) });

@@ -15,7 +15,7 @@ const screens = linkOptions([
   { to: "/settings", label: "Settings", icon: Settings2 },
 ]);
 
-/** The frame around every screen: a rail of links beside it or, where narrow, above it. */
+/** The frame around every screen. The navigation is beside the screen, or above it in a narrow window. */
 export function Shell() {
   const version = useQuery(appQuery).data?.version;
   return (

@@ -3,7 +3,7 @@ import { api, ask } from "@/api/client";
 import { notLive } from "@/api/live";
 import { Notice } from "@/components/ui/Notice";
 
-/** Says that the disk or the database is failing. It polls, since a write that fails changes nothing. */
+/** Warns that the disk or the database is failing. It has to poll, because a failed write causes no live update. */
 export function StorageTrouble() {
   const message = useQuery({
     queryKey: ["trouble"],

@@ -18,7 +18,7 @@ const queries: QueryClient = new QueryClient({
 void followChanges(queries);
 
 const router = createAppRouter(queries);
-// Nearly every sitting comes to these screens, so they are read once the first has been drawn.
+// Almost every visit uses these screens, so they are loaded soon after the first screen is drawn.
 setTimeout(() => {
   void router.preloadRoute({ to: "/runs" });
   void router.loadRouteChunk(router.routesById["/runs/$id"]);

@@ -2,7 +2,7 @@ import { Field, Input } from "./ui/Field";
 
 type Props = { className: string; value: number | undefined; onChange: (usd: number | undefined) => void };
 
-/** The most that a run may spend. Left empty, there is no limit. */
+/** An input for the most that a run may spend. If it is empty, there is no limit. */
 export function BudgetField({ className, value, onChange }: Props) {
   return (
     <Field label="Budget, USD" className={className}>

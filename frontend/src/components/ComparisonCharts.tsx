@@ -15,7 +15,7 @@ type Source = {
   options?: paths["/api/experiments/{id}/charts"]["get"]["parameters"]["query"];
 };
 
-/** Those of the named charts that a comparison has data for, each in a card. "thresholds" names all of its kind. */
+/** Shows each named chart that the comparison has data for. A name such as "thresholds" also matches "thresholds-1". */
 export function ComparisonCharts({ names, ...source }: Source & { names: string[] }) {
   const { id, revision, options } = source;
   const query = { ...options, revision };

@@ -4,7 +4,7 @@ import { documentsQuery } from "@/api/app";
 import { buttonStyle } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 
-/** Says which shared documents runs use in an older version than the one that the user last saw. */
+/** Warns of each shared document whose latest edit has a fault, because runs then use an older version. */
 export function DraftsNotice() {
   const drafts = useQuery(documentsQuery).data?.filter(({ draft }) => draft) ?? [];
   return drafts.map(({ path: file }) => (

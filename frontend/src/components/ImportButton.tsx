@@ -8,7 +8,7 @@ import { FileDrop } from "./ui/FileDrop";
 import { FormDialog } from "./ui/FormDialog";
 import { useToast } from "./ui/Toast";
 
-/** A button that brings in what another Turnout exported. */
+/** A button that imports a file which another Turnout exported. */
 export function ImportButton() {
   const [open, setOpen] = useState(false);
   return (

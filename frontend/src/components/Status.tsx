@@ -4,7 +4,7 @@ import { Badge, type Tone } from "./ui/Badge";
 
 type Status = Run["status"] | Span["status"];
 
-/** How each state of a run or a step is named and marked, everywhere. */
+/** The label, colour and icon of each status of a run or a step. */
 export const statuses: Record<Status, { label: string; tone: Tone; icon: LucideIcon }> = {
   running: { label: "Running", tone: "accent", icon: Ellipsis },
   succeeded: { label: "Succeeded", tone: "accent", icon: Check },

@@ -16,6 +16,10 @@ test("a small cost or share keeps its digits", () => {
   expect([0.004, 0.256].map(percent)).toEqual(["0.4%", "26%"]);
 });
 
+test("a p value is never written as zero", () => {
+  expect([0, 0.00099, 0.001, 0.0496, 1].map(pValue)).toEqual(["< 0.001", "< 0.001", "0.001", "0.050", "1.000"]);
+});
+
 test("money without a valid currency code is a bare number", () => {
   expect([money(-1500.4, "EUR"), money(1500, "dollars"), money(1_250_000, "USD", "compact")]).toEqual([
     "−€1,500",

@@ -10,7 +10,8 @@ export const none = "none";
 
 type Maybe<T> = T | null | undefined;
 
-// Making a format takes a hundred times as long as using it, and a list shows hundreds of figures.
+// Formats are cached, because creating one takes a hundred times as long as using it, and lists show hundreds of
+// numbers.
 const numberFormats = new Map<string, Intl.NumberFormat>();
 const momentFormat = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeStyle: "short" });
 
@@ -24,7 +25,7 @@ function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string
 
 /** A number with exactly so many decimals. */
 export const fixed = (value: Maybe<number>, decimals: number) =>
-  number(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals, signDisplay: "negative" });
+  number(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 
 export function pValue(p: Maybe<number>): string {
   if (p == null) return none;

@@ -1,11 +1,11 @@
 import { useEffect, useState } from "react";
 
-/** A value, once it has stopped changing for a moment. */
-export function useSettled<T>(value: T): T {
-  const [settled, setSettled] = useState(value);
+/** Returns a value after it has stopped changing for a moment. */
+export function useDebounced<T>(value: T): T {
+  const [debounced, setDebounced] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), 150);
+    const timer = setTimeout(() => setDebounced(value), 150);
     return () => clearTimeout(timer);
   }, [value]);
-  return settled;
+  return debounced;
 }

@@ -3,8 +3,8 @@ import { appQuery } from "@/api/app";
 import { ask, type Schemas } from "@/api/client";
 import { useToast } from "./ui/Toast";
 
-type Answer<T> = Parameters<typeof ask<T>>[0];
-type Requests = { throughDialog: () => Answer<Schemas["Saved"]>; asDownload: () => Answer<Blob> };
+type Reply<T> = Parameters<typeof ask<T>>[0];
+type Requests = { throughDialog: () => Reply<Schemas["Saved"]>; asDownload: () => Reply<Blob> };
 
 /** Saves a file: through the system's dialog in the window, as a download in a browser. */
 export function useSave<Choice>(requestsFor: (choice: Choice) => Requests) {
@@ -18,9 +18,9 @@ export function useSave<Choice>(requestsFor: (choice: Choice) => Requests) {
         if (path) toast({ text: `Saved to ${path}` });
         return;
       }
-      const answer = asDownload();
-      const href = URL.createObjectURL(await ask(answer));
-      const disposition = (await answer).response.headers.get("Content-Disposition");
+      const reply = asDownload();
+      const href = URL.createObjectURL(await ask(reply));
+      const disposition = (await reply).response.headers.get("Content-Disposition");
       const download = disposition?.match(/filename="?([^";]+)/)?.[1] ?? "";
       Object.assign(document.createElement("a"), { href, download }).click();
       URL.revokeObjectURL(href);

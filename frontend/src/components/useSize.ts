@@ -1,6 +1,6 @@
 import { useCallback, useState } from "react";
 
-/** The size of the element that is given the ref; zero until it is laid out. */
+/** Returns a ref, and the size of the element that has it. The size is zero until the element is laid out. */
 export function useSize() {
   const [size, setSize] = useState({ width: 0, height: 0 });
   const ref = useCallback((element: HTMLElement | null) => {

@@ -1,5 +1,5 @@
 import { createRoute, lazyRouteComponent } from "@tanstack/react-router";
-import { unlessCurrent } from "@/api/live";
+import { cachedUntilChange } from "@/api/live";
 import { type RunFilter, runQuery } from "@/api/runs";
 import { readRuns } from "@/features/runs/queries";
 import { getParentRoute, texts } from "../root";
@@ -19,7 +19,7 @@ export const runRoutes = [
     path: "/runs/$id",
     validateSearch: texts("tab", "step", "other"),
     beforeLoad: ({ context, params, preload }) => {
-      if (preload) void context.queries.prefetchQuery({ ...runQuery(params.id), ...unlessCurrent });
+      if (preload) void context.queries.prefetchQuery({ ...runQuery(params.id), ...cachedUntilChange });
     },
     remountDeps: ({ params }) => params.id,
     component: lazyRouteComponent(() => import("@/features/run/RunScreen"), "RunScreen"),

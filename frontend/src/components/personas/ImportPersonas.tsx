@@ -37,7 +37,7 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
   const preview = useMutation({
     mutationFn: async (file: File) => {
       if (file.size > largestFile) throw new Error(`${file.name} is over the limit of 200 MB; split it.`);
-      // The bytes that were previewed are the ones imported, even if the file changes meanwhile.
+      // The file is read once, so the import sends exactly what was previewed even if the file changes meanwhile.
       const body = await fileBody(file);
       const found = await ask(api.POST("/api/personas/preview", { params: { query: { file: file.name } }, ...body }));
       return { found, body, name: file.name };

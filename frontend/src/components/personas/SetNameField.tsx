@@ -4,7 +4,7 @@ import { setsQuery } from "@/api/personas";
 import { plural } from "@/components/format";
 import { Field, Input } from "@/components/ui/Field";
 
-/** Names the set that personas go into: a new one, or one that exists. */
+/** An input for the set that personas are added to, which may be new or exist already. */
 export function SetNameField({ value, onChange }: { value: string; onChange: (name: string) => void }) {
   const sets = useQuery(setsQuery).data ?? [];
   const existing = sets.find(({ name }) => name.toLowerCase() === value.trim().toLowerCase());

@@ -4,7 +4,7 @@ import { plural } from "@/components/format";
 import { useToast } from "@/components/ui/Toast";
 
 /** A mutation that adds personas to a set, and says how many were new. */
-export function useAdding<Order = void>(add: (order: Order) => Promise<Added>, onAdded: (set: string) => void) {
+export function useAdding<Input = void>(add: (input: Input) => Promise<Added>, onAdded: (set: string) => void) {
   const toast = useToast();
   return useMutation({
     mutationFn: add,

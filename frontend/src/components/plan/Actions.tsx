@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Section } from "@/components/ui/Page";
-import { Place } from "./Findings";
+import { FindingsAt } from "./Findings";
 import { indexed, type Plan } from "./page";
 
 const titles = [
@@ -9,22 +9,22 @@ const titles = [
   "The next two things to do",
   "The next three things to do",
 ];
-const urgent = 3;
+const nextCount = 3;
 
 export function NextActions({ plan }: { plan: Plan }) {
   return (
-    <Section title={titles[Math.min(urgent, plan.actions.length)]}>
-      <ActionRows actions={indexed(plan.actions).slice(0, urgent)} />
-      <Place at="/actions" />
+    <Section title={titles[Math.min(nextCount, plan.actions.length)]}>
+      <ActionRows actions={indexed(plan.actions).slice(0, nextCount)} />
+      <FindingsAt at="/actions" />
     </Section>
   );
 }
 
 export function LaterActions({ plan }: { plan: Plan }) {
-  if (plan.actions.length <= urgent) return null;
+  if (plan.actions.length <= nextCount) return null;
   return (
     <Section title="What to do after the first three">
-      <ActionRows actions={indexed(plan.actions).slice(urgent)} />
+      <ActionRows actions={indexed(plan.actions).slice(nextCount)} />
     </Section>
   );
 }
@@ -37,7 +37,7 @@ function ActionRows({ actions }: { actions: (Plan["actions"][number] & { index: 
           <span
             className={clsx(
               "grid size-6 shrink-0 place-items-center rounded-full text-xs font-semibold",
-              index < urgent ? "bg-accent text-on-accent" : "bg-sunken text-muted",
+              index < nextCount ? "bg-accent text-on-accent" : "bg-sunken text-muted",
             )}
           >
             {index + 1}
@@ -46,7 +46,7 @@ function ActionRows({ actions }: { actions: (Plan["actions"][number] & { index: 
             <h3 className="font-semibold">{title}</h3>
             <div className="space-y-1.5">
               <p className="text-muted">{detail}</p>
-              <Place at={`/actions/${index}`} />
+              <FindingsAt at={`/actions/${index}`} />
             </div>
           </div>
         </li>

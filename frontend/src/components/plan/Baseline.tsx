@@ -1,7 +1,7 @@
 import { money, plural } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { Section } from "@/components/ui/Page";
-import { Place, useFindingsAt } from "./Findings";
+import { FindingsAt, useFindingsAt } from "./Findings";
 import { PlanDiff } from "./PlanDiff";
 import { indexed, type PlanData } from "./page";
 
@@ -35,12 +35,12 @@ export function Baseline({ page }: { page: PlanData }) {
                 </p>
                 <p className="text-muted">{reason}</p>
               </div>
-              <Place at={`/deviations/${index}`} />
+              <FindingsAt at={`/deviations/${index}`} />
             </li>
           ))}
         </ul>
       )}
-      <Place at="/deviations" />
+      <FindingsAt at="/deviations" />
       {baseline && baseline_outlook && (
         <PlanDiff
           from={{ name: "Baseline", plan: baseline, outlook: baseline_outlook }}

@@ -1,7 +1,7 @@
 import { money, percent } from "@/components/format";
 import { Section } from "@/components/ui/Page";
 import { Swatch } from "@/components/ui/Swatch";
-import { Place } from "./Findings";
+import { FindingsAt } from "./Findings";
 import { amountOf, indexed, lineKinds, type PlanData, shareOf, uses } from "./page";
 import { Ring } from "./Ring";
 
@@ -17,7 +17,7 @@ export function Budget({ page: { plan, outlook } }: { page: PlanData }) {
   if (groups.length === 0) {
     return (
       <Section title="Where each month's money goes" lead="The plan has no budget.">
-        <Place at="/budget" />
+        <FindingsAt at="/budget" />
       </Section>
     );
   }
@@ -59,7 +59,7 @@ export function Budget({ page: { plan, outlook } }: { page: PlanData }) {
                       <p className="flex items-baseline gap-2.5">
                         <Swatch color={color} /> {category}
                       </p>
-                      <Place at={`/budget/${index}`} />
+                      <FindingsAt at={`/budget/${index}`} />
                     </th>
                     <td className="text-right text-muted">{percent(share)}</td>
                     {priced && <td className="text-right">{money(monthly_amount, outlook.currency)}</td>}
@@ -77,7 +77,7 @@ export function Budget({ page: { plan, outlook } }: { page: PlanData }) {
           </table>
         </div>
       </div>
-      <Place at="/budget" />
+      <FindingsAt at="/budget" />
     </Section>
   );
 }

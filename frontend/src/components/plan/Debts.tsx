@@ -4,7 +4,7 @@ import { list, money, month } from "@/components/format";
 import { Chart } from "@/components/ui/Chart";
 import { Section } from "@/components/ui/Page";
 import { Swatch, seriesColor } from "@/components/ui/Swatch";
-import { Place, useFindingsAt } from "./Findings";
+import { FindingsAt, useFindingsAt } from "./Findings";
 import { indexed, type Outlook, type Plan, type PlanData } from "./page";
 import { dateOf, timeline, tipStyle } from "./timeline";
 
@@ -12,7 +12,7 @@ const colorOf = (debt: number) => seriesColor([1, 2, 5, 3, 4, 0][debt % 6] ?? 0)
 
 export function Debts({ page: { plan, outlook, profile } }: { page: PlanData }) {
   const found = useFindingsAt("/debts");
-  const options = useMemo(() => falling(outlook), [outlook]);
+  const options = useMemo(() => balanceChart(outlook), [outlook]);
   if (outlook.payoffs.length + found.length === 0) return null;
 
   const sentence = payoff(outlook, profile.debts?.length ?? 0);
@@ -37,11 +37,11 @@ export function Debts({ page: { plan, outlook, profile } }: { page: PlanData }) 
               </p>
             </div>
             {note && <p className="text-xs text-muted">{note}</p>}
-            {entry !== null && <Place at={`/debts/${entry}`} />}
+            {entry !== null && <FindingsAt at={`/debts/${entry}`} />}
           </li>
         ))}
       </ul>
-      <Place at="/debts" />
+      <FindingsAt at="/debts" />
     </Section>
   );
 }
@@ -66,7 +66,7 @@ function payoff({ debts }: Outlook, stated: number) {
 }
 
 /** Balances stacked, with the debt that lasts longest at the bottom. */
-function falling({ debts, currency }: Outlook) {
+function balanceChart({ debts, currency }: Outlook) {
   const series = debts.toSorted((a, b) => b.points.length - a.points.length);
   const dates = [...new Set(series.flatMap(({ points }) => points.map(({ date }) => date)))].sort();
   const months = dates.map((date) => {

@@ -6,28 +6,32 @@ import { FactRows } from "./FactRows";
 import { factLists, type ListKey, rowsOf } from "./factLists";
 import { correctedByYou, factGrid, type factGroups, type Profile, type SingleFact } from "./facts";
 import type { PlanData } from "./page";
-import type { Draft } from "./useCorrections";
+import type { PendingCorrections } from "./useCorrections";
 
-type Props = { page: PlanData; draft: Draft };
+type Props = { page: PlanData; corrections: PendingCorrections };
 
-/** Says that a person changed a field, now or in an earlier run. */
-function changeOf(key: keyof Profile, { page, draft }: Props) {
-  if (key in draft.edits) return "Changed";
+/** Returns a note if the user has changed a field, now or in an earlier run. */
+function changeOf(key: keyof Profile, { page, corrections }: Props) {
+  if (key in corrections.edits) return "Changed";
   return page.profile.corrected?.includes(key) ? correctedByYou : undefined;
 }
 
-/** A total has a control where it stands as a fact or a question of its own. Otherwise its list is what to correct. */
-function isOffered({ key, isTotal }: SingleFact, { page, draft }: Props) {
-  if (!isTotal || changeOf(key, { page, draft })) return true;
+/**
+ * Reports whether a fact gets a control.
+ * A total usually gets none, because the user should correct the list that it sums.
+ * It gets one if it was stated or questioned by itself, or was corrected before.
+ */
+function isOffered({ key, isTotal }: SingleFact, { page, corrections }: Props) {
+  if (!isTotal || changeOf(key, { page, corrections })) return true;
   const { topics, questions } = page.understood;
   const lines = [...topics.flatMap(({ facts }) => facts), ...questions];
-  const isOnlyIncome = key === "annual_gross_income" && draft.profile.incomes.length === 0;
+  const isOnlyIncome = key === "annual_gross_income" && corrections.profile.incomes.length === 0;
   return isOnlyIncome || lines.some(({ target }) => target === `/${key}`);
 }
 
-/** One subject of the form, such as income: its lists, and then its single facts. */
+/** One section of the form, such as income. It shows the section's lists, and then its single facts. */
 export function FactGroup({ group, ...props }: Props & { group: (typeof factGroups)[number] }) {
-  const { page, draft } = props;
+  const { page, corrections } = props;
   const singles = group.singles.filter((fact) => isOffered(fact, props));
   const quote = (key: string) => page.profile.quotes[key] && <q className="line-clamp-2">{page.profile.quotes[key]}</q>;
   return (
@@ -35,7 +39,7 @@ export function FactGroup({ group, ...props }: Props & { group: (typeof factGrou
       <div className="flex flex-wrap items-center gap-x-1">
         <h3 className="grow font-medium">{group.title}</h3>
         {group.lists.map((key) => (
-          <Button key={key} look="quiet" icon={Plus} className="-my-1" onClick={() => draft.add(key)}>
+          <Button key={key} look="quiet" icon={Plus} className="-my-1" onClick={() => corrections.add(key)}>
             Add {factLists[key].noun}
           </Button>
         ))}
@@ -50,8 +54,8 @@ export function FactGroup({ group, ...props }: Props & { group: (typeof factGrou
               <FactInput
                 {...input}
                 name={`/${key}`}
-                value={draft.profile[key]}
-                onChange={(value) => draft.edit(key, value)}
+                value={corrections.profile[key]}
+                onChange={(value) => corrections.edit(key, value)}
               />
             </Field>
           ))}
@@ -62,12 +66,12 @@ export function FactGroup({ group, ...props }: Props & { group: (typeof factGrou
 }
 
 function List({ listKey, ...props }: Props & { listKey: ListKey }) {
-  const { draft } = props;
+  const { corrections } = props;
   const change = changeOf(listKey, props);
-  if (rowsOf(draft.profile, listKey).length > 0) {
+  if (rowsOf(corrections.profile, listKey).length > 0) {
     return (
       <>
-        <FactRows listKey={listKey} draft={draft} />
+        <FactRows listKey={listKey} corrections={corrections} />
         {change && (
           <p className="text-xs text-muted">
             {change}: the {factLists[listKey].noun}s above
@@ -83,8 +87,8 @@ function List({ listKey, ...props }: Props & { listKey: ListKey }) {
         <FactInput
           name="/debts"
           entry={{ nothing: "No debts" }}
-          value={draft.profile.debts && "nothing"}
-          onChange={(nothing) => draft.edit("debts", nothing ? [] : null)}
+          value={corrections.profile.debts && "nothing"}
+          onChange={(nothing) => corrections.edit("debts", nothing ? [] : null)}
         />
       </Field>
     </div>

@@ -4,9 +4,9 @@ import { Input, Select } from "@/components/ui/Field";
 import type { Fact } from "./facts";
 
 type Props = Pick<Fact, "entry" | "required" | "empty"> & {
-  /** The fact's JSON Pointer in the profile, by which its line finds this control. */
+  /** The fact's JSON Pointer in the profile. A link to the fact finds this control by it. */
   name: string;
-  /** The names of the profile's debts, for a fact that is one of them. */
+  /** The names of the profile's debts, for a fact that refers to one of them. */
   debts?: string[];
   value: unknown;
   onChange: (value: unknown) => void;
@@ -14,7 +14,7 @@ type Props = Pick<Fact, "entry" | "required" | "empty"> & {
 
 const flags = { true: "Yes", false: "No" };
 
-/** One fact's control. Left empty, the fact is unknown. */
+/** The control for one fact. If it is empty, the fact is unknown. */
 export function FactInput({ entry, required, empty = unknown, name, debts = [], value, onChange }: Props) {
   const shown = String(value ?? "");
   const read = (parse: (text: string) => unknown) => (event: { target: { value: string } }) =>
@@ -73,7 +73,7 @@ export function FactInput({ entry, required, empty = unknown, name, debts = [], 
 const agesIn = (text: string) => (text.match(/\d+/g) ?? []).map(Number);
 
 function AgesInput({ name, ages, onChange }: { name: string; ages: number[]; onChange: (ages: number[]) => void }) {
-  // What was typed stays as it is while it means these ages, or a comma could never be typed.
+  // The typed text is shown for as long as it means these ages. Otherwise a trailing comma would vanish as it is typed.
   const [typed, setTyped] = useState("");
   return (
     <Input

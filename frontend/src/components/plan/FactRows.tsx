@@ -4,13 +4,13 @@ import { Button } from "@/components/ui/Button";
 import { Field } from "@/components/ui/Field";
 import { FactInput } from "./FactInput";
 import { factLists, type ListKey, rowsOf, withField } from "./factLists";
-import type { Draft } from "./useCorrections";
+import type { PendingCorrections } from "./useCorrections";
 
 /** The items of one of a profile's lists, each of which can be changed or removed. */
-export function FactRows({ listKey, draft }: { listKey: ListKey; draft: Draft }) {
+export function FactRows({ listKey, corrections }: { listKey: ListKey; corrections: PendingCorrections }) {
   const list = factLists[listKey];
-  const rows = rowsOf(draft.profile, listKey);
-  const debts = draft.profile.debts?.map(({ kind }, index) => `${index + 1}: ${words(kind)}`);
+  const rows = rowsOf(corrections.profile, listKey);
+  const debts = corrections.profile.debts?.map(({ kind }, index) => `${index + 1}: ${words(kind)}`);
   return Array.from(rows.entries(), ([index, row]) => (
     <fieldset key={index} aria-label={`${words(list.noun)} ${index + 1}`}>
       <div className="flex items-end gap-2">
@@ -24,7 +24,7 @@ export function FactRows({ listKey, draft }: { listKey: ListKey; draft: Draft })
                   name={`/${listKey}/${index}/${key}`}
                   debts={debts}
                   value={row[key]}
-                  onChange={(value) => draft.edit(listKey, rows.with(index, withField(list, row, key, value)))}
+                  onChange={(value) => corrections.edit(listKey, rows.with(index, withField(list, row, key, value)))}
                 />
               </Field>
             ))}
@@ -33,7 +33,7 @@ export function FactRows({ listKey, draft }: { listKey: ListKey; draft: Draft })
           look="quiet"
           icon={Trash2}
           aria-label={`Remove ${list.noun} ${index + 1}`}
-          onClick={() => draft.remove(listKey, index)}
+          onClick={() => corrections.remove(listKey, index)}
         />
       </div>
       {row.quote ? <q className="mt-1 line-clamp-2 text-xs text-muted">{String(row.quote)}</q> : null}

@@ -12,7 +12,7 @@ type Finding = (Schemas["PlannerReviewFinding"] | Schemas["AuditFinding"]) & { b
 
 export const auditName = "The audit";
 
-/** Each reviewing step's last word. */
+/** Returns the latest review of each reviewing step. */
 export const reviewsIn = (run: Run) => [
   ...new Map(
     run.steps
@@ -24,7 +24,9 @@ export const reviewsIn = (run: Run) => [
   ).values(),
 ];
 
-/** Where on the page a JSON Pointer into the plan leads. A model may point at nothing. */
+/**
+ * Returns the part of the page that a JSON Pointer into the plan refers to, or undefined if the plan has no such field.
+ */
 function placeOf(pointer: string, plan: Plan): string | undefined {
   const [, field = "", index = ""] = pointer.split("/");
   if (pointer === "") return "/summary";
@@ -34,21 +36,21 @@ function placeOf(pointer: string, plan: Plan): string | undefined {
   return /^\d+$/.test(index) && typeof value[Number(index)] === "object" ? `/${field}/${Number(index)}` : `/${field}`;
 }
 
-const Found = createContext<Finding[]>([]);
+const FindingsContext = createContext<Finding[]>([]);
 
 export function FindingsOf({ run, plan, children }: { run: Run; plan: Plan; children: ReactNode }) {
   const findings = [{ by: auditName, findings: run.audit?.findings ?? [] }, ...reviewsIn(run)].flatMap(
     ({ by, findings }) => findings.map((finding) => ({ ...finding, by, place: placeOf(finding.target, plan) })),
   );
-  return <Found value={findings}>{children}</Found>;
+  return <FindingsContext value={findings}>{children}</FindingsContext>;
 }
 
-export const useFindingsAt = (at: string) => use(Found).filter(({ place }) => place === at);
+export const useFindingsAt = (at: string) => use(FindingsContext).filter(({ place }) => place === at);
 
 const anchor = (place: string) => `finding${place}`;
 
-/** The findings that point at one place of the plan. The same finding by two checkers is shown once. */
-export function Place({ at }: { at: string }) {
+/** Shows the findings about one part of the plan. If two checkers found the same, it is shown once. */
+export function FindingsAt({ at }: { at: string }) {
   const found = useFindingsAt(at);
   const distinct = indexed([...new Map(found.map((finding) => [finding.message, finding])).values()]);
   if (distinct.length === 0) return null;
@@ -80,9 +82,9 @@ function Message({ finding }: { finding: Finding }) {
   );
 }
 
-/** One checker's findings, each leading to its place in the plan. */
+/** Lists one checker's findings, each with a link to its place in the plan. */
 export function FindingList({ by }: { by: string }) {
-  const findings = indexed(use(Found).filter((finding) => finding.by === by));
+  const findings = indexed(use(FindingsContext).filter((finding) => finding.by === by));
   return (
     <ul className="space-y-2 empty:hidden">
       {findings.map(({ place, ...finding }) => (

@@ -3,7 +3,7 @@ import type { Schemas } from "@/api/client";
 import { money, month } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { Section } from "@/components/ui/Page";
-import { Place, useFindingsAt } from "./Findings";
+import { FindingsAt, useFindingsAt } from "./Findings";
 import { chance, indexed, type PlanData, reachedWords } from "./page";
 
 type Chance = Schemas["FinanceGoalChance"];
@@ -30,7 +30,7 @@ export function Goals({ page }: { page: PlanData }) {
           <Goal key={goal.index} goal={goal} page={page} />
         ))}
       </ul>
-      <Place at="/goals" />
+      <FindingsAt at="/goals" />
     </Section>
   );
 }
@@ -63,7 +63,7 @@ function Goal({ goal, page: { plan, outlook } }: { goal: Schemas["FinanceVerdict
       {odds && <Odds odds={odds} />}
       {note && <p className="text-xs text-muted">{note}</p>}
       {remedy && <p>{remedy}</p>}
-      {entry !== null && <Place at={`/goals/${entry}`} />}
+      {entry !== null && <FindingsAt at={`/goals/${entry}`} />}
     </li>
   );
 }

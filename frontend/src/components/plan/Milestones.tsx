@@ -1,7 +1,7 @@
 import { month } from "@/components/format";
 import { indexed, type Outlook, reachedWords } from "./page";
 
-/** The dates that the plan leads to, in order. A goal of paying off debt is there as its debts. */
+/** Lists the plan's dates in order. A goal of paying off debt is left out, because each debt has its own date. */
 export function Milestones({ outlook }: { outlook: Outlook }) {
   const dated = [
     ...outlook.payoffs.map(({ name, date }) => ({ name: `${name}: paid off`, date: date ?? "" })),

@@ -1,8 +1,8 @@
 import { Section } from "@/components/ui/Page";
-import { Place, useFindingsAt } from "./Findings";
+import { FindingsAt, useFindingsAt } from "./Findings";
 import type { Plan } from "./page";
 
-/** What the plan had to assume, and what it would ask. */
+/** Lists the plan's assumptions and open questions. */
 export function OpenPoints({ plan }: { plan: Plan }) {
   return (
     <div className="grid gap-6 empty:hidden @3xl:auto-cols-fr @3xl:grid-flow-col print:gap-4">
@@ -21,7 +21,7 @@ function Points({ title, at, points }: { title: string; at: string; points: stri
           <li key={point}>{point}</li>
         ))}
       </ul>
-      <Place at={at} />
+      <FindingsAt at={at} />
     </Section>
   );
 }

@@ -1,6 +1,6 @@
 import { change, money, month, percent, plural } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
-import { amountOf, chance, indexed, lineKinds, type Outlook, type Plan, roughly, shareOf } from "./page";
+import { amountOf, chance, indexed, lineKinds, type Outlook, type Plan, shareOf, toThreeDigits } from "./page";
 import { pairs } from "./pairs";
 
 type Side = { name: string; plan: Plan; outlook: Outlook };
@@ -9,7 +9,7 @@ type Props = { from: Side; to: Side; withActions?: boolean };
 
 const points = (share: number) => plural(Math.round(share * 100), "point");
 
-/** Two plans for one household: their budgets by kind of line, and where each leads. */
+/** Compares two plans for one household: their budgets by kind of line, and their projected outcomes. */
 export function PlanDiff({ from, to, withActions }: Props) {
   const rows = [...budgetRows(from, to), ...outcomeRows(from, to)];
   return (
@@ -75,7 +75,7 @@ function row(
   return { name, from: format(from), to: format(to), change: change(from, to, step) };
 }
 
-/** Amounts in two currencies have no difference. */
+/** Builds a row of amounts. Amounts in two currencies are shown without a difference. */
 function moneyRow(name: string, before: Figure, after: Figure, from: Outlook, to: Outlook): Row {
   const known = row(name, before, after, (amount) => money(amount, to.currency));
   return from.currency === to.currency ? known : { ...known, from: money(before, from.currency), change: "" };
@@ -86,7 +86,7 @@ function budgetRows(from: Side, to: Side): Row[] {
   return Object.entries(lineKinds).flatMap(([kind, { name }]) => {
     const ofKind = ({ plan }: Side) => plan.budget.filter((line) => line.kind === kind);
     if (ofKind(from).length + ofKind(to).length === 0) return [];
-    // A budget without this kind of line gives it nothing; a plan without a budget does not say.
+    // A budget that lacks this kind of line spends zero on it. If a plan has no budget at all, the amount is unknown.
     const [before, after] = [from, to].map((side) =>
       side.plan.budget.length > 0 ? (inMoney ? amountOf : shareOf)(ofKind(side)) : null,
     );
@@ -109,13 +109,13 @@ function debtRow([before, after]: (Outlook["debts"][number] | undefined)[]): Row
 
 type Odds = Outlook["goals"][number];
 
-/** A goal of no particular kind is named by its quote, which two readers may cut differently. */
+/** A goal of the kind "other" is named by its quote, which differs between readings. So its name is not compared. */
 const goalIdentity = ({ kind, name, target }: Odds) => ({ kind: kind === "other" ? kind : name, size: target });
 
 function goalRow([before, after]: (Odds | undefined)[]): Row {
   const goal = after ?? before;
   if (before && after && before.date !== after.date) {
-    // Chances by different dates have no difference.
+    // Chances for different dates cannot be subtracted, so both are shown without a difference.
     const [from = "", to = ""] = [before, after].map((odds) => `${chance(odds.chance)} by ${month(odds.date)}`);
     return { name: `${after.name}: chance`, from, to, change: "" };
   }
@@ -133,7 +133,7 @@ function outcomeRows({ outlook: from, plan: fromPlan }: Side, { outlook: to, pla
     .at(-1);
   const common = to.savings.flatMap(({ date, p50 }) => {
     const before = from.savings.find((band) => band.date === date);
-    return before ? { date, before: roughly(before.p50), after: roughly(p50) } : [];
+    return before ? { date, before: toThreeDigits(before.p50), after: toThreeDigits(p50) } : [];
   });
   const end = common.find(({ date }) => lastGoal && date >= lastGoal) ?? common.at(-1);
   return [

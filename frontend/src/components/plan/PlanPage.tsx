@@ -18,11 +18,11 @@ type Props = { run: Run; page: PlanData; onCorrected: (fork: Run) => unknown };
 
 /** A run's plan, as a page for the household to read. */
 export function PlanPage({ run, page, onCorrected }: Props) {
-  const draft = useCorrections(run, page, onCorrected);
+  const corrections = useCorrections(run, page, onCorrected);
   return (
     <FindingsOf run={run} plan={page.plan}>
       <article aria-label="Plan" className="@container space-y-6 print:space-y-4">
-        <Understood run={run} page={page} draft={draft} />
+        <Understood run={run} page={page} corrections={corrections} />
         <Summary run={run} page={page} />
         <NextActions plan={page.plan} />
         <Budget page={page} />
@@ -35,7 +35,7 @@ export function PlanPage({ run, page, onCorrected }: Props) {
         <Baseline page={page} />
         <Checks run={run} />
         <OpenPoints plan={page.plan} />
-        <Corrections run={run} page={page} draft={draft} />
+        <Corrections run={run} page={page} corrections={corrections} />
       </article>
     </FindingsOf>
   );

@@ -4,7 +4,7 @@ type Props = { parts: { name: string; size: number; color: string }[]; children:
 
 const gap = 0.005;
 
-/** Shares of a whole, as a ring around some words. Shares that fall short of 1 leave it open. */
+/** Draws shares as a ring around its children. If the shares add up to less than 1, the ring has a gap. */
 export function Ring({ parts, children }: Props) {
   const before = (index: number) => parts.slice(0, index).reduce((sum, { size }) => sum + size, 0);
   const whole = Math.max(1, before(parts.length));

@@ -6,7 +6,7 @@ import { Chart } from "@/components/ui/Chart";
 import { Select } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
 import { Swatch, seriesColor } from "@/components/ui/Swatch";
-import { type Outlook, type PlanData, roughly } from "./page";
+import { type Outlook, type PlanData, toThreeDigits } from "./page";
 import { dateOf, timeline, tipStyle } from "./timeline";
 
 type Band = Schemas["FinanceBand"];
@@ -24,7 +24,10 @@ const label = {
 
 const yearOf = ({ date }: { date: string }) => Number(date.slice(0, 4));
 
-/** The years at which the chart may end. It starts at the last goal, since the far future would flatten all before it. */
+/**
+ * Returns the years at which the chart can end.
+ * By default it ends soon after the last goal, because the large sums of the far future would flatten the rest.
+ */
 function horizons({ savings, goals }: Outlook) {
   const [first = 0, last = 0] = [savings[0], savings.at(-1)].map((band) => band && yearOf(band));
   const usual = Math.min(last, Math.max(first + 20, ...goals.map(yearOf)));
@@ -32,7 +35,7 @@ function horizons({ savings, goals }: Outlook) {
   return { usual, all: [...all].sort((a, b) => a - b) };
 }
 
-/** The middle outcome at any date that the chart covers. Late in it, the bands are years apart. */
+/** Returns the median at a date. It interpolates, because late in the chart the points are years apart. */
 function middleAt(bands: Band[], date: string) {
   const [before, after] = [bands.findLast((band) => band.date <= date), bands.find((band) => band.date >= date)];
   if (!before || !after) return undefined;
@@ -55,15 +58,15 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
       if (odds === null || !date || typeof p50 !== "number") return [];
       return { name: kind === "retire" ? "Retirement target" : name, date, p50 };
     });
-    // A name stands to the left of its line, unless it would then leave the chart.
+    // A goal's label is to the left of its line, unless the goal is so early that the label would leave the chart.
     const early = (goal: { date: string }) => yearOf(goal) - yearOf(bands[0] ?? goal) < (until - yearOf(goal)) / 4;
-    // Of goals whose names would meet, one is named; the list of goals has them all.
+    // If labels would overlap, only the first is drawn. The list of goals names them all.
     const nameLength = (until - yearOf(bands[0] ?? { date: "" })) / 5;
     const nameStart = (goal: { date: string }) => yearOf(goal) - (early(goal) ? 0 : nameLength);
     const labelled = reached.filter(
       (goal) => reached.find((other) => Math.abs(nameStart(other) - nameStart(goal)) < nameLength) === goal,
     );
-    const amount = (value: number) => money(roughly(value), currency);
+    const amount = (value: number) => money(toThreeDigits(value), currency);
     const title = ({ date, p10, p50, p90 }: Band) =>
       `${month(date)}\nMiddle outcome: ${amount(p50)}\n8 in 10: ${amount(p10)} to ${amount(p90)}`;
     const options = timeline(currency, [
@@ -89,7 +92,7 @@ export function Savings({ page: { outlook, baseline_outlook } }: { page: PlanDat
       <Section title="Savings over time" lead="Nothing can be projected until both income and spending are known." />
     );
   }
-  const [low, middle, high] = [last.p10, last.p50, last.p90].map((value) => money(roughly(value), currency));
+  const [low, middle, high] = [last.p10, last.p50, last.p90].map((value) => money(toThreeDigits(value), currency));
   const sentence = `By ${month(last.date)}, savings come to about ${middle} in today's money; 8 in 10 simulated futures end between ${low} and ${high}.`;
   const horizon = (
     <Select

@@ -4,7 +4,7 @@ import { money, month, percent, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Notice } from "@/components/ui/Notice";
-import { Place } from "./Findings";
+import { FindingsAt } from "./Findings";
 import { Milestones } from "./Milestones";
 import { amountOf, lineKinds, type PlanData, shareOf } from "./page";
 
@@ -58,7 +58,7 @@ export function Summary({ run, page }: { run: Run; page: PlanData }) {
           </Figure>
         )}
       </Figures>
-      <Place at="/summary" />
+      <FindingsAt at="/summary" />
       <Milestones outlook={outlook} />
       <p className="text-xs text-muted">This plan is for education and research. It is not professional advice.</p>
     </section>

@@ -10,22 +10,24 @@ import { correctedByYou } from "./facts";
 import { goTo } from "./goTo";
 import { indexed, type PlanData } from "./page";
 import { UnusedAmount } from "./UnusedAmount";
-import { correctionsId, type Draft, whyNotCorrectable } from "./useCorrections";
+import { correctionsId, type PendingCorrections, whyNotCorrectable } from "./useCorrections";
 
-type Props = { run: Run; page: PlanData; draft: Draft };
+type Props = { run: Run; page: PlanData; corrections: PendingCorrections };
 type Topic = Schemas["UnderstoodTopic"];
-type Mend = ((target: string) => void) | undefined;
+type GoToFact = ((target: string) => void) | undefined;
 
-// Folded, a row shows this many at most, so that a large household's plan stays in sight.
-const most = { facts: 5, questions: 2, amounts: 8 };
+// The most items that a folded row shows, so that a large household's facts do not push the plan off the screen.
+const limit = { facts: 5, questions: 2, amounts: 8 };
 
-/** What the plan rests on: the facts with their quotes, what was set aside, and the amounts that nothing used. */
-export function Understood({ run, page, draft }: Props) {
+/**
+ * Shows what the plan is based on: the facts with their quotes, the facts that were set aside, and the unused amounts.
+ */
+export function Understood({ run, page, corrections }: Props) {
   const { topics, questions, unused } = page.understood;
   const [whole, setWhole] = useState(false);
   const refusal = whyNotCorrectable(run, page);
-  const mend = refusal ? undefined : draft.mend;
-  const left = unused.filter((amount) => !draft.placed.includes(amount));
+  const goToFact = refusal ? undefined : corrections.goToFact;
+  const left = unused.filter((amount) => !corrections.placed.includes(amount));
   const fold = { whole, onUnfold: () => setWhole(true) };
   return (
     <section aria-label="What was understood" className="card break-inside-avoid space-y-2 px-5 py-3">
@@ -42,39 +44,39 @@ export function Understood({ run, page, draft }: Props) {
         >
           {whole ? "Fold" : "Show in full"}
         </button>
-        {!refusal && <Actions page={page} draft={draft} />}
+        {!refusal && <Actions page={page} corrections={corrections} />}
       </header>
-      {!draft.isChanged && draft.refusal && <Notice tone="danger">{draft.refusal}</Notice>}
+      {!corrections.isChanged && corrections.refusal && <Notice tone="danger">{corrections.refusal}</Notice>}
       <dl className={clsx("grid grid-cols-[5rem_1fr] gap-x-3", whole ? "gap-y-2" : "gap-y-0.5 max-sm:gap-y-2")}>
         {topics.map((topic) => (
           <Row key={topic.name} name={topic.name}>
-            <Facts topic={topic} mend={mend} {...fold} />
+            <Facts topic={topic} goToFact={goToFact} {...fold} />
           </Row>
         ))}
         {questions.length > 0 && (
           <Row name="Set aside">
-            <Some items={indexed(questions)} most={most.questions} {...fold} className="flex-col items-start">
+            <FoldedList items={indexed(questions)} limit={limit.questions} {...fold} className="flex-col items-start">
               {({ index, text, why, target }) => (
                 <li key={index}>
-                  <Line target={target} mend={mend} className="text-warn">
+                  <FactLink target={target} goToFact={goToFact} className="text-warn">
                     {text}
-                  </Line>{" "}
+                  </FactLink>{" "}
                   <span className="text-xs text-muted">{why}</span>
                 </li>
               )}
-            </Some>
+            </FoldedList>
           </Row>
         )}
         {left.length > 0 && (
           <Row name="Not used">
-            <Some items={left} most={most.amounts} {...fold}>
+            <FoldedList items={left} limit={limit.amounts} {...fold}>
               {(amount) => (
                 <li key={unused.indexOf(amount)}>
-                  <UnusedAmount amount={amount} draft={refusal ? undefined : draft} />{" "}
+                  <UnusedAmount amount={amount} corrections={refusal ? undefined : corrections} />{" "}
                   {whole && <Quote>{amount.quote}</Quote>}
                 </li>
               )}
-            </Some>
+            </FoldedList>
             {!whole && <Quotes of={left} />}
           </Row>
         )}
@@ -84,14 +86,14 @@ export function Understood({ run, page, draft }: Props) {
   );
 }
 
-function Actions({ page, draft }: Omit<Props, "run">) {
+function Actions({ page, corrections }: Omit<Props, "run">) {
   return (
     <div className="-mr-2 flex gap-1">
       <Button look="quiet" icon={Pencil} onClick={() => goTo(correctionsId)}>
-        {draft.isChanged ? "Go to your changes" : "Correct"}
+        {corrections.isChanged ? "Go to your changes" : "Correct"}
       </Button>
-      {!page.profile.confirmed && !draft.isChanged && (
-        <Button icon={Check} busy={draft.isSending} onClick={draft.confirm}>
+      {!page.profile.confirmed && !corrections.isChanged && (
+        <Button icon={Check} busy={corrections.isSending} onClick={corrections.confirm}>
           These are right
         </Button>
       )}
@@ -110,26 +112,26 @@ function Row({ name, children }: { name: string; children: ReactNode }) {
 
 type Fold = { whole: boolean; onUnfold: () => void };
 
-/** Folded, a topic's facts share a line, and their quotes take the room that is left on it. */
-function Facts({ topic, mend, ...fold }: Fold & { topic: Topic; mend: Mend }) {
+/** Shows a topic's facts. When folded, they share one line, and their quotes fill the rest of it. */
+function Facts({ topic, goToFact, ...fold }: Fold & { topic: Topic; goToFact: GoToFact }) {
   return (
     <>
-      <Some items={indexed(topic.facts)} most={most.facts} {...fold}>
+      <FoldedList items={indexed(topic.facts)} limit={limit.facts} {...fold}>
         {({ index, text, quote, target, unknown, corrected }) => (
           <li key={index} title={quote && `“${quote}”`}>
-            <Line target={target} mend={mend} className={unknown ? "text-muted italic" : "font-medium"}>
+            <FactLink target={target} goToFact={goToFact} className={unknown ? "text-muted italic" : "font-medium"}>
               {text}
-            </Line>{" "}
+            </FactLink>{" "}
             {corrected && <CorrectedMark />} {fold.whole && quote && <Quote>{quote}</Quote>}
           </li>
         )}
-      </Some>
+      </FoldedList>
       {!fold.whole && <Quotes of={topic.facts.filter(({ corrected }) => !corrected)} />}
     </>
   );
 }
 
-/** As many of some quotes as fit in the rest of a line. */
+/** Shows as many quotes as fit in the rest of the line. */
 function Quotes({ of }: { of: { quote: string }[] }) {
   const quotes = new Set(of.map(({ quote }) => quote).filter(Boolean));
   return (
@@ -151,11 +153,16 @@ const CorrectedMark = () => (
 
 const Quote = ({ children }: { children: string }) => <q className="text-xs text-muted">{children}</q>;
 
-type SomeProps<Item> = Fold & { items: Item[]; most: number; className?: string; children: (item: Item) => ReactNode };
+type FoldedListProps<Item> = Fold & {
+  items: Item[];
+  limit: number;
+  className?: string;
+  children: (item: Item) => ReactNode;
+};
 
-/** The first items of a list in a row, or all of them in a column. */
-function Some<Item>({ items, most, whole, onUnfold, className, children }: SomeProps<Item>) {
-  const shown = whole || items.length <= most + 1 ? items : items.slice(0, most);
+/** Shows the first items of a list in a row or, when unfolded, all of them in a column. */
+function FoldedList<Item>({ items, limit, whole, onUnfold, className, children }: FoldedListProps<Item>) {
+  const shown = whole || items.length <= limit + 1 ? items : items.slice(0, limit);
   return (
     <ul className={clsx("flex gap-x-4", whole ? "flex-col" : "flex-wrap", className)}>
       {shown.map(children)}
@@ -170,13 +177,13 @@ function Some<Item>({ items, most, whole, onUnfold, className, children }: SomeP
   );
 }
 
-type LineProps = { target: string; mend: Mend; className: string; children: string };
+type FactLinkProps = { target: string; goToFact: GoToFact; className: string; children: string };
 
-/** A fact or a question, which leads to its control where the run can be corrected. */
-function Line({ target, mend, className, children }: LineProps) {
-  if (!mend) return <span className={className}>{children}</span>;
+/** Shows a fact or a question. If the run can be corrected, it links to the fact's control. */
+function FactLink({ target, goToFact, className, children }: FactLinkProps) {
+  if (!goToFact) return <span className={className}>{children}</span>;
   return (
-    <button type="button" className={clsx("mendable", className)} onClick={() => mend(target)}>
+    <button type="button" className={clsx("editable", className)} onClick={() => goToFact(target)}>
       {children}
     </button>
   );

@@ -1,8 +1,8 @@
 import { MenuItem, RowMenu } from "@/components/ui/Menu";
 import type { ListKey } from "./factLists";
-import type { Amount, Draft, Pot } from "./useCorrections";
+import type { Amount, PendingCorrections, SavingsKey } from "./useCorrections";
 
-const places: [ListKey | Pot, string][] = [
+const places: [ListKey | SavingsKey, string][] = [
   ["incomes", "An income"],
   ["expenses", "An expense"],
   ["debts", "A debt"],
@@ -14,22 +14,22 @@ const places: [ListKey | Pot, string][] = [
   ["goals", "A goal"],
 ];
 
-/** An amount that nothing used. With a draft to put it in, it offers each thing that it could be. */
-export function UnusedAmount({ amount, draft }: { amount: Amount; draft?: Draft }) {
+/** Shows an amount that no fact used. If the run can be corrected, a menu offers each kind of fact that it could be. */
+export function UnusedAmount({ amount, corrections }: { amount: Amount; corrections?: PendingCorrections }) {
   const title = `“${amount.quote}”`;
-  if (!draft) return <span title={title}>{amount.words}</span>;
+  if (!corrections) return <span title={title}>{amount.words}</span>;
   return (
     <RowMenu
       align="start"
       trigger={
-        <button type="button" title={title} className="mendable">
+        <button type="button" title={title} className="editable">
           {amount.words}
         </button>
       }
     >
       <q className="block max-w-64 px-3 py-1.5 text-xs text-muted">{amount.quote}</q>
       {places.map(([key, name]) => (
-        <MenuItem key={key} onSelect={() => draft.place(amount, key)}>
+        <MenuItem key={key} onSelect={() => corrections.place(amount, key)}>
           {name}
         </MenuItem>
       ))}

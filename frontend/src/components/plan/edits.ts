@@ -5,7 +5,10 @@ export type Edits = Partial<Profile>;
 
 const same = (one: unknown, other: unknown) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
-/** Goals name a debt by its place, so they follow when one is removed, and the goal of clearing that one goes. */
+/**
+ * Returns the edits that remove an item from a list.
+ * Goals refer to a debt by its index, so removing a debt also removes its goal and renumbers the others.
+ */
 export function removal(profile: Profile, key: ListKey, index: number): Edits {
   const shortened = { [key]: rowsOf(profile, key).toSpliced(index, 1) };
   if (key !== "debts") return shortened;
@@ -15,7 +18,9 @@ export function removal(profile: Profile, key: ListKey, index: number): Edits {
   return same(goals, profile.goals) ? shortened : { ...shortened, goals };
 }
 
-/** The item to add for what a list lacks. Missing spending is all of it, or all but the costs that are listed. */
+/**
+ * Returns the blank item to add to a list. A new expense stands for all spending, or for the rest if some is listed.
+ */
 export function missingRow(profile: Profile, key: ListKey): Row {
   const { blank } = factLists[key];
   if (key !== "expenses") return blank;
@@ -24,7 +29,7 @@ export function missingRow(profile: Profile, key: ListKey): Row {
   return { ...blank, kind: listed.length === 0 ? "total" : "everything_else" };
 }
 
-/** Adds an item to a list, unless it is there already, and gives the place of its amount. */
+/** Adds an item to a list unless it is there already, and returns the JSON Pointer of the item's amount. */
 export function addition(profile: Profile, key: ListKey, row: Row): { edits: Edits; target: string } {
   const rows = rowsOf(profile, key);
   const all = rows.some((other) => same(other, row)) ? rows : [...rows, row];

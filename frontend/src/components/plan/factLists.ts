@@ -20,7 +20,7 @@ type ListOf<Key extends ListKey> = Omit<FactList, "blank" | "facts"> & {
   facts: (FactList["facts"][number] & { key: keyof Item<Key> })[];
 };
 
-/** Named values, which the compiler holds to the server's own. */
+/** Labels the values of an enum. The compiler checks that they are exactly the server's values. */
 const choices = <Value extends string>(names: Record<Value, string>) => names;
 
 const periods = choices<Item<"expenses">["per"]>({
@@ -211,13 +211,13 @@ export const factLists: Record<ListKey, FactList> = {
 
 export const isListKey = (key: string): key is ListKey => Object.hasOwn(factLists, key);
 
-/** A list's items. An escrow of a stated size is an escrow, whether or not the reader said so too. */
+/** Returns a list's items. A debt with an escrow amount counts as including escrow, even if its flag is not set. */
 export function rowsOf(profile: Profile, key: ListKey): Row[] {
   const rows: Row[] = profile[key] ?? [];
   return rows.map((row) => (row.monthly_escrow == null ? row : { ...row, includes_escrow: true }));
 }
 
-/** An item with one field changed. A field that this leaves without meaning goes back to its blank value. */
+/** Returns an item with one field changed. Other fields that no longer apply are reset to their blank values. */
 export function withField({ blank, facts }: FactList, row: Row, field: string, value: unknown): Row {
   const changed = { ...row, [field]: value ?? blank[field] };
   const lapsed = facts.filter(({ appliesTo }) => appliesTo?.(row) && !appliesTo(changed));

@@ -12,7 +12,7 @@ export type Fact = { key: string; label: string; entry: Entry; required?: boolea
 
 export type SingleFact = Fact & {
   key: keyof Profile;
-  /** Code can add this up from a list. */
+  /** This fact is a total that can be computed from a list. */
   isTotal?: boolean;
 };
 
@@ -23,7 +23,7 @@ const homes: Record<NonNullable<Profile["housing"]>, string> = {
   other: "Other",
 };
 
-/** The parts of the form, in the order of the lines that a plan opens with. */
+/** The sections of the form, in the same order as the topics under "What was understood". */
 export const factGroups: { title: string; lists: ListKey[]; singles: SingleFact[] }[] = [
   {
     title: "Household",

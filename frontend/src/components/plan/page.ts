@@ -15,7 +15,7 @@ export const uses = [
   { name: "Investing", color: seriesColor(0) },
 ] as const;
 
-/** Each kind of budget line: its broad use, and its name where plans word it differently. */
+/** For each kind of budget line: its broad use, and one name for it, since plans word their lines differently. */
 export const lineKinds: Record<Line["kind"], { use: (typeof uses)[number]["name"]; name: string }> = {
   needs: { use: "Needs", name: "Needs" },
   wants: { use: "Wants", name: "Wants" },
@@ -33,23 +33,25 @@ export const lineKinds: Record<Line["kind"], { use: (typeof uses)[number]["name"
 
 export const shareOf = (lines: Line[]) => lines.reduce((sum, line) => sum + line.share, 0);
 
-/** What some lines add up to, or null if any amount is unknown. */
+/** Returns the sum of some lines, or null if any amount is unknown. */
 export function amountOf(lines: Line[]): number | null {
   const sum = lines.reduce((total, line) => total + (line.monthly_amount ?? Number.NaN), 0);
   return Number.isNaN(sum) ? null : sum;
 }
 
-/** A simulation cannot show that anything is certain, or impossible. */
+/**
+ * Formats a chance. It never says 0% or 100%, because a simulation cannot show that anything is impossible or certain.
+ */
 export function chance(share: number): string {
   if (share > 0.99) return "over 99%";
   return share < 0.01 ? "under 1%" : `${Math.round(share * 100)}%`;
 }
 
-/** What happens to a goal's sum, by the goal's kind. */
+/** Returns the verb for reaching a goal of this kind. */
 export const reachedWords = (kind: string) => ({ pay_off_debt: "paid off", retire: "invested" })[kind] ?? "saved";
 
-/** A list's items with their indexes, which are their identity in a plan. */
+/** Adds each item's index to it. Findings refer to a plan's items by their indexes. */
 export const indexed = <T>(items: T[]) => items.map((item, index) => ({ ...item, index }));
 
-/** Three figures are as many as a simulation can vouch for. */
-export const roughly = (amount: number) => Number(amount.toPrecision(3));
+/** Rounds to three significant digits, which is as precise as a simulation can be. */
+export const toThreeDigits = (amount: number) => Number(amount.toPrecision(3));

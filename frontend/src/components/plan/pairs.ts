@@ -1,9 +1,10 @@
-/** How to tell that two plans speak of the same thing: it is of one kind, and usually of one size. */
+/** What identifies an item across two plans. The same item has the same kind, and usually the same size. */
 type Identity = { kind: string; size: number | null };
 
 /**
- * Pairs the items of two lists by what they are, since two readings of a persona may order them differently.
- * Sizes may differ only where each list has just one item of the kind left. An item with no partner stands alone.
+ * Pairs the items of two lists by kind and size, since two readings of a persona may order them differently.
+ * Items of different sizes are paired only if each list has just one unpaired item of that kind.
+ * An item without a partner is paired with undefined.
  */
 export function pairs<T>(from: T[], to: T[], identify: (item: T) => Identity): [T | undefined, T | undefined][] {
   const unpaired = new Set(from);

@@ -2,7 +2,7 @@ import type { Run } from "@/api/runs";
 
 export type Audit = NonNullable<Run["audit"]>;
 
-/** What facts a score rests on, to follow the words "It rests on". */
+/** Says which facts an audit score is based on. The text completes the sentence "It rests on …". */
 export function restsOn({ against, confirmed }: Audit): string {
   const facts = confirmed ? "facts that a person confirmed" : "facts that nobody has confirmed";
   return {
@@ -12,8 +12,8 @@ export function restsOn({ against, confirmed }: Audit): string {
   }[against];
 }
 
-/** The same in a few words, to stand beside a score. Without a score there is nothing to say. */
-export function standing(audit: Run["audit"]): string | undefined {
+/** Says in a few words whether a score's facts were confirmed. It returns undefined if there is no score. */
+export function factStatus(audit: Run["audit"]): string | undefined {
   if (audit?.score == null) return undefined;
   if (audit.confirmed) return "facts confirmed";
   return audit.against === "known_facts" ? "some facts known, the rest unconfirmed" : "facts unconfirmed";

@@ -3,7 +3,7 @@ import { money } from "@/components/format";
 
 export const dateOf = ({ date }: { date: string }) => new Date(date);
 
-/** The frame of a chart of money over time. */
+/** Returns the margins and axes that the charts of money over time share. */
 export function timeline(currency: string, marks: PlotOptions["marks"] = []): PlotOptions {
   return {
     marginLeft: 48,

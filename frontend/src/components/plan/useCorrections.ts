@@ -8,19 +8,22 @@ import { goTo } from "./goTo";
 import type { PlanData } from "./page";
 
 export type Amount = Schemas["EvidenceAmount"];
-export type Pot = "cash_savings" | "retirement_savings" | "other_investments";
-export type Draft = ReturnType<typeof useCorrections>;
+export type SavingsKey = "cash_savings" | "retirement_savings" | "other_investments";
+export type PendingCorrections = ReturnType<typeof useCorrections>;
 
 export const correctionsId = "corrections";
 
-/** A correction is a fork, so it needs a run that can be forked and a step that made the profile. */
+/**
+ * Says why a run cannot be corrected, if it cannot.
+ * A correction forks the run and edits the step that made the profile.
+ */
 export function whyNotCorrectable(run: Run, page: PlanData) {
   if (run.imported) return "This run was imported, so these cannot be corrected. Run its persona here to change them.";
   if (page.profile_step) return undefined;
   return "This pipeline makes no profile, so the built-in reader read these, for the audit and the charts. They cannot be corrected.";
 }
 
-/** Puts the keyboard in a fact's control, with its value selected, so that typing replaces it. */
+/** Focuses a fact's control and selects its value, so that typing replaces it. */
 function focusOn(target: string) {
   const [control] = document.getElementsByName(target);
   if (!control) return goTo(correctionsId);
@@ -29,13 +32,13 @@ function focusOn(target: string) {
   if (control instanceof HTMLInputElement) control.select();
 }
 
-/** A person's changes to a run's profile, until they are planned as a fork. */
+/** Holds the user's changes to a run's profile until they are submitted as a fork. */
 export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run) => unknown) {
   const [edits, setEdits] = useState<Edits>({});
   const [placed, setPlaced] = useState<Amount[]>([]);
-  // A new object for each click, so that a second click on one fact leads there again.
-  const [sought, setSought] = useState<{ target: string }>();
-  useEffect(() => sought && focusOn(sought.target), [sought]);
+  // Each request is a new object, so that a second click on the same fact moves the focus again.
+  const [focusRequest, requestFocus] = useState<{ target: string }>();
+  useEffect(() => focusRequest && focusOn(focusRequest.target), [focusRequest]);
 
   const fork = useFork(run.id, onCorrected);
   const send = (sent: Edits) => fork.mutate({ edits: { [page.profile_step ?? ""]: sent } });
@@ -45,7 +48,7 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
   function add(key: ListKey, row: Row = missingRow(profile, key)) {
     const { edits, target } = addition(profile, key, row);
     change(edits);
-    setSought({ target });
+    requestFocus({ target });
   }
 
   return {
@@ -62,22 +65,22 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
     submit: () => send(edits),
     confirm: () => send({ confirmed: true }),
 
-    /** Leads to the control at a JSON Pointer. One that ends in "-" leads to a new item. */
-    mend(target: string) {
+    /** Focuses the control at a JSON Pointer. A pointer that ends in "-" first adds an item to its list. */
+    goToFact(target: string) {
       const [, key = "", index] = target.split("/");
       if (isListKey(key) && index === "-") add(key);
-      else setSought({ target });
+      else requestFocus({ target });
     },
 
-    /** Makes a fact of an amount that nothing used: a new item of a list, or more in one kind of savings. */
-    place(amount: Amount, key: ListKey | Pot) {
+    /** Turns an unused amount into a fact: it becomes a new item of a list, or is added to one kind of savings. */
+    place(amount: Amount, key: ListKey | SavingsKey) {
       setPlaced([...placed, amount]);
       if (isListKey(key)) {
         const list = factLists[key];
         return add(key, { ...list.blank, [list.amount]: amount.value, quote: amount.quote });
       }
       change({ [key]: (profile[key] ?? 0) + amount.value });
-      setSought({ target: `/${key}` });
+      requestFocus({ target: `/${key}` });
     },
 
     discard() {

@@ -8,7 +8,7 @@ import { Loaded } from "@/components/ui/States";
 import { NewStudy } from "./NewStudy";
 import { StudyCard } from "./StudyCard";
 
-/** What people made of an experiment's plans, or an invitation to ask them. */
+/** Shows the results of an experiment's studies, or invites the user to make one. */
 export function ExperimentRatings({ experiment }: { experiment: string }) {
   const studies = useQuery(studiesQuery(experiment));
   const [making, setMaking] = useState(false);

@@ -4,7 +4,7 @@ import type { Results } from "@/api/studies";
 import { Badge } from "@/components/ui/Badge";
 import { Contrasts } from "./Intervals";
 
-/** A study's name, how far it has come, and what it has found. */
+/** Shows a study's name, progress and results. */
 export function StudyCard({ results, className }: { results: Results; className: string }) {
   const { done, quota, analysed } = results.progress;
   return (

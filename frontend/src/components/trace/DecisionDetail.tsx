@@ -10,8 +10,8 @@ import { markStyle } from "./MarkedPersona";
 
 type Props = { run: Run; span: Span };
 
-/** All that decided about a span: why it was called or skipped, which model it got, and what it had to pass. */
-export function Grounds({ run, span }: Props) {
+/** Shows the decisions about a span: why it was called or skipped, how its model was chosen, and its checks. */
+export function DecisionDetail({ run, span }: Props) {
   const { decision, model_rules, checks } = span;
   const groups = [
     { label: "Skip rules", rules: decision?.rules },
@@ -64,7 +64,7 @@ function Source({ run, rule, evidence }: { run: Run; rule: Rule; evidence: Evide
   const { open, fork } = use(SpanActions);
   const { source, field, edited, quotes } = evidence;
   const value = rule.values?.[evidence.fact];
-  const giver = words(source.name);
+  const sourceName = words(source.name);
   return (
     <p className="text-muted">
       {edited && `A person set ${field}. `}
@@ -83,7 +83,7 @@ function Source({ run, rule, evidence }: { run: Run; rule: Rule; evidence: Evide
       <span className="inline-flex flex-wrap gap-x-3">
         {open && !edited && (
           <button type="button" className="link" onClick={() => open(source.id)}>
-            From {giver.toLowerCase()}
+            From {sourceName.toLowerCase()}
           </button>
         )}
         {fork && ["agent", "team", "tool"].includes(source.kind) && (

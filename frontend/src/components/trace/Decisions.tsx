@@ -5,12 +5,12 @@ import { Station } from "@/components/track/Station";
 import { Button } from "@/components/ui/Button";
 import { Empty } from "@/components/ui/States";
 import { SpanActions } from "./actions";
+import { DecisionDetail } from "./DecisionDetail";
 import { marksIn } from "./evidence";
-import { Grounds } from "./Grounds";
 import { MarkedPersona, markStyle } from "./MarkedPersona";
 import { placesIn, type SpanNode, spanTree, titleOf } from "./spans";
 
-/** The spans at which the run could have gone another way. A round's end is decided after its steps. */
+/** Returns the spans that hold a decision. A round comes after its steps, because its end is decided after them. */
 function decisionsIn({ span, children }: SpanNode): Span[] {
   const { kind, decision, model_rules, checks } = span;
   if (decision?.called === false) return [span];
@@ -19,11 +19,11 @@ function decisionsIn({ span, children }: SpanNode): Span[] {
   return kind === "round" ? [...inside, ...own] : [...own, ...inside];
 }
 
-/** Forcing overrules rules, but not a lead that gave a member no task. */
+/** A fork can override a step's skip rules, but it cannot call a member whose lead gave it no task. */
 const canBeForced = ({ decision }: Span) =>
   decision?.forced || decision?.rules?.some(({ held }) => held || decision.called);
 
-/** Each decision of a run, beside the words that it rests on. */
+/** Lists a run's decisions beside the persona's text, in which the words that the rules read are marked. */
 export function Decisions({ run }: { run: Run }) {
   const { fork } = use(SpanActions);
   const decisions = spanTree(run).flatMap(decisionsIn);
@@ -51,7 +51,7 @@ export function Decisions({ run }: { run: Run }) {
                 </Button>
               )}
             </header>
-            <Grounds run={run} span={span} />
+            <DecisionDetail run={run} span={span} />
           </li>
         ))}
       </ol>

@@ -10,19 +10,19 @@ import { Notice } from "@/components/ui/Notice";
 import { Value } from "@/components/ui/Value";
 import { SpanActions } from "./actions";
 import { CallDetail } from "./CallDetail";
-import { type Turn, turnsOf } from "./calls";
-import { Grounds } from "./Grounds";
+import { attemptsOf, type CallAttempt } from "./calls";
+import { DecisionDetail } from "./DecisionDetail";
 import { noteOn, type SpanNode } from "./spans";
 
-/** What only some kinds of span record. */
-const particulars = ["task", "question", "challenges", "self_check", "summary"] as const satisfies (keyof Span)[];
+/** The fields that only some kinds of span have. */
+const optionalFields = ["task", "question", "challenges", "self_check", "summary"] as const satisfies (keyof Span)[];
 
 /** One step: why it ran, what went wrong on the way, its calls and its output. */
 export function SpanDetail({ run, node }: { run: Run; node: SpanNode }) {
   const { fork } = use(SpanActions);
   const { span } = node;
-  const recorded = particulars.filter((name) => span[name]);
-  const turns = turnsOf(node);
+  const recorded = optionalFields.filter((name) => span[name]);
+  const attempts = attemptsOf(node);
   const setbacks = [
     ...(span.failures ?? []).map((failure, i) => `Attempt ${i + 1}: ${failure}`),
     ...(span.fallbacks ?? []).map(({ from, to, reason }) => `${modelName(to)} took over from ${from}: ${reason}`),
@@ -30,14 +30,14 @@ export function SpanDetail({ run, node }: { run: Run; node: SpanNode }) {
   return (
     <>
       {span.status === "not_reached" && <p className="text-muted">The run has not come to this step.</p>}
-      <Grounds run={run} span={span} />
+      <DecisionDetail run={run} span={span} />
       {span.note && <p>{span.note}</p>}
       {setbacks.length > 0 && <Notice tone="warn">{setbacks.join("\n")}</Notice>}
       {span.error && <Notice tone={span.status === "failed" ? "danger" : "warn"}>{span.error}</Notice>}
       {recorded.length > 0 && <Value value={Object.fromEntries(recorded.map((name) => [name, span[name]]))} />}
       <div className="empty:hidden">
-        {turns.map((turn, i) => (
-          <Call key={turn.span.id} turn={turn} open={span.status === "failed" && i === turns.length - 1} />
+        {attempts.map((attempt, i) => (
+          <Call key={attempt.span.id} attempt={attempt} open={span.status === "failed" && i === attempts.length - 1} />
         ))}
         {span.output !== undefined && (
           <Disclosure summary={span.status === "succeeded" ? "Output" : "Output that was not accepted"}>
@@ -54,10 +54,12 @@ export function SpanDetail({ run, node }: { run: Run; node: SpanNode }) {
   );
 }
 
-/** A lead's turn, such as team.pick, belongs to its team; a task to its member. */
+/**
+ * Returns the pipeline step that a span belongs to. For "team.pick" that is the team, and for a task it is the member.
+ */
 const stepOf = ({ name, task }: Span) => task?.member ?? name.split(".")[0];
 
-function Call({ turn: { span, flaw }, open }: { turn: Turn; open: boolean }) {
+function Call({ attempt: { span, flaw }, open }: { attempt: CallAttempt; open: boolean }) {
   const summary = (
     <span className="flex flex-wrap items-center gap-x-2.5">
       <Station status={flaw ? "failed" : span.status} small />

@@ -3,11 +3,11 @@ import { useMemo } from "react";
 
 // The characters of unchanged text that are kept on each side of a change.
 const context = 120;
-const patience = { timeout: 300 };
+const diffOptions = { timeout: 300 };
 
 type Props = { label: string; from: string; to: string; whole?: boolean };
 
-/** One text over another: what went is struck out, and what came is underlined. */
+/** Shows the difference between two texts. Removed text is struck out, and added text is underlined. */
 export function TextDiff({ label, from, to, whole }: Props) {
   const parts = useMemo(() => changes(from, to), [from, to]);
   return (
@@ -36,15 +36,18 @@ export function TextDiff({ label, from, to, whole }: Props) {
   );
 }
 
-/** Compares lines, and then the words of each changed block, unless so few of them stay that it would be confetti. */
+/**
+ * Compares by line, and then by word within each changed block.
+ * If less than half of a block stays the same, it is shown as replaced whole, which is easier to read.
+ */
 function changes(from: string, to: string) {
   const part = (value: string, added: boolean) => ({ value, added, removed: !added });
-  const lines = diffLines(from, to, patience) ?? [part(from, false), part(to, true)];
+  const lines = diffLines(from, to, diffOptions) ?? [part(from, false), part(to, true)];
   return lines.flatMap((block, i) => {
     const [previous, next] = [lines[i - 1], lines[i + 1]];
     if (block.removed && next?.added) return [];
     if (!block.added || !previous?.removed) return block;
-    const words = diffWordsWithSpace(previous.value, block.value, patience) ?? [];
+    const words = diffWordsWithSpace(previous.value, block.value, diffOptions) ?? [];
     const kept = words.reduce((sum, { added, removed, value }) => sum + (added || removed ? 0 : value.length), 0);
     return 2 * kept > Math.min(previous.value.length, block.value.length) ? words : [previous, block];
   });

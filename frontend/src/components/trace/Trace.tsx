@@ -6,11 +6,15 @@ import { folded, unrolled } from "./rows";
 import { spanTree } from "./spans";
 import { Lines, lineColumns } from "./TraceLine";
 
-type Props = { run: Run /** The span to show open. */; open?: string };
+type Props = {
+  run: Run;
+  /** The id of the span to show open. */
+  open?: string;
+};
 
-/** Every step and call of a run, on a line of time. */
+/** Shows every step and call of a run on a timeline. */
 export function Trace({ run, open }: Props) {
-  // In a failed run, the step that failed is what one came to see.
+  // A failed run opens at the step that failed, unless another was asked for.
   const failed = run.steps.findLast(({ status, kind }) => status === "failed" && kind !== "call");
   const shown = run.steps.find(({ id }) => id === open) ?? (run.status === "failed" ? failed : undefined);
   const [unroll, setUnroll] = useState(shown?.kind === "round");

@@ -6,12 +6,12 @@ import { plural } from "@/components/format";
 import { Station } from "@/components/track/Station";
 import { Badge } from "@/components/ui/Badge";
 import { Field, Select } from "@/components/ui/Field";
-import { detoursOf, turnsOf } from "./calls";
+import { attemptsOf, setbacksOf } from "./calls";
 import type { Row } from "./rows";
 import { SpanDetail } from "./SpanDetail";
 import { noteOn, placesIn, type SpanNode, spansIn, titleOf, usageIn } from "./spans";
 
-/** A run that took no time has no column for it. */
+/** Returns the grid classes of a line. The column of bars is left out if the run took no time. */
 export const lineColumns = (total: number) => clsx("grid gap-x-4", total > 0 && "md:grid-cols-[1fr_30%]");
 
 type View = { run: Run; total: number; shown: string | undefined };
@@ -30,7 +30,7 @@ export function Lines({ rows, ...shared }: Props & { rows: Row[] }) {
 function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
   const asked = nodes.find(({ span }) => span.id === view.shown);
   const [open, setOpen] = useState(Boolean(asked));
-  const [spread, setSpread] = useState(true);
+  const [showsChildren, setShowsChildren] = useState(true);
   const last = nodes.at(-1);
   if (!last) return null;
   const { kind, status, edited, decision } = last.span;
@@ -51,12 +51,12 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
             {rows.length > 0 && (
               <button
                 type="button"
-                aria-expanded={spread}
+                aria-expanded={showsChildren}
                 aria-label={`Steps inside ${title}`}
-                onClick={() => setSpread(!spread)}
+                onClick={() => setShowsChildren(!showsChildren)}
                 className="grid size-6 place-items-center rounded-md text-muted hover:text-ink"
               >
-                <ChevronRight className={clsx(spread && "rotate-90")} />
+                <ChevronRight className={clsx(showsChildren && "rotate-90")} />
               </button>
             )}
           </span>
@@ -74,9 +74,9 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
             {["parallel", "loop", "team", "tool", "approval"].includes(kind) && <Badge>{kind}</Badge>}
             {edited && <Badge tone="warn">corrected by a person</Badge>}
             {decision?.forced && <Badge tone="warn">forced</Badge>}
-            {detoursOf(nodes).map((detour) => (
-              <Badge key={detour} tone="warn">
-                {detour}
+            {setbacksOf(nodes).map((setback) => (
+              <Badge key={setback} tone="warn">
+                {setback}
               </Badge>
             ))}
             <span className="ml-auto text-xs text-muted tabular-nums">{noteOnAll(nodes, last)}</span>
@@ -85,32 +85,32 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
         {view.total > 0 && <Bars nodes={nodes} total={view.total} />}
       </div>
       {open && <Detail run={view.run} nodes={nodes} first={asked ?? last} />}
-      {spread && rows.length > 0 && <Lines rows={rows} view={view} depth={depth + 1} />}
+      {showsChildren && rows.length > 0 && <Lines rows={rows} view={view} depth={depth + 1} />}
     </li>
   );
 }
 
-// The screen scrolls to its tabs in the next frame; a line far down the list comes after that.
+// The screen scrolls to its tabs in the next frame. A nested line waits for that, and then scrolls to itself.
 function bringIntoView(line: HTMLElement | null) {
   if (line?.parentElement?.parentElement?.closest("li")) setTimeout(() => line.scrollIntoView(), 50);
 }
 
 function noteOnAll(nodes: SpanNode[], last: SpanNode) {
   if (nodes.length === 1) return noteOn(last);
-  const odd = (["skipped", "failed"] as const).flatMap((state) => {
+  const exceptions = (["skipped", "failed"] as const).flatMap((state) => {
     const times = nodes.filter(({ span }) => span.status === state).length;
     return times > 0 ? `${state} ${plural(times, "time")}` : [];
   });
   const usage = usageIn(nodes.flatMap(spansIn));
-  return [...odd, ...usage].join(" · ") || noteOn(last);
+  return [...exceptions, ...usage].join(" · ") || noteOn(last);
 }
 
-/** A bar for each call or, where a span holds other steps, a thin one for the whole. */
+/** Draws a bar for each call of a span. A span without calls of its own gets one thin bar. */
 function Bars({ nodes, total }: { nodes: SpanNode[]; total: number }) {
   const bars = nodes.flatMap((node) => {
-    const turns = turnsOf(node);
-    if (turns.length === 0) return node.span.seconds > 0 ? { span: node.span, look: "h-1 bg-series-4" } : [];
-    return turns.map(({ span, flaw }) => ({
+    const attempts = attemptsOf(node);
+    if (attempts.length === 0) return node.span.seconds > 0 ? { span: node.span, look: "h-1 bg-series-4" } : [];
+    return attempts.map(({ span, flaw }) => ({
       span,
       look: flaw || span.status === "failed" ? "h-2.5 border border-warn bg-warn-soft" : "h-2.5 bg-series-1",
     }));

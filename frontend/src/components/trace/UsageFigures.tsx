@@ -4,7 +4,7 @@ import { Figure } from "@/components/ui/Figures";
 
 type Props = { usage: Schemas["ModelUsage"]; seconds: number };
 
-/** What some calls took, for a row of Figures. */
+/** Shows tokens, cost and time. Put it inside Figures. */
 export function UsageFigures({ usage, seconds }: Props) {
   return (
     <>

@@ -1,7 +1,7 @@
 import { createContext } from "react";
 
-/** Where a fork starts, and what it is about to change there. */
+/** The step at which the fork dialog opens, and the kind of change that it offers first. */
 export type ForkStart = { step?: string; change?: "route" | "output"; field?: string };
 
-/** What can be done from a span. An action that is absent is not offered. */
+/** The actions that a span's view offers. An action that is undefined gets no button. */
 export const SpanActions = createContext<{ open?: (spanId: string) => void; fork?: (start: ForkStart) => void }>({});

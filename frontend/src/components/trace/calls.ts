@@ -4,11 +4,13 @@ import { plural } from "@/components/format";
 import { prettyJson } from "@/components/ui/Verbatim";
 import type { SpanNode } from "./spans";
 
-/** A call, and why the reply that it got was of no use, if so. */
-export type Turn = { span: Span; flaw?: string };
+/** A call. `flaw` says why its reply was not used, if it was not. */
+export type CallAttempt = { span: Span; flaw?: string };
 
-/** An agent's calls. A call's own span only tells whether a reply came; what followed tells whether it was used. */
-export function turnsOf({ span: agent, children }: SpanNode): Turn[] {
+/**
+ * Returns an agent's calls. A call's span says only whether a reply came, so the next call shows whether it was used.
+ */
+export function attemptsOf({ span: agent, children }: SpanNode): CallAttempt[] {
   const calls = children.map(({ span }) => span).filter(({ kind }) => kind === "call");
   return calls.map((span, i) => {
     const next = calls[i + 1]?.purpose;
@@ -19,9 +21,9 @@ export function turnsOf({ span: agent, children }: SpanNode): Turn[] {
   });
 }
 
-/** What did not go straight, such as "2 repairs". */
-export function detoursOf(nodes: SpanNode[]): string[] {
-  const calls = nodes.flatMap(turnsOf).map(({ span }) => span);
+/** Counts the repairs, retries, fallbacks and failed attempts of some steps, as labels such as "2 repairs". */
+export function setbacksOf(nodes: SpanNode[]): string[] {
+  const calls = nodes.flatMap(attemptsOf).map(({ span }) => span);
   const total = (counts: (number | undefined)[]) => counts.reduce<number>((sum, n) => sum + (n ?? 0), 0);
   const counts: [number, string, string?][] = [
     [calls.filter(({ purpose }) => purpose === "repair").length, "repair"],
@@ -35,7 +37,7 @@ export function detoursOf(nodes: SpanNode[]): string[] {
 export const messageText = ({ parts, tool_calls }: Schemas["ModelMessage"]) =>
   parts.join("") + (tool_calls ? prettyJson(tool_calls) : "");
 
-/** All of a request as one text, to be compared with another. */
+/** Writes a whole request as one text, so that it can be compared with another. */
 export function requestText({ system, messages, ...settings }: Schemas["ModelRequest"]): string {
   const turns = messages.map((message) => `[${message.role}]\n${messageText(message)}`);
   const set = Object.entries(settings).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);

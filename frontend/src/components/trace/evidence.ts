@@ -6,14 +6,17 @@ export type Rule = Schemas["OrchestratorRule"];
 
 /** Where a fact that a rule read came from. */
 export type Evidence = {
-  /** As the rule spells it, such as profiler.debts[0].balance. */
+  /** The fact as the rule spells it, such as profiler.debts[0].balance. */
   fact: string;
-  /** The step that gave it, and the top-level field of its output, unless a tool read the whole. */
+  /**
+   * The step whose output holds the fact.
+   * `field` is the top-level field, and is absent if a tool read the whole output.
+   */
   source: Span;
   field?: string;
-  /** Set by a person, so no words of the persona stand behind it. */
+  /** A person set the fact, so it has no quote. */
   edited: boolean;
-  /** Absent where the step's output has no quotes at all. */
+  /** The quotes that support the fact. This is undefined if the step's output has no quotes at all. */
   quotes?: string[];
 };
 
@@ -22,14 +25,15 @@ const toolOfStep = /^\w+\(([\p{L}\d_]+)[,)]/u;
 
 const quoteOf = (value: unknown) => (isRecord(value) && typeof value.quote === "string" ? [value.quote] : []);
 
-/** The facts that a rule read from earlier steps, as those stood when the span was decided. */
+/** Traces each fact that a rule read to the step that had last given it when the rule was evaluated. */
 export function evidenceOf(run: Run, at: Span, rule: Rule): Evidence[] {
   const last = lastSeenBy(run, at, rule);
   const sourceNamed = (step?: string) =>
     run.steps.findLast(({ name, output }, i) => i <= last && name === step && output !== undefined);
   return Object.entries(rule.values ?? {}).flatMap(([fact, value]): Evidence | [] => {
     if (!path.test(fact)) {
-      // A count of a list is recorded beside the list, which already names the step.
+      // For len(tool(step)), the rule records both the number and the list.
+      // Only the list is traced, to name the step once.
       const source = typeof value === "object" && sourceNamed(fact.match(toolOfStep)?.[1]);
       return source ? { fact, source, edited: false } : [];
     }
@@ -42,12 +46,17 @@ export function evidenceOf(run: Run, at: Span, rule: Rule): Evidence[] {
   });
 }
 
-/** The place of the last span that a rule could read. A check comes after its step, and any other rule before. */
+/**
+ * Returns the index of the last span that a rule could read. A check runs after its step, and other rules before it.
+ */
 function lastSeenBy({ steps }: Run, at: Span, rule: Rule): number {
   let last = steps.findIndex(({ id }) => id === at.id);
   if (!at.checks?.includes(rule)) return last - 1;
   const inside = new Set<string | undefined>([at.id]);
-  while (inside.has(steps[last + 1]?.parent ?? "")) inside.add(steps[++last]?.id);
+  while (inside.has(steps[last + 1]?.parent ?? "")) {
+    last++;
+    inside.add(steps[last]?.id);
+  }
   return last;
 }
 
@@ -63,7 +72,7 @@ function quotesAt(output: Record<string, unknown>, field: string, deeper: string
   return found.length > 0 || isRecord(output.quotes) ? [...new Set(found.filter(Boolean))] : undefined;
 }
 
-/** Where a quote stands in a text, whatever its letter case, spacing and kind of apostrophe. */
+/** Returns the start and end of a quote in a text, ignoring letter case, spacing and the kind of apostrophe. */
 export function locate(text: string, quote: string): [number, number] | undefined {
   const pattern = quote
     .trim()
@@ -76,7 +85,9 @@ export function locate(text: string, quote: string): [number, number] | undefine
 
 type Mark = { start: number; end: number; fact: string; decisive: boolean };
 
-/** The persona's words that a run's routing rules read, in order. Those of a rule that held are decisive. */
+/**
+ * Returns the parts of the persona's text that the routing rules read, in order. A part is decisive if its rule held.
+ */
 export function marksIn(run: Run): Mark[] {
   const marks = run.steps.flatMap((span) =>
     [...(span.decision?.rules ?? []), ...(span.model_rules ?? [])].flatMap((rule) =>

@@ -1,6 +1,6 @@
 export type Leaf = { path: string; theirs: unknown; ours: unknown };
 
-/** The single values of two outputs, each with its counterpart. */
+/** Walks two JSON values together, and returns each scalar with its path and its counterpart in the other value. */
 export function leaves(theirs: unknown, ours: unknown, path = ""): Leaf[] {
   const nested = (value: unknown) => typeof value === "object" && value !== null;
   const keys = new Set([theirs, ours].filter(nested).flatMap((value) => Object.keys(Object(value))));

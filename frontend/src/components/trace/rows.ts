@@ -8,13 +8,13 @@ const isStep = ({ span }: SpanNode) => span.kind !== "call";
 export const unrolled = (nodes: SpanNode[]): Row[] =>
   nodes.filter(isStep).map((node) => ({ id: node.span.id, nodes: [node], rows: unrolled(node.children) }));
 
-/** Lays the rounds of each loop over one another. */
+/** Builds rows in which a loop's rounds are merged, so that each step has one row for all its rounds. */
 export const folded = (nodes: SpanNode[]): Row[] => overlay([nodes]);
 
 function overlay(lists: SpanNode[][]): Row[] {
   const alike = new Map<string, SpanNode[]>();
   for (const list of lists) {
-    // A step that was sent back stands twice in one list, and keeps both lines.
+    // A step that was sent back occurs twice in one list, and gets a row for each time.
     const seen = new Map<string, number>();
     for (const node of list.filter(isStep)) {
       const name = `${node.span.name} ${node.span.task?.member}`;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { Span } from "@/api/runs";
 import { runOf, span } from "@/api/testRun";
-import { detoursOf } from "./calls";
+import { setbacksOf } from "./calls";
 import { folded, type Row } from "./rows";
 import { spanTree, usageIn } from "./spans";
 
@@ -27,7 +27,7 @@ test("repairs and failed attempts are counted", () => {
     call("a/2", 1, "repair"),
     call("a/3", 1, "repair"),
   ];
-  expect(detoursOf(spanTree(runOf(steps)))).toEqual(["2 repairs", "1 failed attempt"]);
+  expect(setbacksOf(spanTree(runOf(steps)))).toEqual(["2 repairs", "1 failed attempt"]);
 });
 
 test("a folded loop has one row for each step, but a step that ran twice in a round has two", () => {

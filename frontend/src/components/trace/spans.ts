@@ -4,14 +4,15 @@ import { statuses } from "@/components/Status";
 
 export type SpanNode = { span: Span; children: SpanNode[] };
 
-/** The top-level spans, each with what happened inside it. */
+/** Arranges a run's spans as a tree, and returns its roots. */
 export function spanTree(run: Run): SpanNode[] {
   // A process that died had no chance to mark its spans as stopped.
   const settled = (span: Span): Span =>
     span.status === "running" && run.status !== "running" ? { ...span, status: "stopped" } : span;
   const nodes = new Map(run.steps.map((span) => [span.id, { span: settled(span), children: [] } as SpanNode]));
   const roots: SpanNode[] = [];
-  // An outage that a walk has yet to come to has no parent among the spans, and is left out.
+  // A resumed run can hold the span of an earlier failed call before it reaches that call's step.
+  // Such a span has no parent yet, and is left out.
   for (const node of nodes.values()) (node.span.parent ? nodes.get(node.span.parent)?.children : roots)?.push(node);
   return roots;
 }
@@ -20,7 +21,7 @@ export const nodesIn = (node: SpanNode): SpanNode[] => [node, ...node.children.f
 
 export const spansIn = (node: SpanNode): Span[] => nodesIn(node).map(({ span }) => span);
 
-/** A span's state or, once it has succeeded, what it took. */
+/** Describes a span in a few words: its status or, if it succeeded, its calls, tokens and time. */
 export function noteOn(node: SpanNode): string {
   const { status, computed, seconds } = node.span;
   if (status !== "succeeded") return statuses[status].label.toLowerCase();
@@ -34,7 +35,7 @@ export function noteOn(node: SpanNode): string {
   return [...usage, duration(seconds)].join(" · ");
 }
 
-/** The calls and tokens of some spans, in words; nothing where no model answered. */
+/** Describes the calls and tokens of some spans. It returns an empty list if they made no call. */
 export function usageIn(spans: Span[]): string[] {
   const calls = spans.flatMap(({ call }) => (call ? [call.usage] : []));
   if (calls.length === 0) return [];
@@ -45,15 +46,15 @@ export function usageIn(spans: Span[]): string[] {
   ];
 }
 
-const leadsTurns: Record<string, string> = { pick: "sets tasks", check: "checks the result", sum_up: "sums up" };
+const leadActions: Record<string, string> = { pick: "sets tasks", check: "checks the result", sum_up: "sums up" };
 
 /** A span's name, as people read it. */
 export function titleOf({ name, task, role, agent }: Span): string {
   if (task) return `Task for ${words(task.member).toLowerCase()}`;
-  return role && role in leadsTurns ? `${words(agent ?? name)} ${leadsTurns[role]}` : words(name.replace(".", ": "));
+  return role && role in leadActions ? `${words(agent ?? name)} ${leadActions[role]}` : words(name.replace(".", ": "));
 }
 
-/** By span id: the rounds and teams around it, which tell it from others of its name. */
+/** Maps each span's id to the loops, rounds and teams around it, which tell it apart from spans of the same name. */
 export function placesIn(run: Run): Map<string, string> {
   const inside = new Map<string, string[]>();
   const places = new Map<string, string>();

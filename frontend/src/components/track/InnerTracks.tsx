@@ -3,16 +3,16 @@ import { ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { useSize } from "@/components/useSize";
 import { halfGauge, halfSleeper, mainLine, sleeperSpacing } from "./geometry";
-import { looks } from "./Stretch";
 import type { Stop } from "./Track";
+import { looks } from "./TrackSegment";
 
-export type Way = "series" | "loop" | "branches";
+export type Layout = "series" | "loop" | "branches";
 
-const siding = 28;
-const pointsLength = 32;
+const indent = 28;
+const junctionLength = 32;
 const endless = `M${mainLine} 0V100000`;
 
-/** Rails and sleepers along any path, cut off at the edges of its place. */
+/** Draws rails and sleepers along an SVG path, clipped to the parent element. */
 function Rail({ path, taken, className }: { path: string; taken: boolean; className?: string }) {
   const { className: colour, strokeWidth } = looks[taken ? "taken" : "ahead"];
   return (
@@ -30,7 +30,7 @@ function Rail({ path, taken, className }: { path: string; taken: boolean; classN
   );
 }
 
-/** A piece of plain track, on which something may stand. */
+/** Draws a straight piece of track behind its children. */
 export function Straight({ taken, children }: { taken: boolean; children?: ReactNode }) {
   return (
     <div className="relative grow">
@@ -40,40 +40,41 @@ export function Straight({ taken, children }: { taken: boolean; children?: React
   );
 }
 
-/** Where tracks at some distances from the main line leave it or, if joining, come back. */
-function Points({ offsets, taken, joining }: { offsets: number[]; taken: boolean; joining?: boolean }) {
-  const middle = pointsLength / 2;
+/** Draws the curves by which side tracks leave the main line or, with `joining`, return to it. */
+function Junction({ offsets, taken, joining }: { offsets: number[]; taken: boolean; joining?: boolean }) {
+  const middle = junctionLength / 2;
   const curve = (offset: number) => {
     const [to, bend] = [mainLine + offset, Math.min(middle, offset / 2)];
-    return `M${mainLine} 0Q${mainLine} ${middle} ${mainLine + bend} ${middle}H${to - bend}Q${to} ${middle} ${to} ${pointsLength}`;
+    return `M${mainLine} 0Q${mainLine} ${middle} ${mainLine + bend} ${middle}H${to - bend}Q${to} ${middle} ${to} ${junctionLength}`;
   };
   return (
-    <div className="relative" style={{ height: pointsLength }}>
+    <div className="relative" style={{ height: junctionLength }}>
       <Rail path={offsets.map(curve).join("")} taken={taken} className={joining ? "-scale-y-100" : undefined} />
     </div>
   );
 }
 
-type Props = { way: Way; stops: Stop[]; reached: boolean; left: boolean; children: (stops: Stop[]) => ReactNode };
+type Props = { layout: Layout; stops: Stop[]; reached: boolean; left: boolean; children: (stops: Stop[]) => ReactNode };
 
-/** The tracks inside a step: branches side by side where they fit, and all else on sidings. */
-export function Yard({ way, stops, reached, left, children }: Props) {
+/** Draws the steps inside a step. Branches stand side by side if they fit, and everything else is indented. */
+export function InnerTracks({ layout, stops, reached, left, children }: Props) {
   const [ref, { width }] = useSize();
   const column = width / stops.length;
-  const abreast = way === "branches" && stops.every(({ turnout, inside }) => column >= (turnout || inside ? 260 : 140));
-  const sidings = way === "branches" ? stops.map((stop) => [stop]) : [stops];
-  const offsets = abreast ? stops.map((_, i) => i * column) : [siding];
+  const sideBySide =
+    layout === "branches" && stops.every(({ turnout, inside }) => column >= (turnout || inside ? 260 : 140));
+  const groups = layout === "branches" ? stops.map((stop) => [stop]) : [stops];
+  const offsets = sideBySide ? stops.map((_, i) => i * column) : [indent];
   const between = (content: ReactNode, key?: string) => (
     <div key={key} className="relative">
-      <Points offsets={offsets} taken={reached} />
+      <Junction offsets={offsets} taken={reached} />
       {content}
-      <Points offsets={offsets} taken={left} joining />
+      <Junction offsets={offsets} taken={left} joining />
     </div>
   );
 
   return (
     <div ref={ref} className="relative">
-      {abreast ? (
+      {sideBySide ? (
         between(
           <div className="flex">
             {stops.map((stop) => (
@@ -86,11 +87,14 @@ export function Yard({ way, stops, reached, left, children }: Props) {
         )
       ) : (
         <>
-          {way !== "series" && <Rail path={endless} taken={reached} />}
-          {sidings.map((some) =>
-            between(<div style={{ marginLeft: siding }}>{children(some)}</div>, way === "branches" ? some[0]?.id : way),
+          {layout !== "series" && <Rail path={endless} taken={reached} />}
+          {groups.map((some) =>
+            between(
+              <div style={{ marginLeft: indent }}>{children(some)}</div>,
+              layout === "branches" ? some[0]?.id : layout,
+            ),
           )}
-          {way === "loop" && <ArrowUp className="absolute top-1/2 left-2 rounded-full bg-surface text-muted" />}
+          {layout === "loop" && <ArrowUp className="absolute top-1/2 left-2 rounded-full bg-surface text-muted" />}
         </>
       )}
     </div>

@@ -5,19 +5,19 @@ import { type Stop, Track } from "./Track";
 
 type Step = Schemas["PipelineStep"];
 
-/** A step that no run has come to yet. */
+/** Returns the stop for a step that no run has reached yet. */
 export function plannedStop(step: Step): Stop {
   const rules = step.skip_if ?? [];
-  const { way, mark, note } = kinds[step.kind];
+  const { layout, mark, note } = kinds[step.kind];
   return {
     id: step.name,
     name: step.name,
     status: "not_reached",
     mark,
-    note: rules.length > 0 ? "may be skipped" : (way && note) || (step.required ? "required" : "always called"),
+    note: rules.length > 0 ? "may be skipped" : (layout && note) || (step.required ? "required" : "always called"),
     turnout: rules.length > 0 && <SkippedWhen rules={rules} />,
-    inside: way && {
-      way,
+    inside: layout && {
+      layout,
       stops: (step.steps ?? []).map((inner) => ({ ...plannedStop(inner), ...(step.team && member) })),
     },
   };
@@ -38,7 +38,7 @@ export function SkippedWhen({ rules }: { rules: { when: string; reason?: string 
   );
 }
 
-/** The ways that a run can take through a pipeline. */
+/** Draws the routes that a run can take through a pipeline. */
 export function PipelineTrack({ name, steps }: { name: string; steps: Step[] }) {
   return <Track label={`Steps of ${name}`} stops={steps.map(plannedStop)} />;
 }

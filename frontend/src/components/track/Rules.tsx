@@ -51,7 +51,7 @@ function Reading({ rule }: { rule: Rule }) {
     ...lists.map(([name, value]) => `${words(name.replace(/\(.*/, ""))}: ${brief(value)}.`),
     ...(unlisted.length > 0 ? [`Not known: ${list(unlisted)}.`] : []),
   ];
-  // Where a rule reads one fact, the rule itself names it.
+  // If a rule reads a single fact, its text names the fact already, so only the value is shown.
   const single = facts.length === 1 && !/&&|\|\||\b(and|or)\b/.test(rule.when);
   const values = facts.map(([name, value]) =>
     single && rule.when.startsWith(name) ? brief(value) : `${name} = ${brief(value)}`,

@@ -6,9 +6,9 @@ import { plannedStop } from "./PipelineTrack";
 import { Rules } from "./Rules";
 import { type Stop, Track } from "./Track";
 
-/** The way that a run took, with the reason at each switch. */
+/** Draws the route that a run took, with the reason for each routing decision. */
 export function RunTrack({ run, onOpen }: { run: Run; onOpen?: (spanId: string) => void }) {
-  // A span has no rules until it is reached, so the switches ahead of a live run come from its pipeline.
+  // A span has no rules until the run reaches it, so the steps ahead of a running run are drawn from its pipeline.
   const pipeline = useQuery({ ...pinnedQuery(run), enabled: run.status === "running" }).data;
   const ahead = run.status === "running" ? (pipeline?.steps.map(plannedStop) ?? []) : [];
   const stops = stopsOf(spanTree(run), ahead);
@@ -20,9 +20,9 @@ function stopsOf(nodes: SpanNode[], ahead: Stop[]): Stop[] {
     const { id, name, status, kind } = node.span;
     const planned = ahead.find((stop) => stop.name === name);
     if (planned && status === "not_reached") return { ...planned, id };
-    const way = isKind(kind) && status !== "skipped" && kinds[kind].way;
-    const stops = way ? stopsOf(stepsInside(node), planned?.inside?.stops ?? []) : [];
-    return { id, name, ...passage(node), inside: way && stops.length > 0 ? { way, stops } : undefined };
+    const layout = isKind(kind) && status !== "skipped" && kinds[kind].layout;
+    const stops = layout ? stopsOf(stepsInside(node), planned?.inside?.stops ?? []) : [];
+    return { id, name, ...stopStateOf(node), inside: layout && stops.length > 0 ? { layout, stops } : undefined };
   });
 }
 
@@ -30,13 +30,13 @@ function stopsOf(nodes: SpanNode[], ahead: Stop[]): Stop[] {
 function stepsInside({ span, children }: SpanNode): SpanNode[] {
   if (span.kind === "loop") return children.at(-1)?.children ?? [];
   const inner = children.flatMap((child) => (child.span.kind === "task" ? child.children : [child]));
-  // A lead's own turns are named after the team, with a dot.
+  // The lead's own spans have names such as "team.pick", and are not drawn as steps.
   const steps = inner.filter((child) => isKind(child.span.kind) && !child.span.name.includes("."));
   return [...new Map(steps.map((step) => [step.span.name, step])).values()];
 }
 
-/** How a run passed a step. */
-export function passage(node: SpanNode): Pick<Stop, "status" | "note" | "turnout"> {
+/** Returns what the track shows for a step that a run has reached. */
+export function stopStateOf(node: SpanNode): Pick<Stop, "status" | "note" | "turnout"> {
   const { status, decision } = node.span;
   const switched = decision && (!decision.called || decision.forced || decision.rules?.length);
   const rounds = node.children.filter(({ span }) => span.kind === "round").length;

@@ -20,7 +20,7 @@ type Props = {
   mark?: LucideIcon;
 };
 
-/** A step's mark on a track. Its state is also written beside it. */
+/** A step's circle on a track. The caller writes the status beside it, so that colour is never the only sign. */
 export function Station({ status, small, mark }: Props) {
   const Icon = status === "not_reached" ? mark : status === "running" ? LoaderCircle : statuses[status].icon;
   return (

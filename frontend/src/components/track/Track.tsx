@@ -5,23 +5,23 @@ import type { Span } from "@/api/runs";
 import { words } from "@/components/format";
 import { useSize } from "@/components/useSize";
 import { switchAt } from "./geometry";
-import { Stretch } from "./Stretch";
-import { Straight, type Way, Yard } from "./Yard";
+import { InnerTracks, type Layout, Straight } from "./InnerTracks";
+import { TrackSegment } from "./TrackSegment";
 
 export type Stop = {
   id: string;
   name: string;
   status: Span["status"];
-  /** A few words under the name. They must say what the station's colour says. */
+  /** A few words under the name. They must state the status that the station's colour shows. */
   note: string;
-  /** What stands at the switch. Only a step that can be skipped has one. */
+  /** The content shown at the switch. Only a step that can be skipped has one. */
   turnout?: ReactNode;
   mark?: LucideIcon;
   /** The steps that it holds. */
-  inside?: { way: Way; stops: Stop[] };
-  /** In place of the name and the note. */
-  sign?: ReactNode;
-  /** What stands on the track before and after it. */
+  inside?: { layout: Layout; stops: Stop[] };
+  /** Replaces the name and the note. */
+  customLabel?: ReactNode;
+  /** Content to draw on the track before and after the step. */
   before?: ReactNode;
   after?: ReactNode;
 };
@@ -34,16 +34,16 @@ type Props = { label: string; stops: Stop[]; onOpen?: (id: string) => void };
 const hasLeft = (stops: Stop[], i: number) =>
   stops[i]?.status === "succeeded" || stops.findLastIndex(({ status }) => status !== "not_reached") > i;
 
-/** A pipeline as railway track: across the page where it is flat and fits, else down it. */
+/** Draws a pipeline as a railway track. It is horizontal if no step is nested and all fit, and otherwise vertical. */
 export function Track({ label, stops, onOpen }: Props) {
   const [ref, { width }] = useSize();
-  const fits = width / weigh(stops) >= narrowestStop && !stops.some(({ inside }) => inside);
+  const fits = width / widthUnits(stops) >= narrowestStop && !stops.some(({ inside }) => inside);
   const track = { label, stops, onOpen };
-  return <div ref={ref}>{fits ? <Across {...track} width={width} /> : <Upright {...track} />}</div>;
+  return <div ref={ref}>{fits ? <HorizontalTrack {...track} width={width} /> : <VerticalTrack {...track} />}</div>;
 }
 
-/** Track that runs down the page, with a yard for each step that holds others. */
-export function Upright({ label, stops, onOpen }: Props) {
+/** Draws a track down the page, with inner tracks for each step that holds others. */
+export function VerticalTrack({ label, stops, onOpen }: Props) {
   return (
     <ol aria-label={label}>
       {stops.map((stop, i) => {
@@ -53,23 +53,23 @@ export function Upright({ label, stops, onOpen }: Props) {
           <li key={stop.id}>
             {stop.before && <Straight taken={reached}>{stop.before}</Straight>}
             <div className="flex">
-              <Stretch
+              <TrackSegment
                 status={status}
                 left={inside ? reached : left}
                 turnout={Boolean(turnout)}
-                upright
+                vertical
                 mark={stop.mark}
                 className={turnout ? "min-h-40 w-[4.5rem]" : "w-10"}
               />
-              <div className={clsx("grow", turnout ? "pt-1 pb-4 pl-2" : stop.sign ? "py-0.5" : "py-3 pl-2")}>
-                {stop.sign ?? <Sign stop={stop} onOpen={onOpen} />}
+              <div className={clsx("grow", turnout ? "pt-1 pb-4 pl-2" : stop.customLabel ? "py-0.5" : "py-3 pl-2")}>
+                {stop.customLabel ?? <StopLabel stop={stop} onOpen={onOpen} />}
                 {turnout && <div className="mt-2">{turnout}</div>}
               </div>
             </div>
             {inside && (
-              <Yard {...inside} reached={reached} left={left}>
-                {(some) => <Upright label={`Inside ${stop.name}`} stops={some} onOpen={onOpen} />}
-              </Yard>
+              <InnerTracks {...inside} reached={reached} left={left}>
+                {(some) => <VerticalTrack label={`Inside ${stop.name}`} stops={some} onOpen={onOpen} />}
+              </InnerTracks>
             )}
             {stop.after && <Straight taken={left}>{stop.after}</Straight>}
           </li>
@@ -79,30 +79,30 @@ export function Upright({ label, stops, onOpen }: Props) {
   );
 }
 
-const weigh = (stops: Stop[]) => stops.reduce((sum, stop) => sum + (stop.turnout ? turnoutWeight : 1), 0);
+const widthUnits = (stops: Stop[]) => stops.reduce((sum, stop) => sum + (stop.turnout ? turnoutWeight : 1), 0);
 
-function Across({ label, stops, onOpen, width }: Props & { width: number }) {
-  const unit = width / weigh(stops);
+function HorizontalTrack({ label, stops, onOpen, width }: Props & { width: number }) {
+  const unit = width / widthUnits(stops);
   return (
     <ol aria-label={label} className="flex">
       {stops.map((stop, i) => {
         const later = stops.slice(i + 1);
-        const stretch = {
+        const segment = {
           status: stop.status,
           left: hasLeft(stops, i),
           turnout: Boolean(stop.turnout),
           mark: stop.mark,
         };
-        // What stands at a switch may spread under the following stops, up to the next switch.
+        // The content at a switch may extend under the following stops, up to the next switch.
         const nextSwitch = later.findIndex(({ turnout }) => turnout);
-        const length = weigh([stop]) * unit;
-        const room = length + weigh(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
+        const length = widthUnits([stop]) * unit;
+        const room = length + widthUnits(nextSwitch < 0 ? later : later.slice(0, nextSwitch)) * unit - switchAt;
         return (
-          <li key={stop.id} style={{ flex: weigh([stop]) }}>
+          <li key={stop.id} style={{ flex: widthUnits([stop]) }}>
             <div className="flex h-14 items-end justify-center pb-2 text-center">
-              <Sign stop={stop} onOpen={onOpen} />
+              <StopLabel stop={stop} onOpen={onOpen} />
             </div>
-            <Stretch {...stretch} upright={false} className={stop.turnout ? "h-20" : "h-8"} />
+            <TrackSegment {...segment} vertical={false} className={stop.turnout ? "h-20" : "h-8"} />
             {stop.turnout && (
               <div
                 className={clsx(
@@ -121,7 +121,7 @@ function Across({ label, stops, onOpen, width }: Props & { width: number }) {
   );
 }
 
-function Sign({ stop, onOpen }: { stop: Stop; onOpen: Props["onOpen"] }) {
+function StopLabel({ stop, onOpen }: { stop: Stop; onOpen: Props["onOpen"] }) {
   const name = words(stop.name);
   return (
     <div className="leading-snug">

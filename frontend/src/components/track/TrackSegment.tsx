@@ -3,7 +3,7 @@ import type { LucideIcon } from "lucide-react";
 import { memo } from "react";
 import type { Span } from "@/api/runs";
 import { useSize } from "@/components/useSize";
-import { bypass, type Course, lay, mainLine, switchAt } from "./geometry";
+import { bypass, type Curve, mainLine, railPaths, switchAt } from "./geometry";
 import { Station } from "./Station";
 
 const bypassOffset = 40;
@@ -14,10 +14,10 @@ export const looks = {
   passedOver: { className: "stroke-line-strong", strokeWidth: 1, strokeDasharray: "3 3" },
 };
 
-type RailsProps = { course: Course; from: number; to: number; look: keyof typeof looks };
+type RailsProps = { curve: Curve; from: number; to: number; look: keyof typeof looks };
 
-function Rails({ course, from, to, look }: RailsProps) {
-  const { rails, sleepers } = lay(course, from, to);
+function Rails({ curve, from, to, look }: RailsProps) {
+  const { rails, sleepers } = railPaths(curve, from, to);
   return (
     <g {...looks[look]} data-rails={look}>
       <path d={sleepers} strokeWidth={2} strokeDasharray="none" opacity={0.3} />
@@ -32,15 +32,15 @@ type Props = {
   left: boolean;
   turnout: boolean;
   /** The track runs down the page, not across it. */
-  upright: boolean;
+  vertical: boolean;
   className: string;
   mark?: LucideIcon;
 };
 
-/** One step's stretch of track: its station and, where it can be skipped, the way around it. */
-export const Stretch = memo(function Stretch({ status, left, turnout, upright, className, mark }: Props) {
+/** Draws one step's part of the track: its station and, if the step can be skipped, a bypass around it. */
+export const TrackSegment = memo(function TrackSegment({ status, left, turnout, vertical, className, mark }: Props) {
   const [ref, { width, height }] = useSize();
-  const [length, breadth] = upright ? [height, width] : [width, height];
+  const [length, breadth] = vertical ? [height, width] : [width, height];
   const main = () => mainLine;
   const around = bypass(mainLine, bypassOffset, length);
   const reached = status !== "not_reached";
@@ -48,17 +48,17 @@ export const Stretch = memo(function Stretch({ status, left, turnout, upright, c
   return (
     <div ref={ref} aria-hidden className={clsx("relative shrink-0", className)}>
       <svg aria-hidden className="absolute inset-0 size-full overflow-visible fill-none">
-        <g transform={upright ? "matrix(0 1 1 0 0 0)" : undefined}>
+        <g transform={vertical ? "matrix(0 1 1 0 0 0)" : undefined}>
           {status === "skipped" ? (
             <>
-              <Rails course={main} from={0} to={length} look="passedOver" />
-              <Rails course={around} from={0} to={length} look="taken" />
+              <Rails curve={main} from={0} to={length} look="passedOver" />
+              <Rails curve={around} from={0} to={length} look="taken" />
             </>
           ) : (
             <>
-              {turnout && <Rails course={around} from={0} to={length} look={reached ? "passedOver" : "ahead"} />}
-              <Rails course={main} from={0} to={length / 2} look={reached ? "taken" : "ahead"} />
-              <Rails course={main} from={length / 2} to={length} look={left ? "taken" : "ahead"} />
+              {turnout && <Rails curve={around} from={0} to={length} look={reached ? "passedOver" : "ahead"} />}
+              <Rails curve={main} from={0} to={length / 2} look={reached ? "taken" : "ahead"} />
+              <Rails curve={main} from={length / 2} to={length} look={left ? "taken" : "ahead"} />
             </>
           )}
           {turnout && (
@@ -71,7 +71,7 @@ export const Stretch = memo(function Stretch({ status, left, turnout, upright, c
       </svg>
       <div
         className="absolute -translate-1/2"
-        style={upright ? { top: "50%", left: mainLine } : { top: mainLine, left: "50%" }}
+        style={vertical ? { top: "50%", left: mainLine } : { top: mainLine, left: "50%" }}
       >
         <Station status={status} mark={mark} />
       </div>

@@ -9,7 +9,7 @@ type Props = {
   options: PlotOptions;
 };
 
-/** An Observable Plot in the app's colours, as wide as its place. */
+/** Draws an Observable Plot in the app's colours, as wide as its container. */
 export function Chart({ label, height, options }: Props) {
   const [measured, { width }] = useSize();
   const holder = useRef<HTMLDivElement>(null);

@@ -8,7 +8,7 @@ import { ErrorNotice } from "./Notice";
 
 type Props = { title: string; lead: ReactNode; wide?: boolean; onClose: () => void; children: ReactNode };
 
-/** A modal dialog, open while it is rendered. Closing it gives the focus back. */
+/** A modal dialog, which is open for as long as it is rendered. When it closes, the focus returns to what opened it. */
 export function Dialog({ title, lead, wide, onClose, children }: Props) {
   const [opener] = useState(document.activeElement);
   return (
@@ -32,7 +32,7 @@ export function Dialog({ title, lead, wide, onClose, children }: Props) {
 
 type ActionsProps = { error: Error | null; onClose: () => void; children: ReactNode };
 
-/** The foot of a dialog: why its action failed, Cancel, and the action. */
+/** The bottom of a dialog: the error of its last action, a Cancel button, and the action's button. */
 export function DialogActions({ error, onClose, children }: ActionsProps) {
   return (
     <div className="mt-5 flex flex-col gap-4">

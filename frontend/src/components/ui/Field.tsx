@@ -56,7 +56,7 @@ export function Checkbox({ children, ...rest }: ComponentProps<"input">) {
 
 type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: (form: FormData) => void };
 
-/** A form that keeps what was typed, so that a refused entry can be mended. */
+/** A form that is not reset when it is submitted, so that the user can correct an entry that was refused. */
 export function Form({ onSubmit, ...rest }: FormProps) {
   return (
     <form

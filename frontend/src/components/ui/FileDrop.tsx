@@ -35,7 +35,7 @@ export function FileDrop({ accept, hint, file, onChange }: Props) {
         type="file"
         accept={accept}
         className="sr-only"
-        // So that choosing the same file again, once it is mended, counts as a change.
+        // Clearing the value makes the browser report a change even if the user chooses the same file again.
         onClick={({ currentTarget }) => {
           currentTarget.value = "";
         }}

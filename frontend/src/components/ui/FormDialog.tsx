@@ -11,7 +11,7 @@ type Props = ComponentProps<typeof Dialog> &
     disabled?: boolean;
   };
 
-/** A dialog that is one form, with its verb on the button that submits it. */
+/** A dialog that holds one form. `verb` is the label of its submit button. */
 export function FormDialog({ title, lead, wide, onClose, verb, work, disabled, children, ...form }: Props) {
   return (
     <Dialog title={title} lead={lead} wide={wide} onClose={onClose}>

@@ -20,7 +20,11 @@ export function Menu({ trigger, align = "end", defaultOpen, children }: Props & 
   );
 }
 
-/** Only a button until it is first pressed, since a menu in each row doubles the time that a list takes to draw. */
+/**
+ * A menu for a row of a list.
+ * It renders only its button until that is pressed, because a real menu in each row doubles the time that the list
+ * takes to draw.
+ */
 export function RowMenu(props: Props) {
   const [pressed, setPressed] = useState(false);
   if (pressed) return <Menu {...props} defaultOpen />;

@@ -26,7 +26,7 @@ export function Notice({ tone = "neutral", title, actions, children }: Props) {
   );
 }
 
-/** Why an action was refused; nothing while there is no error. */
+/** Shows an error's message, or nothing if there is no error. */
 export function ErrorNotice({ error }: { error: Error | null }) {
   return error && <Notice tone="danger">{error.message}</Notice>;
 }

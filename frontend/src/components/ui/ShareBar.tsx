@@ -2,7 +2,7 @@ import clsx from "clsx";
 
 type Props = { parts: { name: string; size: number; color: string }[]; className: string };
 
-/** A whole and its parts. It is a picture only: give the figures in words beside it. */
+/** Draws parts of a whole as one bar. Screen readers skip it, so write the figures beside it. */
 export function ShareBar({ parts, className }: Props) {
   return (
     <div aria-hidden className={clsx("flex gap-0.5 overflow-hidden rounded-md", className)}>

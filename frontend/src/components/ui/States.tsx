@@ -49,7 +49,7 @@ type LoadedProps<T> = {
   children: (data: T) => ReactNode;
 };
 
-/** A query's data, or its loading or failed state. */
+/** Renders a query's data, or else a loading or an error state. */
 export function Loaded<T>({ query, children }: LoadedProps<T>) {
   if (query.data !== undefined) return children(query.data);
   return query.error ? <Failed error={query.error} retry={query.refetch} /> : <Loading />;

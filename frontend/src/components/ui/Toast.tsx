@@ -6,7 +6,7 @@ type Message = { text: string; failed?: boolean };
 
 const Announce = createContext<(message: Message) => void>(() => {});
 
-/** Tells the outcome of an action that has no place of its own on the screen. */
+/** Returns a function that shows a short message, for an action whose result has no other place on the screen. */
 export const useToast = () => use(Announce);
 
 export function Toasts({ children }: { children: ReactNode }) {

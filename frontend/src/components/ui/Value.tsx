@@ -1,7 +1,7 @@
 import { unknown, words } from "@/components/format";
 import { prettyJson, Verbatim } from "./Verbatim";
 
-// Past this depth, indentation leaves no room for the words.
+// Deeper values are shown as JSON, because their indentation would leave no room for the text.
 const deepest = 4;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>

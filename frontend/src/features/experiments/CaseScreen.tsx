@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
 import { count, list, plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
-import { standing } from "@/components/plan/restsOn";
+import { factStatus } from "@/components/plan/restsOn";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { Badge } from "@/components/ui/Badge";
@@ -84,7 +84,7 @@ function Audit({ run }: { run: Run }) {
   return (
     <>
       <Figures>
-        <Figure label="Audit score" note={standing(run.audit)}>
+        <Figure label="Audit score" note={factStatus(run.audit)}>
           {count(run.audit_score)}
         </Figure>
         {run.usage.calls > 0 ? (

@@ -12,13 +12,13 @@ import { useAgent } from "./useAgent";
 
 const readName = (read: unknown) => textOf(isRecord(read) ? read.value : read);
 
-/** The parts of a panel for an agent, or for a team's lead. */
+/** The sections of the step panel that edit an agent, or a team's lead. */
 export function AgentParts({ step }: { step: Step }) {
   const { detail, check } = useComposing();
   const agent = useAgent(step);
   const reads = listOf(agent.keys.reads).map(readName);
   const { model } = agent.keys;
-  // Whole outputs come before their fields.
+  // Lists the whole outputs of steps first, and then their single fields.
   const readable = (detail?.facts ?? [])
     .map(({ expression }) => expression)
     .filter((expression) => !reads.includes(expression) && !expression.startsWith("len("))

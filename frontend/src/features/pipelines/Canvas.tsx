@@ -6,8 +6,8 @@ import { words } from "@/components/format";
 import { nodesIn, spanTree } from "@/components/trace/spans";
 import { kinds } from "@/components/track/kinds";
 import { SkippedWhen } from "@/components/track/PipelineTrack";
-import { passage } from "@/components/track/RunTrack";
-import { type Stop, Upright } from "@/components/track/Track";
+import { stopStateOf } from "@/components/track/RunTrack";
+import { type Stop, VerticalTrack } from "@/components/track/Track";
 import { arrangements, moveTo } from "./arranging";
 import { useComposing } from "./composing";
 import { isOn, listOf, type Place, rulesIn, type Step, textOf } from "./steps";
@@ -27,11 +27,11 @@ function noteOn({ kind, keys, name, parent }: Step, result: string): string {
   return parent?.kind === "team" ? "if its lead picks it" : "always called";
 }
 
-/** The pipeline as track, to edit. With a run, it shows the way that the run took. */
+/** Draws the pipeline as a track whose steps can be edited. Given a run, it also shows the route that the run took. */
 export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   const composition = useComposing();
   const { name, steps, all, root, selected, problems } = composition;
-  const passed = new Map(
+  const nodeByStep = new Map(
     (run ? spanTree(run) : [])
       .flatMap(nodesIn)
       .filter(({ span }) => span.kind !== "call")
@@ -39,7 +39,8 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   );
   const current = selected ?? all[0];
 
-  // Signs and gaps get only plain values and these steady functions, so that an edit redraws few of them.
+  // StepButton and Gap are memoized.
+  // They get only plain values and callbacks that never change, so an edit renders few of them again.
   const latest = useRef({ composition, onOpen });
   useLayoutEffect(() => {
     latest.current = { composition, onOpen };
@@ -48,7 +49,7 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
     latest.current.composition.select(id);
     latest.current.onOpen();
   }, []);
-  const fill = useCallback((parentId: string | undefined, index: number, draggedId?: string) => {
+  const fillGap = useCallback((parentId: string | undefined, index: number, draggedId?: string) => {
     const { composition, onOpen } = latest.current;
     const byId = (wanted?: string) => composition.all.find(({ id }) => id === wanted);
     const [place, dragged]: [Place, Step?] = [{ parent: byId(parentId), index }, byId(draggedId)];
@@ -59,17 +60,17 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
 
   const seen = new Map<string, number>();
   function stopOf(step: Step, index: number): Stop {
-    const { way, mark } = kinds[step.kind];
+    const { layout, mark } = kinds[step.kind];
     const rules = rulesIn(step.keys.skip_if);
-    const node = passed.get(step.name);
+    const node = nodeByStep.get(step.name);
     const note = noteOn(step, textOf(root.result));
-    const state: Pick<Stop, "status" | "note" | "turnout"> = node ? passage(node) : { status: "not_reached", note };
+    const state: Pick<Stop, "status" | "note" | "turnout"> = node ? stopStateOf(node) : { status: "not_reached", note };
     const [isCurrent, parentId] = [step === current, step.parent?.id];
-    const inSeries = !step.parent || kinds[step.parent.kind].way !== "branches";
+    const isSequential = !step.parent || kinds[step.parent.kind].layout !== "branches";
     const gap = (at: number, label: string) => (
-      <Gap parentId={parentId} index={at} label={label} reachable={isCurrent} onFill={fill} />
+      <Gap parentId={parentId} index={at} label={label} tabbable={isCurrent} onFill={fillGap} />
     );
-    const inner = step.kind === "team" ? "member" : way === "branches" ? "branch" : "step";
+    const inner = step.kind === "team" ? "member" : layout === "branches" ? "branch" : "step";
     seen.set(step.name, (seen.get(step.name) ?? 0) + 1);
     return {
       ...state,
@@ -84,28 +85,28 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
             <SkippedWhen rules={rules} />
           </div>
         )),
-      sign: (
+      customLabel: (
         <>
-          <Sign
-            {...{ id: step.id, name: step.name, note: state.note, selected: step === selected, reachable: isCurrent }}
+          <StepButton
+            {...{ id: step.id, name: step.name, note: state.note, selected: step === selected, tabbable: isCurrent }}
             fault={problems.find((problem) => problem.step === step.name)?.message}
             onOpen={open}
           />
-          {way && (way === "branches" || step.steps.length === 0) && (
+          {layout && (layout === "branches" || step.steps.length === 0) && (
             <Gap
               parentId={step.id}
               index={step.steps.length}
               label={`Add a ${inner} to ${step.name}`}
               shown={`Add a ${inner}`}
-              reachable={isCurrent}
-              onFill={fill}
+              tabbable={isCurrent}
+              onFill={fillGap}
             />
           )}
         </>
       ),
-      inside: way && step.steps.length > 0 ? { way, stops: step.steps.map(stopOf) } : undefined,
-      before: inSeries && index === 0 && gap(0, `Add a step before ${step.name}`),
-      after: inSeries && gap(index + 1, `Add a step after ${step.name}`),
+      inside: layout && step.steps.length > 0 ? { layout, stops: step.steps.map(stopOf) } : undefined,
+      before: isSequential && index === 0 && gap(0, `Add a step before ${step.name}`),
+      after: isSequential && gap(index + 1, `Add a step after ${step.name}`),
     };
   }
 
@@ -122,35 +123,35 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   }
 
   if (steps.length === 0)
-    return <Gap index={0} label="Add the first step" shown="Add the first step" reachable onFill={fill} />;
+    return <Gap index={0} label="Add the first step" shown="Add the first step" tabbable onFill={fillGap} />;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys belong to the buttons inside
     <div onKeyDown={onKeyDown}>
-      <Upright label={`Steps of ${name}`} stops={steps.map(stopOf)} />
+      <VerticalTrack label={`Steps of ${name}`} stops={steps.map(stopOf)} />
     </div>
   );
 }
 
 const draggedStep = "application/x-turnout-step";
 
-type SignProps = {
+type StepButtonProps = {
   id: string;
   name: string;
   note: string;
   fault?: string;
   selected: boolean;
-  reachable: boolean;
+  tabbable: boolean;
   onOpen: (id: string) => void;
 };
 
-const Sign = memo(function Sign({ id, name, note, fault, selected, reachable, onOpen }: SignProps) {
+const StepButton = memo(function StepButton({ id, name, note, fault, selected, tabbable, onOpen }: StepButtonProps) {
   return (
     <button
       type="button"
       draggable
       data-step={id}
       aria-current={selected}
-      tabIndex={reachable ? 0 : -1}
+      tabIndex={tabbable ? 0 : -1}
       onClick={() => onOpen(id)}
       onDragStart={(event) => event.dataTransfer.setData(draggedStep, id)}
       className={clsx(
@@ -172,14 +173,14 @@ type GapProps = {
   parentId?: string;
   index: number;
   label: string;
-  /** Words beside the plus, for a gap that does not lie on the track. */
+  /** A visible label, for a gap that does not lie between two steps on the track. */
   shown?: string;
-  reachable: boolean;
+  tabbable: boolean;
   onFill: (parentId: string | undefined, index: number, draggedId?: string) => void;
 };
 
 /** A place where a step can be added, or dropped. */
-const Gap = memo(function Gap({ parentId, index, label, shown, reachable, onFill }: GapProps) {
+const Gap = memo(function Gap({ parentId, index, label, shown, tabbable, onFill }: GapProps) {
   const [over, setOver] = useState(false);
   const hover = (event: DragEvent) => {
     if (!event.dataTransfer.types.includes(draggedStep)) return;
@@ -190,7 +191,7 @@ const Gap = memo(function Gap({ parentId, index, label, shown, reachable, onFill
     <button
       type="button"
       aria-label={label}
-      tabIndex={reachable ? 0 : -1}
+      tabIndex={tabbable ? 0 : -1}
       onClick={() => onFill(parentId, index)}
       onDragOver={hover}
       onDragLeave={() => setOver(false)}

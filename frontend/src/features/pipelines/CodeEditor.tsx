@@ -36,7 +36,7 @@ const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--color-muted)", fontStyle: "italic" },
 ]);
 
-/** The rest of a wrapped line stands further in than its start, so that it does not read as a key of its own. */
+/** Indents the continuation of a wrapped line, so that it does not look like a key of its own. */
 const hangingIndent = EditorView.decorations.compute(["doc"], ({ doc }) =>
   Decoration.set(
     Array.from({ length: doc.lines }, (_, i) => {
@@ -76,7 +76,7 @@ type Props = {
   className?: string;
 };
 
-/** A text with completion and faults. It has no history of its own, since the file's covers every editor. */
+/** An editor with completion and marked faults. It has no undo history, because OpenFile keeps one for all editors. */
 export function CodeEditor(props: Props) {
   const { label, language, value, problems, reveal, className } = props;
   const holder = useRef<HTMLDivElement>(null);

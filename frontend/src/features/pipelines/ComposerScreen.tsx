@@ -16,7 +16,7 @@ import { Canvas } from "./Canvas";
 import { CopyPipeline } from "./CopyPipeline";
 import { Composing, type Composition, useComposition } from "./composing";
 import { Faults } from "./Faults";
-import { HistoryButtons, SaveState, SaveTrouble } from "./FileBar";
+import { HistoryButtons, SaveProblem, SaveState } from "./FileBar";
 import { PipelineActions } from "./PipelineActions";
 import { PipelinePanel } from "./PipelinePanel";
 import { fileQuery, type LibraryFile, type Problem, pathOf } from "./queries";
@@ -52,7 +52,11 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
   const lastRun = useQuery({ ...runQuery(tried?.id ?? ""), enabled: Boolean(tried) }).data;
   const run = tried?.text === text ? lastRun : undefined;
 
-  /** A library agent's fault is mended at its step, as by moving it: the agent itself serves other pipelines well. */
+  /**
+   * Shows where a fault can be mended.
+   * A fault in a library agent opens the step that uses it, because the agent works in other pipelines and it is the
+   * step that has to change.
+   */
   function openFault({ file, line, step }: Problem) {
     const owner = composition.all.find((other) => other.name === step);
     if (owner) composition.select(owner.id);
@@ -87,7 +91,7 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
         above={<SaveState file={file} stored={stored} />}
         actions={actions}
       >
-        <SaveTrouble file={file} stored={stored} />
+        <SaveProblem file={file} stored={stored} />
         <DraftsNotice />
         <ErrorNotice error={check.error} />
         <div className="-mb-12 grid gap-4 md:grid-cols-[4fr_5fr]">

@@ -31,13 +31,13 @@ export function ExpressionInput({ label, value, onChange, ...vocabulary }: Props
   return <CodeEditor language="expression" {...{ label, value, onChange }} completions={completionsOf(vocabulary)} />;
 }
 
-/** A condition as a fact, a comparison and a value, above the same as a free expression. */
+/** Edits a condition with three controls (fact, comparison and value), and shows it below them as an expression. */
 export function ConditionBuilder(props: Props) {
   const { value, facts, onChange } = props;
   const condition = conditionIn(value, facts);
   const write = (next: Condition) => onChange(expressionOf(next));
   const comparable = facts.filter(isComparable);
-  // The steps' facts are what rules are about; the engine's own come last.
+  // Most rules read a step's facts, so those are listed first, and the engine's own facts last.
   const sources = [...new Set(comparable.map(({ step }) => step))].toSorted((a, b) => Number(!a) - Number(!b));
 
   function choose(expression: string) {
@@ -107,7 +107,8 @@ function ValueInput({
       </Select>
     );
   }
-  // A number field refuses "60k" and reads a comma as the user's language does, where stripping them would change the value.
+  // A number field refuses "60k", and reads a comma as the user's language does.
+  // Stripping such characters from a text field would silently change the value.
   const type = fact.type === "number" ? "number" : "text";
   return (
     <Input

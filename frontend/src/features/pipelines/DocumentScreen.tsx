@@ -8,11 +8,11 @@ import { Button } from "@/components/ui/Button";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
-import { useSettled } from "@/components/useSettled";
+import { useDebounced } from "@/components/useDebounced";
 import { CodeEditor } from "./CodeEditor";
 import { purposeOf } from "./documents";
 import { Faults } from "./Faults";
-import { DeleteFile, HistoryButtons, SaveState, SaveTrouble } from "./FileBar";
+import { DeleteFile, HistoryButtons, SaveProblem, SaveState } from "./FileBar";
 import { HeuristicsForm } from "./HeuristicsForm";
 import { byPath, fileQuery, type LibraryFile, whileTyping } from "./queries";
 import { useOpenFile } from "./useOpenFile";
@@ -28,19 +28,20 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
   const [deleting, setDeleting] = useState(false);
   const [reveal, setReveal] = useState<{ line: number }>();
   const [isYaml, hasForm] = [path.endsWith(".yaml"), path === "heuristics.yaml"];
-  const settled = useSettled(text);
+  const debounced = useDebounced(text);
   const check = useQuery({
-    queryKey: ["draft", path, settled],
+    queryKey: ["draft", path, debounced],
     queryFn: async () =>
-      (await ask(api.POST("/api/library/check", { ...byPath(path), body: { text: settled } }))) ?? [],
+      (await ask(api.POST("/api/library/check", { ...byPath(path), body: { text: debounced } }))) ?? [],
     enabled: isYaml,
     ...whileTyping,
   });
-  // It was held back for a pipeline's sake, and that pipeline has changed since.
-  const mended =
+  // The file was kept as a draft because it broke a pipeline.
+  // That pipeline has changed since, and the draft now passes.
+  const isDraftValidNow =
     stored.draft &&
     stored.version === base &&
-    settled === saved &&
+    debounced === saved &&
     !check.isPlaceholderData &&
     check.data?.length === 0;
 
@@ -63,7 +64,7 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
       above={<SaveState file={file} stored={stored} />}
       actions={actions}
     >
-      <SaveTrouble file={file} stored={stored} />
+      <SaveProblem file={file} stored={stored} />
       <ErrorNotice error={check.error} />
       <div className={clsx("grid gap-4", hasForm && "md:grid-cols-2")}>
         {hasForm && (
@@ -88,7 +89,7 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
           </Notice>
         </div>
       )}
-      {mended && (
+      {isDraftValidNow && (
         <Notice
           title="This draft has no fault any more"
           actions={<Button onClick={() => file.save("Put to use")}>Use it for runs</Button>}

@@ -1,14 +1,14 @@
 import { CircleAlert } from "lucide-react";
 import type { Problem } from "./queries";
 
-const mostShown = 20;
+const maxShown = 20;
 
-/** Faults with their lines. With onOpen, each leads to its place. */
+/** Lists faults with their files and lines. Given `onOpen`, each place is a link. */
 export function Faults({ problems, onOpen }: { problems: Problem[]; onOpen?: (problem: Problem) => void }) {
   if (problems.length === 0) return null;
   return (
     <ul aria-label="Faults" className="flex flex-col gap-1 rounded-lg bg-danger-soft px-3 py-2 text-xs/5">
-      {problems.slice(0, mostShown).map((problem) => {
+      {problems.slice(0, maxShown).map((problem) => {
         const place = `${problem.file}:${problem.line}`;
         return (
           <li key={`${place}:${problem.column} ${problem.message}`} className="flex gap-2">
@@ -26,7 +26,7 @@ export function Faults({ problems, onOpen }: { problems: Problem[]; onOpen?: (pr
           </li>
         );
       })}
-      {problems.length > mostShown && <li>And {problems.length - mostShown} more.</li>}
+      {problems.length > maxShown && <li>And {problems.length - maxShown} more.</li>}
     </ul>
   );
 }

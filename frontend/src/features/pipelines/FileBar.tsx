@@ -1,4 +1,4 @@
-/** What every editor of a library file has: its saving, undo, history and deletion. */
+/** The controls that every editor of a library file has: save status, undo, history and deletion. */
 
 import { Link, useNavigate } from "@tanstack/react-router";
 import { HistoryIcon, Redo2, Undo2 } from "lucide-react";
@@ -46,7 +46,7 @@ export function SaveState({ file, stored }: { file: OpenFile; stored: LibraryFil
 export function HistoryButtons({ file }: { file: OpenFile }) {
   const [open, setOpen] = useState(false);
   const { past, future } = file.state;
-  // They stay enabled with nothing to do, so that the last undo does not drop the focus.
+  // The buttons are dimmed and not disabled, because a button that becomes disabled loses the focus.
   const dimmed = "aria-disabled:opacity-50";
   return (
     <div className="flex">
@@ -76,8 +76,8 @@ export function HistoryButtons({ file }: { file: OpenFile }) {
   );
 }
 
-/** Why the text is not saved, and what to do about it. */
-export function SaveTrouble({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
+/** Says why the text is not saved, and offers what the user can do about it. */
+export function SaveProblem({ file, stored }: { file: OpenFile; stored: LibraryFile }) {
   const { text, saved, error, inConflict } = file.state;
   if (inConflict) {
     const choices = (

@@ -17,7 +17,7 @@ type Version = Schemas["LibraryVersion"];
 const labelOf = ({ saved_at, note, draft }: Version) =>
   [saved_at && moment(saved_at), note, draft && "has a fault"].filter(Boolean).join(" · ");
 
-/** A version from before a pipeline was renamed comes back under the present name. */
+/** Puts the pipeline's present name into a version that was saved before the pipeline was renamed. */
 function underPresentName(path: string, text: string) {
   const stated = path.includes("/") && keysIn(read(text)).name;
   return stated && stated !== pipelineAt(path)

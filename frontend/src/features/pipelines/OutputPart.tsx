@@ -6,7 +6,9 @@ import { type Editable, NameInput, Part } from "./fields";
 import { freeName } from "./newSteps";
 import { type Keys, keysIn, listOf, textOf } from "./steps";
 
-/** A fact that a text may not state is null, so that no rule takes a guess for it. */
+/**
+ * The types that an output field can have. Those with "unknown" allow null, so a model need not guess a missing fact.
+ */
 export const fieldTypes = {
   Text: { type: "string" },
   "Number or unknown": { type: ["number", "null"] },
@@ -58,7 +60,7 @@ export function OutputPart({ agent }: { agent: Editable }) {
   );
 }
 
-/** The top-level fields of a JSON Schema. What a row cannot show stays as it is. */
+/** Edits the top-level fields of a JSON Schema. Keywords that the form cannot show are left as they are. */
 function OutputFields({ schema, onChange }: { schema: Keys; onChange: (schema: Keys) => void }) {
   const fields = Object.entries(keysIn(schema.properties));
   const required = listOf(schema.required);

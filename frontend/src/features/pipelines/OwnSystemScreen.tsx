@@ -8,8 +8,8 @@ import { Checkbox, Field, Form, Input, Select, Textarea } from "@/components/ui/
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
-import { bringIn, type OwnAgent, type OwnSystem } from "./bringIn";
 import { BackToPipelines } from "./FileBar";
+import { createOwnPipelines, type OwnAgent, type OwnSystem } from "./ownPipelines";
 
 const start: OwnSystem = {
   name: "mine",
@@ -22,10 +22,10 @@ const start: OwnSystem = {
   heuristics: "",
   plan: 2,
   skipped: 1,
-  fewest: 3,
+  minHeuristics: 3,
 };
 
-// Pasted prompts outlast a look at another screen.
+// The form's state is kept outside the component, so that a visit to another screen loses no pasted prompt.
 let unfinished = start;
 
 export function OwnSystemScreen() {
@@ -41,7 +41,7 @@ export function OwnSystemScreen() {
       if (plan === skipped)
         throw new Error("The agent that gives the plan cannot be the one that is skipped. Choose another.");
       const { agents } = await ask(api.POST("/api/drafts/check", { body: { name: "new", text: "" } }));
-      return bringIn(system, agents ?? []);
+      return createOwnPipelines(system, agents ?? []);
     },
     onSuccess: ({ skipping, sequential }) => {
       unfinished = start;
@@ -124,8 +124,8 @@ export function OwnSystemScreen() {
                 type="number"
                 min={1}
                 required
-                defaultValue={system.fewest}
-                onChange={(event) => set({ fewest: event.target.valueAsNumber })}
+                defaultValue={system.minHeuristics}
+                onChange={(event) => set({ minHeuristics: event.target.valueAsNumber })}
               />
             </Field>
             <Field label="A name for your system">

@@ -3,7 +3,7 @@ import { starterQuery } from "@/api/app";
 import { Field, Select, Textarea } from "@/components/ui/Field";
 import { useComposing } from "./composing";
 
-/** The persona that previews and tries use: the first starter until another is chosen. */
+/** Returns the persona for previews and trial runs. It is the first starter persona until the user chooses another. */
 export function usePersona() {
   const starters = useQuery(starterQuery).data?.personas ?? [];
   return { starters, text: useComposing().persona ?? starters[0]?.text ?? "" };

@@ -14,7 +14,7 @@ import { useComposing } from "./composing";
 import { DeleteFile } from "./FileBar";
 import { NameDialog } from "./NameDialog";
 
-/** What can be done with the pipeline as a whole. Each waits for the last edit to be saved. */
+/** The menus that copy, export, rename, delete or compare the pipeline. Each action first saves the last edit. */
 export function PipelineActions({ isOwn }: { isOwn: boolean }) {
   const { name, file, set } = useComposing();
   const [dialog, setDialog] = useState<"copy" | "rename" | "delete">();

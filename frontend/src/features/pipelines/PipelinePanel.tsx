@@ -5,7 +5,7 @@ import { type Editable, FlagField, NumberField, TextField } from "./fields";
 import { isOn, textOf } from "./steps";
 import { carriesDocuments, put } from "./yamlEdit";
 
-/** The keys of the pipeline as a whole. */
+/** Edits the pipeline's top-level keys. */
 export function PipelinePanel() {
   const { root, all, text, change } = useComposing();
   const pipeline: Editable = {
@@ -13,14 +13,16 @@ export function PipelinePanel() {
     set: (key, value) => change((document) => put(document, [key], value), key),
   };
   const result = textOf(root.result);
-  const givers = all.filter(({ kind, parent }) => ["agent", "tool", "team"].includes(kind) && parent?.kind !== "team");
+  const resultSteps = all.filter(
+    ({ kind, parent }) => ["agent", "tool", "team"].includes(kind) && parent?.kind !== "team",
+  );
   return (
     <div className="flex flex-col gap-4">
       <TextField of={pipeline} name="description" label="Description" />
       <Field label="The step whose answer counts as the plan" hint="This is what is shown, compared and rated.">
         <Select value={result} onChange={(event) => pipeline.set("result", event.target.value || undefined)}>
           <option value="">None</option>
-          {[...new Set([...givers.map(({ name }) => name), result])].filter(Boolean).map((name) => (
+          {[...new Set([...resultSteps.map(({ name }) => name), result])].filter(Boolean).map((name) => (
             <option key={name}>{name}</option>
           ))}
         </Select>

@@ -19,7 +19,7 @@ import { OriginBadge } from "./FileBar";
 import { NameDialog } from "./NameDialog";
 import { addDocument } from "./queries";
 
-const mostStations = 7;
+const maxStations = 7;
 
 const ownFirst = (a: { origin: string }, b: { origin: string }) =>
   Number(b.origin === "own") - Number(a.origin === "own");
@@ -101,7 +101,7 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
       <p className="line-clamp-5 grow text-muted">{problem ?? description}</p>
       <div className="flex items-center justify-between gap-2">
         <div aria-hidden className="flex items-center overflow-hidden">
-          {steps.slice(0, mostStations).map((step) => (
+          {steps.slice(0, maxStations).map((step) => (
             <span
               key={step.name}
               title={words(step.name)}

@@ -7,7 +7,7 @@ import { Button, buttonStyle } from "@/components/ui/Button";
 import { Field, Textarea } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
 import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
-import { useSettled } from "@/components/useSettled";
+import { useDebounced } from "@/components/useDebounced";
 import { useComposing } from "./composing";
 import { type Editable, ListField, Part } from "./fields";
 import { PersonaField, usePersona } from "./PersonaField";
@@ -53,21 +53,21 @@ export function PromptPart({ agent }: { agent: Editable }) {
   );
 }
 
-/** All that the agent would be sent for one persona. */
+/** Shows the whole request that the agent would be sent for one persona. */
 export function PromptPreview({ step }: { step: Step }) {
   const { draft } = useComposing();
-  const persona = useSettled(usePersona().text);
+  const persona = useDebounced(usePersona().text);
   const preview = useQuery({
     queryKey: ["draft", "prompt", draft, persona],
     queryFn: () => ask(api.POST("/api/drafts/prompt", { body: { ...draft, persona } })),
     ...whileTyping,
   });
-  const those = (basis: string) =>
+  const stepsWith = (basis: string) =>
     Object.entries(preview.data?.bases ?? {}).flatMap(([name, its]) => (its === basis ? [name] : []));
   const remarks = [
-    those("computed").length > 0 && `The built-in planner stands in for ${list(those("computed"))}.`,
-    those("stored").length > 0 && `An earlier run gave the answer of ${list(those("stored"))}.`,
-    those("").length > 0 && `Nothing is here yet from ${list(those(""))}; try the pipeline to fill that in.`,
+    stepsWith("computed").length > 0 && `The built-in planner stands in for ${list(stepsWith("computed"))}.`,
+    stepsWith("stored").length > 0 && `An earlier run gave the answer of ${list(stepsWith("stored"))}.`,
+    stepsWith("").length > 0 && `Nothing is here yet from ${list(stepsWith(""))}; try the pipeline to fill that in.`,
     (step.kind === "team" || step.parent?.kind === "team") && "A run adds the team's tasks.",
   ];
   return (

@@ -15,12 +15,12 @@ type Props = Vocabulary & {
   effectOf?: (index: number) => ReactNode;
 };
 
-/** A step's skip_if or must. */
+/** Edits a list of conditions: a step's `skip_if` rules or its `must` checks. */
 export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Props) {
   const key = noun === "rule" ? "when" : "check";
   const [written, rules] = [listOf(value), rulesIn(value, key)];
   const [added, setAdded] = useState<number>();
-  const said = (when: string) => {
+  const sentenceFor = (when: string) => {
     const condition = conditionIn(when, vocabulary.facts);
     return condition ? sentenceOf(condition) : "";
   };
@@ -45,8 +45,8 @@ export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Pro
             {...vocabulary}
             label="Expression"
             value={when}
-            // A reason that the builder wrote follows the rule; one that a person wrote stays.
-            onChange={(next) => write(i, next, reason === said(when) ? said(next) : reason)}
+            // A generated reason is updated with its rule. A reason that the user wrote is kept.
+            onChange={(next) => write(i, next, reason === sentenceFor(when) ? sentenceFor(next) : reason)}
           />
           <div className="flex gap-1.5">
             <Input

@@ -11,7 +11,7 @@ import { whileTyping } from "./queries";
 import { RuleList } from "./RuleList";
 import { flatten, isOn, listOf, type Step } from "./steps";
 
-type Verdict = Schemas["PreviewVerdict"];
+type PersonaResult = Schemas["PreviewVerdict"];
 
 const basisNames: Record<string, string> = {
   stored: "profiles stored by earlier runs",
@@ -70,9 +70,9 @@ export function SkipRules({ step }: { step: Step }) {
   );
 }
 
-function Effect({ personas, rule }: { personas: Verdict[]; rule: number }) {
-  const those = (held: boolean | null) => personas.filter(({ rules }) => rules[rule]?.held === held);
-  const [skipped, undecided] = [those(true), those(null)];
+function Effect({ personas, rule }: { personas: PersonaResult[]; rule: number }) {
+  const personasWith = (held: boolean | null) => personas.filter(({ rules }) => rules[rule]?.held === held);
+  const [skipped, undecided] = [personasWith(true), personasWith(null)];
   if (personas[0]?.rules[rule]?.values == null)
     return <p className="text-xs text-muted">Finish the rule to see whom it skips.</p>;
   const summary = (
@@ -84,7 +84,7 @@ function Effect({ personas, rule }: { personas: Verdict[]; rule: number }) {
         <span className="text-muted">; {undecided.length} lack the fact, and are not skipped</span>
       )}
       <span aria-hidden className="mt-1 flex flex-wrap gap-0.5">
-        {[...skipped, ...those(false), ...undecided].map(({ id, rules }) => (
+        {[...skipped, ...personasWith(false), ...undecided].map(({ id, rules }) => (
           <span
             key={id}
             className={clsx(

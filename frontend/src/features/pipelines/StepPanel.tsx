@@ -73,7 +73,7 @@ export function StepPanel({ step }: { step: Step }) {
   );
 }
 
-/** The keys that only one kind of step has. */
+/** Edits the keys that only this kind of step has. */
 function KindFields({ step, own }: { step: Step; own: Editable }) {
   const { detail, check, steps } = useComposing();
   const tools = check.data?.tools;
@@ -118,7 +118,9 @@ function KindFields({ step, own }: { step: Step; own: Editable }) {
     }
     case "parallel":
       return (
-        detail?.facts_after?.some(({ expression }) => expression === `${step.name}.verdict`) && <Verdict own={own} />
+        detail?.facts_after?.some(({ expression }) => expression === `${step.name}.verdict`) && (
+          <ReviewThresholds own={own} />
+        )
       );
     case "team":
       return (
@@ -156,7 +158,7 @@ function KindFields({ step, own }: { step: Step; own: Editable }) {
   }
 }
 
-function Verdict({ own }: { own: Editable }) {
+function ReviewThresholds({ own }: { own: Editable }) {
   const keys = keysIn(own.keys.thresholds);
   const set = (severity: string, most: unknown) => {
     const next = { ...keys, [severity]: most };

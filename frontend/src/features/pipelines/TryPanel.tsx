@@ -18,12 +18,12 @@ import { useComposing } from "./composing";
 import { PersonaField, usePersona } from "./PersonaField";
 import { keysIn } from "./steps";
 
-/** Runs the pipeline on one persona. The canvas shows the way that it takes. */
+/** Runs the pipeline on one persona, while the canvas shows the run's route. */
 export function TryPanel({ run, onStarted }: { run?: Run; onStarted: (run: Run) => void }) {
   const { name, file, check, model: chosen, setModel } = useComposing();
   const { text } = usePersona();
-  const usual = useQuery(appQuery).data?.default_model;
-  const model = chosen ?? usual ?? builtin;
+  const defaultModel = useQuery(appQuery).data?.default_model;
+  const model = chosen ?? defaultModel ?? builtin;
   const start = useStartRun(async () => {
     await file.flush();
     return ask(api.POST("/api/runs", { body: { text, pipeline: name, model } }));
@@ -57,12 +57,12 @@ export function TryPanel({ run, onStarted }: { run?: Run; onStarted: (run: Run) 
         </Notice>
       )}
       <ErrorNotice error={start.error} />
-      {run && <Outcome run={run} />}
+      {run && <TryResult run={run} />}
     </div>
   );
 }
 
-function Outcome({ run }: { run: Run }) {
+function TryResult({ run }: { run: Run }) {
   const skipped = (run.skipped ?? []).map(words);
   const result = hasPlan(run) ? keysIn(run.result).summary : run.result;
   return (

@@ -9,7 +9,7 @@ import { formatQuery } from "./queries";
 import { keysIn, textOf } from "./steps";
 import { parse } from "./yamlEdit";
 
-/** Every described key of a JSON Schema. */
+/** Returns the name and description of every property in a JSON Schema, at any depth. */
 function keysOf(schema: unknown): [string, string][] {
   if (typeof schema !== "object" || schema === null) return [];
   const own = Object.entries(keysIn(keysIn(schema).properties)).filter(([, key]) => isRecord(key));
@@ -19,7 +19,7 @@ function keysOf(schema: unknown): [string, string][] {
   ];
 }
 
-/** The text itself. It shows the line of a fault that was chosen, or else the selected step. */
+/** Edits the pipeline as YAML. It scrolls to the fault that the user chose, or else to the selected step. */
 export function YamlPanel({ fault }: { fault?: { line: number } }) {
   const { name, text, file, check, selected, detail } = useComposing();
   const format = useQuery(formatQuery).data;

@@ -9,7 +9,9 @@ export function moveTo(composition: Composition, step: Step, to: Place) {
 
 type Arrangement = { label: string; key?: string; act: () => void };
 
-/** What can be done with a step where it stands. The menu and the keys both come from here. */
+/**
+ * Lists the ways to move, wrap or remove a step at its place. The menu and the keyboard shortcuts both use this list.
+ */
 export function arrangements(composition: Composition, step: Step): Arrangement[] {
   const { parent, index } = placeOf(step);
   const siblings = parent?.steps ?? composition.steps;
@@ -19,7 +21,7 @@ export function arrangements(composition: Composition, step: Step): Arrangement[
     key,
     act: () => moveTo(composition, step, to),
   });
-  const holds = (other?: Step): other is Step => Boolean(other && kinds[other.kind].way);
+  const holds = (other?: Step): other is Step => Boolean(other && kinds[other.kind].layout);
 
   const wrapping = (["parallel", "loop", "sequence"] as const).map((kind) => ({
     label: `Wrap in a ${kind === "parallel" ? "parallel step" : kind}`,

@@ -3,18 +3,18 @@ import { createContext, use, useEffect, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
 import { useToast } from "@/components/ui/Toast";
-import { useSettled } from "@/components/useSettled";
+import { useDebounced } from "@/components/useDebounced";
 import type { OpenFile } from "./OpenFile";
 import { whileTyping } from "./queries";
 import { flatten, keysIn, type Place, type Step, setKey, stepsIn } from "./steps";
 import { edit, read } from "./yamlEdit";
 
-/** Makes a change through a file's YAML. Changes of one thing in quick succession are undone together. */
+/** Returns a function that changes a file's YAML document. Quick changes to one field are undone together. */
 export function useChange(file: OpenFile) {
   const toast = useToast();
-  return (change: (document: Document) => void, of?: string) => {
+  return (change: (document: Document) => void, field?: string) => {
     try {
-      file.edit(edit(file.state.text, change), of);
+      file.edit(edit(file.state.text, change), field);
     } catch (error) {
       toast({ text: `Make this change in the YAML: ${(error as Error).message}`, failed: true });
     }
@@ -27,7 +27,7 @@ function focusStep(id: string) {
   button?.focus();
 }
 
-/** All that the canvas and the panels share of the pipeline that is open. */
+/** Holds the state of the open pipeline that the canvas and the panels share. */
 export function useComposition(name: string, file: OpenFile, text: string) {
   const [selectedId, select] = useState<string>();
   const [adding, addAt] = useState<Place>();
@@ -52,8 +52,8 @@ export function useComposition(name: string, file: OpenFile, text: string) {
   }, [text]);
   const selected = tree.all.find(({ id }) => id === selectedId);
 
-  const settled = useSettled(text);
-  const draft = { name, text: settled, step: selected?.name };
+  const debounced = useDebounced(text);
+  const draft = { name, text: debounced, step: selected?.name };
   const check = useQuery({
     queryKey: ["draft", draft],
     queryFn: () => ask(api.POST("/api/drafts/check", { body: draft })),

@@ -1,15 +1,18 @@
-/** A simple condition, in its three forms: an expression, its parts, and a sentence. */
+/** Converts a simple condition between its three forms: an expression, the form's parts, and a sentence. */
 
 import { words } from "@/components/format";
 import type { Fact } from "./queries";
 
 export type Condition = { fact: Fact; comparison: string; value: string };
 
-const unknownness = { "== nil": "is not stated", "!= nil": "is stated" };
+const nilComparisons = { "== nil": "is not stated", "!= nil": "is stated" };
 
-/** The comparisons of each type of fact, by what follows the fact in the expression. */
+/**
+ * Returns the comparisons that suit a fact.
+ * Each key is what follows the fact in an expression, and its value is a label.
+ */
 export function comparisonsOf({ type, choices }: Fact): Record<string, string> {
-  if (type === "boolean") return { "": "is true", "== false": "is false", ...unknownness };
+  if (type === "boolean") return { "": "is true", "== false": "is false", ...nilComparisons };
   if (type === "number")
     return {
       ">": "is over",
@@ -18,9 +21,9 @@ export function comparisonsOf({ type, choices }: Fact): Record<string, string> {
       "<=": "is at most",
       "==": "is",
       "!=": "is not",
-      ...unknownness,
+      ...nilComparisons,
     };
-  return { "==": "is", "!=": "is not", ...(!choices && { contains: "contains" }), ...unknownness };
+  return { "==": "is", "!=": "is not", ...(!choices && { contains: "contains" }), ...nilComparisons };
 }
 
 export const takesValue = (comparison: string) => /^([<>=!]+|contains)$/.test(comparison);
@@ -32,7 +35,7 @@ export function expressionOf({ fact, comparison, value }: Condition): string {
   return [fact.expression, comparison, takesValue(comparison) && operand].filter(Boolean).join(" ");
 }
 
-/** The parts of an expression, if it is no more than a fact, a comparison and a value. */
+/** Splits an expression into a fact, a comparison and a value. It returns undefined for anything more complex. */
 export function conditionIn(expression: string, facts: Fact[]): Condition | undefined {
   const [, not, name, rest = ""] = expression.trim().match(/^(!?)([\p{L}\p{N}_.()]+)\s*(.*)$/su) ?? [];
   const fact = facts.find((fact) => fact.expression === name && isComparable(fact));
@@ -59,7 +62,7 @@ function stringIn(operand: string): string | undefined {
   }
 }
 
-/** "len(heuristics(profiler))" as "Number of heuristics". */
+/** Names a fact for people. For example, "len(heuristics(profiler))" becomes "Number of heuristics". */
 export function nameOf({ expression, step }: Fact): string {
   const [, counted] = expression.match(/^len\((.*)\)$/) ?? [];
   const own = (counted ?? expression).replace(`(${step})`, "").replace(`${step}.`, "").replaceAll(".", ": ");

@@ -1,4 +1,4 @@
-/** What a document of the library is for, in a few words. */
+/** Says in a few words what a library document is for. */
 export function purposeOf(file: string): string {
   const [, kind, agent = ""] = file.match(/^(PROMPT|MISTAKES)-(.+)\.md$/) ?? [];
   const whose = agent.toLowerCase().replaceAll("-", " ");

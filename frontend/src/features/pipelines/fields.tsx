@@ -7,7 +7,7 @@ import { Disclosure } from "@/components/ui/Disclosure";
 import { Checkbox, Field, Form, Input, Select } from "@/components/ui/Field";
 import { isOn, type Keys, listOf, textOf } from "./steps";
 
-/** A map's keys, and the way to set one. Undefined clears it. */
+/** A YAML map's keys, and a function that sets one. Setting undefined removes the key. */
 export type Editable = { keys: Keys; set: (key: string, value: unknown) => void };
 
 type Props = { of: Editable; name: string; label: string; hint?: string; placeholder?: string };
@@ -78,7 +78,7 @@ export function ListField({ of, name, label, hint, placeholder, choices, show = 
   );
 }
 
-/** Adds only on its button, since arrow keys change a closed list's value at each press. */
+/** Adds the choice only when the button is pressed, because arrow keys change a closed select's value at each press. */
 function Picker({
   placeholder,
   choices,
@@ -103,7 +103,7 @@ function Picker({
 
 type NameProps = ComponentProps<typeof Input> & { value: string; onCommit: (name: string) => void };
 
-/** A name, which takes effect on Enter or on leaving: half of one would clash with others. */
+/** An input that commits a name on Enter or on blur. A half-typed name could clash with another step's. */
 export function NameInput({ value, onCommit, ...rest }: NameProps) {
   const [typed, setTyped] = useState<string>();
   const commit = () => {
@@ -123,7 +123,7 @@ export function NameInput({ value, onCommit, ...rest }: NameProps) {
   );
 }
 
-/** Any words as a name that expressions can spell. */
+/** Turns any words into a name that is valid in an expression. */
 export const identifier = (words: string) =>
   words
     .trim()
@@ -132,7 +132,7 @@ export const identifier = (words: string) =>
 
 type PartProps = { title: string; now: ReactNode; startOpen?: boolean; children: ReactNode };
 
-/** A part of a panel. Closed, it says in a few words how it is set. */
+/** A collapsible section of a panel. `now` sums up its present setting beside the title. */
 export function Part({ title, now, startOpen, children }: PartProps) {
   const summary = (
     <span className="flex items-baseline justify-between gap-4">
@@ -146,7 +146,7 @@ export function Part({ title, now, startOpen, children }: PartProps) {
   );
 }
 
-/** A label for controls that are no single input. */
+/** A caption for a group of controls, which a single label cannot name. */
 export function Captioned({ caption, children }: { caption: string; children: ReactNode }) {
   return (
     <fieldset>

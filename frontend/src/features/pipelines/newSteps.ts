@@ -12,34 +12,34 @@ export function freeName(all: { name: string }[], wanted: string): string {
   return name;
 }
 
-/** The agents and tools that are sure to have run before a place, nearest first. */
+/** Returns the steps with an output that are sure to have run before a place, nearest first. */
 function earlier(steps: Step[], { parent, index }: Place): Step[] {
-  const inSeries = !parent || kinds[parent.kind].way !== "branches";
+  const inSeries = !parent || kinds[parent.kind].layout !== "branches";
   const before = inSeries ? (parent?.steps ?? steps).slice(0, index).toReversed() : [];
   return [...before, ...(parent ? earlier(steps, placeOf(parent)) : [])].filter(({ kind }) =>
     ["agent", "tool", "team"].includes(kind),
   );
 }
 
-type Surroundings = { steps: Step[]; all: Step[]; result: string; agents: Schemas["PipelineOffer"][] };
+type PipelineContext = { steps: Step[]; all: Step[]; result: string; agents: Schemas["PipelineOffer"][] };
 
-/** What can be added at a place. Each is sound as it stands, and reads what it most likely should. */
-export function newSteps({ steps, all, result, agents }: Surroundings, place: Place): NewStep[] {
+/** Lists the steps that can be added at a place. Each is valid as it stands, and reads the likeliest earlier step. */
+export function newSteps({ steps, all, result, agents }: PipelineContext, place: Place): NewStep[] {
   const before = earlier(steps, place);
   const subject = (before.find(({ name }) => name === result) ?? before[0])?.name;
   const reads = subject ? ["persona", subject] : ["persona"];
-  // An agent of the library under the same name would lend the new one its keys.
+  // A new agent avoids the names of the library's agents, because it would inherit their keys.
   const free = (wanted: string) => freeName([...all, ...agents], wanted);
   const described = (description: string) => (place.parent?.kind === "team" ? { description } : {});
 
   const writer = (name: string, instructions: string) => ({ agent: free(name), instructions, reads });
-  // Where there is a profile and a plan, code can stand in for a reviewer, so it can be tried with no key.
+  // If earlier steps give a profile and a plan, a reviewer gets a computed answer, so it can be tried without a model.
   const outputOf = ({ keys, name }: Step) =>
     keys.output ?? agents.find((agent) => agent.name === (keys.agent ?? name))?.output;
   const profile = before.find((step) => outputOf(step) === "profile")?.name;
   const computable = profile && before.some((step) => step.name === subject && outputOf(step) === "plan");
-  const doubting = `doubt(persona, ${profile}, ${subject})`;
-  const attacking = `attack(${profile}, ${subject})`;
+  const doubtExpression = `doubt(persona, ${profile}, ${subject})`;
+  const attackExpression = `attack(${profile}, ${subject})`;
   const reviewer = (name: string, instructions: string, computed: string) => ({
     ...writer(name, instructions),
     output: "findings",
@@ -49,14 +49,14 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
     ...writer(name, `You ${description}.`),
     description: `Can ${description}`,
   });
-  const advising = "Give this household your advice in a few sentences.";
+  const adviceInstructions = "Give this household your advice in a few sentences.";
   const choices: NewStep[] = [
     {
       label: "New agent",
       about: "A model with a prompt that you write",
       mark: Bot,
       member: true,
-      step: { ...writer("new_agent", advising), ...described("Gives advice") },
+      step: { ...writer("new_agent", adviceInstructions), ...described("Gives advice") },
     },
     {
       label: "Reviewer",
@@ -64,7 +64,7 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
       mark: SearchCheck,
       member: true,
       step: {
-        ...reviewer("reviewer", "Find what is wrong or missing in the work.", doubting),
+        ...reviewer("reviewer", "Find what is wrong or missing in the work.", doubtExpression),
         ...described("Finds faults"),
       },
     },
@@ -78,9 +78,9 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
           reviewer(
             "fact_reviewer",
             "Find figures and claims that are wrong, or that the persona does not support.",
-            doubting,
+            doubtExpression,
           ),
-          reviewer("risk_reviewer", "Find risks to this household that the work overlooks.", attacking),
+          reviewer("risk_reviewer", "Find risks to this household that the work overlooks.", attackExpression),
         ],
       },
     },
@@ -88,7 +88,10 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
       label: "Parallel",
       about: "Branches that run at once and cannot see each other",
       mark: kinds.parallel.mark,
-      step: { name: free("parallel"), parallel: [writer("first_branch", advising), writer("second_branch", advising)] },
+      step: {
+        name: free("parallel"),
+        parallel: [writer("first_branch", adviceInstructions), writer("second_branch", adviceInstructions)],
+      },
     },
     {
       label: "Loop",
@@ -128,7 +131,7 @@ export function newSteps({ steps, all, result, agents }: Surroundings, place: Pl
       label: "Sequence",
       about: "Groups steps, to skip or retry them together",
       mark: kinds.sequence.mark,
-      step: { name: free("sequence"), sequence: [writer("new_agent", advising)] },
+      step: { name: free("sequence"), sequence: [writer("new_agent", adviceInstructions)] },
     },
     ...agents.map(({ name, description }) => ({
       label: words(name),

@@ -1,11 +1,11 @@
-/** A researcher's own prompts, made into two pipelines that differ only in their skip rules. */
+/** Turns a researcher's own prompts into two pipelines that differ only in their skip rules. */
 
 import { stringify } from "yaml";
 import { identifier } from "./fields";
 import { freeName } from "./newSteps";
 import { fieldTypes, objectWith } from "./OutputPart";
 import { addDocument, addPipeline, pipelineAt } from "./queries";
-import { writing } from "./yamlEdit";
+import { writeOptions } from "./yamlEdit";
 
 export type OwnAgent = { key: number; name: string; prompt: string; getsHeuristics: boolean };
 
@@ -15,7 +15,7 @@ export type OwnSystem = {
   heuristics: string;
   plan: number;
   skipped: number;
-  fewest: number;
+  minHeuristics: number;
 };
 
 const profile = objectWith({
@@ -25,17 +25,20 @@ const profile = objectWith({
   applicable_heuristics: { ...fieldTypes["List of texts"], description: "The names of the heuristics that apply" },
 });
 
-const skipRules = (profiler: string, fewest: number) => [
+const skipRules = (profiler: string, minHeuristics: number) => [
   { when: `${profiler}.fire_goal`, reason: "Aims to retire early" },
   { when: `${profiler}.gig_worker`, reason: "Freelance or gig worker" },
-  { when: `len(${profiler}.applicable_heuristics) < ${fewest}`, reason: `Fewer than ${fewest} heuristics apply` },
+  {
+    when: `len(${profiler}.applicable_heuristics) < ${minHeuristics}`,
+    reason: `Fewer than ${minHeuristics} heuristics apply`,
+  },
 ];
 
 /**
- * Stores the texts as documents, which both pipelines name, so that an edit reaches both.
- * `reserved` are the library's agents: one of the same name would lend its reads and its computed figures.
+ * Stores the prompts as documents and creates both pipelines. Both name the same documents, so an edit reaches both.
+ * `reserved` lists the library's agents. A new agent avoids their names, or it would inherit their keys.
  */
-export async function bringIn(
+export async function createOwnPipelines(
   system: OwnSystem,
   reserved: { name: string }[],
 ): Promise<{ skipping: string; sequential: string }> {
@@ -65,7 +68,7 @@ export async function bringIn(
       steps: steps.map(({ key, keys }) => ({ ...keys, skip_if: key === system.skipped ? rules : undefined })),
     };
     return pipelineAt(
-      (await addPipeline(name, stringify(pipeline, { ...writing, aliasDuplicateObjects: false }))).path,
+      (await addPipeline(name, stringify(pipeline, { ...writeOptions, aliasDuplicateObjects: false }))).path,
     );
   };
   return {
@@ -73,7 +76,7 @@ export async function bringIn(
     skipping: await add(
       `${system.name}-skipping`,
       "Your own prompts, with one agent skipped by your rules.",
-      skipRules(steps[0]?.name ?? "", system.fewest),
+      skipRules(steps[0]?.name ?? "", system.minHeuristics),
     ),
   };
 }

@@ -25,5 +25,5 @@ export const addPipeline = (name: string, text: string) => ask(api.POST("/api/pi
 
 export const addDocument = (name: string, text: string) => ask(api.POST("/api/library", { body: { name, text } }));
 
-/** Spread into a query about a text that is being typed: the last answer stays until the next is there. */
+/** Options for a query about a text that is being typed. The last result stays on screen until the next arrives. */
 export const whileTyping = { placeholderData: keepPreviousData, gcTime: 0 };

@@ -1,7 +1,7 @@
-/** A change to a text: at a place, what went and what came. */
+/** A change to a text: at the offset `at`, `removed` was replaced by `added`. */
 export type Splice = { at: number; removed: string; added: string };
 
-/** The smallest single change from one text to another. */
+/** Returns the smallest single splice that turns one text into another. */
 export function spliceBetween(from: string, to: string): Splice {
   const shorter = Math.min(from.length, to.length);
   let [start, end] = [0, 0];

@@ -1,4 +1,4 @@
-/** A pipeline's text as a tree of steps, and the changes that the canvas makes to it. */
+/** Reads a pipeline's YAML as a tree of steps, and makes the canvas's changes to it. */
 
 import { type Document, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from "yaml";
 import { isKind, type Kind, kinds } from "@/components/track/kinds";
@@ -9,7 +9,7 @@ export type Keys = Record<string, unknown>;
 
 export type Step = { id: string; path: Path; kind: Kind; name: string; keys: Keys; parent?: Step; steps: Step[] };
 
-/** A gap in a list of steps. Without a parent, the list is the pipeline's own. */
+/** A position in a list of steps. Without a parent, the list is the pipeline's top-level `steps`. */
 export type Place = { parent?: Step; index: number };
 
 export const textOf = (value: unknown) => (value == null || typeof value === "object" ? "" : String(value));
@@ -20,7 +20,7 @@ export const keysIn = (value: unknown): Keys => (isRecord(value) ? value : {});
 
 export const isOn = (value: unknown) => /^(true|yes|on)$/i.test(textOf(value));
 
-/** Rules, each written bare or as a map. */
+/** Reads a list of rules. Each may be written as a bare expression, or as a map with a reason. */
 export const rulesIn = (value: unknown, key = "when") =>
   listOf(value).map((rule) => ({
     when: textOf(isRecord(rule) ? rule[key] : rule),
@@ -42,7 +42,7 @@ export function stepsIn(list: unknown, parent?: Step): Step[] {
     const named = kind !== "approval" && textOf(keys[kind]).split("(")[0]?.trim();
     const [id, path] = [idAt({ parent, index }), [...listPath(parent), index]];
     const step: Step = { id, path, kind, name: textOf(keys.name) || named || kind, keys, parent, steps: [] };
-    if (kinds[kind].way) step.steps = stepsIn(keys[listKey(kind)], step);
+    if (kinds[kind].layout) step.steps = stepsIn(keys[listKey(kind)], step);
     return step;
   });
 }
@@ -61,7 +61,10 @@ export function setKey(document: Document, step: Step, key: string, value: unkno
   put(document, [...step.path, key], value);
 }
 
-/** The list, made if it is absent. A comment above its first step goes to that step, so that the two move together. */
+/**
+ * Returns the YAML list that holds a parent's steps, and creates it if it is missing.
+ * A comment above the first step is attached to that step, so that the two move together.
+ */
 function listAt(document: Document, parent?: Step): YAMLSeq {
   if (!isMap(document.contents)) put(document, [], {});
   if (!isSeq(nodeAt(document, listPath(parent)))) put(document, listPath(parent), []);
@@ -88,11 +91,11 @@ export function remove(document: Document, step: Step) {
 
 export const canMove = (step: Step, { parent }: Place) => !parent || !`${parent.id}/`.startsWith(`${step.id}/`);
 
-/** Moves a step with its comments, and gives its new id. */
+/** Moves a step with its comments, and returns its new id. */
 export function move(document: Document, step: Step, to: Place): string {
   const [source, target, from] = [listAt(document, step.parent), listAt(document, to.parent), placeOf(step).index];
   const path = [...listPath(to.parent), to.index];
-  // Taking it out shifts whatever comes later in its list.
+  // Removing the step lowers the index of every later step in its list, which may be on the target's path.
   const depth = step.path.length - 1;
   const shifts = step.path.slice(0, -1).every((key, i) => key === path[i]) && (path[depth] as number) > from;
   if (shifts) path[depth] = (path[depth] as number) - 1;
@@ -105,10 +108,10 @@ export function wrap(document: Document, step: Step, group: Keys, kind: Kind) {
   list.items[index] = document.createNode({ ...group, [kind]: [list.items[index]] });
 }
 
-const namesSteps = /^(when|until|check|value|reads|result|tool|must|skip_if|back_to|may_lack|computed\w*)$/;
-const holdsTemplate = /^(reason|goal|approval)$/;
+const expressionKeys = /^(when|until|check|value|reads|result|tool|must|skip_if|back_to|may_lack|computed\w*)$/;
+const templateKeys = /^(reason|goal|approval)$/;
 
-/** Renames a step, also wherever an expression of this file reads it. */
+/** Renames a step, and updates every expression in this file that reads it. */
 export function rename(document: Document, step: Step, name: string) {
   const token = /"[^"]*"|'[^']*'|\.?[\p{L}\p{N}_]+\(?/gu;
   const inExpression = (text: string) => text.replace(token, (word) => (word === step.name ? name : word));
@@ -117,8 +120,8 @@ export function rename(document: Document, step: Step, name: string) {
       if (String(key) === "output") return visit.SKIP;
       for (const node of isSeq(value) ? value.items : [value]) {
         if (!isScalar(node) || typeof node.value !== "string") continue;
-        if (namesSteps.test(String(key))) node.value = inExpression(node.value);
-        else if (holdsTemplate.test(String(key))) node.value = node.value.replace(/\{\{.*?\}\}/g, inExpression);
+        if (expressionKeys.test(String(key))) node.value = inExpression(node.value);
+        else if (templateKeys.test(String(key))) node.value = node.value.replace(/\{\{.*?\}\}/g, inExpression);
       }
     },
   });

@@ -2,12 +2,12 @@ import { useEffect, useSyncExternalStore } from "react";
 import { OpenFile } from "./OpenFile";
 import type { LibraryFile } from "./queries";
 
-/** Opens a stored file for editing, and gives the undo keys to its history. */
+/** Opens a stored file for editing, and binds the keys for undo, redo and save to it. */
 export function useOpenFile(stored: LibraryFile) {
   const file = OpenFile.of(stored);
   const state = useSyncExternalStore(file.subscribe, () => file.state);
 
-  // A change that came during a save is followed once that has moved the base.
+  // `syncWith` ignores reads during a save, so this runs again when the save has changed `base`.
   useEffect(() => file.syncWith(stored), [file, stored, state.base]);
 
   useEffect(() => {

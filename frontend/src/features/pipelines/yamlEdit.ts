@@ -1,4 +1,4 @@
-/** The one place where a form's or the canvas's edit becomes an edit of YAML text. */
+/** Turns the edits of forms and of the canvas into edits of YAML text, keeping the author's comments and layout. */
 
 import { diffArrays } from "diff";
 import {
@@ -16,30 +16,30 @@ import {
 
 export type Path = (string | number)[];
 
-/** Where an export's documents begin. Edits leave them alone. */
-const packStart = /^---[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*library:/m;
+/** Matches the start of the `library:` document that an exported pipeline ends with. Edits leave that part alone. */
+const libraryStart = /^---[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*library:/m;
 
-const cutPack = (text: string) => {
-  const at = text.search(packStart);
+const splitLibrary = (text: string) => {
+  const at = text.search(libraryStart);
   return at < 0 ? ([text, ""] as const) : ([text.slice(0, at), text.slice(at)] as const);
 };
 
-export const carriesDocuments = (text: string) => packStart.test(text);
+export const carriesDocuments = (text: string) => libraryStart.test(text);
 
-export const parse = (text: string): Document => parseDocument(cutPack(text)[0], { merge: true });
+export const parse = (text: string): Document => parseDocument(splitLibrary(text)[0], { merge: true });
 
-export const writing = { lineWidth: 0, flowCollectionPadding: false };
+export const writeOptions = { lineWidth: 0, flowCollectionPadding: false };
 
-// An edit's result is what is read next, and parsing is the slowest part of answering an edit.
-// With a style, the text is just what the document writes in it.
-let latest: { text: string; document: Document; style?: ToStringOptions } | undefined;
+// The last document is cached, because parsing is the slowest part of an edit and each edit's result is read next.
+// `style` is set only when the text is exactly what the document prints in that style.
+let cached: { text: string; document: Document; style?: ToStringOptions } | undefined;
 
 function documentOf(text: string) {
-  if (latest?.text !== text) latest = { text, document: parse(text) };
-  return latest.document;
+  if (cached?.text !== text) cached = { text, document: parse(text) };
+  return cached.document;
 }
 
-/** The text's value; undefined while it is not YAML. */
+/** Returns the text's value, or undefined while the text is not valid YAML. */
 export function read(text: string): unknown {
   const document = documentOf(text);
   try {
@@ -49,74 +49,89 @@ export function read(text: string): unknown {
   }
 }
 
-/** How the author indents, so that new lines fit among hers. */
+/** Detects how the text is indented, so that new lines match the old ones. */
 function styleOf(text: string): ToStringOptions {
   const bare = text.replace(/(^|[ \t])#.*/gm, "").replace(/\s*\n/g, "\n");
   const indent = bare.match(/^[^\s-].*:\n( +)\S/m)?.[1]?.length ?? 2;
-  return { ...writing, indent, indentSeq: !/^( *)[\w-]+:\n\1- /m.test(bare) };
+  return { ...writeOptions, indent, indentSeq: !/^( *)[\w-]+:\n\1- /m.test(bare) };
 }
 
 /** Changes a text through its document. Lines that the change does not touch stay byte for byte. */
 export function edit(text: string, change: (document: Document) => void): string {
-  const [own, pack] = cutPack(text);
+  const [own, library] = splitLibrary(text);
   const document = documentOf(text);
-  const style = latest?.style ?? styleOf(own);
-  const before = latest?.style ? own : document.toString(style);
-  latest = undefined;
+  const style = cached?.style ?? styleOf(own);
+  const before = cached?.style ? own : document.toString(style);
+  cached = undefined;
   change(document);
   const after = document.toString(style);
   if (before === own) {
-    latest = { text: after + pack, document, style };
-    return after + pack;
+    cached = { text: after + library, document, style };
+    return after + library;
   }
-  const patched = withOwnLines(own, before, after) + pack;
-  return JSON.stringify(read(patched)) === JSON.stringify(document.toJS()) ? patched : after + pack;
+  const patched = restoreFormatting(own, before, after) + library;
+  return JSON.stringify(read(patched)) === JSON.stringify(document.toJS()) ? patched : after + library;
 }
 
-/** `before` is `own` as the library would write it. Where `after` keeps its lines, the author's come back. */
-function withOwnLines(own: string, before: string, after: string): string {
+/**
+ * Applies an edit to the author's text, so that lines which the edit did not touch keep their formatting.
+ * `own` is the author's text.
+ * `before` and `after` are the document as the YAML printer writes it, before and after the edit.
+ */
+function restoreFormatting(own: string, before: string, after: string): string {
   if (before === after) return own;
   const lines = (text: string) => text.split("\n");
-  const [theirs, authors] = [lines(before), lines(own)];
-  const loosely = { comparator: (a: string, b: string) => a.replace(/\s/g, "") === b.replace(/\s/g, "") };
+  const [formatted, original] = [lines(before), lines(own)];
+  const ignoringSpace = { comparator: (a: string, b: string) => a.replace(/\s/g, "") === b.replace(/\s/g, "") };
 
-  // Each run of the library's lines, by its first, with the author's lines that it stands for.
-  const runs = new Map<number, { length: number; lines: string[] }>();
-  let [at, authorAt] = [0, 0];
+  // First, match blocks of printed lines with the author's lines that they stand for. The key is a block's first line.
+  const blocks = new Map<number, { length: number; lines: string[] }>();
+  let [at, originalAt] = [0, 0];
   let open: { length: number; lines: string[] } | undefined;
-  for (const { added, removed, count } of diffArrays(theirs, authors, loosely)) {
+  for (const { added, removed, count } of diffArrays(formatted, original, ignoringSpace)) {
     for (let n = 0; n < count; n++) {
-      // A blank line that only the library writes stands for nothing, whatever happens to its neighbours.
-      if (removed && n === count - 1 && theirs[at] === "") {
-        runs.set(at++, { length: 1, lines: [] });
+      // A blank line that only the printer writes is a block of its own, so it is dropped even if its neighbours
+      // change.
+      if (removed && n === count - 1 && formatted[at] === "") {
+        blocks.set(at, { length: 1, lines: [] });
+        at++;
         break;
       }
-      const run = ((added || removed) && open) || runs.get(at) || { length: 0, lines: [] };
-      if (run.length + run.lines.length === 0) runs.set(at, run);
-      if (!removed) run.lines.push(authors[authorAt++] as string);
-      if (!added) [run.length, at] = [run.length + 1, at + 1];
-      open = added || removed ? run : undefined;
+      const block = ((added || removed) && open) || blocks.get(at) || { length: 0, lines: [] };
+      if (block.length + block.lines.length === 0) blocks.set(at, block);
+      if (!removed) {
+        block.lines.push(original[originalAt] as string);
+        originalAt++;
+      }
+      if (!added) {
+        block.length++;
+        at++;
+      }
+      open = added || removed ? block : undefined;
     }
   }
 
+  // Then apply the edit. Each block that it leaves whole is replaced by the author's lines.
   const result: string[] = [];
   at = 0;
-  for (const { added, removed, count, value } of diffArrays(theirs, lines(after))) {
+  for (const { added, removed, count, value } of diffArrays(formatted, lines(after))) {
     if (added) result.push(...value);
     else if (removed) at += count;
     else {
       for (const end = at + count; at < end; ) {
-        const run = runs.get(at);
-        const whole = run && run.length > 0 && at + run.length <= end;
-        result.push(...(whole ? run.lines : [theirs[at] as string]));
-        at += whole ? run.length : 1;
+        const block = blocks.get(at);
+        const whole = block && block.length > 0 && at + block.length <= end;
+        result.push(...(whole ? block.lines : [formatted[at] as string]));
+        at += whole ? block.length : 1;
       }
     }
   }
   return result.join("\n");
 }
 
-/** The node at a path. An alias on the way becomes a copy, so that an edit reaches only the place that it was made in. */
+/**
+ * Returns the node at a path. An alias on the path is replaced by a copy, so that an edit does not change its anchor.
+ */
 export function nodeAt(document: Document, path: Path): unknown {
   let node: unknown = document.contents;
   for (const key of path) {
@@ -128,7 +143,9 @@ export function nodeAt(document: Document, path: Path): unknown {
   return node;
 }
 
-/** Sets a value, or removes it if it is undefined. Whatever stays the same keeps its node, and so its comments. */
+/**
+ * Sets a value, or removes it if it is undefined. The parts that do not change keep their nodes, and so their comments.
+ */
 export function put(document: Document, path: Path, value: unknown) {
   const old = nodeAt(document, path);
   if (path.length === 0) document.contents = merged(document, old, value);

@@ -60,7 +60,7 @@ export function PlanScreen() {
           aria-label="Persona"
           rows={3}
           value={draft.text}
-          // A picked persona's id and known facts belong to its exact words.
+          // A picked persona's id and known facts hold only for its exact text, so an edit drops them.
           onChange={(event) => change({ text: event.target.value, persona_id: undefined, labels: undefined })}
           placeholder="For example: I'm 31 and earn $85,000 as a nurse in Ohio. I have $6,000 saved, owe $4,200 on a credit card, and want to buy a home in five years."
           className="block max-h-[50vh] min-h-28 w-full resize-none field-sizing-content rounded-t-xl px-5 py-4 text-base/relaxed outline-none! placeholder:text-muted"

@@ -5,7 +5,7 @@ type Draft = Schemas["NewRun"] & { pipeline: string };
 
 let kept: Draft = { text: "", pipeline: "hierarchical" };
 
-/** The run being described. It outlives the screen, so that a visit to Settings loses nothing. */
+/** Holds the form of the Plan screen. Its state outlives the screen, so that a visit to Settings loses nothing. */
 export function useDraft() {
   const [draft, setDraft] = useState(kept);
   const change = (part: Partial<Draft>) => {

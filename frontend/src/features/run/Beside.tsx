@@ -16,14 +16,14 @@ import { headline } from "./headline";
 import { CancelButton } from "./RunActions";
 import { Stopped } from "./Stopped";
 
-/** Any two runs, and what differs between them. */
+/** Shows two runs side by side, with what differs between them. */
 export function Beside({ run, otherId }: { run: Run; otherId: string }) {
   return <Loaded query={useQuery(runQuery(otherId))}>{(other) => <Both pair={pairOf(run, other)} />}</Loaded>;
 }
 
 function Both({ pair }: { pair: Pair }) {
   const { run, other } = pair;
-  // A run that stopped early would look cheap.
+  // Costs are compared only if both runs succeeded, because a run that stopped early would look cheap.
   const comparable = run.status === "succeeded" && other.status === "succeeded";
   const onePersona = run.persona.text === other.persona.text;
   const open = (
@@ -36,7 +36,7 @@ function Both({ pair }: { pair: Pair }) {
       <MeasureTable pair={pair} />
     </Section>
   );
-  // Two pipelines are run to see what one saves; anything else, to see where the two part.
+  // When two pipelines ran one persona, the savings matter most. Otherwise the steps that differ come first.
   const measuresFirst = onePersona && run.pipeline !== other.pipeline;
   return (
     <div className="flex flex-col gap-6">
@@ -65,7 +65,7 @@ function sharing({ run, other }: Pair) {
   return `The two runs share ${plural(shared, "identical call")}, sent and paid for once. Each column shows what that run would cost alone.`;
 }
 
-/** What a plan tells the household to do. Its departures from a baseline are commentary. */
+/** Returns a plan as text for comparing. Its departures from a baseline are left out, since they are not advice. */
 const advice = (plan: Plan) => JSON.stringify({ ...plan, deviations: undefined });
 
 function Advice({ run, other, ...names }: Pair) {

@@ -19,7 +19,7 @@ export function Result({ run }: { run: Run }) {
 
 function Plan({ run }: { run: Run }) {
   const navigate = useNavigate();
-  // Code answers at once, so the reader stays with the plan. A model's run is watched on its route.
+  // The built-in planner finishes at once, so the fork opens at its plan. A model's fork opens at its route.
   const search = run.model === builtin ? { tab: "result" } : {};
   return (
     <Loaded query={useQuery(planQuery(run))}>

@@ -3,7 +3,7 @@ import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { useEffect, useRef, useState } from "react";
 import { type Run, runQuery } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
-import { standing } from "@/components/plan/restsOn";
+import { factStatus } from "@/components/plan/restsOn";
 import { StatusBadge } from "@/components/Status";
 import { type ForkStart, SpanActions } from "@/components/trace/actions";
 import { Decisions } from "@/components/trace/Decisions";
@@ -52,7 +52,7 @@ function RunView({ run }: { run: Run }) {
   const toDetails = () => requestAnimationFrame(() => details.current?.scrollIntoView());
   const reveal = (search: Parameters<typeof show>[0]) => show(search).then(toDetails);
   const open = (id: string) => reveal({ tab: "steps", step: id });
-  // A link that names a tab leads down to it.
+  // If the address names a tab, scroll down to it.
   useEffect(() => void (tab && toDetails()), []);
 
   const resultName = run.result != null && !run.result_schema ? "Result" : "Plan";
@@ -66,8 +66,8 @@ function RunView({ run }: { run: Run }) {
       </div>
     ),
   };
-  // A nested route is drawn upright, and can be several screens long.
-  const isFarDown = run.result != null && run.steps.some(({ kind }) => isKind(kind) && kinds[kind].way);
+  // A route with nested steps is drawn vertically, and can push the result several screens down.
+  const isFarDown = run.result != null && run.steps.some(({ kind }) => isKind(kind) && kinds[kind].layout);
   const tabs = [
     ...(run.result == null && run.status !== "running" ? [] : [result]),
     ...(besideId ? [{ id: "beside", label: "Side by side", content: <Beside run={run} otherId={besideId} /> }] : []),
@@ -120,7 +120,7 @@ function RunView({ run }: { run: Run }) {
               </Figure>
             ))}
           {run.audit_score !== null && (
-            <Figure label="Audit" note={standing(run.audit)}>
+            <Figure label="Audit" note={factStatus(run.audit)}>
               {count(run.audit_score)} of 100
               {run.audit && <span className="font-normal text-muted"> · {percent(run.audit.coverage)} checked</span>}
             </Figure>

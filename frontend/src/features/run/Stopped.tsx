@@ -16,7 +16,7 @@ const causes: Partial<Record<Run["status"], string>> = {
   interrupted: "Turnout closed while it was running.",
 };
 
-/** Why a run did not reach its end, and the way on. */
+/** Says why a run stopped early, and offers to resume it. */
 export function Stopped({ run }: { run: Run }) {
   const resume = useStartRun((form: FormData) =>
     ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body: { budget_usd: numberIn(form, "budget") } })),

@@ -9,7 +9,7 @@ const stops = {
   interrupted: "was interrupted",
 };
 
-/** What became of a run, in a sentence. */
+/** Sums up a run's state in a sentence. */
 export function headline(run: Run): string {
   const steps = run.steps.filter(({ decision }) => decision);
   const named = (...statuses: string[]) => steps.findLast(({ status }) => statuses.includes(status))?.name;

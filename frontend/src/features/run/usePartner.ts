@@ -1,7 +1,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { type Run, type RunSummary, runQuery, runsQuery } from "@/api/runs";
 
-/** The run of another pipeline that was run beside this one, or that this one was run beside. */
+/** Finds a fork or the parent of this run that used another pipeline, which is the natural run to compare it with. */
 export function usePartner(run: Run): RunSummary | undefined {
   const forks = useQuery(runsQuery({ parent: run.id })).data ?? [];
   const parent = useQuery({ ...runQuery(run.parent ?? ""), ...(!run.parent && { queryFn: skipToken }) });

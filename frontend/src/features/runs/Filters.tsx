@@ -22,7 +22,7 @@ type Props = { filter: RunFilter; onChange: (filter: RunFilter) => void };
 
 export function Filters({ filter, onChange }: Props) {
   const pipelines = useQuery(pipelinesQuery).data ?? [];
-  // The address follows a moment after each key, too late for the caret.
+  // The address updates a moment after each key, which would move the caret. So the typed text is shown until then.
   const [typed, setTyped] = useState<string>();
   useEffect(() => setTyped((text) => (text === (filter.search ?? "") ? undefined : text)), [filter.search]);
 

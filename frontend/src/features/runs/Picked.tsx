@@ -2,7 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { Columns2 } from "lucide-react";
 import { Button, buttonStyle } from "@/components/ui/Button";
 
-/** The runs that are ticked, and the way to see them side by side. */
+/** A bar that counts the ticked runs, and links to their side-by-side view. */
 export function Picked({ ids: [other, id], onClear }: { ids: string[]; onClear: () => void }) {
   if (!other) return null;
   return (

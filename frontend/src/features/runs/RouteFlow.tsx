@@ -16,13 +16,15 @@ const columns = [
 
 type Props = { routes: Route[]; busy: boolean; filter: RunFilter; onChange: (filter: RunFilter) => void };
 
-/** How many runs went each way. A click lists those runs, and a second click all again. */
+/**
+ * Draws how many runs took each route. A click filters the list to those runs, and a second click clears the filter.
+ */
 export function RouteFlow({ routes, busy, filter, onChange }: Props) {
   const [all, setAll] = useState(false);
-  const way = ({ pipeline, skipped }: Route) => `${pipeline} ${skipped}`;
-  const ways = [...new Set(routes.map(way))];
-  const drawn = new Set(all ? ways : ways.slice(0, commonest));
-  const { nodes, bands, height } = layOut(routes.filter((route) => drawn.has(way(route))));
+  const routeKey = ({ pipeline, skipped }: Route) => `${pipeline} ${skipped}`;
+  const routeKeys = [...new Set(routes.map(routeKey))];
+  const drawn = new Set(all ? routeKeys : routeKeys.slice(0, commonest));
+  const { nodes, bands, height } = layOut(routes.filter((route) => drawn.has(routeKey(route))));
   const chosen = keyOf(filter);
   const choose = (part: RunFilter) => onChange({ ...filter, ...noChoice, ...(keyOf(part) !== chosen && part) });
 
@@ -71,11 +73,11 @@ export function RouteFlow({ routes, busy, filter, onChange }: Props) {
           />
         ))}
       </div>
-      {ways.length > commonest && (
+      {routeKeys.length > commonest && (
         <button type="button" className="link self-start text-xs" onClick={() => setAll(!all)}>
           {all
             ? `Draw only the ${commonest} commonest routes`
-            : `Draw ${plural(ways.length - commonest, "rarer route")} too`}
+            : `Draw ${plural(routeKeys.length - commonest, "rarer route")} too`}
         </button>
       )}
     </section>
@@ -107,7 +109,7 @@ function Node({ node: { stage, label, filter, top, height }, runs, pressed, onPr
   );
 }
 
-/** Out along the band's upper edge, and back along its lower one. */
+/** Returns a band's SVG path, which runs out along its upper edge and back along its lower one. */
 function outline({ tops, height }: Band) {
   const upper = columns.map(({ left }, i) => [left, tops[i] ?? 0] as const);
   const lower = upper.map(([x, y]) => [x, y + height] as const).reverse();

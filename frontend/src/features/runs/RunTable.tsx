@@ -16,13 +16,13 @@ const figure = "text-right whitespace-nowrap max-lg:hidden";
 type Props = { runs: RunSummary[]; busy: boolean; picked: string[]; onPick: Dispatch<SetStateAction<string[]>> };
 
 export function RunTable({ runs, busy, picked, onPick }: Props) {
-  // A third tick replaces the second, so that one run can be held against several in turn.
+  // A third tick replaces the second, so that one run can be compared with several in turn.
   const onTick = useCallback(
     (id: string) =>
       onPick((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids.slice(0, 1), id])),
     [onPick],
   );
-  const [doomed, setDoomed] = useState<RunSummary>();
+  const [toDelete, setToDelete] = useState<RunSummary>();
   const exporting = useExport();
   return (
     <div className="card px-5 pt-4 pb-1">
@@ -53,19 +53,19 @@ export function RunTable({ runs, busy, picked, onPick }: Props) {
               ticked={picked.includes(run.id)}
               onTick={onTick}
               onExport={exporting.mutate}
-              onDelete={setDoomed}
+              onDelete={setToDelete}
             />
           ))}
         </tbody>
       </table>
-      {doomed && (
+      {toDelete && (
         <Confirm
           title="Delete this run?"
           verb="Delete"
-          action={() => ask(api.DELETE("/api/runs/{id}", byId(doomed.id)))}
-          onClose={() => setDoomed(undefined)}
+          action={() => ask(api.DELETE("/api/runs/{id}", byId(toDelete.id)))}
+          onClose={() => setToDelete(undefined)}
         >
-          The {doomed.pipeline} run of {moment(doomed.created_at)} will be erased. This cannot be undone.
+          The {toDelete.pipeline} run of {moment(toDelete.created_at)} will be erased. This cannot be undone.
         </Confirm>
       )}
     </div>
@@ -76,7 +76,7 @@ type RowProps = {
   run: RunSummary;
   ticked: boolean;
   onTick: (id: string) => void;
-  onExport: (order: { ids: string[] }) => void;
+  onExport: (query: { ids: string[] }) => void;
   onDelete: (run: RunSummary) => void;
 };
 

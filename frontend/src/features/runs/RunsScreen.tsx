@@ -8,7 +8,7 @@ import { ImportButton } from "@/components/ImportButton";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
-import { useSettled } from "@/components/useSettled";
+import { useDebounced } from "@/components/useDebounced";
 import { Filters } from "./Filters";
 import { type Route, runsIn, selects } from "./flow";
 import { Picked } from "./Picked";
@@ -26,9 +26,9 @@ export function RunsScreen() {
   const runs = useInfiniteQuery(pagesQuery(listed));
   const counted = useLatest(filter, ["routes"]);
   const { data: routes, isPlaceholderData: counting } = useQuery(routesQuery(counted));
-  // A new list is drawn as far as the screen reaches, and whole once the typing pauses.
+  // To keep typing fast, a new list first draws one screenful of rows. The rest follow when the typing pauses.
   const answered = runs.data && !runs.isPlaceholderData ? listed : undefined;
-  const whole = useSettled(answered) === answered && !!answered;
+  const whole = useDebounced(answered) === answered && !!answered;
   const [picked, setPicked] = useState<string[]>([]);
   const filtered = Object.values(filter).some(Boolean);
   const setFilter = (search: RunFilter) => navigate({ search, replace: true, resetScroll: false });

@@ -21,7 +21,7 @@ export const routeName = (skipped: string[]) =>
 
 type Stage = (route: Route) => { label: string; filter: RunFilter };
 
-/** The diagram's columns. A route belongs to its pipeline, since steps of one name may differ between two. */
+/** The diagram's columns. Routes are grouped by pipeline, since steps of the same name may differ between pipelines. */
 const stages: Stage[] = [
   ({ pipeline }) => ({ label: pipeline, filter: { pipeline } }),
   ({ pipeline, skipped }) => ({
@@ -33,12 +33,12 @@ const stages: Stage[] = [
 
 export type FlowNode = ReturnType<Stage> & { key: string; stage: number; runs: number; top: number; height: number };
 
-/** A route's runs, as a band: its upper edge in each column. */
+/** The band that draws one route's runs. `tops` holds its upper edge in each column. */
 export type Band = { route: Route; tops: number[]; height: number };
 
 const bandsHeight = 96;
-// Room for a node's label, however few its runs.
-const leastSlot = 28;
+// A node gets at least this much room, so that its label fits however few runs it has.
+const minNodeHeight = 28;
 const gap = 8;
 
 export const keyOf = ({ pipeline, route, skipped, status }: RunFilter) => [pipeline, route, skipped, status].join("|");
@@ -57,7 +57,7 @@ export function layOut(routes: Route[]) {
     let y = 0;
     for (const [key, members] of groups) {
       const thickness = members.reduce((sum, band) => sum + band.height, 0);
-      const slot = Math.max(leastSlot, thickness);
+      const slot = Math.max(minNodeHeight, thickness);
       const top = y + (slot - thickness) / 2;
       let edge = top;
       for (const band of members) {
@@ -68,7 +68,8 @@ export function layOut(routes: Route[]) {
       if (own[0]) nodes.push({ ...describe(own[0]), key, stage, runs: runsIn(own), top, height: thickness });
       y += slot + gap;
     }
-    [order, height] = [[...groups.values()].flat(), Math.max(height, y - gap)];
+    order = [...groups.values()].flat();
+    height = Math.max(height, y - gap);
   }
   return { nodes, bands, height };
 }

@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, keepPreviousData, type QueryClient, queryOptions } from "@tanstack/react-query";
 import { api, ask } from "@/api/client";
-import { unlessCurrent } from "@/api/live";
+import { cachedUntilChange } from "@/api/live";
 import { listRuns, type RunFilter } from "@/api/runs";
 import { noChoice } from "./flow";
 
@@ -15,21 +15,21 @@ export const pagesQuery = (filter: RunFilter) =>
     getNextPageParam: (page) => (page.length > pageSize ? page[pageSize - 1]?.id : undefined),
     select: ({ pages }) => pages.flatMap((page) => page.slice(0, pageSize)),
     placeholderData: keepPreviousData,
-    ...unlessCurrent,
+    ...cachedUntilChange,
   });
 
-// The diagram keeps the routes that were not clicked, so that another can be.
+// The diagram ignores the filters that a click in it sets, so that the other routes can still be clicked.
 export const routesQuery = (filter: RunFilter) => {
   const query = { ...filter, ...noChoice };
   return queryOptions({
     queryKey: ["routes", query],
     queryFn: async () => (await ask(api.GET("/api/routes", { params: { query } }))) ?? [],
     placeholderData: keepPreviousData,
-    ...unlessCurrent,
+    ...cachedUntilChange,
   });
 };
 
-/** Reads all that the screen shows, so that it is drawn once. */
+/** Fetches everything that the Runs screen shows, so that the screen is drawn once and complete. */
 export async function readRuns(queries: QueryClient, filter: RunFilter) {
   await Promise.all([queries.prefetchInfiniteQuery(pagesQuery(filter)), queries.prefetchQuery(routesQuery(filter))]);
 }

@@ -2,6 +2,7 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { Download, History, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
+import { fileBody } from "@/api/upload";
 import { list, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
@@ -16,11 +17,7 @@ const byName = (name: string) => ({ params: { path: { name } } });
 
 const megabytes = (bytes: number) => `${(bytes / 1e6).toLocaleString("en-US", { maximumFractionDigits: 1 })} MB`;
 
-async function upload(file: File) {
-  const bytes = await file.arrayBuffer(); // the window cannot send a File
-  const headers = { "Content-Type": "application/octet-stream" };
-  return ask(api.POST("/api/restore", { body: "", bodySerializer: () => bytes, headers }));
-}
+const upload = async (file: File) => ask(api.POST("/api/restore", await fileBody(file)));
 
 export function Backups() {
   const queries = useQueryClient();
@@ -89,7 +86,7 @@ export function Backups() {
 }
 
 function Copies({ copies, onChoose }: { copies: Schemas["StoreCopy"][]; onChoose: (backup: Backup) => void }) {
-  const [doomed, setDoomed] = useState<string>();
+  const [toDelete, setToDelete] = useState<string>();
   return (
     <div>
       <h3 className="font-medium">Copies from before an update or a restore</h3>
@@ -108,16 +105,16 @@ function Copies({ copies, onChoose }: { copies: Schemas["StoreCopy"][]; onChoose
             >
               Restore
             </Button>
-            <Button look="quiet" icon={Trash2} aria-label={`Delete ${name}`} onClick={() => setDoomed(name)} />
+            <Button look="quiet" icon={Trash2} aria-label={`Delete ${name}`} onClick={() => setToDelete(name)} />
           </li>
         ))}
       </ul>
-      {doomed && (
+      {toDelete && (
         <Confirm
-          title={`Delete ${doomed}?`}
+          title={`Delete ${toDelete}?`}
           verb="Delete"
-          action={() => ask(api.DELETE("/api/copies/{name}", byName(doomed)))}
-          onClose={() => setDoomed(undefined)}
+          action={() => ask(api.DELETE("/api/copies/{name}", byName(toDelete)))}
+          onClose={() => setToDelete(undefined)}
         >
           This cannot be undone. Your present data stays as it is.
         </Confirm>

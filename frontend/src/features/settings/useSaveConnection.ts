@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { api, ask, type Schemas } from "@/api/client";
 import { connectionsQuery, modelsQuery } from "@/api/connections";
 
-/** Saves a connection, and forgets what it last answered so that it is tested afresh. */
+/** Saves a connection, and drops its cached list of models so that it is tested again. */
 export function useSaveConnection(onSaved?: () => void) {
   const queries = useQueryClient();
   return useMutation({

@@ -55,7 +55,7 @@ function Lab({ study }: { study: Study }) {
   const start = useMutation({
     mutationFn: async (form: FormData) => {
       await ask(api.POST("/api/studies/{id}/lab", { ...ofStudy(study.id), body: { pin: textIn(form, "pin") } }));
-      history.replaceState(null, "", `#/studies/${study.id}`); // where the session's end leads
+      history.replaceState(null, "", `#/studies/${study.id}`); // the page returns here when the session ends
       location.reload();
     },
   });

@@ -75,7 +75,7 @@ export function DesignForm({ study, draft, onChange }: Props) {
   );
 }
 
-/** Drops empty lines, and what a question kept from another kind. */
+/** Removes empty lines, and the fields that a question kept from an earlier choice of its kind. */
 function tidied(design: Design): Design {
   const tidy = ({ points, low, high, options, ...question }: Design["questions"][number]) => ({
     ...question,

@@ -7,7 +7,7 @@ type Props = { study: Study; design: Design; change: (fields: Partial<Design>) =
 
 const columns = "grid gap-4 sm:grid-cols-3";
 
-/** Binds an entry to one field of an object. */
+/** Returns a function that gives an input its value and its change handler for one field of an object. */
 function binder<T>(owner: T, change: (fields: Partial<T>) => void) {
   return <Name extends keyof T>(name: Name) => ({
     value: owner[name],

@@ -25,7 +25,7 @@ function StudyTabs({ study }: { study: Study }) {
   const { tab } = useSearch({ from: "/studies/$id" });
   const navigate = useNavigate({ from: "/studies/$id" });
   const results = useQuery(resultsQuery(study.id));
-  // It lives here, so that a look at another tab loses no edit.
+  // The draft is kept here, above the tabs, so that a visit to another tab loses no edit.
   const [draft, setDraft] = useState<Design>();
   const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
 

@@ -16,7 +16,7 @@ export function TextEntry({ label, hint, className, value, onChange, rows }: Ent
 
 type Range = Pick<ComponentProps<"input">, "min" | "max" | "step">;
 
-/** An emptied field is NaN, which the form does not let through. */
+/** An empty field has the value NaN. The form cannot be submitted then, because the field is required. */
 export function NumberEntry({ label, hint, className, value, onChange, ...range }: Entry<number> & Range) {
   return (
     <Field label={label} hint={hint} className={className}>

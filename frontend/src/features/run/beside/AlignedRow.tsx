@@ -6,19 +6,20 @@ import { TextDiff } from "@/components/trace/TextDiff";
 import { Rules } from "@/components/track/Rules";
 import { Station } from "@/components/track/Station";
 import { Disclosure } from "@/components/ui/Disclosure";
-import type { Aspect, Meeting, Side } from "./alignment";
+import type { AlignedStep, Aspect, Side } from "./alignment";
 import type { Pair } from "./pair";
 
 export const sideColumns = "grid grid-cols-2 gap-x-4 sm:grid-cols-[26%_1fr_1fr]";
 
-// So few differing values are shown at once.
-const few = 4;
+// The list of differing values starts open if it has no more than this many.
+const maxOpenChanges = 4;
 
-type Props = { meeting: Meeting; pair: Pair; chosen: readonly Aspect[]; only: boolean };
+type Props = { step: AlignedStep; pair: Pair; chosen: readonly Aspect[]; differencesOnly: boolean };
 
-export function MeetingRow({ meeting: { span, place, theirs, ours, differs }, pair, chosen, only }: Props) {
+export function AlignedRow({ step: { span, place, theirs, ours, differs }, pair, chosen, differencesOnly }: Props) {
   const wanted = (aspect: Aspect) =>
-    chosen.includes(aspect) && (differs.includes(aspect) || (!only && Boolean(theirs?.[aspect] || ours?.[aspect])));
+    chosen.includes(aspect) &&
+    (differs.includes(aspect) || (!differencesOnly && Boolean(theirs?.[aspect] || ours?.[aspect])));
   const rerouted = differs.includes("routing") && chosen.includes("routing");
   return (
     <li className="border-t py-3">
@@ -26,8 +27,8 @@ export function MeetingRow({ meeting: { span, place, theirs, ours, differs }, pa
         <h3 className="font-medium max-sm:col-span-2">
           {titleOf(span)} <span className="block text-xs font-normal text-muted">{place}</span>
         </h3>
-        <Course side={theirs} explained={rerouted} />
-        <Course side={ours} explained={rerouted} />
+        <SideStatus side={theirs} explained={rerouted} />
+        <SideStatus side={ours} explained={rerouted} />
       </div>
       {wanted("requests") && (
         <Disclosure summary={<Summary what="Requests" sides={[theirs?.requests, ours?.requests]} pair={pair} />}>
@@ -35,16 +36,16 @@ export function MeetingRow({ meeting: { span, place, theirs, ours, differs }, pa
             label={`Struck out: only in ${pair.theirs}. Underlined: only in ${pair.ours}.`}
             from={theirs?.requests ?? ""}
             to={ours?.requests ?? ""}
-            whole={!only}
+            whole={!differencesOnly}
           />
         </Disclosure>
       )}
-      {wanted("outputs") && <Outputs {...{ theirs, ours, pair, only }} />}
+      {wanted("outputs") && <Outputs {...{ theirs, ours, pair, differencesOnly }} />}
     </li>
   );
 }
 
-function Course({ side, explained }: { side?: Side; explained: boolean }) {
+function SideStatus({ side, explained }: { side?: Side; explained: boolean }) {
   if (!side) return <p className="text-xs/6 text-muted">Has no such step</p>;
   const { status, decision, task, error } = side.node.span;
   const held = decision?.rules?.filter((rule) => rule.held) ?? [];
@@ -72,7 +73,17 @@ function Summary({ what, sides: [theirs, ours], pair, detail = "differ" }: Summa
 
 const isSame = ({ theirs, ours }: Leaf) => JSON.stringify(theirs) === JSON.stringify(ours);
 
-function Outputs({ theirs, ours, pair, only }: { theirs?: Side; ours?: Side; pair: Pair; only: boolean }) {
+function Outputs({
+  theirs,
+  ours,
+  pair,
+  differencesOnly,
+}: {
+  theirs?: Side;
+  ours?: Side;
+  pair: Pair;
+  differencesOnly: boolean;
+}) {
   const [their, our] = [theirs?.node.span.output, ours?.node.span.output];
   const all = leaves(their, our);
   const changed = all.filter((leaf) => !isSame(leaf));
@@ -82,14 +93,14 @@ function Outputs({ theirs, ours, pair, only }: { theirs?: Side; ours?: Side; pai
     <Disclosure
       summary={<Summary what="Outputs" sides={[theirs?.outputs, ours?.outputs]} {...{ pair, detail }} />}
       key={changed.length}
-      startOpen={!texts && changed.length > 0 && changed.length <= few}
+      startOpen={!texts && changed.length > 0 && changed.length <= maxOpenChanges}
       className="[&>div]:pl-0!"
     >
       {texts ? (
-        <TextDiff label={`From ${pair.theirs} to ${pair.ours}`} from={their} to={our} whole={!only} />
+        <TextDiff label={`From ${pair.theirs} to ${pair.ours}`} from={their} to={our} whole={!differencesOnly} />
       ) : (
         <dl className="flex flex-col gap-1 text-xs/5">
-          {(only ? changed : all).map((leaf) => (
+          {(differencesOnly ? changed : all).map((leaf) => (
             <div key={leaf.path} className={clsx(sideColumns, isSame(leaf) && "text-muted")}>
               <dt className="text-muted max-sm:col-span-2 sm:pl-6">
                 {words(leaf.path.replaceAll(".", " › ")) || "Output"}

@@ -1,6 +1,6 @@
 import type { Run } from "@/api/runs";
 import { change, cost, count, duration, percent, plural } from "@/components/format";
-import { standing } from "@/components/plan/restsOn";
+import { factStatus } from "@/components/plan/restsOn";
 import { seriesColor } from "@/components/ui/Swatch";
 import type { Pair } from "./pair";
 
@@ -25,7 +25,7 @@ const measures: Measure[] = [
   { name: "Tokens", of: (run) => run.usage.total_tokens, format: count },
   { name: "Cost", of: (run) => run.usage.cost_usd, format: cost },
   { name: "Model time", of: (run) => run.seconds, format: duration },
-  { name: "Audit score", of: (run) => run.audit_score, format: count, note: (run) => standing(run.audit) },
+  { name: "Audit score", of: (run) => run.audit_score, format: count, note: (run) => factStatus(run.audit) },
 ];
 
 export const neitherCalled = (run: Run, other: Run) => run.usage.calls + other.usage.calls === 0;
@@ -35,7 +35,7 @@ function moreOrFewer(difference: number, noun: string) {
   return plural(Math.abs(difference), `${difference < 0 ? "fewer" : "more"} ${noun}`);
 }
 
-/** What a run saved against another, in a sentence. */
+/** Says in a sentence what a run saved compared with another. */
 export function savings({ run, other, ours: our, theirs: their }: Pair): string {
   const subject = `Against ${their}, ${our}`;
   if (neitherCalled(run, other)) {

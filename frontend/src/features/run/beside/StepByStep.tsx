@@ -5,44 +5,44 @@ import { titleOf } from "@/components/trace/spans";
 import { Button } from "@/components/ui/Button";
 import { Checkbox } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
-import { type Aspect, align, aspects, type Meeting } from "./alignment";
-import { MeetingRow, sideColumns } from "./MeetingRow";
+import { AlignedRow, sideColumns } from "./AlignedRow";
+import { type AlignedStep, type Aspect, align, aspects } from "./alignment";
 import type { Pair } from "./pair";
 
 const pageSize = 40;
 
-function verdict(meetings: Meeting[]) {
-  const first = meetings.find(({ differs }) => differs.length > 0);
+function summarize(steps: AlignedStep[]) {
+  const first = steps.find(({ differs }) => differs.length > 0);
   if (!first) return "The two runs are the same at every step.";
-  const parting = meetings.find(({ differs }) => differs.includes("routing"));
-  const at = ({ span }: Meeting) => titleOf(span).toLowerCase();
-  if (!parting) return `Both took the same route. They first differ at ${at(first)}.`;
-  return parting === first
-    ? `Their routes part at ${at(parting)}.`
-    : `They first differ at ${at(first)}, and their routes part at ${at(parting)}.`;
+  const rerouted = steps.find(({ differs }) => differs.includes("routing"));
+  const at = ({ span }: AlignedStep) => titleOf(span).toLowerCase();
+  if (!rerouted) return `Both took the same route. They first differ at ${at(first)}.`;
+  return rerouted === first
+    ? `Their routes part at ${at(rerouted)}.`
+    : `They first differ at ${at(first)}, and their routes part at ${at(rerouted)}.`;
 }
 
-/** Two runs, place by place. */
+/** Compares two runs step by step. */
 export function StepByStep({ pair }: { pair: Pair }) {
   const { run, other, ours, theirs } = pair;
-  const meetings = useMemo(() => align(other, run), [other, run]);
-  const [only, setOnly] = useState(true);
+  const steps = useMemo(() => align(other, run), [other, run]);
+  const [differencesOnly, setDifferencesOnly] = useState(true);
   const [chosen, choose] = useState<readonly Aspect[]>(aspects);
-  const [most, setMost] = useState(pageSize);
-  const differing = meetings.filter(({ differs }) => differs.some((aspect) => chosen.includes(aspect)));
-  // A team's tasks and turns, and a loop's rounds, are lined up too.
-  const unit = meetings.some(({ span }) => span.kind === "task" || span.kind === "round") ? "place" : "step";
-  const shown = only ? differing : meetings;
+  const [limit, setLimit] = useState(pageSize);
+  const differing = steps.filter(({ differs }) => differs.some((aspect) => chosen.includes(aspect)));
+  // Tasks and rounds have rows too, and the word "step" would not cover those.
+  const unit = steps.some(({ span }) => span.kind === "task" || span.kind === "round") ? "place" : "step";
+  const shown = differencesOnly ? differing : steps;
   const unfinished = [run, other].some(({ status }) => status === "running");
 
   return (
     <Section
       actions={<ExportMenu query={{ ids: [run.id, other.id] }}>Export both</ExportMenu>}
-      title={unfinished ? "Step by step, so far" : verdict(meetings)}
-      lead={`${differing.length} of ${plural(meetings.length, unit)} ${differing.length === 1 ? "differs" : "differ"}.`}
+      title={unfinished ? "Step by step, so far" : summarize(steps)}
+      lead={`${differing.length} of ${plural(steps.length, unit)} ${differing.length === 1 ? "differs" : "differ"}.`}
     >
       <div className="flex flex-wrap justify-between gap-x-6 gap-y-2">
-        <Checkbox checked={only} onChange={({ target }) => setOnly(target.checked)}>
+        <Checkbox checked={differencesOnly} onChange={({ target }) => setDifferencesOnly(target.checked)}>
           Differences only
         </Checkbox>
         <fieldset aria-label="What to compare" className="flex flex-wrap gap-x-5">
@@ -77,14 +77,14 @@ export function StepByStep({ pair }: { pair: Pair }) {
             <span>{words(ours)}</span>
           </div>
           <ol aria-label="Steps of both runs">
-            {shown.slice(0, most).map((meeting) => (
-              <MeetingRow key={meeting.span.id} {...{ meeting, pair, chosen, only }} />
+            {shown.slice(0, limit).map((step) => (
+              <AlignedRow key={step.span.id} {...{ step, pair, chosen, differencesOnly }} />
             ))}
           </ol>
         </div>
       )}
-      {shown.length > most && (
-        <Button className="self-center" onClick={() => setMost(most + pageSize)}>
+      {shown.length > limit && (
+        <Button className="self-center" onClick={() => setLimit(limit + pageSize)}>
           Show more steps
         </Button>
       )}

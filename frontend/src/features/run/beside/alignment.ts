@@ -6,13 +6,13 @@ import { nodesIn, placesIn, type SpanNode, spanTree } from "@/components/trace/s
 export const aspects = ["routing", "outputs", "requests"] as const;
 export type Aspect = (typeof aspects)[number];
 
-/** What one run did at a place. */
+/** What one run did at a step. Each aspect is a text, so that it can be compared with the other run's. */
 export type Side = { node: SpanNode; routing: string; outputs: string; requests: string };
 
-/** A place that either run has, with the aspects in which they differ there. */
-export type Meeting = { span: Span; place?: string; theirs?: Side; ours?: Side; differs: Aspect[] };
+/** A step that either run has, with the aspects in which the two runs differ there. */
+export type AlignedStep = { span: Span; place?: string; theirs?: Side; ours?: Side; differs: Aspect[] };
 
-// Key order carries no meaning, and differs from reply to reply.
+// This JSON replacer sorts keys, because their order means nothing and differs between replies.
 const sorted = (_: string, value: unknown) =>
   value && typeof value === "object" && !Array.isArray(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
@@ -28,7 +28,7 @@ function sidesOf(run: Run): Map<string, Side> {
       const requests = node.children.flatMap(({ span }) => (span.call?.request ? requestText(span.call.request) : []));
       const side = {
         node,
-        // Why a step was skipped is routing; the wording of why it was called is not.
+        // The reason for a skip counts as routing. The reason for a call is only wording, so it is not compared.
         routing: [status, decision?.called === false && decision.reason, task?.member].join(),
         outputs: JSON.stringify(output, sorted) ?? "",
         requests: requests.join("\n\n"),
@@ -38,8 +38,8 @@ function sidesOf(run: Run): Map<string, Side> {
   );
 }
 
-/** Lines two runs up by their spans' ids, which name places and so are the same in both. */
-export function align(other: Run, run: Run): Meeting[] {
+/** Matches the steps of two runs by their span ids. An id names a place in the pipeline, so it is the same in both. */
+export function align(other: Run, run: Run): AlignedStep[] {
   const [theirs, ours] = [sidesOf(other), sidesOf(run)];
   const places = new Map([...placesIn(other), ...placesIn(run)]);
   const ids = new Set(diffArrays([...theirs.keys()], [...ours.keys()]).flatMap(({ value }) => value));

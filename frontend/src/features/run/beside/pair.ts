@@ -1,6 +1,6 @@
 import type { Run } from "@/api/runs";
 
-/** The run on screen and another, with names that tell them apart. The other is the one measured against. */
+/** The run on screen and the run that it is compared with. `ours` and `theirs` are their labels. */
 export type Pair = { run: Run; other: Run; ours: string; theirs: string };
 
 export function pairOf(run: Run, other: Run): Pair {

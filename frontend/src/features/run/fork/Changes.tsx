@@ -46,7 +46,7 @@ function Change({ kind, of = "", from, to }: Difference) {
       const text = (value: unknown) => (typeof value === "string" ? value : prettyJson(value));
       const fields = isRecord(after) ? Object.keys(after) : [];
       if (fields.join() === "confirmed" && after.confirmed === true) return "A person confirmed the facts.";
-      // A record's values are named one by one.
+      // An edit to an object is described value by value.
       const pairs = fields.flatMap((field) =>
         isRecord(after[field])
           ? leaves(before?.[field], after[field]).flatMap(({ path, theirs, ours }) =>

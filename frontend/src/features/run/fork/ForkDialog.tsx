@@ -23,7 +23,7 @@ type Props = { run: Run; start: ForkStart; onClose: () => void };
 
 const typingPause = 250;
 
-/** Makes a run like another, with something changed. It first shows which calls will be new. */
+/** The dialog that forks a run. Before it starts the fork, it shows which calls will be new. */
 export function ForkDialog(props: Props) {
   const lead = "A fork is a new run that takes this one's replies wherever its requests are the same.";
   return (
@@ -106,7 +106,7 @@ function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas
   );
 }
 
-/** The preview follows the draft after a pause. Until it is current, nothing may be started on its word. */
+/** Fetches the fork's preview after a pause in typing. The fork must not be started until `current` is true. */
 function usePreview(run: Run, draft: Schemas["Fork"]) {
   const [body, setBody] = useState(draft);
   useEffect(() => {

@@ -4,7 +4,7 @@ import { Field, Input, Select, Textarea } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
 
-/** What stands in a draft while its text is no value. */
+/** Stands for an edited value while its text is not valid JSON. */
 export const unreadable = Symbol("unreadable");
 
 type Props = { output: unknown; schema: unknown; edit: unknown; field?: string; onChange: (edit: unknown) => void };

@@ -7,7 +7,7 @@ import { Changes } from "./Changes";
 type Props = { preview: Schemas["RunPreview"] };
 type Call = Schemas["RunForeseenCall"];
 
-function answer({ calls, cost_usd, beyond }: Props["preview"]) {
+function summarize({ calls, cost_usd, beyond }: Props["preview"]) {
   const sure = calls.filter((call) => call.new && call.certain).length;
   const likely = calls.filter((call) => call.new).length - sure;
   if (sure === 0) return calls.length > 0 ? "No new call: every reply comes from the journal." : "No model is called.";
@@ -16,21 +16,21 @@ function answer({ calls, cost_usd, beyond }: Props["preview"]) {
   return `${beyond.length > 0 ? "At least " : ""}${plural(sure, "new call")}${more}, ${price}.`;
 }
 
-const fate = (call: Call) => `${call.certain ? "" : "likely "}${call.new ? "new" : "from the journal"}`;
+const sourceOf = (call: Call) => `${call.certain ? "" : "likely "}${call.new ? "new" : "from the journal"}`;
 
 /** Which of a fork's calls will be new. */
 export function Preview({ preview }: Props) {
   const { calls, changes, beyond, idle, waits, error } = preview;
-  // A loop's or a team's calls of one kind make one line.
+  // Calls with the same step, model and source share one row, as those of a loop do.
   const groups = new Map<string, Call[]>();
   for (const call of calls) {
-    const key = `${call.step} ${call.model} ${fate(call)}`;
+    const key = `${call.step} ${call.model} ${sourceOf(call)}`;
     groups.set(key, [...(groups.get(key) ?? []), call]);
   }
   return (
     <div className="flex flex-col gap-3">
       <p role="status" className="text-base font-semibold">
-        {error ? "It would fail before any new call." : answer(preview)}
+        {error ? "It would fail before any new call." : summarize(preview)}
       </p>
       {changes.length > 0 ? <Changes changes={changes} /> : <p className="text-muted">Nothing is changed yet.</p>}
       {error && <Notice tone="warn">{error}</Notice>}
@@ -63,7 +63,7 @@ export function Preview({ preview }: Props) {
                     </th>
                     <td className="text-right whitespace-nowrap">
                       {call.new && !Number.isNaN(usd) && <span className="mr-2 text-muted">≈ {cost(usd)}</span>}
-                      <Badge tone={call.new ? "warn" : "neutral"}>{fate(call)}</Badge>
+                      <Badge tone={call.new ? "warn" : "neutral"}>{sourceOf(call)}</Badge>
                     </td>
                   </tr>
                 );

@@ -15,13 +15,13 @@ type Props = { run: Run; step: Step; prompt?: string; start: ForkStart; draft: F
 export const stepsIn = (steps: Step[], depth = 0): { step: Step; depth: number }[] =>
   steps.flatMap((step) => [{ step, depth }, ...stepsIn(step.steps ?? [], depth + 1)]);
 
-/** Sets or, given nothing, removes a step's entry. */
+/** Returns the entries with one step's entry set, or removed if the value is undefined. */
 function withEntry<T>(entries: Record<string, T> | undefined, step: string, value: T | undefined) {
   const { [step]: _, ...others } = entries ?? {};
   return value === undefined ? others : { ...others, [step]: value };
 }
 
-/** All that a fork can change at one step. */
+/** The form for everything that a fork can change at one step. */
 export function StepChanges({ run, step, prompt = "", start, draft, onChange }: Props) {
   const { name, agent } = step;
   const output = run.outputs[name];

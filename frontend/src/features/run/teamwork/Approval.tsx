@@ -16,7 +16,7 @@ const tones = { approve: "accent", reject: "danger", send_back: "neutral" } as c
 export const wasRejected = (run: Run) =>
   run.steps.some(({ status, question }) => status === "failed" && question?.answer);
 
-/** What people have answered, and what the run still asks of them. */
+/** Shows the answers that people have given, and the questions that the run is still waiting on. */
 export function Approvals({ run }: { run: Run }) {
   return run.steps.map((span) => {
     const answer = span.question?.answer;

@@ -4,7 +4,7 @@ import { Notice } from "@/components/ui/Notice";
 
 export const agentOf = (span: Span) => span.agent ?? span.name;
 
-/** What a reader should know before trusting the run: what never passed, who objected, and which model stood in. */
+/** Warns of loops that never passed their check, of agents' challenges, and of fallbacks to another model. */
 export function Remarks({ run }: { run: Run }) {
   const lines = (of: (span: Span) => string[] | undefined) => [
     ...new Set(run.steps.flatMap((span) => of(span)?.map((line) => `${words(agentOf(span))} ${line}`) ?? [])),

@@ -11,7 +11,7 @@ import { authorOf, type Finding, type Review, reviewsOf } from "./reviews";
 
 const longestMistake = 4000;
 
-/** Every review, the latest first, after the audit's if that found anything. */
+/** Lists the audit's findings if there are any, and then every review, the latest first. */
 export function ReviewList({ run }: { run: Run }) {
   const audited = run.audit?.findings ?? [];
   const reviews = reviewsOf(run).toReversed();
@@ -23,14 +23,15 @@ export function ReviewList({ run }: { run: Run }) {
           key={review.id}
           title={sentence(review)}
           lead={
-            review.heard !== undefined && `Merged from ${plural(review.heard, "reviewer")}, who cannot see each other.`
+            review.reviewerCount !== undefined &&
+            `Merged from ${plural(review.reviewerCount, "reviewer")}, who cannot see each other.`
           }
           actions={<Verdict review={review} />}
         >
           {review.findings.length > 0 && (
             <ul className="divide-y border-t">
               {review.findings.map((finding) => (
-                <Found key={finding.target + textOf(finding)} finding={finding} review={review} />
+                <FindingRow key={finding.target + textOf(finding)} finding={finding} review={review} />
               ))}
             </ul>
           )}
@@ -64,7 +65,7 @@ function Verdict({ review: { round, verdict } }: { review: Review }) {
 
 const textOf = ({ message, messages }: Finding) => message ?? [...new Set(messages)].join("\n");
 
-function Found({ finding, review }: { finding: Finding; review: Review }) {
+function FindingRow({ finding, review }: { finding: Finding; review: Review }) {
   const { severity, target, reviewers } = finding;
   const author = authorOf(finding, review.before);
   return (
@@ -75,16 +76,16 @@ function Found({ finding, review }: { finding: Finding; review: Review }) {
       <div className="grow basis-64">
         <p className="whitespace-pre-line">{textOf(finding)}</p>
         <p className="text-xs text-muted">
-          {reviewers && `${words(list(reviewers))} (${reviewers.length} of ${review.heard}) `}
+          {reviewers && `${words(list(reviewers))} (${reviewers.length} of ${review.reviewerCount}) `}
           {target && <code>{target}</code>}
         </p>
       </div>
-      {author && <Remember agent={author} text={textOf(finding).slice(0, longestMistake)} />}
+      {author && <AddToMistakes agent={author} text={textOf(finding).slice(0, longestMistake)} />}
     </li>
   );
 }
 
-function Remember({ agent, text }: { agent: string; text: string }) {
+function AddToMistakes({ agent, text }: { agent: string; text: string }) {
   const toast = useToast();
   const whose = `${words(agent).toLowerCase()}'s mistakes`;
   const add = useMutation({

@@ -29,7 +29,7 @@ export function RunMeasures({ run }: { run: Run }) {
   );
 }
 
-/** Tokens and times say something only where a model ran. */
+/** `timed` is true if a model ran. Otherwise tokens and times mean nothing, and are not shown. */
 type Timed = { timed: boolean };
 
 function headline(share: number | null, timed: boolean) {

@@ -8,7 +8,10 @@ import { agentOf } from "./Remarks";
 
 type Row = { span: Span; member: string; lead: string; depth: number; passes: number };
 
-/** Each task and each member left out, under the task that it serves. */
+/**
+ * Returns a row for each task and for each member that was left out.
+ * A subteam's rows follow the task that it was given.
+ */
 function rowsIn({ span: team, children }: SpanNode, depth = 0): Row[] {
   const leads = team.kind === "team";
   const own = children.map((node) => {
@@ -30,7 +33,7 @@ const states: Partial<Record<Span["status"], string>> = {
 
 type Conflict = { between: string[]; issue: string; resolution: string };
 
-/** A team's tasks as they stand, and the conflicts that its lead settled. */
+/** Shows a team's tasks with their status, and the conflicts that its lead settled. */
 export function Tasks({ run, onOpen }: { run: Run; onOpen: (spanId: string) => void }) {
   const rows = spanTree(run).flatMap((node) => rowsIn(node));
   const tasks = rows.filter(({ span }) => span.task);

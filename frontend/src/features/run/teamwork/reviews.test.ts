@@ -16,7 +16,7 @@ test("a panel's verdict stands for its reviewers', and a reviewer that failed is
     { by: "Panel", verdict: "revise" },
     { by: "Last check", verdict: "pass" },
   ]);
-  expect(reviewsOf(run).map(({ heard }) => heard)).toEqual([2, undefined]);
+  expect(reviewsOf(run).map(({ reviewerCount }) => reviewerCount)).toEqual([2, undefined]);
 });
 
 test("a finding belongs to the agent that wrote the part which it points at", () => {

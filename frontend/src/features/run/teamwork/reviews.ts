@@ -1,9 +1,14 @@
+import type { Schemas } from "@/api/client";
 import type { Run, Span } from "@/api/runs";
 import { words } from "@/components/format";
 import { agentOf } from "./Remarks";
 
 /** A reviewer's own finding has a message; a merged one has its reviewers, and a message from each. */
-export type Finding = { target: string; severity: string; message?: string; messages?: string[]; reviewers?: string[] };
+export type Finding = Pick<Schemas["OrchestratorFound"], "target" | "severity"> & {
+  message?: string;
+  messages?: string[];
+  reviewers?: string[];
+};
 
 export type Review = {
   id: string;
@@ -12,39 +17,44 @@ export type Review = {
   round?: string;
   verdict?: string | null;
   findings: Finding[];
-  /** How many reviewers were heard, in a panel. */
-  heard?: number;
-  /** The spans that had begun by then, among which is the author. */
+  /** For a panel, the number of reviewers that gave a review. */
+  reviewerCount?: number;
+  /** The spans that began before this review. The author of the reviewed work is among them. */
   before: Span[];
 };
 
-type Said = Partial<Pick<Review, "verdict" | "findings">>;
+type ReviewOutput = Partial<Pick<Review, "verdict" | "findings">>;
 
 /** Each panel's merged review, and each review outside a panel, in the order of the trace. */
 export function reviewsOf(run: Run): Review[] {
   const spans = new Map(run.steps.map((span) => [span.id, span]));
-  const merges = (span?: Span) => span?.kind === "parallel" && Boolean((span.output as Said | undefined)?.findings);
+  const merges = (span?: Span) =>
+    span?.kind === "parallel" && Boolean((span.output as ReviewOutput | undefined)?.findings);
   return run.steps.flatMap((span, i) => {
     const parent = spans.get(span.parent ?? "");
     if (!merges(span) && (span.role !== "review" || !span.output || merges(parent))) return [];
-    const { verdict, findings } = span.output as Said;
-    const heard = run.steps.filter(({ parent, role, output }) => parent === span.id && role === "review" && output);
+    const { verdict, findings } = span.output as ReviewOutput;
+    const reviewerCount = run.steps.filter(
+      ({ parent, role, output }) => parent === span.id && role === "review" && output,
+    );
     return {
       id: span.id,
       by: words(span.name),
       round: parent?.kind === "round" ? parent.name : undefined,
       verdict,
       findings: findings ?? [],
-      heard: merges(span) ? heard.length : undefined,
+      heard: merges(span) ? reviewerCount.length : undefined,
       before: run.steps.slice(0, i),
     };
   });
 }
 
-/** A panel speaks for its reviewers, so that one's "pass" never hides another's finding. */
+/** Returns the run's verdicts. A panel's replaces its reviewers' own, so one "pass" never hides another's finding. */
 export const verdictsOf = (run: Run) => reviewsOf(run).flatMap(({ by, verdict }) => (verdict ? { by, verdict } : []));
 
-/** The agent that wrote what a finding points at. */
+/**
+ * Returns the agent that last wrote the part which a finding points at: the profile, the plan's figures or its words.
+ */
 export function authorOf({ target }: Finding, spans: Span[]): string | undefined {
   const writers = spans.filter(({ kind, role, output }) => ["agent", "team"].includes(kind) && output && !role);
   const schemas = ["plan", "joined_plan", ...(/^\/(summary|actions)/.test(target) ? ["advice"] : [])];

@@ -7,10 +7,10 @@ import { Tasks } from "./Tasks";
 
 const hasTeam = (run: Run) => run.steps.some(({ kind, decision }) => kind === "team" && decision?.called);
 
-/** While a team works, its tasks are what there is to watch. */
+/** Returns the tab to show by default while a team is working. */
 export const liveTab = (run: Run) => (run.status === "running" && hasTeam(run) ? "team" : undefined);
 
-/** The views of how agents worked together, as far as the run has any. */
+/** Returns the tabs about teams, reviews and measures that apply to a run. */
 export function teamworkTabs(run: Run, onOpen: (spanId: string) => void): Tab[] {
   const reviewed = reviewsOf(run).length > 0 || Boolean(run.audit?.findings.length);
   return [
