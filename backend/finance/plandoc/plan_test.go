@@ -23,7 +23,7 @@ func TestEveryReaderSeesTheShortfallTheEmergencyFundAndTheRemedies(t *testing.T)
 		Goals: []finance.GoalPlan{{Name: "A home", Reachable: new(false), Remedy: new("Wait two more years.")}},
 	})
 	var page strings.Builder
-	if err := report.WriteHTML(&page, []report.Document{{Sections: []report.Section{{Parts: []report.Document{document}}}}}); err != nil {
+	if err := report.WriteHTML(&page, []report.Document{document}); err != nil {
 		t.Fatal(err)
 	}
 	for reader, text := range map[string]string{

@@ -19,16 +19,17 @@ func Projection(outlook finance.Outlook, money number.Format) report.Section {
 		}
 	}
 	for _, debt := range outlook.Payoffs {
-		add(debt.Name, cmp.Or(month("paid off in ", debt.Date), "no payoff date"), debt.Note)
+		add(debt.Name, cmp.Or(month("paid off in ", debt.Date), "no payoff date is projected"), debt.Note)
 	}
 	for _, goal := range outlook.Verdicts {
-		add(goal.Name, join(" ", amount(goal.Target, money, ""), cmp.Or(month("by ", goal.Date), "with no date")), goal.Note)
+		date := cmp.Or(month("reached by ", goal.Date), "no date is projected")
+		add(goal.Name, join("; ", amount(goal.Target, money, ""), date), goal.Note)
 	}
 	if len(notes) == 0 {
 		return report.Section{}
 	}
 	intro := report.Lines(report.Paragraph,
-		"The dates above are the plan's own. Turnout also projects the plan's amounts month by month, "+
-			"and the plan's page in the window shows these instead:")
+		"The dates above are the plan's own. The plan's page in the window shows what Turnout projects "+
+			"from the plan's amounts, month by month:")
 	return report.Section{Heading: "What the projection says", Lines: append(intro, notes...)}
 }
