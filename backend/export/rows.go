@@ -21,29 +21,31 @@ type table struct {
 	rows    func(*Run) [][]any // without the key columns
 }
 
-// keyColumns start every table, so that its rows can be grouped without a join.
-const keyColumns = "run_id experiment pipeline persona_id repeat "
-
-const usageColumns = " calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd "
+var (
+	// keyColumns start every table, so that its rows can be grouped without a join.
+	keyColumns   = strings.Fields("run_id experiment pipeline persona_id repeat")
+	usageColumns = strings.Fields("calls input_tokens output_tokens thinking_tokens cached_tokens total_tokens cost_usd")
+)
 
 // tables lists the tables of runs. The first has a column for each of the given labels.
 func tables(audits run.AuditFormat, fixed, open []string) []table {
-	named := func(columns string) []string { return strings.Fields(keyColumns + columns) }
+	runColumns := slices.Concat(
+		keyColumns, strings.Fields("model served_models status route skipped_steps skip_reasons"), usageColumns,
+		strings.Fields("seconds audit_score"), audits.RunColumns, strings.Fields("error parent imported created_at pin"),
+		prefixed("known_", fixed), []string{"persona_text"}, prefixed("label_", open))
+	stepColumns := slices.Concat(
+		keyColumns, strings.Fields("span parent_span step kind status called reason model computed"), usageColumns,
+		strings.Fields("estimated_tokens seconds error"))
+	callColumns := slices.Concat(
+		keyColumns, strings.Fields("call_key paid_by span purpose model served_model"), usageColumns,
+		strings.Fields("seconds retries failure sent_at"))
+	findingColumns := slices.Concat(keyColumns, audits.FindingColumns)
 	return []table{
-		{"runs", named("model served_models status route skipped_steps skip_reasons" + usageColumns +
-			"seconds audit_score " + strings.Join(audits.RunColumns, " ") + " error parent " +
-			"imported created_at pin" + prefixed(" known_", fixed) + " persona_text" + prefixed(" label_", open)),
-			func(r *Run) [][]any { return runRow(r, audits, fixed, open) }},
-		{
-			"steps", named("span parent_span step kind status called reason model computed" + usageColumns +
-				"estimated_tokens seconds error"), stepRows,
-		},
-		{
-			"calls", named("call_key paid_by span purpose model served_model" + usageColumns +
-				"seconds retries failure sent_at"), callRows,
-		},
-		{"findings", named(strings.Join(audits.FindingColumns, " ")), func(r *Run) [][]any { return findingRows(r, audits) }},
-		{"measures", named("measure value"), measureRows},
+		{"runs", runColumns, func(r *Run) [][]any { return runRow(r, audits, fixed, open) }},
+		{"steps", stepColumns, stepRows},
+		{"calls", callColumns, callRows},
+		{"findings", findingColumns, func(r *Run) [][]any { return findingRows(r, audits) }},
+		{"measures", slices.Concat(keyColumns, []string{"measure", "value"}), measureRows},
 	}
 }
 
@@ -61,9 +63,12 @@ func usageCells(u model.Usage) []any {
 
 func timeCell(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// prefixed joins names, with a prefix before each.
-func prefixed(prefix string, names []string) string {
-	return strings.Join(append([]string{""}, names...), prefix)
+func prefixed(prefix string, names []string) []string {
+	columns := make([]string, len(names))
+	for i, name := range names {
+		columns[i] = prefix + name
+	}
+	return columns
 }
 
 func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {

@@ -13,7 +13,10 @@ import (
 
 // Schema returns the JSON Schema of an export. Its definition ExportRun describes a line of a JSON Lines export.
 func Schema(domain run.Domain) *download.File {
-	return &download.File{Name: "export.schema.json", MediaType: "application/schema+json", Write: func(_ context.Context, w io.Writer) error { return writeSchema(w, domain) }}
+	return &download.File{
+		Name: "export.schema.json", MediaType: "application/schema+json",
+		Write: func(_ context.Context, w io.Writer) error { return writeSchema(w, domain) },
+	}
 }
 
 func writeSchema(w io.Writer, domain run.Domain) error {
