@@ -8,13 +8,13 @@ import (
 	"turnout/backend/stats"
 )
 
-// evenShare is a pipeline's share of the choices where nobody prefers either.
+// evenShare is a pipeline's share of the choices if nobody prefers either pipeline.
 const evenShare = 0.5
 
-// auditStep is the number of audit points that a slope is given for.
+// A slope is reported as the change for this many points of audit score.
 const auditStep = 10
 
-// QuestionResult is what one preference or scale found.
+// QuestionResult is the analysis of one preference or scale question.
 type QuestionResult struct {
 	Question  string            `json:"question"`
 	Kind      string            `json:"kind" enum:"preference,scale"`
@@ -27,7 +27,7 @@ type QuestionResult struct {
 	Audit     ClusteredEstimate `json:"audit" doc:"The change in the rating, or in a plan's share of the choices, for 10 more points of audit score"`
 }
 
-// ClusteredEstimate is a figure whose interval allows for repeated participants and personas.
+// ClusteredEstimate is a figure whose interval allows for the many answers from one participant, or about one persona.
 type ClusteredEstimate struct {
 	Value *float64        `json:"value"`
 	CI    *stats.Interval `json:"ci" doc:"95%, unadjusted"`
@@ -35,14 +35,14 @@ type ClusteredEstimate struct {
 	N     int             `json:"n" doc:"Answers"`
 }
 
-// Mean is a pipeline's mean rating. It is tested against nothing, so has no p.
+// Mean is a pipeline's mean rating. It has no p value, because it is not tested against anything.
 type Mean struct {
 	Pipeline string `json:"pipeline"`
 	ClusteredEstimate
 }
 
-// Contrast is a pipeline's rating less the baseline's, or its share of the
-// choices between the two, in which no preference counts as half.
+// Contrast compares a pipeline with the baseline. For a scale, it is the difference of their ratings. For a
+// preference, it is the pipeline's share of the choices, where "no preference" counts as half.
 type Contrast struct {
 	Pipeline string `json:"pipeline"`
 	ClusteredEstimate
@@ -56,6 +56,7 @@ func estimate(c stats.Clustered, ratings []stats.Rating) ClusteredEstimate {
 	return ClusteredEstimate{c.Estimate, c.CI, c.P, len(ratings)}
 }
 
+// within clips the interval to the values that are possible.
 func (e ClusteredEstimate) within(low, high float64) ClusteredEstimate {
 	if e.CI != nil {
 		e.CI = &stats.Interval{Low: max(e.CI.Low, low), High: min(e.CI.High, high)}
@@ -64,7 +65,7 @@ func (e ClusteredEstimate) within(low, high float64) ClusteredEstimate {
 }
 
 func (s *Study) analyse(q SurveyQuestion, analysed []Participant) QuestionResult {
-	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(g attributedResponse) bool { return g.item.Control })
+	answers := slices.DeleteFunc(responsesTo(q.ID, analysed), func(r attributedResponse) bool { return r.item.Control })
 	o := QuestionResult{
 		Question: q.ID, Kind: q.Kind, Prompt: q.Prompt, Points: q.Points, Means: []Mean{}, Contrasts: []Contrast{},
 	}
@@ -76,30 +77,32 @@ func (s *Study) analyse(q SurveyQuestion, analysed []Participant) QuestionResult
 	return o
 }
 
-func (g attributedResponse) rating(y, x float64) stats.Rating {
-	return stats.Rating{Participant: g.participant, Persona: g.item.Persona, Y: y, X: x}
+func (r attributedResponse) rating(y, x float64) stats.Rating {
+	return stats.Rating{Participant: r.participant, Persona: r.item.Persona, Y: y, X: x}
 }
 
+// preferences analyses choices. A choice is coded as 1 for the other pipeline, -1 for the baseline and 0 for neither.
 func (s *Study) preferences(o *QuestionResult, answers []attributedResponse) {
 	choices, units := map[string][]stats.Rating{}, agreementUnits{}
 	var audited []stats.Rating
-	for _, g := range answers {
-		other, baseline := g.item.Plans[0], g.item.Plans[1]
-		y := map[int]float64{leftPlan: 1, rightPlan: -1}[g.Number]
+	for _, r := range answers {
+		other, baseline := r.item.Plans[0], r.item.Plans[1]
+		y := map[int]float64{leftPlan: 1, rightPlan: -1}[r.Number]
 		if other.Pipeline == s.Pipelines[0] {
 			other, baseline, y = baseline, other, -y
 		}
-		choices[other.Pipeline] = append(choices[other.Pipeline], g.rating(y, 0))
-		units.add(g, other, y)
+		choices[other.Pipeline] = append(choices[other.Pipeline], r.rating(y, 0))
+		units.add(r, other, y)
 		if other.AuditScore != nil && baseline.AuditScore != nil {
-			audited = append(audited, g.rating(y/2, (*other.AuditScore-*baseline.AuditScore)/auditStep))
+			audited = append(audited, r.rating(y/2, (*other.AuditScore-*baseline.AuditScore)/auditStep))
 		}
 	}
 	for _, name := range s.Pipelines[1:] {
 		o.Contrasts = append(o.Contrasts, share(name, choices[name]))
 	}
 	agreement := units.agreement()
-	o.Alpha, o.Agreement, o.Audit = agreement.Nominal, agreement.Raw, estimate(stats.ClusteredSlope(audited), audited)
+	o.Alpha, o.Agreement = agreement.Nominal, agreement.Raw
+	o.Audit = estimate(stats.ClusteredSlope(audited), audited)
 }
 
 // share turns choices that are coded 1, 0 and -1 into a share.
@@ -118,8 +121,8 @@ func share(pipeline string, choices []stats.Rating) Contrast {
 	if c.CI != nil {
 		c.CI = &stats.Interval{Low: evenShare + c.CI.Low/2, High: evenShare + c.CI.High/2}
 	}
-	// Unanimous choices have no spread for a t test. The participants or the personas, whichever are fewer, are
-	// then the trials.
+	// Unanimous choices do not vary, so a t test is not possible. Fall back on a sign test, whose trials are the
+	// participants or the personas, whichever are fewer.
 	if trials := fit.DF + 1; trials > 1 && max(c.Wins, c.Losses) == c.N {
 		won := trials * c.Wins / c.N
 		c.CI, c.P = stats.Wilson(won, trials), new(stats.SignTest(won, trials-won))
@@ -128,25 +131,26 @@ func share(pipeline string, choices []stats.Rating) Contrast {
 	return c
 }
 
+// ratings analyses the answers on a scale.
 func (s *Study) ratings(o *QuestionResult, answers []attributedResponse) {
 	all, units := map[string][]stats.Rating{}, agreementUnits{}
-	gaps := map[string][]stats.Rating{} // between two plans on one page
+	gaps := map[string][]stats.Rating{} // the differences between the ratings of two plans on one page
 	var audited []stats.Rating
-	for i, g := range answers {
-		plan, y := g.item.Plans[g.Plan-1], float64(g.Number)
-		for _, same := range append([]Origin{plan}, g.item.SameAs...) {
-			all[same.Pipeline] = append(all[same.Pipeline], g.rating(y, 0))
+	for i, r := range answers {
+		plan, y := r.item.Plans[r.Plan-1], float64(r.Number)
+		for _, same := range append([]Origin{plan}, r.item.SameAs...) {
+			all[same.Pipeline] = append(all[same.Pipeline], r.rating(y, 0))
 		}
-		if i > 0 && answers[i-1].item == g.item {
+		if i > 0 && answers[i-1].item == r.item {
 			other, gap := plan.Pipeline, y-float64(answers[i-1].Number)
 			if other == s.Pipelines[0] {
-				other, gap = g.item.Plans[answers[i-1].Plan-1].Pipeline, -gap
+				other, gap = r.item.Plans[answers[i-1].Plan-1].Pipeline, -gap
 			}
-			gaps[other] = append(gaps[other], g.rating(gap, 0))
+			gaps[other] = append(gaps[other], r.rating(gap, 0))
 		}
-		units.add(g, plan, y)
+		units.add(r, plan, y)
 		if plan.AuditScore != nil {
-			audited = append(audited, g.rating(y, *plan.AuditScore/auditStep))
+			audited = append(audited, r.rating(y, *plan.AuditScore/auditStep))
 		}
 	}
 	for i, name := range s.Pipelines {
@@ -163,10 +167,11 @@ func (s *Study) ratings(o *QuestionResult, answers []attributedResponse) {
 		}
 	}
 	agreement := units.agreement()
-	o.Alpha, o.Agreement, o.Audit = agreement.Ordinal, agreement.Raw, estimate(stats.ClusteredSlope(audited), audited)
+	o.Alpha, o.Agreement = agreement.Ordinal, agreement.Raw
+	o.Audit = estimate(stats.ClusteredSlope(audited), audited)
 }
 
-// between estimates a - b from plans that were rated alone.
+// between estimates the mean of a minus the mean of b, for plans that were rated one at a time.
 func between(a, b []stats.Rating) ClusteredEstimate {
 	both := slices.Concat(a, b)
 	for i := range a {
@@ -175,29 +180,30 @@ func between(a, b []stats.Rating) ClusteredEstimate {
 	return estimate(stats.ClusteredSlope(both), both)
 }
 
-// agreementUnits holds the answers that one plan, or one pair of plans, was given.
+// agreementUnits groups the answers that different participants gave about the same plan, or the same pair of plans.
 type agreementUnits map[string][]float64
 
-func (u agreementUnits) add(g attributedResponse, plan Origin, y float64) {
-	key := fmt.Sprint(g.item.Persona, "\x00", g.item.Repeat, "\x00", plan.Pipeline)
+func (u agreementUnits) add(r attributedResponse, plan Origin, y float64) {
+	key := fmt.Sprint(r.item.Persona, "\x00", r.item.Repeat, "\x00", plan.Pipeline)
 	u[key] = append(u[key], y)
 }
 
 func (u agreementUnits) agreement() stats.Agreement {
 	var units [][]float64
-	for _, key := range slices.Sorted(maps.Keys(u)) { // a map's order would change the last digit
+	for _, key := range slices.Sorted(maps.Keys(u)) { // sorted, so that the sum's last digit is always the same
 		units = append(units, u[key])
 	}
 	return stats.Krippendorff(units)
 }
 
-// adjustByHolm treats the contrasts of some outcomes as one family of tests.
+// adjustByHolm adjusts the p values of the questions' contrasts as one family of tests.
 func adjustByHolm(outcomes []QuestionResult) {
 	var contrasts []*Contrast
 	var ps []*float64
 	for _, o := range outcomes {
 		for i := range o.Contrasts {
-			contrasts, ps = append(contrasts, &o.Contrasts[i]), append(ps, o.Contrasts[i].P)
+			contrasts = append(contrasts, &o.Contrasts[i])
+			ps = append(ps, o.Contrasts[i].P)
 		}
 	}
 	for i, p := range stats.Holm(ps) {

@@ -5,20 +5,21 @@ import (
 	"slices"
 )
 
-// variant is one way to show a persona: a case, and those of its plans that are compared.
+// variant is one way to show a persona: a set of plans, and the indexes of those that are compared.
 type variant struct {
 	*PlanSet
 	plans []int
 }
 
-// variants lists, for each persona, all that may be shown of her. A choice is
-// between the baseline's plan and another that differs from it.
+// variants lists the ways to show each persona. To be rated, a set has one variant with all its plans. For a choice,
+// it has a variant for each plan that differs from the baseline's.
 func variants(sets []PlanSet, task Task) (byPersona [][]variant) {
 	at := map[string]int{}
 	for i := range sets {
 		c := &sets[i]
 		if _, seen := at[c.Persona]; !seen {
-			at[c.Persona], byPersona = len(byPersona), append(byPersona, nil)
+			at[c.Persona] = len(byPersona)
+			byPersona = append(byPersona, nil)
 		}
 		own := &byPersona[at[c.Persona]]
 		if task == Rate {
@@ -42,7 +43,7 @@ func upTo(n int) []int {
 	return numbers
 }
 
-// shownItem is one item: a case, and the plans that stand on the page, left to right.
+// shownItem is one item of a participant: a set of plans, and those of them that are on the page, left to right.
 type shownItem struct {
 	*PlanSet
 	plans   []Plan
@@ -50,8 +51,8 @@ type shownItem struct {
 	sameAs  []Plan // other pipelines' plans that read the same as the only one shown
 }
 
-// slotsPerGroup is the number of slots that see the same personas in the same order, and
-// among which each plan takes each side, or each pipeline is rated, exactly once.
+// slotsPerGroup returns the size of a group of slots. The slots of a group see the same personas in the same order.
+// Within a group, each plan appears once on each side, or each pipeline is rated once.
 func (s *Study) slotsPerGroup() int {
 	if s.Design.Task == Choose {
 		return 2
@@ -59,15 +60,18 @@ func (s *Study) slotsPerGroup() int {
 	return len(s.Pipelines)
 }
 
-// itemsOf returns a slot's items. Groups of slots walk round the personas, so
-// coverage is even wherever the study stops. In as many groups as there are
-// personas, each persona stands once in each position; then they are shuffled anew.
+// itemsOf returns the items that a slot sees.
+//
+// Each group of slots takes the next personas from a shuffled, circular list, so all personas are shown about equally
+// often whenever the study stops. After as many groups as there are personas, each persona has been in each position
+// once, and the list is shuffled again.
 func (s *loadedStudy) itemsOf(slot int) []shownItem {
 	personas, items, turns := len(s.byPersona), s.Design.Items, s.slotsPerGroup()
 	group := slot / turns
 	order := s.shuffle(1, group/personas, personas)
 	sides := s.shuffle(2, group, items)
 	inBlock := group % personas
+	// The second term shifts the start by one whenever it comes back to a persona that has been first already.
 	start := inBlock*items + inBlock/(personas/gcd(personas, items))
 
 	shown := make([]shownItem, items)
@@ -101,7 +105,7 @@ func (s *Study) ownPipelines(slot int) []int {
 	return pair
 }
 
-// ownItem shows one plan where the two came out the same.
+// ownItem returns the item for a participant's own plans. If the two plans are the same, it shows only one.
 func ownItem(c *PlanSet) shownItem {
 	if c.differs() {
 		return shownItem{PlanSet: c, plans: c.Plans}
@@ -109,7 +113,8 @@ func ownItem(c *PlanSet) shownItem {
 	return shownItem{PlanSet: c, plans: c.Plans[:1], sameAs: c.Plans[1:]}
 }
 
-// shuffle orders 0 to n-1 by PCG's own output, which no release of Go may change, unlike that of Perm.
+// shuffle returns the numbers from 0 to n-1 in a seeded order. It uses PCG's raw output, which is the same in every
+// release of Go. The result of rand.Perm may change, and a running study must keep its order.
 func (s *Study) shuffle(purpose uint64, round, n int) []int {
 	source, order := rand.NewPCG(s.Seed, purpose<<32|uint64(round)), upTo(n)
 	for i := n - 1; i > 0; i-- {

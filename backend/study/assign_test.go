@@ -13,8 +13,8 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// madeUp returns a study whose plans all differ, and whose audit scores run from 50 to 99.
-func madeUp(task Task, pipelines, personas, repeats, items int, seed uint64) *loadedStudy {
+// madeUpStudy returns a study whose plans all differ, and whose audit scores run from 50 to 99.
+func madeUpStudy(task Task, pipelines, personas, repeats, items int, seed uint64) *loadedStudy {
 	s := &loadedStudy{
 		Study: Study{Kind: ExperimentPersonas, Seed: seed, Pipelines: []string{"a", "b", "c"}[:pipelines]}, Content: &Content{},
 	}
@@ -45,7 +45,7 @@ func TestSlotsBalanceSidesPositionsAndCoverage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		personas := rapid.IntRange(1, 14).Draw(t, "personas")
 		items := rapid.IntRange(1, personas).Draw(t, "items")
-		s := madeUp(rapid.SampledFrom([]Task{Choose, Rate}).Draw(t, "task"), rapid.IntRange(2, 3).Draw(t, "pipelines"),
+		s := madeUpStudy(rapid.SampledFrom([]Task{Choose, Rate}).Draw(t, "task"), rapid.IntRange(2, 3).Draw(t, "pipelines"),
 			personas, rapid.IntRange(1, 3).Draw(t, "repeats"), items, rapid.Uint64().Draw(t, "seed"))
 		coverage, positions, leading := map[string]int{}, map[string]int{}, map[string]int{}
 		for slot := range 2 * personas * s.slotsPerGroup() {
@@ -80,7 +80,7 @@ func TestSlotsBalanceSidesPositionsAndCoverage(t *testing.T) {
 }
 
 func TestIdenticalPlansAreAChoiceOnlyAsAMarkedControl(t *testing.T) {
-	s := madeUp(Choose, 3, 5, 1, 4, 1)
+	s := madeUpStudy(Choose, 3, 5, 1, 4, 1)
 	for i := range s.PlanSets {
 		s.PlanSets[i].Plans[1].Sheet = s.PlanSets[i].Plans[0].Sheet
 	}
@@ -102,7 +102,7 @@ func TestIdenticalPlansAreAChoiceOnlyAsAMarkedControl(t *testing.T) {
 }
 
 func TestADropoutsSlotGoesToTheNextWhoComes(t *testing.T) {
-	s, now := madeUp(Choose, 2, 4, 1, 2, 1), time.Now()
+	s, now := madeUpStudy(Choose, 2, 4, 1, 2, 1), time.Now()
 	s.Design.Quota = 3
 	taken := []Enrolment{{Status: Done, Slot: 0}, {Status: Active, Slot: 1, SeenAt: now}, {Status: Done, Slot: 2}}
 	if _, err := s.freeSlot(taken, now, false); err == nil {

@@ -9,67 +9,71 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// blinder collects runs, so that their plans are blinded together.
+// blinder collects runs and blinds their plans. It needs them all at once, because it compares the pipelines' plans to
+// find the wording that would give one away.
 type blinder struct {
 	domain    run.Domain
-	pipelines []string
-	makers    []blind.Pipeline
+	names     []string
+	pipelines []blind.Pipeline
 	sets      []PlanSet
 	noted     map[string]bool
-	identity  []string // the pipelines' and models' names that are no ordinary words
+	revealing []string // the pipelines' and models' names that cannot be ordinary words
 }
 
 func newBlinder(domain run.Domain, pipelines []string, secretID string) *blinder {
-	g := &blinder{
-		domain: domain, pipelines: pipelines, makers: make([]blind.Pipeline, len(pipelines)), noted: map[string]bool{},
+	b := &blinder{
+		domain: domain, names: pipelines, pipelines: make([]blind.Pipeline, len(pipelines)), noted: map[string]bool{},
 	}
-	g.makers[0].Secrets = []string{secretID}
-	return g
+	b.pipelines[0].Secrets = []string{secretID}
+	return b
 }
 
-// add takes the runs of one persona and repeat, unless one of them has nothing to show.
-func (g *blinder) add(runs []*run.Run, pins map[string]*run.Pin) {
-	drafts := make([]*blind.Result, len(runs))
+// add takes the runs of one persona and repeat. It ignores them all if any has no result to show.
+func (b *blinder) add(runs []*run.Run, pins map[string]*run.Pin) {
+	results := make([]*blind.Result, len(runs))
 	for i, r := range runs {
-		draft, err := g.resultOf(r, pins[r.Pin])
+		result, err := b.resultOf(r, pins[r.Pin])
 		if err != nil || r.Status != run.Succeeded {
 			return
 		}
-		drafts[i] = &draft
+		results[i] = &result
 	}
 	c := PlanSet{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
 	for i, r := range runs {
-		c.Plans = append(c.Plans, Plan{Origin: Origin{g.pipelines[i], r.ID, r.AuditScore}})
-		g.makers[i].Results = append(g.makers[i].Results, drafts[i])
-		g.noteNames(&g.makers[i], r)
+		c.Plans = append(c.Plans, Plan{Origin: Origin{b.names[i], r.ID, r.AuditScore}})
+		b.pipelines[i].Results = append(b.pipelines[i].Results, results[i])
+		b.noteNames(&b.pipelines[i], r)
 	}
-	g.sets = append(g.sets, c)
+	b.sets = append(b.sets, c)
 }
 
-func (g *blinder) resultOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
-	document, err := g.domain.Document(r, pin.Setting())
+func (b *blinder) resultOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
+	document, err := b.domain.Document(r, pin.Setting())
 	if document == nil {
 		return blind.FromJSON(r.Result), err
 	}
 	return blind.FromDocument(*document), err
 }
 
-// A name this short, and of letters alone, may be an ordinary word.
+// A name of letters alone, up to this length, may also be an ordinary word, such as "lean".
 const longestOrdinaryName = 8
 
-func (g *blinder) noteNames(maker *blind.Pipeline, r *run.Run) {
+// noteNames records the words in a run that would reveal its pipeline: the names of the pipeline, its models and its
+// steps, and the reasons for skipping.
+func (b *blinder) noteNames(p *blind.Pipeline, r *run.Run) {
 	note := func(list *[]string, term string) {
-		if !g.noted[term] {
-			g.noted[term], *list = true, append(*list, term)
+		if !b.noted[term] {
+			b.noted[term] = true
+			*list = append(*list, term)
 		}
 	}
 	identify := func(name string) {
 		switch {
 		case len(name) <= longestOrdinaryName && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz") == "":
-			note(&maker.Names, name)
-		case !g.noted[name]:
-			g.identity = append(g.identity, name)
-			note(&maker.Secrets, name)
+			note(&p.Names, name)
+		case !b.noted[name]:
+			b.revealing = append(b.revealing, name)
+			note(&p.Secrets, name)
 		}
 	}
 	identify(r.Pipeline)
@@ -81,32 +85,34 @@ func (g *blinder) noteNames(maker *blind.Pipeline, r *run.Run) {
 			continue
 		}
 		if strings.Contains(span.Name, "_") {
-			note(&maker.Secrets, span.Name)
-			note(&maker.Names, strings.ReplaceAll(span.Name, "_", " "))
+			note(&p.Secrets, span.Name)
+			note(&p.Names, strings.ReplaceAll(span.Name, "_", " "))
 		}
-		if reason := strings.TrimRight(span.Decision.Reason, "."); !span.Decision.Called && strings.Count(reason, " ") > 2 {
-			note(&maker.Secrets, reason)
+		reason := strings.TrimRight(span.Decision.Reason, ".")
+		if !span.Decision.Called && strings.Count(reason, " ") > 2 {
+			note(&p.Secrets, reason)
 		}
 	}
 }
 
-// blind returns the cases in which each plan still has something to read, and what it withheld.
-func (g *blinder) blind() ([]PlanSet, []string) {
-	withheld := blind.Blind(g.makers)
-	for i, c := range g.sets {
+// blind blinds the plans. It returns the sets in which every plan still has some text, and the texts that it withheld.
+func (b *blinder) blind() ([]PlanSet, []string) {
+	withheld := blind.Blind(b.pipelines)
+	for i, c := range b.sets {
 		for j := range c.Plans {
-			c.Plans[j].Sheet = g.makers[j].Results[i].Sheet
+			c.Plans[j].Sheet = b.pipelines[j].Results[i].Sheet
 		}
 	}
-	return slices.DeleteFunc(g.sets, func(c PlanSet) bool {
+	return slices.DeleteFunc(b.sets, func(c PlanSet) bool {
 		return slices.ContainsFunc(c.Plans, func(p Plan) bool { return len(p.Sheet) == 0 })
 	}), withheld
 }
 
-func (g *blinder) forms() []string {
-	forms := make([]string, len(g.makers))
-	for i, maker := range g.makers {
-		forms[i] = maker.Results[0].Form
+// forms returns how each pipeline's plans are laid out.
+func (b *blinder) forms() []string {
+	forms := make([]string, len(b.pipelines))
+	for i, p := range b.pipelines {
+		forms[i] = p.Results[0].Form
 	}
 	return forms
 }

@@ -12,13 +12,14 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// No study has the raters for more. Past these, a seeded sample stands for the experiment.
+// No study has enough participants to rate more than this. Of a larger experiment, a study takes a seeded sample.
 const (
 	maxPersonas = 1000
 	maxRepeats  = 5
 )
 
-// Content is what a study shows: plans that are blinded already, or the pipelines that will make them.
+// Content is what a study shows. It holds either plans that are blinded already, or the pipelines that will make plans
+// for participants' own situations.
 type Content struct {
 	PlanSets       []PlanSet       `json:"cases,omitempty"`
 	SavedPipelines []SavedPipeline `json:"recipes,omitempty"`
@@ -30,7 +31,7 @@ type SavedPipeline struct {
 	Model  string          `json:"model"`
 }
 
-// PlanSet is one persona and repeat, with a plan from each pipeline in the study's order.
+// PlanSet holds the plans for one persona and repeat: one from each pipeline, in the study's order.
 type PlanSet struct {
 	Persona string `json:"persona"`
 	Text    string `json:"text"`
@@ -44,17 +45,19 @@ type Plan struct {
 	Sheet blind.Sheet `json:"sheet"`
 }
 
-// Origin is what a participant is never told of a plan.
+// Origin says where a plan came from. It is never sent to a participant.
 type Origin struct {
 	Pipeline   string   `json:"pipeline"`
 	Run        string   `json:"run"`
 	AuditScore *float64 `json:"audit_score"`
 }
 
+// differs reports whether a participant could tell any two of the plans apart.
 func (c PlanSet) differs() bool {
 	return slices.ContainsFunc(c.Plans, func(p Plan) bool { return !p.Sheet.Equal(c.Plans[0].Sheet) })
 }
 
+// copyPlans blinds the plans of an experiment for a study, and fills in the study's inventory.
 func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Experiment) (*Content, error) {
 	if source.Status == run.Running {
 		return nil, fault.New(fault.Conflict,
@@ -64,36 +67,38 @@ func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Exp
 	if err != nil {
 		return nil, err
 	}
-	g := newBlinder(r.runs.Domain(), s.Pipelines, source.ID)
+	b := newBlinder(r.runs.Domain(), s.Pipelines, source.ID)
 	pins := map[string]*run.Pin{}
 	for _, ids := range blocks {
 		runs := make([]*run.Run, len(ids))
 		for i, id := range ids {
-			if runs[i], err = r.store.Run(ctx, id); err != nil {
+			runs[i], err = r.store.Run(ctx, id)
+			if err != nil {
 				return nil, err
 			}
 			if pin := runs[i].Pin; pins[pin] == nil {
-				if pins[pin], err = r.store.Pin(ctx, pin); err != nil {
+				pins[pin], err = r.store.Pin(ctx, pin)
+				if err != nil {
 					return nil, err
 				}
 			}
 		}
-		g.add(runs, pins)
+		b.add(runs, pins)
 	}
-	sets, withheld := g.blind()
+	sets, withheld := b.blind()
 	if len(sets) == 0 {
 		return nil, invalid("experiment %s has no persona with a result from each of its pipelines, so there is "+
-			"nothing to rate; "+
-			"finish or retry its runs, and see that each pipeline names a `result`", source.ID)
+			"nothing to rate; finish or retry its runs, and see that each pipeline names a `result`", source.ID)
 	}
-	sets, s.Inventory = takeInventory(sets, g.forms(), withheld)
+	sets, s.Inventory = takeInventory(sets, b.forms(), withheld)
 	s.Inventory.Personas, s.Inventory.Sampled = source.Personas, min(source.Personas, maxPersonas)
-	s.Inventory.Names = g.identity
+	s.Inventory.Names = b.revealing
 	s.Inventory.Summary = s.Inventory.summary(len(s.Pipelines))
 	return &Content{PlanSets: sets}, nil
 }
 
-// sampleBlocks returns, for each persona and repeat in which every run succeeded, the runs' ids by pipeline.
+// sampleBlocks samples the experiment's personas and repeats. For each in which every run succeeded, it returns the
+// ids of the runs, in the order of the pipelines.
 func (r *Runner) sampleBlocks(ctx context.Context, source *experiment.Experiment, seed uint64) ([][]string, error) {
 	statuses, err := r.store.RunStatuses(ctx, source.ID)
 	if err != nil {

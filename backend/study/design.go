@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Task is what an item asks for.
+// Task is what a participant does on each item.
 type Task string
 
 // The tasks.
@@ -46,7 +46,7 @@ const (
 	Text       = "text"
 )
 
-// SurveyQuestion is one thing that is asked.
+// SurveyQuestion is one question that participants are asked.
 type SurveyQuestion struct {
 	ID       string   `json:"id" doc:"Its name in exports"`
 	Kind     string   `json:"kind" enum:"preference,scale,choice,text"`
@@ -58,20 +58,20 @@ type SurveyQuestion struct {
 	Optional bool     `json:"optional,omitempty"`
 }
 
-// AttentionCheck is an attention check.
+// AttentionCheck is a question with known right answers, which shows whether a participant is reading.
 type AttentionCheck struct {
 	Prompt  string   `json:"prompt"`
 	Options []string `json:"options" nullable:"false"`
 	Pass    []string `json:"pass" nullable:"false" doc:"The options that pass"`
 }
 
-// Exclusions say whom the analysis leaves out, beside those who do not finish. They do not touch payment.
+// Exclusions say which of the participants who finish are left out of the analysis. They do not affect payment.
 type Exclusions struct {
 	FailedChecks  int `json:"failed_checks" doc:"Leave out who fails this many attention checks; 0 for no such rule"`
 	MedianSeconds int `json:"median_seconds" doc:"Leave out whose median time on an item is shorter; 0 for no such rule"`
 }
 
-// Prolific is how a study meets Prolific.
+// Prolific holds a study's settings for recruiting through Prolific.
 type Prolific struct {
 	Required     bool   `json:"required" doc:"Turn away whoever comes without a Prolific id, except in the lab"`
 	Done         string `json:"done" doc:"A completion code"`
@@ -80,20 +80,20 @@ type Prolific struct {
 	FailAt       int    `json:"fail_at" doc:"The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes"`
 }
 
-// SpendingLimits bounds what participants' own runs cost.
+// SpendingLimits bound the cost of the runs for participants' own situations.
 type SpendingLimits struct {
 	EachUSD        float64 `json:"each_usd"`
 	TotalUSD       float64 `json:"total_usd"`
 	SessionsAnHour int     `json:"sessions_an_hour" doc:"Holds where a model is paid for"`
 }
 
-// With returns the design with the fields of a JSON object in place of its own. A list is replaced whole.
+// With returns a copy of the design in which the fields of a JSON object replace its own. A list is replaced whole.
 func (d Design) With(changes []byte) (Design, error) {
 	var named map[string]json.RawMessage
 	if err := json.Unmarshal(changes, &named); err != nil {
 		return d, invalid(`the changes are not a JSON object such as {"quota": 60}: %w`, err)
 	}
-	// Decoding would merge a list's entries with the old ones.
+	// Clear each list that is replaced, because decoding would merge its new entries with the old ones.
 	if named["background"] != nil {
 		d.Background = nil
 	}
@@ -126,7 +126,7 @@ func (qs questions) find(id string) (SurveyQuestion, bool) {
 	return SurveyQuestion{}, false
 }
 
-// allQuestions returns every question, with the attention checks.
+// allQuestions returns the background questions, the items' questions and the attention checks.
 func (d Design) allQuestions() questions {
 	all := slices.Concat(d.Background, d.Questions)
 	for i := range d.Checks {
@@ -135,5 +135,5 @@ func (d Design) allQuestions() questions {
 	return all
 }
 
-// comparesPipelines reports whether a question's answers compare pipelines.
+// comparesPipelines reports whether the analysis uses the question's answers to compare pipelines.
 func (q SurveyQuestion) comparesPipelines() bool { return q.Kind == Preference || q.Kind == Scale }

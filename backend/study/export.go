@@ -15,7 +15,7 @@ import (
 // Format names the shape of a study's file.
 const Format = "turnout.study/1"
 
-// File is a study with all that it needs to run elsewhere, and its sessions so far.
+// File is the JSON export of a study. It holds what the study needs to run elsewhere, and its sessions so far.
 type File struct {
 	Format       string        `json:"format"`
 	Study        Study         `json:"study"`
@@ -24,7 +24,7 @@ type File struct {
 	Content      Content       `json:"material"`
 }
 
-// Export is a study as it stood at one moment, and the format to write it in.
+// Export is a snapshot of a study, ready to be written in one format.
 type Export struct {
 	FileName, MediaType string
 
@@ -48,7 +48,7 @@ var formats = map[string]format{
 	"situations":      {"-private-situations.json", "application/json", (*Export).writeFile},
 }
 
-// Export reads a study. All that the user can get wrong fails here, before a byte is written.
+// Export reads a study for an export. An unknown id or format fails here, before anything is written.
 func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, error) {
 	chosen, known := formats[formatName]
 	if !known {
@@ -59,13 +59,17 @@ func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, er
 	if err != nil {
 		return nil, err
 	}
-	return &Export{"turnout-study-" + s.ID + chosen.ending, chosen.mediaType, s, participants, r.now(), chosen.write}, nil
+	return &Export{
+		FileName: "turnout-study-" + s.ID + chosen.ending, MediaType: chosen.mediaType,
+		study: s, participants: participants, now: r.now(), write: chosen.write,
+	}, nil
 }
 
 // Write writes the export.
 func (e *Export) Write(w io.Writer) error { return e.write(e, w) }
 
-// writeShared leaves out what participants wrote of themselves, and the plans that repeat it.
+// writeShared writes the study without participants' own situations, and without the plans made for them, which may
+// quote those situations.
 func (e *Export) writeShared(w io.Writer) error {
 	for i := range e.participants {
 		e.participants[i].Situation, e.participants[i].Plans = "", nil

@@ -8,7 +8,7 @@ import (
 	"turnout/backend/stats"
 )
 
-// headline puts the primary outcome into words.
+// headline describes the result of the primary outcome in a few words, and gives the figures behind it.
 func (s *Study) headline(results *Results) (headline, detail string) {
 	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
 	raters := number.Plural(progress.Analysed, "participant")
@@ -18,7 +18,8 @@ func (s *Study) headline(results *Results) (headline, detail string) {
 		if c.Value == nil {
 			continue
 		}
-		figures, tested = append(figures, c.sentence(primary.Kind, baseline)), tested || c.PHolm != nil
+		figures = append(figures, c.sentence(primary.Kind, baseline))
+		tested = tested || c.PHolm != nil
 		if c.PHolm == nil || *c.PHolm >= stats.Alpha {
 			continue
 		}

@@ -22,31 +22,34 @@ type ImportResult struct {
 	Known   int    `json:"known"`
 }
 
-// Import adds a study from its file, or merges the file's sessions into the
-// study here. Sessions of another design are never mixed in: they get a version of their own.
+// Import adds a study from its file, or merges the file's sessions into the same study on this machine. If the file
+// has another design, it becomes a new version, so that sessions of different designs are never mixed.
 func (r *Runner) Import(ctx context.Context, from io.Reader) (ImportResult, error) {
 	var file File
 	limited := &io.LimitedReader{R: from, N: maxFileBytes}
-	if err := json.NewDecoder(limited).Decode(&file); limited.N == 0 {
+	err := json.NewDecoder(limited).Decode(&file)
+	if limited.N == 0 {
 		return ImportResult{}, invalid("the file is over the limit of %d MB", maxFileBytes>>20)
-	} else if err != nil {
+	}
+	if err != nil {
 		return ImportResult{}, invalid("the file is not a study's whole export (%w); export it again as json", err)
 	}
 	if err := file.validate(); err != nil {
 		return ImportResult{}, invalid("the study cannot be imported: %w", err)
 	}
-	into, news, err := r.findOrAddStudy(ctx, &file)
+	into, sentence, err := r.findOrAddStudy(ctx, &file)
 	if err != nil {
 		return ImportResult{}, err
 	}
 	merged, err := r.store.MergeParticipants(ctx, into, file.Participants)
 	merged.Study = into.ID
 	merged.Summary = fmt.Sprintf("%s Sessions: %d new, %d come further, %d withdrawn and erased, %d already here.",
-		news, merged.Added, merged.Updated, merged.Erased, merged.Known)
+		sentence, merged.Added, merged.Updated, merged.Erased, merged.Known)
 	return merged, err
 }
 
-// findOrAddStudy finds the study that has the file's design, or adds it.
+// findOrAddStudy returns the study that has the file's design, and adds it if there is none. It also returns a
+// sentence that says which of these happened.
 func (r *Runner) findOrAddStudy(ctx context.Context, file *File) (*Study, string, error) {
 	s := &file.Study
 	others, err := r.store.Studies(ctx)
@@ -62,8 +65,8 @@ func (r *Runner) findOrAddStudy(ctx context.Context, file *File) (*Study, string
 		return s, fmt.Sprintf("Added study %s.", s.ID), r.store.AddStudy(ctx, s, &file.Content)
 	}
 	sibling := s.ID + "-" + s.Fingerprint[:6]
-	news := fmt.Sprintf("Study %s has another design here, so the file became a version of its own, %s.", s.ID, sibling)
-	return s, news, r.addVersion(ctx, s, sibling, &file.Content)
+	sentence := fmt.Sprintf("Study %s has another design here, so the file became a version of its own, %s.", s.ID, sibling)
+	return s, sentence, r.addVersion(ctx, s, sibling, &file.Content)
 }
 
 // related reports whether two ids are the same, or one was derived from the other by an import.
@@ -74,16 +77,17 @@ func related(a, b string) bool {
 
 var importedID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9-]{7,59}$`) })
 
-// validate refuses whatever a session or the analysis could not read.
+// validate refuses a file that a session or the analysis could not work with.
 func (f *File) validate() error {
 	s := &f.Study
 	if f.Format != Format {
 		return fmt.Errorf("its format is %.40q, and this Turnout reads %s", f.Format, Format)
 	}
 	claimed := s.Fingerprint
-	if s.setFingerprint(&f.Content); s.Fingerprint != claimed {
-		return fmt.Errorf("its design or plans were changed after it was exported; change a study with `turnout study " +
-			"edit`, and export it again")
+	s.setFingerprint(&f.Content)
+	if s.Fingerprint != claimed {
+		return fmt.Errorf("its design or plans were changed after it was exported; change a study with " +
+			"`turnout study edit`, and export it again")
 	}
 	if !importedID().MatchString(s.ID) || !f.isConsistent() {
 		return fmt.Errorf("its plans do not fit its pipelines and personas; export it again")
@@ -106,6 +110,7 @@ func (f *File) validate() error {
 	return nil
 }
 
+// isConsistent reports whether the file's content fits the pipelines and personas that its study names.
 func (f *File) isConsistent() bool {
 	s := &f.Study
 	if s.Kind == OwnSituation {
@@ -120,18 +125,41 @@ func (f *File) isConsistent() bool {
 		!slices.ContainsFunc(byPersona, func(own []variant) bool { return len(own) == 0 })
 }
 
+// fits reports whether an imported answer could have been given in this study.
 func (s *Study) fits(answer PageAnswer, asked questions) bool {
 	var plans []Origin
 	if answer.Item != nil {
 		plans = answer.Item.Plans
 	}
-	stranger := func(plan Origin) bool { return !slices.Contains(s.Pipelines, plan.Pipeline) }
-	return !slices.ContainsFunc(plans, stranger) && !slices.ContainsFunc(answer.Responses, func(response Response) bool {
+	for _, plan := range plans {
+		if !slices.Contains(s.Pipelines, plan.Pipeline) {
+			return false
+		}
+	}
+	for _, response := range answer.Responses {
 		q, known := asked.find(response.Question)
-		_, background := questions(s.Design.Background).find(q.ID)
-		onItem, options := !background, len(q.options())
-		return !known || onItem != (len(plans) > 0) || response.Number < min(options, 1) || response.Number > options ||
-			response.Plan < 0 || response.Plan > len(plans) || onItem && q.Kind == Scale && response.Plan == 0 ||
-			q.Kind == Preference && len(plans) != 2
-	})
+		if !known || !s.Design.accepts(q, response, len(plans)) {
+			return false
+		}
+	}
+	return true
+}
+
+// accepts reports whether a response fits its question, on a page that showed the given number of plans.
+func (d Design) accepts(q SurveyQuestion, response Response, plans int) bool {
+	_, background := questions(d.Background).find(q.ID)
+	options := len(q.options())
+	switch {
+	case background != (plans == 0):
+		return false
+	case response.Number < min(options, 1) || response.Number > options:
+		return false
+	case response.Plan < 0 || response.Plan > plans:
+		return false
+	case q.Kind == Scale && !background:
+		return response.Plan > 0
+	case q.Kind == Preference:
+		return plans == 2
+	}
+	return true
 }

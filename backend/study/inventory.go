@@ -12,10 +12,10 @@ import (
 
 const (
 	withheldExamples = 10
-	scannedPersonas  = 200 // for wording that gives a pipeline away
+	scannedPersonas  = 200 // the most that are searched for wording that gives a pipeline away
 )
 
-// Inventory is what a researcher should know of the plans before anyone rates them.
+// Inventory describes a study's plans, so that the researcher can check them before anyone rates them.
 type Inventory struct {
 	Summary   string `json:"summary"`
 	Personas  int    `json:"personas" doc:"In the experiment"`
@@ -31,7 +31,7 @@ type Inventory struct {
 	Names    []string        `json:"names,omitempty" doc:"Of pipelines and models; the study's own texts should not use them"`
 }
 
-// PipelinePlans is how one pipeline's plans appear.
+// PipelinePlans describes how the plans of one pipeline look to a participant.
 type PipelinePlans struct {
 	Pipeline  string           `json:"pipeline"`
 	Form      string           `json:"form"`
@@ -42,10 +42,12 @@ type PipelinePlans struct {
 	Giveaways []blind.Giveaway `json:"giveaways" nullable:"false"`
 }
 
-// takeInventory returns the cases that are worth showing, and describes them.
+// takeInventory describes the sets of plans, and returns those to show: the sets whose plans differ, or all if none
+// do.
 func takeInventory(sets []PlanSet, forms, withheld []string) ([]PlanSet, Inventory) {
 	s := Inventory{Complete: len(firstOfEach(sets)), Withheld: len(withheld)}
-	if differing := slices.DeleteFunc(slices.Clone(sets), func(c PlanSet) bool { return !c.differs() }); len(differing) > 0 {
+	differing := slices.DeleteFunc(slices.Clone(sets), func(c PlanSet) bool { return !c.differs() })
+	if len(differing) > 0 {
 		sets, s.Differing = differing, len(firstOfEach(differing))
 	}
 	firsts := firstOfEach(sets)
@@ -75,6 +77,7 @@ func takeInventory(sets []PlanSet, forms, withheld []string) ([]PlanSet, Invento
 	return sets, s
 }
 
+// firstOfEach returns the first set of each persona.
 func firstOfEach(sets []PlanSet) []PlanSet {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(sets), func(c PlanSet) bool {

@@ -13,7 +13,7 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// Overview is a study with what its researcher should weigh before launch.
+// Overview is a study together with what a researcher should know before opening it.
 type Overview struct {
 	Study
 	Power        Power           `json:"power"`
@@ -31,12 +31,16 @@ func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
 		return nil, err
 	}
 	to, err := r.recipients(ctx, s)
-	return &Overview{s.Study, s.power(), s.cautions(), to, s.mostItems(), s.canChoose(), defaultInstructions[s.Kind]}, err
+	return &Overview{
+		Study: s.Study, Power: s.power(), Cautions: s.cautions(), Recipients: to,
+		MostItems: s.mostItems(), CanChoose: s.canChoose(), Instructions: defaultInstructions[s.Kind],
+	}, err
 }
 
-// Plans this much longer than others can be told by their length.
+// Participants can tell a pipeline by the length of its plans if they are this many times as long as another's.
 const tellingLength = 1.25
 
+// cautions lists what could let participants tell the pipelines apart.
 func (s *Study) cautions() []string {
 	cautions := []string{}
 	if len(s.Inventory.Plans) > 1 {
@@ -87,7 +91,7 @@ func (s *Study) power() Power {
 	if !s.canChoose() {
 		return Power{Summary: "No plans differ, so there is no difference to find.", Chances: []Chance{}}
 	}
-	// A preference is coded as 1, 0 and -1. A scale's figures are for 7 points.
+	// A preference is coded as 1, 0 and -1. The figures for a scale are for 7 points, and are scaled to its length.
 	design := stats.RatingDesign{ParticipantSD: 0.3, PersonaSD: 0.3, RepeatSD: 0.2, NoiseSD: 0.85}
 	differences, unit := []float64{0.2, 0.3, 0.4}, "a choice coded 1, 0 or −1"
 	name := func(d float64) string { return fmt.Sprintf("a %.0f to %.0f preference", 50+50*d, 50-50*d) }
@@ -103,12 +107,14 @@ func (s *Study) power() Power {
 		"It assumes that the difference varies with SD %.2g between participants, %.2g between personas and %.2g "+
 			"between repeats, with noise of SD %.2g (in %s), and that nobody is excluded.",
 		design.ParticipantSD, design.PersonaSD, design.RepeatSD, design.NoiseSD, unit)}
-	for _, design.Difference = range differences {
+	for _, difference := range differences {
+		design.Difference = difference
 		chance := s.powerWith(design, s.Design.Quota)
 		if chance == nil {
 			return Power{
 				Summary: "No test is possible: it takes two personas whose plans differ, and two participants for " +
-					"each comparison.", Chances: []Chance{},
+					"each comparison.",
+				Chances: []Chance{},
 			}
 		}
 		power.Chances = append(power.Chances, Chance{name(design.Difference), *chance, s.needed(design)})
@@ -125,9 +131,9 @@ func (s *Study) power() Power {
 	return power
 }
 
-// powerWith is the power of one pipeline's comparison with the baseline.
+// powerWith returns the power of one pipeline's comparison with the baseline, or nil if no test is possible.
 func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 {
-	split := len(s.Pipelines) // the items that make one comparison
+	split := len(s.Pipelines) // the number of items that it takes to make each comparison once
 	if s.Design.Task == Choose {
 		split--
 	}
@@ -142,8 +148,10 @@ func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 
 	return stats.RatingPower(design)
 }
 
+// needed finds the fewest participants that give the wanted power, by binary search. It returns nil if even the
+// largest quota is too small.
 func (s *Study) needed(design stats.RatingDesign) *int {
-	low, high := 1, maxQuota+1 // too few, and enough
+	low, high := 1, maxQuota+1 // low is always too few, and high is enough or over the limit
 	for high-low > 1 {
 		middle := (low + high) / 2
 		if chance := s.powerWith(design, middle); chance == nil || *chance < wantedPower {

@@ -25,8 +25,8 @@ const (
 	endPage       = "end"
 )
 
-// Page is all that a participant's browser is told. It has no field for a
-// pipeline, a model, an id or an earlier answer, so none can be sent by mistake.
+// Page is everything that is sent to a participant's browser. It has no field for a pipeline, a model, an id or an
+// earlier answer, so none of them can be sent by mistake.
 type Page struct {
 	Kind    string `json:"kind" enum:"consent,questions,situation,waiting,end"`
 	Title   string `json:"title"`
@@ -46,7 +46,7 @@ type Page struct {
 	Lab       bool   `json:"lab,omitempty"`
 }
 
-// Field is a question as it stands on a page. Its value is a text, or an option's number from 1.
+// Field is a question as it appears on a page. It is answered with a text, or with an option's number, from 1.
 type Field struct {
 	Prompt   string   `json:"prompt"`
 	Plan     int      `json:"plan,omitempty" doc:"The plan that it is about, from 1"`
@@ -93,47 +93,49 @@ func (q SurveyQuestion) field(plan int) Field {
 	return f
 }
 
-// checkQuestion's id cannot be a researcher's, since it has a dash.
+// checkQuestion returns an attention check as a question. Its id has a dash, which no researcher's id may have.
 func (d Design) checkQuestion(i int) SurveyQuestion {
 	return SurveyQuestion{
 		ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options,
 	}
 }
 
-// itemPage is a page, with the record of what it shows.
+// itemPage is a page together with the record of the item that it shows. The item is nil on other pages.
 type itemPage struct {
 	Page
 	item *Item
 }
 
-// pagesFor returns the pages that a participant answers, in order. Her own item waits for her plans.
+// pagesFor returns the pages that a participant answers, in order. Until the plans for her own situation are ready, a
+// waiting page takes the place of her item.
 func (s *loadedStudy) pagesFor(p *Participant) []itemPage {
 	d := s.Design
-	steps := []itemPage{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
+	pages := []itemPage{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
 	if len(d.Background) > 0 {
 		about := Page{Kind: questionsPage, Heading: "About you"}
 		for _, q := range d.Background {
 			about.Fields = append(about.Fields, q.field(0))
 		}
-		steps = append(steps, itemPage{Page: about})
+		pages = append(pages, itemPage{Page: about})
 	}
 	switch {
 	case s.Kind == ExperimentPersonas:
-		steps = append(steps, d.itemPages(s.itemsOf(p.Slot))...)
+		pages = append(pages, d.itemPages(s.itemsOf(p.Slot))...)
 	case p.Plans == nil:
-		steps = append(steps, situationForm(), itemPage{Page: Page{
+		pages = append(pages, situationForm(), itemPage{Page: Page{
 			Kind: waitingPage, Heading: "Your plan is being written",
 			Text: "This can take a few minutes. The page moves on by itself.",
 		}})
 	default:
 		own := d.itemPages([]shownItem{ownItem(p.Plans)})[0]
 		own.Heading, own.Text = "Written for you", "This is material for research, and not financial advice."
-		steps = append(steps, situationForm(), own)
+		pages = append(pages, situationForm(), own)
 	}
-	for i := range steps {
-		steps[i].Title, steps[i].Number, steps[i].Pages, steps[i].Joined = d.Title, i, len(steps), true
+	for i := range pages {
+		pages[i].Title, pages[i].Joined = d.Title, true
+		pages[i].Number, pages[i].Pages = i, len(pages)
 	}
-	return steps
+	return pages
 }
 
 func situationForm() itemPage {
@@ -144,13 +146,15 @@ func situationForm() itemPage {
 	}}}}
 }
 
+// itemPages makes a page of each item, and spreads the attention checks evenly over them.
 func (d Design) itemPages(shown []shownItem) []itemPage {
-	steps := make([]itemPage, len(shown))
+	pages := make([]itemPage, len(shown))
 	for i, one := range shown {
 		page := Page{Kind: questionsPage, Heading: fmt.Sprintf("Household %d of %d", i+1, len(shown)), Household: one.Text}
 		item := &Item{Position: i + 1, Persona: one.Persona, Repeat: one.Repeat, Control: one.control}
 		for j, plan := range one.plans {
-			page.Plans, item.Plans = append(page.Plans, plan.Sheet), append(item.Plans, plan.Origin)
+			page.Plans = append(page.Plans, plan.Sheet)
+			item.Plans = append(item.Plans, plan.Origin)
 			for _, q := range d.Questions {
 				if q.Kind == Scale {
 					page.Fields = append(page.Fields, q.field(j+1))
@@ -165,16 +169,16 @@ func (d Design) itemPages(shown []shownItem) []itemPage {
 				page.Fields = append(page.Fields, q.field(0))
 			}
 		}
-		steps[i] = itemPage{page, item}
+		pages[i] = itemPage{page, item}
 	}
 	for i := range d.Checks {
-		on := &steps[(i+1)*len(steps)/(len(d.Checks)+1)]
+		on := &pages[(i+1)*len(pages)/(len(d.Checks)+1)]
 		on.Fields = append(on.Fields, d.checkQuestion(i).field(0))
 	}
-	return steps
+	return pages
 }
 
-// VisibleError is an error that is worded for a participant. No other error may reach her.
+// VisibleError is an error that is worded for a participant. The text of any other error must not reach her.
 type VisibleError string
 
 func (s VisibleError) Error() string { return string(s) }
@@ -183,7 +187,7 @@ func visibleError(format string, args ...any) error {
 	return VisibleError(fmt.Sprintf(format, args...))
 }
 
-// parseResponses checks the values of a page's fields.
+// parseResponses checks the values that were sent for a page's fields, and converts them to responses.
 func (p Page) parseResponses(values []string) (responses []Response, err error) {
 	if len(values) != len(p.Fields) {
 		return nil, visibleError("These answers do not fit this page. Please reload it.")
@@ -196,7 +200,8 @@ func (p Page) parseResponses(values []string) (responses []Response, err error) 
 		case value == "":
 			return nil, visibleError("Please answer: %s", f.Prompt)
 		case f.Options != nil:
-			if response.Number, _ = strconv.Atoi(value); response.Number < 1 || response.Number > len(f.Options) {
+			response.Number, _ = strconv.Atoi(value) // a text gives 0, which is no option
+			if response.Number < 1 || response.Number > len(f.Options) {
 				return nil, visibleError("Please pick one of the options for: %s", f.Prompt)
 			}
 		case utf8.RuneCountInString(value) > f.Limit:
@@ -209,6 +214,7 @@ func (p Page) parseResponses(values []string) (responses []Response, err error) 
 	return responses, nil
 }
 
+// failedChecks counts the attention checks that the answers fail.
 func (d Design) failedChecks(answers []PageAnswer) (failed int) {
 	for i, check := range d.Checks {
 		id := d.checkQuestion(i).ID

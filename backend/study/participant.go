@@ -13,23 +13,23 @@ type Status string
 const (
 	Active       Status = "active"
 	Done         Status = "done"
-	FailedChecks Status = "failed_checks" // she finished, and got that completion code
+	FailedChecks Status = "failed_checks" // she finished, and got the code for failed checks
 	Unserved     Status = "unserved"      // her own plans could not be made; she got the code for done
 	Refused      Status = "refused"
 	Withdrawn    Status = "withdrawn"
 )
 
-// After this long without an answer, a participant's place goes to the next who comes. She may still finish.
+// After this long without an answer, a participant's slot is given to the next visitor. She may still finish.
 const dropoutAfter = 30 * time.Minute
 
-// Participant is one person's way through a study.
+// Participant is the record of one person in a study.
 type Participant struct {
 	ID string `json:"id" doc:"A random pseudonym"`
 	Enrolment
 	Source  string       `json:"source,omitempty" enum:"prolific,link,lab"`
 	Terms   string       `json:"terms,omitempty" doc:"A hash of the consent text that she agreed to"`
 	Answers []PageAnswer `json:"answers,omitempty"`
-	// Situation and Plans are her own words and what was made of them.
+	// Situation is her description of her own finances, and Plans holds the plans that were made for it.
 	Situation string   `json:"situation,omitempty"`
 	Plans     *PlanSet `json:"plans,omitempty"`
 
@@ -39,7 +39,7 @@ type Participant struct {
 	Prolific ProlificIDs `json:"-"`
 }
 
-// Enrolment is what admission needs to know of a participant.
+// Enrolment is the part of a participant's record that decides whether the study has room for another.
 type Enrolment struct {
 	Status    Status    `json:"status" enum:"active,done,failed_checks,unserved,refused,withdrawn"`
 	Slot      int       `json:"slot" doc:"Decides her items, their order and their sides"`
@@ -48,14 +48,14 @@ type Enrolment struct {
 	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"Of her own runs; while they run, her whole budget"`
 }
 
-// ProlificIDs is what Prolific puts in the link.
+// ProlificIDs are the ids that Prolific puts in a participant's link.
 type ProlificIDs struct {
 	Participant string `json:"PROLIFIC_PID,omitempty"`
 	Study       string `json:"STUDY_ID,omitempty"`
 	Submission  string `json:"SESSION_ID,omitempty"`
 }
 
-// PageAnswer is what a participant gave on one page.
+// PageAnswer is what a participant submitted on one page.
 type PageAnswer struct {
 	Page      int        `json:"page"`
 	At        time.Time  `json:"at"`
@@ -94,7 +94,8 @@ func (p Enrolment) underWay(now time.Time) bool {
 	return p.Status == Active && now.Sub(p.SeenAt) < dropoutAfter
 }
 
-// freeSlot picks the first slot that nobody holds, so each dropout's items go to the next who comes.
+// freeSlot returns the first slot that nobody holds, so that a dropout's items go to the next visitor. Where runs are
+// paid for, it also enforces the spending limits.
 func (s *Study) freeSlot(taken []Enrolment, now time.Time, paid bool) (int, error) {
 	held, holders, recent := make([]bool, s.Design.Quota), 0, 0
 	for _, p := range taken {
@@ -117,8 +118,8 @@ func (s *Study) freeSlot(taken []Enrolment, now time.Time, paid bool) (int, erro
 	return slices.Index(held, false), nil
 }
 
-// coversAnother reports whether the study can pay for one more person, beside those who have cost something or are
-// expected to.
+// coversAnother reports whether the study's budget can pay for one more person. It counts what participants have cost
+// so far, and a whole budget for each who is expected to cost something.
 func (limits *SpendingLimits) coversAnother(taken []Enrolment, expected func(Enrolment) bool) bool {
 	total := limits.EachUSD
 	for _, p := range taken {

@@ -29,7 +29,7 @@ func (e *Export) writePreregistration(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// The template has no tag, link or image of its own, so any would come from the design's texts.
+	// Escape tags, links and images. The template has none of its own, so any would come from the design's texts.
 	_, err = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`).WriteString(w, text.String())
 	return err
 }

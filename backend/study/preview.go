@@ -6,7 +6,7 @@ import (
 	"turnout/backend/study/blind"
 )
 
-// Preview returns the pages that a slot's participant would get, and stores nothing.
+// Preview returns the pages that the participant in a slot would see. It stores nothing.
 func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
@@ -21,13 +21,13 @@ func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, erro
 		p.Plans = s.placeholders(slot)
 	}
 	pages := []Page{s.consent(recipients)}
-	for _, step := range s.pagesFor(p) {
-		pages = append(pages, step.Page)
+	for _, page := range s.pagesFor(p) {
+		pages = append(pages, page.Page)
 	}
 	return append(pages, s.finalPage(p)), nil
 }
 
-// placeholders stands for a participant's own plans in a preview.
+// placeholders returns the texts that a preview shows in place of a participant's own plans.
 func (s *Study) placeholders(slot int) *PlanSet {
 	c := &PlanSet{Text: "What the participant wrote stands here."}
 	for place := range s.ownPipelines(slot) {

@@ -13,16 +13,17 @@ import (
 	"turnout/backend/run"
 )
 
-// Recipients are those who get participants' own words, as this machine is set up now.
+// Recipients are the outside services that would receive participants' own words, with this machine's settings.
 type Recipients struct {
 	Providers []string `json:"providers" nullable:"false" doc:"Empty where every model is local, or there is none"`
 	Confirmed bool     `json:"confirmed" doc:"The researcher has confirmed, on this machine, that none of them trains on the words"`
 	Problem   string   `json:"problem,omitempty" doc:"Why the pipelines cannot run here"`
 }
 
+// external reports whether the words leave the researchers' computers, and so whether runs are paid for.
 func (to Recipients) external() bool { return len(to.Providers) > 0 }
 
-// ready says why participants cannot be admitted, if they cannot.
+// ready returns the reason why participants cannot be admitted, or nil.
 func (to Recipients) ready() error {
 	switch {
 	case to.Problem != "":
@@ -37,7 +38,8 @@ func (to Recipients) ready() error {
 
 func (to Recipients) list() string { return strings.Join(to.Providers, " and ") }
 
-// notice ends every consent text of its kind, so that no edit can leave it out.
+// notice tells a participant who receives her words. Code appends it to the consent text, so that no edit of the
+// design can leave it out.
 func (to Recipients) notice() string {
 	const stored = "What you write about your situation is stored by the researchers. "
 	if !to.external() {
@@ -47,7 +49,8 @@ func (to Recipients) notice() string {
 		". The researchers have confirmed that it is not used for training there."
 }
 
-// The confirmation is not part of the study: a colleague's key may come with other terms.
+// confirmationSetting names the setting that holds the researcher's confirmation. It is not part of the study, so it
+// is not exported: a colleague's API key may come with other terms.
 func confirmationSetting(family string) string { return "study_no_training_" + family }
 
 func (r *Runner) recipients(ctx context.Context, s *loadedStudy) (Recipients, error) {
@@ -92,8 +95,8 @@ func (to *Recipients) add(c connection.Connection, modelName string) {
 	}
 }
 
-// providerOf names who gets a request, or "" for the researchers' own computers.
-// A connection that is marked as local only costs nothing, so its address must agree.
+// providerOf names the service that receives a request, or returns "" for the researchers' own computers. Marking a
+// connection as local only says that it is free, so its address must be local too.
 func providerOf(c connection.Connection, modelID string) string {
 	host := ""
 	if address, err := url.Parse(c.BaseURL); err == nil {
@@ -126,7 +129,7 @@ func (r *Runner) ConfirmNoTraining(ctx context.Context, id string) error {
 	return r.store.SetSetting(ctx, confirmationSetting(s.Family), s.Recipients.Providers)
 }
 
-// Ready says why a study cannot admit participants on this machine, if it cannot.
+// Ready returns the reason why a study cannot admit participants on this machine, or nil.
 func (r *Runner) Ready(ctx context.Context, id string) error {
 	s, err := r.Overview(ctx, id)
 	if err != nil {

@@ -42,13 +42,13 @@ type Count struct {
 	N     int    `json:"n"`
 }
 
-// Tally counts the options picked for a question.
+// Tally counts how often each option of a question was picked.
 type Tally struct {
 	Prompt string  `json:"prompt"`
 	Counts []Count `json:"counts" nullable:"false"`
 }
 
-// Results analyses a study as it stands.
+// Results analyses the answers that a study has so far.
 func (r *Runner) Results(ctx context.Context, id string) (*Results, error) {
 	s, participants, err := r.loadWithParticipants(ctx, id)
 	if err != nil {
@@ -57,7 +57,7 @@ func (r *Runner) Results(ctx context.Context, id string) (*Results, error) {
 	return s.results(participants, r.now()), nil
 }
 
-// AllResults analyses each study of an experiment or, given none, every study. The newest is first.
+// AllResults analyses each study of an experiment, newest first. If the id is empty, it analyses every study.
 func (r *Runner) AllResults(ctx context.Context, experiment string) ([]*Results, error) {
 	studies, err := r.store.Studies(ctx)
 	all := []*Results{}
@@ -92,6 +92,7 @@ func (s *Study) results(participants []Participant, now time.Time) *Results {
 	return results
 }
 
+// progress counts the participants, and returns those whom the analysis includes.
 func (d Design) progress(participants []Participant, now time.Time) (progress Progress, analysed []Participant) {
 	statuses, exclusions := map[Status]int{}, map[string]int{}
 	for _, p := range participants {
@@ -112,14 +113,15 @@ func (d Design) progress(participants []Participant, now time.Time) (progress Pr
 			progress.SamePlans++
 		}
 	}
-	progress.Quota, progress.Analysed, progress.DroppedOut = d.Quota, len(analysed), statuses[Active]-progress.UnderWay
+	progress.Quota, progress.Analysed = d.Quota, len(analysed)
+	progress.DroppedOut = statuses[Active] - progress.UnderWay
 	progress.Done, progress.FailedChecks, progress.Unserved = statuses[Done], statuses[FailedChecks], statuses[Unserved]
 	progress.Refused, progress.Withdrawn = statuses[Refused], statuses[Withdrawn]
 	progress.Excluded = []Count{{failedAttention, exclusions[failedAttention]}, {tooFast, exclusions[tooFast]}}
 	return progress, analysed
 }
 
-// attributedResponse is one response, with who gave it and to what.
+// attributedResponse is a response together with its participant and its item.
 type attributedResponse struct {
 	Response
 	participant string
@@ -146,9 +148,9 @@ func (d Design) tallies(analysed []Participant) []Tally {
 		for _, option := range q.options() {
 			tally.Counts = append(tally.Counts, Count{Label: option})
 		}
-		for _, g := range responsesTo(q.ID, analysed) {
-			if control == (g.item != nil && g.item.Control) {
-				tally.Counts[g.Number-1].N++
+		for _, response := range responsesTo(q.ID, analysed) {
+			if control == (response.item != nil && response.item.Control) {
+				tally.Counts[response.Number-1].N++
 			}
 		}
 		tallies = append(tallies, tally)
@@ -156,7 +158,8 @@ func (d Design) tallies(analysed []Participant) []Tally {
 	for i, q := range slices.Concat(d.Questions, d.Background) {
 		switch {
 		case q.Kind == Preference:
-			if add(q.Prompt+" (by side)", q, false); d.Control {
+			add(q.Prompt+" (by side)", q, false)
+			if d.Control {
 				add(q.Prompt+" (between identical plans, the control)", q, true)
 			}
 		case q.Kind == Choice, q.Kind == Scale && i >= len(d.Questions):

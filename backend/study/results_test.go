@@ -31,9 +31,9 @@ func simulate(s *loadedStudy, participants int, answer rater) *Results {
 	return s.results(all, time.Now())
 }
 
-// leaning returns raters who like pipeline b better by the given amount, on a
-// latent scale on which it varies by participant and by persona. They also lean to the left.
-func leaning(random *rand.Rand, by float64) rater {
+// ratersWhoPreferB returns raters who like pipeline b better by the given amount on average. The amount varies by
+// participant and by persona. The raters also have a bias toward the plan on the left.
+func ratersWhoPreferB(random *rand.Rand, by float64) rater {
 	effects := map[any]float64{}
 	effect := func(key any) float64 {
 		if _, drawn := effects[key]; !drawn {
@@ -61,7 +61,12 @@ func leaning(random *rand.Rand, by float64) rater {
 const leftLean = 0.3
 
 func TestSimulatedRatersGiveBackTheirPreference(t *testing.T) {
-	const studies = 1000
+	// Fewer studies estimate a rate less exactly, so the bounds widen with the standard error.
+	studies := 1000
+	if testing.Short() {
+		studies = 200
+	}
+	slack := math.Sqrt(1000 / float64(studies))
 	normal := func(x float64) float64 { return math.Erfc(-x/math.Sqrt(2*1.5)) / 2 } // of variance 1 + 0.25 + 0.25
 	for _, c := range []struct {
 		task      Task
@@ -76,11 +81,12 @@ func TestSimulatedRatersGiveBackTheirPreference(t *testing.T) {
 		{Rate, "trust", 0.5, 0.5},
 	} {
 		random, covered, found := rand.New(rand.NewPCG(7, 7)), 0, 0
-		s := madeUp(c.task, 2, 12, 1, 6, 0)
+		s := madeUpStudy(c.task, 2, 12, 1, 6, 0)
 		s.Design.Primary = c.primary
 		s.Design.Questions = []SurveyQuestion{s.Design.primary()}
-		for s.Seed = range studies {
-			results := simulate(s, 40, leaning(random, c.by))
+		for seed := range studies {
+			s.Seed = uint64(seed)
+			results := simulate(s, 40, ratersWhoPreferB(random, c.by))
 			if ci := results.Outcomes[0].Contrasts[0].CI; ci.Low <= c.truth && c.truth <= ci.High {
 				covered++
 			}
@@ -90,30 +96,32 @@ func TestSimulatedRatersGiveBackTheirPreference(t *testing.T) {
 		}
 		t.Logf("%s, %s, truth %.3f: covered in %d of %d, a finding in %d",
 			c.task, c.primary, c.truth, covered, studies, found)
-		if covered < 0.93*studies || c.by == 0 && found > 0.065*studies || c.by > 0 && found < 0.4*studies {
+		coverage, findings := float64(covered)/float64(studies), float64(found)/float64(studies)
+		if coverage < 0.95-0.02*slack || c.by == 0 && findings > 0.05+0.015*slack || c.by > 0 && findings < 0.4 {
 			t.Error("that is outside what the interval promises")
 		}
 	}
 }
 
 func TestRatersWhoAlwaysPickTheLeftFavourNobody(t *testing.T) {
-	results := simulate(madeUp(Choose, 2, 8, 1, 5, 3), 20, func(int, *Item, Field) int { return leftPlan })
+	results := simulate(madeUpStudy(Choose, 2, 8, 1, 5, 3), 20, func(int, *Item, Field) int { return leftPlan })
 	if c := results.Outcomes[0].Contrasts[0]; *c.Value != 0.5 || c.Wins != 50 || results.Tallies[0].Counts[0].N != 100 {
 		t.Errorf("%+v, %v", c, results.Tallies[0])
 	}
 }
 
 func TestUnanimousRatersAreAFinding(t *testing.T) {
-	results := simulate(madeUp(Choose, 2, 8, 1, 5, 3), 20, func(_ int, item *Item, _ Field) int {
+	results := simulate(madeUpStudy(Choose, 2, 8, 1, 5, 3), 20, func(_ int, item *Item, _ Field) int {
 		return map[string]int{"a": leftPlan, "b": rightPlan}[item.Plans[0].Pipeline]
 	})
-	if want := "People favoured a over b: b won 0% of the choices against a (95% interval 0% to 32%). From 20 participants."; results.Headline+": "+results.Detail != want {
+	want := "People favoured a over b: b won 0% of the choices against a (95% interval 0% to 32%). From 20 participants."
+	if results.Headline+": "+results.Detail != want {
 		t.Error(results.Headline, results.Detail)
 	}
 }
 
 func TestRatingsThatFollowTheAuditShowItsSlope(t *testing.T) {
-	results := simulate(madeUp(Rate, 2, 30, 1, 6, 3), 40, func(_ int, item *Item, _ Field) int {
+	results := simulate(madeUpStudy(Rate, 2, 30, 1, 6, 3), 40, func(_ int, item *Item, _ Field) int {
 		return int(math.Round(*item.Plans[0].AuditScore/10)) - 4
 	})
 	if o := results.Outcomes[0]; o.Audit.CI.Low > 1 || o.Audit.CI.High < 1 || o.Audit.CI.Low < 0.8 || *o.Alpha != 1 {
@@ -122,10 +130,9 @@ func TestRatingsThatFollowTheAuditShowItsSlope(t *testing.T) {
 }
 
 func TestTheRulesSetBeforehandExclude(t *testing.T) {
-	s := madeUp(Choose, 2, 8, 1, 3, 3)
-	s.Design.Checks, s.Design.Exclusions = defaultDesign(&s.Study, "").Checks, Exclusions{
-		FailedChecks: 1, MedianSeconds: 13,
-	}
+	s := madeUpStudy(Choose, 2, 8, 1, 3, 3)
+	s.Design.Checks = defaultDesign(&s.Study, "").Checks
+	s.Design.Exclusions = Exclusions{FailedChecks: 1, MedianSeconds: 13}
 	results := simulate(s, 10, func(participant int, _ *Item, _ Field) int { return 2 - participant/9 })
 	if p := results.Progress; fmt.Sprint(p.Excluded) != "[{failed attention checks 1} {too fast 3}]" || p.Analysed != 6 ||
 		results.Outcomes[0].Contrasts[0].N != 18 {
@@ -134,7 +141,7 @@ func TestTheRulesSetBeforehandExclude(t *testing.T) {
 }
 
 func TestPowerSaysWhenOnlyMorePersonasHelp(t *testing.T) {
-	few, many := madeUp(Choose, 2, 3, 1, 3, 1).power(), madeUp(Choose, 2, 40, 1, 6, 1).power()
+	few, many := madeUpStudy(Choose, 2, 3, 1, 3, 1).power(), madeUpStudy(Choose, 2, 40, 1, 6, 1).power()
 	if few.Chances[1].Needed != nil || !strings.Contains(few.Summary, "more personas") || many.Chances[1].Power < 0.8 ||
 		*many.Chances[1].Needed > 40 {
 		t.Errorf("%+v\n%+v", few, many)

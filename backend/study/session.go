@@ -9,15 +9,15 @@ import (
 	"sync"
 )
 
-// Visitor is who a request comes from.
+// Visitor identifies the sender of a request.
 type Visitor struct {
-	// Secret is made by her browser, and is all that opens her session.
+	// Secret is a random text that her browser makes. Whoever has it can open her session.
 	Secret   string
 	Prolific ProlificIDs
 	InLab    bool
 }
 
-// Session is a visitor in a study, for one request.
+// Session is a visitor's state in a study. It lasts for one request.
 type Session struct {
 	runner      *Runner
 	study       *loadedStudy
@@ -26,7 +26,7 @@ type Session struct {
 	participant *Participant // nil until she consents
 }
 
-// Session finds where a visitor stands. It stores nothing.
+// Session looks a visitor up in a study. It stores nothing.
 func (r *Runner) Session(ctx context.Context, id string, visitor Visitor) (*Session, error) {
 	s, err := r.load(ctx, id)
 	if err != nil {
@@ -41,7 +41,7 @@ func (s *Session) refresh(ctx context.Context) (err error) {
 	return err
 }
 
-// Participant returns her pseudonym, or "" for a stranger.
+// Participant returns the visitor's pseudonym, or "" if she has not consented.
 func (s *Session) Participant() string {
 	if s.participant == nil {
 		return ""
@@ -49,13 +49,13 @@ func (s *Session) Participant() string {
 	return s.participant.ID
 }
 
-// Joined reports whether she has anything to withdraw.
+// Joined reports whether the visitor has consented and has not withdrawn.
 func (s *Session) Joined() bool { return s.participant != nil && s.participant.Status != Withdrawn }
 
-// UnderWay reports whether she has pages left to answer.
+// UnderWay reports whether the visitor has pages left to answer.
 func (s *Session) UnderWay() bool { return s.participant != nil && s.participant.Status == Active }
 
-// Page returns the page that she is on.
+// Page returns the visitor's current page.
 func (s *Session) Page(ctx context.Context) (Page, error) {
 	switch {
 	case s.participant == nil:
@@ -72,7 +72,7 @@ func (s *Session) Page(ctx context.Context) (Page, error) {
 
 var prolificID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.@-]{0,100}$`) })
 
-// entryPage returns the consent page, or why a stranger cannot take part.
+// entryPage returns the consent page, or a page that says why the visitor cannot take part.
 func (s *Session) entryPage(ctx context.Context) (Page, error) {
 	link := s.visitor.Prolific
 	for _, id := range []string{link.Participant, link.Study, link.Submission} {
@@ -90,8 +90,8 @@ func (s *Session) entryPage(ctx context.Context) (Page, error) {
 		return Page{}, err
 	}
 	if recipients.ready() != nil {
-		return s.study.notice("This study is not open", "Please try again later, or tell the researchers."),
-			nil //nolint:nilerr // the reason is for the researcher
+		page := s.study.notice("This study is not open", "Please try again later, or tell the researchers.")
+		return page, nil //nolint:nilerr // the reason is for the researcher
 	}
 	return s.study.consent(recipients), nil
 }
@@ -108,7 +108,8 @@ func (s *loadedStudy) notice(heading, text string) Page {
 	return Page{Kind: endPage, Title: s.Design.Title, Heading: heading, Text: text}
 }
 
-// Consent admits a stranger who has read the given terms. If they have changed, she gets the new ones.
+// Consent admits a visitor who agrees to the consent text with the given hash. If the text has changed since she read
+// it, she is shown the new one instead.
 func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 	if page, err := s.Page(ctx); err != nil || page.Kind != consentPage || page.Terms != terms {
 		return page, err
@@ -125,7 +126,8 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 	if link := s.visitor.Prolific; s.visitor.InLab {
 		p.Source = "lab"
 	} else if link.Participant != "" {
-		p.Source, p.Prolific, p.Person = "prolific", link, hashOf(s.study.Family, strings.ToLower(link.Participant))
+		p.Source, p.Prolific = "prolific", link
+		p.Person = hashOf(s.study.Family, strings.ToLower(link.Participant))
 	}
 	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Enrolment) (int, error) {
 		return s.study.freeSlot(taken, now, recipients.external())
@@ -140,22 +142,23 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 		return s.study.notice("You have already begun this study",
 			"Each person takes part once. To go on, use the browser in which you began."), nil
 	case errors.Is(err, ErrRevised):
-		if s.study, err = r.load(ctx, s.study.ID); err == nil {
+		s.study, err = r.load(ctx, s.study.ID)
+		if err == nil {
 			return s.Consent(ctx, terms)
 		}
 	}
 	return s.reloadPage(ctx, err)
 }
 
-// newPseudonym is short enough to read out, and unique among the machines that run a study.
+// newPseudonym returns an id that is short enough to read out, and unique among the machines that run a study.
 func newPseudonym() string { return "p" + strings.ToLower(rand.Text()[:11]) }
 
-// Refuse stores that somebody refused, and nothing about who.
+// Refuse stores the fact that somebody refused, and nothing that identifies her.
 func (s *Session) Refuse(ctx context.Context) (Page, error) {
 	if s.participant != nil {
 		return s.Page(ctx)
 	}
-	// The id makes a double click count once. Nothing else knows the secret behind it.
+	// The id is derived from her secret, so that a double click counts once. The secret itself is not stored.
 	refusal := &Participant{ID: "r" + hashOf(s.key)[:15], Enrolment: Enrolment{Status: Refused}}
 	page := s.study.notice("You have not taken part", "Thank you for your time. Nothing about you was stored.")
 	if s.visitor.Prolific.Participant != "" {
@@ -164,38 +167,39 @@ func (s *Session) Refuse(ctx context.Context) (Page, error) {
 	return page, s.runner.store.AddRefusal(ctx, s.study.ID, refusal)
 }
 
-// Answer commits the values of a page, and returns the next. An answer to any
-// page but the one that she is on changes nothing, so sending one twice is safe.
+// Answer stores the values of a page, and returns the next page. It ignores an answer to any page but the current one,
+// so a browser can safely send an answer twice.
 func (s *Session) Answer(ctx context.Context, number int, values []string) (Page, error) {
 	p := s.participant
 	if p == nil || p.Status != Active || p.Page != number {
 		return s.Page(ctx)
 	}
 	pages := s.study.pagesFor(p)
-	on := pages[number]
-	if on.Kind == waitingPage {
+	current := pages[number]
+	if current.Kind == waitingPage {
 		return s.Page(ctx)
 	}
-	responses, err := on.parseResponses(values)
+	responses, err := current.parseResponses(values)
 	if err != nil {
 		return Page{}, err
 	}
 	now := s.runner.now()
-	answer := PageAnswer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: on.item}
-	if on.Kind == situationPage {
+	answer := PageAnswer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: current.item}
+	if current.Kind == situationPage {
 		return s.reloadPage(ctx, s.runner.submitSituation(ctx, s.study, p, answer, responses[0].Text))
 	}
 	answer.Responses = responses
 	if number == len(pages)-1 {
 		return s.reloadPage(ctx, s.finish(ctx, answer))
 	}
-	if turned, err := s.runner.store.AddAnswer(ctx, p.ID, answer, Active); !turned {
+	stored, err := s.runner.store.AddAnswer(ctx, p.ID, answer, Active)
+	if !stored {
 		return s.reloadPage(ctx, err)
 	}
 	return pages[number+1].Page, nil
 }
 
-// finish commits her last answer together with her ending.
+// finish stores the participant's last answer together with her final status.
 func (s *Session) finish(ctx context.Context, last PageAnswer) error {
 	earlier, err := s.runner.store.Answers(ctx, s.participant.ID)
 	if err != nil {
@@ -209,15 +213,16 @@ func (s *Session) finish(ctx context.Context, last PageAnswer) error {
 	return err
 }
 
-// Withdraw erases all that she has given.
+// Withdraw erases everything that the participant has given.
 func (s *Session) Withdraw(ctx context.Context) (Page, error) {
 	if !s.Joined() {
-		return s.reloadPage(ctx, s.runner.store.Scrub(ctx)) // in case her first try failed halfway
+		return s.reloadPage(ctx, s.runner.store.Scrub(ctx)) // finishes an earlier withdrawal that failed halfway
 	}
 	return s.reloadPage(ctx, s.runner.erase(ctx, s.participant.ID))
 }
 
-// reloadPage returns the page that the database now puts her on.
+// reloadPage reads the participant again after a write, and returns her current page. If the write failed, it returns
+// that error.
 func (s *Session) reloadPage(ctx context.Context, err error) (Page, error) {
 	if err == nil {
 		err = s.refresh(ctx)
@@ -228,6 +233,7 @@ func (s *Session) reloadPage(ctx context.Context, err error) (Page, error) {
 	return s.Page(ctx)
 }
 
+// finalPage returns the page for a participant who is no longer active.
 func (s *loadedStudy) finalPage(p *Participant) Page {
 	if p.Status == Withdrawn {
 		return s.notice("You have withdrawn",
@@ -241,7 +247,8 @@ func (s *loadedStudy) finalPage(p *Participant) Page {
 			page.Text
 	}
 	if p.Prolific.Participant != "" {
-		if page.Code = s.Design.Prolific.Done; p.Status == FailedChecks {
+		page.Code = s.Design.Prolific.Done
+		if p.Status == FailedChecks {
 			page.Code = s.Design.Prolific.FailedChecks
 		}
 	}

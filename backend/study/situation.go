@@ -13,18 +13,19 @@ import (
 	"turnout/backend/run"
 )
 
-// ThreadPrefix starts the thread of every participant's own runs, and of any
-// fork of them. Lists and exports of runs leave such threads out.
+// ThreadPrefix starts the thread id of the runs for a participant's own situation, and of their forks. Lists and
+// exports of runs leave these threads out.
 const ThreadPrefix = "own-"
 
-// Thread names the journal of a participant's own runs.
+// Thread returns the id of the thread that holds a participant's own runs.
 func Thread(participant string) string { return ThreadPrefix + participant }
 
-// OwnRunID names a participant's run by its place, from 0. The first holds her budget.
+// OwnRunID returns the id of a participant's run by its position, from 0. Her budget is stored under the first.
 func OwnRunID(participant string, place int) string {
 	return fmt.Sprintf("%s-%d", Thread(participant), place+1)
 }
 
+// copyPipelines saves an experiment's pipelines for a study of participants' own situations.
 func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment.Experiment) (*Content, error) {
 	content := &Content{}
 	for _, arm := range source.Arms {
@@ -50,37 +51,40 @@ func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment
 	return content, nil
 }
 
-// pinPipelines fixes the study's pipelines as of today, so that a participant's plan has today's dates.
+// pinPipelines pins the study's pipelines as of today, so that a participant's plan has current dates.
 func (r *Runner) pinPipelines(ctx context.Context, s *loadedStudy) ([]*run.Pinned, error) {
 	pinned := make([]*run.Pinned, len(s.SavedPipelines))
 	for i, saved := range s.SavedPipelines {
 		var err error
-		if pinned[i], err = r.runs.Pin(ctx, saved.Source, saved.Model); err != nil {
+		pinned[i], err = r.runs.Pin(ctx, saved.Source, saved.Model)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return pinned, nil
 }
 
-func (r *Runner) lockParticipant(participant string) (release func()) {
-	held, _ := r.locks.LoadOrStore(participant, new(sync.Mutex))
-	turn := held.(*sync.Mutex)
-	turn.Lock()
-	return turn.Unlock
+// lockParticipant keeps a participant's runs from being started and erased at the same time.
+func (r *Runner) lockParticipant(participant string) (unlock func()) {
+	stored, _ := r.locks.LoadOrStore(participant, new(sync.Mutex))
+	mutex := stored.(*sync.Mutex)
+	mutex.Lock()
+	return mutex.Unlock
 }
 
-// submitSituation commits a participant's words together with her runs and her budget, and starts the runs.
+// submitSituation stores a participant's description of her situation, her runs and her budget in one transaction, and
+// then starts the runs.
 func (r *Runner) submitSituation(ctx context.Context, s *loadedStudy, p *Participant, answer PageAnswer, text string) error {
 	who, err := persona.New(text)
 	if err != nil {
 		return visibleError("Please describe your situation in plain text.")
 	}
-	who.ID = p.ID // not a hash of her words
+	who.ID = p.ID // the usual id is a hash of the text, and ids appear in the shared exports
 	to, err := r.recipients(ctx, s)
 	if err != nil {
 		return err
 	}
-	if to.ready() != nil || s.consent(to).Terms != p.Terms { // she agreed to another provider
+	if to.ready() != nil || s.consent(to).Terms != p.Terms { // the providers have changed since she consented
 		_, err := r.store.AddAnswer(ctx, p.ID, answer, Unserved)
 		return err
 	}
@@ -105,7 +109,8 @@ func (r *Runner) submitSituation(ctx context.Context, s *loadedStudy, p *Partici
 	return err
 }
 
-// resumeOwnRuns takes up a waiting participant's runs where a restart left them.
+// resumeOwnRuns resumes the runs of a waiting participant if a restart has cut them off. It does nothing while they
+// are running.
 func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participant) error {
 	defer r.lockParticipant(p.ID)()
 	if job, _ := r.runs.Jobs.Find(Thread(p.ID)); job != nil {
@@ -118,45 +123,48 @@ func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participa
 	if err != nil {
 		return err
 	}
-	var runs, left []run.PinnedRun
+	var runs, unfinished []run.PinnedRun
 	for place := range s.ownPipelines(p.Slot) {
 		stored, err := r.store.Run(ctx, OwnRunID(p.ID, place))
 		if err == nil && stored.Status == run.Running {
-			return nil // in another process
+			return nil // another process is running it
 		}
 		var pinned *run.Pinned
 		if err == nil {
 			pinned, err = r.runs.Reopen(ctx, stored.Pin)
 		}
-		if code := fault.CodeOf(err); code == fault.Internal {
+		if fault.CodeOf(err) == fault.Internal {
 			return err
-		} else if code != "" || s.consent(to).Terms != p.Terms {
+		}
+		if err != nil || s.consent(to).Terms != p.Terms {
 			return r.store.SettleSituation(ctx, p.ID, nil, r.now())
 		}
-		if runs = append(runs, run.PinnedRun{Pinned: pinned, Run: stored}); isCutOff(runs[place]) {
-			left = append(left, runs[place])
+		runs = append(runs, run.PinnedRun{Pinned: pinned, Run: stored})
+		if isCutOff(runs[place]) {
+			unfinished = append(unfinished, runs[place])
 		}
 	}
-	for _, one := range left {
+	for _, one := range unfinished {
 		if err := r.store.ClaimRun(ctx, one.Run); err != nil {
 			return err
 		}
 	}
-	r.startOwnRuns(p, runs, left)
+	r.startOwnRuns(p, runs, unfinished)
 	return nil
 }
 
 func isCutOff(one run.PinnedRun) bool {
-	return one.Run.Status == run.Interrupted || one.Run.Status == run.Cancelled
+	return one.Status.CutOff()
 }
 
-// startOwnRuns runs the legs that are left within her budget, then blinds and stores the plans of all.
-func (r *Runner) startOwnRuns(p *Participant, runs, left []run.PinnedRun) {
+// startOwnRuns walks the unfinished runs in the background, within the participant's budget. Then it blinds and stores
+// the plans of all her runs.
+func (r *Runner) startOwnRuns(p *Participant, runs, unfinished []run.PinnedRun) {
 	id := p.ID
 	r.runs.Jobs.Go(Thread(id), func(ctx context.Context, job *run.Job) error {
 		budget, err := r.store.Budget(ctx, OwnRunID(id, 0))
-		if err == nil && len(left) > 0 {
-			err = r.runs.WalkThread(ctx, job, budget, left)
+		if err == nil && len(unfinished) > 0 {
+			err = r.runs.WalkThread(ctx, job, budget, unfinished)
 		}
 		if err != nil || slices.ContainsFunc(runs, isCutOff) {
 			return err
@@ -165,15 +173,16 @@ func (r *Runner) startOwnRuns(p *Participant, runs, left []run.PinnedRun) {
 	})
 }
 
-// blindOwn returns nil unless every run gave a plan.
+// blindOwn blinds a participant's plans. It returns nil unless every run gave a plan.
 func (r *Runner) blindOwn(participant string, runs []run.PinnedRun) *PlanSet {
 	names, records, pins := make([]string, len(runs)), make([]*run.Run, len(runs)), map[string]*run.Pin{}
 	for i, one := range runs {
-		names[i], records[i], pins[one.Run.Pin] = one.Run.Arm, one.Run, one.Pinned.Pin
+		names[i], records[i] = one.Arm, one.Run
+		pins[one.Pin] = one.Pinned.Pin
 	}
-	g := newBlinder(r.runs.Domain(), names, Thread(participant))
-	g.add(records, pins)
-	if sets, _ := g.blind(); len(sets) > 0 {
+	b := newBlinder(r.runs.Domain(), names, Thread(participant))
+	b.add(records, pins)
+	if sets, _ := b.blind(); len(sets) > 0 {
 		return &sets[0]
 	}
 	return nil

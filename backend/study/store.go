@@ -30,27 +30,31 @@ type Store interface {
 	Studies(ctx context.Context) ([]Study, error)
 	DeleteStudy(ctx context.Context, id string) error
 
-	// Admit freezes the study and adds a participant, in the slot that seat picks.
-	// It does nothing if her session is known, and fails with ErrRevised or ErrTookPart.
-	// Her Prolific id with its submission's id moves her session to a new browser, unless she has described herself.
-	Admit(ctx context.Context, s *Study, p *Participant, seat func(taken []Enrolment) (int, error)) error
+	// Admit freezes the study and adds a participant, in the slot that freeSlot picks. It does nothing if her session
+	// is known already, and it may fail with ErrRevised or ErrTookPart. If her Prolific id and submission id are both
+	// known, it moves her session to the new browser, unless she has described her situation.
+	Admit(ctx context.Context, s *Study, p *Participant, freeSlot func(taken []Enrolment) (int, error)) error
 	AddRefusal(ctx context.Context, study string, p *Participant) error
 	// ParticipantBySession returns nil for a session that is not known. It leaves out her answers.
 	ParticipantBySession(ctx context.Context, study, session string) (*Participant, error)
-	// Participants returns them in order of arrival, with their answers.
+	// Participants returns a study's participants in order of arrival, with their answers.
 	Participants(ctx context.Context, study string) ([]Participant, error)
 	Answers(ctx context.Context, participant string) ([]PageAnswer, error)
-	// AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
-	AddAnswer(ctx context.Context, participant string, answer PageAnswer, status Status) (turned bool, err error)
-	// AddSituation is AddAnswer for her own words, with the runs that they start.
-	// If afford refuses, she is unserved and nothing of her words is stored.
-	AddSituation(ctx context.Context, study string, p *Participant, answer PageAnswer, runs []run.PinnedRun, afford func([]Enrolment) bool) (started bool, err error)
-	// SettleSituation records what her runs gave and cost. Without plans she is unserved.
+	// AddAnswer stores an answer and the participant's new status. It reports false, and stores nothing, if the answer
+	// is not for her current page.
+	AddAnswer(ctx context.Context, participant string, answer PageAnswer, status Status) (stored bool, err error)
+	// AddSituation is like AddAnswer, and also stores her description and the runs for it. If afford returns false, it
+	// marks her as unserved and stores none of her words.
+	AddSituation(
+		ctx context.Context, study string, p *Participant, answer PageAnswer,
+		runs []run.PinnedRun, afford func([]Enrolment) bool,
+	) (started bool, err error)
+	// SettleSituation stores the plans and the cost of her runs. If plans is nil, it marks her as unserved.
 	SettleSituation(ctx context.Context, participant string, plans *PlanSet, at time.Time) error
-	// EraseParticipant leaves only what keeps her from being counted or imported again.
+	// EraseParticipant deletes her data, except what keeps her from being admitted or imported again.
 	EraseParticipant(ctx context.Context, participant string) error
 	// Scrub rewrites the database if an erasure may have left bytes in it.
 	Scrub(ctx context.Context) error
-	// MergeParticipants adds those who are new, and replaces those who have come further.
+	// MergeParticipants adds the participants who are new, and updates those who have answered more since.
 	MergeParticipants(ctx context.Context, s *Study, participants []Participant) (ImportResult, error)
 }

@@ -1,6 +1,7 @@
-// Package study owns studies, in which people rate plans blind: their design,
-// who sees what, the answers, and the results. A study holds all that it shows,
-// so it outlives its experiment and runs on another machine.
+// Package study owns studies, in which people rate plans without knowing which pipeline made them. It covers a study's
+// design, which participant sees what, the answers and the results.
+//
+// A study stores a copy of everything that it shows, so it outlives its experiment and can run on another machine.
 package study
 
 import (
@@ -22,8 +23,8 @@ type Kind string
 
 // The kinds of study.
 const (
-	ExperimentPersonas Kind = "personas" // the experiment's
-	OwnSituation       Kind = "own"      // the participant's own
+	ExperimentPersonas Kind = "personas" // the plans are for the experiment's personas
+	OwnSituation       Kind = "own"      // the plans are made for each participant
 )
 
 // Study is one version of a study.
@@ -38,7 +39,7 @@ type Study struct {
 	Seed       uint64    `json:"seed" doc:"Decides items, their order and their sides"`
 	Design     Design    `json:"design"`
 	Inventory  Inventory `json:"survey"`
-	// Fingerprint changes with anything that a participant or the analysis would notice.
+	// Fingerprint is a hash of everything that a participant or the analysis would notice.
 	Fingerprint string     `json:"fingerprint"`
 	FrozenAt    *time.Time `json:"frozen_at" doc:"When its first participant consented"`
 }
@@ -47,6 +48,7 @@ func (s *Study) setFingerprint(content *Content) {
 	s.Fingerprint = hashOf(s.Kind, s.Pipelines, s.Seed, s.Design, content)
 }
 
+// hashOf hashes the JSON of some values. Its results are stored, so its encoding must not change.
 func hashOf(values ...any) string {
 	hash := sha256.New()
 	_ = codec.WriteForHash(hash, values) // plain data always encodes
@@ -61,26 +63,26 @@ type Runner struct {
 	store       Store
 	runs        *run.Runner
 	connections *connection.Registry
-	cache       sync.Map // *loaded by id
-	locks       sync.Map // *sync.Mutex by participant, around starting and erasing her runs
+	cache       sync.Map // *loadedStudy by id
+	locks       sync.Map // *sync.Mutex by participant; see lockParticipant
 }
 
-// NewRunner returns a runner that makes participants' own plans with the given one.
+// NewRunner returns a runner of studies. It uses runs to make plans for participants' own situations.
 func NewRunner(store Store, runs *run.Runner, connections *connection.Registry) *Runner {
 	return &Runner{Now: time.Now, store: store, runs: runs, connections: connections}
 }
 
 func (r *Runner) now() time.Time { return r.Now().UTC().Truncate(time.Millisecond) }
 
-// Spec asks for a study.
+// Spec says which study to create.
 type Spec struct {
 	Experiment string `json:"experiment"`
 	Kind       Kind   `json:"kind,omitempty" enum:"personas,own" doc:"personas, if absent"`
 }
 
 // Create makes a study of an experiment's pipelines, with the default design.
-func (r *Runner) Create(ctx context.Context, order Spec) (*Study, error) {
-	source, err := r.store.Experiment(ctx, order.Experiment)
+func (r *Runner) Create(ctx context.Context, spec Spec) (*Study, error) {
+	source, err := r.store.Experiment(ctx, spec.Experiment)
 	if err != nil {
 		return nil, err
 	}
@@ -92,11 +94,11 @@ func (r *Runner) Create(ctx context.Context, order Spec) (*Study, error) {
 	for _, arm := range source.Arms {
 		s.Pipelines = append(s.Pipelines, arm.Name)
 	}
-	gather := r.copyPlans
-	if order.Kind == OwnSituation {
-		s.Kind, gather = OwnSituation, r.copyPipelines
+	copyContent := r.copyPlans
+	if spec.Kind == OwnSituation {
+		s.Kind, copyContent = OwnSituation, r.copyPipelines
 	}
-	content, err := gather(ctx, s, source)
+	content, err := copyContent(ctx, s, source)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +107,7 @@ func (r *Runner) Create(ctx context.Context, order Spec) (*Study, error) {
 	return s, r.store.AddStudy(ctx, s, content)
 }
 
-// Revise gives a study another design. A frozen study stays as it is, and the
-// result is its next version.
+// Revise gives a study another design. A frozen study is left as it is, and Revise returns a new version of it.
 func (r *Runner) Revise(ctx context.Context, id string, design Design) (*Study, error) {
 	current, err := r.load(ctx, id)
 	if err != nil {
@@ -117,7 +118,8 @@ func (r *Runner) Revise(ctx context.Context, id string, design Design) (*Study, 
 	if err := revised.validate(); err != nil {
 		return nil, err
 	}
-	if revised.setFingerprint(current.Content); revised.Fingerprint == current.Fingerprint {
+	revised.setFingerprint(current.Content)
+	if revised.Fingerprint == current.Fingerprint {
 		return &current.Study, nil
 	}
 	if saved, err := r.store.ReviseStudy(ctx, &revised); saved || err != nil {
@@ -126,6 +128,7 @@ func (r *Runner) Revise(ctx context.Context, id string, design Design) (*Study, 
 	return &revised, r.addVersion(ctx, &revised, run.NewID(), current.Content)
 }
 
+// addVersion stores s under a new id, as the latest version in its family.
 func (r *Runner) addVersion(ctx context.Context, s *Study, id string, content *Content) error {
 	others, err := r.store.Studies(ctx)
 	if err != nil {
@@ -149,14 +152,15 @@ func (r *Runner) Delete(ctx context.Context, id string) error {
 	return r.store.DeleteStudy(ctx, id)
 }
 
-// loadedStudy is a study with its material. Neither is changed once loaded.
+// loadedStudy is a study with its content. It is never changed, so requests can share it.
 type loadedStudy struct {
 	Study
 	*Content
 	byPersona [][]variant
 }
 
-// load reads the study anew each time, since another process may revise it, and its material once.
+// load returns a study from the cache if it is still current. It checks the database each time, because another
+// process may have revised or frozen the study.
 func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
 	fingerprint, frozen, err := r.store.StudyState(ctx, id)
 	if err != nil {
@@ -174,8 +178,11 @@ func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
 	fresh := &loadedStudy{Study: *s}
 	if known != nil && known.Fingerprint == s.Fingerprint {
 		fresh.Content = known.Content
-	} else if fresh.Content, err = r.store.StudyContent(ctx, id); err != nil {
-		return nil, err
+	} else {
+		fresh.Content, err = r.store.StudyContent(ctx, id)
+		if err != nil {
+			return nil, err
+		}
 	}
 	fresh.byPersona = variants(fresh.PlanSets, s.Design.Task)
 	r.cache.Store(id, fresh)

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// ParticipantSummary is a participant as the researcher's list shows her.
+// ParticipantSummary is one row of the researcher's list of participants.
 type ParticipantSummary struct {
 	ID string `json:"id"`
 	Enrolment
@@ -50,7 +50,7 @@ func (d Design) summarize(p Participant, now time.Time) ParticipantSummary {
 
 func (p Enrolment) finished() bool { return p.Status == Done || p.Status == FailedChecks }
 
-// ParticipantSummaries lists those who consented, in order of arrival.
+// ParticipantSummaries lists the participants who consented, in order of arrival.
 func (r *Runner) ParticipantSummaries(ctx context.Context, id string) ([]ParticipantSummary, error) {
 	s, participants, err := r.loadWithParticipants(ctx, id)
 	summaries := []ParticipantSummary{}
@@ -66,6 +66,7 @@ func (r *Runner) ParticipantSummaries(ctx context.Context, id string) ([]Partici
 	return summaries, err
 }
 
+// runError returns the first error among a participant's own runs, or "".
 func (r *Runner) runError(ctx context.Context, s *loadedStudy, p Participant) string {
 	for place := range s.ownPipelines(p.Slot) {
 		if stored, err := r.store.Run(ctx, OwnRunID(p.ID, place)); err == nil && stored.Error != "" {

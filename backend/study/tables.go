@@ -11,7 +11,7 @@ import (
 	"turnout/backend/spreadsheet"
 )
 
-// row is one response, with all that a tidy table says of it.
+// row is one response, together with everything that the CSV export says about it.
 type row struct {
 	study    *Study
 	summary  ParticipantSummary
@@ -33,9 +33,8 @@ func answerColumns() []column {
 		{"source", "How she came: prolific, link or lab", func(r row) any { return r.summary.Source }},
 		{"status", "active, done, failed_checks or unserved", func(r row) any { return string(r.summary.Status) }},
 		{
-			"analysed", "Whether the results count her", func(r row) any {
-				return strconv.FormatBool(r.summary.Exclusion == "")
-			},
+			"analysed", "Whether the results count her",
+			func(r row) any { return strconv.FormatBool(r.summary.Exclusion == "") },
 		},
 		{"exclusion", "Why they do not", func(r row) any { return r.summary.Exclusion }},
 		{"failed_checks", "The attention checks that she failed", func(r row) any { return r.summary.FailedChecks }},
@@ -43,36 +42,31 @@ func answerColumns() []column {
 		{"answered_at", "When the page was answered, in UTC", func(r row) any { return r.answer.At.Format(time.RFC3339) }},
 		{"seconds", "The time spent on the page", func(r row) any { return r.answer.Seconds }},
 		{
-			"item", "The item's position, from 1; empty for a background question", func(r row) any {
-				return positive(r.item.Position)
-			},
+			"item", "The item's position, from 1; empty for a background question",
+			func(r row) any { return positive(r.item.Position) },
 		},
 		{
-			"control", "Whether both plans were the same on purpose; the results leave such items out", func(r row) any {
-				return strconv.FormatBool(r.item.Control)
-			},
+			"control", "Whether both plans were the same on purpose; the results leave such items out",
+			func(r row) any { return strconv.FormatBool(r.item.Control) },
 		},
 		{
-			"persona", "The persona's id; in a study of own situations, the pseudonym", func(r row) any {
-				return r.item.Persona
-			},
+			"persona", "The persona's id; in a study of own situations, the pseudonym",
+			func(r row) any { return r.item.Persona },
 		},
 		{"repeat", "The experiment's repeat that the plans are from", func(r row) any { return positive(r.item.Repeat) }},
 		{"pipeline_a", "The pipeline of Plan A, or of the only plan", func(r row) any { return r.plan(leftPlan).Pipeline }},
 		{"pipeline_b", "The pipeline of Plan B", func(r row) any { return r.plan(rightPlan).Pipeline }},
 		{
-			"same_as", "Another pipeline whose plan read the same as the only one shown", func(r row) any {
-				return append(slices.Clone(r.item.SameAs), Origin{})[0].Pipeline
-			},
+			"same_as", "Another pipeline whose plan read the same as the only one shown",
+			func(r row) any { return append(slices.Clone(r.item.SameAs), Origin{})[0].Pipeline },
 		},
 		{"audit_a", "Plan A's audit score, 0 to 100", func(r row) any { return r.plan(leftPlan).AuditScore }},
 		{"audit_b", "Plan B's audit score", func(r row) any { return r.plan(rightPlan).AuditScore }},
 		{"question", "The question's id; see its own rows here", func(r row) any { return r.Question }},
 		{"kind", "preference, scale, choice or text", func(r row) any { return r.question.Kind }},
 		{
-			"pipeline", "The pipeline whose plan was rated or chosen; empty for no preference", func(r row) any {
-				return r.subject().Pipeline
-			},
+			"pipeline", "The pipeline whose plan was rated or chosen; empty for no preference",
+			func(r row) any { return r.subject().Pipeline },
 		},
 		{"run", "That plan's run", func(r row) any { return r.subject().Run }},
 		{"value", "The scale's point or the option's number, from 1", func(r row) any { return positive(r.Number) }},
@@ -90,6 +84,7 @@ func (r row) plan(place int) Origin {
 	return r.item.Plans[place-1]
 }
 
+// subject returns the plan that was rated or chosen.
 func (r row) subject() Origin {
 	switch {
 	case r.question.Kind == Preference:
@@ -107,6 +102,7 @@ func (r row) label() any {
 	return r.Text
 }
 
+// positive returns an empty cell for 0.
 func positive(n int) any {
 	if n == 0 {
 		return ""
@@ -128,7 +124,8 @@ func (e *Export) writeAnswers(w io.Writer) error {
 			if answer.Item != nil {
 				r.item = *answer.Item
 			}
-			for _, r.Response = range answer.Responses {
+			for _, response := range answer.Responses {
+				r.Response = response
 				r.question, _ = asked.find(r.Question)
 				for i, c := range columns {
 					values[i] = c.value(r)
@@ -157,6 +154,7 @@ func (e *Export) writeCodebook(w io.Writer) error {
 	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }
 
+// values says how a question's answers are coded.
 func (q SurveyQuestion) values() string {
 	switch q.Kind {
 	case Text:

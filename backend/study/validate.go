@@ -27,9 +27,10 @@ var (
 	completionCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`) })
 )
 
-// problems collects all that is wrong with a design, so that one try shows it all.
+// problems collects everything that is wrong with a design, so that one error can list it all.
 type problems []string
 
+// unless adds a problem if the condition does not hold.
 func (p *problems) unless(holds bool, format string, args ...any) {
 	if !holds {
 		*p = append(*p, fmt.Sprintf(format, args...))
@@ -53,6 +54,7 @@ func (p *problems) options(name string, options []string) {
 	}
 }
 
+// validate returns an error that lists each problem of the study's design, or nil.
 func (s *Study) validate() error {
 	var p problems
 	d := s.Design
@@ -88,6 +90,7 @@ func (s *Study) validate() error {
 	return nil
 }
 
+// canChoose reports whether the study can have two different plans to choose between.
 func (s *Study) canChoose() bool {
 	return len(s.Pipelines) > 1 && (s.Kind == OwnSituation || s.Inventory.Differing > 0)
 }

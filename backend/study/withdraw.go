@@ -26,7 +26,7 @@ func (r *Runner) Withdraw(ctx context.Context, id, who string) error {
 
 func (r *Runner) erase(ctx context.Context, participant string) error {
 	defer r.lockParticipant(participant)()
-	_ = r.runs.Jobs.Cancel(Thread(participant)) // there may be no job; the store refuses while any run goes on
+	_ = r.runs.Jobs.Cancel(Thread(participant)) // there may be no job; the store refuses to erase a running run
 	return r.store.EraseParticipant(ctx, participant)
 }
 

@@ -8,7 +8,7 @@ import (
 	"turnout/backend/fault"
 )
 
-// It splices into a study's sessions, since a change to its design would never get past the fingerprint.
+// The fuzzer changes only the file's sessions, because the fingerprint would catch any change to its design.
 func FuzzAnImportedStudyCanBeAnalysedOrIsRefused(f *testing.F) {
 	home, s := newStudy(f, `{}`)
 	home.visit("here").finish()
@@ -18,7 +18,7 @@ func FuzzAnImportedStudyCanBeAnalysedOrIsRefused(f *testing.F) {
 		f.Add(uint(strings.Index(file[start:], key)+len(key)), uint8(0), `null,"was":`)
 	}
 	f.Fuzz(func(t *testing.T, at uint, cut uint8, put string) {
-		from, away := start+int(at%uint(len(file)-start)), newMachine(t)
+		from, away := start+int(at%uint(len(file)-start)), newInstallation(t)
 		merged, err := away.studies.Import(t.Context(),
 			strings.NewReader(file[:from]+put+file[min(from+int(cut), len(file)):]))
 		if fault.CodeOf(err) == fault.Invalid {

@@ -23,20 +23,21 @@ const (
 	shortestPIN, longestPIN = 4, 12
 	pinRounds               = 50_000
 	pinTries                = 5
-	pinWait                 = 30 * time.Second // for each further try
+	pinWait                 = 30 * time.Second // the wait for each try after those
 )
 
-// labSession is stored, so that a restart neither ends it nor loses the participant's place.
+// labSession is the state of a lab session. It is stored, so that a restart neither ends the session nor loses the
+// participant's place.
 type labSession struct {
 	Study  string `json:"study"`
 	Salt   string `json:"salt"`
 	PIN    []byte `json:"pin"`
-	Secret string `json:"secret"` // of the participant at the screen
+	Secret string `json:"secret"` // the session secret of the participant who is at the screen
 }
 
-// Lab turns the app over to participants until the researcher gives her PIN.
+// Lab makes the app show only a study, until the researcher enters her PIN.
 type Lab struct {
-	// FullScreen is told when a session starts and ends. It is nil in a browser.
+	// FullScreen is called when a session starts and when it ends. It is nil in a browser.
 	FullScreen func(on bool)
 
 	studies  *study.Runner
@@ -65,13 +66,13 @@ func (l *Lab) current(ctx context.Context) (session labSession, err error) {
 	return session, err
 }
 
-// InSession reports whether the app is turned over to participants. In doubt, it is.
+// InSession reports whether a lab session is on. If that cannot be read, it reports true, to keep the data hidden.
 func (l *Lab) InSession(ctx context.Context) bool {
 	session, err := l.current(ctx)
 	return err != nil || session.Study != ""
 }
 
-// Gate serves only the participants' pages during a session, and otherwise the researcher's.
+// Gate returns a handler that serves the participants' pages during a session, and the researcher's at other times.
 func (l *Lab) Gate(researcher http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if l.InSession(r.Context()) {
@@ -95,7 +96,7 @@ func (l *Lab) Start(ctx context.Context, id, pin string) error {
 	return l.set(ctx, session)
 }
 
-// End ends the session without its PIN, for whoever can run commands on the data folder.
+// End ends the session without asking for the PIN. It is for whoever can run commands on the data folder.
 func (l *Lab) End(ctx context.Context) error { return l.set(ctx, labSession{}) }
 
 func (l *Lab) set(ctx context.Context, session labSession) error {
@@ -128,7 +129,7 @@ func (l *Lab) route(pattern string, handle func(context.Context, labSession, req
 	})
 }
 
-// next clears the screen for another participant, unless this one is still answering.
+// next starts the next participant's session, unless the present participant is still answering.
 func (l *Lab) next(ctx context.Context, session labSession, _ request) error {
 	present, err := l.studies.Session(ctx, session.Study, session.visitor())
 	if err != nil || present.UnderWay() {

@@ -17,7 +17,7 @@ import (
 	"turnout/backend/study"
 )
 
-// Settings is what a booth needs of storage.
+// Settings is what the listeners and the lab need of storage.
 type Settings interface {
 	Setting(ctx context.Context, name string, into any) (bool, error)
 	SetSetting(ctx context.Context, name string, value any) error
@@ -25,14 +25,15 @@ type Settings interface {
 
 const (
 	openSetting = "open_studies"
-	// ProlificQuery follows the participants' URL in Prolific's form.
+	// ProlificQuery is what a researcher appends to the participants' URL in Prolific's form.
 	ProlificQuery = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 )
 
-// A browser keeps a session's secret by address, so a study keeps its address.
+// addressSetting names the setting that holds a study's address. The address must stay the same, because a browser
+// stores a session's secret by address.
 func addressSetting(id string) string { return "study_address_" + id }
 
-// Listeners are the studies that this process serves to remote participants.
+// Listeners runs an HTTP server for each study that this process offers to remote participants.
 type Listeners struct {
 	studies  *study.Runner
 	settings Settings
@@ -42,13 +43,13 @@ type Listeners struct {
 	open map[string]*http.Server // by study
 }
 
-// NewListeners opens nothing until it is asked.
+// NewListeners returns listeners that serve no study yet.
 func NewListeners(studies *study.Runner, settings Settings, pages fs.FS) *Listeners {
 	return &Listeners{studies: studies, settings: settings, pages: pages, open: map[string]*http.Server{}}
 }
 
-// Listen serves a study until Close, and returns its URL. An empty address is
-// the one that the study last had, or else a free port on loopback.
+// Listen serves a study until Close is called, and returns its URL. If the address is empty, it uses the one that the
+// study had last time, or else a free port on loopback.
 func (l *Listeners) Listen(ctx context.Context, id, address string) (string, error) {
 	if err := l.studies.Ready(ctx, id); err != nil {
 		return "", err
@@ -73,7 +74,7 @@ func (l *Listeners) Listen(ctx context.Context, id, address string) (string, err
 		Addr: listener.Addr().String(), Handler: Handler(l.studies, id, l.pages), MaxHeaderBytes: 32 << 10,
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute,
 		IdleTimeout: time.Minute,
-		ErrorLog:    log.New(io.Discard, "", 0), // its lines hold IP addresses
+		ErrorLog:    log.New(io.Discard, "", 0), // the server's log lines would hold IP addresses
 	}
 	if err := l.settings.SetSetting(ctx, addressSetting(id), server.Addr); err != nil {
 		return "", errors.Join(err, listener.Close())
@@ -100,7 +101,7 @@ func (l *Listeners) URL(id string) string {
 	return ""
 }
 
-// SwitchOn is Listen, and has Reopen listen again after a restart.
+// SwitchOn is like Listen, and also remembers the study, so that Reopen serves it after a restart.
 func (l *Listeners) SwitchOn(ctx context.Context, id, address string) error {
 	if _, err := l.Listen(ctx, id, address); err != nil {
 		return err
@@ -108,7 +109,7 @@ func (l *Listeners) SwitchOn(ctx context.Context, id, address string) error {
 	return l.remember(ctx, func(on map[string]bool) { on[id] = true })
 }
 
-// SwitchOff stops serving a study. Its participants go on where they were if it is switched on again.
+// SwitchOff stops serving a study. If it is switched on again, its participants continue where they were.
 func (l *Listeners) SwitchOff(ctx context.Context, id string) error {
 	l.stop(id)
 	return l.remember(ctx, func(on map[string]bool) { delete(on, id) })
@@ -137,7 +138,7 @@ func (l *Listeners) Reopen(ctx context.Context) error {
 	return err
 }
 
-// Close stops every listener, once the answers in flight are committed.
+// Close stops every listener, after the requests in flight have finished.
 func (l *Listeners) Close() {
 	l.mu.Lock()
 	open := maps.Clone(l.open)
@@ -158,6 +159,6 @@ func (l *Listeners) stop(id string) {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
 	if server.Shutdown(ctx) != nil {
-		_ = server.Close() // a browser sends again what got no reply
+		_ = server.Close() // a browser repeats a request that got no reply
 	}
 }

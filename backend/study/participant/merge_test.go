@@ -8,14 +8,14 @@ import (
 	"turnout/backend/study"
 )
 
-func (m *machine) merge(file string) study.ImportResult {
+func (m *installation) merge(file string) study.ImportResult {
 	return must(m.studies.Import(m.Context(), strings.NewReader(file)))
 }
 
 func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 	home, s := newStudy(t, `{}`)
 	home.visit("here").finish()
-	away := newMachine(t)
+	away := newInstallation(t)
 	away.merge(home.export(s.ID, "json"))
 	away.serve(s.ID)
 	leaving, slow := away.visit("leaving"), away.visit("slow").consent().answer()
@@ -27,12 +27,12 @@ func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 		!strings.Contains(home.export(s.ID, "csv"), ",'=quokka()") {
 		t.Errorf("%+v", merged)
 	}
-	slow.until()
+	slow.answerUntil()
 	leaving.do("POST /session/withdraw", nil)
 	if merged := home.merge(away.export(s.ID, "json")); merged.Updated != 1 || merged.Erased != 1 {
 		t.Errorf("%+v", merged)
 	}
-	if merged := home.merge(early); merged.Known != 3 || home.holds("quokka") ||
+	if merged := home.merge(early); merged.Known != 3 || home.folderContains("quokka") ||
 		home.export(s.ID, "csv") != away.export(s.ID, "csv") {
 		t.Errorf("an old file undid something: %+v", merged)
 	}
@@ -40,7 +40,7 @@ func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 
 func TestSessionsOfAnotherDesignAreNeverMixedIn(t *testing.T) {
 	home, s := newStudy(t, `{}`)
-	away := newMachine(t)
+	away := newInstallation(t)
 	away.merge(home.export(s.ID, "json"))
 	away.serve(s.ID)
 	away.visit("there").finish()
@@ -56,7 +56,7 @@ func TestSessionsOfAnotherDesignAreNeverMixedIn(t *testing.T) {
 func TestADamagedFileIsRefusedWhole(t *testing.T) {
 	home, s := newStudy(t, `{}`)
 	home.visit("here").finish()
-	file, away := home.export(s.ID, "json"), newMachine(t)
+	file, away := home.export(s.ID, "json"), newInstallation(t)
 	for cause, damaged := range map[string]string{
 		"whole export": file[:len(file)/2],
 		"changed":      strings.Replace(file, "Invest now", "Gamble now", 1),

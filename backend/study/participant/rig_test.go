@@ -35,8 +35,8 @@ const paidModel = "gemini/gemini-3.5-flash-lite"
 
 var pages = fstest.MapFS{"index.html": {Data: []byte("participants")}, "assets/page.js": {Data: []byte("script")}}
 
-// machine is a data folder with a Turnout running on it.
-type machine struct {
+// installation is a data folder with Turnout's parts running on it, behind an HTTP server.
+type installation struct {
 	testing.TB
 	home    string
 	store   *store.Store
@@ -47,8 +47,8 @@ type machine struct {
 	client  *http.Client
 }
 
-func newMachine(t testing.TB) *machine {
-	m := &machine{TB: t, home: t.TempDir()}
+func newInstallation(t testing.TB) *installation {
+	m := &installation{TB: t, home: t.TempDir()}
 	m.start()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		(*m.handler.Load()).ServeHTTP(w, r)
@@ -61,19 +61,21 @@ func newMachine(t testing.TB) *machine {
 	return m
 }
 
-func (m *machine) start() {
+func (m *installation) start() {
 	m.store = must(store.Open(m.Context(), m.home, domain.Finance{}))
 	connections := connection.NewRegistry(m.store)
 	m.runs = run.NewRunner(m.store, connections, "test")
 	m.studies = study.NewRunner(m.store, m.runs, connections)
 }
 
-func (m *machine) stop() {
+func (m *installation) stop() {
 	m.runs.Jobs.Interrupt()
 	check(m.store.Close())
 }
 
-func (m *machine) serve(id string) { m.handler.Store(new(participant.Handler(m.studies, id, pages))) }
+func (m *installation) serve(id string) {
+	m.handler.Store(new(participant.Handler(m.studies, id, pages)))
+}
 
 func must[T any](value T, err error) T {
 	check(err)
@@ -86,8 +88,9 @@ func check(err error) {
 	}
 }
 
-// advising writes plans that differ by pipeline, repeat what they were told, and name their maker.
-func advising(request modeltest.Request) modeltest.Response {
+// adviseByPipeline is a fake model. Its plans differ by pipeline, quote the request, and name the model and a
+// pipeline, which blinding must remove.
+func adviseByPipeline(request modeltest.Request) modeltest.Response {
 	manner := map[bool]string{true: "Invest", false: "Save"}[strings.Contains(request.System, "bold")]
 	return modeltest.Response{
 		Text: fmt.Sprintf("%s now. Thank %s. Thank adventurous-way. You said: %q", manner, request.Model, request.User),
@@ -95,8 +98,8 @@ func advising(request modeltest.Request) modeltest.Response {
 }
 
 // create runs two pipelines that write free text, and serves a study of them with the given changes to its design.
-func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
-	order := experiment.Spec{Repeats: 1, Concurrency: 4, Personas: func(yield func(persona.Persona, error) bool) {
+func (m *installation) create(kind study.Kind, model, changes string) *study.Study {
+	spec := experiment.Spec{Repeats: 1, Concurrency: 4, Personas: func(yield func(persona.Persona, error) bool) {
 		for i := range 8 {
 			yield(persona.New(fmt.Sprintf("I am %d and I rent.", 30+i)))
 		}
@@ -105,9 +108,9 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 		text := fmt.Sprintf("name: %s\nstack: false\nresult: coach\nagents:\n  coach: {instructions: %s, reads: "+
 			"[persona], max_tokens: 1000}\nsteps:\n  - agent: coach\n", arm[0], arm[1])
 		source := must(library.New(prompts.Files, m.store, run.CurrentToolbox(domain.Finance{})).Source(m.Context(), "test.yaml", text))
-		order.Arms = append(order.Arms, must(m.runs.Pin(m.Context(), source, model)))
+		spec.Arms = append(spec.Arms, must(m.runs.Pin(m.Context(), source, model)))
 	}
-	job := must(experiment.NewRunner(m.store, m.runs).Start(m.Context(), order, nil))
+	job := must(experiment.NewRunner(m.store, m.runs).Start(m.Context(), spec, nil))
 	check(job.Wait())
 	s := must(m.studies.Create(m.Context(), study.Spec{Experiment: job.ID, Kind: kind}))
 	s = must(m.studies.Revise(m.Context(), s.ID, must(s.Design.With([]byte(changes)))))
@@ -115,24 +118,24 @@ func (m *machine) create(kind study.Kind, model, changes string) *study.Study {
 	return s
 }
 
-func newStudy(t testing.TB, changes string) (*machine, *study.Study) {
-	modeltest.New(t, advising).Setenv(t)
-	m := newMachine(t)
+func newStudy(t testing.TB, changes string) (*installation, *study.Study) {
+	modeltest.New(t, adviseByPipeline).Setenv(t)
+	m := newInstallation(t)
 	return m, m.create(study.ExperimentPersonas, paidModel, changes)
 }
 
-func (m *machine) export(id, format string) string {
+func (m *installation) export(id, format string) string {
 	var file bytes.Buffer
 	check(must(m.studies.Export(m.Context(), id, format)).Write(&file))
 	return file.String()
 }
 
-func (m *machine) progress(id string) study.Progress {
+func (m *installation) progress(id string) study.Progress {
 	return must(m.studies.Results(m.Context(), id)).Progress
 }
 
-// holds reports whether any file of the data folder has the text.
-func (m *machine) holds(text string) (found bool) {
+// folderContains reports whether any file in the data folder contains the text.
+func (m *installation) folderContains(text string) (found bool) {
 	check(filepath.WalkDir(m.home, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			found = found || bytes.Contains(must(os.ReadFile(path)), []byte(text))
@@ -142,17 +145,17 @@ func (m *machine) holds(text string) (found bool) {
 	return found
 }
 
-// browser is one participant's. It keeps every byte that it is sent.
+// browser is one participant's browser. It keeps every byte that it receives.
 type browser struct {
-	*machine
+	*installation
 	secret, query string
 	page          study.Page
 	received      bytes.Buffer
 	words         string // what she writes wherever she may
 }
 
-func (m *machine) visit(prolificID string) *browser {
-	b := &browser{machine: m, secret: rand.Text(), words: "I am 40 and earn 50k."}
+func (m *installation) visit(prolificID string) *browser {
+	b := &browser{installation: m, secret: rand.Text(), words: "I am 40 and earn 50k."}
 	if prolificID != "" {
 		b.query = "?PROLIFIC_PID=" + prolificID + "&STUDY_ID=s1&SESSION_ID=of" + prolificID
 	}
@@ -174,7 +177,8 @@ func (b *browser) try(request string, body any) (status int, reply []byte) {
 
 func (b *browser) do(request string, body any) *browser {
 	status, reply := b.try(request, body)
-	if b.page = (study.Page{}); status != http.StatusOK || json.Unmarshal(reply, &b.page) != nil {
+	b.page = (study.Page{})
+	if status != http.StatusOK || json.Unmarshal(reply, &b.page) != nil {
 		panic(fmt.Sprintf("%s: %d %s", request, status, reply))
 	}
 	return b
@@ -184,8 +188,8 @@ func (b *browser) consent() *browser {
 	return b.do("POST /session/consent", map[string]any{"terms": b.page.Terms})
 }
 
-// reply picks the second option of each field, which passes the default checks.
-func (b *browser) reply() map[string]any {
+// answerBody returns an answer that picks the second option of each field, which passes the default checks.
+func (b *browser) answerBody() map[string]any {
 	values := make([]string, len(b.page.Fields))
 	for i, f := range b.page.Fields {
 		values[i] = map[bool]string{true: b.words, false: "2"}[f.Options == nil]
@@ -193,13 +197,13 @@ func (b *browser) reply() map[string]any {
 	return map[string]any{"number": b.page.Number, "values": values}
 }
 
-func (b *browser) answer() *browser { return b.do("POST /session/answer", b.reply()) }
+func (b *browser) answer() *browser { return b.do("POST /session/answer", b.answerBody()) }
 
-// until answers pages, and waits for plans, until a page of one of the kinds or the end.
-func (b *browser) until(kinds ...string) *browser {
+// answerUntil answers pages, and waits for plans, until it comes to the end or to a page of one of the kinds.
+func (b *browser) answerUntil(kinds ...string) *browser {
 	for b.page.Kind != "end" && !slices.Contains(kinds, b.page.Kind) {
 		if b.page.Kind == "waiting" {
-			b.await()
+			b.waitForPlans()
 		} else {
 			b.answer()
 		}
@@ -207,17 +211,18 @@ func (b *browser) until(kinds ...string) *browser {
 	return b
 }
 
-func (b *browser) await() *browser {
+func (b *browser) waitForPlans() *browser {
 	for pause := time.Millisecond; b.do("GET /session", nil).page.Kind == "waiting"; pause = min(2*pause, time.Second) {
 		time.Sleep(pause)
 	}
 	return b
 }
 
-func (b *browser) finish() *browser { return b.consent().until() }
+func (b *browser) finish() *browser { return b.consent().answerUntil() }
 
-func (b *browser) sees(heading string) *browser {
-	if b.Helper(); b.page.Heading != heading {
+func (b *browser) mustSee(heading string) *browser {
+	b.Helper()
+	if b.page.Heading != heading {
 		b.Fatalf("the page is %q, not %q: %s", b.page.Heading, heading, b.page.Text)
 	}
 	return b

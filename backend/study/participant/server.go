@@ -1,5 +1,5 @@
-// Package participant owns what participants can reach: their handler, which has no
-// researcher's route, the listeners that serve it, and the lab session.
+// Package participant owns everything that participants can reach: an HTTP handler that has none of the researcher's
+// routes, the listeners that serve it, and the lab session.
 package participant
 
 import (
@@ -26,13 +26,14 @@ const (
 )
 
 // The pages load nothing from elsewhere, and no other site can frame them.
-const contentPolicy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+const contentPolicy = "default-src 'self'; img-src 'self' data:; " +
+	"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// Limits count sessions, since a tunnel gives everyone one address. Strangers
-// share theirs, so no flood of them can hold up someone who has begun.
+// Requests are limited by session and not by IP address, because a tunnel gives everyone the same address.
+// Visitors who have not consented share one limit, so a flood of them cannot slow down a participant.
 const (
-	sessionRate, sessionBurst       = 5, 80 // a second, and at once
-	strangerRate, strangerBurst     = 200, 4000
+	sessionRate, sessionBurst       = 5, 80 // requests a second, and requests at once
+	visitorRate, visitorBurst       = 200, 4000
 	refusalRate, refusalBurst       = 1, 500
 	withdrawalRate, withdrawalBurst = 0.2, 20 // each rewrites the database
 )
@@ -47,14 +48,14 @@ type request struct {
 	PIN    string   `json:"pin"`
 }
 
-// server serves whichever study and visitor identify names.
+// server is the participants' HTTP handler. Its identify function says which study and visitor a request is for.
 type server struct {
 	studies  *study.Runner
 	identify func(*http.Request) (id string, who study.Visitor, err error)
 	mux      *http.ServeMux
 
-	strangers, refusals, withdrawals *rate.Limiter
-	sessions                         sync.Map // *rate.Limiter by participant
+	visitors, refusals, withdrawals *rate.Limiter
+	sessions                        sync.Map // *rate.Limiter by participant
 }
 
 // Handler serves one study to participants, and answers 404 to any path that is not theirs.
@@ -74,7 +75,7 @@ func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
 func newServer(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *server {
 	s := &server{
 		studies: studies, identify: identify, mux: http.NewServeMux(),
-		strangers: rate.NewLimiter(strangerRate, strangerBurst), refusals: rate.NewLimiter(refusalRate, refusalBurst),
+		visitors: rate.NewLimiter(visitorRate, visitorBurst), refusals: rate.NewLimiter(refusalRate, refusalBurst),
 		withdrawals: rate.NewLimiter(withdrawalRate, withdrawalBurst),
 	}
 	s.mux.Handle("/", files(pages))
@@ -141,7 +142,7 @@ func (s *server) route(pattern string, handle func(context.Context, *study.Sessi
 func (s *server) visit(
 	w http.ResponseWriter, r *http.Request, handle func(context.Context, *study.Session, request) (study.Page, error),
 ) (study.Page, error) {
-	// What has begun is committed, whether or not her connection lasts.
+	// Finish the request even if the browser disconnects, so that an answer is never half stored.
 	ctx := context.WithoutCancel(r.Context())
 	in, err := decode(w, r)
 	if err != nil {
@@ -165,7 +166,7 @@ func (s *server) visit(
 
 func (s *server) limiter(participant string) *rate.Limiter {
 	if participant == "" {
-		return s.strangers
+		return s.visitors
 	}
 	limiter, _ := s.sessions.LoadOrStore(participant, rate.NewLimiter(sessionRate, sessionBurst))
 	return limiter.(*rate.Limiter)
@@ -184,7 +185,8 @@ func decode(w http.ResponseWriter, r *http.Request) (in request, err error) {
 	return in, nil
 }
 
-// reply passes on only the errors that were worded for participants. Any other might name a model or a run.
+// reply writes a response. It passes on an error's text only if that was worded for participants, because any other
+// error might name a model or a run.
 func reply(w http.ResponseWriter, body any, err error) {
 	status, message := http.StatusOK, ""
 	switch {
@@ -207,5 +209,5 @@ func reply(w http.ResponseWriter, body any, err error) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = codec.WriteLine(w, body) // the client has gone
+	_ = codec.WriteLine(w, body) // an error means that the client has gone
 }

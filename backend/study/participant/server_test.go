@@ -17,7 +17,7 @@ import (
 	"turnout/backend/study/participant"
 )
 
-func (b *browser) learnedNothingOf(s *study.Study) {
+func (b *browser) mustNotHaveBeenSentSecretsOf(s *study.Study) {
 	b.Helper()
 	for _, secret := range []string{
 		"conservative", "adventurous", "gemini", "flash", "zephyr", "coach", "own-", "audit",
@@ -32,8 +32,8 @@ func (b *browser) learnedNothingOf(s *study.Study) {
 func TestNothingSentTellsThePipelineOrTheModel(t *testing.T) {
 	m, s := newStudy(t, `{}`)
 	check(m.store.DeleteExperiment(t.Context(), s.Experiment))
-	b := m.visit("alice").finish().sees("Thank you")
-	b.learnedNothingOf(s)
+	b := m.visit("alice").finish().mustSee("Thank you")
+	b.mustNotHaveBeenSentSecretsOf(s)
 	if sent := b.received.String(); !strings.Contains(sent, "Invest now.") || s.Inventory.Withheld != 32 {
 		t.Errorf("%d sentences were withheld from %s", s.Inventory.Withheld, sent)
 	}
@@ -42,7 +42,8 @@ func TestNothingSentTellsThePipelineOrTheModel(t *testing.T) {
 func TestEachEndingHasItsCodeAndNoneIsSentEarlier(t *testing.T) {
 	m, s := newStudy(t, `{}`)
 	codes := s.Design.Prolific
-	if code := m.visit("no").do("POST /session/refuse", nil).do("POST /session/refuse", nil).page.Code; code != codes.NoConsent {
+	code := m.visit("no").do("POST /session/refuse", nil).do("POST /session/refuse", nil).page.Code
+	if code != codes.NoConsent {
 		t.Errorf("a refusal gets %q", code)
 	}
 	for failures, want := range []string{codes.Done, codes.Done, codes.FailedChecks} {
@@ -51,10 +52,11 @@ func TestEachEndingHasItsCodeAndNoneIsSentEarlier(t *testing.T) {
 			if sent := b.received.String(); strings.Contains(sent, codes.Done) || strings.Contains(sent, codes.FailedChecks) {
 				t.Fatal("a code was sent before the end")
 			}
-			reply := b.reply()
-			if at := slices.IndexFunc(b.page.Fields, func(f study.Field) bool { return len(f.Options) == 4 }); at >= 0 &&
-				left > 0 {
-				reply["values"].([]string)[at], left = "4", left-1
+			reply := b.answerBody()
+			check := slices.IndexFunc(b.page.Fields, func(f study.Field) bool { return len(f.Options) == 4 })
+			if check >= 0 && left > 0 {
+				reply["values"].([]string)[check] = "4"
+				left--
 			}
 			b.do("POST /session/answer", reply)
 		}
@@ -69,19 +71,20 @@ func TestEachEndingHasItsCodeAndNoneIsSentEarlier(t *testing.T) {
 
 func TestNothingIsStoredBeforeConsent(t *testing.T) {
 	m, s := newStudy(t, `{}`)
-	m.visit("onlylooking").do("POST /session/answer", map[string]any{"values": []string{}}).sees("Before you begin")
+	m.visit("onlylooking").do("POST /session/answer", map[string]any{"values": []string{}}).mustSee("Before you begin")
 	m.visit("refusing").do("POST /session/refuse", nil)
-	if m.holds("onlylooking") || m.holds("refusing") || must(m.store.Study(t.Context(), s.ID)).FrozenAt != nil {
+	if m.folderContains("onlylooking") || m.folderContains("refusing") || must(m.store.Study(t.Context(), s.ID)).FrozenAt != nil {
 		t.Error("someone who never consented left a trace")
 	}
-	if m.visit("agreeing").finish(); !m.holds("agreeing") || m.holds("127.0.0.1") {
+	m.visit("agreeing").finish()
+	if !m.folderContains("agreeing") || m.folderContains("127.0.0.1") {
 		t.Error("the folder lacks a Prolific id, or holds an IP address")
 	}
 }
 
 func TestAStudyWorksBehindAnHTTPSProxyAndKeepsNoAddressFromIt(t *testing.T) {
 	m, _ := newStudy(t, `{}`)
-	const forwarded, inside = "203.0.113.77", "/study" // an address for documentation, which only stands in a header
+	const forwarded, inside = "203.0.113.77", "/study" // an address for documentation, which is only put in a header
 	listener := must(url.Parse(m.url))
 	proxy := httptest.NewTLSServer(http.StripPrefix(inside,
 		&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
@@ -91,7 +94,8 @@ func TestAStudyWorksBehindAnHTTPSProxyAndKeepsNoAddressFromIt(t *testing.T) {
 		}}))
 	defer proxy.Close()
 	m.url, m.client = proxy.URL+inside, proxy.Client()
-	if m.visit("alice").finish().sees("Thank you"); m.holds(forwarded) {
+	m.visit("alice").finish().mustSee("Thank you")
+	if m.folderContains(forwarded) {
 		t.Error("her address is stored")
 	}
 }
@@ -102,32 +106,33 @@ func TestAProlificIDAloneOpensNothing(t *testing.T) {
 	for _, query := range []string{"?PROLIFIC_PID=alice", "?PROLIFIC_PID=ALICE&SESSION_ID=guess"} {
 		other := m.visit("")
 		other.query = query
-		other.do("GET /session", nil).sees("Before you begin").consent().sees("You have already begun this study")
+		other.do("GET /session", nil).mustSee("Before you begin").consent().mustSee("You have already begun this study")
 		other.do("POST /session/withdraw", nil)
 	}
-	alice.do("GET /session", nil).sees("Household 1 of 6")
-	m.visit("alice").consent().sees("Household 1 of 6") // her whole link, on another device
-	m.visit("%7B%7B%25PROLIFIC_PID%25%7D%7D").sees("This link is not complete").consent().sees("This link is not complete")
+	alice.do("GET /session", nil).mustSee("Household 1 of 6")
+	m.visit("alice").consent().mustSee("Household 1 of 6") // her whole link, on another device
+	m.visit("%7B%7B%25PROLIFIC_PID%25%7D%7D").mustSee("This link is not complete").
+		consent().mustSee("This link is not complete")
 }
 
 func TestARestartContinuesAndADoubleClickCountsOnce(t *testing.T) {
 	m, s := newStudy(t, `{}`)
 	b := m.visit("alice")
 	terms := map[string]any{"terms": b.page.Terms}
-	reply := b.consent().do("POST /session/consent", terms).answer().answer().reply()
+	reply := b.consent().do("POST /session/consent", terms).answer().answer().answerBody()
 	var clicks sync.WaitGroup
 	for range 4 {
-		clicks.Go(func() { (&browser{machine: m, secret: b.secret}).do("POST /session/answer", reply) })
+		clicks.Go(func() { (&browser{installation: m, secret: b.secret}).do("POST /session/answer", reply) })
 	}
 	clicks.Wait()
-	before := b.do("GET /session", nil).sees("Household 2 of 6").page
+	before := b.do("GET /session", nil).mustSee("Household 2 of 6").page
 	m.stop()
 	m.start()
 	m.serve(s.ID)
 	if after := b.do("GET /session", nil).page; fmt.Sprint(after) != fmt.Sprint(before) {
 		t.Errorf("after a restart she sees %v", after)
 	}
-	b.until()
+	b.answerUntil()
 	if all := must(m.studies.ParticipantSummaries(t.Context(), s.ID)); len(all) != 1 || all[0].Items != 6 {
 		t.Errorf("%+v", all)
 	}
@@ -137,19 +142,19 @@ func TestAStudyStopsAtItsQuota(t *testing.T) {
 	m, _ := newStudy(t, `{"quota": 2}`)
 	m.visit("a").finish()
 	slow := m.visit("b").consent().answer().answer()
-	m.visit("c").consent().sees("This study is full")
+	m.visit("c").consent().mustSee("This study is full")
 	m.studies.Now = func() time.Time { return time.Now().Add(time.Hour) }
 	if next := m.visit("c").consent().answer().answer(); fmt.Sprint(next.page) != fmt.Sprint(slow.page) {
 		t.Error("a dropout's items did not go to the next")
 	}
-	slow.until().sees("Thank you")
+	slow.answerUntil().mustSee("Thank you")
 }
 
 func TestAChangeAfterTheFirstParticipantIsANewVersion(t *testing.T) {
 	m, s := newStudy(t, `{}`)
 	reader := m.visit("alice")
 	s = must(m.studies.Revise(t.Context(), s.ID, must(s.Design.With([]byte(`{"consent": "Other terms."}`)))))
-	reader.consent().sees("Before you begin").consent().sees("What you will do")
+	reader.consent().mustSee("Before you begin").consent().mustSee("What you will do")
 
 	next := must(m.studies.Revise(t.Context(), s.ID, must(s.Design.With([]byte(`{"primary": "trust"}`)))))
 	if next.ID == s.ID || next.Version != 2 ||
@@ -157,13 +162,13 @@ func TestAChangeAfterTheFirstParticipantIsANewVersion(t *testing.T) {
 		t.Errorf("the frozen study changed: %+v", next)
 	}
 	m.serve(next.ID)
-	m.visit("alice").consent().sees("You have already begun this study")
+	m.visit("alice").consent().mustSee("You have already begun this study")
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {
 	m, _ := newStudy(t, `{}`)
 	b := m.visit("alice").consent().answer().answer()
-	wrong := b.reply()
+	wrong := b.answerBody()
 	wrong["values"].([]string)[0] = "8"
 	for _, c := range []struct {
 		request string
@@ -189,11 +194,11 @@ func TestBadRequestsAreRefused(t *testing.T) {
 	if status != http.StatusTooManyRequests {
 		t.Error("one session was never slowed")
 	}
-	m.visit("neighbour").finish().sees("Thank you") // from the same address
+	m.visit("neighbour").finish().mustSee("Thank you") // from the same address
 }
 
-// crowd takes participants through a study all at once, and returns how long each answer took.
-func crowd(m *machine, size int, think func(participant int) time.Duration) []time.Duration {
+// takePartAtOnce takes participants through a study all at once, and returns how long each answer took.
+func takePartAtOnce(m *installation, size int, think func(participant int) time.Duration) []time.Duration {
 	var everyone sync.WaitGroup
 	took := make([][]time.Duration, size)
 	for i := range size {
@@ -211,9 +216,13 @@ func crowd(m *machine, size int, think func(participant int) time.Duration) []ti
 }
 
 func TestFiveHundredAtOnceLoseNothingAndStayBalanced(t *testing.T) {
-	m, s := newStudy(t, `{"quota": 500}`)
-	crowd(m, 500, func(int) time.Duration { return 0 })
-	m.visit("late").consent().sees("This study is full")
+	people := 500
+	if testing.Short() {
+		people = 60
+	}
+	m, s := newStudy(t, fmt.Sprintf(`{"quota": %d}`, people))
+	takePartAtOnce(m, people, func(int) time.Duration { return 0 })
+	m.visit("late").consent().mustSee("This study is full")
 
 	rows := must(csv.NewReader(strings.NewReader(m.export(s.ID, "csv"))).ReadAll())
 	question, first, sides := slices.Index(rows[0], "question"), slices.Index(rows[0], "pipeline_a"), map[string]int{}
@@ -222,8 +231,8 @@ func TestFiveHundredAtOnceLoseNothingAndStayBalanced(t *testing.T) {
 			sides[row[first]]++
 		}
 	}
-	if want := 1 + 500*(2+2+6*6); len(rows) != want || sides["conservative-way"] != 1500 ||
-		sides["adventurous-way"] != 1500 {
+	want, half := 1+people*(2+2+6*6), people*6/2 // a row for each background question, check and question on an item
+	if len(rows) != want || sides["conservative-way"] != half || sides["adventurous-way"] != half {
 		t.Errorf("%d rows, not %d; shown first: %v", len(rows), want, sides)
 	}
 }
@@ -236,7 +245,7 @@ func BenchmarkFiveHundredParticipants(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				m, _ := newStudy(b, `{"quota": 500}`)
-				took := crowd(m, 500, think)
+				took := takePartAtOnce(m, 500, think)
 				b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
 			}
 		})
@@ -257,8 +266,8 @@ func TestALabSessionHidesTheResearcherUntilThePIN(t *testing.T) {
 	m.stop()
 	m.start()
 	open()
-	m.visit("").sees("Household 1 of 6").until().do("POST /lab/next", nil)
-	m.visit("").sees("Before you begin").finish()
+	m.visit("").mustSee("Household 1 of 6").answerUntil().do("POST /lab/next", nil)
+	m.visit("").mustSee("Before you begin").finish()
 
 	status := func(request, pin string) int {
 		status, _ := b.try(request, map[string]string{"pin": pin})

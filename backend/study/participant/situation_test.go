@@ -17,24 +17,25 @@ import (
 const localModel = "ollama/zephyr-7b"
 
 func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
-	modeltest.New(t, advising).Setenv(t)
-	m := newMachine(t)
+	modeltest.New(t, adviseByPipeline).Setenv(t)
+	m := newInstallation(t)
 	s := m.create(study.OwnSituation, paidModel, `{"consent": "Short terms."}`)
 	if err := m.studies.Ready(t.Context(), s.ID); err == nil || !strings.Contains(err.Error(), "Google") {
 		t.Errorf("it is ready: %v", err)
 	}
-	m.visit("early").consent().sees("This study is not open")
+	m.visit("early").consent().mustSee("This study is not open")
 
 	check(m.studies.ConfirmNoTraining(t.Context(), s.ID))
 	b := m.visit("alice")
 	if !strings.Contains(b.page.Text, "sent to Google") {
 		t.Errorf("the consent text is %q", b.page.Text)
 	}
-	if b.consent().until("waiting").await(); len(b.page.Plans) != 2 {
+	b.consent().answerUntil("waiting").waitForPlans()
+	if len(b.page.Plans) != 2 {
 		t.Fatalf("she sees %+v", b.page)
 	}
-	m.visit("alice").consent().sees("You have already begun this study") // her words stay in the browser that wrote them
-	b.until().learnedNothingOf(s)
+	m.visit("alice").consent().mustSee("You have already begun this study") // her words stay in the browser that wrote them
+	b.answerUntil().mustNotHaveBeenSentSecretsOf(s)
 
 	for _, shared := range []string{m.export(s.ID, "json"), m.export(s.ID, "csv")} {
 		if strings.Contains(shared, "alice") || strings.Contains(shared, "You said") ||
@@ -50,7 +51,7 @@ func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 		t.Errorf("the list of runs has %v", ids)
 	}
 
-	colleague := newMachine(t)
+	colleague := newInstallation(t)
 	must(colleague.studies.Import(t.Context(), strings.NewReader(m.export(s.ID, "json"))))
 	if colleague.studies.Ready(t.Context(), s.ID) == nil {
 		t.Error("the confirmation travelled to another machine")
@@ -59,13 +60,13 @@ func TestOwnWordsGoToAProviderOnlyOnceItIsNamedAndConfirmed(t *testing.T) {
 
 func TestTwoPlansThatComeOutTheSameAreShownAsOne(t *testing.T) {
 	modeltest.New(t, func(modeltest.Request) modeltest.Response { return modeltest.Response{Text: "Save."} }).Setenv(t)
-	m := newMachine(t)
+	m := newInstallation(t)
 	s := m.create(study.OwnSituation, localModel, `{}`)
-	b := m.visit("").consent().until("waiting").await()
+	b := m.visit("").consent().answerUntil("waiting").waitForPlans()
 	if len(b.page.Plans) != 1 || strings.Contains(b.received.String(), "Plan B") {
 		t.Errorf("she sees %+v", b.page)
 	}
-	b.until()
+	b.answerUntil()
 	if results := must(m.studies.Results(t.Context(), s.ID)); results.Progress.SamePlans != 1 ||
 		!strings.Contains(results.Headline, "nothing is compared") {
 		t.Errorf("%+v", results)
@@ -76,10 +77,10 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 	var calls atomic.Int64
 	modeltest.New(t, func(request modeltest.Request) modeltest.Response {
 		calls.Add(1)
-		return advising(request)
+		return adviseByPipeline(request)
 	}).Setenv(t)
-	open := func(spending string) (*machine, *study.Study) {
-		m := newMachine(t)
+	open := func(spending string) (*installation, *study.Study) {
+		m := newInstallation(t)
 		s := m.create(study.OwnSituation, paidModel, `{"spending": `+spending+`}`)
 		check(m.studies.ConfirmNoTraining(t.Context(), s.ID))
 		calls.Store(0)
@@ -88,7 +89,8 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 
 	m, s := open(`{"each_usd": 0.000001}`)
 	b := m.visit("alice").finish()
-	if b.learnedNothingOf(s); calls.Load() != 0 || b.page.Code != s.Design.Prolific.Done ||
+	b.mustNotHaveBeenSentSecretsOf(s)
+	if calls.Load() != 0 || b.page.Code != s.Design.Prolific.Done ||
 		m.progress(s.ID).Unserved != 1 {
 		t.Errorf("past her budget: %d calls, and she sees %+v", calls.Load(), b.page)
 	}
@@ -99,26 +101,26 @@ func TestSpendingStaysWithinEachLimit(t *testing.T) {
 
 	m, s = open(`{"each_usd": 1, "total_usd": 2}`)
 	first, second := m.visit("a").consent(), m.visit("b").consent()
-	m.visit("c").consent().sees("This study is full")
-	first.until()
-	second.until().do("POST /session/withdraw", nil)
+	m.visit("c").consent().mustSee("This study is full")
+	first.answerUntil()
+	second.answerUntil().do("POST /session/withdraw", nil)
 	if spent := m.progress(s.ID).SpentUSD; spent <= 0 || spent > 0.01 {
 		t.Errorf("$%v is spent", spent)
 	}
 
 	m, _ = open(`{"sessions_an_hour": 1}`)
 	m.visit("a").finish().do("POST /session/withdraw", nil)
-	m.visit("b").consent().sees("This study is busy")
+	m.visit("b").consent().mustSee("This study is busy")
 	m.studies.Now = func() time.Time { return time.Now().Add(time.Hour) }
-	m.visit("b").finish().sees("Thank you")
+	m.visit("b").finish().mustSee("Thank you")
 }
 
-// holding makes a fake model keep back its reply to a participant while the flag is set.
-func holding(t *testing.T, hold *atomic.Bool, asked chan<- bool) {
+// newHoldingModel starts a fake model that does not reply while hold is set. It reports each held call on asked.
+func newHoldingModel(t *testing.T, hold *atomic.Bool, asked chan<- bool) {
 	modeltest.New(t, func(request modeltest.Request) modeltest.Response {
-		response := advising(request)
+		response := adviseByPipeline(request)
 		if hold.Load() {
-			response.Delay = time.Minute
+			response.Delay = time.Hour // the call ends only when it is aborted
 			asked <- true
 		}
 		return response
@@ -128,31 +130,37 @@ func holding(t *testing.T, hold *atomic.Bool, asked chan<- bool) {
 func TestARestartOrAWithdrawalWhileHerPlansAreWrittenLosesAndLeavesNothing(t *testing.T) {
 	var hold atomic.Bool
 	asked := make(chan bool, 4)
-	holding(t, &hold, asked)
-	m := newMachine(t)
-	s := m.create(study.OwnSituation, localModel, `{}`)
+	newHoldingModel(t, &hold, asked)
+	m := newInstallation(t)
+	s := m.create(study.OwnSituation, paidModel, `{}`) // Ollama would get only one of the two held calls at a time
+	check(m.studies.ConfirmNoTraining(t.Context(), s.ID))
 	hold.Store(true)
-	staying, leaving := m.visit("staying").consent().until("waiting"), m.visit("leaving").consent()
+	staying, leaving := m.visit("staying").consent().answerUntil("waiting"), m.visit("leaving").consent()
 	leaving.words = "I keep quokkas."
-	leaving.until("waiting")
+	leaving.answerUntil("waiting")
 	<-asked
 	<-asked
-	if leaving.do("POST /session/withdraw", nil).sees("You have withdrawn"); m.holds("quokka") {
+	leaving.do("POST /session/withdraw", nil).mustSee("You have withdrawn")
+	if m.folderContains("quokka") {
 		t.Error("her words remain")
 	}
 	m.stop()
 	hold.Store(false)
 	m.start()
 	m.serve(s.ID)
-	if staying.await().learnedNothingOf(s); len(staying.page.Plans) != 2 || m.holds("quokka") {
+	staying.waitForPlans().mustNotHaveBeenSentSecretsOf(s)
+	if len(staying.page.Plans) != 2 || m.folderContains("quokka") {
 		t.Errorf("after a restart she sees %+v", staying.page)
 	}
 }
 
 func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
-	modeltest.New(t, advising).Setenv(t)
-	m := newMachine(t)
-	const people = 40
+	modeltest.New(t, adviseByPipeline).Setenv(t)
+	m := newInstallation(t)
+	people := 40
+	if testing.Short() {
+		people = 8
+	}
 	s := m.create(study.OwnSituation, localModel, `{}`)
 	word := func(i int) string { return fmt.Sprintf("%c%cwombatkeeper", 'a'+i%26, 'a'+i/26) }
 	var everyone sync.WaitGroup
@@ -169,28 +177,30 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 
 	backup := filepath.Join(t.TempDir(), "backup.db")
 	check(m.store.Backup(t.Context(), backup))
-	kept := must(m.store.Restore(t.Context(), backup)) // which leaves a copy in the data folder
+	kept := must(m.store.Restore(t.Context(), backup)) // a restore leaves a copy in the data folder
 
 	for i := 0; i < people; i += 4 {
-		// Calls and records are compressed, so they are sought by their thread's name, which is not.
+		// Calls and records are compressed, so search for the id of their thread, which is not.
 		thread := study.Thread(pseudonyms[i])
-		if !m.holds(word(i)) || !m.holds(thread) {
+		if !m.folderContains(word(i)) || !m.folderContains(thread) {
 			t.Fatal("the search cannot find a participant who is there")
 		}
-		if check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2])); m.holds(word(i)) ||
-			m.holds(thread) {
+		check(m.studies.Withdraw(t.Context(), s.ID, []string{pseudonyms[i], "id" + word(i)}[i/4%2]))
+		if m.folderContains(word(i)) ||
+			m.folderContains(thread) {
 			t.Errorf("participant %d remains", i)
 		}
 	}
 	must(m.store.Restore(t.Context(), kept))
-	if p := m.progress(s.ID); p.Withdrawn != 10 || p.Analysed != 30 {
+	if p := m.progress(s.ID); p.Withdrawn != people/4 || p.Analysed != people-people/4 {
 		t.Errorf("%+v", p)
 	}
-	m.visit("id" + word(0)).consent().sees("You have already begun this study")
+	m.visit("id" + word(0)).consent().mustSee("You have already begun this study")
 	for _, kept := range must(m.store.Copies()) {
 		check(m.store.DeleteCopy(kept.Name))
 	}
-	if check(m.studies.Delete(t.Context(), s.ID)); m.holds("wombat") || m.holds(study.ThreadPrefix+"p") {
+	check(m.studies.Delete(t.Context(), s.ID))
+	if m.folderContains("wombat") || m.folderContains(study.ThreadPrefix+"p") {
 		t.Error("a deleted study remains")
 	}
 }
