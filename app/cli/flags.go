@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"turnout/backend/connection"
 )
 
 // workFlags are the options of every command that runs pipelines.
@@ -24,7 +26,7 @@ func (f *workFlags) addTo(command *cobra.Command, concurrency int) {
 
 func addModelFlag(command *cobra.Command, model *string) {
 	command.Flags().StringVar(model, "model", "",
-		"builtin, gemini/ID, openai/ID, ollama/ID or CONNECTION/ID (default: builtin, until you pick another in Settings)")
+		connection.ModelForms("CONNECTION", "ID")+" (default: builtin, until you pick another in Settings)")
 }
 
 // dollars is a flag for an amount of money. It is nil unless the flag was given, since 0 is a valid budget.

@@ -108,16 +108,3 @@ func Compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
 	}
 	return json.RawMessage(compact), nil
 }
-
-// AppendString appends texts, end to end, as one JSON string.
-func AppendString(to []byte, texts ...string) []byte {
-	to = append(to, '"')
-	for _, text := range texts {
-		// Each text's opening quote lands on the last byte so far, which is then put back.
-		end := len(to) - 1
-		last := to[end]
-		to, _ = jsontext.AppendQuote(to[:end], text) // it mends the invalid UTF-8 that it reports
-		to[end], to = last, to[:len(to)-1]
-	}
-	return append(to, '"')
-}

@@ -68,19 +68,6 @@ func TestAReplyOfEndlessNestingIsRefused(t *testing.T) {
 	}
 }
 
-func FuzzPartsBecomeOneString(f *testing.F) {
-	f.Add(`ends in \`, `"quoted"`)
-	f.Add("", "\x00\n\xff é")
-	f.Fuzz(func(t *testing.T, first, second string) {
-		var got []string
-		list := append(codec.AppendString(append(codec.AppendString([]byte("["), first, "", second), ','), nil...), ']')
-		if err := json.Unmarshal(list, &got); err != nil || len(got) != 2 ||
-			got[0] != string([]rune(first))+string([]rune(second)) || got[1] != "" {
-			t.Errorf("%s: %v", list, err)
-		}
-	})
-}
-
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

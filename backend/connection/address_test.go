@@ -7,17 +7,17 @@ func FuzzAnAddressHasOneSpelling(f *testing.F) {
 	for _, address := range []string{
 		"0.0.0.0", "HTTP://Host:80/v1/chat/completions/", "https://[::1]/v1beta", "https://a:b@c/?d#e",
 	} {
-		for which := range uint8(len(presets)) {
+		for which := range uint8(len(providers)) {
 			f.Add(which, address)
 		}
 	}
 	f.Fuzz(func(t *testing.T, which uint8, address string) {
-		p := presets[int(which)%len(presets)]
-		clean, err := cleanAddress(p.kind, address, "it")
+		p := providers[int(which)%len(providers)]
+		clean, err := p.cleanAddress(address, "it")
 		if err != nil {
 			return
 		}
-		if again, err := cleanAddress(p.kind, clean, "it"); again != clean {
+		if again, err := p.cleanAddress(clean, "it"); again != clean {
 			t.Fatalf("%q became %q, and then %q (%v)", address, clean, again, err)
 		}
 	})

@@ -1,23 +1,14 @@
-// Package connection owns the user's connections to model servers: their
-// addresses, limits and keys, and the default model and own prices that go with them.
+// Package connection owns the user's connections to model servers, with their addresses, limits and keys. It also
+// holds the table of providers, the default model, and the prices that the user has entered.
 package connection
 
 import (
+	"os"
 	"regexp"
-	"sync"
+	"strings"
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-)
-
-// Kind is the protocol that a server speaks.
-type Kind string
-
-// The protocols.
-const (
-	Gemini Kind = "gemini"
-	OpenAI Kind = "openai"
-	Ollama Kind = "ollama" // which speaks OpenAI's protocol to a server that turns out not to be Ollama
 )
 
 // KeySource says where a connection's key comes from.
@@ -34,12 +25,13 @@ const (
 // Connection is a named server. It never holds a key.
 type Connection struct {
 	Name              string `json:"name" doc:"What comes before the slash in a model's name"`
-	Kind              Kind   `json:"kind" required:"false" enum:"gemini,openai,ollama" doc:"The protocol that the server speaks"`
-	BaseURL           string `json:"base_url" required:"false" doc:"The server's address; empty for the usual one of gemini, openai or ollama"`
+	Kind              Kind   `json:"kind" required:"false" doc:"The protocol that the server speaks"`
+	BaseURL           string `json:"base_url" required:"false" doc:"The server's address; empty for a preset's usual one"`
 	Local             bool   `json:"local" required:"false" doc:"Its models cost nothing"`
 	Concurrency       int    `json:"concurrency" required:"false" minimum:"0" doc:"The most calls in flight; 0 for no limit, but for one at a time to Ollama"`
 	RequestsPerMinute int    `json:"requests_per_minute" required:"false" minimum:"0" doc:"0 for no limit"`
 
+	KindTitle   string    `json:"kind_title" required:"false" readOnly:"true" doc:"The name of its kind, as shown to people"`
 	KeySource   KeySource `json:"key_source" required:"false" readOnly:"true" enum:"environment,keyring,memory,none" doc:"Where the key comes from; memory lasts until Turnout closes"`
 	KeyVariable string    `json:"key_variable" required:"false" readOnly:"true" doc:"The environment variable that can hold the key for this address"`
 	NeedsKey    bool      `json:"needs_key" required:"false" readOnly:"true" doc:"It cannot be used until it has a key"`
@@ -48,51 +40,55 @@ type Connection struct {
 	Notice      string    `json:"notice,omitempty" readOnly:"true" doc:"What the user should know of its key or address"`
 }
 
-// record is what the settings keep of a connection.
+// Chosen reports whether the user has set up the connection, in the app or in the
+// environment. Turnout contacts no other connection, unless a run names it.
+func (c Connection) Chosen() bool {
+	preset, _ := presetNamed(c.Name)
+	return c.Saved || c.KeySource != NoKey || os.Getenv(preset.addressVariable) != ""
+}
+
+// record is a connection as the settings store it.
 type record struct {
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
-	// BaseURL is empty where a preset follows the environment.
+	// BaseURL is empty for a preset that takes its address from the environment, or uses the default.
 	BaseURL           string `json:"base_url,omitempty"`
 	Concurrency       int    `json:"concurrency,omitempty"`
 	RequestsPerMinute int    `json:"requests_per_minute,omitempty"`
-	// LocalAt is the address that was marked as local, and KeyringAt the one
-	// whose key is in the keyring. Neither holds for any other address.
+	// LocalAt is the address that was marked as local, and KeyringAt is the address whose key is in the keyring. If
+	// the connection's address changes, neither applies to the new one.
 	LocalAt   string `json:"local_at,omitempty"`
 	KeyringAt string `json:"keyring_at,omitempty"`
 }
 
-var validName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`) })
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,39}$`)
 
-// newRecord checks what the user entered, and returns it with the address that it resolves to.
+// newRecord validates what the user entered, and returns it with the address that it resolves to.
 func newRecord(c Connection) (saved record, address string, err error) {
 	saved = record{Name: c.Name, Kind: c.Kind, Concurrency: c.Concurrency, RequestsPerMinute: c.RequestsPerMinute}
+	saved.defaultKind()
 	preset, isPreset := presetNamed(c.Name)
-	// Ollama's kind covers any compatible server, so its preset may be saved as one.
-	if isPreset && c.Kind == "" || preset.kind == Ollama && c.Kind == OpenAI {
-		saved.Kind = preset.kind
-	}
+	provider, kindErr := saved.provider()
 	switch {
-	case !validName().MatchString(c.Name) || c.Name == model.Builtin:
+	case !validName.MatchString(c.Name) || c.Name == model.Builtin:
 		err = fault.New(fault.Invalid,
 			"a connection's name is up to 40 lower-case letters, digits, dots, dashes and underscores, and is not %q",
 			model.Builtin)
 	case isPreset && saved.Kind != preset.kind:
 		err = fault.New(fault.Invalid, "the connection %s is always of kind %s; choose another name for this server",
 			c.Name, preset.kind)
-	case saved.Kind != Gemini && saved.Kind != OpenAI && saved.Kind != Ollama:
-		err = fault.New(fault.Invalid,
-			"the kind of connection %s must be gemini, ollama, or openai for any compatible server", c.Name)
+	case kindErr != nil:
+		err = kindErr
 	case c.Concurrency < 0 || c.RequestsPerMinute < 0:
 		err = fault.New(fault.Invalid, "the limits of connection %s cannot be negative; 0 is no limit", c.Name)
 	case c.BaseURL != "" || !isPreset:
-		saved.BaseURL, err = cleanAddress(saved.Kind, c.BaseURL, "the address of connection "+c.Name)
+		saved.BaseURL, err = provider.cleanAddress(c.BaseURL, "the address of connection "+c.Name)
 	}
 	if err != nil {
 		return record{}, "", err
 	}
 
-	if usual, _ := preset.address(); isPreset && saved.BaseURL == usual {
+	if usual, _ := preset.presetAddress(); isPreset && saved.BaseURL == usual {
 		saved.BaseURL = ""
 	}
 	address, err = saved.address()
@@ -102,13 +98,39 @@ func newRecord(c Connection) (saved record, address string, err error) {
 	return saved, address, err
 }
 
-func (r record) address() (string, error) {
-	if preset, ok := presetNamed(r.Name); ok && r.BaseURL == "" {
-		return preset.address()
+// defaultKind gives a preset its own kind, if it has none or has its fallback.
+// Version 0.1.0 stored the ollama preset with the kind openai.
+func (r *record) defaultKind() {
+	if preset, ok := presetNamed(r.Name); ok && (r.Kind == "" || r.Kind == preset.fallback) {
+		r.Kind = preset.kind
+	}
+}
+
+// provider returns an error for an unknown kind, such as one that a newer version saved.
+func (r *record) provider() (provider, error) {
+	found, ok := providerOf(r.Kind)
+	if !ok {
+		return provider{}, fault.New(fault.Invalid,
+			"the kind of connection %s must be one of %s; choose %s for any server that is compatible with OpenAI",
+			r.Name, strings.Join(kindNames(), ", "), OpenAI)
+	}
+	return found, nil
+}
+
+// address returns the server's address, or an error if the connection is unusable.
+func (r *record) address() (string, error) {
+	provider, err := r.provider()
+	if err != nil {
+		return "", err
+	}
+	if r.BaseURL == "" {
+		return provider.presetAddress()
 	}
 	return r.BaseURL, nil
 }
 
-func (r record) local(address string) bool {
-	return r.Name == ollamaName || address != "" && r.LocalAt == address
+// local reports whether the connection's models cost nothing at an address.
+func (r *record) local(address string) bool {
+	preset, _ := presetNamed(r.Name)
+	return preset.local && preset.kind == r.Kind || address != "" && r.LocalAt == address
 }

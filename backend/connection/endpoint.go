@@ -9,37 +9,32 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
-	"turnout/backend/model/gemini"
-	"turnout/backend/model/ollama"
-	"turnout/backend/model/openai"
 )
 
-// provider is a model server that can also list its models.
-type provider interface {
-	model.Model
-	Models(ctx context.Context) ([]string, error)
-}
-
-// Line implements model.Endpoints. A line lasts until its connection is changed.
+// Endpoint implements model.Endpoints. All runs share a connection's endpoint until the connection is changed.
 func (r *Registry) Endpoint(ctx context.Context, name string) (*model.Endpoint, error) {
-	if line, ok := r.lines.Load(name); ok {
-		return line.(*model.Endpoint), nil
+	if endpoint, ok := r.endpoints.Load(name); ok {
+		return endpoint.(*model.Endpoint), nil
 	}
 	r.changing.Lock()
 	defer r.changing.Unlock()
-	if line, ok := r.lines.Load(name); ok {
-		return line.(*model.Endpoint), nil
+	if endpoint, ok := r.endpoints.Load(name); ok {
+		return endpoint.(*model.Endpoint), nil
 	}
-	line, err := r.newEndpoint(ctx, name)
+	endpoint, err := r.newEndpoint(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	r.lines.Store(name, line)
-	return line, nil
+	r.endpoints.Store(name, endpoint)
+	return endpoint, nil
 }
 
 func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoint, error) {
 	saved, err := r.record(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	provider, err := saved.provider()
 	if err != nil {
 		return nil, err
 	}
@@ -57,45 +52,31 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 			&model.Failure{Class: model.BadKey, Message: err.Error(), Unbilled: true})
 	}
 
-	server, err := newProvider(ctx, saved.Kind, address, key)
+	server, err := provider.open(ctx, address, key)
 	if err != nil {
 		return nil, err
 	}
-	line := model.NewEndpoint(server,
-		model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute})
-	if local, ok := server.(*ollama.Provider); ok && saved.Concurrency == 0 {
-		line.OneAtATime = local.OneAtATime
-	}
-	line.Local, line.KeyVariable = saved.local(address), variable
-	return line, nil
-}
-
-func newProvider(ctx context.Context, kind Kind, address, key string) (provider, error) {
-	switch kind {
-	case Gemini:
-		return gemini.New(ctx, address, key)
-	case Ollama:
-		return ollama.New(address, key), nil
-	default:
-		return openai.New(address, key), nil
-	}
+	limits := model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute}
+	endpoint := model.NewEndpoint(server, limits)
+	endpoint.Local, endpoint.KeyVariable = saved.local(address), variable
+	return endpoint, nil
 }
 
 // Models asks a connection's server for its models' ids, which tests the
 // address and the key at no cost. A model's name is name + "/" + id.
 func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
-	const patience = 20 * time.Second
-	line, err := r.Endpoint(ctx, name)
+	const timeout = 20 * time.Second
+	endpoint, err := r.Endpoint(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	ids, err := line.Model.(provider).Models(ctx)
+	ids, err := endpoint.Model.(model.Provider).Models(ctx)
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, fault.New(fault.Failed,
-			"connection %s: the server did not list its models within %s; check the address", name, patience)
+			"connection %s: the server did not list its models within %s; check the address", name, timeout)
 	case err != nil:
 		return nil, fault.New(fault.Failed, "connection %s: %w; check its address and key, and that the server is running",
 			name, err)

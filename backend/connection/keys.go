@@ -15,17 +15,17 @@ import (
 
 const (
 	keyringService = "Turnout"
-	// keyringPatience leaves time to type the password of a locked keyring.
-	keyringPatience = time.Minute
-	maxKeyBytes     = 2048
+	// keyringTimeout leaves time to type the password of a locked keyring.
+	keyringTimeout = time.Minute
+	maxKeyBytes    = 2048
 )
 
-// account names a key in the keyring, and in memory, by the address that it was saved for.
+// account returns the name under which a key is saved. It includes the address, so the key is found for no other.
 func account(name, address string) string { return name + " at " + address }
 
 // keySource says where the key for an address is, without opening the keyring.
 func (r *Registry) keySource(saved record, address string) KeySource {
-	_, held := r.heldKeys.Load(account(saved.Name, address))
+	_, held := r.memoryKeys.Load(account(saved.Name, address))
 	switch {
 	case strings.TrimSpace(os.Getenv(keyVariable(saved.Name, address))) != "":
 		return FromEnvironment
@@ -38,14 +38,14 @@ func (r *Registry) keySource(saved record, address string) KeySource {
 	}
 }
 
-// key returns the key for an address, which is empty where it has none.
+// key returns the key for an address, or "" if there is none.
 func (r *Registry) key(ctx context.Context, saved record, address string) (string, error) {
 	variable := keyVariable(saved.Name, address)
 	switch r.keySource(saved, address) {
 	case FromEnvironment:
 		return cleanKey(os.Getenv(variable), variable)
 	case FromMemory:
-		held, _ := r.heldKeys.Load(account(saved.Name, address))
+		held, _ := r.memoryKeys.Load(account(saved.Name, address))
 		key, _ := held.(string)
 		return key, nil
 	case FromKeyring:
@@ -62,29 +62,29 @@ func (r *Registry) key(ctx context.Context, saved record, address string) (strin
 	}
 }
 
-// keepKey puts a key in the keyring, or in memory where there is none.
-func (r *Registry) keepKey(ctx context.Context, saved *record, address, key string) {
-	// An earlier key that cannot be removed is no longer referred to, and so never sent.
+// saveKey puts a key in the system keyring, or in memory if no keyring takes it.
+func (r *Registry) saveKey(ctx context.Context, saved *record, address, key string) {
+	// If the key for an earlier address cannot be removed, no harm is done: nothing refers to it any more.
 	if saved.KeyringAt != address {
-		_ = r.dropKey(ctx, saved)
+		_ = r.deleteKey(ctx, saved)
 	}
 	_, err := askKeyring(ctx, func() (string, error) {
 		return "", keyring.Set(keyringService, account(saved.Name, address), key)
 	})
 	if err != nil {
-		r.heldKeys.Store(account(saved.Name, address), key)
+		r.memoryKeys.Store(account(saved.Name, address), key)
 		saved.KeyringAt = ""
 		return
 	}
-	r.heldKeys.Delete(account(saved.Name, address))
+	r.memoryKeys.Delete(account(saved.Name, address))
 	saved.KeyringAt = address
 }
 
-// dropKey forgets a connection's keys. Its error means that one is left in the keyring.
-func (r *Registry) dropKey(ctx context.Context, saved *record) error {
-	for held := range r.heldKeys.Range {
+// deleteKey removes a connection's saved keys. An error means that one is left in the keyring.
+func (r *Registry) deleteKey(ctx context.Context, saved *record) error {
+	for held := range r.memoryKeys.Range {
 		if strings.HasPrefix(held.(string), account(saved.Name, "")) {
-			r.heldKeys.Delete(held)
+			r.memoryKeys.Delete(held)
 		}
 	}
 	if saved.KeyringAt == "" {
@@ -101,9 +101,10 @@ func (r *Registry) dropKey(ctx context.Context, saved *record) error {
 	return nil
 }
 
-// askKeyring gives up on a keyring that waits for ever, as one can on a prompt that nobody sees.
+// askKeyring calls the keyring with a time limit, because it can wait for ever on a password prompt that nobody
+// sees.
 func askKeyring(ctx context.Context, ask func() (string, error)) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, keyringPatience)
+	ctx, cancel := context.WithTimeout(ctx, keyringTimeout)
 	defer cancel()
 	var answer string
 	done := make(chan error, 1)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,7 +15,6 @@ import (
 const (
 	defaultModelSetting = "default_model"
 	pricesSetting       = "prices"
-	modelForms          = "builtin, gemini/<id>, openai/<id>, ollama/<id> or <connection>/<id>"
 	maxModelName        = 300
 )
 
@@ -25,11 +25,12 @@ func (r *Registry) Check(ctx context.Context, name string) error {
 		return nil
 	}
 	connection, id := model.SplitName(name)
-	odd := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
-	if connection == "" || id == "" || len(name) > maxModelName || strings.ContainsFunc(name, odd) {
+	modelForms := ModelForms("<connection>", "<id>")
+	isForbidden := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	if connection == "" || id == "" || len(name) > maxModelName || strings.ContainsFunc(name, isForbidden) {
 		return fault.New(fault.Invalid, "%.80q is not a model's name; write %s", name, modelForms)
 	}
-	if _, live := r.lines.Load(connection); live {
+	if _, live := r.endpoints.Load(connection); live {
 		return nil
 	}
 	saved, err := r.record(ctx, connection)
@@ -50,7 +51,7 @@ func (r *Registry) DefaultModel(ctx context.Context) (string, error) {
 	return cmp.Or(name, model.Builtin), err
 }
 
-// SetDefaultModel keeps the user's pick.
+// SetDefaultModel saves the user's choice of default model.
 func (r *Registry) SetDefaultModel(ctx context.Context, name string) error {
 	if err := r.Check(ctx, name); err != nil {
 		return err
@@ -58,8 +59,8 @@ func (r *Registry) SetDefaultModel(ctx context.Context, name string) error {
 	return r.settings.SetSetting(ctx, defaultModelSetting, name)
 }
 
-// Prices returns the list prices on a date, written YYYY-MM-DD, with the user's
-// own prices over them and the connections that are local.
+// Prices returns the price table of a date, written YYYY-MM-DD. The user's own prices replace the list prices, and
+// local connections are free.
 func (r *Registry) Prices(ctx context.Context, date string) (model.Prices, error) {
 	own, err := r.ownPrices(ctx)
 	if err != nil {
@@ -75,16 +76,18 @@ func (r *Registry) Prices(ctx context.Context, date string) (model.Prices, error
 		own[name] = price
 	}
 	maps.Copy(prices.Models, own)
-	for _, saved := range records {
-		if address, _ := saved.address(); saved.Name != ollamaName && saved.local(address) {
+	for _, name := range names(records) {
+		saved, _ := find(records, name)
+		address, _ := saved.address() // a connection without an address makes no calls
+		if saved.local(address) && !slices.Contains(prices.Local, name) {
 			prices.Local = append(prices.Local, saved.Name)
 		}
 	}
 	return prices, nil
 }
 
-// SetPrice keeps the user's own price for a model; nil removes it. Without a
-// cached rate, cached tokens cost as much as any input.
+// SetPrice saves the user's own price for a model; nil removes it. If the price has no rate for cached tokens, they
+// cost as much as other input.
 func (r *Registry) SetPrice(ctx context.Context, name string, price *model.Price) error {
 	if price != nil {
 		if err := r.Check(ctx, name); err != nil {

@@ -20,16 +20,16 @@ type Settings interface {
 
 const connectionsSetting = "connections"
 
-// Registry is the process's connections. It is safe for concurrent use.
+// Registry holds the connections of a process. It is safe for concurrent use.
 type Registry struct {
 	settings Settings
-	// changing orders the changes to the settings, and the making of lines.
-	changing sync.Mutex
-	lines    sync.Map // *model.Endpoint by name
-	heldKeys sync.Map // by account, where there is no keyring
+	// changing is held while the settings are changed or an endpoint is created.
+	changing   sync.Mutex
+	endpoints  sync.Map // *model.Endpoint by name
+	memoryKeys sync.Map // keys by account, if there is no keyring
 }
 
-// NewRegistry reads nothing until it is asked.
+// NewRegistry returns a registry that reads its settings when it needs them.
 func NewRegistry(settings Settings) *Registry { return &Registry{settings: settings} }
 
 // List returns the presets, then the user's own connections. It does not open the keyring.
@@ -46,8 +46,8 @@ func (r *Registry) List(ctx context.Context) ([]Connection, error) {
 	return list, nil
 }
 
-// Save adds or changes a connection, and returns it as List would. An empty key
-// keeps the saved one, which goes only to the address that it was saved for.
+// Save adds or changes a connection, and returns it as List would. If the key is empty, the saved key stays; it is
+// still sent only to the address that it was saved for.
 func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connection, error) {
 	saved, address, err := newRecord(c)
 	if err != nil {
@@ -61,7 +61,7 @@ func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connecti
 			saved.KeyringAt = earlier.KeyringAt
 		}
 		if key != "" {
-			r.keepKey(ctx, &saved, address, key)
+			r.saveKey(ctx, &saved, address, key)
 		}
 		return &saved, nil
 	})
@@ -80,7 +80,7 @@ func (r *Registry) ForgetKey(ctx context.Context, name string) error {
 		if saved == nil {
 			return nil, nil
 		}
-		return saved, r.dropKey(ctx, saved)
+		return saved, r.deleteKey(ctx, saved)
 	})
 }
 
@@ -102,11 +102,12 @@ func (r *Registry) Delete(ctx context.Context, name string) error {
 		if saved == nil {
 			return nil, nil
 		}
-		return nil, r.dropKey(ctx, saved)
+		return nil, r.deleteKey(ctx, saved)
 	})
 }
 
-// change replaces a connection's record, where nil is none, even if edit also returns an error.
+// change replaces a connection's record with the result of edit, even if edit also returns an error. Both before
+// and after, nil means that no record is saved.
 func (r *Registry) change(ctx context.Context, name string, edit func(*record) (*record, error)) error {
 	r.changing.Lock()
 	defer r.changing.Unlock()
@@ -124,15 +125,16 @@ func (r *Registry) change(ctx context.Context, name string, edit func(*record) (
 		records = append(records, *later)
 	}
 	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.Name, b.Name) })
-	r.lines.Delete(name)
+	r.endpoints.Delete(name)
 	return errors.Join(r.settings.SetSetting(ctx, connectionsSetting, records), err)
 }
 
 func (r *Registry) describe(saved record, isSaved bool) Connection {
 	address, err := saved.address()
 	_, isPreset := presetNamed(saved.Name)
+	provider, _ := providerOf(saved.Kind)
 	c := Connection{
-		Name: saved.Name, Kind: saved.Kind, BaseURL: address, Local: saved.local(address),
+		Name: saved.Name, Kind: saved.Kind, KindTitle: provider.title, BaseURL: address, Local: saved.local(address),
 		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute,
 		KeySource: NoKey, Preset: isPreset, Saved: isSaved,
 	}
@@ -142,7 +144,7 @@ func (r *Registry) describe(saved record, isSaved bool) Connection {
 	}
 	c.KeySource, c.KeyVariable = r.keySource(saved, address), keyVariable(saved.Name, address)
 	c.NeedsKey = c.KeySource == NoKey && requiresKey(saved.Kind, address)
-	_, held := r.heldKeys.Load(account(saved.Name, address))
+	_, held := r.memoryKeys.Load(account(saved.Name, address))
 	switch {
 	case c.KeySource == FromMemory:
 		c.Notice = fmt.Sprintf("No system keyring took the key, so it is kept only until Turnout closes. "+
@@ -158,10 +160,8 @@ func (r *Registry) describe(saved record, isSaved bool) Connection {
 func (r *Registry) records(ctx context.Context) ([]record, error) {
 	var records []record
 	_, err := r.settings.Setting(ctx, connectionsSetting, &records)
-	for i, saved := range records {
-		if preset, ok := presetNamed(saved.Name); ok {
-			records[i].Kind = preset.kind // 0.1.0 stored Ollama's as openai
-		}
+	for i := range records {
+		records[i].defaultKind()
 	}
 	return records, err
 }
@@ -193,10 +193,7 @@ func find(records []record, name string) (record, bool) {
 }
 
 func names(records []record) []string {
-	var all []string
-	for _, preset := range presets {
-		all = append(all, preset.name)
-	}
+	all := kindNames()
 	for _, saved := range records {
 		if !slices.Contains(all, saved.Name) {
 			all = append(all, saved.Name)

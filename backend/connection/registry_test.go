@@ -3,6 +3,7 @@ package connection_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -140,6 +141,23 @@ func TestABadConnectionIsRefusedWithoutRepeatingItsSecret(t *testing.T) {
 	}
 }
 
+func TestAStoredConnectionOfAnUnknownKindIsNeverCalled(t *testing.T) {
+	registry, stored := fresh(t)
+	server := modeltest.New(t, nil)
+	stored["connections"] = `[{"name":"lab","kind":"newer","base_url":"` + server.URL + `/v1"}]`
+	_, callErr := call(t, registry, "lab")
+	_, listErr := registry.Models(t.Context(), "lab")
+	notice := errors.New(listed(t, registry, "lab").Notice)
+	for _, err := range []error{callErr, listErr, notice, registry.Check(t.Context(), "lab/m")} {
+		if err == nil || !strings.Contains(err.Error(), "must be one of gemini, openai, ollama") {
+			t.Errorf("got %v", err)
+		}
+	}
+	if len(server.Requests()) > 0 {
+		t.Error("the server was called")
+	}
+}
+
 func TestAModelsNameIsCheckedBeforeAnyCall(t *testing.T) {
 	registry, _ := fresh(t)
 	for _, name := range []string{"builtin", "gemini/gemini-3.8-flash", "ollama/hf.co/a/b:Q4"} {
@@ -155,7 +173,7 @@ func TestAModelsNameIsCheckedBeforeAnyCall(t *testing.T) {
 	}
 }
 
-func TestALineIsSharedUntilItsConnectionChanges(t *testing.T) {
+func TestAnEndpointIsSharedUntilItsConnectionChanges(t *testing.T) {
 	registry, _ := fresh(t)
 	c := lab(modeltest.New(t, nil))
 	save(t, registry, c, "")
@@ -211,7 +229,8 @@ func TestTheUsersPriceReplacesTheListPriceUntilRemoved(t *testing.T) {
 			t.Errorf("%+v, %v", got, err)
 		}
 	}
-	if err := registry.SetPrice(t.Context(), luna, &model.Price{Rates: model.Rates{Input: -1}}); fault.CodeOf(err) != fault.Invalid {
+	negative := &model.Price{Rates: model.Rates{Input: -1}}
+	if err := registry.SetPrice(t.Context(), luna, negative); fault.CodeOf(err) != fault.Invalid {
 		t.Error(err)
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"turnout/backend/fault"
 )
 
-// ErrBudget is in the chain of a stop that a budget caused.
+// ErrBudget is wrapped in the error with which a budget pauses the work.
 var ErrBudget = errors.New("the budget does not cover the next call")
 
-// Ledger keeps what a budget's owner has spent.
+// Ledger stores what a budget's owner has spent.
 type Ledger interface {
 	// Charge durably adds to the total. A negative amount releases a reservation.
 	Charge(ctx context.Context, usd float64) error
@@ -25,16 +25,16 @@ type Budget struct {
 	ledger Ledger
 
 	mu       sync.Mutex
-	spent    float64 // settled, or lost to attempts of unknown cost
+	spent    float64 // includes the worst case of each attempt whose cost is unknown
 	reserved float64
 	inFlight int
 	settled  chan struct{} // closed and replaced at each settlement
 
-	// rerouted holds, by requested model, the price of another model that answered for it.
+	// rerouted maps a requested model to the Price of a different model that answered in its place.
 	rerouted sync.Map
 }
 
-// NewBudget goes on from spentUSD, the ledger's total so far.
+// NewBudget returns a budget of which spentUSD, the ledger's total so far, is already spent.
 func NewBudget(limitUSD, spentUSD float64, ledger Ledger) *Budget {
 	return &Budget{limit: limitUSD, spent: spentUSD, ledger: ledger, settled: make(chan struct{})}
 }
@@ -52,8 +52,8 @@ func errNoPrice(model string) error {
 		"enter its price or mark its connection as local in Settings, or go without a budget", model)
 }
 
-// Unaccounted is the most that a finished call can have cost beyond its usage: the
-// worst case of each attempt whose cost is unknown, as a budget would have reserved it.
+// Unaccounted returns the most that a finished call can have cost beyond its recorded usage. It counts each attempt
+// of unknown cost at its worst case, as a budget would have reserved it.
 func (p Prices) Unaccounted(call *Call) (float64, error) {
 	attempts := 0
 	for _, retried := range call.Retries {
@@ -74,14 +74,14 @@ func (p Prices) Unaccounted(call *Call) (float64, error) {
 	return float64(attempts) * price.ceiling(maxInputTokens(call.Request), int64(call.Request.MaxTokens)), nil
 }
 
-// reservation is one attempt's worst case, already in the ledger.
+// reservation is the worst-case cost of one attempt, which is already charged to the ledger.
 type reservation struct {
 	budget *Budget
 	prices Prices
 	usd    float64
 }
 
-func (b *Budget) reserve(stop halt, prices Prices, request *Request) (*reservation, error) {
+func (b *Budget) reserve(stop stopper, prices Prices, request *Request) (*reservation, error) {
 	price, known := prices.listed(request.Model)
 	if !known {
 		return nil, errNoPrice(request.Model)
@@ -94,20 +94,20 @@ func (b *Budget) reserve(stop halt, prices Prices, request *Request) (*reservati
 	if err := b.hold(stop, usd); err != nil {
 		return nil, err
 	}
-	// A charge that is cancelled halfway would leave the ledger's total in doubt.
+	// The charge cannot be cancelled, because the ledger's total would then be unknown.
 	if err := b.ledger.Charge(context.WithoutCancel(stop.ctx), usd); err != nil {
 		b.release(usd, 0)
 		return nil, fmt.Errorf("the budget could not be saved: %w", err)
 	}
 	reserved := &reservation{budget: b, prices: prices, usd: usd}
 	if err := stop.err(); err != nil {
-		return nil, errors.Join(err, reserved.close(stop.ctx, 0))
+		return nil, errors.Join(err, reserved.settleAt(stop.ctx, 0))
 	}
 	return reserved, nil
 }
 
-// hold sets usd aside, waiting for calls in flight if only their reservations are in the way.
-func (b *Budget) hold(stop halt, usd float64) error {
+// hold sets usd aside. If it would fit but for the reservations of calls in flight, hold waits for those calls.
+func (b *Budget) hold(stop stopper, usd float64) error {
 	for {
 		b.mu.Lock()
 		spent, settled := b.spent, b.settled
@@ -116,13 +116,13 @@ func (b *Budget) hold(stop halt, usd float64) error {
 			b.reserved += usd
 			b.inFlight++
 		}
-		hopeless := b.inFlight == 0 || spent+usd > b.limit
+		cannotFit := b.inFlight == 0 || spent+usd > b.limit
 		b.mu.Unlock()
 
 		if fits {
 			return nil
 		}
-		if hopeless {
+		if cannotFit {
 			return fmt.Errorf("%w: $%.4f of $%.4f is spent, counting any call of unknown cost at its worst, "+
 				"and the call may cost $%.4f. Raise the budget, then resume", ErrBudget, spent, b.limit, usd)
 		}
@@ -137,7 +137,8 @@ func (b *Budget) release(reserved, spent float64) {
 	defer b.mu.Unlock()
 	b.spent += spent
 	b.reserved -= reserved
-	if b.inFlight--; b.inFlight == 0 {
+	b.inFlight--
+	if b.inFlight == 0 {
 		b.reserved = 0 // drops rounding errors
 	}
 	close(b.settled)
@@ -153,9 +154,9 @@ func (r *reservation) settle(ctx context.Context, call *Call) error {
 	case call.Reply != nil:
 		return r.settleReply(ctx, call)
 	case call.Failure != nil && call.Failure.Unbilled:
-		return r.close(ctx, 0)
+		return r.settleAt(ctx, 0)
 	default:
-		return r.close(ctx, r.usd)
+		return r.settleAt(ctx, r.usd)
 	}
 }
 
@@ -165,15 +166,15 @@ func (r *reservation) settleReply(ctx context.Context, call *Call) error {
 		r.budget.rerouted.Store(call.Request.Model, price)
 	}
 	if cost := call.Usage.CostUSD; cost != nil {
-		return r.close(ctx, *cost)
+		return r.settleAt(ctx, *cost)
 	}
 	if input, output, counted := call.Reply.Tokens.billed(); known && counted {
-		return r.close(ctx, price.ceiling(input, output))
+		return r.settleAt(ctx, price.ceiling(input, output))
 	}
-	return r.close(ctx, r.usd)
+	return r.settleAt(ctx, r.usd)
 }
 
-func (r *reservation) close(ctx context.Context, usd float64) error {
+func (r *reservation) settleAt(ctx context.Context, usd float64) error {
 	if usd != r.usd {
 		if err := r.budget.ledger.Charge(context.WithoutCancel(ctx), usd-r.usd); err != nil {
 			r.budget.release(r.usd, max(usd, r.usd))
@@ -184,8 +185,8 @@ func (r *reservation) close(ctx context.Context, usd float64) error {
 	return nil
 }
 
-// maxInputTokens bounds a request's input: no token is shorter than a byte.
-// Schemas count twice, as providers restate them, and each turn has its framing.
+// maxInputTokens returns an upper bound on a request's input tokens, given that no token is shorter than a byte.
+// Schemas count twice, because providers restate them, and each turn adds some tokens of framing.
 func maxInputTokens(request *Request) int64 {
 	const preamble, framing = 512, 64
 	size := preamble + request.PromptBytes() + 2*len(request.Schema)

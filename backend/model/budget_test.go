@@ -141,7 +141,7 @@ func TestABudgetRefusesAnUnknownPriceButNotALocalModel(t *testing.T) {
 		}
 	}
 
-	caller.Endpoints.(oneEndpoint).line.Local = true
+	caller.Endpoints.(oneEndpoint).endpoint.Local = true
 	call, err := caller.Call(t.Context(), "a", request, 0)
 	if err != nil || book.peak != 0 {
 		t.Fatalf("%v, with %g reserved", err, book.peak)

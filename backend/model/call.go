@@ -1,17 +1,17 @@
 package model
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 )
 
-// Call is one request and what came of it: the journal's record. It holds at
-// most one reply, so a repair is another call, and a retry is not.
+// Call is one request and its outcome, as the journal stores it. It holds at most one reply: asking for a repair
+// makes a new call, while retries belong to the same one.
 type Call struct {
 	Key      string    `json:"key" doc:"A hash of the scope, the place and the whole request"`
 	Request  *Request  `json:"request,omitempty"`
@@ -26,7 +26,7 @@ type Call struct {
 	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
 	FieldsDescribed bool `json:"fields_described,omitempty" doc:"The schema in words was added to the system prompt, after the key was made"`
 	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of those words"`
-	// Replayed marks a copy that came from the journal, for which nothing was sent.
+	// Replayed is true if the call was found in the journal, so that nothing was sent.
 	Replayed bool `json:"-"`
 }
 
@@ -38,12 +38,12 @@ type Journal interface {
 	Record(ctx context.Context, call *Call) error
 }
 
-// MadeAt reports whether the call was made at a place. Its key may have a mark after the hash.
+// MadeAt reports whether the call was made at a given place in a pipeline. A key may have a suffix after its hash.
 func (c *Call) MadeAt(scope, place string) bool {
 	return strings.HasPrefix(c.Key, callKey(scope, place, c.Asked()))
 }
 
-// Asked returns the request that the key is a hash of: without what a provider added to it.
+// Asked returns the request as it was hashed for the key, without what the provider added to the system prompt.
 func (c *Call) Asked() *Request {
 	asked := *c.Request
 	asked.System = asked.System[:len(asked.System)-min(max(c.AddedBytes, 0), len(asked.System))]
@@ -53,45 +53,40 @@ func (c *Call) Asked() *Request {
 // KeyLength is the number of hexadecimal digits in the hash of a call.
 const KeyLength = 32
 
-var keyBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// callKey hashes every field with its length, so that no two requests run
-// together. It is a stored format: a request that a release could make must keep
-// its key, so a new field is hashed only where it is set.
+// callKey hashes a request with its scope and place. Each field is preceded by its length, so that
+// different requests never give the same bytes. The key is a stored format: every request that a release
+// could make must keep its key, so hash a new field only when it is set.
 func callKey(scope, place string, request *Request) string {
-	buffer := keyBuffers.Get().(*[]byte)
-	defer keyBuffers.Put(buffer)
+	hash := sha256.New()
+	buffered := bufio.NewWriterSize(hash, 512) // lets the hash read strings without a copy of each
+	write := func(kind byte, fields ...string) {
+		_ = buffered.WriteByte(kind)
+		for _, field := range fields {
+			_, _ = buffered.WriteString(strconv.Itoa(len(field)))
+			_ = buffered.WriteByte(':')
+			_, _ = buffered.WriteString(field)
+		}
+	}
 
 	temperature := ""
 	if request.Temperature != nil {
 		temperature = strconv.FormatFloat(*request.Temperature, 'g', -1, 64)
 	}
-	b := appendFields((*buffer)[:0], 'r', scope, place, request.Model, request.System,
-		temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
-	b = appendFields(b, 's', request.Schema)
+	write('r', scope, place, request.Model, request.System, temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
+	write('s', string(request.Schema))
 	for _, tool := range request.Tools {
-		b = appendFields(b, 't', tool.Name, tool.Description, string(tool.Parameters))
+		write('t', tool.Name, tool.Description, string(tool.Parameters))
 	}
 	for _, message := range request.Messages {
-		b = appendFields(b, 'm', string(message.Role), string(message.Native))
-		b = appendFields(b, 'p', message.Parts...)
+		write('m', string(message.Role), string(message.Native))
+		write('p', message.Parts...)
 		for _, call := range message.ToolCalls {
-			b = appendFields(b, 'c', call.ID, call.Name, call.Arguments)
+			write('c', call.ID, call.Name, call.Arguments)
 		}
 		if call := message.Answers; call != nil {
-			b = appendFields(b, 'a', call.ID, call.Name, call.Arguments)
+			write('a', call.ID, call.Name, call.Arguments)
 		}
 	}
-	*buffer = b
-	sum := sha256.Sum256(b)
-	return hex.EncodeToString(sum[:KeyLength/2])
-}
-
-func appendFields[T ~string | ~[]byte](b []byte, kind byte, fields ...T) []byte {
-	b = append(b, kind)
-	for _, field := range fields {
-		b = append(strconv.AppendInt(b, int64(len(field)), 10), ':')
-		b = append(b, field...)
-	}
-	return b
+	_ = buffered.Flush() // writing to a hash never fails
+	return hex.EncodeToString(hash.Sum(nil)[:KeyLength/2])
 }

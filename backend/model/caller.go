@@ -10,8 +10,8 @@ import (
 	"turnout/backend/fault"
 )
 
-// The time limits of an attempt whose caller sets none. A local model also gets
-// time for each token that it may write, since a CPU can be that slow.
+// These are the time limits of an attempt whose caller sets none. A local model gets extra time for each token that
+// it may write, because it may run on a slow CPU.
 const (
 	DefaultTimeout      = 5 * time.Minute
 	DefaultLocalTimeout = 20 * time.Minute
@@ -20,24 +20,24 @@ const (
 
 // Caller makes one run's calls. It is cheap to make, and safe for concurrent use.
 type Caller struct {
-	// Thread sets apart the calls that must not be shared.
+	// Thread is part of every key, so calls in different threads are never shared.
 	Thread    string
 	Journal   Journal
 	Endpoints Endpoints
 	Prices    Prices
-	// Budget is nil where spending has no limit.
+	// Budget is nil if spending has no limit.
 	Budget *Budget
-	// Gate, once it ends, lets no attempt start; one in flight finishes and is
-	// recorded. It may be nil.
+	// Once Gate is cancelled, no new attempt starts. An attempt in flight still finishes and is recorded. Gate may
+	// be nil.
 	Gate  context.Context
 	Retry Retry
 }
 
-// Call returns the journal's record of a request, or else sends it, retries,
-// prices it and records it. The timeout bounds each attempt; 0 is the default.
+// Call returns the journal's record of a request if there is one. Otherwise it sends the request, with retries, and
+// prices and records the result. The timeout limits each attempt; 0 means the default.
 //
-// A final failure comes as the call, with a fault.Failed error. A stop comes as
-// a fault.Stopped error alone, and is not recorded, so that a resume tries again.
+// If the call failed for good, Call returns it together with a fault.Failed error. If the work must pause, Call
+// returns only a fault.Stopped error and records nothing, so that resuming tries again.
 func (c *Caller) Call(ctx context.Context, place string, request Request, timeout time.Duration) (*Call, error) {
 	key := KeyOf(c.Thread, place, &request)
 	if replay := Replay(c.Journal, key, request); replay != nil {
@@ -81,43 +81,43 @@ func (c *Call) Err() error {
 	return fault.New(fault.Failed, "%s: %w", c.Request.Model, c.Failure)
 }
 
-// send attempts a call until it is final, and records it. Any error is a stop.
+// send attempts a call until it succeeds or fails for good, and records it. Any error pauses the work.
 func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) error {
-	stop := halt{ctx: ctx, gate: cmp.Or(c.Gate, context.Background())}
+	stop := stopper{ctx: ctx, gate: cmp.Or(c.Gate, context.Background())}
 	if err := stop.err(); err != nil {
 		return err
 	}
 	connection, _ := SplitName(call.Request.Model)
-	line, err := c.Endpoints.Endpoint(ctx, connection)
+	endpoint, err := c.Endpoints.Endpoint(ctx, connection)
 	if err != nil {
 		return err
 	}
-	timeout = cmp.Or(timeout, line.defaultTimeout(call.Request))
+	timeout = cmp.Or(timeout, endpoint.defaultTimeout(call.Request))
 
-	tries := tries{Retry: c.Retry}
+	failures := failureCounts{Retry: c.Retry}
 	for {
-		reserved, err := c.admit(stop, line, call.Request)
+		reserved, err := c.admit(stop, endpoint, call.Request)
 		if err != nil {
 			return err
 		}
-		attempt(ctx, line, call, timeout)
+		attempt(ctx, endpoint, call, timeout)
 		failure := call.Failure
 		if call.Reply == nil && ctx.Err() != nil {
-			line.leave()
+			endpoint.release()
 			return errors.Join(stop.err(), reserved.settle(ctx, call))
 		}
 
-		wait, again := tries.next(call, line.closuresInARow())
-		line.learn(call, wait)
-		line.leave()
-		if !again && !stops(failure) {
-			return c.finish(ctx, line, call, reserved)
+		wait, again := failures.nextRetry(call, endpoint.consecutivePauses())
+		endpoint.adapt(call, wait)
+		endpoint.release()
+		if !again && !pausesWork(failure) {
+			return c.finish(ctx, endpoint, call, reserved)
 		}
 		if err := reserved.settle(ctx, call); err != nil {
 			return err
 		}
 		if !again {
-			return fmt.Errorf("%s: %w. %s", call.Request.Model, failure, remedy(failure, line))
+			return fmt.Errorf("%s: %w. %s", call.Request.Model, failure, remedy(failure, endpoint))
 		}
 		call.Retries = append(call.Retries, *failure)
 		if err := stop.sleep(wait); err != nil {
@@ -126,35 +126,35 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 	}
 }
 
-// admit takes a place on the line, and only then reserves: a crash must not
-// leave spent the reservations of calls that were merely queued.
-func (c *Caller) admit(stop halt, line *Endpoint, request *Request) (*reservation, error) {
-	if err := line.enter(stop); err != nil {
+// admit waits for a slot on the endpoint, and then reserves the attempt's worst cost. The order matters: after a
+// crash, reservations count as spent, so calls that are only queued must not hold one.
+func (c *Caller) admit(stop stopper, endpoint *Endpoint, request *Request) (*reservation, error) {
+	if err := endpoint.acquire(stop); err != nil {
 		return nil, err
 	}
-	if c.Budget == nil || line.Local {
+	if c.Budget == nil || endpoint.Local {
 		return nil, nil
 	}
 	reserved, err := c.Budget.reserve(stop, c.Prices, request)
 	if err != nil {
-		line.leave()
+		endpoint.release()
 	}
 	return reserved, err
 }
 
 // attempt sends the call's request once, and writes the outcome into the call.
-func attempt(ctx context.Context, line *Endpoint, call *Call, timeout time.Duration) {
+func attempt(ctx context.Context, endpoint *Endpoint, call *Call, timeout time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 
 	start := time.Now()
-	reply, err := line.Model.Generate(ctx, *call.Request)
+	reply, err := endpoint.Model.Generate(ctx, *call.Request)
 	call.SentAt, call.Seconds = start.UTC(), time.Since(start).Seconds()
 	call.Reply, call.Failure = reply, nil
 
-	failure, classed := errors.AsType[*Failure](err)
+	failure, isFailure := errors.AsType[*Failure](err)
 	switch {
-	case classed:
+	case isFailure:
 		call.Failure = failure
 	case err != nil && ctx.Err() != nil:
 		call.Failure = &Failure{
@@ -165,15 +165,15 @@ func attempt(ctx context.Context, line *Endpoint, call *Call, timeout time.Durat
 	}
 }
 
-// finish records before it settles, so that a crash between the two loses no
-// paid reply and errs towards having spent more.
-func (c *Caller) finish(ctx context.Context, line *Endpoint, call *Call, reserved *reservation) error {
+// finish records the call, and then settles its reservation. In that order, a crash between the two loses no paid
+// reply, and can only overstate what was spent.
+func (c *Caller) finish(ctx context.Context, endpoint *Endpoint, call *Call, reserved *reservation) error {
 	if reply := call.Reply; reply != nil {
 		call.Warnings, call.CutSuspected = reply.Warnings, reply.CutSuspected
 		call.Request.System += reply.AddedToSystem
 		call.FieldsDescribed, call.AddedBytes = reply.AddedToSystem != "", len(reply.AddedToSystem)
 		call.Usage = Usage{Calls: 1, Tokens: reply.Tokens, CostUSD: new(0.0)}
-		if !line.Local {
+		if !endpoint.Local {
 			call.Usage.CostUSD = c.Prices.replyCost(call.Request.Model, reply)
 		}
 	}

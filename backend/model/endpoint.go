@@ -8,91 +8,95 @@ import (
 	"time"
 )
 
-// Endpoints finds a connection's line by the connection's name.
+// Endpoints finds the endpoint of a connection by its name.
 type Endpoints interface {
 	Endpoint(ctx context.Context, connection string) (*Endpoint, error)
 }
 
-// Limits bound the use of a connection. Zero is no limit.
+// Limits restrict the use of a connection. Zero means no limit.
 type Limits struct {
 	Concurrency       int
 	RequestsPerMinute int
 }
 
-// Endpoint is a connection's live provider, with the limits that all runs of the
-// process share. A rate-limit refusal narrows and slows it; replies restore it.
+// Endpoint is a connection's provider together with its limits, which all runs in the process share. When the
+// server refuses a call for its rate limit, the endpoint sends fewer calls at once and spaces them further apart.
+// Each reply moves it back towards the configured limits.
 type Endpoint struct {
 	Model Model
-	// Local lines cost nothing, and are given longer to answer.
+	// Local is true if the models cost nothing. Such models also get more time to answer.
 	Local bool
-	// KeyVariable names the environment variable that can hold the line's key.
+	// KeyVariable names the environment variable that can hold the endpoint's key.
 	KeyVariable string
-	// OneAtATime holds the line to one call in flight while it reports true. It may be nil.
-	OneAtATime func() bool
 
-	widest  float64
-	spacing time.Duration
-	// turn is held by the first caller in the queue, who alone waits on freed.
-	turn, freed chan struct{}
+	// serial is nil unless the provider, and not the user, limits the calls in flight.
+	serial      Serial
+	maxInFlight float64
+	spacing     time.Duration
+	// head is a lock that the first caller in the queue holds. Only that caller waits on freed.
+	head, freed chan struct{}
 	queued      atomic.Int64
 
 	mu       sync.Mutex
 	inFlight int
-	width    float64 // how many calls may be in flight just now
-	slowdown float64 // stretches spacing
+	allowed  float64 // the current limit on calls in flight
+	slowdown float64 // the factor by which spacing is currently multiplied
 	refusals int     // since the last reply
-	closures int     // since the last reply
-	// nextSend keeps the spacing, and closedUntil the provider's wait.
-	nextSend, closedUntil time.Time
+	pauses   int     // since the last reply
+	// No call is sent before nextSend, which keeps the spacing, or before pausedUntil.
+	nextSend, pausedUntil time.Time
 }
 
 const (
-	narrowing   = 0.8
+	reduction   = 0.8
 	recovery    = 0.95
 	maxSlowdown = 8
-	// refusalsToClose keeps a stray refusal from holding up every other call.
-	refusalsToClose = 3
+	// refusalsBeforePause keeps a single refusal from holding up every other call.
+	refusalsBeforePause = 3
 )
 
 // NewEndpoint puts a provider behind its limits.
 func NewEndpoint(provider Model, limits Limits) *Endpoint {
-	line := &Endpoint{
-		Model: provider, widest: math.Inf(1), slowdown: 1, turn: make(chan struct{}, 1), freed: make(chan struct{}, 1),
+	endpoint := &Endpoint{
+		Model: provider, maxInFlight: math.Inf(1), slowdown: 1, head: make(chan struct{}, 1), freed: make(chan struct{}, 1),
 	}
 	if limits.Concurrency > 0 {
-		line.widest = float64(limits.Concurrency)
+		endpoint.maxInFlight = float64(limits.Concurrency)
+	} else {
+		endpoint.serial, _ = provider.(Serial)
 	}
 	if limits.RequestsPerMinute > 0 {
-		line.spacing = time.Minute / time.Duration(limits.RequestsPerMinute)
+		endpoint.spacing = time.Minute / time.Duration(limits.RequestsPerMinute)
 	}
-	line.width = line.widest
-	line.turn <- struct{}{}
-	return line
+	endpoint.allowed = endpoint.maxInFlight
+	endpoint.head <- struct{}{}
+	return endpoint
 }
 
-func (l *Endpoint) defaultTimeout(request *Request) time.Duration {
-	if l.Local {
+func (e *Endpoint) defaultTimeout(request *Request) time.Duration {
+	if e.Local {
 		return DefaultLocalTimeout + time.Duration(request.MaxTokens)*localTimePerToken
 	}
 	return DefaultTimeout
 }
 
-// enter waits, in the order of arrival, until a request may be sent.
-func (l *Endpoint) enter(stop halt) error {
-	l.queued.Add(1)
-	defer l.queued.Add(-1)
-	if err := await(stop, l.turn); err != nil {
+// acquire waits until a request may be sent, and takes a slot. Callers are served in the order of their arrival.
+func (e *Endpoint) acquire(stop stopper) error {
+	e.queued.Add(1)
+	defer e.queued.Add(-1)
+	if err := await(stop, e.head); err != nil {
 		return err
 	}
-	defer func() { l.turn <- struct{}{} }()
+	defer func() { e.head <- struct{}{} }()
 	for {
 		err := stop.err()
 		if err != nil {
 			return err
 		}
-		switch wait, full := l.tryEnter(); {
+		wait, full := e.tryAcquire()
+		switch {
 		case full:
-			err = await(stop, l.freed)
+			err = await(stop, e.freed)
 		case wait > 0:
 			err = stop.sleep(wait)
 		default:
@@ -104,61 +108,63 @@ func (l *Endpoint) enter(stop halt) error {
 	}
 }
 
-// tryEnter takes a place, unless the line is full or opens only after a wait.
-func (l *Endpoint) tryEnter() (wait time.Duration, full bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if float64(l.inFlight+1) > l.width || l.inFlight > 0 && l.OneAtATime != nil && l.OneAtATime() {
+// tryAcquire takes a slot, unless all are taken or the next request must wait.
+func (e *Endpoint) tryAcquire() (wait time.Duration, full bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if float64(e.inFlight+1) > e.allowed || e.inFlight > 0 && e.serial != nil && e.serial.OneAtATime() {
 		return 0, true
 	}
 	now := time.Now()
-	if wait := max(l.nextSend.Sub(now), l.closedUntil.Sub(now)); wait > 0 {
+	if wait := max(e.nextSend.Sub(now), e.pausedUntil.Sub(now)); wait > 0 {
 		return wait, false
 	}
-	l.inFlight++
-	l.nextSend = now.Add(time.Duration(float64(l.spacing) * l.slowdown))
+	e.inFlight++
+	e.nextSend = now.Add(time.Duration(float64(e.spacing) * e.slowdown))
 	return 0, false
 }
 
-// learn adjusts the limits to an attempt's outcome. Where refusals go on
-// although the line is down to one call, it closes for the refused call's wait.
-func (l *Endpoint) learn(call *Call, wait time.Duration) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// adapt adjusts the limits to an attempt's outcome. If refusals continue although only one call is allowed, the
+// whole endpoint pauses for as long as the refused call waits.
+func (e *Endpoint) adapt(call *Call, wait time.Duration) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	switch {
 	case call.Reply != nil:
-		l.refusals, l.closures = 0, 0
-		l.width = min(l.width+1, l.widest)
-		l.slowdown = max(l.slowdown*recovery, 1)
+		e.refusals, e.pauses = 0, 0
+		e.allowed = min(e.allowed+1, e.maxInFlight)
+		e.slowdown = max(e.slowdown*recovery, 1)
 	case call.Failure != nil && call.Failure.Class == RateLimit:
-		l.refusals++
-		// Narrowing starts from the width in demand, which may be far below the limit.
-		demand := float64(l.inFlight) + float64(l.queued.Load())
-		l.width = max(min(l.width, demand)*narrowing, 1)
-		l.slowdown = min(l.slowdown/narrowing, maxSlowdown)
-		if now := time.Now(); wait > 0 && l.width == 1 && l.refusals >= refusalsToClose && !now.Before(l.closedUntil) {
-			l.closures++
-			l.closedUntil = now.Add(wait)
+		e.refusals++
+		// The reduction starts from the number of calls that want a slot, which may be far below the limit.
+		demand := float64(e.inFlight) + float64(e.queued.Load())
+		e.allowed = max(min(e.allowed, demand)*reduction, 1)
+		e.slowdown = min(e.slowdown/reduction, maxSlowdown)
+		now := time.Now()
+		if wait > 0 && e.allowed == 1 && e.refusals >= refusalsBeforePause && !now.Before(e.pausedUntil) {
+			e.pauses++
+			e.pausedUntil = now.Add(wait)
 		}
 	}
 }
 
-// closuresInARow forgets old closures, so that work resumed later has all its retries.
-func (l *Endpoint) closuresInARow() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.closures > 0 && time.Since(l.closedUntil) > maxWait+maxSlowdown*l.spacing {
-		l.closures = 0
+// consecutivePauses returns the number of pauses since the last reply. It forgets old pauses, so that work which is
+// resumed later gets all its retries.
+func (e *Endpoint) consecutivePauses() int {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.pauses > 0 && time.Since(e.pausedUntil) > maxWait+maxSlowdown*e.spacing {
+		e.pauses = 0
 	}
-	return l.closures
+	return e.pauses
 }
 
-func (l *Endpoint) leave() {
-	l.mu.Lock()
-	l.inFlight--
-	l.mu.Unlock()
+func (e *Endpoint) release() {
+	e.mu.Lock()
+	e.inFlight--
+	e.mu.Unlock()
 	select {
-	case l.freed <- struct{}{}:
+	case e.freed <- struct{}{}:
 	default:
 	}
 }

@@ -30,7 +30,7 @@ func burst(t *testing.T, caller *model.Caller, n int) (map[fault.Code]int, time.
 	return codes, time.Since(start)
 }
 
-func TestALineKeepsItsLimitsAndNoOthers(t *testing.T) {
+func TestAnEndpointKeepsItsLimitsAndNoOthers(t *testing.T) {
 	for limits, want := range map[model.Limits]time.Duration{
 		{}:                      time.Second,
 		{Concurrency: 64}:       4 * time.Second,
@@ -44,7 +44,7 @@ func TestALineKeepsItsLimitsAndNoOthers(t *testing.T) {
 	}
 }
 
-func TestALineFindsAnUnstatedRateLimitAndRecovers(t *testing.T) {
+func TestAnEndpointFindsAnUnstatedRateLimitAndRecovers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const perMinute, calls = 15, 256
 		var mu sync.Mutex
@@ -86,7 +86,7 @@ func TestAnEndlessRateLimitStopsAWholeQueueInMinutes(t *testing.T) {
 	})
 }
 
-func TestStrayRefusalsBarelySlowALine(t *testing.T) {
+func TestStrayRefusalsBarelySlowAnEndpoint(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		provider := &scripted{answer: func(ctx context.Context, attempt int64) (*model.Reply, error) {
 			if attempt%20 == 0 {

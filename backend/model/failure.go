@@ -1,23 +1,23 @@
 package model
 
-// Class is the kind of a provider's failure. It decides what happens next.
+// Class is the kind of a provider's failure. It decides whether the call is retried, fails or pauses the work.
 type Class string
 
-// Every provider sorts its failures into these.
+// Every provider maps its failures to these classes.
 const (
 	BadKey       Class = "bad_key"       // also a missing key
 	OutOfQuota   Class = "out_of_quota"  // a daily quota, or spent credit
 	Unreachable  Class = "unreachable"   // no server answers at the address
 	RateLimit    Class = "rate_limit"    // too many requests just now
-	Passing      Class = "passing"       // 5xx, a cut connection, a garbled body
-	TimedOut     Class = "timed_out"     // silent past the time limit
+	Passing      Class = "passing"       // temporary: a 5xx, a dropped connection or an unreadable body
+	TimedOut     Class = "timed_out"     // no reply within the time limit
 	UnknownModel Class = "unknown_model" // the server has no such model
 	Rejected     Class = "rejected"      // the request can never succeed as it is
 	Blocked      Class = "blocked"       // a safety filter, or a refusal
 	Truncated    Class = "truncated"     // the server cut the prompt or the reply
 	Empty        Class = "empty"         // neither text nor a tool call
 	Unfinished   Class = "unfinished"    // the model gave up for another reason
-	TooLarge     Class = "too_large"     // the reply passed MaxReplyBytes
+	TooLarge     Class = "too_large"     // the reply exceeded MaxReplyBytes
 )
 
 // Failure is the one error type of all providers. Its message never holds a key.

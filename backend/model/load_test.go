@@ -69,7 +69,7 @@ func TestConnectionsAreReusedWith256CallsInFlight(t *testing.T) {
 				arrived.Wait()
 			}
 			fake.ServeHTTP(w, r)
-		})), model.Limits{})
+		})), model.Limits{Concurrency: calls})
 		for range 3 {
 			arrived.Add(calls)
 			if codes, _ := burst(t, caller, calls); codes[""] != calls {
@@ -94,7 +94,7 @@ func BenchmarkCall(b *testing.B) {
 	request := ask(strings.Repeat(`{"age":31,"debts":[]}`+"\n", 100))
 	request.System = strings.Repeat("Plan for the household, and invent nothing.\n", 140)
 	request.Schema = json.RawMessage(`{"type":"object","description":"` + strings.Repeat("A plan. ", 400) + `"}`)
-	for _, protocol := range protocols {
+	for protocol := range bodies {
 		b.Run(protocol, func(b *testing.B) {
 			caller := callerOn(connect(b, protocol, serving(b, func(w http.ResponseWriter, r *http.Request) {
 				_, _ = io.Copy(io.Discard, r.Body)

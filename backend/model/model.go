@@ -1,6 +1,5 @@
-// Package model owns what it means to call a model: the provider interface,
-// and the journal, retries, rate limits, budgets and prices that are written
-// once above every provider.
+// Package model owns calls to models. It declares the interface of a provider, and implements what all providers
+// share: the journal, retries, rate limits, budgets and prices.
 package model
 
 import (
@@ -18,23 +17,36 @@ const MaxReplyBytes = 8 << 20
 // DefaultMaxTokens caps the output of a request that sets no cap of its own.
 const DefaultMaxTokens = 8192
 
-// SplitName parts "connection/id". The id may hold further slashes.
+// SplitName splits "connection/id". The id may contain further slashes.
 func SplitName(name string) (connection, id string) {
 	connection, id, _ = strings.Cut(name, "/")
 	return connection, id
 }
 
-// Model is a provider's server. Generate sends one request, once.
+// Model generates replies.
 type Model interface {
-	// Generate returns a *Failure as its error, unless ctx ended. A reply that
-	// was billed but is of no use (blocked, cut off, empty) comes with its Failure.
+	// Generate sends one request, and never retries. Its error is a *Failure, unless ctx was cancelled. A reply
+	// that was billed but is unusable (blocked, cut off or empty) is returned together with its Failure.
 	Generate(ctx context.Context, request Request) (*Reply, error)
+}
+
+// Provider is the client of one model server.
+type Provider interface {
+	Model
+	// Models lists the ids of the server's models.
+	Models(ctx context.Context) ([]string, error)
+}
+
+// Serial is implemented by a provider whose server may work on only one call at a time.
+// While OneAtATime reports true, an Endpoint without a limit of its own sends one call at a time.
+type Serial interface {
+	OneAtATime() bool
 }
 
 // Request is all that a model is sent.
 type Request struct {
 	Model string `json:"model" doc:"connection/id"`
-	// System is the same for every persona, so providers cache it and the store keeps it once.
+	// System is the same for every persona, so providers can cache it and the store keeps one copy.
 	System      string          `json:"system"`
 	Messages    []Message       `json:"messages" nullable:"false"`
 	Schema      json.RawMessage `json:"schema,omitempty" doc:"The JSON Schema of the reply; absent for free text"`
@@ -71,15 +83,15 @@ const (
 // Message is one turn of a conversation.
 type Message struct {
 	Role Role `json:"role" enum:"user,model,tool"`
-	// Parts are sent end to end. They are kept apart so that a text which
-	// several calls read, such as the profile, is stored once.
+	// Parts are joined when they are sent. They are kept apart so that a text which several calls read, such as the
+	// persona, is stored only once.
 	Parts     []string        `json:"parts" nullable:"false"`
 	ToolCalls []ToolCall      `json:"tool_calls,omitempty"`
 	Answers   *ToolCall       `json:"answers,omitempty" doc:"The tool call whose result this is"`
 	Native    json.RawMessage `json:"native,omitempty" doc:"The reply's native turn, sent back whole"`
 }
 
-// Text is the message's parts, end to end.
+// Text returns the message's parts, joined.
 func (m *Message) Text() string { return strings.Join(m.Parts, "") }
 
 // Tool is a function that a model may ask for.
@@ -105,7 +117,7 @@ type Reply struct {
 	Tokens    Tokens          `json:"-"`
 
 	CacheWrites int64 `json:"cache_write_tokens,omitempty" doc:"Input tokens that the provider wrote to its cache, which may cost more"`
-	// These pass to the Call.
+	// The Caller copies these fields to the Call, where they are stored.
 	Warnings      []string `json:"-"`
 	CutSuspected  bool     `json:"-"`
 	AddedToSystem string   `json:"-"`

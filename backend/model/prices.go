@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Rates are US dollars for a million tokens.
@@ -26,7 +25,7 @@ type Price struct {
 	Own           bool   `json:"own,omitempty" doc:"The user entered this price"`
 }
 
-// Prices is the price table of one day. A run pins it.
+// Prices is the price table of one day. Each run stores the table that it started with.
 type Prices struct {
 	Date   string           `json:"date" doc:"The day on which the prices hold, as YYYY-MM-DD"`
 	Models map[string]Price `json:"models" doc:"By connection/id"`
@@ -36,26 +35,21 @@ type Prices struct {
 //go:embed prices.json
 var priceFile []byte
 
-// priceEntry is a price from the day that it starts. Later entries replace earlier ones.
+// priceEntry is a price with the day from which it holds. Later entries replace earlier ones.
 type priceEntry struct {
 	Price
 	Model string `json:"model"`
 	From  string `json:"from"`
 }
 
-var priceEntries = sync.OnceValue(func() []priceEntry {
-	var file struct{ Prices []priceEntry }
-	if err := json.Unmarshal(priceFile, &file); err != nil {
-		panic(err)
-	}
-	return file.Prices
-})
-
 // ListPrices returns the providers' list prices on a date, written YYYY-MM-DD.
 func ListPrices(date string) Prices {
-	entries := priceEntries()
-	prices := Prices{Date: date, Models: make(map[string]Price, len(entries)), Local: []string{"ollama"}}
-	for _, entry := range entries {
+	var file struct{ Prices []priceEntry }
+	if err := json.Unmarshal(priceFile, &file); err != nil {
+		panic(err) // the file is embedded, and a test reads it
+	}
+	prices := Prices{Date: date, Models: make(map[string]Price, len(file.Prices)), Local: []string{"ollama"}}
+	for _, entry := range file.Prices {
 		if entry.From <= date {
 			prices.Models[entry.Model] = entry.Price
 		}
@@ -87,19 +81,19 @@ func (p Prices) Estimate(model string, inputTokens, outputTokens int64) *float64
 	return price.cost(inputTokens, 0, 0, outputTokens)
 }
 
-var versionSuffix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-(\d{4}-\d\d-\d\d|00\d)$`) })
+var versionSuffix = regexp.MustCompile(`-(\d{4}-\d\d-\d\d|00\d)$`)
 
-// listed finds a model, or else the model that it is a dated version of.
+// listed returns a model's price. A dated version that is not listed gets the price of its base model.
 func (p Prices) listed(model string) (Price, bool) {
 	if price, ok := p.Models[model]; ok {
 		return price, true
 	}
-	price, ok := p.Models[versionSuffix().ReplaceAllString(model, "")]
+	price, ok := p.Models[versionSuffix.ReplaceAllString(model, "")]
 	return price, ok
 }
 
-// served finds the price of the version that answered. Providers reroute names,
-// so the requested name's price holds only if the user entered it.
+// served returns the price of the model version that answered. Providers route some names to other models, so the
+// price of the requested name is used in its place only if the user entered it.
 func (p Prices) served(requested, version string) (Price, bool) {
 	asked, askedKnown := p.listed(requested)
 	connection, id := SplitName(requested)
@@ -142,7 +136,7 @@ func (p Price) rates(input int64) *Rates {
 	return &p.Rates
 }
 
-// cost is nil where the call needs a rate that is unknown.
+// cost returns a call's cost, or nil if it needs a rate that is unknown.
 func (p Price) cost(input, cached, written, output int64) *float64 {
 	rates := p.rates(input)
 	if rates == nil || cached > 0 && rates.Cached == nil || cached+written > input {
@@ -156,11 +150,11 @@ func (p Price) cost(input, cached, written, output int64) *float64 {
 	return new(perMillion / 1e6)
 }
 
-// ceiling is the most that so many tokens can cost, however the cache is used.
+// ceiling returns the most that so many tokens can cost, however the cache is used.
 func (p Price) ceiling(input, output int64) float64 {
-	in, out := p.dearestInput(), p.Output
+	in, out := p.highestInput(), p.Output
 	if long := p.rates(input); long != nil {
-		in, out = max(in, long.dearestInput()), max(out, long.Output)
+		in, out = max(in, long.highestInput()), max(out, long.Output)
 	}
 	return (float64(input)*in + float64(output)*out) / 1e6
 }
@@ -172,7 +166,7 @@ func (r *Rates) write() float64 {
 	return *r.CacheWrite
 }
 
-func (r *Rates) dearestInput() float64 {
+func (r *Rates) highestInput() float64 {
 	if r.Cached == nil {
 		return max(r.Input, r.write())
 	}

@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -16,14 +15,9 @@ import (
 	"turnout/backend/model/openai"
 )
 
-type provider interface {
-	model.Model
-	Models(ctx context.Context) ([]string, error)
-}
-
 var protocols = []string{"openai", "gemini", "ollama"}
 
-func connect(t testing.TB, protocol, url string) provider {
+func connect(t testing.TB, protocol, url string) model.Provider {
 	t.Helper()
 	if protocol == "ollama" {
 		return ollama.New(url, modeltest.Key)
@@ -31,7 +25,7 @@ func connect(t testing.TB, protocol, url string) provider {
 	if protocol != "gemini" {
 		return openai.New(url+"/v1", modeltest.Key)
 	}
-	connected, err := gemini.New(t.Context(), url, modeltest.Key)
+	connected, err := gemini.Open(t.Context(), url, modeltest.Key)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +38,7 @@ func onAll(t *testing.T, test func(t *testing.T, protocol string)) {
 	}
 }
 
-func answering(t *testing.T, protocol string, response modeltest.Response) (provider, *modeltest.Server) {
+func answering(t *testing.T, protocol string, response modeltest.Response) (model.Provider, *modeltest.Server) {
 	server := modeltest.New(t, func(modeltest.Request) modeltest.Response { return response })
 	return connect(t, protocol, server.URL), server
 }
@@ -154,6 +148,28 @@ func TestEachModelIsSentOnlyWhatItTakes(t *testing.T) {
 		if body := string(server.Requests()[0].Body); !strings.Contains(body, c.want) || strings.Contains(body, c.absent) ||
 			(len(reply.Warnings) > 0) != c.warns {
 			t.Errorf("%+v: sent %s, warned %q", c, body, reply.Warnings)
+		}
+	}
+}
+
+// The OpenAI SDK omits empty content, rounds a temperature, and refuses the names of retired models.
+func TestWhatTheOpenAISDKDropsIsSentAllTheSame(t *testing.T) {
+	for want, change := range map[string]func(*model.Request){
+		`"role":"assistant","content":""`: func(r *model.Request) {
+			r.Messages = append(r.Messages, model.Message{Role: model.FromModel, ToolCalls: []model.ToolCall{{Name: "tax"}}})
+		},
+		`"temperature":0.123456789012,`: func(r *model.Request) { r.Temperature = new(0.123456789012) },
+		`"model":"ada"`:                 func(r *model.Request) { r.Model = "local/ada" },
+	} {
+		provider, server := answering(t, "openai", modeltest.Response{})
+		request := ask("hi")
+		change(&request)
+		if _, err := provider.Generate(t.Context(), request); err != nil {
+			t.Fatalf("%s: %v", want, err)
+		}
+		sent := server.Requests()
+		if len(sent) != 1 || !strings.Contains(string(sent[0].Body), want) || sent[0].Key != modeltest.Key || sent[0].User != "hi" {
+			t.Errorf("want %s in one request; sent %+v", want, sent)
 		}
 	}
 }

@@ -255,7 +255,7 @@ func FuzzAnyBodyIsAUsableReplyOrAFailure(f *testing.F) {
 	var response atomic.Pointer[modeltest.Response]
 	server := modeltest.New(f, func(modeltest.Request) modeltest.Response { return *response.Load() })
 	server.Forget = true
-	providers := []provider{
+	providers := []model.Provider{
 		connect(f, "openai", server.URL), connect(f, "gemini", server.URL), connect(f, "ollama", server.URL),
 	}
 	f.Fuzz(func(t *testing.T, body string, refused bool) {

@@ -8,9 +8,9 @@ import (
 	"time"
 )
 
-// Retry says how hard a call is tried. A zero field takes its default.
+// Retry configures the retries of a call. A zero field takes its default.
 type Retry struct {
-	// Attempts bounds a call's passing faults and time-outs. The default is 6.
+	// Attempts limits the attempts that end in a temporary failure or a time-out. The default is 6.
 	Attempts int
 	// FirstWait is the first back-off; later ones grow from it. The default is 100 ms.
 	FirstWait time.Duration
@@ -18,59 +18,59 @@ type Retry struct {
 
 const (
 	backoffGrowth = 2.5
-	// maxWait covers any per-minute limit. A provider that asks for more pauses the work.
+	// maxWait is long enough for any per-minute limit. If a provider asks for a longer wait, the work pauses.
 	maxWait          = 2 * time.Minute
 	unreachableTries = 3
-	// A rate limit is a queue while the line still gives replies, so a call is
-	// patient with it. It is an outage once the line has closed maxClosures times in a row.
+	// While other calls still get replies, a rate limit only means waiting, so a call accepts up to maxRefusals of
+	// them. It gives up sooner if the endpoint has paused maxPauses times without any reply.
 	maxRefusals = 30
-	maxClosures = 5
+	maxPauses   = 5
 )
 
-// tries counts one call's failed attempts, by what they say about the next.
-type tries struct {
+// failureCounts counts the failed attempts of one call, by kind.
+type failureCounts struct {
 	Retry
-	faults, unreachable, refusals int
+	temporary, unreachable, refusals int
 }
 
-// next says whether to try again, and after what wait. closures is how often
-// the line has closed since it last gave anyone a reply.
-func (t *tries) next(call *Call, closures int) (wait time.Duration, again bool) {
+// nextRetry counts the call's latest failure, and says whether to retry and after what wait. pauses is how often
+// the endpoint has paused since it last gave any call a reply.
+func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, again bool) {
 	failure := call.Failure
 	if call.Reply != nil || failure == nil {
 		return 0, false
 	}
 	switch failure.Class {
 	case Passing, TimedOut:
-		t.faults++
-		return t.wait(t.faults, failure), t.faults < cmp.Or(t.Attempts, 6)
+		f.temporary++
+		return f.wait(f.temporary, failure), f.temporary < cmp.Or(f.Attempts, 6)
 	case Unreachable:
-		t.unreachable++
-		return t.wait(t.unreachable, failure), t.unreachable < unreachableTries
+		f.unreachable++
+		return f.wait(f.unreachable, failure), f.unreachable < unreachableTries
 	case RateLimit:
-		t.refusals++
-		if failure.WaitSeconds > maxWait.Seconds() || closures >= maxClosures || t.refusals >= maxRefusals {
+		f.refusals++
+		if failure.WaitSeconds > maxWait.Seconds() || pauses >= maxPauses || f.refusals >= maxRefusals {
 			return 0, false
 		}
-		step := min(t.refusals, maxClosures)
-		if closures > 0 {
-			step = max(step, refusalsToClose+closures)
+		step := min(f.refusals, maxPauses)
+		if pauses > 0 {
+			step = max(step, refusalsBeforePause+pauses)
 		}
-		return t.wait(step, failure), true
+		return f.wait(step, failure), true
 	default:
 		return 0, false
 	}
 }
 
-// wait is the jittered back-off after the nth failure, or the provider's wait if that is longer.
-func (t *tries) wait(n int, failure *Failure) time.Duration {
-	backoff := cmp.Or(t.FirstWait, 100*time.Millisecond).Seconds() * math.Pow(backoffGrowth, float64(n-1))
+// wait returns the back-off after the nth failure, with jitter, or the provider's requested wait if that is longer.
+func (f *failureCounts) wait(n int, failure *Failure) time.Duration {
+	backoff := cmp.Or(f.FirstWait, 100*time.Millisecond).Seconds() * math.Pow(backoffGrowth, float64(n-1))
 	backoff *= 0.5 + rand.Float64()/2
 	return time.Duration(min(max(backoff, failure.WaitSeconds), maxWait.Seconds()) * float64(time.Second))
 }
 
-// stops reports whether a failure lies with the connection, so that other calls would meet it too.
-func stops(failure *Failure) bool {
+// pausesWork reports whether the connection is at fault, so that other calls would fail in the same way.
+func pausesWork(failure *Failure) bool {
 	if failure == nil {
 		return false
 	}
@@ -78,12 +78,12 @@ func stops(failure *Failure) bool {
 	return class == BadKey || class == OutOfQuota || class == Unreachable || class == RateLimit
 }
 
-// remedy says what to do about a failure that stops the work.
-func remedy(failure *Failure, line *Endpoint) string {
+// remedy says what to do about a failure that pauses the work.
+func remedy(failure *Failure, endpoint *Endpoint) string {
 	switch {
 	case failure.Class == BadKey:
 		return fmt.Sprintf("Put a working API key in %s or in Settings, then resume",
-			cmp.Or(line.KeyVariable, "the environment"))
+			cmp.Or(endpoint.KeyVariable, "the environment"))
 	case failure.Class == OutOfQuota:
 		return "Add credit or wait for the quota to reset, then resume"
 	case failure.Class == Unreachable:
@@ -92,6 +92,7 @@ func remedy(failure *Failure, line *Endpoint) string {
 		return fmt.Sprintf("The provider asks for a wait of %.0f minutes; resume after it",
 			math.Ceil(failure.WaitSeconds/60))
 	default:
-		return "The rate limit outlasted the retries; wait, or lower the connection's requests a minute in Settings, then resume"
+		return "The rate limit outlasted the retries; " +
+			"wait, or lower the connection's requests a minute in Settings, then resume"
 	}
 }

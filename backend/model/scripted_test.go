@@ -44,9 +44,11 @@ func refusal(class model.Class, waitSeconds float64) error {
 	return &model.Failure{Class: class, Message: "made up " + string(class), WaitSeconds: waitSeconds, Unbilled: true}
 }
 
-type oneEndpoint struct{ line *model.Endpoint }
+type oneEndpoint struct{ endpoint *model.Endpoint }
 
-func (o oneEndpoint) Endpoint(context.Context, string) (*model.Endpoint, error) { return o.line, nil }
+func (o oneEndpoint) Endpoint(context.Context, string) (*model.Endpoint, error) {
+	return o.endpoint, nil
+}
 
 func callerOn(provider model.Model, limits model.Limits) *model.Caller {
 	return &model.Caller{

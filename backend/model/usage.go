@@ -9,7 +9,7 @@ type Tokens struct {
 	Total    *int64 `json:"total_tokens" doc:"Input, output and thinking, as the provider counted them"`
 }
 
-// Usage is what some calls took. A sum with an unknown term is unknown.
+// Usage is the tokens and cost of some calls. A sum is unknown if any of its terms is.
 type Usage struct {
 	Calls int `json:"calls" doc:"Replies that models gave"`
 	Tokens

@@ -10,9 +10,9 @@ import (
 	"turnout/backend/model/wire"
 )
 
-// failure sorts a whole answer that holds no reply, by its details and never by
-// its message: a per-minute limit speaks of billing too. It reads the body
-// itself, because the SDK loses an error that comes with status 200.
+// failure classifies a response that holds no reply. It goes by the error's details and never by its message,
+// because the message of a per-minute limit mentions billing too. It parses the body itself, because the SDK loses
+// an error that comes with status 200.
 func failure(exchange *wire.Exchange) *model.Failure {
 	var body struct {
 		Error *struct {
@@ -33,7 +33,7 @@ func failure(exchange *wire.Exchange) *model.Failure {
 		return exchange.Refused(wire.ClassOf(exchange.Status), "")
 	}
 
-	class, words := wire.ClassOf(cmp.Or(body.Error.Code, exchange.Status)), body.Error.Message
+	class, message := wire.ClassOf(cmp.Or(body.Error.Code, exchange.Status)), body.Error.Message
 	var wait time.Duration
 	for _, detail := range body.Error.Details {
 		if strings.HasPrefix(detail.Reason, "API_KEY_") {
@@ -41,14 +41,14 @@ func failure(exchange *wire.Exchange) *model.Failure {
 		}
 		for _, violation := range detail.Violations {
 			if strings.Contains(violation.QuotaID, "PerDay") {
-				class, words = model.OutOfQuota, "the daily quota "+violation.QuotaID+" resets at midnight Pacific time"
+				class, message = model.OutOfQuota, "the daily quota "+violation.QuotaID+" resets at midnight Pacific time"
 			}
 		}
 		if delay, err := time.ParseDuration(detail.RetryDelay); err == nil {
 			wait = delay
 		}
 	}
-	failure := exchange.Refused(class, words)
+	failure := exchange.Refused(class, message)
 	if class != model.OutOfQuota {
 		failure.WaitSeconds = max(failure.WaitSeconds, wait.Seconds())
 	}

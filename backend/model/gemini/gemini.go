@@ -19,17 +19,17 @@ import (
 // BaseURL is Google's own address.
 const BaseURL = "https://generativelanguage.googleapis.com"
 
-// Provider is one server, with its key.
+// Provider is the client of one server.
 type Provider struct {
 	client *genai.Client
 	key    string
-	// official is set for Google's own server, which refuses a prompt that does not fit.
+	// official is true for Google's own server, which refuses a prompt that does not fit and never cuts it.
 	official bool
 }
 
-// New contacts nothing. It needs both an address and a key, since the SDK
-// would fill in either from the environment, and pair it with the other.
-func New(ctx context.Context, baseURL, key string) (*Provider, error) {
+// Open returns a provider without contacting its server. It needs both an address and a key. The SDK would take a
+// missing one from the environment, and could then send a key to the wrong server.
+func Open(ctx context.Context, baseURL, key string) (model.Provider, error) {
 	if baseURL == "" || key == "" {
 		return nil, fault.New(fault.Invalid, "a Gemini connection needs an address and an API key")
 	}
@@ -46,12 +46,13 @@ func New(ctx context.Context, baseURL, key string) (*Provider, error) {
 	return &Provider{client: client, key: key, official: baseURL == BaseURL}, nil
 }
 
-var quieting sync.Mutex
+var logMu sync.Mutex
 
-// newClient keeps the SDK from logging that it uses GOOGLE_API_KEY, which it does not when it is given a key.
+// newClient silences the standard logger while the SDK starts. The SDK would log that it uses GOOGLE_API_KEY, which
+// is untrue when it is given a key.
 func newClient(ctx context.Context, config *genai.ClientConfig) (*genai.Client, error) {
-	quieting.Lock()
-	defer quieting.Unlock()
+	logMu.Lock()
+	defer logMu.Unlock()
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)
 	return genai.NewClient(ctx, config)
@@ -65,12 +66,12 @@ func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.
 
 func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
 	_, id := model.SplitName(request.Model)
-	ctx, exchange := wire.Begin(ctx, members(request))
-	response, err := guarded(func() (*genai.GenerateContentResponse, error) {
-		return p.client.Models.GenerateContent(ctx, id, nil, config(request))
+	ctx, exchange := wire.Begin(ctx)
+	response, err := recovering(func() (*genai.GenerateContentResponse, error) {
+		return p.client.Models.GenerateContent(ctx, id, contents(request), config(request))
 	})
-	if broken := exchange.Broken(ctx, err); broken != nil {
-		return nil, broken
+	if err := exchange.TransportError(ctx, err); err != nil {
+		return nil, err
 	}
 	if err != nil || len(response.Candidates) == 0 && response.PromptFeedback == nil && response.UsageMetadata == nil {
 		return nil, failure(exchange)
@@ -86,14 +87,14 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	return reply, err
 }
 
-// Models lists the ids of the server's models that generate text.
+// Models implements model.Provider. It leaves out models that do not generate text.
 func (p *Provider) Models(ctx context.Context) ([]string, error) {
-	ctx, exchange := wire.Begin(ctx, nil)
-	page, err := guarded(func() (genai.Page[genai.Model], error) {
+	ctx, exchange := wire.Begin(ctx)
+	page, err := recovering(func() (genai.Page[genai.Model], error) {
 		return p.client.Models.List(ctx, &genai.ListModelsConfig{PageSize: 1000})
 	})
-	if broken := exchange.Broken(ctx, err); broken != nil {
-		return nil, wire.RedactError(p.key, broken)
+	if err := exchange.TransportError(ctx, err); err != nil {
+		return nil, wire.RedactError(p.key, err)
 	}
 	if err != nil {
 		return nil, wire.RedactError(p.key, failure(exchange))
@@ -108,8 +109,8 @@ func (p *Provider) Models(ctx context.Context) ([]string, error) {
 	return wire.RedactNames(p.key, ids), nil
 }
 
-// guarded calls the SDK, which panics on valid JSON of an unexpected shape.
-func guarded[T any](call func() (T, error)) (result T, err error) {
+// recovering turns a panic into an error. The SDK panics on valid JSON of an unexpected shape.
+func recovering[T any](call func() (T, error)) (result T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fault.New(fault.Internal, "the Gemini client failed: %v", cause)

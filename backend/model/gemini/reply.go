@@ -11,7 +11,7 @@ import (
 	"turnout/backend/model/wire"
 )
 
-// read always returns the reply, since it was billed, and an error if it is of no use.
+// read converts a response. It returns a reply even with an error, because the reply was billed.
 func read(request *model.Request, response *genai.GenerateContentResponse) (*model.Reply, error) {
 	reply := &model.Reply{Served: response.ModelVersion}
 	if usage := response.UsageMetadata; usage != nil {
@@ -25,7 +25,7 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 		}
 	}
 	if len(response.Candidates) == 0 || response.Candidates[0] == nil {
-		return reply, wire.Usable(reply)
+		return reply, wire.CheckNotEmpty(reply)
 	}
 
 	candidate := response.Candidates[0]
@@ -35,14 +35,14 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 	reply.Tokens = wire.Plausible(reply)
 	switch reason := candidate.FinishReason; reason {
 	case genai.FinishReasonStop:
-		return reply, wire.Usable(reply)
+		return reply, wire.CheckNotEmpty(reply)
 	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
 		return reply, wire.CutOff(request, reply)
 	case genai.FinishReasonSafety, genai.FinishReasonRecitation, genai.FinishReasonBlocklist,
 		genai.FinishReasonProhibitedContent,
 		genai.FinishReasonSPII, genai.FinishReasonEscalation, genai.FinishReasonModelArmor:
 		return reply, &model.Failure{Class: model.Blocked, Message: fmt.Sprintf("Gemini blocked the reply (%s)", reason)}
-	case genai.FinishReasonPupLimitedDisabled: // every later call would end alike
+	case genai.FinishReasonPupLimitedDisabled: // every later call would fail in the same way
 		return reply, &model.Failure{
 			Class: model.BadKey, Message: "Google has limited or disabled the key's account, under its Prohibited Use Policy",
 		}

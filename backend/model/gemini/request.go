@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"strings"
 
@@ -13,35 +12,26 @@ import (
 	"turnout/backend/model/schema"
 )
 
-var (
-	schemas      memo.Memo[json.RawMessage]
-	instructions memo.Memo[[]byte]
-)
-
-// members holds the system prompt, encoded once where the SDK would do it three times a call.
-func members(request *model.Request) []byte {
-	if request.System == "" {
-		return nil
-	}
-	return memo.Get(&instructions, request.System, func(system string) []byte {
-		text, _ := json.Marshal(system) // a string always encodes
-		return fmt.Appendf(nil, `"systemInstruction":{"parts":[{"text":%s}]},`, text)
-	})
-}
+// schemas caches translated schemas, which are the same in every run.
+var schemas memo.Memo[json.RawMessage]
 
 func config(request *model.Request) *genai.GenerateContentConfig {
 	config := &genai.GenerateContentConfig{
 		MaxOutputTokens: int32(min(request.MaxTokens, math.MaxInt32)),
-		// Left on, one call could become several billed requests, unseen by the budget.
+		// With continuation, one call could become several billed requests that the budget does not see.
 		AutomaticContinuation: new(false),
 	}
 	if request.Thinking != "" {
 		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(request.Thinking))}
 	}
 
-	// The SDK passes its typed fields through maps, which would sort a schema's
-	// properties, and encodes them three times. An extra body goes as it is.
-	extra := map[string]any{"contents": contents(request)}
+	// The SDK converts its typed fields to maps, which would sort a schema's properties by name. It sends an extra
+	// body unchanged, so the schemas go there.
+	extra := map[string]any{}
+	if request.System != "" {
+		// In its typed field, the SDK would label the system prompt with the user's role.
+		extra["systemInstruction"] = genai.Content{Parts: []*genai.Part{genai.NewPartFromText(request.System)}}
+	}
 	if len(request.Schema) > 0 {
 		config.ResponseMIMEType = "application/json"
 		extra["generationConfig"] = map[string]any{
@@ -55,6 +45,8 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 			function["parametersJsonSchema"] = memo.Get(&schemas, tool.Parameters, schema.ForGemini)
 		}
 		functions = append(functions, function)
+	}
+	if len(functions) > 0 {
 		extra["tools"] = []map[string]any{{"functionDeclarations": functions}}
 	}
 	config.HTTPOptions = &genai.HTTPOptions{ExtraBody: extra}
@@ -70,7 +62,7 @@ func contents(request *model.Request) []*genai.Content {
 		case message.Answers == nil:
 			turns = append(turns, genai.NewContentFromText(message.Text(), genai.RoleUser))
 		default:
-			// The results of one turn's tool calls go back in one turn.
+			// Gemini expects all results of one turn's tool calls in a single turn.
 			if i == 0 || request.Messages[i-1].Answers == nil {
 				turns = append(turns, &genai.Content{Role: genai.RoleUser})
 			}
@@ -83,7 +75,7 @@ func contents(request *model.Request) []*genai.Content {
 	return turns
 }
 
-// modelTurn prefers the turn as Gemini sent it, which carries the thought signature.
+// modelTurn returns the turn as Gemini sent it, if that was kept, because Gemini needs its thought signature back.
 func modelTurn(message *model.Message) *genai.Content {
 	turn := &genai.Content{Role: genai.RoleModel}
 	if json.Unmarshal(message.Native, turn) == nil && len(turn.Parts) > 0 {
@@ -94,7 +86,7 @@ func modelTurn(message *model.Message) *genai.Content {
 	}
 	for _, call := range message.ToolCalls {
 		function := &genai.FunctionCall{ID: call.ID, Name: call.Name}
-		_ = json.Unmarshal([]byte(call.Arguments), &function.Args) // arguments that are no object cannot be sent
+		_ = json.Unmarshal([]byte(call.Arguments), &function.Args) // only an object can be sent, so anything else is left out
 		turn.Parts = append(turn.Parts, &genai.Part{FunctionCall: function})
 	}
 	return turn

@@ -16,7 +16,7 @@ type Server struct {
 	// URL is the base address for Gemini and Ollama; OpenAI's is URL + "/v1".
 	URL string
 
-	line *model.Endpoint
+	endpoint *model.Endpoint
 }
 
 // New starts a server that ends with the test. The hook may be nil.
@@ -28,11 +28,11 @@ func New(t testing.TB, hook Hook) *Server {
 		listener.CloseClientConnections()
 		listener.Close()
 	})
-	line := model.NewEndpoint(openai.New(listener.URL+"/v1", Key), model.Limits{})
-	return &Server{Handler: handler, URL: listener.URL, line: line}
+	endpoint := model.NewEndpoint(openai.New(listener.URL+"/v1", Key), model.Limits{})
+	return &Server{Handler: handler, URL: listener.URL, endpoint: endpoint}
 }
 
-// Key is the made-up API key that Env and Line use.
+// Key is the made-up API key that Env and Endpoint use.
 const Key = "made-up-key-7f3a9c51d2"
 
 // Env returns the NAME=value pairs that point the gemini, openai and ollama connections at the server.
@@ -53,5 +53,5 @@ func (s *Server) Setenv(t testing.TB) {
 	}
 }
 
-// Line makes the server a model.Endpoints: every connection reaches it, by OpenAI's protocol.
-func (s *Server) Endpoint(context.Context, string) (*model.Endpoint, error) { return s.line, nil }
+// Endpoint makes the server a model.Endpoints: every connection reaches it, by OpenAI's protocol.
+func (s *Server) Endpoint(context.Context, string) (*model.Endpoint, error) { return s.endpoint, nil }

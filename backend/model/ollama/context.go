@@ -17,10 +17,10 @@ const (
 	keepAlive = 5 * time.Minute
 )
 
-// loadedContext is the context that a model last answered in.
+// loadedContext is the size of the context with which Ollama last loaded a model.
 type loadedContext struct {
 	size int
-	// limit is the largest context that the model takes, or 0 where Ollama does not say.
+	// limit is the largest context that the model supports, or 0 if Ollama does not say.
 	limit  int
 	usedAt time.Time
 }
@@ -35,14 +35,14 @@ func (c loadedContext) sizeFor(tokens int) int {
 	return size
 }
 
-// sendInContext sends a chat with room for its prompt and its cap on output, as far as the model has it.
-// If Ollama finds the prompt longer than was estimated, it is sent once more, with room for a token a byte.
+// sendInContext sends a chat with a context that fits its prompt and its cap on output, up to the model's limit. If
+// Ollama finds the prompt longer than estimated, it is sent again with room for one token per byte.
 func (p *Provider) sendInContext(ctx context.Context, chat *chat) (*wire.Exchange, error) {
 	loaded, err := p.contextOf(ctx, chat.Model)
 	if err != nil {
 		return nil, err
 	}
-	prompt, _ := codec.MarshalEscaped([]any{chat.Messages, chat.Tools}) // send reports what does not encode
+	prompt, _ := codec.MarshalEscaped([]any{chat.Messages, chat.Tools}) // send reports any error
 	chat.Options.Context = loaded.sizeFor(estimateTokens(string(prompt)) + chat.Options.MaxTokens)
 	exchange, err := p.send(ctx, http.MethodPost, "/api/chat", chat)
 
@@ -57,8 +57,8 @@ func (p *Provider) sendInContext(ctx context.Context, chat *chat) (*wire.Exchang
 	return exchange, err
 }
 
-// contextOf asks Ollama for a model's limit, unless the model is in use.
-// If Ollama refuses, the limit is unknown, and the chat that follows reports the cause.
+// contextOf returns the context of a model that is still loaded, or else asks Ollama for the model's limit. If
+// Ollama refuses, the limit is unknown, and the chat that follows reports the cause.
 func (p *Provider) contextOf(ctx context.Context, id string) (loadedContext, error) {
 	stored, _ := p.contexts.Load(id)
 	if loaded, ok := stored.(loadedContext); ok && time.Since(loaded.usedAt) < keepAlive {
@@ -68,7 +68,7 @@ func (p *Provider) contextOf(ctx context.Context, id string) (loadedContext, err
 	var shown struct {
 		Info map[string]any `json:"model_info"`
 	}
-	if err != nil || !decodes(exchange, &shown) {
+	if err != nil || !exchange.Decode(&shown) {
 		return loadedContext{}, err
 	}
 	architecture, _ := shown.Info["general.architecture"].(string)
@@ -76,7 +76,8 @@ func (p *Provider) contextOf(ctx context.Context, id string) (loadedContext, err
 	return loadedContext{limit: int(limit)}, nil
 }
 
-// estimateTokens errs high. Many models spend a token on each digit and sign, and one on three or four letters.
+// estimateTokens gives a high estimate. Many models spend a token on each digit and punctuation mark, and one on
+// every three or four letters.
 func estimateTokens(text string) int {
 	letters, others := 0, 0
 	for _, r := range text {

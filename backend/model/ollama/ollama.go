@@ -1,23 +1,21 @@
-// Package ollama owns the provider for Ollama's own API. Unlike Ollama's imitation
-// of OpenAI's, it lets a call choose its context and forbid the cutting of its prompt.
+// Package ollama owns the provider for Ollama's own API. Unlike Ollama's OpenAI-compatible API, it lets a call
+// choose the size of its context and forbid Ollama to cut its prompt.
 package ollama
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
 
-	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/model/openai"
 	"turnout/backend/model/wire"
 )
 
-// Provider is one server, with its key. Where the server turns out not to be
-// Ollama, the provider speaks OpenAI's protocol to it.
+// Provider is the client of one server. If the server turns out not to be Ollama, the provider falls back to
+// OpenAI's protocol.
 type Provider struct {
 	baseURL, key string
 	compatible   *openai.Provider
@@ -26,7 +24,7 @@ type Provider struct {
 	contexts                sync.Map // a loadedContext by the model's id
 }
 
-// New contacts nothing. The address may end in /v1, and the key may be empty.
+// New returns a provider without contacting its server. The address may end in /v1, and the key may be empty.
 func New(address, key string) *Provider {
 	baseURL := strings.TrimSuffix(strings.TrimRight(address, "/"), "/v1")
 	compatible := openai.New(baseURL+"/v1", key)
@@ -34,8 +32,13 @@ func New(address, key string) *Provider {
 	return &Provider{baseURL: baseURL, key: key, compatible: compatible}
 }
 
-// OneAtATime is true unless the server is known not to be Ollama. As installed, Ollama
-// works on one call and queues the rest, whose wait would count against their time limits.
+// Open is New in the form that the table of providers takes.
+func Open(_ context.Context, address, key string) (model.Provider, error) {
+	return New(address, key), nil
+}
+
+// OneAtATime implements model.Serial. By default, Ollama works on one call and queues the others, and the time in
+// its queue would count against their time limits.
 func (p *Provider) OneAtATime() bool { return !p.otherServer.Load() }
 
 // Generate implements model.Model.
@@ -63,16 +66,16 @@ func (p *Provider) generate(ctx context.Context, request model.Request) (*model.
 	if err != nil {
 		return nil, err
 	}
-	var answer response
-	if !decodes(exchange, &answer) || answer.Message == nil {
+	var decoded response
+	if !exchange.Decode(&decoded) || decoded.Message == nil {
 		return nil, failure(exchange, chat)
 	}
-	reply, err := answer.read(&request, chat.Options.Context)
+	reply, err := decoded.read(&request, chat.Options.Context)
 	reply.AddedToSystem = added
 	return reply, err
 }
 
-// Models lists the ids of the server's models.
+// Models implements model.Provider.
 func (p *Provider) Models(ctx context.Context) ([]string, error) {
 	ids, err := p.identify(ctx)
 	if err == nil && p.otherServer.Load() {
@@ -87,16 +90,16 @@ func (p *Provider) identify(ctx context.Context) (ids []string, err error) {
 	if exchange.Status == 0 {
 		return nil, err
 	}
-	// A busy server, or a proxy whose server is down, has not yet said what it is.
+	// An error from a busy server, or from a proxy whose server is down, does not tell which server it is.
 	if exchange.Status == http.StatusTooManyRequests || exchange.Status >= http.StatusBadGateway {
 		return nil, exchange.Refused(wire.ClassOf(exchange.Status), "")
 	}
 	var list struct {
 		Models []struct{ Name string }
-		// llama.cpp answers here too, with OpenAI's list beside Ollama's, but ignores Ollama's options.
+		// llama.cpp also answers this request, but ignores Ollama's options. Only its response has this field.
 		Data []any
 	}
-	isOllama := decodes(exchange, &list) && list.Models != nil && list.Data == nil
+	isOllama := exchange.Decode(&list) && list.Models != nil && list.Data == nil
 	p.otherServer.Store(!isOllama)
 	p.identified.Store(true)
 
@@ -107,21 +110,10 @@ func (p *Provider) identify(ctx context.Context) (ids []string, err error) {
 	return ids, nil
 }
 
-// send returns an error only where no whole answer came, or a redirect. The body may be nil.
 func (p *Provider) send(ctx context.Context, method, path string, body any) (*wire.Exchange, error) {
-	exchange := new(wire.Exchange)
-	request, requestErr := wire.NewRequest(method, p.baseURL+path, p.key)
-	encoded, encodeErr := codec.Marshal(body)
-	err := errors.Join(requestErr, encodeErr)
-	switch {
-	case err == nil && body == nil:
-		exchange.Send(request.WithContext(ctx))
-	case err == nil:
-		exchange.Send(wire.WithBody(ctx, request, encoded))
+	header := http.Header{}
+	if p.key != "" {
+		header.Set("Authorization", "Bearer "+p.key)
 	}
-	return exchange, exchange.Broken(ctx, err)
-}
-
-func decodes(exchange *wire.Exchange, into any) bool {
-	return exchange.Status < http.StatusMultipleChoices && codec.UnmarshalFirst(exchange.Body, into) == nil
+	return wire.Send(ctx, method, p.baseURL+path, header, body)
 }

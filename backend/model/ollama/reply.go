@@ -9,7 +9,7 @@ import (
 	"turnout/backend/model/wire"
 )
 
-// response is what is read of an answer from /api/chat.
+// response is the part of a response from /api/chat that Turnout reads.
 type response struct {
 	Model        string   `json:"model"`
 	Message      *message `json:"message"`
@@ -19,7 +19,7 @@ type response struct {
 	OutputTokens int64    `json:"eval_count"`
 }
 
-// read always returns the reply, since its tokens were spent, and an error if it is of no use.
+// read converts a response. It returns a reply even with an error, because its tokens were spent.
 func (r *response) read(request *model.Request, contextSize int) (*model.Reply, error) {
 	reply := &model.Reply{Text: r.Message.Content, Served: r.Model}
 	for i, call := range r.Message.ToolCalls {
@@ -45,10 +45,11 @@ func (r *response) read(request *model.Request, contextSize int) (*model.Reply, 
 		message := fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(r.DoneReason, "not done"))
 		return reply, &model.Failure{Class: model.Unfinished, Message: message}
 	}
-	// An old Ollama ignores the ban on cutting. The last token that is written takes no room.
+	// Old versions of Ollama cut the prompt even when told not to. The count then exceeds the context, not counting
+	// the last output token, which takes no room.
 	if used := r.InputTokens + r.OutputTokens; used-1 > int64(contextSize) {
 		wire.WarnOfCut(reply, fmt.Sprintf("%d tokens in a context of %d", used, contextSize))
 	}
 	wire.SuspectCut(request, reply)
-	return reply, wire.Usable(reply)
+	return reply, wire.CheckNotEmpty(reply)
 }

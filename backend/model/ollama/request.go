@@ -18,13 +18,13 @@ type chat struct {
 	Format   json.RawMessage `json:"format,omitempty"`
 	Think    any             `json:"think,omitempty"`
 	Options  options         `json:"options"`
-	// These are always sent as false, since Ollama takes each as true where it is absent.
+	// These are always sent as false, because Ollama's default for each is true.
 	Stream   bool `json:"stream"`
 	Truncate bool `json:"truncate"`
 	Shift    bool `json:"shift"`
 }
 
-// options override the model's own settings, so they hold no sampling that the agent did not set.
+// options override the model's own settings, so they hold only the sampling settings that the agent chose.
 type options struct {
 	Context     int      `json:"num_ctx"`
 	MaxTokens   int      `json:"num_predict"`
@@ -77,8 +77,8 @@ func newChat(request *model.Request) *chat {
 	return c
 }
 
-// mayCallTools reports whether the model must be left free to call a tool, which an enforced schema prevents.
-// That ends when the user speaks again, to ask for a repair or for the final answer.
+// mayCallTools reports whether the model may still call a tool. An enforced schema would prevent that, so none is
+// sent until the user speaks again, to ask for a repair or for the final answer.
 func mayCallTools(request *model.Request) bool {
 	if len(request.Tools) == 0 {
 		return false

@@ -11,7 +11,7 @@ import (
 	"turnout/backend/model/wire"
 )
 
-// failure sorts a whole answer that holds no reply. An error may come with status 200.
+// failure classifies a response that holds no reply. Some servers send an error with status 200.
 func failure(exchange *wire.Exchange) *model.Failure {
 	var body sdk.ErrorResponse
 	if json.Unmarshal(exchange.Body, &body) != nil || body.Error == nil {
@@ -21,7 +21,7 @@ func failure(exchange *wire.Exchange) *model.Failure {
 		return exchange.Refused(wire.ClassOf(exchange.Status), "")
 	}
 
-	// OpenRouter tells the cause in metadata.
+	// OpenRouter gives the cause in the error's metadata.
 	var routed struct {
 		Error struct {
 			Metadata struct {
@@ -30,7 +30,7 @@ func failure(exchange *wire.Exchange) *model.Failure {
 			}
 		}
 	}
-	_ = json.Unmarshal(exchange.Body, &routed) // other servers' metadata is of no use
+	_ = json.Unmarshal(exchange.Body, &routed) // metadata of any other shape is ignored
 	metadata := routed.Error.Metadata
 
 	status := exchange.Status
@@ -57,7 +57,7 @@ func failure(exchange *wire.Exchange) *model.Failure {
 		class = model.Blocked
 	}
 	if code == "invalid_api_key" {
-		return exchange.Refused(class, code) // the message shows the key's ends, however short
+		return exchange.Refused(class, code) // the server's message quotes parts of the key
 	}
 	return exchange.Refused(class, strings.TrimSpace(body.Error.Message+" "+metadata.Raw))
 }

@@ -4,13 +4,11 @@ package openai
 
 import (
 	"context"
-	"errors"
-	"net/http"
 	"regexp"
 	"strings"
-	"sync"
 
-	"turnout/backend/codec"
+	sdk "github.com/sashabaranov/go-openai"
+
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
@@ -18,27 +16,31 @@ import (
 // BaseURL is OpenAI's own address.
 const BaseURL = "https://api.openai.com/v1"
 
-// Provider is one server, with its key.
+// Provider is the client of one server.
 type Provider struct {
-	// HidesSchemas says that the server only enforces a schema, whatever its address and its models' names.
+	// HidesSchemas says that the server enforces a schema without showing it to the model.
+	// New guesses it from the address. If it is false, each call guesses from the model's name.
 	HidesSchemas bool
 
-	baseURL, key string
-	// chat is every call's request, but for its body.
-	chat func() (*http.Request, error)
-	// official is set for OpenAI's own server, which differs from its imitators in details.
+	client *sdk.Client
+	key    string
+	// official is true for OpenAI's own server, which differs from compatible ones in some details.
 	official bool
 }
 
-// New contacts nothing. The key may be empty.
+// New returns a provider without contacting its server. The key may be empty.
 func New(baseURL, key string) *Provider {
-	p := &Provider{baseURL: strings.TrimRight(baseURL, "/"), key: key, official: baseURL == BaseURL}
-	p.chat = sync.OnceValues(func() (*http.Request, error) { return p.request(http.MethodPost, "/chat/completions") })
-	return p
+	return &Provider{
+		HidesSchemas: localServerPort.MatchString(baseURL),
+		client:       newClient(baseURL, key),
+		key:          key,
+		official:     baseURL == BaseURL,
+	}
 }
 
-func (p *Provider) request(method, path string) (*http.Request, error) {
-	return wire.NewRequest(method, p.baseURL+path, p.key)
+// Open is New in the form that the table of providers takes.
+func Open(_ context.Context, baseURL, key string) (model.Provider, error) {
+	return New(baseURL, key), nil
 }
 
 // Generate implements model.Model.
@@ -52,62 +54,50 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	if p.hidesSchema(request) {
 		added = wire.DescribeFields(request)
 	}
-	var exchange wire.Exchange
-	out, translateErr := p.translate(request)
-	chat, err := p.chat()
-	if err = errors.Join(translateErr, err); err == nil {
-		exchange.Send(wire.WithBody(ctx, chat, out.body))
-	}
-	if broken := exchange.Broken(ctx, err); broken != nil {
-		return nil, broken
+	chat := p.newChat(request)
+	ctx, exchange := wire.Begin(ctx)
+	sendErr := p.send(ctx, chat)
+	if err := exchange.TransportError(ctx, sendErr); err != nil {
+		return nil, err
 	}
 	var response completion
-	if !decodes(&exchange, &response) || len(response.Choices) == 0 && response.Usage.PromptTokens <= 0 {
-		return nil, failure(&exchange)
+	if !exchange.Decode(&response) || len(response.Choices) == 0 && response.Usage.PromptTokens <= 0 {
+		return nil, failure(exchange)
 	}
 
 	reply, err := read(request, &response)
-	reply.Text = out.format.Unwrap(reply.Text)
-	reply.Warnings, reply.AddedToSystem = out.warnings, added
+	reply.Text = chat.schema.Unwrap(reply.Text)
+	reply.Warnings, reply.AddedToSystem = chat.warnings, added
 	if !p.official {
 		wire.SuspectCut(request, reply)
 	}
 	return reply, err
 }
 
-var (
-	openWeights = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)/.*(llama|qwen|qwq|mi[sx]tral|ministral|gemma|smollm|\bphi|deepseek|gpt-oss|granite|olmo|glm|kimi|gguf|\db\b)`)
-	})
-	// The usual ports of llama.cpp, vLLM, SGLang, LM Studio and Ollama.
-	runnerPort = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:(8080|8000|30000|1234|11434)(/|$)`) })
-)
+// localServerPort matches the usual ports of llama.cpp, vLLM, SGLang, LM Studio and Ollama.
+var localServerPort = regexp.MustCompile(`:(8080|8000|30000|1234|11434)(/|$)`)
 
-// hidesSchema reports whether the server is likely to enforce a schema without showing it to the
-// model, as the programs that serve open models do. No request can ask a server that.
+// openModelName matches the lower-case ids of models with open weights: by family, by file format, or by a size such as 8b.
+var openModelName = regexp.MustCompile(
+	`llama|qwen|qwq|mi[sx]tral|ministral|gemma|smollm|\bphi|deepseek|gpt-oss|granite|olmo|glm|kimi|gguf|\db\b`)
+
+// hidesSchema guesses whether the server enforces a schema without showing it to the model, as the
+// programs that serve open models do. The protocol has no way to ask.
 func (p *Provider) hidesSchema(request *model.Request) bool {
-	return !p.official && (p.HidesSchemas || runnerPort().MatchString(p.baseURL) ||
-		openWeights().MatchString(request.Model))
+	_, id := model.SplitName(request.Model)
+	return !p.official && (p.HidesSchemas || openModelName.MatchString(strings.ToLower(id)))
 }
 
-// decodes lets text follow the JSON, as some gateways add the end of a stream.
-func decodes(exchange *wire.Exchange, into any) bool {
-	return exchange.Status < http.StatusBadRequest && codec.UnmarshalFirst(exchange.Body, into) == nil
-}
-
-// Models lists the ids of the server's models.
+// Models implements model.Provider.
 func (p *Provider) Models(ctx context.Context) ([]string, error) {
-	var exchange wire.Exchange
-	request, err := p.request(http.MethodGet, "/models")
-	if err == nil {
-		exchange.Send(request.WithContext(ctx))
-	}
-	if broken := exchange.Broken(ctx, err); broken != nil {
-		return nil, wire.RedactError(p.key, broken)
+	ctx, exchange := wire.Begin(ctx)
+	_, sendErr := p.client.ListModels(ctx)
+	if err := exchange.TransportError(ctx, sendErr); err != nil {
+		return nil, wire.RedactError(p.key, err)
 	}
 	var list struct{ Data []struct{ ID string } }
-	if !decodes(&exchange, &list) {
-		return nil, wire.RedactError(p.key, failure(&exchange))
+	if !exchange.Decode(&list) {
+		return nil, wire.RedactError(p.key, failure(exchange))
 	}
 	ids := make([]string, len(list.Data))
 	for i, listed := range list.Data {

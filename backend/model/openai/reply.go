@@ -8,19 +8,19 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
 	sdk "github.com/sashabaranov/go-openai"
 
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
 
-// completion is what is read of a server's answer. A field that servers fill in several ways is of any type.
+// completion is the part of a response that Turnout reads. Fields whose type differs between servers are declared
+// as any, so that they cannot make a paid reply unreadable.
 type completion struct {
 	Model   string   `json:"model"`
 	Choices []choice `json:"choices"`
 	Usage   usage    `json:"usage"`
-	// Truncated is true where a server of llama.cpp's family says that it cut the prompt.
+	// Truncated is true if a server of llama.cpp's family cut the prompt.
 	Truncated any `json:"truncated"`
 }
 
@@ -33,11 +33,12 @@ type choice struct {
 		ToolCalls        []sdk.ToolCall `json:"tool_calls"`
 	} `json:"message"`
 	FinishReason sdk.FinishReason `json:"finish_reason"`
-	// NativeReason is the reason that OpenRouter was given, which its own may hide.
+	// NativeReason is the finish reason that OpenRouter got from the model's own provider. It can be more exact
+	// than FinishReason.
 	NativeReason any `json:"native_finish_reason"`
 }
 
-// cutOff reports whether the reply ended for lack of room, in any server's words.
+// cutOff reports whether the reply ended at a token limit. Servers have several names for that.
 func (c *choice) cutOff() bool {
 	native, _ := c.NativeReason.(string)
 	for _, reason := range []string{string(c.FinishReason), native} {
@@ -49,7 +50,7 @@ func (c *choice) cutOff() bool {
 	return false
 }
 
-// content is a text, which may come in parts.
+// content is a message's text. Some servers send it as a list of parts.
 type content string
 
 func (c *content) UnmarshalJSONFrom(in *jsontext.Decoder) error {
@@ -79,7 +80,7 @@ type usage struct {
 	} `json:"completion_tokens_details"`
 }
 
-// read always returns the reply, since it was billed, and an error if it is of no use.
+// read converts a response. It returns a reply even with an error, because the reply was billed.
 func read(request *model.Request, response *completion) (*model.Reply, error) {
 	var choice choice
 	if len(response.Choices) > 0 {
@@ -87,7 +88,7 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	}
 	reply := &model.Reply{Text: string(choice.Message.Content), Served: response.Model}
 	for i, call := range choice.Message.ToolCalls {
-		// A result must name its call, and some servers give no id.
+		// A tool's result must name its call, but some servers give calls no id.
 		id := cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(request.Messages), i))
 		reply.ToolCalls = append(reply.ToolCalls,
 			model.ToolCall{ID: id, Name: call.Function.Name, Arguments: call.Function.Arguments})
@@ -113,7 +114,7 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	}
 	switch choice.FinishReason {
 	case sdk.FinishReasonStop, sdk.FinishReasonToolCalls, "", "eos", "eos_token", "end_turn", "stop_sequence":
-		return reply, wire.Usable(reply)
+		return reply, wire.CheckNotEmpty(reply)
 	case sdk.FinishReasonContentFilter:
 		return reply, &model.Failure{Class: model.Blocked, Message: "the provider's content filter blocked the reply"}
 	default:
@@ -123,15 +124,18 @@ func read(request *model.Request, response *completion) (*model.Reply, error) {
 	}
 }
 
-// tokens leaves every count unknown where the server sent none, or impossible ones.
+// tokens converts a server's counts. They are unknown if the server sent none, or impossible ones.
 func tokens(usage usage) model.Tokens {
-	input, output, cached, thinking := usage.PromptTokens, usage.CompletionTokens, usage.Prompt.Cached, usage.Completion.Reasoning
+	input, cached := usage.PromptTokens, usage.Prompt.Cached
+	output, thinking := usage.CompletionTokens, usage.Completion.Reasoning
 	// OpenAI counts thinking inside the completion. Others show it only in the total.
-	if outside := usage.TotalTokens - input - output; outside > 0 && output > 0 {
-		thinking = outside
-	} else if output == 0 {
-		output = max(outside-thinking, 0)
-	} else {
+	unlisted := usage.TotalTokens - input - output
+	switch {
+	case unlisted > 0 && output > 0:
+		thinking = unlisted
+	case output == 0:
+		output = max(unlisted-thinking, 0)
+	default:
 		output -= thinking
 	}
 	return wire.Tokens(input, output, thinking, cached)

@@ -1,13 +1,10 @@
 package openai
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
-	"sync"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -16,103 +13,108 @@ import (
 	"turnout/backend/model/schema"
 )
 
-// outgoing is a request in the protocol's terms.
-type outgoing struct {
-	body     []byte
-	format   format
-	warnings []string
+// chat is a request in the protocol's terms.
+type chat struct {
+	sdk.ChatCompletionRequest
+	// temperature is the exact value to send, or nil for none. The SDK's own field cannot hold 0.
+	temperature *float64
+	schema      schema.OpenAI
+	warnings    []string
 }
 
-// settings are the members of the body that are short.
-type settings struct {
-	Model               string     `json:"model"`
-	MaxTokens           int        `json:"max_tokens,omitempty"`
-	MaxCompletionTokens int        `json:"max_completion_tokens,omitempty"`
-	Temperature         *float64   `json:"temperature,omitempty"`
-	ReasoningEffort     string     `json:"reasoning_effort,omitempty"`
-	Stream              bool       `json:"stream"`
-	Tools               []sdk.Tool `json:"tools,omitempty"`
-}
+// schemas caches translated schemas. Translating one takes longer than all the rest of a call.
+var schemas memo.Memo[schema.OpenAI]
 
-// format is a schema's translation, encoded once as a member of the body.
-type format struct {
-	schema.OpenAI
-	member []byte
-}
-
-var formats memo.Memo[format]
-
-func newFormat(source string) format {
-	translated := schema.ForOpenAI(source)
-	return format{translated, fmt.Appendf(nil,
-		`"response_format":{"type":"json_schema","json_schema":{"name":"reply","strict":%t,"schema":%s}},`,
-		translated.Strict, translated.Schema)}
-}
-
-var drafts = sync.Pool{New: func() any { return new([]byte) }}
-
-// translate joins the body from its members, so that a prompt and a schema are encoded once for all calls.
-func (p *Provider) translate(request *model.Request) (out outgoing, err error) {
-	s := p.settingsFor(request)
-	out.warnings = s.fitReasoning()
-	short, err := json.Marshal(s)
-	if err = errors.Join(err, s.validate()); err != nil {
-		return out, err
-	}
+func (p *Provider) newChat(request *model.Request) *chat {
+	c := &chat{temperature: request.Temperature}
+	_, c.Model = model.SplitName(request.Model)
+	c.Messages = messages(request)
+	c.Tools = tools(request)
+	c.ReasoningEffort = strings.ToLower(request.Thinking)
 	if len(request.Schema) > 0 {
-		out.format = memo.Get(&formats, request.Schema, newFormat)
-	}
-	draft := drafts.Get().(*[]byte)
-	defer drafts.Put(draft)
-	*draft = appendMessages(append((*draft)[:0], `{"messages":[`...), request)
-	out.body = bytes.Join([][]byte{*draft, []byte("],"), out.format.member, short[1:]}, nil)
-	return out, nil
-}
-
-func (p *Provider) settingsFor(request *model.Request) *settings {
-	_, id := model.SplitName(request.Model)
-	s := &settings{Model: id, MaxTokens: request.MaxTokens, ReasoningEffort: strings.ToLower(request.Thinking)}
-	// Ollama reads only max_tokens, which OpenAI's reasoning models refuse wherever they are served.
-	if p.official || errors.Is(s.validate(), sdk.ErrReasoningModelMaxTokensDeprecated) {
-		s.MaxTokens, s.MaxCompletionTokens = 0, request.MaxTokens
-	}
-	s.Temperature = request.Temperature
-	for _, tool := range request.Tools {
-		parameters := tool.Parameters
-		if len(parameters) == 0 {
-			parameters = json.RawMessage(`{"type":"object","properties":{}}`)
+		c.schema = memo.Get(&schemas, request.Schema, schema.ForOpenAI)
+		c.ResponseFormat = &sdk.ChatCompletionResponseFormat{
+			Type: sdk.ChatCompletionResponseFormatTypeJSONSchema,
+			// The schema stays raw JSON, which keeps its properties in order.
+			JSONSchema: &sdk.ChatCompletionResponseFormatJSONSchema{
+				Name: "reply", Strict: c.schema.Strict, Schema: c.schema.Schema,
+			},
 		}
-		s.Tools = append(s.Tools, sdk.Tool{Type: sdk.ToolTypeFunction,
-			Function: &sdk.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: parameters}})
 	}
-	return s
+	c.setMaxTokens(request.MaxTokens, p.official)
+	if request.Temperature != nil {
+		// The SDK's validator takes 0 for no temperature, so it is shown a small one instead.
+		c.Temperature = cmp.Or(float32(*request.Temperature), 0.01)
+	}
+	c.fitReasoning()
+	return c
 }
 
-// validate asks the SDK, which knows what each of OpenAI's models refuses.
-func (s settings) validate() error {
-	chat := sdk.ChatCompletionRequest{Model: s.Model, ReasoningEffort: s.ReasoningEffort, Tools: s.Tools}
-	chat.MaxTokens = s.MaxTokens //nolint:staticcheck // deprecated at OpenAI alone
-	if s.Temperature != nil {
-		chat.Temperature = cmp.Or(float32(*s.Temperature), 0.01) // the SDK takes 0 for none
+func messages(request *model.Request) []sdk.ChatCompletionMessage {
+	all := make([]sdk.ChatCompletionMessage, 0, 1+len(request.Messages))
+	if request.System != "" {
+		all = append(all, sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleSystem, Content: request.System})
 	}
-	return sdk.NewReasoningValidator().Validate(chat)
+	for _, turn := range request.Messages {
+		message := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleUser, Content: turn.Text()}
+		switch {
+		case turn.Answers != nil:
+			message.Role, message.ToolCallID = sdk.ChatMessageRoleTool, turn.Answers.ID
+		case turn.Role == model.FromModel:
+			message.Role = sdk.ChatMessageRoleAssistant
+		}
+		for _, call := range turn.ToolCalls {
+			function := sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}
+			message.ToolCalls = append(message.ToolCalls,
+				sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: function})
+		}
+		all = append(all, message)
+	}
+	return all
 }
 
-// fitReasoning turns reasoning off for the models that take tools or a
-// temperature only without it, and leaves out a temperature that a model refuses.
-func (s *settings) fitReasoning() (warnings []string) {
-	if s.validate() == nil {
-		return nil
+func tools(request *model.Request) []sdk.Tool {
+	var all []sdk.Tool
+	for _, tool := range request.Tools {
+		function := sdk.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters}
+		if len(tool.Parameters) == 0 {
+			function.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
+		}
+		all = append(all, sdk.Tool{Type: sdk.ToolTypeFunction, Function: &function})
 	}
-	thoughtless := *s
-	thoughtless.ReasoningEffort = sdk.ReasoningEffortNone
+	return all
+}
+
+// validate asks the SDK, which knows the settings that each of OpenAI's models refuses.
+func validate(request sdk.ChatCompletionRequest) error {
+	return sdk.NewReasoningValidator().Validate(request)
+}
+
+// setMaxTokens chooses between the two fields for the cap on output. Ollama reads only max_tokens,
+// but OpenAI has deprecated that field, and its reasoning models refuse it wherever they are served.
+//
+//nolint:staticcheck // only OpenAI's own server has deprecated MaxTokens
+func (c *chat) setMaxTokens(limit int, official bool) {
+	c.MaxTokens = limit
+	if official || errors.Is(validate(c.ChatCompletionRequest), sdk.ErrReasoningModelMaxTokensDeprecated) {
+		c.MaxTokens, c.MaxCompletionTokens = 0, limit
+	}
+}
+
+// fitReasoning adapts a request that its model would refuse. Some models take tools or a temperature only when
+// reasoning is off, so it turns reasoning off unless the agent asked for it. Otherwise it drops the temperature.
+func (c *chat) fitReasoning() {
+	if validate(c.ChatCompletionRequest) == nil {
+		return
+	}
+	withoutReasoning := c.ChatCompletionRequest
+	withoutReasoning.ReasoningEffort = sdk.ReasoningEffortNone
 	switch {
-	case s.ReasoningEffort == "" && thoughtless.validate() == nil:
-		*s = thoughtless
-		return []string{"Thinking was turned off: this model takes tools or a temperature only without it."}
-	case s.Temperature != nil:
-		s.Temperature = nil
-		return []string{"The temperature was not sent: this model takes none while it thinks."}
+	case c.ReasoningEffort == "" && validate(withoutReasoning) == nil:
+		c.ChatCompletionRequest = withoutReasoning
+		c.warnings = []string{"Thinking was turned off: this model takes tools or a temperature only without it."}
+	case c.temperature != nil:
+		c.temperature, c.Temperature = nil, 0
+		c.warnings = []string{"The temperature was not sent: this model takes none while it thinks."}
 	}
-	return nil
 }

@@ -7,9 +7,9 @@ import (
 	"turnout/backend/model"
 )
 
-const needsRoom = "let the agent read less, or use a model or a server setting with a larger context"
+const contextAdvice = "let the agent read less, or use a model or a server setting with a larger context"
 
-// CutOff is the failure of a reply that ended for lack of room: at its cap on output, or in a full context.
+// CutOff returns the failure for a reply that was cut off, either at its cap on output or by a full context.
 func CutOff(request *model.Request, reply *model.Reply) *model.Failure {
 	message := fmt.Sprintf("the reply was cut off at its cap of %d tokens, which thinking also spends; "+
 		"raise the agent's max_tokens", request.MaxTokens)
@@ -18,26 +18,26 @@ func CutOff(request *model.Request, reply *model.Reply) *model.Failure {
 		written := *counts.Total - *counts.Input
 		if written < int64(request.MaxTokens)*9/10 {
 			message = fmt.Sprintf("the reply was cut off after %d tokens, short of the agent's max_tokens, "+
-				"so the context of about %d tokens was probably full; %s", written, *counts.Total, needsRoom)
+				"so the context of about %d tokens was probably full; %s", written, *counts.Total, contextAdvice)
 		}
 	}
 	return &model.Failure{Class: model.Truncated, Message: message}
 }
 
-// PromptCut is the failure of a reply to a prompt that the server says it cut.
+// PromptCut returns the failure for a call whose prompt the server says it has cut.
 func PromptCut() *model.Failure {
-	return &model.Failure{Class: model.Truncated, Message: "the server cut the prompt to fit its context; " + needsRoom}
+	return &model.Failure{Class: model.Truncated, Message: "the server cut the prompt to fit its context; " + contextAdvice}
 }
 
-// TooLong is the failure of a prompt that the server refused, because it does not fit.
-func (e *Exchange) TooLong(words string) *model.Failure {
-	failure := e.Refused(model.Rejected, words)
-	failure.Message = fmt.Sprintf("the prompt does not fit the model's context; %s (%s)", needsRoom, words)
+// TooLong returns the failure for a prompt that the server refused as too long.
+func (e *Exchange) TooLong(detail string) *model.Failure {
+	failure := e.Refused(model.Rejected, detail)
+	failure.Message = fmt.Sprintf("the prompt does not fit the model's context; %s (%s)", contextAdvice, detail)
 	return failure
 }
 
-// SuspectCut marks a reply whose prompt was counted well below its size.
-// Some servers cut a prompt to fit their context, and tell only their own log.
+// SuspectCut adds a warning if the server counted far fewer tokens than the prompt must have. Some servers cut a
+// prompt to fit their context, and report that only in their own log.
 func SuspectCut(request *model.Request, reply *model.Reply) {
 	const smallestContext = 2048
 	size, counted := int64(request.PromptBytes()), reply.Tokens.Input
@@ -46,14 +46,14 @@ func SuspectCut(request *model.Request, reply *model.Reply) {
 	}
 	mostBytesInAToken := int64(6)
 	if *counted >= smallestContext && bits.OnesCount64(uint64(*counted)) == 1 {
-		mostBytesInAToken = 4 // a count that is exactly the size of a context needs less proof
+		mostBytesInAToken = 4 // a power of two is probably the context's size, so less evidence is needed
 	}
 	if size > *counted*mostBytesInAToken {
 		WarnOfCut(reply, fmt.Sprintf("only %d tokens in a prompt of %d bytes", *counted, size))
 	}
 }
 
-// WarnOfCut marks a reply once, with the count that gave rise to the suspicion.
+// WarnOfCut adds the warning, unless the reply has it already. The count is the evidence.
 func WarnOfCut(reply *model.Reply, count string) {
 	if reply.CutSuspected {
 		return

@@ -1,6 +1,5 @@
-// Package wire owns the HTTP under all providers: pooled connections, the
-// limit on a reply's size, the failures that any server can cause, and the
-// removal of keys from whatever comes back.
+// Package wire owns the HTTP code that all providers share: the pool of connections, the limit on
+// a reply's size, the failures that any server can cause, and the removal of keys from responses.
 package wire
 
 import (
@@ -8,18 +7,19 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
-	"sync"
 	"time"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 )
 
-// Exchange is one request's raw answer.
+// Exchange is the raw response to one request.
 type Exchange struct {
-	Status int // 0 until a whole answer is read
+	Status int // 0 unless the whole response was read
 	Header http.Header
 	Body   []byte
 
@@ -28,28 +28,55 @@ type Exchange struct {
 }
 
 // transport is shared by all connections.
-var transport = sync.OnceValue(func() *http.Transport {
-	return &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 15 * time.Second,
-		ForceAttemptHTTP2:   true,
-		MaxIdleConnsPerHost: 1024,
-		IdleConnTimeout:     90 * time.Second,
-		WriteBufferSize:     16 << 10, // most requests leave in one write
-	}
-})
+var transport = &http.Transport{
+	Proxy:               http.ProxyFromEnvironment,
+	DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+	TLSHandshakeTimeout: 15 * time.Second,
+	ForceAttemptHTTP2:   true,
+	MaxIdleConnsPerHost: 1024,
+	IdleConnTimeout:     90 * time.Second,
+	WriteBufferSize:     16 << 10, // large enough to send most requests in one write
+}
 
 var errTooLarge = errors.New("reply too large")
 
-// Send follows no redirect, since one could carry a key to another server.
-func (e *Exchange) Send(request *http.Request) {
+// Send sends one JSON request for a provider that has no SDK. The body may be nil. The error is that of
+// TransportError, so a response with an error status is for the provider to classify.
+// Send follows no redirect, because one could carry a key to another server.
+func Send(ctx context.Context, method, address string, header http.Header, body any) (*Exchange, error) {
+	exchange := new(Exchange)
+	request, err := newRequest(ctx, method, address, body)
+	if err == nil {
+		maps.Copy(request.Header, header)
+		exchange.send(request)
+	}
+	return exchange, exchange.TransportError(ctx, err)
+}
+
+func newRequest(ctx context.Context, method, address string, body any) (*http.Request, error) {
+	var encoded []byte
+	if body != nil {
+		var err error
+		encoded, err = codec.Marshal(body)
+		if err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(encoded))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}}
+	return request, nil
+}
+
+func (e *Exchange) send(request *http.Request) {
 	e.address = request.URL
 	e.err = e.receive(request)
 }
 
 func (e *Exchange) receive(request *http.Request) error {
-	response, err := transport().RoundTrip(request)
+	response, err := transport.RoundTrip(request)
 	if err != nil {
 		return err
 	}
@@ -69,24 +96,8 @@ func (e *Exchange) receive(request *http.Request) error {
 
 func (e *Exchange) server() string { return e.address.Scheme + "://" + e.address.Host }
 
-// NewRequest returns a request for JSON, without a body. The key may be empty.
-func NewRequest(method, address, key string) (*http.Request, error) {
-	request, err := http.NewRequest(method, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}}
-	if key != "" {
-		request.Header.Set("Authorization", "Bearer "+key)
-	}
-	return request, nil
-}
-
-// WithBody returns a copy of a request that shares its address and its headers.
-func WithBody(ctx context.Context, request *http.Request, body []byte) *http.Request {
-	request = request.WithContext(ctx)
-	request.ContentLength = int64(len(body))
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request.Body, _ = request.GetBody()
-	return request
+// Decode reads the JSON of a successful response, and reports whether it could. It ignores any
+// text after the JSON, because some gateways append the marker that ends a stream.
+func (e *Exchange) Decode(into any) bool {
+	return e.Status < http.StatusMultipleChoices && codec.UnmarshalFirst(e.Body, into) == nil
 }

@@ -15,9 +15,9 @@ import (
 	"turnout/backend/model"
 )
 
-// Broken explains an exchange with no answer that a provider could read, given
-// the error of making its request. It is nil where the server's answer is whole, and no redirect.
-func (e *Exchange) Broken(ctx context.Context, unsent error) error {
+// TransportError returns the failure of a request that got no complete response, or got a redirect. Otherwise it
+// returns nil, whatever the status. sendErr is the error from building or sending the request.
+func (e *Exchange) TransportError(ctx context.Context, sendErr error) error {
 	switch {
 	case e.Status >= 300 && e.Status < 400:
 		return &model.Failure{Class: model.Unreachable, Unbilled: true,
@@ -29,7 +29,7 @@ func (e *Exchange) Broken(ctx context.Context, unsent error) error {
 		return ctx.Err()
 	case e.address == nil:
 		return &model.Failure{
-			Class: model.Rejected, Unbilled: true, Message: fmt.Sprintf("the request could not be sent: %v", unsent),
+			Class: model.Rejected, Unbilled: true, Message: fmt.Sprintf("the request could not be sent: %v", sendErr),
 		}
 	case errors.Is(e.err, errTooLarge):
 		return &model.Failure{
@@ -57,7 +57,7 @@ func neverConnected(err error) bool {
 	return untrusted || notTLS
 }
 
-// Garbled is the failure of a successful answer that is no reply in the provider's format.
+// Garbled returns the failure for a successful response whose body is not in the provider's format.
 func (e *Exchange) Garbled() *model.Failure {
 	return &model.Failure{
 		Class: model.Passing, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s",
@@ -65,7 +65,7 @@ func (e *Exchange) Garbled() *model.Failure {
 	}
 }
 
-// ClassOf sorts an HTTP status that a provider knows no more about.
+// ClassOf classifies an error by its HTTP status alone.
 func ClassOf(status int) model.Class {
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
@@ -83,31 +83,31 @@ func ClassOf(status int) model.Class {
 	}
 }
 
-// Refused is the failure of an answer that holds an error. Without the
-// provider's own words, it quotes the body.
-func (e *Exchange) Refused(class model.Class, words string) *model.Failure {
-	lead := "the server refused the request"
+// Refused returns the failure for a response that holds an error. The detail is the server's own message; if it is
+// empty, the start of the body is quoted instead.
+func (e *Exchange) Refused(class model.Class, detail string) *model.Failure {
+	summary := "the server refused the request"
 	switch class {
 	case model.BadKey:
-		lead = "the server refused the API key"
+		summary = "the server refused the API key"
 	case model.OutOfQuota:
-		lead = "the quota or credit is spent"
+		summary = "the quota or credit is spent"
 	case model.RateLimit:
-		lead = "the rate limit was reached"
+		summary = "the rate limit was reached"
 	case model.UnknownModel:
-		lead = "the server has no such model, or the connection's address is wrong"
+		summary = "the server has no such model, or the connection's address is wrong"
 	case model.Passing:
-		lead = "the server failed"
+		summary = "the server failed"
 	}
 	return &model.Failure{
 		Class:       class,
-		Message:     fmt.Sprintf("%s (HTTP %d: %s)", lead, e.Status, cmp.Or(words, e.excerpt())),
+		Message:     fmt.Sprintf("%s (HTTP %d: %s)", summary, e.Status, cmp.Or(detail, e.excerpt())),
 		WaitSeconds: e.RetryAfter(),
 		Unbilled:    e.Status >= 400,
 	}
 }
 
-// RetryAfter returns the seconds that the answer's headers ask a client to wait, or 0.
+// RetryAfter returns the seconds that the response's headers ask a client to wait, or 0.
 func (e *Exchange) RetryAfter() float64 {
 	const year = 365 * 24 * 3600
 	if ms, err := strconv.ParseFloat(e.Header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
@@ -127,8 +127,8 @@ func (e *Exchange) excerpt() string {
 	return cmp.Or(string(e.Body[:min(len(e.Body), 2*maxMessage)]), "an empty body")
 }
 
-// Usable returns a failure for a reply that ended well, yet holds nothing.
-func Usable(reply *model.Reply) error {
+// CheckNotEmpty returns a failure for a reply that has neither text nor a tool call.
+func CheckNotEmpty(reply *model.Reply) error {
 	if len(reply.ToolCalls) > 0 || strings.TrimSpace(reply.Text) != "" {
 		return nil
 	}

@@ -5,8 +5,8 @@ import (
 	"turnout/backend/model/schema"
 )
 
-// DescribeFields ends a request's system prompt with its schema in words, and returns what it added.
-// It is for servers that enforce a schema without showing it to the model.
+// DescribeFields appends a description of the schema's fields to the system prompt, and returns what it added. It
+// is for servers that enforce a schema without showing it to the model.
 func DescribeFields(request *model.Request) string {
 	if len(request.Schema) == 0 {
 		return ""

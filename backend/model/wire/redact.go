@@ -13,8 +13,8 @@ import (
 
 const (
 	redacted = "[key]"
-	// secretLength is the shortest text that counts as a key, or as part of one.
-	// Local servers take placeholders such as "none", which replies may well hold.
+	// secretLength is the length of the shortest text that is treated as a key, or as part of one. Users give local
+	// servers placeholder keys such as "none", which a reply may contain by chance.
 	secretLength = 8
 	maxMessage   = 600
 )
@@ -44,7 +44,7 @@ func RedactReply(key string, reply *model.Reply) *model.Reply {
 	return reply
 }
 
-// inJSON matches a key however JSON escapes its characters, also in JSON within JSON.
+// inJSON returns a pattern that matches a key however JSON escapes its characters, even in nested JSON.
 func inJSON(key string) *regexp.Regexp {
 	var pattern strings.Builder
 	for _, r := range key {
@@ -57,16 +57,17 @@ func inJSON(key string) *regexp.Regexp {
 	return regexp.MustCompile(pattern.String())
 }
 
-// RedactError makes a failure's message one short, printable line without the
-// key. Servers echo parts of a key too, so each word that holds a part goes.
+// RedactError turns a failure's message into one short, printable line without the key. Servers also quote parts of
+// a key, so it removes every word that contains a part.
 func RedactError(key string, err error) error {
 	failure, ok := errors.AsType[*model.Failure](err)
 	if !ok {
 		return err
 	}
 	var message strings.Builder
-	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(failure.Message, " "), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
-		if holdsPart(word, key) {
+	isSeparator := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }
+	for word := range strings.FieldsFuncSeq(strings.ToValidUTF8(failure.Message, " "), isSeparator) {
+		if containsPartOfKey(word, key) {
 			word = redacted
 		}
 		if room := maxMessage - message.Len(); len(word) > room {
@@ -79,7 +80,7 @@ func RedactError(key string, err error) error {
 	return failure
 }
 
-func holdsPart(word, key string) bool {
+func containsPartOfKey(word, key string) bool {
 	if len(key) < secretLength {
 		return key != "" && strings.TrimFunc(word, unicode.IsPunct) == key
 	}

@@ -6,48 +6,35 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
 )
-
-// underSDK is an exchange whose request an SDK makes.
-type underSDK struct {
-	Exchange
-	members []byte
-}
 
 type exchangeKey struct{}
 
-// Begin returns the context for one request through Client, and the exchange that keeps what the SDK drops.
-// Members, each with its comma, go first into the request's JSON body: those that the SDK would encode anew
-// for every call.
-func Begin(ctx context.Context, members []byte) (context.Context, *Exchange) {
-	exchange := &underSDK{members: members}
-	return context.WithValue(ctx, exchangeKey{}, exchange), &exchange.Exchange
+// Begin prepares one request through Client. Give the returned context to the SDK. The exchange then holds the
+// raw response, including the headers and fields that the SDK drops.
+func Begin(ctx context.Context) (context.Context, *Exchange) {
+	exchange := new(Exchange)
+	return context.WithValue(ctx, exchangeKey{}, exchange), exchange
 }
 
-// Client is for an SDK to send through. Like Send, it follows no redirect.
+// Client returns the HTTP client for a provider's SDK. Like Send, it follows no redirect.
 func Client() *http.Client {
 	return &http.Client{
-		Transport: recorder{}, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		Transport:     recorder{},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 }
 
+// recorder sends a request through the exchange in its context, and gives the SDK a copy of the response.
 type recorder struct{}
 
 func (recorder) RoundTrip(request *http.Request) (*http.Response, error) {
-	exchange, ok := request.Context().Value(exchangeKey{}).(*underSDK)
+	exchange, ok := request.Context().Value(exchangeKey{}).(*Exchange)
 	if !ok {
 		return nil, errors.New("a request to a model must start with wire.Begin")
 	}
-	if exchange.members != nil {
-		own, err := io.ReadAll(request.Body)
-		if err = errors.Join(err, request.Body.Close()); err != nil {
-			return nil, err
-		}
-		request = WithBody(request.Context(), request,
-			slices.Concat([]byte("{"), exchange.members, bytes.TrimPrefix(own, []byte("{"))))
-	}
-	if exchange.Send(request); exchange.err != nil {
+	exchange.send(request)
+	if exchange.err != nil {
 		return nil, exchange.err
 	}
 	return &http.Response{

@@ -2,8 +2,8 @@ package wire
 
 import "turnout/backend/model"
 
-// Tokens returns a server's counts, or unknown ones where they cannot be true.
-// SDKs give 0 for a missing count, and no prompt has 0 tokens.
+// Tokens converts a server's counts. If they are impossible, all are unknown. That includes an input of 0, which is
+// what an SDK reports for a missing count.
 func Tokens(input, output, thinking, cached int64) model.Tokens {
 	const absurd = 1 << 32
 	if input <= 0 || min(output, thinking, cached) < 0 || cached > input || max(input, output, thinking) > absurd {
@@ -14,10 +14,11 @@ func Tokens(input, output, thinking, cached int64) model.Tokens {
 	}
 }
 
-// Plausible returns a reply's counts, with the output unknown where words are said to have taken no tokens.
+// Plausible returns a reply's counts. If the reply has content, but the server counted no output, the output is
+// unknown.
 func Plausible(reply *model.Reply) model.Tokens {
 	counts := reply.Tokens
-	if counts.Output != nil && *counts.Output+*counts.Thinking == 0 && Usable(reply) == nil {
+	if counts.Output != nil && *counts.Output+*counts.Thinking == 0 && CheckNotEmpty(reply) == nil {
 		return model.Tokens{Input: counts.Input, Cached: counts.Cached}
 	}
 	return counts

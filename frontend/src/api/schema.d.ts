@@ -1900,7 +1900,7 @@ export interface components {
             step: string;
         };
         Connection: {
-            /** @description The server's address; empty for the usual one of gemini, openai or ollama */
+            /** @description The server's address; empty for a preset's usual one */
             base_url?: string;
             /**
              * Format: int64
@@ -1919,6 +1919,8 @@ export interface components {
              * @enum {string}
              */
             kind?: "gemini" | "openai" | "ollama";
+            /** @description The name of its kind, as shown to people */
+            readonly kind_title?: string;
             /** @description Its models cost nothing */
             local?: boolean;
             /** @description What comes before the slash in a model's name */
@@ -1938,7 +1940,7 @@ export interface components {
             readonly saved?: boolean;
         };
         ConnectionWithKey: {
-            /** @description The server's address; empty for the usual one of gemini, openai or ollama */
+            /** @description The server's address; empty for a preset's usual one */
             base_url?: string;
             /**
              * Format: int64
@@ -1959,6 +1961,8 @@ export interface components {
              * @enum {string}
              */
             kind?: "gemini" | "openai" | "ollama";
+            /** @description The name of its kind, as shown to people */
+            readonly kind_title?: string;
             /** @description Its models cost nothing */
             local?: boolean;
             /** @description What comes before the slash in a model's name */

@@ -15,7 +15,10 @@ function keyHint(connection: Connection | undefined) {
 
 export function ConnectionDialog({ connection, onClose }: Props) {
   const save = useSaveConnection(onClose);
-  const taken = useQuery(connectionsQuery).data?.map(({ name }) => name) ?? [];
+  const connections = useQuery(connectionsQuery).data ?? [];
+  const taken = connections.map(({ name }) => name);
+  // Every kind has a preset, so the presets list the kinds.
+  const otherKinds = connections.filter(({ preset, kind }) => preset && kind !== "openai");
   const submit = (form: FormData) =>
     save.mutate({
       name: connection?.name ?? textIn(form, "name"),
@@ -33,7 +36,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
       lead={
         connection
           ? "Saving also tests it."
-          : "Any server that speaks OpenAI's, Gemini's or Ollama's protocol, such as llama.cpp or OpenRouter."
+          : "Any server that speaks one of these protocols, such as llama.cpp or OpenRouter."
       }
       onClose={onClose}
       verb="Save and test"
@@ -59,8 +62,11 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             <Field label="Protocol">
               <Select name="kind">
                 <option value="openai">OpenAI-compatible</option>
-                <option value="gemini">Gemini</option>
-                <option value="ollama">Ollama</option>
+                {otherKinds.map(({ name, kind, kind_title: title }) => (
+                  <option key={name} value={kind}>
+                    {title}
+                  </option>
+                ))}
               </Select>
             </Field>
           </>

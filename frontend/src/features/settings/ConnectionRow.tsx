@@ -13,13 +13,11 @@ import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { useSaveConnection } from "./useSaveConnection";
 
-const titles: Record<string, string> = { gemini: "Gemini", openai: "OpenAI", ollama: "Ollama" };
-
 type Props = { connection: Connection; defaultModel: string; onChoose: (model: string) => void };
 
 export function ConnectionRow({ connection, defaultModel, onChoose }: Props) {
   const { name, key_source: keySource } = connection;
-  const title = connection.preset ? (titles[name] ?? name) : name;
+  const title = (connection.preset && connection.kind_title) || name;
   const setUp = isSetUp(connection);
   const models = useQuery({ ...modelsQuery(name), enabled: setUp });
   const add = useSaveConnection();
