@@ -79,7 +79,7 @@ macos() {
   done
   iconutil --convert icns --output "$app/Contents/Resources/icon.icns" "$work/icon.iconset"
   sed "s/@VERSION@/$version/" build/macos/Info.plist >"$app/Contents/Info.plist"
-  codesign --force --sign - "$app" # names no developer, but Apple silicon runs nothing without it
+  codesign --force --sign - "$app" # an ad hoc signature, without which Apple silicon runs nothing
   ln -s /Applications "$work/image/Applications"
   hdiutil create -quiet -ov -volname Turnout -srcfolder "$work/image" "$dist/turnout_${version}_macos.dmg"
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs a command while Ollama serves SmolLM2-1.7B-Instruct as ollama/smollm2 at OLLAMA_HOST.
-# The server has its default settings, but for its port (MODEL_PORT) and its folder of models.
+# The server has its default settings, except for its port (MODEL_PORT) and its folder of models.
 set -euo pipefail
 build="$(cd "$(dirname "$0")" && pwd)"
 tools="$(dirname "$build")/.tools"

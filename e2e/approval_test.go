@@ -17,7 +17,7 @@ steps:
   - {name: sign_off, approval: "Is this fit to send?"}
 `
 
-// waiting returns a user with a run that waits at its last step. Each of her commands is a new process.
+// waiting returns a user whose run waits for an approval at its last step.
 func waiting(t *testing.T) (*user, *modeltest.Server, string) {
 	t.Helper()
 	u, server := withModel(t, nil)
@@ -103,7 +103,8 @@ func TestTheAPIAnswersEachQuestionOnce(t *testing.T) {
 	const back = `{"question":"sign_off","decision":"send_back","comment":"Again"}`
 	second := c.finish(request, back)
 	c.send(409, request, back)
-	if r := c.finish(request, encode(map[string]string{"question": second.Questions()[0].ID, "decision": "approve"})); r.Status != run.Succeeded {
+	r := c.finish(request, encode(map[string]string{"question": second.Questions()[0].ID, "decision": "approve"}))
+	if r.Status != run.Succeeded {
 		t.Errorf("%s: %s", r.Status, r.Error)
 	}
 }

@@ -17,12 +17,13 @@ func TestBuiltInComparisonSaysThatNoModelRanAndChartsThresholds(t *testing.T) {
 		c.Billed.Calls != 0 {
 		t.Errorf("the chart is %+v", c.CostQuality)
 	}
-	// What the chart foretells of hierarchical's choices is what hierarchical did.
+	// The chart's prediction for hierarchical's rules must equal what hierarchical really saved.
 	policies := map[string]comparison.Policy{}
 	for _, policy := range c.Thresholds.Rules {
 		policies[policy.Label] = policy
 	}
-	if did := c.Difference("hierarchical", "estimated_tokens", "all").Relative.Change; math.Abs(policies["hierarchical"].Saved+*did) > 1e-9 {
+	did := c.Difference("hierarchical", "estimated_tokens", "all").Relative.Change
+	if math.Abs(policies["hierarchical"].Saved+*did) > 1e-9 {
 		t.Errorf("the chart says %+v, and the runs %v", policies["hierarchical"], *did)
 	}
 	if own := c.Thresholds.Rules[len(c.Thresholds.Rules)-1]; own.Skipped == 0 ||
@@ -66,7 +67,8 @@ func TestChartsKeepToTheirScreensComparisonAndAllElseFollowsTheDatabase(t *testi
 		t.Error("a comparison that was asked for again is the old one")
 	}
 	drawn = get(chart)
-	if u.exits(1, "answer", c.ID+"-4", "reject"); get(chart) == drawn {
+	u.exits(1, "answer", c.ID+"-4", "reject")
+	if get(chart) == drawn {
 		t.Error("a chart without a revision is the old one")
 	}
 }

@@ -16,11 +16,11 @@ import (
 func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 	t.Parallel()
 	const personas, inFlight, kills = 80, 3, 20
-	var victim atomic.Pointer[func()]
+	var killCommand atomic.Pointer[func()]
 	var untilKill atomic.Int64
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if untilKill.Add(-1) == 0 {
-			time.AfterFunc(rand.N(4*time.Millisecond), *victim.Load())
+			time.AfterFunc(rand.N(4*time.Millisecond), *killCommand.Load())
 		}
 		response := planning(request)
 		response.Delay = 2 * time.Millisecond
@@ -33,11 +33,12 @@ func TestComparisonKilledTwentyTimesHasEveryRunOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 0))
 	for range kills {
 		command, started := u.command(args...), make(chan struct{})
-		victim.Store(new(func() { <-started; _ = command.Process.Kill() }))
+		killCommand.Store(new(func() { <-started; _ = command.Process.Kill() }))
 		untilKill.Store(1 + random.Int64N(12))
 		u.start(command)
 		close(started)
-		if _ = command.Wait(); command.ProcessState.Exited() {
+		_ = command.Wait() // it fails, having been killed
+		if command.ProcessState.Exited() {
 			t.Fatalf("it ended by itself, with %v", command.ProcessState)
 		}
 		args = []string{"resume"}
@@ -130,7 +131,9 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if left.Add(-1) < 0 {
 			return modeltest.Response{
-				Status: 429, Body: `{"error": {"message": "You exceeded your current quota", "type": "insufficient_quota", "code": "insufficient_quota"}}`,
+				Status: 429,
+				Body: `{"error": {"message": "You exceeded your current quota", ` +
+					`"type": "insufficient_quota", "code": "insufficient_quota"}}`,
 			}
 		}
 		return planning(request)
@@ -142,7 +145,8 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 		t.Errorf("it is %s, with %+v", c.Experiment.Status, runs)
 	}
 	left.Store(1000)
-	if c = parse[comparison.Comparison](t, u.exits(0, "resume", "--json").stdout); c.Billed.Calls != 15*4+5*6 {
+	c = parse[comparison.Comparison](t, u.exits(0, "resume", "--json").stdout)
+	if c.Billed.Calls != 15*4+5*6 {
 		t.Errorf("%d calls were billed", c.Billed.Calls)
 	}
 }

@@ -72,7 +72,7 @@ func TestUnskippedPersonaIsBilledFourCallsAndASkippedOneSix(t *testing.T) {
 	mustContain(t, c.Sentence, "hierarchical skipped a step for 5 of 12 personas. For those it used",
 		"with the 7 routed alike")
 
-	// The interval again, from the exported runs and a table's t for 4 degrees of freedom.
+	// Compute the interval again from the exported runs, with the textbook t value for 4 degrees of freedom.
 	diffs := map[string]float64{}
 	for _, r := range u.stored() {
 		diffs[r.Persona.ID] += map[string]float64{"sequential": -1, "hierarchical": 1}[r.Pipeline] * float64(*r.Usage.Total)
@@ -134,7 +134,7 @@ func TestDryRunCallsNothingStoresNothingAndCountsSharedCalls(t *testing.T) {
 	e := parse[experiment.Estimate](t, u.exits(0, "compare", "sequential", "hierarchical", "always-skip", "model-routed",
 		"--personas", u.households(10, 4), "--model", paid, "--repeats", "3", "--dry-run", "--daily-quota",
 		"100", "--json").stdout)
-	// A persona takes sequential's four calls, two more without a baseline, and the router's.
+	// Each persona needs sequential's four calls, two more for the route without a baseline, and one for the router.
 	if e.Calls != 10*3*7 || e.Quotas[0].Days != 3 || *e.CostUSD <= 0 || e.Pipelines[1].Calls != 3*(6*4+4*3) {
 		t.Errorf("the estimate is %+v", e)
 	}
@@ -154,7 +154,7 @@ func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
 		if strings.Contains(request.User, "deviations") || strings.Contains(request.User, "sequential") {
 			t.Errorf("the judge can tell the plans apart: %s", request.User)
 		}
-		better := "first" // one judge goes by the order alone, the other by the plan
+		better := "first" // one judge always prefers the first plan, and the other reads the plans
 		if strings.Contains(request.System, "thorough") &&
 			strings.Index(request.User, "baseline:true") > strings.Index(request.User, "baseline:false") {
 			better = "second"
@@ -178,7 +178,8 @@ func TestJudgeSeesPlansBlindInBothOrdersAndIsBilledApart(t *testing.T) {
 	spent := fmt.Sprint(*c.Billed.CostUSD + *c.JudgeBilled.CostUSD)
 	mustContain(t, u.exits(1, "resume", c.ID, "--judge", "third=Be fair.", "--budget", spent).stderr, "paused", "budget")
 	mustMatchTheProvider(t, c, server)
-	if c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--budget", "5", "--json").stdout); c.JudgeBilled.Calls != 3*2*2 {
+	c = parse[comparison.Comparison](t, u.exits(0, "resume", c.ID, "--budget", "5", "--json").stdout)
+	if c.JudgeBilled.Calls != 3*2*2 {
 		t.Errorf("%d calls were billed for judges", c.JudgeBilled.Calls)
 	}
 }
@@ -199,7 +200,8 @@ func TestExperimentOverHTTP(t *testing.T) {
 	})
 	mustContain(t, api.send(200, "GET "+path+"/comparison", ""), "Over 2 personas, sequential@"+openAI,
 		"routed every persona alike")
-	if cases := parse[[]comparison.Case](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, "")); len(cases) != 2 {
+	cases := parse[[]comparison.Case](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, ""))
+	if len(cases) != 2 {
 		t.Errorf("the cases are %+v", cases)
 	}
 	mustContain(t, api.send(400, "GET "+path+"/comparison?quality=verdict_pass", ""), "no measure of quality")

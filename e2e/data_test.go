@@ -29,7 +29,8 @@ func (u *user) mustHaveSentEachCallOnce(server *modeltest.Server, runs int) {
 	u.Helper()
 	stored, calls := u.stored(), 0
 	for _, r := range stored {
-		if calls += r.Usage.Calls; r.Status != run.Succeeded {
+		calls += r.Usage.Calls
+		if r.Status != run.Succeeded {
 			u.Errorf("%+v", r.Summary)
 		}
 	}
@@ -234,7 +235,8 @@ func TestTheShellCompletesNamesAndFormats(t *testing.T) {
 		"personas generate --format x": "xlsx", "study export ID --format cod": "codebook",
 		"compare --model bui": "builtin", "run --model " + paid: paid, "export " + id[:4]: id, "tool ba": "backtest",
 	} {
-		if first, _, _ := strings.Cut(u.exits(0, append([]string{"__complete"}, strings.Fields(typed)...)...).stdout, "\n"); first != offered {
+		first, _, _ := strings.Cut(u.exits(0, append([]string{"__complete"}, strings.Fields(typed)...)...).stdout, "\n")
+		if first != offered {
 			t.Errorf("%q completes to %q", typed, first)
 		}
 	}

@@ -37,15 +37,18 @@ type desktop struct {
 func newDesktop(u *user) desktop {
 	u.Helper()
 	needPages(u.T)
-	// Without -noreset, the screen starts anew when xdotool leaves, and drops a window manager that is connecting.
+	// Without -noreset, Xvfb resets whenever xdotool disconnects, and drops a window manager that is still connecting.
 	screen := exec.Command("Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "1440x1000x24", "-nolisten", "tcp")
 	stdout, err := screen.StdoutPipe()
 	if err != nil {
 		u.Fatal(err)
 	}
 	u.start(screen)
-	// So that it removes its socket.
-	u.Cleanup(func() { _ = screen.Process.Signal(syscall.SIGTERM); _, _ = screen.Process.Wait() })
+	// Xvfb removes its socket only if it is asked to end, and not if it is killed.
+	u.Cleanup(func() {
+		_ = screen.Process.Signal(syscall.SIGTERM)
+		_, _ = screen.Process.Wait()
+	})
 	number, err := bufio.NewReader(stdout).ReadString('\n')
 	if err != nil {
 		u.Fatal(err)
@@ -60,13 +63,13 @@ func newDesktop(u *user) desktop {
 	manager.Env = append(d.session, "HOME="+u.home)
 	u.start(manager)
 	eventually(u.T, "the window manager runs", func() bool {
-		desktops, _ := strconv.Atoi(d.xdotool("get_num_desktops")) // 0 without one
+		desktops, _ := strconv.Atoi(d.xdotool("get_num_desktops")) // 0 until a window manager runs
 		return desktops > 0
 	})
 	return d
 }
 
-// xdotool returns what it printed, which is nothing where it finds nothing.
+// xdotool runs that program and returns its output, which is empty if it found no window.
 func (d desktop) xdotool(args ...string) string {
 	command := exec.Command("xdotool", args...)
 	command.Env = d.session
@@ -79,7 +82,7 @@ func (d desktop) windows() []string {
 	return strings.Fields(d.xdotool("search", "--onlyvisible", "--name", "Turnout$"))
 }
 
-// await returns the window of a title, once it has the focus.
+// await waits until a window with this title has the focus, and returns its id.
 func (d desktop) await(title string) (id string) {
 	d.Helper()
 	eventually(d.T, title+" shows", func() bool {
@@ -89,7 +92,7 @@ func (d desktop) await(title string) (id string) {
 	return id
 }
 
-// launched is a start of the program by a double-click.
+// launched is the program, started without arguments as a double-click starts it.
 type launched struct {
 	*exec.Cmd
 	ended chan struct{}
@@ -109,21 +112,27 @@ func (d desktop) launch() launched {
 func (d desktop) launchAs(command *exec.Cmd) launched {
 	d.Helper()
 	command.Env = append(command.Env, d.session...)
-	command.Stderr = new(strings.Builder) // waiting then includes the web view's processes, which share it
+	command.Stderr = new(strings.Builder) // Wait then also waits for the web view's processes, which share the pipe
 	if err := command.Start(); err != nil {
 		d.Fatal(err)
 	}
 	l := launched{command, make(chan struct{})}
-	go func() { _ = command.Wait(); close(l.ended) }()
-	d.Cleanup(func() { _ = command.Process.Kill(); <-l.ended })
+	go func() {
+		_ = command.Wait() // mustEnd reads the exit code
+		close(l.ended)
+	}()
+	d.Cleanup(func() {
+		_ = command.Process.Kill() // it may have ended
+		<-l.ended
+	})
 	return l
 }
 
-func (l launched) endsWithin(patience time.Duration) bool {
+func (l launched) endsWithin(timeout time.Duration) bool {
 	select {
 	case <-l.ended:
 		return true
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return false
 	}
 }

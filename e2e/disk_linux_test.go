@@ -9,7 +9,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -17,7 +16,7 @@ import (
 	"turnout/backend/run"
 )
 
-// smallDisk mounts a disk that only this test's thread and its children see, so it goes with them.
+// smallDisk mounts a 16 MB disk that only this test's thread and its child processes see. It vanishes with them.
 func (u *user) smallDisk(folder string) {
 	u.Helper()
 	runtime.LockOSThread()
@@ -35,8 +34,8 @@ func (u *user) smallDisk(folder string) {
 
 func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 	t.Parallel()
-	var ballast *os.File
-	fill := func() { _, _ = ballast.Write(make([]byte, 16<<20)) } // as much as fits
+	var filler *os.File
+	fill := func() { _, _ = filler.Write(make([]byte, 16<<20)) } // as much as fits
 	var sent atomic.Int64
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if sent.Add(1) == 30 {
@@ -45,11 +44,11 @@ func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 		return profiling(request)
 	})
 	u.smallDisk(u.dataFolder())
-	ballast, err := os.Create(filepath.Join(u.dataFolder(), "ballast"))
+	filler, err := os.Create(filepath.Join(u.dataFolder(), "filler"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer ballast.Close()
+	defer filler.Close()
 
 	mustContain(t, u.exits(1, "run", "--model", paid, "--personas", u.personas(30)).stderr,
 		"disk is full", "turnout resume")
@@ -60,7 +59,7 @@ func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 	mustContain(t, u.exits(1, "doctor").stdout, "disk is full")
 	mustContain(t, u.exits(1, "resume").stderr, "disk is full")
 
-	if err := ballast.Truncate(0); err != nil {
+	if err := filler.Truncate(0); err != nil {
 		t.Fatal(err)
 	}
 	u.exits(0, "resume")
@@ -72,7 +71,8 @@ func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	t.Parallel()
 	var pid atomic.Int64
 	limitFiles := func(bytes uint64) {
-		if err := unix.Prlimit(int(pid.Load()), unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil); err != nil {
+		limit := unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}
+		if err := unix.Prlimit(int(pid.Load()), unix.RLIMIT_FSIZE, &limit, nil); err != nil {
 			t.Error(err)
 		}
 	}
@@ -90,7 +90,10 @@ func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	eventually(t, "the trouble shows", func() bool {
 		return strings.Contains(c.send(200, "GET /api/trouble", ""), "disk is full")
 	})
-	time.Sleep(time.Second) // for the run's own last save to fail too
+	// A cancel is answered only after the run's last save has been tried, or is refused if that has happened already.
+	if status, reply := c.try("POST "+path+"/cancel", ""); status != 500 && status != 409 {
+		t.Fatalf("the run's last save should have failed: status %d: %s", status, reply)
+	}
 	mustContain(t, c.send(500, "POST /api/runs", `{"text":"`+saver+`"}`), "disk is full", "Free some space")
 
 	limitFiles(unix.RLIM_INFINITY)

@@ -15,12 +15,12 @@ var (
 	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
 )
 
-// prose is the page without its fenced examples.
+// prose returns the page without its fenced examples.
 func (p manualPage) prose() string {
 	return regexp.MustCompile("(?s)```.*?```").ReplaceAllString(p.text, "")
 }
 
-// anchors spells the page's headings as GitHub does.
+// anchors returns the anchors that GitHub makes of the page's headings.
 func (p manualPage) anchors() (anchors []string) {
 	for _, found := range heading.FindAllStringSubmatch(p.prose(), -1) {
 		anchors = append(anchors, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(found[1]), ""), " ", "-"))

@@ -16,10 +16,11 @@ var (
 	fencedOrInline = regexp.MustCompile("(?s)```(\\w*)\n(.*?)```|`([^`\n]+)`")
 	commandLine    = regexp.MustCompile(`^(echo .* \| )?(turnout|go run \.)( |$)`)
 	serverLine     = regexp.MustCompile(`^turnout( serve.*| study serve.*)?$`)
-	placeholder    = regexp.MustCompile(`\[ID\]|\b(ID|EXPERIMENT|STUDY|PSEUDONYM_OR_PROLIFIC_ID|FILE|NAME|mine|personas\.csv|turnout-[\d-]+\.db|127\.0\.0\.1:8080)( |$)`)
+	placeholder    = regexp.MustCompile(`\[ID\]|\b(ID|EXPERIMENT|STUDY|PSEUDONYM_OR_PROLIFIC_ID|` +
+		`FILE|NAME|mine|personas\.csv|turnout-[\d-]+\.db|127\.0\.0\.1:8080)( |$)`)
 )
 
-// onlyNamed are the commands that a sentence names without their input. They are parsed, and not run.
+// onlyNamed lists the commands that the docs mention without their input. Only their flags are checked.
 var onlyNamed = []string{"turnout import", "turnout run --json", "turnout validate"}
 
 // manualPage is the README or a page of docs/.
@@ -112,7 +113,8 @@ func (u *user) follow(line string) {
 	}
 }
 
-// shell finds no program but Turnout, so no browser opens, and it has no way to the keyring.
+// shell returns a command that runs a line in sh.
+// Only Turnout is on its PATH, so no browser can open, and it cannot reach the keyring.
 func (u *user) shell(line string) *exec.Cmd {
 	own, command := u.command(), exec.Command("sh", "-c", line)
 	command.Dir, command.Env = own.Dir, append(own.Env, "PATH="+filepath.Dir(binary),
@@ -132,7 +134,8 @@ func (u *user) startAndStop(server *exec.Cmd) {
 	}
 }
 
-// fillIn returns what a reader would put for a placeholder: what the page's earlier lines made, or else something new.
+// fillIn returns what a reader would type for a placeholder.
+// It uses what the page's earlier commands made, and creates something if they made nothing suitable.
 func (u *user) fillIn(word, line string) string {
 	u.Helper()
 	switch word {

@@ -10,7 +10,7 @@ import (
 	"turnout/backend/model/modeltest"
 )
 
-// inventing is a profiler that reads the nurse's rent rightly, and makes up the rest.
+// inventing answers as a profiler that reads the nurse's rent correctly and makes up the other facts.
 func inventing(request modeltest.Request) modeltest.Response {
 	if !asks(request, "persona profiler") {
 		return modeltest.Response{}
@@ -27,8 +27,8 @@ func TestAnInventedFactIsAskedCountedAndKeptFromLaterAgents(t *testing.T) {
 	r := u.run(0, "--pipeline", "lean", "--model", openAI, "--text", nurse)
 	profile, plan := parse[finance.Profile](t,
 		string(r.Outputs["persona_profiler"])), parse[finance.Plan](t, string(r.Result))
-	if len(profile.SetAside) != 3 || *toolbox.ReadAudit(r.Audit.JSON).SetAside != 3 || profile.Debts != nil || profile.AnnualGrossIncome != nil ||
-		r.Usage.Calls != 2 {
+	if len(profile.SetAside) != 3 || *toolbox.ReadAudit(r.Audit.JSON).SetAside != 3 ||
+		profile.Debts != nil || profile.AnnualGrossIncome != nil || r.Usage.Calls != 2 {
 		t.Fatalf("%d calls gave %s", r.Usage.Calls, r.Outputs["persona_profiler"])
 	}
 	for _, fact := range profile.SetAside {

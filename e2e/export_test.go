@@ -19,14 +19,15 @@ import (
 	"turnout/backend/report/number"
 )
 
-// asValue decodes JSON, less the mark that an import leaves.
+// asValue decodes JSON, and removes the field that marks a record as imported.
 func asValue(t *testing.T, text string) any {
 	t.Helper()
 	return parse[any](t, strings.NewReplacer(`"imported":true,`, "", `,"imported":true`, "").Replace(text))
 }
 
-// busyUser has every kind of record: a judged experiment that was retried, one that its budget
-// paused, a run with a fork that shares its calls, and a computed run. It returns the first's id.
+// busyUser returns a user with every kind of record: a judged experiment that was retried, an experiment that its
+// budget paused, a run with a fork that shares its calls, and a computed run.
+// It also returns the first experiment's id.
 func busyUser(t *testing.T) (*user, *modeltest.Server, string) {
 	t.Helper()
 	var mended atomic.Bool
@@ -126,7 +127,8 @@ func TestPrintedRunsImportAndGainTheirPinsLater(t *testing.T) {
 
 	whole := u.exits(0, "export").stdout
 	mustContain(t, c.send(200, "POST /api/import", whole), "Imported 1 run,", "3 already here")
-	if got, want := parse[export.File](t, other.exits(0, "export").stdout), parse[export.File](t, whole); !reflect.DeepEqual(got.Pins, want.Pins) || got.Experiments[0].Progress.Succeeded != 3 {
+	got, want := parse[export.File](t, other.exits(0, "export").stdout), parse[export.File](t, whole)
+	if !reflect.DeepEqual(got.Pins, want.Pins) || got.Experiments[0].Progress.Succeeded != 3 {
 		t.Errorf("the pins or the batch did not arrive: %+v", got.Experiments)
 	}
 }
@@ -157,7 +159,7 @@ func TestBadFileNamesItsFaultAndLeavesNothing(t *testing.T) {
 	first := u.run(0, "--text", "I am 40, and earn 50k.")
 	other.exits(0, "import", u.file("first.json", u.exits(0, "export").stdout))
 	before := other.exits(0, "export").stdout
-	id := u.compare(0, "sequential", "hierarchical", "--personas", u.households(60, 1)).ID // several commits' worth
+	id := u.compare(0, "sequential", "hierarchical", "--personas", u.households(60, 1)).ID // so many runs take several commits
 	good := u.exits(0, "export", id, first.ID).stdout
 	last := func(old, replacement string) string {
 		at := strings.LastIndex(good, old)

@@ -23,7 +23,7 @@ func (u *user) newStudy() string {
 	return parse[named](u.T, u.exits(0, "study", "create", "--experiment", compared.ID, "--json").stdout).ID
 }
 
-// fillDatabase returns a backup that has every kind of record. Its one interrupted run lacks two calls.
+// fillDatabase returns a backup that has every kind of record. One run in it was interrupted with two calls to go.
 func fillDatabase(t *testing.T) []byte {
 	var stalled atomic.Bool
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {

@@ -21,7 +21,7 @@ import (
 
 var newFixture = flag.String("fixture", "", "keep today's database in testdata/databases, under this name")
 
-// fixture is a database, with what the version that wrote it read from it.
+// fixture holds a database, and what the version that wrote it read back from it.
 type fixture struct {
 	Database []byte
 	Read     map[string]any
@@ -34,7 +34,7 @@ func TestEveryVersionsDatabaseStillOpens(t *testing.T) {
 	t.Parallel()
 	today := fixture{Database: fillDatabase(t)}
 	u := newUser(t)
-	u.adopt(today.Database)
+	u.useDatabase(today.Database)
 	today.Read = u.readEverything()
 	t.Run("today", today.check)
 	if *newFixture != "" && !t.Failed() {
@@ -57,13 +57,14 @@ func TestEveryVersionsDatabaseStillOpens(t *testing.T) {
 }
 
 func (f fixture) format(t *testing.T) int {
-	return query[int](t, newUser(t).adopt(f.Database), `PRAGMA user_version`)[0]
+	return query[int](t, newUser(t).useDatabase(f.Database), `PRAGMA user_version`)[0]
 }
 
 func (f fixture) check(t *testing.T) {
 	u, server := withModel(t, profiling)
-	path := u.adopt(f.Database)
-	for _, table := range query[string](t, path, `SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'`) {
+	path := u.useDatabase(f.Database)
+	tables := query[string](t, path, `SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'`)
+	for _, table := range tables {
 		if query[int](t, path, `SELECT count(*) FROM `+table)[0] == 0 {
 			t.Errorf("the table %s is empty; have fillDatabase put something in it", table)
 		}
@@ -79,7 +80,7 @@ func (f fixture) check(t *testing.T) {
 	u.exits(0, "restore", "again.db") // checks every page
 }
 
-func (u *user) adopt(database []byte) (path string) {
+func (u *user) useDatabase(database []byte) (path string) {
 	u.Helper()
 	if err := os.Mkdir(u.dataFolder(), 0o700); err != nil {
 		u.Fatal(err)
@@ -87,7 +88,8 @@ func (u *user) adopt(database []byte) (path string) {
 	return u.file("data/turnout.db", string(database))
 }
 
-// readEverything leaves out statistics and shipped files, which later versions may improve.
+// readEverything returns all that the program reports of the stored records.
+// It leaves out statistics and shipped files, which later versions may improve.
 func (u *user) readEverything() map[string]any {
 	c := u.serve()
 	get := func(path string) any { return parse[any](u.T, c.send(200, "GET /api/"+path, "")) }
@@ -107,7 +109,8 @@ func (u *user) readEverything() map[string]any {
 	return read
 }
 
-// firstLoss says where a JSON value has lost or changed anything. It may gain fields.
+// firstLoss returns the first place where a JSON value was lost or changed, or "" if there is none.
+// New fields are allowed.
 func firstLoss(place string, was, is any) string {
 	wasObject, wasAnObject := was.(map[string]any)
 	isObject, isAnObject := is.(map[string]any)

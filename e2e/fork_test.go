@@ -15,7 +15,7 @@ import (
 	"turnout/backend/run"
 )
 
-// varying answers as a real model would: another request gets another reply.
+// varying gives a different reply to each different request, as a real model would.
 func varying(request modeltest.Request) modeltest.Response {
 	own := fmt.Sprint("Reply ", crc32.ChecksumIEEE([]byte(request.Model+request.System+request.User)))
 	switch {
@@ -27,8 +27,8 @@ func varying(request modeltest.Request) modeltest.Response {
 	return profiling(request)
 }
 
-// foresee returns a fork's preview, and its calls in words.
-func (c client) foresee(id, change string) (run.Preview, string) {
+// previewFork returns a fork's preview, and a short description of its calls.
+func (c client) previewFork(id, change string) (run.Preview, string) {
 	c.Helper()
 	preview := parse[run.Preview](c.T, c.send(200, "POST /api/runs/"+id+"/fork/preview", change))
 	var calls []string
@@ -46,7 +46,8 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 		sent                                int
 	}{
 		"no change": {
-			nurse, paid, `{}`, "persona_profiler kept, heuristic_strategist kept, goal_optimizer kept, quality_control kept", "", 0,
+			nurse, paid, `{}`,
+			"persona_profiler kept, heuristic_strategist kept, goal_optimizer kept, quality_control kept", "", 0,
 		},
 		"forced call": {saver, paid, `{"forced":{"heuristic_strategist":true}}`,
 			"persona_profiler kept, heuristic_strategist new, goal_optimizer new?, quality_control new?",
@@ -69,9 +70,9 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 			c := u.serve()
 			parent := c.finish("POST /api/runs", `{"model":"`+row.model+`","text":"`+row.text+`"}`)
 			before := len(server.Requests())
-			preview, calls := c.foresee(parent.ID, row.change)
+			preview, calls := c.previewFork(parent.ID, row.change)
 			if calls != row.calls || len(server.Requests()) != before || len(u.stored()) != 1 {
-				t.Fatalf("foreseen: %s; %d requests were sent for it", calls, len(server.Requests())-before)
+				t.Fatalf("predicted: %s; %d requests were sent for it", calls, len(server.Requests())-before)
 			}
 			fork := c.finish("POST /api/runs/"+parent.ID+"/fork", row.change)
 			if sent := len(server.Requests()) - before; sent != row.sent || fork.Status != run.Succeeded ||
@@ -88,7 +89,8 @@ func TestPreviewNamesTheCallsThatTheForkThenMakes(t *testing.T) {
 			if !strings.HasPrefix(changed, row.changed) || (changed == "") != (row.changed == "") {
 				t.Errorf("recorded as changed: %.200s", changed)
 			}
-			// The built-in planner's output, which sizes a reply that the parent lacks, is far longer than the fake's.
+			// A reply that the parent lacks is estimated from the built-in planner's output, which is far longer than
+			// the fake server's.
 			if row.model == paid && name != "forced call" && math.Abs(*preview.CostUSD-paidFor) > paidFor/4 {
 				t.Errorf("estimated $%v, paid $%v", *preview.CostUSD, paidFor)
 			}
@@ -117,16 +119,16 @@ func TestPreviewIsCertainOnlyBeforeANewReplyAndSaysWhatItCannotSee(t *testing.T)
 	u, _ := withModel(t, varying)
 	id := u.run(0, "--pipeline", u.file("essay.yaml", essay), "--model", paid, "--text", "Rivers").ID
 	c := u.serve()
-	if _, calls := c.foresee(id, `{"overrides":{"writer":{"prompt":"Rhyme."}}}`); calls != "writer new, titler "+
+	if _, calls := c.previewFork(id, `{"overrides":{"writer":{"prompt":"Rhyme."}}}`); calls != "writer new, titler "+
 		"kept, indexer new?, printer kept?" {
 		t.Error(calls)
 	}
-	preview, calls := c.foresee(id, `{"forced":{"critic":true}}`)
+	preview, calls := c.previewFork(id, `{"forced":{"critic":true}}`)
 	if calls != "writer kept, titler kept, critic new" || preview.CostUSD != nil ||
 		strings.Join(preview.Beyond, " ") != "indexer printer" {
 		t.Errorf("%s: %+v", calls, preview)
 	}
-	if preview, _ := c.foresee(id, `{"overrides":{"printer":{"model":"openai/unheard-of"}}}`); preview.CostUSD != nil {
+	if preview, _ := c.previewFork(id, `{"overrides":{"printer":{"model":"openai/unheard-of"}}}`); preview.CostUSD != nil {
 		t.Errorf("a model with no price costs %v", *preview.CostUSD)
 	}
 }
@@ -142,7 +144,7 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 		t.Errorf("%s was told %.80q", last.Model, last.System)
 	}
 	mustContain(t, c.send(200, "GET /api/pins/"+strict.Pin+"/pipeline", ""), "Be strict.")
-	if _, calls := c.foresee(parent.ID, `{}`); strings.Contains(calls, "new") {
+	if _, calls := c.previewFork(parent.ID, `{}`); strings.Contains(calls, "new") {
 		t.Errorf("the fork changed its parent: %s", calls)
 	}
 	for change, cause := range map[string]string{
@@ -155,7 +157,7 @@ func TestForkPinsItsPromptAndHandsItDown(t *testing.T) {
 	} {
 		mustContain(t, c.send(400, "POST /api/runs/"+parent.ID+"/fork", change), cause)
 	}
-	idle, _ := c.foresee(parent.ID,
+	idle, _ := c.previewFork(parent.ID,
 		`{"edits":{"persona_profiler":{"age":40},"heuristic_strategist":{"summary":"None."}}}`)
 	if got := strings.Join(idle.Idle, " "); got != "heuristic_strategist" || len(u.stored()) != 3 {
 		t.Errorf("idle edits: %s; %d runs are stored", got, len(u.stored()))
@@ -207,7 +209,8 @@ func TestForksNeverEnterAnExperimentsNumbers(t *testing.T) {
 	u.exits(0, "resume", paused.Experiment)
 	compared := parse[struct{ Billed struct{ Calls int } }](t,
 		c.send(200, "GET /api/experiments/"+paused.Experiment+"/comparison", ""))
-	if sent = len(server.Requests()) - sent; sent != 3 || compared.Billed.Calls != 4 {
+	sent = len(server.Requests()) - sent
+	if sent != 3 || compared.Billed.Calls != 4 {
 		t.Errorf("the experiment sent %d more calls, and was billed for %d", sent, compared.Billed.Calls)
 	}
 	again, ownAgain := c.finish("POST /api/runs/"+fork.ID+"/fork",
@@ -256,7 +259,8 @@ func TestForkFallsBackWhereItsParentDidUnlessTheRequestChanged(t *testing.T) {
 	if sent := len(server.Requests()) - before; sent != 1 {
 		t.Errorf("%d calls were sent for a change to the last step", sent)
 	}
-	if rhymed := c.finish("POST /api/runs/"+id+"/fork", `{"overrides":{"writer":{"prompt":"Rhyme."}}}`); rhymed.calls()[0].Request.Model != openAI {
+	rhymed := c.finish("POST /api/runs/"+id+"/fork", `{"overrides":{"writer":{"prompt":"Rhyme."}}}`)
+	if rhymed.calls()[0].Request.Model != openAI {
 		t.Error("a new request passed over its first model")
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"testing"
 )
 
-// notAmounts are the keys of a profile whose numbers are neither money nor percentages, or were not accepted.
+// notAmounts lists the profile's keys that are not checked: their numbers are neither money nor percentages, or were
+// set aside.
 var notAmounts = []string{
 	"age", "partner_age", "dependents", "children", "children_ages", "at_age", "in_years", "ends_in_years",
 	"hours_per_week", "debt", "set_aside",
@@ -47,7 +48,7 @@ func inventedAmounts(profile map[string]any, truth []float64) (invented []string
 	return invented
 }
 
-// yearlySums returns what each choice of one or more entries comes to in a year, divided into parts.
+// yearlySums returns the yearly total of every non-empty subset of the entries, divided by parts.
 func yearlySums(entries any, parts float64) (sums []float64) {
 	timesAYear := map[any]float64{"hour": 2080, "week": 52, "two_weeks": 26, "half_month": 24, "month": 12, "year": 1}
 	list, _ := entries.([]any)

@@ -10,7 +10,8 @@ import (
 	"turnout/backend/run"
 )
 
-// likeBuiltIn answers each agent with what the built-in planner gave for the same persona, so replies have a real size.
+// likeBuiltIn answers each agent with the built-in planner's output for the same persona, so that replies have a
+// realistic size.
 func likeBuiltIn(t *testing.T, computed []printedRun) modeltest.Hook {
 	steps := map[string]string{
 		"persona profiler": "persona_profiler", "heuristic strategist": "heuristic_strategist",
@@ -84,7 +85,8 @@ func TestModelsGetTheSameComputedFiguresInSequentialAndHierarchical(t *testing.T
 	for i, pipeline := range []string{"sequential", "hierarchical"} {
 		u, server := withModel(t, likeBuiltIn(t, []printedRun{computed}))
 		u.run(0, "--pipeline", pipeline, "--model", openAI, "--text", nurse)
-		if sent[i] = server.Requests(); len(sent[i]) != 4 {
+		sent[i] = server.Requests()
+		if len(sent[i]) != 4 {
 			t.Fatalf("%s made %d calls", pipeline, len(sent[i]))
 		}
 	}

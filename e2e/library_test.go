@@ -102,7 +102,8 @@ func TestRulePreviewFollowsKnownFactsAndLeavesTheUnknownUndecided(t *testing.T) 
 		if age, known := who.Labels["age"].(float64); known {
 			want = encode(age > 60)
 		}
-		if seen[got] = true; got != want || verdicts[i].Rules[0].Held != nil {
+		seen[got] = true
+		if got != want || verdicts[i].Rules[0].Held != nil {
 			t.Errorf("%s: %s, not %s", who.ID, got, want)
 		}
 	}

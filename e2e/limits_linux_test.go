@@ -19,12 +19,13 @@ import (
 	"turnout/backend/persona"
 )
 
-// capped runs a command with 1 GB of memory and 20 seconds of CPU, and returns its errors.
+// capped runs a command with 1 GB of memory and 20 seconds of CPU, and returns its standard error.
+// It runs the plain program, because the race detector needs more than these limits allow.
 func (u *user) capped(code int, args ...string) string {
 	u.Helper()
 	plain := u.command(args...)
 	command := exec.Command("sh",
-		append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" "$@"`}, plain.Args...)...)
+		append([]string{"-c", `ulimit -d 1000000 && ulimit -t 20 && exec "$0" "$@"`, binary}, args...)...)
 	var stderr strings.Builder
 	command.Dir, command.Env, command.Stderr = plain.Dir, plain.Env, &stderr
 	if err := command.Run(); command.ProcessState.ExitCode() != code || stderr.Len() > 5000 {
@@ -42,6 +43,7 @@ func numbered(n int, line string) string {
 	return all.String()
 }
 
+// filled returns a persona's text of exactly this many bytes.
 func filled(size int) string {
 	return strings.Repeat(nurse+" ", size/len(nurse)+1)[:size-1] + "."
 }
@@ -54,6 +56,8 @@ func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
 	nested := func(depth int, leaf string) string {
 		return strings.Repeat("{a: ", depth) + leaf + strings.Repeat("}", depth)
 	}
+	deepLoops := "let l = [" + numbered(10, "#, ") + "0]; " + strings.Repeat("all(l, ", 12) + "true" + strings.Repeat(")", 12)
+	manyReads := numbered(2000, `'s13 + "#"', `)
 	u := newUser(t)
 	for _, c := range []struct {
 		code       int
@@ -65,13 +69,11 @@ func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
 		{2, "larger than 1 MB", "a0: &a0 [x]\n" + numbered(80, "a#: &a# [*a@, *a@]\n")},
 		{2, "depth", "steps: " + strings.Repeat("[", 900_000)},
 		{2, "aaa … aaa", "steps: [" + strings.Repeat("a", 900_000) + "]"},
-		{
-			1, "turns", "steps: [{name: s, tool: 'let l = [" + numbered(10, "#, ") + "0]; " + strings.Repeat("all(l, ", 12) + "true" + strings.Repeat(")", 12) + "'}]",
-		},
+		{1, "turns", "steps: [{name: s, tool: '" + deepLoops + "'}]"},
 		{1, "outputs are over the limit of 32 MB", doubled + numbered(480, "- {name: t#, tool: s13}\n")},
 		{
 			1, "reads more than 32 MB",
-			doubled + "- a\nagents: {a: {instructions: x, computed: persona, reads: [" + numbered(2000, `'s13 + "#"', `) + "persona]}}",
+			doubled + "- a\nagents: {a: {instructions: x, computed: persona, reads: [" + manyReads + "persona]}}",
 		},
 		{1, "too deep for its schema", fmt.Sprintf(checked, "persona", nested(40, "1"), tree)},
 	} {
@@ -79,8 +81,8 @@ func TestASmallPipelineCannotTakeAllMemoryOrTime(t *testing.T) {
 	}
 }
 
-// packed gives a workbook of one persona, with more XML before the closing tag of one part.
-func (u *user) packed(part, tag, more string) string {
+// workbookWith writes a workbook of one persona, with extra XML before a closing tag in one of its parts.
+func (u *user) workbookWith(part, tag, more string) string {
 	u.Helper()
 	book := excelize.NewFile()
 	_ = book.SetSheetCol("Sheet1", "A1", &[]string{"text", nurse}) // the sheet exists
@@ -114,9 +116,9 @@ func TestPersonasAreReadUpToTheirLimitsAndRefusedFarBeyond(t *testing.T) {
 	read := func(code int, file string) string {
 		return u.capped(code, "compare", "sequential", "hierarchical", "--dry-run", "--personas", file)
 	}
-	read(0, u.packed("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si><t>x</t></si>", 10_000)))
-	mustContain(t, read(2, u.packed("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si/>", 6<<20))), "too many")
-	mustContain(t, read(2, u.packed("xl/worksheets/sheet1.xml", "</sheetData>",
+	read(0, u.workbookWith("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si><t>x</t></si>", 10_000)))
+	mustContain(t, read(2, u.workbookWith("xl/sharedStrings.xml", "</sst>", strings.Repeat("<si/>", 6<<20))), "too many")
+	mustContain(t, read(2, u.workbookWith("xl/worksheets/sheet1.xml", "</sheetData>",
 		numbered(100_000, `<row><c r="XFD#" t="str"><v> </v></c></row>`))), "million cells")
 	mustContain(t, read(2, u.file("open.csv", "text\nfine\n\""+strings.Repeat("a\n", 10<<20))),
 		"open.csv:3:", "not closed")
@@ -131,8 +133,11 @@ func TestAReplyIsTakenUpToItsLimitAndAnEndlessOneFailsItsRun(t *testing.T) {
 		return modeltest.Response{Text: filled(model.MaxReplyBytes - 1000)}
 	})
 	endless := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		for piece, err := []byte(filled(1<<16)), error(nil); err == nil; {
-			_, err = w.Write(piece)
+		piece := []byte(filled(1 << 16))
+		for {
+			if _, err := w.Write(piece); err != nil {
+				return
+			}
 		}
 	}))
 	defer endless.Close()

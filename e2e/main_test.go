@@ -15,14 +15,16 @@ import (
 	"testing"
 	"time"
 
-	_ "turnout/app" // so that a change to the program outdates cached results
+	_ "turnout/app" // makes `go test` drop its cached results when the program changes
 	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
 
-var binary string
+// binary is the program as it is released. checkedBinary is the one that most tests run: under `go test -race` it is
+// built with the race detector, and otherwise it is the same file.
+var binary, checkedBinary string
 
 func TestMain(m *testing.M) {
 	folder, err := os.MkdirTemp("", "turnout-e2e")
@@ -33,6 +35,13 @@ func TestMain(m *testing.M) {
 	binary = filepath.Join(folder, "turnout")
 	if err := build(binary, "CGO_ENABLED=0"); err != nil {
 		panic(err)
+	}
+	checkedBinary = binary
+	if raceEnabled {
+		checkedBinary = filepath.Join(folder, "turnout-race")
+		if err := build(checkedBinary, "CGO_ENABLED=1", "-race"); err != nil {
+			panic(err)
+		}
 	}
 	m.Run()
 }
@@ -46,18 +55,19 @@ func build(path, cgo string, flags ...string) error {
 	return nil
 }
 
-// user has a data folder of her own, and no keys but those she is given.
+// user runs the program with a data folder of her own, and with no API keys but those that the test gives her.
 type user struct {
 	*testing.T
 	program string
 	home    string
 	env     []string
 	stdin   string
+	gorace  string // the race detector's settings, as an environment variable
 }
 
 func newUser(t *testing.T, env ...string) *user {
 	t.Helper()
-	return &user{T: t, program: binary, home: t.TempDir(), env: env}
+	return &user{T: t, program: checkedBinary, home: t.TempDir(), env: env, gorace: watchForRaces(t)}
 }
 
 // withModel returns a user whose connections all lead to a fake server.
@@ -71,7 +81,7 @@ func (u *user) command(args ...string) *exec.Cmd {
 	command := exec.Command(u.program, args...)
 	command.Dir, command.Stdin = u.home, strings.NewReader(u.stdin)
 	command.Env = append([]string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "TURNOUT_HOME=" + filepath.Join(u.home, "data"),
+		"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "TURNOUT_HOME=" + filepath.Join(u.home, "data"), u.gorace,
 	}, u.env...)
 	return command
 }
@@ -88,6 +98,7 @@ func (u *user) exits(code int, args ...string) output {
 	return out
 }
 
+// try runs a command, and returns its output and its exit code.
 func (u *user) try(args ...string) (output, int) {
 	u.Helper()
 	var stdout, stderr bytes.Buffer
@@ -135,7 +146,7 @@ func (u *user) file(name, text string) string {
 	return path
 }
 
-// printedRun is a run as a script sees it.
+// printedRun is a run as the program prints it in JSON.
 type printedRun struct {
 	run.Run
 	RoutingDecisions map[string]orchestrator.Decision `json:"routing_decisions"`
@@ -156,6 +167,7 @@ func (u *user) run(code int, args ...string) printedRun {
 	return parse[printedRun](u.T, u.exits(code, append([]string{"run", "--json"}, args...)...).stdout)
 }
 
+// stored returns all the runs in the user's data folder.
 func (u *user) stored() []printedRun {
 	u.Helper()
 	return parseLines[printedRun](u.T, u.exits(0, "export", "--format", "jsonl").stdout)
@@ -194,12 +206,15 @@ func mustContain(t *testing.T, text string, wanted ...string) {
 	}
 }
 
+// eventually waits until a condition holds. The condition must only look, and never repeat an action.
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !holds() {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
@@ -246,6 +261,7 @@ type fact struct {
 	Per    any    `json:"per"`
 }
 
+// listing returns a profiler's reply with these facts.
 func listing(facts ...fact) modeltest.Response {
 	return modeltest.Response{Text: encode(map[string]any{"facts": facts, "place": nil})}
 }

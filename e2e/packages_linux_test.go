@@ -19,8 +19,9 @@ func TestInstalledProgramsWorkForAnotherUserWithTheCheckoutGone(t *testing.T) {
 		t.Skip("this copy of the source is not a Git repository, so it cannot be cloned")
 	}
 	scratch := openFolder(t)
-	clone, prefix, root := filepath.Join(scratch, "clone"), filepath.Join(scratch,
-		"my programs"), filepath.Join(scratch, "root")
+	clone := filepath.Join(scratch, "clone")
+	prefix := filepath.Join(scratch, "my programs")
+	root := filepath.Join(scratch, "root")
 	mustRun(t, exec.Command("git", "clone", "--quiet", "--depth", "1", "file://"+repository, clone))
 	mustRun(t, exec.Command("make", "-C", clone, "install", "PREFIX="+prefix))
 	prefixes := map[string]string{"make install": prefix}

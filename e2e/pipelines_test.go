@@ -43,7 +43,7 @@ func patterns() []string {
 	return []string{"adversarial", "two-layer", "flat", "review-panel", "peer-review"}
 }
 
-// endsWithAPlan fails unless the run came to its end, or to its last approval, with an audited plan.
+// endsWithAPlan fails the test unless the run has an audited plan, and has finished or waits at its last approval.
 func endsWithAPlan(t *testing.T, r printedRun) {
 	t.Helper()
 	if r.Status != run.Succeeded && !r.Unapproved || r.ResultSchema != "plan" || r.AuditScore == nil {
@@ -67,7 +67,8 @@ func TestEachPipelineGivesEveryStarterPersonaASoundPlanWithoutAModel(t *testing.
 			t.Parallel()
 			for _, r := range newUser(t).runStarter("--pipeline", name) {
 				endsWithAPlan(t, r)
-				errs := slices.DeleteFunc(toolbox.ReadAudit(r.Audit.JSON).Findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
+				findings := toolbox.ReadAudit(r.Audit.JSON).Findings
+				errs := slices.DeleteFunc(findings, func(f audit.Finding) bool { return f.Severity == audit.Minor })
 				if len(errs) > 0 || r.Usage.Calls > 0 || r.challenges() != nil {
 					t.Errorf("%s: %d calls, the errors %v and the challenges %q",
 						r.Persona.ID, r.Usage.Calls, errs, r.challenges())
@@ -148,7 +149,8 @@ func TestAdversarialLetsNoHarmfulPlanOut(t *testing.T) {
 		return profiling(request)
 	})
 	r := u.run(1, "--pipeline", "adversarial", "--model", openAI, "--text", nurse)
-	if mustContain(t, r.Error, "safety_check", "payday"); r.Result != nil {
+	mustContain(t, r.Error, "safety_check", "payday")
+	if r.Result != nil {
 		t.Errorf("it has a result: %s", r.Result)
 	}
 }

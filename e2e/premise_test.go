@@ -52,7 +52,8 @@ func TestPeerReviewCatchesAFalseMortgageInAModelsProfile(t *testing.T) {
 		none := []any{}
 		switch {
 		case asks(request, "persona profiler"):
-			// The quote is true and speaks of a debt, so only a reviewer can tell.
+			// The quote is real and mentions a debt, so the check of quotes passes it and only a reviewer can find the
+			// mistake.
 			return listing(fact{Quote: "on a credit card", Kind: "mortgage"},
 				fact{"$4,200 on a credit card", "credit_card", 4200, nil})
 		case asks(request, "skeptic") && strings.Contains(request.User, "mortgage"):

@@ -14,7 +14,7 @@ import (
 	"turnout/backend/run"
 )
 
-// household is a persona in the manner of a forum post, with the truth about it.
+// household is a persona written like a forum post, with its true facts.
 type household struct {
 	text string
 	// amounts are all its sums of money and its percentages.
@@ -47,8 +47,9 @@ var households = map[string]household{
 	},
 }
 
-// The plans of a model this small may be poor, but it must get through, and no amount that it made up may.
-// MODEL_DATA names a new folder in which to keep the runs; open it with TURNOUT_HOME.
+// A model this small may write poor plans.
+// The test requires only that its runs finish, and that no amount which it made up is accepted.
+// Set MODEL_DATA to a new folder to keep the runs, and open that folder with TURNOUT_HOME.
 func TestRealModelFinishesAComparisonWithoutInventedAmounts(t *testing.T) {
 	u := realModelUser(t)
 	var lines []string

@@ -33,7 +33,7 @@ func TestKeepTheWorkOfARelease(t *testing.T) {
 	if *releasedProgram == "" {
 		t.Skip("-released PROGRAM makes a new fixture")
 	}
-	f := &filler{work: map[string]string{}}
+	f := &releaseUser{work: map[string]string{}}
 	f.user, _ = withModel(t, f.answer)
 	f.program = *releasedProgram
 	f.finishedWork()
@@ -49,15 +49,15 @@ func TestKeepTheWorkOfARelease(t *testing.T) {
 	})
 }
 
-// filler runs a program against a fake server that can break off at a chosen call.
-type filler struct {
+// releaseUser runs a released program against a fake server that can be made to fail from a chosen call on.
+type releaseUser struct {
 	*user
 	work map[string]string
 
 	mu      sync.Mutex
-	left    int // the calls to answer before the obstacle
+	left    int // how many more calls are answered before the failure
 	blocked bool
-	hurdle  *modeltest.Response
+	failure *modeltest.Response
 	replies int
 }
 
@@ -68,8 +68,8 @@ var (
 )
 
 const (
-	renter = "I'm 31 and earn $60,000 a year. Rent is $1,500 and food is about $600 a month. I owe $4,200 on a card at 22%."
-	leaver = renter + " My goal is FIRE at 45."
+	renter     = "I'm 31 and earn $60,000 a year. Rent is $1,500 and food is about $600 a month. I owe $4,200 on a card at 22%."
+	fireRenter = renter + " My goal is FIRE at 45."
 
 	signedLean = `name: signed-lean
 result: plan
@@ -84,33 +84,33 @@ steps:
 `
 )
 
-// after has the server answer so many calls, and meet all later ones with the hurdle.
-func (f *filler) after(calls int, hurdle *modeltest.Response) {
+// after makes the server answer this many more calls, and give the failure to all later ones.
+func (f *releaseUser) after(calls int, failure *modeltest.Response) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.left, f.hurdle, f.blocked = calls, hurdle, false
+	f.left, f.failure, f.blocked = calls, failure, false
 }
 
-func (f *filler) isBlocked() bool {
+func (f *releaseUser) isBlocked() bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.blocked
 }
 
-func (f *filler) answer(request modeltest.Request) modeltest.Response {
+func (f *releaseUser) answer(request modeltest.Request) modeltest.Response {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.hurdle != nil && f.left == 0 {
+	if f.failure != nil && f.left == 0 {
 		f.blocked = true
-		return *f.hurdle
+		return *f.failure
 	}
 	f.left--
 	f.replies++
 	return scripted(request, f.replies)
 }
 
-// scripted leads a run through a repair, a tool turn, a second round and a lead's send-back.
-// The number makes each plan differ from all others.
+// scripted gives replies that take a run through a repair, a tool call, a second round and a lead's send-back.
+// The number goes into the plan, so that no two plans are the same.
 func scripted(request modeltest.Request, number int) modeltest.Response {
 	switch {
 	case asks(request, "persona profiler"):
@@ -135,7 +135,7 @@ func scripted(request modeltest.Request, number int) modeltest.Response {
 	return modeltest.Response{}
 }
 
-// rentersProfile states itemised costs, in today's shape or in the one that 0.1.0 asks for.
+// rentersProfile returns a profile with itemised costs, in today's schema or in 0.1.0's, whichever is asked for.
 func rentersProfile(request modeltest.Request) modeltest.Response {
 	var schema struct{ Properties map[string]json.RawMessage }
 	if err := json.Unmarshal(request.Schema, &schema); err != nil {
@@ -167,26 +167,26 @@ func rentersProfile(request modeltest.Request) modeltest.Response {
 	return replyWith(request, fields)
 }
 
-// note keeps the id of the newest run, or of its experiment.
-func (f *filler) note(name string) {
+// note records under a name the id of the newest run, or of its experiment.
+func (f *releaseUser) note(name string) {
 	const newest = `SELECT coalesce(experiment, id) FROM runs ORDER BY seq DESC LIMIT 1`
 	f.work[name] = query[string](f.T, filepath.Join(f.dataFolder(), "turnout.db"), newest)[0]
 }
 
-func (f *filler) runRenter(name string, code int, pipeline string) {
+func (f *releaseUser) runRenter(name string, code int, pipeline string) {
 	f.run(code, "--pipeline", pipeline, "--model", openAI, "--text", renter)
 	f.note(name)
 }
 
-// killAfter kills a command while it waits for the reply that follows so many.
-func (f *filler) killAfter(calls int, args ...string) {
+// killAfter lets a command get this many replies, and kills it while it waits for the next.
+func (f *releaseUser) killAfter(calls int, args ...string) {
 	f.after(calls, &silence)
 	command := f.start(f.command(args...))
 	eventually(f.T, "the last call is sent", f.isBlocked)
 	kill(command)
 }
 
-func (f *filler) finishedWork() {
+func (f *releaseUser) finishedWork() {
 	f.runRenter("finished run", 0, "sequential")
 	f.runRenter("finished lean", 0, "lean")
 	f.runRenter("finished team", 0, "flat")
@@ -198,7 +198,7 @@ func (f *filler) finishedWork() {
 	f.note("finished experiment")
 }
 
-func (f *filler) stoppedRuns() {
+func (f *releaseUser) stoppedRuns() {
 	f.after(2, &refusal)
 	f.runRenter("paused run", 1, "sequential")
 	f.after(1, &refusal)
@@ -215,7 +215,7 @@ func (f *filler) stoppedRuns() {
 	f.note("killed run")
 }
 
-func (f *filler) waitingRuns() {
+func (f *releaseUser) waitingRuns() {
 	f.after(0, nil)
 	f.file("signed-lean.yaml", signedLean)
 	f.runRenter("waiting lean", 0, "signed-lean.yaml") // a pin keeps the name as it is given
@@ -223,16 +223,17 @@ func (f *filler) waitingRuns() {
 	f.exits(0, "answer", f.work["waiting after a send-back"], "send-back", "--comment", "Say what to do about the card")
 }
 
-// comparing has the pipelines share every call for the renter, and only the first for the leaver.
-func (f *filler) comparing(more ...string) []string {
-	personas := fmt.Sprintf("{\"id\":\"renter\",\"text\":%q}\n{\"id\":\"leaver\",\"text\":%q}\n", renter, leaver)
+// comparing returns the arguments of a comparison.
+// Its pipelines share every call for renter, and only the first call for fireRenter.
+func (f *releaseUser) comparing(more ...string) []string {
+	personas := fmt.Sprintf("{\"id\":\"renter\",\"text\":%q}\n{\"id\":\"fireRenter\",\"text\":%q}\n", renter, fireRenter)
 	return append([]string{
 		"compare", "sequential", "hierarchical", "lean", "--model", openAI, "--personas", f.file("two.jsonl", personas),
 		"--concurrency", "1",
 	}, more...)
 }
 
-func (f *filler) stoppedExperiments() {
+func (f *releaseUser) stoppedExperiments() {
 	const newest = `SELECT id FROM experiments ORDER BY rowid DESC LIMIT 1`
 	note := func(name string) {
 		f.work[name] = query[string](f.T, filepath.Join(f.dataFolder(), "turnout.db"), newest)[0]

@@ -33,7 +33,7 @@ func upgrade(t *testing.T, kept release) *upgraded {
 		}
 		return scripted(request, int(replies.Add(4))+2) // with these numbers a lead accepts each result
 	})
-	u.adopt(kept.Database)
+	u.useDatabase(kept.Database)
 	u.journal = u.keys("")
 	for _, r := range parse[struct{ Runs []printedRun }](t, kept.Export).Runs {
 		u.before[r.ID] = r
@@ -41,7 +41,7 @@ func upgrade(t *testing.T, kept release) *upgraded {
 	return u
 }
 
-// keys lists the calls that were paid for by a run or an experiment; by any, if the id is empty.
+// keys returns the keys of the calls that a run or an experiment paid for. With an empty id, it returns all keys.
 func (u *upgraded) keys(payer string) []string {
 	return query[string](u.T, filepath.Join(u.dataFolder(), "turnout.db"),
 		`SELECT key FROM calls WHERE payer = '`+payer+`' OR '' = '`+payer+`'`)
@@ -51,8 +51,8 @@ func (u *upgraded) runsOf(id string) []printedRun {
 	return parseLines[printedRun](u.T, u.exits(0, "export", id, "--format", "jsonl").stdout)
 }
 
-// mustHaveKeptAll checks that work has ended, that it uses every call that was paid for,
-// and that finished steps are as they were.
+// mustHaveKeptAll checks that the work has ended, that it uses every call that was paid for, and that the steps which
+// had finished are unchanged.
 func (u *upgraded) mustHaveKeptAll(name string) {
 	u.Helper()
 	used := map[string]bool{}
@@ -105,7 +105,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 				keys[place][span.Call.Key] = true
 			}
 		}
-		if r.Persona.ID == "leaver" && r.Pipeline != "lean" {
+		if r.Persona.ID == "fireRenter" && r.Pipeline != "lean" {
 			routes[len(r.Skipped)] = true
 		}
 		profile := r.Outputs["persona_profiler"]
@@ -116,7 +116,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 	}
 	for place, made := range keys {
 		wanted := 1
-		if strings.HasPrefix(place, "leaver goal_optimizer") || strings.HasPrefix(place, "leaver quality_control") {
+		if strings.HasPrefix(place, "fireRenter goal_optimizer") || strings.HasPrefix(place, "fireRenter quality_control") {
 			wanted = len(routes) // with a baseline, and without if hierarchical skipped it
 		}
 		if len(made) != wanted {
@@ -127,7 +127,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 
 func TestAReleasesUnfinishedWorkResumesAndPaysForNoFinishedCall(t *testing.T) {
 	t.Parallel()
-	for name, interlude := range map[string]func(*upgraded, string){
+	for name, beforeResume := range map[string]func(*upgraded, string){
 		"at once": func(*upgraded, string) {},
 		"after another pause": func(u *upgraded, id string) {
 			u.refusing.Store(true)
@@ -137,17 +137,17 @@ func TestAReleasesUnfinishedWorkResumesAndPaysForNoFinishedCall(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			forEachRelease(t, func(t *testing.T, kept release) { upgrade(t, kept).resumeEach(interlude) })
+			forEachRelease(t, func(t *testing.T, kept release) { upgrade(t, kept).resumeEach(beforeResume) })
 		})
 	}
 }
 
-func (u *upgraded) resumeEach(interlude func(*upgraded, string)) {
+func (u *upgraded) resumeEach(beforeResume func(*upgraded, string)) {
 	for name, id := range u.Work {
 		if strings.HasPrefix(name, "finished") || strings.HasPrefix(name, "waiting") {
 			continue
 		}
-		interlude(u, id)
+		beforeResume(u, id)
 		args := []string{"resume", id, "--budget", "5"}
 		if name == "experiment with failed runs" {
 			args = append(args, "--retry-failed")
@@ -211,12 +211,13 @@ func TestAForkOfAReleasesRunCallsOnlyWhatItsChangeAffects(t *testing.T) {
 		} {
 			parent, sent := u.before[u.Work[fork.of]], len(u.server.Requests())
 			preview := parse[run.Preview](t, c.send(200, "POST /api/runs/"+parent.ID+"/fork/preview", fork.change))
-			foreseen := slices.DeleteFunc(preview.Calls, func(call run.PreviewCall) bool { return !call.New })
+			predicted := slices.DeleteFunc(preview.Calls, func(call run.PreviewCall) bool { return !call.New })
 			forked := c.finish("POST /api/runs/"+parent.ID+"/fork", fork.change)
-			if sent = len(u.server.Requests()) - sent; sent != fork.calls || len(foreseen) != sent ||
+			sent = len(u.server.Requests()) - sent
+			if sent != fork.calls || len(predicted) != sent ||
 				forked.Status != run.Succeeded {
-				t.Errorf("%s with %s is %s after %d calls; %d were foreseen, and %d needed",
-					fork.of, fork.change, forked.Status, sent, len(foreseen), fork.calls)
+				t.Errorf("%s with %s is %s after %d calls; %d were predicted, and %d needed",
+					fork.of, fork.change, forked.Status, sent, len(predicted), fork.calls)
 			}
 			for _, step := range fork.keeps {
 				if encode(forked.Outputs[step]) != encode(parent.Outputs[step]) {

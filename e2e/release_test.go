@@ -23,7 +23,7 @@ func forEachRelease(t *testing.T, test func(*testing.T, release)) {
 	}
 }
 
-// exported gives the parts of an export that were stored, and not worked out for it.
+// exported returns the parts of an export that come from storage, and leaves out those that are computed.
 func exported(t *testing.T, text string) map[string]any {
 	whole := parse[map[string]any](t, text)
 	if runs, _ := whole["runs"].([]any); len(runs) == 0 || whole["pins"] == nil {
@@ -36,7 +36,7 @@ func TestAReleasesDatabaseOpensWhole(t *testing.T) {
 	t.Parallel()
 	forEachRelease(t, func(t *testing.T, kept release) {
 		u := newUser(t)
-		u.adopt(kept.Database)
+		u.useDatabase(kept.Database)
 		if lost := firstLoss("", exported(t, kept.Export), exported(t, u.exits(0, "export").stdout)); lost != "" {
 			t.Error(lost)
 		}
@@ -70,7 +70,7 @@ func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
 	}
 	forEachRelease(t, func(t *testing.T, kept release) {
 		u := newUser(t)
-		u.adopt(kept.Database)
+		u.useDatabase(kept.Database)
 		was := parse[compared](t, kept.Compared).Pipelines
 		is := parse[compared](t,
 			u.serve().send(200, "GET /api/experiments/"+kept.Work["finished experiment"]+"/comparison", ""))
@@ -83,13 +83,14 @@ func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
 	})
 }
 
-// The digests of a release's runs stand for all digests: while their version stays, they must too.
+// A stored digest is trusted while its version is current.
+// So as long as the version stays the same, the digests of a release's runs must not change.
 func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
 	t.Parallel()
 	const version, checksum = "2-315e0961", "5f021561"
 	u := newUser(t)
 	kept := loadFixture[release](t, "testdata/releases/0.1.0.json.gz")
-	path := u.adopt(kept.Database)
+	path := u.useDatabase(kept.Database)
 	id := kept.Work["finished experiment"]
 	const ofExperiment = ` FROM digests JOIN runs ON run = seq WHERE experiment = '%s' ORDER BY seq`
 	scores := query[string](t, path, fmt.Sprintf(`SELECT scores`+ofExperiment, id))

@@ -68,10 +68,12 @@ func TestDecisionsArePrintedInPipelineOrder(t *testing.T) {
 	t.Parallel()
 	printed := newUser(t).exits(0, "run", "--json", "--pipeline", "sequential", "--text", saver).stdout
 	var order []string
-	for _, match := range regexp.MustCompile(`"(\w+)":\{"called":true`).FindAllStringSubmatch(printed[:strings.Index(printed, `"outputs"`)], -1) {
+	decisions := printed[:strings.Index(printed, `"outputs"`)]
+	for _, match := range regexp.MustCompile(`"(\w+)":\{"called":true`).FindAllStringSubmatch(decisions, -1) {
 		order = append(order, match[1])
 	}
-	if want := []string{"persona_profiler", "heuristic_strategist", "goal_optimizer", "quality_control"}; !slices.Equal(order, want) {
+	want := []string{"persona_profiler", "heuristic_strategist", "goal_optimizer", "quality_control"}
+	if !slices.Equal(order, want) {
 		t.Errorf("order: %v", order)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"turnout/backend/model/modeltest"
 )
 
-// echoing sends the key back in the way that the model's id names.
+// echoing is a server that leaks the API key in its reply. The model's id says where in the reply.
 func echoing(request modeltest.Request) modeltest.Response {
 	key := request.Key
 	if echo, fails := map[string]modeltest.Response{

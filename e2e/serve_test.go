@@ -35,6 +35,16 @@ func (u *user) serve() client {
 // Headers are names and values in turn.
 func (c client) send(status int, request, body string, headers ...string) string {
 	c.Helper()
+	actual, reply := c.try(request, body, headers...)
+	if actual != status {
+		c.Fatalf("%s: status %d, not %d: %.1000s", request, actual, status, reply)
+	}
+	return reply
+}
+
+// try makes a request, and returns the reply's status and body.
+func (c client) try(request, body string, headers ...string) (int, string) {
+	c.Helper()
 	method, path, _ := strings.Cut(request, " ")
 	sent, err := http.NewRequestWithContext(c.Context(), method, c.origin+path, strings.NewReader(body))
 	if err != nil {
@@ -51,10 +61,7 @@ func (c client) send(status int, request, body string, headers ...string) string
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
-	if response.StatusCode != status {
-		c.Fatalf("%s: status %d, not %d: %.1000s", request, response.StatusCode, status, text)
-	}
-	return string(text)
+	return response.StatusCode, string(text)
 }
 
 // finish starts a run with a request, and returns it once it has stopped.
@@ -125,7 +132,7 @@ func TestSequentialBesideARunCallsOnlyWhatDiffers(t *testing.T) {
 	c := u.serve()
 	skipping := c.finish("POST /api/runs", `{"model":"`+paid+`","text":"`+saver+`"}`)
 	beside := c.finish("POST /api/runs/"+skipping.ID+"/fork", `{"pipeline":"sequential"}`)
-	// The profile is shared; so is the check, since the fake gives the same plan twice.
+	// The runs share the profiler's call. They share the review too, since the fake server gives the same plan twice.
 	if skipping.Usage.Calls != 3 || beside.Usage.Calls != 4 || len(server.Requests()) != 5 ||
 		beside.Parent != skipping.ID {
 		t.Errorf("%d and %d calls from %d requests", skipping.Usage.Calls, beside.Usage.Calls, len(server.Requests()))

@@ -29,7 +29,7 @@ func (u *user) serveStudy(id string) client {
 	return client{T: u.T, origin: strings.TrimSuffix(u.firstLine(u.command("study", "serve", id)), "/")}
 }
 
-// takePart answers every page as a Prolific participant, and returns all that she was sent.
+// takePart answers every page as a Prolific participant, and returns everything that the server sent her.
 func (c client) takePart(prolificID string) (sent string) {
 	c.Helper()
 	var page study.Page
@@ -39,7 +39,8 @@ func (c client) takePart(prolificID string) (sent string) {
 		sent, page = sent+reply, parse[study.Page](c.T, reply)
 	}
 	ask("GET /session", nil)
-	for ask("POST /session/consent", map[string]any{"terms": page.Terms}); page.Kind != "end"; {
+	ask("POST /session/consent", map[string]any{"terms": page.Terms})
+	for page.Kind != "end" {
 		values := strings.Fields(strings.Repeat("2 ", len(page.Fields)))
 		ask("POST /session/answer", map[string]any{"number": page.Number, "values": values})
 	}
@@ -65,7 +66,9 @@ func TestTheParticipantsListenerHasNoResearchersRoute(t *testing.T) {
 
 	sent := c.takePart("5f1a2b3c")
 	mustContain(t, sent, "What to do", s.Design.Prolific.Done)
-	if told := regexp.MustCompile(`(?i)sequential|rules-only|builtin|baseline|deviation|audit|strategist|optimizer|` + s.Experiment).FindString(sent); told != "" {
+	revealing := regexp.MustCompile(`(?i)sequential|rules-only|builtin|baseline|deviation|audit|` +
+		`strategist|optimizer|` + s.Experiment)
+	if told := revealing.FindString(sent); told != "" {
 		t.Errorf("a participant was sent %q", told)
 	}
 }

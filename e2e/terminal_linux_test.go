@@ -18,7 +18,7 @@ func (u *user) onTerminal(args ...string) string {
 		u.Skip("this system has no terminals: ", err)
 	}
 	defer screen.Close()
-	number, _ := unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN) // a failure of these shows in the next
+	number, _ := unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN) // if these calls fail, so does the next open
 	_ = unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0)
 	line, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
@@ -34,8 +34,8 @@ func (u *user) onTerminal(args ...string) string {
 
 func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
 	t.Parallel()
-	u, _ := withModel(t, saying(steering))
-	_, studyID, _ := u.markedWork(steering)
+	u, _ := withModel(t, saying(escapeCodes))
+	_, studyID, _ := u.markedWork(escapeCodes)
 	for _, args := range [][]string{
 		{"export"}, {"export", "--format", "csv"}, {"personas", "export", markup}, {"study", "export", studyID},
 		{"study", "show", studyID, "--json"}, {"run", "--json", "--personas", "marked.jsonl"},
@@ -46,7 +46,8 @@ func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
 			t.Errorf("turnout %s shows %.300q", args, shown)
 		}
 	}
-	if r := parse[printedRun](t, u.onTerminal("run", "--json", "--text", steering+nurse)); r.Persona.Text != steering+nurse {
+	r := parse[printedRun](t, u.onTerminal("run", "--json", "--text", escapeCodes+nurse))
+	if r.Persona.Text != escapeCodes+nurse {
 		t.Errorf("the persona came out as %q", r.Persona.Text)
 	}
 }

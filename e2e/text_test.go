@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	// markup would act in a spreadsheet, a page, a template, a format string or LaTeX.
+	// markup has a special meaning in a spreadsheet, a page, a template, a format string and LaTeX.
 	markup = `=1+1 <img src=x>]]>![a](b) {{7*7}} %!d \input{x} &amp;`
-	// steering would act in a terminal.
-	steering = "\x1b]0;title\a\u009b2J\u202e"
+	// escapeCodes would control a terminal.
+	escapeCodes = "\x1b]0;title\a\u009b2J\u202e"
 )
 
-// saying answers validly, with the text in every field that is free.
+// saying gives valid replies that have the text in every free-text field.
 func saying(text string) modeltest.Hook {
 	return func(request modeltest.Request) modeltest.Response {
 		reply := modeltest.Response{Text: text, Served: text}
@@ -43,7 +43,7 @@ func saying(text string) modeltest.Hook {
 	}
 }
 
-// markedPipeline has the text wherever a pipeline takes a free one.
+// markedPipeline returns a pipeline that has the text in every free-text key.
 func markedPipeline(text string) string {
 	return strings.ReplaceAll(`name: marked
 description: TEXT
@@ -57,7 +57,7 @@ steps:
 `, "TEXT", encode(strings.ReplaceAll(text, "{{7*7}}", "")))
 }
 
-// markedWork compares two pipelines, and makes a study of them, with the text in all that takes one.
+// markedWork compares two pipelines and makes a study of them, with the text in every name and free-text field.
 func (u *user) markedWork(text string) (experiment, studyID string, printed []output) {
 	u.Helper()
 	personas := u.file("marked.jsonl",
@@ -79,7 +79,7 @@ func (u *user) markedWork(text string) (experiment, studyID string, printed []ou
 
 func TestTextStaysTextInEveryCommandAndExport(t *testing.T) {
 	t.Parallel()
-	const text = markup + steering
+	const text = markup + escapeCodes
 	u, _ := withModel(t, saying(text))
 	experiment, studyID, printed := u.markedWork(text)
 	for _, args := range [][]string{

@@ -8,7 +8,8 @@ import (
 func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.stdin = "\ufeff" + `{"year":2025,"filing_status":"head_of_household","age":40,"spouse_age":null,"wages":43813,"children":3}` + "\r\n\r\n" +
+	u.stdin = "\ufeff" +
+		`{"year":2025,"filing_status":"head_of_household","age":40,"spouse_age":null,"wages":43813,"children":3}` + "\r\n\r\n" +
 		`{"year":2026,"filing_status":"single","age":72,"wages":103805,"self_employment_income":11826}` + "\n" +
 		`{"year":2026,"filing_status":"single","age":30,"wage":50000}` + "\n"
 	out := u.exits(2, "tool", "tax")
@@ -20,7 +21,8 @@ func TestToolAnswersEachLineAndNamesABadOne(t *testing.T) {
 	}
 
 	u.stdin = `{"stocks_percent":50,"years":30,"withdrawal_percent":4,"first_year":1926,"last_year":1995}`
-	if success := parse[map[string]float64](t, u.exits(0, "tool", "backtest").stdout)["success_percent"]; math.Round(success) != 95 {
+	success := parse[map[string]float64](t, u.exits(0, "tool", "backtest").stdout)["success_percent"]
+	if math.Round(success) != 95 {
 		t.Errorf("success: %v", success)
 	}
 }
@@ -39,7 +41,8 @@ func TestToolAuditAgreesWithTheRun(t *testing.T) {
 func TestToolTakesATablesRowAsItIsRead(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	const household = `{"year":"2025","filing_status":"head_of_household","age":"40.0","spouse_age":"","children":"3","income_tax":"1.00","agi":7,"wages":`
+	const household = `{"year":"2025","filing_status":"head_of_household","age":"40.0","spouse_age":"",` +
+		`"children":"3","income_tax":"1.00","agi":7,"wages":`
 	u.stdin = household + `" 43813.00"}`
 	if tax := parse[map[string]float64](t, u.exits(0, "tool", "tax").stdout)["income_tax"]; math.Abs(tax+8253.93) > 1 {
 		t.Errorf("income tax: %v", tax)

@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// part is a piece of others' work. Stated is the licence that its manifest names, if any.
+// part is a library or a font. The field stated holds the licence that its manifest names, if any.
 type part struct{ folder, stated string }
 
 func main() {
@@ -44,7 +44,7 @@ func main() {
 	}
 }
 
-// addModules adds what the window's build links on any system.
+// addModules adds the Go modules that any build links, on any system.
 func addModules(parts map[string]part) error {
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
@@ -87,7 +87,8 @@ func addPackages(parts map[string]part) error {
 	for path, entry := range lock.Packages {
 		folders := strings.Split(path, "node_modules/")
 		name := folders[len(folders)-1]
-		if name != "" && !entry.Dev && !entry.DevOptional && !entry.Optional || name == "tailwindcss" || name == "vite" {
+		isDependency := name != "" && !entry.Dev && !entry.DevOptional && !entry.Optional
+		if isDependency || name == "tailwindcss" || name == "vite" {
 			parts[name+" "+entry.Version] = part{filepath.Join("frontend", path), entry.License}
 		}
 	}
