@@ -64,7 +64,7 @@ func TestSendingBackGivesTheAuthorTheCommentAndAsksAgain(t *testing.T) {
 	mustContain(t, u.exits(2, "answer", id, "send-back").stderr, "say in a comment")
 	mustContain(t, u.exits(2, "answer", id, "maybe").stderr, "approve, reject or send-back")
 	r := u.answer(id, "send-back", "--comment", "Make it shorter", "--question", "sign_off")
-	if open := r.Questions(); r.Status != run.Waiting || len(open) != 1 || open[0].ID == "sign_off" ||
+	if open := r.OpenQuestions(); r.Status != run.Waiting || len(open) != 1 || open[0].ID == "sign_off" ||
 		len(server.Requests()) != 2 {
 		t.Fatalf("%s at %v after %d calls", r.Status, open, len(server.Requests()))
 	}
@@ -103,7 +103,7 @@ func TestTheAPIAnswersEachQuestionOnce(t *testing.T) {
 	const back = `{"question":"sign_off","decision":"send_back","comment":"Again"}`
 	second := c.finish(request, back)
 	c.send(409, request, back)
-	r := c.finish(request, encode(map[string]string{"question": second.Questions()[0].ID, "decision": "approve"}))
+	r := c.finish(request, encode(map[string]string{"question": second.OpenQuestions()[0].ID, "decision": "approve"}))
 	if r.Status != run.Succeeded {
 		t.Errorf("%s: %s", r.Status, r.Error)
 	}

@@ -120,7 +120,7 @@ func (p *parts) listWaiting(ctx context.Context, flags answerFlags) error {
 		if waiting.Imported { // an imported run cannot be answered
 			continue
 		}
-		for _, span := range waiting.Questions() {
+		for _, span := range waiting.OpenQuestions() {
 			question := openQuestion{id, waiting.Pipeline, waiting.Persona.ID, span.ID, span.Question}
 			if err := question.print(flags); err != nil {
 				return err

@@ -24,7 +24,7 @@ func (s *Server) traceRoutes() {
 		})
 	Handle(s, "GET /api/pins/{id}/pipeline", "Read the pipeline that a run pinned",
 		func(ctx context.Context, in *byID) (*PinnedPipeline, error) {
-			pinned, err := s.Runs.Pinned(ctx, in.ID)
+			pinned, err := s.Runs.LoadPin(ctx, in.ID)
 			if err != nil {
 				return nil, err
 			}

@@ -35,7 +35,8 @@ var typeNames = map[string]string{
 	"published.Span":               "OrchestratorSpan",
 	"published.Step":               "PipelineStep",
 
-	"run.PreviewCall": "RunForeseenCall",
+	"run.RecordedChange": "RunDifference",
+	"run.PreviewCall":    "RunForeseenCall",
 
 	"study.AttentionCheck":     "StudyCheck",
 	"study.ClusteredEstimate":  "StudyEstimate",

@@ -10,11 +10,11 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// maxComment is in characters. A comment goes into prompts, and stays with the run.
+// maxComment is the longest comment, in characters. There is a limit because a comment goes into prompts.
 const maxComment = 10_000
 
-// Questions returns the spans that wait for a person's answer.
-func (r *Run) Questions() (open []orchestrator.Span) {
+// OpenQuestions returns the spans that wait for a person's answer.
+func (r *Run) OpenQuestions() (open []orchestrator.Span) {
 	for _, span := range r.Steps {
 		if span.Question != nil && span.Status == orchestrator.Waiting {
 			open = append(open, span)
@@ -30,8 +30,8 @@ func (r *Run) Rejected() bool {
 	})
 }
 
-// Answer gives a person's answer to a waiting run, which goes on in the background, also
-// inside an experiment. The question is the id of the span that asks; it may be empty where only one does.
+// Answer gives a person's answer to a waiting run, and resumes the run in the background, even if it is part of an
+// experiment. The question is the id of the span that asks. It may be empty if only one question is open.
 func (r *Runner) Answer(ctx context.Context, id, question string, answer orchestrator.ApprovalAnswer) (*Job, error) {
 	if length := utf8.RuneCountInString(answer.Comment); length > maxComment {
 		return nil, fault.New(fault.Invalid, "the comment has %d characters; the limit is %d", length, maxComment)
@@ -41,25 +41,27 @@ func (r *Runner) Answer(ctx context.Context, id, question string, answer orchest
 	if err != nil {
 		return nil, err
 	}
-	asking, err := waiting.asking(question)
+	span, err := waiting.findOpenQuestion(question)
 	if err != nil {
 		return nil, err
 	}
-	if err := asking.Question.Check(answer); err != nil {
+	if err := span.Question.Check(answer); err != nil {
 		return nil, err
 	}
-	waiting.Answers = overlay(waiting.Answers, map[string]orchestrator.ApprovalAnswer{asking.ID: answer})
+	waiting.Answers = mergeMaps(waiting.Answers, map[string]orchestrator.ApprovalAnswer{span.ID: answer})
 	return r.relaunch(ctx, waiting, nil)
 }
 
-func (r *Run) asking(question string) (orchestrator.Span, error) {
-	open := r.Questions()
+// findOpenQuestion returns the span that a person means to answer, or an error that says why she cannot.
+func (r *Run) findOpenQuestion(question string) (orchestrator.Span, error) {
+	open := r.OpenQuestions()
 	ids := make([]string, len(open))
 	for i, span := range open {
 		ids[i] = span.ID
 	}
 	var err error
-	switch earlier, answered := r.Answers[question]; {
+	earlier, answered := r.Answers[question]
+	switch {
 	case answered:
 		err = fault.New(fault.Conflict, "the question %s of run %s has its answer already: %s",
 			question, r.ID, earlier.Decision)

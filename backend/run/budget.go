@@ -8,7 +8,8 @@ import (
 	"turnout/backend/model"
 )
 
-// CheckBudget refuses a budget that could not bound what the pipelines cost. Nil is no budget.
+// CheckBudget refuses a budget that is no valid amount, or that cannot be enforced because a model has no price. A nil
+// limit means that there is no budget.
 func CheckBudget(limitUSD *float64, pipelines ...*Pinned) error {
 	if limitUSD == nil {
 		return nil
@@ -26,14 +27,15 @@ func CheckBudget(limitUSD *float64, pipelines ...*Pinned) error {
 	return nil
 }
 
-// SetBudget gives a run or an experiment a new limit. Nil leaves its budget as it is.
+// SetBudget gives a run or an experiment a new limit. A nil limit leaves its budget as it is.
 func (r *Runner) SetBudget(ctx context.Context, payer string, limitUSD *float64, pipelines ...*Pinned) error {
 	if err := CheckBudget(limitUSD, pipelines...); err != nil || limitUSD == nil {
 		return err
 	}
 	return r.store.SetBudget(ctx, payer, *limitUSD, func(call *model.Call) (usd float64, err error) {
 		for _, pinned := range pipelines {
-			if usd, err = pinned.Prices.Unaccounted(call); err == nil {
+			usd, err = pinned.Prices.Unaccounted(call)
+			if err == nil {
 				break
 			}
 		}

@@ -15,7 +15,7 @@ import (
 // It has that meaning only for an output whose schema has the hook FactsShown.
 const confirmedField = "confirmed"
 
-// editedFields gives no fields for an edit that is no object.
+// editedFields returns the fields of an edit, or nil if the edit is not a JSON object.
 func editedFields(edit json.RawMessage) (fields map[string]json.RawMessage) {
 	_ = json.Unmarshal(edit, &fields)
 	return fields

@@ -9,20 +9,21 @@ import (
 	"turnout/backend/codec"
 )
 
-// Difference is one thing that a fork was told to do otherwise than its parent.
-type Difference struct {
+// RecordedChange is one thing that a fork does differently from its parent.
+type RecordedChange struct {
 	Kind string `json:"kind" enum:"pipeline,document,model,prompt,output,route"`
 	Of   string `json:"of,omitempty" doc:"The step or the document; absent for the whole run"`
 	From string `json:"from" doc:"A name or a text; JSON for an output; called or skipped for a route. Empty where the parent had none"`
 	To   string `json:"to"`
 }
 
-// differences are stored whole, so that they outlive the parent.
-func differences(parent PinnedRun, fork *Pinned, change Change) []Difference {
-	found := []Difference{}
+// recordChanges lists how a fork differs from its parent. Each entry holds the whole old and new value, so it can
+// still be read after the parent is deleted.
+func recordChanges(parent PinnedRun, fork *Pinned, change Change) []RecordedChange {
+	found := []RecordedChange{}
 	add := func(kind, of, from, to string) {
 		if from != to {
-			found = append(found, Difference{kind, of, from, to})
+			found = append(found, RecordedChange{kind, of, from, to})
 		}
 	}
 	before, after := parent.Pinned.Source, fork.Source
@@ -78,7 +79,7 @@ func (r *Run) modelOf(step string) (name string) {
 	return name
 }
 
-// replacedBy returns as much of an output as an edit replaces.
+// replacedBy returns the part of an output that an edit replaces.
 func replacedBy(edit, output json.RawMessage) json.RawMessage {
 	var edited, fields map[string]json.RawMessage
 	if json.Unmarshal(edit, &edited) != nil || json.Unmarshal(output, &fields) != nil {

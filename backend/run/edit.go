@@ -11,9 +11,9 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// checkEdits has the engine judge a fork's edits before anything is stored or paid for.
+// checkEdits tries a fork's edits in a dry run, so that a bad edit is refused before anything is stored or paid for.
 func (f *plannedFork) checkEdits(ctx context.Context, change Change) error {
-	if len(f.Run.Edits) == 0 {
+	if len(f.Edits) == 0 {
 		return nil
 	}
 	prediction := f.predict(ctx)
@@ -21,22 +21,6 @@ func (f *plannedFork) checkEdits(ctx context.Context, change Change) error {
 		return prediction.Err
 	}
 	return f.checkConfirmation(change, prediction.Spans, prediction.NewCalls())
-}
-
-// idleChanges names the steps whose changes would do nothing, since they end up skipped.
-func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
-	walked, edits := Run{WalkOutput: WalkOutput{Steps: spans}}, change.Edits
-	walked.Derive()
-	for _, step := range walked.Skipped {
-		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool {
-			return span.Name == step && span.Output != nil
-		})
-		if _, overridden := change.Overrides[step]; !ranEarlier &&
-			(overridden || change.Forced[step] || edits[step] != nil) {
-			idle = append(idle, step)
-		}
-	}
-	return idle
 }
 
 // lastOutput returns the last span in which a step gave an output, or an empty span.
@@ -53,7 +37,7 @@ func (r *Run) lastOutput(step string) orchestrator.Span {
 func (r *Run) mergeEdits(
 	schemas map[string]pipeline.Schema, earlier, later map[string]json.RawMessage,
 ) map[string]json.RawMessage {
-	merged := overlay(earlier, later)
+	merged := mergeMaps(earlier, later)
 	for step := range later {
 		span := r.lastOutput(step)
 		if merge := schemas[span.Schema].MergeEdits; merge != nil && earlier[step] != nil {
@@ -64,7 +48,7 @@ func (r *Run) mergeEdits(
 		}
 		var earlierFields, laterFields map[string]json.RawMessage
 		if json.Unmarshal(earlier[step], &earlierFields) == nil && json.Unmarshal(later[step], &laterFields) == nil {
-			merged[step], _ = codec.MarshalEscaped(overlay(earlierFields, laterFields)) // valid JSON always encodes
+			merged[step], _ = codec.MarshalEscaped(mergeMaps(earlierFields, laterFields)) // valid JSON always encodes
 		}
 	}
 	return merged

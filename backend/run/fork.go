@@ -14,7 +14,7 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Change is what a fork does differently. All else is its parent's.
+// Change is what a fork should do differently. The fork inherits everything else from its parent.
 type Change struct {
 	Source    *pipeline.Source
 	Model     string
@@ -24,14 +24,14 @@ type Change struct {
 	BudgetUSD *float64
 }
 
-// Fork marks a run as made from another.
+// Fork holds what is recorded only for a run that was forked from another.
 type Fork struct {
-	BranchedAt time.Time    `json:"branched_at" doc:"When its line of forks left a run that is no fork"`
-	Changes    []Difference `json:"changes" nullable:"false" doc:"What it does differently from its parent"`
+	BranchedAt time.Time        `json:"branched_at" doc:"When its line of forks left a run that is no fork"`
+	Changes    []RecordedChange `json:"changes" nullable:"false" doc:"What it does differently from its parent"`
 }
 
-// Fork begins a run that reads its parent's journal, so that only what the
-// change affects is called. It never counts in the parent's experiment.
+// Fork starts a run that shares its parent's journal, so that it sends only the calls that the change affects. A fork
+// is never part of its parent's experiment.
 func (r *Runner) Fork(ctx context.Context, id string, change Change) (*Job, error) {
 	planned, err := r.planFork(ctx, id, change)
 	if err != nil {
@@ -49,44 +49,45 @@ type plannedFork struct {
 }
 
 func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plannedFork, error) {
-	parent, err := r.forkable(ctx, id)
+	parent, err := r.readParent(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	before, err := r.Pinned(ctx, parent.Pin)
+	before, err := r.LoadPin(ctx, parent.Pin)
 	if err != nil {
 		return nil, err
 	}
-	pinned, err := r.repin(ctx, before, change)
+	pinned, err := r.pinFork(ctx, before, change)
 	if err != nil {
 		return nil, err
 	}
 	fork := pinned.NewRun(Summary{ID: NewID(), Persona: parent.Persona, Repeat: parent.Repeat, Parent: parent.ID},
 		parent.Thread)
 	schemas := before.Pipeline.Toolbox.Schemas
-	// Answers are left out: a person approved the parent's work, not this.
-	fork.Steering = Steering{
+	// A fork does not inherit answers: a person approved the parent's work, and has not seen the fork's.
+	fork.Interventions = Interventions{
 		Retried: parent.Retried,
-		Edits:   parent.mergeEdits(schemas, within(pinned.Pipeline, parent.inheritedEdits(schemas, change)), change.Edits),
+		Edits:   parent.mergeEdits(schemas, onlyStepsOf(pinned.Pipeline, parent.inheritedEdits(schemas, change)), change.Edits),
 		Forced:  change.Forced,
 		Fork: &Fork{
-			BranchedAt: fork.CreatedAt, Changes: differences(PinnedRun{Pinned: before, Run: parent}, pinned, change),
+			BranchedAt: fork.CreatedAt, Changes: recordChanges(PinnedRun{Pinned: before, Run: parent}, pinned, change),
 		},
 	}
-	if pinned.Pipeline.Name == parent.Pipeline { // another pipeline is run to see how it routes
-		fork.Forced = overlay(within(pinned.Pipeline, parent.Forced), change.Forced)
+	// A person forks to another pipeline to see how that one routes, so only the same pipeline inherits forced steps.
+	if pinned.Pipeline.Name == parent.Pipeline {
+		fork.Forced = mergeMaps(onlyStepsOf(pinned.Pipeline, parent.Forced), change.Forced)
 	}
 	if parent.Fork != nil {
 		fork.Fork.BranchedAt = parent.Fork.BranchedAt
 	}
-	if err := (orchestrator.Input{Edits: fork.Edits, Forced: fork.Forced}).Check(pinned.Pipeline); err != nil {
+	run := PinnedRun{Pinned: pinned, Run: fork}
+	if err := run.input().Check(pinned.Pipeline); err != nil {
 		return nil, err
 	}
 	journal, err := r.store.OpenThread(ctx, fork)
 	if err != nil {
 		return nil, err
 	}
-	run := PinnedRun{Pinned: pinned, Run: fork}
 	precedents, err := r.learnPrecedents(ctx, journal, []PinnedRun{run})
 	if err != nil {
 		return nil, err
@@ -96,7 +97,8 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	return planned, planned.checkEdits(ctx, change)
 }
 
-func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
+// readParent reads a run, and refuses it if it cannot be forked now.
+func (r *Runner) readParent(ctx context.Context, id string) (*Run, error) {
 	parent, err := r.store.Run(ctx, id)
 	if err != nil {
 		return nil, err
@@ -105,7 +107,8 @@ func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
 		return nil, fault.New(fault.Conflict,
 			"run %s was imported, and a fork would pass off its replies as made here; run its persona anew, and fork that", id)
 	}
-	switch running, err := r.store.RunningIn(ctx, parent.Thread); {
+	running, err := r.store.RunningIn(ctx, parent.Thread)
+	switch {
 	case err != nil:
 		return nil, err
 	case running == id:
@@ -117,8 +120,9 @@ func (r *Runner) forkable(ctx context.Context, id string) (*Run, error) {
 	return parent, nil
 }
 
-// repin keeps the parent's date, seed, prices and schemas, so that only the change can make a difference.
-func (r *Runner) repin(ctx context.Context, before *Pinned, change Change) (*Pinned, error) {
+// pinFork makes a fork's pin. It keeps the parent's date, seed, prices and schemas, so that any difference between the
+// two runs comes from the change.
+func (r *Runner) pinFork(ctx context.Context, before *Pinned, change Change) (*Pinned, error) {
 	pin := *before.Pin
 	pin.Model, pin.Schemas = cmp.Or(change.Model, pin.Model), before.schemas()
 	if change.Source != nil {
@@ -127,31 +131,32 @@ func (r *Runner) repin(ctx context.Context, before *Pinned, change Change) (*Pin
 			return nil, err
 		}
 		if !maps.Equal(change.Source.Library, pin.Source.Library) {
-			pin.Schemas = nil // today's prompts describe today's schemas
+			pin.Schemas = nil // the new library's prompts describe this version's schemas
 		}
-		pin.Source, pin.Overrides = *change.Source, within(other, pin.Overrides)
+		pin.Source, pin.Overrides = *change.Source, onlyStepsOf(other, pin.Overrides)
 	}
-	pin.Overrides = overlay(pin.Overrides, nil)
+	pin.Overrides = mergeMaps(pin.Overrides, nil)
 	for step, later := range change.Overrides {
 		earlier := pin.Overrides[step]
 		pin.Overrides[step] = pipeline.Override{
 			Prompt: cmp.Or(later.Prompt, earlier.Prompt), Model: cmp.Or(later.Model, earlier.Model),
 		}
 	}
-	// A model that has got a price since then is not left without one.
+	// Add the prices of models that were not known when the parent was pinned.
 	since, err := r.connections.Prices(ctx, pin.Date)
 	if err != nil {
 		return nil, err
 	}
-	pin.Prices.Models = overlay(since.Models, pin.Prices.Models)
+	pin.Prices.Models = mergeMaps(since.Models, pin.Prices.Models)
 	pin.Prices.Local = slices.Compact(slices.Sorted(slices.Values(slices.Concat(pin.Prices.Local, since.Local))))
-	return r.seal(ctx, pin)
+	return r.completePin(ctx, pin)
 }
 
-// inheritOutages lets the fork fall back where its parent did, and so reach the
-// same replies. Where the request has changed, the first model is asked again.
+// inheritOutages makes the fork use a fallback model where its parent did, so that it finds the parent's replies in
+// the journal. Where the fork's request differs, there is no reply to reuse, so it asks the first model again.
 func (f *plannedFork) inheritOutages(ctx context.Context) {
-	if f.Run.Steps = outagesIn(f.parent.Steps); len(f.Run.Steps) == 0 {
+	f.Steps = outagesIn(f.parent.Steps)
+	if len(f.Steps) == 0 {
 		return
 	}
 	answered := map[string]bool{}
@@ -160,19 +165,20 @@ func (f *plannedFork) inheritOutages(ctx context.Context) {
 			answered[span.Parent] = true
 		}
 	}
-	f.Run.Steps = slices.DeleteFunc(f.Run.Steps, func(outage orchestrator.Span) bool { return !answered[outage.Parent] })
+	f.Steps = slices.DeleteFunc(f.Steps, func(outage orchestrator.Span) bool { return !answered[outage.Parent] })
 }
 
-// within keeps the entries of those steps that a pipeline has.
-func within[V any](p *pipeline.Pipeline, byStep map[string]V) map[string]V {
+// onlyStepsOf returns the entries for the steps that a pipeline has.
+func onlyStepsOf[V any](p *pipeline.Pipeline, byStep map[string]V) map[string]V {
 	kept := maps.Clone(byStep)
 	maps.DeleteFunc(kept, func(step string, _ V) bool { return p.Step(step) == nil })
 	return kept
 }
 
-func overlay[V any](under, over map[string]V) map[string]V {
+// mergeMaps returns a new map with the entries of both. Where both have a key, the second map wins.
+func mergeMaps[V any](first, second map[string]V) map[string]V {
 	both := map[string]V{}
-	maps.Copy(both, under)
-	maps.Copy(both, over)
+	maps.Copy(both, first)
+	maps.Copy(both, second)
 	return both
 }

@@ -32,7 +32,7 @@ func (r *rig) pin(text string) *run.Pinned {
 	return pinned
 }
 
-func (r *rig) ended(job *run.Job, err error) *run.Run {
+func (r *rig) wait(job *run.Job, err error) *run.Run {
 	r.t.Helper()
 	if err == nil {
 		err = job.Wait()
@@ -62,7 +62,7 @@ func (r *rig) add(pinned *run.Pinned, change func(*run.Run)) string {
 
 func TestOutputThatFailedItsCheckIsNoOutput(t *testing.T) {
 	r := newRig(t)
-	ended := r.ended(r.runner.Start(t.Context(),
+	ended := r.wait(r.runner.Start(t.Context(),
 		r.pin(`steps: [{name: sum, tool: 1 + 1, must: sum == 3, optional: true}]`), generate.Starter()[0], nil))
 	if _, listed := ended.Outputs.Get("sum"); listed || string(ended.Steps[0].Output) != "2" {
 		t.Errorf("outputs: %s; the span holds %s", ended.Outputs, ended.Steps[0].Output)
@@ -77,7 +77,7 @@ func TestForkInheritsNoApproval(t *testing.T) {
 	if preview, err := r.runner.PreviewFork(t.Context(), id, run.Change{}); err != nil || !preview.Waits {
 		t.Errorf("preview: %+v, %v", preview, err)
 	}
-	if fork := r.ended(r.runner.Fork(t.Context(), id, run.Change{})); fork.Status != run.Waiting {
+	if fork := r.wait(r.runner.Fork(t.Context(), id, run.Change{})); fork.Status != run.Waiting {
 		t.Errorf("the fork is %s", fork.Status)
 	}
 }
@@ -91,7 +91,7 @@ func TestOutageIsStoredBeforeTheFallbacksReplyIsRead(t *testing.T) {
 				Status: 429, Body: `{"error":{"code":"insufficient_quota","type":"insufficient_quota","message":"No credit"}}`,
 			}
 		}
-		if request.System == "Second." { // what a crash now would leave
+		if request.System == "Second." { // read what a crash at this moment would leave
 			ids, _ := r.store.RunIDs(t.Context(), run.Filter{})
 			left, err := r.store.Run(t.Context(), ids[0])
 			stored.Store(err == nil &&
@@ -99,7 +99,7 @@ func TestOutageIsStoredBeforeTheFallbacksReplyIsRead(t *testing.T) {
 		}
 		return modeltest.Response{}
 	})))
-	ended := r.ended(r.runner.Start(t.Context(), r.pin(`stack: false
+	ended := r.wait(r.runner.Start(t.Context(), r.pin(`stack: false
 steps:
   - {agent: opener, instructions: First., fallback: gemini/gemini-3.5-flash-lite}
   - {agent: closer, instructions: Second., model: gemini/gemini-3.5-flash-lite}
@@ -113,7 +113,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 	r := newRig(t)
 	var sent atomic.Int32
 	r.hook.Store(new(modeltest.Hook(func(request modeltest.Request) modeltest.Response {
-		return answering(request, map[string]any{"summary": fmt.Sprint("Reply ", sent.Add(1))})
+		return replyWithFields(request, map[string]any{"summary": fmt.Sprint("Reply ", sent.Add(1))})
 	})))
 	runs := map[string][]*run.Run{}
 	for _, name := range []string{"model-routed", "two-layer", "review-panel", "adversarial"} {
@@ -122,7 +122,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 			t.Fatal(err)
 		}
 		r.pinned[name] = r.pin(source.Text)
-		runs[name] = []*run.Run{r.ended(r.runner.Start(t.Context(), r.pinned[name], generate.Starter()[0], nil))}
+		runs[name] = []*run.Run{r.wait(r.runner.Start(t.Context(), r.pinned[name], generate.Starter()[0], nil))}
 	}
 	seen := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
@@ -142,7 +142,7 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 			t.Fatal(err)
 		}
 		began, before := time.Now(), sent.Load()
-		fork := r.ended(r.runner.Fork(r.t.Context(), parent.ID, change))
+		fork := r.wait(r.runner.Fork(r.t.Context(), parent.ID, change))
 		runs[name] = append(runs[name], fork)
 		for _, call := range preview.Calls {
 			if !call.Certain {
@@ -166,12 +166,29 @@ func TestWhatAPreviewCallsCertainComesTrue(t *testing.T) {
 
 func TestPreviewSaysThatForcingCannotOverruleALead(t *testing.T) {
 	r := newRig(t)
-	parent := r.ended(r.runner.Start(t.Context(), r.pin(`agents:
+	parent := r.wait(r.runner.Start(t.Context(), r.pin(`agents:
   lead: {model: builtin, computed: '"Done"', computed_tasks: "[]"}
   poet: {description: Rhymes, instructions: Rhyme.}
 steps: [{team: lead, members: [poet]}]`), generate.Starter()[0], nil))
 	preview, err := r.runner.PreviewFork(t.Context(), parent.ID, run.Change{Forced: map[string]bool{"poet": true}})
 	if err != nil || !slices.Equal(preview.Idle, []string{"poet"}) {
 		t.Errorf("%+v, %v", preview, err)
+	}
+}
+
+func TestPreviewExpectsNoRepairWhereTheParentsReplyWasInvalid(t *testing.T) {
+	r := newRig(t)
+	r.hook.Store(new(modeltest.Hook(func(modeltest.Request) modeltest.Response { return modeltest.Response{Text: "No."} })))
+	parent := r.wait(r.runner.Start(t.Context(), r.pinned["sequential"], generate.Starter()[0], nil))
+	preview, err := r.runner.PreviewFork(t.Context(), parent.ID, run.Change{Model: "gemini/gemini-3.5-flash-lite"})
+	if err != nil || parent.Status != run.Failed {
+		t.Fatalf("the parent is %s: %v", parent.Status, err)
+	}
+	var steps []string
+	for _, call := range preview.Calls {
+		steps = append(steps, call.Step)
+	}
+	if !slices.Equal(steps, []string{"persona_profiler", "heuristic_strategist", "goal_optimizer", "quality_control"}) {
+		t.Errorf("the preview lists the calls of %v", steps)
 	}
 }

@@ -7,15 +7,15 @@ import (
 	"turnout/backend/model"
 )
 
-// forkMark ends the key of each call that a fork made.
+// forkMark is appended to the key of each call that a fork makes.
 const forkMark = "f"
 
-// madeByFork goes by the key's length, since a hash may end in the mark's letter.
+// madeByFork checks the key's length and not its last letter, because a hexadecimal hash may also end in "f".
 func madeByFork(call *model.Call) bool { return len(call.Key) > model.KeyLength }
 
-// forkIsolatingStore is a store in which forks read the calls of all their thread, but
-// only forks read theirs. So an experiment that goes on after a fork neither
-// gets a reply that someone has tried out, nor is billed less for it.
+// forkIsolatingStore keeps the calls of forks away from other runs. A fork can read every call of its thread, but only
+// forks can read a fork's calls. Otherwise an experiment that is resumed after a fork could take over a reply that
+// someone had tried out, and would not be billed for it.
 type forkIsolatingStore struct{ Store }
 
 func (s forkIsolatingStore) OpenThread(ctx context.Context, run *Run) (ThreadJournal, error) {
@@ -26,21 +26,23 @@ func (s forkIsolatingStore) OpenThread(ctx context.Context, run *Run) (ThreadJou
 	return forkJournal{journal, run.Fork.BranchedAt}, nil
 }
 
+// forkJournal is a fork's view of its thread's journal.
 type forkJournal struct {
 	ThreadJournal
 	branchedAt time.Time
 }
 
-// Find keeps to the reply that the fork's line began with, where both kinds of run have made a call.
-func (t forkJournal) Find(key string) (*model.Call, bool) {
-	original, found := t.ThreadJournal.Find(key)
-	if forked, also := t.ThreadJournal.Find(key + forkMark); also && (!found || original.SentAt.After(t.branchedAt)) {
+// Find looks for the call under both keys. If a fork and an ordinary run have each made the same call, it returns the
+// ordinary run's, unless that was sent after the first fork in this one's ancestry branched off.
+func (j forkJournal) Find(key string) (*model.Call, bool) {
+	original, found := j.ThreadJournal.Find(key)
+	if forked, also := j.ThreadJournal.Find(key + forkMark); also && (!found || original.SentAt.After(j.branchedAt)) {
 		return forked, true
 	}
 	return original, found
 }
 
-func (t forkJournal) Record(ctx context.Context, call *model.Call) error {
+func (j forkJournal) Record(ctx context.Context, call *model.Call) error {
 	call.Key += forkMark
-	return t.ThreadJournal.Record(ctx, call)
+	return j.ThreadJournal.Record(ctx, call)
 }

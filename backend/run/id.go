@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// NewID returns an id that sorts by time, which keeps the store's indexes
-// compact, and is unique across installations, so that exports can be merged.
+// NewID returns an id for a run, an experiment or a study. Ids sort by time, which keeps the store's indexes compact.
+// They are unique across installations, so that exports can be merged.
 func NewID() string {
 	return strconv.FormatInt(time.Now().UnixMilli(), 36) + strings.ToLower(rand.Text()[:6])
 }

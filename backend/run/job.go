@@ -17,30 +17,30 @@ var (
 type Job struct {
 	ID string
 
-	work      context.Context // its end aborts calls in flight
-	gate      context.Context // its end lets them finish, and starts no more
-	abort     context.CancelCauseFunc
-	closeGate context.CancelCauseFunc
-	done      chan struct{}
-	err       error // set before done closes
+	ctx          context.Context // when it ends, the calls in flight are aborted
+	newCalls     context.Context // when it ends, they may finish, but no new call starts
+	abort        context.CancelCauseFunc
+	stopNewCalls context.CancelCauseFunc
+	done         chan struct{}
+	err          error // set before done is closed
 }
 
-// Wait blocks until the job has ended and is stored. Its error is one of the
-// machine, such as a full disk; how the work itself went is in its record.
+// Wait blocks until the job has ended and its result is stored. It returns an error only for trouble with the machine,
+// such as a full disk. Whether the work succeeded is in the run's or the experiment's record.
 func (j *Job) Wait() error {
 	<-j.done
 	return j.err
 }
 
-// StopNewCalls starts no more calls, for the given reason. The first reason stands.
-func (j *Job) StopNewCalls(reason error) { j.closeGate(reason) }
+// StopNewCalls lets the calls in flight finish, and starts no more. If it is called twice, the first reason is kept.
+func (j *Job) StopNewCalls(reason error) { j.stopNewCalls(reason) }
 
-// StopReason returns why no more calls start, or nil.
-func (j *Job) StopReason() error { return context.Cause(j.gate) }
+// StopReason returns why the job starts no more calls, or nil if it still does.
+func (j *Job) StopReason() error { return context.Cause(j.newCalls) }
 
 // StoppedStatus returns the status of work that this job left unfinished.
 func (j *Job) StoppedStatus() Status {
-	switch cause := context.Cause(j.work); {
+	switch cause := context.Cause(j.ctx); {
 	case errors.Is(cause, errCancelled):
 		return Cancelled
 	case cause != nil:

@@ -10,20 +10,20 @@ import (
 	"turnout/backend/fault"
 )
 
-// Jobs is the work in flight in this process. Its zero value is ready.
+// Jobs keeps track of the work in flight in this process. Its zero value is ready to use.
 type Jobs struct {
 	markPaused func(id string, cause error) error
 
 	mu     sync.Mutex
-	byID   map[string][]*Job // a job that is storing its end may overlap with its resumption
+	byID   map[string][]*Job // there can be two if work is resumed while its last job is still finishing
 	closed bool
 }
 
-// Go does work in the background, apart from any request's lifetime.
+// Go starts a job in a goroutine. The job does not end with the request that started it.
 func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
 	job := &Job{ID: id, done: make(chan struct{})}
-	job.work, job.abort = context.WithCancelCause(context.Background())
-	job.gate, job.closeGate = context.WithCancelCause(job.work)
+	job.ctx, job.abort = context.WithCancelCause(context.Background())
+	job.newCalls, job.stopNewCalls = context.WithCancelCause(job.ctx)
 
 	js.mu.Lock()
 	defer js.mu.Unlock()
@@ -75,7 +75,7 @@ func (js *Jobs) Pause(id string) error {
 	return nil
 }
 
-// Cancel aborts a job's calls in flight, and returns once that is stored.
+// Cancel aborts a job's calls in flight. It returns after the job has stored its status.
 func (js *Jobs) Cancel(id string) error {
 	job, err := js.Find(id)
 	if err != nil {
@@ -85,12 +85,12 @@ func (js *Jobs) Cancel(id string) error {
 	return job.Wait()
 }
 
-// Interrupt aborts every job, present and future, and returns once that is stored.
+// Interrupt aborts every job, including any that starts later. It returns after the jobs have stored their status.
 func (js *Jobs) Interrupt() {
 	js.mu.Lock()
 	js.closed = true
-	jobs := slices.Concat(slices.Collect(maps.Values(js.byID))...)
 	js.mu.Unlock()
+	jobs := js.InFlight()
 	for _, job := range jobs {
 		job.abort(errInterrupted)
 	}
@@ -101,21 +101,32 @@ func (js *Jobs) Interrupt() {
 
 const markPausedInterval = time.Second
 
-// PauseAll pauses every job when storage fails, since a reply that cannot be
-// stored would be paid for twice. It does not wait.
+// PauseAll pauses every job, and does not wait for them. It is called when storage fails, because a reply that cannot
+// be stored would have to be paid for twice.
 func (js *Jobs) PauseAll(trouble error) {
 	for _, job := range js.InFlight() {
 		job.StopNewCalls(fault.New(fault.Stopped, "%w", trouble))
 	}
 }
 
-// retryMarkPaused keeps a job that could not store its end from showing as running for ever.
+// retryMarkPaused handles a job whose last save failed, as on a full disk. Such a job would be listed as running for
+// ever, so this retries until the database says "paused", or the job is resumed.
 func (js *Jobs) retryMarkPaused(job *Job) {
-	for ; job.err != nil && js.markPaused != nil; time.Sleep(markPausedInterval) {
-		if _, absent := js.Find(job.ID); absent == nil || js.markPaused(job.ID, job.err) == nil {
+	if job.err == nil || js.markPaused == nil {
+		return
+	}
+	for !js.isRunning(job.ID) {
+		if err := js.markPaused(job.ID, job.err); err == nil {
 			return
 		}
+		time.Sleep(markPausedInterval)
 	}
+}
+
+func (js *Jobs) isRunning(id string) bool {
+	js.mu.Lock()
+	defer js.mu.Unlock()
+	return len(js.byID[id]) > 0
 }
 
 // InFlight returns the jobs that have not ended.

@@ -12,16 +12,16 @@ import (
 	"turnout/backend/store"
 )
 
-// unreadable is a store whose journal cannot be read.
-type unreadable struct{ *store.Store }
+// unreadableStore is a store whose journal cannot be read.
+type unreadableStore struct{ *store.Store }
 
-func (unreadable) OpenThread(context.Context, *run.Run) (run.ThreadJournal, error) {
+func (unreadableStore) OpenThread(context.Context, *run.Run) (run.ThreadJournal, error) {
 	return nil, errors.New("the drive failed")
 }
 
 func TestAJobThatDiesOnAFailedReadDoesNotStayRunning(t *testing.T) {
 	r := newRig(t)
-	runner := run.NewRunner(unreadable{r.store}, connection.NewRegistry(r.store), "test")
+	runner := run.NewRunner(unreadableStore{r.store}, connection.NewRegistry(r.store), "test")
 	job, err := runner.Start(t.Context(), r.pinned["sequential"], generate.Starter()[0], nil)
 	if err != nil || job.Wait() == nil {
 		t.Fatalf("the job should start, and then fail: %v", err)

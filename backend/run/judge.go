@@ -10,8 +10,8 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// RunJudge walks a pipeline that is no run, such as a judge, in a thread of its
-// own. Its calls are journalled, budgeted, and billed to the payer.
+// RunJudge walks a judge's pipeline in a thread of its own. No run is stored for it, but its calls are journalled,
+// count against the budget, and are billed to the payer.
 func (r *Runner) RunJudge(
 	ctx context.Context, job *Job, budget *model.Budget, request JudgeRequest,
 ) (orchestrator.Trace, error) {
@@ -20,38 +20,35 @@ func (r *Runner) RunJudge(
 		return orchestrator.Trace{}, err
 	}
 	pinned := request.Pinned
-	in := orchestrator.Input{
-		Persona: request.Text, Model: pinned.Model, Date: pinned.Date, Retried: request.Retried,
-		ContextTokens: pinned.Prices.ContextTokens,
-		Caller: &model.Caller{
-			Thread: request.Thread, Journal: journal, Endpoints: r.connections,
-			Prices: pinned.Prices, Budget: budget, Gate: job.gate,
-		},
-	}
-	if r.madeByAnother(pinned.Pin) {
+	in := pinned.input(request.Text)
+	in.Retried = request.Retried
+	in.Caller = r.newCaller(job, budget, pinned, request.Thread, journal)
+	if r.madeByOtherVersion(pinned.Pin) {
 		in.OldWork = append(in.OldWork, orchestrator.IndexOldWork(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
 	}
-	trace := orchestrator.Walk(job.work, pinned.Pipeline, in)
+	trace := orchestrator.Walk(job.ctx, pinned.Pipeline, in)
 	if trace.Status == orchestrator.Stopped {
 		job.StopNewCalls(fault.New(fault.Stopped, "%w", trace.Err))
 	}
 	return trace, nil
 }
 
-// JudgeRequest is what RunJudge asks. Its thread's name starts with its payer's.
+// JudgeRequest is one text for a judge to read. The id of its thread must start with the id of its payer.
 type JudgeRequest struct {
 	Pinned              *Pinned
 	Payer, Thread, Text string
 	Retried             int
 }
 
-// earlierCalls finds a question's calls by its text and its agents' prompts, since no spans are stored for it.
-func (q JudgeRequest) earlierCalls(journal ThreadJournal) orchestrator.FindUnsavedCall {
-	prompts := slices.Collect(maps.Values(q.Pinned.Prompts()))
+// earlierCalls finds the calls that another version of Turnout made for this request. A judge has no stored spans, so
+// the calls are recognised by their model, their prompt and the judged text.
+func (judged JudgeRequest) earlierCalls(journal ThreadJournal) orchestrator.FindUnsavedCall {
+	prompts := slices.Collect(maps.Values(judged.Pinned.Prompts()))
 	calls := slices.DeleteFunc(journal.Calls(), func(call *model.Call) bool {
 		request := call.Asked()
-		return !slices.Contains(prompts, request.System) || !slices.Contains(request.Messages[0].Parts, q.Text) ||
-			request.Model != q.Pinned.Model
+		matches := request.Model == judged.Pinned.Model && slices.Contains(prompts, request.System) &&
+			slices.Contains(request.Messages[0].Parts, judged.Text)
+		return !matches
 	})
-	return func(place string) *model.Call { return callAt(calls, q.Thread, place) }
+	return func(place string) *model.Call { return callAt(calls, judged.Thread, place) }
 }

@@ -2,12 +2,12 @@ package run
 
 import "sync"
 
-// keyedMutex lets one holder at a time work under each key. Its zero value is ready.
+// keyedMutex has a separate lock for each key. Its zero value is ready to use.
 type keyedMutex struct {
-	held sync.Map // key → channel that closes on release
+	held sync.Map // by key: a channel that is closed when the key is unlocked
 }
 
-func (t *keyedMutex) lock(key string) (release func()) {
+func (t *keyedMutex) lock(key string) (unlock func()) {
 	mine := make(chan struct{})
 	for {
 		other, taken := t.held.LoadOrStore(key, mine)

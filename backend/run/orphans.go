@@ -9,8 +9,8 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// orphanCalls lists the calls of forks, or of the other runs, that no span names.
-// A call is stored at once and its span a little later, so a crash can part them.
+// orphanCalls lists the calls in the journal that no stored span refers to, either those of forks or those of the
+// other runs. A call is stored at once and its span a little later, so a crash can leave such calls.
 func orphanCalls(journal ThreadJournal, all []PinnedRun, ofForks bool) []*model.Call {
 	named := map[string]bool{}
 	for _, run := range all {
@@ -25,6 +25,7 @@ func orphanCalls(journal ThreadJournal, all []PinnedRun, ofForks bool) []*model.
 	})
 }
 
+// callAt returns the call that was made at a place, or nil.
 func callAt(calls []*model.Call, thread, place string) *model.Call {
 	for _, call := range calls {
 		if call.MadeAt(thread, place) {
@@ -34,43 +35,44 @@ func callAt(calls []*model.Call, thread, place string) *model.Call {
 	return nil
 }
 
-// suspects lists the runs that may have made the orphans calls, the likeliest first.
-// Where that cannot be told it lists none: to pay again is better than to take another's reply.
+// orphanOwners lists the runs that may have made the orphan calls, the most likely first. If that cannot be told, it
+// lists none: it is better to pay for a call again than to give a run another run's reply.
 func (r *Runner) orphanOwners(runs, all []PinnedRun, ofForks bool) []PinnedRun {
-	kin := slices.DeleteFunc(slices.Clone(all), func(run PinnedRun) bool { return (run.Fork != nil) != ofForks })
+	candidates := slices.DeleteFunc(slices.Clone(all), func(run PinnedRun) bool { return (run.Fork != nil) != ofForks })
 	if !ofForks && runs[0].Arm != "" {
-		if slices.ContainsFunc(kin, func(run PinnedRun) bool { return run.ResumedBy == r.version }) {
-			return nil // the run that made them has had its turn, and left them
+		if slices.ContainsFunc(candidates, func(run PinnedRun) bool { return run.ResumedBy == r.version }) {
+			return nil // this version has already walked the run that made them, and it did not use them
 		}
 		return firstWalked(runs)
 	}
-	cutOff := slices.DeleteFunc(kin, func(run PinnedRun) bool { return !run.Status.CutOff() })
-	if len(cutOff) != 1 || cutOff[0].Arm != "" || !r.madeByAnother(cutOff[0].Pinned.Pin) {
+	cutOff := slices.DeleteFunc(candidates, func(run PinnedRun) bool { return !run.Status.CutOff() })
+	if len(cutOff) != 1 || cutOff[0].Arm != "" || !r.madeByOtherVersion(cutOff[0].Pinned.Pin) {
 		return nil
 	}
 	return cutOff
 }
 
-// firstWalked relies on a thread's runs being walked in a fixed order, each saved before the next
-// begins. So a crash met the first that has not ended, unless a person has since reopened one before it.
-func firstWalked(runs []PinnedRun) (suspects []PinnedRun) {
+// firstWalked returns the runs of an experiment that a crash may have interrupted. A thread's runs are walked in a
+// fixed order, and each is saved before the next begins, so the crash hit the first unfinished one. A retry or an
+// answer can reopen an earlier run, which makes that less sure.
+func firstWalked(runs []PinnedRun) (owners []PinnedRun) {
 	for _, run := range runs {
 		if len(run.Answers) > 0 {
 			break
 		}
-		suspects = append(suspects, run)
+		owners = append(owners, run)
 		if run.Retried == 0 {
 			break
 		}
 	}
-	return suspects
+	return owners
 }
 
-// learnOrphans gives the calls to the first suspect whose walk comes to any of them.
-func (p threadPrecedents) learnOrphans(ctx context.Context, suspects []PinnedRun, orphans []*model.Call) {
-	for _, run := range suspects {
+// learnOrphans adds the orphan calls to the precedent of the first possible owner whose walk reaches any of them.
+func (p threadPrecedents) learnOrphans(ctx context.Context, owners []PinnedRun, orphans []*model.Call) {
+	for _, run := range owners {
 		own := slices.DeleteFunc(slices.Clone(orphans), func(call *model.Call) bool {
-			return run.Fork != nil && call.SentAt.Before(run.CreatedAt) // a deleted fork leaves its calls
+			return run.Fork != nil && call.SentAt.Before(run.CreatedAt) // these are from a fork that was deleted
 		})
 		var found atomic.Bool
 		in := run.input()
@@ -81,7 +83,7 @@ func (p threadPrecedents) learnOrphans(ctx context.Context, suspects []PinnedRun
 			return call
 		})
 		if found.Load() {
-			p[slices.IndexFunc(p, func(l runPrecedent) bool { return l.run == run.ID })].precedent = precedent
+			p[slices.IndexFunc(p, func(earlier runPrecedent) bool { return earlier.run == run.ID })].precedent = precedent
 			return
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Pin is all that a run depends on, apart from its persona and the models'
-// replies. Editing a pipeline, a prompt or a price changes no past run.
+// Pin is a copy of everything that a run depends on, apart from its persona and the models' replies. Because of it,
+// editing a pipeline, a prompt or a price changes no earlier run.
 type Pin struct {
 	ID         string                       `json:"id" doc:"A hash of the rest"`
 	Source     pipeline.Source              `json:"source"`
@@ -38,14 +38,15 @@ func (p *Pin) Setting() Setting {
 type Pinned struct {
 	*Pin
 	Pipeline *pipeline.Pipeline
-	Models   []string // that a walk may call
+	Models   []string // the models that a walk may call
 }
 
-// Pin fixes a pipeline and a model as of today. An empty model is the user's default.
+// Pin pins a pipeline and a model as of today. An empty model name means the user's default model.
 func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName string) (*Pinned, error) {
 	var err error
 	if modelName == "" {
-		if modelName, err = r.connections.DefaultModel(ctx); err != nil {
+		modelName, err = r.connections.DefaultModel(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -54,23 +55,23 @@ func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName stri
 	if err != nil {
 		return nil, err
 	}
-	return r.seal(ctx, Pin{
+	return r.completePin(ctx, Pin{
 		Source: source, Model: modelName, Prices: prices,
 		Date: today.Date, DataYear: today.DataYear, Seed: today.Seed,
 	})
 }
 
-// Reopen loads what a run or an experiment pinned.
+// Reopen loads a stored pin in order to go on with its work. It fails if any of its models cannot be called.
 func (r *Runner) Reopen(ctx context.Context, pinID string) (*Pinned, error) {
 	pin, err := r.store.Pin(ctx, pinID)
 	if err != nil {
 		return nil, err
 	}
-	return r.open(ctx, pin)
+	return r.loadCallable(ctx, pin)
 }
 
-// Pinned loads a pin to be read, whether or not its models can still be called.
-func (r *Runner) Pinned(ctx context.Context, pinID string) (*Pinned, error) {
+// LoadPin loads a stored pin in order to read it, whether or not its models can still be called.
+func (r *Runner) LoadPin(ctx context.Context, pinID string) (*Pinned, error) {
 	pin, err := r.store.Pin(ctx, pinID)
 	if err != nil {
 		return nil, err
@@ -104,10 +105,11 @@ func (p *Pinned) Prompts() map[string]string {
 	return prompts
 }
 
-// seal completes a pin with this version's part, and gives it its id. Schemas that it has already stay.
-func (r *Runner) seal(ctx context.Context, pin Pin) (*Pinned, error) {
+// completePin records this version of Turnout in a pin, loads its pipeline, and gives it its id. If the pin has
+// schemas already, it keeps them.
+func (r *Runner) completePin(ctx context.Context, pin Pin) (*Pinned, error) {
 	pin.AppVersion, pin.Format, pin.AuditVersion = r.version, pinFormat, r.Domain().AuditFormat().Version
-	pinned, err := r.open(ctx, &pin)
+	pinned, err := r.loadCallable(ctx, &pin)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +118,8 @@ func (r *Runner) seal(ctx context.Context, pin Pin) (*Pinned, error) {
 	return pinned, err
 }
 
-func (r *Runner) open(ctx context.Context, pin *Pin) (*Pinned, error) {
+// loadCallable loads a pin's pipeline, and checks that each of its models can be called.
+func (r *Runner) loadCallable(ctx context.Context, pin *Pin) (*Pinned, error) {
 	loaded, err := pin.load(r.Domain())
 	if err != nil {
 		return nil, err

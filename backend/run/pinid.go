@@ -9,11 +9,11 @@ import (
 	"turnout/backend/fault"
 )
 
-// pinFormat is the form of today's pins. Exports hold their ids, so a released form
-// never changes: a new field of a pin, a price or a source needs a new form.
+// pinFormat is the format of the pins that this version makes. Exports hold pins' ids, so a released format must never
+// change. A new field in a pin, a price or a source needs a new format.
 const pinFormat = 2
 
-// pinV1 is the form of Turnout 0.1.0. It uses no type that is declared elsewhere.
+// pinV1 is the format of Turnout 0.1.0. It uses no type that is declared elsewhere, so no other change can alter it.
 type pinV1 struct {
 	ID     string `json:"id"` // empty when hashed
 	Source struct {
@@ -59,7 +59,7 @@ type pinV2 struct {
 	Schemas      map[string]string `json:"schemas,omitempty"`
 }
 
-// Hash returns the id that the pin's content gives it: a hash of its JSON, in the pin's own form.
+// Hash returns the pin's id, which is a hash of its JSON in the format that the pin names.
 func (p Pin) Hash() (string, error) {
 	var form any
 	switch {

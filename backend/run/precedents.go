@@ -7,8 +7,8 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// threadPrecedents is the finished work of a thread that another version of Turnout began, by run, oldest first.
-// It is nil for any other thread, where the journal's keys find that work.
+// threadPrecedents holds the finished work of a thread that another version of Turnout began, for each run, oldest
+// first. It is nil for a thread of this version, whose finished calls are found by their keys in the journal.
 type threadPrecedents []runPrecedent
 
 type runPrecedent struct {
@@ -16,13 +16,14 @@ type runPrecedent struct {
 	precedent *orchestrator.OldWork
 }
 
-func (r *Runner) madeByAnother(pin *Pin) bool {
+func (r *Runner) madeByOtherVersion(pin *Pin) bool {
 	return pin.AppVersion != r.version || pin.Format != pinFormat
 }
 
-// learnPrecedents learns from every run whose calls the runs may share. The runs are in the order of their walks.
+// learnPrecedents collects the finished work of every run whose calls the given runs may share. The given runs must be
+// in the order in which they are walked.
 func (r *Runner) learnPrecedents(ctx context.Context, journal ThreadJournal, runs []PinnedRun) (threadPrecedents, error) {
-	old, err := r.begunByAnother(ctx, runs[0])
+	old, err := r.begunByOtherVersion(ctx, runs[0])
 	if err != nil || !old {
 		return nil, err
 	}
@@ -48,10 +49,11 @@ func (r *Runner) learnPrecedents(ctx context.Context, journal ThreadJournal, run
 	return p, ctx.Err()
 }
 
-// begunByAnother goes by the oldest run of a fork's thread, since a fork has a pin of its own day.
-func (r *Runner) begunByAnother(ctx context.Context, run PinnedRun) (bool, error) {
+// begunByOtherVersion reports whether another version of Turnout began the run's thread. A fork's pin has the version
+// that made the fork, so for a fork this checks the oldest run of the thread.
+func (r *Runner) begunByOtherVersion(ctx context.Context, run PinnedRun) (bool, error) {
 	if run.Fork == nil {
-		return r.madeByAnother(run.Pinned.Pin), nil
+		return r.madeByOtherVersion(run.Pinned.Pin), nil
 	}
 	ids, err := r.store.RunsIn(ctx, run.Thread)
 	if err != nil || len(ids) == 0 {
@@ -62,10 +64,10 @@ func (r *Runner) begunByAnother(ctx context.Context, run PinnedRun) (bool, error
 		return false, err
 	}
 	pin, err := r.store.Pin(ctx, oldest.Pin)
-	return err == nil && r.madeByAnother(pin), err
+	return err == nil && r.madeByOtherVersion(pin), err
 }
 
-// otherRuns reads the thread's other runs. Only a fork shares the calls of forks.
+// otherRuns reads the other runs of the thread. It includes forks only for a fork, since only forks share their calls.
 func (r *Runner) otherRuns(ctx context.Context, runs []PinnedRun) (others []PinnedRun, err error) {
 	ids, err := r.store.RunsIn(ctx, runs[0].Thread)
 	if err != nil {
@@ -82,7 +84,7 @@ func (r *Runner) otherRuns(ctx context.Context, runs []PinnedRun) (others []Pinn
 		if other.Fork != nil && runs[0].Fork == nil {
 			continue
 		}
-		pinned, err := r.Pinned(ctx, other.Pin)
+		pinned, err := r.LoadPin(ctx, other.Pin)
 		if err != nil {
 			return nil, err
 		}
@@ -91,18 +93,18 @@ func (r *Runner) otherRuns(ctx context.Context, runs []PinnedRun) (others []Pinn
 	return others, nil
 }
 
-// forRun puts a run's own work first, and then its parent's: two requests
-// that differed then may be equal now, and each run keeps the reply that it got.
+// forRun orders the precedents for one run: its own first, then its parent's, then the rest. Two requests that
+// differed in the old version may be equal in this one, and this order lets each run keep the reply that it got.
 func (p threadPrecedents) forRun(run *Run) []*orchestrator.OldWork {
 	var own, parents, others []*orchestrator.OldWork
-	for _, l := range p {
-		switch l.run {
+	for _, earlier := range p {
+		switch earlier.run {
 		case run.ID:
-			own = append(own, l.precedent)
+			own = append(own, earlier.precedent)
 		case run.Parent:
-			parents = append(parents, l.precedent)
+			parents = append(parents, earlier.precedent)
 		default:
-			others = append(others, l.precedent)
+			others = append(others, earlier.precedent)
 		}
 	}
 	return slices.Concat(own, parents, others)

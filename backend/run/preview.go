@@ -10,16 +10,16 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Preview says what a fork would call. It is certain up to each branch's first
-// new call; past that, it assumes that the new replies route as the old ones did.
+// Preview says which calls a fork would make. It is certain up to the first new call of each branch. After that, it
+// assumes that the new replies lead to the same route as the parent's did.
 type Preview struct {
-	Calls   []PreviewCall `json:"calls" nullable:"false" doc:"In pipeline order"`
-	CostUSD *float64      `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
-	Beyond  []string      `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
-	Changes []Difference  `json:"changes" nullable:"false"`
-	Idle    []string      `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
-	Error   string        `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
-	Waits   bool          `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
+	Calls   []PreviewCall    `json:"calls" nullable:"false" doc:"In pipeline order"`
+	CostUSD *float64         `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
+	Beyond  []string         `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
+	Changes []RecordedChange `json:"changes" nullable:"false"`
+	Idle    []string         `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
+	Error   string           `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
+	Waits   bool             `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
 }
 
 // PreviewCall is a call that a fork would make, or take from the journal.
@@ -120,4 +120,21 @@ func unreachedAgents(p *pipeline.Pipeline, spans []orchestrator.Span) []string {
 		}
 	}
 	return names
+}
+
+// idleChanges names the steps whose changes would have no effect, because the steps end up skipped.
+func idleChanges(change Change, spans []orchestrator.Span) (idle []string) {
+	walked := Run{WalkOutput: WalkOutput{Steps: spans}}
+	walked.Derive()
+	for _, step := range walked.Skipped {
+		ranEarlier := slices.ContainsFunc(spans, func(span orchestrator.Span) bool {
+			return span.Name == step && span.Output != nil
+		})
+		_, overridden := change.Overrides[step]
+		changed := overridden || change.Forced[step] || change.Edits[step] != nil
+		if changed && !ranEarlier {
+			idle = append(idle, step)
+		}
+	}
+	return idle
 }

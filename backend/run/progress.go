@@ -8,8 +8,8 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// progressInterval is the least time between two snapshots of a run in flight; one that
-// ends sooner is stored once. Nobody follows each step of an experiment's hundreds.
+// progressInterval is the shortest time between two snapshots of a run in flight. A run that ends sooner is stored
+// only once. The interval is longer in an experiment, because nobody watches each step of hundreds of runs.
 func (r *Run) progressInterval() time.Duration {
 	if r.Experiment != "" {
 		return 2 * time.Second
@@ -17,43 +17,43 @@ func (r *Run) progressInterval() time.Duration {
 	return 150 * time.Millisecond
 }
 
-// progress shows a run's spans in the store while it is walked.
+// progress stores snapshots of a run's spans while it is walked, so that pages can show them.
 type progress struct {
 	journal ThreadJournal
 
 	mu      sync.Mutex
 	run     Run
-	outages []orchestrator.Span // of the walk that this one resumes
-	places  map[string]int      // by span id, its index in run.Steps
-	timer   *time.Timer         // set while changes wait to be shown
+	outages []orchestrator.Span // from the walk that this one resumes
+	indexes map[string]int      // by span id, its index in run.Steps
+	timer   *time.Timer         // set while there are changes to store
 	stopped bool
 }
 
-func watch(journal ThreadJournal, run Run, steps int) *progress {
+func newProgress(journal ThreadJournal, run Run, steps int) *progress {
 	outages := outagesIn(run.Steps)
-	run.WalkOutput = WalkOutput{Steps: make([]orchestrator.Span, 0, 2*steps)} // most have a call
-	return &progress{journal: journal, run: run, outages: outages, places: map[string]int{}}
+	run.WalkOutput = WalkOutput{Steps: make([]orchestrator.Span, 0, 2*steps)} // most steps also have a call
+	return &progress{journal: journal, run: run, outages: outages, indexes: map[string]int{}}
 }
 
 func outagesIn(spans []orchestrator.Span) []orchestrator.Span {
 	return slices.DeleteFunc(slices.Clone(spans), func(span orchestrator.Span) bool { return !span.Outage })
 }
 
-// observe stores an outage at once, and so ahead of the fallback's reply. It is
-// in no journal, and a resume that lacked it would pay the first model as well.
+// observe takes a changed span. It stores an outage at once, so that the outage is on disk before the fallback's
+// reply. The journal does not record outages, and a resume that knew of none would also pay the first model.
 func (p *progress) observe(span orchestrator.Span) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	wasOut := false
-	if i, seen := p.places[span.ID]; seen {
-		wasOut = p.run.Steps[i].Outage
+	wasOutage := false
+	if i, seen := p.indexes[span.ID]; seen {
+		wasOutage = p.run.Steps[i].Outage
 		p.run.Steps[i] = span
 	} else {
-		p.places[span.ID] = len(p.run.Steps)
+		p.indexes[span.ID] = len(p.run.Steps)
 		p.run.Steps = append(p.run.Steps, span)
 	}
-	if span.Outage != wasOut {
-		p.show()
+	if span.Outage != wasOutage {
+		p.saveSnapshot()
 	}
 	if p.timer == nil {
 		p.timer = time.AfterFunc(p.run.progressInterval(), p.tick)
@@ -63,16 +63,18 @@ func (p *progress) observe(span orchestrator.Span) {
 func (p *progress) tick() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.timer = nil; !p.stopped {
-		p.show()
+	p.timer = nil
+	if !p.stopped {
+		p.saveSnapshot()
 	}
 }
 
-func (p *progress) show() {
+func (p *progress) saveSnapshot() {
 	snapshot := p.run
 	snapshot.Steps = slices.Clone(p.run.Steps)
-	for _, outage := range p.outages { // they stand until the walk has passed them
-		if i, seen := p.places[outage.ID]; !seen {
+	// Keep the outages of the earlier walk until this walk has passed them.
+	for _, outage := range p.outages {
+		if i, seen := p.indexes[outage.ID]; !seen {
 			snapshot.Steps = append(snapshot.Steps, outage)
 		} else if snapshot.Steps[i].Status == orchestrator.Running {
 			snapshot.Steps[i] = outage

@@ -1,4 +1,5 @@
-// Package run owns the run record, and starts, resumes and forks runs.
+// Package run owns the record of a run, and starts, resumes and forks runs. It also pins what a run depends on, keeps
+// track of the work in flight (Jobs), and declares the Domain that pipelines work on.
 package run
 
 import (
@@ -27,10 +28,10 @@ const (
 	Paused      Status = "paused"
 	Failed      Status = "failed"
 	Cancelled   Status = "cancelled"
-	Interrupted Status = "interrupted" // its process ended
+	Interrupted Status = "interrupted" // the process that ran it has ended
 )
 
-// Unfinished reports whether work was stopped before it came to an outcome.
+// Unfinished reports whether work was stopped before it ended, so that it can be resumed.
 func (s Status) Unfinished() bool {
 	return s == Paused || s == Cancelled || s == Interrupted
 }
@@ -38,7 +39,7 @@ func (s Status) Unfinished() bool {
 // CutOff reports whether work was stopped without waiting for its calls in flight.
 func (s Status) CutOff() bool { return s == Cancelled || s == Interrupted }
 
-// Summary is what a list shows of a run, and what the store keeps in columns.
+// Summary is the part of a run that lists show. The store keeps it in columns.
 type Summary struct {
 	ID         string          `json:"id"`
 	Pipeline   string          `json:"pipeline"`
@@ -58,13 +59,13 @@ type Summary struct {
 	Seconds    float64         `json:"seconds" doc:"The longest path through its calls' recorded times"`
 }
 
-// Run is the record of one persona's way through one pipeline.
+// Run is the record of one pipeline's work for one persona.
 type Run struct {
 	Format string `json:"format"`
 	Summary
 	Pin    string `json:"pin" doc:"The id of what it pinned: pipeline, prompts, date, prices and seed"`
 	Thread string `json:"thread" doc:"Runs of one thread share identical calls"`
-	Steering
+	Interventions
 
 	RoutingDecisions codec.Object[*orchestrator.Decision] `json:"routing_decisions"`
 	Outputs          codec.Object[json.RawMessage]        `json:"outputs"`
@@ -72,8 +73,8 @@ type Run struct {
 	WalkOutput
 }
 
-// Steering is what people have told a run, beyond its pipeline.
-type Steering struct {
+// Interventions are what people did to a run: retries, edits, answers, forced steps and the fork that made it.
+type Interventions struct {
 	Retried int                                    `json:"retried,omitempty" doc:"How often a person retried it"`
 	Edits   map[string]json.RawMessage             `json:"edits,omitempty" doc:"By step: the fields of its output that a person replaced"`
 	Answers map[string]orchestrator.ApprovalAnswer `json:"answers,omitempty" doc:"By the id of the span that asked"`
@@ -81,7 +82,7 @@ type Steering struct {
 	Fork    *Fork                                  `json:"fork,omitempty"`
 }
 
-// WalkOutput is what a walk produced.
+// WalkOutput is what the last walk of a run produced.
 type WalkOutput struct {
 	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
 	ResultSchema string              `json:"result_schema,omitempty"`
@@ -91,7 +92,7 @@ type WalkOutput struct {
 	Steps        []orchestrator.Span `json:"steps" nullable:"false" doc:"The trace: a span for each step and call"`
 }
 
-// Derive fills in all that follows from the spans.
+// Derive computes the fields that follow from the spans, such as the outputs, the skipped steps and the usage.
 func (r *Run) Derive() {
 	r.Format = Format
 	r.RoutingDecisions, r.Outputs, r.Skipped, r.Usage = nil, nil, []string{}, model.NoUsage()
@@ -138,7 +139,7 @@ func (r *Run) SuspectedCuts() (steps []string) {
 	return steps
 }
 
-// Payer returns the id of whatever is billed for the run's new calls.
+// Payer returns the id that the run's new calls are billed to: its experiment's, or else its own.
 func (s Summary) Payer() string {
 	if s.Experiment != "" {
 		return s.Experiment
@@ -149,7 +150,7 @@ func (s Summary) Payer() string {
 // NoLimit is the limit of a filter that lists every run.
 const NoLimit = -1
 
-// Filter selects runs, newest first. Zero fields select all.
+// Filter selects runs, newest first. A field with its zero value excludes nothing.
 type Filter struct {
 	Search     string `query:"search" maxLength:"500" doc:"Words of the persona, or the id of a run or persona"`
 	Status     Status `query:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
@@ -163,7 +164,7 @@ type Filter struct {
 	Limit      int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 }
 
-// Route counts the runs of one pipeline that skipped the same steps, and ended alike.
+// Route counts the runs of one pipeline that skipped the same steps and have the same status.
 type Route struct {
 	Pipeline string   `json:"pipeline"`
 	Skipped  []string `json:"skipped" nullable:"false"`

@@ -37,8 +37,8 @@ func (r *Runner) Start(ctx context.Context, pinned *Pinned, who persona.Persona,
 	return r.add(ctx, pinned, pinned.NewRun(Summary{ID: id, Persona: who, Repeat: 1}, id), budgetUSD)
 }
 
-// Resume walks a stopped run again, or retries a failed one. Finished calls
-// come from the journal. A budget, if given, replaces the run's own.
+// Resume walks a stopped run again, or retries a failed one. Its finished calls come from the journal. If a budget is
+// given, it replaces the run's own.
 func (r *Runner) Resume(ctx context.Context, id string, budgetUSD *float64) (*Job, error) {
 	stopped, err := r.store.Run(ctx, id)
 	if err != nil {
@@ -55,6 +55,7 @@ func (r *Runner) Resume(ctx context.Context, id string, budgetUSD *float64) (*Jo
 	return r.relaunch(ctx, stopped, budgetUSD)
 }
 
+// relaunch claims a stored run for this process, and walks it again in the background.
 func (r *Runner) relaunch(ctx context.Context, stopped *Run, budgetUSD *float64) (*Job, error) {
 	if stopped.Imported {
 		return nil, fault.New(fault.Conflict, "run %s was imported, and an imported run is never resumed", stopped.ID)

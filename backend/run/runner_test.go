@@ -34,7 +34,8 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, pinned: map[string]*run.Pinned{}}
 	modeltest.New(t, func(request modeltest.Request) modeltest.Response { return (*r.hook.Load())(request) }).Setenv(t)
 	var err error
-	if r.store, err = store.Open(t.Context(), t.TempDir(), domain.Finance{}); err != nil {
+	r.store, err = store.Open(t.Context(), t.TempDir(), domain.Finance{})
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { r.store.Close() })
@@ -44,7 +45,8 @@ func newRig(t *testing.T) *rig {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if r.pinned[name], err = r.runner.Pin(t.Context(), source, "openai/gpt-6-luna"); err != nil {
+		r.pinned[name], err = r.runner.Pin(t.Context(), source, "openai/gpt-6-luna")
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -67,8 +69,8 @@ func (r *rig) run(t *rapid.T, pipeline string, who persona.Persona, hook modelte
 	return ended
 }
 
-// answering gives a valid reply, in which the top-level fields that route a run are as given.
-func answering(request modeltest.Request, flags map[string]any) modeltest.Response {
+// replyWithFields returns a valid reply in which the given top-level fields are replaced, where the schema has them.
+func replyWithFields(request modeltest.Request, flags map[string]any) modeltest.Response {
 	var reply map[string]any
 	if err := json.Unmarshal([]byte(modeltest.Instance(request.Schema)), &reply); err != nil {
 		panic(err)
@@ -114,7 +116,7 @@ func TestWhateverAModelRepliesQualityControlRunsOrTheRunFails(t *testing.T) {
 			if reply, scripted := script[int(calls.Add(1))]; scripted {
 				return reply
 			}
-			return answering(request, flags)
+			return replyWithFields(request, flags)
 		})
 		outcomes[ended.Status]++
 		_, checked := ended.Outputs.Get("quality_control")
@@ -136,7 +138,7 @@ func TestSequentialAndHierarchicalSendTheSameButForTheBaseline(t *testing.T) {
 		sent := func(pipeline string) (ended *run.Run, requests []modeltest.Request) {
 			ended = r.run(t, pipeline, who, func(request modeltest.Request) modeltest.Response {
 				requests = append(requests, request)
-				return answering(request, flags)
+				return replyWithFields(request, flags)
 			})
 			return ended, requests
 		}

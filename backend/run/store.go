@@ -20,7 +20,7 @@ type Store interface {
 	RunningIn(ctx context.Context, thread string) (string, error)
 	// RunsIn returns the ids of a thread's runs that were made here, oldest first.
 	RunsIn(ctx context.Context, thread string) ([]string, error)
-	// MarkPaused marks work as paused, where its job could not store how it ended.
+	// MarkPaused marks a run or an experiment as paused. It is for work whose job could not store how it ended.
 	MarkPaused(id string, cause error) error
 	// OpenThread reads the calls that the run's thread has finished.
 	OpenThread(ctx context.Context, run *Run) (ThreadJournal, error)
@@ -28,18 +28,20 @@ type Store interface {
 	BeginThread(run *Run) ThreadJournal
 	// Budget returns a payer's budget, or nil if it has none.
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
-	// SetBudget asks unknownCost about each earlier call, if the payer had no budget.
+	// SetBudget sets a payer's limit. If the payer had no budget yet, it counts the earlier calls as spent, and calls
+	// unknownCost for the most that each can have cost beyond its recorded usage.
 	SetBudget(ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error)) error
 }
 
-// ThreadJournal stores the runs and calls of one scope, persona and repeat.
+// ThreadJournal stores the calls and the runs of one thread. A thread is the runs that may share calls: those of one
+// persona and repeat in an experiment, or a run alone, with their forks.
 type ThreadJournal interface {
 	model.Journal
 	// Calls returns every call of the thread, in the order in which they were sent.
 	Calls() []*model.Call
 	// Save returns once the run is committed.
 	Save(ctx context.Context, run *Run) error
-	// Show stores a run's progress without waiting, and ahead of any later
-	// call. If that is lost, a walk rebuilds it from the journal.
+	// Show stores a snapshot of a running run. It does not wait, but the snapshot is written before any later call. A
+	// lost snapshot does no harm, because a walk rebuilds it from the journal.
 	Show(run *Run)
 }

@@ -8,16 +8,16 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// PinnedRun is a run with the pipeline that it walks.
+// PinnedRun is a run together with its loaded pipeline.
 type PinnedRun struct {
 	Pinned *Pinned
 	*Run
-	// NewThread says that nothing has walked its thread, so that there is no journal to read.
+	// NewThread says that no run of its thread has been walked, so there is no journal to read.
 	NewThread bool
 }
 
-// WalkThread walks runs of one thread, one after another so that they share
-// identical calls, and stores each. A run that is stopped holds the whole job.
+// WalkThread walks some runs of one thread, and stores each. It walks them one after another, so that they share
+// identical calls. If a run is stopped, as by its budget, the whole job starts no more calls.
 func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget, runs []PinnedRun) error {
 	defer r.locks.lock(runs[0].Thread)()
 	journal, err := r.openJournal(ctx, runs[0])
@@ -29,16 +29,22 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 		return err
 	}
 	for _, run := range runs {
-		caller := &model.Caller{
-			Thread: run.Thread, Journal: journal, Endpoints: r.connections,
-			Prices: run.Pinned.Prices, Budget: budget, Gate: job.gate,
-		}
+		caller := r.newCaller(job, budget, run.Pinned, run.Thread, journal)
 		r.walk(job, journal, caller, run, precedents.forRun(run.Run))
 		if err := journal.Save(ctx, run.Run); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (r *Runner) newCaller(
+	job *Job, budget *model.Budget, pinned *Pinned, thread string, journal model.Journal,
+) *model.Caller {
+	return &model.Caller{
+		Thread: thread, Journal: journal, Endpoints: r.connections,
+		Prices: pinned.Prices, Budget: budget, Gate: job.newCalls,
+	}
 }
 
 func (r *Runner) openJournal(ctx context.Context, first PinnedRun) (ThreadJournal, error) {
@@ -59,7 +65,7 @@ func (p *Pinned) input(text string) orchestrator.Input {
 	return orchestrator.Input{Persona: text, Model: p.Model, Date: p.Date, ContextTokens: p.Prices.ContextTokens}
 }
 
-// input lacks only its caller, observer and precedents.
+// input returns a walk's input, without its caller, observer and precedents.
 func (r PinnedRun) input() orchestrator.Input {
 	in := r.Pinned.input(r.Persona.Text)
 	in.Retried, in.Edits, in.Forced, in.Answers = r.Retried, r.Edits, r.Forced, r.Answers
@@ -67,19 +73,21 @@ func (r PinnedRun) input() orchestrator.Input {
 	return in
 }
 
+// walk walks one run, and writes the result into it.
 func (r *Runner) walk(
 	job *Job, journal ThreadJournal, caller orchestrator.Caller, run PinnedRun, precedents []*orchestrator.OldWork,
 ) {
-	if precedents != nil && job.work.Err() != nil {
-		// A walk would end at once, and erase spans that no journal can rebuild.
-		run.Status, run.Error = job.StoppedStatus(), context.Cause(job.work).Error()
+	if precedents != nil && job.ctx.Err() != nil {
+		// The job is aborted, so a walk would end at once. That would erase another version's spans, which the journal
+		// cannot rebuild.
+		run.Status, run.Error = job.StoppedStatus(), context.Cause(job.ctx).Error()
 		return
 	}
 	run.Status, run.Error = Running, ""
-	progress := watch(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
+	progress := newProgress(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
 	in := run.input()
 	in.Caller, in.Observe, in.OldWork = caller, progress.observe, precedents
-	trace := orchestrator.Walk(job.work, run.Pinned.Pipeline, in)
+	trace := orchestrator.Walk(job.ctx, run.Pinned.Pipeline, in)
 	progress.stop()
 
 	before := *run.Run
@@ -95,7 +103,7 @@ func (r *Runner) walk(
 		job.StopNewCalls(fault.New(fault.Stopped, "%w", trace.Err))
 		run.Status = job.StoppedStatus()
 	}
-	if r.madeByAnother(run.Pinned.Pin) {
+	if r.madeByOtherVersion(run.Pinned.Pin) {
 		run.ResumedBy = r.version
 	}
 	audit, err := r.audit(&before, run.Run, run.Pinned.Setting())

@@ -13,7 +13,7 @@ import (
 
 // record is what a run holds beyond its columns, with references for its texts and calls.
 type record struct {
-	run.Steering
+	run.Interventions
 	run.WalkOutput
 	Result string       `json:"result,omitempty"`
 	Steps  []storedSpan `json:"steps"`
@@ -26,7 +26,7 @@ type storedSpan struct {
 }
 
 func packRecord(r *run.Run, long *bundle) record {
-	packed := record{r.Steering, r.WalkOutput, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
+	packed := record{r.Interventions, r.WalkOutput, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
 	for i, span := range r.Steps {
 		packed.Steps[i] = storedSpan{Span: span, Output: refer(long, span.Output)}
 		if span.Call != nil {

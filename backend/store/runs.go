@@ -77,7 +77,7 @@ func (s *Store) runWithJournal(ctx context.Context, id string) (r *run.Run, j jo
 		return nil, j, err
 	}
 	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
-	r.Steering = packed.Steering
+	r.Interventions = packed.Interventions
 	if r.WalkOutput, err = packed.unpack(j); err != nil {
 		return nil, j, err
 	}

@@ -83,7 +83,7 @@ func openQuestions(r *run.Run) []report.Section {
 		return nil
 	}
 	var sections []report.Section
-	open := r.Questions()
+	open := r.OpenQuestions()
 	for _, span := range open {
 		which := ""
 		if len(open) > 1 {
