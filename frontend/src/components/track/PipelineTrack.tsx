@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { Schemas } from "@/api/client";
-import { kinds } from "./kinds";
+import { lookOf } from "./kinds";
 import { type Stop, Track } from "./Track";
 
 type Step = Schemas["PipelineStep"];
@@ -8,7 +8,7 @@ type Step = Schemas["PipelineStep"];
 /** Returns the stop for a step that no run has reached yet. */
 export function plannedStop(step: Step): Stop {
   const rules = step.skip_if ?? [];
-  const { layout, mark, note } = kinds[step.kind];
+  const { layout, mark, note } = lookOf(step.kind);
   return {
     id: step.name,
     name: step.name,

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { pinnedQuery, type Run, type Span } from "@/api/runs";
 import { noteOn, type SpanNode, spanTree } from "@/components/trace/spans";
-import { isKind, kinds } from "./kinds";
+import { lookOf } from "./kinds";
 import { plannedStop } from "./PipelineTrack";
 import { Rules } from "./Rules";
 import { type Stop, Track } from "./Track";
@@ -20,7 +20,7 @@ function stopsOf(nodes: SpanNode[], ahead: Stop[]): Stop[] {
     const { id, name, status, kind } = node.span;
     const planned = ahead.find((stop) => stop.name === name);
     if (planned && status === "not_reached") return { ...planned, id };
-    const layout = isKind(kind) && status !== "skipped" && kinds[kind].layout;
+    const layout = status !== "skipped" && lookOf(kind).layout;
     const stops = layout ? stopsOf(stepsInside(node), planned?.inside?.stops ?? []) : [];
     return { id, name, ...stopStateOf(node), inside: layout && stops.length > 0 ? { layout, stops } : undefined };
   });
@@ -31,7 +31,7 @@ function stepsInside({ span, children }: SpanNode): SpanNode[] {
   if (span.kind === "loop") return children.at(-1)?.children ?? [];
   const inner = children.flatMap((child) => (child.span.kind === "task" ? child.children : [child]));
   // The lead's own spans have names such as "team.pick", and are not drawn as steps.
-  const steps = inner.filter((child) => isKind(child.span.kind) && !child.span.name.includes("."));
+  const steps = inner.filter((child) => child.span.kind !== "call" && !child.span.name.includes("."));
   return [...new Map(steps.map((step) => [step.span.name, step])).values()];
 }
 

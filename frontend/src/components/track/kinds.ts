@@ -1,11 +1,13 @@
-import { Bot, Calculator, GitFork, Hand, ListOrdered, type LucideIcon, Repeat, Users } from "lucide-react";
+import { Bot, Box, Calculator, GitFork, Hand, ListOrdered, type LucideIcon, Repeat, Users } from "lucide-react";
 import type { Schemas } from "@/api/client";
 import type { Layout } from "./InnerTracks";
 
 export type Kind = Schemas["PipelineStep"]["kind"];
 
+type Look = { mark: LucideIcon; note: string; layout?: Layout };
+
 /** The icon and note of each kind of step. A kind that holds other steps also has a layout for them. */
-export const kinds: Record<Kind, { mark: LucideIcon; note: string; layout?: Layout }> = {
+export const kinds: Record<Kind, Look> = {
   agent: { mark: Bot, note: "one model, one answer" },
   tool: { mark: Calculator, note: "computed, no model" },
   approval: { mark: Hand, note: "waits for a person" },
@@ -16,3 +18,7 @@ export const kinds: Record<Kind, { mark: LucideIcon; note: string; layout?: Layo
 };
 
 export const isKind = (name: string): name is Kind => Object.hasOwn(kinds, name);
+
+/** Says how to draw a step that the server sent. A kind with no row above gets a plain icon and layout. */
+export const lookOf = (kind: string): Look =>
+  isKind(kind) ? kinds[kind] : { mark: Box, note: kind, layout: "series" };

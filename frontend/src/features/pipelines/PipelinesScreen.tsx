@@ -6,7 +6,7 @@ import { documentsQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { DraftsNotice } from "@/components/DraftsNotice";
 import { plural, words } from "@/components/format";
-import { kinds } from "@/components/track/kinds";
+import { lookOf } from "@/components/track/kinds";
 import { Station } from "@/components/track/Station";
 import { Badge } from "@/components/ui/Badge";
 import { Button, buttonStyle } from "@/components/ui/Button";
@@ -107,7 +107,7 @@ function PipelineCard({ pipeline, onCopy }: { pipeline: Schemas["PipelineEntry"]
               title={words(step.name)}
               className="flex items-center not-first:before:w-3 not-first:before:border-t-2 not-first:before:border-line-strong"
             >
-              <Station status={step.skip_if ? "skipped" : "not_reached"} mark={kinds[step.kind].mark} />
+              <Station status={step.skip_if ? "skipped" : "not_reached"} mark={lookOf(step.kind).mark} />
             </span>
           ))}
         </div>
