@@ -8,7 +8,6 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
-	"turnout/backend/pipeline/expr"
 )
 
 // Prediction is what a dry run found.
@@ -203,12 +202,4 @@ func variablesRead(span *Span, step *pipeline.Step) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// formulaOf returns the expression that gives a step's output without a model, or nil.
-func formulaOf(step *pipeline.Step) *expr.Expression {
-	if step.Agent != nil {
-		return step.Agent.Computed
-	}
-	return step.Tool
 }

@@ -9,7 +9,10 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// StepPreview stands at one step as a walk would, with no call: for an editor's previews.
+// StepPreview holds what one step would see, for the editor's previews of its rules and its prompt.
+//
+// Unlike a DryRun, it does not walk the pipeline. The editor's draft may be broken in any other step, so it evaluates
+// only the earlier steps that this one depends on.
 type StepPreview struct {
 	// Computed names the earlier steps whose output came from code.
 	Computed []string
@@ -20,34 +23,36 @@ type StepPreview struct {
 	scope  *scope
 }
 
-// PreviewStep comes to a step by way of the earlier steps that some expressions depend on. Each is
-// skipped if its rules say so, else has the output that recall gives, else is computed, else is unknown.
+// PreviewStep prepares a step's preview. It goes through the earlier steps that the given expressions depend on. Such
+// a step is skipped if its rules say so. Otherwise its output is what knownOutput returns, or else what its expression
+// computes, or else unknown.
 func PreviewStep(
 	p *pipeline.Pipeline, step *pipeline.Step, in Input, reads []*expr.Expression,
-	recall func(*pipeline.Step) json.RawMessage,
+	knownOutput func(*pipeline.Step) json.RawMessage,
 ) *StepPreview {
-	r := &StepPreview{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
+	preview := &StepPreview{walker: &walker{pipeline: p, in: in}, step: step, scope: newScope(in)}
 	var skipped []string
-	for _, earlier := range leadingTo(p, step, reads) {
+	for _, earlier := range stepsNeededBefore(p, step, reads) {
 		if encloses(earlier, step) {
 			if earlier.Flow() == pipeline.InRounds {
-				r.at.round, r.scope.values[pipeline.RoundVariable] = 1, 1.0
+				preview.at.round, preview.scope.values[pipeline.RoundVariable] = 1, 1.0
 			}
-		} else if r.skips(earlier) {
+		} else if preview.skips(earlier) {
 			skipped = append(skipped, namesIn(earlier)...)
 		} else if !slices.Contains(skipped, earlier.Name) {
-			r.stage(earlier, recall(earlier))
+			preview.setOutput(earlier, knownOutput(earlier))
 		}
 	}
-	return r
+	return preview
 }
 
 func encloses(outer, step *pipeline.Step) bool {
 	return slices.Contains(slices.Collect(outer.All()), step)
 }
 
-// leadingTo lists, in order, the steps around a step, and those before it that the expressions depend on.
-func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*expr.Expression) (steps []*pipeline.Step) {
+// stepsNeededBefore lists, in order, the steps that enclose a step, and the earlier steps that the expressions depend
+// on.
+func stepsNeededBefore(p *pipeline.Pipeline, step *pipeline.Step, reads []*expr.Expression) (steps []*pipeline.Step) {
 	needed := map[string]bool{step.Name: true}
 	need := func(expressions ...*expr.Expression) {
 		for _, e := range expressions {
@@ -74,37 +79,45 @@ func leadingTo(p *pipeline.Pipeline, step *pipeline.Step, reads []*expr.Expressi
 	return steps
 }
 
-func (r *StepPreview) skips(step *pipeline.Step) bool {
+func (preview *StepPreview) skips(step *pipeline.Step) bool {
 	return slices.ContainsFunc(step.SkipIf, func(rule pipeline.Rule) bool {
-		return rule.When != nil && r.Rule(rule.When).holds()
+		return rule.When != nil && preview.Rule(rule.When).holds()
 	})
 }
 
-// stage leaves unknown whatever fails, as a preview has no one to tell.
-func (r *StepPreview) stage(step *pipeline.Step, recalled json.RawMessage) {
-	out, err := expr.Decode(recalled)
+// setOutput gives an earlier step its output. If that fails, the output stays unknown.
+func (preview *StepPreview) setOutput(step *pipeline.Step, known json.RawMessage) {
+	out, err := expr.Decode(known)
 	expression := formulaOf(step)
-	if recalled == nil && expression != nil {
-		out, err = expression.Datum(r.scope.values)
+	if known == nil && expression != nil {
+		out, err = expression.Datum(preview.scope.values)
 		if out != nil && step.Agent != nil {
 			out, err = finishOutput(step.Agent.Output, out)
-			r.Computed = append(r.Computed, step.Name)
+			preview.Computed = append(preview.Computed, step.Name)
 		}
 	}
 	if err == nil {
-		r.scope.set(step.Name, out)
+		preview.scope.set(step.Name, out)
 	}
 }
 
-// Rule evaluates a condition at the step. One that fails is undecided.
-func (r *StepPreview) Rule(when *expr.Expression) Rule {
-	rule, _ := evaluate(when, "", r.scope) // with an error, Held is nil
+// Rule evaluates a condition at the step. If the evaluation fails, the rule is undecided.
+func (preview *StepPreview) Rule(when *expr.Expression) Rule {
+	rule, _ := evaluate(when, "", preview.scope) // with an error, Held is nil
 	return rule
 }
 
-// Request gives what the step's agent would be sent, but for a team's tasks, and about how many tokens that is.
-func (r *StepPreview) Request() (model.Request, int, error) {
-	q := r.walker.outputQuery(attempt{Step: r.step, at: r.at, number: 1}, r.scope)
-	request, err := r.walker.request(&q, r.scope)
+// Request returns what the step's agent would be sent, without any task from a lead, and its estimated tokens.
+func (preview *StepPreview) Request() (model.Request, int, error) {
+	q := preview.walker.outputQuery(attempt{Step: preview.step, at: preview.at, number: 1}, preview.scope)
+	request, err := preview.walker.request(&q, preview.scope)
 	return request, model.EstimateTokens(request.Bytes()), err
+}
+
+// formulaOf returns the expression that gives a step's output without a model, or nil.
+func formulaOf(step *pipeline.Step) *expr.Expression {
+	if step.Agent != nil {
+		return step.Agent.Computed
+	}
+	return step.Tool
 }

@@ -9,7 +9,7 @@ import { buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
 import { ProgressBar } from "./Progress";
-import { type Experiment, experimentsQuery, finished, isBatch } from "./queries";
+import { type Experiment, experimentsQuery, finished } from "./queries";
 
 export function ExperimentsScreen() {
   const query = useQuery(experimentsQuery);
@@ -73,7 +73,7 @@ function Entry({ experiment }: { experiment: Experiment }) {
     <li className="flex flex-wrap items-center gap-x-6 gap-y-2 py-3">
       <div className="grow basis-64">
         <Link to="/experiments/$id" params={{ id }} className="rounded-sm font-medium hover:text-accent">
-          {isBatch(experiment) ? `${name} alone` : name}
+          {experiment.arms.length === 1 ? `${name} alone` : name}
         </Link>
         <p className="text-xs text-muted">
           {moment(experiment.created_at)} · {designWords(experiment)}

@@ -22,8 +22,6 @@ export const experimentQuery = (id: string) =>
 
 export const finished = ({ progress }: Experiment) => progress.succeeded + progress.failed + progress.waiting;
 
-export const isBatch = ({ arms }: Experiment) => arms.length === 1;
-
 const readsWhileRunning = 20;
 
 /** Changes when the figures may have. A comparison reads every run, so a running experiment's follows it in steps. */
