@@ -52,7 +52,7 @@ func readPipeline(path string) (string, error) {
 
 // source finds a pipeline by its name in the library, or else in a file.
 func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source, error) {
-	if err := p.warnOfDrafts(ctx); err != nil {
+	if err := p.warnOfBrokenDocuments(ctx); err != nil {
 		return pipeline.Source{}, err
 	}
 	source, err := p.Library.Named(ctx, nameOrFile)
@@ -69,10 +69,10 @@ func (p *parts) source(ctx context.Context, nameOrFile string) (pipeline.Source,
 	return p.Library.Source(ctx, nameOrFile, text)
 }
 
-// warnOfDrafts names each library document whose latest edit is invalid, since a run will not use that edit.
-func (p *parts) warnOfDrafts(ctx context.Context) error {
-	drafts, err := p.Library.Drafts(ctx)
-	for _, document := range drafts {
+// warnOfBrokenDocuments names each library document whose latest edit is invalid, since a run will not use that edit.
+func (p *parts) warnOfBrokenDocuments(ctx context.Context) error {
+	broken, err := p.Library.BrokenDocuments(ctx)
+	for _, document := range broken {
 		fmt.Fprintf(os.Stderr,
 			"turnout: your latest edit of %s has a fault, so its last sound version is used; mend it under Pipelines\n",
 			document)

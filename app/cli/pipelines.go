@@ -53,7 +53,7 @@ func (app *App) pipelinesCommand() *cobra.Command {
 }
 
 func exportPipeline(ctx context.Context, p *parts, args []string) error {
-	if err := p.warnOfDrafts(ctx); err != nil {
+	if err := p.warnOfBrokenDocuments(ctx); err != nil {
 		return err
 	}
 	text, err := p.Library.Export(ctx, args[0])

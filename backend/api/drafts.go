@@ -84,10 +84,10 @@ func (s *Server) draftRoutes() {
 		})
 }
 
-func (s *Server) stepToPreview(ctx context.Context, of PipelineText) (preview.Subject, error) {
+func (s *Server) stepToPreview(ctx context.Context, of PipelineText) (preview.Step, error) {
 	draft, err := s.Library.Inspect(ctx, of.Name, of.Text)
 	if err != nil {
-		return preview.Subject{}, err
+		return preview.Step{}, err
 	}
 	return preview.Of(s.Store, s.Domain.Labels(), draft, of.Step, run.Today())
 }

@@ -11,17 +11,18 @@ import (
 	"turnout/backend/pipeline/yamltree"
 )
 
-// Inspect loads a pipeline's text as far as it goes, as if it were saved under a name.
+// Inspect loads as much of a pipeline's text as it can, and lists the problems that it would have under this name.
 func (l *Library) Inspect(ctx context.Context, name, text string) (*pipeline.Inspection, error) {
-	source, err := l.Source(ctx, name+pipelineEnding, text)
+	source, err := l.Source(ctx, name+pipelineExtension, text)
 	if problems, ok := errors.AsType[pipeline.Problems](err); ok {
 		return pipeline.Unreadable(problems), nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	draft := l.inspect(source)
-	draft.Problems = append(checkStatedName(source, name), draft.Problems...)
-	return draft, nil
+	inspection := l.inspect(source)
+	inspection.Problems = append(checkStatedName(source, name), inspection.Problems...)
+	return inspection, nil
 }
 
 func (l *Library) inspect(source pipeline.Source) *pipeline.Inspection {
@@ -43,7 +44,7 @@ func problemsIn(file string, err error) pipeline.Problems {
 // DocumentProblems says why a text cannot serve as agents.yaml, or as a YAML file that the domain's tools read.
 // Any text serves as a prompt.
 func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipeline.Problems, error) {
-	if _, isPipeline := pipelineAt(path); isPipeline || !strings.HasSuffix(path, ".yaml") {
+	if _, isPipeline := pipelineName(path); isPipeline || !strings.HasSuffix(path, ".yaml") {
 		return nil, nil
 	}
 	if problems := syntaxProblems(path, text); problems != nil {
@@ -58,7 +59,7 @@ func (l *Library) DocumentProblems(ctx context.Context, path, text string) (pipe
 	if err != nil {
 		return problemsIn(path, err), nil
 	}
-	if path != agentsFile {
+	if path != pipeline.AgentsFile {
 		return nil, nil
 	}
 	if problems := pipeline.AgentProblems(documents, toolbox); problems != nil {
@@ -92,12 +93,13 @@ func syntaxProblems(file, text string) pipeline.Problems {
 	return nil
 }
 
+// breakage is a problem that a change to the shared documents would cause in a pipeline.
 type breakage struct {
 	pipeline.Problem
 	pipeline string
 }
 
-// wouldBreak gives the faults that a change of the documents would bring to pipelines that have none.
+// wouldBreak lists the problems that a change to the shared documents would cause in pipelines that have none now.
 func (l *Library) wouldBreak(
 	ctx context.Context, change func(documents map[string]string),
 ) (broken []breakage, err error) {
@@ -110,11 +112,12 @@ func (l *Library) wouldBreak(
 		if err != nil {
 			return nil, err
 		}
-		source, err := Unpack(name+pipelineEnding, file.Text)
+		source, err := Unpack(name+pipelineExtension, file.Text)
 		if err != nil || source.Library != nil { // it is broken already, or has documents of its own
 			continue
 		}
-		if source.Library, err = l.Documents(ctx); err != nil {
+		source.Library, err = l.Documents(ctx)
+		if err != nil {
 			return nil, err
 		}
 		if l.inspect(source).Problems != nil {

@@ -5,24 +5,26 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/pipeline"
 )
 
-// Export gives a pipeline as one file, with the agents, prompts and heuristics that it uses.
+// Export returns a pipeline as one file, with the agents, prompts and heuristics that it uses.
 func (l *Library) Export(ctx context.Context, name string) (string, error) {
 	source, err := l.Named(ctx, name)
 	if err != nil {
 		return "", err
 	}
-	draft := l.inspect(source)
-	if draft.Problems != nil {
-		return "", fault.New(fault.Invalid, "mend the pipeline before you export it:\n%w", draft.Problems)
+	inspection := l.inspect(source)
+	if inspection.Problems != nil {
+		return "", fault.New(fault.Invalid, "mend the pipeline before you export it:\n%w", inspection.Problems)
 	}
-	documents, err := usedDocuments(draft)
+	documents, err := usedDocuments(inspection)
 	if err != nil {
 		return "", err
 	}
-	for tool, files := range draft.Pipeline.Toolbox.Documents {
-		if !strings.Contains(source.Text, tool) && !strings.Contains(documents[agentsFile], tool) {
+	// A tool may read documents too. They go along if the pipeline or its agents mention the tool.
+	for tool, files := range inspection.Pipeline.Toolbox.Documents {
+		if !strings.Contains(source.Text, tool) && !strings.Contains(documents[pipeline.AgentsFile], tool) {
 			continue
 		}
 		for _, file := range files {

@@ -2,7 +2,6 @@ package library_test
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,19 +9,16 @@ import (
 	"go.yaml.in/yaml/v4"
 	"pgregory.net/rapid"
 
-	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/editor"
-	"turnout/backend/run"
 	_ "turnout/backend/seeded"
 )
 
-// behaviour is all of a pipeline that a run depends on.
-func (s shelf) behaviour(name string) string {
-	loaded := must(run.Load(domain.Finance{}, must(s.Named(s.Context(), name)),
-		run.SettingOn(domain.Finance{}, run.Today())))
+// behaviour returns, as one text, the steps and prompts that decide what a pipeline's runs do.
+func (s fixture) behaviour(name string) string {
+	loaded := s.load(name)
 	all := string(must(json.Marshal(loaded.Steps)))
 	for step := range loaded.All() {
 		if step.Agent != nil {
@@ -32,7 +28,7 @@ func (s shelf) behaviour(name string) string {
 	return all
 }
 
-func TestAnImportBehavesAsAtHomeWhateverTheReceiverEdited(t *testing.T) {
+func TestAnImportBehavesAsItDidForTheSenderWhateverTheReceiverEdited(t *testing.T) {
 	sender, receiver := open(t), open(t)
 	sender.save("AGENTS.md", "  The sender's rules.\n\n\n")
 	sender.save("heuristics.yaml", "[]")
@@ -61,7 +57,7 @@ func TestAnImportBehavesAsAtHomeWhateverTheReceiverEdited(t *testing.T) {
 	}
 }
 
-func TestADocumentTravelsByteForByte(t *testing.T) {
+func TestAPackedDocumentComesBackByteForByte(t *testing.T) {
 	pieces := rapid.OneOf(rapid.SampledFrom([]string{
 		"\n", "\r\n", " ", "\t", "---", "\n---\nlibrary:", "...", "# ", `"`, `\`, "\u2028", "\u0085", "\ufeff", "\u00a0",
 	}), rapid.String())
@@ -83,11 +79,11 @@ func FuzzAnyTextCanBeInspected(f *testing.F) {
 	}
 	f.Add("name: a\nsteps: [{loop: [{tool: }, nobody]}, {team: x}]\n---\nlibrary: {a: [}")
 	f.Fuzz(func(t *testing.T, text string) {
-		draft := must(s.Inspect(t.Context(), "a", library.WithStatedName(text, "a")))
-		for step := range draft.Pipeline.All() {
-			editor.DetailOf(draft, step.Name)
+		inspection := must(s.Inspect(t.Context(), "a", library.WithStatedName(text, "a")))
+		for step := range inspection.Pipeline.All() {
+			editor.DetailOf(inspection, step.Name)
 		}
-		editor.Agents(draft)
+		editor.Agents(inspection)
 	})
 }
 
@@ -97,7 +93,8 @@ func TestTheFormatsSchemaTakesEveryShippedPipelineAndNoMisspeltKey(t *testing.T)
 	if strings.Contains(written, `"description":""`) {
 		t.Fatal("one of the loader's keys has no help")
 	}
-	if err := compiler.AddResource("pipeline.json", must(jsonschema.UnmarshalJSON(strings.NewReader(written)))); err != nil {
+	document := must(jsonschema.UnmarshalJSON(strings.NewReader(written)))
+	if err := compiler.AddResource("pipeline.json", document); err != nil {
 		t.Fatal(err)
 	}
 	schema := must(compiler.Compile("pipeline.json"))
@@ -114,11 +111,12 @@ func TestTheFormatsSchemaTakesEveryShippedPipelineAndNoMisspeltKey(t *testing.T)
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if slices.ContainsFunc([]string{
+	for _, text := range []string{
 		"step: [a]", "steps: [{agent: a, skipif: b}]", "steps: [{agent: a, until: b}]",
 		"steps: [{agent: a, skip_if: [{wen: b}]}]",
-	},
-		func(text string) bool { return fits(text) == nil }) {
-		t.Error("a misspelt or misplaced key passed")
+	} {
+		if fits(text) == nil {
+			t.Errorf("a misspelt or misplaced key passed: %s", text)
+		}
 	}
 }

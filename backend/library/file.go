@@ -12,9 +12,9 @@ type Origin string
 
 // The origins of a file.
 const (
-	Shipped Origin = "shipped" // the app's, as it came
-	Edited  Origin = "edited"  // the app's, with the user's changes
-	Own     Origin = "own"
+	Shipped Origin = "shipped" // it comes with the app, and is unchanged
+	Edited  Origin = "edited"  // it comes with the app, and the user has changed it
+	Own     Origin = "own"     // the user created it
 )
 
 // Entry is a file without its text.
@@ -23,7 +23,7 @@ type Entry struct {
 	Origin  Origin    `json:"origin" enum:"shipped,edited,own"`
 	Version int64     `json:"version" doc:"What a save names as its base; 0 for a shipped file that was never saved"`
 	SavedAt time.Time `json:"saved_at,omitzero" required:"false"`
-	Draft   bool      `json:"draft" doc:"A shared document with a fault: runs use its last sound version"`
+	Broken  bool      `json:"draft" doc:"A shared document with a fault: runs use its last sound version"`
 }
 
 // File is a pipeline or a document, as it is now.
@@ -32,29 +32,31 @@ type File struct {
 	Text string `json:"text"`
 }
 
-// Version is a file as it once was.
+// Version is one entry in a file's history. Saves that follow each other closely form an editing session, of which
+// only the last save is kept.
 type Version struct {
-	Number  int64     `json:"version" doc:"0 for the text that comes with the app"`
-	Path    string    `json:"-"`
-	Sitting time.Time `json:"-"` // when the saves that it stands for began
-	SavedAt time.Time `json:"saved_at,omitzero" required:"false"`
-	Note    string    `json:"note,omitempty"`
-	Shipped bool      `json:"-"` // the app's own text, so it follows the app's updates
-	Draft   bool      `json:"draft"`
-	Text    string    `json:"text"`
+	Number       int64     `json:"version" doc:"0 for the text that comes with the app"`
+	Path         string    `json:"-"`
+	SessionStart time.Time `json:"-"` // identifies the editing session
+	SavedAt      time.Time `json:"saved_at,omitzero" required:"false"`
+	Note         string    `json:"note,omitempty"`
+	Shipped      bool      `json:"-"`     // the text is the shipped one, so an update of the app replaces it
+	Broken       bool      `json:"draft"` // as in Entry
+	Text         string    `json:"text"`
 }
 
-// File returns a file's present text, also if that is a draft.
+// File returns a file's latest text, even if that is broken.
 func (l *Library) File(ctx context.Context, path string) (File, error) {
 	latest, err := l.latest(ctx, path)
 	return l.fileOf(latest), err
 }
 
 func (l *Library) latest(ctx context.Context, path string) (Version, error) {
-	switch latest, err := l.store.LatestVersion(ctx, path); {
-	case err != nil:
+	latest, err := l.store.LatestVersion(ctx, path)
+	if err != nil {
 		return Version{}, err
-	case latest != nil:
+	}
+	if latest != nil {
 		return *latest, nil
 	}
 	if _, ok := l.shippedText(path); !ok {
@@ -64,7 +66,7 @@ func (l *Library) latest(ctx context.Context, path string) (Version, error) {
 }
 
 func (l *Library) fileOf(v Version) File {
-	file := File{Entry{v.Path, Own, v.Number, v.SavedAt, v.Draft}, v.Text}
+	file := File{Entry{v.Path, Own, v.Number, v.SavedAt, v.Broken}, v.Text}
 	if text, ok := l.shippedText(v.Path); ok && v.Shipped {
 		file.Origin, file.Text = Shipped, text
 	} else if ok {
@@ -81,16 +83,19 @@ func (l *Library) Entries(ctx context.Context) ([]Entry, error) {
 	}
 	var entries []Entry
 	for _, path := range paths {
-		if file, err := l.File(ctx, path); err == nil {
-			entries = append(entries, file.Entry)
-		} else if fault.CodeOf(err) != fault.NotFound {
+		file, err := l.File(ctx, path)
+		if fault.CodeOf(err) == fault.NotFound {
+			continue // another window has just deleted it
+		}
+		if err != nil {
 			return nil, err
 		}
+		entries = append(entries, file.Entry)
 	}
 	return entries, nil
 }
 
-// Versions returns a file's history, newest first. It ends with the text that comes with the app, if any does.
+// Versions returns a file's history, newest first. The history of a shipped file ends with the shipped text.
 func (l *Library) Versions(ctx context.Context, path string) ([]Version, error) {
 	if _, err := l.latest(ctx, path); err != nil {
 		return nil, err

@@ -1,5 +1,6 @@
-// Package library owns the pipelines and prompts that runs are started from: the
-// files that come with the app, and the user's versions, which lie over them.
+// Package library owns the pipelines that runs start from, and the documents that pipelines share: agents, prompts
+// and the domain's YAML files. Some files ship with the app. The user's edits are stored as versions, and the latest
+// version of a file takes the place of the shipped text.
 package library
 
 import (
@@ -13,16 +14,15 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// DefaultPipeline runs where none is named.
+// DefaultPipeline is the pipeline that runs when the user names none.
 const DefaultPipeline = "hierarchical"
 
 const (
-	pipelinesFolder = "pipelines/"
-	pipelineEnding  = ".yaml"
-	agentsFile      = "agents.yaml"
+	pipelinesFolder   = "pipelines/"
+	pipelineExtension = ".yaml"
 )
 
-// Library is the pipelines, and the documents that they draw on: agents, prompts and heuristics.
+// Library reads and changes the pipelines and the shared documents.
 type Library struct {
 	shipped fs.FS
 	store   Store
@@ -48,16 +48,17 @@ func New(shipped fs.FS, store Store, toolbox ToolboxFunc) *Library {
 	return &Library{shipped, store, toolbox}
 }
 
-// PipelinePath gives the path of a pipeline's file. A document's path is its name.
-func PipelinePath(name string) string { return pipelinesFolder + name + pipelineEnding }
+// PipelinePath returns the path of a pipeline's file. A document's path is its name.
+func PipelinePath(name string) string { return pipelinesFolder + name + pipelineExtension }
 
-func pipelineAt(file string) (name string, ok bool) {
+// pipelineName is the inverse of PipelinePath. It returns false for the path of a document.
+func pipelineName(file string) (name string, ok bool) {
 	name, inFolder := strings.CutPrefix(file, pipelinesFolder)
-	name, hasEnding := strings.CutSuffix(name, pipelineEnding)
+	name, hasEnding := strings.CutSuffix(name, pipelineExtension)
 	return name, inFolder && hasEnding
 }
 
-// paths lists every file, in order.
+// paths lists the shipped files and the user's, sorted.
 func (l *Library) paths(ctx context.Context) ([]string, error) {
 	paths, err := l.store.LibraryPaths(ctx)
 	if err != nil {
@@ -73,12 +74,12 @@ func (l *Library) paths(ctx context.Context) ([]string, error) {
 	return slices.Compact(paths), err
 }
 
-// Names lists the pipelines, unfinished ones too.
+// Names lists the pipelines, including those that have problems.
 func (l *Library) Names(ctx context.Context) ([]string, error) {
 	paths, err := l.paths(ctx)
 	var names []string
 	for _, file := range paths {
-		if name, ok := pipelineAt(file); ok {
+		if name, ok := pipelineName(file); ok {
 			names = append(names, name)
 		}
 	}
@@ -88,11 +89,11 @@ func (l *Library) Names(ctx context.Context) ([]string, error) {
 
 // Named returns the source of one of the library's pipelines.
 func (l *Library) Named(ctx context.Context, name string) (pipeline.Source, error) {
-	file, err := l.pipeline(ctx, name)
+	file, err := l.pipelineFile(ctx, name)
 	if err != nil {
 		return pipeline.Source{}, err
 	}
-	source, err := l.Source(ctx, name+pipelineEnding, file.Text)
+	source, err := l.Source(ctx, name+pipelineExtension, file.Text)
 	if err == nil && file.Origin != Shipped {
 		if problems := checkStatedName(source, name); problems != nil {
 			err = fault.New(fault.Invalid, "%w", problems)
@@ -101,7 +102,7 @@ func (l *Library) Named(ctx context.Context, name string) (pipeline.Source, erro
 	return source, err
 }
 
-func (l *Library) pipeline(ctx context.Context, name string) (File, error) {
+func (l *Library) pipelineFile(ctx context.Context, name string) (File, error) {
 	file, err := l.File(ctx, PipelinePath(name))
 	if fault.CodeOf(err) != fault.NotFound {
 		return file, err
@@ -114,21 +115,24 @@ func (l *Library) pipeline(ctx context.Context, name string) (File, error) {
 		name, strings.Join(names, ", "))
 }
 
-// Source joins any pipeline's text with the library's documents. A text that
-// carries its own, as an export does, gets none of the user's.
+// Source pairs a pipeline's text with the documents that it may read. If the text carries its own documents, as an
+// export does, it gets those and the shipped ones, but none of the user's.
 func (l *Library) Source(ctx context.Context, file, text string) (pipeline.Source, error) {
 	source, err := Unpack(file, text)
 	if err != nil {
 		return source, err
 	}
 	if carried := source.Library; carried != nil {
-		if source.Library, err = l.shippedDocuments(); err == nil {
-			maps.Copy(source.Library, carried)
+		source.Library, err = l.shippedDocuments()
+		if err != nil {
+			return source, err
 		}
-		return source, err
+		maps.Copy(source.Library, carried)
+		return source, nil
 	}
 	source.Library, err = l.Documents(ctx)
-	// A run pins its source, and an export hands that on, so the user's other documents stay out.
+	// A run stores its source, and exports of the run include it. So the user's unrelated documents, which may be
+	// private, are left out.
 	maps.DeleteFunc(source.Library, func(name, _ string) bool {
 		_, isShipped := l.shippedText(name)
 		return !isShipped && !mayUse(source, name)
@@ -136,8 +140,8 @@ func (l *Library) Source(ctx context.Context, file, text string) (pipeline.Sourc
 	return source, err
 }
 
-// Documents returns the agents, prompts and heuristics, by file name. Of a
-// document that is a draft, it has the last sound version.
+// Documents returns the shared documents by file name. If a document's latest version is broken, it returns the last
+// version that was not.
 func (l *Library) Documents(ctx context.Context) (map[string]string, error) {
 	documents, err := l.shippedDocuments()
 	if err != nil {
@@ -145,23 +149,25 @@ func (l *Library) Documents(ctx context.Context) (map[string]string, error) {
 	}
 	versions, err := l.store.LatestDocuments(ctx)
 	for _, v := range versions {
-		if !v.Draft {
+		if !v.Broken {
 			documents[v.Path] = l.fileOf(v).Text
 		}
 	}
 	return documents, err
 }
 
-// Drafts names the shared documents whose latest edit has a fault, and so is not in use.
-func (l *Library) Drafts(ctx context.Context) ([]string, error) {
+// BrokenDocuments names the shared documents whose latest version has a problem, and so is not used by runs.
+func (l *Library) BrokenDocuments(ctx context.Context) ([]string, error) {
 	versions, err := l.store.LatestDocuments(ctx)
-	drafts := map[string]bool{}
-	for _, v := range versions {
-		if drafts[v.Path] = true; !v.Draft {
-			delete(drafts, v.Path)
+	broken := map[string]bool{}
+	for _, v := range versions { // oldest first, so the latest version of a document decides
+		if v.Broken {
+			broken[v.Path] = true
+		} else {
+			delete(broken, v.Path)
 		}
 	}
-	return slices.Sorted(maps.Keys(drafts)), err
+	return slices.Sorted(maps.Keys(broken)), err
 }
 
 func (l *Library) shippedDocuments() (map[string]string, error) {

@@ -16,21 +16,23 @@ import (
 	"turnout/backend/finance/domain"
 	"turnout/backend/library"
 	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
 	"turnout/backend/run"
 	"turnout/backend/store"
 	"turnout/prompts"
 )
 
-type shelf struct {
+// fixture is a library on a new database, with shortcuts that panic on an error.
+type fixture struct {
 	testing.TB
 	*library.Library
 	store *store.Store
 }
 
-func open(t testing.TB) shelf {
+func open(t testing.TB) fixture {
 	s := must(store.Open(t.Context(), t.TempDir(), domain.Finance{}))
 	t.Cleanup(func() { _ = s.Close() })
-	return shelf{t, library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})), s}
+	return fixture{t, library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})), s}
 }
 
 func must[T any](value T, err error) T {
@@ -40,19 +42,25 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (s shelf) text(path string) string { return must(s.File(s.Context(), path)).Text }
+// load loads one of the library's pipelines, as a run does.
+func (s fixture) load(name string) *pipeline.Pipeline {
+	source := must(s.Named(s.Context(), name))
+	return must(run.Load(domain.Finance{}, source, run.SettingOn(domain.Finance{}, run.Today())))
+}
 
-func (s shelf) save(path, text string) library.File {
+func (s fixture) text(path string) string { return must(s.File(s.Context(), path)).Text }
+
+func (s fixture) save(path, text string) library.File {
 	return must(s.Save(s.Context(), path, library.Edit{Text: text, Base: must(s.File(s.Context(), path)).Version}))
 }
 
-// updated is the same user's library after an update that changed every prompt.
-func (s shelf) updated() shelf {
+// updated returns the same user's library after an update of the app that changed every prompt.
+func (s fixture) updated() fixture {
 	files := fstest.MapFS{}
 	for _, name := range must(fs.Glob(prompts.Files, "*.md")) {
 		files[name] = &fstest.MapFile{Data: []byte("updated")}
 	}
-	return shelf{s.TB, library.New(files, s.store, run.CurrentToolbox(domain.Finance{})), s.store}
+	return fixture{s.TB, library.New(files, s.store, run.CurrentToolbox(domain.Finance{})), s.store}
 }
 
 func TestAnUpdateKeepsEditsAndReachesRestoredFiles(t *testing.T) {
@@ -69,7 +77,7 @@ func TestAnUpdateKeepsEditsAndReachesRestoredFiles(t *testing.T) {
 	}
 }
 
-func TestOfSavesFromOneVersionExactlyOneWins(t *testing.T) {
+func TestOnlyOneOfSeveralSavesFromTheSameVersionSucceeds(t *testing.T) {
 	s := open(t)
 	var windows errgroup.Group
 	var won atomic.Int64
@@ -78,7 +86,7 @@ func TestOfSavesFromOneVersionExactlyOneWins(t *testing.T) {
 			_, err := s.Save(t.Context(), "PROMPT.md", library.Edit{Text: fmt.Sprint(i)})
 			if err == nil {
 				won.Add(1)
-			} else if !errors.Is(err, library.ErrOvertaken) {
+			} else if !errors.Is(err, library.ErrChangedElsewhere) {
 				return err
 			}
 			return nil
@@ -102,12 +110,13 @@ func TestTypingLeavesOneVersionAndANoteKeepsItsNeighbours(t *testing.T) {
 	for _, v := range must(s.Versions(t.Context(), "PROMPT.md")) {
 		texts = append(texts, v.Text)
 	}
-	if want := []string{"and more", "restored", "typed 49", string(must(prompts.Files.ReadFile("PROMPT.md")))}; !slices.Equal(texts, want) {
+	shipped := string(must(prompts.Files.ReadFile("PROMPT.md")))
+	if want := []string{"and more", "restored", "typed 49", shipped}; !slices.Equal(texts, want) {
 		t.Errorf("the history is %q", texts)
 	}
 }
 
-func TestABrokenSharedDocumentIsADraftThatRunsPassOver(t *testing.T) {
+func TestRunsUseTheLastGoodVersionOfABrokenDocument(t *testing.T) {
 	for _, c := range []struct{ path, from, to, says string }{
 		{"agents.yaml", "reads: [persona]", "reads: [persona", "not YAML"},
 		{"agents.yaml", "output: profile", "output: profil", `did you mean "profile"`},
@@ -127,20 +136,20 @@ func TestABrokenSharedDocumentIsADraftThatRunsPassOver(t *testing.T) {
 		if !strings.Contains(problems.Error(), c.says) {
 			t.Fatalf("%q: the faults are %v", c.to, problems)
 		}
-		if line := strings.Count(sound[:strings.Index(sound, c.from)], "\n") + 1; c.path == "heuristics.yaml" &&
-			problems[0].Line != line {
+		line := strings.Count(sound[:strings.Index(sound, c.from)], "\n") + 1
+		if c.path == "heuristics.yaml" && problems[0].Line != line {
 			t.Errorf("%q: the fault is on line %d, not %d: %v", c.to, problems[0].Line, line, problems)
 		}
 		source := must(s.Named(t.Context(), "hierarchical"))
-		must(run.Load(domain.Finance{}, source,
-			run.SettingOn(domain.Finance{}, run.Today())))
-		drafts, history := must(s.Drafts(t.Context())), must(s.Versions(t.Context(), c.path))
+		s.load("hierarchical")
+		listed, history := must(s.BrokenDocuments(t.Context())), must(s.Versions(t.Context(), c.path))
 		if source.Library[c.path] != sound || s.text(c.path) != broken ||
-			!slices.Equal(drafts, []string{c.path}) || len(history) != 3 {
-			t.Errorf("%q: drafts %v, %d versions", c.to, drafts, len(history))
+			!slices.Equal(listed, []string{c.path}) || len(history) != 3 {
+			t.Errorf("%q: broken are %v, %d versions", c.to, listed, len(history))
 		}
-		if s.save(c.path, sound); len(must(s.Drafts(t.Context()))) != 0 {
-			t.Errorf("%q: it is still a draft once mended", c.to)
+		s.save(c.path, sound)
+		if len(must(s.BrokenDocuments(t.Context()))) != 0 {
+			t.Errorf("%q: it is still listed as broken after it was corrected", c.to)
 		}
 	}
 }
@@ -157,9 +166,8 @@ func TestAPipelineRunsUnderTheNameThatItIsKeptBy(t *testing.T) {
 		t.Errorf("a rename onto a taken name: %v", err)
 	}
 	file = must(s.RenamePipeline(t.Context(), "Hierarchical-2", "../over 60!"))
-	if loaded := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "over-60")),
-		run.SettingOn(domain.Finance{}, run.Today()))); loaded.Name != "over-60" ||
-		len(must(s.Versions(t.Context(), file.Path))) != 2 {
+	loaded := s.load("over-60")
+	if loaded.Name != "over-60" || len(must(s.Versions(t.Context(), file.Path))) != 2 {
 		t.Errorf("it runs as %q, or lost its history", loaded.Name)
 	}
 	s.save(file.Path, text)
@@ -194,8 +202,7 @@ func TestMistakesAddedAtOnceAllReachThePromptOnce(t *testing.T) {
 	if err := people.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	agent := must(run.Load(domain.Finance{}, must(s.Named(t.Context(), "sequential")),
-		run.SettingOn(domain.Finance{}, run.Today()))).Step("goal_optimizer").Agent
+	agent := s.load("sequential").Step("goal_optimizer").Agent
 	system := orchestrator.SystemPrompt(agent, "2030-01-01")
 	if n := strings.Count(system, "\n- Mistake "); n != 8 {
 		t.Errorf("%d mistakes in %s", n, system)
@@ -208,17 +215,17 @@ func BenchmarkInspect200Steps(b *testing.B) {
 		text += fmt.Sprintf("  - {agent: heuristic_strategist, name: s%d, skip_if: persona_profiler.age > %d}\n", i, i)
 	}
 	for b.Loop() {
-		if draft := must(s.Inspect(b.Context(), "long", text)); draft.Problems != nil {
-			b.Fatal(draft.Problems)
+		if inspection := must(s.Inspect(b.Context(), "long", text)); inspection.Problems != nil {
+			b.Fatal(inspection.Problems)
 		}
 	}
 }
 
-// BenchmarkNamed is what the library adds to the start of a run.
+// BenchmarkNamed measures what the library adds to the start of a run.
 func BenchmarkNamed(b *testing.B) {
 	s := open(b)
 	for b.Loop() {
-		must(s.Drafts(b.Context()))
+		must(s.BrokenDocuments(b.Context()))
 		must(s.Named(b.Context(), library.DefaultPipeline))
 	}
 }

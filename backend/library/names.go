@@ -14,17 +14,17 @@ import (
 )
 
 const (
-	documentEnding = ".md"
-	longestName    = 64
+	documentExtension = ".md"
+	maxNameLength     = 64
 )
 
-// slug makes of any words a name that a file, a URL and a command can hold.
+// slug turns any words into a name that is safe in a file name, a URL and a command line.
 func slug(words string) (string, error) {
 	name := []rune(strings.Join(strings.FieldsFunc(words, func(r rune) bool {
 		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	}), "-"))
-	if len(name) == 0 || len(name) > longestName {
-		return "", fault.New(fault.Invalid, "give it a name of up to %d letters and digits", longestName)
+	if len(name) == 0 || len(name) > maxNameLength {
+		return "", fault.New(fault.Invalid, "give it a name of up to %d letters and digits", maxNameLength)
 	}
 	return string(name), nil
 }
@@ -34,9 +34,9 @@ func isTaken(paths []string, path string) bool {
 	return slices.ContainsFunc(paths, func(other string) bool { return strings.EqualFold(other, path) })
 }
 
-// create stores a new file under the first free name of name, name-2, name-3….
+// create stores a new file under the first name that is free among name, name-2, name-3 and so on.
 func (l *Library) create(
-	ctx context.Context, words, note string, fileFor func(name string) (path, text string),
+	ctx context.Context, words string, fileFor func(name string) (path, text string),
 ) (File, error) {
 	wanted, err := slug(words)
 	if err != nil {
@@ -46,47 +46,55 @@ func (l *Library) create(
 	if err != nil {
 		return File{}, err
 	}
-	for name, n := wanted, 2; ; name, n = fmt.Sprintf("%s-%d", wanted, n), n+1 {
-		if path, text := fileFor(name); !isTaken(paths, path) {
-			if file, err := l.saveOver(ctx, Version{Path: path}, Edit{Text: text, Note: note}); !errors.Is(err,
-				ErrOvertaken) {
-				return file, err
-			}
+	for n := 1; ; n++ {
+		name := wanted
+		if n > 1 {
+			name = fmt.Sprintf("%s-%d", wanted, n)
 		}
+		path, text := fileFor(name)
+		if isTaken(paths, path) {
+			continue
+		}
+		file, err := l.saveOver(ctx, Version{Path: path}, Edit{Text: text, Note: "Created"})
+		if errors.Is(err, ErrChangedElsewhere) {
+			continue // another window has just taken the name
+		}
+		return file, err
 	}
 }
 
-// AddPipeline stores a new pipeline, however unfinished, and overwrites nothing.
+// AddPipeline stores a new pipeline, even if it has problems. If the name is taken, it adds a number.
 func (l *Library) AddPipeline(ctx context.Context, name, text string) (File, error) {
-	return l.create(ctx, name, "Created", func(name string) (string, string) {
+	return l.create(ctx, name, func(name string) (string, string) {
 		return PipelinePath(name), WithStatedName(text, name)
 	})
 }
 
-// ImportPipeline adds a file under the name that it states, or else its own. It refuses one that has no steps at all.
+// ImportPipeline adds a pipeline under the name that its text states, or else under the name of its file.
+// It refuses a text that has no steps at all.
 func (l *Library) ImportPipeline(ctx context.Context, file, text string) (File, error) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 	source, err := l.Source(ctx, file, text)
 	if err != nil {
 		return File{}, err
 	}
-	if draft := l.inspect(source); draft.Pipeline.Steps == nil {
-		return File{}, fault.New(fault.Invalid, "%s is not a pipeline:\n%w", file, draft.Problems[:1])
+	if inspection := l.inspect(source); inspection.Pipeline.Steps == nil {
+		return File{}, fault.New(fault.Invalid, "%s is not a pipeline:\n%w", file, inspection.Problems[:1])
 	}
-	return l.AddPipeline(ctx,
-		cmp.Or(statedName(text), strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))), text)
+	fileName := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	return l.AddPipeline(ctx, cmp.Or(statedName(text), fileName), text)
 }
 
-// AddDocument stores a new prompt or document, and overwrites nothing.
+// AddDocument stores a new prompt or other document. If the name is taken, it adds a number.
 func (l *Library) AddDocument(ctx context.Context, name, text string) (File, error) {
-	return l.create(ctx, strings.TrimSuffix(name, documentEnding), "Created", func(name string) (string, string) {
-		return name + documentEnding, text
+	return l.create(ctx, strings.TrimSuffix(name, documentExtension), func(name string) (string, string) {
+		return name + documentExtension, text
 	})
 }
 
-// RenamePipeline keeps a pipeline's history. Past runs keep the name that they ran under.
+// RenamePipeline renames one of the user's own pipelines, with its history. Past runs keep the name that they ran under.
 func (l *Library) RenamePipeline(ctx context.Context, name, words string) (File, error) {
-	latest, err := l.own(ctx, PipelinePath(name), "renamed")
+	latest, err := l.latestOwn(ctx, PipelinePath(name), "renamed")
 	if err != nil {
 		return File{}, err
 	}
@@ -102,7 +110,7 @@ func (l *Library) RenamePipeline(ctx context.Context, name, words string) (File,
 		return File{}, fault.New(fault.Conflict, "there is already a pipeline %q; choose another name", newName)
 	}
 	latest.Path = PipelinePath(newName)
-	next := l.follow(latest, Edit{Text: WithStatedName(latest.Text, newName), Note: "Renamed from " + name})
+	next := l.nextVersion(latest, Edit{Text: WithStatedName(latest.Text, newName), Note: "Renamed from " + name})
 	if err := l.store.MoveVersions(ctx, PipelinePath(name), next, latest.Number); err != nil {
 		return File{}, err
 	}
@@ -111,10 +119,10 @@ func (l *Library) RenamePipeline(ctx context.Context, name, words string) (File,
 
 // Delete erases one of the user's own files, with its history. It refuses a document that a pipeline needs.
 func (l *Library) Delete(ctx context.Context, path string) error {
-	if _, err := l.own(ctx, path, "deleted"); err != nil {
+	if _, err := l.latestOwn(ctx, path, "deleted"); err != nil {
 		return err
 	}
-	if _, isPipeline := pipelineAt(path); !isPipeline {
+	if _, isPipeline := pipelineName(path); !isPipeline {
 		broken, err := l.wouldBreak(ctx, func(documents map[string]string) { delete(documents, path) })
 		if err != nil {
 			return err
@@ -126,10 +134,11 @@ func (l *Library) Delete(ctx context.Context, path string) error {
 	return l.store.DeleteVersions(ctx, path)
 }
 
-func (l *Library) own(ctx context.Context, path, done string) (Version, error) {
+// latestOwn is latest for an action that a shipped file does not allow. The action is named as in "renamed".
+func (l *Library) latestOwn(ctx context.Context, path, action string) (Version, error) {
 	if _, ok := l.shippedText(path); ok {
 		return Version{}, fault.New(fault.Conflict,
-			"%s comes with Turnout, so it cannot be %s; copy it, or restore it from its history", path, done)
+			"%s comes with Turnout, so it cannot be %s; copy it, or restore it from its history", path, action)
 	}
 	return l.latest(ctx, path)
 }

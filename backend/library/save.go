@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// MaxFileBytes is the size of the largest file: a pipeline with the documents that it carries.
+	// MaxFileBytes limits the size of a pipeline's file, including the documents that it carries.
 	MaxFileBytes     = 8 << 20
 	maxDocumentBytes = 1 << 20
-	// longestSitting is how long saves go on replacing each other before they begin a new version.
-	longestSitting = 10 * time.Minute
+	// maxSession is the length of an editing session. Within one, each save replaces the save before it.
+	maxSession = 10 * time.Minute
 )
 
-// ErrOvertaken refuses a save that did not start from the file's latest version.
-var ErrOvertaken = fault.New(fault.Conflict,
+// ErrChangedElsewhere is the error for a save that did not start from the file's latest version.
+var ErrChangedElsewhere = fault.New(fault.Conflict,
 	"the file was changed elsewhere since you opened it; look at that version, and choose which to keep")
 
 // Edit is a file's next text.
@@ -30,7 +30,7 @@ type Edit struct {
 	Note string `json:"note,omitempty" maxLength:"200" doc:"Makes it a version of its own, which replaces none and which none replaces"`
 }
 
-// Save stores an edit, however unfinished. Saves that follow each other closely leave one version.
+// Save stores an edit, even if the text has problems, so that no typing is lost.
 func (l *Library) Save(ctx context.Context, path string, edit Edit) (File, error) {
 	latest, err := l.latest(ctx, path)
 	if err != nil {
@@ -44,40 +44,43 @@ func (l *Library) saveOver(ctx context.Context, latest Version, edit Edit) (File
 		return File{}, err
 	}
 	if edit.Base != latest.Number {
-		return File{}, ErrOvertaken
+		return File{}, ErrChangedElsewhere
 	}
 	problems, err := l.DocumentProblems(ctx, latest.Path, edit.Text)
 	if err != nil {
 		return File{}, err
 	}
-	next := l.follow(latest, edit)
-	next.Draft = problems != nil && !next.Shipped
+	next := l.nextVersion(latest, edit)
+	next.Broken = problems != nil && !next.Shipped
 	next.Number, err = l.store.AddVersion(ctx, next, edit.Base)
 	return l.fileOf(next), err
 }
 
-func (l *Library) follow(latest Version, edit Edit) Version {
+// nextVersion makes the version that an edit adds. An edit with a note gets an editing session to itself.
+func (l *Library) nextVersion(latest Version, edit Edit) Version {
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	shipped, isShipped := l.shippedText(latest.Path)
 	next := Version{
-		Path: latest.Path, Sitting: latest.Sitting, SavedAt: now, Note: edit.Note,
+		Path: latest.Path, SessionStart: latest.SessionStart, SavedAt: now, Note: edit.Note,
 		Shipped: isShipped && shipped == edit.Text, Text: edit.Text,
 	}
-	if edit.Note != "" || latest.Note != "" || now.Sub(latest.Sitting) > longestSitting {
-		if next.Sitting = now; !now.After(latest.Sitting) { // a sitting is known by its start
-			next.Sitting = latest.Sitting.Add(time.Millisecond)
+	if edit.Note != "" || latest.Note != "" || now.Sub(latest.SessionStart) > maxSession {
+		next.SessionStart = now
+		if !now.After(latest.SessionStart) {
+			// Two sessions must not start in the same millisecond, because their start is all that tells them apart.
+			next.SessionStart = latest.SessionStart.Add(time.Millisecond)
 		}
 	}
 	return next
 }
 
 func checkText(path, text string) error {
-	most := maxDocumentBytes
-	if _, ok := pipelineAt(path); ok {
-		most = MaxFileBytes
+	limit := maxDocumentBytes
+	if _, ok := pipelineName(path); ok {
+		limit = MaxFileBytes
 	}
-	if len(text) > most {
-		return fault.New(fault.Invalid, "%s is over the limit of %d MB; shorten it", path, most>>20)
+	if len(text) > limit {
+		return fault.New(fault.Invalid, "%s is over the limit of %d MB; shorten it", path, limit>>20)
 	}
 	if !utf8.ValidString(text) || strings.ContainsRune(text, 0) {
 		return fault.New(fault.Invalid, "%s is not plain text; save it as UTF-8 text, or paste its words", path)
@@ -85,16 +88,17 @@ func checkText(path, text string) error {
 	return nil
 }
 
-// AddMistake lists one more thing that an agent must not repeat.
+// AddMistake adds an item to an agent's list of mistakes not to repeat, unless the list has it already.
 func (l *Library) AddMistake(ctx context.Context, agent, mistake string) (File, error) {
 	if !pipeline.IsFreeName(agent) {
 		return File{}, fault.New(fault.Invalid, "%q cannot name an agent", agent)
 	}
-	if mistake = strings.TrimSpace(mistake); mistake == "" {
+	mistake = strings.TrimSpace(mistake)
+	if mistake == "" {
 		return File{}, fault.New(fault.Invalid, "say what the agent must not repeat")
 	}
 	item := "- " + strings.ReplaceAll(mistake, "\n", "\n  ") + "\n"
-	for {
+	for { // try again if another window saves the list in between
 		latest, err := l.latest(ctx, pipeline.MistakesFile(agent))
 		if fault.CodeOf(err) == fault.NotFound {
 			latest.Path = pipeline.MistakesFile(agent)
@@ -106,8 +110,9 @@ func (l *Library) AddMistake(ctx context.Context, agent, mistake string) (File, 
 		if strings.Contains("\n"+list, "\n"+item) {
 			return file, nil
 		}
-		file, err = l.saveOver(ctx, latest, Edit{strings.TrimLeft(list+item, "\n"), latest.Number, "Added a mistake"})
-		if !errors.Is(err, ErrOvertaken) {
+		edit := Edit{Text: strings.TrimLeft(list+item, "\n"), Base: latest.Number, Note: "Added a mistake"}
+		file, err = l.saveOver(ctx, latest, edit)
+		if !errors.Is(err, ErrChangedElsewhere) {
 			return file, err
 		}
 	}

@@ -35,8 +35,10 @@ var typeNames = map[string]string{
 	"published.Span":               "OrchestratorSpan",
 	"published.Step":               "PipelineStep",
 
-	"run.RecordedChange": "RunDifference",
-	"run.PreviewCall":    "RunForeseenCall",
+	"run.RecordedChange":    "RunDifference",
+	"run.PreviewCall":       "RunForeseenCall",
+	"preview.PersonaResult": "PreviewVerdict",
+	"preview.RuleResult":    "PreviewOutcome",
 
 	"study.AttentionCheck":     "StudyCheck",
 	"study.ClusteredEstimate":  "StudyEstimate",

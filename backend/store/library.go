@@ -10,7 +10,7 @@ import (
 const selectVersions = `SELECT version, path, sitting, saved_at, note, shipped, draft, text FROM library_versions `
 
 func versionFields(v *library.Version) []any {
-	return []any{&v.Number, &v.Path, instant{&v.Sitting}, instant{&v.SavedAt}, &v.Note, &v.Shipped, &v.Draft, &v.Text}
+	return []any{&v.Number, &v.Path, instant{&v.SessionStart}, instant{&v.SavedAt}, &v.Note, &v.Shipped, &v.Broken, &v.Text}
 }
 
 // instant reads a column of Unix milliseconds.
@@ -46,7 +46,7 @@ func (s *Store) Versions(ctx context.Context, path string) ([]library.Version, e
 }
 
 // AddVersion stores a version in place of the earlier ones of its sitting, but for
-// the sound one that a draft needs. It fails with library.ErrOvertaken unless base is the file's latest.
+// the sound one that a draft needs. It fails with library.ErrChangedElsewhere unless base is the file's latest.
 func (s *Store) AddVersion(_ context.Context, v library.Version, base int64) (number int64, err error) {
 	err = s.writer.commit(func(t *tx) (err error) {
 		number, err = addVersion(t, v, base)
@@ -62,13 +62,13 @@ func addVersion(t *tx, v library.Version, base int64) (int64, error) {
 		return 0, err
 	}
 	if *latest != base {
-		return 0, library.ErrOvertaken
+		return 0, library.ErrChangedElsewhere
 	}
-	if err := t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`, v.Path, v.Sitting.UnixMilli(), v.Draft); err != nil {
+	if err := t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`, v.Path, v.SessionStart.UnixMilli(), v.Broken); err != nil {
 		return 0, err
 	}
 	return t.insert(`INSERT INTO library_versions (path, sitting, saved_at, note, shipped, draft, text) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		v.Path, v.Sitting.UnixMilli(), v.SavedAt.UnixMilli(), v.Note, v.Shipped, v.Draft, v.Text)
+		v.Path, v.SessionStart.UnixMilli(), v.SavedAt.UnixMilli(), v.Note, v.Shipped, v.Broken, v.Text)
 }
 
 // MoveVersions gives a file's history to a new path, and adds that path's first version to it.

@@ -1,5 +1,5 @@
-// Package preview shows what a step of an unfinished pipeline would do for a
-// persona. It calls no model: the engine works from what is already known.
+// Package preview shows what one step of a pipeline would do for a persona, while the pipeline is being edited.
+// It calls no model. For the outputs of earlier steps it uses stored answers, known facts and computed expressions.
 package preview
 
 import (
@@ -24,60 +24,65 @@ type Store interface {
 // Basis says where an earlier step's output came from.
 type Basis string
 
-// The bases, the most telling first.
+// The bases, in the order in which they are tried.
 const (
 	Stored   Basis = "stored"   // a model's answer in an earlier run
 	Known    Basis = "known"    // the persona's known facts
-	Computed Basis = "computed" // the built-in planner
+	Computed Basis = "computed" // the agent's computed expression
 )
 
-// Subject is one step of a draft, on a date.
-type Subject struct {
+// Step is a step to preview. Its pipeline may have problems.
+type Step struct {
 	store    Store
-	fixed    persona.FixedLabels // no other label may stand in for an output that a rule reads
+	fixed    persona.FixedLabels // only these labels count as known facts
 	pipeline *pipeline.Pipeline
 	step     *pipeline.Step
 	date     string
 }
 
-// Of finds a step to preview.
-func Of(store Store, fixed persona.FixedLabels, draft *pipeline.Inspection, step, date string) (Subject, error) {
-	s := Subject{store, fixed, draft.Pipeline, draft.Pipeline.Step(step), date}
+// Of finds a step by name, for previews of a run on the given date.
+func Of(store Store, fixed persona.FixedLabels, inspection *pipeline.Inspection, name, date string) (Step, error) {
+	s := Step{store: store, fixed: fixed, pipeline: inspection.Pipeline, step: inspection.Pipeline.Step(name), date: date}
 	if s.step == nil {
-		return s, fault.New(fault.NotFound, "the pipeline has no step %q", step)
+		return s, fault.New(fault.NotFound, "the pipeline has no step %q", name)
 	}
 	return s, nil
 }
 
-func (s Subject) previewFor(
-	ctx context.Context, who persona.Persona, reads []*expr.Expression,
+// previewFor prepares the outputs that some expressions read. It also returns the basis of each earlier agent's
+// output, which is empty if no output was found.
+func (s Step) previewFor(
+	ctx context.Context, person persona.Persona, reads []*expr.Expression,
 ) (*orchestrator.StepPreview, map[string]Basis, error) {
-	spans, err := s.store.LastAnswers(ctx, who.Text, s.pipeline.Name)
+	spans, err := s.store.LastAnswers(ctx, person.Text, s.pipeline.Name)
 	if err != nil {
 		return nil, nil, err
 	}
 	bases := map[string]Basis{}
-	atStep := orchestrator.PreviewStep(s.pipeline, s.step, orchestrator.Input{Persona: who.Text, Date: s.date}, reads,
-		func(step *pipeline.Step) json.RawMessage {
-			if step.Agent == nil {
-				return nil
-			}
-			output, basis := storedOutput(spans, step), Stored
-			if output == nil {
-				output, basis = s.knownOutput(who, step), Known
-			}
-			if bases[step.Name] = ""; output != nil {
-				bases[step.Name] = basis
-			}
+	outputOf := func(step *pipeline.Step) json.RawMessage {
+		if step.Agent == nil {
+			return nil
+		}
+		if output := storedOutput(spans, step); output != nil {
+			bases[step.Name] = Stored
 			return output
-		})
+		}
+		if output := s.knownOutput(person, step); output != nil {
+			bases[step.Name] = Known
+			return output
+		}
+		bases[step.Name] = ""
+		return nil
+	}
+	input := orchestrator.Input{Persona: person.Text, Date: s.date}
+	atStep := orchestrator.PreviewStep(s.pipeline, s.step, input, reads, outputOf)
 	for _, name := range atStep.Computed {
 		bases[name] = Computed
 	}
 	return atStep, bases, nil
 }
 
-// storedOutput gives what a model last answered at a step of that name, if that still fits the step's output.
+// storedOutput returns what a model last answered at a step of the same name, if that still fits the step's schema.
 func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessage {
 	for _, span := range slices.Backward(spans) {
 		if span.Name != step.Name || span.Output == nil || span.Computed || span.Schema != step.Schema {
@@ -93,12 +98,13 @@ func storedOutput(spans []orchestrator.Span, step *pipeline.Step) json.RawMessag
 	return nil
 }
 
-// knownOutput fills a profiler's output with the known facts that it has fields for. A built-in profile
-// starts from the built-in reader's, since tools would take a profile of a few facts for the whole household.
-func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawMessage {
-	profiles := len(step.Agent.Reads) == 1 && step.Agent.Reads[0].Value.String() == pipeline.PersonaVariable
-	known := who.Labels.Only(s.fixed.Has)
-	if known == nil || !profiles || step.Agent.Output.JSON == nil {
+// knownOutput makes an output from the persona's known facts, for an agent that reads only the persona. It keeps the
+// facts that the agent's schema has a field for. If the domain's code can also read that output from the text, that
+// reading supplies the other fields, because a tool would otherwise take the few known facts to be all there are.
+func (s Step) knownOutput(person persona.Persona, step *pipeline.Step) json.RawMessage {
+	readsOnlyPersona := len(step.Agent.Reads) == 1 && step.Agent.Reads[0].Value.String() == pipeline.PersonaVariable
+	known := person.Labels.Only(s.fixed.Has)
+	if known == nil || !readsOnlyPersona || step.Agent.Output.JSON == nil {
 		return nil
 	}
 	fields := map[string]any(known)
@@ -109,7 +115,7 @@ func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawM
 		return nil
 	}
 	if fromPersona := s.fromPersona(step); fromPersona != nil {
-		read, _ := codec.Convert[map[string]any](fromPersona(who.Text))
+		read, _ := codec.Convert[map[string]any](fromPersona(person.Text))
 		maps.Copy(read, fields)
 		fields = read
 	}
@@ -118,6 +124,6 @@ func (s Subject) knownOutput(who persona.Persona, step *pipeline.Step) json.RawM
 }
 
 // fromPersona returns the code that makes the step's output from a persona's text, or nil if its schema has none.
-func (s Subject) fromPersona(step *pipeline.Step) func(persona string) any {
+func (s Step) fromPersona(step *pipeline.Step) func(persona string) any {
 	return s.pipeline.Toolbox.Schemas[step.Schema].FromPersona
 }

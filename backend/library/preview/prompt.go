@@ -19,12 +19,12 @@ type Prompt struct {
 	Bases  map[string]Basis `json:"bases" doc:"For each earlier agent that it depends on: stored, computed, or empty if it has no answer yet"`
 }
 
-// Prompt builds the step's request.
-func (s Subject) Prompt(ctx context.Context, personaText string) (Prompt, error) {
+// Prompt builds the request that the step's agent would be sent for a persona.
+func (s Step) Prompt(ctx context.Context, personaText string) (Prompt, error) {
 	if s.step.Agent == nil {
 		return Prompt{}, fault.New(fault.Invalid, "%s is no agent, so it has no prompt", s.step.Name)
 	}
-	who, err := persona.New(personaText) // without known facts, which no agent sees
+	person, err := persona.New(personaText) // no labels are needed, because agents never see them
 	if err != nil {
 		return Prompt{}, err
 	}
@@ -32,7 +32,7 @@ func (s Subject) Prompt(ctx context.Context, personaText string) (Prompt, error)
 	for _, read := range s.step.Agent.Reads {
 		reads = append(reads, read.Value)
 	}
-	atStep, bases, err := s.previewFor(ctx, who, reads)
+	atStep, bases, err := s.previewFor(ctx, person, reads)
 	if err != nil {
 		return Prompt{}, err
 	}
