@@ -200,7 +200,7 @@ func TestExperimentOverHTTP(t *testing.T) {
 	})
 	mustContain(t, api.send(200, "GET "+path+"/comparison", ""), "Over 2 personas, sequential@"+openAI,
 		"routed every persona alike")
-	cases := parse[[]comparison.Case](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, ""))
+	cases := parse[[]comparison.PersonaCase](t, api.send(200, "GET "+path+"/cases?outcome=same&pipeline=sequential@"+openAI, ""))
 	if len(cases) != 2 {
 		t.Errorf("the cases are %+v", cases)
 	}

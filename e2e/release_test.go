@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"turnout/backend/comparison"
+	"turnout/backend/measure"
 )
 
 // forEachRelease runs a test on the work that each released program left.
@@ -98,7 +98,7 @@ func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
 	u.exits(0, "export", id, "--format", "csv", "--table", "differences")
 	digests := query[string](t, path, fmt.Sprintf(`SELECT body`+ofExperiment, id))
 	sum := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(digests, "\n"))))
-	if made := parse[comparison.Digest](t, digests[0]).Version; made != version || sum != checksum {
+	if made := parse[measure.Digest](t, digests[0]).Version; made != version || sum != checksum {
 		t.Errorf("digests of version %s have the checksum %s. If only the checksum is new, raise digestRevision; "+
 			"then put both in this test", made, sum)
 	}

@@ -46,7 +46,7 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 			case c.Flags().Changed("daily-quota") && (!flags.dryRun || flags.dailyQuota < 1):
 				return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
 			}
-			return experiment.CheckMargin(flags.order.Margin)
+			return nil
 		},
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error { return p.compare(ctx, args, flags) }),
 	}
@@ -57,8 +57,6 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 	addModelFlag(command, &flags.model)
 	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
-	set.Float64Var(&flags.order.Margin, "margin", experiment.DefaultMargin,
-		"the loss of audit score that counts as no worse, in `POINTS`")
 	set.StringVar(&flags.order.Name, "name", "", "what to list the experiment as")
 	set.BoolVar(&flags.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
 	set.IntVar(&flags.dailyQuota, "daily-quota", 0, "your provider's requests a day, for --dry-run to count the days")
@@ -70,7 +68,7 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) (err error) {
 	order := flags.order
 	order.Concurrency, order.BudgetUSD = flags.concurrency, flags.budget.usd
-	order.Measures, err = flags.measures()
+	order.Measuring, err = flags.measuring()
 	if err != nil {
 		return err
 	}

@@ -1,18 +1,23 @@
 package cli
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/measure"
 )
 
-// measureFlags add the user's own measures to an experiment.
+// measureFlags add the user's own measures to an experiment, and choose the one that its comparison is about.
 type measureFlags struct {
 	expressions, rules, judges []string
-	judgeModel                 string
+	ranges, lowerIsBetter      []string
+	judgeModel, quality        string
+	margin                     margin
 }
 
 func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
@@ -20,27 +25,92 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 	set.StringArrayVar(&f.expressions, "measure", nil, "a measure of your own, as `NAME=EXPRESSION`")
 	set.StringArrayVar(&f.rules, "rule", nil,
 		"a rule for skipping to try beside sequential and always-skip, as `NAME=CONDITION`")
-	set.StringArrayVar(&f.judges, "judge", nil, "a model that judges each plan beside the baseline's, as `NAME=RUBRIC`")
+	set.StringArrayVar(&f.judges, "judge", nil, "a model that judges each result beside the baseline's, as `NAME=RUBRIC`")
 	set.StringVar(&f.judgeModel, "judge-model", "", "the judges' `MODEL` (default: the baseline's)")
+	set.StringArrayVar(&f.lowerIsBetter, "lower-is-better", nil, "the `NAME` of a --measure that should be low")
+	set.StringArrayVar(&f.ranges, "range", nil, "the least and the most that a measure can be, as `NAME=LOW..HIGH`")
+	set.StringVar(&f.quality, "quality", "", "the `MEASURE` that the headline, the rules and \"no worse\" are about "+
+		"(default: audit_score where results are audited, or else your first measure)")
+	set.Var(&f.margin, "margin",
+		"the loss of quality that counts as no worse, in the measure's units (default: a twentieth of its range)")
 }
 
-func (f *measureFlags) given() bool { return len(f.expressions)+len(f.rules)+len(f.judges) > 0 }
+func (f *measureFlags) given() bool {
+	lists := len(f.expressions) + len(f.rules) + len(f.judges) + len(f.ranges) + len(f.lowerIsBetter)
+	return lists > 0 || f.quality != "" || f.margin != 0
+}
 
-// measures parses the flags, each of which has the form NAME=TEXT.
+// measuring parses the flags.
+func (f *measureFlags) measuring() (asked experiment.Measuring, err error) {
+	asked.Quality, asked.Margin = strings.TrimSpace(f.quality), float64(f.margin)
+	asked.Measures, err = f.measures()
+	if err != nil {
+		return asked, err
+	}
+	for _, name := range f.lowerIsBetter {
+		at := slices.IndexFunc(asked.Measures, func(m experiment.Measure) bool {
+			return m.Name == name && m.Kind == experiment.ExpressionMeasure
+		})
+		if at < 0 {
+			return asked, fault.New(fault.Invalid, "--lower-is-better %q names no --measure of this command", name)
+		}
+		asked.Measures[at].LowerIsBetter = true
+	}
+	asked.Ranges = map[string]measure.Range{}
+	for _, flag := range f.ranges {
+		name, written, err := cutName(flag)
+		if err != nil {
+			return asked, err
+		}
+		if _, repeated := asked.Ranges[name]; repeated {
+			return asked, fault.New(fault.Invalid, "--range is given twice for %q; give it once", name)
+		}
+		asked.Ranges[name], err = measure.ParseRange(written)
+		if err != nil {
+			return asked, fault.New(fault.Invalid, "--range %s: %w", name, err)
+		}
+	}
+	return asked, nil
+}
+
 func (f *measureFlags) measures() (measures []experiment.Measure, err error) {
 	kinds := []string{experiment.ExpressionMeasure, experiment.RuleMeasure, experiment.JudgeMeasure}
 	for i, given := range [][]string{f.expressions, f.rules, f.judges} {
 		for _, flag := range given {
-			name, text, found := strings.Cut(flag, "=")
-			if !found {
-				return nil, fault.New(fault.Invalid, "%q has no name; write it as NAME=%s", flag, flag)
+			name, text, err := cutName(flag)
+			if err != nil {
+				return nil, err
 			}
-			measure := experiment.Measure{Name: strings.TrimSpace(name), Kind: kinds[i], Expression: text}
-			if measure.Kind == experiment.JudgeMeasure {
-				measure.Expression, measure.Rubric, measure.Model = "", text, f.judgeModel
+			m := experiment.Measure{Name: name, Kind: kinds[i], Expression: text}
+			if m.Kind == experiment.JudgeMeasure {
+				m.Expression, m.Rubric, m.Model = "", text, f.judgeModel
 			}
-			measures = append(measures, measure)
+			measures = append(measures, m)
 		}
 	}
 	return measures, nil
+}
+
+// cutName splits a flag of the form NAME=TEXT.
+func cutName(flag string) (name, text string, err error) {
+	name, text, found := strings.Cut(flag, "=")
+	if !found {
+		return "", "", fault.New(fault.Invalid, "%q has no name; write it as NAME=%s", flag, flag)
+	}
+	return strings.TrimSpace(name), text, nil
+}
+
+// margin is a flag that refuses 0, since 0 stands for "not given".
+type margin float64
+
+func (m *margin) Type() string   { return "X" }
+func (m *margin) String() string { return "" }
+
+func (m *margin) Set(text string) error {
+	value, err := strconv.ParseFloat(text, 64)
+	if err != nil {
+		return fault.New(fault.Invalid, "give a number such as 0.05")
+	}
+	*m = margin(value)
+	return experiment.CheckMargin(value)
 }

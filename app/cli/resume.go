@@ -98,7 +98,7 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 	change := experiment.Resumption{
 		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
 	}
-	change.Measures, err = flags.measures()
+	change.Measuring, err = flags.measuring()
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (p *parts) resumeRun(ctx context.Context, id string, flags resumeFlags) err
 	case err != nil:
 		return err
 	case flags.given():
-		return fault.New(fault.Invalid, "%s is a run; --measure, --judge and --rule are for an experiment", id)
+		return fault.New(fault.Invalid, "%s is a run; measures, ranges and margins are for an experiment", id)
 	case stopped.Status == run.Succeeded || stopped.Status == run.Waiting:
 		return p.reportEnded(ctx, stopped, flags.workFlags)
 	}

@@ -1,7 +1,6 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -31,7 +30,7 @@ func (s *Server) comparisonRoutes() {
 			return s.comparison(ctx, *in)
 		})
 	Handle(s, "GET /api/experiments/{id}/cases", "List the personas that fared better, the same or worse",
-		func(ctx context.Context, in *casesRequest) ([]comparison.Case, error) {
+		func(ctx context.Context, in *casesRequest) ([]comparison.PersonaCase, error) {
 			return comparison.Cases(ctx, s.Store, in.ID, in.CaseFilter)
 		})
 }
@@ -66,10 +65,12 @@ func (s *Server) comparison(ctx context.Context, request comparisonRequest) (*co
 func (s *Server) comparisonSince(
 	ctx context.Context, request comparisonRequest, cursor int64,
 ) (_ *comparison.Comparison, err error) {
-	request.Quality = cmp.Or(request.Quality, comparison.AuditScore)
 	last := &s.lastComparison
 	last.Lock()
 	defer last.Unlock()
+	if last.result != nil && last.request.Quality == "" && request.Quality == last.result.Quality {
+		request.Quality = "" // it names the measure that the last request got by default
+	}
 	if last.result == nil || last.request != request || last.cursor < cursor {
 		last.request, last.cursor = request, cursor
 		last.result, err = comparison.Of(ctx, s.Store, request.ID, request.Options)

@@ -13,17 +13,16 @@ import (
 
 // NewExperiment asks for an experiment.
 type NewExperiment struct {
-	Name        string               `json:"name,omitempty" maxLength:"200"`
-	Pipelines   []string             `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
-	Model       string               `json:"model,omitempty" doc:"The default model, if absent"`
-	Set         string               `json:"set,omitempty" doc:"A set of the persona library"`
-	Personas    []InlinePersona      `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
-	Repeats     int                  `json:"repeats,omitempty" default:"1"`
-	Independent bool                 `json:"independent,omitempty"`
-	Concurrency int                  `json:"concurrency,omitempty"`
-	BudgetUSD   *float64             `json:"budget_usd,omitempty"`
-	Margin      float64              `json:"margin,omitempty" doc:"The loss of audit score that counts as no worse; 5, if absent"`
-	Measures    []experiment.Measure `json:"measures,omitempty"`
+	Name        string          `json:"name,omitempty" maxLength:"200"`
+	Pipelines   []string        `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
+	Model       string          `json:"model,omitempty" doc:"The default model, if absent"`
+	Set         string          `json:"set,omitempty" doc:"A set of the persona library"`
+	Personas    []InlinePersona `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
+	Repeats     int             `json:"repeats,omitempty" default:"1"`
+	Independent bool            `json:"independent,omitempty"`
+	Concurrency int             `json:"concurrency,omitempty"`
+	BudgetUSD   *float64        `json:"budget_usd,omitempty"`
+	experiment.Measuring
 }
 
 // InlinePersona is a persona that is in no set.
@@ -94,7 +93,7 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 	spec := experiment.Spec{
 		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
 		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
-		BudgetUSD:   asked.BudgetUSD, Margin: asked.Margin, Measures: asked.Measures,
+		BudgetUSD:   asked.BudgetUSD, Measuring: asked.Measuring,
 		Personas: s.Store.PersonaSet(ctx, asked.Set),
 	}
 	if (asked.Set == "") == (len(asked.Personas) == 0) {

@@ -3,16 +3,16 @@ package api
 import (
 	"context"
 
-	"turnout/backend/comparison"
+	"turnout/backend/measure"
 )
 
 func (s *Server) measureRoutes() {
 	Handle(s, "GET /api/runs/{id}/measures", "Measure how a run's agents worked together",
-		func(ctx context.Context, in *byID) (*comparison.RunMeasures, error) {
+		func(ctx context.Context, in *byID) (*measure.RunMeasures, error) {
 			found, err := s.Store.Run(ctx, in.ID)
 			if err != nil {
 				return nil, err
 			}
-			return comparison.OfRun(found), nil
+			return measure.NewTable(s.Domain).OfRun(found), nil
 		})
 }

@@ -1,10 +1,10 @@
-// Package comparison owns an experiment's answer: what each pipeline saved
-// against the first, and what that cost in quality. It reads a digest of each
-// run, never a whole record, and makes no call.
+// Package comparison owns the answer to an experiment: what each pipeline saved compared with the first,
+// and what that cost in quality. It reads only the digest of each run, and calls no model.
 package comparison
 
 import (
 	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/model"
 	"turnout/backend/stats"
 )
@@ -32,10 +32,10 @@ type Comparison struct {
 	JudgeBilled model.Usage  `json:"judge_billed" doc:"What was sent for judges; no part of billed"`
 
 	Experiment experiment.Experiment `json:"experiment"`
-	NoModel    bool                  `json:"no_model" doc:"The built-in planner did all the work, so tokens are estimates"`
+	NoModel    bool                  `json:"no_model" doc:"Code did all the work, so tokens are estimates"`
 	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are told"`
-	Quality    string                `json:"quality" doc:"The measure that decides better, same and worse"`
-	Measures   []Measure             `json:"measures" nullable:"false" doc:"In the order in which to show them"`
+	Quality    string                `json:"quality" doc:"The measure that the headline, the rules and no worse are about; empty if the experiment has no measure of quality"`
+	Measures   []measure.Measure     `json:"measures" nullable:"false" doc:"In the order in which to show them"`
 	Pipelines  []Pipeline            `json:"pipelines" nullable:"false" doc:"The baseline first"`
 	Contrasts  []Contrast            `json:"contrasts" nullable:"false" doc:"One for each pipeline but the baseline"`
 	Cautions   []Caution             `json:"cautions" nullable:"false"`
@@ -45,7 +45,7 @@ type Comparison struct {
 	Methods     Methods     `json:"methods"`
 }
 
-// Difference is one pipeline less another, over persona means, with the paired t's 95% interval.
+// Difference is the mean over personas of one pipeline's value minus another's, with its 95% paired t interval.
 type Difference struct {
 	Pipeline string   `json:"pipeline"`
 	Measure  string   `json:"measure"`
@@ -66,7 +66,7 @@ type Difference struct {
 	PWilcoxon    *float64        `json:"p_wilcoxon,omitempty" doc:"For measures of quality; not adjusted"`
 }
 
-// Contrast is one pipeline beside the baseline.
+// Contrast compares one pipeline with the baseline.
 type Contrast struct {
 	Pipeline          string `json:"pipeline"`
 	Headline          string `json:"headline" doc:"The sentence in a few words"`
@@ -77,14 +77,14 @@ type Contrast struct {
 	OnlySkipped       int    `json:"only_skipped" doc:"Of those, the personas for which it ran nothing that the baseline did not"`
 	MixedVersions     int    `json:"mixed_versions" doc:"Personas whose two sides were served by different versions of one model"`
 
-	Better  int      `json:"better"`
-	Same    int      `json:"same"`
-	Worse   int      `json:"worse"`
-	SignP   *float64 `json:"sign_p" doc:"The exact sign test of better against worse; null where all are the same"`
-	Spread  []Bin    `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
-	Worst   []Case   `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
-	NoWorse NoWorse  `json:"no_worse"`
-	Needed  []Needed `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
+	Better  int           `json:"better"`
+	Same    int           `json:"same"`
+	Worse   int           `json:"worse"`
+	SignP   *float64      `json:"sign_p" doc:"The exact sign test of better against worse; null where all are the same"`
+	Spread  []Bin         `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
+	Worst   []PersonaCase `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
+	NoWorse NoWorse       `json:"no_worse"`
+	Needed  []Needed      `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
 }
 
 // Bin counts the personas whose difference lies from Low to High. Ties have a bin of their own, from 0 to 0.
@@ -94,25 +94,26 @@ type Bin struct {
 	Personas int     `json:"personas"`
 }
 
-// NoWorse tests whether the audit score fell by less than a margin.
+// NoWorse tests whether quality got worse by less than a margin. Its bound is that of the mean gain,
+// which for a measure where lower is better is the baseline less the pipeline.
 type NoWorse struct {
 	stats.NonInferiority
-	Margin   float64  `json:"margin"`
-	Planned  bool     `json:"planned" doc:"The margin was fixed before the experiment began"`
+	Margin   *float64 `json:"margin" doc:"In the units of the measure of quality; null if that has no range, and no margin was given"`
+	Planned  bool     `json:"planned" doc:"The measure, its range and the margin were fixed before the experiment began"`
 	Personas int      `json:"personas"`
 	PHolm    *float64 `json:"p_holm" doc:"Adjusted for the number of pipelines; it decides shown"`
 	Sentence string   `json:"sentence"`
 }
 
-// Needed is the sample that finds a difference in quality with 80% power.
+// Needed is the number of personas that it takes to find a difference in quality with 80% power.
 type Needed struct {
 	Difference float64 `json:"difference"`
 	Personas   int     `json:"personas" doc:"Of the contrast's group"`
 	Total      int     `json:"total" doc:"To run, if the group stays the same share of all"`
 }
 
-// Case is one persona under a pipeline and under the baseline.
-type Case struct {
+// PersonaCase is one persona under a pipeline and under the baseline.
+type PersonaCase struct {
 	Persona           string  `json:"persona"`
 	Value             float64 `json:"value"`
 	BaselineValue     float64 `json:"baseline_value"`
@@ -141,14 +142,14 @@ type Rule struct {
 
 // Pipeline describes one pipeline's runs by themselves.
 type Pipeline struct {
-	Name     string    `json:"name"`
-	Model    string    `json:"model"`
-	Runs     RunCounts `json:"runs"`
-	Groups   []Group   `json:"groups" nullable:"false" doc:"All personas, then by route"`
-	Agents   []Share   `json:"agents" nullable:"false"`
-	Models   []Share   `json:"models" nullable:"false"`
-	Findings Findings  `json:"findings"`
-	Failures []Failure `json:"failures" nullable:"false" doc:"The first few"`
+	Name     string                  `json:"name"`
+	Model    string                  `json:"model"`
+	Runs     RunCounts               `json:"runs"`
+	Groups   []Group                 `json:"groups" nullable:"false" doc:"All personas, then by route"`
+	Agents   []Share                 `json:"agents" nullable:"false"`
+	Models   []Share                 `json:"models" nullable:"false"`
+	Findings measure.CheckedFindings `json:"findings"`
+	Failures []Failure               `json:"failures" nullable:"false" doc:"The first few"`
 
 	FailedUsage model.Usage `json:"failed_usage" doc:"What its failed runs took; in no mean"`
 }
@@ -194,15 +195,9 @@ type Share struct {
 	Seconds         float64  `json:"seconds"`
 }
 
-// Findings counts what a pipeline's reviewers raised about the final plan.
-type Findings struct {
-	Checkable int `json:"checkable" doc:"Those about a figure that the audit checked"`
-	Refuted   int `json:"refuted" doc:"Of those, the ones with which the audit found no fault"`
-}
-
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }
@@ -266,21 +261,21 @@ type Methods struct {
 }
 
 // Difference finds one of the differences.
-func (c *Comparison) Difference(pipeline, measure, among string) Difference {
+func (c *Comparison) Difference(pipeline, name, among string) Difference {
 	for _, d := range c.Differences {
-		if d.Pipeline == pipeline && d.Measure == measure && d.Among == among {
+		if d.Pipeline == pipeline && d.Measure == name && d.Among == among {
 			return d
 		}
 	}
-	return Difference{Pipeline: pipeline, Measure: measure, Among: among}
+	return Difference{Pipeline: pipeline, Measure: name, Among: among}
 }
 
 // Measure finds a measure by its name.
-func (c *Comparison) Measure(name string) Measure {
+func (c *Comparison) Measure(name string) measure.Measure {
 	for _, m := range c.Measures {
 		if m.Name == name {
 			return m
 		}
 	}
-	return Measure{Name: name, Label: name}
+	return measure.Measure{Name: name, Label: name}
 }

@@ -12,6 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/experiment"
+	"turnout/backend/finance/domain"
+	"turnout/backend/finance/toolbox"
+	"turnout/backend/measure"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 	_ "turnout/backend/seeded"
@@ -31,11 +34,16 @@ var skippable = []string{
 }
 
 // compared makes up an experiment whose arms never, sometimes and always skip the step b.
+// Its score is the audit's, or that of each of the user's measures if any is given.
 func compared(
 	t interface{ Fatal(...any) }, personas, repeats, arms int, outcomeOf func(persona, repeat, arm int) outcome,
+	own ...experiment.Measure,
 ) *Comparison {
 	e := &experiment.Experiment{
-		Design: experiment.Design{ID: "x", Personas: personas, Repeats: repeats, Margin: 5, Independent: true},
+		Design: experiment.Design{ID: "x", Personas: personas, Repeats: repeats, Measures: own, Independent: true},
+	}
+	if len(own) > 0 {
+		e.Quality = own[0].Name
 	}
 	e.Progress.Total = personas * repeats * arms
 	var pipelines []*pipeline.Pipeline
@@ -47,40 +55,53 @@ func compared(
 		if err != nil {
 			t.Fatal(err)
 		}
+		if len(own) == 0 {
+			loaded.ResultSchema = toolbox.PlanSchema
+		}
 		e.Arms, pipelines = append(e.Arms, experiment.Arm{Name: name, Pin: name}), append(pipelines, loaded)
 	}
 	rows := make([]*Row, e.Progress.Total)
 	for place := range rows {
 		persona := place / arms / repeats
-		rows[place] = new(outcomeOf(persona, place/arms%repeats, place%arms).row())
+		rows[place] = new(outcomeOf(persona, place/arms%repeats, place%arms).row(own))
 		rows[place].ID, rows[place].Persona = fmt.Sprint("x-", place+1), fmt.Sprint("p", persona)
 	}
-	return newTable(e, rows).compare(pipelines, Options{Quality: AuditScore, Margin: 5})
+	filled := &table{Experiment: e, pipelines: pipelines}
+	if err := filled.fill(domain.Finance{}, rows, Options{}); err != nil {
+		t.Fatal(err)
+	}
+	return filled.compare(0)
 }
 
-func (o outcome) row() Row {
+func (o outcome) row(own []experiment.Measure) Row {
 	if o.fails {
 		return Row{Status: run.Failed}
 	}
-	d := &Digest{
-		Route: []string{"a", "b"}, Decisions: []decision{{Step: "b", Rules: "n"}}, Skipped: o.skips,
-		Routers: part{Tokens: o.router},
+	d := &measure.Digest{
+		Route: []string{"a", "b"}, Decisions: []measure.Decision{{Step: "b", Rules: "n"}}, Skipped: o.skips,
+		Routers: measure.Tally{Tokens: o.router},
 	}
 	if o.skips {
 		d.Route, d.Decisions[0].Rules = d.Route[:1], "y"
 	}
 	d.Route = append(d.Route, o.also...)
 	steps := float64(len(d.Route))
-	for _, measure := range builtIn {
-		value, known := map[string]float64{
-			TotalTokens: o.tokens, AuditScore: o.score, Calls: steps, Steps: steps,
-		}[measure.Name]
-		if d.Values = append(d.Values, nil); known && !math.IsNaN(value) {
-			d.Values[len(d.Values)-1] = &value
+	d.Values = make([]*float64, len(builtIn.Measures(toolbox.PlanSchema)))
+	for name, value := range map[string]float64{
+		measure.TotalTokens: o.tokens, measure.AuditScore: o.score, measure.Calls: steps, measure.Steps: steps,
+	} {
+		if !math.IsNaN(value) {
+			d.Values[builtIn.Position(name)] = &value
 		}
 	}
-	return Row{Status: run.Succeeded, Digest: d}
+	scores := experiment.Scores{}
+	for _, m := range own {
+		scores[m.Name] = d.Values[builtIn.Position(measure.AuditScore)]
+	}
+	return Row{Status: run.Succeeded, Digest: d, Scores: scores}
 }
+
+var builtIn = measure.NewTable(domain.Finance{})
 
 func near(t *testing.T, what string, got *float64, want float64) {
 	t.Helper()
@@ -106,7 +127,7 @@ func TestPersonaIsTheUnitAndThoseRoutedDifferentlyLead(t *testing.T) {
 			tokens: float64(1000 - arm*(255+10*persona)), score: 80 + sleep[arm][persona] + noise, skips: arm == 1,
 		}
 	})
-	d := c.Difference("lean", AuditScore, RoutedDifferently)
+	d := c.Difference("lean", measure.AuditScore, RoutedDifferently)
 	near(t, "the mean", d.Mean, -1.58)
 	near(t, "the low end", d.CILow, -2.4598858)
 	near(t, "the high end", d.CIHigh, -0.7001142)
@@ -134,8 +155,8 @@ func TestRepeatCountsOnlyWhereBothSidesAreKnown(t *testing.T) {
 		}
 		return o
 	})
-	near(t, "the difference in tokens", c.Difference("lean", TotalTokens, All).Mean, 0)
-	if d := c.Difference("lean", AuditScore, All); d.Personas != 2 || d.Unknown != 1 || c.Pipelines[1].Runs.Failed != 1 ||
+	near(t, "the difference in tokens", c.Difference("lean", measure.TotalTokens, All).Mean, 0)
+	if d := c.Difference("lean", measure.AuditScore, All); d.Personas != 2 || d.Unknown != 1 || c.Pipelines[1].Runs.Failed != 1 ||
 		c.CostQuality.Personas != 2 {
 		t.Errorf("the score differs by %+v", d)
 	}
@@ -148,7 +169,7 @@ func TestOneGroupUnderTwoNamesIsOneTest(t *testing.T) {
 	if c.Methods.Tests != 2 {
 		t.Errorf("%d tests are corrected for", c.Methods.Tests)
 	}
-	tokens := c.Difference("lean", TotalTokens, All)
+	tokens := c.Difference("lean", measure.TotalTokens, All)
 	near(t, "the smallest p's factor", new(*tokens.PHolm / *tokens.P), 2)
 }
 
@@ -210,7 +231,7 @@ func TestRandomRuleBeatsChanceAboutOneTimeInTwenty(t *testing.T) {
 	for range studies {
 		var w whatIf
 		for range 60 {
-			w.people = append(w.people, []trial{{effort: 1, quality: -3 + 5*random.NormFloat64()}})
+			w.personas = append(w.personas, []trial{{effort: 1, quality: -3 + 5*random.NormFloat64()}})
 		}
 		if ci := w.policy("", func([]*Row) bool { return random.Float64() < 0.3 }).OverRandom; ci.Low > 0 || ci.High < 0 {
 			found++
@@ -246,24 +267,16 @@ func TestAnyRunsGiveJSONAndCountsThatAddUp(t *testing.T) {
 			for _, bin := range k.Spread {
 				charted += bin.Personas
 			}
-			if n := c.Difference(k.Pipeline, AuditScore, k.Among).Personas; k.Better+k.Same+k.Worse != n || charted != n {
+			if n := c.Difference(k.Pipeline, measure.AuditScore, k.Among).Personas; k.Better+k.Same+k.Worse != n || charted != n {
 				t.Fatalf("%d personas are in %+v", n, k)
 			}
 		}
 	})
 }
 
-func TestUserCannotTakeTheNameOfABuiltInMeasure(t *testing.T) {
-	for _, measure := range builtIn {
-		if !slices.Contains(experiment.BuiltInMeasures, measure.Name) {
-			t.Errorf("%s is not reserved", measure.Name)
-		}
-	}
-}
-
 func TestScoreOfZeroIsShown(t *testing.T) {
 	c := compared(t, 2, 1, 2, func(_, _, _ int) outcome { return outcome{} })
-	if !c.Measure(AuditScore).Shown || c.Measure(TotalTokens).Shown {
+	if !c.Measure(measure.AuditScore).Shown || c.Measure(measure.TotalTokens).Shown {
 		t.Errorf("the measures are %+v", c.Measures)
 	}
 }

@@ -1,84 +1,58 @@
 package comparison
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"turnout/backend/experiment"
-	"turnout/backend/fault"
+	"turnout/backend/measure"
 	"turnout/backend/model"
-	"turnout/backend/pipeline"
-	"turnout/backend/run"
 )
 
-// Options are the reader's choices. The zero value gives the comparison as it was planned.
+// Options are the reader's choices. The zero value gives the comparison as the experiment has stored it.
 type Options struct {
-	Quality    string  `query:"quality" doc:"The measure that decides better, same and worse; audit_score by default"`
-	Margin     float64 `query:"margin" doc:"In place of the planned margin, in points of audit score"`
+	Quality    string  `query:"quality" doc:"The measure that the headline, the rules and no worse are about; the experiment's, if absent"`
+	Margin     float64 `query:"margin" doc:"In place of the experiment's margin, in that measure's units"`
 	Difference float64 `query:"difference" minimum:"0" doc:"A difference in quality to give the sample size for"`
 }
 
 // Of compares an experiment's pipelines, as far as their runs have come.
 func Of(ctx context.Context, store Store, id string, options Options) (*Comparison, error) {
-	t, err := readTable(ctx, store, id)
+	t, err := readTable(ctx, store, id, options)
 	if err != nil {
 		return nil, err
 	}
-	if options, err = t.settle(options); err != nil {
-		return nil, err
-	}
-	var pin *run.Pin
-	pipelines := make([]*pipeline.Pipeline, len(t.Arms))
-	for i, arm := range t.Arms {
-		if pin, err = store.Pin(ctx, arm.Pin); err != nil {
-			return nil, err
-		}
-		if pipelines[i], err = run.Load(store.Domain(), pin.Source, pin.Setting()); err != nil {
-			return nil, err
-		}
-	}
+	// The bills are summed in the database while the statistics are computed here.
 	var billed, judgeBilled model.Usage
 	var billing errgroup.Group
 	billing.Go(func() (err error) {
-		if billed, err = store.Billed(ctx, id); err == nil {
-			judgeBilled, err = store.Billed(ctx, experiment.JudgePayer(id))
+		billed, err = store.Billed(ctx, id)
+		if err != nil {
+			return err
 		}
+		judgeBilled, err = store.Billed(ctx, experiment.JudgePayer(id))
 		return err
 	})
-	c := t.compare(pipelines, options)
+	c := t.compare(options.Difference)
 	if err := billing.Wait(); err != nil {
 		return nil, err
 	}
-	c.Billed, c.JudgeBilled, c.Methods = billed, judgeBilled, t.methods(c, pin)
+	c.Billed, c.JudgeBilled = billed, judgeBilled
+	c.Methods = t.methods(c)
 	return c, nil
 }
 
-// settle checks the options, and fills in their defaults.
-func (t *table) settle(options Options) (Options, error) {
-	options.Quality, options.Margin = cmp.Or(options.Quality, AuditScore), cmp.Or(options.Margin, t.Margin,
-		experiment.DefaultMargin)
-	if i := t.index(options.Quality); i < 0 || t.measures[i].Kind != Quality {
-		var names []string
-		for _, m := range where(t.measures, func(m Measure) bool { return m.Kind == Quality }) {
-			names = append(names, m.Name)
-		}
-		return options, fault.New(fault.Invalid, "%q is no measure of quality; this experiment has %s",
-			options.Quality, strings.Join(names, ", "))
-	}
-	return options, experiment.CheckMargin(options.Margin)
-}
-
-func (t *table) compare(pipelines []*pipeline.Pipeline, options Options) *Comparison {
+// compare computes everything but the bills and the methods. If differenceToFind is not 0,
+// it is the one difference in quality for which a sample size is given.
+func (t *table) compare(differenceToFind float64) *Comparison {
 	c := &Comparison{
-		Format: Format, ID: t.ID, Baseline: t.Arms[0].Name, Experiment: *t.Experiment, Quality: options.Quality,
+		Format: Format, ID: t.ID, Baseline: t.Arms[0].Name, Experiment: *t.Experiment, Quality: t.quality().Name,
 		Measures: slices.Clone(t.measures), Differences: []Difference{}, Contrasts: []Contrast{},
 	}
-	slices.SortStableFunc(c.Measures, func(a, b Measure) int {
-		kinds := []string{Cost, Quality, Process}
+	kinds := []string{measure.Cost, measure.Quality, measure.Process}
+	slices.SortStableFunc(c.Measures, func(a, b measure.Measure) int {
 		return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind)
 	})
 	for arm := range t.Arms {
@@ -86,25 +60,26 @@ func (t *table) compare(pipelines []*pipeline.Pipeline, options Options) *Compar
 	}
 	c.NoModel, c.Effort = t.effort()
 	for arm := 1; arm < len(t.Arms); arm++ {
-		t.contrast(c, arm, options)
+		t.addContrast(c, arm, differenceToFind)
 	}
-	c.adjust()
-	c.Rules = t.rules(c, pipelines)
+	c.adjustPValues()
+	c.Rules = t.rules(c)
 	c.CostQuality = t.costQuality(c)
-	c.Thresholds = t.thresholds(c, pipelines)
-	c.Cautions = t.cautions(c, pipelines)
-	c.tell()
+	c.Thresholds = t.thresholds(c)
+	c.Cautions = t.cautions(c)
+	t.writeSentences(c)
 	return c
 }
 
-// effort picks the best measure of work that the runs have.
-func (t *table) effort() (noModel bool, measure string) {
+// effort picks the measure in which savings are told: counted tokens if the runs have them,
+// estimated tokens if no model ran, and calls if the server did not count tokens.
+func (t *table) effort() (noModel bool, name string) {
 	shown := func(name string) bool { return t.measures[t.index(name)].Shown }
 	switch {
-	case !shown(Calls) && shown(EstimatedTokens):
-		return true, EstimatedTokens
-	case shown(Calls) && !shown(TotalTokens):
-		return false, Calls
+	case !shown(measure.Calls) && shown(measure.EstimatedTokens):
+		return true, measure.EstimatedTokens
+	case shown(measure.Calls) && !shown(measure.TotalTokens):
+		return false, measure.Calls
 	}
-	return false, TotalTokens
+	return false, measure.TotalTokens
 }

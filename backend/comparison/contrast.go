@@ -6,43 +6,44 @@ import (
 	"math"
 	"slices"
 
-	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/stats"
 )
 
 const (
-	worstShown = 5
-	power      = 0.8
-	binsASide  = 10
+	worstShown  = 5
+	power       = 0.8
+	binsPerSide = 10
 )
 
-// groups are an arm's personas beside the baseline's.
+// groups holds the personas that were measured under both an arm and the baseline.
 type groups struct {
 	all, routedDifferently []pairs
-	among                  string // the one to lead with
+	among                  string // the group that the sentence leads with
 }
 
 func (t *table) groups(arm int) groups {
 	g := groups{all: t.paired(arm, 0, everyPair), among: All}
-	g.routedDifferently = where(g.all, pairs.routedDifferently)
+	g.routedDifferently = filter(g.all, pairs.routedDifferently)
 	if len(g.routedDifferently) > 0 && t.differsByRouteAlone(arm, g.all) {
 		g.among = RoutedDifferently
 	}
 	return g
 }
 
-// differsByRouteAlone is false where a model or a prompt differs too. Personas
-// routed alike are then no ties, and leading with the others would hide them.
+// differsByRouteAlone reports whether the personas that were routed alike are all ties. They are not if a model or
+// a prompt differs too, and then a sentence that led with the other personas would hide their differences.
 func (t *table) differsByRouteAlone(arm int, group []pairs) bool {
 	if t.Arms[arm].Model != t.Arms[0].Model || t.Arms[arm].Pin == t.Arms[0].Pin {
 		return false
 	}
-	score := t.reader(AuditScore)
-	differs := func(p pair) bool {
+	score, quality := t.reader(measure.AuditScore), t.reader(t.quality().Name)
+	differsIn := func(read reader, p pair) bool { return math.Abs(read(p.run)-read(p.base)) > 0 } // false for NaN
+	isNoTie := func(p pair) bool {
 		return !p.routedDifferently() &&
-			(p.run.Digest.Work != p.base.Digest.Work || math.Abs(score(p.run)-score(p.base)) > 0)
+			(p.run.Digest.Work != p.base.Digest.Work || differsIn(score, p) || differsIn(quality, p))
 	}
-	return t.Independent || !slices.ContainsFunc(group, func(ps pairs) bool { return slices.ContainsFunc(ps, differs) })
+	return t.Independent || !slices.ContainsFunc(group, func(ps pairs) bool { return slices.ContainsFunc(ps, isNoTie) })
 }
 
 func (g groups) leading() []pairs {
@@ -52,76 +53,45 @@ func (g groups) leading() []pairs {
 	return g.routedDifferently
 }
 
-func (ps pairs) routedDifferently() bool { return slices.ContainsFunc(ps, pair.routedDifferently) }
-
-// contrast adds one arm's differences from the baseline.
-func (t *table) contrast(c *Comparison, arm int, options Options) {
+// addContrast adds one arm's differences from the baseline.
+func (t *table) addContrast(c *Comparison, arm int, differenceToFind float64) {
 	g := t.groups(arm)
-	for _, measure := range c.Measures {
-		c.Differences = append(c.Differences, t.difference(arm, measure, All, g.all),
-			t.difference(arm, measure, RoutedDifferently, g.routedDifferently))
+	for _, m := range c.Measures {
+		c.Differences = append(c.Differences, t.difference(arm, m, All, g.all),
+			t.difference(arm, m, RoutedDifferently, g.routedDifferently))
 	}
 	contrast := Contrast{
 		Pipeline: t.Arms[arm].Name, Among: g.among, Personas: len(g.all), RoutedDifferently: len(g.routedDifferently),
-		OnlySkipped: len(where(g.routedDifferently, func(ps pairs) bool {
+		OnlySkipped: len(filter(g.routedDifferently, func(ps pairs) bool {
 			return !slices.ContainsFunc(ps, pair.addsStep)
 		})),
-		MixedVersions: len(where(g.all, func(ps pairs) bool { return slices.ContainsFunc(ps, pair.mixesVersions) })),
+		MixedVersions: len(filter(g.all, func(ps pairs) bool { return slices.ContainsFunc(ps, pair.mixesVersions) })),
 	}
-	quality := c.Measure(c.Quality)
+	quality := t.quality()
 	cases := t.cases(g.leading(), quality)
-	worse := where(cases, func(one Case) bool { return one.outcome(quality) == Worse })
-	contrast.Worse, contrast.Worst = len(worse), append([]Case{}, worse[:min(len(worse), worstShown)]...)
-	contrast.Better = len(where(cases, func(one Case) bool { return one.outcome(quality) == Better }))
+	worse := filter(cases, func(one PersonaCase) bool { return one.outcome(quality) == Worse })
+	contrast.Worse = len(worse)
+	contrast.Worst = append([]PersonaCase{}, worse[:min(len(worse), worstShown)]...)
+	contrast.Better = len(filter(cases, func(one PersonaCase) bool { return one.outcome(quality) == Better }))
 	contrast.Same = len(cases) - contrast.Better - contrast.Worse
 	if contrast.Same < len(cases) {
 		contrast.SignP = new(stats.SignTest(contrast.Better, contrast.Worse))
 	}
 	contrast.Spread = spread(cases)
 
-	scores := stats.Differences(personaMeans(g.leading(), t.reader(AuditScore)))
-	contrast.NoWorse = NoWorse{
-		NonInferiority: stats.NoWorse(scores, options.Margin, stats.ScoreRange), Personas: len(scores),
-		Margin: options.Margin, Planned: options.Margin == cmp.Or(t.Margin, experiment.DefaultMargin),
-	}
-	contrast.Needed = needed(c.Difference(contrast.Pipeline, c.Quality, g.among), len(g.all),
-		sizesToFind(quality, options))
+	contrast.NoWorse = t.noWorse(arm, g.leading())
+	seen := c.Difference(contrast.Pipeline, c.Quality, g.among)
+	contrast.Needed = sampleSizes(seen, len(g.all), differencesToFind(quality, differenceToFind))
 	c.Contrasts = append(c.Contrasts, contrast)
 }
 
-// addsStep reports whether the run did any work that the baseline's did not.
-func (p pair) addsStep() bool {
-	rest := p.base.Digest.Route
-	for _, step := range p.run.Digest.Route {
-		i := slices.Index(rest, step)
-		if i < 0 {
-			return true
-		}
-		rest = rest[i+1:]
-	}
-	return false
-}
-
-func (p pair) mixesVersions() bool {
-	if p.run.Digest.Work == p.base.Digest.Work { // they share every call
-		return false
-	}
-	for _, ours := range p.run.Digest.Models {
-		for _, theirs := range p.base.Digest.Models {
-			if ours.Name == theirs.Name && ours.Served != theirs.Served && ours.Served != "" && theirs.Served != "" {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func spread(cases []Case) []Bin {
+// spread counts the personas' differences in bins of a round width.
+func spread(cases []PersonaCase) []Bin {
 	largest := 0.0
 	for _, one := range cases {
 		largest = max(largest, math.Abs(one.Difference))
 	}
-	width := roundUp(largest / binsASide)
+	width := roundUp(largest / binsPerSide)
 	counts := map[float64]int{} // by a bin's outer edge, in widths
 	for _, one := range cases {
 		edge := 0.0
@@ -152,19 +122,21 @@ func roundUp(x float64) float64 {
 	return 10 * decade
 }
 
-func sizesToFind(quality Measure, options Options) []float64 {
+// differencesToFind returns the differences in quality for which sample sizes are given.
+// Unless the reader asked for one, they are 1%, 2% and 5% of the measure's range.
+func differencesToFind(quality measure.Measure, asked float64) []float64 {
 	switch {
-	case options.Difference > 0:
-		return []float64{options.Difference}
-	case quality.Unit == "points":
-		return []float64{1, 2, 5}
-	case quality.Unit == "share":
-		return []float64{0.01, 0.02, 0.05}
+	case asked > 0:
+		return []float64{asked}
+	case quality.Range != nil:
+		width := quality.Range.Width()
+		return []float64{width / 100, width / 50, width / 20}
 	}
 	return []float64{0.1, 0.2, 0.5}
 }
 
-func needed(seen Difference, all int, differences []float64) []Needed {
+// sampleSizes says how many personas would find each difference, if they varied as much as those that were seen.
+func sampleSizes(seen Difference, all int, differences []float64) []Needed {
 	sizes := []Needed{}
 	if seen.P == nil {
 		return sizes

@@ -1,20 +1,21 @@
 package comparison
 
 import (
+	"turnout/backend/measure"
 	"turnout/backend/stats"
 )
 
-// Under this many personas, a percentile bootstrap is too narrow.
+// With fewer personas than this, a percentile bootstrap gives too narrow an interval.
 const fewestToResample = 30
 
-func (t *table) difference(arm int, measure Measure, among string, group []pairs) Difference {
-	a, b := personaMeans(group, t.reader(measure.Name))
+func (t *table) difference(arm int, m measure.Measure, among string, group []pairs) Difference {
+	a, b := personaMeans(group, t.reader(m.Name))
 	test := stats.PairedT(a, b)
 	d := Difference{
-		Pipeline: t.Arms[arm].Name, Measure: measure.Name, Among: among, Personas: len(a), Unknown: len(group) - len(a),
+		Pipeline: t.Arms[arm].Name, Measure: m.Name, Among: among, Personas: len(a), Unknown: len(group) - len(a),
 		Mean: test.Mean, SD: test.SD, P: test.P, PipelineMean: stats.Describe(a).Mean, BaselineMean: stats.Describe(b).Mean,
 	}
-	if measure.Kind == Cost {
+	if m.Kind == measure.Cost {
 		d.Relative = stats.RelativeChange(a, b)
 		if ci := d.Relative.CI; ci != nil {
 			ci.Low = max(ci.Low, -1) // no more than all of a cost can be saved
@@ -24,25 +25,25 @@ func (t *table) difference(arm int, measure Measure, among string, group []pairs
 		return d
 	}
 	d.CILow, d.CIHigh = &test.CI.Low, &test.CI.High
-	if (measure.Name == CostUSD || measure.Name == Seconds) && len(a) >= fewestToResample && among != RuleHeld {
+	if (m.Name == measure.CostUSD || m.Name == measure.Seconds) && len(a) >= fewestToResample && among != RuleHeld {
 		d.Bootstrap = stats.Bootstrap(stats.Differences(a, b), t.Seed)
 	}
-	if measure.Kind == Quality {
+	if m.Kind == measure.Quality {
 		d.PWilcoxon = new(stats.Wilcoxon(stats.Differences(a, b)).P)
 	}
 	return d
 }
 
-// adjust corrects each family of tests for its size.
-func (c *Comparison) adjust() {
-	// Where every persona was routed differently, the two groups are one test.
+// adjustPValues corrects each family of tests for its size, by Holm's method.
+func (c *Comparison) adjustPValues() {
+	// Where every persona was routed differently, the two groups are the same, and count as one test.
 	type test struct {
-		pipeline, measure string
-		personas          int
+		pipeline, name string
+		personas       int
 	}
-	families := map[bool][]*float64{}
+	families := map[bool][]*float64{} // by whether the measure is one of process
 	places := map[test]int{}
-	isProcess := func(d Difference) bool { return c.Measure(d.Measure).Kind == Process }
+	isProcess := func(d Difference) bool { return c.Measure(d.Measure).Kind == measure.Process }
 	for _, d := range c.Differences {
 		key := test{d.Pipeline, d.Measure, d.Personas}
 		if _, seen := places[key]; !seen && d.P != nil {
@@ -65,6 +66,7 @@ func (c *Comparison) adjust() {
 		margins[i] = contrast.NoWorse.P
 	}
 	for i, p := range stats.Holm(margins) {
-		c.Contrasts[i].NoWorse.PHolm, c.Contrasts[i].NoWorse.Shown = p, p != nil && *p < stats.Alpha
+		c.Contrasts[i].NoWorse.PHolm = p
+		c.Contrasts[i].NoWorse.Shown = p != nil && *p < stats.Alpha
 	}
 }

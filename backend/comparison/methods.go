@@ -6,72 +6,99 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"turnout/backend/experiment"
 	"turnout/backend/report/number"
-	"turnout/backend/run"
 )
 
-func (t *table) methods(c *Comparison, pin *run.Pin) Methods {
-	m := Methods{AppVersion: pin.AppVersion, Date: pin.Date, TaxYear: pin.DataYear, Tests: c.Methods.Tests}
+func (t *table) methods(c *Comparison) Methods {
+	m := Methods{
+		AppVersion: t.pin.AppVersion, Date: t.pin.Date, TaxYear: t.pin.DataYear, Tests: c.Methods.Tests,
+		Versions: t.modelVersions(),
+	}
+	var arms, counts []string
+	for _, p := range c.Pipelines {
+		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
+		counts = append(counts, fmt.Sprintf("%s %s measured, %s failed and %s unfinished", p.Name,
+			number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(p.Runs.Unfinished+p.Runs.Waiting)))
+	}
+	sentences := []string{
+		fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each.",
+			m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), number.Plural(t.Repeats, "repeat")),
+		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d).",
+			t.Seed),
+		t.callsMethod(c.NoModel, m.Versions),
+		fmt.Sprintf("Of the runs, %s.", strings.Join(counts, "; ")),
+		t.auditMethod(),
+		t.ownMeasuresMethod(),
+		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences "+
+			"from %s were given paired t intervals of 95%%, or Fieller's for relative changes.", c.Baseline),
+		fmt.Sprintf("Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.",
+			number.Plural(m.Tests, "test")),
+		t.noWorseMethod(c.Contrasts),
+	}
+	m.Paragraph = strings.Join(filter(sentences, func(s string) bool { return s != "" }), " ")
+	return m
+}
+
+// modelVersions lists the versions that servers named in their replies.
+func (t *table) modelVersions() []string {
 	versions := map[string]bool{}
-	var arms, failures []string
-	for arm, p := range c.Pipelines {
+	for arm := range t.Arms {
 		for _, r := range t.measuredRuns(arm) {
 			for _, version := range r.Digest.Models {
 				versions[version.Served] = true
 			}
 		}
-		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
-		failures = append(failures, fmt.Sprintf("%s %s measured, %s failed and %s unfinished", p.Name,
-			number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(p.Runs.Unfinished+p.Runs.Waiting)))
 	}
 	delete(versions, "")
-	m.Versions = append([]string{}, slices.Sorted(maps.Keys(versions))...)
-
-	sharing := "Within a block, identical calls were sent once and shared, and each run was charged what it would " +
-		"have cost alone."
-	if t.Independent {
-		sharing = "No call was shared between runs."
-	}
-	served := ""
-	if c.NoModel {
-		sharing, served = "No model ran: code computed every step, and tokens were estimated at four bytes each.", ""
-	} else if len(m.Versions) > 0 {
-		served = " The model versions that answered were " + strings.Join(m.Versions, ", ") + "."
-	}
-	m.Paragraph = fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each. ",
-		m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), english.Plural(t.Repeats, "repeat", "")) +
-		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order "+
-			"(seed %d). %s%s ", t.Seed, sharing, served) +
-		fmt.Sprintf("Of the runs, %s. Code audited each plan from 0 to 100, by the tax figures of %d. ",
-			strings.Join(failures, "; "), m.TaxYear) +
-		"Beyond any known facts that came with a persona, the scores rest on facts that were read from its text and " +
-		"that nobody confirmed." +
-		t.auditSentence() + judgeSentences(t.Measures) + " " +
-		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences "+
-			"from %s were given paired t intervals of 95%%, ", c.Baseline) +
-		fmt.Sprintf("or Fieller's for relative changes. Holm's method adjusted the p-values of %s of cost and "+
-			"quality; intervals were not adjusted.", english.Plural(m.Tests, "test", ""))
-	if len(c.Contrasts) > 0 {
-		test, when := c.Contrasts[0].NoWorse, "fixed beforehand"
-		if !test.Planned {
-			when = "chosen afterwards"
-		}
-		m.Paragraph += fmt.Sprintf(" Non-inferiority of the audit score was tested with Gaffke's one-sided test at "+
-			"5%%, with a margin of %s points, %s.", number.Rounded(test.Margin, 2), when)
-	}
-	return m
+	return append([]string{}, slices.Sorted(maps.Keys(versions))...)
 }
 
-// judgeSentences describe each judge for the methods paragraph.
-func judgeSentences(measures []experiment.Measure) (text string) {
-	for _, m := range measures {
-		if m.Kind == experiment.JudgeMeasure {
-			text += fmt.Sprintf(" For the measure %s, %s judged each plan beside the baseline's, blind and in both orders.",
-				m.Name, m.Model)
-		}
+func (t *table) callsMethod(noModel bool, versions []string) string {
+	if noModel {
+		return "No model ran: code computed every step, and tokens were estimated at four bytes each."
+	}
+	text := "Within a block, identical calls were sent once and shared, and each run was charged what it would " +
+		"have cost alone."
+	if t.Independent {
+		text = "No call was shared between runs."
+	}
+	if len(versions) > 0 {
+		text += " The model versions that answered were " + strings.Join(versions, ", ") + "."
 	}
 	return text
+}
+
+func (t *table) ownMeasuresMethod() string {
+	var sentences []string
+	for _, m := range t.Measures {
+		switch {
+		case m.Kind == experiment.JudgeMeasure:
+			sentences = append(sentences, fmt.Sprintf(
+				"For the measure %s, %s judged each result beside the baseline's, blind and in both orders.", m.Name, m.Model))
+		case m.Name == t.quality().Name:
+			sentences = append(sentences, fmt.Sprintf("Quality was the measure %s, computed for each run as “%s”%s.",
+				m.Name, strings.TrimSpace(m.Expression), lowerIsBetterNote(t.quality())))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (t *table) noWorseMethod(contrasts []Contrast) string {
+	at := slices.IndexFunc(contrasts, func(k Contrast) bool { return k.NoWorse.P != nil || k.NoWorse.Fewest != nil })
+	if at < 0 {
+		return ""
+	}
+	quality, margin, when := t.quality(), t.marginWords(), "fixed beforehand"
+	if quality.Unit == "points" {
+		margin = points(margin)
+	}
+	if quality.Own {
+		margin += fmt.Sprintf(" on a range of %s to %s", exactly(quality.Range.Low), exactly(quality.Range.High))
+	}
+	if !contrasts[at].NoWorse.Planned {
+		when = "chosen afterwards"
+	}
+	return fmt.Sprintf("Non-inferiority of the %s was tested with Gaffke's one-sided test at 5%%, with a margin of %s, %s.",
+		nounFor(quality), margin, when)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"turnout/backend/measure"
 	"turnout/backend/model"
 	"turnout/backend/run"
 	"turnout/backend/stats"
@@ -14,22 +15,24 @@ const failuresShown = 5
 // describe sums up one arm by itself.
 func (t *table) describe(arm int) Pipeline {
 	p := Pipeline{Name: t.Arms[arm].Name, Model: t.Arms[arm].Model, Failures: []Failure{}, FailedUsage: model.NoUsage()}
-	var agents, models []part
-	var skipped, full []person
-	for _, who := range t.people {
+	var agents, models []measure.Tally
+	var skipped, full []personaRuns
+	for _, who := range t.personas {
 		measured, skips := false, false
 		for _, block := range who {
 			r := block[arm]
-			if p.count(r); !r.measured() {
+			p.count(r)
+			if !r.measured() {
 				continue
 			}
-			measured, skips = true, skips || r.Digest.Skipped
+			measured = true
+			skips = skips || r.Digest.Skipped
 			for _, agent := range r.Digest.Agents {
-				agents = addPart(agents, agent)
+				agents = measure.AddTally(agents, agent)
 			}
 			for _, version := range r.Digest.Models {
 				version.Served = ""
-				models = addPart(models, version)
+				models = measure.AddTally(models, version)
 			}
 			p.Findings.Checkable += r.Digest.Findings.Checkable
 			p.Findings.Refuted += r.Digest.Findings.Refuted
@@ -67,9 +70,10 @@ func (p *Pipeline) count(r *Row) {
 	}
 }
 
-func shares(parts []part, runs int) []Share {
-	all, n := make([]Share, len(parts)), float64(runs)
-	for i, p := range parts {
+// shares turns sums over some runs into means for one run.
+func shares(tallies []measure.Tally, runs int) []Share {
+	all, n := make([]Share, len(tallies)), float64(runs)
+	for i, p := range tallies {
 		all[i] = Share{
 			Name: p.Name, Called: p.Called, Succeeded: p.Succeeded, Skipped: p.Skipped, Fallbacks: p.Fallbacks,
 			Calls: float64(p.Calls) / n, EstimatedTokens: float64(p.Estimated) / n, Seconds: p.Seconds / n,
@@ -84,17 +88,17 @@ func shares(parts []part, runs int) []Share {
 	return all
 }
 
-func (t *table) group(arm int, route string, people []person) Group {
-	g := Group{Route: route, Personas: len(people), Measures: map[string]stats.Summary{}}
-	for _, measure := range t.measures {
-		g.Measures[measure.Name] = stats.Describe(knownMeans(people, arm, t.reader(measure.Name)))
+func (t *table) group(arm int, route string, group []personaRuns) Group {
+	g := Group{Route: route, Personas: len(group), Measures: map[string]stats.Summary{}}
+	for _, m := range t.measures {
+		g.Measures[m.Name] = stats.Describe(knownMeans(group, arm, t.reader(m.Name)))
 	}
 	return g
 }
 
-func knownMeans(people []person, arm int, read reader) []float64 {
-	means := make([]float64, 0, len(people))
-	for _, who := range people {
+func knownMeans(group []personaRuns, arm int, read reader) []float64 {
+	means := make([]float64, 0, len(group))
+	for _, who := range group {
 		if mean := who.mean(arm, read); !math.IsNaN(mean) {
 			means = append(means, mean)
 		}

@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/measure"
 	"turnout/backend/pipeline"
 )
 
-func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
+func (t *table) rules(c *Comparison) []Rule {
 	rules := []Rule{}
-	for arm, p := range pipelines {
+	for arm, p := range t.pipelines {
 		for step := range p.All() {
 			deciding := step.SkipIf
-			if i := slices.IndexFunc(deciding, isConstant); i >= 0 {
+			if i := slices.IndexFunc(deciding, alwaysHolds); i >= 0 {
 				deciding = deciding[:i+1] // the rules after it decide nothing
 			}
 			for i, written := range deciding {
@@ -22,7 +23,7 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 					Differences: []Difference{},
 				}
 				t.countRule(&rule, arm, i, len(deciding))
-				t.weighRule(c, &rule, pipelines, arm, i, step)
+				t.weighRule(c, &rule, arm, i, step)
 				rules = append(rules, rule)
 			}
 		}
@@ -30,45 +31,47 @@ func (t *table) rules(c *Comparison, pipelines []*pipeline.Pipeline) []Rule {
 	return rules
 }
 
-func isConstant(rule pipeline.Rule) bool { return rule.When.String() == "true" }
+func alwaysHolds(rule pipeline.Rule) bool { return rule.When.String() == "true" }
 
+// countRule counts the personas for whom a rule was evaluated, held, held alone or lacked a fact.
+// Only the step's first few rules, as many as deciding says, can decide anything.
 func (t *table) countRule(rule *Rule, arm, index, deciding int) {
-	for _, who := range t.people {
+	for _, who := range t.personas {
 		var evaluated, holds, shared, lacksFact bool
 		for _, block := range who {
 			if !block[arm].measured() {
 				continue
 			}
-			made := block[arm].Digest.decision(rule.Step)
-			outcome := made.outcome(index)
-			evaluated, lacksFact = evaluated || outcome != 0, lacksFact || outcome == unknown
-			if outcome == held {
-				holds, shared = true, shared || strings.Count(made.Rules[:min(deciding, len(made.Rules))], string(held)) > 1
+			made := block[arm].Digest.Decision(rule.Step)
+			outcome := made.Outcome(index)
+			evaluated = evaluated || outcome != 0
+			lacksFact = lacksFact || outcome == measure.Unknown
+			if outcome == measure.Held {
+				holds = true
+				shared = shared || strings.Count(made.Rules[:min(deciding, len(made.Rules))], string(measure.Held)) > 1
 			}
 		}
-		rule.Personas += tally(evaluated)
-		rule.Held += tally(holds)
-		rule.Alone += tally(holds && !shared)
-		rule.Unknown += tally(lacksFact && !holds)
+		rule.Personas += oneIf(evaluated)
+		rule.Held += oneIf(holds)
+		rule.Alone += oneIf(holds && !shared)
+		rule.Unknown += oneIf(lacksFact && !holds)
 	}
 }
 
-func tally(counts bool) int {
-	if counts {
+func oneIf(condition bool) int {
+	if condition {
 		return 1
 	}
 	return 0
 }
 
 // weighRule compares the runs in which a rule held with those of the first pipeline that did the step's work.
-func (t *table) weighRule(
-	c *Comparison, rule *Rule, pipelines []*pipeline.Pipeline, arm, index int, step *pipeline.Step,
-) {
+func (t *table) weighRule(c *Comparison, rule *Rule, arm, index int, step *pipeline.Step) {
 	var inside []string
 	for inner := range step.All() {
 		inside = append(inside, inner.Name)
 	}
-	holds := func(p pair) bool { return p.run.Digest.decision(step.Name).outcome(index) == held }
+	holds := func(p pair) bool { return p.run.Digest.Decision(step.Name).Outcome(index) == measure.Held }
 	ranIt := func(p pair) bool {
 		return slices.ContainsFunc(p.base.Digest.Route, func(name string) bool { return slices.Contains(inside, name) })
 	}
@@ -81,10 +84,10 @@ func (t *table) weighRule(
 			continue
 		}
 		rule.Against = t.Arms[base].Name
-		rule.OtherSteps = otherSteps(group, pipelines[arm], pipelines[base])
-		for _, measure := range c.Measures {
-			if measure.Kind != Process {
-				rule.Differences = append(rule.Differences, t.difference(arm, measure, RuleHeld, group))
+		rule.OtherSteps = otherSteps(group, t.pipelines[arm], t.pipelines[base])
+		for _, m := range c.Measures {
+			if m.Kind != measure.Process {
+				rule.Differences = append(rule.Differences, t.difference(arm, m, RuleHeld, group))
 			}
 		}
 		rule.NetSaved = netSaved(t.paired(arm, base, everyPair), t.reader(c.Effort), c.Effort, func(p pair) bool {
@@ -114,8 +117,8 @@ func otherSteps(group []pairs, own, base *pipeline.Pipeline) []string {
 	return names
 }
 
-// netSaved charges a rule with the routers' work for the personas that were not skipped, since a router is
-// asked about everyone.
+// netSaved sums the effort that a rule saved where it skipped. It subtracts the routers' work for the personas
+// that were not skipped, because a router is asked about every persona.
 func netSaved(group []pairs, read reader, effort string, skipped func(pair) bool) *float64 {
 	saved := 0.0
 	for _, ps := range group {
@@ -124,7 +127,7 @@ func netSaved(group []pairs, read reader, effort string, skipped func(pair) bool
 			if skipped(p) {
 				change = read(p.run) - read(p.base)
 			} else if !p.run.Digest.Skipped {
-				change = p.run.Digest.Routers.amount(effort) - p.base.Digest.Routers.amount(effort)
+				change = effortOf(p.run.Digest.Routers, effort) - effortOf(p.base.Digest.Routers, effort)
 			}
 			saved -= change / float64(len(ps))
 		}
@@ -135,11 +138,12 @@ func netSaved(group []pairs, read reader, effort string, skipped func(pair) bool
 	return &saved
 }
 
-func (p part) amount(effort string) float64 {
+// effortOf returns what a tally has of the measure in which savings are told.
+func effortOf(p measure.Tally, effort string) float64 {
 	switch {
-	case effort == Calls:
+	case effort == measure.Calls:
 		return float64(p.Calls)
-	case effort == EstimatedTokens:
+	case effort == measure.EstimatedTokens:
 		return float64(p.Estimated)
 	case p.NoTokens:
 		return math.NaN()

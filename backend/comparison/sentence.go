@@ -7,29 +7,37 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
 
-// tell writes the sentences, from the numbers alone.
-func (c *Comparison) tell() {
+// writeSentences puts the comparison's numbers into words.
+func (t *table) writeSentences(c *Comparison) {
 	var lines []string
 	for i := range c.Contrasts {
-		contrast := &c.Contrasts[i]
-		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[i+1])
-		for _, p := range []Pipeline{c.Pipelines[0], c.Pipelines[i+1]} {
+		arm, contrast := i+1, &c.Contrasts[i]
+		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[arm])
+		for _, p := range []Pipeline{c.Pipelines[0], c.Pipelines[arm]} {
 			if p.ranNoModel() && !c.NoModel {
 				contrast.Sentence += " No model ran for " + p.Name + "."
 			}
 		}
 		contrast.Headline = c.headline(contrast)
-		contrast.NoWorse.Sentence = contrast.NoWorse.sentence()
+		contrast.NoWorse.Sentence = t.noWorseSentence(arm, contrast.NoWorse)
 		lines = append(lines, contrast.Sentence)
 	}
 	if lines == nil {
 		lines = []string{fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline)}
 	}
-	if c.NoModel {
+	switch {
+	case c.NoModel && t.isAudited():
 		lines = append(lines, "No model ran: the built-in planner did the work, so tokens are estimates.")
+	case c.NoModel:
+		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
+	}
+	if c.Quality == "" {
+		lines = append(lines, "Quality was not measured. Add a measure under Your measures, or with: "+
+			"turnout resume "+c.ID+` --measure "NAME=EXPRESSION"`)
 	}
 	c.Sentence = strings.Join(lines, "\n")
 }
@@ -43,27 +51,27 @@ func (c *Comparison) sentence(k *Contrast) string {
 		if k.RoutedDifferently > 0 {
 			routes = "took different routes for " + number.Count(k.RoutedDifferently) + " of them"
 		}
-		return fmt.Sprintf("Over %s, %s %s than %s, and %s. The two %s.%s", personas(k.Personas), k.Pipeline,
-			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, tooFew(k.Personas))
+		return fmt.Sprintf("Over %s, %s %s than %s%s. The two %s.%s", personas(k.Personas), k.Pipeline,
+			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
 	if k.OnlySkipped == k.RoutedDifferently {
 		did = "skipped a step"
-		if steps := c.Difference(k.Pipeline, Steps, RoutedDifferently).Mean; *steps < -1 {
+		if steps := c.Difference(k.Pipeline, measure.Steps, RoutedDifferently).Mean; *steps < -1 {
 			did = "skipped steps"
 		}
 	}
-	text := fmt.Sprintf("%s %s for %s of %s. For those it %s, and %s.%s",
+	text := fmt.Sprintf("%s %s for %s of %s. For those it %s%s.%s",
 		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),
-		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), tooFew(k.RoutedDifferently))
+		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), onePersonaNote(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
-		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s, and %s.",
+		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s%s.",
 			number.Count(k.Personas), number.Count(alike), c.effortClause(k, All), c.qualityClause(k, All))
 	}
 	return text
 }
 
-// headline calls a change lower or higher only if its interval, or its being the same for all, bears that out.
+// headline is the sentence in a few words. It calls a change lower or higher only if that is clear.
 func (c *Comparison) headline(k *Contrast) string {
 	effort, quality := c.Difference(k.Pipeline, c.Effort, k.Among), c.Difference(k.Pipeline, c.Quality, k.Among)
 	if effort.Personas < 2 {
@@ -77,24 +85,27 @@ func (c *Comparison) headline(k *Contrast) string {
 		}
 	}
 	saving, _, _ := strings.Cut(c.effortClause(k, k.Among), " (")
-	if !effort.clear() {
+	if !effort.isClear() {
 		saving = "may use more or fewer " + strings.ToLower(c.Measure(c.Effort).Label)
 	}
-	switch name := c.qualityWords(); {
+	name := nounFor(c.Measure(c.Quality))
+	switch {
 	case quality.Personas < 2:
 		return fmt.Sprintf("%s %s", who, saving)
 	case *quality.SD == 0 && *quality.Mean == 0:
 		return fmt.Sprintf("%s %s, with the same %s", who, saving, name)
-	case !quality.clear():
+	case !quality.isClear():
 		return fmt.Sprintf("%s %s, and its %s may be lower or higher", who, saving, name)
 	default:
-		return fmt.Sprintf("%s %s, with a %s %s", who, saving, direction{"lower", "higher"}.of(*quality.Mean), name)
+		return fmt.Sprintf("%s %s, with a %s %s%s", who, saving, lowerOrHigher.of(*quality.Mean), name,
+			lowerIsBetterNote(c.Measure(c.Quality)))
 	}
 }
 
-func (d Difference) clear() bool { return d.CILow == nil || *d.CILow**d.CIHigh > 0 }
+// isClear reports a difference whose interval excludes 0, or that is the same for every persona.
+func (d Difference) isClear() bool { return d.CILow == nil || *d.CILow > 0 || *d.CIHigh < 0 }
 
-func tooFew(personas int) string {
+func onePersonaNote(personas int) string {
 	if personas > 1 {
 		return ""
 	}
@@ -114,7 +125,8 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	fewer := direction{"fewer", "more"}
 	percent := func(share float64) string { return number.Significant(100*share, 0) }
 	ci := d.Relative.CI
-	// The estimate takes its interval's decimals, or rounding could put it outside.
+	// If the interval needs a decimal to show two different ends, the estimate gets one too.
+	// Otherwise rounding could put the estimate outside its interval.
 	if ci != nil && percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
 		percent = func(share float64) string { return number.Significant(100*share, 1) }
 	}
@@ -134,45 +146,50 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	if ci != nil {
 		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
 	}
-	if steps := c.Difference(k.Pipeline, Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
+	if steps := c.Difference(k.Pipeline, measure.Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
 		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona",
 			number.Significant(math.Abs(*steps), 1), fewer.of(*steps)))
 	}
-	return clause + bracketed(d, notes)
+	return clause + inBrackets(d, notes)
 }
 
-func (c *Comparison) qualityWords() string {
-	quality := c.Measure(c.Quality)
-	if quality.Own {
-		return quality.Label
-	}
-	return strings.ToLower(quality.Label)
-}
-
+// qualityClause starts with ", and". It is empty if the experiment has no measure of quality.
 func (c *Comparison) qualityClause(k *Contrast, among string) string {
+	if c.Quality == "" {
+		return ""
+	}
 	d, quality := c.Difference(k.Pipeline, c.Quality, among), c.Measure(c.Quality)
 	if d.Mean == nil {
-		return "there is not enough data on its " + c.qualityWords()
+		return ", and there is not enough data on its " + nounFor(quality)
 	}
-	lower := direction{"lower", "higher"}
-	change := number.In(quality.Unit)(math.Abs(*d.Mean)) + " " + lower.of(*d.Mean)
+	write := number.In(quality.Unit)
+	size := write(math.Abs(*d.Mean))
+	if quality.Unit == "share" { // "5% lower" could be read as a relative change
+		write = func(share float64) string { return number.Significant(100*share, 1) }
+		size = points(write(math.Abs(*d.Mean)))
+	}
+	change := size + " " + lowerOrHigher.of(*d.Mean)
 	if *d.Mean == 0 {
 		change = "the same"
 	}
 	var notes []string
 	switch {
 	case d.CILow != nil:
-		notes = append(notes, lower.interval(*d.CILow, *d.CIHigh, number.In(quality.Unit)))
-		if *d.CILow**d.CIHigh > 0 {
-			notes[0] += " " + lower.of(*d.Mean)
+		notes = append(notes, lowerOrHigher.interval(*d.CILow, *d.CIHigh, write))
+		if d.isClear() {
+			notes[0] += " " + lowerOrHigher.of(*d.Mean)
 		}
 	case d.Personas > 1:
 		change += " for each"
 	}
-	return fmt.Sprintf("its %s was %s%s", c.qualityWords(), change, bracketed(d, notes))
+	if quality.LowerIsBetter && *d.Mean != 0 {
+		notes = append(notes, "lower is better")
+	}
+	return fmt.Sprintf(", and its %s was %s%s", nounFor(quality), change, inBrackets(d, notes))
 }
 
-func bracketed(d Difference, notes []string) string {
+// inBrackets joins the notes on a difference, and adds how many personas it leaves out.
+func inBrackets(d Difference, notes []string) string {
 	if d.Unknown > 0 {
 		notes = append(notes, "unknown for "+personas(d.Unknown))
 	}
@@ -180,22 +197,4 @@ func bracketed(d Difference, notes []string) string {
 		return ""
 	}
 	return " (" + strings.Join(notes, "; ") + ")"
-}
-
-func (n NoWorse) sentence() string {
-	claim := "the mean audit score fell by less than the margin of " + number.Rounded(n.Margin, 2)
-	var text string
-	switch {
-	case n.Shown:
-		text = fmt.Sprintf("No worse: over %s, %s.", personas(n.Personas), claim)
-	case n.Fewest != nil && n.Personas < *n.Fewest:
-		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.",
-			claim, personas(*n.Fewest), number.Count(n.Personas))
-	default:
-		text = fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", personas(n.Personas), claim)
-	}
-	if !n.Planned {
-		text += " This margin was chosen after the experiment began."
-	}
-	return text
 }

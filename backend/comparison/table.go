@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/model"
+	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
 
@@ -15,7 +17,7 @@ import (
 type Store interface {
 	Domain() run.Domain
 	Experiment(ctx context.Context, id string) (*experiment.Experiment, error)
-	// Digests returns a row for each stored run of an experiment. A fork is in no experiment.
+	// Digests returns a row for each stored run of an experiment. Forks belong to no experiment, so they have none.
 	Digests(ctx context.Context, id string) ([]*Row, error)
 	Pin(ctx context.Context, id string) (*run.Pin, error)
 	Billed(ctx context.Context, payer string) (model.Usage, error)
@@ -25,107 +27,146 @@ type Store interface {
 type Row struct {
 	ID, Persona, Error string
 	Status             run.Status
-	Usage              model.Usage // of a failed run
-	Digest             *Digest     // nil unless the run is measured
+	Usage              model.Usage     // only of a failed run
+	Digest             *measure.Digest // nil unless the run is measured
 	Scores             experiment.Scores
 
-	values []float64 // of every measure, with NaN for unknown; nil unless the run is measured
+	values []float64 // one for each of the table's measures, with NaN for unknown; nil unless the run is measured
 }
 
-// table is an experiment's runs, by persona, repeat and arm.
+func (r *Row) measured() bool { return r != nil && r.Digest != nil }
+
+// table holds an experiment's runs by persona, repeat and arm, with what is needed to compare them.
 type table struct {
 	*experiment.Experiment
-	measures []Measure
-	people   []person // those with a stored run, in the order of the file
+	pipelines []*pipeline.Pipeline // one for each arm
+	pin       *run.Pin             // any arm's, for the version and the date that all of them share
+	audits    run.AuditFormat
+	measures  []measure.Measure
+	criterion experiment.Criterion
+	personas  []personaRuns // those that have a stored run, in the order of the file
 }
 
-// person holds one persona's runs by repeat, then arm. A run that is not stored is nil.
-type person [][]*Row
+// personaRuns holds one persona's runs: a block for each repeat, with a run for each arm.
+// A run that is not stored is nil.
+type personaRuns [][]*Row
 
-func readTable(ctx context.Context, store Store, id string) (*table, error) {
+func readTable(ctx context.Context, store Store, id string, options Options) (*table, error) {
 	found, err := store.Experiment(ctx, id)
 	if err != nil {
 		return nil, err
+	}
+	t := &table{Experiment: found}
+	for _, arm := range found.Arms {
+		t.pin, err = store.Pin(ctx, arm.Pin)
+		if err != nil {
+			return nil, err
+		}
+		loaded, err := run.Load(store.Domain(), t.pin.Source, t.pin.Setting())
+		if err != nil {
+			return nil, err
+		}
+		t.pipelines = append(t.pipelines, loaded)
 	}
 	rows, err := store.Digests(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	return newTable(found, rows), nil
+	return t, t.fill(store.Domain(), rows, options)
 }
 
-func newTable(e *experiment.Experiment, rows []*Row) *table {
-	t := &table{Experiment: e, measures: measuresOf(&e.Design)}
-	arms, byPosition := len(e.Arms), map[int]person{}
-	for i := range rows {
-		place := e.Place(rows[i].ID)
+// fill settles the measures, and puts the rows in their places.
+func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error) {
+	builtIn := measure.NewTable(domain)
+	t.audits = domain.AuditFormat()
+	t.measures = t.AllMeasures(builtIn, t.pipelines)
+	t.criterion, err = t.Criterion(t.measures, experiment.Choice{Quality: options.Quality, Margin: options.Margin})
+	if err != nil {
+		return err
+	}
+	t.readValues(builtIn, rows)
+	t.arrange(rows)
+	t.dropScoresOfMixedBlocks()
+	for i, m := range t.measures {
+		zeroMatters := m.Own || builtIn.ZeroMatters(m.Name)
+		t.measures[i].Shown = m.Own || slices.ContainsFunc(rows, func(r *Row) bool {
+			return r.measured() && !math.IsNaN(r.values[i]) && (zeroMatters || r.values[i] != 0)
+		})
+	}
+	return nil
+}
+
+// readValues gives each measured row its values, from its digest and from the scores of the user's measures.
+func (t *table) readValues(builtIn *measure.Table, rows []*Row) {
+	positions := make([]int, len(t.measures))
+	for i, m := range t.measures {
+		positions[i] = builtIn.Position(m.Name)
+	}
+	for _, r := range filter(rows, (*Row).measured) {
+		r.values = make([]float64, len(t.measures))
+		for i, m := range t.measures {
+			var value *float64
+			if m.Own {
+				value = r.Scores[m.Name]
+			} else if positions[i] < len(r.Digest.Values) {
+				value = r.Digest.Values[positions[i]]
+			}
+			r.values[i] = math.NaN()
+			if value != nil {
+				r.values[i] = *value
+			}
+		}
+	}
+}
+
+// arrange groups the rows by persona. A run's id says which persona, repeat and arm it has.
+func (t *table) arrange(rows []*Row) {
+	arms := len(t.Arms)
+	byPosition := map[int]personaRuns{}
+	for _, r := range rows {
+		place := t.Place(r.ID)
 		if place < 0 {
 			continue
 		}
-		rows[i].values = t.valuesOf(rows[i])
 		block := place / arms
-		who := byPosition[block/e.Repeats]
-		if who == nil {
-			who = slices.Collect(slices.Chunk(make([]*Row, e.Repeats*arms), arms))
-			byPosition[block/e.Repeats] = who
+		position, repeat := block/t.Repeats, block%t.Repeats
+		if byPosition[position] == nil {
+			byPosition[position] = slices.Collect(slices.Chunk(make([]*Row, t.Repeats*arms), arms))
 		}
-		who[block%e.Repeats][place%arms] = rows[i]
+		byPosition[position][repeat][place%arms] = r
 	}
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
-		t.people = append(t.people, byPosition[position])
+		t.personas = append(t.personas, byPosition[position])
 	}
-	t.dropScoresOfMixedBlocks()
-	for i, measure := range t.measures {
-		// No calls is nothing to report, but a score of 0, or no plan passing, is.
-		zeroTells := measure.Kind == Quality || measure.Name == verdictPass || measure.Name == refutedShare
-		t.measures[i].Shown = measure.Own || slices.ContainsFunc(rows, func(r *Row) bool {
-			return r.values != nil && !math.IsNaN(r.values[i]) && (zeroTells || r.values[i] != 0)
-		})
-	}
-	return t
 }
 
-func (r *Row) measured() bool { return r != nil && r.Digest != nil }
+// quality returns the measure that the comparison is about. Its name is empty if the experiment has none.
+func (t *table) quality() measure.Measure { return t.criterion.Measure }
 
-// reader gives a run's value of one measure, and NaN where that is unknown.
+// isAudited reports whether any of the pipelines gives a result that the domain audits.
+func (t *table) isAudited() bool { return t.index(measure.AuditScore) >= 0 }
+
+// reader returns a run's value of one measure, or NaN if that is unknown.
 type reader func(*Row) float64
 
-func (t *table) index(measure string) int {
-	return slices.IndexFunc(t.measures, func(m Measure) bool { return m.Name == measure })
+func (t *table) index(name string) int {
+	return slices.IndexFunc(t.measures, func(m measure.Measure) bool { return m.Name == name })
 }
 
-func (t *table) reader(measure string) reader {
-	i := t.index(measure)
+// reader takes a measure that the experiment does not have as unknown in every run.
+func (t *table) reader(name string) reader {
+	i := t.index(name)
 	return func(r *Row) float64 {
-		if !r.measured() {
+		if i < 0 || !r.measured() {
 			return math.NaN()
 		}
 		return r.values[i]
 	}
 }
 
-func (t *table) valuesOf(r *Row) []float64 {
-	if !r.measured() {
-		return nil
-	}
-	values := make([]float64, len(t.measures))
-	for i, measure := range t.measures {
-		var value *float64
-		if measure.Own {
-			value = r.Scores[measure.Name]
-		} else if i < len(r.Digest.Values) {
-			value = r.Digest.Values[i]
-		}
-		if values[i] = math.NaN(); value != nil {
-			values[i] = *value
-		}
-	}
-	return values
-}
-
-// measuredRuns lists one arm's.
+// measuredRuns lists the measured runs of one arm.
 func (t *table) measuredRuns(arm int) (rows []*Row) {
-	for _, who := range t.people {
+	for _, who := range t.personas {
 		for _, block := range who {
 			if block[arm].measured() {
 				rows = append(rows, block[arm])
@@ -135,66 +176,19 @@ func (t *table) measuredRuns(arm int) (rows []*Row) {
 	return rows
 }
 
-// pairs are one persona's repeats that are measured under both of two arms.
-// A repeat's two runs share their calls, so one without the other would add a difference that no route made.
-type pairs []pair
-
-type pair struct{ run, base *Row }
-
-// paired returns the pairs of each persona that has any.
-func (t *table) paired(arm, base int, keep func(pair) bool) (group []pairs) {
-	for _, who := range t.people {
-		var both pairs
-		for _, block := range who {
-			if p := (pair{block[arm], block[base]}); p.run.measured() && p.base.measured() && keep(p) {
-				both = append(both, p)
-			}
-		}
-		if both != nil {
-			group = append(group, both)
-		}
-	}
-	return group
-}
-
-func everyPair(pair) bool { return true }
-
-func (p pair) routedDifferently() bool { return !slices.Equal(p.run.Digest.Route, p.base.Digest.Route) }
-
-// means averages the repeats in which both values are known.
-func (ps pairs) means(read reader) (a, b float64, known bool) {
-	n := 0.0
-	for _, p := range ps {
-		if x, y := read(p.run), read(p.base); !math.IsNaN(x + y) {
-			a, b, n = a+x, b+y, n+1
-		}
-	}
-	return a / n, b / n, n > 0
-}
-
-// personaMeans has one value a side for each persona whose measure is known.
-func personaMeans(group []pairs, read reader) (a, b []float64) {
-	a, b = make([]float64, 0, len(group)), make([]float64, 0, len(group))
-	for _, ps := range group {
-		if x, y, known := ps.means(read); known {
-			a, b = append(a, x), append(b, y)
-		}
-	}
-	return a, b
-}
-
-// mean averages a persona's known values under one arm; it is NaN if there are none.
-func (who person) mean(arm int, read reader) float64 {
-	sum, n := 0.0, 0.0
+// mean averages a persona's known values under one arm. It is NaN if there are none.
+func (who personaRuns) mean(arm int, read reader) float64 {
+	var sum, n float64
 	for _, block := range who {
 		if value := read(block[arm]); !math.IsNaN(value) {
-			sum, n = sum+value, n+1
+			sum += value
+			n++
 		}
 	}
 	return sum / n
 }
 
-func where[T any](items []T, keep func(T) bool) (kept []T) {
+func filter[T any](items []T, keep func(T) bool) (kept []T) {
 	for _, item := range items {
 		if keep(item) {
 			kept = append(kept, item)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/pipeline"
 	"turnout/backend/report/number"
 	"turnout/backend/stats"
@@ -15,10 +16,11 @@ import (
 
 const mostThresholds = 20
 
-// whatIf has both outcomes of a skip for each persona, so any rule's result is a sum over them.
+// whatIf holds both outcomes for each persona: with a step and without it.
+// So the result of any rule for skipping that step can be summed up with no further run.
 type whatIf struct {
-	people [][]trial
-	full   int
+	personas [][]trial
+	full     int // the arm that always calls the step
 }
 
 // trial is one repeat: what skipping changed, and the runs of every arm.
@@ -27,20 +29,21 @@ type trial struct {
 	block                  []*Row
 }
 
-func (t *table) thresholds(c *Comparison, pipelines []*pipeline.Pipeline) *Thresholds {
-	for skipping, p := range pipelines {
+// thresholds looks for a step that one arm always skips and another always calls, and tries other rules for it.
+func (t *table) thresholds(c *Comparison) *Thresholds {
+	for skipping, p := range t.pipelines {
 		for step := range p.All() {
-			if !slices.ContainsFunc(step.SkipIf, isConstant) {
+			if !slices.ContainsFunc(step.SkipIf, alwaysHolds) {
 				continue
 			}
-			for full := range pipelines {
-				if w := t.whatIf(c, skipping, full, step); len(w.people) > 0 {
+			for full := range t.pipelines {
+				if w := t.whatIf(c, skipping, full, step); len(w.personas) > 0 {
 					chart := &Thresholds{
-						Step: step.Name, Full: t.Arms[full].Name, Skipping: t.Arms[skipping].Name, Personas: len(w.people),
+						Step: step.Name, Full: t.Arms[full].Name, Skipping: t.Arms[skipping].Name, Personas: len(w.personas),
 						Rules: []Policy{}, Curves: []Curve{},
 					}
 					chart.Always = w.policy("Always", func([]*Row) bool { return true })
-					t.tryRules(chart, w, skipping, pipelines)
+					t.tryRules(chart, w, skipping)
 					t.tryNumbers(chart, w, skipping)
 					return chart
 				}
@@ -61,49 +64,50 @@ func (t *table) whatIf(c *Comparison, skipping, full int, step *pipeline.Step) w
 		inside[inner.Name] = true
 	}
 	effort, quality := t.reader(c.Effort), t.reader(c.Quality)
-	for _, who := range t.people {
+	for _, who := range t.personas {
 		var trials []trial
 		for _, block := range who {
 			with, without := block[full], block[skipping]
 			if !with.measured() || !without.measured() {
 				continue
 			}
-			rest := where(with.Digest.Route, func(name string) bool { return !inside[name] })
+			rest := filter(with.Digest.Route, func(name string) bool { return !inside[name] })
 			if len(rest) == len(with.Digest.Route) || !slices.Equal(rest, without.Digest.Route) {
 				return whatIf{}
 			}
-			if one := (trial{effort(with), effort(with) - effort(without), quality(without) - quality(with), block}); !math.IsNaN(one.saved + one.quality) {
+			one := trial{effort(with), effort(with) - effort(without), quality(without) - quality(with), block}
+			if !math.IsNaN(one.saved + one.quality) {
 				trials = append(trials, one)
 			}
 		}
 		if trials != nil {
-			w.people = append(w.people, trials)
+			w.personas = append(w.personas, trials)
 		}
 	}
 	return w
 }
 
 // tryRules tries each rule that the skipping arm recorded, all of them together, and each other arm's own choices.
-func (t *table) tryRules(chart *Thresholds, w whatIf, skipping int, pipelines []*pipeline.Pipeline) {
-	for i, rule := range pipelines[skipping].Step(chart.Step).SkipIf {
-		if !isConstant(rule) {
+func (t *table) tryRules(chart *Thresholds, w whatIf, skipping int) {
+	for i, rule := range t.pipelines[skipping].Step(chart.Step).SkipIf {
+		if !alwaysHolds(rule) {
 			chart.Rules = append(chart.Rules, w.policy(rule.When.String(), func(block []*Row) bool {
-				return block[skipping].Digest.decision(chart.Step).outcome(i) == held
+				return block[skipping].Digest.Decision(chart.Step).Outcome(i) == measure.Held
 			}))
 		}
 	}
-	for arm, p := range pipelines {
+	for arm, p := range t.pipelines {
 		step := p.Step(chart.Step)
-		if step == nil || len(step.SkipIf) == 0 || slices.ContainsFunc(step.SkipIf, isConstant) {
+		if step == nil || len(step.SkipIf) == 0 || slices.ContainsFunc(step.SkipIf, alwaysHolds) {
 			continue
 		}
-		// A run that failed made no choice, and must not pass for one that chose to call.
+		// A run that failed made no choice, and must not be counted as one that chose to call the step.
 		chose := w.only(func(block []*Row) bool {
-			return block[arm].measured() && block[arm].Digest.decision(chart.Step) != nil
+			return block[arm].measured() && block[arm].Digest.Decision(chart.Step) != nil
 		})
-		if len(chose.people) > 0 {
+		if len(chose.personas) > 0 {
 			chart.Rules = append(chart.Rules, chose.policy(t.Arms[arm].Name, func(block []*Row) bool {
-				return strings.ContainsRune(block[arm].Digest.decision(chart.Step).Rules, held)
+				return strings.ContainsRune(block[arm].Digest.Decision(chart.Step).Rules, measure.Held)
 			}))
 		}
 	}
@@ -113,7 +117,7 @@ func (t *table) tryRules(chart *Thresholds, w whatIf, skipping int, pipelines []
 func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
 	read := map[string]bool{}
 	for _, r := range t.measuredRuns(skipping) {
-		if made := r.Digest.decision(chart.Step); made != nil {
+		if made := r.Digest.Decision(chart.Step); made != nil {
 			for expression := range made.Numbers {
 				read[expression] = true
 			}
@@ -121,7 +125,7 @@ func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
 	}
 	for _, expression := range slices.Sorted(maps.Keys(read)) {
 		chart.Curves = append(chart.Curves, w.curve(expression, func(block []*Row) float64 {
-			if made := block[skipping].Digest.decision(chart.Step); made != nil {
+			if made := block[skipping].Digest.Decision(chart.Step); made != nil {
 				if value, known := made.Numbers[expression]; known {
 					return value
 				}
@@ -140,17 +144,19 @@ func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
 
 func (w whatIf) only(keep func(block []*Row) bool) whatIf {
 	kept := whatIf{full: w.full}
-	for _, trials := range w.people {
-		if trials = where(trials, func(one trial) bool { return keep(one.block) }); trials != nil {
-			kept.people = append(kept.people, trials)
+	for _, trials := range w.personas {
+		trials = filter(trials, func(one trial) bool { return keep(one.block) })
+		if trials != nil {
+			kept.personas = append(kept.personas, trials)
 		}
 	}
 	return kept
 }
 
+// curve tries some of the values that a number took as thresholds, below which the step is skipped.
 func (w whatIf) curve(expression string, value func(block []*Row) float64) Curve {
 	var values []float64
-	for _, trials := range w.people {
+	for _, trials := range w.personas {
 		for _, one := range trials {
 			if v := value(one.block); !math.IsNaN(v) {
 				values = append(values, v)
@@ -171,16 +177,20 @@ func (w whatIf) curve(expression string, value func(block []*Row) float64) Curve
 	return curve
 }
 
+// policy sums up what would have happened if the step had been skipped in just the given blocks.
 func (w whatIf) policy(label string, skips func(block []*Row) bool) Policy {
-	n := len(w.people)
+	n := len(w.personas)
 	skipped, ifSkipped, change := make([]float64, n), make([]float64, n), make([]float64, n)
 	var effort, saved float64
-	for i, trials := range w.people {
+	for i, trials := range w.personas {
 		weight := 1 / float64(len(trials))
 		for _, one := range trials {
-			effort, ifSkipped[i] = effort+weight*one.effort, ifSkipped[i]+weight*one.quality
+			effort += weight * one.effort
+			ifSkipped[i] += weight * one.quality
 			if skips(one.block) {
-				saved, skipped[i], change[i] = saved+weight*one.saved, skipped[i]+weight, change[i]+weight*one.quality
+				saved += weight * one.saved
+				skipped[i] += weight
+				change[i] += weight * one.quality
 			}
 		}
 	}
@@ -191,7 +201,8 @@ func (w whatIf) policy(label string, skips func(block []*Row) bool) Policy {
 	p.Quality, p.QualityCI = meanOf(change)
 	always := *stats.Describe(ifSkipped).Mean
 	p.AtRandom = p.Skipped * always
-	// The edge over chance is the covariance of being skipped with what a skip changes. These are its terms.
+	// A rule's advantage over skipping at random is the covariance between being skipped and what a skip changes.
+	// That is a mean of one term for each persona, so it gets a t interval.
 	terms := make([]float64, n)
 	for i := range terms {
 		terms[i] = change[i] - p.Skipped*ifSkipped[i] - always*skipped[i] + p.AtRandom

@@ -2,13 +2,39 @@ package comparison
 
 import (
 	"math"
+	"strings"
 
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
 
 func personas(n int) string { return number.Plural(n, "persona") }
 
-// direction is the words for a change below and above zero.
+func points(amount string) string {
+	if amount == "1" {
+		return "1 point"
+	}
+	return amount + " points"
+}
+
+// nounFor names a measure of quality within a sentence. A user's name for it need not be a noun.
+func nounFor(quality measure.Measure) string {
+	if quality.Own {
+		return "score on " + quality.Name
+	}
+	return strings.ToLower(quality.Label)
+}
+
+func lowerIsBetterNote(m measure.Measure) string {
+	if m.LowerIsBetter {
+		return " (lower is better)"
+	}
+	return ""
+}
+
+var lowerOrHigher = direction{"lower", "higher"}
+
+// direction holds the words for a change below and above zero.
 type direction struct{ down, up string }
 
 func (d direction) of(change float64) string {

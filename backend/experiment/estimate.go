@@ -94,7 +94,7 @@ func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Esti
 	if err != nil {
 		return nil, err
 	}
-	sample, count, err := sampleOf(spec.Personas)
+	sample, count, err := sampleOf(s.settlingMeasures(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (r *Runner) EstimateMeasures(ctx context.Context, id string, measures []Mea
 	if err != nil {
 		return nil, err
 	}
-	s, err := r.reopen(ctx, found, Resumption{Measures: measures})
+	s, err := r.reopen(ctx, found, Resumption{Measuring: Measuring{Measures: measures}})
 	if err != nil {
 		return nil, err
 	}

@@ -20,9 +20,10 @@ type execution struct {
 	formulas []formula
 	judges   []judge
 
-	first bool // no execution came before it
-	job   *run.Job
-	watch Watcher
+	first   bool // no execution came before it
+	resumed bool // the design comes from the store
+	job     *run.Job
+	watch   Watcher
 
 	budget *model.Budget
 	stored map[string]run.Status // the runs of earlier executions

@@ -30,7 +30,9 @@ type Design struct {
 	Independent bool      `json:"independent" doc:"No call is shared between pipelines"`
 	Seed        uint64    `json:"seed" doc:"Shuffles the work"`
 	Concurrency int       `json:"concurrency"`
-	Margin      float64   `json:"margin" doc:"The loss of audit score that counts as no worse, fixed beforehand"`
+	Quality     string    `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
+	Margin      float64   `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was"`
+	Later       Choice    `json:"later,omitzero" required:"false" doc:"What was chosen in their place after the experiment began"`
 	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
 	Retried     int       `json:"retried,omitempty" doc:"How often a person retried what had failed"`
 	Cuts        int       `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash, which lose the calls in flight"`

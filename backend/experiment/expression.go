@@ -1,78 +1,150 @@
 package experiment
 
 import (
-	"encoding/json"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
+	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/run"
 )
 
-// What a measure reads, beside the persona and the steps. A step of the same name comes first.
+// A measure can read these variables, beside the persona and the steps. A step of the same name hides one.
 const (
 	resultVariable = "result"
 	runVariable    = "run"
+	labelsField    = "labels"
 )
 
-const runSchema = `{"type": "object", "additionalProperties": false, "properties": {
-	"audit": {}, "usage": {}, "labels": {}, "seconds": {"type": "number"}, "skipped": {"type": "array", "items": {"type": "string"}}}}`
-
-// formula is a measure or a rule, compiled for each arm.
+// formula is the expression of a measure or a rule, compiled for each arm.
 type formula struct {
 	name  string
 	byArm []*expr.Expression
 }
 
-// compile lets an expression read the steps of every arm: one that a pipeline lacks is unknown there.
-func compile(measure Measure, arms []*run.Pinned) (formula, error) {
-	anything, text := json.RawMessage(`{}`), json.RawMessage(`{"type": "string"}`)
-	compiled := formula{name: measure.Name}
-	for _, arm := range arms {
-		toolbox := arm.Pipeline.Toolbox
-		schemaOf := func(name string) json.RawMessage {
-			if schema, builtIn := toolbox.Schemas[name]; builtIn {
-				return schema.JSON
-			}
-			return anything
-		}
-		variables := map[string]json.RawMessage{
-			pipeline.PersonaVariable: text, resultVariable: schemaOf(arm.Pipeline.ResultSchema),
-			runVariable: json.RawMessage(runSchema),
-		}
-		for _, other := range append(arms[:len(arms):len(arms)], arm) { // its own steps last, so that their schemas stand
-			for step := range other.Pipeline.All() {
-				if variables[step.Name] = schemaOf(step.Schema); step.Agent != nil && step.Agent.Output.JSON != nil {
-					variables[step.Name] = step.Agent.Output.JSON
-				}
+// variables has the shape of each variable that a measure can read.
+type variables map[string]*expr.Shape
+
+// variablesOf lists the variables of one pipeline's runs. They include the steps of the other pipelines,
+// which are unknown in its runs.
+func variablesOf(own *pipeline.Pipeline, all []*pipeline.Pipeline, result, runShape *expr.Shape) variables {
+	known := variables{pipeline.PersonaVariable: expr.Text, resultVariable: result, runVariable: runShape}
+	for _, p := range append(slices.Clip(all), own) { // its own steps come last, so that their shapes count
+		for step := range p.All() {
+			known[step.Name] = builtInShape(own, step.Schema)
+			if step.Agent != nil && step.Agent.Output.JSON != nil {
+				known[step.Name] = expr.ShapeOf(step.Agent.Output.JSON)
 			}
 		}
-		expression, err := expr.Compile(measure.Expression, variables, toolbox.Tools)
+	}
+	return known
+}
+
+func builtInShape(p *pipeline.Pipeline, schemaName string) *expr.Shape {
+	if schema, builtIn := p.Toolbox.Schemas[schemaName]; builtIn {
+		return expr.ShapeOf(schema.JSON)
+	}
+	return expr.Any
+}
+
+func runShape(audit, usage, labels *expr.Shape) *expr.Shape {
+	fields := map[string]*expr.Shape{
+		"usage": usage, labelsField: labels, "seconds": expr.Number, "skipped": expr.ListOf(expr.Text),
+	}
+	if audit != nil {
+		fields["audit"] = audit
+	}
+	return expr.ObjectOf(fields)
+}
+
+// compile prepares a measure's expression for evaluation. It lets the expression read any label and any field
+// of a result, as the measures of stored experiments may. checkReads is stricter with a new measure.
+func compile(m Measure, pipelines []*pipeline.Pipeline) (formula, error) {
+	compiled := formula{name: m.Name}
+	for _, p := range pipelines {
+		known := variablesOf(p, pipelines, expr.Any, runShape(expr.Any, expr.Any, expr.Any))
+		expression, err := known.compile(m, p)
 		if err != nil {
-			return compiled, fault.New(fault.Invalid, "the measure %s: %w", measure.Name, err)
-		}
-		isCondition, isNumber := expression.Shape().MayBe(expr.BoolKind), expression.Shape().MayBe(expr.NumberKind)
-		if !isCondition && measure.Kind == RuleMeasure {
-			return compiled, fault.New(fault.Invalid,
-				"the rule %s must give true or false, as persona_profiler.age < 30 does", measure.Name)
-		}
-		if !isCondition && !isNumber {
-			return compiled, fault.New(fault.Invalid,
-				"the measure %s must give a number, or true or false, as len(result.actions) does", measure.Name)
+			return compiled, err
 		}
 		compiled.byArm = append(compiled.byArm, expression)
 	}
 	return compiled, nil
 }
 
-// valuesOf gives what a measure can read of a run.
-func valuesOf(r *run.Run) (map[string]any, error) {
+func (v variables) compile(m Measure, p *pipeline.Pipeline) (*expr.Expression, error) {
+	expression, faults := expr.CompileWith(m.Expression, p.Toolbox.Tools, func(name string) (*expr.Shape, string) {
+		if v[name] == nil {
+			return nil, fault.Hint(name, slices.Sorted(maps.Keys(v)))
+		}
+		return v[name], ""
+	})
+	if faults != nil {
+		return nil, fault.New(fault.Invalid, "the measure %s: the expression %s", m.Name, strings.Join(faults, "; it "))
+	}
+	isCondition, isNumber := expression.Shape().MayBe(expr.BoolKind), expression.Shape().MayBe(expr.NumberKind)
+	switch {
+	case !isCondition && m.Kind == RuleMeasure:
+		return nil, fault.New(fault.Invalid, "the rule %s must give true or false, as len(persona) < 200 does", m.Name)
+	case !isCondition && !isNumber:
+		return nil, fault.New(fault.Invalid,
+			"the measure %s must give a number, or true or false, as len(persona) and result != null do", m.Name)
+	}
+	return expression, nil
+}
+
+func allGive(expressions []*expr.Expression, kind expr.Kind) bool {
+	return !slices.ContainsFunc(expressions, func(e *expr.Expression) bool { return e.Shape().Kind != kind })
+}
+
+// labelNames returns the labels that the expression reads, as it spells them.
+// It also reports whether the expression uses run.labels as a whole, and so may read any label.
+func (f formula) labelNames() (names []string, whole bool) {
+	for _, path := range f.byArm[0].Paths() {
+		switch {
+		case path[0] != runVariable || len(path) > 1 && path[1] != labelsField:
+		case len(path) > 2:
+			names = append(names, path[2])
+		default:
+			whole = true
+		}
+	}
+	return names, whole
+}
+
+// findLabel returns the label that a name stands for, or "". Case, spaces and punctuation count only
+// where they tell two labels apart, so run.labels["Gold Topic"] reads gold_topic.
+func findLabel(name string, labels []string) string {
+	if slices.Contains(labels, name) {
+		return name
+	}
+	similar := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !persona.SameName(name, label) })
+	if len(similar) != 1 {
+		return ""
+	}
+	return similar[0]
+}
+
+// valuesOf returns the values of the variables that the measures can read of a run.
+func (s *execution) valuesOf(r *run.Run) (map[string]any, error) {
+	labels := maps.Clone(r.Persona.Labels)
+	for _, f := range s.formulas {
+		names, _ := f.labelNames()
+		for _, name := range names {
+			if value := labels[findLabel(name, s.measureNamed(f.name).Labels)]; value != nil {
+				labels[name] = value
+			}
+		}
+	}
 	named := map[string]any{
 		pipeline.PersonaVariable: r.Persona.Text, resultVariable: r.Result,
 		runVariable: map[string]any{
-			"audit": r.Audit, "usage": r.Usage, "labels": r.Persona.Labels, "seconds": r.Seconds, "skipped": r.Skipped,
+			"audit": r.Audit, "usage": r.Usage, labelsField: labels, "seconds": r.Seconds, "skipped": r.Skipped,
 		},
 	}
 	for _, output := range r.Outputs {
@@ -81,7 +153,8 @@ func valuesOf(r *run.Run) (map[string]any, error) {
 	return codec.Convert[map[string]any](named)
 }
 
-// score counts true as 1. Whatever else is no number is unknown, and the comparison counts those.
+// score counts true as 1 and false as 0. Any other value that is no number is unknown, and so is an expression
+// that fails. The comparison says how many runs that concerns.
 func (f formula) score(arm int, values map[string]any) *float64 {
 	value, _ := f.byArm[arm].Value(values)
 	if number, ok := value.(float64); ok && !math.IsNaN(number) && !math.IsInf(number, 0) {

@@ -34,7 +34,7 @@ agents:
 steps: [judge]
 `
 
-// judge is a model with a rubric.
+// judge is a model that compares two results by a rubric.
 type judge struct {
 	name   string
 	pinned *run.Pinned
@@ -57,8 +57,8 @@ func (s *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned,
 		cmp.Or(measure.Model, s.arms[0].Model))
 }
 
-// prefer gives 1 if the judge prefers a run to the baseline's in both orders, -1 for the reverse, and 0 if
-// only the order decides.
+// prefer asks a judge twice, with the two results in each order, and averages the answers. It returns 1 if the judge
+// prefers the run to the baseline's both times, -1 for the reverse, and 0 if only the order decided.
 func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
 	if ours.Result == nil || base.Result == nil {
 		return nil, nil

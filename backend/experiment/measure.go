@@ -1,9 +1,11 @@
 package experiment
 
 import (
-	"turnout/backend/fault"
-	"turnout/backend/run"
-	"turnout/backend/stats"
+	"slices"
+
+	"turnout/backend/measure"
+	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
 )
 
 // The kinds of measure that a user can add.
@@ -13,35 +15,83 @@ const (
 	RuleMeasure       = "rule"
 )
 
-// DefaultMargin is the loss of audit score that counts as no worse, unless another is planned.
-const DefaultMargin = 5
-
-// BuiltInMeasures are the names that no measure of the user's may take.
-var BuiltInMeasures = []string{
-	"calls", "total_tokens", "estimated_tokens", "cost_usd", "seconds", "steps", "audit_score",
-	"profile_accuracy", "verdict_pass",
-	"input_tokens", "output_tokens", "thinking_tokens", "cached_tokens", "coordination_share",
-	"estimated_coordination_share",
-	"handoffs", "handoff_bytes", "handoff_seconds", "critical_findings", "major_findings", "minor_findings",
-	"seconds_to_finding", "refuted_share", "fallbacks", "challenges", "facts_set_aside",
-}
-
-// Measure is one of the user's own.
+// Measure is a measure that the user defined.
 type Measure struct {
-	Name          string   `json:"name"`
-	Kind          string   `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
-	Expression    string   `json:"expression,omitempty"`
-	LowerIsBetter bool     `json:"lower_is_better,omitempty"`
-	Rubric        string   `json:"rubric,omitempty" doc:"What a judge decides by"`
-	Model         string   `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
-	Pin           string   `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
-	Labels        []string `json:"labels,omitempty" readOnly:"true" doc:"The labels that it reads, which therefore go into exports"`
+	Name          string         `json:"name"`
+	Kind          string         `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
+	Expression    string         `json:"expression,omitempty"`
+	LowerIsBetter bool           `json:"lower_is_better,omitempty"`
+	Range         *measure.Range `json:"range,omitempty" doc:"The least and the most that it can be. A yes or no and a judge need none"`
+	Rubric        string         `json:"rubric,omitempty" doc:"What a judge decides by"`
+	Model         string         `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
+
+	Pin     string   `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
+	Labels  []string `json:"labels,omitempty" readOnly:"true" doc:"The labels that it reads, which therefore go into exports"`
+	YesOrNo bool     `json:"yes_or_no,omitempty" readOnly:"true" doc:"Its expression gives true or false"`
+	Later   bool     `json:"later,omitempty" readOnly:"true" doc:"It, or its range, was given after the experiment began"`
 }
 
 // SameAs reports whether two measures give the same values.
 func (m Measure) SameAs(other Measure) bool {
 	return m.Name == other.Name && m.Kind == other.Kind && m.Expression == other.Expression &&
 		m.LowerIsBetter == other.LowerIsBetter && m.Rubric == other.Rubric && m.Model == other.Model && m.Pin == other.Pin
+}
+
+// naturalRange returns the range that follows from what the measure is, or nil if only the user can know it.
+func (m Measure) naturalRange() *measure.Range {
+	switch {
+	case m.Kind == JudgeMeasure:
+		return &measure.Range{Low: -1, High: 1}
+	case m.YesOrNo:
+		return &measure.Range{Low: 0, High: 1}
+	}
+	return nil
+}
+
+func (m Measure) describe() measure.Measure {
+	described := measure.Measure{
+		Name: m.Name, Label: m.Name, Kind: measure.Quality, Unit: "number", LowerIsBetter: m.LowerIsBetter,
+		Range: m.Range, Own: true,
+	}
+	if natural := m.naturalRange(); natural != nil {
+		described.Range = natural
+	}
+	if m.YesOrNo {
+		described.Unit = "share"
+	}
+	if m.Kind == RuleMeasure {
+		described.Kind = measure.Process
+	}
+	return described
+}
+
+// AllMeasures describes the built-in measures that runs of the experiment's pipelines can have, and then the user's.
+func (d *Design) AllMeasures(table *measure.Table, pipelines []*pipeline.Pipeline) []measure.Measure {
+	var resultSchemas []string
+	for _, p := range pipelines {
+		resultSchemas = append(resultSchemas, p.ResultSchema)
+	}
+	// A name that was free when the user chose it may have become that of a built-in measure since.
+	all := slices.DeleteFunc(table.Measures(resultSchemas...), func(m measure.Measure) bool {
+		return d.measureNamed(m.Name) != nil
+	})
+	for _, own := range d.Measures {
+		if own.Kind != JudgeMeasure && !own.YesOrNo { // version 0.1.0 did not store what an expression gives
+			f, err := compile(own, pipelines)
+			own.YesOrNo = err == nil && allGive(f.byArm, expr.BoolKind)
+		}
+		all = append(all, own.describe())
+	}
+	return all
+}
+
+func (d *Design) measureNamed(name string) *Measure {
+	for i := range d.Measures {
+		if d.Measures[i].Name == name {
+			return &d.Measures[i]
+		}
+	}
+	return nil
 }
 
 // LabelsRead returns the names of the labels that the experiment's measures read.
@@ -55,19 +105,5 @@ func (d *Design) LabelsRead() (names []string) {
 // Scores are one run's values of the user's measures, by name. Nil is unknown.
 type Scores map[string]*float64
 
-// Measurable reports whether a run's result is final: it succeeded, or only its approval is open.
-func Measurable(r *run.Run) bool {
-	return r.Status == run.Succeeded || r.Status == run.Waiting && r.Unapproved
-}
-
-// JudgePayer is who is billed for the judges of an experiment, so that their cost stands apart.
+// JudgePayer returns who is billed for the judges of an experiment, so that their cost is kept apart from the runs'.
 func JudgePayer(id string) string { return id + "-judge" }
-
-// CheckMargin refuses a margin that no test can be made of.
-func CheckMargin(margin float64) error {
-	if !(margin > 0 && margin < stats.ScoreRange) {
-		return fault.New(fault.Invalid, "the margin is %v; give points of audit score, above 0 and below %d",
-			margin, stats.ScoreRange)
-	}
-	return nil
-}

@@ -57,7 +57,7 @@ func (r *Runner) Start(ctx context.Context, spec Spec, watch Watcher) (*run.Job,
 	if err != nil {
 		return nil, err
 	}
-	if s.Personas, err = r.store.DraftExperiment(ctx, s.ID, spec.Personas); err != nil {
+	if s.Personas, err = r.store.DraftExperiment(ctx, s.ID, s.settlingMeasures(spec)); err != nil {
 		return nil, err
 	}
 	if err := errors.Join(s.checkSize(), r.runs.SetBudget(ctx, s.ID, spec.BudgetUSD)); err != nil {
@@ -74,10 +74,7 @@ func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
 		return nil, err
 	}
 	s := &execution{Runner: r, Design: design, arms: spec.Arms}
-	for i := range s.Measures {
-		s.Measures[i].Pin = ""
-	}
-	if err := s.prepareMeasures(ctx); err != nil {
+	if err := s.addMeasures(ctx, spec.Measures); err != nil {
 		return nil, err
 	}
 	return s, run.CheckBudget(spec.BudgetUSD, s.pinned()...)
@@ -85,16 +82,16 @@ func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
 
 // Resumption is what may change when an experiment goes on. Zero fields keep its own options.
 type Resumption struct {
-	RetryFailed bool      `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
-	Concurrency int       `json:"concurrency,omitempty"`
-	BudgetUSD   *float64  `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
-	Measures    []Measure `json:"measures,omitempty" doc:"More of the user's own, to take of every run"`
+	RetryFailed bool     `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
+	Concurrency int      `json:"concurrency,omitempty"`
+	BudgetUSD   *float64 `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
+	Measuring
 }
 
 // Resumable reports whether a change may give the experiment anything to do.
 // A run that a person has answered since may lack the user's measures.
 func (e *Experiment) Resumable(change Resumption) bool {
-	measuring := len(change.Measures) > 0 || len(e.Measures) > 0 && !e.Imported
+	measuring := !change.Measuring.IsEmpty() || len(e.Measures) > 0 && !e.Imported
 	return e.Status != run.Running && (e.Status.Unfinished() || change.RetryFailed && e.Status == run.Failed || measuring)
 }
 
@@ -145,11 +142,7 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 			return nil, err
 		}
 	}
-	for _, measure := range change.Measures {
-		measure.Pin = ""
-		s.Measures = append(slices.Clip(s.Measures), measure)
-	}
-	if err := s.prepareMeasures(ctx); err != nil {
+	if err := s.remeasure(ctx, change.Measuring); err != nil {
 		return nil, err
 	}
 	return s, run.CheckBudget(cmp.Or(change.BudgetUSD, stopped.BudgetUSD), s.pinned()...)

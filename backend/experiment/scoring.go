@@ -2,47 +2,30 @@ package experiment
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"sync"
 
-	"turnout/backend/fault"
+	"turnout/backend/measure"
 	"turnout/backend/run"
 )
 
-const maxMeasures = 20
-
-var measureName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\pL[\pL\pN _-]{0,39}$`) })
-
-// prepareMeasures checks and compiles the user's measures, and pins new judges.
+// prepareMeasures compiles the user's expressions, and pins the judges.
 func (s *execution) prepareMeasures(ctx context.Context) error {
-	if len(s.Measures) > maxMeasures {
-		return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
-	}
-	for i, measure := range s.Measures {
-		if !measureName().MatchString(measure.Name) {
-			return fault.New(fault.Invalid,
-				"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _",
-				measure.Name)
-		}
-		if slices.Contains(BuiltInMeasures, measure.Name) ||
-			slices.ContainsFunc(s.Measures[:i], func(m Measure) bool { return m.Name == measure.Name }) {
-			return fault.New(fault.Invalid, "there is a measure %q already; choose another name", measure.Name)
-		}
-		if measure.Kind != JudgeMeasure {
-			compiled, err := compile(measure, s.arms)
+	for i := range s.Measures {
+		m := &s.Measures[i]
+		if m.Kind != JudgeMeasure {
+			compiled, err := compile(*m, s.pipelines())
 			if err != nil {
 				return err
 			}
 			s.formulas = append(s.formulas, compiled)
 			continue
 		}
-		pinned, err := s.pinJudge(ctx, measure)
+		pinned, err := s.pinJudge(ctx, *m)
 		if err != nil {
 			return err
 		}
-		s.Measures[i].Pin, s.Measures[i].Model, s.Measures[i].LowerIsBetter = pinned.ID, pinned.Model, false
-		s.judges = append(s.judges, judge{measure.Name, pinned})
+		m.Pin, m.Model, m.LowerIsBetter = pinned.ID, pinned.Model, false
+		s.judges = append(s.judges, judge{m.Name, pinned})
 	}
 	return nil
 }
@@ -71,19 +54,21 @@ func (s *execution) scoreBlock(ctx context.Context, block int, walked []run.Pinn
 		if err != nil {
 			return err
 		}
-		if r == nil || !Measurable(r) {
+		if r == nil || !measure.Measurable(r) {
 			continue
 		}
 		if arm == 0 {
 			base = r
 		}
-		if byRun[r.ID], err = s.score(ctx, arm, r, base); err != nil {
+		byRun[r.ID], err = s.score(ctx, arm, r, base)
+		if err != nil {
 			return err
 		}
 	}
 	return s.store.SaveScores(ctx, byRun)
 }
 
+// endedRun returns a run that has just been walked, or one that an earlier execution measured. Else it returns nil.
 func (s *execution) endedRun(ctx context.Context, id string, walked []run.PinnedRun) (*run.Run, error) {
 	for _, one := range walked {
 		if one.Run.ID == id {
@@ -97,7 +82,7 @@ func (s *execution) endedRun(ctx context.Context, id string, walked []run.Pinned
 }
 
 func (s *execution) score(ctx context.Context, arm int, r, base *run.Run) (Scores, error) {
-	values, err := valuesOf(r)
+	values, err := s.valuesOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -106,10 +91,13 @@ func (s *execution) score(ctx context.Context, arm int, r, base *run.Run) (Score
 		scores[f.name] = f.score(arm, values)
 	}
 	for _, j := range s.judges {
-		if scores[j.name] = s.scored[r.ID][j.name]; base == nil || scores[j.name] != nil {
-			continue // an import has its judge's scores, but not their journal
+		// A stored verdict is kept, because an imported experiment may lack the calls that it came from.
+		scores[j.name] = s.scored[r.ID][j.name]
+		if base == nil || scores[j.name] != nil {
+			continue
 		}
-		if scores[j.name], err = s.prefer(ctx, j, r, base); err != nil {
+		scores[j.name], err = s.prefer(ctx, j, r, base)
+		if err != nil {
 			return nil, err
 		}
 	}

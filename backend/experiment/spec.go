@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -32,15 +31,13 @@ type Spec struct {
 	Independent bool
 	Concurrency int
 	BudgetUSD   *float64
-	Margin      float64 // 0 for the default
-	Measures    []Measure
+	Measuring
 }
 
 func (s Spec) design() (Design, error) {
 	design := Design{
 		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(s.Arms),
 		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency,
-		Margin: cmp.Or(s.Margin, DefaultMargin), Measures: slices.Clone(s.Measures),
 		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
 	}
 	if s.Repeats < 1 || s.Repeats > MaxRepeats {
@@ -56,7 +53,7 @@ func (s Spec) design() (Design, error) {
 		}
 		design.Name = strings.Join(names, " vs ")
 	}
-	return design, cmp.Or(CheckConcurrency(s.Concurrency), CheckMargin(design.Margin))
+	return design, CheckConcurrency(s.Concurrency)
 }
 
 // CheckConcurrency refuses a number of runs at once that is out of range.

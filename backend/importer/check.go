@@ -139,6 +139,13 @@ func acceptExperiment(e *export.Experiment) (err error) {
 		return errors.New("has no pipelines, personas or repeats, or too many")
 	case e.Margin != 0 && experiment.CheckMargin(e.Margin) != nil:
 		return fmt.Errorf("has the impossible margin %v", e.Margin)
+	case e.Later.Margin < 0:
+		return fmt.Errorf("has the impossible margin %v", e.Later.Margin)
+	}
+	for _, m := range e.Measures {
+		if err := m.CheckRange(); err != nil {
+			return fmt.Errorf("cannot be read (%w)", err)
+		}
 	}
 	for _, placed := range e.NotRun {
 		if placed.Position < 0 || placed.Position >= e.Personas || persona.Check(placed.Persona.Text) != nil ||

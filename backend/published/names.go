@@ -13,6 +13,10 @@ var packagePrefixes = map[string]string{
 
 // typeNames lists the types whose published name does not follow from their Go name.
 var typeNames = map[string]string{
+	"comparison.PersonaCase":   "ComparisonCase",
+	"measure.Measure":          "ComparisonMeasure",
+	"measure.CheckedFindings":  "ComparisonFindings",
+	"measure.RunMeasures":      "ComparisonRunMeasures",
 	"api.AnswerRequest":        "Answer",
 	"api.CopyRequest":          "Copying",
 	"api.DataFolder":           "Data",

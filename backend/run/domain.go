@@ -30,6 +30,10 @@ type Domain interface {
 	Audit(r *Run, setting Setting) (*Audit, error)
 	// AuditFormat describes what Audit returns.
 	AuditFormat() AuditFormat
+	// Measures describes the numbers that ReadAudit gives. They join the built-in measures.
+	Measures() []AuditMeasure
+	// ReadAudit measures a run that has an audit.
+	ReadAudit(r *Run) AuditReading
 }
 
 // Setting is what a domain's tools depend on, apart from their arguments. A run pins it, so that they give

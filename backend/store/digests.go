@@ -10,6 +10,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/run"
 )
 
@@ -42,7 +43,7 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 		decoders.Go(func() {
 			for p := range unread {
 				if codec.Unmarshal(p.digest, &p.row.Digest) != nil {
-					p.row.Digest = &comparison.Digest{} // of another version, so it is made again
+					p.row.Digest = &measure.Digest{} // of another version, so it is made again
 				}
 			}
 		})
@@ -76,7 +77,7 @@ func (s *Store) renewDigests(ctx context.Context, rows []*comparison.Row) error 
 	var renewing errgroup.Group
 	renewing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, row := range rows {
-		if row.Digest != nil && row.Digest.Version != comparison.DigestVersion {
+		if row.Digest != nil && row.Digest.Version != s.measures.Version() {
 			renewing.Go(func() error { return s.renewDigest(ctx, row) })
 		}
 	}
@@ -89,7 +90,7 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
 	if err != nil {
 		return err
 	}
-	row.Digest = comparison.DigestOf(stored)
+	row.Digest = s.measures.Digest(stored)
 	body, err := asJSON{row.Digest}.Value()
 	if body == nil {
 		return err
@@ -97,7 +98,7 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
 	s.writer.enqueue(write{apply: func(t *tx) error {
 		return t.exec(`UPDATE digests SET body = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)
 			AND body->>'version' IS NOT ?`,
-			body, stored.ID, comparison.DigestVersion)
+			body, stored.ID, s.measures.Version())
 	}})
 	return nil
 }

@@ -83,7 +83,7 @@ func isOneDesign(a, b *experiment.Design) bool {
 			return false
 		}
 	}
-	return a.Margin == b.Margin && a.CreatedAt.Equal(b.CreatedAt) && slices.Equal(a.Arms, b.Arms) &&
+	return a.Quality == b.Quality && a.Margin == b.Margin && a.CreatedAt.Equal(b.CreatedAt) && slices.Equal(a.Arms, b.Arms) &&
 		a.Personas == b.Personas && a.Repeats == b.Repeats && a.Seed == b.Seed && a.Independent == b.Independent
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"turnout/backend/comparison"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
@@ -71,7 +70,7 @@ type runRow struct {
 func (s *Store) packRun(r *run.Run, held references) (runRow, error) {
 	long := newBundle(held)
 	body, err := long.seal(packRecord(r, long))
-	digest, digestErr := asJSON{comparison.DigestOf(r)}.Value()
+	digest, digestErr := asJSON{s.measures.Digest(r)}.Value()
 	return runRow{r, s.ownerWhile(r.Status), body, digest}, errors.Join(err, digestErr)
 }
 

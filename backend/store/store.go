@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"turnout/backend/measure"
 	"turnout/backend/run"
 
 	"github.com/gofrs/flock"
@@ -35,6 +36,7 @@ const (
 // Store is an open database: one writer, many readers.
 type Store struct {
 	domain     run.Domain
+	measures   *measure.Table
 	home       string
 	db         *sql.DB
 	writer     *writer
@@ -49,6 +51,7 @@ func Open(ctx context.Context, home string, domain run.Domain) (*Store, error) {
 		return nil, fmt.Errorf("cannot open the data in %s: %w", home, Explain(err))
 	}
 	s.domain = domain
+	s.measures = measure.NewTable(domain)
 	return s, nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
+	"turnout/backend/measure"
 	"turnout/backend/report"
 	"turnout/backend/report/number"
 )
@@ -120,8 +121,11 @@ func rulesTable(c *comparison.Comparison) report.Section {
 			{Name: "Unknown", Numeric: true, Only: report.Pages},
 			{Name: effort.Label, Numeric: true, Only: report.Pages},
 			{Name: effort.Label + " saved", Numeric: true, Only: report.Terminal},
-			{Name: quality.Label, TerminalName: "Change in " + quality.Label, Numeric: true},
 		},
+	}
+	if c.Quality != "" {
+		table.Columns = append(table.Columns,
+			report.Column{Name: quality.Label, TerminalName: "Change in " + quality.Label, Numeric: true})
 	}
 	for _, rule := range c.Rules {
 		pipelines := rule.Pipeline
@@ -132,18 +136,19 @@ func rulesTable(c *comparison.Comparison) report.Section {
 		if len(rule.Differences) > 0 {
 			saved = number.In(effort.Unit).OrUnknown(rule.NetSaved)
 		}
-		table.Rows = append(table.Rows, []string{
+		row := []string{
 			pipelines, "skip " + rule.Step + " if " + rule.When, rule.When,
 			number.Count(rule.Held) + " of " + number.Count(rule.Personas), number.Count(rule.Alone),
 			number.Count(rule.Unknown), ruleEffect(rule, effort), saved, ruleEffect(rule, quality),
-		})
+		}
+		table.Rows = append(table.Rows, row[:len(table.Columns)])
 	}
 	return report.Section{Heading: "Each rule, where it held", Table: table}
 }
 
 // ruleEffect writes the change in a measure where a rule held. There is none if the rule never held,
 // or if no other pipeline ran the step.
-func ruleEffect(rule comparison.Rule, m comparison.Measure) string {
+func ruleEffect(rule comparison.Rule, m measure.Measure) string {
 	at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == m.Name })
 	if at < 0 {
 		return number.None

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"turnout/backend/comparison"
-	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/orchestrator"
 	"turnout/backend/report"
 	"turnout/backend/report/number"
@@ -24,7 +24,7 @@ func Route(r *run.Run) string {
 	switch {
 	case len(r.Skipped) > 0:
 		return "skipped"
-	case experiment.Measurable(r):
+	case measure.Measurable(r):
 		return "full"
 	}
 	return ""
@@ -116,7 +116,7 @@ func (rs *Runs) Add(r *run.Run) {
 	rs.all.count(r)
 	pipeline := r.Pipeline + " on " + r.Model
 	rs.group(pipeline, comparison.All).add(r, rs.measures())
-	if experiment.Measurable(r) {
+	if measure.Measurable(r) {
 		rs.group(pipeline, Route(r)).add(r, rs.measures())
 	}
 	if len(rs.shown) < mostShown {
@@ -136,7 +136,7 @@ func (t *tally) count(r *run.Run) {
 	switch {
 	case r.Status == run.Failed:
 		t.failed++
-	case experiment.Measurable(r):
+	case measure.Measurable(r):
 		t.measured++
 	default:
 		t.unfinished++
@@ -146,7 +146,7 @@ func (t *tally) count(r *run.Run) {
 // add counts a run, and keeps its values if it gave a result.
 func (t *tally) add(r *run.Run, measures []runMeasure) {
 	t.count(r)
-	if !experiment.Measurable(r) {
+	if !measure.Measurable(r) {
 		return
 	}
 	for _, m := range measures {

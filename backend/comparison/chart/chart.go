@@ -9,6 +9,7 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/fault"
+	"turnout/backend/measure"
 )
 
 // MediaType is that of a drawn chart.
@@ -69,9 +70,9 @@ func Among(group string) string {
 }
 
 // Outcomes returns the measures of cost and quality that have values worth showing.
-func Outcomes(c *comparison.Comparison) []comparison.Measure {
-	return slices.DeleteFunc(slices.Clone(c.Measures), func(m comparison.Measure) bool {
-		return !m.Shown || m.Kind == comparison.Process
+func Outcomes(c *comparison.Comparison) []measure.Measure {
+	return slices.DeleteFunc(slices.Clone(c.Measures), func(m measure.Measure) bool {
+		return !m.Shown || m.Kind == measure.Process
 	})
 }
 
@@ -121,7 +122,9 @@ func (g grid) chart(name, title, caption string) []Chart {
 func rules(c *comparison.Comparison) []Chart {
 	g := grid{rowHeight: 36, mark: markChange}
 	for _, name := range []string{c.Effort, c.Quality} {
-		g.panels = append(g.panels, panel{title: axisTitle(c.Measure(name)), measure: c.Measure(name)})
+		if name != "" { // an experiment may have no measure of quality
+			g.panels = append(g.panels, panel{title: axisTitle(c.Measure(name)), measure: c.Measure(name)})
+		}
 	}
 	for _, rule := range c.Rules {
 		if rule.Held == 0 || rule.Against == "" {
@@ -168,8 +171,8 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 		p := panel{title: axisTitle(m), measure: m}
 		for _, s := range all {
 			amounts := map[string]*float64{
-				comparison.TotalTokens: s.TotalTokens, comparison.EstimatedTokens: &s.EstimatedTokens,
-				comparison.CostUSD: s.CostUSD, comparison.Seconds: &s.Seconds,
+				measure.TotalTokens: s.TotalTokens, measure.EstimatedTokens: &s.EstimatedTokens,
+				measure.CostUSD: s.CostUSD, measure.Seconds: &s.Seconds,
 			}
 			if amount, has := amounts[m.Name]; has {
 				p.values = append(p.values, value{at: amount})

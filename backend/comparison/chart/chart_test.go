@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 	_ "turnout/backend/seeded"
 	"turnout/backend/stats"
@@ -30,7 +31,7 @@ func TestScaleEnclosesItsValuesAndEachTickSaysItsValue(t *testing.T) {
 			}
 		}
 		for _, tick := range s.ticks() {
-			label := s.label(comparison.Measure{}, tick)
+			label := s.label(measure.Measure{}, tick)
 			if read, err := strconv.ParseFloat(strings.NewReplacer(number.Minus, "-", ",", "").Replace(label), 64); err != nil ||
 				math.Abs(read-tick) > s.step/1000 {
 				t.Fatalf("the tick at %v says %s", tick, label)
@@ -46,7 +47,7 @@ func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 	} {
 		point.Pipeline, point.Cost = name, 4
 		c := &comparison.Comparison{
-			Quality: comparison.AuditScore, Measures: []comparison.Measure{{Name: comparison.AuditScore, Unit: "points"}},
+			Quality: measure.AuditScore, Measures: []measure.Measure{{Name: measure.AuditScore, Unit: "points", Range: &measure.Range{High: 100}}},
 			CostQuality: comparison.CostQuality{Points: []comparison.Point{point}},
 		}
 		var picture struct {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/stats"
 )
 
@@ -26,19 +27,19 @@ func costQuality(c *comparison.Comparison) []Chart {
 }
 
 // bounds are the least and the most that a run can have of a measure.
-func bounds(m comparison.Measure) (low, high float64) {
+func bounds(m measure.Measure) (low, high float64) {
 	switch {
-	case m.Unit == "points":
-		return 0, stats.ScoreRange
+	case m.Range != nil && !m.Own: // a range that the user stated may be wrong
+		return m.Range.Low, m.Range.High
 	case m.Unit == "share":
 		return 0, 1
-	case m.Kind == comparison.Cost:
+	case m.Kind == measure.Cost:
 		return 0, math.Inf(1)
 	}
 	return math.Inf(-1), math.Inf(1)
 }
 
-func within(m comparison.Measure, interval *stats.Interval) *stats.Interval {
+func within(m measure.Measure, interval *stats.Interval) *stats.Interval {
 	if interval == nil {
 		return nil
 	}
@@ -46,7 +47,7 @@ func within(m comparison.Measure, interval *stats.Interval) *stats.Interval {
 	return &stats.Interval{Low: max(interval.Low, low), High: min(interval.High, high)}
 }
 
-func drawCostQuality(c *canvas, points []comparison.Point, cost, quality comparison.Measure) {
+func drawCostQuality(c *canvas, points []comparison.Point, cost, quality measure.Measure) {
 	across, up := axis{axisTitle(cost) + " for a run", cost, []float64{0}}, axis{title: axisTitle(quality), measure: quality}
 	points = slices.Clone(points)
 	for i := range points {
@@ -74,7 +75,7 @@ func drawCostQuality(c *canvas, points []comparison.Point, cost, quality compari
 	}
 	for _, point := range points {
 		name := point.Pipeline
-		if point.Estimated && cost.Name != comparison.EstimatedTokens {
+		if point.Estimated && cost.Name != measure.EstimatedTokens {
 			name += " (estimated)"
 		}
 		p.name(p.x.at(point.Cost), p.y.at(point.Quality), name, c.ink)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 	"turnout/backend/stats"
 )
@@ -26,7 +27,7 @@ type label struct {
 // panel has a value for each row, on a scale of its own that includes zero.
 type panel struct {
 	title   string
-	measure comparison.Measure
+	measure measure.Measure
 	values  []value
 }
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/stats"
 )
 
@@ -24,7 +24,7 @@ func (a area) overlaps(b area) bool {
 // axis is a measure, and every value that must be in view.
 type axis struct {
 	title   string
-	measure comparison.Measure
+	measure measure.Measure
 	extent  []float64
 }
 

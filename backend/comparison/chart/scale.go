@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
 
@@ -46,7 +46,7 @@ func (s scale) ticks() (values []float64) {
 }
 
 // label writes a tick with just enough decimals to tell it from the next.
-func (s scale) label(m comparison.Measure, value float64) string {
+func (s scale) label(m measure.Measure, value float64) string {
 	step, before, after := s.step, "", ""
 	switch m.Unit {
 	case "share":
@@ -62,7 +62,7 @@ func (s scale) label(m comparison.Measure, value float64) string {
 }
 
 // axisTitle returns a measure's label, with its unit where the ticks do not make that clear.
-func axisTitle(m comparison.Measure) string {
+func axisTitle(m measure.Measure) string {
 	switch m.Unit {
 	case "seconds":
 		return m.Label + " (s)"

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"turnout/backend/comparison"
+	"turnout/backend/measure"
 )
 
-func changeIn(m comparison.Measure) string {
+func changeIn(m measure.Measure) string {
 	if m.Own {
 		return "Change in " + m.Label
 	}
@@ -35,7 +36,7 @@ func spreads(c *comparison.Comparison) (charts []Chart) {
 }
 
 // drawSpread gives the ties a narrow bar of their own, at zero.
-func drawSpread(c *canvas, contrast comparison.Contrast, quality comparison.Measure) {
+func drawSpread(c *canvas, contrast comparison.Contrast, quality measure.Measure) {
 	across, up := axis{changeIn(quality), quality, []float64{0}}, axis{title: "Personas", extent: []float64{0, 5}}
 	for _, bin := range contrast.Spread {
 		across.extent = append(across.extent, bin.Low, bin.High, -bin.Low, -bin.High)

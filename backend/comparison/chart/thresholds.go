@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"turnout/backend/comparison"
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
 
@@ -36,14 +37,14 @@ func thresholds(c *comparison.Comparison) (charts []Chart) {
 	return charts
 }
 
-func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve, quality comparison.Measure) {
+func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve, quality measure.Measure) {
 	rules := append(slices.Clone(t.Rules), t.Always)
 	up := axis{changeIn(quality), quality, []float64{0}}
 	for _, policy := range slices.Concat(rules, curve.Points) {
 		up.extent = append(up.extent, value{&policy.Quality, policy.QualityCI}.extent()...)
 	}
 	p := newPlane(c, axis{
-		"Personas for which " + t.Step + " is skipped", comparison.Measure{Unit: "share"}, []float64{0, 1},
+		"Personas for which " + t.Step + " is skipped", measure.Measure{Unit: "share"}, []float64{0, 1},
 	}, up, 290)
 	place := func(policy comparison.Policy) (x, y float64) { return p.x.at(policy.Skipped), p.y.at(policy.Quality) }
 	endX, endY := place(t.Always)

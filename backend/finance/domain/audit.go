@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"fmt"
 	"reflect"
 
 	"turnout/backend/finance/audit"
@@ -27,6 +28,9 @@ func (Finance) AuditFormat() run.AuditFormat {
 		Version:        audit.Version,
 		Label:          "Audit score",
 		Method:         method,
+		Schemas:        []string{toolbox.PlanSchema, toolbox.BaselineSchema},
+		Tools:          []string{"audit", "review"},
+		Methods:        methods,
 		Type:           reflect.TypeFor[toolbox.Audit](),
 		RunColumns:     []string{"audit_findings", "audit_against", "facts_right", "facts_wrong", "facts_unknown"},
 		FindingColumns: []string{"check", "severity", "target", "message", "stated", "right"},
@@ -37,6 +41,11 @@ func (Finance) AuditFormat() run.AuditFormat {
 func method(taxYears string) string {
 	return "Where a run made a plan, code audited it from 0 to 100, by the tax figures of " + taxYears +
 		"; that measures correctness, not helpfulness."
+}
+
+func methods(taxYear int) string {
+	return fmt.Sprintf("Code audited each plan from 0 to 100, by the tax figures of %d. Beyond any known facts that "+
+		"came with a persona, the scores rest on facts that were read from its text and that nobody confirmed.", taxYear)
 }
 
 func summarize(stored *run.Audit) run.AuditSummary {

@@ -288,7 +288,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Estimate an experiment, with no call */
+        /** Estimate an experiment without calling a model */
         post: operations["post-api-experiments-estimate"];
         delete?: never;
         options?: never;
@@ -1373,13 +1373,13 @@ export interface components {
             comment?: string;
             /** @enum {string} */
             decision: "approve" | "reject" | "send_back";
-            /** @description The id of the span that asks. Needed where several do; it also keeps a late answer from meeting a later question */
+            /** @description The id of the span that asks. It is required if several questions are open. It also keeps a late answer from being applied to a later question */
             question?: string;
         };
         App: {
             default_model: string;
             version: string;
-            /** @description Files are saved through a dialog, not downloaded */
+            /** @description True in the desktop window, where files are saved through a dialog and not downloaded */
             window: boolean;
         };
         AuditFactCount: {
@@ -1442,11 +1442,11 @@ export interface components {
             /** @description In the order in which to show them */
             measures: components["schemas"]["ComparisonMeasure"][];
             methods: components["schemas"]["ComparisonMethods"];
-            /** @description The built-in planner did all the work, so tokens are estimates */
+            /** @description Code did all the work, so tokens are estimates */
             no_model: boolean;
             /** @description The baseline first */
             pipelines: components["schemas"]["ComparisonPipeline"][];
-            /** @description The measure that decides better, same and worse */
+            /** @description The measure that the headline, the rules and no worse are about; empty if the experiment has no measure of quality */
             quality: string;
             rules: components["schemas"]["ComparisonRule"][];
             /** @description The answer in words: each contrast's sentence, one to a line */
@@ -1477,7 +1477,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range";
             message: string;
             pipelines: string[];
         };
@@ -1629,6 +1629,8 @@ export interface components {
             name: string;
             /** @description The user defined it */
             own?: boolean;
+            /** @description The least and the most that it can be, which the test of no worse needs */
+            range?: components["schemas"]["MeasureRange"];
             /** @description False where it tells nothing: for every run it is unknown, or a count of nothing */
             shown: boolean;
             /**
@@ -1676,8 +1678,11 @@ export interface components {
              * @description The one-sided 95% lower bound of the mean difference
              */
             low: number | null;
-            /** Format: double */
-            margin: number;
+            /**
+             * Format: double
+             * @description In the units of the measure of quality; null if that has no range, and no margin was given
+             */
+            margin: number | null;
             /** Format: double */
             p: number | null;
             /**
@@ -1687,7 +1692,7 @@ export interface components {
             p_holm: number | null;
             /** Format: int64 */
             personas: number;
-            /** @description The margin was fixed before the experiment began */
+            /** @description The measure, its range and the margin were fixed before the experiment began */
             planned: boolean;
             sentence: string;
             /** @description No worse is shown; false is no proof of worse */
@@ -1811,7 +1816,7 @@ export interface components {
         ComparisonRunMeasures: {
             /** @description In the order of the trace */
             agents: components["schemas"]["OrchestratorAgentMeasures"][];
-            /** @description The reviewers' findings on the final plan, held against its audit */
+            /** @description The reviewers' findings on the final result, held against its audit */
             audited: components["schemas"]["ComparisonFindings"];
             /** Format: int64 */
             cached_tokens: number | null;
@@ -1862,6 +1867,8 @@ export interface components {
             severities: {
                 [key: string]: number;
             };
+            /** @description Every built-in measure, in the order of tables */
+            values: components["schemas"]["MeasureValue"][];
         };
         ComparisonShare: {
             /** Format: int64 */
@@ -1947,7 +1954,7 @@ export interface components {
              * @description The most calls in flight; 0 for no limit, but for one at a time to Ollama
              */
             concurrency?: number;
-            /** @description Absent keeps the saved key */
+            /** @description If absent, the saved key is kept */
             key?: string;
             /**
              * @description Where the key comes from; memory lasts until Turnout closes
@@ -1993,7 +2000,7 @@ export interface components {
         Data: {
             /** Format: int64 */
             bytes: number;
-            /** @description Kept before each update of the format, and each restore */
+            /** @description The copies of the database that were made before each migration and each restore */
             copies: components["schemas"]["StoreCopy"][];
             /**
              * Format: int64
@@ -2011,22 +2018,22 @@ export interface components {
         };
         Draft: {
             name: string;
-            /** @description The step in question */
+            /** @description The step to describe or preview */
             step?: string;
             text: string;
         };
         DraftForPersona: {
             name: string;
-            /** @description Its text */
+            /** @description The persona's text */
             persona: string;
-            /** @description The step in question */
+            /** @description The step to describe or preview */
             step?: string;
             text: string;
         };
         DraftForSet: {
             name: string;
             set: string;
-            /** @description The step in question */
+            /** @description The step to describe or preview */
             step?: string;
             text: string;
         };
@@ -2117,9 +2124,11 @@ export interface components {
             imported?: boolean;
             /** @description No call is shared between pipelines */
             independent: boolean;
+            /** @description What was chosen in their place after the experiment began */
+            later?: components["schemas"]["ExperimentChoice"];
             /**
              * Format: double
-             * @description The loss of audit score that counts as no worse, fixed beforehand
+             * @description The loss in that measure that counts as no worse, fixed beforehand; 0 if none was
              */
             margin: number;
             /** @description The user's own */
@@ -2128,6 +2137,8 @@ export interface components {
             /** Format: int64 */
             personas: number;
             progress: components["schemas"]["ExperimentProgress"];
+            /** @description The measure that the comparison is about, fixed beforehand */
+            quality?: string;
             /** Format: int64 */
             repeats: number;
             /**
@@ -2190,6 +2201,15 @@ export interface components {
             /** Format: double */
             total_tokens: number;
         };
+        ExperimentChoice: {
+            /**
+             * Format: double
+             * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
+             */
+            margin?: number;
+            /** @description The measure that the headline, the rules and no worse are about */
+            quality?: string;
+        };
         ExperimentEstimate: {
             /** Format: double */
             calls: number;
@@ -2228,14 +2248,20 @@ export interface components {
             kind: "expression" | "judge" | "rule";
             /** @description The labels that it reads, which therefore go into exports */
             readonly labels?: string[] | null;
+            /** @description It, or its range, was given after the experiment began */
+            readonly later?: boolean;
             lower_is_better?: boolean;
             /** @description The judge's; the baseline's, if absent */
             model?: string;
             name: string;
             /** @description What the judge pinned: its prompt and prices */
             readonly pin?: string;
+            /** @description The least and the most that it can be. A yes or no and a judge need none */
+            range?: components["schemas"]["MeasureRange"];
             /** @description What a judge decides by */
             rubric?: string;
+            /** @description Its expression gives true or false */
+            readonly yes_or_no?: boolean;
         };
         ExperimentProgress: {
             /** Format: int64 */
@@ -2266,8 +2292,19 @@ export interface components {
             budget_usd?: number;
             /** Format: int64 */
             concurrency?: number;
-            /** @description More of the user's own, to take of every run */
+            /**
+             * Format: double
+             * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
+             */
+            margin?: number;
+            /** @description Measures of your own, to take of every run */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
+            /** @description The measure that the headline, the rules and no worse are about */
+            quality?: string;
+            /** @description By name: the range of a measure of your own */
+            ranges?: {
+                [key: string]: components["schemas"]["MeasureRange"];
+            };
             /** @description Give each failed run, and each failed judgement, another attempt */
             retry_failed?: boolean;
         };
@@ -2882,20 +2919,20 @@ export interface components {
         Fork: {
             /** Format: double */
             budget_usd?: number;
-            /** @description By step: fields that replace those of its output */
+            /** @description Fields that replace those of a step's output, by the step's name */
             edits?: {
                 [key: string]: unknown;
             };
-            /** @description By step: whether to call it, whatever its rules say */
+            /** @description Whether to call a step regardless of its rules, by the step's name */
             forced?: {
                 [key: string]: boolean;
             };
             model?: string;
-            /** @description By step: another prompt or model */
+            /** @description Another prompt or model, by the step's name */
             overrides?: {
                 [key: string]: components["schemas"]["PipelineOverride"];
             };
-            /** @description Another pipeline, to run beside it */
+            /** @description Another pipeline to run the same persona through */
             pipeline?: string;
         };
         Generation: {
@@ -2958,7 +2995,7 @@ export interface components {
             text: string;
         };
         LabStart: {
-            /** @description 4 to 12 digits, which end the session */
+            /** @description 4 to 12 digits. Entering them ends the lab session */
             pin: string;
         };
         LibraryEdit: {
@@ -3015,6 +3052,35 @@ export interface components {
         Listening: {
             /** @description Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback */
             address?: string;
+        };
+        MeasureRange: {
+            /** Format: double */
+            high: number;
+            /** Format: double */
+            low: number;
+        };
+        MeasureValue: {
+            /**
+             * @description Process describes how the agents worked, and is never quality
+             * @enum {string}
+             */
+            kind: "cost" | "quality" | "process";
+            label: string;
+            lower_is_better: boolean;
+            name: string;
+            /** @description The user defined it */
+            own?: boolean;
+            /** @description The least and the most that it can be, which the test of no worse needs */
+            range?: components["schemas"]["MeasureRange"];
+            /** @description False where it tells nothing: for every run it is unknown, or a count of nothing */
+            shown: boolean;
+            /**
+             * @description A share runs from 0 to 1
+             * @enum {string}
+             */
+            unit: "count" | "tokens" | "usd" | "seconds" | "points" | "share" | "bytes" | "number";
+            /** Format: double */
+            value: number | null;
         };
         Mistake: {
             text: string;
@@ -3108,7 +3174,7 @@ export interface components {
             own?: boolean;
         };
         ModelPriced: {
-            /** @description It has a list price or an entered one, or is local */
+            /** @description The model has a list price or one that the user entered, or it runs locally */
             known: boolean;
         };
         ModelPrices: {
@@ -3221,17 +3287,24 @@ export interface components {
             independent?: boolean;
             /**
              * Format: double
-             * @description The loss of audit score that counts as no worse; 5, if absent
+             * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
              */
             margin?: number;
+            /** @description Measures of your own, to take of every run */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             /** @description The default model, if absent */
             model?: string;
             name?: string;
-            /** @description In place of a set */
+            /** @description The personas themselves, in place of a set */
             personas?: components["schemas"]["InlinePersona"][] | null;
-            /** @description Each a name, or name@model; the first is the baseline */
+            /** @description Each is a pipeline's name, or name@model. The first is the baseline */
             pipelines: string[];
+            /** @description The measure that the headline, the rules and no worse are about */
+            quality?: string;
+            /** @description By name: the range of a measure of your own */
+            ranges?: {
+                [key: string]: components["schemas"]["MeasureRange"];
+            };
             /**
              * Format: int64
              * @default 1
@@ -3241,7 +3314,7 @@ export interface components {
             set?: string;
         };
         NewFile: {
-            /** @description If it is taken, a number is added. For an import: the file's name */
+            /** @description If the name is taken, a number is added to it. For an import, give the file's name */
             name: string;
             text: string;
         };
@@ -3524,7 +3597,7 @@ export interface components {
             /** Format: int64 */
             max_calls: number;
             name: string;
-            /** @description By step: the stacked prompt, which a fork may replace */
+            /** @description Each agent's whole system prompt, by the step's name. A fork may replace it */
             prompts: {
                 [key: string]: string;
             };
@@ -3583,11 +3656,11 @@ export interface components {
             /** Format: int64 */
             max_calls: number;
             name: string;
-            /** @description The built-in planner cannot fill all its roles */
+            /** @description Some of its agents have no computed expression, so it cannot run on the model builtin */
             needs_model: boolean;
             /** @enum {string} */
             origin: "shipped" | "edited" | "own";
-            /** @description The first fault of an unfinished draft, which has no steps here and cannot run */
+            /** @description The pipeline's first fault, if it has one. Such a pipeline cannot run, and is listed without its steps */
             problem?: string;
             /** @description The result's built-in schema, if it has one */
             result_schema?: string;
@@ -4525,7 +4598,7 @@ export interface components {
             /** @description The first is the baseline */
             pipelines: string[];
             power: components["schemas"]["StudyPower"];
-            /** @description Follows the public address in Prolific's form */
+            /** @description The query string to add to the public address in Prolific's form */
             prolific_query: string;
             recipients: components["schemas"]["StudyRecipients"];
             /**
@@ -4549,7 +4622,7 @@ export interface components {
             tag?: string;
         };
         Trouble: {
-            /** @description Empty while all is well */
+            /** @description What is wrong with the disk or the database. Empty if nothing is */
             message: string;
         };
         UnderstoodFact: {
@@ -5181,7 +5254,7 @@ export interface operations {
     "post-api-experiments-estimate": {
         parameters: {
             query?: {
-                /** @description The provider's requests a day */
+                /** @description How many requests a day the provider allows */
                 daily_quota?: number;
             };
             header?: never;
@@ -5308,7 +5381,7 @@ export interface operations {
             query: {
                 pipeline: string;
                 outcome: "better" | "same" | "worse";
-                /** @description audit_score by default */
+                /** @description The experiment's, if absent */
                 quality?: string;
                 offset?: number;
                 limit?: number;
@@ -5344,13 +5417,13 @@ export interface operations {
     "get-api-experiments-by-id-charts": {
         parameters: {
             query?: {
-                /** @description The measure that decides better, same and worse; audit_score by default */
+                /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the planned margin, in points of audit score */
+                /** @description In place of the experiment's margin, in that measure's units */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
-                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                /** @description Any text. If the last comparison was requested with the same text, a chart is drawn from that comparison, even if more runs have been stored since */
                 revision?: string;
             };
             header?: never;
@@ -5385,13 +5458,13 @@ export interface operations {
         parameters: {
             query?: {
                 theme?: "paper" | "light" | "dark";
-                /** @description The measure that decides better, same and worse; audit_score by default */
+                /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the planned margin, in points of audit score */
+                /** @description In place of the experiment's margin, in that measure's units */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
-                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                /** @description Any text. If the last comparison was requested with the same text, a chart is drawn from that comparison, even if more runs have been stored since */
                 revision?: string;
             };
             header?: never;
@@ -5427,13 +5500,13 @@ export interface operations {
     "get-api-experiments-by-id-comparison": {
         parameters: {
             query?: {
-                /** @description The measure that decides better, same and worse; audit_score by default */
+                /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the planned margin, in points of audit score */
+                /** @description In place of the experiment's margin, in that measure's units */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
-                /** @description Any text. A chart that shares it with the last comparison is drawn from that one, whatever has been stored since */
+                /** @description Any text. If the last comparison was requested with the same text, a chart is drawn from that comparison, even if more runs have been stored since */
                 revision?: string;
             };
             header?: never;
@@ -5564,13 +5637,13 @@ export interface operations {
     "get-api-export": {
         parameters: {
             query?: {
-                /** @description If absent: csv with a table, svg with a chart, or else json */
+                /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
                 /** @description The table of a CSV file; runs, if absent */
                 table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
                 /** @description The chart of an SVG file; differences, if absent */
                 chart?: string;
-                /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
+                /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
                 ids?: string[] | null;
                 /** @description Include the labels that no measure reads; they may hold personal data */
                 all_labels?: boolean;
@@ -5588,9 +5661,9 @@ export interface operations {
                 /** @description The last run of the previous page */
                 before?: string;
                 limit?: number;
-                /** @description The measure that decides better, same and worse; audit_score by default */
+                /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the planned margin, in points of audit score */
+                /** @description In place of the experiment's margin, in that measure's units */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5622,13 +5695,13 @@ export interface operations {
     "post-api-export": {
         parameters: {
             query?: {
-                /** @description If absent: csv with a table, svg with a chart, or else json */
+                /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
                 /** @description The table of a CSV file; runs, if absent */
                 table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
                 /** @description The chart of an SVG file; differences, if absent */
                 chart?: string;
-                /** @description Runs and experiments. Without them: every run that the filter selects, whatever its limit */
+                /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
                 ids?: string[] | null;
                 /** @description Include the labels that no measure reads; they may hold personal data */
                 all_labels?: boolean;
@@ -5646,9 +5719,9 @@ export interface operations {
                 /** @description The last run of the previous page */
                 before?: string;
                 limit?: number;
-                /** @description The measure that decides better, same and worse; audit_score by default */
+                /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the planned margin, in points of audit score */
+                /** @description In place of the experiment's margin, in that measure's units */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5682,7 +5755,7 @@ export interface operations {
     "post-api-import": {
         parameters: {
             query?: {
-                /** @description The name that errors give */
+                /** @description The name by which error messages call the file */
                 file?: string;
             };
             header?: never;
@@ -6903,7 +6976,7 @@ export interface operations {
     "post-api-restore": {
         parameters: {
             query?: {
-                /** @description The name that errors give */
+                /** @description The name by which error messages call the file */
                 file?: string;
             };
             header?: never;

@@ -1,4 +1,4 @@
-package comparison
+package measure_test
 
 import (
 	"encoding/json"
@@ -6,10 +6,14 @@ import (
 	"testing"
 
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/domain"
 	"turnout/backend/finance/toolbox"
+	"turnout/backend/measure"
 	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
+
+var table = measure.NewTable(domain.Finance{})
 
 func succeeded(spans ...orchestrator.Span) *run.Run {
 	for i := range spans {
@@ -23,7 +27,7 @@ func succeeded(spans ...orchestrator.Span) *run.Run {
 
 func TestRouteIgnoresRoutersAndTakesAnAbsentStepAsSkipped(t *testing.T) {
 	type span = orchestrator.Span
-	route := func(spans ...span) []string { return DigestOf(succeeded(spans...)).Route }
+	route := func(spans ...span) []string { return table.Digest(succeeded(spans...)).Route }
 	plain := route(span{Name: "a"})
 	if !slices.Equal(plain, route(span{Name: "router", Role: orchestrator.Routing}, span{Name: "a"},
 		span{Name: "b", Status: orchestrator.Skipped})) {
@@ -55,7 +59,7 @@ func TestAuditRefutesOnlyFindingsOnFiguresThatItCheckedInTheFinalPlan(t *testing
 			Findings: []audit.Finding{{Target: "/budget/0"}}, Unchecked: []audit.Unchecked{{Target: "/goals"}},
 		},
 	})
-	if got := DigestOf(r).Findings; got != (Findings{Checkable: 2, Refuted: 1}) {
+	if got := table.Digest(r).Findings; got != (measure.CheckedFindings{Checkable: 2, Refuted: 1}) {
 		t.Errorf("the findings count as %+v", got)
 	}
 }
@@ -66,7 +70,8 @@ func TestPlanIsComputedIfItsBudgetIsThoughAModelWroteItsWords(t *testing.T) {
 		orchestrator.Span{Name: "adviser", Output: json.RawMessage(`{"summary": "Save"}`)},
 	)
 	r.Result = json.RawMessage(`{"summary":"Save","budget":[{"share":1}]}`)
-	if !DigestOf(r).ComputedPlan {
+	r.Audit, _ = run.NewAudit(toolbox.Audit{})
+	if !table.Digest(r).ComputedResult {
 		t.Error("the plan passes for a model's")
 	}
 }

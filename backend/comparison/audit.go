@@ -1,0 +1,116 @@
+package comparison
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize/english"
+
+	"turnout/backend/measure"
+	"turnout/backend/model"
+	"turnout/backend/pipeline"
+	"turnout/backend/pipeline/expr"
+)
+
+// auditVersionsOf lists the versions of the audit that scored some runs.
+// An experiment that was resumed after an upgrade may have two.
+func auditVersionsOf(rows []*Row) (versions []int) {
+	for _, r := range rows {
+		if r.measured() && r.Digest.AuditVersion != 0 && !slices.Contains(versions, r.Digest.AuditVersion) {
+			versions = append(versions, r.Digest.AuditVersion)
+		}
+	}
+	slices.Sort(versions)
+	return versions
+}
+
+func (t *table) auditVersions() []int {
+	var rows []*Row
+	for arm := range t.Arms {
+		rows = append(rows, t.measuredRuns(arm)...)
+	}
+	return auditVersionsOf(rows)
+}
+
+// dropScoresOfMixedBlocks makes the audit scores of a block unknown if two versions of the audit gave them.
+// Otherwise a difference between the versions would look like one between the pipelines.
+func (t *table) dropScoresOfMixedBlocks() {
+	score := t.index(measure.AuditScore)
+	for _, who := range t.personas {
+		for _, block := range who {
+			if score < 0 || len(auditVersionsOf(block)) < 2 {
+				continue
+			}
+			for _, r := range filter(block, (*Row).measured) {
+				r.values[score] = math.NaN()
+			}
+		}
+	}
+}
+
+// auditMethod describes the audit for the methods paragraph.
+func (t *table) auditMethod() string {
+	if !t.isAudited() {
+		return ""
+	}
+	text := t.audits.Methods(t.pin.DataYear)
+	var versions []string
+	for _, version := range t.auditVersions() {
+		versions = append(versions, strconv.Itoa(version))
+	}
+	if versions == nil {
+		return text
+	}
+	return text + fmt.Sprintf(" The scores are from %s %s of the audit.",
+		english.PluralWord(len(versions), "version", ""), english.WordSeries(versions, "and"))
+}
+
+// readsAudit reports whether the audit can shape an arm's result.
+// A review at the very end only comments on the result, and so does not count.
+func (t *table) readsAudit(arm int) bool {
+	p := t.pipelines[arm]
+	isAuditTool := func(tool expr.Tool) bool { return slices.Contains(t.audits.Tools, tool.Name) }
+	callsAudit := func(e *expr.Expression) bool { return e != nil && slices.ContainsFunc(t.audits.Tools, e.Calls) }
+	for step := range p.All() {
+		used := conditionsOf(step)
+		isInResult := p.Result != nil && slices.Contains(p.Result.Variables(), step.Name)
+		onlyComments := step == p.Steps[len(p.Steps)-1] && step.Must == nil && !isInResult
+		if !onlyComments {
+			used = append(used, workOf(step, t.Arms[arm].Model)...)
+		}
+		offersAudit := !onlyComments && step.Agent != nil && slices.ContainsFunc(step.Agent.Tools, isAuditTool)
+		if offersAudit || slices.ContainsFunc(used, callsAudit) {
+			return true
+		}
+	}
+	return false
+}
+
+// conditionsOf lists the expressions that decide whether, and how often, a step runs.
+func conditionsOf(step *pipeline.Step) (conditions []*expr.Expression) {
+	for _, rule := range slices.Concat(step.SkipIf, step.Must) {
+		conditions = append(conditions, rule.When)
+	}
+	if step.Loop != nil {
+		conditions = append(conditions, step.Loop.Until)
+	}
+	return conditions
+}
+
+// workOf lists the expressions that go into a step's output. Some of them may be nil.
+func workOf(step *pipeline.Step, runModel string) []*expr.Expression {
+	work := []*expr.Expression{step.Tool}
+	if step.Agent == nil {
+		return work
+	}
+	for _, read := range step.Agent.Reads {
+		work = append(work, read.Value)
+	}
+	choosesCode := slices.ContainsFunc(step.Agent.Models, func(c pipeline.Choice) bool { return c.Use == model.Builtin })
+	if runModel == model.Builtin || choosesCode {
+		work = append(work, step.Agent.Computed)
+	}
+	return work
+}

@@ -1,0 +1,108 @@
+package comparison
+
+import (
+	"encoding/json"
+	"math"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+
+	"turnout/backend/experiment"
+	"turnout/backend/measure"
+)
+
+var (
+	right    = experiment.Measure{Name: "right", Kind: experiment.ExpressionMeasure, Expression: "len(persona) > 1"}
+	mistakes = experiment.Measure{
+		Name: "errors", Kind: experiment.ExpressionMeasure, Expression: "len(persona)", LowerIsBetter: true,
+		Range: &measure.Range{Low: 0, High: 10},
+	}
+)
+
+func scored(t *testing.T, personas int, m experiment.Measure, score func(persona, arm int) float64) *Comparison {
+	return compared(t, personas, 1, 2, func(persona, _, arm int) outcome {
+		return outcome{tokens: 100, score: score(persona, arm)}
+	}, m)
+}
+
+func TestAYesOrNoKnowsItsRangeAndItsMargin(t *testing.T) {
+	for personas, shown := range map[int]bool{58: false, 59: true} {
+		test := scored(t, personas, right, func(int, int) float64 { return 1 }).Contrasts[0].NoWorse
+		if test.Shown != shown || *test.Margin != 0.05 || *test.Fewest != 59 || !test.Planned ||
+			!strings.Contains(test.Sentence, "the mean score on right fell by less than the margin of 0.05 (5 points)") {
+			t.Errorf("%d ties give %+v", personas, test)
+		}
+	}
+}
+
+func TestNoWorseRespectsLowerIsBetter(t *testing.T) {
+	for change, shown := range map[float64]bool{-2: true, 2: false} {
+		c := scored(t, 100, mistakes, func(persona, arm int) float64 { return 5 + change*float64(arm*(persona%2)) })
+		k := c.Contrasts[0]
+		if k.NoWorse.Shown != shown || (k.Better == 50) != shown || (k.Worse == 50) == shown || *k.NoWorse.Margin != 0.5 ||
+			!strings.Contains(k.NoWorse.Sentence, "rose by less") || !strings.Contains(k.Headline, "lower is better") {
+			t.Errorf("a change of %v gives %+v", change, k)
+		}
+	}
+}
+
+func TestNoWorseIsNotTestedWithoutARangeOrOutsideIt(t *testing.T) {
+	unbounded := mistakes
+	unbounded.Range = nil
+	test := scored(t, 100, unbounded, func(int, int) float64 { return 1 }).Contrasts[0].NoWorse
+	if test.Shown || test.P != nil || test.Margin != nil || !strings.Contains(test.Sentence, `--range "errors=LOW..HIGH"`) {
+		t.Errorf("without a range: %+v", test)
+	}
+	c := scored(t, 100, mistakes, func(persona, arm int) float64 { return 12 * float64(oneIf(persona == 7 && arm == 0)) })
+	test = c.Contrasts[0].NoWorse
+	if test.Shown || test.P != nil || !strings.Contains(test.Sentence, "errors is 12 for persona p7") ||
+		len(c.Cautions) != 1 || c.Cautions[0].Kind != "outside_range" {
+		t.Errorf("outside the range: %+v, with the cautions %+v", test, c.Cautions)
+	}
+	near(t, "the unclipped difference", c.Difference("lean", "errors", All).Mean, -0.12)
+}
+
+// In each population, the share that only the baseline gets right exceeds the reverse share by just the margin.
+func TestAYesOrNoAtTheMarginIsSeldomCalledNoWorse(t *testing.T) {
+	const studies = 1000
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, gained := range []float64{0, 0.02, 0.2} {
+		for _, personas := range []int{60, 150} {
+			claims := 0
+			for range studies {
+				study := &table{measures: []measure.Measure{{Name: "right"}}, Experiment: &experiment.Experiment{}}
+				study.criterion = experiment.Criterion{
+					Measure: measure.Measure{Name: "right", Range: &measure.Range{High: 1}}, Margin: 0.05,
+				}
+				for range personas {
+					luck := random.Float64()
+					ours, base := float64(oneIf(luck < gained)), float64(oneIf(luck > 1-gained-0.05))
+					study.personas = append(study.personas, personaRuns{{
+						{Digest: &measure.Digest{}, values: []float64{base}}, {Digest: &measure.Digest{}, values: []float64{ours}},
+					}})
+				}
+				claims += oneIf(study.noWorse(1, study.paired(1, 0, everyPair)).Shown)
+			}
+			rate := float64(claims) / studies
+			t.Logf("%v gained, %d personas: %.1f%% false claims", gained, personas, 100*rate)
+			if noise := math.Sqrt(0.05 * 0.95 / studies); rate > 0.05+2*noise {
+				t.Errorf("%v gained, %d personas: %v of the studies claim no worse", gained, personas, rate)
+			}
+		}
+	}
+}
+
+func TestWithoutAnAuditNothingSpeaksOfOne(t *testing.T) {
+	rule := experiment.Measure{Name: "short", Kind: experiment.RuleMeasure, Expression: "len(persona) < 9"}
+	c := compared(t, 5, 1, 3, func(persona, _, arm int) outcome {
+		return outcome{tokens: 100, score: float64(persona * arm % 2), skips: arm > 0}
+	}, right, rule)
+	text, err := json.Marshal(c)
+	if found := regexp.MustCompile(`(?i).{20}(audit|\bplans?\b|planner).{20}`).Find(text); found != nil || err != nil {
+		t.Errorf("the comparison says %q, %v", found, err)
+	}
+	if c.Quality != "right" || c.Thresholds == nil || len(c.CostQuality.Points) != 3 {
+		t.Errorf("the comparison is about %q, with %+v", c.Quality, c.CostQuality)
+	}
+}

@@ -1,0 +1,128 @@
+package domain
+
+import (
+	"bytes"
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"turnout/backend/codec"
+	"turnout/backend/finance/audit"
+	"turnout/backend/finance/toolbox"
+	"turnout/backend/measure"
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// measures are finance's rows of the table of measures.
+var measures = []struct {
+	run.AuditMeasure
+	formula func(*toolbox.Audit) *float64
+}{
+	{run.AuditMeasure{
+		Name: measure.AuditScore, Label: "Audit score", Kind: measure.Quality, Unit: "points", High: 100,
+		After: measure.Steps,
+	}, func(a *toolbox.Audit) *float64 { return a.Score }},
+	{run.AuditMeasure{
+		Name: "profile_accuracy", Label: "Profile accuracy", Kind: measure.Quality, Unit: "share", High: 1,
+		After: measure.AuditScore,
+	}, profileAccuracy},
+	{run.AuditMeasure{
+		Name: "facts_set_aside", Label: "Facts set aside", Kind: measure.Process, Unit: "count", After: "challenges",
+	}, factsSetAside},
+}
+
+// profileAccuracy is the share of the persona's known facts that the run's profile has right.
+func profileAccuracy(a *toolbox.Audit) *float64 {
+	if a.Facts == nil {
+		return nil
+	}
+	return measure.Share(a.Facts.Right, a.Facts.Right+a.Facts.Wrong+a.Facts.Unknown)
+}
+
+func factsSetAside(a *toolbox.Audit) *float64 {
+	if a.SetAside == nil {
+		return nil
+	}
+	return new(float64(*a.SetAside))
+}
+
+// Measures describes the measures that come from a plan's audit.
+func (Finance) Measures() []run.AuditMeasure {
+	described := make([]run.AuditMeasure, len(measures))
+	for i, m := range measures {
+		described[i] = m.AuditMeasure
+	}
+	return described
+}
+
+// ReadAudit takes the measures of a run that has an audit.
+func (Finance) ReadAudit(r *run.Run) run.AuditReading {
+	audited := toolbox.ReadAudit(r.Audit.JSON)
+	reading := run.AuditReading{
+		Values:   make(map[string]*float64, len(measures)),
+		Author:   authorOf(r),
+		OwnFacts: audited.Against == toolbox.AgainstOwnProfile,
+		Check:    func(pointer string) (bool, bool) { return checkFigure(r.Result, audited, pointer) },
+	}
+	for _, m := range measures {
+		reading.Values[m.Name] = m.formula(audited)
+	}
+	return reading
+}
+
+// authorOf finds the last agent whose output is the plan. Where a tool joined one agent's words to another's
+// figures, no output is the plan, and the agent that made the budget counts as its author.
+func authorOf(r *run.Run) int {
+	lastAgent := func(matches func(output json.RawMessage) bool) int {
+		for i, span := range slices.Backward(r.Steps) {
+			if span.Kind == pipeline.AgentStep && span.Output != nil && matches(span.Output) {
+				return i
+			}
+		}
+		return -1
+	}
+	if i := lastAgent(func(output json.RawMessage) bool { return bytes.Equal(output, r.Result) }); i >= 0 {
+		return i
+	}
+	budget := pointAt(r.Result, "/budget")
+	return lastAgent(func(output json.RawMessage) bool {
+		return budget != nil && reflect.DeepEqual(pointAt(output, "/budget"), budget)
+	})
+}
+
+func checkFigure(plan json.RawMessage, audited *toolbox.Audit, pointer string) (checked, faulty bool) {
+	overlaps := func(other string) bool { return isWithin(pointer, other) || isWithin(other, pointer) }
+	_, isFigure := pointAt(plan, pointer).(float64)
+	if !isFigure || slices.ContainsFunc(audited.Unchecked, func(u audit.Unchecked) bool { return overlaps(u.Target) }) {
+		return false, false
+	}
+	return true, slices.ContainsFunc(audited.Findings, func(f audit.Finding) bool { return overlaps(f.Target) })
+}
+
+func isWithin(pointer, outer string) bool { return strings.HasPrefix(pointer+"/", outer+"/") }
+
+// pointAt follows a JSON Pointer into a plan, whose keys need no escapes. It returns nil if nothing is there.
+func pointAt(plan json.RawMessage, pointer string) any {
+	keys := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
+	fields, _ := codec.ParseObject(plan)
+	field, _ := fields.Get(keys[0])
+	value, _ := codec.Decode[any](field)
+	for _, key := range keys[1:] {
+		switch inner := value.(type) {
+		case map[string]any:
+			value = inner[key]
+		case []any:
+			i, err := strconv.Atoi(key)
+			if err != nil || i < 0 || i >= len(inner) {
+				return nil
+			}
+			value = inner[i]
+		default:
+			return nil
+		}
+	}
+	return value
+}

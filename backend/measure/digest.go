@@ -1,0 +1,177 @@
+package measure
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"strconv"
+
+	"turnout/backend/model"
+	"turnout/backend/orchestrator"
+	"turnout/backend/pipeline"
+	"turnout/backend/run"
+)
+
+// digestRevision must be raised whenever the same run would get another digest, as when a formula is corrected.
+const digestRevision = 2
+
+// Digest is all that a comparison needs of one run. It is stored beside the run.
+// Its JSON keys are short, because a comparison decodes tens of thousands of digests.
+type Digest struct {
+	Version string     `json:"version"` // 0.1.0 wrote none
+	Values  []*float64 `json:"v"`       // in the order of the table
+	// Route names each step that did work, once for each time, sorted. Routers only choose a route, and are not in it.
+	Route []string `json:"r"`
+	// Work is a checksum of the calls along the route, and of the sizes of computed steps.
+	Work           uint32          `json:"w"`
+	Decisions      []Decision      `json:"d,omitempty"`
+	Agents         []Tally         `json:"a"`
+	Models         []Tally         `json:"m,omitempty"`
+	Routers        Tally           `json:"o,omitzero"`
+	Findings       CheckedFindings `json:"f,omitzero"`
+	Skipped        bool            `json:"s,omitempty"`
+	ComputedResult bool            `json:"c,omitempty"` // code made the audited result, and no model
+	OwnFacts       bool            `json:"p,omitempty"` // see run.AuditReading
+	CutSuspected   bool            `json:"x,omitempty"`
+	AuditVersion   int             `json:"u,omitempty"` // 0 for a run with no audit
+	Upgraded       bool            `json:"g,omitempty"` // it was finished by another version of Turnout than its pin's
+}
+
+// Measurable reports whether a run's result is final: it succeeded, or only its last approval is open.
+func Measurable(r *run.Run) bool {
+	return r.Status == run.Succeeded || r.Status == run.Waiting && r.Unapproved
+}
+
+// Digest measures a run. It returns nil for a run that no comparison uses.
+func (t *Table) Digest(r *run.Run) *Digest {
+	if r.Experiment == "" || !Measurable(r) {
+		return nil
+	}
+	o := t.observe(r)
+	d := &Digest{
+		Version: t.version, Values: make([]*float64, len(t.rows)), Findings: o.findings, Skipped: len(r.Skipped) > 0,
+		ComputedResult: o.audit.Author >= 0 && r.Steps[o.audit.Author].Computed, OwnFacts: o.audit.OwnFacts,
+		CutSuspected: r.SuspectedCuts() != nil, Upgraded: r.ResumedBy != "",
+	}
+	if r.Audit != nil {
+		d.AuditVersion = cmp.Or(r.Audit.Version, 1)
+	}
+	for i, row := range t.rows {
+		d.Values[i] = row.formula(o)
+	}
+	for _, a := range o.teamwork.Agents {
+		d.Agents = append(d.Agents,
+			Tally{Name: a.Agent, Called: a.Called, Succeeded: a.Succeeded, Skipped: a.Skipped, Fallbacks: a.Fallbacks})
+	}
+	d.addSpans(r.Steps)
+	return d
+}
+
+func (d *Digest) addSpans(spans []orchestrator.Span) {
+	agents := map[string]*orchestrator.Span{}
+	for i := range spans {
+		span := &spans[i]
+		if span.Kind == pipeline.AgentStep {
+			agents[span.ID] = span
+			d.charge(span, Tally{Estimated: span.EstimatedTokens})
+		}
+		if span.Call != nil {
+			d.addCall(agents[span.Parent], span)
+		}
+		if isOnRoute(span) {
+			d.Route = append(d.Route, span.Name)
+		}
+		if isOnRoute(span) && span.Computed {
+			d.addWork(strconv.Itoa(span.EstimatedTokens))
+		}
+		if span.Decision != nil && len(span.Decision.Rules) > 0 {
+			d.addDecision(span.Name, span.Decision.Rules)
+		}
+	}
+	slices.Sort(d.Route)
+}
+
+func isOnRoute(span *orchestrator.Span) bool {
+	wasCalled := span.Status != orchestrator.Skipped && span.Status != orchestrator.NotReached
+	return pipeline.IsLeaf(span.Kind) && wasCalled && span.Role != orchestrator.Routing
+}
+
+func (d *Digest) addWork(text string) { d.Work = crc32.Update(d.Work, crc32.IEEETable, []byte(text)) }
+
+// charge adds to an agent's tally, and to the routers' if the agent is one.
+func (d *Digest) charge(agent *orchestrator.Span, spent Tally) {
+	if agent.Role == orchestrator.Routing {
+		d.Routers.add(spent)
+	}
+	spent.Name = cmp.Or(agent.Agent, agent.Name)
+	d.Agents = AddTally(d.Agents, spent)
+}
+
+func (d *Digest) addCall(agent, span *orchestrator.Span) {
+	spent := tallyOf(span.Call)
+	if agent != nil {
+		d.charge(agent, spent)
+	}
+	if agent == nil || agent.Role != orchestrator.Routing {
+		d.addWork(span.Call.Key)
+	}
+	spent.Name, spent.Called = span.Model, 1
+	if span.Call.Reply != nil {
+		spent.Served = span.Call.Reply.Served
+	}
+	if span.Call.Failure == nil {
+		spent.Succeeded = 1
+	}
+	d.Models = AddTally(d.Models, spent)
+}
+
+// Tally sums up what one agent, or one version of a model, did and cost.
+type Tally struct {
+	Name      string  `json:"n,omitempty"`
+	Served    string  `json:"v,omitempty"`
+	Called    int     `json:"c,omitempty"`
+	Succeeded int     `json:"k,omitempty"`
+	Skipped   int     `json:"s,omitempty"`
+	Fallbacks int     `json:"f,omitempty"`
+	Calls     int     `json:"l,omitempty"`
+	Tokens    int64   `json:"t,omitempty"`
+	Estimated int     `json:"e,omitempty"`
+	CostUSD   float64 `json:"u,omitempty"`
+	Seconds   float64 `json:"z,omitempty"`
+	NoTokens  bool    `json:"nt,omitempty"` // the tokens of some call are unknown, and so is their sum
+	NoCost    bool    `json:"nu,omitempty"`
+}
+
+func tallyOf(call *model.Call) Tally {
+	usage := call.Usage
+	return Tally{
+		Calls: usage.Calls, Seconds: call.Seconds,
+		Tokens: *cmp.Or(usage.Total, new(int64)), NoTokens: usage.Total == nil,
+		CostUSD: *cmp.Or(usage.CostUSD, new(float64)), NoCost: usage.CostUSD == nil,
+	}
+}
+
+func (t *Tally) add(other Tally) {
+	t.Called += other.Called
+	t.Succeeded += other.Succeeded
+	t.Skipped += other.Skipped
+	t.Fallbacks += other.Fallbacks
+	t.Calls += other.Calls
+	t.Tokens += other.Tokens
+	t.Estimated += other.Estimated
+	t.CostUSD += other.CostUSD
+	t.Seconds += other.Seconds
+	t.NoTokens = t.NoTokens || other.NoTokens
+	t.NoCost = t.NoCost || other.NoCost
+}
+
+// AddTally adds a tally to the one with the same name and version, or appends it if there is none.
+func AddTally(tallies []Tally, added Tally) []Tally {
+	for i := range tallies {
+		if tallies[i].Name == added.Name && tallies[i].Served == added.Served {
+			tallies[i].add(added)
+			return tallies
+		}
+	}
+	return append(tallies, added)
+}

@@ -1,0 +1,33 @@
+package measure
+
+import (
+	"turnout/backend/orchestrator"
+	"turnout/backend/run"
+)
+
+// RunMeasures are the measures of a single run, by the same formulas that a comparison uses.
+type RunMeasures struct {
+	orchestrator.Measures
+	Audited      CheckedFindings `json:"audited" doc:"The reviewers' findings on the final result, held against its audit"`
+	RefutedShare *float64        `json:"refuted_share" doc:"Null where the audit could check none of them"`
+	Values       []Value         `json:"values" nullable:"false" doc:"Every built-in measure, in the order of tables"`
+}
+
+// Value is one run's value of a measure.
+type Value struct {
+	Measure
+	Value *float64 `json:"value"`
+}
+
+// OfRun measures one run, as far as it has come.
+func (t *Table) OfRun(r *run.Run) *RunMeasures {
+	o := t.observe(r)
+	measured := &RunMeasures{Measures: o.teamwork, Audited: o.findings, RefutedShare: refutedShare(o)}
+	measured.EstimatedCoordinationShare = estimatedCoordinationShare(o)
+	for _, m := range t.Measures(r.ResultSchema) {
+		value := t.rows[t.Position(m.Name)].formula(o)
+		m.Shown = value != nil && (*value != 0 || t.ZeroMatters(m.Name))
+		measured.Values = append(measured.Values, Value{m, value})
+	}
+	return measured
+}
