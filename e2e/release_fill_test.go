@@ -225,8 +225,9 @@ func (f *releaseUser) waitingRuns() {
 
 // comparing returns the arguments of a comparison.
 // Its pipelines share every call for renter, and only the first call for fireRenter.
+// The ids of these personas are in the stored fixtures, so they must not change.
 func (f *releaseUser) comparing(more ...string) []string {
-	personas := fmt.Sprintf("{\"id\":\"renter\",\"text\":%q}\n{\"id\":\"fireRenter\",\"text\":%q}\n", renter, fireRenter)
+	personas := fmt.Sprintf("{\"id\":\"renter\",\"text\":%q}\n{\"id\":\"leaver\",\"text\":%q}\n", renter, fireRenter)
 	return append([]string{
 		"compare", "sequential", "hierarchical", "lean", "--model", openAI, "--personas", f.file("two.jsonl", personas),
 		"--concurrency", "1",

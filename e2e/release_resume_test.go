@@ -105,7 +105,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 				keys[place][span.Call.Key] = true
 			}
 		}
-		if r.Persona.ID == "fireRenter" && r.Pipeline != "lean" {
+		if r.Persona.ID == "leaver" && r.Pipeline != "lean" {
 			routes[len(r.Skipped)] = true
 		}
 		profile := r.Outputs["persona_profiler"]
@@ -116,7 +116,7 @@ func (u *upgraded) mustShareAsBefore(name string) {
 	}
 	for place, made := range keys {
 		wanted := 1
-		if strings.HasPrefix(place, "fireRenter goal_optimizer") || strings.HasPrefix(place, "fireRenter quality_control") {
+		if strings.HasPrefix(place, "leaver goal_optimizer") || strings.HasPrefix(place, "leaver quality_control") {
 			wanted = len(routes) // with a baseline, and without if hierarchical skipped it
 		}
 		if len(made) != wanted {
