@@ -43,9 +43,9 @@ func (r *Runner) Fork(ctx context.Context, id string, change Change) (*Job, erro
 // plannedFork is a fork that is not stored yet.
 type plannedFork struct {
 	PinnedRun
-	parent     *Run
-	journal    model.Journal
-	precedents []*orchestrator.OldWork
+	parent  *Run
+	journal model.Journal
+	oldWork []*orchestrator.OldWork
 }
 
 func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plannedFork, error) {
@@ -88,11 +88,11 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	if err != nil {
 		return nil, err
 	}
-	precedents, err := r.learnPrecedents(ctx, journal, []PinnedRun{run})
+	oldWork, err := r.indexOldWork(ctx, journal, []PinnedRun{run})
 	if err != nil {
 		return nil, err
 	}
-	planned := &plannedFork{run, parent, journal, precedents.forRun(fork)}
+	planned := &plannedFork{run, parent, journal, oldWork.forRun(fork)}
 	planned.inheritOutages(ctx)
 	return planned, planned.checkEdits(ctx, change)
 }

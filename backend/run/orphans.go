@@ -68,22 +68,23 @@ func firstWalked(runs []PinnedRun) (owners []PinnedRun) {
 	return owners
 }
 
-// learnOrphans adds the orphan calls to the precedent of the first possible owner whose walk reaches any of them.
-func (p threadPrecedents) learnOrphans(ctx context.Context, owners []PinnedRun, orphans []*model.Call) {
+// indexOrphans adds the orphan calls to the old work of the first possible owner whose walk reaches any of them.
+func (indexed threadOldWork) indexOrphans(ctx context.Context, owners []PinnedRun, orphans []*model.Call) {
 	for _, run := range owners {
 		own := slices.DeleteFunc(slices.Clone(orphans), func(call *model.Call) bool {
 			return run.Fork != nil && call.SentAt.Before(run.CreatedAt) // these are from a fork that was deleted
 		})
 		var found atomic.Bool
 		in := run.input()
-		in.OldWork = p.forRun(run.Run)
-		precedent := orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, in, func(place string) *model.Call {
+		in.OldWork = indexed.forRun(run.Run)
+		work := orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, in, func(place string) *model.Call {
 			call := callAt(own, run.Thread, place)
 			found.CompareAndSwap(false, call != nil)
 			return call
 		})
 		if found.Load() {
-			p[slices.IndexFunc(p, func(earlier runPrecedent) bool { return earlier.run == run.ID })].precedent = precedent
+			i := slices.IndexFunc(indexed, func(earlier runOldWork) bool { return earlier.run == run.ID })
+			indexed[i].work = work
 			return
 		}
 	}

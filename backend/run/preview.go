@@ -67,7 +67,7 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 // predict walks the fork without sending anything, and guesses that each new reply is like the parent's.
 func (f *plannedFork) predict(ctx context.Context) orchestrator.Prediction {
 	in := f.input()
-	in.OldWork = f.precedents
+	in.OldWork = f.oldWork
 	dryRun := orchestrator.DryRun{Thread: f.Thread, Journal: f.journal, Similar: f.parent.similarCall}
 	return dryRun.Walk(ctx, f.Pinned.Pipeline, in)
 }

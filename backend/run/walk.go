@@ -24,13 +24,13 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 	if err != nil {
 		return err
 	}
-	precedents, err := r.learnPrecedents(ctx, journal, runs)
+	oldWork, err := r.indexOldWork(ctx, journal, runs)
 	if err != nil {
 		return err
 	}
 	for _, run := range runs {
 		caller := r.newCaller(job, budget, run.Pinned, run.Thread, journal)
-		r.walk(job, journal, caller, run, precedents.forRun(run.Run))
+		r.walk(job, journal, caller, run, oldWork.forRun(run.Run))
 		if err := journal.Save(ctx, run.Run); err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ func (p *Pinned) input(text string) orchestrator.Input {
 	return orchestrator.Input{Persona: text, Model: p.Model, Date: p.Date, ContextTokens: p.Prices.ContextTokens}
 }
 
-// input returns a walk's input, without its caller, observer and precedents.
+// input returns a walk's input, without its caller, observer and old work.
 func (r PinnedRun) input() orchestrator.Input {
 	in := r.Pinned.input(r.Persona.Text)
 	in.Retried, in.Edits, in.Forced, in.Answers = r.Retried, r.Edits, r.Forced, r.Answers
@@ -75,9 +75,9 @@ func (r PinnedRun) input() orchestrator.Input {
 
 // walk walks one run, and writes the result into it.
 func (r *Runner) walk(
-	job *Job, journal ThreadJournal, caller orchestrator.Caller, run PinnedRun, precedents []*orchestrator.OldWork,
+	job *Job, journal ThreadJournal, caller orchestrator.Caller, run PinnedRun, oldWork []*orchestrator.OldWork,
 ) {
-	if precedents != nil && job.ctx.Err() != nil {
+	if oldWork != nil && job.ctx.Err() != nil {
 		// The job is aborted, so a walk would end at once. That would erase another version's spans, which the journal
 		// cannot rebuild.
 		run.Status, run.Error = job.StoppedStatus(), context.Cause(job.ctx).Error()
@@ -86,7 +86,7 @@ func (r *Runner) walk(
 	run.Status, run.Error = Running, ""
 	progress := newProgress(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
 	in := run.input()
-	in.Caller, in.Observe, in.OldWork = caller, progress.observe, precedents
+	in.Caller, in.Observe, in.OldWork = caller, progress.observe, oldWork
 	trace := orchestrator.Walk(job.ctx, run.Pinned.Pipeline, in)
 	progress.stop()
 

@@ -7,22 +7,22 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// threadPrecedents holds the finished work of a thread that another version of Turnout began, for each run, oldest
+// threadOldWork holds the finished work of a thread that another version of Turnout began, for each run, oldest
 // first. It is nil for a thread of this version, whose finished calls are found by their keys in the journal.
-type threadPrecedents []runPrecedent
+type threadOldWork []runOldWork
 
-type runPrecedent struct {
-	run       string
-	precedent *orchestrator.OldWork
+type runOldWork struct {
+	run  string
+	work *orchestrator.OldWork
 }
 
 func (r *Runner) madeByOtherVersion(pin *Pin) bool {
 	return pin.AppVersion != r.version || pin.Format != pinFormat
 }
 
-// learnPrecedents collects the finished work of every run whose calls the given runs may share. The given runs must be
+// indexOldWork collects the finished work of every run whose calls the given runs may share. The given runs must be
 // in the order in which they are walked.
-func (r *Runner) learnPrecedents(ctx context.Context, journal ThreadJournal, runs []PinnedRun) (threadPrecedents, error) {
+func (r *Runner) indexOldWork(ctx context.Context, journal ThreadJournal, runs []PinnedRun) (threadOldWork, error) {
 	old, err := r.begunByOtherVersion(ctx, runs[0])
 	if err != nil || !old {
 		return nil, err
@@ -36,17 +36,17 @@ func (r *Runner) learnPrecedents(ctx context.Context, journal ThreadJournal, run
 		return nil, nil
 	}
 
-	var p threadPrecedents
+	var indexed threadOldWork
 	for _, run := range all {
-		p = append(p, runPrecedent{run.ID, orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, run.input(), nil)})
+		indexed = append(indexed, runOldWork{run.ID, orchestrator.IndexOldWork(ctx, run.Pinned.Pipeline, run.input(), nil)})
 	}
 	for _, ofForks := range []bool{false, true} {
 		orphans := orphanCalls(journal, all, ofForks)
 		if len(orphans) > 0 {
-			p.learnOrphans(ctx, r.orphanOwners(runs, all, ofForks), orphans)
+			indexed.indexOrphans(ctx, r.orphanOwners(runs, all, ofForks), orphans)
 		}
 	}
-	return p, ctx.Err()
+	return indexed, ctx.Err()
 }
 
 // begunByOtherVersion reports whether another version of Turnout began the run's thread. A fork's pin has the version
@@ -93,18 +93,18 @@ func (r *Runner) otherRuns(ctx context.Context, runs []PinnedRun) (others []Pinn
 	return others, nil
 }
 
-// forRun orders the precedents for one run: its own first, then its parent's, then the rest. Two requests that
+// forRun orders the old work for one run: its own first, then its parent's, then the rest. Two requests that
 // differed in the old version may be equal in this one, and this order lets each run keep the reply that it got.
-func (p threadPrecedents) forRun(run *Run) []*orchestrator.OldWork {
+func (indexed threadOldWork) forRun(run *Run) []*orchestrator.OldWork {
 	var own, parents, others []*orchestrator.OldWork
-	for _, earlier := range p {
+	for _, earlier := range indexed {
 		switch earlier.run {
 		case run.ID:
-			own = append(own, earlier.precedent)
+			own = append(own, earlier.work)
 		case run.Parent:
-			parents = append(parents, earlier.precedent)
+			parents = append(parents, earlier.work)
 		default:
-			others = append(others, earlier.precedent)
+			others = append(others, earlier.work)
 		}
 	}
 	return slices.Concat(own, parents, others)
