@@ -3,7 +3,9 @@ linters:
   default: standard
   enable:
     - bodyclose
+    - depguard
     - errorlint
+    - forbidigo
     - misspell
     - nilerr
     - revive
@@ -17,7 +19,24 @@ linters:
       - std-error-handling
     paths:
       - node_modules
+    rules:
+      # Tests, the fake model server and the benchmarks stand for other programs, which have their own encoders.
+      - linters: [forbidigo]
+        path: _test\.go$|^(backend/codec|backend/model/modeltest|bench|e2e)/
   settings:
+    depguard:
+      rules:
+        experimental-json:
+          # Besides codec, these two read JSON token by token, which encoding/json does too slowly.
+          files: ["!**/backend/codec/**", "!**/backend/importer/**", "!**/backend/pipeline/schema/**"]
+          deny:
+            - pkg: github.com/go-json-experiment/json
+              desc: read and write JSON with backend/codec
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^json\.(Marshal|MarshalIndent|MarshalWrite|MarshalEncode|NewEncoder)$
+          msg: write JSON with backend/codec
     staticcheck:
       # Errors here are sentences for people, and may start with a name or end with a stop.
       checks: [all, -ST1005]

@@ -6,10 +6,9 @@ import (
 	"math"
 	"strings"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	sdk "github.com/sashabaranov/go-openai"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/model/wire"
 )
@@ -53,12 +52,12 @@ func (c *choice) cutOff() bool {
 // content is a message's text. Some servers send it as a list of parts.
 type content string
 
-func (c *content) UnmarshalJSONFrom(in *jsontext.Decoder) error {
-	if in.PeekKind() != '[' {
-		return jsonv2.UnmarshalDecode(in, (*string)(c))
+func (c *content) UnmarshalJSON(encoded []byte) error {
+	if encoded[0] != '[' {
+		return codec.Unmarshal(encoded, (*string)(c))
 	}
 	var parts []struct{ Text string }
-	err := jsonv2.UnmarshalDecode(in, &parts)
+	err := codec.Unmarshal(encoded, &parts)
 	var text strings.Builder
 	for _, part := range parts {
 		text.WriteString(part.Text)

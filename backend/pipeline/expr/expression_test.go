@@ -162,7 +162,8 @@ func TestAReadingHoldsFactsAndNotWholeObjects(t *testing.T) {
 		"any(p.loans, .rate > 1)":    `{"values":{"p.loans":null},"missing":["p.loans"]}`,
 		"p != nil && absent.retired": `{"values":{"absent.retired":null},"missing":["absent.retired"]}`,
 		"count(p.debts, .rate > 6) > 1": `{"values":{"count(p.debts, .rate > 6)":null,` +
-			`"p.debts":[{"kind":"card","rate":20},{"kind":"car","rate":null},{"kind":"home","rate":3}]},"missing":["p.debts[].rate"]}`,
+			`"p.debts":[{"kind":"card","rate":20},{"kind":"car","rate":null},{"kind":"home","rate":3}]},` +
+			`"missing":["p.debts[].rate"]}`,
 	} {
 		_, reading, err := mustCompile(t, source).Evaluate(values())
 		if got, _ := codec.Marshal(reading); err != nil || string(got) != want {
@@ -210,8 +211,9 @@ func TestAnEvaluationEndsAndSaysWhatWentWrong(t *testing.T) {
 		}
 		return source + "v60"
 	}
+	nestedLoops := "let l = [1,2,3,4,5,6,7,8,9];" + strings.Repeat("any(l,", 20) + "false" + strings.Repeat(")", 20)
 	for source, want := range map[string]string{
-		"let l = [1,2,3,4,5,6,7,8,9];" + strings.Repeat("any(l,", 20) + "false" + strings.Repeat(")", 20): "turns",
+		nestedLoops:                     "turns",
 		doubling(`"ab"`, "x + x"):       "turns",
 		doubling("[1]", "[x, x]"):       "turns",
 		doubling("[1]", "concat(x, x)"): "turns",

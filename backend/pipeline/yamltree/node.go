@@ -86,29 +86,27 @@ func (n *Node) List() []*Node {
 func (n *Node) IsScalar() bool { return n.Kind != expr.ObjectKind && n.Kind != expr.ListKind }
 
 // JSON encodes the node. It keeps the order of keys, because a model writes a schema's properties in that order.
-func (n *Node) JSON() json.RawMessage { return n.appendJSON(nil) }
+func (n *Node) JSON() json.RawMessage {
+	text, _ := codec.Marshal(n.value()) // the parser keeps only finite numbers, so this cannot fail
+	return text
+}
 
-func (n *Node) appendJSON(out json.RawMessage) json.RawMessage {
-	if n.IsScalar() {
-		scalar, _ := codec.Marshal(n.Scalar) // the parser keeps only finite numbers, so this cannot fail
-		return append(out, scalar...)
-	}
-	brackets := "[]"
-	if n.Kind == expr.ObjectKind {
-		brackets = "{}"
-	}
-	out = append(out, brackets[0])
-	for i, item := range n.Items {
-		if i > 0 {
-			out = append(out, ',')
+func (n *Node) value() any {
+	switch n.Kind {
+	case expr.ObjectKind:
+		object := make(codec.Object[any], len(n.Items))
+		for i, item := range n.Items {
+			object[i] = codec.Field(n.Keys[i].Text, item.value())
 		}
-		if n.Kind == expr.ObjectKind {
-			key, _ := codec.Marshal(n.Keys[i].Text)
-			out = append(append(out, key...), ':')
+		return object
+	case expr.ListKind:
+		list := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			list[i] = item.value()
 		}
-		out = item.appendJSON(out)
+		return list
 	}
-	return append(out, brackets[1])
+	return n.Scalar
 }
 
 // YAML writes the node as a YAML document, with its aliases expanded.
