@@ -48,7 +48,10 @@ var FileKeys = []Key{
 		"agents", `{"type":"object","additionalProperties":{"$ref":"#/definitions/agent"}}`,
 		"New agents, or single fields to change in those of agents.yaml",
 	},
-	{"stack", booleanValue, "false sends each agent's own prompt alone"},
+	{
+		"stack", `{"type":["boolean","string"]}`,
+		"false sends each agent's own prompt alone. general, or the domain's name, chooses which shared prompts are sent",
+	},
 	challengeKey,
 	{"max_calls", integerValue, "The run fails if it needs more calls than this"},
 	{"summarize_over", integerValue, "A member's result with more bytes than this is passed on as a summary; 0 for never"},

@@ -37,13 +37,15 @@ type loader struct {
 	Inspection
 
 	kinds     []*Kind // a field, because Go would reject a table whose rows refer back to the table
-	stack     bool    // the pipeline's stack key
+	stack     bool    // whether agents are sent the shared prompts
+	audience  string  // the audience that the stack key names, if any
 	challenge bool    // the pipeline's challenge key
 	parsed    map[*Step]*parsedStep
 	current   *Step // the step that is being read or compiled, if any
 
 	readByRules map[string]bool // the steps that a skip_if or a model rule reads
 	readByWork  map[string]bool // the steps that the work of a step, or the result, reads
+	callsTools  bool            // whether any expression calls one of the domain's tools
 
 	reported    int // the number of problems, including repeats
 	agentBytes  int
@@ -126,6 +128,7 @@ func (l *loader) load() {
 	for step := range p.All() {
 		step.Routes = l.readByRules[step.Name] && !l.readByWork[step.Name] && !step.Reviews()
 	}
+	l.finishPrompts()
 }
 
 // readSettings reads the keys that apply to the whole pipeline.
@@ -136,7 +139,7 @@ func (l *loader) readSettings(root *yamltree.Node) {
 	p.Description = strings.TrimSpace(l.text(root.Get("description"), "description"))
 	p.MaxCalls = l.integer(root, "max_calls", 500, 1, 10_000)
 	p.SummarizeOver = l.integer(root, "summarize_over", 4000, 0, 8<<20)
-	l.stack = l.boolean(root, "stack", true)
+	l.readStack(root)
 	l.challenge = l.boolean(root, "challenge", false)
 }
 

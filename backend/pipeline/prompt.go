@@ -21,6 +21,10 @@ type Prompt struct {
 	RoleFile    string
 	Mistakes    string
 	Constraints []Constraint
+
+	// These are the texts as they were written. finishPrompts makes Shared and Text from them.
+	sharedTexts []string
+	ownTexts    []string // the role, and then the documents
 }
 
 // Constraint is a rule that an agent must follow.
@@ -50,8 +54,7 @@ func agentFile(prefix, agent string) string {
 func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
 	var p Prompt
 	if l.stack {
-		agentsText, promptText := l.libraryFile("AGENTS.md"), l.libraryFile("PROMPT.md")
-		p.Shared = JoinParagraphs(strings.TrimSpace(agentsText), strings.TrimSpace(promptText))
+		p.sharedTexts = []string{l.libraryFile("AGENTS.md"), l.libraryFile("PROMPT.md")}
 		p.Mistakes = strings.TrimSpace(l.libraryFile(MistakesFile(name)))
 	}
 	var role string
@@ -67,20 +70,39 @@ func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
 			l.problem(agent, "the agent %s needs instructions, or a prompt from the library", name)
 		}
 	}
-	parts := []string{p.Shared, role}
+	p.ownTexts = []string{role}
 	for _, at := range agent.Get("documents").List() {
-		parts = append(parts, l.document(at, "documents"))
+		p.ownTexts = append(p.ownTexts, l.document(at, "documents"))
 	}
 	size := len(p.Mistakes)
-	for _, part := range parts {
+	for _, part := range slices.Concat(p.sharedTexts, p.ownTexts) {
 		size += len(part)
 	}
 	l.addBytes(&l.promptBytes, size, maxPromptBytes, agent, "prompts")
-	p.Text = JoinParagraphs(parts...)
 	for _, item := range agent.Get("constraints").List() {
 		p.Constraints = append(p.Constraints, l.constraint(item))
 	}
 	return p
+}
+
+// finishPrompts joins each agent's texts. It comes last, because which part of a file is sent depends on what the
+// whole pipeline uses.
+func (l *loader) finishPrompts() {
+	toolbox, audience := l.Pipeline.Toolbox, l.chooseAudience()
+	for step := range l.Pipeline.All() {
+		if step.Agent == nil {
+			continue
+		}
+		p := &step.Agent.Prompt
+		for _, text := range p.sharedTexts {
+			p.Shared = JoinParagraphs(p.Shared, strings.TrimSpace(toolbox.textFor(audience, text)))
+		}
+		parts := []string{p.Shared}
+		for _, text := range p.ownTexts {
+			parts = append(parts, toolbox.textFor(audience, text))
+		}
+		p.Text = JoinParagraphs(parts...)
+	}
 }
 
 // libraryFile returns a file's text, or "" if there is no such file. It notes that the pipeline uses the file.

@@ -10,6 +10,10 @@ import (
 
 // Toolbox holds the tools and the output schemas that a domain offers to pipelines. Concurrent runs share it.
 type Toolbox struct {
+	// Domain is the domain's name, as the stack key and the prompt files write it.
+	Domain string
+	// Prompts names the library's prompt files that are written only for the domain.
+	Prompts []string
 	Tools   expr.Tools
 	Schemas map[string]Schema
 	// Documents names the library's documents that a tool reads, by the tool's name. An exported pipeline carries them.
@@ -18,6 +22,8 @@ type Toolbox struct {
 
 // Schema is an output type that agents may name. Only JSON must be set.
 type Schema struct {
+	// General says that the schema suits any subject, so using it does not make a pipeline one of the domain's.
+	General bool
 	// JSON is the schema of the output as it is stored, and as expressions read it.
 	JSON json.RawMessage
 	// Asked is the schema that a model is sent. It leaves out whatever code can derive.

@@ -52,14 +52,22 @@ func (l *loader) boolean(owner *yamltree.Node, key string, byDefault bool) bool 
 	if n == nil {
 		return byDefault
 	}
-	switch strings.ToLower(n.Text) {
-	case "true", "yes", "on":
-		return true
-	case "false", "no", "off":
-		return false
+	value, isBoolean := parseBoolean(n.Text)
+	if !isBoolean {
+		l.problem(n, "%s must be true or false", key)
+		return byDefault
 	}
-	l.problem(n, "%s must be true or false", key)
-	return byDefault
+	return value
+}
+
+func parseBoolean(text string) (value, isBoolean bool) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on":
+		return true, true
+	case "false", "no", "off":
+		return false, true
+	}
+	return false, false
 }
 
 func (l *loader) integer(owner *yamltree.Node, key string, byDefault, lowest, highest int) int {
@@ -134,6 +142,7 @@ func (l *loader) compile(at *yamltree.Node, key, source string, from viewpoint) 
 	for _, message := range faults {
 		l.problem(at, "%s %s", key, message)
 	}
+	l.noteToolCalls(expression)
 	if expression == nil || key == "reason" || key == "must" {
 		return expression
 	}

@@ -3,6 +3,7 @@
 package toolbox
 
 import (
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 	"turnout/backend/finance/tax"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
+	"turnout/prompts"
 )
 
 // The built-in schemas that a run looks for among its outputs.
@@ -37,8 +39,14 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 		joinedSchema: planSchema[specialist.Joined, askedJoinedPlan](func(j *specialist.Joined) *finance.Plan {
 			return &j.Plan
 		}),
-		"review": {JSON: replySchema[Review]()},
+		"review": {JSON: replySchema[Review](), General: true},
 	}
+})
+
+// financePrompts names the shipped roles that are about finance. The judge's and the lead's suit any subject.
+var financePrompts = sync.OnceValue(func() []string {
+	files, _ := fs.Glob(prompts.Files, "PROMPT-*.md") // the pattern is valid
+	return slices.DeleteFunc(files, func(file string) bool { return file == "PROMPT-JUDGE.md" || file == "PROMPT-LEAD.md" })
 })
 
 // New returns the tools and schemas. The tools use the rules of thumb in the library's documents, and the setting's
@@ -69,6 +77,8 @@ func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}
 	return pipeline.Toolbox{
+		Domain:    "finance",
+		Prompts:   financePrompts(),
 		Tools:     slices.Concat(tools, auditTools(setting), adviceTools(), teamTools(setting), revisionTools(setting)),
 		Schemas:   schemas(),
 		Documents: map[string][]string{"heuristics": {heuristicsFile}, "baseline": {heuristicsFile}},

@@ -2,7 +2,7 @@ import { Checkbox, Field, Select } from "@/components/ui/Field";
 import { Notice } from "@/components/ui/Notice";
 import { useComposing } from "./composing";
 import { type Editable, FlagField, NumberField, TextField } from "./fields";
-import { isOn, textOf } from "./steps";
+import { textOf } from "./steps";
 import { carriesDocuments, put } from "./yamlEdit";
 
 /** Edits the pipeline's top-level keys. */
@@ -19,7 +19,7 @@ export function PipelinePanel() {
   return (
     <div className="flex flex-col gap-4">
       <TextField of={pipeline} name="description" label="Description" />
-      <Field label="The step whose answer counts as the plan" hint="This is what is shown, compared and rated.">
+      <Field label="The step whose answer counts as the result" hint="This is what is shown, compared and rated.">
         <Select value={result} onChange={(event) => pipeline.set("result", event.target.value || undefined)}>
           <option value="">None</option>
           {[...new Set([...resultSteps.map(({ name }) => name), result])].filter(Boolean).map((name) => (
@@ -28,7 +28,7 @@ export function PipelinePanel() {
         </Select>
       </Field>
       <Checkbox
-        checked={root.stack != null && !isOn(root.stack)}
+        checked={/^(false|no|off)$/i.test(textOf(root.stack))}
         onChange={(event) => pipeline.set("stack", event.target.checked ? false : undefined)}
       >
         Send each prompt word for word, without AGENTS.md and PROMPT.md above it
