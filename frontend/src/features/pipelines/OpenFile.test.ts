@@ -288,6 +288,13 @@ describe("a change in another window", () => {
     return file;
   }
 
+  test("stops all saving until the user has chosen", async () => {
+    const file = await fileInConflict();
+    file.edit("mine, and more");
+    await wait(400);
+    expect(server.saves).toEqual([]);
+  });
+
   test("gives way to mine as a version of its own", async () => {
     const file = await fileInConflict();
     file.resolveConflict(server.file, "mine");

@@ -60,6 +60,11 @@ test("an edit through an alias leaves its anchor alone", () => {
   });
 });
 
+test("an edit inside an aliased value changes a copy of it", () => {
+  const edited = edit("a: &both {x: 1, y: 2}\nb: *both\n", (document) => put(document, ["b", "x"], 3));
+  expect(parsed(edited)).toEqual({ a: { x: 1, y: 2 }, b: { x: 3, y: 2 } });
+});
+
 test("any typed text reads back as it was typed", () => {
   let text = edit("", (document) => insert(document, { index: 0 }, "a"));
   for (const typed of [
