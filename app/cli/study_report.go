@@ -24,10 +24,10 @@ func (p *parts) printStudy(ctx context.Context, id string, asJSON bool) error {
 			Results *study.Results `json:"results"`
 		}{overview, results})
 	}
-	standings, err := p.Studies.ParticipantSummaries(ctx, id)
+	participants, err := p.Studies.ParticipantSummaries(ctx, id)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Print(writeup.Study(overview, results, standings).Terminal())
+	_, err = fmt.Print(writeup.Study(overview, results, participants).Terminal())
 	return err
 }

@@ -20,8 +20,8 @@ const (
 	assumedVerdictTokens = 100 // for a judge
 )
 
-// Estimate is what an experiment should take. Its routes and sizes are the
-// built-in planner's; thinking, repairs and tool turns come on top.
+// Estimate is what an experiment is expected to take. It assumes the routes and the reply sizes of the built-in
+// planner, and leaves out a model's thinking, repairs and tool turns.
 type Estimate struct {
 	Format string `json:"format"`
 	Amount
@@ -33,13 +33,13 @@ type Estimate struct {
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
 }
 
-// ArmEstimate is one pipeline's.
+// ArmEstimate is the estimate for one arm.
 type ArmEstimate struct {
 	Name string `json:"name"`
 	Amount
 }
 
-// Amount is some calls that have not been made.
+// Amount is the size and cost of some calls that have not been made yet.
 type Amount struct {
 	Calls        float64  `json:"calls"`
 	InputTokens  float64  `json:"input_tokens"`
@@ -49,13 +49,13 @@ type Amount struct {
 	CappedUSD    *float64 `json:"capped_usd" doc:"The cost if each of these calls used its whole output cap"`
 }
 
-// Quota says how long a provider's daily limit makes the experiment last.
+// Quota says how many days the experiment takes under a provider's daily limit of requests.
 type Quota struct {
 	RequestsPerDay int `json:"requests_per_day"`
 	Days           int `json:"days"`
 }
 
-// tally sums expected calls. An unknown cost is NaN, and so stays unknown.
+// tally sums predicted calls. An unknown cost is NaN, so that any sum with it is unknown too.
 type tally struct{ calls, input, output, cost, capped float64 }
 
 func (t *tally) add(call orchestrator.PredictedCall, prices model.Prices) {
@@ -87,50 +87,53 @@ func (t tally) times(scale float64) Amount {
 	return a
 }
 
-// Estimate checks a spec and says what it should take. It makes no call, and stores nothing.
-// Without a daily quota of requests, it gives the days for some usual ones.
+// Estimate checks a spec and predicts what it would take. It makes no call and stores nothing. If dailyQuota is 0, it
+// gives the days for some common quotas.
 func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Estimate, error) {
-	s, err := r.plan(ctx, spec)
+	x, err := r.plan(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	sample, count, err := sampleOf(s.settlingMeasures(spec))
+	sample, count, err := sampleOf(x.settlingMeasures(spec))
 	if err != nil {
 		return nil, err
 	}
-	s.Personas = count
-	return s.estimate(ctx, sample, dailyQuota)
+	x.Personas = count
+	return x.estimate(ctx, sample, dailyQuota)
 }
 
-// EstimateMeasures says what the judges among some more measures would take.
+// EstimateMeasures predicts what it would take to add some measures to an experiment. Only judges make calls.
 func (r *Runner) EstimateMeasures(ctx context.Context, id string, measures []Measure) (*Estimate, error) {
 	found, err := r.store.Experiment(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	s, err := r.reopen(ctx, found, Resumption{Measuring: Measuring{Measures: measures}})
+	x, err := r.reopen(ctx, found, Resumption{Measuring: Measuring{Measures: measures}})
 	if err != nil {
 		return nil, err
 	}
-	s.judges = slices.DeleteFunc(s.judges, func(j judge) bool {
+	x.judges = slices.DeleteFunc(x.judges, func(j judge) bool {
 		return !slices.ContainsFunc(measures, func(m Measure) bool { return m.Name == j.name })
 	})
 	sample := make([]persona.Persona, min(found.Personas, sampleSize))
 	for i := range sample {
-		if sample[i], err = r.store.ExperimentPersona(ctx, id, i*found.Personas/len(sample)); err != nil {
+		sample[i], err = r.store.ExperimentPersona(ctx, id, i*found.Personas/len(sample))
+		if err != nil {
 			return nil, err
 		}
 	}
-	return s.estimate(ctx, sample, 0)
+	return x.estimate(ctx, sample, 0)
 }
 
+// sampleOf counts the personas, and keeps a seeded random sample of them (reservoir sampling).
 func sampleOf(personas iter.Seq2[persona.Persona, error]) (sample []persona.Persona, count int, err error) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for who, err := range personas {
 		if err != nil {
 			return nil, 0, err
 		}
-		if count++; count <= sampleSize {
+		count++
+		if count <= sampleSize {
 			sample = append(sample, who)
 		} else if i := random.IntN(count); i < sampleSize {
 			sample[i] = who
@@ -147,14 +150,14 @@ type tallies struct {
 }
 
 // predictBlock adds one persona's calls under every arm.
-func (s *execution) predictBlock(ctx context.Context, who persona.Persona, sums *tallies) {
+func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums *tallies) {
 	sent := map[orchestrator.Fingerprint]bool{}
 	var baseline orchestrator.Prediction
-	for i, arm := range s.arms {
+	for i, arm := range x.arms {
 		prediction := arm.DryRun(ctx, who.Text, assumedReplyTokens)
 		for _, call := range prediction.Calls {
 			sums.alone[i].add(call, arm.Prices)
-			if s.Independent || !sent[call.Identity] {
+			if x.Independent || !sent[call.Identity] {
 				sums.billed.add(call, arm.Prices)
 			}
 			sent[call.Identity] = true
@@ -163,7 +166,7 @@ func (s *execution) predictBlock(ctx context.Context, who persona.Persona, sums 
 			baseline = prediction
 			continue
 		}
-		for _, j := range s.judges {
+		for _, j := range x.judges {
 			for _, call := range j.pinned.DryRun(ctx, who.Text, assumedVerdictTokens).Calls {
 				call.InputTokens += resultTokens(prediction) + resultTokens(baseline)
 				for range 2 { // a judge sees the two results in both orders
@@ -179,20 +182,20 @@ func resultTokens(prediction orchestrator.Prediction) int {
 }
 
 // estimate scales the predicted calls of a sample up to the whole experiment.
-func (s *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (*Estimate, error) {
-	if err := s.checkSize(); err != nil {
+func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (*Estimate, error) {
+	if err := x.checkSize(); err != nil {
 		return nil, err
 	}
-	sums := tallies{alone: make([]tally, len(s.arms))}
+	sums := tallies{alone: make([]tally, len(x.arms))}
 	for _, who := range sample {
-		s.predictBlock(ctx, who, &sums)
+		x.predictBlock(ctx, who, &sums)
 	}
-	scale := float64(s.blocks()) / float64(len(sample))
+	scale := float64(x.blocks()) / float64(len(sample))
 	e := &Estimate{
 		Format: "turnout.estimate/1", Amount: sums.billed.times(scale), Judges: sums.judges.times(scale),
-		Personas: s.Personas, Runs: s.blocks() * len(s.arms), Unpriced: s.unpriced(),
+		Personas: x.Personas, Runs: x.blocks() * len(x.arms), Unpriced: x.unpriced(),
 	}
-	for i, arm := range s.Arms {
+	for i, arm := range x.Arms {
 		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].times(scale)})
 	}
 	quotas := []int{250, 1000, 10_000}
@@ -200,14 +203,16 @@ func (s *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 		quotas = []int{dailyQuota}
 	}
 	for _, quota := range quotas {
-		e.Quotas = append(e.Quotas, Quota{quota, int(math.Ceil((e.Calls + e.Judges.Calls) / float64(quota)))})
+		days := math.Ceil((e.Calls + e.Judges.Calls) / float64(quota))
+		e.Quotas = append(e.Quotas, Quota{RequestsPerDay: quota, Days: int(days)})
 	}
 	return e, ctx.Err()
 }
 
-func (s *execution) unpriced() []string {
+// unpriced names the models whose price is not known.
+func (x *execution) unpriced() []string {
 	names := []string{}
-	for _, pinned := range s.pinned() {
+	for _, pinned := range x.pinned() {
 		for _, name := range pinned.Models {
 			if _, known := pinned.Prices.Of(name); !known && !slices.Contains(names, name) {
 				names = append(names, name)

@@ -12,7 +12,7 @@ import (
 	"turnout/backend/run"
 )
 
-// execution is one stretch of work on an experiment, from a start or a resumption to the next stop.
+// execution is the work on an experiment from a start or a resume until it stops.
 type execution struct {
 	*Runner
 	Design
@@ -20,101 +20,115 @@ type execution struct {
 	formulas []formula
 	judges   []judge
 
-	first   bool // no execution came before it
+	first   bool // the experiment has just been created
 	resumed bool // the design comes from the store
 	job     *run.Job
 	watch   Watcher
 
 	budget *model.Budget
-	stored map[string]run.Status // the runs of earlier executions
-	scored map[string]Scores     // those of them that are measured
+	stored map[string]run.Status // by id: the runs that earlier executions stored
+	scored map[string]Scores     // by id: the scores of those runs
 
 	judgeFailure atomic.Pointer[string]
 }
 
-func (s *execution) work(ctx context.Context) (err error) {
-	if s.budget, err = s.store.Budget(ctx, s.ID); err != nil {
+// work runs the experiment until every block is done, or its job is stopped.
+func (x *execution) work(ctx context.Context) error {
+	if err := x.readEarlierWork(ctx); err != nil {
 		return err
 	}
-	if s.stored, err = s.store.RunStatuses(ctx, s.ID); err != nil {
-		return err
-	}
-	if len(s.Measures) > 0 {
-		if s.scored, err = s.store.Scores(ctx, s.ID); err != nil {
-			return err
-		}
-	}
-	blocks := newQueue(s)
+	blocks := newQueue(x)
 	var workers errgroup.Group
-	for range min(s.Concurrency, s.blocks()) {
+	for range min(x.Concurrency, x.blocks()) {
 		workers.Go(func() error {
-			for s.job.StopReason() == nil {
-				next, err := blocks.take(ctx)
-				if next == nil && err == nil {
-					break
-				}
-				if err == nil {
-					err = s.walkBlock(ctx, *next)
-				}
-				if err != nil {
-					s.job.StopNewCalls(err)
-					return err
-				}
+			err := x.walkBlocks(ctx, blocks)
+			if err != nil {
+				x.job.StopNewCalls(err)
 			}
-			return nil
+			return err
 		})
 	}
 	return workers.Wait()
 }
 
-func (s *execution) walkBlock(ctx context.Context, next queuedBlock) error {
+// readEarlierWork reads the budget, and what earlier executions have stored.
+func (x *execution) readEarlierWork(ctx context.Context) (err error) {
+	x.budget, err = x.store.Budget(ctx, x.ID)
+	if err != nil {
+		return err
+	}
+	x.stored, err = x.store.RunStatuses(ctx, x.ID)
+	if err != nil || len(x.Measures) == 0 {
+		return err
+	}
+	x.scored, err = x.store.Scores(ctx, x.ID)
+	return err
+}
+
+// walkBlocks is one worker's loop.
+func (x *execution) walkBlocks(ctx context.Context, blocks *queue) error {
+	for x.job.StopReason() == nil {
+		next, err := blocks.take(ctx)
+		if err != nil || next == nil {
+			return err
+		}
+		if err := x.walkBlock(ctx, *next); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// walkBlock walks a block's unfinished runs, and then measures them. The arms take a seeded random order, so that none
+// is always first.
+func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 	block := next.block
 	var runs []run.PinnedRun
-	for _, arm := range rand.New(rand.NewPCG(s.Seed, uint64(block)+1)).Perm(len(s.arms)) {
-		pending, err := s.pendingRun(ctx, next, arm)
+	for _, arm := range rand.New(rand.NewPCG(x.Seed, uint64(block)+1)).Perm(len(x.arms)) {
+		pending, err := x.pendingRun(ctx, next, arm)
 		if err != nil {
 			return err
 		}
 		if pending != nil {
-			runs = append(runs, run.PinnedRun{Pinned: s.arms[arm], Run: pending, NewThread: s.first})
+			runs = append(runs, run.PinnedRun{Pinned: x.arms[arm], Run: pending, NewThread: x.first})
 		}
 	}
-	runsInThread := len(s.arms)
-	if s.Independent {
+	runsInThread := len(x.arms)
+	if x.Independent {
 		runsInThread = 1
 	}
 	for thread := range slices.Chunk(runs, runsInThread) {
-		if err := s.runs.WalkThread(ctx, s.job, s.budget, thread); err != nil {
+		if err := x.runs.WalkThread(ctx, x.job, x.budget, thread); err != nil {
 			return err
 		}
 	}
-	if s.watch != nil {
-		for _, one := range runs {
-			s.watch(one.Run)
+	if x.watch != nil {
+		for _, walked := range runs {
+			x.watch(walked.Run)
 		}
 	}
-	return s.scoreBlock(ctx, block, runs)
+	return x.scoreBlock(ctx, block, runs)
 }
 
-// pendingRun returns the run at a place, or nil if it needs no more work.
-func (s *execution) pendingRun(ctx context.Context, next queuedBlock, arm int) (*run.Run, error) {
+// pendingRun returns a block's run for one arm, either from the store or new. It returns nil if the run needs no work.
+func (x *execution) pendingRun(ctx context.Context, next queuedBlock, arm int) (*run.Run, error) {
 	block := next.block
-	id := s.runID(block, arm)
-	if status, stored := s.stored[id]; stored {
+	id := x.runID(block, arm)
+	if status, stored := x.stored[id]; stored {
 		if !status.Unfinished() {
 			return nil, nil
 		}
-		return s.store.Run(ctx, id)
+		return x.store.Run(ctx, id)
 	}
-	if next.who == nil { // it went with its deleted run
+	if next.who == nil { // the run was deleted, and its persona with it
 		return nil, nil
 	}
-	thread := s.runID(block, 0)
-	if s.Independent {
+	thread := x.runID(block, 0)
+	if x.Independent {
 		thread = id
 	}
 	summary := run.Summary{
-		ID: id, Persona: *next.who, Repeat: block%s.Repeats + 1, Experiment: s.ID, Arm: s.Arms[arm].Name,
+		ID: id, Persona: *next.who, Repeat: block%x.Repeats + 1, Experiment: x.ID, Arm: x.Arms[arm].Name,
 	}
-	return s.arms[arm].NewRun(summary, thread), nil
+	return x.arms[arm].NewRun(summary, thread), nil
 }

@@ -1,5 +1,8 @@
-// Package experiment owns personas × pipelines × repeats: estimating,
-// running and measuring them. A batch is an experiment with one pipeline.
+// Package experiment owns experiments, which run every persona through every pipeline, once or more. It estimates
+// them, runs them, and takes the user's own measures of their runs.
+//
+// An arm is one pipeline on one model. A block is the runs of one persona and repeat, one for each arm. A batch is an
+// experiment with one arm and one repeat.
 package experiment
 
 import (
@@ -10,7 +13,7 @@ import (
 	"turnout/backend/run"
 )
 
-// Experiment is a plan of runs, and how far it has come.
+// Experiment is a design together with its status and progress.
 type Experiment struct {
 	Design
 	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"Failed: it has finished, and some of its runs or judgements failed"`
@@ -39,7 +42,7 @@ type Design struct {
 	Imported    bool      `json:"imported,omitempty"`
 	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 
-	// The time left follows from the pace since it last started.
+	// The time left is estimated from the pace since the last start or resume.
 	StartedAt       time.Time `json:"started_at"`
 	FinishedAtStart int       `json:"finished_at_start" doc:"The runs that had ended when it was last resumed"`
 }
@@ -64,7 +67,8 @@ type Progress struct {
 // Finished counts the runs that need no more calls unless a person acts.
 func (p Progress) Finished() int { return p.Succeeded + p.Failed + p.Waiting }
 
-// Count sets the progress from the number of runs in each status.
+// Count sets the progress from the number of runs in each status. Unless the experiment is running, it also works out
+// its status.
 func (e *Experiment) Count(runs map[run.Status]int) {
 	e.Progress = Progress{
 		Total:     e.blocks()*len(e.Arms) - e.Deleted,
@@ -72,17 +76,19 @@ func (e *Experiment) Count(runs map[run.Status]int) {
 	}
 	finished := e.Progress.Finished()
 	if since := finished - e.FinishedAtStart; e.Status == run.Running && since > 0 {
-		e.Progress.SecondsLeft = new(time.Since(e.StartedAt).Seconds() / float64(since) * float64(e.Progress.Total-finished))
+		secondsEach := time.Since(e.StartedAt).Seconds() / float64(since)
+		e.Progress.SecondsLeft = new(secondsEach * float64(e.Progress.Total-finished))
 	}
 	if e.Status == run.Running {
 		return
 	}
-	// A person's answer can end a run after its experiment has, so the outcome is never stored.
+	// The final status is worked out here and not stored, because a person's answer can end a run after its experiment
+	// has stopped.
 	switch {
 	case finished < e.Progress.Total && !e.Status.Unfinished():
 		e.Status = run.Paused
-	case finished < e.Progress.Total:
-	case len(e.Measures) > 0 && e.Error != "": // its runs have ended, but not their measuring
+	case finished < e.Progress.Total: // the stored status says why it stopped
+	case len(e.Measures) > 0 && e.Error != "": // the runs have ended, but measuring them has not
 	case e.Progress.Failed > 0:
 		e.Status, e.Error = run.Failed, ""
 	case e.Progress.Waiting > 0:
@@ -92,20 +98,21 @@ func (e *Experiment) Count(runs map[run.Status]int) {
 	}
 }
 
-// IsBatch reports whether each persona has just one run, so that nothing is compared.
+// IsBatch reports whether each persona has only one run, so that nothing is compared.
 func (d *Design) IsBatch() bool { return len(d.Arms) == 1 && d.Repeats == 1 }
 
-// A block is one persona and repeat, under every arm.
+// blocks returns the number of blocks.
 func (d *Design) blocks() int { return d.Personas * d.Repeats }
 
-// Place returns a run's index in the order of the personas, then repeats, then arms.
-// It is negative for a run that is not the experiment's.
+// Place returns a run's index, where runs are ordered by persona, then by repeat, then by arm. It is negative for a
+// run of another experiment.
 func (d *Design) Place(runID string) int {
 	number, _ := strconv.Atoi(strings.TrimPrefix(runID, d.ID+"-"))
 	return number - 1
 }
 
-// runID depends only on a run's place, so no crash can make a run twice.
+// runID returns the id of a run. It depends only on the run's place, so a resume after a crash cannot make a run
+// twice.
 func (d *Design) runID(block, arm int) string {
 	return d.ID + "-" + strconv.Itoa(block*len(d.Arms)+arm+1)
 }

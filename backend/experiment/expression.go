@@ -131,12 +131,12 @@ func findLabel(name string, labels []string) string {
 }
 
 // valuesOf returns the values of the variables that the measures can read of a run.
-func (s *execution) valuesOf(r *run.Run) (map[string]any, error) {
+func (x *execution) valuesOf(r *run.Run) (map[string]any, error) {
 	labels := maps.Clone(r.Persona.Labels)
-	for _, f := range s.formulas {
+	for _, f := range x.formulas {
 		names, _ := f.labelNames()
 		for _, name := range names {
-			if value := labels[findLabel(name, s.measureNamed(f.name).Labels)]; value != nil {
+			if value := labels[findLabel(name, x.measureNamed(f.name).Labels)]; value != nil {
 				labels[name] = value
 			}
 		}

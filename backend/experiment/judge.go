@@ -40,26 +40,26 @@ type judge struct {
 	pinned *run.Pinned
 }
 
-func (s *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, error) {
+func (x *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned, error) {
 	if measure.Pin != "" {
-		return s.runs.Reopen(ctx, measure.Pin)
+		return x.runs.Reopen(ctx, measure.Pin)
 	}
 	if strings.TrimSpace(measure.Rubric) == "" {
 		return nil, fault.New(fault.Invalid, "the judge %s needs a rubric: what makes one result better than another",
 			measure.Name)
 	}
-	if len(s.arms) < 2 {
+	if len(x.arms) < 2 {
 		return nil, fault.New(fault.Invalid, "the judge %s needs two pipelines to choose between", measure.Name)
 	}
-	library := maps.Clone(s.arms[0].Source.Library)
+	library := maps.Clone(x.arms[0].Source.Library)
 	library["RUBRIC.md"] = measure.Rubric
-	return s.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library},
-		cmp.Or(measure.Model, s.arms[0].Model))
+	return x.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library},
+		cmp.Or(measure.Model, x.arms[0].Model))
 }
 
 // prefer asks a judge twice, with the two results in each order, and averages the answers. It returns 1 if the judge
 // prefers the run to the baseline's both times, -1 for the reverse, and 0 if only the order decided.
-func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
+func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
 	if ours.Result == nil || base.Result == nil {
 		return nil, nil
 	}
@@ -76,13 +76,13 @@ func (s *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*
 		if err != nil {
 			return nil, err
 		}
-		payer := JudgePayer(s.ID)
-		trace, err := s.runs.RunJudge(ctx, s.job, s.budget, run.JudgeRequest{
-			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, s.ID),
-			Text: string(text), Retried: s.Retried,
+		payer := JudgePayer(x.ID)
+		trace, err := x.runs.RunJudge(ctx, x.job, x.budget, run.JudgeRequest{
+			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, x.ID),
+			Text: string(text), Retried: x.Retried,
 		})
 		if trace.Status == orchestrator.Failed {
-			s.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v",
+			x.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v",
 				j.name, ours.Persona.ID, trace.Err)))
 		}
 		if trace.Status != orchestrator.Succeeded {

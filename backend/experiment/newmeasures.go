@@ -28,44 +28,44 @@ func (m Measuring) IsEmpty() bool { return len(m.Measures)+len(m.Ranges) == 0 &&
 
 // addMeasures checks the names of new measures, and then prepares all of the experiment's measures.
 // What the new ones read is checked by settleMeasures, once the personas' labels are known.
-func (s *execution) addMeasures(ctx context.Context, added []Measure) error {
-	table := measure.NewTable(s.runs.Domain())
-	s.Measures = slices.Clone(s.Measures)
+func (x *execution) addMeasures(ctx context.Context, added []Measure) error {
+	table := measure.NewTable(x.runs.Domain())
+	x.Measures = slices.Clone(x.Measures)
 	for _, m := range added {
 		switch {
-		case len(s.Measures) == maxMeasures:
+		case len(x.Measures) == maxMeasures:
 			return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
 		case !measureName.MatchString(m.Name):
 			return fault.New(fault.Invalid,
 				"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _", m.Name)
-		case table.Position(m.Name) >= 0 || s.measureNamed(m.Name) != nil:
+		case table.Position(m.Name) >= 0 || x.measureNamed(m.Name) != nil:
 			return fault.New(fault.Invalid, "there is a measure %q already; choose another name", m.Name)
 		}
-		m.Pin, m.Labels, m.YesOrNo, m.Later = "", nil, false, s.resumed // a client does not set these
-		s.Measures = append(s.Measures, m)
+		m.Pin, m.Labels, m.YesOrNo, m.Later = "", nil, false, x.resumed // a client does not set these
+		x.Measures = append(x.Measures, m)
 	}
-	return s.prepareMeasures(ctx)
+	return x.prepareMeasures(ctx)
 }
 
 // settleMeasures checks the new measures against the personas' labels, and stores the ranges and the choice of quality.
-func (s *execution) settleMeasures(asked Measuring, labels persona.Survey) error {
-	for _, f := range s.formulas {
+func (x *execution) settleMeasures(asked Measuring, labels persona.Survey) error {
+	for _, f := range x.formulas {
 		if !slices.ContainsFunc(asked.Measures, func(m Measure) bool { return m.Name == f.name }) {
 			continue // a stored measure is never refused, or its experiment could not be resumed
 		}
-		if err := s.checkReads(s.measureNamed(f.name), f, labels); err != nil {
+		if err := x.checkReads(x.measureNamed(f.name), f, labels); err != nil {
 			return err
 		}
 	}
-	if err := s.setRanges(asked.Ranges); err != nil {
+	if err := x.setRanges(asked.Ranges); err != nil {
 		return err
 	}
-	return s.choose(asked.Choice)
+	return x.choose(asked.Choice)
 }
 
 // settlingMeasures yields the personas of a new experiment, and settles its measures after the last one.
 // If that fails, the sequence ends with the error, so nothing is stored and no call is made.
-func (s *execution) settlingMeasures(spec Spec) iter.Seq2[persona.Persona, error] {
+func (x *execution) settlingMeasures(spec Spec) iter.Seq2[persona.Persona, error] {
 	return func(yield func(persona.Persona, error) bool) {
 		labels := persona.Survey{}
 		for p, err := range labels.Watch(spec.Personas) {
@@ -73,26 +73,26 @@ func (s *execution) settlingMeasures(spec Spec) iter.Seq2[persona.Persona, error
 				return
 			}
 		}
-		if err := s.settleMeasures(spec.Measuring, labels); err != nil {
+		if err := x.settleMeasures(spec.Measuring, labels); err != nil {
 			yield(persona.Persona{}, err)
 		}
 	}
 }
 
 // remeasure applies what is asked for when a stored experiment is resumed.
-func (s *execution) remeasure(ctx context.Context, asked Measuring) error {
-	s.resumed = true
-	if err := s.addMeasures(ctx, asked.Measures); err != nil || asked.IsEmpty() {
+func (x *execution) remeasure(ctx context.Context, asked Measuring) error {
+	x.resumed = true
+	if err := x.addMeasures(ctx, asked.Measures); err != nil || asked.IsEmpty() {
 		return err
 	}
 	const personasInRead = 1000
 	labels := persona.Survey{}
-	for start := 0; start < s.Personas && len(asked.Measures) > 0; start += personasInRead {
-		positions := make([]int, min(personasInRead, s.Personas-start))
+	for start := 0; start < x.Personas && len(asked.Measures) > 0; start += personasInRead {
+		positions := make([]int, min(personasInRead, x.Personas-start))
 		for i := range positions {
 			positions[i] = start + i
 		}
-		found, err := s.store.ExperimentPersonas(ctx, s.ID, positions)
+		found, err := x.store.ExperimentPersonas(ctx, x.ID, positions)
 		if err != nil {
 			return err
 		}
@@ -100,17 +100,17 @@ func (s *execution) remeasure(ctx context.Context, asked Measuring) error {
 			labels.Add(found[position])
 		}
 	}
-	return s.settleMeasures(asked, labels)
+	return x.settleMeasures(asked, labels)
 }
 
-func (s *execution) pipelines() []*pipeline.Pipeline {
-	pipelines := make([]*pipeline.Pipeline, len(s.arms))
-	for i, arm := range s.arms {
+func (x *execution) pipelines() []*pipeline.Pipeline {
+	pipelines := make([]*pipeline.Pipeline, len(x.arms))
+	for i, arm := range x.arms {
 		pipelines[i] = arm.Pipeline
 	}
 	return pipelines
 }
 
-func (s *execution) allMeasures() []measure.Measure {
-	return s.AllMeasures(measure.NewTable(s.runs.Domain()), s.pipelines())
+func (x *execution) allMeasures() []measure.Measure {
+	return x.AllMeasures(measure.NewTable(x.runs.Domain()), x.pipelines())
 }

@@ -106,14 +106,14 @@ func CheckMargin(margin float64) error {
 }
 
 // setRanges gives ranges to the user's measures, by name, and checks the ranges of them all.
-func (s *execution) setRanges(ranges map[string]measure.Range) error {
-	described := s.allMeasures()
+func (x *execution) setRanges(ranges map[string]measure.Range) error {
+	described := x.allMeasures()
 	var names []string
 	for _, m := range described {
 		names = append(names, m.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(ranges)) {
-		given, own, at := ranges[name], s.measureNamed(name), slices.Index(names, name)
+		given, own, at := ranges[name], x.measureNamed(name), slices.Index(names, name)
 		switch {
 		case at < 0:
 			return fault.New(fault.Invalid, "a range is given for %.60q, which is no measure of this experiment%s",
@@ -123,10 +123,10 @@ func (s *execution) setRanges(ranges map[string]measure.Range) error {
 			return fault.New(fault.Invalid, "%s is built in, and takes no range; a range is for a measure of your own", name)
 		default:
 			own.Range = &given
-			own.Later = s.resumed
+			own.Later = x.resumed
 		}
 	}
-	for _, m := range s.Measures {
+	for _, m := range x.Measures {
 		if err := m.CheckRange(); err != nil {
 			return err
 		}
@@ -150,15 +150,15 @@ func (m Measure) CheckRange() error {
 
 // choose stores what the comparison is about. A choice that is made at a resumption is stored beside
 // the planned one, so that the comparison can always say which of the two it follows.
-func (s *execution) choose(asked Choice) error {
-	c, err := s.Criterion(s.allMeasures(), asked)
+func (x *execution) choose(asked Choice) error {
+	c, err := x.Criterion(x.allMeasures(), asked)
 	switch {
 	case err != nil:
 		return err
-	case !s.resumed:
-		s.Quality, s.Margin = c.Measure.Name, c.Margin
+	case !x.resumed:
+		x.Quality, x.Margin = c.Measure.Name, c.Margin
 	case asked != Choice{}:
-		s.Later = Choice{c.Measure.Name, c.Margin}
+		x.Later = Choice{c.Measure.Name, c.Margin}
 	}
 	return nil
 }

@@ -8,16 +8,16 @@ import (
 	"turnout/backend/persona"
 )
 
-// blocksAhead is how many blocks have their personas read in one query.
+// blocksAhead is the number of blocks whose personas are read in one query.
 const blocksAhead = 64
 
-// queuedBlock is a block, with its persona if any of its runs is still to be made.
+// queuedBlock is a block that waits for a worker. Its persona is nil if it has no run left to create.
 type queuedBlock struct {
 	block int
 	who   *persona.Persona
 }
 
-// queue hands an execution's blocks to its workers.
+// queue hands the blocks of an execution to its workers.
 type queue struct {
 	execution *execution
 
@@ -26,20 +26,20 @@ type queue struct {
 	ready  []queuedBlock
 }
 
-// newQueue shuffles whole blocks, so that a slow hour or an early stop favours no
-// pipeline and no part of the file. A batch compares nothing, and keeps the file's order.
-func newQueue(s *execution) *queue {
-	order := make([]int32, s.blocks())
+// newQueue shuffles the blocks, so that a slow hour or an early stop favours no pipeline and no part of the personas'
+// file. A batch compares nothing, so it keeps the file's order.
+func newQueue(x *execution) *queue {
+	order := make([]int32, x.blocks())
 	for i := range order {
 		order[i] = int32(i)
 	}
-	if !s.IsBatch() {
-		rand.New(rand.NewPCG(s.Seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	if !x.IsBatch() {
+		rand.New(rand.NewPCG(x.Seed, 0)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
-	return &queue{execution: s, unread: order}
+	return &queue{execution: x, unread: order}
 }
 
-// take returns nil once every block is taken.
+// take returns the next block, or nil if there is none left.
 func (q *queue) take(ctx context.Context) (*queuedBlock, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -57,20 +57,20 @@ func (q *queue) take(ctx context.Context) (*queuedBlock, error) {
 }
 
 func (q *queue) readAhead(ctx context.Context) error {
-	s, blocks := q.execution, q.unread[:min(len(q.unread), blocksAhead)]
+	x, blocks := q.execution, q.unread[:min(len(q.unread), blocksAhead)]
 	var positions []int
 	for _, block := range blocks {
-		if s.lacksRuns(int(block)) {
-			positions = append(positions, int(block)/s.Repeats)
+		if x.lacksRuns(int(block)) {
+			positions = append(positions, int(block)/x.Repeats)
 		}
 	}
-	personas, err := s.store.ExperimentPersonas(ctx, s.ID, positions)
+	personas, err := x.store.ExperimentPersonas(ctx, x.ID, positions)
 	if err != nil {
 		return err
 	}
 	for _, block := range blocks {
 		next := queuedBlock{block: int(block)}
-		if who, found := personas[next.block/s.Repeats]; found {
+		if who, found := personas[next.block/x.Repeats]; found {
 			next.who = &who
 		}
 		q.ready = append(q.ready, next)
@@ -79,9 +79,10 @@ func (q *queue) readAhead(ctx context.Context) error {
 	return nil
 }
 
-func (s *execution) lacksRuns(block int) bool {
-	for arm := range s.arms {
-		if _, stored := s.stored[s.runID(block, arm)]; !stored {
+// lacksRuns reports whether any run of a block has not been stored yet.
+func (x *execution) lacksRuns(block int) bool {
+	for arm := range x.arms {
+		if _, stored := x.stored[x.runID(block, arm)]; !stored {
 			return true
 		}
 	}

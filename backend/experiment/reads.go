@@ -20,13 +20,13 @@ import (
 // checkReads refuses a new measure that reads a label or a field which does not exist, or that compares values of
 // different types. Such a measure would be unknown or false in every run, after all the calls had been paid for.
 // It also notes on the measure which labels it reads, and whether it gives a yes or no.
-func (s *execution) checkReads(m *Measure, f formula, survey persona.Survey) error {
+func (x *execution) checkReads(m *Measure, f formula, survey persona.Survey) error {
 	labels, err := labelsShape(m, f, survey)
 	if err != nil {
 		return fault.New(fault.Invalid, "the measure %s %w", m.Name, err)
 	}
-	pipelines := s.pipelines()
-	runFields := runShape(s.auditShape(), shapeOfType(reflect.TypeFor[model.Usage]()), labels)
+	pipelines := x.pipelines()
+	runFields := runShape(x.auditShape(), shapeOfType(reflect.TypeFor[model.Usage]()), labels)
 	checked := make([]*expr.Expression, len(pipelines))
 	for arm, p := range pipelines {
 		known := variablesOf(p, pipelines, resultShape(p, pipelines), runFields)
@@ -102,9 +102,9 @@ func resultShape(own *pipeline.Pipeline, all []*pipeline.Pipeline) *expr.Shape {
 }
 
 // auditShape is nil if none of the pipelines gives a result that the domain audits.
-func (s *execution) auditShape() *expr.Shape {
-	format := s.runs.Domain().AuditFormat()
-	for _, p := range s.pipelines() {
+func (x *execution) auditShape() *expr.Shape {
+	format := x.runs.Domain().AuditFormat()
+	for _, p := range x.pipelines() {
 		if slices.Contains(format.Schemas, p.ResultSchema) {
 			return shapeOfType(format.Type)
 		}

@@ -16,15 +16,16 @@ import (
 
 // Store is what experiments need of storage.
 type Store interface {
-	// DraftExperiment stores an experiment's personas, and counts them.
-	// Nothing lists a draft until StartExperiment.
+	// DraftExperiment stores an experiment's personas, and counts them. The experiment is not listed until
+	// StartExperiment is called.
 	DraftExperiment(ctx context.Context, id string, personas iter.Seq2[persona.Persona, error]) (int, error)
-	// StartExperiment stores its design and pins, and marks it as running in this process, unless it is running already.
+	// StartExperiment stores the design and the pins, and marks the experiment as running in this process. It fails if
+	// the experiment is running already.
 	StartExperiment(ctx context.Context, design Design, pins []*run.Pin) error
 	StopExperiment(ctx context.Context, id string, status run.Status, reason string) error
 	DeleteExperiment(ctx context.Context, id string) error
 	Experiment(ctx context.Context, id string) (*Experiment, error)
-	// ExperimentPersonas returns the personas at some positions, but for those that were deleted.
+	// ExperimentPersonas returns the personas at some positions. It leaves out those that were deleted.
 	ExperimentPersonas(ctx context.Context, id string, positions []int) (map[int]persona.Persona, error)
 	ExperimentPersona(ctx context.Context, id string, position int) (persona.Persona, error)
 	// RunStatuses returns the status of each stored run, by its id.
@@ -33,12 +34,12 @@ type Store interface {
 	ReopenFailedRuns(ctx context.Context, id string) error
 	Run(ctx context.Context, id string) (*run.Run, error)
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
-	// Scores has an entry for each measured run, by its id.
+	// Scores returns the scores of each measured run, by the run's id.
 	Scores(ctx context.Context, id string) (map[string]Scores, error)
 	SaveScores(ctx context.Context, byRun map[string]Scores) error
 }
 
-// Runner starts and resumes experiments. Their jobs are among the run runner's.
+// Runner starts and resumes experiments. Their jobs are in the Jobs of the runner of runs.
 type Runner struct {
 	store Store
 	runs  *run.Runner
@@ -47,40 +48,45 @@ type Runner struct {
 // NewRunner returns a runner that walks its runs with the given one.
 func NewRunner(store Store, runs *run.Runner) *Runner { return &Runner{store, runs} }
 
-// Watcher is told of each run that ends or stops, from several goroutines at once.
+// Watcher is called for each run that ends or stops. Several goroutines may call it at once.
 type Watcher func(ended *run.Run)
 
 // Start reads all the personas, then begins the experiment in the background.
 // The job's id is the experiment's. Watch may be nil.
 func (r *Runner) Start(ctx context.Context, spec Spec, watch Watcher) (*run.Job, error) {
-	s, err := r.plan(ctx, spec)
+	x, err := r.plan(ctx, spec)
 	if err != nil {
 		return nil, err
 	}
-	if s.Personas, err = r.store.DraftExperiment(ctx, s.ID, s.settlingMeasures(spec)); err != nil {
+	x.Personas, err = r.store.DraftExperiment(ctx, x.ID, x.settlingMeasures(spec))
+	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(s.checkSize(), r.runs.SetBudget(ctx, s.ID, spec.BudgetUSD)); err != nil {
-		return nil, errors.Join(err, r.store.DeleteExperiment(ctx, s.ID))
+	err = x.checkSize()
+	if err == nil {
+		err = r.runs.SetBudget(ctx, x.ID, spec.BudgetUSD)
 	}
-	s.first = true
-	return s.launch(ctx, watch)
+	if err != nil {
+		return nil, errors.Join(err, r.store.DeleteExperiment(ctx, x.ID))
+	}
+	x.first = true
+	return x.launch(ctx, watch)
 }
 
-// plan checks all of a spec but its personas.
+// plan checks a spec, apart from its personas, and prepares its execution.
 func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
 	design, err := spec.design()
 	if err != nil {
 		return nil, err
 	}
-	s := &execution{Runner: r, Design: design, arms: spec.Arms}
-	if err := s.addMeasures(ctx, spec.Measures); err != nil {
+	x := &execution{Runner: r, Design: design, arms: spec.Arms}
+	if err := x.addMeasures(ctx, spec.Measures); err != nil {
 		return nil, err
 	}
-	return s, run.CheckBudget(spec.BudgetUSD, s.pinned()...)
+	return x, run.CheckBudget(spec.BudgetUSD, x.pinned()...)
 }
 
-// Resumption is what may change when an experiment goes on. Zero fields keep its own options.
+// Resumption is what may be changed when an experiment is resumed. A field with its zero value changes nothing.
 type Resumption struct {
 	RetryFailed bool     `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
 	Concurrency int      `json:"concurrency,omitempty"`
@@ -88,14 +94,15 @@ type Resumption struct {
 	Measuring
 }
 
-// Resumable reports whether a change may give the experiment anything to do.
-// A run that a person has answered since may lack the user's measures.
+// Resumable reports whether resuming with a change may give the experiment work to do. That is always so if it has
+// measures of the user's own, because a run that a person answered after it stopped has not been measured.
 func (e *Experiment) Resumable(change Resumption) bool {
 	measuring := !change.Measuring.IsEmpty() || len(e.Measures) > 0 && !e.Imported
-	return e.Status != run.Running && (e.Status.Unfinished() || change.RetryFailed && e.Status == run.Failed || measuring)
+	retrying := change.RetryFailed && e.Status == run.Failed
+	return e.Status != run.Running && (e.Status.Unfinished() || retrying || measuring)
 }
 
-// Resume goes on with the runs that have not ended, and the measures that they lack. Watch may be nil.
+// Resume continues the runs that have not ended, and takes the measures that are missing. Watch may be nil.
 func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch Watcher) (*run.Job, error) {
 	stopped, err := r.store.Experiment(ctx, id)
 	if err != nil {
@@ -108,73 +115,76 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	case !stopped.Resumable(change):
 		return nil, fault.New(fault.Conflict, "experiment %s has nothing to resume: its status is %q", id, stopped.Status)
 	}
-	s, err := r.reopen(ctx, stopped, change)
+	x, err := r.reopen(ctx, stopped, change)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD, s.pinned()...); err != nil {
+	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD, x.pinned()...); err != nil {
 		return nil, err
 	}
-	s.FinishedAtStart = stopped.Progress.Finished()
+	x.FinishedAtStart = stopped.Progress.Finished()
 	if stopped.Status.CutOff() {
-		s.Cuts++
+		x.Cuts++
 	}
 	if change.RetryFailed {
-		s.Retried++
+		x.Retried++
 	}
 	if retrying {
 		if err := r.store.ReopenFailedRuns(ctx, id); err != nil {
 			return nil, err
 		}
-		s.FinishedAtStart -= stopped.Progress.Failed
+		x.FinishedAtStart -= stopped.Progress.Failed
 	}
-	return s.launch(ctx, watch)
+	return x.launch(ctx, watch)
 }
 
-func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption) (s *execution, err error) {
-	s = &execution{Runner: r, Design: stopped.Design, arms: make([]*run.Pinned, len(stopped.Arms))}
-	s.Concurrency = cmp.Or(change.Concurrency, s.Concurrency)
-	if err := CheckConcurrency(s.Concurrency); err != nil {
+// reopen prepares the execution of a stored experiment, with a change applied.
+func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption) (x *execution, err error) {
+	x = &execution{Runner: r, Design: stopped.Design, arms: make([]*run.Pinned, len(stopped.Arms))}
+	x.Concurrency = cmp.Or(change.Concurrency, x.Concurrency)
+	if err := CheckConcurrency(x.Concurrency); err != nil {
 		return nil, err
 	}
-	for i, arm := range s.Arms {
-		if s.arms[i], err = r.runs.Reopen(ctx, arm.Pin); err != nil {
+	for i, arm := range x.Arms {
+		x.arms[i], err = r.runs.Reopen(ctx, arm.Pin)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := s.remeasure(ctx, change.Measuring); err != nil {
+	if err := x.remeasure(ctx, change.Measuring); err != nil {
 		return nil, err
 	}
-	return s, run.CheckBudget(cmp.Or(change.BudgetUSD, stopped.BudgetUSD), s.pinned()...)
+	return x, run.CheckBudget(cmp.Or(change.BudgetUSD, stopped.BudgetUSD), x.pinned()...)
 }
 
-// pinned lists all that may call a model.
-func (s *execution) pinned() []*run.Pinned {
-	all := slices.Clone(s.arms)
-	for _, judge := range s.judges {
+// pinned lists the pipelines that may call a model: the arms and the judges.
+func (x *execution) pinned() []*run.Pinned {
+	all := slices.Clone(x.arms)
+	for _, judge := range x.judges {
 		all = append(all, judge.pinned)
 	}
 	return all
 }
 
-func (s *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
-	s.StartedAt = time.Now().UTC().Truncate(time.Millisecond)
+// launch marks the experiment as running, and starts its job.
+func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
+	x.StartedAt = time.Now().UTC().Truncate(time.Millisecond)
 	var pins []*run.Pin
-	for _, pinned := range s.pinned() {
+	for _, pinned := range x.pinned() {
 		pins = append(pins, pinned.Pin)
 	}
-	if err := s.store.StartExperiment(ctx, s.Design, pins); err != nil {
+	if err := x.store.StartExperiment(ctx, x.Design, pins); err != nil {
 		return nil, err
 	}
-	return s.runs.Jobs.Go(s.ID, func(ctx context.Context, job *run.Job) error {
-		s.job, s.watch = job, watch
-		err := s.work(ctx)
+	return x.runs.Jobs.Go(x.ID, func(ctx context.Context, job *run.Job) error {
+		x.job, x.watch = job, watch
+		err := x.work(ctx)
 		status, reason := job.StoppedStatus(), ""
 		if cause := cmp.Or(err, job.StopReason()); cause != nil {
 			reason = cause.Error()
-		} else if failure := s.judgeFailure.Load(); failure != nil {
+		} else if failure := x.judgeFailure.Load(); failure != nil {
 			status, reason = run.Failed, *failure
 		}
-		return errors.Join(err, s.store.StopExperiment(ctx, s.ID, status, reason))
+		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, status, reason))
 	}), nil
 }

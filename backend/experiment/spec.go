@@ -22,7 +22,7 @@ const (
 	MaxRuns            = 10_000_000
 )
 
-// Spec asks for an experiment.
+// Spec says which experiment to start or to estimate.
 type Spec struct {
 	Name        string
 	Arms        []*run.Pinned
@@ -34,6 +34,7 @@ type Spec struct {
 	Measuring
 }
 
+// design checks a spec's limits, and makes a design of it. The personas are counted later.
 func (s Spec) design() (Design, error) {
 	design := Design{
 		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(s.Arms),
@@ -56,7 +57,7 @@ func (s Spec) design() (Design, error) {
 	return design, CheckConcurrency(s.Concurrency)
 }
 
-// CheckConcurrency refuses a number of runs at once that is out of range.
+// CheckConcurrency refuses a concurrency that is out of range.
 func CheckConcurrency(concurrency int) error {
 	if concurrency < 1 || concurrency > MaxConcurrency {
 		return fault.New(fault.Invalid, "concurrency is %d; give 1 to %d", concurrency, MaxConcurrency)
@@ -64,12 +65,13 @@ func CheckConcurrency(concurrency int) error {
 	return nil
 }
 
+// nameArms names each arm after its pipeline, and adds its model or a number where that is needed to tell arms apart.
 func nameArms(pinned []*run.Pinned) []Arm {
 	arms, taken := make([]Arm, len(pinned)), map[string]bool{}
 	for i, p := range pinned {
 		plain := p.Pipeline.Name
-		if slices.ContainsFunc(pinned,
-			func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }) {
+		onAnotherModel := func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }
+		if slices.ContainsFunc(pinned, onAnotherModel) {
 			plain += "@" + p.Model
 		}
 		name := plain

@@ -9,7 +9,7 @@ import (
 )
 
 // Study lays out a study's design and, once it has a participant, its results so far.
-func Study(s *study.Overview, results *study.Results, standings []study.ParticipantSummary) report.Document {
+func Study(s *study.Overview, results *study.Results, participants []study.ParticipantSummary) report.Document {
 	design := s.Design
 	task := "rates one plan"
 	if design.Task == study.Choose {
@@ -35,7 +35,7 @@ func Study(s *study.Overview, results *study.Results, standings []study.Particip
 	}
 
 	var problems []string
-	for _, participant := range standings {
+	for _, participant := range participants {
 		if participant.Problem != "" {
 			problems = append(problems, participant.ID+": "+participant.Problem)
 		}
