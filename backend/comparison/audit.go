@@ -93,18 +93,18 @@ func conditionsOf(step *pipeline.Step) (conditions []*expr.Expression) {
 	for _, rule := range slices.Concat(step.SkipIf, step.Must) {
 		conditions = append(conditions, rule.When)
 	}
-	if step.Loop != nil {
-		conditions = append(conditions, step.Loop.Until)
+	if step.Agent == nil && step.Steps != nil { // such as a loop's until
+		conditions = append(conditions, step.Expressions...)
 	}
 	return conditions
 }
 
 // workOf lists the expressions that go into a step's output. Some of them may be nil.
 func workOf(step *pipeline.Step, runModel string) []*expr.Expression {
-	work := []*expr.Expression{step.Tool}
 	if step.Agent == nil {
-		return work
+		return step.Expressions
 	}
+	var work []*expr.Expression
 	for _, read := range step.Agent.Reads {
 		work = append(work, read.Value)
 	}

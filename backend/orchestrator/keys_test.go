@@ -23,8 +23,8 @@ func (k *keyReader) Find(key string) (*model.Call, bool) {
 
 func (*keyReader) Record(context.Context, *model.Call) error { return nil }
 
-// A key holds the engine's sentences, and a validator's. Within one version, keys
-// alone find a run's finished calls, so they may change only with the program's version.
+// A call's key is a hash of its request, which includes the sentences in wording.go and the validator's messages.
+// A resumed run finds its finished calls by key, so the keys may change only together with the program's version.
 func TestTheJournalsKeysChangeOnlyOnPurpose(t *testing.T) {
 	const approval = "  - {name: draft, agent: writer}\n  - {name: sign_off, approval: Right?}\n"
 	s := scripted(everyReply)

@@ -14,9 +14,9 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// loadUpgraded loads a pipeline as a later version might: every request is worded otherwise,
-// a tally is finished otherwise, and the tool gives other numbers.
-func loadUpgraded(t fataler, text string) *pipeline.Pipeline {
+// loadUpgraded loads a pipeline as a later version of the program might. Every request has different wording,
+// a tally is no longer finished by code, and the tool gives different numbers.
+func loadUpgraded(t testFailer, text string) *pipeline.Pipeline {
 	scale := toolbox.Tools[0]
 	scale.Description = "Scales a tally"
 	scale.Call = func(a []any) (any, error) { return -a[0].(map[string]any)["n"].(float64) * a[1].(float64), nil }
@@ -34,15 +34,15 @@ func loadUpgraded(t fataler, text string) *pipeline.Pipeline {
 }
 
 // withRequests gives each call its request, as the real caller does.
-func (s *stage) withRequests() *stage {
+func (s *scriptedModel) withRequests() *scriptedModel {
 	for _, call := range s.journal {
 		call.Request = new(s.requests[call.Key])
 	}
 	return s
 }
 
-// unsaved offers every finished call by its place, as if a crash had lost all spans.
-func (s *stage) unsaved(place string) *model.Call {
+// unsaved finds any finished call by its place, for a run whose spans were all lost in a crash.
+func (s *scriptedModel) unsaved(place string) *model.Call {
 	calls := slices.Collect(maps.Values(s.journal))
 	if i := slices.IndexFunc(calls, func(call *model.Call) bool { return call.Key == place }); i >= 0 {
 		return calls[i]
@@ -50,13 +50,13 @@ func (s *stage) unsaved(place string) *model.Call {
 	return nil
 }
 
-func (s *stage) resume(t *testing.T, text string, precedents ...*OldWork) Trace {
+func (s *scriptedModel) resume(t *testing.T, text string, oldWork ...*OldWork) Trace {
 	in := s.input()
-	in.OldWork = precedents
+	in.OldWork = oldWork
 	return Walk(t.Context(), loadUpgraded(t, text), in)
 }
 
-func (s *stage) learn(t *testing.T, text string, spans []Span, unsaved FindUnsavedCall) *OldWork {
+func (s *scriptedModel) index(t *testing.T, text string, spans []Span, unsaved FindUnsavedCall) *OldWork {
 	in := s.withRequests().input()
 	in.Earlier = spans
 	return IndexOldWork(t.Context(), loadUpgraded(t, text), in, unsaved)
@@ -86,24 +86,24 @@ var everyReply = map[string]any{
 	"lead.check:lead.1#": `{"comment":"More","verdict":"send_back"}`, "lead.check": `{"comment":"","verdict":"accept"}`,
 }
 
-// stoppingAfter answers so many calls, and then none.
-func stoppingAfter(calls int, replies map[string]any) *stage {
+// stoppingAfter returns a model that runs out of quota after a number of calls.
+func stoppingAfter(calls int, replies map[string]any) *scriptedModel {
 	var sent atomic.Int64
-	return &stage{script: func(place string, request model.Request) any {
+	return &scriptedModel{script: func(place string, request model.Request) any {
 		if sent.Add(1) > int64(calls) {
-			return stop(model.OutOfQuota)
+			return stopError(model.OutOfQuota)
 		}
 		return scripted(replies).script(place, request)
 	}}
 }
 
-func TestWhereverAnotherVersionStoppedNoFinishedCallOrStepIsMadeAgain(t *testing.T) {
+func TestResumingAnOldVersionsRunRepeatsNoFinishedCallOrStep(t *testing.T) {
 	whole := scripted(everyReply)
 	equal(t, whole.walk(t, everyKind).Status, Succeeded)
 	for calls := range whole.paid + 1 {
 		before, after := stoppingAfter(calls, everyReply), scripted(everyReply)
 		stopped := before.walk(t, everyKind)
-		resumed := after.resume(t, everyKind, before.learn(t, everyKind, stopped.Spans, nil))
+		resumed := after.resume(t, everyKind, before.index(t, everyKind, stopped.Spans, nil))
 		for place := range after.requests {
 			if before.unsaved(place) != nil {
 				t.Errorf("after %d calls, %s was sent again", calls, place)
@@ -120,25 +120,25 @@ func TestWhereverAnotherVersionStoppedNoFinishedCallOrStepIsMadeAgain(t *testing
 	}
 }
 
-func TestACrashThatLostTheSpansLeavesTheRouteThatTheCallsShow(t *testing.T) {
+func TestAnOldRunThatLostItsSpansKeepsTheRouteThatItsCallsShow(t *testing.T) {
 	const text = `steps:
   - counter
   - {name: skipped, agent: writer, skip_if: {when: "scale(counter, 1) > 0", reason: Positive}}
   - {name: called, agent: writer, skip_if: {when: "scale(counter, 1) < 0", reason: Negative}}
   - writer
 `
-	// Only the earlier version refuses the first.
+	// The old version refuses the first reply, because n is negative. The new version would accept it.
 	replies := map[string]any{"counter#1.1": `{"n":-1}`, "counter": `{"n":3}`}
 	before, after := stoppingAfter(3, replies), scripted(replies)
 	before.walk(t, text)
-	resumed := after.resume(t, text, before.learn(t, text, nil, before.unsaved))
+	resumed := after.resume(t, text, before.index(t, text, nil, before.unsaved))
 	wantRoute(t, resumed, Succeeded, "counter skipped=skipped called writer")
 	equal(t, string(spanAt(t, resumed, "counter").Output), `{"n":3}`)
 	has(t, spanAt(t, resumed, "skipped").Decision.Reason, "before Turnout was upgraded")
 	equal(t, after.paid, 1)
 }
 
-func TestAPipelineSharesAnotherVersionsCallsExactlyWhereItWouldHaveThen(t *testing.T) {
+func TestAPipelineSharesTheSameOldCallsAsItWouldHaveInTheOldVersion(t *testing.T) {
 	steps := rapid.SampledFrom([]string{
 		"{name: NAME, agent: writer}", "{name: NAME, agent: writer, reads: counter}",
 		"{name: NAME, agent: writer, reads: LAST}",
@@ -153,7 +153,7 @@ func TestAPipelineSharesAnotherVersionsCallsExactlyWhereItWouldHaveThen(t *testi
 		}
 		return text
 	}
-	// Each reply is new, as a model's is.
+	// Every reply is different, as a real model's would be.
 	var replies atomic.Int64
 	script := func(place string, _ model.Request) any {
 		if strings.HasPrefix(place, "counter") {
@@ -163,9 +163,9 @@ func TestAPipelineSharesAnotherVersionsCallsExactlyWhereItWouldHaveThen(t *testi
 	}
 	rapid.Check(t, func(rt *rapid.T) {
 		first, second := draw(rt), draw(rt)
-		before, after := &stage{script: script}, &stage{script: script}
-		precedent := before.learn(t, first, before.walk(t, first).Spans, nil)
-		after.resume(t, second, precedent)
+		before, after := &scriptedModel{script: script}, &scriptedModel{script: script}
+		oldWork := before.index(t, first, before.walk(t, first).Spans, nil)
+		after.resume(t, second, oldWork)
 		paid := before.paid
 		before.walk(t, second)
 		if after.paid != before.paid-paid {

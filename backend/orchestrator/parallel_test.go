@@ -11,7 +11,7 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// review takes each finding as "severity target".
+// review writes a reviewer's reply. Each finding is given as "severity target".
 func review(findings ...string) string {
 	list := []pipeline.Finding{}
 	for _, f := range findings {
@@ -29,7 +29,7 @@ func panel(settings string) string {
 func TestParallelReviewersAreInFlightTogetherAndTakeTheTimeOfOne(t *testing.T) {
 	var arrived sync.WaitGroup
 	arrived.Add(4)
-	s := &stage{script: func(string, model.Request) any {
+	s := &scriptedModel{script: func(string, model.Request) any {
 		arrived.Done()
 		arrived.Wait() // one after another, they would never get past this
 		return review()
@@ -45,11 +45,13 @@ func TestCodeMergesFindingsOnOneTarget(t *testing.T) {
 	})
 	equal(t, string(spanAt(t, s.walk(t, panel("")), "panel").Output),
 		`{"verdict":null,"counts":{"critical":0,"major":1,"minor":1},"findings":[`+
-			`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],"messages":["about /sum","about /sum","about /Sum/"]},`+
-			`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],"reports":{"writer":"text"}}`)
+			`{"target":"/sum","severity":"major","agreement":2,"reviewers":["a","b"],`+
+			`"messages":["about /sum","about /sum","about /Sum/"]},`+
+			`{"target":"/tone","severity":"minor","agreement":1,"reviewers":["a"],"messages":["about /tone"]}],`+
+			`"reports":{"writer":"text"}}`)
 }
 
-func TestAVerdictComesFromThresholdsAndNeverFromSilence(t *testing.T) {
+func TestAVerdictComesFromThresholdsAndIsNeverPassIfAReviewerFailed(t *testing.T) {
 	for _, c := range []struct {
 		settings string
 		third    any
@@ -65,7 +67,8 @@ func TestAVerdictComesFromThresholdsAndNeverFromSilence(t *testing.T) {
 		trace := scripted(map[string]any{"a": review("major x"), "b": review(), "c": c.third}).walk(t, panel(c.settings))
 		has(t, string(spanAt(t, trace, "panel").Output), `"verdict":`+c.want)
 	}
-	trace := builtin(t, "steps: [{thresholds: {major: 0}, parallel: [{agent: reviewer, skip_if: 'true'}]}, counter]")
+	trace := walkOnBuiltin(t,
+		"steps: [{thresholds: {major: 0}, parallel: [{agent: reviewer, skip_if: 'true'}]}, counter]")
 	wantRoute(t, trace, Succeeded, "parallel reviewer=skipped counter")
 	has(t, string(spanAt(t, trace, "parallel").Output), `"verdict":null`)
 }
@@ -96,9 +99,9 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 		"revise revise@1 writer@1 panel@1 fact_checker@1 editor@1 revise@2 writer@2 panel@2 fact_checker@2 editor@2")
 	equal(t, string(trace.Result), `"The moon is rock."`)
 	equal(t, string(spanAt(t, trace, "revise").Output), `{"rounds":2,"met":true,"stopped":"until"}`)
-	has(t, s.told(t, "writer@2#1.1"), "The moon is cheese.", "about cheese", "about moon", "round 2")
-	has(t, s.told(t, "editor@2#1.1"), "Your open findings", "about moon")
-	lacks(t, s.told(t, "editor@2#1.1"), "cheese")
+	has(t, s.messagesAt(t, "writer@2#1.1"), "The moon is cheese.", "about cheese", "about moon", "round 2")
+	has(t, s.messagesAt(t, "editor@2#1.1"), "Your open findings", "about moon")
+	lacks(t, s.messagesAt(t, "editor@2#1.1"), "cheese")
 	lacks(t, s.requests["writer@1#1.1"].System, "Be brief")
 
 	m := Measure(trace.Spans)
@@ -111,7 +114,7 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 func TestALoopStopsAndSaysWhy(t *testing.T) {
 	trace := scripted(map[string]any{"fact_checker": review("major x"), "editor": review()}).walk(t, docsExample(t))
 	equal(t, spanAt(t, trace, "revise").Note, "Stopped because round 2 changed nothing")
-	trace = builtin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total "+
+	trace = walkOnBuiltin(t, "steps: [{max: 4, until: total > 99, must: loop.met, loop: [{name: total, tool: (total "+
 		"?? 0) + round}]}]")
 	equal(t, string(spanAt(t, trace, "total@4").Output)+string(spanAt(t, trace, "loop").Output),
 		`10{"rounds":4,"met":false,"stopped":"max"}`)
@@ -119,7 +122,7 @@ func TestALoopStopsAndSaysWhy(t *testing.T) {
 }
 
 func TestMeasuresThatAreNotKnownAreNull(t *testing.T) {
-	m := Measure(builtin(t, "steps: [counter]").Spans)
+	m := Measure(walkOnBuiltin(t, "steps: [counter]").Spans)
 	if m.CoordinationShare != nil || m.HandoffBytes != nil || m.Severities != nil || m.SecondsToFinding != nil {
 		t.Errorf("a computed run has %s", asJSON(m))
 	}

@@ -14,36 +14,39 @@ import (
 	_ "turnout/backend/seeded"
 )
 
-// grower writes a random pipeline that is valid by construction.
-type grower struct {
+// pipelineGenerator writes a random pipeline that is valid by construction.
+type pipelineGenerator struct {
 	t     *rapid.T
 	names int
 }
 
-func (g *grower) chance(label string, in int) bool {
+func (g *pipelineGenerator) chance(label string, in int) bool {
 	return rapid.IntRange(1, in).Draw(g.t, label) == in
 }
 
-func (g *grower) list(item func(previous string) (name, text string)) string {
+func (g *pipelineGenerator) list(item func(previous string) (name, text string)) string {
 	var items []string
 	previous := "persona"
 	for range rapid.IntRange(1, 3).Draw(g.t, "steps") {
 		name, text := item(previous)
-		previous, items = name, append(items, text)
+		previous = name
+		items = append(items, text)
 	}
 	return "[" + strings.Join(items, ", ") + "]"
 }
 
-// step may read the step named visible. It is required only if nothing around it can be left out.
-func (g *grower) step(kinds []string, depth int, visible string, mayRequire bool) (name, text string) {
+// step writes a step that may read the one named visible. MayRequire is false inside a step that can be left out.
+func (g *pipelineGenerator) step(kinds []string, depth int, visible string, mayRequire bool) (name, text string) {
 	g.names++
 	name = fmt.Sprint("s", g.names)
 	keys := "name: " + name
 	switch {
 	case g.chance("skips", 5):
-		keys, mayRequire = keys+fmt.Sprintf(", skip_if: 'len(string(%s)) %% 2 == 0'", visible), false
+		keys += fmt.Sprintf(", skip_if: 'len(string(%s)) %% 2 == 0'", visible)
+		mayRequire = false
 	case g.chance("optional", 3):
-		keys, mayRequire = keys+", optional: true", false
+		keys += ", optional: true"
+		mayRequire = false
 	case mayRequire && g.chance("required", 2):
 		keys += ", required: true"
 	}
@@ -82,11 +85,13 @@ func (g *grower) step(kinds []string, depth int, visible string, mayRequire bool
 	return name, "{" + keys + "}"
 }
 
-// moody replies by chance, but the same to the same request at the same place.
-func moody(seed int) func(string, model.Request) any {
+// randomReplies returns a script that sometimes fails or misbehaves. It always gives the same reply to the same
+// request at the same place.
+func randomReplies(seed int) func(string, model.Request) any {
 	return func(place string, request model.Request) any {
 		roll := crc32.ChecksumIEEE(fmt.Append(nil, seed, place, asJSON(request))) % 60
-		switch reply := obliging(place, request); {
+		reply := cooperativeReply(place, request)
+		switch {
 		case roll == 0:
 			return model.Blocked
 		case roll == 1:
@@ -103,8 +108,8 @@ func moody(seed int) func(string, model.Request) any {
 	}
 }
 
-// finish walks again after each stop and each answer, as a person would.
-func finish(t *rapid.T, text string, s *stage, seed int, resumed func()) Trace {
+// walkToEnd resumes a run after each stop, and answers each approval, until the run has ended.
+func walkToEnd(t *rapid.T, text string, s *scriptedModel, seed int, resumed func()) Trace {
 	p, in := load(t, text), s.input()
 	in.Answers = map[string]ApprovalAnswer{}
 	for range 2000 {
@@ -137,25 +142,26 @@ func finish(t *rapid.T, text string, s *stage, seed int, resumed func()) Trace {
 
 func TestAResumedRunEqualsAnUnbrokenOneAndMissesNoRequiredStep(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		g := &grower{t: t}
+		g := &pipelineGenerator{t: t}
 		text := "max_calls: 10000\nsteps: " + g.list(func(previous string) (string, string) {
 			return g.step([]string{"parallel", "loop", "team", "sequence", "agent", "approval", "tool"}, 3, previous, true)
 		})
-		seed, life := rapid.Int().Draw(t, "seed"), rapid.Int64Range(1, 12).Draw(t, "calls between crashes")
-		whole := &stage{script: moody(seed)}
-		want := finish(t, text, whole, seed, func() {})
+		seed := rapid.Int().Draw(t, "seed")
+		callsPerCrash := rapid.Int64Range(1, 12).Draw(t, "calls between crashes")
+		whole := &scriptedModel{script: randomReplies(seed)}
+		want := walkToEnd(t, text, whole, seed, func() {})
 		if want.Err != nil && fault.CodeOf(want.Err) != fault.Failed {
 			t.Fatalf("%v\n%s", want.Err, text)
 		}
 
 		var calls atomic.Int64
-		broken := &stage{script: func(place string, request model.Request) any {
-			if calls.Add(1) > max(life, int64(whole.paid/5)) {
+		broken := &scriptedModel{script: func(place string, request model.Request) any {
+			if calls.Add(1) > max(callsPerCrash, int64(whole.paid/5)) {
 				return fault.New(fault.Stopped, "crashed")
 			}
 			return whole.script(place, request)
 		}}
-		got := finish(t, text, broken, seed, func() { calls.Store(0) })
+		got := walkToEnd(t, text, broken, seed, func() { calls.Store(0) })
 		if asJSON(got.Spans) != asJSON(want.Spans) || got.Status != want.Status || got.Seconds != want.Seconds ||
 			broken.paid != whole.paid {
 			t.Fatalf("%s\nunbroken, %d calls: %s\nresumed, %d calls: %s",
@@ -184,7 +190,7 @@ func TestAResumedRunEqualsAnUnbrokenOneAndMissesNoRequiredStep(t *testing.T) {
 func TestWhateverAModelRepliesARequiredStepRunsOrTheRunFails(t *testing.T) {
 	p := load(t, routed)
 	rapid.Check(t, func(t *rapid.T) {
-		s := &stage{script: func(string, model.Request) any {
+		s := &scriptedModel{script: func(string, model.Request) any {
 			return rapid.OneOf(
 				rapid.Map(rapid.Float64(), func(n float64) any { return fmt.Sprintf(`{"n": %g}`, n) }),
 				rapid.String().AsAny(),

@@ -22,7 +22,7 @@ func FuzzAnyReplyGivesJSONOrFailsItsStep(f *testing.F) {
 		"steps: [{name: panel, parallel: [reviewer]}]", "steps: [{team: lead, members: [counter, writer]}]",
 	}
 	f.Fuzz(func(t *testing.T, which uint8, reply string) {
-		s := &stage{script: func(_ string, request model.Request) any {
+		s := &scriptedModel{script: func(_ string, request model.Request) any {
 			if len(request.Tools) > 0 && len(request.Messages) == 1 {
 				return &model.Reply{ToolCalls: []model.ToolCall{{Name: "scale", Arguments: reply}}}
 			}
@@ -36,8 +36,10 @@ func FuzzAnyReplyGivesJSONOrFailsItsStep(f *testing.F) {
 }
 
 func TestANullableKeyThatIsLeftOutIsNullAndNeedsNoRepair(t *testing.T) {
-	const source = `steps: [{agent: writer, repairs: 0, output: {type: object, required: [z, rows, a], properties: {z: {type: string}, a: {type: [number, "null"]},
-  rows: {type: array, items: {type: object, required: [n, m], properties: {n: {type: number}, m: {type: [string, "null"]}}}}}}}]`
+	const source = `steps: [{agent: writer, repairs: 0, output: {type: object, required: [z, rows, a],
+  properties: {z: {type: string}, a: {type: [number, "null"]},
+  rows: {type: array, items: {type: object, required: [n, m],
+    properties: {n: {type: number}, m: {type: [string, "null"]}}}}}}}]`
 	trace := scripted(map[string]any{"writer": `{"z":"<","rows":[{"n":1,"m":"x"},{"n":2}]}`}).walk(t, source)
 	equal(t, string(spanAt(t, trace, "writer").Output), `{"z":"<","rows":[{"n":1,"m":"x"},{"n":2,"m":null}],"a":null}`)
 	equal(t, scripted(map[string]any{"writer": `{"z":"","rows":[{"m":"x"}]}`}).walk(t, source).Status, Failed)

@@ -45,7 +45,7 @@ func TestAnUnknownRuleDoesNotHold(t *testing.T) {
 func TestASkippedStepAndAMissingOneLookAlike(t *testing.T) {
 	s := scripted(map[string]any{"counter": `{"n": 1}`})
 	s.walk(t, routed)
-	equal(t, s.told(t, "last#1.1"), "## counter\n```\n{\"n\":1,\"twice\":2}\n```\n\n## writer\nNot available.")
+	equal(t, s.messagesAt(t, "last#1.1"), "## counter\n```\n{\"n\":1,\"twice\":2}\n```\n\n## writer\nNot available.")
 	s.walk(t, "name: other\nsteps: [{name: x, tool: '1'}, counter, {agent: writer, name: last, reads: [counter, "+
 		"writer], may_lack: writer}]")
 	equal(t, s.paid, 2)
@@ -61,7 +61,7 @@ func TestAFailureEndsTheRunUnlessTheStepIsOptional(t *testing.T) {
 
 func TestNeitherAStopNorAnInternalErrorIsRetriedOrAbsorbed(t *testing.T) {
 	const text = "steps: [{agent: counter, optional: true, retries: 2}, writer]"
-	s := scripted(map[string]any{"counter": stop(model.BadKey)})
+	s := scripted(map[string]any{"counter": stopError(model.BadKey)})
 	wantRoute(t, s.walk(t, text), Stopped, "counter=stopped writer=not_reached")
 	equal(t, len(s.requests), 1)
 	trace := scripted(map[string]any{"counter": errors.New("disk")}).walk(t, text)
@@ -89,7 +89,7 @@ func TestMustPassesOnlyWhatIsKnownToHold(t *testing.T) {
 	const text = "steps: [{agent: counter, retries: 1, must: {check: counter.n > 3, reason: Count more than 3}}, writer]"
 	s := scripted(map[string]any{"counter#1": `{"n": 1}`, "counter#2": `{"n": 4}`})
 	wantRoute(t, s.walk(t, text), Succeeded, "counter writer")
-	has(t, s.told(t, "counter#2.1"), `{"n":1,"twice":2}`, "Count more than 3")
+	has(t, s.messagesAt(t, "counter#2.1"), `{"n":1,"twice":2}`, "Count more than 3")
 	trace := scripted(map[string]any{"counter": `{"n": null}`}).walk(t, text)
 	wantRoute(t, trace, Failed, "counter=failed writer=not_reached")
 	has(t, trace.Err.Error(), "counter.n is unknown")
@@ -147,7 +147,7 @@ func TestAToolsOutputCanBeEditedWithinItsSchema(t *testing.T) {
 	equal(t, fault.CodeOf(edit(`"seven"`).Err), fault.Invalid)
 }
 
-func TestEveryStepIsAnnouncedBeforeTheFirstRuns(t *testing.T) {
+func TestEveryStepHasASpanBeforeTheFirstRuns(t *testing.T) {
 	in := scripted(map[string]any{"counter": `{"n": 1}`}).input()
 	var seen []Span
 	in.Observe = func(s Span) { seen = append(seen, s) }
@@ -156,7 +156,7 @@ func TestEveryStepIsAnnouncedBeforeTheFirstRuns(t *testing.T) {
 }
 
 func TestASkippedGroupGivesEachOfItsStepsADecision(t *testing.T) {
-	trace := builtin(t, "steps: [{name: l, skip_if: 'true', loop: [counter]}]")
+	trace := walkOnBuiltin(t, "steps: [{name: l, skip_if: 'true', loop: [counter]}]")
 	wantRoute(t, trace, Succeeded, "l=skipped l@1=skipped counter@1=skipped")
 	equal(t, spanAt(t, trace, "counter@1").Decision.Reason, "Part of l, which was skipped")
 }
@@ -166,14 +166,14 @@ func TestARunHasABoundOnCallsAndOnSteps(t *testing.T) {
 	trace := s.walk(t, "max_calls: 2\nsteps: [{agent: counter, optional: true, retries: 5}]")
 	has(t, trace.Err.Error(), "more than 2 calls")
 	equal(t, s.paid, 2)
-	trace = builtin(t, `steps: [{name: a, max: 100, loop: [{name: x, tool: round}, {name: b, max: 100, loop: [
+	trace = walkOnBuiltin(t, `steps: [{name: a, max: 100, loop: [{name: x, tool: round}, {name: b, max: 100, loop: [
 		{name: y, tool: round}, {name: c, max: 100, loop: [{name: z, tool: round}]}]}]}]`)
 	has(t, trace.Err.Error(), "more than 50000 steps")
 }
 
 // BenchmarkWalk is the engine's own cost for three calls that are answered at once.
 func BenchmarkWalk(b *testing.B) {
-	p, in := load(b, routed), Input{Persona: "Ada", Model: "fake/one", Caller: instant{}}
+	p, in := load(b, routed), Input{Persona: "Ada", Model: "fake/one", Caller: instantCaller{}}
 	for b.Loop() {
 		if trace := Walk(b.Context(), p, in); trace.Err != nil {
 			b.Fatal(trace.Err)
@@ -181,8 +181,8 @@ func BenchmarkWalk(b *testing.B) {
 	}
 }
 
-type instant struct{}
+type instantCaller struct{}
 
-func (instant) Call(context.Context, string, model.Request, time.Duration) (*model.Call, error) {
+func (instantCaller) Call(context.Context, string, model.Request, time.Duration) (*model.Call, error) {
 	return &model.Call{Reply: &model.Reply{Text: `{"n": 5}`}}, nil
 }

@@ -14,8 +14,9 @@ const (
 	sendsBack = `{"comment": "Add a figure", "verdict": "send_back"}`
 )
 
-// picking takes each task as "member", or "member id…" with the tasks that it needs. Ids count from 1.
-func picking(tasks ...string) string {
+// pickReply writes a lead's pick. Each task is a member's name, followed by the ids of the tasks that it needs.
+// Ids count from 1.
+func pickReply(tasks ...string) string {
 	list := []Task{}
 	for i, task := range tasks {
 		words := strings.Fields(task)
@@ -27,7 +28,7 @@ func picking(tasks ...string) string {
 	return `{"tasks": ` + asJSON(list) + `, "left_out": []}`
 }
 
-func works(output string) string {
+func memberReply(output string) string {
 	return asJSON(map[string]string{"output": output, "self_check": "All met", "summary": "In short."})
 }
 
@@ -39,10 +40,10 @@ steps: [{team: lead, goal: "Help {{persona}}", ` + settings +
 
 func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 	s := scripted(map[string]any{
-		"lead.pick": strings.Replace(picking("a", "b", "a 2"), `"left_out": []`,
+		"lead.pick": strings.Replace(pickReply("a", "b", "a 2"), `"left_out": []`,
 			`"left_out": [{"member": "c", "reason": "No debts"}]`, 1),
-		"lead.check": accepts, "lead.sum_up": "joined", "a:lead.1": works("one"), "b": works("two"),
-		"a:lead.3": works("three"),
+		"lead.check": accepts, "lead.sum_up": "joined", "a:lead.1": memberReply("one"), "b": memberReply("two"),
+		"a:lead.3": memberReply("three"),
 	})
 	trace := s.walk(t, teamOf(""))
 	wantRoute(t, trace, Succeeded,
@@ -52,23 +53,23 @@ func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 	equal(t, spanAt(t, trace, "lead.3").Task.Member, "a")
 	equal(t, string(trace.Result), `"joined"`)
 	equal(t, trace.Seconds, 6) // pick, two tasks at once, the third, sum up
-	has(t, s.told(t, "lead.pick#1.1"), "Help Ada", `"c":"Writes"`)
-	has(t, s.told(t, "a:lead.3#1.1"), "goal of a", "\ntwo\n")
-	lacks(t, s.told(t, "a:lead.3#1.1"), "\none\n")
-	has(t, s.told(t, "lead.sum_up#1.1"), "\none\n", "\ntwo\n", "\nthree\n", "All met")
+	has(t, s.messagesAt(t, "lead.pick#1.1"), "Help Ada", `"c":"Writes"`)
+	has(t, s.messagesAt(t, "a:lead.3#1.1"), "goal of a", "\ntwo\n")
+	lacks(t, s.messagesAt(t, "a:lead.3#1.1"), "\none\n")
+	has(t, s.messagesAt(t, "lead.sum_up#1.1"), "\none\n", "\ntwo\n", "\nthree\n", "All met")
 	equal(t, *Measure(trace.Spans).CoordinationShare, 5.0/8)
 }
 
 func TestALeadMayAnswerItself(t *testing.T) {
-	wantRoute(t, scripted(map[string]any{"lead.pick": picking()}).walk(t, teamOf("")), Succeeded,
+	wantRoute(t, scripted(map[string]any{"lead.pick": pickReply()}).walk(t, teamOf("")), Succeeded,
 		"lead lead.pick a=skipped b=skipped c=skipped lead.sum_up")
 }
 
-func TestTasksThatCouldHangOrStrayAreRepaired(t *testing.T) {
+func TestAPickWithACycleOrAnUnknownMemberIsRefused(t *testing.T) {
 	for reply, want := range map[string]string{
-		picking("a 2", "b 1"): "not the id of an earlier task", picking("a 1"): "not the id of an earlier task",
-		picking("stranger"): "at /tasks/0/member", picking("a", "b", "c"): "at /tasks, maxItems",
-		strings.Replace(picking("a", "b"), `"2"`, `"1"`, 1): "there twice",
+		pickReply("a 2", "b 1"): "not the id of an earlier task", pickReply("a 1"): "not the id of an earlier task",
+		pickReply("stranger"): "at /tasks/0/member", pickReply("a", "b", "c"): "at /tasks, maxItems",
+		strings.Replace(pickReply("a", "b"), `"2"`, `"1"`, 1): "there twice",
 	} {
 		trace := scripted(map[string]any{"lead.pick": reply}).walk(t, teamOf("max_tasks: 2,"))
 		wantRoute(t, trace, Failed, "lead=failed lead.pick=failed")
@@ -78,74 +79,77 @@ func TestTasksThatCouldHangOrStrayAreRepaired(t *testing.T) {
 
 func TestAFailedMemberEndsTheTasksThatNeedIt(t *testing.T) {
 	s := scripted(map[string]any{
-		"lead.pick": picking("a", "b 1"), "a": model.Blocked, "b": works("two"), "lead.check": accepts,
+		"lead.pick": pickReply("a", "b 1"), "a": model.Blocked, "b": memberReply("two"), "lead.check": accepts,
 	})
 	wantRoute(t, s.walk(t, teamOf("")), Failed,
 		"lead=failed lead.pick c=skipped lead.1=failed a:lead.1=failed lead.2=not_reached")
 	equal(t, s.walk(t, strings.Replace(teamOf(""), "name: a", "name: a, optional: true", 1)).Status, Succeeded)
-	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"failed"`, "Not available.")
+	has(t, s.messagesAt(t, "lead.sum_up#1.1"), `"status":"failed"`, "Not available.")
 }
 
 func TestSendBacksAreBoundedAndThenAPersonDecides(t *testing.T) {
-	s := scripted(map[string]any{"lead.pick": picking("a"), "a": works("draft"), "lead.check": sendsBack})
+	s := scripted(map[string]any{"lead.pick": pickReply("a"), "a": memberReply("draft"), "lead.check": sendsBack})
 	const twice = "lead.pick b=skipped c=skipped lead.1%s a:lead.1 lead.check:lead.1 a:lead.1.2 lead.check:lead.1.2 "
 	wantRoute(t, s.walk(t, teamOf("")), Succeeded, "lead "+fmt.Sprintf(twice, "=failed")+"lead.sum_up")
-	has(t, s.told(t, "a:lead.1.2#1.1"), "Add a figure", "draft")
-	has(t, s.told(t, "lead.sum_up#1.1"), "not_accepted", "draft")
+	has(t, s.messagesAt(t, "a:lead.1.2#1.1"), "Add a figure", "draft")
+	has(t, s.messagesAt(t, "lead.sum_up#1.1"), "not_accepted", "draft")
 
 	const asks = "lead.escalate:lead.1.2"
 	wantRoute(t, s.walk(t, teamOf("escalate: true,")), Waiting,
 		"lead=waiting "+fmt.Sprintf(twice, "=waiting")+asks+"=waiting")
-	equal(t, answered(t, s, teamOf("escalate: true,"), map[string]ApprovalAnswer{asks: {Decision: Reject}}).Status, Succeeded)
-	lacks(t, s.told(t, "lead.sum_up#1.1"), "draft")
-	answered(t, s, teamOf("escalate: true,"),
+	rejected := walkWithAnswers(t, s, teamOf("escalate: true,"), map[string]ApprovalAnswer{asks: {Decision: Reject}})
+	equal(t, rejected.Status, Succeeded)
+	lacks(t, s.messagesAt(t, "lead.sum_up#1.1"), "draft")
+	walkWithAnswers(t, s, teamOf("escalate: true,"),
 		map[string]ApprovalAnswer{asks: {SendBack, "Use euros"}, "lead.escalate:lead.1.3": {Decision: Approve}})
-	has(t, s.told(t, "a:lead.1.3#1.1"), "Use euros")
-	has(t, s.told(t, "lead.sum_up#1.1"), `"status":"accepted"`)
+	has(t, s.messagesAt(t, "a:lead.1.3#1.1"), "Use euros")
+	has(t, s.messagesAt(t, "lead.sum_up#1.1"), `"status":"accepted"`)
 }
 
-func TestALargeResultTravelsAsASummaryThatCanBeOpened(t *testing.T) {
+func TestALargeResultIsPassedOnAsASummaryThatCanBeOpened(t *testing.T) {
 	long := strings.Repeat("detail ", 20)
 	s := scripted(map[string]any{
-		"lead.pick": picking("a", "b"), "a": works(long), "b": works("short"), "lead.check": accepts,
+		"lead.pick": pickReply("a", "b"), "a": memberReply(long), "b": memberReply("short"), "lead.check": accepts,
 		"lead.sum_up#1.1":       asksFor("open_result", `{"reference": "lead.1"}`),
 		"lead.check:lead.2#1.1": asksFor("open_result", `{"reference": "lead.1"}`),
 	})
 	equal(t, s.walk(t, "summarize_over: 100\n"+teamOf("")).Status, Succeeded)
-	has(t, s.told(t, "lead.sum_up#1.1"), "In short.", `"lead.1"`, "\nshort\n")
-	lacks(t, s.told(t, "lead.sum_up#1.1"), long)
-	has(t, s.told(t, "lead.sum_up#1.2"), long)
-	lacks(t, s.told(t, "lead.check:lead.2#1.2"), long)
+	has(t, s.messagesAt(t, "lead.sum_up#1.1"), "In short.", `"lead.1"`, "\nshort\n")
+	lacks(t, s.messagesAt(t, "lead.sum_up#1.1"), long)
+	has(t, s.messagesAt(t, "lead.sum_up#1.2"), long)
+	lacks(t, s.messagesAt(t, "lead.check:lead.2#1.2"), long)
 	equal(t, len(s.requests["lead.check:lead.2#1.1"].Tools), 0)
 }
 
 func TestASpecialistHasNothingBeyondItsLead(t *testing.T) {
-	defined := strings.Replace(picking("vet"), "{",
+	defined := strings.Replace(pickReply("vet"), "{",
 		`{"specialists": [{"name": "vet", "instructions": "Know horses."}], `, 1)
 	s := scripted(map[string]any{
 		"lead.pick": defined, "lead.check": accepts, "lead.sum_up": `{"output": "done", "challenges": []}`,
-		"vet": `{"output": "x", "self_check": "", "summary": "", "challenges": [{"premise": "has a horse", "reason": "not stated"}]}`,
+		"vet": `{"output": "x", "self_check": "", "summary": "",
+			"challenges": [{"premise": "has a horse", "reason": "not stated"}]}`,
 	})
 	trace := s.walk(t, strings.Replace(teamOf("specialists: 1, model: a/lead, tools: scale, challenge: true,"),
 		"result: lead", "result: challenges", 1))
 	equal(t, string(trace.Result), `[{"premise":"has a horse","reason":"not stated","step":"lead"}]`)
 	request := s.requests["vet:lead.1#1.1"]
 	equal(t, fmt.Sprint(request.Model, len(request.Tools)), "a/lead1")
-	has(t, s.told(t, "vet:lead.1#1.1"), "Know horses.")
-	has(t, s.told(t, "lead.check:lead.1#1.1"), "has a horse")
+	has(t, s.messagesAt(t, "vet:lead.1#1.1"), "Know horses.")
+	has(t, s.messagesAt(t, "lead.check:lead.1#1.1"), "has a horse")
 	has(t, string(spanAt(t, trace, "lead.pick").Output), "Know horses.")
 	equal(t, scripted(map[string]any{"lead.pick": defined}).walk(t, teamOf("")).Status, Failed)
 }
 
 func TestEveryRoleOfATeamRunsOnBuiltin(t *testing.T) {
-	trace := builtin(t, `
+	trace := walkOnBuiltin(t, `
 result: lead
 steps:
   - team: lead
     goal: Count
     output: tally
     computed_tasks: >-
-      [{id: "x", member: "counter", goal: task.goal}, {id: "y", member: "barred", goal: ""}, {member: "adder", goal: "Add", after: ["x", "y"]}]
+      [{id: "x", member: "counter", goal: task.goal}, {id: "y", member: "barred", goal: ""},
+      {member: "adder", goal: "Add", after: ["x", "y"]}]
     computed_check: task.result.n > 3
     computed: "{n: adder.n + len(results) + (idle.n ?? 0)}"
     members:
@@ -160,8 +164,8 @@ steps:
 	equal(t, string(trace.Result), `{"n":107,"twice":214}`)
 }
 
-// obliging gives every member a task, accepts all, and works as asked.
-func obliging(place string, request model.Request) any {
+// cooperativeReply is a script in which a lead gives every member a task and accepts every result.
+func cooperativeReply(place string, request model.Request) any {
 	var schema struct {
 		Properties struct {
 			Output json.RawMessage
@@ -175,11 +179,11 @@ func obliging(place string, request model.Request) any {
 	_ = json.Unmarshal(request.Schema, &schema) // free text has none
 	switch {
 	case strings.Contains(place, ".pick"):
-		return picking(schema.Properties.Tasks.Items.Properties.Member.Enum...)
+		return pickReply(schema.Properties.Tasks.Items.Properties.Member.Enum...)
 	case strings.Contains(place, ".check"):
 		return accepts
 	case schema.Properties.Output != nil:
-		return works("work")
+		return memberReply("work")
 	}
 	return "work"
 }
@@ -195,7 +199,7 @@ func TestAMastersPromptDoesNotGrowWithTheSpecialists(t *testing.T) {
 			text += fmt.Sprintf("  - {team: t%d, description: Leads, instructions: Lead., members: [%s]}\n",
 				i, strings.Join(members, ","))
 		}
-		s := &stage{script: obliging}
+		s := &scriptedModel{script: cooperativeReply}
 		trace := s.walk(t, text)
 		equal(t, trace.Status, Succeeded)
 		return trace, asJSON([]model.Request{

@@ -143,12 +143,14 @@ func TestASchemaReadsNoFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, schema := range []string{"{$ref: %q}", "{$schema: %q}", "{$ref: '#/default', default: {$ref: %q}}"} {
-		if _, err := load("steps: [{agent: helper, output: " + fmt.Sprintf(schema, "file://"+filepath.ToSlash(file)) + "}]"); err == nil {
+		output := fmt.Sprintf(schema, "file://"+filepath.ToSlash(file))
+		if _, err := load("steps: [{agent: helper, output: " + output + "}]"); err == nil {
 			t.Errorf("%s was read", schema)
 		}
 	}
 }
 
+// repeat writes a text n times. In each copy, # is its number from 1, and ^ is the number before that.
 func repeat(n int, format string) string {
 	var out strings.Builder
 	for i := range n {
@@ -170,13 +172,16 @@ func TestEachLimitHoldsExactly(t *testing.T) {
 		"teams nest":          {3, func(n int) string { return nest(n, "{name: s#, team: checker, members: [") }},
 		"larger than 1 MB":    {1<<20 - 17, func(n int) string { return "steps: [helper]\n#" + strings.Repeat("x", n) }},
 		"agents are larger": {10, func(n int) string {
-			return "agents: {helper: {description: " + strings.Repeat("x", 100_000) + "}}\nsteps:\n" + repeat(n, "- {name: s#, agent: helper}\n")
+			return "agents: {helper: {description: " + strings.Repeat("x", 100_000) + "}}\nsteps:\n" +
+				repeat(n, "- {name: s#, agent: helper}\n")
 		}},
 		"prompts are larger": {33, func(n int) string {
-			return "agents: {helper: {instructions: " + strings.Repeat("x", 1_000_000) + "}}\nsteps:\n" + repeat(n, "- {name: s#, agent: helper}\n")
+			return "agents: {helper: {instructions: " + strings.Repeat("x", 1_000_000) + "}}\nsteps:\n" +
+				repeat(n, "- {name: s#, agent: helper}\n")
 		}},
 		"aliases expanded": {16, func(n int) string {
-			return "steps: [helper]\nagents:\n  unused:\n    instructions: x\n    output:\n    - &a0 xx\n" + repeat(n, "    - &a# [*a^, *a^]\n")
+			return "steps: [helper]\nagents:\n  unused:\n    instructions: x\n    output:\n    - &a0 xx\n" +
+				repeat(n, "    - &a# [*a^, *a^]\n")
 		}},
 		"references expanded": {9, func(n int) string {
 			return "steps:\n- agent: helper\n  output:\n    $defs:\n      d0: {type: string}\n" +
@@ -205,7 +210,8 @@ steps:
 	for _, c := range [][2]string{
 		{
 			orchestrator.SystemPrompt(stacked, "2030-06-30"),
-			"Be brief.\n\nRead the sections.\n\n" + own + "\n\n# Mistakes not to repeat\n\n- Never guess an age.\n\n# Constraints\n\n- Be kind.\n- No bonds.",
+			"Be brief.\n\nRead the sections.\n\n" + own +
+				"\n\n# Mistakes not to repeat\n\n- Never guess an age.\n\n# Constraints\n\n- Be kind.\n- No bonds.",
 		},
 		{orchestrator.SystemPrompt(alone, "2030-07-01"), own + "\n\n# Constraints\n\n- Be kind."},
 	} {
@@ -220,17 +226,20 @@ func TestAPipelineChangesSingleFieldsOfAnAgent(t *testing.T) {
 result: second ?? reader
 agents:
   reader: &cheap {model: a/cheap, max_tokens: 100}
-  helper: {<<: *cheap, prompt: rules.md, output: {type: object, required: [z, a], properties: {z: {type: string}, a: {type: number}}}}
+  helper: {<<: *cheap, prompt: rules.md,
+    output: {type: object, required: [z, a], properties: {z: {type: string}, a: {type: number}}}}
 steps: [reader, {agent: reader, name: second, model: a/dear}, helper]`)
 	first, second, helper := p.Steps[0].Agent, p.Steps[1].Agent, p.Steps[2].Agent
 	if first.Models[0].Use != "a/cheap" || second.Models[0].Use != "a/dear" || second.MaxTokens != 100 ||
 		helper.MaxTokens != 100 || second.Output.Name != "person" {
 		t.Errorf("the agents are %+v, %+v and %+v", first, second, helper)
 	}
-	if system := orchestrator.SystemPrompt(helper, ""); strings.Contains(system, "Help.") || !strings.Contains(system, "Word  for word") {
+	system := orchestrator.SystemPrompt(helper, "")
+	if strings.Contains(system, "Help.") || !strings.Contains(system, "Word  for word") {
 		t.Errorf("a prompt did not replace the instructions: %q", system)
 	}
-	if want := `{"type":"object","required":["z","a"],"properties":{"z":{"type":"string"},"a":{"type":"number"}}}`; string(helper.Output.JSON) != want {
+	const want = `{"type":"object","required":["z","a"],"properties":{"z":{"type":"string"},"a":{"type":"number"}}}`
+	if string(helper.Output.JSON) != want {
 		t.Errorf("the schema lost its order: %s", helper.Output.JSON)
 	}
 	if p.Name != "p" || p.ResultSchema != "person" {
@@ -256,7 +265,7 @@ steps:
   - approval: Good?
 `
 
-func TestAFileAsPeopleSaveItLoadsTheSame(t *testing.T) {
+func TestEncodingsAndLineEndsDoNotChangeAPipeline(t *testing.T) {
 	tree := func(text string) string {
 		encoded, err := json.Marshal(mustLoad(t, text))
 		if err != nil {

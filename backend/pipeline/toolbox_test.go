@@ -8,10 +8,13 @@ import (
 )
 
 const personSchema = `{"type":"object","additionalProperties":false,"properties":{
-	"age":{"type":["integer","null"]},"name":{"type":"string"},"retired":{"type":["boolean","null"]},"pets":{"type":"number"},
+	"age":{"type":["integer","null"]},"name":{"type":"string"},"retired":{"type":["boolean","null"]},
+	"pets":{"type":"number"},
 	"home":{"type":["string","null"],"enum":["rents","owns",null]},"partner":{"$ref":"#"},
-	"debts":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}},"loans":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}}},
-	"$defs":{"debt":{"type":"object","properties":{"rate":{"anyOf":[{"type":"number"},{"type":"null"}]},"kind":{"type":"string"}}}}}`
+	"debts":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}},
+	"loans":{"type":["array","null"],"items":{"$ref":"#/$defs/debt"}}},
+	"$defs":{"debt":{"type":"object","properties":{"rate":{"anyOf":[{"type":"number"},{"type":"null"}]},
+	"kind":{"type":"string"}}}}}`
 
 var toolbox = pipeline.Toolbox{
 	Schemas: map[string]pipeline.Schema{"person": {JSON: []byte(personSchema)}},

@@ -16,7 +16,8 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-const countSchema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{"n":{"type":["number","null"]},"twice":{"type":"number"}}}`
+const countSchema = `{"type":"object","additionalProperties":false,"required":["n"],` +
+	`"properties":{"n":{"type":["number","null"]},"twice":{"type":"number"}}}`
 
 var toolbox = pipeline.Toolbox{
 	Schemas: map[string]pipeline.Schema{"tally": {JSON: []byte(countSchema),
@@ -50,9 +51,9 @@ lead: {description: Leads, instructions: Lead.}
 reviewer: {description: Reviews, instructions: Review., output: findings}
 `}
 
-type fataler interface{ Fatalf(string, ...any) }
+type testFailer interface{ Fatalf(string, ...any) }
 
-func load(t fataler, text string) *pipeline.Pipeline {
+func load(t testFailer, text string) *pipeline.Pipeline {
 	p, err := pipeline.Load(pipeline.Source{Text: text, Library: library}, toolbox)
 	if err != nil {
 		t.Fatalf("%v\nin\n%s", err, text)
@@ -60,9 +61,10 @@ func load(t fataler, text string) *pipeline.Pipeline {
 	return p
 }
 
-// stage is a scripted model behind a journal. Each call takes one second and ten tokens.
-type stage struct {
-	// script gives a reply's text, a *model.Reply, a final failure's model.Class, or an error.
+// scriptedModel is a Caller whose replies a test chooses. Like the real one, it keeps a journal, and does not pay
+// twice for the same call. Each call takes one second and ten tokens.
+type scriptedModel struct {
+	// script returns a reply's text, a *model.Reply, the model.Class of a final failure, or an error.
 	script func(place string, request model.Request) any
 
 	mutex    sync.Mutex
@@ -71,9 +73,9 @@ type stage struct {
 	paid     int
 }
 
-// scripted answers by the longest prefix of a call's place.
-func scripted(replies map[string]any) *stage {
-	return &stage{script: func(place string, _ model.Request) any {
+// scripted returns a model that gives the reply whose key is the longest prefix of the call's place, or else "text".
+func scripted(replies map[string]any) *scriptedModel {
+	return &scriptedModel{script: func(place string, _ model.Request) any {
 		for ; place != ""; place = place[:len(place)-1] {
 			if reply, ok := replies[place]; ok {
 				return reply
@@ -83,11 +85,13 @@ func scripted(replies map[string]any) *stage {
 	}}
 }
 
-func stop(class model.Class) error {
+func stopError(class model.Class) error {
 	return fault.New(fault.Stopped, "%w", &model.Failure{Class: class, Message: string(class)})
 }
 
-func (s *stage) Call(_ context.Context, place string, request model.Request, _ time.Duration) (*model.Call, error) {
+func (s *scriptedModel) Call(
+	_ context.Context, place string, request model.Request, _ time.Duration,
+) (*model.Call, error) {
 	encoded, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
@@ -124,16 +128,16 @@ func (s *stage) Call(_ context.Context, place string, request model.Request, _ t
 	return call, nil
 }
 
-func (s *stage) input() Input {
+func (s *scriptedModel) input() Input {
 	return Input{Persona: "Ada", Model: "fake/one", Date: "2030-01-01", Caller: s}
 }
 
-func (s *stage) walk(t *testing.T, text string) Trace {
+func (s *scriptedModel) walk(t *testing.T, text string) Trace {
 	return Walk(t.Context(), load(t, text), s.input())
 }
 
-// told is all that the messages of one call say.
-func (s *stage) told(t *testing.T, place string) string {
+// messagesAt returns the text of all the messages in the request at a place.
+func (s *scriptedModel) messagesAt(t *testing.T, place string) string {
 	t.Helper()
 	request, ok := s.requests[place]
 	if !ok {
@@ -146,7 +150,7 @@ func (s *stage) told(t *testing.T, place string) string {
 	return text.String()
 }
 
-func builtin(t *testing.T, text string) Trace {
+func walkOnBuiltin(t *testing.T, text string) Trace {
 	return Walk(t.Context(), load(t, text), Input{Persona: "Ada", Model: model.Builtin})
 }
 
@@ -161,7 +165,7 @@ func spanAt(t *testing.T, trace Trace, id string) Span {
 	return Span{}
 }
 
-// route lists the spans but for calls, and the status of each that did not succeed.
+// route lists the ids of the spans other than calls, with the status of each that did not succeed.
 func route(trace Trace) string {
 	var words []string
 	for _, s := range trace.Spans {
