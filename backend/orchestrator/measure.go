@@ -8,7 +8,7 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Measures describe how a run's agents worked together. Nil is unknown, never zero.
+// Measures describe how a run's agents worked together. A measure that is unknown is nil, not zero.
 type Measures struct {
 	Agents    []AgentMeasures `json:"agents" nullable:"false" doc:"In the order of the trace"`
 	Fallbacks int             `json:"fallbacks"`
@@ -19,7 +19,7 @@ type Measures struct {
 
 	CoordinationTokens *int64   `json:"coordination_tokens" doc:"Those of leads and routers"`
 	CoordinationShare  *float64 `json:"coordination_share" doc:"Of all tokens; null where there are none"`
-	// EstimatedCoordinationShare is kept apart, so that an estimate is never taken for a count.
+	// EstimatedCoordinationShare has a field of its own, so that nobody mistakes an estimate for a count.
 	EstimatedCoordinationShare *float64 `json:"estimated_coordination_share" doc:"The same, over the estimated tokens of computed agents"`
 	CachedTokens               *int64   `json:"cached_tokens"`
 
@@ -47,51 +47,81 @@ type Found struct {
 	Seconds float64 `json:"seconds"`
 }
 
-// Measure derives the measures from a trace, whose parents come first.
+// Measure derives the measures from a trace's spans, in which parents must come before their children.
 func Measure(spans []Span) Measures {
 	m := Measures{Agents: []AgentMeasures{}, Findings: []Found{}}
-	type owner struct {
-		agent       int
-		coordinates bool
-	}
-	owners, agents := map[string]owner{}, map[string]int{}
-	all, coordination := model.NoUsage(), model.NoUsage()
-	var estimated, estimatedCoordination, handoffBytes, handoffSeconds float64
+	m.countAgents(spans)
+	m.countHandoffs(spans)
+	m.countTokens(spans)
+	m.countFindings(spans)
+	return m
+}
+
+// standsForAgent reports whether a span counts as one of an agent's. A team that ran does not, because its lead has
+// spans of its own inside it. A skipped team counts as its lead being skipped.
+func (s *Span) standsForAgent() bool {
+	return s.Kind == pipeline.AgentStep || s.Kind == pipeline.TeamStep && s.Status == Skipped
+}
+
+func (s *Span) coordinates() bool { return s.Role != "" && s.Role != Reviewing }
+
+func (m *Measures) countAgents(spans []Span) {
+	byName, bySpan := map[string]int{}, map[string]int{} // indexes into m.Agents
 	for _, s := range spans {
-		if o, ok := owners[s.Parent]; ok && s.Call != nil {
-			all, m.Agents[o.agent].Usage = all.Plus(s.Call.Usage), m.Agents[o.agent].Usage.Plus(s.Call.Usage)
-			if o.coordinates {
-				coordination = coordination.Plus(s.Call.Usage)
-			}
+		if i, found := bySpan[s.Parent]; found && s.Call != nil {
+			m.Agents[i].Usage = m.Agents[i].Usage.Plus(s.Call.Usage)
 		}
-		if s.Kind != pipeline.AgentStep && (s.Kind != pipeline.TeamStep || s.Status != Skipped) {
+		if !s.standsForAgent() {
 			continue
 		}
 		name := cmp.Or(s.Agent, s.Name)
-		if _, seen := agents[name]; !seen {
-			agents[name], m.Agents = len(m.Agents), append(m.Agents, AgentMeasures{Agent: name, Usage: model.NoUsage()})
+		if _, seen := byName[name]; !seen {
+			byName[name] = len(m.Agents)
+			m.Agents = append(m.Agents, AgentMeasures{Agent: name, Usage: model.NoUsage()})
 		}
-		o := owner{agents[name], s.Role != "" && s.Role != Reviewing}
-		owners[s.ID] = o
-		m.Agents[o.agent].count(s)
-		m.Fallbacks, m.Challenges, m.Handoffs = m.Fallbacks+len(s.Fallbacks), m.Challenges+
-			len(s.Challenges), m.Handoffs+len(s.Handoffs)
-		for _, h := range s.Handoffs {
-			handoffBytes, handoffSeconds = handoffBytes+float64(h.Bytes), handoffSeconds+h.Seconds
-		}
-		if estimated += float64(s.EstimatedTokens); o.coordinates {
-			estimatedCoordination += float64(s.EstimatedTokens)
+		bySpan[s.ID] = byName[name]
+		m.Agents[byName[name]].count(s)
+		m.Fallbacks += len(s.Fallbacks)
+		m.Challenges += len(s.Challenges)
+	}
+}
+
+func (m *Measures) countHandoffs(spans []Span) {
+	var bytes, seconds float64
+	for _, s := range spans {
+		for _, handoff := range s.Handoffs {
+			m.Handoffs++
+			bytes += float64(handoff.Bytes)
+			seconds += handoff.Seconds
 		}
 	}
-	m.HandoffBytes, m.HandoffSeconds = ratio(handoffBytes, float64(m.Handoffs)), ratio(handoffSeconds,
-		float64(m.Handoffs))
+	m.HandoffBytes = ratio(bytes, float64(m.Handoffs))
+	m.HandoffSeconds = ratio(seconds, float64(m.Handoffs))
+}
+
+func (m *Measures) countTokens(spans []Span) {
+	all, coordination := model.NoUsage(), model.NoUsage()
+	var estimated, estimatedCoordination float64
+	isCoordinator := map[string]bool{} // by span id
+	for _, s := range spans {
+		estimated += float64(s.EstimatedTokens)
+		if s.coordinates() {
+			isCoordinator[s.ID] = true
+			estimatedCoordination += float64(s.EstimatedTokens)
+		}
+		if s.Call == nil {
+			continue
+		}
+		all = all.Plus(s.Call.Usage)
+		if isCoordinator[s.Parent] {
+			coordination = coordination.Plus(s.Call.Usage)
+		}
+	}
 	m.CoordinationTokens, m.CachedTokens = coordination.Total, all.Cached
 	if all.Total != nil {
 		m.CoordinationShare = ratio(float64(*coordination.Total), float64(*all.Total))
 	}
 	m.EstimatedCoordinationShare = ratio(estimatedCoordination, estimated)
-	m.countFindings(spans)
-	return m
 }
 
 func ratio(part, whole float64) *float64 {
@@ -115,8 +145,11 @@ func (a *AgentMeasures) count(s Span) {
 	}
 }
 
+// countFindings counts a reviewer's findings on a subject only in the first of its spans that raised that subject.
 func (m *Measures) countFindings(spans []Span) {
-	raisedIn, seconds := map[[2]string]string{}, 0.0
+	type raised struct{ reviewer, subject string }
+	firstSpan := map[raised]string{}
+	seconds := 0.0
 	for _, s := range spans {
 		if s.Role != Reviewing || s.Output == nil {
 			continue
@@ -125,11 +158,14 @@ func (m *Measures) countFindings(spans []Span) {
 			m.Severities = pipeline.NoFindings()
 		}
 		for _, f := range pipeline.FindingsIn(s.Output) {
-			key := [2]string{s.Name, f.Subject()}
-			if raisedIn[key] = cmp.Or(raisedIn[key], s.ID); raisedIn[key] == s.ID {
-				m.Findings, seconds = append(m.Findings, Found{f, s.Name, s.ID, s.Start + s.Seconds}), seconds+s.Start+s.Seconds
-				m.Severities[f.Severity]++
+			key := raised{s.Name, f.Subject()}
+			firstSpan[key] = cmp.Or(firstSpan[key], s.ID)
+			if firstSpan[key] != s.ID {
+				continue
 			}
+			m.Findings = append(m.Findings, Found{Finding: f, Step: s.Name, Span: s.ID, Seconds: s.Start + s.Seconds})
+			m.Severities[f.Severity]++
+			seconds = seconds + s.Start + s.Seconds
 		}
 	}
 	slices.SortStableFunc(m.Findings, func(a, b Found) int { return cmp.Compare(a.Seconds, b.Seconds) })
