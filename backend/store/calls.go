@@ -1,104 +1,85 @@
 package store
 
 import (
-	"context"
-	"errors"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"turnout/backend/model"
 )
 
-// storedCall is a call with references for its texts, less what has a column or a frame.
+// storedCall is the JSON value in a call's body. Its texts are references, and it omits the key and the usage,
+// which have columns, and the parts of the request that are in its frame.
 type storedCall struct {
 	model.Call
 	Key   struct{} `json:"key,omitzero"`
 	Usage struct{} `json:"usage,omitzero"`
 }
 
-// callRow is a call that is ready to be written, so that the writer does no encoding.
+// callRow is a call that is already encoded, so that the writer's goroutine only has to insert it.
 type callRow struct {
-	call    *model.Call
-	frameID int64
-	tools   any
-	body    []byte
-	brought references
+	call     *model.Call
+	frameID  int64
+	tools    any // as a column
+	body     []byte
+	newTexts references
+	history  *history // that ends with this call
 }
 
-func packCall(call *model.Call, held references) (callRow, error) {
-	long := newBundle(held)
+func packCall(call *model.Call, thread threadContent) (callRow, error) {
+	writer := newBodyWriter(thread)
 	request := *call.Request
 	request.System, request.Schema, request.Tools = "", nil, nil
 	request.Messages = slices.Clone(request.Messages)
 	for i, message := range request.Messages {
 		request.Messages[i].Parts = make([]string, len(message.Parts))
 		for j, part := range message.Parts {
-			request.Messages[i].Parts[j] = refer(long, part)
+			request.Messages[i].Parts[j] = writer.refer(part)
 		}
 	}
 	stored := storedCall{Call: *call}
 	stored.Request = &request
 	if call.Reply != nil {
 		stored.Reply = new(*call.Reply)
-		stored.Reply.Text = refer(long, call.Reply.Text)
+		stored.Reply.Text = writer.refer(call.Reply.Text)
 	}
-	body, bodyErr := long.seal(stored)
-	tools, toolsErr := asJSON{call.Request.Tools}.Value()
-
-	return callRow{call, frameID(call.Request, tools), tools, body, long.brought}, errors.Join(bodyErr, toolsErr)
+	body, content, err := writer.finish(stored)
+	if err != nil {
+		return callRow{}, err
+	}
+	tools, err := asJSON{call.Request.Tools}.Value()
+	if err != nil {
+		return callRow{}, err
+	}
+	return callRow{
+		call: call, frameID: frameID(call.Request, tools), tools: tools, body: body,
+		newTexts: writer.newTexts, history: thread.history.withCall(call.Key, body, content),
+	}, nil
 }
 
+// frameID returns the id of a request's frame, which is a hash of its content. The frame is the part
+// that is the same for every persona, and so is stored once: the system prompt, the schema and the tools.
+func frameID(request *model.Request, tools any) int64 {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%d %d %s%s%v", len(request.System), len(request.Schema), request.System, []byte(request.Schema), tools)
+	return int64(binary.BigEndian.Uint64(hash.Sum(nil)))
+}
+
+// add inserts the call, and also its frame if no earlier call has stored that.
 func (row callRow) add(t *tx, thread, payer string) error {
-	if err := addFrame(t, row.frameID, row.call.Request, row.tools); err != nil {
+	const insertIfFrameExists = `INSERT INTO calls (frame, thread, key, payer, body, ` + usageColumns + `)
+		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12 FROM frames WHERE id = ?1`
+	values := append([]any{row.frameID, thread, row.call.Key, payer, row.body}, usageFields(&row.call.Usage)...)
+	inserted, err := t.change(insertIfFrameExists, values...)
+	if inserted || err != nil {
 		return err
 	}
-	return t.exec(`INSERT INTO calls (thread, key, payer, frame, body, `+usageColumns+
-		`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		append([]any{thread, row.call.Key, payer, row.frameID, row.body}, usageFields(&row.call.Usage)...)...)
-}
-
-// journal is a thread's calls, whole.
-type journal struct {
-	calls  map[string]*model.Call // by key, as are payers
-	payers map[string]string
-	long   texts
-}
-
-func newJournal(personaText string) journal {
-	return journal{map[string]*model.Call{}, map[string]string{}, textsOf(personaText)}
-}
-
-func readJournal(ctx context.Context, from preparer, thread, personaText string) (journal, error) {
-	type row struct {
-		stored *storedCall
-		payer  string
-		frame  int64
-		body   []byte
-	}
-	rows, err := collect(ctx, from, func(r *row) []any {
-		r.stored = new(storedCall)
-		return append([]any{&r.body, &r.stored.Call.Key, &r.payer, &r.frame}, usageFields(&r.stored.Call.Usage)...)
-	}, `SELECT body, key, payer, frame, `+usageColumns+` FROM calls WHERE thread = ?`, thread)
+	request := row.call.Request
+	err = t.exec(`INSERT INTO frames VALUES (?, ?, ?, ?)`,
+		row.frameID, request.System, orNull(string(request.Schema)), row.tools)
 	if err != nil {
-		return journal{}, err
+		return err
 	}
-	j := newJournal(personaText)
-	for _, r := range rows {
-		if err := j.long.unbundle(r.body, r.stored); err != nil {
-			return journal{}, err
-		}
-	}
-	for _, r := range rows {
-		call := &r.stored.Call
-		err = errors.Join(err, fillFrame(ctx, from, r.frame, call.Request))
-		for _, message := range call.Request.Messages {
-			for i := range message.Parts {
-				err = errors.Join(err, j.long.resolve(&message.Parts[i]))
-			}
-		}
-		if call.Reply != nil {
-			err = errors.Join(err, j.long.resolve(&call.Reply.Text))
-		}
-		j.calls[call.Key], j.payers[call.Key] = call, r.payer
-	}
-	return j, err
+	return t.exec(insertIfFrameExists, values...)
 }

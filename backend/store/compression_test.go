@@ -3,42 +3,139 @@ package store
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"os"
+	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"turnout/backend/model"
 	_ "turnout/backend/seeded"
 )
 
-func TestTheDictionaryIsTheOneThatStoredBodiesPointInto(t *testing.T) {
-	if hash := fmt.Sprintf("%x", sha256.Sum256(dictionaryText)); hash != "d46395b5b53cb779d15e353de4a3dd3a897edfb1082cca4efce7e57a1f9571a7" {
-		t.Errorf("its hash is now %s; a new dictionary needs a new mark", hash)
+func TestTheDictionariesThatStoredBodiesPointIntoAreUnchanged(t *testing.T) {
+	for want, dictionary := range map[string][]byte{
+		"d46395b5b53cb779d15e353de4a3dd3a897edfb1082cca4efce7e57a1f9571a7": s2Dictionary,
+		"40abdd8493baa3301de555c22ecd5591afdb832119e88325a20261574f71b186": formatKeys,
+	} {
+		if hash := fmt.Sprintf("%x", sha256.Sum256(dictionary)); hash != want {
+			t.Errorf("the hash %s is now %s; a new dictionary needs a new format", want, hash)
+		}
 	}
 }
 
-func TestABodyOfEitherKindComesBackWholeOrIsCalledDamaged(t *testing.T) {
-	familiar := rapid.Custom(func(t *rapid.T) []byte {
-		from := rapid.IntRange(0, len(dictionaryText)).Draw(t, "from")
-		return dictionaryText[from:rapid.IntRange(from, len(dictionaryText)).Draw(t, "to")]
-	})
-	kinds := map[byte]bool{}
+// Each file holds the body of the same call, as one of the formats stores it.
+func TestAStoredBodyOfEachFormatIsRead(t *testing.T) {
+	for _, file := range []string{"call.s2", "call.zstd", "call.history"} {
+		body, err := os.ReadFile("testdata/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader := newBodyReader("A nurse")
+		var stored storedCall
+		if _, _, err := reader.read(body, &stored); err != nil {
+			t.Fatalf("%s: %v", file, err)
+		}
+		reply := stored.Reply.Text
+		if err := reader.texts.resolve(&reply); err != nil || stored.Request.Model != "openai/bench" ||
+			!strings.HasPrefix(reply, `{"facts":[{"quote":"31F"`) || !strings.HasSuffix(reply, `"place":null}`) {
+			t.Errorf("%s holds %+v with the reply %q (%v)", file, stored.Request, reply, err)
+		}
+		body[len(body)/2] ^= 4
+		if _, _, err := reader.read(body, &stored); err == nil {
+			t.Errorf("%s was read although it is damaged", file)
+		}
+	}
+}
+
+func TestABodyComesBackWholeOrIsCalledDamaged(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		whole := slices.Concat(rapid.SliceOfN(rapid.OneOf(familiar, rapid.SliceOfN(rapid.Byte(), 1, 300)), 0, 12).Draw(t,
-			"pieces")...)
-		whole = append(whole, '.')
-		body := compress(make([]byte, 3, rapid.IntRange(3, 50_000).Draw(t, "room")), whole)[3:]
-		kinds[body[0]] = true
-		if got, err := decompress(make([]byte, 0, 2000), body); err != nil || !bytes.Equal(got, whole) {
+		chunk := rapid.Custom(func(t *rapid.T) []byte {
+			return bytes.Repeat(rapid.SliceOfN(rapid.Byte(), 1, 200).Draw(t, "bytes"), rapid.IntRange(1, 200).Draw(t, "times"))
+		})
+		earlier := rapid.SliceOfN(chunk, 1, 6).Draw(t, "earlier")
+		base := newHistory("A nurse")
+		for _, content := range earlier {
+			base = base.withCall("key", content, content)
+		}
+		content := slices.Concat(rapid.SampledFrom(earlier).Draw(t, "repeated"), chunk.Draw(t, "new"))
+		body, err := compress(content, base)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := decompress(body, base); err != nil || !bytes.Equal(got, content) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 		body[rapid.IntRange(0, len(body)-1).Draw(t, "damaged")] ^= 4
-		if got, err := decompress(nil, body); err == nil && !bytes.Equal(got, whole) {
+		if got, err := decompress(body, base); err == nil && !bytes.Equal(got, content) {
 			t.Fatalf("a damaged body reads as %q", got)
 		}
 	})
-	if len(kinds) != 2 {
-		t.Errorf("the bodies began with %v", kinds)
+}
+
+func callWith(key, prompt, reply string) *model.Call {
+	request := &model.Request{System: "Be brief.", Messages: []model.Message{{Role: model.FromUser, Parts: []string{prompt}}}}
+	return &model.Call{Key: key, Request: request, Reply: &model.Reply{Text: reply}}
+}
+
+func TestATextThatRewordsAnEarlierOneTakesLittleRoom(t *testing.T) {
+	var reply string
+	for i := range 100 {
+		reply += fmt.Sprintf("%x ", sha256.Sum256([]byte{byte(i)}))
 	}
+	thread := emptyThread("")
+	first, firstErr := packCall(callWith("a", "Write.", reply), thread)
+	second, secondErr := packCall(callWith("b", "A brief of it: "+reply[500:4000], "Fine."), thread.with(first))
+	if firstErr != nil || secondErr != nil || len(first.body) < 3000 || len(second.body) > 200 {
+		t.Errorf("the calls take %d and %d bytes (%v, %v)", len(first.body), len(second.body), firstErr, secondErr)
+	}
+}
+
+// Parallel steps, forks and imports all add calls that follow any earlier state of the thread, and
+// two calls may differ only in their keys. The order of the rows must not matter either.
+func TestAThreadIsReadWhateverEachCallWasCompressedWith(t *testing.T) {
+	s := mustOpen(t, t.TempDir())
+	defer s.Close()
+	threads := 0
+	rapid.Check(t, func(t *rapid.T) {
+		threads++
+		thread, persona := fmt.Sprint(threads), strings.Repeat("A nurse. ", 10)
+		text := rapid.SampledFrom([]string{"", "short", persona, strings.Repeat("A plan. ", 9), strings.Repeat("Long. ", 9000)})
+		states := []threadContent{emptyThread(persona)}
+		var rows []callRow
+		for i := range rapid.IntRange(1, 8).Draw(t, "calls") {
+			state := states[rapid.IntRange(0, len(states)-1).Draw(t, "state")]
+			row, err := packCall(callWith(fmt.Sprint(i), text.Draw(t, "prompt"), text.Draw(t, "reply")), state)
+			if err != nil {
+				t.Fatal(err)
+			}
+			rows, states = append(rows, row), append(states, state.with(row))
+		}
+		shuffled := rapid.Permutation(rows).Draw(t, "order")
+		err := s.writer.commit(func(tx *tx) (err error) {
+			for _, row := range shuffled {
+				err = errors.Join(err, row.add(tx, thread, "payer"))
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		j, err := readJournal(t.Context(), s, thread, persona)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, row := range rows {
+			if got := j.calls[row.call.Key]; !reflect.DeepEqual(got, row.call) {
+				t.Fatalf("call %s came back as %+v", row.call.Key, got)
+			}
+		}
+		if _, err := readJournal(t.Context(), s, thread, "Someone else"); !errors.Is(err, errLacksText) {
+			t.Fatalf("with another persona: %v", err)
+		}
+	})
 }

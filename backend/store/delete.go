@@ -133,7 +133,6 @@ func releasePersonaTexts(t *tx, ids ...int64) error {
 
 // sweep deletes the rows of the small tables that nothing refers to any more.
 func sweep(t *tx) error {
-	clear(t.frames)
 	return errors.Join(
 		t.exec(`DELETE FROM experiments WHERE status = 'draft' AND owner IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE experiment = experiments.id)`),
 		t.exec(`DELETE FROM frames WHERE NOT EXISTS (SELECT 1 FROM calls WHERE frame = frames.id)`),

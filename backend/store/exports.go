@@ -64,10 +64,13 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 		return err
 	}
 	j, err := readJournal(ctx, s, r.JudgeThread(), "")
+	if err != nil {
+		return err
+	}
 	for _, key := range slices.Sorted(maps.Keys(j.calls)) {
 		r.JudgeCalls = append(r.JudgeCalls, j.calls[key])
 	}
-	return err
+	return nil
 }
 
 // untraced returns those of a payer's calls in a thread that none of its runs

@@ -11,8 +11,13 @@ func FuzzAnyBodyIsReadOrCalledDamaged(f *testing.F) {
 	f.Add(appendPiece(appendPiece(nil, `{"a":1}`), "a text"))
 	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, pieces []byte) {
-		for _, body := range [][]byte{pieces, compress(nil, pieces)} {
-			if err := textsOf("").unbundle(body, new(storedCall)); err != nil && !strings.Contains(err.Error(), "damaged") {
+		compressed, err := compress(pieces, newHistory(""))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, body := range [][]byte{pieces, compressed} {
+			_, _, err := newBodyReader("").read(body, new(storedCall))
+			if err != nil && !strings.Contains(err.Error(), "damaged") {
 				t.Fatal(err)
 			}
 		}

@@ -4,65 +4,72 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"slices"
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
 )
 
-// journalPart is some calls of one thread, with the texts that they hold.
-type journalPart struct {
+// importedCalls is some calls of one thread, from a file. They are encoded before they reach the writer's
+// goroutine, on the assumption that the database has no calls of that thread yet.
+type importedCalls struct {
 	thread, personaText string
-	calls               []callRow
+	rows                []callRow
 	payers              []string
-	long                references
+	content             threadContent // after the last row
 }
 
-func newJournalPart(thread, personaText string) journalPart {
-	return journalPart{thread: thread, personaText: personaText, long: textsOf(personaText).references()}
+func newImportedCalls(thread, personaText string) *importedCalls {
+	return &importedCalls{thread: thread, personaText: personaText, content: emptyThread(personaText)}
 }
 
-func (j *journalPart) pack(call *model.Call, payer string) error {
-	row, err := packCall(call, j.long)
-	maps.Copy(j.long, row.brought)
-	j.calls, j.payers = append(j.calls, row), append(j.payers, payer)
-	return err
-}
-
-// add stores the calls that the thread lacks. Two installations that make the same
-// fork get two replies under one key, and a run must never show the other's.
-func (j *journalPart) add(t *tx) error {
-	here, err := readJournal(context.Background(), t, j.thread, j.personaText)
-	if errors.Is(err, errLacksText) {
-		return fault.New(fault.Conflict,
-			"the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", j.thread)
-	}
+func (c *importedCalls) pack(call *model.Call, payer string) error {
+	row, err := packCall(call, c.content)
 	if err != nil {
 		return err
 	}
-	stored, held := here.calls, here.long.references()
-	for i, row := range j.calls {
-		known := stored[row.call.Key]
-		if known == nil {
-			stored[row.call.Key] = row.call
-			maps.Copy(held, row.brought)
-			err = errors.Join(err, row.add(t, j.thread, j.payers[i]))
-		} else if !row.isCopyOf(known, held) {
-			return fault.New(fault.Conflict,
-				"call %s is already here with another reply, as when the same fork of %s was made in two places; "+
-					"import into another data folder (TURNOUT_HOME)", row.call.Key, j.thread)
-		}
-	}
-	return err
+	c.rows, c.payers, c.content = append(c.rows, row), append(c.payers, payer), c.content.with(row)
+	return nil
 }
 
-// isCopyOf also asks that the thread holds each text which the row would have brought, since later rows refer to them.
-func (row callRow) isCopyOf(known *model.Call, held references) bool {
-	for text := range row.brought {
-		if held[text] == "" {
-			return false
-		}
+// add stores the calls that the thread lacks, and returns the thread's content after that.
+// It refuses a call whose key is stored with another reply. That happens when two installations
+// make the same fork, and a run must never show a reply that it did not get.
+func (c *importedCalls) add(t *tx) (threadContent, error) {
+	here, err := readJournal(context.Background(), t, c.thread, c.personaText)
+	if errors.Is(err, errLacksText) {
+		return threadContent{}, fault.New(fault.Conflict,
+			"the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", c.thread)
 	}
-	return known.SentAt.Equal(row.call.SentAt) &&
-		cmp.Or(known.Reply, &model.Reply{}).Text == cmp.Or(row.call.Reply, &model.Reply{}).Text
+	if err != nil {
+		return threadContent{}, err
+	}
+	content := here.content()
+	for i, row := range c.rows {
+		if stored := here.calls[row.call.Key]; stored != nil {
+			if !isSameCall(stored, row.call) {
+				return threadContent{}, fault.New(fault.Conflict,
+					"call %s is already here with another reply, as when the same fork of %s was made in two places; "+
+						"import into another data folder (TURNOUT_HOME)", row.call.Key, c.thread)
+			}
+			continue
+		}
+		if !content.precedes(row.body) {
+			row, err = packCall(row.call, content)
+			if err != nil {
+				return threadContent{}, err
+			}
+		}
+		if err := row.add(t, c.thread, c.payers[i]); err != nil {
+			return threadContent{}, err
+		}
+		here.calls[row.call.Key], content = row.call, content.with(row)
+	}
+	return content, nil
+}
+
+func isSameCall(a, b *model.Call) bool {
+	sameMessage := func(a, b model.Message) bool { return slices.Equal(a.Parts, b.Parts) }
+	return a.SentAt.Equal(b.SentAt) && slices.EqualFunc(a.Request.Messages, b.Request.Messages, sameMessage) &&
+		cmp.Or(a.Reply, &model.Reply{}).Text == cmp.Or(b.Reply, &model.Reply{}).Text
 }

@@ -121,8 +121,11 @@ func saveImported(t *tx, e *export.Experiment) error {
 			return cmp.Or(err, fault.New(fault.Invalid,
 				"experiment %s has a call for none of its personas; export it again", e.ID))
 		}
-		journal := newJournalPart(other.Thread, *who)
-		if err := errors.Join(journal.pack(other.Call, other.PaidBy), journal.add(t)); err != nil {
+		journal := newImportedCalls(other.Thread, *who)
+		if err := journal.pack(other.Call, other.PaidBy); err != nil {
+			return err
+		}
+		if _, err := journal.add(t); err != nil {
 			return err
 		}
 	}

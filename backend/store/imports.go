@@ -31,9 +31,10 @@ func (s *Store) Receive() importer.Receiver {
 // arrival is an imported run that is ready to be written.
 type arrival struct {
 	*export.Run
+	store   *Store
 	row     runRow
-	journal journalPart
-	judges  journalPart
+	journal *importedCalls
+	judges  *importedCalls
 	isNew   bool // set by the writer
 }
 
@@ -57,7 +58,7 @@ func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, 
 
 func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
 	next = &arrival{
-		Run: r, journal: newJournalPart(r.Thread, r.Persona.Text), judges: newJournalPart(r.JudgeThread(), ""),
+		Run: r, store: in.store, journal: newImportedCalls(r.Thread, r.Persona.Text), judges: newImportedCalls(r.JudgeThread(), ""),
 	}
 	for _, call := range r.Calls() {
 		err = errors.Join(err, next.journal.pack(call, cmp.Or(r.PaidBy[call.Key], r.Payer())))
@@ -68,7 +69,7 @@ func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
 	if err != nil {
 		return nil, err
 	}
-	next.row, err = in.store.packRun(&r.Run, next.journal.long)
+	next.row, err = in.store.packRun(&r.Run, next.journal.content)
 	return next, err
 }
 
@@ -114,16 +115,24 @@ func (a *arrival) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool
 }
 
 func (a *arrival) save(t *tx) error {
-	if err := a.journal.add(t); err != nil {
+	content, err := a.journal.add(t)
+	if err != nil {
 		return err
 	}
-	return errors.Join(a.row.save(t), a.addMeasuring(t))
+	row := a.row
+	if !content.precedes(row.record) { // the thread had other calls already
+		row, err = a.store.packRun(&a.Run.Run, content)
+		if err != nil {
+			return err
+		}
+	}
+	return errors.Join(row.save(t), a.addMeasuring(t))
 }
 
 // addMeasuring keeps each value that the run has here already.
 func (a *arrival) addMeasuring(t *tx) error {
 	if len(a.JudgeCalls) > 0 {
-		if err := a.judges.add(t); err != nil {
+		if _, err := a.judges.add(t); err != nil {
 			return err
 		}
 	}

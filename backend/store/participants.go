@@ -135,7 +135,7 @@ func (s *Store) AddSituation(
 ) (started bool, err error) {
 	rows := make([]runRow, len(legs))
 	for i, leg := range legs {
-		if rows[i], err = s.packRun(leg.Run, nil); err != nil {
+		if rows[i], err = s.packRun(leg.Run, emptyThread(leg.Run.Persona.Text)); err != nil {
 			return false, err
 		}
 	}

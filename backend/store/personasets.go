@@ -100,7 +100,10 @@ func (s *Store) AddPersonas(
 		added, err = addToSet(t, set, note, members)
 		return err
 	})
-	return added, err
+	if err != nil {
+		return persona.Additions{}, err
+	}
+	return added, nil
 }
 
 func addToSet(t *tx, name, note string, members []persona.Member) (added persona.Additions, err error) {

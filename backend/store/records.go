@@ -10,7 +10,8 @@ import (
 	"turnout/backend/run"
 )
 
-// record is what a run holds beyond its columns, with references for its texts and calls.
+// record is the JSON value in the body of a run's record: all that the run has beyond its columns. Its texts are
+// references, and its calls are keys.
 type record struct {
 	run.Interventions
 	run.WalkOutput
@@ -24,10 +25,10 @@ type storedSpan struct {
 	Call   string `json:"call,omitempty"`
 }
 
-func packRecord(r *run.Run, long *bundle) record {
-	packed := record{r.Interventions, r.WalkOutput, refer(long, r.Result), make([]storedSpan, len(r.Steps))}
+func packRecord(r *run.Run, writer *bodyWriter) record {
+	packed := record{r.Interventions, r.WalkOutput, writer.refer(string(r.Result)), make([]storedSpan, len(r.Steps))}
 	for i, span := range r.Steps {
-		packed.Steps[i] = storedSpan{Span: span, Output: refer(long, span.Output)}
+		packed.Steps[i] = storedSpan{Span: span, Output: writer.refer(string(span.Output))}
 		if span.Call != nil {
 			packed.Steps[i].Call = span.Call.Key
 		}
@@ -35,17 +36,17 @@ func packRecord(r *run.Run, long *bundle) record {
 	return packed
 }
 
-func (packed record) unpack(j journal) (run.WalkOutput, error) {
+func (packed record) unpack(j *journal) (run.WalkOutput, error) {
 	var err error
 	resolve := func(reference string) json.RawMessage {
 		if reference == "" {
 			return nil
 		}
-		err = errors.Join(err, j.long.resolve(&reference))
+		err = errors.Join(err, j.bodies.texts.resolve(&reference))
 		return json.RawMessage(reference)
 	}
-	outcome := packed.WalkOutput
-	outcome.Result, outcome.Steps = resolve(packed.Result), make([]orchestrator.Span, 0, len(packed.Steps))
+	output := packed.WalkOutput
+	output.Result, output.Steps = resolve(packed.Result), make([]orchestrator.Span, 0, len(packed.Steps))
 	for _, stored := range packed.Steps {
 		span := stored.Span
 		span.Output, span.Call = resolve(stored.Output), j.calls[stored.Call]
@@ -53,12 +54,23 @@ func (packed record) unpack(j journal) (run.WalkOutput, error) {
 			err = errors.Join(err,
 				fmt.Errorf("the database lacks call %s: its run has just been deleted, or the file is damaged", stored.Call))
 		}
-		outcome.Steps = append(outcome.Steps, span)
+		output.Steps = append(output.Steps, span)
 	}
-	return outcome, err
+	return output, err
 }
 
-// runRow is a run that is ready to be written, so that the writer does no encoding.
+// readRecord reads the body of a run's record, together with the journal that it refers to.
+func readRecord(ctx context.Context, from preparer, r *run.Run, body []byte) (record, *journal, error) {
+	j, err := readJournal(ctx, from, r.Thread, r.Persona.Text)
+	if err != nil {
+		return record{}, nil, err
+	}
+	var packed record
+	_, _, err = j.bodies.read(body, &packed)
+	return packed, j, err
+}
+
+// runRow is a run that is already encoded, so that the writer's goroutine only has to insert it.
 type runRow struct {
 	run    *run.Run
 	owner  any
@@ -66,10 +78,10 @@ type runRow struct {
 	digest any // nil unless a comparison measures the run
 }
 
-// packRun leaves out of the record the texts that the run's thread holds, which may be nil.
-func (s *Store) packRun(r *run.Run, held references) (runRow, error) {
-	long := newBundle(held)
-	body, err := long.seal(packRecord(r, long))
+// packRun encodes a run. Its record does not repeat what the thread has stored.
+func (s *Store) packRun(r *run.Run, thread threadContent) (runRow, error) {
+	writer := newBodyWriter(thread)
+	body, _, err := writer.finish(packRecord(r, writer))
 	digest, digestErr := asJSON{s.measures.Digest(r)}.Value()
 	return runRow{r, s.ownerWhile(r.Status), body, digest}, errors.Join(err, digestErr)
 }

@@ -46,7 +46,7 @@ func noSuchRun(id string) error { return fault.New(fault.NotFound, "there is no 
 
 // AddRun stores a new run with its pin and, unless nil, its budget.
 func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *float64) error {
-	row, err := s.packRun(r, nil)
+	row, err := s.packRun(r, emptyThread(r.Persona.Text))
 	if err != nil {
 		return err
 	}
@@ -61,25 +61,23 @@ func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
 	return r, err
 }
 
-func (s *Store) runWithJournal(ctx context.Context, id string) (r *run.Run, j journal, err error) {
+func (s *Store) runWithJournal(ctx context.Context, id string) (*run.Run, *journal, error) {
 	var body []byte
-	r, err = first(ctx, s, func(r *run.Run) []any {
+	r, err := first(ctx, s, func(r *run.Run) []any {
 		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, &body, &r.Retried)
 	}, `SELECT `+summaryColumns+`, pin, thread, body, retried`+fromRuns+`JOIN records ON run = seq WHERE runs.id = ?`, id)
 	if r == nil {
-		return nil, j, cmp.Or(err, noSuchRun(id))
+		return nil, nil, cmp.Or(err, noSuchRun(id))
 	}
-	if j, err = readJournal(ctx, s, r.Thread, r.Persona.Text); err != nil {
-		return nil, j, err
-	}
-	var packed record
-	if err := j.long.unbundle(body, &packed); err != nil {
-		return nil, j, err
+	packed, j, err := readRecord(ctx, s, r, body)
+	if err != nil {
+		return nil, nil, err
 	}
 	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
 	r.Interventions = packed.Interventions
-	if r.WalkOutput, err = packed.unpack(j); err != nil {
-		return nil, j, err
+	r.WalkOutput, err = packed.unpack(j)
+	if err != nil {
+		return nil, nil, err
 	}
 	r.Derive()
 	return r, j, nil
@@ -131,23 +129,29 @@ func selecting(filter run.Filter) (where string, args []any) {
 func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
 	claimed := *r
 	claimed.Status, claimed.Error = run.Running, ""
-	row, err := s.packRun(&claimed, nil)
+	row, err := s.packRun(&claimed, emptyThread(r.Persona.Text))
 	if err != nil {
 		return err
 	}
 	return s.writer.commit(func(t *tx) error {
 		body, err := first(ctx, t, plain[[]byte],
 			`SELECT body FROM runs JOIN records ON run = seq WHERE id = ? AND status = ?`, r.ID, r.Status)
-		var stored record
-		if body != nil {
-			err = texts{}.unbundle(*body, &stored)
-		}
 		if err != nil {
 			return err
 		}
-		// A run that was answered elsewhere may be waiting again, at its next question.
-		if body == nil || r.Status == run.Waiting && len(stored.Answers) >= len(r.Answers) {
-			return fault.New(fault.Conflict, "run %s has just been resumed, answered or deleted elsewhere", r.ID)
+		conflict := fault.New(fault.Conflict, "run %s has just been resumed, answered or deleted elsewhere", r.ID)
+		if body == nil {
+			return conflict
+		}
+		if r.Status == run.Waiting {
+			// A run that was answered elsewhere may be waiting again, at its next question.
+			stored, _, err := readRecord(ctx, t, r, *body)
+			if err != nil {
+				return err
+			}
+			if len(stored.Answers) >= len(r.Answers) {
+				return conflict
+			}
 		}
 		return row.save(t)
 	})

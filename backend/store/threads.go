@@ -10,15 +10,15 @@ import (
 	"turnout/backend/run"
 )
 
-// thread is the journal of one scope, persona and repeat, held in memory while
-// its runs are walked, so that finding a call needs no query.
+// thread is the journal of one thread. It is held in memory while the thread's runs are walked,
+// so that finding a call needs no query.
 type thread struct {
 	store     *Store
 	id, payer string
 
-	mu    sync.Mutex
-	calls map[string]*model.Call
-	held  references // replaced, never changed, so that packing needs no lock
+	mu      sync.Mutex
+	calls   map[string]*model.Call
+	content threadContent
 }
 
 // OpenThread reads the calls that the run's thread has finished.
@@ -27,7 +27,7 @@ func (s *Store) OpenThread(ctx context.Context, r *run.Run) (run.ThreadJournal, 
 	if err != nil {
 		return nil, err
 	}
-	return s.threadOver(r, j), nil
+	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: j.calls, content: j.content()}, nil
 }
 
 // RunsIn returns the ids of a thread's runs that were made here, oldest first.
@@ -37,11 +37,9 @@ func (s *Store) RunsIn(ctx context.Context, thread string) ([]string, error) {
 
 // BeginThread is OpenThread for a thread that is known to have no calls yet.
 func (s *Store) BeginThread(r *run.Run) run.ThreadJournal {
-	return s.threadOver(r, newJournal(r.Persona.Text))
-}
-
-func (s *Store) threadOver(r *run.Run, j journal) *thread {
-	return &thread{store: s, id: r.Thread, payer: r.Payer(), calls: j.calls, held: j.long.references()}
+	return &thread{
+		store: s, id: r.Thread, payer: r.Payer(), calls: map[string]*model.Call{}, content: emptyThread(r.Persona.Text),
+	}
 }
 
 func (th *thread) Find(key string) (*model.Call, bool) {
@@ -57,14 +55,14 @@ func (th *thread) Calls() []*model.Call {
 	return slices.SortedFunc(maps.Values(th.calls), func(a, b *model.Call) int { return a.SentAt.Compare(b.SentAt) })
 }
 
-func (th *thread) heldTexts() references {
+func (th *thread) storedContent() threadContent {
 	th.mu.Lock()
 	defer th.mu.Unlock()
-	return th.held
+	return th.content
 }
 
 func (th *thread) Record(_ context.Context, call *model.Call) error {
-	row, err := packCall(call, th.heldTexts())
+	row, err := packCall(call, th.storedContent())
 	if err != nil {
 		return err
 	}
@@ -73,13 +71,12 @@ func (th *thread) Record(_ context.Context, call *model.Call) error {
 	}
 	th.mu.Lock()
 	defer th.mu.Unlock()
-	maps.Copy(row.brought, th.held)
-	th.calls[call.Key], th.held = call, row.brought
+	th.calls[call.Key], th.content = call, th.content.with(row)
 	return nil
 }
 
 func (th *thread) Save(_ context.Context, r *run.Run) error {
-	row, err := th.store.packRun(r, th.heldTexts())
+	row, err := th.store.packRun(r, th.storedContent())
 	if err != nil {
 		return err
 	}
@@ -87,7 +84,7 @@ func (th *thread) Save(_ context.Context, r *run.Run) error {
 }
 
 func (th *thread) Show(r *run.Run) {
-	if row, err := th.store.packRun(r, th.heldTexts()); err == nil { // else Save reports it
+	if row, err := th.store.packRun(r, th.storedContent()); err == nil { // Save will report the same error
 		th.store.writer.enqueue(write{apply: row.save})
 	}
 }

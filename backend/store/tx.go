@@ -9,7 +9,6 @@ import (
 type tx struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
-	frames     map[int64]bool // stored in this transaction
 }
 
 func (t *tx) prepare(query string) (*sql.Stmt, error) {

@@ -47,7 +47,7 @@ func newWriter(ctx context.Context, db *sql.DB, home string) (*writer, error) {
 		return nil, err
 	}
 	w := &writer{
-		tx:    tx{conn: conn, statements: map[string]*sql.Stmt{}, frames: map[int64]bool{}},
+		tx:    tx{conn: conn, statements: map[string]*sql.Stmt{}},
 		queue: make(chan write, maxGroup), drained: make(chan struct{}), reserve: reserve{folder: home},
 	}
 	go w.drain()
@@ -131,7 +131,6 @@ func (w *writer) store(group []write) error {
 }
 
 func (w *writer) transact(group []write) (err error) {
-	clear(w.tx.frames)
 	if err := w.tx.exec("BEGIN IMMEDIATE"); err != nil {
 		return err
 	}

@@ -39,28 +39,33 @@ func (c *chat) needsFullRequest() bool {
 	return c.temperature != nil || slices.ContainsFunc(c.Messages, isEmpty)
 }
 
-type fullRequestKey struct{}
-
-// withFullRequest returns a context in which httpClient sends the chat as a fullRequest.
-func withFullRequest(ctx context.Context, c *chat) context.Context {
-	full := &fullRequest{ChatCompletionRequest: c.ChatCompletionRequest, Temperature: c.temperature}
-	for _, m := range c.Messages {
-		full.Messages = append(full.Messages, fullMessage{m.Role, m.Content, m.ToolCalls, m.ToolCallID})
-	}
-	return context.WithValue(ctx, fullRequestKey{}, full)
-}
-
 // send sends a chat through the SDK. The response is in the context's wire.Exchange, so the
 // returned error matters only if the request was never sent.
 func (p *Provider) send(ctx context.Context, c *chat) error {
 	if c.needsFullRequest() {
-		ctx = withFullRequest(ctx, c)
+		return p.sendFull(ctx, c)
 	}
 	_, err := p.client.CreateChatCompletion(ctx, c.ChatCompletionRequest)
 	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
 		// The SDK refuses the names of OpenAI's retired models, such as "ada", which another server may well use.
-		_, err = p.client.CreateChatCompletion(withFullRequest(ctx, c), sdk.ChatCompletionRequest{})
+		return p.sendFull(ctx, c)
 	}
+	return err
+}
+
+type fullRequestKey struct{}
+
+// sendFull sends a chat as a fullRequest. The SDK cannot be given one, so it is given an
+// empty request, and httpClient finds the real one in the context.
+func (p *Provider) sendFull(ctx context.Context, c *chat) error {
+	if err := validate(c.ChatCompletionRequest); err != nil {
+		return err
+	}
+	full := &fullRequest{ChatCompletionRequest: c.ChatCompletionRequest, Temperature: c.temperature}
+	for _, m := range c.Messages {
+		full.Messages = append(full.Messages, fullMessage{m.Role, m.Content, m.ToolCalls, m.ToolCallID})
+	}
+	_, err := p.client.CreateChatCompletion(context.WithValue(ctx, fullRequestKey{}, full), sdk.ChatCompletionRequest{})
 	return err
 }
 

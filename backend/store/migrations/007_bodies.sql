@@ -1,0 +1,2 @@
+-- From here on, calls and records are compressed against their thread (see compression.go). No table changes.
+-- This migration exists so that older versions refuse the database, instead of reporting its runs as damaged.
