@@ -20,13 +20,13 @@ import (
 
 const copiesFolder = "copies"
 
-// BackupName is a file name for a backup that is made now.
-func BackupName() string { return "turnout-" + stamp() + ".db" }
+// BackupName returns a file name for a backup made now.
+func BackupName() string { return "turnout-" + timestamp() + ".db" }
 
-func stamp() string { return time.Now().Format("2006-01-02-150405") }
+func timestamp() string { return time.Now().Format("2006-01-02-150405") }
 
-// Backup writes the database, as it is at one moment, to a file that only this user can read.
-// Other processes go on working meanwhile.
+// Backup writes a consistent snapshot of the database to a file that only this user can read. Other processes can
+// go on working meanwhile.
 func (s *Store) Backup(ctx context.Context, path string) error {
 	if sameFile(filepath.Dir(path), s.home) && strings.HasPrefix(strings.ToLower(filepath.Base(path)), databaseFile) {
 		return fault.New(fault.Invalid, "%s is the database itself; give the backup another name", path)
@@ -34,8 +34,8 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	if present, err := os.Stat(path); err == nil && !present.Mode().IsRegular() {
 		return fault.New(fault.Invalid, "%s is not a file; give the backup a file's name", path)
 	}
-	err := writeWhole(path, func(draft string) error {
-		_, err := s.db.ExecContext(ctx, `VACUUM INTO ?`, draft)
+	err := writeAtomically(path, func(temp string) error {
+		_, err := s.db.ExecContext(ctx, `VACUUM INTO ?`, temp)
 		return err
 	})
 	switch {
@@ -47,27 +47,33 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	return ExplainSQL(err)
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 func sameFile(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
-// writeWhole has SQLite fill an empty, private file, which takes the path's name only once it is whole and on disk.
-func writeWhole(path string, fill func(draft string) error) error {
+// writeAtomically lets fill write to an empty, private temporary file. Once that is complete and synced, it is
+// renamed to path.
+func writeAtomically(path string, fill func(temp string) error) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".turnout-*")
+	temp, err := os.CreateTemp(filepath.Dir(path), ".turnout-*")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(fill(draft.Name()), draft.Sync(), draft.Close()); err != nil {
+	defer os.Remove(temp.Name())
+	if err := errors.Join(fill(temp.Name()), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return os.Rename(temp.Name(), path)
 }
 
 // pageCopier is the driver's connection, which offers SQLite's online backup.
@@ -76,7 +82,7 @@ type pageCopier interface {
 	NewRestore(from string) (*sqlite.Backup, error)
 }
 
-func withPages(ctx context.Context, db *sql.DB, use func(pageCopier) error) error {
+func withPageCopier(ctx context.Context, db *sql.DB, use func(pageCopier) error) error {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return err
@@ -85,15 +91,16 @@ func withPages(ctx context.Context, db *sql.DB, use func(pageCopier) error) erro
 	return conn.Raw(func(driver any) error { return use(driver.(pageCopier)) })
 }
 
-// keepCopy copies the database page by page, which a damaged one allows too, and returns the copy's path.
+// keepCopy saves the database in the folder of copies, and returns the copy's path. It copies page by page, which
+// also works on a damaged database.
 func (s *Store) keepCopy(ctx context.Context, occasion string) (string, error) {
 	path, err := newCopyPath(s.home, occasion)
 	if err != nil {
 		return "", err
 	}
-	return path, writeWhole(path, func(draft string) error {
-		return withPages(ctx, s.db, func(database pageCopier) error {
-			pages, err := database.NewBackup(address(draft, nil))
+	return path, writeAtomically(path, func(temp string) error {
+		return withPageCopier(ctx, s.db, func(database pageCopier) error {
+			pages, err := database.NewBackup(address(temp, nil))
 			if err != nil {
 				return err
 			}
@@ -105,9 +112,9 @@ func (s *Store) keepCopy(ctx context.Context, occasion string) (string, error) {
 
 func newCopyPath(home, occasion string) (string, error) {
 	folder := filepath.Join(home, copiesFolder)
-	path := filepath.Join(folder, stamp()+"-"+occasion+".db")
-	for n := 2; sameFile(path, path); n++ {
-		path = filepath.Join(folder, fmt.Sprintf("%s-%s-%d.db", stamp(), occasion, n))
+	path := filepath.Join(folder, timestamp()+"-"+occasion+".db")
+	for n := 2; exists(path); n++ {
+		path = filepath.Join(folder, fmt.Sprintf("%s-%s-%d.db", timestamp(), occasion, n))
 	}
 	return path, os.MkdirAll(folder, 0o700)
 }
@@ -140,7 +147,7 @@ func (s *Store) CopyPath(name string) (string, error) {
 	return filepath.Join(s.home, copiesFolder, name), nil
 }
 
-// DeleteCopy deletes a copy, with the log that a damaged one may have beside it.
+// DeleteCopy deletes a copy. The copy of a damaged database may have a write-ahead log, which is deleted too.
 func (s *Store) DeleteCopy(name string) error {
 	path, err := s.CopyPath(name)
 	if err != nil {

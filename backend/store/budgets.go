@@ -8,6 +8,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/model"
+	"turnout/backend/run"
 )
 
 // Budget returns a payer's budget, or nil if it has none.
@@ -20,17 +21,17 @@ func (s *Store) Budget(ctx context.Context, payer string) (*model.Budget, error)
 	return model.NewBudget(row[0], row[1], ledger{s, payer}), nil
 }
 
-// SetBudget gives a payer a limit. What it has spent already counts against it,
-// and so does what unknownCost says of each of its calls so far.
+// SetBudget sets a payer's limit. The cost of its calls so far counts against the limit. If the payer had no budget
+// before, so does the amount that unknownCost returns for each of those calls.
 func (s *Store) SetBudget(
 	ctx context.Context, payer string, limitUSD float64, unknownCost func(*model.Call) (float64, error),
 ) error {
-	kept, err := s.Budget(ctx, payer)
+	existing, err := s.Budget(ctx, payer)
 	if err != nil {
 		return err
 	}
 	var unknownUSD float64
-	if kept == nil { // else its ledger has counted them
+	if existing == nil { // an existing budget has counted the calls already
 		err = s.eachCallPaidBy(ctx, payer, func(call *model.Call) error {
 			usd, err := unknownCost(call)
 			unknownUSD += usd
@@ -57,7 +58,7 @@ func openBudget(t *tx, payer string, limitUSD, unknownUSD float64) error {
 		ON CONFLICT DO UPDATE SET limit_usd = ?3`, payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
 }
 
-// eachCallPaidBy visits a payer's calls and its judges', a thread at a time.
+// eachCallPaidBy visits the calls of a payer and of its judges. It holds one thread in memory at a time.
 func (s *Store) eachCallPaidBy(ctx context.Context, payer string, visit func(*model.Call) error) error {
 	judges := experiment.JudgePayer(payer)
 	threads, err := collect(ctx, s, plain[string],
@@ -86,8 +87,8 @@ func (s *Store) eachCallPaidBy(ctx context.Context, payer string, visit func(*mo
 	return nil
 }
 
-// personaTextOf gives the text that a thread's calls refer to. A judge's thread
-// has none, and a kill may have left an experiment's without a run.
+// personaTextOf returns the persona's text, which is needed to read a thread's calls. A judge's thread has none. If
+// an experiment was killed, a thread may have no run, and the text comes from the experiment.
 func (s *Store) personaTextOf(ctx context.Context, payer, thread string) (string, error) {
 	if strings.HasPrefix(thread, experiment.JudgePayer(payer)) {
 		return "", nil
@@ -116,8 +117,8 @@ type ledger struct {
 	payer string
 }
 
-// Charge checks the limit again, since two jobs may spend one budget: an
-// experiment, and a run of it that a person has just approved.
+// Charge implements model.Ledger. It checks the limit again, because two jobs can spend one budget: an experiment,
+// and one of its runs that a person has just approved.
 func (l ledger) Charge(_ context.Context, usd float64) error {
 	return l.store.writer.commit(func(t *tx) error {
 		fits, err := t.change(`UPDATE budgets SET spent_usd = spent_usd + ?1
@@ -129,15 +130,15 @@ func (l ledger) Charge(_ context.Context, usd float64) error {
 	})
 }
 
-// inThreadsOf says where the calls of the payer ?1 are: in its own threads, whose
-// names start with its id, or in the thread of the run that it was forked from.
+// inThreadsOf is the condition that finds the calls of the payer ?1 by index. They are in threads whose names start
+// with its id, or, for a fork, in the thread of the run that it was forked from.
 const inThreadsOf = `(thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT thread FROM runs WHERE id = ?1))`
 
-// Billed returns what was really sent for a run or an experiment.
+// Billed returns the usage of the calls that a run or an experiment paid for, without those that it shared.
 func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
 	var sums []string
 	for column := range strings.SplitSeq(usageColumns, ", ") {
-		// Unknown if any term is.
+		// A sum is unknown if any of its terms is.
 		sums = append(sums, fmt.Sprintf("iif(count(%s) = count(*), coalesce(sum(%[1]s), 0), NULL)", column))
 	}
 	billed, err := first(ctx, s, usageFields,
@@ -146,4 +147,14 @@ func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
 		return model.Usage{}, err
 	}
 	return *billed, nil
+}
+
+// Spending returns a payer's budget, and how much of it is spent.
+func (s *Store) Spending(ctx context.Context, payer string) (run.Spending, error) {
+	spending, err := first(ctx, s, func(b *run.Spending) []any { return []any{&b.LimitUSD, &b.SpentUSD} },
+		`SELECT limit_usd, spent_usd FROM budgets WHERE payer = ?`, payer)
+	if spending == nil {
+		return run.Spending{}, err
+	}
+	return *spending, nil
 }

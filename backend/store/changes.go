@@ -5,12 +5,13 @@ import (
 	"time"
 )
 
-// Other processes write too, so only the database can tell of a change.
+// changePoll is how often the cursor is read. Other processes write too, so polling is the only way to see every
+// change.
 const changePoll = 100 * time.Millisecond
 
-// AwaitChange returns the database's cursor once it is not the given one, or when ctx ends.
+// AwaitChange waits until the database's cursor differs from the given one, or ctx ends, and returns the cursor.
 func (s *Store) AwaitChange(ctx context.Context, cursor int64) (int64, error) {
-	if err := s.NoticeDeaths(ctx); err != nil {
+	if err := s.MarkInterrupted(ctx); err != nil {
 		return 0, err
 	}
 	for {

@@ -22,7 +22,7 @@ func (s *Store) DeleteRun(ctx context.Context, id string) error {
 		case found.Experiment != "":
 			return deleteFromBatch(ctx, t, found.Experiment, id)
 		}
-		return errors.Join(deleteRuns(ctx, t, "id", id), sweep(t))
+		return errors.Join(deleteRuns(ctx, t, "id", id), deleteUnreferenced(t))
 	})
 }
 
@@ -30,7 +30,7 @@ func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 	batch, err := readExperiment(ctx, t, id)
 	switch {
 	case fault.CodeOf(err) == fault.NotFound: // the run was imported without it
-		return errors.Join(deleteRuns(ctx, t, "id", runID), sweep(t))
+		return errors.Join(deleteRuns(ctx, t, "id", runID), deleteUnreferenced(t))
 	case err != nil:
 		return err
 	case !batch.IsBatch():
@@ -46,7 +46,7 @@ func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 		t.exec(`UPDATE experiments SET body = ? WHERE id = ?`, asJSON{batch.Design}, id),
 		t.exec(`DELETE FROM experiment_personas WHERE experiment = ? AND position = ?`, id, batch.Place(runID)),
 		deleteRuns(ctx, t, "id", runID),
-		sweep(t),
+		deleteUnreferenced(t),
 	)
 }
 
@@ -68,7 +68,7 @@ func (s *Store) DeleteExperiment(ctx context.Context, id string) error {
 	})
 }
 
-// erase commits a deletion, then empties the write-ahead log, which would keep the deleted bytes.
+// erase commits a deletion, and then empties the write-ahead log, which would otherwise keep the deleted bytes.
 func (s *Store) erase(ctx context.Context, apply func(*tx) error) error {
 	if err := s.writer.commit(apply); err != nil {
 		return err
@@ -91,33 +91,36 @@ func deleteExperiment(ctx context.Context, t *tx, id string) error {
 		releaseThreads(t, `thread >= ?1 AND thread < ?1 || '.'`, id),
 		releasePersonaTexts(t, personaTexts...),
 		t.exec(`DELETE FROM experiments WHERE id = ?`, id),
-		sweep(t),
+		deleteUnreferenced(t),
 	)
 }
 
 func deleteRuns(ctx context.Context, t *tx, column, value string) error {
-	type references struct {
+	type owned struct {
 		thread      string
 		personaText int64
 	}
-	deleted, err := collect(ctx, t, func(r *references) []any { return []any{&r.thread, &r.personaText} },
+	deleted, err := collect(ctx, t, func(r *owned) []any { return []any{&r.thread, &r.personaText} },
 		`DELETE FROM runs WHERE `+column+` = ? RETURNING thread, persona_text`, value)
 	if err != nil {
 		return err
 	}
 	for _, r := range deleted {
-		if err := errors.Join(releaseThreads(t, `thread = ?`, r.thread), releasePersonaTexts(t, r.personaText)); err != nil {
+		err := errors.Join(releaseThreads(t, `thread = ?`, r.thread), releasePersonaTexts(t, r.personaText))
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// releaseThreads deletes the calls of the selected threads that have no run left.
 func releaseThreads(t *tx, condition, value string) error {
 	return t.exec(`DELETE FROM calls WHERE `+condition+
 		` AND NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = calls.thread)`, value)
 }
 
+// releasePersonaTexts deletes those of the texts that nothing refers to any more.
 func releasePersonaTexts(t *tx, ids ...int64) error {
 	for _, id := range ids {
 		err := t.exec(`DELETE FROM persona_texts WHERE id = ?1
@@ -131,12 +134,15 @@ func releasePersonaTexts(t *tx, ids ...int64) error {
 	return nil
 }
 
-// sweep deletes the rows of the small tables that nothing refers to any more.
-func sweep(t *tx) error {
+// deleteUnreferenced deletes the rows of the small tables that nothing refers to any more.
+func deleteUnreferenced(t *tx) error {
 	return errors.Join(
-		t.exec(`DELETE FROM experiments WHERE status = 'draft' AND owner IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE experiment = experiments.id)`),
+		t.exec(`DELETE FROM experiments WHERE status = 'draft' AND owner IS NULL
+			AND NOT EXISTS (SELECT 1 FROM runs WHERE experiment = experiments.id)`),
 		t.exec(`DELETE FROM frames WHERE NOT EXISTS (SELECT 1 FROM calls WHERE frame = frames.id)`),
-		t.exec(`DELETE FROM pins WHERE NOT EXISTS (SELECT 1 FROM runs WHERE pin = pins.id) AND id NOT IN (SELECT pin FROM experiment_pins)`),
-		t.exec(`DELETE FROM budgets WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id = payer) AND payer NOT IN (SELECT id FROM experiments)`),
+		t.exec(`DELETE FROM pins WHERE NOT EXISTS (SELECT 1 FROM runs WHERE pin = pins.id)
+			AND id NOT IN (SELECT pin FROM experiment_pins)`),
+		t.exec(`DELETE FROM budgets WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id = payer)
+			AND payer NOT IN (SELECT id FROM experiments)`),
 	)
 }

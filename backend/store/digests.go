@@ -14,8 +14,9 @@ import (
 	"turnout/backend/run"
 )
 
-// saveDigest keeps a run's scores for as long as its digest stays the same, as it does when a person approves it.
-// Between two versions of the digest, it goes by the route and the calls.
+// saveDigest stores a run's digest. The run's scores are kept if the digest is unchanged, as when a person approves
+// the run, and are cleared otherwise. Digests of different versions count as unchanged if their routes and calls
+// are the same.
 func (row runRow) saveDigest(t *tx, seq int64) error {
 	switch {
 	case row.digest != nil:
@@ -30,8 +31,8 @@ func (row runRow) saveDigest(t *tx, seq int64) error {
 	return nil
 }
 
-// Digests returns a row for each stored run of an experiment. They are decoded
-// while the next are read, so that their texts are never all in memory.
+// Digests returns a row for each stored run of an experiment. Other goroutines decode the digests while the query
+// runs, so that their JSON is never all in memory.
 func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, error) {
 	type packed struct {
 		row    *comparison.Row
@@ -43,7 +44,7 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 		decoders.Go(func() {
 			for p := range unread {
 				if codec.Unmarshal(p.digest, &p.row.Digest) != nil {
-					p.row.Digest = &measure.Digest{} // of another version, so it is made again
+					p.row.Digest = &measure.Digest{} // it has no valid version, so it is rebuilt below
 				}
 			}
 		})
@@ -56,11 +57,13 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 			asJSON{&p.row.Scores},
 		}
 	}, func(p *packed) {
-		if rows = append(rows, p.row); p.digest != nil {
+		rows = append(rows, p.row)
+		if p.digest != nil {
 			unread <- p
 		}
 	}, `SELECT id, persona_id, status, error,
-			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens, 'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
+			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens,
+				'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
 				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
 			body, scores
 		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting') WHERE experiment = ?`, id)
@@ -72,7 +75,7 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 	return rows, s.renewDigests(ctx, rows)
 }
 
-// renewDigests makes each digest of another version again from its run.
+// renewDigests rebuilds each digest of another version from its run.
 func (s *Store) renewDigests(ctx context.Context, rows []*comparison.Row) error {
 	var renewing errgroup.Group
 	renewing.SetLimit(runtime.GOMAXPROCS(0))
@@ -84,7 +87,7 @@ func (s *Store) renewDigests(ctx context.Context, rows []*comparison.Row) error 
 	return renewing.Wait()
 }
 
-// renewDigest does not wait for its write: if that is lost, the digest is made once more.
+// renewDigest does not wait for its write. If the write is lost, the digest is simply rebuilt next time.
 func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
 	stored, err := s.Run(ctx, row.ID)
 	if err != nil {
@@ -106,7 +109,8 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
 // Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.
 func (s *Store) Scores(ctx context.Context, id string) (map[string]experiment.Scores, error) {
 	scores, err := first(ctx, s, decoded[map[string]experiment.Scores],
-		`SELECT json_group_object(id, json(scores)) FROM runs JOIN digests ON run = seq WHERE experiment = ? AND status IN ('succeeded', 'waiting')`, id)
+		`SELECT json_group_object(id, json(scores)) FROM runs JOIN digests ON run = seq
+			WHERE experiment = ? AND status IN ('succeeded', 'waiting')`, id)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +121,8 @@ func (s *Store) Scores(ctx context.Context, id string) (map[string]experiment.Sc
 func (s *Store) SaveScores(_ context.Context, byRun map[string]experiment.Scores) error {
 	return s.writer.commit(func(t *tx) error {
 		for id, scores := range byRun {
-			if err := t.exec(`UPDATE digests SET scores = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)`, asJSON{scores}, id); err != nil {
+			err := t.exec(`UPDATE digests SET scores = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)`, asJSON{scores}, id)
+			if err != nil {
 				return err
 			}
 		}

@@ -23,6 +23,7 @@ func (s *Store) scrubCopies(ctx context.Context) error {
 	copies, err := s.Copies()
 	for _, kept := range copies {
 		path := filepath.Join(s.home, copiesFolder, kept.Name)
+		// A copy that was made before any of them took part cannot hold their data.
 		if file, err := os.Stat(path); err == nil && file.ModTime().Unix()+clockSlack < *earliest/1000 {
 			continue
 		}
@@ -40,17 +41,18 @@ func (s *Store) scrubCopies(ctx context.Context) error {
 	return err
 }
 
-// clockSlack allows, in seconds, for the clock of another machine that collected her session.
+// clockSlack is the margin, in seconds, for the clock of another machine that may have collected a session.
 const clockSlack = 24 * 60 * 60
 
-// copyHolds reports whether a copy has the data of any in a JSON list of participants.
+// copyHolds reports whether a copy has data of any of the participants, whose ids are given as a JSON list.
 func copyHolds(ctx context.Context, path, participants string) (holds bool, err error) {
 	db, err := sql.Open("sqlite", address(path, url.Values{"mode": {"rw"}}))
 	if err != nil {
 		return false, err
 	}
 	defer db.Close()
-	if err := db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'participants')`).Scan(&holds); !holds {
+	err = db.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'participants')`).Scan(&holds)
+	if !holds {
 		return false, err
 	}
 	err = db.QueryRowContext(ctx,
@@ -66,8 +68,12 @@ func (s *Store) cleanCopy(ctx context.Context, path string) error {
 		return err
 	}
 	defer os.RemoveAll(staged.home)
-	// An old format leaves a copy of its own there, whose cleaning would never end.
-	if err := errors.Join(os.RemoveAll(filepath.Join(staged.home, copiesFolder)), s.carryWithdrawals(ctx, staged), staged.Close()); err != nil {
+	// Migrating the staged database left a copy of it. That is removed first, or scrubbing would recurse for ever.
+	err = os.RemoveAll(filepath.Join(staged.home, copiesFolder))
+	if err == nil {
+		err = s.carryWithdrawals(ctx, staged)
+	}
+	if err := errors.Join(err, staged.Close()); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(staged.home, databaseFile), path)

@@ -12,14 +12,15 @@ import (
 	"turnout/backend/study"
 )
 
-// EraseParticipant leaves only what keeps her from being counted or imported again.
+// EraseParticipant erases a participant's data. It keeps only what prevents her from being counted or imported
+// again.
 func (s *Store) EraseParticipant(ctx context.Context, participant string) error {
-	return s.eraseWholly(ctx, func(t *tx) error { return eraseParticipant(t, participant) })
+	return s.eraseAndScrub(ctx, func(t *tx) error { return eraseParticipant(t, participant) })
 }
 
 // DeleteStudy erases a study with its participants, their answers and their runs.
 func (s *Store) DeleteStudy(ctx context.Context, id string) error {
-	return s.eraseWholly(ctx, func(t *tx) error {
+	return s.eraseAndScrub(ctx, func(t *tx) error {
 		described, err := collect(context.WithoutCancel(ctx), t, plain[string],
 			`SELECT id FROM participants WHERE study = ? AND situation != ''`, id)
 		for _, participant := range described {
@@ -29,8 +30,8 @@ func (s *Store) DeleteStudy(ctx context.Context, id string) error {
 	})
 }
 
-func (s *Store) eraseWholly(ctx context.Context, apply func(*tx) error) error {
-	if err := s.NoticeDeaths(ctx); err != nil {
+func (s *Store) eraseAndScrub(ctx context.Context, apply func(*tx) error) error {
+	if err := s.MarkInterrupted(ctx); err != nil {
 		return err
 	}
 	if err := s.writer.commit(apply); err != nil {
@@ -45,7 +46,7 @@ func eraseParticipant(t *tx, participant string) error {
 	if err != nil {
 		return err
 	}
-	if running != nil { // it would write her words again
+	if running != nil { // the run would store her words again
 		return fault.New(fault.Conflict, "the plans of participant %s are being written; try again in a minute",
 			participant)
 	}
@@ -53,7 +54,7 @@ func eraseParticipant(t *tx, participant string) error {
 		t.exec(`UPDATE participants SET status = 'withdrawn', cost_usd = `+spentBy+`, page = 0, seen_at = started_at,
 			source = '', terms = '', prolific = NULL, situation = '', plans = NULL WHERE id = ?1`, participant,
 			study.OwnRunID(participant, 0)),
-		deleteAnswers(t, participant), deleteRuns(ctx, t, "thread", thread), sweep(t), noteErasure(t),
+		deleteAnswers(t, participant), deleteRuns(ctx, t, "thread", thread), deleteUnreferenced(t), noteErasure(t),
 	)
 }
 
@@ -63,16 +64,16 @@ func deleteAnswers(t *tx, participant string) error {
 
 func noteErasure(t *tx) error { return t.exec(`INSERT INTO erasures DEFAULT VALUES`) }
 
-// Scrub rewrites the database if an erasure may have left bytes in it. Secure
-// deletion clears a row where it lies, but not the copies that SQLite leaves
-// behind when it moves rows between pages. Erasures that wait share one rewrite.
+// Scrub rewrites the database if an erasure may have left bytes in it. SQLite's secure deletion overwrites a row,
+// but not the old copies that were left behind when the row moved between pages. One rewrite covers all pending
+// erasures.
 func (s *Store) Scrub(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	turn := flock.New(filepath.Join(s.home, locksFolder, "scrub"))
-	if err := turn.Lock(); err != nil {
+	lock := flock.New(filepath.Join(s.home, locksFolder, "scrub"))
+	if err := lock.Lock(); err != nil {
 		return err
 	}
-	defer turn.Close()
+	defer lock.Close()
 	last, err := first(ctx, s, plain[int64], `SELECT id FROM erasures ORDER BY id DESC LIMIT 1`)
 	if last == nil {
 		return err
@@ -94,15 +95,16 @@ func (s *Store) rewrite(ctx context.Context) error {
 		return err
 	}
 	defer conn.Close()
-	_, err = conn.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM`) // or the copy would be held in memory
-	if _, restoreErr := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY`); err != nil || restoreErr != nil {
+	_, err = conn.ExecContext(ctx, `PRAGMA temp_store = FILE; VACUUM`) // keeps VACUUM's copy out of memory
+	_, restoreErr := conn.ExecContext(ctx, `PRAGMA temp_store = MEMORY`)
+	if err != nil || restoreErr != nil {
 		return errors.Join(err, restoreErr)
 	}
-	// A checkpoint that meets another gives up at once, and says so only in its result.
+	// If another checkpoint is running, this one gives up at once. It reports that in its result, not as an error.
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		var busy, frames, copied int
-		if err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied); err != nil ||
-			busy == 0 {
+		err := conn.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied)
+		if err != nil || busy == 0 {
 			return err
 		}
 	}

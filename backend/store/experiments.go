@@ -13,15 +13,16 @@ import (
 	"turnout/backend/run"
 )
 
-// A large file is written in pieces, so that memory stays flat and other writers get their turn.
+// personasInCommit is the size of the pieces in which a large file is stored. Small pieces keep memory flat, and
+// let other writers in between.
 const personasInCommit = 500
 
 func noSuchExperiment(id string) error {
 	return fault.New(fault.NotFound, "there is no experiment %q", id)
 }
 
-// DraftExperiment stores an experiment's personas, and counts
-// them. If one of them cannot be read, nothing stays.
+// DraftExperiment stores an experiment's personas, and returns their number. If one of them cannot be read, it
+// stores nothing.
 func (s *Store) DraftExperiment(
 	ctx context.Context, id string, personas iter.Seq2[persona.Persona, error],
 ) (int, error) {
@@ -41,25 +42,30 @@ func (s *Store) DraftExperiment(
 func (s *Store) addExperimentPersonas(id string, personas iter.Seq2[persona.Persona, error]) (count int, err error) {
 	var pending []persona.Persona
 	flush := func() error {
-		defer func() { count, pending = count+len(pending), pending[:0] }()
-		return s.writer.commit(func(t *tx) error {
+		err := s.writer.commit(func(t *tx) error {
 			for i, who := range pending {
 				text, err := addPersonaText(t, who.Text)
 				if err != nil {
 					return err
 				}
-				if err := t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`, id, count+i, who.ID, text, asJSON{who.Labels}); err != nil {
+				err = t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`,
+					id, count+i, who.ID, text, asJSON{who.Labels})
+				if err != nil {
 					return err
 				}
 			}
 			return nil
 		})
+		count += len(pending)
+		pending = pending[:0]
+		return err
 	}
 	for who, err := range personas {
 		if err != nil {
 			return 0, err
 		}
-		if pending = append(pending, who); len(pending) == personasInCommit {
+		pending = append(pending, who)
+		if len(pending) == personasInCommit {
 			if err := flush(); err != nil {
 				return 0, err
 			}
@@ -79,28 +85,30 @@ func (s *Store) ExperimentPersona(ctx context.Context, id string, position int) 
 	return who, nil
 }
 
-// ExperimentPersonas returns the personas at some positions, but for those that were deleted.
+// ExperimentPersonas returns the personas at some positions. Deleted ones are missing from the map.
 func (s *Store) ExperimentPersonas(ctx context.Context, id string, positions []int) (map[int]persona.Persona, error) {
-	seats, err := collect(ctx, s, seatFields, selectSeats+`
+	all, err := collect(ctx, s, placedPersonaFields, selectPlacedPersonas+`
 		WHERE experiment = ? AND position IN (SELECT value FROM json_each(?))`, id, asJSON{positions})
-	byPosition := make(map[int]persona.Persona, len(seats))
-	for _, seat := range seats {
-		byPosition[seat.Position] = seat.Persona
+	byPosition := make(map[int]persona.Persona, len(all))
+	for _, placed := range all {
+		byPosition[placed.Position] = placed.Persona
 	}
 	return byPosition, err
 }
 
-const selectSeats = `SELECT position, persona_id, text, labels FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text`
+const selectPlacedPersonas = `SELECT position, persona_id, text, labels
+			FROM experiment_personas CROSS JOIN persona_texts ON id = persona_text`
 
-func seatFields(seat *export.PlacedPersona) []any {
-	return []any{&seat.Position, &seat.Persona.ID, &seat.Persona.Text, asJSON{&seat.Persona.Labels}}
+func placedPersonaFields(placed *export.PlacedPersona) []any {
+	return []any{&placed.Position, &placed.Persona.ID, &placed.Persona.Text, asJSON{&placed.Persona.Labels}}
 }
 
 // StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it
 // is running already.
 func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
 	return s.writer.commit(func(t *tx) error {
-		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ? WHERE id = ? AND status != 'running'`,
+		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ?
+			WHERE id = ? AND status != 'running'`,
 			s.owner.name, asJSON{design}, design.ID)
 		if err == nil && !claimed {
 			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
@@ -146,7 +154,8 @@ func readExperiments(ctx context.Context, from preparer, clause string, args ...
 	rows, err := collect(ctx, from, func(r *row) []any {
 		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.BudgetUSD, asJSON{&r.runs}}
 	}, `SELECT body, status, error, limit_usd,
-			(SELECT json_group_object(status, runs) FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
+			(SELECT json_group_object(status, runs)
+				FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
 		FROM experiments LEFT JOIN budgets ON payer = id WHERE status != 'draft' `+clause, args...)
 	found := make([]experiment.Experiment, len(rows))
 	for i, r := range rows {
@@ -169,6 +178,7 @@ func (s *Store) RunStatuses(ctx context.Context, id string) (map[string]run.Stat
 // ReopenFailedRuns gives each failed run of an experiment another attempt, and marks it as paused.
 func (s *Store) ReopenFailedRuns(_ context.Context, id string) error {
 	return s.writer.commit(func(t *tx) error {
-		return t.exec(`UPDATE runs SET status = 'paused', retried = retried + 1 WHERE experiment = ? AND status = 'failed'`, id)
+		return t.exec(`UPDATE runs SET status = 'paused', retried = retried + 1
+			WHERE experiment = ? AND status = 'failed'`, id)
 	})
 }

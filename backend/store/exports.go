@@ -30,7 +30,7 @@ func (s *Store) RunLabels(ctx context.Context, runIDs []string) (map[string][]st
 	return names, err
 }
 
-// ExportRun returns a run with what its bill needs.
+// ExportRun returns a run together with who paid for its calls, its measures, and its calls that no trace shows.
 func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
 	found, j, err := s.runWithJournal(ctx, id)
 	if err != nil {
@@ -46,7 +46,7 @@ func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
 		return nil, err
 	}
 	maps.DeleteFunc(j.payers, func(_, payer string) bool { return payer != r.Payer() })
-	keys, err := s.untraced(ctx, found, j.payers)
+	keys, err := s.callsInNoTrace(ctx, found, j.payers)
 	for _, key := range keys {
 		r.OtherCalls = append(r.OtherCalls, j.calls[key])
 	}
@@ -59,7 +59,8 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 		return nil
 	}
 	judged, err := first(ctx, s, func(judged *bool) []any { return []any{judged, asJSON{&r.Measures}} },
-		`SELECT EXISTS (SELECT 1 FROM calls WHERE thread = ?), (SELECT scores FROM runs JOIN digests ON run = seq WHERE id = ?)`, r.JudgeThread(), r.ID)
+		`SELECT EXISTS (SELECT 1 FROM calls WHERE thread = ?),
+			(SELECT scores FROM runs JOIN digests ON run = seq WHERE id = ?)`, r.JudgeThread(), r.ID)
 	if err != nil || !*judged {
 		return err
 	}
@@ -73,17 +74,18 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 	return nil
 }
 
-// untraced returns those of a payer's calls in a thread that none of its runs
-// shows. They go with the first of those runs, so it gives the others none.
-func (s *Store) untraced(ctx context.Context, r *run.Run, paid map[string]string) ([]string, error) {
-	strike := func(r *run.Run) {
+// callsInNoTrace returns the keys of the paid calls that no run of the thread shows, as after a crash. They are
+// exported with the thread's first run, so for any other run it returns none.
+func (s *Store) callsInNoTrace(ctx context.Context, r *run.Run, paid map[string]string) ([]string, error) {
+	removeTraced := func(r *run.Run) {
 		for i := range r.Steps {
 			if call := r.Steps[i].Call; call != nil {
 				delete(paid, call.Key)
 			}
 		}
 	}
-	if strike(r); len(paid) == 0 || r.Experiment == "" {
+	removeTraced(r)
+	if len(paid) == 0 || r.Experiment == "" {
 		return slices.Sorted(maps.Keys(paid)), nil
 	}
 	siblings, err := collect(ctx, s, plain[string],
@@ -96,7 +98,7 @@ func (s *Store) untraced(ctx context.Context, r *run.Run, paid map[string]string
 		if err != nil {
 			return nil, err
 		}
-		strike(sibling)
+		removeTraced(sibling)
 	}
 	return slices.Sorted(maps.Keys(paid)), nil
 }
@@ -108,7 +110,7 @@ func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experi
 		return nil, err
 	}
 	e := &export.Experiment{Experiment: *found}
-	e.NotRun, err = collect(ctx, s, seatFields, selectSeats+`
+	e.NotRun, err = collect(ctx, s, placedPersonaFields, selectPlacedPersonas+`
 		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+
 		` FROM runs WHERE experiment = ?1) ORDER BY position`,
 		id, e.Repeats*len(e.Arms))
@@ -119,11 +121,12 @@ func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experi
 	return e, err
 }
 
-// positionOfRun is the position of a run's persona in the experiment ?1, which has ?2 runs for each persona.
+// positionOfRun is an SQL expression for the position of a run's persona. ?1 is the experiment's id, and ?2 its
+// number of runs for each persona.
 const positionOfRun = `(CAST(substr(runs.id, length(?1) + 2) AS INTEGER) - 1) / ?2`
 
-// callsWithoutRuns returns the calls that an experiment made before it was killed, for runs that it never stored.
-// Their threads end in a number, unlike a judge's, and a colon sorts just after the digits.
+// callsWithoutRuns returns the calls that a killed experiment made for runs that it never stored. The names of
+// their threads end in a number, unlike a judge's. The query selects those by range, as ':' sorts just after '9'.
 func (s *Store) callsWithoutRuns(ctx context.Context, e *export.Experiment) (others []export.ThreadCall, err error) {
 	threads, err := collect(ctx, s, plain[string],
 		`SELECT thread FROM (SELECT DISTINCT thread FROM calls WHERE thread BETWEEN ?1 || '-0' AND ?1 || '-:') AS journal

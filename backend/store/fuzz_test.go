@@ -37,7 +37,8 @@ func FuzzAnythingTypedIsAValidSearch(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		if _, err := collect(t.Context(), s, plain[int64], `SELECT rowid FROM persona_search(?)`, searchQuery(typed)); err != nil {
+		_, err := collect(t.Context(), s, plain[int64], `SELECT rowid FROM persona_search(?)`, searchQuery(typed))
+		if err != nil {
 			t.Fatal(err)
 		}
 	})

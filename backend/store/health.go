@@ -27,7 +27,8 @@ type Contents struct {
 // Contents counts what is stored.
 func (s *Store) Contents(ctx context.Context) (Contents, error) {
 	found, err := first(ctx, s, func(c *Contents) []any { return []any{&c.Bytes, &c.Runs, &c.Experiments, &c.Studies} },
-		`SELECT page_count * page_size, (SELECT count(*) FROM runs), (SELECT count(*) FROM experiments), (SELECT count(*) FROM studies)
+		`SELECT page_count * page_size, (SELECT count(*) FROM runs),
+			(SELECT count(*) FROM experiments), (SELECT count(*) FROM studies)
 		FROM pragma_page_count, pragma_page_size`)
 	if err != nil {
 		return Contents{}, err
@@ -74,7 +75,8 @@ func checkIntegrity(ctx context.Context, db *sql.DB) error {
 	var verdict string
 	err := db.QueryRowContext(ctx, `SELECT coalesce(
 		(SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check != 'ok'),
-		(SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check), '')`).Scan(&verdict)
+		(SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent
+			FROM pragma_foreign_key_check), '')`).Scan(&verdict)
 	if verdict != "" {
 		return fmt.Errorf("%w: %s", errFailedCheck, strings.Join(strings.Fields(verdict), " "))
 	}

@@ -22,25 +22,26 @@ func addDraft(t *tx, id string) error {
 
 func (in *receiver) Finish(experiments []*export.Experiment) (importer.Summary, error) {
 	byID := map[string]*export.Experiment{}
-	for id := range in.gained {
+	for id := range in.addedTo {
 		byID[id] = nil
 	}
 	delete(byID, "")
-	in.tally.Added, in.tally.Experiments = len(in.added), []string{}
+	in.summary.Added, in.summary.Experiments = len(in.added), []string{}
 	for _, e := range experiments {
 		if byID[e.ID] == nil {
-			in.tally.Experiments = append(in.tally.Experiments, e.ID)
+			in.summary.Experiments = append(in.summary.Experiments, e.ID)
 		}
 		byID[e.ID] = e
 	}
-	return in.tally, in.store.writer.commit(func(t *tx) error {
-		for _, pin := range in.pins { // again, since a deletion elsewhere sweeps up a pin whose runs are yet to come
+	return in.summary, in.store.writer.commit(func(t *tx) error {
+		// The pins are stored again, because a deletion in the meantime may have removed one that had no runs yet.
+		for _, pin := range in.pins {
 			if err := addPin(t, pin); err != nil {
 				return err
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(byID)) {
-			if err := settle(t, id, byID[id], in.gained[id]); err != nil {
+			if err := mergeExperiment(t, id, byID[id], in.addedTo[id]); err != nil {
 				return err
 			}
 		}
@@ -48,8 +49,9 @@ func (in *receiver) Finish(experiments []*export.Experiment) (importer.Summary, 
 	})
 }
 
-// settle joins an experiment to its imported runs. Incoming is nil if the file held only runs of it.
-func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
+// mergeExperiment stores an imported experiment, or merges it with the stored one, and checks its runs against it.
+// incoming is nil if the file held runs of the experiment but not the experiment itself.
+func mergeExperiment(t *tx, id string, incoming *export.Experiment, addedRuns int) error {
 	stored, err := readExperiment(context.Background(), t, id)
 	switch {
 	case err != nil && fault.CodeOf(err) != fault.NotFound:
@@ -58,14 +60,14 @@ func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
 		return nil
 	case stored == nil:
 		return saveImported(t, incoming)
-	case incoming != nil && !isOneDesign(&stored.Design, &incoming.Design):
+	case incoming != nil && !isSameDesign(&stored.Design, &incoming.Design):
 		return fault.New(fault.Conflict, "experiment %s differs from the experiment of that id which is already here; "+
 			"delete that one first, or import into another data folder (TURNOUT_HOME)", id)
-	case !stored.Imported && gained > stored.Deleted:
+	case !stored.Imported && addedRuns > stored.Deleted:
 		return fault.New(fault.Conflict, "experiment %s was made here, and the file has runs of it that were not; "+
 			"delete it first, or import into another data folder (TURNOUT_HOME)", id)
 	case !stored.Imported || incoming == nil:
-		return seatRuns(t, stored.Design)
+		return placeRuns(t, stored.Design)
 	}
 	merged := *incoming
 	merged.Measures = slices.Concat(incoming.Measures,
@@ -75,8 +77,9 @@ func settle(t *tx, id string, incoming *export.Experiment, gained int) error {
 	return saveImported(t, &merged)
 }
 
-// isOneDesign allows for measures that were added on either side, unless two have one name.
-func isOneDesign(a, b *experiment.Design) bool {
+// isSameDesign compares two designs. Either may have measures that the other lacks, but measures of the same name
+// must be equal.
+func isSameDesign(a, b *experiment.Design) bool {
 	for _, ours := range a.Measures {
 		if slices.ContainsFunc(b.Measures,
 			func(theirs experiment.Measure) bool { return theirs.Name == ours.Name && !theirs.SameAs(ours) }) {
@@ -102,15 +105,15 @@ func saveImported(t *tx, e *export.Experiment) error {
 		}
 		err = errors.Join(err, pinErr, t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, e.ID, pin))
 	}
-	for _, seat := range e.NotRun {
-		text, textErr := addPersonaText(t, seat.Persona.Text)
+	for _, placed := range e.NotRun {
+		text, textErr := addPersonaText(t, placed.Persona.Text)
 		err = errors.Join(err, textErr, t.exec(`INSERT OR IGNORE INTO experiment_personas VALUES (?, ?, ?, ?, ?)`,
-			e.ID, seat.Position, seat.Persona.ID, text, asJSON{seat.Persona.Labels}))
+			e.ID, placed.Position, placed.Persona.ID, text, asJSON{placed.Persona.Labels}))
 	}
 	if err != nil {
 		return err
 	}
-	if err := seatRuns(t, e.Design); err != nil {
+	if err := placeRuns(t, e.Design); err != nil {
 		return err
 	}
 	for _, other := range e.OtherCalls {
@@ -132,9 +135,9 @@ func saveImported(t *tx, e *export.Experiment) error {
 	return setBudget(t, e.ID, e.BudgetUSD)
 }
 
-// seatRuns takes an experiment's personas from its runs, checks that each run is
-// where the design would have put it, since comparisons pair by place, and stores the design.
-func seatRuns(t *tx, design experiment.Design) error {
+// placeRuns fills in an experiment's personas from its runs, and stores its design. Comparisons pair runs by their
+// position, so it checks that each run is where the design would have put it.
+func placeRuns(t *tx, design experiment.Design) error {
 	ctx, runsEach := context.Background(), design.Repeats*len(design.Arms)
 	err := t.exec(`INSERT OR IGNORE INTO experiment_personas
 		SELECT ?1, `+positionOfRun+`, persona_id, persona_text, labels FROM runs WHERE experiment = ?1`,
@@ -143,12 +146,14 @@ func seatRuns(t *tx, design experiment.Design) error {
 		return err
 	}
 	stray, err := first(ctx, t, plain[string], `
-		WITH placed AS (SELECT *, CAST(substr(id, length(?1) + 2) AS INTEGER) - 1 AS place FROM runs WHERE experiment = ?1),
+		WITH placed AS (SELECT *, CAST(substr(id, length(?1) + 2) AS INTEGER) - 1 AS place
+				FROM runs WHERE experiment = ?1),
 			arms AS MATERIALIZED (SELECT key, value ->> 'name' AS name, value ->> 'pin' AS pin FROM json_each(?3))
-		SELECT id FROM placed WHERE place NOT BETWEEN 0 AND ?2 * ?5 - 1 OR id != ?1 || '-' || (place + 1) OR repeat != place % ?2 / ?4 + 1
+		SELECT id FROM placed WHERE place NOT BETWEEN 0 AND ?2 * ?5 - 1 OR id != ?1 || '-' || (place + 1)
+			OR repeat != place % ?2 / ?4 + 1
 			OR NOT EXISTS (SELECT 1 FROM arms WHERE key = place % ?4 AND name = arm AND arms.pin = placed.pin)
-			OR NOT EXISTS (SELECT 1 FROM experiment_personas AS seat WHERE seat.experiment = ?1 AND position = place / ?2
-				AND seat.persona_id = placed.persona_id AND seat.persona_text = placed.persona_text)
+			OR NOT EXISTS (SELECT 1 FROM experiment_personas AS expected WHERE expected.experiment = ?1 AND position = place / ?2
+				AND expected.persona_id = placed.persona_id AND expected.persona_text = placed.persona_text)
 		LIMIT 1`, design.ID, runsEach, asJSON{design.Arms}, len(design.Arms), design.Personas)
 	if err != nil {
 		return err
@@ -158,11 +163,11 @@ func seatRuns(t *tx, design experiment.Design) error {
 			"run %s does not have the persona, pipeline or repeat that experiment %s gives it; export it again",
 			*stray, design.ID)
 	}
-	seated, err := first(ctx, t, plain[int], `SELECT count(*) FROM experiment_personas WHERE experiment = ?`, design.ID)
+	placedCount, err := first(ctx, t, plain[int], `SELECT count(*) FROM experiment_personas WHERE experiment = ?`, design.ID)
 	if err != nil {
 		return err
 	}
-	absent := design.Personas - *seated
+	absent := design.Personas - *placedCount
 	if absent > 0 && (!design.IsBatch() || absent > design.Deleted) {
 		return fault.New(fault.Invalid, "the file lacks %d of experiment %s's personas; export it again", absent, design.ID)
 	}

@@ -14,22 +14,22 @@ import (
 	"turnout/backend/run"
 )
 
-// receiver stores one import, in a commit for each part, so that other writers get their turn.
+// receiver stores one import. It commits each part separately, so that other writers are not held up.
 type receiver struct {
-	store  *Store
-	tally  importer.Summary
-	pins   []*run.Pin
-	added  []string       // runs
-	gained map[string]int // by experiment: how many runs were added to it
+	store   *Store
+	summary importer.Summary
+	pins    []*run.Pin
+	added   []string       // runs
+	addedTo map[string]int // the number of added runs, by experiment
 }
 
 // Receive begins an import.
 func (s *Store) Receive() importer.Receiver {
-	return &receiver{store: s, gained: map[string]int{}}
+	return &receiver{store: s, addedTo: map[string]int{}}
 }
 
-// arrival is an imported run that is ready to be written.
-type arrival struct {
+// importedRun is a run from a file, encoded and ready to be written.
+type importedRun struct {
 	*export.Run
 	store   *Store
 	row     runRow
@@ -41,23 +41,24 @@ type arrival struct {
 func (in *receiver) Domain() run.Domain { return in.store.domain }
 
 func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, error) {
-	arrivals := make([]*arrival, len(runs))
+	imported := make([]*importedRun, len(runs))
 	for i, r := range runs {
-		var err error
-		if arrivals[i], err = in.pack(r); err != nil {
+		packed, err := in.pack(r)
+		if err != nil {
 			return nil, err
 		}
+		imported[i] = packed
 	}
 	return func() error {
-		if err := in.addNew(pins, arrivals); err != nil {
+		if err := in.addNew(pins, imported); err != nil {
 			return err
 		}
-		return in.meetStored(slices.DeleteFunc(arrivals, func(a *arrival) bool { return a.isNew }))
+		return in.mergeWithStored(slices.DeleteFunc(imported, func(r *importedRun) bool { return r.isNew }))
 	}, nil
 }
 
-func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
-	next = &arrival{
+func (in *receiver) pack(r *export.Run) (next *importedRun, err error) {
+	next = &importedRun{
 		Run: r, store: in.store, journal: newImportedCalls(r.Thread, r.Persona.Text), judges: newImportedCalls(r.JudgeThread(), ""),
 	}
 	for _, call := range r.Calls() {
@@ -73,132 +74,143 @@ func (in *receiver) pack(r *export.Run) (next *arrival, err error) {
 	return next, err
 }
 
-func (in *receiver) addNew(pins []*run.Pin, arrivals []*arrival) error {
+func (in *receiver) addNew(pins []*run.Pin, imported []*importedRun) error {
 	in.pins = append(in.pins, pins...)
-	err := in.store.writer.commit(func(t *tx) (err error) {
+	err := in.store.writer.commit(func(t *tx) error {
 		for _, pin := range pins {
-			err = errors.Join(err, addPin(t, pin))
+			if err := addPin(t, pin); err != nil {
+				return err
+			}
 		}
-		referred := map[[2]string]bool{}
-		for _, a := range arrivals {
-			err = cmp.Or(err, a.addIfNew(t, in.store.domain, referred))
+		referred := map[[2]string]bool{} // the pins and experiments that have a row
+		for _, r := range imported {
+			if err := r.addIfNew(t, in.store.domain, referred); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	for _, a := range arrivals {
-		if a.isNew {
-			in.added = append(in.added, a.ID)
-			in.gained[a.Experiment]++
+	for _, r := range imported {
+		if r.isNew {
+			in.added = append(in.added, r.ID)
+			in.addedTo[r.Experiment]++
 		}
 	}
 	return nil
 }
 
-// addIfNew first stores whatever the run refers to and the file has not brought: a stand-in
-// for its pin, and a draft of its experiment, which no list shows.
-func (a *arrival) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool) error {
+// addIfNew stores the run unless its id is taken. The run's row refers to a pin and an experiment that the file may
+// bring later or never, so it first stores a placeholder pin, and a draft experiment that no list shows.
+func (r *importedRun) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool) error {
 	stored, err := first(context.Background(), t, plain[int],
-		`SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, a.ID)
-	if a.isNew = stored == nil; !a.isNew || err != nil {
+		`SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, r.ID)
+	r.isNew = stored == nil
+	if !r.isNew || err != nil {
 		return err
 	}
-	if references := [2]string{a.Pin, a.Experiment}; !referred[references] {
+	if references := [2]string{r.Pin, r.Experiment}; !referred[references] {
 		referred[references] = true
-		if err := errors.Join(addPin(t, export.PlaceholderPin(domain, &a.Run.Run)), addDraft(t, a.Experiment)); err != nil {
+		if err := errors.Join(addPin(t, export.PlaceholderPin(domain, &r.Run.Run)), addDraft(t, r.Experiment)); err != nil {
 			return err
 		}
 	}
-	return a.save(t)
+	return r.save(t)
 }
 
-func (a *arrival) save(t *tx) error {
-	content, err := a.journal.add(t)
+func (r *importedRun) save(t *tx) error {
+	content, err := r.journal.add(t)
 	if err != nil {
 		return err
 	}
-	row := a.row
+	row := r.row
 	if !content.precedes(row.record) { // the thread had other calls already
-		row, err = a.store.packRun(&a.Run.Run, content)
+		row, err = r.store.packRun(&r.Run.Run, content)
 		if err != nil {
 			return err
 		}
 	}
-	return errors.Join(row.save(t), a.addMeasuring(t))
+	return errors.Join(row.save(t), r.addMeasuring(t))
 }
 
-// addMeasuring keeps each value that the run has here already.
-func (a *arrival) addMeasuring(t *tx) error {
-	if len(a.JudgeCalls) > 0 {
-		if _, err := a.judges.add(t); err != nil {
+// addMeasuring stores the judges' calls and the values of the user's measures. A value that is stored already wins.
+func (r *importedRun) addMeasuring(t *tx) error {
+	if len(r.JudgeCalls) > 0 {
+		if _, err := r.judges.add(t); err != nil {
 			return err
 		}
 	}
-	if len(a.Measures) == 0 {
+	if len(r.Measures) == 0 {
 		return nil
 	}
 	const ofRun = ` WHERE run = (SELECT seq FROM runs WHERE id = ?)`
-	stored, err := first(context.Background(), t, decoded[experiment.Scores], `SELECT scores FROM digests`+ofRun, a.ID)
+	stored, err := first(context.Background(), t, decoded[experiment.Scores], `SELECT scores FROM digests`+ofRun, r.ID)
 	if err != nil || stored == nil {
 		return err
 	}
-	scores := maps.Clone(a.Measures)
+	scores := maps.Clone(r.Measures)
 	for name, value := range *stored {
 		scores[name] = cmp.Or(value, scores[name])
 	}
-	return t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, a.ID)
+	return t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, r.ID)
 }
 
-// meetStored deals with runs whose ids were taken: by an earlier import, or earlier in this file.
-func (in *receiver) meetStored(arrivals []*arrival) error {
+// mergeWithStored handles runs whose ids were already taken, by an earlier import or earlier in this file.
+func (in *receiver) mergeWithStored(imported []*importedRun) error {
 	var changes []func(*tx) error
-	for _, a := range arrivals {
-		stored, err := in.store.Run(context.Background(), a.ID)
+	for _, r := range imported {
+		stored, err := in.store.Run(context.Background(), r.ID)
 		if fault.CodeOf(err) == fault.NotFound {
-			return fault.New(fault.Conflict, "run %s has the id of an experiment that is already here", a.ID)
+			return fault.New(fault.Conflict, "run %s has the id of an experiment that is already here", r.ID)
 		}
 		if err != nil {
 			return err
 		}
-		switch relation, err := importer.Relate(a.Run, stored); {
+		relation, err := importer.Relate(r.Run, stored)
+		switch {
 		case err != nil:
 			return err
 		case relation == importer.Same:
-			if in.tally.Present++; stored.Imported && len(a.Measures)+len(a.JudgeCalls) > 0 {
-				changes = append(changes, a.addMeasuring)
+			in.summary.Present++
+			if stored.Imported && len(r.Measures)+len(r.JudgeCalls) > 0 {
+				changes = append(changes, r.addMeasuring)
 			}
 		case relation == importer.Ahead && stored.Imported:
-			in.tally.Updated++
-			changes = append(changes, a.save)
+			in.summary.Updated++
+			changes = append(changes, r.save)
 		default:
-			in.tally.Kept++
+			in.summary.Kept++
 		}
 	}
 	if len(changes) == 0 {
 		return nil
 	}
-	return in.store.writer.commit(func(t *tx) (err error) {
+	return in.store.writer.commit(func(t *tx) error {
 		for _, change := range changes {
-			err = cmp.Or(err, change(t))
+			if err := change(t); err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 }
 
 func (in *receiver) Undo() error {
 	ctx := context.Background()
 	for ids := range slices.Chunk(in.added, personasInCommit) {
-		err := in.store.writer.commit(func(t *tx) (err error) {
+		err := in.store.writer.commit(func(t *tx) error {
 			for _, id := range ids {
-				err = cmp.Or(err, deleteRuns(ctx, t, "id", id))
+				if err := deleteRuns(ctx, t, "id", id); err != nil {
+					return err
+				}
 			}
-			return err
+			return nil
 		})
 		if err != nil {
 			return err
 		}
 	}
-	return in.store.erase(ctx, sweep)
+	return in.store.erase(ctx, deleteUnreferenced)
 }

@@ -13,7 +13,7 @@ type Interrupted struct {
 	Experiments []string `json:"experiments" nullable:"false" doc:"Batches included"`
 }
 
-// Interrupted finds that work.
+// Interrupted lists the interrupted work. It leaves out imported work and participants' own runs.
 func (s *Store) Interrupted(ctx context.Context) (Interrupted, error) {
 	runs, runsErr := collect(ctx, s, plain[string],
 		`SELECT id FROM runs WHERE status = 'interrupted' AND experiment IS NULL AND NOT imported AND `+notParticipants)

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"turnout/backend/library"
 )
@@ -10,23 +9,16 @@ import (
 const selectVersions = `SELECT version, path, sitting, saved_at, note, shipped, draft, text FROM library_versions `
 
 func versionFields(v *library.Version) []any {
-	return []any{&v.Number, &v.Path, instant{&v.SessionStart}, instant{&v.SavedAt}, &v.Note, &v.Shipped, &v.Broken, &v.Text}
+	return []any{&v.Number, &v.Path, (*unixMilli)(&v.SessionStart), (*unixMilli)(&v.SavedAt),
+		&v.Note, &v.Shipped, &v.Broken, &v.Text}
 }
 
-// instant reads a column of Unix milliseconds.
-type instant struct{ into *time.Time }
-
-func (i instant) Scan(column any) error {
-	milliseconds, _ := column.(int64)
-	*i.into = time.UnixMilli(milliseconds).UTC()
-	return nil
-}
-
-// LatestDocuments returns, oldest first, the latest sound version and the latest draft of each file that is
-// no pipeline.
+// LatestDocuments returns the latest valid version and the latest broken version of each file that is not a
+// pipeline, oldest first.
 func (s *Store) LatestDocuments(ctx context.Context) ([]library.Version, error) {
 	return collect(ctx, s, versionFields, selectVersions+
-		`WHERE version IN (SELECT max(version) FROM library_versions WHERE instr(path, '/') = 0 GROUP BY path, draft) ORDER BY version`)
+		`WHERE version IN (SELECT max(version) FROM library_versions WHERE instr(path, '/') = 0 GROUP BY path, draft)
+			ORDER BY version`)
 }
 
 // LatestVersion returns a file's present version, or nil if it has none.
@@ -45,8 +37,9 @@ func (s *Store) Versions(ctx context.Context, path string) ([]library.Version, e
 	return collect(ctx, s, versionFields, selectVersions+`WHERE path = ? ORDER BY version DESC`, path)
 }
 
-// AddVersion stores a version in place of the earlier ones of its sitting, but for
-// the sound one that a draft needs. It fails with library.ErrChangedElsewhere unless base is the file's latest.
+// AddVersion stores a version. It replaces the earlier versions of the same editing session, except that a broken
+// version leaves the last valid one in place. It returns library.ErrChangedElsewhere unless base is the file's
+// latest version.
 func (s *Store) AddVersion(_ context.Context, v library.Version, base int64) (number int64, err error) {
 	err = s.writer.commit(func(t *tx) (err error) {
 		number, err = addVersion(t, v, base)
@@ -64,10 +57,13 @@ func addVersion(t *tx, v library.Version, base int64) (int64, error) {
 	if *latest != base {
 		return 0, library.ErrChangedElsewhere
 	}
-	if err := t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`, v.Path, v.SessionStart.UnixMilli(), v.Broken); err != nil {
+	err = t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`,
+		v.Path, v.SessionStart.UnixMilli(), v.Broken)
+	if err != nil {
 		return 0, err
 	}
-	return t.insert(`INSERT INTO library_versions (path, sitting, saved_at, note, shipped, draft, text) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+	return t.insert(`INSERT INTO library_versions (path, sitting, saved_at, note, shipped, draft, text)
+			VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		v.Path, v.SessionStart.UnixMilli(), v.SavedAt.UnixMilli(), v.Note, v.Shipped, v.Broken, v.Text)
 }
 

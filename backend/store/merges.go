@@ -8,12 +8,12 @@ import (
 	"turnout/backend/study"
 )
 
-// MergeParticipants adds those who are new, and replaces those who have come
-// further. A withdrawal on either side wins. It merges all or nothing.
+// MergeParticipants adds new participants, and updates known ones who have got further in the given list. A
+// withdrawal on either side wins. It merges all of them or none.
 func (s *Store) MergeParticipants(
 	ctx context.Context, into *study.Study, participants []study.Participant,
 ) (merged study.ImportResult, err error) {
-	err = s.eraseWholly(ctx, func(t *tx) error {
+	err = s.eraseAndScrub(ctx, func(t *tx) error {
 		merged = study.ImportResult{}
 		for i := range participants {
 			p := &participants[i]
@@ -32,9 +32,9 @@ func (s *Store) MergeParticipants(
 }
 
 func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study.ImportResult) error {
-	var of string
+	var storedStudy string
 	here, err := first(context.Background(), t, func(p *study.Participant) []any {
-		return append(participantFields(p), &of)
+		return append(participantFields(p), &storedStudy)
 	},
 		`SELECT `+participantColumns+`, study FROM participants WHERE id = ?`, p.ID)
 	switch {
@@ -43,8 +43,8 @@ func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study
 	case here == nil:
 		merged.Added++
 		err = addParticipant(t, studyID, p)
-	case of != studyID && p.Status != study.Refused:
-		return fault.New(fault.Conflict, "participant %s is already in study %s; nothing was merged", p.ID, of)
+	case storedStudy != studyID && p.Status != study.Refused:
+		return fault.New(fault.Conflict, "participant %s is already in study %s; nothing was merged", p.ID, storedStudy)
 	case here.Status == study.Withdrawn:
 		merged.Known++
 		return nil

@@ -37,7 +37,7 @@ func (s *Store) migrate(ctx context.Context) error {
 		return nil
 	}
 	if version > 0 {
-		if err := checkAlone(s.home); err != nil { // it would go on writing the old format
+		if err := checkAlone(s.home); err != nil { // another process would go on writing the old format
 			return fmt.Errorf("its format must be updated, but %w", err)
 		}
 		if _, err := s.keepCopy(ctx, "before-update"); err != nil {

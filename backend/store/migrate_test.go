@@ -21,7 +21,8 @@ func firstFormat(t *testing.T) (home string) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.Exec(string(script) + `INSERT INTO settings VALUES ('colour', '"teal"'); PRAGMA user_version = 1`); err != nil {
+	const setUp = `INSERT INTO settings VALUES ('colour', '"teal"'); PRAGMA user_version = 1`
+	if _, err := db.Exec(string(script) + setUp); err != nil {
 		t.Fatal(err)
 	}
 	return home
@@ -34,7 +35,8 @@ func formatOf(t *testing.T, path string) (version int) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if err := db.QueryRow(`SELECT user_version FROM pragma_user_version, settings WHERE value = '"teal"'`).Scan(&version); err != nil {
+	row := db.QueryRow(`SELECT user_version FROM pragma_user_version, settings WHERE value = '"teal"'`)
+	if err := row.Scan(&version); err != nil {
 		t.Fatal(err)
 	}
 	return version
@@ -56,8 +58,10 @@ func TestACopyIsKeptBeforeAMigrationAndOnlyThen(t *testing.T) {
 }
 
 func TestNothingIsMigratedWithoutACopyOrUnderAnOlderProcess(t *testing.T) {
-	for said, hinder := range map[string]func(home string) error{
-		"the copy that comes first failed": func(home string) error { return os.WriteFile(filepath.Join(home, copiesFolder), nil, 0o600) },
+	for message, obstruct := range map[string]func(home string) error{
+		"the copy that comes first failed": func(home string) error {
+			return os.WriteFile(filepath.Join(home, copiesFolder), nil, 0o600)
+		},
 		"another Turnout has this data open": func(home string) error {
 			older, err := newOwner(home)
 			t.Cleanup(func() { _ = older.release() })
@@ -65,12 +69,12 @@ func TestNothingIsMigratedWithoutACopyOrUnderAnOlderProcess(t *testing.T) {
 		},
 	} {
 		home := firstFormat(t)
-		if err := hinder(home); err != nil {
+		if err := obstruct(home); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Open(t.Context(), home, domain.Finance{}); err == nil || !strings.Contains(err.Error(), said) ||
+		if _, err := Open(t.Context(), home, domain.Finance{}); err == nil || !strings.Contains(err.Error(), message) ||
 			formatOf(t, filepath.Join(home, databaseFile)) != 1 {
-			t.Errorf("%s: %v", said, err)
+			t.Errorf("%s: %v", message, err)
 		}
 	}
 }

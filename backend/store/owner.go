@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	locksFolder  = "locks"
-	ownerLetters = 12 // no other lock has a name of this length
+	locksFolder     = "locks"
+	ownerNameLength = 12 // no other lock has a name of this length
 )
 
-// owner is this process's name on the work that it runs. It holds a file lock
-// of that name, which the system frees however the process ends.
+// owner identifies a process in the rows of the work that it runs. The process holds a file lock of the same name.
+// The system frees that lock however the process ends, so other processes can tell whether it is alive.
 type owner struct {
 	name string
 	lock *flock.Flock
@@ -29,7 +29,7 @@ func ownerLock(home, name string) *flock.Flock {
 }
 
 func newOwner(home string) (*owner, error) {
-	name := rand.Text()[:ownerLetters]
+	name := rand.Text()[:ownerNameLength]
 	lock := ownerLock(home, name)
 	return &owner{name, lock}, lock.Lock()
 }
@@ -42,14 +42,14 @@ func (o *owner) release() error {
 	return err
 }
 
-// checkAlone fails if a living process has the data folder open.
+// checkAlone returns an error if another running process has the data folder open.
 func checkAlone(home string) error {
 	locks, err := os.ReadDir(filepath.Join(home, locksFolder))
 	if err != nil {
 		return err
 	}
 	for _, entry := range locks {
-		if len(entry.Name()) != ownerLetters {
+		if len(entry.Name()) != ownerNameLength {
 			continue
 		}
 		other := &owner{entry.Name(), ownerLock(home, entry.Name())}
@@ -79,8 +79,8 @@ func (s *Store) MarkPaused(id string, cause error) error {
 	})
 }
 
-// NoticeDeaths marks the work of processes that have died as interrupted.
-func (s *Store) NoticeDeaths(ctx context.Context) error {
+// MarkInterrupted marks as interrupted any running work whose process has ended.
+func (s *Store) MarkInterrupted(ctx context.Context) error {
 	names, err := collect(ctx, s, plain[string],
 		`SELECT owner FROM runs WHERE owner IS NOT NULL UNION SELECT owner FROM experiments WHERE owner IS NOT NULL`)
 	if err != nil {
@@ -117,7 +117,8 @@ func (s *Store) interrupt(ctx context.Context, name string) error {
 				return err
 			}
 		}
-		const update = ` SET status = 'interrupted', owner = NULL, error = 'Turnout ended before this finished' WHERE owner = ?`
+		const update = ` SET status = 'interrupted', owner = NULL, error = 'Turnout ended before this finished'
+			WHERE owner = ?`
 		return errors.Join(t.exec("UPDATE runs"+update, name), t.exec("UPDATE experiments"+update, name))
 	})
 }

@@ -10,22 +10,22 @@ import (
 )
 
 const (
-	placeColumns       = `status, slot, started_at, seen_at, cost_usd`
-	participantColumns = placeColumns + `, id, page, source, terms, prolific, situation, plans`
+	enrolmentColumns   = `status, slot, started_at, seen_at, cost_usd`
+	participantColumns = enrolmentColumns + `, id, page, source, terms, prolific, situation, plans`
 )
 
-func placeFields(p *study.Enrolment) []any {
+func enrolmentFields(p *study.Enrolment) []any {
 	return []any{&p.Status, &p.Slot, (*unixMilli)(&p.StartedAt), (*unixMilli)(&p.SeenAt), &p.CostUSD}
 }
 
 func participantFields(p *study.Participant) []any {
-	return append(placeFields(&p.Enrolment), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
+	return append(enrolmentFields(&p.Enrolment), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
 		&p.Situation, asJSON{&p.Plans})
 }
 
-func places(ctx context.Context, t *tx, studyID string) ([]study.Enrolment, error) {
-	return collect(ctx, t, placeFields,
-		`SELECT `+placeColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
+func enrolments(ctx context.Context, t *tx, studyID string) ([]study.Enrolment, error) {
+	return collect(ctx, t, enrolmentFields,
+		`SELECT `+enrolmentColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
 }
 
 func addParticipant(t *tx, studyID string, p *study.Participant) error {
@@ -36,13 +36,14 @@ func addParticipant(t *tx, studyID string, p *study.Participant) error {
 		asJSON{p.Prolific}, p.Situation, asJSON{p.Plans}, studyID, orNull(p.Session), orNull(p.Person))
 }
 
-// Admit freezes the study and adds a participant, in the slot that seat picks.
-// It does nothing if her session is known.
+// Admit freezes the study, and adds a participant in the slot that pickSlot returns. It does nothing if her session
+// is already known.
 func (s *Store) Admit(
-	ctx context.Context, to *study.Study, p *study.Participant, seat func([]study.Enrolment) (int, error),
+	ctx context.Context, to *study.Study, p *study.Participant, pickSlot func([]study.Enrolment) (int, error),
 ) error {
 	ctx = context.WithoutCancel(ctx)
-	var refusal error // kept from the commit, or the whole group would be run again
+	// A refusal is not returned from the write, because a failed write makes its whole group run again.
+	var refusal error
 	err := s.writer.commit(func(t *tx) error {
 		refusal = nil
 		known, err := first(ctx, t, plain[bool],
@@ -52,18 +53,20 @@ func (s *Store) Admit(
 			return err
 		}
 		if known != nil {
-			moved, err := t.change(`UPDATE participants SET session = ? WHERE person = ? AND study = ? AND situation = '' AND prolific ->> 'SESSION_ID' = ?`,
+			moved, err := t.change(`UPDATE participants SET session = ? WHERE person = ? AND study = ?
+				AND situation = '' AND prolific ->> 'SESSION_ID' = ?`,
 				p.Session, p.Person, to.ID, p.Prolific.Submission)
 			if !moved {
 				refusal = study.ErrTookPart
 			}
 			return err
 		}
-		taken, err := places(ctx, t, to.ID)
+		taken, err := enrolments(ctx, t, to.ID)
 		if err != nil {
 			return err
 		}
-		if p.Slot, refusal = seat(taken); refusal != nil {
+		p.Slot, refusal = pickSlot(taken)
+		if refusal != nil {
 			return nil //nolint:nilerr // returned after the commit
 		}
 		if err := freeze(t, to, p.StartedAt); err != nil {
@@ -99,25 +102,27 @@ func (s *Store) Answers(ctx context.Context, participant string) ([]study.PageAn
 		`SELECT body FROM answers JOIN participants ON seq = participant WHERE id = ? ORDER BY answers.page`, participant)
 }
 
-// AddAnswer commits an answer and her new status, unless its page is not the one that she is on.
+// AddAnswer stores an answer and the participant's new status, and moves her to the next page. It does nothing, and
+// returns false, if the answer is not for the page that she is on.
 func (s *Store) AddAnswer(
 	_ context.Context, participant string, answer study.PageAnswer, status study.Status,
-) (turned bool, err error) {
+) (advanced bool, err error) {
 	body, err := asJSON{answer}.Value()
 	if err != nil {
 		return false, err
 	}
 	err = s.writer.commit(func(t *tx) (err error) {
-		turned, err = turnPage(t, participant, answer, body, status)
+		advanced, err = advancePage(t, participant, answer, body, status)
 		return err
 	})
-	return turned && err == nil, err
+	return advanced && err == nil, err
 }
 
-func turnPage(t *tx, participant string, answer study.PageAnswer, body any, status study.Status) (bool, error) {
-	turned, err := t.change(`UPDATE participants SET page = page + 1, status = ?, seen_at = ? WHERE id = ? AND page = ? AND status = 'active'`,
+func advancePage(t *tx, participant string, answer study.PageAnswer, body any, status study.Status) (bool, error) {
+	advanced, err := t.change(`UPDATE participants SET page = page + 1, status = ?, seen_at = ?
+			WHERE id = ? AND page = ? AND status = 'active'`,
 		status, answer.At.UnixMilli(), participant, answer.Page)
-	if !turned {
+	if !advanced {
 		return false, err
 	}
 	return true, addAnswer(t, participant, answer.Page, body)
@@ -127,32 +132,35 @@ func addAnswer(t *tx, participant string, page int, body any) error {
 	return t.exec(`INSERT INTO answers SELECT seq, ?, ? FROM participants WHERE id = ?`, page, body, participant)
 }
 
-// AddSituation is AddAnswer for a participant's own words, with her runs and her
-// budget. If afford refuses, she is unserved and nothing of her words is stored.
+// AddSituation is AddAnswer for the page on which a participant describes her situation. It also stores her runs
+// and her budget. If canAfford returns false, she is marked as unserved, and her description is not stored.
 func (s *Store) AddSituation(
-	ctx context.Context, studyID string, p *study.Participant, answer study.PageAnswer, legs []run.PinnedRun,
-	afford func([]study.Enrolment) bool,
+	ctx context.Context, studyID string, p *study.Participant, answer study.PageAnswer, runs []run.PinnedRun,
+	canAfford func([]study.Enrolment) bool,
 ) (started bool, err error) {
-	rows := make([]runRow, len(legs))
-	for i, leg := range legs {
-		if rows[i], err = s.packRun(leg.Run, emptyThread(leg.Run.Persona.Text)); err != nil {
+	rows := make([]runRow, len(runs))
+	for i, pinned := range runs {
+		rows[i], err = s.packRun(pinned.Run, emptyThread(pinned.Run.Persona.Text))
+		if err != nil {
 			return false, err
 		}
 	}
 	err = s.writer.commit(func(t *tx) error {
-		taken, err := places(context.WithoutCancel(ctx), t, studyID)
+		taken, err := enrolments(context.WithoutCancel(ctx), t, studyID)
 		if err != nil {
 			return err
 		}
-		if started = false; !afford(taken) {
-			_, err := turnPage(t, p.ID, answer, asJSON{answer}, study.Unserved)
+		started = false // the write may be running for the second time
+		if !canAfford(taken) {
+			_, err := advancePage(t, p.ID, answer, asJSON{answer}, study.Unserved)
 			return err
 		}
-		if started, err = turnPage(t, p.ID, answer, asJSON{answer}, study.Active); !started || err != nil {
+		started, err = advancePage(t, p.ID, answer, asJSON{answer}, study.Active)
+		if !started || err != nil {
 			return err
 		}
-		for i, leg := range legs {
-			err = errors.Join(err, addPin(t, leg.Pinned.Pin), rows[i].save(t))
+		for i, pinned := range runs {
+			err = errors.Join(err, addPin(t, pinned.Pinned.Pin), rows[i].save(t))
 		}
 		return errors.Join(err, setBudget(t, study.OwnRunID(p.ID, 0), p.CostUSD),
 			t.exec(`UPDATE participants SET situation = ?, cost_usd = ? WHERE id = ?`, p.Situation, p.CostUSD, p.ID))
@@ -160,10 +168,12 @@ func (s *Store) AddSituation(
 	return started && err == nil, err
 }
 
-// spentBy is what the ledger of the run ?2 holds, where there still is one.
+// spentBy is an SQL expression for what the run ?2 has spent. If its budget is deleted, it is the participant's
+// stored cost.
 const spentBy = `coalesce((SELECT max(spent_usd, 0) FROM budgets WHERE payer = ?2), cost_usd)`
 
-// SettleSituation records what a participant's runs gave and cost. Without plans she is unserved.
+// SettleSituation stores the plans that a participant's runs made, and what they cost. If plans is nil, she is
+// marked as unserved.
 func (s *Store) SettleSituation(_ context.Context, participant string, plans *study.PlanSet, at time.Time) error {
 	return s.writer.commit(func(t *tx) error {
 		return t.exec(`UPDATE participants SET cost_usd = `+spentBy+

@@ -17,7 +17,7 @@ type PersonaPage struct {
 	Tags     []string         `json:"tags" nullable:"false" doc:"Every tag in the set, or else in the library"`
 }
 
-func picking(pick persona.Selection) (where string, args []any) {
+func wherePersonas(selection persona.Selection) (where string, args []any) {
 	where = " WHERE true"
 	and := func(given bool, condition string, values ...any) {
 		if given {
@@ -25,47 +25,48 @@ func picking(pick persona.Selection) (where string, args []any) {
 			args = append(args, values...)
 		}
 	}
-	and(pick.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", pick.Set)
-	and(pick.Tag != "", "? IN (SELECT value FROM json_each(tags))", pick.Tag)
-	and(pick.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", pick.Search,
-		searchQuery(pick.Search))
-	and(pick.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{pick.Keys})
+	and(selection.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", selection.Set)
+	and(selection.Tag != "", "? IN (SELECT value FROM json_each(tags))", selection.Tag)
+	and(selection.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", selection.Search,
+		searchQuery(selection.Search))
+	and(selection.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{selection.Keys})
 	return where, args
 }
 
-// readMembers reads every member from the offset on if the limit is negative.
+// readMembers reads a page of the selected personas. A negative limit means no limit.
 func readMembers(
-	ctx context.Context, from preparer, pick persona.Selection, offset, limit int,
+	ctx context.Context, from preparer, selection persona.Selection, offset, limit int,
 ) ([]persona.Member, error) {
-	if pick.Set != "" {
-		if _, err := setID(ctx, from, pick.Set); err != nil {
+	if selection.Set != "" {
+		if _, err := setID(ctx, from, selection.Set); err != nil {
 			return nil, err
 		}
 	}
-	where, args := picking(pick)
+	where, args := wherePersonas(selection)
 	return collect(ctx, from, func(m *persona.Member) []any {
 		return []any{&m.Key, &m.Set, &m.ID, &m.Text, asJSON{&m.Labels}, asJSON{&m.Tags}}
 	}, `SELECT key, name, persona_id, text, labels, tags FROM (SELECT * FROM set_members`+where+
 		` ORDER BY key LIMIT ? OFFSET ?)
-		CROSS JOIN persona_sets ON persona_sets.id = persona_set CROSS JOIN persona_texts ON persona_texts.id = persona_text ORDER BY key`,
+		CROSS JOIN persona_sets ON persona_sets.id = persona_set
+			CROSS JOIN persona_texts ON persona_texts.id = persona_text ORDER BY key`,
 		append(args, limit, offset)...)
 }
 
 // Personas lists the library's personas, in the order in which they were added.
-func (s *Store) Personas(ctx context.Context, pick persona.Selection, offset, limit int) (*PersonaPage, error) {
-	if err := s.withStarter(ctx); err != nil {
+func (s *Store) Personas(ctx context.Context, selection persona.Selection, offset, limit int) (*PersonaPage, error) {
+	if err := s.ensureStarterSet(ctx); err != nil {
 		return nil, err
 	}
-	members, err := readMembers(ctx, s, pick, offset, limit)
+	members, err := readMembers(ctx, s, selection, offset, limit)
 	if err != nil {
 		return nil, err
 	}
-	where, args := picking(pick)
+	where, args := wherePersonas(selection)
 	total, err := first(ctx, s, plain[int], `SELECT count(*) FROM set_members`+where, args...)
 	if err != nil {
 		return nil, err
 	}
-	where, args = picking(persona.Selection{Set: pick.Set})
+	where, args = wherePersonas(persona.Selection{Set: selection.Set})
 	tags, err := collect(ctx, s, plain[string], `SELECT DISTINCT value FROM (SELECT tags FROM set_members`+where+
 		` AND tags != '[]'), json_each(tags) ORDER BY 1`, args...)
 	return &PersonaPage{*total, members, tags}, err
@@ -92,7 +93,7 @@ func addMember(t *tx, set int64, member persona.Member, counts *persona.Addition
 		counts.Relabelled++
 		return t.exec(`UPDATE set_members SET labels = ? WHERE key = ?`, asJSON{labels}, old.Key)
 	}
-	if err := checkApart(t, set, 0, text, member.Persona); err != nil {
+	if err := checkDistinct(t, set, 0, text, member.Persona); err != nil {
 		return err
 	}
 	counts.Added++
@@ -100,9 +101,9 @@ func addMember(t *tx, set int64, member persona.Member, counts *persona.Addition
 		set, member.ID, text, asJSON{member.Labels}, asJSON{member.Tags})
 }
 
-// checkApart holds a set to the rules of a personas file: no id twice, and no text twice unless each copy
-// has an id of its own.
-func checkApart(t *tx, set, key, text int64, p persona.Persona) error {
+// checkDistinct applies the rules of a personas file to a set: no id may occur twice, and a text may occur twice
+// only if each copy has an id that the user gave it.
+func checkDistinct(t *tx, set, key, text int64, p persona.Persona) error {
 	others, err := collect(context.Background(), t, plain[string], `
 		SELECT persona_id FROM set_members WHERE persona_set = ?1 AND key != ?2 AND persona_id = ?3 UNION ALL
 		SELECT persona_id FROM set_members WHERE +persona_set = ?1 AND key != ?2 AND persona_text = ?4`,
@@ -138,7 +139,7 @@ func (s *Store) EditPersona(ctx context.Context, key int64, member persona.Membe
 		if err != nil {
 			return err
 		}
-		if err := checkApart(t, old[0], key, text, member.Persona); err != nil {
+		if err := checkDistinct(t, old[0], key, text, member.Persona); err != nil {
 			return err
 		}
 		return errors.Join(
@@ -151,10 +152,10 @@ func (s *Store) EditPersona(ctx context.Context, key int64, member persona.Membe
 
 // CopyPersonas adds the personas that a selection picks to a set, and returns how many were not in it already.
 func (s *Store) CopyPersonas(
-	ctx context.Context, pick persona.Selection, set string,
+	ctx context.Context, selection persona.Selection, set string,
 ) (added persona.Additions, err error) {
 	err = s.changeLibrary(ctx, func(t *tx) error {
-		members, err := readMembers(context.Background(), t, pick, 0, -1)
+		members, err := readMembers(context.Background(), t, selection, 0, -1)
 		if err == nil {
 			added, err = addToSet(t, set, "", members)
 		}
@@ -164,13 +165,13 @@ func (s *Store) CopyPersonas(
 }
 
 // TagPersonas adds tags to, and removes tags from, the personas that a selection picks.
-func (s *Store) TagPersonas(ctx context.Context, pick persona.Selection, add, remove []string) error {
+func (s *Store) TagPersonas(ctx context.Context, selection persona.Selection, add, remove []string) error {
 	remove, err := persona.Tags(remove)
 	if err != nil {
 		return err
 	}
 	return s.changeLibrary(ctx, func(t *tx) error {
-		members, err := readMembers(context.Background(), t, pick, 0, -1)
+		members, err := readMembers(context.Background(), t, selection, 0, -1)
 		if err != nil {
 			return err
 		}
@@ -189,15 +190,15 @@ func (s *Store) TagPersonas(ctx context.Context, pick persona.Selection, add, re
 }
 
 // DeletePersonas erases the personas that a selection picks. Past runs keep theirs.
-func (s *Store) DeletePersonas(ctx context.Context, pick persona.Selection) error {
-	if pick.Set == "" && pick.Tag == "" && pick.Search == "" && pick.Keys == nil {
+func (s *Store) DeletePersonas(ctx context.Context, selection persona.Selection) error {
+	if selection.Set == "" && selection.Tag == "" && selection.Search == "" && selection.Keys == nil {
 		return fault.New(fault.Invalid, "say which personas to delete: give keys, a set, a tag or a search")
 	}
-	return s.erase(ctx, func(t *tx) error { return deleteMembers(t, pick) })
+	return s.erase(ctx, func(t *tx) error { return deleteMembers(t, selection) })
 }
 
-func deleteMembers(t *tx, pick persona.Selection) error {
-	where, args := picking(pick)
+func deleteMembers(t *tx, selection persona.Selection) error {
+	where, args := wherePersonas(selection)
 	personaTexts, err := collect(context.Background(), t, plain[int64],
 		`DELETE FROM set_members`+where+` RETURNING persona_text`, args...)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"slices"
 
 	"turnout/backend/fault"
 	"turnout/backend/persona"
@@ -25,9 +24,9 @@ func setID(ctx context.Context, from preparer, name string) (int64, error) {
 	return *id, nil
 }
 
-// withStarter stores the starter set if it is absent. Doing so on first use keeps it out of every other
-// command's start.
-func (s *Store) withStarter(ctx context.Context) error {
+// ensureStarterSet stores the starter set if it is missing. That is done on first use, so that commands which need
+// no personas start faster.
+func (s *Store) ensureStarterSet(ctx context.Context) error {
 	if _, err := setID(ctx, s, persona.StarterSet); fault.CodeOf(err) != fault.NotFound {
 		return err
 	}
@@ -47,7 +46,7 @@ func (s *Store) withStarter(ctx context.Context) error {
 
 // changeLibrary commits a change to the persona library.
 func (s *Store) changeLibrary(ctx context.Context, apply func(*tx) error) error {
-	if err := s.withStarter(ctx); err != nil {
+	if err := s.ensureStarterSet(ctx); err != nil {
 		return err
 	}
 	return s.writer.commit(apply)
@@ -55,12 +54,13 @@ func (s *Store) changeLibrary(ctx context.Context, apply func(*tx) error) error 
 
 // PersonaSets lists the sets: the starter set, then the others by name.
 func (s *Store) PersonaSets(ctx context.Context) ([]persona.Set, error) {
-	if err := s.withStarter(ctx); err != nil {
+	if err := s.ensureStarterSet(ctx); err != nil {
 		return nil, err
 	}
 	return collect(ctx, s, func(set *persona.Set) []any {
 		return []any{&set.Name, &set.Note, &set.Count, &set.Labelled, &set.Fire, &set.Gig}
-	}, `SELECT name, note, count(key), count(labels), count(*) FILTER (WHERE fire), count(*) FILTER (WHERE gig AND fire IS NOT 1)
+	}, `SELECT name, note, count(key), count(labels),
+			count(*) FILTER (WHERE fire), count(*) FILTER (WHERE gig AND fire IS NOT 1)
 		FROM persona_sets LEFT JOIN set_members ON persona_set = id
 		GROUP BY id ORDER BY name != ?, name`, persona.StarterSet)
 }
@@ -68,20 +68,24 @@ func (s *Store) PersonaSets(ctx context.Context) ([]persona.Set, error) {
 // PersonaSet yields a set's personas as they are now, in the order in which they were added.
 func (s *Store) PersonaSet(ctx context.Context, name string) iter.Seq2[persona.Persona, error] {
 	return func(yield func(persona.Persona, error) bool) {
-		members, err := s.wholeSet(ctx, name)
+		members, err := s.setMembers(ctx, name)
 		if err != nil {
 			yield(persona.Persona{}, err)
 			return
 		}
-		slices.Values(members)(func(member persona.Member) bool { return yield(member.Persona, nil) })
+		for _, member := range members {
+			if !yield(member.Persona, nil) {
+				return
+			}
+		}
 	}
 }
 
-func (s *Store) wholeSet(ctx context.Context, name string) ([]persona.Member, error) {
+func (s *Store) setMembers(ctx context.Context, name string) ([]persona.Member, error) {
 	if name == "" {
 		return nil, noSuchSet(name)
 	}
-	if err := s.withStarter(ctx); err != nil {
+	if err := s.ensureStarterSet(ctx); err != nil {
 		return nil, err
 	}
 	members, err := readMembers(ctx, s, persona.Selection{Set: name}, 0, -1)
@@ -91,8 +95,8 @@ func (s *Store) wholeSet(ctx context.Context, name string) ([]persona.Member, er
 	return members, err
 }
 
-// AddPersonas adds all of the members to a set, or none, and returns how many were
-// not in it already. A set that does not exist is made, with the note.
+// AddPersonas adds all of the members to a set, or none, and counts what changed. If the set does not exist, it is
+// created with the note.
 func (s *Store) AddPersonas(
 	ctx context.Context, set, note string, members []persona.Member,
 ) (added persona.Additions, err error) {
@@ -108,7 +112,8 @@ func (s *Store) AddPersonas(
 
 func addToSet(t *tx, name, note string, members []persona.Member) (added persona.Additions, err error) {
 	ctx := context.Background()
-	if name, err = persona.Name("set", name); err != nil {
+	name, err = persona.Name("set", name)
+	if err != nil {
 		return added, err
 	}
 	if err := t.exec(`INSERT OR IGNORE INTO persona_sets (name, note) VALUES (?, ?)`, name, note); err != nil {

@@ -24,17 +24,17 @@ func addPersonaText(t *tx, text string) (int64, error) {
 	return id, t.exec(`INSERT INTO persona_search (rowid, text) VALUES (?, ?)`, id, text)
 }
 
-// onceMarks are letters that FTS5, which knows Unicode 6.1, takes for marks. It
-// would part a word at one, and refuse the parts as a phrase.
-var onceMarks = &unicode.RangeTable{
+// formerMarks are letters that were marks in Unicode 6.1, the version that FTS5 knows. FTS5 would split a word at
+// one of them, and then reject the parts as a phrase.
+var formerMarks = &unicode.RangeTable{
 	R16: []unicode.Range16{{Lo: 0x19b0, Hi: 0x19c9, Stride: 1}, {Lo: 0x1cf2, Hi: 0x1cf3, Stride: 1}},
 }
 
-// searchQuery asks FTS5 for texts with a word that starts with each typed
-// word. Only letters and digits get through, so nothing typed is an operator.
+// searchQuery builds an FTS5 query for the texts in which each typed word starts some word. It keeps only letters
+// and digits, so nothing that is typed can act as an operator.
 func searchQuery(typed string) string {
 	words := strings.FieldsFunc(typed, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsNumber(r) || unicode.Is(onceMarks, r)
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) || unicode.Is(formerMarks, r)
 	})
 	if len(words) == 0 {
 		return `""`

@@ -16,7 +16,8 @@ func (s *Store) Pin(ctx context.Context, id string) (*run.Pin, error) {
 	return pin, err
 }
 
-// addPin replaces a stand-in, which an imported run has until its real pin arrives.
+// addPin stores a pin. An imported run has a placeholder until its real pin arrives; the real pin replaces the
+// placeholder, but never the other way round.
 func addPin(t *tx, pin *run.Pin) error {
 	return t.exec(`INSERT INTO pins VALUES (?, ?) ON CONFLICT DO UPDATE SET body = excluded.body
 		WHERE ? AND body != excluded.body`, pin.ID, asJSON{pin}, pin.Source.Text != "")

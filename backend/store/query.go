@@ -10,7 +10,7 @@ import (
 	"turnout/backend/model"
 )
 
-// preparer is a reader's pool, or the writer's transaction.
+// preparer is where a query runs: the Store's pool of readers, or the writer's transaction.
 type preparer interface {
 	prepare(query string) (*sql.Stmt, error)
 }
@@ -26,7 +26,8 @@ func (s *Store) prepare(query string) (*sql.Stmt, error) {
 	return statement, err
 }
 
-// each visits a value for each row. Fields says where a row's columns go.
+// each runs a query, and calls visit with a new value for each row. fields returns the destinations of the row's
+// columns within that value.
 func each[T any](
 	ctx context.Context, from preparer, fields func(*T) []any, visit func(*T), query string, args ...any,
 ) error {
@@ -97,7 +98,7 @@ func (j asJSON) Scan(column any) error {
 
 const usageColumns = "calls, input_tokens, output_tokens, thinking_tokens, cached_tokens, total_tokens, cost_usd"
 
-// usageFields serves as both the destinations and the arguments of usageColumns.
+// usageFields returns pointers to the fields of usageColumns. They work as destinations and as arguments.
 func usageFields(u *model.Usage) []any {
 	return []any{&u.Calls, &u.Input, &u.Output, &u.Thinking, &u.Cached, &u.Total, &u.CostUSD}
 }

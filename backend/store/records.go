@@ -86,7 +86,7 @@ func (s *Store) packRun(r *run.Run, thread threadContent) (runRow, error) {
 	return runRow{r, s.ownerWhile(r.Status), body, digest}, errors.Join(err, digestErr)
 }
 
-// ownerWhile returns the owner column of work in the given status.
+// ownerWhile returns the value of the owner column for work with a given status. Only running work has an owner.
 func (s *Store) ownerWhile(status run.Status) any {
 	if status == run.Running {
 		return s.owner.name
@@ -107,7 +107,9 @@ func (row runRow) save(t *tx) error {
 	if seq == nil {
 		return row.add(t, state)
 	}
-	if err := t.exec(`UPDATE runs SET (`+stateColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`, append(state, *seq)...); err != nil {
+	err = t.exec(`UPDATE runs SET (`+stateColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`,
+		append(state, *seq)...)
+	if err != nil {
 		return err
 	}
 	return errors.Join(t.exec(`UPDATE records SET body = ? WHERE run = ?`, row.record, *seq), row.saveDigest(t, *seq))
@@ -120,7 +122,8 @@ func (row runRow) add(t *tx, state []any) error {
 		return err
 	}
 	seq, err := t.insert(`INSERT INTO runs (`+stateColumns+`,
-			id, thread, pin, pipeline, model, persona_id, persona_text, labels, repeat, experiment, arm, parent, imported, created_at)
+			id, thread, pin, pipeline, model, persona_id, persona_text, labels, repeat, experiment, arm, parent, imported,
+			created_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		append(state, r.ID, r.Thread, r.Pin, r.Pipeline, r.Model, r.Persona.ID, text, asJSON{r.Persona.Labels}, r.Repeat,
 			orNull(r.Experiment), r.Arm, orNull(r.Parent), r.Imported, r.CreatedAt.UnixMilli())...)

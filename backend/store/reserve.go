@@ -8,25 +8,26 @@ import (
 	"runtime"
 )
 
-// Room for one checkpoint of 4 MB, and for the replies and runs that are in flight.
+// reserveBytes is room for one checkpoint of 4 MB, and for the replies and runs that are in flight.
 const reserveBytes = 8 << 20
 
 var errNearlyFull = fmt.Errorf("the disk is full, or has under %d MB left for the data folder; free some space",
 	reserveBytes>>20)
 
-// reserve is disk space that a process holds back while it writes. When the
-// disk fills, the replies that are paid for already are stored in it.
+// reserve is disk space that a process sets aside while it writes. When the disk fills up, the space is freed, so
+// that replies which are already paid for can still be stored.
 type reserve struct {
 	folder string
-	file   *os.File // nameless, so it goes however the process ends
+	file   *os.File // already unlinked, so the space is freed however the process ends
 }
 
-// hold takes the space unless it is held already, and fails only for lack of it.
+// hold sets the space aside, unless it is held already. It returns an error only if the disk lacks the space.
 func (r *reserve) hold() (err error) {
 	if r.file != nil {
 		return nil
 	}
-	if r.file, err = createNameless(filepath.Join(r.folder, ".reserve-"+rand.Text())); err == nil {
+	r.file, err = createUnlinked(filepath.Join(r.folder, ".reserve-"+rand.Text()))
+	if err == nil {
 		err = allocate(r.file, reserveBytes)
 	}
 	if isFull(err) {
@@ -43,7 +44,7 @@ func (r *reserve) release() bool {
 	return held != nil && held.Close() == nil
 }
 
-func createNameless(path string) (*os.File, error) {
+func createUnlinked(path string) (*os.File, error) {
 	const create, deleteOnClose = os.O_CREATE | os.O_EXCL | os.O_WRONLY, 0x04000000
 	if runtime.GOOS == "windows" {
 		return os.OpenFile(path, create|deleteOnClose, 0o600)

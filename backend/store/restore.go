@@ -14,11 +14,11 @@ import (
 	"turnout/backend/fault"
 )
 
-// ofTheMoment selects the settings that a backup does not bring back.
-const ofTheMoment = `name IN ('lab_session', 'open_studies')`
+// transientSettings selects the settings that describe what is happening now, which a backup must not bring back.
+const transientSettings = `name IN ('lab_session', 'open_studies')`
 
-// Restore puts a backup in place of a data folder's database, even one that
-// cannot be opened, and returns where the former database is kept.
+// Restore replaces a data folder's database with a backup, even if the database cannot be opened. It returns the
+// path of the copy that it keeps of the former database.
 func Restore(ctx context.Context, home, backup string) (kept string, err error) {
 	s, err := Open(ctx, home, nil) // a restore reads no run, so it needs no domain
 	if NeedsRestoring(err) {
@@ -31,8 +31,8 @@ func Restore(ctx context.Context, home, backup string) (kept string, err error) 
 	return kept, errors.Join(err, s.Close())
 }
 
-// Restore swaps the database's content for a backup's in one transaction, which
-// other processes see as any change. It returns where the former content is kept.
+// Restore replaces the database's content with a backup's. It does so in one transaction, so to other processes it
+// is an ordinary change. It returns the path of the copy that it keeps of the former content.
 func (s *Store) Restore(ctx context.Context, backup string) (kept string, err error) {
 	// SQLite copies pages into a database in WAL mode only if they are of its own size.
 	var pageBytes int
@@ -45,17 +45,18 @@ func (s *Store) Restore(ctx context.Context, backup string) (kept string, err er
 	}
 	defer os.RemoveAll(staged.home)
 	defer staged.Close()
-	if err := s.NoticeDeaths(ctx); err != nil && !isDamaged(err) {
+	if err := s.MarkInterrupted(ctx); err != nil && !isDamaged(err) {
 		return "", err
 	}
-	err = withPages(ctx, s.db, func(database pageCopier) error {
+	err = withPageCopier(ctx, s.db, func(database pageCopier) error {
 		pages, err := database.NewRestore(address(filepath.Join(staged.home, databaseFile), nil))
 		if err != nil {
 			return err
 		}
-		// A step of no pages takes the write lock, so nothing is stored between the copy and the swap.
-		if _, err = pages.Step(0); err == nil {
-			kept, err = s.handOver(ctx, staged)
+		// Copying no pages takes the write lock, so nothing can be stored between keeping the copy and the swap.
+		_, err = pages.Step(0)
+		if err == nil {
+			kept, err = s.prepareSwap(ctx, staged)
 		}
 		if err == nil {
 			_, err = pages.Step(-1)
@@ -65,8 +66,9 @@ func (s *Store) Restore(ctx context.Context, backup string) (kept string, err er
 	return kept, Explain(err)
 }
 
-// handOver gives the staged database what must outlast a restore, and keeps a copy of the present one.
-func (s *Store) handOver(ctx context.Context, staged *Store) (kept string, err error) {
+// prepareSwap carries into the staged database what must survive a restore, and keeps a copy of the present
+// database. It skips whatever the present database is too damaged to tell.
+func (s *Store) prepareSwap(ctx context.Context, staged *Store) (kept string, err error) {
 	for _, step := range []func(context.Context, *Store) error{s.checkIdle, s.carryWithdrawals, s.carryState} {
 		if err := step(ctx, staged); err != nil && !isDamaged(err) {
 			return "", err
@@ -91,7 +93,7 @@ func (s *Store) carryWithdrawals(ctx context.Context, staged *Store) error {
 	if err != nil {
 		return err
 	}
-	return staged.eraseWholly(ctx, func(t *tx) (err error) {
+	return staged.eraseAndScrub(ctx, func(t *tx) (err error) {
 		for _, participant := range withdrawn {
 			err = errors.Join(err, eraseParticipant(t, participant))
 		}
@@ -99,13 +101,13 @@ func (s *Store) carryWithdrawals(ctx context.Context, staged *Store) error {
 	})
 }
 
-// carryState lets live updates notice the restore, and keeps it from starting
-// or ending a lab session, or opening a study to the network.
+// carryState copies the cursor, so that live updates notice the restore. It also copies the transient settings, so
+// that a restore neither starts nor ends a lab session, nor opens a study to the network.
 func (s *Store) carryState(ctx context.Context, staged *Store) error {
 	var cursor int64
 	var settings string
 	_, err := first(ctx, s, func(*struct{}) []any { return []any{&cursor, &settings} },
-		`SELECT cursor, (SELECT json_group_object(name, value) FROM settings WHERE `+ofTheMoment+`) FROM changes`)
+		`SELECT cursor, (SELECT json_group_object(name, value) FROM settings WHERE `+transientSettings+`) FROM changes`)
 	if err != nil {
 		return err
 	}
@@ -127,7 +129,7 @@ func replace(ctx context.Context, home, backup string) (kept string, err error) 
 	if err := staged.Close(); err != nil {
 		return "", err
 	}
-	opening, err := takeTurnToOpen(home)
+	opening, err := lockForOpening(home)
 	if err != nil {
 		return "", err
 	}
@@ -135,7 +137,8 @@ func replace(ctx context.Context, home, backup string) (kept string, err error) 
 	if err := checkAlone(home); err != nil {
 		return "", err
 	}
-	if kept, err = newCopyPath(home, "unreadable"); err != nil {
+	kept, err = newCopyPath(home, "unreadable")
+	if err != nil {
 		return "", err
 	}
 	path := filepath.Join(home, databaseFile)
@@ -147,9 +150,8 @@ func replace(ctx context.Context, home, backup string) (kept string, err error) 
 	return kept, os.Rename(filepath.Join(staged.home, databaseFile), path)
 }
 
-// stage opens a checked copy of a backup in a folder of its own. That brings its
-// format up to date, and marks what was running when it was made as interrupted.
-// Its pages get the given size, or keep theirs with 0.
+// stage checks a backup, copies it to a temporary folder and opens the copy. Opening migrates it, and marks the
+// work that was running when it was made as interrupted. The copy has pages of pageBytes; 0 keeps their size.
 func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Store, err error) {
 	if _, err := os.Stat(backup); err != nil {
 		return nil, fault.New(fault.Invalid, "cannot read %s: %w", backup, errors.Unwrap(err))
@@ -158,23 +160,37 @@ func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Sto
 	if err != nil {
 		return nil, Explain(err)
 	}
-	if err = writeWhole(filepath.Join(folder, databaseFile), func(draft string) error { return copyChecked(ctx, backup, draft, pageBytes) }); err == nil {
-		staged, err = open(ctx, folder)
-	}
+	staged, err = openCopy(ctx, backup, folder, pageBytes)
 	if err == nil {
-		if err = staged.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM settings WHERE ` + ofTheMoment) }); err == nil {
-			return staged, nil
-		}
-		err = errors.Join(err, staged.Close())
+		return staged, nil
 	}
 	if isFull(err) {
 		err = errors.New("the disk has no room for it")
 	}
-	return nil, errors.Join(fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s",
-		err.Error()), os.RemoveAll(folder))
+	// The cause is not wrapped, or callers would take a damaged backup for a damaged database.
+	refusal := fault.New(fault.Invalid, "the backup cannot be restored, and nothing was changed: %s", err.Error())
+	return nil, errors.Join(refusal, os.RemoveAll(folder))
 }
 
-func copyChecked(ctx context.Context, backup, draft string, pageBytes int) error {
+func openCopy(ctx context.Context, backup, folder string, pageBytes int) (*Store, error) {
+	err := writeAtomically(filepath.Join(folder, databaseFile), func(temp string) error {
+		return copyChecked(ctx, backup, temp, pageBytes)
+	})
+	if err != nil {
+		return nil, err
+	}
+	staged, err := open(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	err = staged.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM settings WHERE ` + transientSettings) })
+	if err != nil {
+		return nil, errors.Join(err, staged.Close())
+	}
+	return staged, nil
+}
+
+func copyChecked(ctx context.Context, backup, temp string, pageBytes int) error {
 	backup, err := filepath.Abs(backup)
 	if err != nil {
 		return err
@@ -198,7 +214,7 @@ func copyChecked(ctx context.Context, backup, draft string, pageBytes int) error
 		return fmt.Errorf("it is damaged (%w); try an earlier backup", err)
 	}
 	if err == nil {
-		_, err = db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; VACUUM INTO ?`, pageBytes), draft)
+		_, err = db.ExecContext(ctx, fmt.Sprintf(`PRAGMA page_size = %d; VACUUM INTO ?`, pageBytes), temp)
 	}
 	return err
 }

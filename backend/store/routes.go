@@ -6,8 +6,8 @@ import (
 	"turnout/backend/run"
 )
 
-// Routes counts the runs that a filter selects, whatever its limit, by the way that they went. The commonest
-// come first.
+// Routes counts the runs that a filter selects, by the route that they took, with the commonest first. It ignores
+// the filter's limit.
 func (s *Store) Routes(ctx context.Context, filter run.Filter) ([]run.Route, error) {
 	query, args := routesQuery(filter)
 	return collect(ctx, s, func(r *run.Route) []any {
@@ -16,14 +16,14 @@ func (s *Store) Routes(ctx context.Context, filter run.Filter) ([]run.Route, err
 }
 
 func routesQuery(filter run.Filter) (string, []any) {
-	where, args := selecting(filter)
+	where, args := whereRuns(filter)
 	return `SELECT pipeline, skipped, status, count(*) FROM runs ` + where +
 		` GROUP BY 1, 2, 3 ORDER BY 4 DESC, 1, 2, 3`, args
 }
 
 // RunningIn returns the id of a thread's run that is running in any process, or "".
 func (s *Store) RunningIn(ctx context.Context, thread string) (string, error) {
-	if err := s.NoticeDeaths(ctx); err != nil {
+	if err := s.MarkInterrupted(ctx); err != nil {
 		return "", err
 	}
 	id, err := first(ctx, s, plain[string], `SELECT id FROM runs WHERE thread = ? AND status = 'running'`, thread)

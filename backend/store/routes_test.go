@@ -38,8 +38,10 @@ func BenchmarkRoutesOf100000Runs(b *testing.B) {
 			return err
 		}
 		return t.exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 100000)
-			INSERT INTO runs (id, thread, pin, pipeline, model, persona_id, persona_text, repeat, arm, imported, created_at, status, error, retried, skipped, seconds, calls)
-			SELECT i, i, 'pin', iif(i % 2, 'sequential', 'hierarchical'), 'builtin', i, ?, 1, '', 0, i, iif(i % 50, 'succeeded', 'failed'), '', 0,
+			INSERT INTO runs (id, thread, pin, pipeline, model, persona_id, persona_text, repeat, arm, imported,
+				created_at, status, error, retried, skipped, seconds, calls)
+			SELECT i, i, 'pin', iif(i % 2, 'sequential', 'hierarchical'), 'builtin', i, ?, 1, '', 0, i,
+				iif(i % 50, 'succeeded', 'failed'), '', 0,
 				iif(i % 6, '[]', '["heuristic_strategist"]'), 0, 0 FROM n`, text)
 	})
 	if err != nil {

@@ -18,8 +18,8 @@ const (
 	fromRuns = ` FROM runs CROSS JOIN persona_texts ON persona_texts.id = persona_text `
 )
 
-// notParticipants leaves out the runs on what a study's participants wrote about themselves.
-// The index runs_by_route serves only a query with these very words.
+// notParticipants is the condition that leaves out the runs on what a study's participants wrote about themselves.
+// SQLite uses the partial index runs_by_route only if a query contains exactly this text.
 const notParticipants = `runs.thread NOT GLOB '` + study.ThreadPrefix + `*'`
 
 func summaryFields(r *run.Summary) []any {
@@ -55,7 +55,7 @@ func (s *Store) AddRun(_ context.Context, r *run.Run, pin *run.Pin, budgetUSD *f
 	})
 }
 
-// Run returns a run, whole: with each call's request and reply.
+// Run returns a run in full, with each call's request and reply.
 func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
 	r, _, err := s.runWithJournal(ctx, id)
 	return r, err
@@ -85,8 +85,8 @@ func (s *Store) runWithJournal(ctx context.Context, id string) (*run.Run, *journ
 
 // Runs lists the runs that a filter selects, newest first.
 func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, error) {
-	where, args := selecting(filter)
-	// The page is chosen first, so that sorting an experiment's runs does not read each one's persona.
+	where, args := whereRuns(filter)
+	// The inner query picks the page first, so that sorting an experiment's runs does not read all their personas.
 	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+`
 		WHERE seq IN (SELECT seq FROM runs `+where+` ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`,
 		append(args, filter.Limit)...)
@@ -94,12 +94,13 @@ func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, err
 
 // RunIDs returns the ids of all runs that a filter selects, whatever its limit, oldest first.
 func (s *Store) RunIDs(ctx context.Context, filter run.Filter) ([]string, error) {
-	where, args := selecting(filter)
+	where, args := whereRuns(filter)
 	return collect(ctx, s, plain[string], `SELECT id FROM runs `+where+` ORDER BY seq`, args...)
 }
 
-// selecting writes +column where an index would be slower than reading the newest runs first.
-func selecting(filter run.Filter) (where string, args []any) {
+// whereRuns returns the WHERE clause for a filter. A + before a column keeps SQLite from using its index, where
+// that would be slower than scanning from the newest run.
+func whereRuns(filter run.Filter) (where string, args []any) {
 	where = "WHERE " + notParticipants
 	and := func(given, condition string, values ...any) {
 		if given != "" {
@@ -119,13 +120,13 @@ func selecting(filter run.Filter) (where string, args []any) {
 	}
 	and(filter.Parent, "parent = ?")
 	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
-	and(filter.Search, "(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?) OR +persona_text IN (SELECT "+
-		"rowid FROM persona_search(?)))",
+	and(filter.Search, `(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?)
+		OR +persona_text IN (SELECT rowid FROM persona_search(?)))`,
 		filter.Search, searchQuery(filter.Search))
 	return where, args
 }
 
-// ClaimRun marks a run as running in this process, unless it has changed status since it was read.
+// ClaimRun marks a run as running in this process. It fails if the run's status has changed since it was read.
 func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
 	claimed := *r
 	claimed.Status, claimed.Error = run.Running, ""

@@ -1,5 +1,5 @@
-// Package store owns the SQLite database, and is the only package with SQL.
-// Several processes may have it open at once.
+// Package store owns the SQLite database, and is the only package that contains SQL. Several processes may have the
+// database open at once.
 package store
 
 import (
@@ -19,13 +19,13 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Every pooled connection gets these; the driver sets none of them.
+// pragmas are set on every connection in the pool.
 var pragmas = url.Values{"_pragma": {
 	"busy_timeout(60000)", "synchronous(FULL)", "fullfsync(1)", "wal_autocheckpoint(500)",
 	"foreign_keys(1)", "secure_delete(1)", "temp_store(MEMORY)",
 }}
 
-// These stay with the file. A page's size can be set only while the file is new, and before it turns to WAL.
+// filePragmas are stored in the file. The page size can be set only on a new file, before it switches to WAL.
 const filePragmas = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL"
 
 const (
@@ -33,7 +33,7 @@ const (
 	maxConnections = 8
 )
 
-// Store is an open database: one writer, many readers.
+// Store is an open database. One goroutine writes to it, and any number may read.
 type Store struct {
 	domain     run.Domain
 	measures   *measure.Table
@@ -41,7 +41,7 @@ type Store struct {
 	db         *sql.DB
 	writer     *writer
 	owner      *owner
-	statements sync.Map // query → *sql.Stmt, for readers
+	statements sync.Map // the readers' prepared statements, by query
 }
 
 // Open opens the database in a data folder, creating or migrating it.
@@ -63,7 +63,7 @@ func open(ctx context.Context, home string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	opening, err := takeTurnToOpen(home)
+	opening, err := lockForOpening(home)
 	if err != nil {
 		return nil, err
 	}
@@ -83,28 +83,31 @@ func open(ctx context.Context, home string) (*Store, error) {
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	if s.owner, err = newOwner(home); err != nil {
+	s.owner, err = newOwner(home)
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	if s.writer, err = newWriter(ctx, db, home); err != nil {
+	s.writer, err = newWriter(ctx, db, home)
+	if err != nil {
 		return nil, errors.Join(err, s.owner.release(), db.Close())
 	}
-	if err := s.NoticeDeaths(ctx); err != nil {
+	if err := s.MarkInterrupted(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// takeTurnToOpen is needed since SQLite does not wait for another process that is switching a new file to WAL.
-func takeTurnToOpen(home string) (*flock.Flock, error) {
+// lockForOpening lets one process at a time open the database. SQLite itself does not wait for another process that
+// is switching a new file to WAL.
+func lockForOpening(home string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Join(home, locksFolder), 0o700); err != nil {
 		return nil, err
 	}
-	turn := flock.New(filepath.Join(home, locksFolder, "open"))
-	return turn, turn.Lock()
+	lock := flock.New(filepath.Join(home, locksFolder, "open"))
+	return lock, lock.Lock()
 }
 
-// address is the URI by which SQLite opens an absolute path.
+// address returns the URI with which SQLite opens an absolute path.
 func address(path string, options url.Values) string {
 	return (&url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode(),
@@ -114,8 +117,8 @@ func address(path string, options url.Values) string {
 // Folder returns the data folder's absolute path.
 func (s *Store) Folder() string { return s.home }
 
-// createPrivate makes the file before SQLite would make it readable by all.
-// It leaves an existing one unopened: closing it would drop this process's locks.
+// createPrivate creates the file, because SQLite would make it readable by all users. It does not open an existing
+// file, because closing that again would drop this process's POSIX locks on it.
 func createPrivate(path string) error {
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {

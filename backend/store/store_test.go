@@ -71,7 +71,8 @@ func TestDatabaseIsPrivateAndDurableInAFolderOfAnyName(t *testing.T) {
 func TestADatabaseFromANewerVersionIsRefused(t *testing.T) {
 	home := t.TempDir()
 	s := mustOpen(t, home)
-	if err := errors.Join(s.writer.commit(func(t *tx) error { return t.exec("PRAGMA user_version = 999") }), s.Close()); err != nil {
+	err := s.writer.commit(func(t *tx) error { return t.exec("PRAGMA user_version = 999") })
+	if err := errors.Join(err, s.Close()); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Open(t.Context(), home, domain.Finance{}); err == nil || !strings.Contains(err.Error(), "newer") {

@@ -13,8 +13,8 @@ import (
 func noSuchStudy(id string) error { return fault.New(fault.NotFound, "there is no study %q", id) }
 
 // AddStudy stores a study that is not frozen yet.
-func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.Content) error {
-	body, err := asJSON{material}.Value()
+func (s *Store) AddStudy(_ context.Context, added *study.Study, content *study.Content) error {
+	body, err := asJSON{content}.Value()
 	if err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (s *Store) AddStudy(_ context.Context, added *study.Study, material *study.
 	})
 }
 
-// ReviseStudy replaces a study, and reports false if it is frozen.
+// ReviseStudy replaces a study. If the study is frozen, it changes nothing and returns false.
 func (s *Store) ReviseStudy(_ context.Context, revised *study.Study) (saved bool, err error) {
 	err = s.writer.commit(func(t *tx) (err error) {
 		saved, err = t.change(`UPDATE studies SET fingerprint = ?, body = ? WHERE id = ? AND frozen_at IS NULL`,
@@ -36,7 +36,7 @@ func (s *Store) ReviseStudy(_ context.Context, revised *study.Study) (saved bool
 	return saved, err
 }
 
-// Study returns a study without its material.
+// Study returns a study without its content.
 func (s *Store) Study(ctx context.Context, id string) (*study.Study, error) {
 	found, err := s.readStudies(ctx, `WHERE id = ?`, id)
 	if len(found) == 0 {
@@ -60,7 +60,8 @@ func (s *Store) readStudies(ctx context.Context, clause string, args ...any) ([]
 	}, `SELECT body, frozen_at FROM studies `+clause, args...)
 	found := make([]study.Study, len(rows))
 	for i, r := range rows {
-		if r.FrozenAt = nil; r.frozenAt != nil {
+		r.FrozenAt = nil // the column counts, not the JSON
+		if r.frozenAt != nil {
 			r.FrozenAt = new(time.UnixMilli(*r.frozenAt).UTC())
 		}
 		found[i] = r.Study
@@ -68,7 +69,7 @@ func (s *Store) readStudies(ctx context.Context, clause string, args ...any) ([]
 	return found, err
 }
 
-// StudyState returns all that can change in a study.
+// StudyState returns the two things about a study that can change.
 func (s *Store) StudyState(ctx context.Context, id string) (fingerprint string, frozen bool, err error) {
 	found, err := first(ctx, s, func(*struct{}) []any { return []any{&fingerprint, &frozen} },
 		`SELECT fingerprint, frozen_at IS NOT NULL FROM studies WHERE id = ?`, id)
@@ -80,14 +81,14 @@ func (s *Store) StudyState(ctx context.Context, id string) (fingerprint string, 
 
 // StudyContent returns what a study shows.
 func (s *Store) StudyContent(ctx context.Context, id string) (*study.Content, error) {
-	material, err := first(ctx, s, decoded[study.Content], `SELECT body FROM study_materials WHERE study = ?`, id)
-	if material == nil {
+	content, err := first(ctx, s, decoded[study.Content], `SELECT body FROM study_materials WHERE study = ?`, id)
+	if content == nil {
 		return nil, cmp.Or(err, noSuchStudy(id))
 	}
-	return material, nil
+	return content, nil
 }
 
-// freeze fails if the study is no longer as its caller read it.
+// freeze marks a study as frozen. It fails if the study has been revised since the caller read it.
 func freeze(t *tx, frozen *study.Study, at time.Time) error {
 	same, err := t.change(`UPDATE studies SET frozen_at = coalesce(frozen_at, ?) WHERE id = ? AND fingerprint = ?`,
 		at.UnixMilli(), frozen.ID, frozen.Fingerprint)

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 )
 
-// tx is the writer's connection, inside a transaction.
+// tx is the writer's connection while it is inside a transaction.
 type tx struct {
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt

@@ -12,29 +12,28 @@ import (
 
 const (
 	maxGroup = 1024
-	// maxLinger is the longest that a write waits for others to share its commit.
-	maxLinger = 10 * time.Millisecond
-	// lull ends that wait: writes this far apart are too few for their commits to matter.
-	lull = 2 * time.Millisecond
+	// maxGroupWait is the longest that a write waits for others to share its commit.
+	maxGroupWait = 10 * time.Millisecond
+	// The wait ends early if no write arrives for maxGap. At that rate, separate commits cost little.
+	maxGap = 2 * time.Millisecond
 )
 
-// write changes the database. It may be run twice, since the others of a group
-// are run again when one fails, so it keeps no state of its own.
+// write is one change to the database. If any write of a group fails, all are applied again one by one, so apply
+// must be safe to run twice.
 type write struct {
 	apply func(*tx) error
 	done  chan error // nil if nobody waits
 }
 
-// writer commits writes in the order of their arrival. Those that arrive
-// close together share a commit, which makes a full sync almost free.
-// Only its goroutine touches tx and reserve.
+// writer commits writes in the order of their arrival. Writes that arrive close together form a group and share one
+// transaction, so they also share its sync to disk. Only the writer's goroutine uses tx and reserve.
 type writer struct {
 	tx      tx
 	queue   chan write
-	drained chan struct{}
+	stopped chan struct{}
 
 	reserve   reserve
-	trouble   atomic.Pointer[error] // of the last commit
+	trouble   atomic.Pointer[error] // the storage problem that the last commit met, if any
 	onTrouble atomic.Pointer[func(error)]
 
 	mu     sync.RWMutex // held for writing to close the queue
@@ -48,14 +47,14 @@ func newWriter(ctx context.Context, db *sql.DB, home string) (*writer, error) {
 	}
 	w := &writer{
 		tx:    tx{conn: conn, statements: map[string]*sql.Stmt{}},
-		queue: make(chan write, maxGroup), drained: make(chan struct{}), reserve: reserve{folder: home},
+		queue: make(chan write, maxGroup), stopped: make(chan struct{}), reserve: reserve{folder: home},
 	}
-	go w.drain()
+	go w.run()
 	return w, nil
 }
 
-// commit returns once the write is durable. It takes no context: a reply that
-// was paid for is stored even if its run has just been cancelled.
+// commit returns once the write is on disk. It takes no context, because a reply that was paid for must be stored
+// even if its run has just been cancelled.
 func (w *writer) commit(apply func(*tx) error) error {
 	done := make(chan error, 1)
 	if !w.enqueue(write{apply, done}) {
@@ -73,14 +72,14 @@ func (w *writer) enqueue(next write) bool {
 	return !w.closed
 }
 
-func (w *writer) drain() {
-	defer close(w.drained)
-	busy := 0 // how many have been writing of late
+func (w *writer) run() {
+	defer close(w.stopped)
+	expected := 0 // a decaying estimate of how many goroutines are writing
 	for first := range w.queue {
-		runtime.Gosched() // so that runs which are about to write do so first
-		group := w.gather(first, busy)
+		runtime.Gosched() // lets runs that are about to write join this group
+		group := w.gather(first, expected)
 		groupErr := w.store(group)
-		busy = max(len(group)+len(w.queue), busy*3/4)
+		expected = max(len(group)+len(w.queue), expected*3/4)
 		for i, member := range group {
 			err := groupErr
 			if err != nil && len(group) > 1 {
@@ -93,10 +92,12 @@ func (w *writer) drain() {
 	}
 }
 
-// gather takes the queued writes, and lingers until it has as many as expected.
-// So a hundred runs pay for one commit, and one that writes alone waits only just after they did.
+// gather forms a group from the queued writes, and waits a little for more until it has the expected number. Under
+// load, a hundred runs then share one commit. When the load ends, expected decays, and a lone write stops waiting.
 func (w *writer) gather(first write, expected int) []write {
-	group, deadline, quiet := append(make([]write, 0, expected), first), time.Now().Add(maxLinger), time.NewTimer(lull)
+	group := append(make([]write, 0, expected), first)
+	deadline := time.Now().Add(maxGroupWait)
+	quiet := time.NewTimer(maxGap)
 	for len(group) < maxGroup && (len(w.queue) > 0 || len(group) < expected) {
 		select {
 		case next, open := <-w.queue:
@@ -104,7 +105,7 @@ func (w *writer) gather(first write, expected int) []write {
 				return group
 			}
 			group = append(group, next)
-			quiet.Reset(min(lull, time.Until(deadline)))
+			quiet.Reset(min(maxGap, time.Until(deadline)))
 		case <-quiet.C:
 			expected = 0
 		}
@@ -112,20 +113,21 @@ func (w *writer) gather(first write, expected int) []write {
 	return group
 }
 
-// store commits a group, on the reserve if the disk is full. Trouble is told
-// before any member hears back, so that none of them starts another call.
+// store commits a group. If the disk is full, it frees the reserved space and tries again. It reports a storage
+// problem before any of the writes returns, so that no run starts another call that could not be stored.
 func (w *writer) store(group []write) error {
 	trouble := w.reserve.hold()
 	err := w.transact(group)
 	if isFull(err) && w.reserve.release() {
 		trouble, err = errNearlyFull, w.transact(group)
 	}
-	if explained, ok := errors.AsType[*machineFault](Explain(err)); ok {
+	if explained, ok := errors.AsType[*storageError](Explain(err)); ok {
 		trouble, err = explained, explained
 	}
 	w.trouble.Store(&trouble)
-	if tell := w.onTrouble.Load(); tell != nil && trouble != nil {
-		(*tell)(trouble)
+	notify := w.onTrouble.Load()
+	if notify != nil && trouble != nil {
+		(*notify)(trouble)
 	}
 	return err
 }
@@ -155,7 +157,7 @@ func (w *writer) close() error {
 	w.closed = true
 	close(w.queue)
 	w.mu.Unlock()
-	<-w.drained
+	<-w.stopped
 	w.reserve.release()
 	var err error
 	for _, statement := range w.tx.statements {

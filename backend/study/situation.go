@@ -116,7 +116,7 @@ func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participa
 	if job, _ := r.runs.Jobs.Find(Thread(p.ID)); job != nil {
 		return nil
 	}
-	if err := r.store.NoticeDeaths(ctx); err != nil {
+	if err := r.store.MarkInterrupted(ctx); err != nil {
 		return err
 	}
 	to, err := r.recipients(ctx, s)

@@ -17,7 +17,7 @@ type Store interface {
 	Pin(ctx context.Context, id string) (*run.Pin, error)
 	ClaimRun(ctx context.Context, r *run.Run) error
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
-	NoticeDeaths(ctx context.Context) error
+	MarkInterrupted(ctx context.Context) error
 	Setting(ctx context.Context, name string, into any) (bool, error)
 	SetSetting(ctx context.Context, name string, value any) error
 

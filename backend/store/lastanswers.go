@@ -7,8 +7,8 @@ import (
 	"turnout/backend/orchestrator"
 )
 
-// LastAnswers returns the trace of the latest run in which models answered for a
-// persona, of one pipeline if it has such a run; nil if there is none. Forks are left out.
+// LastAnswers returns the trace of the persona's latest successful run that called a model, or nil if there is
+// none. It prefers a run of the given pipeline, and ignores forks.
 func (s *Store) LastAnswers(ctx context.Context, personaText, pipeline string) ([]orchestrator.Span, error) {
 	hash := sha256.Sum256([]byte(personaText))
 	id, err := first(ctx, s, plain[string],
