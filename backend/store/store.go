@@ -50,8 +50,10 @@ func Open(ctx context.Context, home string, domain run.Domain) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the data in %s: %w", home, Explain(err))
 	}
-	s.domain = domain
-	s.measures = measure.NewTable(domain)
+	if domain != nil { // Restore passes none
+		s.domain = domain
+		s.measures = measure.NewTable(domain)
+	}
 	return s, nil
 }
 
