@@ -17,7 +17,7 @@ import (
 	"turnout/bench/workload"
 )
 
-// arena is where contestants run: one server, and a new folder for each batch.
+// arena holds what all contestants share: the fake server, and a scratch folder for their data.
 type arena struct {
 	server  *server
 	url     string
@@ -25,13 +25,13 @@ type arena struct {
 	turnout string
 }
 
-// contestant gives the command line that runs a file of personas, so many at once.
+// contestant is a program to measure. command returns its command line for a file of personas and a concurrency.
 type contestant struct {
 	name    string
 	command func(personas, concurrency string) []string
 }
 
-// sample is what one batch took.
+// sample is the time, memory and disk space that one batch took.
 type sample struct {
 	wall, cpu            time.Duration
 	peakBytes, keptBytes int64
@@ -75,7 +75,7 @@ func (a *arena) personas(count int) (string, error) {
 	return path, os.WriteFile(path, []byte(lines.String()), 0o600)
 }
 
-// batch runs so many personas through a contestant, and checks that it made every call.
+// batch runs a contestant on a number of personas, and checks that it made every call.
 func (a *arena) batch(who contestant, runs, concurrency int, latency time.Duration) (sample, error) {
 	personas, err := a.personas(runs)
 	if err != nil {
@@ -128,8 +128,9 @@ func folderBytes(folder string) (total int64, err error) {
 	return total, err
 }
 
-// writeAgents takes the peers' prompts and schemas from a run of Turnout's, so that all send the same.
-// The figures that Turnout computes for each run reach the peers as fixed text.
+// writeAgents writes the file that describes the agents to the peers. It takes their prompts and schemas from a run
+// of Turnout, so that all contestants send the same. The figures that Turnout computes in each run are fixed text
+// for the peers.
 func (a *arena) writeAgents() (string, error) {
 	printed, err := a.command(a.scratch, a.turnoutArguments("--json", "--text", persona(0))...).Output()
 	if err != nil {
@@ -162,7 +163,7 @@ func (a *arena) writeAgents() (string, error) {
 		agent := workload.Agent{
 			Name: run.Steps[i-1].Name, System: span.Call.Request.System, Schema: span.Call.Request.Schema,
 		}
-		heading := "" // a part that names a read is followed by its value
+		heading := "" // the heading in the previous part, which names this one
 		for _, text := range span.Call.Request.Messages[0].Parts {
 			part := workload.Part{Reads: reads[heading]}
 			_, heading, _ = strings.Cut(text, "## ")

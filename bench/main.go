@@ -1,5 +1,5 @@
-// Bench counts the tokens of a run, and times Turnout's built binary beside its peers and with a
-// large database. `make bench` runs it.
+// Bench counts the tokens of a run, compares the built program with its peers, and times it on a large database.
+// `make bench` runs it.
 package main
 
 import (

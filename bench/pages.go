@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// pages has Chromium time the window's pages. Live names the running experiment, if there is one.
+// pages times the app's pages in Chromium. live is the id of the running experiment, if there is one.
 func (v *served) pages(when, comparison, live string) {
 	if v.err != nil {
 		return

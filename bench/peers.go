@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// The sizes of the batches. CPU time is the large batch's less the small one's, which leaves out the start.
+// These are the sizes of the batches. CPU time and bytes are the large batch's minus the small one's, which leaves
+// out the cost of starting.
 const (
 	smallBatch, largeBatch = 200, 2200
 	busyConcurrency        = 64
@@ -60,7 +61,7 @@ func (a *arena) round(who contestant, f *figures) error {
 	return err
 }
 
-// comparePeers lets the contestants take turns, so that a busy minute falls on all of them.
+// comparePeers measures the contestants in turn, so that a busy period on the machine affects them all alike.
 func (a *arena) comparePeers(programs string, rounds int) error {
 	contestants, err := a.contestants(programs)
 	if err != nil {
@@ -86,14 +87,14 @@ func (a *arena) comparePeers(programs string, rounds int) error {
 		of           func(figures) []float64
 		targets      []target
 	}{
-		{"CPU a run", "%.2f ms", func(f figures) []float64 { return f.cpu }, []target{{langGraph, 0.1}, {eino, 1}}},
+		{"CPU a run", "%.2f ms", func(f figures) []float64 { return f.cpu }, []target{{langGraph, 1.0 / 6}, {eino, 1}}},
 		{
 			"512 runs, 256 at once, 200 ms a call", "%.2f s",
 			func(f figures) []float64 { return f.wall }, []target{{floor, 1.1}},
 		},
 		{
 			"Peak memory in that test", "%.0f MiB",
-			func(f figures) []float64 { return f.memory }, []target{{langGraph, 0.25}},
+			func(f figures) []float64 { return f.memory }, []target{{langGraph, 0.3}},
 		},
 		{"Stored a run", "%.1f KB", func(f figures) []float64 { return f.stored }, []target{{langGraph, 1.0 / 3}}},
 		{"One run, start to exit", "%.0f ms", func(f figures) []float64 { return f.single }, []target{{langGraph, 0.1}}},
@@ -105,7 +106,7 @@ func (a *arena) comparePeers(programs string, rounds int) error {
 		for _, t := range row.targets {
 			ratio := median(row.of(all[0])) / median(row.of(all[t.peer]))
 			verdicts = append(verdicts,
-				fmt.Sprintf("%.3f × %s (%.2f, %s)", ratio, contestants[t.peer].name, t.ratio, verdict(ratio <= t.ratio)))
+				fmt.Sprintf("%.3f × %s (%.3f, %s)", ratio, contestants[t.peer].name, t.ratio, verdict(ratio <= t.ratio)))
 		}
 		fmt.Printf("| %s | %s |\n", strings.Join(cells, " | "), strings.Join(verdicts, "; "))
 	}

@@ -12,7 +12,7 @@ import (
 	"turnout/bench/workload"
 )
 
-// survey times what a user waits for, on one database. After its first error it does nothing.
+// survey measures the waits that a user meets on one database. After its first error, its methods do nothing.
 type survey struct {
 	*arena
 	home string
@@ -77,7 +77,8 @@ func (s *survey) fill() (experiment string) {
 	var comparison struct{ ID string }
 	if s.err == nil {
 		var printed []byte
-		if printed, s.err = compare.Output(); s.err == nil {
+		printed, s.err = compare.Output()
+		if s.err == nil {
 			s.err = json.Unmarshal(printed, &comparison)
 		}
 	}

@@ -28,14 +28,15 @@ func (s *survey) serve() *served {
 		return v
 	}
 	stdout, err := v.process.StdoutPipe()
-	if s.err = errors.Join(err, v.process.Start()); s.err == nil {
-		line, _ := bufio.NewReader(stdout).ReadString('\n') // an empty one fails the first request
+	s.err = errors.Join(err, v.process.Start())
+	if s.err == nil {
+		line, _ := bufio.NewReader(stdout).ReadString('\n') // an empty address makes the first request fail
 		v.address, s.err = url.Parse(strings.TrimSpace(line))
 	}
 	return v
 }
 
-// stop returns the CPU time that the server has used.
+// stop ends the server, and returns the CPU time that it used.
 func (v *served) stop() time.Duration {
 	if v.process.Process == nil {
 		return 0
@@ -52,7 +53,8 @@ func (v *served) ask(request, body string, into any) float64 {
 	began := time.Now()
 	text, err := v.exchange(request, body)
 	taken := milliseconds(time.Since(began))
-	if v.err = err; err == nil && into != nil {
+	v.err = err
+	if err == nil && into != nil {
 		v.err = json.Unmarshal(text, into)
 	}
 	return taken
@@ -135,7 +137,7 @@ func (s *survey) api(experiment string) {
 	v.stop()
 }
 
-// duringExperiment measures with 256 runs in flight.
+// duringExperiment calls measure while an experiment has 256 runs in flight.
 func (v *served) duringExperiment(measure func(id string)) {
 	var live struct{ ID string }
 	v.ask("POST /api/experiments", `{"pipelines":["sequential","hierarchical"],"model":"`+benchModel+
@@ -145,7 +147,8 @@ func (v *served) duringExperiment(measure func(id string)) {
 	v.ask("POST /api/experiments/"+live.ID+"/cancel", "", nil) // fails if it ended too soon
 }
 
-// idle compares a server that only starts with one that also waits out a page's long poll.
+// idle measures the CPU of an idle server. It subtracts the time of a server that only starts from that of one
+// which also holds a page's long poll until it ends.
 func (s *survey) idle() {
 	var used [2]time.Duration
 	var waited float64

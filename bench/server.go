@@ -12,7 +12,7 @@ import (
 	"time"
 )
 
-// Scripted replies, one for each agent, by its name.
+// replies holds a scripted reply for each agent, in a file of the agent's name.
 //
 //go:embed replies/*.json
 var replies embed.FS
@@ -56,7 +56,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 				response = bytes.Replace(response, []byte(`\"kind\":\"goal_other`), []byte(`\"kind\":\"fire_goal`), 1)
 			}
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(response) // a contestant that has gone fails by itself
+			_, _ = w.Write(response) // if the contestant has disconnected, it reports that itself
 			return
 		}
 	}

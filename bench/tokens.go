@@ -14,7 +14,7 @@ import (
 	"github.com/tiktoken-go/tokenizer"
 )
 
-// What a sequential run of 0.1.0 took, as the mean over the same five personas.
+// These are the mean tokens of a sequential run in 0.1.0, on the same five personas.
 const releasedInput, releasedOutput = 10_817, 2_168
 
 // roles are the agents of the sequential pipeline, in order.

@@ -15,7 +15,7 @@ import (
 
 const screenWidth, screenHeight = 1280, 900
 
-// screen is a virtual one, whose pixels lie in a file.
+// screen is a virtual X display, whose pixels are in a file.
 type screen struct {
 	*survey
 	session   []string
@@ -23,8 +23,8 @@ type screen struct {
 	processes []*exec.Cmd
 }
 
-// window times the real window from outside, by when its pixels come to rest. That needs Linux, and a build
-// with a window.
+// window times the real window from outside, by waiting until its pixels stop changing. That needs Linux, and a
+// build with a window.
 func (s *survey) window() {
 	program := s.turnout + "-window"
 	if _, err := os.Stat(program); err != nil || s.err != nil {
@@ -36,7 +36,7 @@ func (s *survey) window() {
 	var idle float64
 	for i := range 5 {
 		app := d.command(d.home, program)
-		launches = append(launches, d.untilAtRest(func() { d.start(app) }))
+		launches = append(launches, d.timeUntilStill(func() { d.start(app) }))
 		lists = append(lists, d.press("ctrl+2"))
 		d.press("ctrl+1")
 		listsAgain = append(listsAgain, d.press("ctrl+2"))
@@ -48,7 +48,7 @@ func (s *survey) window() {
 			time.Sleep(30 * time.Second)
 			idle = 100 * (cpuOfGroup(app.Process.Pid) - before).Seconds() / 30
 		}
-		d.untilAtRest(func() { d.err = errors.Join(app.Process.Signal(os.Interrupt), app.Wait()) })
+		d.timeUntilStill(func() { d.err = errors.Join(app.Process.Signal(os.Interrupt), app.Wait()) })
 	}
 	s.note("Window: launch, to the first screen at rest", "%.0f ms", median(launches))
 	s.note("Window: list the runs by the menu's key: first, and again", "%.0f, %.0f ms",
@@ -62,7 +62,8 @@ func (s *survey) openScreen() *screen {
 		fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
 	stdout, err := server.StdoutPipe()
 	s.err = err
-	if d.start(server); s.err != nil {
+	d.start(server)
+	if s.err != nil {
 		return d
 	}
 	number, _ := bufio.NewReader(stdout).ReadString('\n') // without one, there is no file of pixels
@@ -78,7 +79,8 @@ func (s *survey) openScreen() *screen {
 func (d *screen) start(command *exec.Cmd) {
 	command.Env, command.SysProcAttr = append(command.Env, d.session...), &syscall.SysProcAttr{Setpgid: true}
 	if d.err == nil {
-		if d.err = command.Start(); d.err == nil {
+		d.err = command.Start()
+		if d.err == nil {
 			d.processes = append(d.processes, command)
 		}
 	}
@@ -94,24 +96,27 @@ func (d *screen) close() {
 }
 
 func (d *screen) press(keys string) float64 {
-	return d.untilAtRest(func() { d.start(exec.Command("xdotool", "key", "--delay", "0", keys)) })
+	return d.timeUntilStill(func() { d.start(exec.Command("xdotool", "key", "--delay", "0", keys)) })
 }
 
-// untilAtRest returns the milliseconds from an act to the screen's last change, a caret's aside.
-func (d *screen) untilAtRest(act func()) float64 {
+// timeUntilStill returns the milliseconds from an action to the screen's last change. It ignores a blinking caret.
+func (d *screen) timeUntilStill(act func()) float64 {
 	const caretLines, rest = 8, 2 * time.Second
 	last, began := d.lines(), time.Now()
 	changed := began
-	for act(); d.err == nil && time.Since(changed) < rest; time.Sleep(5 * time.Millisecond) {
+	act()
+	for d.err == nil && time.Since(changed) < rest {
 		now, differing := d.lines(), 0
 		for i := range now {
 			if !bytes.Equal(now[i], last[i]) {
 				differing++
 			}
 		}
-		if last = now; differing > caretLines {
+		last = now
+		if differing > caretLines {
 			changed = time.Now()
 		}
+		time.Sleep(5 * time.Millisecond)
 	}
 	if changed.Equal(began) && d.err == nil {
 		d.err = errors.New("nothing changed on the window's screen")
@@ -119,7 +124,7 @@ func (d *screen) untilAtRest(act func()) float64 {
 	return milliseconds(changed.Sub(began))
 }
 
-// lines reads every fourth line of the screen, short of the scroll bar, which fades by itself.
+// lines reads every fourth line of the screen. It leaves out the scroll bar, which fades by itself.
 func (d *screen) lines() (lines [screenHeight / 4][]byte) {
 	info, err := d.pixels.Stat()
 	for i := 0; err == nil && i < len(lines); i++ {

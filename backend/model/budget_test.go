@@ -40,7 +40,8 @@ func budgeted(provider model.Model, limit float64) (*model.Caller, *ledger) {
 }
 
 const (
-	// worstCase is ask("hi") with every byte a token written to the cache, and all its output.
+	// worstCase is the cost of ask("hi") if every byte is a token that is written to the cache, and the output
+	// reaches its cap.
 	worstCase = ((512+64+11)*0.125 + 1000*0.5) / 1e6
 	goodCost  = (100*0.1 + 10*0.5) / 1e6
 )

@@ -43,8 +43,8 @@ func (a Agent) Message(state map[string]string) string {
 	return message.String()
 }
 
-// Main is a Go contestant's main function. Its arguments are the agents' file, the
-// personas' file and the concurrency. Prepare returns the function that makes one run.
+// Main is the main function of a contestant in Go. The program's arguments are the agents' file, the personas' file
+// and the concurrency. prepare returns the function that makes one run.
 func Main(prepare func([]Agent) (func(persona string) error, error)) {
 	if err := work(prepare, os.Args[1], os.Args[2], os.Args[3]); err != nil {
 		log.Fatal(err)

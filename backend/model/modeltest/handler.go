@@ -1,5 +1,5 @@
 // Package modeltest owns a fake model server for tests and benchmarks. It
-// speaks OpenAI's, Gemini's and Ollama's protocol, and its replies are scripted.
+// format OpenAI's, Gemini's and Ollama's protocol, and its replies are scripted.
 package modeltest
 
 import (
@@ -15,7 +15,7 @@ import (
 	"turnout/backend/model"
 )
 
-// Request is what the server was sent, in no protocol's terms.
+// Request is what the server was sent, in the same form for every protocol.
 type Request struct {
 	Protocol    string // "openai", "gemini" or "ollama"
 	Model       string // the id, without a connection
@@ -35,7 +35,7 @@ type Request struct {
 type Response struct {
 	Text      string
 	ToolCalls []model.ToolCall
-	// Finish makes a billed reply of no use: model.Truncated, model.Blocked or model.Empty.
+	// Finish makes the reply billed but unusable: model.Truncated, model.Blocked or model.Empty.
 	Finish  model.Class
 	Served  string // the model version, if not the one asked for
 	NoUsage bool
@@ -64,7 +64,7 @@ type Delivered struct {
 // Handler is the fake server. Its zero value answers every request validly.
 type Handler struct {
 	Hook Hook
-	// Forget keeps no requests, for long benchmarks.
+	// Forget turns off the recording of requests, for long benchmarks.
 	Forget bool
 
 	mu        sync.Mutex
@@ -100,11 +100,11 @@ type object = map[string]any
 const ModelID = "fake-model"
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var speaks protocol = openAI{}
+	var format protocol = openAI{}
 	if strings.Contains(r.URL.Path, "/v1beta/") {
-		speaks = gemini{}
+		format = gemini{}
 	} else if strings.HasPrefix(r.URL.Path, "/api/") {
-		speaks = ollama{}
+		format = ollama{}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	if r.URL.Path == "/api/show" {
@@ -112,13 +112,13 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if r.Method == http.MethodGet {
-		write(w, http.StatusOK, speaks.models())
+		write(w, http.StatusOK, format.models())
 		return
 	}
 	body, _ := io.ReadAll(r.Body) // a cut body fails to parse below
-	request, err := speaks.read(r, body)
+	request, err := format.read(r, body)
 	if err != nil {
-		write(w, http.StatusBadRequest, speaks.failure(http.StatusBadRequest, err.Error()))
+		write(w, http.StatusBadRequest, format.failure(http.StatusBadRequest, err.Error()))
 		return
 	}
 	request.Body = body
@@ -139,10 +139,10 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	h.answer(w, speaks, request, response)
+	h.answer(w, format, request, response)
 }
 
-func (h *Handler) answer(w http.ResponseWriter, speaks protocol, request Request, response Response) {
+func (h *Handler) answer(w http.ResponseWriter, format protocol, request Request, response Response) {
 	for name, values := range response.Header {
 		w.Header()[name] = values
 	}
@@ -155,7 +155,7 @@ func (h *Handler) answer(w http.ResponseWriter, speaks protocol, request Request
 		return
 	case response.Status > http.StatusOK:
 		write(w, response.Status,
-			speaks.failure(response.Status, strings.TrimSpace(http.StatusText(response.Status)+" "+response.Text)))
+			format.failure(response.Status, strings.TrimSpace(http.StatusText(response.Status)+" "+response.Text)))
 		return
 	}
 
@@ -176,7 +176,7 @@ func (h *Handler) answer(w http.ResponseWriter, speaks protocol, request Request
 	h.delivered.InputTokens += input
 	h.delivered.OutputTokens += output
 	h.mu.Unlock()
-	write(w, http.StatusOK, speaks.reply(response, input, output))
+	write(w, http.StatusOK, format.reply(response, input, output))
 }
 
 // tokens counts one for every four bytes, and at least one.

@@ -5,30 +5,23 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync"
 )
-
-var instances sync.Map
 
 // Instance returns a small JSON value that satisfies a schema's types, enums,
 // bounds and sizes. It has every property, and null only where nothing else fits.
 func Instance(schema json.RawMessage) string {
-	if known, ok := instances.Load(string(schema)); ok {
-		return known.(string)
-	}
 	var root object
 	_ = json.Unmarshal(schema, &root) // a schema that is no object allows any value
 	encoded, _ := json.Marshal(instance(root, root, 0))
-	instances.Store(string(schema), string(encoded))
 	return string(encoded)
 }
 
-// shallow is the depth past which only what is required is made, so that recursive schemas end.
-const shallow = 8
+// Below maxOptionalDepth, only required values are generated, so that a recursive schema ends.
+const maxOptionalDepth = 8
 
 func instance(root object, node any, depth int) any {
 	schema, _ := node.(object)
-	if depth > 4*shallow {
+	if depth > 4*maxOptionalDepth {
 		return nil
 	}
 	if ref, ok := schema["$ref"].(string); ok {
@@ -50,14 +43,14 @@ func instance(root object, node any, depth int) any {
 		value := object{}
 		properties, _ := schema["properties"].(object)
 		for name, property := range properties {
-			if depth < shallow || slices.Contains(list(schema["required"]), any(name)) {
+			if depth < maxOptionalDepth || slices.Contains(list(schema["required"]), any(name)) {
 				value[name] = instance(root, property, depth+1)
 			}
 		}
 		return value
 	case "array":
 		count := bound(schema, "minItems", 0)
-		if depth < shallow {
+		if depth < maxOptionalDepth {
 			count = min(max(count, 1), bound(schema, "maxItems", math.Inf(1)))
 		}
 		items, prefix := make([]any, int(count)), list(schema["prefixItems"])
@@ -89,16 +82,16 @@ func choose(root object, choices []any, depth int) any {
 		schema, _ := choice.(object)
 		return schema["type"] == "null"
 	}
-	if depth >= shallow && slices.ContainsFunc(choices, isNull) {
+	if depth >= maxOptionalDepth && slices.ContainsFunc(choices, isNull) {
 		return nil
 	}
-	return instance(root, choices[max(slices.IndexFunc(choices, func(choice any) bool { return !isNull(choice) }),
-		0)], depth)
+	first := slices.IndexFunc(choices, func(choice any) bool { return !isNull(choice) })
+	return instance(root, choices[max(first, 0)], depth)
 }
 
 func typeOf(schema object, depth int) any {
 	types := list(schema["type"])
-	if depth >= shallow && slices.Contains(types, "null") {
+	if depth >= maxOptionalDepth && slices.Contains(types, "null") {
 		return "null"
 	}
 	if i := slices.IndexFunc(types, func(name any) bool { return name != "null" }); i >= 0 {

@@ -13,7 +13,7 @@ const ContextTokens = 131072
 
 type ollama struct{}
 
-// read leaves to openAI all that the two protocols share.
+// read uses openAI's reader for the fields that the two protocols share.
 func (ollama) read(r *http.Request, body []byte) (Request, error) {
 	var sent struct {
 		Format  json.RawMessage

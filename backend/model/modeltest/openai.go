@@ -56,7 +56,8 @@ func (openAI) reply(response Response, inputTokens, outputTokens int64) object {
 		})
 		message["tool_calls"], finish = calls, "tool_calls"
 	}
-	if reason, ok := map[model.Class]string{model.Truncated: "length", model.Blocked: "content_filter"}[response.Finish]; ok {
+	reasons := map[model.Class]string{model.Truncated: "length", model.Blocked: "content_filter"}
+	if reason, ok := reasons[response.Finish]; ok {
 		finish = reason
 	}
 	reply := object{

@@ -138,7 +138,7 @@ func TestThinkingGoesBackWithItsToolCall(t *testing.T) {
 	}
 }
 
-// behind puts the fake server behind one whose answer to /api/tags is scripted, where that returns true.
+// behind wraps the fake server in one that lets a test script the response to /api/tags.
 func behind(t *testing.T, tags func(http.ResponseWriter) bool) (*ollama.Provider, *modeltest.Handler) {
 	handler := &modeltest.Handler{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -8,17 +8,18 @@ import (
 	"turnout/backend/memo"
 )
 
+// descriptions caches the text for each schema, which is the same in every run.
 var descriptions memo.Memo[string]
 
-// Describe tells a model in words what a schema asks for, with a line for each field.
-// It is not written as JSON, since a small model would send that back as its reply.
+// Describe explains a schema to a model in words, with a line for each field. It avoids JSON, because a small model
+// would send that back as its reply.
 func Describe[T ~string | ~[]byte](source T) string {
 	return memo.Get(&descriptions, source, describe)
 }
 
 func describe(source string) string {
 	root, defs := translate(source, nil, func(*object) {})
-	d := &description{defs: defs, listed: map[string]string{}, following: map[string]bool{}}
+	d := &describer{defs: defs, listed: map[string]string{}, following: map[string]bool{}}
 	whole := d.value(root, "the reply")
 	lines := []string{
 		"Reply with compact JSON on one line" + opening(root), "The reply is: " + whole.kind + whole.note(". "),
@@ -26,8 +27,8 @@ func describe(source string) string {
 	return strings.Join(append(lines, whole.lines...), "\n")
 }
 
-// opening shows how a reply begins, where that is certain. Without it, a small
-// model indents its reply whatever it is told, and spends many tokens on that.
+// opening shows how the reply begins, if that is certain. Without it, a small model indents its reply whatever it
+// is told, which wastes many tokens.
 func opening(root *object) string {
 	names := root.child("properties").keys()
 	if root.get("type") != "object" || len(names) == 0 || !slices.Contains(root.list("required"), any(names[0])) {
@@ -36,23 +37,23 @@ func opening(root *object) string {
 	return ", starting {" + literal(names[0]) + ":"
 }
 
-// description is the state of one schema's rendering.
-type description struct {
+// describer holds the state of describing one schema.
+type describer struct {
 	defs *object
-	// listed names the place where each set of fields was first listed, so that none is listed twice.
+	// listed records where each set of fields was first listed, so that later lines can refer to it.
 	listed map[string]string
-	// following holds the references on the way to the present value, so that a cycle ends.
+	// following holds the references that are being expanded, to detect cycles.
 	following map[string]bool
 	followed  int
 }
 
-// wording is what is said of one value.
-type wording struct {
+// valueText is the description of one value.
+type valueText struct {
 	kind, about string
 	lines       []string // for its fields
 }
 
-func (w wording) note(separator string) string {
+func (w valueText) note(separator string) string {
 	if w.about == "" {
 		return ""
 	}
@@ -60,7 +61,7 @@ func (w wording) note(separator string) string {
 }
 
 // appendTo adds a line for the value, with the lines of its fields indented below.
-func (w wording) appendTo(lines []string, name string) []string {
+func (w valueText) appendTo(lines []string, name string) []string {
 	lines = append(lines, fmt.Sprintf("- %s (%s)%s", name, w.kind, w.note(": ")))
 	for _, line := range w.lines {
 		lines = append(lines, "  "+line)
@@ -68,12 +69,12 @@ func (w wording) appendTo(lines []string, name string) []string {
 	return lines
 }
 
-// value describes a translated schema. Its place is a name by which later lines can refer to it.
-func (d *description) value(schema *object, place string) wording {
+// value describes a translated schema. place is the name by which later lines can refer to it.
+func (d *describer) value(schema *object, place string) valueText {
 	if ref, ok := schema.get("$ref").(string); ok {
 		return d.reference(ref, place)
 	}
-	var w wording
+	var w valueText
 	w.about, _ = schema.get("description").(string)
 	var kinds []string
 	for _, choice := range schema.list("enum") {
@@ -89,9 +90,9 @@ func (d *description) value(schema *object, place string) wording {
 	return w
 }
 
-func (d *description) reference(ref, place string) wording {
+func (d *describer) reference(ref, place string) valueText {
 	if d.following[ref] || d.followed >= maxMerges {
-		return wording{kind: "nested in the same way"}
+		return valueText{kind: "nested in the same way"}
 	}
 	d.following[ref] = true
 	d.followed++
@@ -100,8 +101,8 @@ func (d *description) reference(ref, place string) wording {
 }
 
 // alternatives returns the kinds of an anyOf. Where several have fields, each gets a line of its own.
-func (d *description) alternatives(w *wording, choices []any, place string) (kinds []string) {
-	var forms []wording
+func (d *describer) alternatives(w *valueText, choices []any, place string) (kinds []string) {
+	var forms []valueText
 	for _, choice := range choices {
 		one := d.value(choice.(*object), place)
 		if one.lines != nil {
@@ -125,7 +126,7 @@ func (d *description) alternatives(w *wording, choices []any, place string) (kin
 	return slices.Insert(kinds, 0, "one of these forms")
 }
 
-func (d *description) kind(w *wording, schema *object, name any, place string) string {
+func (d *describer) kind(w *valueText, schema *object, name any, place string) string {
 	switch name {
 	case "object":
 		return d.fields(w, schema, place)
@@ -143,7 +144,7 @@ func (d *description) kind(w *wording, schema *object, name any, place string) s
 	return "null"
 }
 
-func (d *description) fields(w *wording, schema *object, place string) string {
+func (d *describer) fields(w *valueText, schema *object, place string) string {
 	properties, others := schema.child("properties"), schema.child("additionalProperties")
 	if len(properties.keys()) > 0 {
 		shape := string(encode([]any{properties, schema.list("required")}))
@@ -165,7 +166,7 @@ func (d *description) fields(w *wording, schema *object, place string) string {
 	return "object"
 }
 
-func (d *description) items(w *wording, schema *object, place string) string {
+func (d *describer) items(w *valueText, schema *object, place string) string {
 	for i, item := range schema.list("prefixItems") {
 		w.lines = d.value(item.(*object), place).appendTo(w.lines, fmt.Sprintf("item %d", i+1))
 	}
@@ -201,7 +202,7 @@ func bounds(schema *object, least, most string) string {
 	return ""
 }
 
-// literal spells a choice as a model must write it. Go's JSON would escape < and &.
+// literal spells an enum's value as a model must write it. JSON encoding would escape < and &.
 func literal(choice any) string {
 	if text, ok := choice.(string); ok {
 		return fmt.Sprintf("%q", text)

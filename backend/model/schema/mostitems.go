@@ -2,8 +2,8 @@ package schema
 
 import "bytes"
 
-// MostItems is a keyword that ends a list where a small model would repeat its items until the context is full.
-// Only Ollama is told of it, since other providers refuse or limit maxItems. A longer list is still valid.
+// MostItems is a keyword that caps a list, because a small model may repeat items until its context is full. Only
+// Ollama is sent it, as maxItems, since other providers refuse or limit that keyword. Validation ignores it.
 const MostItems = "x-mostItems"
 
 // WithListsEnded turns each MostItems of a compact schema into maxItems.

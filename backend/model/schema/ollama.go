@@ -2,7 +2,8 @@ package schema
 
 import "encoding/json"
 
-// maxGrammarItems is the longest list that is counted out in a grammar. Ollama refuses one much longer.
+// maxGrammarItems is the largest maxItems that is sent. Ollama spells out each item in its grammar, and refuses a
+// grammar that is much longer.
 const maxGrammarItems = 500
 
 // ForOllama translates a schema into what Ollama can turn into a grammar.

@@ -8,10 +8,10 @@ import (
 // OpenAI is a schema in the form that OpenAI's response_format takes.
 type OpenAI struct {
 	Schema json.RawMessage
-	// Strict is set where OpenAI can enforce the schema, without forcing the
-	// model to fill in what the original lets it leave out.
+	// Strict is true if OpenAI can enforce the schema without forcing the model to fill in what the original schema
+	// lets it leave out.
 	Strict bool
-	// wrapped is set where the original is not an object, as the root must be.
+	// wrapped is true if the original is not an object. OpenAI requires an object at the root.
 	wrapped bool
 }
 
@@ -59,8 +59,8 @@ const (
 	maxStrictLevels     = 10
 )
 
-// qualifies reports whether a schema stays the same when every object is closed
-// and requires all its properties. One that may be null loses nothing by that.
+// qualifies reports whether a schema can be used in strict mode, where every object forbids extra properties and
+// requires all of its own. Requiring an optional property is harmless if it may be null.
 func (s *strictSize) qualifies(schema *object, level int) bool {
 	properties := schema.child("properties")
 	s.properties += len(properties.keys())
@@ -85,7 +85,7 @@ func (s *strictSize) qualifies(schema *object, level int) bool {
 
 	extra, required := schema.get("additionalProperties"), schema.list("required")
 	if extra != false && (extra != nil || len(properties.keys()) == 0) {
-		return false // a map, whose keys are the model's to choose
+		return false // a map whose keys the model chooses
 	}
 	for _, name := range properties.keys() {
 		property := properties.child(name)

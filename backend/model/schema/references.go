@@ -10,8 +10,8 @@ import (
 // maxMerges bounds the copying of referenced schemas, which could grow exponentially.
 const maxMerges = 2000
 
-// schema translates a subschema. Neither provider takes keywords beside a
-// reference, so only one that stands alone, or that closes a cycle, is kept.
+// schema translates a subschema. Providers accept no keywords beside a $ref, so a reference is kept only if it
+// stands alone or closes a cycle. Any other is replaced by a copy of its target.
 func (t *translation) schema(value any) *object {
 	source, _ := value.(*object)
 	if ref, ok := source.get("$ref").(string); ok && (len(source.keys()) == 1 || !t.canMerge(ref)) {
@@ -57,10 +57,11 @@ func (t *translation) resolve(ref string) *object {
 	return target
 }
 
-// merge folds a schema, its reference and its allOf into one. The first value of a keyword wins.
+// merge combines a schema with its $ref and its allOf. If a keyword occurs twice, the first value wins.
 func (t *translation) merge(into, source *object) {
 	for _, keyword := range source.keys() {
-		switch value := source.get(keyword); {
+		value := source.get(keyword)
+		switch {
 		case keyword == "properties":
 			properties := &object{}
 			for _, from := range []*object{into.child(keyword), source.child(keyword)} {

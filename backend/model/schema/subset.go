@@ -1,6 +1,5 @@
-// Package schema owns the translation of any JSON Schema into the subsets that
-// providers accept, and into words. What a subset cannot enforce is told to the
-// model in a description; replies are validated against the original elsewhere.
+// Package schema translates any JSON Schema into the subset that a provider accepts, and into words. A constraint
+// that a subset lacks moves into the description. Replies are validated against the original schema elsewhere.
 package schema
 
 import (
@@ -11,21 +10,21 @@ import (
 	"strings"
 )
 
-// translation rewrites one schema with the keywords that both providers share.
+// translation rewrites one schema, using only the keywords that all providers accept.
 type translation struct {
 	source *object
-	// kept are the provider's further keywords, copied as they are.
+	// kept lists further keywords that this provider accepts. They are copied unchanged.
 	kept []string
 	// finish applies the provider's own rules to each translated schema.
 	finish func(*object)
 
 	defs    object
-	names   map[string]string // of the definitions, by reference
-	merging map[string]bool   // the references being copied, so that a cycle ends
+	names   map[string]string // the definitions' names, by reference
+	merging map[string]bool   // the references being copied, to detect cycles
 	merges  int
 }
 
-// translate returns the root apart from its definitions, so that it can be wrapped.
+// translate returns the root and its definitions separately, so that the caller can wrap the root.
 func translate(source string, kept []string, finish func(*object)) (root, defs *object) {
 	t := &translation{kept: kept, finish: finish, names: map[string]string{}, merging: map[string]bool{}}
 	if json.Valid([]byte(source)) {
@@ -43,7 +42,7 @@ func document(root, defs *object) json.RawMessage {
 	return encode(root)
 }
 
-// described are the constraints that are worth telling a model where a provider cannot enforce them.
+// described lists the constraints that are worth telling a model about when a provider cannot enforce them.
 var described = []string{
 	"pattern", "format", "minLength", "maxLength", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
 	"uniqueItems", "minProperties", "maxProperties", "dependentRequired",
@@ -115,7 +114,7 @@ func (t *translation) schemas(values []any) []any {
 	return out
 }
 
-// inferType states the type that other keywords imply, since providers want one on every schema.
+// inferType adds the type that other keywords imply, because providers want a type on every schema.
 func inferType(schema *object) {
 	if schema.has("type") {
 		return
