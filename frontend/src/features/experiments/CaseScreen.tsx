@@ -15,7 +15,7 @@ import { Value } from "@/components/ui/Value";
 
 type Pair = { baseline: Run; run: Run };
 
-/** One persona under the baseline and under another pipeline. */
+/** Shows one persona's run under the baseline beside its run under another pipeline. */
 export function CaseScreen() {
   const params = useParams({ from: "/experiments/$id/$baseline/$run" });
   const first = useQuery(runQuery(params.baseline));

@@ -12,7 +12,7 @@ import { Table } from "./Table";
 
 type Props = { comparison: Comparison; contrast: Contrast };
 
-/** What the sample can and cannot show. */
+/** Shows the test of "no worse", and the sample size that a difference would need. */
 export function Certainty(props: Props) {
   return (
     <div className="grid items-start gap-6 lg:grid-cols-2">
@@ -22,7 +22,10 @@ export function Certainty(props: Props) {
   );
 }
 
-/** The contrast again, under a figure that the reader tries. The planned one stays as it is everywhere else. */
+/**
+ * Fetches the contrast again with a margin or a difference that the user tries out.
+ * Other parts of the page keep the planned one.
+ */
 function useTried({ comparison, contrast }: Props) {
   const [tried, setTried] = useState<Options>();
   const { data, error } = useQuery({

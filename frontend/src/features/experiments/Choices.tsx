@@ -2,7 +2,7 @@ import { Field, Select } from "@/components/ui/Field";
 import type { Comparison, Contrast } from "./queries";
 import { useChoose } from "./useChoose";
 
-/** Which pipeline stands beside the baseline, and what counts as quality. Shown only where the reader has a choice to make. */
+/** Picks the pipeline to compare with the baseline, and the measure of quality. It is hidden if there is no choice. */
 export function Choices({ comparison, contrast }: { comparison: Comparison; contrast: Contrast }) {
   const choose = useChoose();
   const qualities = comparison.measures.filter(

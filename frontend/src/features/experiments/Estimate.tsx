@@ -20,7 +20,7 @@ export function AmountFigures({ amount }: { amount: Schemas["ExperimentAmount"] 
   );
 }
 
-/** What an experiment should take, before anything is sent. */
+/** Shows the calls, tokens and cost that an experiment is expected to take, before it starts. */
 export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
   const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd } = estimate;
   const size = `${plural(runs, "run")} of ${plural(personas, "persona")}.`;

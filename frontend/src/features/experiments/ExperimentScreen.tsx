@@ -26,10 +26,12 @@ import { useChoose } from "./useChoose";
 
 export function ExperimentScreen() {
   const { id } = useParams({ from: "/experiments/$id" });
-  return <Loaded query={useQuery(experimentQuery(id))}>{(experiment) => <Shown experiment={experiment} />}</Loaded>;
+  return (
+    <Loaded query={useQuery(experimentQuery(id))}>{(experiment) => <ExperimentView experiment={experiment} />}</Loaded>
+  );
 }
 
-function Shown({ experiment }: { experiment: Experiment }) {
+function ExperimentView({ experiment }: { experiment: Experiment }) {
   const { pipeline, quality } = useSearch({ from: "/experiments/$id" });
   const query = useQuery(comparisonQuery(experiment, { quality }));
   const contrasts = query.data?.contrasts ?? [];

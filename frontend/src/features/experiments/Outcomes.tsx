@@ -23,7 +23,7 @@ const outcomes = [
   { name: "worse", icon: ArrowDown, color: "var(--color-series-6)" },
 ] as const;
 
-/** How many personas fared better, the same and worse. Each count opens its personas. */
+/** Counts the personas that fared better, the same and worse. Each count is a button that lists its personas. */
 export function Outcomes({ comparison, contrast }: Props) {
   const { outcome } = useSearch({ from: "/experiments/$id" });
   const choose = useChoose();

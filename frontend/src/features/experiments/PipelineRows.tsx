@@ -9,7 +9,7 @@ export type Arm = { key: number; pipeline: string; model: string };
 
 type Props = { arms: Arm[]; library: Schemas["PipelineEntry"][]; onChange: (arms: Arm[]) => void };
 
-/** Picks the pipelines to compare. A row on the baseline's model follows it. */
+/** Picks the pipelines to compare. Changing the baseline's model also changes the rows that had the same model. */
 export function PipelineRows({ arms, library, onChange }: Props) {
   const [baseline] = arms;
   const setModel = (arm: Arm, model: string) =>

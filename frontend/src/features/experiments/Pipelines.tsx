@@ -10,7 +10,7 @@ import { Noted, Table } from "./Table";
 
 type Pipeline = Schemas["ComparisonPipeline"];
 
-/** Each pipeline by itself: its runs, its means, and where its tokens went. */
+/** Shows each pipeline's own runs, means and use of tokens, without comparing them. */
 export function Pipelines({ comparison }: { comparison: Comparison }) {
   const { pipelines, measures } = comparison;
   const runs = pipelines.map(({ name, model, runs }) => ({

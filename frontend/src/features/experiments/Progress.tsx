@@ -25,7 +25,7 @@ export function ProgressBar({ experiment }: Props) {
   return <ShareBar className="h-2" parts={parts.filter(({ size }) => size > 0)} />;
 }
 
-/** How far an experiment has come, and the way on. Nothing, once all is done. */
+/** Shows an experiment's progress, and the buttons that pause or resume it. It shows nothing once all has succeeded. */
 export function Progress({ experiment }: Props) {
   if (experiment.status === "running") return <Running experiment={experiment} />;
   if (experiment.status === "succeeded") return null;

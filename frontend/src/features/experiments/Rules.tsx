@@ -31,7 +31,7 @@ export function Rules({ comparison }: Props) {
         </Notice>
       )}
       <Charts comparison={comparison} names={["rules"]} />
-      <Worth comparison={comparison} />
+      <RuleTable comparison={comparison} />
       <Charts comparison={comparison} names={["thresholds"]} />
       {comparison.thresholds ? (
         <OtherRules comparison={comparison} thresholds={comparison.thresholds} />
@@ -44,7 +44,7 @@ export function Rules({ comparison }: Props) {
   );
 }
 
-function Worth({ comparison }: Props) {
+function RuleTable({ comparison }: Props) {
   const effort = measureOf(comparison, comparison.effort);
   const quality = measureOf(comparison, comparison.quality);
   const rows = comparison.rules.map((rule, i) => {

@@ -4,7 +4,7 @@ import type { Comparison, Difference, Measure } from "./queries";
 type Unit = Measure["unit"];
 type Maybe = number | null | undefined;
 
-/** Keeps more decimals where a small figure would read as 0. */
+/** Formats a number. A small one keeps two significant digits, so that it does not read as 0. */
 const decimal = (value: number, maximumFractionDigits: number) =>
   value.toLocaleString(
     "en-US",
@@ -40,7 +40,7 @@ export const measureOf = ({ measures }: Comparison, name: string): Measure =>
     shown: false,
   };
 
-/** A measure's label, inside a sentence. */
+/** Returns a measure's label for use inside a sentence. A user's own label keeps its capitals. */
 export const named = ({ label, own }: Measure) => (own ? label : label.toLowerCase());
 
 export const differenceOf = (

@@ -24,7 +24,10 @@ export const finished = ({ progress }: Experiment) => progress.succeeded + progr
 
 const readsWhileRunning = 20;
 
-/** Changes when the figures may have. A comparison reads every run, so a running experiment's follows it in steps. */
+/**
+ * Returns a key that changes when the comparison may have changed.
+ * Computing a comparison reads every run, so the key changes only twenty times while an experiment runs.
+ */
 export function revision(experiment: Experiment) {
   const { status, started_at, progress } = experiment;
   const step = Math.ceil((readsWhileRunning * finished(experiment)) / progress.total);

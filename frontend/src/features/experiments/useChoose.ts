@@ -2,7 +2,7 @@ import { useNavigate, useSearch } from "@tanstack/react-router";
 
 const from = "/experiments/$id";
 
-/** Keeps a choice in the address, so that coming back from a case finds it again. */
+/** Returns a function that stores a choice in the address, so that it is still there when the user comes back. */
 export function useChoose() {
   const search = useSearch({ from });
   const navigate = useNavigate({ from });

@@ -19,7 +19,7 @@ type Props = {
   onDone: () => void;
 };
 
-/** What can be done to the ticked personas. */
+/** The buttons that tag, copy or delete the ticked personas. */
 export function Chosen(props: Props) {
   const [doing, setDoing] = useState<"tag" | "copy" | "delete">();
   const close = () => setDoing(undefined);

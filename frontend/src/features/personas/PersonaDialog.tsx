@@ -20,7 +20,7 @@ function draftIn(form: FormData): Schemas["PersonaDraft"] {
 
 type Props = { set: string; member?: Member; onClose: () => void };
 
-/** Edits a persona or, without one, writes a new one. */
+/** Edits a persona or, if none is given, creates one. */
 export function PersonaDialog({ set, member, onClose }: Props) {
   const saving = useMutation({
     mutationFn: async (body: Schemas["PersonaDraft"]) => {

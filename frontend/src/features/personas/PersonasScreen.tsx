@@ -71,7 +71,10 @@ function headline({ name, count: size, labelled }: PersonaSet) {
   return `“${name}” has ${plural(size, "persona")}, ${some} known facts.`;
 }
 
-/** The kinds of household that the built-in rules route differently, as far as the known facts tell. */
+/**
+ * Shows how many personas have a FIRE goal or gig work by their known facts.
+ * The built-in rules route those differently.
+ */
 function Kinds({ set }: { set: PersonaSet }) {
   const parts = [
     { name: "with a FIRE goal", size: set.fire, color: seriesColor(0) },
