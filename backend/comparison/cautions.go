@@ -100,11 +100,11 @@ func (l *cautionList) addDoubtfulRuns() {
 
 // addWeakAudits names the reasons why a high audit score may prove little.
 func (l *cautionList) addWeakAudits() {
-	l.addCounted("computed_plan", "Code computed the plan", ", so its audit score says nothing of any model.",
+	l.addCounted("computed_plan", "Code computed the result", ", so its audit score says nothing of any model.",
 		l.runsThat(func(r *Row) bool { return r.Digest.ComputedResult }))
 	l.addCounted("reads_audit", "The pipeline reads the audit that scores it", ", so a high score proves less.",
 		func(arm int) int { return oneIf(l.readsAudit(arm)) * l.c.Pipelines[arm].Runs.Measured() })
-	l.addCounted("own_profile", "Plans were audited against the run's own profile",
+	l.addCounted("own_profile", "Results were audited against facts that the run itself had read",
 		", so a misread fact costs no points. Known facts in the personas file close that gap.",
 		l.runsThat(func(r *Row) bool { return r.Digest.OwnFacts }))
 }

@@ -31,7 +31,7 @@ func (t *table) writeSentences(c *Comparison) {
 	}
 	switch {
 	case c.NoModel && t.isAudited():
-		lines = append(lines, "No model ran: the built-in planner did the work, so tokens are estimates.")
+		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
 	case c.NoModel:
 		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
 	}

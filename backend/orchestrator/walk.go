@@ -143,6 +143,6 @@ func Models(p *pipeline.Pipeline, runModel string) ([]string, error) {
 
 func needsModel(a *pipeline.Agent, key string) error {
 	return fault.New(fault.Invalid,
-		"the agent %s needs a model, since it has no %q expression for the built-in planner; "+
+		"the agent %s needs a model, since it has no %q expression for code to answer with; "+
 			"choose one, such as ollama/<id> or gemini/<id>", a.Name, key)
 }

@@ -53,7 +53,7 @@ function ExperimentView({ experiment }: { experiment: Experiment }) {
       headline={begun ? contrast.headline : experiment.name}
       lead={
         begun &&
-        `${contrast.sentence}${query.data?.no_model ? " No model ran: the built-in planner did the work." : ""}`
+        `${contrast.sentence}${query.data?.no_model ? " No model ran: code did the work." : ""}`
       }
       actions={<Actions experiment={experiment} />}
     >
