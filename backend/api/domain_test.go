@@ -90,7 +90,8 @@ func (wordCounts) AuditFormat() run.AuditFormat {
 	return run.AuditFormat{
 		Version: 1, Label: "Accuracy", Schemas: []string{"count"},
 		Type: reflect.TypeFor[countAudit](), RunColumns: []string{"off_by"},
-		Method: func(string) string { return "Each count was held against its label." },
+		FullMethod:  func(int) string { return "Code compared each count with its label." },
+		ShortMethod: func(string) string { return "Each count was held against its label." },
 		Summarize: func(a *run.Audit) run.AuditSummary {
 			return run.AuditSummary{Caveat: "by its label", RunCells: []any{decode[countAudit](a.JSON).OffBy}}
 		},
@@ -192,8 +193,8 @@ func TestASecondDomainIsRunComparedAndReportedInItsOwnTerms(t *testing.T) {
 		"/api/runs/" + last:                      {`"audit":{"score":7,"off_by":3}`, `"audit_score":7`},
 		"/api/export?format=csv":                 {"audit_score,off_by,error", "known_words"},
 		"/api/export?format=html&ids=" + last:    {"Words counted", "by its label", "Each count was held against its label."},
-		"/api/export?format=html&ids=" + id:      {"Accuracy", "Words too many"},
-		"/api/experiments/" + id + "/comparison": {"Accuracy"},
+		"/api/export?format=html&ids=" + id:      {"Accuracy", "Code compared each count with its label."},
+		"/api/experiments/" + id + "/comparison": {"Accuracy", "Words too many"},
 		"/openapi.json":                          {`"off_by"`},
 	} {
 		got := string(app.send(http.StatusOK, "GET "+path, ""))

@@ -55,7 +55,7 @@ func (t *table) auditMethod() string {
 	if !t.isAudited() {
 		return ""
 	}
-	text := t.audits.Methods(t.pin.DataYear)
+	text := t.audits.FullMethod(t.pin.DataYear)
 	var versions []string
 	for _, version := range t.auditVersions() {
 		versions = append(versions, strconv.Itoa(version))

@@ -24,14 +24,14 @@ type AuditFormat struct {
 	Version int
 	// Label names the score in tables and lists, as in "Audit score".
 	Label string
-	// Method says in a sentence how results were scored, given the years of reference data that the runs pinned.
-	Method func(dataYears string) string
+	// ShortMethod says in one sentence how results were scored, given the years of data that the runs pinned.
+	ShortMethod func(dataYears string) string
 	// Schemas names the built-in schemas of the results that get an audit.
 	Schemas []string
 	// Tools names the tools whose results come from the audit. A pipeline that calls one can fit itself to its score.
 	Tools []string
-	// Methods describes the audit for a paper, given the year of the domain's data.
-	Methods func(dataYear int) string
+	// FullMethod describes the audit for a paper's methods, given the year of the domain's data.
+	FullMethod func(dataYear int) string
 	// Type is the struct that an audit's JSON encodes. The OpenAPI document describes it.
 	Type reflect.Type
 	// RunColumns names the columns that an audit adds to an export's table of runs.

@@ -57,5 +57,5 @@ func estimateNotes(e *experiment.Estimate, budgetUSD *float64) []string {
 		notes = append(notes, "The budget would pause it before the end.")
 	}
 	return append(notes,
-		"Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top.", "No call was made.")
+		"Routes and sizes come from a dry run with no model; thinking, repairs and tool turns come on top.", "No call was made.")
 }

@@ -258,7 +258,7 @@ func (rs *Runs) methodsParagraph() string {
 	}
 	if rs.anyScored {
 		years := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.DataYear) })
-		sentences = append(sentences, rs.domain.AuditFormat().Method(strings.Join(years, " and ")))
+		sentences = append(sentences, rs.domain.AuditFormat().ShortMethod(strings.Join(years, " and ")))
 	}
 	sentences = append(sentences,
 		"Means and standard deviations are over the "+number.Plural(rs.all.measured, "run")+

@@ -27,10 +27,10 @@ func (Finance) AuditFormat() run.AuditFormat {
 	return run.AuditFormat{
 		Version:        audit.Version,
 		Label:          "Audit score",
-		Method:         method,
+		ShortMethod:    shortMethod,
 		Schemas:        []string{toolbox.PlanSchema, toolbox.BaselineSchema},
 		Tools:          []string{"audit", "review"},
-		Methods:        methods,
+		FullMethod:     fullMethod,
 		Type:           reflect.TypeFor[toolbox.Audit](),
 		RunColumns:     []string{"audit_findings", "audit_against", "facts_right", "facts_wrong", "facts_unknown"},
 		FindingColumns: []string{"check", "severity", "target", "message", "stated", "right"},
@@ -38,12 +38,12 @@ func (Finance) AuditFormat() run.AuditFormat {
 	}
 }
 
-func method(taxYears string) string {
+func shortMethod(taxYears string) string {
 	return "Where a run made a plan, code audited it from 0 to 100, by the tax figures of " + taxYears +
 		"; that measures correctness, not helpfulness."
 }
 
-func methods(taxYear int) string {
+func fullMethod(taxYear int) string {
 	return fmt.Sprintf("Code audited each plan from 0 to 100, by the tax figures of %d. Beyond any known facts that "+
 		"came with a persona, the scores rest on facts that were read from its text and that nobody confirmed.", taxYear)
 }

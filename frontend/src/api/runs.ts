@@ -18,7 +18,9 @@ export const runsQuery = (filter: RunFilter) =>
 export const runQuery = (id: string) =>
   queryOptions({ queryKey: ["run", id], queryFn: () => ask(api.GET("/api/runs/{id}", byId(id))) });
 
-export const hasPlan = (run: Run) => run.result != null && ["plan", "baseline"].includes(run.result_schema ?? "");
+export const hasPlan = (run: Run) => run.result != null && isPlanSchema(run.result_schema);
+
+export const isPlanSchema = (schema: string | undefined) => schema === "plan" || schema === "baseline";
 
 /** The server runs a simulation for each request, so the plan is fetched again only when the run has progressed. */
 export const planQuery = (run: Run) =>

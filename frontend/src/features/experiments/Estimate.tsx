@@ -33,7 +33,8 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
         {size} {shared > 0 && `Sharing identical calls saves about ${plural(shared, "call")}.`}
       </p>
       <p className="text-xs text-muted">
-        Routes and sizes are the built-in planner's; thinking, repairs and tool turns come on top. {quotaWords(quotas)}
+        Routes and sizes come from a dry run with no model; thinking, repairs and tool turns come on top.{" "}
+        {quotaWords(quotas)}
       </p>
       {unpriced.length > 0 && (
         <Notice tone="warn">

@@ -51,10 +51,7 @@ function ExperimentView({ experiment }: { experiment: Experiment }) {
       name={experiment.name}
       above={above}
       headline={begun ? contrast.headline : experiment.name}
-      lead={
-        begun &&
-        `${contrast.sentence}${query.data?.no_model ? " No model ran: code did the work." : ""}`
-      }
+      lead={begun && `${contrast.sentence}${query.data?.no_model ? " No model ran: code did the work." : ""}`}
       actions={<Actions experiment={experiment} />}
     >
       <Progress experiment={experiment} />

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { useEffect, useRef, useState } from "react";
-import { type Run, runQuery } from "@/api/runs";
+import { isPlanSchema, pinnedQuery, type Run, runQuery } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
 import { StatusBadge } from "@/components/Status";
@@ -55,7 +55,9 @@ function RunView({ run }: { run: Run }) {
   // If the address names a tab, scroll down to it.
   useEffect(() => void (tab && toDetails()), []);
 
-  const resultName = run.result != null && !run.result_schema ? "Result" : "Plan";
+  // Until the run has a result, only its pipeline says what kind that will be.
+  const pinned = useQuery({ ...pinnedQuery(run), enabled: run.status === "running" }).data;
+  const resultName = isPlanSchema(run.result_schema ?? pinned?.result_schema) ? "Plan" : "Result";
   const result: Tab = { id: "result", label: resultName, content: <Result run={run} /> };
   const steps: Tab = {
     id: "steps",

@@ -25,8 +25,14 @@ const measures: Measure[] = [
   { name: "Tokens", of: (run) => run.usage.total_tokens, format: count },
   { name: "Cost", of: (run) => run.usage.cost_usd, format: cost },
   { name: "Model time", of: (run) => run.seconds, format: duration },
-  { name: "Audit score", of: (run) => run.audit_score, format: count, note: (run) => factStatus(run.audit) },
 ];
+
+const audit: Measure = {
+  name: "Audit score",
+  of: (run) => run.audit_score,
+  format: count,
+  note: (run) => factStatus(run.audit),
+};
 
 export const neitherCalled = (run: Run, other: Run) => run.usage.calls + other.usage.calls === 0;
 
@@ -49,6 +55,9 @@ export function savings({ run, other, ours: our, theirs: their }: Pair): string 
 
 export function MeasureTable({ pair }: { pair: Pair }) {
   const { run, other } = pair;
+  const shown = [...measures];
+  if (run.audit || other.audit) shown.push(audit);
+  if (neitherCalled(run, other)) shown.push(estimate);
   return (
     <table className="data-table">
       <thead>
@@ -60,7 +69,7 @@ export function MeasureTable({ pair }: { pair: Pair }) {
         </tr>
       </thead>
       <tbody>
-        {(neitherCalled(run, other) ? [...measures, estimate] : measures).map(({ name, of, format, note }) => {
+        {shown.map(({ name, of, format, note }) => {
           const [theirs, ours] = [of(other), of(run)];
           const largest = Math.max(theirs ?? 0, ours ?? 0);
           const cell = (value: number | null, color: string, remark?: string) => (

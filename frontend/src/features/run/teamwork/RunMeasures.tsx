@@ -21,7 +21,7 @@ export function RunMeasures({ run }: { run: Run }) {
     <Loaded query={query}>
       {(measures) => (
         <div className="flex flex-col gap-6">
-          <Coordination measures={measures} timed={timed} />
+          <Coordination measures={measures} timed={timed} hasAudit={Boolean(run.audit)} />
           <Agents agents={measures.agents} timed={timed} />
         </div>
       )}
@@ -38,7 +38,7 @@ function headline(share: number | null, timed: boolean) {
   return `${percent(share)} of the tokens ${timed ? "went" : "would go"} to coordination`;
 }
 
-function Coordination({ measures, timed }: Timed & { measures: Measures }) {
+function Coordination({ measures, timed, hasAudit }: Timed & { measures: Measures; hasAudit: boolean }) {
   const { severities, audited, handoff_bytes: bytes } = measures;
   const share = measures.coordination_share ?? measures.estimated_coordination_share;
   const parts = [
@@ -80,7 +80,7 @@ function Coordination({ measures, timed }: Timed & { measures: Measures }) {
         {timed && found.length > 0 && (
           <Figure label="Mean time to a finding">{duration(measures.seconds_to_finding)}</Figure>
         )}
-        {found.length > 0 && (
+        {hasAudit && found.length > 0 && (
           <Figure label="Refuted by the audit" note={`It could check ${plural(audited.checkable, "finding")}`}>
             {percent(measures.refuted_share)}
           </Figure>
