@@ -57,7 +57,8 @@ func TestAPipelineOnAnotherSubjectIsToldAndShownNothingOfFinance(t *testing.T) {
 	c.send(http.StatusNotFound, "GET /api/runs/"+id+"/plan", "")
 
 	// The second pipeline gives another result, so the judge is called.
-	other := u.file("other.yaml", strings.NewReplacer("tickets", "other", "result: triage", "result: lead").Replace(ticketTeam))
+	other := u.file("other.yaml",
+		strings.NewReplacer("tickets", "other", "result: triage", "result: lead").Replace(ticketTeam))
 	u.exits(0, "compare", tickets, other, "--model", openAI, "--judge", "better=Which helps the customer more?",
 		"--personas", u.file("tickets.txt", brokenExport))
 	var prompts string

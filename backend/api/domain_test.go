@@ -67,7 +67,8 @@ func (wordCounts) Labels() persona.FixedLabels {
 // StarterPersonas gives four texts of two words. Counting spaces is wrong by 1 and by 3 for the last two.
 func (wordCounts) StarterPersonas() (personas []persona.Persona, note string) {
 	for i, text := range []string{"red fox", "blue jay", "grey  owl", "tan    elk"} {
-		personas = append(personas, persona.Persona{ID: fmt.Sprint("t", i), Text: text, Labels: persona.Labels{"words": 2.0}})
+		personas = append(personas,
+			persona.Persona{ID: fmt.Sprint("t", i), Text: text, Labels: persona.Labels{"words": 2.0}})
 	}
 	return personas, "Four animals."
 }
@@ -100,7 +101,10 @@ func (wordCounts) AuditFormat() run.AuditFormat {
 
 func (wordCounts) Measures() []run.AuditMeasure {
 	return []run.AuditMeasure{
-		{Name: measure.AuditScore, Label: "Accuracy", Kind: measure.Quality, Unit: "points", High: 10, After: measure.Steps},
+		{
+			Name: measure.AuditScore, Label: "Accuracy", Kind: measure.Quality, Unit: "points", High: 10,
+			After: measure.Steps,
+		},
 		{Name: "off_by", Label: "Words too many", Kind: measure.Process, Unit: "count", After: measure.AuditScore},
 	}
 }
@@ -190,9 +194,11 @@ func TestASecondDomainIsRunComparedAndReportedInItsOwnTerms(t *testing.T) {
 
 	last := decode[[]run.Summary](app.send(http.StatusOK, "GET /api/runs?pipeline=hasty&search=elk", ""))[0].ID
 	for path, wanted := range map[string][]string{
-		"/api/runs/" + last:                      {`"audit":{"score":7,"off_by":3}`, `"audit_score":7`},
-		"/api/export?format=csv":                 {"audit_score,off_by,error", "known_words"},
-		"/api/export?format=html&ids=" + last:    {"Words counted", "by its label", "Each count was held against its label."},
+		"/api/runs/" + last:      {`"audit":{"score":7,"off_by":3}`, `"audit_score":7`},
+		"/api/export?format=csv": {"audit_score,off_by,error", "known_words"},
+		"/api/export?format=html&ids=" + last: {
+			"Words counted", "by its label", "Each count was held against its label.",
+		},
 		"/api/export?format=html&ids=" + id:      {"Accuracy", "Code compared each count with its label."},
 		"/api/experiments/" + id + "/comparison": {"Accuracy", "Words too many"},
 		"/openapi.json":                          {`"off_by"`},

@@ -29,7 +29,9 @@ func (f *streamedFile) Resolve(request huma.Context) []error {
 }
 
 // handleUpload registers a handler whose request is a file.
-func handleUpload[Out any](s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error)) {
+func handleUpload[Out any](
+	s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error),
+) {
 	op := operation(pattern, summary)
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},

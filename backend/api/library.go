@@ -37,9 +37,10 @@ func (s *Server) libraryRoutes() {
 		func(ctx context.Context, in *byPathWith[library.Edit]) (library.File, error) {
 			return s.Library.Save(ctx, in.Path, in.Body)
 		})
-	handleAction(s, "DELETE /api/library/file", "Delete one of the user's own files", func(ctx context.Context, in *byPath) error {
-		return s.Library.Delete(ctx, in.Path)
-	})
+	handleAction(s, "DELETE /api/library/file", "Delete one of the user's own files",
+		func(ctx context.Context, in *byPath) error {
+			return s.Library.Delete(ctx, in.Path)
+		})
 	Handle(s, "GET /api/library/versions", "List a file's versions, newest first",
 		func(ctx context.Context, in *byPath) ([]library.Version, error) {
 			return s.Library.Versions(ctx, in.Path)

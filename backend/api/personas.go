@@ -98,9 +98,10 @@ func (s *Server) personaRoutes() {
 			added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
 			return Added{strings.TrimSpace(in.Body.To), added}, err
 		})
-	handleAction(s, "POST /api/personas/tag", "Add or remove tags", func(ctx context.Context, in *withBody[TagRequest]) error {
-		return s.Store.TagPersonas(ctx, in.Body.Selection, in.Body.Add, in.Body.Remove)
-	})
+	handleAction(s, "POST /api/personas/tag", "Add or remove tags",
+		func(ctx context.Context, in *withBody[TagRequest]) error {
+			return s.Store.TagPersonas(ctx, in.Body.Selection, in.Body.Add, in.Body.Remove)
+		})
 	handleAction(s, "POST /api/personas/delete", "Delete personas from the library",
 		func(ctx context.Context, in *withBody[persona.Selection]) error {
 			return s.Store.DeletePersonas(ctx, in.Body)
@@ -147,10 +148,12 @@ func (s *Server) personaSetRoutes() {
 		Name string `path:"name"`
 		Body SetName
 	}
-	handleAction(s, "PUT /api/persona-sets/{name}", "Rename or describe a set", func(ctx context.Context, in *change) error {
-		return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
-	})
-	handleAction(s, "DELETE /api/persona-sets/{name}", "Delete a set and its personas; the starter set returns as it came",
+	handleAction(s, "PUT /api/persona-sets/{name}", "Rename or describe a set",
+		func(ctx context.Context, in *change) error {
+			return s.Store.ChangePersonaSet(ctx, in.Name, in.Body.Name, in.Body.Note)
+		})
+	handleAction(s, "DELETE /api/persona-sets/{name}",
+		"Delete a set and its personas; the starter set returns as it came",
 		func(ctx context.Context, in *byName) error {
 			return s.Store.DeletePersonaSet(ctx, in.Name)
 		})
@@ -163,7 +166,9 @@ func (s *Server) AddPersonas(ctx context.Context, set, note string, members []pe
 }
 
 // handlePersonasFile registers a handler whose request is a personas file.
-func handlePersonasFile[Out any](s *Server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error)) {
+func handlePersonasFile[Out any](
+	s *Server, pattern, summary string, handle func(context.Context, *personasFile) (Out, error),
+) {
 	op := operation(pattern, summary)
 	op.MaxBodyBytes, op.BodyReadTimeout = persona.MaxFileBytes+1, -1
 	register(s, op, handle)

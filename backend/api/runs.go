@@ -94,7 +94,9 @@ func (s *Server) pin(ctx context.Context, pipelineName, model string) (*run.Pinn
 }
 
 func (s *Server) startRun(ctx context.Context, request NewRun) (*run.Job, error) {
-	who, err := InlinePersona{ID: request.PersonaID, Text: request.Text, Labels: request.Labels}.persona(s.Domain.Labels())
+	who, err := InlinePersona{
+		ID: request.PersonaID, Text: request.Text, Labels: request.Labels,
+	}.persona(s.Domain.Labels())
 	if err != nil {
 		return nil, err
 	}

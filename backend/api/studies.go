@@ -67,32 +67,35 @@ func (s *Server) studyRoutes() {
 		func(ctx context.Context, in *byID) (*study.Results, error) {
 			return s.Studies.Results(ctx, in.ID)
 		})
-	handleAction(s, "DELETE /api/studies/{id}", "Erase a study with its participants", func(ctx context.Context, in *byID) error {
-		if err := s.Studies.Delete(ctx, in.ID); err != nil {
-			return err
-		}
-		return s.Listeners.SwitchOff(ctx, in.ID)
-	})
+	handleAction(s, "DELETE /api/studies/{id}", "Erase a study with its participants",
+		func(ctx context.Context, in *byID) error {
+			if err := s.Studies.Delete(ctx, in.ID); err != nil {
+				return err
+			}
+			return s.Listeners.SwitchOff(ctx, in.ID)
+		})
 	type inFormat struct {
 		ID     string `path:"id"`
 		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
 	}
-	handleDownload(s, "/api/studies/{id}/export", "a study", func(ctx context.Context, in *inFormat) (*download.File, error) {
-		file, err := s.Studies.Export(ctx, in.ID, in.Format)
-		if err != nil {
-			return nil, err
-		}
-		return &download.File{
-			Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error {
-				return file.Write(w)
-			},
-		}, nil
-	})
+	handleDownload(s, "/api/studies/{id}/export", "a study",
+		func(ctx context.Context, in *inFormat) (*download.File, error) {
+			file, err := s.Studies.Export(ctx, in.ID, in.Format)
+			if err != nil {
+				return nil, err
+			}
+			return &download.File{
+				Name: file.FileName, MediaType: file.MediaType, Write: func(_ context.Context, w io.Writer) error {
+					return file.Write(w)
+				},
+			}, nil
+		})
 	s.collectionRoutes()
 }
 
 func (s *Server) collectionRoutes() {
-	handleAction(s, "POST /api/studies/{id}/no-training", "Confirm that the study's providers do not train on participants' words",
+	handleAction(s, "POST /api/studies/{id}/no-training",
+		"Confirm that the study's providers do not train on participants' words",
 		func(ctx context.Context, in *byID) error {
 			return s.Studies.ConfirmNoTraining(ctx, in.ID)
 		})
@@ -100,9 +103,10 @@ func (s *Server) collectionRoutes() {
 		func(ctx context.Context, in *byIDWith[ListenRequest]) error {
 			return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
 		})
-	handleAction(s, "DELETE /api/studies/{id}/listener", "Stop serving a study", func(ctx context.Context, in *byID) error {
-		return s.Listeners.SwitchOff(ctx, in.ID)
-	})
+	handleAction(s, "DELETE /api/studies/{id}/listener", "Stop serving a study",
+		func(ctx context.Context, in *byID) error {
+			return s.Listeners.SwitchOff(ctx, in.ID)
+		})
 	handleAction(s, "POST /api/studies/{id}/lab",
 		"Serve only the participants' pages, in place of this API, until the PIN is given",
 		func(ctx context.Context, in *byIDWith[LabStart]) error {

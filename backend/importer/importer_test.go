@@ -54,7 +54,8 @@ func withExperiment(t testing.TB, modelName string, personas int) *store.Store {
 	}
 	for _, name := range []string{"sequential", "hierarchical"} {
 		order.Arms = append(order.Arms,
-			must(runs.Pin(ctx, must(library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})).Named(ctx, name)), modelName)))
+			must(runs.Pin(ctx, must(library.New(prompts.Files, s, run.CurrentToolbox(domain.Finance{})).Named(ctx, name)),
+				modelName)))
 	}
 	if err := must(experiment.NewRunner(s, runs).Start(ctx, order, nil)).Wait(); err != nil {
 		t.Fatal(err)

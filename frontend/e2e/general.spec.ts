@@ -30,7 +30,7 @@ test("a run on another subject shows nothing of finance, while it runs or afterw
     ["Side by side", "Model time"],
     ["Reviews", "Too vague."],
     ["Measures", "Challenges"],
-    ["Decisions", "Checker"],
+    ["Decisions", "no rule"],
   ] as const) {
     await tab(page, name).click();
     await expect(page.getByRole("tabpanel")).toContainText(loaded, { ignoreCase: true });

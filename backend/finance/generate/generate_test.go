@@ -50,7 +50,9 @@ func TestSharesAreExactToRounding(t *testing.T) {
 		mix.FewHeuristicsShare = rapid.Float64Range(0, 1-mix.FireShare-mix.GigShare).Draw(t, "few")
 		set, got := generated(mix), [3]float64{}
 		for _, p := range set {
-			for i, is := range []bool{*facts.Of(p.Labels).FireGoal, *facts.Of(p.Labels).GigWorker, noInvestments.MatchString(p.Text)} {
+			for i, is := range []bool{
+				*facts.Of(p.Labels).FireGoal, *facts.Of(p.Labels).GigWorker, noInvestments.MatchString(p.Text),
+			} {
 				if is {
 					got[i]++
 				}

@@ -17,7 +17,9 @@ var starterFile string
 // Starter returns the set that comes with the app. The caller may change it.
 func Starter() []persona.Persona {
 	var set []persona.Persona
-	for p, err := range persona.Read("starter.jsonl", strings.NewReader(starterFile), persona.Options{Fixed: facts.Labels}) {
+	for p, err := range persona.Read("starter.jsonl", strings.NewReader(starterFile), persona.Options{
+		Fixed: facts.Labels,
+	}) {
 		if err != nil {
 			panic(err) // the file is part of the program, and a test reads it
 		}

@@ -57,7 +57,9 @@ func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 		"only nil facts":   {facts.Facts{}.AsLabels(), AgainstOwnProfile, false, nil},
 		"silent on income": {facts.Facts{Age: new(31.0)}.AsLabels(), AgainstKnownFacts, false, &audit.FactCount{Right: 1}},
 		"the true income": {
-			facts.Facts{Age: new(31.0), AnnualGrossIncome: new(60_000.0), TotalDebt: new(4200.0), FireGoal: new(true)}.AsLabels(),
+			facts.Facts{
+				Age: new(31.0), AnnualGrossIncome: new(60_000.0), TotalDebt: new(4200.0), FireGoal: new(true),
+			}.AsLabels(),
 			AgainstKnownFacts, true, &audit.FactCount{Right: 2, Wrong: 1, Unknown: 1},
 		},
 	} {

@@ -90,7 +90,7 @@ func withChanges(
 		return before, after, schema.ForPeople(err)
 	}
 	before, beforeErr := codec.Convert[finance.Profile](output)
-	after, afterErr := codec.Convert[finance.Profile](json.RawMessage(changed))
+	after, afterErr := codec.Convert[finance.Profile](changed)
 	return before, after, errors.Join(beforeErr, afterErr)
 }
 

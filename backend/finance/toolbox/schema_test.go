@@ -134,7 +134,8 @@ func TestAYearBecomesTheYearsUntilIt(t *testing.T) {
 
 func TestAPensionThatAWorkerOnlyMentionsLeavesHerIncomeKnown(t *testing.T) {
 	facts := []fact{{Kind: "age", Amount: new(38.0)}, {Kind: "wages", Amount: new(54_000.0)}, {Kind: "pension"}}
-	if got := (factList{Facts: facts}).unchecked("", today).Complete(); finance.ValueOr(got.AnnualGrossIncome, 0) != 54_000 ||
+	if got := (factList{Facts: facts}).unchecked("", today).Complete(); finance.ValueOr(got.AnnualGrossIncome,
+		0) != 54_000 ||
 		len(got.LaterIncomes) != 1 {
 		t.Errorf("%+v", got)
 	}

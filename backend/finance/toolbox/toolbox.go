@@ -46,7 +46,9 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 // financePrompts names the shipped roles that are about finance. The judge's and the lead's suit any subject.
 var financePrompts = sync.OnceValue(func() []string {
 	files, _ := fs.Glob(prompts.Files, "PROMPT-*.md") // the pattern is valid
-	return slices.DeleteFunc(files, func(file string) bool { return file == "PROMPT-JUDGE.md" || file == "PROMPT-LEAD.md" })
+	return slices.DeleteFunc(files, func(file string) bool {
+		return file == "PROMPT-JUDGE.md" || file == "PROMPT-LEAD.md"
+	})
 })
 
 // New returns the tools and schemas. The tools use the rules of thumb in the library's documents, and the setting's
