@@ -172,12 +172,13 @@ func yearly(line string, amounts []float64) float64 {
 	return total(line, amounts)
 }
 
-// The voices in note form have one statement a line, so a test can read them back.
+// The styles in note form have one statement a line, so a test can read them back.
 func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 	cash := regexp.MustCompile(`^(- )?(Cash|Savings account|Emergency fund|Checking|Bank balance)`)
 	debts := regexp.MustCompile(`^(- )?(Debt|All debts|Owed|No debt)`)
 	pay := regexp.MustCompile(`(?i)salary|gross|before tax|pre-tax|/hr|an hour|no income|income: none`)
-	ownPay := regexp.MustCompile(`(?m)^(- )?(Salary|Gross pay|My pay:|Pay:|Wage|Paycheck|Profit|My income: [$\d])|Retired|SSDI|Disability|tudent \(|Studying|Laid off|Unemployed`)
+	ownPay := regexp.MustCompile(`(?m)^(- )?(Salary|Gross pay|My pay:|Pay:|Wage|Paycheck|Profit|My income: [$\d])|` +
+		`Retired|SSDI|Disability|tudent \(|Studying|Laid off|Unemployed`)
 	age, checked := regexp.MustCompile(`^(- )?(Age: )?(\d\d)\b|^(- )?(\d\d)[FM]`), 0
 	for _, p := range generated(evenMix) {
 		if strings.Count(p.Text, "\n") < 3 {
@@ -185,8 +186,8 @@ func TestKnownFactsAreWhatTheTextStates(t *testing.T) {
 		}
 		checked++
 		want := facts.Of(p.Labels)
-		want.Age, want.CashSavings, want.TotalDebt, want.AnnualGrossIncome = nil, sumOf(p.Text, cash,
-			total), sumOf(p.Text, debts, total), nil
+		want.Age, want.AnnualGrossIncome = nil, nil
+		want.CashSavings, want.TotalDebt = sumOf(p.Text, cash, total), sumOf(p.Text, debts, total)
 		if m := age.FindStringSubmatch(p.Text); m != nil {
 			want.Age = new(must(strconv.ParseFloat(m[3]+m[5], 64)))
 		}

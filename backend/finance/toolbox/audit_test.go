@@ -74,10 +74,13 @@ func TestKnownFactsOverruleTheRunsProfile(t *testing.T) {
 func TestADebtThatTheProfileMissedOrInventedIsCaught(t *testing.T) {
 	missed := reader.Read(teacher)
 	missed.Debts = nil
-	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Labels: facts.Facts{TotalDebt: new(4200.0)}.AsLabels()}, missed); !got.has("minimums", audit.Critical) {
+	owing := func(debt float64) persona.Persona {
+		return persona.Persona{Text: teacher, Labels: facts.Facts{TotalDebt: &debt}.AsLabels()}
+	}
+	if got := auditOwnPlan(t, owing(4200), missed); !got.has("minimums", audit.Critical) {
 		t.Errorf("missed: %+v", got)
 	}
-	if got := auditOwnPlan(t, persona.Persona{Text: teacher, Labels: facts.Facts{TotalDebt: new(0.0)}.AsLabels()}, reader.Read(teacher)); !got.has("facts", audit.Major) {
+	if got := auditOwnPlan(t, owing(0), reader.Read(teacher)); !got.has("facts", audit.Major) {
 		t.Errorf("invented: %+v", got)
 	}
 }
@@ -132,7 +135,8 @@ func TestKnownFactsCostNothingWhereTheProfileReadsThemRightly(t *testing.T) {
 	readRightly := 0
 	for who := range personas {
 		if got := auditOwnPlan(t, who, reader.Read(who.Text)); got.Facts.Wrong+got.Facts.Unknown == 0 {
-			if readRightly++; *got.Score != 100 {
+			readRightly++
+			if *got.Score != 100 {
 				t.Errorf("%s: %+v", who.Text, got)
 			}
 		}

@@ -16,7 +16,7 @@ import (
 )
 
 func readHousehold() json.RawMessage {
-	return must(completeProfile(must(json.Marshal(must(codec.Convert[finance.Profile](doubled(`{
+	return must(completeProfile(must(json.Marshal(must(codec.Convert[finance.Profile](withDoubleQuotes(`{
 		'age':38,'children':2,'children_ages':[7,3],'gig_worker':false,'match_percent':50,'match_limit_percent':6,
 		'incomes':[{'earner':'self','kind':'wages','amount':90000,'per':'year','quote':'90k'}],
 		'expenses':[{'kind':'total','amount':4000,'per':'month','quote':'4,000'}],
@@ -27,7 +27,8 @@ func readHousehold() json.RawMessage {
 }
 
 const (
-	sideGig  = `{'earner':'self','kind':'self_employment','amount':5000,'per':'month','hours_per_week':null,'after_tax':false,'quote':''}`
+	sideGig = `{'earner':'self','kind':'self_employment','amount':5000,'per':'month',` +
+		`'hours_per_week':null,'after_tax':false,'quote':''}`
 	onlyCard = `[{'kind':'credit_card','balance':900,'rate_percent':null,'monthly_payment':null,'quote':'900'}]`
 )
 
@@ -63,7 +64,7 @@ func TestACorrectionWinsOverWhatWasReadOrDerived(t *testing.T) {
 		},
 		`{'incomes':[` + sideGig + `],'annual_gross_income':90000}`: {`'annual_gross_income':60000`},
 	} {
-		got, err := correctProfile(readHousehold(), doubled(edit))
+		got, err := correctProfile(readHousehold(), withDoubleQuotes(edit))
 		if err != nil {
 			t.Errorf("%s: %v", edit, err)
 		}
@@ -79,7 +80,7 @@ func TestWithNoWorkplacePlanThePlanHasNone(t *testing.T) {
 		})
 	}
 	if !usesPlan(readHousehold()) ||
-		usesPlan(must(correctProfile(readHousehold(), doubled(`{'workplace_plan':false}`)))) {
+		usesPlan(must(correctProfile(readHousehold(), withDoubleQuotes(`{'workplace_plan':false}`)))) {
 		t.Error("the correction changed nothing")
 	}
 }
@@ -100,7 +101,8 @@ func TestACorrectionThatCannotHoldIsRefusedWithItsReason(t *testing.T) {
 		`[]`:             "must be an object",
 		`{'incomes':[` + sideGig + `],'annual_gross_income':1}`: "annual_gross_income follows from other facts",
 	} {
-		if _, err := correctProfile(readHousehold(), doubled(edit)); err == nil || !strings.Contains(err.Error(), reason) {
+		if _, err := correctProfile(readHousehold(), withDoubleQuotes(edit)); err == nil ||
+			!strings.Contains(err.Error(), reason) {
 			t.Errorf("%s: %v", edit, err)
 		}
 	}
@@ -119,7 +121,7 @@ func TestEveryCorrectionThatIsAcceptedHoldsAndStays(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		edit := map[string]json.RawMessage{}
 		for _, field := range rapid.SliceOfN(rapid.SampledFrom(slices.Sorted(maps.Keys(values))), 1, 3).Draw(t, "fields") {
-			edit[field] = doubled(rapid.SampledFrom(values[field]).Draw(t, field))
+			edit[field] = withDoubleQuotes(rapid.SampledFrom(values[field]).Draw(t, field))
 		}
 		corrected, err := correctProfile(readHousehold(), must(json.Marshal(edit)))
 		if err != nil {
@@ -145,10 +147,10 @@ func TestLowerPayNeverRaisesTakeHomePay(t *testing.T) {
 		return `{'earner':'self','kind':'wages','amount':` + amount +
 			`,'per':'year','hours_per_week':null,'after_tax':false,'quote':''}`
 	}
-	read := must(completeProfile(doubled(`{'incomes':[` + gross("90000") + `,` + net + `]}`)))
-	mustHold(t, "the total", must(correctProfile(read, doubled(`{'annual_gross_income':40000}`))),
+	read := must(completeProfile(withDoubleQuotes(`{'incomes':[` + gross("90000") + `,` + net + `]}`)))
+	mustHold(t, "the total", must(correctProfile(read, withDoubleQuotes(`{'annual_gross_income':40000}`))),
 		`'annual_gross_income':40000,'monthly_take_home':null`)
-	if _, err := correctProfile(read, doubled(`{'incomes':[`+gross("40000")+`,`+net+`]}`)); err == nil {
+	if _, err := correctProfile(read, withDoubleQuotes(`{'incomes':[`+gross("40000")+`,`+net+`]}`)); err == nil {
 		t.Error("take-home pay above gross pay was accepted")
 	}
 }
@@ -167,8 +169,8 @@ func TestTheLaterOfTwoCorrectionsWins(t *testing.T) {
 		{`{'children':3}`, `{'dependents':0}`, `'dependents':0,'children':0`},
 		{`{'cash_savings':5,'confirmed':true}`, `{'age':40}`, `'corrected':['age','cash_savings'],'confirmed':true`},
 	} {
-		first := must(correctProfile(readHousehold(), doubled(c[0])))
-		got, err := correctProfile(readHousehold(), mergeCorrections(first, doubled(c[0]), doubled(c[1])))
+		first := must(correctProfile(readHousehold(), withDoubleQuotes(c[0])))
+		got, err := correctProfile(readHousehold(), mergeCorrections(first, withDoubleQuotes(c[0]), withDoubleQuotes(c[1])))
 		if err != nil {
 			t.Errorf("%s, then %s: %v", c[0], c[1], err)
 		}

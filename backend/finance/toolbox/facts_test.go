@@ -36,7 +36,8 @@ func TestFactsAreCountedOnceAndInTheirPlaces(t *testing.T) {
 		},
 		{
 			"I pay $420 a month on a $15,000 car loan and $90 a month on a $3,000 Visa.",
-			"$420 a month|payment|420|month; $15,000 car loan|car_loan|15000; $90 a month|payment|90|month; $3,000 Visa|credit_card|3000",
+			"$420 a month|payment|420|month; $15,000 car loan|car_loan|15000; " +
+				"$90 a month|payment|90|month; $3,000 Visa|credit_card|3000",
 			0, `'balance':3000,'rate_percent':null,'monthly_payment':90`,
 		},
 		{
@@ -59,7 +60,8 @@ func TestFactsAreCountedOnceAndInTheirPlaces(t *testing.T) {
 		},
 		{
 			"A $9,000 car loan. $12,000 of card debt: $7,000 on Visa and $5,000 on Amex.",
-			"$9,000 car loan|car_loan|9000; $12,000 of card debt|credit_card|12000; $7,000 on Visa|credit_card|7000; $5,000 on Amex|credit_card|5000",
+			"$9,000 car loan|car_loan|9000; $12,000 of card debt|credit_card|12000; " +
+				"$7,000 on Visa|credit_card|7000; $5,000 on Amex|credit_card|5000",
 			1, `car loan'},{'kind':'credit_card','balance':7000`,
 		},
 		{

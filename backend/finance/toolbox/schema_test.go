@@ -15,13 +15,15 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// doubled turns JSON that is written with single quotes into JSON.
-func doubled(text string) json.RawMessage { return json.RawMessage(strings.ReplaceAll(text, "'", `"`)) }
+// withDoubleQuotes turns JSON that is written with single quotes into JSON.
+func withDoubleQuotes(text string) json.RawMessage {
+	return json.RawMessage(strings.ReplaceAll(text, "'", `"`))
+}
 
 func mustHold(t *testing.T, what string, got json.RawMessage, wanted ...string) {
 	t.Helper()
 	for _, part := range wanted {
-		if !strings.Contains(string(got), string(doubled(part))) {
+		if !strings.Contains(string(got), string(withDoubleQuotes(part))) {
 			t.Errorf("%s: %s is missing from %s", what, part, got)
 		}
 	}
@@ -109,7 +111,8 @@ func TestAListOfFactsBecomesAProfile(t *testing.T) {
 		`'gig_worker':false`, `'fire_goal':true`,
 		`'annual_gross_income':132560,'monthly_take_home':7700`, `'cash_savings':11000`,
 		`'workplace_plan':true,'employer_match':true`,
-		`'balance':247000,'rate_percent':3.25,'monthly_payment':1780,'quote':'Mortgage 247k … 3.25% … PITI 1,780','includes_escrow':true`,
+		`'balance':247000,'rate_percent':3.25,'monthly_payment':1780,`+
+			`'quote':'Mortgage 247k … 3.25% … PITI 1,780','includes_escrow':true`,
 		`'balance':7200,'rate_percent':null,'monthly_payment':210`, `'ends_in_years':2`,
 		`'kind':'everything_else','amount':3900,'per':'month'`,
 		`'children_ages':[7,3]`, `'at_age':62`, `'percent_of_pay':4`,
@@ -162,7 +165,8 @@ func TestEveryKindOfFactReachesTheProfile(t *testing.T) {
 }
 
 func TestAModelCannotConfirmOrCorrectItsOwnProfile(t *testing.T) {
-	got := string(must(readProfileReply(doubled(`{'cash_savings':5,'confirmed':true,'corrected':['cash_savings'],'assumptions':{'age':9}}`), family, today)))
+	reply := withDoubleQuotes(`{'cash_savings':5,'confirmed':true,'corrected':['cash_savings'],'assumptions':{'age':9}}`)
+	got := string(must(readProfileReply(reply, family, today)))
 	if strings.Contains(got, "confirmed") || strings.Contains(got, "corrected") || strings.Contains(got, "assumptions") ||
 		!strings.Contains(got, `"cash_savings":null`) {
 		t.Error(got)
@@ -171,10 +175,11 @@ func TestAModelCannotConfirmOrCorrectItsOwnProfile(t *testing.T) {
 
 func TestCodeDerivesAPlansSharesAndPayments(t *testing.T) {
 	read := func(takeHome string) json.RawMessage {
-		return must(schemas()[PlanSchema].Read(doubled(`{'monthly_take_home':`+takeHome+
+		return must(schemas()[PlanSchema].Read(withDoubleQuotes(`{'monthly_take_home':`+takeHome+
 			`,'debts':[{'debt':1,'name':'Card'},{'debt':0,'name':'Car'}],'budget':[
 			{'category':'Rent','kind':'needs','amount':50},{'category':'Minimum','kind':'debt','amount':10,'index':1},
-			{'category':'Extra','kind':'debt','amount':15,'index':1},{'category':'Roof','kind':'goal','amount':25,'index':0}]}`), "", today))
+			{'category':'Extra','kind':'debt','amount':15,'index':1},
+			{'category':'Roof','kind':'goal','amount':25,'index':0}]}`), "", today))
 	}
 	mustHold(t, "with pay", read("100"), `'share':0.5,'monthly_amount':50,'debt':null,'goal':null`,
 		`'share':0.15,'monthly_amount':15,'debt':1,'goal':null`,
@@ -186,8 +191,10 @@ func TestCodeDerivesAPlansSharesAndPayments(t *testing.T) {
 
 func TestABaselinesRulesBecomeItsActions(t *testing.T) {
 	baseline := schemas()[BaselineSchema]
-	stored := must(baseline.Read(doubled(`{'summary':'Split it.','monthly_take_home':100,'budget':[{'category':'Needs','kind':'needs','amount':100}],
-		'debts':[],'goals':[{'name':'Roof','reachable':false}],'rules':['50/30/20: Needs: $50.'],'assumptions':[],'questions':[]}`), "", today))
+	stored := must(baseline.Read(withDoubleQuotes(`{'summary':'Split it.','monthly_take_home':100,
+		'budget':[{'category':'Needs','kind':'needs','amount':100}],
+		'debts':[],'goals':[{'name':'Roof','reachable':false}],
+		'rules':['50/30/20: Needs: $50.'],'assumptions':[],'questions':[]}`), "", today))
 	if err := check(baseline.JSON, stored); err != nil {
 		t.Error(err)
 	}
@@ -212,9 +219,12 @@ func TestAPlansFigureOutOfRangeIsAFinding(t *testing.T) {
 }
 
 func FuzzAnyValidReplyGivesAnOutputThatFitsItsSchema(f *testing.F) {
-	f.Add(family, `{"facts":[{"quote":"92k","kind":"wages","amount":1e308,"per":"hour"},{"quote":"7","kind":"child_age","amount":-1e30,"per":null}],"place":null}`)
-	f.Add("", `{"summary":"","monthly_take_home":1,"monthly_shortfall":null,"emergency_fund":null,"goals":[],"actions":[],"assumptions":[],"questions":[],`+
-		`"debts":[{"debt":0,"name":"","pay_now":null,"payoff_date":null}],"budget":[{"category":"","kind":"debt","amount":1e308,"index":0},`+
+	f.Add(family, `{"facts":[{"quote":"92k","kind":"wages","amount":1e308,"per":"hour"},`+
+		`{"quote":"7","kind":"child_age","amount":-1e30,"per":null}],"place":null}`)
+	f.Add("", `{"summary":"","monthly_take_home":1,"monthly_shortfall":null,"emergency_fund":null,`+
+		`"goals":[],"actions":[],"assumptions":[],"questions":[],`+
+		`"debts":[{"debt":0,"name":"","pay_now":null,"payoff_date":null}],`+
+		`"budget":[{"category":"","kind":"debt","amount":1e308,"index":0},`+
 		`{"category":"","kind":"debt","amount":1e308,"index":0},{"category":"","kind":"debt","amount":-1e308,"index":-1}]}`)
 	f.Fuzz(func(t *testing.T, persona, reply string) {
 		for name, builtIn := range schemas() {
