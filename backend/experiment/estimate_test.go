@@ -47,7 +47,10 @@ func newEstimateRig(t *testing.T, hook modeltest.Hook) estimateRig {
 	}
 	t.Cleanup(func() { db.Close() })
 	runs := run.NewRunner(db, connection.NewRegistry(db), "test")
-	return estimateRig{t, server, library.New(prompts.Files, db, run.CurrentToolbox(domain.Finance{})), runs, experiment.NewRunner(db, runs)}
+	return estimateRig{
+		t, server, library.New(prompts.Files, db, run.CurrentToolbox(domain.Finance{})), runs,
+		experiment.NewRunner(db, runs),
+	}
 }
 
 // pin pins a shipped pipeline. If text is not empty, it replaces the pipeline's own.
@@ -117,7 +120,9 @@ type plannerScript struct {
 	replies *sync.Map // by the request's checksum
 }
 
-func (s plannerScript) Call(_ context.Context, place string, request model.Request, _ time.Duration) (*model.Call, error) {
+func (s plannerScript) Call(
+	_ context.Context, place string, request model.Request, _ time.Duration,
+) (*model.Call, error) {
 	id, _, _ := strings.Cut(place, "#")
 	at := slices.IndexFunc(s.spans, func(span orchestrator.Span) bool { return span.ID == id })
 	if at < 0 {

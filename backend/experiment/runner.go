@@ -97,7 +97,7 @@ type Resumption struct {
 // Resumable reports whether resuming with a change may give the experiment work to do. That is always so if it has
 // measures of the user's own, because a run that a person answered after it stopped has not been measured.
 func (e *Experiment) Resumable(change Resumption) bool {
-	measuring := !change.Measuring.IsEmpty() || len(e.Measures) > 0 && !e.Imported
+	measuring := !change.IsEmpty() || len(e.Measures) > 0 && !e.Imported
 	retrying := change.RetryFailed && e.Status == run.Failed
 	return e.Status != run.Running && (e.Status.Unfinished() || retrying || measuring)
 }

@@ -71,7 +71,7 @@ func (x *execution) scoreBlock(ctx context.Context, block int, walked []run.Pinn
 // endedRun returns a run that has just been walked, or one that an earlier execution measured. Else it returns nil.
 func (x *execution) endedRun(ctx context.Context, id string, walked []run.PinnedRun) (*run.Run, error) {
 	for _, one := range walked {
-		if one.Run.ID == id {
+		if one.ID == id {
 			return one.Run, nil
 		}
 	}

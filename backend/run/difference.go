@@ -27,8 +27,8 @@ func recordChanges(parent PinnedRun, fork *Pinned, change Change) []RecordedChan
 		}
 	}
 	before, after := parent.Pinned.Source, fork.Source
-	add("pipeline", "", parent.Run.Pipeline, fork.Pipeline.Name)
-	if parent.Run.Pipeline == fork.Pipeline.Name {
+	add("pipeline", "", parent.Pipeline, fork.Pipeline.Name)
+	if parent.Pipeline == fork.Pipeline.Name {
 		add("document", after.File, before.Text, after.Text)
 	}
 	for _, file := range slices.Sorted(maps.Keys(after.Library)) {
@@ -39,17 +39,17 @@ func recordChanges(parent PinnedRun, fork *Pinned, change Change) []RecordedChan
 	add("model", "", parent.Pinned.Model, fork.Model)
 	for step := range fork.Pipeline.All() {
 		if call, forced := change.Forced[step.Name]; forced {
-			add("route", step.Name, parent.Run.routeOf(step.Name), route(call))
+			add("route", step.Name, parent.routeOf(step.Name), route(call))
 		}
 		override := change.Overrides[step.Name]
 		if override.Model != "" {
-			add("model", step.Name, parent.Run.modelOf(step.Name), override.Model)
+			add("model", step.Name, parent.modelOf(step.Name), override.Model)
 		}
 		if override.Prompt != "" {
 			add("prompt", step.Name, parent.Pinned.Prompts()[step.Name], override.Prompt)
 		}
 		if edit, edited := change.Edits[step.Name]; edited {
-			output, _ := parent.Run.Outputs.Get(step.Name)
+			output, _ := parent.Outputs.Get(step.Name)
 			add("output", step.Name, string(replacedBy(edit, output)), string(edit))
 		}
 	}

@@ -10,17 +10,19 @@ const (
 	defaultQuota = 40
 )
 
-const defaultConsent = `You are invited to take part in research on how people judge financial plans. The plans are written by software. They are material for research, and not financial advice.
+const defaultConsent = "" +
+	"You are invited to take part in research on how people judge financial plans. The plans are written by " +
+	"software. They are material for research, and not financial advice.\n\n" +
+	"Taking part is voluntary. You may stop at any time, and “Withdraw”, at the foot of each page, erases all " +
+	"that you have given.\n\n" +
+	"We store your answers, how long they take, and your Prolific ID if you came from Prolific. We do not ask " +
+	"for your name, and we do not store your IP address. Answers may be published under a random pseudonym.\n\n" +
+	"By agreeing, you confirm that you are 18 or older, and that you have read this page."
 
-Taking part is voluntary. You may stop at any time, and “Withdraw”, at the foot of each page, erases all that you have given.
-
-We store your answers, how long they take, and your Prolific ID if you came from Prolific. We do not ask for your name, and we do not store your IP address. Answers may be published under a random pseudonym.
-
-By agreeing, you confirm that you are 18 or older, and that you have read this page.`
-
-const defaultDebrief = `This study compares ways of organising the software that writes a plan. You were not told how each plan was made, so that it could not sway your answers.
-
-The plans may contain mistakes. Please do not act on them without checking.`
+const defaultDebrief = "" +
+	"This study compares ways of organising the software that writes a plan. You were not told how each plan " +
+	"was made, so that it could not sway your answers.\n\n" +
+	"The plans may contain mistakes. Please do not act on them without checking."
 
 var defaultInstructions = map[Kind]map[Task]string{
 	ExperimentPersonas: {

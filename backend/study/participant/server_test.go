@@ -73,7 +73,8 @@ func TestNothingIsStoredBeforeConsent(t *testing.T) {
 	m, s := newStudy(t, `{}`)
 	m.visit("onlylooking").do("POST /session/answer", map[string]any{"values": []string{}}).mustSee("Before you begin")
 	m.visit("refusing").do("POST /session/refuse", nil)
-	if m.folderContains("onlylooking") || m.folderContains("refusing") || must(m.store.Study(t.Context(), s.ID)).FrozenAt != nil {
+	if m.folderContains("onlylooking") || m.folderContains("refusing") ||
+		must(m.store.Study(t.Context(), s.ID)).FrozenAt != nil {
 		t.Error("someone who never consented left a trace")
 	}
 	m.visit("agreeing").finish()
