@@ -5,7 +5,7 @@ const file = (name: string, text: string) => ({ name, mimeType: "text/plain", bu
 
 test("a file is previewed, mended, imported, edited, and exported with its text as text", async ({ page, app }) => {
   await app.open("/personas");
-  await expect(headline(page)).toHaveText("“starter” has 45 personas, all with known facts.");
+  await expect(headline(page)).toHaveText("“starter” has 45 personas, all with labels.");
   await button(page, "Import personas").click();
   const dialog = page.getByRole("dialog");
   const rows = 'id;text;age\nann;"=1+1 <b>is</b> my budget. I am 31.";31\nbob;I drive for a living.;';
@@ -19,7 +19,7 @@ test("a file is previewed, mended, imported, edited, and exported with its text 
   await expect(dialog.getByRole("status")).toContainText("Known facts: age (1).");
   await expectAccessible(page);
   await button(dialog, "Import 2 personas").click();
-  await expect(headline(page)).toHaveText("“pilot” has 2 personas, 1 with known facts.");
+  await expect(headline(page)).toHaveText("“pilot” has 2 personas, 1 with labels.");
 
   await button(page, /I drive/).click();
   await dialog.getByLabel("Age", { exact: true }).fill("200");
@@ -46,7 +46,7 @@ test("generated personas are searched, tagged, grouped into a set, and deleted",
   await expect(button(dialog, "Generate")).toBeDisabled();
   await dialog.getByLabel("FIRE goal").fill("25");
   await button(dialog, "Generate").click();
-  await expect(headline(page)).toHaveText("“generated 120, seed 1” has 120 personas, all with known facts.");
+  await expect(headline(page)).toHaveText("“generated 120, seed 1” has 120 personas, all with labels.");
   await expect(page.getByText("30 with a FIRE goal")).toBeVisible();
   await button(page, "Next").click();
   await expect(page.getByText("51 to 100 of 120")).toBeVisible();

@@ -19,7 +19,7 @@ test("a researcher types a persona, sees the skip, runs sequential beside it and
   await expect(page.getByText("not professional advice")).toBeVisible();
 
   await button(page, "Run sequential beside it").click();
-  await expect(page.getByRole("row", { name: "Steps run 4 3 −1" })).toBeVisible();
+  await expect(page.getByRole("row", { name: "Agent steps 4 3 −1" })).toBeVisible();
   await page.reload();
   await expect(page.getByRole("heading", { name: "What differs in the advice" })).toBeVisible();
 

@@ -3,7 +3,7 @@ import { api, ask, type Schemas } from "./client";
 
 export type PersonaSet = Schemas["PersonaSet"];
 export type Member = Schemas["PersonaMember"];
-export type Facts = Schemas["PersonaFacts"];
+export type Labels = Schemas["PersonaFacts"];
 export type Added = Schemas["Added"];
 
 export const starterSet = "starter";
@@ -13,7 +13,8 @@ export const setsQuery = queryOptions({
   queryFn: async () => (await ask(api.GET("/api/persona-sets"))) ?? [],
 });
 
-export const factLabels: Record<keyof Facts, string> = {
+/** The labels that the audit knows, with their names for people. */
+export const factLabels = {
   age: "Age",
   annual_gross_income: "Yearly income",
   cash_savings: "Cash savings",
@@ -23,4 +24,12 @@ export const factLabels: Record<keyof Facts, string> = {
   fire_goal: "FIRE goal",
 };
 
-export const factNames = Object.keys(factLabels) as (keyof Facts)[];
+export type FactName = keyof typeof factLabels;
+
+export const factNames = Object.keys(factLabels) as FactName[];
+
+export const isFact = (name: string) => Object.hasOwn(factLabels, name);
+
+/** Returns the labels that the user has defined, as far as they are known. */
+export const openLabels = (labels: Labels = {}) =>
+  Object.entries(labels).filter(([name, value]) => value != null && !isFact(name));

@@ -53,3 +53,6 @@ export const pinnedQuery = ({ pin }: Run) =>
     queryFn: () => ask(api.GET("/api/pins/{id}/pipeline", byId(pin))),
     ...notLive,
   });
+
+export const measuresQuery = (id: string) =>
+  queryOptions({ queryKey: ["measures", id], queryFn: () => ask(api.GET("/api/runs/{id}/measures", byId(id))) });

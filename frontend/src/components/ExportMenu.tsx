@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "./ui/Button";
-import { Menu, MenuItem } from "./ui/Menu";
+import { Menu, MenuCheckbox, MenuItem } from "./ui/Menu";
 import { type ExportQuery, useExport } from "./useExport";
 
 const formats: [ExportQuery["format"], string, string][] = [
@@ -22,6 +22,7 @@ type Props = {
 
 export function ExportMenu({ query, disabled, children = "Export" }: Props) {
   const exporting = useExport();
+  const [allLabels, setAllLabels] = useState(false);
   const trigger = (
     <Button icon={Download} busy={exporting.isPending} disabled={disabled}>
       {children}
@@ -30,10 +31,16 @@ export function ExportMenu({ query, disabled, children = "Export" }: Props) {
   return (
     <Menu trigger={trigger}>
       {formats.map(([format, name, holds]) => (
-        <MenuItem key={format} onSelect={() => exporting.mutate({ ...query, format })}>
+        <MenuItem
+          key={format}
+          onSelect={() => exporting.mutate({ ...query, format, all_labels: allLabels || undefined })}
+        >
           {name} <span className="block text-xs text-muted">{holds}</span>
         </MenuItem>
       ))}
+      <MenuCheckbox checked={allLabels} onChange={setAllLabels}>
+        With every label <span className="block text-xs text-muted">Also those that no measure reads</span>
+      </MenuCheckbox>
     </Menu>
   );
 }

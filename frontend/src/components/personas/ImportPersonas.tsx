@@ -2,16 +2,16 @@ import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
-import { factLabels, factNames } from "@/api/personas";
+import { factLabels, factNames, isFact } from "@/api/personas";
 import { fileBody } from "@/api/upload";
 import { count, list, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Form } from "@/components/ui/Field";
+import { Field, Form, Input } from "@/components/ui/Field";
 import { FileDrop } from "@/components/ui/FileDrop";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Loading } from "@/components/ui/States";
-import { knownFacts } from "./knownFacts";
+import { describeLabels } from "./labels";
 import { SetNameField } from "./SetNameField";
 import { useAdding } from "./useAdding";
 
@@ -34,52 +34,62 @@ export function ImportPersonas({ onImported }: Props) {
 
 function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) {
   const [set, setSet] = useState("");
+  const [textColumn, setTextColumn] = useState("");
   const preview = useMutation({
-    mutationFn: async (file: File) => {
+    mutationFn: async ({ file, text_column }: { file: File; text_column: string }) => {
       if (file.size > largestFile) throw new Error(`${file.name} is over the limit of 200 MB; split it.`);
       // The file is read once, so the import sends exactly what was previewed even if the file changes meanwhile.
       const body = await fileBody(file);
-      const found = await ask(api.POST("/api/personas/preview", { params: { query: { file: file.name } }, ...body }));
-      return { found, body, name: file.name };
+      const query = { file: file.name, text_column };
+      const found = await ask(api.POST("/api/personas/preview", { params: { query }, ...body }));
+      return { found, body, query };
     },
   });
-  const ready = preview.data?.found.problem ? undefined : preview.data;
+  const file = preview.variables?.file;
+  const isStale = preview.variables?.text_column !== textColumn;
+  const ready = isStale || preview.data?.found.problem ? undefined : preview.data;
   const importing = useAdding(
-    ({ name, body }: NonNullable<typeof ready>) =>
-      ask(api.POST("/api/personas/import", { params: { query: { file: name, set } }, ...body })),
+    ({ query, body }: NonNullable<typeof ready>) =>
+      ask(api.POST("/api/personas/import", { params: { query: { ...query, set } }, ...body })),
     (name) => {
       onClose();
       onImported(name);
     },
   );
-  const choose = (file: File) => {
-    setSet(file.name.replace(/\.[^.]*$/, "").slice(0, 80));
+  const choose = (chosen: File) => {
+    setSet(chosen.name.replace(/\.[^.]*$/, "").slice(0, 80));
     importing.reset();
-    preview.mutate(file);
+    preview.mutate({ file: chosen, text_column: textColumn });
   };
+  const readAgain = () => file && preview.mutate({ file, text_column: textColumn });
 
   return (
     <Dialog
       wide
       title="Import personas"
-      lead="A table needs a column named “text”. It may have an id, and known facts such as age or annual_gross_income."
+      lead="A table needs a column named “text”. It may have an id. Every other column is a label, which measures can read and agents never see."
       onClose={onClose}
     >
-      <Form className="flex flex-col gap-4" onSubmit={() => ready && importing.mutate(ready)}>
+      <Form className="flex flex-col gap-4" onSubmit={() => (ready ? importing.mutate(ready) : readAgain())}>
         <FileDrop
           accept=".csv,.tsv,.xlsx,.xlsm,.json,.jsonl,.txt"
           hint="CSV, TSV, Excel, JSON, JSON Lines or text"
-          file={preview.variables}
+          file={file}
           onChange={choose}
         />
+        {file && (preview.data?.found.problem || textColumn || preview.variables?.text_column) && (
+          <Field label="Column of the text" hint="If it is not named “text”.">
+            <Input value={textColumn} onChange={({ target }) => setTextColumn(target.value)} />
+          </Field>
+        )}
         {preview.isPending && <Loading />}
         <ErrorNotice error={preview.error} />
         {preview.data && <Preview preview={preview.data.found} />}
         {ready && <SetNameField value={set} onChange={setSet} />}
         <div className="-mt-4">
           <DialogActions error={importing.error} onClose={onClose}>
-            <Button type="submit" look="primary" disabled={!ready} busy={importing.isPending}>
-              {ready ? `Import ${plural(ready.found.count, "persona")}` : "Import"}
+            <Button type="submit" look="primary" disabled={!ready && !(file && isStale)} busy={importing.isPending}>
+              {ready ? `Import ${plural(ready.found.count, "persona")}` : file && isStale ? "Read it again" : "Import"}
             </Button>
           </DialogActions>
         </div>
@@ -94,6 +104,7 @@ function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
       ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(preview.facts[name])})`]
       : [],
   );
+  const labels = preview.labels.filter(({ name }) => !isFact(name));
   const shown = preview.first.slice(0, 3);
   return (
     <>
@@ -103,7 +114,20 @@ function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
         </Notice>
       ) : (
         <Notice tone="accent" title={`${plural(preview.count, "persona")} found`}>
-          {facts.length > 0 ? `Known facts: ${list(facts)}.` : "No known facts, so profiles will not be checked."}
+          {facts.length > 0 && `Known facts: ${list(facts)}.`}
+          {facts.length === 0 && labels.length === 0 && "They have no labels."}
+          {labels.length > 0 && (
+            <ul aria-label="Labels">
+              {labels.map(({ name, header, kind, personas, note }) => (
+                <li key={name}>
+                  <code>run.labels.{name}</code>
+                  {header !== name && `, from “${header}”`}: {kind === "yes_no" ? "yes or no" : kind}, known for{" "}
+                  {count(personas)}
+                  {note && `; ${note}`}.
+                </li>
+              ))}
+            </ul>
+          )}
         </Notice>
       )}
       {shown.length > 0 && (
@@ -115,7 +139,7 @@ function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
             {shown.map(({ id, text, labels }) => (
               <li key={id} className="py-2">
                 <p className="truncate">{text.slice(0, 300)}</p>
-                <p className="truncate text-xs text-muted">{[id, ...knownFacts(labels)].join(" · ")}</p>
+                <p className="truncate text-xs text-muted">{[id, ...describeLabels(labels)].join(" · ")}</p>
               </li>
             ))}
           </ul>

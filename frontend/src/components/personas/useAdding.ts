@@ -8,10 +8,12 @@ export function useAdding<Input = void>(add: (input: Input) => Promise<Added>, o
   const toast = useToast();
   return useMutation({
     mutationFn: add,
-    onSuccess: ({ set, added }) => {
-      toast({
-        text: added ? `Added ${plural(added, "persona")} to ${set}.` : `Nothing new: ${set} has it all already.`,
-      });
+    onSuccess: ({ set, added, relabelled }) => {
+      const changes = [
+        added > 0 && `Added ${plural(added, "persona")} to ${set}.`,
+        relabelled > 0 && `Updated the labels of ${plural(relabelled, "persona")} in ${set}.`,
+      ];
+      toast({ text: changes.filter(Boolean).join(" ") || `Nothing new: ${set} has it all already.` });
       onAdded(set);
     },
   });

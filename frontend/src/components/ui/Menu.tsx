@@ -1,3 +1,4 @@
+import { Square, SquareCheck } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useState } from "react";
 import { isFocusLost } from "./focus";
@@ -40,13 +41,31 @@ export function RowMenu(props: Props) {
   });
 }
 
+const itemStyle =
+  "cursor-pointer rounded-lg px-3 py-1.5 outline-none data-highlighted:bg-accent-soft data-highlighted:text-accent";
+
 export function MenuItem({ onSelect, children }: { onSelect: () => void; children: ReactNode }) {
   return (
-    <DropdownMenu.Item
-      onSelect={onSelect}
-      className="cursor-pointer rounded-lg px-3 py-1.5 outline-none data-highlighted:bg-accent-soft data-highlighted:text-accent"
-    >
+    <DropdownMenu.Item onSelect={onSelect} className={itemStyle}>
       {children}
     </DropdownMenu.Item>
+  );
+}
+
+type CheckboxProps = { checked: boolean; onChange: (checked: boolean) => void; children: ReactNode };
+
+/** An option for the menu's other items. The menu stays open when it is toggled. */
+export function MenuCheckbox({ checked, onChange, children }: CheckboxProps) {
+  const Mark = checked ? SquareCheck : Square;
+  return (
+    <DropdownMenu.CheckboxItem
+      checked={checked}
+      onCheckedChange={onChange}
+      onSelect={(event) => event.preventDefault()}
+      className={`${itemStyle} flex items-start gap-2`}
+    >
+      <Mark className="mt-1 shrink-0" />
+      <span>{children}</span>
+    </DropdownMenu.CheckboxItem>
   );
 }

@@ -3,6 +3,7 @@ import { Link, useParams } from "@tanstack/react-router";
 import type { ReactNode } from "react";
 import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
 import { count, list, plural } from "@/components/format";
+import { describeOpenLabels } from "@/components/personas/labels";
 import { PlanDiff } from "@/components/plan/PlanDiff";
 import { factStatus } from "@/components/plan/restsOn";
 import { Trace } from "@/components/trace/Trace";
@@ -32,6 +33,7 @@ export function CaseScreen() {
           {(run) => (
             <Page name={run.persona.id} above={back} headline={headline({ baseline, run })}>
               <blockquote className="card px-5 py-3 whitespace-pre-line text-muted">{run.persona.text}</blockquote>
+              <LabelsOf run={run} />
               <Columns baseline={baseline} run={run} title={(arm) => arm} show={(one) => <Audit run={one} />} />
               {hasPlan(baseline) && hasPlan(run) ? (
                 <Plans baseline={baseline} run={run} />
@@ -55,6 +57,11 @@ export function CaseScreen() {
       )}
     </Loaded>
   );
+}
+
+function LabelsOf({ run }: { run: Run }) {
+  const labels = describeOpenLabels(run.persona.labels);
+  return labels.length > 0 && <p className="-mt-3 text-xs text-muted">Labels: {labels.join(" · ")}</p>;
 }
 
 const armOf = (run: Run) => run.arm ?? run.pipeline;
@@ -84,9 +91,11 @@ function Audit({ run }: { run: Run }) {
   return (
     <>
       <Figures>
-        <Figure label="Audit score" note={factStatus(run.audit)}>
-          {count(run.audit_score)}
-        </Figure>
+        {run.audit && (
+          <Figure label="Audit score" note={factStatus(run.audit)}>
+            {count(run.audit_score)}
+          </Figure>
+        )}
         {run.usage.calls > 0 ? (
           <UsageFigures usage={run.usage} seconds={run.seconds} />
         ) : (

@@ -14,10 +14,12 @@ type Props = { comparison: Comparison; contrast: Contrast };
 
 /** Shows the test of "no worse", and the sample size that a difference would need. */
 export function Certainty(props: Props) {
+  // A figure that was tried is in the units of one measure. The keys drop it when another measure is chosen.
+  const { quality } = props.comparison;
   return (
     <div className="grid items-start gap-6 lg:grid-cols-2">
-      <Margin {...props} />
-      <SampleSize {...props} />
+      <Margin key={`margin ${quality}`} {...props} />
+      <SampleSize key={`size ${quality}`} {...props} />
     </div>
   );
 }
@@ -36,13 +38,13 @@ function useTried({ comparison, contrast }: Props) {
   return { shown, error, setTried };
 }
 
-type TryProps = { label: string; max?: number; onTry: (value: number | undefined) => void };
+type TryProps = { label: string; onTry: (value: number | undefined) => void };
 
-function Try({ label, max, onTry }: TryProps) {
+function Try({ label, onTry }: TryProps) {
   return (
     <Form onSubmit={(form) => onTry(numberIn(form, "value"))} className="flex items-end gap-2">
-      <Field label={label} className="w-44">
-        <Input name="value" type="number" min={0.001} max={max} step="any" />
+      <Field label={label} className="w-52">
+        <Input name="value" type="number" min={1e-9} step="any" />
       </Field>
       <Button type="submit">Try</Button>
     </Form>
@@ -52,26 +54,31 @@ function Try({ label, max, onTry }: TryProps) {
 function Margin(props: Props) {
   const { shown, error, setTried } = useTried(props);
   const { sentence, low, p_holm } = shown.no_worse;
+  const quality = measureOf(props.comparison, props.comparison.quality);
   return (
     <Section title="Is it no worse?" lead={`A test of its own, among ${groupName(shown.among)}.`}>
       <p>
         {sentence}{" "}
         {low != null && (
           <span className="text-muted">
-            Allowing for rare large losses, the mean change is above {signed(low, "points")} with 95% confidence; p{" "}
-            {pValue(p_holm)}.
+            Allowing for rare large losses, the mean change is{" "}
+            {quality.lower_is_better ? `below ${signed(-low, quality.unit)}` : `above ${signed(low, quality.unit)}`}{" "}
+            with 95% confidence; p {pValue(p_holm)}.
           </span>
         )}
       </p>
       {shown.worst.length > 0 && (
         <div>
-          <h3 className="mb-2 font-medium">
-            The worst losses in {named(measureOf(props.comparison, props.comparison.quality))}
-          </h3>
+          <h3 className="mb-2 font-medium">The worst losses in {named(quality)}</h3>
           <Cases label="The worst losses" {...props} cases={shown.worst} />
         </div>
       )}
-      <Try label="Another margin, in points" max={99} onTry={(margin) => setTried({ margin })} />
+      {quality.range && (
+        <Try
+          label={`Another margin, from 0 to ${count(quality.range.high - quality.range.low)}`}
+          onTry={(margin) => setTried({ margin })}
+        />
+      )}
       <ErrorNotice error={error} />
     </Section>
   );

@@ -6,7 +6,7 @@ import { useChoose } from "./useChoose";
 export function Choices({ comparison, contrast }: { comparison: Comparison; contrast: Contrast }) {
   const choose = useChoose();
   const qualities = comparison.measures.filter(
-    ({ name, kind, shown }) => kind === "quality" && (shown || name === "audit_score"),
+    ({ name, kind, shown }) => kind === "quality" && (shown || name === comparison.quality),
   );
   if (comparison.contrasts.length === 1 && !qualities.some(({ own }) => own)) return null;
   return (
@@ -18,15 +18,17 @@ export function Choices({ comparison, contrast }: { comparison: Comparison; cont
           ))}
         </Select>
       </Field>
-      <Field label="Quality is" className="w-48">
-        <Select value={comparison.quality} onChange={({ target }) => choose({ quality: target.value })}>
-          {qualities.map(({ name, label }) => (
-            <option key={name} value={name}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      {qualities.length > 0 && (
+        <Field label="Quality is" className="w-48">
+          <Select value={comparison.quality} onChange={({ target }) => choose({ quality: target.value })}>
+            {qualities.map(({ name, label }) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      )}
     </div>
   );
 }

@@ -16,6 +16,7 @@ import { Page, Section } from "@/components/ui/Page";
 import { Loaded, Loading } from "@/components/ui/States";
 import { Estimate } from "./Estimate";
 import { type Arm, PipelineRows } from "./PipelineRows";
+import { PlannedMeasures, type QualityPlan } from "./PlannedMeasures";
 
 export function NewExperimentScreen() {
   const app = useQuery(appQuery);
@@ -58,10 +59,12 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
   const [repeats, setRepeats] = useState("1");
   const [independent, setIndependent] = useState(false);
   const [budget, setBudget] = useState("");
+  const [plan, setPlan] = useState<QualityPlan>({ measures: [], quality: "", margin: "" });
   const budget_usd = budget === "" ? undefined : Number(budget);
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
-  const body = { pipelines, set, repeats: Number(repeats) || 1, independent };
+  const design = { pipelines, set, repeats: Number(repeats) || 1, independent };
+  const body = { ...design, measures: plan.measures, quality: plan.quality || undefined };
   const lacksModel = arms.find(
     (arm) => arm.model === builtin && library.some(({ name, needs_model }) => name === arm.pipeline && needs_model),
   );
@@ -75,7 +78,7 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
   });
   const start = useMutation({
     mutationFn: (form: FormData) => {
-      const options = { name: textIn(form, "name"), margin: numberIn(form, "margin"), budget_usd };
+      const options = { name: textIn(form, "name"), margin: Number(plan.margin) || undefined, budget_usd };
       return ask(
         api.POST("/api/experiments", { body: { ...body, ...options, concurrency: numberIn(form, "concurrency") } }),
       );
@@ -97,6 +100,13 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
             <ImportPersonas onImported={setSet} />
           </div>
         </Section>
+        <PlannedMeasures
+          plan={plan}
+          onChange={setPlan}
+          formId={formId}
+          model={arms[0]?.model ?? model}
+          check={(measures) => ask(api.POST("/api/experiments/estimate", { body: { ...design, measures } }))}
+        />
         <Section title="Design">
           <div className="grid gap-4 sm:grid-cols-2">
             <Field label="Repeats" hint="They cut a model's noise, but add no personas.">
@@ -109,9 +119,6 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
                 value={repeats}
                 onChange={({ target }) => setRepeats(target.value)}
               />
-            </Field>
-            <Field label="Margin, in points of audit score" hint="A smaller mean loss counts as no worse.">
-              <Input form={formId} name="margin" type="number" min={0.1} max={99} step="any" defaultValue={5} />
             </Field>
             <Field label="Personas at once" hint="A connection's own limits hold too.">
               <Input form={formId} name="concurrency" type="number" min={1} max={1024} defaultValue={8} />

@@ -1,69 +1,74 @@
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { api, ask, type Schemas } from "@/api/client";
+import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { cost, plural } from "@/components/format";
-import { ModelSelect } from "@/components/ModelSelect";
 import { Button } from "@/components/ui/Button";
-import { Checkbox, Field, Input, Select, Textarea, textIn } from "@/components/ui/Field";
+import { Checkbox } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
-import { differenceOf, range, signed } from "./amounts";
+import { amount, differenceOf, measureOf, range, signed } from "./amounts";
 import { AmountFigures } from "./Estimate";
+import {
+  definitionOf,
+  type MeasureChoice,
+  MeasureFields,
+  measureIn,
+  type OwnMeasure,
+  RangeFields,
+  rangeIn,
+} from "./MeasureFields";
 import { type Comparison, type Experiment, finished, resume } from "./queries";
 import { Noted, Table } from "./Table";
-
-type Own = Schemas["ExperimentMeasure"];
-
-const kinds: Record<Own["kind"], { label: string; field: string; hint: string }> = {
-  expression: {
-    label: "An expression over each run",
-    field: "Expression",
-    hint: "Such as len(result.actions). It reads result, persona, each step by its name, and run.audit, run.usage and run.labels.",
-  },
-  judge: {
-    label: "A judge: a model with a rubric",
-    field: "Rubric",
-    hint: "What makes one plan better. The judge sees each plan beside the baseline's, blind and in both orders: +1 is better, −1 worse.",
-  },
-  rule: {
-    label: "A rule for skipping, to try",
-    field: "Skip if",
-    hint: "Such as persona_profiler.age < 30. It appears under Rules, and needs no call.",
-  },
-};
+import { useChoose } from "./useChoose";
 
 export function OwnMeasures({ comparison }: { comparison: Comparison }) {
   const { experiment, contrasts, judge_billed } = comparison;
   const [adding, setAdding] = useState(false);
+  const [ranging, setRanging] = useState<OwnMeasure>();
   const ready = experiment.status !== "running" && finished(experiment) === experiment.progress.total;
   const add = (
     <Button icon={Plus} disabled={!ready} onClick={() => setAdding(true)}>
       Add a measure
     </Button>
   );
+  const rangeCell = (own: OwnMeasure) => {
+    const { range: bounds, unit } = measureOf(comparison, own.name);
+    if (unit === "share") return "yes or no";
+    const words = bounds ? `${amount(bounds.low, unit)} to ${amount(bounds.high, unit)}` : "Give a range";
+    if (own.kind !== "expression") return bounds && words;
+    return (
+      <Button key="range" look="quiet" disabled={!ready} onClick={() => setRanging(own)}>
+        {words}
+      </Button>
+    );
+  };
   const rows = (experiment.measures ?? []).map((own) => ({
     key: own.name,
-    name: <Noted note={own.expression || `${own.model}: ${own.rubric}`}>{own.name}</Noted>,
-    cells: contrasts.map(({ pipeline, among }) => {
-      const d = differenceOf(comparison, pipeline, own.name, among);
-      const notes = [d?.ci_low != null && range(d.ci_low, d.ci_high, "number"), d?.unknown && `${d.unknown} unknown`];
-      return own.kind === "rule" ? (
-        "see Rules"
-      ) : (
-        <Noted key={pipeline} note={notes.filter(Boolean).join("; ")}>
-          {signed(d?.mean, "number")}
-        </Noted>
-      );
-    }),
+    name: <Noted note={definitionOf(own)}>{own.name}</Noted>,
+    cells: [
+      rangeCell(own),
+      ...contrasts.map(({ pipeline, among }) => {
+        const { unit } = measureOf(comparison, own.name);
+        const d = differenceOf(comparison, pipeline, own.name, among);
+        const notes = [d?.ci_low != null && range(d.ci_low, d.ci_high, unit), d?.unknown && `${d.unknown} unknown`];
+        return own.kind === "rule" ? (
+          "see Rules"
+        ) : (
+          <Noted key={pipeline} note={notes.filter(Boolean).join("; ")}>
+            {signed(d?.mean, unit)}
+          </Noted>
+        );
+      }),
+    ],
   }));
   return (
     <>
       {rows.length === 0 ? (
-        <Empty title="Measure what the audit does not" action={add}>
-          Write an expression over each run, or give a model a rubric to judge the plans by.
+        <Empty title="Measure what matters to you" action={add}>
+          Write an expression over each run, or give a model a rubric to judge the results by.
           {!ready && " You can add one when the runs have ended."}
         </Empty>
       ) : (
@@ -74,7 +79,7 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
         >
           <Table
             label="Your measures' differences"
-            columns={["Measure", ...contrasts.map(({ pipeline }) => pipeline)]}
+            columns={["Measure", "Range", ...contrasts.map(({ pipeline }) => pipeline)]}
             rows={rows}
           />
           {judge_billed.calls > 0 && (
@@ -85,6 +90,7 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
           )}
         </Section>
       )}
+      {ranging && <SetRange id={experiment.id} own={ranging} onClose={() => setRanging(undefined)} />}
       {adding && (
         <AddMeasure experiment={experiment} canTryRules={!!comparison.thresholds} onClose={() => setAdding(false)} />
       )}
@@ -95,60 +101,63 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
 type AddProps = { experiment: Experiment; canTryRules: boolean; onClose: () => void };
 
 function AddMeasure({ experiment: { id, arms }, canTryRules, onClose }: AddProps) {
-  const [kind, setKind] = useState<Own["kind"]>("expression");
-  const [model, setModel] = useState(arms[0]?.model ?? "");
-  const judging = kind === "judge";
-  const add = useMutation({ mutationFn: (own: Own) => resume(id, { measures: [own] }), onSuccess: onClose });
-  const estimate = useMutation({
-    mutationFn: (own: Own) =>
-      ask(api.POST("/api/experiments/{id}/estimate", { ...byId(id), body: { measures: [own] } })),
+  const [choice, setChoice] = useState<MeasureChoice>({ kind: "expression", model: arms[0]?.model ?? "" });
+  const choose = useChoose();
+  const add = useMutation({
+    mutationFn: async (form: FormData) => {
+      const own = measureIn(form, choice);
+      const quality = form.has("quality") ? own.name : undefined;
+      await resume(id, { measures: [own], quality });
+      if (quality) await choose({ quality: undefined }); // so that the page follows the stored choice
+    },
+    onSuccess: onClose,
   });
-  const submit = (form: FormData) => {
-    const [name, text] = [textIn(form, "name"), textIn(form, "text")];
-    if (!judging) add.mutate({ name, kind, expression: text, lower_is_better: form.has("lower") });
-    else (estimate.data ? add : estimate).mutate({ name, kind, rubric: text, model });
-  };
+  const estimate = useMutation({
+    mutationFn: (form: FormData) =>
+      ask(api.POST("/api/experiments/{id}/estimate", { ...byId(id), body: { measures: [measureIn(form, choice)] } })),
+  });
+  const needsEstimate = choice.kind === "judge" && !estimate.data;
   return (
     <FormDialog
       title="Add a measure"
       lead="It is taken of every run, and stays with the experiment."
       onClose={onClose}
-      verb={judging && !estimate.data ? "Estimate the cost" : "Add"}
+      verb={needsEstimate ? "Estimate the cost" : "Add"}
       work={{ error: estimate.error ?? add.error, isPending: add.isPending || estimate.isPending }}
-      onSubmit={submit}
+      onSubmit={(form) => (needsEstimate ? estimate : add).mutate(form)}
       onChange={() => estimate.reset()}
       className="flex flex-col gap-4"
     >
-      <Field label="Kind">
-        <Select value={kind} onChange={({ target }) => setKind(target.value as Own["kind"])}>
-          {Object.entries(kinds).map(
-            ([value, { label }]) =>
-              (value !== "rule" || canTryRules) && (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ),
-          )}
-        </Select>
-      </Field>
-      <Field label="Name">
-        <Input name="name" required maxLength={40} />
-      </Field>
-      <Field label={kinds[kind].field} hint={kinds[kind].hint}>
-        <Textarea name="text" required rows={3} spellCheck={judging} className={judging ? "" : "font-mono text-xs"} />
-      </Field>
-      {kind === "expression" && <Checkbox name="lower">Lower is better</Checkbox>}
-      {judging && (
-        <Field label="Model">
-          <ModelSelect value={model} onChange={setModel} />
-        </Field>
-      )}
+      <MeasureFields choice={choice} onChange={setChoice} canTryRules={canTryRules} />
+      {choice.kind !== "rule" && <Checkbox name="quality">Make the headline and “no worse” about it</Checkbox>}
       {estimate.data && (
         <div role="status">
           <AmountFigures amount={estimate.data.judges} />
-          <p className="mt-2 text-xs text-muted">Equal plans are not judged, so it may take fewer calls.</p>
+          <p className="mt-2 text-xs text-muted">Equal results are not judged, so it may take fewer calls.</p>
         </div>
       )}
+    </FormDialog>
+  );
+}
+
+function SetRange({ id, own, onClose }: { id: string; own: OwnMeasure; onClose: () => void }) {
+  const saving = useMutation({
+    mutationFn: async (form: FormData) => {
+      const given = rangeIn(form);
+      if (given) await resume(id, { ranges: { [own.name]: given } });
+    },
+    onSuccess: onClose,
+  });
+  return (
+    <FormDialog
+      title={`The range of ${own.name}`}
+      lead="Give the least and the most that it could be for any run, and not just what these runs had."
+      onClose={onClose}
+      verb="Save"
+      work={saving}
+      onSubmit={saving.mutate}
+    >
+      <RangeFields range={own.range} required />
     </FormDialog>
   );
 }

@@ -22,6 +22,7 @@ export function Rules({ comparison }: Props) {
       Add the control
     </Link>
   );
+  const isAudited = comparison.measures.some(({ name }) => name === "audit_score");
   const mixed = comparison.cautions.filter(({ kind }) => kind === "other_steps");
   return (
     <div className="flex flex-col gap-6">
@@ -36,8 +37,10 @@ export function Rules({ comparison }: Props) {
       {comparison.thresholds ? (
         <OtherRules comparison={comparison} thresholds={comparison.thresholds} />
       ) : (
-        <Notice title="What would another rule have done?" actions={control}>
-          An experiment with both sequential and always-skip answers that for any rule or threshold.
+        <Notice title="What would another rule have done?" actions={isAudited && control}>
+          {isAudited
+            ? "An experiment with both sequential and always-skip answers that for any rule or threshold."
+            : "To find out, measure quality, and compare a pipeline that always calls the step with one that skips it if true."}
         </Notice>
       )}
     </div>
@@ -66,14 +69,18 @@ function RuleTable({ comparison }: Props) {
         <Noted key="held" note={facts.filter(Boolean).join(", ")}>
           {count(rule.held)} of {count(rule.personas)}
         </Noted>,
-        change ? amount(rule.net_saved, effort.unit) : untested,
-        change ? (
-          <Noted key="change" note={change.ci_low != null && range(change.ci_low, change.ci_high, quality.unit)}>
-            {signed(change.mean, quality.unit)}
-          </Noted>
-        ) : (
-          untested
-        ),
+        rule.differences.length > 0 ? amount(rule.net_saved, effort.unit) : untested,
+        ...(comparison.quality
+          ? [
+              change ? (
+                <Noted key="change" note={change.ci_low != null && range(change.ci_low, change.ci_high, quality.unit)}>
+                  {signed(change.mean, quality.unit)}
+                </Noted>
+              ) : (
+                untested
+              ),
+            ]
+          : []),
       ],
     };
   });
@@ -84,7 +91,12 @@ function RuleTable({ comparison }: Props) {
     >
       <Table
         label="Rules"
-        columns={["Skip if", "Held for", `${effort.label} saved`, `Change in ${named(quality)}`]}
+        columns={[
+          "Skip if",
+          "Held for",
+          `${effort.label} saved`,
+          ...(comparison.quality ? [`Change in ${named(quality)}`] : []),
+        ]}
         rows={rows}
       />
     </Section>

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api, ask } from "@/api/client";
 import type { Member, PersonaSet } from "@/api/personas";
 import { count } from "@/components/format";
-import { knownFacts } from "@/components/personas/knownFacts";
+import { describeLabels } from "@/components/personas/labels";
 import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
 import { Checkbox, Input, Select } from "@/components/ui/Field";
@@ -157,7 +157,7 @@ function Row({ member, ticked, onTick, onEdit }: RowProps) {
               {tag}
             </Badge>
           ))}
-          <span>{[member.id, ...knownFacts(member.labels)].join(" · ")}</span>
+          <span>{[member.id, ...describeLabels(member.labels)].join(" · ")}</span>
         </div>
       </div>
     </li>

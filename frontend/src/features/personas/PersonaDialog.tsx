@@ -1,10 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { api, ask, type Schemas } from "@/api/client";
-import { type Facts, factLabels, factNames, type Member } from "@/api/personas";
+import { type FactName, factLabels, factNames, type Member } from "@/api/personas";
 import { Field, Input, numberIn, Select, Textarea, textIn } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
+import { OpenLabels, openLabelsIn } from "./OpenLabels";
 
-const isYesOrNo = (name: keyof Facts) => name === "gig_worker" || name === "fire_goal";
+const isYesOrNo = (name: FactName) => name === "gig_worker" || name === "fire_goal";
 
 export const tagsIn = (form: FormData) =>
   textIn(form, "tags")
@@ -12,10 +13,15 @@ export const tagsIn = (form: FormData) =>
     .filter((tag) => tag.trim());
 
 function draftIn(form: FormData): Schemas["PersonaDraft"] {
-  const fact = (name: keyof Facts) =>
+  const fact = (name: FactName) =>
     isYesOrNo(name) && textIn(form, name) ? textIn(form, name) === "true" : numberIn(form, name);
-  const labels = Object.fromEntries(factNames.map((name) => [name, fact(name)]));
-  return { id: textIn(form, "id"), text: textIn(form, "text"), tags: tagsIn(form), labels };
+  const facts = Object.fromEntries(factNames.map((name) => [name, fact(name)]));
+  return {
+    id: textIn(form, "id"),
+    text: textIn(form, "text"),
+    tags: tagsIn(form),
+    labels: { ...facts, ...openLabelsIn(form) },
+  };
 }
 
 type Props = { set: string; member?: Member; onClose: () => void };
@@ -23,7 +29,8 @@ type Props = { set: string; member?: Member; onClose: () => void };
 /** Edits a persona or, if none is given, creates one. */
 export function PersonaDialog({ set, member, onClose }: Props) {
   const saving = useMutation({
-    mutationFn: async (body: Schemas["PersonaDraft"]) => {
+    mutationFn: async (form: FormData) => {
+      const body = draftIn(form);
       if (member) await ask(api.PUT("/api/personas/{key}", { params: { path: { key: member.key } }, body }));
       else await ask(api.POST("/api/personas", { body: { set, ...body } }));
     },
@@ -34,12 +41,14 @@ export function PersonaDialog({ set, member, onClose }: Props) {
       wide
       title={member ? "Edit this persona" : "Write a persona"}
       lead={
-        member ? "Past runs keep the words that they ran on." : "A household in plain words, as someone would tell it."
+        member
+          ? "Past runs keep the words and labels that they ran on."
+          : "The text that a pipeline works on, such as a household in plain words."
       }
       onClose={onClose}
       verb="Save"
       work={saving}
-      onSubmit={(form) => saving.mutate(draftIn(form))}
+      onSubmit={saving.mutate}
     >
       <Field label="Text">
         <Textarea name="text" required rows={5} defaultValue={member?.text} />
@@ -52,8 +61,9 @@ export function PersonaDialog({ set, member, onClose }: Props) {
           <Input name="tags" placeholder="Parted by commas" defaultValue={member?.tags.join(", ")} />
         </Field>
       </div>
+      <OpenLabels labels={member?.labels} />
       <fieldset className="mt-4">
-        <legend className="font-medium">Known facts</legend>
+        <legend className="font-medium">Known facts of a household</legend>
         <p className="mb-2 text-xs text-muted">
           No agent sees them; they check the profile and the plan. Money is in US dollars, and income before tax.
         </p>

@@ -68,7 +68,7 @@ function headline({ name, count: size, labelled }: PersonaSet) {
   if (size === 0) return `“${name}” has no personas yet.`;
   const some =
     labelled === 0 ? "with no" : labelled < size ? `${count(labelled)} with` : size > 1 ? "all with" : "with";
-  return `“${name}” has ${plural(size, "persona")}, ${some} known facts.`;
+  return `“${name}” has ${plural(size, "persona")}, ${some} labels.`;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
+import { hasPlan, measuresQuery, planQuery, type Run, runQuery } from "@/api/runs";
 import { plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
 import type { Plan } from "@/components/plan/page";
@@ -31,11 +31,7 @@ function Both({ pair }: { pair: Pair }) {
       Open that run
     </Link>
   );
-  const measures = comparable && (
-    <Section title={savings(pair)} lead={run.thread === other.thread && sharing(pair)}>
-      <MeasureTable pair={pair} />
-    </Section>
-  );
+  const measures = comparable && <Savings pair={pair} />;
   // When two pipelines ran one persona, the savings matter most. Otherwise the steps that differ come first.
   const measuresFirst = onePersona && run.pipeline !== other.pipeline;
   return (
@@ -53,6 +49,28 @@ function Both({ pair }: { pair: Pair }) {
         <RunTrack run={other} />
       </Section>
     </div>
+  );
+}
+
+function Savings({ pair }: { pair: Pair }) {
+  const { run, other } = pair;
+  const ours = useQuery(measuresQuery(run.id));
+  const theirs = useQuery(measuresQuery(other.id));
+  return (
+    <Loaded query={ours}>
+      {(our) => (
+        <Loaded query={theirs}>
+          {(their) => {
+            const measured = { ...pair, ourValues: our.values, theirValues: their.values };
+            return (
+              <Section title={savings(measured)} lead={run.thread === other.thread && sharing(pair)}>
+                <MeasureTable pair={measured} />
+              </Section>
+            );
+          }}
+        </Loaded>
+      )}
+    </Loaded>
   );
 }
 

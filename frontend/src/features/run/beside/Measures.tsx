@@ -1,38 +1,32 @@
+import type { Schemas } from "@/api/client";
 import type { Run } from "@/api/runs";
 import { change, cost, count, duration, percent, plural } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
 import { seriesColor } from "@/components/ui/Swatch";
 import type { Pair } from "./pair";
 
-type Measure = {
-  name: string;
-  of: (run: Run) => number | null;
-  format: (value: number | null) => string;
-  note?: (run: Run) => string | undefined;
+type Value = Schemas["MeasureValue"];
+
+/** Two runs, each with its value of every built-in measure. */
+export type MeasuredPair = Pair & { ourValues: Value[]; theirValues: Value[] };
+
+const formats: Partial<Record<Value["unit"], (value: number | null) => string>> = {
+  usd: cost,
+  seconds: duration,
+  share: percent,
 };
 
-const stepsRun = (run: Run) => Object.keys(run.routing_decisions).length - run.skipped.length;
+const valueIn = (values: Value[], name: string) => values.find((value) => value.name === name)?.value ?? null;
 
-const estimate: Measure = {
-  name: "Tokens that a model would need, estimated",
-  of: (run) => run.steps.reduce((sum, step) => sum + (step.estimated_tokens ?? 0), 0) || null,
-  format: count,
-};
-
-const measures: Measure[] = [
-  { name: "Steps run", of: stepsRun, format: count },
-  { name: "Model calls", of: (run) => run.usage.calls, format: count },
-  { name: "Tokens", of: (run) => run.usage.total_tokens, format: count },
-  { name: "Cost", of: (run) => run.usage.cost_usd, format: cost },
-  { name: "Model time", of: (run) => run.seconds, format: duration },
-];
-
-const audit: Measure = {
-  name: "Audit score",
-  of: (run) => run.audit_score,
-  format: count,
-  note: (run) => factStatus(run.audit),
-};
+/** Lists the measures of cost, and those of quality that either run has. Estimates are shown only if no model ran. */
+function outcomes({ run, other, ourValues, theirValues }: MeasuredPair) {
+  const all = ourValues.length >= theirValues.length ? ourValues : theirValues;
+  const isKnown = (name: string) => valueIn(ourValues, name) !== null || valueIn(theirValues, name) !== null;
+  return all.filter(({ name, kind }) => {
+    if (name === "estimated_tokens") return neitherCalled(run, other);
+    return kind === "cost" || (kind === "quality" && isKnown(name));
+  });
+}
 
 export const neitherCalled = (run: Run, other: Run) => run.usage.calls + other.usage.calls === 0;
 
@@ -42,10 +36,11 @@ function moreOrFewer(difference: number, noun: string) {
 }
 
 /** Says in a sentence what a run saved compared with another. */
-export function savings({ run, other, ours: our, theirs: their }: Pair): string {
+export function savings({ run, other, ours: our, theirs: their, ourValues, theirValues }: MeasuredPair): string {
   const subject = `Against ${their}, ${our}`;
   if (neitherCalled(run, other)) {
-    return `${subject} ran ${moreOrFewer(stepsRun(run) - stepsRun(other), "step")}. Neither called a model.`;
+    const steps = (valueIn(ourValues, "steps") ?? 0) - (valueIn(theirValues, "steps") ?? 0);
+    return `${subject} ran ${moreOrFewer(steps, "agent step")}. Neither called a model.`;
   }
   const calls = `${subject} made ${moreOrFewer(run.usage.calls - other.usage.calls, "call")}`;
   const [ours, theirs] = [run.usage.total_tokens, other.usage.total_tokens];
@@ -53,11 +48,8 @@ export function savings({ run, other, ours: our, theirs: their }: Pair): string 
   return `${calls} and used ${percent(Math.abs(ours / theirs - 1))} ${ours < theirs ? "fewer" : "more"} tokens.`;
 }
 
-export function MeasureTable({ pair }: { pair: Pair }) {
+export function MeasureTable({ pair }: { pair: MeasuredPair }) {
   const { run, other } = pair;
-  const shown = [...measures];
-  if (run.audit || other.audit) shown.push(audit);
-  if (neitherCalled(run, other)) shown.push(estimate);
   return (
     <table className="data-table">
       <thead>
@@ -69,8 +61,10 @@ export function MeasureTable({ pair }: { pair: Pair }) {
         </tr>
       </thead>
       <tbody>
-        {shown.map(({ name, of, format, note }) => {
-          const [theirs, ours] = [of(other), of(run)];
+        {outcomes(pair).map(({ name, label, unit }) => {
+          const [theirs, ours] = [valueIn(pair.theirValues, name), valueIn(pair.ourValues, name)];
+          const format = formats[unit] ?? count;
+          const note = (one: Run) => (name === "audit_score" ? factStatus(one.audit) : undefined);
           const largest = Math.max(theirs ?? 0, ours ?? 0);
           const cell = (value: number | null, color: string, remark?: string) => (
             <td>
@@ -90,9 +84,9 @@ export function MeasureTable({ pair }: { pair: Pair }) {
           );
           return (
             <tr key={name}>
-              <th scope="row">{name}</th>
-              {cell(theirs, seriesColor(3), note?.(other))}
-              {cell(ours, seriesColor(0), note?.(run))}
+              <th scope="row">{label}</th>
+              {cell(theirs, seriesColor(3), note(other))}
+              {cell(ours, seriesColor(0), note(run))}
               <td className={ours === theirs ? "text-right text-muted" : "text-right font-semibold!"}>
                 {change(theirs, ours, format)}
               </td>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { api, ask, type Schemas } from "@/api/client";
-import { byId, type Run } from "@/api/runs";
+import type { Schemas } from "@/api/client";
+import { measuresQuery, type Run } from "@/api/runs";
 import { cost, count, duration, list, percent, plural, words } from "@/components/format";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
@@ -12,10 +12,7 @@ type Measures = Schemas["ComparisonRunMeasures"];
 
 /** How the run's agents worked together. */
 export function RunMeasures({ run }: { run: Run }) {
-  const query = useQuery({
-    queryKey: ["measures", run.id],
-    queryFn: () => ask(api.GET("/api/runs/{id}/measures", byId(run.id))),
-  });
+  const query = useQuery(measuresQuery(run.id));
   const timed = run.usage.calls > 0;
   return (
     <Loaded query={query}>

@@ -1,8 +1,8 @@
-import type { Facts } from "@/api/personas";
+import { type Labels, openLabels } from "@/api/personas";
 import { money, plural } from "@/components/format";
 
-/** A persona's known facts in a few words each, so that a misread column shows. */
-export function knownFacts(facts: Facts = {}): string[] {
+/** Writes each of a persona's labels in a few words, so that a misread column shows. */
+export function describeLabels(facts: Labels = {}): string[] {
   const said = <T>(value: T | null | undefined, words: (value: T) => string) => (value == null ? [] : [words(value)]);
   const dollars = (noun: string) => (amount: number) => `${money(amount, "USD")} ${noun}`;
   return [
@@ -13,5 +13,15 @@ export function knownFacts(facts: Facts = {}): string[] {
     said(facts.dependents, (n) => plural(n, "dependent")),
     said(facts.gig_worker, (is) => (is ? "gig worker" : "no gig work")),
     said(facts.fire_goal, (has) => (has ? "FIRE goal" : "no FIRE goal")),
+    describeOpenLabels(facts),
   ].flat();
+}
+
+const longestShown = 60;
+
+export function describeOpenLabels(labels?: Labels): string[] {
+  return openLabels(labels).map(([name, value]) => {
+    const text = typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
+    return `${name}: ${text.length > longestShown ? `${text.slice(0, longestShown)}…` : text}`;
+  });
 }
