@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"turnout/backend/finance/domain"
 	"turnout/backend/measure"
 )
 
@@ -83,11 +84,18 @@ func TestAReleasesFinishedExperimentKeepsItsMeans(t *testing.T) {
 	})
 }
 
+// pinnedMeasures are the measures whose values the next test pins. A new measure need not be added, since it
+// changes the version of digests by itself.
+const pinnedMeasures = `calls total_tokens estimated_tokens cost_usd seconds steps audit_score profile_accuracy
+	verdict_pass input_tokens output_tokens thinking_tokens cached_tokens coordination_share
+	estimated_coordination_share handoffs handoff_bytes handoff_seconds critical_findings major_findings
+	minor_findings seconds_to_finding refuted_share fallbacks challenges facts_set_aside`
+
 // A stored digest is trusted while its version is current.
 // So as long as the version stays the same, the digests of a release's runs must not change.
 func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
 	t.Parallel()
-	const version, checksum = "2-315e0961", "5f021561"
+	const revision, checksum = "2", "6ac2cdb1"
 	u := newUser(t)
 	kept := loadFixture[release](t, "testdata/releases/0.1.0.json.gz")
 	path := u.useDatabase(kept.Database)
@@ -96,11 +104,21 @@ func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
 	scores := query[string](t, path, fmt.Sprintf(`SELECT scores`+ofExperiment, id))
 
 	u.exits(0, "export", id, "--format", "csv", "--table", "differences")
-	digests := query[string](t, path, fmt.Sprintf(`SELECT body`+ofExperiment, id))
-	sum := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(strings.Join(digests, "\n"))))
-	if made := parse[measure.Digest](t, digests[0]).Version; made != version || sum != checksum {
-		t.Errorf("digests of version %s have the checksum %s. If only the checksum is new, raise digestRevision; "+
-			"then put both in this test", made, sum)
+	sum, table := crc32.NewIEEE(), measure.NewTable(domain.Finance{})
+	var made string
+	for _, body := range query[string](t, path, fmt.Sprintf(`SELECT body`+ofExperiment, id)) {
+		digest := parse[measure.Digest](t, body)
+		var values []*float64
+		for name := range strings.FieldsSeq(pinnedMeasures) {
+			values = append(values, digest.Values[table.Position(name)])
+		}
+		made, _, _ = strings.Cut(digest.Version, "-")
+		digest.Version, digest.Values = "", values
+		fmt.Fprintln(sum, encode(digest))
+	}
+	if got := fmt.Sprintf("%08x", sum.Sum32()); made != revision || got != checksum {
+		t.Errorf("digests of revision %s have the checksum %s. If only the checksum is new, raise digestRevision; "+
+			"then put both in this test", made, got)
 	}
 	if after := query[string](t, path, fmt.Sprintf(`SELECT scores`+ofExperiment, id)); !slices.Equal(scores, after) {
 		t.Errorf("the judge's scores were %v, and are %v", scores, after)

@@ -12,7 +12,7 @@ import (
 // observed is what a formula reads: a run, and the analyses that several formulas share.
 type observed struct {
 	*run.Run
-	teamwork orchestrator.Measures
+	teamwork Teamwork
 	audit    run.AuditReading // empty for a run with no audit
 	findings CheckedFindings
 }
@@ -24,7 +24,7 @@ type CheckedFindings struct {
 }
 
 func (t *Table) observe(r *run.Run) *observed {
-	o := &observed{Run: r, teamwork: orchestrator.Measure(r.Steps), audit: run.AuditReading{Author: -1}}
+	o := &observed{Run: r, teamwork: teamworkOf(r.Steps), audit: run.AuditReading{Author: -1}}
 	if r.Audit != nil {
 		o.audit = t.domain.ReadAudit(r)
 		o.findings = o.checkFindings()
@@ -41,7 +41,7 @@ func (o *observed) checkFindings() (counts CheckedFindings) {
 	}
 	findings := o.teamwork.Findings
 	if slices.ContainsFunc(o.Steps[:author], func(s orchestrator.Span) bool { return s.Role == orchestrator.Reviewing }) {
-		findings = orchestrator.Measure(o.Steps[author:]).Findings
+		findings = teamworkOf(o.Steps[author:]).Findings
 	}
 	for _, found := range findings {
 		checked, faulty := o.audit.Check(found.Target)

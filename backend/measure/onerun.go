@@ -1,13 +1,10 @@
 package measure
 
-import (
-	"turnout/backend/orchestrator"
-	"turnout/backend/run"
-)
+import "turnout/backend/run"
 
 // RunMeasures are the measures of a single run, by the same formulas that a comparison uses.
 type RunMeasures struct {
-	orchestrator.Measures
+	Teamwork
 	Audited      CheckedFindings `json:"audited" doc:"The reviewers' findings on the final result, held against its audit"`
 	RefutedShare *float64        `json:"refuted_share" doc:"Null where the audit could check none of them"`
 	Values       []Value         `json:"values" nullable:"false" doc:"Every built-in measure, in the order of tables"`
@@ -22,7 +19,7 @@ type Value struct {
 // OfRun measures one run, as far as it has come.
 func (t *Table) OfRun(r *run.Run) *RunMeasures {
 	o := t.observe(r)
-	measured := &RunMeasures{Measures: o.teamwork, Audited: o.findings, RefutedShare: refutedShare(o)}
+	measured := &RunMeasures{Teamwork: o.teamwork, Audited: o.findings, RefutedShare: refutedShare(o)}
 	measured.EstimatedCoordinationShare = estimatedCoordinationShare(o)
 	for _, m := range t.Measures(r.ResultSchema) {
 		value := t.rows[t.Position(m.Name)].formula(o)

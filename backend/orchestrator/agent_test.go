@@ -115,7 +115,7 @@ func TestAFallbackStepsInForAnOutageOnly(t *testing.T) {
 		equal(t, trace.Status, want)
 		if want == Succeeded {
 			equal(t, spanAt(t, trace, "counter").Model+" "+spanAt(t, trace, "counter#1.2").Purpose, "b/spare fallback")
-			equal(t, Measure(trace.Spans).Fallbacks, 1)
+			equal(t, len(spanAt(t, trace, "counter").Fallbacks), 1)
 		}
 	}
 	s := scripted(map[string]any{"counter": model.Passing})

@@ -104,10 +104,7 @@ func TestTheDocsExampleRevisesUntilItPasses(t *testing.T) {
 	lacks(t, s.messagesAt(t, "editor@2#1.1"), "cheese")
 	lacks(t, s.requests["writer@1#1.1"].System, "Be brief")
 
-	m := Measure(trace.Spans)
-	equal(t, asJSON(m.Severities), `{"critical":1,"major":0,"minor":1}`)
-	equal(t, fmt.Sprint(*m.SecondsToFinding, *m.CachedTokens, *m.CoordinationShare, m.Agents[0].Called,
-		*m.Agents[0].Usage.Total), "2 12 0 2 20")
+	equal(t, fmt.Sprint(callsByRole(trace)), "map[:2 review:4]")
 	equal(t, asJSON(spanAt(t, trace, "writer@2").Handoffs[0]), `{"from":"writer","bytes":19,"seconds":1}`)
 }
 
@@ -121,14 +118,20 @@ func TestALoopStopsAndSaysWhy(t *testing.T) {
 	equal(t, trace.Status, Failed)
 }
 
-func TestMeasuresThatAreNotKnownAreNull(t *testing.T) {
-	m := Measure(walkOnBuiltin(t, "steps: [counter]").Spans)
-	if m.CoordinationShare != nil || m.HandoffBytes != nil || m.Severities != nil || m.SecondsToFinding != nil {
-		t.Errorf("a computed run has %s", asJSON(m))
-	}
+func TestAnAgentThatOnlyRulesReadIsARouter(t *testing.T) {
 	trace := scripted(map[string]any{"counter": `{"n": 1}`}).walk(t,
 		"steps: [counter, {agent: writer, skip_if: counter.n > 1}]")
-	equal(t, *Measure(trace.Spans).CoordinationShare, 0.5)
-	spanAt(t, trace, "writer#1.1").Call.Usage.Total = nil
-	equal(t, Measure(trace.Spans).CoordinationShare, nil)
+	equal(t, fmt.Sprint(callsByRole(trace)), "map[:1 route:1]")
+}
+
+// callsByRole counts a trace's calls by the role of the agent that made them.
+func callsByRole(trace Trace) map[string]int {
+	roles, counts := map[string]string{}, map[string]int{}
+	for _, span := range trace.Spans {
+		roles[span.ID] = span.Role
+		if span.Call != nil {
+			counts[roles[span.Parent]]++
+		}
+	}
+	return counts
 }

@@ -1,6 +1,7 @@
 package orchestrator
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -57,7 +58,7 @@ func TestALeadPicksChecksAndSumsUp(t *testing.T) {
 	has(t, s.messagesAt(t, "a:lead.3#1.1"), "goal of a", "\ntwo\n")
 	lacks(t, s.messagesAt(t, "a:lead.3#1.1"), "\none\n")
 	has(t, s.messagesAt(t, "lead.sum_up#1.1"), "\none\n", "\ntwo\n", "\nthree\n", "All met")
-	equal(t, *Measure(trace.Spans).CoordinationShare, 5.0/8)
+	equal(t, fmt.Sprint(callsByRole(trace)), "map[:3 check:3 pick:1 sum_up:1]")
 }
 
 func TestALeadMayAnswerItself(t *testing.T) {
@@ -207,7 +208,13 @@ func TestAMastersPromptDoesNotGrowWithTheSpecialists(t *testing.T) {
 		})
 	}
 	trace, prompts := organise(23)
-	equal(t, len(Measure(trace.Spans).Agents), 31)
+	agents := map[string]bool{}
+	for _, span := range trace.Spans {
+		if span.Kind == "agent" {
+			agents[cmp.Or(span.Agent, span.Name)] = true
+		}
+	}
+	equal(t, len(agents), 31)
 	equal(t, trace.Seconds, 7)
 	_, larger := organise(140)
 	equal(t, larger, prompts)

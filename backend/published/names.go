@@ -13,6 +13,8 @@ var packagePrefixes = map[string]string{
 
 // typeNames lists the types whose published name does not follow from their Go name.
 var typeNames = map[string]string{
+	"measure.AgentWork":        "OrchestratorAgentMeasures",
+	"measure.RaisedFinding":    "OrchestratorFound",
 	"comparison.PersonaCase":   "ComparisonCase",
 	"measure.Measure":          "ComparisonMeasure",
 	"measure.CheckedFindings":  "ComparisonFindings",
