@@ -77,6 +77,9 @@ func TestTheDocsCommandsRun(t *testing.T) {
 	var ran atomic.Int64
 	eachPage(t, func(t *testing.T, page manualPage) {
 		u, _ := withModel(t, planning)
+		if err := os.CopyFS(filepath.Join(u.home, "examples"), os.DirFS("../examples")); err != nil {
+			t.Fatal(err)
+		}
 		for _, line := range page.commands() {
 			u.follow(line)
 			ran.Add(1)

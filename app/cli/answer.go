@@ -17,7 +17,7 @@ import (
 
 type answerFlags struct {
 	comment, question string
-	asJSON            bool
+	asJSON, allLabels bool
 }
 
 func (app *App) answerCommand() *cobra.Command {
@@ -50,6 +50,7 @@ To reject a run fails it, unless its pipeline makes the approval optional.`,
 	command.Flags().StringVar(&flags.comment, "comment", "", "why; to send back, what should change")
 	command.Flags().StringVar(&flags.question, "question", "", "the question's `NAME`, where a run has several")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	addAllLabelsFlag(command, &flags.allLabels)
 	return command
 }
 
@@ -65,7 +66,7 @@ func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) 
 	if err != nil {
 		return err
 	}
-	err = p.reportRun(ctx, job, workFlags{asJSON: flags.asJSON})
+	err = p.reportRun(ctx, job, workFlags{asJSON: flags.asJSON, allLabels: flags.allLabels})
 	if fault.CodeOf(err) != fault.Failed && fault.CodeOf(err) != fault.Stopped {
 		return err
 	}
@@ -92,7 +93,7 @@ func (p *parts) showWaiting(ctx context.Context, id string, flags answerFlags) e
 	case err != nil:
 		return err
 	case flags.asJSON:
-		return codec.WriteLine(stdout(), found)
+		return codec.WriteLine(stdout(), p.forPrinting(found, flags.allLabels))
 	}
 	return p.printRun(ctx, found)
 }

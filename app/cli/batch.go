@@ -50,7 +50,7 @@ func (p *parts) followBatch(
 		if !flags.asJSON {
 			return lines.print(place, []byte(printable(writeup.RunLine(p.Domain, r))+"\n"))
 		}
-		if err := codec.WriteLine(&line, p.forPrinting(r, flags)); err != nil {
+		if err := codec.WriteLine(&line, p.forPrinting(r, flags.allLabels)); err != nil {
 			return err
 		}
 		return lines.print(place, line.Bytes())

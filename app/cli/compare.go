@@ -43,6 +43,8 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 				return errors.New("name two pipelines or more; the first is the baseline")
 			case (flags.personas == "") == (flags.set == ""):
 				return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
+			case flags.textColumn != "" && flags.personas == "":
+				return errTextColumnAlone
 			case c.Flags().Changed("daily-quota") && (!flags.dryRun || flags.dailyQuota < 1):
 				return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
 			}

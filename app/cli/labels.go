@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"turnout/backend/persona"
 	"turnout/backend/run"
 )
+
+var errTextColumnAlone = errors.New("--text-column goes with --personas FILE")
 
 func addTextColumnFlag(command *cobra.Command, column *string) {
 	command.Flags().StringVar(column, "text-column", "",
@@ -52,8 +55,8 @@ func describeLabels(labels []persona.LabelColumn, fixed persona.FixedLabels) str
 
 // forPrinting returns a run as --json prints it. That output is an export, which is often passed on,
 // so it has the open labels only if the user asks for them.
-func (p *parts) forPrinting(r *run.Run, flags workFlags) *run.Run {
+func (p *parts) forPrinting(r *run.Run, allLabels bool) *run.Run {
 	printed := *r
-	printed.Persona = export.LabelFilter{Fixed: p.Domain.Labels(), All: flags.allLabels}.Apply(r.Persona)
+	printed.Persona = export.LabelFilter{Fixed: p.Domain.Labels(), All: allLabels}.Apply(r.Persona)
 	return &printed
 }

@@ -42,6 +42,9 @@ Every run is stored, also one that fails or is stopped.`,
 				return fault.New(fault.Invalid,
 					"give just one of --text TEXT (in quotes), FILE, - for standard input, or --personas FILE")
 			}
+			if flags.textColumn != "" && flags.personas == "" {
+				return errTextColumnAlone
+			}
 			return experiment.CheckConcurrency(flags.concurrency)
 		},
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
@@ -112,7 +115,7 @@ func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) er
 // reportEnded prints a run that has stopped. If it failed or is unfinished, the error says how to go on.
 func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags) (err error) {
 	if flags.asJSON {
-		err = codec.WriteLine(stdout(), p.forPrinting(ended, flags))
+		err = codec.WriteLine(stdout(), p.forPrinting(ended, flags.allLabels))
 	} else {
 		err = p.printRun(ctx, ended)
 	}

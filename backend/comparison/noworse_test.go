@@ -2,11 +2,11 @@ package comparison
 
 import (
 	"encoding/json"
-	"math"
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"turnout/backend/experiment"
 	"turnout/backend/measure"
@@ -63,33 +63,48 @@ func TestNoWorseIsNotTestedWithoutARangeOrOutsideIt(t *testing.T) {
 	near(t, "the unclipped difference", c.Difference("lean", "errors", All).Mean, -0.12)
 }
 
-// In each population, the share that only the baseline gets right exceeds the reverse share by just the margin.
+// isShown reports whether no worse is shown on a yes or no, if so many personas gained and lost, and the rest tied.
+func isShown(personas, gains, losses int) bool {
+	yesOrNo := measure.Measure{Name: "right", Range: &measure.Range{High: 1}}
+	study := &table{measures: []measure.Measure{yesOrNo}, criterion: experiment.Criterion{Measure: yesOrNo, Margin: 0.05}}
+	row := func(isRight bool) *Row {
+		return &Row{Digest: &measure.Digest{}, values: []float64{float64(oneIf(isRight))}}
+	}
+	for i := range personas {
+		study.personas = append(study.personas, personaRuns{{row(i >= personas-losses), row(i < gains)}})
+	}
+	return study.noWorse(1, study.paired(1, 0, everyPair)).Shown
+}
+
+// In each population, the share that turns from yes to no exceeds the reverse share by just the margin.
+// The counts of gains and losses are binomial, so the chance of a false claim can be summed exactly.
 func TestAYesOrNoAtTheMarginIsSeldomCalledNoWorse(t *testing.T) {
-	const studies = 1000
-	random := rand.New(rand.NewPCG(3, 4))
-	for _, gained := range []float64{0, 0.02, 0.2} {
-		for _, personas := range []int{60, 150} {
-			claims := 0
-			for range studies {
-				study := &table{measures: []measure.Measure{{Name: "right"}}, Experiment: &experiment.Experiment{}}
-				study.criterion = experiment.Criterion{
-					Measure: measure.Measure{Name: "right", Range: &measure.Range{High: 1}}, Margin: 0.05,
-				}
-				for range personas {
-					luck := random.Float64()
-					ours, base := float64(oneIf(luck < gained)), float64(oneIf(luck > 1-gained-0.05))
-					study.personas = append(study.personas, personaRuns{{
-						{Digest: &measure.Digest{}, values: []float64{base}}, {Digest: &measure.Digest{}, values: []float64{ours}},
-					}})
-				}
-				claims += oneIf(study.noWorse(1, study.paired(1, 0, everyPair)).Shown)
+	highest := 0.0
+	for _, personas := range []int{59, 60, 93, 124, 150, 200} {
+		// fewestToFail has, for each count of gains, the fewest losses at which no worse is not shown.
+		fewestToFail, losses := make([]int, personas+1), 0
+		for gains := range fewestToFail {
+			for gains+losses <= personas && isShown(personas, gains, losses) {
+				losses++
 			}
-			rate := float64(claims) / studies
-			t.Logf("%v gained, %d personas: %.1f%% false claims", gained, personas, 100*rate)
-			if noise := math.Sqrt(0.05 * 0.95 / studies); rate > 0.05+2*noise {
-				t.Errorf("%v gained, %d personas: %v of the studies claim no worse", gained, personas, rate)
+			fewestToFail[gains] = losses
+		}
+		for _, gained := range []float64{1e-9, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.45} {
+			chance := 0.0
+			for gains, failsAt := range fewestToFail {
+				lossesAmongTheRest := distuv.Binomial{N: float64(personas - gains), P: (gained + 0.05) / (1 - gained)}
+				chance += distuv.Binomial{N: float64(personas), P: gained}.Prob(float64(gains)) *
+					lossesAmongTheRest.CDF(float64(failsAt-1))
+			}
+			highest = max(highest, chance)
+			if chance > 0.05 {
+				t.Errorf("%v gained, %d personas: no worse is claimed with a chance of %v", gained, personas, chance)
 			}
 		}
+	}
+	t.Logf("the highest chance of a false claim is %.2f%%", 100*highest)
+	if highest < 0.03 {
+		t.Errorf("the test is needlessly strict: it claims no worse with a chance of at most %v", highest)
 	}
 }
 

@@ -75,7 +75,7 @@ test("a measure of one's own can stand for quality, and a rule can be tried", as
   await page.getByLabel("Expression", { exact: true }).fill("len(result.deviations)");
   await button(page, "Add").click();
   await page.getByLabel("Quality is").selectOption("departures");
-  await expect(headline(page)).toContainText("with a lower departures");
+  await expect(headline(page)).toContainText("with a lower score on departures");
 
   await button(page, "Add a measure").click();
   await page.getByLabel("Kind").selectOption("rule");
