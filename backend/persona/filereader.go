@@ -99,6 +99,9 @@ func (f *fileReader) addCell(line int, value openValue) {
 	text := trim(value.text)
 	switch {
 	case value.column == nil || value.column.leftOut || text == "":
+	case isSheetError(text):
+		value.column.Note = cmp.Or(value.column.Note,
+			fmt.Sprintf("a spreadsheet's error, such as %s on line %d, counts as unknown", text, line))
 	case len(text) > MaxTextBytes || !isText(text):
 		value.column.leaveOut(line, errLabelText)
 	default:

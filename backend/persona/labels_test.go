@@ -44,6 +44,7 @@ func TestALabelsKindIsSettledByItsWholeColumn(t *testing.T) {
 		{",", "zip", "90210|02139", []any{"90210", "02139"}, `"02139" on line 3`},
 		{",", "order", "1|12345678901234567", []any{"1", "12345678901234567"}, "line 3"},
 		{",", "n", "1|2|three", []any{"1", "2", "three"}, `"three" on line 4`},
+		{",", "topic", "billing|#REF!", []any{"billing", nil}, "#REF! on line 3"},
 		{",", "n", "1|0", []any{1.0, 0.0}, ""},
 		{",", "tags", "1,2|3", []any{"1,2", "3"}, "line 2"},
 		{",", "urgent", "Yes|no|TRUE| N |NA", []any{true, false, true, false, nil}, ""},

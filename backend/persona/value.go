@@ -30,7 +30,7 @@ func isMissing(value string) bool {
 
 // isMissingText is isMissing for a column of texts, where a word such as "unknown" may be one of the categories.
 func isMissingText(value string) bool {
-	if len(value) > len("#DIV/0!") {
+	if len(value) > len("n.a.") {
 		return false
 	}
 	switch strings.ToLower(value) {

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
+import { builtin } from "@/api/connections";
 import { DraftsNotice } from "@/components/DraftsNotice";
-import { count, list, modelName, moment, plural } from "@/components/format";
+import { count, list, moment, plural } from "@/components/format";
 import { ImportButton } from "@/components/ImportButton";
 import { StatusBadge } from "@/components/Status";
 import { buttonStyle } from "@/components/ui/Button";
@@ -62,7 +63,7 @@ export const designWords = ({ personas, repeats, arms, independent }: Experiment
     plural(personas, "persona"),
     repeats > 1 && plural(repeats, "repeat"),
     independent && "independent runs",
-    list([...new Set(arms.map(({ model }) => modelName(model)))]),
+    list([...new Set(arms.map(({ model }) => (model === builtin ? "no model" : model)))]),
   ]
     .filter(Boolean)
     .join(" · ");
