@@ -71,6 +71,7 @@ func (q *query) parse(text, persona, today string) (queryResult, error) {
 		if err != nil {
 			return queryResult{}, fmt.Errorf(flawBrokeSchema, err)
 		}
+		return queryResult{output: expr.Trust(reply.Output), remarks: reply.remarks}, nil
 	}
 	result, err := q.finish(expr.Trust(reply.Output))
 	result.remarks = reply.remarks

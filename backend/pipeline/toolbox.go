@@ -28,10 +28,10 @@ type Schema struct {
 	JSON json.RawMessage
 	// Asked is the schema that a model is sent. It leaves out whatever code can derive.
 	Asked json.RawMessage
-	// Read turns a model's reply into an output. The reply is valid under Asked or under JSON.
+	// Read turns a model's reply into a finished output. The reply is valid under Asked or under JSON.
 	Read func(reply json.RawMessage, persona, today string) (json.RawMessage, error)
 	// Finish adds what code can derive to a valid output, such as a yearly wage from an hourly one. It is applied
-	// whether a model or code wrote the output.
+	// to every output that did not come from Read, whether a model or code wrote it.
 	Finish func(output json.RawMessage) (json.RawMessage, error)
 	// Correct applies a person's edit to a finished output, or says why the edit is refused.
 	Correct func(output, edit json.RawMessage) (json.RawMessage, error)

@@ -34,11 +34,11 @@ func readProfileReply(reply json.RawMessage, persona, today string) (json.RawMes
 		return nil, err
 	}
 	if given.Facts != nil {
-		return codec.Marshal(given.profile(persona, today))
+		return codec.Marshal(given.profile(persona, today).Complete())
 	}
 	// Only a person may set these fields.
 	given.Corrected, given.Confirmed, given.Assumptions = nil, false, nil
-	return codec.Marshal(evidence.Check(persona, given.Profile))
+	return codec.Marshal(evidence.Check(persona, given.Profile).Complete())
 }
 
 // completeProfile derives what code can, such as a yearly wage from an hourly one.
