@@ -70,8 +70,8 @@ func (s *selection) writeRuns(ctx context.Context, w io.Writer, onFirst *Backgro
 		lines := &bytes.Buffer{}
 		for i, r := range runs {
 			if i == 1 {
-				// Runs are of similar size, and growing the buffer once saves a sixth of an export's time.
-				lines.Grow(lines.Len() * len(runs))
+				// Runs are of similar size, so the first tells how much room the rest will need.
+				lines.Grow(min(lines.Len()*len(runs), 4<<20))
 			}
 			if r.ID == s.runs[0] {
 				r.Background = onFirst

@@ -33,7 +33,9 @@ func TestACutThatAServerReportsFailsAtOnceAndSaysWhatToDo(t *testing.T) {
 		{"ollama", `{"error":"the input length exceeds the context length"}`, "context of 8192 tokens", 400},
 		{"ollama", `{"error":"{\"error\":{\"type\":\"exceed_context_size_error\"}}"}`, "larger context", 400},
 		{
-			"ollama", `{"message":{"content":"a"},"done":true,"done_reason":"length","prompt_eval_count":8000,"eval_count":192}`, "larger context", 200,
+			"ollama",
+			`{"message":{"content":"a"},"done":true,"done_reason":"length","prompt_eval_count":8000,"eval_count":192}`,
+			"larger context", 200,
 		},
 	} {
 		provider, server := answering(t, c.protocol, modeltest.Response{Body: c.body, Status: c.status})

@@ -54,7 +54,8 @@ func TestARequestArrivesWholeWithItsPropertiesInOrder(t *testing.T) {
 		provider, server := answering(t, protocol, modeltest.Response{})
 		request := ask("")
 		request.System, request.Messages[0].Parts = "Say \"é\" <b>\n", []string{"one, ", "two"}
-		request.Schema = json.RawMessage(`{"type":"object","required":["why","answer"],"properties":{"why":{"type":"string"},"answer":{"type":"integer"}}}`)
+		request.Schema = json.RawMessage(`{"type":"object","required":["why","answer"],` +
+			`"properties":{"why":{"type":"string"},"answer":{"type":"integer"}}}`)
 		reply, err := provider.Generate(t.Context(), request)
 		if err != nil || reply.Text != `{"answer":1,"why":"text"}` || reply.Served != "gpt-6-luna" ||
 			*reply.Tokens.Input != server.Delivered().InputTokens {
@@ -168,7 +169,8 @@ func TestWhatTheOpenAISDKDropsIsSentAllTheSame(t *testing.T) {
 			t.Fatalf("%s: %v", want, err)
 		}
 		sent := server.Requests()
-		if len(sent) != 1 || !strings.Contains(string(sent[0].Body), want) || sent[0].Key != modeltest.Key || sent[0].User != "hi" {
+		if len(sent) != 1 || !strings.Contains(string(sent[0].Body), want) ||
+			sent[0].Key != modeltest.Key || sent[0].User != "hi" {
 			t.Errorf("want %s in one request; sent %+v", want, sent)
 		}
 	}

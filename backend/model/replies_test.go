@@ -197,7 +197,9 @@ var madeUp = []struct {
 	{"openai content of no known kind", `{"choices":[{"message":{"content":{"a":1}}}]}`, reading{class: model.Passing}},
 	{
 		"openai thinking outside",
-		openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,"completion_tokens_details":{"reasoning_tokens":30}}`), reading{tokens: "5 2 30 0", text: true},
+		openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,` +
+			`"completion_tokens_details":{"reasoning_tokens":30}}`),
+		reading{tokens: "5 2 30 0", text: true},
 	},
 }
 

@@ -59,7 +59,8 @@ func (in *receiver) Prepare(pins []*run.Pin, runs []*export.Run) (func() error, 
 
 func (in *receiver) pack(r *export.Run) (next *importedRun, err error) {
 	next = &importedRun{
-		Run: r, store: in.store, journal: newImportedCalls(r.Thread, r.Persona.Text), judges: newImportedCalls(r.JudgeThread(), ""),
+		Run: r, store: in.store,
+		journal: newImportedCalls(r.Thread, r.Persona.Text), judges: newImportedCalls(r.JudgeThread(), ""),
 	}
 	for _, call := range r.Calls() {
 		err = errors.Join(err, next.journal.pack(call, cmp.Or(r.PaidBy[call.Key], r.Payer())))

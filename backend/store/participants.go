@@ -140,7 +140,7 @@ func (s *Store) AddSituation(
 ) (started bool, err error) {
 	rows := make([]runRow, len(runs))
 	for i, pinned := range runs {
-		rows[i], err = s.packRun(pinned.Run, emptyThread(pinned.Run.Persona.Text))
+		rows[i], err = s.packRun(pinned.Run, emptyThread(pinned.Persona.Text))
 		if err != nil {
 			return false, err
 		}

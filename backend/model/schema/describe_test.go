@@ -21,7 +21,8 @@ var described = map[string]string{
 
 	`{"type":"array","items":{"type":"string","pattern":"^a"}}`: `list [text]. Each: (pattern: "^a")`,
 
-	`{"oneOf":[{"required":["a"],"properties":{"a":{"const":1}}},{"additionalProperties":{"type":"boolean"},"type":"object"}]}`: `one of these forms
+	`{"oneOf":[{"required":["a"],"properties":{"a":{"const":1}}},` +
+		`{"additionalProperties":{"type":"boolean"},"type":"object"}]}`: `one of these forms
 - form 1 (object)
   - a (1)
 - form 2 (object)

@@ -17,21 +17,46 @@ import (
 // quoted lets a test write JSON with single quotes.
 func quoted(text string) string { return strings.ReplaceAll(text, "'", `"`) }
 
-var forGemini = map[string]string{
-	`{'properties':{'z':{'const':'a'},'a':{'type':'string','minLength':2}},'$schema':'x'}`: `{'properties':{'z':{'enum':['a'],'type':'string'},'a':{'type':'string','description':'(minLength: 2)'}},'type':'object','propertyOrdering':['z','a']}`,
-	`{'type':['string','null'],'enum':['a',null]}`:                                         `{'anyOf':[{'enum':['a'],'type':'string'},{'type':'null'}]}`,
-	`{'const':true}`: `{'type':'boolean','description':'(one of [true])'}`,
-	`{'items':{'$ref':'#/definitions/n','description':'Dollars'},'definitions':{'n':{'type':'number'}}}`: `{'items':{'description':'Dollars','type':'number'},'type':'array'}`,
-	`{'type':'array','items':{'$ref':'#'}}`:                       `{'type':'array','items':{'$ref':'#/$defs/d1'},'$defs':{'d1':{'type':'array','items':{'$ref':'#/$defs/d1'}}}}`,
-	`{'allOf':[{'required':['a']},{'required':['a','b']}]}`:       `{'required':['a','b']}`,
-	`{'type':'array','items':{'$ref':'https://example.test/s'}}`:  `{'type':'array','items':{}}`,
-	`{'properties':{'pattern':{'maximum':12345678901234567890}}}`: `{'properties':{'pattern':{'maximum':12345678901234567890}},'type':'object'}`,
+var forGemini = []struct{ source, want string }{
+	{
+		`{'properties':{'z':{'const':'a'},'a':{'type':'string','minLength':2}},'$schema':'x'}`,
+		`{'properties':{'z':{'enum':['a'],'type':'string'},'a':{'type':'string','description':'(minLength: 2)'}},` +
+			`'type':'object','propertyOrdering':['z','a']}`,
+	},
+	{
+		`{'type':['string','null'],'enum':['a',null]}`,
+		`{'anyOf':[{'enum':['a'],'type':'string'},{'type':'null'}]}`,
+	},
+	{
+		`{'const':true}`,
+		`{'type':'boolean','description':'(one of [true])'}`,
+	},
+	{
+		`{'items':{'$ref':'#/definitions/n','description':'Dollars'},'definitions':{'n':{'type':'number'}}}`,
+		`{'items':{'description':'Dollars','type':'number'},'type':'array'}`,
+	},
+	{
+		`{'type':'array','items':{'$ref':'#'}}`,
+		`{'type':'array','items':{'$ref':'#/$defs/d1'},'$defs':{'d1':{'type':'array','items':{'$ref':'#/$defs/d1'}}}}`,
+	},
+	{
+		`{'allOf':[{'required':['a']},{'required':['a','b']}]}`,
+		`{'required':['a','b']}`,
+	},
+	{
+		`{'type':'array','items':{'$ref':'https://example.test/s'}}`,
+		`{'type':'array','items':{}}`,
+	},
+	{
+		`{'properties':{'pattern':{'maximum':12345678901234567890}}}`,
+		`{'properties':{'pattern':{'maximum':12345678901234567890}},'type':'object'}`,
+	},
 }
 
 func TestGeminiIsSentOnlyItsSubset(t *testing.T) {
-	for source, want := range forGemini {
-		if got := string(schema.ForGemini(quoted(source))); got != quoted(want) {
-			t.Errorf("%s\n got %s\nwant %s", source, got, quoted(want))
+	for _, c := range forGemini {
+		if got := string(schema.ForGemini(quoted(c.source))); got != quoted(c.want) {
+			t.Errorf("%s\n got %s\nwant %s", c.source, got, quoted(c.want))
 		}
 	}
 }
@@ -116,10 +141,11 @@ func TestAReplyToATranslationSatisfiesTheOriginal(t *testing.T) {
 }
 
 func FuzzAnyTextTranslatesToJSON(f *testing.F) {
-	for source := range forGemini {
-		f.Add(quoted(source))
+	for _, c := range forGemini {
+		f.Add(quoted(c.source))
 	}
-	f.Add(quoted(`{'properties':{'a':{'allOf':[{'$ref':'#'}]}},'allOf':[{'$ref':'#'}],'type':[{}],'enum':[[],{}],'required':[[]]}`))
+	f.Add(quoted(`{'properties':{'a':{'allOf':[{'$ref':'#'}]}},'allOf':[{'$ref':'#'}],` +
+		`'type':[{}],'enum':[[],{}],'required':[[]]}`))
 	f.Fuzz(func(t *testing.T, source string) {
 		if !json.Valid(schema.ForGemini(source)) || !json.Valid(schema.ForOpenAI(source).Schema) {
 			t.Error("a translation is not JSON")
