@@ -85,11 +85,11 @@ func labelsShape(m *Measure, f formula, survey persona.Survey) (*expr.Shape, err
 // resultShape returns the shape of a pipeline's result. A field that only another pipeline's result has
 // may be read too, and is unknown here, just as that pipeline's steps are.
 func resultShape(own *pipeline.Pipeline, all []*pipeline.Pipeline) *expr.Shape {
-	if own.Result == nil {
-		return expr.Any
+	if own.Result == nil || own.ResultSchema != "" {
+		return builtInShape(own, own.ResultSchema)
 	}
 	shape := *own.Result.Shape()
-	if shape.Kind != expr.ObjectKind || own.ResultSchema != "" {
+	if shape.Kind != expr.ObjectKind {
 		return &shape
 	}
 	shape.Fields = map[string]*expr.Shape{}

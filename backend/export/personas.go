@@ -73,6 +73,9 @@ func newPersonaTable(fixed persona.FixedLabels, personas iter.Seq2[persona.Perso
 	survey := persona.Survey{}
 	err := eachPersona(survey.Watch(personas), func(persona.Persona) error { return nil })
 	table := personaTable{fixed: fixed.Names(), open: slices.DeleteFunc(survey.Names(), fixed.Has)}
+	if len(table.open) > 0 && len(table.open) == len(survey) { // the personas are of another subject than the domain's
+		table.fixed = nil
+	}
 	table.headers = append([]string{"id", "text"}, table.fixed...)
 	for _, name := range table.open {
 		table.headers = append(table.headers, survey.Header(name))

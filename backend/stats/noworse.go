@@ -7,9 +7,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// ScoreRange is the most that a persona can lose on a score of 0 to 100.
-const ScoreRange = 100
-
 // NonInferiority says whether a bounded score fell by less than a margin.
 type NonInferiority struct {
 	Shown  bool     `json:"shown" doc:"No worse is shown; false is no proof of worse"`
@@ -19,7 +16,7 @@ type NonInferiority struct {
 }
 
 // NoWorse tests whether the mean of diffs is above -margin, where higher is
-// better and no persona can lose more than maxLoss, usually ScoreRange. Both
+// better and no persona can lose more than maxLoss, the width of the score's range. Both
 // are fixed before the data are seen; unless 0 < margin < maxLoss, all is nil.
 //
 // A small sample often misses a rare large loss, and then a t test sees little

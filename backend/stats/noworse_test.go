@@ -7,6 +7,9 @@ import (
 	"testing"
 )
 
+// scoreRange is the most that a persona can lose on a score of 0 to 100.
+const scoreRange = 100
+
 // losses is a population in which a share of personas lose points.
 type losses struct{ share, points, noise float64 }
 
@@ -24,7 +27,7 @@ func (l losses) draw(random *rand.Rand, n int) []float64 {
 // claims is how often NoWorse is shown. It leaves out the bound, which takes most of the time.
 func (l losses) claims(trials, n int, margin float64) float64 {
 	return rate(trials, func(random *rand.Rand) bool {
-		return withWorstCase(l.draw(random, n), ScoreRange).chanceBelow(-margin) < Alpha
+		return withWorstCase(l.draw(random, n), scoreRange).chanceBelow(-margin) < Alpha
 	})
 }
 
@@ -53,7 +56,7 @@ func TestNoWorseHoldsItsLevelAtEverySampleSize(t *testing.T) {
 			diffs := make([]float64, n)
 			claimed := 0.0
 			chance := math.Pow(1-l.share, float64(n))
-			for losers := 0; withWorstCase(diffs, ScoreRange).chanceBelow(-l.share*l.points) < Alpha; losers++ {
+			for losers := 0; withWorstCase(diffs, scoreRange).chanceBelow(-l.share*l.points) < Alpha; losers++ {
 				claimed += chance
 				chance *= float64(n-losers) / float64(losers+1) * l.share / (1 - l.share)
 				diffs[losers] = -l.points
@@ -85,8 +88,8 @@ func TestNoWorseIsShownWhenNothingIsLost(t *testing.T) {
 func TestTiesShowNoWorseFromTheFewestPersonasOn(t *testing.T) {
 	for margin, want := range map[float64]int{2: 149, 3: 99, 5: 59, 10: 29} {
 		enough := NoWorse(make([]float64, want), margin,
-			ScoreRange)
-		short := NoWorse(make([]float64, want-1), margin, ScoreRange)
+			scoreRange)
+		short := NoWorse(make([]float64, want-1), margin, scoreRange)
 		if *enough.Fewest != want || !enough.Shown || short.Shown || *enough.Low < -margin || *short.Low > -margin {
 			t.Errorf("margin %v: fewest %d, want %d; shown %v, and with one less %v",
 				margin, *enough.Fewest, want, enough.Shown, short.Shown)
@@ -104,7 +107,7 @@ func TestALowerCapOnTheLossNeedsFewerPersonas(t *testing.T) {
 
 func TestALossEqualToTheMarginIsNeverNoWorse(t *testing.T) {
 	for _, margin := range []float64{3, 1e-200} {
-		if r := NoWorse([]float64{-margin, math.Nextafter(-margin, 0)}, margin, ScoreRange); *r.P != 1 {
+		if r := NoWorse([]float64{-margin, math.Nextafter(-margin, 0)}, margin, scoreRange); *r.P != 1 {
 			t.Errorf("margin %v: p = %v", margin, *r.P)
 		}
 	}
@@ -143,8 +146,8 @@ func TestNoWorseIsCloseToTheExactChance(t *testing.T) {
 		diffs := losses{0.2 * random.Float64(), 60 * random.Float64(), 8 * random.Float64()}.draw(random,
 			1+random.IntN(200))
 		margin := 1 + 30*random.Float64()
-		got := withWorstCase(diffs, ScoreRange).chanceBelow(-margin)
-		want := exactChanceBelow(append(diffs, -ScoreRange),
+		got := withWorstCase(diffs, scoreRange).chanceBelow(-margin)
+		want := exactChanceBelow(append(diffs, -scoreRange),
 			-margin)
 		if math.Abs(got-want) > 0.02 {
 			t.Fatalf("p = %v, exactly %v, for margin %v and %v", got, want, margin, diffs)

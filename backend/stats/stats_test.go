@@ -29,7 +29,7 @@ func TestNoResultIsNaNAndNoPIsZero(t *testing.T) {
 		}
 		paired := PairedT(a, b)
 		noWorse := NoWorse(diffs, margin,
-			ScoreRange)
+			scoreRange)
 		ranks := Wilcoxon(diffs)
 		slope := ClusteredSlope(ratings)
 		// JSON has no NaN or infinity.
@@ -53,7 +53,7 @@ func TestAnOverwhelmingDifferenceKeepsAPAboveZero(t *testing.T) {
 	for i := range a {
 		a[i] = float64(1000 + i%7)
 	}
-	for _, p := range []float64{*PairedT(a, b).P, Wilcoxon(a).P, SignTest(len(a), 0), *NoWorse(a, 5, ScoreRange).P} {
+	for _, p := range []float64{*PairedT(a, b).P, Wilcoxon(a).P, SignTest(len(a), 0), *NoWorse(a, 5, scoreRange).P} {
 		if p <= 0 || p > 1e-100 {
 			t.Errorf("p = %v", p)
 		}
@@ -121,7 +121,7 @@ func BenchmarkTenThousandPersonas(b *testing.B) {
 		{"Bootstrap", func() { Bootstrap(diffs, 1) }},
 		{"Wilcoxon", func() { Wilcoxon(diffs) }},
 		{"SignTest", func() { SignTest(5050, 4950) }},
-		{"NoWorse", func() { NoWorse(diffs, 3, ScoreRange) }},
+		{"NoWorse", func() { NoWorse(diffs, 3, scoreRange) }},
 		{"SampleSize", func() { SampleSize(0.03, Alpha, 0.8) }},
 	} {
 		b.Run(c.name, func(b *testing.B) {

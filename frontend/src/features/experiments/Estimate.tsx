@@ -24,7 +24,7 @@ export function AmountFigures({ amount }: { amount: Schemas["ExperimentAmount"] 
 export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
   const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd } = estimate;
   const size = `${plural(runs, "run")} of ${plural(personas, "persona")}.`;
-  if (calls === 0) return <p>{size} The built-in planner does the work, so no model is called and it costs nothing.</p>;
+  if (calls === 0) return <p>{size} Code does the work, so no model is called and it costs nothing.</p>;
   const shared = pipelines.reduce((sum, arm) => sum + arm.calls, 0) - calls;
   return (
     <>

@@ -41,7 +41,7 @@ export const measureOf = ({ measures }: Comparison, name: string): Measure =>
   };
 
 /** Returns a measure's label for use inside a sentence. A user's own label keeps its capitals. */
-export const named = ({ label, own }: Measure) => (own ? label : label.toLowerCase());
+export const named = ({ label, own }: Measure) => (own ? `“${label}”` : label.toLowerCase());
 
 export const differenceOf = (
   { differences }: Comparison,

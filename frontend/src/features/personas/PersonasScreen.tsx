@@ -57,7 +57,7 @@ export function PersonasScreen() {
   );
   return (
     <Page name="Personas" above={above} actions={actions} headline={headline(set)} lead={set.note}>
-      {set.labelled > 0 && <Kinds set={set} />}
+      {set.fire + set.gig > 0 && <Kinds set={set} />}
       <Members key={set.name} set={set} onShow={show} />
       {generating && <GenerateDialog onGenerated={show} onClose={() => setGenerating(false)} />}
     </Page>
