@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"turnout/backend/codec"
 	"turnout/backend/run"
@@ -67,12 +68,9 @@ func (s *selection) writeJSON(ctx context.Context, w io.Writer) error {
 // writeRuns writes each run on a line. The first run carries the background, if one is given.
 func (s *selection) writeRuns(ctx context.Context, w io.Writer, onFirst *Background, separator string) error {
 	return eachChunk(ctx, s, func(runs []*Run) (*bytes.Buffer, error) {
-		lines := &bytes.Buffer{}
-		for i, r := range runs {
-			if i == 1 {
-				// Runs are of similar size, so the first tells how much room the rest will need.
-				lines.Grow(min(lines.Len()*len(runs), 4<<20))
-			}
+		lines := chunkBuffers.Get().(*bytes.Buffer)
+		lines.Reset()
+		for _, r := range runs {
 			if r.ID == s.runs[0] {
 				r.Background = onFirst
 			}
@@ -86,7 +84,12 @@ func (s *selection) writeRuns(ctx context.Context, w io.Writer, onFirst *Backgro
 		}
 		return lines, nil
 	}, func(lines *bytes.Buffer) error {
+		defer chunkBuffers.Put(lines)
 		_, err := lines.WriteTo(w)
 		return err
 	})
 }
+
+// chunkBuffers reuses the buffers of writeRuns. Each holds about a megabyte, and without
+// reuse they are more than half of all that the benchmark's export as JSON allocates.
+var chunkBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

@@ -134,8 +134,7 @@ func (r *bodyReader) readPieces(content []byte, value any) error {
 		if err != nil {
 			return err
 		}
-		text := string(piece)
-		r.texts[textHash(text)] = text
+		r.texts[textHash(piece)] = string(piece)
 	}
 	return codec.Unmarshal(encoded, value)
 }

@@ -30,7 +30,7 @@ func (ts texts) references() references {
 	return byText
 }
 
-func textHash(text string) string {
+func textHash[T string | []byte](text T) string {
 	hash := sha256.Sum256([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(hash[:12])
 }

@@ -35,7 +35,7 @@ var transport = &http.Transport{
 	ForceAttemptHTTP2:   true,
 	MaxIdleConnsPerHost: 1024,
 	IdleConnTimeout:     90 * time.Second,
-	WriteBufferSize:     16 << 10, // large enough to send most requests in one write
+	WriteBufferSize:     8 << 10, // each connection holds one; a typical request fits, and leaves in one write
 }
 
 var errTooLarge = errors.New("reply too large")
