@@ -37,7 +37,7 @@ func (o Options) findLayout(head string) (best layout, found bool) {
 			cells := splitLeniently([]byte(line), separator)
 			h, ok := o.asHeader(i+1, cells)
 			wider := h.line == best.header.line && h.rank() == best.header.rank() && len(cells) > len(best.header.names)
-			if ok && (h.rank() > best.header.rank() || wider) {
+			if ok && (h.isLikelierThan(best.header) || wider) {
 				best, found = layout{h, separator}, true
 			}
 		}
@@ -50,8 +50,8 @@ func (o Options) findLayout(head string) (best layout, found bool) {
 
 // isCertain reports a header that cannot be a line of prose, such as "Text, call or write".
 func (l layout) isCertain() bool {
-	return l.header.namesSeveral() ||
-		l.header.namesText && (l.separator == '\t' || l.separator == noSeparator && l.header.line == 1)
+	isFirstLine := l.header.line == 1 && (l.separator == noSeparator || l.header.namesLabels())
+	return l.header.namesSeveral() || l.header.namesText && (l.separator == '\t' || isFirstLine)
 }
 
 func newCSV(r io.Reader, separator rune) *csv.Reader {

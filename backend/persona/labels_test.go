@@ -158,3 +158,16 @@ func TestTypedLabelsFollowTheRulesOfAFile(t *testing.T) {
 		}
 	}
 }
+
+func TestLabelsAreNeverTakenForPartOfTheText(t *testing.T) {
+	want := []persona.Persona{{ID: persona.IDOf("Late"), Text: "Late", Labels: persona.Labels{"gold_topic": "delivery"}}}
+	for name, content := range map[string]string{
+		"titled.csv":  "Text\ntext,Gold Topic\nLate,delivery\n",
+		"titled.xlsx": workbook([][]any{{"Text"}, {"text", "Gold Topic"}, {"Late", "delivery"}}),
+		"-":           "text,Gold Topic\nLate,delivery\n",
+	} {
+		wantPersonas(t, name, content, want)
+	}
+	const prose = "Text, call or write"
+	wantPersonas(t, "a.csv", "text\n"+prose, []persona.Persona{{ID: persona.IDOf(prose), Text: prose}})
+}

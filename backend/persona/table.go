@@ -60,6 +60,22 @@ func (h header) rank() int {
 	return rank
 }
 
+// isLikelierThan compares a row with an earlier one. A row that names labels beside the text wins over a title
+// that only says "Text", or else the labels would be read as part of each text, and sent to the agents.
+func (h header) isLikelierThan(earlier header) bool {
+	isTitle := len(earlier.positionsOf(openRole)) == 0 && !earlier.namesSeveral()
+	return h.rank() > earlier.rank() || h.rank() == earlier.rank() && isTitle && h.namesLabels()
+}
+
+// namesLabels reports other columns beside the text, whose names are too short to be pieces of a sentence.
+func (h header) namesLabels() bool {
+	const mostWords = 2
+	others := h.positionsOf(openRole)
+	return others != nil && !slices.ContainsFunc(others, func(at int) bool {
+		return len(strings.Fields(h.names[at])) > mostWords || endsSentence(h.names[at])
+	})
+}
+
 // namesSeveral reports an id or a fixed label beside the text.
 func (h header) namesSeveral() bool { return h.rank() >= 4 }
 

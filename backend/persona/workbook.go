@@ -89,7 +89,7 @@ func (o Options) readHead(book *excelize.File, name string) (sheetHead, error) {
 		if head.firstLine == 0 && !isBlank(cells) {
 			head.firstLine, head.firstRow = line, strings.Trim(strings.Join(cells, ","), ",")
 		}
-		if h, ok := o.asHeader(line, cells); ok && h.rank() > head.header.rank() {
+		if h, ok := o.asHeader(line, cells); ok && h.isLikelierThan(head.header) {
 			head.header = h
 		}
 		return nil
