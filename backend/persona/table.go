@@ -26,7 +26,7 @@ func (o Options) asHeader(line int, cells []string) (header, bool) {
 		h.fields[i] = o.fieldNamed(cell)
 	}
 	h.namesText = h.textAt() >= 0
-	others := h.positionsOf(openRole)
+	others := h.openLabels()
 	if !h.namesText && o.TextColumn == "" && len(others) == 1 && slices.Contains(otherTextNames, fold(cells[others[0]])) {
 		h.fields[others[0]].role = textRole
 	}
@@ -37,9 +37,10 @@ var otherTextNames = []string{"persona", "description"}
 
 func (h header) textAt() int { return slices.Index(h.fields, field{role: textRole}) }
 
-func (h header) positionsOf(wanted role) (positions []int) {
+// openLabels returns the positions of the columns that hold open labels.
+func (h header) openLabels() (positions []int) {
 	for i, f := range h.fields {
-		if f.role == wanted {
+		if f.role == openRole {
 			positions = append(positions, i)
 		}
 	}
@@ -63,14 +64,14 @@ func (h header) rank() int {
 // isLikelierThan compares a row with an earlier one. A row that names labels beside the text wins over a title
 // that only says "Text", or else the labels would be read as part of each text, and sent to the agents.
 func (h header) isLikelierThan(earlier header) bool {
-	isTitle := len(earlier.positionsOf(openRole)) == 0 && !earlier.namesSeveral()
+	isTitle := len(earlier.openLabels()) == 0 && !earlier.namesSeveral()
 	return h.rank() > earlier.rank() || h.rank() == earlier.rank() && isTitle && h.namesLabels()
 }
 
 // namesLabels reports other columns beside the text, whose names are too short to be pieces of a sentence.
 func (h header) namesLabels() bool {
 	const mostWords = 2
-	others := h.positionsOf(openRole)
+	others := h.openLabels()
 	return others != nil && !slices.ContainsFunc(others, func(at int) bool {
 		return len(strings.Fields(h.names[at])) > mostWords || endsSentence(h.names[at])
 	})
@@ -103,7 +104,7 @@ func (f *fileReader) useHeader(h *header) error {
 			return errorAt(h.line, "column %s: %w", excerpt(h.names[i]), err)
 		}
 	}
-	positions := h.positionsOf(openRole)
+	positions := h.openLabels()
 	headers := make([]string, len(positions))
 	for i, at := range positions {
 		headers[i] = h.names[at]

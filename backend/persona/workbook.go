@@ -49,7 +49,7 @@ func (f *fileReader) readSheet(book *excelize.File, sheet string, h header) erro
 		return errDamaged(err)
 	}
 	defer shownRows.Close()
-	labelPositions := h.positionsOf(openRole)
+	labelPositions := h.openLabels()
 	return eachRow(book, sheet, excelize.TotalRows, func(line int, cells []string) error {
 		var shown []string
 		if labelPositions != nil && shownRows.Next() {
