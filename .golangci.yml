@@ -6,8 +6,10 @@ linters:
     - depguard
     - errorlint
     - forbidigo
+    - lll
     - misspell
     - nilerr
+    - paralleltest
     - revive
     - rowserrcheck
     - unconvert
@@ -17,13 +19,26 @@ linters:
   exclusions:
     presets:
       - std-error-handling
-    paths:
-      - node_modules
     rules:
+      # A struct tag cannot be wrapped.
+      - linters: [lll]
+        source: '`(json|yaml|query|path|header|doc|enum):".*`'
+      # End-to-end tests mostly wait for other processes, so each must run in parallel.
+      - linters: [paralleltest]
+        path-except: ^e2e/
+      - linters: [paralleltest]
+        path: ^e2e/realmodel_test\.go
       # Tests, the fake model server and the benchmarks stand for other programs, which have their own encoders.
       - linters: [forbidigo]
         path: _test\.go$|^(backend/codec|backend/model/modeltest|bench|e2e)/
+    paths:
+      - node_modules
   settings:
+    lll:
+      line-length: 130
+      tab-width: 4
+    paralleltest:
+      ignore-missing-subtests: true
     depguard:
       rules:
         experimental-json:

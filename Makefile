@@ -56,11 +56,12 @@ lint: $(GOLANGCI_LINT) $(MODULES)
 	cd bench && ../$(GOLANGCI_LINT) run ./...
 	cd frontend && npm run lint && npm run typecheck
 
+# The race detector needs cgo. Under -race, e2e also builds the program that it drives with the detector.
 test:
 	build/test-tools.sh
 	$(MAKE) lint build
 	cd frontend && npm test
-	go test -timeout 30m ./...
+	CGO_ENABLED=1 go test -race -timeout 30m ./...
 	cd frontend && npm run e2e
 
 # Compares three shipped pipelines through a small real model on Ollama; see docs/models.md.
