@@ -35,7 +35,15 @@ func (u *user) smallDisk(folder string) {
 func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 	t.Parallel()
 	var filler *os.File
-	fill := func() { _, _ = filler.Write(make([]byte, 16<<20)) } // as much as fits
+	// fill takes only the space that is free now. A larger write would go on, and take the space that the program
+	// frees for its last replies when it finds the disk full.
+	fill := func() {
+		var disk unix.Statfs_t
+		if err := unix.Fstatfs(int(filler.Fd()), &disk); err != nil {
+			t.Error(err)
+		}
+		_, _ = filler.Write(make([]byte, int64(disk.Bavail)*disk.Bsize)) // the program may take some of it first
+	}
 	var sent atomic.Int64
 	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
 		if sent.Add(1) == 30 {
