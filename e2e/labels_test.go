@@ -204,7 +204,8 @@ func TestTheAPITakesLabelsRangesAndAMeasureOfQuality(t *testing.T) {
 	const measures = `"measures": [{"name": "right", "kind": "expression", "expression": "result.topic == run.labels.gold_topic"},
 		{"name": "letters", "kind": "expression", "expression": "len(result.topic)", "range": {"low": 0, "high": 10}}]`
 	mustContain(t, api.send(400, "POST /api/experiments", `{"pipelines": ["always-check"], `+measures+`, "personas": [
-		{"id": "a", "text": "Late", "labels": {"gold_topic": "delivery"}}, {"id": "b", "text": "Bug", "labels": {"gold_topic": 3}}]}`),
+		{"id": "a", "text": "Late", "labels": {"gold_topic": "delivery"}},
+		{"id": "b", "text": "Bug", "labels": {"gold_topic": 3}}]}`),
 		`is a number for persona \"b\" and a text for persona \"a\"`)
 
 	id := parse[struct{ ID string }](t, api.send(200, "POST /api/experiments", `{"pipelines": ["always-check", "check-if-unsure"],
