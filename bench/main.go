@@ -33,7 +33,7 @@ func bench(programs, replies string, rounds, stored int) error {
 	if err := countTokens(turnout, scratch, personasFile, replies); err != nil {
 		return err
 	}
-	a, closeArena, err := newArena(scratch, turnout)
+	a, closeArena, err := newTestbed(scratch, turnout)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // pages times the app's pages in Chromium. live is the id of the running experiment, if there is one.
-func (v *served) pages(when, comparison, live string) {
+func (v *runningServer) pages(when, comparison, live string) {
 	if v.err != nil {
 		return
 	}

@@ -21,7 +21,7 @@ const (
 // figures holds one contestant's value of each measure, for each round.
 type figures struct{ cpu, wall, memory, stored, single []float64 }
 
-func (a *arena) contestants(programs string) ([]contestant, error) {
+func (a *testbed) contestants(programs string) ([]contestant, error) {
 	agents, err := a.writeAgents()
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func (a *arena) contestants(programs string) ([]contestant, error) {
 	}, err
 }
 
-func (a *arena) round(who contestant, f *figures) error {
+func (a *testbed) round(who contestant, f *figures) error {
 	var err error
 	batch := func(runs, concurrency int, latency time.Duration) (taken sample) {
 		if err == nil {
@@ -62,7 +62,7 @@ func (a *arena) round(who contestant, f *figures) error {
 }
 
 // comparePeers measures the contestants in turn, so that a busy period on the machine affects them all alike.
-func (a *arena) comparePeers(programs string, rounds int) error {
+func (a *testbed) comparePeers(programs string, rounds int) error {
 	contestants, err := a.contestants(programs)
 	if err != nil {
 		return err

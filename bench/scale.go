@@ -12,21 +12,22 @@ import (
 	"turnout/bench/workload"
 )
 
-// survey measures the waits that a user meets on one database. After its first error, its methods do nothing.
-type survey struct {
-	*arena
+// scaleBench measures how long a user waits for each action, on one database. After its first error, its methods do
+// nothing.
+type scaleBench struct {
+	*testbed
 	home string
 	runs int
 	rows [][2]string
 	err  error
 }
 
-// compareSizes surveys a database of each size, and prints them side by side.
-func (a *arena) compareSizes(small, large int) error {
+// compareSizes measures a database of each size, and prints the figures side by side.
+func (a *testbed) compareSizes(small, large int) error {
 	a.server.latency.Store(0)
-	var surveys []*survey
+	var benches []*scaleBench
 	for _, runs := range []int{small, large} {
-		s := &survey{arena: a, home: filepath.Join(a.scratch, "stored"+strconv.Itoa(runs)), runs: runs}
+		s := &scaleBench{testbed: a, home: filepath.Join(a.scratch, "stored"+strconv.Itoa(runs)), runs: runs}
 		s.err = os.Mkdir(s.home, 0o700)
 		experiment := s.fill()
 		s.commands()
@@ -37,41 +38,41 @@ func (a *arena) compareSizes(small, large int) error {
 		if s.err != nil {
 			return s.err
 		}
-		surveys = append(surveys, s)
+		benches = append(benches, s)
 	}
 	fmt.Printf("\n| With runs stored | %d | %d |\n|---|---|---|\n", small, large)
-	for i, row := range surveys[0].rows {
-		fmt.Printf("| %s | %s | %s |\n", row[0], row[1], surveys[1].rows[i][1])
+	for i, row := range benches[0].rows {
+		fmt.Printf("| %s | %s | %s |\n", row[0], row[1], benches[1].rows[i][1])
 	}
 	return nil
 }
 
-func (s *survey) note(name, format string, args ...any) {
+func (s *scaleBench) note(name, format string, args ...any) {
 	s.rows = append(s.rows, [2]string{name, fmt.Sprintf(format, args...)})
 }
 
-func (s *survey) do(arguments ...string) (taken sample) {
+func (s *scaleBench) do(arguments ...string) (taken sample) {
 	if s.err == nil {
 		taken, s.err = measure(s.command(s.home, append([]string{s.turnout}, arguments...)...))
 	}
 	return taken
 }
 
-func (s *survey) generate(count int) string {
+func (s *scaleBench) generate(count int) string {
 	path := filepath.Join(s.scratch, "generated.jsonl")
 	s.do("personas", "generate", "--count", strconv.Itoa(count), "--seed", strconv.Itoa(count), "--out", path)
 	return path
 }
 
-func (s *survey) noteRate(name string, runs int, taken sample) {
+func (s *scaleBench) noteRate(name string, runs int, taken sample) {
 	s.note(name, "%.0f runs/s, %d MiB", float64(runs)/taken.wall.Seconds(), taken.peakBytes>>20)
 }
 
 const benchModel = "openai/" + workload.Model
 
-// fill stores a fifth of the runs as a comparison of two pipelines, and the rest as two batches, so that
-// their memory can be compared.
-func (s *survey) fill() (experiment string) {
+// fill stores a fifth of the runs as a comparison of two pipelines. It stores the rest as two batches of different
+// sizes, to show how memory grows with a batch.
+func (s *scaleBench) fill() (experiment string) {
 	compare := s.command(s.home, s.turnout, "compare", "sequential", "hierarchical", "--json",
 		"--model", benchModel, "--concurrency", "64", "--personas", s.generate(s.runs/10))
 	var comparison struct{ ID string }
@@ -90,7 +91,7 @@ func (s *survey) fill() (experiment string) {
 	return comparison.ID
 }
 
-func (s *survey) commands() {
+func (s *scaleBench) commands() {
 	var walls []float64
 	for range 9 {
 		walls = append(walls, milliseconds(s.do("run", "--text", persona(0)).wall))
@@ -99,7 +100,7 @@ func (s *survey) commands() {
 	s.note("`turnout resume`, with nothing to do", "%.0f ms", milliseconds(s.do("resume").wall))
 }
 
-func (s *survey) transfer() {
+func (s *scaleBench) transfer() {
 	for _, format := range []string{"csv", "xlsx", "html", "json"} {
 		s.noteRate("Export as "+strings.ToUpper(format), s.runs,
 			s.do("export", "--format", format, "--out", "export."+format))

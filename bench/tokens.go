@@ -27,16 +27,16 @@ type writtenReply struct {
 	HadBaseline   *bool `json:"had_baseline"`
 }
 
-// tally counts one agent's tokens over all personas.
-type tally struct{ system, user, schema, reply int }
+// tokenCounts counts one agent's tokens over all personas.
+type tokenCounts struct{ system, user, schema, reply int }
 
-func (t tally) input() int { return t.system + t.user + t.schema }
+func (t tokenCounts) input() int { return t.system + t.user + t.schema }
 
 // replayer answers one persona's run with its written replies, and counts the tokens both ways.
 type replayer struct {
 	codec   tokenizer.Codec
 	replies map[string]json.RawMessage // by role; each is given once, so a repair fails the run
-	byRole  map[string]*tally
+	byRole  map[string]*tokenCounts
 }
 
 func (r *replayer) count(text string) int {
@@ -99,13 +99,13 @@ func countTokens(turnout, scratch, personasFile, repliesFile string) error {
 	if err := errors.Join(err, repliesErr, codecErr); err != nil {
 		return err
 	}
-	r := &replayer{codec: codec, byRole: map[string]*tally{}}
+	r := &replayer{codec: codec, byRole: map[string]*tokenCounts{}}
 	for _, role := range roles {
-		r.byRole[role] = &tally{}
+		r.byRole[role] = &tokenCounts{}
 	}
 	server := httptest.NewServer(r)
 	defer server.Close()
-	a := &arena{url: server.URL + "/v1", turnout: turnout}
+	a := &testbed{url: server.URL + "/v1", turnout: turnout}
 	for _, who := range personas {
 		r.replies = map[string]json.RawMessage{}
 		for _, reply := range written {
@@ -121,18 +121,18 @@ func countTokens(turnout, scratch, personasFile, repliesFile string) error {
 	return nil
 }
 
-func printTokens(byRole map[string]*tally, runs float64) {
+func printTokens(byRole map[string]*tokenCounts, runs float64) {
 	mean := func(tokens int) float64 { return float64(tokens) / runs }
-	row := func(name string, t tally) {
+	row := func(name string, t tokenCounts) {
 		fmt.Printf("| %s | %.0f | %.0f | %.0f | %.0f | %.0f |\n",
 			name, mean(t.system), mean(t.user), mean(t.schema), mean(t.input()), mean(t.reply))
 	}
 	fmt.Println("| Agent | System prompt | What it reads | Schema | In | Out |\n|---|---|---|---|---|---|")
-	var all tally
+	var all tokenCounts
 	for _, role := range roles {
 		t := *byRole[role]
 		row(role, t)
-		all = tally{all.system + t.system, all.user + t.user, all.schema + t.schema, all.reply + t.reply}
+		all = tokenCounts{all.system + t.system, all.user + t.user, all.schema + t.schema, all.reply + t.reply}
 	}
 	row("A run", all)
 	fmt.Printf("\nOf 0.1.0's tokens: %.1f%% in, %.1f%% out, %.1f%% in all (target 65%%).\n\n",

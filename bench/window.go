@@ -17,7 +17,7 @@ const screenWidth, screenHeight = 1280, 900
 
 // screen is a virtual X display, whose pixels are in a file.
 type screen struct {
-	*survey
+	*scaleBench
 	session   []string
 	pixels    *os.File
 	processes []*exec.Cmd
@@ -25,7 +25,7 @@ type screen struct {
 
 // window times the real window from outside, by waiting until its pixels stop changing. That needs Linux, and a
 // build with a window.
-func (s *survey) window() {
+func (s *scaleBench) window() {
 	program := s.turnout + "-window"
 	if _, err := os.Stat(program); err != nil || s.err != nil {
 		return
@@ -56,8 +56,8 @@ func (s *survey) window() {
 	s.note("Window: idle, with its web view", "%.1f%% of a core", idle)
 }
 
-func (s *survey) openScreen() *screen {
-	d := &screen{survey: s}
+func (s *scaleBench) openScreen() *screen {
+	d := &screen{scaleBench: s}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-fbdir", s.scratch, "-screen", "0",
 		fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))
 	stdout, err := server.StdoutPipe()
@@ -66,7 +66,7 @@ func (s *survey) openScreen() *screen {
 	if s.err != nil {
 		return d
 	}
-	number, _ := bufio.NewReader(stdout).ReadString('\n') // without one, there is no file of pixels
+	number, _ := bufio.NewReader(stdout).ReadString('\n') // if Xvfb printed none, reading the pixels fails later
 	d.session = []string{
 		"DISPLAY=:" + strings.TrimSpace(number), "HOME=" + s.home, "NO_AT_BRIDGE=1", "DBUS_SESSION_BUS_ADDRESS=disabled:",
 	}
@@ -143,7 +143,7 @@ func cpuOfGroup(leader int) (total time.Duration) {
 		var used time.Duration
 		_, _ = fmt.Sscanf(thread, "/proc/%d/", &process)
 		if group, _ := syscall.Getpgid(process); group == leader {
-			figures, _ := os.ReadFile(thread) // a thread that has ended counts no more
+			figures, _ := os.ReadFile(thread) // a thread that has just ended is left out
 			_, _ = fmt.Sscan(string(figures), &used)
 		}
 		total += used

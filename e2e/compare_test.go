@@ -33,7 +33,7 @@ func (u *user) compare(code int, args ...string) comparison.Comparison {
 	return parse[comparison.Comparison](u.T, u.exits(code, append([]string{"compare", "--json"}, args...)...).stdout)
 }
 
-// planning gives each request a plan of its own, as a model would.
+// planning is a script that gives each request a different plan, as a model would.
 func planning(request modeltest.Request) modeltest.Response {
 	if asks(request, "goal optimizer") {
 		return replyWith(request, map[string]any{

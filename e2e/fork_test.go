@@ -125,7 +125,7 @@ func TestPreviewIsCertainOnlyBeforeANewReplyAndSaysWhatItCannotSee(t *testing.T)
 	}
 	preview, calls := c.previewFork(id, `{"forced":{"critic":true}}`)
 	if calls != "writer kept, titler kept, critic new" || preview.CostUSD != nil ||
-		strings.Join(preview.Beyond, " ") != "indexer printer" {
+		strings.Join(preview.Unreached, " ") != "indexer printer" {
 		t.Errorf("%s: %+v", calls, preview)
 	}
 	if preview, _ := c.previewFork(id, `{"overrides":{"printer":{"model":"openai/unheard-of"}}}`); preview.CostUSD != nil {

@@ -15,7 +15,8 @@ import (
 
 const falseMortgage = `{"kind":"mortgage","balance":250000,"rate_percent":null,"monthly_payment":null,"quote":"has a mortgage"}`
 
-// mendsTheMortgage fails unless the first review names the false debt, and the last plan was made without it.
+// mendsTheMortgage fails the test unless the first review names the false debt, and the last plan was made without
+// it.
 func mendsTheMortgage(t *testing.T, r printedRun) {
 	t.Helper()
 	endsWithAPlan(t, r)

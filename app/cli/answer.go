@@ -54,7 +54,7 @@ To reject a run fails it, unless its pipeline makes the approval optional.`,
 	return command
 }
 
-// answer gives a waiting run a decision, and prints the run once it has ended or waits again.
+// answer passes the user's decision to a waiting run, and prints the run once it has ended or waits again.
 func (p *parts) answer(ctx context.Context, id, word string, flags answerFlags) error {
 	answer := orchestrator.ApprovalAnswer{Decision: strings.ReplaceAll(strings.ToLower(word), "-", "_"), Comment: flags.comment}
 	switch answer.Decision {

@@ -61,8 +61,8 @@ func (p *parts) followBatch(
 	return p.experimentError(ctx, ended)
 }
 
-// follow starts an experiment, shows a progress bar, and returns the experiment once it has stopped.
-// It calls each with every run that ends and its place in the design, never with two runs at once.
+// follow starts an experiment, shows a progress bar, and returns the experiment once it has stopped. Whenever a run
+// ends, it calls the function each with that run and its index in the design. Those calls never overlap.
 func (p *parts) follow(
 	ctx context.Context, start func(experiment.Watcher) (*run.Job, error), each func(place int, r *run.Run) error,
 ) (*experiment.Experiment, error) {
@@ -140,7 +140,7 @@ func (p *parts) experimentError(ctx context.Context, e *experiment.Experiment) e
 	return nil
 }
 
-// orderedLines prints lines in the order of their places, although their runs end in any order.
+// orderedLines prints each run's line in the order of the design, although the runs end in any order.
 type orderedLines struct {
 	next    int
 	waiting map[int][]byte

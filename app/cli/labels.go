@@ -26,14 +26,15 @@ func addAllLabelsFlag(command *cobra.Command, all *bool) {
 		"also write the labels that no measure reads; they may hold personal data")
 }
 
-// readingOptions reads a personas file, and says on standard error how its own labels were understood.
+// readingOptions returns the options for reading a personas file. They make the reader report on standard error how
+// it understood the file's open labels.
 func (p *parts) readingOptions(textColumn string) persona.Options {
 	return persona.Options{Fixed: p.Domain.Labels(), TextColumn: textColumn, OnLabels: func(labels []persona.LabelColumn) {
 		fmt.Fprint(os.Stderr, describeLabels(labels, p.Domain.Labels()))
 	}}
 }
 
-// describeLabels has a line for each open label, with the name that a measure must use.
+// describeLabels returns a line for each open label, with the name that a measure must use.
 func describeLabels(labels []persona.LabelColumn, fixed persona.FixedLabels) string {
 	var text strings.Builder
 	for _, label := range labels {

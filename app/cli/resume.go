@@ -62,7 +62,7 @@ or an experiment's comparison, also if nothing is left to run.`,
 	return command
 }
 
-// stoppedWork returns the ids of the interrupted or paused experiments, and of such runs that are in no experiment.
+// stoppedWork returns the ids of the experiments and the single runs that are interrupted or paused.
 func (p *parts) stoppedWork(ctx context.Context) (ids []string, err error) {
 	experiments, err := p.Store.Experiments(ctx)
 	if err != nil {

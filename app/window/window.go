@@ -28,7 +28,7 @@ var windowRan atomic.Bool
 type window struct {
 	api.Parts
 	process context.Context // ends at Ctrl-C, or when the system asks the program to end
-	size    windowSize      // as it was last closed
+	size    windowSize      // the size that it had when it was last closed
 	opened  chan struct{}
 	wails   context.Context // set before opened closes
 	closing atomic.Bool
@@ -50,7 +50,7 @@ func (app App) show(ctx context.Context, p api.Parts) error {
 	if p.Lab.InSession(ctx) {
 		start = options.Fullscreen
 	}
-	icon, _ := fs.ReadFile(frontend.Pages(), "icon.svg") // a build without pages has none
+	icon, _ := fs.ReadFile(frontend.Pages(), "icon.svg") // a build without pages has no icon
 
 	windowRan.Store(true)
 	return wails.Run(&options.App{

@@ -69,7 +69,7 @@ func (s *Server) comparisonSince(
 	last.Lock()
 	defer last.Unlock()
 	if last.result != nil && last.request.Quality == "" && request.Quality == last.result.Quality {
-		request.Quality = "" // it names the measure that the last request got by default
+		request.Quality = "" // the last request got this measure by default, so the two are equal
 	}
 	if last.result == nil || last.request != request || last.cursor < cursor {
 		last.request, last.cursor = request, cursor

@@ -108,7 +108,7 @@ func workOf(step *pipeline.Step, runModel string) []*expr.Expression {
 	for _, read := range step.Agent.Reads {
 		work = append(work, read.Value)
 	}
-	choosesCode := slices.ContainsFunc(step.Agent.Models, func(c pipeline.Choice) bool { return c.Use == model.Builtin })
+	choosesCode := slices.ContainsFunc(step.Agent.Models, func(c pipeline.ModelChoice) bool { return c.Use == model.Builtin })
 	if runModel == model.Builtin || choosesCode {
 		work = append(work, step.Agent.Computed)
 	}

@@ -80,7 +80,7 @@ func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error
 	builtIn := measure.NewTable(domain)
 	t.audits = domain.AuditFormat()
 	t.measures = t.AllMeasures(builtIn, t.pipelines)
-	t.criterion, err = t.Criterion(t.measures, experiment.Choice{Quality: options.Quality, Margin: options.Margin})
+	t.criterion, err = t.Criterion(t.measures, experiment.QualityChoice{Quality: options.Quality, Margin: options.Margin})
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func newRecord(c Connection) (saved record, address string, err error) {
 	return saved, address, err
 }
 
-// defaultKind gives a preset its own kind, if it has none or has its fallback.
+// defaultKind sets a preset's kind to its provider's, if the saved kind is empty or is the provider's fallback.
 // Version 0.1.0 stored the ollama preset with the kind openai.
 func (r *record) defaultKind() {
 	if preset, ok := presetNamed(r.Name); ok && (r.Kind == "" || r.Kind == preset.fallback) {

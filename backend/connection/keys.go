@@ -20,7 +20,8 @@ const (
 	maxKeyBytes    = 2048
 )
 
-// account returns the name under which a key is saved. It includes the address, so the key is found for no other.
+// account returns the name under which a key is saved. It includes the address, so that the key is never sent to
+// another server.
 func account(name, address string) string { return name + " at " + address }
 
 // keySource says where the key for an address is, without opening the keyring.

@@ -45,7 +45,8 @@ type provider struct {
 	normalizePath func(path string) string
 	// defaultPort, if set, allows an address to be a bare host.
 	defaultPort string
-	// fallback is a kind that the client also speaks. A preset that is saved with it keeps its own kind.
+	// fallback is another protocol that this client can speak. If the preset was saved with that kind, it is read as
+	// having its own kind.
 	fallback Kind
 }
 

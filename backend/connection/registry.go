@@ -12,7 +12,7 @@ import (
 	"turnout/backend/model"
 )
 
-// Settings keeps JSON values by name.
+// Settings stores JSON values by name.
 type Settings interface {
 	Setting(ctx context.Context, name string, into any) (found bool, err error)
 	SetSetting(ctx context.Context, name string, value any) error
@@ -106,8 +106,8 @@ func (r *Registry) Delete(ctx context.Context, name string) error {
 	})
 }
 
-// change replaces a connection's record with the result of edit, even if edit also returns an error. Both before
-// and after, nil means that no record is saved.
+// change replaces a connection's record with the result of edit, even if edit also returns an error. edit gets nil
+// if no record is saved, and returns nil to save none.
 func (r *Registry) change(ctx context.Context, name string, edit func(*record) (*record, error)) error {
 	r.changing.Lock()
 	defer r.changing.Unlock()

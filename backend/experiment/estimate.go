@@ -55,10 +55,10 @@ type Quota struct {
 	Days           int `json:"days"`
 }
 
-// tally sums predicted calls. An unknown cost is NaN, so that any sum with it is unknown too.
-type tally struct{ calls, input, output, cost, capped float64 }
+// callTotals sums predicted calls. An unknown cost is NaN, so that any sum with it is unknown too.
+type callTotals struct{ calls, input, output, cost, capped float64 }
 
-func (t *tally) add(call orchestrator.PredictedCall, prices model.Prices) {
+func (t *callTotals) add(call orchestrator.PredictedCall, prices model.Prices) {
 	costWith := func(outputTokens int) float64 {
 		if usd := prices.Estimate(call.Model, int64(call.InputTokens), int64(outputTokens)); usd != nil {
 			return *usd
@@ -72,7 +72,7 @@ func (t *tally) add(call orchestrator.PredictedCall, prices model.Prices) {
 	t.capped += costWith(call.MaxTokens)
 }
 
-func (t tally) times(scale float64) Amount {
+func (t callTotals) times(scale float64) Amount {
 	a := Amount{
 		Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale),
 		OutputTokens: math.Round(t.output * scale),
@@ -94,7 +94,7 @@ func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Esti
 	if err != nil {
 		return nil, err
 	}
-	sample, count, err := sampleOf(x.settlingMeasures(spec))
+	sample, count, err := sampleOf(x.personasThenSettle(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -142,15 +142,15 @@ func sampleOf(personas iter.Seq2[persona.Persona, error]) (sample []persona.Pers
 	return sample, count, nil
 }
 
-// tallies sum the predicted calls of the personas in a sample.
-type tallies struct {
-	billed tally   // a call that arms share counts once
-	alone  []tally // by arm
-	judges tally
+// sampleTotals sum the predicted calls of the personas in a sample.
+type sampleTotals struct {
+	billed callTotals   // a call that arms share counts once
+	alone  []callTotals // by arm
+	judges callTotals
 }
 
 // predictBlock adds one persona's calls under every arm.
-func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums *tallies) {
+func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums *sampleTotals) {
 	sent := map[orchestrator.Fingerprint]bool{}
 	var baseline orchestrator.Prediction
 	for i, arm := range x.arms {
@@ -186,7 +186,7 @@ func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 	if err := x.checkSize(); err != nil {
 		return nil, err
 	}
-	sums := tallies{alone: make([]tally, len(x.arms))}
+	sums := sampleTotals{alone: make([]callTotals, len(x.arms))}
 	for _, who := range sample {
 		x.predictBlock(ctx, who, &sums)
 	}

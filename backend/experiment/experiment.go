@@ -24,23 +24,23 @@ type Experiment struct {
 
 // Design is what an experiment runs, and how.
 type Design struct {
-	ID          string    `json:"id"`
-	Name        string    `json:"name"`
-	CreatedAt   time.Time `json:"created_at"`
-	Arms        []Arm     `json:"arms" nullable:"false" doc:"The first is the baseline"`
-	Personas    int       `json:"personas"`
-	Repeats     int       `json:"repeats"`
-	Independent bool      `json:"independent" doc:"No call is shared between pipelines"`
-	Seed        uint64    `json:"seed" doc:"Shuffles the work"`
-	Concurrency int       `json:"concurrency"`
-	Quality     string    `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
-	Margin      float64   `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was"`
-	Later       Choice    `json:"later,omitzero" required:"false" doc:"What was chosen in their place after the experiment began"`
-	Measures    []Measure `json:"measures,omitempty" doc:"The user's own"`
-	Retried     int       `json:"retried,omitempty" doc:"How often a person retried what had failed"`
-	Cuts        int       `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash, which lose the calls in flight"`
-	Imported    bool      `json:"imported,omitempty"`
-	Deleted     int       `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
+	ID          string        `json:"id"`
+	Name        string        `json:"name"`
+	CreatedAt   time.Time     `json:"created_at"`
+	Arms        []Arm         `json:"arms" nullable:"false" doc:"The first is the baseline"`
+	Personas    int           `json:"personas"`
+	Repeats     int           `json:"repeats"`
+	Independent bool          `json:"independent" doc:"No call is shared between pipelines"`
+	Seed        uint64        `json:"seed" doc:"Shuffles the work"`
+	Concurrency int           `json:"concurrency"`
+	Quality     string        `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
+	Margin      float64       `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was"`
+	Later       QualityChoice `json:"later,omitzero" required:"false" doc:"What was chosen in their place after the experiment began"`
+	Measures    []Measure     `json:"measures,omitempty" doc:"The user's own"`
+	Retried     int           `json:"retried,omitempty" doc:"How often a person retried what had failed"`
+	CutOffs     int           `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash, which lose the calls in flight"`
+	Imported    bool          `json:"imported,omitempty"`
+	Deleted     int           `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
 
 	// The time left is estimated from the pace since the last start or resume.
 	StartedAt       time.Time `json:"started_at"`

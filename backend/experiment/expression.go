@@ -153,8 +153,8 @@ func (x *execution) valuesOf(r *run.Run) (map[string]any, error) {
 	return codec.Convert[map[string]any](named)
 }
 
-// score counts true as 1 and false as 0. Any other value that is no number is unknown, and so is an expression
-// that fails. The comparison says how many runs that concerns.
+// score evaluates the formula for one run. True counts as 1 and false as 0. The score is unknown if the value is not
+// a number, or if the expression fails. The comparison says how many runs had an unknown score.
 func (f formula) score(arm int, values map[string]any) *float64 {
 	value, _ := f.byArm[arm].Value(values)
 	if number, ok := value.(float64); ok && !math.IsNaN(number) && !math.IsInf(number, 0) {

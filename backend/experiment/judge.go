@@ -107,6 +107,6 @@ func blind(r *run.Run, schemas map[string]pipeline.Schema) json.RawMessage {
 	for _, name := range hidden {
 		delete(fields, name)
 	}
-	encoded, _ := codec.Marshal(fields) // it was JSON
+	encoded, _ := codec.Marshal(fields) // decoded JSON always encodes
 	return encoded
 }

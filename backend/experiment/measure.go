@@ -105,5 +105,6 @@ func (d *Design) LabelsRead() (names []string) {
 // Scores are one run's values of the user's measures, by name. Nil is unknown.
 type Scores map[string]*float64
 
-// JudgePayer returns who is billed for the judges of an experiment, so that their cost is kept apart from the runs'.
+// JudgePayer returns the id that an experiment's judges are billed to, so that their cost is kept apart from the
+// runs'.
 func JudgePayer(id string) string { return id + "-judge" }

@@ -16,15 +16,18 @@ const maxMeasures = 20
 
 var measureName = regexp.MustCompile(`^\pL[\pL\pN _-]{0,39}$`)
 
-// Measuring is what a user can say about measures, at the start of an experiment or when it is resumed.
+// Measuring holds the user's settings for measures: new measures, their ranges, and the measure of quality. It is
+// given when an experiment is started or resumed.
 type Measuring struct {
 	Measures []Measure                `json:"measures,omitempty" doc:"Measures of your own, to take of every run"`
 	Ranges   map[string]measure.Range `json:"ranges,omitempty" doc:"By name: the range of a measure of your own"`
-	Choice
+	QualityChoice
 }
 
 // IsEmpty reports whether nothing is asked for.
-func (m Measuring) IsEmpty() bool { return len(m.Measures)+len(m.Ranges) == 0 && m.Choice == Choice{} }
+func (m Measuring) IsEmpty() bool {
+	return len(m.Measures)+len(m.Ranges) == 0 && m.QualityChoice == QualityChoice{}
+}
 
 // addMeasures checks the names of new measures, and then prepares all of the experiment's measures.
 // What the new ones read is checked by settleMeasures, once the personas' labels are known.
@@ -60,12 +63,12 @@ func (x *execution) settleMeasures(asked Measuring, labels persona.Survey) error
 	if err := x.setRanges(asked.Ranges); err != nil {
 		return err
 	}
-	return x.choose(asked.Choice)
+	return x.choose(asked.QualityChoice)
 }
 
-// settlingMeasures yields the personas of a new experiment, and settles its measures after the last one.
-// If that fails, the sequence ends with the error, so nothing is stored and no call is made.
-func (x *execution) settlingMeasures(spec Spec) iter.Seq2[persona.Persona, error] {
+// personasThenSettle yields the personas of a new experiment, and calls settleMeasures after the last one. If that
+// fails, the sequence ends with the error, so nothing is stored and no call is made.
+func (x *execution) personasThenSettle(spec Spec) iter.Seq2[persona.Persona, error] {
 	return func(yield func(persona.Persona, error) bool) {
 		labels := persona.Survey{}
 		for p, err := range labels.Watch(spec.Personas) {
@@ -79,7 +82,7 @@ func (x *execution) settlingMeasures(spec Spec) iter.Seq2[persona.Persona, error
 	}
 }
 
-// remeasure applies what is asked for when a stored experiment is resumed.
+// remeasure adds the measures, ranges and choice of quality that were given when a stored experiment was resumed.
 func (x *execution) remeasure(ctx context.Context, asked Measuring) error {
 	x.resumed = true
 	if err := x.addMeasures(ctx, asked.Measures); err != nil || asked.IsEmpty() {

@@ -11,9 +11,9 @@ import (
 	"turnout/backend/measure"
 )
 
-// Choice names the measure that a comparison is about, and the loss in it that counts as no worse.
-// A zero field chooses nothing.
-type Choice struct {
+// QualityChoice names the measure that a comparison is about, and the loss in it that counts as no worse. A field
+// with its zero value leaves that choice to the default.
+type QualityChoice struct {
 	Quality string  `json:"quality,omitempty" doc:"The measure that the headline, the rules and no worse are about"`
 	Margin  float64 `json:"margin,omitempty" doc:"The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent"`
 }
@@ -28,9 +28,10 @@ type Criterion struct {
 	PlannedMeasure, PlannedMargin bool
 }
 
-// Criterion settles what a comparison is about. The reader's choice comes first, then one that was stored when the
-// experiment was resumed, and then the planned one. A stored margin applies only to the measure that it was given for.
-func (d *Design) Criterion(measures []measure.Measure, asked Choice) (Criterion, error) {
+// Criterion decides which measure and margin a comparison uses. The reader's choice comes first, then one that was
+// stored when the experiment was resumed, and then the planned one. A stored margin applies only to the measure that
+// it was given for.
+func (d *Design) Criterion(measures []measure.Measure, asked QualityChoice) (Criterion, error) {
 	measures = slices.DeleteFunc(slices.Clone(measures), func(m measure.Measure) bool { return m.Kind != measure.Quality })
 	if err := CheckMargin(asked.Margin); err != nil && asked.Margin != 0 {
 		return Criterion{}, err
@@ -148,17 +149,17 @@ func (m Measure) CheckRange() error {
 	return nil
 }
 
-// choose stores what the comparison is about. A choice that is made at a resumption is stored beside
-// the planned one, so that the comparison can always say which of the two it follows.
-func (x *execution) choose(asked Choice) error {
+// choose stores the measure of quality and the margin. A choice that is made when the experiment is resumed is
+// stored beside the planned one, so that the comparison can always say which of the two it follows.
+func (x *execution) choose(asked QualityChoice) error {
 	c, err := x.Criterion(x.allMeasures(), asked)
 	switch {
 	case err != nil:
 		return err
 	case !x.resumed:
 		x.Quality, x.Margin = c.Measure.Name, c.Margin
-	case asked != Choice{}:
-		x.Later = Choice{c.Measure.Name, c.Margin}
+	case asked != QualityChoice{}:
+		x.Later = QualityChoice{c.Measure.Name, c.Margin}
 	}
 	return nil
 }

@@ -39,13 +39,13 @@ type Store interface {
 	SaveScores(ctx context.Context, byRun map[string]Scores) error
 }
 
-// Runner starts and resumes experiments. Their jobs are in the Jobs of the runner of runs.
+// Runner starts and resumes experiments. It registers their jobs in the Jobs of its run.Runner.
 type Runner struct {
 	store Store
 	runs  *run.Runner
 }
 
-// NewRunner returns a runner that walks its runs with the given one.
+// NewRunner returns a runner of experiments, which uses runs to walk each run.
 func NewRunner(store Store, runs *run.Runner) *Runner { return &Runner{store, runs} }
 
 // Watcher is called for each run that ends or stops. Several goroutines may call it at once.
@@ -58,7 +58,7 @@ func (r *Runner) Start(ctx context.Context, spec Spec, watch Watcher) (*run.Job,
 	if err != nil {
 		return nil, err
 	}
-	x.Personas, err = r.store.DraftExperiment(ctx, x.ID, x.settlingMeasures(spec))
+	x.Personas, err = r.store.DraftExperiment(ctx, x.ID, x.personasThenSettle(spec))
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	}
 	x.FinishedAtStart = stopped.Progress.Finished()
 	if stopped.Status.CutOff() {
-		x.Cuts++
+		x.CutOffs++
 	}
 	if change.RetryFailed {
 		x.Retried++

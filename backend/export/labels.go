@@ -7,15 +7,15 @@ import (
 	"turnout/backend/persona"
 )
 
-// LabelFilter decides which labels leave with a run. A column of a personas file may hold names or addresses,
-// so a label stays behind unless the domain fixes it or a measure of the run's experiment reads it.
+// LabelFilter decides which labels are exported with a run. A column of a personas file may hold names or addresses,
+// so a label is left out unless the domain fixes it or a measure of the run's experiment reads it.
 type LabelFilter struct {
 	Fixed persona.FixedLabels
-	Read  []string // by the experiment's measures
+	Read  []string // the labels that the experiment's measures read
 	All   bool     // the user asked for every label
 }
 
-// Apply returns the persona with only the labels that may leave.
+// Apply returns the persona with only the labels that may be exported.
 func (f LabelFilter) Apply(p persona.Persona) persona.Persona {
 	if !f.All {
 		p.Labels = p.Labels.Only(func(name string) bool { return f.Fixed.Has(name) || slices.Contains(f.Read, name) })
@@ -33,12 +33,13 @@ func (s *selection) findLabelsRead(ctx context.Context) error {
 	return err
 }
 
-// withSharedLabels applies the filter of an experiment, or that of no experiment if the id is empty.
+// withSharedLabels removes from a persona the labels that may not be exported with an experiment. The id is empty
+// for a run that is in no experiment.
 func (s *selection) withSharedLabels(p persona.Persona, experimentID string) persona.Persona {
 	return LabelFilter{Fixed: s.fixedLabels, Read: s.labelsRead[experimentID], All: s.AllLabels}.Apply(p)
 }
 
-// openLabels returns the names of the open labels that leave with the runs, for the columns of a table.
+// openLabels returns the names of the open labels that are exported with the runs, for the columns of a table.
 func (s *selection) openLabels(ctx context.Context) ([]string, error) {
 	stored, err := s.store.RunLabels(ctx, s.runs)
 	var names []string

@@ -83,8 +83,8 @@ func newPersonaTable(fixed persona.FixedLabels, personas iter.Seq2[persona.Perso
 	return table, err
 }
 
-// row rounds fixed labels to two decimals, because the reader refuses an amount such as 85.125, which could
-// mean thousands.
+// row returns a persona's cells. It rounds fixed labels to two decimals, because the reader refuses an amount such
+// as 85.125, in which the point could be a thousands separator.
 func (t personaTable) row(p persona.Persona) []any {
 	fixed := labelCells(p.Labels, t.fixed)
 	for i, cell := range fixed {

@@ -27,8 +27,8 @@ func heuristics(t *testing.T) (rules []heuristic) {
 	return rules
 }
 
-// applying lists the rules that hold. One that reads an unknown fact fails to
-// run, which undercounts and so errs on the strict side.
+// applying lists the heuristics that hold for a profile. One that reads an unknown fact fails to evaluate and is
+// left out, so the list may be too short but never too long.
 func applying(t *testing.T, p finance.Profile) (ids []string) {
 	t.Helper()
 	var facts map[string]any

@@ -62,7 +62,8 @@ func TestAContributionBeforeTakeHomePayIsCountedOnce(t *testing.T) {
 		!strings.Contains(plan.Actions[0].Detail, "You put in $400 a month now. Another $100") {
 		t.Errorf("the match needs %v in %s", needed, encode(t, plan))
 	}
-	// The limit is 2,125 a month, of which 400 is taken. The employer adds 400 to that, and 100 to the budget's.
+	// The limit is 2,125 a month, and 400 of it is already withheld from pay. The employer matches that 400, and adds
+	// 100 for the budget's contribution.
 	if first.Put[finance.AccountWorkplace] != 1725 || first.Withheld != 800 || first.Employer != 100 {
 		t.Errorf("got %+v", first)
 	}

@@ -157,7 +157,7 @@ func TestAbroadGetsNoUSTaxOrAccounts(t *testing.T) {
 		p, s := profile(t, "{"+place+","+family[1:]), financetest.Setting()
 		plan := finance.Optimize(p, nil, s)
 		all := encode(t, []any{
-			plan, finance.Baseline(p, applying(t, p), s), finance.ComputeFigures(p, s), finance.Foresee(p, plan, s),
+			plan, finance.Baseline(p, applying(t, p), s), finance.ComputeFigures(p, s), finance.ComputeOutlook(p, plan, s),
 		})
 		if found := american.FindString(all); found != "" {
 			t.Errorf("%s: %q in %s", place, found, all)
@@ -240,7 +240,7 @@ func BenchmarkAThousandDebtsAndGoals(b *testing.B) {
 	p.Debts, p.Goals = slices.Repeat(p.Debts,
 		500), slices.Repeat([]finance.Goal{p.Goals[0], {Kind: "pay_off_debt", InYears: new(5.0)}}, 500)
 	for b.Loop() {
-		finance.Foresee(p, finance.Optimize(p, nil, s), s)
+		finance.ComputeOutlook(p, finance.Optimize(p, nil, s), s)
 	}
 }
 

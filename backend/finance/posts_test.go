@@ -10,8 +10,8 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// statedSpending adds up a profile's own words, apart from the planner: a total, or costs that end in
-// "everything else".
+// statedSpending adds up the spending that a profile states, without using the planner's code. It is whole if the
+// profile gives a total, or has a cost for "everything else".
 func statedSpending(p finance.Profile) (monthly, rent float64, whole bool) {
 	for _, expense := range p.Expenses {
 		monthly += expense.Monthly()

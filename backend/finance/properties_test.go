@@ -32,7 +32,7 @@ func baselineOf(t *rapid.T, p finance.Profile) finance.Plan {
 	return finance.Baseline(p, rules, financetest.Setting())
 }
 
-// nonsense is a plan that fits the schema and nothing else.
+// nonsense draws a plan that fits the schema, but makes no sense otherwise.
 func nonsense(t *rapid.T) finance.Plan {
 	amount := rapid.Ptr(rapid.SampledFrom([]float64{0, 0.3, 250, 4000, 1e300}), true)
 	index := rapid.Ptr(rapid.IntRange(0, 4), true)
@@ -233,7 +233,8 @@ func checkBudget(t rapid.TB, plan finance.Plan) {
 }
 
 func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
-	garbled := regexp.MustCompile(`%!|NaN|Inf|(y|ch|il|ne|st|er) \d{9}`) // the last is Never, written as a date
+	// The last alternative matches the constant Never when it is written as a date.
+	garbled := regexp.MustCompile(`%!|NaN|Inf|(y|ch|il|ne|st|er) \d{9}`)
 	rapid.Check(t, func(t *rapid.T) {
 		p := rapid.OneOf(financetest.Household(), financetest.Absurd()).Draw(t, "profile")
 		s := financetest.Setting()
@@ -242,8 +243,8 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 		checkBudget(t, baseline)
 		checkBudget(t, plan)
 		text := encode(t, []any{
-			baseline, plan, finance.ComputeFigures(p, s), p.Situation(), finance.Foresee(p, plan, s),
-			finance.Foresee(p, other, s),
+			baseline, plan, finance.ComputeFigures(p, s), p.Situation(), finance.ComputeOutlook(p, plan, s),
+			finance.ComputeOutlook(p, other, s),
 		})
 		if fault := garbled.FindString(text); fault != "" {
 			t.Fatalf("%q in %s", fault, text)
@@ -252,7 +253,7 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 }
 
 func TestABaselineChangesNothingButTheDeviations(t *testing.T) {
-	// The gain comes first.
+	// The first sentence must state the gain.
 	worded := regexp.MustCompile(`^[^.]*(\d (more )?(month|year)|[$£€]\d| \d[\d,]* (a year|more|better|to work))|^[^.]*\d\.\d more months`)
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")

@@ -104,7 +104,7 @@ func (d *planDraft) milestones() string {
 	return sayIf(len(parts) > 0, "You can %s.", english.WordSeries(parts, "and"))
 }
 
-// verdicts says how the first two goals do at average returns. Foresee works out their chances.
+// verdicts says how the first two goals do at average returns. ComputeOutlook works out their chances.
 func (d *planDraft) verdicts() string {
 	var parts []string
 	for i, goal := range d.plan.Goals {

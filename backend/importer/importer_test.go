@@ -107,7 +107,7 @@ func TestOneKeyWithTwoRepliesIsRefused(t *testing.T) {
 func TestCallsThatAKillLeftInNoTraceAreStillBilledOnce(t *testing.T) {
 	from, to, ctx := withExperiment(t, fakeModel, 1), newStore(t), t.Context()
 	r := must(from.ExportRun(ctx, must(from.RunIDs(ctx, run.Filter{}))[0]))
-	for _, thread := range []string{r.Thread, r.Experiment + "-2"} { // no run has the second
+	for _, thread := range []string{r.Thread, r.Experiment + "-2"} { // the second thread has no run
 		r.Thread = thread
 		lost := *r.Calls()[0]
 		lost.Key = "lost"

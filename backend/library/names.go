@@ -134,7 +134,8 @@ func (l *Library) Delete(ctx context.Context, path string) error {
 	return l.store.DeleteVersions(ctx, path)
 }
 
-// latestOwn is latest for an action that a shipped file does not allow. The action is named as in "renamed".
+// latestOwn is like latest, but refuses a shipped file. The action goes into the error message, and is a word such
+// as "renamed".
 func (l *Library) latestOwn(ctx context.Context, path, action string) (Version, error) {
 	if _, ok := l.shippedText(path); ok {
 		return Version{}, fault.New(fault.Conflict,

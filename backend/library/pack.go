@@ -110,8 +110,8 @@ func usedDocuments(in *pipeline.Inspection) (map[string]string, error) {
 	return documents, nil
 }
 
-// mayUse reports whether a pipeline might read a document. It only searches the text for the document's name, or
-// its agent's, which is cheaper than loading the pipeline. It is never wrongly false.
+// mayUse reports whether a pipeline might read a document. It only searches the text for the document's name, or its
+// agent's, which is cheaper than loading the pipeline. It may report a use that is not there, but never misses one.
 func mayUse(source pipeline.Source, document string) bool {
 	mentions := func(words string) bool {
 		return strings.Contains(strings.ToUpper(source.Text), words) ||

@@ -100,7 +100,7 @@ func (c *dryCaller) Call(_ context.Context, place string, request model.Request,
 	return call, nil
 }
 
-// guessesAfter reports whether this is a dry run whose caller has just had no reply to give.
+// guessesAfter reports whether this is a dry run, and the error says that its caller had no reply to give.
 func (w *walker) guessesAfter(err error) bool {
 	return w.in.dryRun != nil && errors.Is(err, errNotSent)
 }

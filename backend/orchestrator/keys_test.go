@@ -40,7 +40,8 @@ func TestTheJournalsKeysChangeOnlyOnPurpose(t *testing.T) {
 		}
 		journal := &keyReader{}
 		caller := model.Caller{Thread: "thread", Journal: journal, Gate: closed}
-		_, _ = caller.Call(t.Context(), span.ID, s.requests[span.ID], 0) // it stops at the gate
+		// The closed Gate stops it before it sends anything.
+		_, _ = caller.Call(t.Context(), span.ID, s.requests[span.ID], 0)
 		fmt.Fprintln(&keys, journal.key, span.ID, span.Purpose)
 	}
 	const path = "testdata/keys.txt"

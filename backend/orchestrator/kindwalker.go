@@ -31,11 +31,11 @@ func (k kindWalker) Finish(value *expr.Datum) (*expr.Datum, error) {
 		if err != nil || !output.Known() {
 			return output, err
 		}
-		return finishOutput(a.Gives, output)
+		return finishOutput(a.OutputType, output)
 	}
 	a.span.Edited = true
-	if len(a.Gives.JSON) > 0 {
-		return applyEdit(a.Gives, value.JSON(), edit)
+	if len(a.OutputType.JSON) > 0 {
+		return applyEdit(a.OutputType, value.JSON(), edit)
 	}
 	output, err := overlay(value.JSON(), edit)
 	if err != nil {

@@ -8,8 +8,8 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// This file keeps a run that another version began on the route that it took, even if this version's tools would
-// now make a rule come out differently.
+// When another version of Turnout began a run, this version's tools may make a rule come out differently. The code
+// in this file makes the resumed run follow the route that it had already taken.
 
 // preferOldDecision returns the decision that another version made at a step, or else the current one.
 func (w *walker) preferOldDecision(step *pipeline.Step, at place, current *Decision, sc *scope) *Decision {
@@ -39,8 +39,8 @@ func (w *walker) preferOldDecision(step *pipeline.Step, at place, current *Decis
 // hasFirstCall reports whether the old run finished the first call of the span with this id.
 func (x *indexer) hasFirstCall(id string) bool { return x.callAt(callPlace(id, 1, 1)) != nil }
 
-// mustHaveBeenSkipped is asked about a step for which the old run has no call. It reports whether running the step
-// would have needed one, and the run still got as far as a later step.
+// mustHaveBeenSkipped reports whether the old run must have skipped a step for which it has no call. That is so if
+// running the step would have needed a call, and the run still got as far as a later step.
 func (w *walker) mustHaveBeenSkipped(step *pipeline.Step, at place, sc *scope) bool {
 	if step.Kind != pipeline.AgentStep {
 		return false

@@ -24,8 +24,9 @@ type retryPolicy struct {
 	fallbacks []string
 }
 
-// allows reports whether a step could end as a span did. It could not if it now has attempts left after that
-// failure, or if that success needed more attempts, or another fallback, than it now has.
+// allows reports whether the current walk could have ended a step as the old span did. An old failure is not allowed
+// if the step now has attempts left. An old success is not allowed if it needed more attempts, or another fallback,
+// than the step now has.
 func (p retryPolicy) allows(span Span) bool {
 	if len(span.Fallbacks) > 0 && !slices.Contains(p.fallbacks, span.Fallbacks[len(span.Fallbacks)-1].To) {
 		return false

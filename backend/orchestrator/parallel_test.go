@@ -31,7 +31,7 @@ func TestParallelReviewersAreInFlightTogetherAndTakeTheTimeOfOne(t *testing.T) {
 	arrived.Add(4)
 	s := &scriptedModel{script: func(string, model.Request) any {
 		arrived.Done()
-		arrived.Wait() // one after another, they would never get past this
+		arrived.Wait() // if the branches ran one after another, this would block for ever
 		return review()
 	}}
 	trace := s.walk(t, panel(""))

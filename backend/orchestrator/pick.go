@@ -96,7 +96,7 @@ func (t *team) oneTaskEach() (json.RawMessage, error) {
 	return codec.Marshal(p)
 }
 
-// memberIndex returns -1 if the lead has no member with this name.
+// memberIndex returns the index of the member with this name, or -1 if the lead has none.
 func (t *team) memberIndex(name string) int {
 	return slices.IndexFunc(t.members, func(m member) bool { return m.Name == name })
 }

@@ -78,8 +78,8 @@ func predictCalls(p *pipeline.Pipeline, spans []Span, caller *dryCaller, certain
 	return pr.calls
 }
 
-// visit predicts the calls in and below a span, and returns the new calls that its output is made from.
-// The instructions are the new calls behind what a lead has told the span.
+// visit predicts the calls in and below a span, and returns the fingerprint of the new calls that its output is made
+// from. The argument instructions is the fingerprint of the new calls in which a lead gave the span its task.
 func (p *predictor) visit(span *Span, instructions Fingerprint) Fingerprint {
 	step := p.stepOf(span)
 	inputs, assumedInputs := instructions, 0

@@ -34,7 +34,7 @@ func choiceSchema(description string, choices []string) json.RawMessage {
 	})
 }
 
-// listSchema allows any number of items if maxItems is 0.
+// listSchema returns the schema of a list. If maxItems is 0, the list may have any length.
 func listSchema(description string, maxItems int, items json.RawMessage) json.RawMessage {
 	keywords := codec.RawObject{keyword("type", "array"), keyword("description", description), codec.Field("items", items)}
 	if maxItems > 0 {

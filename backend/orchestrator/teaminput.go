@@ -22,7 +22,8 @@ func (t *team) newInput() *teamInput {
 	return &teamInput{summarizeOver: t.pipeline.SummarizeOver, openable: map[string]string{}}
 }
 
-// newLeadInput lets a lead that is a member of another team still open the results that came with its own task.
+// newLeadInput starts the input of one of the lead's queries. If the team is a member of another, its lead can still
+// open the results that came with its own task.
 func (t *team) newLeadInput() *teamInput {
 	in := t.newInput()
 	if t.at.task != nil {
@@ -58,7 +59,8 @@ func (in *teamInput) addResult(task *runningTask, sc *scope) {
 		Handoff{From: task.Member, Bytes: len(described.body) + len(result.body), Seconds: sc.clock - task.readyAt})
 }
 
-// outline takes the place of a summary for a result that code computed, or that a person edited.
+// outline describes a result briefly. It is used where a result has no summary, because code computed it or a person
+// edited it.
 func outline(result json.RawMessage) string {
 	const maxNames = 20
 	fields, isObject := codec.ParseObject(result)

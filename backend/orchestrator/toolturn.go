@@ -30,8 +30,9 @@ func (q *query) tools() []model.Tool {
 	return tools
 }
 
-// readsFor returns, by label, the reads that fit a parameter. The model passes one by its label, which saves it
-// from copying the value out. There are none if the agent's own output fits, because it may want to pass that.
+// readsFor returns, by label, the values that the agent reads and that fit a tool's parameter. The model passes such
+// a value by its label, which saves it from copying the value out. If the agent's own output fits the parameter,
+// there are none, because the model may want to pass that instead.
 func (q *query) readsFor(parameter expr.Parameter) map[string]json.RawMessage {
 	reads := map[string]json.RawMessage{}
 	for i, read := range q.agent.Reads {

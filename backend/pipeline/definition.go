@@ -22,7 +22,7 @@ type Agent struct {
 	Description string        `json:"description,omitempty"`
 	Reads       []Read        `json:"reads,omitempty"`
 	Output      Output        `json:"output"`
-	Models      []Choice      `json:"models,omitempty" doc:"The first that holds is used; if none does, the run's model"`
+	Models      []ModelChoice `json:"models,omitempty" doc:"The first that holds is used; if none does, the run's model"`
 	Fallbacks   []string      `json:"fallbacks,omitempty"`
 	Temperature *float64      `json:"temperature,omitempty"`
 	Thinking    string        `json:"thinking,omitempty"`
@@ -63,8 +63,8 @@ func (r Read) Fits(parameter expr.Parameter) bool {
 	return expr.Alike(r.Value.Shape(), expr.ShapeOf(parameter.Schema))
 }
 
-// Choice is a model, and when to use it.
-type Choice struct {
+// ModelChoice is a model, and when to use it.
+type ModelChoice struct {
 	When *expr.Expression `json:"when,omitempty" doc:"Absent for always"`
 	Use  string           `json:"use"`
 }
@@ -100,7 +100,7 @@ func (l *loader) mergeDefinition(name string, step *yamltree.Node) *yamltree.Nod
 				continue
 			}
 			merged.Add(key, layer.Items[i]) // Get finds the first of equal keys, so an earlier layer wins
-			if key.Text != "instructions" { // those count toward the limit on prompts
+			if key.Text != "instructions" { // instructions count toward the limit on prompts instead
 				l.addBytes(&l.agentBytes, layer.Items[i].Bytes, yamltree.MaxBytes, step, "agents")
 			}
 		}
@@ -173,8 +173,8 @@ func (l *loader) tools(n *yamltree.Node) []expr.Tool {
 	return tools
 }
 
-// compileAgent is the second pass over a step's agent, which gives its answer at a certain moment.
-// It returns the viewpoint from which the agent reads.
+// compileAgent is the second pass over a step's agent. The argument answers is the point in the step at which the
+// agent gives its answer. It returns the viewpoint from which the agent reads.
 func (l *loader) compileAgent(s *parsedStep, answers moment) viewpoint {
 	a, keys, reading := s.Agent, s.definition, s.at(beforeStep)
 	for _, at := range keys.Get("may_lack").List() {
@@ -224,14 +224,14 @@ func (l *loader) reads(n *yamltree.Node, from viewpoint) []Read {
 	return reads
 }
 
-func (l *loader) modelChoices(agent *yamltree.Node, from viewpoint) []Choice {
-	var choices []Choice
+func (l *loader) modelChoices(agent *yamltree.Node, from viewpoint) []ModelChoice {
+	var choices []ModelChoice
 	for _, item := range agent.Get("model").List() {
 		// After a problem, When may be nil only because it did not compile.
 		if len(choices) > 0 && choices[len(choices)-1].When == nil && l.Problems == nil {
 			l.problem(item, `this model is never chosen, since the one before it has no "when"; for a stand-in, use fallback`)
 		}
-		var choice Choice
+		var choice ModelChoice
 		use := item
 		if item.Kind == expr.ObjectKind {
 			l.checkKeys(item, "a rule of model", "when", "use")
@@ -258,8 +258,8 @@ func (l *loader) modelName(n *yamltree.Node, key string, agent *yamltree.Node) s
 	return name
 }
 
-// checkOwnAgents looks at the pipeline's agents that no step uses. One that only changes some keys probably has a
-// misspelt name, and the change would silently do nothing.
+// checkOwnAgents checks the entries under the pipeline's agents key that no step uses. An unused entry that only
+// changes some keys probably has a misspelt name, so its change would silently do nothing.
 func (l *loader) checkOwnAgents() {
 	var used []string
 	for step := range l.Pipeline.All() {

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// Key is a key that a pipeline file may have. The loader accepts keys by these, and editors describe them by these.
+// Key describes a key that a pipeline file may have. The loader checks files against these descriptions, and editors
+// take their help from them.
 type Key struct {
 	Name string
 	// Schema is the JSON Schema of the key's value. It may refer to the definitions scalar, steps and agent.

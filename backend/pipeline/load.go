@@ -143,7 +143,7 @@ func (l *loader) readSettings(root *yamltree.Node) {
 	l.challenge = l.boolean(root, "challenge", false)
 }
 
-// rootOf takes the results of parsing a file. It records the fault, if there is one.
+// rootOf returns the root of a parsed file, and records its syntax error if it has one.
 func (l *loader) rootOf(root *yamltree.Node, syntax *yamltree.Fault) *yamltree.Node {
 	if syntax != nil {
 		l.Problems = append(l.Problems, SyntaxProblem(syntax))

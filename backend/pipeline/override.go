@@ -26,7 +26,7 @@ func (p *Pipeline) Override(name string, override Override) error {
 		step.Agent.Prompt.Text, step.Agent.Prompt.Mistakes = override.Prompt, ""
 	}
 	if override.Model != "" {
-		step.Agent.Models = []Choice{{Use: override.Model}}
+		step.Agent.Models = []ModelChoice{{Use: override.Model}}
 	}
 	return nil
 }

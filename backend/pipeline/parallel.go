@@ -70,7 +70,7 @@ func readParallel(l *loader, s *parsedStep) behavior {
 	s.Shape = parallelShape
 	reviewers := reviewersIn(s.Step)
 	if len(reviewers) == 0 {
-		// After a problem, a branch may be no reviewer only because it could not be read.
+		// If there was a problem already, a branch may fail to count as a reviewer only because it could not be read.
 		if at := cmp.Or(s.node.Get("thresholds"), s.node.Get("agreement")); at != nil && l.Problems == nil {
 			l.problem(at, `no branch gives findings to judge; give each reviewer "output: findings"`)
 		}

@@ -52,8 +52,8 @@ type Step struct {
 
 	// Shape is what later expressions know of the step's output.
 	Shape *expr.Shape `json:"-"`
-	// Gives is the type of a value that the step computes with no agent. It has no schema if none is known.
-	Gives Output `json:"-"`
+	// OutputType is the type of a value that the step computes with no agent. It has no schema if none is known.
+	OutputType Output `json:"-"`
 	// Expressions are all that the step's work evaluates. Its reason, rules, checks and choice of model are not here.
 	Expressions []*expr.Expression `json:"-"`
 

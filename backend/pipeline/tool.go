@@ -25,8 +25,8 @@ func (toolStep) compile(l *loader, s *parsedStep) {
 	}
 	s.Shape = s.Tool.Shape()
 	s.Schema = l.Pipeline.Toolbox.SchemaName(s.Shape)
-	s.Gives = l.Pipeline.Toolbox.Schemas[s.Schema].asOutput(s.Schema)
-	s.Gives.JSON = json.RawMessage(s.Shape.Schema)
+	s.OutputType = l.Pipeline.Toolbox.Schemas[s.Schema].asOutput(s.Schema)
+	s.OutputType.JSON = json.RawMessage(s.Shape.Schema)
 }
 
 func (toolStep) walk(w Walker, s *Step) (*expr.Datum, error) {

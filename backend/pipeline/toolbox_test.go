@@ -25,7 +25,7 @@ var toolbox = pipeline.Toolbox{
 			},
 			Result: []byte(`{"type":"array","items":{"type":"string"}}`),
 			Call: func([]any) (any, error) {
-				return expr.Noted{
+				return expr.NotedResult{
 					Value: []string{"save", "insure"}, Notes: map[string]any{"undecided": []string{"move"}},
 				}, nil
 			},

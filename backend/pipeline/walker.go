@@ -29,7 +29,7 @@ type Walker interface {
 	// It reports whether until holds afterwards. Until may be nil.
 	Round(number int, until *expr.Expression) (bool, error)
 
-	// Finish completes a value that code has computed: it applies a person's edit, and the schema in Step.Gives.
+	// Finish completes a value that code has computed: it applies a person's edit, and the schema in Step.OutputType.
 	Finish(value *expr.Datum) (*expr.Datum, error)
 	// AskPerson returns a person's answer. Until she has given one, it returns an error that makes the run wait.
 	// If backTo names an earlier step, she may send the work back to it. A rejection ends the run, unless the step

@@ -41,6 +41,9 @@ var typeNames = map[string]string{
 	"published.Span":               "OrchestratorSpan",
 	"published.Step":               "PipelineStep",
 
+	"pipeline.ModelChoice":     "PipelineChoice",
+	"experiment.QualityChoice": "ExperimentChoice",
+
 	"run.RecordedChange":    "RunDifference",
 	"run.PreviewCall":       "RunForeseenCall",
 	"preview.PersonaResult": "PreviewVerdict",

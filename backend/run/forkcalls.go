@@ -32,8 +32,8 @@ type forkJournal struct {
 	branchedAt time.Time
 }
 
-// Find looks for the call under both keys. If a fork and an ordinary run have each made the same call, it returns the
-// ordinary run's, unless that was sent after the first fork in this one's ancestry branched off.
+// Find looks for a call under its plain key and under its fork's key. If both exist, it returns the ordinary run's
+// call, unless that was sent after branchedAt. In that case the fork has been using the forks' call, and keeps it.
 func (j forkJournal) Find(key string) (*model.Call, bool) {
 	original, found := j.ThreadJournal.Find(key)
 	if forked, also := j.ThreadJournal.Find(key + forkMark); also && (!found || original.SentAt.After(j.branchedAt)) {

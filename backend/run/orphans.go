@@ -53,8 +53,8 @@ func (r *Runner) orphanOwners(runs, all []PinnedRun, ofForks bool) []PinnedRun {
 }
 
 // firstWalked returns the runs of an experiment that a crash may have interrupted. A thread's runs are walked in a
-// fixed order, and each is saved before the next begins, so the crash hit the first unfinished one. A retry or an
-// answer can reopen an earlier run, which makes that less sure.
+// fixed order, and each is saved before the next begins, so the crash hit the first unfinished one. If that run was
+// reopened by a retry, the next one is a candidate too. A run that a person has answered ends the list.
 func firstWalked(runs []PinnedRun) (owners []PinnedRun) {
 	for _, run := range runs {
 		if len(run.Answers) > 0 {

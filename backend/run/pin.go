@@ -11,8 +11,8 @@ import (
 	"turnout/backend/pipeline"
 )
 
-// Pin is a copy of everything that a run depends on, apart from its persona and the models' replies. Because of it,
-// editing a pipeline, a prompt or a price changes no earlier run.
+// Pin is a copy of everything that a run depends on, apart from its persona and the models' replies. A run reads
+// only its pin, so editing a pipeline, a prompt or a price changes no earlier run.
 type Pin struct {
 	ID         string                       `json:"id" doc:"A hash of the rest"`
 	Source     pipeline.Source              `json:"source"`

@@ -13,13 +13,13 @@ import (
 // Preview says which calls a fork would make. It is certain up to the first new call of each branch. After that, it
 // assumes that the new replies lead to the same route as the parent's did.
 type Preview struct {
-	Calls   []PreviewCall    `json:"calls" nullable:"false" doc:"In pipeline order"`
-	CostUSD *float64         `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
-	Beyond  []string         `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
-	Changes []RecordedChange `json:"changes" nullable:"false"`
-	Idle    []string         `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
-	Error   string           `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
-	Waits   bool             `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
+	Calls     []PreviewCall    `json:"calls" nullable:"false" doc:"In pipeline order"`
+	CostUSD   *float64         `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
+	Unreached []string         `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
+	Changes   []RecordedChange `json:"changes" nullable:"false"`
+	Idle      []string         `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
+	Error     string           `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
+	Waits     bool             `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
 }
 
 // PreviewCall is a call that a fork would make, or take from the journal.
@@ -40,7 +40,7 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 	}
 	prediction := fork.predict(ctx)
 	preview := &Preview{
-		Calls: []PreviewCall{}, Beyond: []string{}, Changes: fork.Fork.Changes,
+		Calls: []PreviewCall{}, Unreached: []string{}, Changes: fork.Fork.Changes,
 		Idle: idleChanges(change, prediction.Spans), Waits: prediction.Status == orchestrator.Waiting,
 	}
 
@@ -59,7 +59,7 @@ func (r *Runner) PreviewFork(ctx context.Context, id string, change Change) (*Pr
 	case prediction.NewCalls() == 0:
 		preview.Error = prediction.Err.Error()
 	default:
-		preview.Beyond = unreachedAgents(fork.Pinned.Pipeline, prediction.Spans)
+		preview.Unreached = unreachedAgents(fork.Pinned.Pipeline, prediction.Spans)
 	}
 	return preview, ctx.Err()
 }

@@ -29,8 +29,8 @@ func cpuTime(b *testing.B) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// What the plan page waits for: the pipeline loaded, walked, audited and stored,
-// and its plan and baseline simulated. Each starter persona takes its turn.
+// This measures what the plan page waits for: loading the pipeline, walking it, auditing and storing the run, and
+// simulating its plan and baseline. It uses each starter persona in turn.
 func BenchmarkBuiltInRunWithItsSimulation(b *testing.B) {
 	ctx := b.Context()
 	database, err := store.Open(ctx, b.TempDir(), domain.Finance{})

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	maxCellLength = 32767 // in UTF-16
+	maxCellLength = 32767 // Excel's limit, in UTF-16 code units
 	cutMark       = "… [cut to fit a cell; CSV and JSON hold it whole]"
 )
 
@@ -20,7 +20,8 @@ func Fits(text string) bool {
 	return len(text) <= maxCellLength || len(utf16.Encode([]rune(text))) <= maxCellLength
 }
 
-// openCell leaves the tag open for more attributes. Columns count from 0, and rows from 1.
+// openCell appends the start of a cell's tag, and leaves it open for more attributes. Columns count from 0, and rows
+// from 1.
 func openCell(xml []byte, column, row int) []byte {
 	return append(strconv.AppendInt(appendLetters(append(xml, `<c r="`...), column), int64(row), 10), '"')
 }
@@ -52,9 +53,11 @@ func appendValue(xml []byte, value any) []byte {
 }
 
 var (
-	// Excel reads _x0041_ as an A, unless its first underscore is spelt that way too.
+	// Excel reads _x0041_ as an escape for the letter A. To keep such a text, its first underscore must be escaped
+	// too.
 	likeAnEscape = regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`)
-	// markup also replaces the control characters, which XML cannot hold.
+	// markup escapes the characters that are special in XML. It also replaces control characters, which XML cannot
+	// hold.
 	markup = sync.OnceValue(func() *strings.Replacer {
 		pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
 		for control := range ' ' {

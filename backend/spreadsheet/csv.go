@@ -31,13 +31,14 @@ func plain(cell any) any {
 	return value.Interface()
 }
 
-// CSV writes one table in UTF-8, with no byte-order mark, which some readers would take for a part of the first name.
+// CSV writes one table in UTF-8. It writes no byte-order mark, which some readers would take for a part of the first
+// column's name.
 type CSV struct {
 	out   *csv.Writer
 	cells []string
 }
 
-// NewCSV writes the header.
+// NewCSV starts a CSV file by writing its header.
 func NewCSV(w io.Writer, columns []string) *CSV {
 	c := &CSV{out: csv.NewWriter(w)}
 	_ = c.out.Write(columns) // Close reports it
@@ -68,7 +69,7 @@ func text(cell any) string {
 	}
 }
 
-// Close writes what is left.
+// Close flushes the buffered rows, and returns any error from writing.
 func (c *CSV) Close() error {
 	c.out.Flush()
 	return c.out.Error()

@@ -20,7 +20,7 @@ const maxRows = 1 << 20
 type Sheet struct {
 	name string
 	rows int
-	xml  []byte // of the row at hand
+	xml  []byte // a buffer for the row that is being written
 
 	spool    spool
 	deflater *flate.Writer
@@ -28,7 +28,7 @@ type Sheet struct {
 	checksum uint32
 }
 
-// NewSheet adds a sheet whose header stays in view. Its name is a plain word.
+// NewSheet adds a sheet with a frozen header row. The name is not escaped, so it must be a plain word.
 func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 	s := &Sheet{name: name, rows: 1}
 	s.deflater, _ = flate.NewWriter(&s.spool, 4) // the level is valid
@@ -43,7 +43,7 @@ func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 	return s, s.write(append(top, "</row>"...))
 }
 
-// Add writes a row. A text that does not fit its cell is cut, and says so.
+// Add writes a row. A text that does not fit its cell is cut, and ends with a note that says so.
 func (s *Sheet) Add(row []any) error {
 	s.rows++
 	if s.rows > maxRows || s.size > math.MaxUint32-1<<24 {

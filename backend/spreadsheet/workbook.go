@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Workbook writes tables as the sheets of an Excel file. It does so itself, since
-// excelize holds 32 MB for each sheet, and then the whole file, in memory.
+// Workbook writes tables as the sheets of an Excel file. It does not use excelize, which holds 32 MB for each sheet,
+// and then the whole file, in memory.
 type Workbook struct{ sheets []*Sheet }
 
 // WriteWorkbook writes the sheets that fill adds.
@@ -42,7 +42,7 @@ func (b *Workbook) discard() {
 	}
 }
 
-// The names of Office Open XML (ECMA-376).
+// These names and headers come from Office Open XML (ECMA-376).
 const (
 	declaration   = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
 	mainSpace     = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -51,7 +51,7 @@ const (
 	typePrefix    = "application/vnd.openxmlformats-officedocument.spreadsheetml."
 )
 
-// Style 1 is bold. Excel demands the two fills.
+// Style 1 is bold, for headers. Excel requires the two fills, although no cell uses them.
 const styles = `<styleSheet xmlns="` + mainSpace + `">` +
 	`<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font></fonts>` +
 	`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +
@@ -62,7 +62,7 @@ const styles = `<styleSheet xmlns="` + mainSpace + `">` +
 
 type part struct{ path, xml string }
 
-// parts returns all of the file but its sheets.
+// parts returns the files of the workbook's ZIP archive, other than its sheets.
 func (b *Workbook) parts() []part {
 	eachSheet := func(format string) string {
 		var all strings.Builder

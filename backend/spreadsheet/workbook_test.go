@@ -93,7 +93,7 @@ func TestALargeSheetComesBackWholeAndLeavesNoFileBehind(t *testing.T) {
 }
 
 func TestCellsKeepTheirTypes(t *testing.T) {
-	t.Setenv("TMPDIR", "absent") // a small file needs none
+	t.Setenv("TMPDIR", "absent") // a small workbook needs no temporary file
 	book := written(t, []any{"7", 7, new(int64(7)), false, math.NaN(), strings.Repeat("😀", maxCellLength/2+1)})
 	var types []excelize.CellType
 	for _, cell := range []string{"A2", "B2", "C2", "D2", "E2"} {

@@ -2,8 +2,8 @@ package stats
 
 import "gonum.org/v1/gonum/stat"
 
-// Agreement is Krippendorff's alpha for each kind of scale, and the raw figure.
-// Alpha is nil where all ratings are equal, and all is nil where nothing was rated twice.
+// Agreement holds Krippendorff's alpha for each kind of scale, and the raw rate of agreement. The alphas are nil if
+// all ratings are equal. Every field is nil if nothing was rated twice.
 type Agreement struct {
 	Nominal  *float64 `json:"nominal" doc:"For choices"`
 	Ordinal  *float64 `json:"ordinal" doc:"For rating scales"`
@@ -11,8 +11,8 @@ type Agreement struct {
 	Raw      *float64 `json:"raw" doc:"The chance that another rating of the same thing is equal"`
 }
 
-// Krippendorff measures agreement. Each unit holds the ratings that one thing
-// was given, in any order and number.
+// Krippendorff measures how well raters agree. Each unit is one rated thing, and holds its ratings in any order and
+// number.
 func Krippendorff(units [][]float64) Agreement {
 	var paired [][]float64
 	var all []float64
@@ -32,7 +32,7 @@ func Krippendorff(units [][]float64) Agreement {
 		}
 		return sum / float64(len(all))
 	}
-	counts := tally(all)
+	counts := countValues(all)
 	if len(counts) == 1 {
 		return Agreement{Raw: new(1.0)}
 	}
@@ -60,10 +60,10 @@ func Krippendorff(units [][]float64) Agreement {
 	}
 }
 
-// unequalShare is the share of the pairs of values that differ.
+// unequalShare returns the share of all pairs of values in which the two differ.
 func unequalShare(values []float64) float64 {
 	n, equal := float64(len(values)), 0.0
-	for _, t := range tally(values) {
+	for _, t := range countValues(values) {
 		equal += t.count * (t.count - 1)
 	}
 	return 1 - equal/(n*(n-1))

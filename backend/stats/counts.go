@@ -21,8 +21,8 @@ func Signs(diffs []float64) (above, ties, below int) {
 	return above, ties, below
 }
 
-// SignTest is the exact p that wins and losses are equally likely. Ties play no part,
-// so for a pass or fail measured once a persona it is the exact McNemar test.
+// SignTest returns the exact p-value for the hypothesis that wins and losses are equally likely. Ties play no part,
+// so for a yes or no that is measured once for each persona, this is the exact McNemar test.
 func SignTest(wins, losses int) float64 {
 	if wins == losses {
 		return 1

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// rate is the share of seeded trials that hold.
+// rate runs a number of seeded trials, and returns the share that report true.
 func rate(trials int, trial func(*rand.Rand) bool) float64 {
 	random, held := rand.New(rand.NewPCG(1, 2)), 0
 	for range trials {

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Holm adjusts a family of p-values for their number, and keeps their order. An
-// undefined test stays nil, and is not counted. Reject where a result is below Alpha.
+// Holm adjusts a family of p-values for multiple testing, and returns them in the same order. An undefined test
+// stays nil, and is not counted. A test is significant if its adjusted value is below Alpha.
 func Holm(ps []*float64) []*float64 {
 	var order []int
 	for i, p := range ps {

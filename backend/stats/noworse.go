@@ -40,26 +40,26 @@ func NoWorse(diffs []float64, margin, maxLoss float64) NonInferiority {
 	return r
 }
 
-// fewestTies returns the smallest sample that can show "no worse", which is when every difference is zero. With
-// fewer, a rare loss of maxLoss could cost the whole margin and still be missing from the sample.
+// fewestTies returns the smallest sample that can show "no worse" when every difference is zero. A smaller sample
+// could miss a rare loss of maxLoss that is frequent enough to use up the whole margin.
 func fewestTies(margin, maxLoss float64) *int {
 	n := math.Ceil(math.Log(Alpha) / math.Log1p(-margin/maxLoss))
 	if n > maxPersonas {
 		return nil
 	}
-	for (tallies{{-maxLoss, 1}, {0, n}}).chanceBelow(-margin) >= Alpha {
+	for (valueCounts{{-maxLoss, 1}, {0, n}}).chanceBelow(-margin) >= Alpha {
 		n++
 	}
 	return new(int(n))
 }
 
-// tallies are a sample's distinct values in rising order, each with its count.
-type tallies []struct{ value, count float64 }
+// valueCounts holds a sample's distinct values in rising order, each with its count.
+type valueCounts []struct{ value, count float64 }
 
-func tally(values []float64) tallies {
+func countValues(values []float64) valueCounts {
 	sorted := slices.Clone(values)
 	slices.Sort(sorted)
-	var counted tallies
+	var counted valueCounts
 	for i, v := range sorted {
 		if i == 0 || v != sorted[i-1] {
 			counted = append(counted, struct{ value, count float64 }{value: v})
@@ -69,14 +69,14 @@ func tally(values []float64) tallies {
 	return counted
 }
 
-func withWorstCase(diffs []float64, maxLoss float64) tallies {
-	return tally(append(slices.Clip(diffs), min(-maxLoss, slices.Min(diffs))))
+func withWorstCase(diffs []float64, maxLoss float64) valueCounts {
+	return countValues(append(slices.Clip(diffs), min(-maxLoss, slices.Min(diffs))))
 }
 
-// chanceBelow is the chance that a randomly weighted mean is at most limit: that
-// Σ Eᵢ(valueᵢ - limit) ≤ 0 for standard exponential Eᵢ. The exact sum is
-// quadratic in n; Lugannani and Rice's saddlepoint formula is linear.
-func (ts tallies) chanceBelow(limit float64) float64 {
+// chanceBelow returns the chance that a randomly weighted mean is at most limit. That is the chance that Σ Eᵢ(valueᵢ
+// - limit) ≤ 0, for standard exponential Eᵢ. It uses Lugannani and Rice's saddlepoint formula, which takes linear
+// time, where the exact sum would take quadratic time.
+func (ts valueCounts) chanceBelow(limit float64) float64 {
 	lowest, highest := ts[0].value-limit, ts[len(ts)-1].value-limit
 	if highest <= roundoff*math.Abs(lowest) {
 		return 1
@@ -107,7 +107,7 @@ func (ts tallies) chanceBelow(limit float64) float64 {
 	return normal.CDF(w) + normal.Prob(w)*(1/w-1/u)
 }
 
-// bisect finds the point up to which below holds, between low and high.
+// bisect returns the point between low and high at which the function below changes from true to false.
 func bisect(low, high float64, below func(float64) bool) float64 {
 	for range 36 {
 		if middle := (low + high) / 2; below(middle) {

@@ -24,7 +24,8 @@ func (l losses) draw(random *rand.Rand, n int) []float64 {
 	return diffs
 }
 
-// claims is how often NoWorse is shown. It leaves out the bound, which takes most of the time.
+// claims returns how often the test claims "no worse". It does not compute the lower bound, which would take most of
+// the time.
 func (l losses) claims(trials, n int, margin float64) float64 {
 	return rate(trials, func(random *rand.Rand) bool {
 		return withWorstCase(l.draw(random, n), scoreRange).chanceBelow(-margin) < Alpha
@@ -113,7 +114,8 @@ func TestALossEqualToTheMarginIsNeverNoWorse(t *testing.T) {
 	}
 }
 
-// exactChanceBelow races the exponential terms above the limit against those below it.
+// exactChanceBelow computes exactly what chanceBelow approximates. It is the chance that the sum of the exponential
+// terms for the values above the limit is less than that for the values below it.
 func exactChanceBelow(values []float64, limit float64) float64 {
 	var gains, drops []float64
 	for _, v := range values {

@@ -22,8 +22,8 @@ func describeDifferences(a, b []float64) Summary {
 	return describe(Differences(a, b), max(magnitude(a), magnitude(b)))
 }
 
-// Paired is a paired t test; its summary is that of the differences. T, P, CI
-// and Dz are nil with one pair, or where the differences do not vary.
+// Paired is the result of a paired t test. Its Summary describes the differences. T, P, CI and Dz are nil if there
+// is only one pair, or if the differences do not vary.
 type Paired struct {
 	Summary
 	DF int       `json:"df"`
@@ -50,9 +50,9 @@ type Relative struct {
 	CI     *Interval `json:"ci"`
 }
 
-// RelativeChange gives mean(a) / mean(b) - 1 with Fieller's interval, which
-// holds 0 just when the paired t's does. The interval is nil where the mean of
-// b could itself be zero, or where every persona changed by the same share.
+// RelativeChange gives mean(a) / mean(b) - 1 with Fieller's interval, which contains 0 exactly when the interval of
+// the paired t test does. The interval is nil if the mean of b could itself be zero, or if every persona changed by
+// the same share.
 func RelativeChange(a, b []float64) Relative {
 	base := Describe(b)
 	if base.Mean == nil || *base.Mean <= 0 {

@@ -16,8 +16,8 @@ type Size struct {
 	Approx int     `json:"approx" doc:"n by the normal approximation"`
 }
 
-// SampleSize gives the fewest personas with which a paired t test finds dz, the
-// difference over the SD of the differences. It is nil where none is enough.
+// SampleSize returns the fewest personas with which a paired t test detects the effect size dz. That is the mean
+// difference divided by the standard deviation of the differences. It returns nil if no sample is large enough.
 func SampleSize(dz, alpha, power float64) *Size {
 	if !(0 < alpha && alpha < power && power < 1) || defined(dz) == nil {
 		return nil
@@ -28,7 +28,7 @@ func SampleSize(dz, alpha, power float64) *Size {
 		return nil
 	}
 	powerAt := func(n int) float64 { return tPower(dz*math.Sqrt(float64(n)), n-1, alpha) }
-	low, high := 1, 2*int(approx)+10 // too few, and enough
+	low, high := 1, 2*int(approx)+10 // low is always too few, and high is enough
 	for high-low > 1 {
 		if middle := (low + high) / 2; powerAt(middle) < power {
 			low = middle
@@ -39,7 +39,8 @@ func SampleSize(dz, alpha, power float64) *Size {
 	return &Size{N: high, Power: powerAt(high), Approx: int(approx)}
 }
 
-// RatingDesign is a planned study. Its SDs are those of a - b, in the unit of Difference.
+// RatingDesign describes a planned study. Its standard deviations are those of the difference a - b, in the same
+// unit as Difference.
 type RatingDesign struct {
 	Participants, Personas int
 	Repeats                int // pairs of plans for each persona

@@ -13,8 +13,8 @@ type Rating struct {
 	X                    float64 // read by ClusteredSlope alone
 }
 
-// Clustered is an estimate whose error allows for repeated participants and
-// personas. P and CI need two of each, and ratings that vary.
+// Clustered is an estimate whose standard error allows for several ratings by one participant, or of one persona. P
+// and CI are nil unless there are two participants, two personas, and ratings that vary.
 type Clustered struct {
 	Estimate  *float64   `json:"estimate"`
 	SE        *float64   `json:"se" doc:"The root of the largest of the four variances"`
@@ -24,7 +24,7 @@ type Clustered struct {
 	Variances *Variances `json:"variances"`
 }
 
-// Variances are those of an estimate, under each way of clustering.
+// Variances holds an estimate's variance under each way of clustering the ratings.
 type Variances struct {
 	Participant float64 `json:"participant"`
 	Persona     float64 `json:"persona"`
@@ -72,7 +72,7 @@ func columns(ratings []Rating) (x, y []float64) {
 	return x, y
 }
 
-// residual is zero for a fit that is perfect but for round-off.
+// residual returns y - fitted, or exactly 0 if the two differ only by rounding error.
 func residual(y, fitted float64) float64 {
 	if math.Abs(y-fitted) < 1e-10*max(math.Abs(y), 1) {
 		return 0

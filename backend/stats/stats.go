@@ -15,8 +15,8 @@ import (
 // Alpha is the level of every test.
 const Alpha = 0.05
 
-// roundoff is the share of a value below which a change in it is an artefact of
-// floating point, as between 0.3 - 0.2 and 0.4 - 0.3.
+// roundoff is the relative size below which a difference is taken to be floating-point error, such as the difference
+// between 0.3 - 0.2 and 0.4 - 0.3.
 const roundoff = 1e-13
 
 // Interval is a confidence interval.
@@ -25,7 +25,7 @@ type Interval struct {
 	High float64 `json:"high"`
 }
 
-// Summary describes a sample. The mean needs one value, and the SD two.
+// Summary describes a sample. The mean is nil without any value, and the SD is nil with fewer than two.
 type Summary struct {
 	N    int      `json:"n"`
 	Mean *float64 `json:"mean"`
@@ -90,7 +90,7 @@ func tTest(estimate, se float64, df int) (p *float64, ci *Interval) {
 	return defined(pValue(2 * student(df).Survival(math.Abs(estimate/se)))), tInterval(estimate, se, df, Alpha/2)
 }
 
-// tInterval leaves out the given tail on each side.
+// tInterval returns a t interval for an estimate. tail is the probability that it leaves out on each side.
 func tInterval(estimate, se float64, df int, tail float64) *Interval {
 	half := student(df).Quantile(1-tail) * se
 	return interval(estimate-half, estimate+half)

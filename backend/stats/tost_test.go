@@ -2,7 +2,7 @@ package stats
 
 import "math"
 
-// equivalence is two one-sided t tests. All is nil where the t test is undefined.
+// equivalence is the result of two one-sided t tests. Every field is nil if the t test is undefined.
 type equivalence struct {
 	P           *float64  `json:"p"`
 	PLower      *float64  `json:"p_lower" doc:"Tests a - b > -margin"`
@@ -12,8 +12,8 @@ type equivalence struct {
 	NonInferior *bool     `json:"non_inferior"`
 }
 
-// tost tests whether the mean of a - b lies within ±margin. Rare large losses
-// mislead it on small samples; it is the yardstick that NoWorse is measured against.
+// tost tests whether the mean of a - b lies within ±margin. In small samples it is misled by rare large losses. The
+// tests compare NoWorse with it.
 func tost(a, b []float64, margin float64) equivalence {
 	s := describeDifferences(a, b)
 	if !s.varies() || math.IsNaN(margin) {

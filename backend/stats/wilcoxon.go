@@ -35,7 +35,7 @@ func Wilcoxon(diffs []float64) SignedRank {
 	r := SignedRank{NonZero: len(sizes)}
 	var ranks []float64
 	variance := 0.0
-	for _, tie := range tally(sizes) {
+	for _, tie := range countValues(sizes) {
 		rank := float64(len(ranks)) + (tie.count+1)/2
 		r.WPlus += rank * gains[tie.value]
 		r.WMinus += rank * (tie.count - gains[tie.value])
@@ -56,8 +56,8 @@ func Wilcoxon(diffs []float64) SignedRank {
 	return r
 }
 
-// chanceOfRankSum is the share of all sign flips whose positive ranks add up to
-// at most limit. Ranks are doubled, since a mean rank may end in a half.
+// chanceOfRankSum considers every way to give the ranks signs, and returns the share in which the positive ranks add
+// up to at most limit. It doubles the ranks to get whole numbers, since a mean rank may end in a half.
 func chanceOfRankSum(ranks []float64, limit float64) float64 {
 	ways := make([]float64, int(2*limit)+1)
 	ways[0] = 1

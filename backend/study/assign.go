@@ -71,7 +71,8 @@ func (s *loadedStudy) itemsOf(slot int) []shownItem {
 	order := s.shuffle(1, group/personas, personas)
 	sides := s.shuffle(2, group, items)
 	inBlock := group % personas
-	// The second term shifts the start by one whenever it comes back to a persona that has been first already.
+	// Stepping by items alone may come back to a persona that has been first already. Each time that it would, the
+	// second term moves the start on by one.
 	start := inBlock*items + inBlock/(personas/gcd(personas, items))
 
 	shown := make([]shownItem, items)

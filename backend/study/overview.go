@@ -78,7 +78,7 @@ type Power struct {
 	Assumes string   `json:"assumes,omitempty"`
 }
 
-// Chance is the power against one difference.
+// Chance is the study's power to detect a difference of one size.
 type Chance struct {
 	Difference string  `json:"difference"`
 	Power      float64 `json:"power"`

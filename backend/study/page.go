@@ -200,7 +200,7 @@ func (p Page) parseResponses(values []string) (responses []Response, err error) 
 		case value == "":
 			return nil, visibleError("Please answer: %s", f.Prompt)
 		case f.Options != nil:
-			response.Number, _ = strconv.Atoi(value) // a text gives 0, which is no option
+			response.Number, _ = strconv.Atoi(value) // anything but a number gives 0, which is not an option
 			if response.Number < 1 || response.Number > len(f.Options) {
 				return nil, visibleError("Please pick one of the options for: %s", f.Prompt)
 			}

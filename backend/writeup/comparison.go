@@ -69,7 +69,7 @@ func methods(paragraph string) report.Section {
 func figures(c *comparison.Comparison) []report.Section {
 	charts := chart.All(c)
 	for i, contrast := range c.Contrasts {
-		if contrast.Better+contrast.Worse == 0 { // the answer has said that all are ties
+		if contrast.Better+contrast.Worse == 0 { // the opening sentence has said that all are ties
 			charts = slices.DeleteFunc(charts, func(one chart.Chart) bool { return one.Name == chart.SpreadName(i) })
 		}
 	}

@@ -54,7 +54,8 @@ func meansTable(c *comparison.Comparison) report.Section {
 	return report.Section{Heading: meansHeading, Table: table}
 }
 
-// routeName names a group. If all personas took one route, that route has no row of its own, so "all" names it.
+// routeName returns the label of a group's row. If all personas took one route, that route has no row of its own, so
+// the row of all personas names it.
 func routeName(groups []comparison.Group, group comparison.Group) string {
 	for _, route := range groups[1:] {
 		if group.Route == comparison.All && route.Personas == group.Personas && group.Personas > 0 {
@@ -99,7 +100,8 @@ func differencesTable(c *comparison.Comparison) report.Section {
 	return report.Section{Heading: "Paired differences from " + c.Baseline, Table: table}
 }
 
-// relativeChange is empty where a known difference has no ratio, as for a measure of quality or a baseline of 0.
+// relativeChange writes a difference as a percentage. It is empty if a known difference has no ratio, as for a
+// measure of quality or a baseline of 0.
 func relativeChange(d comparison.Difference) string {
 	if d.Mean != nil && d.Relative.Change == nil {
 		return ""

@@ -73,8 +73,8 @@ func totalTokens(r *run.Run) *float64 {
 type Runs struct {
 	domain run.Domain
 	pins   map[string]*run.Pin
-	all    tally
-	groups map[groupKey]*tally
+	all    runTotals
+	groups map[groupKey]*runTotals
 	served map[string]bool // the model versions that answered
 	shown  []report.Document
 
@@ -84,15 +84,15 @@ type Runs struct {
 
 type groupKey struct{ pipeline, route string }
 
-// tally counts some runs by how they ended, and holds the known values of those that gave a result.
-type tally struct {
+// runTotals counts some runs by how they ended, and holds the known values of those that gave a result.
+type runTotals struct {
 	measured, failed, unfinished int
 	values                       map[string][]float64 // by the measure's label
 }
 
 // NewRuns starts a report on runs that have the given pins.
 func NewRuns(domain run.Domain, pins []*run.Pin) *Runs {
-	runs := &Runs{domain: domain, pins: map[string]*run.Pin{}, groups: map[groupKey]*tally{}, served: map[string]bool{}}
+	runs := &Runs{domain: domain, pins: map[string]*run.Pin{}, groups: map[groupKey]*runTotals{}, served: map[string]bool{}}
 	for _, pin := range pins {
 		runs.pins[pin.ID] = pin
 	}
@@ -124,15 +124,15 @@ func (rs *Runs) Add(r *run.Run) {
 	}
 }
 
-func (rs *Runs) group(pipeline, route string) *tally {
+func (rs *Runs) group(pipeline, route string) *runTotals {
 	key := groupKey{pipeline, route}
 	if rs.groups[key] == nil {
-		rs.groups[key] = &tally{values: map[string][]float64{}}
+		rs.groups[key] = &runTotals{values: map[string][]float64{}}
 	}
 	return rs.groups[key]
 }
 
-func (t *tally) count(r *run.Run) {
+func (t *runTotals) count(r *run.Run) {
 	switch {
 	case r.Status == run.Failed:
 		t.failed++
@@ -144,7 +144,7 @@ func (t *tally) count(r *run.Run) {
 }
 
 // add counts a run, and keeps its values if it gave a result.
-func (t *tally) add(r *run.Run, measures []runMeasure) {
+func (t *runTotals) add(r *run.Run, measures []runMeasure) {
 	t.count(r)
 	if !measure.Measurable(r) {
 		return

@@ -5,7 +5,7 @@ import (
 	"net/http"
 )
 
-// Client keeps a connection for each call in flight, where Go's default keeps two.
+// Client returns an HTTP client that keeps a connection open for each call in flight. Go's default keeps only two.
 func Client() *http.Client {
 	return &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 1024}}
 }

@@ -27,7 +27,7 @@ type Agent struct {
 	Parts  []Part          `json:"parts"`
 }
 
-// Part is a piece of the user's message: a fixed text, or what it reads.
+// Part is a piece of the user's message. It is either a fixed text, or the name of a value that the agent reads.
 type Part struct {
 	Text  string `json:"text,omitempty"`
 	Reads string `json:"reads,omitempty"`

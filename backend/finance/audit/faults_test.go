@@ -11,10 +11,11 @@ import (
 	"turnout/backend/finance/tax"
 )
 
-// fault spoils a plan by more than the documented tolerance, or reports that it does not apply.
+// fault is a mistake that a test puts into a plan. Its function changes the plan by more than the documented
+// tolerance, or reports false if the mistake cannot be made in that plan.
 type fault struct {
 	name   string
-	checks []string // any of which may catch it
+	checks []string // the checks that may catch it; one is enough
 	seed   func(e *example, h *finance.Household, random *rand.Rand) bool
 }
 
@@ -27,7 +28,7 @@ func total(plan *finance.Plan) (sum float64) {
 	return sum
 }
 
-// move shifts money between two lines, so that the budget still adds up.
+// move takes money from one line and gives it to another, so that the budget still adds up.
 func move(plan *finance.Plan, from, to int, amount float64) {
 	share := amount / total(plan)
 	*plan.Budget[from].MonthlyAmount -= amount
@@ -35,7 +36,8 @@ func move(plan *finance.Plan, from, to int, amount float64) {
 	plan.Budget[from].Share, plan.Budget[to].Share = max(plan.Budget[from].Share-share, 0), plan.Budget[to].Share+share
 }
 
-// linkedLines finds a debt's lines by the built-in plan's links, which the modelled one may have lost.
+// linkedLines finds a debt's budget lines. It follows the links of the built-in plan, because the reworded copy may
+// have lost them.
 func linkedLines(e *example, debt int) (lines []int) {
 	original := builtIn()[e.seed].plan.Budget
 	for i, line := range original {
@@ -44,12 +46,12 @@ func linkedLines(e *example, debt int) (lines []int) {
 		}
 	}
 	if len(e.plan.Budget) > len(original) {
-		return nil // one was split
+		return nil // a line was split in two, so the indexes no longer match
 	}
 	return lines
 }
 
-// onlyOfItsKind is false where a plan without links could mean another debt.
+// onlyOfItsKind reports whether no other debt has this one's kind. Otherwise a plan without links could mean either.
 func onlyOfItsKind(h *finance.Household, i int) bool {
 	return len(h.Loans) == 1 ||
 		!slices.ContainsFunc(slices.Delete(slices.Clone(h.Loans), i, i+1), func(l finance.Loan) bool {
@@ -159,7 +161,7 @@ var faults = []fault{
 		return hasten(h, e.plan.Debts[i].PayoffDate, h.Loans[i].Balance-h.Cash, 0, e.plan, random) && onlyOfItsKind(h, i)
 	}},
 	{"a cheap debt's term halved", []string{"dates"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
-		saysToHurry := e.seed%4 == 0 // as a baseline does, of every debt
+		saysToHurry := e.seed%4 == 0 // these plans are baselines, which advise paying every debt early
 		if !paid(h) || len(h.Loans) == 0 || saysToHurry ||
 			slices.ContainsFunc(h.Targets, func(t finance.Target) bool { return t.Kind == "pay_off_debt" }) {
 			return false
@@ -184,8 +186,8 @@ var faults = []fault{
 	}},
 }
 
-// hasten moves a date to before the time that a sum takes with all the money
-// that living leaves. What is invested already, and what joins it, earns 7%.
+// hasten makes a date impossibly early. It works out how long a sum takes to reach with all the money that is left
+// after living costs, and sets the date well before that. If some is invested already, the money earns 7%.
 func hasten(h *finance.Household, date *string, sum, invested float64, plan finance.Plan, random *rand.Rand) bool {
 	spare := total(&plan)
 	for _, line := range plan.Budget {

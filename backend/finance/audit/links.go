@@ -6,9 +6,9 @@ import (
 	"turnout/backend/finance"
 )
 
-// Foresee is finance.Foresee for a plan whose links to the profile may be wrong. Models leave links out or count
+// ComputeOutlook is finance.ComputeOutlook for a plan whose links to the profile may be wrong. Models leave links out or count
 // from 1, and following such a link would give one debt the date of another.
-func Foresee(profile finance.Profile, plan finance.Plan, setting finance.Setting) finance.Outlook {
+func ComputeOutlook(profile finance.Profile, plan finance.Plan, setting finance.Setting) finance.Outlook {
 	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan}
 	a.readPlan()
 	fixed := a.withFixedLinks()
@@ -16,7 +16,7 @@ func Foresee(profile finance.Profile, plan finance.Plan, setting finance.Setting
 	for i, link := range a.goalLinks() {
 		fixed.Goals[i].Goal = link
 	}
-	return finance.Foresee(profile, fixed, setting)
+	return finance.ComputeOutlook(profile, fixed, setting)
 }
 
 // goalLinks matches each goal to at most one entry. Entries that link to a goal are matched first, and then the

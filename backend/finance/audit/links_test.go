@@ -12,7 +12,7 @@ import (
 	"turnout/backend/finance/financetest"
 )
 
-// disagreement finds a way in which an outlook contradicts itself, or is empty.
+// disagreement says how an outlook contradicts itself, or returns "" if it does not.
 func disagreement(plan finance.Plan, outlook finance.Outlook) string {
 	for _, payoff := range outlook.Payoffs {
 		i := slices.IndexFunc(outlook.Debts, func(s finance.DebtSeries) bool { return text(s.Debt) == text(payoff.Debt) })
@@ -58,7 +58,8 @@ func disagreement(plan finance.Plan, outlook finance.Outlook) string {
 	return ""
 }
 
-// chartPasses gives a date, five years or more before the target's own, at which the middle outcome is above it.
+// chartPasses returns a date at which the chart's median is already above a target, five years or more before the
+// target's own date. It returns "" if there is none.
 func chartPasses(outlook finance.Outlook, target float64, date string) string {
 	calendar := finance.Calendar{}
 	due, _ := calendar.MonthOf(date)
@@ -72,7 +73,7 @@ func chartPasses(outlook finance.Outlook, target float64, date string) string {
 
 func TestAnOutlookAgreesWithItself(t *testing.T) {
 	for _, e := range slices.Concat(builtIn()[:100], modelled()[100:150]) {
-		if fault := disagreement(e.plan, audit.Foresee(e.profile, e.plan, setting)); fault != "" {
+		if fault := disagreement(e.plan, audit.ComputeOutlook(e.profile, e.plan, setting)); fault != "" {
 			t.Errorf("%s\n%v", fault, e)
 		}
 	}
@@ -80,7 +81,7 @@ func TestAnOutlookAgreesWithItself(t *testing.T) {
 
 func TestThePlannersOwnDatesNeedNoNote(t *testing.T) {
 	for _, e := range builtIn()[:60] {
-		if got := text(audit.Foresee(e.profile, e.plan, setting)); strings.Contains(got, "The plan says") ||
+		if got := text(audit.ComputeOutlook(e.profile, e.plan, setting)); strings.Contains(got, "The plan says") ||
 			strings.Contains(got, "The plan gives") {
 			t.Errorf("%s\n%v", got[strings.Index(got, `"verdicts"`):], e)
 		}
@@ -117,7 +118,7 @@ func TestOutlooksOfRecordedPlansAgreeWithThemselves(t *testing.T) {
 			plans = append(plans, worse.Plan)
 		}
 		for _, plan := range plans {
-			if fault := disagreement(plan, audit.Foresee(c.Profile, plan, setting)); fault != "" {
+			if fault := disagreement(plan, audit.ComputeOutlook(c.Profile, plan, setting)); fault != "" {
 				t.Errorf("%s: %s", c.ID, fault)
 			}
 		}
@@ -129,7 +130,7 @@ func TestAnOutlookFollowsWordsWhereLinksAreWrong(t *testing.T) {
 		{"kind":"credit_card","balance":1000,"rate_percent":0,"monthly_payment":100},
 		{"kind":"mortgage","balance":120000,"rate_percent":0,"monthly_payment":1000}]}`)
 	plan := parse[finance.Plan](`{"debts":[{"debt":1,"name":"Visa card"},{"debt":2,"name":"Mortgage"}]}`)
-	got := audit.Foresee(profile, plan, setting).Payoffs
+	got := audit.ComputeOutlook(profile, plan, setting).Payoffs
 	if len(got) != 2 || *got[0].Date != "2027-11" || *got[1].Date != "2037-01" {
 		t.Errorf("got %s", text(got))
 	}

@@ -50,7 +50,8 @@ func omissions(e example) map[string]func(*finance.Plan, int) {
 	}
 	leave["a line"] = func(p *finance.Plan, n int) {
 		rest := slices.Delete(slices.Clone(p.Budget), n%len(p.Budget), n%len(p.Budget)+1)
-		if !stillAddsUp(rest, h, p.MonthlyTakeHome) { // else the line was one too many, and this is a repair
+		// Otherwise the line was surplus, and dropping it would mend the plan.
+		if !stillAddsUp(rest, h, p.MonthlyTakeHome) {
 			p.Budget = rest
 		}
 	}

@@ -75,7 +75,7 @@ var builtIn = sync.OnceValue(func() (examples []example) {
 	return examples
 })
 
-// ownEstimates holds plans written on another state tax, and other terms for debts, than the audit assumes.
+// ownEstimates returns plans that assume another state tax, and other rates for debts, than the audit does.
 func ownEstimates() (examples []example) {
 	for _, e := range builtIn() {
 		random := rand.New(rand.NewPCG(uint64(e.seed), 4))

@@ -105,7 +105,8 @@ func TestGeneratedPersonasAreDistinctAndImportUnchanged(t *testing.T) {
 }
 
 func TestFewHeuristicsPersonasStateNothingThatBringsAThirdRule(t *testing.T) {
-	// Work and investments bring three rules at once. Beside an income, a debt would add to its rule and the rent's.
+	// Words about work or investments make three heuristics apply at once. A debt makes a third apply if the persona
+	// also has an income.
 	more := regexp.MustCompile(`(?i)salary|employed as|freelanc|401|\bIRA\b|brokerage|mortgage|\bcar\b|\bbuy\b`)
 	for _, p := range generated(Mix{Count: 2000, FewHeuristicsShare: 1}) {
 		k := facts.Of(p.Labels)

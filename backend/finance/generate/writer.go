@@ -19,11 +19,11 @@ var phrasesFile []byte
 type phrasebook struct {
 	Says  map[string]struct{ First, Third, Note []string }
 	Words map[string][]string
-	Jobs  map[string][]job
+	Jobs  map[string][]occupation
 }
 
-// job is a kind of work, with its usual yearly pay in thousands of dollars.
-type job struct {
+// occupation is a kind of work, with its usual yearly pay in thousands of dollars.
+type occupation struct {
 	Title     string
 	Low, High int
 }

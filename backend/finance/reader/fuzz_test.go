@@ -17,7 +17,8 @@ type failer interface {
 	Fatalf(format string, args ...any)
 }
 
-// checkProfile wants each fact quoted from the text, and each value within its field's tags.
+// checkProfile checks that each fact is quoted from the text, and that each value is within the limits of its
+// field's tags.
 func checkProfile(t failer, text string) {
 	p := reader.Read(text)
 	for name, quote := range p.Quotes {

@@ -9,7 +9,7 @@ import (
 	"turnout/backend/finance/reader"
 )
 
-// holds reports whether got has all that want has. Lists must be of one length.
+// holds reports whether got contains everything in want. Lists must have the same length.
 func holds(got, want any) bool {
 	switch want := want.(type) {
 	case map[string]any:

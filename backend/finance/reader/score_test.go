@@ -155,7 +155,8 @@ func scoreOf(t *testing.T, personas []persona, labels []string) (s score) {
 	return s
 }
 
-// bar is the least share of stated facts that is right, and the largest share of given ones that is wrong.
+// bar is the score that a test requires. At least the share right of the stated facts must be read correctly, and at
+// most the share wrong of the reader's values may be incorrect.
 type bar struct{ right, wrong float64 }
 
 var tidyBar, postBar = bar{0.85, 0.02}, bar{0.60, 0.05}

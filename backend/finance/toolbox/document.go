@@ -40,7 +40,7 @@ func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 	var document report.Document
 	document.Add(facts)
 	document.Add(plandoc.Plan(plan, household.Money)...)
-	document.Add(plandoc.Projection(audit.Foresee(profile, plan, o.Setting), household.Money))
+	document.Add(plandoc.Projection(audit.ComputeOutlook(profile, plan, o.Setting), household.Money))
 	if scored != nil {
 		document.Add(scored.section())
 	}

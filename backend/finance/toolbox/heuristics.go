@@ -119,7 +119,7 @@ func (rules heuristics) tool() expr.Tool {
 	listing := tool("heuristics", "Lists the rules of thumb that are known to apply to a household.", "profile",
 		func(profile finance.Profile) (any, error) {
 			applying, undecided, err := rules.evaluate(profile)
-			return expr.Noted{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
+			return expr.NotedResult{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
 		})
 	listing.Result = valueSchema[[]Heuristic]()
 	return listing

@@ -32,12 +32,12 @@ func (o RunOutputs) Page() (*Page, error) {
 	page := &Page{
 		Understood: o.understood(profile),
 		Profile:    profile, ProfileStep: o.ProfileStep, Figures: finance.ComputeFigures(profile, o.Setting),
-		Plan: plan, Outlook: audit.Foresee(profile, plan, o.Setting),
+		Plan: plan, Outlook: audit.ComputeOutlook(profile, plan, o.Setting),
 	}
 	if o.Baseline == nil {
 		return page, nil
 	}
 	baseline, err := codec.Convert[finance.Plan](o.Baseline)
-	page.Baseline, page.BaselineOutlook = &baseline, new(audit.Foresee(profile, baseline, o.Setting))
+	page.Baseline, page.BaselineOutlook = &baseline, new(audit.ComputeOutlook(profile, baseline, o.Setting))
 	return page, err
 }

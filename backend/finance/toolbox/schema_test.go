@@ -235,7 +235,7 @@ func FuzzAnyValidReplyGivesAnOutputThatFitsItsSchema(f *testing.F) {
 			if err == nil {
 				err = check(builtIn.JSON, stored)
 			}
-			// A whole number may be too large for an index, which is the model's to repair.
+			// A whole number may be too large for an index. That error is expected, since the model is asked to repair it.
 			if err != nil && !strings.Contains(err.Error(), "cannot unmarshal number") {
 				t.Fatalf("%s: %v", name, err)
 			}

@@ -74,7 +74,9 @@ func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox
 			"profile", "baseline",
 			func(p profile, baseline *plan) (plan, error) { return finance.Optimize(p, baseline, setting), nil })),
 		tool2("outlook", "Simulates a plan: savings, debts and each goal's chance.", "profile", "plan",
-			func(p profile, given plan) (finance.Outlook, error) { return audit.Foresee(p, given, setting), nil }),
+			func(p profile, given plan) (finance.Outlook, error) {
+				return audit.ComputeOutlook(p, given, setting), nil
+			}),
 		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}

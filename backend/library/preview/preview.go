@@ -40,7 +40,7 @@ type Step struct {
 	date     string
 }
 
-// Of finds a step by name, for previews of a run on the given date.
+// Of returns the step with a given name, ready to be previewed as in a run on the given date.
 func Of(store Store, fixed persona.FixedLabels, inspection *pipeline.Inspection, name, date string) (Step, error) {
 	s := Step{store: store, fixed: fixed, pipeline: inspection.Pipeline, step: inspection.Pipeline.Step(name), date: date}
 	if s.step == nil {

@@ -6,7 +6,8 @@ import (
 	"turnout/backend/codec"
 )
 
-// An evaluation is charged about 1 for each operation, and for each value that it builds. Messages call that a turn.
+// These limit the work of an evaluation. It is charged about 1 for each operation, and for each value that it
+// builds. The error message calls one such unit a turn.
 const (
 	maxCost      = 2_000_000
 	toolCallCost = 2_000
@@ -59,7 +60,7 @@ func (f *frame) chargeSize(value any) bool {
 	return f.charge(1)
 }
 
-// encode returns nil for an unknown value.
+// encode turns a value into a Datum. It returns nil for an unknown value.
 func (f *frame) encode(value any) *Datum {
 	encoded, err := codec.Marshal(value)
 	if err != nil {

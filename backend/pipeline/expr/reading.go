@@ -39,14 +39,14 @@ func recorded(t term) term {
 	return t
 }
 
-// addValue does nothing to a nil Reading.
+// addValue records a value that was read. It does nothing if the Reading is nil.
 func (r *Reading) addValue(name string, value any) {
 	if text, _ := value.(string); r != nil && len(text) <= maxRecordedText {
 		r.Values[name] = value
 	}
 }
 
-// addNotes does nothing to a nil Reading.
+// addNotes records a tool's remarks. It does nothing if the Reading is nil.
 func (r *Reading) addNotes(notes map[string]any) {
 	if r == nil || len(notes) == 0 {
 		return

@@ -107,7 +107,8 @@ func (r *shapeReader) follow(ref string) *Shape {
 	return r.refs[ref]
 }
 
-// kindOf ignores the type null, since any value may be unknown.
+// kindOf returns the kind of value that a schema describes. It ignores the type null, since any value may be
+// unknown.
 func kindOf(schema map[string]any) Kind {
 	types, several := schema["type"].([]any)
 	if !several {

@@ -15,7 +15,7 @@ type Tool struct {
 	Description string
 	Parameters  []Parameter
 	Result      json.RawMessage // its JSON Schema
-	// Call gets its arguments as decoded JSON. It may return any value that encodes as JSON, or a Noted.
+	// Call gets its arguments as decoded JSON. It may return any value that encodes as JSON, or a NotedResult.
 	Call func(arguments []any) (any, error)
 }
 
@@ -29,8 +29,8 @@ type Parameter struct {
 	Encoded bool
 }
 
-// Noted is a tool's result with remarks that a routing decision lists beside it.
-type Noted struct {
+// NotedResult is a tool's result with remarks that a routing decision lists beside it.
+type NotedResult struct {
 	Value any
 	Notes map[string]any
 }
@@ -66,20 +66,20 @@ func (t Tool) Signature() string {
 
 // Use calls the tool with one argument for each parameter. If a required argument is unknown, the tool is not called
 // and the result is unknown.
-func (t Tool) Use(arguments []any) (Noted, error) {
+func (t Tool) Use(arguments []any) (NotedResult, error) {
 	for i, parameter := range t.Parameters {
 		if arguments[i] == nil && !parameter.Optional {
-			return Noted{}, nil
+			return NotedResult{}, nil
 		}
 	}
 	result, err := t.Call(arguments)
 	if err != nil {
-		return Noted{}, fmt.Errorf("the tool %s: %w", t.Name, err)
+		return NotedResult{}, fmt.Errorf("the tool %s: %w", t.Name, err)
 	}
-	if noted, ok := result.(Noted); ok {
+	if noted, ok := result.(NotedResult); ok {
 		return noted, nil
 	}
-	return Noted{Value: result}, nil
+	return NotedResult{Value: result}, nil
 }
 
 func (c *compiler) toolCall(node ast.Node, tool Tool, arguments []ast.Node) term {

@@ -30,7 +30,8 @@ type toolResult struct {
 	notes map[string]any
 }
 
-// keyOf returns false for a call that cannot be cached, because it has a decoded list or object, or too many arguments.
+// keyOf returns the cache's key for a call. It returns false if the call cannot be cached, because it has a decoded
+// list or object, or too many arguments.
 func keyOf(tool string, arguments []any) (callKey, bool) {
 	key := callKey{tool: tool}
 	if len(arguments) > len(key.arguments) {

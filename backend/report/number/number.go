@@ -91,7 +91,7 @@ func Percent(fraction float64) string { return withUnit("", Fixed(100*fraction, 
 // Seconds writes a duration: "1.25 s".
 func Seconds(seconds float64) string { return withUnit("", Significant(seconds, 2), " s") }
 
-// withUnit puts a unit around a written figure, inside its sign.
+// withUnit puts a unit around a written figure. A minus sign stays in front, as in "−$5".
 func withUnit(before, figure, after string) string {
 	if figure == Unknown {
 		return Unknown

@@ -15,13 +15,14 @@ const (
 	Prose  = "free text"
 )
 
-// Result is one run's result, laid out as a sheet. Blind then takes out of the sheet what would reveal its pipeline.
+// Result is one run's result, laid out as a sheet. Blind then removes from the sheet whatever would reveal its
+// pipeline.
 type Result struct {
 	Sheet Sheet
 	Form  string
 }
 
-// FromDocument takes the sections that a domain's document opens to participants, and no others.
+// FromDocument lays out the sections of a domain's document that participants may read, and no others.
 func FromDocument(document report.Document) Result {
 	var sheet Sheet
 	for _, section := range document.ParticipantSections() {

@@ -35,7 +35,7 @@ const (
 	sessionRate, sessionBurst       = 5, 80 // requests a second, and requests at once
 	visitorRate, visitorBurst       = 200, 4000
 	refusalRate, refusalBurst       = 1, 500
-	withdrawalRate, withdrawalBurst = 0.2, 20 // each rewrites the database
+	withdrawalRate, withdrawalBurst = 0.2, 20 // withdrawals are slow, as each rewrites the database
 )
 
 var errTooFast = errors.New("Too many requests. Please wait a moment.")

@@ -17,8 +17,8 @@ import (
 	"turnout/bench/workload"
 )
 
-// arena holds what all contestants share: the fake server, and a scratch folder for their data.
-type arena struct {
+// testbed holds what all contestants share: the fake server, and a scratch folder for their data.
+type testbed struct {
 	server  *server
 	url     string
 	scratch string
@@ -37,20 +37,20 @@ type sample struct {
 	peakBytes, keptBytes int64
 }
 
-func newArena(scratch, turnout string) (*arena, func(), error) {
+func newTestbed(scratch, turnout string) (*testbed, func(), error) {
 	s, err := newServer()
 	if err != nil {
 		return nil, nil, err
 	}
 	listening := httptest.NewServer(s)
-	return &arena{s, listening.URL + "/v1", scratch, turnout}, listening.Close, nil
+	return &testbed{s, listening.URL + "/v1", scratch, turnout}, listening.Close, nil
 }
 
-func (a *arena) turnoutArguments(more ...string) []string {
+func (a *testbed) turnoutArguments(more ...string) []string {
 	return append([]string{a.turnout, "run", "--pipeline", "sequential", "--model", "openai/" + workload.Model}, more...)
 }
 
-func (a *arena) command(folder string, arguments ...string) *exec.Cmd {
+func (a *testbed) command(folder string, arguments ...string) *exec.Cmd {
 	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Dir = folder
 	command.Env = []string{
@@ -66,7 +66,7 @@ func persona(number int) string {
 		"worrying about money. Where should each month's pay go? This is household number " + strconv.Itoa(number) + "."
 }
 
-func (a *arena) personas(count int) (string, error) {
+func (a *testbed) personas(count int) (string, error) {
 	var lines strings.Builder
 	for i := range count {
 		fmt.Fprintf(&lines, `{"id":"p%d","text":%q}`+"\n", i, persona(i))
@@ -76,7 +76,7 @@ func (a *arena) personas(count int) (string, error) {
 }
 
 // batch runs a contestant on a number of personas, and checks that it made every call.
-func (a *arena) batch(who contestant, runs, concurrency int, latency time.Duration) (sample, error) {
+func (a *testbed) batch(who contestant, runs, concurrency int, latency time.Duration) (sample, error) {
 	personas, err := a.personas(runs)
 	if err != nil {
 		return sample{}, err
@@ -131,7 +131,7 @@ func folderBytes(folder string) (total int64, err error) {
 // writeAgents writes the file that describes the agents to the peers. It takes their prompts and schemas from a run
 // of Turnout, so that all contestants send the same. The figures that Turnout computes in each run are fixed text
 // for the peers.
-func (a *arena) writeAgents() (string, error) {
+func (a *testbed) writeAgents() (string, error) {
 	printed, err := a.command(a.scratch, a.turnoutArguments("--json", "--text", persona(0))...).Output()
 	if err != nil {
 		return "", fmt.Errorf("turnout run: %w\n%.2000s", err, printed)

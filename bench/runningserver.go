@@ -15,15 +15,15 @@ import (
 	"time"
 )
 
-// served is a running `turnout serve`.
-type served struct {
-	*survey
+// runningServer is a running `turnout serve`.
+type runningServer struct {
+	*scaleBench
 	process *exec.Cmd
 	address *url.URL
 }
 
-func (s *survey) serve() *served {
-	v := &served{survey: s, process: s.command(s.home, s.turnout, "serve")}
+func (s *scaleBench) serve() *runningServer {
+	v := &runningServer{scaleBench: s, process: s.command(s.home, s.turnout, "serve")}
 	if s.err != nil {
 		return v
 	}
@@ -37,7 +37,7 @@ func (s *survey) serve() *served {
 }
 
 // stop ends the server, and returns the CPU time that it used.
-func (v *served) stop() time.Duration {
+func (v *runningServer) stop() time.Duration {
 	if v.process.Process == nil {
 		return 0
 	}
@@ -46,7 +46,7 @@ func (v *served) stop() time.Duration {
 }
 
 // ask makes a request such as "GET /api/runs", and returns its time in milliseconds.
-func (v *served) ask(request, body string, into any) float64 {
+func (v *runningServer) ask(request, body string, into any) float64 {
 	if v.err != nil {
 		return 0
 	}
@@ -60,7 +60,7 @@ func (v *served) ask(request, body string, into any) float64 {
 	return taken
 }
 
-func (v *served) exchange(request, body string) ([]byte, error) {
+func (v *runningServer) exchange(request, body string) ([]byte, error) {
 	method, path, _ := strings.Cut(request, " ")
 	sent, err := http.NewRequest(method, "http://"+v.address.Host+path, strings.NewReader(body))
 	if err != nil {
@@ -80,7 +80,7 @@ func (v *served) exchange(request, body string) ([]byte, error) {
 }
 
 // slowest returns the largest of the paths' median times.
-func (v *served) slowest(paths ...string) float64 {
+func (v *runningServer) slowest(paths ...string) float64 {
 	var medians []float64
 	for _, path := range paths {
 		var times []float64
@@ -92,7 +92,7 @@ func (v *served) slowest(paths ...string) float64 {
 	return slices.Max(medians)
 }
 
-func (v *served) browse(when, experiment string) {
+func (v *runningServer) browse(when, experiment string) {
 	for _, row := range []struct {
 		name  string
 		paths []string
@@ -119,7 +119,7 @@ func (v *served) browse(when, experiment string) {
 	}
 }
 
-func (s *survey) api(experiment string) {
+func (s *scaleBench) api(experiment string) {
 	began := time.Now()
 	v := s.serve()
 	v.ask("GET /api/runs", "", nil)
@@ -138,7 +138,7 @@ func (s *survey) api(experiment string) {
 }
 
 // duringExperiment calls measure while an experiment has 256 runs in flight.
-func (v *served) duringExperiment(measure func(id string)) {
+func (v *runningServer) duringExperiment(measure func(id string)) {
 	var live struct{ ID string }
 	v.ask("POST /api/experiments", `{"pipelines":["sequential","hierarchical"],"model":"`+benchModel+
 		`","set":"starter","repeats":1000,"concurrency":256}`, &live)
@@ -147,9 +147,9 @@ func (v *served) duringExperiment(measure func(id string)) {
 	v.ask("POST /api/experiments/"+live.ID+"/cancel", "", nil) // fails if it ended too soon
 }
 
-// idle measures the CPU of an idle server. It subtracts the time of a server that only starts from that of one
-// which also holds a page's long poll until it ends.
-func (s *survey) idle() {
+// idle measures the CPU time of an idle server. It times a server that starts and then holds a page's long poll
+// until that ends, and subtracts the time of a server that only starts.
+func (s *scaleBench) idle() {
 	var used [2]time.Duration
 	var waited float64
 	for polls := range used {

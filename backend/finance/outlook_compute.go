@@ -6,9 +6,9 @@ import (
 	"turnout/backend/finance/market"
 )
 
-// Foresee projects any plan into the future, and gives the chance of meeting each goal. The same arguments give
+// ComputeOutlook projects any plan into the future, and gives the chance of meeting each goal. The same arguments give
 // exactly the same result on any machine.
-func Foresee(p Profile, plan Plan, s Setting) Outlook {
+func ComputeOutlook(p Profile, plan Plan, s Setting) Outlook {
 	h := NewHousehold(p, s)
 	outlook := Outlook{
 		Currency: h.Currency, Savings: []Band{}, Debts: []DebtSeries{}, Goals: []GoalChance{}, Assumptions: h.editable,

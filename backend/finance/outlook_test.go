@@ -15,9 +15,9 @@ import (
 	_ "turnout/backend/seeded"
 )
 
-func foresee(t *testing.T, text string) finance.Outlook {
+func outlookOf(t *testing.T, text string) finance.Outlook {
 	t.Helper()
-	return finance.Foresee(profile(t, text), optimize(t, text), financetest.Setting())
+	return finance.ComputeOutlook(profile(t, text), optimize(t, text), financetest.Setting())
 }
 
 func TestLoansAndGrowthMatchTheirClosedFormsToTheCent(t *testing.T) {
@@ -63,22 +63,22 @@ func TestWithdrawalRatesLastedInNineOfTenHistoricalWindows(t *testing.T) {
 	}
 }
 
-// The digest changes with the method, and must never change with the machine.
+// The expected hash changes when the method does, but must be the same on every machine.
 func TestOutlookHasTheSameBitsEverywhere(t *testing.T) {
 	const want = "6469230449c5029a"
-	outlook := encode(t, foresee(t, family))
+	outlook := encode(t, outlookOf(t, family))
 	if got := fmt.Sprintf("%.8x", sha256.Sum256([]byte(outlook))); got != want {
 		t.Errorf("the digest is %s, want %s", got, want)
 	}
 	reseeded := financetest.Setting()
 	reseeded.Seed++
-	if encode(t, finance.Foresee(profile(t, family), optimize(t, family), reseeded)) == outlook {
+	if encode(t, finance.ComputeOutlook(profile(t, family), optimize(t, family), reseeded)) == outlook {
 		t.Error("the seed changes nothing")
 	}
 }
 
 func TestTheMedianFollowsTheProjectionAndDebtsEndOnTheirDates(t *testing.T) {
-	plan, outlook := optimize(t, family), foresee(t, family)
+	plan, outlook := optimize(t, family), outlookOf(t, family)
 	tenYears := outlook.Savings[slices.IndexFunc(outlook.Savings, func(b finance.Band) bool {
 		return b.Date == "2037-01"
 	})]
@@ -100,7 +100,7 @@ func TestTheMedianFollowsTheProjectionAndDebtsEndOnTheirDates(t *testing.T) {
 func TestChanceFallsAsARetireeSpendsMore(t *testing.T) {
 	p := profile(t, `{"age":65,"retired":true,"annual_gross_income":0,"retirement_savings":1200000,"monthly_spending":4000}`)
 	for monthly, want := range map[float64][2]float64{2000: {0.99, 1}, 4000: {0.85, 0.95}, 8000: {0.1, 0.35}} {
-		goal := finance.Foresee(p, finance.Plan{MonthlyShortfall: &monthly}, financetest.Setting()).Goals[0]
+		goal := finance.ComputeOutlook(p, finance.Plan{MonthlyShortfall: &monthly}, financetest.Setting()).Goals[0]
 		if goal.Chance < want[0] || goal.Chance > want[1] || goal.Low > goal.Chance || goal.High < goal.Chance ||
 			goal.High-goal.Low > 0.03 {
 			t.Errorf("spending %v: %+v", monthly, goal)
@@ -110,8 +110,8 @@ func TestChanceFallsAsARetireeSpendsMore(t *testing.T) {
 
 func TestIncomeDrawnFromAPortfolioRunsItDown(t *testing.T) {
 	const retiree = `{"age":65,"retired":true,"retirement_savings":300000,"incomes":[{"kind":"other","amount":40000,"per":"year","quote":%q}]}`
-	drawn := foresee(t, fmt.Sprintf(retiree, "40k a year from my IRA"))
-	rent := foresee(t,
+	drawn := outlookOf(t, fmt.Sprintf(retiree, "40k a year from my IRA"))
+	rent := outlookOf(t,
 		fmt.Sprintf(retiree, "40k a year from a rental"))
 	if drawn.Goals[0].Chance > 0.1 || rent.Goals[0].Chance < 0.99 {
 		t.Errorf("withdrawals: %+v\nrent: %+v", drawn.Goals, rent.Goals)
@@ -120,7 +120,7 @@ func TestIncomeDrawnFromAPortfolioRunsItDown(t *testing.T) {
 
 func TestAssumptionsSayWhereTheyCameFrom(t *testing.T) {
 	got := map[string]string{}
-	for _, a := range foresee(t, `{"assumptions":{"return_percent":3},`+family[1:]).Assumptions {
+	for _, a := range outlookOf(t, `{"assumptions":{"return_percent":3},`+family[1:]).Assumptions {
 		got[a.Name] = fmt.Sprint(a.Value, " ", a.Source)
 	}
 	for name, want := range map[string]string{
@@ -132,10 +132,10 @@ func TestAssumptionsSayWhereTheyCameFrom(t *testing.T) {
 	}
 }
 
-func BenchmarkForesee(b *testing.B) {
+func BenchmarkComputeOutlook(b *testing.B) {
 	p, s := profile(b, family), financetest.Setting()
 	plan := finance.Optimize(p, nil, s)
 	for b.Loop() {
-		finance.Foresee(p, plan, s)
+		finance.ComputeOutlook(p, plan, s)
 	}
 }
