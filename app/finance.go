@@ -28,12 +28,13 @@ var finance = cli.Domain{
 
 func householdGenerator(command *cobra.Command) iter.Seq2[persona.Persona, error] {
 	command.Short = "Write a file of varied households with known facts"
-	command.Long = "The same count, seed and shares give the same personas on any machine."
+	command.Long = `Writes a personas file of fictional households, each with its known facts.
+The same count, seed and shares give the same personas on any machine.`
 	command.Example = `  turnout personas generate --count 200 --seed 7 --out personas.csv
   turnout personas generate --fire 0.5 --gig 0 --few-heuristics 0 > personas.jsonl`
 	var mix generate.Mix
 	command.Flags().IntVar(&mix.Count, "count", 100, "how many personas")
-	command.Flags().Int64Var(&mix.Seed, "seed", 1, "another seed gives other personas")
+	command.Flags().Int64Var(&mix.Seed, "seed", 1, "the random seed; change it to get other personas")
 	command.Flags().Float64Var(&mix.FireShare, "fire", 0.15, "the `share` that aim to retire before 55")
 	command.Flags().Float64Var(&mix.GigShare, "gig", 0.15, "the `share` whose main income is freelance or gig work")
 	command.Flags().Float64Var(&mix.FewHeuristicsShare, "few-heuristics", 0.1,

@@ -25,9 +25,10 @@ func (app *App) answerCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "answer [ID [approve|reject|send-back]]",
 		Short: "Approve, reject or send back a run that waits for a person",
-		Long: `With no ID, lists the runs that wait. With an ID alone, shows that run and its question.
-With a decision, the run goes on from where it waited, and no finished call is sent again.
-To reject a run fails it, unless its pipeline makes the approval optional.`,
+		Long: `Answers a run that waits for your approval. The run then goes on from where it waited,
+and no finished call is sent again. Rejecting fails the run, unless its approval is optional.
+
+With no ID, it lists the runs that wait. With only an ID, it shows that run and its question.`,
 		Example: `  turnout answer
   turnout answer mfq3k2x1abcdef approve
   turnout answer mfq3k2x1abcdef send-back --comment "Say what to do about the car"`,
@@ -47,8 +48,8 @@ To reject a run fails it, unless its pipeline makes the approval optional.`,
 			return p.answer(ctx, args[0], args[1], flags)
 		}),
 	}
-	command.Flags().StringVar(&flags.comment, "comment", "", "why; to send back, what should change")
-	command.Flags().StringVar(&flags.question, "question", "", "the question's `NAME`, where a run has several")
+	command.Flags().StringVar(&flags.comment, "comment", "", "your reason, or what should change if you send it back")
+	command.Flags().StringVar(&flags.question, "question", "", "the `NAME` of the question, if the run has several")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	addAllLabelsFlag(command, &flags.allLabels)
 	return command

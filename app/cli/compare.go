@@ -31,9 +31,11 @@ func (app *App) compareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare P1 P2... (--personas FILE | --set NAME)",
 		Short: "Run personas through several pipelines, and compare cost and quality",
-		Long: `Runs each persona through each pipeline, and says what each saved against the first,
-and what that cost in quality. A pipeline is a name or a file; P@M runs it on the model M.
-Identical calls are sent once, so two pipelines differ only by what they routed differently.`,
+		Long: `Runs each persona through each pipeline. It then says what each pipeline saved compared
+with the first, which is the baseline, and what that cost in quality.
+
+Give each pipeline as a name or a file. Write PIPELINE@MODEL to give one its own model.
+A call that is identical in two pipelines is sent once, and both use its reply.`,
 		Example: `  turnout compare sequential hierarchical --set starter
   turnout compare sequential hierarchical always-skip --personas personas.csv --model gemini/gemini-3.5-flash-lite --dry-run
   turnout compare hierarchical@ollama/qwen3:8b hierarchical@openai/gpt-6-luna --personas personas.csv --budget 5`,
@@ -59,9 +61,10 @@ Identical calls are sent once, so two pipelines differ only by what they routed 
 	addModelFlag(command, &flags.model)
 	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
-	set.StringVar(&flags.order.Name, "name", "", "what to list the experiment as")
+	set.StringVar(&flags.order.Name, "name", "", "a name for the experiment")
 	set.BoolVar(&flags.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
-	set.IntVar(&flags.dailyQuota, "daily-quota", 0, "your provider's requests a day, for --dry-run to count the days")
+	set.IntVar(&flags.dailyQuota, "daily-quota", 0,
+		"your provider's limit on requests a day, so that --dry-run can count the days")
 	flags.addTo(command, experiment.DefaultConcurrency)
 	flags.addMeasuresTo(command)
 	return command

@@ -16,8 +16,8 @@ func (app *App) importCommand() *cobra.Command {
 		Long: `Reads what 'turnout export' wrote as JSON or JSON Lines, what 'turnout run --json'
 printed, or a study's export. FILE may be - for standard input.
 
-Runs that are here already are not added again, and a file with a fault adds none.
-Importing calls no model, and an imported run is never resumed.`,
+A run that you have already is not added twice. If the file has an error, no run is added.
+Importing calls no model, and you cannot resume an imported run.`,
 		Example: `  turnout import everything.json`,
 		Args:    cobra.ExactArgs(1),
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {

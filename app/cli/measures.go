@@ -24,10 +24,10 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 	set := command.Flags()
 	set.StringArrayVar(&f.expressions, "measure", nil, "a measure of your own, as `NAME=EXPRESSION`")
 	set.StringArrayVar(&f.rules, "rule", nil,
-		"a rule for skipping to try beside sequential and always-skip, as `NAME=CONDITION`")
-	set.StringArrayVar(&f.judges, "judge", nil, "a model that judges each result beside the baseline's, as `NAME=RUBRIC`")
+		"one more skip rule to try, if one pipeline always calls a step and another always skips it, as `NAME=CONDITION`")
+	set.StringArrayVar(&f.judges, "judge", nil, "have a model compare each result with the baseline's, as `NAME=RUBRIC`")
 	set.StringVar(&f.judgeModel, "judge-model", "", "the judges' `MODEL` (default: the baseline's)")
-	set.StringArrayVar(&f.lowerIsBetter, "lower-is-better", nil, "the `NAME` of a --measure that should be low")
+	set.StringArrayVar(&f.lowerIsBetter, "lower-is-better", nil, "the `NAME` of a --measure for which lower is better")
 	set.StringArrayVar(&f.ranges, "range", nil, "the least and the most that a measure can be, as `NAME=LOW..HIGH`")
 	set.StringVar(&f.quality, "quality", "", "the `MEASURE` that the headline, the rules and \"no worse\" are about "+
 		"(default: audit_score where results are audited, or else your first measure)")

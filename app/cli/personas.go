@@ -67,7 +67,7 @@ func (app *App) listSetsCommand() *cobra.Command {
 func (app *App) importSetCommand() *cobra.Command {
 	var set, textColumn string
 	command := &cobra.Command{
-		Use: "import FILE", Short: "Add a file's personas to a set: all of them, or none", Args: cobra.ExactArgs(1),
+		Use: "import FILE", Short: "Add a file's personas to a set", Args: cobra.ExactArgs(1),
 		Example: `  turnout personas import households.xlsx --set pilot`,
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
 			file, err := openInput(args[0])

@@ -24,10 +24,11 @@ func (app *App) resumeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "resume [ID]",
 		Short: "Go on with interrupted or paused work",
-		Long: `Goes on with one run, batch or experiment, or with all that is interrupted or paused,
-under the options that it was started with. No finished call is sent again.
-Given the ID of a failed run, it tries the failed step again. It prints the run,
-or an experiment's comparison, also if nothing is left to run.`,
+		Long: `Resumes the run, batch or experiment with this ID, or else all work that is interrupted
+or paused. It keeps the options that the work began with, and sends no finished call again.
+
+Give the ID of a failed run to try its failed step again. Give the ID of finished work
+to print it again, or to add a measure to an experiment.`,
 		Example: `  turnout resume
   turnout resume mfq3k2x1abcdef --budget 10
   turnout resume mfq3k2x1abcdef --retry-failed

@@ -25,9 +25,11 @@ func (app *App) runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run (--text TEXT | FILE | - | --personas FILE)",
 		Short: "Run a persona, or a file of them, through a pipeline",
-		Long: `Runs one persona and prints its routing and its plan, or runs a file of personas
-(CSV, TSV, Excel, JSON, JSON Lines or text) and prints a line for each.
-Every run is stored, also one that fails or is stopped.`,
+		Long: `Runs one persona, and prints its result and why each step was called or skipped.
+Give its text with --text, in a FILE, or on standard input with -.
+
+With --personas, it runs each persona of a CSV, TSV, Excel, JSON, JSON Lines or text file,
+and prints a line for each. Every run is stored, even one that fails or is stopped.`,
 		Example: `  turnout run --text "31F, nurse, 85k salary, rent 1,600, 4,200 on a credit card"
   turnout run --pipeline sequential --model ollama/llama3.2 household.txt
   turnout run --personas personas.csv --model gemini/gemini-3.5-flash-lite --budget 2 --json > runs.jsonl`,
@@ -60,7 +62,7 @@ Every run is stored, also one that fails or is stopped.`,
 	}
 	command.Flags().StringVar(&flags.pipeline, "pipeline", library.DefaultPipeline, "a pipeline's name or file")
 	addModelFlag(command, &flags.model)
-	command.Flags().StringVar(&flags.text, "text", "", "the persona")
+	command.Flags().StringVar(&flags.text, "text", "", "the persona's text")
 	command.Flags().StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
 	addTextColumnFlag(command, &flags.textColumn)
 	addAllLabelsFlag(command, &flags.allLabels)

@@ -52,7 +52,8 @@ func (app *App) studyCreateCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&order.Experiment, "experiment", "", "the `ID` of the experiment")
-	command.Flags().BoolVar(&own, "own-situation", false, "have its pipelines plan for each participant's own situation")
+	command.Flags().BoolVar(&own, "own-situation", false,
+		"have each participant describe her own situation, and rate plans made for it")
 	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return command
 }

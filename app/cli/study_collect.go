@@ -60,7 +60,7 @@ func (app *App) studyExportCommand() *cobra.Command {
 
 Formats with personal data:
   links             each pseudonym with its Prolific id
-  situations        json, with what participants wrote of themselves and their plans`,
+  situations        the same as json, with participants' own words and plans`,
 		Example: `  turnout study export mfq3m8p2ghijkl --out study.json
   turnout study export mfq3m8p2ghijkl --format csv --out answers.csv`,
 		Args: cobra.ExactArgs(1),
@@ -99,7 +99,7 @@ func (app *App) studyWithdrawCommand() *cobra.Command {
 func (app *App) studyUnlockCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "unlock",
-		Short:   "End a lab session whose PIN is forgotten",
+		Short:   "End a lab session if you have forgotten its PIN",
 		Example: "  turnout study unlock",
 		Args:    cobra.NoArgs,
 		RunE:    app.withParts(func(ctx context.Context, p *parts, _ []string) error { return p.Lab.End(ctx) }),

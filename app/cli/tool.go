@@ -23,9 +23,10 @@ const maxToolLine = 8 << 20
 func (app *App) toolCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "tool NAME",
-		Short: "Call a tool of the pipelines: JSON Lines in, JSON Lines out",
-		Long: `Calls a tool once for each line of standard input. A line is the tool's argument or,
-for a tool with several, an object of them by name. It stops at the first bad line.
+		Short: "Call one of the pipelines' tools, on each line of JSON that you give it",
+		Long: `Calls a tool once for each line of standard input. A line holds the tool's argument as
+JSON. If the tool has several arguments, give an object with a key for each.
+It stops at the first bad line.
 
 ` + app.Domain.ToolHelp + `
 
