@@ -30,7 +30,7 @@ export function reviewsOf(run: Run): Review[] {
   const spans = new Map(run.steps.map((span) => [span.id, span]));
   const merges = (span?: Span) =>
     span?.kind === "parallel" && Boolean((span.output as ReviewOutput | undefined)?.findings);
-  return run.steps.flatMap((span, i) => {
+  return run.steps.flatMap((span, i): Review | [] => {
     const parent = spans.get(span.parent ?? "");
     if (!merges(span) && (span.role !== "review" || !span.output || merges(parent))) return [];
     const { verdict, findings } = span.output as ReviewOutput;
@@ -43,7 +43,7 @@ export function reviewsOf(run: Run): Review[] {
       round: parent?.kind === "round" ? parent.name : undefined,
       verdict,
       findings: findings ?? [],
-      heard: merges(span) ? reviewerCount.length : undefined,
+      reviewerCount: merges(span) ? reviewerCount.length : undefined,
       before: run.steps.slice(0, i),
     };
   });
