@@ -34,16 +34,14 @@ export function reviewsOf(run: Run): Review[] {
     const parent = spans.get(span.parent ?? "");
     if (!merges(span) && (span.role !== "review" || !span.output || merges(parent))) return [];
     const { verdict, findings } = span.output as ReviewOutput;
-    const reviewerCount = run.steps.filter(
-      ({ parent, role, output }) => parent === span.id && role === "review" && output,
-    );
+    const reviews = run.steps.filter(({ parent, role, output }) => parent === span.id && role === "review" && output);
     return {
       id: span.id,
       by: words(span.name),
       round: parent?.kind === "round" ? parent.name : undefined,
       verdict,
       findings: findings ?? [],
-      reviewerCount: merges(span) ? reviewerCount.length : undefined,
+      reviewerCount: merges(span) ? reviews.length : undefined,
       before: run.steps.slice(0, i),
     };
   });
