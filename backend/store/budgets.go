@@ -93,8 +93,7 @@ func (s *Store) personaTextOf(ctx context.Context, payer, thread string) (string
 	if strings.HasPrefix(thread, experiment.JudgePayer(payer)) {
 		return "", nil
 	}
-	text, err := first(ctx, s, plain[string],
-		`SELECT text FROM runs JOIN persona_texts ON persona_texts.id = persona_text WHERE thread = ? LIMIT 1`, thread)
+	text, err := personaOfRuns(ctx, s, thread)
 	if err != nil {
 		return "", err
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -45,8 +46,9 @@ func (s *Store) ExportRun(ctx context.Context, id string) (*export.Run, error) {
 	if err := s.addMeasuring(ctx, r); err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(j.payers, func(_, payer string) bool { return payer != r.Payer() })
-	keys, err := s.callsInNoTrace(ctx, found, j.payers)
+	paid := maps.Clone(j.payers)
+	maps.DeleteFunc(paid, func(_, payer string) bool { return payer != r.Payer() })
+	keys, err := s.callsInNoTrace(ctx, found, paid)
 	for _, key := range keys {
 		r.OtherCalls = append(r.OtherCalls, j.calls[key])
 	}
@@ -66,7 +68,7 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 	}
 	j, err := readJournal(ctx, s, r.JudgeThread(), "")
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot read the judges' calls of run %s: %w", r.ID, err)
 	}
 	for _, key := range slices.Sorted(maps.Keys(j.calls)) {
 		r.JudgeCalls = append(r.JudgeCalls, j.calls[key])

@@ -36,22 +36,30 @@ func (s *Store) Contents(ctx context.Context) (Contents, error) {
 	return *found, nil
 }
 
-// Check reads every page of the database and every run, and then tries a write.
+// Check reads every page of the database and all that an export would read, and then tries a write.
 func (s *Store) Check(ctx context.Context) error {
 	if err := checkIntegrity(ctx, s.db); err != nil {
 		return Explain(err)
 	}
-	if err := s.readEveryRun(ctx); err != nil {
+	s.longJournal.Store(nil) // the check is of the file, and not of what was read from it earlier
+	err := readEach(ctx, s, "run", `SELECT id FROM runs ORDER BY thread`, s.ExportRun)
+	if err == nil {
+		err = readEach(ctx, s, "experiment", `SELECT id FROM experiments`, s.ExportExperiment)
+	}
+	if err != nil {
 		return Explain(err)
 	}
 	return s.probe()
 }
 
-func (s *Store) readEveryRun(ctx context.Context) error {
-	ids, err := collect(ctx, s, plain[string], `SELECT id FROM runs`)
+// readEach reads each of the things whose ids a query selects, and names the first that is damaged.
+func readEach[T any](
+	ctx context.Context, s *Store, noun, query string, read func(context.Context, string) (T, error),
+) error {
+	ids, err := collect(ctx, s, plain[string], query)
 	for _, id := range ids {
-		if _, err := s.Run(ctx, id); err != nil && fault.CodeOf(err) != fault.NotFound { // it may just have been deleted
-			return cmp.Or(ctx.Err(), fmt.Errorf("%w: run %s cannot be read", errFailedCheck, id))
+		if _, err := read(ctx, id); err != nil && fault.CodeOf(err) != fault.NotFound { // it may just have been deleted
+			return cmp.Or(ctx.Err(), fmt.Errorf("%w: %s %s cannot be read", errFailedCheck, noun, id))
 		}
 	}
 	return err

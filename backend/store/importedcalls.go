@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"turnout/backend/fault"
@@ -32,19 +33,61 @@ func (c *importedCalls) pack(call *model.Call, payer string) error {
 	return nil
 }
 
+// importTx is one transaction of an import. It reads each thread once, however many of its runs it stores.
+type importTx struct {
+	*tx
+	threads map[string]*importedThread
+}
+
+func newImportTx(t *tx) importTx { return importTx{t, map[string]*importedThread{}} }
+
+// importedThread is what a thread holds, including the calls that the transaction has added so far.
+type importedThread struct {
+	personaText string
+	calls       map[string]*model.Call
+	content     threadContent
+}
+
+// thread returns a thread that calls or a run are to be added to. It refuses a second persona, because a thread's
+// bodies are compressed with its persona's text, and no run of a thread with two personas could be read.
+func (t importTx) thread(id, personaText string) (*importedThread, error) {
+	if known := t.threads[id]; known != nil {
+		if known.personaText != personaText {
+			return nil, hasOtherPersona(id)
+		}
+		return known, nil
+	}
+	stored, err := personaOfRuns(context.Background(), t, id)
+	if err != nil {
+		return nil, err
+	}
+	if stored != nil && *stored != personaText {
+		return nil, hasOtherPersona(id)
+	}
+	j, err := readJournal(context.Background(), t, id, personaText)
+	if stored == nil && errors.Is(err, errLacksText) { // a killed experiment can leave calls without a run
+		return nil, hasOtherPersona(id)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the calls that thread %s has here: %w", id, err)
+	}
+	t.threads[id] = &importedThread{personaText, j.calls, j.content()}
+	return t.threads[id], nil
+}
+
+func hasOtherPersona(thread string) error {
+	return fault.New(fault.Conflict, "the thread %s has another persona's text in a run that is already here, or earlier "+
+		"in the file; export it again, or import into another data folder (TURNOUT_HOME)", thread)
+}
+
 // add stores the calls that the thread lacks, and returns the thread's content after that.
 // It refuses a call whose key is stored with another reply. That happens when two installations
 // make the same fork, and a run must never show a reply that it did not get.
-func (c *importedCalls) add(t *tx) (threadContent, error) {
-	here, err := readJournal(context.Background(), t, c.thread, c.personaText)
-	if errors.Is(err, errLacksText) {
-		return threadContent{}, fault.New(fault.Conflict,
-			"the thread %s is already here with another persona; import into another data folder (TURNOUT_HOME)", c.thread)
-	}
+func (c *importedCalls) add(t importTx) (threadContent, error) {
+	here, err := t.thread(c.thread, c.personaText)
 	if err != nil {
 		return threadContent{}, err
 	}
-	content := here.content()
 	for i, row := range c.rows {
 		if stored := here.calls[row.call.Key]; stored != nil {
 			if !isSameCall(stored, row.call) {
@@ -54,18 +97,18 @@ func (c *importedCalls) add(t *tx) (threadContent, error) {
 			}
 			continue
 		}
-		if !content.precedes(row.body) {
-			row, err = packCall(row.call, content)
+		if !here.content.precedes(row.body) {
+			row, err = packCall(row.call, here.content)
 			if err != nil {
 				return threadContent{}, err
 			}
 		}
-		if err := row.add(t, c.thread, c.payers[i]); err != nil {
+		if err := row.add(t.tx, c.thread, c.payers[i]); err != nil {
 			return threadContent{}, err
 		}
-		here.calls[row.call.Key], content = row.call, content.with(row)
+		here.calls[row.call.Key], here.content = row.call, here.content.with(row)
 	}
-	return content, nil
+	return here.content, nil
 }
 
 func isSameCall(a, b *model.Call) bool {

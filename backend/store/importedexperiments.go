@@ -64,8 +64,7 @@ func mergeExperiment(t *tx, id string, incoming *export.Experiment, addedRuns in
 		return fault.New(fault.Conflict, "experiment %s differs from the experiment of that id which is already here; "+
 			"delete that one first, or import into another data folder (TURNOUT_HOME)", id)
 	case !stored.Imported && addedRuns > stored.Deleted:
-		return fault.New(fault.Conflict, "experiment %s was made here, and the file has runs of it that were not; "+
-			"delete it first, or import into another data folder (TURNOUT_HOME)", id)
+		return hasForeignRuns(id)
 	case !stored.Imported || incoming == nil:
 		return placeRuns(t, stored.Design)
 	}
@@ -75,6 +74,23 @@ func mergeExperiment(t *tx, id string, incoming *export.Experiment, addedRuns in
 			return slices.ContainsFunc(incoming.Measures, m.SameAs)
 		}))
 	return saveImported(t, &merged)
+}
+
+// checkMayGainRun refuses a new run of an experiment that was made here, unless some of its runs were deleted.
+// mergeExperiment would refuse it too, but only after its calls had joined the experiment's threads. Undoing that
+// would leave them in the experiment's bill, or would delete the paid calls of a thread that has no run yet.
+func checkMayGainRun(t *tx, id string) error {
+	design, err := first(context.Background(), t, decoded[experiment.Design],
+		`SELECT body FROM experiments WHERE id = ? AND status != 'draft'`, id)
+	if design != nil && !design.Imported && design.Deleted == 0 {
+		return hasForeignRuns(id)
+	}
+	return err
+}
+
+func hasForeignRuns(id string) error {
+	return fault.New(fault.Conflict, "experiment %s was made here, and the file has runs of it that were not; "+
+		"delete it first, or import into another data folder (TURNOUT_HOME)", id)
 }
 
 // isSameDesign compares two designs. Either may have measures that the other lacks, but measures of the same name
@@ -116,6 +132,7 @@ func saveImported(t *tx, e *export.Experiment) error {
 	if err := placeRuns(t, e.Design); err != nil {
 		return err
 	}
+	importing := newImportTx(t)
 	for _, other := range e.OtherCalls {
 		who, err := first(context.Background(), t, plain[string],
 			`SELECT text FROM experiment_personas JOIN persona_texts ON id = persona_text
@@ -128,7 +145,7 @@ func saveImported(t *tx, e *export.Experiment) error {
 		if err := journal.pack(other.Call, other.PaidBy); err != nil {
 			return err
 		}
-		if _, err := journal.add(t); err != nil {
+		if _, err := journal.add(importing); err != nil {
 			return err
 		}
 	}

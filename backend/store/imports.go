@@ -83,9 +83,10 @@ func (in *receiver) addNew(pins []*run.Pin, imported []*importedRun) error {
 				return err
 			}
 		}
+		importing := newImportTx(t)
 		referred := map[[2]string]bool{} // the pins and experiments that have a row
 		for _, r := range imported {
-			if err := r.addIfNew(t, in.store.domain, referred); err != nil {
+			if err := r.addIfNew(importing, in.store.domain, referred); err != nil {
 				return err
 			}
 		}
@@ -105,7 +106,7 @@ func (in *receiver) addNew(pins []*run.Pin, imported []*importedRun) error {
 
 // addIfNew stores the run unless its id is taken. The run's row refers to a pin and an experiment that the file may
 // bring later or never, so it first stores a placeholder pin, and a draft experiment that no list shows.
-func (r *importedRun) addIfNew(t *tx, domain run.Domain, referred map[[2]string]bool) error {
+func (r *importedRun) addIfNew(t importTx, domain run.Domain, referred map[[2]string]bool) error {
 	stored, err := first(context.Background(), t, plain[int],
 		`SELECT 1 FROM runs WHERE id = ?1 UNION ALL SELECT 1 FROM experiments WHERE id = ?1`, r.ID)
 	r.isNew = stored == nil
@@ -114,14 +115,18 @@ func (r *importedRun) addIfNew(t *tx, domain run.Domain, referred map[[2]string]
 	}
 	if references := [2]string{r.Pin, r.Experiment}; !referred[references] {
 		referred[references] = true
-		if err := errors.Join(addPin(t, export.PlaceholderPin(domain, &r.Run.Run)), addDraft(t, r.Experiment)); err != nil {
+		if err := checkMayGainRun(t.tx, r.Experiment); err != nil {
+			return err
+		}
+		placeholder := export.PlaceholderPin(domain, &r.Run.Run)
+		if err := errors.Join(addPin(t.tx, placeholder), addDraft(t.tx, r.Experiment)); err != nil {
 			return err
 		}
 	}
 	return r.save(t)
 }
 
-func (r *importedRun) save(t *tx) error {
+func (r *importedRun) save(t importTx) error {
 	content, err := r.journal.add(t)
 	if err != nil {
 		return err
@@ -133,11 +138,11 @@ func (r *importedRun) save(t *tx) error {
 			return err
 		}
 	}
-	return errors.Join(row.save(t), r.addMeasuring(t))
+	return errors.Join(row.save(t.tx), r.addMeasuring(t))
 }
 
 // addMeasuring stores the judges' calls and the values of the user's measures. A value that is stored already wins.
-func (r *importedRun) addMeasuring(t *tx) error {
+func (r *importedRun) addMeasuring(t importTx) error {
 	if len(r.JudgeCalls) > 0 {
 		if _, err := r.judges.add(t); err != nil {
 			return err
@@ -160,7 +165,7 @@ func (r *importedRun) addMeasuring(t *tx) error {
 
 // mergeWithStored handles runs whose ids were already taken, by an earlier import or earlier in this file.
 func (in *receiver) mergeWithStored(imported []*importedRun) error {
-	var changes []func(*tx) error
+	var changes []func(importTx) error
 	for _, r := range imported {
 		stored, err := in.store.Run(context.Background(), r.ID)
 		if fault.CodeOf(err) == fault.NotFound {
@@ -189,8 +194,9 @@ func (in *receiver) mergeWithStored(imported []*importedRun) error {
 		return nil
 	}
 	return in.store.writer.commit(func(t *tx) error {
+		importing := newImportTx(t)
 		for _, change := range changes {
-			if err := change(t); err != nil {
+			if err := change(importing); err != nil {
 				return err
 			}
 		}

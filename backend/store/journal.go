@@ -5,9 +5,10 @@ import (
 	"errors"
 
 	"turnout/backend/model"
+	"turnout/backend/run"
 )
 
-// journal is a thread's calls, read in full.
+// journal is a thread's calls, read in full. Reading a record does not change it, so several readers may share it.
 type journal struct {
 	calls  map[string]*model.Call // by key
 	payers map[string]string      // by key
@@ -56,6 +57,33 @@ func readJournal(ctx context.Context, from preparer, thread, personaText string)
 		j.calls[call.Key], j.payers[call.Key] = call, row.payer
 	}
 	return j, nil
+}
+
+// longJournalCalls is the size from which a journal is worth keeping. A run and a few forks have fewer calls.
+const longJournalCalls = 64
+
+// keptJournal is a journal together with the database's cursor from just before it was read.
+type keptJournal struct {
+	*journal
+	thread string
+	cursor int64
+}
+
+// journalOf returns the journal of a run that was read at the given cursor. The caller must not change it.
+//
+// A run can be read only with all the calls of its thread, so reading every run of a thread with many forks would
+// take quadratic time. The last long journal is therefore kept, and is used until any process commits a change.
+func (s *Store) journalOf(ctx context.Context, r *run.Run, cursor int64) (*journal, error) {
+	if kept := s.longJournal.Load(); kept != nil && kept.cursor != cursor {
+		s.longJournal.Store(nil)
+	} else if kept != nil && kept.thread == r.Thread {
+		return kept.journal, nil
+	}
+	j, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	if err == nil && len(j.calls) >= longJournalCalls {
+		s.longJournal.Store(&keptJournal{j, r.Thread, cursor})
+	}
+	return j, err
 }
 
 // readBodies reads each call after the one whose history it was compressed with.

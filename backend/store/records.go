@@ -17,6 +17,8 @@ type record struct {
 	run.WalkOutput
 	Result string       `json:"result,omitempty"`
 	Steps  []storedSpan `json:"steps"`
+
+	texts texts // of a record that was read: those that its own body holds
 }
 
 type storedSpan struct {
@@ -26,7 +28,10 @@ type storedSpan struct {
 }
 
 func packRecord(r *run.Run, writer *bodyWriter) record {
-	packed := record{r.Interventions, r.WalkOutput, writer.refer(string(r.Result)), make([]storedSpan, len(r.Steps))}
+	packed := record{
+		Interventions: r.Interventions, WalkOutput: r.WalkOutput,
+		Result: writer.refer(string(r.Result)), Steps: make([]storedSpan, len(r.Steps)),
+	}
 	for i, span := range r.Steps {
 		packed.Steps[i] = storedSpan{Span: span, Output: writer.refer(string(span.Output))}
 		if span.Call != nil {
@@ -42,7 +47,9 @@ func (packed record) unpack(j *journal) (run.WalkOutput, error) {
 		if reference == "" {
 			return nil
 		}
-		err = errors.Join(err, j.bodies.texts.resolve(&reference))
+		if packed.texts.resolve(&reference) != nil {
+			err = errors.Join(err, j.bodies.texts.resolve(&reference))
+		}
 		return json.RawMessage(reference)
 	}
 	output := packed.WalkOutput
@@ -59,15 +66,14 @@ func (packed record) unpack(j *journal) (run.WalkOutput, error) {
 	return output, err
 }
 
-// readRecord reads the body of a run's record, together with the journal that it refers to.
-func readRecord(ctx context.Context, from preparer, r *run.Run, body []byte) (record, *journal, error) {
-	j, err := readJournal(ctx, from, r.Thread, r.Persona.Text)
-	if err != nil {
-		return record{}, nil, err
-	}
-	var packed record
-	_, _, err = j.bodies.read(body, &packed)
-	return packed, j, err
+// readRecord reads the body of a run's record. Its texts are kept apart from the journal's: a record is replaced
+// whenever its run is saved, so no other body may refer to them.
+func (j *journal) readRecord(body []byte) (record, error) {
+	reader := *j.bodies
+	reader.texts = texts{}
+	packed := record{texts: reader.texts}
+	_, _, err := reader.read(body, &packed)
+	return packed, err
 }
 
 // runRow is a run that is already encoded, so that the writer's goroutine only has to insert it.

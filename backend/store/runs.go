@@ -63,24 +63,38 @@ func (s *Store) Run(ctx context.Context, id string) (*run.Run, error) {
 
 func (s *Store) runWithJournal(ctx context.Context, id string) (*run.Run, *journal, error) {
 	var body []byte
+	var cursor int64
 	r, err := first(ctx, s, func(r *run.Run) []any {
-		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, &body, &r.Retried)
-	}, `SELECT `+summaryColumns+`, pin, thread, body, retried`+fromRuns+`JOIN records ON run = seq WHERE runs.id = ?`, id)
+		return append(summaryFields(&r.Summary), &r.Pin, &r.Thread, &body, &r.Retried, &cursor)
+	}, `SELECT `+summaryColumns+`, pin, thread, body, retried, (SELECT cursor FROM changes)`+fromRuns+`
+		JOIN records ON run = seq WHERE runs.id = ?`, id)
 	if r == nil {
 		return nil, nil, cmp.Or(err, noSuchRun(id))
 	}
-	packed, j, err := readRecord(ctx, s, r, body)
+	j, err := s.journalOf(ctx, r, cursor)
+	if err == nil {
+		err = fillFromRecord(r, body, j)
+	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("cannot read run %s: %w", id, err)
+	}
+	return r, j, nil
+}
+
+// fillFromRecord completes a run that holds only its columns.
+func fillFromRecord(r *run.Run, body []byte, j *journal) error {
+	packed, err := j.readRecord(body)
+	if err != nil {
+		return err
 	}
 	packed.Retried = r.Retried // retrying an experiment's failures changes only the column
 	r.Interventions = packed.Interventions
 	r.WalkOutput, err = packed.unpack(j)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	r.Derive()
-	return r, j, nil
+	return nil
 }
 
 // Runs lists the runs that a filter selects, newest first.
@@ -146,7 +160,11 @@ func (s *Store) ClaimRun(ctx context.Context, r *run.Run) error {
 		}
 		if r.Status == run.Waiting {
 			// A run that was answered elsewhere may be waiting again, at its next question.
-			stored, _, err := readRecord(ctx, t, r, *body)
+			j, err := readJournal(ctx, t, r.Thread, r.Persona.Text)
+			if err != nil {
+				return err
+			}
+			stored, err := j.readRecord(*body)
 			if err != nil {
 				return err
 			}

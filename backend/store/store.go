@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"turnout/backend/measure"
 	"turnout/backend/run"
@@ -42,6 +43,8 @@ type Store struct {
 	writer     *writer
 	owner      *owner
 	statements sync.Map // the readers' prepared statements, by query
+
+	longJournal atomic.Pointer[keptJournal] // see journalOf
 }
 
 // Open opens the database in a data folder, creating or migrating it.

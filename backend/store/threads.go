@@ -35,6 +35,12 @@ func (s *Store) RunsIn(ctx context.Context, thread string) ([]string, error) {
 	return collect(ctx, s, plain[string], `SELECT id FROM runs WHERE thread = ? AND NOT imported ORDER BY seq`, thread)
 }
 
+// personaOfRuns returns the persona's text that all runs of a thread have, or nil if the thread has no run.
+func personaOfRuns(ctx context.Context, from preparer, thread string) (*string, error) {
+	return first(ctx, from, plain[string],
+		`SELECT text FROM runs JOIN persona_texts ON persona_texts.id = persona_text WHERE thread = ? LIMIT 1`, thread)
+}
+
 // BeginThread is OpenThread for a thread that is known to have no calls yet.
 func (s *Store) BeginThread(r *run.Run) run.ThreadJournal {
 	return &thread{
