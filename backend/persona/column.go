@@ -1,6 +1,7 @@
 package persona
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -208,4 +209,26 @@ func (c *column) readAsText(naIsAValue bool) {
 			c.values[i] = tidy(one.text)
 		}
 	}
+	c.Note = cmp.Or(c.Note, c.doubtAboutTexts())
+}
+
+// doubtAboutTexts names a cell that the researcher may have meant otherwise: a category such as "-" that was
+// taken as missing, or one that is spelled in two ways. It returns "" if there is none.
+func (c *column) doubtAboutTexts() string {
+	firstSpelling := map[string]cell{}
+	for i, one := range c.cells {
+		if c.values[i] == nil {
+			return fmt.Sprintf("%s on line %d counts as unknown", excerpt(one.text), one.line)
+		}
+		lower := strings.ToLower(one.text)
+		first, seen := firstSpelling[lower]
+		if seen && first.text != one.text {
+			return fmt.Sprintf("%s on line %d and %s on line %d are different texts",
+				excerpt(first.text), first.line, excerpt(one.text), one.line)
+		}
+		if !seen && len(firstSpelling) < maxCategories {
+			firstSpelling[lower] = one
+		}
+	}
+	return ""
 }

@@ -219,7 +219,15 @@ func (f *FixedLabel) checkHeader(header string) error {
 	if f.CheckUnit == nil || unit == "" {
 		return nil
 	}
-	return f.CheckUnit(unit)
+	return f.orRename(f.CheckUnit(unit))
+}
+
+// orRename adds to an error what to do if a label only happens to have a fixed label's name.
+func (f *FixedLabel) orRename(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w. The name %s is reserved, so rename this label if it means something else", err, f.Name)
 }
 
 // complete lists every fixed label once one of them is known, with nil for the unknown ones. Users' scripts
@@ -292,7 +300,8 @@ func (f *FixedLabel) read(written string) (any, error) {
 	if isMissing(written) {
 		return nil, nil
 	}
-	return f.Parse(written)
+	value, err := f.Parse(written)
+	return value, f.orRename(err)
 }
 
 // fixedCell writes a fixed label's value as Parse reads it. A number gets two decimals, because with

@@ -50,9 +50,13 @@ func TestALabelsKindIsSettledByItsWholeColumn(t *testing.T) {
 		{",", "urgent", "Yes|no|TRUE| N |NA", []any{true, false, true, false, nil}, ""},
 		{",", "urgent", "yes|no|maybe", []any{"yes", "no", "maybe"}, `"maybe"`},
 		{",", "sex", "F|F", []any{"F", "F"}, ""},
-		{",", "topic", " billing |unknown|none|N/A|NA|", []any{"billing", "unknown", "none", nil, nil, nil}, ""},
+		{",", "topic", " billing |unknown|none|N/A|NA|", []any{"billing", "unknown", "none", nil, nil, nil}, `"N/A" on line 5`},
+		{",", "mood", "+|-", []any{"+", nil}, `"-" on line 3 counts as unknown`},
+		{",", "topic", "bug|billing|Billing", []any{"bug", "billing", "Billing"}, `"billing" on line 3 and "Billing" on line 4`},
+		{",", "mood", "+2|0|-1|+0.5", []any{2.0, 0.0, -1.0, 0.5}, ""},
+		{",", "phone", "+14155550100", []any{"+14155550100"}, ""},
 		{",", "region", "EU|NA|APAC", []any{"EU", "NA", "APAC"}, ""},
-		{",", "answer (text)", "12|yes|n/a", []any{"12", "yes", nil}, ""},
+		{",", "answer (text)", "12|yes|n/a", []any{"12", "yes", nil}, `"n/a" on line 4`},
 		{",", "urgent (yes/no)", "1|0", []any{true, false}, ""},
 		{";", "score", "0,5|1.250,75|3", []any{0.5, 1250.75, 3.0}, ""},
 		{";", "score", "0.5|1.250", []any{0.5, 1.25}, ""},
@@ -64,6 +68,8 @@ func TestALabelsKindIsSettledByItsWholeColumn(t *testing.T) {
 		}
 	}
 	wantRefusal(t, "a.csv", tableOf(",", "n (number)", "1", "two"), "a.csv:3:", `"two" is no number`)
+	wantRefusal(t, "a.csv", tableOf(",", "age", "18-24"), "a.csv:2:", "rename this label")
+	wantRefusal(t, "a.csv", tableOf(",", "Age (days)", "400"), "a.csv:1:", "rename this label")
 }
 
 func TestJSONKeepsTheKindsThatItStates(t *testing.T) {

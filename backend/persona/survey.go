@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// A label with more different texts than this is taken for free text.
+const maxCategories = 200
+
 // Survey sums up which labels some personas have, by name.
 type Survey map[string]*SurveyedLabel
 
@@ -15,7 +18,8 @@ type SurveyedLabel struct {
 	// but a set may have been filled from several files.
 	Examples map[Kind]string
 
-	plainText bool // one of its values can be read only as text
+	texts     map[string]bool // its different texts, until there are too many for categories
+	plainText bool            // one of its values can be read only as text
 	hasNA     bool
 }
 
@@ -27,7 +31,7 @@ func (s Survey) Add(p Persona) {
 			continue
 		}
 		if s[name] == nil {
-			s[name] = &SurveyedLabel{Examples: map[Kind]string{}}
+			s[name] = &SurveyedLabel{Examples: map[Kind]string{}, texts: map[string]bool{}}
 		}
 		label := s[name]
 		if label.Examples[kind] == "" {
@@ -36,6 +40,9 @@ func (s Survey) Add(p Persona) {
 		if text, isText := value.(string); isText {
 			label.plainText = label.plainText || isPlainText(text)
 			label.hasNA = label.hasNA || text == "NA"
+			if len(label.texts) <= maxCategories {
+				label.texts[text] = true
+			}
 		}
 	}
 }
@@ -63,6 +70,14 @@ func (s Survey) Names() []string { return slices.Sorted(maps.Keys(s)) }
 
 // Kinds returns the kinds of value that were found, sorted.
 func (l *SurveyedLabel) Kinds() []Kind { return slices.Sorted(maps.Keys(l.Examples)) }
+
+// Categories returns the label's different texts, sorted. It returns nil for free text, and for any other kind.
+func (l *SurveyedLabel) Categories() []string {
+	if len(l.texts) > maxCategories {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(l.texts))
+}
 
 // Header returns the header under which a table must hold an open label, so that Read gives it back with the
 // same name and kind. For most labels that is just the name.

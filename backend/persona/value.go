@@ -87,6 +87,8 @@ var (
 
 	// ambiguousPoint matches a number such as 85.000.
 	ambiguousPoint = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
+	// signedScore matches a number such as +2, but no telephone number.
+	signedScore = regexp.MustCompile(`^\+\d{1,6}(\.\d+)?$`)
 	// codeLike matches digits that a number would not keep: leading zeros, or more than 15 of them.
 	codeLike = regexp.MustCompile(`^(0\d|\d{16,}$)`)
 )
@@ -113,6 +115,9 @@ func commaNumber(c cell) (any, bool) { return signedNumber(c.text, commaNotation
 
 func signedNumber(written string, notations ...notation) (any, bool) {
 	digits, negative := strings.CutPrefix(strings.Replace(written, "−", "-", 1), "-")
+	if signedScore.MatchString(written) {
+		digits = written[1:]
+	}
 	if codeLike.MatchString(digits) {
 		return nil, false
 	}
