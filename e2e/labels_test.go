@@ -228,3 +228,53 @@ func TestTheAPITakesLabelsRangesAndAMeasureOfQuality(t *testing.T) {
 		t.Error("the export holds a label that no measure reads")
 	}
 }
+
+// twoSorters is a pipeline whose result comes from either of two agents with different schemas.
+const twoSorters = `
+result: RESULT
+agents:
+  sorter:
+    instructions: Sort.
+    output: {properties: {topic: {type: string, enum: [bug, billing]}, sure: {type: boolean}}}
+    computed: '{topic: "billing", sure: true}'
+  checker:
+    instructions: Check.
+    output: {properties: {topic: {type: string, enum: [bug, billing, other]}}}
+    computed: '{topic: "billing"}'
+steps: [sorter, {agent: checker, skip_if: {when: sorter.sure, reason: Sure}}]
+`
+
+func TestAMeasureIsCheckedAgainstEachAgentThatMayGiveTheResult(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	personas := u.file("a.csv", "text,gold,stars\nOne,Billing,1\nTwo,bug,2\n")
+	for _, result := range []string{"checker ?? sorter", "'{topic: checker.topic ?? sorter.topic, sure: sorter.sure}'"} {
+		p := u.file("p.yaml", strings.Replace(twoSorters, "RESULT", result, 1))
+		for expression, says := range map[string]string{
+			"result.topik == run.labels.gold":          `did you mean "topic"? result has sure, topic`,
+			"result.topic == run.labels.stars":         "(text), (number) or (yes/no)",
+			"result.topic == run.labels.gold":          `"Billing" in run.labels.gold with "billing"`,
+			`"billing" != run.labels.gold`:             "capitals count",
+			`run.labels.stars > 1 && result.topic < 2`: "two numbers or two texts",
+		} {
+			refusal := u.exits(2, "compare", p, p, "--personas", personas, "--measure", "m="+expression).stderr
+			mustContain(t, refusal, says)
+			if blamesType := strings.Contains(refusal, "A label's type"); blamesType != strings.Contains(says, "(text)") {
+				t.Errorf("%s is refused with: %s", expression, refusal)
+			}
+		}
+		c := u.compare(0, p, p, "--personas", personas, "--rule", "known=run.labels.stars > 1",
+			"--measure", `m=result.sure && result.topic != "other" && result.topic == lower(run.labels.gold)`)
+		if d := c.Difference(c.Contrasts[0].Pipeline, "m", comparison.All); *d.BaselineMean != 0.5 {
+			t.Errorf("with the result %s, m differs by %s", result, encode(d))
+		}
+		mustContain(t, encode(c.Cautions), "The rule known reads a label (stars)")
+	}
+}
+
+func TestTheReportExplainsItsIntervalsAndWritesSharesInPoints(t *testing.T) {
+	t.Parallel()
+	args := triage(t, "--personas", example(t, "tickets.csv"), "--measure", rightTopic)
+	shown := newUser(t).exits(0, append([]string{"compare"}, args...)...).stdout
+	mustContain(t, strings.Join(strings.Fields(shown), " "), "right 40 −10 pts", "allows for the uncertainty of that mean")
+}

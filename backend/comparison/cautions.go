@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"turnout/backend/experiment"
 	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
@@ -21,6 +22,7 @@ func (t *table) cautions(c *Comparison) []Caution {
 	l := &cautionList{t, c, []Caution{}}
 	l.addMissingData()
 	l.addDoubtfulRuns()
+	l.addDoubtfulMeasures()
 	if t.isAudited() {
 		l.addWeakAudits()
 	}
@@ -96,6 +98,37 @@ func (l *cautionList) addDoubtfulRuns() {
 		l.runsThat(func(r *Row) bool { return r.Digest.CutSuspected }))
 	fallbacks := l.reader(measure.Fallbacks)
 	l.addCounted("fallbacks", "A fallback model stepped in", ".", l.runsThat(func(r *Row) bool { return fallbacks(r) > 0 }))
+}
+
+// addDoubtfulMeasures names the user's measures that may not mean what she thinks.
+func (l *cautionList) addDoubtfulMeasures() {
+	for _, m := range l.measures {
+		if m.Own && m.Kind == measure.Quality && m.Unit == "share" && l.isAlwaysWorst(m) {
+			l.add("always_wrong", []string{}, "Every run has the worse of the two values of %s, so the pipelines cannot "+
+				"differ in it. Check the measure: texts are equal only if their spelling and their capitals are.", m.Name)
+		}
+	}
+	for _, m := range l.Measures {
+		if m.Kind == experiment.RuleMeasure && len(m.Labels) > 0 {
+			l.add("rule_reads_label", []string{}, "The rule %s reads a label (%s). No pipeline can see a label, "+
+				"so its figures show only what hindsight would save.", m.Name, strings.Join(m.Labels, ", "))
+		}
+	}
+}
+
+// isAlwaysWorst reports whether a yes-or-no measure has values, and none of them is the better one.
+func (t *table) isAlwaysWorst(m measure.Measure) bool {
+	read, worst := t.reader(m.Name), float64(oneIf(m.LowerIsBetter))
+	found := false
+	for arm := range t.Arms {
+		for _, r := range t.measuredRuns(arm) {
+			if read(r) == 1-worst {
+				return false
+			}
+			found = found || read(r) == worst
+		}
+	}
+	return found
 }
 
 // addWeakAudits names the reasons why a high audit score may prove little.

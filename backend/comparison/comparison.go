@@ -197,7 +197,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }

@@ -121,3 +121,24 @@ func TestWithoutAnAuditNothingSpeaksOfOne(t *testing.T) {
 		t.Errorf("the comparison is about %q, with %+v", c.Quality, c.CostQuality)
 	}
 }
+
+// A measure that is misspelt makes every persona a tie, which would pass for no worse.
+func TestAYesOrNoThatIsAlwaysWrongIsDoubted(t *testing.T) {
+	wrong := right
+	wrong.LowerIsBetter = true
+	for _, row := range []struct {
+		measure     experiment.Measure
+		first, rest float64
+		doubted     bool
+	}{{right, 0, 0, true}, {right, 1, 0, false}, {right, 1, 1, false}, {wrong, 1, 1, true}, {wrong, 0, 0, false}} {
+		c := scored(t, 60, row.measure, func(persona, _ int) float64 {
+			if persona == 0 {
+				return row.first
+			}
+			return row.rest
+		})
+		if doubted := len(c.Cautions) == 1 && c.Cautions[0].Kind == "always_wrong"; doubted != row.doubted {
+			t.Errorf("%+v gives the cautions %+v", row, c.Cautions)
+		}
+	}
+}

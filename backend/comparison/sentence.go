@@ -29,10 +29,7 @@ func (t *table) writeSentences(c *Comparison) {
 	if lines == nil {
 		lines = []string{fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline)}
 	}
-	switch {
-	case c.NoModel && t.isAudited():
-		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
-	case c.NoModel:
+	if c.NoModel {
 		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
 	}
 	if c.Quality == "" {
@@ -143,8 +140,15 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
 	}
 	var notes []string
-	if ci != nil {
+	switch {
+	case ci != nil:
 		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
+	case d.CILow != nil: // the percentage has no interval, but must not read as certain
+		ends := fewer.interval(*d.CILow, *d.CIHigh, number.In(c.Measure(c.Effort).Unit))
+		if d.isClear() {
+			ends += " " + fewer.of(*d.Mean)
+		}
+		notes = append(notes, "95% interval "+ends+" "+noun+" a persona")
 	}
 	if steps := c.Difference(k.Pipeline, measure.Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
 		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona",

@@ -36,3 +36,18 @@ func TestRunsOfUnknownUsageAreNamed(t *testing.T) {
 		t.Errorf("the cautions are %+v", c.Cautions)
 	}
 }
+
+// Where every persona saves the same share, the percentage has no interval, though the table's may contain zero.
+func TestAPercentageWithNoIntervalGivesTheIntervalInTokens(t *testing.T) {
+	for personas, want := range map[int]string{
+		2: "50% fewer tokens (95% interval 785 fewer to 485 more tokens a persona)",
+		5: "50% fewer tokens (95% interval 104 to 496 fewer tokens a persona)",
+	} {
+		c := compared(t, personas, 1, 2, func(persona, _, arm int) outcome {
+			return outcome{tokens: float64((2 - arm) * 100 * (persona + 1)), score: 90}
+		})
+		if !strings.Contains(c.Sentence, want) {
+			t.Errorf("the sentence is %q", c.Sentence)
+		}
+	}
+}

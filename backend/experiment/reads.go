@@ -36,9 +36,9 @@ func (x *execution) checkReads(m *Measure, f formula, survey persona.Survey) err
 			}
 		}
 		checked[arm], err = known.compile(*m, p)
-		if err != nil && len(m.Labels) > 0 {
-			return fault.New(fault.Invalid, "%w. A label's type follows from its whole column; "+
-				`to choose it, end the column's header with (text), (number) or (yes/no)`, err)
+		if err != nil && known.compilesWithOtherTypes(*m, p) {
+			return fault.New(fault.Invalid, "%w. A label's type follows from its whole column; to choose it, end the "+
+				"column's header with (text), (number) or (yes/no). Or turn a number into a text with string()", err)
 		}
 		if err != nil {
 			return err
@@ -48,8 +48,26 @@ func (x *execution) checkReads(m *Measure, f formula, survey persona.Survey) err
 	return nil
 }
 
-var labelShapes = map[persona.Kind]*expr.Shape{
-	persona.Number: expr.Number, persona.YesNo: expr.Bool, persona.Text: expr.Text,
+// compilesWithOtherTypes reports whether the types of the labels are all that is wrong with a measure.
+func (v variables) compilesWithOtherTypes(m Measure, p *pipeline.Pipeline) bool {
+	labels := v[runVariable].Fields[labelsField]
+	if labels == nil { // a step is named run
+		return false
+	}
+	untyped := map[string]*expr.Shape{}
+	for name, shape := range labels.Fields {
+		untyped[name] = &expr.Shape{Kind: expr.AnyKind, Seen: shape.Seen}
+	}
+	runFields := maps.Clone(v[runVariable].Fields)
+	runFields[labelsField] = expr.ObjectOf(untyped)
+	relaxed := maps.Clone(v)
+	relaxed[runVariable] = expr.ObjectOf(runFields)
+	_, err := relaxed.compile(m, p)
+	return err == nil
+}
+
+var labelKinds = map[persona.Kind]expr.Kind{
+	persona.Number: expr.NumberKind, persona.YesNo: expr.BoolKind, persona.Text: expr.TextKind,
 }
 
 // labelsShape returns the shape of run.labels, and notes on the measure which labels it reads.
@@ -57,7 +75,7 @@ func labelsShape(m *Measure, f formula, survey persona.Survey) (*expr.Shape, err
 	all := survey.Names()
 	fields := map[string]*expr.Shape{}
 	for _, name := range all {
-		fields[name] = labelShapes[survey[name].Kinds()[0]]
+		fields[name] = &expr.Shape{Kind: labelKinds[survey[name].Kinds()[0]], Seen: survey[name].Categories()}
 	}
 	written, whole := f.labelNames()
 	for _, name := range written {
@@ -88,17 +106,17 @@ func resultShape(own *pipeline.Pipeline, all []*pipeline.Pipeline) *expr.Shape {
 	if own.Result == nil || own.ResultSchema != "" {
 		return builtInShape(own, own.ResultSchema)
 	}
-	shape := *own.Result.Shape()
+	shape := own.Result.Shape().Merged()
 	if shape.Kind != expr.ObjectKind {
-		return &shape
+		return shape
 	}
 	shape.Fields = map[string]*expr.Shape{}
 	for _, p := range append(slices.Clip(all), own) {
 		if p.Result != nil {
-			maps.Copy(shape.Fields, p.Result.Shape().Fields)
+			maps.Copy(shape.Fields, p.Result.Shape().Merged().Fields)
 		}
 	}
-	return &shape
+	return shape
 }
 
 // auditShape is nil if none of the pipelines gives a result that the domain audits.

@@ -27,8 +27,8 @@ func Comparison(c *comparison.Comparison) report.Document {
 	)
 	document.Add(figures(c)...)
 	document.Add(
-		meansTable(c), differencesTable(c), rulesTable(c), otherRulesTable(c), lossesTable(c), failuresTable(c),
-		bill(c), methods(c.Methods.Paragraph),
+		meansTable(c), differencesTable(c), intervalsNote(c), rulesTable(c), otherRulesTable(c), lossesTable(c),
+		failuresTable(c), bill(c), methods(c.Methods.Paragraph),
 	)
 	return document
 }

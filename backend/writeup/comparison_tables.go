@@ -89,7 +89,7 @@ func differencesTable(c *comparison.Comparison) report.Section {
 				if d.Unknown > 0 {
 					personas += " (" + number.Count(d.Unknown) + " " + number.Unknown + ")"
 				}
-				change := number.In(m.Unit).Signed()
+				change := number.ChangeIn(m.Unit)
 				table.Rows = append(table.Rows, []string{
 					d.Pipeline, chart.Among(group), m.Label, personas, change.OrUnknown(d.Mean),
 					change.Interval(d.CILow, d.CIHigh), relativeChange(d), number.PValue(d.P), number.PValue(d.PHolm),
@@ -98,6 +98,19 @@ func differencesTable(c *comparison.Comparison) report.Section {
 		}
 	}
 	return report.Section{Heading: "Paired differences from " + c.Baseline, Table: table}
+}
+
+// intervalsNote explains why the answer's interval in percent is not the table's, divided by the baseline's mean.
+// With few personas the two can be far apart.
+func intervalsNote(c *comparison.Comparison) report.Section {
+	hasPercent := func(k comparison.Contrast) bool {
+		return c.Difference(k.Pipeline, c.Effort, k.Among).Relative.CI != nil
+	}
+	if !slices.ContainsFunc(c.Contrasts, hasPercent) {
+		return report.Section{}
+	}
+	return report.Section{Lines: report.Lines(report.Paragraph, "The interval in percent at the top is not this table's "+
+		"interval divided by the mean of "+c.Baseline+", because it allows for the uncertainty of that mean too.")}
 }
 
 // relativeChange writes a difference as a percentage. It is empty if a known difference has no ratio, as for a
@@ -155,7 +168,7 @@ func ruleEffect(rule comparison.Rule, m measure.Measure) string {
 	if at < 0 {
 		return number.None
 	}
-	d, change := rule.Differences[at], number.In(m.Unit).Signed()
+	d, change := rule.Differences[at], number.ChangeIn(m.Unit)
 	if d.CILow == nil {
 		return change.OrUnknown(d.Mean)
 	}
@@ -179,7 +192,7 @@ func otherRulesTable(c *comparison.Comparison) report.Section {
 	for _, curve := range c.Thresholds.Curves {
 		policies = append(policies, curve.Points...)
 	}
-	change := number.In(quality.Unit).Signed()
+	change := number.ChangeIn(quality.Unit)
 	for _, policy := range append(policies, c.Thresholds.Always) {
 		table.Rows = append(table.Rows, []string{
 			policy.Label, number.Share(policy.Skipped), number.Share(policy.Saved),
@@ -209,7 +222,7 @@ func lossesTable(c *comparison.Comparison) report.Section {
 		for _, loss := range contrast.Worst {
 			table.Rows = append(table.Rows, []string{
 				contrast.Pipeline, loss.Persona, loss.Run, loss.BaselineRun,
-				write(loss.Value), write(loss.BaselineValue), write.Signed()(loss.Difference),
+				write(loss.Value), write(loss.BaselineValue), number.ChangeIn(quality.Unit)(loss.Difference),
 			})
 		}
 	}

@@ -143,7 +143,7 @@ func markChange(c *canvas, p panel, x scale, v value, y float64) {
 		c.line(x.at(v.interval.Low), y, x.at(v.interval.High), y, c.accent, 2)
 	}
 	c.dot(x.at(*v.at), y, 3, c.accent, c.accent)
-	words := number.In(p.measure.Unit).Signed()(*v.at)
+	words := number.ChangeIn(p.measure.Unit)(*v.at)
 	half := widthOf(words)/2 + 3
 	middle := max(x.at(*v.at), x.at(0)+half)
 	if *v.at < 0 {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/expr-lang/expr/ast"
 
@@ -31,6 +32,8 @@ func (c *compiler) comparison(n *ast.BinaryNode) term {
 		c.checkSameKind(n, left.shape, right.shape)
 		c.checkChoices(left.shape, n.Right)
 		c.checkChoices(right.shape, n.Left)
+		c.checkCapitals(n.Left, left.shape.Seen, possibleTexts(n.Right, right.shape))
+		c.checkCapitals(n.Right, right.shape.Seen, possibleTexts(n.Left, left.shape))
 	} else {
 		c.checkOrdered(n, left, right)
 	}
@@ -75,6 +78,26 @@ func (c *compiler) checkChoices(field *Shape, nodes ...ast.Node) {
 		if isText && field.Choices != nil && !slices.Contains(field.Choices, literal.Value) {
 			hint := fault.Hint(literal.Value, field.Choices)
 			c.errorf("compares with %q, which that value never is%s", literal.Value, hint)
+		}
+	}
+}
+
+// possibleTexts lists the values that one side of a comparison can have, or returns nil if it can have any.
+func possibleTexts(node ast.Node, shape *Shape) []string {
+	if literal, isText := node.(*ast.StringNode); isText {
+		return []string{literal.Value}
+	}
+	return shape.Choices
+}
+
+// checkCapitals reports data that always spell a text with other capitals than the other side of the comparison does.
+// The two could never be equal, so a right answer would count as a wrong one.
+func (c *compiler) checkCapitals(data ast.Node, seen, possible []string) {
+	for _, text := range seen {
+		at := slices.IndexFunc(possible, func(other string) bool { return strings.EqualFold(text, other) })
+		if at >= 0 && !slices.Contains(possible, text) && !slices.Contains(seen, possible[at]) {
+			c.errorf("compares %q in %s with %q, but capitals count; put both sides in lower()", text, data, possible[at])
+			return
 		}
 	}
 }

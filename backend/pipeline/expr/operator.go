@@ -170,7 +170,7 @@ func calculate(f *frame, operator string, left, right any) any {
 func (c *compiler) plus(n *ast.BinaryNode) term {
 	left, right := c.value(n.Left), c.value(n.Right)
 	c.checkOrdered(n, left, right)
-	return term{shape: union(left.shape, right.shape), eval: func(f *frame) any {
+	return term{shape: &Shape{Kind: union(left.shape, right.shape).Kind}, eval: func(f *frame) any {
 		a, b := left.eval(f), right.eval(f)
 		if a == nil || b == nil {
 			return nil

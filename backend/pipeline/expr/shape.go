@@ -1,5 +1,10 @@
 package expr
 
+import (
+	"maps"
+	"slices"
+)
+
 // Kind is a JSON type. Its value is the phrase that error messages use for it.
 type Kind string
 
@@ -21,6 +26,9 @@ type Shape struct {
 	Item    *Shape            // a list's items, or an object's other fields; nil if the object can have no others
 	Choices []string          // the only values that a text can have; nil if it can have any
 	Schema  string            // the JSON Schema that it was read from, if any
+	Seen    []string          // all the values that a text has in the data at hand; nil if they are not known
+
+	alternatives []*Shape // the shapes that union made it from
 }
 
 // The shapes that have no parts.
@@ -55,10 +63,60 @@ func union(a, b *Shape) *Shape {
 		return a
 	case a.Kind != b.Kind:
 		return Any
-	case a.Kind == ObjectKind:
-		return &Shape{Kind: ObjectKind, Item: Any}
 	}
-	return &Shape{Kind: a.Kind}
+	either := &Shape{Kind: a.Kind, alternatives: slices.Clone(a.eachAlternative())}
+	for _, other := range b.eachAlternative() {
+		if !slices.Contains(either.alternatives, other) {
+			either.alternatives = append(either.alternatives, other)
+		}
+	}
+	if a.Kind == ObjectKind {
+		either.Item = Any
+	}
+	return either
+}
+
+func (s *Shape) eachAlternative() []*Shape {
+	if s.alternatives == nil {
+		return []*Shape{s}
+	}
+	return s.alternatives
+}
+
+// Merged is a stricter shape for a value such as checker ?? sorter, which may have one of several shapes.
+// It has the fields and the choices of them all, where s lets an expression read any field and expect any text.
+func (s *Shape) Merged() *Shape {
+	merged := s.mergeAlternatives()
+	for name, field := range merged.Fields {
+		merged.Fields[name] = field.mergeAlternatives()
+	}
+	return merged
+}
+
+// mergeAlternatives returns a copy, which the caller may change.
+func (s *Shape) mergeAlternatives() *Shape {
+	all := s.eachAlternative()
+	merged := *all[0]
+	merged.Fields = map[string]*Shape{}
+	maps.Copy(merged.Fields, all[0].Fields)
+	for _, other := range all[1:] {
+		merged.Schema = ""
+		if other.Item != nil {
+			merged.Item = Any
+		}
+		if merged.Choices == nil || other.Choices == nil {
+			merged.Choices = nil
+		} else {
+			merged.Choices = slices.Compact(slices.Sorted(slices.Values(slices.Concat(merged.Choices, other.Choices))))
+		}
+		for name, field := range other.Fields {
+			if known := merged.Fields[name]; known != nil {
+				field = union(known, field)
+			}
+			merged.Fields[name] = field
+		}
+	}
+	return &merged
 }
 
 // Alike reports whether two objects have most of their field names in common, and so are probably the same type.

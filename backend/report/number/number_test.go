@@ -21,6 +21,7 @@ func TestFiguresAreWrittenAsPeopleReadThem(t *testing.T) {
 		// The rounding error of a sum has no sign.
 		{In("points").Signed()(1e-15), "0"}, {In("points").Signed()(-1e-15), "0"},
 		{In("share").Signed().Interval(new(-0.1), new(0.25)), "−10% to +25%"},
+		{ChangeIn("share").Interval(new(-0.1), new(0.25)), "−10 pts to +25 pts"},
 		{In("usd").Interval(nil, new(1.0)), "none"},
 		{In("usd").OrUnknown(nil), "unknown"}, {Dollars(math.NaN()), "unknown"}, {Share(math.Inf(1)), "unknown"},
 	} {

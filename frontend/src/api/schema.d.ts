@@ -1477,7 +1477,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label";
             message: string;
             pipelines: string[];
         };

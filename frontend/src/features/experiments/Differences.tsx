@@ -1,7 +1,7 @@
 import { count, plural, pValue } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
-import { amount, differenceOf, groupName, range, signed } from "./amounts";
+import { amount, differenceOf, groupName, range, relativeChange, signed } from "./amounts";
 import { Charts } from "./Charts";
 import type { Comparison, Contrast, Difference, Measure } from "./queries";
 import { Noted, Table } from "./Table";
@@ -61,7 +61,7 @@ function DifferenceTable({ comparison, contrast, label, measures, among }: Table
         </Noted>,
         amount(d?.baseline_mean, unit),
         amount(d?.pipeline_mean, unit),
-        <Noted key="mean" note={!!d?.relative.change && signed(d.relative.change, "share")}>
+        <Noted key="mean" note={!!d?.relative.change && relativeChange(d.relative.change)}>
           <b className="font-semibold">{signed(d?.mean, unit)}</b>
         </Noted>,
         <Noted key="interval" note={d?.bootstrap && `bootstrap ${range(d.bootstrap.low, d.bootstrap.high, unit)}`}>

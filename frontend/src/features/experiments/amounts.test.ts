@@ -26,7 +26,7 @@ test.each(units)("an unknown value in %s is never written as a number", (unit) =
 
 test("a difference has its sign, and zero has none", () => {
   expect([2, -2, 0, -0].map((value) => signed(value, "points"))).toEqual(["+2", "−2", "0", "0"]);
-  expect(range(-0.05, 0.1, "share")).toBe("−5% to +10%");
+  expect(range(-0.05, 0.1, "share")).toBe("−5 pts to +10 pts");
 });
 
 test("a written amount keeps its sign, and is within 5% of its value", () => {

@@ -25,7 +25,13 @@ const writers: Record<Unit, (size: number) => string> = {
 export const amount = (value: Maybe, unit: Unit) =>
   value == null ? unknown : `${value < 0 ? "−" : ""}${writers[unit](Math.abs(value))}`;
 
-export const signed = (value: Maybe, unit: Unit) => `${value && value > 0 ? "+" : ""}${amount(value, unit)}`;
+const plus = (value: Maybe) => (value && value > 0 ? "+" : "");
+
+/** Writes a difference. That of two shares is in points, because "−5%" would read as a relative change. */
+export const signed = (value: Maybe, unit: Unit) =>
+  plus(value) + (unit === "share" && value != null ? `${amount(100 * value, "points")} pts` : amount(value, unit));
+
+export const relativeChange = (share: number) => plus(share) + amount(share, "share");
 
 export const range = (low: Maybe, high: Maybe, unit: Unit) =>
   low == null || high == null ? none : `${signed(low, unit)} to ${signed(high, unit)}`;
