@@ -50,8 +50,8 @@ type Added struct {
 
 type personasFile struct {
 	File       string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
-	Set        string `query:"set" doc:"Named after the file, if absent"`
-	TextColumn string `query:"text_column" doc:"The column or key that holds the text; text, if absent"`
+	Set        string `query:"set" doc:"The set to add the personas to. By default it is named after the file"`
+	TextColumn string `query:"text_column" doc:"The column or key that holds the text. The default is text"`
 	RawBody    []byte
 }
 

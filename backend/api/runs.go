@@ -16,7 +16,7 @@ type NewRun struct {
 	Text      string         `json:"text" doc:"The persona"`
 	PersonaID string         `json:"persona_id,omitempty" doc:"A hash of the text, if absent"`
 	Labels    persona.Labels `json:"labels,omitempty"`
-	Pipeline  string         `json:"pipeline,omitempty" doc:"hierarchical, if absent"`
+	Pipeline  string         `json:"pipeline,omitempty" doc:"The pipeline's name. The default is hierarchical"`
 	Model     string         `json:"model,omitempty" doc:"The default model, if absent"`
 	BudgetUSD *float64       `json:"budget_usd,omitempty"`
 }

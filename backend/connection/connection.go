@@ -28,11 +28,11 @@ type Connection struct {
 	Kind              Kind   `json:"kind" required:"false" doc:"The protocol that the server speaks"`
 	BaseURL           string `json:"base_url" required:"false" doc:"The server's address; empty for a preset's usual one"`
 	Local             bool   `json:"local" required:"false" doc:"Its models cost nothing"`
-	Concurrency       int    `json:"concurrency" required:"false" minimum:"0" doc:"The most calls in flight; 0 for no limit, but for one at a time to Ollama"`
+	Concurrency       int    `json:"concurrency" required:"false" minimum:"0" doc:"The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time"`
 	RequestsPerMinute int    `json:"requests_per_minute" required:"false" minimum:"0" doc:"0 for no limit"`
 
 	KindTitle   string    `json:"kind_title" required:"false" readOnly:"true" doc:"The name of its kind, as shown to people"`
-	KeySource   KeySource `json:"key_source" required:"false" readOnly:"true" enum:"environment,keyring,memory,none" doc:"Where the key comes from; memory lasts until Turnout closes"`
+	KeySource   KeySource `json:"key_source" required:"false" readOnly:"true" enum:"environment,keyring,memory,none" doc:"Where the key comes from. A key in memory is lost when Turnout closes"`
 	KeyVariable string    `json:"key_variable" required:"false" readOnly:"true" doc:"The environment variable that can hold the key for this address"`
 	NeedsKey    bool      `json:"needs_key" required:"false" readOnly:"true" doc:"It cannot be used until it has a key"`
 	Preset      bool      `json:"preset" required:"false" readOnly:"true" doc:"It always exists; deleting it restores its defaults"`

@@ -27,8 +27,8 @@ type Estimate struct {
 	Amount
 	Personas  int           `json:"personas"`
 	Runs      int           `json:"runs"`
-	Pipelines []ArmEstimate `json:"pipelines" nullable:"false" doc:"Each as if it ran alone"`
-	Judges    Amount        `json:"judges" doc:"At most, since equal plans are not judged; no part of the totals"`
+	Pipelines []ArmEstimate `json:"pipelines" nullable:"false" doc:"The estimate for each pipeline, as if it shared no calls with the others"`
+	Judges    Amount        `json:"judges" doc:"The most that the judges can take; equal results are not judged. This is not included in the totals"`
 	Unpriced  []string      `json:"unpriced" nullable:"false" doc:"The models whose price is not known"`
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
 }

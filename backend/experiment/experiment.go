@@ -16,7 +16,7 @@ import (
 // Experiment is a design together with its status and progress.
 type Experiment struct {
 	Design
-	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"Failed: it has finished, and some of its runs or judgements failed"`
+	Status    run.Status `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted" doc:"The status failed means that the experiment has finished, but some of its runs or judgements failed"`
 	Error     string     `json:"error,omitempty" doc:"Why it stopped, and what to do"`
 	BudgetUSD *float64   `json:"budget_usd"`
 	Progress  Progress   `json:"progress"`
@@ -31,25 +31,25 @@ type Design struct {
 	Personas    int           `json:"personas"`
 	Repeats     int           `json:"repeats"`
 	Independent bool          `json:"independent" doc:"No call is shared between pipelines"`
-	Seed        uint64        `json:"seed" doc:"Shuffles the work"`
+	Seed        uint64        `json:"seed" doc:"The seed of the random order in which the runs are made"`
 	Concurrency int           `json:"concurrency"`
 	Quality     string        `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
-	Margin      float64       `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was"`
-	Later       QualityChoice `json:"later,omitzero" required:"false" doc:"What was chosen in their place after the experiment began"`
-	Measures    []Measure     `json:"measures,omitempty" doc:"The user's own"`
+	Margin      float64       `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given"`
+	Later       QualityChoice `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`
+	Measures    []Measure     `json:"measures,omitempty" doc:"The measures that the user added"`
 	Retried     int           `json:"retried,omitempty" doc:"How often a person retried what had failed"`
-	CutOffs     int           `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash, which lose the calls in flight"`
+	CutOffs     int           `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`
 	Imported    bool          `json:"imported,omitempty"`
-	Deleted     int           `json:"deleted,omitempty" doc:"The runs of a batch that were deleted one by one"`
+	Deleted     int           `json:"deleted,omitempty" doc:"How many runs of a batch were deleted one by one"`
 
 	// The time left is estimated from the pace since the last start or resume.
 	StartedAt       time.Time `json:"started_at"`
-	FinishedAtStart int       `json:"finished_at_start" doc:"The runs that had ended when it was last resumed"`
+	FinishedAtStart int       `json:"finished_at_start" doc:"How many runs had ended when it was last resumed"`
 }
 
 // Arm is one pipeline on one model.
 type Arm struct {
-	Name     string `json:"name" doc:"The pipeline's name; pipeline@model where it runs on several models, and with #2 where it is given twice"`
+	Name     string `json:"name" doc:"The pipeline's name. @model is added if the pipeline runs on several models, and #2 if it is given twice"`
 	Pipeline string `json:"pipeline"`
 	Model    string `json:"model"`
 	Pin      string `json:"pin"`

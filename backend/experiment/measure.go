@@ -21,14 +21,14 @@ type Measure struct {
 	Kind          string         `json:"kind" enum:"expression,judge,rule" doc:"A rule is a condition to try on the chart of thresholds"`
 	Expression    string         `json:"expression,omitempty"`
 	LowerIsBetter bool           `json:"lower_is_better,omitempty"`
-	Range         *measure.Range `json:"range,omitempty" doc:"The least and the most that it can be. A yes or no and a judge need none"`
-	Rubric        string         `json:"rubric,omitempty" doc:"What a judge decides by"`
-	Model         string         `json:"model,omitempty" doc:"The judge's; the baseline's, if absent"`
+	Range         *measure.Range `json:"range,omitempty" doc:"Its lowest and highest possible values. A yes-or-no measure and a judge need no range"`
+	Rubric        string         `json:"rubric,omitempty" doc:"The criteria by which a judge compares two results"`
+	Model         string         `json:"model,omitempty" doc:"The judge's model. The default is the baseline's model"`
 
-	Pin     string   `json:"pin,omitempty" readOnly:"true" doc:"What the judge pinned: its prompt and prices"`
+	Pin     string   `json:"pin,omitempty" readOnly:"true" doc:"The id of the pin that holds the judge's prompt and prices"`
 	Labels  []string `json:"labels,omitempty" readOnly:"true" doc:"The labels that it reads, which therefore go into exports"`
 	YesOrNo bool     `json:"yes_or_no,omitempty" readOnly:"true" doc:"Its expression gives true or false"`
-	Later   bool     `json:"later,omitempty" readOnly:"true" doc:"It, or its range, was given after the experiment began"`
+	Later   bool     `json:"later,omitempty" readOnly:"true" doc:"The measure, or its range, was added after the experiment began"`
 }
 
 // SameAs reports whether two measures give the same values.

@@ -19,8 +19,8 @@ var measureName = regexp.MustCompile(`^\pL[\pL\pN _-]{0,39}$`)
 // Measuring holds the user's settings for measures: new measures, their ranges, and the measure of quality. It is
 // given when an experiment is started or resumed.
 type Measuring struct {
-	Measures []Measure                `json:"measures,omitempty" doc:"Measures of your own, to take of every run"`
-	Ranges   map[string]measure.Range `json:"ranges,omitempty" doc:"By name: the range of a measure of your own"`
+	Measures []Measure                `json:"measures,omitempty" doc:"Your own measures, which are computed for every run"`
+	Ranges   map[string]measure.Range `json:"ranges,omitempty" doc:"The range of each of your own measures, by its name"`
 	QualityChoice
 }
 

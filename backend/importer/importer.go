@@ -34,10 +34,10 @@ type Receiver interface {
 
 // Summary says what an import did.
 type Summary struct {
-	Added       int      `json:"added" doc:"Runs that were not here"`
-	Updated     int      `json:"updated" doc:"Runs that were imported before, and have since gone further"`
-	Present     int      `json:"present" doc:"Runs that were here already"`
-	Kept        int      `json:"kept" doc:"Runs that are here at another stage, and were left as they are"`
+	Added       int      `json:"added" doc:"How many runs were new"`
+	Updated     int      `json:"updated" doc:"How many runs had been imported before, and have since gone further"`
+	Present     int      `json:"present" doc:"How many runs were stored already"`
+	Kept        int      `json:"kept" doc:"How many runs are stored at another stage than in the file, and were left as they are"`
 	Experiments []string `json:"experiments" nullable:"false" doc:"The ids of the file's experiments"`
 }
 

@@ -21,9 +21,9 @@ const (
 type Entry struct {
 	Path    string    `json:"path"`
 	Origin  Origin    `json:"origin" enum:"shipped,edited,own"`
-	Version int64     `json:"version" doc:"What a save names as its base; 0 for a shipped file that was never saved"`
+	Version int64     `json:"version" doc:"The number to send as base with the next save; 0 for a shipped file that was never saved"`
 	SavedAt time.Time `json:"saved_at,omitzero" required:"false"`
-	Broken  bool      `json:"draft" doc:"A shared document with a fault: runs use its last sound version"`
+	Broken  bool      `json:"draft" doc:"The file is a shared document with a fault, so runs use its last valid version"`
 }
 
 // File is a pipeline or a document, as it is now.
@@ -35,7 +35,7 @@ type File struct {
 // Version is one entry in a file's history. Saves that follow each other closely form an editing session, of which
 // only the last save is kept.
 type Version struct {
-	Number       int64     `json:"version" doc:"0 for the text that comes with the app"`
+	Number       int64     `json:"version" doc:"The version's number; 0 for the text that comes with the app"`
 	Path         string    `json:"-"`
 	SessionStart time.Time `json:"-"` // identifies the editing session
 	SavedAt      time.Time `json:"saved_at,omitzero" required:"false"`

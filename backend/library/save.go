@@ -27,7 +27,7 @@ var ErrChangedElsewhere = fault.New(fault.Conflict,
 type Edit struct {
 	Text string `json:"text"`
 	Base int64  `json:"base" doc:"The version that the edit started from"`
-	Note string `json:"note,omitempty" maxLength:"200" doc:"Makes it a version of its own, which replaces none and which none replaces"`
+	Note string `json:"note,omitempty" maxLength:"200" doc:"A note for the history. A save with a note is kept as a separate version, and is not merged with other saves"`
 }
 
 // Save stores an edit, even if the text has problems, so that no typing is lost.

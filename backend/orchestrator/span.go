@@ -36,25 +36,25 @@ type Span struct {
 	Schema   string          `json:"schema,omitempty" doc:"The output's built-in schema, if it has one"`
 	Output   json.RawMessage `json:"output,omitempty"`
 	Error    string          `json:"error,omitempty"`
-	Start    float64         `json:"start" doc:"Seconds along the longest path of recorded call times"`
+	Start    float64         `json:"start" doc:"When it began, in seconds from the start of the run, counting only the recorded times of the calls that it waited for"`
 	Seconds  float64         `json:"seconds"`
 	Purpose  string          `json:"purpose,omitempty" enum:"answer,repair,tool_turn,fallback" doc:"Why a call was made"`
 	Call     *model.Call     `json:"call,omitempty"`
 
 	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin"`
 
-	Agent      string           `json:"agent,omitempty" doc:"The agent's name, where the span has another"`
-	Role       string           `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"Its part in the run, unless that is plain work"`
-	Note       string           `json:"note,omitempty" doc:"Why a loop ended, or why a task's result stands as it does"`
+	Agent      string           `json:"agent,omitempty" doc:"The agent's name, if it differs from the span's"`
+	Role       string           `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"The agent's role in the run; absent for ordinary work"`
+	Note       string           `json:"note,omitempty" doc:"Why a loop ended, or why a task ended as it did"`
 	Failures   []string         `json:"failures,omitempty" doc:"Why each earlier attempt failed"`
 	Checks     []Rule           `json:"checks,omitempty" doc:"Its must checks, or a round's until, as they were evaluated"`
-	ModelRules []Rule           `json:"model_rules,omitempty" doc:"The rules that chose its model; each reason is a model"`
+	ModelRules []Rule           `json:"model_rules,omitempty" doc:"The rules that chose its model. Each rule's reason is the name of the model that it selects"`
 	Fallbacks  []Fallback       `json:"fallbacks,omitempty"`
 	Outage     bool             `json:"outage,omitempty" doc:"The call got no reply, and a fallback took over"`
 	Handoffs   []Handoff        `json:"handoffs,omitempty"`
 	Challenges []Challenge      `json:"challenges,omitempty"`
 	SelfCheck  string           `json:"self_check,omitempty" doc:"What a member found when it checked its own work"`
-	Summary    string           `json:"summary,omitempty" doc:"What travels in place of a member's result if that is large"`
+	Summary    string           `json:"summary,omitempty" doc:"The summary that is passed on in place of a member's result, if that result is large"`
 	Task       *Task            `json:"task,omitempty"`
 	Question   *ApprovalRequest `json:"question,omitempty"`
 }
@@ -89,7 +89,7 @@ type Fallback struct {
 type Handoff struct {
 	From    string  `json:"from"`
 	Bytes   int     `json:"bytes"`
-	Seconds float64 `json:"seconds" doc:"How long it lay ready before its reader began"`
+	Seconds float64 `json:"seconds" doc:"How long the output had been ready when its reader began"`
 }
 
 // Challenge is an agent's objection to something that it was told.

@@ -25,7 +25,7 @@ var approvalKind = Kind{
 // Approval is a question for a person.
 type Approval struct {
 	Question Template `json:"question"`
-	BackTo   string   `json:"back_to,omitempty" doc:"The step that gets the comment when the work is sent back; absent if it cannot be"`
+	BackTo   string   `json:"back_to,omitempty" doc:"The step that gets the comment when the work is sent back; absent if the work cannot be sent back"`
 }
 
 var approvalShape = expr.ObjectOf(map[string]*expr.Shape{"approved": expr.Bool, "comment": expr.Text})

@@ -22,7 +22,7 @@ type Agent struct {
 	Description string        `json:"description,omitempty"`
 	Reads       []Read        `json:"reads,omitempty"`
 	Output      Output        `json:"output"`
-	Models      []ModelChoice `json:"models,omitempty" doc:"The first that holds is used; if none does, the run's model"`
+	Models      []ModelChoice `json:"models,omitempty" doc:"The first model whose condition holds is used. If none holds, the run's model is used"`
 	Fallbacks   []string      `json:"fallbacks,omitempty"`
 	Temperature *float64      `json:"temperature,omitempty"`
 	Thinking    string        `json:"thinking,omitempty"`
@@ -65,7 +65,7 @@ func (r Read) Fits(parameter expr.Parameter) bool {
 
 // ModelChoice is a model, and when to use it.
 type ModelChoice struct {
-	When *expr.Expression `json:"when,omitempty" doc:"Absent for always"`
+	When *expr.Expression `json:"when,omitempty" doc:"The condition for using the model; absent if it is always used"`
 	Use  string           `json:"use"`
 }
 

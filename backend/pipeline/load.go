@@ -25,7 +25,7 @@ const (
 
 // Source is the text that a pipeline is loaded from. A run pins it.
 type Source struct {
-	File string `json:"file" doc:"The name that errors give"`
+	File string `json:"file" doc:"The file's name, as error messages give it"`
 	Text string `json:"text"`
 	// Library holds agents.yaml, the prompts and heuristics.yaml, by file name.
 	Library map[string]string `json:"library"`

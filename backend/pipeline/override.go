@@ -9,8 +9,8 @@ import (
 
 // Override replaces the prompt or the model of one step's agent. An empty field replaces nothing.
 type Override struct {
-	Prompt string `json:"prompt,omitempty" maxLength:"1000000" doc:"In place of its whole stacked prompt; its constraints still follow"`
-	Model  string `json:"model,omitempty" doc:"In place of its own model and the run's; its fallbacks stay"`
+	Prompt string `json:"prompt,omitempty" maxLength:"1000000" doc:"Replaces the agent's whole stacked prompt. Its constraints are still appended"`
+	Model  string `json:"model,omitempty" doc:"Replaces the agent's own model and the run's. Its fallbacks stay"`
 }
 
 // Override changes one step's agent. It must be called before any run uses the pipeline.

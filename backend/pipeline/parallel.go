@@ -31,7 +31,7 @@ type parallel struct{}
 
 // Review says how a parallel step judges its reviewers' findings.
 type Review struct {
-	Thresholds map[string]int `json:"thresholds,omitempty" doc:"The most findings of each severity that still pass; without any, there is no verdict"`
+	Thresholds map[string]int `json:"thresholds,omitempty" doc:"The most findings of each severity that still pass. Without thresholds, there is no verdict"`
 	Agreement  int            `json:"agreement" doc:"How many reviewers must raise a finding for it to count"`
 }
 

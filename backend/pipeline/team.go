@@ -30,7 +30,7 @@ type Team struct {
 	MaxTasks    int      `json:"max_tasks"`
 	SendBacks   int      `json:"send_backs" doc:"How often the lead may send one task back"`
 	Escalate    bool     `json:"escalate,omitempty" doc:"A person decides on a result that the lead does not accept"`
-	Specialists int      `json:"specialists,omitempty" doc:"How many members the lead may define on the spot"`
+	Specialists int      `json:"specialists,omitempty" doc:"How many extra members the lead may define during the run"`
 }
 
 func readTeam(l *loader, s *parsedStep) behavior {

@@ -12,8 +12,8 @@ import (
 // RecordedChange is one thing that a fork does differently from its parent.
 type RecordedChange struct {
 	Kind string `json:"kind" enum:"pipeline,document,model,prompt,output,route"`
-	Of   string `json:"of,omitempty" doc:"The step or the document; absent for the whole run"`
-	From string `json:"from" doc:"A name or a text; JSON for an output; called or skipped for a route. Empty where the parent had none"`
+	Of   string `json:"of,omitempty" doc:"The step or the document that was changed; absent if the change applies to the whole run"`
+	From string `json:"from" doc:"The parent's value, or empty if it had none. It is JSON for an output, called or skipped for a route, and otherwise a name or a text"`
 	To   string `json:"to"`
 }
 

@@ -26,7 +26,7 @@ type Change struct {
 
 // Fork holds what is recorded only for a run that was forked from another.
 type Fork struct {
-	BranchedAt time.Time        `json:"branched_at" doc:"When its line of forks left a run that is no fork"`
+	BranchedAt time.Time        `json:"branched_at" doc:"When the first fork in its ancestry was made from an ordinary run"`
 	Changes    []RecordedChange `json:"changes" nullable:"false" doc:"What it does differently from its parent"`
 }
 

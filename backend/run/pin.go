@@ -14,7 +14,7 @@ import (
 // Pin is a copy of everything that a run depends on, apart from its persona and the models' replies. A run reads
 // only its pin, so editing a pipeline, a prompt or a price changes no earlier run.
 type Pin struct {
-	ID         string                       `json:"id" doc:"A hash of the rest"`
+	ID         string                       `json:"id" doc:"A hash of the pin's other fields"`
 	Source     pipeline.Source              `json:"source"`
 	Model      string                       `json:"model"`
 	Overrides  map[string]pipeline.Override `json:"overrides,omitempty" doc:"By step: the prompt or model that a fork gave it"`
@@ -24,8 +24,8 @@ type Pin struct {
 	Prices     model.Prices                 `json:"prices"`
 	AppVersion string                       `json:"app_version"`
 
-	Format       int               `json:"format,omitempty" doc:"The form that its id is a hash of; absent for 1"`
-	AuditVersion int               `json:"audit_version,omitempty" doc:"Absent for 1"`
+	Format       int               `json:"format,omitempty" doc:"The number of the format in which the pin is hashed; absent for format 1"`
+	AuditVersion int               `json:"audit_version,omitempty" doc:"The version of the audit; absent for version 1"`
 	Schemas      map[string]string `json:"schemas,omitempty" doc:"The built-in schemas that its models are asked for, by name"`
 }
 

@@ -14,12 +14,12 @@ import (
 // assumes that the new replies lead to the same route as the parent's did.
 type Preview struct {
 	Calls     []PreviewCall    `json:"calls" nullable:"false" doc:"In pipeline order"`
-	CostUSD   *float64         `json:"cost_usd" doc:"An estimate for the new calls, the likely ones included; null if any of them has none"`
-	Unreached []string         `json:"beyond" nullable:"false" doc:"Steps that turn on a reply which nothing could stand in for. Their calls are not listed"`
+	CostUSD   *float64         `json:"cost_usd" doc:"The estimated cost of the new calls, both certain and likely; null if the cost of any of them is unknown"`
+	Unreached []string         `json:"beyond" nullable:"false" doc:"The steps that depend on a reply which could not be guessed. Their calls are not listed"`
 	Changes   []RecordedChange `json:"changes" nullable:"false"`
 	Idle      []string         `json:"idle,omitempty" doc:"The steps whose changes would do nothing, since they stay skipped"`
 	Error     string           `json:"error,omitempty" doc:"Why the fork would fail before any new call"`
-	Waits     bool             `json:"waits,omitempty" doc:"It comes to a person's approval, and calls after that are not listed"`
+	Waits     bool             `json:"waits,omitempty" doc:"The fork would stop for a person's approval. Calls after that are not listed"`
 }
 
 // PreviewCall is a call that a fork would make, or take from the journal.
@@ -28,7 +28,7 @@ type PreviewCall struct {
 	Step    string   `json:"step"`
 	Model   string   `json:"model"`
 	New     bool     `json:"new" doc:"It would be sent, and paid for"`
-	Certain bool     `json:"certain" doc:"No new reply comes before it; otherwise it is only likely"`
+	Certain bool     `json:"certain" doc:"The call depends on no new reply, so it is certain. Otherwise it is only likely"`
 	CostUSD *float64 `json:"cost_usd" doc:"For a new call, an estimate; null where the price or the reply's size is unknown"`
 }
 

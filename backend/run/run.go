@@ -43,7 +43,7 @@ func (s Status) CutOff() bool { return s == Cancelled || s == Interrupted }
 type Summary struct {
 	ID         string          `json:"id"`
 	Pipeline   string          `json:"pipeline"`
-	Model      string          `json:"model" doc:"Serves each agent that names no model of its own"`
+	Model      string          `json:"model" doc:"The model for each agent that names none of its own"`
 	Repeat     int             `json:"repeat"`
 	Persona    persona.Persona `json:"persona"`
 	Status     Status          `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
@@ -55,8 +55,8 @@ type Summary struct {
 	Imported   bool            `json:"imported,omitempty"`
 	Skipped    []string        `json:"skipped" nullable:"false" doc:"The steps that were skipped"`
 	AuditScore *float64        `json:"audit_score"`
-	Usage      model.Usage     `json:"usage" doc:"What it would cost alone at list price, shared calls included"`
-	Seconds    float64         `json:"seconds" doc:"The longest path through its calls' recorded times"`
+	Usage      model.Usage     `json:"usage" doc:"Its tokens and its cost at list price, including the calls that it shares with other runs"`
+	Seconds    float64         `json:"seconds" doc:"Its duration: the longest chain of calls that waited for each other, by their recorded times"`
 }
 
 // Run is the record of one pipeline's work for one persona.
@@ -86,9 +86,9 @@ type Interventions struct {
 type WalkOutput struct {
 	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
 	ResultSchema string              `json:"result_schema,omitempty"`
-	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits only at its last step, so its result is final but not approved"`
+	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits for an approval in its last step, so its result is final but not approved"`
 	Audit        *Audit              `json:"audit,omitempty"`
-	ResumedBy    string              `json:"resumed_by,omitempty" doc:"The version of Turnout that last walked it, if another made its pin"`
+	ResumedBy    string              `json:"resumed_by,omitempty" doc:"The version of Turnout that last resumed it, if another version started it"`
 	Steps        []orchestrator.Span `json:"steps" nullable:"false" doc:"The trace: a span for each step and call"`
 }
 

@@ -5,9 +5,9 @@ import "gonum.org/v1/gonum/stat"
 // Agreement holds Krippendorff's alpha for each kind of scale, and the raw rate of agreement. The alphas are nil if
 // all ratings are equal. Every field is nil if nothing was rated twice.
 type Agreement struct {
-	Nominal  *float64 `json:"nominal" doc:"For choices"`
-	Ordinal  *float64 `json:"ordinal" doc:"For rating scales"`
-	Interval *float64 `json:"interval" doc:"For measurements"`
+	Nominal  *float64 `json:"nominal" doc:"Krippendorff's alpha for choices"`
+	Ordinal  *float64 `json:"ordinal" doc:"Krippendorff's alpha for rating scales"`
+	Interval *float64 `json:"interval" doc:"Krippendorff's alpha for measurements"`
 	Raw      *float64 `json:"raw" doc:"The chance that another rating of the same thing is equal"`
 }
 

@@ -9,10 +9,10 @@ import (
 
 // NonInferiority says whether a bounded score fell by less than a margin.
 type NonInferiority struct {
-	Shown  bool     `json:"shown" doc:"No worse is shown; false is no proof of worse"`
+	Shown  bool     `json:"shown" doc:"The test shows that the loss is less than the margin. False does not show that it is more"`
 	P      *float64 `json:"p"`
 	Low    *float64 `json:"low" doc:"The one-sided 95% lower bound of the mean difference"`
-	Fewest *int     `json:"fewest" doc:"The personas that it takes when every difference is zero"`
+	Fewest *int     `json:"fewest" doc:"The fewest personas with which the test can succeed, if every difference is zero"`
 }
 
 // NoWorse tests whether the mean of diffs is above -margin, where higher is

@@ -46,7 +46,7 @@ func PairedT(a, b []float64) Paired {
 
 // Relative is a change as a share of the baseline: -0.31 is 31% fewer.
 type Relative struct {
-	Change *float64  `json:"change" doc:"Null unless the baseline's mean is above zero"`
+	Change *float64  `json:"change" doc:"The change as a share of the baseline's mean; null unless that mean is above zero"`
 	CI     *Interval `json:"ci"`
 }
 

@@ -12,8 +12,8 @@ const maxPersonas = 1e9
 // Size is the sample that a paired t test needs.
 type Size struct {
 	N      int     `json:"n"`
-	Power  float64 `json:"power" doc:"The power at n"`
-	Approx int     `json:"approx" doc:"n by the normal approximation"`
+	Power  float64 `json:"power" doc:"The test's power with n personas"`
+	Approx int     `json:"approx" doc:"The sample size by the normal approximation"`
 }
 
 // SampleSize returns the fewest personas with which a paired t test detects the effect size dz. That is the mean

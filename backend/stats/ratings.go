@@ -17,7 +17,7 @@ type Rating struct {
 // and CI are nil unless there are two participants, two personas, and ratings that vary.
 type Clustered struct {
 	Estimate  *float64   `json:"estimate"`
-	SE        *float64   `json:"se" doc:"The root of the largest of the four variances"`
+	SE        *float64   `json:"se" doc:"The standard error: the square root of the largest of the four variances"`
 	DF        int        `json:"df"`
 	P         *float64   `json:"p"`
 	CI        *Interval  `json:"ci"`
@@ -29,7 +29,7 @@ type Variances struct {
 	Participant float64 `json:"participant"`
 	Persona     float64 `json:"persona"`
 	Cell        float64 `json:"cell"`
-	TwoWay      float64 `json:"two_way" doc:"participant + persona - cell, which can be negative"`
+	TwoWay      float64 `json:"two_way" doc:"The variance by participant, plus that by persona, minus that by cell. It can be negative"`
 }
 
 // ClusteredMean tests the mean of Y against zero. Y is usually a - b, or a

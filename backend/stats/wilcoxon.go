@@ -13,9 +13,9 @@ type SignedRank struct {
 	NonZero int      `json:"n_nonzero"`
 	WPlus   float64  `json:"w_plus"`
 	WMinus  float64  `json:"w_minus"`
-	P       float64  `json:"p" doc:"The exact p where there is one, else the normal one"`
-	PExact  *float64 `json:"p_exact" doc:"Null past 50 differences that are not zero"`
-	PNormal *float64 `json:"p_normal" doc:"With tie and continuity corrections"`
+	P       float64  `json:"p" doc:"The exact p-value if there is one, and otherwise the normal approximation"`
+	PExact  *float64 `json:"p_exact" doc:"The exact p-value; null if more than 50 differences are not zero"`
+	PNormal *float64 `json:"p_normal" doc:"The p-value by the normal approximation, with corrections for ties and continuity"`
 }
 
 // Wilcoxon tests whether diffs are symmetric about zero. It rounds them to 12

@@ -20,9 +20,9 @@ type QuestionResult struct {
 	Kind      string            `json:"kind" enum:"preference,scale"`
 	Prompt    string            `json:"prompt"`
 	Points    int               `json:"points,omitempty"`
-	Means     []Mean            `json:"means" nullable:"false" doc:"Of a scale, by pipeline"`
+	Means     []Mean            `json:"means" nullable:"false" doc:"Each pipeline's mean rating, for a scale"`
 	Contrasts []Contrast        `json:"contrasts" nullable:"false" doc:"Each other pipeline against the baseline"`
-	Alpha     *float64          `json:"alpha" doc:"Krippendorff's: nominal for a preference, ordinal for a scale"`
+	Alpha     *float64          `json:"alpha" doc:"Krippendorff's alpha: nominal for a preference, and ordinal for a scale"`
 	Agreement *float64          `json:"agreement" doc:"The chance that another rater of the same plans gives the same answer"`
 	Audit     ClusteredEstimate `json:"audit" doc:"The change in the rating, or in a plan's share of the choices, for 10 more points of audit score"`
 }
@@ -30,9 +30,9 @@ type QuestionResult struct {
 // ClusteredEstimate is a figure whose interval allows for the many answers from one participant, or about one persona.
 type ClusteredEstimate struct {
 	Value *float64        `json:"value"`
-	CI    *stats.Interval `json:"ci" doc:"95%, unadjusted"`
+	CI    *stats.Interval `json:"ci" doc:"The 95% confidence interval, not adjusted for multiple tests"`
 	P     *float64        `json:"p"`
-	N     int             `json:"n" doc:"Answers"`
+	N     int             `json:"n" doc:"The number of answers"`
 }
 
 // Mean is a pipeline's mean rating. It has no p value, because it is not tested against anything.
@@ -46,7 +46,7 @@ type Mean struct {
 type Contrast struct {
 	Pipeline string `json:"pipeline"`
 	ClusteredEstimate
-	PHolm  *float64 `json:"p_holm" doc:"Adjusted among the primary outcome's contrasts, or among all the others"`
+	PHolm  *float64 `json:"p_holm" doc:"The p-value after Holm's correction. The primary outcome's contrasts are one family of tests, and all others are a second"`
 	Wins   int      `json:"wins"`
 	Ties   int      `json:"ties"`
 	Losses int      `json:"losses"`

@@ -26,9 +26,9 @@ type Design struct {
 	Background   []SurveyQuestion `json:"background" nullable:"false"`
 
 	Task      Task             `json:"task" enum:"choose,rate"`
-	Questions []SurveyQuestion `json:"questions" nullable:"false" doc:"Asked on each item. Beside two plans, a scale is asked of each"`
+	Questions []SurveyQuestion `json:"questions" nullable:"false" doc:"The questions that are asked on each item. If an item shows two plans, a scale is asked about each"`
 	Checks    []AttentionCheck `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
-	Items     int              `json:"items" doc:"For each participant, each about another persona"`
+	Items     int              `json:"items" doc:"How many items each participant gets. Each is about a different persona"`
 	Control   bool             `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
 	Quota     int              `json:"quota"`
 
@@ -51,10 +51,10 @@ type SurveyQuestion struct {
 	ID       string   `json:"id" doc:"Its name in exports"`
 	Kind     string   `json:"kind" enum:"preference,scale,choice,text"`
 	Prompt   string   `json:"prompt"`
-	Points   int      `json:"points,omitempty" doc:"Of a scale"`
-	Low      string   `json:"low,omitempty" doc:"The label of a scale's 1"`
+	Points   int      `json:"points,omitempty" doc:"The number of points of a scale"`
+	Low      string   `json:"low,omitempty" doc:"The label of a scale's lowest point"`
 	High     string   `json:"high,omitempty"`
-	Options  []string `json:"options,omitempty" doc:"Of a choice"`
+	Options  []string `json:"options,omitempty" doc:"The options of a choice"`
 	Optional bool     `json:"optional,omitempty"`
 }
 
@@ -67,24 +67,24 @@ type AttentionCheck struct {
 
 // Exclusions say which of the participants who finish are left out of the analysis. They do not affect payment.
 type Exclusions struct {
-	FailedChecks  int `json:"failed_checks" doc:"Leave out who fails this many attention checks; 0 for no such rule"`
-	MedianSeconds int `json:"median_seconds" doc:"Leave out whose median time on an item is shorter; 0 for no such rule"`
+	FailedChecks  int `json:"failed_checks" doc:"Leave out a participant who fails this many attention checks; 0 turns the rule off"`
+	MedianSeconds int `json:"median_seconds" doc:"Leave out a participant whose median time on an item is shorter than this; 0 turns the rule off"`
 }
 
 // Prolific holds a study's settings for recruiting through Prolific.
 type Prolific struct {
 	Required     bool   `json:"required" doc:"Turn away whoever comes without a Prolific id, except in the lab"`
-	Done         string `json:"done" doc:"A completion code"`
+	Done         string `json:"done" doc:"The completion code for a participant who finishes"`
 	NoConsent    string `json:"no_consent"`
 	FailedChecks string `json:"failed_checks"`
-	FailAt       int    `json:"fail_at" doc:"The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes"`
+	FailAt       int    `json:"fail_at" doc:"How many failed attention checks give a participant the code failed_checks. Prolific allows 1 only in a study of under 5 minutes"`
 }
 
 // SpendingLimits bound the cost of the runs for participants' own situations.
 type SpendingLimits struct {
 	EachUSD        float64 `json:"each_usd"`
 	TotalUSD       float64 `json:"total_usd"`
-	SessionsAnHour int     `json:"sessions_an_hour" doc:"Holds where a model is paid for"`
+	SessionsAnHour int     `json:"sessions_an_hour" doc:"The most sessions that may start in an hour. It applies only if a model is paid for"`
 }
 
 // With returns a copy of the design in which the fields of a JSON object replace its own. A list is replaced whole.

@@ -17,8 +17,8 @@ type ImportResult struct {
 	Study   string `json:"study"`
 	Summary string `json:"summary"`
 	Added   int    `json:"added"`
-	Updated int    `json:"updated" doc:"Sessions that had come further"`
-	Erased  int    `json:"erased" doc:"Participants who had withdrawn there"`
+	Updated int    `json:"updated" doc:"How many known sessions had more answers in the file"`
+	Erased  int    `json:"erased" doc:"How many participants were erased, because the file says that they withdrew"`
 	Known   int    `json:"known"`
 }
 

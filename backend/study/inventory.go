@@ -18,17 +18,17 @@ const (
 // Inventory describes a study's plans, so that the researcher can check them before anyone rates them.
 type Inventory struct {
 	Summary   string `json:"summary"`
-	Personas  int    `json:"personas" doc:"In the experiment"`
-	Sampled   int    `json:"sampled" doc:"Those that were looked at"`
-	Complete  int    `json:"complete" doc:"Those of them with a plan from every pipeline"`
-	Differing int    `json:"differing" doc:"Those of them whose plans differ, as a participant sees them"`
-	Shown     int    `json:"shown" doc:"Those that the study shows: the ones that differ or, if none does, all"`
-	Repeats   int    `json:"repeats" doc:"The cases for each persona shown, rounded down"`
+	Personas  int    `json:"personas" doc:"How many personas the experiment has"`
+	Sampled   int    `json:"sampled" doc:"How many of the personas were sampled"`
+	Complete  int    `json:"complete" doc:"How many sampled personas have a plan from every pipeline"`
+	Differing int    `json:"differing" doc:"How many of the complete personas have plans that differ, as a participant sees them"`
+	Shown     int    `json:"shown" doc:"How many personas the study shows: those whose plans differ or, if none do, all the complete ones"`
+	Repeats   int    `json:"repeats" doc:"The sets of plans for each persona that is shown, on average and rounded down"`
 
-	Plans    []PipelinePlans `json:"plans,omitempty" doc:"By pipeline"`
-	Withheld int             `json:"withheld" doc:"The sentences and sections taken out because they tell how a plan was made"`
-	Examples []string        `json:"examples,omitempty" doc:"Of what was withheld"`
-	Names    []string        `json:"names,omitempty" doc:"Of pipelines and models; the study's own texts should not use them"`
+	Plans    []PipelinePlans `json:"plans,omitempty" doc:"How each pipeline's plans look to a participant"`
+	Withheld int             `json:"withheld" doc:"How many sentences and sections were removed because they tell how a plan was made"`
+	Examples []string        `json:"examples,omitempty" doc:"Some of the texts that were withheld"`
+	Names    []string        `json:"names,omitempty" doc:"The names of the pipelines and models. The study's own texts should not use them"`
 }
 
 // PipelinePlans describes how the plans of one pipeline look to a participant.
@@ -38,7 +38,7 @@ type PipelinePlans struct {
 	MeanWords float64          `json:"mean_words"`
 	MinWords  int              `json:"min_words"`
 	MaxWords  int              `json:"max_words"`
-	Scanned   int              `json:"scanned" doc:"The plans, one a persona, that were searched for giveaways"`
+	Scanned   int              `json:"scanned" doc:"How many plans were searched for giveaways, one for each persona"`
 	Giveaways []blind.Giveaway `json:"giveaways" nullable:"false"`
 }
 

@@ -21,7 +21,7 @@ type Overview struct {
 	Recipients   Recipients      `json:"recipients"`
 	MostItems    int             `json:"most_items"`
 	CanChoose    bool            `json:"can_choose" doc:"Whether there are two different plans to choose between"`
-	Instructions map[Task]string `json:"instructions" doc:"The default for each task"`
+	Instructions map[Task]string `json:"instructions" doc:"The default instructions for each task"`
 }
 
 // Overview describes a study.
@@ -74,7 +74,7 @@ func (s *Study) cautions() []string {
 // Power is the chance that the study finds a true difference in its primary outcome.
 type Power struct {
 	Summary string   `json:"summary"`
-	Chances []Chance `json:"chances" nullable:"false" doc:"For a small, a moderate and a large difference; empty where no test is possible"`
+	Chances []Chance `json:"chances" nullable:"false" doc:"The power to detect a small, a moderate and a large difference; empty if no test is possible"`
 	Assumes string   `json:"assumes,omitempty"`
 }
 
@@ -82,7 +82,7 @@ type Power struct {
 type Chance struct {
 	Difference string  `json:"difference"`
 	Power      float64 `json:"power"`
-	Needed     *int    `json:"needed" doc:"The participants that give 80% power; null where none do, for want of personas"`
+	Needed     *int    `json:"needed" doc:"How many participants give 80% power; null if there are too few personas for any number to do so"`
 }
 
 const wantedPower = 0.8

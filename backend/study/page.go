@@ -32,17 +32,17 @@ type Page struct {
 	Title   string `json:"title"`
 	Heading string `json:"heading"`
 	Text    string `json:"text,omitempty"`
-	Number  int    `json:"number" doc:"The pages answered so far; an answer repeats it"`
+	Number  int    `json:"number" doc:"How many pages have been answered. Send it back with the answer to this page"`
 	Pages   int    `json:"pages"`
 
 	Household string        `json:"household,omitempty"`
 	Plans     []blind.Sheet `json:"plans,omitempty"`
 	Fields    []Field       `json:"fields,omitempty"`
 
-	Terms     string `json:"terms,omitempty" doc:"Names the consent text; consent repeats it"`
+	Terms     string `json:"terms,omitempty" doc:"A hash of the consent text. Send it back with the consent"`
 	Code      string `json:"code,omitempty" doc:"Prolific's completion code"`
 	Pseudonym string `json:"pseudonym,omitempty"`
-	Joined    bool   `json:"joined,omitempty" doc:"There is something to withdraw"`
+	Joined    bool   `json:"joined,omitempty" doc:"The visitor has consented, and so can withdraw"`
 	Lab       bool   `json:"lab,omitempty"`
 }
 
@@ -51,9 +51,9 @@ type Field struct {
 	Prompt   string   `json:"prompt"`
 	Plan     int      `json:"plan,omitempty" doc:"The plan that it is about, from 1"`
 	Options  []string `json:"options,omitempty"`
-	Low      string   `json:"low,omitempty" doc:"Only a scale has ends"`
+	Low      string   `json:"low,omitempty" doc:"The label of a scale's lowest point; absent for other questions"`
 	High     string   `json:"high,omitempty"`
-	Limit    int      `json:"limit,omitempty" doc:"The most characters of a text"`
+	Limit    int      `json:"limit,omitempty" doc:"The longest text that is allowed, in characters"`
 	Optional bool     `json:"optional,omitempty"`
 
 	question string

@@ -45,7 +45,7 @@ type Enrolment struct {
 	Slot      int       `json:"slot" doc:"Decides her items, their order and their sides"`
 	StartedAt time.Time `json:"started_at"`
 	SeenAt    time.Time `json:"seen_at"`
-	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"Of her own runs; while they run, her whole budget"`
+	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"The cost of her own runs. While they are running, it is her whole budget"`
 }
 
 // ProlificIDs are the ids that Prolific puts in a participant's link.
@@ -59,17 +59,17 @@ type ProlificIDs struct {
 type PageAnswer struct {
 	Page      int        `json:"page"`
 	At        time.Time  `json:"at"`
-	Seconds   float64    `json:"seconds" doc:"Since the page was reached"`
+	Seconds   float64    `json:"seconds" doc:"The time from reaching the page to answering it"`
 	Item      *Item      `json:"item,omitempty"`
 	Responses []Response `json:"responses,omitempty"`
 }
 
 // Item records what a page showed.
 type Item struct {
-	Position int      `json:"position" doc:"From 1"`
+	Position int      `json:"position" doc:"The item's position among her items, counted from 1"`
 	Persona  string   `json:"persona"`
 	Repeat   int      `json:"repeat"`
-	Plans    []Origin `json:"plans" doc:"Left to right"`
+	Plans    []Origin `json:"plans" doc:"The plans on the page, from left to right"`
 	SameAs   []Origin `json:"same_as,omitempty" doc:"Plans that read the same as the only one shown"`
 	Control  bool     `json:"control,omitempty"`
 }
@@ -77,7 +77,7 @@ type Item struct {
 // Response answers one question.
 type Response struct {
 	Question string `json:"question"`
-	Plan     int    `json:"plan,omitempty" doc:"Of a scale on an item: the plan's place, from 1"`
+	Plan     int    `json:"plan,omitempty" doc:"For a scale on an item, the position of the rated plan, counted from 1"`
 	Number   int    `json:"number,omitempty" doc:"The point or the option, from 1"`
 	Text     string `json:"text,omitempty"`
 }

@@ -15,7 +15,7 @@ import (
 
 // Recipients are the outside services that would receive participants' own words, with this machine's settings.
 type Recipients struct {
-	Providers []string `json:"providers" nullable:"false" doc:"Empty where every model is local, or there is none"`
+	Providers []string `json:"providers" nullable:"false" doc:"The outside services that receive participants' words; empty if the pipelines use only local models, or none"`
 	Confirmed bool     `json:"confirmed" doc:"The researcher has confirmed, on this machine, that none of them trains on the words"`
 	Problem   string   `json:"problem,omitempty" doc:"Why the pipelines cannot run here"`
 }

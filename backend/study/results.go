@@ -17,7 +17,7 @@ type Results struct {
 	Interim   bool             `json:"interim" doc:"The quota is not met. Stopping because of what is seen now would make false findings more likely"`
 	Progress  Progress         `json:"progress"`
 	Outcomes  []QuestionResult `json:"outcomes" nullable:"false" doc:"The primary one first"`
-	Tallies   []Tally          `json:"tallies" nullable:"false" doc:"Of the background questions, the other choices, and the sides"`
+	Tallies   []Tally          `json:"tallies" nullable:"false" doc:"How often each option was picked, for the background questions, the other choices, and the left and right side"`
 }
 
 // Progress counts a study's participants.
@@ -26,14 +26,14 @@ type Progress struct {
 	Done         int     `json:"done" doc:"Those who count toward the quota"`
 	UnderWay     int     `json:"under_way"`
 	DroppedOut   int     `json:"dropped_out" doc:"Those who have not answered for 30 minutes"`
-	FailedChecks int     `json:"failed_checks" doc:"Those who finished with that completion code"`
+	FailedChecks int     `json:"failed_checks" doc:"Those who finished with the completion code for failed checks"`
 	Unserved     int     `json:"unserved" doc:"Those whose own plans could not be made"`
 	Refused      int     `json:"refused"`
 	Withdrawn    int     `json:"withdrawn"`
 	Excluded     []Count `json:"excluded" nullable:"false" doc:"Those who finished and are left out, by rule"`
 	Analysed     int     `json:"analysed"`
-	SamePlans    int     `json:"same_plans" doc:"Those analysed whose own two plans came out the same"`
-	SpentUSD     float64 `json:"spent_usd" doc:"On participants' own runs, with the whole budget of those that are running"`
+	SamePlans    int     `json:"same_plans" doc:"How many participants in the analysis got two identical plans for their own situation"`
+	SpentUSD     float64 `json:"spent_usd" doc:"What participants' own runs have cost. A participant whose runs are in progress counts with her whole budget"`
 }
 
 // Count is a number of things of one kind.

@@ -33,7 +33,7 @@ type Study struct {
 	Family     string    `json:"family" doc:"The id of its first version. A person takes part in one version only"`
 	Version    int       `json:"version"`
 	CreatedAt  time.Time `json:"created_at"`
-	Experiment string    `json:"experiment" doc:"It may have been deleted since"`
+	Experiment string    `json:"experiment" doc:"The id of the experiment that the study was made from, which may have been deleted since"`
 	Kind       Kind      `json:"kind" enum:"personas,own"`
 	Pipelines  []string  `json:"pipelines" nullable:"false" doc:"The first is the baseline"`
 	Seed       uint64    `json:"seed" doc:"Decides items, their order and their sides"`
@@ -77,7 +77,7 @@ func (r *Runner) now() time.Time { return r.Now().UTC().Truncate(time.Millisecon
 // Spec says which study to create.
 type Spec struct {
 	Experiment string `json:"experiment"`
-	Kind       Kind   `json:"kind,omitempty" enum:"personas,own" doc:"personas, if absent"`
+	Kind       Kind   `json:"kind,omitempty" enum:"personas,own" doc:"Whose situation the plans are for. The default is personas"`
 }
 
 // Create makes a study of an experiment's pipelines, with the default design.

@@ -11,10 +11,10 @@ type ParticipantSummary struct {
 	ID string `json:"id"`
 	Enrolment
 	Source       string `json:"source,omitempty"`
-	Items        int    `json:"items" doc:"Those that she has answered"`
+	Items        int    `json:"items" doc:"How many items she has answered"`
 	FailedChecks int    `json:"failed_checks"`
 	Exclusion    string `json:"exclusion,omitempty" doc:"Why the analysis leaves her out"`
-	Problem      string `json:"problem,omitempty" doc:"Why her own plans could not be made, where her runs say"`
+	Problem      string `json:"problem,omitempty" doc:"The error of her own runs, if her plans could not be made"`
 }
 
 // The reasons for which the analysis leaves out someone who finished.

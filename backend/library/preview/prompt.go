@@ -16,7 +16,7 @@ type Prompt struct {
 	User   string           `json:"user"`
 	Schema json.RawMessage  `json:"schema,omitempty" doc:"Absent for free text"`
 	Tokens int              `json:"tokens" doc:"An estimate, at four bytes a token"`
-	Bases  map[string]Basis `json:"bases" doc:"For each earlier agent that it depends on: stored, computed, or empty if it has no answer yet"`
+	Bases  map[string]Basis `json:"bases" doc:"Where the output of each earlier agent that it depends on came from: stored, computed, or empty if there is none yet"`
 }
 
 // Prompt builds the request that the step's agent would be sent for a persona.

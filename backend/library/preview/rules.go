@@ -15,8 +15,8 @@ const maxPersonas = 200
 
 // Rules is what a step's skip_if would decide for the personas of a set.
 type Rules struct {
-	Personas []PersonaResult `json:"personas" nullable:"false" doc:"The set's first 200"`
-	Total    int             `json:"total" doc:"How many the set has"`
+	Personas []PersonaResult `json:"personas" nullable:"false" doc:"The results for the first 200 personas of the set"`
+	Total    int             `json:"total" doc:"How many personas the set has"`
 }
 
 // PersonaResult is what each rule gives for one persona.

@@ -56,8 +56,8 @@ type Detail struct {
 	Inherited  json.RawMessage `json:"inherited,omitempty" doc:"The agent's keys in agents.yaml"`
 	RoleFile   string          `json:"role_file,omitempty" doc:"The document that holds the agent's prompt, if one does"`
 	Role       string          `json:"role,omitempty" doc:"That document's text"`
-	Facts      []Fact          `json:"facts" doc:"What it can read before it runs"`
-	FactsAfter []Fact          `json:"facts_after" doc:"What its checks, and a loop's until, can read besides"`
+	Facts      []Fact          `json:"facts" doc:"The values that the step can read before it runs"`
+	FactsAfter []Fact          `json:"facts_after" doc:"The further values that its must checks, and a loop's until, can read"`
 }
 
 // Fact is a value that an expression can read.
