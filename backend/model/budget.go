@@ -106,7 +106,8 @@ func (b *Budget) reserve(stop stopper, prices Prices, request *Request) (*reserv
 	return reserved, nil
 }
 
-// hold sets usd aside. If it would fit but for the reservations of calls in flight, hold waits for those calls.
+// hold sets an amount aside. If the amount does not fit only because calls in flight have reservations, hold waits
+// for those calls to finish.
 func (b *Budget) hold(stop stopper, usd float64) error {
 	for {
 		b.mu.Lock()

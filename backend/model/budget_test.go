@@ -56,8 +56,8 @@ func TestWhatStaysSpentIsTheMostThatAnAttemptCanHaveCost(t *testing.T) {
 		"an unknown model": {
 			always(&model.Reply{Text: "yes", Served: "other", Tokens: counted(1, 1, 0, 0)}, nil), worstCase,
 		},
-		"an HTTP error":    {always(nil, refusal(model.Passing, 0)), 0},
-		"a cut connection": {always(nil, &model.Failure{Class: model.Passing}), 2 * worstCase},
+		"an HTTP error":    {always(nil, refusal(model.Temporary, 0)), 0},
+		"a cut connection": {always(nil, &model.Failure{Class: model.Temporary}), 2 * worstCase},
 		"a time-out":       {silent(), 2 * worstCase},
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -13,24 +13,24 @@ import (
 // Call is one request and its outcome, as the journal stores it. It holds at most one reply: asking for a repair
 // makes a new call, while retries belong to the same one.
 type Call struct {
-	Key      string    `json:"key" doc:"A hash of the scope, the place and the whole request"`
+	Key      string    `json:"key" doc:"A hash of the thread, the place and the whole request"`
 	Request  *Request  `json:"request,omitempty"`
 	Reply    *Reply    `json:"reply,omitempty"`
-	Failure  *Failure  `json:"failure,omitempty" doc:"Why the call is of no use"`
-	Retries  []Failure `json:"retries,omitempty" doc:"The attempts that failed on the way"`
+	Failure  *Failure  `json:"failure,omitempty" doc:"Why the call failed"`
+	Retries  []Failure `json:"retries,omitempty" doc:"The earlier attempts, which failed and were retried"`
 	Warnings []string  `json:"warnings,omitempty"`
 	Usage    Usage     `json:"usage"`
 	Seconds  float64   `json:"seconds" doc:"The last attempt's time, without waits"`
 	SentAt   time.Time `json:"sent_at"`
 
 	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
-	FieldsDescribed bool `json:"fields_described,omitempty" doc:"The schema in words was added to the system prompt, after the key was made"`
-	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of those words"`
+	FieldsDescribed bool `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
+	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`
 	// Replayed is true if the call was found in the journal, so that nothing was sent.
 	Replayed bool `json:"-"`
 }
 
-// Journal holds the finished calls of one scope, persona and repeat.
+// Journal holds the finished calls of one thread, that is, of the runs that may share calls.
 // It is safe for concurrent use.
 type Journal interface {
 	Find(key string) (*Call, bool)
@@ -39,8 +39,8 @@ type Journal interface {
 }
 
 // MadeAt reports whether the call was made at a given place in a pipeline. A key may have a suffix after its hash.
-func (c *Call) MadeAt(scope, place string) bool {
-	return strings.HasPrefix(c.Key, callKey(scope, place, c.Asked()))
+func (c *Call) MadeAt(thread, place string) bool {
+	return strings.HasPrefix(c.Key, callKey(thread, place, c.Asked()))
 }
 
 // Asked returns the request as it was hashed for the key, without what the provider added to the system prompt.
@@ -53,10 +53,10 @@ func (c *Call) Asked() *Request {
 // KeyLength is the number of hexadecimal digits in the hash of a call.
 const KeyLength = 32
 
-// callKey hashes a request with its scope and place. Each field is preceded by its length, so that
+// callKey hashes a request with its thread and place. Each field is preceded by its length, so that
 // different requests never give the same bytes. The key is a stored format: every request that a release
 // could make must keep its key, so hash a new field only when it is set.
-func callKey(scope, place string, request *Request) string {
+func callKey(thread, place string, request *Request) string {
 	hash := sha256.New()
 	buffered := bufio.NewWriterSize(hash, 512) // lets the hash read strings without a copy of each
 	write := func(kind byte, fields ...string) {
@@ -72,7 +72,7 @@ func callKey(scope, place string, request *Request) string {
 	if request.Temperature != nil {
 		temperature = strconv.FormatFloat(*request.Temperature, 'g', -1, 64)
 	}
-	write('r', scope, place, request.Model, request.System, temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
+	write('r', thread, place, request.Model, request.System, temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
 	write('s', string(request.Schema))
 	for _, tool := range request.Tools {
 		write('t', tool.Name, tool.Description, string(tool.Parameters))

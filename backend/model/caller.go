@@ -161,7 +161,7 @@ func attempt(ctx context.Context, endpoint *Endpoint, call *Call, timeout time.D
 			Class: TimedOut, Message: fmt.Sprintf("no reply came within %s; a slow model needs a longer timeout", timeout),
 		}
 	case err != nil:
-		call.Failure = &Failure{Class: Passing, Message: err.Error()}
+		call.Failure = &Failure{Class: Temporary, Message: err.Error()}
 	}
 }
 

@@ -27,14 +27,14 @@ func TestAJournalledCallIsNotSentAgain(t *testing.T) {
 
 func TestEveryPartOfACallIsInItsKey(t *testing.T) {
 	type parts struct {
-		scope, place string
+		thread, place string
 		model.Request
 	}
 	changes := map[string]func(*parts){
 		"nothing":     func(*parts) {},
-		"scope":       func(p *parts) { p.scope = "t" },
+		"thread":      func(p *parts) { p.thread = "t" },
 		"place":       func(p *parts) { p.place = "q" },
-		"their seam":  func(p *parts) { p.scope, p.place = "sp", "" },
+		"their seam":  func(p *parts) { p.thread, p.place = "sp", "" },
 		"model":       func(p *parts) { p.Model = "ollama/gpt-6-luna" },
 		"system":      func(p *parts) { p.System += " " },
 		"text":        func(p *parts) { p.Messages[0].Parts[0] = "ho" },
@@ -52,7 +52,7 @@ func TestEveryPartOfACallIsInItsKey(t *testing.T) {
 	for name, change := range changes {
 		p := parts{"s", "p", ask("hi")}
 		change(&p)
-		caller.Thread = p.scope
+		caller.Thread = p.thread
 		call, _ := caller.Call(t.Context(), p.place, p.Request, 0)
 		if other, taken := keys[call.Key]; taken {
 			t.Errorf("changing %s and changing %s give one key", name, other)
@@ -91,7 +91,7 @@ func TestEachClassIsRetriedFailedOrStopped(t *testing.T) {
 		{model.Unreachable, 0, fault.Stopped, 3, "server is running"},
 		{model.RateLimit, 48, fault.Stopped, 8, "requests a minute"},
 		{model.RateLimit, 3600, fault.Stopped, 1, "60 minutes"},
-		{model.Passing, 0, fault.Failed, 6, ""},
+		{model.Temporary, 0, fault.Failed, 6, ""},
 		{model.UnknownModel, 0, fault.Failed, 1, ""},
 		{model.Rejected, 0, fault.Failed, 1, ""},
 		{model.TooLarge, 0, fault.Failed, 1, ""},
@@ -178,7 +178,7 @@ func TestAGateLetsTheCallInFlightFinishAndEndsEveryWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		provider := &scripted{answer: func(ctx context.Context, attempt int64) (*model.Reply, error) {
 			if attempt == 1 {
-				return nil, refusal(model.Passing, 100)
+				return nil, refusal(model.Temporary, 100)
 			}
 			time.Sleep(time.Minute)
 			return goodReply(), ctx.Err()
@@ -214,9 +214,9 @@ func (d *deadlineReader) Generate(ctx context.Context, _ model.Request) (*model.
 func TestALocalModelHasTimeToWriteItsWholeCapSlowly(t *testing.T) {
 	const tokensASecond = 2
 	reader := &deadlineReader{}
-	line := model.NewEndpoint(reader, model.Limits{})
-	line.Local = true
-	caller := model.Caller{Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{line}}
+	endpoint := model.NewEndpoint(reader, model.Limits{})
+	endpoint.Local = true
+	caller := model.Caller{Journal: &modeltest.Journal{}, Endpoints: oneEndpoint{endpoint}}
 	_, err := caller.Call(t.Context(), "step", model.Request{Model: "ollama/slow"}, 0)
 	if err != nil || reader.given.Seconds()*tokensASecond < model.DefaultMaxTokens {
 		t.Errorf("it was given %s (%v)", reader.given, err)

@@ -9,7 +9,7 @@ const (
 	OutOfQuota   Class = "out_of_quota"  // a daily quota, or spent credit
 	Unreachable  Class = "unreachable"   // no server answers at the address
 	RateLimit    Class = "rate_limit"    // too many requests just now
-	Passing      Class = "passing"       // temporary: a 5xx, a dropped connection or an unreadable body
+	Temporary    Class = "passing"       // a 5xx, a dropped connection or an unreadable body
 	TimedOut     Class = "timed_out"     // no reply within the time limit
 	UnknownModel Class = "unknown_model" // the server has no such model
 	Rejected     Class = "rejected"      // the request can never succeed as it is

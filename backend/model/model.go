@@ -88,7 +88,7 @@ type Message struct {
 	Parts     []string        `json:"parts" nullable:"false"`
 	ToolCalls []ToolCall      `json:"tool_calls,omitempty"`
 	Answers   *ToolCall       `json:"answers,omitempty" doc:"The tool call whose result this is"`
-	Native    json.RawMessage `json:"native,omitempty" doc:"The reply's native turn, sent back whole"`
+	Native    json.RawMessage `json:"native,omitempty" doc:"This turn in the provider's own form, which is sent back unchanged"`
 }
 
 // Text returns the message's parts, joined.

@@ -19,7 +19,7 @@ type Rates struct {
 // Price is what one model costs.
 type Price struct {
 	Rates
-	LongAbove     int64  `json:"long_above,omitempty" doc:"The input tokens above which the long rates hold"`
+	LongAbove     int64  `json:"long_above,omitempty" doc:"The rates in long apply to a call with more input tokens than this"`
 	Long          *Rates `json:"long,omitempty" doc:"The rates of a call with a long input; absent where they are unknown"`
 	ContextTokens int    `json:"context_tokens,omitempty" doc:"The context window; absent where unknown"`
 	Own           bool   `json:"own,omitempty" doc:"The user entered this price"`

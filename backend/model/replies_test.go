@@ -119,7 +119,7 @@ var madeUp = []struct {
 		"gemini bad key", `{"error":{"code":400,"details":[{"reason":"API_KEY_INVALID"}]}}`,
 		reading{status: 400, class: model.BadKey},
 	},
-	{"gemini error in a 200", `{"error":{"code":503,"message":"busy"}}`, reading{class: model.Passing}},
+	{"gemini error in a 200", `{"error":{"code":503,"message":"busy"}}`, reading{class: model.Temporary}},
 	{
 		"gemini blocked prompt", `{"promptFeedback":{"blockReason":"SAFETY"}}`,
 		reading{tokens: "? ? ? ?", class: model.Blocked},
@@ -136,7 +136,7 @@ var madeUp = []struct {
 		`{"candidates":[{"content":{"parts":[{"text":"hm","thought":true}]},"finishReason":"STOP"}],` +
 			`"usageMetadata":{"promptTokenCount":5,"toolUsePromptTokenCount":2,"thoughtsTokenCount":3}}`,
 		reading{tokens: "7 0 3 0", class: model.Empty}},
-	{"gemini odd shape", `{"candidates":["a"]}`, reading{class: model.Passing}},
+	{"gemini odd shape", `{"candidates":["a"]}`, reading{class: model.Temporary}},
 	{
 		"ollama thinking", `{"message":{"content":"a","thinking":"hm"},"done":true,"prompt_eval_count":5,"eval_count":9}`,
 		reading{tokens: "5 9 ? 0", text: true},
@@ -145,7 +145,7 @@ var madeUp = []struct {
 		"ollama not done", `{"message":{"content":"aaaa"},"done":false}`,
 		reading{tokens: "? ? ? ?", text: true, class: model.Unfinished},
 	},
-	{"ollama error in a 200", `{"error":"the runner stopped"}`, reading{class: model.Passing}},
+	{"ollama error in a 200", `{"error":"the runner stopped"}`, reading{class: model.Temporary}},
 	{
 		"ollama out of memory", `{"error":"model requires more system memory (9 GiB) than is available (4 GiB)"}`,
 		reading{status: 500, class: model.Rejected},
@@ -194,7 +194,7 @@ var madeUp = []struct {
 		"openai content in parts", `{"choices":[{"message":{"content":[{"type":"text","text":"a"}]}}]}`,
 		reading{tokens: "? ? ? ?", text: true},
 	},
-	{"openai content of no known kind", `{"choices":[{"message":{"content":{"a":1}}}]}`, reading{class: model.Passing}},
+	{"openai content of no known kind", `{"choices":[{"message":{"content":{"a":1}}}]}`, reading{class: model.Temporary}},
 	{
 		"openai thinking outside",
 		openAIUsage(`{"prompt_tokens":5,"completion_tokens":2,"total_tokens":37,` +
@@ -214,8 +214,8 @@ func TestMadeUpRepliesAreReadRightly(t *testing.T) {
 func TestAllProvidersSortCommonFaultsAlike(t *testing.T) {
 	onAll(t, func(t *testing.T, protocol string) {
 		for status, class := range map[int]model.Class{
-			400: model.Rejected, 401: model.BadKey, 402: model.OutOfQuota, 404: model.UnknownModel, 408: model.Passing,
-			429: model.RateLimit, 503: model.Passing,
+			400: model.Rejected, 401: model.BadKey, 402: model.OutOfQuota, 404: model.UnknownModel, 408: model.Temporary,
+			429: model.RateLimit, 503: model.Temporary,
 		} {
 			checkReading(t, protocol, modeltest.Response{}, reading{status: status, class: class})
 			checkReading(t, protocol, modeltest.Response{Body: "<html>"}, reading{status: status, class: class})
@@ -223,7 +223,7 @@ func TestAllProvidersSortCommonFaultsAlike(t *testing.T) {
 		for _, garbled := range []modeltest.Response{
 			{Cut: true}, {Body: `{"choi`}, {Body: "{}"}, {Body: "null"}, {Body: "[]"}, {Body: " "},
 		} {
-			checkReading(t, protocol, garbled, reading{class: model.Passing})
+			checkReading(t, protocol, garbled, reading{class: model.Temporary})
 		}
 		for _, class := range []model.Class{model.Truncated, model.Blocked, model.Empty} {
 			if protocol == "ollama" && class == model.Blocked {

@@ -41,7 +41,7 @@ func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, a
 		return 0, false
 	}
 	switch failure.Class {
-	case Passing, TimedOut:
+	case Temporary, TimedOut:
 		f.temporary++
 		return f.wait(f.temporary, failure), f.temporary < cmp.Or(f.Attempts, 6)
 	case Unreachable:

@@ -2,8 +2,8 @@ package model
 
 // Tokens counts a reply's tokens. A count that was not reported is nil.
 type Tokens struct {
-	Input    *int64 `json:"input_tokens" doc:"Cached tokens included"`
-	Output   *int64 `json:"output_tokens" doc:"Thinking tokens left out"`
+	Input    *int64 `json:"input_tokens" doc:"Input tokens, including cached ones"`
+	Output   *int64 `json:"output_tokens" doc:"Output tokens, not including thinking"`
 	Thinking *int64 `json:"thinking_tokens"`
 	Cached   *int64 `json:"cached_tokens"`
 	Total    *int64 `json:"total_tokens" doc:"Input, output and thinking, as the provider counted them"`
@@ -11,7 +11,7 @@ type Tokens struct {
 
 // Usage is the tokens and cost of some calls. A sum is unknown if any of its terms is.
 type Usage struct {
-	Calls int `json:"calls" doc:"Replies that models gave"`
+	Calls int `json:"calls" doc:"How many replies models gave"`
 	Tokens
 	CostUSD *float64 `json:"cost_usd"`
 }

@@ -81,7 +81,7 @@ func (p *progress) saveSnapshot() {
 		}
 	}
 	snapshot.Derive()
-	p.journal.Show(&snapshot)
+	p.journal.SaveSnapshot(&snapshot)
 }
 
 // stop guarantees that no snapshot is queued after the run's final record.

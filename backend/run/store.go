@@ -41,7 +41,7 @@ type ThreadJournal interface {
 	Calls() []*model.Call
 	// Save returns once the run is committed.
 	Save(ctx context.Context, run *Run) error
-	// Show stores a snapshot of a running run. It does not wait, but the snapshot is written before any later call. A
-	// lost snapshot does no harm, because a walk rebuilds it from the journal.
-	Show(run *Run)
+	// SaveSnapshot stores the state of a running run. It does not wait, but the snapshot is written before any later
+	// call. A lost snapshot does no harm, because a walk rebuilds it from the journal.
+	SaveSnapshot(run *Run)
 }

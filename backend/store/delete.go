@@ -29,7 +29,7 @@ func (s *Store) DeleteRun(ctx context.Context, id string) error {
 func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 	batch, err := readExperiment(ctx, t, id)
 	switch {
-	case fault.CodeOf(err) == fault.NotFound: // the run was imported without it
+	case fault.CodeOf(err) == fault.NotFound: // the run was imported without its experiment
 		return errors.Join(deleteRuns(ctx, t, "id", runID), deleteUnreferenced(t))
 	case err != nil:
 		return err

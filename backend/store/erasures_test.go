@@ -13,7 +13,7 @@ import (
 	"turnout/backend/study"
 )
 
-// Many rows that grow and go make SQLite move others between pages.
+// Growing and deleting many rows makes SQLite move other rows between pages.
 func TestErasureAlsoClearsTheCopiesOfRowsThatMoved(t *testing.T) {
 	home, random := t.TempDir(), rand.New(rand.NewPCG(1, 2))
 	s, err := Open(t.Context(), home, domain.Finance{})

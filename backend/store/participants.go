@@ -42,7 +42,8 @@ func (s *Store) Admit(
 	ctx context.Context, to *study.Study, p *study.Participant, pickSlot func([]study.Enrolment) (int, error),
 ) error {
 	ctx = context.WithoutCancel(ctx)
-	// A refusal is not returned from the write, because a failed write makes its whole group run again.
+	// If the participant is turned away, that error is kept here and not returned from the write. A failed write would
+	// make all the writes of its group run again.
 	var refusal error
 	err := s.writer.commit(func(t *tx) error {
 		refusal = nil
@@ -168,8 +169,8 @@ func (s *Store) AddSituation(
 	return started && err == nil, err
 }
 
-// spentBy is an SQL expression for what the run ?2 has spent. If its budget is deleted, it is the participant's
-// stored cost.
+// spentBy is an SQL expression for what the run ?2 has spent. If the run's budget has been deleted, it falls back to
+// the cost that is stored with the participant.
 const spentBy = `coalesce((SELECT max(spent_usd, 0) FROM budgets WHERE payer = ?2), cost_usd)`
 
 // SettleSituation stores the plans that a participant's runs made, and what they cost. If plans is nil, she is

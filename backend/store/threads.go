@@ -89,7 +89,7 @@ func (th *thread) Save(_ context.Context, r *run.Run) error {
 	return th.store.writer.commit(row.save)
 }
 
-func (th *thread) Show(r *run.Run) {
+func (th *thread) SaveSnapshot(r *run.Run) {
 	if row, err := th.store.packRun(r, th.storedContent()); err == nil { // Save will report the same error
 		th.store.writer.enqueue(write{apply: row.save})
 	}

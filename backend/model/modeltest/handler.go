@@ -1,5 +1,5 @@
-// Package modeltest owns a fake model server for tests and benchmarks. It
-// format OpenAI's, Gemini's and Ollama's protocol, and its replies are scripted.
+// Package modeltest owns a fake model server for tests and benchmarks. It speaks OpenAI's, Gemini's and Ollama's
+// protocols, and its replies are scripted.
 package modeltest
 
 import (
@@ -30,8 +30,8 @@ type Request struct {
 	Body        []byte // as it was sent
 }
 
-// Response scripts an answer. The zero value is a valid instance of the
-// request's schema, or a line of text where it has none.
+// Response tells the server how to answer. With the zero value, it sends JSON that fits the request's schema, or a
+// line of text if the request has no schema.
 type Response struct {
 	Text      string
 	ToolCalls []model.ToolCall
@@ -96,7 +96,7 @@ type protocol interface {
 
 type object = map[string]any
 
-// ModelID is the one model that the server lists. It answers to any.
+// ModelID is the one model that the server lists. The server also answers requests for any other model.
 const ModelID = "fake-model"
 
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -179,7 +179,7 @@ func (h *Handler) answer(w http.ResponseWriter, format protocol, request Request
 	write(w, http.StatusOK, format.reply(response, input, output))
 }
 
-// tokens counts one for every four bytes, and at least one.
+// tokens counts one token for every four bytes, and at least one.
 func tokens(texts ...string) int64 {
 	size := 0
 	for _, text := range texts {

@@ -76,7 +76,8 @@ func instance(root object, node any, depth int) any {
 	}
 }
 
-// choose takes the first choice that is not null, unless null ends a recursion.
+// choose returns an instance of the first alternative that is not null. Deep in a recursion it prefers null, which
+// ends it.
 func choose(root object, choices []any, depth int) any {
 	isNull := func(choice any) bool {
 		schema, _ := choice.(object)
@@ -103,7 +104,7 @@ func typeOf(schema object, depth int) any {
 	return schema["type"]
 }
 
-// number is 1, or the nearest value that the bounds allow.
+// number returns 1, or the nearest value that the schema's bounds allow.
 func number(schema object) float64 {
 	above, below := bound(schema, "exclusiveMinimum", math.Inf(-1)), bound(schema, "exclusiveMaximum", math.Inf(1))
 	low, high := bound(schema, "minimum", above), bound(schema, "maximum", below)

@@ -138,7 +138,7 @@ func TestThinkingGoesBackWithItsToolCall(t *testing.T) {
 	}
 }
 
-// behind wraps the fake server in one that lets a test script the response to /api/tags.
+// behind puts a proxy before the fake server, so that a test can script the response to /api/tags.
 func behind(t *testing.T, tags func(http.ResponseWriter) bool) (*ollama.Provider, *modeltest.Handler) {
 	handler := &modeltest.Handler{}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -183,7 +183,7 @@ func TestAnOllamaThatIsDownIsNotTakenForAnotherServer(t *testing.T) {
 		return !up.Load()
 	})
 	_, err := provider.Generate(t.Context(), ask("hi", 500))
-	if failure, ok := errors.AsType[*model.Failure](err); !ok || failure.Class != model.Passing {
+	if failure, ok := errors.AsType[*model.Failure](err); !ok || failure.Class != model.Temporary {
 		t.Fatal(err)
 	}
 	up.Store(true)

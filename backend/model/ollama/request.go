@@ -67,7 +67,7 @@ func newChat(request *model.Request) *chat {
 		c.Tools = append(c.Tools, tool{"function", offered})
 	}
 	if len(request.Schema) > 0 && !mayCallTools(request) {
-		c.Format = schema.ForOllama(string(schema.WithListsEnded(request.Schema)))
+		c.Format = schema.ForOllama(string(schema.WithMaxItems(request.Schema)))
 	}
 	if level := strings.ToLower(request.Thinking); level == "none" {
 		c.Think = false

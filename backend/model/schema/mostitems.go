@@ -6,7 +6,7 @@ import "bytes"
 // Ollama is sent it, as maxItems, since other providers refuse or limit that keyword. Validation ignores it.
 const MostItems = "x-mostItems"
 
-// WithListsEnded turns each MostItems of a compact schema into maxItems.
-func WithListsEnded(source []byte) []byte {
+// WithMaxItems turns each MostItems of a compact schema into maxItems.
+func WithMaxItems(source []byte) []byte {
 	return bytes.ReplaceAll(source, []byte(`"`+MostItems+`":`), []byte(`"maxItems":`))
 }

@@ -53,7 +53,8 @@ func SuspectCut(request *model.Request, reply *model.Reply) {
 	}
 }
 
-// WarnOfCut adds the warning, unless the reply has it already. The count is the evidence.
+// WarnOfCut adds a warning that the prompt may have been cut, unless the reply has one already. The warning quotes
+// count as its evidence.
 func WarnOfCut(reply *model.Reply, count string) {
 	if reply.CutSuspected {
 		return

@@ -43,7 +43,7 @@ func (e *Exchange) TransportError(ctx context.Context, sendErr error) error {
 		}
 	default:
 		return &model.Failure{
-			Class: model.Passing, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err),
+			Class: model.Temporary, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err),
 		}
 	}
 }
@@ -60,7 +60,7 @@ func neverConnected(err error) bool {
 // Garbled returns the failure for a successful response whose body is not in the provider's format.
 func (e *Exchange) Garbled() *model.Failure {
 	return &model.Failure{
-		Class: model.Passing, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s",
+		Class: model.Temporary, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s",
 			e.server(), e.excerpt()),
 	}
 }
@@ -77,7 +77,7 @@ func ClassOf(status int) model.Class {
 	case status == http.StatusTooManyRequests:
 		return model.RateLimit
 	case status < 400, status == http.StatusRequestTimeout, status == http.StatusConflict, status >= 500:
-		return model.Passing
+		return model.Temporary
 	default:
 		return model.Rejected
 	}
@@ -96,7 +96,7 @@ func (e *Exchange) Refused(class model.Class, detail string) *model.Failure {
 		summary = "the rate limit was reached"
 	case model.UnknownModel:
 		summary = "the server has no such model, or the connection's address is wrong"
-	case model.Passing:
+	case model.Temporary:
 		summary = "the server failed"
 	}
 	return &model.Failure{
