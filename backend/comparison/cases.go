@@ -23,7 +23,7 @@ const (
 type CaseFilter struct {
 	Pipeline string `query:"pipeline" required:"true"`
 	Outcome  string `query:"outcome" required:"true" enum:"better,same,worse"`
-	Quality  string `query:"quality" doc:"The experiment's, if absent"`
+	Quality  string `query:"quality" doc:"The measure of quality. The default is the experiment's"`
 	Offset   int    `query:"offset" minimum:"0"`
 	Limit    int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 }

@@ -28,12 +28,12 @@ type Comparison struct {
 
 	Differences []Difference `json:"differences" nullable:"false"`
 	Rules       []Rule       `json:"rules" nullable:"false"`
-	Billed      model.Usage  `json:"billed" doc:"What was really sent for the runs; a shared call counts once"`
-	JudgeBilled model.Usage  `json:"judge_billed" doc:"What was sent for judges; no part of billed"`
+	Billed      model.Usage  `json:"billed" doc:"The calls that were really sent for the runs. A shared call counts once"`
+	JudgeBilled model.Usage  `json:"judge_billed" doc:"The calls that were sent for judges. They are not included in billed"`
 
 	Experiment experiment.Experiment `json:"experiment"`
 	NoModel    bool                  `json:"no_model" doc:"Code did all the work, so tokens are estimates"`
-	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are told"`
+	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are reported"`
 	Quality    string                `json:"quality" doc:"The measure that the headline, the rules and no worse are about; empty if the experiment has no measure of quality"`
 	Measures   []measure.Measure     `json:"measures" nullable:"false" doc:"In the order in which to show them"`
 	Pipelines  []Pipeline            `json:"pipelines" nullable:"false" doc:"The baseline first"`
@@ -54,16 +54,16 @@ type Difference struct {
 	Mean     *float64 `json:"mean"`
 	CILow    *float64 `json:"ci_low" doc:"Null with one persona, or where the differences do not vary"`
 	CIHigh   *float64 `json:"ci_high"`
-	P        *float64 `json:"p" doc:"Not adjusted"`
-	PHolm    *float64 `json:"p_holm" doc:"Adjusted for the number of tests in its family"`
+	P        *float64 `json:"p" doc:"The p-value of the paired t test, not adjusted for multiple tests"`
+	PHolm    *float64 `json:"p_holm" doc:"The p-value after Holm's correction for the number of tests in its family"`
 
-	Unknown      int             `json:"unknown" doc:"Personas left out, since the measure is unknown on either side"`
+	Unknown      int             `json:"unknown" doc:"How many personas were left out, because the measure is unknown under one of the two pipelines"`
 	SD           *float64        `json:"sd"`
 	PipelineMean *float64        `json:"pipeline_mean"`
 	BaselineMean *float64        `json:"baseline_mean"`
-	Relative     stats.Relative  `json:"relative" doc:"For measures of cost"`
-	Bootstrap    *stats.Interval `json:"bootstrap,omitempty" doc:"For dollars and seconds, from 30 personas"`
-	PWilcoxon    *float64        `json:"p_wilcoxon,omitempty" doc:"For measures of quality; not adjusted"`
+	Relative     stats.Relative  `json:"relative" doc:"The difference as a share of the baseline, for measures of cost"`
+	Bootstrap    *stats.Interval `json:"bootstrap,omitempty" doc:"A bootstrap interval, for dollars and seconds, if there are at least 30 personas"`
+	PWilcoxon    *float64        `json:"p_wilcoxon,omitempty" doc:"The p-value of Wilcoxon's signed-rank test, for measures of quality; not adjusted"`
 }
 
 // Contrast compares one pipeline with the baseline.
@@ -72,10 +72,10 @@ type Contrast struct {
 	Headline          string `json:"headline" doc:"The sentence in a few words"`
 	Sentence          string `json:"sentence"`
 	Among             string `json:"among" enum:"all,routed_differently" doc:"The personas that the sentence leads with, and that the fields below are about"`
-	Personas          int    `json:"personas" doc:"With a measured run on both sides"`
+	Personas          int    `json:"personas" doc:"How many personas have a measured run under both pipelines"`
 	RoutedDifferently int    `json:"routed_differently"`
-	OnlySkipped       int    `json:"only_skipped" doc:"Of those, the personas for which it ran nothing that the baseline did not"`
-	MixedVersions     int    `json:"mixed_versions" doc:"Personas whose two sides were served by different versions of one model"`
+	OnlySkipped       int    `json:"only_skipped" doc:"How many of the personas that were routed differently ran no step that the baseline did not"`
+	MixedVersions     int    `json:"mixed_versions" doc:"How many personas were served by different versions of one model under the two pipelines"`
 
 	Better  int           `json:"better"`
 	Same    int           `json:"same"`
@@ -84,7 +84,7 @@ type Contrast struct {
 	Spread  []Bin         `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
 	Worst   []PersonaCase `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
 	NoWorse NoWorse       `json:"no_worse"`
-	Needed  []Needed      `json:"needed" nullable:"false" doc:"Empty where the differences in quality do not vary"`
+	Needed  []Needed      `json:"needed" nullable:"false" doc:"The sample sizes that would detect some differences in quality; empty if the differences do not vary"`
 }
 
 // Bin counts the personas whose difference lies from Low to High. Ties have a bin of their own, from 0 to 0.
@@ -94,22 +94,22 @@ type Bin struct {
 	Personas int     `json:"personas"`
 }
 
-// NoWorse tests whether quality got worse by less than a margin. Its bound is that of the mean gain,
-// which for a measure where lower is better is the baseline less the pipeline.
+// NoWorse is the test of whether quality got worse by less than a margin. Its lower bound is a bound on the mean
+// gain. For a measure where lower is better, the gain is the baseline's value minus the pipeline's.
 type NoWorse struct {
 	stats.NonInferiority
 	Margin   *float64 `json:"margin" doc:"In the units of the measure of quality; null if that has no range, and no margin was given"`
 	Planned  bool     `json:"planned" doc:"The measure, its range and the margin were fixed before the experiment began"`
 	Personas int      `json:"personas"`
-	PHolm    *float64 `json:"p_holm" doc:"Adjusted for the number of pipelines; it decides shown"`
+	PHolm    *float64 `json:"p_holm" doc:"The p-value after Holm's correction for the number of pipelines. The field shown is decided by it"`
 	Sentence string   `json:"sentence"`
 }
 
 // Needed is the number of personas that it takes to find a difference in quality with 80% power.
 type Needed struct {
 	Difference float64 `json:"difference"`
-	Personas   int     `json:"personas" doc:"Of the contrast's group"`
-	Total      int     `json:"total" doc:"To run, if the group stays the same share of all"`
+	Personas   int     `json:"personas" doc:"How many personas are needed in the group that the contrast is about"`
+	Total      int     `json:"total" doc:"How many personas to run in all, if that group stays the same share of them"`
 }
 
 // PersonaCase is one persona under a pipeline and under the baseline.
@@ -119,7 +119,7 @@ type PersonaCase struct {
 	BaselineValue     float64 `json:"baseline_value"`
 	Difference        float64 `json:"difference"`
 	RoutedDifferently bool    `json:"routed_differently"`
-	Run               string  `json:"run" doc:"Of the repeat that went furthest in the direction of the mean"`
+	Run               string  `json:"run" doc:"The id of the run in the repeat whose difference is largest in the direction of the persona's mean"`
 	BaselineRun       string  `json:"baseline_run"`
 }
 
@@ -129,15 +129,15 @@ type Rule struct {
 	Step     string `json:"step"`
 	When     string `json:"when"`
 	Reason   string `json:"reason"`
-	Personas int    `json:"personas" doc:"For which it was evaluated"`
+	Personas int    `json:"personas" doc:"How many personas the rule was evaluated for"`
 	Held     int    `json:"held" doc:"Personas for which it held in any repeat"`
 	Alone    int    `json:"alone" doc:"Of those, the ones for which no other rule of the step held"`
 	Unknown  int    `json:"unknown" doc:"Personas for which it never held, and a fact that it needs was unknown"`
 
 	Against     string       `json:"against,omitempty" doc:"The first other pipeline that ran the step where the rule held; absent if none did"`
 	OtherSteps  []string     `json:"other_steps,omitempty" doc:"Steps that only one of the two pipelines has; these figures include their effect"`
-	Differences []Difference `json:"differences" nullable:"false" doc:"Whole runs, so a router's call is counted, in the repeats in which it held"`
-	NetSaved    *float64     `json:"net_saved" doc:"The effort saved over all personas, less what routers took where nothing was skipped"`
+	Differences []Difference `json:"differences" nullable:"false" doc:"The differences in the repeats in which the rule held. They compare whole runs, so they include a router's call"`
+	NetSaved    *float64     `json:"net_saved" doc:"The effort saved over all personas, minus what routers took for the personas that were not skipped"`
 }
 
 // Pipeline describes one pipeline's runs by themselves.
@@ -149,9 +149,9 @@ type Pipeline struct {
 	Agents   []Share                 `json:"agents" nullable:"false"`
 	Models   []Share                 `json:"models" nullable:"false"`
 	Findings measure.CheckedFindings `json:"findings"`
-	Failures []Failure               `json:"failures" nullable:"false" doc:"The first few"`
+	Failures []Failure               `json:"failures" nullable:"false" doc:"The first few runs that failed"`
 
-	FailedUsage model.Usage `json:"failed_usage" doc:"What its failed runs took; in no mean"`
+	FailedUsage model.Usage `json:"failed_usage" doc:"The usage of its failed runs, which no mean includes"`
 }
 
 // RunCounts accounts for every planned run of a pipeline.
@@ -174,9 +174,10 @@ type Failure struct {
 	Error   string `json:"error"`
 }
 
-// Group sums up the persona means of one pipeline.
+// Group summarises one pipeline's measures over a group of personas. Each persona counts once, with the mean of its
+// repeats.
 type Group struct {
-	Route    string                   `json:"route" enum:"all,skipped,full" doc:"Skipped: a step was skipped in any repeat"`
+	Route    string                   `json:"route" enum:"all,skipped,full" doc:"A persona is in the group skipped if a step was skipped in any of its repeats"`
 	Personas int                      `json:"personas"`
 	Measures map[string]stats.Summary `json:"measures"`
 }
@@ -190,7 +191,7 @@ type Share struct {
 	Fallbacks       int      `json:"fallbacks"`
 	Calls           float64  `json:"calls"`
 	TotalTokens     *float64 `json:"total_tokens"`
-	EstimatedTokens float64  `json:"estimated_tokens" doc:"Of the work that code did in place of a model"`
+	EstimatedTokens float64  `json:"estimated_tokens" doc:"The estimated tokens of the work that code did in place of a model"`
 	CostUSD         *float64 `json:"cost_usd"`
 	Seconds         float64  `json:"seconds"`
 }
@@ -217,24 +218,24 @@ type Point struct {
 	Estimated bool            `json:"estimated" doc:"No model ran, so its tokens are an estimate"`
 	Quality   float64         `json:"quality"`
 	QualityCI *stats.Interval `json:"quality_ci"`
-	Frontier  bool            `json:"frontier" doc:"No other pipeline's means are as good on both, and better on one"`
+	Frontier  bool            `json:"frontier" doc:"No other pipeline is at least as good in both cost and quality, and better in one of them"`
 }
 
-// Thresholds is the chart of what other rules would have done. Skipping at
-// random lies on the straight line from no change to Always.
+// Thresholds is the chart of what other rules for skipping a step would have done. On it, skipping at random gives
+// the straight line from the origin to the point Always.
 type Thresholds struct {
 	Step     string   `json:"step"`
-	Full     string   `json:"full" doc:"The pipeline that always calls it"`
-	Skipping string   `json:"skipping" doc:"The pipeline that never does"`
+	Full     string   `json:"full" doc:"The pipeline that always calls the step"`
+	Skipping string   `json:"skipping" doc:"The pipeline that always skips the step"`
 	Personas int      `json:"personas"`
 	Always   Policy   `json:"always"`
 	Rules    []Policy `json:"rules" nullable:"false"`
 	Curves   []Curve  `json:"curves" nullable:"false"`
 }
 
-// Curve tries each threshold of one number.
+// Curve holds the result of each threshold that was tried on one number.
 type Curve struct {
-	Value  string   `json:"value" doc:"The expression; a policy skips where it is below the threshold"`
+	Value  string   `json:"value" doc:"The expression that is compared with each threshold. A policy skips the step where its value is below the threshold"`
 	Points []Policy `json:"points" nullable:"false"`
 }
 
@@ -242,12 +243,12 @@ type Curve struct {
 type Policy struct {
 	Label      string          `json:"label"`
 	Threshold  *float64        `json:"threshold,omitempty"`
-	Skipped    float64         `json:"skipped" doc:"The share of personas"`
-	Saved      float64         `json:"saved" doc:"The share of the effort; a router's own is left out"`
+	Skipped    float64         `json:"skipped" doc:"The share of personas for which the step is skipped"`
+	Saved      float64         `json:"saved" doc:"The share of the effort that is saved, not counting what a router takes"`
 	Quality    float64         `json:"quality" doc:"The change in quality"`
 	QualityCI  *stats.Interval `json:"quality_ci"`
 	AtRandom   float64         `json:"at_random" doc:"The change in quality to expect from skipping as often at random"`
-	OverRandom *stats.Interval `json:"over_random" doc:"The interval of quality less at_random; not adjusted"`
+	OverRandom *stats.Interval `json:"over_random" doc:"The confidence interval of quality minus at_random, not adjusted for multiple tests"`
 }
 
 // Methods holds what a paper's methods paragraph needs, beside the experiment's design.

@@ -14,7 +14,7 @@ import (
 // Options are the reader's choices. The zero value gives the comparison as the experiment has stored it.
 type Options struct {
 	Quality    string  `query:"quality" doc:"The measure that the headline, the rules and no worse are about; the experiment's, if absent"`
-	Margin     float64 `query:"margin" doc:"In place of the experiment's margin, in that measure's units"`
+	Margin     float64 `query:"margin" doc:"A margin to use in place of the experiment's, in the units of the measure of quality"`
 	Difference float64 `query:"difference" minimum:"0" doc:"A difference in quality to give the sample size for"`
 }
 
@@ -71,8 +71,8 @@ func (t *table) compare(differenceToFind float64) *Comparison {
 	return c
 }
 
-// effort picks the measure in which savings are told: counted tokens if the runs have them,
-// estimated tokens if no model ran, and calls if the server did not count tokens.
+// effort picks the measure in which savings are reported: counted tokens if the runs have them, estimated tokens if
+// no model ran, and calls if the server did not count tokens.
 func (t *table) effort() (noModel bool, name string) {
 	shown := func(name string) bool { return t.measures[t.index(name)].Shown }
 	switch {

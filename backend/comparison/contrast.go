@@ -31,8 +31,9 @@ func (t *table) groups(arm int) groups {
 	return g
 }
 
-// differsByRouteAlone reports whether the personas that were routed alike are all ties. They are not if a model or
-// a prompt differs too, and then a sentence that led with the other personas would hide their differences.
+// differsByRouteAlone reports whether every persona that took the same route under both arms is a tie. That is not
+// so if the arms also differ in a model or a prompt. The sentence must then not lead with the personas that were
+// routed differently, since that would hide the others' differences.
 func (t *table) differsByRouteAlone(arm int, group []pairs) bool {
 	if t.Arms[arm].Model != t.Arms[0].Model || t.Arms[arm].Pin == t.Arms[0].Pin {
 		return false
@@ -108,7 +109,7 @@ func spread(cases []PersonaCase) []Bin {
 	return bins
 }
 
-// roundUp gives the next of 1, 2, 5, 10 and so on.
+// roundUp rounds up to a number in the series 1, 2, 5, 10, 20 and so on.
 func roundUp(x float64) float64 {
 	if x == 0 {
 		return 1

@@ -95,5 +95,5 @@ func (t *table) marginWords() string {
 	return exactly(margin)
 }
 
-// exactly writes a number with all of its digits but the rounding error.
+// exactly writes a number with all of its digits, except those that are only rounding error.
 func exactly(value float64) string { return strconv.FormatFloat(value, 'g', 12, 64) }

@@ -63,7 +63,8 @@ func TestNoWorseIsNotTestedWithoutARangeOrOutsideIt(t *testing.T) {
 	near(t, "the unclipped difference", c.Difference("lean", "errors", All).Mean, -0.12)
 }
 
-// isShown reports whether no worse is shown on a yes or no, if so many personas gained and lost, and the rest tied.
+// isShown reports whether the test of no worse succeeds on a yes-or-no measure, when the given numbers of personas
+// gained and lost, and the rest tied.
 func isShown(personas, gains, losses int) bool {
 	yesOrNo := measure.Measure{Name: "right", Range: &measure.Range{High: 1}}
 	study := &table{measures: []measure.Measure{yesOrNo}, criterion: experiment.Criterion{Measure: yesOrNo, Margin: 0.05}}

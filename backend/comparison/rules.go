@@ -33,8 +33,8 @@ func (t *table) rules(c *Comparison) []Rule {
 
 func alwaysHolds(rule pipeline.Rule) bool { return rule.When.String() == "true" }
 
-// countRule counts the personas for whom a rule was evaluated, held, held alone or lacked a fact.
-// Only the step's first few rules, as many as deciding says, can decide anything.
+// countRule counts the personas for whom a rule was evaluated, held, held alone or lacked a fact. The argument
+// deciding is the number of the step's rules, from the first, that can decide anything.
 func (t *table) countRule(rule *Rule, arm, index, deciding int) {
 	for _, who := range t.personas {
 		var evaluated, holds, shared, lacksFact bool
@@ -138,7 +138,7 @@ func netSaved(group []pairs, read reader, effort string, skipped func(pair) bool
 	return &saved
 }
 
-// effortOf returns what a tally has of the measure in which savings are told.
+// effortOf returns a tally's value of the measure in which savings are reported.
 func effortOf(p measure.Tally, effort string) float64 {
 	switch {
 	case effort == measure.Calls:

@@ -153,7 +153,7 @@ func (t *table) index(name string) int {
 	return slices.IndexFunc(t.measures, func(m measure.Measure) bool { return m.Name == name })
 }
 
-// reader takes a measure that the experiment does not have as unknown in every run.
+// reader returns the reader of a measure. If the experiment has no such measure, it reads as unknown in every run.
 func (t *table) reader(name string) reader {
 	i := t.index(name)
 	return func(r *Row) float64 {

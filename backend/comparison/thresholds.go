@@ -53,7 +53,8 @@ func (t *table) thresholds(c *Comparison) *Thresholds {
 	return nil
 }
 
-// whatIf is empty unless the two arms differ by just that step, for every persona.
+// whatIf collects each persona's outcomes with and without a step. The result is empty unless the two arms differ by
+// only that step, for every persona.
 func (t *table) whatIf(c *Comparison, skipping, full int, step *pipeline.Step) whatIf {
 	w := whatIf{full: full}
 	if t.Arms[full].Model != t.Arms[skipping].Model {

@@ -19,8 +19,8 @@ type observed struct {
 
 // CheckedFindings counts what reviewers raised about the final result, as far as its audit can judge that.
 type CheckedFindings struct {
-	Checkable int `json:"checkable" doc:"Those about a figure that the audit checked"`
-	Refuted   int `json:"refuted" doc:"Of those, the ones with which the audit found no fault"`
+	Checkable int `json:"checkable" doc:"How many findings are about a figure that the audit checked"`
+	Refuted   int `json:"refuted" doc:"How many of the checkable findings are about a figure that the audit found correct"`
 }
 
 func (t *Table) observe(r *run.Run) *observed {

@@ -21,12 +21,12 @@ const (
 type Measure struct {
 	Name          string `json:"name"`
 	Label         string `json:"label"`
-	Kind          string `json:"kind" enum:"cost,quality,process" doc:"Process describes how the agents worked, and is never quality"`
+	Kind          string `json:"kind" enum:"cost,quality,process" doc:"A measure of the kind process describes how the agents worked, and says nothing about quality"`
 	Unit          string `json:"unit" enum:"count,tokens,usd,seconds,points,share,bytes,number" doc:"A share runs from 0 to 1"`
 	LowerIsBetter bool   `json:"lower_is_better"`
-	Range         *Range `json:"range,omitempty" doc:"The least and the most that it can be, which the test of no worse needs"`
+	Range         *Range `json:"range,omitempty" doc:"Its lowest and highest possible values, which the test of no worse needs"`
 	Own           bool   `json:"own,omitempty" doc:"The user defined it"`
-	Shown         bool   `json:"shown" doc:"False where it tells nothing: for every run it is unknown, or a count of nothing"`
+	Shown         bool   `json:"shown" doc:"Whether the measure is worth showing. It is not if it is unknown, or a count of zero, in every run"`
 }
 
 // Range is the least and the most that a measure can be.

@@ -5,7 +5,7 @@ import "turnout/backend/run"
 // RunMeasures are the measures of a single run, by the same formulas that a comparison uses.
 type RunMeasures struct {
 	Teamwork
-	Audited      CheckedFindings `json:"audited" doc:"The reviewers' findings on the final result, held against its audit"`
+	Audited      CheckedFindings `json:"audited" doc:"The reviewers' findings on the final result, compared with its audit"`
 	RefutedShare *float64        `json:"refuted_share" doc:"Null where the audit could check none of them"`
 	Values       []Value         `json:"values" nullable:"false" doc:"Every built-in measure, in the order of tables"`
 }

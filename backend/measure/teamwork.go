@@ -16,16 +16,16 @@ type Teamwork struct {
 
 	Handoffs       int      `json:"handoffs"`
 	HandoffBytes   *float64 `json:"handoff_bytes" doc:"The mean size of a hand-off"`
-	HandoffSeconds *float64 `json:"handoff_seconds" doc:"The mean time that a hand-off lay ready"`
+	HandoffSeconds *float64 `json:"handoff_seconds" doc:"The mean time that an output had been ready when its reader began"`
 
-	CoordinationTokens *int64   `json:"coordination_tokens" doc:"Those of leads and routers"`
-	CoordinationShare  *float64 `json:"coordination_share" doc:"Of all tokens; null where there are none"`
+	CoordinationTokens *int64   `json:"coordination_tokens" doc:"The tokens of leads and routers"`
+	CoordinationShare  *float64 `json:"coordination_share" doc:"The coordination tokens as a share of all tokens; null if there are no tokens"`
 	// EstimatedCoordinationShare is kept apart, so that an estimate is never taken for a count.
-	EstimatedCoordinationShare *float64 `json:"estimated_coordination_share" doc:"The same, over the estimated tokens of computed agents"`
+	EstimatedCoordinationShare *float64 `json:"estimated_coordination_share" doc:"The share of coordination among the estimated tokens of computed agents"`
 	CachedTokens               *int64   `json:"cached_tokens"`
 
-	Findings         []RaisedFinding `json:"findings" nullable:"false" doc:"Each reviewer's, without those that it repeats in later rounds"`
-	Severities       map[string]int  `json:"severities" doc:"How many findings have each; null where no reviewer reported"`
+	Findings         []RaisedFinding `json:"findings" nullable:"false" doc:"Each reviewer's findings, without those that it repeats in later rounds"`
+	Severities       map[string]int  `json:"severities" doc:"How many findings have each severity; null if no reviewer reported"`
 	SecondsToFinding *float64        `json:"seconds_to_finding" doc:"The mean time at which a finding was first raised"`
 	Challenges       int             `json:"challenges"`
 }

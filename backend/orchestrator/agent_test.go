@@ -107,7 +107,7 @@ const withFallback = "steps: [{agent: counter, fallback: b/spare}]"
 
 func TestAFallbackStepsInForAnOutageOnly(t *testing.T) {
 	for first, want := range map[any]Status{
-		stopError(model.OutOfQuota): Succeeded, stopError(model.Unreachable): Succeeded, model.Passing: Succeeded,
+		stopError(model.OutOfQuota): Succeeded, stopError(model.Unreachable): Succeeded, model.Temporary: Succeeded,
 		model.TimedOut:          Succeeded,
 		stopError(model.BadKey): Stopped, fault.New(fault.Stopped, "the budget is spent"): Stopped, model.Blocked: Failed,
 	} {
@@ -118,7 +118,7 @@ func TestAFallbackStepsInForAnOutageOnly(t *testing.T) {
 			equal(t, len(spanAt(t, trace, "counter").Fallbacks), 1)
 		}
 	}
-	s := scripted(map[string]any{"counter": model.Passing})
+	s := scripted(map[string]any{"counter": model.Temporary})
 	equal(t, s.walk(t, "steps: [counter]").Status, Failed)
 	equal(t, spanAt(t, s.walk(t, "steps: [{agent: counter, fallback: builtin}]"), "counter").Computed, true)
 }

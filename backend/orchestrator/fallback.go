@@ -10,7 +10,7 @@ import (
 
 // outageClasses are the failures that are not caused by the request, so that another model may well answer it.
 var outageClasses = []model.Class{
-	model.OutOfQuota, model.Unreachable, model.RateLimit, model.Passing, model.TimedOut, model.UnknownModel,
+	model.OutOfQuota, model.Unreachable, model.RateLimit, model.Temporary, model.TimedOut, model.UnknownModel,
 }
 
 func isOutage(err error) bool {

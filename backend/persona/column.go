@@ -75,7 +75,7 @@ func (c *column) settle(separator rune) error {
 		c.readAsText(true)
 		return nil
 	}
-	var closest attempt
+	var closest columnReading
 	for _, reader := range c.readers(separator) {
 		tried := c.try(reader)
 		if tried.misfits == 0 && tried.fits > 0 {
@@ -117,7 +117,8 @@ func (c *column) readers(separator rune) []cellReader {
 	return slices.DeleteFunc(readers, func(r cellReader) bool { return c.stated != "" && r.kind != c.stated })
 }
 
-// isOneLetter reports a column such as F, F, F, which may be a grade or a sex as well as "false".
+// isOneLetter reports whether a column holds a single letter throughout. F, F, F may be a grade or a sex as well as
+// "false".
 func (c *column) isOneLetter() bool {
 	letter := ""
 	for _, one := range c.cells {
@@ -132,16 +133,16 @@ func (c *column) isOneLetter() bool {
 	return true
 }
 
-// attempt is the result of reading a whole column as one kind.
-type attempt struct {
+// columnReading is the result of reading a whole column as one kind.
+type columnReading struct {
 	kind          Kind
 	values        []any
 	fits, misfits int
 	firstMisfit   cell
 }
 
-func (c *column) try(reader cellReader) attempt {
-	tried := attempt{kind: reader.kind, values: make([]any, len(c.cells))}
+func (c *column) try(reader cellReader) columnReading {
+	tried := columnReading{kind: reader.kind, values: make([]any, len(c.cells))}
 	for i, one := range c.cells {
 		if isMissing(one.text) {
 			continue
@@ -185,7 +186,8 @@ func (c *column) checkDecimalMark(separator rune) error {
 	return nil
 }
 
-// holdsCodes reports a column such as EU, NA, APAC, in which NA is a value and does not mean "not available".
+// holdsCodes reports whether a column holds codes such as EU, NA and APAC, in which NA is a value and does not mean
+// "not available".
 func (c *column) holdsCodes() bool {
 	codes := 0
 	for _, one := range c.cells {

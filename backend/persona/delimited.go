@@ -48,7 +48,7 @@ func (o Options) findLayout(head string) (best layout, found bool) {
 	return best, found
 }
 
-// isCertain reports a header that cannot be a line of prose, such as "Text, call or write".
+// isCertain reports whether the header cannot be a line of prose, as "Text, call or write" could be.
 func (l layout) isCertain() bool {
 	isFirstLine := l.header.line == 1 && (l.separator == noSeparator || l.header.namesLabels())
 	return l.header.namesSeveral() || l.header.namesText && (l.separator == '\t' || isFirstLine)
@@ -142,8 +142,9 @@ func repairQuotes(record []byte, broken *csv.ParseError, separator rune) []strin
 	return cells
 }
 
-// fits is false for a row whose cells have been shifted by an unquoted separator or line break.
-// A row may lack empty cells at its end, and may have as many extra empty cells as the first row has.
+// fits reports whether a row has the header's columns. An unquoted separator or line break would put its cells in
+// the wrong ones. A row may lack empty cells at its end, and may have as many extra empty cells as the first row
+// has.
 func (l layout) fits(cells []string, firstWidth int) bool {
 	width := len(l.header.names)
 	if len(cells) <= width {

@@ -40,7 +40,7 @@ type field struct {
 	fixed *FixedLabel // for fixedRole
 }
 
-// isSingle reports a field that a persona may have only once.
+// isSingle reports whether a persona may have the field only once.
 func (f field) isSingle() bool { return f.role == idRole || f.role == textRole || f.role == fixedRole }
 
 // fieldNamed says what a header or key stands for.

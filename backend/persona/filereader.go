@@ -165,7 +165,7 @@ func (f *fileReader) finish(readErr error) error {
 
 func (f *fileReader) labelHeld(c *column) {
 	for i, one := range c.cells {
-		if c.values[i] == nil || one.row == len(f.held) { // the second is the row at which a limit was reached
+		if c.values[i] == nil || one.row == len(f.held) { // a row at which a limit was reached has cells, but no persona
 			continue
 		}
 		p := &f.held[one.row]

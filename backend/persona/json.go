@@ -204,7 +204,8 @@ func (o *jsonObject) addField(line int, key string, f field, value json.RawMessa
 	return nil
 }
 
-// addOpenLabels waits until an object is known to be a persona, since the keys beside a list of personas are no labels.
+// addOpenLabels adds an object's open labels to its entry. It is called only once the object is known to be a
+// persona, because the keys beside a list of personas are not labels.
 func (f *jsonFile) addOpenLabels(o *jsonObject) {
 	for i, c := range f.columnsFor(o.openKeys) {
 		written, kind, err := scalar(o.openValues[i])

@@ -98,14 +98,14 @@ func isFragment(piece string) bool {
 		strings.HasPrefix(piece, "#")
 }
 
-// isList reports several lines of which each could be a persona.
+// isList reports whether a piece has several lines, each of which could be a persona.
 func isList(piece string) bool {
 	return strings.Contains(piece, "\n") && !isWrapped(piece) && !hasLine(piece, func(line string) bool {
 		return isFragment(trim(line)) || !endsSentence(line)
 	})
 }
 
-// isWrapped reports a sentence that runs on from one line to the next.
+// isWrapped reports whether a sentence runs on from one line to the next.
 func isWrapped(text string) bool {
 	open := false
 	for line := range strings.Lines(trim(text)) {

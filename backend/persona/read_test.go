@@ -187,7 +187,8 @@ func TestAnyTextSurvivesCSVAndJSON(t *testing.T) {
 	})
 }
 
-// checkOutcome holds for any input: sound personas with their own ids, or a fault that names the file.
+// checkOutcome checks what must hold for any input: reading gives valid personas with distinct ids, or an error that
+// names the file.
 func checkOutcome(t *testing.T, name, content string) {
 	set, err := readAll(name, content)
 	if err != nil && (fault.CodeOf(err) != fault.Invalid || !strings.HasPrefix(err.Error(), name)) ||

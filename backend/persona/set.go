@@ -34,7 +34,7 @@ type Set struct {
 	Count    int    `json:"count"`
 	Labelled int    `json:"labelled" doc:"How many have labels"`
 	Fire     int    `json:"fire" doc:"How many are known to have a FIRE goal"`
-	Gig      int    `json:"gig" doc:"How many of the others are known to be gig workers"`
+	Gig      int    `json:"gig" doc:"How many are known to be gig workers, not counting those with a FIRE goal"`
 }
 
 // Member is a persona in a set.
@@ -50,8 +50,8 @@ type Member struct {
 
 // Additions counts what adding some personas did to a set.
 type Additions struct {
-	Added      int `json:"added" doc:"Leaves out those that the set had already"`
-	Relabelled int `json:"relabelled" doc:"Those that the set had already, and whose labels changed"`
+	Added      int `json:"added" doc:"How many personas were added, not counting those that the set had already"`
+	Relabelled int `json:"relabelled" doc:"How many personas the set had already, but with other labels"`
 }
 
 // Selection picks members. Each field that is given narrows it.

@@ -47,7 +47,8 @@ func (h header) openLabels() (positions []int) {
 	return positions
 }
 
-// rank is higher for a row that is more likely the header, since a title above the table may say "Text" too.
+// rank scores how likely a row is to be the header. The first row with "Text" in it may only be a title above the
+// table.
 func (h header) rank() int {
 	rank := 0
 	for _, f := range h.fields {
@@ -68,7 +69,8 @@ func (h header) isLikelierThan(earlier header) bool {
 	return h.rank() > earlier.rank() || h.rank() == earlier.rank() && isTitle && h.namesLabels()
 }
 
-// namesLabels reports other columns beside the text, whose names are too short to be pieces of a sentence.
+// namesLabels reports whether the row has other columns beside the text, with names that are too short to be pieces
+// of a sentence.
 func (h header) namesLabels() bool {
 	const mostWords = 2
 	others := h.openLabels()
@@ -77,7 +79,7 @@ func (h header) namesLabels() bool {
 	})
 }
 
-// namesSeveral reports an id or a fixed label beside the text.
+// namesSeveral reports whether the header has a column for an id or a fixed label, besides that for the text.
 func (h header) namesSeveral() bool { return h.rank() >= 4 }
 
 func isBlank(cells []string) bool { return trim(strings.Join(cells, "")) == "" }
@@ -123,7 +125,8 @@ func (h header) text(cells []string) string {
 	return ""
 }
 
-// isFiller reports a row that holds no persona: an empty row, a line of dashes, the header again, or a total.
+// isFiller reports whether a row holds no persona. Such a row is empty, a line of dashes, the header again, or a
+// total.
 func (h header) isFiller(cells []string) bool {
 	first := slices.IndexFunc(cells, func(cell string) bool { return strings.Trim(trim(cell), "-=_` ") != "" })
 	if first < 0 || slices.Equal(cells, h.names) {

@@ -72,7 +72,7 @@ func Decode(r io.Reader) (string, error) {
 	return p.Text, err
 }
 
-// decoded follows a byte-order mark. Without one, the bytes pass unchanged, so
+// decoded converts a text to UTF-8 if it starts with a byte-order mark. Without one, the bytes pass unchanged, so
 // that Check refuses what is not UTF-8 and no character is replaced in silence.
 func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, utf.BOMOverride(transform.Nop))

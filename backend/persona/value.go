@@ -16,7 +16,8 @@ var (
 	errLabelText = errors.New("is over the limit of 100 KB, or is not UTF-8 text")
 )
 
-// isMissing reports the ways in which people and programs write "not known" in place of a number.
+// isMissing reports whether a value is one of the ways in which people and programs write "not known" in place of a
+// number.
 func isMissing(value string) bool {
 	if len(value) > len("not stated") {
 		return false
@@ -64,7 +65,7 @@ func yesOrNo(c cell) (any, bool) {
 	return value, err == nil
 }
 
-// yesOrNoWord does not take 1 and 0, since nothing says that they are not numbers.
+// yesOrNoWord reads a cell such as yes or FALSE. It does not take 1 and 0, since those may be numbers.
 func yesOrNoWord(c cell) (any, bool) {
 	if strings.ContainsAny(c.text, "01") {
 		return nil, false

@@ -26,7 +26,7 @@ func costQuality(c *comparison.Comparison) []Chart {
 	}}
 }
 
-// bounds are the least and the most that a run can have of a measure.
+// bounds returns the lowest and highest value that a run can have of a measure.
 func bounds(m measure.Measure) (low, high float64) {
 	switch {
 	case m.Range != nil && !m.Own: // a range that the user stated may be wrong
