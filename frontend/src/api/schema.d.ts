@@ -1359,12 +1359,12 @@ export interface components {
         Added: {
             /**
              * Format: int64
-             * @description Leaves out those that the set had already
+             * @description How many personas were added, not counting those that the set had already
              */
             added: number;
             /**
              * Format: int64
-             * @description Those that the set had already, and whose labels changed
+             * @description How many personas the set had already, but with other labels
              */
             relabelled: number;
             set: string;
@@ -1422,7 +1422,7 @@ export interface components {
         Comparison: {
             /** @description The first pipeline named */
             baseline: string;
-            /** @description What was really sent for the runs; a shared call counts once */
+            /** @description The calls that were really sent for the runs. A shared call counts once */
             billed: components["schemas"]["ModelUsage"];
             cautions: components["schemas"]["ComparisonCaution"][];
             /** @description One for each pipeline but the baseline */
@@ -1430,14 +1430,14 @@ export interface components {
             cost_quality: components["schemas"]["ComparisonCostQuality"];
             differences: components["schemas"]["ComparisonDifference"][];
             /**
-             * @description The measure in which savings are told
+             * @description The measure in which savings are reported
              * @enum {string}
              */
             effort: "total_tokens" | "estimated_tokens" | "calls";
             experiment: components["schemas"]["Experiment"];
             format: string;
             id: string;
-            /** @description What was sent for judges; no part of billed */
+            /** @description The calls that were sent for judges. They are not included in billed */
             judge_billed: components["schemas"]["ModelUsage"];
             /** @description In the order in which to show them */
             measures: components["schemas"]["ComparisonMeasure"][];
@@ -1470,7 +1470,7 @@ export interface components {
             difference: number;
             persona: string;
             routed_differently: boolean;
-            /** @description Of the repeat that went furthest in the direction of the mean */
+            /** @description The id of the run in the repeat whose difference is largest in the direction of the persona's mean */
             run: string;
             /** Format: double */
             value: number;
@@ -1493,20 +1493,20 @@ export interface components {
             headline: string;
             /**
              * Format: int64
-             * @description Personas whose two sides were served by different versions of one model
+             * @description How many personas were served by different versions of one model under the two pipelines
              */
             mixed_versions: number;
-            /** @description Empty where the differences in quality do not vary */
+            /** @description The sample sizes that would detect some differences in quality; empty if the differences do not vary */
             needed: components["schemas"]["ComparisonNeeded"][];
             no_worse: components["schemas"]["ComparisonNoWorse"];
             /**
              * Format: int64
-             * @description Of those, the personas for which it ran nothing that the baseline did not
+             * @description How many of the personas that were routed differently ran no step that the baseline did not
              */
             only_skipped: number;
             /**
              * Format: int64
-             * @description With a measured run on both sides
+             * @description How many personas have a measured run under both pipelines
              */
             personas: number;
             pipeline: string;
@@ -1539,7 +1539,7 @@ export interface components {
         };
         ComparisonCurve: {
             points: components["schemas"]["ComparisonPolicy"][];
-            /** @description The expression; a policy skips where it is below the threshold */
+            /** @description The expression that is compared with each threshold. A policy skips the step where its value is below the threshold */
             value: string;
         };
         ComparisonDifference: {
@@ -1547,7 +1547,7 @@ export interface components {
             among: "all" | "routed_differently" | "rule_held";
             /** Format: double */
             baseline_mean: number | null;
-            /** @description For dollars and seconds, from 30 personas */
+            /** @description A bootstrap interval, for dollars and seconds, if there are at least 30 personas */
             bootstrap?: components["schemas"]["StatsInterval"];
             /** Format: double */
             ci_high: number | null;
@@ -1561,17 +1561,17 @@ export interface components {
             measure: string;
             /**
              * Format: double
-             * @description Not adjusted
+             * @description The p-value of the paired t test, not adjusted for multiple tests
              */
             p: number | null;
             /**
              * Format: double
-             * @description Adjusted for the number of tests in its family
+             * @description The p-value after Holm's correction for the number of tests in its family
              */
             p_holm: number | null;
             /**
              * Format: double
-             * @description For measures of quality; not adjusted
+             * @description The p-value of Wilcoxon's signed-rank test, for measures of quality; not adjusted
              */
             p_wilcoxon?: number;
             /** Format: int64 */
@@ -1579,13 +1579,13 @@ export interface components {
             pipeline: string;
             /** Format: double */
             pipeline_mean: number | null;
-            /** @description For measures of cost */
+            /** @description The difference as a share of the baseline, for measures of cost */
             relative: components["schemas"]["StatsRelative"];
             /** Format: double */
             sd: number | null;
             /**
              * Format: int64
-             * @description Personas left out, since the measure is unknown on either side
+             * @description How many personas were left out, because the measure is unknown under one of the two pipelines
              */
             unknown: number;
         };
@@ -1597,12 +1597,12 @@ export interface components {
         ComparisonFindings: {
             /**
              * Format: int64
-             * @description Those about a figure that the audit checked
+             * @description How many findings are about a figure that the audit checked
              */
             checkable: number;
             /**
              * Format: int64
-             * @description Of those, the ones with which the audit found no fault
+             * @description How many of the checkable findings are about a figure that the audit found correct
              */
             refuted: number;
         };
@@ -1613,14 +1613,14 @@ export interface components {
             /** Format: int64 */
             personas: number;
             /**
-             * @description Skipped: a step was skipped in any repeat
+             * @description A persona is in the group skipped if a step was skipped in any of its repeats
              * @enum {string}
              */
             route: "all" | "skipped" | "full";
         };
         ComparisonMeasure: {
             /**
-             * @description Process describes how the agents worked, and is never quality
+             * @description A measure of the kind process describes how the agents worked, and says nothing about quality
              * @enum {string}
              */
             kind: "cost" | "quality" | "process";
@@ -1629,9 +1629,9 @@ export interface components {
             name: string;
             /** @description The user defined it */
             own?: boolean;
-            /** @description The least and the most that it can be, which the test of no worse needs */
+            /** @description Its lowest and highest possible values, which the test of no worse needs */
             range?: components["schemas"]["MeasureRange"];
-            /** @description False where it tells nothing: for every run it is unknown, or a count of nothing */
+            /** @description Whether the measure is worth showing. It is not if it is unknown, or a count of zero, in every run */
             shown: boolean;
             /**
              * @description A share runs from 0 to 1
@@ -1658,19 +1658,19 @@ export interface components {
             difference: number;
             /**
              * Format: int64
-             * @description Of the contrast's group
+             * @description How many personas are needed in the group that the contrast is about
              */
             personas: number;
             /**
              * Format: int64
-             * @description To run, if the group stays the same share of all
+             * @description How many personas to run in all, if that group stays the same share of them
              */
             total: number;
         };
         ComparisonNoWorse: {
             /**
              * Format: int64
-             * @description The personas that it takes when every difference is zero
+             * @description The fewest personas with which the test can succeed, if every difference is zero
              */
             fewest: number | null;
             /**
@@ -1687,7 +1687,7 @@ export interface components {
             p: number | null;
             /**
              * Format: double
-             * @description Adjusted for the number of pipelines; it decides shown
+             * @description The p-value after Holm's correction for the number of pipelines. The field shown is decided by it
              */
             p_holm: number | null;
             /** Format: int64 */
@@ -1695,14 +1695,14 @@ export interface components {
             /** @description The measure, its range and the margin were fixed before the experiment began */
             planned: boolean;
             sentence: string;
-            /** @description No worse is shown; false is no proof of worse */
+            /** @description The test shows that the loss is less than the margin. False does not show that it is more */
             shown: boolean;
         };
         ComparisonPipeline: {
             agents: components["schemas"]["ComparisonShare"][];
-            /** @description What its failed runs took; in no mean */
+            /** @description The usage of its failed runs, which no mean includes */
             failed_usage: components["schemas"]["ModelUsage"];
-            /** @description The first few */
+            /** @description The first few runs that failed */
             failures: components["schemas"]["ComparisonFailure"][];
             findings: components["schemas"]["ComparisonFindings"];
             /** @description All personas, then by route */
@@ -1718,7 +1718,7 @@ export interface components {
             cost_ci: components["schemas"]["StatsInterval"];
             /** @description No model ran, so its tokens are an estimate */
             estimated: boolean;
-            /** @description No other pipeline's means are as good on both, and better on one */
+            /** @description No other pipeline is at least as good in both cost and quality, and better in one of them */
             frontier: boolean;
             pipeline: string;
             /** Format: double */
@@ -1732,7 +1732,7 @@ export interface components {
              */
             at_random: number;
             label: string;
-            /** @description The interval of quality less at_random; not adjusted */
+            /** @description The confidence interval of quality minus at_random, not adjusted for multiple tests */
             over_random: components["schemas"]["StatsInterval"];
             /**
              * Format: double
@@ -1742,12 +1742,12 @@ export interface components {
             quality_ci: components["schemas"]["StatsInterval"];
             /**
              * Format: double
-             * @description The share of the effort; a router's own is left out
+             * @description The share of the effort that is saved, not counting what a router takes
              */
             saved: number;
             /**
              * Format: double
-             * @description The share of personas
+             * @description The share of personas for which the step is skipped
              */
             skipped: number;
             /** Format: double */
@@ -1761,7 +1761,7 @@ export interface components {
              * @description Of those, the ones for which no other rule of the step held
              */
             alone: number;
-            /** @description Whole runs, so a router's call is counted, in the repeats in which it held */
+            /** @description The differences in the repeats in which the rule held. They compare whole runs, so they include a router's call */
             differences: components["schemas"]["ComparisonDifference"][];
             /**
              * Format: int64
@@ -1770,14 +1770,14 @@ export interface components {
             held: number;
             /**
              * Format: double
-             * @description The effort saved over all personas, less what routers took where nothing was skipped
+             * @description The effort saved over all personas, minus what routers took for the personas that were not skipped
              */
             net_saved: number | null;
             /** @description Steps that only one of the two pipelines has; these figures include their effect */
             other_steps?: string[] | null;
             /**
              * Format: int64
-             * @description For which it was evaluated
+             * @description How many personas the rule was evaluated for
              */
             personas: number;
             pipeline: string;
@@ -1816,7 +1816,7 @@ export interface components {
         ComparisonRunMeasures: {
             /** @description In the order of the trace */
             agents: components["schemas"]["OrchestratorAgentMeasures"][];
-            /** @description The reviewers' findings on the final result, held against its audit */
+            /** @description The reviewers' findings on the final result, compared with its audit */
             audited: components["schemas"]["ComparisonFindings"];
             /** Format: int64 */
             cached_tokens: number | null;
@@ -1824,22 +1824,22 @@ export interface components {
             challenges: number;
             /**
              * Format: double
-             * @description Of all tokens; null where there are none
+             * @description The coordination tokens as a share of all tokens; null if there are no tokens
              */
             coordination_share: number | null;
             /**
              * Format: int64
-             * @description Those of leads and routers
+             * @description The tokens of leads and routers
              */
             coordination_tokens: number | null;
             /**
              * Format: double
-             * @description The same, over the estimated tokens of computed agents
+             * @description The share of coordination among the estimated tokens of computed agents
              */
             estimated_coordination_share: number | null;
             /** Format: int64 */
             fallbacks: number;
-            /** @description Each reviewer's, without those that it repeats in later rounds */
+            /** @description Each reviewer's findings, without those that it repeats in later rounds */
             findings: components["schemas"]["OrchestratorFound"][];
             /**
              * Format: double
@@ -1848,7 +1848,7 @@ export interface components {
             handoff_bytes: number | null;
             /**
              * Format: double
-             * @description The mean time that a hand-off lay ready
+             * @description The mean time that an output had been ready when its reader began
              */
             handoff_seconds: number | null;
             /** Format: int64 */
@@ -1863,7 +1863,7 @@ export interface components {
              * @description The mean time at which a finding was first raised
              */
             seconds_to_finding: number | null;
-            /** @description How many findings have each; null where no reviewer reported */
+            /** @description How many findings have each severity; null if no reviewer reported */
             severities: {
                 [key: string]: number;
             };
@@ -1879,7 +1879,7 @@ export interface components {
             cost_usd: number | null;
             /**
              * Format: double
-             * @description Of the work that code did in place of a model
+             * @description The estimated tokens of the work that code did in place of a model
              */
             estimated_tokens: number;
             /** Format: int64 */
@@ -1897,12 +1897,12 @@ export interface components {
         ComparisonThresholds: {
             always: components["schemas"]["ComparisonPolicy"];
             curves: components["schemas"]["ComparisonCurve"][];
-            /** @description The pipeline that always calls it */
+            /** @description The pipeline that always calls the step */
             full: string;
             /** Format: int64 */
             personas: number;
             rules: components["schemas"]["ComparisonPolicy"][];
-            /** @description The pipeline that never does */
+            /** @description The pipeline that always skips the step */
             skipping: string;
             step: string;
         };
@@ -1911,11 +1911,11 @@ export interface components {
             base_url?: string;
             /**
              * Format: int64
-             * @description The most calls in flight; 0 for no limit, but for one at a time to Ollama
+             * @description The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time
              */
             concurrency?: number;
             /**
-             * @description Where the key comes from; memory lasts until Turnout closes
+             * @description Where the key comes from. A key in memory is lost when Turnout closes
              * @enum {string}
              */
             readonly key_source?: "environment" | "keyring" | "memory" | "none";
@@ -1951,13 +1951,13 @@ export interface components {
             base_url?: string;
             /**
              * Format: int64
-             * @description The most calls in flight; 0 for no limit, but for one at a time to Ollama
+             * @description The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time
              */
             concurrency?: number;
             /** @description If absent, the saved key is kept */
             key?: string;
             /**
-             * @description Where the key comes from; memory lasts until Turnout closes
+             * @description Where the key comes from. A key in memory is lost when Turnout closes
              * @enum {string}
              */
             readonly key_source?: "environment" | "keyring" | "memory" | "none";
@@ -2105,33 +2105,33 @@ export interface components {
             created_at: string;
             /**
              * Format: int64
-             * @description How often it was resumed after a cancel or a crash, which lose the calls in flight
+             * @description How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight
              */
             cuts?: number;
             /**
              * Format: int64
-             * @description The runs of a batch that were deleted one by one
+             * @description How many runs of a batch were deleted one by one
              */
             deleted?: number;
             /** @description Why it stopped, and what to do */
             error?: string;
             /**
              * Format: int64
-             * @description The runs that had ended when it was last resumed
+             * @description How many runs had ended when it was last resumed
              */
             finished_at_start: number;
             id: string;
             imported?: boolean;
             /** @description No call is shared between pipelines */
             independent: boolean;
-            /** @description What was chosen in their place after the experiment began */
+            /** @description The measure of quality and the margin, if they were changed after the experiment began */
             later?: components["schemas"]["ExperimentChoice"];
             /**
              * Format: double
-             * @description The loss in that measure that counts as no worse, fixed beforehand; 0 if none was
+             * @description The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given
              */
             margin: number;
-            /** @description The user's own */
+            /** @description The measures that the user added */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             name: string;
             /** Format: int64 */
@@ -2148,13 +2148,13 @@ export interface components {
             retried?: number;
             /**
              * Format: int64
-             * @description Shuffles the work
+             * @description The seed of the random order in which the runs are made
              */
             seed: number;
             /** Format: date-time */
             started_at: string;
             /**
-             * @description Failed: it has finished, and some of its runs or judgements failed
+             * @description The status failed means that the experiment has finished, but some of its runs or judgements failed
              * @enum {string}
              */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
@@ -2178,7 +2178,7 @@ export interface components {
         };
         ExperimentArm: {
             model: string;
-            /** @description The pipeline's name; pipeline@model where it runs on several models, and with #2 where it is given twice */
+            /** @description The pipeline's name. @model is added if the pipeline runs on several models, and #2 if it is given twice */
             name: string;
             pin: string;
             pipeline: string;
@@ -2223,13 +2223,13 @@ export interface components {
             format: string;
             /** Format: double */
             input_tokens: number;
-            /** @description At most, since equal plans are not judged; no part of the totals */
+            /** @description The most that the judges can take; equal results are not judged. This is not included in the totals */
             judges: components["schemas"]["ExperimentAmount"];
             /** Format: double */
             output_tokens: number;
             /** Format: int64 */
             personas: number;
-            /** @description Each as if it ran alone */
+            /** @description The estimate for each pipeline, as if it shared no calls with the others */
             pipelines: components["schemas"]["ExperimentArmEstimate"][];
             quotas: components["schemas"]["ExperimentQuota"][];
             /** Format: int64 */
@@ -2248,17 +2248,17 @@ export interface components {
             kind: "expression" | "judge" | "rule";
             /** @description The labels that it reads, which therefore go into exports */
             readonly labels?: string[] | null;
-            /** @description It, or its range, was given after the experiment began */
+            /** @description The measure, or its range, was added after the experiment began */
             readonly later?: boolean;
             lower_is_better?: boolean;
-            /** @description The judge's; the baseline's, if absent */
+            /** @description The judge's model. The default is the baseline's model */
             model?: string;
             name: string;
-            /** @description What the judge pinned: its prompt and prices */
+            /** @description The id of the pin that holds the judge's prompt and prices */
             readonly pin?: string;
-            /** @description The least and the most that it can be. A yes or no and a judge need none */
+            /** @description Its lowest and highest possible values. A yes-or-no measure and a judge need no range */
             range?: components["schemas"]["MeasureRange"];
-            /** @description What a judge decides by */
+            /** @description The criteria by which a judge compares two results */
             rubric?: string;
             /** @description Its expression gives true or false */
             readonly yes_or_no?: boolean;
@@ -2297,11 +2297,11 @@ export interface components {
              * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
              */
             margin?: number;
-            /** @description Measures of your own, to take of every run */
+            /** @description Your own measures, which are computed for every run */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             /** @description The measure that the headline, the rules and no worse are about */
             quality?: string;
-            /** @description By name: the range of a measure of your own */
+            /** @description The range of each of your own measures, by its name */
             ranges?: {
                 [key: string]: components["schemas"]["MeasureRange"];
             };
@@ -2966,25 +2966,25 @@ export interface components {
         Imported: {
             /**
              * Format: int64
-             * @description Runs that were not here
+             * @description How many runs were new
              */
             added: number;
             /** @description The ids of the file's experiments */
             experiments: string[];
             /**
              * Format: int64
-             * @description Runs that are here at another stage, and were left as they are
+             * @description How many runs are stored at another stage than in the file, and were left as they are
              */
             kept: number;
             /**
              * Format: int64
-             * @description Runs that were here already
+             * @description How many runs were stored already
              */
             present: number;
             sentence: string;
             /**
              * Format: int64
-             * @description Runs that were imported before, and have since gone further
+             * @description How many runs had been imported before, and have since gone further
              */
             updated: number;
         };
@@ -3004,12 +3004,12 @@ export interface components {
              * @description The version that the edit started from
              */
             base: number;
-            /** @description Makes it a version of its own, which replaces none and which none replaces */
+            /** @description A note for the history. A save with a note is kept as a separate version, and is not merged with other saves */
             note?: string;
             text: string;
         };
         LibraryEntry: {
-            /** @description A shared document with a fault: runs use its last sound version */
+            /** @description The file is a shared document with a fault, so runs use its last valid version */
             draft: boolean;
             /** @enum {string} */
             origin: "shipped" | "edited" | "own";
@@ -3018,12 +3018,12 @@ export interface components {
             saved_at?: string;
             /**
              * Format: int64
-             * @description What a save names as its base; 0 for a shipped file that was never saved
+             * @description The number to send as base with the next save; 0 for a shipped file that was never saved
              */
             version: number;
         };
         LibraryFile: {
-            /** @description A shared document with a fault: runs use its last sound version */
+            /** @description The file is a shared document with a fault, so runs use its last valid version */
             draft: boolean;
             /** @enum {string} */
             origin: "shipped" | "edited" | "own";
@@ -3033,7 +3033,7 @@ export interface components {
             text: string;
             /**
              * Format: int64
-             * @description What a save names as its base; 0 for a shipped file that was never saved
+             * @description The number to send as base with the next save; 0 for a shipped file that was never saved
              */
             version: number;
         };
@@ -3045,7 +3045,7 @@ export interface components {
             text: string;
             /**
              * Format: int64
-             * @description 0 for the text that comes with the app
+             * @description The version's number; 0 for the text that comes with the app
              */
             version: number;
         };
@@ -3061,7 +3061,7 @@ export interface components {
         };
         MeasureValue: {
             /**
-             * @description Process describes how the agents worked, and is never quality
+             * @description A measure of the kind process describes how the agents worked, and says nothing about quality
              * @enum {string}
              */
             kind: "cost" | "quality" | "process";
@@ -3070,9 +3070,9 @@ export interface components {
             name: string;
             /** @description The user defined it */
             own?: boolean;
-            /** @description The least and the most that it can be, which the test of no worse needs */
+            /** @description Its lowest and highest possible values, which the test of no worse needs */
             range?: components["schemas"]["MeasureRange"];
-            /** @description False where it tells nothing: for every run it is unknown, or a count of nothing */
+            /** @description Whether the measure is worth showing. It is not if it is unknown, or a count of zero, in every run */
             shown: boolean;
             /**
              * @description A share runs from 0 to 1
@@ -3088,20 +3088,20 @@ export interface components {
         ModelCall: {
             /**
              * Format: int64
-             * @description The size of those words
+             * @description The size of that description, in bytes
              */
             added_bytes?: number;
             /** @description The server's count of tokens suggests that it cut the prompt */
             cut_suspected?: boolean;
-            /** @description Why the call is of no use */
+            /** @description Why the call failed */
             failure?: components["schemas"]["ModelFailure"];
-            /** @description The schema in words was added to the system prompt, after the key was made */
+            /** @description A description of the schema was added to the system prompt. The key does not cover it */
             fields_described?: boolean;
-            /** @description A hash of the scope, the place and the whole request */
+            /** @description A hash of the thread, the place and the whole request */
             key: string;
             reply?: components["schemas"]["ModelReply"];
             request?: components["schemas"]["ModelRequest"];
-            /** @description The attempts that failed on the way */
+            /** @description The earlier attempts, which failed and were retried */
             retries?: components["schemas"]["ModelFailure"][] | null;
             /**
              * Format: double
@@ -3130,7 +3130,7 @@ export interface components {
         ModelMessage: {
             /** @description The tool call whose result this is */
             answers?: components["schemas"]["ModelToolCall"];
-            /** @description The reply's native turn, sent back whole */
+            /** @description This turn in the provider's own form, which is sent back unchanged */
             native?: unknown;
             parts: string[];
             /** @enum {string} */
@@ -3162,7 +3162,7 @@ export interface components {
             long?: components["schemas"]["ModelRates"];
             /**
              * Format: int64
-             * @description The input tokens above which the long rates hold
+             * @description The rates in long apply to a call with more input tokens than this
              */
             long_above?: number;
             /**
@@ -3256,19 +3256,19 @@ export interface components {
             cached_tokens: number | null;
             /**
              * Format: int64
-             * @description Replies that models gave
+             * @description How many replies models gave
              */
             calls: number;
             /** Format: double */
             cost_usd: number | null;
             /**
              * Format: int64
-             * @description Cached tokens included
+             * @description Input tokens, including cached ones
              */
             input_tokens: number | null;
             /**
              * Format: int64
-             * @description Thinking tokens left out
+             * @description Output tokens, not including thinking
              */
             output_tokens: number | null;
             /** Format: int64 */
@@ -3290,7 +3290,7 @@ export interface components {
              * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
              */
             margin?: number;
-            /** @description Measures of your own, to take of every run */
+            /** @description Your own measures, which are computed for every run */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             /** @description The default model, if absent */
             model?: string;
@@ -3301,7 +3301,7 @@ export interface components {
             pipelines: string[];
             /** @description The measure that the headline, the rules and no worse are about */
             quality?: string;
-            /** @description By name: the range of a measure of your own */
+            /** @description The range of each of your own measures, by its name */
             ranges?: {
                 [key: string]: components["schemas"]["MeasureRange"];
             };
@@ -3337,7 +3337,7 @@ export interface components {
             model?: string;
             /** @description A hash of the text, if absent */
             persona_id?: string;
-            /** @description hierarchical, if absent */
+            /** @description The pipeline's name. The default is hierarchical */
             pipeline?: string;
             /** @description The persona */
             text: string;
@@ -3392,7 +3392,7 @@ export interface components {
             from: string;
             /**
              * Format: double
-             * @description How long it lay ready before its reader began
+             * @description How long the output had been ready when its reader began
              */
             seconds: number;
         };
@@ -3418,7 +3418,7 @@ export interface components {
             when: string;
         };
         OrchestratorSpan: {
-            /** @description The agent's name, where the span has another */
+            /** @description The agent's name, if it differs from the span's */
             agent?: string;
             call?: components["schemas"]["ModelCall"];
             challenges?: components["schemas"]["OrchestratorChallenge"][] | null;
@@ -3444,10 +3444,10 @@ export interface components {
             /** @enum {string} */
             kind: "agent" | "tool" | "parallel" | "loop" | "team" | "approval" | "sequence" | "round" | "task" | "call";
             model?: string;
-            /** @description The rules that chose its model; each reason is a model */
+            /** @description The rules that chose its model. Each rule's reason is the name of the model that it selects */
             model_rules?: components["schemas"]["OrchestratorRule"][] | null;
             name: string;
-            /** @description Why a loop ended, or why a task's result stands as it does */
+            /** @description Why a loop ended, or why a task ended as it did */
             note?: string;
             /** @description The call got no reply, and a fallback took over */
             outage?: boolean;
@@ -3460,7 +3460,7 @@ export interface components {
             purpose?: "answer" | "repair" | "tool_turn" | "fallback";
             question?: components["schemas"]["OrchestratorQuestion"];
             /**
-             * @description Its part in the run, unless that is plain work
+             * @description The agent's role in the run; absent for ordinary work
              * @enum {string}
              */
             role?: "route" | "pick" | "check" | "sum_up" | "review";
@@ -3472,12 +3472,12 @@ export interface components {
             self_check?: string;
             /**
              * Format: double
-             * @description Seconds along the longest path of recorded call times
+             * @description When it began, in seconds from the start of the run, counting only the recorded times of the calls that it waited for
              */
             start: number;
             /** @enum {string} */
             status: "not_reached" | "running" | "succeeded" | "skipped" | "failed" | "waiting" | "stopped";
-            /** @description What travels in place of a member's result if that is large */
+            /** @description The summary that is passed on in place of a member's result, if that result is large */
             summary?: string;
             task?: components["schemas"]["OrchestratorTask"];
         };
@@ -3580,7 +3580,7 @@ export interface components {
             fire: number;
             /**
              * Format: int64
-             * @description How many of the others are known to be gig workers
+             * @description How many are known to be gig workers, not counting those with a FIRE goal
              */
             gig: number;
             /**
@@ -3615,7 +3615,7 @@ export interface components {
             fallbacks?: string[] | null;
             /** Format: int64 */
             max_tokens: number;
-            /** @description The first that holds is used; if none does, the run's model */
+            /** @description The first model whose condition holds is used. If none holds, the run's model is used */
             models?: components["schemas"]["PipelineChoice"][] | null;
             name: string;
             output: components["schemas"]["PipelineOutput"];
@@ -3629,19 +3629,19 @@ export interface components {
             tool_turns: number;
         };
         PipelineApproval: {
-            /** @description The step that gets the comment when the work is sent back; absent if it cannot be */
+            /** @description The step that gets the comment when the work is sent back; absent if the work cannot be sent back */
             back_to?: string;
             question: string;
         };
         PipelineChoice: {
             use: string;
-            /** @description Absent for always */
+            /** @description The condition for using the model; absent if it is always used */
             when?: string;
         };
         PipelineDetail: {
-            /** @description What it can read before it runs */
+            /** @description The values that the step can read before it runs */
             facts: components["schemas"]["PipelineFact"][] | null;
-            /** @description What its checks, and a loop's until, can read besides */
+            /** @description The further values that its must checks, and a loop's until, can read */
             facts_after: components["schemas"]["PipelineFact"][] | null;
             /** @description The agent's keys in agents.yaml */
             inherited?: unknown;
@@ -3694,9 +3694,9 @@ export interface components {
             schema?: unknown;
         };
         PipelineOverride: {
-            /** @description In place of its own model and the run's; its fallbacks stay */
+            /** @description Replaces the agent's own model and the run's. Its fallbacks stay */
             model?: string;
-            /** @description In place of its whole stacked prompt; its constraints still follow */
+            /** @description Replaces the agent's whole stacked prompt. Its constraints are still appended */
             prompt?: string;
         };
         PipelineProblem: {
@@ -3719,7 +3719,7 @@ export interface components {
              * @description How many reviewers must raise a finding for it to count
              */
             agreement: number;
-            /** @description The most findings of each severity that still pass; without any, there is no verdict */
+            /** @description The most findings of each severity that still pass. Without thresholds, there is no verdict */
             thresholds?: {
                 [key: string]: number;
             };
@@ -3770,7 +3770,7 @@ export interface components {
             send_backs: number;
             /**
              * Format: int64
-             * @description How many members the lead may define on the spot
+             * @description How many extra members the lead may define during the run
              */
             specialists?: number;
         };
@@ -3855,7 +3855,7 @@ export interface components {
             };
         };
         PreviewPrompt: {
-            /** @description For each earlier agent that it depends on: stored, computed, or empty if it has no answer yet */
+            /** @description Where the output of each earlier agent that it depends on came from: stored, computed, or empty if there is none yet */
             bases: {
                 [key: string]: string;
             };
@@ -3870,11 +3870,11 @@ export interface components {
             user: string;
         };
         PreviewRules: {
-            /** @description The set's first 200 */
+            /** @description The results for the first 200 personas of the set */
             personas: components["schemas"]["PreviewVerdict"][];
             /**
              * Format: int64
-             * @description How many the set has
+             * @description How many personas the set has
              */
             total: number;
         };
@@ -3921,7 +3921,7 @@ export interface components {
             format: string;
             id: string;
             imported?: boolean;
-            /** @description Serves each agent that names no model of its own */
+            /** @description The model for each agent that names none of its own */
             model: string;
             outputs: {
                 [key: string]: unknown;
@@ -3937,7 +3937,7 @@ export interface components {
             /** @description What the pipeline names as its result */
             result?: unknown;
             result_schema?: string;
-            /** @description The version of Turnout that last walked it, if another made its pin */
+            /** @description The version of Turnout that last resumed it, if another version started it */
             resumed_by?: string;
             /**
              * Format: int64
@@ -3949,7 +3949,7 @@ export interface components {
             };
             /**
              * Format: double
-             * @description The longest path through its calls' recorded times
+             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times
              */
             seconds: number;
             /** @description The steps that were skipped */
@@ -3960,24 +3960,24 @@ export interface components {
             steps: components["schemas"]["OrchestratorSpan"][];
             /** @description Runs of one thread share identical calls */
             thread: string;
-            /** @description It waits only at its last step, so its result is final but not approved */
+            /** @description It waits for an approval in its last step, so its result is final but not approved */
             unapproved?: boolean;
-            /** @description What it would cost alone at list price, shared calls included */
+            /** @description Its tokens and its cost at list price, including the calls that it shares with other runs */
             usage: components["schemas"]["ModelUsage"];
             /** @description Reasons to doubt its result, such as a prompt that may have been cut */
             warnings?: string[] | null;
         };
         RunDifference: {
-            /** @description A name or a text; JSON for an output; called or skipped for a route. Empty where the parent had none */
+            /** @description The parent's value, or empty if it had none. It is JSON for an output, called or skipped for a route, and otherwise a name or a text */
             from: string;
             /** @enum {string} */
             kind: "pipeline" | "document" | "model" | "prompt" | "output" | "route";
-            /** @description The step or the document; absent for the whole run */
+            /** @description The step or the document that was changed; absent if the change applies to the whole run */
             of?: string;
             to: string;
         };
         RunForeseenCall: {
-            /** @description No new reply comes before it; otherwise it is only likely */
+            /** @description The call depends on no new reply, so it is certain. Otherwise it is only likely */
             certain: boolean;
             /**
              * Format: double
@@ -3994,28 +3994,28 @@ export interface components {
         RunFork: {
             /**
              * Format: date-time
-             * @description When its line of forks left a run that is no fork
+             * @description When the first fork in its ancestry was made from an ordinary run
              */
             branched_at: string;
             /** @description What it does differently from its parent */
             changes: components["schemas"]["RunDifference"][];
         };
         RunPreview: {
-            /** @description Steps that turn on a reply which nothing could stand in for. Their calls are not listed */
+            /** @description The steps that depend on a reply which could not be guessed. Their calls are not listed */
             beyond: string[];
             /** @description In pipeline order */
             calls: components["schemas"]["RunForeseenCall"][];
             changes: components["schemas"]["RunDifference"][];
             /**
              * Format: double
-             * @description An estimate for the new calls, the likely ones included; null if any of them has none
+             * @description The estimated cost of the new calls, both certain and likely; null if the cost of any of them is unknown
              */
             cost_usd: number | null;
             /** @description Why the fork would fail before any new call */
             error?: string;
             /** @description The steps whose changes would do nothing, since they stay skipped */
             idle?: string[] | null;
-            /** @description It comes to a person's approval, and calls after that are not listed */
+            /** @description The fork would stop for a person's approval. Calls after that are not listed */
             waits?: boolean;
         };
         RunRoute: {
@@ -4044,7 +4044,7 @@ export interface components {
             experiment?: string;
             id: string;
             imported?: boolean;
-            /** @description Serves each agent that names no model of its own */
+            /** @description The model for each agent that names none of its own */
             model: string;
             /** @description The run that this one was forked from, or run beside */
             parent?: string;
@@ -4054,14 +4054,14 @@ export interface components {
             repeat: number;
             /**
              * Format: double
-             * @description The longest path through its calls' recorded times
+             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times
              */
             seconds: number;
             /** @description The steps that were skipped */
             skipped: string[];
             /** @enum {string} */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
-            /** @description What it would cost alone at list price, shared calls included */
+            /** @description Its tokens and its cost at list price, including the calls that it shares with other runs */
             usage: components["schemas"]["ModelUsage"];
         };
         Saved: {
@@ -4103,7 +4103,7 @@ export interface components {
         StatsRelative: {
             /**
              * Format: double
-             * @description Null unless the baseline's mean is above zero
+             * @description The change as a share of the baseline's mean; null unless that mean is above zero
              */
             change: number | null;
             ci: components["schemas"]["StatsInterval"];
@@ -4140,7 +4140,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             design: components["schemas"]["StudyDesign"];
-            /** @description It may have been deleted since */
+            /** @description The id of the experiment that the study was made from, which may have been deleted since */
             experiment: string;
             /** @description The id of its first version. A person takes part in one version only */
             family: string;
@@ -4168,7 +4168,7 @@ export interface components {
             difference: string;
             /**
              * Format: int64
-             * @description The participants that give 80% power; null where none do, for want of personas
+             * @description How many participants give 80% power; null if there are too few personas for any number to do so
              */
             needed: number | null;
             /** Format: double */
@@ -4181,20 +4181,20 @@ export interface components {
             prompt: string;
         };
         StudyContrast: {
-            /** @description 95%, unadjusted */
+            /** @description The 95% confidence interval, not adjusted for multiple tests */
             ci: components["schemas"]["StatsInterval"];
             /** Format: int64 */
             losses: number;
             /**
              * Format: int64
-             * @description Answers
+             * @description The number of answers
              */
             n: number;
             /** Format: double */
             p: number | null;
             /**
              * Format: double
-             * @description Adjusted among the primary outcome's contrasts, or among all the others
+             * @description The p-value after Holm's correction. The primary outcome's contrasts are one family of tests, and all others are a second
              */
             p_holm: number | null;
             pipeline: string;
@@ -4222,7 +4222,7 @@ export interface components {
             instructions: string;
             /**
              * Format: int64
-             * @description For each participant, each about another persona
+             * @description How many items each participant gets. Each is about a different persona
              */
             items: number;
             /** @description Participants never see it */
@@ -4230,7 +4230,7 @@ export interface components {
             /** @description The id of the question that is the primary outcome */
             primary: string;
             prolific: components["schemas"]["StudyProlific"];
-            /** @description Asked on each item. Beside two plans, a scale is asked of each */
+            /** @description The questions that are asked on each item. If an item shows two plans, a scale is asked about each */
             questions: components["schemas"]["StudyQuestion"][];
             /** Format: int64 */
             quota: number;
@@ -4242,11 +4242,11 @@ export interface components {
             title: string;
         };
         StudyEstimate: {
-            /** @description 95%, unadjusted */
+            /** @description The 95% confidence interval, not adjusted for multiple tests */
             ci: components["schemas"]["StatsInterval"];
             /**
              * Format: int64
-             * @description Answers
+             * @description The number of answers
              */
             n: number;
             /** Format: double */
@@ -4257,12 +4257,12 @@ export interface components {
         StudyExclusions: {
             /**
              * Format: int64
-             * @description Leave out who fails this many attention checks; 0 for no such rule
+             * @description Leave out a participant who fails this many attention checks; 0 turns the rule off
              */
             failed_checks: number;
             /**
              * Format: int64
-             * @description Leave out whose median time on an item is shorter; 0 for no such rule
+             * @description Leave out a participant whose median time on an item is shorter than this; 0 turns the rule off
              */
             median_seconds: number;
         };
@@ -4270,10 +4270,10 @@ export interface components {
             high?: string;
             /**
              * Format: int64
-             * @description The most characters of a text
+             * @description The longest text that is allowed, in characters
              */
             limit?: number;
-            /** @description Only a scale has ends */
+            /** @description The label of a scale's lowest point; absent for other questions */
             low?: string;
             optional?: boolean;
             options?: string[] | null;
@@ -4296,16 +4296,16 @@ export interface components {
             pipeline: string;
             /**
              * Format: int64
-             * @description The plans, one a persona, that were searched for giveaways
+             * @description How many plans were searched for giveaways, one for each persona
              */
             scanned: number;
         };
         StudyMean: {
-            /** @description 95%, unadjusted */
+            /** @description The 95% confidence interval, not adjusted for multiple tests */
             ci: components["schemas"]["StatsInterval"];
             /**
              * Format: int64
-             * @description Answers
+             * @description The number of answers
              */
             n: number;
             /** Format: double */
@@ -4317,7 +4317,7 @@ export interface components {
         StudyOrder: {
             experiment: string;
             /**
-             * @description personas, if absent
+             * @description Whose situation the plans are for. The default is personas
              * @enum {string}
              */
             kind?: "personas" | "own";
@@ -4330,7 +4330,7 @@ export interface components {
             agreement: number | null;
             /**
              * Format: double
-             * @description Krippendorff's: nominal for a preference, ordinal for a scale
+             * @description Krippendorff's alpha: nominal for a preference, and ordinal for a scale
              */
             alpha: number | null;
             /** @description The change in the rating, or in a plan's share of the choices, for 10 more points of audit score */
@@ -4339,7 +4339,7 @@ export interface components {
             contrasts: components["schemas"]["StudyContrast"][];
             /** @enum {string} */
             kind: "preference" | "scale";
-            /** @description Of a scale, by pipeline */
+            /** @description Each pipeline's mean rating, for a scale */
             means: components["schemas"]["StudyMean"][];
             /** Format: int64 */
             points?: number;
@@ -4352,28 +4352,28 @@ export interface components {
             fields?: components["schemas"]["StudyField"][] | null;
             heading: string;
             household?: string;
-            /** @description There is something to withdraw */
+            /** @description The visitor has consented, and so can withdraw */
             joined?: boolean;
             /** @enum {string} */
             kind: "consent" | "questions" | "situation" | "waiting" | "end";
             lab?: boolean;
             /**
              * Format: int64
-             * @description The pages answered so far; an answer repeats it
+             * @description How many pages have been answered. Send it back with the answer to this page
              */
             number: number;
             /** Format: int64 */
             pages: number;
             plans?: (components["schemas"]["SheetSection"][] | null)[] | null;
             pseudonym?: string;
-            /** @description Names the consent text; consent repeats it */
+            /** @description A hash of the consent text. Send it back with the consent */
             terms?: string;
             text?: string;
             title: string;
         };
         StudyPower: {
             assumes?: string;
-            /** @description For a small, a moderate and a large difference; empty where no test is possible */
+            /** @description The power to detect a small, a moderate and a large difference; empty if no test is possible */
             chances: components["schemas"]["StudyChance"][];
             summary: string;
         };
@@ -4394,7 +4394,7 @@ export interface components {
             excluded: components["schemas"]["StudyCount"][];
             /**
              * Format: int64
-             * @description Those who finished with that completion code
+             * @description Those who finished with the completion code for failed checks
              */
             failed_checks: number;
             /** Format: int64 */
@@ -4403,12 +4403,12 @@ export interface components {
             refused: number;
             /**
              * Format: int64
-             * @description Those analysed whose own two plans came out the same
+             * @description How many participants in the analysis got two identical plans for their own situation
              */
             same_plans: number;
             /**
              * Format: double
-             * @description On participants' own runs, with the whole budget of those that are running
+             * @description What participants' own runs have cost. A participant whose runs are in progress counts with her whole budget
              */
             spent_usd: number;
             /** Format: int64 */
@@ -4422,11 +4422,11 @@ export interface components {
             withdrawn: number;
         };
         StudyProlific: {
-            /** @description A completion code */
+            /** @description The completion code for a participant who finishes */
             done: string;
             /**
              * Format: int64
-             * @description The failed checks that earn the last code. Prolific allows 1 only in a study of under 5 minutes
+             * @description How many failed attention checks give a participant the code failed_checks. Prolific allows 1 only in a study of under 5 minutes
              */
             fail_at: number;
             failed_checks: string;
@@ -4440,14 +4440,14 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "preference" | "scale" | "choice" | "text";
-            /** @description The label of a scale's 1 */
+            /** @description The label of a scale's lowest point */
             low?: string;
             optional?: boolean;
-            /** @description Of a choice */
+            /** @description The options of a choice */
             options?: string[] | null;
             /**
              * Format: int64
-             * @description Of a scale
+             * @description The number of points of a scale
              */
             points?: number;
             prompt: string;
@@ -4457,7 +4457,7 @@ export interface components {
             confirmed: boolean;
             /** @description Why the pipelines cannot run here */
             problem?: string;
-            /** @description Empty where every model is local, or there is none */
+            /** @description The outside services that receive participants' words; empty if the pipelines use only local models, or none */
             providers: string[];
         };
         StudyResults: {
@@ -4473,7 +4473,7 @@ export interface components {
             pipelines: string[];
             progress: components["schemas"]["StudyProgress"];
             study: string;
-            /** @description Of the background questions, the other choices, and the sides */
+            /** @description How often each option was picked, for the background questions, the other choices, and the left and right side */
             tallies: components["schemas"]["StudyTally"][];
             /** Format: int64 */
             version: number;
@@ -4483,7 +4483,7 @@ export interface components {
             each_usd: number;
             /**
              * Format: int64
-             * @description Holds where a model is paid for
+             * @description The most sessions that may start in an hour. It applies only if a model is paid for
              */
             sessions_an_hour: number;
             /** Format: double */
@@ -4492,7 +4492,7 @@ export interface components {
         StudyStanding: {
             /**
              * Format: double
-             * @description Of her own runs; while they run, her whole budget
+             * @description The cost of her own runs. While they are running, it is her whole budget
              */
             cost_usd?: number;
             /** @description Why the analysis leaves her out */
@@ -4502,10 +4502,10 @@ export interface components {
             id: string;
             /**
              * Format: int64
-             * @description Those that she has answered
+             * @description How many items she has answered
              */
             items: number;
-            /** @description Why her own plans could not be made, where her runs say */
+            /** @description The error of her own runs, if her plans could not be made */
             problem?: string;
             /** Format: date-time */
             seen_at: string;
@@ -4523,44 +4523,44 @@ export interface components {
         StudySurvey: {
             /**
              * Format: int64
-             * @description Those of them with a plan from every pipeline
+             * @description How many sampled personas have a plan from every pipeline
              */
             complete: number;
             /**
              * Format: int64
-             * @description Those of them whose plans differ, as a participant sees them
+             * @description How many of the complete personas have plans that differ, as a participant sees them
              */
             differing: number;
-            /** @description Of what was withheld */
+            /** @description Some of the texts that were withheld */
             examples?: string[] | null;
-            /** @description Of pipelines and models; the study's own texts should not use them */
+            /** @description The names of the pipelines and models. The study's own texts should not use them */
             names?: string[] | null;
             /**
              * Format: int64
-             * @description In the experiment
+             * @description How many personas the experiment has
              */
             personas: number;
-            /** @description By pipeline */
+            /** @description How each pipeline's plans look to a participant */
             plans?: components["schemas"]["StudyLook"][] | null;
             /**
              * Format: int64
-             * @description The cases for each persona shown, rounded down
+             * @description The sets of plans for each persona that is shown, on average and rounded down
              */
             repeats: number;
             /**
              * Format: int64
-             * @description Those that were looked at
+             * @description How many of the personas were sampled
              */
             sampled: number;
             /**
              * Format: int64
-             * @description Those that the study shows: the ones that differ or, if none does, all
+             * @description How many personas the study shows: those whose plans differ or, if none do, all the complete ones
              */
             shown: number;
             summary: string;
             /**
              * Format: int64
-             * @description The sentences and sections taken out because they tell how a plan was made
+             * @description How many sentences and sections were removed because they tell how a plan was made
              */
             withheld: number;
         };
@@ -4576,7 +4576,7 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             design: components["schemas"]["StudyDesign"];
-            /** @description It may have been deleted since */
+            /** @description The id of the experiment that the study was made from, which may have been deleted since */
             experiment: string;
             /** @description The id of its first version. A person takes part in one version only */
             family: string;
@@ -4587,7 +4587,7 @@ export interface components {
              */
             frozen_at: string | null;
             id: string;
-            /** @description The default for each task */
+            /** @description The default instructions for each task */
             instructions: {
                 [key: string]: string;
             };
@@ -5381,7 +5381,7 @@ export interface operations {
             query: {
                 pipeline: string;
                 outcome: "better" | "same" | "worse";
-                /** @description The experiment's, if absent */
+                /** @description The measure of quality. The default is the experiment's */
                 quality?: string;
                 offset?: number;
                 limit?: number;
@@ -5419,7 +5419,7 @@ export interface operations {
             query?: {
                 /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the experiment's margin, in that measure's units */
+                /** @description A margin to use in place of the experiment's, in the units of the measure of quality */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5460,7 +5460,7 @@ export interface operations {
                 theme?: "paper" | "light" | "dark";
                 /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the experiment's margin, in that measure's units */
+                /** @description A margin to use in place of the experiment's, in the units of the measure of quality */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5502,7 +5502,7 @@ export interface operations {
             query?: {
                 /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the experiment's margin, in that measure's units */
+                /** @description A margin to use in place of the experiment's, in the units of the measure of quality */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5639,9 +5639,9 @@ export interface operations {
             query?: {
                 /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
-                /** @description The table of a CSV file; runs, if absent */
+                /** @description The table of a CSV file. The default is runs */
                 table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
-                /** @description The chart of an SVG file; differences, if absent */
+                /** @description The chart of an SVG file. The default is differences */
                 chart?: string;
                 /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
                 ids?: string[] | null;
@@ -5663,7 +5663,7 @@ export interface operations {
                 limit?: number;
                 /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the experiment's margin, in that measure's units */
+                /** @description A margin to use in place of the experiment's, in the units of the measure of quality */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -5697,9 +5697,9 @@ export interface operations {
             query?: {
                 /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
-                /** @description The table of a CSV file; runs, if absent */
+                /** @description The table of a CSV file. The default is runs */
                 table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
-                /** @description The chart of an SVG file; differences, if absent */
+                /** @description The chart of an SVG file. The default is differences */
                 chart?: string;
                 /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
                 ids?: string[] | null;
@@ -5721,7 +5721,7 @@ export interface operations {
                 limit?: number;
                 /** @description The measure that the headline, the rules and no worse are about; the experiment's, if absent */
                 quality?: string;
-                /** @description In place of the experiment's margin, in that measure's units */
+                /** @description A margin to use in place of the experiment's, in the units of the measure of quality */
                 margin?: number;
                 /** @description A difference in quality to give the sample size for */
                 difference?: number;
@@ -6431,9 +6431,9 @@ export interface operations {
             query: {
                 /** @description The file's name, whose ending gives its format */
                 file: string;
-                /** @description Named after the file, if absent */
+                /** @description The set to add the personas to. By default it is named after the file */
                 set?: string;
-                /** @description The column or key that holds the text; text, if absent */
+                /** @description The column or key that holds the text. The default is text */
                 text_column?: string;
             };
             header?: never;
@@ -6471,9 +6471,9 @@ export interface operations {
             query: {
                 /** @description The file's name, whose ending gives its format */
                 file: string;
-                /** @description Named after the file, if absent */
+                /** @description The set to add the personas to. By default it is named after the file */
                 set?: string;
-                /** @description The column or key that holds the text; text, if absent */
+                /** @description The column or key that holds the text. The default is text */
                 text_column?: string;
             };
             header?: never;
