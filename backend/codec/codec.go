@@ -72,6 +72,9 @@ func Unmarshal(text []byte, value any) error {
 
 // UnmarshalFirst is Unmarshal for a text in which anything may follow the first value.
 func UnmarshalFirst(text []byte, value any) error {
+	if Unmarshal(text, value) == nil { // the usual case, which needs no decoder of its own
+		return nil
+	}
 	return jsonv2.UnmarshalDecode(jsontext.NewDecoder(bytes.NewBuffer(text), readOptions), value)
 }
 

@@ -81,7 +81,7 @@ func (h *history) dictionary(buffer []byte) []byte {
 }
 
 // compressionLevel is low because higher levels save 2% to 7% of the bytes for 10% to 50% more time.
-const compressionLevel = 3
+const compressionLevel = 2
 
 // The process has one compressor and one decompressor, each with a buffer for its dictionary and a lock.
 // Creating a compressor takes far longer than compressing a body.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"turnout/backend/codec"
 	"turnout/backend/finance/audit"
@@ -61,11 +62,12 @@ func (Finance) Measures() []run.AuditMeasure {
 // ReadAudit takes the measures of a run that has an audit.
 func (Finance) ReadAudit(r *run.Run) run.AuditReading {
 	audited := toolbox.ReadAudit(r.Audit.JSON)
+	plan := sync.OnceValue(func() codec.RawObject { return fieldsOf(r.Result) })
 	reading := run.AuditReading{
 		Values:   make(map[string]*float64, len(measures)),
 		Author:   authorOf(r),
 		OwnFacts: audited.Against == toolbox.AgainstOwnProfile,
-		Check:    func(pointer string) (bool, bool) { return checkFigure(r.Result, audited, pointer) },
+		Check:    func(pointer string) (bool, bool) { return checkFigure(plan(), audited, pointer) },
 	}
 	for _, m := range measures {
 		reading.Values[m.Name] = m.formula(audited)
@@ -87,13 +89,13 @@ func authorOf(r *run.Run) int {
 	if i := lastAgent(func(output json.RawMessage) bool { return bytes.Equal(output, r.Result) }); i >= 0 {
 		return i
 	}
-	budget := pointAt(r.Result, "/budget")
+	budget := pointAt(fieldsOf(r.Result), "/budget")
 	return lastAgent(func(output json.RawMessage) bool {
-		return budget != nil && reflect.DeepEqual(pointAt(output, "/budget"), budget)
+		return budget != nil && reflect.DeepEqual(pointAt(fieldsOf(output), "/budget"), budget)
 	})
 }
 
-func checkFigure(plan json.RawMessage, audited *toolbox.Audit, pointer string) (checked, faulty bool) {
+func checkFigure(plan codec.RawObject, audited *toolbox.Audit, pointer string) (checked, faulty bool) {
 	overlaps := func(other string) bool { return isWithin(pointer, other) || isWithin(other, pointer) }
 	_, isFigure := pointAt(plan, pointer).(float64)
 	if !isFigure || slices.ContainsFunc(audited.Unchecked, func(u audit.Unchecked) bool { return overlaps(u.Target) }) {
@@ -104,11 +106,16 @@ func checkFigure(plan json.RawMessage, audited *toolbox.Audit, pointer string) (
 
 func isWithin(pointer, outer string) bool { return strings.HasPrefix(pointer+"/", outer+"/") }
 
+// fieldsOf splits an output into its fields. One that is not an object has none.
+func fieldsOf(output json.RawMessage) codec.RawObject {
+	fields, _ := codec.ParseObject(output)
+	return fields
+}
+
 // pointAt follows a JSON Pointer into a plan, whose keys need no escapes. It returns nil if nothing is there.
-func pointAt(plan json.RawMessage, pointer string) any {
+func pointAt(plan codec.RawObject, pointer string) any {
 	keys := strings.Split(strings.TrimPrefix(pointer, "/"), "/")
-	fields, _ := codec.ParseObject(plan)
-	field, _ := fields.Get(keys[0])
+	field, _ := plan.Get(keys[0])
 	value, _ := codec.Decode[any](field)
 	for _, key := range keys[1:] {
 		switch inner := value.(type) {

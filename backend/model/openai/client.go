@@ -82,16 +82,16 @@ type httpClient struct{ wire *http.Client }
 // from the SDK, whose reader drops fields that Turnout needs and refuses what some servers send; see completion.
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	if full, ok := request.Context().Value(fullRequestKey{}).(*fullRequest); ok {
-		body, err := codec.Marshal(full)
+		var body bytes.Buffer
+		if err := codec.Write(&body, full); err != nil {
+			return nil, err
+		}
+		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), &body)
 		if err != nil {
 			return nil, err
 		}
-		header := request.Header
-		request, err = http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(body))
-		if err != nil {
-			return nil, err
-		}
-		request.Header = header
+		replaced.Header = request.Header
+		request = replaced
 	}
 	response, err := c.wire.Do(request)
 	if err != nil {
