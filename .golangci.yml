@@ -23,6 +23,10 @@ linters:
       # A struct tag cannot be wrapped.
       - linters: [lll]
         source: '`(json|yaml|query|path|header|doc|enum):".*`'
+      # A test's raw JSON or CSV is clearer in one piece.
+      - linters: [lll]
+        path: _test\.go$
+        source: '`|^\s*["{].*":'
       # End-to-end tests mostly wait for other processes, so each must run in parallel.
       - linters: [paralleltest]
         path-except: ^e2e/

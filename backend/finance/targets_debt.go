@@ -23,7 +23,8 @@ var (
 		"personal":    regexp.MustCompile(`(?i)\bpersonal\b`),
 	}
 	// lenderWords finds what may name one debt: a card's brand, a capitalized word, or the word before "card" or "loan".
-	lenderWords = regexp.MustCompile(`\b((?i:visa|mastercard|amex|discover))\b| (\p{Lu}\pL{2,})|(\pL{4,}) (?:credit )?(?:card|loan)\b`)
+	lenderWords = regexp.MustCompile(`\b((?i:visa|mastercard|amex|discover))\b| (\p{Lu}\pL{2,})|` +
+		`(\pL{4,}) (?:credit )?(?:card|loan)\b`)
 	commonWords = []string{"credit", "card", "loan", "debt", "that", "this", "your", "student"}
 )
 

@@ -35,7 +35,8 @@ func (b *Workbook) NewSheet(name string, columns []string) (*Sheet, error) {
 	b.sheets = append(b.sheets, s)
 
 	top := fmt.Appendf(nil, declaration+`<worksheet xmlns="`+mainSpace+`">`+
-		`<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`+
+		`<sheetViews><sheetView workbookViewId="0">`+
+		`<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`+
 		`<cols><col min="1" max="%d" width="20" customWidth="1"/></cols><sheetData><row r="1">`, len(columns))
 	for i, column := range columns {
 		top = appendText(append(openCell(top, i, 1), ` s="1"`...), column)

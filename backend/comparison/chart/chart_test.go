@@ -47,7 +47,8 @@ func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 	} {
 		point.Pipeline, point.Cost = name, 4
 		c := &comparison.Comparison{
-			Quality: measure.AuditScore, Measures: []measure.Measure{{Name: measure.AuditScore, Unit: "points", Range: &measure.Range{High: 100}}},
+			Quality:     measure.AuditScore,
+			Measures:    []measure.Measure{{Name: measure.AuditScore, Unit: "points", Range: &measure.Range{High: 100}}},
 			CostQuality: comparison.CostQuality{Points: []comparison.Point{point}},
 		}
 		var picture struct {

@@ -103,7 +103,8 @@ func (s *source) onlyDigits(n reader.Number) bool {
 }
 
 var periodAfter = regexp.MustCompile(
-	`(?i)^ ?(?:(?:/ ?|p/|an? |per |each |every )(h(?:ou)?r|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)|(hour|week|month|year|annual)ly)\b(?: (\p{L}+))?`)
+	`(?i)^ ?(?:(?:/ ?|p/|an? |per |each |every )(h(?:ou)?r|w(?:ee)?k|mo(?:nth)?|y(?:ea)?r)|` +
+		`(hour|week|month|year|annual)ly)\b(?: (\p{L}+))?`)
 
 // afterAdverb lists the words that may follow a "monthly" that belongs to the amount before it. After any other
 // word, "monthly" starts a new fact, as in "72,000 Monthly rent".
