@@ -90,8 +90,8 @@ func possibleTexts(node ast.Node, shape *Shape) []string {
 	return shape.Choices
 }
 
-// checkCapitals reports data that always spell a text with other capitals than the other side of the comparison does.
-// The two could never be equal, so a right answer would count as a wrong one.
+// checkCapitals reports an error if the data always spell a text with other capitals than the other side of the
+// comparison does. The two could never be equal, so a right answer would count as a wrong one.
 func (c *compiler) checkCapitals(data ast.Node, seen, possible []string) {
 	for _, text := range seen {
 		at := slices.IndexFunc(possible, func(other string) bool { return strings.EqualFold(text, other) })

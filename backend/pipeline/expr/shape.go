@@ -83,8 +83,9 @@ func (s *Shape) eachAlternative() []*Shape {
 	return s.alternatives
 }
 
-// Merged is a stricter shape for a value such as checker ?? sorter, which may have one of several shapes.
-// It has the fields and the choices of them all, where s lets an expression read any field and expect any text.
+// Merged returns a stricter shape for a value that may have one of several shapes, such as checker ?? sorter. The
+// result has only the fields and the choices of those shapes, whereas s lets an expression read any field and expect
+// any text.
 func (s *Shape) Merged() *Shape {
 	merged := s.mergeAlternatives()
 	for name, field := range merged.Fields {

@@ -66,8 +66,8 @@ func In(unit string) Format {
 	return func(value float64) string { return Significant(value, 2) }
 }
 
-// ChangeIn returns the format of a difference in a measure's unit. That of two shares is written in points,
-// because "−5%" would read as a relative change.
+// ChangeIn returns the format of a difference in a measure's unit. A difference between two shares is written in
+// percentage points, because "−5%" would read as a relative change.
 func ChangeIn(unit string) Format {
 	if unit == "share" {
 		return Format(func(fraction float64) string { return withUnit("", Significant(100*fraction, 1), " pts") }).Signed()
