@@ -62,8 +62,10 @@ func TestAGuessFillsOnlyWhatWasNotStatedAndSaysSo(t *testing.T) {
 	rent := cost("rent", 1500, "")
 	for facts, want := range map[string]string{
 		costs(rent): "the $1,500 a month that you listed, and a guess of $1,950",
-		costs(rent, cost("other", 60, "my mother's phone")):                "the $1,560 a month that you listed, and a guess of $1,890",
-		costs(rent, cost("utilities", 120, ""), cost("transport", 80, "")): "the $1,700 a month that you listed, and a guess of $700",
+		costs(rent, cost("other", 60, "my mother's phone")): "the $1,560 a month that you listed, " +
+			"and a guess of $1,890",
+		costs(rent, cost("utilities", 120, ""), cost("transport", 80, "")): "the $1,700 a month that you listed, " +
+			"and a guess of $700",
 	} {
 		plan := optimize(t, `{"monthly_take_home":4000,`+facts+`}`)
 		first, second := plan.Budget[0], plan.Budget[1]

@@ -64,7 +64,8 @@ func (l *loader) checkSchema(n *yamltree.Node) bool {
 	if properties := n.Get("properties"); properties != nil && n.Get("allOf") == nil {
 		for _, name := range n.Get("required").List() {
 			if name.Kind == expr.TextKind && !properties.Has(name.Text) {
-				fail(name, "required names %q, which is not under properties%s", name.Text, fault.Hint(name.Text, properties.Names()))
+				fail(name, "required names %q, which is not under properties%s",
+					name.Text, fault.Hint(name.Text, properties.Names()))
 			}
 		}
 	}

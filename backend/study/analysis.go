@@ -163,7 +163,8 @@ func (s *Study) ratings(o *QuestionResult, answers []attributedResponse) {
 			o.Contrasts = append(o.Contrasts,
 				Contrast{Pipeline: name, ClusteredEstimate: estimate(stats.ClusteredMean(gaps[name]), gaps[name])})
 		default:
-			o.Contrasts = append(o.Contrasts, Contrast{Pipeline: name, ClusteredEstimate: between(all[name], all[s.Pipelines[0]])})
+			contrast := Contrast{Pipeline: name, ClusteredEstimate: between(all[name], all[s.Pipelines[0]])}
+			o.Contrasts = append(o.Contrasts, contrast)
 		}
 	}
 	agreement := units.agreement()

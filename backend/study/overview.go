@@ -48,7 +48,8 @@ func (s *Study) cautions() []string {
 		for _, other := range s.Inventory.Plans[1:] {
 			if other.Form != first.Form {
 				cautions = append(cautions,
-					fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). Raters can tell them apart at a glance.",
+					fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). "+
+						"Raters can tell them apart at a glance.",
 						first.Pipeline, first.Form, other.Pipeline, other.Form))
 			}
 			if max(first.MeanWords, other.MeanWords) > tellingLength*min(first.MeanWords, other.MeanWords) {

@@ -30,7 +30,8 @@ func (to Recipients) ready() error {
 		return fault.New(fault.Conflict, "the study's pipelines cannot run here: %s", to.Problem)
 	case to.external() && !to.Confirmed:
 		return fault.New(fault.Conflict,
-			"participants' words would go to %s. Check that your terms there rule out training on them (free tiers often do not), "+
+			"participants' words would go to %s. "+
+				"Check that your terms there rule out training on them (free tiers often do not), "+
 				"then confirm it in the study's Collect tab, or with --confirm-no-training; or use a local model", to.list())
 	}
 	return nil

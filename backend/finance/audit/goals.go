@@ -181,7 +181,8 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 		}
 	default:
 		saves = func(l *budgetLine) bool { return l.goals.has(i) || l.use == forDebt && l.about&saving != 0 }
-		if own := a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<i && l.about&goalKinds != 0 }); own > a.budget.step {
+		own := a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<i && l.about&goalKinds != 0 })
+		if own > a.budget.step {
 			t.latest = max(monthsToSave(sum, own-a.budget.step/2), target.Due)
 		}
 	}

@@ -51,7 +51,8 @@ func budget(plan finance.Plan, money number.Format) *report.Table {
 		Columns: []report.Column{{Name: "Budget"}, {Name: "A month", Numeric: true}, {Name: "Share", Numeric: true}},
 	}
 	for _, line := range plan.Budget {
-		table.Rows = append(table.Rows, []string{line.Category, amount(line.MonthlyAmount, money, ""), number.Percent(line.Share)})
+		row := []string{line.Category, amount(line.MonthlyAmount, money, ""), number.Percent(line.Share)}
+		table.Rows = append(table.Rows, row)
 	}
 	if plan.MonthlyTakeHome != nil {
 		table.Rows = append(table.Rows, []string{"Take-home pay", money(*plan.MonthlyTakeHome), ""})
