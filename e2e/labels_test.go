@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -277,4 +278,21 @@ func TestTheReportExplainsItsIntervalsAndWritesSharesInPoints(t *testing.T) {
 	args := triage(t, "--personas", example(t, "tickets.csv"), "--measure", rightTopic)
 	shown := newUser(t).exits(0, append([]string{"compare"}, args...)...).stdout
 	mustContain(t, strings.Join(strings.Fields(shown), " "), "right 40 −10 pts", "allows for the uncertainty of that mean")
+}
+
+func TestAStudyOfAnotherSubjectShowsNoLabelAndSaysNothingOfMoney(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	c := u.compare(0, triage(t, u.customers()...)...)
+	id := parse[struct{ ID string }](t, u.exits(0, "study", "create", "--experiment", c.ID, "--json").stdout).ID
+	sent := u.serveStudy(id).takePart("5f1a2b3c4d5e6f7a8b9c0d1e")
+	mustContain(t, sent, "Case 1 of 1", "Answer A", "Which answer is better?")
+	shown := strings.NewReplacer(`"household":`, "", `"plans":`, "", `"plan":`, "").Replace(sent) // the names of fields
+	if found := regexp.MustCompile(`(?i)financ|money|household|\bplans?\b|Zelda`).FindString(shown); found != "" {
+		t.Errorf("the participant reads %q in %s", found, shown)
+	}
+	registration := u.exits(0, "study", "export", id, "--format", "preregistration").stdout
+	if found := regexp.MustCompile(`(?i)financ|money|audit`).FindString(registration); found != "" {
+		t.Errorf("the preregistration says %q", found)
+	}
 }

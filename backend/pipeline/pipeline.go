@@ -20,6 +20,8 @@ type Pipeline struct {
 	MaxCalls     int              `json:"max_calls"`
 	// SummarizeOver is the size in bytes above which a member's result is passed on as a summary; 0 for never.
 	SummarizeOver int `json:"summarize_over"`
+	// General is set if the pipeline is not about the domain, going by its stack key or by what it uses.
+	General bool `json:"-"`
 	// Toolbox holds the tools and schemas that the pipeline was checked against.
 	Toolbox Toolbox `json:"-"`
 

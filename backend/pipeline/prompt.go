@@ -89,6 +89,7 @@ func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
 // whole pipeline uses.
 func (l *loader) finishPrompts() {
 	toolbox, audience := l.Pipeline.Toolbox, l.chooseAudience()
+	l.Pipeline.General = audience == generalAudience
 	for step := range l.Pipeline.All() {
 		if step.Agent == nil {
 			continue

@@ -97,6 +97,21 @@ func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Exp
 	return &Content{PlanSets: sets}, nil
 }
 
+// isGeneral reports whether none of an experiment's pipelines is about the domain.
+func (r *Runner) isGeneral(ctx context.Context, source *experiment.Experiment) (bool, error) {
+	for _, arm := range source.Arms {
+		pin, err := r.store.Pin(ctx, arm.Pin)
+		if err != nil {
+			return false, err
+		}
+		loaded, err := run.Load(r.runs.Domain(), pin.Source, pin.Setting())
+		if err != nil || !loaded.General {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
 // sampleBlocks samples the experiment's personas and repeats. For each in which every run succeeded, it returns the
 // ids of the runs, in the order of the pipelines.
 func (r *Runner) sampleBlocks(ctx context.Context, source *experiment.Experiment, seed uint64) ([][]string, error) {

@@ -13,6 +13,9 @@ const (
 const defaultConsent = "" +
 	"You are invited to take part in research on how people judge financial plans. The plans are written by " +
 	"software. They are material for research, and not financial advice.\n\n" +
+	consentTerms
+
+const consentTerms = "" +
 	"Taking part is voluntary. You may stop at any time, and “Withdraw”, at the foot of each page, erases all " +
 	"that you have given.\n\n" +
 	"We store your answers, how long they take, and your Prolific ID if you came from Prolific. We do not ask " +
@@ -90,6 +93,43 @@ func defaultDesign(s *Study, name string) Design {
 	}
 	d.Instructions = defaultInstructions[s.Kind][d.Task]
 	return d
+}
+
+var generalInstructions = map[Task]string{
+	Choose: "On each page you will read a case, and two answers that software wrote for it.\n\n" +
+		"Read both, and tell us what you think of them. Their order means nothing.",
+	Rate: "On each page you will read a case, and an answer that software wrote for it.\n\n" +
+		"Read it, and tell us what you think of it.",
+}
+
+// inGeneralWords rewords the default design for an experiment that is not about money.
+func inGeneralWords(d Design) Design {
+	d.General = true
+	d.Title = "A study of answers written by software"
+	d.Consent = "You are invited to take part in research on how people judge answers that are written by software.\n\n" +
+		consentTerms
+	d.Instructions = generalInstructions[d.Task]
+	d.Debrief = "This study compares ways of organising the software that writes an answer. You were not told how " +
+		"each answer was made, so that it could not sway you.\n\nThe answers may contain mistakes."
+	d.Background = slices.DeleteFunc(d.Background, func(q SurveyQuestion) bool { return q.ID == "confidence" })
+	prompts := map[string]string{
+		"trust":      "How much do you trust this answer?",
+		"follow":     "How likely would you be to use this answer?",
+		"preference": "Which answer is better?",
+		"comment":    "What decided your ratings?",
+	}
+	for i, q := range d.Questions {
+		d.Questions[i].Prompt = prompts[q.ID]
+	}
+	return d
+}
+
+// instructionsByTask returns the default instructions, which the editor of a design offers when its task changes.
+func (s *Study) instructionsByTask() map[Task]string {
+	if s.Design.General {
+		return generalInstructions
+	}
+	return defaultInstructions[s.Kind]
 }
 
 func newCode() string { return "C" + rand.Text()[:7] }

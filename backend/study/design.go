@@ -19,6 +19,8 @@ const (
 type Design struct {
 	Name  string `json:"name" doc:"Participants never see it"`
 	Title string `json:"title" doc:"What participants see"`
+	// General is left out when it is false, so that the fingerprints of earlier studies stay the same.
+	General bool `json:"general,omitempty" doc:"The pages speak of cases and answers, and not of households and plans"`
 
 	Consent      string           `json:"consent"`
 	Instructions string           `json:"instructions"`

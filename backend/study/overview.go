@@ -33,7 +33,7 @@ func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
 	to, err := r.recipients(ctx, s)
 	return &Overview{
 		Study: s.Study, Power: s.power(), Cautions: s.cautions(), Recipients: to,
-		MostItems: s.mostItems(), CanChoose: s.canChoose(), Instructions: defaultInstructions[s.Kind],
+		MostItems: s.mostItems(), CanChoose: s.canChoose(), Instructions: s.instructionsByTask(),
 	}, err
 }
 

@@ -38,6 +38,7 @@ type Page struct {
 	Household string        `json:"household,omitempty"`
 	Plans     []blind.Sheet `json:"plans,omitempty"`
 	Fields    []Field       `json:"fields,omitempty"`
+	General   bool          `json:"general,omitempty" doc:"The plans are called answers"`
 
 	Terms     string `json:"terms,omitempty" doc:"A hash of the consent text. Send it back with the consent"`
 	Code      string `json:"code,omitempty" doc:"Prolific's completion code"`
@@ -149,8 +150,14 @@ func situationForm() itemPage {
 // itemPages makes a page of each item, and spreads the attention checks evenly over them.
 func (d Design) itemPages(shown []shownItem) []itemPage {
 	pages := make([]itemPage, len(shown))
+	heading := "Household %d of %d"
+	if d.General {
+		heading = "Case %d of %d"
+	}
 	for i, one := range shown {
-		page := Page{Kind: questionsPage, Heading: fmt.Sprintf("Household %d of %d", i+1, len(shown)), Household: one.Text}
+		page := Page{
+			Kind: questionsPage, Heading: fmt.Sprintf(heading, i+1, len(shown)), Household: one.Text, General: d.General,
+		}
 		item := &Item{Position: i + 1, Persona: one.Persona, Repeat: one.Repeat, Control: one.control}
 		for j, plan := range one.plans {
 			page.Plans = append(page.Plans, plan.Sheet)
@@ -166,7 +173,11 @@ func (d Design) itemPages(shown []shownItem) []itemPage {
 		}
 		for _, q := range d.Questions {
 			if q.Kind != Scale && (q.Kind != Preference || len(one.plans) == 2) {
-				page.Fields = append(page.Fields, q.field(0))
+				field := q.field(0)
+				if q.Kind == Preference && d.General {
+					field.Options[leftPlan-1], field.Options[rightPlan-1] = "Answer A", "Answer B"
+				}
+				page.Fields = append(page.Fields, field)
 			}
 		}
 		pages[i] = itemPage{page, item}

@@ -102,7 +102,14 @@ func (r *Runner) Create(ctx context.Context, spec Spec) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	general, err := r.isGeneral(ctx, source)
+	if err != nil {
+		return nil, err
+	}
 	s.Design = defaultDesign(s, source.Name)
+	if general && s.Kind == ExperimentPersonas {
+		s.Design = inGeneralWords(s.Design)
+	}
 	s.setFingerprint(content)
 	return s, r.store.AddStudy(ctx, s, content)
 }

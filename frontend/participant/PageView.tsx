@@ -17,6 +17,7 @@ type Props = {
 /** One page of a study, inside an element of the class "participant". */
 export function PageView({ page, values, onChange, onSubmit, busy, status, actions }: Props) {
   const plans = page.plans ?? [];
+  const noun = page.general ? "Answer" : "Plan";
   const fieldsAbout = (plan: number) =>
     page.fields?.map(
       (field, at) =>
@@ -43,7 +44,7 @@ export function PageView({ page, values, onChange, onSubmit, busy, status, actio
       {plans.length > 0 && (
         <div className="plans">
           {plans.map((sheet, at) => {
-            const name = plans.length > 1 ? `Plan ${"AB"[at]}` : "The plan";
+            const name = plans.length > 1 ? `${noun} ${"AB"[at]}` : `The ${noun.toLowerCase()}`;
             return (
               <section key={name} aria-label={name} className="plan">
                 <SheetView name={name} sheet={sheet ?? []} />

@@ -105,7 +105,7 @@ func (m *installation) create(kind study.Kind, model, changes string) *study.Stu
 		}
 	}}
 	for _, arm := range [][2]string{{"conservative-way", "Be careful."}, {"adventurous-way", "Be bold."}} {
-		text := fmt.Sprintf("name: %s\nstack: false\nresult: coach\nagents:\n  coach: {instructions: %s, reads: "+
+		text := fmt.Sprintf("name: %s\nstack: finance\nresult: coach\nagents:\n  coach: {instructions: %s, reads: "+
 			"[persona], max_tokens: 1000}\nsteps:\n  - agent: coach\n", arm[0], arm[1])
 		source := must(library.New(prompts.Files, m.store, run.CurrentToolbox(domain.Finance{})).Source(m.Context(),
 			"test.yaml", text))

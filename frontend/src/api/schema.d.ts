@@ -4219,6 +4219,8 @@ export interface components {
             control: boolean;
             debrief: string;
             exclusions: components["schemas"]["StudyExclusions"];
+            /** @description The pages speak of cases and answers, and not of households and plans */
+            general?: boolean;
             instructions: string;
             /**
              * Format: int64
@@ -4350,6 +4352,8 @@ export interface components {
             /** @description Prolific's completion code */
             code?: string;
             fields?: components["schemas"]["StudyField"][] | null;
+            /** @description The plans are called answers */
+            general?: boolean;
             heading: string;
             household?: string;
             /** @description The visitor has consented, and so can withdraw */
