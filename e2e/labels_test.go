@@ -248,13 +248,14 @@ steps: [sorter, {agent: checker, skip_if: {when: sorter.sure, reason: Sure}}]
 func TestAMeasureIsCheckedAgainstEachAgentThatMayGiveTheResult(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	personas := u.file("a.csv", "text,gold,stars\nOne,Billing,1\nTwo,bug,2\n")
+	personas := u.file("a.csv", "text,gold,stars,a_b,a-b\nOne,Billing,1,3,4\nTwo,bug,2,5,6\n")
 	for _, result := range []string{"checker ?? sorter", "'{topic: checker.topic ?? sorter.topic, sure: sorter.sure}'"} {
 		p := u.file("p.yaml", strings.Replace(twoSorters, "RESULT", result, 1))
 		for expression, says := range map[string]string{
 			"result.topik == run.labels.gold":          `did you mean "topic"? result has sure, topic`,
 			"result.topic == run.labels.stars":         "(text), (number) or (yes/no)",
 			"result.topic == run.labels.gold":          `"Billing" in run.labels.gold with "billing"`,
+			`run.labels["a-b"]`:                        "run.labels has a_b, a_b_2",
 			`"billing" != run.labels.gold`:             "capitals count",
 			`run.labels.stars > 1 && result.topic < 2`: "two numbers or two texts",
 		} {

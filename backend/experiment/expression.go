@@ -124,7 +124,8 @@ func findLabel(name string, labels []string) string {
 		return name
 	}
 	similar := slices.DeleteFunc(slices.Clone(labels), func(label string) bool { return !persona.SameName(name, label) })
-	if len(similar) != 1 {
+	// Where several headers gave one name, the others were numbered, and it is not known which of them is meant.
+	if len(similar) != 1 || slices.Contains(labels, similar[0]+"_2") {
 		return ""
 	}
 	return similar[0]
