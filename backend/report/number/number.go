@@ -1,5 +1,6 @@
 // Package number owns how figures are written for people, so that a figure reads the same in a sentence, a table
-// and a chart. The window's formatters follow the same rules for p-values, intervals and unknown values.
+// and a chart. The window has the same formats in frontend/src/components/format.ts, and the tests of both read
+// testdata/cases.json.
 package number
 
 import (
@@ -58,7 +59,9 @@ func In(unit string) Format {
 		return Share
 	case "seconds":
 		return Seconds
-	case "tokens", "bytes":
+	case "bytes":
+		return func(value float64) string { return withUnit("", Significant(value, 0), " B") }
+	case "tokens":
 		return func(value float64) string { return Significant(value, 0) }
 	case "points":
 		return func(value float64) string { return Significant(value, 1) }
@@ -85,7 +88,8 @@ func Plural[N ~int | ~int64](n N, noun string) string {
 
 // Dollars writes what calls cost: "$12.50". An amount under ten cents keeps two digits: "$0.0031".
 func Dollars(usd float64) string {
-	if math.Abs(usd) >= 0.1 {
+	const roundsToTenCents = 0.0995
+	if math.Abs(usd) >= roundsToTenCents {
 		return withUnit("$", Fixed(usd, 2), "")
 	}
 	return withUnit("$", Significant(usd, 2), "")

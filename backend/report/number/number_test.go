@@ -1,7 +1,9 @@
 package number
 
 import (
+	"encoding/json"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
@@ -11,37 +13,48 @@ import (
 	_ "turnout/backend/seeded"
 )
 
-func TestFiguresAreWrittenAsPeopleReadThem(t *testing.T) {
-	for _, c := range []struct{ got, want string }{
-		{Dollars(0.000312), "$0.00031"}, {Dollars(12.5), "$12.50"}, {Dollars(-1204.005), "−$1,204.01"}, {Dollars(0), "$0"},
-		{In("tokens")(-1204000.2), "−1,204,000"}, {In("tokens")(100), "100"}, {In("points")(-0.04), "−0.04"},
-		{Share(0.125), "12.5%"}, {Percent(0.125), "13%"}, {Seconds(1.254), "1.25 s"},
-		{Plural(1, "run"), "1 run"}, {Plural(1204, "run"), "1,204 runs"},
-		{In("points").Signed()(2), "+2"}, {In("points").Signed()(0), "0"},
-		// The rounding error of a sum has no sign.
-		{In("points").Signed()(1e-15), "0"}, {In("points").Signed()(-1e-15), "0"},
-		{In("share").Signed().Interval(new(-0.1), new(0.25)), "−10% to +25%"},
-		{ChangeIn("share").Interval(new(-0.1), new(0.25)), "−10 pts to +25 pts"},
-		{In("usd").Interval(nil, new(1.0)), "none"},
-		{In("usd").OrUnknown(nil), "unknown"}, {Dollars(math.NaN()), "unknown"}, {Share(math.Inf(1)), "unknown"},
+// A sharedCase is a row of testdata/cases.json, which the window's tests read too.
+type sharedCase struct {
+	Unit, Want       string
+	Value, Low, High *float64
+}
+
+func TestFiguresAreWrittenAsInTheWindow(t *testing.T) {
+	text, err := os.ReadFile("testdata/cases.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tables map[string][]sharedCase
+	if err := json.Unmarshal(text, &tables); err != nil {
+		t.Fatal(err)
+	}
+	for name, write := range map[string]func(sharedCase) string{
+		"amounts":         func(c sharedCase) string { return In(c.Unit).OrUnknown(c.Value) },
+		"differences":     func(c sharedCase) string { return ChangeIn(c.Unit).OrUnknown(c.Value) },
+		"intervals":       func(c sharedCase) string { return ChangeIn(c.Unit).Interval(c.Low, c.High) },
+		"relativeChanges": func(c sharedCase) string { return In("share").Signed().OrUnknown(c.Value) },
+		"percentages":     func(c sharedCase) string { return Format(Percent).OrUnknown(c.Value) },
+		"pValues":         func(c sharedCase) string { return PValue(c.Value) },
 	} {
-		if c.got != c.want {
-			t.Errorf("got %q, want %q", c.got, c.want)
+		if len(tables[name]) == 0 {
+			t.Errorf("there are no cases of %s", name)
+		}
+		for i, c := range tables[name] {
+			if got := write(c); got != c.Want {
+				t.Errorf("%s[%d]: got %q, want %q", name, i, got, c.Want)
+			}
 		}
 	}
 }
 
-// The window's tests hold the same cases. A sign test of five pairs gives exactly 0.0625, which must round alike.
-func TestPValuesAreWrittenAsInTheWindow(t *testing.T) {
-	for p, want := range map[float64]string{
-		0: "< 0.001", 0.00099: "< 0.001", 0.001: "0.001", 0.0445: "0.045", 0.0496: "0.050", 0.0625: "0.063", 1: "1.000",
+func TestCountsHaveTheirNounsAndWhatIsNotFiniteIsUnknown(t *testing.T) {
+	for _, c := range []struct{ got, want string }{
+		{Plural(1, "run"), "1 run"}, {Plural(1204, "run"), "1,204 runs"},
+		{Dollars(math.NaN()), "unknown"}, {Share(math.Inf(1)), "unknown"},
 	} {
-		if got := PValue(&p); got != want {
-			t.Errorf("%v is written as %q, want %q", p, got, want)
+		if c.got != c.want {
+			t.Errorf("got %q, want %q", c.got, c.want)
 		}
-	}
-	if got := PValue(nil); got != "none" {
-		t.Errorf("no test is written as %q", got)
 	}
 }
 

@@ -1,23 +1,82 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { change, cost, count, duration, money, month, percent, plural, pValue, words } from "./format";
+import cases from "../../../backend/report/number/testdata/cases.json";
+import {
+  amount,
+  change,
+  cost,
+  count,
+  duration,
+  money,
+  month,
+  percent,
+  plural,
+  pValue,
+  range,
+  relativeChange,
+  signed,
+  unitPrice,
+  wait,
+  words,
+} from "./format";
+
+type Unit = Parameters<typeof amount>[1];
+
+// The tests of backend/report/number read the same cases.
+test.each(cases.amounts)("$value in $unit is $want", ({ value, unit, want }) => {
+  expect(amount(value, unit as Unit)).toBe(want);
+});
+
+test.each(cases.differences)("a difference of $value in $unit is $want", ({ value, unit, want }) => {
+  expect(signed(value, unit as Unit)).toBe(want);
+});
+
+test.each(cases.intervals)("the interval from $low to $high in $unit is $want", ({ low, high, unit, want }) => {
+  expect(range(low, high, unit as Unit)).toBe(want);
+});
+
+test.each(cases.relativeChanges)("a relative change of $value is $want", ({ value, want }) => {
+  expect(relativeChange(value)).toBe(want);
+});
+
+test.each(cases.percentages)("$value as a whole percentage is $want", ({ value, want }) => {
+  expect(percent(value)).toBe(want);
+});
+
+test.each(cases.pValues)("a p-value of $value is $want", ({ value, want }) => {
+  expect(pValue(value)).toBe(want);
+});
+
+test("a written amount keeps its sign, and is within 5% of its value", () => {
+  const values = fc.tuple(fc.integer({ min: -9999, max: 9999 }), fc.integer({ min: -9, max: 4 }));
+  const units = fc.constantFrom(...new Set(cases.amounts.map(({ unit }) => unit as Unit)));
+  fc.assert(
+    fc.property(values, units, ([digits, exponent], unit) => {
+      const value = digits * 10 ** exponent;
+      const written = amount(value, unit).replace("−", "-");
+      const read = Number(written.replace(/[^\d.-]/g, "")) / (unit === "share" ? 100 : 1);
+      expect(Math.abs(read - value)).toBeLessThanOrEqual(0.05 * Math.abs(value));
+    }),
+    { numRuns: 2000 },
+  );
+});
+
+test("a price keeps its decimals", () => {
+  expect([0.3125, 0.01875, 2.5, null].map(unitPrice)).toEqual(["$0.3125", "$0.01875", "$2.50", "unknown"]);
+});
+
+test("a wait takes the unit that suits its length", () => {
+  expect([0.2, 119, 150, 9000].map(wait)).toEqual(["1 s", "119 s", "2.5 min", "2.5 h"]);
+});
 
 test("what is unknown reads as unknown, and zero as zero", () => {
   const formats = [count, percent, cost, duration, (value: number | null) => money(value, "USD")];
   expect(formats.map((format) => format(null))).toEqual(formats.map(() => "unknown"));
-  expect(formats.map((format) => format(0))).toEqual(["0", "0%", "$0.00", "0 s", "$0"]);
+  expect(formats.map((format) => format(0))).toEqual(["0", "0%", "$0", "0 s", "$0"]);
 });
 
 test("a figure that rounds to zero has no minus sign", () => {
-  expect([count(-0), count(-0.001), money(-0.3, "USD")]).toEqual(["0", "0", "$0"]);
-});
-
-test("a small cost or share keeps its digits", () => {
-  expect([0.072, 0.0000312, 12.345].map((usd) => cost(usd))).toEqual(["$0.072", "$0.0000312", "$12.35"]);
-  expect([0.004, 0.256].map(percent)).toEqual(["0.4%", "26%"]);
-});
-
-test("a p value is never written as zero", () => {
-  expect([0, 0.00099, 0.001, 0.0496, 1].map(pValue)).toEqual(["< 0.001", "< 0.001", "0.001", "0.050", "1.000"]);
+  expect([count(-0), count(-1e-15), money(-0.3, "USD")]).toEqual(["0", "0", "$0"]);
 });
 
 test("money without a valid currency code is a bare number", () => {
@@ -26,11 +85,6 @@ test("money without a valid currency code is a bare number", () => {
     "1,500",
     "$1.3M",
   ]);
-});
-
-test("a duration takes the unit that suits its size", () => {
-  const written = [0.0004, 0.0126, 1.26, 119, 150, 9000].map(duration);
-  expect(written).toEqual(["under 1 ms", "13 ms", "1.3 s", "119 s", "2.5 min", "2.5 h"]);
 });
 
 test("a month is named, and anything else that a model wrote stays as written", () => {
@@ -44,7 +98,7 @@ test("a month is named, and anything else that a model wrote stays as written", 
 });
 
 test("a change is signed, and is unknown if either side is", () => {
-  const changes = [change(4, 3, count), change(3, 4, count), change(1, 1.001, count), change(null, 3, count)];
+  const changes = [change(4, 3, count), change(3, 4, count), change(0.3, 0.1 + 0.2, count), change(null, 3, count)];
   expect(changes).toEqual(["−1", "+1", "same", "unknown"]);
 });
 
@@ -55,18 +109,4 @@ test("names and counts read as words", () => {
     "1 run",
     "1,200 studies",
   ]);
-});
-
-// backend/report/number's tests hold the same cases.
-test.each([
-  [0, "< 0.001"],
-  [0.00099, "< 0.001"],
-  [0.001, "0.001"],
-  [0.0445, "0.045"],
-  [0.0496, "0.050"],
-  [0.0625, "0.063"],
-  [1, "1.000"],
-  [null, "none"],
-])("a p-value of %s is written as %s, as in the reports", (p, written) => {
-  expect(pValue(p)).toBe(written);
 });

@@ -1,7 +1,9 @@
 /**
  * Numbers and names as people read them. What is not known reads "unknown", never 0.
- * P-values and missing intervals are written as in the terminal and the reports (backend/report/number).
+ * Figures read as in the terminal and the reports: the tests of both read backend/report/number/testdata/cases.json.
  */
+
+import type { Schemas } from "@/api/client";
 
 export const unknown = "unknown";
 
@@ -16,7 +18,7 @@ const numberFormats = new Map<string, Intl.NumberFormat>();
 const momentFormat = new Intl.DateTimeFormat("en-US", { dateStyle: "medium", timeStyle: "short" });
 
 function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string {
-  if (value == null) return unknown;
+  if (value == null || !Number.isFinite(value)) return unknown;
   const key = JSON.stringify(options);
   const format = numberFormats.get(key) ?? new Intl.NumberFormat("en-US", { ...options, signDisplay: "negative" });
   numberFormats.set(key, format);
@@ -27,42 +29,100 @@ function number(value: Maybe<number>, options: Intl.NumberFormatOptions): string
 export const fixed = (value: Maybe<number>, decimals: number) =>
   number(value, { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 
+/** A number with at most so many decimals. */
+export const rounded = (value: Maybe<number>, decimals: number) => number(value, { maximumFractionDigits: decimals });
+
+/** Like `rounded`, but adds decimals until two digits show, so that a small value never reads as 0. */
+export function significant(value: Maybe<number>, decimals: number): string {
+  const mostDecimals = 9; // below this, a value is the rounding error of a sum
+  const needed = value ? 1 - Math.floor(Math.log10(Math.abs(value))) : 0;
+  return rounded(value, Math.min(Math.max(decimals, needed), mostDecimals));
+}
+
+/** Puts a unit around a written figure, inside its sign. */
+function withUnit(before: string, figure: string, after: string): string {
+  if (figure === unknown) return unknown;
+  const sign = figure.startsWith("−") ? "−" : "";
+  return sign + before + figure.slice(sign.length) + after;
+}
+
 export function pValue(p: Maybe<number>): string {
   if (p == null) return none;
   return p < 0.001 ? "< 0.001" : fixed(p, 3);
 }
 
-export const count = (value: Maybe<number>) => number(value, { maximumFractionDigits: 2 });
+export const count = (value: Maybe<number>) => significant(value, 2);
 
-export const percent = (share: Maybe<number>) =>
-  number(share, { style: "percent", maximumFractionDigits: share && Math.abs(share) < 0.01 ? 1 : 0 });
+/** A fraction as a whole percentage: "13%". */
+export const percent = (fraction: Maybe<number>) => withUnit("", fixed(fraction && 100 * fraction, 0), "%");
 
-/** What calls cost, in US dollars. A fraction of a cent keeps its digits. */
-export const cost = (usd: Maybe<number>, decimals = 2) =>
-  number(usd, {
-    style: "currency",
-    currency: "USD",
-    maximumFractionDigits: decimals,
-    ...(usd && Math.abs(usd) < 0.1 && { minimumSignificantDigits: 2, maximumSignificantDigits: 3 }),
-  });
+/** A fraction as a percentage with one decimal: "12.5%". */
+const share = (fraction: Maybe<number>) => withUnit("", significant(fraction && 100 * fraction, 1), "%");
+
+/** What calls cost, in US dollars: "$12.50". An amount under ten cents keeps two digits: "$0.0031". */
+export function cost(usd: Maybe<number>): string {
+  const roundsToTenCents = 0.0995;
+  const isSmall = Math.abs(usd ?? 0) < roundsToTenCents;
+  return withUnit("$", isSmall ? significant(usd, 2) : fixed(usd, 2), "");
+}
+
+/** A provider's price, which keeps the decimals that it was given with: "$0.3125". */
+export const unitPrice = (usd: Maybe<number>) =>
+  number(usd, { style: "currency", currency: "USD", maximumFractionDigits: 6 });
+
+/** A measured time: "1.25 s". */
+export const duration = (seconds: Maybe<number>) => withUnit("", significant(seconds, 2), " s");
+
+/** An expected wait, in the unit that suits its length. */
+export function wait(seconds: number): string {
+  if (seconds < 120) return duration(Math.ceil(seconds));
+  return seconds < 7200 ? `${rounded(seconds / 60, 1)} min` : `${rounded(seconds / 3600, 1)} h`;
+}
+
+type Unit = Schemas["ComparisonMeasure"]["unit"];
+
+const unitFormats: Record<Unit, (value: Maybe<number>) => string> = {
+  usd: cost,
+  seconds: duration,
+  share,
+  tokens: (value) => significant(value, 0),
+  bytes: (value) => withUnit("", significant(value, 0), " B"),
+  points: (value) => significant(value, 1),
+  count,
+  number: count,
+};
+
+/** A measure's value, in its unit. */
+export const amount = (value: Maybe<number>, unit: Unit) => unitFormats[unit](value);
+
+/** Returns a format for differences, which puts a plus sign before a value that reads as more than zero. */
+export const withSign = (format: (value: Maybe<number>) => string) => (value: Maybe<number>) => {
+  const written = format(value);
+  return value != null && value > 0 && written !== format(0) ? `+${written}` : written;
+};
+
+const percentagePoints = (fraction: Maybe<number>) => withUnit("", significant(fraction && 100 * fraction, 1), " pts");
+
+/** The format of a difference. That of two shares is in points, because "−5%" would read as a relative change. */
+export const differenceIn = (unit: Unit) => (unit === "share" ? percentagePoints : unitFormats[unit]);
+
+/** A difference in a measure, with its sign. */
+export const signed = (value: Maybe<number>, unit: Unit) => withSign(differenceIn(unit))(value);
+
+export const relativeChange = withSign(share);
+
+/** The interval of a difference. */
+export const range = (low: Maybe<number>, high: Maybe<number>, unit: Unit) =>
+  low == null || high == null ? none : `${signed(low, unit)} to ${signed(high, unit)}`;
 
 /** A household's money. Without a valid ISO code, the amount stands alone. */
-export const money = (amount: Maybe<number>, currency: string, notation?: "compact") =>
-  number(amount, {
+export const money = (value: Maybe<number>, currency: string, notation?: "compact") =>
+  number(value, {
     ...(/^[a-z]{3}$/i.test(currency) && { style: "currency", currency }),
     notation,
     minimumFractionDigits: 0,
     maximumFractionDigits: notation ? 1 : 0,
   });
-
-export function duration(seconds: Maybe<number>): string {
-  if (seconds == null) return unknown;
-  const size = Math.abs(seconds);
-  if (size > 0 && size < 0.001) return "under 1 ms";
-  if (size > 0 && size < 1) return `${count(Math.round(seconds * 1000))} ms`;
-  const [value, unit] = size < 120 ? [seconds, "s"] : size < 7200 ? [seconds / 60, "min"] : [seconds / 3600, "h"];
-  return `${number(value, { maximumFractionDigits: 1 })} ${unit}`;
-}
 
 /** "2031-04" as "Apr 2031". Anything else that a model wrote is shown as written. */
 export function month(yearMonth: Maybe<string>): string {

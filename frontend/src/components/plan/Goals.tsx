@@ -1,6 +1,6 @@
 import { Check, CircleHelp, TriangleAlert } from "lucide-react";
 import type { Schemas } from "@/api/client";
-import { money, month } from "@/components/format";
+import { fixed, money, month } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { Section } from "@/components/ui/Page";
 import { FindingsAt, useFindingsAt } from "./Findings";
@@ -80,7 +80,7 @@ function Odds({ odds }: { odds: Chance }) {
         </p>
       </div>
       <p className="text-xs text-muted">
-        {odds.meaning} (95% interval {(100 * odds.low).toFixed(1)} to {(100 * odds.high).toFixed(1)}%)
+        {odds.meaning} (95% interval {fixed(100 * odds.low, 1)} to {fixed(100 * odds.high, 1)}%)
       </p>
     </div>
   );

@@ -6,7 +6,7 @@ type Item<Key extends ListKey> = NonNullable<Profile[Key]>[number];
 /** An item of any list, as the form handles it. */
 export type Row = Record<string, unknown>;
 
-export type FactList = {
+type FactList = {
   noun: string;
   /** A new item. Its amount is left for the person to give. */
   blank: Row;

@@ -1,11 +1,11 @@
 import type { Schemas } from "@/api/client";
-import { fixed, none, percent } from "@/components/format";
+import { fixed, none, percent, withSign } from "@/components/format";
 
 type Outcome = Schemas["StudyOutcome"];
 type Estimate = Pick<Schemas["StudyEstimate"], "value" | "ci">;
 
-export const points = (value: number) => fixed(value, 2);
-export const signed = (value: number) => (value > 0 ? "+" : "") + points(value);
+export const points = (value: number | null | undefined) => fixed(value, 2);
+export const signed = withSign(points);
 
 /** A figure with its interval, in words. */
 export function withInterval({ value, ci }: Estimate, format: (value: number) => string) {

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { count, pValue } from "@/components/format";
+import { amount, count, pValue, signed } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
-import { amount, groupName, measureOf, named, signed } from "./amounts";
+import { groupName, measureOf, named } from "./measures";
 import { Cases } from "./Outcomes";
 import { type Comparison, type Contrast, comparisonQuery, type Options } from "./queries";
 import { Table } from "./Table";

@@ -1,8 +1,8 @@
-import { count, plural, pValue } from "@/components/format";
+import { amount, count, plural, pValue, range, relativeChange, signed } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
-import { amount, differenceOf, groupName, range, relativeChange, signed } from "./amounts";
 import { Charts } from "./Charts";
+import { differenceOf, groupName } from "./measures";
 import type { Comparison, Contrast, Difference, Measure } from "./queries";
 import { Noted, Table } from "./Table";
 

@@ -3,13 +3,12 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
-import { cost, plural } from "@/components/format";
+import { amount, cost, plural, range, signed } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Checkbox } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
-import { amount, differenceOf, measureOf, range, signed } from "./amounts";
 import { AmountFigures } from "./Estimate";
 import {
   definitionOf,
@@ -20,6 +19,7 @@ import {
   RangeFields,
   rangeIn,
 } from "./MeasureFields";
+import { differenceOf, measureOf } from "./measures";
 import { type Comparison, type Experiment, finished, resume } from "./queries";
 import { Noted, Table } from "./Table";
 import { useChoose } from "./useChoose";

@@ -1,9 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/client";
-import { cost, count, modelName, plural, words } from "@/components/format";
+import { amount, cost, count, modelName, plural, words } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
-import { amount } from "./amounts";
 import { Charts } from "./Charts";
 import type { Comparison } from "./queries";
 import { Noted, Table } from "./Table";

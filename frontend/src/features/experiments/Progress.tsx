@@ -3,7 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleSlash, Pause, Play, RotateCw } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
-import { cost, count, duration, plural } from "@/components/format";
+import { cost, count, plural, wait } from "@/components/format";
 import { statuses } from "@/components/Status";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
@@ -54,7 +54,7 @@ function Running({ experiment }: Props) {
       ? "Taking your measures"
       : progress.seconds_left == null
         ? "The time left shows once a run has ended"
-        : `About ${duration(Math.ceil(progress.seconds_left))} left`;
+        : `About ${wait(progress.seconds_left)} left`;
   const lead = [
     pause.isSuccess ? "Pausing, once the calls in flight have finished" : left,
     progress.failed > 0 && `${count(progress.failed)} failed`,

@@ -1,13 +1,13 @@
 import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/client";
-import { count, plural, words } from "@/components/format";
+import { amount, count, plural, range, signed, words } from "@/components/format";
 import { buttonStyle } from "@/components/ui/Button";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
-import { amount, measureOf, named, range, signed } from "./amounts";
 import { Charts } from "./Charts";
+import { measureOf, named } from "./measures";
 import type { Comparison } from "./queries";
 import { Noted, Table } from "./Table";
 

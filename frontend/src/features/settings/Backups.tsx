@@ -3,7 +3,7 @@ import { Download, History, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { fileBody } from "@/api/upload";
-import { list, plural } from "@/components/format";
+import { list, plural, rounded } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Section } from "@/components/ui/Page";
@@ -15,7 +15,7 @@ type Backup = { name: string; restore: () => Promise<unknown> };
 
 const byName = (name: string) => ({ params: { path: { name } } });
 
-const megabytes = (bytes: number) => `${(bytes / 1e6).toLocaleString("en-US", { maximumFractionDigits: 1 })} MB`;
+const megabytes = (bytes: number) => `${rounded(bytes / 1e6, 1)} MB`;
 
 const upload = async (file: File) => ask(api.POST("/api/restore", await fileBody(file)));
 

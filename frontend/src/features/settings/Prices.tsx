@@ -3,7 +3,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin, pricesQuery } from "@/api/connections";
-import { cost, plural, unknown } from "@/components/format";
+import { plural, unitPrice, unknown } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Field, Input, numberIn, textIn } from "@/components/ui/Field";
@@ -89,9 +89,9 @@ function PriceTable({ title, rows }: { title: string; rows: Priced[] }) {
                   />
                 )}
               </td>
-              <td className="text-right">{rate(price.input)}</td>
-              <td className="text-right">{rate(price.cached)}</td>
-              <td className="text-right">{rate(price.output)}</td>
+              <td className="text-right">{unitPrice(price.input)}</td>
+              <td className="text-right">{unitPrice(price.cached)}</td>
+              <td className="text-right">{unitPrice(price.output)}</td>
             </tr>
           ))}
         </tbody>
@@ -100,8 +100,6 @@ function PriceTable({ title, rows }: { title: string; rows: Priced[] }) {
     </>
   );
 }
-
-const rate = (usd: number | null | undefined) => cost(usd, 4);
 
 function PriceDialog({ model, onClose }: { model: string; onClose: () => void }) {
   const save = useMutation({

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import type { Results, Study } from "@/api/studies";
-import { cost, count, percent, plural, pValue } from "@/components/format";
+import { cost, count, percent, plural, pValue, withSign } from "@/components/format";
 import { Contrasts, Interval, points, signed, withInterval } from "@/components/ratings/Intervals";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
@@ -79,7 +79,7 @@ function ProgressView({ study, results: { progress: p, interim } }: { study: Stu
 
 function OutcomeView({ outcome }: { outcome: Schemas["StudyOutcome"] }) {
   const { kind, means, contrasts, alpha, agreement, audit, points: top = 0 } = outcome;
-  const slope = kind === "preference" ? (share: number) => `${share > 0 ? "+" : ""}${percent(share)}` : signed;
+  const slope = kind === "preference" ? withSign(percent) : signed;
   return (
     <Section title={outcome.prompt}>
       {means.map((mean) => (

@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/client";
 import type { Run } from "@/api/runs";
-import { change, cost, count, duration, percent, plural } from "@/components/format";
+import { amount, change, differenceIn, plural, significant } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
 import { seriesColor } from "@/components/ui/Swatch";
 import type { Pair } from "./pair";
@@ -8,13 +8,7 @@ import type { Pair } from "./pair";
 type Value = Schemas["MeasureValue"];
 
 /** Two runs, each with its value of every built-in measure. */
-export type MeasuredPair = Pair & { ourValues: Value[]; theirValues: Value[] };
-
-const formats: Partial<Record<Value["unit"], (value: number | null) => string>> = {
-  usd: cost,
-  seconds: duration,
-  share: percent,
-};
+type MeasuredPair = Pair & { ourValues: Value[]; theirValues: Value[] };
 
 const valueIn = (values: Value[], name: string) => values.find((value) => value.name === name)?.value ?? null;
 
@@ -45,7 +39,8 @@ export function savings({ run, other, ours: our, theirs: their, ourValues, their
   const calls = `${subject} made ${moreOrFewer(run.usage.calls - other.usage.calls, "call")}`;
   const [ours, theirs] = [run.usage.total_tokens, other.usage.total_tokens];
   if (ours === null || !theirs || ours === theirs) return `${calls}.`;
-  return `${calls} and used ${percent(Math.abs(ours / theirs - 1))} ${ours < theirs ? "fewer" : "more"} tokens.`;
+  const percentage = significant(100 * Math.abs(ours / theirs - 1), 0);
+  return `${calls} and used ${percentage}% ${ours < theirs ? "fewer" : "more"} tokens.`;
 }
 
 export function MeasureTable({ pair }: { pair: MeasuredPair }) {
@@ -63,7 +58,6 @@ export function MeasureTable({ pair }: { pair: MeasuredPair }) {
       <tbody>
         {outcomes(pair).map(({ name, label, unit }) => {
           const [theirs, ours] = [valueIn(pair.theirValues, name), valueIn(pair.ourValues, name)];
-          const format = formats[unit] ?? count;
           const note = (one: Run) => (name === "audit_score" ? factStatus(one.audit) : undefined);
           const largest = Math.max(theirs ?? 0, ours ?? 0);
           const cell = (value: number | null, color: string, remark?: string) => (
@@ -77,7 +71,7 @@ export function MeasureTable({ pair }: { pair: MeasuredPair }) {
                     />
                   )}
                 </div>
-                <span className="shrink-0 text-right sm:w-20">{format(value)}</span>
+                <span className="shrink-0 text-right sm:w-20">{amount(value, unit)}</span>
               </div>
               {remark && <p className="text-right text-xs text-muted">{remark}</p>}
             </td>
@@ -88,7 +82,7 @@ export function MeasureTable({ pair }: { pair: MeasuredPair }) {
               {cell(theirs, seriesColor(3), note(other))}
               {cell(ours, seriesColor(0), note(run))}
               <td className={ours === theirs ? "text-right text-muted" : "text-right font-semibold!"}>
-                {change(theirs, ours, format)}
+                {change(theirs, ours, differenceIn(unit))}
               </td>
             </tr>
           );

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Schemas } from "@/api/client";
 import { measuresQuery, type Run } from "@/api/runs";
-import { cost, count, duration, list, percent, plural, words } from "@/components/format";
+import { amount, cost, count, duration, list, percent, plural, words } from "@/components/format";
 import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
@@ -79,7 +79,7 @@ function Coordination({ measures, timed, hasAudit }: Timed & { measures: Measure
         )}
         {hasAudit && found.length > 0 && (
           <Figure label="Refuted by the audit" note={`It could check ${plural(audited.checkable, "finding")}`}>
-            {percent(measures.refuted_share)}
+            {amount(measures.refuted_share, "share")}
           </Figure>
         )}
         <Figure label="Challenges">{count(measures.challenges)}</Figure>
