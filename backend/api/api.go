@@ -94,6 +94,8 @@ func newServer(parts Parts, shell Shell) *Server {
 	s.connectionRoutes()
 	s.exportRoutes()
 	s.studyRoutes()
+	// A parallel step's output may hold merged findings, so the frontend needs their type.
+	s.PublishSchema("x-merged-finding", reflect.TypeFor[pipeline.MergedFinding]())
 	if parts.DomainRoutes != nil {
 		parts.DomainRoutes(s)
 	}

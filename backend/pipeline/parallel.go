@@ -39,16 +39,16 @@ type Review struct {
 type judgement struct {
 	Verdict  *string          `json:"verdict"`
 	Counts   map[string]int   `json:"counts"`
-	Findings []*mergedFinding `json:"findings"`
+	Findings []*MergedFinding `json:"findings"`
 }
 
-// mergedFinding is all that the reviewers found about one subject, with the highest severity that any of them gave.
-type mergedFinding struct {
+// MergedFinding is all that the reviewers found about one subject, with the highest severity that any of them gave.
+type MergedFinding struct {
 	Target    string   `json:"target"`
-	Severity  string   `json:"severity"`
+	Severity  string   `json:"severity" enum:"critical,major,minor"`
 	Agreement int      `json:"agreement"`
-	Reviewers []string `json:"reviewers"`
-	Messages  []string `json:"messages"`
+	Reviewers []string `json:"reviewers" nullable:"false"`
+	Messages  []string `json:"messages" nullable:"false"`
 }
 
 var (
@@ -138,15 +138,15 @@ func (r *Review) judge(w Walker, reviewers []*Step) judgement {
 }
 
 // mergeFindings returns one finding for each subject, sorted by severity and then by agreement.
-func mergeFindings(w Walker, reviewers []*Step) []*mergedFinding {
+func mergeFindings(w Walker, reviewers []*Step) []*MergedFinding {
 	rank := func(severity string) int { return slices.Index(Severities, severity) }
-	findings := []*mergedFinding{}
-	bySubject := map[string]*mergedFinding{}
+	findings := []*MergedFinding{}
+	bySubject := map[string]*MergedFinding{}
 	for _, reviewer := range reviewers {
 		for _, f := range FindingsIn(latestOutput(w, reviewer).JSON()) {
 			merged := bySubject[f.Subject()]
 			if merged == nil {
-				merged = &mergedFinding{Target: f.Target, Severity: f.Severity}
+				merged = &MergedFinding{Target: f.Target, Severity: f.Severity}
 				bySubject[f.Subject()] = merged
 				findings = append(findings, merged)
 			}
@@ -158,7 +158,7 @@ func mergeFindings(w Walker, reviewers []*Step) []*mergedFinding {
 			}
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b *mergedFinding) int {
+	slices.SortStableFunc(findings, func(a, b *MergedFinding) int {
 		return cmp.Or(rank(a.Severity)-rank(b.Severity), b.Agreement-a.Agreement)
 	})
 	return findings

@@ -9,6 +9,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/finance/domain"
 	"turnout/backend/finance/generate"
+	"turnout/backend/finance/specialist"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/persona"
 	"turnout/backend/pipeline/editor"
@@ -42,8 +43,9 @@ func Register(s *api.Server) {
 		func(context.Context, *struct{}) ([]editor.Fact, error) {
 			return editor.FactsIn(toolbox.SituationSchema()), nil
 		})
-	// A span's output may be a review, so the frontend needs its type.
+	// A span's output may be a review, or hold a team's conflicts, so the frontend needs their types.
 	s.PublishSchema("x-review", reflect.TypeFor[toolbox.Review]())
+	s.PublishSchema("x-conflict", reflect.TypeFor[specialist.Conflict]())
 }
 
 // planPage returns a run's plan with its outlook. The simulation runs here, when somebody asks, and is not stored.

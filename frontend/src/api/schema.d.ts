@@ -2120,6 +2120,8 @@ export interface components {
              * @description How many runs had ended when it was last resumed
              */
             finished_at_start: number;
+            /** @description What stopped it can be put right in Settings: a connection, its key or a price */
+            fix_in_settings?: boolean;
             id: string;
             imported?: boolean;
             /** @description No call is shared between pipelines */
@@ -3681,6 +3683,15 @@ export interface components {
             max: number;
             until?: string;
         };
+        PipelineMergedFinding: {
+            /** Format: int64 */
+            agreement: number;
+            messages: string[];
+            reviewers: string[];
+            /** @enum {string} */
+            severity: "critical" | "major" | "minor";
+            target: string;
+        };
         PipelineOffer: {
             description?: string;
             name: string;
@@ -4089,6 +4100,14 @@ export interface components {
         SheetSection: {
             heading?: string;
             lines: components["schemas"]["SheetLine"][];
+        };
+        SpecialistConflict: {
+            /** @description The topics */
+            between: string[];
+            /** @description What each wants */
+            issue: string;
+            /** @description To the household: what comes first, and what waits */
+            resolution: string;
         };
         StarterSet: {
             credit: string;

@@ -7,7 +7,7 @@ import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
 import { Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
-import { authorOf, type Finding, type Review, reviewsOf } from "./reviews";
+import { agentAtFault, type Finding, type Review, reviewsOf } from "./reviews";
 
 const longestMistake = 4000;
 
@@ -63,11 +63,12 @@ function Verdict({ review: { round, verdict } }: { review: Review }) {
   );
 }
 
-const textOf = ({ message, messages }: Finding) => message ?? [...new Set(messages)].join("\n");
+const textOf = (finding: Finding) => "messages" in finding ? [...new Set(finding.messages)].join("\n") : finding.message;
 
 function FindingRow({ finding, review }: { finding: Finding; review: Review }) {
-  const { severity, target, reviewers } = finding;
-  const author = authorOf(finding, review.before);
+  const { severity, target } = finding;
+  const reviewers = "reviewers" in finding && finding.reviewers;
+  const author = agentAtFault(finding, review.before);
   return (
     <li className="flex flex-wrap items-start gap-x-3 gap-y-2 py-3 last:pb-0">
       <span className="w-16">

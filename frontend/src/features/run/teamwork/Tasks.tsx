@@ -1,3 +1,4 @@
+import type { Schemas } from "@/api/client";
 import type { Run, Span } from "@/api/runs";
 import { list, plural, words } from "@/components/format";
 import { statuses } from "@/components/Status";
@@ -30,8 +31,6 @@ const states: Partial<Record<Span["status"], string>> = {
   succeeded: "Accepted",
   skipped: "Left out",
 };
-
-type Conflict = { between: string[]; issue: string; resolution: string };
 
 /** Shows a team's tasks with their status, and the conflicts that its lead settled. */
 export function Tasks({ run, onOpen }: { run: Run; onOpen: (spanId: string) => void }) {
@@ -87,7 +86,7 @@ export function Tasks({ run, onOpen }: { run: Run; onOpen: (spanId: string) => v
 
 function Conflicts({ lead }: { lead: Span | undefined }) {
   if (!lead) return null;
-  const { conflicts } = lead.output as { conflicts: Conflict[] };
+  const { conflicts } = lead.output as { conflicts: Schemas["SpecialistConflict"][] };
   const count = conflicts.length > 0 ? plural(conflicts.length, "conflict") : "no conflict";
   return (
     <Section title={`${words(agentOf(lead))} found ${count} in the team's advice`}>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { runOf, span } from "@/api/testRun";
-import { authorOf, reviewsOf, verdictsOf } from "./reviews";
+import { agentAtFault, reviewsOf, verdictsOf } from "./reviews";
 
 const finding = (target: string) => ({ target, severity: "major" as const, message: "Wrong." });
 
@@ -26,6 +26,6 @@ test("a finding belongs to the agent that wrote the part which it points at", ()
     span("writer", { schema: "advice", output: {} }),
     span("critic", { role: "review", output: {} }),
   ];
-  const authors = ["/profile/age", "/budget/0", "/summary"].map((target) => authorOf(finding(target), spans));
+  const authors = ["/profile/age", "/budget/0", "/summary"].map((target) => agentAtFault(finding(target), spans));
   expect(authors).toEqual(["profiler", "planner", "writer"]);
 });

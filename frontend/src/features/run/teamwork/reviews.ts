@@ -4,11 +4,7 @@ import { words } from "@/components/format";
 import { agentOf } from "./Remarks";
 
 /** A reviewer's own finding has a message; a merged one has its reviewers, and a message from each. */
-export type Finding = Pick<Schemas["OrchestratorFound"], "target" | "severity"> & {
-  message?: string;
-  messages?: string[];
-  reviewers?: string[];
-};
+export type Finding = Schemas["AuditFinding" | "PlannerReviewFinding" | "PipelineMergedFinding"];
 
 export type Review = {
   id: string;
@@ -52,8 +48,9 @@ export const verdictsOf = (run: Run) => reviewsOf(run).flatMap(({ by, verdict })
 
 /**
  * Returns the agent that last wrote the part which a finding points at: the profile, the plan's figures or its words.
+ * That is the agent whose list of mistakes the finding can be added to. The part may be of an earlier draft.
  */
-export function authorOf({ target }: Finding, spans: Span[]): string | undefined {
+export function agentAtFault({ target }: Finding, spans: Span[]): string | undefined {
   const writers = spans.filter(({ kind, role, output }) => ["agent", "team"].includes(kind) && output && !role);
   const schemas = ["plan", "joined_plan", ...(/^\/(summary|actions)/.test(target) ? ["advice"] : [])];
   const wanted = target.startsWith("/profile") ? ["profile"] : schemas;
