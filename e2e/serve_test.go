@@ -5,9 +5,13 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"turnout/backend/experiment"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/run"
@@ -160,6 +164,48 @@ func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 	absurd := c.send(400, "POST /api/runs/"+first.ID+"/fork",
 		`{"edits":{"persona_profiler":{"assumptions":{"state_tax_percent":400}}}}`)
 	mustContain(t, absurd, "state_tax_percent is 400, but can be at most 20")
+	// The plan page shows the error without the step's name, so the API gives the two apart as well.
+	problem := parse[huma.ErrorModel](t, absurd)
+	if len(problem.Errors) != 1 || problem.Errors[0].Location != "steps.persona_profiler" ||
+		problem.Detail != "persona_profiler: "+problem.Errors[0].Message {
+		t.Errorf("the refusal is %s", absurd)
+	}
+}
+
+func TestAnExperimentSaysWhetherSettingsCanMendItsStop(t *testing.T) {
+	t.Parallel()
+	const noQuota = `{"error": {"message": "No quota is left, whatever your Settings", "code": "insufficient_quota"}}`
+	for name, c := range map[string]struct {
+		refusal modeltest.Response
+		want    bool
+	}{
+		"a bad key":     {modeltest.Response{Status: http.StatusUnauthorized, Text: "Incorrect API key"}, true},
+		"a spent quota": {modeltest.Response{Status: http.StatusTooManyRequests, Body: noQuota}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var mended atomic.Bool
+			u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+				if mended.Load() {
+					return profiling(request)
+				}
+				return c.refusal
+			})
+			api := u.serve()
+			latest := func() experiment.Experiment {
+				return parse[[]experiment.Experiment](t, api.send(200, "GET /api/experiments", ""))[0]
+			}
+			u.exits(1, "run", "--model", openAI, "--personas", u.personas(2))
+			if e := latest(); e.Status != run.Paused || e.FixInSettings != c.want {
+				t.Errorf("it is %s, and fix_in_settings is %v: %s", e.Status, e.FixInSettings, e.Error)
+			}
+			mended.Store(true)
+			u.exits(0, "resume")
+			if e := latest(); e.Status != run.Succeeded || e.FixInSettings {
+				t.Errorf("after a resume it is %s, and fix_in_settings is %v", e.Status, e.FixInSettings)
+			}
+		})
+	}
 }
 
 func TestRunShowsItsStepsWhileItRunsAndCanBeCancelled(t *testing.T) {

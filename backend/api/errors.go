@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
+	"turnout/backend/orchestrator"
 	"turnout/backend/store"
 )
 
@@ -25,8 +26,17 @@ func statusError(err error) error {
 		return nil
 	}
 	err = store.ExplainSQL(err)
-	return huma.NewError(statuses[fault.CodeOf(err)], err.Error())
+	status := statuses[fault.CodeOf(err)]
+	problem := &handlerError{huma.ErrorModel{Status: status, Title: http.StatusText(status), Detail: err.Error()}}
+	if failed := orchestrator.InnermostStep(err); failed != nil {
+		problem.Errors = []*huma.ErrorDetail{{Location: "steps." + failed.Step, Message: failed.Cause.Error()}}
+	}
+	return problem
 }
+
+// handlerError is an error from one of Turnout's handlers. Its detail is a whole message already, so it has a type of
+// its own, which rewordValidationError leaves alone.
+type handlerError struct{ huma.ErrorModel }
 
 // rewordValidationError edits the errors that huma writes. It removes the values that huma repeats from the
 // request, because one may be an API key, and it puts all the details into one readable message.

@@ -48,8 +48,8 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 		err = fmt.Errorf("the connection %s has no API key. Set %s, or add a key in Settings", name, variable)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Invalid, "%w",
-			&model.Failure{Class: model.BadKey, Message: err.Error(), Unbilled: true})
+		failure := &model.Failure{Class: model.BadKey, Message: err.Error(), Unbilled: true}
+		return nil, fault.InSettings(fault.New(fault.Invalid, "%w", failure))
 	}
 
 	server, err := provider.open(ctx, address, key)

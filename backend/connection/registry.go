@@ -174,8 +174,8 @@ func (r *Registry) record(ctx context.Context, name string) (record, error) {
 	}
 	saved, found := find(records, name)
 	if !found {
-		return record{}, fault.New(fault.NotFound, "there is no connection named %q; add it in Settings, or use one of %s",
-			name, strings.Join(names(records), ", "))
+		return record{}, fault.InSettings(fault.New(fault.NotFound,
+			"there is no connection named %q; add it in Settings, or use one of %s", name, strings.Join(names(records), ", ")))
 	}
 	return saved, nil
 }

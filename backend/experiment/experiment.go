@@ -20,6 +20,8 @@ type Experiment struct {
 	Error     string     `json:"error,omitempty" doc:"Why it stopped, and what to do"`
 	BudgetUSD *float64   `json:"budget_usd"`
 	Progress  Progress   `json:"progress"`
+
+	FixInSettings bool `json:"fix_in_settings,omitempty" doc:"What stopped it can be put right in Settings: a connection, its key or a price"`
 }
 
 // Design is what an experiment runs, and how.
@@ -96,6 +98,7 @@ func (e *Experiment) Count(runs map[run.Status]int) {
 	default:
 		e.Status, e.Error = run.Succeeded, ""
 	}
+	e.FixInSettings = e.FixInSettings && e.Error != ""
 }
 
 // IsBatch reports whether each persona has only one run, so that nothing is compared.

@@ -22,7 +22,8 @@ type Store interface {
 	// StartExperiment stores the design and the pins, and marks the experiment as running in this process. It fails if
 	// the experiment is running already.
 	StartExperiment(ctx context.Context, design Design, pins []*run.Pin) error
-	StopExperiment(ctx context.Context, id string, status run.Status, reason string) error
+	// StopExperiment records that the work has stopped. The cause is nil if it came to its end.
+	StopExperiment(ctx context.Context, id string, status run.Status, cause error) error
 	DeleteExperiment(ctx context.Context, id string) error
 	Experiment(ctx context.Context, id string) (*Experiment, error)
 	// ExperimentPersonas returns the personas at some positions. It leaves out those that were deleted.
@@ -179,12 +180,10 @@ func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error)
 	return x.runs.Jobs.Go(x.ID, func(ctx context.Context, job *run.Job) error {
 		x.job, x.watch = job, watch
 		err := x.work(ctx)
-		status, reason := job.StoppedStatus(), ""
-		if cause := cmp.Or(err, job.StopReason()); cause != nil {
-			reason = cause.Error()
-		} else if failure := x.judgeFailure.Load(); failure != nil {
-			status, reason = run.Failed, *failure
+		status, cause := job.StoppedStatus(), cmp.Or(err, job.StopReason())
+		if failure := x.judgeFailure.Load(); cause == nil && failure != nil {
+			status, cause = run.Failed, errors.New(*failure)
 		}
-		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, status, reason))
+		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, status, cause))
 	}), nil
 }

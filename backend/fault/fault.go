@@ -44,3 +44,16 @@ func CodeOf(err error) Code {
 	}
 	return Internal
 }
+
+type settingsError struct{ error }
+
+func (e settingsError) Unwrap() error { return e.error }
+
+// InSettings marks an error that the user can put right in Settings, so that the window can offer a link there.
+func InSettings(err error) error { return settingsError{err} }
+
+// IsInSettings reports whether InSettings marked any error in err's chain.
+func IsInSettings(err error) bool {
+	_, marked := errors.AsType[settingsError](err)
+	return marked
+}

@@ -48,8 +48,8 @@ func (p Prices) CheckBudget(model string) error {
 }
 
 func errNoPrice(model string) error {
-	return fault.New(fault.Invalid, "%s has no known price, so a budget cannot bound its cost; "+
-		"enter its price or mark its connection as local in Settings, or go without a budget", model)
+	return fault.InSettings(fault.New(fault.Invalid, "%s has no known price, so a budget cannot bound its cost; "+
+		"enter its price or mark its connection as local in Settings, or go without a budget", model))
 }
 
 // Unaccounted returns the most that a finished call can have cost beyond its recorded usage. It counts each attempt

@@ -117,7 +117,7 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 			return err
 		}
 		if !again {
-			return fmt.Errorf("%s: %w. %s", call.Request.Model, failure, remedy(failure, endpoint))
+			return fmt.Errorf("%s: %w", call.Request.Model, withRemedy(failure, endpoint))
 		}
 		call.Retries = append(call.Retries, *failure)
 		if err := stop.sleep(wait); err != nil {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"time"
+
+	"turnout/backend/fault"
 )
 
 // Retry configures the retries of a call. A zero field takes its default.
@@ -78,21 +80,22 @@ func pausesWork(failure *Failure) bool {
 	return class == BadKey || class == OutOfQuota || class == Unreachable || class == RateLimit
 }
 
-// remedy says what to do about a failure that pauses the work.
-func remedy(failure *Failure, endpoint *Endpoint) string {
+// withRemedy returns a failure that pauses the work as an error, which ends with what to do about it.
+func withRemedy(failure *Failure, endpoint *Endpoint) error {
 	switch {
 	case failure.Class == BadKey:
-		return fmt.Sprintf("Put a working API key in %s or in Settings, then resume",
-			cmp.Or(endpoint.KeyVariable, "the environment"))
+		return fault.InSettings(fmt.Errorf("%w. Put a working API key in %s or in Settings, then resume",
+			failure, cmp.Or(endpoint.KeyVariable, "the environment")))
 	case failure.Class == OutOfQuota:
-		return "Add credit or wait for the quota to reset, then resume"
+		return fmt.Errorf("%w. Add credit or wait for the quota to reset, then resume", failure)
 	case failure.Class == Unreachable:
-		return "Check the address, the network and that the server is running, then resume"
+		return fault.InSettings(
+			fmt.Errorf("%w. Check the address, the network and that the server is running, then resume", failure))
 	case failure.WaitSeconds > maxWait.Seconds():
-		return fmt.Sprintf("The provider asks for a wait of %.0f minutes; resume after it",
-			math.Ceil(failure.WaitSeconds/60))
+		return fmt.Errorf("%w. The provider asks for a wait of %.0f minutes; resume after it",
+			failure, math.Ceil(failure.WaitSeconds/60))
 	default:
-		return "The rate limit outlasted the retries; " +
-			"wait, or lower the connection's requests a minute in Settings, then resume"
+		return fault.InSettings(fmt.Errorf("%w. The rate limit outlasted the retries; "+
+			"wait, or lower the connection's requests a minute in Settings, then resume", failure))
 	}
 }

@@ -187,5 +187,26 @@ func (w *walker) endStep(step *pipeline.Step, span *spanNode, sc *scope, err err
 	if (step.Optional || w.assumesSuccess()) && pipeline.Recoverable(err) {
 		return nil
 	}
-	return fmt.Errorf("%s: %w", step.Name, err)
+	return &StepError{Step: step.Name, Cause: err}
+}
+
+// StepError says in which step an error happened. If the step is inside others, each of them wraps it in another.
+type StepError struct {
+	Step  string
+	Cause error
+}
+
+func (e *StepError) Error() string { return e.Step + ": " + e.Cause.Error() }
+func (e *StepError) Unwrap() error { return e.Cause }
+
+// InnermostStep returns the last StepError in err's chain, or nil if there is none.
+func InnermostStep(err error) *StepError {
+	outer, found := errors.AsType[*StepError](err)
+	if !found {
+		return nil
+	}
+	if inner := InnermostStep(outer.Cause); inner != nil {
+		return inner
+	}
+	return outer
 }

@@ -74,7 +74,7 @@ func (t *team) listMembers(sc *scope) error {
 	for _, step := range t.Steps {
 		decision, err := t.decide(step, sc)
 		if err != nil {
-			return fmt.Errorf("%s: %w", step.Name, err)
+			return &StepError{Step: step.Name, Cause: err}
 		}
 		if !decision.Called {
 			t.skip(t.spanOf(step, t.inner()), decision, sc)

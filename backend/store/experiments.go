@@ -27,7 +27,8 @@ func (s *Store) DraftExperiment(
 	ctx context.Context, id string, personas iter.Seq2[persona.Persona, error],
 ) (int, error) {
 	err := s.writer.commit(func(t *tx) error {
-		return t.exec(`INSERT INTO experiments VALUES (?, 'draft', ?, '', '{}')`, id, s.owner.name)
+		return t.exec(`INSERT INTO experiments (id, status, owner, error, body) VALUES (?, 'draft', ?, '', '{}')`,
+			id, s.owner.name)
 	})
 	if err != nil {
 		return 0, err
@@ -107,7 +108,8 @@ func placedPersonaFields(placed *export.PlacedPersona) []any {
 // is running already.
 func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
 	return s.writer.commit(func(t *tx) error {
-		claimed, err := t.change(`UPDATE experiments SET status = 'running', owner = ?, error = '', body = ?
+		claimed, err := t.change(`UPDATE experiments
+			SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, body = ?
 			WHERE id = ? AND status != 'running'`,
 			s.owner.name, asJSON{design}, design.ID)
 		if err == nil && !claimed {
@@ -122,9 +124,14 @@ func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pin
 }
 
 // StopExperiment records that this process no longer works on an experiment, and why.
-func (s *Store) StopExperiment(_ context.Context, id string, status run.Status, reason string) error {
+func (s *Store) StopExperiment(_ context.Context, id string, status run.Status, cause error) error {
+	reason := ""
+	if cause != nil {
+		reason = cause.Error()
+	}
 	return s.writer.commit(func(t *tx) error {
-		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ? WHERE id = ?`, status, reason, id)
+		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ?, fix_in_settings = ? WHERE id = ?`,
+			status, reason, fault.IsInSettings(cause), id)
 	})
 }
 
@@ -152,8 +159,8 @@ func readExperiments(ctx context.Context, from preparer, clause string, args ...
 		runs map[run.Status]int
 	}
 	rows, err := collect(ctx, from, func(r *row) []any {
-		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.BudgetUSD, asJSON{&r.runs}}
-	}, `SELECT body, status, error, limit_usd,
+		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.FixInSettings, &r.BudgetUSD, asJSON{&r.runs}}
+	}, `SELECT body, status, error, fix_in_settings, limit_usd,
 			(SELECT json_group_object(status, runs)
 				FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
 		FROM experiments LEFT JOIN budgets ON payer = id WHERE status != 'draft' `+clause, args...)

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+// biome-ignore lint/style/noRestrictedImports: the tests of backend/report/number read the same cases
 import cases from "../../../backend/report/number/testdata/cases.json";
 import {
   amount,
@@ -22,7 +23,6 @@ import {
 
 type Unit = Parameters<typeof amount>[1];
 
-// The tests of backend/report/number read the same cases.
 test.each(cases.amounts)("$value in $unit is $want", ({ value, unit, want }) => {
   expect(amount(value, unit as Unit)).toBe(want);
 });

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Schemas } from "@/api/client";
+import { Refusal, type Schemas } from "@/api/client";
 import { type Run, useFork } from "@/api/runs";
 import { addition, type Edits, missingRow, removal } from "./edits";
 import { factLists, isListKey, type ListKey, type Row } from "./factLists";
@@ -41,7 +41,9 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
   useEffect(() => focusRequest && focusOn(focusRequest.target), [focusRequest]);
 
   const fork = useFork(run.id, onCorrected);
-  const send = (sent: Edits) => fork.mutate({ edits: { [page.profile_step ?? ""]: sent } });
+  const step = page.profile_step ?? "";
+  const send = (sent: Edits) => fork.mutate({ edits: { [step]: sent } });
+  const errorInStep = fork.error instanceof Refusal ? fork.error.inStep(step) : undefined;
   const profile: Profile = { ...page.profile, ...edits };
   const change = (more: Edits) => setEdits({ ...edits, ...more });
 
@@ -57,7 +59,7 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
     placed,
     isSending: fork.isPending,
     /** Why the fork was refused, without the name of the step, which means nothing to the household. */
-    refusal: fork.error?.message.replace(`${page.profile_step}: `, ""),
+    refusal: errorInStep ?? fork.error?.message,
     add,
     isChanged: Object.keys(edits).length > 0,
     edit: (key: keyof Profile, value: unknown) => change({ [key]: value }),

@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { CircleSlash, Pause, Play, RotateCw } from "lucide-react";
+import { CircleSlash, Pause } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { cost, count, plural, wait } from "@/components/format";
+import { ResumeForm } from "@/components/ResumeForm";
 import { statuses } from "@/components/Status";
 import { Button, buttonStyle } from "@/components/ui/Button";
-import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
@@ -79,10 +79,10 @@ function Running({ experiment }: Props) {
 }
 
 function Stopped({ experiment }: Props) {
-  const { id, status, progress, error, budget_usd } = experiment;
+  const { id, status, progress, error } = experiment;
   const failed = status === "failed";
   const again = useMutation({
-    mutationFn: (form: FormData) => resume(id, { retry_failed: failed, budget_usd: numberIn(form, "budget") }),
+    mutationFn: (budget_usd: number | undefined) => resume(id, { retry_failed: failed, budget_usd }),
   });
   const reason = error && error !== status ? error : undefined;
   const title = failed
@@ -91,21 +91,13 @@ function Stopped({ experiment }: Props) {
       : "A judge failed"
     : `${statuses[status].label} after ${runsDone(experiment)}`;
   const actions = !experiment.imported && (
-    <Form onSubmit={again.mutate} className="flex flex-wrap items-end gap-2">
-      {budget_usd != null && (
-        <Field label="Budget in all, USD" className="w-32">
-          <Input name="budget" type="number" min={0} step="any" required defaultValue={budget_usd} />
-        </Field>
-      )}
-      {reason?.includes("Settings") && (
-        <Link to="/settings" className={buttonStyle()}>
-          Open Settings
-        </Link>
-      )}
-      <Button type="submit" icon={failed ? RotateCw : Play} busy={again.isPending}>
-        {failed ? "Retry failed" : "Resume"}
-      </Button>
-    </Form>
+    <ResumeForm
+      budget={{ label: "Budget in all, USD", usd: experiment.budget_usd }}
+      retryLabel={failed ? "Retry failed" : undefined}
+      linksToSettings={experiment.fix_in_settings}
+      busy={again.isPending}
+      onResume={again.mutate}
+    />
   );
   return (
     <>

@@ -1,12 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "@tanstack/react-router";
-import { Play, RotateCw } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId, type Run, useStartRun } from "@/api/runs";
 import { cost } from "@/components/format";
+import { ResumeForm } from "@/components/ResumeForm";
 import { statuses } from "@/components/Status";
-import { Button, buttonStyle } from "@/components/ui/Button";
-import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 
 const causes: Partial<Record<Run["status"], string>> = {
@@ -18,8 +15,8 @@ const causes: Partial<Record<Run["status"], string>> = {
 
 /** Says why a run stopped early, and offers to resume it. */
 export function Stopped({ run }: { run: Run }) {
-  const resume = useStartRun((form: FormData) =>
-    ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body: { budget_usd: numberIn(form, "budget") } })),
+  const resume = useStartRun((budget_usd: number | undefined) =>
+    ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body: { budget_usd } })),
   );
   const cause = causes[run.status];
   const budget = useQuery({
@@ -32,21 +29,13 @@ export function Stopped({ run }: { run: Run }) {
   const failed = run.status === "failed";
   const own = !run.experiment && !run.imported;
   const actions = own && (
-    <Form onSubmit={resume.mutate} className="flex flex-wrap items-end gap-2">
-      {budget?.limit_usd != null && (
-        <Field label="Budget, USD" className="w-28">
-          <Input name="budget" type="number" min={0} step="any" defaultValue={budget.limit_usd} required />
-        </Field>
-      )}
-      {run.status === "paused" && (
-        <Link to="/settings" className={buttonStyle()}>
-          Open Settings
-        </Link>
-      )}
-      <Button type="submit" icon={failed ? RotateCw : Play} busy={resume.isPending}>
-        {failed ? "Retry" : "Resume"}
-      </Button>
-    </Form>
+    <ResumeForm
+      budget={{ label: "Budget, USD", usd: budget?.limit_usd }}
+      retryLabel={failed ? "Retry" : undefined}
+      linksToSettings={run.status === "paused"}
+      busy={resume.isPending}
+      onResume={resume.mutate}
+    />
   );
   return (
     <>

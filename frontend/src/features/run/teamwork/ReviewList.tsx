@@ -63,7 +63,8 @@ function Verdict({ review: { round, verdict } }: { review: Review }) {
   );
 }
 
-const textOf = (finding: Finding) => "messages" in finding ? [...new Set(finding.messages)].join("\n") : finding.message;
+const textOf = (finding: Finding) =>
+  "messages" in finding ? [...new Set(finding.messages)].join("\n") : finding.message;
 
 function FindingRow({ finding, review }: { finding: Finding; review: Review }) {
   const { severity, target } = finding;
