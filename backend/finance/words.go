@@ -7,13 +7,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"turnout/backend/report/number"
 )
 
 // Money writes a whole amount in the household's currency.
 func (h *Household) Money(amount float64) string {
-	digits := humanize.Comma(int64(min(math.Abs(math.Round(amount)), 1e18)))
+	digits := number.Fixed(min(math.Abs(amount), 1e18), 0)
 	switch h.Currency {
 	case "USD":
 		return "$" + digits

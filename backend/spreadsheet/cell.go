@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 )
 
@@ -56,18 +55,19 @@ var (
 	// Excel reads _x0041_ as an escape for the letter A. To keep such a text, its first underscore must be escaped
 	// too.
 	likeAnEscape = regexp.MustCompile(`(_x[0-9A-Fa-f]{4})+_`)
-	// markup escapes the characters that are special in XML. It also replaces control characters, which XML cannot
-	// hold.
-	markup = sync.OnceValue(func() *strings.Replacer {
-		pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
-		for control := range ' ' {
-			if !strings.ContainsRune("\t\n\r", control) {
-				pairs = append(pairs, string(control), "\ufffd")
-			}
-		}
-		return strings.NewReplacer(pairs...)
-	})
+	markup       = markupEscaper()
 )
+
+// markupEscaper escapes XML's markup. It also replaces the control characters, which XML cannot hold.
+func markupEscaper() *strings.Replacer {
+	pairs := []string{"&", "&amp;", "<", "&lt;", ">", "&gt;", "\r", "&#xD;"}
+	for control := range ' ' {
+		if !strings.ContainsRune("\t\n\r", control) {
+			pairs = append(pairs, string(control), "\ufffd")
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}
 
 func appendText(xml []byte, text string) []byte {
 	text = strings.ToValidUTF8(text, "\ufffd")
@@ -79,6 +79,6 @@ func appendText(xml []byte, text string) []byte {
 			return strings.ReplaceAll(found, "_x", "_x005F_x")
 		})
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(markup().Replace(text), "\ufffe", "\ufffd"), "\uffff", "\ufffd")
+	text = strings.ReplaceAll(strings.ReplaceAll(markup.Replace(text), "\ufffe", "\ufffd"), "\uffff", "\ufffd")
 	return append(append(append(xml, ` t="inlineStr"><is><t xml:space="preserve">`...), text...), "</t></is></c>"...)
 }

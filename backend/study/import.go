@@ -7,7 +7,6 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"sync"
 )
 
 const maxFileBytes = 500 << 20
@@ -75,7 +74,7 @@ func related(a, b string) bool {
 	return a[:shorter] == b[:shorter]
 }
 
-var importedID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9][a-z0-9-]{7,59}$`) })
+var importedID = regexp.MustCompile(`^[a-z0-9][a-z0-9-]{7,59}$`)
 
 // validate refuses a file that a session or the analysis could not work with.
 func (f *File) validate() error {
@@ -89,7 +88,7 @@ func (f *File) validate() error {
 		return fmt.Errorf("its design or plans were changed after it was exported; change a study with " +
 			"`turnout study edit`, and export it again")
 	}
-	if !importedID().MatchString(s.ID) || !f.isConsistent() {
+	if !importedID.MatchString(s.ID) || !f.isConsistent() {
 		return fmt.Errorf("its plans do not fit its pipelines and personas; export it again")
 	}
 	if err := s.validate(); err != nil {
@@ -98,7 +97,7 @@ func (f *File) validate() error {
 	asked := s.Design.allQuestions()
 	for _, p := range f.Participants {
 		known := slices.Contains([]Status{Active, Done, FailedChecks, Unserved, Refused, Withdrawn}, p.Status)
-		if !known || !importedID().MatchString(p.ID) || p.Slot < 0 || p.CostUSD != nil && *p.CostUSD < 0 {
+		if !known || !importedID.MatchString(p.ID) || p.Slot < 0 || p.CostUSD != nil && *p.CostUSD < 0 {
 			return fmt.Errorf("participant %.60q has an id, status, slot or cost that Turnout does not give", p.ID)
 		}
 		for page, answer := range p.Answers {

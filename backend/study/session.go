@@ -6,7 +6,6 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"sync"
 )
 
 // Visitor identifies the sender of a request.
@@ -70,13 +69,13 @@ func (s *Session) Page(ctx context.Context) (Page, error) {
 	return page, nil
 }
 
-var prolificID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.@-]{0,100}$`) })
+var prolificID = regexp.MustCompile(`^[\w.@-]{0,100}$`)
 
 // entryPage returns the consent page, or a page that says why the visitor cannot take part.
 func (s *Session) entryPage(ctx context.Context) (Page, error) {
 	link := s.visitor.Prolific
 	for _, id := range []string{link.Participant, link.Study, link.Submission} {
-		if !prolificID().MatchString(id) {
+		if !prolificID.MatchString(id) {
 			return s.study.notice("This link is not complete",
 				"Prolific has not filled in your ID. Please open the study again from Prolific."), nil
 		}

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 )
 
@@ -23,8 +22,8 @@ const (
 )
 
 var (
-	questionID     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`) })
-	completionCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`) })
+	questionID     = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+	completionCode = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
 )
 
 // problems collects everything that is wrong with a design, so that one error can list it all.
@@ -73,7 +72,7 @@ func (s *Study) validate() error {
 	p.questions(d)
 	p.checks(d)
 	for _, code := range []string{d.Prolific.Done, d.Prolific.NoConsent, d.Prolific.FailedChecks} {
-		p.unless(completionCode().MatchString(code), "%q is not a completion code; give up to 40 letters and digits", code)
+		p.unless(completionCode.MatchString(code), "%q is not a completion code; give up to 40 letters and digits", code)
 	}
 	p.unless(len(map[string]bool{d.Prolific.Done: true, d.Prolific.NoConsent: true, d.Prolific.FailedChecks: true}) == 3,
 		"the three completion codes must differ")
@@ -108,7 +107,7 @@ func (p *problems) questions(d Design) {
 	seen := map[string]bool{}
 	for i, q := range slices.Concat(d.Questions, d.Background) {
 		name := "question " + q.ID
-		p.unless(questionID().MatchString(q.ID),
+		p.unless(questionID.MatchString(q.ID),
 			"%q is not a question's id; give up to 40 lower-case letters, digits and underscores", q.ID)
 		p.unless(!seen[q.ID], "two questions have the id %q", q.ID)
 		seen[q.ID] = true

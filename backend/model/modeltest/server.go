@@ -1,13 +1,9 @@
 package modeltest
 
 import (
-	"context"
 	"net/http/httptest"
 	"strings"
 	"testing"
-
-	"turnout/backend/model"
-	"turnout/backend/model/openai"
 )
 
 // Server is a Handler on loopback.
@@ -15,8 +11,6 @@ type Server struct {
 	*Handler
 	// URL is the base address for Gemini and Ollama; OpenAI's is URL + "/v1".
 	URL string
-
-	endpoint *model.Endpoint
 }
 
 // New starts a server that ends with the test. The hook may be nil.
@@ -28,8 +22,7 @@ func New(t testing.TB, hook Hook) *Server {
 		listener.CloseClientConnections()
 		listener.Close()
 	})
-	endpoint := model.NewEndpoint(openai.New(listener.URL+"/v1", Key), model.Limits{})
-	return &Server{Handler: handler, URL: listener.URL, endpoint: endpoint}
+	return &Server{Handler: handler, URL: listener.URL}
 }
 
 // Key is the made-up API key that Env and Endpoint use.
@@ -52,6 +45,3 @@ func (s *Server) Setenv(t testing.TB) {
 		t.Setenv(name, value)
 	}
 }
-
-// Endpoint makes the server a model.Endpoints: every connection reaches it, by OpenAI's protocol.
-func (s *Server) Endpoint(context.Context, string) (*model.Endpoint, error) { return s.endpoint, nil }
