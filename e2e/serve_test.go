@@ -174,7 +174,7 @@ func TestCorrectionsMakeANewRunAndAddUp(t *testing.T) {
 
 func TestAnExperimentSaysWhetherSettingsCanMendItsStop(t *testing.T) {
 	t.Parallel()
-	const noQuota = `{"error": {"message": "No quota is left, whatever your Settings", "code": "insufficient_quota"}}`
+	const noQuota = `{"error": {"message": "See your Settings", "code": "insufficient_quota"}}`
 	for name, c := range map[string]struct {
 		refusal modeltest.Response
 		want    bool

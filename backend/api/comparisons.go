@@ -36,6 +36,7 @@ func (s *Server) comparisonRoutes() {
 }
 
 // lastComparison caches one comparison until the database changes. A screen needs the same one for each of its charts.
+// Each would otherwise be computed from every run again (comparison.BenchmarkTenThousandPersonas).
 type lastComparison struct {
 	sync.Mutex
 	request comparisonRequest

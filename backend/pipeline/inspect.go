@@ -40,7 +40,7 @@ func Unreadable(problems Problems) *Inspection {
 // AgentProblems checks each agent of agents.yaml on its own. It leaves out their expressions, which can be checked
 // only in a pipeline that has the steps that they read.
 func AgentProblems(library map[string]string, toolbox Toolbox) Problems {
-	agents, _ := parseAgents(library[AgentsFile])
+	agents, _ := yamltree.Parse(AgentsFile, library[AgentsFile])
 	if agents == nil || agents.Kind != expr.ObjectKind || len(agents.Keys) > maxAgents {
 		// The file as a whole is at fault, and loading any pipeline reports that.
 		anyPipeline := Source{File: AgentsFile, Text: "steps: [{name: one, tool: today}]", Library: library}

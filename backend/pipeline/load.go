@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"turnout/backend/fault"
-	"turnout/backend/memo"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/pipeline/yamltree"
 )
@@ -91,7 +90,7 @@ func withinLimits(work func()) (finished bool) {
 }
 
 func (l *loader) load() {
-	l.SharedAgents = l.rootOf(parseAgents(l.Source.Library[AgentsFile]))
+	l.SharedAgents = l.rootOf(yamltree.Parse(AgentsFile, l.Source.Library[AgentsFile]))
 	root := l.rootOf(yamltree.Parse(l.Source.File, l.Source.Text))
 	if l.Problems != nil {
 		return
@@ -149,22 +148,6 @@ func (l *loader) rootOf(root *yamltree.Node, syntax *yamltree.Fault) *yamltree.N
 		l.Problems = append(l.Problems, SyntaxProblem(syntax))
 	}
 	return root
-}
-
-type parsedFile struct {
-	root  *yamltree.Node
-	fault *yamltree.Fault
-}
-
-// parsedAgents caches agents.yaml by its text, since nearly every load has the same one.
-var parsedAgents memo.Memo[parsedFile]
-
-func parseAgents(text string) (*yamltree.Node, *yamltree.Fault) {
-	parsed := memo.Get(&parsedAgents, text, func(string) parsedFile {
-		root, syntax := yamltree.Parse(AgentsFile, text)
-		return parsedFile{root, syntax}
-	})
-	return parsed.root, parsed.fault
 }
 
 // addBytes adds to a running total, and abandons the load if that passes its limit.

@@ -63,7 +63,7 @@ type Runner struct {
 	store       Store
 	runs        *run.Runner
 	connections *connection.Registry
-	cache       sync.Map // *loadedStudy by id
+	cache       sync.Map // *loadedStudy by id, since every page needs it (participant.BenchmarkFiveHundredParticipants)
 	locks       sync.Map // *sync.Mutex by participant; see lockParticipant
 }
 

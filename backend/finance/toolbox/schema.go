@@ -41,6 +41,7 @@ type schemaKey struct {
 }
 
 // schemaCache holds each generated schema, because the tools are built again each time that a pipeline is loaded.
+// Without it a built-in run takes three times the CPU (run.BenchmarkBuiltInRunWithItsSimulation).
 var schemaCache sync.Map
 
 func (w schemaWriter) write(t reflect.Type) json.RawMessage {

@@ -12,7 +12,7 @@ import (
 	"turnout/backend/model/schema"
 )
 
-// schemas caches translated schemas, which are the same in every run.
+// schemas caches translated schemas, which are the same in every run (schema.BenchmarkTranslate).
 var schemas memo.Memo[json.RawMessage]
 
 func config(request *model.Request) *genai.GenerateContentConfig {

@@ -22,7 +22,7 @@ type chat struct {
 	warnings    []string
 }
 
-// schemas caches translated schemas. Translating one takes longer than all the rest of a call.
+// schemas caches translated schemas, which are the same in every run (schema.BenchmarkTranslate).
 var schemas memo.Memo[schema.OpenAI]
 
 func (p *Provider) newChat(request *model.Request) *chat {

@@ -8,7 +8,7 @@ import (
 	"turnout/backend/memo"
 )
 
-// descriptions caches the text for each schema, which is the same in every run.
+// descriptions caches the text for each schema, which is the same in every run (BenchmarkTranslate).
 var descriptions memo.Memo[string]
 
 // Describe explains a schema to a model in words, with a line for each field. It avoids JSON, because a small model

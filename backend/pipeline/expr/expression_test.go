@@ -263,6 +263,35 @@ func TestAToolIsCalledOnceForTheSameOutputAndAgainForAnother(t *testing.T) {
 	check(person, 6, 6)
 }
 
+// A tool that is called inside a predicate decodes its whole argument once for each item, unless its result is cached.
+func BenchmarkToolInAPredicate(b *testing.B) {
+	pets := expr.Tool{
+		Name: "pets", Parameters: []expr.Parameter{{Name: "person", Encoded: true}},
+		Call: func(arguments []any) (any, error) {
+			person, err := codec.Convert[map[string]any](arguments[0])
+			return person["pets"], err
+		},
+	}
+	e, err := expr.Compile("count(p.debts, .rate > pets(p))", variables, expr.Tools{pets})
+	if err != nil {
+		b.Fatal(err)
+	}
+	person := []byte(`{"pets":2,"debts":[` + strings.Repeat(`{"kind":"card","rate":22},`, 99) + `{"rate":1}]}`)
+	for name, prepare := range map[string]func(map[string]any){
+		"cached": expr.CacheToolResults, "uncached": func(map[string]any) {},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				facts := map[string]any{"p": expr.Trust(person)}
+				prepare(facts)
+				if got, err := e.Value(facts); err != nil || got != 99.0 {
+					b.Fatal(got, err)
+				}
+			}
+		})
+	}
+}
+
 func FuzzCompile(f *testing.F) {
 	for _, seed := range []string{
 		"len(tips(p)) < 3 && p.age ?? 1 > 2", "count(p.debts, .rate > loose) == 1", "let x = [p, loose]; x[0] in x",

@@ -9,6 +9,7 @@ const (
 
 // CacheToolResults adds a cache to a map of variables. Expressions that are evaluated with this map, or with copies of
 // it, then call a tool only once for the same arguments. Several steps of a run often make the same expensive call.
+// It matters most for a call inside a predicate, which is otherwise made for each item (BenchmarkToolInAPredicate).
 func CacheToolResults(values map[string]any) {
 	values[toolCacheKey] = &toolCache{results: map[callKey]toolResult{}}
 }

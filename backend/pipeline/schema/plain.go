@@ -55,6 +55,7 @@ func (k *typeSet) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
+// plainSchemas caches parsed schemas. Parsing one takes longer than checking a reply against it (BenchmarkCheck).
 var plainSchemas memo.Memo[*plainSchema]
 
 func plainOf(schema json.RawMessage) *plainSchema {

@@ -58,6 +58,7 @@ type validator struct {
 	err    error
 }
 
+// validators caches compiled schemas, which every run would otherwise compile again (BenchmarkCheck).
 var validators memo.Memo[validator]
 
 func validatorOf(schema json.RawMessage) validator {
