@@ -98,9 +98,18 @@ test("a paid experiment shows its estimate first, and its budget can be raised",
   await expect(page.getByText("The budget would pause it")).toBeVisible();
   await button(page, "Start").click();
   await expect(page.getByText("Paused after 0 of 90 runs")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Open Settings" })).toHaveCount(0);
   await page.getByLabel("Budget in all, USD").fill("50");
   await button(page, "Resume").click();
   await expect(page.getByText(/^always-skip skipped a step for 45 of 45/)).toBeVisible();
+});
+
+test("an experiment that a bad key paused links to Settings", async ({ app, page, model }) => {
+  model.key = "another key";
+  const body = { pipelines: ["sequential", "always-skip"], model: fakeModel, personas: two, repeats: 1 };
+  const { id } = await ask(app.api.POST("/api/experiments", { body }));
+  await app.open(`/experiments/${id}`);
+  await expect(page.getByRole("link", { name: "Open Settings" })).toBeVisible();
 });
 
 test("an experiment is paused, cancelled, resumed and retried, and repeats no finished call", async ({

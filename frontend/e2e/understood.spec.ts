@@ -124,6 +124,7 @@ test("a correction wins over what was read, and one that cannot hold is refused 
   await field(page, "Dependents").fill("0");
   await button(page, "Plan again").click();
   await expect(page.getByRole("alert")).toContainText("a match needs a workplace plan");
+  await expect(page.getByRole("alert")).not.toContainText("persona_profiler");
   await expect(page.getByRole("alert")).toBeInViewport();
   await expect(field(page, "Dependents")).toHaveValue("0");
 
