@@ -200,7 +200,8 @@ func startExperiment(t *testing.T, s *Store, id, personaText string) {
 	check(t, s.writer.commit(func(t *tx) error {
 		text, err := addPersonaText(t, personaText)
 		return errors.Join(err,
-			t.exec(`INSERT INTO experiments VALUES (?, 'interrupted', NULL, '', ?)`, id, asJSON{design}),
+			t.exec(`INSERT INTO experiments (id, status, owner, error, body) VALUES (?, 'interrupted', NULL, '', ?)`,
+				id, asJSON{design}),
 			t.exec(`INSERT INTO experiment_personas VALUES (?, 0, 'p', ?, NULL)`, id, text))
 	}))
 }
