@@ -73,7 +73,8 @@ func callKey(thread, place string, request *Request) string {
 		temperature = strconv.FormatFloat(*request.Temperature, 'g', -1, 64)
 	}
 	write('r', thread, place, request.Model, request.System, temperature, request.Thinking, strconv.Itoa(request.MaxTokens))
-	write('s', string(request.Schema))
+	_, _ = buffered.WriteString("s" + strconv.Itoa(len(request.Schema)) + ":")
+	_, _ = buffered.Write(request.Schema)
 	for _, tool := range request.Tools {
 		write('t', tool.Name, tool.Description, string(tool.Parameters))
 	}

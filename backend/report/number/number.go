@@ -148,11 +148,10 @@ func Rounded(value float64, decimals int) string {
 // Fixed writes a value with exactly so many decimals, and with commas between thousands: "1,204.50".
 // It rounds a half away from zero, as a browser does. The fmt package would round it to the even digit.
 func Fixed(value float64, decimals int) string {
-	size, finite := new(big.Rat).SetString(strconv.FormatFloat(math.Abs(value), 'f', -1, 64))
-	if !finite {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
 		return Unknown
 	}
-	digits := size.FloatString(decimals)
+	digits := roundHalfUp(math.Abs(value), decimals)
 	for at := strings.IndexByte(digits+".", '.') - 3; at > 0; at -= 3 {
 		digits = digits[:at] + "," + digits[at:]
 	}
@@ -160,4 +159,14 @@ func Fixed(value float64, decimals int) string {
 		return Minus + digits
 	}
 	return digits
+}
+
+// roundHalfUp rounds the shortest decimal that stands for a size, so that 1.005 gives 1.01, though the nearest
+// float is a little below it. A half of a whole number is exact in binary, and needs no such care.
+func roundHalfUp(size float64, decimals int) string {
+	if decimals == 0 {
+		return strconv.FormatFloat(math.Round(size), 'f', -1, 64)
+	}
+	exact, _ := new(big.Rat).SetString(strconv.FormatFloat(size, 'f', -1, 64)) // a finite float always parses
+	return exact.FloatString(decimals)
 }
