@@ -5,6 +5,7 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"turnout/backend/fault"
 	"turnout/backend/measure"
@@ -14,7 +15,9 @@ import (
 
 const maxMeasures = 20
 
-var measureName = regexp.MustCompile(`^\pL[\pL\pN _-]{0,39}$`)
+const longestMeasureName = 40 // characters
+
+var measureName = regexp.MustCompile(`^\pL[\pL\pN _-]*$`)
 
 // Measuring holds the user's settings for measures: new measures, their ranges, and the measure of quality. It is
 // given when an experiment is started or resumed.
@@ -38,7 +41,7 @@ func (x *execution) addMeasures(ctx context.Context, added []Measure) error {
 		switch {
 		case len(x.Measures) == maxMeasures:
 			return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
-		case !measureName.MatchString(m.Name):
+		case !measureName.MatchString(m.Name) || utf8.RuneCountInString(m.Name) > longestMeasureName:
 			return fault.New(fault.Invalid,
 				"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _", m.Name)
 		case table.Position(m.Name) >= 0 || x.measureNamed(m.Name) != nil:

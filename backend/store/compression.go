@@ -80,8 +80,8 @@ func (h *history) dictionary(buffer []byte) []byte {
 	return buffer[start:]
 }
 
-// compressionLevel is low because higher levels save 2% to 7% of the bytes for 10% to 50% more time.
-const compressionLevel = 2
+// compressionLevel is the lowest because higher levels save only 1% to 7% of the bytes, and take more time and memory.
+const compressionLevel = 1
 
 // The process has one compressor and one decompressor, each with a buffer for its dictionary and a lock.
 // Creating a compressor takes far longer than compressing a body.
