@@ -50,6 +50,7 @@ func MarshalWithoutZeros(value any) (json.RawMessage, error) {
 }
 
 // Write streams compact JSON to a file, a terminal or an HTTP response. After an error, part of it may be written.
+// Unlike Marshal, it takes a json.Number for a string, so give it such a number as a json.RawMessage.
 func Write(w io.Writer, value any) error {
 	return jsonv2.MarshalWrite(w, value, writeOptions)
 }

@@ -98,7 +98,15 @@ func Join(object RawObject) json.RawMessage {
 
 // MarshalJSON implements json.Marshaler. A nil Object is written as {}.
 func (o Object[V]) MarshalJSON() ([]byte, error) {
-	return jsonv2.Marshal(o, writeOptions) // this calls MarshalJSONTo
+	encoded := make(RawObject, len(o))
+	for i, member := range o {
+		value, err := Marshal(member.Value)
+		if err != nil {
+			return nil, err
+		}
+		encoded[i] = Field(member.Name, value)
+	}
+	return Join(encoded), nil
 }
 
 // MarshalJSONTo lets Write stream an object, so that it need not encode the values twice.

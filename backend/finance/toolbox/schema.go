@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -49,10 +50,12 @@ func (w schemaWriter) write(t reflect.Type) json.RawMessage {
 	if text, found := schemaCache.Load(key); found {
 		return text.(json.RawMessage)
 	}
-	text, err := codec.MarshalEscaped(w.value(t, ""))
-	if err != nil {
+	// Write encodes nested objects in one pass, where MarshalEscaped alone would go over each once for each level.
+	var plain bytes.Buffer
+	if err := codec.Write(&plain, w.value(t, "")); err != nil {
 		panic(fmt.Sprintf("a bound in the tags of %s is not a number: %v", t, err))
 	}
+	text, _ := codec.MarshalEscaped(json.RawMessage(plain.Bytes())) // what Write wrote is valid
 	schemaCache.Store(key, text)
 	return text
 }
@@ -86,11 +89,11 @@ func (w schemaWriter) value(t reflect.Type, tag reflect.StructTag) codec.Object[
 	}
 	for _, bound := range []string{"minimum", "maximum", "minItems", "maxItems"} {
 		if number := tag.Get(bound); number != "" && !w.unbounded {
-			keywords.Set(bound, json.Number(number))
+			keywords.Set(bound, json.RawMessage(number))
 		}
 	}
 	if most := tag.Get("mostItems"); most != "" {
-		keywords.Set(schema.MostItems, json.Number(most))
+		keywords.Set(schema.MostItems, json.RawMessage(most))
 	}
 	return append(keywords, members...)
 }
