@@ -27,7 +27,7 @@ test("a run on another subject shows nothing of finance, while it runs or afterw
   await expect(page.getByRole("main")).not.toContainText(financeWords, { useInnerText: true });
   // Each tab is read once the text that it loads last has come.
   for (const [name, loaded] of [
-    ["Side by side", "Model time"],
+    ["Side by side", "Model calls"],
     ["Reviews", "Too vague."],
     ["Measures", "Challenges"],
     ["Decisions", "no rule"],
