@@ -53,7 +53,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if bytes.Contains(request.Bytes(), []byte(role)) {
 			s.calls.Add(1)
 			if bytes.Contains(request.Bytes(), []byte("FIRE")) { // so that a comparison has skips
-				response = bytes.Replace(response, []byte(`\"kind\":\"goal_other`), []byte(`\"kind\":\"fire_goal`), 1)
+				response = bytes.Replace(response, []byte(`\"kind\":\"goal_other`), []byte(`\"kind\":\"goal_fire`), 1)
 			}
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = w.Write(response) // if the contestant has disconnected, it reports that itself
