@@ -20,12 +20,18 @@ import (
 type ledger struct {
 	mu          sync.Mutex
 	total, peak float64
+	seen        map[string]model.Seen
 	err         error
 }
 
-func (l *ledger) Charge(_ context.Context, usd float64) error {
+func (l *ledger) Reserve(ctx context.Context, usd float64) error { return l.Correct(ctx, usd, nil) }
+
+func (l *ledger) Correct(_ context.Context, usd float64, seen map[string]model.Seen) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if seen != nil {
+		l.seen = seen
+	}
 	if l.err == nil {
 		l.total += usd
 		l.peak = max(l.peak, l.total)
@@ -35,7 +41,7 @@ func (l *ledger) Charge(_ context.Context, usd float64) error {
 
 func budgeted(provider model.Model, limit float64) (*model.Caller, *ledger) {
 	caller, book := callerOn(provider, model.Limits{}), &ledger{}
-	caller.Budget = model.NewBudget(limit, 0, book)
+	caller.Budget = model.NewBudget(limit, 0, nil, book)
 	return caller, book
 }
 
@@ -54,7 +60,8 @@ func TestWhatStaysSpentIsTheMostThatAnAttemptCanHaveCost(t *testing.T) {
 		"a reply":  {always(goodReply(), nil), goodCost},
 		"no usage": {always(&model.Reply{Text: "yes"}, nil), worstCase},
 		"an unknown model": {
-			always(&model.Reply{Text: "yes", Served: "other", Tokens: counted(1, 1, 0, 0)}, nil), worstCase,
+			always(&model.Reply{Text: "yes", Served: "other", Tokens: counted(100, 10, 0, 0)}, nil),
+			(100*0.125 + 10*0.5) / 1e6, // at the requested model's price, until its own is entered
 		},
 		"an HTTP error":    {always(nil, refusal(model.Temporary, 0)), 0},
 		"a cut connection": {always(nil, &model.Failure{Class: model.Temporary}), 2 * worstCase},

@@ -2,6 +2,7 @@ package model
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -15,6 +16,7 @@ import (
 type Call struct {
 	Key      string    `json:"key" doc:"A hash of the thread, the place and the whole request"`
 	Request  *Request  `json:"request,omitempty"`
+	Form     Form      `json:"form,omitzero" required:"false" doc:"How the request was changed for its server; absent if it was not"`
 	Reply    *Reply    `json:"reply,omitempty"`
 	Failure  *Failure  `json:"failure,omitempty" doc:"Why the call failed"`
 	Retries  []Failure `json:"retries,omitempty" doc:"The earlier attempts, which failed and were retried"`
@@ -26,8 +28,25 @@ type Call struct {
 	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
 	FieldsDescribed bool `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
 	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`
+	Unused          bool `json:"unused,omitempty" doc:"No run uses it: the work stopped during its attempts, or a budget's cap cut it off. It is kept for the bill"`
 	// Replayed is true if the call was found in the journal, so that nothing was sent.
 	Replayed bool `json:"-"`
+}
+
+// SentCap returns the cap on output that the call's last attempt had.
+func (c *Call) SentCap() int { return cmp.Or(c.Form.MaxTokens, c.Request.MaxTokens) }
+
+// UnknownAttempts counts the attempts that got no reply but may have been billed, such as those that timed out.
+func (c *Call) UnknownAttempts() (attempts int) {
+	for _, retried := range c.Retries {
+		if !retried.Unbilled {
+			attempts++
+		}
+	}
+	if c.Reply == nil && c.Failure != nil && !c.Failure.Unbilled {
+		attempts++
+	}
+	return attempts
 }
 
 // Journal holds the finished calls of one thread, that is, of the runs that may share calls.

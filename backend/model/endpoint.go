@@ -28,6 +28,13 @@ type Endpoint struct {
 	Local bool
 	// KeyVariable names the environment variable that can hold the endpoint's key.
 	KeyVariable string
+	// Timeout limits an attempt whose agent sets no limit. It is 0 for the default.
+	Timeout time.Duration
+	// Learnt is what earlier processes found that each model needs, by its id. SaveLearnt stores a change, and may be nil.
+	Learnt     map[string]Learnt
+	SaveLearnt func(ctx context.Context, id string, learnt Learnt)
+
+	models sync.Map // *servedModel by name
 
 	// serial is nil unless the provider, and not the user, limits the calls in flight.
 	serial      Serial
@@ -73,7 +80,10 @@ func NewEndpoint(provider Model, limits Limits) *Endpoint {
 	return endpoint
 }
 
-func (e *Endpoint) defaultTimeout(request *Request) time.Duration {
+func (e *Endpoint) timeoutFor(request *Request) time.Duration {
+	if e.Timeout > 0 {
+		return e.Timeout
+	}
 	if e.Local {
 		return DefaultLocalTimeout + time.Duration(request.MaxTokens)*localTimePerToken
 	}

@@ -18,6 +18,7 @@ const (
 	Empty        Class = "empty"         // neither text nor a tool call
 	Unfinished   Class = "unfinished"    // the model gave up for another reason
 	TooLarge     Class = "too_large"     // the reply exceeded MaxReplyBytes
+	Cancelled    Class = "cancelled"     // the work was cancelled while the request was in flight
 )
 
 // Failure is the one error type of all providers. Its message never holds a key.
@@ -26,6 +27,13 @@ type Failure struct {
 	Message     string  `json:"message"`
 	WaitSeconds float64 `json:"wait_seconds,omitempty" doc:"The wait that the provider asked for"`
 	Unbilled    bool    `json:"unbilled,omitempty" doc:"It certainly cost nothing: it was never sent, or the server answered with an HTTP error"`
+
+	// Status is the HTTP status of a refusal. Cause is all that the server said about it: its code, the parameter and
+	// its message. They choose which form is tried next, and are never stored or shown. Without a Cause, none is tried.
+	Status int    `json:"-"`
+	Cause  string `json:"-"`
+	// TooLong says that the request was refused for its size, so that a lower cap may help.
+	TooLong bool `json:"-"`
 }
 
 func (f *Failure) Error() string { return f.Message }

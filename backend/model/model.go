@@ -14,8 +14,9 @@ const Builtin = "builtin"
 // MaxReplyBytes is the largest reply that is read.
 const MaxReplyBytes = 8 << 20
 
-// DefaultMaxTokens caps the output of a request that sets no cap of its own.
-const DefaultMaxTokens = 8192
+// DefaultMaxTokens caps the output of a request that sets no cap of its own. It leaves room for a model that
+// thinks, for which OpenAI advises at least 25,000 tokens.
+const DefaultMaxTokens = 32_000
 
 // SplitName splits "connection/id". The id may contain further slashes.
 func SplitName(name string) (connection, id string) {
@@ -54,6 +55,9 @@ type Request struct {
 	Temperature *float64        `json:"temperature,omitempty"`
 	Thinking    string          `json:"thinking,omitempty" doc:"The thinking level; absent for the model's default"`
 	MaxTokens   int             `json:"max_tokens" doc:"The cap on output, thinking included"`
+	// Form is set only on the request that a provider is given. The provider acts on OtherCapName, NoCacheMarks,
+	// Responses and SchemaJSON. The other changes have been made to the request already.
+	Form Form `json:"-"`
 }
 
 // PromptBytes is the size of the request's conversation, without its schemas.

@@ -23,6 +23,8 @@ const (
 	// maxWait is long enough for any per-minute limit. If a provider asks for a longer wait, the work pauses.
 	maxWait          = 2 * time.Minute
 	unreachableTries = 3
+	// timeoutTries is low because each time-out takes minutes, and may be billed.
+	timeoutTries = 3
 	// While other calls still get replies, a rate limit only means waiting, so a call accepts up to maxRefusals of
 	// them. It gives up sooner if the endpoint has paused maxPauses times without any reply.
 	maxRefusals = 30
@@ -32,7 +34,7 @@ const (
 // failureCounts counts the failed attempts of one call, by kind.
 type failureCounts struct {
 	Retry
-	temporary, unreachable, refusals int
+	temporary, timeouts, unreachable, refusals int
 }
 
 // nextRetry counts the call's latest failure, and says whether to retry and after what wait. pauses is how often
@@ -45,7 +47,10 @@ func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, a
 	switch failure.Class {
 	case Temporary, TimedOut:
 		f.temporary++
-		return f.wait(f.temporary, failure), f.temporary < cmp.Or(f.Attempts, 6)
+		if failure.Class == TimedOut {
+			f.timeouts++
+		}
+		return f.wait(f.temporary, failure), f.temporary < cmp.Or(f.Attempts, 6) && f.timeouts < timeoutTries
 	case Unreachable:
 		f.unreachable++
 		return f.wait(f.unreachable, failure), f.unreachable < unreachableTries
@@ -68,7 +73,11 @@ func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, a
 func (f *failureCounts) wait(n int, failure *Failure) time.Duration {
 	backoff := cmp.Or(f.FirstWait, 100*time.Millisecond).Seconds() * math.Pow(backoffGrowth, float64(n-1))
 	backoff *= 0.5 + rand.Float64()/2
-	return time.Duration(min(max(backoff, failure.WaitSeconds), maxWait.Seconds()) * float64(time.Second))
+	return max(boundedWait(backoff), boundedWait(failure.WaitSeconds))
+}
+
+func boundedWait(seconds float64) time.Duration {
+	return time.Duration(min(seconds, maxWait.Seconds()) * float64(time.Second))
 }
 
 // pausesWork reports whether the connection is at fault, so that other calls would fail in the same way.
@@ -91,6 +100,8 @@ func withRemedy(failure *Failure, endpoint *Endpoint) error {
 	case failure.Class == Unreachable:
 		return fault.InSettings(
 			fmt.Errorf("%w. Check the address, the network and that the server is running, then resume", failure))
+	case failure.Class == Temporary:
+		return fmt.Errorf("%w. The server has failed every call for a while; resume when it is back", failure)
 	case failure.WaitSeconds > maxWait.Seconds():
 		return fmt.Errorf("%w. The provider asks for a wait of %.0f minutes; resume after it",
 			failure, math.Ceil(failure.WaitSeconds/60))

@@ -14,7 +14,7 @@ func TestAPlainAgentIsSentOnlyItsPromptReadsAndSchema(t *testing.T) {
 	trace := s.walk(t, routed)
 	equal(t, asJSON(s.requests["counter#1.1"]),
 		`{"model":"fake/one","system":"Be brief.\n\nCount.","messages":[{"role":"user",`+
-			"\"parts\":[\"## persona\\n```\\n\",\"Ada\",\"\\n```\"]}],\"schema\":"+countSchema+`,"max_tokens":8192}`)
+			"\"parts\":[\"## persona\\n```\\n\",\"Ada\",\"\\n```\"]}],\"schema\":"+countSchema+`,"max_tokens":32000}`)
 	parts := s.requests["last#1.1"].Messages[0].Parts
 	if !slices.Contains(parts, string(spanAt(t, trace, "counter").Output)) || !slices.Contains(parts, "Say \"hi\"\n<b>") {
 		t.Errorf("an output is not a part of its own, word for word: %q", parts)

@@ -13,12 +13,16 @@ import (
 
 // Budget returns a payer's budget, or nil if it has none.
 func (s *Store) Budget(ctx context.Context, payer string) (*model.Budget, error) {
-	row, err := first(ctx, s, func(b *[2]float64) []any { return []any{&b[0], &b[1]} },
-		`SELECT limit_usd, spent_usd FROM budgets WHERE payer = ?`, payer)
+	type stored struct {
+		limit, spent float64
+		seen         map[string]model.Seen
+	}
+	row, err := first(ctx, s, func(b *stored) []any { return []any{&b.limit, &b.spent, asJSON{&b.seen}} },
+		`SELECT limit_usd, spent_usd, seen FROM budgets WHERE payer = ?`, payer)
 	if row == nil {
 		return nil, err
 	}
-	return model.NewBudget(row[0], row[1], ledger{s, payer}), nil
+	return model.NewBudget(row.limit, row.spent, row.seen, ledger{s, payer}), nil
 }
 
 // SetBudget sets a payer's limit. The cost of its calls so far counts against the limit. If the payer had no budget
@@ -53,7 +57,8 @@ func setBudget(t *tx, payer string, limitUSD *float64) error {
 }
 
 func openBudget(t *tx, payer string, limitUSD, unknownUSD float64) error {
-	return t.exec(`INSERT INTO budgets SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+
+	return t.exec(`INSERT INTO budgets (payer, limit_usd, spent_usd)
+		SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+
 		inThreadsOf+`
 		ON CONFLICT DO UPDATE SET limit_usd = ?3`, payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
 }
@@ -116,16 +121,24 @@ type ledger struct {
 	payer string
 }
 
-// Charge implements model.Ledger. It checks the limit again, because two jobs can spend one budget: an experiment,
+// Reserve implements model.Ledger. It checks the limit again, because two jobs can spend one budget: an experiment,
 // and one of its runs that a person has just approved.
-func (l ledger) Charge(_ context.Context, usd float64) error {
+func (l ledger) Reserve(_ context.Context, usd float64) error {
 	return l.store.writer.commit(func(t *tx) error {
 		fits, err := t.change(`UPDATE budgets SET spent_usd = spent_usd + ?1
-			WHERE payer = ?2 AND (?1 <= 0 OR spent_usd + ?1 <= limit_usd + 1e-9)`, usd, l.payer)
+			WHERE payer = ?2 AND spent_usd + ?1 <= limit_usd + 1e-9`, usd, l.payer)
 		if err == nil && !fits {
 			return fault.New(fault.Stopped, "the budget is spent; resume with a larger one")
 		}
 		return err
+	})
+}
+
+// Correct implements model.Ledger.
+func (l ledger) Correct(_ context.Context, usd float64, seen map[string]model.Seen) error {
+	return l.store.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE budgets SET spent_usd = spent_usd + ?, seen = coalesce(?, seen) WHERE payer = ?`,
+			usd, asJSON{seen}, l.payer)
 	})
 }
 

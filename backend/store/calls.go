@@ -68,9 +68,10 @@ func frameID(request *model.Request, tools any) int64 {
 
 // add inserts the call, and also its frame if no earlier call has stored that.
 func (row callRow) add(t *tx, thread, payer string) error {
-	const insertIfFrameExists = `INSERT INTO calls (frame, thread, key, payer, body, ` + usageColumns + `)
-		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12 FROM frames WHERE id = ?1`
-	values := append([]any{row.frameID, thread, row.call.Key, payer, row.body}, usageFields(&row.call.Usage)...)
+	const insertIfFrameExists = `INSERT INTO calls (frame, thread, key, payer, body, unknown_attempts, ` + usageColumns + `)
+		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13 FROM frames WHERE id = ?1`
+	values := append([]any{row.frameID, thread, row.call.Key, payer, row.body, row.call.UnknownAttempts()},
+		usageFields(&row.call.Usage)...)
 	inserted, err := t.change(insertIfFrameExists, values...)
 	if inserted || err != nil {
 		return err

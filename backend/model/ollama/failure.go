@@ -18,7 +18,9 @@ func failure(exchange *wire.Exchange, chat *chat) *model.Failure {
 	case message == "" && exchange.Status < http.StatusMultipleChoices:
 		return exchange.Garbled()
 	case overflowed(exchange):
-		return exchange.TooLong(fmt.Sprintf("in a context of %d tokens, Ollama says: %s", chat.Options.Context, message))
+		tooLong := exchange.TooLong(fmt.Sprintf("in a context of %d tokens, Ollama says: %s", chat.Options.Context, message))
+		tooLong.Cause = "" // Ollama refuses only a prompt that is too long by itself, so no other form can help
+		return tooLong
 	case strings.Contains(message, "requires more system memory"):
 		return exchange.Refused(model.Rejected, fmt.Sprintf("%s. The call needs a context of %d tokens; "+
 			"lower the agent's max_tokens, or choose a smaller model", message, chat.Options.Context))

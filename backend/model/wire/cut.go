@@ -32,6 +32,7 @@ func PromptCut() *model.Failure {
 // TooLong returns the failure for a prompt that the server refused as too long.
 func (e *Exchange) TooLong(detail string) *model.Failure {
 	failure := e.Refused(model.Rejected, detail)
+	failure.TooLong = true
 	failure.Message = fmt.Sprintf("the prompt does not fit the model's context; %s (%s)", contextAdvice, detail)
 	return failure
 }

@@ -104,6 +104,9 @@ func (e *Exchange) Refused(class model.Class, detail string) *model.Failure {
 		Message:     fmt.Sprintf("%s (HTTP %d: %s)", summary, e.Status, cmp.Or(detail, e.excerpt())),
 		WaitSeconds: e.RetryAfter(),
 		Unbilled:    e.Status >= 400,
+		Status:      e.Status,
+		Cause:       cmp.Or(detail, e.excerpt()),
+		TooLong:     e.Status == http.StatusRequestEntityTooLarge,
 	}
 }
 

@@ -8,12 +8,12 @@ import (
 // DescribeFields appends a description of the schema's fields to the system prompt, and returns what it added. It
 // is for servers that enforce a schema without showing it to the model.
 func DescribeFields(request *model.Request) string {
-	if len(request.Schema) == 0 {
+	if len(request.Schema) == 0 || request.Form.Schema == model.SchemaShown {
 		return ""
 	}
 	words := schema.Describe(request.Schema)
 	if len(request.Tools) > 0 {
-		words = "First call any tools that you need. " + words
+		words = model.ToolsFirst + words
 	}
 	if request.System != "" {
 		words = "\n\n" + words

@@ -84,7 +84,7 @@ function ModelFields({ agent }: { agent: Editable }) {
       </Field>
       <div className="grid grid-cols-2 gap-3">
         <NumberField of={agent} name="temperature" label="Temperature" placeholder="The model's" />
-        <NumberField of={agent} name="max_tokens" label="Most output tokens" placeholder="8192" />
+        <NumberField of={agent} name="max_tokens" label="Most output tokens" placeholder="32000" />
         <TextField of={agent} name="thinking" label="Thinking" placeholder="The model's" />
         <TextField of={agent} name="timeout" label="Time limit" placeholder="Such as 90s" />
       </div>

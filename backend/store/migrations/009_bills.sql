@@ -1,0 +1,4 @@
+-- What a budget has learnt from replies, as JSON: see model.Seen.
+ALTER TABLE budgets ADD COLUMN seen TEXT;
+-- A call's attempts that got no reply, but may have been billed.
+ALTER TABLE calls ADD COLUMN unknown_attempts INTEGER NOT NULL DEFAULT 0;
