@@ -46,7 +46,7 @@ func (p *Provider) send(ctx context.Context, c *chat) error {
 		return p.sendFull(ctx, c)
 	}
 	_, err := p.client.CreateChatCompletion(ctx, c.ChatCompletionRequest)
-	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
+	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) || errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) {
 		// The SDK refuses the names of OpenAI's retired models, such as "ada", which another server may well use.
 		return p.sendFull(ctx, c)
 	}
@@ -58,7 +58,7 @@ type fullRequestKey struct{}
 // sendFull sends a chat as a fullRequest. The SDK cannot be given one, so it is given an
 // empty request, and httpClient finds the real one in the context.
 func (p *Provider) sendFull(ctx context.Context, c *chat) error {
-	if err := validate(c.ChatCompletionRequest); err != nil {
+	if err := validate(c.ChatCompletionRequest); err != nil && !errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) {
 		return err
 	}
 	full := &fullRequest{ChatCompletionRequest: c.ChatCompletionRequest, Temperature: c.temperature}

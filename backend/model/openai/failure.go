@@ -59,5 +59,10 @@ func failure(exchange *wire.Exchange) *model.Failure {
 	if code == "invalid_api_key" {
 		return exchange.Refused(class, code) // the server's message quotes parts of the key
 	}
-	return exchange.Refused(class, strings.TrimSpace(body.Error.Message+" "+metadata.Raw))
+	refusal := exchange.Refused(class, strings.TrimSpace(body.Error.Message+" "+metadata.Raw))
+	if param := body.Error.Param; param != nil {
+		code += " " + *param
+	}
+	refusal.Cause = code + " " + refusal.Cause
+	return refusal
 }

@@ -41,12 +41,18 @@ func (p *Provider) newChat(request *model.Request) *chat {
 			},
 		}
 	}
+	if request.Form.Schema == model.SchemaJSON {
+		c.ResponseFormat = &sdk.ChatCompletionResponseFormat{Type: sdk.ChatCompletionResponseFormatTypeJSONObject}
+	}
 	c.setMaxTokens(request.MaxTokens, p.official)
 	if request.Temperature != nil {
 		// The SDK's validator takes 0 for no temperature, so it is shown a small one instead.
 		c.Temperature = cmp.Or(float32(*request.Temperature), 0.01)
 	}
 	c.fitReasoning()
+	if request.Form.OtherCapName {
+		c.MaxTokens, c.MaxCompletionTokens = c.MaxCompletionTokens, c.MaxTokens //nolint:staticcheck // see setMaxTokens
+	}
 	return c
 }
 
