@@ -45,6 +45,14 @@ func (s *Server) connectionRoutes() {
 		func(ctx context.Context, in *byName) error {
 			return s.Connections.ForgetKey(ctx, in.Name)
 		})
+	type byModelID struct {
+		Name string `path:"name"`
+		ID   string `query:"id" doc:"A model's id; absent for all the connection's models"`
+	}
+	handleAction(s, "DELETE /api/connections/{name}/learnt", "Forget which form of request a connection's models need",
+		func(ctx context.Context, in *byModelID) error {
+			return s.Connections.ForgetLearnt(ctx, in.Name, in.ID)
+		})
 	Handle(s, "GET /api/connections/{name}/models", "Test a connection, by listing its models' ids",
 		func(ctx context.Context, in *byName) ([]string, error) {
 			return s.Connections.Models(ctx, in.Name)

@@ -38,6 +38,8 @@ type Connection struct {
 	Preset      bool      `json:"preset" required:"false" readOnly:"true" doc:"It always exists; deleting it restores its defaults"`
 	Saved       bool      `json:"saved" required:"false" readOnly:"true" doc:"The user has saved it"`
 	Notice      string    `json:"notice,omitempty" readOnly:"true" doc:"What the user should know of its key or address"`
+
+	Learnt map[string]model.Learnt `json:"learnt,omitempty" readOnly:"true" doc:"By a model's id, how its requests must be changed for the server at this address. It is kept for 7 days"`
 }
 
 // Chosen reports whether the user has set up the connection, in the app or in the

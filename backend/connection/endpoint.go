@@ -52,6 +52,10 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 		return nil, fault.InSettings(fault.New(fault.Invalid, "%w", failure))
 	}
 
+	learnt, err := r.learntRecords(ctx)
+	if err != nil {
+		return nil, err
+	}
 	server, err := provider.open(ctx, address, key)
 	if err != nil {
 		return nil, err
@@ -59,6 +63,11 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 	limits := model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute}
 	endpoint := model.NewEndpoint(server, limits)
 	endpoint.Local, endpoint.KeyVariable = saved.local(address), variable
+	endpoint.Learnt = learnt.of(name, address)
+	endpoint.SaveLearnt = func(ctx context.Context, id string, learnt model.Learnt) {
+		// If this fails, the next process finds the form again, and refusals cost nothing.
+		_ = r.saveLearnt(ctx, learntRecord{Connection: name, Address: address, ID: id, Learnt: learnt})
+	}
 	return endpoint, nil
 }
 

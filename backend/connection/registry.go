@@ -12,12 +12,6 @@ import (
 	"turnout/backend/model"
 )
 
-// Settings stores JSON values by name.
-type Settings interface {
-	Setting(ctx context.Context, name string, into any) (found bool, err error)
-	SetSetting(ctx context.Context, name string, value any) error
-}
-
 const connectionsSetting = "connections"
 
 // Registry holds the connections of a process. It is safe for concurrent use.
@@ -38,10 +32,14 @@ func (r *Registry) List(ctx context.Context) ([]Connection, error) {
 	if err != nil {
 		return nil, err
 	}
+	learnt, err := r.learntRecords(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var list []Connection
 	for _, name := range names(records) {
 		saved, _ := find(records, name)
-		list = append(list, r.describe(saved, slices.Contains(records, saved)))
+		list = append(list, r.describe(saved, slices.Contains(records, saved), learnt))
 	}
 	return list, nil
 }
@@ -68,7 +66,8 @@ func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connecti
 	if err != nil {
 		return Connection{}, err
 	}
-	return r.describe(saved, true), nil
+	learnt, err := r.learntRecords(ctx)
+	return r.describe(saved, true, learnt), err
 }
 
 // ForgetKey removes a connection's saved key, and keeps the rest.
@@ -84,9 +83,9 @@ func (r *Registry) ForgetKey(ctx context.Context, name string) error {
 	})
 }
 
-// Delete removes a connection and its key. A preset goes back to its defaults.
+// Delete removes a connection, its key and what was learnt of its models. A preset goes back to its defaults.
 func (r *Registry) Delete(ctx context.Context, name string) error {
-	if _, err := r.record(ctx, name); err != nil {
+	if err := r.ForgetLearnt(ctx, name, ""); err != nil {
 		return err
 	}
 	current, err := r.DefaultModel(ctx)
@@ -129,14 +128,14 @@ func (r *Registry) change(ctx context.Context, name string, edit func(*record) (
 	return errors.Join(r.settings.SetSetting(ctx, connectionsSetting, records), err)
 }
 
-func (r *Registry) describe(saved record, isSaved bool) Connection {
+func (r *Registry) describe(saved record, isSaved bool, learnt learntRecords) Connection {
 	address, err := saved.address()
 	_, isPreset := presetNamed(saved.Name)
 	provider, _ := providerOf(saved.Kind)
 	c := Connection{
 		Name: saved.Name, Kind: saved.Kind, KindTitle: provider.title, BaseURL: address, Local: saved.local(address),
 		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute,
-		KeySource: NoKey, Preset: isPreset, Saved: isSaved,
+		KeySource: NoKey, Preset: isPreset, Saved: isSaved, Learnt: learnt.of(saved.Name, address),
 	}
 	if err != nil {
 		c.Notice = err.Error()

@@ -33,6 +33,14 @@ func (s settings) SetSetting(_ context.Context, name string, value any) error {
 	return err
 }
 
+func (s settings) ChangeSetting(ctx context.Context, name string, change func(func(any) error) (any, error)) error {
+	value, err := change(func(into any) error {
+		_, err := s.Setting(ctx, name, into)
+		return err
+	})
+	return errors.Join(err, s.SetSetting(ctx, name, value))
+}
+
 // fresh returns a registry with nothing saved, an empty environment and an empty mock keyring.
 func fresh(t *testing.T) (*connection.Registry, settings) {
 	for _, name := range []string{
