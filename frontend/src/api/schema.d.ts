@@ -125,6 +125,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/connections/{name}/learnt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget which form of request a connection's models need */
+        delete: operations["delete-api-connections-by-name-learnt"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/connections/{name}/models": {
         parameters: {
             query?: never;
@@ -1928,6 +1945,10 @@ export interface components {
             kind?: "gemini" | "openai" | "ollama";
             /** @description The name of its kind, as shown to people */
             readonly kind_title?: string;
+            /** @description By a model's id, how its requests must be changed for the server at this address. It is kept for 7 days */
+            readonly learnt?: {
+                [key: string]: components["schemas"]["ModelLearnt"];
+            };
             /** @description Its models cost nothing */
             local?: boolean;
             /** @description What comes before the slash in a model's name */
@@ -1970,6 +1991,10 @@ export interface components {
             kind?: "gemini" | "openai" | "ollama";
             /** @description The name of its kind, as shown to people */
             readonly kind_title?: string;
+            /** @description By a model's id, how its requests must be changed for the server at this address. It is kept for 7 days */
+            readonly learnt?: {
+                [key: string]: components["schemas"]["ModelLearnt"];
+            };
             /** @description Its models cost nothing */
             local?: boolean;
             /** @description What comes before the slash in a model's name */
@@ -3099,6 +3124,8 @@ export interface components {
             failure?: components["schemas"]["ModelFailure"];
             /** @description A description of the schema was added to the system prompt. The key does not cover it */
             fields_described?: boolean;
+            /** @description How the request was changed for its server; absent if it was not */
+            form?: components["schemas"]["ModelForm"];
             /** @description A hash of the thread, the place and the whole request */
             key: string;
             reply?: components["schemas"]["ModelReply"];
@@ -3112,6 +3139,8 @@ export interface components {
             seconds: number;
             /** Format: date-time */
             sent_at: string;
+            /** @description No run uses it: the work stopped during its attempts, or a budget's cap cut it off. It is kept for the bill */
+            unused?: boolean;
             usage: components["schemas"]["ModelUsage"];
             warnings?: string[] | null;
         };
@@ -3128,6 +3157,41 @@ export interface components {
              * @description The wait that the provider asked for
              */
             wait_seconds?: number;
+        };
+        ModelForm: {
+            /**
+             * Format: int64
+             * @description The cap on output that was sent in place of the request's, to fit the server or the budget, or because it was raised
+             */
+            max_tokens?: number;
+            /** @description Nothing was marked for the provider's prompt cache */
+            no_cache_marks?: boolean;
+            /** @description The system prompt was sent as part of the first user turn */
+            no_system?: boolean;
+            /** @description The temperature was left out */
+            no_temperature?: boolean;
+            /** @description The thinking level was left out */
+            no_thinking?: boolean;
+            /** @description The cap was sent under the other of its two names, max_tokens and max_completion_tokens */
+            other_cap_name?: boolean;
+            /** @description It was sent to OpenAI's Responses API */
+            responses?: boolean;
+            /**
+             * @description The schema was written into the prompt, and the server was asked to enforce it too (shown), for any JSON object (json), or for nothing (prompt)
+             * @enum {string}
+             */
+            schema?: "shown" | "json" | "prompt";
+            /** @description The server takes no schema beside tools, so the schema was in the prompt */
+            tools_alone?: boolean;
+        };
+        ModelLearnt: {
+            /** Format: date-time */
+            at: string;
+            caps?: {
+                [key: string]: number;
+            };
+            form?: components["schemas"]["ModelForm"];
+            refused_thinking?: string[] | null;
         };
         ModelMessage: {
             /** @description The tool call whose result this is */
@@ -4936,6 +5000,38 @@ export interface operations {
     "delete-api-connections-by-name-key": {
         parameters: {
             query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-api-connections-by-name-learnt": {
+        parameters: {
+            query?: {
+                /** @description A model's id; absent for all the connection's models */
+                id?: string;
+            };
             header?: never;
             path: {
                 name: string;
