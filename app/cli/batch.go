@@ -18,6 +18,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
@@ -58,7 +59,11 @@ func (p *parts) followBatch(
 	if err := errors.Join(err, lines.flush()); err != nil {
 		return err
 	}
-	return p.experimentError(ctx, ended)
+	bill, err := p.Store.Billed(context.WithoutCancel(ctx), ended.ID)
+	if bill.UnknownAttempts > 0 {
+		fmt.Fprintln(os.Stderr, writeup.BillLine(bill))
+	}
+	return errors.Join(err, p.experimentError(ctx, ended))
 }
 
 // follow starts an experiment, shows a progress bar, and returns the experiment once it has stopped. Whenever a run
@@ -121,23 +126,38 @@ func newProgressBar(runs int) *progressbar.ProgressBar {
 
 // experimentError returns nil if an experiment succeeded. Otherwise its error says why not, and what to do.
 func (p *parts) experimentError(ctx context.Context, e *experiment.Experiment) error {
+	advice := func(usual string) string {
+		if e.CutOff {
+			return raiseCapAdvice(e.ID, e.MaxTokens)
+		}
+		return usual
+	}
 	switch {
 	case e.Status.Unfinished():
-		return fault.New(fault.Stopped,
-			"%s after %d of %d runs: %s\nWhat has been done is kept. To go on: turnout resume %s",
-			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, e.ID)
+		goOn := "To go on: turnout resume " + e.ID
+		if e.CutOff {
+			goOn = raiseCapAdvice(e.ID, e.MaxTokens) + "\nTo go on as it is: turnout resume " + e.ID
+		}
+		return fault.New(fault.Stopped, "%s after %d of %d runs: %s\nWhat has been done is kept. %s",
+			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, goOn)
 	case e.Status == run.Failed && e.Error != "":
-		return fault.New(fault.Failed, "%s\nTo try again: turnout resume %s --retry-failed", e.Error, e.ID)
+		return fault.New(fault.Failed, "%s\n%s", e.Error, advice("To try again: turnout resume "+e.ID+" --retry-failed"))
 	case e.Status == run.Failed:
 		failed, err := p.Store.Runs(context.WithoutCancel(ctx), run.Filter{Experiment: e.ID, Status: run.Failed, Limit: 1})
 		if len(failed) == 0 {
 			return err
 		}
-		return fault.New(fault.Failed,
-			"%d of %d runs failed; persona %s: %s\nTo try those again: turnout resume %s --retry-failed",
-			e.Progress.Failed, e.Progress.Total, failed[0].Persona.ID, failed[0].Error, e.ID)
+		return fault.New(fault.Failed, "%d of %d runs failed; persona %s: %s\n%s",
+			e.Progress.Failed, e.Progress.Total, failed[0].Persona.ID, failed[0].Error,
+			advice("To try those again: turnout resume "+e.ID+" --retry-failed"))
 	}
 	return nil
+}
+
+// raiseCapAdvice is for work whose replies were cut off. A plain retry would pay for the same failures again.
+func raiseCapAdvice(id string, tried int) string {
+	suggested := min(2*max(tried, model.DefaultMaxTokens), model.MostMaxTokens)
+	return fmt.Sprintf("To raise the cap on output and go on: turnout resume %s --max-tokens %d", id, suggested)
 }
 
 // orderedLines prints each run's line in the order of the design, although the runs end in any order.

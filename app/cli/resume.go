@@ -17,6 +17,7 @@ type resumeFlags struct {
 	workFlags
 	measureFlags
 	retryFailed bool
+	maxTokens   int
 }
 
 func (app *App) resumeCommand() *cobra.Command {
@@ -32,10 +33,11 @@ to print it again, or to add a measure to an experiment.`,
 		Example: `  turnout resume
   turnout resume mfq3k2x1abcdef --budget 10
   turnout resume mfq3k2x1abcdef --retry-failed
+  turnout resume mfq3k2x1abcdef --max-tokens 64000
   turnout resume mfq3k2x1abcdef --measure "actions=len(result.actions)"`,
 		Args: func(c *cobra.Command, args []string) error {
-			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.given()) {
-				return errors.New("--budget, --retry-failed and measures need the ID that they are for")
+			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.maxTokens != 0 || flags.given()) {
+				return errors.New("--budget, --retry-failed, --max-tokens and measures need the ID that they are for")
 			}
 			return cobra.MaximumNArgs(1)(c, args)
 		},
@@ -60,6 +62,8 @@ to print it again, or to add a measure to an experiment.`,
 	flags.addMeasuresTo(command)
 	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
 		"also give each failed run of a batch or an experiment another attempt")
+	command.Flags().IntVar(&flags.maxTokens, "max-tokens", 0,
+		"raise each lower cap on output to `N` tokens, and try again what failed")
 	return command
 }
 
@@ -97,7 +101,7 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 		return err
 	}
 	change := experiment.Resumption{
-		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
+		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd, MaxTokens: flags.maxTokens,
 	}
 	change.Measuring, err = flags.measuring()
 	if err != nil {
@@ -129,7 +133,7 @@ func (p *parts) resumeRun(ctx context.Context, id string, flags resumeFlags) err
 	case stopped.Status == run.Succeeded || stopped.Status == run.Waiting:
 		return p.reportEnded(ctx, stopped, flags.workFlags)
 	}
-	job, err := p.Runs.Resume(ctx, id, flags.budget.usd)
+	job, err := p.Runs.Resume(ctx, id, run.Resumption{BudgetUSD: flags.budget.usd, MaxTokens: flags.maxTokens})
 	if err != nil {
 		return err
 	}

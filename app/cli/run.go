@@ -124,6 +124,9 @@ func (p *parts) reportEnded(ctx context.Context, ended *run.Run, flags workFlags
 	switch {
 	case err != nil:
 		return err
+	case ended.Status == run.Failed && run.CutOffAt(ended.Steps) > 0:
+		return fault.New(fault.Failed, "the run failed: %s\nWhat it has done is kept. %s",
+			ended.Error, raiseCapAdvice(ended.Payer(), max(run.CutOffAt(ended.Steps), ended.MaxTokens)))
 	case ended.Status == run.Failed:
 		return fault.New(fault.Failed, "the run failed: %s\nWhat it has done is kept. To try again: turnout resume %s",
 			ended.Error, ended.ID)

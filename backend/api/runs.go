@@ -31,9 +31,10 @@ type ForkRequest struct {
 	BudgetUSD *float64                     `json:"budget_usd,omitempty"`
 }
 
-// ResumeRequest may give a run a new budget.
+// ResumeRequest may give a run a new budget, or a higher cap on output.
 type ResumeRequest struct {
 	BudgetUSD *float64 `json:"budget_usd,omitempty"`
+	MaxTokens int      `json:"max_tokens,omitempty" doc:"Raises each lower cap on output to this"`
 }
 
 func (s *Server) runRoutes() {
@@ -65,7 +66,7 @@ func (s *Server) runRoutes() {
 		})
 	Handle(s, "POST /api/runs/{id}/resume", "Resume a stopped run, or retry a failed one",
 		func(ctx context.Context, in *byIDWith[*ResumeRequest]) (*run.Run, error) {
-			return s.runOfJob(ctx)(s.Runs.Resume(ctx, in.ID, cmp.Or(in.Body, &ResumeRequest{}).BudgetUSD))
+			return s.runOfJob(ctx)(s.Runs.Resume(ctx, in.ID, run.Resumption(*cmp.Or(in.Body, &ResumeRequest{}))))
 		})
 	handleAction(s, "POST /api/runs/{id}/cancel", "Cancel a run", func(_ context.Context, in *byID) error {
 		return s.Runs.Jobs.Cancel(in.ID)

@@ -155,7 +155,7 @@ func (l *cautionList) addUpgrades() {
 	}
 	if !l.c.NoModel && (l.CutOffs > 0 || l.Status.CutOff()) {
 		l.add("cut_off", []string{}, "The experiment was cancelled or interrupted on its way. Calls in flight then left "+
-			"no reply, so what is billed here leaves them out, and the provider may still charge for them.")
+			"no reply, so the cost that is billed here leaves them out, and the provider may still charge for them.")
 	}
 }
 
@@ -171,6 +171,13 @@ func (l *cautionList) addUnfairPairs() {
 		if l.Arms[i+1].Pin == l.Arms[0].Pin && !l.Independent && !c.NoModel {
 			l.add("shared_twin", both, "%s and %s are the same pipeline and share every call, so they cannot differ. "+
 				"Independent runs would show the model's own noise.", c.Baseline, contrast.Pipeline)
+		}
+	}
+	for _, tally := range l.modelsWithSchemasInPrompt() {
+		if tally.Enforced > 0 {
+			l.add("mixed_forms", []string{}, "%s turned out to need schemas in the prompt after it had answered %s "+
+				"without. The other %d had them there, which takes more tokens. A new experiment uses one form throughout.",
+				tally.Name, number.Plural(tally.Enforced, "call"), tally.InPrompt)
 		}
 	}
 	for _, p := range c.Pipelines {

@@ -31,6 +31,9 @@ type Comparison struct {
 	Billed      model.Usage  `json:"billed" doc:"The calls that were really sent for the runs. A shared call counts once"`
 	JudgeBilled model.Usage  `json:"judge_billed" doc:"The calls that were sent for judges. They are not included in billed"`
 
+	UnknownAttempts      int `json:"unknown_attempts,omitempty" doc:"Attempts that got no reply but may have been billed, such as time-outs. Their cost is unknown, and is not in billed"`
+	JudgeUnknownAttempts int `json:"judge_unknown_attempts,omitempty" doc:"The same for judges"`
+
 	Experiment experiment.Experiment `json:"experiment"`
 	NoModel    bool                  `json:"no_model" doc:"Code did all the work, so tokens are estimates"`
 	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are reported"`
@@ -198,7 +201,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }

@@ -25,7 +25,7 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 		return nil, err
 	}
 	// The bills are summed in the database while the statistics are computed here.
-	var billed, judgeBilled model.Usage
+	var billed, judgeBilled model.Bill
 	var billing errgroup.Group
 	billing.Go(func() (err error) {
 		billed, err = store.Billed(ctx, id)
@@ -39,7 +39,8 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 	if err := billing.Wait(); err != nil {
 		return nil, err
 	}
-	c.Billed, c.JudgeBilled = billed, judgeBilled
+	c.Billed, c.UnknownAttempts = billed.Usage, billed.UnknownAttempts
+	c.JudgeBilled, c.JudgeUnknownAttempts = judgeBilled.Usage, judgeBilled.UnknownAttempts
 	c.Methods = t.methods(c)
 	return c, nil
 }

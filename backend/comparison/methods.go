@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turnout/backend/experiment"
+	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
 
@@ -66,7 +67,23 @@ func (t *table) callsMethod(noModel bool, versions []string) string {
 	if len(versions) > 0 {
 		text += " The model versions that answered were " + strings.Join(versions, ", ") + "."
 	}
+	for _, tally := range t.modelsWithSchemasInPrompt() {
+		text += fmt.Sprintf(" The server of %s refused or ignored schemas, so they were written into the prompt.", tally.Name)
+	}
 	return text
+}
+
+// modelsWithSchemasInPrompt sums, over all pipelines, the calls of each model that had a schema in some prompt.
+func (t *table) modelsWithSchemasInPrompt() (models []measure.Tally) {
+	for arm := range t.Arms {
+		for _, r := range t.measuredRuns(arm) {
+			for _, version := range r.Digest.Models {
+				version.Served = ""
+				models = measure.AddTally(models, version)
+			}
+		}
+	}
+	return slices.DeleteFunc(models, func(tally measure.Tally) bool { return tally.InPrompt == 0 })
 }
 
 func (t *table) ownMeasuresMethod() string {

@@ -20,7 +20,7 @@ type Store interface {
 	// Digests returns a row for each stored run of an experiment. Forks belong to no experiment, so they have none.
 	Digests(ctx context.Context, id string) ([]*Row, error)
 	Pin(ctx context.Context, id string) (*run.Pin, error)
-	Billed(ctx context.Context, payer string) (model.Usage, error)
+	Billed(ctx context.Context, payer string) (model.Bill, error)
 }
 
 // Row is one stored run.

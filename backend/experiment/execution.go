@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"turnout/backend/model"
+	"turnout/backend/orchestrator"
 	"turnout/backend/run"
 )
 
@@ -29,6 +30,7 @@ type execution struct {
 	stored map[string]run.Status // by id: the runs that earlier executions stored
 	scored map[string]Scores     // by id: the scores of those runs
 
+	streaks      *streaks
 	judgeFailure atomic.Pointer[string]
 }
 
@@ -84,12 +86,15 @@ func (x *execution) walkBlocks(ctx context.Context, blocks *queue) error {
 func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 	block := next.block
 	var runs []run.PinnedRun
+	var turns []turn
 	for _, arm := range rand.New(rand.NewPCG(x.Seed, uint64(block)+1)).Perm(len(x.arms)) {
 		pending, err := x.pendingRun(ctx, next, arm)
 		if err != nil {
 			return err
 		}
 		if pending != nil {
+			pending.MaxTokens = x.MaxTokens
+			turns = append(turns, x.streaks.begin(x.Arms[arm].Name))
 			runs = append(runs, run.PinnedRun{Pinned: x.arms[arm], Run: pending, NewThread: x.first})
 		}
 	}
@@ -102,12 +107,20 @@ func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 			return err
 		}
 	}
-	if x.watch != nil {
-		for _, walked := range runs {
+	for i, walked := range runs {
+		x.endTurn(turns[i], walked.Steps, walked.Status == run.Failed)
+		if x.watch != nil {
 			x.watch(walked.Run)
 		}
 	}
 	return x.scoreBlock(ctx, block, runs)
+}
+
+// endTurn pauses the experiment if a walk's failure completes a streak.
+func (x *execution) endTurn(t turn, spans []orchestrator.Span, failed bool) {
+	if reason := x.streaks.end(t, spans, failed); reason != nil {
+		x.job.StopNewCalls(reason)
+	}
 }
 
 // pendingRun returns a block's run for one arm, either from the store or new. It returns nil if the run needs no work.

@@ -22,6 +22,7 @@ type Experiment struct {
 	Progress  Progress   `json:"progress"`
 
 	FixInSettings bool `json:"fix_in_settings,omitempty" doc:"What stopped it can be put right in Settings: a connection, its key or a price"`
+	CutOff        bool `json:"cut_off,omitempty" doc:"Some of its runs or judgements failed because a reply was cut off, so resuming with max_tokens may help"`
 }
 
 // Design is what an experiment runs, and how.
@@ -40,6 +41,7 @@ type Design struct {
 	Later       QualityChoice `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`
 	Measures    []Measure     `json:"measures,omitempty" doc:"The measures that the user added"`
 	Retried     int           `json:"retried,omitempty" doc:"How often a person retried what had failed"`
+	MaxTokens   int           `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this, when resuming"`
 	CutOffs     int           `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`
 	Imported    bool          `json:"imported,omitempty"`
 	Deleted     int           `json:"deleted,omitempty" doc:"How many runs of a batch were deleted one by one"`

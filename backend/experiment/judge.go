@@ -76,11 +76,14 @@ func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*
 		if err != nil {
 			return nil, err
 		}
-		payer := JudgePayer(x.ID)
+		payer, turn := JudgePayer(x.ID), x.streaks.begin("the judge "+j.name)
 		trace, err := x.runs.RunJudge(ctx, x.job, x.budget, run.JudgeRequest{
 			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, x.ID),
-			Text: string(text), Retried: x.Retried,
+			Text: string(text), Retried: x.Retried, MaxTokens: x.MaxTokens,
 		})
+		if call := run.FailedCall(trace.Spans); call == nil || !call.Call.Replayed { // a replayed failure costs nothing
+			x.endTurn(turn, trace.Spans, trace.Status == orchestrator.Failed)
+		}
 		if trace.Status == orchestrator.Failed {
 			x.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v",
 				j.name, ours.Persona.ID, trace.Err)))

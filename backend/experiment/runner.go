@@ -22,8 +22,8 @@ type Store interface {
 	// StartExperiment stores the design and the pins, and marks the experiment as running in this process. It fails if
 	// the experiment is running already.
 	StartExperiment(ctx context.Context, design Design, pins []*run.Pin) error
-	// StopExperiment records that the work has stopped. The cause is nil if it came to its end.
-	StopExperiment(ctx context.Context, id string, status run.Status, cause error) error
+	// StopExperiment records that the work has stopped.
+	StopExperiment(ctx context.Context, id string, stop Stop) error
 	DeleteExperiment(ctx context.Context, id string) error
 	Experiment(ctx context.Context, id string) (*Experiment, error)
 	// ExperimentPersonas returns the personas at some positions. It leaves out those that were deleted.
@@ -38,6 +38,13 @@ type Store interface {
 	// Scores returns the scores of each measured run, by the run's id.
 	Scores(ctx context.Context, id string) (map[string]Scores, error)
 	SaveScores(ctx context.Context, byRun map[string]Scores) error
+}
+
+// Stop says how the work on an experiment stopped.
+type Stop struct {
+	Status run.Status
+	Cause  error // nil if the work came to its end
+	CutOff bool  // see Experiment
 }
 
 // Runner starts and resumes experiments. It registers their jobs in the Jobs of its run.Runner.
@@ -70,7 +77,7 @@ func (r *Runner) Start(ctx context.Context, spec Spec, watch Watcher) (*run.Job,
 	if err != nil {
 		return nil, errors.Join(err, r.store.DeleteExperiment(ctx, x.ID))
 	}
-	x.first = true
+	x.first, x.streaks = true, newStreaks(0, false)
 	return x.launch(ctx, watch)
 }
 
@@ -92,14 +99,17 @@ type Resumption struct {
 	RetryFailed bool     `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
 	Concurrency int      `json:"concurrency,omitempty"`
 	BudgetUSD   *float64 `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
+	MaxTokens   int      `json:"max_tokens,omitempty" doc:"Raises each lower cap on output to this, and gives what failed another attempt"`
 	Measuring
 }
+
+func (c Resumption) retries() bool { return c.RetryFailed || c.MaxTokens != 0 }
 
 // Resumable reports whether resuming with a change may give the experiment work to do. That is always so if it has
 // measures of the user's own, because a run that a person answered after it stopped has not been measured.
 func (e *Experiment) Resumable(change Resumption) bool {
 	measuring := !change.IsEmpty() || len(e.Measures) > 0 && !e.Imported
-	retrying := change.RetryFailed && e.Status == run.Failed
+	retrying := change.retries() && e.Status == run.Failed
 	return e.Status != run.Running && (e.Status.Unfinished() || retrying || measuring)
 }
 
@@ -109,7 +119,7 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	if err != nil {
 		return nil, err
 	}
-	retrying := change.RetryFailed && stopped.Progress.Failed > 0
+	retrying := change.retries() && stopped.Progress.Failed > 0
 	switch {
 	case stopped.Imported && (retrying || stopped.Progress.Finished() < stopped.Progress.Total):
 		return nil, fault.New(fault.Conflict, "experiment %s was imported, and an imported experiment is never resumed", id)
@@ -127,8 +137,10 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	if stopped.Status.CutOff() {
 		x.CutOffs++
 	}
-	if change.RetryFailed {
+	x.streaks = newStreaks(stopped.Progress.Failed/len(x.Arms), stopped.CutOff)
+	if change.retries() {
 		x.Retried++
+		x.streaks = newStreaks(0, false)
 	}
 	if retrying {
 		if err := r.store.ReopenFailedRuns(ctx, id); err != nil {
@@ -155,6 +167,10 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 	if err := x.remeasure(ctx, change.Measuring); err != nil {
 		return nil, err
 	}
+	if err := run.CheckRaisedCap(change.MaxTokens, x.MaxTokens, x.pinned()...); err != nil {
+		return nil, err
+	}
+	x.MaxTokens = max(x.MaxTokens, change.MaxTokens)
 	return x, run.CheckBudget(cmp.Or(change.BudgetUSD, stopped.BudgetUSD), x.pinned()...)
 }
 
@@ -184,6 +200,6 @@ func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error)
 		if failure := x.judgeFailure.Load(); cause == nil && failure != nil {
 			status, cause = run.Failed, errors.New(*failure)
 		}
-		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, status, cause))
+		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, Stop{status, cause, x.streaks.sawCutOff()}))
 	}), nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // digestRevision must be raised whenever the same run would get another digest, as when a formula is corrected.
-const digestRevision = 2
+const digestRevision = 3
 
 // Digest is all that a comparison needs of one run. It is stored beside the run.
 // Its JSON keys are short, because a comparison decodes tens of thousands of digests.
@@ -118,6 +118,7 @@ func (d *Digest) addCall(agent, span *orchestrator.Span) {
 	spent.Name, spent.Called = span.Model, 1
 	if span.Call.Reply != nil {
 		spent.Served = span.Call.Reply.Served
+		spent.countSchema(span.Call)
 	}
 	if span.Call.Failure == nil {
 		spent.Succeeded = 1
@@ -140,6 +141,17 @@ type Tally struct {
 	Seconds   float64 `json:"z,omitempty"`
 	NoTokens  bool    `json:"nt,omitempty"` // the tokens of some call are unknown, and so is their sum
 	NoCost    bool    `json:"nu,omitempty"`
+	// Enforced and InPrompt count a model's calls by the form of their schema.
+	Enforced int `json:"x,omitempty"`
+	InPrompt int `json:"p,omitempty"`
+}
+
+func (t *Tally) countSchema(call *model.Call) {
+	if call.Form.Schema != "" {
+		t.InPrompt++
+	} else if call.Request != nil && len(call.Request.Schema) > 0 && !call.Form.ToolsAlone {
+		t.Enforced++
+	}
 }
 
 func tallyOf(call *model.Call) Tally {
@@ -157,6 +169,8 @@ func (t *Tally) add(other Tally) {
 	t.Skipped += other.Skipped
 	t.Fallbacks += other.Fallbacks
 	t.Calls += other.Calls
+	t.Enforced += other.Enforced
+	t.InPrompt += other.InPrompt
 	t.Tokens += other.Tokens
 	t.Estimated += other.Estimated
 	t.CostUSD += other.CostUSD

@@ -18,6 +18,9 @@ const MaxReplyBytes = 8 << 20
 // thinks, for which OpenAI advises at least 25,000 tokens.
 const DefaultMaxTokens = 32_000
 
+// MostMaxTokens is the largest cap on output that can be set.
+const MostMaxTokens = 1_000_000
+
 // SplitName splits "connection/id". The id may contain further slashes.
 func SplitName(name string) (connection, id string) {
 	connection, id, _ = strings.Cut(name, "/")

@@ -16,6 +16,12 @@ type Usage struct {
 	CostUSD *float64 `json:"cost_usd"`
 }
 
+// Bill is what was sent for one payer: the usage of the replies, and the attempts that got none but may have been billed.
+type Bill struct {
+	Usage
+	UnknownAttempts int
+}
+
 // NoUsage is the usage of no calls at all: known, and zero.
 func NoUsage() Usage {
 	return Usage{Tokens: Tokens{new(int64), new(int64), new(int64), new(int64), new(int64)}, CostUSD: new(float64)}

@@ -130,7 +130,7 @@ func (l *loader) readAgent(s *parsedStep) {
 	a.Output, s.Shape = l.output(keys.Get("output"))
 	s.Schema = a.Output.Name
 	a.Thinking = l.thinking(keys.Get("thinking"))
-	a.MaxTokens = l.integer(keys, "max_tokens", model.DefaultMaxTokens, 1, 1_000_000)
+	a.MaxTokens = l.integer(keys, "max_tokens", model.DefaultMaxTokens, 1, model.MostMaxTokens)
 	a.Timeout = l.duration(keys, "timeout")
 	a.ToolTurns = l.integer(keys, "tool_turns", 8, 1, 50)
 	a.Repairs = l.integer(keys, "repairs", 2, 0, 10)

@@ -49,7 +49,7 @@ func (r *Runner) Answer(ctx context.Context, id, question string, answer orchest
 		return nil, err
 	}
 	waiting.Answers = mergeMaps(waiting.Answers, map[string]orchestrator.ApprovalAnswer{span.ID: answer})
-	return r.relaunch(ctx, waiting, nil)
+	return r.relaunch(ctx, waiting, Resumption{})
 }
 
 // findOpenQuestion returns the span that a person means to answer, or an error that says why she cannot.

@@ -66,9 +66,9 @@ func (r *Runner) planFork(ctx context.Context, id string, change Change) (*plann
 	schemas := before.Pipeline.Toolbox.Schemas
 	// A fork does not inherit answers: a person approved the parent's work, and has not seen the fork's.
 	fork.Interventions = Interventions{
-		Retried: parent.Retried,
-		Edits:   parent.mergeEdits(schemas, onlyStepsOf(pinned.Pipeline, parent.inheritedEdits(schemas, change)), change.Edits),
-		Forced:  change.Forced,
+		Retried: parent.Retried, MaxTokens: parent.MaxTokens,
+		Edits:  parent.mergeEdits(schemas, onlyStepsOf(pinned.Pipeline, parent.inheritedEdits(schemas, change)), change.Edits),
+		Forced: change.Forced,
 		Fork: &Fork{
 			BranchedAt: fork.CreatedAt, Changes: recordChanges(PinnedRun{Pinned: before, Run: parent}, pinned, change),
 		},

@@ -22,7 +22,9 @@ func (r *Runner) RunJudge(
 	pinned := request.Pinned
 	in := pinned.input(request.Text)
 	in.Retried = request.Retried
-	in.Caller = r.newCaller(job, budget, pinned, request.Thread, journal)
+	caller := r.newCaller(job, budget, pinned, request.Thread, journal)
+	caller.RaisedCap, caller.WaitsOutOutages = request.MaxTokens, true
+	in.Caller = caller
 	if r.madeByOtherVersion(pinned.Pin) {
 		in.OldWork = append(in.OldWork, orchestrator.IndexOldWork(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
 	}
@@ -37,7 +39,7 @@ func (r *Runner) RunJudge(
 type JudgeRequest struct {
 	Pinned              *Pinned
 	Payer, Thread, Text string
-	Retried             int
+	Retried, MaxTokens  int
 }
 
 // earlierCalls finds the calls that another version of Turnout made for this request. A judge has no stored spans, so

@@ -39,6 +39,8 @@ type Pinned struct {
 	*Pin
 	Pipeline *pipeline.Pipeline
 	Models   []string // the models that a walk may call
+	// Prices is the pin's. After Reopen, it also has those that the pin lacks and the user has entered since.
+	Prices model.Prices
 }
 
 // Pin pins a pipeline and a model as of today. An empty model name means the user's default model.
@@ -67,7 +69,14 @@ func (r *Runner) Reopen(ctx context.Context, pinID string) (*Pinned, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.loadCallable(ctx, pin)
+	pinned, err := r.loadCallable(ctx, pin)
+	if err != nil {
+		return nil, err
+	}
+	since, err := r.connections.Prices(ctx, pin.Date)
+	maps.DeleteFunc(since.Models, func(_ string, price model.Price) bool { return !price.Own })
+	pinned.Prices.Models = mergeMaps(since.Models, pin.Prices.Models)
+	return pinned, err
 }
 
 // LoadPin loads a stored pin in order to read it, whether or not its models can still be called.
@@ -77,7 +86,7 @@ func (r *Runner) LoadPin(ctx context.Context, pinID string) (*Pinned, error) {
 		return nil, err
 	}
 	loaded, err := pin.load(r.Domain())
-	return &Pinned{Pin: pin, Pipeline: loaded}, err
+	return &Pinned{Pin: pin, Pipeline: loaded, Prices: pin.Prices}, err
 }
 
 func (p *Pin) load(domain Domain) (*pipeline.Pipeline, error) {
@@ -133,7 +142,7 @@ func (r *Runner) loadCallable(ctx context.Context, pin *Pin) (*Pinned, error) {
 			return nil, err
 		}
 	}
-	return &Pinned{Pin: pin, Pipeline: loaded, Models: models}, nil
+	return &Pinned{Pin: pin, Pipeline: loaded, Models: models, Prices: pin.Prices}, nil
 }
 
 // NewRun returns the record of a run that has not begun.

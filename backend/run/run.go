@@ -80,6 +80,8 @@ type Interventions struct {
 	Answers map[string]orchestrator.ApprovalAnswer `json:"answers,omitempty" doc:"By the id of the span that asked"`
 	Forced  map[string]bool                        `json:"forced,omitempty" doc:"By step: whether a person had it called, whatever its rules say"`
 	Fork    *Fork                                  `json:"fork,omitempty"`
+
+	MaxTokens int `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this"`
 }
 
 // WalkOutput is what the last walk of a run produced.

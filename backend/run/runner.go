@@ -37,9 +37,14 @@ func (r *Runner) Start(ctx context.Context, pinned *Pinned, who persona.Persona,
 	return r.add(ctx, pinned, pinned.NewRun(Summary{ID: id, Persona: who, Repeat: 1}, id), budgetUSD)
 }
 
-// Resume walks a stopped run again, or retries a failed one. Its finished calls come from the journal. If a budget is
-// given, it replaces the run's own.
-func (r *Runner) Resume(ctx context.Context, id string, budgetUSD *float64) (*Job, error) {
+// Resumption is what may be changed when a run is resumed. A field with its zero value changes nothing.
+type Resumption struct {
+	BudgetUSD *float64
+	MaxTokens int
+}
+
+// Resume walks a stopped run again, or retries a failed one. Its finished calls come from the journal.
+func (r *Runner) Resume(ctx context.Context, id string, change Resumption) (*Job, error) {
 	stopped, err := r.store.Run(ctx, id)
 	if err != nil {
 		return nil, err
@@ -52,11 +57,11 @@ func (r *Runner) Resume(ctx context.Context, id string, budgetUSD *float64) (*Jo
 	case !stopped.Status.Unfinished():
 		return nil, fault.New(fault.Conflict, "run %s has nothing to resume: its status is %q", id, stopped.Status)
 	}
-	return r.relaunch(ctx, stopped, budgetUSD)
+	return r.relaunch(ctx, stopped, change)
 }
 
 // relaunch claims a stored run for this process, and walks it again in the background.
-func (r *Runner) relaunch(ctx context.Context, stopped *Run, budgetUSD *float64) (*Job, error) {
+func (r *Runner) relaunch(ctx context.Context, stopped *Run, change Resumption) (*Job, error) {
 	if stopped.Imported {
 		return nil, fault.New(fault.Conflict, "run %s was imported, and an imported run is never resumed", stopped.ID)
 	}
@@ -64,7 +69,11 @@ func (r *Runner) relaunch(ctx context.Context, stopped *Run, budgetUSD *float64)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.SetBudget(ctx, stopped.Payer(), budgetUSD, pinned); err != nil {
+	if err := CheckRaisedCap(change.MaxTokens, stopped.MaxTokens, pinned); err != nil {
+		return nil, err
+	}
+	stopped.MaxTokens = max(stopped.MaxTokens, change.MaxTokens)
+	if err := r.SetBudget(ctx, stopped.Payer(), change.BudgetUSD, pinned); err != nil {
 		return nil, err
 	}
 	if err := r.store.ClaimRun(ctx, stopped); err != nil {

@@ -30,6 +30,7 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 	}
 	for _, run := range runs {
 		caller := r.newCaller(job, budget, run.Pinned, run.Thread, journal)
+		caller.RaisedCap, caller.WaitsOutOutages = run.MaxTokens, run.Experiment != ""
 		r.walk(job, journal, caller, run, oldWork.forRun(run.Run))
 		if err := journal.Save(ctx, run.Run); err != nil {
 			return err

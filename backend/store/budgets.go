@@ -146,17 +146,18 @@ func (l ledger) Correct(_ context.Context, usd float64, seen map[string]model.Se
 // with its id, or, for a fork, in the thread of the run that it was forked from.
 const inThreadsOf = `(thread >= ?1 AND thread < ?1 || '.' OR thread = (SELECT thread FROM runs WHERE id = ?1))`
 
-// Billed returns the usage of the calls that a run or an experiment paid for, without those that it shared.
-func (s *Store) Billed(ctx context.Context, payer string) (model.Usage, error) {
+// Billed sums the calls that a run or an experiment paid for, without those that it shared.
+func (s *Store) Billed(ctx context.Context, payer string) (model.Bill, error) {
 	var sums []string
 	for column := range strings.SplitSeq(usageColumns, ", ") {
 		// A sum is unknown if any of its terms is.
 		sums = append(sums, fmt.Sprintf("iif(count(%s) = count(*), coalesce(sum(%[1]s), 0), NULL)", column))
 	}
-	billed, err := first(ctx, s, usageFields,
-		`SELECT `+strings.Join(sums, ", ")+` FROM calls WHERE payer = ?1 AND `+inThreadsOf, payer)
+	billed, err := first(ctx, s, func(b *model.Bill) []any { return append(usageFields(&b.Usage), &b.UnknownAttempts) },
+		`SELECT `+strings.Join(sums, ", ")+`, coalesce(sum(unknown_attempts), 0) FROM calls WHERE payer = ?1 AND `+
+			inThreadsOf, payer)
 	if err != nil {
-		return model.Usage{}, err
+		return model.Bill{}, err
 	}
 	return *billed, nil
 }

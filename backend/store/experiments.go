@@ -124,14 +124,14 @@ func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pin
 }
 
 // StopExperiment records that this process no longer works on an experiment, and why.
-func (s *Store) StopExperiment(_ context.Context, id string, status run.Status, cause error) error {
+func (s *Store) StopExperiment(_ context.Context, id string, stop experiment.Stop) error {
 	reason := ""
-	if cause != nil {
-		reason = cause.Error()
+	if stop.Cause != nil {
+		reason = stop.Cause.Error()
 	}
 	return s.writer.commit(func(t *tx) error {
-		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ?, fix_in_settings = ? WHERE id = ?`,
-			status, reason, fault.IsInSettings(cause), id)
+		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ?, fix_in_settings = ?, cut_off = ?
+			WHERE id = ?`, stop.Status, reason, fault.IsInSettings(stop.Cause), stop.CutOff, id)
 	})
 }
 
@@ -159,8 +159,8 @@ func readExperiments(ctx context.Context, from preparer, clause string, args ...
 		runs map[run.Status]int
 	}
 	rows, err := collect(ctx, from, func(r *row) []any {
-		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.FixInSettings, &r.BudgetUSD, asJSON{&r.runs}}
-	}, `SELECT body, status, error, fix_in_settings, limit_usd,
+		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.FixInSettings, &r.CutOff, &r.BudgetUSD, asJSON{&r.runs}}
+	}, `SELECT body, status, error, fix_in_settings, cut_off, limit_usd,
 			(SELECT json_group_object(status, runs)
 				FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
 		FROM experiments LEFT JOIN budgets ON payer = id WHERE status != 'draft' `+clause, args...)

@@ -37,3 +37,11 @@ func spent(usage model.Usage) string {
 	}
 	return strings.Join([]string{number.Plural(usage.Calls, "call"), tokens, cost}, ", ")
 }
+
+// unknownAttempts continues the text of spent, if there are attempts that it cannot count.
+func unknownAttempts(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return ", and " + number.Plural(count, "attempt") + " of unknown cost, such as time-outs"
+}

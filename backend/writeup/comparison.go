@@ -7,6 +7,7 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
+	"turnout/backend/model"
 	"turnout/backend/report"
 	"turnout/backend/report/number"
 )
@@ -81,13 +82,18 @@ func figures(c *comparison.Comparison) []report.Section {
 	return sections
 }
 
+// BillLine says what was sent for an experiment's runs.
+func BillLine(bill model.Bill) string {
+	return "Billed: " + spent(bill.Usage) + unknownAttempts(bill.UnknownAttempts) + "."
+}
+
 func bill(c *comparison.Comparison) report.Section {
-	texts := []string{"Billed: " + spent(c.Billed) + "."}
+	texts := []string{BillLine(model.Bill{Usage: c.Billed, UnknownAttempts: c.UnknownAttempts})}
 	if c.Billed.Calls > 0 {
 		texts[0] += " A shared call counts once."
 	}
-	if c.JudgeBilled.Calls > 0 {
-		texts = append(texts, "Judges, apart from that: "+spent(c.JudgeBilled)+".")
+	if c.JudgeBilled.Calls > 0 || c.JudgeUnknownAttempts > 0 {
+		texts = append(texts, "Judges, apart from that: "+spent(c.JudgeBilled)+unknownAttempts(c.JudgeUnknownAttempts)+".")
 	}
 	return report.Section{Lines: append(report.Lines(report.Paragraph, texts...), report.Line{
 		Kind: report.Verbatim, Only: report.Terminal,

@@ -104,10 +104,16 @@ func openQuestions(r *run.Run) []report.Section {
 }
 
 func took(r *run.Run) string {
-	if r.Usage.Calls == 0 {
-		return spent(r.Usage)
+	attempts := 0
+	for _, span := range r.Steps {
+		if span.Call != nil {
+			attempts += span.Call.UnknownAttempts()
+		}
 	}
-	return spent(r.Usage) + ", " + number.Seconds(r.Seconds)
+	if r.Usage.Calls == 0 {
+		return spent(r.Usage) + unknownAttempts(attempts)
+	}
+	return spent(r.Usage) + ", " + number.Seconds(r.Seconds) + unknownAttempts(attempts)
 }
 
 // joinPresent joins the texts that are not empty.
