@@ -1456,6 +1456,11 @@ export interface components {
             id: string;
             /** @description The calls that were sent for judges. They are not included in billed */
             judge_billed: components["schemas"]["ModelUsage"];
+            /**
+             * Format: int64
+             * @description The same for judges
+             */
+            judge_unknown_attempts?: number;
             /** @description In the order in which to show them */
             measures: components["schemas"]["ComparisonMeasure"][];
             methods: components["schemas"]["ComparisonMethods"];
@@ -1470,6 +1475,11 @@ export interface components {
             sentence: string;
             /** @description Absent unless one pipeline always skips a step that another always calls */
             thresholds?: components["schemas"]["ComparisonThresholds"];
+            /**
+             * Format: int64
+             * @description Attempts that got no reply but may have been billed, such as time-outs. Their cost is unknown, and is not in billed
+             */
+            unknown_attempts?: number;
         };
         ComparisonBin: {
             /** Format: double */
@@ -1494,7 +1504,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label";
             message: string;
             pipelines: string[];
         };
@@ -2128,6 +2138,8 @@ export interface components {
             concurrency: number;
             /** Format: date-time */
             created_at: string;
+            /** @description Some of its runs or judgements failed because a reply was cut off, so resuming with max_tokens may help */
+            cut_off?: boolean;
             /**
              * Format: int64
              * @description How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight
@@ -2158,6 +2170,11 @@ export interface components {
              * @description The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given
              */
             margin: number;
+            /**
+             * Format: int64
+             * @description A person raised each lower cap on output to this, when resuming
+             */
+            max_tokens?: number;
             /** @description The measures that the user added */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             name: string;
@@ -2324,6 +2341,11 @@ export interface components {
              * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
              */
             margin?: number;
+            /**
+             * Format: int64
+             * @description Raises each lower cap on output to this, and gives what failed another attempt
+             */
+            max_tokens?: number;
             /** @description Your own measures, which are computed for every run */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             /** @description The measure that the headline, the rules and no worse are about */
@@ -3968,6 +3990,11 @@ export interface components {
         Resume: {
             /** Format: double */
             budget_usd?: number;
+            /**
+             * Format: int64
+             * @description Raises each lower cap on output to this
+             */
+            max_tokens?: number;
         };
         Run: {
             /** @description By the id of the span that asked */
@@ -3996,6 +4023,11 @@ export interface components {
             format: string;
             id: string;
             imported?: boolean;
+            /**
+             * Format: int64
+             * @description A person raised each lower cap on output to this
+             */
+            max_tokens?: number;
             /** @description The model for each agent that names none of its own */
             model: string;
             outputs: {
