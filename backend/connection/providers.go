@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"turnout/backend/model"
+	"turnout/backend/model/anthropic"
 	"turnout/backend/model/gemini"
 	"turnout/backend/model/ollama"
 	"turnout/backend/model/openai"
@@ -61,6 +62,11 @@ var providers = []provider{
 	{
 		kind: OpenAI, title: "OpenAI", open: openai.Open,
 		defaultAddress: openai.BaseURL, addressVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY",
+	},
+	{
+		kind: "anthropic", title: "Anthropic", open: anthropic.Open,
+		defaultAddress: anthropic.BaseURL, addressVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY",
+		normalizePath: func(path string) string { return strings.TrimSuffix(path, "/v1") + "/v1" },
 	},
 	{
 		kind: Ollama, title: "Ollama", open: ollama.Open,

@@ -49,6 +49,9 @@ func (f Form) without(other Form) Form {
 	if f.MaxTokens == other.MaxTokens {
 		f.MaxTokens = 0
 	}
+	if f.Schema == other.Schema {
+		f.Schema = ""
+	}
 	f.Responses = f.Responses && !other.Responses
 	f.NoTemperature = f.NoTemperature && !other.NoTemperature
 	f.NoThinking = f.NoThinking && !other.NoThinking

@@ -9,23 +9,27 @@ import (
 	"testing"
 
 	"turnout/backend/model"
+	"turnout/backend/model/anthropic"
 	"turnout/backend/model/gemini"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/model/ollama"
 	"turnout/backend/model/openai"
 )
 
-var protocols = []string{"openai", "gemini", "ollama"}
+var protocols = []string{"openai", "gemini", "anthropic", "ollama"}
 
 func connect(t testing.TB, protocol, url string) model.Provider {
 	t.Helper()
 	if protocol == "ollama" {
 		return ollama.New(url, modeltest.Key)
 	}
-	if protocol != "gemini" {
+	open := gemini.Open
+	if protocol == "anthropic" {
+		open = anthropic.Open
+	} else if protocol != "gemini" {
 		return openai.New(url+"/v1", modeltest.Key)
 	}
-	connected, err := gemini.Open(t.Context(), url, modeltest.Key)
+	connected, err := open(t.Context(), url, modeltest.Key)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -106,12 +110,13 @@ func TestToolCallsGoBackWithTheirResults(t *testing.T) {
 		got := server.Requests()[1]
 		mark := map[string]string{
 			"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"call_1_`, "ollama": `"tool_name":"tax"`,
+			"anthropic": `"tool_use_id":"toolu_`,
 		}[protocol]
 		if !slices.Equal(got.Tools, []string{"tax"}) || !slices.Equal(got.ToolResults, []string{"1", "2"}) ||
 			strings.Count(string(got.Body), mark) != 2 {
 			t.Errorf("sent %s", got.Body)
 		}
-		if protocol == "gemini" && strings.Count(string(got.Body), `"role"`) != 3 {
+		if (protocol == "gemini" || protocol == "anthropic") && strings.Count(string(got.Body), `"role"`) != 3 {
 			t.Errorf("the results are not in one turn: %s", got.Body)
 		}
 	})

@@ -257,8 +257,9 @@ func FuzzAnyBodyIsAUsableReplyOrAFailure(f *testing.F) {
 	var response atomic.Pointer[modeltest.Response]
 	server := modeltest.New(f, func(modeltest.Request) modeltest.Response { return *response.Load() })
 	server.Forget = true
-	providers := []model.Provider{
-		connect(f, "openai", server.URL), connect(f, "gemini", server.URL), connect(f, "ollama", server.URL),
+	var providers []model.Provider
+	for _, protocol := range protocols {
+		providers = append(providers, connect(f, protocol, server.URL))
 	}
 	f.Fuzz(func(t *testing.T, body string, refused bool) {
 		response.Store(&modeltest.Response{Body: body, Status: map[bool]int{true: 429}[refused]})

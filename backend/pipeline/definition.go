@@ -13,9 +13,6 @@ import (
 	"turnout/backend/pipeline/yamltree"
 )
 
-// thinkingLevels lists every level that some provider accepts.
-var thinkingLevels = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
-
 // Agent is an agent's definition, compiled for one step.
 type Agent struct {
 	Name        string        `json:"name"`
@@ -142,8 +139,8 @@ func (l *loader) readAgent(s *parsedStep) {
 
 func (l *loader) thinking(n *yamltree.Node) string {
 	level := l.text(n, "thinking")
-	if level != "" && !slices.Contains(thinkingLevels, strings.ToLower(level)) {
-		l.problem(n, "thinking is %q, which is no level%s", level, fault.Hint(level, thinkingLevels))
+	if level != "" && !slices.Contains(model.ThinkingLevels, strings.ToLower(level)) {
+		l.problem(n, "thinking is %q, which is no level%s", level, fault.Hint(level, model.ThinkingLevels))
 	}
 	return level
 }

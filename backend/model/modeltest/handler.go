@@ -1,5 +1,5 @@
-// Package modeltest owns a fake model server for tests and benchmarks. It speaks OpenAI's, Gemini's and Ollama's
-// protocols, and its replies are scripted.
+// Package modeltest owns a fake model server for tests and benchmarks. It speaks OpenAI's, Gemini's, Anthropic's and
+// Ollama's protocols, and its replies are scripted.
 package modeltest
 
 import (
@@ -17,7 +17,7 @@ import (
 
 // Request is what the server was sent, in the same form for every protocol.
 type Request struct {
-	Protocol    string // "openai", "gemini" or "ollama"
+	Protocol    string // "openai", "gemini", "anthropic" or "ollama"
 	Model       string // the id, without a connection
 	Key         string
 	System      string
@@ -103,6 +103,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var format protocol = openAI{}
 	if strings.Contains(r.URL.Path, "/v1beta/") {
 		format = gemini{}
+	} else if r.Header.Get("Anthropic-Version") != "" {
+		format = anthropic{}
 	} else if strings.HasPrefix(r.URL.Path, "/api/") {
 		format = ollama{}
 	}

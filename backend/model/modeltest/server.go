@@ -9,7 +9,7 @@ import (
 // Server is a Handler on loopback.
 type Server struct {
 	*Handler
-	// URL is the base address for Gemini and Ollama; OpenAI's is URL + "/v1".
+	// URL is the base address for Gemini, Anthropic and Ollama; OpenAI's is URL + "/v1".
 	URL string
 }
 

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // ForGemini translates a schema into the subset of Gemini's responseJsonSchema.
@@ -25,8 +24,7 @@ func geminiEnum(schema *object) {
 	case slices.ContainsFunc(values, func(value any) bool {
 		return typeName(value) != "string" && typeName(value) != "number"
 	}):
-		description, _ := schema.get("description").(string)
-		schema.set("description", strings.TrimSpace(fmt.Sprintf("%s (one of %s)", description, encode(all))))
+		addNotes(schema, fmt.Sprintf("one of %s", encode(all)))
 		schema.Delete("enum")
 	case len(values) == 0:
 		schema.Delete("enum")

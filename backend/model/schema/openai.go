@@ -83,17 +83,14 @@ func (s *strictSize) qualifies(schema *object, level int) bool {
 		return true
 	}
 
-	extra, required := schema.get("additionalProperties"), schema.list("required")
-	if extra != false && (extra != nil || len(properties.keys()) == 0) {
-		return false // a map whose keys the model chooses
-	}
+	required := schema.list("required")
 	for _, name := range properties.keys() {
 		property := properties.child(name)
 		if !s.qualifies(property, level+1) || !slices.Contains(required, any(name)) && !nullable(property) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(required, func(name any) bool { return !properties.has(name.(string)) })
+	return namesAllProperties(schema)
 }
 
 func nullable(schema *object) bool {

@@ -90,13 +90,18 @@ func (t *translation) rewrite(source *object) *object {
 			}
 		}
 	}
-	if len(notes) > 0 {
-		description, _ := out.get("description").(string)
-		out.set("description", strings.TrimSpace(description+" ("+strings.Join(notes, ", ")+")"))
-	}
+	addNotes(out, notes...)
 	inferType(out)
 	t.finish(out)
 	return out
+}
+
+// addNotes adds constraints to a schema's description.
+func addNotes(schema *object, notes ...string) {
+	if len(notes) > 0 {
+		description, _ := schema.get("description").(string)
+		schema.set("description", strings.TrimSpace(description+" ("+strings.Join(notes, ", ")+")"))
+	}
 }
 
 func (t *translation) extra(value any) any {
@@ -155,4 +160,14 @@ func typeName(value any) any {
 
 func allows(schema *object, typeName string) bool {
 	return schema.get("type") == typeName || slices.Contains(schema.list("type"), any(typeName))
+}
+
+// namesAllProperties reports whether an object's schema lists each property that a reply needs, so that others can be
+// forbidden. That is not so for a map whose keys the model chooses.
+func namesAllProperties(schema *object) bool {
+	properties, extra := schema.child("properties"), schema.get("additionalProperties")
+	if extra != false && (extra != nil || len(properties.keys()) == 0) {
+		return false
+	}
+	return !slices.ContainsFunc(schema.list("required"), func(name any) bool { return !properties.has(name.(string)) })
 }
