@@ -45,6 +45,7 @@ func (s settings) ChangeSetting(ctx context.Context, name string, change func(fu
 func fresh(t *testing.T) (*connection.Registry, settings) {
 	for _, name := range []string{
 		"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST",
+		"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL",
 		"OPENROUTER_API_KEY",
 	} {
 		t.Setenv(name, "")
@@ -157,7 +158,7 @@ func TestAStoredConnectionOfAnUnknownKindIsNeverCalled(t *testing.T) {
 	_, listErr := registry.Models(t.Context(), "lab")
 	notice := errors.New(listed(t, registry, "lab").Notice)
 	for _, err := range []error{callErr, listErr, notice, registry.Check(t.Context(), "lab/m")} {
-		if err == nil || !strings.Contains(err.Error(), "must be one of gemini, openai, ollama") {
+		if err == nil || !strings.Contains(err.Error(), "must be one of gemini, openai, anthropic, ollama") {
 			t.Errorf("got %v", err)
 		}
 	}

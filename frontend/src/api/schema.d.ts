@@ -1952,7 +1952,7 @@ export interface components {
              * @description The protocol that the server speaks
              * @enum {string}
              */
-            kind?: "gemini" | "openai" | "ollama";
+            kind?: "gemini" | "openai" | "anthropic" | "ollama";
             /** @description The name of its kind, as shown to people */
             readonly kind_title?: string;
             /** @description By a model's id, how its requests must be changed for the server at this address. It is kept for 7 days */
@@ -1998,7 +1998,7 @@ export interface components {
              * @description The protocol that the server speaks
              * @enum {string}
              */
-            kind?: "gemini" | "openai" | "ollama";
+            kind?: "gemini" | "openai" | "anthropic" | "ollama";
             /** @description The name of its kind, as shown to people */
             readonly kind_title?: string;
             /** @description By a model's id, how its requests must be changed for the server at this address. It is kept for 7 days */
