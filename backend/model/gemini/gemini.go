@@ -74,7 +74,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 		return nil, err
 	}
 	if err != nil || len(response.Candidates) == 0 && response.PromptFeedback == nil && response.UsageMetadata == nil {
-		return nil, failure(exchange)
+		return nil, exchange.Failure()
 	}
 
 	reply, err := read(request, response)
@@ -97,7 +97,7 @@ func (p *Provider) Models(ctx context.Context) ([]string, error) {
 		return nil, wire.RedactError(p.key, err)
 	}
 	if err != nil {
-		return nil, wire.RedactError(p.key, failure(exchange))
+		return nil, wire.RedactError(p.key, exchange.Failure())
 	}
 	ids := []string{}
 	for _, listed := range page.Items {

@@ -62,7 +62,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	}
 	var response completion
 	if !exchange.Decode(&response) || len(response.Choices) == 0 && response.Usage.PromptTokens <= 0 {
-		return nil, failure(exchange)
+		return nil, exchange.Failure()
 	}
 
 	reply, err := read(request, &response)
@@ -97,7 +97,7 @@ func (p *Provider) Models(ctx context.Context) ([]string, error) {
 	}
 	var list struct{ Data []struct{ ID string } }
 	if !exchange.Decode(&list) {
-		return nil, wire.RedactError(p.key, failure(exchange))
+		return nil, wire.RedactError(p.key, exchange.Failure())
 	}
 	ids := make([]string, len(list.Data))
 	for i, listed := range list.Data {

@@ -110,15 +110,17 @@ func (e *Exchange) Refused(class model.Class, detail string) *model.Failure {
 	}
 }
 
+// longestWait is a year, in seconds.
+const longestWait = 365 * 24 * 3600
+
 // RetryAfter returns the seconds that the response's headers ask a client to wait, or 0.
 func (e *Exchange) RetryAfter() float64 {
-	const year = 365 * 24 * 3600
 	if ms, err := strconv.ParseFloat(e.Header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
-		return min(ms/1000, year)
+		return min(ms/1000, longestWait)
 	}
 	value := e.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-		return min(seconds, year)
+		return min(seconds, longestWait)
 	}
 	if at, err := http.ParseTime(value); err == nil {
 		return max(time.Until(at).Seconds(), 0)
