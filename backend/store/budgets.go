@@ -56,11 +56,13 @@ func setBudget(t *tx, payer string, limitUSD *float64) error {
 	return openBudget(t, payer, *limitUSD, 0)
 }
 
+// openBudget sets a limit. It also raises a total that is below the recorded calls' cost, as 0.1.0 could leave it.
 func openBudget(t *tx, payer string, limitUSD, unknownUSD float64) error {
 	return t.exec(`INSERT INTO budgets (payer, limit_usd, spent_usd)
 		SELECT ?1, ?3, ?4 + total(cost_usd) FROM calls WHERE payer IN (?1, ?2) AND `+
 		inThreadsOf+`
-		ON CONFLICT DO UPDATE SET limit_usd = ?3`, payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
+		ON CONFLICT DO UPDATE SET limit_usd = ?3, spent_usd = max(spent_usd, excluded.spent_usd)`,
+		payer, experiment.JudgePayer(payer), limitUSD, unknownUSD)
 }
 
 // eachCallPaidBy visits the calls of a payer and of its judges. It holds one thread in memory at a time.

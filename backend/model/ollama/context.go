@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"net/http"
+	"slices"
 	"time"
 	"unicode"
 
@@ -22,6 +23,7 @@ type loadedContext struct {
 	size int
 	// limit is the largest context that the model supports, or 0 if Ollama does not say.
 	limit  int
+	thinks bool
 	usedAt time.Time
 }
 
@@ -52,7 +54,8 @@ func (p *Provider) sendInContext(ctx context.Context, chat *chat) (*wire.Exchang
 		exchange, err = p.send(ctx, http.MethodPost, "/api/chat", chat)
 	}
 	if exchange.Status == http.StatusOK {
-		p.contexts.Store(chat.Model, loadedContext{chat.Options.Context, loaded.limit, time.Now()})
+		loaded.size, loaded.usedAt = chat.Options.Context, time.Now()
+		p.contexts.Store(chat.Model, loaded)
 	}
 	return exchange, err
 }
@@ -66,14 +69,15 @@ func (p *Provider) contextOf(ctx context.Context, id string) (loadedContext, err
 	}
 	exchange, err := p.send(ctx, http.MethodPost, "/api/show", map[string]string{"model": id})
 	var shown struct {
-		Info map[string]any `json:"model_info"`
+		Info         map[string]any `json:"model_info"`
+		Capabilities []string       `json:"capabilities"`
 	}
 	if err != nil || !exchange.Decode(&shown) {
 		return loadedContext{}, err
 	}
 	architecture, _ := shown.Info["general.architecture"].(string)
 	limit, _ := shown.Info[architecture+".context_length"].(float64)
-	return loadedContext{limit: int(limit)}, nil
+	return loadedContext{limit: int(limit), thinks: slices.Contains(shown.Capabilities, "thinking")}, nil
 }
 
 // estimateTokens gives a high estimate. Many models spend a token on each digit and punctuation mark, and one on

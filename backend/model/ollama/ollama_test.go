@@ -200,3 +200,29 @@ func TestOllamaIsToldWhereAListMustEnd(t *testing.T) {
 		t.Errorf("it was sent %s", sent.Schema)
 	}
 }
+
+func TestTheDefaultCapIsLargeOnlyForAModelThatThinks(t *testing.T) {
+	fake := &modeltest.Handler{}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path != "/api/show" {
+			fake.ServeHTTP(w, r)
+			return
+		}
+		body, _ := io.ReadAll(r.Body)
+		shown := `{"capabilities":["completion"]}`
+		if strings.Contains(string(body), "thinker") {
+			shown = `{"capabilities":["completion","thinking"]}`
+		}
+		_, _ = io.WriteString(w, shown)
+	}))
+	defer server.Close()
+	for _, c := range []struct {
+		model           string
+		maxTokens, want int
+	}{{"small", model.DefaultMaxTokens, 8192}, {"thinker", model.DefaultMaxTokens, 25_000}, {"small", 20_000, 0}} {
+		request := model.Request{Model: "ollama/" + c.model, MaxTokens: c.maxTokens}
+		if form := ollama.New(server.URL, "").FirstForm(t.Context(), &request); form.MaxTokens != c.want {
+			t.Errorf("%+v: %+v", c, form)
+		}
+	}
+}
