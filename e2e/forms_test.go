@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io/fs"
 	"net/http"
@@ -18,7 +19,7 @@ import (
 // readingSchema answers as a model would that knows of a schema only what stands in its prompt.
 func readingSchema(request modeltest.Request) modeltest.Response {
 	text := request.System + "\n" + request.User
-	at := strings.LastIndex(text, "JSON Schema")
+	at := max(strings.LastIndex(text, "JSON Schema:\n"), strings.LastIndex(text, "It is:\n"))
 	if at < 0 {
 		return modeltest.Response{Text: "Here is my answer, in words."}
 	}
@@ -27,7 +28,9 @@ func readingSchema(request modeltest.Request) modeltest.Response {
 		panic(err)
 	}
 	request.Schema = schema
-	return profiling(request)
+	response := delegating(request)
+	response.Text = cmp.Or(response.Text, modeltest.Instance(schema))
+	return response
 }
 
 func badRequest(words string) modeltest.Response {
@@ -59,7 +62,7 @@ func TestEveryShippedPipelineFinishesOnEachKindOfServer(t *testing.T) {
 			case request.Tools != nil:
 				return badRequest("A response format cannot be used with tools.")
 			}
-			return profiling(request)
+			return delegating(request)
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -67,11 +70,7 @@ func TestEveryShippedPipelineFinishesOnEachKindOfServer(t *testing.T) {
 			u, server := withModel(t, hook)
 			repairs := 0
 			for _, file := range files {
-				source, _ := fs.ReadFile(prompts.Files, file)
 				name := strings.TrimSuffix(strings.TrimPrefix(file, "pipelines/"), ".yaml")
-				if bytes.Contains(source, []byte("gemini/")) {
-					name = u.file(name+".yaml", strings.ReplaceAll(string(source), "gemini/", "openai/"))
-				}
 				out, _ := u.try("run", "--json", "--pipeline", name, "--model", openAI, "--text", nurse)
 				r := parse[printedRun](t, out.stdout)
 				endsWithAPlan(t, r)
@@ -99,7 +98,7 @@ func TestAnExperimentUsesOneFormAndSaysSoWhereItCouldNot(t *testing.T) {
 			refused.Add(1)
 			return badRequest("The schema has too many unions.")
 		}
-		return profiling(request)
+		return delegating(request)
 	})
 	isMixed := func(c comparison.Caution) bool { return c.Kind == "mixed_forms" }
 	first := u.compare(0, u.comparing(4, "--concurrency", "1")...)

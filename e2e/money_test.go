@@ -37,7 +37,8 @@ func (c client) spent(id string) float64 {
 // billedAt returns what a server has billed, at the list price of one of OpenAI's models.
 func billedAt(server *modeltest.Server, id string) float64 {
 	delivered := server.Delivered()
-	return *model.ListPrices(run.Today()).Estimate("openai/"+id, delivered.InputTokens, delivered.OutputTokens)
+	price := model.ListPrices(run.Today()).Models["openai/"+id]
+	return (float64(delivered.InputTokens)*price.Input + float64(delivered.OutputTokens)*price.Output) / 1e6
 }
 
 func servedAs(id string) modeltest.Hook {
@@ -167,7 +168,7 @@ func TestAServedNameWithoutAPriceStopsUntilItsPriceIsEntered(t *testing.T) {
 	if sent, spent := len(server.Requests()), api.spent(id); sent != 1 || spent > 0.001 {
 		t.Errorf("%d requests took %g", sent, spent)
 	}
-	api.send(http.StatusNoContent, "PUT /api/prices", `{"model":"openai/mystery","price":{"input":1,"output":1}}`)
+	api.send(http.StatusNoContent, "PUT /api/prices?model=openai/mystery", `{"input":1,"output":1}`)
 	u.exits(0, "resume", id)
 	delivered := server.Delivered()
 	if spent, billed := api.spent(id), float64(delivered.InputTokens+delivered.OutputTokens)/1e6; spent < billed-1e-9 ||
