@@ -7,7 +7,7 @@ import (
 )
 
 // version is stated here alone; build/package.sh reads this line.
-const version = "0.2.0"
+const version = "0.3.0"
 
 // Main runs the command line, and returns the exit code.
 func Main() int {

@@ -104,7 +104,7 @@ func TestResumeAfterAKillRepeatsNoFinishedCall(t *testing.T) {
 func TestBudgetPausesBeforeItIsPassedAndCanBeRaised(t *testing.T) {
 	t.Parallel()
 	u, _ := withModel(t, profiling)
-	const budget = 0.05
+	const budget = 0.03
 	mustContain(t, u.exits(1, "run", "--model", paid, "--budget", fmt.Sprint(budget), "--personas",
 		u.personas(30)).stderr, "budget")
 	u.exits(1, "resume")

@@ -94,11 +94,13 @@ func (u *user) readEverything() map[string]any {
 	c := u.serve()
 	get := func(path string) any { return parse[any](u.T, c.send(200, "GET /api/"+path, "")) }
 	study := parse[[]struct{ Study string }](u.T, c.send(200, "GET /api/studies", ""))[0].Study
+	connections := get("connections").([]any)
+	isLab := func(connection any) bool { return connection.(map[string]any)["name"] == "lab" }
 	read := map[string]any{
 		"runs":       parseLines[any](u.T, u.exits(0, "export", "--format", "jsonl").stdout),
 		"answers":    u.exits(0, "study", "export", study, "--format", "csv").stdout,
 		"personas":   u.exits(0, "personas", "export", "pilot").stdout,
-		"connection": get("connections").([]any)[3],
+		"connection": connections[slices.IndexFunc(connections, isLab)],
 		"price":      get("prices").(map[string]any)["models"].(map[string]any)["lab/small"],
 	}
 	for _, path := range []string{

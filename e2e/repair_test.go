@@ -11,13 +11,14 @@ func TestARepairShowsTheSchemaToAModelWhoseServerIgnoresIt(t *testing.T) {
 	t.Parallel()
 	for _, guess := range []string{"Sure! Here is a plan.", `{"plan": "Save more."}`} {
 		u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
-			_, shown, _ := strings.Cut(request.User, `{"type":"object"`)
+			_, shown, _ := strings.Cut(request.System+request.User, `{"type":"object"`)
 			if !strings.Contains(shown, `"required"`) {
 				return modeltest.Response{Text: guess}
 			}
 			return profiling(request)
 		})
-		if r := u.run(0, "--model", openAI, "--text", nurse); r.Usage.Calls != 8 {
+		// After two repairs, every prompt shows its schema.
+		if r := u.run(0, "--model", openAI, "--text", nurse); r.Usage.Calls != 6 {
 			t.Errorf("four agents took %d calls after the reply %s", r.Usage.Calls, guess)
 		}
 	}

@@ -58,7 +58,7 @@ func (w *walker) converse(q *query, request model.Request, purpose string, sc *s
 					request.Model, flaw, q.agent.Repairs)
 			}
 			unseenSchema := request.Schema
-			if repairs > 1 || call.FieldsDescribed {
+			if repairs > 1 || call.FieldsDescribed && call.Form.Schema != model.SchemaShown {
 				unseenSchema = nil
 			}
 			purpose = forRepair
