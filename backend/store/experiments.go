@@ -26,54 +26,59 @@ func noSuchExperiment(id string) error {
 func (s *Store) DraftExperiment(
 	ctx context.Context, id string, personas iter.Seq2[persona.Persona, error],
 ) (int, error) {
-	err := s.writer.commit(func(t *tx) error {
-		return t.exec(`INSERT INTO experiments (id, status, owner, error, body) VALUES (?, 'draft', ?, '', '{}')`,
-			id, s.owner.name)
-	})
-	if err != nil {
-		return 0, err
-	}
-	count, err := s.addExperimentPersonas(id, personas)
-	if err != nil {
+	stored, err := s.storeDraft(id, personas)
+	if err != nil && stored > 0 {
 		return 0, errors.Join(err, s.DeleteExperiment(context.WithoutCancel(ctx), id))
 	}
-	return count, nil
+	return stored, err
 }
 
-func (s *Store) addExperimentPersonas(id string, personas iter.Seq2[persona.Persona, error]) (count int, err error) {
+// storeDraft returns how many personas it has committed, also after an error.
+func (s *Store) storeDraft(id string, personas iter.Seq2[persona.Persona, error]) (stored int, err error) {
 	var pending []persona.Persona
 	flush := func() error {
-		err := s.writer.commit(func(t *tx) error {
-			for i, who := range pending {
-				text, err := addPersonaText(t, who.Text)
-				if err != nil {
-					return err
-				}
-				err = t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`,
-					id, count+i, who.ID, text, asJSON{who.Labels})
-				if err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		count += len(pending)
+		if err := s.writer.commit(func(t *tx) error { return s.addToDraft(t, id, stored, pending) }); err != nil {
+			return err
+		}
+		stored += len(pending)
 		pending = pending[:0]
-		return err
+		return nil
 	}
 	for who, err := range personas {
 		if err != nil {
-			return 0, err
+			return stored, err
 		}
 		pending = append(pending, who)
 		if len(pending) == personasInCommit {
 			if err := flush(); err != nil {
-				return 0, err
+				return stored, err
 			}
 		}
 	}
 	err = flush()
-	return count, err
+	return stored, err
+}
+
+// addToDraft adds personas from a position on. The first ones create the draft, so a small file takes one commit.
+func (s *Store) addToDraft(t *tx, id string, position int, personas []persona.Persona) error {
+	if position == 0 {
+		err := t.exec(`INSERT INTO experiments (id, status, owner, error, body) VALUES (?, 'draft', ?, '', '{}')`,
+			id, s.owner.name)
+		if err != nil {
+			return err
+		}
+	}
+	for i, who := range personas {
+		text, err := addPersonaText(t, who.Text)
+		if err != nil {
+			return err
+		}
+		err = t.exec(`INSERT INTO experiment_personas VALUES (?, ?, ?, ?, ?)`, id, position+i, who.ID, text, asJSON{who.Labels})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ExperimentPersona returns an experiment's persona by its position, counted from 0.
