@@ -6,6 +6,7 @@ package store
 // they are only ever deleted together, after the thread's last run.
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -14,6 +15,18 @@ import (
 
 	"turnout/backend/codec"
 )
+
+// pieces is the content of a body.
+type pieces struct {
+	value []byte
+	texts []string
+}
+
+// bodyValue is the JSON value in a body: a call's or a record's.
+type bodyValue interface {
+	// keys returns the JSON keys that such a value is likely to have.
+	keys() string
+}
 
 // threadContent is what a thread has stored, and so what a new body need not repeat. It is never changed.
 type threadContent struct {
@@ -67,26 +80,26 @@ func (w *bodyWriter) refer(text string) string {
 	return reference
 }
 
-// finish returns the body for a value, and its content before compression.
-func (w *bodyWriter) finish(value any) (body, content []byte, err error) {
+// finish returns the body for a value, and the pieces in it.
+func (w *bodyWriter) finish(value bodyValue) ([]byte, pieces, error) {
 	encoded, err := codec.MarshalEscaped(value)
 	if err != nil {
-		return nil, nil, err
+		return nil, pieces{}, err
 	}
-	size := binary.MaxVarintLen32 + len(encoded)
-	for _, text := range w.order {
-		size += binary.MaxVarintLen32 + len(text)
-	}
-	content = appendPiece(make([]byte, 0, size), encoded)
-	for _, text := range w.order {
-		content = appendPiece(content, text)
-	}
-	body, err = compress(content, w.thread.history)
+	content := pieces{encoded, w.order}
+	body, err := compress(content.write, value.keys(), w.thread.history)
 	return body, content, err
 }
 
-func appendPiece[T ~string | ~[]byte](to []byte, piece T) []byte {
-	return append(binary.AppendUvarint(to, uint64(len(piece))), piece...)
+// write puts each piece after its length. The writer reports any error when it is flushed.
+func (p pieces) write(w *bufio.Writer) {
+	writeLength := func(length int) { _, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(length))) }
+	writeLength(len(p.value))
+	_, _ = w.Write(p.value)
+	for _, text := range p.texts {
+		writeLength(len(text))
+		_, _ = w.WriteString(text)
+	}
 }
 
 // bodyReader reads the bodies of one thread, and collects their texts and histories.
@@ -104,39 +117,42 @@ func newBodyReader(personaText string) *bodyReader {
 	}
 }
 
-// read decodes a body's value and keeps its texts. It returns the body's content, and the history that it follows.
-func (r *bodyReader) read(body []byte, value any) (content []byte, base *history, err error) {
+// read decodes a body's value and keeps its texts. It returns the body's pieces, and the history that it follows.
+func (r *bodyReader) read(body []byte, value bodyValue) (content pieces, base *history, err error) {
 	base = r.start
 	if id, hasBase := baseOf(body); hasBase {
 		base = r.histories[id]
 	}
 	if base == nil {
-		return nil, nil, errLacksText
+		return pieces{}, nil, errLacksText
 	}
-	content, err = decompress(body, base)
+	joined, err := decompress(body, value.keys(), base)
 	if err == nil {
-		err = r.readPieces(content, value)
+		content, err = r.readPieces(joined, value)
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("a stored run or call is damaged (`turnout doctor` checks the database): %w", err)
+		return pieces{}, nil, fmt.Errorf("a stored run or call is damaged (`turnout doctor` checks the database): %w", err)
 	}
 	return content, base, nil
 }
 
-func (r *bodyReader) readPieces(content []byte, value any) error {
-	encoded, rest, err := cutPiece(content)
+func (r *bodyReader) readPieces(joined []byte, value any) (pieces, error) {
+	encoded, rest, err := cutPiece(joined)
 	if err != nil {
-		return err
+		return pieces{}, err
 	}
+	content := pieces{value: encoded}
 	for len(rest) > 0 {
 		var piece []byte
 		piece, rest, err = cutPiece(rest)
 		if err != nil {
-			return err
+			return pieces{}, err
 		}
-		r.texts[textHash(piece)] = string(piece)
+		text := string(piece)
+		r.texts[textHash(piece)] = text
+		content.texts = append(content.texts, text)
 	}
-	return codec.Unmarshal(encoded, value)
+	return content, codec.Unmarshal(encoded, value)
 }
 
 func cutPiece(content []byte) (piece, rest []byte, err error) {

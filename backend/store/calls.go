@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	codes "modernc.org/sqlite/lib"
+
 	"turnout/backend/model"
 )
 
@@ -16,6 +18,8 @@ type storedCall struct {
 	Key   struct{} `json:"key,omitzero"`
 	Usage struct{} `json:"usage,omitzero"`
 }
+
+func (storedCall) keys() string { return callKeys }
 
 // callRow is a call that is already encoded, so that the writer's goroutine only has to insert it.
 type callRow struct {
@@ -68,12 +72,13 @@ func frameID(request *model.Request, tools any) int64 {
 
 // add inserts the call, and also its frame if no earlier call has stored that.
 func (row callRow) add(t *tx, thread, payer string) error {
-	const insertIfFrameExists = `INSERT INTO calls (frame, thread, key, payer, body, unknown_attempts, ` + usageColumns + `)
-		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13 FROM frames WHERE id = ?1`
+	// INSERT … SELECT could look for the frame itself, but SQLite would then copy each page that it changes.
+	const insert = `INSERT INTO calls (frame, thread, key, payer, body, unknown_attempts, ` + usageColumns + `)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	values := append([]any{row.frameID, thread, row.call.Key, payer, row.body, row.call.UnknownAttempts()},
 		usageFields(&row.call.Usage)...)
-	inserted, err := t.change(insertIfFrameExists, values...)
-	if inserted || err != nil {
+	err := t.exec(insert, values...)
+	if extendedCode(err) != codes.SQLITE_CONSTRAINT_FOREIGNKEY { // its frame is the only row that a call refers to
 		return err
 	}
 	request := row.call.Request
@@ -82,5 +87,5 @@ func (row callRow) add(t *tx, thread, payer string) error {
 	if err != nil {
 		return err
 	}
-	return t.exec(insertIfFrameExists, values...)
+	return t.exec(insert, values...)
 }

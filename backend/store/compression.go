@@ -1,12 +1,15 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
-	_ "embed" // for the two dictionaries
+	_ "embed" // for the dictionaries
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -24,23 +27,26 @@ const (
 	s2Mark = 's'
 )
 
-// Stored bodies point into these two texts, so no byte of either may ever change.
+// Stored bodies point into these texts, so no byte of them may ever change.
 var (
-	// formatKeys holds the JSON keys of calls and records. It starts every history.
+	// callKeys and recordKeys hold the JSON keys of each kind of body. They start its dictionary. They are kept apart
+	// because the compressor reads the whole dictionary again for each body.
 	//
-	//go:embed formatkeys.txt
-	formatKeys []byte
+	//go:embed callkeys.txt
+	callKeys string
+	//go:embed recordkeys.txt
+	recordKeys string
 	//go:embed dictionary.txt
 	s2Dictionary []byte
 )
 
-// history is the text that a thread has stored so far, as a list of chunks from the newest back to the oldest.
+// history is the text that a thread has stored so far, as a list from the newest call back to the persona.
 // Most of a call or a record repeats what came before it in other words or another shape: an agent reads a
 // brief of an earlier reply, and a step's output is its reply with some fields added. So each body is compressed
 // with a history as its dictionary. A history never changes, and parallel calls branch from the same one.
 type history struct {
 	id       historyID
-	chunk    []byte
+	chunks   []string
 	previous *history
 }
 
@@ -57,36 +63,44 @@ func historyIDOf(parts ...[]byte) historyID {
 
 // newHistory returns the history of a thread that has no calls.
 func newHistory(personaText string) *history {
-	persona := []byte(personaText)
-	return &history{id: historyIDOf(persona), chunk: persona, previous: &history{chunk: formatKeys}}
+	return &history{id: historyIDOf([]byte(personaText)), chunks: []string{personaText}}
 }
 
 // withCall returns the history that follows a call. It includes the key, which the run's record repeats.
-func (h *history) withCall(key string, body, content []byte) *history {
-	return &history{id: historyIDOf([]byte(key), body), chunk: []byte(key), previous: &history{chunk: content, previous: h}}
+// It shares the texts with the call, so a thread in flight holds each only once.
+func (h *history) withCall(key string, body []byte, content pieces) *history {
+	chunks := slices.Concat([]string{string(content.value)}, content.texts, []string{key})
+	return &history{id: historyIDOf([]byte(key), body), chunks: chunks, previous: h}
 }
 
 // dictionaryBytes is how far back DEFLATE can refer, and so how much of a history's end is used.
 const dictionaryBytes = 32 << 10
 
-// dictionary writes the end of the history into a buffer of dictionaryBytes, and returns the part that it filled.
-func (h *history) dictionary(buffer []byte) []byte {
+// dictionary fills a buffer from its end with the history and then the keys, and returns the part that it filled.
+func (h *history) dictionary(keys string, buffer []byte) []byte {
 	start := len(buffer)
-	for ; h != nil && start > 0; h = h.previous {
-		size := min(len(h.chunk), start)
+	prepend := func(chunk string) {
+		size := min(len(chunk), start)
 		start -= size
-		copy(buffer[start:], h.chunk[len(h.chunk)-size:])
+		copy(buffer[start:], chunk[len(chunk)-size:])
 	}
+	for ; h != nil && start > 0; h = h.previous {
+		for _, chunk := range slices.Backward(h.chunks) {
+			prepend(chunk)
+		}
+	}
+	prepend(keys)
 	return buffer[start:]
 }
 
 // compressionLevel is the lowest because higher levels save only 1% to 7% of the bytes, and take more time and memory.
 const compressionLevel = 1
 
-// The process has one compressor and one decompressor, each with a buffer for its dictionary and a lock.
+// The process has one compressor and one decompressor, each with its buffers and a lock.
 // Creating a compressor takes far longer than compressing a body.
 var (
 	deflater, _        = flate.NewWriter(nil, compressionLevel) // the level is valid
+	deflaterInput      = bufio.NewWriter(nil)
 	deflaterDictionary [dictionaryBytes]byte
 	deflaterMu         sync.Mutex
 
@@ -100,22 +114,20 @@ const (
 	historyHeaderBytes = checksumOffset + crc32.Size
 )
 
-// compress returns a body that can be read only with the same history.
-func compress(content []byte, base *history) ([]byte, error) {
-	header := append(make([]byte, 0, historyHeaderBytes+len(content)/3), historyMark)
-	header = append(header, base.id[:]...)
-	header = binary.BigEndian.AppendUint32(header, crc32.ChecksumIEEE(content))
-	body := bytes.NewBuffer(header)
+// compress returns a body that can be read only with the same keys and history.
+func compress(writeContent func(*bufio.Writer), keys string, base *history) ([]byte, error) {
+	body := bytes.NewBuffer(make([]byte, historyHeaderBytes, 1<<10))
+	checksum := crc32.NewIEEE()
 
 	deflaterMu.Lock()
 	defer deflaterMu.Unlock()
-	deflater.ResetDict(body, base.dictionary(deflaterDictionary[:]))
-	if _, err := deflater.Write(content); err != nil {
+	deflater.ResetDict(body, base.dictionary(keys, deflaterDictionary[:]))
+	deflaterInput.Reset(io.MultiWriter(deflater, checksum))
+	writeContent(deflaterInput)
+	if err := errors.Join(deflaterInput.Flush(), deflater.Close()); err != nil {
 		return nil, err
 	}
-	if err := deflater.Close(); err != nil {
-		return nil, err
-	}
+	copy(body.Bytes(), slices.Concat([]byte{historyMark}, base.id[:], checksum.Sum(nil)))
 	return body.Bytes(), nil
 }
 
@@ -128,9 +140,9 @@ func baseOf(body []byte) (id historyID, found bool) {
 }
 
 // decompress reads a body of any format. The base is the history that baseOf names.
-func decompress(body []byte, base *history) ([]byte, error) {
+func decompress(body []byte, keys string, base *history) ([]byte, error) {
 	if _, hasBase := baseOf(body); hasBase {
-		return inflate(body, base)
+		return inflate(body, keys, base)
 	}
 	if bytes.HasPrefix(body, []byte{s2Mark}) {
 		return decompressS2(body)
@@ -140,11 +152,11 @@ func decompress(body []byte, base *history) ([]byte, error) {
 
 var errChecksum = errors.New("its checksum is wrong")
 
-func inflate(body []byte, base *history) ([]byte, error) {
+func inflate(body []byte, keys string, base *history) ([]byte, error) {
 	inflaterMu.Lock()
 	defer inflaterMu.Unlock()
 	compressed := bytes.NewReader(body[historyHeaderBytes:])
-	if err := inflater.(flate.Resetter).Reset(compressed, base.dictionary(inflaterDictionary[:])); err != nil {
+	if err := inflater.(flate.Resetter).Reset(compressed, base.dictionary(keys, inflaterDictionary[:])); err != nil {
 		return nil, err
 	}
 	content := bytes.NewBuffer(make([]byte, 0, 6*len(body)+bytes.MinRead))

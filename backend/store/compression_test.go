@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
 	"errors"
@@ -20,7 +21,8 @@ import (
 func TestTheDictionariesThatStoredBodiesPointIntoAreUnchanged(t *testing.T) {
 	for want, dictionary := range map[string][]byte{
 		"d46395b5b53cb779d15e353de4a3dd3a897edfb1082cca4efce7e57a1f9571a7": s2Dictionary,
-		"40abdd8493baa3301de555c22ecd5591afdb832119e88325a20261574f71b186": formatKeys,
+		"94991ee4a0b6368c02c94327c054a3df230df1404aa68442437c8443ec2a510a": []byte(callKeys),
+		"f591c9bbbaf6408affb66f902180e85d1e7f82c8099fa9eb4131fb32de9f1634": []byte(recordKeys),
 	} {
 		if hash := fmt.Sprintf("%x", sha256.Sum256(dictionary)); hash != want {
 			t.Errorf("the hash %s is now %s; a new dictionary needs a new format", want, hash)
@@ -52,6 +54,10 @@ func TestAStoredBodyOfEachFormatIsRead(t *testing.T) {
 	}
 }
 
+func compressBytes(content []byte, base *history) ([]byte, error) {
+	return compress(func(w *bufio.Writer) { _, _ = w.Write(content) }, callKeys, base)
+}
+
 func TestABodyComesBackWholeOrIsCalledDamaged(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		chunk := rapid.Custom(func(t *rapid.T) []byte {
@@ -60,18 +66,18 @@ func TestABodyComesBackWholeOrIsCalledDamaged(t *testing.T) {
 		earlier := rapid.SliceOfN(chunk, 1, 6).Draw(t, "earlier")
 		base := newHistory("A nurse")
 		for _, content := range earlier {
-			base = base.withCall("key", content, content)
+			base = base.withCall("key", content, pieces{value: content})
 		}
 		content := slices.Concat(rapid.SampledFrom(earlier).Draw(t, "repeated"), chunk.Draw(t, "new"))
-		body, err := compress(content, base)
+		body, err := compressBytes(content, base)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := decompress(body, base); err != nil || !bytes.Equal(got, content) {
+		if got, err := decompress(body, callKeys, base); err != nil || !bytes.Equal(got, content) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 		body[rapid.IntRange(0, len(body)-1).Draw(t, "damaged")] ^= 4
-		if got, err := decompress(body, base); err == nil && !bytes.Equal(got, content) {
+		if got, err := decompress(body, callKeys, base); err == nil && !bytes.Equal(got, content) {
 			t.Fatalf("a damaged body reads as %q", got)
 		}
 	})

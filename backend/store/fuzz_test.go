@@ -8,10 +8,10 @@ import (
 )
 
 func FuzzAnyBodyIsReadOrCalledDamaged(f *testing.F) {
-	f.Add(appendPiece(appendPiece(nil, `{"a":1}`), "a text"))
+	f.Add([]byte("\x07" + `{"a":1}` + "\x06a text"))
 	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"))
 	f.Fuzz(func(t *testing.T, pieces []byte) {
-		compressed, err := compress(pieces, newHistory(""))
+		compressed, err := compressBytes(pieces, newHistory(""))
 		if err != nil {
 			t.Fatal(err)
 		}

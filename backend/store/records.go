@@ -21,8 +21,10 @@ type record struct {
 	texts texts // of a record that was read: those that its own body holds
 }
 
+func (record) keys() string { return recordKeys }
+
 type storedSpan struct {
-	orchestrator.Span
+	*orchestrator.Span
 	Output string `json:"output,omitempty"`
 	Call   string `json:"call,omitempty"`
 }
@@ -32,7 +34,8 @@ func packRecord(r *run.Run, writer *bodyWriter) record {
 		Interventions: r.Interventions, WalkOutput: r.WalkOutput,
 		Result: writer.refer(string(r.Result)), Steps: make([]storedSpan, len(r.Steps)),
 	}
-	for i, span := range r.Steps {
+	for i := range r.Steps {
+		span := &r.Steps[i]
 		packed.Steps[i] = storedSpan{Span: span, Output: writer.refer(string(span.Output))}
 		if span.Call != nil {
 			packed.Steps[i].Call = span.Call.Key
@@ -55,7 +58,7 @@ func (packed record) unpack(j *journal) (run.WalkOutput, error) {
 	output := packed.WalkOutput
 	output.Result, output.Steps = resolve(packed.Result), make([]orchestrator.Span, 0, len(packed.Steps))
 	for _, stored := range packed.Steps {
-		span := stored.Span
+		span := *stored.Span
 		span.Output, span.Call = resolve(stored.Output), j.calls[stored.Call]
 		if stored.Call != "" && span.Call == nil {
 			err = errors.Join(err,
