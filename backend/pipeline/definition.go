@@ -43,7 +43,8 @@ type Read struct {
 	Label string           `json:"label"`
 	Value *expr.Expression `json:"value"`
 
-	brief func(json.RawMessage) (json.RawMessage, error) // see Schema.Brief
+	schema string                                         // the name of the value's built-in schema, if it has one
+	brief  func(json.RawMessage) (json.RawMessage, error) // see Schema.Brief
 }
 
 // Text returns the read's value as the agent is shown it.
@@ -51,8 +52,7 @@ func (r Read) Text(value *expr.Datum) (string, error) {
 	if r.brief == nil || !value.Known() {
 		return value.Text(), nil
 	}
-	brief, err := r.brief(value.JSON())
-	return string(brief), err
+	return value.Brief(r.schema, r.brief)
 }
 
 // Fits reports whether the read is the kind of object that a tool's parameter takes.
@@ -212,10 +212,10 @@ func (l *loader) reads(n *yamltree.Node, from viewpoint) []Read {
 		if expression == nil {
 			continue
 		}
+		schema := l.Pipeline.Toolbox.SchemaName(expression.Shape())
 		reads = append(reads, Read{
 			Label: strings.Join(strings.Fields(cmp.Or(label, expression.String())), " "),
-			Value: expression,
-			brief: l.Pipeline.Toolbox.Schemas[l.Pipeline.Toolbox.SchemaName(expression.Shape())].Brief,
+			Value: expression, schema: schema, brief: l.Pipeline.Toolbox.Schemas[schema].Brief,
 		})
 	}
 	return reads

@@ -36,6 +36,7 @@ type heuristicRule struct {
 	Source    string `yaml:"source"`
 
 	condition *expr.Expression
+	listed    *expr.Datum // its Heuristic
 }
 
 type heuristics []heuristicRule
@@ -56,6 +57,8 @@ func loadHeuristics(text string) (heuristics, error) {
 	}
 	var problems pipeline.Problems
 	for i, rule := range rules {
+		listed, _ := codec.Marshal(rule.Heuristic) // strings always encode
+		rules[i].listed = expr.Trust(listed)
 		rules[i].condition, err = expr.Compile(rule.When, situation.Properties, nil)
 		if err != nil {
 			line := conditionLine(text, i)
@@ -95,13 +98,13 @@ func yamlProblem(err error) pipeline.Problem {
 }
 
 // evaluate returns the rules that are known to apply, and the names of those that depend on an unknown fact.
-func (rules heuristics) evaluate(profile finance.Profile) (applying []Heuristic, undecided []string, err error) {
+func (rules heuristics) evaluate(profile finance.Profile) (applying []*heuristicRule, undecided []string, err error) {
 	facts, err := codec.Convert[map[string]any](profile.Situation())
 	if err != nil {
 		return nil, nil, err
 	}
-	applying, undecided = []Heuristic{}, []string{}
-	for _, rule := range rules {
+	undecided = []string{}
+	for i, rule := range rules {
 		holds, err := rule.condition.Value(facts)
 		switch {
 		case err != nil:
@@ -109,7 +112,7 @@ func (rules heuristics) evaluate(profile finance.Profile) (applying []Heuristic,
 		case holds == nil:
 			undecided = append(undecided, rule.Name)
 		case holds == true:
-			applying = append(applying, rule.Heuristic)
+			applying = append(applying, &rules[i])
 		}
 	}
 	return applying, undecided, nil
@@ -119,7 +122,12 @@ func (rules heuristics) tool() expr.Tool {
 	listing := tool("heuristics", "Lists the rules of thumb that are known to apply to a household.", "profile",
 		func(profile finance.Profile) (any, error) {
 			applying, undecided, err := rules.evaluate(profile)
-			return expr.NotedResult{Value: applying, Notes: map[string]any{"undecided_heuristics": undecided}}, err
+			listed := make([]*expr.Datum, len(applying))
+			for i, rule := range applying {
+				listed[i] = rule.listed
+			}
+			notes := map[string]any{"undecided_heuristics": undecided}
+			return expr.NotedResult{Value: expr.JoinList(listed), Notes: notes}, err
 		})
 	listing.Result = valueSchema[[]Heuristic]()
 	return listing

@@ -15,7 +15,7 @@ type Tool struct {
 	Description string
 	Parameters  []Parameter
 	Result      json.RawMessage // its JSON Schema
-	// Call gets its arguments as decoded JSON. It may return any value that encodes as JSON, or a NotedResult.
+	// Call gets its arguments as decoded JSON. It may return any value that encodes as JSON, a *Datum, or a NotedResult.
 	Call func(arguments []any) (any, error)
 }
 

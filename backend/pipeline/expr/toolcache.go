@@ -90,5 +90,8 @@ func (f *frame) callUncached(tool Tool, arguments []any) toolResult {
 	if err != nil {
 		f.fail("%w", err)
 	}
+	if datum, isDatum := noted.Value.(*Datum); isDatum {
+		return toolResult{datum, noted.Notes}
+	}
 	return toolResult{f.encode(noted.Value), noted.Notes}
 }
