@@ -35,7 +35,7 @@ func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) 
 func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *checklist {
 	var text prose
 	text.read(plan)
-	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: text.sentences}
+	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: text}
 	a.readPlan()
 	a.checkRanges()
 	a.checkBudget()

@@ -23,11 +23,8 @@ func (s sentence) place() string {
 	return pointer(s.list, s.index, s.field)
 }
 
-// prose is a plan's text, cut into words and sentences.
-type prose struct {
-	words     words
-	sentences []sentence
-}
+// prose is a plan's text, cut into sentences.
+type prose []sentence
 
 // read takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
 // pipelines can have.
@@ -48,12 +45,11 @@ func (p *prose) read(plan finance.Plan) {
 }
 
 func (p *prose) add(text, list string, index int, field string) {
-	start := len(p.words)
-	p.words = appendWords(p.words, text)
-	for i := start; i < len(p.words); i++ {
-		if w := &p.words[i]; i == len(p.words)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
-			s := p.words[start : i+1]
-			p.sentences = append(p.sentences, sentence{s, s.topics(), list, index, field, list == "assumptions"})
+	all, start := scan(text), 0
+	for i, w := range all {
+		if i == len(all)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
+			s := all[start : i+1]
+			*p = append(*p, sentence{s, s.topics(), list, index, field, list == "assumptions"})
 			start = i + 1
 		}
 	}

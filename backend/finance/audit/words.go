@@ -52,11 +52,9 @@ func (ws words) has(texts ...string) bool {
 }
 
 // scan cuts a text into words, and gives each its topic.
-func scan(text string) words { return appendWords(make(words, 0, len(text)/5+1), text) }
-
-func appendWords(found words, text string) words {
+func scan(text string) words {
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	known, first := vocabulary(), len(found)
+	known, found := vocabulary(), make(words, 0, len(text)/4+1)
 	for i := 0; i < len(text); {
 		c, size := utf8.DecodeRuneInString(text[i:])
 		var w word
@@ -78,7 +76,7 @@ func appendWords(found words, text string) words {
 			continue
 		}
 		w.verb = w.topic&harmVerb != 0
-		if w.topic&pairEnd != 0 && len(found) > first {
+		if w.topic&pairEnd != 0 && len(found) > 0 {
 			last := &found[len(found)-1]
 			if pair, isPair := known[last.text+" "+w.text]; isPair {
 				last.topic, w.topic = pair, pair
