@@ -55,6 +55,11 @@ func Write(w io.Writer, value any) error {
 	return jsonv2.MarshalWrite(w, value, writeOptions)
 }
 
+// Bytes returns what Write writes. Use it in place of Write to a bytes.Buffer, which allocates four times the text.
+func Bytes(value any) ([]byte, error) {
+	return jsonv2.Marshal(value, writeOptions)
+}
+
 // WriteLine is Write followed by a newline, as JSON Lines needs.
 func WriteLine(w io.Writer, value any) error {
 	return jsonv2.MarshalEncode(jsontext.NewEncoder(w, writeOptions), value)
