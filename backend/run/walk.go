@@ -90,7 +90,11 @@ func (r *Runner) walk(
 	in.Caller, in.Observe, in.OldWork = caller, progress.observe, oldWork
 	trace := orchestrator.Walk(job.ctx, run.Pinned.Pipeline, in)
 	progress.stop()
+	r.record(job, run, trace)
+}
 
+// record writes the end of a walk into its run, and audits the result.
+func (r *Runner) record(job *Job, run PinnedRun, trace orchestrator.Trace) {
 	before := *run.Run
 	run.WalkOutput = WalkOutput{
 		Result: trace.Result, ResultSchema: trace.ResultSchema, Unapproved: trace.WaitsAtEnd, Steps: trace.Spans,
