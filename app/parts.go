@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"turnout/app/cli"
 	"turnout/backend/api"
 	"turnout/backend/connection"
 	"turnout/backend/experiment"
@@ -23,15 +24,15 @@ import (
 )
 
 // withParts opens the data folder, calls use, and closes the folder again.
-// At Ctrl-C, and when use returns, the work that is still in flight is stored as interrupted.
+// At Ctrl-C, and when use returns, the calls in flight may finish, and the work that is left is stored as interrupted.
 func withParts(ctx context.Context, use func(api.Parts) error) error {
 	parts, err := openParts(ctx)
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, parts.Runs.Jobs.Interrupt)()
+	stopWork := cli.StopInOrder(ctx, &parts.Runs.Jobs)
 	err = use(*parts)
-	parts.Runs.Jobs.Interrupt()
+	stopWork()
 	return errors.Join(err, parts.Store.Close())
 }
 

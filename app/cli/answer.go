@@ -139,6 +139,6 @@ func (q openQuestion) print(flags answerFlags) error {
 		return codec.WriteLine(stdout(), q)
 	}
 	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n",
-		q.Run, q.Pipeline, q.Persona, q.ID, strings.Join(strings.Fields(q.Text), " "))))
+		q.Run, q.Pipeline, q.Persona, q.ID, oneLine(q.Text))))
 	return err
 }

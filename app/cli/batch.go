@@ -105,7 +105,7 @@ func (p *parts) follow(
 	if err != nil {
 		return nil, err
 	}
-	err = job.Wait()
+	err = await(job)
 	_ = bar.Exit()
 	if err := cmp.Or(err, eachErr); err != nil {
 		return nil, err
@@ -120,8 +120,8 @@ func newProgressBar(runs int) *progressbar.ProgressBar {
 		redraw = 100 * time.Millisecond
 	}
 	return progressbar.NewOptions(runs,
-		progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("Runs"), progressbar.OptionShowCount(),
-		progressbar.OptionThrottle(redraw), progressbar.OptionOnCompletion(func() { fmt.Fprintln(os.Stderr) }))
+		progressbar.OptionSetWriter(&stderr), progressbar.OptionSetDescription("Runs"), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(redraw), progressbar.OptionOnCompletion(func() { fmt.Fprintln(&stderr) }))
 }
 
 // experimentError returns nil if an experiment succeeded. Otherwise its error says why not, and what to do.

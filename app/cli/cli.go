@@ -51,7 +51,7 @@ var exitCodes = map[fault.Code]int{
 func (app *App) Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process at once, unless StopInOrder takes it
 
 	cobra.MousetrapHelpText = "" // otherwise Cobra refuses to start from a double-click on Windows
 	root, usageIsRight := app.rootCommand(), false

@@ -103,7 +103,7 @@ func readPersona(path string) (string, error) {
 
 // reportRun waits until a run stops, and prints it, also if it did not finish.
 func (p *parts) reportRun(ctx context.Context, job *run.Job, flags workFlags) error {
-	if err := job.Wait(); err != nil {
+	if err := await(job); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)

@@ -5,8 +5,6 @@ package window
 import (
 	"context"
 	"io/fs"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,7 +16,6 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"turnout/backend/api"
-	"turnout/backend/study"
 	"turnout/frontend"
 )
 
@@ -32,7 +29,8 @@ type window struct {
 	opened  chan struct{}
 	wails   context.Context // set before opened closes
 	closing atomic.Bool
-	asking  sync.Mutex // held while the user is asked about quitting, so that she is not asked twice
+	leaving atomic.Bool // the user has agreed to quit, and the calls in flight are finishing
+	asking  sync.Mutex  // held while the user is asked about quitting, so that she is not asked twice
 
 	mu    sync.Mutex
 	inLab bool
@@ -77,16 +75,20 @@ func (w *window) wailsContext() context.Context {
 }
 
 // watch runs while the window is open. It polls for what other processes do: starting or ending a lab session,
-// and asking the window to come to the front. It closes the window when the process is asked to end.
+// and asking the window to come to the front. When Turnout is to end, it closes the window once the work has stopped.
 func (w *window) watch(wailsCtx context.Context) {
 	w.wails = wailsCtx
 	close(w.opened)
 	w.fitScreen()
-	for ; w.process.Err() == nil; time.Sleep(pollInterval) {
+	for ; !w.isEnding() || w.hasWork(); time.Sleep(pollInterval) {
 		if w.closing.Load() {
 			return
 		}
-		w.setLabMode(w.Lab.InSession(w.process))
+		if w.isEnding() {
+			w.showClosing()
+		} else {
+			w.setLabMode(w.Lab.InSession(w.process))
+		}
 		if takeRaiseRequest(w.Store.Folder()) {
 			runtime.WindowUnminimise(wailsCtx)
 			runtime.WindowShow(wailsCtx)
@@ -112,43 +114,6 @@ func (w *window) setLabMode(inSession bool) {
 		runtime.WindowUnfullscreen(wailsCtx)
 		runtime.WindowExecJS(wailsCtx, "location.reload()") // the page does not know if a command ended the session
 	}
-}
-
-// mayClose is called whenever something tries to close the window.
-// During a lab session it refuses, unless the system has asked the process to end.
-func (w *window) mayClose() bool {
-	if w.process.Err() == nil && (w.Lab.InSession(w.process) || !w.agreesToStop()) {
-		return false
-	}
-	if !w.closing.Swap(true) {
-		w.rememberSize()
-	}
-	return true
-}
-
-func (w *window) agreesToStop() bool {
-	work := w.workInFlight()
-	if len(work) == 0 {
-		return true
-	}
-	if !w.asking.TryLock() {
-		return false
-	}
-	defer w.asking.Unlock()
-	return confirm(w.wailsContext(), "Quit Turnout?", strings.Join(append(work, "Quit anyway?"), "\n\n"))
-}
-
-// workInFlight says what quitting would stop.
-func (w *window) workInFlight() (work []string) {
-	if len(w.Runs.Jobs.InFlight()) > 0 {
-		work = append(work, "Work is still running. Its finished calls are kept, and Turnout offers to resume it when "+
-			"you next open it.")
-	}
-	studies, _ := w.Store.Studies(w.process) // a failing database must not hold the window open
-	if slices.ContainsFunc(studies, func(s study.Study) bool { return w.Listeners.URL(s.ID) != "" }) {
-		work = append(work, "A study is open. Participants cannot reach it while Turnout is closed.")
-	}
-	return work
 }
 
 func (w *window) chooseFile(suggestedName string) (string, error) {

@@ -9,6 +9,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/persona"
+	"turnout/backend/run"
 )
 
 // NewExperiment asks for an experiment.
@@ -68,6 +69,10 @@ func (s *Server) experimentRoutes() {
 	Handle(s, "GET /api/experiments/{id}", "Read an experiment's design and progress",
 		func(ctx context.Context, in *byID) (*experiment.Experiment, error) {
 			return s.Store.Experiment(ctx, in.ID)
+		})
+	Handle(s, "GET /api/experiments/{id}/slow-calls", "Read which calls of a running experiment are late or failing",
+		func(ctx context.Context, in *byID) (*run.SlowCalls, error) {
+			return s.Store.SlowCalls(ctx, in.ID)
 		})
 	s.comparisonRoutes()
 	handleAction(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",

@@ -153,7 +153,7 @@ func (l *cautionList) addUpgrades() {
 			". Where one persona's runs have both, their scores are left out. For one scale, run the experiment anew.",
 			l.runsThat(func(r *Row) bool { return r.Digest.AuditVersion != 0 && r.Digest.AuditVersion < latest }))
 	}
-	if !l.c.NoModel && (l.CutOffs > 0 || l.Status.CutOff()) {
+	if !l.c.NoModel && (l.CutOffs > 0 || l.LostCalls()) {
 		l.add("cut_off", []string{}, "The experiment was cancelled or interrupted on its way. Calls in flight then left "+
 			"no reply, so the cost that is billed here leaves them out, and the provider may still charge for them.")
 	}

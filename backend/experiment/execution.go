@@ -39,6 +39,10 @@ func (x *execution) work(ctx context.Context) error {
 	if err := x.readEarlierWork(ctx); err != nil {
 		return err
 	}
+	working, stop := context.WithCancel(ctx)
+	defer stop()
+	go x.storeSlowCalls(working)
+
 	blocks := newQueue(x)
 	var workers errgroup.Group
 	for range min(x.Concurrency, x.blocks()) {

@@ -23,7 +23,11 @@ type Experiment struct {
 
 	FixInSettings bool `json:"fix_in_settings,omitempty" doc:"What stopped it can be put right in Settings: a connection, its key or a price"`
 	CutOff        bool `json:"cut_off,omitempty" doc:"Some of its runs or judgements failed because a reply was cut off, so resuming with max_tokens may help"`
+	Orderly       bool `json:"orderly,omitempty" doc:"It was interrupted, but waited for its calls in flight, so it lost none"`
 }
+
+// LostCalls reports whether the experiment last stopped without waiting for its calls in flight.
+func (e *Experiment) LostCalls() bool { return e.Status.CutOff() && !e.Orderly }
 
 // Design is what an experiment runs, and how.
 type Design struct {
@@ -101,6 +105,7 @@ func (e *Experiment) Count(runs map[run.Status]int) {
 		e.Status, e.Error = run.Succeeded, ""
 	}
 	e.FixInSettings = e.FixInSettings && e.Error != ""
+	e.Orderly = e.Orderly && e.Status == run.Interrupted
 }
 
 // IsBatch reports whether each persona has only one run, so that nothing is compared.

@@ -24,6 +24,7 @@ type Store interface {
 	StartExperiment(ctx context.Context, design Design, pins []*run.Pin) error
 	// StopExperiment records that the work has stopped.
 	StopExperiment(ctx context.Context, id string, stop Stop) error
+	SaveSlowCalls(ctx context.Context, id string, slow run.SlowCalls) error
 	DeleteExperiment(ctx context.Context, id string) error
 	Experiment(ctx context.Context, id string) (*Experiment, error)
 	// ExperimentPersonas returns the personas at some positions. It leaves out those that were deleted.
@@ -44,7 +45,8 @@ type Store interface {
 type Stop struct {
 	Status run.Status
 	Cause  error // nil if the work came to its end
-	CutOff bool  // see Experiment
+
+	CutOff, Orderly bool // see Experiment
 }
 
 // Runner starts and resumes experiments. It registers their jobs in the Jobs of its run.Runner.
@@ -134,7 +136,7 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 		return nil, err
 	}
 	x.FinishedAtStart = stopped.Progress.Finished()
-	if stopped.Status.CutOff() {
+	if stopped.LostCalls() {
 		x.CutOffs++
 	}
 	x.streaks = newStreaks(stopped.Progress.Failed/len(x.Arms), stopped.CutOff)
@@ -200,6 +202,7 @@ func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error)
 		if failure := x.judgeFailure.Load(); cause == nil && failure != nil {
 			status, cause = run.Failed, errors.New(*failure)
 		}
-		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, Stop{status, cause, x.streaks.sawCutOff()}))
+		orderly := status == run.Interrupted && !job.Aborted()
+		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, Stop{status, cause, x.streaks.sawCutOff(), orderly}))
 	}), nil
 }

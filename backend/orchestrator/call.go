@@ -106,7 +106,7 @@ func (w *walker) call(q *query, request model.Request, purpose string, sc *scope
 		span.Outage = true
 		err = fault.New(fault.Stopped, "%w", &model.Failure{Class: model.Unreachable, Message: why})
 	} else {
-		span.Call, err = w.reuseOrSend(q, request)
+		span.Call, err = w.reuseOrSend(q, span, request)
 	}
 	if span.Call != nil {
 		sc.clock += span.Call.Seconds
@@ -118,13 +118,16 @@ func (w *walker) call(q *query, request model.Request, purpose string, sc *scope
 	return span.Call, nil
 }
 
-func (w *walker) reuseOrSend(q *query, request model.Request) (*model.Call, error) {
+func (w *walker) reuseOrSend(q *query, span *spanNode, request model.Request) (*model.Call, error) {
 	old := w.findOldCall(q, q.calls, request)
 	q.wasRepaired = old != nil && old.repaired
 	if old != nil {
 		return new(old.Call), old.Err()
 	}
-	return w.in.Caller.Call(w.ctx, q.placeOf(q.calls), request, q.agent.Timeout)
+	ctx := model.WithWatcher(w.ctx, func(progress model.Progress) {
+		w.trace.update(span, func(s *Span) { s.Progress = &progress })
+	})
+	return w.in.Caller.Call(ctx, q.placeOf(q.calls), request, q.agent.Timeout)
 }
 
 func (q *query) placeOf(call int) string { return callPlace(q.span.ID, q.attempt, call) }

@@ -54,7 +54,7 @@ func (r *recorder) begin(node *spanNode, sc *scope) {
 
 func (r *recorder) end(node *spanNode, sc *scope, err error) {
 	r.update(node, func(s *Span) {
-		s.Status, s.Seconds = statusOf(err), sc.clock-s.Start
+		s.Status, s.Seconds, s.Progress = statusOf(err), sc.clock-s.Start, nil
 		if err != nil && s.Status != Waiting {
 			s.Error = err.Error()
 		}

@@ -40,6 +40,7 @@ type Span struct {
 	Seconds  float64         `json:"seconds"`
 	Purpose  string          `json:"purpose,omitempty" enum:"answer,repair,tool_turn,fallback" doc:"Why a call was made"`
 	Call     *model.Call     `json:"call,omitempty"`
+	Progress *model.Progress `json:"progress,omitempty" doc:"How a call is getting on. Only a running call of a running run has it"`
 
 	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin"`
 

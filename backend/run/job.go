@@ -23,7 +23,24 @@ type Job struct {
 	stopNewCalls context.CancelCauseFunc
 	done         chan struct{}
 	err          error // set before done is closed
+	pending      pendingCalls
 }
+
+func newJob(id string) *Job {
+	job := &Job{
+		ID: id, done: make(chan struct{}),
+		pending: pendingCalls{calls: map[callPlace]PendingCall{}, failures: make(chan PendingCall, 1)},
+	}
+	job.ctx, job.abort = context.WithCancelCause(context.Background())
+	job.newCalls, job.stopNewCalls = context.WithCancelCause(job.ctx)
+	return job
+}
+
+// Done returns a channel that is closed when Wait would return.
+func (j *Job) Done() <-chan struct{} { return j.done }
+
+// Aborted reports whether the job was told to abandon its calls in flight.
+func (j *Job) Aborted() bool { return j.ctx.Err() != nil }
 
 // Wait blocks until the job has ended and its result is stored. It returns an error only for trouble with the machine,
 // such as a full disk. Whether the work succeeded is in the run's or the experiment's record.
@@ -43,7 +60,7 @@ func (j *Job) StoppedStatus() Status {
 	switch cause := context.Cause(j.ctx); {
 	case errors.Is(cause, errCancelled):
 		return Cancelled
-	case cause != nil:
+	case cause != nil || errors.Is(j.StopReason(), errInterrupted):
 		return Interrupted
 	default:
 		return Paused

@@ -21,10 +21,7 @@ type Jobs struct {
 
 // Go starts a job in a goroutine. The job does not end with the request that started it.
 func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
-	job := &Job{ID: id, done: make(chan struct{})}
-	job.ctx, job.abort = context.WithCancelCause(context.Background())
-	job.newCalls, job.stopNewCalls = context.WithCancelCause(job.ctx)
-
+	job := newJob(id)
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	if js.byID == nil {
@@ -32,7 +29,7 @@ func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
 	}
 	js.byID[id] = append(js.byID[id], job)
 	if js.closed {
-		job.abort(errInterrupted)
+		job.StopNewCalls(errInterrupted)
 	}
 	go func() {
 		job.err = work(context.Background(), job)
@@ -60,7 +57,7 @@ func (js *Jobs) Find(id string) (*Job, error) {
 	if len(jobs) == 0 {
 		return nil, fault.New(fault.Conflict,
 			"%s is not running here: it has ended, is part of an experiment, or was started by another Turnout process "+
-				"and must be stopped there", id)
+				"and must be stopped there, as with Ctrl-C", id)
 	}
 	return jobs[len(jobs)-1], nil
 }
@@ -85,18 +82,40 @@ func (js *Jobs) Cancel(id string) error {
 	return job.Wait()
 }
 
-// Interrupt aborts every job, including any that starts later. It returns after the jobs have stored their status.
-func (js *Jobs) Interrupt() {
+// Close lets the calls in flight finish, and starts no more, even for a job that begins later. The work is stored as
+// interrupted. The channel that Close returns is closed once the present jobs have stored their status.
+func (js *Jobs) Close() <-chan struct{} {
 	js.mu.Lock()
 	js.closed = true
 	js.mu.Unlock()
-	jobs := js.InFlight()
+	jobs, ended := js.InFlight(), make(chan struct{})
 	for _, job := range jobs {
+		job.StopNewCalls(errInterrupted)
+	}
+	go func() {
+		defer close(ended)
+		for _, job := range jobs {
+			<-job.done
+		}
+	}()
+	return ended
+}
+
+// Interrupt is like Close, but aborts the calls in flight. It returns after the jobs have stored their status.
+func (js *Jobs) Interrupt() {
+	ended := js.Close()
+	for _, job := range js.InFlight() {
 		job.abort(errInterrupted)
 	}
-	for _, job := range jobs {
-		<-job.done
+	<-ended
+}
+
+// CallsInFlight counts the calls of all jobs that have been sent, and wait for their reply.
+func (js *Jobs) CallsInFlight() (calls int) {
+	for _, job := range js.InFlight() {
+		calls += job.CallsInFlight()
 	}
+	return calls
 }
 
 const markPausedInterval = time.Second

@@ -28,6 +28,7 @@ func (r *Runner) RunJudge(
 	if r.madeByOtherVersion(pinned.Pin) {
 		in.OldWork = append(in.OldWork, orchestrator.IndexOldWork(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
 	}
+	in.Observe = func(span orchestrator.Span) { job.pending.observe("", request.Thread, &span) }
 	trace := orchestrator.Walk(job.ctx, pinned.Pipeline, in)
 	if trace.Status == orchestrator.Stopped {
 		job.StopNewCalls(fault.New(fault.Stopped, "%w", trace.Err))

@@ -25,7 +25,8 @@ type progress struct {
 	run     Run
 	outages []orchestrator.Span // from the walk that this one resumes
 	indexes map[string]int      // by span id, its index in run.Steps
-	timer   *time.Timer         // set while there are changes to store
+	timer   *time.Timer
+	due     time.Time // when the timer fires; zero while there are no changes to store
 	stopped bool
 }
 
@@ -55,15 +56,31 @@ func (p *progress) observe(span orchestrator.Span) {
 	if span.Outage != wasOutage {
 		p.saveSnapshot()
 	}
+	wait := p.run.progressInterval()
+	if call := span.Progress; call != nil && call.LastError == "" {
+		// No page shows the progress of a call until it is slow, so a quick call causes no snapshot of its own.
+		wait = max(wait, SlowAfter-time.Since(call.Since))
+	}
+	p.saveWithin(wait)
+}
+
+func (p *progress) saveWithin(wait time.Duration) {
+	due := time.Now().Add(wait)
+	if !p.due.IsZero() && p.due.Before(due) {
+		return
+	}
+	p.due = due
 	if p.timer == nil {
-		p.timer = time.AfterFunc(p.run.progressInterval(), p.tick)
+		p.timer = time.AfterFunc(wait, p.tick)
+	} else {
+		p.timer.Reset(wait)
 	}
 }
 
 func (p *progress) tick() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.timer = nil
+	p.due = time.Time{}
 	if !p.stopped {
 		p.saveSnapshot()
 	}

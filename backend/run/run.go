@@ -36,7 +36,7 @@ func (s Status) Unfinished() bool {
 	return s == Paused || s == Cancelled || s == Interrupted
 }
 
-// CutOff reports whether work was stopped without waiting for its calls in flight.
+// CutOff reports whether work was cancelled, or its process ended. Calls in flight may have been lost then.
 func (s Status) CutOff() bool { return s == Cancelled || s == Interrupted }
 
 // Summary is the part of a run that lists show. The store keeps it in columns.
@@ -101,7 +101,10 @@ func (r *Run) Derive() {
 	if r.Steps == nil {
 		r.Steps = []orchestrator.Span{}
 	}
-	for _, span := range r.Steps {
+	for i, span := range r.Steps {
+		if span.Progress != nil && r.Status != Running { // left by a process that died
+			r.Steps[i].Progress = nil
+		}
 		if span.Call != nil {
 			r.Usage = r.Usage.Plus(span.Call.Usage)
 		}

@@ -87,7 +87,11 @@ func (r *Runner) walk(
 	run.Status, run.Error = Running, ""
 	progress := newProgress(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
 	in := run.input()
-	in.Caller, in.Observe, in.OldWork = caller, progress.observe, oldWork
+	in.Caller, in.OldWork = caller, oldWork
+	in.Observe = func(span orchestrator.Span) {
+		job.pending.observe(run.ID, run.Thread, &span)
+		progress.observe(span)
+	}
 	trace := orchestrator.Walk(job.ctx, run.Pinned.Pipeline, in)
 	progress.stop()
 	r.record(job, run, trace)

@@ -114,7 +114,8 @@ func placedPersonaFields(placed *export.PlacedPersona) []any {
 func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
 	return s.writer.commit(func(t *tx) error {
 		claimed, err := t.change(`UPDATE experiments
-			SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, body = ?
+			SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, orderly = FALSE, slow_calls = NULL,
+				body = ?
 			WHERE id = ? AND status != 'running'`,
 			s.owner.name, asJSON{design}, design.ID)
 		if err == nil && !claimed {
@@ -135,8 +136,9 @@ func (s *Store) StopExperiment(_ context.Context, id string, stop experiment.Sto
 		reason = stop.Cause.Error()
 	}
 	return s.writer.commit(func(t *tx) error {
-		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ?, fix_in_settings = ?, cut_off = ?
-			WHERE id = ?`, stop.Status, reason, fault.IsInSettings(stop.Cause), stop.CutOff, id)
+		return t.exec(`UPDATE experiments SET status = ?, owner = NULL, error = ?, fix_in_settings = ?, cut_off = ?,
+				orderly = ?, slow_calls = NULL
+			WHERE id = ?`, stop.Status, reason, fault.IsInSettings(stop.Cause), stop.CutOff, stop.Orderly, id)
 	})
 }
 
@@ -164,8 +166,10 @@ func readExperiments(ctx context.Context, from preparer, clause string, args ...
 		runs map[run.Status]int
 	}
 	rows, err := collect(ctx, from, func(r *row) []any {
-		return []any{asJSON{&r.Design}, &r.Status, &r.Error, &r.FixInSettings, &r.CutOff, &r.BudgetUSD, asJSON{&r.runs}}
-	}, `SELECT body, status, error, fix_in_settings, cut_off, limit_usd,
+		return []any{
+			asJSON{&r.Design}, &r.Status, &r.Error, &r.FixInSettings, &r.CutOff, &r.Orderly, &r.BudgetUSD, asJSON{&r.runs},
+		}
+	}, `SELECT body, status, error, fix_in_settings, cut_off, orderly, limit_usd,
 			(SELECT json_group_object(status, runs)
 				FROM (SELECT status, count(*) AS runs FROM runs WHERE experiment = experiments.id GROUP BY status))
 		FROM experiments LEFT JOIN budgets ON payer = id WHERE status != 'draft' `+clause, args...)

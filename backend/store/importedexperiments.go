@@ -112,8 +112,8 @@ func saveImported(t *tx, e *export.Experiment) error {
 		return fault.New(fault.Conflict, "experiment %s has the id of a run that is already here", e.ID)
 	}
 	err = errors.Join(err, addDraft(t, e.ID),
-		t.exec(`UPDATE experiments SET status = ?, error = ?, fix_in_settings = ?, cut_off = ? WHERE id = ?`,
-			e.Status, e.Error, e.FixInSettings, e.CutOff, e.ID))
+		t.exec(`UPDATE experiments SET status = ?, error = ?, fix_in_settings = ?, cut_off = ?, orderly = ? WHERE id = ?`,
+			e.Status, e.Error, e.FixInSettings, e.CutOff, e.Orderly, e.ID))
 	for _, pin := range e.Pins() {
 		pinned, pinErr := first(context.Background(), t, plain[int],
 			`SELECT 1 FROM pins WHERE id = ? AND body ->> '$.source.text' != ''`, pin)

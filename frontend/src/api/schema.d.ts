@@ -467,6 +467,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/experiments/{id}/slow-calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read which calls of a running experiment are late or failing */
+        get: operations["get-api-experiments-by-id-slow-calls"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/export": {
         parameters: {
             query?: never;
@@ -2178,6 +2195,8 @@ export interface components {
             /** @description The measures that the user added */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             name: string;
+            /** @description It was interrupted, but waited for its calls in flight, so it lost none */
+            orderly?: boolean;
             /** Format: int64 */
             personas: number;
             progress: components["schemas"]["ExperimentProgress"];
@@ -3275,6 +3294,30 @@ export interface components {
                 [key: string]: components["schemas"]["ModelPrice"];
             };
         };
+        ModelProgress: {
+            /**
+             * Format: int64
+             * @description The attempt that is in flight or comes next, from 1
+             */
+            attempt: number;
+            /** @description Why the previous attempt failed */
+            last_error?: string;
+            /**
+             * Format: date-time
+             * @description When that attempt was sent; absent while it waits for its turn or for a retry
+             */
+            sent_at?: string;
+            /**
+             * Format: date-time
+             * @description When the call began, before any wait
+             */
+            since: string;
+            /**
+             * Format: double
+             * @description How long the attempt in flight may take
+             */
+            time_limit_seconds?: number;
+        };
         ModelRates: {
             /**
              * Format: double
@@ -3541,6 +3584,8 @@ export interface components {
             outage?: boolean;
             output?: unknown;
             parent?: string;
+            /** @description How a call is getting on. Only a running call of a running run has it */
+            progress?: components["schemas"]["ModelProgress"];
             /**
              * @description Why a call was made
              * @enum {string}
@@ -4107,6 +4152,13 @@ export interface components {
             /** @description What it does differently from its parent */
             changes: components["schemas"]["RunDifference"][];
         };
+        RunPendingCall: {
+            model: string;
+            progress: components["schemas"]["ModelProgress"];
+            /** @description Absent for a judge's call */
+            run?: string;
+            step: string;
+        };
         RunPreview: {
             /** @description The steps that depend on a reply which could not be guessed. Their calls are not listed */
             beyond: string[];
@@ -4132,6 +4184,12 @@ export interface components {
             skipped: string[];
             /** @enum {string} */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
+        };
+        RunSlowCalls: {
+            /** Format: int64 */
+            count: number;
+            /** @description Up to three of them: first those with a failed attempt, then those in flight, each oldest first */
+            slowest: components["schemas"]["RunPendingCall"][];
         };
         RunSpending: {
             /** Format: double */
@@ -5773,6 +5831,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-experiments-by-id-slow-calls": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunSlowCalls"];
+                };
             };
             /** @description Error */
             default: {
