@@ -79,17 +79,19 @@ func TestResumeAfterAKillRepeatsNoFinishedCall(t *testing.T) {
 			}
 			return profiling(request)
 		})
-		running := u.start(u.command("run", "--model", paid, "--text", nurse))
+		running := u.watch("run", "--model", paid, "--text", nurse)
 		eventually(t, "the third call is sent", func() bool { return len(server.Requests()) == 3 })
 		if status := u.stored()[0].Status; status != "running" {
 			t.Errorf("a live process's run is %s", status)
 		}
 		mustContain(t, u.exits(0, "resume").stderr, "Nothing")
 
-		if err := running.Process.Signal(signal); err != nil {
-			t.Fatal(err)
+		running.signal(signal)
+		if signal == os.Interrupt {
+			running.awaitLine("Waiting for 1 call")
+			running.signal(signal)
 		}
-		_ = running.Wait() // it fails, having been stopped
+		_ = running.command.Wait() // it fails, having been stopped
 		if status := u.stored()[0].Status; status != "interrupted" {
 			t.Errorf("after %v the run is %s", signal, status)
 		}

@@ -71,8 +71,36 @@ func TestWindowAsksBeforeItStopsWork(t *testing.T) {
 	d.xdotool("key", "ctrl+q")
 	d.await("Quit Turnout?")
 	d.xdotool("key", "alt+y")
+	d.await("Run · Turnout")
+	d.xdotool("key", "ctrl+q")
+	d.await("Quit without waiting?")
+	d.xdotool("key", "alt+y")
 	d.mustEnd(app, 0)
 	mustContain(t, u.serve().send(200, "GET /api/interrupted", ""), d.stored()[0].ID)
+}
+
+func TestWindowClosesOnceItsCallsInFlightAreStored(t *testing.T) {
+	t.Parallel()
+	u, server, calls := withHeldModel(t, 0)
+	u.serve().send(204, "PUT /api/default-model", `{"model":"`+paid+`"}`)
+	d := newDesktop(u)
+	app := d.launch()
+	d.typeAndRun(saver, d.hasRuns)
+	calls.await(t, 1)
+
+	d.await("Run · Turnout")
+	d.xdotool("key", "ctrl+q")
+	d.await("Quit Turnout?")
+	d.xdotool("key", "alt+y")
+	d.await("Run · Turnout")
+	d.xdotool("key", "ctrl+q")
+	d.await("Quit without waiting?")
+	d.xdotool("key", "alt+n")
+	calls.release()
+	d.mustEnd(app, 0)
+	if r := d.stored()[0]; r.Status != run.Interrupted || r.Usage.Calls != 1 || len(server.Requests()) != 1 {
+		t.Errorf("%d requests for %+v", len(server.Requests()), r.Summary)
+	}
 }
 
 func TestWindowLetsNoParticipantOutOfALabSession(t *testing.T) {

@@ -50,9 +50,10 @@ to print it again, or to add a measure to an experiment.`,
 				fmt.Fprintln(os.Stderr, "Nothing is interrupted or paused.")
 			}
 			for _, id := range ids {
-				if ctx.Err() == nil {
-					err = errors.Join(err, p.resume(ctx, id, flags))
+				if ctx.Err() != nil {
+					return errors.Join(err, fault.New(fault.Stopped, "other work was not resumed. To go on: turnout resume"))
 				}
+				err = errors.Join(err, p.resume(ctx, id, flags))
 			}
 			return err
 		}),

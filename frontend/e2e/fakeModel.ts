@@ -6,6 +6,8 @@ import { json } from "node:stream/consumers";
 type Schema = { type?: string | string[]; enum?: unknown[]; minimum?: number; properties?: Record<string, Schema> };
 type Completion = {
   messages: { role: string; content: string }[];
+  max_tokens?: number;
+  max_completion_tokens?: number;
   response_format?: { json_schema?: { schema: Schema } };
 };
 
@@ -21,6 +23,10 @@ export class FakeModel {
   key?: string;
   /** For each kind of output: fields that override those of the minimal reply, or a text to send instead. */
   replies: Partial<Record<OutputKind, object | string>> = {};
+  /** What happens to the next requests in place of a reply: a 503, or a connection that closes. */
+  faults: ("overloaded" | "dropped")[] = [];
+  /** A plan is cut off if its cap on output is lower than this. */
+  neededTokens = 0;
   /** What each call asked for, in order. */
   readonly calls: OutputKind[] = [];
   /** Each system prompt that was sent. */
@@ -28,7 +34,11 @@ export class FakeModel {
 
   private readonly holds = new Map<OutputKind, Promise<void>>();
   private readonly server = createServer(async (request, response) => {
-    const [status, body] = await this.answer(request);
+    const fault = request.method === "POST" && this.faults.shift();
+    if (fault === "dropped") return void request.resume().on("end", () => response.destroy());
+    const [status, body] = fault
+      ? [503, { error: { message: "The server is overloaded" } }]
+      : await this.answer(request);
     response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
   });
 
@@ -62,7 +72,7 @@ export class FakeModel {
     }
     if (request.method === "GET") return [200, { data: [{ id: FakeModel.id }, { id: "large" }] }];
 
-    const { messages, response_format } = (await json(request)) as Completion;
+    const { messages, response_format, max_tokens, max_completion_tokens } = (await json(request)) as Completion;
     this.systems.add(messages.find(({ role }) => role === "system")?.content);
     const schema = response_format?.json_schema?.schema;
     const kind = kindOf(schema);
@@ -72,11 +82,12 @@ export class FakeModel {
     const scripted = this.replies[kind] ?? (schema ? {} : "Some free text.");
     const bare = Object(minimalValue(schema ?? {}));
     const content = typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted });
+    const cutOff = kind === "plan" && (max_tokens ?? max_completion_tokens ?? 0) < this.neededTokens;
     return [
       200,
       {
         model: `${FakeModel.id}-served`,
-        choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }],
+        choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content } }],
         usage: {
           prompt_tokens: FakeModel.tokensPerCall - 200,
           completion_tokens: 200,

@@ -1059,6 +1059,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{id}/bill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what a run paid for itself; an experiment pays for its runs */
+        get: operations["get-api-runs-by-id-bill"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{id}/budget": {
         parameters: {
             query?: never;
@@ -4118,6 +4135,14 @@ export interface components {
             usage: components["schemas"]["ModelUsage"];
             /** @description Reasons to doubt its result, such as a prompt that may have been cut */
             warnings?: string[] | null;
+        };
+        RunBill: {
+            billed: components["schemas"]["ModelUsage"];
+            /**
+             * Format: int64
+             * @description Attempts that got no reply but may have been billed, including those of a call that was cancelled
+             */
+            unknown_attempts: number;
         };
         RunDifference: {
             /** @description The parent's value, or empty if it had none. It is JSON for an output, called or skipped for a route, and otherwise a name or a text */
@@ -7452,6 +7477,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-runs-by-id-bill": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunBill"];
                 };
             };
             /** @description Error */

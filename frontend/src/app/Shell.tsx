@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, linkOptions, Outlet } from "@tanstack/react-router";
 import { ClipboardList, FlaskConical, List, Settings2, Split, Users, Workflow } from "lucide-react";
 import { appQuery } from "@/api/app";
+import { Closing } from "./Closing";
 import { ResumeOffer } from "./ResumeOffer";
 import { StorageTrouble } from "./StorageTrouble";
 
@@ -46,6 +47,7 @@ export function Shell() {
         </div>
         <Outlet />
       </main>
+      <Closing />
     </div>
   );
 }

@@ -3,31 +3,63 @@ import { Play, RotateCw } from "lucide-react";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 
+export type Resumption = { budget_usd?: number; max_tokens?: number };
+
 type Props = {
   /** The budget so far. If there is one, the user can change it. */
   budget: { label: string; usd: number | null | undefined };
+  /** Set if replies were cut off: the cap on output that they had, or 0 if that is not known. */
+  cutOffAt: number | undefined;
   /** The button's label for work that failed. Without it, the button reads "Resume". */
   retryLabel: string | undefined;
   linksToSettings: boolean | undefined;
   busy: boolean;
-  onResume: (budgetUsd: number | undefined) => void;
+  onResume: (change: Resumption) => void;
 };
 
+// These are model.DefaultMaxTokens and model.MostMaxTokens of the backend.
+const defaultCap = 32_000;
+const largestCap = 1_000_000;
+
 /** The controls that resume a stopped run or experiment. */
-export function ResumeForm({ budget, retryLabel, linksToSettings, busy, onResume }: Props) {
+export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, busy, onResume }: Props) {
+  const cutOff = cutOffAt !== undefined;
+  const submit = (form: FormData) =>
+    onResume({
+      budget_usd: numberIn(form, "budget"),
+      max_tokens: form.has("as-it-is") ? undefined : numberIn(form, "cap"),
+    });
   return (
-    <Form onSubmit={(form) => onResume(numberIn(form, "budget"))} className="flex flex-wrap items-end gap-2">
+    <Form onSubmit={submit} className="flex flex-wrap items-end gap-2">
       {budget.usd != null && (
         <Field label={budget.label} className="w-32">
           <Input name="budget" type="number" min={0} step="any" required defaultValue={budget.usd} />
         </Field>
+      )}
+      {cutOff && (
+        <>
+          <Field label="Cap on output, tokens" className="w-36">
+            <Input
+              key={cutOffAt}
+              name="cap"
+              type="number"
+              min={cutOffAt + 1}
+              max={largestCap}
+              required
+              defaultValue={Math.min(2 * Math.max(cutOffAt, defaultCap), largestCap)}
+            />
+          </Field>
+          <Button type="submit" look="primary" icon={Play} busy={busy}>
+            Raise the cap and go on
+          </Button>
+        </>
       )}
       {linksToSettings && (
         <Link to="/settings" className={buttonStyle()}>
           Open Settings
         </Link>
       )}
-      <Button type="submit" icon={retryLabel ? RotateCw : Play} busy={busy}>
+      <Button type="submit" name="as-it-is" formNoValidate={cutOff} icon={retryLabel ? RotateCw : Play} busy={busy}>
         {retryLabel ?? "Resume"}
       </Button>
     </Form>

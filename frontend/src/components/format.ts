@@ -134,6 +134,10 @@ export const moment = (iso: string) => momentFormat.format(new Date(iso));
 
 export const plural = (n: number, one: string, many = `${one}s`) => `${count(n)} ${n === 1 ? one : many}`;
 
+/** What follows a cost that leaves out some attempts. */
+export const unknownAttempts = (attempts: Maybe<number>) =>
+  attempts ? `and ${plural(attempts, "attempt")} of unknown cost, such as time-outs` : undefined;
+
 export const list = (items: string[]) => new Intl.ListFormat("en-GB").format(items);
 
 const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);

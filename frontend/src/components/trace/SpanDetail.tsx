@@ -12,6 +12,7 @@ import { SpanActions } from "./actions";
 import { CallDetail } from "./CallDetail";
 import { attemptsOf, type CallAttempt } from "./calls";
 import { DecisionDetail } from "./DecisionDetail";
+import { CallProgress, TimeSoFar } from "./SlowCalls";
 import { noteOn, type SpanNode } from "./spans";
 
 /** The fields that only some kinds of span have. */
@@ -23,6 +24,7 @@ export function SpanDetail({ run, node }: { run: Run; node: SpanNode }) {
   const { span } = node;
   const recorded = optionalFields.filter((name) => span[name]);
   const attempts = attemptsOf(node);
+  const opensLast = span.status === "failed" || span.status === "running";
   const setbacks = [
     ...(span.failures ?? []).map((failure, i) => `Attempt ${i + 1}: ${failure}`),
     ...(span.fallbacks ?? []).map(({ from, to, reason }) => `${modelName(to)} took over from ${from}: ${reason}`),
@@ -37,7 +39,7 @@ export function SpanDetail({ run, node }: { run: Run; node: SpanNode }) {
       {recorded.length > 0 && <Value value={Object.fromEntries(recorded.map((name) => [name, span[name]]))} />}
       <div className="empty:hidden">
         {attempts.map((attempt, i) => (
-          <Call key={attempt.span.id} attempt={attempt} open={span.status === "failed" && i === attempts.length - 1} />
+          <Call key={attempt.span.id} attempt={attempt} open={opensLast && i === attempts.length - 1} />
         ))}
         {span.output !== undefined && (
           <Disclosure summary={span.status === "succeeded" ? "Output" : "Output that was not accepted"}>
@@ -68,6 +70,7 @@ function Call({ attempt: { span, flaw }, open }: { attempt: CallAttempt; open: b
       {flaw && <Badge tone="warn">its reply {flaw}</Badge>}
       <span className="ml-auto text-xs text-muted tabular-nums">
         {noteOn({ span, children: [] })}
+        {span.progress && <TimeSoFar progress={span.progress} />}
         {span.call?.usage.cost_usd != null && ` · ${cost(span.call.usage.cost_usd)}`}
       </span>
     </span>
@@ -76,11 +79,9 @@ function Call({ attempt: { span, flaw }, open }: { attempt: CallAttempt; open: b
     <Disclosure summary={summary} startOpen={open}>
       <div className="flex flex-col gap-3">
         {span.error && <Notice tone="warn">{span.error}</Notice>}
-        {span.call ? (
-          <CallDetail call={span.call} />
-        ) : (
-          <p className="text-muted">No reply has come, so the journal holds nothing of this call.</p>
-        )}
+        {span.call && <CallDetail call={span.call} />}
+        {span.progress && <CallProgress progress={span.progress}>No reply yet</CallProgress>}
+        {!span.call && !span.progress && <p className="text-muted">No reply has come, so there is nothing to show.</p>}
       </div>
     </Disclosure>
   );

@@ -8,6 +8,7 @@ import { Badge } from "@/components/ui/Badge";
 import { Field, Select } from "@/components/ui/Field";
 import { attemptsOf, setbacksOf } from "./calls";
 import type { Row } from "./rows";
+import { TimeSoFar } from "./SlowCalls";
 import { SpanDetail } from "./SpanDetail";
 import { noteOn, placesIn, type SpanNode, spansIn, titleOf, usageIn } from "./spans";
 
@@ -35,6 +36,7 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
   if (!last) return null;
   const { kind, status, edited, decision } = last.span;
   const title = titleOf(last.span);
+  const progress = last.children.find(({ span }) => span.progress)?.span.progress;
 
   return (
     <li>
@@ -79,7 +81,10 @@ function Line({ row: { nodes, rows }, view, depth }: Props & { row: Row }) {
                 {setback}
               </Badge>
             ))}
-            <span className="ml-auto text-xs text-muted tabular-nums">{noteOnAll(nodes, last)}</span>
+            <span className="ml-auto text-xs text-muted tabular-nums">
+              {noteOnAll(nodes, last)}
+              {progress && <TimeSoFar progress={progress} />}
+            </span>
           </button>
         </div>
         {view.total > 0 && <Bars nodes={nodes} total={view.total} />}

@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import type { Span } from "@/api/runs";
+import type { Run, Span } from "@/api/runs";
 import { plural } from "@/components/format";
 import { prettyJson } from "@/components/ui/Verbatim";
 import type { SpanNode } from "./spans";
@@ -32,6 +32,28 @@ export function setbacksOf(nodes: SpanNode[]): string[] {
     [total(nodes.map(({ span }) => span.failures?.length)), "failed attempt"],
   ];
   return counts.filter(([n]) => n > 0).map((counted) => plural(...counted));
+}
+
+type Call = Schemas["ModelCall"];
+
+/** Lists a call's attempts that got no reply. */
+export const failedAttempts = ({ retries, reply, failure }: Call) => [
+  ...(retries ?? []),
+  ...(failure && !reply ? [failure] : []),
+];
+
+/** Counts the attempts that got no reply but may have been billed. */
+export const unknownAttemptsOf = (call: Call) => failedAttempts(call).filter(({ unbilled }) => !unbilled).length;
+
+export const unknownAttemptsIn = (run: Run) =>
+  run.steps.reduce((sum, { call }) => sum + (call ? unknownAttemptsOf(call) : 0), 0);
+
+/** Returns the cap on output of a reply that was cut off and failed its step, if there is one. */
+export function cutOffAt({ steps, max_tokens }: Run): number | undefined {
+  const failed = new Set(steps.filter(({ status }) => status === "failed").map(({ id }) => id));
+  const call = steps.findLast(({ call, parent }) => call?.failure && failed.has(parent ?? ""))?.call;
+  if (call?.failure?.class !== "truncated") return undefined;
+  return Math.max(call.form?.max_tokens ?? call.request?.max_tokens ?? 0, max_tokens ?? 0);
 }
 
 export const messageText = ({ parts, tool_calls }: Schemas["ModelMessage"]) =>

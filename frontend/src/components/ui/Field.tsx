@@ -64,7 +64,7 @@ export function Form({ onSubmit, ...rest }: FormProps) {
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation(); // React would pass a dialog's submit on to a form that holds the dialog
-        onSubmit(new FormData(event.currentTarget));
+        onSubmit(new FormData(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter));
       }}
     />
   );

@@ -6,6 +6,7 @@ import { count, list, plural } from "@/components/format";
 import { describeOpenLabels } from "@/components/personas/labels";
 import { PlanDiff } from "@/components/plan/PlanDiff";
 import { factStatus } from "@/components/plan/restsOn";
+import { unknownAttemptsIn } from "@/components/trace/calls";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { Badge } from "@/components/ui/Badge";
@@ -97,7 +98,7 @@ function Audit({ run }: { run: Run }) {
           </Figure>
         )}
         {run.usage.calls > 0 ? (
-          <UsageFigures usage={run.usage} seconds={run.seconds} />
+          <UsageFigures usage={run.usage} seconds={run.seconds} attempts={unknownAttemptsIn(run)} />
         ) : (
           <Figure label="Model calls">0</Figure>
         )}

@@ -13,6 +13,7 @@ import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { Tabs } from "@/components/ui/Tabs";
 import { Answer } from "./Answer";
+import { Bill } from "./Bill";
 import { Choices } from "./Choices";
 import { Differences } from "./Differences";
 import { designWords } from "./ExperimentsScreen";
@@ -72,6 +73,7 @@ function Findings({ comparison, contrast }: { comparison: Comparison; contrast: 
     both && { id: "people", label: "People", content: <ExperimentRatings experiment={comparison.id} /> },
     { id: "measures", label: "Your measures", content: <OwnMeasures comparison={comparison} /> },
     both && { id: "methods", label: "Methods", content: <Methods comparison={comparison} /> },
+    !both && { id: "bill", label: "Bill", content: <Bill comparison={comparison} /> },
   ];
   return (
     <>

@@ -3,7 +3,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
-import { amount, cost, plural, range, signed } from "@/components/format";
+import { amount, cost, plural, range, signed, unknownAttempts } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Checkbox } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
@@ -84,8 +84,8 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
           />
           {judge_billed.calls > 0 && (
             <p className="text-muted">
-              Judges took {plural(judge_billed.calls, "call")}, apart from the runs. Cost: {cost(judge_billed.cost_usd)}
-              .
+              Judges took {plural(judge_billed.calls, "call")}, apart from the runs. Cost:{" "}
+              {[cost(judge_billed.cost_usd), unknownAttempts(comparison.judge_unknown_attempts)].join(" ").trim()}.
             </p>
           )}
         </Section>

@@ -1,11 +1,12 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleSlash, Pause } from "lucide-react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { cost, count, plural, wait } from "@/components/format";
-import { ResumeForm } from "@/components/ResumeForm";
+import { ResumeForm, type Resumption } from "@/components/ResumeForm";
 import { statuses } from "@/components/Status";
+import { SlowCalls } from "@/components/trace/SlowCalls";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
@@ -49,6 +50,10 @@ function Running({ experiment }: Props) {
   const { id, progress, budget_usd } = experiment;
   const pause = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/pause", byId(id))) });
   const cancel = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/cancel", byId(id))) });
+  const slow = useQuery({
+    queryKey: ["slow calls", id, experiment.started_at],
+    queryFn: () => ask(api.GET("/api/experiments/{id}/slow-calls", byId(id))),
+  }).data;
   const left =
     finished(experiment) === progress.total
       ? "Taking your measures"
@@ -73,6 +78,7 @@ function Running({ experiment }: Props) {
   return (
     <Section title={`${runsDone(experiment)} done`} lead={lead.filter(Boolean).join(" · ")} actions={actions}>
       <ProgressBar experiment={experiment} />
+      {slow && <SlowCalls {...slow} />}
       <ErrorNotice error={cancel.error ?? pause.error} />
     </Section>
   );
@@ -82,7 +88,7 @@ function Stopped({ experiment }: Props) {
   const { id, status, progress, error } = experiment;
   const failed = status === "failed";
   const again = useMutation({
-    mutationFn: (budget_usd: number | undefined) => resume(id, { retry_failed: failed, budget_usd }),
+    mutationFn: (change: Resumption) => resume(id, { retry_failed: failed, ...change }),
   });
   const reason = error && error !== status ? error : undefined;
   const title = failed
@@ -93,6 +99,7 @@ function Stopped({ experiment }: Props) {
   const actions = !experiment.imported && (
     <ResumeForm
       budget={{ label: "Budget in all, USD", usd: experiment.budget_usd }}
+      cutOffAt={experiment.cut_off ? (experiment.max_tokens ?? 0) : undefined}
       retryLabel={failed ? "Retry failed" : undefined}
       linksToSettings={experiment.fix_in_settings}
       busy={again.isPending}

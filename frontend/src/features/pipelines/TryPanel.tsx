@@ -8,6 +8,8 @@ import { hasPlan, type Run, useStartRun } from "@/api/runs";
 import { list, words } from "@/components/format";
 import { ModelSelect } from "@/components/ModelSelect";
 import { StatusBadge } from "@/components/Status";
+import { unknownAttemptsIn } from "@/components/trace/calls";
+import { SlowCallsOfRun } from "@/components/trace/SlowCalls";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { Button } from "@/components/ui/Button";
 import { Field } from "@/components/ui/Field";
@@ -74,10 +76,11 @@ function TryResult({ run }: { run: Run }) {
           Open the run
         </Link>
       </p>
+      <SlowCallsOfRun run={run} />
       {run.error && <Notice tone="danger">{run.error}</Notice>}
       {run.usage.calls > 0 && (
         <Figures>
-          <UsageFigures usage={run.usage} seconds={run.seconds} />
+          <UsageFigures usage={run.usage} seconds={run.seconds} attempts={unknownAttemptsIn(run)} />
         </Figures>
       )}
       {result != null && <Value value={result} />}

@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { hasPlan, measuresQuery, planQuery, type Run, runQuery } from "@/api/runs";
+import { CancelButton } from "@/components/CancelButton";
 import { plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
 import type { Plan } from "@/components/plan/page";
+import { SlowCallsOfRun } from "@/components/trace/SlowCalls";
 import { RunTrack } from "@/components/track/RunTrack";
 import { buttonStyle } from "@/components/ui/Button";
 import { Section } from "@/components/ui/Page";
@@ -13,7 +15,6 @@ import { MeasureTable, neitherCalled, savings } from "./beside/Measures";
 import { type Pair, pairOf } from "./beside/pair";
 import { StepByStep } from "./beside/StepByStep";
 import { headline } from "./headline";
-import { CancelButton } from "./RunActions";
 import { Stopped } from "./Stopped";
 
 /** Shows two runs side by side, with what differs between them. */
@@ -38,6 +39,7 @@ function Both({ pair }: { pair: Pair }) {
     <div className="flex flex-col gap-6">
       {measuresFirst && measures}
       <Stopped run={other} />
+      <SlowCallsOfRun run={other} />
       <StepByStep pair={pair} />
       {!measuresFirst && measures}
       {comparable && onePersona && (hasPlan(run) && hasPlan(other) ? <Advice {...pair} /> : <Results {...pair} />)}

@@ -1,7 +1,6 @@
-import { useMutation } from "@tanstack/react-query";
-import { Columns2, GitFork, Square } from "lucide-react";
-import { api, ask } from "@/api/client";
-import { byId, hasPlan, type Run, type RunSummary, useFork } from "@/api/runs";
+import { Columns2, GitFork } from "lucide-react";
+import { hasPlan, type Run, type RunSummary, useFork } from "@/api/runs";
+import { CancelButton } from "@/components/CancelButton";
 import { ExportMenu } from "@/components/ExportMenu";
 import { Button } from "@/components/ui/Button";
 import { useToast } from "@/components/ui/Toast";
@@ -34,18 +33,5 @@ export function RunActions({ run, partner, onBeside, onFork }: Props) {
         </Button>
       )}
     </>
-  );
-}
-
-export function CancelButton({ run }: { run: Run }) {
-  const toast = useToast();
-  const cancel = useMutation({
-    mutationFn: () => ask(api.POST("/api/runs/{id}/cancel", byId(run.id))),
-    onError: (error) => toast({ text: error.message, failed: true }),
-  });
-  return (
-    <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
-      Cancel
-    </Button>
   );
 }

@@ -7,6 +7,7 @@ import { factStatus } from "@/components/plan/restsOn";
 import { StatusBadge } from "@/components/Status";
 import { type ForkStart, SpanActions } from "@/components/trace/actions";
 import { Decisions } from "@/components/trace/Decisions";
+import { SlowCallsOfRun } from "@/components/trace/SlowCalls";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
 import { isKind, kinds } from "@/components/track/kinds";
@@ -31,6 +32,7 @@ import { Remarks } from "./teamwork/Remarks";
 import { verdictsOf } from "./teamwork/reviews";
 import { liveTab, teamworkTabs } from "./teamwork/tabs";
 import { usePartner } from "./usePartner";
+import { useUnknownAttempts } from "./useUnknownAttempts";
 
 export function RunScreen() {
   const { id } = useParams({ from: "/runs/$id" });
@@ -41,6 +43,7 @@ function RunView({ run }: { run: Run }) {
   const { tab, step, other } = useSearch({ from: "/runs/$id" });
   const navigate = useNavigate({ from: "/runs/$id" });
   const partner = usePartner(run);
+  const attempts = useUnknownAttempts(run);
   const details = useRef<HTMLDivElement>(null);
 
   const [forking, setForking] = useState<ForkStart>();
@@ -101,6 +104,7 @@ function RunView({ run }: { run: Run }) {
       }
     >
       {!wasRejected(run) && <Stopped run={run} />}
+      <SlowCallsOfRun run={run} />
       {run.warnings && <Notice tone="warn">{run.warnings.join("\n")}</Notice>}
       <Approvals run={run} />
       <Remarks run={run} />
@@ -113,7 +117,7 @@ function RunView({ run }: { run: Run }) {
         <Figures className="border-t px-5 py-3">
           <Figure label="Model">{modelName(run.model)}</Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
-          <UsageFigures usage={run.usage} seconds={run.seconds} />
+          <UsageFigures usage={run.usage} seconds={run.seconds} attempts={attempts} />
           {verdictsOf(run)
             .slice(-1)
             .map(({ by, verdict }) => (

@@ -2,8 +2,9 @@ import { useQuery } from "@tanstack/react-query";
 import { api, ask } from "@/api/client";
 import { byId, type Run, useStartRun } from "@/api/runs";
 import { cost } from "@/components/format";
-import { ResumeForm } from "@/components/ResumeForm";
+import { ResumeForm, type Resumption } from "@/components/ResumeForm";
 import { statuses } from "@/components/Status";
+import { cutOffAt } from "@/components/trace/calls";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 
 const causes: Partial<Record<Run["status"], string>> = {
@@ -15,9 +16,7 @@ const causes: Partial<Record<Run["status"], string>> = {
 
 /** Says why a run stopped early, and offers to resume it. */
 export function Stopped({ run }: { run: Run }) {
-  const resume = useStartRun((budget_usd: number | undefined) =>
-    ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body: { budget_usd } })),
-  );
+  const resume = useStartRun((body: Resumption) => ask(api.POST("/api/runs/{id}/resume", { ...byId(run.id), body })));
   const cause = causes[run.status];
   const budget = useQuery({
     queryKey: ["budget", run.id],
@@ -31,6 +30,7 @@ export function Stopped({ run }: { run: Run }) {
   const actions = own && (
     <ResumeForm
       budget={{ label: "Budget, USD", usd: budget?.limit_usd }}
+      cutOffAt={failed ? cutOffAt(run) : undefined}
       retryLabel={failed ? "Retry" : undefined}
       linksToSettings={run.status === "paused"}
       busy={resume.isPending}

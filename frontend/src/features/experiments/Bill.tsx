@@ -1,0 +1,25 @@
+import { cost, count, unknownAttempts } from "@/components/format";
+import { Figure, Figures } from "@/components/ui/Figures";
+import { Section } from "@/components/ui/Page";
+import type { Comparison } from "./queries";
+
+export function Bill({ comparison }: { comparison: Comparison }) {
+  const { id, billed, judge_billed, unknown_attempts, judge_unknown_attempts } = comparison;
+  return (
+    <Section title="Billed" lead="What was really sent. A shared call counts once here, and in full for each pipeline.">
+      <Figures>
+        <Figure label="Calls">{count(billed.calls)}</Figure>
+        <Figure label="Tokens">{count(billed.total_tokens)}</Figure>
+        <Figure label="Cost" note={unknownAttempts(unknown_attempts)}>
+          {cost(billed.cost_usd)}
+        </Figure>
+        {(judge_billed.calls > 0 || Boolean(judge_unknown_attempts)) && (
+          <Figure label="Judges, on top" note={unknownAttempts(judge_unknown_attempts)}>
+            {cost(judge_billed.cost_usd)}
+          </Figure>
+        )}
+        <Figure label="Experiment's id">{id}</Figure>
+      </Figures>
+    </Section>
+  );
+}
