@@ -70,7 +70,7 @@ func (r *Registry) Prices(ctx context.Context, date string) (model.Prices, error
 	if err != nil {
 		return model.Prices{}, err
 	}
-	prices := model.ListPrices(date)
+	prices := model.ListPrices(date).Only(sellers(records))
 	for name, price := range own {
 		price.ContextTokens = cmp.Or(price.ContextTokens, prices.ContextTokens(name))
 		own[name] = price
@@ -84,6 +84,17 @@ func (r *Registry) Prices(ctx context.Context, date string) (model.Prices, error
 		}
 	}
 	return prices, nil
+}
+
+// sellers returns a test of whether a connection exists, and leads to the vendor whose list prices have its name.
+func sellers(records []record) func(connection string) bool {
+	sells := map[string]bool{}
+	for _, name := range names(records) {
+		saved, _ := find(records, name)
+		address, _ := saved.address() // a connection without an address makes no calls
+		sells[name] = model.ListPricesHold(name, address)
+	}
+	return func(connection string) bool { return sells[connection] }
 }
 
 // SetPrice saves the user's own price for a model; nil removes it. If the price has no rate for cached tokens, they

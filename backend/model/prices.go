@@ -1,8 +1,6 @@
 package model
 
 import (
-	_ "embed"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,36 +23,31 @@ type Price struct {
 	Own           bool   `json:"own,omitempty" doc:"The user entered this price"`
 }
 
-// Prices is the price table of one day. Each run stores the table that it started with.
+// Prices is the price table of one day. Each run stores the part that it needs, as it was when the run started.
 type Prices struct {
 	Date   string           `json:"date" doc:"The day on which the prices hold, as YYYY-MM-DD"`
 	Models map[string]Price `json:"models" doc:"By connection/id"`
 	Local  []string         `json:"local,omitempty" doc:"The connections that cost nothing"`
 }
 
-//go:embed prices.json
-var priceFile []byte
-
-// priceEntry is a price with the day from which it holds. Later entries replace earlier ones.
-type priceEntry struct {
-	Price
-	Model string `json:"model"`
-	From  string `json:"from"`
-}
-
-// ListPrices returns the providers' list prices on a date, written YYYY-MM-DD.
-func ListPrices(date string) Prices {
-	var file struct{ Prices []priceEntry }
-	if err := json.Unmarshal(priceFile, &file); err != nil {
-		panic(err) // the file is embedded, and a test reads it
-	}
-	prices := Prices{Date: date, Models: make(map[string]Price, len(file.Prices)), Local: []string{"ollama"}}
-	for _, entry := range file.Prices {
-		if entry.From <= date {
-			prices.Models[entry.Model] = entry.Price
+// Only returns the table with the prices of some connections, and no others.
+func (p Prices) Only(keep func(connection string) bool) Prices {
+	kept := map[string]Price{}
+	for name, price := range p.Models {
+		if connection, _ := SplitName(name); keep(connection) {
+			kept[name] = price
 		}
 	}
-	return prices
+	p.Models = kept
+	return p
+}
+
+// For returns the table with only the prices that calls to some models can need. Those are all the prices of their
+// connections, since a server may answer as another of its models.
+func (p Prices) For(models []string) Prices {
+	return p.Only(func(connection string) bool {
+		return slices.ContainsFunc(models, func(name string) bool { return strings.HasPrefix(name, connection+"/") })
+	})
 }
 
 // Of returns a model's price, which is zero on a local connection.
@@ -81,7 +74,7 @@ func (p Prices) Estimate(model string, inputTokens, outputTokens int64) *float64
 	return price.cost(inputTokens, 0, 0, outputTokens)
 }
 
-var versionSuffix = regexp.MustCompile(`-(\d{4}-\d\d-\d\d|00\d)$`)
+var versionSuffix = regexp.MustCompile(`-(\d{4}-\d\d-\d\d|20\d{6}|00\d)$`)
 
 // listed returns a model's price. A dated version that is not listed gets the price of its base model.
 func (p Prices) listed(model string) (Price, bool) {

@@ -2,7 +2,10 @@ package model_test
 
 import (
 	"encoding/json"
+	"errors"
+	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"turnout/backend/model"
@@ -30,6 +33,16 @@ func TestACallIsPricedByTheVersionThatServedIt(t *testing.T) {
 			"a version with its own price", "openai/gpt-4o", "gpt-4o-2024-05-13",
 			counted(1000, 100, 0, 0), 0, 1000*5 + 100*15,
 		},
+		{"a compact date", "anthropic/claude-haiku-4-5", "claude-haiku-4-5-20251001", counted(1000, 100, 0, 0), 0, 1000*1 + 100*5},
+		{"a deployment", "azure/my-deployment", "gpt-4o-2024-11-20", counted(1000, 100, 0, 0), 0, 1000*2.5 + 100*10},
+		{"a renamed model", "deepseek/deepseek-v4-flash", "deepseek-flash", counted(1000, 100, 0, 0), 0, 1000*0.3 + 100*1.2},
+		{"a latest name", "mistral/mistral-small-latest", "mistral-small-latest", counted(1000, 100, 0, 0), 0, 1000*0.15 + 100*0.6},
+		{"a dated slug", "openrouter/openai/gpt-5.2", "openai/gpt-5.2-20251211", counted(1000, 100, 0, 0), 0, 1000*1.75 + 100*14},
+		{
+			"a slug in another order", "openrouter/anthropic/claude-haiku-4.5", "anthropic/claude-4.5-haiku-20251001",
+			counted(1000, 100, 0, 0), 0, 1000*1 + 100*5,
+		},
+		{"a model with many hosts", "openrouter/openai/gpt-oss-120b", "", counted(1000, 100, 0, 0), 0, unknown},
 		{"cache writes", luna, "", counted(1000, 100, 0, 200), 300, 500*0.1 + 200*0.01 + 300*0.125 + 100*0.5},
 		{"a long input", luna, "", counted(272001, 100, 0, 0), 0, 272001*0.2 + 100*0.75},
 		{
@@ -75,6 +88,28 @@ func TestPricesSurviveBeingPinned(t *testing.T) {
 	for name, price := range pinned.Models {
 		if price.Input <= 0 || price.Output < price.Input || (price.LongAbove > 0) != (price.Long != nil) {
 			t.Errorf("%s: %+v", name, price)
+		}
+	}
+}
+
+func TestEveryAliasLeadsToAPriceAndEveryVendorHasHosts(t *testing.T) {
+	file, err := os.ReadFile("prices.json")
+	var list struct {
+		SameAs map[string]string `json:"same_as"`
+	}
+	if err := errors.Join(err, json.Unmarshal(file, &list)); err != nil || len(list.SameAs) == 0 {
+		t.Fatal(err)
+	}
+	prices := model.ListPrices(today)
+	for alias := range list.SameAs {
+		if _, known := prices.Of(alias); !known && !strings.HasSuffix(alias, "/") {
+			t.Errorf("%s has no price", alias)
+		}
+	}
+	for name := range prices.Models {
+		connection, _ := model.SplitName(name)
+		if model.ListPricesHold(connection, "https://lab.test") != (connection == "gemini" || connection == "openai") {
+			t.Errorf("the price of %s holds at the wrong addresses", name)
 		}
 	}
 }

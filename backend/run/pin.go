@@ -122,7 +122,8 @@ func (r *Runner) completePin(ctx context.Context, pin Pin) (*Pinned, error) {
 	if err != nil {
 		return nil, err
 	}
-	pin.Schemas = pinned.Pipeline.SentSchemas()
+	pin.Schemas, pin.Prices = pinned.Pipeline.SentSchemas(), pin.Prices.For(pinned.Models)
+	pinned.Prices = pin.Prices
 	pin.ID, err = pin.Hash()
 	return pinned, err
 }
