@@ -138,8 +138,7 @@ func TestEachModelIsSentOnlyWhatItTakes(t *testing.T) {
 		{"ollama", "qwen3", "", false, `"temperature":0}`, `"think"`, false},
 		{"ollama", "qwen3", "none", false, `"think":false`, `"tools"`, false},
 		{"ollama", "gpt-oss", "High", true, `"think":"high"`, `"parameters":null`, false},
-		{"gemini", "gemini-4-neon", "low", false, `"thinkingLevel":"LOW"`, "temperature", true},
-		{"gemini", "gemini-4-neon", "", false, `"maxOutputTokens":1000`, "ontinuation", true},
+		{"gemini", "gemini-3.1-flash-lite", "low", false, `"thinkingLevel":"LOW"`, "ontinuation", false},
 	} {
 		provider, server := answering(t, c.protocol, modeltest.Response{})
 		request := ask("hi")

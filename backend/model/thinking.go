@@ -9,8 +9,12 @@ import (
 var ThinkingLevels = []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
 
 // NearestLevel returns the level to send to a model that takes only some, and a warning if that is not the level that
-// was asked for. The levels taken are in rising order. Of two that are equally near, it chooses the cheaper.
+// was asked for. The levels taken are in rising order. Of two that are equally near, it chooses the cheaper,
+// unless that would turn thinking off.
 func NearestLevel(asked string, taken []string) (level string, warnings []string) {
+	if asked != "none" && taken[0] == "none" {
+		taken = taken[1:]
+	}
 	distance := func(level string) int {
 		steps := slices.Index(ThinkingLevels, level) - slices.Index(ThinkingLevels, asked)
 		return max(steps, -steps)

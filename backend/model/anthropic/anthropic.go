@@ -53,7 +53,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	}
 	var decoded response
 	if !exchange.Decode(&decoded) || decoded.Content == nil && decoded.StopReason == "" {
-		return nil, failure(exchange)
+		return nil, exchange.Failure()
 	}
 	reply, err := decoded.read(request)
 	reply.Warnings = warnings
@@ -85,7 +85,7 @@ func (p *Provider) models(ctx context.Context) ([]string, error) {
 			LastID  string `json:"last_id"`
 		}
 		if !exchange.Decode(&page) || page.Data == nil {
-			return nil, failure(exchange)
+			return nil, exchange.Failure()
 		}
 		for _, listed := range page.Data {
 			ids = append(ids, listed.ID)

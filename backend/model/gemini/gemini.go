@@ -58,6 +58,12 @@ func newClient(ctx context.Context, config *genai.ClientConfig) (*genai.Client, 
 	return genai.NewClient(ctx, config)
 }
 
+// FirstForm implements model.FormChooser.
+func (p *Provider) FirstForm(_ context.Context, request *model.Request) model.Form {
+	_, id := model.SplitName(request.Model)
+	return model.Form{NoTemperature: request.Temperature != nil && ignoresTemperature(id)}
+}
+
 // Generate implements model.Model.
 func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.Reply, error) {
 	reply, err := p.generate(ctx, &request)
@@ -66,9 +72,10 @@ func (p *Provider) Generate(ctx context.Context, request model.Request) (*model.
 
 func (p *Provider) generate(ctx context.Context, request *model.Request) (*model.Reply, error) {
 	_, id := model.SplitName(request.Model)
+	config, warnings := newConfig(request)
 	ctx, exchange := wire.Begin(ctx)
 	response, err := recovering(func() (*genai.GenerateContentResponse, error) {
-		return p.client.Models.GenerateContent(ctx, id, contents(request), config(request))
+		return p.client.Models.GenerateContent(ctx, id, contents(request), config)
 	})
 	if err := exchange.TransportError(ctx, err); err != nil {
 		return nil, err
@@ -78,8 +85,9 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	}
 
 	reply, err := read(request, response)
-	if request.Temperature != nil {
-		reply.Warnings = []string{"The temperature was not sent: current Gemini models ignore it."}
+	reply.Warnings = warnings
+	if request.Temperature != nil && ignoresTemperature(reply.Served) { // an alias, or a name that Google has rerouted
+		reply.Warnings = append(reply.Warnings, "The temperature had no effect: the model that answered ignores it.")
 	}
 	if !p.official {
 		wire.SuspectCut(request, reply)

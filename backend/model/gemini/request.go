@@ -3,7 +3,6 @@ package gemini
 import (
 	"encoding/json"
 	"math"
-	"strings"
 
 	"google.golang.org/genai"
 
@@ -15,14 +14,18 @@ import (
 // schemas caches translated schemas, which are the same in every run (schema.BenchmarkTranslate).
 var schemas memo.Memo[json.RawMessage]
 
-func config(request *model.Request) *genai.GenerateContentConfig {
-	config := &genai.GenerateContentConfig{
+func newConfig(request *model.Request) (config *genai.GenerateContentConfig, warnings []string) {
+	config = &genai.GenerateContentConfig{
 		MaxOutputTokens: int32(min(request.MaxTokens, math.MaxInt32)),
 		// With continuation, one call could become several billed requests that the budget does not see.
 		AutomaticContinuation: new(false),
 	}
-	if request.Thinking != "" {
-		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(request.Thinking))}
+	config.ThinkingConfig, warnings = thinking(request)
+	if request.Temperature != nil {
+		config.Temperature = new(float32(*request.Temperature))
+	}
+	if len(request.Schema) > 0 || request.Form.Schema == model.SchemaJSON {
+		config.ResponseMIMEType = "application/json"
 	}
 
 	// The SDK converts its typed fields to maps, which would sort a schema's properties by name. It sends an extra
@@ -33,7 +36,6 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 		extra["systemInstruction"] = genai.Content{Parts: []*genai.Part{genai.NewPartFromText(request.System)}}
 	}
 	if len(request.Schema) > 0 {
-		config.ResponseMIMEType = "application/json"
 		extra["generationConfig"] = map[string]any{
 			"responseJsonSchema": memo.Get(&schemas, request.Schema, schema.ForGemini),
 		}
@@ -50,7 +52,7 @@ func config(request *model.Request) *genai.GenerateContentConfig {
 		extra["tools"] = []map[string]any{{"functionDeclarations": functions}}
 	}
 	config.HTTPOptions = &genai.HTTPOptions{ExtraBody: extra}
-	return config
+	return config, warnings
 }
 
 func contents(request *model.Request) []*genai.Content {

@@ -147,7 +147,8 @@ func FuzzAnyTextTranslatesToJSON(f *testing.F) {
 	f.Add(quoted(`{'properties':{'a':{'allOf':[{'$ref':'#'}]}},'allOf':[{'$ref':'#'}],` +
 		`'type':[{}],'enum':[[],{}],'required':[[]]}`))
 	f.Fuzz(func(t *testing.T, source string) {
-		if !json.Valid(schema.ForGemini(source)) || !json.Valid(schema.ForOpenAI(source).Schema) {
+		if !json.Valid(schema.ForGemini(source)) || !json.Valid(schema.ForOpenAI(source).Schema) ||
+			!json.Valid(schema.ForClaude(source).Schema) {
 			t.Error("a translation is not JSON")
 		}
 	})

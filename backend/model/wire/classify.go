@@ -36,6 +36,11 @@ func (e *Exchange) failureOf(said *serverError) *model.Failure {
 		return e.badGeneration(said)
 	}
 	failure := e.classify(said)
+	if failure.Class == model.Rejected && promptTooLong.MatchString(said.message()) {
+		failure = e.TooLong(said.message())
+		failure.Cause, failure.Unbilled = "", true // no other form can help, so none is tried
+		return failure
+	}
 	failure.Cause = strings.Join(slices.Concat(said.codes, said.params, []string{said.message()}), " ")
 	failure.Cause = cmp.Or(strings.TrimSpace(failure.Cause), failure.Message)
 	// A request that was refused never reached the model, whatever status the refusal came with.
@@ -58,7 +63,7 @@ func (e *Exchange) classify(said *serverError) *model.Failure {
 	switch {
 	case said.is("invalid_api_key"):
 		return e.Refused(model.BadKey, "invalid_api_key") // the server's message quotes parts of the key
-	case strings.Contains(names, "api_key_"):
+	case strings.Contains(names, "api_key_"), said.is("organization_on_hold"):
 		class = model.BadKey
 	case said.is("content_filter", "content_policy_violation"), status == http.StatusForbidden && said.flagged:
 		class = model.Blocked
@@ -81,6 +86,8 @@ var (
 	refusesRequest = words(`response_format|json_schema|max_(completion_|output_)?tokens|reasoning_effort|temperature|` +
 		`context (length|size|window)|\b(unsupported|not support(ed)?|not permitted)\b`)
 	limitsRate = words(`rate.?limit|too many requests`)
+	// promptTooLong is how Anthropic and Google refuse a prompt that does not fit whatever the cap on output.
+	promptTooLong = words(`prompt is too long: \d+ tokens >|input token count (\(\d+\) )?exceeds`)
 )
 
 // statusOf returns the HTTP status that an error has, or should have had if it came with a 200.
