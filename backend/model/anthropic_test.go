@@ -216,7 +216,8 @@ func TestClaudesEndingsAndCountsAreReadRightly(t *testing.T) {
 		`{"input_tokens":10,"output_tokens":5,"output_tokens_details":{"thinking_tokens":45}}`: "? ? ? ?",
 		`{"input_tokens":10}`: "10 ? ? 0",
 	} {
-		checkReading(t, "anthropic", modeltest.Response{Body: claudeReply("end_turn", usage)}, reading{tokens: tokens, text: true})
+		checkReading(t, "anthropic", modeltest.Response{Body: claudeReply("end_turn", usage)},
+			reading{tokens: tokens, text: true})
 	}
 }
 

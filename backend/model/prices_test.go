@@ -33,10 +33,10 @@ func TestACallIsPricedByTheVersionThatServedIt(t *testing.T) {
 			"a version with its own price", "openai/gpt-4o", "gpt-4o-2024-05-13",
 			counted(1000, 100, 0, 0), 0, 1000*5 + 100*15,
 		},
-		{"a compact date", "anthropic/claude-haiku-4-5", "claude-haiku-4-5-20251001", counted(1000, 100, 0, 0), 0, 1000*1 + 100*5},
+		{"a short date", "anthropic/claude-haiku-4-5", "claude-haiku-4-5-20251001", counted(1000, 100, 0, 0), 0, 1000*1 + 100*5},
 		{"a deployment", "azure/my-deployment", "gpt-4o-2024-11-20", counted(1000, 100, 0, 0), 0, 1000*2.5 + 100*10},
 		{"a renamed model", "deepseek/deepseek-v4-flash", "deepseek-flash", counted(1000, 100, 0, 0), 0, 1000*0.3 + 100*1.2},
-		{"a latest name", "mistral/mistral-small-latest", "mistral-small-latest", counted(1000, 100, 0, 0), 0, 1000*0.15 + 100*0.6},
+		{"latest", "mistral/mistral-small-latest", "mistral-small-latest", counted(1000, 100, 0, 0), 0, 1000*0.15 + 100*0.6},
 		{"a dated slug", "openrouter/openai/gpt-5.2", "openai/gpt-5.2-20251211", counted(1000, 100, 0, 0), 0, 1000*1.75 + 100*14},
 		{
 			"a slug in another order", "openrouter/anthropic/claude-haiku-4.5", "anthropic/claude-4.5-haiku-20251001",
