@@ -208,6 +208,7 @@ func (d *delivery) attempt(sent Request, added string) {
 func (d *delivery) takeReply(reply *Reply) {
 	call := d.call
 	call.Warnings, call.CutSuspected = slices.Concat(d.form.warnings(), reply.Warnings), reply.CutSuspected
+	call.Form.Responses = call.Form.Responses && !reply.LackedResponses
 	call.Usage = Usage{Calls: 1, Tokens: reply.Tokens, CostUSD: new(0.0)}
 	if !d.endpoint.Local {
 		call.Usage.CostUSD = d.Prices.replyCost(d.asked.Model, reply)

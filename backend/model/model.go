@@ -120,6 +120,7 @@ type Reply struct {
 	Text      string          `json:"text"`
 	ToolCalls []ToolCall      `json:"tool_calls,omitempty"`
 	Native    json.RawMessage `json:"native,omitempty" doc:"The provider's own form of a turn with tool calls, which carries its signature"`
+	RawText   string          `json:"raw_text,omitempty" doc:"The text as it came, if thinking was taken out of it"`
 	Served    string          `json:"served_model" doc:"The model version that answered"`
 	Tokens    Tokens          `json:"-"`
 
@@ -128,4 +129,6 @@ type Reply struct {
 	Warnings      []string `json:"-"`
 	CutSuspected  bool     `json:"-"`
 	AddedToSystem string   `json:"-"`
+	// LackedResponses says that the server has no Responses API, so that the request went to Chat Completions after all.
+	LackedResponses bool `json:"-"`
 }

@@ -109,7 +109,7 @@ func TestToolCallsGoBackWithTheirResults(t *testing.T) {
 
 		got := server.Requests()[1]
 		mark := map[string]string{
-			"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"call_1_`, "ollama": `"tool_name":"tax"`,
+			"gemini": `"thoughtSignature":"c2lnbmVk"`, "openai": `"tool_call_id":"c0001`, "ollama": `"tool_name":"tax"`,
 			"anthropic": `"tool_use_id":"toolu_`,
 		}[protocol]
 		if !slices.Equal(got.Tools, []string{"tax"}) || !slices.Equal(got.ToolResults, []string{"1", "2"}) ||
@@ -146,13 +146,13 @@ func TestEachModelIsSentOnlyWhatItTakes(t *testing.T) {
 		if c.tools {
 			request.Tools = []model.Tool{{Name: "tax"}}
 		}
-		reply, err := provider.Generate(t.Context(), request)
+		call, err := callerOn(provider, model.Limits{}).Call(t.Context(), "step", request, 0)
 		if err != nil {
 			t.Fatalf("%+v: %v", c, err)
 		}
 		if body := string(server.Requests()[0].Body); !strings.Contains(body, c.want) || strings.Contains(body, c.absent) ||
-			(len(reply.Warnings) > 0) != c.warns {
-			t.Errorf("%+v: sent %s, warned %q", c, body, reply.Warnings)
+			(len(call.Warnings) > 0) != c.warns {
+			t.Errorf("%+v: sent %s, warned %q", c, body, call.Warnings)
 		}
 	}
 }
@@ -177,15 +177,6 @@ func TestWhatTheOpenAISDKDropsIsSentAllTheSame(t *testing.T) {
 			sent[0].Key != modeltest.Key || sent[0].User != "hi" {
 			t.Errorf("want %s in one request; sent %+v", want, sent)
 		}
-	}
-}
-
-func TestARequestThatCannotWorkIsRejectedUnsent(t *testing.T) {
-	provider, server := answering(t, "openai", modeltest.Response{})
-	request := ask("hi")
-	request.Model, request.Tools = "openai/gpt-6-astra", []model.Tool{{Name: "tax"}}
-	if _, err := provider.Generate(t.Context(), request); classOf(err) != model.Rejected || len(server.Requests()) != 0 {
-		t.Error(err)
 	}
 }
 

@@ -170,7 +170,7 @@ var madeUp = []struct {
 	{"openai error as text", `{"error":"no such model"}`, reading{status: 404, class: model.UnknownModel}},
 	{
 		"openai broken off", `{"choices":[{"message":{"content":"a"},"finish_reason":"error"}]}`,
-		reading{tokens: "? ? ? ?", text: true, class: model.Unfinished},
+		reading{class: model.Temporary},
 	},
 	{
 		"openai zero usage", openAIUsage(`{"prompt_tokens":0,"completion_tokens":0,"total_tokens":0}`),

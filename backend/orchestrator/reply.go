@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"turnout/backend/codec"
 	"turnout/backend/pipeline"
@@ -78,37 +77,10 @@ func (q *query) parse(text, persona, today string) (queryResult, error) {
 	return result, err
 }
 
-// findJSON returns the JSON in a reply. It may follow the model's thinking, which some servers leave in the text,
-// and it may stand in a Markdown fence.
-func findJSON(text string) (json.RawMessage, error) {
-	encoded, err := compact(text)
-	if _, afterThinking, hasThinking := strings.Cut(text, "</think>"); err != nil && hasThinking {
-		text = afterThinking
-		encoded, err = compact(text)
-	}
-	if inside, fenced := unfence(text); err != nil && fenced {
-		encoded, err = compact(inside)
-	}
-	if err != nil {
-		return nil, fmt.Errorf(flawNotJSON, err, strings.TrimSpace(text))
-	}
-	return encoded, nil
-}
-
 // compact checks JSON that a model or a person wrote. It removes the spaces, and writes whole numbers as integers.
 func compact[T ~string | ~[]byte](text T) (json.RawMessage, error) {
 	encoded, err := codec.Compact(text)
 	return schema.WholeNumbers(encoded), err
-}
-
-// unfence returns what stands between a text's first and last Markdown fence.
-func unfence(text string) (string, bool) {
-	_, rest, _ := strings.Cut(text, "```")
-	end := strings.LastIndex(rest, "```")
-	if end < 0 {
-		return "", false
-	}
-	return strings.TrimPrefix(strings.TrimPrefix(strings.Trim(rest[:end], "`"), "json"), "JSON"), true
 }
 
 // fitToSchema checks a reply against the schema that was sent, and fills in any missing nulls. A reply in the shape

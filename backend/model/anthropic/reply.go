@@ -50,6 +50,7 @@ func (r *response) read(request *model.Request) (*model.Reply, error) {
 		reply.Native, _ = codec.Marshal(nativeTurn{r.Content, systemChecksum(request)}) // it came from JSON
 	}
 	r.Usage.countInto(reply)
+	wire.SeparateThinking(request, reply, "")
 	if thought && r.Usage.Details == nil {
 		reply.Tokens.Thinking = nil // the server counted it as output
 	}

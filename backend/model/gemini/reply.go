@@ -33,6 +33,7 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 		readContent(reply, candidate.Content)
 	}
 	reply.Tokens = wire.Plausible(reply)
+	wire.SeparateThinking(request, reply, "")
 	switch reason := candidate.FinishReason; reason {
 	case genai.FinishReasonStop:
 		return reply, wire.CheckNotEmpty(reply)

@@ -18,6 +18,7 @@ import (
 // Request is what the server was sent, in the same form for every protocol.
 type Request struct {
 	Protocol    string // "openai", "gemini", "anthropic" or "ollama"
+	Responses   bool   // it came to OpenAI's Responses API
 	Model       string // the id, without a connection
 	Key         string
 	System      string
@@ -107,6 +108,8 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		format = anthropic{}
 	} else if strings.HasPrefix(r.URL.Path, "/api/") {
 		format = ollama{}
+	} else if strings.HasSuffix(r.URL.Path, "/responses") {
+		format = responses{}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	if r.URL.Path == "/api/show" {

@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"strings"
@@ -10,10 +11,32 @@ import (
 
 type openAI struct{}
 
+// text is a message's content, which is a string or a list of parts.
+type text string
+
+func (t *text) UnmarshalJSON(encoded []byte) error {
+	if encoded[0] != '[' {
+		return json.Unmarshal(encoded, (*string)(t))
+	}
+	var parts []struct{ Text text }
+	err := json.Unmarshal(encoded, &parts)
+	for _, part := range parts {
+		*t += part.Text
+	}
+	return err
+}
+
+func openAIKey(r *http.Request) string {
+	return cmp.Or(r.Header.Get("Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
+}
+
 func (openAI) read(r *http.Request, body []byte) (Request, error) {
 	var sent struct {
-		Model               string
-		Messages            []struct{ Role, Content string }
+		Model    string
+		Messages []struct {
+			Role    string
+			Content text
+		}
 		Tools               []struct{ Function struct{ Name string } }
 		MaxTokens           int `json:"max_tokens"`
 		MaxCompletionTokens int `json:"max_completion_tokens"`
@@ -25,7 +48,7 @@ func (openAI) read(r *http.Request, body []byte) (Request, error) {
 	request := Request{
 		Protocol:  "openai",
 		Model:     sent.Model,
-		Key:       strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
+		Key:       openAIKey(r),
 		Schema:    sent.ResponseFormat.JSONSchema.Schema,
 		MaxTokens: max(sent.MaxTokens, sent.MaxCompletionTokens),
 	}
@@ -33,11 +56,11 @@ func (openAI) read(r *http.Request, body []byte) (Request, error) {
 	for _, message := range sent.Messages {
 		switch message.Role {
 		case "system":
-			request.System += message.Content
+			request.System += string(message.Content)
 		case "user":
-			user = append(user, message.Content)
+			user = append(user, string(message.Content))
 		case "tool":
-			request.ToolResults = append(request.ToolResults, message.Content)
+			request.ToolResults = append(request.ToolResults, string(message.Content))
 		}
 	}
 	request.User = strings.Join(user, "\n\n")

@@ -22,18 +22,12 @@ type response struct {
 // read converts a response. It returns a reply even with an error, because its tokens were spent.
 func (r *response) read(request *model.Request, contextSize int) (*model.Reply, error) {
 	reply := &model.Reply{Text: r.Message.Content, Served: r.Model}
-	for i, call := range r.Message.ToolCalls {
-		reply.ToolCalls = append(reply.ToolCalls, model.ToolCall{
-			ID:        cmp.Or(call.ID, fmt.Sprintf("call_%d_%d", len(request.Messages), i)),
-			Name:      call.Function.Name,
-			Arguments: cmp.Or(string(call.Function.Arguments), "{}"),
-		})
+	for _, call := range r.Message.ToolCalls {
+		wire.AddToolCall(request, reply, call.ID, call.Function.Name, call.Function.Arguments)
 	}
 	reply.Tokens = wire.Tokens(r.InputTokens, r.OutputTokens, 0, 0)
 	reply.Tokens = wire.Plausible(reply)
-	if r.Message.Thinking != "" {
-		reply.Tokens.Thinking = nil // Ollama counts it as output
-	}
+	wire.SeparateThinking(request, reply, r.Message.Thinking)
 	if r.Message.Thinking != "" && reply.ToolCalls != nil {
 		reply.Native, _ = codec.MarshalEscaped(r.Message) // it came from JSON
 	}

@@ -21,22 +21,64 @@ import (
 type fullRequest struct {
 	sdk.ChatCompletionRequest
 	// The SDK omits a temperature of 0, and a server then uses its default.
-	Temperature *float64      `json:"temperature,omitempty"`
-	Messages    []fullMessage `json:"messages"`
+	Temperature  *float64                        `json:"temperature,omitempty"`
+	Messages     []fullMessage                   `json:"messages"`
+	CacheOptions *sdk.ResponsePromptCacheOptions `json:"prompt_cache_options,omitempty"`
+	CacheKey     string                          `json:"prompt_cache_key,omitempty"`
 }
 
 type fullMessage struct {
 	Role string `json:"role"`
-	// The SDK omits empty content, as of a turn that only calls tools, but some servers require the field.
-	Content    string         `json:"content"`
-	ToolCalls  []sdk.ToolCall `json:"tool_calls,omitempty"`
+	// Content is text, or a list of parts. The SDK omits empty content, as of a turn that only calls tools, but some
+	// servers require the field.
+	Content    any            `json:"content"`
+	ToolCalls  []fullToolCall `json:"tool_calls,omitempty"`
 	ToolCallID string         `json:"tool_call_id,omitempty"`
+	thoughts
 }
 
-// needsFullRequest reports whether the SDK could drop or change one of the chat's values.
+type fullToolCall struct {
+	sdk.ToolCall
+	signature
+}
+
+type markedText struct {
+	Type       sdk.ChatMessagePartType            `json:"type"`
+	Text       string                             `json:"text"`
+	Breakpoint *sdk.ResponsePromptCacheBreakpoint `json:"prompt_cache_breakpoint,omitempty"`
+	Control    *cacheControl                      `json:"cache_control,omitempty"`
+}
+
+// needsFullRequest reports whether the SDK could drop, change or refuse one of the chat's values. It refuses by the
+// model's name what OpenAI would refuse, but another server may well take it.
 func (c *chat) needsFullRequest() bool {
 	isEmpty := func(message sdk.ChatCompletionMessage) bool { return message.Content == "" }
-	return c.temperature != nil || slices.ContainsFunc(c.Messages, isEmpty)
+	return c.temperature != nil || c.marks != cacheMarks{} || c.echoed != nil || slices.ContainsFunc(c.Messages, isEmpty) ||
+		sdk.NewReasoningValidator().Validate(c.ChatCompletionRequest) != nil
+}
+
+func (c *chat) full() *fullRequest {
+	full := &fullRequest{
+		ChatCompletionRequest: c.ChatCompletionRequest, Temperature: c.temperature,
+		CacheOptions: c.marks.options, CacheKey: c.marks.key, Messages: make([]fullMessage, len(c.Messages)),
+	}
+	for i, m := range c.Messages {
+		native := c.echoed[i]
+		message := fullMessage{Role: m.Role, Content: native.Content, ToolCallID: m.ToolCallID, thoughts: native.thoughts}
+		if m.Role == sdk.ChatMessageRoleSystem && (c.marks.breakpoint != nil || c.marks.control != nil) {
+			message.Content = []markedText{{sdk.ChatMessagePartTypeText, m.Content, c.marks.breakpoint, c.marks.control}}
+		} else if native.Content == nil {
+			message.Content = m.Content
+		}
+		for n, call := range m.ToolCalls {
+			message.ToolCalls = append(message.ToolCalls, fullToolCall{ToolCall: call})
+			if n < len(native.Calls) {
+				message.ToolCalls[n].signature = native.Calls[n]
+			}
+		}
+		full.Messages[i] = message
+	}
+	return full
 }
 
 // send sends a chat through the SDK. The response is in the context's wire.Exchange, so the
@@ -46,7 +88,7 @@ func (p *Provider) send(ctx context.Context, c *chat) error {
 		return p.sendFull(ctx, c)
 	}
 	_, err := p.client.CreateChatCompletion(ctx, c.ChatCompletionRequest)
-	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) || errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) {
+	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
 		// The SDK refuses the names of OpenAI's retired models, such as "ada", which another server may well use.
 		return p.sendFull(ctx, c)
 	}
@@ -58,41 +100,46 @@ type fullRequestKey struct{}
 // sendFull sends a chat as a fullRequest. The SDK cannot be given one, so it is given an
 // empty request, and httpClient finds the real one in the context.
 func (p *Provider) sendFull(ctx context.Context, c *chat) error {
-	if err := validate(c.ChatCompletionRequest); err != nil && !errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) {
-		return err
-	}
-	full := &fullRequest{ChatCompletionRequest: c.ChatCompletionRequest, Temperature: c.temperature}
-	for _, m := range c.Messages {
-		full.Messages = append(full.Messages, fullMessage{m.Role, m.Content, m.ToolCalls, m.ToolCallID})
-	}
-	_, err := p.client.CreateChatCompletion(context.WithValue(ctx, fullRequestKey{}, full), sdk.ChatCompletionRequest{})
+	_, err := p.client.CreateChatCompletion(context.WithValue(ctx, fullRequestKey{}, c.full()), sdk.ChatCompletionRequest{})
 	return err
 }
 
-func newClient(baseURL, key string) *sdk.Client {
+// newClient returns a client for one of the APIs under an address. The SDK's own mode for Azure would add a deployment
+// to the path, which the address has already if it needs one.
+func newClient(a *address, baseURL, key string) *sdk.Client {
+	sender := httpClient{wire: wire.Client(), query: a.query}
+	if a.takesAzureKey() {
+		sender.azureKey, key = key, ""
+	}
 	config := sdk.DefaultConfig(key)
-	config.BaseURL, config.HTTPClient = baseURL, httpClient{wire.Client()}
+	config.BaseURL, config.HTTPClient = baseURL, sender
 	return sdk.NewClientWithConfig(config)
 }
 
 // httpClient stands between the SDK and wire.Client.
-type httpClient struct{ wire *http.Client }
+type httpClient struct {
+	wire            *http.Client
+	query, azureKey string
+}
 
 // Do sends the context's fullRequest, if it has one, in place of the SDK's body. It keeps the response's body
 // from the SDK, whose reader drops fields that Turnout needs and refuses what some servers send; see completion.
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	if full, ok := request.Context().Value(fullRequestKey{}).(*fullRequest); ok {
-		body, err := codec.Bytes(full)
-		if err != nil {
+		var body bytes.Buffer
+		if err := codec.Write(&body, full); err != nil {
 			return nil, err
 		}
-		address := request.URL.String()
-		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, address, bytes.NewReader(body))
+		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), &body)
 		if err != nil {
 			return nil, err
 		}
 		replaced.Header = request.Header
 		request = replaced
+	}
+	request.URL.RawQuery = c.query
+	if c.azureKey != "" {
+		request.Header.Set(sdk.AzureAPIKeyHeader, c.azureKey)
 	}
 	response, err := c.wire.Do(request)
 	if err != nil {

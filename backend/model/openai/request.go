@@ -3,8 +3,7 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
-	"strings"
+	"slices"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -13,114 +12,117 @@ import (
 	"turnout/backend/model/schema"
 )
 
-// chat is a request in the protocol's terms.
-type chat struct {
-	sdk.ChatCompletionRequest
-	// temperature is the exact value to send, or nil for none. The SDK's own field cannot hold 0.
-	temperature *float64
-	schema      schema.OpenAI
-	warnings    []string
+// job is a request, with what both of OpenAI's APIs make of it.
+type job struct {
+	*model.Request
+	id     string
+	gpt    gpt
+	level  string
+	schema schema.OpenAI
+	marks  cacheMarks
+	// echoes says whether earlier turns go back with what the server added to them. See nativeTurn.
+	echoes   bool
+	warnings []string
 }
+
+const schemaName = "reply"
 
 // schemas caches translated schemas, which are the same in every run (schema.BenchmarkTranslate).
 var schemas memo.Memo[schema.OpenAI]
 
-func (p *Provider) newChat(request *model.Request) *chat {
-	c := &chat{temperature: request.Temperature}
-	_, c.Model = model.SplitName(request.Model)
-	c.Messages = messages(request)
-	c.Tools = tools(request)
-	c.ReasoningEffort = strings.ToLower(request.Thinking)
+func (p *Provider) newJob(request *model.Request) *job {
+	j := &job{Request: request, marks: p.cacheMarksFor(request)}
+	_, j.id = model.SplitName(request.Model)
+	j.gpt = gptNamed(j.id)
+	j.level, j.warnings = j.gpt.levelFor(request)
 	if len(request.Schema) > 0 {
-		c.schema = memo.Get(&schemas, request.Schema, schema.ForOpenAI)
+		j.schema = memo.Get(&schemas, request.Schema, schema.ForOpenAI)
+	}
+	if slices.ContainsFunc(request.Messages, func(turn model.Message) bool { return len(turn.Native) > 0 }) {
+		_, refused := p.refusesEchoes.Load(j.id)
+		j.echoes = !refused
+	}
+	return j
+}
+
+// chat is a request to Chat Completions.
+type chat struct {
+	sdk.ChatCompletionRequest
+	// temperature is the exact value to send, or nil for none. The SDK's own field cannot hold 0.
+	temperature *float64
+	marks       cacheMarks
+	// echoed has what goes back with each message, by its index.
+	echoed map[int]nativeTurn
+}
+
+func (p *Provider) newChat(j *job) *chat {
+	c := &chat{temperature: j.Temperature, marks: j.marks}
+	c.Model, c.ReasoningEffort = j.id, j.level
+	c.addMessages(j, p.address.runsOpenAI())
+	for _, tool := range j.Tools {
+		c.Tools = append(c.Tools, sdk.Tool{Type: sdk.ToolTypeFunction, Function: new(functionOf(tool))})
+	}
+	switch {
+	case len(j.Schema) > 0:
 		c.ResponseFormat = &sdk.ChatCompletionResponseFormat{
 			Type: sdk.ChatCompletionResponseFormatTypeJSONSchema,
 			// The schema stays raw JSON, which keeps its properties in order.
 			JSONSchema: &sdk.ChatCompletionResponseFormatJSONSchema{
-				Name: "reply", Strict: c.schema.Strict, Schema: c.schema.Schema,
+				Name: schemaName, Strict: j.schema.Strict, Schema: j.schema.Schema,
 			},
 		}
-	}
-	if request.Form.Schema == model.SchemaJSON {
+	case j.Form.Schema == model.SchemaJSON:
 		c.ResponseFormat = &sdk.ChatCompletionResponseFormat{Type: sdk.ChatCompletionResponseFormatTypeJSONObject}
 	}
-	c.setMaxTokens(request.MaxTokens, p.official)
-	if request.Temperature != nil {
-		// The SDK's validator takes 0 for no temperature, so it is shown a small one instead.
-		c.Temperature = cmp.Or(float32(*request.Temperature), 0.01)
-	}
-	c.fitReasoning()
-	if request.Form.OtherCapName {
-		c.MaxTokens, c.MaxCompletionTokens = c.MaxCompletionTokens, c.MaxTokens //nolint:staticcheck // see setMaxTokens
+	// Ollama reads only max_tokens. OpenAI has deprecated it, and its thinking models refuse it wherever they are served.
+	if usesNewName := p.address.official || j.gpt.canThink; usesNewName != j.Form.OtherCapName {
+		c.MaxCompletionTokens = j.MaxTokens
+	} else {
+		c.MaxTokens = j.MaxTokens //nolint:staticcheck // only OpenAI's own server has deprecated it
 	}
 	return c
 }
 
-func messages(request *model.Request) []sdk.ChatCompletionMessage {
-	all := make([]sdk.ChatCompletionMessage, 0, 1+len(request.Messages))
-	if request.System != "" {
-		all = append(all, sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleSystem, Content: request.System})
+// addMessages converts the conversation. Compatible servers take fewer kinds of conversation than OpenAI's.
+func (c *chat) addMessages(j *job, runsOpenAI bool) {
+	c.Messages = make([]sdk.ChatCompletionMessage, 0, 1+len(j.Messages))
+	if j.System != "" {
+		c.Messages = append(c.Messages, sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleSystem, Content: j.System})
 	}
-	for _, turn := range request.Messages {
+	for i, turn := range j.Messages {
 		message := sdk.ChatCompletionMessage{Role: sdk.ChatMessageRoleUser, Content: turn.Text()}
 		switch {
 		case turn.Answers != nil:
 			message.Role, message.ToolCallID = sdk.ChatMessageRoleTool, turn.Answers.ID
 		case turn.Role == model.FromModel:
-			message.Role = sdk.ChatMessageRoleAssistant
+			message.Role, message.ToolCalls = sdk.ChatMessageRoleAssistant, toolCallsOf(turn)
+		case i > 0 && j.Messages[i-1].Answers != nil && !runsOpenAI:
+			// Mistral's models refuse a user's turn straight after a tool's, wherever they are served.
+			c.Messages[len(c.Messages)-1].Content += "\n\n" + message.Content
+			continue
 		}
-		for _, call := range turn.ToolCalls {
-			function := sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Arguments, "{}")}
-			message.ToolCalls = append(message.ToolCalls,
-				sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: function})
+		if j.echoes && len(turn.Native) > 0 {
+			if c.echoed == nil {
+				c.echoed = map[int]nativeTurn{}
+			}
+			c.echoed[len(c.Messages)] = nativeOf(turn)
 		}
-		all = append(all, message)
+		c.Messages = append(c.Messages, message)
 	}
-	return all
 }
 
-func tools(request *model.Request) []sdk.Tool {
-	var all []sdk.Tool
-	for _, tool := range request.Tools {
-		function := sdk.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters}
-		if len(tool.Parameters) == 0 {
-			function.Parameters = json.RawMessage(`{"type":"object","properties":{}}`)
+func toolCallsOf(turn model.Message) (calls []sdk.ToolCall) {
+	for _, call := range turn.ToolCalls {
+		function := sdk.FunctionCall{Name: call.Name, Arguments: call.Arguments}
+		if !json.Valid([]byte(call.Arguments)) {
+			function.Arguments = "{}" // servers parse them for the prompt's template, and the tool's result names the flaw
 		}
-		all = append(all, sdk.Tool{Type: sdk.ToolTypeFunction, Function: &function})
+		calls = append(calls, sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: function})
 	}
-	return all
+	return calls
 }
 
-// validate asks the SDK, which knows the settings that each of OpenAI's models refuses.
-func validate(request sdk.ChatCompletionRequest) error {
-	return sdk.NewReasoningValidator().Validate(request)
-}
-
-// setMaxTokens chooses between the two fields for the cap on output. Ollama reads only max_tokens,
-// but OpenAI has deprecated that field, and its reasoning models refuse it wherever they are served.
-//
-//nolint:staticcheck // only OpenAI's own server has deprecated MaxTokens
-func (c *chat) setMaxTokens(limit int, official bool) {
-	c.MaxTokens = limit
-	if official || errors.Is(validate(c.ChatCompletionRequest), sdk.ErrReasoningModelMaxTokensDeprecated) {
-		c.MaxTokens, c.MaxCompletionTokens = 0, limit
-	}
-}
-
-// fitReasoning adapts a request that its model would refuse. Some models take tools or a temperature only when
-// reasoning is off, so it turns reasoning off unless the agent asked for it. Otherwise it drops the temperature.
-func (c *chat) fitReasoning() {
-	if validate(c.ChatCompletionRequest) == nil {
-		return
-	}
-	withoutReasoning := c.ChatCompletionRequest
-	withoutReasoning.ReasoningEffort = sdk.ReasoningEffortNone
-	switch {
-	case c.ReasoningEffort == "" && validate(withoutReasoning) == nil:
-		c.ChatCompletionRequest = withoutReasoning
-		c.warnings = []string{"Thinking was turned off: this model takes tools or a temperature only without it."}
-	case c.temperature != nil:
-		c.temperature, c.Temperature = nil, 0
-		c.warnings = []string{"The temperature was not sent: this model takes none while it thinks."}
-	}
+func functionOf(tool model.Tool) sdk.FunctionDefinition {
+	parameters := json.RawMessage(cmp.Or(string(tool.Parameters), `{"type":"object","properties":{}}`))
+	return sdk.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: parameters}
 }

@@ -24,6 +24,9 @@ func (e *Exchange) Failure() *model.Failure {
 
 // FailureIn is Failure for an error that stands inside a reply. It returns nil if the JSON holds no error.
 func (e *Exchange) FailureIn(part []byte) *model.Failure {
+	if len(part) == 0 {
+		return nil
+	}
 	said, found := readError(part)
 	if !found {
 		return nil

@@ -31,6 +31,7 @@ func RedactReply(key string, reply *model.Reply) *model.Reply {
 		}
 	}
 	redact(&reply.Text)
+	redact(&reply.RawText)
 	redact(&reply.Served)
 	for i := range reply.ToolCalls {
 		redact(&reply.ToolCalls[i].ID)

@@ -1,0 +1,121 @@
+package wire
+
+import (
+	"regexp"
+	"strings"
+)
+
+// thinkingTag is a pair of marks that some model writes around its thinking.
+type thinkingTag struct{ open, close string }
+
+var thinkingTags = []thinkingTag{
+	{"<think>", "</think>"},
+	{"<thinking>", "</thinking>"},
+	{"<thought>", "</thought>"},
+	{"<reasoning>", "</reasoning>"},
+	{"<seed:think>", "</seed:think>"},
+	{"[THINK]", "[/THINK]"},
+	{"◁think▷", "◁/think▷"},
+	{"<|channel>thought", "<channel|>"},
+	{"<|begin_of_thought|>", "<|end_of_thought|>"},
+	{"<|START_THINKING|>", "<|END_THINKING|>"},
+}
+
+const fence = "```"
+
+// splitThinking separates a text's answer from the thinking in it. A text without thinking is returned as it is.
+func splitThinking(text string) (answer, thinking string) {
+	if !strings.Contains(text, "<") && !strings.Contains(text, "THINK]") && !strings.Contains(text, "▷") &&
+		!strings.HasPrefix(text, "analysis") {
+		return text, ""
+	}
+	answer, thinking = splitChannels(text)
+	for _, tag := range thinkingTags {
+		var unopened, blocks string
+		answer, unopened = tag.cutUnopened(answer)
+		answer, blocks = tag.cutBlocks(answer)
+		thinking += unopened + blocks
+	}
+	if answer != text {
+		answer = strings.TrimSpace(answer)
+	}
+	return answer, thinking
+}
+
+// cutUnopened cuts off thinking that has only a closing tag, as it does when the prompt's template ends with the other.
+func (t thinkingTag) cutUnopened(text string) (answer, thinking string) {
+	before, after, closed := strings.Cut(text, t.close)
+	if !closed || strings.Contains(before, t.open) || isMention(before, after) {
+		return text, ""
+	}
+	return after, before
+}
+
+var (
+	midSentence  = regexp.MustCompile(`[\pL\d,:] +$`)
+	endsQuoting  = regexp.MustCompile("^([\"'),.;:]|`($|[^`]))")
+	sentenceGoes = regexp.MustCompile(`^[,:]? \p{Ll}`)
+)
+
+// isMention reports whether a tag between two texts is only quoted: in a sentence, in code or in a string of JSON.
+func isMention(before, after string) bool {
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	quotes := strings.Count(strings.NewReplacer(`\\`, "", `\"`, "").Replace(line), `"`)
+	return quotes%2 == 1 || strings.Count(before, fence)%2 == 1 ||
+		line != "" && endsQuoting.MatchString(after) || midSentence.MatchString(line)
+}
+
+// cutBlocks cuts out the thinking between tags. A block counts only if it starts a line, outside any code. One that is
+// never closed must start the text, and takes all of it.
+func (t thinkingTag) cutBlocks(text string) (answer, thinking string) {
+	var kept, thought strings.Builder
+	fences, startsLine := 0, true
+	for {
+		before, rest, opened := strings.Cut(text, t.open)
+		if !opened {
+			return kept.String() + text, thought.String()
+		}
+		kept.WriteString(before)
+		fences += strings.Count(before, fence)
+		if written := strings.TrimRight(before, " \t"); written != "" {
+			startsLine = strings.HasSuffix(written, "\n")
+		}
+		if !startsLine || fences%2 == 1 {
+			kept.WriteString(t.open)
+			text, startsLine = rest, false
+			continue
+		}
+		inside, after, closed := strings.Cut(rest, t.close)
+		inSentence := sentenceGoes.MatchString(rest) && (!closed || isMention(inside, after) && sentenceGoes.MatchString(after))
+		if inSentence || !closed && strings.TrimSpace(kept.String()) != "" {
+			return kept.String() + t.open + rest, thought.String()
+		}
+		thought.WriteString(inside)
+		text = after
+	}
+}
+
+// splitChannels reads the format of gpt-oss, which writes its thinking and its answer to two channels. Some servers
+// drop the special tokens, and leave only the channels' names.
+func splitChannels(text string) (answer, thinking string) {
+	if thinking, answer, found := strings.Cut(text, "assistantfinal"); found && strings.HasPrefix(text, "analysis") {
+		return answer, thinking
+	}
+	const message = "<|message|>"
+	start := strings.TrimPrefix(strings.TrimSpace(text), "<|start|>assistant")
+	opened := strings.HasPrefix(start, "<|channel|>") && strings.Contains(start, message)
+	before, header, _ := strings.Cut(text, "<|channel|>final")
+	_, answer, hasFinal := strings.Cut(header, message)
+	if !opened && (!hasFinal || strings.Contains(before, "<|channel|>") || isMention(before, header)) {
+		return text, ""
+	}
+	thinking = strings.TrimSuffix(before, "<|start|>assistant")
+	if opened {
+		_, thinking, _ = strings.Cut(thinking, message)
+	}
+	return withoutEnding(answer), withoutEnding(thinking)
+}
+
+func withoutEnding(channel string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(channel), "<|return|>"), "<|end|>")
+}
