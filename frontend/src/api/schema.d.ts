@@ -3365,6 +3365,8 @@ export interface components {
             cache_write_tokens?: number;
             /** @description The provider's own form of a turn with tool calls, which carries its signature */
             native?: unknown;
+            /** @description The text as it came, if thinking was taken out of it */
+            raw_text?: string;
             /** @description The model version that answered */
             served_model: string;
             text: string;
