@@ -82,17 +82,15 @@ export class FakeModel {
     const scripted = this.replies[kind] ?? (schema ? {} : "Some free text.");
     const bare = Object(minimalValue(schema ?? {}));
     const content = typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted });
-    const cutOff = kind === "plan" && (max_tokens ?? max_completion_tokens ?? 0) < this.neededTokens;
+    const cap = max_tokens ?? max_completion_tokens ?? 0;
+    const cutOff = kind === "plan" && cap < this.neededTokens;
+    const [input, output] = [FakeModel.tokensPerCall - 200, cutOff ? cap : 200];
     return [
       200,
       {
         model: `${FakeModel.id}-served`,
         choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content } }],
-        usage: {
-          prompt_tokens: FakeModel.tokensPerCall - 200,
-          completion_tokens: 200,
-          total_tokens: FakeModel.tokensPerCall,
-        },
+        usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
       },
     ];
   }

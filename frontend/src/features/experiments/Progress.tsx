@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleSlash, Pause } from "lucide-react";
+import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { cost, count, plural, wait } from "@/components/format";
@@ -50,10 +51,6 @@ function Running({ experiment }: Props) {
   const { id, progress, budget_usd } = experiment;
   const pause = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/pause", byId(id))) });
   const cancel = useMutation({ mutationFn: () => ask(api.POST("/api/experiments/{id}/cancel", byId(id))) });
-  const slow = useQuery({
-    queryKey: ["slow calls", id, experiment.started_at],
-    queryFn: () => ask(api.GET("/api/experiments/{id}/slow-calls", byId(id))),
-  }).data;
   const left =
     finished(experiment) === progress.total
       ? "Taking your measures"
@@ -78,9 +75,24 @@ function Running({ experiment }: Props) {
   return (
     <Section title={`${runsDone(experiment)} done`} lead={lead.filter(Boolean).join(" · ")} actions={actions}>
       <ProgressBar experiment={experiment} />
-      {slow && <SlowCalls {...slow} />}
+      <Delays experiment={experiment} />
       <ErrorNotice error={cancel.error ?? pause.error} />
     </Section>
+  );
+}
+
+/** Slow calls come and go every second. Their place never shrinks, so that the page below them stays still. */
+function Delays({ experiment: { id, started_at } }: Props) {
+  const slow = useQuery({
+    queryKey: ["slow calls", id, started_at],
+    queryFn: () => ask(api.GET("/api/experiments/{id}/slow-calls", byId(id))),
+  }).data;
+  const [minHeight, setMinHeight] = useState(0);
+  if (!slow || (slow.count === 0 && minHeight === 0)) return null;
+  return (
+    <div ref={(place) => void (place && setMinHeight(place.offsetHeight))} style={{ minHeight }}>
+      {slow.count === 0 ? <p className="text-muted">No call is slow just now.</p> : <SlowCalls {...slow} />}
+    </div>
   );
 }
 
