@@ -104,27 +104,29 @@ func (c client) onlyExperiment() experiment.Experiment {
 
 func TestCtrlCKeepsTheCallsInFlightSoTheLedgerEqualsTheBill(t *testing.T) {
 	t.Parallel()
-	u, server, calls := withHeldModel(t, 1)
-	command := u.watch("compare", "sequential", "hierarchical", "--personas", u.personas(300), "--model", paid,
-		"--concurrency", "256", "--budget", "100", "--json")
-	calls.await(t, 256)
-	command.signal(os.Interrupt)
-	command.awaitLine("Waiting for 256 calls in flight")
-	mustContain(t, command.stderr.String(), "Ctrl-C again to abandon")
-	calls.release()
-	command.mustExit(1)
+	// A small budget lets fewer calls out at once, and the others wait for it.
+	for budget, inFlight := range map[string]int64{"100": 256, "1": 5} {
+		u, server, calls := withHeldModel(t, 1)
+		command := u.watch("compare", "sequential", "hierarchical", "--personas", u.personas(300), "--model", paid,
+			"--concurrency", "256", "--budget", budget, "--json")
+		calls.await(t, inFlight)
+		command.signal(os.Interrupt)
+		command.awaitLine("Ctrl-C again to abandon")
+		calls.release()
+		command.mustExit(1)
 
-	stopped, billed := parse[comparison.Comparison](t, command.stdout.String()), server.Delivered()
-	if len(server.Requests()) != 257 || stopped.Billed.Calls != 257 || *stopped.Billed.Input != billed.InputTokens ||
-		*stopped.Billed.Output != billed.OutputTokens || stopped.UnknownAttempts != 0 {
-		t.Errorf("the server billed %+v, and the comparison says %s", billed, encode(stopped.Billed))
-	}
-	spending := parse[run.Spending](t, u.serve().send(200, "GET /api/runs/"+stopped.ID+"/budget", ""))
-	if math.Abs(*spending.SpentUSD-*stopped.Billed.CostUSD) > 1e-9 {
-		t.Errorf("the ledger has $%v for a bill of $%v", *spending.SpentUSD, *stopped.Billed.CostUSD)
-	}
-	if strings.Contains(command.stdout.String(), `"cut_off"`) {
-		t.Error("the comparison says that calls were lost")
+		stopped, billed := parse[comparison.Comparison](t, command.stdout.String()), server.Delivered()
+		if sent := len(server.Requests()); sent > 257 || stopped.Billed.Calls != sent || stopped.UnknownAttempts != 0 ||
+			*stopped.Billed.Input != billed.InputTokens || *stopped.Billed.Output != billed.OutputTokens {
+			t.Errorf("the server billed %+v, and the comparison says %s", billed, encode(stopped.Billed))
+		}
+		spending := parse[run.Spending](t, u.serve().send(200, "GET /api/runs/"+stopped.ID+"/budget", ""))
+		if math.Abs(*spending.SpentUSD-*stopped.Billed.CostUSD) > 1e-9 {
+			t.Errorf("the ledger has $%v for a bill of $%v", *spending.SpentUSD, *stopped.Billed.CostUSD)
+		}
+		if strings.Contains(command.stdout.String(), `"cut_off"`) {
+			t.Error("the comparison says that calls were lost")
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package cli
 import (
 	"os"
 	"sync"
+
+	"golang.org/x/term"
 )
 
 // stderr is shared by the progress bar and the notes that are printed while work runs.
@@ -35,8 +37,11 @@ func (w *lineWriter) note(message string) {
 	_, _ = os.Stderr.WriteString(line) // the work goes on even if nobody reads this
 }
 
-// noteEcho records that the terminal has written something itself, such as ^C.
-func (w *lineWriter) noteEcho() {
+// noteEcho takes a signal that has come. If it is from Ctrl-C, a terminal has begun a line with ^C.
+func (w *lineWriter) noteEcho(signal os.Signal) {
+	if signal != os.Interrupt || !term.IsTerminal(int(os.Stderr.Fd())) {
+		return
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.midLine = true

@@ -8,8 +8,6 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/term"
-
 	"turnout/backend/report/number"
 	"turnout/backend/run"
 )
@@ -69,9 +67,8 @@ func awaitCalls(jobs *run.Jobs, first os.Signal, signals <-chan os.Signal) {
 	if first == syscall.SIGTERM {
 		deadline = time.After(terminationWait)
 		wayOut = fmt.Sprintf("They are abandoned %s after the first signal, or at a second one.", terminationWait)
-	} else if term.IsTerminal(int(os.Stderr.Fd())) {
-		stderr.noteEcho()
 	}
+	stderr.noteEcho(first)
 	for {
 		if calls := jobs.CallsInFlight(); calls > 0 {
 			stderr.note(fmt.Sprintf("Stopping: no new call starts. Waiting for %s in flight, so that the replies are kept. %s",
@@ -82,7 +79,8 @@ func awaitCalls(jobs *run.Jobs, first os.Signal, signals <-chan os.Signal) {
 			return
 		case <-time.After(reminderInterval):
 			continue
-		case <-signals:
+		case second := <-signals:
+			stderr.noteEcho(second)
 		case <-deadline:
 		}
 		stderr.note(fmt.Sprintf("Abandoning %s.", number.Plural(jobs.CallsInFlight(), "call")))

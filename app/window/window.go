@@ -80,21 +80,21 @@ func (w *window) watch(wailsCtx context.Context) {
 	w.wails = wailsCtx
 	close(w.opened)
 	w.fitScreen()
-	for ; !w.isEnding() || w.hasWork(); time.Sleep(pollInterval) {
-		if w.closing.Load() {
-			return
-		}
-		if w.isEnding() {
-			w.showClosing()
-		} else {
+	for ; !w.closing.Load(); time.Sleep(pollInterval) {
+		switch {
+		case !w.isEnding():
 			w.setLabMode(w.Lab.InSession(w.process))
+		case w.hasWork():
+			w.showClosing()
+		default:
+			runtime.Quit(wailsCtx)
+			continue
 		}
 		if takeRaiseRequest(w.Store.Folder()) {
 			runtime.WindowUnminimise(wailsCtx)
 			runtime.WindowShow(wailsCtx)
 		}
 	}
-	runtime.Quit(wailsCtx)
 }
 
 // setLabMode fills the screen and hides the menu during a lab session, and undoes that after it.
