@@ -85,7 +85,7 @@ func TestWindowClosesOnceItsCallsInFlightAreStored(t *testing.T) {
 	u.serve().send(204, "PUT /api/default-model", `{"model":"`+paid+`"}`)
 	d := newDesktop(u)
 	app := d.launch()
-	d.typeAndRun(saver, d.hasRuns)
+	d.typeAndRun(nurse, d.hasRuns)
 	calls.await(t, 1)
 
 	d.await("Run · Turnout")

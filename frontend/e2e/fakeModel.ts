@@ -5,6 +5,7 @@ import { json } from "node:stream/consumers";
 
 type Schema = { type?: string | string[]; enum?: unknown[]; minimum?: number; properties?: Record<string, Schema> };
 type Completion = {
+  model: string;
   messages: { role: string; content: string }[];
   max_tokens?: number;
   max_completion_tokens?: number;
@@ -72,7 +73,7 @@ export class FakeModel {
     }
     if (request.method === "GET") return [200, { data: [{ id: FakeModel.id }, { id: "large" }] }];
 
-    const { messages, response_format, max_tokens, max_completion_tokens } = (await json(request)) as Completion;
+    const { model, messages, response_format, max_tokens, max_completion_tokens } = (await json(request)) as Completion;
     this.systems.add(messages.find(({ role }) => role === "system")?.content);
     const schema = response_format?.json_schema?.schema;
     const kind = kindOf(schema);
@@ -88,7 +89,8 @@ export class FakeModel {
     return [
       200,
       {
-        model: `${FakeModel.id}-served`,
+        // A model with a price keeps its name, because a budget stops at a served name that has none.
+        model: model === FakeModel.id ? `${model}-served` : model,
         choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content } }],
         usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
       },
