@@ -9,20 +9,27 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"turnout/backend/connection"
 	"turnout/backend/fault"
 	"turnout/backend/model"
 )
 
 func (app *App) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var called string
+	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check the data folder, the database and your connections",
 		Long: `Checks that the data folder can be written, reads every page of the database, and asks
 each connection that you have set for its list of models, which costs nothing.
-It contacts nothing else. It exits with 1 if it finds a problem.`,
-		Example: "  turnout doctor",
+It contacts nothing else. It exits with 1 if it finds a problem.
+
+With --call, it instead makes one tiny real call to a model, and says what it found.`,
+		Example: "  turnout doctor\n  turnout doctor --call openai/gpt-6-luna",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, args []string) error {
+			if c.Flags().Changed("call") {
+				return app.withParts(tryModel)(c, []string{called})
+			}
 			fmt.Printf("Turnout %s, %s/%s\n", app.Version, runtime.GOOS, runtime.GOARCH)
 			var checks checklist
 			if err := app.withParts(checks.checkAll)(c, args); err != nil {
@@ -34,6 +41,8 @@ It contacts nothing else. It exits with 1 if it finds a problem.`,
 			return nil
 		},
 	}
+	command.Flags().StringVar(&called, "call", "", "make one tiny real call to this `model`, which may cost money")
+	return command
 }
 
 // checklist prints each of the doctor's checks, and counts them.
@@ -65,13 +74,20 @@ func (l *checklist) checkAll(ctx context.Context, p *parts, _ []string) error {
 	l.record("default model", chosen, p.Connections.Check(ctx, chosen))
 	inUse, _ := model.SplitName(chosen)
 	for _, c := range connections {
-		if c.Chosen() || c.Name == inUse {
+		if c.Chosen || c.Name == inUse {
 			models, err := p.Connections.Models(ctx, c.Name)
-			l.record("connection "+c.Name,
-				strings.TrimSpace(fmt.Sprintf("%s answers; models listed: %d. %s", c.BaseURL, len(models), c.Notice)), err)
+			l.record("connection "+c.Name, describeConnection(c, len(models)), err)
 		}
 	}
 	return nil
+}
+
+func describeConnection(c connection.Connection, models int) string {
+	finding := fmt.Sprintf("%s answers; models listed: %d. ", c.BaseURL, models)
+	if c.Deployments {
+		finding += fmt.Sprintf("Azure lists no deployments; test one with --call %s/<deployment>. ", c.Name)
+	}
+	return strings.TrimSpace(finding + c.Notice)
 }
 
 func describeDatabase(ctx context.Context, p *parts) (string, error) {

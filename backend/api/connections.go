@@ -57,6 +57,10 @@ func (s *Server) connectionRoutes() {
 		func(ctx context.Context, in *byName) ([]string, error) {
 			return s.Connections.Models(ctx, in.Name)
 		})
+	Handle(s, "POST /api/test-call", "Test a model with one tiny real call, which may cost money",
+		func(ctx context.Context, in *withBody[ModelChoice]) (connection.Trial, error) {
+			return s.Connections.Try(ctx, in.Body.Model)
+		})
 	handleAction(s, "PUT /api/default-model", "Pick the model of runs that name none",
 		func(ctx context.Context, in *withBody[ModelChoice]) error {
 			return s.Connections.SetDefaultModel(ctx, in.Body.Model)

@@ -11,16 +11,9 @@ import (
 	"turnout/backend/fault"
 )
 
-const openRouter = "https://openrouter.ai/api/v1"
-
-// presetAddress returns the address that the environment gives the provider's preset, or else the default.
-func (p provider) presetAddress() (string, error) {
-	return p.cleanAddress(cmp.Or(os.Getenv(p.addressVariable), p.defaultAddress), p.addressVariable)
-}
-
-// cleanAddress validates an address and normalises its spelling, because keys are bound to the exact text.
+// cleanAddress validates a connection's address and normalises its spelling, because keys are bound to the exact text.
 // Its errors call the address by the name in what. They never quote it, as it may contain a secret.
-func (p provider) cleanAddress(address, what string) (string, error) {
+func (p provider) cleanAddress(name, address, what string) (string, error) {
 	address = strings.TrimSpace(address)
 	bareHost := p.defaultPort != "" && !strings.Contains(address, "://")
 	if bareHost {
@@ -39,31 +32,49 @@ func (p provider) cleanAddress(address, what string) (string, error) {
 	case err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "":
 		return "", fault.New(fault.Invalid,
 			"%s must be a URL that starts with http:// or https://, such as http://localhost:8080/v1", what)
-	case parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "":
+	case parsed.User != nil || parsed.Fragment != "" ||
+		parsed.RawQuery != "" && (p.kind != OpenAI || !apiVersion.MatchString(parsed.RawQuery)):
 		return "", fault.New(fault.Invalid,
-			"%s must hold no user name, password or query, since addresses are stored and shown; "+
-				"give the key as the connection's key", what)
+			"%s must hold no user name, password or query (but for Azure's api-version), since addresses are stored "+
+				"and shown; give the key as the connection's key", what)
 	}
 
 	path := strings.TrimSuffix(strings.TrimRight(parsed.EscapedPath(), "/"), "/chat/completions")
 	if p.normalizePath != nil {
 		path = p.normalizePath(path)
 	}
-	return parsed.Scheme + "://" + strings.ToLower(parsed.Host) + path, nil
+	server := parsed.Scheme + "://" + strings.ToLower(parsed.Host)
+	switch {
+	case p.kind == OpenAI && isAzure(name, server) && namesOnlyResource(path):
+		return server + "/openai/v1", nil // which takes no dated api-version
+	case parsed.RawQuery != "":
+		return server + path + "?" + parsed.RawQuery, nil
+	}
+	return server + path, nil
 }
 
 // keyVariable returns the environment variable whose key may be sent to an address. A preset's variable is used
 // only for the preset's own address. Every other variable is named after the server, so that editing a connection's
 // address never sends an existing key to a new server.
-func keyVariable(name, address string) string {
-	if preset, ok := presetNamed(name); ok && preset.keyVariable != "" {
-		if own, _ := preset.presetAddress(); own == address {
-			return preset.keyVariable
-		}
+func keyVariable(saved record, address string) string {
+	ofServer := serverVariable(address)
+	preset, _ := presetNamed(saved.Name)
+	if preset.keyVariable == "" || !preset.isAt(address) {
+		return ofServer
 	}
+	// A connection that was saved before its name was a preset's keeps the key that it had.
+	hasOwnKey := isSet(ofServer) || saved.BaseURL != "" && saved.KeyringAt == address
+	if hasOwnKey && !isReserved(saved.Name) {
+		return ofServer
+	}
+	return preset.keyVariable
+}
+
+func serverVariable(address string) string {
 	if address == openRouter {
 		return "OPENROUTER_API_KEY"
 	}
+	address, _, _ = strings.Cut(address, "?")
 	scheme, rest, _ := strings.Cut(address, "://")
 	host, _, _ := strings.Cut(rest, "/")
 	if scheme == "http" {
@@ -73,9 +84,12 @@ func keyVariable(name, address string) string {
 		strings.ToUpper(strings.NewReplacer("-", "__", ".", "_", ":", "_", "[", "", "]", "").Replace(host))
 }
 
+func isSet(variable string) bool { return strings.TrimSpace(os.Getenv(variable)) != "" }
+
 // requiresKey reports whether a server is known to answer nothing without a key.
 func requiresKey(kind Kind, address string) bool {
-	return address == openRouter || slices.ContainsFunc(providers, func(p provider) bool {
-		return p.kind == kind && p.alwaysNeedsKey || p.defaultAddress == address && p.keyVariable != ""
+	provider, _ := providerOf(kind)
+	return provider.alwaysNeedsKey || hasAzureHost(address) || slices.ContainsFunc(presets, func(p preset) bool {
+		return p.defaultAddress == address && p.keyVariable != "" && !p.local
 	})
 }

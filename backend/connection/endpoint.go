@@ -4,32 +4,78 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
 )
 
+// openEndpoint is an endpoint, with what the settings held of it.
+type openEndpoint struct {
+	*model.Endpoint
+	saved   record
+	address string
+
+	mu     sync.Mutex
+	learnt map[string]model.Learnt
+}
+
 // Endpoint implements model.Endpoints. All runs share a connection's endpoint until the connection is changed.
 func (r *Registry) Endpoint(ctx context.Context, name string) (*model.Endpoint, error) {
-	if endpoint, ok := r.endpoints.Load(name); ok {
-		return endpoint.(*model.Endpoint), nil
-	}
-	r.changing.Lock()
-	defer r.changing.Unlock()
-	if endpoint, ok := r.endpoints.Load(name); ok {
-		return endpoint.(*model.Endpoint), nil
-	}
-	endpoint, err := r.newEndpoint(ctx, name)
+	open, err := r.open(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	r.endpoints.Store(name, endpoint)
-	return endpoint, nil
+	return open.Endpoint, nil
 }
 
-func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoint, error) {
+func (r *Registry) open(ctx context.Context, name string) (*openEndpoint, error) {
+	if open, ok := r.endpoints.Load(name); ok {
+		return open.(*openEndpoint), nil
+	}
+	r.changing.Lock()
+	defer r.changing.Unlock()
+	if open, ok := r.endpoints.Load(name); ok {
+		return open.(*openEndpoint), nil
+	}
+	open, err := r.newEndpoint(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	r.endpoints.Store(name, open)
+	return open, nil
+}
+
+// Refresh drops the endpoints whose settings were changed without this registry, by a restore or by another process.
+// Call it when work begins, since Endpoint does not read the settings again.
+func (r *Registry) Refresh(ctx context.Context) {
+	for name, open := range r.endpoints.Range {
+		if !r.isCurrent(ctx, open.(*openEndpoint)) {
+			r.endpoints.CompareAndDelete(name, open)
+		}
+	}
+}
+
+// isCurrent is false if the settings cannot be read. The next call then reads them again, and reports the error.
+func (r *Registry) isCurrent(ctx context.Context, open *openEndpoint) bool {
+	open.mu.Lock()
+	defer open.mu.Unlock()
+	saved, recordErr := r.record(ctx, open.saved.Name)
+	all, learntErr := r.learntRecords(ctx)
+	stored := all.of(open.saved.Name, open.address)
+	for id, used := range open.learnt {
+		if stored[id].At.Before(used.At) { // it was forgotten, has expired, or is older after a restore
+			return false
+		}
+	}
+	return recordErr == nil && learntErr == nil && saved == open.saved
+}
+
+func (r *Registry) newEndpoint(ctx context.Context, name string) (*openEndpoint, error) {
 	saved, err := r.record(ctx, name)
 	if err != nil {
 		return nil, err
@@ -42,7 +88,7 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 	if err != nil {
 		return nil, err
 	}
-	variable := keyVariable(name, address)
+	variable := keyVariable(saved, address)
 	key, err := r.key(ctx, saved, address)
 	if err == nil && key == "" && requiresKey(saved.Kind, address) {
 		err = fmt.Errorf("the connection %s has no API key. Set %s, or add a key in Settings", name, variable)
@@ -63,26 +109,35 @@ func (r *Registry) newEndpoint(ctx context.Context, name string) (*model.Endpoin
 	limits := model.Limits{Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute}
 	endpoint := model.NewEndpoint(server, limits)
 	endpoint.Local, endpoint.KeyVariable = saved.local(address), variable
+	endpoint.Timeout = time.Duration(saved.TimeoutSeconds * float64(time.Second))
 	endpoint.Learnt = learnt.of(name, address)
+	open := &openEndpoint{Endpoint: endpoint, saved: saved, address: address, learnt: maps.Clone(endpoint.Learnt)}
 	endpoint.SaveLearnt = func(ctx context.Context, id string, learnt model.Learnt) {
-		// If this fails, the next process finds the form again, and refusals cost nothing.
+		open.mu.Lock()
+		defer open.mu.Unlock()
+		open.learnt[id] = learnt
+		// If this fails, later work finds the form again, and refusals cost nothing.
 		_ = r.saveLearnt(ctx, learntRecord{Connection: name, Address: address, ID: id, Learnt: learnt})
 	}
-	return endpoint, nil
+	return open, nil
 }
 
 // Models asks a connection's server for its models' ids, which tests the
 // address and the key at no cost. A model's name is name + "/" + id.
 func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
 	const timeout = 20 * time.Second
-	endpoint, err := r.Endpoint(ctx, name)
+	r.Refresh(ctx)
+	open, err := r.open(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	ids, err := endpoint.Model.(model.Provider).Models(ctx)
+	ids, err := open.Model.(model.Provider).Models(ctx)
+	failure, refused := errors.AsType[*model.Failure](err)
 	switch {
+	case refused && failure.Status == http.StatusNotFound && isDeployment(open.address):
+		return []string{}, nil // an Azure deployment has no list
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, fault.New(fault.Failed,
 			"connection %s: the server did not list its models within %s; check the address", name, timeout)

@@ -28,7 +28,7 @@ func account(name, address string) string { return name + " at " + address }
 func (r *Registry) keySource(saved record, address string) KeySource {
 	_, held := r.memoryKeys.Load(account(saved.Name, address))
 	switch {
-	case strings.TrimSpace(os.Getenv(keyVariable(saved.Name, address))) != "":
+	case isSet(keyVariable(saved, address)):
 		return FromEnvironment
 	case held:
 		return FromMemory
@@ -41,7 +41,7 @@ func (r *Registry) keySource(saved record, address string) KeySource {
 
 // key returns the key for an address, or "" if there is none.
 func (r *Registry) key(ctx context.Context, saved record, address string) (string, error) {
-	variable := keyVariable(saved.Name, address)
+	variable := keyVariable(saved, address)
 	switch r.keySource(saved, address) {
 	case FromEnvironment:
 		return cleanKey(os.Getenv(variable), variable)
@@ -78,7 +78,7 @@ func (r *Registry) saveKey(ctx context.Context, saved *record, address, key stri
 		return
 	}
 	r.memoryKeys.Delete(account(saved.Name, address))
-	saved.KeyringAt = address
+	saved.KeyringAt, saved.KeySaved = address, time.Now().UnixNano()
 }
 
 // deleteKey removes a connection's saved keys. An error means that one is left in the keyring.

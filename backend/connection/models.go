@@ -30,9 +30,6 @@ func (r *Registry) Check(ctx context.Context, name string) error {
 	if connection == "" || id == "" || len(name) > maxModelName || strings.ContainsFunc(name, isForbidden) {
 		return fault.New(fault.Invalid, "%.80q is not a model's name; write %s", name, modelForms)
 	}
-	if _, live := r.endpoints.Load(connection); live {
-		return nil
-	}
 	saved, err := r.record(ctx, connection)
 	if fault.CodeOf(err) == fault.NotFound {
 		return fault.New(fault.Invalid, "model %s: %w. A model's name is %s", name, err, modelForms)
@@ -92,7 +89,10 @@ func sellers(records []record) func(connection string) bool {
 	for _, name := range names(records) {
 		saved, _ := find(records, name)
 		address, _ := saved.address() // a connection without an address makes no calls
-		sells[name] = model.ListPricesHold(name, address)
+		// A provider's own variable, such as ANTHROPIC_BASE_URL, leads to that vendor through a proxy.
+		preset, isPreset := saved.preset()
+		followsVariable := isPreset && preset.name == string(preset.kind) && preset.isAt(address)
+		sells[name] = followsVariable || model.ListPricesHold(name, address)
 	}
 	return func(connection string) bool { return sells[connection] }
 }
@@ -111,19 +111,17 @@ func (r *Registry) SetPrice(ctx context.Context, name string, price *model.Price
 					"0 or more; long rates need the size above which they hold", name)
 		}
 	}
-	r.changing.Lock()
-	defer r.changing.Unlock()
-	own, err := r.ownPrices(ctx)
-	if err != nil {
-		return err
-	}
-	delete(own, name)
-	if price != nil {
-		entered := *price
-		entered.Own, entered.Cached = true, cmp.Or(price.Cached, &price.Input)
-		own[name] = entered
-	}
-	return r.settings.SetSetting(ctx, pricesSetting, own)
+	return changeSetting(ctx, r.settings, pricesSetting, func(earlier map[string]model.Price) map[string]model.Price {
+		own := map[string]model.Price{}
+		maps.Copy(own, earlier)
+		delete(own, name)
+		if price != nil {
+			entered := *price
+			entered.Own, entered.Cached = true, cmp.Or(price.Cached, &price.Input)
+			own[name] = entered
+		}
+		return own
+	})
 }
 
 func (r *Registry) ownPrices(ctx context.Context) (map[string]model.Price, error) {

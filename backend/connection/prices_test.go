@@ -36,12 +36,12 @@ func TestAListPriceHoldsOnlyAtItsVendorsAddress(t *testing.T) {
 	}
 }
 
-func TestClaudesPricesDoNotFollowItsAddressVariable(t *testing.T) {
-	for address, want := range map[string]bool{"": true, "https://api.anthropic.com": true, "https://lab.test": false} {
+func TestClaudesPricesFollowItsAddressVariable(t *testing.T) {
+	for _, address := range []string{"", "https://api.anthropic.com", "https://lab.test"} {
 		registry, _ := fresh(t)
 		t.Setenv("ANTHROPIC_BASE_URL", address)
 		prices, err := registry.Prices(t.Context(), "2027-01-02")
-		if _, priced := prices.Of("anthropic/claude-haiku-5-5"); err != nil || priced != want {
+		if _, priced := prices.Of("anthropic/claude-haiku-5-5"); err != nil || !priced {
 			t.Errorf("%q: %v", address, err)
 		}
 	}

@@ -84,10 +84,7 @@ func providerOf(kind Kind) (provider, bool) {
 	return providers[i], true
 }
 
-// presetNamed returns the provider whose preset has a given name.
-func presetNamed(name string) (provider, bool) { return providerOf(Kind(name)) }
-
-// kindNames lists the kinds, which are also the names of the presets.
+// kindNames lists the kinds, which are also the names of their presets.
 func kindNames() []string {
 	names := make([]string, len(providers))
 	for i, p := range providers {

@@ -1,6 +1,7 @@
 package connection
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ type Registry struct {
 	settings Settings
 	// changing is held while the settings are changed or an endpoint is created.
 	changing   sync.Mutex
-	endpoints  sync.Map // *model.Endpoint by name
+	endpoints  sync.Map // *openEndpoint by name
 	memoryKeys sync.Map // keys by account, if there is no keyring
 }
 
@@ -47,17 +48,17 @@ func (r *Registry) List(ctx context.Context) ([]Connection, error) {
 // Save adds or changes a connection, and returns it as List would. If the key is empty, the saved key stays; it is
 // still sent only to the address that it was saved for.
 func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connection, error) {
-	saved, address, err := newRecord(c)
+	key, err := cleanKey(key, "the key")
 	if err != nil {
 		return Connection{}, err
 	}
-	if key, err = cleanKey(key, "the key"); err != nil {
-		return Connection{}, err
-	}
+	var saved record
 	err = r.change(ctx, c.Name, func(earlier *record) (*record, error) {
-		if earlier != nil {
-			saved.KeyringAt = earlier.KeyringAt
+		entered, address, err := newRecord(c, *cmp.Or(earlier, &record{}))
+		if err != nil {
+			return earlier, err
 		}
+		saved = entered
 		if key != "" {
 			r.saveKey(ctx, &saved, address, key)
 		}
@@ -92,7 +93,7 @@ func (r *Registry) Delete(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if _, stays := presetNamed(name); !stays && strings.HasPrefix(current, name+"/") {
+	if !isReserved(name) && strings.HasPrefix(current, name+"/") {
 		if err := r.SetDefaultModel(ctx, model.Builtin); err != nil {
 			return err
 		}
@@ -115,36 +116,47 @@ func (r *Registry) change(ctx context.Context, name string, edit func(*record) (
 		return err
 	}
 	var earlier *record
-	if i := indexOf(records, name); i >= 0 {
+	i := indexOf(records, name)
+	if i >= 0 {
 		earlier = new(records[i])
-		records = slices.Delete(records, i, i+1)
 	}
 	later, err := edit(earlier)
-	if later != nil {
-		records = append(records, *later)
+	if err != nil && (i < 0 || later != nil && *later == records[i]) {
+		return err // it changed nothing
 	}
-	slices.SortFunc(records, func(a, b record) int { return strings.Compare(a.Name, b.Name) })
 	r.endpoints.Delete(name)
-	return errors.Join(r.settings.SetSetting(ctx, connectionsSetting, records), err)
+	// edit may have waited for the keyring, so the other records are read again.
+	return errors.Join(err, changeSetting(ctx, r.settings, connectionsSetting, func(all []record) []record {
+		all = slices.DeleteFunc(all, func(other record) bool { return other.Name == name })
+		if later != nil {
+			all = append(all, *later)
+		}
+		slices.SortFunc(all, func(a, b record) int { return strings.Compare(a.Name, b.Name) })
+		return all
+	}))
 }
 
 func (r *Registry) describe(saved record, isSaved bool, learnt learntRecords) Connection {
 	address, err := saved.address()
-	_, isPreset := presetNamed(saved.Name)
+	preset, isPreset := saved.preset()
 	provider, _ := providerOf(saved.Kind)
 	c := Connection{
-		Name: saved.Name, Kind: saved.Kind, KindTitle: provider.title, BaseURL: address, Local: saved.local(address),
-		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute,
+		Name: saved.Name, Title: cmp.Or(preset.title, saved.Name), Kind: saved.Kind, KindTitle: provider.title,
+		BaseURL: address, Local: saved.local(address), Deployments: isAzure(saved.Name, address),
+		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute, TimeoutSeconds: saved.TimeoutSeconds,
 		KeySource: NoKey, Preset: isPreset, Saved: isSaved, Learnt: learnt.of(saved.Name, address),
+		Chosen: isSaved || isSet(preset.keyVariable) || isSet(preset.addressVariable),
 	}
 	if err != nil {
 		c.Notice = err.Error()
 		return c
 	}
-	c.KeySource, c.KeyVariable = r.keySource(saved, address), keyVariable(saved.Name, address)
+	c.KeySource, c.KeyVariable = r.keySource(saved, address), keyVariable(saved, address)
 	c.NeedsKey = c.KeySource == NoKey && requiresKey(saved.Kind, address)
 	_, held := r.memoryKeys.Load(account(saved.Name, address))
 	switch {
+	case isDeployment(address) && hasAzureHost(address) && !strings.Contains(address, "?"):
+		c.Notice = "A deployment's address must end with ?api-version= and its version. Or give only the resource's address."
 	case c.KeySource == FromMemory:
 		c.Notice = fmt.Sprintf("No system keyring took the key, so it is kept only until Turnout closes. "+
 			"To keep it, set %s.", c.KeyVariable)
@@ -192,7 +204,10 @@ func find(records []record, name string) (record, bool) {
 }
 
 func names(records []record) []string {
-	all := kindNames()
+	var all []string
+	for _, p := range presets {
+		all = append(all, p.name)
+	}
 	for _, saved := range records {
 		if !slices.Contains(all, saved.Name) {
 			all = append(all, saved.Name)

@@ -13,6 +13,8 @@ import (
 // Jobs keeps track of the work in flight in this process. Its zero value is ready to use.
 type Jobs struct {
 	markPaused func(id string, cause error) error
+	// prepare is called at the start of each job.
+	prepare func(context.Context)
 
 	mu     sync.Mutex
 	byID   map[string][]*Job // there can be two if work is resumed while its last job is still finishing
@@ -32,6 +34,9 @@ func (js *Jobs) Go(id string, work func(context.Context, *Job) error) *Job {
 		job.StopNewCalls(errInterrupted)
 	}
 	go func() {
+		if js.prepare != nil {
+			js.prepare(context.Background())
+		}
 		job.err = work(context.Background(), job)
 		js.finish(job)
 		js.retryMarkPaused(job)

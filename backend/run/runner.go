@@ -21,7 +21,8 @@ type Runner struct {
 // NewRunner returns a runner whose runs pin the given version of the app.
 func NewRunner(store Store, connections *connection.Registry, version string) *Runner {
 	return &Runner{
-		Jobs: Jobs{markPaused: store.MarkPaused}, store: forkIsolatingStore{store}, connections: connections, version: version,
+		Jobs:  Jobs{markPaused: store.MarkPaused, prepare: connections.Refresh},
+		store: forkIsolatingStore{store}, connections: connections, version: version,
 	}
 }
 

@@ -8,9 +8,12 @@ export const builtin = "builtin";
 
 export const byName = (name: string) => ({ params: { path: { name } } });
 
-/** Reports whether a connection can be used. Ollama needs no key, so it counts only after the user has added it. */
+/** Reports whether Settings lists a connection. A local server's variable may be set for other programs' sake. */
+export const isAdded = ({ saved, chosen, local }: Connection) => saved || (chosen && !local);
+
+/** Reports whether a connection can be used. */
 export const isSetUp = (connection: Connection) =>
-  !connection.needs_key && (connection.saved || connection.name !== "ollama");
+  Boolean(isAdded(connection) && connection.base_url && !connection.needs_key);
 
 /** Returns the address to show. Ollama's is stored with /v1, but users know it without. */
 export const addressOf = ({ kind, base_url }: Connection) =>
@@ -22,9 +25,10 @@ export const connectionsQuery = queryOptions({
 });
 
 /** Lists a connection's models by their full names. It asks the provider, so it also tests the connection. */
-export const modelsQuery = (name: string) =>
+export const modelsQuery = ({ name, base_url: address }: Connection) =>
   queryOptions({
-    queryKey: ["models", name],
+    // A restore, or another process, may change the address.
+    queryKey: ["models", name, address],
     queryFn: async () => {
       const ids = await ask(api.GET("/api/connections/{name}/models", byName(name)));
       return (ids ?? []).map((id) => `${name}/${id}`);

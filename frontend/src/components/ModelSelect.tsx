@@ -1,26 +1,67 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
-import { builtin, connectionsQuery, isSetUp, modelsQuery } from "@/api/connections";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { builtin, type Connection, connectionsQuery, isSetUp, modelsQuery } from "@/api/connections";
 import { modelName } from "./format";
+import { ModelIdField, modelIn } from "./ModelIdField";
 import { Select } from "./ui/Field";
+import { FormDialog } from "./ui/FormDialog";
 
-/** Picks the built-in planner, or a model of any connection that is set up. */
-export function ModelSelect({ value, onChange }: { value: string; onChange: (model: string) => void }) {
-  const connections = useQuery(connectionsQuery).data?.filter(isSetUp) ?? [];
-  const lists = useQueries({ queries: connections.map(({ name }) => modelsQuery(name)) });
-  const listed = value === builtin || lists.some(({ data }) => data?.includes(value));
+type Props = Omit<ComponentProps<typeof Select>, "value" | "onChange" | "children"> & {
+  value: string;
+  onChange: (model: string) => void;
+  /** Offers only this connection's models. */
+  only?: Connection;
+  /** The options that come before the connections' models. By default that is the built-in planner. */
+  children?: ReactNode;
+};
+
+/** Picks a model of any connection that is set up. A model that its server does not list can be typed. */
+export function ModelSelect({ value, onChange, only, children, ...select }: Props) {
+  const all = useQuery(connectionsQuery).data?.filter(isSetUp) ?? [];
+  const connections = only ? [only] : all;
+  const lists = useQueries({ queries: connections.map(modelsQuery) });
+  const [typingFor, setTypingFor] = useState<Connection>();
+  const listed = value === "" || value === builtin || lists.some(({ data }) => data?.includes(value));
+  const label = (model: string) => (only ? model.slice(only.name.length + 1) : model);
+  const pick = (picked: string) => {
+    const connection = connections.find(({ name }) => picked === `${name}/`);
+    if (connection) setTypingFor(connection);
+    else onChange(picked);
+  };
+
   return (
-    <Select value={value} onChange={(event) => onChange(event.target.value)}>
-      <option value={builtin}>{modelName(builtin)}</option>
-      {!listed && <option>{value}</option>}
-      {connections.map(({ name }, i) => (
-        <optgroup key={name} label={name}>
-          {lists[i]?.data?.map((model) => (
-            <option key={model}>{model}</option>
-          ))}
-          {lists[i]?.isLoading && <option disabled>Asking for its models…</option>}
-          {lists[i]?.isError && <option disabled>No answer; test it in Settings</option>}
-        </optgroup>
-      ))}
-    </Select>
+    <>
+      <Select {...select} value={value} onChange={(event) => pick(event.target.value)}>
+        {children ?? <option value={builtin}>{modelName(builtin)}</option>}
+        {!listed && <option value={value}>{label(value)}</option>}
+        {connections.map(({ name }, i) => (
+          <optgroup key={name} label={name}>
+            <option value={`${name}/`}>Type a name…</option>
+            {lists[i]?.data?.map((model) => (
+              <option key={model} value={model}>
+                {label(model)}
+              </option>
+            ))}
+            {lists[i]?.isLoading && <option disabled>Asking for its models…</option>}
+            {lists[i]?.isError && <option disabled>Its list failed; test it in Settings</option>}
+          </optgroup>
+        ))}
+      </Select>
+      {typingFor && (
+        <FormDialog
+          title={`Name a model of ${typingFor.title}`}
+          lead="It need not be in the server's list."
+          verb="Use it"
+          work={{ error: null, isPending: false }}
+          onClose={() => setTypingFor(undefined)}
+          onSubmit={(form) => {
+            onChange(modelIn(form, typingFor));
+            setTypingFor(undefined);
+          }}
+        >
+          <ModelIdField connection={typingFor} />
+        </FormDialog>
+      )}
+    </>
   );
 }

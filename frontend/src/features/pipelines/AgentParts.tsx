@@ -1,7 +1,8 @@
 import { useQueries, useQuery } from "@tanstack/react-query";
 import { builtin, connectionsQuery, isSetUp, modelsQuery } from "@/api/connections";
 import { modelName } from "@/components/format";
-import { Field, Select } from "@/components/ui/Field";
+import { ModelSelect } from "@/components/ModelSelect";
+import { Field } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { useComposing } from "./composing";
 import { type Editable, FlagField, ListField, NumberField, Part, TextField } from "./fields";
@@ -53,9 +54,7 @@ export function AgentParts({ step }: { step: Step }) {
 
 function ModelFields({ agent }: { agent: Editable }) {
   const connections = useQuery(connectionsQuery).data?.filter(isSetUp) ?? [];
-  const listed = useQueries({ queries: connections.map(({ name }) => modelsQuery(name)) }).flatMap(
-    ({ data }) => data ?? [],
-  );
+  const listed = useQueries({ queries: connections.map(modelsQuery) }).flatMap(({ data }) => data ?? []);
   const models = agent.keys.computed == null ? listed : [builtin, ...listed];
   const byRules = typeof agent.keys.model === "object" && agent.keys.model !== null;
   const chosen = textOf(agent.keys.model);
@@ -66,21 +65,13 @@ function ModelFields({ agent }: { agent: Editable }) {
         hint={
           byRules
             ? "Rules choose its model; edit them in the YAML."
-            : listed.length === 0 && "Add a connection in Settings to choose a model."
+            : connections.length === 0 && "Add a connection in Settings to choose a model."
         }
       >
-        <Select
-          disabled={byRules}
-          value={chosen}
-          onChange={(event) => agent.set("model", event.target.value || undefined)}
-        >
+        <ModelSelect disabled={byRules} value={chosen} onChange={(model) => agent.set("model", model || undefined)}>
           <option value="">{byRules ? "By rules" : "The run's model"}</option>
-          {[...new Set([...models, chosen])].filter(Boolean).map((name) => (
-            <option key={name} value={name}>
-              {modelName(name)}
-            </option>
-          ))}
-        </Select>
+          {[...models, chosen].includes(builtin) && <option value={builtin}>{modelName(builtin)}</option>}
+        </ModelSelect>
       </Field>
       <div className="grid grid-cols-2 gap-3">
         <NumberField of={agent} name="temperature" label="Temperature" placeholder="The model's" />

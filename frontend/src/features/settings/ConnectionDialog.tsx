@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { addressOf, type Connection, connectionsQuery } from "@/api/connections";
+import { addressOf, type Connection, connectionsQuery, isAdded } from "@/api/connections";
 import { Checkbox, Field, Input, numberIn, Select, textIn } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { useSaveConnection } from "./useSaveConnection";
@@ -8,6 +8,7 @@ type Props = { /** Absent for a new one. */ connection?: Connection; onClose: ()
 
 function keyHint(connection: Connection | undefined) {
   if (connection?.needs_key) return `It goes to the system keyring. You may set ${connection.key_variable} instead.`;
+  if (connection && !connection.base_url) return "It goes to the system keyring.";
   return connection && connection.key_source !== "none"
     ? "Leave it empty to keep the present key."
     : "A local server may need none.";
@@ -16,9 +17,10 @@ function keyHint(connection: Connection | undefined) {
 export function ConnectionDialog({ connection, onClose }: Props) {
   const save = useSaveConnection(onClose);
   const connections = useQuery(connectionsQuery).data ?? [];
-  const taken = connections.map(({ name }) => name);
-  // Every kind has a preset, so the presets list the kinds.
-  const otherKinds = connections.filter(({ preset, kind }) => preset && kind !== "openai");
+  const taken = connections.filter(isAdded).map(({ name }) => name);
+  const otherKinds = new Map(connections.map(({ kind, kind_title: title }) => [kind, title]));
+  otherKinds.delete("openai");
+  const adding = connection && !isAdded(connection);
   const submit = (form: FormData) =>
     save.mutate({
       name: connection?.name ?? textIn(form, "name"),
@@ -28,15 +30,16 @@ export function ConnectionDialog({ connection, onClose }: Props) {
       local: form.has("local"),
       concurrency: numberIn(form, "concurrency"),
       requests_per_minute: numberIn(form, "requests_per_minute"),
+      timeout_seconds: numberIn(form, "timeout_seconds"),
     });
 
   return (
     <FormDialog
-      title={connection ? `Connection: ${connection.name}` : "Add a connection"}
+      title={connection ? `${adding ? "Add" : "Connection:"} ${connection.title}` : "Add a connection"}
       lead={
         connection
-          ? "Saving also tests it."
-          : "Any server that speaks one of these protocols, such as llama.cpp or OpenRouter."
+          ? `Its models are named ${connection.name}/id. Saving also tests it, at no cost.`
+          : "Any server that speaks one of these protocols, such as llama.cpp or your lab's gateway."
       }
       onClose={onClose}
       verb="Save and test"
@@ -51,7 +54,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
                 name="name"
                 required
                 autoCapitalize="none"
-                placeholder="openrouter"
+                placeholder="lab"
                 onChange={({ target }) =>
                   target.setCustomValidity(
                     taken.includes(target.value.trim()) ? "A connection has this name already." : "",
@@ -62,8 +65,8 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             <Field label="Protocol">
               <Select name="kind">
                 <option value="openai">OpenAI-compatible</option>
-                {otherKinds.map(({ name, kind, kind_title: title }) => (
-                  <option key={name} value={kind}>
+                {[...otherKinds].filter(([, title]) => title).map(([kind, title]) => (
+                  <option key={kind} value={kind}>
                     {title}
                   </option>
                 ))}
@@ -74,12 +77,16 @@ export function ConnectionDialog({ connection, onClose }: Props) {
         <Field label="API key" className="col-span-2" hint={keyHint(connection)}>
           <Input name="key" type="password" autoComplete="off" />
         </Field>
-        <Field label="Address" className="col-span-2">
+        <Field
+          label="Address"
+          className="col-span-2"
+          hint={connection?.deployments && "Your resource's endpoint, or a deployment's target URI with its api-version."}
+        >
           <Input
             name="base_url"
-            required={!connection?.preset}
+            required={!connection?.preset || connection.deployments}
             defaultValue={connection && addressOf(connection)}
-            placeholder="http://localhost:8080/v1"
+            placeholder={connection?.deployments ? "https://your-resource.openai.azure.com" : "http://localhost:8080/v1"}
           />
         </Field>
         <Field label="Calls at once">
@@ -98,6 +105,21 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             min={0}
             placeholder="No limit"
             defaultValue={connection?.requests_per_minute || ""}
+          />
+        </Field>
+        <Field
+          label="Time limit, in seconds"
+          className="col-span-2"
+          hint="For one attempt at a call, unless its agent sets a limit."
+        >
+          <Input
+            name="timeout_seconds"
+            type="number"
+            min={0}
+            max={86400}
+            step="any"
+            placeholder="5 minutes; 20 or more if it is local"
+            defaultValue={connection?.timeout_seconds || ""}
           />
         </Field>
         <div className="col-span-2">

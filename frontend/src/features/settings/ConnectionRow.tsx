@@ -1,70 +1,65 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { Check, Ellipsis, KeyRound, Plus, X } from "lucide-react";
+import { Check, Ellipsis, KeyRound, X } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { addressOf, byName, type Connection, isSetUp, modelsQuery } from "@/api/connections";
-import { count, plural } from "@/components/format";
+import { count, duration, plural } from "@/components/format";
+import { ModelSelect } from "@/components/ModelSelect";
 import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
-import { Select } from "@/components/ui/Field";
 import { Menu, MenuItem } from "@/components/ui/Menu";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { ConnectionDialog } from "./ConnectionDialog";
-import { useSaveConnection } from "./useSaveConnection";
+import { LearntForms } from "./LearntForms";
+import { TestCallDialog } from "./TestCallDialog";
 
 type Props = { connection: Connection; defaultModel: string; onChoose: (model: string) => void };
 
 export function ConnectionRow({ connection, defaultModel, onChoose }: Props) {
-  const { name, key_source: keySource } = connection;
-  const title = (connection.preset && connection.kind_title) || name;
+  const { name, title = name, key_source: keySource } = connection;
   const setUp = isSetUp(connection);
-  const models = useQuery({ ...modelsQuery(name), enabled: setUp });
-  const add = useSaveConnection();
-  const [dialog, setDialog] = useState<"edit" | "forget" | "delete">();
+  const models = useQuery({ ...modelsQuery(connection), enabled: setUp });
+  const [dialog, setDialog] = useState<"edit" | "call" | "forget" | "delete">();
   const close = () => setDialog(undefined);
+  const ownDefault = defaultModel.startsWith(`${name}/`) ? defaultModel : "";
 
   return (
     <li aria-label={title} className="flex flex-col gap-3 border-t py-4">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
-        <div className="grow basis-56">
-          <div className="flex items-center gap-2">
+        <div className="min-w-0 grow basis-56">
+          <div className="flex flex-wrap items-center gap-x-2">
             <h3 className="font-semibold">{title}</h3>
-            {setUp ? <TestResult models={models} /> : <Badge>{connection.needs_key ? "No key" : "Not added"}</Badge>}
+            {setUp ? (
+              <TestResult models={models} deployments={connection.deployments} />
+            ) : (
+              <Badge>{connection.needs_key ? "No key" : "No address"}</Badge>
+            )}
           </div>
-          <p className="text-xs text-muted">{describe(connection)}</p>
+          <p className="text-xs wrap-anywhere text-muted">{describe(connection)}</p>
         </div>
-        <div className="flex items-center gap-2">
-          {setUp && models.isSuccess && models.data.length > 0 && (
-            <Select
-              aria-label={`Models of ${title}`}
-              className="w-52"
-              value={models.data.includes(defaultModel) ? defaultModel : ""}
-              onChange={(event) => onChoose(event.target.value)}
-            >
-              <option value="" disabled>
-                Pick a default model
-              </option>
-              {models.data.map((model) => (
-                <option key={model} value={model}>
-                  {model.slice(name.length + 1)}
+        <div className="flex flex-wrap items-center gap-2">
+          {setUp ? (
+            <>
+              <ModelSelect
+                aria-label={`Models of ${title}`}
+                className="w-52"
+                only={connection}
+                value={ownDefault}
+                onChange={onChoose}
+              >
+                <option value="" disabled>
+                  Pick a default model
                 </option>
-              ))}
-            </Select>
-          )}
-          {setUp && (
-            <Button busy={models.isFetching} onClick={() => models.refetch()}>
-              Test
-            </Button>
-          )}
-          {connection.needs_key && (
+              </ModelSelect>
+              <Button busy={models.isFetching} onClick={() => models.refetch()}>
+                Test
+              </Button>
+              <Button onClick={() => setDialog("call")}>Test a call…</Button>
+            </>
+          ) : (
             <Button icon={KeyRound} onClick={() => setDialog("edit")}>
-              Add a key
-            </Button>
-          )}
-          {!setUp && !connection.needs_key && (
-            <Button icon={Plus} busy={add.isPending} onClick={() => add.mutate({ name })}>
-              Add {title}
+              {connection.needs_key ? "Add a key" : "Set it up"}
             </Button>
           )}
           <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label={`Actions for ${title}`} />}>
@@ -77,9 +72,13 @@ export function ConnectionRow({ connection, defaultModel, onChoose }: Props) {
         </div>
       </div>
       {connection.notice && <Notice>{connection.notice}</Notice>}
-      <ErrorNotice error={add.error ?? (setUp ? models.error : null)} />
+      <ErrorNotice error={setUp ? models.error : null} />
+      <LearntForms connection={connection} />
 
       {dialog === "edit" && <ConnectionDialog connection={connection} onClose={close} />}
+      {dialog === "call" && (
+        <TestCallDialog connection={connection} defaultId={ownDefault.slice(name.length + 1) || undefined} onClose={close} />
+      )}
       {dialog === "forget" && (
         <Confirm
           title={`Forget the key of ${title}?`}
@@ -104,7 +103,7 @@ export function ConnectionRow({ connection, defaultModel, onChoose }: Props) {
   );
 }
 
-function TestResult({ models }: { models: UseQueryResult<string[]> }) {
+function TestResult({ models, deployments }: { models: UseQueryResult<string[]>; deployments?: boolean }) {
   if (models.isFetching || models.isPending) return <Badge>Testing…</Badge>;
   return models.isError ? (
     <Badge tone="danger" icon={X}>
@@ -112,7 +111,8 @@ function TestResult({ models }: { models: UseQueryResult<string[]> }) {
     </Badge>
   ) : (
     <Badge tone="accent" icon={Check}>
-      Answers, with {plural(models.data.length, "model")}
+      {deployments && "Answers; type a deployment's name"}
+      {!deployments && (models.data.length > 0 ? `Answers, with ${plural(models.data.length, "model")}` : "Answers; type a model's name")}
     </Badge>
   );
 }
@@ -131,6 +131,7 @@ function describe(connection: Connection) {
     connection.concurrency && `${plural(connection.concurrency, "call")} at once`,
     !connection.concurrency && connection.kind === "ollama" && "Ollama gets 1 call at once",
     connection.requests_per_minute && `${count(connection.requests_per_minute)} a minute`,
+    connection.timeout_seconds && `time limit ${duration(connection.timeout_seconds)}`,
   ]
     .filter(Boolean)
     .join(" · ");

@@ -3,7 +3,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin, pricesQuery } from "@/api/connections";
-import { plural, unitPrice, unknown } from "@/components/format";
+import { count, plural, unitPrice, unknown } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Field, Input, numberIn, textIn } from "@/components/ui/Field";
@@ -48,7 +48,7 @@ export function Prices({ defaultModel }: { defaultModel: string }) {
             <>
               {own.length > 0 && <PriceTable title="Your prices" rows={own} />}
               <Disclosure summary={`List prices of ${plural(listed.length, "model")}`}>
-                <PriceTable title="Model" rows={listed} />
+                <ListPrices rows={listed} connection={defaultModel.split("/")[0]} />
               </Disclosure>
             </>
           );
@@ -56,6 +56,30 @@ export function Prices({ defaultModel }: { defaultModel: string }) {
       </Loaded>
       {entering && <PriceDialog model={unpriced ? defaultModel : ""} onClose={() => setEntering(false)} />}
     </Section>
+  );
+}
+
+const mostRows = 25;
+
+/** Shows the list prices that match a search. Those of the default model's connection come first. */
+function ListPrices({ rows, connection }: { rows: Priced[]; connection?: string }) {
+  const [search, setSearch] = useState("");
+  const terms = search.toLowerCase().split(/\s+/);
+  const inUse = ([model]: Priced) => Number(model.startsWith(`${connection}/`));
+  const found = rows
+    .filter(([model]) => terms.every((term) => model.toLowerCase().includes(term)))
+    .sort((a, b) => inUse(b) - inUse(a));
+  return (
+    <div className="flex flex-col gap-3">
+      <Field label="Find a price" className="max-w-sm">
+        <Input type="search" placeholder="groq llama" value={search} onChange={({ target }) => setSearch(target.value)} />
+      </Field>
+      {found.length > 0 && <PriceTable title="Model" rows={found.slice(0, mostRows)} />}
+      <p role="status" className="text-muted">
+        {found.length === 0 && "No list price matches. A vendor's prices apply only at its own address."}
+        {found.length > mostRows && `The first ${mostRows} of ${count(found.length)}. Search to see the others.`}
+      </p>
+    </div>
   );
 }
 

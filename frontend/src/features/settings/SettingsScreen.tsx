@@ -3,7 +3,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { appQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
-import { builtin, connectionsQuery } from "@/api/connections";
+import { builtin, connectionsQuery, isAdded } from "@/api/connections";
 import { ModelSelect } from "@/components/ModelSelect";
 import { Button } from "@/components/ui/Button";
 import { Field } from "@/components/ui/Field";
@@ -13,6 +13,7 @@ import { Loaded } from "@/components/ui/States";
 import { Backups } from "./Backups";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionRow } from "./ConnectionRow";
+import { Presets } from "./Presets";
 import { Prices } from "./Prices";
 
 export function SettingsScreen() {
@@ -51,16 +52,19 @@ export function SettingsScreen() {
           >
             <Loaded query={connections}>
               {(all) => (
-                <ul className="-mb-4">
-                  {all.map((connection) => (
-                    <ConnectionRow
-                      key={connection.name}
-                      connection={connection}
-                      defaultModel={model}
-                      onChoose={choose.mutate}
-                    />
-                  ))}
-                </ul>
+                <div>
+                  <ul>
+                    {all.filter(isAdded).map((connection) => (
+                      <ConnectionRow
+                        key={connection.name}
+                        connection={connection}
+                        defaultModel={model}
+                        onChoose={choose.mutate}
+                      />
+                    ))}
+                  </ul>
+                  <Presets presets={all.filter((connection) => !isAdded(connection))} />
+                </div>
               )}
             </Loaded>
           </Section>

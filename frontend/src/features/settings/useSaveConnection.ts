@@ -8,8 +8,8 @@ export function useSaveConnection(onSaved?: () => void) {
   return useMutation({
     mutationFn: (body: Schemas["ConnectionWithKey"]) => ask(api.POST("/api/connections", { body })),
     gcTime: 0, // its variables hold the key
-    onSuccess: async ({ name }) => {
-      void queries.resetQueries(modelsQuery(name));
+    onSuccess: async (saved) => {
+      void queries.resetQueries(modelsQuery(saved));
       await queries.invalidateQueries(connectionsQuery);
       onSaved?.();
     },
