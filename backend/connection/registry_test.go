@@ -45,8 +45,8 @@ func (s settings) ChangeSetting(ctx context.Context, name string, change func(fu
 func fresh(t *testing.T) (*connection.Registry, settings) {
 	for _, name := range []string{
 		"GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "OLLAMA_HOST",
-		"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL",
-		"OPENROUTER_API_KEY",
+		"ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_ENDPOINT", "OPENROUTER_API_KEY",
+		"GROQ_API_KEY", "DEEPSEEK_API_KEY", "TOGETHER_API_KEY", "MISTRAL_API_KEY", "LM_API_TOKEN", "VLLM_API_KEY",
 	} {
 		t.Setenv(name, "")
 	}
@@ -114,6 +114,18 @@ func TestAnAddressIsUnderstoodAsPeopleWriteIt(t *testing.T) {
 		{"ollama", "OLLAMA_HOST", "https://gpu.test/v1/", "https://gpu.test/v1"},
 		{"openai", "OPENAI_BASE_URL", " HTTPS://Lab.test/v1/chat/completions\n", "https://lab.test/v1"},
 		{"gemini", "GOOGLE_GEMINI_BASE_URL", "https://lab.test/v1beta/", "https://lab.test"},
+		{"azure", "AZURE_OPENAI_ENDPOINT", "https://Lab.openai.azure.com/", "https://lab.openai.azure.com/openai/v1"},
+		{"azure", "AZURE_OPENAI_ENDPOINT", "https://gateway.test", "https://gateway.test/openai/v1"},
+		{"openai", "OPENAI_BASE_URL", "https://gateway.test", "https://gateway.test"},
+		{"openai", "OPENAI_BASE_URL", "https://lab.services.ai.azure.com", "https://lab.services.ai.azure.com/openai/v1"},
+		{
+			"azure", "AZURE_OPENAI_ENDPOINT", "https://lab.openai.azure.com/openai/responses?api-version=2025-04-01-preview",
+			"https://lab.openai.azure.com/openai/v1",
+		},
+		{
+			"openai", "OPENAI_BASE_URL", "https://lab.test/openai/deployments/d/chat/completions?api-version=2024-10-21",
+			"https://lab.test/openai/deployments/d?api-version=2024-10-21",
+		},
 	} {
 		registry, _ := fresh(t)
 		t.Setenv(c.variable, c.value)
@@ -135,6 +147,15 @@ func TestABadConnectionIsRefusedWithoutRepeatingItsSecret(t *testing.T) {
 		{Name: "builtin", Kind: "openai", BaseURL: "https://lab.test"},
 		{Name: "gemini", Kind: "openai"},
 		{Name: "openai", Concurrency: -1},
+		{Name: "openai", TimeoutSeconds: -1},
+		{Name: "openai", TimeoutSeconds: 1e12},
+		{Name: "azure"},
+		{Name: "groq", Kind: "gemini"},
+		{Name: "lab", Kind: "openai", BaseURL: "https://lab.test/v1?api-version=1&key=secret"},
+		{Name: "lab", Kind: "openai", BaseURL: "https://lab.test/v1?api-version=1;key=secret"},
+		{Name: "lab", Kind: "openai", BaseURL: "https://lab.test/v1?api-version=secret0123456789abcdef0123456789"},
+		{Name: "lab", Kind: "openai", BaseURL: "https://lab.test/v1?api-version="},
+		{Name: "lab", Kind: "gemini", BaseURL: "https://lab.test?api-version=1"},
 	} {
 		if _, err := registry.Save(t.Context(), c, ""); fault.CodeOf(err) != fault.Invalid ||
 			strings.Contains(err.Error(), "secret") || len(stored) > 0 {

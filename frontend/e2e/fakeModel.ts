@@ -22,6 +22,10 @@ export class FakeModel {
 
   /** If this is set, a request with any other key is refused. */
   key?: string;
+  /** A request with a higher cap on output is refused. */
+  mostTokens = Number.POSITIVE_INFINITY;
+  /** If this is false, the list of models is a 404, as at an Azure deployment. */
+  lists = true;
   /** For each kind of output: fields that override those of the minimal reply, or a text to send instead. */
   replies: Partial<Record<OutputKind, object | string>> = {};
   /** What happens to the next requests in place of a reply: a 503, or a connection that closes. */
@@ -71,9 +75,11 @@ export class FakeModel {
     if (this.key && request.headers.authorization !== `Bearer ${this.key}`) {
       return [401, { error: { message: "Incorrect API key provided", code: "invalid_api_key" } }];
     }
+    if (request.method === "GET" && !this.lists) return [404, { error: { message: "Resource not found" } }];
     if (request.method === "GET") return [200, { data: [{ id: FakeModel.id }, { id: "large" }] }];
 
     const { model, messages, response_format, max_tokens, max_completion_tokens } = (await json(request)) as Completion;
+    if ((max_tokens ?? 0) > this.mostTokens) return [400, { error: { message: "max_tokens is too large" } }];
     this.systems.add(messages.find(({ role }) => role === "system")?.content);
     const schema = response_format?.json_schema?.schema;
     const kind = kindOf(schema);

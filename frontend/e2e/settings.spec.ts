@@ -60,3 +60,81 @@ test("Ollama is added in one click, and the typed persona survives the visit", a
   await expect(page.getByLabel("Persona")).toHaveValue(personas.salaried);
   await expect(page.getByRole("option", { name: "ollama/small" })).toBeAttached();
 });
+
+test("a vendor's connection asks only for its key, and a local one for nothing", async ({ page, app }) => {
+  // The lists are answered here, so that no vendor and no local port is contacted.
+  await page.route(/\/api\/connections\/(groq|lmstudio)\/models/, (route) => route.fulfill({ json: ["one"] }));
+  await app.open("/settings");
+  await button(page, "Add Groq").click();
+  await expect(page.getByLabel("API key")).toBeFocused();
+  await page.keyboard.type("made-up-key");
+  await page.getByLabel("Time limit").fill("90");
+  await page.keyboard.press("Enter");
+  await button(page, "Add LM Studio").click();
+  await expect(page.getByRole("listitem", { name: "LM Studio" })).toContainText("localhost:1234/v1 · local");
+
+  await page.reload();
+  const groq = page.getByRole("listitem", { name: "Groq" });
+  await expect(groq).toContainText(/api.groq.com\/openai\/v1 · key kept .* time limit 90/);
+  const titles = page.getByRole("main").getByRole("listitem").getByRole("heading");
+  await expect(titles).toHaveText(["OpenAI", "Groq", "LM Studio"]);
+  await button(groq, "Actions for Groq").click();
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await button(page.getByRole("dialog"), "Remove").click();
+  await expect(button(page, "Add Groq")).toBeVisible();
+});
+
+test("an Azure deployment lists nothing, yet is tested with a call", async ({ page, app, model }) => {
+  Object.assign(model, { lists: false, mostTokens: 4096 });
+  await app.open("/settings");
+  await button(page, "Add Azure").click();
+  const dialog = page.getByRole("dialog");
+  const target = `${new URL(model.url).origin}/openai/deployments/ours/chat/completions?api-version=2024-10-21`;
+  await dialog.getByLabel("Address").fill(target);
+  await button(dialog, "Save and test").click();
+  const azure = page.getByRole("listitem", { name: "Azure" });
+  await expect(azure).toContainText("Answers; type a deployment's name");
+
+  await button(azure, "Test a call…").click();
+  await expect(dialog.getByLabel("Deployment")).toHaveValue("ours");
+  expect(model.calls).toEqual([]);
+  await button(dialog, "Make the call").click();
+  await expect(dialog).toContainText("azure/ours answered, and followed the schema");
+  await expect(dialog).toContainText(/small-served.*800 in, 200 out.*Costunknown.*output capped at 4,096/);
+  await expectAccessible(page);
+  model.key = "a-key-that-it-lacks";
+  await button(dialog, "Make the call").click();
+  await expect(dialog.getByRole("alert")).toContainText("Put a working API key");
+  model.key = undefined;
+
+  await page.reload();
+  await expect(azure).toContainText("ours: output capped at 4,096");
+  await expectAccessible(page);
+  await button(azure, "Forget what ours needs").click();
+  await expect(azure).not.toContainText("capped");
+  expect(model.calls).toHaveLength(1);
+});
+
+test("a model is typed where its server's list fails, and that starts no run", async ({ page, app, model }) => {
+  model.lists = false;
+  await app.open();
+  await page.getByLabel("Persona").fill(personas.salaried);
+  const picker = page.getByLabel("Model", { exact: true });
+  await picker.focus();
+  await picker.selectOption("openai/");
+  await page.getByLabel("Model's id").fill(" vendor/unlisted ");
+  await page.keyboard.press("Enter");
+  await expect(picker).toHaveValue("openai/vendor/unlisted");
+  await expect(picker).toBeFocused();
+  expect((await app.api.GET("/api/runs")).data).toEqual([]);
+});
+
+test("the list prices are searched", async ({ page, app }) => {
+  await app.open("/settings");
+  await button(page, /^List prices of/).click();
+  await expect(page.getByRole("row")).toHaveCount(26);
+  await page.getByLabel("Find a price").fill("OSS-20b groq/");
+  await expect(page.getByRole("cell", { name: "groq/openai/gpt-oss-20b", exact: true })).toBeVisible();
+  await page.getByLabel("Find a price").fill("no such model");
+  await expect(page.getByText("No list price matches")).toBeVisible();
+});

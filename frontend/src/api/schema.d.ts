@@ -1386,6 +1386,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/test-call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test a model with one tiny real call, which may cost money */
+        post: operations["post-api-test-call"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/trouble": {
         parameters: {
             query?: never;
@@ -1970,11 +1987,15 @@ export interface components {
         Connection: {
             /** @description The server's address; empty for a preset's usual one */
             base_url?: string;
+            /** @description The user has set it up, in the app or in the environment. Turnout contacts no other connection unless it is asked to */
+            readonly chosen?: boolean;
             /**
              * Format: int64
              * @description The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time
              */
             concurrency?: number;
+            /** @description Its models' ids are the names of Azure deployments, which the server does not list */
+            readonly deployments?: boolean;
             /**
              * @description Where the key comes from. A key in memory is lost when Turnout closes
              * @enum {string}
@@ -2010,15 +2031,45 @@ export interface components {
             requests_per_minute?: number;
             /** @description The user has saved it */
             readonly saved?: boolean;
+            /**
+             * Format: double
+             * @description The time limit of one attempt at a call, unless its agent sets one. 0 for the default
+             */
+            timeout_seconds?: number;
+            /** @description Its name, as shown to people */
+            readonly title?: string;
+        };
+        ConnectionTrial: {
+            /** @description Why the call failed, and what to do; absent if the model answered */
+            failure?: string;
+            follows_schema: boolean;
+            /** @description How the request had to be changed for its server */
+            form: components["schemas"]["ModelForm"];
+            model: string;
+            /**
+             * Format: double
+             * @description The last attempt's time
+             */
+            seconds: number;
+            /** @description The model version that answered */
+            served_model?: string;
+            /** @description Whether it thought before it answered; null if the server counted no tokens */
+            thinks: boolean | null;
+            usage: components["schemas"]["ModelUsage"];
+            warnings?: string[] | null;
         };
         ConnectionWithKey: {
             /** @description The server's address; empty for a preset's usual one */
             base_url?: string;
+            /** @description The user has set it up, in the app or in the environment. Turnout contacts no other connection unless it is asked to */
+            readonly chosen?: boolean;
             /**
              * Format: int64
              * @description The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time
              */
             concurrency?: number;
+            /** @description Its models' ids are the names of Azure deployments, which the server does not list */
+            readonly deployments?: boolean;
             /** @description If absent, the saved key is kept */
             key?: string;
             /**
@@ -2056,6 +2107,13 @@ export interface components {
             requests_per_minute?: number;
             /** @description The user has saved it */
             readonly saved?: boolean;
+            /**
+             * Format: double
+             * @description The time limit of one attempt at a call, unless its agent sets one. 0 for the default
+             */
+            timeout_seconds?: number;
+            /** @description Its name, as shown to people */
+            readonly title?: string;
         };
         Copying: {
             keys?: number[] | null;
@@ -8213,6 +8271,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-test-call": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ModelChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConnectionTrial"];
+                };
             };
             /** @description Error */
             default: {

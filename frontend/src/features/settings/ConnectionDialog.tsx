@@ -65,11 +65,13 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             <Field label="Protocol">
               <Select name="kind">
                 <option value="openai">OpenAI-compatible</option>
-                {[...otherKinds].filter(([, title]) => title).map(([kind, title]) => (
-                  <option key={kind} value={kind}>
-                    {title}
-                  </option>
-                ))}
+                {[...otherKinds]
+                  .filter(([, title]) => title)
+                  .map(([kind, title]) => (
+                    <option key={kind} value={kind}>
+                      {title}
+                    </option>
+                  ))}
               </Select>
             </Field>
           </>
@@ -80,13 +82,17 @@ export function ConnectionDialog({ connection, onClose }: Props) {
         <Field
           label="Address"
           className="col-span-2"
-          hint={connection?.deployments && "Your resource's endpoint, or a deployment's target URI with its api-version."}
+          hint={
+            connection?.deployments && "Your resource's endpoint, or a deployment's target URI with its api-version."
+          }
         >
           <Input
             name="base_url"
             required={!connection?.preset || connection.deployments}
             defaultValue={connection && addressOf(connection)}
-            placeholder={connection?.deployments ? "https://your-resource.openai.azure.com" : "http://localhost:8080/v1"}
+            placeholder={
+              connection?.deployments ? "https://your-resource.openai.azure.com" : "http://localhost:8080/v1"
+            }
           />
         </Field>
         <Field label="Calls at once">

@@ -77,7 +77,11 @@ export function ConnectionRow({ connection, defaultModel, onChoose }: Props) {
 
       {dialog === "edit" && <ConnectionDialog connection={connection} onClose={close} />}
       {dialog === "call" && (
-        <TestCallDialog connection={connection} defaultId={ownDefault.slice(name.length + 1) || undefined} onClose={close} />
+        <TestCallDialog
+          connection={connection}
+          defaultId={ownDefault.slice(name.length + 1) || undefined}
+          onClose={close}
+        />
       )}
       {dialog === "forget" && (
         <Confirm
@@ -112,7 +116,10 @@ function TestResult({ models, deployments }: { models: UseQueryResult<string[]>;
   ) : (
     <Badge tone="accent" icon={Check}>
       {deployments && "Answers; type a deployment's name"}
-      {!deployments && (models.data.length > 0 ? `Answers, with ${plural(models.data.length, "model")}` : "Answers; type a model's name")}
+      {!deployments &&
+        (models.data.length > 0
+          ? `Answers, with ${plural(models.data.length, "model")}`
+          : "Answers; type a model's name")}
     </Badge>
   );
 }

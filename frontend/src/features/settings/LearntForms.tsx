@@ -18,7 +18,9 @@ export function LearntForms({ connection: { name, learnt } }: { connection: Conn
 
   return (
     <div className="rounded-xl bg-sunken px-4 py-3">
-      <p className="text-xs text-muted">These models needed their requests changed. Turnout remembers that for 7 days.</p>
+      <p className="text-xs text-muted">
+        These models needed their requests changed. Turnout remembers that for 7 days.
+      </p>
       <ul>
         {changes.map(([id, words]) => (
           <li key={id} className="flex items-center justify-between gap-3">

@@ -79,7 +79,7 @@ function Verdict({ trial: { model, failure, follows_schema: followed } }: { tria
     <Notice tone="accent" title={`${model} answered, and followed the schema`} />
   ) : (
     <Notice tone="warn" title={`${model} answered, but did not follow the schema`}>
-      If that happens twice, Turnout also writes the schema into the prompt.
+      Turnout checks every reply, and asks again for one that breaks its schema. That costs a further call.
     </Notice>
   );
 }
