@@ -49,6 +49,9 @@ func unfence(text string) (string, bool) {
 // startsJSON matches the start of an object, also a faulty one, or of a list that stands apart from its sentence.
 var startsJSON = regexp.MustCompile(`(\{)\s*(?:["'}]|\w+\s*:|//)|(?m:^|:)[ \t]*(\[)\s*[-\d"{[\]]|(\[)\s*\{`)
 
+// goesOn matches what follows a value that is only part of a larger, broken one.
+var goesOn = regexp.MustCompile(`^\s*(,\s*"|"[^"\n]*":|[]}])`)
+
 // onlyJSONIn returns the one object or list that stands in prose. It returns nil if there are several that differ, or
 // if one is broken, because a draft or a part could then be mistaken for the answer.
 func onlyJSONIn(prose string) (only json.RawMessage) {
@@ -68,8 +71,7 @@ func onlyJSONIn(prose string) (only json.RawMessage) {
 			continue // a footnote, such as "[1] See the rules."
 		}
 		found, err := compact(value)
-		goesOn := strings.HasPrefix(strings.TrimLeft(prose, ", \t\r\n"), `"`) || strings.IndexAny(strings.TrimSpace(prose), "]}") == 0
-		if err != nil || goesOn || only != nil && !bytes.Equal(only, found) {
+		if err != nil || goesOn.MatchString(prose) || only != nil && !bytes.Equal(only, found) {
 			return nil
 		}
 		only = found

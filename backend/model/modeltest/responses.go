@@ -57,7 +57,8 @@ func (responses) reply(response Response, inputTokens, outputTokens int64) objec
 	}
 	for i, call := range response.ToolCalls {
 		output = append(output, object{
-			"type": "function_call", "call_id": cmp.Or(call.ID, fmt.Sprint("call_", i)), "name": call.Name, "arguments": call.Arguments,
+			"type": "function_call", "call_id": cmp.Or(call.ID, fmt.Sprint("call_", i)),
+			"name": call.Name, "arguments": call.Arguments,
 		})
 	}
 	reply := object{"id": "resp_fake", "object": "response", "model": response.Served, "status": "completed", "output": output}

@@ -18,7 +18,8 @@ type address struct {
 }
 
 var (
-	azureHost      = regexp.MustCompile(`\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$|\.api\.cognitive\.microsoft\.com$`)
+	azureHost = regexp.MustCompile(
+		`\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us|cn)$|\.api\.cognitive\.microsoft\.com$`)
 	deploymentPath = regexp.MustCompile(`/openai/deployments/([^/]+)$`)
 )
 

@@ -52,3 +52,13 @@ func readContent(value any) content {
 	}
 	return content{answer.String(), thinking.String(), refusal.String(), thought}
 }
+
+// isData reports whether a message's content is an object, or a list that starts with one, that is not a part.
+func isData(value any) bool {
+	if parts, _ := value.([]any); len(parts) > 0 {
+		fields, isObject := parts[0].(map[string]any)
+		return isObject && fields["type"] == nil && textIn(fields) == ""
+	}
+	fields, isObject := value.(map[string]any)
+	return isObject && fields["type"] != "text"
+}

@@ -5,6 +5,7 @@ package openai
 import (
 	"context"
 	"errors"
+	"net/http"
 	"regexp"
 	"strings"
 	"sync"
@@ -127,6 +128,11 @@ func (p *Provider) askChat(ctx context.Context, j *job) (*model.Reply, error) {
 	sendErr := p.send(ctx, p.newChat(j))
 	if err := exchange.TransportError(ctx, sendErr); err != nil {
 		return nil, err
+	}
+	if exchange.Status == http.StatusNotFound && p.address.deployment != "" && p.address.query == "" {
+		failure := exchange.Failure()
+		failure.Message += "; a deployment's address must end in ?api-version=…, or use the address that ends in /openai/v1"
+		return nil, failure
 	}
 	return readCompletion(j.Request, exchange)
 }

@@ -3,6 +3,8 @@ package openai
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -64,8 +66,8 @@ func (t *toolCalls) UnmarshalJSON(encoded []byte) error {
 
 // readCompletion converts a response. A reply that was billed is returned even with an error.
 func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Reply, error) {
-	var response completion
-	if !exchange.Decode(&response) || len(response.Choices) == 0 && response.Usage.input() <= 0 {
+	response, decoded := decodeCompletion(exchange)
+	if !decoded || len(response.Choices) == 0 && response.Usage.input() <= 0 {
 		return nil, exchange.Failure()
 	}
 	var choice choice
@@ -79,12 +81,11 @@ func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Rep
 		return nil, failure
 	}
 	said := readContent(choice.Message.Content)
-	if object, isObject := choice.Message.Content.(map[string]any); isObject && (said.answer == "" || object["type"] != "text") {
+	if isData(choice.Message.Content) {
 		if !wire.WantsJSON(request) {
 			return nil, exchange.Garbled()
 		}
-		encoded, _ := codec.Marshal(object) // the server decoded the JSON that it was asked for
-		said.answer = string(encoded)
+		said = content{answer: rawContent(exchange)} // the server decoded the JSON that it was asked for
 	}
 
 	reply := choice.Message.read(request, said, &response.Usage)
@@ -94,6 +95,34 @@ func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Rep
 		err = wire.PromptCut()
 	}
 	return reply, err
+}
+
+// decodeCompletion reads a body. If a field has an odd type, it reads the body again without that field, and
+// accepts the result if it holds a reply.
+func decodeCompletion(exchange *wire.Exchange) (response completion, decoded bool) {
+	if exchange.Decode(&response) {
+		return response, true
+	}
+	response = completion{}
+	_, isOdd := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(exchange.Body, &response))
+	if !isOdd || exchange.Status >= http.StatusMultipleChoices || len(response.Choices) == 0 {
+		return response, false
+	}
+	said := response.Choices[0].Message
+	return response, said.Content != nil || said.ToolCalls != nil
+}
+
+// rawContent returns the first choice's content as the server wrote it.
+func rawContent(exchange *wire.Exchange) string {
+	var response struct {
+		Choices []struct {
+			Message struct{ Content json.RawMessage }
+		}
+	}
+	if !exchange.Decode(&response) || len(response.Choices) == 0 {
+		return ""
+	}
+	return string(response.Choices[0].Message.Content)
 }
 
 func (c *choice) reason() string {

@@ -50,7 +50,8 @@ func responseInput(j *job) (items []any) {
 	if j.System != "" {
 		// The field for instructions takes no cache mark.
 		text := sdk.ResponseInputText{Type: "input_text", Text: j.System, PromptCacheBreakpoint: j.marks.breakpoint}
-		items = append(items, sdk.ResponseInputMessage{Role: sdk.ChatMessageRoleDeveloper, Content: []sdk.ResponseInputText{text}})
+		items = append(items,
+			sdk.ResponseInputMessage{Role: sdk.ChatMessageRoleDeveloper, Content: []sdk.ResponseInputText{text}})
 	}
 	for _, turn := range j.Messages {
 		switch {

@@ -8,25 +8,30 @@ import (
 // thinkingTag is a pair of marks that some model writes around its thinking.
 type thinkingTag struct{ open, close string }
 
-var thinkingTags = []thinkingTag{
-	{"<think>", "</think>"},
-	{"<thinking>", "</thinking>"},
-	{"<thought>", "</thought>"},
-	{"<reasoning>", "</reasoning>"},
-	{"<seed:think>", "</seed:think>"},
+var thinkingTags = append(elements("think", "thinking", "thought", "reasoning", "seed:think"), []thinkingTag{
 	{"[THINK]", "[/THINK]"},
 	{"◁think▷", "◁/think▷"},
 	{"<|channel>thought", "<channel|>"},
 	{"<|begin_of_thought|>", "<|end_of_thought|>"},
 	{"<|START_THINKING|>", "<|END_THINKING|>"},
+}...)
+
+// elements returns the tags with some names, each as <name>, <Name> and <NAME>.
+func elements(names ...string) (tags []thinkingTag) {
+	for _, name := range names {
+		for _, spelling := range []string{name, strings.ToUpper(name[:1]) + name[1:], strings.ToUpper(name)} {
+			tags = append(tags, thinkingTag{"<" + spelling + ">", "</" + spelling + ">"})
+		}
+	}
+	return tags
 }
 
 const fence = "```"
 
 // splitThinking separates a text's answer from the thinking in it. A text without thinking is returned as it is.
 func splitThinking(text string) (answer, thinking string) {
-	if !strings.Contains(text, "<") && !strings.Contains(text, "THINK]") && !strings.Contains(text, "▷") &&
-		!strings.HasPrefix(text, "analysis") {
+	mayHaveTag := strings.Contains(text, ">") || strings.Contains(text, "THINK]") || strings.Contains(text, "▷")
+	if !mayHaveTag && !strings.HasPrefix(text, "analysis") {
 		return text, ""
 	}
 	answer, thinking = splitChannels(text)
@@ -61,8 +66,17 @@ var (
 func isMention(before, after string) bool {
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	quotes := strings.Count(strings.NewReplacer(`\\`, "", `\"`, "").Replace(line), `"`)
-	return quotes%2 == 1 || strings.Count(before, fence)%2 == 1 ||
+	return quotes%2 == 1 || fencesIn(before)%2 == 1 ||
 		line != "" && endsQuoting.MatchString(after) || midSentence.MatchString(line)
+}
+
+func fencesIn(text string) (fences int) {
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(strings.TrimSpace(line), fence) && strings.Count(line, fence) == 1 {
+			fences++
+		}
+	}
+	return fences
 }
 
 // cutBlocks cuts out the thinking between tags. A block counts only if it starts a line, outside any code. One that is
@@ -76,7 +90,7 @@ func (t thinkingTag) cutBlocks(text string) (answer, thinking string) {
 			return kept.String() + text, thought.String()
 		}
 		kept.WriteString(before)
-		fences += strings.Count(before, fence)
+		fences += fencesIn(before)
 		if written := strings.TrimRight(before, " \t"); written != "" {
 			startsLine = strings.HasSuffix(written, "\n")
 		}
