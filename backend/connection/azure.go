@@ -27,6 +27,11 @@ func isAzure(name, address string) bool {
 // isDeployment reports whether an address is that of a single Azure deployment.
 func isDeployment(address string) bool { return strings.Contains(address, "/openai/deployments/") }
 
+// mayHaveNoList reports whether an address is Azure's, where a 404 for the list of models is no sign of a mistake.
+func mayHaveNoList(name, address string) bool {
+	return isDeployment(address) || isAzure(name, address) && strings.HasSuffix(address, "/openai/v1")
+}
+
 // namesOnlyResource reports whether a path is one that Azure's portal shows for a whole resource.
 func namesOnlyResource(path string) bool {
 	return path == "" || path == "/openai" || path == "/openai/responses" || path == "/openai/v1/responses"

@@ -83,7 +83,8 @@ func newRecord(c Connection, earlier record) (saved record, address string, err 
 			"a connection's name is up to 40 lower-case letters, digits, dots, dashes and underscores, and is not %q",
 			model.Builtin)
 	case isReserved(c.Name) && !isPreset:
-		err = fault.New(fault.Invalid, "the connection %[1]s is always of kind %[1]s; choose another name for this server", c.Name)
+		err = fault.New(fault.Invalid,
+			"the connection %[1]s is always of kind %[1]s; choose another name for this server", c.Name)
 	case kindErr != nil:
 		err = kindErr
 	case c.Concurrency < 0 || c.RequestsPerMinute < 0:

@@ -136,8 +136,8 @@ func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
 	ids, err := open.Model.(model.Provider).Models(ctx)
 	failure, refused := errors.AsType[*model.Failure](err)
 	switch {
-	case refused && failure.Status == http.StatusNotFound && isDeployment(open.address):
-		return []string{}, nil // an Azure deployment has no list
+	case refused && failure.Status == http.StatusNotFound && mayHaveNoList(name, open.address):
+		return []string{}, nil
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, fault.New(fault.Failed,
 			"connection %s: the server did not list its models within %s; check the address", name, timeout)

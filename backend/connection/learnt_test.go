@@ -88,7 +88,8 @@ func TestProcessesThatSaveAtOnceLoseNothingOfEachOthers(t *testing.T) {
 			for i := range each {
 				name := fmt.Sprintf("n%d-%d", process, i)
 				endpoint.SaveLearnt(t.Context(), name, model.Learnt{At: time.Now()})
-				if _, err := own.Save(t.Context(), connection.Connection{Name: name, Kind: "openai", BaseURL: server.URL}, ""); err != nil {
+				c := connection.Connection{Name: name, Kind: "openai", BaseURL: server.URL}
+				if _, err := own.Save(t.Context(), c, ""); err != nil {
 					t.Error(err)
 				}
 			}

@@ -58,11 +58,11 @@ func TestAzuresKeyGoesOnlyToTheEndpointThatCameWithIt(t *testing.T) {
 	}
 }
 
-func TestOnlyADeploymentMayHaveNoListOfModels(t *testing.T) {
+func TestOnlyAzureMayHaveNoListOfModels(t *testing.T) {
 	registry, _ := fresh(t)
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
-	for path, fine := range map[string]bool{"/openai/deployments/d?api-version=2024-10-21": true, "/v2": false} {
+	for path, fine := range map[string]bool{"/openai/deployments/d?api-version=2024-10-21": true, "": true, "/v2": false} {
 		save(t, registry, connection.Connection{Name: "azure", BaseURL: server.URL + path}, "")
 		if ids, err := registry.Models(t.Context(), "azure"); (err == nil) != fine || len(ids) > 0 {
 			t.Errorf("%s: %v, %v", path, ids, err)
@@ -104,7 +104,8 @@ func TestAConnectionThatHadAPresetsNameFirstStaysAsItWas(t *testing.T) {
 			t.Fatal(err)
 		}
 		shown := listed(t, registry, c.name)
-		if string(shown.Kind) != c.kind || shown.BaseURL != c.address || shown.Local || shown.KeySource != connection.FromKeyring {
+		if string(shown.Kind) != c.kind || shown.BaseURL != c.address || shown.Local ||
+			shown.KeySource != connection.FromKeyring {
 			t.Errorf("%+v", shown)
 		}
 		if save(t, registry, shown, ""); stored["connections"] != before {
@@ -116,7 +117,8 @@ func TestAConnectionThatHadAPresetsNameFirstStaysAsItWas(t *testing.T) {
 			t.Fatal(err)
 		}
 		err := registry.Delete(t.Context(), c.name)
-		if chosen, _ := registry.DefaultModel(t.Context()); err != nil || chosen != model.Builtin || listed(t, registry, c.name).Saved {
+		chosen, _ := registry.DefaultModel(t.Context())
+		if err != nil || chosen != model.Builtin || listed(t, registry, c.name).Saved {
 			t.Errorf("%s after deleting: %s, %v", c.name, chosen, err)
 		}
 	}

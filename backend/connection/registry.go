@@ -142,7 +142,7 @@ func (r *Registry) describe(saved record, isSaved bool, learnt learntRecords) Co
 	provider, _ := providerOf(saved.Kind)
 	c := Connection{
 		Name: saved.Name, Title: cmp.Or(preset.title, saved.Name), Kind: saved.Kind, KindTitle: provider.title,
-		BaseURL: address, Local: saved.local(address), Deployments: isAzure(saved.Name, address),
+		BaseURL: address, Local: saved.local(address), Deployments: isAzure(saved.Name, address) || isDeployment(address),
 		Concurrency: saved.Concurrency, RequestsPerMinute: saved.RequestsPerMinute, TimeoutSeconds: saved.TimeoutSeconds,
 		KeySource: NoKey, Preset: isPreset, Saved: isSaved, Learnt: learnt.of(saved.Name, address),
 		Chosen: isSaved || isSet(preset.keyVariable) || isSet(preset.addressVariable),

@@ -100,7 +100,7 @@ test("an Azure deployment lists nothing, yet is tested with a call", async ({ pa
   expect(model.calls).toEqual([]);
   await button(dialog, "Make the call").click();
   await expect(dialog).toContainText("azure/ours answered, and followed the schema");
-  await expect(dialog).toContainText(/small-served.*800 in, 200 out.*Costunknown.*output capped at 4,096/);
+  await expect(dialog).toContainText(/Served modelours.*800 in, 200 out.*Costunknown.*output capped at 4,096/);
   await expectAccessible(page);
   model.key = "a-key-that-it-lacks";
   await button(dialog, "Make the call").click();

@@ -124,7 +124,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             min={0}
             max={86400}
             step="any"
-            placeholder="5 minutes; 20 or more if it is local"
+            placeholder="300, or at least 1,200 if it is local"
             defaultValue={connection?.timeout_seconds || ""}
           />
         </Field>

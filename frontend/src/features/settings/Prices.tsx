@@ -74,7 +74,7 @@ function ListPrices({ rows, connection }: { rows: Priced[]; connection?: string 
       <Field label="Find a price" className="max-w-sm">
         <Input
           type="search"
-          placeholder="groq llama"
+          placeholder="groq oss"
           value={search}
           onChange={({ target }) => setSearch(target.value)}
         />

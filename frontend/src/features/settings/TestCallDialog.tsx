@@ -47,7 +47,7 @@ function Findings({ trial }: { trial: Schemas["ConnectionTrial"] }) {
     <div className="mt-4 flex flex-col gap-4 wrap-anywhere">
       <Verdict trial={trial} />
       {calls > 0 && (
-        <Figures className="xl:gap-x-5!">
+        <Figures className="grid! grid-cols-2 gap-x-5! sm:grid-cols-3">
           <Figure label="Served model">{trial.served_model || unknown}</Figure>
           <Figure label="Time">{duration(trial.seconds)}</Figure>
           <Figure label="Tokens">{counted ? `${count(input)} in, ${count(total - input)} out` : unknown}</Figure>
