@@ -72,12 +72,7 @@ function ListPrices({ rows, connection }: { rows: Priced[]; connection?: string 
   return (
     <div className="flex flex-col gap-3">
       <Field label="Find a price" className="max-w-sm">
-        <Input
-          type="search"
-          placeholder="groq oss"
-          value={search}
-          onChange={({ target }) => setSearch(target.value)}
-        />
+        <Input type="search" placeholder="groq oss" value={search} onChange={({ target }) => setSearch(target.value)} />
       </Field>
       {found.length > 0 && <PriceTable title="Model" rows={found.slice(0, mostRows)} />}
       <p role="status" className="text-muted">
