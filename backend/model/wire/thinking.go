@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"turnout/backend/model"
@@ -45,16 +46,19 @@ func endingJSON(text string) string {
 	if json.Valid(whole) {
 		return string(whole)
 	}
-	for start, char := range whole {
-		if char != '{' && char != '[' {
+	for start := 0; start < len(whole); start++ {
+		if whole[start] != '{' && whole[start] != '[' {
 			continue
 		}
 		before := bytes.TrimSpace(whole[:start])
-		isMember := bytes.HasSuffix(before, []byte(`":`)) || bytes.HasSuffix(before, []byte(",")) ||
-			bytes.HasSuffix(before, []byte("["))
-		if !isMember && json.Valid(whole[start:]) {
+		if bytes.HasSuffix(before, []byte(`":`)) || bytes.HasSuffix(before, []byte(",")) {
+			continue // it is part of something broken
+		}
+		flaw, isBroken := errors.AsType[*json.SyntaxError](json.Unmarshal(whole[start:], new(json.RawMessage)))
+		if !isBroken {
 			return string(whole[start:])
 		}
+		start += max(int(flaw.Offset)-2, 0) // what stands before the flaw is only a part too
 	}
 	return ""
 }

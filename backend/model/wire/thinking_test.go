@@ -94,6 +94,8 @@ func TestOnlyJSONThatWasAskedForIsTakenFromTheThinking(t *testing.T) {
 		"So:\n```json\n" + answer + "\n```":           answer,
 		answer + " But wait.":                         "",
 		`{"a": {"b": 1}`:                              "",
+		`{"a" : [{"b": 1}]`:                           "",
+		`{"a": 0} ` + answer:                          answer,
 		"Keep cash, I think.":                         "",
 	} {
 		for _, request := range []model.Request{{Schema: json.RawMessage("{}")}, {Form: model.Form{Schema: model.SchemaPrompt}}} {
