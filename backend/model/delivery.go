@@ -214,6 +214,13 @@ func (d *delivery) takeReply(reply *Reply) {
 		call.Usage.CostUSD = d.Prices.replyCost(d.asked.Model, reply)
 	}
 
+	serversCap := d.form.without(d.first).MaxTokens
+	if failure := call.Failure; failure != nil && failure.Class == Truncated && call.SentCap() == serversCap {
+		failure.AtLimit = true
+		failure.Message = fmt.Sprintf("the reply was cut off at %d tokens, the most that the server accepted for this prompt; "+
+			"let the agent read or think less, or use a server with higher limits", call.SentCap())
+	}
+
 	d.model.noteReply(&d.asked, call.SentAt)
 	if d.search != nil && d.form != d.knownForm() {
 		d.model.learn(d.ctx, &d.asked, d.form.without(d.first))

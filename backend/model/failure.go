@@ -27,6 +27,7 @@ type Failure struct {
 	Message     string  `json:"message"`
 	WaitSeconds float64 `json:"wait_seconds,omitempty" doc:"The wait that the provider asked for"`
 	Unbilled    bool    `json:"unbilled,omitempty" doc:"It certainly cost nothing: it was never sent, or the server answered with an HTTP error"`
+	AtLimit     bool    `json:"at_limit,omitempty" doc:"It was cut off by a limit of the server's, so a higher cap on output cannot help"`
 
 	// Status is the HTTP status of a refusal. Cause is all that the server said about it: its code, the parameter and
 	// its message. They choose which form is tried next, and are never stored or shown. Without a Cause, none is tried.

@@ -25,7 +25,7 @@ func adding(change Form) func(Form, *Request) Form {
 
 const (
 	capName  = `max_?(completion_|output_|new_)?tokens`
-	unknown  = `(unsupported|not supported|unrecogni[sz]ed|unknown|not permitted|extra_forbidden|instead)`
+	unknown  = `(unsupported|not supported|unrecogni[sz]ed|unknown|not permitted|extra_forbidden|\buse\b.{0,40}instead)`
 	tooLarge = `(too (large|long|big|high|many)|exceed|at most|less than|greater|range|maximum|limit|\b\d{4,}\b)`
 	aSchema  = `response.?(format|mime)|schema|json.?(mode|object)|structured|grammar|guided|output_config`
 )
@@ -51,6 +51,7 @@ var ladder = []rung{
 // guesses are tried in turn if an error gives no hint. A lower cap comes before the cap's other name, because a
 // server that does not know the other name may accept it as no cap at all.
 var guesses = []Form{
+	{NoCacheMarks: true},
 	{ToolsAlone: true},
 	{Schema: SchemaPrompt},
 	{MaxTokens: 8192},

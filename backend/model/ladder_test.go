@@ -84,7 +84,8 @@ func TestARefusedFormIsReplacedByTheLeastChangeThatWorksAndKept(t *testing.T) {
 			model.Form{MaxTokens: 4096}, &model.Form{MaxTokens: 4096},
 		},
 		{
-			"max_tokens: 32000 > 8192", func(r model.Request) bool { return r.MaxTokens > 8192 },
+			"max_tokens: expected a value <= 8192, but got 32000 instead",
+			func(r model.Request) bool { return r.MaxTokens > 8192 },
 			model.Form{MaxTokens: 8192}, &model.Form{MaxTokens: 8192},
 		},
 		{
@@ -105,7 +106,7 @@ func TestARefusedFormIsReplacedByTheLeastChangeThatWorksAndKept(t *testing.T) {
 		},
 		{
 			"prompt_cache_options is not supported", func(r model.Request) bool { return !r.Form.NoCacheMarks },
-			model.Form{NoCacheMarks: true}, nil,
+			model.Form{NoCacheMarks: true}, &model.Form{NoCacheMarks: true},
 		},
 	} {
 		for words, want := range map[string]*model.Form{c.words: &c.want, "Bad request": c.wantWithoutHint} {
@@ -222,5 +223,19 @@ func TestAServerThatIgnoresSchemasIsSoonShownThemInThePrompt(t *testing.T) {
 				t.Errorf("%s: %+v", name, last.Form)
 			}
 		})
+	}
+}
+
+func TestAReplyCutOffAtTheServersLimitDoesNotAskForAHigherCap(t *testing.T) {
+	caller := callerOn(generator(func(ctx context.Context, request model.Request) (*model.Reply, error) {
+		if request.MaxTokens > 4096 {
+			return nil, &model.Failure{Class: model.Rejected, Cause: "max_tokens is at most 4096", Unbilled: true}
+		}
+		return writing(5000)(ctx, request)
+	}), model.Limits{})
+	own, _ := caller.Call(t.Context(), "a", ask("hi"), 0)
+	servers, err := caller.Call(t.Context(), "b", uncapped(), 0)
+	if own.Failure.AtLimit || !servers.Failure.AtLimit || !strings.Contains(err.Error(), "4096 tokens, the most") {
+		t.Errorf("%+v, then %+v", own.Failure, servers.Failure)
 	}
 }

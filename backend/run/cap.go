@@ -29,12 +29,14 @@ func CheckRaisedCap(maxTokens, earlier int, pipelines ...*Pinned) error {
 	return nil
 }
 
-// CutOffAt returns the cap on output of a reply that was cut off and failed its step, or 0 if there is none.
+// CutOffAt returns the cap on output of a reply that was cut off and failed its step. It returns 0 if there is
+// none, or if a higher cap cannot help.
 func CutOffAt(spans []orchestrator.Span) int {
-	if call := FailedCall(spans); call != nil && call.Call.Failure.Class == model.Truncated {
-		return call.Call.SentCap()
+	span := FailedCall(spans)
+	if span == nil || span.Call.Failure.Class != model.Truncated || span.Call.Failure.AtLimit {
+		return 0
 	}
-	return 0
+	return span.Call.SentCap()
 }
 
 // FailedCall returns the span of the last call that failed together with its step, or nil.

@@ -26,7 +26,9 @@ func CutOff(request *model.Request, reply *model.Reply) *model.Failure {
 
 // PromptCut returns the failure for a call whose prompt the server says it has cut.
 func PromptCut() *model.Failure {
-	return &model.Failure{Class: model.Truncated, Message: "the server cut the prompt to fit its context; " + contextAdvice}
+	return &model.Failure{
+		Class: model.Truncated, AtLimit: true, Message: "the server cut the prompt to fit its context; " + contextAdvice,
+	}
 }
 
 // TooLong returns the failure for a prompt that the server refused as too long.

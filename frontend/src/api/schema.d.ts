@@ -3264,6 +3264,8 @@ export interface components {
             model: string;
         };
         ModelFailure: {
+            /** @description It was cut off by a limit of the server's, so a higher cap on output cannot help */
+            at_limit?: boolean;
             class: string;
             message: string;
             /** @description It certainly cost nothing: it was never sent, or the server answered with an HTTP error */

@@ -52,7 +52,7 @@ export const unknownAttemptsIn = (run: Run) =>
 export function cutOffAt({ steps, max_tokens }: Run): number | undefined {
   const failed = new Set(steps.filter(({ status }) => status === "failed").map(({ id }) => id));
   const call = steps.findLast(({ call, parent }) => call?.failure && failed.has(parent ?? ""))?.call;
-  if (call?.failure?.class !== "truncated") return undefined;
+  if (call?.failure?.class !== "truncated" || call.failure.at_limit) return undefined;
   return Math.max(call.form?.max_tokens ?? call.request?.max_tokens ?? 0, max_tokens ?? 0);
 }
 
