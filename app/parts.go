@@ -50,10 +50,13 @@ func openParts(ctx context.Context) (*api.Parts, error) {
 	runs := run.NewRunner(database, connections, version)
 	database.OnTrouble(runs.Jobs.PauseAll)
 	studies := study.NewRunner(database, runs, connections)
+	files := library.New(prompts.Files, database, run.CurrentToolbox(database.Domain()))
+	experiments := experiment.NewRunner(database, runs)
+	experiments.Documents = files.Documents
 	return &api.Parts{
 		Version: version, Domain: database.Domain(), DomainRoutes: finance.Routes,
-		Store: database, Library: library.New(prompts.Files, database, run.CurrentToolbox(database.Domain())),
-		Connections: connections, Runs: runs, Experiments: experiment.NewRunner(database, runs), Studies: studies,
+		Store: database, Library: files,
+		Connections: connections, Runs: runs, Experiments: experiments, Studies: studies,
 		Listeners: participant.NewListeners(studies, database, frontend.ParticipantPages()),
 		Lab:       participant.NewLab(studies, database, frontend.ParticipantPages()),
 	}, nil

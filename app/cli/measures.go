@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,9 @@ type measureFlags struct {
 	ranges, lowerIsBetter      []string
 	judgeModel, quality        string
 	margin                     margin
+	remove                     []string
+	checklist                  bool
+	checklistModel             string
 }
 
 func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
@@ -26,7 +30,10 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 	set.StringArrayVar(&f.rules, "rule", nil,
 		"one more skip rule to try, if one pipeline always calls a step and another always skips it, as `NAME=CONDITION`")
 	set.StringArrayVar(&f.judges, "judge", nil, "have a model compare each result with the baseline's, as `NAME=RUBRIC`")
-	set.StringVar(&f.judgeModel, "judge-model", "", "the judges' `MODEL` (default: the baseline's)")
+	set.BoolVar(&f.checklist, "checklist", false,
+		"have a model mark each result by a checklist for its persona, as the measure checklist")
+	set.StringVar(&f.judgeModel, "judge-model", "", "the `MODEL` that judges, marks and reads (default: the baseline's)")
+	set.StringVar(&f.checklistModel, "checklist-model", "", "another `MODEL` for the checklist; it turns --checklist on")
 	set.StringArrayVar(&f.lowerIsBetter, "lower-is-better", nil, "the `NAME` of a --measure for which lower is better")
 	set.StringArrayVar(&f.ranges, "range", nil, "the least and the most that a measure can be, as `NAME=LOW..HIGH`")
 	set.StringVar(&f.quality, "quality", "", "the `MEASURE` that the headline, the rules and \"no worse\" are about "+
@@ -36,13 +43,14 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 }
 
 func (f *measureFlags) given() bool {
-	lists := len(f.expressions) + len(f.rules) + len(f.judges) + len(f.ranges) + len(f.lowerIsBetter)
-	return lists > 0 || f.quality != "" || f.margin != 0
+	lists := len(f.expressions) + len(f.rules) + len(f.judges) + len(f.ranges) + len(f.lowerIsBetter) + len(f.remove)
+	return lists > 0 || f.checklist || f.checklistModel != "" || f.quality != "" || f.margin != 0
 }
 
 // measuring parses the flags.
 func (f *measureFlags) measuring() (asked experiment.Measuring, err error) {
 	asked.Quality, asked.Margin = strings.TrimSpace(f.quality), float64(f.margin)
+	asked.Remove = f.remove
 	asked.Measures, err = f.measures()
 	if err != nil {
 		return asked, err
@@ -87,6 +95,10 @@ func (f *measureFlags) measures() (measures []experiment.Measure, err error) {
 			}
 			measures = append(measures, m)
 		}
+	}
+	if f.checklist || f.checklistModel != "" {
+		measures = append(measures,
+			experiment.Measure{Kind: experiment.ChecklistMeasure, Model: cmp.Or(f.checklistModel, f.judgeModel)})
 	}
 	return measures, nil
 }

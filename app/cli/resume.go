@@ -61,6 +61,8 @@ to print it again, or to add a measure to an experiment.`,
 	flags.addTo(command, 0)
 	addAllLabelsFlag(command, &flags.allLabels)
 	flags.addMeasuresTo(command)
+	command.Flags().StringArrayVar(&flags.remove, "remove-measure", nil,
+		"remove the measure with this `NAME`; to edit it, also give it anew")
 	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
 		"also give each failed run of a batch or an experiment another attempt")
 	command.Flags().IntVar(&flags.maxTokens, "max-tokens", 0,

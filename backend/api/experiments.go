@@ -60,7 +60,7 @@ func (s *Server) experimentRoutes() {
 		})
 	Handle(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
 		func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
-			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measures)
+			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measuring)
 		})
 	Handle(s, "GET /api/experiments", "List experiments, newest first",
 		func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {

@@ -93,6 +93,8 @@ func (t *table) ownMeasuresMethod() string {
 		case m.Kind == experiment.JudgeMeasure:
 			sentences = append(sentences, fmt.Sprintf(
 				"For the measure %s, %s judged each result beside the baseline's, blind and in both orders.", m.Name, m.Model))
+		case m.Kind == experiment.ChecklistMeasure:
+			sentences = append(sentences, checklistMethod(m))
 		case m.Name == t.quality().Name:
 			sentences = append(sentences, fmt.Sprintf("Quality was the measure %s, computed for each run as “%s”%s.",
 				m.Name, strings.TrimSpace(m.Expression), lowerIsBetterNote(t.quality())))

@@ -8,9 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
+	"turnout/backend/run"
 )
 
 const (
@@ -18,6 +20,9 @@ const (
 
 	assumedReplyTokens   = 300 // for an agent that the built-in planner cannot answer for
 	assumedVerdictTokens = 100 // for a judge
+
+	assumedChecklistTokens = 200 // for a checklist that a model writes
+	assumedMarksTokens     = 300
 )
 
 // Estimate is what an experiment is expected to take. It assumes the routes and the reply sizes of the built-in
@@ -28,7 +33,7 @@ type Estimate struct {
 	Personas  int           `json:"personas"`
 	Runs      int           `json:"runs"`
 	Pipelines []ArmEstimate `json:"pipelines" nullable:"false" doc:"The estimate for each pipeline, as if it shared no calls with the others"`
-	Judges    Amount        `json:"judges" doc:"The most that the judges can take; equal results are not judged. This is not included in the totals"`
+	Judges    Amount        `json:"judges" doc:"The most that the judges, the checklist and the reading of free text can take; equal results are judged once at most. This is not included in the totals"`
 	Unpriced  []string      `json:"unpriced" nullable:"false" doc:"The models whose price is not known"`
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
 }
@@ -72,6 +77,15 @@ func (t *callTotals) add(call orchestrator.PredictedCall, prices model.Prices) {
 	t.capped += costWith(call.MaxTokens)
 }
 
+// addScaled adds other totals, as if each of their calls were made that often.
+func (t *callTotals) addScaled(other callTotals, scale float64) {
+	t.calls += other.calls * scale
+	t.input += other.input * scale
+	t.output += other.output * scale
+	t.cost += other.cost * scale
+	t.capped += other.capped * scale
+}
+
 func (t callTotals) times(scale float64) Amount {
 	a := Amount{
 		Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale),
@@ -103,18 +117,19 @@ func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Esti
 }
 
 // EstimateMeasures predicts what it would take to add some measures to an experiment. Only judges make calls.
-func (r *Runner) EstimateMeasures(ctx context.Context, id string, measures []Measure) (*Estimate, error) {
+func (r *Runner) EstimateMeasures(ctx context.Context, id string, asked Measuring) (*Estimate, error) {
 	found, err := r.store.Experiment(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	x, err := r.reopen(ctx, found, Resumption{Measuring: Measuring{Measures: measures}})
+	x, err := r.reopen(ctx, found, Resumption{Measuring: asked})
 	if err != nil {
 		return nil, err
 	}
-	x.judges = slices.DeleteFunc(x.judges, func(j judge) bool {
-		return !slices.ContainsFunc(measures, func(m Measure) bool { return m.Name == j.name })
-	})
+	x.judges = slices.DeleteFunc(x.judges, func(j judge) bool { return !slices.Contains(x.added, j.name) })
+	if !slices.Contains(x.added, ChecklistMeasure) {
+		x.marker = nil
+	}
 	sample := make([]persona.Persona, min(found.Personas, sampleSize))
 	for i := range sample {
 		sample[i], err = r.store.ExperimentPersona(ctx, id, i*found.Personas/len(sample))
@@ -153,6 +168,7 @@ type sampleTotals struct {
 func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums *sampleTotals) {
 	sent := map[orchestrator.Fingerprint]bool{}
 	var baseline orchestrator.Prediction
+	checklistTokens := x.predictChecklist(ctx, who, sums)
 	for i, arm := range x.arms {
 		prediction := arm.DryRun(ctx, who.Text, assumedReplyTokens)
 		for _, call := range prediction.Calls {
@@ -162,19 +178,41 @@ func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums 
 			}
 			sent[call.Identity] = true
 		}
+		if x.marker != nil {
+			sums.addJudge(ctx, x.marker.marks, who.Text, checklistTokens+resultTokens(prediction), assumedMarksTokens, 1)
+		}
 		if i == 0 {
 			baseline = prediction
 			continue
 		}
 		for _, j := range x.judges {
-			for _, call := range j.pinned.DryRun(ctx, who.Text, assumedVerdictTokens).Calls {
-				call.InputTokens += resultTokens(prediction) + resultTokens(baseline)
-				for range 2 { // a judge sees the two results in both orders
-					sums.judges.add(call, j.pinned.Prices)
-				}
-			}
+			const orders = 2
+			sums.addJudge(ctx, j.pinned, who.Text, resultTokens(prediction)+resultTokens(baseline), assumedVerdictTokens, orders)
 		}
 	}
+}
+
+// predictChecklist adds the call that writes a persona's checklist, and returns the checklist's size in tokens.
+func (x *execution) predictChecklist(ctx context.Context, who persona.Persona, sums *sampleTotals) int {
+	if x.marker == nil {
+		return 0
+	}
+	if items, _ := broughtChecklist(who); items != nil { // one that cannot be read was refused before
+		written, _ := codec.Marshal(x.caseFor(persona.Persona{}, items, nil)) // texts always encode
+		return model.EstimateTokens(len(written))
+	}
+	sums.addJudge(ctx, x.marker.writes, who.Text, 0, assumedChecklistTokens, 1/float64(x.Repeats))
+	return assumedChecklistTokens
+}
+
+// addJudge adds the call of a model that measures, as often as a block makes it. It reads a text, and more tokens.
+func (s *sampleTotals) addJudge(ctx context.Context, pinned *run.Pinned, text string, more, reply int, times float64) {
+	var one callTotals
+	for _, call := range pinned.DryRun(ctx, text, reply).Calls {
+		call.InputTokens += more
+		one.add(call, pinned.Prices)
+	}
+	s.judges.addScaled(one, times)
 }
 
 func resultTokens(prediction orchestrator.Prediction) int {

@@ -20,6 +20,9 @@ type execution struct {
 	arms     []*run.Pinned
 	formulas []formula
 	judges   []judge
+	marker   *marker // nil without the checklist
+
+	added, forgotten []string // the measures that this execution adds, and those whose stored values it deletes
 
 	first   bool // the experiment has just been created
 	resumed bool // the design comes from the store

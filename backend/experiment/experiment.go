@@ -31,24 +31,25 @@ func (e *Experiment) LostCalls() bool { return e.Status.CutOff() && !e.Orderly }
 
 // Design is what an experiment runs, and how.
 type Design struct {
-	ID          string        `json:"id"`
-	Name        string        `json:"name"`
-	CreatedAt   time.Time     `json:"created_at"`
-	Arms        []Arm         `json:"arms" nullable:"false" doc:"The first is the baseline"`
-	Personas    int           `json:"personas"`
-	Repeats     int           `json:"repeats"`
-	Independent bool          `json:"independent" doc:"No call is shared between pipelines"`
-	Seed        uint64        `json:"seed" doc:"The seed of the random order in which the runs are made"`
-	Concurrency int           `json:"concurrency"`
-	Quality     string        `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
-	Margin      float64       `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given"`
-	Later       QualityChoice `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`
-	Measures    []Measure     `json:"measures,omitempty" doc:"The measures that the user added"`
-	Retried     int           `json:"retried,omitempty" doc:"How often a person retried what had failed"`
-	MaxTokens   int           `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this, when resuming"`
-	CutOffs     int           `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`
-	Imported    bool          `json:"imported,omitempty"`
-	Deleted     int           `json:"deleted,omitempty" doc:"How many runs of a batch were deleted one by one"`
+	ID          string          `json:"id"`
+	Name        string          `json:"name"`
+	CreatedAt   time.Time       `json:"created_at"`
+	Arms        []Arm           `json:"arms" nullable:"false" doc:"The first is the baseline"`
+	Personas    int             `json:"personas"`
+	Repeats     int             `json:"repeats"`
+	Independent bool            `json:"independent" doc:"No call is shared between pipelines"`
+	Seed        uint64          `json:"seed" doc:"The seed of the random order in which the runs are made"`
+	Concurrency int             `json:"concurrency"`
+	Quality     string          `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
+	Margin      float64         `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given"`
+	Later       QualityChoice   `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`
+	Measures    []Measure       `json:"measures,omitempty" doc:"The measures that the user added"`
+	Changes     []MeasureChange `json:"measure_changes,omitempty" doc:"The measures that were edited or removed after it began"`
+	Retried     int             `json:"retried,omitempty" doc:"How often a person retried what had failed"`
+	MaxTokens   int             `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this, when resuming"`
+	CutOffs     int             `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`
+	Imported    bool            `json:"imported,omitempty"`
+	Deleted     int             `json:"deleted,omitempty" doc:"How many runs of a batch were deleted one by one"`
 
 	// The time left is estimated from the pace since the last start or resume.
 	StartedAt       time.Time `json:"started_at"`

@@ -2,16 +2,12 @@ package experiment
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"strings"
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
-	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
@@ -51,53 +47,43 @@ func (x *execution) pinJudge(ctx context.Context, measure Measure) (*run.Pinned,
 	if len(x.arms) < 2 {
 		return nil, fault.New(fault.Invalid, "the judge %s needs two pipelines to choose between", measure.Name)
 	}
-	library := maps.Clone(x.arms[0].Source.Library)
-	library["RUBRIC.md"] = measure.Rubric
-	return x.runs.Pin(ctx, pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: library},
-		cmp.Or(measure.Model, x.arms[0].Model))
+	source := pipeline.Source{File: "judge.yaml", Text: judgePipeline, Library: map[string]string{"RUBRIC.md": measure.Rubric}}
+	return x.pinNew(ctx, source, "PROMPT-JUDGE.md", measure)
 }
 
-// prefer asks a judge twice, with the two results in each order, and averages the answers. It returns 1 if the judge
+// prefer asks a judge twice, with the two results in each order, and averages the answers. It gives 1 if the judge
 // prefers the run to the baseline's both times, -1 for the reverse, and 0 if only the order decided.
-func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (*float64, error) {
-	if ours.Result == nil || base.Result == nil {
-		return nil, nil
+func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (judgement, error) {
+	if base == nil || ours.Result == nil || base.Result == nil {
+		return judgement{}, nil
 	}
 	schemas := j.pinned.Pipeline.Toolbox.Schemas
 	answers := [2]json.RawMessage{blind(ours, schemas), blind(base, schemas)}
 	preference := 0.0
 	if bytes.Equal(answers[0], answers[1]) {
-		return &preference, nil
+		return judgement{value: &preference}, nil
 	}
-	for order, weight := range []float64{0.5, -0.5} {
+	sides, grounds := [2]string{"pipeline", "baseline"}, &Grounds{}
+	for order := range sides {
 		text, err := codec.Marshal(map[string]any{
 			"persona": ours.Persona.Text, "first": answers[order], "second": answers[1-order],
 		})
 		if err != nil {
-			return nil, err
+			return judgement{}, err
 		}
-		payer, turn := JudgePayer(x.ID), x.streaks.begin("the judge "+j.name)
-		trace, err := x.runs.RunJudge(ctx, x.job, x.budget, run.JudgeRequest{
-			Pinned: j.pinned, Payer: payer, Thread: payer + strings.TrimPrefix(base.ID, x.ID),
-			Text: string(text), Retried: x.Retried, MaxTokens: x.MaxTokens,
-		})
-		if call := run.FailedCall(trace.Spans); call == nil || !call.Call.Replayed { // a replayed failure costs nothing
-			x.endTurn(turn, trace.Spans, trace.Status == orchestrator.Failed)
+		reply, failure, err := x.ask(ctx, question{j.pinned, "the judge " + j.name, ours, base.ID, string(text)})
+		if reply == nil {
+			return failed(failure), err
 		}
-		if trace.Status == orchestrator.Failed {
-			x.judgeFailure.Store(new(fmt.Sprintf("the judge %s failed, as for persona %s: %v",
-				j.name, ours.Persona.ID, trace.Err)))
+		verdict := JudgeVerdict{First: sides[order]}
+		if err := codec.Unmarshal(reply, &verdict); err != nil {
+			return judgement{}, err
 		}
-		if trace.Status != orchestrator.Succeeded {
-			return nil, err
-		}
-		var verdict struct{ Better string }
-		if err := json.Unmarshal(trace.Result, &verdict); err != nil {
-			return nil, err
-		}
-		preference += weight * map[string]float64{"first": 1, "second": -1}[verdict.Better]
+		verdict.Better = map[string]string{"first": sides[order], "second": sides[1-order], "tie": "tie"}[verdict.Better]
+		preference += map[string]float64{"pipeline": 0.5, "baseline": -0.5}[verdict.Better]
+		grounds.Verdicts = append(grounds.Verdicts, verdict)
 	}
-	return &preference, nil
+	return judgement{&preference, grounds}, nil
 }
 
 // blind returns a run's result without the fields that would tell a judge which pipeline made it.

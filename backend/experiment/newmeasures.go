@@ -24,39 +24,72 @@ var measureName = regexp.MustCompile(`^\pL[\pL\pN _-]*$`)
 type Measuring struct {
 	Measures []Measure                `json:"measures,omitempty" doc:"Your own measures, which are computed for every run"`
 	Ranges   map[string]measure.Range `json:"ranges,omitempty" doc:"The range of each of your own measures, by its name"`
+	Remove   []string                 `json:"remove_measures,omitempty" doc:"The names of measures to remove, with their values. To edit one, also give its new form under measures"`
 	QualityChoice
 }
 
 // IsEmpty reports whether nothing is asked for.
 func (m Measuring) IsEmpty() bool {
-	return len(m.Measures)+len(m.Ranges) == 0 && m.QualityChoice == QualityChoice{}
+	return len(m.Measures)+len(m.Ranges)+len(m.Remove) == 0 && m.QualityChoice == QualityChoice{}
 }
 
-// addMeasures checks the names of new measures, and then prepares all of the experiment's measures.
+// addMeasures removes and adds the measures that are asked for, and then prepares all of the experiment's measures.
 // What the new ones read is checked by settleMeasures, once the personas' labels are known.
-func (x *execution) addMeasures(ctx context.Context, added []Measure) error {
-	table := measure.NewTable(x.runs.Domain())
-	x.Measures = slices.Clone(x.Measures)
-	for _, m := range added {
-		switch {
-		case len(x.Measures) == maxMeasures:
-			return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
-		case !measureName.MatchString(m.Name) || utf8.RuneCountInString(m.Name) > longestMeasureName:
-			return fault.New(fault.Invalid,
-				"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _", m.Name)
-		case table.Position(m.Name) >= 0 || x.measureNamed(m.Name) != nil:
-			return fault.New(fault.Invalid, "there is a measure %q already; choose another name", m.Name)
+func (x *execution) addMeasures(ctx context.Context, asked Measuring) error {
+	if err := x.removeMeasures(asked); err != nil {
+		return err
+	}
+	for _, m := range asked.Measures {
+		m = m.named()
+		m.Pin, m.WriterPin, m.Labels, m.YesOrNo, m.Later = "", "", nil, false, x.resumed // a client does not set these
+		if err := x.addMeasure(m); err != nil {
+			return err
 		}
-		m.Pin, m.Labels, m.YesOrNo, m.Later = "", nil, false, x.resumed // a client does not set these
-		x.Measures = append(x.Measures, m)
 	}
 	return x.prepareMeasures(ctx)
+}
+
+func (x *execution) addMeasure(m Measure) error {
+	old := x.measureNamed(m.Name)
+	switch {
+	case old != nil && slices.Contains(x.forgotten, m.Name) && !slices.Contains(x.added, m.Name):
+		*old = m
+	case old != nil && m.isSwitch() && old.Kind == m.Kind && (m.Model == "" || m.Model == old.Model):
+		return nil // it is on already, as when a command that was interrupted is given again
+	case old != nil && x.resumed && !slices.Contains(x.added, m.Name):
+		return fault.New(fault.Invalid, "there is a measure %q already; choose another name, or replace it by adding "+
+			"--remove-measure %[1]q", m.Name)
+	case old != nil || measure.NewTable(x.runs.Domain()).Position(m.Name) >= 0:
+		return fault.New(fault.Invalid, "there is a measure %q already; choose another name", m.Name)
+	case len(x.Measures) == maxMeasures:
+		return fault.New(fault.Invalid, "an experiment may have %d measures of your own", maxMeasures)
+	case !measureName.MatchString(m.Name) || utf8.RuneCountInString(m.Name) > longestMeasureName:
+		return fault.New(fault.Invalid,
+			"%.60q is no name for a measure; start with a letter, and use up to 40 letters, digits, spaces, - and _", m.Name)
+	default:
+		x.Measures = append(x.Measures, m)
+	}
+	x.added = append(x.added, m.Name)
+	return nil
+}
+
+// survey notes a persona's labels. If the checklist is being added, it refuses a checklist that cannot be read.
+func (x *execution) survey(labels persona.Survey, who persona.Persona) error {
+	labels.Add(who)
+	if x.marker == nil || !slices.Contains(x.added, ChecklistMeasure) {
+		return nil
+	}
+	items, err := broughtChecklist(who)
+	if items != nil {
+		x.measureNamed(ChecklistMeasure).Labels = []string{persona.ChecklistLabel}
+	}
+	return err
 }
 
 // settleMeasures checks the new measures against the personas' labels, and stores the ranges and the choice of quality.
 func (x *execution) settleMeasures(asked Measuring, labels persona.Survey) error {
 	for _, f := range x.formulas {
-		if !slices.ContainsFunc(asked.Measures, func(m Measure) bool { return m.Name == f.name }) {
+		if !slices.Contains(x.added, f.name) {
 			continue // a stored measure is never refused, or its experiment could not be resumed
 		}
 		if err := x.checkReads(x.measureNamed(f.name), f, labels); err != nil {
@@ -74,7 +107,10 @@ func (x *execution) settleMeasures(asked Measuring, labels persona.Survey) error
 func (x *execution) personasThenSettle(spec Spec) iter.Seq2[persona.Persona, error] {
 	return func(yield func(persona.Persona, error) bool) {
 		labels := persona.Survey{}
-		for p, err := range labels.Watch(spec.Personas) {
+		for p, err := range spec.Personas {
+			if err == nil {
+				err = x.survey(labels, p)
+			}
 			if !yield(p, err) || err != nil {
 				return
 			}
@@ -88,12 +124,12 @@ func (x *execution) personasThenSettle(spec Spec) iter.Seq2[persona.Persona, err
 // remeasure adds the measures, ranges and choice of quality that were given when a stored experiment was resumed.
 func (x *execution) remeasure(ctx context.Context, asked Measuring) error {
 	x.resumed = true
-	if err := x.addMeasures(ctx, asked.Measures); err != nil || asked.IsEmpty() {
+	if err := x.addMeasures(ctx, asked); err != nil || asked.IsEmpty() {
 		return err
 	}
 	const personasInRead = 1000
 	labels := persona.Survey{}
-	for start := 0; start < x.Personas && len(asked.Measures) > 0; start += personasInRead {
+	for start := 0; start < x.Personas && len(x.added) > 0; start += personasInRead {
 		positions := make([]int, min(personasInRead, x.Personas-start))
 		for i := range positions {
 			positions[i] = start + i
@@ -103,7 +139,9 @@ func (x *execution) remeasure(ctx context.Context, asked Measuring) error {
 			return err
 		}
 		for _, position := range positions {
-			labels.Add(found[position])
+			if err := x.survey(labels, found[position]); err != nil {
+				return err
+			}
 		}
 	}
 	return x.settleMeasures(asked, labels)

@@ -36,7 +36,11 @@ func (d *Design) Criterion(measures []measure.Measure, asked QualityChoice) (Cri
 	if err := CheckMargin(asked.Margin); err != nil && asked.Margin != 0 {
 		return Criterion{}, err
 	}
-	name := cmp.Or(asked.Quality, d.Later.Quality, d.Quality, defaultQuality(measures))
+	first := d.Quality
+	if d.wasRemoved(first) {
+		first = ""
+	}
+	name := cmp.Or(asked.Quality, d.Later.Quality, first, defaultQuality(measures))
 	if name == "" {
 		return Criterion{}, nil
 	}

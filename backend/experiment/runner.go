@@ -20,8 +20,8 @@ type Store interface {
 	// StartExperiment is called.
 	DraftExperiment(ctx context.Context, id string, personas iter.Seq2[persona.Persona, error]) (int, error)
 	// StartExperiment stores the design and the pins, and marks the experiment as running in this process. It fails if
-	// the experiment is running already.
-	StartExperiment(ctx context.Context, design Design, pins []*run.Pin) error
+	// the experiment is running already. In the same commit, it deletes the values of the forgotten measures.
+	StartExperiment(ctx context.Context, design Design, pins []*run.Pin, forgotten ...string) error
 	// StopExperiment records that the work has stopped.
 	StopExperiment(ctx context.Context, id string, stop Stop) error
 	SaveSlowCalls(ctx context.Context, id string, slow run.SlowCalls) error
@@ -38,7 +38,7 @@ type Store interface {
 	Budget(ctx context.Context, payer string) (*model.Budget, error)
 	// Scores returns the scores of each measured run, by the run's id.
 	Scores(ctx context.Context, id string) (map[string]Scores, error)
-	SaveScores(ctx context.Context, byRun map[string]Scores) error
+	SaveScores(ctx context.Context, byRun map[string]Scored) error
 }
 
 // Stop says how the work on an experiment stopped.
@@ -53,10 +53,12 @@ type Stop struct {
 type Runner struct {
 	store Store
 	runs  *run.Runner
+	// Documents returns the prompt library, for the models that measure. If it is nil, they get the baseline's.
+	Documents func(context.Context) (map[string]string, error)
 }
 
 // NewRunner returns a runner of experiments, which uses runs to walk each run.
-func NewRunner(store Store, runs *run.Runner) *Runner { return &Runner{store, runs} }
+func NewRunner(store Store, runs *run.Runner) *Runner { return &Runner{store: store, runs: runs} }
 
 // Watcher is called for each run that ends or stops. Several goroutines may call it at once.
 type Watcher func(ended *run.Run)
@@ -90,7 +92,7 @@ func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
 		return nil, err
 	}
 	x := &execution{Runner: r, Design: design, arms: spec.Arms}
-	if err := x.addMeasures(ctx, spec.Measures); err != nil {
+	if err := x.addMeasures(ctx, spec.Measuring); err != nil {
 		return nil, err
 	}
 	return x, run.CheckBudget(spec.BudgetUSD, x.pinned()...)
@@ -160,8 +162,12 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 	if err := CheckConcurrency(x.Concurrency); err != nil {
 		return nil, err
 	}
+	load := r.runs.Reopen
+	if x.Imported { // its pipelines are never walked, so their models need not exist here
+		load = r.runs.LoadPin
+	}
 	for i, arm := range x.Arms {
-		x.arms[i], err = r.runs.Reopen(ctx, arm.Pin)
+		x.arms[i], err = load(ctx, arm.Pin)
 		if err != nil {
 			return nil, err
 		}
@@ -182,6 +188,9 @@ func (x *execution) pinned() []*run.Pinned {
 	for _, judge := range x.judges {
 		all = append(all, judge.pinned)
 	}
+	if x.marker != nil {
+		all = append(all, x.marker.writes, x.marker.marks)
+	}
 	return all
 }
 
@@ -192,7 +201,7 @@ func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error)
 	for _, pinned := range x.pinned() {
 		pins = append(pins, pinned.Pin)
 	}
-	if err := x.store.StartExperiment(ctx, x.Design, pins); err != nil {
+	if err := x.store.StartExperiment(ctx, x.Design, pins, x.forgotten...); err != nil {
 		return nil, err
 	}
 	return x.runs.Jobs.Go(x.ID, func(ctx context.Context, job *run.Job) error {

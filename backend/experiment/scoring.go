@@ -8,34 +8,46 @@ import (
 	"turnout/backend/run"
 )
 
-// prepareMeasures compiles the user's expressions, and pins the judges.
+// prepareMeasures compiles the user's expressions, and pins the models that measure.
 func (x *execution) prepareMeasures(ctx context.Context) error {
 	for i := range x.Measures {
-		m := &x.Measures[i]
-		if m.Kind != JudgeMeasure {
-			compiled, err := compile(*m, x.pipelines())
-			if err != nil {
-				return err
-			}
-			x.formulas = append(x.formulas, compiled)
-			continue
+		if err := x.prepare(ctx, &x.Measures[i]); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (x *execution) prepare(ctx context.Context, m *Measure) (err error) {
+	switch m.Kind {
+	case ChecklistMeasure:
+		x.marker, err = x.pinMarker(ctx, m)
+	case JudgeMeasure:
 		pinned, err := x.pinJudge(ctx, *m)
 		if err != nil {
 			return err
 		}
 		m.Pin, m.Model, m.LowerIsBetter = pinned.ID, pinned.Model, false
 		x.judges = append(x.judges, judge{m.Name, pinned})
+	default:
+		compiled, err := compile(*m, x.pipelines())
+		if err != nil {
+			return err
+		}
+		x.formulas = append(x.formulas, compiled)
 	}
-	return nil
+	return err
 }
 
 // lacksScores reports whether an earlier execution left any of a block's measured runs without a score.
 func (x *execution) lacksScores(block int) bool {
 	for arm := range x.arms {
 		scores, measured := x.scored[x.runID(block, arm)]
-		if measured && (len(scores) < len(x.Measures) ||
-			slices.ContainsFunc(x.judges, func(j judge) bool { return scores[j.name] == nil })) {
+		isLacking := func(m Measure) bool {
+			value, taken := scores[m.Name]
+			return !taken || m.asksModel() && value == nil
+		}
+		if measured && slices.ContainsFunc(x.Measures, isLacking) {
 			return true
 		}
 	}
@@ -47,7 +59,7 @@ func (x *execution) scoreBlock(ctx context.Context, block int, walked []run.Pinn
 	if len(x.Measures) == 0 || len(walked) == 0 && !x.lacksScores(block) {
 		return nil
 	}
-	byRun := map[string]Scores{}
+	byRun := map[string]Scored{}
 	var base *run.Run
 	for arm := range x.arms {
 		r, err := x.endedRun(ctx, x.runID(block, arm), walked)
@@ -81,25 +93,34 @@ func (x *execution) endedRun(ctx context.Context, id string, walked []run.Pinned
 	return x.store.Run(ctx, id)
 }
 
-func (x *execution) score(ctx context.Context, arm int, r, base *run.Run) (Scores, error) {
-	values, err := x.valuesOf(r)
-	if err != nil {
-		return nil, err
-	}
-	scores := Scores{}
-	for _, f := range x.formulas {
-		scores[f.name] = f.score(arm, values)
+func (x *execution) score(ctx context.Context, arm int, r, base *run.Run) (Scored, error) {
+	scored := Scored{Scores{}, map[string]*Grounds{}}
+	judgeOnce := func(name string, take func() (judgement, error)) error {
+		// A stored value is kept, because an imported experiment may lack the calls that it came from.
+		scored.Scores[name] = x.scored[r.ID][name]
+		if scored.Scores[name] != nil {
+			return nil
+		}
+		taken, err := take()
+		scored.Scores[name] = taken.value
+		if taken.grounds != nil {
+			scored.Grounds[name] = taken.grounds
+		}
+		return err
 	}
 	for _, j := range x.judges {
-		// A stored verdict is kept, because an imported experiment may lack the calls that it came from.
-		scores[j.name] = x.scored[r.ID][j.name]
-		if base == nil || scores[j.name] != nil {
-			continue
-		}
-		scores[j.name], err = x.prefer(ctx, j, r, base)
-		if err != nil {
-			return nil, err
+		if err := judgeOnce(j.name, func() (judgement, error) { return x.prefer(ctx, j, r, base) }); err != nil {
+			return scored, err
 		}
 	}
-	return scores, nil
+	if x.marker != nil {
+		if err := judgeOnce(ChecklistMeasure, func() (judgement, error) { return x.mark(ctx, r) }); err != nil {
+			return scored, err
+		}
+	}
+	values, err := x.valuesOf(r)
+	for _, f := range x.formulas {
+		scored.Scores[f.name] = f.score(arm, values)
+	}
+	return scored, err
 }

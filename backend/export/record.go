@@ -1,7 +1,6 @@
 package export
 
 import (
-	"strings"
 	"time"
 
 	"turnout/backend/experiment"
@@ -29,11 +28,12 @@ type Background struct {
 // Run is a run, with the extra records that are needed to work out what was paid for it.
 type Run struct {
 	run.Run
-	PaidBy     map[string]string `json:"paid_by,omitempty" doc:"Who paid for a call, by the call's key. It lists only calls that were not paid for by this run's experiment or, outside an experiment, by this run"`
-	OtherCalls []*model.Call     `json:"other_calls,omitempty" doc:"Calls that were paid for and are in no trace, such as those before a retry"`
-	Measures   experiment.Scores `json:"measures,omitempty" doc:"The run's values of the measures that the experiment defines, including those of judges"`
-	JudgeCalls []*model.Call     `json:"judge_calls,omitempty" doc:"The calls in which judges compared other runs with this one. Only a run of the baseline has them"`
-	Background *Background       `json:"background,omitempty" doc:"Present only on the first line of a JSON Lines file"`
+	PaidBy     map[string]string              `json:"paid_by,omitempty" doc:"Who paid for a call, by the call's key. It lists only calls that were not paid for by this run's experiment or, outside an experiment, by this run"`
+	OtherCalls []*model.Call                  `json:"other_calls,omitempty" doc:"Calls that were paid for and are in no trace, such as those before a retry"`
+	Measures   experiment.Scores              `json:"measures,omitempty" doc:"The run's values of the measures that the experiment defines, including those of judges"`
+	Grounds    map[string]*experiment.Grounds `json:"grounds,omitempty" doc:"By measure: a judge's reasons, or the checklist with each mark and its words"`
+	JudgeCalls []*model.Call                  `json:"judge_calls,omitempty" doc:"The calls in which judges compared other runs with this one. The first run of a persona also has the calls of its checklist and of the reading of its results. Only a run of the baseline has them"`
+	Background *Background                    `json:"background,omitempty" doc:"Present only on the first line of a JSON Lines file"`
 }
 
 // Calls returns the calls of the run's trace, then its other calls.
@@ -49,7 +49,7 @@ func (r *Run) Calls() []*model.Call {
 
 // JudgeThread names the journal of the judges that compare other runs with this one.
 func (r *Run) JudgeThread() string {
-	return experiment.JudgePayer(r.Experiment) + strings.TrimPrefix(r.ID, r.Experiment)
+	return experiment.JudgeThread(r.Experiment, r.ID)
 }
 
 // Experiment is an experiment, with the personas and calls that none of its runs holds.
@@ -65,9 +65,7 @@ func (e *Experiment) Pins() (ids []string) {
 		ids = append(ids, arm.Pin)
 	}
 	for _, measure := range e.Measures {
-		if measure.Pin != "" {
-			ids = append(ids, measure.Pin)
-		}
+		ids = append(ids, measure.Pins()...)
 	}
 	return ids
 }

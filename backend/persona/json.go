@@ -209,6 +209,9 @@ func (o *jsonObject) addField(line int, key string, f field, value json.RawMessa
 func (f *jsonFile) addOpenLabels(o *jsonObject) {
 	for i, c := range f.columnsFor(o.openKeys) {
 		written, kind, err := scalar(o.openValues[i])
+		if c != nil && c.Name == ChecklistLabel && o.openValues[i][0] == '[' {
+			written, kind, err = string(o.openValues[i]), Text, nil
+		}
 		if err == nil {
 			o.open = append(o.open, openValue{c, written, kind})
 		} else if c != nil {

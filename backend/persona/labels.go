@@ -10,6 +10,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"turnout/backend/codec"
 )
 
 // The limits on labels.
@@ -21,6 +23,10 @@ const (
 // Labels are what a researcher knows about a persona, by name. Each value is a float64, a bool or a string,
 // and nil is unknown. Measures and audits read labels. They are never sent to a model or shown to a participant.
 type Labels map[string]any
+
+// ChecklistLabel holds a persona's own checklist. It is the one label that a model is sent, and only as a judge. In
+// JSON it may be a list of texts, which is kept as its JSON.
+const ChecklistLabel = "checklist"
 
 // Kind is the type of a label's values.
 type Kind string
@@ -271,6 +277,10 @@ func (f FixedLabels) Check(given Labels) (Labels, error) {
 func (f FixedLabels) checkOne(key string, given any) (name string, value any, err error) {
 	if given == nil {
 		return "", nil, nil
+	}
+	if list, isList := given.([]any); isList && labelName(key) == ChecklistLabel {
+		written, err := codec.Marshal(list)
+		return ChecklistLabel, string(written), err
 	}
 	if kindOf(given) == "" {
 		return "", nil, errNotALabel

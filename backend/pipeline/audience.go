@@ -73,6 +73,9 @@ func (l *loader) chooseAudience() string {
 	return generalAudience
 }
 
+// TextForDomain returns the part of a prompt file that the domain's pipelines get.
+func (t Toolbox) TextForDomain(file string) string { return t.textFor(t.Domain, file) }
+
 // textFor returns the part of a prompt file that is meant for an audience, without the lines that mark the parts.
 func (t Toolbox) textFor(audience, file string) string {
 	if !strings.Contains(file, "<!--") {

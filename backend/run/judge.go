@@ -15,6 +15,8 @@ import (
 func (r *Runner) RunJudge(
 	ctx context.Context, job *Job, budget *model.Budget, request JudgeRequest,
 ) (orchestrator.Trace, error) {
+	// The repeats of a persona share a thread. One at a time, so that the second finds the call that the first made.
+	defer r.locks.lock(request.Thread)()
 	journal, err := r.store.OpenThread(ctx, &Run{Summary: Summary{ID: request.Payer}, Thread: request.Thread})
 	if err != nil {
 		return orchestrator.Trace{}, err

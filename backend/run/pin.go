@@ -63,6 +63,11 @@ func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName stri
 	})
 }
 
+// DefaultModel returns the name of the user's default model.
+func (r *Runner) DefaultModel(ctx context.Context) (string, error) {
+	return r.connections.DefaultModel(ctx)
+}
+
 // Reopen loads a stored pin in order to go on with its work. It fails if any of its models cannot be called.
 func (r *Runner) Reopen(ctx context.Context, pinID string) (*Pinned, error) {
 	pin, err := r.store.Pin(ctx, pinID)

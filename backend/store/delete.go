@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/run"
 )
@@ -46,6 +47,7 @@ func deleteFromBatch(ctx context.Context, t *tx, id, runID string) error {
 		t.exec(`UPDATE experiments SET body = ? WHERE id = ?`, asJSON{batch.Design}, id),
 		t.exec(`DELETE FROM experiment_personas WHERE experiment = ? AND position = ?`, id, batch.Place(runID)),
 		deleteRuns(ctx, t, "id", runID),
+		releaseThreads(t, `thread = ?`, experiment.JudgeThread(id, runID)),
 		deleteUnreferenced(t),
 	)
 }

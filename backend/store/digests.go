@@ -9,7 +9,6 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/comparison"
-	"turnout/backend/experiment"
 	"turnout/backend/measure"
 	"turnout/backend/run"
 )
@@ -104,28 +103,4 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
 			body, stored.ID, s.measures.Version())
 	}})
 	return nil
-}
-
-// Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.
-func (s *Store) Scores(ctx context.Context, id string) (map[string]experiment.Scores, error) {
-	scores, err := first(ctx, s, decoded[map[string]experiment.Scores],
-		`SELECT json_group_object(id, json(scores)) FROM runs JOIN digests ON run = seq
-			WHERE experiment = ? AND status IN ('succeeded', 'waiting')`, id)
-	if err != nil {
-		return nil, err
-	}
-	return *scores, nil
-}
-
-// SaveScores replaces the values of the user's own measures, by run id.
-func (s *Store) SaveScores(_ context.Context, byRun map[string]experiment.Scores) error {
-	return s.writer.commit(func(t *tx) error {
-		for id, scores := range byRun {
-			err := t.exec(`UPDATE digests SET scores = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)`, asJSON{scores}, id)
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
 }

@@ -110,8 +110,8 @@ func placedPersonaFields(placed *export.PlacedPersona) []any {
 }
 
 // StartExperiment stores an experiment's design and pins, and marks it as running in this process, unless it
-// is running already.
-func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin) error {
+// is running already. It deletes the values of the forgotten measures.
+func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin, forgotten ...string) error {
 	return s.writer.commit(func(t *tx) error {
 		claimed, err := t.change(`UPDATE experiments
 			SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, orderly = FALSE, slow_calls = NULL,
@@ -120,6 +120,9 @@ func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pin
 			s.owner.name, asJSON{design}, design.ID)
 		if err == nil && !claimed {
 			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
+		}
+		for _, name := range forgotten {
+			err = errors.Join(err, forgetMeasure(t, design.ID, name))
 		}
 		for _, pin := range pins {
 			err = errors.Join(err, addPin(t, pin),

@@ -60,9 +60,12 @@ func (s *Store) addMeasuring(ctx context.Context, r *export.Run) error {
 	if r.Experiment == "" {
 		return nil
 	}
-	judged, err := first(ctx, s, func(judged *bool) []any { return []any{judged, asJSON{&r.Measures}} },
-		`SELECT EXISTS (SELECT 1 FROM calls WHERE thread = ?),
-			(SELECT scores FROM runs JOIN digests ON run = seq WHERE id = ?)`, r.JudgeThread(), r.ID)
+	scored, err := s.Judged(ctx, r.ID)
+	if err != nil {
+		return err
+	}
+	r.Measures, r.Grounds = scored.Scores, scored.Grounds
+	judged, err := first(ctx, s, plain[bool], `SELECT EXISTS (SELECT 1 FROM calls WHERE thread = ?)`, r.JudgeThread())
 	if err != nil || !*judged {
 		return err
 	}

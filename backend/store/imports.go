@@ -151,16 +151,19 @@ func (r *importedRun) addMeasuring(t importTx) error {
 	if len(r.Measures) == 0 {
 		return nil
 	}
-	const ofRun = ` WHERE run = (SELECT seq FROM runs WHERE id = ?)`
-	stored, err := first(context.Background(), t, decoded[experiment.Scores], `SELECT scores FROM digests`+ofRun, r.ID)
+	stored, err := first(context.Background(), t, decoded[experiment.Scores],
+		`SELECT scores FROM digests WHERE run = (SELECT seq FROM runs WHERE id = ?)`, r.ID)
 	if err != nil || stored == nil {
 		return err
 	}
-	scores := maps.Clone(r.Measures)
+	merged := experiment.Scored{Scores: maps.Clone(r.Measures), Grounds: maps.Clone(r.Grounds)}
 	for name, value := range *stored {
-		scores[name] = cmp.Or(value, scores[name])
+		merged.Scores[name] = cmp.Or(value, merged.Scores[name])
+		if value != nil {
+			delete(merged.Grounds, name)
+		}
 	}
-	return t.exec(`UPDATE digests SET scores = ?`+ofRun, asJSON{scores}, r.ID)
+	return saveScores(t.tx, r.ID, merged)
 }
 
 // mergeWithStored handles runs whose ids were already taken, by an earlier import or earlier in this file.

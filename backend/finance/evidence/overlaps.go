@@ -63,7 +63,7 @@ func (c *checker) isTotalOf(whole claim, others []claim, sentence string) bool {
 	ofNoKind := isDebt && debt.Kind == "other"
 	announced := says(sentence, totalWords)
 	for _, n := range c.byValue[whole.value] {
-		announced = announced || strings.ContainsAny(c.text[n.End:min(c.sentenceAt(n.Start).to, n.End+40)], ":(")
+		announced = announced || strings.ContainsAny(c.text[n.End:min(c.sentenceAt(n.Start).To, n.End+40)], ":(")
 	}
 	if !ofNoKind && !announced {
 		return false
@@ -91,7 +91,7 @@ func (c *checker) isTotalOf(whole claim, others []claim, sentence string) bool {
 // statedAsPart reports whether one sentence gives an amount, and then another as "of which" or "40k of that".
 func (c *checker) statedAsPart(whole, part float64) bool {
 	for _, first := range c.byValue[whole] {
-		end := c.sentenceAt(first.Start).to
+		end := c.sentenceAt(first.Start).To
 		for _, second := range c.byValue[part] {
 			if second.Start < first.End || second.End > end {
 				continue

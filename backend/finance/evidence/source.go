@@ -4,31 +4,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"turnout/backend/finance/reader"
+	"turnout/backend/quote"
 )
 
 // source is a persona's text, with its numbers.
 type source struct {
 	text    string
+	quotes  quote.Source
 	numbers []reader.Number
 	byValue map[float64][]reader.Number
-
-	// bare is the text with only its letters and digits. places maps each byte of bare to its position in the text.
-	// Both are built the first time that a quote is not found exactly.
-	bare   string
-	places []int
 
 	sentenceEnds []int // made when first needed
 }
 
-// span is a stretch of the text, in bytes.
-type span struct{ from, to int }
-
 func newSource(text string) *source {
-	s := &source{text: text, numbers: reader.Numbers(text), byValue: map[float64][]reader.Number{}}
+	s := &source{text: text, quotes: quote.Source{Text: text}, numbers: reader.Numbers(text), byValue: map[float64][]reader.Number{}}
 	for _, n := range s.numbers {
 		s.byValue[n.Value] = append(s.byValue[n.Value], n)
 	}
@@ -37,56 +29,7 @@ func newSource(text string) *source {
 
 // Quoted reports whether a quote is in a text. Case, spacing and punctuation may differ, and "…" may stand
 // for words left out.
-func Quoted(text, quote string) bool { return (&source{text: text}).find(quote) != nil }
-
-// find gives the place of each piece of a quote, or nil if one is not in the text.
-func (s *source) find(quote string) (spans []span) {
-	for piece := range strings.SplitSeq(strings.ReplaceAll(quote, "...", "…"), "…") {
-		piece = strings.TrimSpace(piece)
-		if !strings.ContainsFunc(piece, meaningful) {
-			continue
-		}
-		at, found := s.findPiece(piece)
-		if !found {
-			return nil
-		}
-		spans = append(spans, at)
-	}
-	return spans
-}
-
-func (s *source) findPiece(piece string) (span, bool) {
-	if from := strings.Index(s.text, piece); from >= 0 {
-		return span{from, from + len(piece)}, true
-	}
-	if s.places == nil {
-		s.bare, s.places = bare(s.text)
-	}
-	letters, _ := bare(piece)
-	from := strings.Index(s.bare, letters)
-	if from < 0 {
-		return span{}, false
-	}
-	last := s.places[from+len(letters)-1]
-	_, size := utf8.DecodeRuneInString(s.text[last:])
-	return span{s.places[from], last + size}, true
-}
-
-func meaningful(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func bare(text string) (string, []int) {
-	var letters []byte
-	places := make([]int, 0, len(text))
-	for at, r := range text {
-		if meaningful(r) {
-			letters = utf8.AppendRune(letters, unicode.ToLower(r))
-		}
-		for len(places) < len(letters) {
-			places = append(places, at)
-		}
-	}
-	return string(letters), places
-}
+func Quoted(text, words string) bool { return (&quote.Source{Text: text}).Find(words) != nil }
 
 // quoted is a fact's quote after it has been looked up in the text.
 type quoted struct {
@@ -98,13 +41,13 @@ type quoted struct {
 }
 
 func (s *source) lookUp(quote string) quoted {
-	spans := s.find(quote)
+	spans := s.quotes.Find(quote)
 	q := quoted{words: quote, found: spans != nil}
 	for _, at := range spans {
-		first, _ := slices.BinarySearchFunc(s.numbers, at.from+1, func(n reader.Number, from int) int {
+		first, _ := slices.BinarySearchFunc(s.numbers, at.From+1, func(n reader.Number, from int) int {
 			return n.End - from
 		})
-		for i := first; i < len(s.numbers) && s.numbers[i].Start < at.to; i++ {
+		for i := first; i < len(s.numbers) && s.numbers[i].Start < at.To; i++ {
 			q.add(s.numbers[i])
 		}
 	}
@@ -143,7 +86,7 @@ func (s *source) ownWords(q quoted) string {
 var sentenceEnd = regexp.MustCompile(`[.!?;]\s|[\n|]`)
 
 // sentenceAt gives the sentence, or the line of a list, that holds a byte of the text.
-func (s *source) sentenceAt(at int) span {
+func (s *source) sentenceAt(at int) quote.Span {
 	if s.sentenceEnds == nil {
 		for _, end := range sentenceEnd.FindAllStringIndex(s.text, -1) {
 			s.sentenceEnds = append(s.sentenceEnds, end[1])
@@ -151,25 +94,27 @@ func (s *source) sentenceAt(at int) span {
 		s.sentenceEnds = append(s.sentenceEnds, len(s.text)+1)
 	}
 	i, _ := slices.BinarySearch(s.sentenceEnds, at+1)
-	sentence := span{0, min(s.sentenceEnds[i], len(s.text))}
+	sentence := quote.Span{To: min(s.sentenceEnds[i], len(s.text))}
 	if i > 0 {
-		sentence.from = s.sentenceEnds[i-1]
+		sentence.From = s.sentenceEnds[i-1]
 	}
 	return sentence
 }
 
 // sentenceOf gives the sentence in which a quote begins, or "" if the text lacks the quote.
 func (s *source) sentenceOf(quote string) string {
-	spans := s.find(quote)
+	spans := s.quotes.Find(quote)
 	if spans == nil {
 		return ""
 	}
-	sentence := s.sentenceAt(spans[0].from)
-	return s.text[sentence.from:sentence.to]
+	sentence := s.sentenceAt(spans[0].From)
+	return s.text[sentence.From:sentence.To]
 }
 
 // Sentences returns a function that gives the sentence of a text in which a quote begins, or "" for a false quote.
-func Sentences(text string) func(quote string) string { return (&source{text: text}).sentenceOf }
+func Sentences(text string) func(quote string) string {
+	return (&source{text: text, quotes: quote.Source{Text: text}}).sentenceOf
+}
 
 // around gives a number with a few words of its sentence on each side.
 func (s *source) around(n reader.Number) string {

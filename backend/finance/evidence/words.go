@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A model can attach a real quote to a fact that it has nothing to do with. So the quote of a fact with no amount
@@ -79,7 +80,7 @@ var apostrophes = strings.NewReplacer("'", "", "’", "")
 // says reports whether a quote holds one of the words.
 func says(quote string, words []string) bool {
 	quote = apostrophes.Replace(strings.ToLower(quote))
-	spaced := " " + strings.Join(strings.FieldsFunc(quote, func(r rune) bool { return !meaningful(r) }), " ") + " "
+	spaced := " " + strings.Join(strings.FieldsFunc(quote, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(spaced, " "+word) })
 }
 

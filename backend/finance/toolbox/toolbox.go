@@ -43,11 +43,11 @@ var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 	}
 })
 
-// financePrompts names the shipped roles that are about finance. The judge's and the lead's suit any subject.
+// financePrompts names the shipped roles that are about finance. The judges' and the lead's suit any subject.
 var financePrompts = sync.OnceValue(func() []string {
 	files, _ := fs.Glob(prompts.Files, "PROMPT-*.md") // the pattern is valid
 	return slices.DeleteFunc(files, func(file string) bool {
-		return file == "PROMPT-JUDGE.md" || file == "PROMPT-LEAD.md"
+		return slices.Contains([]string{"PROMPT-JUDGE.md", "PROMPT-CHECKLIST.md", "PROMPT-MARKER.md", "PROMPT-LEAD.md"}, file)
 	})
 })
 

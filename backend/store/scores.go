@@ -1,0 +1,60 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"turnout/backend/experiment"
+)
+
+// Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.
+func (s *Store) Scores(ctx context.Context, id string) (map[string]experiment.Scores, error) {
+	scores, err := first(ctx, s, decoded[map[string]experiment.Scores],
+		`SELECT json_group_object(id, json(scores)) FROM runs JOIN digests ON run = seq
+			WHERE experiment = ? AND status IN ('succeeded', 'waiting')`, id)
+	if err != nil {
+		return nil, err
+	}
+	return *scores, nil
+}
+
+// SaveScores replaces the values of the user's own measures, and adds their grounds, by run id.
+func (s *Store) SaveScores(_ context.Context, byRun map[string]experiment.Scored) error {
+	return s.writer.commit(func(t *tx) (err error) {
+		for id, scored := range byRun {
+			err = errors.Join(err, saveScores(t, id, scored))
+		}
+		return err
+	})
+}
+
+func saveScores(t *tx, id string, scored experiment.Scored) error {
+	err := t.exec(`UPDATE digests SET scores = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)`, asJSON{scored.Scores}, id)
+	for measure, grounds := range scored.Grounds {
+		err = errors.Join(err,
+			t.exec(`INSERT OR REPLACE INTO grounds SELECT seq, ?, ? FROM runs WHERE id = ?`, measure, asJSON{grounds}, id))
+	}
+	return err
+}
+
+// Judged returns a run's values of the user's own measures, and their grounds. It leaves out the grounds of a value
+// that was cleared because the run changed.
+func (s *Store) Judged(ctx context.Context, runID string) (experiment.Scored, error) {
+	found, err := first(ctx, s, func(s *experiment.Scored) []any { return []any{asJSON{&s.Scores}, asJSON{&s.Grounds}} },
+		`SELECT scores, (SELECT json_group_object(measure, json(grounds.body)) FROM grounds
+				WHERE grounds.run = seq AND measure IN (SELECT key FROM json_each(scores)))
+			FROM runs JOIN digests ON run = seq WHERE id = ?`, runID)
+	if found == nil {
+		return experiment.Scored{}, err
+	}
+	return *found, nil
+}
+
+// forgetMeasure deletes a measure's values and grounds from every run of an experiment.
+func forgetMeasure(t *tx, id, name string) error {
+	const ofRuns = ` run IN (SELECT seq FROM runs WHERE experiment = ?1)`
+	return errors.Join(
+		t.exec(`UPDATE digests SET scores = json_patch(scores, json_object(?2, NULL)) WHERE`+ofRuns, id, name),
+		t.exec(`DELETE FROM grounds WHERE measure = ?2 AND`+ofRuns, id, name),
+	)
+}
