@@ -58,7 +58,7 @@ func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (j
 		return judgement{}, nil
 	}
 	schemas := j.pinned.Pipeline.Toolbox.Schemas
-	answers := [2]json.RawMessage{blind(ours, schemas), blind(base, schemas)}
+	answers := [2]json.RawMessage{blindAndSorted(ours, schemas), blindAndSorted(base, schemas)}
 	preference := 0.0
 	if bytes.Equal(answers[0], answers[1]) {
 		return judgement{value: &preference}, nil
@@ -89,12 +89,22 @@ func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (j
 // blind returns a run's result without the fields that would tell a judge which pipeline made it.
 func blind(r *run.Run, schemas map[string]pipeline.Schema) json.RawMessage {
 	hidden := schemas[r.ResultSchema].HiddenFromJudges
-	var fields map[string]any
-	if hidden == nil || json.Unmarshal(r.Result, &fields) != nil {
+	fields, isObject := codec.ParseObject(r.Result)
+	if hidden == nil || !isObject {
 		return r.Result
 	}
 	for _, name := range hidden {
-		delete(fields, name)
+		fields.Delete(name)
+	}
+	return codec.Join(fields)
+}
+
+// blindAndSorted is blind with the keys of a built-in result sorted. The stored calls of judges hold results in that
+// form, and would be paid for again if it changed.
+func blindAndSorted(r *run.Run, schemas map[string]pipeline.Schema) json.RawMessage {
+	var fields map[string]any
+	if schemas[r.ResultSchema].HiddenFromJudges == nil || json.Unmarshal(blind(r, schemas), &fields) != nil {
+		return r.Result
 	}
 	encoded, _ := codec.Marshal(fields) // decoded JSON always encodes
 	return encoded

@@ -2267,6 +2267,8 @@ export interface components {
              * @description A person raised each lower cap on output to this, when resuming
              */
             max_tokens?: number;
+            /** @description The measures that were edited or removed after it began */
+            measure_changes?: components["schemas"]["ExperimentMeasureChange"][] | null;
             /** @description The measures that the user added */
             measures?: components["schemas"]["ExperimentMeasure"][] | null;
             name: string;
@@ -2361,7 +2363,7 @@ export interface components {
             format: string;
             /** Format: double */
             input_tokens: number;
-            /** @description The most that the judges can take; equal results are not judged. This is not included in the totals */
+            /** @description The most that the judges, the checklist and the reading of free text can take; equal results are judged once at most. This is not included in the totals */
             judges: components["schemas"]["ExperimentAmount"];
             /** Format: double */
             output_tokens: number;
@@ -2380,17 +2382,18 @@ export interface components {
         ExperimentMeasure: {
             expression?: string;
             /**
-             * @description A rule is a condition to try on the chart of thresholds
+             * @description A rule is a condition to try on the chart of thresholds. A reading has a model read free text into a plan, for the built-in measures
              * @enum {string}
              */
-            kind: "expression" | "judge" | "rule";
+            kind: "expression" | "judge" | "rule" | "checklist" | "reading";
             /** @description The labels that it reads, which therefore go into exports */
             readonly labels?: string[] | null;
-            /** @description The measure, or its range, was added after the experiment began */
+            /** @description The measure, or its range, was added or edited after the experiment began */
             readonly later?: boolean;
             lower_is_better?: boolean;
             /** @description The judge's model. The default is the baseline's model */
             model?: string;
+            /** @description A checklist or a reading is always named after its kind */
             name: string;
             /** @description The id of the pin that holds the judge's prompt and prices */
             readonly pin?: string;
@@ -2398,8 +2401,16 @@ export interface components {
             range?: components["schemas"]["MeasureRange"];
             /** @description The criteria by which a judge compares two results */
             rubric?: string;
+            /** @description The same, for the model that writes the checklists */
+            readonly writer_pin?: string;
             /** @description Its expression gives true or false */
             readonly yes_or_no?: boolean;
+        };
+        ExperimentMeasureChange: {
+            /** @enum {string} */
+            action: "edited" | "removed";
+            /** @description The measure as it was before */
+            was: components["schemas"]["ExperimentMeasure"];
         };
         ExperimentProgress: {
             /** Format: int64 */
@@ -2448,6 +2459,8 @@ export interface components {
             ranges?: {
                 [key: string]: components["schemas"]["MeasureRange"];
             };
+            /** @description The names of measures to remove, with their values. To edit one, also give its new form under measures */
+            remove_measures?: string[] | null;
             /** @description Give each failed run, and each failed judgement, another attempt */
             retry_failed?: boolean;
         };
@@ -3515,6 +3528,8 @@ export interface components {
             ranges?: {
                 [key: string]: components["schemas"]["MeasureRange"];
             };
+            /** @description The names of measures to remove, with their values. To edit one, also give its new form under measures */
+            remove_measures?: string[] | null;
             /**
              * Format: int64
              * @default 1

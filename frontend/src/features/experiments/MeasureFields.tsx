@@ -5,7 +5,10 @@ import { Checkbox, Field, Input, numberIn, Select, Textarea, textIn } from "@/co
 export type OwnMeasure = Schemas["ExperimentMeasure"];
 type Range = Schemas["MeasureRange"];
 
-const kinds: Record<OwnMeasure["kind"], { label: string; field: string; hint: string }> = {
+/** The kinds that a user defines in words. The others are only turned on. */
+type DefinedKind = Exclude<OwnMeasure["kind"], "checklist" | "reading">;
+
+const kinds: Record<DefinedKind, { label: string; field: string; hint: string }> = {
   expression: {
     label: "An expression over each run",
     field: "Expression",
@@ -24,7 +27,7 @@ const kinds: Record<OwnMeasure["kind"], { label: string; field: string; hint: st
 };
 
 /** The choices that decide which fields the form has. */
-export type MeasureChoice = { kind: OwnMeasure["kind"]; model: string };
+export type MeasureChoice = { kind: DefinedKind; model: string };
 
 type Props = { choice: MeasureChoice; onChange: (choice: MeasureChoice) => void; canTryRules: boolean };
 
@@ -35,7 +38,7 @@ export function MeasureFields({ choice, onChange, canTryRules }: Props) {
   return (
     <>
       <Field label="Kind">
-        <Select value={kind} onChange={({ target }) => onChange({ model, kind: target.value as OwnMeasure["kind"] })}>
+        <Select value={kind} onChange={({ target }) => onChange({ model, kind: target.value as DefinedKind })}>
           {Object.entries(kinds).map(
             ([value, { label }]) =>
               (value !== "rule" || canTryRules) && (
