@@ -136,7 +136,8 @@ func (r *Registry) Models(ctx context.Context, name string) ([]string, error) {
 	ids, err := open.Model.(model.Provider).Models(ctx)
 	failure, refused := errors.AsType[*model.Failure](err)
 	switch {
-	case refused && failure.Status == http.StatusNotFound && mayHaveNoList(name, open.address):
+	case refused && (failure.Status == http.StatusMethodNotAllowed || failure.Status == http.StatusNotImplemented),
+		refused && failure.Status == http.StatusNotFound && mayHaveNoList(name, open.address):
 		return []string{}, nil
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return nil, fault.New(fault.Failed,

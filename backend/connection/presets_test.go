@@ -58,7 +58,20 @@ func TestAzuresKeyGoesOnlyToTheEndpointThatCameWithIt(t *testing.T) {
 	}
 }
 
-func TestOnlyAzureMayHaveNoListOfModels(t *testing.T) {
+func TestAServerThatOffersNoListOfModelsIsNotBroken(t *testing.T) {
+	registry, _ := fresh(t)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusMethodNotAllowed)
+	}))
+	defer server.Close()
+	save(t, registry, connection.Connection{Name: "lab", Kind: connection.OpenAI, BaseURL: server.URL}, "")
+	if ids, err := registry.Models(t.Context(), "lab"); err != nil || len(ids) > 0 {
+		t.Errorf("%v, %v", ids, err)
+	}
+}
+
+// Elsewhere, a 404 is more likely to come from a wrong address.
+func TestOnlyAzureMayAnswerTheListOfModelsWithA404(t *testing.T) {
 	registry, _ := fresh(t)
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
