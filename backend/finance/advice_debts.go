@@ -66,7 +66,7 @@ func (d *planDraft) adviseOnModerateDebts(place int) {
 
 func (d *planDraft) adviseOnPayoff(i int) {
 	loan, paid, payoff := d.Loans[i], d.month.Paid[i], d.projection.Payoff[i]
-	extra := paid > loan.firstMinimum(d.payNow[i])
+	extra := paid > loan.FirstMinimum(d.payNow[i])
 	d.addAction("Clear your "+loan.Name+d.sayDate(" by %s", payoff),
 		"You owe", d.Money(loan.Balance), "at", d.rateOf(i)+".",
 		sayIf(d.payNow[i] > 0, "Pay %s from your cash now.", d.Money(d.payNow[i])),

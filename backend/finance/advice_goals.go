@@ -5,7 +5,7 @@ import "slices"
 func (d *planDraft) adviseOnGoals() {
 	order := slices.Clone(d.byDue)
 	for i, target := range d.Targets {
-		if !target.needsSaving() && len(target.Loans) == 0 {
+		if !target.NeedsSaving() && len(target.Loans) == 0 {
 			order = append(order, i)
 		}
 	}
@@ -21,7 +21,7 @@ func (d *planDraft) adviseOnGoals() {
 				sayIf(!d.Abroad, "File the FAFSA, and use the student's own federal loans before private or parent loans."))
 		case d.cannotSave():
 			d.addAction("Let "+target.purpose()+" wait for now", "Come back to it once more comes in than goes out.")
-		case target.needsSaving() && d.IncomeKnown, d.cashCovers(target):
+		case target.NeedsSaving() && d.IncomeKnown, d.cashCovers(target):
 			d.adviseOnSaving(i)
 		case target.isPurchase():
 			d.addAction("Start saving for "+target.purpose(),

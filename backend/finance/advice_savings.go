@@ -167,7 +167,7 @@ func (d *planDraft) adviseOnInvesting() {
 		sayIf(d.projection.firstInvests == Never, "Once the steps above are done, keep saving the same amount."),
 		sayIf(d.invests(), "It comes on top of what you invest already."),
 		"Put it into", d.nextAccounts()+".", funds, backdoor, debtsFirst,
-		sayIf(d.projection.firstInvests > 96 && slices.ContainsFunc(d.Targets, Target.needsSaving),
+		sayIf(d.projection.firstInvests > 96 && slices.ContainsFunc(d.Targets, Target.NeedsSaving),
 			"That is a long time to put off retirement saving; a smaller goal would let you start sooner."))
 }
 

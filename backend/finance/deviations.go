@@ -169,7 +169,7 @@ func (c *baselineComparison) compareFund() {
 
 func (c *baselineComparison) compareGoals() {
 	for i, target := range c.Targets {
-		if target.needsSaving() {
+		if target.NeedsSaving() {
 			c.compareTiming("retirement_15",
 				milestone{name: target.purpose(), ours: c.projection.Reached[i], theirs: c.other.Reached[i]},
 				"Your goal gets money of its own, which no fixed share gives it.")

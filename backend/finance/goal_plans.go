@@ -23,7 +23,7 @@ func (d *planDraft) writeDates() {
 			target.Amount = d.fundGoal(i, d.fund)
 		}
 		goal := d.goalPlan(new(i), target, d.projection.Reached[i], gap)
-		if goal.Remedy != nil && target.needsSaving() && d.projection.cashWhenDue[i]-gap >= d.Starter {
+		if goal.Remedy != nil && target.NeedsSaving() && d.projection.cashWhenDue[i]-gap >= d.Starter {
 			*goal.Remedy += " Or take the missing " + d.Money(gap) + " from your emergency fund, which would leave it at " +
 				d.about(d.projection.cashWhenDue[i]-gap) + "."
 		}
@@ -109,7 +109,7 @@ func (d *planDraft) remedy(target Target, reached int, gap float64) string {
 		sayIf(retire && reached == Never,
 			"Each year more of work, also part time, and each cost that you drop, narrows the gap."),
 		sayIf(!retire && reached != Never, "Moving the date to %s would do it.", d.monthName(min(reached, d.Horizon()))),
-		sayIf(target.needsSaving() && within >= target.Amount/4, "Or aim for %s, which you would have on time.",
+		sayIf(target.NeedsSaving() && within >= target.Amount/4, "Or aim for %s, which you would have on time.",
 			d.about(within)),
 		sayIf(retire && d.situation.Invested == nil,
 			"Investments that you have, and did not state, would bring it closer."),

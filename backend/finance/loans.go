@@ -90,7 +90,7 @@ func (h *Household) readLoans() {
 		loan.Name, loan.RatePercent = name, min(bounded(ValueOr(debt.RatePercent, percent)), 1000)
 		loan.Minimum = math.Ceil(bounded(ValueOr(debt.MonthlyPayment, loan.usualPayment(months))))
 		h.readEscrow(debt, &loan)
-		loan.Minimum = loan.firstMinimum(0)
+		loan.Minimum = loan.FirstMinimum(0)
 		h.noteGaps(debt, loan)
 		h.Loans[i], h.byRate = loan, append(h.byRate, i)
 		h.Minimums += loan.Minimum

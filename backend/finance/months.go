@@ -60,6 +60,7 @@ type ledger struct {
 	room    [accounts]float64 // what each limited account takes in a month
 	sold    float64           // how much of the opening brokerage balance has been sold for goals
 	changed int               // how many of the future changes have been applied
+	passed  []int             // the loans that get no freed money
 	// drafting is true while a budget is being drafted. Debts are then rounded up to whole dollars.
 	drafting bool
 }
@@ -75,7 +76,7 @@ func (h *Household) newLedger(o standingOrders) *ledger {
 	for i, loan := range h.Loans {
 		l.Owed[i] = loan.Balance - o.payNow[i]
 		l.Cash = max(l.Cash-o.payNow[i], 0)
-		minimums += loan.firstMinimum(o.payNow[i])
+		minimums += loan.FirstMinimum(o.payNow[i])
 	}
 	if h.affords(o.living + minimums) {
 		l.placeSpareCash()
@@ -90,7 +91,7 @@ func (l *ledger) placeSpareCash() {
 	spare := max(l.Cash-l.orders.fund, 0)
 	l.Cash = min(l.Cash, l.orders.fund)
 	for _, i := range l.h.byDue {
-		if target := l.h.Targets[i]; target.needsSaving() {
+		if target := l.h.Targets[i]; target.NeedsSaving() {
 			l.Pots[i] = min(spare, target.Amount)
 			spare -= l.Pots[i]
 		}

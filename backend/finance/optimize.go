@@ -92,7 +92,7 @@ func (h *Household) payFromCash(o *standingOrders) {
 	// Cash that neither the fund nor a goal needs earns more by paying a moderate-rate debt than by being invested.
 	idle := h.Cash - sum(o.payNow) - max(keep, h.Fund)
 	for _, target := range h.Targets {
-		if target.needsSaving() {
+		if target.NeedsSaving() {
 			idle -= target.Amount
 		}
 	}
@@ -152,11 +152,11 @@ func (h *Household) prioritiesAsShares() *planDraft {
 func (h *Household) cashCovers(goal Target) bool {
 	spare := h.Cash - h.Fund
 	for _, target := range h.Targets {
-		if target.needsSaving() {
+		if target.NeedsSaving() {
 			spare -= target.Amount
 		}
 	}
-	return goal.needsSaving() && h.Fund > 0 && spare >= 0
+	return goal.NeedsSaving() && h.Fund > 0 && spare >= 0
 }
 
 // cashRich reports whether the household has more cash than most emergency funds need, when its own fund cannot be

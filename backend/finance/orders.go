@@ -73,14 +73,14 @@ func (h *Household) ordersOf(plan Plan) standingOrders {
 		}
 	}
 	for i, loan := range h.Loans {
-		pooled -= o.raise(i, loan.firstMinimum(o.payNow[i]), pooled)
+		pooled -= o.raise(i, loan.FirstMinimum(o.payNow[i]), pooled)
 	}
 	if open := h.loansWhere(func(Loan) bool { return true }); len(open) > 0 {
 		o.loans[open[0]] += pooled
 	}
 	o.living = h.TakeHome + bounded(ValueOr(plan.MonthlyShortfall, 0)) - sum(o.put[:]) - sum(o.targets)
 	for i, loan := range h.Loans {
-		o.living -= max(o.loans[i], loan.firstMinimum(o.payNow[i]))
+		o.living -= max(o.loans[i], loan.FirstMinimum(o.payNow[i]))
 	}
 	o.living = max(o.living, 0)
 	return o
@@ -98,7 +98,7 @@ func (o *standingOrders) addLine(h *Household, line Line, amount float64) (poole
 		o.loans[*line.Debt] += amount
 	case line.Kind == LineDebt, line.Kind == LineGoal && target.Kind == "pay_off_debt":
 		return amount
-	case target.needsSaving() && (line.Kind == LineGoal || line.Kind == LineInvesting):
+	case target.NeedsSaving() && (line.Kind == LineGoal || line.Kind == LineInvesting):
 		o.targets[*line.Goal] += amount
 	case line.Kind == LineGoal && target.Kind == "emergency_fund":
 		o.put[AccountFund] += amount
@@ -117,8 +117,8 @@ func (o *standingOrders) raise(loan int, payment, limit float64) float64 {
 	return rise
 }
 
-// firstMinimum is the first month's minimum payment, after a lump sum.
-func (l Loan) firstMinimum(lump float64) float64 {
+// FirstMinimum is the first month's minimum payment, after a lump sum.
+func (l Loan) FirstMinimum(lump float64) float64 {
 	if !l.Sized {
 		return l.Minimum
 	}

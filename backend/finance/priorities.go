@@ -1,6 +1,9 @@
 package finance
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // priorities is the order in which spare money is used: each step takes all
 // that it can use before the next gets any. Objective ranks plans by the same order.
@@ -31,9 +34,13 @@ const (
 	unsizedMonths = 24
 )
 
+func (l *ledger) wantsPaying(loan int) bool {
+	return l.Owed[loan] > 0 && !slices.Contains(l.passed, loan)
+}
+
 func (l *ledger) payDebtsFrom(percent float64) {
 	for _, i := range l.h.byRate {
-		if l.Owed[i] > 0 && l.h.Loans[i].atLeast(percent) {
+		if l.wantsPaying(i) && l.h.Loans[i].atLeast(percent) {
 			l.pay(i, l.left)
 		}
 	}
@@ -81,7 +88,7 @@ func (l *ledger) fundGoals() {
 			l.save(i, math.Ceil((target.Amount-l.Pots[i]+l.Saved[i])/float64(months))-l.Saved[i])
 		}
 		for _, j := range target.Loans {
-			if l.Owed[j] > 0 {
+			if l.wantsPaying(j) {
 				l.pay(j, l.levelPayment(j, target, months)-l.Paid[j])
 			}
 		}

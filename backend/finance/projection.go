@@ -155,7 +155,7 @@ func (h *Household) remaining(i int, m *Month) (gap float64) {
 	for _, loan := range target.Loans {
 		gap += m.Owed[loan]
 	}
-	if target.needsSaving() && !m.Funded[i] {
+	if target.NeedsSaving() && !m.Funded[i] {
 		return target.Amount - m.Pots[i]
 	}
 	return gap

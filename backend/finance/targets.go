@@ -20,14 +20,14 @@ type Target struct {
 	price float64 // of a home
 }
 
-// needsSaving reports whether money is set aside for the target and then spent on it.
-func (t Target) needsSaving() bool {
+// NeedsSaving reports whether money is set aside for the target and then spent on it.
+func (t Target) NeedsSaving() bool {
 	return t.Amount > 0 && t.Kind != "retire" && t.Kind != "emergency_fund" && t.Kind != "pay_off_debt"
 }
 
 // isPurchase reports whether the goal is a purchase, of a known size or not.
 func (t Target) isPurchase() bool {
-	return t.needsSaving() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
+	return t.NeedsSaving() || slices.Contains([]string{"buy_home", "rent_home", "buy_car", "education"}, t.Kind)
 }
 
 const (
@@ -53,12 +53,12 @@ func (h *Household) readTargets() {
 		if t.isPurchase() && !t.Dated {
 			h.ask("By when would you like to have the money for %s?", t.purpose())
 		}
-		if t.needsSaving() && !t.Dated && h.IncomeKnown {
+		if t.NeedsSaving() && !t.Dated && h.IncomeKnown {
 			t.Due = usualMonths
 			h.assume("With no date given, saving for %s is spread over %s.", t.purpose(), duration(usualMonths))
 		}
 		h.Targets[i] = t
-		if t.needsSaving() || len(t.Loans) > 0 {
+		if t.NeedsSaving() || len(t.Loans) > 0 {
 			h.byDue = append(h.byDue, i)
 		}
 	}

@@ -126,7 +126,7 @@ func (h *Household) adoptPlannedTargets(plan Plan) {
 		target := &h.Targets[*entry.Goal]
 		stated := h.Profile.Goals[*entry.Goal].Amount != nil
 		planned := math.Ceil(bounded(*entry.Target))
-		if target.needsSaving() && (!stated || target.price > 0 || planned > target.Amount) {
+		if target.NeedsSaving() && (!stated || target.price > 0 || planned > target.Amount) {
 			target.Amount = planned
 		}
 	}

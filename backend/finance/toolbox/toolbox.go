@@ -10,6 +10,7 @@ import (
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 	"turnout/backend/finance/market"
+	"turnout/backend/finance/outcome"
 	"turnout/backend/finance/specialist"
 	"turnout/backend/finance/tax"
 	"turnout/backend/pipeline"
@@ -77,6 +78,9 @@ func New(documents map[string]string, setting finance.Setting) (pipeline.Toolbox
 			func(p profile, given plan) (finance.Outlook, error) {
 				return audit.ComputeOutlook(p, given, setting), nil
 			}),
+		tool2("outcome", "Plays a plan for ten years, and says how many dollars it gains or loses against the built-in plan.",
+			"profile", "plan",
+			func(p profile, given plan) (outcome.Outcome, error) { return outcome.Of(p, given, setting), nil }),
 		tool("tax", "Computes a household's US federal tax for a year.", "household", tax.Compute),
 		tool("backtest", "Gives the share of history in which a withdrawal rate lasted.", "scenario", market.Backtest),
 	}

@@ -1,0 +1,98 @@
+package outcome
+
+import (
+	"slices"
+
+	"turnout/backend/finance"
+)
+
+const (
+	// How far, as a share of take-home pay, a plan's figure may fairly differ from the planner's.
+	roundingDoubt = 0.01
+	guessDoubt    = 0.10
+	// mostInsured is the share of pay up to which new insurance counts as worth its price.
+	mostInsured = 0.10
+
+	// passedMonths is how long freed money stays away from a match or a costly debt that the plan passes over.
+	passedMonths = 36
+	// A starter buffer is pressing at the pace that fills it in bufferMonths, and a goal if it is due within goalMonths.
+	bufferMonths = 3
+	goalMonths   = 12
+)
+
+// fitToPay settles what the household spends, and scales all that the plan saves or prepays to what is then left.
+// So pay that does not exist buys nothing, and neither do costs that were quietly left out.
+func (d *draft) fitToPay(asksForCut bool) {
+	h := d.h
+	usual, spare := h.Needs+h.Wants, h.TakeHome-d.minimums
+	least := usual
+	if asksForCut {
+		least -= mostCut(h)
+	}
+	d.insured = max(min(d.insured, d.living-usual, times(mostInsured, h.TakeHome)), 0)
+	d.living -= d.insured
+	saved := sum(d.Extra) + sum(d.Targets) + sum(d.Put[:]) + d.idle + d.insured
+
+	// Where the planner only guessed, a plan that guessed otherwise has done no wrong. The doubt can at most double its
+	// saving, so a plan that saves nothing gains nothing by it.
+	payDoubt, costDoubt := times(roundingDoubt, h.TakeHome), 0.0
+	if h.Profile.MonthlyTakeHome == nil {
+		payDoubt = times(guessDoubt, h.TakeHome)
+	}
+	if h.LivingSource != finance.LivingStated {
+		costDoubt = times(guessDoubt, h.TakeHome)
+	}
+	d.Living = max(d.living-min(costDoubt, saved), least)
+	afforded := min(max(spare-d.Living, 0), saved+min(payDoubt+costDoubt, saved))
+	d.Living = max(d.Living, spare-afforded) // money with no job is spent
+
+	if saved > 0 {
+		factor := afforded / saved
+		scale(factor, d.Extra, d.Targets, d.Put[:])
+		d.idle, d.insured = times(factor, d.idle), times(factor, d.insured)
+	}
+}
+
+// mostCut is the largest cut that counts: flexible spending as far as it closes a deficit, and half of the rest of it.
+// That is the built-in planner's own bound. Spending that was only guessed cannot be cut.
+func mostCut(h *finance.Household) float64 {
+	if h.LivingSource != finance.LivingStated {
+		return 0
+	}
+	deficit := min(max(outgoings(h)-h.TakeHome, 0), h.Wants)
+	return deficit + (h.Wants-deficit)/2
+}
+
+// findPassedOver finds a match or a costly debt that the plan could pay for, and does not. Freed money goes to the
+// planner's priorities, which would otherwise soon make up for the plan's choice. A plan that only puts them off, for
+// something as pressing, has not passed them over.
+func (d *draft) findPassedOver() {
+	h, costly := d.h, d.h.CostlyLoans()
+	toCostly, elsewhere := 0.0, d.idle+max(d.Living-h.Needs-h.Wants, 0)
+	for i, extra := range d.Extra {
+		if slices.Contains(costly, i) {
+			toCostly += extra
+		} else {
+			elsewhere += extra
+		}
+	}
+	for i, saved := range d.Targets {
+		if h.Targets[i].Due > goalMonths {
+			elsewhere += saved
+		}
+	}
+	buffer := d.Put[finance.AccountStarter] + d.Put[finance.AccountFund]
+	elsewhere += max(buffer-max(h.Starter-d.cash(), 0)/bufferMonths, 0)
+	matched := min(d.Put[finance.AccountWorkplace], h.Match.Needs)
+	elsewhere += sum(d.Put[finance.AccountWorkplace:]) - matched
+	if elsewhere <= times(roundingDoubt, h.TakeHome) && !d.noBudget {
+		return
+	}
+
+	d.PassedMonths = passedMonths
+	missed := h.Match.Needs - matched
+	d.PassesMatch = d.noBudget || missed > h.Match.Needs/10 && elsewhere >= missed/2
+	if d.noBudget || toCostly < elsewhere/4 {
+		d.PassedLoans = costly
+	}
+}

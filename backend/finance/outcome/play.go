@@ -1,0 +1,159 @@
+package outcome
+
+import (
+	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
+)
+
+// Rates are yearly, and all money is today's.
+const (
+	inflation     = 0.02 // which wears debts down; cash just keeps up with it
+	borrowingRate = 0.25 // on a shortfall that savings cannot cover
+	gainsTax      = 0.15 // on what investments earn outside sheltered accounts, inflation included
+	payrollTax    = 0.0765
+	// Pre-tax savings are taxed when they are withdrawn: at today's rate, but within these bounds.
+	leastLaterTax, mostLaterTax = 0.10, 0.15
+	// longGoal is the month from which a goal is far enough away for its money to be invested.
+	longGoal = 60
+)
+
+// game is one plan being played. The projection moves the money, and the game adds what the projection leaves out.
+type game struct {
+	h      *finance.Household
+	orders orders
+	gains  gains
+
+	taxNow, taxLater float64
+	borrowed         float64 // to cover shortfalls
+	unpaidInterest   float64 // on borrowed
+	bought           float64 // goals and insurance, at their price
+	repaid           float64 // on debts of unknown size, beyond their minimums
+	// worth is what the household has in the end, less what it owes and the charges for late goals and bad months.
+	worth float64
+}
+
+func play(h *finance.Household, o orders) *game {
+	g := &game{h: h, orders: o, taxNow: h.TaxRelief()}
+	g.taxLater = min(max(g.taxNow, leastLaterTax), mostLaterTax)
+	for m := range h.Follow(o.Orders) {
+		g.bought += m.Spent
+		if m.Number == 0 {
+			g.open(m)
+			continue
+		}
+		g.spend(m)
+		g.payInterest(m)
+		g.contribute(m)
+		g.grow(m)
+		g.borrow(m)
+		g.charge(lateGoals, g.lateGoalsCost(m))
+		g.charge(badMonths, g.badMonthsCost(m))
+		if m.Number == months {
+			g.worth = m.Savings() + g.bought + g.repaid - sum(m.Owed) - g.borrowed - g.unpaidInterest +
+				g.gains[lateGoals] + g.gains[badMonths]
+			break
+		}
+	}
+	return g
+}
+
+// open sells investments for lump sums that cash did not cover. It also invests a retiree's cash beyond the plan's fund,
+// as the projection does for other households.
+func (g *game) open(m *finance.Month) {
+	if sold := sum(g.orders.PayNow) - g.h.Cash; sold > 0 {
+		g.borrowed = max(sold-m.Brokerage, 0) // a goal that was due at once has used them
+		m.Brokerage = max(m.Brokerage-sold, 0)
+	}
+	if g.h.Retired {
+		spare := max(m.Cash-g.orders.Fund, 0)
+		m.Cash, m.Brokerage = m.Cash-spare, m.Brokerage+spare
+	}
+}
+
+func (g *game) spend(m *finance.Month) {
+	g.gains[spending] -= m.Living
+	invested := m.Put[finance.AccountBrokerage]
+	insured := min(g.orders.insured, invested)
+	idle := min(g.orders.idle, invested-insured)
+	insured = min(insured, m.Brokerage)
+	idle = min(idle, m.Brokerage-insured)
+	m.Brokerage, m.Cash, g.bought = m.Brokerage-idle-insured, m.Cash+idle, g.bought+insured
+}
+
+// payInterest books the month's interest, less what inflation takes off each debt. Interest that is left unpaid bears
+// none itself: no lender lets a payday loan compound for ten years.
+func (g *game) payInterest(m *finance.Month) {
+	for i, loan := range g.h.Loans {
+		if !loan.Sized {
+			g.repaid += m.Paid[i] - loan.Minimum
+			continue
+		}
+		if m.Paid[i] > 0 || m.Owed[i] > 0 {
+			g.gains[spending] -= loan.Escrow
+		}
+		compounded := max(m.Interest[i]-times(loan.RatePercent/1200, loan.Balance), 0)
+		relief := min(compounded+times(inflation/12, m.Owed[i]), m.Owed[i])
+		m.Owed[i] -= relief
+		g.gains[interest] += relief - m.Interest[i]
+	}
+}
+
+// contribute books the match, and the tax that contributions save now less the tax that they will bear later.
+func (g *game) contribute(m *finance.Month) {
+	deferred := m.Put[finance.AccountWorkplace] + m.Put[finance.AccountSolo]
+	if g.h.Limits.WorkplacePlan == 0 { // beside a workplace plan, an IRA is seldom deductible
+		deferred += m.Put[finance.AccountIRA]
+	}
+	healthRelief := g.taxNow
+	if !g.h.Gig && !g.h.Retired {
+		healthRelief += payrollTax
+	}
+	saved := times(max(g.taxNow-g.taxLater, 0), deferred) + times(healthRelief, m.Put[finance.AccountHSA])
+	taxOnMatch := times(g.taxLater, m.Employer)
+	m.Sheltered += saved - taxOnMatch
+	g.gains[tax] += saved
+	g.gains[match] += m.Employer - taxOnMatch
+}
+
+// grow books what investments earn and the tax on that. It also lets the money for far goals grow.
+func (g *game) grow(m *finance.Month) {
+	rate := g.h.MonthlyReturn()
+	taxRate := times(gainsTax, rate+inflation/12)
+	earned, taxed := m.Growth, times(taxRate, m.Brokerage)
+	m.Brokerage -= taxed
+	for i, pot := range m.Pots {
+		held := g.orders.held[i]
+		if g.h.Targets[i].Due < longGoal || held == audit.HeldInCash {
+			continue
+		}
+		gain, due := times(rate, pot), times(taxRate, pot)
+		if held == audit.HeldInCollegePlan {
+			due = 0
+		}
+		m.Pots[i], earned, taxed = pot+gain-due, earned+gain, taxed+due
+	}
+	// Nobody knows when a debt of unknown size ends, so paying it counts as investing.
+	gain := times(rate, g.repaid)
+	g.repaid += gain
+	g.gains[growth] += earned + gain
+	g.gains[tax] -= taxed
+}
+
+// borrow covers what savings could not, and pays that back as soon as there is money.
+func (g *game) borrow(m *finance.Month) {
+	cost := times((borrowingRate-inflation)/12, g.borrowed)
+	g.unpaidInterest += cost
+	g.gains[interest] -= cost
+	g.borrowed += m.Unfunded
+	for _, debt := range [...]*float64{&g.borrowed, &g.unpaidInterest} {
+		for _, savings := range [...]*float64{&m.Brokerage, &m.Cash} {
+			paid := min(*debt, *savings)
+			*debt, *savings = *debt-paid, *savings-paid
+		}
+	}
+}
+
+// charge books a cost that moves no money. It grows as the money would have, so that it weighs like any other cost.
+func (g *game) charge(part int, cost float64) {
+	g.gains[part] = times(1+g.h.MonthlyReturn(), g.gains[part]) - cost
+}
