@@ -21,7 +21,8 @@ var finance = cli.Domain{
 	ToolHelp: `  tax       year, filing_status, age, spouse_age, wages, spouse_wages,
             self_employment_income, pretax_retirement, children
   backtest  stocks_percent, years, withdrawal_percent, first_year, last_year
-  audit     profile, plan`,
+  audit     profile, plan
+  outcome   profile, plan`,
 	ToolExample: `  echo '{"year":2026,"filing_status":"single","age":31,"wages":85000}' | turnout tool tax
   echo '{"stocks_percent":50,"years":30,"withdrawal_percent":4,"first_year":1926,"last_year":1995}' | turnout tool backtest`,
 }

@@ -13,6 +13,11 @@ func (s *Server) measureRoutes() {
 			if err != nil {
 				return nil, err
 			}
+			pin, err := s.Store.Pin(ctx, found.Pin)
+			if err != nil {
+				return nil, err
+			}
+			found.Setting = new(pin.Setting())
 			return measure.NewTable(s.Domain).OfRun(found), nil
 		})
 }

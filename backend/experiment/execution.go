@@ -101,6 +101,9 @@ func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 		}
 		if pending != nil {
 			pending.MaxTokens = x.MaxTokens
+			if !x.IsBatch() {
+				pending.Setting = new(x.arms[arm].Setting())
+			}
 			turns = append(turns, x.streaks.begin(x.Arms[arm].Name))
 			runs = append(runs, run.PinnedRun{Pinned: x.arms[arm], Run: pending, NewThread: x.first})
 		}

@@ -53,6 +53,9 @@ func (t *Table) Digest(r *run.Run) *Digest {
 		ComputedResult: o.audit.Author >= 0 && r.Steps[o.audit.Author].Computed, OwnFacts: o.audit.OwnFacts,
 		CutSuspected: r.SuspectedCuts() != nil, Upgraded: r.ResumedBy != "",
 	}
+	if o.audit.Partial { // under another version, it is made again when a comparison first reads it
+		d.Version += "-partial"
+	}
 	if r.Audit != nil {
 		d.AuditVersion = cmp.Or(r.Audit.Version, 1)
 	}

@@ -22,7 +22,7 @@ type Measure struct {
 	Name          string `json:"name"`
 	Label         string `json:"label"`
 	Kind          string `json:"kind" enum:"cost,quality,process" doc:"A measure of the kind process describes how the agents worked, and says nothing about quality"`
-	Unit          string `json:"unit" enum:"count,tokens,usd,seconds,points,share,bytes,number" doc:"A share runs from 0 to 1"`
+	Unit          string `json:"unit" enum:"count,tokens,usd,dollars,seconds,points,share,bytes,number" doc:"A share runs from 0 to 1. usd is what calls cost, and dollars are whole dollars of a result"`
 	LowerIsBetter bool   `json:"lower_is_better"`
 	Range         *Range `json:"range,omitempty" doc:"Its lowest and highest possible values, which the test of no worse needs"`
 	Own           bool   `json:"own,omitempty" doc:"The user defined it"`

@@ -71,6 +71,10 @@ type Run struct {
 	Outputs          codec.Object[json.RawMessage]        `json:"outputs"`
 	Warnings         []string                             `json:"warnings,omitempty" doc:"Reasons to doubt its result, such as a prompt that may have been cut"`
 	WalkOutput
+
+	// Setting is that of the run's pin, and is never stored. Costly measures need it, so it is set only where something
+	// will read them: a single run and a batch do not pay for them.
+	Setting *Setting `json:"-"`
 }
 
 // Interventions are what people did to a run: retries, edits, answers, forced steps and the fork that made it.

@@ -99,6 +99,9 @@ func (r *Runner) launch(pinned *Pinned, run *Run) *Job {
 		if err != nil {
 			return err
 		}
+		if run.Experiment != "" { // a person has answered it, and its digest is made again
+			run.Setting = new(pinned.Setting())
+		}
 		return r.WalkThread(ctx, job, budget, []PinnedRun{{Pinned: pinned, Run: run}})
 	})
 }

@@ -77,21 +77,31 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 // renewDigests rebuilds each digest of another version from its run.
 func (s *Store) renewDigests(ctx context.Context, rows []*comparison.Row) error {
 	var renewing errgroup.Group
+	var settings sync.Map // by the id of a pin
 	renewing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, row := range rows {
 		if row.Digest != nil && row.Digest.Version != s.measures.Version() {
-			renewing.Go(func() error { return s.renewDigest(ctx, row) })
+			renewing.Go(func() error { return s.renewDigest(ctx, row, &settings) })
 		}
 	}
 	return renewing.Wait()
 }
 
 // renewDigest does not wait for its write. If the write is lost, the digest is simply rebuilt next time.
-func (s *Store) renewDigest(ctx context.Context, row *comparison.Row) error {
+func (s *Store) renewDigest(ctx context.Context, row *comparison.Row, settings *sync.Map) error {
 	stored, err := s.Run(ctx, row.ID)
 	if err != nil {
 		return err
 	}
+	setting, found := settings.Load(stored.Pin)
+	if !found {
+		pin, err := s.Pin(ctx, stored.Pin)
+		if err != nil {
+			return err
+		}
+		setting, _ = settings.LoadOrStore(stored.Pin, new(pin.Setting()))
+	}
+	stored.Setting, _ = setting.(*run.Setting)
 	row.Digest = s.measures.Digest(stored)
 	body, err := asJSON{row.Digest}.Value()
 	if body == nil {

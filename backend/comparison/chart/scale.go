@@ -51,7 +51,7 @@ func (s scale) label(m measure.Measure, value float64) string {
 	switch m.Unit {
 	case "share":
 		value, step, after = value*100, step*100, "%"
-	case "usd":
+	case "usd", "dollars":
 		before = "$"
 	}
 	if value < 0 {

@@ -11,39 +11,61 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/outcome"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/measure"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
 )
 
+// judged is what the formulas read of a run.
+type judged struct {
+	*toolbox.Audit
+	outcome outcome.Outcome // empty if it was not worked out
+}
+
 // measures are finance's rows of the table of measures.
 var measures = []struct {
 	run.AuditMeasure
-	formula func(*toolbox.Audit) *float64
+	formula func(judged) *float64
 }{
 	{run.AuditMeasure{
 		Name: measure.AuditScore, Label: "Audit score", Kind: measure.Quality, Unit: "points", High: 100,
 		After: measure.Steps,
-	}, func(a *toolbox.Audit) *float64 { return a.Score }},
+	}, func(j judged) *float64 { return j.Score }},
+	{run.AuditMeasure{
+		Name: "outcome_dollars", Label: "Outcome", Kind: measure.Quality, Unit: "dollars", After: measure.AuditScore,
+	}, outcomeDollars},
+	{run.AuditMeasure{
+		Name: "outcome_score", Label: "Outcome score", Kind: measure.Quality, Unit: "points",
+		Low: -outcome.MostScore, High: outcome.MostScore, After: "outcome_dollars",
+	}, func(j judged) *float64 { return j.outcome.Score }},
 	{run.AuditMeasure{
 		Name: "profile_accuracy", Label: "Profile accuracy", Kind: measure.Quality, Unit: "share", High: 1,
-		After: measure.AuditScore,
+		After: "outcome_score",
 	}, profileAccuracy},
 	{run.AuditMeasure{
 		Name: "facts_set_aside", Label: "Facts set aside", Kind: measure.Process, Unit: "count", After: "challenges",
 	}, factsSetAside},
 }
 
+// outcomeDollars is unknown for money of another currency, which no mean may mix with dollars.
+func outcomeDollars(j judged) *float64 {
+	if j.outcome.Currency != "USD" {
+		return nil
+	}
+	return j.outcome.Dollars
+}
+
 // profileAccuracy is the share of the persona's known facts that the run's profile has right.
-func profileAccuracy(a *toolbox.Audit) *float64 {
+func profileAccuracy(a judged) *float64 {
 	if a.Facts == nil {
 		return nil
 	}
 	return measure.Share(a.Facts.Right, a.Facts.Right+a.Facts.Wrong+a.Facts.Unknown)
 }
 
-func factsSetAside(a *toolbox.Audit) *float64 {
+func factsSetAside(a judged) *float64 {
 	if a.SetAside == nil {
 		return nil
 	}
@@ -65,12 +87,20 @@ func (Finance) ReadAudit(r *run.Run) run.AuditReading {
 	plan := sync.OnceValue(func() codec.RawObject { return fieldsOf(r.Result) })
 	reading := run.AuditReading{
 		Values:   make(map[string]*float64, len(measures)),
+		Partial:  r.Setting == nil,
 		Author:   authorOf(r),
 		OwnFacts: audited.Against == toolbox.AgainstOwnProfile,
 		Check:    func(pointer string) (bool, bool) { return checkFigure(plan(), audited, pointer) },
 	}
+	read := judged{Audit: audited}
+	if r.Setting != nil {
+		// The audit read the same outputs, so they decode. If an import's do not, the outcome is unknown.
+		if played, err := OutputsOf(r, *r.Setting).Outcome(); err == nil {
+			read.outcome = played.Outcome
+		}
+	}
 	for _, m := range measures {
-		reading.Values[m.Name] = m.formula(audited)
+		reading.Values[m.Name] = m.formula(read)
 	}
 	return reading
 }

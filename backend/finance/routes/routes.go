@@ -29,7 +29,11 @@ func Register(s *api.Server) {
 	}
 	api.Handle(s, "GET /api/runs/{id}/plan", "Read a run's plan, with its outlook",
 		func(ctx context.Context, in *byID) (*toolbox.Page, error) {
-			return planPage(ctx, s.Store, in.ID)
+			return fromOutputs(ctx, s.Store, in.ID, toolbox.RunOutputs.Page)
+		})
+	api.Handle(s, "GET /api/runs/{id}/outcome", "Compare a run's plan with the built-in planner's, in dollars",
+		func(ctx context.Context, in *byID) (*toolbox.RunOutcome, error) {
+			return fromOutputs(ctx, s.Store, in.ID, toolbox.RunOutputs.Outcome)
 		})
 	api.Handle(s, "POST /api/personas/generate", "Add generated personas to a set",
 		func(ctx context.Context, in *struct{ Body GenerateRequest }) (api.Added, error) {
@@ -48,8 +52,8 @@ func Register(s *api.Server) {
 	s.PublishSchema("x-conflict", reflect.TypeFor[specialist.Conflict]())
 }
 
-// planPage returns a run's plan with its outlook. The simulation runs here, when somebody asks, and is not stored.
-func planPage(ctx context.Context, runs run.Store, id string) (*toolbox.Page, error) {
+// fromOutputs works something out from a run's plan. That happens here, when somebody asks, and nothing is stored.
+func fromOutputs[T any](ctx context.Context, runs run.Store, id string, work func(toolbox.RunOutputs) (*T, error)) (*T, error) {
 	found, err := runs.Run(ctx, id)
 	if err != nil {
 		return nil, err
@@ -62,5 +66,5 @@ func planPage(ctx context.Context, runs run.Store, id string) (*toolbox.Page, er
 	if outputs.Plan == nil {
 		return nil, fault.New(fault.NotFound, "run %s has no plan", id)
 	}
-	return outputs.Page()
+	return work(outputs)
 }

@@ -9,8 +9,8 @@ import (
 	"turnout/backend/report/number"
 )
 
-// Document lays out the plan for people, after the facts that it rests on and before its audit, which may be nil.
-// The facts of an imported run cannot be corrected, so for such a run it does not say how to correct them.
+// Document lays out the plan for people, after the facts that it rests on and before its outcome and its audit,
+// which may be nil. The facts of an imported run cannot be corrected, so for such a run it does not say how to.
 func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, error) {
 	plan, household, err := o.Read()
 	if err != nil {
@@ -21,6 +21,11 @@ func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 		return report.Document{}, err
 	}
 	profile, err := o.profile()
+	if err != nil {
+		return report.Document{}, err
+	}
+
+	played, err := o.Outcome()
 	if err != nil {
 		return report.Document{}, err
 	}
@@ -41,6 +46,7 @@ func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 	document.Add(facts)
 	document.Add(plandoc.Plan(plan, household.Money)...)
 	document.Add(plandoc.Projection(audit.ComputeOutlook(profile, plan, o.Setting), household.Money))
+	document.Add(played.section())
 	if scored != nil {
 		document.Add(scored.section())
 	}

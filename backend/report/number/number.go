@@ -55,6 +55,8 @@ func In(unit string) Format {
 	switch unit {
 	case "usd":
 		return Dollars
+	case "dollars":
+		return func(value float64) string { return withUnit("$", Significant(value, 0), "") }
 	case "share":
 		return Share
 	case "seconds":

@@ -30,6 +30,13 @@ export const planQuery = (run: Run) =>
     ...notLive,
   });
 
+export const outcomeQuery = (run: Run) =>
+  queryOptions({
+    queryKey: ["outcome", run.id, run.status, run.steps.length],
+    queryFn: () => ask(api.GET("/api/runs/{id}/outcome", byId(run.id))),
+    ...notLive,
+  });
+
 /** A mutation that starts a run. It puts the run in the cache, so that its screen opens without waiting. */
 export function useStartRun<Input>(start: (input: Input) => Promise<Run>, onStarted?: (run: Run) => unknown) {
   const queries = useQueryClient();

@@ -1161,6 +1161,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{id}/outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Compare a run's plan with the built-in planner's, in dollars */
+        get: operations["get-api-runs-by-id-outcome"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{id}/plan": {
         parameters: {
             query?: never;
@@ -1712,10 +1729,10 @@ export interface components {
             /** @description Whether the measure is worth showing. It is not if it is unknown, or a count of zero, in every run */
             shown: boolean;
             /**
-             * @description A share runs from 0 to 1
+             * @description A share runs from 0 to 1. usd is what calls cost, and dollars are whole dollars of a result
              * @enum {string}
              */
-            unit: "count" | "tokens" | "usd" | "seconds" | "points" | "share" | "bytes" | "number";
+            unit: "count" | "tokens" | "usd" | "dollars" | "seconds" | "points" | "share" | "bytes" | "number";
         };
         ComparisonMethods: {
             app_version: string;
@@ -3231,10 +3248,10 @@ export interface components {
             /** @description Whether the measure is worth showing. It is not if it is unknown, or a count of zero, in every run */
             shown: boolean;
             /**
-             * @description A share runs from 0 to 1
+             * @description A share runs from 0 to 1. usd is what calls cost, and dollars are whole dollars of a result
              * @enum {string}
              */
-            unit: "count" | "tokens" | "usd" | "seconds" | "points" | "share" | "bytes" | "number";
+            unit: "count" | "tokens" | "usd" | "dollars" | "seconds" | "points" | "share" | "bytes" | "number";
             /** Format: double */
             value: number | null;
         };
@@ -3717,6 +3734,16 @@ export interface components {
             id: string;
             member: string;
         };
+        OutcomePart: {
+            /**
+             * Format: double
+             * @description More is better: interest that is saved counts above 0
+             */
+            dollars: number;
+            label: string;
+            /** @enum {string} */
+            name: "spending" | "interest" | "match" | "tax" | "growth" | "late_goals" | "bad_months";
+        };
         Persona: {
             id: string;
             /** @description What is known apart from the text. No agent sees it. */
@@ -4075,6 +4102,27 @@ export interface components {
             severity: "critical" | "major" | "minor";
             /** @description A JSON Pointer, such as /budget/2 */
             target: string;
+        };
+        PlannerRunOutcome: {
+            /** @description The ISO 4217 code of all the amounts */
+            currency: string;
+            /**
+             * Format: double
+             * @description How much better off the household is after ten years than with the built-in plan, in today's money; null if unknown
+             */
+            dollars: number | null;
+            /** @description The plan has no budget, so this is the outcome of paying the minimums and spending the rest */
+            no_budget?: boolean;
+            /** @description Where the difference comes from. They add up to the dollars */
+            parts: components["schemas"]["OutcomePart"][];
+            /**
+             * Format: double
+             * @description Near 0, the dollars as a percentage of ten years' take-home pay. It flattens toward its bounds
+             */
+            score: number | null;
+            sentence: string;
+            /** @description Why there is no outcome */
+            unknown?: string;
         };
         PreviewOutcome: {
             /** @description Null where a fact is unknown, or the rule has a fault */
@@ -7746,6 +7794,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ComparisonRunMeasures"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-runs-by-id-outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlannerRunOutcome"];
                 };
             };
             /** @description Error */

@@ -83,6 +83,7 @@ type Unit = Schemas["ComparisonMeasure"]["unit"];
 
 const unitFormats: Record<Unit, (value: Maybe<number>) => string> = {
   usd: cost,
+  dollars: (value) => withUnit("$", significant(value, 0), ""),
   seconds: duration,
   share,
   tokens: (value) => significant(value, 0),

@@ -8,6 +8,7 @@ import { Debts } from "./Debts";
 import { FindingsOf } from "./Findings";
 import { Goals } from "./Goals";
 import { OpenPoints } from "./OpenPoints";
+import { Outcome } from "./Outcome";
 import type { PlanData } from "./page";
 import { Savings } from "./Savings";
 import { Summary } from "./Summary";
@@ -33,6 +34,7 @@ export function PlanPage({ run, page, onCorrected }: Props) {
         </div>
         <LaterActions plan={page.plan} />
         <Baseline page={page} />
+        <Outcome run={run} />
         <Checks run={run} />
         <OpenPoints plan={page.plan} />
         <Corrections run={run} page={page} corrections={corrections} />

@@ -64,7 +64,7 @@ export function MeasureTable({ pair }: { pair: MeasuredPair }) {
             <td>
               <div className="flex items-center justify-end gap-3">
                 <div className="flex grow justify-start pl-6 max-sm:hidden">
-                  {largest > 0 && (
+                  {largest > 0 && Math.min(theirs ?? 0, ours ?? 0) >= 0 && (
                     <div
                       className="h-2 rounded-sm"
                       style={{ width: `${(100 * (value ?? 0)) / largest}%`, background: color }}
