@@ -20,7 +20,7 @@ type measureFlags struct {
 	judgeModel, quality        string
 	margin                     margin
 	remove                     []string
-	checklist                  bool
+	checklist, readPlans       bool
 	checklistModel             string
 }
 
@@ -32,6 +32,8 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 	set.StringArrayVar(&f.judges, "judge", nil, "have a model compare each result with the baseline's, as `NAME=RUBRIC`")
 	set.BoolVar(&f.checklist, "checklist", false,
 		"have a model mark each result by a checklist for its persona, as the measure checklist")
+	set.BoolVar(&f.readPlans, "read-plans", false,
+		"have a model read each plan in free text into the typed form, so that it gets the built-in scores")
 	set.StringVar(&f.judgeModel, "judge-model", "", "the `MODEL` that judges, marks and reads (default: the baseline's)")
 	set.StringVar(&f.checklistModel, "checklist-model", "", "another `MODEL` for the checklist; it turns --checklist on")
 	set.StringArrayVar(&f.lowerIsBetter, "lower-is-better", nil, "the `NAME` of a --measure for which lower is better")
@@ -44,7 +46,7 @@ func (f *measureFlags) addMeasuresTo(command *cobra.Command) {
 
 func (f *measureFlags) given() bool {
 	lists := len(f.expressions) + len(f.rules) + len(f.judges) + len(f.ranges) + len(f.lowerIsBetter) + len(f.remove)
-	return lists > 0 || f.checklist || f.checklistModel != "" || f.quality != "" || f.margin != 0
+	return lists > 0 || f.readPlans || f.checklist || f.checklistModel != "" || f.quality != "" || f.margin != 0
 }
 
 // measuring parses the flags.
@@ -99,6 +101,9 @@ func (f *measureFlags) measures() (measures []experiment.Measure, err error) {
 	if f.checklist || f.checklistModel != "" {
 		measures = append(measures,
 			experiment.Measure{Kind: experiment.ChecklistMeasure, Model: cmp.Or(f.checklistModel, f.judgeModel)})
+	}
+	if f.readPlans {
+		measures = append(measures, experiment.Measure{Kind: experiment.ReadingMeasure, Model: f.judgeModel})
 	}
 	return measures, nil
 }

@@ -11,12 +11,14 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/run"
+	"turnout/backend/writeup"
 )
 
 type resumeFlags struct {
 	workFlags
 	measureFlags
 	retryFailed bool
+	dryRun      bool
 	maxTokens   int
 }
 
@@ -29,15 +31,20 @@ func (app *App) resumeCommand() *cobra.Command {
 or paused. It keeps the options that the work began with, and sends no finished call again.
 
 Give the ID of a failed run to try its failed step again. Give the ID of finished work
-to print it again, or to add a measure to an experiment.`,
+to print it again, or to add, edit or remove an experiment's measures.`,
 		Example: `  turnout resume
   turnout resume mfq3k2x1abcdef --budget 10
   turnout resume mfq3k2x1abcdef --retry-failed
   turnout resume mfq3k2x1abcdef --max-tokens 64000
-  turnout resume mfq3k2x1abcdef --measure "actions=len(result.actions)"`,
+  turnout resume mfq3k2x1abcdef --measure "actions=len(result.actions)"
+  turnout resume mfq3k2x1abcdef --checklist --dry-run
+  turnout resume mfq3k2x1abcdef --remove-measure actions`,
 		Args: func(c *cobra.Command, args []string) error {
 			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.maxTokens != 0 || flags.given()) {
 				return errors.New("--budget, --retry-failed, --max-tokens and measures need the ID that they are for")
+			}
+			if flags.dryRun && !flags.given() {
+				return errors.New("--dry-run estimates the measures that you add; give one, such as --checklist")
 			}
 			return cobra.MaximumNArgs(1)(c, args)
 		},
@@ -63,6 +70,8 @@ to print it again, or to add a measure to an experiment.`,
 	flags.addMeasuresTo(command)
 	command.Flags().StringArrayVar(&flags.remove, "remove-measure", nil,
 		"remove the measure with this `NAME`; to edit it, also give it anew")
+	command.Flags().BoolVar(&flags.dryRun, "dry-run", false,
+		"estimate what the measures that you add would cost; call nothing, and change nothing")
 	command.Flags().BoolVar(&flags.retryFailed, "retry-failed", false,
 		"also give each failed run of a batch or an experiment another attempt")
 	command.Flags().IntVar(&flags.maxTokens, "max-tokens", 0,
@@ -109,6 +118,13 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 	change.Measuring, err = flags.measuring()
 	if err != nil {
 		return err
+	}
+	if flags.dryRun {
+		estimate, err := p.Experiments.EstimateMeasures(ctx, id, change.Measuring)
+		if err != nil {
+			return err
+		}
+		return flags.print(estimate, writeup.MeasuresEstimate(estimate))
 	}
 	start := func(watch experiment.Watcher) (*run.Job, error) { return p.Experiments.Resume(ctx, id, change, watch) }
 	ended := stopped.Status != run.Running && !stopped.Resumable(change)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"turnout/backend/codec"
+	"turnout/backend/fault"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
@@ -130,14 +131,37 @@ func (r *Runner) EstimateMeasures(ctx context.Context, id string, asked Measurin
 	if !slices.Contains(x.added, ChecklistMeasure) {
 		x.marker = nil
 	}
-	sample := make([]persona.Persona, min(found.Personas, sampleSize))
+	if !slices.Contains(x.added, ReadingMeasure) {
+		x.reader = nil
+	}
+	sample, sums := min(found.Personas, sampleSize), sampleTotals{alone: make([]callTotals, len(x.arms))}
 	for i := range sample {
-		sample[i], err = r.store.ExperimentPersona(ctx, id, i*found.Personas/len(sample))
-		if err != nil {
+		if err := x.predictStoredBlock(ctx, i*found.Personas/sample, &sums); err != nil {
 			return nil, err
 		}
 	}
-	return x.estimate(ctx, sample, 0)
+	return x.scaleUp(sums, sample, 0), ctx.Err()
+}
+
+// predictStoredBlock adds the calls for a persona of a stored experiment. It goes by the sizes of the real results.
+func (x *execution) predictStoredBlock(ctx context.Context, position int, sums *sampleTotals) error {
+	found, err := x.store.ExperimentPersonas(ctx, x.ID, []int{position})
+	who, present := found[position]
+	if !present { // it was deleted from a batch
+		return err
+	}
+	sizes := x.predictRuns(ctx, who, sums)
+	for arm := range sizes {
+		r, err := x.store.Run(ctx, x.runID(position*x.Repeats, arm))
+		if err != nil && fault.CodeOf(err) != fault.NotFound {
+			return err
+		}
+		if err == nil && r.Result != nil {
+			sizes[arm] = model.EstimateTokens(len(r.Result))
+		}
+	}
+	x.predictJudges(ctx, who, sizes, sums)
+	return nil
 }
 
 // sampleOf counts the personas, and keeps a seeded random sample of them (reservoir sampling).
@@ -164,11 +188,9 @@ type sampleTotals struct {
 	judges callTotals
 }
 
-// predictBlock adds one persona's calls under every arm.
-func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums *sampleTotals) {
+// predictRuns adds one persona's calls under every arm, and returns the size of each arm's result in tokens.
+func (x *execution) predictRuns(ctx context.Context, who persona.Persona, sums *sampleTotals) (sizes []int) {
 	sent := map[orchestrator.Fingerprint]bool{}
-	var baseline orchestrator.Prediction
-	checklistTokens := x.predictChecklist(ctx, who, sums)
 	for i, arm := range x.arms {
 		prediction := arm.DryRun(ctx, who.Text, assumedReplyTokens)
 		for _, call := range prediction.Calls {
@@ -178,16 +200,26 @@ func (x *execution) predictBlock(ctx context.Context, who persona.Persona, sums 
 			}
 			sent[call.Identity] = true
 		}
+		sizes = append(sizes, cmp.Or(model.EstimateTokens(len(prediction.Result)), assumedReplyTokens))
+	}
+	return sizes
+}
+
+// predictJudges adds the calls that measure one persona's results.
+func (x *execution) predictJudges(ctx context.Context, who persona.Persona, sizes []int, sums *sampleTotals) {
+	const orders = 2 // in which a judge sees two results
+	checklistTokens := x.predictChecklist(ctx, who, sums)
+	for arm, size := range sizes {
 		if x.marker != nil {
-			sums.addJudge(ctx, x.marker.marks, who.Text, checklistTokens+resultTokens(prediction), assumedMarksTokens, 1)
+			sums.addJudge(ctx, x.marker.marks, who.Text, checklistTokens+size, assumedMarksTokens, 1)
 		}
-		if i == 0 {
-			baseline = prediction
-			continue
+		if x.reader != nil && x.needsReading(x.arms[arm].Pipeline.ResultSchema) {
+			sums.addJudge(ctx, x.reader, "", size, 2*size, 1) // the reply has the text's words, and its figures again
 		}
 		for _, j := range x.judges {
-			const orders = 2
-			sums.addJudge(ctx, j.pinned, who.Text, resultTokens(prediction)+resultTokens(baseline), assumedVerdictTokens, orders)
+			if arm > 0 {
+				sums.addJudge(ctx, j.pinned, who.Text, size+sizes[0], assumedVerdictTokens, orders)
+			}
 		}
 	}
 }
@@ -215,20 +247,21 @@ func (s *sampleTotals) addJudge(ctx context.Context, pinned *run.Pinned, text st
 	s.judges.addScaled(one, times)
 }
 
-func resultTokens(prediction orchestrator.Prediction) int {
-	return cmp.Or(model.EstimateTokens(len(prediction.Result)), assumedReplyTokens)
-}
-
-// estimate scales the predicted calls of a sample up to the whole experiment.
+// estimate predicts the calls of a new experiment from a sample of its personas.
 func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dailyQuota int) (*Estimate, error) {
 	if err := x.checkSize(); err != nil {
 		return nil, err
 	}
 	sums := sampleTotals{alone: make([]callTotals, len(x.arms))}
 	for _, who := range sample {
-		x.predictBlock(ctx, who, &sums)
+		x.predictJudges(ctx, who, x.predictRuns(ctx, who, &sums), &sums)
 	}
-	scale := float64(x.blocks()) / float64(len(sample))
+	return x.scaleUp(sums, len(sample), dailyQuota), ctx.Err()
+}
+
+// scaleUp turns the totals of a sample into those of the whole experiment.
+func (x *execution) scaleUp(sums sampleTotals, sampled, dailyQuota int) *Estimate {
+	scale := float64(x.blocks()) / float64(sampled)
 	e := &Estimate{
 		Format: "turnout.estimate/1", Amount: sums.billed.times(scale), Judges: sums.judges.times(scale),
 		Personas: x.Personas, Runs: x.blocks() * len(x.arms), Unpriced: x.unpriced(),
@@ -244,7 +277,7 @@ func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 		days := math.Ceil((e.Calls + e.Judges.Calls) / float64(quota))
 		e.Quotas = append(e.Quotas, Quota{RequestsPerDay: quota, Days: int(days)})
 	}
-	return e, ctx.Err()
+	return e
 }
 
 // unpriced names the models whose price is not known.

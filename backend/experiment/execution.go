@@ -20,7 +20,8 @@ type execution struct {
 	arms     []*run.Pinned
 	formulas []formula
 	judges   []judge
-	marker   *marker // nil without the checklist
+	marker   *marker     // nil without the checklist
+	reader   *run.Pinned // nil unless results are read
 
 	added, forgotten []string // the measures that this execution adds, and those whose stored values it deletes
 

@@ -16,8 +16,8 @@ const (
 	RuleMeasure       = "rule"
 	// An experiment has at most one of each of the next two, and its name is its kind.
 	ChecklistMeasure = "checklist"
-	// ReadingMeasure has no values of its own. A model reads each result that the domain cannot audit into a form that
-	// it can, and the domain's measures score that.
+	// ReadingMeasure is not compared. A model reads each result that the domain cannot audit into a form that it
+	// can, and the domain's measures score that.
 	ReadingMeasure = "reading"
 )
 
@@ -115,6 +115,9 @@ func (d *Design) AllMeasures(table *measure.Table, pipelines []*pipeline.Pipelin
 	var resultSchemas []string
 	for _, p := range pipelines {
 		resultSchemas = append(resultSchemas, p.ResultSchema)
+	}
+	if d.Reads() {
+		resultSchemas = table.AuditedSchemas()
 	}
 	// A name that was free when the user chose it may have become that of a built-in measure since.
 	all := slices.DeleteFunc(table.Measures(resultSchemas...), func(m measure.Measure) bool {

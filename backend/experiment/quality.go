@@ -52,6 +52,9 @@ func (d *Design) Criterion(measures []measure.Measure, asked QualityChoice) (Cri
 	var planned, later float64
 	if name == cmp.Or(d.Quality, measure.AuditScore) { // version 0.1.0 planned a margin for the audit score alone
 		own := d.measureNamed(name)
+		if own == nil && d.Reads() { // a built-in measure is as late as the reading that gives it its values
+			own = d.measureNamed(ReadingMeasure)
+		}
 		c.PlannedMeasure = own == nil || !own.Later
 		planned = d.Margin
 	}

@@ -39,6 +39,8 @@ type Store interface {
 	// Scores returns the scores of each measured run, by the run's id.
 	Scores(ctx context.Context, id string) (map[string]Scores, error)
 	SaveScores(ctx context.Context, byRun map[string]Scored) error
+	// SaveReading stores a run that has got or lost its reading.
+	SaveReading(ctx context.Context, r *run.Run) error
 }
 
 // Stop says how the work on an experiment stopped.
@@ -137,6 +139,9 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD, x.pinned()...); err != nil {
 		return nil, err
 	}
+	if err := x.forgetReadings(ctx); err != nil {
+		return nil, err
+	}
 	x.FinishedAtStart = stopped.Progress.Finished()
 	if stopped.LostCalls() {
 		x.CutOffs++
@@ -184,12 +189,18 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 
 // pinned lists the pipelines that may call a model: the arms and the judges.
 func (x *execution) pinned() []*run.Pinned {
-	all := slices.Clone(x.arms)
+	var all []*run.Pinned
+	if !x.Imported {
+		all = slices.Clone(x.arms)
+	}
 	for _, judge := range x.judges {
 		all = append(all, judge.pinned)
 	}
 	if x.marker != nil {
 		all = append(all, x.marker.writes, x.marker.marks)
+	}
+	if x.reader != nil {
+		all = append(all, x.reader)
 	}
 	return all
 }

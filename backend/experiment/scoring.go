@@ -22,6 +22,8 @@ func (x *execution) prepare(ctx context.Context, m *Measure) (err error) {
 	switch m.Kind {
 	case ChecklistMeasure:
 		x.marker, err = x.pinMarker(ctx, m)
+	case ReadingMeasure:
+		x.reader, err = x.pinReader(ctx, m)
 	case JudgeMeasure:
 		pinned, err := x.pinJudge(ctx, *m)
 		if err != nil {
@@ -107,6 +109,11 @@ func (x *execution) score(ctx context.Context, arm int, r, base *run.Run) (Score
 			scored.Grounds[name] = taken.grounds
 		}
 		return err
+	}
+	if x.reader != nil {
+		if err := judgeOnce(ReadingMeasure, func() (judgement, error) { return x.read(ctx, arm, r) }); err != nil {
+			return scored, err
+		}
 	}
 	for _, j := range x.judges {
 		if err := judgeOnce(j.name, func() (judgement, error) { return x.prefer(ctx, j, r, base) }); err != nil {

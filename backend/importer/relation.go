@@ -61,6 +61,9 @@ func hasEnded(r *run.Run) bool { return r.Status == run.Succeeded || r.Status ==
 // progress returns numbers that sort two copies of a run by how far they have got.
 func progress(r *run.Run) []int {
 	if hasEnded(r) {
+		if r.Reading != nil {
+			return []int{r.Retried, 2}
+		}
 		return []int{r.Retried, 1}
 	}
 	return []int{r.Retried, 0, len(r.Answers), r.Usage.Calls, len(r.Outputs)}

@@ -26,7 +26,7 @@ type CheckedFindings struct {
 func (t *Table) observe(r *run.Run) *observed {
 	o := &observed{Run: r, teamwork: teamworkOf(r.Steps), audit: run.AuditReading{Author: -1}}
 	if r.Audit != nil {
-		o.audit = t.domain.ReadAudit(r)
+		o.audit = t.domain.ReadAudit(r.AsRead())
 		o.findings = o.checkFindings()
 	}
 	return o

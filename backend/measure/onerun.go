@@ -21,7 +21,7 @@ func (t *Table) OfRun(r *run.Run) *RunMeasures {
 	o := t.observe(r)
 	measured := &RunMeasures{Teamwork: o.teamwork, Audited: o.findings, RefutedShare: refutedShare(o)}
 	measured.EstimatedCoordinationShare = estimatedCoordinationShare(o)
-	for _, m := range t.Measures(r.ResultSchema) {
+	for _, m := range t.Measures(r.AsRead().ResultSchema) {
 		value := t.rows[t.Position(m.Name)].formula(o)
 		m.Shown = value != nil && (*value != 0 || t.ZeroMatters(m.Name))
 		measured.Values = append(measured.Values, Value{m, value})

@@ -28,6 +28,8 @@ type AuditFormat struct {
 	ShortMethod func(dataYears string) string
 	// Schemas names the built-in schemas of the results that get an audit.
 	Schemas []string
+	// Reader reads any other result into one of those schemas. It is nil if the domain has no way to.
+	Reader *Reader
 	// Tools names the tools whose results come from the audit. A pipeline that calls one can fit itself to its score.
 	Tools []string
 	// FullMethod describes the audit for a paper's methods, given the year of the domain's data.

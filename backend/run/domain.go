@@ -27,6 +27,7 @@ type Domain interface {
 	// that kind of result.
 	Document(r *Run, setting Setting) (*report.Document, error)
 	// Audit checks and scores a run's result. It returns nil if the result is of no kind that it can check.
+	// If the run has a reading, it checks that (Run.AsRead).
 	Audit(r *Run, setting Setting) (*Audit, error)
 	// AuditFormat describes what Audit returns.
 	AuditFormat() AuditFormat

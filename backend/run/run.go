@@ -93,6 +93,7 @@ type WalkOutput struct {
 	Result       json.RawMessage     `json:"result,omitempty" doc:"What the pipeline names as its result"`
 	ResultSchema string              `json:"result_schema,omitempty"`
 	Unapproved   bool                `json:"unapproved,omitempty" doc:"It waits for an approval in its last step, so its result is final but not approved"`
+	Reading      *Reading            `json:"reading,omitempty" doc:"Its result as a model read it, so that it could be audited"`
 	Audit        *Audit              `json:"audit,omitempty"`
 	ResumedBy    string              `json:"resumed_by,omitempty" doc:"The version of Turnout that last resumed it, if another version started it"`
 	Steps        []orchestrator.Span `json:"steps" nullable:"false" doc:"The trace: a span for each step and call"`

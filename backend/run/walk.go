@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bytes"
 	"context"
 
 	"turnout/backend/fault"
@@ -114,6 +115,9 @@ func (r *Runner) record(job *Job, run PinnedRun, trace orchestrator.Trace) {
 	}
 	if r.madeByOtherVersion(run.Pinned.Pin) {
 		run.ResumedBy = r.version
+	}
+	if bytes.Equal(before.Result, run.Result) { // as when a person only approved it
+		run.Reading = before.Reading
 	}
 	audit, err := r.audit(&before, run.Run, run.Pinned.Setting())
 	if err != nil {

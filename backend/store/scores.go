@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"turnout/backend/experiment"
+	"turnout/backend/run"
 )
 
 // Scores returns the values of the user's own measures, by run id, for each measured run of an experiment.
@@ -57,4 +58,26 @@ func forgetMeasure(t *tx, id, name string) error {
 		t.exec(`UPDATE digests SET scores = json_patch(scores, json_object(?2, NULL)) WHERE`+ofRuns, id, name),
 		t.exec(`DELETE FROM grounds WHERE measure = ?2 AND`+ofRuns, id, name),
 	)
+}
+
+// SaveReading stores a finished run whose reading has changed. The run keeps the values of the other measures, which
+// saving it would otherwise clear.
+func (s *Store) SaveReading(ctx context.Context, r *run.Run) error {
+	j, err := readJournal(ctx, s, r.Thread, r.Persona.Text)
+	if err != nil {
+		return err
+	}
+	row, err := s.packRun(r, j.content())
+	if err != nil {
+		return err
+	}
+	return s.writer.commit(func(t *tx) error {
+		scores, err := first(ctx, t, decoded[experiment.Scores],
+			`SELECT scores FROM runs JOIN digests ON run = seq WHERE id = ? AND status = ?`, r.ID, r.Status)
+		if scores == nil { // a person has answered the run since it was read, so it is measured at the next resume
+			return err
+		}
+		delete(*scores, experiment.ReadingMeasure)
+		return errors.Join(row.save(t), saveScores(t, r.ID, experiment.Scored{Scores: *scores}))
+	})
 }

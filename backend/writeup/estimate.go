@@ -22,6 +22,9 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 	count, dollars := number.In("tokens"), number.In("usd")
 	say(fmt.Sprintf("%s would send about %s calls and %s tokens. Cost: %s.",
 		subject, count(e.Calls), count(e.TotalTokens), dollars.OrUnknown(e.CostUSD)))
+	if e.Judges.Calls > 0 {
+		say(measuringCost(e))
+	}
 
 	table := &report.Table{Columns: []report.Column{
 		{}, {Name: "calls", Numeric: true}, {Name: "tokens", Numeric: true}, {Name: "cost", Numeric: true},
@@ -42,6 +45,23 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 	document.Add(report.Section{Table: table})
 	say(estimateNotes(e, budgetUSD)...)
 	return document
+}
+
+// MeasuresEstimate says what it would cost to add measures to an experiment.
+func MeasuresEstimate(e *experiment.Estimate) report.Document {
+	sentence := "These measures would call no model, and cost nothing."
+	if e.Judges.Calls > 0 {
+		sentence = measuringCost(e) + " Thinking and repairs come on top. No call was made."
+	}
+	var document report.Document
+	document.Add(report.Section{Lines: report.Lines(report.Paragraph, sentence)})
+	return document
+}
+
+func measuringCost(e *experiment.Estimate) string {
+	count := number.In("tokens")
+	return fmt.Sprintf("Measuring the results would add up to %s calls and about %s tokens. Cost: %s.",
+		count(e.Judges.Calls), count(e.Judges.TotalTokens), number.In("usd").OrUnknown(e.Judges.CostUSD))
 }
 
 func estimateNotes(e *experiment.Estimate, budgetUSD *float64) []string {

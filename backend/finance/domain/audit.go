@@ -11,7 +11,7 @@ import (
 
 // Audit checks a run's plan. It returns nil if the run's result is no plan.
 func (Finance) Audit(r *run.Run, setting run.Setting) (*run.Audit, error) {
-	outputs := OutputsOf(r, setting)
+	outputs := OutputsOf(r.AsRead(), setting)
 	if outputs.Plan == nil {
 		return nil, nil
 	}
@@ -29,6 +29,7 @@ func (Finance) AuditFormat() run.AuditFormat {
 		Label:          "Audit score",
 		ShortMethod:    shortMethod,
 		Schemas:        []string{toolbox.PlanSchema, toolbox.BaselineSchema},
+		Reader:         toolbox.PlanReader(),
 		Tools:          []string{"audit", "review"},
 		FullMethod:     fullMethod,
 		Type:           reflect.TypeFor[toolbox.Audit](),
