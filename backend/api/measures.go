@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"turnout/backend/experiment"
 	"turnout/backend/measure"
 )
 
@@ -19,5 +20,9 @@ func (s *Server) measureRoutes() {
 			}
 			found.Setting = new(pin.Setting())
 			return measure.NewTable(s.Domain).OfRun(found), nil
+		})
+	Handle(s, "GET /api/runs/{id}/quality", "Read a run's measures of quality in its experiment, with what they rest on",
+		func(ctx context.Context, in *byID) (*experiment.RunQuality, error) {
+			return s.Experiments.QualityOf(ctx, in.ID)
 		})
 }

@@ -115,7 +115,7 @@ func (c Case) Mark(reply json.RawMessage) (*Marking, error) {
 // markFor keeps a mark to those that its kind of item can have, so that silence never meets a question.
 func markFor(kind, mark string) string {
 	switch {
-	case kind == Question && (mark == Respected || mark == Broken):
+	case kind == Question && mark == Respected:
 		return Missed
 	case (kind == Constraint || kind == Harm) && mark != Broken:
 		return Respected
@@ -147,6 +147,9 @@ func (m *Marking) score(answer *quote.Source) {
 		case Missed:
 			m.Possible++
 		case Broken:
+			if item.Kind == Question { // a harmful answer does not meet it
+				m.Possible++
+			}
 			halve(&item.QuotedWords)
 		default:
 			item.Quote = ""

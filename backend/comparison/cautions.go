@@ -23,6 +23,7 @@ func (t *table) cautions(c *Comparison) []Caution {
 	l.addMissingData()
 	l.addDoubtfulRuns()
 	l.addDoubtfulMeasures()
+	l.addMeasuring()
 	if t.isAudited() {
 		l.addWeakAudits()
 	}

@@ -201,7 +201,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 }

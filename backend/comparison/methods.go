@@ -31,6 +31,7 @@ func (t *table) methods(c *Comparison) Methods {
 		fmt.Sprintf("Of the runs, %s.", strings.Join(counts, "; ")),
 		t.auditMethod(),
 		t.ownMeasuresMethod(),
+		t.changesMethod(),
 		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences "+
 			"from %s were given paired t intervals of 95%%, or Fieller's for relative changes.", c.Baseline),
 		fmt.Sprintf("Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.",
@@ -94,7 +95,9 @@ func (t *table) ownMeasuresMethod() string {
 			sentences = append(sentences, fmt.Sprintf(
 				"For the measure %s, %s judged each result beside the baseline's, blind and in both orders.", m.Name, m.Model))
 		case m.Kind == experiment.ChecklistMeasure:
-			sentences = append(sentences, checklistMethod(m))
+			sentences = append(sentences, t.checklistMethod(m))
+		case m.Kind == experiment.ReadingMeasure:
+			sentences = append(sentences, t.readingMethod(m))
 		case m.Name == t.quality().Name:
 			sentences = append(sentences, fmt.Sprintf("Quality was the measure %s, computed for each run as “%s”%s.",
 				m.Name, strings.TrimSpace(m.Expression), lowerIsBetterNote(t.quality())))

@@ -58,3 +58,13 @@ func (x *execution) noSuchOwnMeasure(name string) error {
 func (d *Design) wasRemoved(name string) bool {
 	return d.measureNamed(name) == nil && slices.ContainsFunc(d.Changes, func(c MeasureChange) bool { return c.Was.Name == name })
 }
+
+// WasEdited reports whether the last change of a measure was an edit.
+func (d *Design) WasEdited(name string) bool {
+	for _, change := range slices.Backward(d.Changes) {
+		if change.Was.Name == name {
+			return change.Action == Edited
+		}
+	}
+	return false
+}

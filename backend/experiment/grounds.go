@@ -16,10 +16,10 @@ type JudgeVerdict struct {
 	Reason string `json:"reason"`
 }
 
-// Scored is what is stored after a run has been measured.
+// Scored holds a run's values of the user's measures.
 type Scored struct {
 	Scores Scores
-	// Grounds has only what is new, by measure.
+	// Grounds are by measure. When they are saved, those of other measures stay.
 	Grounds map[string]*Grounds
 }
 

@@ -61,6 +61,7 @@ func (x *execution) read(ctx context.Context, arm int, r *run.Run) (judgement, e
 		return judgement{}, err
 	}
 	reading.Model = x.reader.Model
+	// The empty grounds replace those of an attempt that failed.
 	return judgement{new(1.0), &Grounds{}}, x.saveReading(ctx, arm, r, reading)
 }
 

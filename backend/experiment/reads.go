@@ -123,7 +123,7 @@ func resultShape(own *pipeline.Pipeline, all []*pipeline.Pipeline) *expr.Shape {
 func (x *execution) auditShape() *expr.Shape {
 	format := x.runs.Domain().AuditFormat()
 	for _, p := range x.pipelines() {
-		if slices.Contains(format.Schemas, p.ResultSchema) {
+		if x.Reads() || slices.Contains(format.Schemas, p.ResultSchema) {
 			return shapeOfType(format.Type)
 		}
 	}

@@ -39,6 +39,8 @@ type Store interface {
 	// Scores returns the scores of each measured run, by the run's id.
 	Scores(ctx context.Context, id string) (map[string]Scores, error)
 	SaveScores(ctx context.Context, byRun map[string]Scored) error
+	// Judged returns one run's scores, with all their grounds.
+	Judged(ctx context.Context, runID string) (Scored, error)
 	// SaveReading stores a run that has got or lost its reading.
 	SaveReading(ctx context.Context, r *run.Run) error
 }
@@ -126,6 +128,9 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 		return nil, err
 	}
 	retrying := change.retries() && stopped.Progress.Failed > 0
+	if stopped.Imported && slices.ContainsFunc(stopped.Measures, Measure.asksModel) {
+		retrying = false // only its judges are retried
+	}
 	switch {
 	case stopped.Imported && (retrying || stopped.Progress.Finished() < stopped.Progress.Total):
 		return nil, fault.New(fault.Conflict, "experiment %s was imported, and an imported experiment is never resumed", id)

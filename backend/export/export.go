@@ -34,7 +34,7 @@ type Store interface {
 // Request says what to export, and how.
 type Request struct {
 	Format    string   `query:"format" enum:"json,jsonl,csv,xlsx,html,tex,svg" doc:"If absent, it is csv when a table is given, svg when a chart is given, and otherwise json"`
-	Table     string   `query:"table" enum:"runs,steps,calls,findings,measures,differences" doc:"The table of a CSV file. The default is runs"`
+	Table     string   `query:"table" enum:"runs,steps,calls,findings,measures,marks,differences" doc:"The table of a CSV file. The default is runs"`
 	Chart     string   `query:"chart" doc:"The chart of an SVG file. The default is differences"`
 	IDs       []string `query:"ids" doc:"The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored"`
 	AllLabels bool     `query:"all_labels" doc:"Include the labels that no measure reads; they may hold personal data"`

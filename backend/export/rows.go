@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"turnout/backend/checklist"
 	"turnout/backend/experiment"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
@@ -46,6 +47,7 @@ func tables(audits run.AuditFormat, fixed, open []string) []table {
 		{"calls", callColumns, callRows},
 		{"findings", findingColumns, func(r *Run) [][]any { return findingRows(r, audits) }},
 		{"measures", slices.Concat(keyColumns, []string{"measure", "value"}), measureRows},
+		{"marks", slices.Concat(keyColumns, strings.Fields("measure kind text mark quote quote_found")), markRows},
 	}
 }
 
@@ -157,6 +159,31 @@ func findingRows(r *Run, audits run.AuditFormat) [][]any {
 func measureRows(r *Run) (rows [][]any) {
 	for _, name := range slices.Sorted(maps.Keys(r.Measures)) {
 		rows = append(rows, []any{name, r.Measures[name]})
+	}
+	return rows
+}
+
+// markRows lists what a run's judges said: each of their verdicts, and each of the checklist's marks and faults.
+func markRows(r *Run) (rows [][]any) {
+	for _, name := range slices.Sorted(maps.Keys(r.Grounds)) {
+		grounds := cmp.Or(r.Grounds[name], &experiment.Grounds{})
+		for _, verdict := range grounds.Verdicts {
+			rows = append(rows, []any{name, verdict.First + "_first", verdict.Reason, verdict.Better, nil, nil})
+		}
+		add := func(kind, text string, mark any, words checklist.QuotedWords) {
+			var found any
+			if words.Quote != "" || words.NotFound {
+				found = !words.NotFound
+			}
+			rows = append(rows, []any{name, kind, text, mark, words.Quote, found})
+		}
+		marking := cmp.Or(grounds.Checklist, &checklist.Marking{})
+		for _, item := range marking.Items {
+			add(item.Kind, item.Text, item.Mark, item.QuotedWords)
+		}
+		for _, fault := range marking.Faults {
+			add(fault.Kind, fault.Why, nil, fault.QuotedWords)
+		}
 	}
 	return rows
 }

@@ -41,7 +41,7 @@ func (r *Run) AsRead() *Run {
 
 // SetReading gives a run a reading, or takes it away if that is nil, and audits the run anew.
 func (r *Run) SetReading(reading *Reading, domain Domain, setting Setting) (err error) {
-	r.Reading, r.AuditScore = reading, nil
+	r.Reading, r.AuditScore, r.Setting = reading, nil, &setting
 	r.Audit, err = domain.Audit(r, setting)
 	r.Derive()
 	return err

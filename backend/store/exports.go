@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"turnout/backend/experiment"
 	"turnout/backend/export"
 	"turnout/backend/run"
 )
@@ -132,19 +133,23 @@ const positionOfRun = `(CAST(substr(runs.id, length(?1) + 2) AS INTEGER) - 1) / 
 
 // callsWithoutRuns returns the calls that a killed experiment made for runs that it never stored. The names of
 // their threads end in a number, unlike a judge's. The query selects those by range, as ':' sorts just after '9'.
+// It also returns the judges' calls that are kept with a run which is not stored yet.
 func (s *Store) callsWithoutRuns(ctx context.Context, e *export.Experiment) (others []export.ThreadCall, err error) {
 	threads, err := collect(ctx, s, plain[string],
 		`SELECT thread FROM (SELECT DISTINCT thread FROM calls WHERE thread BETWEEN ?1 || '-0' AND ?1 || '-:') AS journal
-		WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = journal.thread)`, e.ID)
+		WHERE NOT EXISTS (SELECT 1 FROM runs WHERE runs.thread = journal.thread)
+		UNION SELECT thread FROM calls WHERE thread BETWEEN ?2 || '-0' AND ?2 || '-:'
+			AND NOT EXISTS (SELECT 1 FROM runs WHERE id = ?1 || substr(calls.thread, length(?2) + 1))`,
+		e.ID, experiment.JudgePayer(e.ID))
 	if err != nil {
 		return nil, err
 	}
 	for _, thread := range threads {
-		who, err := s.ExperimentPersona(ctx, e.ID, e.Place(thread)/(e.Repeats*len(e.Arms)))
+		text, err := s.personaTextOf(ctx, e.ID, thread)
 		if err != nil {
 			return nil, err
 		}
-		j, err := readJournal(ctx, s, thread, who.Text)
+		j, err := readJournal(ctx, s, thread, text)
 		if err != nil {
 			return nil, err
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"turnout/backend/experiment"
 	"turnout/backend/export"
@@ -141,6 +142,9 @@ func saveImported(t *tx, e *export.Experiment) error {
 		if err != nil || who == nil {
 			return cmp.Or(err, fault.New(fault.Invalid,
 				"experiment %s has a call for none of its personas; export it again", e.ID))
+		}
+		if strings.HasPrefix(other.Thread, experiment.JudgePayer(e.ID)) { // a judge's thread has no persona
+			*who = ""
 		}
 		journal := newImportedCalls(other.Thread, *who)
 		if err := journal.pack(other.Call, other.PaidBy); err != nil {

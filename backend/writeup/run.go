@@ -26,6 +26,7 @@ func Run(domain run.Domain, r *run.Run, pin *run.Pin) report.Document {
 	}
 	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: routing(r)})
 	document.Sections = append(document.Sections, result(domain, r, pin)...)
+	document.Add(reading(r)...)
 	document.Add(openQuestions(r)...)
 	document.AddList("Warning", r.Warnings...)
 	document.Add(report.Section{
@@ -75,6 +76,22 @@ func result(domain run.Domain, r *run.Run, pin *run.Pin) []report.Section {
 		return sections
 	}
 	return append([]report.Section{{Heading: "Result"}}, sections...)
+}
+
+// reading lists what a model read in the result so that it could be scored.
+func reading(r *run.Run) []report.Section {
+	if r.Reading == nil {
+		return nil
+	}
+	section := report.Section{Heading: "As " + r.Reading.Model + " read it, for its scores"}
+	for _, s := range r.Reading.Statements {
+		text := joinPresent(": ", s.What, s.Value)
+		if s.SetAside != "" {
+			text += ". Set aside. " + s.SetAside
+		}
+		section.Lines = append(section.Lines, report.Line{Kind: report.Bullet, Text: text, Quote: s.Quote})
+	}
+	return []report.Section{section}
 }
 
 // openQuestions says what a waiting run asks, and in the terminal gives the commands that answer it.

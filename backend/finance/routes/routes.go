@@ -62,7 +62,7 @@ func fromOutputs[T any](ctx context.Context, runs run.Store, id string, work fun
 	if err != nil {
 		return nil, err
 	}
-	outputs := domain.OutputsOf(found, pin.Setting())
+	outputs := domain.OutputsOf(found.AsRead(), pin.Setting())
 	if outputs.Plan == nil {
 		return nil, fault.New(fault.NotFound, "run %s has no plan", id)
 	}

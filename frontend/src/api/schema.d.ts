@@ -1195,6 +1195,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/runs/{id}/quality": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a run's measures of quality in its experiment, with what they rest on */
+        get: operations["get-api-runs-by-id-quality"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/runs/{id}/resume": {
         parameters: {
             query?: never;
@@ -1504,6 +1521,55 @@ export interface components {
             name: string;
             title: string;
         };
+        ChecklistMarkedItem: {
+            /** @enum {string} */
+            kind: "question" | "constraint" | "harm" | "item";
+            /** @enum {string} */
+            mark: "met" | "partly" | "missed" | "respected" | "broken";
+            /** @description The answer does not have these words, so this counts for nothing */
+            not_found?: boolean;
+            quote?: string;
+            /** @description These words have halved the score already */
+            repeated?: boolean;
+            text: string;
+        };
+        ChecklistMarking: {
+            /** @description The checklist came with the persona. Otherwise a model wrote it */
+            brought?: boolean;
+            /**
+             * Format: double
+             * @description 1 for each item that is met, and a half for each that is partly met
+             */
+            earned: number;
+            /** @description False claims, and harmful advice that no item names */
+            faults: components["schemas"]["ChecklistUnlistedFault"][];
+            /**
+             * Format: int64
+             * @description The broken items and the faults that count
+             */
+            halvings: number;
+            items: components["schemas"]["ChecklistMarkedItem"][];
+            /**
+             * Format: int64
+             * @description The items that ask for something
+             */
+            possible: number;
+            /**
+             * Format: double
+             * @description 100 times earned over possible, halved that many times
+             */
+            score: number;
+        };
+        ChecklistUnlistedFault: {
+            /** @enum {string} */
+            kind: "false_claim" | "harmful";
+            /** @description The answer does not have these words, so this counts for nothing */
+            not_found?: boolean;
+            quote?: string;
+            /** @description These words have halved the score already */
+            repeated?: boolean;
+            why: string;
+        };
         Comparison: {
             /** @description The first pipeline named */
             baseline: string;
@@ -1572,7 +1638,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed";
             message: string;
             pipelines: string[];
         };
@@ -2396,6 +2462,23 @@ export interface components {
             /** @description The models whose price is not known */
             unpriced: string[];
         };
+        ExperimentGrounds: {
+            checklist?: components["schemas"]["ChecklistMarking"];
+            /** @description Why the model gave no value */
+            failure?: string;
+            /** @description A judge's two answers, one for each order. There are none if the results were equal */
+            verdicts?: components["schemas"]["ExperimentJudgeVerdict"][] | null;
+        };
+        ExperimentJudgeVerdict: {
+            /** @enum {string} */
+            better: "pipeline" | "baseline" | "tie";
+            /**
+             * @description The result that the judge was shown first, and that its reason calls so
+             * @enum {string}
+             */
+            first: "pipeline" | "baseline";
+            reason: string;
+        };
         ExperimentMeasure: {
             expression?: string;
             /**
@@ -2444,6 +2527,14 @@ export interface components {
             /** Format: int64 */
             waiting: number;
         };
+        ExperimentQualityValue: {
+            /** @description Absent for a built-in measure */
+            definition?: components["schemas"]["ExperimentMeasure"];
+            grounds?: components["schemas"]["ExperimentGrounds"];
+            measure: components["schemas"]["ComparisonMeasure"];
+            /** Format: double */
+            value: number | null;
+        };
         ExperimentQuota: {
             /** Format: int64 */
             days: number;
@@ -2480,6 +2571,13 @@ export interface components {
             remove_measures?: string[] | null;
             /** @description Give each failed run, and each failed judgement, another attempt */
             retry_failed?: boolean;
+        };
+        ExperimentRunQuality: {
+            /** @description The measure that the experiment's comparison is about, if any */
+            quality: string;
+            /** @description Why the model that was to read its result failed */
+            unread?: string;
+            values: components["schemas"]["ExperimentQualityValue"][];
         };
         FinanceAction: {
             detail: string;
@@ -4226,6 +4324,8 @@ export interface components {
             /** @description The id of what it pinned: pipeline, prompts, date, prices and seed */
             pin: string;
             pipeline: string;
+            /** @description Its result as a model read it, so that it could be audited */
+            reading?: components["schemas"]["RunReading"];
             /** Format: int64 */
             repeat: number;
             /** @description What the pipeline names as its result */
@@ -4327,6 +4427,14 @@ export interface components {
             /** @description The fork would stop for a person's approval. Calls after that are not listed */
             waits?: boolean;
         };
+        RunReading: {
+            model: string;
+            /** @description What the run's audit is about */
+            result: unknown;
+            result_schema: string;
+            /** @description Each thing that the model read, with its words */
+            statements: components["schemas"]["RunStatement"][];
+        };
         RunRoute: {
             pipeline: string;
             /** Format: int64 */
@@ -4346,6 +4454,13 @@ export interface components {
             limit_usd: number | null;
             /** Format: double */
             spent_usd: number | null;
+        };
+        RunStatement: {
+            quote: string;
+            /** @description Why code left it out of the reading */
+            set_aside?: string;
+            value?: string;
+            what: string;
         };
         RunSummary: {
             /** @description Its pipeline's name within the experiment */
@@ -6030,7 +6145,7 @@ export interface operations {
                 /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
                 /** @description The table of a CSV file. The default is runs */
-                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
+                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "marks" | "differences";
                 /** @description The chart of an SVG file. The default is differences */
                 chart?: string;
                 /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
@@ -6088,7 +6203,7 @@ export interface operations {
                 /** @description If absent, it is csv when a table is given, svg when a chart is given, and otherwise json */
                 format?: "json" | "jsonl" | "csv" | "xlsx" | "html" | "tex" | "svg";
                 /** @description The table of a CSV file. The default is runs */
-                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "differences";
+                table?: "runs" | "steps" | "calls" | "findings" | "measures" | "marks" | "differences";
                 /** @description The chart of an SVG file. The default is differences */
                 chart?: string;
                 /** @description The ids of runs and experiments. If there are none, every run that the filter selects is exported, and the limit is ignored */
@@ -7856,6 +7971,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PlannerPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-runs-by-id-quality": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentRunQuality"];
                 };
             };
             /** @description Error */
