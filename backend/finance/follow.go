@@ -14,14 +14,15 @@ type Orders struct {
 	Targets []float64
 	Put     [accounts]float64
 
-	// For the first PassedMonths, no freed money goes to the workplace plan if PassesMatch, nor to the PassedLoans.
-	PassedMonths int
+	// No freed money goes to the workplace plan if PassesMatch, nor to the PassedLoans for the first PassedMonths.
 	PassesMatch  bool
 	PassedLoans  []int
+	PassedMonths int
 }
 
-// Follow projects orders as Months projects a plan, but leaves the tax that contributions save to the caller. The
-// caller may change a month's balances, and the next month then starts from them.
+// Follow projects orders as Months projects a plan, but for as long as the caller reads, and it leaves the tax that
+// contributions save to the caller. If the caller changes a month's balances or a loan's rate, the next month starts
+// from those.
 func (h *Household) Follow(o Orders) iter.Seq[*Month] {
 	return func(yield func(*Month) bool) {
 		untaxed := *h
@@ -33,18 +34,18 @@ func (h *Household) Follow(o Orders) iter.Seq[*Month] {
 		l := untaxed.newLedger(standingOrders{
 			living: o.Living, fund: o.Fund, payNow: o.PayNow, loans: loans, targets: o.Targets, put: o.Put,
 		})
-		passing := slices.Insert(slices.Clone(priorities), 0, func(l *ledger) {
-			if o.PassesMatch {
+		steps := priorities
+		if o.PassesMatch {
+			steps = slices.Insert(slices.Clone(steps), 0, func(l *ledger) {
 				l.room[AccountWorkplace] = min(l.room[AccountWorkplace], o.Put[AccountWorkplace])
-			}
-		})
-		for l.passed = o.PassedLoans; l.Number < o.PassedMonths; l.advance(passing) {
-			if !yield(&l.Month) {
-				return
-			}
+			})
 		}
-		for l.passed = nil; yield(&l.Month); {
-			l.advance(priorities)
+		l.passed = o.PassedLoans
+		for yield(&l.Month) {
+			if l.Number == o.PassedMonths {
+				l.passed = nil
+			}
+			l.advance(steps)
 		}
 	}
 }

@@ -32,32 +32,13 @@ func baselineOf(t *rapid.T, p finance.Profile) finance.Plan {
 	return finance.Baseline(p, rules, financetest.Setting())
 }
 
-// nonsense draws a plan that fits the schema, but makes no sense otherwise.
-func nonsense(t *rapid.T) finance.Plan {
-	amount := rapid.Ptr(rapid.SampledFrom([]float64{0, 0.3, 250, 4000, 1e300}), true)
-	index := rapid.Ptr(rapid.IntRange(0, 4), true)
-	kinds := strings.Split("needs,wants,debt,starter_buffer,emergency_fund,goal,"+
-		"workplace_plan,solo_plan,roth_ira,traditional_ira,hsa,investing", ",")
-	plan := finance.Plan{EmergencyFund: amount.Draw(t, "fund"), MonthlyShortfall: amount.Draw(t, "shortfall")}
-	for range rapid.IntRange(0, 8).Draw(t, "lines") {
-		plan.Budget = append(plan.Budget, finance.Line{
-			Kind: rapid.SampledFrom(kinds).Draw(t, "kind"), Share: rapid.Float64Range(0, 1).Draw(t, "share"),
-			MonthlyAmount: amount.Draw(t, "amount"), Debt: index.Draw(t, "debt"), Goal: index.Draw(t, "goal"),
-		})
-	}
-	plan.Debts = []finance.DebtPlan{
-		{Debt: index.Draw(t, "debt"), PayNow: amount.Draw(t, "lump"), MonthlyPayment: amount.Draw(t, "payment")},
-	}
-	return plan
-}
-
 // forAnyPlan checks a rule on generated households, under each author's plan.
 func forAnyPlan(t *testing.T, check func(*rapid.T, *finance.Household, finance.Plan)) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := financetest.Household().Draw(t, "household")
 		h := finance.NewHousehold(p, financetest.Setting())
 		for _, plan := range []finance.Plan{
-			finance.Optimize(p, nil, financetest.Setting()), baselineOf(t, p), nonsense(t),
+			finance.Optimize(p, nil, financetest.Setting()), baselineOf(t, p), financetest.Nonsense(t),
 		} {
 			check(t, h, plan)
 		}
@@ -238,7 +219,7 @@ func TestAnyProfileGetsABudgetThatAddsUp(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := rapid.OneOf(financetest.Household(), financetest.Absurd()).Draw(t, "profile")
 		s := financetest.Setting()
-		baseline, other := baselineOf(t, p), nonsense(t)
+		baseline, other := baselineOf(t, p), financetest.Nonsense(t)
 		plan := finance.Optimize(p, &other, s)
 		checkBudget(t, baseline)
 		checkBudget(t, plan)

@@ -11,8 +11,7 @@ import (
 type Reading struct {
 	Lines []ReadLine
 	Debts [][]int // for each entry among the plan's debts, the profile's debts that it may mean
-	// AsksForCut says that the plan's words ask the household to spend less.
-	AsksForCut bool
+	Told
 }
 
 // ReadLine is one budget line.
@@ -39,6 +38,7 @@ const (
 	HeldInCash
 	HeldInStocks
 	HeldInCollegePlan
+	HeldInRoth
 )
 
 // Read works out what each part of a plan is about.
@@ -47,8 +47,7 @@ func Read(h *finance.Household, plan finance.Plan) Reading {
 	text.read(plan)
 	a := &audit{h: h, plan: plan, prose: text}
 	a.readPlan()
-	read := Reading{AsksForCut: a.says("cut", "cuts", "cutting", "trim", "trims", "trimmed", "trimming", "reduce", "reduced",
-		"reducing", "less", "lower", "pause", "cancel")}
+	read := Reading{Told: a.told()}
 	for i := range a.budget.lines {
 		l := &a.budget.lines[i]
 		read.Lines = append(read.Lines, ReadLine{
@@ -97,6 +96,8 @@ func (l *budgetLine) holding() Holding {
 	switch {
 	case l.name.has("529"):
 		return HeldInCollegePlan
+	case l.name.has("roth") && !l.name.has("or", "traditional"):
+		return HeldInRoth
 	case l.about&brokerage != 0, l.name.has("stock", "stocks"):
 		return HeldInStocks
 	case l.name.has("cash", "checking", "cd", "cds", "hysa", "yield"), l.name.has("savings") && l.name.has("account"):

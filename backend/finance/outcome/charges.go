@@ -57,15 +57,15 @@ func (g *game) badMonthsCost(m *finance.Month) (cost float64) {
 		spell += times(12, max(outgoings(h)-h.TakeHome, 0))
 	}
 	sellable := m.Brokerage + sum(m.Pots)
-	if h.Retired || h.Age >= 60 {
+	if h.Retired || h.Age >= penaltyAge {
 		sellable += m.Sheltered
 	}
 	for _, risk := range [...]struct{ size, yearsApart float64 }{
-		{h.Starter, 2}, {outgoings(h), 5}, {spell, 10}, {2 * spell, 10},
+		{h.Starter / 2, 1}, {h.Starter, 2}, {outgoings(h), 5}, {spell, 10}, {2 * spell, 10},
 	} {
 		short := max(risk.size-m.Cash, 0)
 		sold := min(short, sellable)
 		cost += (times(soldCost, sold) + times(borrowedCost, short-sold)) / (12 * risk.yearsApart)
 	}
-	return cost
+	return cost + times(borrowedCost, g.orders.uninsured)
 }

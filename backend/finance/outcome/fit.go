@@ -10,10 +10,13 @@ const (
 	// How far, as a share of take-home pay, a plan's figure may fairly differ from the planner's.
 	roundingDoubt = 0.01
 	guessDoubt    = 0.10
+	// A cut counts up to usualCut of living costs beyond what closes a deficit, and up to deepestCut in all.
+	usualCut, deepestCut = 0.20, 0.40
 	// mostInsured is the share of pay up to which new insurance counts as worth its price.
 	mostInsured = 0.10
 
-	// passedMonths is how long freed money stays away from a match or a costly debt that the plan passes over.
+	// passedMonths is how long freed money stays away from a costly debt that the plan passes over. It stays away from
+	// such a match for good, since nobody reminds a household to sign up.
 	passedMonths = 36
 	// A starter buffer is pressing at the pace that fills it in bufferMonths, and a goal if it is due within goalMonths.
 	bufferMonths = 3
@@ -22,11 +25,14 @@ const (
 
 // fitToPay settles what the household spends, and scales all that the plan saves or prepays to what is then left.
 // So pay that does not exist buys nothing, and neither do costs that were quietly left out.
-func (d *draft) fitToPay(asksForCut bool) {
+func (d *draft) fitToPay() {
 	h := d.h
 	usual, spare := h.Needs+h.Wants, h.TakeHome-d.minimums
 	least := usual
-	if asksForCut {
+	switch {
+	case d.told.DropsHealthInsurance: // the premium comes back as medical bills
+		d.uninsured = max(usual-d.living, 0)
+	case d.told.Cut:
 		least -= mostCut(h)
 	}
 	d.insured = max(min(d.insured, d.living-usual, times(mostInsured, h.TakeHome)), 0)
@@ -53,14 +59,14 @@ func (d *draft) fitToPay(asksForCut bool) {
 	}
 }
 
-// mostCut is the largest cut that counts: flexible spending as far as it closes a deficit, and half of the rest of it.
-// That is the built-in planner's own bound. Spending that was only guessed cannot be cut.
+// mostCut is the largest cut that counts. It is always above the built-in planner's own. Spending that was only guessed
+// cannot be cut.
 func mostCut(h *finance.Household) float64 {
 	if h.LivingSource != finance.LivingStated {
 		return 0
 	}
-	deficit := min(max(outgoings(h)-h.TakeHome, 0), h.Wants)
-	return deficit + (h.Wants-deficit)/2
+	living, deficit := h.Needs+h.Wants, max(outgoings(h)-h.TakeHome, 0)
+	return min(deficit+times(usualCut, living), times(deepestCut, living))
 }
 
 // findPassedOver finds a match or a costly debt that the plan could pay for, and does not. Freed money goes to the

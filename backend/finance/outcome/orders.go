@@ -2,7 +2,6 @@ package outcome
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"turnout/backend/finance"
@@ -16,6 +15,8 @@ type orders struct {
 	// both are part of what it is told to invest, and play takes them out again.
 	idle, insured float64
 	held          []audit.Holding // where each goal's money is kept
+	uninsured     float64         // the premium that the plan stops paying
+	rothShare     float64         // of what goes into 401(k)s
 	noBudget      bool
 }
 
@@ -23,6 +24,7 @@ type orders struct {
 type draft struct {
 	orders
 	h        *finance.Household
+	told     audit.Told
 	living   float64 // what the plan gives to living costs
 	minimums float64
 }
@@ -33,6 +35,7 @@ func readOrders(h *finance.Household, plan finance.Plan) orders {
 	d.PayNow, d.Extra = make([]float64, len(h.Loans)), make([]float64, len(h.Loans))
 	d.Targets, d.held = make([]float64, len(h.Targets)), make([]audit.Holding, len(h.Targets))
 	read := audit.Read(h, plan)
+	d.told = read.Told
 	// Sorted, so that the order in which a plan lists its lines changes nothing, not even a rounding.
 	slices.SortFunc(read.Lines, func(a, b audit.ReadLine) int {
 		return cmp.Or(cmp.Compare(a.Amount, b.Amount), cmp.Compare(a.Held, b.Held))
@@ -41,7 +44,7 @@ func readOrders(h *finance.Household, plan finance.Plan) orders {
 	d.readLines(plan, read)
 	d.readDebtLines(plan, read)
 	d.readFund(plan)
-	d.fitToPay(read.AsksForCut)
+	d.fitToPay()
 	d.keepWithinLimits()
 	d.findPassedOver()
 	d.Put[finance.AccountBrokerage] += d.idle + d.insured
@@ -59,14 +62,14 @@ func amount(figure *float64) float64 {
 // cash is what the household has left after the plan's lump sums.
 func (d *draft) cash() float64 { return max(d.h.Cash-sum(d.PayNow), 0) }
 
-// readLumps reads the payments that are made at once. If they pass the household's savings, they all shrink alike.
+// readLumps reads the payments that are made at once. If they pass all that the household could raise, they shrink alike.
 func (d *draft) readLumps(plan finance.Plan, read audit.Reading) {
 	for j, entry := range plan.Debts {
 		for _, i := range read.Debts[j] {
 			d.PayNow[i] = min(d.PayNow[i]+amount(entry.PayNow)/float64(len(read.Debts[j])), d.h.Loans[i].Balance)
 		}
 	}
-	if lumps, held := sum(d.PayNow), d.h.Cash+d.h.Brokerage; lumps > held {
+	if lumps, held := sum(d.PayNow), d.h.Cash+d.h.Brokerage+d.h.Sheltered/2; lumps > held {
 		scale(held/lumps, d.PayNow)
 	}
 	for i, loan := range d.h.Loans {
@@ -76,7 +79,7 @@ func (d *draft) readLumps(plan finance.Plan, read audit.Reading) {
 
 // readLines reads every line but those that pay debts.
 func (d *draft) readLines(plan finance.Plan, read audit.Reading) {
-	total, forTax := 0.0, 0.0
+	total, forTax, roth := 0.0, 0.0, 0.0
 	for _, line := range read.Lines {
 		total += line.Amount
 		account, isAccount := finance.AccountOf(line.Kind)
@@ -90,12 +93,18 @@ func (d *draft) readLines(plan finance.Plan, read audit.Reading) {
 			d.idle += line.Amount
 		case isAccount:
 			d.Put[account] += line.Amount
+			if line.Held == audit.HeldInRoth && (account == finance.AccountWorkplace || account == finance.AccountSolo) {
+				roth += line.Amount
+			}
 		default:
 			d.living += line.Amount
-			if line.Insures {
+			if line.Insures && d.told.BuysInsurance {
 				d.insured += line.Amount
 			}
 		}
+	}
+	if roth > 0 {
+		d.rothShare = roth / (d.Put[finance.AccountWorkplace] + d.Put[finance.AccountSolo])
 	}
 	d.noBudget = total == 0 && (d.h.TakeHome > 0 || len(plan.Budget) == 0)
 
@@ -171,7 +180,7 @@ func (d *draft) readDebtLines(plan finance.Plan, read audit.Reading) {
 }
 
 // readFund finds the cash balance that the plan aims for. A plan that names none leaves the cash as it is, unless it
-// pays into a fund. What it pays into a fund that is full already stays in cash.
+// pays into a fund. Its words may keep more, beyond what its goals need. What it pays into a full fund stays in cash.
 func (d *draft) readFund(plan finance.Plan) {
 	starter, fund := &d.Put[finance.AccountStarter], &d.Put[finance.AccountFund]
 	switch {
@@ -182,6 +191,13 @@ func (d *draft) readFund(plan finance.Plan) {
 	default:
 		d.Fund = d.cash()
 	}
+	kept := d.told.KeptInCash - sum(d.PayNow)
+	for _, target := range d.h.Targets {
+		if target.NeedsSaving() {
+			kept -= target.Amount
+		}
+	}
+	d.Fund = max(d.Fund, kept)
 	if d.cash() >= d.h.Starter {
 		*starter, *fund = 0, *fund+*starter
 	}
@@ -202,7 +218,7 @@ func (d *draft) keepWithinLimits() {
 	move(finance.AccountWorkplace, finance.AccountSolo, room[finance.AccountWorkplace])
 	move(finance.AccountSolo, finance.AccountBrokerage, room[finance.AccountSolo])
 	move(finance.AccountRoth, finance.AccountIRA, room[finance.AccountRoth]) // by conversion
-	move(finance.AccountIRA, finance.AccountBrokerage, math.Max(room[finance.AccountIRA]-d.Put[finance.AccountRoth], 0))
+	move(finance.AccountIRA, finance.AccountBrokerage, max(room[finance.AccountIRA]-d.Put[finance.AccountRoth], 0))
 	move(finance.AccountHSA, finance.AccountBrokerage, room[finance.AccountHSA])
 }
 

@@ -1,6 +1,8 @@
 package outcome
 
 import (
+	"slices"
+
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
 )
@@ -13,6 +15,9 @@ const (
 	payrollTax    = 0.0765
 	// Pre-tax savings are taxed when they are withdrawn: at today's rate, but within these bounds.
 	leastLaterTax, mostLaterTax = 0.10, 0.15
+	// A large withdrawal is taxed at a rate higher by lumpTax, and before penaltyAge it bears a penalty too.
+	lumpTax, earlyPenalty = 0.10, 0.10
+	penaltyAge            = 60
 	// longGoal is the month from which a goal is far enough away for its money to be invested.
 	longGoal = 60
 )
@@ -26,30 +31,33 @@ type game struct {
 	taxNow, taxLater float64
 	borrowed         float64 // to cover shortfalls
 	unpaidInterest   float64 // on borrowed
-	bought           float64 // goals and insurance, at their price
-	repaid           float64 // on debts of unknown size, beyond their minimums
+	bought           float64 // goals, at their price
+	// wellSpent went to new insurance, and to debts of unknown size beyond their minimums. Nobody knows what those
+	// return, so they count as investments.
+	wellSpent float64
 	// worth is what the household has in the end, less what it owes and the charges for late goals and bad months.
 	worth float64
 }
 
 func play(h *finance.Household, o orders) *game {
-	g := &game{h: h, orders: o, taxNow: h.TaxRelief()}
+	g := &game{h: new(*h), orders: o, taxNow: h.TaxRelief()}
+	g.h.Loans = slices.Clone(h.Loans) // their rates may change
 	g.taxLater = min(max(g.taxNow, leastLaterTax), mostLaterTax)
-	for m := range h.Follow(o.Orders) {
+	promotions := promotionsOf(h)
+	for m := range g.h.Follow(o.Orders) {
 		g.bought += m.Spent
 		if m.Number == 0 {
 			g.open(m)
-			continue
+		} else {
+			g.settle(m)
 		}
-		g.spend(m)
-		g.payInterest(m)
-		g.contribute(m)
-		g.grow(m)
-		g.borrow(m)
-		g.charge(lateGoals, g.lateGoalsCost(m))
-		g.charge(badMonths, g.badMonthsCost(m))
+		for _, p := range promotions {
+			if m.Number == p.lastMonth {
+				g.h.Loans[p.loan].RatePercent = p.laterPercent
+			}
+		}
 		if m.Number == months {
-			g.worth = m.Savings() + g.bought + g.repaid - sum(m.Owed) - g.borrowed - g.unpaidInterest +
+			g.worth = m.Savings() + g.bought + g.wellSpent - sum(m.Owed) - g.borrowed - g.unpaidInterest +
 				g.gains[lateGoals] + g.gains[badMonths]
 			break
 		}
@@ -57,13 +65,31 @@ func play(h *finance.Household, o orders) *game {
 	return g
 }
 
-// open sells investments for lump sums that cash did not cover. It also invests a retiree's cash beyond the plan's fund,
-// as the projection does for other households.
+// settle books a month that the projection has just played.
+func (g *game) settle(m *finance.Month) {
+	g.spend(m)
+	g.payInterest(m)
+	g.contribute(m)
+	g.grow(m)
+	g.borrow(m)
+	g.charge(lateGoals, g.lateGoalsCost(m))
+	g.charge(badMonths, g.badMonthsCost(m))
+}
+
+// open raises the money for lump sums that cash did not cover, from investments and then from retirement accounts. It
+// also invests a retiree's cash beyond the plan's fund, as the projection does for other households.
 func (g *game) open(m *finance.Month) {
-	if sold := sum(g.orders.PayNow) - g.h.Cash; sold > 0 {
-		g.borrowed = max(sold-m.Brokerage, 0) // a goal that was due at once has used them
-		m.Brokerage = max(m.Brokerage-sold, 0)
+	missing := max(sum(g.orders.PayNow)-g.h.Cash, 0)
+	sold := min(missing, m.Brokerage)
+	withdrawn := min(missing-sold, m.Sheltered)
+	rate := lumpTax
+	if g.h.Age < penaltyAge {
+		rate += earlyPenalty
 	}
+	g.gains[tax] = -times(rate, withdrawn)
+	m.Brokerage, m.Sheltered = m.Brokerage-sold, m.Sheltered-withdrawn+g.gains[tax]
+	g.borrowed = missing - sold - withdrawn + max(-m.Sheltered, 0) // if a goal that was due at once has used the investments
+	m.Sheltered = max(m.Sheltered, 0)
 	if g.h.Retired {
 		spare := max(m.Cash-g.orders.Fund, 0)
 		m.Cash, m.Brokerage = m.Cash-spare, m.Brokerage+spare
@@ -77,7 +103,7 @@ func (g *game) spend(m *finance.Month) {
 	idle := min(g.orders.idle, invested-insured)
 	insured = min(insured, m.Brokerage)
 	idle = min(idle, m.Brokerage-insured)
-	m.Brokerage, m.Cash, g.bought = m.Brokerage-idle-insured, m.Cash+idle, g.bought+insured
+	m.Brokerage, m.Cash, g.wellSpent = m.Brokerage-idle-insured, m.Cash+idle, g.wellSpent+insured
 }
 
 // payInterest books the month's interest, less what inflation takes off each debt. Interest that is left unpaid bears
@@ -85,7 +111,7 @@ func (g *game) spend(m *finance.Month) {
 func (g *game) payInterest(m *finance.Month) {
 	for i, loan := range g.h.Loans {
 		if !loan.Sized {
-			g.repaid += m.Paid[i] - loan.Minimum
+			g.wellSpent += m.Paid[i] - loan.Minimum
 			continue
 		}
 		if m.Paid[i] > 0 || m.Owed[i] > 0 {
@@ -100,7 +126,7 @@ func (g *game) payInterest(m *finance.Month) {
 
 // contribute books the match, and the tax that contributions save now less the tax that they will bear later.
 func (g *game) contribute(m *finance.Month) {
-	deferred := m.Put[finance.AccountWorkplace] + m.Put[finance.AccountSolo]
+	deferred := times(1-g.orders.rothShare, m.Put[finance.AccountWorkplace]+m.Put[finance.AccountSolo])
 	if g.h.Limits.WorkplacePlan == 0 { // beside a workplace plan, an IRA is seldom deductible
 		deferred += m.Put[finance.AccountIRA]
 	}
@@ -132,9 +158,8 @@ func (g *game) grow(m *finance.Month) {
 		}
 		m.Pots[i], earned, taxed = pot+gain-due, earned+gain, taxed+due
 	}
-	// Nobody knows when a debt of unknown size ends, so paying it counts as investing.
-	gain := times(rate, g.repaid)
-	g.repaid += gain
+	gain := times(rate, g.wellSpent)
+	g.wellSpent += gain
 	g.gains[growth] += earned + gain
 	g.gains[tax] -= taxed
 }
