@@ -69,7 +69,7 @@ func (d *draft) readLumps(plan finance.Plan, read audit.Reading) {
 			d.PayNow[i] = min(d.PayNow[i]+amount(entry.PayNow)/float64(len(read.Debts[j])), d.h.Loans[i].Balance)
 		}
 	}
-	if lumps, held := sum(d.PayNow), d.h.Cash+d.h.Brokerage+d.h.Sheltered/2; lumps > held {
+	if lumps, held := sum(d.PayNow), d.h.Cash+d.h.Brokerage+times(0.5, d.h.Sheltered); lumps > held {
 		scale(held/lumps, d.PayNow)
 	}
 	for i, loan := range d.h.Loans {

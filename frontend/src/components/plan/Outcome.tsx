@@ -6,7 +6,6 @@ import { amount, money, withSign } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
-import { restsOn } from "./restsOn";
 
 type RunOutcome = Schemas["PlannerRunOutcome"];
 
@@ -23,9 +22,8 @@ export function Outcome({ run }: { run: Run }) {
           <Parts outcome={outcome} />
           {outcome.dollars !== null && (
             <p className="text-xs text-muted">
-              Code played both plans by the same rules, in today's money.{" "}
-              {run.audit && `It rests on ${restsOn(run.audit)}. `}
-              The score runs from −20 to 20, and near 0 it is a percentage of take-home pay.
+              Code played both plans by the same rules, in today's money, on the facts that the audit rests on. The
+              score runs from −20 to 20, and near 0 it is a percentage of take-home pay.
             </p>
           )}
         </Section>
