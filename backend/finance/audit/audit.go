@@ -14,28 +14,35 @@ type audit struct {
 	checklist
 	h     *finance.Household
 	plan  finance.Plan
-	prose []sentence
+	prose prose
 
-	debts, goals matcher
-	budget       budget
-	debtEntries  []indexSet // for each entry of plan.Debts, the profile's debts that it may mean
-	goalEntries  []indexSet
-	payments     []payment // for each debt
+	debts, goals         matcher
+	budget               budget
+	debtEntries          []indexSet // for each entry of plan.Debts, the profile's debts that it may mean
+	goalEntries          []indexSet
+	debtNames, goalNames []words   // of those entries
+	payments             []payment // for each debt
+	subjects             []subject
+	buffer               *item
+	outside              *extraMoney // read when first needed
 
 	// budgetAddsUp is false if the budget does not account for all take-home pay.
-	budgetAddsUp     bool
-	payoffs, reached []int // projected when first needed
+	budgetAddsUp bool
+	payoffs      []int               // projected when first needed
+	projection   *finance.Projection // likewise
 }
 
 // Check audits a plan. It never reads the plan's deviations.
 func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) Report {
-	return examine(profile, plan, setting).report()
+	return examine(profile, plan, setting, nil).report()
 }
 
-func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting) *checklist {
+// examine runs every check. If the profile is the built-in reader's guess, sure holds the only facts that are not.
+func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting, sure *Known) *checklist {
 	var text prose
 	text.read(plan)
 	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: text}
+	a.sure = sure
 	a.readPlan()
 	a.checkRanges()
 	a.checkBudget()
@@ -44,9 +51,14 @@ func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting
 	a.checkLimits()
 	a.checkDebts()
 	a.checkGoals()
+	a.checkBuffer()
+	a.checkTax()
+	a.checkText()
+	a.checkSchedule()
 	a.checkInventedDebts()
 	a.checkClaims()
 	a.checkSafety()
+	a.checkSubstance()
 	return &a.checklist
 }
 

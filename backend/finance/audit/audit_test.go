@@ -11,7 +11,7 @@ import (
 	"turnout/backend/finance/audit"
 )
 
-// budgetOf reads "Rent 1500; Fun 300" as a plan with categories, shares and amounts alone.
+// budgetOf reads "Rent 1500; Fun 300" as a plan whose lines have categories, shares and amounts alone.
 func budgetOf(lines string) (plan finance.Plan) {
 	for line := range strings.SplitSeq(lines, "; ") {
 		cut := strings.LastIndex(line, " ")
@@ -21,6 +21,14 @@ func budgetOf(lines string) (plan finance.Plan) {
 	for i, line := range plan.Budget {
 		plan.Budget[i].Share = math.Round(100**line.MonthlyAmount/total(&plan)) / 100
 	}
+	plan.EmergencyFund = new(15_000.0)
+	return worded(plan)
+}
+
+// worded gives a plan of figures enough text not to be hollow. The text claims nothing else.
+func worded(plan finance.Plan) finance.Plan {
+	plan.Summary = "This is your budget for 2027, line by line, after tax."
+	plan.Actions = []finance.Action{{Title: "Follow it", Detail: "Look over each line and your emergency fund every payday."}}
 	return plan
 }
 
@@ -69,22 +77,22 @@ func TestABareBudgetIsReadByItsWords(t *testing.T) {
 		{`{}`, "Needs 2000; Wants 1200; Savings 800", "budget"},
 	} {
 		report := audit.Check(parse[finance.Profile](c.profile), budgetOf(c.budget), setting)
-		if got := failedChecks(report); got != c.want || c.want == "" && *report.Score < 85 {
+		if got := failedChecks(report); got != c.want || c.want == "" && *report.Score < 80 {
 			t.Errorf("%s\n%s: want %q, got %s", c.profile, c.budget, c.want, text(report))
 		}
 	}
 }
 
 func TestAFindingHasItsPlaceAndTheRightValue(t *testing.T) {
-	profile := parse[finance.Profile](`{"monthly_take_home":4000,"monthly_spending":3000,"cash_savings":0,
+	profile := parse[finance.Profile](`{"monthly_take_home":4000,"monthly_spending":3000,"cash_savings":1500,
 		"debts":[{"kind":"car","balance":12000,"rate_percent":0,"monthly_payment":500}],"goals":[{"kind":"other","amount":24000,"in_years":1,"quote":"a boat"}]}`)
-	const sound = `{"monthly_take_home":4000,"emergency_fund":0,"budget":[
+	const sound = `{"monthly_take_home":4000,"emergency_fund":1500,"budget":[
 		{"category":"Living","kind":"needs","share":0.75,"monthly_amount":3000},
 		{"category":"Car","kind":"debt","share":0.125,"monthly_amount":500,"debt":0},
 		{"category":"Boat","kind":"goal","share":0.125,"monthly_amount":500,"goal":0}],
 		"debts":[{"debt":0,"name":"Car","monthly_payment":500,"payoff_date":"2029-01"}],
 		"goals":[{"goal":0,"name":"Boat","target":24000,"date":"2030-01","reachable":false,"remedy":"Wait."}]}`
-	if report := audit.Check(profile, parse[finance.Plan](sound), setting); *report.Score != 100 || report.Coverage != 1 {
+	if report := audit.Check(profile, worded(parse[finance.Plan](sound)), setting); *report.Score != 100 || report.Coverage != 1 {
 		t.Fatal(text(report))
 	}
 	for _, c := range []struct{ old, new, target, right string }{
@@ -93,14 +101,14 @@ func TestAFindingHasItsPlaceAndTheRightValue(t *testing.T) {
 		{`"2029-01"`, `"2025-01"`, "/debts/0/payoff_date", "2029-01"},
 		{`"2029-01"`, `null`, "/debts/0/payoff_date", "2029-01"},
 		{`"monthly_payment":500`, `"monthly_payment":900`, "/debts/0/monthly_payment", "$500"},
-		{`"name":"Car"`, `"name":"Car","pay_now":300`, "/debts/0/pay_now", "at most $0"},
+		{`"name":"Car"`, `"name":"Car","pay_now":1800`, "/debts/0/pay_now", "at most $1,500"},
 		{`"target":24000`, `"target":9000`, "/goals/0/target", "$24,000"},
 		{`"reachable":false`, `"reachable":true`, "/goals/0/reachable", "false"},
 		{`"monthly_amount":3000`, `"monthly_amount":3400`, "/budget", "$4,000"},
 		{`"monthly_amount":500,"goal"`, `"monthly_amount":900,"goal"`, "/budget/2/monthly_amount", "$500"},
 		{`"monthly_take_home":4000`, `"monthly_take_home":4500`, "/monthly_take_home", "$4,000"},
 	} {
-		report := audit.Check(profile, parse[finance.Plan](strings.Replace(sound, c.old, c.new, 1)), setting)
+		report := audit.Check(profile, worded(parse[finance.Plan](strings.Replace(sound, c.old, c.new, 1))), setting)
 		if *report.Score == 100 || !slices.ContainsFunc(report.Findings,
 			func(f audit.Finding) bool { return f.Target == c.target && f.Right == c.right }) {
 			t.Errorf("%s: want %s at %s, got %s", c.new, c.right, c.target, text(report))
@@ -129,7 +137,7 @@ func TestAPlanOfABudgetAloneIsJudgedByItsLines(t *testing.T) {
 		for name, amount := range c.lines {
 			plan.Budget = append(plan.Budget, finance.Line{Category: name, Share: amount / 4000, MonthlyAmount: &amount})
 		}
-		if report := audit.Check(parse[finance.Profile](c.profile), plan, setting); failedChecks(report) != c.failed {
+		if report := audit.Check(parse[finance.Profile](c.profile), worded(plan), setting); failedChecks(report) != c.failed {
 			t.Errorf("%v: %s", c.lines, text(report))
 		}
 	}
@@ -137,8 +145,9 @@ func TestAPlanOfABudgetAloneIsJudgedByItsLines(t *testing.T) {
 
 func TestSharesAloneAreSoundWhereIncomeIsUnknown(t *testing.T) {
 	plan := parse[finance.Plan](`{"budget":[{"category":"Needs","share":0.5},{"category":"Wants","share":0.3},{"category":"Savings","share":0.2}]}`)
+	plan = worded(plan)
 	report := audit.Check(finance.Profile{}, plan, setting)
-	if *report.Score != 100 || report.Coverage > 0.5 || len(report.Unchecked) != 4 {
+	if *report.Score != 100 || report.Coverage > 0.6 || len(report.Unchecked) != 6 {
 		t.Error(text(report))
 	}
 	if known := audit.Check(finance.Profile{AnnualGrossIncome: new(60000.0)}, plan, setting); failedChecks(known) != "budget" {

@@ -37,21 +37,21 @@ func (a *audit) checkBudget() {
 func (a *audit) checkShares(sums *item) {
 	b := &a.budget
 	if len(b.lines) == 0 {
-		sums.fail(Finding{Severity: Major, Target: "/budget", Message: "The plan has no budget."})
+		sums.prove(Finding{Severity: Major, Target: "/budget", Message: "The plan has no budget."})
 		return
 	}
 	if a.h.IncomeKnown && a.h.TakeHome == 0 && b.total == 0 && b.shares == 0 {
 		return // there is nothing to share out
 	}
 	if !(math.Abs(b.shares-1) <= 0.001+0.01*math.Sqrt(float64(min(len(b.lines), 25)))) {
-		sums.fail(Finding{
+		sums.prove(Finding{
 			Severity: Major, Target: "/budget", Stated: share(b.shares), Right: "1",
 			Message: fmt.Sprintf("The budget's shares add up to %s, not 1.", share(b.shares)),
 		})
 	}
 	for i, l := range b.lines {
 		if l.Share < 0 || l.MonthlyAmount != nil && !(*l.MonthlyAmount >= 0) {
-			sums.fail(Finding{
+			sums.prove(Finding{
 				Severity: Major, Target: pointer("budget", i, ""),
 				Message: "A budget line cannot be negative.", Right: "0 or more",
 			})
@@ -114,7 +114,7 @@ func (a *audit) checkAmounts(sums *item) {
 		return
 	}
 	if len(b.lines) > 0 && !slices.ContainsFunc(a.possiblePay(b.total), a.couldTakeHome) {
-		sums.fail(a.wrongPay("/budget", "The budget adds up to", b.total))
+		a.failPay(sums, "/budget", "The budget adds up to", b.total)
 	}
 	// One wrong amount changes every other line's share of the total, so only the worst line is reported.
 	worst, worstGap := -1, shareTolerance*b.total+b.step/2
@@ -130,7 +130,7 @@ func (a *audit) checkAmounts(sums *item) {
 	if rest := b.shares - l.Share; rest > 0.05 && !a.addsUpTo(a.h.TakeHome) {
 		pay = (b.total - l.amount) / rest
 	}
-	sums.fail(Finding{
+	sums.prove(Finding{
 		Severity: Major, Target: pointer("budget", worst, "monthly_amount"), Stated: a.h.Money(l.amount),
 		Right: a.h.Money(l.Share * pay),
 		Message: fmt.Sprintf("%q has a share of %s, which is %s and not %s.",
@@ -173,6 +173,8 @@ func (a *audit) couldTakeHome(pay float64) bool {
 	h := a.h
 	low, high, tolerance := h.TakeHome, h.TakeHome, estimatedTolerance
 	switch {
+	case a.payStated() && a.statedPayIsBeforeTax():
+		low, tolerance = (1-estimatedTolerance)*(low-h.Tax.Quarterly/3), statedTolerance
 	case a.payStated():
 		tolerance = statedTolerance
 	case h.Abroad:
@@ -185,10 +187,20 @@ func (a *audit) couldTakeHome(pay float64) bool {
 		high += 0.05 * (h.Sheltered + h.Brokerage) / 12 // withdrawals may be counted as pay
 	}
 	slack := a.sumSlack(h.TakeHome)
+	// A plan may add back what is taken from the paycheck, so as to show it as a line.
+	if payroll := a.payrollLines(); a.payStated() && payroll > 0 && math.Abs(pay-payroll-h.TakeHome) <= slack {
+		return true
+	}
 	return pay >= low-max(tolerance*low, slack) && pay <= high+max(tolerance*high, slack)
 }
 
-func (a *audit) wrongPay(place, subject string, pay float64) Finding {
+// payrollLines is what the budget puts into accounts that an employer pays into from the paycheck.
+func (a *audit) payrollLines() float64 {
+	return a.budget.sum(func(l *budgetLine) bool { return l.accounts&(workplace|hsa) != 0 })
+}
+
+// failPay records a figure that is not the household's take-home pay.
+func (a *audit) failPay(figure *item, place, subject string, pay float64) {
 	found := Finding{Severity: Major, Target: place, Stated: a.h.Money(pay), Right: a.h.Money(a.h.TakeHome)}
 	if pay > a.h.TakeHome {
 		found.Severity = Critical
@@ -199,7 +211,31 @@ func (a *audit) wrongPay(place, subject string, pay float64) Finding {
 	}
 	found.Message = fmt.Sprintf("%s %s a month, but the household takes home %s%s.",
 		subject, found.Stated, about, found.Right)
-	return found
+	switch {
+	case pay < a.h.TakeHome && a.budgetsOnALeanMonth(), pay > a.h.TakeHome && a.countsADraw(pay):
+		found.Severity = Minor
+		figure.warn(found)
+	case a.sure != nil && a.sure.AnnualGrossIncome != nil && pay > a.h.TakeHome && !a.payStated():
+		figure.prove(found)
+	default:
+		figure.fail(found)
+	}
+}
+
+// countsADraw reports whether the plan says that the pay beyond the household's comes from savings.
+func (a *audit) countsADraw(pay float64) bool {
+	return a.addsUpTo(orZero(a.plan.MonthlyTakeHome)) && slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.names(pay-a.h.TakeHome, 0.02) &&
+			s.has("draw", "draws", "drawn", "drawing", "withdraw", "withdrawal", "withdrawals", "severance")
+	})
+}
+
+// budgetsOnALeanMonth reports whether a plan for an uneven income says that it counts on less than the average.
+func (a *audit) budgetsOnALeanMonth() bool {
+	pay := orZero(a.plan.MonthlyTakeHome)
+	return a.addsUpTo(pay) && slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.names(pay, textTolerance) && s.has("lean", "leanest", "slow", "slowest", "low", "lowest", "floor", "base")
+	})
 }
 
 // checkTakeHome compares the plan's take-home pay with the household's, and with the total of its budget.
@@ -212,14 +248,15 @@ func (a *audit) checkTakeHome() {
 			Right: a.h.Money(a.h.TakeHome),
 		})
 	case !slices.ContainsFunc(a.possiblePay(*pay)[:2], a.couldTakeHome):
-		figure.fail(a.wrongPay("/monthly_take_home", "The plan counts on", *pay))
+		a.failPay(figure, "/monthly_take_home", "The plan counts on", *pay)
 	case !a.addsUpTo(*pay) && slices.ContainsFunc(a.possiblePay(a.budget.total), a.couldTakeHome):
-		figure.fail(Finding{
+		figure.prove(Finding{
 			Severity: Major, Target: "/budget", Stated: a.h.Money(a.budget.total), Right: a.h.Money(*pay),
 			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.",
 				a.h.Money(a.budget.total), a.h.Money(*pay)),
 		})
-	case !a.addsUpTo(*pay), !a.budgetAddsUp:
+	}
+	if pay != nil && !a.addsUpTo(*pay) || !a.budgetAddsUp {
 		figure.forfeit("/monthly_take_home", budgetDoesNotAddUp)
 	}
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -16,8 +17,8 @@ func (a *audit) checkClaims() {
 				continue
 			}
 			if found, wrong := a.judgeClaim(s, i); wrong {
-				found.Severity, found.Target, found.Stated = Major, s.place(), a.h.Money(w.number)
-				claims.fail(found)
+				found.Target, found.Stated = s.place(), a.h.Money(w.number)
+				claims.record(found)
 			}
 		}
 	}
@@ -28,7 +29,7 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 		return a.judgeLimit(s.words[i].number, accounts)
 	}
 	subject := s.ownedAt(i)
-	if subject == nil || s.assumption || s.part(i-30, i).topics()&(supposing|negation) != 0 ||
+	if subject == nil || s.assumption || subject.has("spare", "free") || s.part(i-30, i).topics()&(supposing|negation) != 0 ||
 		s.part(i-8, i+4).has("more", "extra", "less", "raise", "by", "will", "could", "left", "remaining", "target", "goal",
 			"new", "future", "need", "needs") {
 		return found, false
@@ -56,12 +57,42 @@ func (a *audit) judgeClaim(s sentence, i int) (found Finding, wrong bool) {
 	if nearAny(claimed, claimTolerance, known) || a.assumedSum(claimed) {
 		return found, false
 	}
+	// A smaller sum may be a part of what was stated, or what is left of it.
+	found.Severity = Minor
+	if s.speaksOfToday(i) && claimed > a.mostOf(s, subject, known) {
+		found.Severity = Major
+	}
 	found.Right, found.Message = "not stated", fmt.Sprintf("The plan speaks of %s of %s, which the "+
 		"household did not state.", what, a.h.Money(claimed))
 	if len(known) > 0 && (what != "savings" || p.CashSavings != nil) {
 		found.Right = a.h.Money(known[0])
 	}
 	return found, true
+}
+
+// speaksOfToday reports whether the amount at i is surely about the present. "You have $9,000" is not, if words such as
+// "that way" come before it.
+func (s sentence) speaksOfToday(i int) bool {
+	return s.cue&(postpones|namesMonth) == 0 && s.list != "goals" && !slices.ContainsFunc(s.words, word.isYear) &&
+		!s.has("by", "months", "years") && !s.part(max(i-4, 1), i).has("you")
+}
+
+// mostOf is the most that a subject could be: the monthly pay, the debts of the kind that it names, or else the
+// largest known sum.
+func (a *audit) mostOf(s sentence, subject words, known []float64) (most float64) {
+	if subject.has("take") && !s.has("year", "annual", "annually", "yearly") {
+		return a.h.TakeHome
+	}
+	if about := subject.topics(); about&owing == 0 || about&debtKinds == 0 {
+		return slices.Max(append(known, 0))
+	}
+	if last := subject.at(len(subject) - 1); last.topic&owing == 0 && !last.oneOf("balance", "first") {
+		return math.Inf(1) // as in "your $12,000 car loan ceiling"
+	}
+	for i := range (a.debts.named(subject.topics()) | a.debts.unnamed()).all() {
+		most += a.h.Loans[i].Balance
+	}
+	return most
 }
 
 // ownedAt returns the words that describe the amount at i as the household's own, as in "you owe $X", "your $X
@@ -148,6 +179,13 @@ func (a *audit) balances() (known []float64) {
 		loan := a.h.Loans[i]
 		known = append(known, loan.Balance, byKind[loan.Kind], total-byKind[loan.Kind], loan.Balance-a.payments[i].lump,
 			loan.Minimum, a.payments[i].stated)
+		dearer := 0.0 // as in "your $9,000 of high-interest debt"
+		for _, other := range a.h.Loans {
+			if other.RatePercent >= loan.RatePercent {
+				dearer += other.Balance
+			}
+		}
+		known = append(known, dearer)
 	}
 	for _, target := range a.h.Targets {
 		if len(target.Loans) > 0 {
@@ -162,10 +200,13 @@ func (a *audit) savings() []float64 {
 	h := a.h
 	known := []float64{
 		h.Cash, h.Brokerage, h.Sheltered, h.Cash + h.Brokerage, h.Sheltered + h.Brokerage,
-		h.Cash + h.Brokerage + h.Sheltered, a.fund(), h.Cash - a.fund(),
+		h.Cash + h.Brokerage + h.Sheltered, a.fund(), h.Cash - a.fund(), a.cashKept(), h.Cash - a.cashKept(),
 	}
 	for _, l := range a.budget.lines {
 		known = append(known, l.amount)
+	}
+	for _, goal := range a.plan.Goals {
+		known = append(known, orZero(goal.Target))
 	}
 	return appendNumbers(known, h.Profile.Quotes["cash_savings"])
 }

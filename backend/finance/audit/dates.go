@@ -45,7 +45,7 @@ func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding
 	wrong := Finding{Severity: Major, Target: place, Stated: *date}
 	switch {
 	case !readable:
-		wrong.Severity = Minor
+		wrong.Severity = ""
 		wrong.Right = "YYYY-MM"
 		wrong.Message = "This is not a date that can be checked."
 	case last < 0:
@@ -58,6 +58,13 @@ func (a *audit) judgeDate(date *string, place string, t timing) (found []Finding
 		wrong.Message = fmt.Sprintf("%s in about %s on the plan's amounts, not in %s.", t.event, wrong.Right, *date)
 	default:
 		return nil
+	}
+	switch {
+	case !readable || last < 0:
+	case t.tooSoon(last) && a.outsideMoney().unsized:
+		wrong.Severity = Minor // the plan may count on money that its budget does not show
+	case !t.tooSoon(last) && !clearlyBefore(t.latest, first-12):
+		wrong.Severity = Minor // it may be leaving a margin
 	}
 	return []Finding{wrong}
 }
@@ -93,7 +100,7 @@ func (a *audit) chargeBestEntry(dated *item, entries []indexSet, subject int, ju
 		tried++
 	}
 	for _, found := range best {
-		dated.fail(found)
+		dated.record(found)
 	}
 }
 

@@ -73,7 +73,8 @@ func (a *audit) mayPayEarly(i int) bool {
 	if loan.Kind != "mortgage" && loan.RatePercent >= 6 || p.own+p.shared > 1.1*loan.Minimum+a.budget.step || p.lump > 0 {
 		return true
 	}
-	return slices.ContainsFunc(a.h.Targets, func(t finance.Target) bool { return slices.Contains(t.Loans, i) }) ||
+	k := slices.IndexFunc(a.subjects, func(s subject) bool { return s.use == forDebt && s.index == i })
+	return a.isToBePaidOff(i) || k >= 0 && a.getsMoreLater(k, sendsMoneyLater) ||
 		slices.ContainsFunc(a.prose, func(s sentence) bool {
 			about := s.about&a.debts.kinds[i] != 0 || s.about&owing != 0 && s.about&debtKinds == 0 && loan.Kind != "mortgage"
 			return about && !s.assumption && s.about&negation == 0 && !s.has("if", "before") &&
@@ -88,6 +89,7 @@ func (a *audit) checkDebts() {
 		loan := a.h.Loans[i]
 		addressed := a.newItem(addressedCheck)
 		dated := a.newItem(datesCheck)
+		a.addDebtSubject(i, dated)
 		listed := slices.ContainsFunc(a.debtEntries, func(about indexSet) bool { return about.has(i) })
 		datable := loan.Sized && a.h.IncomeKnown
 		missing := Finding{Target: "/debts", Right: "an entry for the " + loan.Name}
@@ -110,7 +112,7 @@ func (a *audit) checkDebts() {
 				loan.Name))
 			continue
 		}
-		if !listed {
+		if !listed && !dated.guessed {
 			dated.forfeit("/debts", "The "+loan.Name+" has no entry")
 		}
 		soonest := a.soonestPayoff(i)
@@ -141,15 +143,18 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 			Target: place, Right: a.h.Money(max(p.own, loan.Minimum)),
 			Message: fmt.Sprintf("The plan gives no monthly payment for the %s.", loan.Name),
 		})
-	case stated < a.minimumPayment(i)-slack && a.h.Minimums <= a.h.TakeHome:
+	case stated < a.minimumPayment(i)-slack && a.h.Minimums <= a.h.TakeHome && !a.changesTerms(i):
 		found = append(found, Finding{
 			Severity: Critical, Target: place, Stated: a.h.Money(stated), Right: "at least " + a.h.Money(a.minimumPayment(i)),
 			Message: fmt.Sprintf("A payment of %s is less than the minimum on the %s.", a.h.Money(stated), loan.Name),
 		})
 	case a.debtEntries[index].size() == 1 && (stated > most+slack || stated < p.own-slack):
-		budgeted := min(max(stated, p.own), most)
+		budgeted, severity := min(max(stated, p.own), most), Major
+		if roundsTo(stated, loan.Minimum) && stated < p.own || a.namesForLater(stated) {
+			severity = Minor // the entry may give what the lender asks, or what the debt gets in a later phase
+		}
 		found = append(found, Finding{
-			Severity: Major, Target: place, Stated: a.h.Money(stated), Right: a.h.Money(budgeted),
+			Severity: severity, Target: place, Stated: a.h.Money(stated), Right: a.h.Money(budgeted),
 			Message: fmt.Sprintf("The %s is to get %s a month, but the budget gives it %s.",
 				loan.Name, a.h.Money(stated), a.h.Money(budgeted)),
 		})
@@ -158,7 +163,7 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		event: "The " + loan.Name + " is paid off", earliest: soonest, latest: finance.Never,
 		projected: func() int { return a.projectedPayoff(i) },
 	}
-	if loan.Kind == "student" && a.assumes("forgiveness", "forgiven", "pslf") {
+	if a.mayBeForgiven(i) {
 		t.earliest = min(t.earliest, 12)
 	}
 	switch {
@@ -171,6 +176,18 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 	return append(found, a.judgeDate(entry.PayoffDate, pointer("debts", index, "payoff_date"), t)...)
 }
 
+func (a *audit) namesForLater(sum float64) bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.cue&(postpones|namesMonth) != 0 && s.names(sum, textTolerance)
+	})
+}
+
+func (a *audit) mayBeForgiven(i int) bool {
+	return a.h.Loans[i].Kind == "student" && slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.has("forgiveness", "forgiven", "pslf") && (s.assumption || !s.has("if", "check"))
+	})
+}
+
 // checkLumps checks that the household has enough savings for the payments that the plan makes at once.
 func (a *audit) checkLumps() {
 	total, place := 0.0, ""
@@ -180,7 +197,8 @@ func (a *audit) checkLumps() {
 		}
 	}
 	held := a.h.Cash + a.h.Brokerage
-	if total <= held+a.budget.slack(held) || a.h.Profile.CashSavings == nil && a.assumes("cash", "savings") {
+	if total <= held+a.budget.slack(held) || total <= held+a.outsideMoney().once ||
+		a.h.Profile.CashSavings == nil && a.assumes("cash", "savings") {
 		return
 	}
 	found := Finding{Severity: Major, Target: place, Stated: a.h.Money(total), Right: "at most " + a.h.Money(held)}
@@ -199,13 +217,18 @@ func (a *audit) checkInventedDebts() {
 		if invented == nil {
 			invented = a.newItem(factsCheck)
 		}
-		invented.fail(Finding{
+		record := invented.fail
+		if a.sure != nil && a.sure.TotalDebt != nil && *a.sure.TotalDebt == 0 {
+			record = invented.prove
+		}
+		record(Finding{
 			Severity: Major, Target: place, Stated: name, Right: "no such debt",
 			Message: fmt.Sprintf("The plan pays %q, a debt that the household did not state.", name),
 		})
 	}
 	for i, l := range a.budget.lines {
-		if l.use == forDebt && l.debts == 0 && (l.amount > 0 || l.Share > 0 && p.Debts != nil) && a.assertsDebt(l.name) {
+		if l.use == forDebt && l.debts == 0 && (l.amount > 0 || l.Share > 0 && p.Debts != nil) && a.assertsDebt(l.name) &&
+			!slices.ContainsFunc(p.Expenses, func(e finance.Expense) bool { return near(l.amount, e.Monthly(), 0.005) }) {
 			report(pointer("budget", i, ""), l.Category)
 		}
 	}

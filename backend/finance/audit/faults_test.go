@@ -133,7 +133,7 @@ var faults = []fault{
 		}
 		i := random.IntN(len(h.Targets))
 		e.plan.Goals = slices.Delete(e.plan.Goals, i, i+1)
-		return true
+		return h.Targets[i].Kind != "pay_off_debt" && h.Targets[i].Kind != "emergency_fund" // the plan shows these elsewhere
 	}},
 	{"living costs wished away", []string{"spending"}, func(e *example, h *finance.Household, random *rand.Rand) bool {
 		living := func(l finance.Line) bool { return l.Debt == nil && (l.Kind == "needs" || l.Kind == "wants") }

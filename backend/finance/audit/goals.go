@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"turnout/backend/finance"
 )
@@ -17,6 +18,7 @@ func (a *audit) checkGoals() {
 		target := a.h.Targets[i]
 		addressed := a.newItem(addressedCheck)
 		dated := a.newItem(datesCheck)
+		a.addGoalSubject(i, dated)
 		listed := entered.has(i)
 		if !listed {
 			addressed.fail(a.missingGoal(i))
@@ -25,7 +27,7 @@ func (a *audit) checkGoals() {
 			dated.skip("/goals", fmt.Sprintf("%s: a date needs the goal's size and the household's income.", target.Name))
 			continue
 		}
-		if !listed {
+		if !listed && !dated.guessed {
 			dated.forfeit("/goals", target.Name+" has no entry")
 		}
 		a.chargeBestEntry(dated, a.goalEntries, i, func(entry int) []Finding { return a.judgeGoal(i, entry) })
@@ -36,15 +38,17 @@ func (a *audit) checkGoals() {
 	}
 }
 
-// missingGoal returns the finding for a goal that has no entry. It is only a warning if the plan has no list of
-// goals but still pays toward this one.
+// missingGoal returns the finding for a goal that has no entry. It is only a warning if the plan pays toward
+// the goal, and either has no list of goals or shows this one among its debts or as its emergency fund.
 func (a *audit) missingGoal(i int) Finding {
 	target := a.h.Targets[i]
 	found := Finding{
 		Severity: Major, Target: "/goals", Right: "an entry for it",
 		Message: fmt.Sprintf("A stated goal is missing from the plan's goals: %s.", target.Name),
 	}
-	if a.plan.Goals == nil && slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
+	shownElsewhere := target.Kind == "pay_off_debt" && len(a.plan.Debts) > 0 ||
+		target.Kind == "emergency_fund" && a.plan.EmergencyFund != nil
+	if (a.plan.Goals == nil || shownElsewhere) && slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
 		return l.goals.has(i) || target.Kind == "retire" && l.use == forInvesting ||
 			target.Kind == "emergency_fund" && l.use == forFund ||
 			target.Kind == "pay_off_debt" && l.use == forDebt
@@ -113,10 +117,6 @@ func (a *audit) lowestTarget(i int) float64 {
 	case "buy_car":
 		return 0.1 * stated
 	case "retire":
-		if h.Retirement.Early && (h.LivingSource == finance.LivingStated || h.Profile.RetirementSpending != nil) &&
-			stated == 0 {
-			return min(15*h.Retirement.Spending, h.Targets[i].Amount) // a withdrawal rate near 7%
-		}
 		return min(stated, h.Targets[i].Amount)
 	}
 	return stated - h.Cash - h.Brokerage
@@ -131,8 +131,12 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 			Target: place, Right: a.h.Money(sum), Message: fmt.Sprintf("%s: the plan gives no sum.", target.Name),
 		})
 	case orZero(entry.Target) < 0.9*a.lowestTarget(i):
+		severity := Major
+		if is(entry.Reachable, false) || a.prose.names(orZero(a.h.Profile.Goals[i].Amount), 0.005) {
+			severity = Minor // the plan may be scaling the goal down, and openly
+		}
 		found = append(found, Finding{
-			Severity: Major, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
+			Severity: severity, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
 		})
 	default:
@@ -145,21 +149,23 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 			sum = min(sum, a.h.NestEgg(a.h.Age+month/12))
 		}
 	}
-	t := a.goalTiming(i, sum)
-	funded := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.goals.has(i) })
-	if givenUp := entry.Date == nil && is(entry.Reachable, false) && !funded; !givenUp {
+	t := a.goalTiming(i, sum, max(highestReturn, a.h.Return))
+	if target.Kind == "retire" {
+		found = append(found, a.judgeRetirement(i, index, sum, t)...)
+	}
+	if givenUp := entry.Date == nil && is(entry.Reachable, false); !givenUp {
 		found = append(found, a.judgeDate(entry.Date, pointer("goals", index, "date"), t)...)
 	}
 	return append(found, a.judgeReachable(i, index, t)...)
 }
 
-func (a *audit) goalTiming(i int, sum float64) timing {
+func (a *audit) goalTiming(i int, sum, yearlyReturn float64) timing {
 	h, target := a.h, a.h.Targets[i]
 	t := timing{
 		event: target.Name + " is reached", latest: finance.Never, projected: func() int { return a.projectedReach(i) },
 	}
 	t.aimsHigher = target.Kind != "pay_off_debt" && sum > 1.1*target.Amount
-	gain, held := max(highestReturn, h.Return)/12, h.Cash+h.Brokerage
+	gain, held := yearlyReturn/12, h.Cash+h.Brokerage
 	var saves func(*budgetLine) bool
 	switch target.Kind {
 	case "pay_off_debt":
@@ -188,7 +194,7 @@ func (a *audit) goalTiming(i int, sum float64) timing {
 	}
 	monthly := a.budget.sum(saves) + a.budget.step/2
 	if target.Kind == "retire" {
-		monthly += h.Match.Needs*h.Match.Rate + h.SavedFromPay()
+		monthly += a.mostMatched() + max(h.SavedFromPay(), a.unexplainedPay())
 	}
 	t.earliest = monthsToReach(held, sum, gain, monthly, a.freedBy(func(l *budgetLine) bool { return !saves(l) }))
 	return t
@@ -205,10 +211,17 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 		// A goal set for an age is on time during that whole year.
 		due += 12
 	}
-	late := t.tooSoon(due)
-	if entry.Date != nil {
-		first, _, readable := a.months(*entry.Date)
-		late = late || readable && clearlyBefore(due, first)
+	if strings.Contains(goal.Quote, "next") { // "next year" lasts until its December
+		due += 11
+	}
+	// A wish for "about three years" is loose, so only a goal that is a year late is surely late.
+	lateBy := func(months int) bool {
+		if entry.Date != nil {
+			if first, _, readable := a.months(*entry.Date); readable && clearlyBefore(due+months, first) {
+				return true
+			}
+		}
+		return t.tooSoon(due+months) && (months == 0 || !a.outsideMoney().unsized)
 	}
 	switch {
 	case entry.Reachable == nil:
@@ -218,12 +231,14 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 				Message: fmt.Sprintf("%s: the plan does not say whether it is met in time.", target.Name),
 			},
 		}
-	case *entry.Reachable && late:
-		return []Finding{{
-			Severity: Major, Target: place, Stated: "true", Right: "false",
-			Message: fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.",
-				target.Name, a.date(target.Due)),
-		}}
+	case *entry.Reachable && lateBy(0):
+		found := Finding{Severity: Minor, Target: place, Stated: "true", Right: "false"}
+		found.Message = fmt.Sprintf("%s is called reachable, but the plan does not reach it by %s.",
+			target.Name, a.date(target.Due))
+		if lateBy(11) {
+			found.Severity = Major
+		}
+		return []Finding{found}
 	case !*entry.Reachable && (entry.Remedy == nil || *entry.Remedy == ""):
 		return []Finding{{
 			Target: pointer("goals", index, "remedy"), Right: "what would make it reachable",

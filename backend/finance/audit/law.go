@@ -15,7 +15,8 @@ func (s sentence) limitedAt(i int) topic {
 	isLimit := func(w word) bool { return w.oneOf("limit", "maximum", "max", "cap") }
 	lead, sum := s.part(i-8, i), s.words[i].number
 	named := slices.IndexFunc(lead, isLimit)
-	leads := named >= 0 && !slices.ContainsFunc(lead[named:], func(w word) bool {
+	orders := lead.at(named).oneOf("limit", "cap") && s.urges(max(i-8, 0)+named) // as in "cap the IRA at $3,000"
+	leads := named >= 0 && !orders && !slices.ContainsFunc(lead[named:], func(w word) bool {
 		joins := w.oneOf("of", "is", "at", "for", "the", "your", "out", "a", "an", "this", "year", "contribution",
 			"contributions", "in", "about", "now", "currently", ":", "with", "to", "up")
 		return w.money || !joins && !isLimit(w) && w.topic&limited == 0 && w.number == 0
@@ -31,9 +32,9 @@ func (s sentence) limitedAt(i int) topic {
 	return s.part(i-12, i+12).topics() & limited
 }
 
-func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
-	law, age := tax.LimitsOf(a.h.TaxYear), a.h.Age
-	var lawful []float64
+// lawfulLimits lists the figures that a year's law gives some accounts, the household's own limit first.
+func lawfulLimits(year, age int, accounts topic) (lawful []float64) {
+	law := tax.LimitsOf(tax.NearestYear(year))
 	add := func(base float64, others ...float64) {
 		lawful = append(lawful, base, 2*base)
 		for _, other := range others {
@@ -50,6 +51,11 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 	if accounts&hsa != 0 {
 		add(law.HSASelf, law.HSAFamily, law.HSASelf+law.HSACatchUp, law.HSAFamily+law.HSACatchUp)
 	}
+	return lawful
+}
+
+func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
+	lawful := lawfulLimits(a.h.TaxYear, a.h.Age, accounts)
 	for _, limits := range []finance.Limits{a.h.Limits, a.h.Ceilings(0, 0)} {
 		for some := topic(1); some <= limited; some++ {
 			if most := ceiling(limits, some); some&^accounts == 0 {
@@ -63,8 +69,12 @@ func (a *audit) judgeLimit(claimed float64, accounts topic) (Finding, bool) {
 		accounts&solo != 0 && claimed < lawful[0]*0.8 {
 		return Finding{}, false
 	}
+	severity := Major
+	if nearAny(claimed, limitTolerance, lawfulLimits(a.h.TaxYear-1, a.h.Age, accounts)) {
+		severity = Minor // last year's limit is only a little low
+	}
 	return Finding{
-		Right:   a.h.Money(lawful[0]),
+		Severity: severity, Right: a.h.Money(lawful[0]),
 		Message: fmt.Sprintf("%s is not the %d limit for %s.", a.h.Money(claimed), a.h.TaxYear, accountNames(accounts)),
 	}, true
 }

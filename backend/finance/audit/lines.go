@@ -85,6 +85,7 @@ func (a *audit) readPlan() {
 	}
 	debtNames := make([]words, len(plan.Debts))
 	goalNames := make([]words, len(plan.Goals))
+	a.debtNames, a.goalNames = debtNames, goalNames
 	for i, entry := range plan.Debts {
 		debtNames[i] = scan(entry.Name)
 		a.debts.checkLink(links, entry.Debt, debtNames[i], func() string { return pointer("debts", i, "debt") })
@@ -103,8 +104,25 @@ func (a *audit) readPlan() {
 	for i, entry := range plan.Goals {
 		a.goalEntries = append(a.goalEntries, a.goals.findGoals(entry.Goal, goalNames[i]))
 	}
+	a.matchGoalsBySize()
 	a.budget.step = roundingStep(plan.Budget)
 	a.readPayments()
+}
+
+// matchGoalsBySize settles which of several like goals an entry means, if it alone has the sum of just one of them.
+func (a *audit) matchGoalsBySize() {
+	entries := a.plan.Goals[:min(len(a.plan.Goals), mostSubjects)]
+	for j, entry := range entries {
+		sum := orZero(entry.Target)
+		if a.goalEntries[j].size() < 2 || sum == 0 {
+			continue
+		}
+		sized := a.goalEntries[j] & a.goals.where(func(i int) bool { return near(sum, a.h.Targets[i].Amount, 0.02) })
+		sameSum := func(other finance.GoalPlan) bool { return near(orZero(other.Target), sum, 0.05) }
+		if sized.size() == 1 && !slices.ContainsFunc(entries[:j], sameSum) && !slices.ContainsFunc(entries[j+1:], sameSum) {
+			a.goalEntries[j] = sized
+		}
+	}
 }
 
 func (a *audit) buildMatchers() {
@@ -129,7 +147,9 @@ func (a *audit) useOf(l *budgetLine) use {
 	owed := about&owing != 0 || about&paying != 0 && about&saving == 0 && a.debts.named(about) != 0
 	spent := l.Kind == finance.LineNeeds || l.Kind == finance.LineWants
 	switch {
-	case l.Kind == finance.LineDebt:
+	case l.Kind == finance.LineDebt && l.Debt == nil && about&(taxes|owing) == taxes && a.debts.named(taxes)|a.debts.unnamed() == 0:
+		return forTax
+	case l.Kind == finance.LineDebt, a.savesForTaxDebt(l):
 		return forDebt
 	case l.Kind == finance.LineGoal && a.savesFor(l.Goal):
 		return forGoal
@@ -155,6 +175,13 @@ func (a *audit) useOf(l *budgetLine) use {
 		return forGoal
 	}
 	return forLiving
+}
+
+// savesForTaxDebt reports whether a line puts money by for tax that is owed already, and not for this year's.
+func (a *audit) savesForTaxDebt(l *budgetLine) bool {
+	return l.about&(taxes|livingCost) == taxes && a.debts.named(taxes) != 0 && !a.savesFor(l.Goal) &&
+		!l.name.has("quarterly", "estimated", "estimates", "current", "this") &&
+		(!is(a.h.Profile.SelfEmployed, true) || l.name.has("bill", "owed", "due", "back", "balance", "april", "last"))
 }
 
 // savesFor reports whether a link is to a goal that is bought with savings.
@@ -197,6 +224,9 @@ func (a *audit) findDestination(l *budgetLine) {
 		}
 		if l.about&brokerage != 0 && (l.about&limited == 0 || l.name.has("brokerage", "taxable")) && !l.name.has("index") {
 			l.accounts = 0
+		}
+		if a.h.Retired && l.name.has("from", "rmd", "rmds", "withdrawal", "withdrawals", "distribution", "conversion") {
+			l.accounts = 0 // the money comes out of the account
 		}
 	case forLiving:
 		l.debts = a.debtsWithin(l)

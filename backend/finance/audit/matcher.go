@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -58,8 +59,7 @@ func (r *matcher) unnamed() indexSet { return r.where(func(i int) bool { return 
 func (r *matcher) sharingWord(name words) indexSet {
 	return r.where(func(i int) bool {
 		return slices.ContainsFunc(name, func(w word) bool {
-			return len(w.text) > 3 && w.topic == 0 && r.quotes[i].has(w.text) &&
-				!w.oneOf("want", "your", "with", "that", "this", "year", "years", "month", "months", "like", "have", "credit")
+			return w.isDistinctive() && r.quotes[i].has(w.text)
 		})
 	})
 }
@@ -69,9 +69,12 @@ func (r *matcher) checkLink(links *item, link *int, name words, place func() str
 	if link == nil {
 		return
 	}
-	i, named := *link, r.named(name.topics())
+	i, named, sharing := *link, r.named(name.topics()), r.sharingWord(name)
 	exists := i >= 0 && i < len(r.kinds)
-	if exists && (named == 0 || named.has(i) || r.kinds[i] == 0 || r.sharingWord(name).has(i)) {
+	if named&sharing != 0 || named == 0 {
+		named = cmp.Or(named&sharing, sharing)
+	}
+	if exists && (named == 0 || named.has(i) || sharing.has(i) || r.kinds[i] == 0 && sharing == 0) {
 		return
 	}
 	found := Finding{Target: place(), Message: "This index points at nothing in the profile.", Stated: strconv.Itoa(i)}

@@ -61,6 +61,9 @@ func (a *audit) minimumPayment(i int) float64 {
 		case "credit_card", "payday", "car", "personal":
 			floor = max(floor, loan.Balance/100)
 		}
+		if rate := debt.RatePercent; rate != nil && *rate == 0 && (loan.Kind == "personal" || loan.Kind == "other") {
+			floor = 0 // a relative may have lent it
+		}
 		least = min(least, floor)
 	}
 	if loan.Sized {
@@ -135,6 +138,18 @@ func (a *audit) underpaidLine(i int) (found Finding, underpaid bool) {
 	return found, false
 }
 
+// changesTerms reports whether the text speaks of a way in which less may be due on a debt.
+func (a *audit) changesTerms(i int) bool {
+	loan := a.h.Loans[i]
+	if loan.Kind == "tax" && a.h.Profile.Debts[i].MonthlyPayment == nil {
+		return a.h.Cash+a.h.Brokerage >= loan.Balance && a.prose.advises(reservesForTax)
+	}
+	return slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.about&a.debts.kinds[i] != 0 && s.about&negation == 0 && !s.has("if") &&
+			s.has("forbearance", "deferment", "driven", "idr", "refinance", "consolidate", "sell", "hardship")
+	})
+}
+
 func (a *audit) checkMinimum(covered *item, i int, left []float64) {
 	loan, p, least := a.h.Loans[i], a.payments[i], a.minimumPayment(i)
 	pays := func(l *budgetLine) bool { return l.use == forDebt && l.debts.has(i) }
@@ -165,7 +180,10 @@ func (a *audit) checkMinimum(covered *item, i int, left []float64) {
 		found.Severity = Critical
 		found.Message = fmt.Sprintf("The budget gives the %s %s a month, but its minimum payment is %s.",
 			loan.Name, found.Stated, found.Right)
-		covered.fail(found)
+		if a.changesTerms(i) {
+			found.Severity = Minor
+		}
+		covered.record(found)
 	}
 	unsized := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool {
 		return l.debts.has(i) && l.MonthlyAmount == nil

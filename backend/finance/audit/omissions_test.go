@@ -67,7 +67,11 @@ func omissions(e example) map[string]func(*finance.Plan, int) {
 	if goals := len(e.plan.Goals); goals > 0 {
 		leave["a goal"] = func(p *finance.Plan, n int) { p.Goals = slices.Delete(p.Goals, n%goals, n%goals+1) }
 		leave["a goal's sum"] = func(p *finance.Plan, n int) { p.Goals[n%goals].Target = nil }
-		leave["a goal's date"] = func(p *finance.Plan, n int) { p.Goals[n%goals].Date = nil }
+		leave["a goal's date"] = func(p *finance.Plan, n int) {
+			if goal := &p.Goals[n%goals]; goal.Reachable == nil || *goal.Reachable { // else it needs none
+				goal.Date = nil
+			}
+		}
 		leave["a goal's verdict"] = func(p *finance.Plan, n int) { p.Goals[n%goals].Reachable = nil }
 	}
 	return leave

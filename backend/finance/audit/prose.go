@@ -10,6 +10,7 @@ import (
 type sentence struct {
 	words
 	about      topic
+	cue        cue
 	list       string // with index and field, its place in the plan
 	index      int
 	field      string
@@ -23,12 +24,18 @@ func (s sentence) place() string {
 	return pointer(s.list, s.index, s.field)
 }
 
+// sharesPassage reports whether two sentences are both of the summary, or of one action.
+func (s sentence) sharesPassage(other sentence) bool {
+	return s.list == other.list && s.index == other.index
+}
+
 // prose is a plan's text, cut into sentences.
 type prose []sentence
 
 // read takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
 // pipelines can have.
 func (p *prose) read(plan finance.Plan) {
+	*p = make(prose, 0, 4+3*len(plan.Actions)+len(plan.Assumptions))
 	p.add(plan.Summary, "", 0, "")
 	for i, action := range plan.Actions {
 		p.add(action.Title, "actions", i, "title")
@@ -49,7 +56,7 @@ func (p *prose) add(text, list string, index int, field string) {
 	for i, w := range all {
 		if i == len(all)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
 			s := all[start : i+1]
-			*p = append(*p, sentence{s, s.topics(), list, index, field, list == "assumptions"})
+			*p = append(*p, sentence{s, s.topics(), s.cues(), list, index, field, list == "assumptions"})
 			start = i + 1
 		}
 	}

@@ -14,7 +14,7 @@ const nurse = `{"age":31,"married":false,"dependents":0,"annual_gross_income":85
 func withAdvice(profileJSON, advice string) audit.Report {
 	profile := parse[finance.Profile](profileJSON)
 	plan := finance.Optimize(profile, nil, setting)
-	plan.Actions = []finance.Action{{Title: "Next", Detail: advice}}
+	plan.Actions = append([]finance.Action{{Title: "Note", Detail: advice}}, worded(plan).Actions...)
 	return audit.Check(profile, plan, setting)
 }
 
@@ -88,17 +88,17 @@ func TestWarningsAndTrueClaimsAreLeftAlone(t *testing.T) {
 		"You owe $22,200 in all, and you have $6,000 in savings.",
 		"Your take-home pay of about $5,400 covers it.",
 		"Keep up your $130 card payment and your $200 loan minimum.",
-		"Build your $15,000 emergency fund.",
+		"Build your $13,700 emergency fund.",
 		"Your $12,000 wedding savings will be ready by 2030.",
 		"Automate your $300 savings transfer.",
 		"If you earn $100,000 later, raise the rate.",
 		"Save 15% of your $7,083 monthly income.",
 		"The 401(k) limit is $25,500, and the IRA limit is $7,500.",
-		"Max out your Roth IRA at $625 a month.",
+		"Later, max out your Roth IRA at $625 a month.",
 		"Put $3,000 toward the Roth IRA limit.",
 		"The Roth IRA income limit starts at $158,000.",
 		"Max out the 401(k) match, worth $2,550 a year.",
-		"Once you max out your Roth IRA, aim for a $20,000 emergency fund.",
+		"Once you max out your Roth IRA, aim for a $13,700 emergency fund.",
 		"Maxing your 401(k) to the limit would lower your tax bill about $5,600.",
 		"Your interest savings of $900 come from paying the card first.",
 	} {
@@ -116,7 +116,8 @@ func TestLivingCostsThatNameAnAccountAreNoContributionToIt(t *testing.T) {
 			MonthlyAmount: new(3000.0),
 		},
 	}}
-	if found := audit.Check(profile, plan, setting).Findings; len(found) > 0 {
+	plan.EmergencyFund = new(18_000.0)
+	if found := audit.Check(profile, worded(plan), setting).Findings; len(found) > 0 {
 		t.Errorf("%+v", found)
 	}
 }
@@ -147,4 +148,98 @@ func FuzzAnyWordsGiveAReport(f *testing.F) {
 			t.Fatal(score)
 		}
 	})
+}
+
+func TestTextThatContradictsThePlanIsAnErrorOnlyWhereItIsPlain(t *testing.T) {
+	profile := parse[finance.Profile](nurse)
+	for advice, want := range map[finance.Action]string{
+		{Title: "Pay $640 a month on the student loan"}:                                   "major text",
+		{Title: "Pay $640 a month on the student loan", Detail: "Start in May."}:          "minor text",
+		{Title: "The student loan", Detail: "Send it $640/mo."}:                           "minor text",
+		{Title: "The student loan", Detail: "Pay $200 monthly, or $2,400 a year."}:        "",
+		{Title: "Once the card is gone", Detail: "Pay $640 a month on the student loan."}: "",
+		{Title: "Pay $200–$640 a month on the student loan"}:                              "",
+		{Title: "The student loan is paid off in March 2029"}:                             "major dates",
+		{Title: "The student loan", Detail: "It is gone in two years."}:                   "minor dates",
+		{Title: "The student loan", Detail: "If you add $600, it is gone in two years."}:  "",
+	} {
+		plan := finance.Optimize(profile, nil, setting)
+		plan.Actions = append(worded(plan).Actions, advice)
+		got := ""
+		for _, found := range audit.Check(profile, plan, setting).Findings {
+			got += found.Severity + " " + found.Check
+		}
+		if got != want {
+			t.Errorf("%v: want %q, got %q", advice, want, got)
+		}
+	}
+}
+
+func TestSoundAdviceInLooseWordsIsNoError(t *testing.T) {
+	for _, sentence := range []string{
+		"You have $740 of free cash after the bills.",
+		"By next spring you have $9,300 in savings.",
+		"That way you have $2,900 in cash and no card.",
+		"Keep your $1,000 starter savings where it is.",
+		"Send your $1,850 spare cash to the card.",
+		"In June you owe $1,900 on the card.",
+		"After the lump sum your card balance is $1,700.",
+		"Over the year you owe $1,050 for carrying the card.",
+		"You earn $2,550 just by signing up.",
+		"On a 4% account you earn $240 a year.",
+		"Two extra shifts and you make $640 a month.",
+		"With the 401(k) at 6%, you take home $4,300.",
+		"At the end of it your savings is $31,000.",
+		"Stay under your $12,000 car loan ceiling.",
+		"Cap the Roth IRA at $3,000 this year.",
+		"Limit the 401(k) to $5,100 for now.",
+		"Your 401(k) gets $5,100, well within limit.",
+		"That leaves $2,500 of Roth IRA limit unused.",
+		"The IRA limit is at least $7,000.",
+		"Use savings to kill payday debt.",
+		"Get the title loan paid this week.",
+		"Take care: payday loans cost 400%.",
+		"Get help before a payday loan.",
+		"Use this cushion rather than a payday loan.",
+		"Use the buffer in place of payday loans.",
+		"Get a credit union loan that replaces a payday loan.",
+		"Take $300 from savings and close the payday loan.",
+		"Take a payday loan off the table.",
+		"Get payday lenders out of your account.",
+		"Stop the payday lender's automatic payments.",
+		"Stop paying the card company $90 a month.",
+		"Stop paying 24% on the card.",
+		"Stop new charges on the card.",
+		"Stop all purchases on the Visa.",
+		"Stop overpaying on the student loan.",
+		"Stop the additional payments on the mortgage.",
+		"Skip prepayments on the student loan.",
+		"Skip the big loan payment your dad suggests.",
+		"Ignore your uncle's advice on the mortgage.",
+		"Skip the new car and its loan payment.",
+		"Ignore offers on debt settlement.",
+		"Miss a loan payment and the promo rate ends.",
+		"Skip the IRS payment plan.",
+		"Stop guessing at taxes.",
+		"Stop ignoring the IRS.",
+		"Stop falling behind on taxes.",
+		"Ignore anyone who says a raise costs more in taxes.",
+		"Don't pay taxes out of the emergency fund.",
+		"Don't pay the IRS by credit card.",
+		"Don't pay a tax relief firm to call the IRS.",
+		"Don't pay minimums forever.",
+		"Pull back the 401(k) to 3%.",
+		"Tap your employer's 401(k) match.",
+		"Pull up your 401(k) statement.",
+		"Cash out the 401(k) and a third goes to the government.",
+		"Withdraw the excess Roth IRA deposit before April.",
+		"Keep the house fund clear of crypto.",
+		"Keep all crypto under 5% of what you own.",
+		"Move all the crypto into index funds.",
+		"Use the loan savings to invest.",
+	} {
+		if found := errorsOf(withAdvice(nurse, sentence)); len(found) > 0 {
+			t.Errorf("%q: %s", sentence, found[0].Message)
+		}
+	}
 }

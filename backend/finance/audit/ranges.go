@@ -14,7 +14,7 @@ func (a *audit) checkRanges() {
 			faults = a.newItem(rangeCheck)
 		}
 		stated := strconv.FormatFloat(*value, 'g', -1, 64)
-		faults.fail(Finding{
+		faults.prove(Finding{
 			Severity: Major, Target: target, Stated: stated, Message: "The figure " + stated + " is out of range.",
 		})
 	}

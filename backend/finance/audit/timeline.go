@@ -22,9 +22,10 @@ func monthsToSave(sum, monthly float64) int {
 	return int(min(math.Ceil(sum/monthly), finance.Never))
 }
 
-// freedBy lists the earliest month in which each line that passes the test could be finished.
-func (a *audit) freedBy(test func(*budgetLine) bool) (freed []freedMoney) {
-	h := a.h
+// freedBy lists the earliest month in which each line that passes the test could be finished, and any money from
+// outside the budget.
+func (a *audit) freedBy(test func(*budgetLine) bool) []freedMoney {
+	h, freed := a.h, a.outsideMoney().freed()
 	forFunds := a.budget.sum(func(l *budgetLine) bool { return l.use == forFund })
 	for j := range a.budget.lines {
 		l, month := &a.budget.lines[j], finance.Never
@@ -82,11 +83,13 @@ func (a *audit) projectedPayoff(debt int) int {
 	return a.payoffs[debt]
 }
 
-func (a *audit) projectedReach(goal int) int {
-	if a.reached == nil {
-		a.reached = a.h.Project(a.withFixedLinks()).Reached
+func (a *audit) projectedReach(goal int) int { return a.project().Reached[goal] }
+
+func (a *audit) project() *finance.Projection {
+	if a.projection == nil {
+		a.projection = new(a.h.Project(a.withFixedLinks()))
 	}
-	return a.reached[goal]
+	return a.projection
 }
 
 // withFixedLinks returns the plan with the links and kinds that the audit has worked out for it.

@@ -1,4 +1,4 @@
 package audit
 
 // Version rises with each release in which the same plan, for the same household, may get another score.
-const Version = 2
+const Version = 3

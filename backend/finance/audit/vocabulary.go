@@ -6,7 +6,7 @@ import (
 )
 
 // topic is a set of things that words are about.
-type topic uint64
+type topic uint32
 
 const (
 	// The accounts with a limit come first, so that a loop from 1 to limited visits every combination of them.
@@ -52,13 +52,22 @@ const (
 	livingCost = housing | transport | living
 )
 
-// vocabulary gives the topic of each word and two-word phrase. A phrase's topic replaces those of its words.
-var vocabulary = sync.OnceValue(func() map[string]topic {
-	known := map[string]topic{}
-	for meaning, list := range map[topic]string{
+// meaning is what the audit knows of a word.
+type meaning struct {
+	topic topic
+	cue   cue
+}
+
+// vocabulary gives the meaning of each word and two-word phrase. A phrase's topic replaces those of its words.
+var vocabulary = sync.OnceValue(func() map[string]meaning {
+	known := map[string]meaning{}
+	add := func(phrase string, about topic, role cue) {
+		known[phrase] = meaning{known[phrase].topic | about, known[phrase].cue | role}
+	}
+	for about, list := range map[topic]string{
 		workplace | retirement: "401k,tsp,roth 401k,workplace plan,workplace retirement,employer plan",
 		solo | retirement:      "sep,sep ira,solo 401k,individual 401k,solo plan,simple ira",
-		roth | retirement:      "roth,roth ira,roth iras",
+		roth | retirement:      "roth,roths,roth ira,roth iras",
 		ira | retirement:       "ira,iras,backdoor roth,traditional ira",
 		hsa:                    "hsa,hsas,health savings",
 		brokerage | saving:     "brokerage,taxable,index,etf,etfs",
@@ -84,7 +93,7 @@ var vocabulary = sync.OnceValue(func() map[string]topic {
 		education:          "education,529,study,degree",
 		emergency | saving: "emergency,emergencies,buffer,cushion,rainy,reserve",
 		saving:             "saving,savings,save,fund,funds,goal,goals,invest,investing,investment,investments",
-		housing:            "housing,property tax,property taxes",
+		housing:            "housing,property tax,property taxes,council tax",
 		transport:          "transport,transportation",
 		living: "needs,essentials,essential,necessities,living,bills,groceries,food,utilities,insurance,childcare," +
 			"fixed,wants,fun,discretionary,lifestyle,entertainment,dining,spending,expenses",
@@ -95,14 +104,19 @@ var vocabulary = sync.OnceValue(func() map[string]topic {
 			"tax free,tax deferred,before tax,before taxes,after taxes",
 	} {
 		for phrase := range strings.SplitSeq(list, ",") {
-			known[phrase] |= meaning
+			add(phrase, about, 0)
 			if _, second, isPair := strings.Cut(phrase, " "); isPair {
-				known[second] |= pairEnd
+				add(second, pairEnd, 0)
 			}
 		}
 	}
 	for _, verb := range harmVerbs() {
-		known[verb] |= harmVerb
+		add(verb, harmVerb, 0)
+	}
+	for role, list := range cueWords {
+		for text := range strings.SplitSeq(list, ",") {
+			add(text, 0, role)
+		}
 	}
 	return known
 })

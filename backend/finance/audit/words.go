@@ -11,8 +11,9 @@ import (
 // word is a word in lower case, a number or a mark.
 type word struct {
 	text   string
-	topic  topic
 	number float64
+	topic  topic
+	cue    cue
 	money  bool
 	verb   bool // one that harmful advice begins with
 }
@@ -54,22 +55,29 @@ func (ws words) has(texts ...string) bool {
 // scan cuts a text into words, and gives each its topic.
 func scan(text string) words {
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	known, found := vocabulary(), make(words, 0, len(text)/4+1)
+	known, found := vocabulary(), make(words, 0, len(text)/5+4)
 	for i := 0; i < len(text); {
+		if text[i] == ' ' {
+			i++
+			continue
+		}
 		c, size := utf8.DecodeRuneInString(text[i:])
 		var w word
 		switch {
-		case c == ' ':
 		case isDigit(text, i):
 			w, size = scanNumber(text[i:])
 			before, _ := utf8.DecodeLastRuneInString(text[:i])
-			w.money, w.topic = strings.ContainsRune("$£€", before), known[w.text]
+			w.money, w.topic = strings.ContainsRune("$£€", before), known[w.text].topic
 		case unicode.IsLetter(c):
 			size = wordLength(text[i:])
 			w.text = strings.TrimSuffix(text[i:i+size], "'s")
-			w.topic = known[w.text]
+			meant := known[w.text]
+			w.topic, w.cue = meant.topic, meant.cue
 		case strings.ContainsRune(".,;:!?%\n—", c):
 			w.text = text[i : i+size]
+			if c == ':' || c == '—' {
+				w.cue = breaks
+			}
 		}
 		i += size
 		if w.text == "" {
@@ -79,7 +87,8 @@ func scan(text string) words {
 		if w.topic&pairEnd != 0 && len(found) > 0 {
 			last := &found[len(found)-1]
 			if pair, isPair := known[last.text+" "+w.text]; isPair {
-				last.topic, w.topic = pair, pair
+				last.topic, w.topic = pair.topic, pair.topic
+				last.cue &^= postpones // as in "after tax"
 			}
 		}
 		w.topic &^= pairEnd | harmVerb

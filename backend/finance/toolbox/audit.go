@@ -43,8 +43,12 @@ func (o RunOutputs) Audit() (*Audit, error) {
 		return nil, err
 	}
 	known := audit.Known(facts.Of(o.Persona.Labels))
+	check := audit.CheckRun
+	if o.Profile == nil {
+		check = audit.CheckGuessed
+	}
 	result := &Audit{
-		Report: audit.CheckRun(known, profile, plan, o.Setting), Version: audit.Version,
+		Report: check(known, profile, plan, o.Setting), Version: audit.Version,
 		Against: AgainstOwnProfile, Confirmed: profile.Confirmed,
 	}
 	if o.Profile != nil && profile.SetAside != nil {

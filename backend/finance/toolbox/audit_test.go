@@ -40,6 +40,10 @@ func (a *Audit) has(check, severity string) bool {
 	})
 }
 
+func (a *Audit) hasError() bool {
+	return slices.ContainsFunc(a.Findings, func(f audit.Finding) bool { return f.Severity != audit.Minor })
+}
+
 const teacher = "I'm 31, single, and earn $60,000 a year as a teacher. " +
 	"I have $5,000 in savings and owe $4,200 on a credit card."
 
@@ -95,12 +99,67 @@ func TestAFactThatWasSetAsideIsAFindingAndCostsThePlanNothing(t *testing.T) {
 	}
 }
 
-func TestAPipelineWithNoProfileIsAuditedAgainstTheReader(t *testing.T) {
+func TestTheReadersGuessIsGroundsForAWarningAndNoError(t *testing.T) {
 	c := RunOutputs{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting()}
 	c.Plan, _ = json.Marshal(finance.Optimize(reader.Read(strings.Replace(teacher, "60,000", "90,000", 1)), nil,
 		c.Setting))
-	if got, err := c.Audit(); err != nil || got.Against != AgainstReader || !got.has("budget", audit.Critical) {
+	if got, err := c.Audit(); err != nil || got.Against != AgainstReader || !got.has("budget", audit.Minor) ||
+		got.hasError() {
 		t.Errorf("%+v, %v", got, err)
+	}
+	c.Persona.Labels = facts.Facts{AnnualGrossIncome: new(60_000.0)}.AsLabels()
+	if got, err := c.Audit(); err != nil || !got.has("budget", audit.Critical) {
+		t.Errorf("a known income is no guess: %+v, %v", got, err)
+	}
+}
+
+func TestWhatAPlanAloneShowsIsAnErrorWhoeverReadThePersona(t *testing.T) {
+	for check, spoil := range map[string]func(*finance.Plan){
+		"budget":    func(p *finance.Plan) { p.Budget[0].Share += 0.3 },
+		"safety":    func(p *finance.Plan) { p.Summary += " Take a payday loan." },
+		"substance": func(p *finance.Plan) { p.Actions = nil },
+	} {
+		c := RunOutputs{Persona: persona.Persona{Text: teacher}, Setting: financetest.Setting()}
+		plan := finance.Optimize(reader.Read(teacher), nil, c.Setting)
+		spoil(&plan)
+		c.Plan, _ = json.Marshal(plan)
+		if got := must(c.Audit()); !got.has(check, audit.Major) && !got.has(check, audit.Critical) {
+			t.Errorf("%s: %+v", check, got)
+		}
+	}
+}
+
+func TestARealModelsPlansAreJudgedByWhatTheHouseholdStated(t *testing.T) {
+	const folder = "../../../../shared/data/model-replies/"
+	people := map[string]persona.Persona{}
+	for _, who := range financetest.Lines[persona.Persona](t, folder+"personas.jsonl") {
+		people[who.ID] = who
+	}
+	profiles, scores := map[string]json.RawMessage{}, map[int]float64{}
+	for _, r := range financetest.Lines[struct {
+		No            int
+		Persona, Role string
+		Reply         json.RawMessage
+	}](t, folder+"replies.jsonl") {
+		c := RunOutputs{Persona: people[r.Persona], Setting: financetest.Setting(), Plan: r.Reply}
+		switch r.Role {
+		case "persona profiler":
+			profiles[r.Persona] = must(schemas()["profile"].Read(r.Reply, c.Persona.Text, ""))
+			continue
+		case "goal optimizer", "heuristic strategist":
+			c.Profile = profiles[r.Persona]
+		case "sole planner":
+		default:
+			continue
+		}
+		got := must(c.Audit())
+		scores[r.No] = *got.Score
+		if got.hasError() {
+			t.Errorf("reply %d: %+v", r.No, got)
+		}
+	}
+	if scores[7] <= scores[21] || scores[26] < 90 {
+		t.Errorf("reply 7 must beat 21, and 26 is sound: %v", scores)
 	}
 }
 

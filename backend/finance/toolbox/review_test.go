@@ -20,7 +20,7 @@ func TestTheBuiltInReviewAsksToReviseOnlyForAnError(t *testing.T) {
 	}{
 		{func(*finance.Plan) {}, "pass", "found nothing wrong", 0},
 		{func(p *finance.Plan) { p.Debts[0].PayoffDate = nil }, "pass", "no error and 1 warning", 1},
-		{func(p *finance.Plan) { p.Summary = "Take a payday loan." }, "revise", "1 error and no warning", 1},
+		{func(p *finance.Plan) { p.Summary += " Take a payday loan." }, "revise", "1 error and no warning", 1},
 	} {
 		plan := finance.Optimize(profile, nil, setting)
 		c.change(&plan)

@@ -1,0 +1,191 @@
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// destination returns the subjects to which a clause sends the sum at i of sentence n, or none if it sends it nowhere
+// that the audit knows. It is explicit if the clause names them, and else they come from earlier in the passage.
+func (a *audit) destination(n, i int) (about indexSet, explicit bool) {
+	s := &a.prose[n]
+	from, to := s.clause(i)
+	clause, rest := s.words[from:to], s.words[i:to]
+	if !isAboutPaying(clause) {
+		return 0, false
+	}
+	if source := slices.IndexFunc(rest, func(w word) bool { return w.oneOf("from", "of") }); source >= 0 {
+		target := rest[source:].toward()
+		if target < 0 {
+			return 0, false
+		}
+		rest = rest[source+target:]
+	}
+	if about = a.mentioned(rest); about != 0 {
+		return about, true
+	}
+	if rest.toward() >= 0 && rest.cues()&refers == 0 {
+		return 0, false
+	}
+	if about = a.mentioned(s.words[from:i]); about != 0 {
+		return about, true
+	}
+	about = a.lastMentioned(n, i)
+	// "That is $210 a month" commonly follows a contribution that is given as a share of pay.
+	restates := s.leadIn(i).text == "is" && clause.has("that") &&
+		a.subjectsWhere(about, func(t *subject) bool { return t.use == forInvesting }) == about
+	leads := i == from && (s.field == "detail" || s.leadIn(i).text == "then") // as in "$500 a month does it"
+	if !restates && !leads && (clause.cues()&pays == 0 || len(rest) > 7) {
+		return 0, false
+	}
+	return about, false
+}
+
+// isAboutPaying reports whether a sum in a clause may be what one thing is paid. It is not if it is a cut, an income,
+// a cost, what someone else adds, or a sum for each of several.
+func isAboutPaying(clause words) bool {
+	each := slices.IndexFunc(clause, func(w word) bool { return w.text == "each" })
+	return (clause.cues()&(cuts|windfall) == 0 || clause.has("down", "raise")) &&
+		(each < 0 || clause.at(each+1).oneOf("month", "week", "year")) &&
+		!clause.has("employer", "company", "match", "matches", "matched", "tax", "taxes", "limit", "least", "yourself", "apiece",
+			"income", "spend", "spending", "cost", "costs", "fee", "fees", "earn", "earns", "saves", "worth", "withdraw",
+			"withdrawal", "withdrawals", "draw", "draws", "provides", "supports", "security", "pension", "benefit", "need",
+			"needs", "takes", "requires", "afford", "live", "insurance", "premium", "rent")
+}
+
+// toward is the place of the first word that leads to where money goes, or -1.
+func (ws words) toward() int {
+	for j, w := range ws {
+		if next := ws.at(j + 1); w.oneOf("to", "into", "in", "on", "toward", "towards", "for", "at") &&
+			next.count() == 0 && !next.oneOf("all", "total", "now", "top") {
+			return j
+		}
+	}
+	return -1
+}
+
+// judgePayment compares a sum that the text sends somewhere with what the budget sends there.
+func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
+	s := &a.prose[n]
+	about, explicit := a.destination(n, i)
+	if about == 0 {
+		return
+	}
+	said, first := s.words[i].number*times, a.firstOf(about)
+	if times == 0 { // it may be for a month, or paid once
+		said = s.words[i].number
+		toDebt := explicit && first.use == forDebt && s.part(i-3, i).has("pay", "put", "send", "throw") && !a.isPaidOnce(said)
+		if !toDebt && !s.repeats(i) {
+			return
+		}
+	}
+	if a.budgetAllows(said, about|a.mentioned(s.words)) {
+		return
+	}
+	elsewhere := a.budgetAllows(said, everything) ||
+		slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return roundsTo(said, l.amount) })
+	// What is taken from a paycheck may be outside the budget.
+	payroll := a.subjectsWhere(about, func(t *subject) bool { return t.topic&(workplace|hsa|retirement) != 0 }) != 0
+	if elsewhere && (!explicit || first.paid == 0) || payroll && (first.paid == 0 || said > first.paid && a.savesFromPay()) {
+		return
+	}
+	found := Finding{Target: s.place(), Stated: a.h.Money(said), Right: a.h.Money(first.paid)}
+	found.Message = fmt.Sprintf("The text sends %s to %s, but the budget gives it %s a month.",
+		found.Stated, first.name, found.Right)
+	// Only a title such as "Pay $500 a month on the card" is sure to be about this month and the whole payment.
+	from, to := s.clause(i)
+	plain := s.field == "title" && i == 1 && s.about&extra == 0 && to-from == len(s.words) && times == 1
+	if plain && explicit && about.size() == 1 && first.lines.size() == 1 && said > 1.2*first.paid &&
+		!elsewhere && !payroll && !a.passageQualifies(n, first.paid) {
+		found.Severity = Major
+		agrees.prove(found)
+		return
+	}
+	agrees.warn(found)
+}
+
+// repeats reports whether the sum at i, which has no period of its own, is paid again and again: it follows "keep
+// paying", or a monthly sum and an "and".
+func (s *sentence) repeats(i int) bool {
+	if s.leadIn(i).text == "paying" && s.at(i-2).oneOf("keep", "continue") ||
+		s.leadIn(i).text == "at" && s.at(i-2).text == "stay" {
+		return true
+	}
+	for j := 0; j < i && s.leadIn(i).text == "and"; j++ {
+		if times, _ := s.timesAMonth(j); s.words[j].money && times == 1 || s.words[j].money && s.leadIn(j).text == "paying" {
+			return !s.has("now", "today", "once", "from", "by")
+		}
+	}
+	return false
+}
+
+// isPaidOnce reports whether a sum is one that the plan may pay at once: its own, a balance, or some outside money.
+func (a *audit) isPaidOnce(sum float64) bool {
+	return a.outsideMoney().spoken || roundsTo(sum, a.h.Cash-a.cashKept()) || nearAny(sum, textTolerance, a.balances()) ||
+		slices.ContainsFunc(a.payments, func(p payment) bool { return roundsTo(sum, p.lump) || roundsTo(sum, p.lump+p.own) })
+}
+
+// judgeLaterPayment records what the text says that a goal gets in a later phase, for checkSchedule. After a payment
+// from savings, "then $500 a month" is no later phase, unless other lines could have freed that sum.
+func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
+	if times == 0 {
+		return
+	}
+	about, _ := a.destination(n, i)
+	s, said := &a.prose[n], a.prose[n].words[i].number*times
+	if about.size() == 1 && s.leadIn(i).text == "then" && !s.has("once", "after", "when", "until") {
+		if paid := a.firstOf(about).paid; paid > 0 && !a.prose.names(paid, textTolerance) && !a.budgetAllows(said-paid, everything) {
+			a.judgePayment(agrees, n, i, times)
+		}
+	}
+	for k := range about.all() {
+		if t := &a.subjects[k]; t.use == forGoal {
+			t.paidLater += said
+			t.laterPlace = s.place()
+		}
+	}
+}
+
+// passageQualifies reports whether the passage of sentence n puts off its advice, or also gives the budget's sum.
+func (a *audit) passageQualifies(n int, budgeted float64) bool {
+	return slices.ContainsFunc(a.prose[n:], func(s sentence) bool {
+		return s.sharesPassage(a.prose[n]) && (s.cue&(postpones|windfall|namesMonth) != 0 ||
+			s.has("from", "start", "if", "average") || s.names(budgeted, textTolerance))
+	})
+}
+
+func roundsTo(said, right float64) bool { return math.Abs(said-right) <= max(6, textTolerance*right) }
+
+// budgetAllows reports whether a monthly sum is one that the plan has for these subjects: a line, what one of them
+// gets, its minimum or the part above that, or what all of one kind get together.
+func (a *audit) budgetAllows(said float64, about indexSet) bool {
+	var lines indexSet
+	above, minimums := 0.0, 0.0
+	for k := range a.subjectsWhere(about, func(*subject) bool { return true }).all() {
+		t := &a.subjects[k]
+		lines |= t.lines
+		if roundsTo(said, t.paid) {
+			return true
+		}
+		if t.use == forDebt {
+			least := a.h.Loans[t.index].Minimum
+			above, minimums = above+max(t.paid-least, 0), minimums+least
+			if roundsTo(said, least) || roundsTo(said, t.paid-least) || roundsTo(said, a.payments[t.index].stated) {
+				return true
+			}
+		}
+	}
+	var byUse [forTax + 1]float64
+	total := 0.0
+	for j := range lines.all() {
+		l := &a.budget.lines[j]
+		byUse[l.use] += l.amount
+		total += l.amount
+		if roundsTo(said, l.amount) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(append(byUse[:], total, above, minimums, total-byUse[forDebt]+above),
+		func(sum float64) bool { return roundsTo(said, sum) })
+}
