@@ -35,15 +35,18 @@ func Wilson(k, n int) *Interval {
 	if n <= 0 || k < 0 || k > n {
 		return nil
 	}
+	return wilson(float64(k), float64(n))
+}
+
+func wilson(hits, trials float64) *Interval {
 	z := distuv.UnitNormal.Quantile(1 - Alpha/2)
-	hits, trials := float64(k), float64(n)
 	centre := (hits + z*z/2) / (trials + z*z)
 	half := z * math.Sqrt(hits*(trials-hits)/trials+z*z/4) / (trials + z*z)
 	ci := Interval{centre - half, centre + half}
-	if k == 0 {
+	if hits == 0 {
 		ci.Low = 0
 	}
-	if k == n {
+	if hits == trials {
 		ci.High = 1
 	}
 	return &ci

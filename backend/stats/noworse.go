@@ -53,6 +53,28 @@ func fewestTies(margin, maxLoss float64) *int {
 	return new(int(n))
 }
 
+// NoWorseSize returns about how many personas NoWorse needs to succeed with a given power, if the true difference is
+// zero and the personas' differences have the standard deviation sd. It returns nil if no sample is large enough.
+func NoWorseSize(sd, margin, maxLoss, power float64) *int {
+	if !(0 < margin && margin < maxLoss) || defined(maxLoss+sd) == nil {
+		return nil
+	}
+	fewest := fewestTies(margin, maxLoss)
+	if fewest == nil || sd == 0 {
+		return fewest
+	}
+	// A sample is enough if the test succeeds even when its mean is as unlucky as the power allows.
+	isTooFew := func(n float64) bool {
+		mean := -distuv.UnitNormal.Quantile(power) * sd / math.Sqrt(n)
+		sample := valueCounts{{min(-maxLoss, mean-sd), 1}, {mean - sd, n / 2}, {mean + sd, n / 2}}
+		return sample.chanceBelow(-margin) >= Alpha
+	}
+	if isTooFew(maxPersonas) {
+		return nil
+	}
+	return new(int(math.Ceil(bisect(float64(*fewest), maxPersonas, isTooFew))))
+}
+
 // valueCounts holds a sample's distinct values in rising order, each with its count.
 type valueCounts []struct{ value, count float64 }
 

@@ -86,6 +86,16 @@ func TestNoWorseIsShownWhenNothingIsLost(t *testing.T) {
 	}
 }
 
+func TestTheSampleSizeForNoWorseHasItsPower(t *testing.T) {
+	for _, c := range []struct{ margin, noise float64 }{{5, 5}, {5, 20}, {10, 10}} {
+		n := *NoWorseSize(c.noise, c.margin, scoreRange, 0.8)
+		wantBetween(t, fmt.Sprintf("%+v with %d", c, n), losses{noise: c.noise}.claims(1000, n, c.margin), 0.75, 0.87)
+	}
+	if ties := *NoWorseSize(0, 5, scoreRange, 0.8); ties != 59 {
+		t.Errorf("ties need %d personas", ties)
+	}
+}
+
 func TestTiesShowNoWorseFromTheFewestPersonasOn(t *testing.T) {
 	for margin, want := range map[float64]int{2: 149, 3: 99, 5: 59, 10: 29} {
 		enough := NoWorse(make([]float64, want), margin,
