@@ -110,7 +110,7 @@ func checkRealRun(t *testing.T, r printedRun) {
 	if !known {
 		t.Fatalf("%s is none of the households", name)
 	}
-	if r.Usage.Total == nil || *r.Usage.Total == 0 || r.Warnings != nil {
+	if r.Usage.Total == nil || *r.Usage.Total == 0 || r.SuspectedCuts() != nil {
 		t.Errorf("%s: the usage is %s, with the warnings %q", name, encode(r.Usage), r.Warnings)
 	}
 	profile := r.Outputs["persona_profiler"]

@@ -100,6 +100,8 @@ type Table struct {
 	Rows    [][]string
 	// Note explains the table under it on a page. The terminal leaves it out.
 	Note string
+	// Caveat ends the table's caption in LaTeX, where the table stands without the document's other text.
+	Caveat string
 }
 
 // Column is one column of a table.
@@ -188,7 +190,7 @@ func (t *Table) in(medium Media) *Table {
 	if t == nil || len(t.Rows) == 0 {
 		return nil
 	}
-	shown := &Table{Note: t.Note, Rows: make([][]string, len(t.Rows))}
+	shown := &Table{Note: t.Note, Caveat: t.Caveat, Rows: make([][]string, len(t.Rows))}
 	for i, column := range t.Columns {
 		if !column.Only.shows(medium) {
 			continue

@@ -67,7 +67,7 @@ func latexTable(title string, table *Table) string {
 	for _, row := range table.Rows {
 		body.WriteString(latexRow(row))
 	}
-	caption := inLaTeX(strings.TrimSpace(title + ". " + table.Note))
+	caption := inLaTeX(strings.TrimSpace(strings.TrimSpace(title+". "+table.Note) + " " + table.Caveat))
 	return fmt.Sprintf(latexTableForm, caption, alignments, latexRow(header), body.String())
 }
 

@@ -4,8 +4,6 @@ package run
 
 import (
 	"encoding/json"
-	"slices"
-	"strings"
 	"time"
 
 	"turnout/backend/codec"
@@ -86,6 +84,8 @@ type Interventions struct {
 	Fork    *Fork                                  `json:"fork,omitempty"`
 
 	MaxTokens int `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this"`
+
+	Replaced []ReplacedCall `json:"replaced_calls,omitempty" doc:"Calls of a failed attempt that its retry did not use again. They are not in usage"`
 }
 
 // WalkOutput is what the last walk of a run produced.
@@ -131,22 +131,7 @@ func (r *Run) Derive() {
 	if r.Audit != nil {
 		r.AuditScore = r.Audit.Score
 	}
-	r.Warnings = nil
-	if steps := r.SuspectedCuts(); steps != nil {
-		r.Warnings = []string{"The server may have cut the prompt of " + strings.Join(steps, ", ") +
-			": its count of tokens does not match what was sent. The result may rest on part of the text. " +
-			"Give the server a larger context, and run it again."}
-	}
-}
-
-// SuspectedCuts names each step whose prompt a server may have cut.
-func (r *Run) SuspectedCuts() (steps []string) {
-	for _, span := range r.Steps {
-		if span.Call != nil && span.Call.CutSuspected && !slices.Contains(steps, span.Name) {
-			steps = append(steps, span.Name)
-		}
-	}
-	return steps
+	r.Warnings = r.warnings()
 }
 
 // Payer returns the id that the run's new calls are billed to: its experiment's, or else its own.

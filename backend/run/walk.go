@@ -86,6 +86,7 @@ func (r *Runner) walk(
 		return
 	}
 	run.Status, run.Error = Running, ""
+	run.noteEarlierCalls()
 	progress := newProgress(journal, *run.Run, len(run.Pinned.Pipeline.Steps))
 	in := run.input()
 	in.Caller, in.OldWork = caller, oldWork
@@ -124,5 +125,6 @@ func (r *Runner) record(job *Job, run PinnedRun, trace orchestrator.Trace) {
 		run.Status, run.Error = Failed, "the result cannot be audited: "+err.Error()
 	}
 	run.Audit = audit
+	run.forgetReusedCalls()
 	run.Derive()
 }

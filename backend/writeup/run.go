@@ -41,6 +41,8 @@ func RunLine(domain run.Domain, r *run.Run) string {
 	warning := ""
 	if r.SuspectedCuts() != nil {
 		warning = "warning: the server may have cut a prompt"
+	} else if len(r.Warnings) > 0 {
+		warning = "warning: " + strings.Join(r.Warnings, " ")
 	}
 	last := r.Error
 	if r.Status == run.Waiting {

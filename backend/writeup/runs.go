@@ -78,6 +78,9 @@ type Runs struct {
 	served map[string]bool // the model versions that answered
 	shown  []report.Document
 
+	warned   int      // how many runs have a warning
+	warnings []string // the first few that differ
+
 	total, skipping, computed, calls int
 	anyScored                        bool
 }
@@ -113,6 +116,7 @@ func (rs *Runs) Add(r *run.Run) {
 	for _, version := range ServedModels(r) {
 		rs.served[version] = true
 	}
+	rs.addWarnings(r)
 	rs.all.count(r)
 	pipeline := r.Pipeline + " on " + r.Model
 	rs.group(pipeline, comparison.All).add(r, rs.measures())
@@ -122,6 +126,28 @@ func (rs *Runs) Add(r *run.Run) {
 	if len(rs.shown) < mostShown {
 		rs.shown = append(rs.shown, Run(rs.domain, r, rs.pins[r.Pin]))
 	}
+}
+
+// A server may word its warning anew for each call, so a report quotes only a few.
+const warningsQuoted = 3
+
+func (rs *Runs) addWarnings(r *run.Run) {
+	if len(r.Warnings) > 0 {
+		rs.warned++
+	}
+	for _, warning := range r.Warnings {
+		if len(rs.warnings) < warningsQuoted && !slices.Contains(rs.warnings, warning) {
+			rs.warnings = append(rs.warnings, warning)
+		}
+	}
+}
+
+func (rs *Runs) warningsNote() string {
+	if rs.warned == 0 {
+		return ""
+	}
+	return fmt.Sprintf("There were warnings in %s of %s, such as: “%s”",
+		number.Count(rs.warned), number.Plural(rs.total, "run"), strings.Join(rs.warnings, "” “"))
 }
 
 func (rs *Runs) group(pipeline, route string) *runTotals {
@@ -172,6 +198,9 @@ func (rs *Runs) Document() report.Document {
 			"A CSV or JSON export has them all.", len(rs.shown))
 		document.Add(report.Section{Lines: report.Lines(report.Paragraph, note)})
 	}
+	if rs.warned > 0 {
+		document.Add(cautions(rs.warningsNote()))
+	}
 	if len(rs.pipelines()) > 1 {
 		document.Add(cautions("These runs are not paired, so a difference between two pipelines may come from their " +
 			"personas. An experiment pairs them."))
@@ -198,7 +227,8 @@ func (rs *Runs) pipelines() []string {
 
 func (rs *Runs) table() *report.Table {
 	table := &report.Table{
-		Note: "n counts runs, not personas. Failed and unfinished runs are in no mean.",
+		Note:   "n counts runs, not personas. Failed and unfinished runs are in no mean.",
+		Caveat: rs.warningsNote(),
 		Columns: []report.Column{
 			{Name: "Pipeline"}, {Name: "Route"}, {Name: "n", Numeric: true},
 			{Name: "Failed runs", Numeric: true}, {Name: "Unfinished runs", Numeric: true},

@@ -96,7 +96,7 @@ export class FakeModel {
       200,
       {
         // A model with a price keeps its name, because a budget stops at a served name that has none.
-        model: model === FakeModel.id ? `${model}-served` : model,
+        model: model === FakeModel.id ? `${model}-001` : model,
         choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content } }],
         usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
       },

@@ -66,7 +66,7 @@ test("a run beside another shares its calls, and an unpriced cost stays unknown"
 
   await button(page.getByRole("region", { name: "Route" }), "Persona profiler").click();
   await button(page, /^Call: answer/).click();
-  await expect(page.getByText("small-served")).toBeVisible();
+  await expect(page.getByText("small-001")).toBeVisible();
   await expect(page.getByRole("figure", { name: "Request: user" })).toContainText("as a nurse");
   await expect(page.getByRole("figure", { name: "Reply" })).toContainText('"kind":"goal_fire"');
 });
