@@ -111,7 +111,7 @@ func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
 		return planning(request)
 	})
 	c := u.compare(1, "sequential", "always-skip", "--personas", u.households(3, 0), "--model", paid)
-	mustContain(t, c.Sentence, "Not enough data", "0 failed runs of always-skip, and 3 of sequential")
+	mustContain(t, c.Sentence, "Not enough data", "sequential failed 3 of 3 runs (100%), and always-skip 0 of 3")
 	if d := c.Difference("always-skip", "calls", "all"); d.Personas != 0 || d.Mean != nil ||
 		c.Pipelines[0].FailedUsage.Calls != 3 {
 		t.Errorf("failed runs were measured: %+v", d)

@@ -274,11 +274,11 @@ func TestAMeasureIsCheckedAgainstEachAgentThatMayGiveTheResult(t *testing.T) {
 	}
 }
 
-func TestTheReportExplainsItsIntervalsAndWritesSharesInPoints(t *testing.T) {
+func TestTheReportWritesSharesInPoints(t *testing.T) {
 	t.Parallel()
 	args := triage(t, "--personas", example(t, "tickets.csv"), "--measure", rightTopic)
 	shown := newUser(t).exits(0, append([]string{"compare"}, args...)...).stdout
-	mustContain(t, strings.Join(strings.Fields(shown), " "), "right 40 −10 pts", "allows for the uncertainty of that mean")
+	mustContain(t, strings.Join(strings.Fields(shown), " "), "right 40 −10 pts")
 }
 
 func TestAStudyOfAnotherSubjectShowsNoLabelAndSaysNothingOfMoney(t *testing.T) {

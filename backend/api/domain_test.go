@@ -42,6 +42,8 @@ type countAudit struct {
 
 func (wordCounts) DataYear(string) int { return 0 }
 
+func (wordCounts) Schemas() map[string]pipeline.Schema { return nil }
+
 func (wordCounts) Toolbox(map[string]string, run.Setting) (pipeline.Toolbox, error) {
 	schema := json.RawMessage(`{"type": "object", "required": ["words"], "properties": {"words": {"type": "integer"}}}`)
 	counter := func(name string, split func(string) []string) expr.Tool {

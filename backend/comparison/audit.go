@@ -2,7 +2,6 @@ package comparison
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -43,9 +42,7 @@ func (t *table) dropScoresOfMixedBlocks() {
 			if score < 0 || len(auditVersionsOf(block)) < 2 {
 				continue
 			}
-			for _, r := range filter(block, (*Row).measured) {
-				r.values[score] = math.NaN()
-			}
+			t.forget(measure.AuditScore, filter(block, (*Row).measured))
 		}
 	}
 }

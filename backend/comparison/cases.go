@@ -9,7 +9,6 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/measure"
-	"turnout/backend/stats"
 )
 
 // How a persona did, compared with the baseline.
@@ -55,7 +54,7 @@ func (t *table) cases(group []pairs, quality measure.Measure) []PersonaCase {
 		if !known {
 			continue
 		}
-		difference := stats.Differences([]float64{a}, []float64{b})[0]
+		difference := differenceOf(a, b)
 		// The repeat that is shown is the one that went furthest in the direction of the mean. NaN compares as least.
 		shown := slices.MaxFunc(ps, func(p, q pair) int {
 			return cmp.Compare((read(p.run)-read(p.base))*difference, (read(q.run)-read(q.base))*difference)

@@ -20,6 +20,7 @@ type cautionList struct {
 
 func (t *table) cautions(c *Comparison) []Caution {
 	l := &cautionList{t, c, []Caution{}}
+	l.addMajor()
 	l.addMissingData()
 	l.addDoubtfulRuns()
 	l.addDoubtfulMeasures()
@@ -55,7 +56,7 @@ func (l *cautionList) addCounted(kind, before, after string, count func(arm int)
 }
 
 func (l *cautionList) add(kind string, pipelines []string, format string, args ...any) {
-	l.cautions = append(l.cautions, Caution{kind, pipelines, fmt.Sprintf(format, args...)})
+	l.cautions = append(l.cautions, Caution{Kind: kind, Pipelines: pipelines, Message: fmt.Sprintf(format, args...)})
 }
 
 // runsThat returns a function that counts the measured runs of an arm for which a test holds.
@@ -68,10 +69,42 @@ func (t *table) runsWithout(name string) func(arm int) int {
 	return t.runsThat(func(r *Row) bool { return math.IsNaN(read(r)) })
 }
 
+// addMajor adds the cautions without which a figure would be misread. It must come first.
+func (l *cautionList) addMajor() {
+	l.addCounted("failed", "Runs failed", ". Only the figures “with failed attempts” count them. "+
+		"The others flatter a pipeline that fails on hard personas.",
+		func(arm int) int { return l.c.Pipelines[arm].Runs.Failed })
+	l.addCounted("retried", "Runs failed at first, and were retried", ". Their cost includes the failed attempts.",
+		func(arm int) int { return l.c.Pipelines[arm].Runs.Retried })
+	l.addNote("other_model", l.otherModelsNote)
+	l.addNote("warnings", l.warningsNote)
+	l.addNote("no_verdict", l.judgingNote)
+	if note := l.unpricedNote(l.allArms()...); note != "" {
+		l.add("unpriced", []string{}, "%s", note)
+	}
+	if l.copies > 0 {
+		l.add("copies", []string{}, "%s", l.copiesNote())
+	}
+	for i := range l.cautions {
+		l.cautions[i].Major = true
+	}
+}
+
+// addNote adds a note as a caution, if it has something to say about any pipeline.
+func (l *cautionList) addNote(kind string, note func(arms ...int) string) {
+	var names []string
+	for arm := range l.Arms {
+		if note(arm) != "" {
+			names = append(names, l.Arms[arm].Name)
+		}
+	}
+	if names != nil {
+		l.add(kind, names, "%s", note(l.allArms()...))
+	}
+}
+
 func (l *cautionList) addMissingData() {
 	runs := func(arm int) RunCounts { return l.c.Pipelines[arm].Runs }
-	l.addCounted("failed", "Runs failed", ". They are in no mean, which flatters a pipeline that fails on hard personas.",
-		func(arm int) int { return runs(arm).Failed })
 	l.addCounted("unfinished", "Runs have not finished",
 		", so the figures will change. Stopping once they look good makes false findings.",
 		func(arm int) int { return runs(arm).Unfinished + runs(arm).Waiting })

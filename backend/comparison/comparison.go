@@ -17,6 +17,8 @@ const (
 	All               = "all"
 	RoutedDifferently = "routed_differently"
 	RuleHeld          = "rule_held"
+	WithFailures      = "with_failures"
+	FirstAttempt      = "first_attempt"
 )
 
 // Comparison is all that is reported of an experiment. Null is unknown, never zero.
@@ -36,12 +38,17 @@ type Comparison struct {
 
 	Experiment experiment.Experiment `json:"experiment"`
 	NoModel    bool                  `json:"no_model" doc:"Code did all the work, so tokens are estimates"`
-	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls" doc:"The measure in which savings are reported"`
+	Effort     string                `json:"effort" enum:"total_tokens,estimated_tokens,calls,cost_usd" doc:"The measure in which savings are reported. It is cost_usd if more than one model answered and all have prices"`
+	Copies     int                   `json:"copies" doc:"How many of the experiment's personas repeat the text of another. They count as its repeats in every figure"`
 	Quality    string                `json:"quality" doc:"The measure that the headline, the rules and no worse are about; empty if the experiment has no measure of quality"`
 	Measures   []measure.Measure     `json:"measures" nullable:"false" doc:"In the order in which to show them"`
 	Pipelines  []Pipeline            `json:"pipelines" nullable:"false" doc:"The baseline first"`
 	Contrasts  []Contrast            `json:"contrasts" nullable:"false" doc:"One for each pipeline but the baseline"`
 	Cautions   []Caution             `json:"cautions" nullable:"false"`
+
+	Judging []Judging `json:"judging" nullable:"false" doc:"One for each judge and each pipeline but the baseline"`
+	Routing []Routing `json:"routing" nullable:"false" doc:"One for each step whose skip rules read a field that the personas' known facts give"`
+	People  []People  `json:"people" nullable:"false" doc:"One for each study in which participants choose between the experiment's results"`
 
 	CostQuality CostQuality `json:"cost_quality"`
 	Thresholds  *Thresholds `json:"thresholds,omitempty" doc:"Absent unless one pipeline always skips a step that another always calls"`
@@ -52,10 +59,10 @@ type Comparison struct {
 type Difference struct {
 	Pipeline string   `json:"pipeline"`
 	Measure  string   `json:"measure"`
-	Among    string   `json:"among" enum:"all,routed_differently,rule_held"`
+	Among    string   `json:"among" enum:"all,routed_differently,rule_held,with_failures,first_attempt" doc:"with_failures has every persona whose runs have ended, and counts what failed attempts cost. first_attempt is the contrast's leading group without the retried runs. Each is absent unless a run failed, or was retried. The others have only runs that both pipelines finished"`
 	Personas int      `json:"personas"`
 	Mean     *float64 `json:"mean"`
-	CILow    *float64 `json:"ci_low" doc:"Null with one persona, or where the differences do not vary"`
+	CILow    *float64 `json:"ci_low" doc:"Null with one persona, or where the differences do not vary. It stays within the differences that the measure's range allows"`
 	CIHigh   *float64 `json:"ci_high"`
 	P        *float64 `json:"p" doc:"The p-value of the paired t test, not adjusted for multiple tests"`
 	PHolm    *float64 `json:"p_holm" doc:"The p-value after Holm's correction for the number of tests in its family"`
@@ -65,6 +72,7 @@ type Difference struct {
 	PipelineMean *float64        `json:"pipeline_mean"`
 	BaselineMean *float64        `json:"baseline_mean"`
 	Relative     stats.Relative  `json:"relative" doc:"The difference as a share of the baseline, for measures of cost"`
+	ShareCI      *stats.Interval `json:"share_ci,omitempty" doc:"ci_low and ci_high as shares of baseline_mean, as the sentence gives them. Absent where that would overstate the precision, or save more than everything"`
 	Bootstrap    *stats.Interval `json:"bootstrap,omitempty" doc:"A bootstrap interval, for dollars and seconds, if there are at least 30 personas"`
 	PWilcoxon    *float64        `json:"p_wilcoxon,omitempty" doc:"The p-value of Wilcoxon's signed-rank test, for measures of quality; not adjusted"`
 }
@@ -80,6 +88,11 @@ type Contrast struct {
 	OnlySkipped       int    `json:"only_skipped" doc:"How many of the personas that were routed differently ran no step that the baseline did not"`
 	MixedVersions     int    `json:"mixed_versions" doc:"How many personas were served by different versions of one model under the two pipelines"`
 
+	Effort        string          `json:"effort" enum:"total_tokens,estimated_tokens,calls,cost_usd" doc:"The measure of cost that the sentence leads with"`
+	Groups        []ContrastGroup `json:"groups" nullable:"false" doc:"The groups of personas whose differences are worth showing, in the order of tables"`
+	Flat          *Flat           `json:"flat,omitempty" doc:"Present if the measure of quality has the same value in every run, and so could not tell the results apart"`
+	Disagreements Disagreements   `json:"disagreements" doc:"Over all personas"`
+
 	Better  int           `json:"better"`
 	Same    int           `json:"same"`
 	Worse   int           `json:"worse"`
@@ -87,7 +100,14 @@ type Contrast struct {
 	Spread  []Bin         `json:"spread" nullable:"false" doc:"The chart of the personas' differences in quality"`
 	Worst   []PersonaCase `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
 	NoWorse NoWorse       `json:"no_worse"`
-	Needed  []Needed      `json:"needed" nullable:"false" doc:"The sample sizes that would detect some differences in quality; empty if the differences do not vary"`
+	Needed  []Needed      `json:"needed" nullable:"false" doc:"The one sample size that the comparison needs; empty if the data give none"`
+}
+
+// ContrastGroup names and counts one group of personas.
+type ContrastGroup struct {
+	Among    string `json:"among" enum:"all,routed_differently,with_failures,first_attempt"`
+	Label    string `json:"label"`
+	Personas int    `json:"personas"`
 }
 
 // Bin counts the personas whose difference lies from Low to High. Ties have a bin of their own, from 0 to 0.
@@ -99,6 +119,7 @@ type Bin struct {
 
 // NoWorse is the test of whether quality got worse by less than a margin. Its lower bound is a bound on the mean
 // gain. For a measure where lower is better, the gain is the baseline's value minus the pipeline's.
+// If there are two tests, p and low are those of the one that is further from success.
 type NoWorse struct {
 	stats.NonInferiority
 	Margin   *float64 `json:"margin" doc:"In the units of the measure of quality; null if that has no range, and no margin was given"`
@@ -106,9 +127,21 @@ type NoWorse struct {
 	Personas int      `json:"personas"`
 	PHolm    *float64 `json:"p_holm" doc:"The p-value after Holm's correction for the number of pipelines. The field shown is decided by it"`
 	Sentence string   `json:"sentence"`
+
+	WorstCase *WorstCase `json:"worst_case,omitempty" doc:"A second test, which must succeed too. Absent unless the pipeline failed, or has no score, where the baseline has one"`
 }
 
-// Needed is the number of personas that it takes to find a difference in quality with 80% power.
+// WorstCase is the test of no worse with the worst possible score for each run that failed or has no score.
+type WorstCase struct {
+	Runs     int      `json:"runs" doc:"How many runs were given the worst score"`
+	Personas int      `json:"personas"`
+	Mean     *float64 `json:"mean" doc:"The mean gain"`
+	P        *float64 `json:"p"`
+	PairsP   *float64 `json:"pairs_p" doc:"The p-value of the first test, which has only the complete pairs"`
+}
+
+// Needed is the number of personas that it takes to find a difference in quality, and also to show no worse if the
+// pipelines are equally good, each with 80% power.
 type Needed struct {
 	Difference float64 `json:"difference"`
 	Personas   int     `json:"personas" doc:"How many personas are needed in the group that the contrast is about"`
@@ -154,7 +187,7 @@ type Pipeline struct {
 	Findings measure.CheckedFindings `json:"findings"`
 	Failures []Failure               `json:"failures" nullable:"false" doc:"The first few runs that failed"`
 
-	FailedUsage model.Usage `json:"failed_usage" doc:"The usage of its failed runs, which no mean includes"`
+	FailedUsage model.Usage `json:"failed_usage" doc:"The usage of its failed runs, which only the differences among with_failures include"`
 }
 
 // RunCounts accounts for every planned run of a pipeline.
@@ -165,6 +198,10 @@ type RunCounts struct {
 	Waiting    int `json:"waiting" doc:"Waiting at an earlier step, and not measured"`
 	Failed     int `json:"failed"`
 	Unfinished int `json:"unfinished" doc:"Not begun, running or stopped"`
+
+	Attempted     int `json:"attempted" doc:"How many runs have ended, or waited, at least once"`
+	FailedAtFirst int `json:"failed_at_first" doc:"How many of those failed at the first attempt, whatever became of them"`
+	Retried       int `json:"retried" doc:"How many of the runs that failed at first were retried"`
 }
 
 // Measured counts the runs that figures rest on.
@@ -201,9 +238,10 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
+	Major     bool     `json:"major,omitempty" doc:"No table should be shown without it, so a table for a paper has it in its caption"`
 }
 
 // CostQuality is the chart of cost against quality, over the personas that every pipeline has measured.
@@ -245,6 +283,7 @@ type Curve struct {
 // Policy is one way to choose who is skipped. Its figures are means over all personas.
 type Policy struct {
 	Label      string          `json:"label"`
+	Personas   int             `json:"personas"`
 	Threshold  *float64        `json:"threshold,omitempty"`
 	Skipped    float64         `json:"skipped" doc:"The share of personas for which the step is skipped"`
 	Saved      float64         `json:"saved" doc:"The share of the effort that is saved, not counting what a router takes"`

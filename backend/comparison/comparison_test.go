@@ -65,6 +65,7 @@ func compared(
 		persona := place / arms / repeats
 		rows[place] = new(outcomeOf(persona, place/arms%repeats, place%arms).row(own))
 		rows[place].ID, rows[place].Persona = fmt.Sprint("x-", place+1), fmt.Sprint("p", persona)
+		rows[place].Text = int64(persona)
 	}
 	filled := &table{Experiment: e, pipelines: pipelines}
 	if err := filled.fill(domain.Finance{}, rows, Options{}); err != nil {
@@ -74,9 +75,6 @@ func compared(
 }
 
 func (o outcome) row(own []experiment.Measure) Row {
-	if o.fails {
-		return Row{Status: run.Failed}
-	}
 	d := &measure.Digest{
 		Route: []string{"a", "b"}, Decisions: []measure.Decision{{Step: "b", Rules: "n"}}, Skipped: o.skips,
 		Routers: measure.Tally{Tokens: o.router},
@@ -97,6 +95,9 @@ func (o outcome) row(own []experiment.Measure) Row {
 	scores := experiment.Scores{}
 	for _, m := range own {
 		scores[m.Name] = d.Values[builtIn.Position(measure.AuditScore)]
+	}
+	if o.fails {
+		return Row{Status: run.Failed, Digest: d}
 	}
 	return Row{Status: run.Succeeded, Digest: d, Scores: scores}
 }

@@ -24,33 +24,40 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 	if err != nil {
 		return nil, err
 	}
-	// The bills are summed in the database while the statistics are computed here.
+	// The bills and the studies are read from the database while the statistics are computed here.
 	var billed, judgeBilled model.Bill
-	var billing errgroup.Group
-	billing.Go(func() (err error) {
+	var picks []StudyPicks
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
 		billed, err = store.Billed(ctx, id)
 		if err != nil {
 			return err
 		}
 		judgeBilled, err = store.Billed(ctx, experiment.JudgePayer(id))
+		if err != nil {
+			return err
+		}
+		picks, err = store.Picks(ctx, id)
 		return err
 	})
 	c := t.compare(options.Difference)
-	if err := billing.Wait(); err != nil {
+	if err := reading.Wait(); err != nil {
 		return nil, err
 	}
 	c.Billed, c.UnknownAttempts = billed.Usage, billed.UnknownAttempts
 	c.JudgeBilled, c.JudgeUnknownAttempts = judgeBilled.Usage, judgeBilled.UnknownAttempts
+	c.People = t.people(picks)
 	c.Methods = t.methods(c)
 	return c, nil
 }
 
-// compare computes everything but the bills and the methods. If differenceToFind is not 0,
-// it is the one difference in quality for which a sample size is given.
+// compare computes everything but the bills, the studies and the methods. If differenceToFind is not 0,
+// it is the difference in quality for which the sample size is given.
 func (t *table) compare(differenceToFind float64) *Comparison {
 	c := &Comparison{
 		Format: Format, ID: t.ID, Baseline: t.Arms[0].Name, Experiment: *t.Experiment, Quality: t.quality().Name,
 		Measures: slices.Clone(t.measures), Differences: []Difference{}, Contrasts: []Contrast{},
+		Copies: t.copies, Judging: t.judging, Routing: t.routing(), People: []People{},
 	}
 	kinds := []string{measure.Cost, measure.Quality, measure.Process}
 	slices.SortStableFunc(c.Measures, func(a, b measure.Measure) int {
@@ -59,7 +66,8 @@ func (t *table) compare(differenceToFind float64) *Comparison {
 	for arm := range t.Arms {
 		c.Pipelines = append(c.Pipelines, t.describe(arm))
 	}
-	c.NoModel, c.Effort = t.effort()
+	c.Effort = t.effort(t.allArms()...)
+	c.NoModel = c.Effort == measure.EstimatedTokens
 	for arm := 1; arm < len(t.Arms); arm++ {
 		t.addContrast(c, arm, differenceToFind)
 	}
@@ -70,17 +78,4 @@ func (t *table) compare(differenceToFind float64) *Comparison {
 	c.Cautions = t.cautions(c)
 	t.writeSentences(c)
 	return c
-}
-
-// effort picks the measure in which savings are reported: counted tokens if the runs have them, estimated tokens if
-// no model ran, and calls if the server did not count tokens.
-func (t *table) effort() (noModel bool, name string) {
-	shown := func(name string) bool { return t.measures[t.index(name)].Shown }
-	switch {
-	case !shown(measure.Calls) && shown(measure.EstimatedTokens):
-		return true, measure.EstimatedTokens
-	case shown(measure.Calls) && !shown(measure.TotalTokens):
-		return false, measure.Calls
-	}
-	return false, measure.TotalTokens
 }

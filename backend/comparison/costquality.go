@@ -44,6 +44,7 @@ func (t *table) costQuality(c *Comparison) CostQuality {
 		point := Point{Pipeline: p.Name, Estimated: estimated(p)}
 		point.Cost, point.CostCI = meanOf(knownMeans(common, arm, costs[arm]))
 		point.Quality, point.QualityCI = meanOf(knownMeans(common, arm, quality))
+		point.CostCI, point.QualityCI = t.scales[chart.Cost].clip(point.CostCI), t.scales[c.Quality].clip(point.QualityCI)
 		chart.Personas = len(common)
 		chart.Points = append(chart.Points, point)
 	}

@@ -16,40 +16,66 @@ func (t *table) methods(c *Comparison) Methods {
 		AppVersion: t.pin.AppVersion, Date: t.pin.Date, TaxYear: t.pin.DataYear, Tests: c.Methods.Tests,
 		Versions: t.modelVersions(),
 	}
-	var arms, counts []string
+	var arms []string
 	for _, p := range c.Pipelines {
 		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
-		counts = append(counts, fmt.Sprintf("%s %s measured, %s failed and %s unfinished", p.Name,
-			number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(p.Runs.Unfinished+p.Runs.Waiting)))
 	}
 	sentences := []string{
 		fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each.",
 			m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), number.Plural(t.Repeats, "repeat")),
+		t.copiesNote(),
 		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d).",
 			t.Seed),
 		t.callsMethod(c.NoModel, m.Versions),
-		fmt.Sprintf("Of the runs, %s.", strings.Join(counts, "; ")),
+		t.otherModelsNote(t.allArms()...),
+		t.warningsNote(t.allArms()...),
+		t.effortMethod(c.Effort),
+		runsMethod(c.Pipelines),
 		t.auditMethod(),
 		t.ownMeasuresMethod(),
 		t.changesMethod(),
 		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences "+
-			"from %s were given paired t intervals of 95%%, or Fieller's for relative changes.", c.Baseline),
+			"from %s were given paired t intervals of 95%%, cut off at the ends of a measure's scale. "+
+			"A percentage is a share of the baseline's mean.", c.Baseline),
 		fmt.Sprintf("Holm's method adjusted the p-values of %s of cost and quality; intervals were not adjusted.",
 			number.Plural(m.Tests, "test")),
 		t.noWorseMethod(c.Contrasts),
+		flatMethod(c.Contrasts),
+		peopleMethod(c.People),
 	}
-	m.Paragraph = strings.Join(filter(sentences, func(s string) bool { return s != "" }), " ")
+	m.Paragraph = joinSentences(sentences...)
 	return m
+}
+
+func (t *table) copiesNote() string {
+	if t.copies == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The %s have %s, and copies of one text count as one persona.",
+		personas(len(t.personas)+t.copies), number.Plural(len(t.personas), "different text"))
+}
+
+func (t *table) effortMethod(effort string) string {
+	if effort == measure.CostUSD {
+		return "More than one model answered, so cost was compared in dollars."
+	}
+	return t.unpricedNote(t.allArms()...)
+}
+
+func flatMethod(contrasts []Contrast) string {
+	var sentences []string
+	for _, k := range filter(contrasts, func(k Contrast) bool { return k.Flat != nil }) {
+		sentences = append(sentences, k.Flat.Sentence)
+	}
+	return joinSentences(sentences...)
 }
 
 // modelVersions lists the versions that servers named in their replies.
 func (t *table) modelVersions() []string {
 	versions := map[string]bool{}
-	for arm := range t.Arms {
-		for _, r := range t.measuredRuns(arm) {
-			for _, version := range r.Digest.Models {
-				versions[version.Served] = true
-			}
+	for _, a := range t.answers {
+		for _, version := range a.models {
+			versions[version.Served] = true
 		}
 	}
 	delete(versions, "")
@@ -76,12 +102,10 @@ func (t *table) callsMethod(noModel bool, versions []string) string {
 
 // modelsWithSchemasInPrompt sums, over all pipelines, the calls of each model that had a schema in some prompt.
 func (t *table) modelsWithSchemasInPrompt() (models []measure.Tally) {
-	for arm := range t.Arms {
-		for _, r := range t.measuredRuns(arm) {
-			for _, version := range r.Digest.Models {
-				version.Served = ""
-				models = measure.AddTally(models, version)
-			}
+	for _, a := range t.answers {
+		for _, version := range a.models {
+			version.Served = ""
+			models = measure.AddTally(models, version)
 		}
 	}
 	return slices.DeleteFunc(models, func(tally measure.Tally) bool { return tally.InPrompt == 0 })
@@ -92,8 +116,7 @@ func (t *table) ownMeasuresMethod() string {
 	for _, m := range t.Measures {
 		switch {
 		case m.Kind == experiment.JudgeMeasure:
-			sentences = append(sentences, fmt.Sprintf(
-				"For the measure %s, %s judged each result beside the baseline's, blind and in both orders.", m.Name, m.Model))
+			sentences = append(sentences, t.judgeMethod(m))
 		case m.Kind == experiment.ChecklistMeasure:
 			sentences = append(sentences, t.checklistMethod(m))
 		case m.Kind == experiment.ReadingMeasure:
@@ -121,6 +144,11 @@ func (t *table) noWorseMethod(contrasts []Contrast) string {
 	if !contrasts[at].NoWorse.Planned {
 		when = "chosen afterwards"
 	}
-	return fmt.Sprintf("Non-inferiority of the %s was tested with Gaffke's one-sided test at 5%%, with a margin of %s, %s.",
+	text := fmt.Sprintf("Non-inferiority of the %s was tested with Gaffke's one-sided test at 5%%, with a margin of %s, %s.",
 		nounFor(quality), margin, when)
+	if slices.ContainsFunc(contrasts, func(k Contrast) bool { return k.NoWorse.WorstCase != nil }) {
+		text += " It had to hold both on complete pairs, and with the worst score for each run that failed or had no " +
+			"score where the baseline had one."
+	}
+	return text
 }

@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -13,21 +14,68 @@ import (
 // noWorse tests whether an arm loses less than the margin. The test allows for the largest loss that a persona
 // could have had, which it takes from the measure's range. So it is not made if the measure has no range,
 // or if the data show that the range is wrong.
-func (t *table) noWorse(arm int, group []pairs) NoWorse {
+//
+// A pipeline must not gain by failing on the hard personas. So the claim must also hold with the worst possible score
+// for each of its runs that has none.
+func (t *table) noWorse(arm int, g groups) NoWorse {
 	quality, criterion := t.quality(), t.criterion
-	ours, base := personaMeans(group, t.reader(quality.Name))
-	if quality.LowerIsBetter {
-		ours, base = base, ours
-	}
-	gains := stats.Differences(ours, base)
+	gains := gainsOf(quality, g.leading(), t.reader(quality.Name))
 	test := NoWorse{Personas: len(gains), Planned: criterion.PlannedMeasure && criterion.PlannedMargin}
 	if criterion.Margin > 0 {
 		test.Margin = &criterion.Margin
 	}
-	if quality.Range != nil && t.outsideRange(quality, arm) == nil {
-		test.NonInferiority = stats.NoWorse(gains, criterion.Margin, quality.Range.Width())
+	if quality.Range == nil || t.outsideRange(quality, arm) != nil {
+		return test
+	}
+	test.NonInferiority = stats.NoWorse(gains, criterion.Margin, quality.Range.Width())
+	gains, runs := t.gainsAtWorst(arm, g.among)
+	if runs == 0 {
+		return test
+	}
+	atWorst := stats.NoWorse(gains, criterion.Margin, quality.Range.Width())
+	test.WorstCase = &WorstCase{Runs: runs, Personas: len(gains), Mean: stats.Describe(gains).Mean, P: atWorst.P, PairsP: test.P}
+	if test.P != nil {
+		test.P, test.Low = new(max(*test.P, *atWorst.P)), new(min(*test.Low, *atWorst.Low))
 	}
 	return test
+}
+
+func gainsOf(m measure.Measure, group []pairs, read reader) []float64 {
+	ours, base := personaMeans(group, read)
+	if m.LowerIsBetter {
+		ours, base = base, ours
+	}
+	return stats.Differences(ours, base)
+}
+
+// gainsAtWorst returns the gains of a group's personas, after giving the worst score to each of the arm's runs that
+// failed or has no score. It also counts those runs. Their personas join the group whatever their routes.
+// Where the baseline has no score, there is nothing to lose, and the pair is left out.
+func (t *table) gainsAtWorst(arm int, among string) (gains []float64, runs int) {
+	read := t.reader(t.quality().Name)
+	lacksScore := func(p pair) bool { return math.IsNaN(read(p.run)) }
+	var group []pairs
+	for _, ps := range t.pairsThat(arm, 0, func(p pair) bool { return p.run.ended() && !math.IsNaN(read(p.base)) }) {
+		lacking := len(filter(ps, lacksScore))
+		runs += lacking
+		if among == All || lacking > 0 || ps.routedDifferently() {
+			group = append(group, ps)
+		}
+	}
+	worst := t.worstScore()
+	return gainsOf(t.quality(), group, func(r *Row) float64 {
+		if math.IsNaN(read(r)) {
+			return worst
+		}
+		return read(r)
+	}), runs
+}
+
+func (t *table) worstScore() float64 {
+	if t.quality().LowerIsBetter {
+		return t.quality().Range.High
+	}
+	return t.quality().Range.Low
 }
 
 // runsOutsideRange lists an arm's runs whose value of a measure lies outside that measure's range.
@@ -47,7 +95,7 @@ func (t *table) outsideRange(m measure.Measure, arm int) *Row {
 	return nil
 }
 
-func (t *table) noWorseSentence(arm int, test NoWorse) string {
+func (t *table) noWorseSentence(arm int, k *Contrast) string {
 	quality := t.quality()
 	if quality.Name == "" {
 		return ""
@@ -62,21 +110,7 @@ func (t *table) noWorseSentence(arm int, test NoWorse) string {
 			"Correct the range, under Your measures or with: %s",
 			quality.Name, exactly(t.reader(quality.Name)(outside)), outside.Persona, quality.Range, giveRange)
 	}
-	worsened := "fell"
-	if quality.LowerIsBetter {
-		worsened = "rose"
-	}
-	claim := fmt.Sprintf("the mean %s %s by less than the margin of %s", nounFor(quality), worsened, t.marginWords())
-	var text string
-	switch {
-	case test.Shown:
-		text = fmt.Sprintf("No worse: over %s, %s.", personas(test.Personas), claim)
-	case test.Fewest != nil && test.Personas < *test.Fewest:
-		text = fmt.Sprintf("Not enough data to show that %s. That takes %s even if all are ties, and this has %s.",
-			claim, personas(*test.Fewest), number.Count(test.Personas))
-	default:
-		text = fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", personas(test.Personas), claim)
-	}
+	text := t.noWorseVerdict(k)
 	switch {
 	case !t.criterion.PlannedMeasure:
 		text += " This measure, or its range, was chosen after the experiment began."
@@ -84,6 +118,42 @@ func (t *table) noWorseSentence(arm int, test NoWorse) string {
 		text += " This margin was chosen after the experiment began."
 	}
 	return text
+}
+
+func (t *table) noWorseVerdict(k *Contrast) string {
+	quality, test := t.quality(), k.NoWorse
+	worsened := "fell"
+	if quality.LowerIsBetter {
+		worsened = "rose"
+	}
+	claim := fmt.Sprintf("the mean %s %s by less than the margin of %s", nounFor(quality), worsened, t.marginWords())
+	over, atWorst := personas(test.Personas), ""
+	if test.WorstCase != nil {
+		atWorst = fmt.Sprintf("with the worst score, %s, for the %s of %s that failed or got no score (%s)",
+			exactly(t.worstScore()), number.Plural(test.WorstCase.Runs, "run"), k.Pipeline, personas(test.WorstCase.Personas))
+	}
+	switch {
+	case test.Personas == 0:
+		return fmt.Sprintf("“No worse” is not tested, because no persona has a known %s under both pipelines.", nounFor(quality))
+	case test.Shown && k.Flat != nil:
+		return fmt.Sprintf("Over %s, %s, but only because every run has the same one. "+
+			"That does not show that the %ss are as good.", over, claim, t.resultNoun())
+	case test.Shown && atWorst != "":
+		return fmt.Sprintf("No worse: over %s, %s. That also holds %s.", over, claim, atWorst)
+	case test.Shown:
+		return fmt.Sprintf("No worse: over %s, %s.", over, claim)
+	case atWorst != "" && *test.WorstCase.P >= stats.Alpha && (*test.WorstCase.PairsP < stats.Alpha ||
+		*test.WorstCase.Mean <= -t.criterion.Margin):
+		return fmt.Sprintf("It is not shown that %s: that does not hold %s.", claim, atWorst)
+	case len(k.Needed) > 0 && test.Fewest != nil && test.Personas < *test.Fewest:
+		needed := personas(k.Needed[0].Personas) + " even if all are ties"
+		if k.Needed[0].Personas > *test.Fewest {
+			needed = "about " + personas(k.Needed[0].Personas) + " if they vary as these do"
+		}
+		return fmt.Sprintf("Not enough data to show that %s. That takes %s, and this has %s.",
+			claim, needed, number.Count(test.Personas))
+	}
+	return fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", over, claim)
 }
 
 // marginWords writes the margin as the user gave it, and that of a share in points too, as the sentences write shares.

@@ -74,7 +74,9 @@ func isShown(personas, gains, losses int) bool {
 	for i := range personas {
 		study.personas = append(study.personas, personaRuns{{row(i >= personas-losses), row(i < gains)}})
 	}
-	return study.noWorse(1, study.paired(1, 0, everyPair)).Shown
+	study.Experiment = &experiment.Experiment{Design: experiment.Design{Arms: make([]experiment.Arm, 2)}}
+	study.listRuns()
+	return study.noWorse(1, groups{all: study.paired(1, 0, everyPair), among: All}).Shown
 }
 
 // In each population, the share that turns from yes to no exceeds the reverse share by just the margin.

@@ -3,6 +3,9 @@ package comparison
 import (
 	"math"
 	"slices"
+
+	"turnout/backend/measure"
+	"turnout/backend/stats"
 )
 
 // pair is the runs of one persona and repeat under two arms.
@@ -12,13 +15,18 @@ type pair struct{ run, base *Row }
 // out: the two runs of a repeat share their calls, so one alone would add a difference that no route made.
 type pairs []pair
 
-// paired returns the pairs of each persona that has any.
-func (t *table) paired(arm, base int, keep func(pair) bool) (group []pairs) {
+// paired returns the measured pairs of each persona that has any.
+func (t *table) paired(arm, base int, keep func(pair) bool) []pairs {
+	return t.pairsThat(arm, base, func(p pair) bool { return p.run.measured() && p.base.measured() && keep(p) })
+}
+
+// pairsThat is paired for runs of any status. A run that is not stored is nil.
+func (t *table) pairsThat(arm, base int, keep func(pair) bool) (group []pairs) {
 	for _, who := range t.personas {
 		var both pairs
 		for _, block := range who {
 			p := pair{block[arm], block[base]}
-			if p.run.measured() && p.base.measured() && keep(p) {
+			if keep(p) {
 				both = append(both, p)
 			}
 		}
@@ -30,6 +38,8 @@ func (t *table) paired(arm, base int, keep func(pair) bool) (group []pairs) {
 }
 
 func everyPair(pair) bool { return true }
+
+func (p pair) wasRetried() bool { return p.run.Retried || p.base.Retried }
 
 func (p pair) routedDifferently() bool { return !slices.Equal(p.run.Digest.Route, p.base.Digest.Route) }
 
@@ -86,4 +96,15 @@ func personaMeans(group []pairs, read reader) (ours, base []float64) {
 		}
 	}
 	return ours, base
+}
+
+// differenceOf is a minus b, and exactly 0 if they differ only by rounding error.
+func differenceOf(a, b float64) float64 { return stats.Differences([]float64{a}, []float64{b})[0] }
+
+// gain says by how much a value of a measure is better than another.
+func gain(m measure.Measure, value, other float64) float64 {
+	if m.LowerIsBetter {
+		return differenceOf(other, value)
+	}
+	return differenceOf(value, other)
 }

@@ -10,8 +10,6 @@ import (
 	"turnout/backend/stats"
 )
 
-const failuresShown = 5
-
 // describe sums up one arm by itself.
 func (t *table) describe(arm int) Pipeline {
 	p := Pipeline{Name: t.Arms[arm].Name, Model: t.Arms[arm].Model, Failures: []Failure{}, FailedUsage: model.NoUsage()}
@@ -53,8 +51,13 @@ func (t *table) describe(arm int) Pipeline {
 }
 
 func (p *Pipeline) count(r *Row) {
+	if r == nil {
+		return
+	}
+	p.Runs.Attempted += oneIf(r.Retried || r.Status != run.Running && !r.Status.Unfinished())
+	p.Runs.FailedAtFirst += oneIf(r.Retried || r.Status == run.Failed)
+	p.Runs.Retried += oneIf(r.Retried)
 	switch {
-	case r == nil:
 	case r.Status == run.Succeeded:
 		p.Runs.Succeeded++
 	case r.Status == run.Waiting && r.measured():
@@ -64,7 +67,7 @@ func (p *Pipeline) count(r *Row) {
 	case r.Status == run.Failed:
 		p.Runs.Failed++
 		p.FailedUsage = p.FailedUsage.Plus(r.Usage)
-		if len(p.Failures) < failuresShown {
+		if len(p.Failures) < personasShown {
 			p.Failures = append(p.Failures, Failure{r.ID, r.Persona, r.Error})
 		}
 	}

@@ -145,7 +145,9 @@ func effortOf(p measure.Tally, effort string) float64 {
 		return float64(p.Calls)
 	case effort == measure.EstimatedTokens:
 		return float64(p.Estimated)
-	case p.NoTokens:
+	case effort == measure.CostUSD && !p.NoCost:
+		return p.CostUSD
+	case effort == measure.CostUSD, p.NoTokens:
 		return math.NaN()
 	}
 	return float64(p.Tokens)

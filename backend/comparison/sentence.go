@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"turnout/backend/measure"
 	"turnout/backend/report/number"
 )
@@ -16,18 +14,17 @@ func (t *table) writeSentences(c *Comparison) {
 	var lines []string
 	for i := range c.Contrasts {
 		arm, contrast := i+1, &c.Contrasts[i]
-		contrast.Sentence = c.sentence(contrast) + c.failures(c.Pipelines[arm])
-		for _, p := range []Pipeline{c.Pipelines[0], c.Pipelines[arm]} {
-			if p.ranNoModel() && !c.NoModel {
-				contrast.Sentence += " No model ran for " + p.Name + "."
-			}
+		contrast.Sentence = t.sentence(c, arm, contrast)
+		contrast.Headline = t.headline(c, arm, contrast)
+		contrast.NoWorse.Sentence = t.noWorseSentence(arm, contrast)
+		if contrast.Flat != nil {
+			contrast.Flat.Sentence = fmt.Sprintf("For %s against %s, the %s", contrast.Pipeline, c.Baseline, t.flatClause(contrast))
 		}
-		contrast.Headline = c.headline(contrast)
-		contrast.NoWorse.Sentence = t.noWorseSentence(arm, contrast.NoWorse)
 		lines = append(lines, contrast.Sentence)
 	}
 	if lines == nil {
-		lines = []string{fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline)}
+		lines = []string{joinSentences(fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline),
+			t.otherModelsNote(0), t.warningsNote(0), c.misroutedNote(c.Baseline))}
 	}
 	if c.NoModel {
 		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
@@ -39,17 +36,39 @@ func (t *table) writeSentences(c *Comparison) {
 	c.Sentence = strings.Join(lines, "\n")
 }
 
-func (c *Comparison) sentence(k *Contrast) string {
+// sentence gives one contrast: first what failed, then what changed, and then whatever else the figures depend on.
+func (t *table) sentence(c *Comparison, arm int, k *Contrast) string {
+	ours, base := c.Pipelines[arm], c.Pipelines[0]
+	sentences := []string{
+		c.failuresSentence(k, ours, base) + t.changeSentence(c, k), c.retriesSentence(k), t.copiesNote(),
+		t.otherModelsNote(0, arm), t.warningsNote(0, arm), t.unpricedNote(0, arm), t.judgingNote(arm),
+		c.misroutedNote(base.Name, ours.Name),
+	}
+	for _, p := range []Pipeline{base, ours} {
+		if p.ranNoModel() && !c.NoModel {
+			sentences = append(sentences, "No model ran for "+p.Name+".")
+		}
+	}
+	return joinSentences(sentences...)
+}
+
+func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 	if k.Personas == 0 {
 		return fmt.Sprintf("Not enough data: no persona has a finished run under both %s and %s.", k.Pipeline, c.Baseline)
 	}
-	if k.Among == All {
-		routes := "routed every persona alike"
-		if k.RoutedDifferently > 0 {
-			routes = "took different routes for " + number.Count(k.RoutedDifferently) + " of them"
+	andQuality := func(name, among string) string {
+		if name == "" || k.Flat != nil && among == k.Among { // flatSentence speaks of quality then
+			return ""
 		}
-		return fmt.Sprintf("Over %s, %s %s than %s%s. The two %s.%s", personas(k.Personas), k.Pipeline,
-			c.effortClause(k, All), c.Baseline, c.qualityClause(k, All), routes, onePersonaNote(k.Personas))
+		return ", and " + c.qualityClause(k, name, among)
+	}
+	if k.Among == All {
+		routes := "The two routed every persona alike."
+		if k.RoutedDifferently > 0 {
+			routes = "The two took different routes for " + number.Count(k.RoutedDifferently) + " of them."
+		}
+		return joinSentences(fmt.Sprintf("Over %s, %s %s than %s%s.", personas(k.Personas), k.Pipeline,
+			c.effortClause(k, All), c.Baseline, andQuality(c.Quality, All)), routes, t.flatSentence(c, k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
 	if k.OnlySkipped == k.RoutedDifferently {
@@ -58,113 +77,96 @@ func (c *Comparison) sentence(k *Contrast) string {
 			did = "skipped steps"
 		}
 	}
-	text := fmt.Sprintf("%s %s for %s of %s. For those it %s%s.%s",
+	text := joinSentences(fmt.Sprintf("%s %s for %s of %s. For those it %s%s.",
 		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),
-		c.effortClause(k, RoutedDifferently), c.qualityClause(k, RoutedDifferently), onePersonaNote(k.RoutedDifferently))
+		c.effortClause(k, RoutedDifferently), andQuality(c.Quality, RoutedDifferently)),
+		t.flatSentence(c, k), onePersonaNote(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
 		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s%s.",
-			number.Count(k.Personas), number.Count(alike), c.effortClause(k, All), c.qualityClause(k, All))
+			number.Count(k.Personas), number.Count(alike), c.effortClause(k, All), andQuality(c.tellingQuality(k), All))
 	}
 	return text
 }
-
-// headline is the sentence in a few words. It calls a change lower or higher only if that is clear.
-func (c *Comparison) headline(k *Contrast) string {
-	effort, quality := c.Difference(k.Pipeline, c.Effort, k.Among), c.Difference(k.Pipeline, c.Quality, k.Among)
-	if effort.Personas < 2 {
-		return fmt.Sprintf("Not enough data to compare %s with %s", k.Pipeline, c.Baseline)
-	}
-	who := k.Pipeline
-	if k.Among == RoutedDifferently && k.RoutedDifferently < k.Personas {
-		who = "Where it took another route, " + who
-		if k.OnlySkipped == k.RoutedDifferently {
-			who = "Where it skipped, " + k.Pipeline
-		}
-	}
-	saving, _, _ := strings.Cut(c.effortClause(k, k.Among), " (")
-	if !effort.isClear() {
-		saving = "may use more or fewer " + strings.ToLower(c.Measure(c.Effort).Label)
-	}
-	name := nounFor(c.Measure(c.Quality))
-	switch {
-	case quality.Personas < 2:
-		return fmt.Sprintf("%s %s", who, saving)
-	case *quality.SD == 0 && *quality.Mean == 0:
-		return fmt.Sprintf("%s %s, with the same %s", who, saving, name)
-	case !quality.isClear():
-		return fmt.Sprintf("%s %s, and its %s may be lower or higher", who, saving, name)
-	default:
-		return fmt.Sprintf("%s %s, with a %s %s%s", who, saving, lowerOrHigher.of(*quality.Mean), name,
-			lowerIsBetterNote(c.Measure(c.Quality)))
-	}
-}
-
-// isClear reports a difference whose interval excludes 0, or that is the same for every persona.
-func (d Difference) isClear() bool { return d.CILow == nil || *d.CILow > 0 || *d.CIHigh < 0 }
 
 func onePersonaNote(personas int) string {
 	if personas > 1 {
 		return ""
 	}
-	return " One persona is not enough data for an interval."
+	return "One persona is not enough data for an interval."
 }
 
-func (c *Comparison) failures(p Pipeline) string {
-	if base := c.Pipelines[0]; p.Runs.Failed+base.Runs.Failed > 0 {
-		return fmt.Sprintf(" Left out: %s of %s, and %s of %s.",
-			english.Plural(p.Runs.Failed, "failed run", ""), p.Name, number.Count(base.Runs.Failed), base.Name)
+// costWords are the words for a change in a measure of cost, as in "used" 30% "fewer" " tokens".
+type costWords struct {
+	verb string
+	direction
+	noun string // starts with a space, unless it is empty
+}
+
+func wordsFor(effort measure.Measure) costWords {
+	if effort.Name == measure.CostUSD {
+		return costWords{"cost", direction{"less", "more"}, ""}
 	}
-	return ""
+	return costWords{"used", direction{"fewer", "more"}, " " + strings.ToLower(effort.Label)}
+}
+
+// change writes "30% fewer tokens", or an amount if the baseline's mean is 0. The difference must be known.
+func (w costWords) change(d Difference, write number.Format) string {
+	switch {
+	case *d.Mean == 0:
+		return "no more" + w.noun
+	case d.Relative.Change == nil:
+		return fmt.Sprintf("%s %s%s a persona", write(math.Abs(*d.Mean)), w.of(*d.Mean), w.noun)
+	}
+	return fmt.Sprintf("%s%% %s%s", percentOf(d)(math.Abs(*d.Relative.Change)), w.of(*d.Mean), w.noun)
+}
+
+// percentOf returns the format of a difference's percentages. They get a decimal if the interval needs one to show two
+// different ends, since rounding could otherwise put the estimate outside it; and if a saving would be rounded to 100%.
+func percentOf(d Difference) number.Format {
+	whole := func(share float64) string { return number.Significant(100*math.Abs(share), 0) }
+	ci, change := d.ShareCI, d.Relative.Change
+	if ci != nil && whole(ci.Low) == whole(ci.High) || change != nil && whole(*change) == whole(1) {
+		return func(share float64) string { return number.Significant(100*share, 1) }
+	}
+	return whole
 }
 
 func (c *Comparison) effortClause(k *Contrast, among string) string {
-	d, noun := c.Difference(k.Pipeline, c.Effort, among), strings.ToLower(c.Measure(c.Effort).Label)
-	fewer := direction{"fewer", "more"}
-	percent := func(share float64) string { return number.Significant(100*share, 0) }
-	ci := d.Relative.CI
-	// If the interval needs a decimal to show two different ends, the estimate gets one too.
-	// Otherwise rounding could put the estimate outside its interval.
-	if ci != nil && percent(math.Abs(ci.Low)) == percent(math.Abs(ci.High)) {
-		percent = func(share float64) string { return number.Significant(100*share, 1) }
-	}
-	var clause string
+	effort := c.Measure(k.Effort)
+	d, words, write := c.Difference(k.Pipeline, k.Effort, among), wordsFor(effort), number.In(effort.Unit)
 	switch {
+	case d.Mean == nil && k.Effort == measure.CostUSD:
+		return "cost an unknown amount"
 	case d.Mean == nil:
-		return "used an unknown number of " + noun
-	case *d.Mean == 0:
-		clause = "used no more " + noun
-	case d.Relative.Change == nil:
-		clause = fmt.Sprintf("used %s %s %s a persona",
-			number.In(c.Measure(c.Effort).Unit)(math.Abs(*d.Mean)), fewer.of(*d.Mean), noun)
-	default:
-		clause = fmt.Sprintf("used %s%% %s %s", percent(math.Abs(*d.Relative.Change)), fewer.of(*d.Mean), noun)
+		return "used an unknown number of" + words.noun
 	}
 	var notes []string
 	switch {
-	case ci != nil:
-		notes = append(notes, "95% interval "+fewer.interval(ci.Low, ci.High, percent))
+	case d.ShareCI != nil:
+		notes = append(notes, "95% interval "+words.interval(d.ShareCI.Low, d.ShareCI.High, percentOf(d)))
 	case d.CILow != nil: // the percentage has no interval, but must not read as certain
-		ends := fewer.interval(*d.CILow, *d.CIHigh, number.In(c.Measure(c.Effort).Unit))
+		ends := words.interval(*d.CILow, *d.CIHigh, write)
 		if d.isClear() {
-			ends += " " + fewer.of(*d.Mean)
+			ends += " " + words.of(*d.Mean)
 		}
-		notes = append(notes, "95% interval "+ends+" "+noun+" a persona")
+		notes = append(notes, "95% interval "+ends+words.noun+" a persona")
+	}
+	if tokens := c.Difference(k.Pipeline, measure.TotalTokens, among); k.Effort == measure.CostUSD && tokens.Mean != nil {
+		notes = append(notes, fmt.Sprintf("%s a run against %s, for %s", write(*d.PipelineMean), write(*d.BaselineMean),
+			wordsFor(c.Measure(measure.TotalTokens)).change(tokens, number.In("tokens"))))
 	}
 	if steps := c.Difference(k.Pipeline, measure.Steps, among).Mean; c.NoModel && among == k.Among && *steps != 0 {
 		notes = append(notes, fmt.Sprintf("agent steps: %s %s a persona",
-			number.Significant(math.Abs(*steps), 1), fewer.of(*steps)))
+			number.Significant(math.Abs(*steps), 1), words.of(*steps)))
 	}
-	return clause + inBrackets(d, notes)
+	return words.verb + " " + words.change(d, write) + inBrackets(d, notes)
 }
 
-// qualityClause starts with ", and". It is empty if the experiment has no measure of quality.
-func (c *Comparison) qualityClause(k *Contrast, among string) string {
-	if c.Quality == "" {
-		return ""
-	}
-	d, quality := c.Difference(k.Pipeline, c.Quality, among), c.Measure(c.Quality)
+// qualityClause writes the change in a measure of quality, as in "its audit score was 1.6 lower (0.7 to 2.5 lower)".
+func (c *Comparison) qualityClause(k *Contrast, name, among string) string {
+	d, quality := c.Difference(k.Pipeline, name, among), c.Measure(name)
 	if d.Mean == nil {
-		return ", and there is not enough data on its " + nounFor(quality)
+		return "its " + nounFor(quality) + " is unknown"
 	}
 	write := number.In(quality.Unit)
 	size := write(math.Abs(*d.Mean))
@@ -189,7 +191,7 @@ func (c *Comparison) qualityClause(k *Contrast, among string) string {
 	if quality.LowerIsBetter && *d.Mean != 0 {
 		notes = append(notes, "lower is better")
 	}
-	return fmt.Sprintf(", and its %s was %s%s", nounFor(quality), change, inBrackets(d, notes))
+	return fmt.Sprintf("its %s was %s%s", nounFor(quality), change, inBrackets(d, notes))
 }
 
 // inBrackets joins the notes on a difference, and adds how many personas it leaves out.

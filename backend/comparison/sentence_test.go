@@ -6,11 +6,11 @@ import (
 	"testing"
 )
 
-func TestNoIntervalSavesMoreThanEverything(t *testing.T) {
+func TestNoPercentageSavesMoreThanEverything(t *testing.T) {
 	c := compared(t, 2, 1, 2, func(persona, _, arm int) outcome {
 		return outcome{tokens: float64(1000 - 260*arm*persona), score: 90}
 	})
-	if want := "13% fewer tokens (95% interval 100 fewer to "; !strings.Contains(c.Sentence, want) {
+	if want := "13% fewer tokens (95% interval 1,782 fewer to 1,522 more tokens a persona)"; !strings.Contains(c.Sentence, want) {
 		t.Errorf("the sentence is %q", c.Sentence)
 	}
 }

@@ -21,20 +21,26 @@ type Store interface {
 	Digests(ctx context.Context, id string) ([]*Row, error)
 	Pin(ctx context.Context, id string) (*run.Pin, error)
 	Billed(ctx context.Context, payer string) (model.Bill, error)
+	// Picks returns what participants chose in each of an experiment's studies.
+	Picks(ctx context.Context, id string) ([]StudyPicks, error)
 }
 
 // Row is one stored run.
 type Row struct {
 	ID, Persona, Error string
 	Status             run.Status
+	Text               int64           // the same for all the runs whose personas have the same text
+	Retried            bool            // it failed, and a person retried it
 	Usage              model.Usage     // only of a failed run
-	Digest             *measure.Digest // nil unless the run is measured
+	Digest             *measure.Digest // nil unless the run is measured or has failed
 	Scores             experiment.Scores
 
-	values []float64 // one for each of the table's measures, with NaN for unknown; nil unless the run is measured
+	values []float64 // one for each of the table's measures, with NaN for unknown; nil without a digest
 }
 
-func (r *Row) measured() bool { return r != nil && r.Digest != nil }
+func (r *Row) ended() bool    { return r != nil && r.Digest != nil }
+func (r *Row) measured() bool { return r.ended() && r.Status != run.Failed }
+func (r *Row) failed() bool   { return r.ended() && r.Status == run.Failed }
 
 // table holds an experiment's runs by persona, repeat and arm, with what is needed to compare them.
 type table struct {
@@ -45,10 +51,18 @@ type table struct {
 	measures  []measure.Measure
 	criterion experiment.Criterion
 	personas  []personaRuns // those that have a stored run, in the order of the file
+	copies    int           // how many of the file's personas are not in that list, because they repeat another's text
+
+	// These have an entry for each arm.
+	measured, ended [][]*Row
+	answers         []answers
+
+	scales  map[string]scale // by measure
+	judging []Judging
 }
 
 // personaRuns holds one persona's runs: a block for each repeat, with a run for each arm.
-// A run that is not stored is nil.
+// A run that is not stored is nil. The blocks of a copy of its text count as further repeats.
 type personaRuns [][]*Row
 
 func readTable(ctx context.Context, store Store, id string, options Options) (*table, error) {
@@ -86,23 +100,28 @@ func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error
 	}
 	t.readValues(builtIn, rows)
 	t.arrange(rows)
+	t.listRuns()
 	t.dropScoresOfMixedBlocks()
+	t.countJudging()
+	t.scales = map[string]scale{}
 	for i, m := range t.measures {
 		zeroMatters := m.Own || builtIn.ZeroMatters(m.Name)
 		t.measures[i].Shown = m.Own || slices.ContainsFunc(rows, func(r *Row) bool {
-			return r.measured() && !math.IsNaN(r.values[i]) && (zeroMatters || r.values[i] != 0)
+			counts := r.measured() || r.failed() && m.Kind == measure.Cost
+			return counts && !math.IsNaN(r.values[i]) && (zeroMatters || r.values[i] != 0)
 		})
+		t.scales[m.Name] = t.scaleOf(m)
 	}
 	return nil
 }
 
-// readValues gives each measured row its values, from its digest and from the scores of the user's measures.
+// readValues gives each row with a digest its values, from its digest and from the scores of the user's measures.
 func (t *table) readValues(builtIn *measure.Table, rows []*Row) {
 	positions := make([]int, len(t.measures))
 	for i, m := range t.measures {
 		positions[i] = builtIn.Position(m.Name)
 	}
-	for _, r := range filter(rows, (*Row).measured) {
+	for _, r := range filter(rows, (*Row).ended) {
 		r.values = make([]float64, len(t.measures))
 		for i, m := range t.measures {
 			var value *float64
@@ -119,10 +138,11 @@ func (t *table) readValues(builtIn *measure.Table, rows []*Row) {
 	}
 }
 
-// arrange groups the rows by persona. A run's id says which persona, repeat and arm it has.
+// arrange groups the rows by persona. A run's id says which persona, repeat and arm it has. Copies of one text are one
+// persona, since they say nothing about any other household than the first does.
 func (t *table) arrange(rows []*Row) {
 	arms := len(t.Arms)
-	byPosition := map[int]personaRuns{}
+	byPosition, texts := map[int]personaRuns{}, map[int]int64{}
 	for _, r := range rows {
 		place := t.Place(r.ID)
 		if place < 0 {
@@ -134,10 +154,62 @@ func (t *table) arrange(rows []*Row) {
 			byPosition[position] = slices.Collect(slices.Chunk(make([]*Row, t.Repeats*arms), arms))
 		}
 		byPosition[position][repeat][place%arms] = r
+		texts[position] = r.Text
 	}
+	firstWith := make(map[int64]int, len(texts))
 	for _, position := range slices.Sorted(maps.Keys(byPosition)) {
+		if at, isCopy := firstWith[texts[position]]; isCopy {
+			t.personas[at] = append(t.personas[at], byPosition[position]...)
+			t.copies++
+			continue
+		}
+		firstWith[texts[position]] = len(t.personas)
 		t.personas = append(t.personas, byPosition[position])
 	}
+}
+
+// listRuns lists each arm's runs, and sums up their calls.
+func (t *table) listRuns() {
+	for arm := range t.Arms {
+		var ended []*Row
+		for _, who := range t.personas {
+			for _, block := range who {
+				if block[arm].ended() {
+					ended = append(ended, block[arm])
+				}
+			}
+		}
+		t.ended, t.measured = append(t.ended, ended), append(t.measured, filter(ended, (*Row).measured))
+		t.answers = append(t.answers, answersOf(ended))
+	}
+}
+
+// forget makes a measure unknown for some runs.
+func (t *table) forget(name string, rows []*Row) {
+	for _, r := range rows {
+		r.values[t.index(name)] = math.NaN()
+	}
+}
+
+// allArms lists the indexes of the arms.
+func (t *table) allArms() (arms []int) {
+	for arm := range t.Arms {
+		arms = append(arms, arm)
+	}
+	return arms
+}
+
+// qualities lists the measures of quality that some run has.
+func (t *table) qualities() []measure.Measure {
+	return filter(t.measures, func(m measure.Measure) bool { return m.Kind == measure.Quality && m.Shown })
+}
+
+// resultNoun is the word for what a run gives.
+func (t *table) resultNoun() string {
+	if t.isAudited() {
+		return "plan"
+	}
+	return "result"
 }
 
 // quality returns the measure that the comparison is about. Its name is empty if the experiment has none.
@@ -165,16 +237,10 @@ func (t *table) reader(name string) reader {
 }
 
 // measuredRuns lists the measured runs of one arm.
-func (t *table) measuredRuns(arm int) (rows []*Row) {
-	for _, who := range t.personas {
-		for _, block := range who {
-			if block[arm].measured() {
-				rows = append(rows, block[arm])
-			}
-		}
-	}
-	return rows
-}
+func (t *table) measuredRuns(arm int) []*Row { return t.measured[arm] }
+
+// endedRuns lists the runs of one arm that are measured or have failed.
+func (t *table) endedRuns(arm int) []*Row { return t.ended[arm] }
 
 // mean averages a persona's known values under one arm. It is NaN if there are none.
 func (who personaRuns) mean(arm int, read reader) float64 {

@@ -20,7 +20,8 @@ const mostThresholds = 20
 // So the result of any rule for skipping that step can be summed up with no further run.
 type whatIf struct {
 	personas [][]trial
-	full     int // the arm that always calls the step
+	full     int   // the arm that always calls the step
+	changes  scale // of a change in quality
 }
 
 // trial is one repeat: what skipping changed, and the runs of every arm.
@@ -56,7 +57,7 @@ func (t *table) thresholds(c *Comparison) *Thresholds {
 // whatIf collects each persona's outcomes with and without a step. The result is empty unless the two arms differ by
 // only that step, for every persona.
 func (t *table) whatIf(c *Comparison, skipping, full int, step *pipeline.Step) whatIf {
-	w := whatIf{full: full}
+	w := whatIf{full: full, changes: t.scales[c.Quality].ofDifferences()}
 	if t.Arms[full].Model != t.Arms[skipping].Model {
 		return w
 	}
@@ -144,7 +145,7 @@ func (t *table) tryNumbers(chart *Thresholds, w whatIf, skipping int) {
 }
 
 func (w whatIf) only(keep func(block []*Row) bool) whatIf {
-	kept := whatIf{full: w.full}
+	kept := whatIf{full: w.full, changes: w.changes}
 	for _, trials := range w.personas {
 		trials = filter(trials, func(one trial) bool { return keep(one.block) })
 		if trials != nil {
@@ -195,7 +196,7 @@ func (w whatIf) policy(label string, skips func(block []*Row) bool) Policy {
 			}
 		}
 	}
-	p := Policy{Label: label, Skipped: *stats.Describe(skipped).Mean}
+	p := Policy{Label: label, Personas: n, Skipped: *stats.Describe(skipped).Mean}
 	if effort > 0 {
 		p.Saved = saved / effort
 	}
@@ -211,5 +212,6 @@ func (w whatIf) policy(label string, skips func(block []*Row) bool) Policy {
 	if stats.PairedT(skipped, make([]float64, n)).P != nil && stats.PairedT(ifSkipped, make([]float64, n)).P != nil {
 		_, p.OverRandom = meanOf(terms)
 	}
+	p.QualityCI, p.OverRandom = w.changes.clip(p.QualityCI), w.changes.clip(p.OverRandom)
 	return p
 }

@@ -10,6 +10,11 @@ import (
 
 func personas(n int) string { return number.Plural(n, "persona") }
 
+// joinSentences joins the sentences that are not empty.
+func joinSentences(sentences ...string) string {
+	return strings.Join(filter(sentences, func(s string) bool { return s != "" }), " ")
+}
+
 func points(amount string) string {
 	if amount == "1" {
 		return "1 point"

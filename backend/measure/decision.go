@@ -16,6 +16,8 @@ type Decision struct {
 	// Numbers has each number that the rules read, and the length of each list, by its expression.
 	// A comparison tries other thresholds on them.
 	Numbers map[string]float64 `json:"n,omitempty"`
+	// ByKnownFacts is RoutedRightly, WronglySkipped or WronglyCalled. It is empty if the known facts do not tell.
+	ByKnownFacts string `json:"k,omitempty"`
 }
 
 // Decision returns the decision about a step, or nil if no rule of that step was evaluated.
@@ -36,7 +38,7 @@ func (d *Decision) Outcome(rule int) byte {
 	return d.Rules[rule]
 }
 
-func (d *Digest) addDecision(step string, rules []orchestrator.Rule) {
+func (d *Digest) addDecision(step string, rules []orchestrator.Rule, byKnownFacts string) {
 	decision := d.Decision(step)
 	if decision == nil {
 		d.Decisions = append(d.Decisions, Decision{Step: step, Numbers: map[string]float64{}})
@@ -55,6 +57,9 @@ func (d *Digest) addDecision(step string, rules []orchestrator.Rule) {
 		decision.addNumbers(rule)
 	}
 	decision.Rules = string(letters)
+	if decision.ByKnownFacts == "" || decision.ByKnownFacts == RoutedRightly && byKnownFacts != "" {
+		decision.ByKnownFacts = byKnownFacts
+	}
 }
 
 func (d *Decision) addNumbers(rule orchestrator.Rule) {

@@ -2,10 +2,12 @@ package measure
 
 import (
 	"cmp"
+	"encoding/json"
 	"hash/crc32"
 	"slices"
 	"strconv"
 
+	"turnout/backend/codec"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
@@ -13,7 +15,7 @@ import (
 )
 
 // digestRevision must be raised whenever the same run would get another digest, as when a formula is corrected.
-const digestRevision = 3
+const digestRevision = 4
 
 // Digest is all that a comparison needs of one run. It is stored beside the run.
 // Its JSON keys are short, because a comparison decodes tens of thousands of digests.
@@ -35,6 +37,11 @@ type Digest struct {
 	CutSuspected   bool            `json:"x,omitempty"`
 	AuditVersion   int             `json:"u,omitempty"` // 0 for a run with no audit
 	Upgraded       bool            `json:"g,omitempty"` // it was finished by another version of Turnout than its pin's
+	Warnings       []string        `json:"y,omitempty"` // those of its calls, each once
+	// Judged is a checksum of the result as a judge sees it. Results with the same one tie without a call.
+	Judged uint64 `json:"j,omitempty"`
+	// Replaced is the usage of the calls that a retry replaced, which no value includes.
+	Replaced *model.Usage `json:"e,omitempty"`
 }
 
 // Measurable reports whether a run's result is final: it succeeded, or only its last approval is open.
@@ -42,9 +49,9 @@ func Measurable(r *run.Run) bool {
 	return r.Status == run.Succeeded || r.Status == run.Waiting && r.Unapproved
 }
 
-// Digest measures a run. It returns nil for a run that no comparison uses.
+// Digest measures a run. It returns nil for a run that no comparison uses. Of a failed run, a comparison uses the cost.
 func (t *Table) Digest(r *run.Run) *Digest {
-	if r.Experiment == "" || !Measurable(r) {
+	if r.Experiment == "" || !Measurable(r) && r.Status != run.Failed {
 		return nil
 	}
 	o := t.observe(r)
@@ -67,7 +74,30 @@ func (t *Table) Digest(r *run.Run) *Digest {
 			Tally{Name: a.Agent, Called: a.Called, Succeeded: a.Succeeded, Skipped: a.Skipped, Fallbacks: a.Fallbacks})
 	}
 	d.addSpans(r.Steps)
+	for i, span := range r.Steps {
+		if span.Decision != nil && len(span.Decision.Rules) > 0 {
+			d.addDecision(span.Name, span.Decision.Rules, t.routeByKnownFacts(r, i))
+		}
+	}
+	d.Judged = checksumWithout(r.Result, t.domain.Schemas()[r.ResultSchema].HiddenFromJudges)
+	for _, call := range r.Replaced {
+		d.Replaced = new(cmp.Or(d.Replaced, new(model.NoUsage())).Plus(call.Usage))
+	}
 	return d
+}
+
+// checksumWithout hashes a result without some of its fields. The order of the others then plays no part.
+func checksumWithout(result json.RawMessage, hidden []string) (sum uint64) {
+	fields := codec.RawObject{{Value: result}}
+	if hidden != nil {
+		fields, _ = codec.ParseObject(result)
+	}
+	for _, field := range fields {
+		if !slices.Contains(hidden, field.Name) {
+			sum += uint64(crc32.Update(crc32.ChecksumIEEE([]byte(field.Name)), crc32.IEEETable, field.Value))
+		}
+	}
+	return sum
 }
 
 func (d *Digest) addSpans(spans []orchestrator.Span) {
@@ -86,9 +116,6 @@ func (d *Digest) addSpans(spans []orchestrator.Span) {
 		}
 		if isOnRoute(span) && span.Computed {
 			d.addWork(strconv.Itoa(span.EstimatedTokens))
-		}
-		if span.Decision != nil && len(span.Decision.Rules) > 0 {
-			d.addDecision(span.Name, span.Decision.Rules)
 		}
 	}
 	slices.Sort(d.Route)
@@ -127,6 +154,11 @@ func (d *Digest) addCall(agent, span *orchestrator.Span) {
 		spent.Succeeded = 1
 	}
 	d.Models = AddTally(d.Models, spent)
+	for _, warning := range span.Call.Warnings {
+		if !slices.Contains(d.Warnings, warning) {
+			d.Warnings = append(d.Warnings, warning)
+		}
+	}
 }
 
 // Tally sums up what one agent, or one version of a model, did and cost.

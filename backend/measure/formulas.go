@@ -1,9 +1,12 @@
 package measure
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"turnout/backend/codec"
+	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/run"
@@ -63,6 +66,17 @@ func thinkingTokens(o *observed) *float64 { return asFloat(o.Usage.Thinking) }
 func cachedTokens(o *observed) *float64   { return asFloat(o.Usage.Cached) }
 func costUSD(o *observed) *float64        { return o.Usage.CostUSD }
 func seconds(o *observed) *float64        { return &o.Seconds }
+
+// OfUsage returns what some calls add to a measure of cost. It is NaN if that is unknown.
+func OfUsage(name string, usage model.Usage) float64 {
+	amount, adds := map[string]*float64{
+		Calls: asFloat(&usage.Calls), TotalTokens: asFloat(usage.Total), CostUSD: usage.CostUSD,
+	}[name]
+	if !adds {
+		return 0
+	}
+	return *cmp.Or(amount, new(math.NaN()))
+}
 
 func coordinationShare(o *observed) *float64 { return o.teamwork.CoordinationShare }
 func handoffs(o *observed) *float64          { return asFloat(&o.teamwork.Handoffs) }

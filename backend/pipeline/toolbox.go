@@ -47,6 +47,8 @@ type Schema struct {
 	FromPersona func(persona string) any
 	// HiddenFromJudges names the fields that would tell a judge which pipeline made the output.
 	HiddenFromJudges []string
+	// KnownFromLabels names the fields whose true value is the persona's label of the same name, if it has one.
+	KnownFromLabels []string
 }
 
 func (s Schema) asOutput(name string) Output {

@@ -18,6 +18,8 @@ type Domain interface {
 	// Toolbox returns the tools and schemas that pipelines may name. A tool may read the library's documents.
 	// If one of them has faults, the error wraps pipeline.Problems.
 	Toolbox(documents map[string]string, setting Setting) (pipeline.Toolbox, error)
+	// Schemas returns the toolbox's schemas, which depend on no document or setting.
+	Schemas() map[string]pipeline.Schema
 	// Labels returns the labels whose names and types the domain fixes, because its audit reads them.
 	Labels() persona.FixedLabels
 	// StarterPersonas returns the personas that come with the app, and a note that says where they are from.

@@ -52,20 +52,23 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 	err := each(ctx, s, func(p *packed) []any {
 		p.row = new(comparison.Row)
 		return []any{
-			&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, asJSON{&p.row.Usage}, &p.digest,
-			asJSON{&p.row.Scores},
+			&p.row.ID, &p.row.Persona, (*string)(&p.row.Status), &p.row.Error, &p.row.Text, &p.row.Retried,
+			asJSON{&p.row.Usage}, &p.digest, asJSON{&p.row.Scores},
 		}
 	}, func(p *packed) {
 		rows = append(rows, p.row)
 		if p.digest != nil {
 			unread <- p
+		} else if p.row.Status == run.Failed { // earlier versions made no digest of a failed run
+			p.row.Digest = &measure.Digest{}
 		}
-	}, `SELECT id, persona_id, status, error,
+	}, `SELECT id, persona_id, status, error, persona_text, retried > 0,
 			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens,
 				'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
 				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
 			body, scores
-		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting') WHERE experiment = ?`, id)
+		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting', 'failed')
+		WHERE experiment = ?`, id)
 	close(unread)
 	decoders.Wait()
 	if err != nil {
@@ -108,9 +111,9 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row, settings *
 		return err
 	}
 	s.writer.enqueue(write{apply: func(t *tx) error {
-		return t.exec(`UPDATE digests SET body = ? WHERE run = (SELECT seq FROM runs WHERE id = ?)
-			AND body->>'version' IS NOT ?`,
-			body, stored.ID, s.measures.Version())
+		return t.exec(`INSERT INTO digests SELECT seq, ?, NULL FROM runs WHERE id = ? AND status = ?
+			ON CONFLICT DO UPDATE SET body = excluded.body WHERE body->>'version' IS NOT ?`,
+			body, stored.ID, stored.Status, s.measures.Version())
 	}})
 	return nil
 }

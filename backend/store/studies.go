@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"turnout/backend/comparison"
 	"turnout/backend/fault"
 	"turnout/backend/study"
 )
@@ -67,6 +68,21 @@ func (s *Store) readStudies(ctx context.Context, clause string, args ...any) ([]
 		found[i] = r.Study
 	}
 	return found, err
+}
+
+// Picks returns what participants chose in each study of an experiment that asks for a choice, newest first.
+func (s *Store) Picks(ctx context.Context, experiment string) (all []comparison.StudyPicks, err error) {
+	studies, err := s.readStudies(ctx, `WHERE body ->> 'experiment' = ? ORDER BY body ->> 'created_at' DESC, id DESC`, experiment)
+	for _, one := range studies {
+		participants, err := s.Participants(ctx, one.ID)
+		if err != nil {
+			return nil, err
+		}
+		if picks, asksForChoice := one.Picks(participants, time.Now()); asksForChoice {
+			all = append(all, picks)
+		}
+	}
+	return all, err
 }
 
 // StudyState returns the two things about a study that can change.

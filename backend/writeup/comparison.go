@@ -15,10 +15,13 @@ import (
 // Comparison lays out an experiment's comparison: the answer first, then the cautions, the charts and the tables.
 // Every measure is named and written as the comparison describes it.
 func Comparison(c *comparison.Comparison) report.Document {
-	e := c.Experiment
+	e, personas := c.Experiment, number.Plural(c.Experiment.Personas-c.Copies, "persona")
+	if c.Copies > 0 {
+		personas += " (under " + number.Plural(e.Personas, "id") + ")"
+	}
 	document := report.Document{
 		Title: e.Name,
-		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", number.Plural(e.Personas, "persona"),
+		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", personas,
 			number.Plural(len(e.Arms), "pipeline"), number.Plural(e.Repeats, "repeat"), c.Methods.Date, c.ID),
 	}
 	document.Add(
@@ -27,11 +30,34 @@ func Comparison(c *comparison.Comparison) report.Document {
 		comparisonCautions(c),
 	)
 	document.Add(figures(c)...)
-	document.Add(
-		meansTable(c), differencesTable(c), intervalsNote(c), rulesTable(c), otherRulesTable(c), lossesTable(c),
-		failuresTable(c), bill(c), methods(c.Methods.Paragraph),
+	tables := slices.Concat(
+		[]report.Section{meansTable(c), differencesTable(c), rulesTable(c), otherRulesTable(c), routingTable(c)},
+		agreementTables(c), []report.Section{lossesTable(c), disagreementsTable(c), failuresTable(c)},
 	)
+	for _, section := range tables {
+		if section.Table != nil {
+			section.Table.Caveat = caveat(c)
+		}
+	}
+	document.Add(tables...)
+	document.Add(bill(c), methods(c.Methods.Paragraph))
 	return document
+}
+
+// caveat is what a paper must not print a table without.
+func caveat(c *comparison.Comparison) string {
+	var messages []string
+	for _, caution := range c.Cautions {
+		if caution.Major {
+			messages = append(messages, caution.Message)
+		}
+	}
+	for _, contrast := range c.Contrasts {
+		if contrast.Flat != nil {
+			messages = append(messages, contrast.Flat.Sentence)
+		}
+	}
+	return strings.Join(messages, " ")
 }
 
 // qualityVerdicts says for each pipeline how many personas did better or worse, and whether it is no worse.
@@ -44,7 +70,7 @@ func qualityVerdicts(c *comparison.Comparison) report.Section {
 				number.Count(contrast.Better), number.Count(contrast.Same), number.Count(contrast.Worse), text)
 		}
 		if text != "" {
-			label := contrast.Pipeline + ", " + chart.Among(contrast.Among)
+			label := contrast.Pipeline + ", " + contrast.Leading().Label
 			section.Lines = append(section.Lines, report.Line{Kind: report.Bullet, Label: label, Text: text})
 		}
 	}
@@ -52,11 +78,15 @@ func qualityVerdicts(c *comparison.Comparison) report.Section {
 }
 
 func comparisonCautions(c *comparison.Comparison) report.Section {
-	var messages []string
+	section := cautions()
 	for _, caution := range c.Cautions {
-		messages = append(messages, caution.Message)
+		line := report.Line{Kind: report.Bullet, Text: caution.Message}
+		if strings.Contains(c.Sentence, caution.Message) {
+			line.Only = report.LaTeX // the others have just said it in their opening sentence
+		}
+		section.Lines = append(section.Lines, line)
 	}
-	return cautions(messages...)
+	return section
 }
 
 func cautions(messages ...string) report.Section {

@@ -2,6 +2,7 @@ package writeup
 
 import (
 	"slices"
+	"strings"
 
 	"turnout/backend/comparison"
 	"turnout/backend/comparison/chart"
@@ -17,7 +18,7 @@ const meansHeading = "Mean (SD) by pipeline and route"
 func meansTable(c *comparison.Comparison) report.Section {
 	table := &report.Table{
 		Note: "n counts personas, whose repeats are averaged. " +
-			"The route is “skipped” where a step was skipped in any repeat. Failed and unfinished runs are in no mean.",
+			"The route is “skipped” where a step was skipped in any repeat. Failed and unfinished runs are in none of these means.",
 		Columns: []report.Column{
 			{Name: "Pipeline"},
 			{Name: "Route"},
@@ -26,6 +27,10 @@ func meansTable(c *comparison.Comparison) report.Section {
 			{Name: "Failed runs", Numeric: true},
 			{Name: "Unfinished runs", Numeric: true},
 		},
+	}
+	wasRetried := slices.ContainsFunc(c.Pipelines, func(p comparison.Pipeline) bool { return p.Runs.Retried > 0 })
+	if wasRetried {
+		table.Columns = append(table.Columns, report.Column{Name: "Failed at first", Numeric: true})
 	}
 	measures := chart.Outcomes(c)
 	for _, m := range measures {
@@ -37,12 +42,18 @@ func meansTable(c *comparison.Comparison) report.Section {
 	}
 	for _, p := range c.Pipelines {
 		for i, group := range p.Groups {
-			runs := []string{"", "", ""}
+			runs := make([]string, 4)
 			if i == 0 {
 				unfinished := p.Runs.Unfinished + p.Runs.Waiting
-				runs = []string{number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(unfinished)}
+				runs = []string{
+					number.Count(p.Runs.Measured()), number.Count(p.Runs.Failed), number.Count(unfinished),
+					number.Count(p.Runs.FailedAtFirst),
+				}
 			} else if group.Personas == 0 || group.Personas == p.Groups[0].Personas {
 				continue
+			}
+			if !wasRetried {
+				runs = runs[:3]
 			}
 			row := append([]string{p.Name, routeName(p.Groups, group), number.Count(group.Personas)}, runs...)
 			for _, m := range measures {
@@ -82,35 +93,25 @@ func differencesTable(c *comparison.Comparison) report.Section {
 		},
 	}
 	for _, contrast := range c.Contrasts {
-		for _, group := range chart.Groups(contrast) {
+		for _, group := range contrast.Groups {
 			for _, m := range chart.Outcomes(c) {
-				d := c.Difference(contrast.Pipeline, m.Name, group)
+				if !chart.Has(group, m) {
+					continue
+				}
+				d := c.Difference(contrast.Pipeline, m.Name, group.Among)
 				personas := number.Count(d.Personas)
 				if d.Unknown > 0 {
 					personas += " (" + number.Count(d.Unknown) + " " + number.Unknown + ")"
 				}
 				change := number.ChangeIn(m.Unit)
 				table.Rows = append(table.Rows, []string{
-					d.Pipeline, chart.Among(group), m.Label, personas, change.OrUnknown(d.Mean),
+					d.Pipeline, group.Label, m.Label, personas, change.OrUnknown(d.Mean),
 					change.Interval(d.CILow, d.CIHigh), relativeChange(d), number.PValue(d.P), number.PValue(d.PHolm),
 				})
 			}
 		}
 	}
 	return report.Section{Heading: "Paired differences from " + c.Baseline, Table: table}
-}
-
-// intervalsNote explains why the answer's interval in percent is not the table's, divided by the baseline's mean.
-// With few personas the two can be far apart.
-func intervalsNote(c *comparison.Comparison) report.Section {
-	hasPercent := func(k comparison.Contrast) bool {
-		return c.Difference(k.Pipeline, c.Effort, k.Among).Relative.CI != nil
-	}
-	if !slices.ContainsFunc(c.Contrasts, hasPercent) {
-		return report.Section{}
-	}
-	return report.Section{Lines: report.Lines(report.Paragraph, "The interval in percent at the top is not this table's "+
-		"interval divided by the mean of "+c.Baseline+", because it allows for the uncertainty of that mean too.")}
 }
 
 // relativeChange writes a difference as a percentage. It is empty if a known difference has no ratio, as for a
@@ -169,10 +170,40 @@ func ruleEffect(rule comparison.Rule, m measure.Measure) string {
 		return number.None
 	}
 	d, change := rule.Differences[at], number.ChangeIn(m.Unit)
-	if d.CILow == nil {
-		return change.OrUnknown(d.Mean)
+	cell := change.OrUnknown(d.Mean)
+	if d.CILow != nil {
+		cell += " (" + change.Interval(d.CILow, d.CIHigh) + ")"
 	}
-	return change.OrUnknown(d.Mean) + " (" + change.Interval(d.CILow, d.CIHigh) + ")"
+	if d.Mean != nil && d.Personas != rule.Held {
+		cell += ", n = " + number.Count(d.Personas)
+	}
+	return cell
+}
+
+func routingTable(c *comparison.Comparison) report.Section {
+	table := &report.Table{
+		Note: "n counts the personas that have a known fact which the step's rules read. " +
+			"A route is wrong if the rules would have chosen the other one, given those facts.",
+		Columns: []report.Column{
+			{Name: "Pipeline", Groups: true},
+			{Name: "Step"},
+			{Name: "n", TerminalName: "Personas", Numeric: true},
+			{Name: "Wrongly skipped", Numeric: true},
+			{Name: "Wrongly called", Numeric: true},
+			{Name: "Such as", Only: report.Terminal | report.HTML},
+		},
+	}
+	for _, r := range c.Routing {
+		var examples []string
+		for _, example := range r.Examples {
+			examples = append(examples, example.Persona)
+		}
+		table.Rows = append(table.Rows, []string{
+			r.Pipeline, r.Step, number.Count(r.Personas), number.Count(r.WronglySkipped), number.Count(r.WronglyCalled),
+			strings.Join(examples, ", "),
+		})
+	}
+	return report.Section{Heading: "Routes, by the personas' known facts", Table: table}
 }
 
 // otherRulesTable gives the terminal the figures that a page draws as the charts of thresholds.
@@ -183,6 +214,7 @@ func otherRulesTable(c *comparison.Comparison) report.Section {
 	quality := c.Measure(c.Quality)
 	table := &report.Table{Columns: []report.Column{
 		{Name: "Skip if"},
+		{Name: "Personas", Numeric: true},
 		{Name: "Skipped", Numeric: true},
 		{Name: "Saved", Numeric: true},
 		{Name: "Change in " + quality.Label, Numeric: true},
@@ -195,7 +227,7 @@ func otherRulesTable(c *comparison.Comparison) report.Section {
 	change := number.ChangeIn(quality.Unit)
 	for _, policy := range append(policies, c.Thresholds.Always) {
 		table.Rows = append(table.Rows, []string{
-			policy.Label, number.Share(policy.Skipped), number.Share(policy.Saved),
+			policy.Label, number.Count(policy.Personas), number.Share(policy.Skipped), number.Share(policy.Saved),
 			change(policy.Quality), change(policy.AtRandom),
 		})
 	}

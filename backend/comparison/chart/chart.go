@@ -10,6 +10,7 @@ import (
 	"turnout/backend/comparison"
 	"turnout/backend/fault"
 	"turnout/backend/measure"
+	"turnout/backend/report/number"
 )
 
 // MediaType is that of a drawn chart.
@@ -61,14 +62,6 @@ func Named(c *comparison.Comparison, name string) (Chart, error) {
 		c.ID, name, strings.Join(names, ", "))
 }
 
-// Among names a group of personas.
-func Among(group string) string {
-	if group == comparison.All {
-		return "all personas"
-	}
-	return strings.ReplaceAll(group, "_", " ")
-}
-
 // Outcomes returns the measures of cost and quality that have values worth showing.
 func Outcomes(c *comparison.Comparison) []measure.Measure {
 	return slices.DeleteFunc(slices.Clone(c.Measures), func(m measure.Measure) bool {
@@ -76,16 +69,9 @@ func Outcomes(c *comparison.Comparison) []measure.Measure {
 	})
 }
 
-// Groups returns the groups of personas that get a row in a contrast. Those routed differently come first,
-// and have a row of their own only if they are some of the personas, but not all.
-func Groups(contrast comparison.Contrast) []string {
-	switch {
-	case contrast.Personas == 0:
-		return nil
-	case contrast.RoutedDifferently == 0 || contrast.RoutedDifferently == contrast.Personas:
-		return []string{comparison.All}
-	}
-	return []string{comparison.RoutedDifferently, comparison.All}
+// Has reports whether a group of personas has differences in a measure. A failed run has a cost, but no quality.
+func Has(group comparison.ContrastGroup, m measure.Measure) bool {
+	return group.Among != comparison.WithFailures || m.Kind == measure.Cost
 }
 
 const intervalsNote = "Dots are means over personas, and lines are 95% intervals; a dot has no line where the " +
@@ -97,13 +83,12 @@ func differences(c *comparison.Comparison) []Chart {
 		g.panels = append(g.panels, panel{title: axisTitle(m), measure: m})
 	}
 	for _, contrast := range c.Contrasts {
-		for _, group := range Groups(contrast) {
-			size := map[string]int{
-				comparison.All: contrast.Personas, comparison.RoutedDifferently: contrast.RoutedDifferently,
-			}[group]
-			g.rows = append(g.rows, label{name: contrast.Pipeline, note: fmt.Sprintf("%s, n = %d", Among(group), size)})
+		for _, group := range contrast.Groups {
+			g.rows = append(g.rows, label{name: contrast.Pipeline, note: fmt.Sprintf("%s, n = %d", group.Label, group.Personas)})
 			for i, p := range g.panels {
-				g.panels[i].values = append(p.values, differenceValue(c.Difference(contrast.Pipeline, p.measure.Name, group)))
+				v := differenceValue(c.Difference(contrast.Pipeline, p.measure.Name, group.Among), group.Personas)
+				v.isBlank = !Has(group, p.measure)
+				g.panels[i].values = append(p.values, v)
 			}
 		}
 	}
@@ -136,7 +121,7 @@ func rules(c *comparison.Comparison) []Chart {
 			var v value
 			at := slices.IndexFunc(rule.Differences, func(d comparison.Difference) bool { return d.Measure == p.measure.Name })
 			if at >= 0 {
-				v = differenceValue(rule.Differences[at])
+				v = differenceValue(rule.Differences[at], rule.Held)
 			}
 			g.panels[i].values = append(p.values, v)
 		}
@@ -162,7 +147,7 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 		all = append(all, comparison.Share{})
 		for _, p := range c.Pipelines {
 			if at := slices.IndexFunc(of(p), func(s comparison.Share) bool { return s.Name == name }); at >= 0 {
-				g.rows = append(g.rows, label{name: p.Name})
+				g.rows = append(g.rows, label{name: fmt.Sprintf("%s (%s)", p.Name, number.Plural(p.Runs.Measured(), "run"))})
 				all = append(all, of(p)[at])
 			}
 		}

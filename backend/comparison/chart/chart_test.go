@@ -43,7 +43,7 @@ func TestScaleEnclosesItsValuesAndEachTickSaysItsValue(t *testing.T) {
 func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 	const name = `</text><script>&`
 	for _, point := range []comparison.Point{
-		{Quality: 100}, {Quality: 98, QualityCI: &stats.Interval{Low: 90, High: 106}},
+		{Quality: 100}, {Quality: 98, QualityCI: &stats.Interval{Low: 90, High: 100}},
 	} {
 		point.Pipeline, point.Cost = name, 4
 		c := &comparison.Comparison{

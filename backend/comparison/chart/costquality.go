@@ -7,7 +7,7 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/measure"
-	"turnout/backend/stats"
+	"turnout/backend/report/number"
 )
 
 func costQuality(c *comparison.Comparison) []Chart {
@@ -19,42 +19,36 @@ func costQuality(c *comparison.Comparison) []Chart {
 		fmt.Sprintf("Means with 95%% intervals, over the %d personas that every pipeline measured. "+
 			"A filled dot is a pipeline that no other beats on both. "+
 			"These intervals stop at a measure's limits, and are not paired: two may overlap though the pipelines differ.",
-			c.CostQuality.Personas),
+			c.CostQuality.Personas) + failuresNote(c),
 		func(drawn *canvas) {
 			drawCostQuality(drawn, c.CostQuality.Points, c.Measure(c.CostQuality.Cost), c.Measure(c.Quality))
 		},
 	}}
 }
 
-// bounds returns the lowest and highest value that a run can have of a measure.
+func failuresNote(c *comparison.Comparison) string {
+	if c.Experiment.Progress.Failed == 0 {
+		return ""
+	}
+	return " The " + number.Plural(c.Experiment.Progress.Failed, "failed run") + ", and what they cost, are left out."
+}
+
+// bounds returns the lowest and highest value that a run can have of a measure of quality.
 func bounds(m measure.Measure) (low, high float64) {
 	switch {
 	case m.Range != nil && !m.Own: // a range that the user stated may be wrong
 		return m.Range.Low, m.Range.High
 	case m.Unit == "share":
 		return 0, 1
-	case m.Kind == measure.Cost:
-		return 0, math.Inf(1)
 	}
 	return math.Inf(-1), math.Inf(1)
 }
 
-func within(m measure.Measure, interval *stats.Interval) *stats.Interval {
-	if interval == nil {
-		return nil
-	}
-	low, high := bounds(m)
-	return &stats.Interval{Low: max(interval.Low, low), High: min(interval.High, high)}
-}
-
 func drawCostQuality(c *canvas, points []comparison.Point, cost, quality measure.Measure) {
 	across, up := axis{axisTitle(cost) + " for a run", cost, []float64{0}}, axis{title: axisTitle(quality), measure: quality}
-	points = slices.Clone(points)
-	for i := range points {
-		point := &points[i]
-		point.CostCI, point.QualityCI = within(cost, point.CostCI), within(quality, point.QualityCI)
-		across.extent = append(across.extent, value{&point.Cost, point.CostCI}.extent()...)
-		up.extent = append(up.extent, value{&point.Quality, point.QualityCI}.extent()...)
+	for _, point := range points {
+		across.extent = append(across.extent, value{at: &point.Cost, interval: point.CostCI}.extent()...)
+		up.extent = append(up.extent, value{at: &point.Quality, interval: point.QualityCI}.extent()...)
 	}
 	if low, high := bounds(quality); !math.IsInf(high, 0) && slices.Max(up.extent)-slices.Min(up.extent) < high/100 {
 		up.extent = append(up.extent, max(up.extent[0]-high/20, low), min(up.extent[0]+high/20, high))

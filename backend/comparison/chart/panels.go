@@ -35,13 +35,20 @@ type panel struct {
 type value struct {
 	at       *float64
 	interval *stats.Interval
+	note     string
+	isBlank  bool // the row can have no such figure
 }
 
-func differenceValue(d comparison.Difference) value {
-	if d.CILow == nil || d.CIHigh == nil {
-		return value{at: d.Mean}
+// differenceValue notes the difference's own n if that is not the n of its row.
+func differenceValue(d comparison.Difference, rowPersonas int) value {
+	v := value{at: d.Mean}
+	if d.CILow != nil {
+		v.interval = &stats.Interval{Low: *d.CILow, High: *d.CIHigh}
 	}
-	return value{d.Mean, &stats.Interval{Low: *d.CILow, High: *d.CIHigh}}
+	if d.Personas != rowPersonas {
+		v.note = " (n = " + number.Count(d.Personas) + ")"
+	}
+	return v
 }
 
 const (
@@ -117,7 +124,7 @@ func (g grid) drawPanel(c *canvas, p panel, from, to, top float64, middles []flo
 	}
 	for i, v := range p.values {
 		switch {
-		case g.rows[i].isHeading:
+		case g.rows[i].isHeading, v.isBlank:
 		case v.at == nil:
 			c.text((from+to)/2, middles[i], number.Unknown, c.muted, centred+small)
 		default:
@@ -143,7 +150,7 @@ func markChange(c *canvas, p panel, x scale, v value, y float64) {
 		c.line(x.at(v.interval.Low), y, x.at(v.interval.High), y, c.accent, 2)
 	}
 	c.dot(x.at(*v.at), y, 3, c.accent, c.accent)
-	words := number.ChangeIn(p.measure.Unit)(*v.at)
+	words := number.ChangeIn(p.measure.Unit)(*v.at) + v.note
 	half := widthOf(words)/2 + 3
 	middle := max(x.at(*v.at), x.at(0)+half)
 	if *v.at < 0 {

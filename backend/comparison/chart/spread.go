@@ -27,8 +27,9 @@ func spreads(c *comparison.Comparison) (charts []Chart) {
 		}
 		charts = append(charts, Chart{
 			SpreadName(i), "Persona by persona: " + contrast.Pipeline,
-			fmt.Sprintf("Against %s, %d did better, %d the same and %d worse (%s).",
-				c.Baseline, contrast.Better, contrast.Same, contrast.Worse, Among(contrast.Among)),
+			fmt.Sprintf("Against %s, %d did better, %d the same and %d worse (%s, n = %d).",
+				c.Baseline, contrast.Better, contrast.Same, contrast.Worse, contrast.Leading().Label,
+				contrast.Better+contrast.Same+contrast.Worse),
 			func(drawn *canvas) { drawSpread(drawn, contrast, c.Measure(c.Quality)) },
 		})
 	}

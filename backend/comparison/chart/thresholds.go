@@ -41,7 +41,7 @@ func drawThresholds(c *canvas, t *comparison.Thresholds, curve comparison.Curve,
 	rules := append(slices.Clone(t.Rules), t.Always)
 	up := axis{changeIn(quality), quality, []float64{0}}
 	for _, policy := range slices.Concat(rules, curve.Points) {
-		up.extent = append(up.extent, value{&policy.Quality, policy.QualityCI}.extent()...)
+		up.extent = append(up.extent, value{at: &policy.Quality, interval: policy.QualityCI}.extent()...)
 	}
 	p := newPlane(c, axis{
 		"Personas for which " + t.Step + " is skipped", measure.Measure{Unit: "share"}, []float64{0, 1},

@@ -28,6 +28,9 @@ func (Finance) Toolbox(documents map[string]string, setting run.Setting) (pipeli
 	return toolbox.New(documents, Setting(setting))
 }
 
+// Schemas returns finance's schemas of outputs.
+func (Finance) Schemas() map[string]pipeline.Schema { return toolbox.Schemas() }
+
 // Labels returns the seven known facts.
 func (Finance) Labels() persona.FixedLabels { return facts.Labels }
 

@@ -9,6 +9,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/facts"
 	"turnout/backend/finance/market"
 	"turnout/backend/finance/outcome"
 	"turnout/backend/finance/specialist"
@@ -28,11 +29,16 @@ const (
 // showsBaseline names the fields of a plan that tell whether its pipeline made a baseline.
 var showsBaseline = []string{"deviations"}
 
+// Schemas returns the built-in schemas of outputs, by name. The caller must not change them.
+func Schemas() map[string]pipeline.Schema { return schemas() }
+
 var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 	plan := planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p })
 	plan.HiddenFromJudges = showsBaseline
+	profile := profileSchema()
+	profile.KnownFromLabels = facts.Labels.Names()
 	return map[string]pipeline.Schema{
-		ProfileSchema:  profileSchema(),
+		ProfileSchema:  profile,
 		BaselineSchema: baselineSchema(),
 		PlanSchema:     plan,
 		adviceSchema:   {JSON: replySchema[advice]()},

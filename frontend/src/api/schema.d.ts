@@ -1578,13 +1578,18 @@ export interface components {
             cautions: components["schemas"]["ComparisonCaution"][];
             /** @description One for each pipeline but the baseline */
             contrasts: components["schemas"]["ComparisonContrast"][];
+            /**
+             * Format: int64
+             * @description How many of the experiment's personas repeat the text of another. They count as its repeats in every figure
+             */
+            copies: number;
             cost_quality: components["schemas"]["ComparisonCostQuality"];
             differences: components["schemas"]["ComparisonDifference"][];
             /**
-             * @description The measure in which savings are reported
+             * @description The measure in which savings are reported. It is cost_usd if more than one model answered and all have prices
              * @enum {string}
              */
-            effort: "total_tokens" | "estimated_tokens" | "calls";
+            effort: "total_tokens" | "estimated_tokens" | "calls" | "cost_usd";
             experiment: components["schemas"]["Experiment"];
             format: string;
             id: string;
@@ -1595,15 +1600,21 @@ export interface components {
              * @description The same for judges
              */
             judge_unknown_attempts?: number;
+            /** @description One for each judge and each pipeline but the baseline */
+            judging: components["schemas"]["ComparisonJudging"][];
             /** @description In the order in which to show them */
             measures: components["schemas"]["ComparisonMeasure"][];
             methods: components["schemas"]["ComparisonMethods"];
             /** @description Code did all the work, so tokens are estimates */
             no_model: boolean;
+            /** @description One for each study in which participants choose between the experiment's results */
+            people: components["schemas"]["ComparisonPeople"][];
             /** @description The baseline first */
             pipelines: components["schemas"]["ComparisonPipeline"][];
             /** @description The measure that the headline, the rules and no worse are about; empty if the experiment has no measure of quality */
             quality: string;
+            /** @description One for each step whose skip rules read a field that the personas' known facts give */
+            routing: components["schemas"]["ComparisonRouting"][];
             rules: components["schemas"]["ComparisonRule"][];
             /** @description The answer in words: each contrast's sentence, one to a line */
             sentence: string;
@@ -1614,6 +1625,36 @@ export interface components {
              * @description Attempts that got no reply but may have been billed, such as time-outs. Their cost is unknown, and is not in billed
              */
             unknown_attempts?: number;
+        };
+        ComparisonAgreement: {
+            /**
+             * Format: int64
+             * @description The measure prefers the plan that was picked
+             */
+            agreed: number;
+            /** @description Its 95% interval, which allows for several picks by one participant or about one persona */
+            ci: components["schemas"]["StatsInterval"];
+            /**
+             * Format: int64
+             * @description The measure prefers the other plan
+             */
+            disagreed: number;
+            measure: string;
+            /**
+             * Format: double
+             * @description agreed, as a share of agreed and disagreed. Chance gives 0.5
+             */
+            share: number | null;
+            /**
+             * Format: int64
+             * @description The measure has the same value for both
+             */
+            ties: number;
+            /**
+             * Format: int64
+             * @description The measure has no value for one of them
+             */
+            unknown: number;
         };
         ComparisonBin: {
             /** Format: double */
@@ -1638,7 +1679,9 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            /** @description No table should be shown without it, so a table for a paper has it in its caption */
+            major?: boolean;
             message: string;
             pipelines: string[];
         };
@@ -1650,6 +1693,17 @@ export interface components {
             among: "all" | "routed_differently";
             /** Format: int64 */
             better: number;
+            /** @description Over all personas */
+            disagreements: components["schemas"]["ComparisonDisagreements"];
+            /**
+             * @description The measure of cost that the sentence leads with
+             * @enum {string}
+             */
+            effort: "total_tokens" | "estimated_tokens" | "calls" | "cost_usd";
+            /** @description Present if the measure of quality has the same value in every run, and so could not tell the results apart */
+            flat?: components["schemas"]["ComparisonFlat"];
+            /** @description The groups of personas whose differences are worth showing, in the order of tables */
+            groups: components["schemas"]["ComparisonContrastGroup"][];
             /** @description The sentence in a few words */
             headline: string;
             /**
@@ -1657,7 +1711,7 @@ export interface components {
              * @description How many personas were served by different versions of one model under the two pipelines
              */
             mixed_versions: number;
-            /** @description The sample sizes that would detect some differences in quality; empty if the differences do not vary */
+            /** @description The one sample size that the comparison needs; empty if the data give none */
             needed: components["schemas"]["ComparisonNeeded"][];
             no_worse: components["schemas"]["ComparisonNoWorse"];
             /**
@@ -1688,6 +1742,13 @@ export interface components {
             /** @description The largest losses in quality, worst first */
             worst: components["schemas"]["ComparisonCase"][];
         };
+        ComparisonContrastGroup: {
+            /** @enum {string} */
+            among: "all" | "routed_differently" | "with_failures" | "first_attempt";
+            label: string;
+            /** Format: int64 */
+            personas: number;
+        };
         ComparisonCostQuality: {
             /**
              * @description The measure on the horizontal axis
@@ -1704,8 +1765,11 @@ export interface components {
             value: string;
         };
         ComparisonDifference: {
-            /** @enum {string} */
-            among: "all" | "routed_differently" | "rule_held";
+            /**
+             * @description with_failures has every persona whose runs have ended, and counts what failed attempts cost. first_attempt is the contrast's leading group without the retried runs. Each is absent unless a run failed, or was retried. The others have only runs that both pipelines finished
+             * @enum {string}
+             */
+            among: "all" | "routed_differently" | "rule_held" | "with_failures" | "first_attempt";
             /** Format: double */
             baseline_mean: number | null;
             /** @description A bootstrap interval, for dollars and seconds, if there are at least 30 personas */
@@ -1714,7 +1778,7 @@ export interface components {
             ci_high: number | null;
             /**
              * Format: double
-             * @description Null with one persona, or where the differences do not vary
+             * @description Null with one persona, or where the differences do not vary. It stays within the differences that the measure's range allows
              */
             ci_low: number | null;
             /** Format: double */
@@ -1744,11 +1808,39 @@ export interface components {
             relative: components["schemas"]["StatsRelative"];
             /** Format: double */
             sd: number | null;
+            /** @description ci_low and ci_high as shares of baseline_mean, as the sentence gives them. Absent where that would overstate the precision, or save more than everything */
+            share_ci?: components["schemas"]["StatsInterval"];
             /**
              * Format: int64
              * @description How many personas were left out, because the measure is unknown under one of the two pipelines
              */
             unknown: number;
+        };
+        ComparisonDisagreement: {
+            baseline_run: string;
+            persona: string;
+            /** @description The id of the run in the repeat where the measures are furthest apart */
+            run: string;
+            verdicts: components["schemas"]["ComparisonVerdict"][];
+        };
+        ComparisonDisagreements: {
+            /**
+             * Format: int64
+             * @description For how many of them the measures do not all say the same
+             */
+            differing: number;
+            /** @description The opposed first, and then by how far apart the measures are */
+            largest: components["schemas"]["ComparisonDisagreement"][];
+            /**
+             * Format: int64
+             * @description For how many of those one measure says better, and another worse
+             */
+            opposed: number;
+            /**
+             * Format: int64
+             * @description How many personas have at least two measures of quality under both pipelines
+             */
+            personas: number;
         };
         ComparisonFailure: {
             error: string;
@@ -1767,6 +1859,13 @@ export interface components {
              */
             refuted: number;
         };
+        ComparisonFlat: {
+            /** @description The first other measure of quality in which some persona differs; absent if there is none */
+            next?: string;
+            sentence: string;
+            /** Format: double */
+            value: number;
+        };
         ComparisonGroup: {
             measures: {
                 [key: string]: components["schemas"]["StatsSummary"];
@@ -1778,6 +1877,25 @@ export interface components {
              * @enum {string}
              */
             route: "all" | "skipped" | "full";
+        };
+        ComparisonJudging: {
+            /**
+             * Format: int64
+             * @description How many pairs were equal, and so tie without a call
+             */
+            equal: number;
+            /**
+             * Format: int64
+             * @description How many pairs of results it gave a verdict on
+             */
+            judged: number;
+            measure: string;
+            pipeline: string;
+            /**
+             * Format: int64
+             * @description How many pairs have no verdict, because its calls failed or have not been made
+             */
+            unknown: number;
         };
         ComparisonMeasure: {
             /**
@@ -1813,6 +1931,11 @@ export interface components {
             tests: number;
             /** @description The model versions that answered */
             versions: string[];
+        };
+        ComparisonMisrouted: {
+            persona: string;
+            run: string;
+            skipped: boolean;
         };
         ComparisonNeeded: {
             /** Format: double */
@@ -1858,10 +1981,36 @@ export interface components {
             sentence: string;
             /** @description The test shows that the loss is less than the margin. False does not show that it is more */
             shown: boolean;
+            /** @description A second test, which must succeed too. Absent unless the pipeline failed, or has no score, where the baseline has one */
+            worst_case?: components["schemas"]["ComparisonWorstCase"];
+        };
+        ComparisonPeople: {
+            measures: components["schemas"]["ComparisonAgreement"][];
+            name: string;
+            /**
+             * Format: int64
+             * @description How many participants in the study's analysis picked a plan
+             */
+            participants: number;
+            /**
+             * Format: int64
+             * @description How many personas they picked a plan for
+             */
+            personas: number;
+            /** Format: int64 */
+            picks: number;
+            /** @description The question whose answers are the picks. On a scale, the pick is the plan that was rated higher */
+            question: string;
+            study: string;
+            /**
+             * Format: int64
+             * @description How many answers preferred neither plan. They are not among the picks
+             */
+            undecided: number;
         };
         ComparisonPipeline: {
             agents: components["schemas"]["ComparisonShare"][];
-            /** @description The usage of its failed runs, which no mean includes */
+            /** @description The usage of its failed runs, which only the differences among with_failures include */
             failed_usage: components["schemas"]["ModelUsage"];
             /** @description The first few runs that failed */
             failures: components["schemas"]["ComparisonFailure"][];
@@ -1895,6 +2044,8 @@ export interface components {
             label: string;
             /** @description The confidence interval of quality minus at_random, not adjusted for multiple tests */
             over_random: components["schemas"]["StatsInterval"];
+            /** Format: int64 */
+            personas: number;
             /**
              * Format: double
              * @description The change in quality
@@ -1913,6 +2064,32 @@ export interface components {
             skipped: number;
             /** Format: double */
             threshold?: number;
+        };
+        ComparisonRouting: {
+            /** @description The first few that were routed wrongly */
+            examples: components["schemas"]["ComparisonMisrouted"][];
+            /**
+             * Format: int64
+             * @description How many personas have a known fact that the step's rules read
+             */
+            personas: number;
+            pipeline: string;
+            step: string;
+            /**
+             * Format: int64
+             * @description How many of them were routed wrongly
+             */
+            wrong: number;
+            /**
+             * Format: int64
+             * @description For how many the step was called, though their known facts call for a skip
+             */
+            wrongly_called: number;
+            /**
+             * Format: int64
+             * @description For how many the step was skipped, though their known facts call for it
+             */
+            wrongly_skipped: number;
         };
         ComparisonRule: {
             /** @description The first other pipeline that ran the step where the rule held; absent if none did */
@@ -1952,10 +2129,25 @@ export interface components {
             when: string;
         };
         ComparisonRunCounts: {
+            /**
+             * Format: int64
+             * @description How many runs have ended, or waited, at least once
+             */
+            attempted: number;
             /** Format: int64 */
             failed: number;
+            /**
+             * Format: int64
+             * @description How many of those failed at the first attempt, whatever became of them
+             */
+            failed_at_first: number;
             /** Format: int64 */
             planned: number;
+            /**
+             * Format: int64
+             * @description How many of the runs that failed at first were retried
+             */
+            retried: number;
             /** Format: int64 */
             succeeded: number;
             /**
@@ -2066,6 +2258,34 @@ export interface components {
             /** @description The pipeline that always skips the step */
             skipping: string;
             step: string;
+        };
+        ComparisonVerdict: {
+            /** Format: double */
+            difference: number;
+            measure: string;
+            /** @enum {string} */
+            outcome: "better" | "same" | "worse";
+        };
+        ComparisonWorstCase: {
+            /**
+             * Format: double
+             * @description The mean gain
+             */
+            mean: number | null;
+            /** Format: double */
+            p: number | null;
+            /**
+             * Format: double
+             * @description The p-value of the first test, which has only the complete pairs
+             */
+            pairs_p: number | null;
+            /** Format: int64 */
+            personas: number;
+            /**
+             * Format: int64
+             * @description How many runs were given the worst score
+             */
+            runs: number;
         };
         Connection: {
             /** @description The server's address; empty for a preset's usual one */
@@ -4328,6 +4548,8 @@ export interface components {
             reading?: components["schemas"]["RunReading"];
             /** Format: int64 */
             repeat: number;
+            /** @description Calls of a failed attempt that its retry did not use again. They are not in usage */
+            replaced_calls?: components["schemas"]["RunReplacedCall"][] | null;
             /** @description What the pipeline names as its result */
             result?: unknown;
             result_schema?: string;
@@ -4434,6 +4656,10 @@ export interface components {
             result_schema: string;
             /** @description Each thing that the model read, with its words */
             statements: components["schemas"]["RunStatement"][];
+        };
+        RunReplacedCall: {
+            key: string;
+            usage: components["schemas"]["ModelUsage"];
         };
         RunRoute: {
             pipeline: string;
