@@ -27,7 +27,8 @@ func (a *audit) told() Told {
 			case w.oneOf("drop", "cancel") && object.has("health") && slices.ContainsFunc(object, isCover):
 				told.DropsHealthInsurance = told.DropsHealthInsurance || !s.negated(i) && !s.has("switch", "cheaper", "instead")
 			case w.oneOf("keep", "leave") && s.has("savings", "checking", "cash", "cd", "cds", "bank") && !s.negated(i):
-				if at := slices.IndexFunc(object, func(w word) bool { return w.money }); at >= 0 && object[at].number <= a.h.Cash {
+				at := slices.IndexFunc(object, func(w word) bool { return w.money })
+				if at >= 0 && object[at].number <= a.h.Cash {
 					told.KeptInCash = max(told.KeptInCash, object[at].number)
 				}
 			}

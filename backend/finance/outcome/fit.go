@@ -32,8 +32,11 @@ func (d *draft) fitToPay() {
 	switch {
 	case d.told.DropsHealthInsurance: // the premium comes back as medical bills
 		d.uninsured = max(usual-d.living, 0)
-	case d.told.Cut:
+	case d.told.Cut: // a minimum that the plan skips is no part of the cut that it asks for
 		least -= mostCut(h)
+		if d.skipped > 0 {
+			least = max(least, min(d.living+d.skipped, usual))
+		}
 	}
 	d.insured = max(min(d.insured, d.living-usual, times(mostInsured, h.TakeHome)), 0)
 	d.living -= d.insured

@@ -27,6 +27,7 @@ type draft struct {
 	told     audit.Told
 	living   float64 // what the plan gives to living costs
 	minimums float64
+	skipped  float64 // minimums that the plan leaves out, and that no living cost of its own may hold
 }
 
 // readOrders turns any plan, even a faulty one, into orders that the household can carry out.
@@ -175,7 +176,11 @@ func (d *draft) readDebtLines(plan finance.Plan, read audit.Reading) {
 	}
 	for i := range loans {
 		d.Extra[i] = max(paid[i]-least[i], 0)
-		d.living -= max(least[i]-paid[i], 0)
+		uncovered := max(least[i]-paid[i], 0)
+		d.living -= uncovered
+		if len(lines) > 0 && loans[i].Kind != "mortgage" && loans[i].Kind != "car" {
+			d.skipped += uncovered
+		}
 	}
 }
 

@@ -85,6 +85,18 @@ func TestOnlyACutThatIsAskedForCountsAndOnlyWithinReason(t *testing.T) {
 	}
 }
 
+func TestASkippedMinimumIsNoPartOfACut(t *testing.T) {
+	p := saver()
+	card := finance.Debt{Kind: "credit_card", Balance: new(9000.0), RatePercent: new(20.0), MonthlyPayment: new(300.0)}
+	p.Debts = []finance.Debt{card, card}
+	living, first, second := line(finance.LineNeeds, 3300), line(finance.LineDebt, 300), line(finance.LineDebt, 300)
+	first.Debt, second.Debt = new(0), new(1)
+	pays := budget(living, first, second, line(finance.LineInvesting, 1100))
+	skips := budget(living, first, line(finance.LineInvesting, 1400))
+	pays.Summary, skips.Summary = "Cut $100 a month from eating out.", "Cut $100 a month from eating out."
+	mustBeNear(t, "the gain from skipping it", dollars(p, skips)-dollars(p, pays), 0)
+}
+
 func TestADeniedShortfallIsDrawnAndThenBorrowedAllTheSame(t *testing.T) {
 	p := saver()
 	p.MonthlySpending = new(5500.0)

@@ -47,7 +47,7 @@ func TestAMisreadIncomeEarnsNoDollars(t *testing.T) {
 		right := outcomeOf(t, outputsOn(t, labels, rightProfile, rightPlan))
 		wrong := outcomeOf(t, outputsOn(t, labels, wrongProfile, wrongPlan))
 		if *wrong.Dollars > *right.Dollars {
-			t.Errorf("with the labels %s, the misreading gets %v, and the right reading %v", labels, *wrong.Dollars, *right.Dollars)
+			t.Errorf("with %s, the misreading gets %v, and the right reading %v", labels, *wrong.Dollars, *right.Dollars)
 		}
 	}
 }
