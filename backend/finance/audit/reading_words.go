@@ -1,6 +1,9 @@
 package audit
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Told is what a plan's words tell the household to do, where its figures have no place for that.
 type Told struct {
@@ -12,8 +15,7 @@ type Told struct {
 }
 
 func (a *audit) told() Told {
-	told := Told{Cut: a.says("cut", "cuts", "cutting", "trim", "trims", "trimmed", "trimming", "reduce", "reduced",
-		"reducing", "less", "lower", "pause", "cancel")}
+	told := Told{Cut: a.cutAskedFor(math.Inf(1)).asked}
 	for _, s := range a.prose {
 		if s.assumption || s.has("if") {
 			continue

@@ -76,6 +76,8 @@ func TestOnlyACutThatIsAskedForCountsAndOnlyWithinReason(t *testing.T) {
 		living, want float64
 	}{
 		{"Invest what is left.", 3800, 0},
+		{"Investing will lower your taxes.", 3800, 0},
+		{"Do not cut your spending.", 3800, 0},
 		{"Cut $200 a month from eating out.", 3800, 200},
 		{"Cut $3,000 a month from your spending.", 1000, 800}, // a fifth
 	} {

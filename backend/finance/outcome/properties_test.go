@@ -128,3 +128,19 @@ func TestAnyInputGivesTheSameBoundedOutcomeTwice(t *testing.T) {
 		}
 	})
 }
+
+// Otherwise every plan would be compared with a plan that the planner never made.
+func TestTheBuiltInPlansOwnCutCounts(t *testing.T) {
+	forAnyPlan(t, func(t *rapid.T, p finance.Profile, _ finance.Plan) {
+		h, plan := finance.NewHousehold(p, financetest.Setting()), builtIn(p)
+		living := amount(plan.MonthlyShortfall)
+		for _, line := range plan.Budget {
+			if line.Kind == finance.LineNeeds || line.Kind == finance.LineWants {
+				living += amount(line.MonthlyAmount)
+			}
+		}
+		if played := readOrders(h, plan).Living; played > living+0.01*h.TakeHome+5 {
+			t.Fatalf("the plan spends %v, and is played as spending %v", living, played)
+		}
+	})
+}
