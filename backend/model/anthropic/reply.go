@@ -52,7 +52,7 @@ func (r *response) read(request *model.Request) (*model.Reply, error) {
 	r.Usage.countInto(reply)
 	wire.SeparateThinking(request, reply, "")
 	if thought && r.Usage.Details == nil {
-		reply.Tokens.Thinking = nil // the server counted it as output
+		wire.NoteThinking(reply)
 	}
 	return reply, r.ending(request, reply)
 }
