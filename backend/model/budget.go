@@ -132,6 +132,9 @@ func (b *Budget) tryHold(prices Prices, request *Request) (*reservation, <-chan 
 	}
 	worst := worstCaseOf(prices, request, b.seen[name])
 	if least := worst.at(worst.leastCap); b.spent+least > b.limit {
+		if b.inFlight > 0 { // the error must state all that was spent, since the user chooses the next budget by it
+			return nil, b.settled, nil
+		}
 		return nil, nil, fmt.Errorf("%w: $%.4f of $%.4f is spent, counting any call of unknown cost at its worst, "+
 			"and the call may cost $%.4f. Raise the budget, then resume", ErrBudget, b.spent, b.limit, least)
 	}

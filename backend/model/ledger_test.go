@@ -3,6 +3,7 @@ package model_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
@@ -197,4 +198,26 @@ func (b *billing) Generate(ctx context.Context, request model.Request) (*model.R
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+func TestAPauseStatesWhatTheCallsInFlightCostToo(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		caller, book := budgeted(&scripted{answer: func(_ context.Context, attempt int64) (*model.Reply, error) {
+			time.Sleep(time.Duration(attempt) * time.Second)
+			reply := goodReply()
+			if attempt > 1 {
+				reply.Served = "gpt-6-astra"
+			}
+			return reply, nil
+		}}, 10*worstCase)
+		errs := make([]error, 20)
+		together(len(errs), func(i int) error {
+			_, errs[i] = caller.Call(t.Context(), strconv.Itoa(i), ask("hi"), 0)
+			return errs[i]
+		})
+		want := fmt.Sprintf("$%.4f of", book.total)
+		if said := errors.Join(errs...); said == nil || strings.Count(said.Error(), want) != strings.Count(said.Error(), " of $") {
+			t.Errorf("the ledger has %g, but: %v", book.total, said)
+		}
+	})
 }
