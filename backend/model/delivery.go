@@ -23,7 +23,7 @@ type delivery struct {
 	form     Form
 	search   *formSearch // nil until the server refuses a form
 	failures failureCounts
-	// failingSince is when the call first got a 5xx, if it waits out outages.
+	// failingSince is when the call first got a sign of an outage, if it waits out outages.
 	failingSince time.Time
 	progress     Progress
 }
@@ -107,7 +107,7 @@ func (d *delivery) afterFailure(wait time.Duration, again bool) (ended bool, err
 			wait, again = 0, true
 		}
 	}
-	if d.WaitsOutOutages && failure.isServerError() {
+	if d.WaitsOutOutages && failure.mayBeOutage() {
 		if d.failingSince.IsZero() {
 			d.failingSince = time.Now()
 			d.model.countFailing(1)

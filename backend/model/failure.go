@@ -35,6 +35,8 @@ type Failure struct {
 	Cause  string `json:"-"`
 	// TooLong says that the request was refused for its size, so that a lower cap may help.
 	TooLong bool `json:"-"`
+	// NoAnswer says that the connection was cut, or that the body was not in the provider's format.
+	NoAnswer bool `json:"-"`
 }
 
 func (f *Failure) Error() string { return f.Message }

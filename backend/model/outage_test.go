@@ -53,13 +53,13 @@ func TestUnwatchedWorkWaitsOutAnOutageOrPauses(t *testing.T) {
 	}
 }
 
-func TestACallThatAloneGetsErrorsFailsWithoutWaiting(t *testing.T) {
+func TestACallThatAloneGetsA500FailsWithoutWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		caller := callerOn(&scripted{answer: func(_ context.Context, attempt int64) (*model.Reply, error) {
 			if attempt == 2 {
 				return goodReply(), nil
 			}
-			return nil, serverError(503)
+			return nil, serverError(500)
 		}}, model.Limits{})
 		caller.WaitsOutOutages = true
 		together(2, func(i int) error {
@@ -71,4 +71,40 @@ func TestACallThatAloneGetsErrorsFailsWithoutWaiting(t *testing.T) {
 			return err
 		})
 	})
+}
+
+func TestAServerThatTurnsMostCallsAwayForAWhileFailsNone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		caller := callerOn(&scripted{answer: func(_ context.Context, attempt int64) (*model.Reply, error) {
+			if time.Since(start) < 15*time.Second && attempt%10 != 0 {
+				return nil, serverError(503)
+			}
+			return goodReply(), nil
+		}}, model.Limits{})
+		caller.WaitsOutOutages = true
+		if codes, _ := burst(t, caller, 64); codes[""] != 64 {
+			t.Error(codes)
+		}
+	})
+}
+
+func TestAnOutageWhoseAttemptsMayBeBilledPausesWithoutMoreOfThem(t *testing.T) {
+	for calls, want := range map[int]fault.Code{64: fault.Stopped, 1: fault.Failed} {
+		synctest.Test(t, func(t *testing.T) {
+			provider := always(nil, &model.Failure{Class: model.Temporary, NoAnswer: true})
+			caller := callerOn(provider, model.Limits{})
+			gate, pause := context.WithCancel(t.Context())
+			defer pause()
+			caller.WaitsOutOutages, caller.Gate = true, gate
+			codes := together(calls, func(i int) error {
+				defer pause()
+				_, err := caller.Call(t.Context(), strconv.Itoa(i), ask("hi"), 0)
+				return err
+			})
+			if codes[want] != calls || provider.sent.Load() > int64(6*calls) {
+				t.Errorf("%v after %d requests", codes, provider.sent.Load())
+			}
+		})
+	}
 }

@@ -34,7 +34,7 @@ func checkReading(t *testing.T, protocol string, response modeltest.Response, wa
 	got := reading{status: want.status, class: classOf(err)}
 	if failure, ok := errors.AsType[*model.Failure](err); ok {
 		got.wait = failure.WaitSeconds
-		if failure.Unbilled != (response.Status >= 400) {
+		if failure.Unbilled != (response.Status >= 400 || failure.Status >= 400) { // the status may stand in the body
 			t.Errorf("unbilled is %t for HTTP %d", failure.Unbilled, response.Status)
 		}
 	} else if err != nil {

@@ -46,14 +46,23 @@ func (e *Exchange) failureOf(said *serverError) *model.Failure {
 	}
 	failure.Cause = strings.Join(slices.Concat(said.codes, said.params, []string{said.message()}), " ")
 	failure.Cause = cmp.Or(strings.TrimSpace(failure.Cause), failure.Message)
-	// A request that was refused never reached the model, whatever status the refusal came with.
-	failure.Unbilled = failure.Unbilled || failure.Class == model.Rejected
+	failure.Status = e.statusOf(said)
+	failure.Unbilled = failure.Unbilled || turnedAway(failure)
 	if failure.Class == model.RateLimit || failure.Class == model.Temporary {
 		failure.WaitSeconds = e.waitFor(said)
 	} else {
 		failure.WaitSeconds = 0
 	}
 	return failure
+}
+
+// turnedAway reports whether a request never reached the model, even if its error came inside a 200.
+func turnedAway(failure *model.Failure) bool {
+	const overloaded = 529
+	if failure.Class == model.Temporary {
+		return failure.Status == http.StatusServiceUnavailable || failure.Status == overloaded
+	}
+	return failure.Class != model.Blocked // a filter may have read the reply
 }
 
 func (e *Exchange) classify(said *serverError) *model.Failure {

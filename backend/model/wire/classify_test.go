@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -162,4 +163,13 @@ func FuzzAnyErrorHasAClassAndASaneWait(f *testing.F) {
 			t.Errorf("%+v", *got)
 		}
 	})
+}
+
+func TestAnErrorInsideA200HasItsOwnStatusAndIsFreeIfNoModelRan(t *testing.T) {
+	for status, free := range map[int]bool{401: true, 402: true, 429: true, 503: true, 529: true, 500: false, 502: false} {
+		got := response(200, fmt.Sprintf(`{"error":{"message":"No.","code":%d}}`, status)).Failure()
+		if got.Status != status || got.Unbilled != free {
+			t.Errorf("%d gave %+v", status, *got)
+		}
+	}
 }

@@ -43,7 +43,8 @@ func (e *Exchange) TransportError(ctx context.Context, sendErr error) error {
 		}
 	default:
 		return &model.Failure{
-			Class: model.Temporary, Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err),
+			Class: model.Temporary, NoAnswer: true,
+			Message: fmt.Sprintf("the connection to %s was cut (%v)", e.server(), e.err),
 		}
 	}
 }
@@ -60,8 +61,8 @@ func neverConnected(err error) bool {
 // Garbled returns the failure for a successful response whose body is not in the provider's format.
 func (e *Exchange) Garbled() *model.Failure {
 	return &model.Failure{
-		Class: model.Temporary, Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s",
-			e.server(), e.excerpt()),
+		Class: model.Temporary, NoAnswer: true,
+		Message: fmt.Sprintf("%s answered with a body that is not the JSON of a reply: %s", e.server(), e.excerpt()),
 	}
 }
 
