@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"regexp"
@@ -157,6 +158,25 @@ func TestTheBillCountsAttemptsOfUnknownCostAlsoAcrossAPauseAndAnExport(t *testin
 	other := newUser(t, server.Env()...)
 	other.exits(0, "import", u.file("export.json", u.exits(0, "export", id, "--format", "json").stdout))
 	mustContain(t, other.exits(0, "resume", id).stdout, strconv.Itoa(want)+" attempts of unknown cost")
+}
+
+func TestAReplyThatBrokeOffIsBilledAsTheServerCountedIt(t *testing.T) {
+	t.Parallel()
+	const broken = `{"model":"gpt-6-astra","choices":[{"message":{"content":"{"},"finish_reason":"error"}],` +
+		`"usage":{"prompt_tokens":2000,"completion_tokens":800}}`
+	var requests atomic.Int64
+	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if requests.Add(1) <= 2 {
+			return modeltest.Response{Body: broken}
+		}
+		return servedAs("gpt-6-astra")(request)
+	})
+	c := u.compare(0, u.comparing(1, "--budget", "5")...)
+	want := billedAt(server, "gpt-6-astra") + 2**model.ListPrices(run.Today()).Estimate("openai/gpt-6-astra", 2000, 800)
+	spent := u.serve().spent(c.Experiment.ID)
+	if math.Abs(spent-want) > 1e-9 || math.Abs(*c.Billed.CostUSD-want) > 1e-9 || c.UnknownAttempts != 0 {
+		t.Errorf("the server billed %g; the ledger has %g, and the bill %g", want, spent, *c.Billed.CostUSD)
+	}
 }
 
 func TestAServedNameWithoutAPriceStopsUntilItsPriceIsEntered(t *testing.T) {

@@ -28,7 +28,7 @@ type Call struct {
 	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
 	FieldsDescribed bool `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
 	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`
-	Unused          bool `json:"unused,omitempty" doc:"No run uses it: the work stopped during its attempts, or a budget's cap cut it off. It is kept for the bill"`
+	Unused          bool `json:"unused,omitempty" doc:"No run uses it: the work stopped during its attempts, a budget's cap cut it off, or the server failed during it. It is kept for the bill"`
 	// Replayed is true if the call was found in the journal, so that nothing was sent.
 	Replayed bool `json:"-"`
 }

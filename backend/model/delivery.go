@@ -78,12 +78,13 @@ func (d *delivery) try() (ended bool, err error) {
 	d.endpoint.adapt(call, wait)
 	d.endpoint.release()
 
-	if reserved.cutShort(call) {
+	if call.Reply != nil && again || reserved.cutShort(call) {
 		if err := errors.Join(d.recordUnused(), reserved.settle(d.ctx, call)); err != nil {
 			return true, err
 		}
+		failure := call.Failure
 		*call = Call{Key: call.Key, Request: call.Request, Usage: NoUsage()}
-		return false, nil
+		return false, d.waitToRetry(failure, wait)
 	}
 	if call.Reply != nil {
 		return true, d.finish(reserved)
@@ -119,14 +120,18 @@ func (d *delivery) afterFailure(wait time.Duration, again bool) (ended bool, err
 	}
 	switch {
 	case again:
-		d.progress.Attempt, d.progress.LastError = d.progress.Attempt+1, failure.Message
-		d.progress.SentAt, d.progress.TimeLimit = nil, 0
-		report(d.ctx, d.progress)
-		return false, d.sleep(wait)
+		return false, d.waitToRetry(failure, wait)
 	case pause:
 		return false, fmt.Errorf("%s: %w", d.asked.Model, withRemedy(failure, d.endpoint))
 	}
 	return true, d.finish(nil)
+}
+
+func (d *delivery) waitToRetry(failure *Failure, wait time.Duration) error {
+	d.progress.Attempt, d.progress.LastError = d.progress.Attempt+1, failure.Message
+	d.progress.SentAt, d.progress.TimeLimit = nil, 0
+	report(d.ctx, d.progress)
+	return d.sleep(wait)
 }
 
 // changeForm chooses the form to try after a refusal, and reports whether there is one. Only one call to a model
@@ -190,6 +195,8 @@ func (d *delivery) attempt(sent Request, added string) {
 	}
 	failure, isFailure := errors.AsType[*Failure](err)
 	switch {
+	case isFailure && failure.isGatewayTimeout() && call.Seconds >= shortestGatewayWait.Seconds():
+		call.Failure = &Failure{Class: TimedOut, Message: failure.Message}
 	case isFailure:
 		call.Failure = failure
 	case err != nil && ctx.Err() != nil:

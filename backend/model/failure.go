@@ -1,5 +1,10 @@
 package model
 
+import (
+	"net/http"
+	"time"
+)
+
 // Class is the kind of a provider's failure. It decides whether the call is retried, fails or pauses the work.
 type Class string
 
@@ -40,3 +45,12 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// A gateway that gives up waiting does not stop the model behind it, so the attempt may be billed like any time-out.
+// No gateway waits less than shortestGatewayWait, so a quicker error means that it reached no model.
+const shortestGatewayWait = 5 * time.Second
+
+func (f *Failure) isGatewayTimeout() bool {
+	const cloudflareTimeout = 524
+	return f.Status == http.StatusGatewayTimeout || f.Status == cloudflareTimeout
+}

@@ -221,3 +221,22 @@ func TestAPauseStatesWhatTheCallsInFlightCostToo(t *testing.T) {
 		}
 	})
 }
+
+func TestAGatewayThatGaveUpWaitingMayHaveBeenBilled(t *testing.T) {
+	for after, unknown := range map[time.Duration]int{time.Minute: 1, time.Second: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			caller, book := budgeted(&scripted{answer: func(_ context.Context, attempt int64) (*model.Reply, error) {
+				if attempt > 1 {
+					return goodReply(), nil
+				}
+				time.Sleep(after)
+				return nil, serverError(504)
+			}}, 1)
+			call, err := caller.Call(t.Context(), "a", ask("hi"), 0)
+			if err != nil || call.UnknownAttempts() != unknown {
+				t.Fatalf("after %s: %+v, %v", after, call, err)
+			}
+			wantUSD(t, "the ledger", &book.total, goodCost+float64(unknown)*worstCase)
+		})
+	}
+}

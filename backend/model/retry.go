@@ -41,7 +41,7 @@ type failureCounts struct {
 // the endpoint has paused since it last gave any call a reply.
 func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, again bool) {
 	failure := call.Failure
-	if call.Reply != nil || failure == nil {
+	if failure == nil || call.Reply != nil && failure.Class != Temporary {
 		return 0, false
 	}
 	switch failure.Class {

@@ -78,7 +78,7 @@ func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Rep
 	failure := cmp.Or(exchange.FailureIn(choice.Error), exchange.FailureIn(response.Error), serverBrokeDown(reason))
 	if failure != nil {
 		failure.Unbilled = failure.Unbilled && response.Usage.input() == 0 && textIn(choice.Message.Content) == ""
-		return nil, failure
+		return response.Usage.spentOn(failure, response.Model), failure
 	}
 	said := readContent(choice.Message.Content)
 	if isData(choice.Message.Content) {

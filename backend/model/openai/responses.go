@@ -118,7 +118,7 @@ func readResponse(request *model.Request, exchange *wire.Exchange) (*model.Reply
 	}
 	if failure := cmp.Or(exchange.FailureIn(r.Error), serverBrokeDown(string(r.Status))); failure != nil {
 		failure.Unbilled = failure.Unbilled && r.Usage.input() == 0 && len(r.Output) == 0
-		return nil, failure
+		return r.Usage.spentOn(failure, r.Model), failure
 	}
 
 	reply := &model.Reply{Served: textIn(r.Model)}

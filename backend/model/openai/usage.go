@@ -70,3 +70,14 @@ func (u *usage) countInto(reply *model.Reply) {
 	written := cmp.Or(u.PromptDetails.CacheWrites, u.InputDetails.CacheWrites, u.CacheWrites)
 	reply.CacheWrites = int64(min(max(written, 0), math.MaxUint32))
 }
+
+// spentOn returns an empty reply with the counts of an attempt during which the server failed, so that the bill has
+// them. It returns nil if the server counted no output, which leaves the attempt's cost unknown.
+func (u *usage) spentOn(failure *model.Failure, served any) *model.Reply {
+	reply := &model.Reply{Served: textIn(served)}
+	u.countInto(reply)
+	if counts := reply.Tokens; failure.Class != model.Temporary || counts.Total == nil || *counts.Total == *counts.Input {
+		return nil
+	}
+	return reply
+}

@@ -3603,7 +3603,7 @@ export interface components {
             seconds: number;
             /** Format: date-time */
             sent_at: string;
-            /** @description No run uses it: the work stopped during its attempts, or a budget's cap cut it off. It is kept for the bill */
+            /** @description No run uses it: the work stopped during its attempts, a budget's cap cut it off, or the server failed during it. It is kept for the bill */
             unused?: boolean;
             usage: components["schemas"]["ModelUsage"];
             warnings?: string[] | null;
