@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"net/http"
 	"regexp"
 	"slices"
 )
@@ -60,6 +61,8 @@ var guesses = []Form{
 	{NoThinking: true},
 	{OtherCapName: true},
 	{Schema: SchemaPrompt, MaxTokens: 4096},
+	{NoTemperature: true, OtherCapName: true},
+	{NoTemperature: true, Schema: SchemaPrompt},
 }
 
 // smallerCaps are tried from the top. An error's own numbers are not used: some of them are the prompt's size.
@@ -81,16 +84,17 @@ func plainerSchema(f Form, _ *Request) Form {
 	return f.plus(Form{Schema: SchemaJSON})
 }
 
-var namesField = hint(`response_format|json_schema|` + capName + `|/v1/responses`)
+var namesForm = hint(`response.?format|json.?(schema|mode)|structured.output|\bgrammar\b|` + capName +
+	`|context (length|size|window)\D{0,20}\d{4}|reasoning_effort|/v1/responses|requested parameters`)
 
-// mayBeAboutForm reports whether another form of the request could succeed. Some servers refuse a form with a 404 or
-// a 500, but those count only if they name a field of the request.
+// mayBeAboutForm reports whether another form of the request could succeed. Some servers refuse a form with a 403, a
+// 404 or a 5xx, but those count only if they name a part of the request.
 func (f *Failure) mayBeAboutForm() bool {
 	switch {
 	case f == nil || f.Cause == "" || !f.Unbilled:
 		return false
-	case f.Class == UnknownModel, f.Class == Temporary:
-		return namesField.MatchString(f.Cause)
+	case f.Class == UnknownModel, f.Class == Temporary, f.Class == BadKey && f.Status == http.StatusForbidden:
+		return namesForm.MatchString(f.Cause)
 	}
 	return f.Class == Rejected
 }

@@ -13,6 +13,7 @@ import (
 
 	"turnout/backend/fault"
 	"turnout/backend/model"
+	"turnout/backend/model/wire"
 )
 
 // picky is a server that refuses some requests. refuses returns the words of the refusal, or "".
@@ -237,5 +238,32 @@ func TestAReplyCutOffAtTheServersLimitDoesNotAskForAHigherCap(t *testing.T) {
 	servers, err := caller.Call(t.Context(), "b", uncapped(), 0)
 	if own.Failure.AtLimit || !servers.Failure.AtLimit || !strings.Contains(err.Error(), "4096 tokens, the most") {
 		t.Errorf("%+v, then %+v", own.Failure, servers.Failure)
+	}
+}
+
+func TestAFormMayBeRefusedWithAnyStatusOrForTwoThingsAtOnce(t *testing.T) {
+	hasSchema := func(r model.Request) bool { return r.Schema != nil }
+	for _, c := range []struct {
+		status  int
+		words   string
+		refuses func(model.Request) bool
+	}{
+		{500, "Failed to parse grammar", hasSchema},
+		{501, "Structured outputs are not implemented", hasSchema},
+		{404, "No endpoints found that can handle the requested parameters", hasSchema},
+		{403, "Your plan does not include json_schema", hasSchema},
+		{500, "Requested tokens exceed context window of 8192", func(r model.Request) bool { return r.MaxTokens > 4096 }},
+		{400, "Bad request", func(r model.Request) bool { return r.Temperature != nil || !r.Form.OtherCapName }},
+		{400, "Bad request", func(r model.Request) bool { return r.Temperature != nil || r.Schema != nil }},
+	} {
+		caller := callerOn(generator(func(_ context.Context, request model.Request) (*model.Reply, error) {
+			if c.refuses(request) {
+				return nil, &model.Failure{Class: wire.ClassOf(c.status), Cause: c.words, Status: c.status, Unbilled: true}
+			}
+			return goodReply(), nil
+		}), model.Limits{})
+		if _, err := caller.Call(t.Context(), "a", demanding(), 0); err != nil {
+			t.Errorf("%d %s: %v", c.status, c.words, err)
+		}
 	}
 }
