@@ -2,6 +2,7 @@ package wire
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -26,6 +27,26 @@ func elements(names ...string) (tags []thinkingTag) {
 	return tags
 }
 
+var (
+	otherOpening = regexp.MustCompile(`^\s*(<(\|?)([\w:-]*(?i:think|thought|reasoning|scratchpad)[\w-]*\|?)(?:\s[^<>]*)?>)`)
+	otherClosing = regexp.MustCompile(`</(\w+:think(?:ing)?)>`)
+)
+
+// otherTags returns a tag that only its name shows to hold thinking, such as <mm:think>. A prompt may have asked for an
+// element of such a name, so it must start the text and have an answer after it, unless it has a vendor's prefix.
+func otherTags(text string) []thinkingTag {
+	if found := otherOpening.FindStringSubmatch(text); found != nil {
+		tag := thinkingTag{found[1], "<" + found[2] + "/" + found[3] + ">"}
+		if _, answer, _ := strings.Cut(text, tag.close); strings.TrimSpace(answer) != "" {
+			return []thinkingTag{tag}
+		}
+	}
+	if found := otherClosing.FindStringSubmatch(text); found != nil {
+		return elements(found[1])
+	}
+	return nil
+}
+
 const fence = "```"
 
 // splitThinking separates a text's answer from the thinking in it. A text without thinking is returned as it is.
@@ -35,7 +56,7 @@ func splitThinking(text string) (answer, thinking string) {
 		return text, ""
 	}
 	answer, thinking = splitChannels(text)
-	for _, tag := range thinkingTags {
+	for _, tag := range slices.Concat(otherTags(answer), thinkingTags) {
 		var unopened, blocks string
 		answer, unopened = tag.cutUnopened(answer)
 		answer, blocks = tag.cutBlocks(answer)

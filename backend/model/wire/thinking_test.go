@@ -22,6 +22,12 @@ var withThinking = []string{
 	"[THINK]Hm.[/THINK]Keep cash.",
 	"◁think▷Hm.◁/think▷Keep cash.",
 	"<seed:think>Hm.</seed:think>Keep cash.",
+	"<mm:think>Hm.</mm:think>Keep cash.",
+	"Hm.\n</mm:think>\nKeep cash.",
+	"<scratchpad>{}</scratchpad>\nKeep cash.",
+	"<inner_thoughts>Hm.</inner_thoughts>Keep cash.",
+	"<|thinking|>Hm.<|/thinking|>Keep cash.",
+	`<think effort="low">Hm.</think>Keep cash.`,
 	"<THINK>Hm.</THINK>Keep cash.",
 	"<think> so, hm </think> Keep cash.",
 	"<think>One.</think><think>Two.</think>Keep cash.",
@@ -72,6 +78,8 @@ var mentions = []string{
 	"{\n  \"note\": \"<think>a</think>b\"\n}",
 	`Here: {"note":"say \"a\".</think>b"}`,
 	`{"note":"<|channel|>final<|message|>b"}`,
+	"<final_thoughts>Keep cash.</final_thoughts>",
+	"Keep cash.\n<final_thoughts>Soon.</final_thoughts>\nBye.",
 	"analysis shows that cash is low.",
 }
 
