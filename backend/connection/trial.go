@@ -69,7 +69,7 @@ func (r *Registry) Try(ctx context.Context, name string) (Trial, error) {
 
 	trial := trialOf(name, journal.call)
 	if failure, isFailure := errors.AsType[*model.Failure](err); isFailure {
-		trial.Failure = failure.Message + open.remedy(failure.Class)
+		trial.Failure = failure.Message + open.remedy(failure)
 	} else if err != nil && lastError != "" {
 		trial.Failure = lastError + ". Try again later"
 	} else if err != nil {
@@ -96,8 +96,10 @@ func trialOf(name string, call *model.Call) Trial {
 }
 
 // remedy says what to do about a trial's failure, as a further sentence. It is empty if the failure says so itself.
-func (e *openEndpoint) remedy(class model.Class) string {
-	switch {
+func (e *openEndpoint) remedy(failure *model.Failure) string {
+	switch class := failure.Class; {
+	case failure.NeverResets:
+		return ". Turn on billing, or choose another model"
 	case class == model.BadKey:
 		return fmt.Sprintf(". Put a working API key in %s or in Settings", e.KeyVariable)
 	case class == model.OutOfQuota:

@@ -40,6 +40,8 @@ type Failure struct {
 	Cause  string `json:"-"`
 	// TooLong says that the request was refused for its size, so that a lower cap may help.
 	TooLong bool `json:"-"`
+	// NeverResets says that the key has no quota for the model at all, so that waiting cannot help.
+	NeverResets bool `json:"-"`
 	// NoAnswer says that the connection was cut, or that the body was not in the provider's format.
 	NoAnswer bool `json:"-"`
 }

@@ -88,7 +88,7 @@ func TestAGeminiModelWithoutAFreeTierPausesTheWorkAndSaysWhy(t *testing.T) {
 		`billing. \n* Quota exceeded for metric: example.test/generate_content_free_tier_requests, limit: 0, model: m`, 1)})
 	_, err := callerOn(provider, model.Limits{}).Call(t.Context(), "step", ask("hi"), 0)
 	if fault.CodeOf(err) != fault.Stopped || !strings.Contains(err.Error(), "no free tier") ||
-		strings.Contains(err.Error(), "midnight") || len(server.Requests()) != 1 {
+		strings.Contains(err.Error(), "reset") || len(server.Requests()) != 1 {
 		t.Errorf("%d requests: %v", len(server.Requests()), err)
 	}
 }

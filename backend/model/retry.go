@@ -95,6 +95,8 @@ func withRemedy(failure *Failure, endpoint *Endpoint) error {
 	case failure.Class == BadKey:
 		return fault.InSettings(fmt.Errorf("%w. Put a working API key in %s or in Settings, then resume",
 			failure, cmp.Or(endpoint.KeyVariable, "the environment")))
+	case failure.NeverResets:
+		return fmt.Errorf("%w. Turn on billing and resume, or start again with another model", failure)
 	case failure.Class == OutOfQuota:
 		return fmt.Errorf("%w. Add credit or wait for the quota to reset, then resume", failure)
 	case failure.Class == Unreachable:

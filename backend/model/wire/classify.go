@@ -79,6 +79,10 @@ func (e *Exchange) classify(said *serverError) *model.Failure {
 		class = model.BadKey
 	case said.is("content_filter", "content_policy_violation"), status == http.StatusForbidden && said.flagged:
 		class = model.Blocked
+	case class == model.RateLimit && noQuota.MatchString(message):
+		failure := e.Refused(model.OutOfQuota, message)
+		failure.NeverResets, failure.Message = true, "this key has no quota for this model, which may have no free tier"
+		return failure
 	case class == model.RateLimit && spentQuota != "":
 		return e.Refused(model.OutOfQuota, spentQuota)
 	case status == http.StatusRequestEntityTooLarge, class == model.RateLimit && neverFits(message):

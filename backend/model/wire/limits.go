@@ -23,7 +23,8 @@ var (
 	spentCredit = words(money + nearby + usedUp + `|` + usedUp + nearby + money +
 		`|\b(out of|no( more| remaining)?|not( have)? enough|(requires|needs|buy|purchase) more) (credits?|funds|balance)\b` +
 		`|insufficient quota|exceeded current quota error|payment required|arrearage|blocked api access` +
-		`|(^|[.:] |error )budget (has been )?exceeded|billing (error|(is )?(not active|not enabled|disabled))|enable billing`)
+		`|(^|[.:] |error )budget (has been )?exceeded|billing (error|(is )?(not active|not enabled|disabled))|enable billing` +
+		`|\b(top[ -]up|recharge) (your|to)\b|\bin arrears\b|\bunpaid invoice|\b(credits?|trial) (has |have )?expired`)
 	aboutRate  = words(`(exceeded|reached) (the |your )?rate limit|rate limit (was |is )?(exceeded|reached)`)
 	shortLimit = words(`\b(per|a|an|each|every|this)[ -]?(min(ute)?|sec(ond)?)\b|/ ?min\b|\b[tr]p[ms]\b|PerMinute`)
 	dailyLimit = words(`\b(per|a)[ -]day\b|\bdaily\b|\b[tr]pd\b`)
@@ -40,9 +41,6 @@ func SpentCredit(text string) bool {
 // spentQuota describes a quota that no short wait restores, or returns "". Google names such a quota together with
 // those of a minute, and asks for a short wait all the same.
 func (s *serverError) spentQuota() string {
-	if noQuota.MatchString(s.message()) {
-		return "this key has no quota for this model, which may have no free tier; turn on billing, or choose another model"
-	}
 	if i := slices.IndexFunc(s.quotas, func(quota string) bool { return strings.Contains(quota, "PerDay") }); i >= 0 {
 		return "the daily quota " + s.quotas[i] + " resets at midnight Pacific time"
 	}
