@@ -26,7 +26,8 @@ func (f *workFlags) addTo(command *cobra.Command, concurrency int) {
 
 func addModelFlag(command *cobra.Command, model *string) {
 	command.Flags().StringVar(model, "model", "",
-		connection.ModelForms("CONNECTION", "ID")+" (default: builtin, until you pick another in Settings)")
+		connection.ModelForms("CONNECTION", "ID")+
+			"; for cascade, CHEAP+DEAR (default: builtin, until you pick another in Settings)")
 }
 
 // dollars is a flag for an amount of money. It is nil unless the flag was given, since 0 is a valid budget.

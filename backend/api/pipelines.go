@@ -15,9 +15,10 @@ import (
 // PipelineEntry is a pipeline of the library.
 type PipelineEntry struct {
 	*pipeline.Pipeline
-	NeedsModel bool           `json:"needs_model" doc:"Some of its agents have no computed expression, so it cannot run on the model builtin"`
-	Origin     library.Origin `json:"origin" enum:"shipped,edited,own"`
-	Problem    string         `json:"problem,omitempty" doc:"The pipeline's first fault, if it has one. Such a pipeline cannot run, and is listed without its steps"`
+	NeedsModel     bool           `json:"needs_model" doc:"Some of its agents have no computed expression, so it cannot run on the model builtin"`
+	TakesDearModel bool           `json:"takes_dear_model" doc:"Some of its agents use the second model of a pair, which is written CHEAP+DEAR"`
+	Origin         library.Origin `json:"origin" enum:"shipped,edited,own"`
+	Problem        string         `json:"problem,omitempty" doc:"The pipeline's first fault, if it has one. Such a pipeline cannot run, and is listed without its steps"`
 }
 
 // NewFile asks for a new pipeline or document.
@@ -87,7 +88,7 @@ func (s *Server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 			entries[i].Problem = draft.Problems[:1].Error()
 		}
 		_, modelsErr := orchestrator.Models(entries[i].Pipeline, model.Builtin)
-		entries[i].NeedsModel = modelsErr != nil
+		entries[i].NeedsModel, entries[i].TakesDearModel = modelsErr != nil, entries[i].Pipeline.TakesDearModel()
 	}
 	return entries, nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"turnout/backend/experiment"
 	"turnout/backend/measure"
 	"turnout/backend/model"
 	"turnout/backend/pipeline"
@@ -85,6 +86,21 @@ func (t *table) readsAudit(arm int) bool {
 	return false
 }
 
+// routesByAuditNote says why the audit score is no fair measure of some arms, if the comparison is about it.
+func (t *table) routesByAuditNote(arms ...int) string {
+	var names []string
+	for _, arm := range arms {
+		if experiment.RoutesByAudit(t.pipelines[arm], t.audits.Tools) {
+			names = append(names, t.Arms[arm].Name)
+		}
+	}
+	if names == nil || t.quality().Name != measure.AuditScore {
+		return ""
+	}
+	return "The audit decides the route of " + english.WordSeries(names, "and") +
+		", so its score is no fair judge here. Choose another measure of quality."
+}
+
 // conditionsOf lists the expressions that decide whether, and how often, a step runs.
 func conditionsOf(step *pipeline.Step) (conditions []*expr.Expression) {
 	for _, rule := range slices.Concat(step.SkipIf, step.Must) {
@@ -105,8 +121,8 @@ func workOf(step *pipeline.Step, runModel string) []*expr.Expression {
 	for _, read := range step.Agent.Reads {
 		work = append(work, read.Value)
 	}
-	choosesCode := slices.ContainsFunc(step.Agent.Models, func(c pipeline.ModelChoice) bool { return c.Use == model.Builtin })
-	if runModel == model.Builtin || choosesCode {
+	isCode := func(c pipeline.ModelChoice) bool { return model.Resolve(c.Use, runModel) == model.Builtin }
+	if isCode(pipeline.ModelChoice{}) || slices.ContainsFunc(step.Agent.Models, isCode) {
 		work = append(work, step.Agent.Computed)
 	}
 	return work

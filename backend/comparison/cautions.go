@@ -77,6 +77,7 @@ func (l *cautionList) addMajor() {
 	l.addCounted("retried", "Runs failed at first, and were retried", ". Their cost includes the failed attempts.",
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Retried })
 	l.addNote("other_model", l.otherModelsNote)
+	l.addNote("routes_by_audit", l.routesByAuditNote)
 	l.addNote("warnings", l.warningsNote)
 	l.addNote("no_verdict", l.judgingNote)
 	if note := l.unpricedNote(l.allArms()...); note != "" {

@@ -70,8 +70,8 @@ func (x *execution) pinNew(ctx context.Context, source pipeline.Source, prompt s
 	}
 	source.Library = library
 	name := m.Model
-	if name == "" && !x.Imported && x.arms[0].Model != model.Builtin {
-		name = x.arms[0].Model
+	if _, baselines := model.SplitPair(x.arms[0].Model); name == "" && !x.Imported && baselines != model.Builtin {
+		name = baselines
 	}
 	if name == "" {
 		name, err = x.runs.DefaultModel(ctx)

@@ -159,6 +159,9 @@ func (m Measure) CheckRange() error {
 // choose stores the measure of quality and the margin. A choice that is made when the experiment is resumed is
 // stored beside the planned one, so that the comparison can always say which of the two it follows.
 func (x *execution) choose(asked QualityChoice) error {
+	if !x.resumed {
+		asked.Quality = cmp.Or(asked.Quality, x.fairQuality(x.pipelines()))
+	}
 	c, err := x.Criterion(x.allMeasures(), asked)
 	switch {
 	case err != nil:

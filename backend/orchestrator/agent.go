@@ -1,7 +1,6 @@
 package orchestrator
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -89,7 +88,7 @@ func (w *walker) ask(q *query, sc *scope) (queryResult, error) {
 		return queryResult{}, err
 	}
 	q.span.ModelRules, q.span.Handoffs = rules, q.handoffs
-	result, err := w.withFallbacks(q, cmp.Or(ownModel, w.in.Model), request, sc)
+	result, err := w.withFallbacks(q, model.Resolve(ownModel, w.in.Model), request, sc)
 	if err != nil {
 		return queryResult{}, err
 	}

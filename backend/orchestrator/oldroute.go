@@ -46,7 +46,7 @@ func (w *walker) mustHaveBeenSkipped(step *pipeline.Step, at place, sc *scope) b
 		return false
 	}
 	ownModel, _, err := chooseModel(step.Agent, sc)
-	if err != nil || cmp.Or(ownModel, w.in.Model) == model.Builtin {
+	if err != nil || model.Resolve(ownModel, w.in.Model) == model.Builtin {
 		return false
 	}
 	madeTheCall := func(otherRun *OldWork) bool { return otherRun.calls[step.Name+at.suffix] != nil }

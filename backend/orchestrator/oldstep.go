@@ -1,7 +1,6 @@
 package orchestrator
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -107,7 +106,7 @@ func (w *walker) hashQuery(q query, must []pipeline.Rule, sc *scope) (inputHash,
 	if modelErr != nil || requestErr != nil {
 		return inputHash{}, false
 	}
-	request.Model = cmp.Or(ownModel, w.in.Model)
+	request.Model = model.Resolve(ownModel, w.in.Model)
 	// This adds the first call to the index on its own. A step with the same request can then reuse the call, even if
 	// it differs in its checks or its number of repairs.
 	w.findOldCall(&q, 1, request)

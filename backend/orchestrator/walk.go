@@ -122,10 +122,10 @@ func Models(p *pipeline.Pipeline, runModel string) ([]string, error) {
 		}
 		var names []string
 		for _, choice := range a.Models {
-			names = append(names, choice.Use)
+			names = append(names, model.Resolve(choice.Use, runModel))
 		}
 		if len(a.Models) == 0 || a.Models[len(a.Models)-1].When != nil {
-			names = append(names, runModel)
+			names = append(names, model.Resolve("", runModel))
 		}
 		for _, name := range append(names, a.Fallbacks...) {
 			switch {

@@ -247,6 +247,7 @@ func (l *loader) modelName(n *yamltree.Node, key string, agent *yamltree.Node) s
 	name := l.text(n, key)
 	connection, id, _ := strings.Cut(name, "/")
 	switch {
+	case name == model.Dear && key == "model":
 	case name == model.Builtin && agent.Get("computed") == nil:
 		l.problem(n, "%s is builtin, but the agent has no computed expression", key)
 	case name != model.Builtin && (connection == "" || id == "" || strings.Contains(connection, ":")):

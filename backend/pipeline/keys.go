@@ -84,7 +84,7 @@ var AgentKeys = []Key{
 	{"computed_check", scalarValue, "An expression that checks a member's result on builtin"},
 	{"computed_challenges", scalarValue, "An expression that gives the challenges on builtin"},
 	challengeKey,
-	{"model", listValue("when", "use"), "connection/id or builtin; or rules, of which the first that holds is used"},
+	{"model", listValue("when", "use"), "connection/id, builtin or dear; or rules, of which the first that holds is used"},
 	{"fallback", listValue(), "Models to try in turn when one cannot answer"},
 	{"temperature", `{"type":"number"}`, "Passed to the provider"},
 	{"thinking", scalarValue, "none, minimal, low, medium, high, xhigh or max; no model takes them all"},

@@ -2,9 +2,11 @@ package pipeline
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"turnout/backend/fault"
+	"turnout/backend/model"
 )
 
 // Override replaces the prompt or the model of one step's agent. An empty field replaces nothing.
@@ -29,6 +31,17 @@ func (p *Pipeline) Override(name string, override Override) error {
 		step.Agent.Models = []ModelChoice{{Use: override.Model}}
 	}
 	return nil
+}
+
+// TakesDearModel reports whether any agent may use the second model of a pair.
+func (p *Pipeline) TakesDearModel() bool {
+	isDear := func(choice ModelChoice) bool { return choice.Use == model.Dear }
+	for step := range p.All() {
+		if step.Agent != nil && slices.ContainsFunc(step.Agent.Models, isDear) {
+			return true
+		}
+	}
+	return false
 }
 
 // SentSchemas returns the built-in schemas that the pipeline's models are sent, by name.

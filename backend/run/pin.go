@@ -127,6 +127,9 @@ func (r *Runner) completePin(ctx context.Context, pin Pin) (*Pinned, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !pinned.Pipeline.TakesDearModel() {
+		pin.Model, _ = model.SplitPair(pin.Model)
+	}
 	pin.Schemas, pin.Prices = pinned.Pipeline.SentSchemas(), pin.Prices.For(pinned.Models)
 	pinned.Prices = pin.Prices
 	pin.ID, err = pin.Hash()

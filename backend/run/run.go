@@ -41,7 +41,7 @@ func (s Status) CutOff() bool { return s == Cancelled || s == Interrupted }
 type Summary struct {
 	ID         string          `json:"id"`
 	Pipeline   string          `json:"pipeline"`
-	Model      string          `json:"model" doc:"The model for each agent that names none of its own"`
+	Model      string          `json:"model" doc:"The model for each agent that names none of its own. After a + comes the dear model, if the pipeline takes one"`
 	Repeat     int             `json:"repeat"`
 	Persona    persona.Persona `json:"persona"`
 	Status     Status          `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`

@@ -1679,7 +1679,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -4239,6 +4239,8 @@ export interface components {
             steps: components["schemas"]["PipelineStep"][];
             /** Format: int64 */
             summarize_over: number;
+            /** @description Some of its agents use the second model of a pair, which is written CHEAP+DEAR */
+            takes_dear_model: boolean;
         };
         PipelineFact: {
             choices?: string[] | null;
@@ -4533,7 +4535,7 @@ export interface components {
              * @description A person raised each lower cap on output to this
              */
             max_tokens?: number;
-            /** @description The model for each agent that names none of its own */
+            /** @description The model for each agent that names none of its own. After a + comes the dear model, if the pipeline takes one */
             model: string;
             outputs: {
                 [key: string]: unknown;
@@ -4700,7 +4702,7 @@ export interface components {
             experiment?: string;
             id: string;
             imported?: boolean;
-            /** @description The model for each agent that names none of its own */
+            /** @description The model for each agent that names none of its own. After a + comes the dear model, if the pipeline takes one */
             model: string;
             /** @description The run that this one was forked from, or run beside */
             parent?: string;

@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useState } from "react";
 import { builtin, type Connection, connectionsQuery, isSetUp, modelsQuery } from "@/api/connections";
 import { modelName } from "./format";
 import { ModelIdField, modelIn } from "./ModelIdField";
+import { dear } from "./modelPair";
 import { Select } from "./ui/Field";
 import { FormDialog } from "./ui/FormDialog";
 
@@ -21,7 +22,7 @@ export function ModelSelect({ value, onChange, only, children, ...select }: Prop
   const connections = only ? [only] : all;
   const lists = useQueries({ queries: connections.map(modelsQuery) });
   const [typingFor, setTypingFor] = useState<Connection>();
-  const listed = value === "" || value === builtin || lists.some(({ data }) => data?.includes(value));
+  const listed = ["", builtin, dear].includes(value) || lists.some(({ data }) => data?.includes(value));
   const label = (model: string) => (only ? model.slice(only.name.length + 1) : model);
   const pick = (picked: string) => {
     const connection = connections.find(({ name }) => picked === `${name}/`);

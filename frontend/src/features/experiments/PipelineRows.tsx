@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import type { Schemas } from "@/api/client";
-import { ModelSelect } from "@/components/ModelSelect";
 import { PipelineOptions } from "@/components/PipelineOptions";
+import { RunModelFields } from "@/components/RunModelFields";
 import { Button } from "@/components/ui/Button";
 import { Field, Select } from "@/components/ui/Field";
 
@@ -43,9 +43,12 @@ export function PipelineRows({ arms, library, onChange }: Props) {
                 <PipelineOptions pipelines={library} />
               </Select>
             </Field>
-            <Field label="Model" className="grow basis-32">
-              <ModelSelect value={arm.model} onChange={(model) => setModel(arm, model)} />
-            </Field>
+            <RunModelFields
+              pipeline={entry}
+              value={arm.model}
+              onChange={(model) => setModel(arm, model)}
+              className="grow basis-32"
+            />
             {arms.length > 2 && (
               <Button
                 look="quiet"

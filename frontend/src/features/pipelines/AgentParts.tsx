@@ -2,6 +2,7 @@ import { useQueries, useQuery } from "@tanstack/react-query";
 import { builtin, connectionsQuery, isSetUp, modelsQuery } from "@/api/connections";
 import { modelName } from "@/components/format";
 import { ModelSelect } from "@/components/ModelSelect";
+import { dear } from "@/components/modelPair";
 import { Field } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { useComposing } from "./composing";
@@ -70,6 +71,7 @@ function ModelFields({ agent }: { agent: Editable }) {
       >
         <ModelSelect disabled={byRules} value={chosen} onChange={(model) => agent.set("model", model || undefined)}>
           <option value="">{byRules ? "By rules" : "The run's model"}</option>
+          <option value={dear}>The run's dear model</option>
           {[...models, chosen].includes(builtin) && <option value={builtin}>{modelName(builtin)}</option>}
         </ModelSelect>
       </Field>

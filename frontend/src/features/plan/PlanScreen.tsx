@@ -8,9 +8,10 @@ import { builtin } from "@/api/connections";
 import { useStartRun } from "@/api/runs";
 import { BudgetField } from "@/components/BudgetField";
 import { DraftsNotice } from "@/components/DraftsNotice";
-import { words } from "@/components/format";
-import { ModelSelect } from "@/components/ModelSelect";
+import { list, words } from "@/components/format";
+import { splitPair } from "@/components/modelPair";
 import { PipelineOptions } from "@/components/PipelineOptions";
+import { RunModelFields } from "@/components/RunModelFields";
 import { PipelineTrack } from "@/components/track/PipelineTrack";
 import { Button } from "@/components/ui/Button";
 import { Field, Select } from "@/components/ui/Field";
@@ -28,8 +29,9 @@ export function PlanScreen() {
   const pipelines = useQuery(pipelinesQuery);
   const [draft, change] = useDraft();
   const box = useRef<HTMLTextAreaElement>(null);
-  const model = draft.model ?? app.data?.default_model ?? builtin;
   const pipeline = pipelines.data?.find(({ name }) => name === draft.pipeline);
+  const picked = draft.model ?? app.data?.default_model ?? builtin;
+  const model = pipeline?.takes_dear_model ? picked : splitPair(picked)[0];
 
   const start = useStartRun(
     (body: Schemas["NewRun"]) => ask(api.POST("/api/runs", { body })),
@@ -71,9 +73,12 @@ export function PlanScreen() {
               <PipelineOptions pipelines={pipelines.data ?? [{ name: draft.pipeline }]} />
             </Select>
           </Field>
-          <Field label="Model" className="grow basis-44 sm:max-w-64">
-            <ModelSelect value={model} onChange={(picked) => change({ model: picked })} />
-          </Field>
+          <RunModelFields
+            pipeline={pipeline}
+            value={model}
+            onChange={(model) => change({ model })}
+            className="grow basis-44 sm:max-w-64"
+          />
           {model !== builtin && (
             <BudgetField
               className="w-24"
@@ -118,8 +123,10 @@ export function PlanScreen() {
   );
 }
 
+const isReal = (model: string | undefined): model is string => !!model && model !== builtin;
+
 function modelNote(model: string, needsModel: boolean | undefined) {
-  if (model !== builtin) return `The persona will be sent to ${model}.`;
+  if (model !== builtin) return `The persona will be sent to ${list(splitPair(model).filter(isReal))}.`;
   if (needsModel) return "This pipeline needs a model: the built-in planner cannot fill all its roles.";
   return "The built-in planner is code, not a model, and needs no key.";
 }

@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"turnout/backend/comparison"
+	"turnout/backend/model/modeltest"
+)
+
+const dearModel = "openai/gpt-6-sol"
+
+func hasCaution(c comparison.Comparison, kind string) bool {
+	for _, caution := range c.Cautions {
+		if caution.Kind == kind {
+			return true
+		}
+	}
+	return false
+}
+
+func TestCascadeCallsTheDearModelOnlyWhereTheCheapPlanIsWrongOrMissing(t *testing.T) {
+	t.Parallel()
+	computed := newUser(t).run(0, "--pipeline", "cascade", "--text", nurse)
+	if computed.RoutingDecisions["dear_plan"].Called || computed.ResultSchema != "plan" || computed.Audit == nil {
+		t.Fatalf("the built-in planner gave %s", encode(computed.RoutingDecisions))
+	}
+	sound := modeltest.Response{Text: string(computed.Result)}
+	dears := parse[map[string]any](t, sound.Text)
+	dears["summary"] = "The dear model's words."
+	noBudget := parse[map[string]any](t, sound.Text)
+	noBudget["budget"] = []any{}
+
+	for name, c := range map[string]struct {
+		cheap     modeltest.Response
+		dearCalls int
+	}{
+		"sound": {sound, 0}, "wrong": {modeltest.Response{Text: encode(noBudget)}, 1},
+		"missing": {modeltest.Response{Text: "I cannot."}, 1},
+	} {
+		u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+			switch {
+			case asks(request, "persona profiler"):
+				return modeltest.Response{Text: string(computed.Outputs["persona_profiler"])}
+			case request.Model == "gpt-6-sol":
+				return modeltest.Response{Text: encode(dears)}
+			}
+			return c.cheap
+		})
+		r := u.run(0, "--pipeline", "cascade", "--model", openAI+"+"+dearModel, "--text", nurse, "--budget", "1")
+		dearCalls := 0
+		for _, request := range server.Requests() {
+			if request.Model == "gpt-6-sol" {
+				dearCalls++
+			}
+		}
+		if isDears := strings.Contains(string(r.Result), "The dear model's words."); dearCalls != c.dearCalls ||
+			isDears != (c.dearCalls == 1) || r.Audit == nil || r.Usage.CostUSD == nil {
+			t.Errorf("a %s plan led to %d dear calls, and to %.200s", name, dearCalls, r.Result)
+		}
+	}
+}
+
+func TestCascadeIsNotJudgedByTheAuditThatItReads(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	personas := u.households(3, 0)
+	c := u.compare(0, "always-skip", "cascade", "--personas", personas)
+	if c.Quality != "outcome_score" || hasCaution(c, "routes_by_audit") {
+		t.Errorf("it is judged by %s, with %v", c.Quality, c.Cautions)
+	}
+	c = u.compare(0, "always-skip", "cascade", "--personas", personas, "--quality", "audit_score")
+	if c.Quality != "audit_score" || !hasCaution(c, "routes_by_audit") {
+		t.Errorf("asked for the audit, it is judged by %s, with %v", c.Quality, c.Cautions)
+	}
+	if c = u.compare(0, "always-skip", "adversarial", "--personas", personas); c.Quality != "audit_score" {
+		t.Errorf("a pipeline that only checks its result is judged by %s", c.Quality)
+	}
+}
+
+func TestAPipelineWithoutADearStepRunsOnTheCheapModelAndSharesItsCalls(t *testing.T) {
+	t.Parallel()
+	u, _ := withModel(t, profiling)
+	c := u.compare(0, "always-skip", "cascade", "--personas", u.households(2, 0), "--model", openAI+"+"+dearModel)
+	if arms := c.Experiment.Arms; arms[0].Model != openAI || arms[1].Model != openAI+"+"+dearModel || c.Billed.Calls != 2*4 {
+		t.Errorf("%d calls were billed for %v", c.Billed.Calls, arms)
+	}
+	said := u.exits(2, "run", "--pipeline", "cascade", "--model", openAI+"+nowhere/big", "--text", nurse).stderr
+	mustContain(t, said, "nowhere")
+}
