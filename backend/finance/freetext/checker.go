@@ -138,8 +138,10 @@ func hasNumber(words string, value float64) bool {
 }
 
 var (
-	monthName    = regexp.MustCompile(`(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b`)
+	monthName = regexp.MustCompile(`(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)` +
+		`(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b`)
 	calendarYear = regexp.MustCompile(`(?:^|[^$\d,])(20\d\d)\b`)
+	dateInDigits = regexp.MustCompile(`\b0?(\d{1,2})/(?:\d{1,2}/)?(20\d\d)\b`)
 	duration     = regexp.MustCompile(`(?i)(\S+)[ -](?:more )?(month|year)s?\b`)
 )
 
@@ -149,7 +151,11 @@ func (c *checker) givesDate(words, date string) bool {
 	if err != nil {
 		return false
 	}
-	if strings.Contains(words, date) || strings.Contains(words, at.Format("1/2006")) {
+	isThatMonth := func(written []string) bool { return written[1]+"/"+written[2] == at.Format("1/2006") }
+	if inDigits := dateInDigits.FindAllStringSubmatch(words, -1); inDigits != nil {
+		return slices.ContainsFunc(inDigits, isThatMonth)
+	}
+	if strings.Contains(words, date) {
 		return true
 	}
 	monthsAway := 12*(at.Year()-c.today.Year()) + int(at.Month()-c.today.Month())
