@@ -32,7 +32,7 @@ export const planQuery = (run: Run) =>
 
 export const outcomeQuery = (run: Run) =>
   queryOptions({
-    queryKey: ["outcome", run.id, run.status, run.steps.length],
+    queryKey: ["outcome", run.id, run.status, run.steps.length, run.reading?.result],
     queryFn: () => ask(api.GET("/api/runs/{id}/outcome", byId(run.id))),
     ...notLive,
   });

@@ -8,7 +8,10 @@ import { goTo } from "./goTo";
 import { indexed, type Plan } from "./page";
 
 /** A fault that the audit or a reviewing step found, with its place on the page if it has one. */
-type Finding = (Schemas["PlannerReviewFinding"] | Schemas["AuditFinding"]) & { by: string; place: string | undefined };
+type Finding = (Schemas["PlannerReviewFinding"] | Schemas["AuditFinding"]) & {
+  by: string;
+  place: string | undefined | null;
+};
 
 export const auditName = "The audit";
 
@@ -38,9 +41,11 @@ function placeOf(pointer: string, plan: Plan): string | undefined {
 
 const FindingsContext = createContext<Finding[]>([]);
 
-export function FindingsOf({ run, plan, children }: { run: Run; plan: Plan; children: ReactNode }) {
+/** Without a plan on the page, the findings are listed with no place. */
+export function FindingsOf({ run, plan, children }: { run: Run; plan?: Plan; children: ReactNode }) {
   const findings = [{ by: auditName, findings: run.audit?.findings ?? [] }, ...reviewsIn(run)].flatMap(
-    ({ by, findings }) => findings.map((finding) => ({ ...finding, by, place: placeOf(finding.target, plan) })),
+    ({ by, findings }) =>
+      findings.map((finding) => ({ ...finding, by, place: plan ? placeOf(finding.target, plan) : null })),
   );
   return <FindingsContext value={findings}>{children}</FindingsContext>;
 }
@@ -93,7 +98,7 @@ export function FindingList({ by }: { by: string }) {
             {finding.severity}
           </span>
           <Message finding={{ ...finding, place }} />{" "}
-          {place ? (
+          {place && (
             <button
               type="button"
               className="link print:hidden"
@@ -102,7 +107,8 @@ export function FindingList({ by }: { by: string }) {
             >
               Show in the plan
             </button>
-          ) : (
+          )}
+          {place === undefined && (
             <span className="text-muted">
               It points at <code>{finding.target}</code>, which is not in the plan.
             </span>

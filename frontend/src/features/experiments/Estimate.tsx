@@ -22,9 +22,9 @@ export function AmountFigures({ amount }: { amount: Schemas["ExperimentAmount"] 
 
 /** Shows the calls, tokens and cost that an experiment is expected to take, before it starts. */
 export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
-  const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd } = estimate;
+  const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd, judges } = estimate;
   const size = `${plural(runs, "run")} of ${plural(personas, "persona")}.`;
-  if (calls === 0) return <p>{size} Code does the work, so no model is called and it costs nothing.</p>;
+  if (calls + judges.calls === 0) return <p>{size} Code does the work, so no model is called and it costs nothing.</p>;
   const shared = pipelines.reduce((sum, arm) => sum + arm.calls, 0) - calls;
   return (
     <>
@@ -32,6 +32,12 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
       <p>
         {size} {shared > 0 && `Sharing identical calls saves about ${plural(shared, "call")}.`}
       </p>
+      {judges.calls > 0 && (
+        <p>
+          Measuring the results adds up to {plural(judges.calls, "call")} and about {count(judges.total_tokens)} tokens.
+          Cost: {cost(judges.cost_usd)}.
+        </p>
+      )}
       <p className="text-xs text-muted">
         Routes and sizes come from a dry run with no model; thinking, repairs and tool turns come on top.{" "}
         {quotaWords(quotas)}
@@ -45,7 +51,7 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
           .
         </Notice>
       )}
-      {budget !== undefined && cost_usd != null && cost_usd > budget && (
+      {budget !== undefined && cost_usd != null && cost_usd + (judges.cost_usd ?? 0) > budget && (
         <Notice tone="warn">The budget would pause it before the end.</Notice>
       )}
     </>

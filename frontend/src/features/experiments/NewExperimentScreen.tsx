@@ -6,6 +6,7 @@ import { appQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin } from "@/api/connections";
 import { setsQuery } from "@/api/personas";
+import { isPlanSchema } from "@/api/runs";
 import { DraftsNotice } from "@/components/DraftsNotice";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
@@ -68,6 +69,9 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
   const lacksModel = arms.find(
     (arm) => arm.model === builtin && library.some(({ name, needs_model }) => name === arm.pipeline && needs_model),
   );
+  const unscored = library.some(
+    ({ name, result_schema }) => arms.some((arm) => arm.pipeline === name) && !isPlanSchema(result_schema),
+  );
   const size = useQuery(setsQuery).data?.find(({ name }) => name === set)?.count;
   const estimate = useQuery({
     queryKey: ["estimate", body, size],
@@ -105,6 +109,7 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
           onChange={setPlan}
           formId={formId}
           model={arms[0]?.model ?? model}
+          unscored={unscored}
           check={(measures) => ask(api.POST("/api/experiments/estimate", { body: { ...design, measures } }))}
         />
         <Section title="Design">
@@ -152,7 +157,7 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
           )}
         </div>
         <Form id={formId} onSubmit={start.mutate} className="flex flex-col gap-4">
-          {(!!estimate.data?.calls || budget !== "") && (
+          {(!!estimate.data?.calls || !!estimate.data?.judges.calls || budget !== "") && (
             <Field label="Budget, USD" hint="It pauses before it would spend more. Empty for no limit.">
               <Input
                 type="number"

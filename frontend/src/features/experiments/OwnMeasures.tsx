@@ -1,36 +1,57 @@
 import { useMutation } from "@tanstack/react-query";
-import { Plus } from "lucide-react";
+import { Pencil, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, ask } from "@/api/client";
-import { byId } from "@/api/runs";
 import { amount, cost, plural, range, signed, unknownAttempts } from "@/components/format";
 import { Button } from "@/components/ui/Button";
-import { Checkbox } from "@/components/ui/Field";
+import { Confirm } from "@/components/ui/Confirm";
 import { FormDialog } from "@/components/ui/FormDialog";
+import { Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
-import { AmountFigures } from "./Estimate";
-import {
-  definitionOf,
-  type MeasureChoice,
-  MeasureFields,
-  measureIn,
-  type OwnMeasure,
-  RangeFields,
-  rangeIn,
-} from "./MeasureFields";
+import { MeasureDialog, type MeasureTask } from "./MeasureDialog";
+import { definitionOf, type OwnMeasure, RangeFields, rangeIn } from "./MeasureFields";
 import { differenceOf, measureOf } from "./measures";
-import { type Comparison, type Experiment, finished, resume } from "./queries";
+import { type Comparison, finished, resume } from "./queries";
 import { Noted, Table } from "./Table";
 import { useChoose } from "./useChoose";
 
 export function OwnMeasures({ comparison }: { comparison: Comparison }) {
   const { experiment, contrasts, judge_billed } = comparison;
-  const [adding, setAdding] = useState(false);
+  const [task, setTask] = useState<MeasureTask>();
+  const [removing, setRemoving] = useState<OwnMeasure>();
+  const choose = useChoose();
   const [ranging, setRanging] = useState<OwnMeasure>();
   const ready = experiment.status !== "running" && finished(experiment) === experiment.progress.total;
+  const kinds = kindsToAdd(comparison);
+  const remove = async ({ name }: OwnMeasure) => {
+    await choose({ quality: undefined }); // the page must not ask for a measure that is gone
+    await resume(experiment.id, { remove_measures: [name] });
+  };
+  const changeCell = (own: OwnMeasure) => (
+    <span key="change" className="inline-flex">
+      <Button
+        look="quiet"
+        icon={Pencil}
+        aria-label={`Edit ${own.name}`}
+        disabled={experiment.status === "running"}
+        onClick={() => setTask({ kind: own.kind, edited: own })}
+      />
+      <Button
+        look="quiet"
+        icon={Trash2}
+        aria-label={`Remove ${own.name}`}
+        disabled={experiment.status === "running"}
+        onClick={() => setRemoving(own)}
+      />
+    </span>
+  );
+  const read = (
+    <Button disabled={!ready} onClick={() => setTask({ kind: "reading" })}>
+      Read them…
+    </Button>
+  );
   const add = (
-    <Button icon={Plus} disabled={!ready} onClick={() => setAdding(true)}>
+    <Button icon={Plus} disabled={!ready} onClick={() => setTask({ kind: "expression" })}>
       Add a measure
     </Button>
   );
@@ -54,21 +75,23 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
         const { unit } = measureOf(comparison, own.name);
         const d = differenceOf(comparison, pipeline, own.name, among);
         const notes = [d?.ci_low != null && range(d.ci_low, d.ci_high, unit), d?.unknown && `${d.unknown} unknown`];
-        return own.kind === "rule" ? (
-          "see Rules"
-        ) : (
+        if (own.kind === "rule") return "see Rules";
+        if (own.kind === "reading") return "see Differences";
+        return (
           <Noted key={pipeline} note={notes.filter(Boolean).join("; ")}>
             {signed(d?.mean, unit)}
           </Noted>
         );
       }),
+      changeCell(own),
     ],
   }));
   return (
-    <>
+    <div className="flex flex-col gap-6">
       {rows.length === 0 ? (
         <Empty title="Measure what matters to you" action={add}>
-          Write an expression over each run, or give a model a rubric to judge the results by.
+          Write an expression over each run, or have a model judge the results, by your rubric or by a checklist for
+          each persona.
           {!ready && " You can add one when the runs have ended."}
         </Empty>
       ) : (
@@ -79,7 +102,7 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
         >
           <Table
             label="Your measures' differences"
-            columns={["Measure", "Range", ...contrasts.map(({ pipeline }) => pipeline)]}
+            columns={["Measure", "Range", ...contrasts.map(({ pipeline }) => pipeline), "Change"]}
             rows={rows}
           />
           {judge_billed.calls > 0 && (
@@ -90,54 +113,40 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
           )}
         </Section>
       )}
-      {ranging && <SetRange id={experiment.id} own={ranging} onClose={() => setRanging(undefined)} />}
-      {adding && (
-        <AddMeasure experiment={experiment} canTryRules={!!comparison.thresholds} onClose={() => setAdding(false)} />
+      {kinds.includes("reading") && (
+        <Notice title="Some results have no built-in score" actions={read}>
+          If they are financial plans in free text, a model can read them into the typed form, which has scores.
+        </Notice>
       )}
-    </>
+      {ranging && <SetRange id={experiment.id} own={ranging} onClose={() => setRanging(undefined)} />}
+      {task && <MeasureDialog experiment={experiment} kinds={kinds} {...task} onClose={() => setTask(undefined)} />}
+      {removing && (
+        <Confirm
+          title={`Remove ${removing.name}?`}
+          verb="Remove"
+          action={() => remove(removing)}
+          onClose={() => setRemoving(undefined)}
+        >
+          Its values are erased, and the comparison will say that it was removed. Calls that it made stay on the bill.
+          {finished(experiment) < experiment.progress.total && " The experiment's runs then go on."}
+        </Confirm>
+      )}
+    </div>
   );
 }
 
-type AddProps = { experiment: Experiment; canTryRules: boolean; onClose: () => void };
-
-function AddMeasure({ experiment: { id, arms }, canTryRules, onClose }: AddProps) {
-  const [choice, setChoice] = useState<MeasureChoice>({ kind: "expression", model: arms[0]?.model ?? "" });
-  const choose = useChoose();
-  const add = useMutation({
-    mutationFn: async (form: FormData) => {
-      const own = measureIn(form, choice);
-      const quality = form.has("quality") ? own.name : undefined;
-      await resume(id, { measures: [own], quality });
-      if (quality) await choose({ quality: undefined }); // so that the page follows the stored choice
-    },
-    onSuccess: onClose,
-  });
-  const estimate = useMutation({
-    mutationFn: (form: FormData) =>
-      ask(api.POST("/api/experiments/{id}/estimate", { ...byId(id), body: { measures: [measureIn(form, choice)] } })),
-  });
-  const needsEstimate = choice.kind === "judge" && !estimate.data;
-  return (
-    <FormDialog
-      title="Add a measure"
-      lead="It is taken of every run, and stays with the experiment."
-      onClose={onClose}
-      verb={needsEstimate ? "Estimate the cost" : "Add"}
-      work={{ error: estimate.error ?? add.error, isPending: add.isPending || estimate.isPending }}
-      onSubmit={(form) => (needsEstimate ? estimate : add).mutate(form)}
-      onChange={() => estimate.reset()}
-      className="flex flex-col gap-4"
-    >
-      <MeasureFields choice={choice} onChange={setChoice} canTryRules={canTryRules} />
-      {choice.kind !== "rule" && <Checkbox name="quality">Make the headline and “no worse” about it</Checkbox>}
-      {estimate.data && (
-        <div role="status">
-          <AmountFigures amount={estimate.data.judges} />
-          <p className="mt-2 text-xs text-muted">Equal results are not judged, so it may take fewer calls.</p>
-        </div>
-      )}
-    </FormDialog>
-  );
+/** The checklist and the reading are offered once, and the reading only if some result has no score. */
+function kindsToAdd({ experiment, pipelines, thresholds }: Comparison): OwnMeasure["kind"][] {
+  const lacks = (kind: string) => !experiment.measures?.some((own) => own.kind === kind);
+  const unscored = pipelines.some(({ runs, groups }) => runs.succeeded > 0 && !groups[0]?.measures.audit_score?.n);
+  const offered = {
+    expression: true,
+    judge: true,
+    checklist: lacks("checklist"),
+    reading: unscored && lacks("reading"),
+    rule: !!thresholds,
+  };
+  return (Object.keys(offered) as OwnMeasure["kind"][]).filter((kind) => offered[kind]);
 }
 
 function SetRange({ id, own, onClose }: { id: string; own: OwnMeasure; onClose: () => void }) {

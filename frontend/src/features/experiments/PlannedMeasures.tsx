@@ -2,10 +2,20 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/Button";
-import { Field, Input, Select } from "@/components/ui/Field";
+import { Checkbox, Field, Input, Select } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { Section } from "@/components/ui/Page";
-import { definitionOf, type MeasureChoice, MeasureFields, measureIn, type OwnMeasure } from "./MeasureFields";
+import {
+  definitionOf,
+  firstModel,
+  isSwitch,
+  JudgeModel,
+  type MeasureChoice,
+  MeasureFields,
+  measureIn,
+  measureKinds,
+  type OwnMeasure,
+} from "./MeasureFields";
 
 /** What a new experiment fixes about quality before it runs. An empty text leaves the choice to the default. */
 export type QualityPlan = { measures: OwnMeasure[]; quality: string; margin: string };
@@ -17,13 +27,18 @@ type Props = {
   formId: string;
   /** The judge's model, until the user picks another. */
   model: string;
+  /** Some pipeline gives a result that has no built-in score. */
+  unscored: boolean;
   /** Rejects if the experiment could not have these measures. */
   check: (measures: OwnMeasure[]) => Promise<unknown>;
 };
 
-export function PlannedMeasures({ plan, onChange, formId, model, check }: Props) {
+export function PlannedMeasures({ plan, onChange, formId, model, unscored, check }: Props) {
   const [adding, setAdding] = useState(false);
   const { measures, quality, margin } = plan;
+  const defined = measures.filter(({ kind }) => !isSwitch(kind));
+  const switched = measures.filter(({ kind }) => isSwitch(kind));
+  const isOn = (kind: string) => switched.some((own) => own.kind === kind);
   // A margin is in the units of one measure, so it is emptied whenever the measure of quality may change.
   const choose = (chosen: Partial<QualityPlan>) => onChange({ ...plan, margin: "", ...chosen });
   const remove = (name: string) => {
@@ -32,9 +47,19 @@ export function PlannedMeasures({ plan, onChange, formId, model, check }: Props)
     else onChange({ ...plan, measures: rest });
   };
   const add = (own: OwnMeasure) => {
-    if (measures.length === 0) choose({ measures: [own], quality: own.name });
+    if (defined.length === 0 && quality === "") choose({ measures: [...measures, own], quality: own.name });
     else onChange({ ...plan, measures: [...measures, own] });
   };
+  const turnOn = (kind: OwnMeasure["kind"]) =>
+    onChange({ ...plan, measures: [...measures, { name: kind, kind, model: switched[0]?.model }] });
+  const setModel = (model: string) =>
+    onChange({ ...plan, measures: measures.map((own) => (isSwitch(own.kind) ? { ...own, model } : own)) });
+  const box = (kind: OwnMeasure["kind"]) => (
+    <Checkbox checked={isOn(kind)} onChange={({ target }) => (target.checked ? turnOn(kind) : remove(kind))}>
+      {measureKinds[kind].label}
+      <span className="block text-xs text-muted">{measureKinds[kind].hint}</span>
+    </Checkbox>
+  );
   return (
     <Section
       title="Quality"
@@ -45,7 +70,10 @@ export function PlannedMeasures({ plan, onChange, formId, model, check }: Props)
         </Button>
       }
     >
-      {measures.map((own) => (
+      {box("checklist")}
+      {(unscored || isOn("reading")) && box("reading")}
+      {switched.length > 0 && <JudgeModel label="Measured by" value={switched[0]?.model ?? ""} onChange={setModel} />}
+      {defined.map((own) => (
         <div key={own.name} className="flex items-center gap-3">
           <span className="font-medium">{own.name}</span>
           <code className="min-w-0 grow truncate text-muted">{definitionOf(own)}</code>
@@ -56,9 +84,11 @@ export function PlannedMeasures({ plan, onChange, formId, model, check }: Props)
         <Field label="Quality is" hint="The headline and “no worse” are about it.">
           <Select value={quality} onChange={({ target }) => choose({ quality: target.value })}>
             <option value="">The built-in score, if there is one</option>
-            {measures.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
+            {measures
+              .filter(({ kind }) => kind !== "reading")
+              .map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
           </Select>
         </Field>
         <Field label="Margin, in that measure's units" hint="A smaller mean loss counts as no worse.">
@@ -75,7 +105,7 @@ export function PlannedMeasures({ plan, onChange, formId, model, check }: Props)
       </div>
       {adding && (
         <PlanMeasure
-          model={model}
+          model={firstModel(model)}
           check={(own) => check([...measures, own])}
           onAdd={add}
           onClose={() => setAdding(false)}
@@ -112,7 +142,7 @@ function PlanMeasure({ model, check, onAdd, onClose }: DialogProps) {
       onSubmit={adding.mutate}
       className="flex flex-col gap-4"
     >
-      <MeasureFields choice={choice} onChange={setChoice} canTryRules={false} />
+      <MeasureFields choice={choice} onChange={setChoice} kinds={["expression", "judge"]} />
     </FormDialog>
   );
 }

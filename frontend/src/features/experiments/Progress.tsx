@@ -108,7 +108,10 @@ function Stopped({ experiment }: Props) {
       ? `${count(progress.failed)} of ${plural(progress.total, "run")} failed`
       : "A judge failed"
     : `${statuses[status].label} after ${runsDone(experiment)}`;
-  const actions = !experiment.imported && (
+  // The runs of an imported experiment never go on, but the models that measure them may.
+  const canResume =
+    !experiment.imported || (finished(experiment) === progress.total && !!experiment.measures && !!error);
+  const actions = canResume && (
     <ResumeForm
       budget={{ label: "Budget in all, USD", usd: experiment.budget_usd }}
       cutOffAt={experiment.cut_off ? (experiment.max_tokens ?? 0) : undefined}
@@ -122,7 +125,7 @@ function Stopped({ experiment }: Props) {
     <>
       <Notice tone={statuses[status].tone} title={title} actions={actions}>
         {reason && <p>{reason}</p>}
-        {experiment.imported ? "An imported experiment is never resumed." : "No finished call will be sent again."}
+        {canResume ? "No finished call will be sent again." : "An imported experiment is never resumed."}
       </Notice>
       <ErrorNotice error={again.error} />
     </>

@@ -54,5 +54,8 @@ export const casesQuery = (experiment: Experiment, query: CaseFilter) =>
     ...notLive,
   });
 
+export const qualityQuery = (run: string) =>
+  queryOptions({ queryKey: ["quality", run], queryFn: () => ask(api.GET("/api/runs/{id}/quality", byId(run))) });
+
 export const resume = (id: string, body: Schemas["ExperimentResumption"]) =>
   ask(api.POST("/api/experiments/{id}/resume", { ...byId(id), body }));

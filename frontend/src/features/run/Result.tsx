@@ -2,7 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { builtin } from "@/api/connections";
 import { hasPlan, planQuery, type Run } from "@/api/runs";
+import { Checks } from "@/components/plan/Checks";
+import { FindingsOf } from "@/components/plan/Findings";
+import { Outcome } from "@/components/plan/Outcome";
 import { PlanPage } from "@/components/plan/PlanPage";
+import { Reading } from "@/components/plan/Reading";
 import { Empty, Loaded } from "@/components/ui/States";
 import { Value } from "@/components/ui/Value";
 
@@ -11,8 +15,19 @@ export function Result({ run }: { run: Run }) {
   if (hasPlan(run)) return <Plan run={run} />;
   if (run.result == null) return <Empty title="On its way">The result will stand here when the run has made it.</Empty>;
   return (
-    <div className="card p-6 text-[0.9375rem]">
-      <Value value={run.result} />
+    <div className="@container space-y-6">
+      <div className="card p-6 text-[0.9375rem]">
+        <Value value={run.result} />
+      </div>
+      {run.reading && (
+        <>
+          <Reading title="What was read" reading={run.reading} />
+          <Outcome run={run} />
+          <FindingsOf run={run}>
+            <Checks run={run} />
+          </FindingsOf>
+        </>
+      )}
     </div>
   );
 }
