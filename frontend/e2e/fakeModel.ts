@@ -13,7 +13,7 @@ type Completion = {
 };
 
 /** The kind of output that a call asks for. */
-type OutputKind = "profile" | "baseline" | "plan" | "review" | "other";
+type OutputKind = "profile" | "baseline" | "plan" | "review" | "checklist" | "marks" | "reading" | "other";
 
 /** An OpenAI-compatible server on loopback. It answers with the least that fits the schema that it is sent. */
 export class FakeModel {
@@ -107,6 +107,9 @@ export class FakeModel {
 function kindOf(schema: Schema | undefined): OutputKind {
   const fields = schema?.properties ?? {};
   if (fields.facts) return "profile";
+  if (fields.harms) return "checklist";
+  if (fields.marks) return "marks";
+  if (fields.figures) return "reading";
   if (fields.budget) return fields.deviations ? "plan" : "baseline";
   return fields.findings ? "review" : "other";
 }
