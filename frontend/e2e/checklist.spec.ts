@@ -56,6 +56,7 @@ async function estimateAndAdd(page: Page) {
 }
 
 async function openWorse(page: Page, persona: string) {
+  await tab(page, "Answer").click();
   await button(page, "2 worse").click();
   await page.getByRole("region", { name: "Personas: worse" }).getByRole("link", { name: persona }).click();
 }
@@ -70,7 +71,8 @@ test("one switch adds the checklist, with its cost, and a persona's page shows e
   await app.open("/experiments/new?pipelines=careful,hasty&set=starter");
   await page.getByRole("checkbox", { name: /^A checklist for each persona/ }).check();
   await page.getByRole("combobox", { name: "Measured by" }).selectOption(fakeModel);
-  await expect(page.getByText(/Measuring the results adds up to 135 calls/)).toBeVisible();
+  await expect(page.getByText(/measuring the results takes up to 135 calls/)).toBeVisible();
+  await expect(page.getByRole("definition")).toHaveText(["unknown", "135", /\d/]);
   expect(model.calls).toEqual([]);
   await expectAccessible(page);
   await button(page, "Start").click();
@@ -103,7 +105,7 @@ test("a judge's reasons are shown, and the judge can be edited and removed", asy
   await page.getByLabel("Rubric").fill("Prefer the one with figures.");
   await button(page, "Estimate the cost").click();
   await button(page, "Save").click();
-  await expect(page.getByText(/clarity was edited \(it was “Prefer the clearer one.”\)/).first()).toBeVisible();
+  await expect(page.getByRole("rowheader", { name: /with figures/ })).toBeVisible();
   await expect(button(page, "Remove clarity")).toBeEnabled();
   expect(model.calls).toHaveLength(8);
 
@@ -115,9 +117,10 @@ test("a judge's reasons are shown, and the judge can be edited and removed", asy
 
   await page.goBack();
   await button(page, "Remove clarity").click();
-  await button(page.getByRole("alertdialog").or(page.getByRole("dialog")), "Remove").click();
+  await button(page, "Remove").click();
   await expect(page.getByText("Measure what matters to you")).toBeVisible();
-  await expect(page.getByText(/clarity was removed/).first()).toBeVisible();
+  await tab(page, "Methods").click();
+  await expect(page.getByText(/edited \(it was “Prefer the clearer one.”\); clarity was removed/)).toBeVisible();
 });
 
 test("plans in free text are read and scored, and each statement shows its words", async ({ app, page, model }) => {

@@ -47,7 +47,8 @@ test("with no key, a researcher imports a CSV, compares, opens a worse case and 
   await page.getByRole("region", { name: "Personas: worse" }).getByRole("link", { name: "designer" }).click();
   await expect(headline(page)).toHaveText(/^For the persona designer, hasty scored \d+.*, and sequential \d+/);
   await expect(page.getByRole("heading", { name: /^Trace of/ })).toHaveText(["Trace of sequential", "Trace of hasty"]);
-  await expect(page.getByRole("columnheader", { name: "hasty" })).toBeVisible();
+  await expect(page.getByRole("columnheader", { name: "hasty" })).toHaveCount(2); // its quality, and its plan
+  await expect(page.getByRole("heading", { name: "Actions", level: 3 })).toHaveCount(2);
   await expectAccessible(page);
 
   await page.goBack();

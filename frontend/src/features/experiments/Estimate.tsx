@@ -20,6 +20,20 @@ export function AmountFigures({ amount }: { amount: Schemas["ExperimentAmount"] 
   );
 }
 
+/** Adds the calls that measure the results to those of the runs. A sum with an unknown cost is unknown. */
+function withMeasuring({ judges, ...runs }: Schemas["ExperimentEstimate"]): Schemas["ExperimentAmount"] {
+  if (judges.calls === 0) return runs;
+  if (runs.calls === 0) return judges;
+  const add = (one?: number | null, other?: number | null) => (one == null || other == null ? null : one + other);
+  return {
+    ...runs,
+    calls: runs.calls + judges.calls,
+    total_tokens: runs.total_tokens + judges.total_tokens,
+    cost_usd: add(runs.cost_usd, judges.cost_usd),
+    capped_usd: add(runs.capped_usd, judges.capped_usd),
+  };
+}
+
 /** Shows the calls, tokens and cost that an experiment is expected to take, before it starts. */
 export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
   const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd, judges } = estimate;
@@ -28,14 +42,14 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
   const shared = pipelines.reduce((sum, arm) => sum + arm.calls, 0) - calls;
   return (
     <>
-      <AmountFigures amount={estimate} />
+      <AmountFigures amount={withMeasuring(estimate)} />
       <p>
         {size} {shared > 0 && `Sharing identical calls saves about ${plural(shared, "call")}.`}
       </p>
       {judges.calls > 0 && (
         <p>
-          Measuring the results adds up to {plural(judges.calls, "call")} and about {count(judges.total_tokens)} tokens.
-          Cost: {cost(judges.cost_usd)}.
+          Of that, measuring the results takes up to {plural(judges.calls, "call")} and about{" "}
+          {count(judges.total_tokens)} tokens. Cost: {cost(judges.cost_usd)}.
         </p>
       )}
       <p className="text-xs text-muted">
@@ -51,7 +65,7 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
           .
         </Notice>
       )}
-      {budget !== undefined && cost_usd != null && cost_usd + (judges.cost_usd ?? 0) > budget && (
+      {budget !== undefined && (cost_usd ?? 0) + (judges.cost_usd ?? 0) > budget && (
         <Notice tone="warn">The budget would pause it before the end.</Notice>
       )}
     </>

@@ -95,6 +95,7 @@ function Faults({ faults }: { faults: Marking["faults"] }) {
     <div key={fault.index} className="space-y-1 not-last:pb-2">
       <Badge tone={fault.not_found ? "neutral" : "danger"}>
         {fault.kind === "harmful" ? "Harmful" : "False claim"}
+        {fault.not_found && ", but not counted"}
       </Badge>
       <Words {...fault} />
       <p>{fault.why}</p>
