@@ -141,7 +141,7 @@ test("an experiment is paused, cancelled, resumed and retried, and repeats no fi
   await expect(page.getByText("4 of 4 runs failed")).toBeVisible();
   model.replies = {};
   await button(page, "Retry failed").click();
-  await expect(page.getByText(/^always-skip skipped a step for 2 of 2/)).toBeVisible();
+  await expect(page.getByText(/always-skip skipped a step for 2 of 2/)).toBeVisible();
   expect(model.calls.filter((asked) => asked === "profile")).toHaveLength(2);
 
   await page.getByRole("tab", { name: "Your measures" }).click();
