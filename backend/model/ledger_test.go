@@ -216,7 +216,8 @@ func TestAPauseStatesWhatTheCallsInFlightCostToo(t *testing.T) {
 			return errs[i]
 		})
 		want := fmt.Sprintf("$%.4f of", book.total)
-		if said := errors.Join(errs...); said == nil || strings.Count(said.Error(), want) != strings.Count(said.Error(), " of $") {
+		said := errors.Join(errs...)
+		if said == nil || strings.Count(said.Error(), want) != strings.Count(said.Error(), " of $") {
 			t.Errorf("the ledger has %g, but: %v", book.total, said)
 		}
 	})
