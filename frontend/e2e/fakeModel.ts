@@ -28,6 +28,8 @@ export class FakeModel {
   lists = true;
   /** For each kind of output: fields that override those of the minimal reply, or a text to send instead. */
   replies: Partial<Record<OutputKind, object | string>> = {};
+  /** Changes a reply by what its messages say: its text, the model that it names, or its reason for ending. */
+  script?: (prompt: string) => { content?: string; served?: string; ending?: string };
   /** What happens to the next requests in place of a reply: a 503, or a connection that closes. */
   faults: ("overloaded" | "dropped")[] = [];
   /** A plan is cut off if its cap on output is lower than this. */
@@ -88,7 +90,9 @@ export class FakeModel {
 
     const scripted = this.replies[kind] ?? (schema ? {} : "Some free text.");
     const bare = Object(minimalValue(schema ?? {}));
-    const content = typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted });
+    const changes = this.script?.(messages.map(({ content }) => content).join("\n")) ?? {};
+    const content =
+      changes.content ?? (typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted }));
     const cap = max_tokens ?? max_completion_tokens ?? 0;
     const cutOff = kind === "plan" && cap < this.neededTokens;
     const [input, output] = [FakeModel.tokensPerCall - 200, cutOff ? cap : 200];
@@ -96,8 +100,14 @@ export class FakeModel {
       200,
       {
         // A model with a price keeps its name, because a budget stops at a served name that has none.
-        model: model === FakeModel.id ? `${model}-001` : model,
-        choices: [{ index: 0, finish_reason: cutOff ? "length" : "stop", message: { role: "assistant", content } }],
+        model: changes.served ?? (model === FakeModel.id ? `${model}-001` : model),
+        choices: [
+          {
+            index: 0,
+            finish_reason: cutOff ? "length" : (changes.ending ?? "stop"),
+            message: { role: "assistant", content },
+          },
+        ],
         usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
       },
     ];

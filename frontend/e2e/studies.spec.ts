@@ -225,3 +225,30 @@ test("pipelines that gave the same plans are said to", async ({ page, app }) => 
   await app.open(`/studies/${(await createStudy(app, "hierarchical")).id}`);
   await expect(headline(page)).toHaveText("These pipelines gave the same plans");
 });
+
+test("a comparison says how often each measure picked what people picked, as they finish", async ({ page, app }) => {
+  const study = await createStudy(app);
+  const lenient = JSON.stringify({ exclusions: { failed_checks: 0, median_seconds: 0 } });
+  await turnout(app, "study", "edit", study.id, lenient, "--json");
+  await app.open(`/experiments/${study.experiment}?tab=people`);
+  await expect(page.getByRole("heading", { name: "What people think" })).toBeVisible();
+  const server = await serveStudy(app, study.id);
+  try {
+    const participant = await page.context().newPage();
+    await participant.goto(`${server.url}?PROLIFIC_PID=5f1a`);
+    await agree(participant);
+    await answer(participant, ...opening, ...households);
+    await expect(participant.getByText(study.design.prolific.done)).toBeVisible();
+    await participant.close();
+    await expect(page.getByText(/^3 picks by 1 participant of .* on 3 personas/)).toBeVisible();
+    await expect(
+      page
+        .getByRole("region", { name: /^Agreement with/ })
+        .getByRole("rowheader")
+        .first(),
+    ).toHaveText("Audit score");
+    await expectAccessible(page);
+  } finally {
+    await server.kill();
+  }
+});

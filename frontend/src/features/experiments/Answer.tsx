@@ -1,6 +1,7 @@
 import { Button } from "@/components/ui/Button";
 import { Notice } from "@/components/ui/Notice";
 import { Empty } from "@/components/ui/States";
+import { Cautions } from "./Cautions";
 import { Certainty } from "./Certainty";
 import { Charts } from "./Charts";
 import { Outcomes } from "./Outcomes";
@@ -8,15 +9,7 @@ import type { Comparison, Contrast } from "./queries";
 import { useChoose } from "./useChoose";
 
 export function Answer({ comparison, contrast }: { comparison: Comparison; contrast: Contrast }) {
-  const cautions = comparison.cautions.length > 0 && (
-    <Notice title="Read with care">
-      <ul className="list-disc pl-4">
-        {comparison.cautions.map(({ message }) => (
-          <li key={message}>{message}</li>
-        ))}
-      </ul>
-    </Notice>
-  );
+  const cautions = <Cautions cautions={comparison.cautions} said={contrast.sentence} />;
   return (
     <div className="flex flex-col gap-6">
       {contrast.personas === 0 ? (

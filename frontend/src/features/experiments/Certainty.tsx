@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/Button";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
-import { groupName, measureOf, named } from "./measures";
+import { leadingWords, measureOf, named } from "./measures";
 import { Cases } from "./Outcomes";
 import { type Comparison, type Contrast, comparisonQuery, type Options } from "./queries";
 import { Table } from "./Table";
@@ -53,15 +53,15 @@ function Try({ label, onTry }: TryProps) {
 
 function Margin(props: Props) {
   const { shown, error, setTried } = useTried(props);
-  const { sentence, low, p_holm } = shown.no_worse;
+  const { sentence, low, p_holm, personas, worst_case } = shown.no_worse;
   const quality = measureOf(props.comparison, props.comparison.quality);
   return (
-    <Section title="Is it no worse?" lead={`A test of its own, among ${groupName(shown.among)}.`}>
+    <Section title="Is it no worse?" lead={`A test of its own: ${leadingWords(shown, personas)}.`}>
       <p>
         {sentence}{" "}
-        {low != null && (
+        {low != null && !shown.flat && (
           <span className="text-muted">
-            Allowing for rare large losses, the mean change is{" "}
+            Allowing for rare large losses{worst_case && " and for runs with no score"}, the mean change is{" "}
             {quality.lower_is_better ? `below ${signed(-low, quality.unit)}` : `above ${signed(low, quality.unit)}`}{" "}
             with 95% confidence; p {pValue(p_holm)}.
           </span>
@@ -98,10 +98,10 @@ function SampleSize(props: Props) {
   return (
     <Section
       title="How many personas would it take?"
-      lead={`To find a difference in ${named(quality)}, 8 times in 10.`}
+      lead={`To find a difference in ${named(quality)}${quality.range ? ", or to show “no worse” if there is none" : ""}, 8 times in 10.`}
     >
       {props.contrast.needed.length === 0 ? (
-        <p>That follows from how much the personas' differences vary, and here they do not.</p>
+        <p>That follows from how much the personas' differences vary, and these data do not show that.</p>
       ) : (
         <>
           <Table label="Sample sizes" columns={columns} rows={rows} />

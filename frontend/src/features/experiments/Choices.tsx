@@ -8,7 +8,7 @@ export function Choices({ comparison, contrast }: { comparison: Comparison; cont
   const qualities = comparison.measures.filter(
     ({ name, kind, shown }) => kind === "quality" && (shown || name === comparison.quality),
   );
-  if (comparison.contrasts.length === 1 && !qualities.some(({ own }) => own)) return null;
+  if (comparison.contrasts.length === 1 && qualities.length < 2) return null;
   return (
     <div className="-mb-2 flex flex-wrap gap-4">
       <Field label={`Beside ${comparison.baseline}`} className="w-64">

@@ -1,44 +1,48 @@
-import { amount, count, plural, pValue, range, relativeChange, signed } from "@/components/format";
+import { amount, count, plural, pValue, range, relativeChange, signed, words } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
 import { Charts } from "./Charts";
-import { differenceOf, groupName } from "./measures";
+import { differenceOf } from "./measures";
 import type { Comparison, Contrast, Difference, Measure } from "./queries";
 import { Noted, Table } from "./Table";
 
 type Props = { comparison: Comparison; contrast: Contrast };
 
+/** The kinds of measure that each group has differences in. A failed run has a cost, but no quality. */
+const groupKinds: Record<Contrast["groups"][number]["among"], Measure["kind"][]> = {
+  all: ["cost", "quality", "process"],
+  routed_differently: ["cost", "quality", "process"],
+  first_attempt: ["cost", "quality"],
+  with_failures: ["cost"],
+};
+
 export function Differences({ comparison, contrast }: Props) {
-  const { among, personas, routed_differently } = contrast;
-  const other = among === "all" ? "routed_differently" : "all";
-  const groups = routed_differently > 0 && routed_differently < personas ? ([among, other] as const) : [among];
   const shown = comparison.measures.filter((measure) => measure.shown);
   return (
     <div className="flex flex-col gap-6">
-      {groups.map((group) => {
-        const table = (label: string, measures: Measure[]) => (
-          <DifferenceTable
-            {...{ comparison, contrast, measures }}
-            label={`${label}, among ${groupName(group)}`}
-            among={group}
-          />
+      {contrast.groups.map(({ among, label, personas }) => {
+        const kinds = groupKinds[among];
+        const table = (name: string, measures: Measure[]) => (
+          <DifferenceTable {...{ comparison, contrast, measures, among }} label={`${name}: ${label}`} />
         );
         return (
           <Section
-            key={group}
-            title={`Among ${groupName(group)}`}
-            lead={`${contrast.pipeline} minus ${comparison.baseline}, over ${plural(group === "all" ? personas : routed_differently, "persona")}. Differences that do not vary have no interval.`}
+            key={among}
+            title={words(label)}
+            lead={`${contrast.pipeline} minus ${comparison.baseline}, over ${plural(personas, "persona")}. Differences that do not vary have no interval.`}
           >
             {table(
-              "Cost and quality",
-              shown.filter(({ kind }) => kind !== "process"),
+              kinds.includes("quality") ? "Cost and quality" : "Cost",
+              shown.filter(({ kind }) => kind !== "process" && kinds.includes(kind)),
             )}
-            <Disclosure summary="How the agents worked: part of what is compared, never its quality">
-              {table(
-                "Process",
-                shown.filter(({ kind }) => kind === "process"),
-              )}
-            </Disclosure>
+            {kinds.includes("process") && (
+              <Disclosure summary="How the agents worked: part of what is compared, never its quality">
+                {table(
+                  "Process",
+                  shown.filter(({ kind }) => kind === "process"),
+                )}
+              </Disclosure>
+            )}
           </Section>
         );
       })}

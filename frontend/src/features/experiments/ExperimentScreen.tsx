@@ -6,14 +6,15 @@ import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { plural } from "@/components/format";
-import { ExperimentRatings } from "@/components/ratings/ExperimentRatings";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { Tabs } from "@/components/ui/Tabs";
+import { Agreement } from "./Agreement";
 import { Answer } from "./Answer";
 import { Bill } from "./Bill";
+import { Cautions } from "./Cautions";
 import { Choices } from "./Choices";
 import { Differences } from "./Differences";
 import { designWords } from "./ExperimentsScreen";
@@ -44,7 +45,7 @@ function ExperimentView({ experiment }: { experiment: Experiment }) {
         Experiments
       </Link>
       <span className="max-w-64 truncate text-ink">{experiment.name}</span>
-      <span>{designWords(experiment)}</span>
+      <span>{designWords({ ...experiment, personas: experiment.personas - (query.data?.copies ?? 0) })}</span>
     </>
   );
   return (
@@ -70,14 +71,14 @@ function Findings({ comparison, contrast }: { comparison: Comparison; contrast: 
     both && { id: "differences", label: "Differences", content: <Differences {...both} /> },
     both && { id: "rules", label: "Rules", content: <Rules comparison={comparison} /> },
     { id: "pipelines", label: "Pipelines", content: <Pipelines comparison={comparison} /> },
-    both && { id: "people", label: "People", content: <ExperimentRatings experiment={comparison.id} /> },
+    both && { id: "people", label: "People", content: <Agreement {...both} /> },
     { id: "measures", label: "Your measures", content: <OwnMeasures comparison={comparison} /> },
     both && { id: "methods", label: "Methods", content: <Methods comparison={comparison} /> },
     !both && { id: "bill", label: "Bill", content: <Bill comparison={comparison} /> },
   ];
   return (
     <>
-      {both && <Choices {...both} />}
+      {both ? <Choices {...both} /> : <Cautions cautions={comparison.cautions.filter(({ major }) => major)} />}
       <Tabs
         label="Comparison"
         tabs={tabs.filter((one) => !!one)}

@@ -7,10 +7,11 @@ import { notLive } from "@/api/live";
 import { runQuery } from "@/api/runs";
 import { amount, count, plural, signed } from "@/components/format";
 import { Button } from "@/components/ui/Button";
+import { Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
 import { Loaded } from "@/components/ui/States";
-import { groupName, measureOf, named } from "./measures";
+import { leadingWords, measureOf, named } from "./measures";
 import { type CaseFilter, type Comparison, type Contrast, casesQuery } from "./queries";
 import { Table } from "./Table";
 import { useChoose } from "./useChoose";
@@ -44,12 +45,29 @@ export function Outcomes({ comparison, contrast }: Props) {
   return (
     <Section
       title="Who fared better, and who worse?"
-      lead={`By ${named(measureOf(comparison, comparison.quality))}, among ${groupName(contrast.among)}.`}
+      lead={`By ${named(measureOf(comparison, comparison.quality))}: ${leadingWords(contrast, contrast.better + contrast.same + contrast.worse)}.`}
       actions={counts}
     >
-      <ShareBar className="h-3" parts={parts} />
+      {parts.length > 0 ? (
+        <ShareBar className="h-3" parts={parts} />
+      ) : (
+        <p>Unknown: no persona has a value under both pipelines.</p>
+      )}
+      {contrast.flat && <Flat comparison={comparison} flat={contrast.flat} />}
       {open && <Pages key={open + contrast.pipeline} comparison={comparison} contrast={contrast} outcome={open} />}
     </Section>
+  );
+}
+
+function Flat({ comparison, flat }: { comparison: Comparison; flat: Schemas["ComparisonFlat"] }) {
+  const choose = useChoose();
+  const next = flat.next && (
+    <Button onClick={() => choose({ quality: flat.next })}>Compare by {named(measureOf(comparison, flat.next))}</Button>
+  );
+  return (
+    <Notice tone="warn" actions={next}>
+      {flat.sentence}
+    </Notice>
   );
 }
 
@@ -93,7 +111,9 @@ export function Cases({ label, comparison, contrast, cases }: CasesProps) {
   return <Table label={label} columns={columns} rows={rows} />;
 }
 
-function Persona({ experiment, one }: { experiment: string; one: Schemas["ComparisonCase"] }) {
+type PersonaProps = { experiment: string; one: Pick<Schemas["ComparisonCase"], "persona" | "run" | "baseline_run"> };
+
+export function Persona({ experiment, one }: PersonaProps) {
   const search = useSearch({ from: "/experiments/$id" });
   const { data } = useQuery({ ...runQuery(one.run), ...notLive, queryKey: ["case", one.run] });
   return (

@@ -10,7 +10,7 @@ import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
 import { MeasureDialog, type MeasureTask } from "./MeasureDialog";
 import { definitionOf, type OwnMeasure, RangeFields, rangeIn } from "./MeasureFields";
-import { differenceOf, measureOf } from "./measures";
+import { differenceOf, leadingWords, measureOf } from "./measures";
 import { type Comparison, finished, resume } from "./queries";
 import { Noted, Table } from "./Table";
 import { useChoose } from "./useChoose";
@@ -71,10 +71,15 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
     name: <Noted note={definitionOf(own)}>{own.name}</Noted>,
     cells: [
       rangeCell(own),
-      ...contrasts.map(({ pipeline, among }) => {
+      ...contrasts.map((contrast) => {
+        const { pipeline, among } = contrast;
         const { unit } = measureOf(comparison, own.name);
         const d = differenceOf(comparison, pipeline, own.name, among);
-        const notes = [d?.ci_low != null && range(d.ci_low, d.ci_high, unit), d?.unknown && `${d.unknown} unknown`];
+        const notes = [
+          d?.ci_low != null && range(d.ci_low, d.ci_high, unit),
+          leadingWords(contrast, d?.personas ?? 0),
+          d?.unknown && `${d.unknown} unknown`,
+        ];
         if (own.kind === "rule") return "see Rules";
         if (own.kind === "reading") return "see Differences";
         return (

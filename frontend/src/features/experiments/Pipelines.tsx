@@ -5,6 +5,7 @@ import { Disclosure } from "@/components/ui/Disclosure";
 import { Section } from "@/components/ui/Page";
 import { Charts } from "./Charts";
 import type { Comparison } from "./queries";
+import { Routes } from "./Routes";
 import { Noted, Table } from "./Table";
 
 type Pipeline = Schemas["ComparisonPipeline"];
@@ -14,7 +15,7 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
   const { pipelines, measures } = comparison;
   const runs = pipelines.map(({ name, model, runs }) => ({
     key: name,
-    name: <Noted note={modelName(model)}>{name}</Noted>,
+    name: <Noted note={[modelName(model), ...retries(runs)].join("; ")}>{name}</Noted>,
     cells: [runs.planned, runs.succeeded, runs.unapproved, runs.failed, runs.unfinished + runs.waiting].map(count),
   }));
   const means = measures
@@ -22,13 +23,17 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
     .map(({ name, label, unit }) => ({
       key: name,
       name: label,
-      cells: pipelines.map(({ groups }) => amount(groups[0]?.measures[name]?.mean, unit)),
+      cells: pipelines.map(({ name: pipeline, groups }) => (
+        <Noted key={pipeline} note={`n = ${count(groups[0]?.measures[name]?.n ?? 0)}`}>
+          {amount(groups[0]?.measures[name]?.mean, unit)}
+        </Noted>
+      )),
     }));
   return (
     <div className="flex flex-col gap-6">
       <Section
         title="Runs"
-        lead="A failed or unfinished run is in no mean. An unapproved one is measured as it stands."
+        lead="A failed or unfinished run is in none of the means below. An unapproved one is measured as it stands."
       >
         <Table
           label="Runs"
@@ -40,10 +45,15 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
             pipeline.runs.failed > 0 && <Failures key={pipeline.name} experiment={comparison.id} pipeline={pipeline} />,
         )}
       </Section>
+      {comparison.contrasts.length === 0 && <Routes routing={comparison.routing} />}
       <Charts comparison={comparison} names={["agents", "models"]} />
       <Section title="By agent and by model" lead="Tokens, cost and time are means for a run.">
         {pipelines.map((pipeline, i) => (
-          <Disclosure key={pipeline.name} summary={pipeline.name} startOpen={i < 2}>
+          <Disclosure
+            key={pipeline.name}
+            summary={`${pipeline.name}, over ${plural(pipeline.runs.succeeded + pipeline.runs.unapproved, "run")}`}
+            startOpen={i < 2}
+          >
             <Spending pipeline={pipeline} />
           </Disclosure>
         ))}
@@ -54,6 +64,9 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
     </div>
   );
 }
+
+const retries = ({ attempted, failed_at_first, retried }: Pipeline["runs"]) =>
+  retried > 0 ? [`${count(failed_at_first)} of ${count(attempted)} failed at first, ${count(retried)} retried`] : [];
 
 function Failures({ experiment, pipeline }: { experiment: string; pipeline: Pipeline }) {
   const { name, runs, failures, failed_usage } = pipeline;

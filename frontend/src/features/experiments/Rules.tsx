@@ -9,6 +9,7 @@ import { Empty } from "@/components/ui/States";
 import { Charts } from "./Charts";
 import { measureOf, named } from "./measures";
 import type { Comparison } from "./queries";
+import { Routes } from "./Routes";
 import { Noted, Table } from "./Table";
 
 type Props = { comparison: Comparison };
@@ -33,6 +34,7 @@ export function Rules({ comparison }: Props) {
       )}
       <Charts comparison={comparison} names={["rules"]} />
       <RuleTable comparison={comparison} />
+      <Routes routing={comparison.routing} />
       <Charts comparison={comparison} names={["thresholds"]} />
       {comparison.thresholds ? (
         <OtherRules comparison={comparison} thresholds={comparison.thresholds} />
@@ -73,7 +75,10 @@ function RuleTable({ comparison }: Props) {
         ...(comparison.quality
           ? [
               change ? (
-                <Noted key="change" note={change.ci_low != null && range(change.ci_low, change.ci_high, quality.unit)}>
+                <Noted
+                  key="change"
+                  note={`${change.ci_low == null ? "" : `${range(change.ci_low, change.ci_high, quality.unit)}; `}n = ${count(change.personas)}`}
+                >
                   {signed(change.mean, quality.unit)}
                 </Noted>
               ) : (
@@ -108,11 +113,12 @@ function OtherRules({ comparison, thresholds }: Props & { thresholds: Schemas["C
   const table = (label: string, policies: Schemas["ComparisonPolicy"][]) => (
     <Table
       label={label}
-      columns={["Skip if", "Skipped", "Saved", "Change in quality", "At random", "Edge over random"]}
+      columns={["Skip if", "Personas", "Skipped", "Saved", "Change in quality", "At random", "Edge over random"]}
       rows={policies.map((policy, i) => ({
         key: String(i),
         name: <code>{policy.label}</code>,
         cells: [
+          count(policy.personas),
           amount(policy.skipped, "share"),
           amount(policy.saved, "share"),
           signed(policy.quality, unit),

@@ -1,4 +1,5 @@
-import type { Comparison, Difference, Measure } from "./queries";
+import { count } from "@/components/format";
+import type { Comparison, Contrast, Difference, Measure } from "./queries";
 
 export const measureOf = ({ measures }: Comparison, name: string): Measure =>
   measures.find((measure) => measure.name === name) ?? {
@@ -20,5 +21,10 @@ export const differenceOf = (
   among: Difference["among"],
 ) => differences.find((d) => d.pipeline === pipeline && d.measure === measure && d.among === among);
 
-export const groupName = (among: Difference["among"]) =>
-  among === "all" ? "all personas" : "the personas routed differently";
+/** The group that the sentence leads with. If every persona was routed differently, that is the group of all. */
+const leadingGroup = ({ groups, among }: Contrast) =>
+  groups.find((group) => group.among === among) ?? groups.find((group) => group.among === "all");
+
+/** Names the group and the n of a figure of the leading group. The n leaves out those whose measure is unknown. */
+export const leadingWords = (contrast: Contrast, n: number) =>
+  `${leadingGroup(contrast)?.label ?? "all personas"}, n = ${count(n)}`;
