@@ -48,7 +48,7 @@ func TestScoreAxisEndsAt100AndNamesStayText(t *testing.T) {
 		point.Pipeline, point.Cost = name, 4
 		c := &comparison.Comparison{
 			Quality:     measure.AuditScore,
-			Measures:    []measure.Measure{{Name: measure.AuditScore, Unit: "points", Range: &measure.Range{High: 100}}},
+			Measures:    []measure.Measure{{Name: measure.AuditScore, Own: true, Range: &measure.Range{High: 100}}},
 			CostQuality: comparison.CostQuality{Points: []comparison.Point{point}},
 		}
 		var picture struct {

@@ -36,7 +36,7 @@ func failuresNote(c *comparison.Comparison) string {
 // bounds returns the lowest and highest value that a run can have of a measure of quality.
 func bounds(m measure.Measure) (low, high float64) {
 	switch {
-	case m.Range != nil && !m.Own: // a range that the user stated may be wrong
+	case m.Range != nil:
 		return m.Range.Low, m.Range.High
 	case m.Unit == "share":
 		return 0, 1
@@ -50,8 +50,9 @@ func drawCostQuality(c *canvas, points []comparison.Point, cost, quality measure
 		across.extent = append(across.extent, value{at: &point.Cost, interval: point.CostCI}.extent()...)
 		up.extent = append(up.extent, value{at: &point.Quality, interval: point.QualityCI}.extent()...)
 	}
-	if low, high := bounds(quality); !math.IsInf(high, 0) && slices.Max(up.extent)-slices.Min(up.extent) < high/100 {
-		up.extent = append(up.extent, max(up.extent[0]-high/20, low), min(up.extent[0]+high/20, high))
+	low, high := bounds(quality)
+	if width := high - low; !math.IsInf(width, 0) && slices.Max(up.extent)-slices.Min(up.extent) < width/100 {
+		up.extent = append(up.extent, max(up.extent[0]-width/20, low), min(up.extent[0]+width/20, high))
 	}
 	p := newPlane(c, across, up, 270)
 	for _, point := range points {
