@@ -130,7 +130,8 @@ func TestRetriesAreReportedBesideFirstAttempts(t *testing.T) {
 		t.Errorf("the differences are %s", encode([]any{before, first, after}))
 	}
 	mustStartWith(t, c.Sentence, "At the first attempt, lean failed 8 of 20 runs (40%), and full 0 of 20.")
-	mustContain(t, c.Sentence, fmt.Sprintf("Without those runs, over 12 personas, it used %.0f%% fewer", -100**before.Relative.Change))
+	mustContain(t, c.Sentence,
+		fmt.Sprintf("Without those runs, over 12 personas, it used %.0f%% fewer", -100**before.Relative.Change))
 	mustStartWith(t, c.Contrasts[0].Headline, "lean failed 40% of its runs before retries")
 	mustContain(t, c.Methods.Paragraph, "lean failed 8 of 20 runs, of which 8 were retried")
 	u.mustSayEverywhere(c, "8 of 20", "retried")

@@ -45,7 +45,8 @@ func (t *table) scaledQualities(group []pairs) (scaled []scaledMeasure) {
 		read, squares := t.reader(m.Name), 0.0
 		ours, base := personaMeans(group, read)
 		for i := range ours {
-			squares += math.Pow(ours[i]-base[i], 2) / float64(len(ours))
+			difference := ours[i] - base[i]
+			squares += difference * difference / float64(len(ours))
 		}
 		scaled = append(scaled, scaledMeasure{m, read, cmp.Or(math.Sqrt(squares), 1)})
 	}

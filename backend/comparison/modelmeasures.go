@@ -77,7 +77,8 @@ func (l *cautionList) addMeasuring() {
 		lacking := l.runsThat(func(r *Row) bool { return r.Scores[m.Name] == nil })
 		switch m.Kind {
 		case experiment.ChecklistMeasure:
-			l.addCounted("unmarked", "Some results have no checklist score", ": the judge failed, or has not got to them.", lacking)
+			l.addCounted("unmarked", "Some results have no checklist score",
+				": the judge failed, or has not got to them.", lacking)
 		case experiment.ReadingMeasure:
 			l.addCounted("unread", "Some results have not been read", ": the model failed, or has not got to them.",
 				l.runsThat(func(r *Row) bool { return r.Scores[m.Name] == nil && r.Digest.AuditVersion == 0 }))

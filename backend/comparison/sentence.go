@@ -68,7 +68,8 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 			routes = "The two took different routes for " + number.Count(k.RoutedDifferently) + " of them."
 		}
 		return joinSentences(fmt.Sprintf("Over %s, %s %s than %s%s.", personas(k.Personas), k.Pipeline,
-			c.effortClause(k, All), c.Baseline, andQuality(c.Quality, All)), routes, t.flatSentence(c, k), onePersonaNote(k.Personas))
+			c.effortClause(k, All), c.Baseline, andQuality(c.Quality, All)),
+			routes, t.flatSentence(c, k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
 	if k.OnlySkipped == k.RoutedDifferently {

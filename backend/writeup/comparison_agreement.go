@@ -56,7 +56,8 @@ func agreementTables(c *comparison.Comparison) (sections []report.Section) {
 
 func disagreementsTable(c *comparison.Comparison) report.Section {
 	table := &report.Table{
-		Note: "Each measure's change from " + c.Baseline + ". Personas that one measure calls better and another worse come first.",
+		Note: "Each measure's change from " + c.Baseline +
+			". Personas that one measure calls better and another worse come first.",
 		Columns: []report.Column{
 			{Name: "Pipeline", Groups: true},
 			{Name: "Persona"},

@@ -18,7 +18,8 @@ const meansHeading = "Mean (SD) by pipeline and route"
 func meansTable(c *comparison.Comparison) report.Section {
 	table := &report.Table{
 		Note: "n counts personas, whose repeats are averaged. " +
-			"The route is “skipped” where a step was skipped in any repeat. Failed and unfinished runs are in none of these means.",
+			"The route is “skipped” where a step was skipped in any repeat. " +
+			"Failed and unfinished runs are in none of these means.",
 		Columns: []report.Column{
 			{Name: "Pipeline"},
 			{Name: "Route"},
