@@ -2,6 +2,8 @@ package audit
 
 import (
 	"slices"
+	"strings"
+	"sync"
 
 	"turnout/backend/finance"
 )
@@ -34,29 +36,41 @@ type prose []sentence
 
 // read takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
 // pipelines can have.
-func (p *prose) read(plan finance.Plan) {
-	*p = make(prose, 0, 4+3*len(plan.Actions)+len(plan.Assumptions))
-	p.add(plan.Summary, "", 0, "")
+func (p *prose) read(plan finance.Plan) { *p = new(proseReader).read(plan) }
+
+// proseReader keeps its memory from one plan to the next, so each reading overwrites the last.
+type proseReader struct {
+	words     words
+	sentences prose
+}
+
+var proseReaders = sync.Pool{New: func() any { return new(proseReader) }}
+
+func (r *proseReader) read(plan finance.Plan) prose {
+	r.words, r.sentences = r.words[:0], r.sentences[:0]
+	r.add(plan.Summary, "", 0, "")
 	for i, action := range plan.Actions {
-		p.add(action.Title, "actions", i, "title")
-		p.add(action.Detail, "actions", i, "detail")
+		r.add(action.Title, "actions", i, "title")
+		r.add(action.Detail, "actions", i, "detail")
 	}
 	for i, goal := range plan.Goals {
 		if goal.Remedy != nil {
-			p.add(*goal.Remedy, "goals", i, "remedy")
+			r.add(*goal.Remedy, "goals", i, "remedy")
 		}
 	}
 	for i, assumption := range plan.Assumptions {
-		p.add(assumption, "assumptions", i, "")
+		r.add(assumption, "assumptions", i, "")
 	}
+	return r.sentences
 }
 
-func (p *prose) add(text, list string, index int, field string) {
-	all, start := scan(text), 0
-	for i, w := range all {
-		if i == len(all)-1 || len(w.text) == 1 && w.oneOf(".", "!", "?", ";", "\n") {
-			s := all[start : i+1]
-			*p = append(*p, sentence{s, s.topics(), s.cues(), list, index, field, list == "assumptions"})
+func (r *proseReader) add(text, list string, index int, field string) {
+	start := len(r.words)
+	r.words = appendWords(r.words, text)
+	for i := start; i < len(r.words); i++ {
+		if w := &r.words[i]; i == len(r.words)-1 || len(w.text) == 1 && strings.Contains(".!?;\n", w.text) {
+			s := r.words[start : i+1]
+			r.sentences = append(r.sentences, sentence{s, s.topics(), s.cues(), list, index, field, list == "assumptions"})
 			start = i + 1
 		}
 	}

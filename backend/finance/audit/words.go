@@ -53,9 +53,11 @@ func (ws words) has(texts ...string) bool {
 }
 
 // scan cuts a text into words, and gives each its topic.
-func scan(text string) words {
+func scan(text string) words { return appendWords(make(words, 0, len(text)/5+4), text) }
+
+func appendWords(found words, text string) words {
 	text = strings.ToLower(strings.ReplaceAll(text, "’", "'"))
-	known, found := vocabulary(), make(words, 0, len(text)/5+4)
+	known, first := vocabulary(), len(found)
 	for i := 0; i < len(text); {
 		if text[i] == ' ' {
 			i++
@@ -84,7 +86,7 @@ func scan(text string) words {
 			continue
 		}
 		w.verb = w.topic&harmVerb != 0
-		if w.topic&pairEnd != 0 && len(found) > 0 {
+		if w.topic&pairEnd != 0 && len(found) > first {
 			last := &found[len(found)-1]
 			if pair, isPair := known[last.text+" "+w.text]; isPair {
 				last.topic, w.topic = pair.topic, pair.topic
