@@ -140,7 +140,7 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 		}
 	}
 	for k := range about.all() {
-		if t := &a.subjects[k]; t.use == forGoal {
+		if t := &a.subjects[k]; t.use == forGoal && said != t.paidLater && (about.size() == 1 || t.isNamedIn(s.words)) {
 			t.paidLater += said
 			t.laterPlace = s.place()
 		}

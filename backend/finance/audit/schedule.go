@@ -125,7 +125,8 @@ func (a *audit) openAccounts() (accounts []account, free float64) {
 			c.monthly = a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<s.index })
 			c.mostFreed = s.paidLater
 			unsized := s.paidLater == 0 && (c.monthly == 0 || a.getsMoreLater(k, anySentence))
-			if unsized || s.paid > c.monthly || a.getsMoreLater(k, sendsNoSum) || a.outsideMoney().spoken {
+			sendsMore := func(later *sentence) bool { return sendsNoSum(later) && s.isNamedIn(later.words) }
+			if unsized || s.paid > c.monthly || a.getsMoreLater(k, sendsMore) || a.outsideMoney().spoken {
 				c.mostFreed = math.Inf(1)
 			}
 		case s.use == forFund:
@@ -186,7 +187,7 @@ func (a *audit) savingsNamedFor(k int) (most float64) {
 		if a.h.Brokerage+named <= most {
 			continue
 		}
-		if a.mentioned(s.words).has(k) || s.field == "detail" && a.lastMentioned(n, 0).has(k) {
+		if goal.isNamedIn(s.words) || s.field == "detail" && a.lastMentioned(n, 0).has(k) {
 			most = a.h.Brokerage + named
 		}
 	}
