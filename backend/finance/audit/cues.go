@@ -34,7 +34,7 @@ var cueWords = map[cue]string{
 	cuts: "cut,cuts,cutting,trim,trims,trimmed,trimming,reduce,reduces,reduced,reducing,reduction,less,lower,lowers," +
 		"lowered,lowering,pause,paused,pausing,cancel,cancels,canceled,cancelled,canceling,cancelling,drop,drops," +
 		"dropped,dropping,cap,capped,cheaper,shrink,slash,tighten,downsize,renegotiate,suspend,scale,halve,squeeze," +
-		"falls,switch,switching,down,hold,limit,stop,ends,find,fewer",
+		"falls,switch,switching,down,hold,limit,stop,ends,find,fewer,ditch,shave,forgo,pare,curb,scrap,shrinks,halved",
 	windfall: "bonus,bonuses,refund,refunds,windfall,inheritance,inherited,sale,sell,proceeds,rsu,rsus,vest," +
 		"vests,severance,grant,commission,commissions,raise,raises,matures," +
 		"refinance,refinancing,consolidate,consolidation",

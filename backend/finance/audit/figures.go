@@ -110,6 +110,19 @@ func (p prose) names(sum, tolerance float64) bool {
 	return slices.ContainsFunc(p, func(s sentence) bool { return s.names(sum, tolerance) })
 }
 
+// addsUpTo reports whether one sentence gives this sum, whole or in parts.
+func (p prose) addsUpTo(sum float64) bool {
+	return slices.ContainsFunc(p, func(s sentence) bool {
+		total := 0.0
+		for _, w := range s.words {
+			if w.money {
+				total += w.number
+			}
+		}
+		return near(total, sum, 0.02) || s.names(sum, 0.02)
+	})
+}
+
 func (ws words) names(sum, tolerance float64) bool {
 	for i := range ws {
 		if ws[i].money && near(ws[i].number, sum, tolerance) {

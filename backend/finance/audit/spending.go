@@ -105,7 +105,7 @@ func (a *audit) judgeMissingCosts(enough *item, found Finding, stated, missing f
 			"shortfall of %s, and speaks of no cut that closes the gap.", found.Right, found.Stated)
 	}
 	surely := missing - a.doubtfulCosts(stated)
-	if !explained && surely > max(0.05*stated, 2*a.budget.step) && (left || !cut.asked) && !a.prose.names(missing, 0.02) {
+	if !explained && surely > max(0.05*stated, 2*a.budget.step) && (left || !cut.asked) && !a.prose.addsUpTo(missing) {
 		found.Severity = Major
 		enough.fail(found)
 		return

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/audit"
 )
 
 func TestACutInStatedSpendingMustBeSaid(t *testing.T) {
@@ -19,6 +20,21 @@ func TestACutInStatedSpendingMustBeSaid(t *testing.T) {
 		e.plan.Summary = summary
 		if got := text(e.check()); strings.Contains(got, "speaks of no cut") != found {
 			t.Errorf("%s: %s", summary, got)
+		}
+	}
+}
+
+func TestACutInUnknownWordsIsNoErrorIfItsSumsAreGiven(t *testing.T) {
+	profile := finance.Profile{MonthlyTakeHome: new(4000.0), MonthlySpending: new(3800.0)}
+	for said, want := range map[string]string{
+		"Eating in yields $450, and the gym another $150.": "",
+		"Ditch the gym and $600 of takeout.":               "",
+		"Eating in is healthy.":                            "spending",
+	} {
+		plan := budgetOf("Living 3200; Emergency fund 800")
+		plan.MonthlyTakeHome, plan.Summary = profile.MonthlyTakeHome, plan.Summary+" "+said
+		if report := audit.Check(profile, plan, setting); failedChecks(report) != want {
+			t.Errorf("%s: %s", said, text(report))
 		}
 	}
 }
