@@ -186,6 +186,14 @@ func TestTheBuiltInPlansOfTheSharedPersonasAreSound(t *testing.T) {
 	}
 }
 
+func TestTheBuiltInPlansOfTheSharedPostsHaveNoError(t *testing.T) {
+	for _, who := range financetest.Lines[struct{ ID, Text string }](t, "../../../../shared/data/posts.jsonl") {
+		if got := auditOwnPlan(t, persona.Persona{Text: who.Text}, reader.Read(who.Text)); got.hasError() {
+			t.Errorf("%s: %+v", who.ID, got)
+		}
+	}
+}
+
 func TestKnownFactsCostNothingWhereTheProfileReadsThemRightly(t *testing.T) {
 	personas, err := generate.Households(generate.Mix{Count: 300, FireShare: 0.2, GigShare: 0.2, FewHeuristicsShare: 0.2})
 	if err != nil {
