@@ -40,6 +40,14 @@ func NoWorse(diffs []float64, margin, maxLoss float64) NonInferiority {
 	return r
 }
 
+// NoWorseP returns only the p of NoWorse, which takes far less time than its bound.
+func NoWorseP(diffs []float64, margin, maxLoss float64) *float64 {
+	if !(0 < margin && margin < maxLoss) || len(diffs) == 0 {
+		return nil
+	}
+	return new(pValue(withWorstCase(diffs, maxLoss).chanceBelow(-margin)))
+}
+
 // fewestTies returns the smallest sample that can show "no worse" when every difference is zero. A smaller sample
 // could miss a rare loss of maxLoss that is frequent enough to use up the whole margin.
 func fewestTies(margin, maxLoss float64) *int {

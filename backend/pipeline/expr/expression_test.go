@@ -92,7 +92,7 @@ func TestUnknownIsAThirdValue(t *testing.T) {
 			"p.age ?? 2", "len(tips(p))", "5 % 3",
 			"round(7 / 4)", "let x = p.pets; x * x - x", `count(p.debts, .kind != "car")`,
 			"min([4, 2, 3])", "mean(1, 3)", "len(uniq([1, 1, 2]))", `len("éa")`, "merge({a: 1}, {a: 2}).a",
-			"first(sortBy([3, 2], #))", "last(take([1, 2, 3], 2))",
+			"first(sortBy([3, 2], #))", "last(take([1, 2, 3], 2))", `occurrences("a, b, c", ", ")`, `occurrences("aaaaa", "aa")`,
 			"count([1, 2, 3], let outer = #; any([2, 3], # == outer))",
 		},
 		`"card, car, home"`: {`join(map(p.debts, .kind), ", ")`, `p.debts | map(.kind) | join(", ")`},

@@ -73,6 +73,8 @@ var functions = map[string]function{
 	"concat":  {parameters: []Kind{ListKind}, variadic: true, result: ListOf(Any), call: concat},
 	"flatten": {parameters: []Kind{ListKind}, result: ListOf(Any), call: flatten},
 	"merge":   {parameters: []Kind{ObjectKind}, variadic: true, result: &Shape{Kind: ObjectKind, Item: Any}, call: merge},
+
+	"occurrences": {parameters: []Kind{TextKind, TextKind}, result: Number, call: occurrences},
 }
 
 // call compiles a call of a tool or of a built-in function. A tool hides a function of the same name.
@@ -168,6 +170,10 @@ func split(f *frame, arguments []any) any {
 		pieces = append(pieces, piece)
 	}
 	return pieces
+}
+
+func occurrences(_ *frame, arguments []any) any {
+	return float64(strings.Count(arguments[0].(string), arguments[1].(string)))
 }
 
 func join(f *frame, arguments []any) any {
