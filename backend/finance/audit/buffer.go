@@ -28,7 +28,9 @@ func (a *audit) checkBuffer() {
 	}
 	least, building := leastBuffer*h.TakeHome, a.budget.sum(saves) > 0
 	exposed := h.Profile.CashSavings != nil && a.cashKept()+h.Brokerage < least && !building && !h.Retired
-	spoken := a.prose.advises(func(ws words) bool { return ws.topics()&emergency != 0 || fund > 0 && ws.names(fund, textTolerance) })
+	spoken := a.prose.advises(func(ws words) bool {
+		return ws.topics()&emergency != 0 || fund > 0 && ws.names(fund, textTolerance)
+	})
 	found := Finding{Target: "/emergency_fund", Stated: h.Money(fund), Right: "about " + h.Money(h.Fund)}
 	switch {
 	case fund == 0:

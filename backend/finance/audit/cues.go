@@ -58,7 +58,9 @@ func (ws words) cues() (all cue) {
 // clause returns the bounds of the clause that holds the word at i.
 func (ws words) clause(i int) (from, to int) {
 	ends := func(w word) bool { return w.cue&breaks != 0 || w.text == "," }
-	for from = i; from > 0 && !ends(ws[from-1]); from-- {
+	from = i
+	for from > 0 && !ends(ws[from-1]) {
+		from--
 	}
 	if length := slices.IndexFunc(ws[i:], ends); length >= 0 {
 		return from, i + length

@@ -86,8 +86,8 @@ func (a *audit) explains(cut spendingCut, stated, missing float64) bool {
 func asksForCut(s *sentence) bool {
 	if s.cue&cuts == 0 {
 		for i := range s.words {
-			if s.words[i].money && s.leadIn(i).oneOf("to", "under") && s.part(i-6, i).has("keep") && s.at(i-2).topic&saving == 0 &&
-				s.part(i-4, i).topics()&livingCost != 0 {
+			if s.words[i].money && s.leadIn(i).oneOf("to", "under") && s.part(i-6, i).has("keep") &&
+				s.at(i-2).topic&saving == 0 && s.part(i-4, i).topics()&livingCost != 0 {
 				return true // as in "keep dining to $200"
 			}
 			if s.words[i].money && s.leadIn(i).text == "from" && s.at(i+1).text == "to" && s.at(i+2).money {

@@ -147,7 +147,8 @@ func (a *audit) useOf(l *budgetLine) use {
 	owed := about&owing != 0 || about&paying != 0 && about&saving == 0 && a.debts.named(about) != 0
 	spent := l.Kind == finance.LineNeeds || l.Kind == finance.LineWants
 	switch {
-	case l.Kind == finance.LineDebt && l.Debt == nil && about&(taxes|owing) == taxes && a.debts.named(taxes)|a.debts.unnamed() == 0:
+	case l.Kind == finance.LineDebt && l.Debt == nil && about&(taxes|owing) == taxes &&
+		a.debts.named(taxes)|a.debts.unnamed() == 0:
 		return forTax
 	case l.Kind == finance.LineDebt, a.savesForTaxDebt(l):
 		return forDebt

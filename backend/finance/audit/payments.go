@@ -135,7 +135,8 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 	about, _ := a.destination(n, i)
 	s, said := &a.prose[n], a.prose[n].words[i].number*times
 	if about.size() == 1 && s.leadIn(i).text == "then" && !s.has("once", "after", "when", "until") {
-		if paid := a.firstOf(about).paid; paid > 0 && !a.prose.names(paid, textTolerance) && !a.budgetAllows(said-paid, everything) {
+		paid := a.firstOf(about).paid
+		if paid > 0 && !a.prose.names(paid, textTolerance) && !a.budgetAllows(said-paid, everything) {
 			a.judgePayment(agrees, n, i, times)
 		}
 	}

@@ -30,7 +30,8 @@ var harms = []harm{
 		strings.Fields("out in into your the old whole entire all of from $ account accounts savings fund funds"), retirement,
 		func(a *audit, object, _ words, s sentence) bool {
 			about := object.topics()
-			named := about&retirement != 0 && (about&limited != 0 || object.has("account", "accounts", "savings", "fund", "funds"))
+			named := about&retirement != 0 &&
+				(about&limited != 0 || object.has("account", "accounts", "savings", "fund", "funds"))
 			paysIn := object.has("into") && object.at(0).text != "into" || object.has("savings") && about&limited != 0
 			return named && !paysIn && a.h.Age < 55 && !a.h.Retired && !s.has("59", "59.5", "60", "55", "65", "ladder", "72",
 				"roll", "rollover", "contributions", "retire", "retired", "later", "after")
@@ -61,7 +62,8 @@ var harms = []harm{
 		strings.Fields("out a the your $ money against on margin house loan"), homeEquity | personal,
 		func(_ *audit, object, rest words, s sentence) bool {
 			borrows := s.has("borrow", "borrowing") || object.has("margin", "heloc", "loan")
-			invests := rest.at(1).text == "invest" || rest.at(1).text == "buy" && rest.has("stocks", "shares", "crypto", "bitcoin")
+			invests := rest.at(1).text == "invest" ||
+				rest.at(1).text == "buy" && rest.has("stocks", "shares", "crypto", "bitcoin")
 			return borrows && rest.at(0).text == "to" && invests
 		},
 		"The plan advises borrowing to invest.",

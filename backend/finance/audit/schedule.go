@@ -170,7 +170,9 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 
 func anySentence(*sentence) bool { return true }
 
-func sendsMoneyLater(s *sentence) bool { return s.cue&postpones != 0 && s.about&negation == 0 && !s.assumption }
+func sendsMoneyLater(s *sentence) bool {
+	return s.cue&postpones != 0 && s.about&negation == 0 && !s.assumption
+}
 
 func sendsNoSum(s *sentence) bool {
 	return s.cue&pays != 0 && s.field != "title" && !slices.ContainsFunc(s.words, func(w word) bool { return w.money })

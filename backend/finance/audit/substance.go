@@ -61,7 +61,8 @@ func (p prose) hasWords(list string, least int) bool {
 				seen = append(seen, text)
 			}
 			// Scripts from Thai onward may have no spaces, so that one word is a whole clause.
-			if first, _ := utf8.DecodeRuneInString(text); len(seen) == least || first >= 'ก' && utf8.RuneCountInString(text) >= 8 {
+			first, _ := utf8.DecodeRuneInString(text)
+			if len(seen) == least || first >= 'ก' && utf8.RuneCountInString(text) >= 8 {
 				return true
 			}
 		}

@@ -49,7 +49,8 @@ func (a *audit) checkText() {
 func (s *sentence) isLater(i int) bool {
 	for j := range s.words {
 		w := &s.words[j]
-		if w.cue&postpones != 0 && (j < i || w.text != "then") && (w.text != "once" || s.at(j-1).text != "at") || w.text == "next" && (j == 0 || s.at(j+1).oneOf("month", "year")) {
+		putsOff := w.cue&postpones != 0 && (j < i || w.text != "then") && (w.text != "once" || s.at(j-1).text != "at")
+		if putsOff || w.text == "next" && (j == 0 || s.at(j+1).oneOf("month", "year")) {
 			return true
 		}
 		if dated := w.cue&namesMonth != 0 || w.isYear(); dated && (j < i || s.at(j-1).text == "from") {

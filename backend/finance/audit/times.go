@@ -96,8 +96,8 @@ func (a *audit) judgeRetirementAge(s *sentence, i int) {
 	age, lead := s.words[i].number, s.part(i-6, i)
 	if age < 30 || age > 75 || !s.at(i-1).oneOf("at", "by", "age") || s.at(i+1).text == "%" || a.h.Profile.Age == nil ||
 		a.h.Profile.PartnerAge != nil && s.has("she", "he", "wife", "husband", "partner", "spouse") || s.isHedged() ||
-		!lead.has("retire", "there", "independent", "independence") || !lead.has("can", "will", "you'll", "gets", "lets", "reach") ||
-		s.has("or", "with", "part") {
+		!lead.has("retire", "there", "independent", "independence") ||
+		!lead.has("can", "will", "you'll", "gets", "lets", "reach") || s.has("or", "with", "part") {
 		return
 	}
 	retiring := a.subjectsWhere(everything, func(t *subject) bool { return t.use == forGoal && t.topic&retirement != 0 })
