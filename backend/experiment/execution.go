@@ -144,7 +144,7 @@ func (x *execution) pendingRun(ctx context.Context, next queuedBlock, arm int) (
 		}
 		return x.store.Run(ctx, id)
 	}
-	if next.who == nil { // the run was deleted, and its persona with it
+	if next.who == nil || x.Imported { // the run was deleted with its persona, or its file had no result for it
 		return nil, nil
 	}
 	thread := x.runID(block, 0)

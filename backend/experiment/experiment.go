@@ -51,9 +51,26 @@ type Design struct {
 	Imported    bool            `json:"imported,omitempty"`
 	Deleted     int             `json:"deleted,omitempty" doc:"How many runs of a batch were deleted one by one"`
 
+	Elsewhere  *Elsewhere `json:"made_elsewhere,omitempty" doc:"Present if another program made its runs"`
+	RescoredAt time.Time  `json:"rescored_at,omitzero" required:"false" doc:"When a rescore last changed any of its runs"`
+
 	// The time left is estimated from the pace since the last start or resume.
 	StartedAt       time.Time `json:"started_at"`
 	FinishedAtStart int       `json:"finished_at_start" doc:"How many runs had ended when it was last resumed"`
+}
+
+// Elsewhere describes the file that brought an experiment's runs from another program.
+type Elsewhere struct {
+	Fingerprint string `json:"fingerprint" doc:"A hash of the results and the baseline, by which a second import of them is recognised"`
+	Absent      int    `json:"absent,omitempty" doc:"How many combinations of persona, pipeline and repeat the file had no result for"`
+}
+
+// absentRuns counts the places of the design that have no run, and never will.
+func (d *Design) absentRuns() int {
+	if d.Elsewhere != nil {
+		return d.Deleted + d.Elsewhere.Absent
+	}
+	return d.Deleted
 }
 
 // Arm is one pipeline on one model.
@@ -80,7 +97,7 @@ func (p Progress) Finished() int { return p.Succeeded + p.Failed + p.Waiting }
 // its status.
 func (e *Experiment) Count(runs map[run.Status]int) {
 	e.Progress = Progress{
-		Total:     e.blocks()*len(e.Arms) - e.Deleted,
+		Total:     e.blocks()*len(e.Arms) - e.absentRuns(),
 		Succeeded: runs[run.Succeeded], Failed: runs[run.Failed], Waiting: runs[run.Waiting],
 	}
 	finished := e.Progress.Finished()
@@ -120,6 +137,11 @@ func (d *Design) blocks() int { return d.Personas * d.Repeats }
 func (d *Design) Place(runID string) int {
 	number, _ := strconv.Atoi(strings.TrimPrefix(runID, d.ID+"-"))
 	return number - 1
+}
+
+// RunID returns the id of a run by its persona's position, its repeat and its arm, each counted from 0.
+func (d *Design) RunID(position, repeat, arm int) string {
+	return d.runID(position*d.Repeats+repeat, arm)
 }
 
 // runID returns the id of a run. It depends only on the run's place, so a resume after a crash cannot make a run

@@ -55,7 +55,7 @@ func (d *Design) Criterion(measures []measure.Measure, asked QualityChoice) (Cri
 		if own == nil && d.Reads() { // a built-in measure is as late as the reading that gives it its values
 			own = d.measureNamed(ReadingMeasure)
 		}
-		c.PlannedMeasure = own == nil || !own.Later
+		c.PlannedMeasure = (own == nil || !own.Later) && d.Elsewhere == nil
 		planned = d.Margin
 	}
 	if name == d.Later.Quality {

@@ -132,6 +132,8 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 		retrying = false // only its judges are retried
 	}
 	switch {
+	case stopped.Elsewhere != nil && retrying:
+		return nil, fault.New(fault.Conflict, "the runs of experiment %s were made elsewhere, so Turnout cannot retry them", id)
 	case stopped.Imported && (retrying || stopped.Progress.Finished() < stopped.Progress.Total):
 		return nil, fault.New(fault.Conflict, "experiment %s was imported, and an imported experiment is never resumed", id)
 	case !stopped.Resumable(change):

@@ -60,7 +60,7 @@ func (t table) keyedRows(r *Run) [][]any {
 }
 
 func usageCells(u model.Usage) []any {
-	return []any{u.Calls, u.Input, u.Output, u.Thinking, u.Cached, u.Total, u.CostUSD}
+	return []any{u.KnownCalls(), u.Input, u.Output, u.Thinking, u.Cached, u.Total, u.CostUSD}
 }
 
 func timeCell(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

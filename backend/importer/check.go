@@ -69,7 +69,9 @@ func acceptRun(r *export.Run, auditType reflect.Type) (err error) {
 		return errors.New("has a judge's calls, and no experiment")
 	case r.Pipeline == "" || r.Repeat < 1 || r.CreatedAt.IsZero() || r.Persona.ID == "":
 		return errors.New("lacks its pipeline, repeat, time or persona's id")
-	case r.Status == run.Succeeded && len(r.Steps) == 0:
+	case r.MadeElsewhere && (len(r.Calls()) > 0 || r.Usage.Calls < 0 || r.Seconds != nil && *r.Seconds < 0):
+		return errors.New("was made elsewhere, and has calls of Turnout's or a usage below 0")
+	case r.Status == run.Succeeded && len(r.Steps) == 0 && !r.MadeElsewhere:
 		return errors.New("lacks its steps")
 	}
 	if err := persona.Check(r.Persona.Text); err != nil {
@@ -137,6 +139,8 @@ func acceptExperiment(e *export.Experiment) (err error) {
 	case len(e.Arms) == 0 || e.Repeats < 1 || e.Repeats > experiment.MaxRepeats || e.Personas < 1 ||
 		e.Personas > experiment.MaxRuns/e.Repeats/len(e.Arms):
 		return errors.New("has no pipelines, personas or repeats, or too many")
+	case e.Elsewhere != nil && (e.Elsewhere.Absent < 0 || e.Elsewhere.Absent >= e.Personas*e.Repeats*len(e.Arms)):
+		return errors.New("has an impossible number of absent results")
 	case e.Margin != 0 && experiment.CheckMargin(e.Margin) != nil:
 		return fmt.Errorf("has the impossible margin %v", e.Margin)
 	case e.Later.Margin < 0:

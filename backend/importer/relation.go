@@ -35,6 +35,12 @@ func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 	if same, err := sameJSON(&theirs, &ours); same || err != nil {
 		return Same, err
 	}
+	// Copies of which only one was rescored are the same run. The stored one stays, since it can be rescored here.
+	if len(theirs.EarlierScores)+len(ours.EarlierScores) > 0 {
+		if same, err := sameJSON(withoutAudit(theirs), withoutAudit(ours)); same || err != nil {
+			return Behind, err
+		}
+	}
 	order := slices.Compare(progress(&r.Run), progress(stored))
 	isSameRun := r.Pin == stored.Pin && r.Thread == stored.Thread && r.CreatedAt.Equal(stored.CreatedAt) &&
 		reflect.DeepEqual(theirs.Persona, ours.Persona)
@@ -46,6 +52,11 @@ func Relate(r *export.Run, stored *run.Run) (Relation, error) {
 		return Ahead, nil
 	}
 	return Behind, nil
+}
+
+func withoutAudit(r run.Run) *run.Run {
+	r.Audit, r.AuditScore, r.AuditVersion, r.EarlierScores = nil, nil, 0, nil
+	return &r
 }
 
 // sharedLabels returns those of the labels that the other side lists too.

@@ -42,6 +42,9 @@ type Digest struct {
 	Judged uint64 `json:"j,omitempty"`
 	// Replaced is the usage of the calls that a retry replaced, which no value includes.
 	Replaced *model.Usage `json:"e,omitempty"`
+
+	RouteUnknown bool `json:"ru,omitempty"` // it was made elsewhere, and came without routing decisions
+	RescoredFrom int  `json:"rf,omitempty"` // the version of the audit that scored it first, if it was rescored
 }
 
 // Measurable reports whether a run's result is final: it succeeded, or only its last approval is open.
@@ -67,7 +70,14 @@ func (t *Table) Digest(r *run.Run) *Digest {
 		d.AuditVersion = cmp.Or(r.Audit.Version, 1)
 	}
 	for i, row := range t.rows {
-		d.Values[i] = row.formula(o)
+		d.Values[i] = row.of(o)
+	}
+	if len(r.EarlierScores) > 0 {
+		d.RescoredFrom = r.EarlierScores[0].Version
+	}
+	if r.MadeElsewhere {
+		d.addReported(r)
+		return d
 	}
 	for _, a := range o.teamwork.Agents {
 		d.Agents = append(d.Agents,

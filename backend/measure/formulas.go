@@ -58,14 +58,14 @@ func (o *observed) checkFindings() (counts CheckedFindings) {
 	return counts
 }
 
-func calls(o *observed) *float64          { return asFloat(&o.Usage.Calls) }
+func calls(o *observed) *float64          { return asFloat(o.Usage.KnownCalls()) }
 func totalTokens(o *observed) *float64    { return asFloat(o.Usage.Total) }
 func inputTokens(o *observed) *float64    { return asFloat(o.Usage.Input) }
 func outputTokens(o *observed) *float64   { return asFloat(o.Usage.Output) }
 func thinkingTokens(o *observed) *float64 { return asFloat(o.Usage.Thinking) }
 func cachedTokens(o *observed) *float64   { return asFloat(o.Usage.Cached) }
 func costUSD(o *observed) *float64        { return o.Usage.CostUSD }
-func seconds(o *observed) *float64        { return &o.Seconds }
+func seconds(o *observed) *float64        { return o.Seconds }
 
 // OfUsage returns what some calls add to a measure of cost. It is NaN if that is unknown.
 func OfUsage(name string, usage model.Usage) float64 {

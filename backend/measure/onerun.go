@@ -22,7 +22,7 @@ func (t *Table) OfRun(r *run.Run) *RunMeasures {
 	measured := &RunMeasures{Teamwork: o.teamwork, Audited: o.findings, RefutedShare: refutedShare(o)}
 	measured.EstimatedCoordinationShare = estimatedCoordinationShare(o)
 	for _, m := range t.Measures(r.AsRead().ResultSchema) {
-		value := t.rows[t.Position(m.Name)].formula(o)
+		value := t.rows[t.Position(m.Name)].of(o)
 		m.Shown = value != nil && (*value != 0 || t.ZeroMatters(m.Name))
 		measured.Values = append(measured.Values, Value{m, value})
 	}

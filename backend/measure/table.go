@@ -132,6 +132,9 @@ func (t *Table) Measures(resultSchemas ...string) []Measure {
 // AuditedSchemas names the schemas of the results that the domain audits.
 func (t *Table) AuditedSchemas() []string { return t.domain.AuditFormat().Schemas }
 
+// FromAudit reports whether a built-in measure is one that only an audited run has.
+func (t *Table) FromAudit(name string) bool { return t.rows[t.Position(name)].needsAudit }
+
 // ZeroMatters reports whether a built-in measure is worth showing when it is 0 in every run.
 // That no call was made is nothing to report, but a score of 0 is.
 func (t *Table) ZeroMatters(name string) bool {

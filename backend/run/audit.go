@@ -88,6 +88,34 @@ func (r *Runner) audit(before, after *Run, setting Setting) (*Audit, error) {
 	return r.Domain().Audit(after, setting)
 }
 
+// EarlierScore is an audit score that a rescore has replaced.
+type EarlierScore struct {
+	Version int      `json:"version" doc:"The version of the audit that gave it"`
+	Score   *float64 `json:"score"`
+}
+
+// Rescore gives a run today's audit, and reports whether that changed it. The run keeps the score that it had.
+func (r *Run) Rescore(domain Domain, setting Setting) (changed bool, err error) {
+	if r.Audit == nil {
+		return false, nil
+	}
+	audit, err := domain.Audit(r, setting)
+	if err != nil || audit != nil && sameJSON(audit.JSON, r.Audit.JSON) {
+		return false, err
+	}
+	r.EarlierScores = append(r.EarlierScores, EarlierScore{r.AuditVersion, r.AuditScore})
+	r.Audit, r.AuditScore = audit, nil
+	r.Derive()
+	return true, nil
+}
+
+// sameJSON ignores how characters are escaped, which storing a value may change.
+func sameJSON(a, b json.RawMessage) bool {
+	escapedA, errA := codec.MarshalEscaped(a)
+	escapedB, errB := codec.MarshalEscaped(b)
+	return errA == nil && errB == nil && bytes.Equal(escapedA, escapedB)
+}
+
 // outputsBySchema returns the run's last output of each built-in schema.
 func (r *Run) outputsBySchema() map[string]string {
 	outputs := map[string]string{}

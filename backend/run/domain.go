@@ -71,5 +71,8 @@ func Load(domain Domain, source pipeline.Source, setting Setting) (*pipeline.Pip
 	if err != nil {
 		return nil, err
 	}
+	if source.File == elsewhereFile {
+		return loadForeign(source, toolbox)
+	}
 	return pipeline.Load(source, toolbox)
 }

@@ -103,6 +103,9 @@ func (r *Runner) readParent(ctx context.Context, id string) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	if parent.MadeElsewhere {
+		return nil, fault.New(fault.Conflict, "run %s was made elsewhere, so Turnout has no pipeline or call of it to fork", id)
+	}
 	if parent.Imported {
 		return nil, fault.New(fault.Conflict,
 			"run %s was imported, and a fork would pass off its replies as made here; run its persona anew, and fork that", id)

@@ -3,6 +3,7 @@
 package run
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
@@ -51,10 +52,13 @@ type Summary struct {
 	Arm        string          `json:"arm,omitempty" doc:"Its pipeline's name within the experiment"`
 	Parent     string          `json:"parent,omitempty" doc:"The run that this one was forked from, or run beside"`
 	Imported   bool            `json:"imported,omitempty"`
-	Skipped    []string        `json:"skipped" nullable:"false" doc:"The steps that were skipped"`
+	Skipped    []string        `json:"skipped" doc:"The steps that were skipped. Null only for a run that was made elsewhere, and does not say"`
 	AuditScore *float64        `json:"audit_score"`
 	Usage      model.Usage     `json:"usage" doc:"Its tokens and its cost at list price, including the calls that it shares with other runs"`
-	Seconds    float64         `json:"seconds" doc:"Its duration: the longest chain of calls that waited for each other, by their recorded times"`
+	Seconds    *float64        `json:"seconds" doc:"Its duration: the longest chain of calls that waited for each other, by their recorded times. Null only for a run that was made elsewhere, and does not say"`
+
+	AuditVersion  int  `json:"audit_version,omitempty" doc:"The version of the audit that gave its score. Scores of two versions cannot be compared"`
+	MadeElsewhere bool `json:"made_elsewhere,omitempty" doc:"Another program made it, and its usage, time and route are as that program reported them"`
 }
 
 // Run is the record of one pipeline's work for one persona.
@@ -86,6 +90,7 @@ type Interventions struct {
 	MaxTokens int `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this"`
 
 	Replaced []ReplacedCall `json:"replaced_calls,omitempty" doc:"Calls of a failed attempt that its retry did not use again. They are not in usage"`
+	EarlierScores []EarlierScore `json:"earlier_scores,omitempty" doc:"The audit scores that it had before it was rescored, oldest first"`
 }
 
 // WalkOutput is what the last walk of a run produced.
@@ -102,7 +107,10 @@ type WalkOutput struct {
 // Derive computes the fields that follow from the spans, such as the outputs, the skipped steps and the usage.
 func (r *Run) Derive() {
 	r.Format = Format
-	r.RoutingDecisions, r.Outputs, r.Skipped, r.Usage = nil, nil, []string{}, model.NoUsage()
+	r.RoutingDecisions, r.Outputs, r.Skipped = nil, nil, []string{}
+	if !r.MadeElsewhere {
+		r.Usage, r.Seconds = model.NoUsage(), cmp.Or(r.Seconds, new(float64))
+	}
 	if r.Steps == nil {
 		r.Steps = []orchestrator.Span{}
 	}
@@ -128,8 +136,12 @@ func (r *Run) Derive() {
 			r.Skipped = append(r.Skipped, decision.Name)
 		}
 	}
+	if r.MadeElsewhere {
+		r.deriveReported()
+	}
+	r.AuditVersion = 0
 	if r.Audit != nil {
-		r.AuditScore = r.Audit.Score
+		r.AuditScore, r.AuditVersion = r.Audit.Score, cmp.Or(r.Audit.Version, 1)
 	}
 	r.Warnings = r.warnings()
 }
@@ -162,7 +174,7 @@ type Filter struct {
 // Route counts the runs of one pipeline that skipped the same steps and have the same status.
 type Route struct {
 	Pipeline string   `json:"pipeline"`
-	Skipped  []string `json:"skipped" nullable:"false"`
+	Skipped  []string `json:"skipped" doc:"Null for runs that were made elsewhere, and do not say"`
 	Status   Status   `json:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
 	Runs     int      `json:"runs"`
 }

@@ -51,6 +51,8 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption) (*Job
 		return nil, err
 	}
 	switch {
+	case stopped.MadeElsewhere:
+		return nil, fault.New(fault.Conflict, "run %s was made elsewhere, so Turnout cannot resume it", id)
 	case stopped.Experiment != "":
 		return nil, fault.New(fault.Conflict, "run %s is part of experiment %s; resume that", id, stopped.Experiment)
 	case stopped.Status == Failed:

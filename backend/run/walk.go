@@ -105,7 +105,7 @@ func (r *Runner) record(job *Job, run PinnedRun, trace orchestrator.Trace) {
 	run.WalkOutput = WalkOutput{
 		Result: trace.Result, ResultSchema: trace.ResultSchema, Unapproved: trace.WaitsAtEnd, Steps: trace.Spans,
 	}
-	run.Seconds, run.AuditScore = trace.Seconds, nil
+	run.Seconds, run.AuditScore = &trace.Seconds, nil
 	run.Status = Status(trace.Status)
 	if trace.Err != nil {
 		run.Error = trace.Err.Error()

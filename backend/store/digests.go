@@ -63,7 +63,7 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 			p.row.Digest = &measure.Digest{}
 		}
 	}, `SELECT id, persona_id, status, error, persona_text, retried > 0,
-			iif(status = 'failed', json_object('calls', calls, 'input_tokens', input_tokens,
+			iif(status = 'failed', json_object('calls', nullif(calls, -1), 'input_tokens', input_tokens,
 				'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
 				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
 			body, scores

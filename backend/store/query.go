@@ -100,7 +100,7 @@ const usageColumns = "calls, input_tokens, output_tokens, thinking_tokens, cache
 
 // usageFields returns pointers to the fields of usageColumns. They work as destinations and as arguments.
 func usageFields(u *model.Usage) []any {
-	return []any{&u.Calls, &u.Input, &u.Output, &u.Thinking, &u.Cached, &u.Total, &u.CostUSD}
+	return []any{callsColumn{u}, &u.Input, &u.Output, &u.Thinking, &u.Cached, &u.Total, &u.CostUSD}
 }
 
 func orNull(text string) any {

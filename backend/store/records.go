@@ -103,12 +103,13 @@ func (s *Store) ownerWhile(status run.Status) any {
 	return nil
 }
 
-const stateColumns = "status, owner, error, retried, skipped, audit_score, seconds, " + usageColumns
+const stateColumns = "status, owner, error, retried, skipped, audit_score, audit_version, seconds, " + usageColumns
 
 func (row runRow) save(t *tx) error {
 	r := row.run
-	state := append([]any{r.Status, row.owner, r.Error, r.Retried, asJSON{r.Skipped}, r.AuditScore, r.Seconds},
-		usageFields(&r.Usage)...)
+	state := append([]any{
+		r.Status, row.owner, r.Error, r.Retried, skippedValue(r.Skipped), r.AuditScore, r.AuditVersion, secondsValue(r.Seconds),
+	}, usageFields(&r.Usage)...)
 	seq, err := first(context.Background(), t, plain[int64], `SELECT seq FROM runs WHERE id = ?`, r.ID)
 	if err != nil {
 		return err
@@ -116,7 +117,7 @@ func (row runRow) save(t *tx) error {
 	if seq == nil {
 		return row.add(t, state)
 	}
-	err = t.exec(`UPDATE runs SET (`+stateColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`,
+	err = t.exec(`UPDATE runs SET (`+stateColumns+`) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE seq = ?`,
 		append(state, *seq)...)
 	if err != nil {
 		return err
@@ -132,10 +133,10 @@ func (row runRow) add(t *tx, state []any) error {
 	}
 	seq, err := t.insert(`INSERT INTO runs (`+stateColumns+`,
 			id, thread, pin, pipeline, model, persona_id, persona_text, labels, repeat, experiment, arm, parent, imported,
-			created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			created_at, made_elsewhere)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		append(state, r.ID, r.Thread, r.Pin, r.Pipeline, r.Model, r.Persona.ID, text, asJSON{r.Persona.Labels}, r.Repeat,
-			orNull(r.Experiment), r.Arm, orNull(r.Parent), r.Imported, r.CreatedAt.UnixMilli())...)
+			orNull(r.Experiment), r.Arm, orNull(r.Parent), r.Imported, r.CreatedAt.UnixMilli(), r.MadeElsewhere)...)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,8 @@ import (
 
 const (
 	summaryColumns = `runs.id, pipeline, model, repeat, persona_id, text, labels, status, error, created_at,
-		coalesce(experiment, ''), arm, coalesce(parent, ''), imported, skipped, audit_score, seconds, ` + usageColumns
+		coalesce(experiment, ''), arm, coalesce(parent, ''), imported, skipped, audit_score,
+		nullif(seconds, -1), audit_version, made_elsewhere, ` + usageColumns
 	fromRuns = ` FROM runs CROSS JOIN persona_texts ON persona_texts.id = persona_text `
 )
 
@@ -27,7 +28,7 @@ func summaryFields(r *run.Summary) []any {
 		&r.ID, &r.Pipeline, &r.Model, &r.Repeat, &r.Persona.ID, &r.Persona.Text, asJSON{&r.Persona.Labels},
 		&r.Status, &r.Error,
 		(*unixMilli)(&r.CreatedAt), &r.Experiment, &r.Arm, &r.Parent, &r.Imported, asJSON{&r.Skipped},
-		&r.AuditScore, &r.Seconds,
+		&r.AuditScore, &r.Seconds, &r.AuditVersion, &r.MadeElsewhere,
 	}, usageFields(&r.Usage)...)
 }
 
@@ -125,7 +126,7 @@ func whereRuns(filter run.Filter) (where string, args []any) {
 	and(string(filter.Status), "status = ?")
 	and(filter.Pipeline, "+pipeline = ?")
 	and(filter.Model, "model = ?")
-	and(filter.Route, "(? = 'full') = (skipped = '[]')")
+	and(filter.Route, "(? = 'full') = (skipped = '[]') AND skipped != 'null'")
 	and(filter.Skipped, `skipped = '["' || replace(?, ',', '","') || '"]'`)
 	if filter.Search == "" {
 		and(filter.Experiment, "experiment = ?")

@@ -27,6 +27,10 @@ func OwnRunID(participant string, place int) string {
 
 // copyPipelines saves an experiment's pipelines for a study of participants' own situations.
 func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment.Experiment) (*Content, error) {
+	if source.Elsewhere != nil {
+		return nil, invalid("the runs of experiment %s were made elsewhere, so Turnout has no pipeline to plan for a "+
+			"participant with; let people rate the experiment's own personas", source.ID)
+	}
 	content := &Content{}
 	for _, arm := range source.Arms {
 		pin, err := r.store.Pin(ctx, arm.Pin)

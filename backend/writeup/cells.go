@@ -1,6 +1,7 @@
 package writeup
 
 import (
+	"cmp"
 	"strings"
 
 	"turnout/backend/model"
@@ -25,17 +26,21 @@ func meanAndSD(write number.Format, s stats.Summary, n int) string {
 
 // spent writes what some calls took: "4 calls, 7,521 tokens, $0.0031".
 func spent(usage model.Usage) string {
-	if usage.Calls == 0 {
+	noCalls := usage.Calls == 0 && !usage.Uncounted
+	if noCalls && *cmp.Or(usage.Total, new(int64)) == 0 {
 		return "no model calls"
 	}
-	tokens, cost := number.Unknown+" tokens", number.Unknown+" cost"
+	calls, tokens, cost := number.Unknown+" calls", number.Unknown+" tokens", number.Unknown+" cost"
+	if !usage.Uncounted {
+		calls = number.Plural(usage.Calls, "call")
+	}
 	if usage.Total != nil {
 		tokens = number.Plural(*usage.Total, "token")
 	}
 	if usage.CostUSD != nil {
 		cost = number.Dollars(*usage.CostUSD)
 	}
-	return strings.Join([]string{number.Plural(usage.Calls, "call"), tokens, cost}, ", ")
+	return strings.Join([]string{calls, tokens, cost}, ", ")
 }
 
 // unknownAttempts continues the text of spent, if there are attempts that it cannot count.

@@ -24,7 +24,11 @@ func Run(domain run.Domain, r *run.Run, pin *run.Pin) report.Document {
 	if r.Error != "" {
 		document.Add(report.Section{Style: report.Caution, Lines: report.Lines(report.Paragraph, r.Error), Only: report.Pages})
 	}
-	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: routing(r)})
+	route := routing(r)
+	if r.RouteUnknown() {
+		route = report.Lines(report.Paragraph, "Unknown: the run came without routing decisions.")
+	}
+	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: route})
 	document.Sections = append(document.Sections, result(domain, r, pin)...)
 	document.Add(reading(r)...)
 	document.Add(openQuestions(r)...)
@@ -60,8 +64,14 @@ func score(domain run.Domain, r *run.Run) string {
 		return ""
 	}
 	format := domain.AuditFormat()
-	return fmt.Sprintf("%s %s (%s)",
-		strings.ToLower(format.Label), number.Fixed(*r.AuditScore, 0), format.Summarize(r.Audit).Caveat)
+	notes := format.Summarize(r.Audit).Caveat
+	if r.AuditVersion != format.Version {
+		notes += fmt.Sprintf("; by version %d of the audit, and today's is %d", r.AuditVersion, format.Version)
+	}
+	if earlier := r.EarlierScores; len(earlier) > 0 && earlier[0].Score != nil {
+		notes += fmt.Sprintf("; rescored, from %s by version %d", number.Fixed(*earlier[0].Score, 0), earlier[0].Version)
+	}
+	return fmt.Sprintf("%s %s (%s)", strings.ToLower(format.Label), number.Fixed(*r.AuditScore, 0), notes)
 }
 
 // result returns the domain's layout of the run's result, or else the general one.
@@ -129,10 +139,20 @@ func took(r *run.Run) string {
 			attempts += span.Call.UnknownAttempts()
 		}
 	}
+	if r.MadeElsewhere {
+		return "made elsewhere, with " + spent(r.Usage) + ", " + secondsOrUnknown(r.Seconds)
+	}
 	if r.Usage.Calls == 0 {
 		return spent(r.Usage) + unknownAttempts(attempts)
 	}
-	return spent(r.Usage) + ", " + number.Seconds(r.Seconds) + unknownAttempts(attempts)
+	return spent(r.Usage) + ", " + secondsOrUnknown(r.Seconds) + unknownAttempts(attempts)
+}
+
+func secondsOrUnknown(seconds *float64) string {
+	if seconds == nil {
+		return number.Unknown + " time"
+	}
+	return number.Seconds(*seconds)
 }
 
 // joinPresent joins the texts that are not empty.

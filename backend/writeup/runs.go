@@ -19,12 +19,13 @@ import (
 // A report shows this many runs one by one, and only counts the rest.
 const mostShown = 100
 
-// Route says whether a run skipped a step. It is empty for a run that ended before that was settled.
+// Route says whether a run skipped a step. It is empty for a run that ended before that was settled, or that
+// came from elsewhere without its decisions.
 func Route(r *run.Run) string {
 	switch {
 	case len(r.Skipped) > 0:
 		return "skipped"
-	case measure.Measurable(r):
+	case measure.Measurable(r) && !r.RouteUnknown():
 		return "full"
 	}
 	return ""
@@ -50,16 +51,23 @@ type runMeasure struct {
 // measures returns the columns of the table of runs. The domain's score is one of them once any run has a score.
 func (rs *Runs) measures() []runMeasure {
 	measures := []runMeasure{
-		{"Model calls", "count", func(r *run.Run) *float64 { return new(float64(r.Usage.Calls)) }},
+		{"Model calls", "count", calls},
 		{"Tokens", "tokens", totalTokens},
 		{"Cost", "usd", func(r *run.Run) *float64 { return r.Usage.CostUSD }},
-		{"Time", "seconds", func(r *run.Run) *float64 { return &r.Seconds }},
+		{"Time", "seconds", func(r *run.Run) *float64 { return r.Seconds }},
 	}
 	if !rs.anyScored {
 		return measures
 	}
 	score := runMeasure{rs.domain.AuditFormat().Label, "points", func(r *run.Run) *float64 { return r.AuditScore }}
 	return append(measures, score)
+}
+
+func calls(r *run.Run) *float64 {
+	if r.Usage.Uncounted {
+		return nil
+	}
+	return new(float64(r.Usage.Calls))
 }
 
 func totalTokens(r *run.Run) *float64 {
