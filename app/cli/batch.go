@@ -142,7 +142,7 @@ func (p *parts) experimentError(ctx context.Context, e *experiment.Experiment) e
 			e.Status, e.Progress.Finished(), e.Progress.Total, e.Error, goOn)
 	case e.Status == run.Failed && e.Error != "":
 		return fault.New(fault.Failed, "%s\n%s", e.Error, advice("To try again: turnout resume "+e.ID+" --retry-failed"))
-	case e.Status == run.Failed:
+	case e.Status == run.Failed && e.Elsewhere == nil: // a failure that came in a file is data, and no fault of this command
 		failed, err := p.Store.Runs(context.WithoutCancel(ctx), run.Filter{Experiment: e.ID, Status: run.Failed, Limit: 1})
 		if len(failed) == 0 {
 			return err

@@ -33,6 +33,7 @@ func (s *Server) exportRoutes() {
 			return Imported{tally, tally.String()}, err
 		})
 	s.chartRoutes()
+	s.rescoreRoutes()
 }
 
 func (s *Server) chartRoutes() {

@@ -1,9 +1,7 @@
 package comparison
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -14,55 +12,12 @@ import (
 	"turnout/backend/pipeline/expr"
 )
 
-// auditVersionsOf lists the versions of the audit that scored some runs.
-// An experiment that was resumed after an upgrade may have two.
-func auditVersionsOf(rows []*Row) (versions []int) {
-	for _, r := range rows {
-		if r.measured() && r.Digest.AuditVersion != 0 && !slices.Contains(versions, r.Digest.AuditVersion) {
-			versions = append(versions, r.Digest.AuditVersion)
-		}
-	}
-	slices.Sort(versions)
-	return versions
-}
-
-func (t *table) auditVersions() []int {
-	var rows []*Row
-	for arm := range t.Arms {
-		rows = append(rows, t.measuredRuns(arm)...)
-	}
-	return auditVersionsOf(rows)
-}
-
-// dropScoresOfMixedBlocks makes the audit scores of a block unknown if two versions of the audit gave them.
-// Otherwise a difference between the versions would look like one between the pipelines.
-func (t *table) dropScoresOfMixedBlocks() {
-	score := t.index(measure.AuditScore)
-	for _, who := range t.personas {
-		for _, block := range who {
-			if score < 0 || len(auditVersionsOf(block)) < 2 {
-				continue
-			}
-			t.forget(measure.AuditScore, filter(block, (*Row).measured))
-		}
-	}
-}
-
 // auditMethod describes the audit for the methods paragraph.
 func (t *table) auditMethod() string {
 	if !t.isAudited() {
 		return ""
 	}
-	text := t.audits.FullMethod(t.pin.DataYear)
-	var versions []string
-	for _, version := range t.auditVersions() {
-		versions = append(versions, strconv.Itoa(version))
-	}
-	if versions == nil {
-		return text
-	}
-	return text + fmt.Sprintf(" The scores are from %s %s of the audit.",
-		english.PluralWord(len(versions), "version", ""), english.WordSeries(versions, "and"))
+	return t.audits.FullMethod(t.pin.DataYear) + t.auditVersionsMethod()
 }
 
 // readsAudit reports whether the audit can shape an arm's result.

@@ -21,6 +21,7 @@ type cautionList struct {
 func (t *table) cautions(c *Comparison) []Caution {
 	l := &cautionList{t, c, []Caution{}}
 	l.addMajor()
+	l.addUnreported()
 	l.addMissingData()
 	l.addDoubtfulRuns()
 	l.addDoubtfulMeasures()
@@ -71,6 +72,8 @@ func (t *table) runsWithout(name string) func(arm int) int {
 
 // addMajor adds the cautions without which a figure would be misread. It must come first.
 func (l *cautionList) addMajor() {
+	l.addAuditVersions()
+	l.addElsewhere()
 	l.addCounted("failed", "Runs failed", ". Only the figures “with failed attempts” count them. "+
 		"The others flatter a pipeline that fails on hard personas.",
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Failed })
@@ -115,7 +118,7 @@ func (l *cautionList) addMissingData() {
 		l.addCounted("unknown_score", "Runs have no "+nounFor(l.quality()), ", and are left out of its figures.",
 			l.runsWithout(l.c.Quality))
 	}
-	if !l.c.NoModel {
+	if !l.c.NoModel && l.Elsewhere == nil {
 		l.addCounted("unknown_usage", "A server did not report all the tokens of some runs",
 			". Means of tokens and cost leave those out, and so may cover other personas for each pipeline.",
 			l.runsWithout(measure.TotalTokens))
@@ -181,13 +184,6 @@ func (l *cautionList) addUpgrades() {
 	l.addCounted("upgraded", "Another version of Turnout finished runs of this experiment",
 		". They kept its prompts, schemas and finished steps, but all other figures are that version's.",
 		l.runsThat(func(r *Row) bool { return r.Digest.Upgraded }))
-	if versions := l.auditVersions(); len(versions) > 1 {
-		latest := slices.Max(versions)
-		l.addCounted("audit_versions",
-			"Two versions of the audit scored these runs, and the means mix them: an earlier one scored some",
-			". Where one persona's runs have both, their scores are left out. For one scale, run the experiment anew.",
-			l.runsThat(func(r *Row) bool { return r.Digest.AuditVersion != 0 && r.Digest.AuditVersion < latest }))
-	}
 	if !l.c.NoModel && (l.CutOffs > 0 || l.LostCalls()) {
 		l.add("cut_off", []string{}, "The experiment was cancelled or interrupted on its way. Calls in flight then left "+
 			"no reply, so the cost that is billed here leaves them out, and the provider may still charge for them.")

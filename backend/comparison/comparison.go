@@ -87,6 +87,7 @@ type Contrast struct {
 	RoutedDifferently int    `json:"routed_differently"`
 	OnlySkipped       int    `json:"only_skipped" doc:"How many of the personas that were routed differently ran no step that the baseline did not"`
 	MixedVersions     int    `json:"mixed_versions" doc:"How many personas were served by different versions of one model under the two pipelines"`
+	RouteUnknown      int    `json:"route_unknown,omitempty" doc:"Of results that were made elsewhere: for how many personas it is not known whether the routes differ"`
 
 	Effort        string          `json:"effort" enum:"total_tokens,estimated_tokens,calls,cost_usd" doc:"The measure of cost that the sentence leads with"`
 	Groups        []ContrastGroup `json:"groups" nullable:"false" doc:"The groups of personas whose differences are worth showing, in the order of tables"`
@@ -198,6 +199,7 @@ type RunCounts struct {
 	Waiting    int `json:"waiting" doc:"Waiting at an earlier step, and not measured"`
 	Failed     int `json:"failed"`
 	Unfinished int `json:"unfinished" doc:"Not begun, running or stopped"`
+	Absent     int `json:"absent,omitempty" doc:"Of results that were made elsewhere: not in their file"`
 
 	Attempted     int `json:"attempted" doc:"How many runs have ended, or waited, at least once"`
 	FailedAtFirst int `json:"failed_at_first" doc:"How many of those failed at the first attempt, whatever became of them"`
@@ -238,7 +240,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 	Major     bool     `json:"major,omitempty" doc:"No table should be shown without it, so a table for a paper has it in its caption"`

@@ -45,6 +45,9 @@ func Of(ctx context.Context, store Store, id string, options Options) (*Comparis
 		return nil, err
 	}
 	c.Billed, c.UnknownAttempts = billed.Usage, billed.UnknownAttempts
+	if t.Elsewhere != nil {
+		c.Billed = model.Usage{Uncounted: true}
+	}
 	c.JudgeBilled, c.JudgeUnknownAttempts = judgeBilled.Usage, judgeBilled.UnknownAttempts
 	c.People = t.people(picks)
 	c.Methods = t.methods(c)

@@ -34,6 +34,7 @@ func (t *table) addContrast(c *Comparison, arm int, differenceToFind float64) {
 		OnlySkipped: len(filter(g.routedDifferently, func(ps pairs) bool {
 			return !slices.ContainsFunc(ps, pair.addsStep)
 		})),
+		RouteUnknown:  len(filter(g.all, pairs.routesUnknown)),
 		MixedVersions: len(filter(g.all, func(ps pairs) bool { return slices.ContainsFunc(ps, pair.mixesVersions) })),
 	}
 	quality := t.quality()

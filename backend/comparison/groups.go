@@ -19,7 +19,7 @@ type groups struct {
 func (t *table) groups(arm int) groups {
 	g := groups{all: t.paired(arm, 0, everyPair), among: All}
 	g.routedDifferently = filter(g.all, pairs.routedDifferently)
-	if len(g.routedDifferently) > 0 && t.differsByRouteAlone(arm, g.all) {
+	if len(g.routedDifferently) > 0 && !slices.ContainsFunc(g.all, pairs.routesUnknown) && t.differsByRouteAlone(arm, g.all) {
 		g.among = RoutedDifferently
 	}
 	if slices.ContainsFunc(t.endedRuns(arm), (*Row).hidesCost) || slices.ContainsFunc(t.endedRuns(0), (*Row).hidesCost) {

@@ -20,13 +20,19 @@ func (t *table) methods(c *Comparison) Methods {
 	for _, p := range c.Pipelines {
 		arms = append(arms, fmt.Sprintf("%s (on %s)", p.Name, p.Model))
 	}
-	sentences := []string{
+	making := joinSentences(
 		fmt.Sprintf("On %s, Turnout %s was given %s to run through %s, with %s each.",
 			m.Date, m.AppVersion, personas(t.Personas), strings.Join(arms, ", "), number.Plural(t.Repeats, "repeat")),
 		t.copiesNote(),
 		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d).",
 			t.Seed),
 		t.callsMethod(c.NoModel, m.Versions),
+	)
+	if t.Elsewhere != nil {
+		making = joinSentences(t.elsewhereMethod(c), t.copiesNote())
+	}
+	sentences := []string{
+		making,
 		t.otherModelsNote(t.allArms()...),
 		t.warningsNote(t.allArms()...),
 		t.effortMethod(c.Effort),

@@ -41,7 +41,9 @@ func everyPair(pair) bool { return true }
 
 func (p pair) wasRetried() bool { return p.run.Retried || p.base.Retried }
 
-func (p pair) routedDifferently() bool { return !slices.Equal(p.run.Digest.Route, p.base.Digest.Route) }
+func (p pair) routedDifferently() bool {
+	return p.routesKnown() && !slices.Equal(p.run.Digest.Route, p.base.Digest.Route)
+}
 
 func (ps pairs) routedDifferently() bool { return slices.ContainsFunc(ps, pair.routedDifferently) }
 

@@ -14,9 +14,9 @@ import (
 func (t *table) describe(arm int) Pipeline {
 	p := Pipeline{Name: t.Arms[arm].Name, Model: t.Arms[arm].Model, Failures: []Failure{}, FailedUsage: model.NoUsage()}
 	var agents, models []measure.Tally
-	var skipped, full []personaRuns
+	var skipped, full, unknown []personaRuns
 	for _, who := range t.personas {
-		measured, skips := false, false
+		measured, skips, routeUnknown := false, false, false
 		for _, block := range who {
 			r := block[arm]
 			p.count(r)
@@ -25,6 +25,7 @@ func (t *table) describe(arm int) Pipeline {
 			}
 			measured = true
 			skips = skips || r.Digest.Skipped
+			routeUnknown = routeUnknown || r.Digest.RouteUnknown
 			for _, agent := range r.Digest.Agents {
 				agents = measure.AddTally(agents, agent)
 			}
@@ -35,17 +36,24 @@ func (t *table) describe(arm int) Pipeline {
 			p.Findings.Checkable += r.Digest.Findings.Checkable
 			p.Findings.Refuted += r.Digest.Findings.Refuted
 		}
-		if skips {
+		switch {
+		case skips:
 			skipped = append(skipped, who)
-		} else if measured {
+		case routeUnknown:
+			unknown = append(unknown, who)
+		case measured:
 			full = append(full, who)
 		}
 	}
 	p.Runs.Planned = t.Progress.Total / len(t.Arms)
 	p.Runs.Unfinished = p.Runs.Planned - p.Runs.Measured() - p.Runs.Waiting - p.Runs.Failed
+	if t.Elsewhere != nil {
+		p.Runs.Planned = t.Personas * t.Repeats
+		p.Runs.Absent, p.Runs.Unfinished = p.Runs.Planned-p.Runs.Measured()-p.Runs.Failed, 0
+	}
 	p.Agents, p.Models = shares(agents, p.Runs.Measured()), shares(models, p.Runs.Measured())
 	p.Groups = []Group{
-		t.group(arm, All, slices.Concat(skipped, full)), t.group(arm, "skipped", skipped), t.group(arm, "full", full),
+		t.group(arm, All, slices.Concat(skipped, full, unknown)), t.group(arm, "skipped", skipped), t.group(arm, "full", full),
 	}
 	return p
 }

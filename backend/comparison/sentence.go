@@ -63,13 +63,9 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 		return ", and " + c.qualityClause(k, name, among)
 	}
 	if k.Among == All {
-		routes := "The two routed every persona alike."
-		if k.RoutedDifferently > 0 {
-			routes = "The two took different routes for " + number.Count(k.RoutedDifferently) + " of them."
-		}
 		return joinSentences(fmt.Sprintf("Over %s, %s %s than %s%s.", personas(k.Personas), k.Pipeline,
 			c.effortClause(k, All), c.Baseline, andQuality(c.Quality, All)),
-			routes, t.flatSentence(c, k), onePersonaNote(k.Personas))
+			k.routesSentence(), t.flatSentence(c, k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
 	if k.OnlySkipped == k.RoutedDifferently {

@@ -101,7 +101,7 @@ func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error
 	t.readValues(builtIn, rows)
 	t.arrange(rows)
 	t.listRuns()
-	t.dropScoresOfMixedBlocks()
+	t.dropMixedAudits(builtIn)
 	t.countJudging()
 	t.scales = map[string]scale{}
 	for i, m := range t.measures {

@@ -16,6 +16,7 @@ import (
 
 // Store is what experiments need of storage.
 type Store interface {
+	RescoreStore
 	// DraftExperiment stores an experiment's personas, and counts them. The experiment is not listed until
 	// StartExperiment is called.
 	DraftExperiment(ctx context.Context, id string, personas iter.Seq2[persona.Persona, error]) (int, error)

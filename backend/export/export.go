@@ -26,6 +26,7 @@ type Store interface {
 	RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
 	ExportRun(ctx context.Context, id string) (*Run, error)
 	RunLabels(ctx context.Context, runIDs []string) (map[string][]string, error)
+	LatestAuditVersion(ctx context.Context, runIDs []string) (int, error)
 	PinIDs(ctx context.Context, runIDs, experimentIDs []string) ([]string, error)
 	Experiments(ctx context.Context) ([]experiment.Experiment, error)
 	ExportExperiment(ctx context.Context, id string) (*Experiment, error)

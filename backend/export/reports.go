@@ -69,7 +69,11 @@ func (s *selection) documents(ctx context.Context) (documents []report.Document,
 	if err != nil {
 		return nil, err
 	}
-	runs := writeup.NewRuns(s.store.Domain(), pins)
+	latestAudit, err := s.store.LatestAuditVersion(ctx, rest.runs)
+	if err != nil {
+		return nil, err
+	}
+	runs := writeup.NewRuns(s.store.Domain(), pins, latestAudit)
 	err = eachChunk(ctx, rest, func(chunk []*Run) ([]*Run, error) { return chunk, nil }, func(chunk []*Run) error {
 		for _, r := range chunk {
 			runs.Add(&r.Run)

@@ -29,11 +29,13 @@ var (
 )
 
 // tables lists the tables of runs. The first has a column for each of the given labels.
-func tables(audits run.AuditFormat, fixed, open []string) []table {
+// latestAudit is the highest version of the audit among the runs.
+func tables(audits run.AuditFormat, latestAudit int, fixed, open []string) []table {
 	runColumns := slices.Concat(
 		keyColumns, strings.Fields("model served_models status route skipped_steps skip_reasons"), usageColumns,
 		strings.Fields("seconds audit_score"), audits.RunColumns, strings.Fields("error parent imported created_at pin"),
-		prefixed("known_", fixed), []string{"persona_text"}, prefixed("label_", open))
+		prefixed("known_", fixed), []string{"persona_text"}, strings.Fields("audit_version older_audit_score made_elsewhere"),
+		prefixed("label_", open))
 	stepColumns := slices.Concat(
 		keyColumns, strings.Fields("span parent_span step kind status called reason model computed"), usageColumns,
 		strings.Fields("estimated_tokens seconds error"))
@@ -42,7 +44,7 @@ func tables(audits run.AuditFormat, fixed, open []string) []table {
 		strings.Fields("seconds retries failure sent_at"))
 	findingColumns := slices.Concat(keyColumns, audits.FindingColumns)
 	return []table{
-		{"runs", runColumns, func(r *Run) [][]any { return runRow(r, audits, fixed, open) }},
+		{"runs", runColumns, func(r *Run) [][]any { return runRow(r, audits, latestAudit, fixed, open) }},
 		{"steps", stepColumns, stepRows},
 		{"calls", callColumns, callRows},
 		{"findings", findingColumns, func(r *Run) [][]any { return findingRows(r, audits) }},
@@ -73,7 +75,7 @@ func prefixed(prefix string, names []string) []string {
 	return columns
 }
 
-func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {
+func runRow(r *Run, audits run.AuditFormat, latestAudit int, fixed, open []string) [][]any {
 	var reasons []string
 	for _, decision := range r.RoutingDecisions {
 		if !decision.Value.Called {
@@ -81,8 +83,12 @@ func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {
 		}
 	}
 	audited := make([]any, len(audits.RunColumns))
+	var version, score, olderScore any
 	if r.Audit != nil {
-		audited = audits.Summarize(r.Audit).RunCells
+		audited, version, score = audits.Summarize(r.Audit).RunCells, r.AuditVersion, r.AuditScore
+	}
+	if r.AuditVersion < latestAudit { // a mean of the column must never mix two versions
+		score, olderScore = nil, score
 	}
 	const and = "; "
 	return [][]any{slices.Concat(
@@ -90,9 +96,10 @@ func runRow(r *Run, audits run.AuditFormat, fixed, open []string) [][]any {
 			r.Model, strings.Join(writeup.ServedModels(&r.Run), and), r.Status, writeup.Route(&r.Run),
 			strings.Join(r.Skipped, and), strings.Join(reasons, and),
 		},
-		usageCells(r.Usage), []any{r.Seconds, r.AuditScore}, audited,
+		usageCells(r.Usage), []any{r.Seconds, score}, audited,
 		[]any{r.Error, r.Parent, r.Imported, timeCell(r.CreatedAt), r.Pin},
-		labelCells(r.Persona.Labels, fixed), []any{r.Persona.Text}, labelCells(r.Persona.Labels, open),
+		labelCells(r.Persona.Labels, fixed), []any{r.Persona.Text, version, olderScore, r.MadeElsewhere},
+		labelCells(r.Persona.Labels, open),
 	)}
 }
 
@@ -112,7 +119,10 @@ func stepRows(r *Run) (rows [][]any) {
 		for _, call := range calls[span.ID] {
 			usage = usage.Plus(call.Usage)
 		}
-		var called, reason, estimated any
+		var called, reason, estimated, seconds any = nil, nil, nil, span.Seconds
+		if r.MadeElsewhere {
+			usage, seconds = model.Usage{Uncounted: true}, nil
+		}
 		if span.Decision != nil {
 			called, reason = span.Decision.Called, span.Decision.Reason
 		}
@@ -121,7 +131,7 @@ func stepRows(r *Run) (rows [][]any) {
 		}
 		rows = append(rows, slices.Concat(
 			[]any{span.ID, span.Parent, span.Name, span.Kind, span.Status, called, reason, span.Model, span.Computed},
-			usageCells(usage), []any{estimated, span.Seconds, span.Error},
+			usageCells(usage), []any{estimated, seconds, span.Error},
 		))
 	}
 	return rows

@@ -19,7 +19,7 @@ const differenceColumns = "experiment baseline pipeline measure among personas u
 
 // Tables names the tables that CSV and Excel files hold.
 func Tables() (names []string) {
-	for _, t := range tables(run.AuditFormat{}, nil, nil) { // a domain adds columns, but no tables
+	for _, t := range tables(run.AuditFormat{}, 0, nil, nil) { // a domain adds columns, but no tables
 		names = append(names, t.name)
 	}
 	return append(names, differencesTable)
@@ -27,7 +27,11 @@ func Tables() (names []string) {
 
 func (s *selection) tables(ctx context.Context) ([]table, error) {
 	open, err := s.openLabels(ctx)
-	return tables(s.store.Domain().AuditFormat(), s.fixedLabels.Names(), open), err
+	if err != nil {
+		return nil, err
+	}
+	latest, err := s.store.LatestAuditVersion(ctx, s.runs)
+	return tables(s.store.Domain().AuditFormat(), latest, s.fixedLabels.Names(), open), err
 }
 
 type rowAdder interface{ Add(row []any) error }

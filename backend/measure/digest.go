@@ -75,6 +75,7 @@ func (t *Table) Digest(r *run.Run) *Digest {
 	if len(r.EarlierScores) > 0 {
 		d.RescoredFrom = r.EarlierScores[0].Version
 	}
+	d.Judged = checksumWithout(r.Result, t.domain.Schemas()[r.ResultSchema].HiddenFromJudges)
 	if r.MadeElsewhere {
 		d.addReported(r)
 		return d
@@ -89,7 +90,6 @@ func (t *Table) Digest(r *run.Run) *Digest {
 			d.addDecision(span.Name, span.Decision.Rules, t.routeByKnownFacts(r, i))
 		}
 	}
-	d.Judged = checksumWithout(r.Result, t.domain.Schemas()[r.ResultSchema].HiddenFromJudges)
 	for _, call := range r.Replaced {
 		d.Replaced = new(cmp.Or(d.Replaced, new(model.NoUsage())).Plus(call.Usage))
 	}

@@ -45,6 +45,9 @@ type Schema struct {
 	FactsShown func(output json.RawMessage, persona string) []string
 	// FromPersona makes an output from a persona's text by code alone. A preview lays known facts over it.
 	FromPersona func(persona string) any
+	// Accept turns a value that another program made into a finished output, or says what is wrong with it. It returns
+	// nil for a value that is not meant as such an output. An import takes only outputs whose schema has this hook.
+	Accept func(value json.RawMessage) (json.RawMessage, error)
 	// HiddenFromJudges names the fields that would tell a judge which pipeline made the output.
 	HiddenFromJudges []string
 	// KnownFromLabels names the fields whose true value is the persona's label of the same name, if it has one.

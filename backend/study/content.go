@@ -68,13 +68,16 @@ func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Exp
 		return nil, err
 	}
 	b := newBlinder(r.runs.Domain(), s.Pipelines, source.ID)
-	pins := map[string]*run.Pin{}
+	pins, audits := map[string]*run.Pin{}, map[int]bool{}
 	for _, ids := range blocks {
 		runs := make([]*run.Run, len(ids))
 		for i, id := range ids {
 			runs[i], err = r.store.Run(ctx, id)
 			if err != nil {
 				return nil, err
+			}
+			if runs[i].Audit != nil {
+				audits[runs[i].AuditVersion] = true
 			}
 			if pin := runs[i].Pin; pins[pin] == nil {
 				pins[pin], err = r.store.Pin(ctx, pin)
@@ -84,6 +87,10 @@ func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Exp
 			}
 		}
 		b.add(runs, pins)
+	}
+	if len(audits) > 1 {
+		return nil, fault.New(fault.Conflict, "several versions of the audit scored experiment %s, and a study would keep "+
+			"their scores side by side; first run: turnout rescore %[1]s", source.ID)
 	}
 	sets, withheld := b.blind()
 	if len(sets) == 0 {

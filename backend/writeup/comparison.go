@@ -24,6 +24,9 @@ func Comparison(c *comparison.Comparison) report.Document {
 		Subtitle: fmt.Sprintf("%s × %s × %s · %s · experiment %s", personas,
 			number.Plural(len(e.Arms), "pipeline"), number.Plural(e.Repeats, "repeat"), c.Methods.Date, c.ID),
 	}
+	if e.Elsewhere != nil {
+		document.Subtitle += " · made elsewhere"
+	}
 	document.Add(
 		report.Section{Style: report.Lead, Lines: report.Lines(report.Paragraph, strings.Split(c.Sentence, "\n")...)},
 		qualityVerdicts(c),
@@ -119,6 +122,9 @@ func BillLine(bill model.Bill) string {
 
 func bill(c *comparison.Comparison) report.Section {
 	texts := []string{BillLine(model.Bill{Usage: c.Billed, UnknownAttempts: c.UnknownAttempts})}
+	if c.Experiment.Elsewhere != nil {
+		texts[0] = "The runs were made elsewhere, so what was billed for them is unknown."
+	}
 	if c.Billed.Calls > 0 {
 		texts[0] += " A shared call counts once."
 	}

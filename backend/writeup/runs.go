@@ -59,8 +59,16 @@ func (rs *Runs) measures() []runMeasure {
 	if !rs.anyScored {
 		return measures
 	}
-	score := runMeasure{rs.domain.AuditFormat().Label, "points", func(r *run.Run) *float64 { return r.AuditScore }}
+	score := runMeasure{rs.domain.AuditFormat().Label, "points", rs.score}
 	return append(measures, score)
+}
+
+// score is unknown for a run that an older audit scored than some others, so that no mean mixes two versions.
+func (rs *Runs) score(r *run.Run) *float64 {
+	if r.AuditVersion != rs.latestAudit {
+		return nil
+	}
+	return r.AuditScore
 }
 
 func calls(r *run.Run) *float64 {
@@ -91,6 +99,9 @@ type Runs struct {
 
 	total, skipping, computed, calls int
 	anyScored                        bool
+
+	latestAudit                      int
+	olderAudits, rescored, elsewhere int // runs
 }
 
 type groupKey struct{ pipeline, route string }
@@ -101,9 +112,12 @@ type runTotals struct {
 	values                       map[string][]float64 // by the measure's label
 }
 
-// NewRuns starts a report on runs that have the given pins.
-func NewRuns(domain run.Domain, pins []*run.Pin) *Runs {
-	runs := &Runs{domain: domain, pins: map[string]*run.Pin{}, groups: map[groupKey]*runTotals{}, served: map[string]bool{}}
+// NewRuns starts a report on runs that have the given pins. latestAudit is the highest version of the audit among them.
+func NewRuns(domain run.Domain, pins []*run.Pin, latestAudit int) *Runs {
+	runs := &Runs{
+		domain: domain, latestAudit: latestAudit,
+		pins: map[string]*run.Pin{}, groups: map[groupKey]*runTotals{}, served: map[string]bool{},
+	}
 	for _, pin := range pins {
 		runs.pins[pin.ID] = pin
 	}
@@ -118,6 +132,15 @@ func (rs *Runs) Add(r *run.Run) {
 	if len(r.Skipped) > 0 {
 		rs.skipping++
 	}
+	if r.Audit != nil && r.AuditVersion != rs.latestAudit {
+		rs.olderAudits++
+	}
+	if len(r.EarlierScores) > 0 {
+		rs.rescored++
+	}
+	if r.MadeElsewhere {
+		rs.elsewhere++
+	}
 	if slices.ContainsFunc(r.Steps, func(s orchestrator.Span) bool { return s.Computed }) {
 		rs.computed++
 	}
@@ -126,9 +149,12 @@ func (rs *Runs) Add(r *run.Run) {
 	}
 	rs.addWarnings(r)
 	rs.all.count(r)
-	pipeline := r.Pipeline + " on " + r.Model
+	pipeline := r.Pipeline + " on " + cmp.Or(r.Model, "an unknown model")
+	if r.MadeElsewhere {
+		pipeline += ", made elsewhere"
+	}
 	rs.group(pipeline, comparison.All).add(r, rs.measures())
-	if measure.Measurable(r) {
+	if measure.Measurable(r) && !r.RouteUnknown() {
 		rs.group(pipeline, Route(r)).add(r, rs.measures())
 	}
 	if len(rs.shown) < mostShown {
@@ -209,6 +235,11 @@ func (rs *Runs) Document() report.Document {
 	if rs.warned > 0 {
 		document.Add(cautions(rs.warningsNote()))
 	}
+	if rs.olderAudits > 0 {
+		document.Add(cautions(fmt.Sprintf("An older version of the audit scored %s, and those scores are in no mean. "+
+			"To score them with today's, give their id or their batch's to: turnout rescore",
+			number.Plural(rs.olderAudits, "run"))))
+	}
 	if len(rs.pipelines()) > 1 {
 		document.Add(cautions("These runs are not paired, so a difference between two pipelines may come from their " +
 			"personas. An experiment pairs them."))
@@ -282,9 +313,14 @@ func (rs *Runs) methodsParagraph() string {
 	versions := rs.distinct(func(p *run.Pin) string { return cmp.Or(p.AppVersion, "(version not known)") })
 	sentences := []string{fmt.Sprintf("%s, Turnout %s made %s, each of one persona, through %s.",
 		when, strings.Join(versions, " and "), number.Plural(rs.total, "run"), strings.Join(rs.pipelines(), ", "))}
-	if rs.calls == 0 {
+	switch {
+	case rs.elsewhere > 0:
+		sentences = []string{fmt.Sprintf("This report has %s, each of one persona, through %s. Of them, %s came from "+
+			"another program, with usage, times and routes as it reported them.",
+			number.Plural(rs.total, "run"), strings.Join(rs.pipelines(), "; "), number.Count(rs.elsewhere))}
+	case rs.calls == 0:
 		sentences = append(sentences, "No model gave a reply.")
-	} else {
+	default:
 		sentences = append(sentences, "Each run was charged what it would have cost alone at list price.")
 	}
 	if len(rs.served) > 0 {
@@ -297,6 +333,10 @@ func (rs *Runs) methodsParagraph() string {
 	if rs.anyScored {
 		years := rs.distinct(func(p *run.Pin) string { return fmt.Sprint(p.DataYear) })
 		sentences = append(sentences, rs.domain.AuditFormat().ShortMethod(strings.Join(years, " and ")))
+	}
+	if rs.rescored > 0 {
+		sentences = append(sentences, fmt.Sprintf("Version %d of the audit rescored %s afterwards.",
+			rs.latestAudit, number.Plural(rs.rescored, "run")))
 	}
 	sentences = append(sentences,
 		"Means and standard deviations are over the "+number.Plural(rs.all.measured, "run")+

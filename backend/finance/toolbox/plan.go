@@ -109,15 +109,10 @@ func deriveAmounts(plan *finance.Plan, reply json.RawMessage) error {
 	if err != nil || len(asked.Budget) == 0 || asked.Budget[0].Amount == nil {
 		return err
 	}
-	total := 0.0
-	for _, line := range asked.Budget {
-		total += max(*line.Amount, 0)
-	}
+	amounts := make([]float64, len(asked.Budget))
 	for i, given := range asked.Budget {
 		line := &plan.Budget[i]
-		if share := *given.Amount / total; total > 0 && !math.IsInf(share, 0) {
-			line.Share = math.Round(1e4*max(share, -1)) / 1e4
-		}
+		amounts[i] = *given.Amount
 		if plan.MonthlyTakeHome != nil {
 			line.MonthlyAmount = given.Amount
 		}
@@ -127,10 +122,24 @@ func deriveAmounts(plan *finance.Plan, reply json.RawMessage) error {
 			line.Goal = given.Index
 		}
 	}
+	setShares(plan.Budget, amounts)
 	for i := range plan.Debts {
 		plan.Debts[i].MonthlyPayment = paymentOn(finance.ValueOr(plan.Debts[i].Debt, i), plan.Debts[i].Name, plan.Budget)
 	}
 	return nil
+}
+
+// setShares gives each line of a budget its amount's share of all the amounts.
+func setShares(budget []finance.Line, amounts []float64) {
+	total := 0.0
+	for _, amount := range amounts {
+		total += max(amount, 0)
+	}
+	for i, amount := range amounts {
+		if share := amount / total; total > 0 && !math.IsInf(share, 0) {
+			budget[i].Share = math.Round(1e4*max(share, -1)) / 1e4
+		}
+	}
 }
 
 // paymentOn adds up the budget lines that pay a debt. It matches them by the debt's index, or else by its name,

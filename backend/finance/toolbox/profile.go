@@ -15,7 +15,7 @@ func profileSchema() pipeline.Schema {
 	return pipeline.Schema{
 		JSON: replySchema[finance.Profile](), Asked: replySchema[factList](),
 		Read: readProfileReply, Finish: completeProfile, Correct: correctProfile, Brief: brief(briefProfile),
-		MergeEdits: mergeCorrections, FactsShown: factsShown, FromPersona: func(text string) any {
+		Accept: acceptProfile, MergeEdits: mergeCorrections, FactsShown: factsShown, FromPersona: func(text string) any {
 			return ReadPersona(text)
 		},
 	}

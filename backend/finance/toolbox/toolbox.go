@@ -35,6 +35,7 @@ func Schemas() map[string]pipeline.Schema { return schemas() }
 var schemas = sync.OnceValue(func() map[string]pipeline.Schema {
 	plan := planSchema[finance.Plan, askedPlanWithDeviations](func(p *finance.Plan) *finance.Plan { return p })
 	plan.HiddenFromJudges = showsBaseline
+	plan.Accept = acceptPlan
 	profile := profileSchema()
 	profile.KnownFromLabels = facts.Labels.Names()
 	return map[string]pipeline.Schema{
