@@ -50,7 +50,7 @@ func (s *Server) dataRoutes() {
 		return &download.File{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
 	})
 	handleUpload(s, "POST /api/restore", "Put a backup in place of the data",
-		func(ctx context.Context, in *streamedFile) (Restored, error) {
+		func(ctx context.Context, in *StreamedFile) (Restored, error) {
 			kept, err := s.restoreUpload(ctx, in)
 			return Restored{kept}, err
 		})
@@ -92,7 +92,7 @@ func (s *Server) writeBackup(ctx context.Context, w io.Writer) error {
 	})
 }
 
-func (s *Server) restoreUpload(ctx context.Context, upload *streamedFile) (kept string, err error) {
+func (s *Server) restoreUpload(ctx context.Context, upload *StreamedFile) (kept string, err error) {
 	err = withTempFile(func(path string) error {
 		err := download.Save(path, func(w io.Writer) error {
 			_, err := io.Copy(w, upload.body)

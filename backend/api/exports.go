@@ -9,29 +9,13 @@ import (
 	"turnout/backend/comparison/chart"
 	"turnout/backend/download"
 	"turnout/backend/export"
-	"turnout/backend/importer"
 )
-
-// Imported says what an import did.
-type Imported struct {
-	importer.Summary
-	Sentence string `json:"sentence"`
-}
 
 func (s *Server) exportRoutes() {
 	handleDownload(s, "/api/export", "an export", func(ctx context.Context, in *export.Request) (*download.File, error) {
 		return export.Select(ctx, s.Store, *in)
 	})
-	handleUpload(s, "POST /api/import", "Import an export: all of its new runs, or none",
-		func(ctx context.Context, in *streamedFile) (Imported, error) {
-			source := importer.Open(in.File, in.body)
-			if source.IsStudy() {
-				merged, err := s.Studies.Import(ctx, source)
-				return Imported{importer.Summary{Experiments: []string{}}, merged.Summary}, err
-			}
-			tally, err := source.Import(ctx, s.Store.Receive())
-			return Imported{tally, tally.String()}, err
-		})
+	s.importRoutes()
 	s.chartRoutes()
 	s.rescoreRoutes()
 }

@@ -17,21 +17,19 @@ type Saved struct {
 	Path string `json:"path" doc:"Empty if the dialog was dismissed"`
 }
 
-// streamedFile is a request whose body huma does not read, so that the handler can stream a file of any size.
-type streamedFile struct {
+// StreamedFile is a request whose body huma does not read, so that the handler can stream a file of any size.
+type StreamedFile struct {
 	File string `query:"file" default:"the file" doc:"The name by which error messages call the file"`
 	body io.Reader
 }
 
-func (f *streamedFile) Resolve(request huma.Context) []error {
+func (f *StreamedFile) Resolve(request huma.Context) []error {
 	f.body = request.BodyReader()
 	return nil
 }
 
-// handleUpload registers a handler whose request is a file.
-func handleUpload[Out any](
-	s *Server, pattern, summary string, handle func(context.Context, *streamedFile) (Out, error),
-) {
+// handleUpload registers a handler whose request is a file. In is a StreamedFile, or embeds one.
+func handleUpload[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
 	op := operation(pattern, summary)
 	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
 		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},

@@ -1,4 +1,5 @@
-// Package importer owns the reading of exported runs and experiments into this installation.
+// Package importer owns the reading of exported runs and experiments into this installation, and of results that other
+// programs made.
 package importer
 
 import (
@@ -39,10 +40,17 @@ type Summary struct {
 	Present     int      `json:"present" doc:"How many runs were stored already"`
 	Kept        int      `json:"kept" doc:"How many runs are stored at another stage than in the file, and were left as they are"`
 	Experiments []string `json:"experiments" nullable:"false" doc:"The ids of the file's experiments"`
+
+	MadeElsewhere bool `json:"made_elsewhere,omitempty" doc:"The file held another program's results, which are now the one experiment"`
+
+	sentence string // for such a file
 }
 
 // String returns the summary as a sentence.
 func (s Summary) String() string {
+	if s.MadeElsewhere {
+		return s.sentence
+	}
 	clauses := []string{fmt.Sprintf("Imported %d %s", s.Added, english.PluralWord(s.Added, "run", ""))}
 	if len(s.Experiments) > 0 {
 		clauses[0] += ", from a file with " + english.Plural(len(s.Experiments), "experiment", "")

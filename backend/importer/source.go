@@ -21,15 +21,18 @@ import (
 )
 
 const (
-	headBytes     = 64 << 10
-	maxValueBytes = 256 << 20 // one run, pin or experiment
-	bytesInChunk  = 1 << 20
+	headBytes      = 64 << 10
+	maxValueBytes  = 256 << 20 // one run, pin or experiment
+	maxResultBytes = 16 << 20  // one line of results
+	bytesInChunk   = 1 << 20
 )
 
 var (
-	errTooLarge  = errors.New("one run or experiment is over the limit of 256 MB")
-	errNotExport = errors.New("this is no Turnout export; import what 'turnout export' wrote as JSON or JSON " +
-		"Lines, or what 'turnout run --json' printed. For a file of personas, use 'turnout personas import'")
+	errTooLarge   = errors.New("one run or experiment is over the limit of 256 MB")
+	errLongResult = errors.New("one result is over the limit of 16 MB")
+	errNotExport  = errors.New("this is no Turnout export; import what 'turnout export' wrote as JSON or JSON " +
+		`Lines, what 'turnout run --json' printed, or your own results as JSON Lines, with "persona", "pipeline" and ` +
+		`"result" on each line. For a file of personas, use 'turnout personas import'`)
 	errStopReading = errors.New("the caller needs no more")
 )
 
@@ -39,6 +42,9 @@ type Source struct {
 	name   string
 	format string // the format that the start of the file states or implies
 }
+
+// resultsFormat is that of results which were made elsewhere. No file states it.
+const resultsFormat = "results"
 
 // Open detects a file's format from its first bytes, without consuming them. Errors call the file by the given name.
 func Open(name string, r io.Reader) *Source {
@@ -57,8 +63,36 @@ func Open(name string, r io.Reader) *Source {
 		}
 		return members.SkipValue()
 	})
+	if !strings.HasPrefix(s.format, "turnout.") && holdsResults(head) {
+		s.format = resultsFormat
+	}
 	return s
 }
+
+// holdsResults reports whether a file's first object, alone or in a list, is another program's result. That is so if
+// it has a result's keys, and none that only Turnout writes. JSON that breaks at once is not Turnout's either.
+func holdsResults(head []byte) bool {
+	first := jsontext.NewDecoder(bytes.NewReader(head), jsontext.AllowDuplicateNames(true))
+	if first.PeekKind() == '[' {
+		_, _ = first.ReadToken() // PeekKind has seen it
+	}
+	if first.PeekKind() != '{' {
+		return false
+	}
+	var isResult, isOwn bool
+	err := eachMember(first, func(name string) error {
+		isResult = isResult || lineKeys[fold(name)] != "" && name != "labels"
+		isOwn = isOwn || slices.Contains([]string{"pin", "thread", "background"}, name)
+		value, err := first.ReadValue()
+		isOwn = isOwn || name == "format" && bytes.HasPrefix(value, []byte(`"turnout.`))
+		return err
+	})
+	// An object that does not end within the head may be a result with a long first value.
+	return !isOwn && (isResult || err != nil && (len(head) == headBytes || !errors.Is(err, io.ErrUnexpectedEOF)))
+}
+
+// IsResults reports whether the file holds results that were made elsewhere, which ImportResults reads.
+func (s *Source) IsResults() bool { return s.format == resultsFormat }
 
 // IsStudy reports whether the file holds a study, which Import does not read.
 func (s *Source) IsStudy() bool { return strings.HasPrefix(s.format, "turnout.study") }
@@ -73,7 +107,7 @@ type entry struct {
 // splitter reads a file as a stream of JSON tokens, and emits each entry with its line.
 type splitter struct {
 	*jsontext.Decoder
-	source     io.Reader
+	source     *Source
 	lines      int // line ends read so far
 	entryBytes int // bytes read since the last entry ended
 	emit       func(entry) error
@@ -84,6 +118,9 @@ func (s *splitter) Read(p []byte) (int, error) {
 	n, err := s.source.Read(p)
 	s.lines += bytes.Count(p[:n], []byte("\n"))
 	s.entryBytes += n
+	if s.source.IsResults() && s.entryBytes > maxResultBytes {
+		return 0, errLongResult
+	}
 	if s.entryBytes > maxValueBytes {
 		return 0, errTooLarge
 	}
@@ -118,14 +155,17 @@ func (s *Source) chunks() iter.Seq2[[]entry, error] {
 		// The entries before an error come first, so that the earliest fault in the file is the one reported.
 		wantsMore := yield(chunk, nil)
 		if wantsMore && err != nil {
-			yield(nil, split.explain(s, err))
+			yield(nil, split.explain(err))
 		}
 	}
 }
 
 // explain rewords a parser's error for the user, and adds its line.
-func (s *splitter) explain(source *Source, err error) error {
+func (s *splitter) explain(err error) error {
 	line := s.line()
+	if s.source.IsResults() {
+		return s.explainInResults(err)
+	}
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		unread := s.UnreadBuffer()
 		line += bytes.Count(unread[:min(max(broken.ByteOffset-s.InputOffset(), 0), int64(len(unread)))], []byte("\n"))
@@ -134,7 +174,31 @@ func (s *splitter) explain(source *Source, err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file ends too early; copy or export it again")
 	}
-	return source.errorAt(line, err)
+	return s.source.errorAt(line, err)
+}
+
+// explainInResults is explain for a file that the user's own program wrote.
+func (s *splitter) explainInResults(err error) error {
+	unread := s.UnreadBuffer()
+	// The line is that on which the value starts, since an unclosed bracket is noticed only on a later one.
+	start := len(unread) - len(bytes.TrimLeft(unread, ", \t\r\n"))
+	line := s.line() + bytes.Count(unread[:start], []byte("\n"))
+	broken, isBroken := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case errors.Is(err, errLongResult):
+		err = errLongResult
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		err = errors.New("the file ends before a quote or a bracket of this result is closed; it may be cut short")
+	case isBroken:
+		near := string(unread[min(max(broken.ByteOffset-s.InputOffset(), 0), int64(len(unread))):])
+		advice := "write each result as JSON in UTF-8, as Python's json.dumps does"
+		if strings.HasPrefix(near, "NaN") || strings.HasPrefix(near, "Infinity") {
+			advice = "write null for a number that is unknown"
+		}
+		near, _, _ = strings.Cut(near, "\n")
+		err = fmt.Errorf("this result is not valid JSON near %q (%w); %s", excerpt(near), broken.Err, advice)
+	}
+	return s.source.errorAt(line, err)
 }
 
 // readAll reads exports, runs or lists of runs, one after another.
