@@ -132,12 +132,3 @@ those of the design, which "turnout study show ID --json" prints as "design".`,
 }
 
 const maxDesignBytes = 1 << 20
-
-// importStudy merges a file whose format starts with "turnout.study".
-func (p *parts) importStudy(ctx context.Context, file io.Reader) error {
-	merged, err := p.Studies.Import(ctx, file)
-	if err == nil {
-		fmt.Println(merged.Summary)
-	}
-	return err
-}

@@ -259,7 +259,11 @@ func (in *resultImport) runOf(r result, s slot) (made *run.Run, err error) {
 	if r.Error != "" {
 		made.Status = run.Failed
 	}
-	made.Audit, err = in.store.Domain().Audit(made, in.pins[arm].Setting())
+	setting := in.pins[arm].Setting()
+	if !in.design.IsBatch() {
+		made.Setting = &setting
+	}
+	made.Audit, err = in.store.Domain().Audit(made, setting)
 	made.Derive()
 	return made, err
 }

@@ -34,6 +34,7 @@ type traits struct {
 	lowerIsBetter bool   // for a measure of quality; with costs that goes without saying
 	zeroMatters   bool   // it is shown even if it is 0 in every run, as a measure of quality always is
 	needsAudit    bool   // only a run with an audit has it
+	anyVersion    bool   // it needs an audit, but does not depend on its version
 }
 
 // rows are the built-in measures, in the order of tables and of a digest's values. A new row reaches stored
@@ -83,7 +84,7 @@ func NewTable(domain run.Domain) *Table {
 	for _, m := range domain.Measures() {
 		added := row{
 			m.Name, m.Label, m.Kind, m.Unit, func(o *observed) *float64 { return o.audit.Values[m.Name] },
-			traits{needsAudit: true},
+			traits{needsAudit: true, anyVersion: m.AnyVersion},
 		}
 		if m.Low < m.High {
 			added.bounds = &Range{m.Low, m.High}
@@ -132,8 +133,11 @@ func (t *Table) Measures(resultSchemas ...string) []Measure {
 // AuditedSchemas names the schemas of the results that the domain audits.
 func (t *Table) AuditedSchemas() []string { return t.domain.AuditFormat().Schemas }
 
-// FromAudit reports whether a built-in measure is one that only an audited run has.
-func (t *Table) FromAudit(name string) bool { return t.rows[t.Position(name)].needsAudit }
+// FromAudit reports whether a built-in measure depends on the version of the audit that scored a run.
+func (t *Table) FromAudit(name string) bool {
+	r := t.rows[t.Position(name)]
+	return r.needsAudit && !r.anyVersion
+}
 
 // ZeroMatters reports whether a built-in measure is worth showing when it is 0 in every run.
 // That no call was made is nothing to report, but a score of 0 is.

@@ -104,7 +104,7 @@ func (r *Run) Rescore(domain Domain, setting Setting) (changed bool, err error) 
 		return false, err
 	}
 	r.EarlierScores = append(r.EarlierScores, EarlierScore{r.AuditVersion, r.AuditScore})
-	r.Audit, r.AuditScore = audit, nil
+	r.Audit, r.AuditScore, r.Setting = audit, nil, &setting
 	r.Derive()
 	return true, nil
 }

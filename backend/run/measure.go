@@ -6,6 +6,7 @@ type AuditMeasure struct {
 	Kind, Unit  string  // as package measure spells them
 	Low, High   float64 // the least and the most that it can be; both are 0 if it has no such bounds
 	After       string  // the name of the measure that it follows in tables
+	AnyVersion  bool    // its value is the same whichever version of the audit scored the run
 }
 
 // AuditReading is what a domain tells comparisons about one audited run.

@@ -35,10 +35,11 @@ var measures = []struct {
 	}, func(j judged) *float64 { return j.Score }},
 	{run.AuditMeasure{
 		Name: "outcome_dollars", Label: "Outcome", Kind: measure.Quality, Unit: "dollars", After: measure.AuditScore,
+		AnyVersion: true,
 	}, outcomeDollars},
 	{run.AuditMeasure{
 		Name: "outcome_score", Label: "Outcome score", Kind: measure.Quality, Unit: "points",
-		Low: -outcome.MostScore, High: outcome.MostScore, After: "outcome_dollars",
+		Low: -outcome.MostScore, High: outcome.MostScore, After: "outcome_dollars", AnyVersion: true,
 	}, func(j judged) *float64 { return j.outcome.Score }},
 	{run.AuditMeasure{
 		Name: "profile_accuracy", Label: "Profile accuracy", Kind: measure.Quality, Unit: "share", High: 1,
