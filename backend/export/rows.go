@@ -120,7 +120,7 @@ func stepRows(r *Run) (rows [][]any) {
 			usage = usage.Plus(call.Usage)
 		}
 		var called, reason, estimated, seconds any = nil, nil, nil, span.Seconds
-		if r.MadeElsewhere {
+		if span.Reported {
 			usage, seconds = model.Usage{Uncounted: true}, nil
 		}
 		if span.Decision != nil {

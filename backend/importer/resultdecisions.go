@@ -18,7 +18,9 @@ const (
 
 // reportedStep returns the span of a step that ran elsewhere. Its decision may be nil.
 func reportedStep(name string, decision *orchestrator.Decision) orchestrator.Span {
-	step := orchestrator.Span{ID: name, Name: name, Kind: pipeline.AgentStep, Status: orchestrator.Succeeded, Decision: decision}
+	step := orchestrator.Span{
+		ID: name, Name: name, Kind: pipeline.AgentStep, Status: orchestrator.Succeeded, Decision: decision, Reported: true,
+	}
 	if decision != nil && !decision.Called {
 		step.Status = orchestrator.Skipped
 	}

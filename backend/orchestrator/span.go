@@ -44,6 +44,8 @@ type Span struct {
 
 	EstimatedTokens int `json:"estimated_tokens,omitempty" doc:"For a computed agent: a rough size of the prompt and reply that a model would have needed. Absent where the pipeline itself names builtin"`
 
+	Reported bool `json:"reported,omitempty" doc:"Another program took this step, so its calls and its time are unknown"`
+
 	Agent      string           `json:"agent,omitempty" doc:"The agent's name, if it differs from the span's"`
 	Role       string           `json:"role,omitempty" enum:"route,pick,check,sum_up,review" doc:"The agent's role in the run; absent for ordinary work"`
 	Note       string           `json:"note,omitempty" doc:"Why a loop ended, or why a task ended as it did"`

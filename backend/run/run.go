@@ -163,7 +163,7 @@ type Filter struct {
 	Status     Status `query:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
 	Pipeline   string `query:"pipeline"`
 	Model      string `query:"model"`
-	Route      string `query:"route" enum:"skipped,full" doc:"Whether any step was skipped"`
+	Route      string `query:"route" enum:"skipped,full,unknown" doc:"Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say"`
 	Skipped    string `query:"skipped" doc:"Exactly the steps that were skipped, in pipeline order, with commas between"`
 	Experiment string `query:"experiment"`
 	Parent     string `query:"parent"`

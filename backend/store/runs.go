@@ -126,7 +126,7 @@ func whereRuns(filter run.Filter) (where string, args []any) {
 	and(string(filter.Status), "status = ?")
 	and(filter.Pipeline, "+pipeline = ?")
 	and(filter.Model, "model = ?")
-	and(filter.Route, "(? = 'full') = (skipped = '[]') AND skipped != 'null'")
+	and(filter.Route, "? = CASE skipped WHEN '[]' THEN 'full' WHEN 'null' THEN 'unknown' ELSE 'skipped' END")
 	and(filter.Skipped, `skipped = '["' || replace(?, ',', '","') || '"]'`)
 	if filter.Search == "" {
 		and(filter.Experiment, "experiment = ?")

@@ -78,6 +78,8 @@ func spanTitle(span orchestrator.Span) string {
 	}
 	switch {
 	case span.Status != orchestrator.Succeeded:
+	case span.Reported:
+		state = "ran elsewhere"
 	case span.Task != nil:
 		state = "accepted"
 	case span.Computed || span.Kind == pipeline.ToolStep:
