@@ -20,12 +20,16 @@ export const runQuery = (id: string) =>
 
 export const hasPlan = (run: Run) => run.result != null && isPlanSchema(run.result_schema);
 
+/** Reports whether two runs' audit scores cannot be compared, because two versions of the audit gave them. */
+export const auditsDiffer = (a: RunSummary, b: RunSummary) =>
+  Boolean(a.audit_version && b.audit_version && a.audit_version !== b.audit_version);
+
 export const isPlanSchema = (schema: string | undefined) => schema === "plan" || schema === "baseline";
 
 /** The server runs a simulation for each request, so the plan is fetched again only when the run has progressed. */
 export const planQuery = (run: Run) =>
   queryOptions({
-    queryKey: ["plan", run.id, run.status, run.steps.length],
+    queryKey: ["plan", run.id, run.status, run.steps.length, run.audit_version],
     queryFn: () => ask(api.GET("/api/runs/{id}/plan", byId(run.id))),
     ...notLive,
   });

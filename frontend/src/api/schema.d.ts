@@ -4021,6 +4021,8 @@ export interface components {
              */
             purpose?: "answer" | "repair" | "tool_turn" | "fallback";
             question?: components["schemas"]["OrchestratorQuestion"];
+            /** @description Another program took this step, so its calls and its time are unknown */
+            reported?: boolean;
             /**
              * @description The agent's role in the run; absent for ordinary work
              * @enum {string}
@@ -6385,8 +6387,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped */
-                route?: "skipped" | "full";
+                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -6443,8 +6445,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped */
-                route?: "skipped" | "full";
+                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -7750,8 +7752,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped */
-                route?: "skipped" | "full";
+                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -7794,8 +7796,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped */
-                route?: "skipped" | "full";
+                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;

@@ -1,14 +1,22 @@
 import { useMutation } from "@tanstack/react-query";
+import { useNavigate } from "@tanstack/react-router";
 import { Upload } from "lucide-react";
 import { useState } from "react";
-import { api, ask } from "@/api/client";
+import { api, ask, type Schemas } from "@/api/client";
 import { fileBody } from "@/api/upload";
 import { Button } from "./ui/Button";
+import { Disclosure } from "./ui/Disclosure";
+import { Field, Input, textIn } from "./ui/Field";
 import { FileDrop } from "./ui/FileDrop";
 import { FormDialog } from "./ui/FormDialog";
 import { useToast } from "./ui/Toast";
+import { Verbatim } from "./ui/Verbatim";
 
-/** A button that imports a file which another Turnout exported. */
+const exampleLine = `{"persona": "31F, nurse, 85k salary…", "pipeline": "mine",
+ "result": "Pay off the card first…", "tokens": 2140,
+ "routing_decisions": {"optimizer": false}}`;
+
+/** A button that imports another Turnout's export, or results that another program made. */
 export function ImportButton() {
   const [open, setOpen] = useState(false);
   return (
@@ -25,32 +33,74 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
   const toast = useToast();
   const [file, setFile] = useState<File>();
   const importing = useMutation({
-    mutationFn: async (chosen: File) =>
-      ask(api.POST("/api/import", { params: { query: { file: chosen.name } }, ...(await fileBody(chosen)) })),
-    onSuccess: ({ sentence }) => {
+    mutationFn: async ({ chosen, form }: { chosen: File; form: FormData }) => {
+      const query = { file: chosen.name, baseline: textIn(form, "baseline"), name: textIn(form, "name") };
+      return ask(api.POST("/api/import", { params: { query }, ...(await fileBody(chosen)) }));
+    },
+    onSuccess: ({ sentence, made_elsewhere }) => {
+      if (made_elsewhere) return;
       toast({ text: sentence });
       onClose();
     },
   });
+  if (importing.data?.made_elsewhere) return <ResultsRead imported={importing.data} onClose={onClose} />;
   return (
     <FormDialog
-      title="Import an export"
-      lead="Brings in runs, experiments and studies from another Turnout. Nothing is added twice, and no model is called."
+      title="Import"
+      lead="Brings in another Turnout's export, or results that your own program made. Nothing is added twice, and no model is called."
       onClose={onClose}
       verb="Import"
       work={importing}
       disabled={!file}
-      onSubmit={() => file && importing.mutate(file)}
+      onSubmit={(form) => file && importing.mutate({ chosen: file, form })}
+      className="flex flex-col gap-4"
     >
       <FileDrop
-        accept=".json,.jsonl"
-        hint="JSON or JSON Lines, as Turnout exports them"
+        accept=".json,.jsonl,.ndjson"
+        hint="JSON or JSON Lines"
         file={file}
         onChange={(chosen) => {
           setFile(chosen);
           importing.reset();
         }}
       />
+      <Disclosure summary="For your own results">
+        <div className="flex flex-col gap-4">
+          <p className="text-muted">
+            Write a line for each result. It may also have usage, cost_usd, seconds, model, repeat, profile and error.
+          </p>
+          <Verbatim label="An example of a result">{exampleLine}</Verbatim>
+          <div className="grid gap-4 sm:grid-cols-2">
+            <Field label="Baseline">
+              <Input name="baseline" placeholder="The file's first pipeline" />
+            </Field>
+            <Field label="Experiment's name">
+              <Input name="name" maxLength={200} placeholder="The pipelines' names" />
+            </Field>
+          </div>
+        </div>
+      </Disclosure>
+    </FormDialog>
+  );
+}
+
+/** Says how a file of results was read. That is too much for a toast, and may name keys that were left out. */
+function ResultsRead({ imported, onClose }: { imported: Schemas["Imported"]; onClose: () => void }) {
+  const navigate = useNavigate();
+  const open = useMutation({
+    mutationFn: () => navigate({ to: "/experiments/$id", params: { id: imported.experiments[0] ?? "" } }),
+  });
+  return (
+    <FormDialog
+      title={imported.added > 0 ? "Your results are imported" : "These results are here already"}
+      onClose={onClose}
+      verb="Open the comparison"
+      work={open}
+      onSubmit={() => open.mutate()}
+    >
+      <p role="status" className="whitespace-pre-line wrap-anywhere">
+        {imported.sentence}
+      </p>
     </FormDialog>
   );
 }

@@ -147,7 +147,7 @@ const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(
 export const words = (name: string) =>
   capitalized(name.replaceAll("_", " ").replace(/\b(fire|hsa|ira|usd)\b/g, (short) => short.toUpperCase()));
 
-export const modelName = (model: string) => (model === "builtin" ? "Built-in planner" : model);
+export const modelName = (model: string) => (model === "builtin" ? "Built-in planner" : model || "unknown model");
 
 /** The signed change from one figure to another, which is unknown if either is. */
 export function change(from: Maybe<number>, to: Maybe<number>, format: (size: number) => string): string {

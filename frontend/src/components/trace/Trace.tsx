@@ -29,7 +29,9 @@ export function Trace({ run, open }: Props) {
           <p>
             {calls > 0
               ? `${plural(calls, "call")}. Time leaves out waits for quota or people.`
-              : "No model was called."}
+              : run.made_elsewhere
+                ? "It was made elsewhere, so its calls are not known."
+                : "No model was called."}
           </p>
           {looped && (
             <div className="text-sm text-ink">

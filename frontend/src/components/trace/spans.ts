@@ -25,6 +25,7 @@ export const spansIn = (node: SpanNode): Span[] => nodesIn(node).map(({ span }) 
 export function noteOn(node: SpanNode): string {
   const { status, computed, seconds } = node.span;
   if (status !== "succeeded") return statuses[status].label.toLowerCase();
+  if (node.span.reported) return "ran elsewhere";
   const inside = spansIn(node);
   const usage = usageIn(inside);
   if (computed && inside.some(({ kind }) => kind === "call") && node.span.kind === "agent") {

@@ -5,15 +5,18 @@ import type { Comparison } from "./queries";
 
 export function Bill({ comparison }: { comparison: Comparison }) {
   const { id, billed, judge_billed, unknown_attempts, judge_unknown_attempts } = comparison;
+  const lead = comparison.experiment.made_elsewhere
+    ? "The runs were made elsewhere, so what was billed for them is unknown."
+    : "What was really sent. A shared call counts once here, and in full for each pipeline.";
   return (
-    <Section title="Billed" lead="What was really sent. A shared call counts once here, and in full for each pipeline.">
+    <Section title="Billed" lead={lead}>
       <Figures>
         <Figure label="Calls">{count(billed.calls)}</Figure>
         <Figure label="Tokens">{count(billed.total_tokens)}</Figure>
         <Figure label="Cost" note={unknownAttempts(unknown_attempts)}>
           {cost(billed.cost_usd)}
         </Figure>
-        {(judge_billed.calls > 0 || Boolean(judge_unknown_attempts)) && (
+        {(Boolean(judge_billed.calls) || Boolean(judge_unknown_attempts)) && (
           <Figure label="Judges, on top" note={unknownAttempts(judge_unknown_attempts)}>
             {cost(judge_billed.cost_usd)}
           </Figure>

@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useParams, useSearch } from "@tanstack/react-router";
 import type { ReactNode } from "react";
-import { hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
+import { auditsDiffer, hasPlan, planQuery, type Run, runQuery } from "@/api/runs";
 import { amount, count, list, plural } from "@/components/format";
 import { describeOpenLabels } from "@/components/personas/labels";
 import { PlanDiff } from "@/components/plan/PlanDiff";
 import { PlanText } from "@/components/plan/PlanText";
 import { Reading } from "@/components/plan/Reading";
 import { factStatus } from "@/components/plan/restsOn";
+import { Rescore } from "@/components/Rescore";
 import { unknownAttemptsIn } from "@/components/trace/calls";
 import { Trace } from "@/components/trace/Trace";
 import { UsageFigures } from "@/components/trace/UsageFigures";
@@ -48,12 +49,19 @@ function Case({ baseline, run }: Pair) {
   );
   const page = (theirs: Measured, ours: Measured) => {
     const leading = quality ?? ours.quality;
+    const mixed = auditsDiffer(baseline, run); // their scores must not stand side by side
     return (
-      <Page name={run.persona.id} above={back} headline={headline(run, theirs, ours, leading)}>
+      <Page name={run.persona.id} above={back} headline={headline(run, theirs, ours, mixed ? "" : leading)}>
         <blockquote className="card px-5 py-3 whitespace-pre-line text-muted">{run.persona.text}</blockquote>
         <LabelsOf run={run} />
-        <CaseQuality baseline={theirs} run={ours} leading={leading} />
-        <Columns baseline={baseline} run={run} title={(arm) => arm} show={(one) => <Audit run={one} />} />
+        {mixed ? (
+          <Rescore id={run.experiment ?? run.id} />
+        ) : (
+          <>
+            <CaseQuality baseline={theirs} run={ours} leading={leading} />
+            <Columns baseline={baseline} run={run} title={(arm) => arm} show={(one) => <Audit run={one} />} />
+          </>
+        )}
         {hasPlan(baseline) && hasPlan(run) && <Plans baseline={baseline} run={run} />}
         <Columns
           baseline={baseline}
@@ -132,14 +140,14 @@ function Audit({ run }: { run: Run }) {
             {count(run.audit_score)}
           </Figure>
         )}
-        {run.usage.calls > 0 ? (
+        {run.usage.calls !== 0 || run.made_elsewhere ? (
           <UsageFigures usage={run.usage} seconds={run.seconds} attempts={unknownAttemptsIn(run)} />
         ) : (
           <Figure label="Model calls">0</Figure>
         )}
       </Figures>
       <p>
-        It skipped {list(run.skipped).replaceAll("_", " ") || "nothing"}.{" "}
+        {run.skipped ? `It skipped ${list(run.skipped).replaceAll("_", " ") || "nothing"}.` : "Its route is unknown."}{" "}
         {run.audit && `The audit found ${findings.length > 0 ? plural(findings.length, "fault") : "no fault"}.`}{" "}
         <Link to="/runs/$id" params={{ id: run.id }} className="link">
           Open the {armOf(run)} run

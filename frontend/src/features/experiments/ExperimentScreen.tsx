@@ -6,6 +6,7 @@ import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { plural } from "@/components/format";
+import { Rescore } from "@/components/Rescore";
 import { Button, buttonStyle } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Page } from "@/components/ui/Page";
@@ -57,6 +58,7 @@ function ExperimentView({ experiment }: { experiment: Experiment }) {
       actions={<Actions experiment={experiment} />}
     >
       <Progress experiment={experiment} />
+      {experiment.status !== "running" && <Rescore id={experiment.id} />}
       <Loaded query={query}>{(comparison) => <Findings comparison={comparison} contrast={contrast} />}</Loaded>
     </Page>
   );

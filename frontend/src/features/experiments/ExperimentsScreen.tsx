@@ -3,7 +3,7 @@ import { Link } from "@tanstack/react-router";
 import { Plus } from "lucide-react";
 import { builtin } from "@/api/connections";
 import { DraftsNotice } from "@/components/DraftsNotice";
-import { count, list, moment, plural } from "@/components/format";
+import { count, list, modelName, moment, plural } from "@/components/format";
 import { ImportButton } from "@/components/ImportButton";
 import { StatusBadge } from "@/components/Status";
 import { buttonStyle } from "@/components/ui/Button";
@@ -58,12 +58,13 @@ function headline(experiments: Experiment[]) {
   return `${plural(experiments.length, "experiment")}${running > 0 ? `, ${count(running)} running` : ""}`;
 }
 
-export const designWords = ({ personas, repeats, arms, independent }: Experiment) =>
+export const designWords = ({ personas, repeats, arms, independent, made_elsewhere }: Experiment) =>
   [
+    made_elsewhere && "made elsewhere",
     plural(personas, "persona"),
     repeats > 1 && plural(repeats, "repeat"),
     independent && "independent runs",
-    list([...new Set(arms.map(({ model }) => (model === builtin ? "no model" : model)))]),
+    list([...new Set(arms.map(({ model }) => (model === builtin ? "no model" : modelName(model))))]),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -78,7 +79,7 @@ function Entry({ experiment }: { experiment: Experiment }) {
         </Link>
         <p className="text-xs text-muted">
           {moment(experiment.created_at)} · {designWords(experiment)}
-          {experiment.imported && " · imported"}
+          {experiment.imported && !experiment.made_elsewhere && " · imported"}
         </p>
       </div>
       <div className="w-44 text-xs text-muted tabular-nums">

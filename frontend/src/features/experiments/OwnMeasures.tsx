@@ -110,7 +110,7 @@ export function OwnMeasures({ comparison }: { comparison: Comparison }) {
             columns={["Measure", "Range", ...contrasts.map(({ pipeline }) => pipeline), "Change"]}
             rows={rows}
           />
-          {judge_billed.calls > 0 && (
+          {!!judge_billed.calls && (
             <p className="text-muted">
               Judges took {plural(judge_billed.calls, "call")}, apart from the runs. Cost:{" "}
               {[cost(judge_billed.cost_usd), unknownAttempts(comparison.judge_unknown_attempts)].join(" ").trim()}.

@@ -13,10 +13,18 @@ type Pipeline = Schemas["ComparisonPipeline"];
 /** Shows each pipeline's own runs, means and use of tokens, without comparing them. */
 export function Pipelines({ comparison }: { comparison: Comparison }) {
   const { pipelines, measures } = comparison;
+  const elsewhere = comparison.experiment.made_elsewhere;
   const runs = pipelines.map(({ name, model, runs }) => ({
     key: name,
     name: <Noted note={[modelName(model), ...retries(runs)].join("; ")}>{name}</Noted>,
-    cells: [runs.planned, runs.succeeded, runs.unapproved, runs.failed, runs.unfinished + runs.waiting].map(count),
+    cells: [
+      runs.planned,
+      runs.succeeded,
+      runs.unapproved,
+      runs.failed,
+      runs.unfinished + runs.waiting,
+      ...(elsewhere ? [runs.absent ?? 0] : []),
+    ].map(count),
   }));
   const means = measures
     .filter(({ shown }) => shown)
@@ -37,7 +45,15 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
       >
         <Table
           label="Runs"
-          columns={["Pipeline", "Planned", "Succeeded", "Unapproved", "Failed", "Unfinished"]}
+          columns={[
+            "Pipeline",
+            "Planned",
+            "Succeeded",
+            "Unapproved",
+            "Failed",
+            "Unfinished",
+            ...(elsewhere ? ["Not in the file"] : []),
+          ]}
           rows={runs}
         />
         {pipelines.map(
@@ -47,17 +63,19 @@ export function Pipelines({ comparison }: { comparison: Comparison }) {
       </Section>
       {comparison.contrasts.length === 0 && <Routes routing={comparison.routing} />}
       <Charts comparison={comparison} names={["agents", "models"]} />
-      <Section title="By agent and by model" lead="Tokens, cost and time are means for a run.">
-        {pipelines.map((pipeline, i) => (
-          <Disclosure
-            key={pipeline.name}
-            summary={`${pipeline.name}, over ${plural(pipeline.runs.succeeded + pipeline.runs.unapproved, "run")}`}
-            startOpen={i < 2}
-          >
-            <Spending pipeline={pipeline} />
-          </Disclosure>
-        ))}
-      </Section>
+      {!elsewhere && (
+        <Section title="By agent and by model" lead="Tokens, cost and time are means for a run.">
+          {pipelines.map((pipeline, i) => (
+            <Disclosure
+              key={pipeline.name}
+              summary={`${pipeline.name}, over ${plural(pipeline.runs.succeeded + pipeline.runs.unapproved, "run")}`}
+              startOpen={i < 2}
+            >
+              <Spending pipeline={pipeline} />
+            </Disclosure>
+          ))}
+        </Section>
+      )}
       <Section title="Means" lead="Over each pipeline's own personas, so they are not paired.">
         <Table label="Means" columns={["Measure", ...pipelines.map(({ name }) => name)]} rows={means} />
       </Section>
@@ -73,7 +91,7 @@ function Failures({ experiment, pipeline }: { experiment: string; pipeline: Pipe
   return (
     <Disclosure
       startOpen
-      summary={`${name}: ${plural(runs.failed, "failed run")} took ${plural(failed_usage.calls, "call")}; cost ${cost(failed_usage.cost_usd)}`}
+      summary={`${name}: ${plural(runs.failed, "failed run")} took ${failed_usage.calls === null ? "an unknown number of calls" : plural(failed_usage.calls, "call")}; cost ${cost(failed_usage.cost_usd)}`}
     >
       <ul className="flex flex-col gap-1">
         {failures.map(({ run, persona, error }) => (

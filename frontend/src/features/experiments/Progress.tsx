@@ -111,6 +111,9 @@ function Stopped({ experiment }: Props) {
   // The runs of an imported experiment never go on, but the models that measure them may.
   const canResume =
     !experiment.imported || (finished(experiment) === progress.total && !!experiment.measures && !!error);
+  const lastWord = experiment.made_elsewhere
+    ? "The runs were made elsewhere, so Turnout cannot retry them."
+    : "An imported experiment is never resumed.";
   const actions = canResume && (
     <ResumeForm
       budget={{ label: "Budget in all, USD", usd: experiment.budget_usd }}
@@ -125,7 +128,7 @@ function Stopped({ experiment }: Props) {
     <>
       <Notice tone={statuses[status].tone} title={title} actions={actions}>
         {reason && <p>{reason}</p>}
-        {canResume ? "No finished call will be sent again." : "An imported experiment is never resumed."}
+        {canResume ? "No finished call will be sent again." : lastWord}
       </Notice>
       <ErrorNotice error={again.error} />
     </>

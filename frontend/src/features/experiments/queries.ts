@@ -29,9 +29,9 @@ const readsWhileRunning = 20;
  * Computing a comparison reads every run, so the key changes only twenty times while an experiment runs.
  */
 export function revision(experiment: Experiment) {
-  const { status, started_at, progress } = experiment;
+  const { status, started_at, rescored_at, progress } = experiment;
   const step = Math.ceil((readsWhileRunning * finished(experiment)) / progress.total);
-  return [status, started_at, status === "running" ? step : [progress.succeeded, progress.failed]].join();
+  return [status, started_at, rescored_at, status === "running" ? step : [progress.succeeded, progress.failed]].join();
 }
 
 export const comparisonQuery = (experiment: Experiment, query: Options) =>

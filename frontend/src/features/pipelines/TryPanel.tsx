@@ -78,7 +78,7 @@ function TryResult({ run }: { run: Run }) {
       </p>
       <SlowCallsOfRun run={run} />
       {run.error && <Notice tone="danger">{run.error}</Notice>}
-      {run.usage.calls > 0 && (
+      {!!run.usage.calls && (
         <Figures>
           <UsageFigures usage={run.usage} seconds={run.seconds} attempts={unknownAttemptsIn(run)} />
         </Figures>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { hasPlan, measuresQuery, planQuery, type Run, runQuery } from "@/api/runs";
+import { auditsDiffer, hasPlan, measuresQuery, planQuery, type Run, runQuery } from "@/api/runs";
 import { CancelButton } from "@/components/CancelButton";
 import { plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
@@ -67,6 +67,12 @@ function Savings({ pair }: { pair: Pair }) {
             return (
               <Section title={savings(measured)} lead={run.thread === other.thread && sharing(pair)}>
                 <MeasureTable pair={measured} />
+                {auditsDiffer(run, other) && (
+                  <p className="text-muted">
+                    Two versions of the audit scored these runs, so their scores are left out. Rescore the older one on
+                    its page.
+                  </p>
+                )}
               </Section>
             );
           }}

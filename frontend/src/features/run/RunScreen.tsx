@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from "react";
 import { isPlanSchema, pinnedQuery, type Run, runQuery } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
+import { Rescore } from "@/components/Rescore";
 import { StatusBadge } from "@/components/Status";
 import { type ForkStart, SpanActions } from "@/components/trace/actions";
 import { Decisions } from "@/components/trace/Decisions";
@@ -76,7 +77,7 @@ function RunView({ run }: { run: Run }) {
   const tabs = [
     ...(run.result == null && run.status !== "running" ? [] : [result]),
     ...(besideId ? [{ id: "beside", label: "Side by side", content: <Beside run={run} otherId={besideId} /> }] : []),
-    { id: "decisions", label: "Decisions", content: <Decisions run={run} /> },
+    ...(run.skipped ? [{ id: "decisions", label: "Decisions", content: <Decisions run={run} /> }] : []),
     steps,
     ...teamworkTabs(run, open),
     { id: "json", label: "JSON", content: <Json run={run} /> },
@@ -105,15 +106,14 @@ function RunView({ run }: { run: Run }) {
     >
       {!wasRejected(run) && <Stopped run={run} />}
       <SlowCallsOfRun run={run} />
+      {run.status !== "running" && <Rescore id={run.experiment ?? run.id} />}
       {run.warnings && <Notice tone="warn">{run.warnings.join("\n")}</Notice>}
       <Approvals run={run} />
       <Remarks run={run} />
       <ForkNote run={run} />
       <section aria-label="Route" className="card print:hidden">
         <PersonaQuote run={run} />
-        <div className="px-5 pt-2 pb-5">
-          <RunTrack run={run} onOpen={open} />
-        </div>
+        <div className="px-5 pt-2 pb-5">{run.skipped && <RunTrack run={run} onOpen={open} />}</div>
         <Figures className="border-t px-5 py-3">
           <Figure label="Model">{modelName(run.model)}</Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
@@ -131,6 +131,12 @@ function RunView({ run }: { run: Run }) {
               {run.audit && <span className="font-normal text-muted"> · {percent(run.audit.coverage)} checked</span>}
             </Figure>
           )}
+          {run.earlier_scores?.map(({ version, score }, i) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: the list only grows
+            <Figure key={i} label="Before a rescore" note={`by version ${version} of the audit`}>
+              {count(score)}
+            </Figure>
+          ))}
         </Figures>
         <Forks run={run} />
       </section>
@@ -162,7 +168,7 @@ function Origin({ run }: { run: Run }) {
         {moment(run.created_at)}
       </time>
       {run.parent && <Badge tone="warn">Fork</Badge>}
-      {run.imported && <Badge>Imported</Badge>}
+      {run.imported && <Badge>{run.made_elsewhere ? "Made elsewhere" : "Imported"}</Badge>}
     </>
   );
 }

@@ -42,7 +42,8 @@ export function Stopped({ run }: { run: Run }) {
       <Notice tone={statuses[run.status].tone} title={run.error || cause} actions={actions}>
         {own && "What it finished is kept, and will not be called again."}
         {budget?.limit_usd != null && ` It has spent ${cost(budget.spent_usd)} of its budget.`}
-        {run.experiment && "It goes on with its experiment."}
+        {run.experiment && !run.imported && "It goes on with its experiment."}
+        {run.made_elsewhere && "It was made elsewhere, so Turnout cannot retry it."}
       </Notice>
       <ErrorNotice error={resume.error} />
     </>

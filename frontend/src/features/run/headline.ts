@@ -22,6 +22,7 @@ export function headline(run: Run): string {
     const at = named("failed", "stopped", "waiting", "running");
     return `The run ${stops[run.status]}${at ? ` at ${words(at).toLowerCase()}` : ""}.`;
   }
+  if (!run.skipped) return "This result was made elsewhere, and its route is unknown.";
   const all = Object.keys(run.routing_decisions).length;
   const skipped = run.skipped.length;
   if (skipped === 0) return `${plural(all, "step")} ran, and none was skipped.`;

@@ -80,6 +80,7 @@ export function Filters({ filter, onChange }: Props) {
       {choice("route", "Route", [
         ["skipped", "Skipped a step"],
         ["full", "Skipped nothing"],
+        ...(filter.route === "unknown" ? [["unknown", routeName(null)]] : []),
       ])}
       {filter.skipped && chip("skipped", routeName(filter.skipped.split(",")))}
       {filter.experiment && chip("experiment", `Experiment ${filter.experiment}`)}

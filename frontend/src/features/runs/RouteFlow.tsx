@@ -3,7 +3,18 @@ import { useState } from "react";
 import type { RunFilter } from "@/api/runs";
 import { count, plural } from "@/components/format";
 import { statuses } from "@/components/Status";
-import { type Band, type FlowNode, keyOf, layOut, noChoice, type Route, routeName, runsIn, selects } from "./flow";
+import {
+  type Band,
+  type FlowNode,
+  keyOf,
+  layOut,
+  noChoice,
+  type Route,
+  routeFilter,
+  routeName,
+  runsIn,
+  selects,
+} from "./flow";
 
 const commonest = 8;
 
@@ -41,11 +52,7 @@ export function RouteFlow({ routes, busy, filter, onChange }: Props) {
         <svg aria-hidden viewBox={`0 0 100 ${height}`} preserveAspectRatio="none" className="absolute size-full">
           {bands.map((band) => {
             const { pipeline, skipped, status, runs } = band.route;
-            const own: RunFilter = {
-              pipeline,
-              status,
-              ...(skipped.length ? { skipped: skipped.join() } : { route: "full" }),
-            };
+            const own: RunFilter = { ...routeFilter(band.route), status };
             return (
               // biome-ignore lint/a11y/noStaticElementInteractions: the nodes and the filters do the same by keyboard
               <path
@@ -54,7 +61,7 @@ export function RouteFlow({ routes, busy, filter, onChange }: Props) {
                 onClick={() => choose(own)}
                 className={clsx(
                   "cursor-pointer hover:opacity-60",
-                  status === "failed" ? "fill-danger" : skipped.length > 0 ? "fill-series-1" : "fill-series-3",
+                  status === "failed" ? "fill-danger" : skipped?.length ? "fill-series-1" : "fill-series-3",
                   selects(filter, band.route) ? "opacity-30" : "opacity-8",
                 )}
               >

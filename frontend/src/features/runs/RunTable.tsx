@@ -24,6 +24,7 @@ export function RunTable({ runs, busy, picked, onPick }: Props) {
   );
   const [toDelete, setToDelete] = useState<RunSummary>();
   const exporting = useExport();
+  const latestAudit = runs.reduce((latest, run) => Math.max(latest, run.audit_version ?? 0), 0);
   return (
     <div className="card px-5 pt-4 pb-1">
       <table aria-busy={busy} className="data-table table-fixed">
@@ -50,6 +51,7 @@ export function RunTable({ runs, busy, picked, onPick }: Props) {
             <Row
               key={run.id}
               run={run}
+              latestAudit={latestAudit}
               ticked={picked.includes(run.id)}
               onTick={onTick}
               onExport={exporting.mutate}
@@ -74,13 +76,15 @@ export function RunTable({ runs, busy, picked, onPick }: Props) {
 
 type RowProps = {
   run: RunSummary;
+  /** The highest version of the audit in the table. Scores of a lower one cannot stand in the same column. */
+  latestAudit: number;
   ticked: boolean;
   onTick: (id: string) => void;
   onExport: (query: { ids: string[] }) => void;
   onDelete: (run: RunSummary) => void;
 };
 
-const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
+const Row = memo(({ run, latestAudit, ticked, onTick, onExport, onDelete }: RowProps) => (
   <tr>
     <td>
       <input
@@ -97,6 +101,7 @@ const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
       </Link>
       <p className="truncate text-xs text-muted">
         {run.parent && <span className="font-medium text-warn">Fork · </span>}
+        {run.made_elsewhere && <span className="font-medium">Made elsewhere · </span>}
         {moment(run.created_at)} · {modelName(run.model)}
       </p>
     </td>
@@ -110,7 +115,15 @@ const Row = memo(({ run, ticked, onTick, onExport, onDelete }: RowProps) => (
     <td className={figure}>{count(run.usage.total_tokens)}</td>
     <td className={figure}>{cost(run.usage.cost_usd)}</td>
     <td className={figure}>
-      {run.audit_score === null ? <span className="text-muted">none</span> : count(run.audit_score)}
+      {run.audit_score === null ? (
+        <span className="text-muted">none</span>
+      ) : run.audit_version === latestAudit ? (
+        count(run.audit_score)
+      ) : (
+        <span className="text-muted" title="An older audit scored it. Open the run to see that score, or to rescore it">
+          older
+        </span>
+      )}
     </td>
     <td className="pl-2!">
       <RowMenu

@@ -100,6 +100,8 @@ export function RunsScreen() {
 function headline(routes: Route[] | undefined, filtered: boolean) {
   if (!routes) return "Runs";
   if (routes.length === 0) return filtered ? "No run matches." : "No runs yet.";
-  const skipped = runsIn(routes.filter((route) => route.skipped.length > 0));
-  return `${count(skipped)} of ${plural(runsIn(routes), filtered ? "matching run" : "run")} skipped a step.`;
+  const skipped = runsIn(routes.filter((route) => route.skipped?.length));
+  const unknown = runsIn(routes.filter((route) => !route.skipped));
+  const rest = unknown > 0 ? ` The route of ${count(unknown)} is unknown.` : "";
+  return `${count(skipped)} of ${plural(runsIn(routes), filtered ? "matching run" : "run")} skipped a step.${rest}`;
 }

@@ -8,26 +8,31 @@ export type Route = Schemas["RunRoute"];
 /** The parts of a filter that a click in the diagram sets. */
 export const noChoice = { pipeline: undefined, route: undefined, skipped: undefined, status: undefined };
 
+export const routeOf = ({ skipped }: Route) => (skipped ? (skipped.length > 0 ? "skipped" : "full") : "unknown");
+
+/** The filter that selects the runs of one pipeline's route. */
+export const routeFilter = (of: Route): RunFilter =>
+  of.skipped?.length
+    ? { pipeline: of.pipeline, skipped: of.skipped.join() }
+    : { pipeline: of.pipeline, route: routeOf(of) };
+
 export const selects = ({ pipeline, route, skipped, status }: RunFilter, of: Route) =>
   (!pipeline || pipeline === of.pipeline) &&
-  (!route || (route === "full") === (of.skipped.length === 0)) &&
-  (!skipped || skipped === of.skipped.join()) &&
+  (!route || route === routeOf(of)) &&
+  (!skipped || skipped === of.skipped?.join()) &&
   (!status || status === of.status);
 
 export const runsIn = (routes: Route[]) => routes.reduce((sum, { runs }) => sum + runs, 0);
 
-export const routeName = (skipped: string[]) =>
-  skipped.length > 0 ? `Skipped ${list(skipped).replaceAll("_", " ")}` : "Skipped nothing";
+export const routeName = (skipped: string[] | null) =>
+  skipped ? `Skipped ${list(skipped).replaceAll("_", " ") || "nothing"}` : "Route unknown";
 
 type Stage = (route: Route) => { label: string; filter: RunFilter };
 
 /** The diagram's columns. Routes are grouped by pipeline, since steps of the same name may differ between pipelines. */
 const stages: Stage[] = [
   ({ pipeline }) => ({ label: pipeline, filter: { pipeline } }),
-  ({ pipeline, skipped }) => ({
-    label: routeName(skipped),
-    filter: skipped.length > 0 ? { pipeline, skipped: skipped.join() } : { pipeline, route: "full" },
-  }),
+  (route) => ({ label: routeName(route.skipped), filter: routeFilter(route) }),
   ({ status }) => ({ label: statuses[status].label, filter: { status } }),
 ];
 

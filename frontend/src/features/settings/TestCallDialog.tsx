@@ -46,7 +46,7 @@ function Findings({ trial }: { trial: Schemas["ConnectionTrial"] }) {
   return (
     <div className="mt-4 flex flex-col gap-4 wrap-anywhere">
       <Verdict trial={trial} />
-      {calls > 0 && (
+      {!!calls && (
         <Figures className="grid! grid-cols-2 gap-x-5! sm:grid-cols-3">
           <Figure label="Served model">{trial.served_model || unknown}</Figure>
           <Figure label="Time">{duration(trial.seconds)}</Figure>

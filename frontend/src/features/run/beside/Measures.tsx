@@ -1,5 +1,5 @@
 import type { Schemas } from "@/api/client";
-import type { Run } from "@/api/runs";
+import { auditsDiffer, type Run } from "@/api/runs";
 import { amount, change, differenceIn, plural, significant } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
 import { seriesColor } from "@/components/ui/Swatch";
@@ -18,11 +18,12 @@ function outcomes({ run, other, ourValues, theirValues }: MeasuredPair) {
   const isKnown = (name: string) => valueIn(ourValues, name) !== null || valueIn(theirValues, name) !== null;
   return all.filter(({ name, kind }) => {
     if (name === "estimated_tokens") return neitherCalled(run, other);
+    if (name === "audit_score" && auditsDiffer(run, other)) return false;
     return kind === "cost" || (kind === "quality" && isKnown(name));
   });
 }
 
-export const neitherCalled = (run: Run, other: Run) => run.usage.calls + other.usage.calls === 0;
+export const neitherCalled = (run: Run, other: Run) => run.usage.calls === 0 && other.usage.calls === 0;
 
 function moreOrFewer(difference: number, noun: string) {
   if (difference === 0) return `as many ${noun}s`;
@@ -36,7 +37,11 @@ export function savings({ run, other, ours: our, theirs: their, ourValues, their
     const steps = (valueIn(ourValues, "steps") ?? 0) - (valueIn(theirValues, "steps") ?? 0);
     return `${subject} ran ${moreOrFewer(steps, "agent step")}. Neither called a model.`;
   }
-  const calls = `${subject} made ${moreOrFewer(run.usage.calls - other.usage.calls, "call")}`;
+  const calls = `${subject} made ${
+    run.usage.calls === null || other.usage.calls === null
+      ? "an unknown number of calls"
+      : moreOrFewer(run.usage.calls - other.usage.calls, "call")
+  }`;
   const [ours, theirs] = [run.usage.total_tokens, other.usage.total_tokens];
   if (ours === null || !theirs || ours === theirs) return `${calls}.`;
   const percentage = significant(100 * Math.abs(ours / theirs - 1), 0);

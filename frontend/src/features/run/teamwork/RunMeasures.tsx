@@ -13,7 +13,7 @@ type Measures = Schemas["ComparisonRunMeasures"];
 /** How the run's agents worked together. */
 export function RunMeasures({ run }: { run: Run }) {
   const query = useQuery(measuresQuery(run.id));
-  const timed = run.usage.calls > 0;
+  const timed = Boolean(run.usage.calls);
   return (
     <Loaded query={query}>
       {(measures) => (

@@ -16,6 +16,7 @@ export function teamworkTabs(run: Run, onOpen: (spanId: string) => void): Tab[] 
   return [
     ...(hasTeam(run) ? [{ id: "team", label: "Team", content: <Tasks run={run} onOpen={onOpen} /> }] : []),
     ...(reviewed ? [{ id: "reviews", label: "Reviews", content: <ReviewList run={run} /> }] : []),
-    { id: "measures", label: "Measures", content: <RunMeasures run={run} /> },
+    // These measures are counted in a trace, which a run from elsewhere lacks.
+    ...(run.made_elsewhere ? [] : [{ id: "measures", label: "Measures", content: <RunMeasures run={run} /> }]),
   ];
 }
