@@ -233,7 +233,7 @@ func TestAComparisonSaysWhenTwoAuditsScoredIt(t *testing.T) {
 	u := upgrade(t, loadFixture[release](t, "testdata/releases/0.1.0.json.gz"))
 	mixed := u.exits(0, "resume", u.Work["experiment paused by its budget"], "--budget", "5", "--json").stdout
 	mustContain(t, mixed, `"audit_versions"`, `"upgraded"`, "versions 1 and ")
-	mustContain(t, mixed, "Runs have no audit score (sequential: 1 of 2; hierarchical: 1 of 2; lean: 1 of 2)")
+	mustContain(t, mixed, "all that comes from the audit is left out", "turnout rescore ")
 	whole := u.exits(0, "resume", u.Work["finished experiment"], "--json").stdout
 	mustContain(t, whole, "version 1 of the audit")
 	if strings.Contains(whole, `"audit_versions"`) {

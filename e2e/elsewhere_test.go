@@ -1,0 +1,141 @@
+package e2e
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"turnout/backend/api"
+	"turnout/backend/comparison"
+	"turnout/backend/study"
+)
+
+// ownResults is what a researcher's script wrote. The last result lacks its tokens and its route.
+var ownResults = strings.Join([]string{
+	ownResult(nurse, "full", "Pay off the card, and then invest.", `,"tokens":1000,"routing_decisions":{"optimizer":true}`),
+	ownResult(nurse, "short", "Pay off the card.", `,"tokens":600,"routing_decisions":{"optimizer":false}`),
+	ownResult(saver, "full", "Fill the IRA, and then invest.", `,"tokens":2000,"routing_decisions":{"optimizer":true}`),
+	ownResult(saver, "short", "Fill the IRA.", ""),
+}, "")
+
+func ownResult(persona, pipeline string, result any, more string) string {
+	return `{"persona":` + encode(persona) + `,"pipeline":"` + pipeline + `","result":` + encode(result) + more + "}\n"
+}
+
+// importResults returns the id of the experiment that the results became.
+func (u *user) importResults(results string, flags ...string) string {
+	u.Helper()
+	args := append([]string{"import", "--json", u.file("results.jsonl", results)}, flags...)
+	return parse[api.Imported](u.T, u.exits(0, args...).stdout).Experiments[0]
+}
+
+func (u *user) resumed(id string, flags ...string) comparison.Comparison {
+	u.Helper()
+	return parse[comparison.Comparison](u.T, u.exits(0, append([]string{"resume", id, "--json"}, flags...)...).stdout)
+}
+
+func overAll(t *testing.T, c comparison.Comparison, measure string) comparison.Difference {
+	t.Helper()
+	at := slices.IndexFunc(c.Differences, func(d comparison.Difference) bool { return d.Measure == measure && d.Among == "all" })
+	if at < 0 {
+		t.Fatalf("the comparison has no difference in %s", measure)
+	}
+	return c.Differences[at]
+}
+
+func TestResultsMadeElsewhereAreComparedOnWhatTheyReport(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	id := u.importResults(ownResults)
+	c := u.resumed(id)
+	if tokens := overAll(t, c, "total_tokens"); encode(tokens.Mean) != "-400" || tokens.Personas != 1 || tokens.Unknown != 1 {
+		t.Errorf("the difference in tokens is %s", encode(tokens))
+	}
+	for _, d := range c.Differences {
+		if d.Mean != nil && d.Measure != "total_tokens" && d.Measure != "steps" {
+			t.Errorf("%s was not reported, and differs by %v", d.Measure, *d.Mean)
+		}
+	}
+	if k := c.Contrasts[0]; k.RoutedDifferently != 1 || k.RouteUnknown != 1 || c.Billed.CostUSD != nil || !c.Billed.Uncounted {
+		t.Errorf("the contrast is %s, and the bill %s", encode(k), encode(c.Billed))
+	}
+	mustContain(t, c.Methods.Paragraph, "were made elsewhere")
+	mustContain(t, u.exits(0, "resume", id).stdout, "made elsewhere")
+	for _, format := range []string{"csv", "html"} {
+		mustContain(t, u.exits(0, "export", id, "--format", format).stdout, "short")
+	}
+}
+
+func TestTheSameResultsAreImportedOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	id := u.importResults(ownResults)
+	again := u.exits(0, "import", u.file("copy.jsonl", strings.ReplaceAll(ownResults, "\n", "\r\n"))).stdout
+	mustContain(t, again, "here already, as experiment "+id)
+	overHTTP := parse[api.Imported](t, u.serve().send(http.StatusOK, "POST /api/import?file=results.jsonl", ownResults))
+	if runs := len(u.stored()); runs != 4 || overHTTP.Added != 0 || overHTTP.Experiments[0] != id {
+		t.Errorf("%d runs are stored, and the API said %s", runs, encode(overHTTP))
+	}
+	if other := u.resumed(u.importResults(ownResults, "--baseline", "short")); other.ID == id || other.Baseline != "short" {
+		t.Errorf("with another baseline, %s has the baseline %s", other.ID, other.Baseline)
+	}
+	mustContain(t, u.exits(2, "import", "results.jsonl", "--baseline", "long").stderr, "it has full, short", "Nothing was imported")
+}
+
+func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {
+	t.Parallel()
+	u, server := withModel(t, nil)
+	id := u.importResults(ownResults + `{"persona":"I am 70.","pipeline":"short","error":"timed out"}`)
+	judged := u.resumed(id, "--judge", "clear=Which is clearer?", "--judge-model", openAI)
+	if clear := overAll(t, judged, "clear"); clear.Personas != 2 || judged.JudgeBilled.Calls != len(server.Requests()) {
+		t.Errorf("the judge gave %s in %d calls", encode(clear), judged.JudgeBilled.Calls)
+	}
+
+	colleague, export := newUser(t), u.exits(0, "export", id).stdout
+	colleague.exits(0, "import", colleague.file("export.json", export))
+	if theirs := colleague.resumed(id); encode(theirs) != encode(judged) {
+		t.Errorf("the comparison was\n%s\nand is now\n%s", encode(judged), encode(theirs))
+	}
+	u.exits(0, "import", u.file("back.json", colleague.exits(0, "export", id).stdout))
+	if ours, theirs := u.stored(), colleague.stored(); len(ours) != 5 || encode(ours) != encode(theirs) {
+		t.Errorf("the runs are\n%s\nand\n%s", encode(ours), encode(theirs))
+	}
+}
+
+func TestResultsMadeElsewhereArePutToAStudyBlind(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	id := u.importResults(strings.NewReplacer(`"full"`, `"my-full"`, `"short"`, `"my-short"`).Replace(ownResults))
+	s := parse[study.Overview](t, u.exits(0, "study", "create", "--experiment", id, "--json").stdout)
+	sent := u.serveStudy(s.ID).takePart("5f1a2b3c")
+	mustContain(t, sent, "and then invest")
+	if strings.Contains(sent, "my-") || strings.Contains(sent, "optimizer") {
+		t.Errorf("a participant was told the pipeline: %s", sent)
+	}
+}
+
+func TestATypedPlanMadeElsewhereScoresAsItDoesHere(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	here := u.run(0, "--pipeline", "sequential", "--text", renter)
+	profile := `,"profile":` + encode(here.Outputs["persona_profiler"])
+	short := parse[map[string]json.RawMessage](t, string(here.Result))
+	short["budget"] = json.RawMessage(`[{"category":"Fun","kind":"wants","monthly_amount":9000}]`)
+	c := u.resumed(u.importResults(ownResult(renter, "same", here.Result, profile) + ownResult(renter, "spendthrift", short, profile)))
+	if score := overAll(t, c, "audit_score"); *score.BaselineMean != *here.AuditScore || *score.Mean >= 0 {
+		t.Errorf("here the plan scored %v, and imported: %s", *here.AuditScore, encode(score))
+	}
+	if outcome := overAll(t, c, "outcome_dollars"); *outcome.BaselineMean != 0 || *outcome.Mean >= 0 {
+		t.Errorf("the outcome is %s", encode(outcome))
+	}
+}
+
+func TestARunMadeElsewhereIsNeitherForkedNorRetried(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	id := u.importResults(ownResults + `{"persona":"I am 70.","pipeline":"short","error":"timed out"}`)
+	mustContain(t, u.exits(2, "resume", id, "--retry-failed").stderr, "made elsewhere")
+	mustContain(t, u.serve().send(http.StatusConflict, "POST /api/runs/"+u.stored()[0].ID+"/fork", `{}`), "made elsewhere")
+}
