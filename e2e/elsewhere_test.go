@@ -9,6 +9,8 @@ import (
 
 	"turnout/backend/api"
 	"turnout/backend/comparison"
+	"turnout/backend/finance/freetext"
+	"turnout/backend/model/modeltest"
 	"turnout/backend/study"
 )
 
@@ -138,4 +140,33 @@ func TestARunMadeElsewhereIsNeitherForkedNorRetried(t *testing.T) {
 	id := u.importResults(ownResults + `{"persona":"I am 70.","pipeline":"short","error":"timed out"}`)
 	mustContain(t, u.exits(2, "resume", id, "--retry-failed").stderr, "made elsewhere")
 	mustContain(t, u.serve().send(http.StatusConflict, "POST /api/runs/"+u.stored()[0].ID+"/fork", `{}`), "made elsewhere")
+}
+
+func TestFreeTextMadeElsewhereIsReadAndScoredAtTheMeasuringsCost(t *testing.T) {
+	t.Parallel()
+	const thrifty, lavish = "Spend $2,100 a month on rent and food.", "Spend $9,000 a month on rent and food."
+	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		text, amount := thrifty, 2100.0
+		if strings.Contains(request.User, lavish) {
+			text, amount = lavish, 9000
+		}
+		read := freetext.Line{Quote: text, Category: "Rent and food", Kind: "needs", Amount: amount, Per: "month"}
+		return replyWith(request, map[string]any{"summary": text, "budget": []freetext.Line{read}})
+	})
+	id := u.importResults(ownResult(renter, "thrifty", thrifty, `,"tokens":50`) + ownResult(renter, "lavish", lavish, `,"tokens":70`))
+	c := u.resumed(id, "--read-plans", "--judge-model", openAI)
+	score, outcome := overAll(t, c, "audit_score"), overAll(t, c, "outcome_dollars")
+	if score.Personas != 1 || outcome.Personas != 1 || *outcome.Mean >= 0 || c.Quality != "audit_score" {
+		t.Errorf("the quality is %q, the score %s, and the outcome %s", c.Quality, encode(score), encode(outcome))
+	}
+	mustContain(t, u.exits(0, "rescore", id).stderr, "had scored 2 runs already")
+	if tokens := overAll(t, c, "total_tokens"); *tokens.Mean != 20 || c.JudgeBilled.Calls != 2 || len(server.Requests()) != 2 {
+		t.Errorf("the tokens differ by %v, and %d calls were billed to the measuring", *tokens.Mean, c.JudgeBilled.Calls)
+	}
+
+	colleague := newUser(t)
+	colleague.exits(0, "import", colleague.file("export.json", u.exits(0, "export", id).stdout))
+	if theirs := colleague.resumed(id); encode(theirs.Differences) != encode(c.Differences) {
+		t.Errorf("after an export, the differences are %s", encode(theirs.Differences))
+	}
 }

@@ -93,6 +93,7 @@ function ResultsRead({ imported, onClose }: { imported: Schemas["Imported"]; onC
   return (
     <FormDialog
       title={imported.added > 0 ? "Your results are imported" : "These results are here already"}
+      lead="They form one experiment, which you can compare, judge and put to a study."
       onClose={onClose}
       verb="Open the comparison"
       work={open}
