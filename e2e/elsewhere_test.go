@@ -33,11 +33,6 @@ func (u *user) importResults(results string, flags ...string) string {
 	return parse[api.Imported](u.T, u.exits(0, args...).stdout).Experiments[0]
 }
 
-func (u *user) resumed(id string, flags ...string) comparison.Comparison {
-	u.Helper()
-	return parse[comparison.Comparison](u.T, u.exits(0, append([]string{"resume", id, "--json"}, flags...)...).stdout)
-}
-
 func overAll(t *testing.T, c comparison.Comparison, measure string) comparison.Difference {
 	t.Helper()
 	at := slices.IndexFunc(c.Differences, func(d comparison.Difference) bool { return d.Measure == measure && d.Among == "all" })
@@ -51,7 +46,7 @@ func TestResultsMadeElsewhereAreComparedOnWhatTheyReport(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	id := u.importResults(ownResults)
-	c := u.resumed(id)
+	c := u.resumed(0, id)
 	if tokens := overAll(t, c, "total_tokens"); encode(tokens.Mean) != "-400" || tokens.Personas != 1 || tokens.Unknown != 1 {
 		t.Errorf("the difference in tokens is %s", encode(tokens))
 	}
@@ -80,7 +75,7 @@ func TestTheSameResultsAreImportedOnce(t *testing.T) {
 	if runs := len(u.stored()); runs != 4 || overHTTP.Added != 0 || overHTTP.Experiments[0] != id {
 		t.Errorf("%d runs are stored, and the API said %s", runs, encode(overHTTP))
 	}
-	if other := u.resumed(u.importResults(ownResults, "--baseline", "short")); other.ID == id || other.Baseline != "short" {
+	if other := u.resumed(0, u.importResults(ownResults, "--baseline", "short")); other.ID == id || other.Baseline != "short" {
 		t.Errorf("with another baseline, %s has the baseline %s", other.ID, other.Baseline)
 	}
 	mustContain(t, u.exits(2, "import", "results.jsonl", "--baseline", "long").stderr, "it has full, short", "Nothing was imported")
@@ -90,14 +85,14 @@ func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {
 	t.Parallel()
 	u, server := withModel(t, nil)
 	id := u.importResults(ownResults + `{"persona":"I am 70.","pipeline":"short","error":"timed out"}`)
-	judged := u.resumed(id, "--judge", "clear=Which is clearer?", "--judge-model", openAI)
+	judged := u.resumed(0, id, "--judge", "clear=Which is clearer?", "--judge-model", openAI)
 	if clear := overAll(t, judged, "clear"); clear.Personas != 2 || judged.JudgeBilled.Calls != len(server.Requests()) {
 		t.Errorf("the judge gave %s in %d calls", encode(clear), judged.JudgeBilled.Calls)
 	}
 
 	colleague, export := newUser(t), u.exits(0, "export", id).stdout
 	colleague.exits(0, "import", colleague.file("export.json", export))
-	if theirs := colleague.resumed(id); encode(theirs) != encode(judged) {
+	if theirs := colleague.resumed(0, id); encode(theirs) != encode(judged) {
 		t.Errorf("the comparison was\n%s\nand is now\n%s", encode(judged), encode(theirs))
 	}
 	u.exits(0, "import", u.file("back.json", colleague.exits(0, "export", id).stdout))
@@ -125,7 +120,7 @@ func TestATypedPlanMadeElsewhereScoresAsItDoesHere(t *testing.T) {
 	profile := `,"profile":` + encode(here.Outputs["persona_profiler"])
 	short := parse[map[string]json.RawMessage](t, string(here.Result))
 	short["budget"] = json.RawMessage(`[{"category":"Fun","kind":"wants","monthly_amount":9000}]`)
-	c := u.resumed(u.importResults(ownResult(renter, "same", here.Result, profile) + ownResult(renter, "spendthrift", short, profile)))
+	c := u.resumed(0, u.importResults(ownResult(renter, "same", here.Result, profile) + ownResult(renter, "spendthrift", short, profile)))
 	if score := overAll(t, c, "audit_score"); *score.BaselineMean != *here.AuditScore || *score.Mean >= 0 {
 		t.Errorf("here the plan scored %v, and imported: %s", *here.AuditScore, encode(score))
 	}
@@ -154,7 +149,7 @@ func TestFreeTextMadeElsewhereIsReadAndScoredAtTheMeasuringsCost(t *testing.T) {
 		return replyWith(request, map[string]any{"summary": text, "budget": []freetext.Line{read}})
 	})
 	id := u.importResults(ownResult(renter, "thrifty", thrifty, `,"tokens":50`) + ownResult(renter, "lavish", lavish, `,"tokens":70`))
-	c := u.resumed(id, "--read-plans", "--judge-model", openAI)
+	c := u.resumed(0, id, "--read-plans", "--judge-model", openAI)
 	score, outcome := overAll(t, c, "audit_score"), overAll(t, c, "outcome_dollars")
 	if score.Personas != 1 || outcome.Personas != 1 || *outcome.Mean >= 0 || c.Quality != "audit_score" {
 		t.Errorf("the quality is %q, the score %s, and the outcome %s", c.Quality, encode(score), encode(outcome))
@@ -166,7 +161,23 @@ func TestFreeTextMadeElsewhereIsReadAndScoredAtTheMeasuringsCost(t *testing.T) {
 
 	colleague := newUser(t)
 	colleague.exits(0, "import", colleague.file("export.json", u.exits(0, "export", id).stdout))
-	if theirs := colleague.resumed(id); encode(theirs.Differences) != encode(c.Differences) {
+	if theirs := colleague.resumed(0, id); encode(theirs.Differences) != encode(c.Differences) {
 		t.Errorf("after an export, the differences are %s", encode(theirs.Differences))
+	}
+}
+
+func TestResultsOfTwoModelsLeadWithTheirFailuresAndDollars(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	c := u.resumed(0, u.importResults(
+		ownResult(nurse, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`) +
+			ownResult(nurse, "large", "Invest.", `,"model":"b","tokens":900,"cost_usd":0.8`) +
+			ownResult(saver, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`) +
+			ownResult(saver, "large", nil, `,"model":"b","error":"timed out"`)))
+	if k := c.Contrasts[0]; k.Effort != "cost_usd" || !strings.HasPrefix(k.Sentence, "large failed 1 of 2 runs") {
+		t.Errorf("the effort is %s, in: %s", k.Effort, k.Sentence)
+	}
+	if cost := c.Difference("large", "cost_usd", comparison.WithFailures); cost.Unknown != 1 {
+		t.Errorf("a failure of unknown cost was counted: %s", encode(cost))
 	}
 }

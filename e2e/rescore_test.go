@@ -25,7 +25,7 @@ func TestRescoreGivesAnOldExperimentTodaysAuditAndMakesNothingAgain(t *testing.T
 	t.Parallel()
 	u := firstRelease(t)
 	id := u.Work["finished experiment"]
-	before := u.resumed(id)
+	before := u.resumed(0, id)
 	out := u.exits(0, "rescore", id, "--json")
 	after := parse[comparison.Comparison](t, out.stdout)
 	mustContain(t, out.stderr, "Rescored 6 runs")
@@ -58,9 +58,9 @@ func TestScoresOfTwoAuditsNeverMix(t *testing.T) {
 	t.Parallel()
 	u := firstRelease(t)
 	id := u.Work["finished experiment"]
-	u.resumed(id, "--measure", "points=run.audit.score")
+	u.resumed(0, id, "--measure", "points=run.audit.score")
 	mustContain(t, u.exits(0, "rescore", u.runsOf(id)[0].ID).stderr, "turnout rescore "+id)
-	mixed := u.resumed(id)
+	mixed := u.resumed(0, id)
 	for _, d := range mixed.Differences {
 		if d.Mean != nil && (d.Measure == "points" || strings.HasPrefix(d.Measure, "audit_")) {
 			t.Errorf("%s mixes two audits, and differs by %v", d.Measure, *d.Mean)
@@ -73,7 +73,7 @@ func TestScoresOfTwoAuditsNeverMix(t *testing.T) {
 	}
 
 	mustContain(t, c.send(http.StatusOK, "POST /api/rescore/"+id, ""), "Rescored 5 runs")
-	whole := u.resumed(id)
+	whole := u.resumed(0, id)
 	score, points := overAll(t, whole, "audit_score"), overAll(t, whole, "points")
 	if score.Personas != 2 || *points.PipelineMean != *score.PipelineMean || *points.BaselineMean != *score.BaselineMean {
 		t.Errorf("the score is %s, and the expression that reads it %s", encode(score), encode(points))
@@ -93,7 +93,7 @@ func TestAllOfAReleasesWorkCanBeRescoredAndStillGoesOn(t *testing.T) {
 		}
 	}
 	const paused = "experiment paused by its budget"
-	if c := u.resumed(u.Work[paused], "--budget", "5"); cautionsOf(c, "audit_versions", "older_audit") > 0 {
+	if c := u.resumed(0, u.Work[paused], "--budget", "5"); cautionsOf(c, "audit_versions", "older_audit") > 0 {
 		t.Errorf("the cautions are %s", encode(c.Cautions))
 	}
 	u.mustHaveKeptAll(paused)

@@ -94,6 +94,9 @@ func (t *table) warningsNote(arms ...int) string {
 func (t *table) modelsDiffer(arms ...int) bool {
 	answered := map[string]bool{}
 	for _, arm := range arms {
+		if t.Elsewhere != nil && t.Arms[arm].Model != "" { // such runs have no calls, so the file's name for it counts
+			answered[t.Arms[arm].Model] = true
+		}
 		for _, m := range t.answers[arm].models {
 			if model.IsOtherModel(m.Name, m.Served) {
 				connection, _ := model.SplitName(m.Name)
@@ -131,7 +134,8 @@ func (t *table) effort(arms ...int) string {
 		return measure.EstimatedTokens
 	case shown(measure.Calls) && !shown(measure.TotalTokens):
 		return measure.Calls
-	case shown(measure.CostUSD) && t.modelsDiffer(arms...) && !t.lacksPrice(arms...):
+	case shown(measure.CostUSD) && t.modelsDiffer(arms...) && !t.lacksPrice(arms...),
+		shown(measure.CostUSD) && t.Elsewhere != nil && !shown(measure.TotalTokens):
 		return measure.CostUSD
 	}
 	return measure.TotalTokens

@@ -511,7 +511,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Import an export: all of its new runs, or none */
+        /** Import an export, or results that were made elsewhere: all of the new runs, or none */
         post: operations["post-api-import"];
         delete?: never;
         options?: never;
@@ -967,6 +967,24 @@ export interface paths {
         post?: never;
         /** Remove an entered price */
         delete: operations["delete-api-prices"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/rescore/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count the runs of an experiment, or one run, that another audit scored */
+        get: operations["get-api-rescore-by-id"];
+        put?: never;
+        /** Measure an experiment's runs, or one run, with today's audit; call no model */
+        post: operations["post-api-rescore-by-id"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1504,6 +1522,25 @@ export interface components {
             /** @description A JSON Pointer into the plan; empty for the whole plan */
             target: string;
         };
+        AuditStanding: {
+            /** @description Several versions scored them, so their comparison leaves the scores out */
+            mixed: boolean;
+            /**
+             * Format: int64
+             * @description How many of them were scored by another version
+             */
+            other: number;
+            /**
+             * Format: int64
+             * @description How many of the runs have an audit
+             */
+            runs: number;
+            /**
+             * Format: int64
+             * @description The version of today's audit
+             */
+            version: number;
+        };
         AuditUnchecked: {
             check: string;
             reason: string;
@@ -1679,7 +1716,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -1725,6 +1762,11 @@ export interface components {
              */
             personas: number;
             pipeline: string;
+            /**
+             * Format: int64
+             * @description Of results that were made elsewhere: for how many personas it is not known whether the routes differ
+             */
+            route_unknown?: number;
             /** Format: int64 */
             routed_differently: number;
             /** Format: int64 */
@@ -2129,6 +2171,11 @@ export interface components {
             when: string;
         };
         ComparisonRunCounts: {
+            /**
+             * Format: int64
+             * @description Of results that were made elsewhere: not in their file
+             */
+            absent?: number;
             /**
              * Format: int64
              * @description How many runs have ended, or waited, at least once
@@ -2560,6 +2607,8 @@ export interface components {
             independent: boolean;
             /** @description The measure of quality and the margin, if they were changed after the experiment began */
             later?: components["schemas"]["ExperimentChoice"];
+            /** @description Present if another program made its runs */
+            made_elsewhere?: components["schemas"]["ExperimentElsewhere"];
             /**
              * Format: double
              * @description The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given
@@ -2584,6 +2633,11 @@ export interface components {
             quality?: string;
             /** Format: int64 */
             repeats: number;
+            /**
+             * Format: date-time
+             * @description When a rescore last changed any of its runs
+             */
+            rescored_at?: string;
             /**
              * Format: int64
              * @description How often a person retried what had failed
@@ -2652,6 +2706,15 @@ export interface components {
             margin?: number;
             /** @description The measure that the headline, the rules and no worse are about */
             quality?: string;
+        };
+        ExperimentElsewhere: {
+            /**
+             * Format: int64
+             * @description How many combinations of persona, pipeline and repeat the file had no result for
+             */
+            absent?: number;
+            /** @description A hash of the results and the baseline, by which a second import of them is recognised */
+            fingerprint: string;
         };
         ExperimentEstimate: {
             /** Format: double */
@@ -3467,6 +3530,8 @@ export interface components {
              * @description How many runs are stored at another stage than in the file, and were left as they are
              */
             kept: number;
+            /** @description The file held another program's results, which are now the one experiment */
+            made_elsewhere?: boolean;
             /**
              * Format: int64
              * @description How many runs were stored already
@@ -3814,9 +3879,9 @@ export interface components {
             cached_tokens: number | null;
             /**
              * Format: int64
-             * @description How many replies models gave
+             * @description How many replies models gave. Null only for results that were made elsewhere, and do not say
              */
-            calls: number;
+            calls: number | null;
             /** Format: double */
             cost_usd: number | null;
             /**
@@ -4493,6 +4558,29 @@ export interface components {
             /** @description In the order of skip_if */
             rules: components["schemas"]["PreviewOutcome"][];
         };
+        RescoreResult: {
+            /**
+             * Format: int64
+             * @description How many of them got a new audit. The others had today's already
+             */
+            changed: number;
+            /**
+             * Format: int64
+             * @description How many of them have another score than before
+             */
+            moved: number;
+            /**
+             * Format: int64
+             * @description How many of the runs have an audit
+             */
+            runs: number;
+            sentence: string;
+            /**
+             * Format: int64
+             * @description The version of today's audit
+             */
+            version: number;
+        };
         Restored: {
             kept: string;
         };
@@ -4515,8 +4603,15 @@ export interface components {
             audit?: components["schemas"]["PlannerAudit"];
             /** Format: double */
             audit_score: number | null;
+            /**
+             * Format: int64
+             * @description The version of the audit that gave its score. Scores of two versions cannot be compared
+             */
+            audit_version?: number;
             /** Format: date-time */
             created_at: string;
+            /** @description The audit scores that it had before it was rescored, oldest first */
+            earlier_scores?: components["schemas"]["RunEarlierScore"][] | null;
             /** @description By step: the fields of its output that a person replaced */
             edits?: {
                 [key: string]: unknown;
@@ -4532,6 +4627,8 @@ export interface components {
             format: string;
             id: string;
             imported?: boolean;
+            /** @description Another program made it, and its usage, time and route are as that program reported them */
+            made_elsewhere?: boolean;
             /**
              * Format: int64
              * @description A person raised each lower cap on output to this
@@ -4569,11 +4666,11 @@ export interface components {
             };
             /**
              * Format: double
-             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times
+             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times. Null only for a run that was made elsewhere, and does not say
              */
-            seconds: number;
-            /** @description The steps that were skipped */
-            skipped: string[];
+            seconds: number | null;
+            /** @description The steps that were skipped. Null only for a run that was made elsewhere, and does not say */
+            skipped: string[] | null;
             /** @enum {string} */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
             /** @description The trace: a span for each step and call */
@@ -4603,6 +4700,15 @@ export interface components {
             /** @description The step or the document that was changed; absent if the change applies to the whole run */
             of?: string;
             to: string;
+        };
+        RunEarlierScore: {
+            /** Format: double */
+            score: number | null;
+            /**
+             * Format: int64
+             * @description The version of the audit that gave it
+             */
+            version: number;
         };
         RunForeseenCall: {
             /** @description The call depends on no new reply, so it is certain. Otherwise it is only likely */
@@ -4669,7 +4775,8 @@ export interface components {
             pipeline: string;
             /** Format: int64 */
             runs: number;
-            skipped: string[];
+            /** @description Null for runs that were made elsewhere, and do not say */
+            skipped: string[] | null;
             /** @enum {string} */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
         };
@@ -4697,6 +4804,11 @@ export interface components {
             arm?: string;
             /** Format: double */
             audit_score: number | null;
+            /**
+             * Format: int64
+             * @description The version of the audit that gave its score. Scores of two versions cannot be compared
+             */
+            audit_version?: number;
             /** Format: date-time */
             created_at: string;
             /** @description Why it failed or stopped, and what to do */
@@ -4704,6 +4816,8 @@ export interface components {
             experiment?: string;
             id: string;
             imported?: boolean;
+            /** @description Another program made it, and its usage, time and route are as that program reported them */
+            made_elsewhere?: boolean;
             /** @description The model for each agent that names none of its own. After a + comes the dear model, if the pipeline takes one */
             model: string;
             /** @description The run that this one was forked from, or run beside */
@@ -4714,11 +4828,11 @@ export interface components {
             repeat: number;
             /**
              * Format: double
-             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times
+             * @description Its duration: the longest chain of calls that waited for each other, by their recorded times. Null only for a run that was made elsewhere, and does not say
              */
-            seconds: number;
-            /** @description The steps that were skipped */
-            skipped: string[];
+            seconds: number | null;
+            /** @description The steps that were skipped. Null only for a run that was made elsewhere, and does not say */
+            skipped: string[] | null;
             /** @enum {string} */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
             /** @description Its tokens and its cost at list price, including the calls that it shares with other runs */
@@ -6492,6 +6606,10 @@ export interface operations {
             query?: {
                 /** @description The name by which error messages call the file */
                 file?: string;
+                /** @description For results that were made elsewhere: the pipeline to compare the others with. The default is the first that the file names */
+                baseline?: string;
+                /** @description For results that were made elsewhere: the experiment's name */
+                name?: string;
             };
             header?: never;
             path?: never;
@@ -7696,6 +7814,68 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-rescore-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditStanding"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-rescore-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RescoreResult"];
+                };
             };
             /** @description Error */
             default: {
