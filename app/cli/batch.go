@@ -34,7 +34,7 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 	options.KeepCopies = true
 	spec := experiment.Spec{
 		Arms: []*run.Pinned{pinned}, Personas: persona.Read(flags.personas, file, options),
-		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd,
+		Repeats: 1, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd, Tier: flags.tier.name,
 	}
 	return p.followBatch(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
 		return p.Experiments.Start(ctx, spec, watch)

@@ -72,7 +72,7 @@ A call that is identical in two pipelines is sent once, and both use its reply.`
 
 func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) (err error) {
 	order := flags.order
-	order.Concurrency, order.BudgetUSD = flags.concurrency, flags.budget.usd
+	order.Concurrency, order.BudgetUSD, order.Tier = flags.concurrency, flags.budget.usd, flags.tier.name
 	order.Measuring, err = flags.measuring()
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ func (app *App) addCompletions(root *cobra.Command) {
 		"export":     app.stored(recentWork, only), "--experiment": app.stored(experimentIDs, only),
 		"--model": app.stored(modelNames, only), "doctor --call": app.stored(modelNames, only),
 		"tool":            fixed(app.Domain.MainTools...),
+		"--tier":          fixed("flex", "standard"),
 		"export --format": fixed(export.Formats()...), "export --table": fixed(export.Tables()...),
 		"study export --format":      fixed("json", "csv", "codebook", "preregistration", "links", "situations"),
 		"personas export --format":   fixed(export.PersonaFormats()...),

@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
 )
@@ -42,6 +43,9 @@ to print it again, or to add, edit or remove an experiment's measures.`,
 		Args: func(c *cobra.Command, args []string) error {
 			if len(args) == 0 && (flags.budget.usd != nil || flags.retryFailed || flags.maxTokens != 0 || flags.given()) {
 				return errors.New("--budget, --retry-failed, --max-tokens and measures need the ID that they are for")
+			}
+			if len(args) == 0 && flags.tier.name != "" {
+				return errors.New("--tier needs the ID that it is for")
 			}
 			if flags.dryRun && !flags.given() {
 				return errors.New("--dry-run estimates the measures that you add; give one, such as --checklist")
@@ -114,13 +118,14 @@ func (p *parts) resume(ctx context.Context, id string, flags resumeFlags) error 
 	}
 	change := experiment.Resumption{
 		RetryFailed: flags.retryFailed, Concurrency: flags.concurrency, BudgetUSD: flags.budget.usd, MaxTokens: flags.maxTokens,
+		Tier: flags.tier.name,
 	}
 	change.Measuring, err = flags.measuring()
 	if err != nil {
 		return err
 	}
 	if flags.dryRun {
-		estimate, err := p.Experiments.EstimateMeasures(ctx, id, change.Measuring)
+		estimate, err := p.Experiments.EstimateMeasures(ctx, id, change)
 		if err != nil {
 			return err
 		}
@@ -149,6 +154,8 @@ func (p *parts) resumeRun(ctx context.Context, id string, flags resumeFlags) err
 		return err
 	case flags.given():
 		return fault.New(fault.Invalid, "%s is a run; measures, ranges and margins are for an experiment", id)
+	case flags.tier.name == model.Flex:
+		return errFlexForOneRun
 	case stopped.Status == run.Succeeded || stopped.Status == run.Waiting:
 		return p.reportEnded(ctx, stopped, flags.workFlags)
 	}

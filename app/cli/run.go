@@ -10,6 +10,7 @@ import (
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
 	"turnout/backend/library"
+	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
@@ -19,6 +20,8 @@ type runFlags struct {
 	workFlags
 	pipeline, model, text, personas, textColumn string
 }
+
+var errFlexForOneRun = fault.New(fault.Invalid, "--tier flex is for a comparison or for --personas, and not for a single run")
 
 func (app *App) runCommand() *cobra.Command {
 	var flags runFlags
@@ -46,6 +49,9 @@ and prints a line for each. Every run is stored, even one that fails or is stopp
 			}
 			if flags.textColumn != "" && flags.personas == "" {
 				return errTextColumnAlone
+			}
+			if flags.tier.name == model.Flex && flags.personas == "" {
+				return errFlexForOneRun
 			}
 			return experiment.CheckConcurrency(flags.concurrency)
 		},

@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/experiment"
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
 )
@@ -23,6 +24,7 @@ type NewExperiment struct {
 	Independent bool            `json:"independent,omitempty"`
 	Concurrency int             `json:"concurrency,omitempty"`
 	BudgetUSD   *float64        `json:"budget_usd,omitempty"`
+	Tier        model.Tier      `json:"tier,omitempty" enum:"standard,flex" doc:"On flex, OpenAI and Gemini charge half, and a call may take 15 minutes"`
 	experiment.Measuring
 }
 
@@ -60,7 +62,7 @@ func (s *Server) experimentRoutes() {
 		})
 	Handle(s, "POST /api/experiments/{id}/estimate", "Check more measures, and estimate their judges",
 		func(ctx context.Context, in *byIDWith[experiment.Resumption]) (*experiment.Estimate, error) {
-			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body.Measuring)
+			return s.Experiments.EstimateMeasures(ctx, in.ID, in.Body)
 		})
 	Handle(s, "GET /api/experiments", "List experiments, newest first",
 		func(ctx context.Context, _ *nothing) ([]experiment.Experiment, error) {
@@ -98,7 +100,7 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 	spec := experiment.Spec{
 		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
 		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
-		BudgetUSD:   asked.BudgetUSD, Measuring: asked.Measuring,
+		BudgetUSD:   asked.BudgetUSD, Tier: asked.Tier, Measuring: asked.Measuring,
 		Personas: s.Store.PersonaSet(ctx, asked.Set),
 	}
 	if (asked.Set == "") == (len(asked.Personas) == 0) {
@@ -108,8 +110,8 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 		spec.Personas = inlinePersonas(asked.Personas, s.Domain.Labels())
 	}
 	for _, named := range asked.Pipelines {
-		name, model, _ := strings.Cut(named, "@")
-		pinned, err := s.pin(ctx, name, cmp.Or(model, asked.Model))
+		name, own, _ := strings.Cut(named, "@")
+		pinned, err := s.pin(ctx, name, cmp.Or(own, asked.Model))
 		if err != nil {
 			return spec, err
 		}

@@ -235,12 +235,12 @@ type Share struct {
 	TotalTokens     *float64 `json:"total_tokens"`
 	EstimatedTokens float64  `json:"estimated_tokens" doc:"The estimated tokens of the work that code did in place of a model"`
 	CostUSD         *float64 `json:"cost_usd"`
-	Seconds         float64  `json:"seconds"`
+	Seconds         *float64 `json:"seconds" doc:"Null if any run used the flex tier"`
 }
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,flex,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 	Major     bool     `json:"major,omitempty" doc:"No table should be shown without it, so a table for a paper has it in its caption"`

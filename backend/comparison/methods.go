@@ -97,6 +97,10 @@ func (t *table) callsMethod(noModel bool, versions []string) string {
 	if t.Independent {
 		text = "No call was shared between runs."
 	}
+	if t.usedFlex {
+		text += " Calls were sent for the flex tier, each was priced by the tier that served it, and the times of such runs " +
+			"were not compared."
+	}
 	if len(versions) > 0 {
 		text += " The model versions that answered were " + strings.Join(versions, ", ") + "."
 	}

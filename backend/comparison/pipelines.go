@@ -51,7 +51,7 @@ func (t *table) describe(arm int) Pipeline {
 		p.Runs.Planned = t.Personas * t.Repeats
 		p.Runs.Absent, p.Runs.Unfinished = p.Runs.Planned-p.Runs.Measured()-p.Runs.Failed, 0
 	}
-	p.Agents, p.Models = shares(agents, p.Runs.Measured()), shares(models, p.Runs.Measured())
+	p.Agents, p.Models = t.shares(agents, p.Runs.Measured()), t.shares(models, p.Runs.Measured())
 	p.Groups = []Group{
 		t.group(arm, All, slices.Concat(skipped, full, unknown)), t.group(arm, "skipped", skipped), t.group(arm, "full", full),
 	}
@@ -82,12 +82,15 @@ func (p *Pipeline) count(r *Row) {
 }
 
 // shares turns sums over some runs into means for one run.
-func shares(tallies []measure.Tally, runs int) []Share {
+func (t *table) shares(tallies []measure.Tally, runs int) []Share {
 	all, n := make([]Share, len(tallies)), float64(runs)
 	for i, p := range tallies {
 		all[i] = Share{
 			Name: p.Name, Called: p.Called, Succeeded: p.Succeeded, Skipped: p.Skipped, Fallbacks: p.Fallbacks,
-			Calls: float64(p.Calls) / n, EstimatedTokens: float64(p.Estimated) / n, Seconds: p.Seconds / n,
+			Calls: float64(p.Calls) / n, EstimatedTokens: float64(p.Estimated) / n,
+		}
+		if !t.usedFlex {
+			all[i].Seconds = new(p.Seconds / n)
 		}
 		if !p.NoTokens {
 			all[i].TotalTokens = new(float64(p.Tokens) / n)

@@ -53,6 +53,8 @@ type table struct {
 	personas  []personaRuns // those that have a stored run, in the order of the file
 	copies    int           // how many of the file's personas are not in that list, because they repeat another's text
 
+	usedFlex bool // by any run
+
 	// These have an entry for each arm.
 	measured, ended [][]*Row
 	answers         []answers
@@ -98,6 +100,7 @@ func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error
 	if err != nil {
 		return err
 	}
+	t.usedFlex = slices.ContainsFunc(rows, func(r *Row) bool { return r.ended() && r.Digest.Flex })
 	t.readValues(builtIn, rows)
 	t.arrange(rows)
 	t.listRuns()

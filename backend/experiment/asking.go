@@ -109,7 +109,7 @@ func (x *execution) ask(ctx context.Context, q question) (reply json.RawMessage,
 	turn := x.streaks.begin(q.asker)
 	trace, err := x.runs.RunJudge(ctx, x.job, x.budget, run.JudgeRequest{
 		Pinned: q.pinned, Payer: JudgePayer(x.ID), Thread: JudgeThread(x.ID, q.journal),
-		Text: q.text, Retried: x.Retried, MaxTokens: x.MaxTokens,
+		Text: q.text, Retried: x.Retried, MaxTokens: x.MaxTokens, Tier: x.Tier,
 	})
 	if call := run.FailedCall(trace.Spans); call == nil || !call.Call.Replayed { // a replayed failure costs nothing
 		x.endTurn(turn, trace.Spans, trace.Status == orchestrator.Failed)

@@ -35,8 +35,16 @@ type Estimate struct {
 	Runs      int           `json:"runs"`
 	Pipelines []ArmEstimate `json:"pipelines" nullable:"false" doc:"The estimate for each pipeline, as if it shared no calls with the others"`
 	Judges    Amount        `json:"judges" doc:"The most that the judges, the checklist and the reading of free text can take; equal results are judged once at most. This is not included in the totals"`
+	Tier      model.Tier    `json:"tier" enum:"standard,flex" doc:"The tier that the costs are for"`
+	Tiers     *TierCosts    `json:"tiers,omitempty" doc:"Absent unless the costs are known, and the flex tier would lower them"`
 	Unpriced  []string      `json:"unpriced" nullable:"false" doc:"The models whose price is not known"`
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
+}
+
+// TierCosts are the whole cost, with the judges', on each tier.
+type TierCosts struct {
+	StandardUSD float64 `json:"standard_usd"`
+	FlexUSD     float64 `json:"flex_usd"`
 }
 
 // ArmEstimate is the estimate for one arm.
@@ -45,61 +53,10 @@ type ArmEstimate struct {
 	Amount
 }
 
-// Amount is the size and cost of some calls that have not been made yet.
-type Amount struct {
-	Calls        float64  `json:"calls"`
-	InputTokens  float64  `json:"input_tokens"`
-	OutputTokens float64  `json:"output_tokens"`
-	TotalTokens  float64  `json:"total_tokens"`
-	CostUSD      *float64 `json:"cost_usd"`
-	CappedUSD    *float64 `json:"capped_usd" doc:"The cost if each of these calls used its whole output cap"`
-}
-
 // Quota says how many days the experiment takes under a provider's daily limit of requests.
 type Quota struct {
 	RequestsPerDay int `json:"requests_per_day"`
 	Days           int `json:"days"`
-}
-
-// callTotals sums predicted calls. An unknown cost is NaN, so that any sum with it is unknown too.
-type callTotals struct{ calls, input, output, cost, capped float64 }
-
-func (t *callTotals) add(call orchestrator.PredictedCall, prices model.Prices) {
-	costWith := func(outputTokens int) float64 {
-		if usd := prices.Estimate(call.Model, int64(call.InputTokens), int64(outputTokens)); usd != nil {
-			return *usd
-		}
-		return math.NaN()
-	}
-	t.calls++
-	t.input += float64(call.InputTokens)
-	t.output += float64(*call.OutputTokens)
-	t.cost += costWith(*call.OutputTokens)
-	t.capped += costWith(call.MaxTokens)
-}
-
-// addScaled adds other totals, as if each of their calls were made that often.
-func (t *callTotals) addScaled(other callTotals, scale float64) {
-	t.calls += other.calls * scale
-	t.input += other.input * scale
-	t.output += other.output * scale
-	t.cost += other.cost * scale
-	t.capped += other.capped * scale
-}
-
-func (t callTotals) times(scale float64) Amount {
-	a := Amount{
-		Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale),
-		OutputTokens: math.Round(t.output * scale),
-	}
-	a.TotalTokens = a.InputTokens + a.OutputTokens
-	if !math.IsNaN(t.cost) {
-		a.CostUSD = new(t.cost * scale)
-	}
-	if !math.IsNaN(t.capped) {
-		a.CappedUSD = new(t.capped * scale)
-	}
-	return a
 }
 
 // Estimate checks a spec and predicts what it would take. It makes no call and stores nothing. If dailyQuota is 0, it
@@ -118,12 +75,12 @@ func (r *Runner) Estimate(ctx context.Context, spec Spec, dailyQuota int) (*Esti
 }
 
 // EstimateMeasures predicts what it would take to add some measures to an experiment. Only judges make calls.
-func (r *Runner) EstimateMeasures(ctx context.Context, id string, asked Measuring) (*Estimate, error) {
+func (r *Runner) EstimateMeasures(ctx context.Context, id string, change Resumption) (*Estimate, error) {
 	found, err := r.store.Experiment(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	x, err := r.reopen(ctx, found, Resumption{Measuring: asked})
+	x, err := r.reopen(ctx, found, Resumption{Measuring: change.Measuring, Tier: change.Tier})
 	if err != nil {
 		return nil, err
 	}
@@ -263,11 +220,16 @@ func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 func (x *execution) scaleUp(sums sampleTotals, sampled, dailyQuota int) *Estimate {
 	scale := float64(x.blocks()) / float64(sampled)
 	e := &Estimate{
-		Format: "turnout.estimate/1", Amount: sums.billed.times(scale), Judges: sums.judges.times(scale),
-		Personas: x.Personas, Runs: x.blocks() * len(x.arms), Unpriced: x.unpriced(),
+		Format: "turnout.estimate/1", Amount: sums.billed.times(scale, x.Tier), Judges: sums.judges.times(scale, x.Tier),
+		Personas: x.Personas, Runs: x.blocks() * len(x.arms), Unpriced: x.unpriced(), Tier: cmp.Or(x.Tier, model.Standard),
+	}
+	all := sums.billed
+	all.addScaled(sums.judges, 1)
+	if all.flex.expected < all.standard.expected {
+		e.Tiers = &TierCosts{all.standard.expected * scale, all.flex.expected * scale}
 	}
 	for i, arm := range x.Arms {
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].times(scale)})
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].times(scale, x.Tier)})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {

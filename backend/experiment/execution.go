@@ -101,7 +101,7 @@ func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 			return err
 		}
 		if pending != nil {
-			pending.MaxTokens = x.MaxTokens
+			pending.MaxTokens, pending.Tier = x.MaxTokens, x.Tier
 			if !x.IsBatch() {
 				pending.Setting = new(x.arms[arm].Setting())
 			}

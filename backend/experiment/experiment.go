@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"turnout/backend/model"
 	"turnout/backend/run"
 )
 
@@ -40,6 +41,7 @@ type Design struct {
 	Independent bool            `json:"independent" doc:"No call is shared between pipelines"`
 	Seed        uint64          `json:"seed" doc:"The seed of the random order in which the runs are made"`
 	Concurrency int             `json:"concurrency"`
+	Tier        model.Tier      `json:"tier,omitempty" enum:"standard,flex" doc:"The tier that its new calls ask for; absent for the standard one"`
 	Quality     string          `json:"quality,omitempty" doc:"The measure that the comparison is about, fixed beforehand"`
 	Margin      float64         `json:"margin" doc:"The loss in that measure that counts as no worse, fixed beforehand; 0 if none was given"`
 	Later       QualityChoice   `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`

@@ -100,15 +100,16 @@ func (r *Runner) plan(ctx context.Context, spec Spec) (*execution, error) {
 	if err := x.addMeasures(ctx, spec.Measuring); err != nil {
 		return nil, err
 	}
-	return x, run.CheckBudget(spec.BudgetUSD, x.pinned()...)
+	return x, cmp.Or(run.CheckTier(spec.Tier, x.pinned()...), run.CheckBudget(spec.BudgetUSD, x.pinned()...))
 }
 
 // Resumption is what may be changed when an experiment is resumed. A field with its zero value changes nothing.
 type Resumption struct {
-	RetryFailed bool     `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
-	Concurrency int      `json:"concurrency,omitempty"`
-	BudgetUSD   *float64 `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
-	MaxTokens   int      `json:"max_tokens,omitempty" doc:"Raises each lower cap on output to this, and gives what failed another attempt"`
+	RetryFailed bool       `json:"retry_failed,omitempty" doc:"Give each failed run, and each failed judgement, another attempt"`
+	Concurrency int        `json:"concurrency,omitempty"`
+	BudgetUSD   *float64   `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
+	MaxTokens   int        `json:"max_tokens,omitempty" doc:"Raises each lower cap on output to this, and gives what failed another attempt"`
+	Tier        model.Tier `json:"tier,omitempty" enum:"standard,flex" doc:"The tier for the calls that are still to be made"`
 	Measuring
 }
 
@@ -191,7 +192,10 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 	if err := run.CheckRaisedCap(change.MaxTokens, x.MaxTokens, x.pinned()...); err != nil {
 		return nil, err
 	}
-	x.MaxTokens = max(x.MaxTokens, change.MaxTokens)
+	if err := run.CheckTier(change.Tier, x.pinned()...); err != nil {
+		return nil, err
+	}
+	x.MaxTokens, x.Tier = max(x.MaxTokens, change.MaxTokens), cmp.Or(change.Tier, x.Tier)
 	return x, run.CheckBudget(cmp.Or(change.BudgetUSD, stopped.BudgetUSD), x.pinned()...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"turnout/backend/fault"
+	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
 )
@@ -31,6 +32,7 @@ type Spec struct {
 	Independent bool
 	Concurrency int
 	BudgetUSD   *float64
+	Tier        model.Tier
 	Measuring
 }
 
@@ -38,7 +40,7 @@ type Spec struct {
 func (s Spec) design() (Design, error) {
 	design := Design{
 		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(s.Arms),
-		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency,
+		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency, Tier: s.Tier,
 		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
 	}
 	if s.Repeats < 1 || s.Repeats > MaxRepeats {

@@ -37,6 +37,7 @@ type Digest struct {
 	CutSuspected   bool            `json:"x,omitempty"`
 	AuditVersion   int             `json:"u,omitempty"` // 0 for a run with no audit
 	Upgraded       bool            `json:"g,omitempty"` // it was finished by another version of Turnout than its pin's
+	Flex           bool            `json:"q,omitempty"` // its times show a provider's queue, so they are left unknown
 	Warnings       []string        `json:"y,omitempty"` // those of its calls, each once
 	// Judged is a checksum of the result as a judge sees it. Results with the same one tie without a call.
 	Judged uint64 `json:"j,omitempty"`
@@ -61,7 +62,7 @@ func (t *Table) Digest(r *run.Run) *Digest {
 	d := &Digest{
 		Version: t.version, Values: make([]*float64, len(t.rows)), Findings: o.findings, Skipped: len(r.Skipped) > 0,
 		ComputedResult: o.audit.Author >= 0 && r.Steps[o.audit.Author].Computed, OwnFacts: o.audit.OwnFacts,
-		CutSuspected: r.SuspectedCuts() != nil, Upgraded: r.ResumedBy != "",
+		CutSuspected: r.SuspectedCuts() != nil, Upgraded: r.ResumedBy != "", Flex: r.UsedFlex(),
 	}
 	if o.audit.Partial { // under another version, it is made again when a comparison first reads it
 		d.Version += "-partial"
@@ -70,7 +71,9 @@ func (t *Table) Digest(r *run.Run) *Digest {
 		d.AuditVersion = cmp.Or(r.Audit.Version, 1)
 	}
 	for i, row := range t.rows {
-		d.Values[i] = row.of(o)
+		if !d.Flex || row.unit != "seconds" {
+			d.Values[i] = row.of(o)
+		}
 	}
 	if len(r.EarlierScores) > 0 {
 		d.RescoredFrom = r.EarlierScores[0].Version

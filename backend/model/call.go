@@ -25,6 +25,7 @@ type Call struct {
 	Seconds  float64   `json:"seconds" doc:"The last attempt's time, without waits"`
 	SentAt   time.Time `json:"sent_at"`
 
+	Flex            bool `json:"flex,omitempty" doc:"It was sent for the flex tier, so its time includes the provider's queue"`
 	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
 	FieldsDescribed bool `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
 	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`

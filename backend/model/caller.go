@@ -34,6 +34,8 @@ type Caller struct {
 	WaitsOutOutages bool
 	// RaisedCap replaces each cap on output that is lower. It changes no key, so no finished call is sent again.
 	RaisedCap int
+	// Tier is asked of each model that has it. A budget still reserves at the standard rates, which may be the ones charged.
+	Tier Tier
 }
 
 // Call returns the journal's record of a request if there is one. Otherwise it sends the request, with retries, and
@@ -101,5 +103,6 @@ func (c *Caller) send(ctx context.Context, call *Call, timeout time.Duration) er
 	}
 	d.endpoint, d.model = endpoint, endpoint.served(call.Request.Model)
 	d.asked.MaxTokens = max(d.asked.MaxTokens, c.RaisedCap)
+	d.asked.Tier = c.Tier.TierFor(d.asked.Model)
 	return d.deliver()
 }

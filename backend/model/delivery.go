@@ -189,7 +189,7 @@ func (d *delivery) attempt(sent Request, added string) {
 
 	reply, err := d.endpoint.Model.Generate(ctx, sent)
 	call.SentAt, call.Seconds = start.UTC(), time.Since(start).Seconds()
-	call.Reply, call.Failure, call.Form = reply, nil, d.form
+	call.Reply, call.Failure, call.Form, call.Flex = reply, nil, d.form, sent.Tier == Flex
 	if sent.MaxTokens != call.Request.MaxTokens {
 		call.Form.MaxTokens = sent.MaxTokens
 	}
@@ -205,6 +205,9 @@ func (d *delivery) attempt(sent Request, added string) {
 	case err != nil:
 		call.Failure = &Failure{Class: Temporary, Message: err.Error()}
 	}
+	if call.Flex && reply == nil {
+		call.Failure = call.Failure.onFlex()
+	}
 	if reply != nil {
 		reply.AddedToSystem = added + reply.AddedToSystem
 		d.takeReply(reply)
@@ -219,6 +222,7 @@ func (d *delivery) takeReply(reply *Reply) {
 	call.Usage = Usage{Calls: 1, Tokens: reply.Tokens, CostUSD: new(0.0)}
 	if !d.endpoint.Local {
 		call.Usage.CostUSD = d.Prices.replyCost(d.asked.Model, reply)
+		call.Warnings = append(call.Warnings, tierWarnings(d.Tier, d.asked.Model, reply)...)
 	}
 
 	serversCap := d.form.without(d.first).MaxTokens

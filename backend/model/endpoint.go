@@ -81,6 +81,9 @@ func NewEndpoint(provider Model, limits Limits) *Endpoint {
 }
 
 func (e *Endpoint) timeoutFor(request *Request) time.Duration {
+	if request.Tier == Flex {
+		return max(e.Timeout, FlexTimeout)
+	}
 	if e.Timeout > 0 {
 		return e.Timeout
 	}

@@ -23,6 +23,8 @@ const (
 	Empty        Class = "empty"         // neither text nor a tool call
 	Unfinished   Class = "unfinished"    // the model gave up for another reason
 	TooLarge     Class = "too_large"     // the reply exceeded MaxReplyBytes
+	FlexBusy     Class = "flex_busy"     // the flex tier has no capacity just now
+	FlexRefused  Class = "flex_refused"  // the server has no flex tier for the model
 	Cancelled    Class = "cancelled"     // the work was cancelled while the request was in flight
 )
 

@@ -61,6 +61,8 @@ type Request struct {
 	// Form is set only on the request that a provider is given. The provider acts on OtherCapName, NoCacheMarks,
 	// Responses and SchemaJSON. The other changes have been made to the request already.
 	Form Form `json:"-"`
+	// Tier is set there too. It is Flex or empty, and changes no key, so work may change its tier when it is resumed.
+	Tier Tier `json:"-"`
 }
 
 // PromptBytes is the size of the request's conversation, without its schemas.
@@ -122,6 +124,7 @@ type Reply struct {
 	Native    json.RawMessage `json:"native,omitempty" doc:"The provider's own form of a turn with tool calls, which carries its signature"`
 	RawText   string          `json:"raw_text,omitempty" doc:"The text as it came, if thinking was taken out of it"`
 	Served    string          `json:"served_model" doc:"The model version that answered"`
+	Tier      Tier            `json:"served_tier,omitempty" enum:"flex,priority" doc:"The tier that the server says it used, by which the call is priced; absent for the standard one"`
 	Tokens    Tokens          `json:"-"`
 
 	CacheWrites int64 `json:"cache_write_tokens,omitempty" doc:"Input tokens that the provider wrote to its cache, which may cost more"`

@@ -28,6 +28,7 @@ type priceList struct {
 	SameAs map[string]string `json:"same_as"`
 	// Hosts has, for a connection, the patterns of the hosts at which its prices hold.
 	Hosts map[string][]string `json:"hosts"`
+	Flex  flexTerms           `json:"flex"`
 }
 
 var readPriceList = sync.OnceValue(func() (list priceList) {

@@ -67,10 +67,16 @@ func (p Prices) ContextTokens(model string) int {
 // Estimate prices one call before it is made, with nothing cached. Output
 // includes thinking. It is nil where the price is unknown.
 func (p Prices) Estimate(model string, inputTokens, outputTokens int64) *float64 {
+	return p.EstimateOn(Standard, model, inputTokens, outputTokens)
+}
+
+// EstimateOn is Estimate for work that asks for a tier.
+func (p Prices) EstimateOn(tier Tier, model string, inputTokens, outputTokens int64) *float64 {
 	price, known := p.Of(model)
 	if !known {
 		return nil
 	}
+	price, _ = price.onTier(tier.TierFor(model), model) // a call is sent only for a tier that has a price
 	return price.cost(inputTokens, 0, 0, outputTokens)
 }
 
@@ -89,21 +95,31 @@ func (p Prices) listed(model string) (Price, bool) {
 // price of the requested name is used in its place only if the user entered it.
 func (p Prices) served(requested, version string) (Price, bool) {
 	asked, askedKnown := p.listed(requested)
-	connection, id := SplitName(requested)
-	if version == "" || version == id {
+	name := servedName(requested, version)
+	if name == requested {
 		return asked, askedKnown
 	}
-	price, known := p.listed(connection + "/" + strings.TrimPrefix(version, "models/"))
+	price, known := p.listed(name)
 	if asked.Own && !price.Own {
 		return asked, true
 	}
 	return price, known
 }
 
+// servedName returns the full name of the model version that answered.
+func servedName(requested, version string) string {
+	connection, id := SplitName(requested)
+	if version == "" || version == id {
+		return requested
+	}
+	return connection + "/" + strings.TrimPrefix(version, "models/")
+}
+
 func (p Prices) replyCost(requested string, reply *Reply) *float64 {
 	price, known := p.served(requested, reply.Served)
+	price, knownOnTier := price.onTier(reply.Tier, servedName(requested, reply.Served))
 	input, output, counted := reply.Tokens.billed()
-	if !known || !counted || reply.Tokens.Cached == nil {
+	if !known || !knownOnTier || !counted || reply.Tokens.Cached == nil {
 		return nil
 	}
 	return price.cost(input, *reply.Tokens.Cached, reply.CacheWrites, output)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"turnout/backend/fault"
@@ -34,7 +35,7 @@ const (
 // failureCounts counts the failed attempts of one call, by kind.
 type failureCounts struct {
 	Retry
-	temporary, timeouts, unreachable, refusals int
+	temporary, timeouts, unreachable, refusals, flexBusy int
 }
 
 // nextRetry counts the call's latest failure, and says whether to retry and after what wait. pauses is how often
@@ -54,6 +55,9 @@ func (f *failureCounts) nextRetry(call *Call, pauses int) (wait time.Duration, a
 	case Unreachable:
 		f.unreachable++
 		return f.wait(f.unreachable, failure), f.unreachable < unreachableTries
+	case FlexBusy:
+		f.flexBusy++
+		return f.wait(f.flexBusy, failure), f.flexBusy < flexTries
 	case RateLimit:
 		f.refusals++
 		if failure.WaitSeconds > maxWait.Seconds() || pauses >= maxPauses || f.refusals >= maxRefusals {
@@ -85,8 +89,7 @@ func pausesWork(failure *Failure) bool {
 	if failure == nil {
 		return false
 	}
-	class := failure.Class
-	return class == BadKey || class == OutOfQuota || class == Unreachable || class == RateLimit
+	return slices.Contains([]Class{BadKey, OutOfQuota, Unreachable, RateLimit, FlexBusy, FlexRefused}, failure.Class)
 }
 
 // withRemedy returns a failure that pauses the work as an error, which ends with what to do about it.
@@ -102,6 +105,10 @@ func withRemedy(failure *Failure, endpoint *Endpoint) error {
 	case failure.Class == Unreachable:
 		return fault.InSettings(
 			fmt.Errorf("%w. Check the address, the network and that the server is running, then resume", failure))
+	case failure.Class == FlexBusy:
+		return fmt.Errorf("%w. Resume later, or on the standard tier (--tier standard), at twice the price", failure)
+	case failure.Class == FlexRefused:
+		return fmt.Errorf("%w. Resume on the standard tier (--tier standard), at twice the price", failure)
 	case failure.Class == Temporary:
 		return fmt.Errorf("%w. The server has failed every call for a while; resume when it is back", failure)
 	case failure.WaitSeconds > maxWait.Seconds():

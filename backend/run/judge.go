@@ -25,7 +25,7 @@ func (r *Runner) RunJudge(
 	in := pinned.input(request.Text)
 	in.Retried = request.Retried
 	caller := r.newCaller(job, budget, pinned, request.Thread, journal)
-	caller.RaisedCap, caller.WaitsOutOutages = request.MaxTokens, true
+	caller.RaisedCap, caller.Tier, caller.WaitsOutOutages = request.MaxTokens, request.Tier, true
 	in.Caller = caller
 	if r.madeByOtherVersion(pinned.Pin) {
 		in.OldWork = append(in.OldWork, orchestrator.IndexOldWork(ctx, pinned.Pipeline, in, request.earlierCalls(journal)))
@@ -43,6 +43,7 @@ type JudgeRequest struct {
 	Pinned              *Pinned
 	Payer, Thread, Text string
 	Retried, MaxTokens  int
+	Tier                model.Tier
 }
 
 // earlierCalls finds the calls that another version of Turnout made for this request. A judge has no stored spans, so

@@ -31,7 +31,7 @@ func (r *Runner) WalkThread(ctx context.Context, job *Job, budget *model.Budget,
 	}
 	for _, run := range runs {
 		caller := r.newCaller(job, budget, run.Pinned, run.Thread, journal)
-		caller.RaisedCap, caller.WaitsOutOutages = run.MaxTokens, run.Experiment != ""
+		caller.RaisedCap, caller.Tier, caller.WaitsOutOutages = run.MaxTokens, run.Tier, run.Experiment != ""
 		r.walk(job, journal, caller, run, oldWork.forRun(run.Run))
 		if err := journal.Save(ctx, run.Run); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"turnout/backend/experiment"
+	"turnout/backend/model"
 	"turnout/backend/report"
 	"turnout/backend/report/number"
 )
@@ -24,6 +25,9 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 		subject, count(e.Calls), count(e.TotalTokens), dollars.OrUnknown(e.CostUSD)))
 	if e.Judges.Calls > 0 {
 		say(measuringCost(e))
+	}
+	if e.Tiers != nil {
+		say(tierOffer(e))
 	}
 
 	table := &report.Table{Columns: []report.Column{
@@ -62,6 +66,16 @@ func measuringCost(e *experiment.Estimate) string {
 	count := number.In("tokens")
 	return fmt.Sprintf("Measuring the results would add up to %s calls and about %s tokens. Cost: %s.",
 		count(e.Judges.Calls), count(e.Judges.TotalTokens), number.In("usd").OrUnknown(e.Judges.CostUSD))
+}
+
+// tierOffer gives the cost on the tier that was not asked for.
+func tierOffer(e *experiment.Estimate) string {
+	dollars := number.In("usd")
+	if e.Tier == model.Flex {
+		return "These are the flex tier's prices. On the standard tier, it would cost " + dollars(e.Tiers.StandardUSD) + " in all."
+	}
+	return "If it can wait, add --tier flex: it would cost " + dollars(e.Tiers.FlexUSD) +
+		" in all, and each call may take up to 15 minutes."
 }
 
 func estimateNotes(e *experiment.Estimate, budgetUSD *float64) []string {

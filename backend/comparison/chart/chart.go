@@ -157,7 +157,7 @@ func shares(c *comparison.Comparison, noun string, of func(comparison.Pipeline) 
 		for _, s := range all {
 			amounts := map[string]*float64{
 				measure.TotalTokens: s.TotalTokens, measure.EstimatedTokens: &s.EstimatedTokens,
-				measure.CostUSD: s.CostUSD, measure.Seconds: &s.Seconds,
+				measure.CostUSD: s.CostUSD, measure.Seconds: s.Seconds,
 			}
 			if amount, has := amounts[m.Name]; has {
 				p.values = append(p.values, value{at: amount})

@@ -85,7 +85,7 @@ func (p *Provider) generate(ctx context.Context, request *model.Request) (*model
 	}
 
 	reply, err := read(request, response)
-	reply.Warnings = warnings
+	reply.Warnings, reply.Tier = warnings, servedTier(exchange)
 	if request.Temperature != nil && ignoresTemperature(reply.Served) { // an alias, or a name that Google has rerouted
 		reply.Warnings = append(reply.Warnings, "The temperature had no effect: the model that answered ignores it.")
 	}

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 
@@ -53,6 +54,20 @@ func read(request *model.Request, response *genai.GenerateContentResponse) (*mod
 			Message: fmt.Sprintf("the reply ended early, for the reason %q", cmp.Or(reason, genai.FinishReasonUnspecified)),
 		}
 	}
+}
+
+// servedTier reads the tier that answered, which the SDK drops.
+func servedTier(exchange *wire.Exchange) model.Tier {
+	var response struct {
+		Usage struct {
+			Tier string `json:"serviceTier"`
+		} `json:"usageMetadata"`
+	}
+	tier := exchange.Header.Get("X-Gemini-Service-Tier")
+	if bytes.Contains(exchange.Body, []byte(`"serviceTier"`)) && exchange.Decode(&response) {
+		tier = cmp.Or(response.Usage.Tier, tier)
+	}
+	return model.ServedTier(tier)
 }
 
 func readContent(reply *model.Reply, content *genai.Content) {

@@ -17,6 +17,7 @@ var schemas memo.Memo[json.RawMessage]
 func newConfig(request *model.Request) (config *genai.GenerateContentConfig, warnings []string) {
 	config = &genai.GenerateContentConfig{
 		MaxOutputTokens: int32(min(request.MaxTokens, math.MaxInt32)),
+		ServiceTier:     genai.ServiceTier(request.Tier),
 		// With continuation, one call could become several billed requests that the budget does not see.
 		AutomaticContinuation: new(false),
 	}

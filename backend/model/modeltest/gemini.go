@@ -80,7 +80,7 @@ func (gemini) reply(response Response, inputTokens, outputTokens int64) object {
 	if !response.NoUsage {
 		reply["usageMetadata"] = object{
 			"promptTokenCount": inputTokens, "candidatesTokenCount": outputTokens,
-			"totalTokenCount": inputTokens + outputTokens,
+			"totalTokenCount": inputTokens + outputTokens, "serviceTier": cmp.Or(response.Tier, "standard"),
 		}
 	}
 	return reply

@@ -28,6 +28,7 @@ type Request struct {
 	ToolResults []string
 	MaxTokens   int
 	Context     int    // in tokens; only Ollama is asked for one
+	Tier        string // the service tier that was asked for
 	Body        []byte // as it was sent
 }
 
@@ -39,6 +40,7 @@ type Response struct {
 	// Finish makes the reply billed but unusable: model.Truncated, model.Blocked or model.Empty.
 	Finish  model.Class
 	Served  string // the model version, if not the one asked for
+	Tier    string // the service tier, if not the one asked for
 	NoUsage bool
 	// InputTokens replaces the count of the prompt.
 	InputTokens int64
@@ -126,7 +128,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		write(w, http.StatusBadRequest, format.failure(http.StatusBadRequest, err.Error()))
 		return
 	}
-	request.Body = body
+	request.Body, request.Tier = body, tierIn(body)
 	if !h.Forget {
 		h.mu.Lock()
 		h.requests = append(h.requests, request)
@@ -164,6 +166,7 @@ func (h *Handler) answer(w http.ResponseWriter, format protocol, request Request
 		return
 	}
 
+	response.Tier = cmp.Or(response.Tier, request.Tier)
 	if response.Served == "" {
 		response.Served = request.Model
 	}
@@ -182,6 +185,15 @@ func (h *Handler) answer(w http.ResponseWriter, format protocol, request Request
 	h.delivered.OutputTokens += output
 	h.mu.Unlock()
 	write(w, http.StatusOK, format.reply(response, input, output))
+}
+
+func tierIn(body []byte) string {
+	var sent struct {
+		OpenAI string `json:"service_tier"`
+		Gemini string `json:"serviceTier"`
+	}
+	_ = json.Unmarshal(body, &sent) // the protocol has read it already
+	return sent.OpenAI + sent.Gemini
 }
 
 // tokens counts one token for every four bytes, and at least one.

@@ -85,7 +85,8 @@ func (openAI) reply(response Response, inputTokens, outputTokens int64) object {
 	}
 	reply := object{
 		"id": "chatcmpl-fake", "object": "chat.completion", "model": response.Served,
-		"choices": []object{{"index": 0, "message": message, "finish_reason": finish}},
+		"service_tier": cmp.Or(response.Tier, "default"),
+		"choices":      []object{{"index": 0, "message": message, "finish_reason": finish}},
 	}
 	if !response.NoUsage {
 		reply["usage"] = object{

@@ -62,6 +62,7 @@ func (responses) reply(response Response, inputTokens, outputTokens int64) objec
 		})
 	}
 	reply := object{"id": "resp_fake", "object": "response", "model": response.Served, "status": "completed", "output": output}
+	reply["service_tier"] = cmp.Or(response.Tier, "default")
 	reasons := map[model.Class]string{model.Truncated: "max_output_tokens", model.Blocked: "content_filter"}
 	if reason, ok := reasons[response.Finish]; ok {
 		reply["status"], reply["incomplete_details"] = "incomplete", object{"reason": reason}

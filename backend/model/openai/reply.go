@@ -17,6 +17,7 @@ import (
 // as any, so that they cannot make a paid reply unreadable.
 type completion struct {
 	Model   any             `json:"model"`
+	Tier    any             `json:"service_tier"`
 	Choices []choice        `json:"choices"`
 	Usage   usage           `json:"usage"`
 	Error   json.RawMessage `json:"error"`
@@ -78,7 +79,7 @@ func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Rep
 	failure := cmp.Or(exchange.FailureIn(choice.Error), exchange.FailureIn(response.Error), serverBrokeDown(reason))
 	if failure != nil {
 		failure.Unbilled = failure.Unbilled && response.Usage.input() == 0 && textIn(choice.Message.Content) == ""
-		return response.Usage.spentOn(failure, response.Model), failure
+		return response.Usage.spentOn(failure, response.Model, response.Tier), failure
 	}
 	said := readContent(choice.Message.Content)
 	if isData(choice.Message.Content) {
@@ -89,7 +90,7 @@ func readCompletion(request *model.Request, exchange *wire.Exchange) (*model.Rep
 	}
 
 	reply := choice.Message.read(request, said, &response.Usage)
-	reply.Served = textIn(response.Model)
+	reply.Served, reply.Tier = textIn(response.Model), model.ServedTier(textIn(response.Tier))
 	err := checkEnding(request, reply, cmp.Or(textIn(choice.Message.Refusal), said.refusal), reason)
 	if err == nil && response.Truncated == true {
 		err = wire.PromptCut()

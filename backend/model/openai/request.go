@@ -57,7 +57,7 @@ type chat struct {
 
 func (p *Provider) newChat(j *job) *chat {
 	c := &chat{temperature: j.Temperature, marks: j.marks}
-	c.Model, c.ReasoningEffort = j.id, j.level
+	c.Model, c.ReasoningEffort, c.ServiceTier = j.id, j.level, sdk.ServiceTier(j.Tier)
 	c.addMessages(j, p.address.runsOpenAI())
 	for _, tool := range j.Tools {
 		c.Tools = append(c.Tools, sdk.Tool{Type: sdk.ToolTypeFunction, Function: new(functionOf(tool))})

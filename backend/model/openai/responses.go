@@ -19,7 +19,7 @@ import (
 func (p *Provider) newResponseRequest(j *job) sdk.CreateResponseRequest {
 	r := sdk.CreateResponseRequest{
 		Model: cmp.Or(p.address.deployment, j.id), Input: responseInput(j), MaxOutputTokens: j.MaxTokens,
-		Store: new(false), PromptCacheOptions: j.marks.options,
+		Store: new(false), PromptCacheOptions: j.marks.options, ServiceTier: string(j.Tier),
 	}
 	if j.level != "" {
 		r.Reasoning = &sdk.ResponseReasoning{Effort: j.level}
@@ -103,6 +103,7 @@ func (p *Provider) askResponses(ctx context.Context, j *job) (reply *model.Reply
 // must be sent back.
 type response struct {
 	Model      any                           `json:"model"`
+	Tier       any                           `json:"service_tier"`
 	Status     sdk.ResponseStatus            `json:"status"`
 	Incomplete sdk.ResponseIncompleteDetails `json:"incomplete_details"`
 	Error      json.RawMessage               `json:"error"`
@@ -118,10 +119,10 @@ func readResponse(request *model.Request, exchange *wire.Exchange) (*model.Reply
 	}
 	if failure := cmp.Or(exchange.FailureIn(r.Error), serverBrokeDown(string(r.Status))); failure != nil {
 		failure.Unbilled = failure.Unbilled && r.Usage.input() == 0 && len(r.Output) == 0
-		return r.Usage.spentOn(failure, r.Model), failure
+		return r.Usage.spentOn(failure, r.Model, r.Tier), failure
 	}
 
-	reply := &model.Reply{Served: textIn(r.Model)}
+	reply := &model.Reply{Served: textIn(r.Model), Tier: model.ServedTier(textIn(r.Tier))}
 	var answer, thinking, refusal strings.Builder
 	for _, whole := range r.Output {
 		switch item, _ := whole.(map[string]any); textIn(item["type"]) {

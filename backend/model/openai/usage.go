@@ -73,8 +73,8 @@ func (u *usage) countInto(reply *model.Reply) {
 
 // spentOn returns an empty reply with the counts of an attempt during which the server failed, so that the bill has
 // them. It returns nil if the server counted no output, which leaves the attempt's cost unknown.
-func (u *usage) spentOn(failure *model.Failure, served any) *model.Reply {
-	reply := &model.Reply{Served: textIn(served)}
+func (u *usage) spentOn(failure *model.Failure, served, tier any) *model.Reply {
+	reply := &model.Reply{Served: textIn(served), Tier: model.ServedTier(textIn(tier))}
 	u.countInto(reply)
 	if counts := reply.Tokens; failure.Class != model.Temporary || counts.Total == nil || *counts.Total == *counts.Input {
 		return nil

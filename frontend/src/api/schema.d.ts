@@ -1716,7 +1716,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "flex" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -2285,8 +2285,11 @@ export interface components {
             /** Format: int64 */
             fallbacks: number;
             name: string;
-            /** Format: double */
-            seconds: number;
+            /**
+             * Format: double
+             * @description Null if any run used the flex tier
+             */
+            seconds: number | null;
             /** Format: int64 */
             skipped: number;
             /** Format: int64 */
@@ -2655,6 +2658,11 @@ export interface components {
              * @enum {string}
              */
             status: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
+            /**
+             * @description The tier that its new calls ask for; absent for the standard one
+             * @enum {string}
+             */
+            tier?: "standard" | "flex";
         };
         ExperimentAmount: {
             /** Format: double */
@@ -2740,6 +2748,13 @@ export interface components {
             quotas: components["schemas"]["ExperimentQuota"][];
             /** Format: int64 */
             runs: number;
+            /**
+             * @description The tier that the costs are for
+             * @enum {string}
+             */
+            tier: "standard" | "flex";
+            /** @description Absent unless the costs are known, and the flex tier would lower them */
+            tiers?: components["schemas"]["ExperimentTierCosts"];
             /** Format: double */
             total_tokens: number;
             /** @description The models whose price is not known */
@@ -2854,6 +2869,11 @@ export interface components {
             remove_measures?: string[] | null;
             /** @description Give each failed run, and each failed judgement, another attempt */
             retry_failed?: boolean;
+            /**
+             * @description The tier for the calls that are still to be made
+             * @enum {string}
+             */
+            tier?: "standard" | "flex";
         };
         ExperimentRunQuality: {
             /** @description The measure that the experiment's comparison is about, if any */
@@ -2861,6 +2881,12 @@ export interface components {
             /** @description Why the model that was to read its result failed */
             unread?: string;
             values: components["schemas"]["ExperimentQualityValue"][];
+        };
+        ExperimentTierCosts: {
+            /** Format: double */
+            flex_usd: number;
+            /** Format: double */
+            standard_usd: number;
         };
         FinanceAction: {
             detail: string;
@@ -3653,6 +3679,8 @@ export interface components {
             failure?: components["schemas"]["ModelFailure"];
             /** @description A description of the schema was added to the system prompt. The key does not cover it */
             fields_described?: boolean;
+            /** @description It was sent for the flex tier, so its time includes the provider's queue */
+            flex?: boolean;
             /** @description How the request was changed for its server; absent if it was not */
             form?: components["schemas"]["ModelForm"];
             /** @description A hash of the thread, the place and the whole request */
@@ -3842,6 +3870,11 @@ export interface components {
             raw_text?: string;
             /** @description The model version that answered */
             served_model: string;
+            /**
+             * @description The tier that the server says it used, by which the call is priced; absent for the standard one
+             * @enum {string}
+             */
+            served_tier?: "flex" | "priority";
             text: string;
             tool_calls?: components["schemas"]["ModelToolCall"][] | null;
         };
@@ -3937,6 +3970,11 @@ export interface components {
             repeats: number;
             /** @description A set of the persona library */
             set?: string;
+            /**
+             * @description On flex, OpenAI and Gemini charge half, and a call may take 15 minutes
+             * @enum {string}
+             */
+            tier?: "standard" | "flex";
         };
         NewFile: {
             /** @description If the name is taken, a number is added to it. For an import, give the file's name */
@@ -4677,6 +4715,11 @@ export interface components {
             steps: components["schemas"]["OrchestratorSpan"][];
             /** @description Runs of one thread share identical calls */
             thread: string;
+            /**
+             * @description The tier that its new calls ask for; absent for the standard one
+             * @enum {string}
+             */
+            tier?: "standard" | "flex";
             /** @description It waits for an approval in its last step, so its result is final but not approved */
             unapproved?: boolean;
             /** @description Its tokens and its cost at list price, including the calls that it shares with other runs */

@@ -1,9 +1,9 @@
 import { Link } from "@tanstack/react-router";
 import { Play, RotateCw } from "lucide-react";
 import { Button, buttonStyle } from "@/components/ui/Button";
-import { Field, Form, Input, numberIn } from "@/components/ui/Field";
+import { Checkbox, Field, Form, Input, numberIn } from "@/components/ui/Field";
 
-export type Resumption = { budget_usd?: number; max_tokens?: number };
+export type Resumption = { budget_usd?: number; max_tokens?: number; tier?: "standard" };
 
 type Props = {
   /** The budget so far. If there is one, the user can change it. */
@@ -13,6 +13,8 @@ type Props = {
   /** The button's label for work that failed. Without it, the button reads "Resume". */
   retryLabel: string | undefined;
   linksToSettings: boolean | undefined;
+  /** The work is on the flex tier, which the user can leave. */
+  onFlex?: boolean;
   busy: boolean;
   onResume: (change: Resumption) => void;
 };
@@ -22,12 +24,13 @@ const defaultCap = 32_000;
 const largestCap = 1_000_000;
 
 /** The controls that resume a stopped run or experiment. */
-export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, busy, onResume }: Props) {
+export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, onFlex, busy, onResume }: Props) {
   const cutOff = cutOffAt !== undefined;
   const submit = (form: FormData) =>
     onResume({
       budget_usd: numberIn(form, "budget"),
       max_tokens: form.has("as-it-is") ? undefined : numberIn(form, "cap"),
+      ...(form.has("standard") && { tier: "standard" }),
     });
   return (
     <Form onSubmit={submit} className="flex flex-wrap items-end gap-2">
@@ -35,6 +38,11 @@ export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, busy
         <Field label={budget.label} className="w-32">
           <Input name="budget" type="number" min={0} step="any" required defaultValue={budget.usd} />
         </Field>
+      )}
+      {onFlex && (
+        <div className="w-full">
+          <Checkbox name="standard">Go on at the standard tier, for twice the price</Checkbox>
+        </div>
       )}
       {cutOff && (
         <>

@@ -18,6 +18,7 @@ import { Loaded, Loading } from "@/components/ui/States";
 import { Estimate } from "./Estimate";
 import { type Arm, PipelineRows } from "./PipelineRows";
 import { PlannedMeasures, type QualityPlan } from "./PlannedMeasures";
+import { type Tier, TierChoice } from "./TierChoice";
 
 export function NewExperimentScreen() {
   const app = useQuery(appQuery);
@@ -59,12 +60,13 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
   const [set, setSet] = useState(search.set ?? "starter");
   const [repeats, setRepeats] = useState("1");
   const [independent, setIndependent] = useState(false);
+  const [tier, setTier] = useState<Tier>("standard");
   const [budget, setBudget] = useState("");
   const [plan, setPlan] = useState<QualityPlan>({ measures: [], quality: "", margin: "" });
   const budget_usd = budget === "" ? undefined : Number(budget);
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
-  const design = { pipelines, set, repeats: Number(repeats) || 1, independent };
+  const design = { pipelines, set, repeats: Number(repeats) || 1, independent, tier };
   const body = { ...design, measures: plan.measures, quality: plan.quality || undefined };
   const lacksModel = arms.find(
     (arm) => arm.model === builtin && library.some(({ name, needs_model }) => name === arm.pipeline && needs_model),
@@ -144,6 +146,7 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
         <div aria-live="polite" className={`flex flex-col gap-3 ${estimate.isPlaceholderData ? "opacity-60" : ""}`}>
           {estimate.isPending && <Loading />}
           {estimate.data && <Estimate estimate={estimate.data} budget={budget_usd} />}
+          <TierChoice costs={estimate.data?.tiers} tier={tier} onChange={setTier} />
           {lacksModel ? (
             <Notice>
               {lacksModel.pipeline} needs a real model. Choose one beside it, or{" "}

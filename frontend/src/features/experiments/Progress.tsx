@@ -60,6 +60,7 @@ function Running({ experiment }: Props) {
   const lead = [
     pause.isSuccess ? "Pausing, once the calls in flight have finished" : left,
     progress.failed > 0 && `${count(progress.failed)} failed`,
+    experiment.tier === "flex" && "on the flex tier",
     budget_usd != null && `budget ${cost(budget_usd)}`,
   ];
   const actions = (
@@ -120,6 +121,7 @@ function Stopped({ experiment }: Props) {
       cutOffAt={experiment.cut_off ? (experiment.max_tokens ?? 0) : undefined}
       retryLabel={failed ? "Retry failed" : undefined}
       linksToSettings={experiment.fix_in_settings}
+      onFlex={experiment.tier === "flex"}
       busy={again.isPending}
       onResume={again.mutate}
     />
