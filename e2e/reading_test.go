@@ -90,3 +90,24 @@ func TestAReadingCanBeAddedLaterAndTakesItsScoresWithItWhenRemoved(t *testing.T)
 	mustContain(t, u.exits(2, "compare", "sequential", "hierarchical", "--set", "starter", "--read-plans").stderr,
 		"nothing for a model to read")
 }
+
+func TestImportedTextKeepsItsMarksAndItsReadingThroughARescore(t *testing.T) {
+	t.Parallel()
+	u, server := withModel(t, readingPlans)
+	var lines strings.Builder
+	for _, text := range []string{cardHolder, cardHolder + " Thanks."} {
+		lines.WriteString(encode(map[string]string{"persona": text, "pipeline": "careful", "plan": carefulAdvice}) + "\n")
+		lines.WriteString(encode(map[string]string{"persona": text, "pipeline": "hasty", "plan": hastyAdvice}) + "\n")
+	}
+	u.exits(0, "import", u.file("results.jsonl", lines.String()))
+	id := u.stored()[0].Experiment
+	u.exits(0, "resume", id, "--read-plans", "--checklist", "--judge-model", paid)
+	sent := len(server.Requests())
+	u.exits(0, "rescore", id)
+	c := u.resumed(0, id)
+	mustScoreTheHastyPlanLower(t, c)
+	mustHaveMarks(t, c, 2)
+	if len(server.Requests()) != sent || c.JudgeBilled.Calls != 10 {
+		t.Errorf("%d calls were sent, %d before the rescore; %d were billed", len(server.Requests()), sent, c.JudgeBilled.Calls)
+	}
+}
