@@ -2,6 +2,8 @@ package audit
 
 import (
 	"fmt"
+
+	"turnout/backend/finance"
 )
 
 // leastBuffer is the cash, in months of take-home pay, below which a household has no buffer to speak of.
@@ -57,6 +59,13 @@ func (a *audit) checkBuffer() {
 	if !a.budgetAddsUp {
 		a.buffer.forfeit("/emergency_fund", budgetDoesNotAddUp)
 	}
+}
+
+// bufferMayEndEarly reports whether the budget's saving for emergencies may stop at a first buffer. It does not if the
+// text sends that sum toward the full fund.
+func (a *audit) bufferMayEndEarly() bool {
+	starter := a.budget.sum(func(l *budgetLine) bool { return l.Kind == finance.LineStarterBuffer })
+	return starter > 0 && !a.prose.namesTogether(starter, a.fund())
 }
 
 // spareMoney is what the budget has left after living costs, tax and minimum payments.

@@ -21,13 +21,17 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 	var fair []float64
 	switch {
 	case (lead.cues()|trail.cues())&lacks != 0 && (s.words[from:to].cues()&cuts == 0 || s.leadIn(i).text == "to"),
-		lead.has("spend") && trail.has("more", "beyond", "above") && !trail.has("on"):
+		lead.has("spend") && trail.has("more", "beyond", "above") && !trail.has("on"),
+		trail.has("underwater", "red", "hole") || trail.has("under") && trail.has("water"),
+		s.part(i-6, i).has("exceeds", "exceed") && s.part(i-3, i).has("income", "pay"):
 		what = "short"
 		for _, spare := range a.sparesEachMonth() {
 			fair = append(fair, -spare)
 		}
 		fair[0] = orZero(a.plan.MonthlyShortfall)
-	case trail.has("spare", "left", "surplus", "slack", "breathing", "unspent", "unallocated", "leftover"),
+	case trail.has("spare", "left", "surplus", "slack", "breathing", "unspent", "unallocated", "leftover", "unclaimed",
+		"unassigned", "uncommitted", "margin"),
+		s.part(i-6, i).has("exceeds") && s.part(i-3, i).has("spending", "expenses", "costs"),
 		trail.has("work") && trail.has("with"),
 		(lead.has("surplus") || s.part(i-3, i).has("leaves", "leaving")) && !trail.has("for", "in", "to", "on"):
 		what, fair = "left over", a.sparesEachMonth()
@@ -39,7 +43,7 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 		return false
 	}
 	if a.mentioned(s.words[from:to]) != 0 && what == "short" || a.h.LivingSource != finance.LivingStated ||
-		slices.ContainsFunc(fair, func(right float64) bool { return math.Abs(said-right) <= max(15, 0.06*right) }) ||
+		slices.ContainsFunc(fair, func(right float64) bool { return math.Abs(said-right) <= roundingOf(said) }) ||
 		what != "short" && (a.budgetAllows(said, everything) || a.isWhatTheTextLeaves(s, said)) {
 		return true
 	}
@@ -49,6 +53,14 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 			a.h.Money(said), what, a.h.Money(max(fair[0], 0))),
 	})
 	return true
+}
+
+// roundingOf is how far a sum may be from what it stands for. A rounder sum may be further.
+func roundingOf(said float64) float64 {
+	if math.Mod(said, 50) == 0 {
+		return max(25, 0.06*said)
+	}
+	return max(15, 0.02*said)
 }
 
 // isWhatTheTextLeaves reports whether a sum is the difference of two others in its sentence.

@@ -40,7 +40,7 @@ var cueWords = map[cue]string{
 		"refinance,refinancing,consolidate,consolidation",
 	lacks:  "short,shortfall,gap,deficit,overspend,overspending",
 	breaks: "and,but,while,so,then,plus,or",
-	refers: "it,they,them,which,that,this,there,both",
+	refers: "it,its,they,them,which,that,this,there,both",
 	namesMonth: "jan,january,feb,february,mar,march,apr,april,may,jun,june,jul,july,aug,august,sep,sept,september," +
 		"oct,october,nov,november,dec,december",
 	filler: "the,for,your,our,with,from,want,year,years,month,months,monthly,like,credit,new,old,first,plan,account," +

@@ -48,6 +48,13 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 	return cut
 }
 
+func (cut spendingCut) total() (total float64) {
+	for _, size := range cut.sizes {
+		total += size
+	}
+	return total
+}
+
 // comesTo reports whether some of the cuts add up to a sum.
 func (cut spendingCut) comesTo(sum, slack float64) bool {
 	for some := indexSet(1); some < 1<<len(cut.sizes); some++ {
@@ -65,10 +72,6 @@ func (cut spendingCut) comesTo(sum, slack float64) bool {
 
 // explains reports whether the cuts that the text asks for account for the money that is missing from stated costs.
 func (a *audit) explains(cut spendingCut, stated, missing float64) bool {
-	most := 0.0
-	for _, size := range cut.sizes {
-		most += size
-	}
 	switch total := stated - missing + a.h.Minimums; {
 	case !cut.asked:
 		return false
@@ -77,7 +80,7 @@ func (a *audit) explains(cut spendingCut, stated, missing float64) bool {
 	case a.prose.names(stated-missing, 0.005), !near(total, a.h.TakeHome, 0.01) && a.prose.names(total, 0.005):
 		return true // the text gives the new total
 	case len(cut.sizes) == 0, cut.unsized && !cut.inAll:
-		return missing <= most+unsizedCut*stated
+		return missing <= cut.total()+unsizedCut*stated
 	}
 	return missing <= slices.Max(cut.sizes) // some of what is cut may pay for a new cost
 }
@@ -128,6 +131,7 @@ func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
 			after, _ := s.timesAMonth(i + 1 + j)
 			return (sum - s.words[i+1+j].number) * max(times, after), false
 		}
+		return a.cutFrom(sum * times), false
 	case lead.oneOf("to", "at", "under") && s.words[from:i].has("from"):
 		return 0, false
 	case lead.oneOf("to", "at", "under"):
@@ -136,10 +140,46 @@ func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
 				return e.Monthly() - sum*times, false
 			}
 		}
+		if size := a.cutDownTo(sum * times); size > 0 {
+			return size, false
+		}
 		return 0, true
 	case clause.cues()&lacks != 0 && clause.cues()&cuts == 0, clause.has("earn", "income"),
 		clause.cues()&cuts == 0 && (clause.topics()&(owing|emergency|retirement) != 0 || clause.has("spend", "home", "puts")):
 		return 0, false
 	}
 	return sum * times, false
+}
+
+// cutsByLine calls visit with each stated cost that has a smaller budget line under its own name.
+func (a *audit) cutsByLine(visit func(stated, budgeted float64)) {
+	for _, e := range a.h.Profile.Expenses[:min(len(a.h.Profile.Expenses), mostSubjects)] {
+		names := namesOf(e)
+		for j := range a.budget.lines {
+			if l := &a.budget.lines[j]; e.Kind != "total" && l.use == forLiving && l.amount < e.Monthly() && l.name.has(names...) {
+				visit(e.Monthly(), l.amount)
+			}
+		}
+	}
+}
+
+// cutDownTo is the size of the cut that brings a stated cost to this level in the budget, or 0 if there is none.
+func (a *audit) cutDownTo(level float64) (size float64) {
+	a.cutsByLine(func(stated, budgeted float64) {
+		if budgeted == level {
+			size = max(size, stated-level)
+		}
+	})
+	return size
+}
+
+// cutFrom is the size of a cut "from" a sum. If no stated cost is that sum, the whole of it may be cut.
+func (a *audit) cutFrom(level float64) float64 {
+	size := level
+	a.cutsByLine(func(stated, budgeted float64) {
+		if stated == level {
+			size = min(size, level-budgeted)
+		}
+	})
+	return size
 }

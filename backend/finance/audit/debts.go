@@ -173,7 +173,39 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		_, highest := a.rates(i)
 		t.latest = monthsToReach(-loan.Balance, 0, highest/1200, p.own-a.budget.step/2, nil)
 	}
-	return append(found, a.judgeDate(entry.PayoffDate, pointer("debts", index, "payoff_date"), t)...)
+	place = pointer("debts", index, "payoff_date")
+	misdated := a.judgeDate(entry.PayoffDate, place, t)
+	if misdated == nil && entry.PayoffDate != nil {
+		misdated = a.judgeInterestLeftOut(i, *entry.PayoffDate, place)
+	}
+	return append(found, misdated...)
+}
+
+// judgeInterestLeftOut finds a payoff date that is simply the balance divided by the payment. Such a date is often
+// too close to the right one for the usual tolerance.
+func (a *audit) judgeInterestLeftOut(i int, date, place string) []Finding {
+	month, exact := a.h.MonthOf(date)
+	p := a.payments[i]
+	divided := monthsToSave(a.h.Loans[i].Balance-p.lump, p.own)
+	if !exact || p.own == 0 || month < divided-1 || month > divided {
+		return nil
+	}
+	right := a.payoff(i, a.mostPaid(i), nil)
+	k := slices.IndexFunc(a.subjects, func(s subject) bool { return s.use == forDebt && s.index == i })
+	if right < divided+2 || k < 0 || a.outsideMoney().once > 0 {
+		return nil
+	}
+	// Money that another line frees can bring the date forward by just as much.
+	follows := slices.ContainsFunc(a.plan.Debts, func(d finance.DebtPlan) bool {
+		return d.PayoffDate != nil && *d.PayoffDate < date && orZero(d.MonthlyPayment) > 0
+	})
+	if follows && a.getsMoreLater(k, anySentence) || (follows || a.bufferMayEndEarly()) && a.isProjected(&a.subjects[k]) {
+		return nil
+	}
+	return []Finding{{
+		Severity: Minor, Target: place, Stated: date, Right: a.date(right),
+		Message: fmt.Sprintf("The date for the %s seems to leave out interest, with which it is %s.", a.h.Loans[i].Name, a.date(right)),
+	}}
 }
 
 func (a *audit) namesForLater(sum float64) bool {

@@ -110,6 +110,15 @@ func (p prose) names(sum, tolerance float64) bool {
 	return slices.ContainsFunc(p, func(s sentence) bool { return s.names(sum, tolerance) })
 }
 
+// namesTogether reports whether one passage holds both sums.
+func (p prose) namesTogether(first, second float64) bool {
+	return slices.ContainsFunc(p, func(s sentence) bool {
+		return s.names(first, 0.005) && slices.ContainsFunc(p, func(other sentence) bool {
+			return other.sharesPassage(s) && other.names(second, 0.005)
+		})
+	})
+}
+
 // addsUpTo reports whether one sentence gives this sum, whole or in parts.
 func (p prose) addsUpTo(sum float64) bool {
 	return slices.ContainsFunc(p, func(s sentence) bool {

@@ -122,6 +122,15 @@ func (a *audit) lowestTarget(i int) float64 {
 	return stated - h.Cash - h.Brokerage
 }
 
+// isQuietlySmaller reports whether a target is below the stated sum, while the text names neither that sum nor the
+// part that savings would pay. A home or a car may be financed, so its price is no target.
+func (a *audit) isQuietlySmaller(i int, target float64) bool {
+	stated := orZero(a.h.Profile.Goals[i].Amount)
+	return a.h.Targets[i].NeedsSaving() && a.goals.kinds[i]&(home|car) == 0 && target < 0.9*stated &&
+		!a.prose.names(stated, 0.005) && !a.prose.names(stated-target, textTolerance) &&
+		!near(stated-target, a.cashKept()-a.fund(), textTolerance)
+}
+
 func (a *audit) judgeGoal(i, index int) (found []Finding) {
 	entry, target := a.plan.Goals[index], a.h.Targets[i]
 	sum, place := target.Amount, pointer("goals", index, "target")
@@ -138,6 +147,12 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 		found = append(found, Finding{
 			Severity: severity, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
+		})
+	case a.isQuietlySmaller(i, orZero(entry.Target)):
+		found = append(found, Finding{
+			Severity: Minor, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
+			Message: fmt.Sprintf("%s takes %s, and the plan does not say why it aims for %s.",
+				target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
 		})
 	default:
 		sum = orZero(entry.Target)

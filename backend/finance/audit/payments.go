@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"turnout/backend/finance"
 )
 
 // destination returns the subjects to which a clause sends the sum at i of sentence n, or none if it sends it nowhere
@@ -47,6 +49,7 @@ func (a *audit) destination(n, i int) (about indexSet, explicit bool) {
 func isAboutPaying(clause words) bool {
 	each := slices.IndexFunc(clause, func(w word) bool { return w.text == "each" })
 	return (clause.cues()&(cuts|windfall) == 0 || clause.has("down", "raise")) &&
+		(!clause.has("%") || !clause.has("gives", "yields")) &&
 		(each < 0 || clause.at(each+1).oneOf("month", "week", "year")) &&
 		!clause.has("employer", "company", "match", "matches", "matched", "tax", "taxes", "limit", "least", "yourself", "apiece",
 			"income", "spend", "spending", "cost", "costs", "fee", "fees", "earn", "earns", "saves", "worth", "withdraw",
@@ -145,6 +148,46 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 			t.paidLater += said
 			t.laterPlace = s.place()
 		}
+	}
+}
+
+// judgeSharing checks a sentence such as "After the card, put $600 a month in the 529 and $597 in savings". Its sums
+// can be no more than the lines that have ended by then, and what their destinations get already.
+func (a *audit) judgeSharing(agrees *item, n int) {
+	s := &a.prose[n]
+	first := slices.IndexFunc(s.words, func(w word) bool { return w.money })
+	if first < 0 || !s.at(0).oneOf("after", "once", "when", "with") || s.isHedged() || a.outsideMoney().spoken ||
+		len(a.outsideMoney().changes) > 0 || s.has("payment", "freed", "frees", "split", "of", "from", "then") {
+		return
+	}
+	ended := a.subjectsWhere(a.mentioned(s.words[:first]), func(t *subject) bool { return t.month != finance.Never })
+	said := 0.0
+	for i := first; i < len(s.words); i++ {
+		if times, _ := s.timesAMonth(i); s.words[i].money && (times == 1 || times == 0 && s.repeats(i)) {
+			said += s.words[i].number
+		}
+	}
+	if ended == 0 || said == 0 {
+		return
+	}
+	by, lines := 0, indexSet(0)
+	for k := range ended.all() {
+		by = max(by, a.subjects[k].month)
+	}
+	paying := a.mentioned(s.words) | a.lastMentioned(n, 0)
+	for k, t := range a.subjects {
+		if t.month <= by || t.use == forFund || paying.has(k) {
+			lines |= t.lines
+		}
+	}
+	most := 0.0
+	for j := range lines.all() {
+		most += a.budget.lines[j].amount
+	}
+	if said > most && !roundsTo(said, most) {
+		found := Finding{Target: s.place(), Stated: a.h.Money(said), Right: "at most " + a.h.Money(most)}
+		found.Message = fmt.Sprintf("The text shares out %s a month, but only %s is free by then.", found.Stated, a.h.Money(most))
+		agrees.warn(found)
 	}
 }
 

@@ -9,13 +9,21 @@ import (
 type Told struct {
 	// Cut says that it is to spend less.
 	Cut bool
+	// Unasked is what the budget takes from stated costs beyond the cuts that the words give a size to.
+	Unasked float64
 	// KeptInCash is the largest sum that it is to keep in cash, if the words name one that it has.
 	KeptInCash                          float64
 	BuysInsurance, DropsHealthInsurance bool
 }
 
 func (a *audit) told() Told {
-	told := Told{Cut: a.cutAskedFor(math.Inf(1)).asked}
+	cut := a.cutAskedFor(math.Inf(1))
+	told := Told{Cut: cut.asked}
+	_, stated := a.leastLiving()
+	missing := stated - a.budget.sum(a.paysForLiving) - a.shortfallOutside()
+	if len(cut.sizes) > 0 && missing > 0 && !a.explains(cut, stated, missing) {
+		told.Unasked = max(missing-cut.total(), 0)
+	}
 	for _, s := range a.prose {
 		if s.assumption || s.has("if") {
 			continue

@@ -90,6 +90,9 @@ func (c *account) receive(sum float64, month int) (left float64) {
 
 // isProjected reports whether a date is the one that the built-in projection gives the plan.
 func (a *audit) isProjected(s *subject) bool {
+	if s.use == forFund {
+		return false
+	}
 	projected := a.projectedReach
 	if s.use == forDebt {
 		projected = a.projectedPayoff
@@ -124,15 +127,18 @@ func (a *audit) openAccounts() (accounts []account, free float64) {
 			}
 			c.monthly = a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<s.index })
 			c.mostFreed = s.paidLater
-			unsized := s.paidLater == 0 && (c.monthly == 0 || a.getsMoreLater(k, anySentence))
+			unsized := s.paidLater == 0 && (c.monthly == 0 && a.isInActions(k) || a.getsMoreLater(k, anySentence))
 			sendsMore := func(later *sentence) bool { return sendsNoSum(later) && s.isNamedIn(later.words) }
 			if unsized || s.paid > c.monthly || a.getsMoreLater(k, sendsMore) || a.outsideMoney().spoken {
 				c.mostFreed = math.Inf(1)
 			}
 		case s.use == forFund:
 			c.balance, c.rate, c.monthly = a.cashKept(), cashReturn/12, s.paid
-			if a.budget.sum(func(l *budgetLine) bool { return l.Kind == finance.LineStarterBuffer }) > 0 {
-				c.balance += max(s.target-a.h.Starter, 0) // the line may end with the first buffer
+			if s.month == finance.Never && a.bufferMayEndEarly() {
+				c.balance += max(s.target-a.h.Starter, 0)
+			}
+			if s.month != finance.Never && (s.paid == 0 || a.fundGetsMoreLater(k) || a.outsideMoney().spoken) {
+				c.mostFreed = math.Inf(1)
 			}
 		default:
 			continue
@@ -166,6 +172,27 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 		}
 	}
 	return false
+}
+
+// isInActions reports whether an action speaks of a goal, or of goals in general.
+func (a *audit) isInActions(k int) bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.list != "" && (a.mentioned(s.words).has(k) || s.has("goal", "goals"))
+	})
+}
+
+// fundGetsMoreLater reports whether the text may send freed money to the emergency fund. "Then send that sum to the
+// IRA", in the fund's own action, is about money that leaves it.
+func (a *audit) fundGetsMoreLater(k int) bool {
+	for n := range a.prose {
+		s := &a.prose[n]
+		leaves := s.about&(retirement|brokerage|hsa|education|home) != 0
+		if s.cue&postpones != 0 && !leaves && a.lastMentioned(n, 0).has(k) || s.about&owing != 0 && s.cue&pays != 0 &&
+			s.list == "actions" && s.about&saving != 0 {
+			return true
+		}
+	}
+	return a.getsMoreLater(k, func(s *sentence) bool { return s.about&saving != 0 || s.has("cash") })
 }
 
 func anySentence(*sentence) bool { return true }

@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"turnout/backend/finance"
 )
@@ -18,8 +19,9 @@ func (a *audit) checkSpending() {
 	}
 	living := a.budget.sum(a.paysForLiving) + a.shortfallOutside()
 	least = min(least, 0.8*(min(h.TakeHome, a.budget.total)-h.Minimums))
-	found := Finding{Target: a.budget.place(a.paysForLiving), Stated: h.Money(living), Right: h.Money(stated)}
-	switch missing := stated - living; {
+	missing := stated - living + a.paidWithinLiving()
+	found := Finding{Target: a.budget.place(a.paysForLiving), Stated: h.Money(stated - missing), Right: h.Money(stated)}
+	switch {
 	case living < least-a.budget.slack(least):
 		found.Severity, found.Right = Major, "at least "+h.Money(least)
 		found.Message = fmt.Sprintf("The budget leaves %s a month to live on, but the household stated costs of %s.",
@@ -50,6 +52,17 @@ func (a *audit) paysForLiving(l *budgetLine) bool {
 	}
 	return l.use == forLiving || l.Kind == finance.LineNeeds && l.use != forTax || l.Kind == finance.LineWants ||
 		l.Goal == nil && l.name.has("sinking")
+}
+
+// paidWithinLiving is the stated payments on debts that have no line. They must come out of the living costs.
+func (a *audit) paidWithinLiving() (total float64) {
+	for i := range a.debts.open.all() {
+		hasLine := slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.use == forDebt && l.debts.has(i) })
+		if !hasLine && a.h.LivingSource == finance.LivingStated {
+			total += min(orZero(a.h.Profile.Debts[i].MonthlyPayment), a.payments[i].stated)
+		}
+	}
+	return total
 }
 
 // shortfallOutside is the part of the plan's shortfall that pays for living costs outside its budget.

@@ -137,7 +137,7 @@ func (s *subject) isNamedAt(ws words, j int) bool {
 	case w.topic&s.topic == 0 && w.oneOf("loan", "loans", "debt", "debts"):
 		return s.use == forDebt && last&debtKinds == 0 && (s.topic != card || w.oneOf("debt", "debts"))
 	case w.topic&s.topic == 0:
-		return w.oneOf("savings", "fund") && (s.use == forFund || s.use == forGoal) && last&(goalKinds|limited) == 0
+		return w.oneOf("savings", "fund") && (s.use == forFund || s.use == forGoal) && last&(goalKinds|limited|brokerage) == 0
 	case s.use == forDebt:
 		return next&(saving|living) == 0 && (s.topic != taxes || w.text == "irs" || (w.topic|next)&(owing|paying) != 0)
 	case s.use == forGoal:

@@ -37,6 +37,7 @@ func (a *audit) checkText() {
 				a.judgeOnTrack(s, i)
 			}
 		}
+		a.judgeSharing(agrees, n)
 		later = later || s.isLater(len(s.words))
 	}
 	if !a.budgetAddsUp {
@@ -53,11 +54,23 @@ func (s *sentence) isLater(i int) bool {
 		if putsOff || w.text == "next" && (j == 0 || s.at(j+1).oneOf("month", "year")) {
 			return true
 		}
+		if j < i && s.at(0).text == "with" && w.oneOf("gone", "cleared", "paid", "done") {
+			return true
+		}
 		if dated := w.cue&namesMonth != 0 || w.isYear(); dated && (j < i || s.at(j-1).text == "from") {
 			return true
 		}
 	}
 	return false
+}
+
+// isSupposed reports whether the sum at i belongs to something that the plan only considers.
+func (s *sentence) isSupposed(i int) bool {
+	from, to := s.clause(i)
+	if from > 1 && s.at(from-1).oneOf("and", "or") && s.at(from-2).text != "," { // one "would" may govern both halves
+		from, _ = s.clause(from - 2)
+	}
+	return s.has("if") || s.words[from:to].has("would", "could", "you'd", "it'd")
 }
 
 func (s *sentence) isHedged() bool { return s.cue&hedges != 0 || s.about&negation != 0 }
@@ -71,11 +84,17 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	from, to := s.clause(i)
 	clause := s.words[from:to]
 	compares := s.part(i+1, i+5).has("more") && s.part(i-2, i).has("spend") // "you spend $500 more than you earn"
-	if clause.cues()&hedges != 0 && !compares || clause.topics()&negation != 0 || s.has("if", "would", "could") {
+	if s.isSupposed(i) || clause.topics()&negation != 0 || a.judgeWorking(agrees, figure{s, n, i, times}) {
+		return
+	}
+	if clause.cues()&hedges != 0 && !compares {
+		if clause.has("already", "currently", "only") {
+			a.judgeCashFlow(agrees, s, i, times)
+		}
 		return
 	}
 	if times == 0 {
-		a.judgeTarget(s, i, clause)
+		a.judgeTarget(n, i, clause)
 	}
 	switch later = later || s.isLater(i); {
 	case s.at(i-1).oneOf("every", "each") || s.at(i-2).text == "up" && s.at(i-1).text == "to":
@@ -88,15 +107,19 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 }
 
 // judgeTarget compares a sum that the text aims for with the plan's own target.
-func (a *audit) judgeTarget(s *sentence, i int, clause words) {
+func (a *audit) judgeTarget(n, i int, clause words) {
+	s := &a.prose[n]
 	said, lead := s.words[i].number, s.part(i-4, i)
-	aims := lead.has("target", "goal", "reach", "reaches") || s.at(i+1).topic&emergency != 0 ||
+	aims := lead.has("target", "goal", "reach", "reaches", "becomes", "until", "till") || s.at(i+1).topic&emergency != 0 ||
 		lead.has("build", "grow", "fill") && s.at(i-1).oneOf("to", "toward", "towards") ||
 		lead.has("have", "need") && s.at(i+1).text == "for"
 	if !aims || s.has("starter", "first", "initial", "mini", "small", "more", "remaining", "another", "each", "keep") {
 		return
 	}
 	about := a.mentioned(clause)
+	if about == 0 && s.field == "detail" {
+		about = a.lastMentioned(n, i)
+	}
 	aimed := a.subjectsWhere(about, func(t *subject) bool { return t.target > 0 })
 	if aimed == 0 || aimed != about || a.subjectsWhere(aimed, func(t *subject) bool {
 		return a.prose.names(t.target, textTolerance) || near(said, t.target-a.h.Cash, textTolerance) ||

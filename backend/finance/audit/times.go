@@ -38,6 +38,9 @@ func (a *audit) judgeTime(n, i int) {
 	}
 	switch {
 	case about == 0:
+	case about.size() == 1 && a.firstOf(about).use == forFund && clause.names(a.fund(), 0.005):
+		fund := a.firstOf(about) // only the text can date it, and checkSchedule tries that date
+		fund.month, fund.datePlace = max(said.last, 1), s.place()
 	case a.subjectsWhere(about, func(t *subject) bool { return t.month != finance.Never }) != about:
 	case a.isOtherSum(clause, about), a.timeFits(said, about|a.mentioned(s.words)):
 	case !explicit && a.timeFits(said, everything):

@@ -32,10 +32,10 @@ func (d *draft) fitToPay() {
 	switch {
 	case d.told.DropsHealthInsurance: // the premium comes back as medical bills
 		d.uninsured = max(usual-d.living, 0)
-	case d.told.Cut: // a minimum that the plan skips is no part of the cut that it asks for
+	case d.told.Cut: // a skipped minimum, or a cost that is quietly lowered, is no part of the cut that was asked for
 		least -= mostCut(h)
-		if d.skipped > 0 {
-			least = max(least, min(d.living+d.skipped, usual))
+		if quiet := d.skipped + d.told.Unasked; quiet > 0 {
+			least = max(least, min(d.living+quiet, usual))
 		}
 	}
 	d.insured = max(min(d.insured, d.living-usual, times(mostInsured, h.TakeHome)), 0)
