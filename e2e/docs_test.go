@@ -17,7 +17,7 @@ var (
 	commandLine    = regexp.MustCompile(`^(echo .* \| )?(turnout|go run \.)( |$)`)
 	serverLine     = regexp.MustCompile(`^turnout( serve.*| study serve.*)?$`)
 	placeholder    = regexp.MustCompile(`\[ID\]|\b(ID|EXPERIMENT|STUDY|PSEUDONYM_OR_PROLIFIC_ID|` +
-		`FILE|NAME|mine|personas\.csv|turnout-[\d-]+\.db|127\.0\.0\.1:8080)( |$)`)
+		`FILE|NAME|mine|personas\.csv|results\.jsonl|turnout-[\d-]+\.db|127\.0\.0\.1:8080)( |$)`)
 )
 
 // onlyNamed lists the commands that the docs mention without their input. Only their flags are checked.
@@ -168,6 +168,8 @@ func (u *user) fillIn(word, line string) string {
 			u.file(word, "text\n\""+nurse+"\"\n\""+saver+"\"\n")
 		}
 		return word
+	case "results.jsonl":
+		return u.file(word, ownResults)
 	case "127.0.0.1:8080":
 		return "127.0.0.1:0"
 	}

@@ -3,6 +3,8 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +67,21 @@ func TestResultsMadeElsewhereAreComparedOnWhatTheyReport(t *testing.T) {
 	}
 }
 
+func TestTheDocsPythonWritesResultsThatAreRead(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("python3 is not installed")
+	}
+	u, examples := newUser(t), readPage(t, "../docs/exports.md").examples("python")
+	script := exec.Command("python3", "-c", examples[len(examples)-1])
+	script.Dir = u.home
+	if printed, err := script.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, printed)
+	}
+	c := u.resumed(0, u.importResults(string(u.read(filepath.Join(u.home, "results.jsonl")))))
+	mustContain(t, c.Sentence, "short skipped a step for 1 of 2 personas", "43% fewer tokens")
+}
+
 func TestTheSameResultsAreImportedOnce(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
@@ -120,7 +137,7 @@ func TestATypedPlanMadeElsewhereScoresAsItDoesHere(t *testing.T) {
 	profile := `,"profile":` + encode(here.Outputs["persona_profiler"])
 	short := parse[map[string]json.RawMessage](t, string(here.Result))
 	short["budget"] = json.RawMessage(`[{"category":"Fun","kind":"wants","monthly_amount":9000}]`)
-	c := u.resumed(0, u.importResults(ownResult(renter, "same", here.Result, profile) + ownResult(renter, "spendthrift", short, profile)))
+	c := u.resumed(0, u.importResults(ownResult(renter, "same", here.Result, profile)+ownResult(renter, "spendthrift", short, profile)))
 	if score := overAll(t, c, "audit_score"); *score.BaselineMean != *here.AuditScore || *score.Mean >= 0 {
 		t.Errorf("here the plan scored %v, and imported: %s", *here.AuditScore, encode(score))
 	}
@@ -170,9 +187,9 @@ func TestResultsOfTwoModelsLeadWithTheirFailuresAndDollars(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	c := u.resumed(0, u.importResults(
-		ownResult(nurse, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`) +
-			ownResult(nurse, "large", "Invest.", `,"model":"b","tokens":900,"cost_usd":0.8`) +
-			ownResult(saver, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`) +
+		ownResult(nurse, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`)+
+			ownResult(nurse, "large", "Invest.", `,"model":"b","tokens":900,"cost_usd":0.8`)+
+			ownResult(saver, "small", "Save.", `,"model":"a","tokens":1000,"cost_usd":0.01`)+
 			ownResult(saver, "large", nil, `,"model":"b","error":"timed out"`)))
 	if k := c.Contrasts[0]; k.Effort != "cost_usd" || !strings.HasPrefix(k.Sentence, "large failed 1 of 2 runs") {
 		t.Errorf("the effort is %s, in: %s", k.Effort, k.Sentence)

@@ -55,6 +55,7 @@ func fillDatabase(t *testing.T) []byte {
 	elsewhere := newUser(t)
 	elsewhere.run(0, "--text", saver)
 	u.exits(0, "import", u.file("elsewhere.json", elsewhere.exits(0, "export").stdout))
+	u.importResults(ownResults)
 
 	c.send(204, "POST /api/studies/"+u.newStudy()+"/lab", `{"pin":"2468"}`)
 	c.participate()
