@@ -30,6 +30,8 @@ func fillDatabase(t *testing.T) []byte {
 		switch {
 		case strings.Contains(request.User, "gibberish"):
 			return modeltest.Response{Text: "no JSON"}
+		case asks(request, "checklist writer") || asks(request, "marker"):
+			return advising(request)
 		case stalled.Load() && asks(request, "goal optimizer"):
 			return modeltest.Response{Delay: time.Hour}
 		}
@@ -51,7 +53,7 @@ func fillDatabase(t *testing.T) []byte {
 	u.run(0, "--pipeline", "two-layer", "--text", nurse)
 	u.exits(0, "run", "--personas", u.personas(2))
 	u.exits(0, "compare", "sequential", "hierarchical", "--model", paid, "--set", "pilot", "--measure",
-		"actions=len(result.actions)", "--judge", "clear=Which is clearer?")
+		"actions=len(result.actions)", "--judge", "clear=Which is clearer?", "--checklist")
 	elsewhere := newUser(t)
 	elsewhere.run(0, "--text", saver)
 	u.exits(0, "import", u.file("elsewhere.json", elsewhere.exits(0, "export").stdout))

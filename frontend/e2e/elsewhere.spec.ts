@@ -2,12 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { button, expect, expectAccessible, headline, personas, test } from "./fixtures";
+import { button, expect, expectAccessible, headline, personas, tab, test } from "./fixtures";
 
 async function importFile(page: Page, text: string) {
   const dialog = page.getByRole("dialog");
   await dialog
-    .getByLabel(/^Choose (a|another) file/)
+    .getByLabel(/Choose (a|another) file/)
     .setInputFiles({ name: "results.jsonl", mimeType: "application/json", buffer: Buffer.from(text) });
   await button(dialog, "Import").click();
 }
@@ -40,7 +40,8 @@ test("her own results are imported, compared, and shown with what she did not re
   await expect(dialog.getByRole("status")).toContainText(/Imported 4 results.*Keys that were not read: tokns/s);
   await button(dialog, "Open the comparison").click();
 
-  await expect(headline(page)).toContainText("40% fewer tokens");
+  // Only one persona has tokens under both pipelines.
+  await expect(headline(page)).toHaveText("Not enough data to compare short with full");
   await expect(page.getByText("what was billed for them is unknown")).toBeVisible();
   await expectAccessible(page);
 
@@ -68,6 +69,8 @@ test("an experiment that an older audit scored is rescored, with no call", async
   await app.open(`/experiments/${release.Work["finished experiment"]}`);
   await expect(page.getByText("Another version of the audit scored 6 runs")).toBeVisible();
   await expectAccessible(page);
+  await tab(page, "Methods").click();
+  await expect(page.getByText(/The scores are from version 1 of the audit\./)).toBeVisible();
   await button(page, "Rescore").click();
   await expect(page.getByText(/6 runs that version 1 had scored were rescored/)).toBeVisible();
   await expect(button(page, "Rescore")).toBeHidden();

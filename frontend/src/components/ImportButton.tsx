@@ -12,8 +12,9 @@ import { FormDialog } from "./ui/FormDialog";
 import { useToast } from "./ui/Toast";
 import { Verbatim } from "./ui/Verbatim";
 
-const exampleLine = `{"persona": "31F, nurse, 85k salary…", "pipeline": "mine",
- "result": "Pay off the card first…", "tokens": 2140,
+const exampleLine = `{"persona": "31F, nurse, 85k salary…",
+ "pipeline": "mine", "tokens": 2140,
+ "result": "Pay off the card first…",
  "routing_decisions": {"optimizer": false}}`;
 
 /** A button that imports another Turnout's export, or results that another program made. */
