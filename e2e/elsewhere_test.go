@@ -107,6 +107,10 @@ func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {
 		t.Errorf("the judge gave %s in %d calls", encode(clear), judged.JudgeBilled.Calls)
 	}
 
+	mustContain(t, u.resumed(0, id, "--measure", "length=len(result)", "--quality", "length").Contrasts[0].Headline,
+		"short ran at an unknown cost, ", "length")
+	judged = u.resumed(0, id)
+
 	colleague, export := newUser(t), u.exits(0, "export", id).stdout
 	colleague.exits(0, "import", colleague.file("export.json", export))
 	if theirs := colleague.resumed(0, id); encode(theirs) != encode(judged) {

@@ -31,6 +31,9 @@ func (c *Comparison) changeHeadline(k *Contrast) string {
 		return "In all, " + k.Pipeline + " " + c.savingHeadline(k, WithFailures) + quality
 	}
 	if c.Difference(k.Pipeline, k.Effort, k.Among).Personas < 2 {
+		if c.Difference(k.Pipeline, c.tellingQuality(k), All).Personas > 1 && k.Among == All {
+			return k.Pipeline + " ran at an unknown cost" + c.qualityHeadline(k, All)
+		}
 		return fmt.Sprintf("Not enough data to compare %s with %s", k.Pipeline, c.Baseline)
 	}
 	who := k.Pipeline

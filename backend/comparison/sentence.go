@@ -133,9 +133,9 @@ func (c *Comparison) effortClause(k *Contrast, among string) string {
 	d, words, write := c.Difference(k.Pipeline, k.Effort, among), wordsFor(effort), number.In(effort.Unit)
 	switch {
 	case d.Mean == nil && k.Effort == measure.CostUSD:
-		return "cost an unknown amount"
+		return "may have cost more or less (the amount is unknown)"
 	case d.Mean == nil:
-		return "used an unknown number of" + words.noun
+		return "may have used more or fewer" + words.noun + " (the number is unknown)"
 	}
 	var notes []string
 	switch {

@@ -42,7 +42,7 @@ test("her own results are imported, compared, and shown with what she did not re
 
   // Only one persona has tokens under both pipelines.
   await expect(headline(page)).toHaveText("Not enough data to compare short with full");
-  await expect(page.getByText("what was billed for them is unknown")).toBeVisible();
+  await expect(page.getByText(/These results were made elsewhere/)).toBeVisible();
   await expectAccessible(page);
 
   await app.open("/runs");
