@@ -95,7 +95,8 @@ func TestTheSameResultsAreImportedOnce(t *testing.T) {
 	if other := u.resumed(0, u.importResults(ownResults, "--baseline", "short")); other.ID == id || other.Baseline != "short" {
 		t.Errorf("with another baseline, %s has the baseline %s", other.ID, other.Baseline)
 	}
-	mustContain(t, u.exits(2, "import", "results.jsonl", "--baseline", "long").stderr, "it has full, short", "Nothing was imported")
+	mustContain(t, u.exits(2, "import", "results.jsonl", "--baseline", "long").stderr,
+		"it has full, short", "Nothing was imported")
 }
 
 func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {

@@ -90,7 +90,7 @@ type Interventions struct {
 	MaxTokens int        `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this"`
 	Tier      model.Tier `json:"tier,omitempty" enum:"standard,flex" doc:"The tier that its new calls ask for; absent for the standard one"`
 
-	Replaced []ReplacedCall `json:"replaced_calls,omitempty" doc:"Calls of a failed attempt that its retry did not use again. They are not in usage"`
+	Replaced      []ReplacedCall `json:"replaced_calls,omitempty" doc:"Calls of a failed attempt that its retry did not use again. They are not in usage"`
 	EarlierScores []EarlierScore `json:"earlier_scores,omitempty" doc:"The audit scores that it had before it was rescored, oldest first"`
 }
 

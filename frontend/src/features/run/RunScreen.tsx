@@ -113,7 +113,11 @@ function RunView({ run }: { run: Run }) {
       <ForkNote run={run} />
       <section aria-label="Route" className="card print:hidden">
         <PersonaQuote run={run} />
-        <div className="px-5 pt-2 pb-5">{run.skipped && <RunTrack run={run} onOpen={open} />}</div>
+        {run.skipped && (
+          <div className="px-5 pt-2 pb-5">
+            <RunTrack run={run} onOpen={open} />
+          </div>
+        )}
         <Figures className="border-t px-5 py-3">
           <Figure label="Model">{modelName(run.model)}</Figure>
           <Figure label="Model calls">{count(run.usage.calls)}</Figure>
@@ -132,7 +136,6 @@ function RunView({ run }: { run: Run }) {
             </Figure>
           )}
           {run.earlier_scores?.map(({ version, score }, i) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: the list only grows
             <Figure key={i} label="Before a rescore" note={`by version ${version} of the audit`}>
               {count(score)}
             </Figure>
