@@ -36,6 +36,7 @@ func (b *blinder) add(runs []*run.Run, pins map[string]*run.Pin) {
 		if err != nil || r.Status != run.Succeeded {
 			return
 		}
+		result.Household = r.Persona.Text
 		results[i] = &result
 	}
 	c := PlanSet{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}
@@ -55,7 +56,7 @@ func (b *blinder) resultOf(r *run.Run, pin *run.Pin) (blind.Result, error) {
 	return blind.FromDocument(*document), err
 }
 
-// A name of letters alone, up to this length, may also be an ordinary word, such as "lean".
+// A name of letters alone, up to this length, is so likely to be an ordinary word that a design's texts may use it.
 const longestOrdinaryName = 8
 
 // noteNames records the words in a run that would reveal its pipeline: the names of the pipeline, its models and its
@@ -68,11 +69,13 @@ func (b *blinder) noteNames(p *blind.Pipeline, r *run.Run) {
 		}
 	}
 	identify := func(name string) {
-		switch {
-		case len(name) <= longestOrdinaryName && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz") == "":
-			note(&p.Names, name)
-		case !b.noted[name]:
+		isWord := strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz") == ""
+		if !b.noted[name] && (!isWord || len(name) > longestOrdinaryName) {
 			b.revealing = append(b.revealing, name)
+		}
+		if isWord {
+			note(&p.Names, name)
+		} else {
 			note(&p.Secrets, name)
 		}
 	}

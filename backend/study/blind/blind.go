@@ -4,8 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // Pipeline holds one pipeline's results, and the words that would reveal which pipeline made them.
@@ -14,52 +12,41 @@ type Pipeline struct {
 	// Secrets are never shown: ids, models' full names and routing reasons.
 	Secrets []string
 	// Names may be ordinary words too, as in "lean months" and "emergency fund". So a name is withheld only
-	// if its use sets one pipeline apart, or if its sentence speaks of software.
+	// if its use sets one pipeline apart, or if it is used for software.
 	Names []string
 }
 
-// revealingTerms are always withheld. No plan needs them, and each says something about how it was made.
-var revealingTerms = []string{
-	"the baseline", "from baseline", "baseline plan", "audit score", "language model", "as an ai",
-	"gemini", "gemma", "gpt", "chatgpt", "openai", "claude", "anthropic", "llama", "ollama", "qwen",
-	"mistral", "deepseek",
-}
-
-// softwareTerms mark a sentence in which a name means a pipeline or an agent.
-var softwareTerms = []string{
-	"pipeline", "model", "agent", "workflow", "generated", "made by", "written by", "produced by", "i am",
-}
-
-var processHeading = regexp.MustCompile(`(?i)\b(deviations?|departures|verdict|routing)\b|` +
-	`\b(from|to|vs\.?|the) baseline\b|` +
-	`^(audit( score| findings)?|baseline|pipeline|model|run id):?$`)
+var processHeading = regexp.MustCompile(`(?i)\b(deviations?|departures|verdict)\b|\b(to|vs\.?) baseline\b|` +
+	`^(audit( score| findings)?|routing( decisions?| reasons?)?|baseline|pipeline|model|run id):?$`)
 
 // describesProcess reports whether a heading introduces an account of how the plan was made, rather than advice.
-func describesProcess(heading string) bool { return processHeading.MatchString(heading) }
-
-var sentenceEnd = regexp.MustCompile(`[.!?]["”’)]? `)
+func describesProcess(heading string) bool {
+	return processHeading.MatchString(heading) || describesMaking(strings.ToLower(heading))
+}
 
 // Blind removes from each result every section and sentence that reveals its pipeline, and returns what it removed.
 // It leaves no mark in their place, since a mark would reveal the pipeline too.
 func Blind(pipelines []Pipeline) (withheld []string) {
-	b := blinder{terms: slices.Clone(revealingTerms), unshared: unsharedFields(pipelines)}
+	b := blinder{
+		names: slices.Concat(productNames, familyNames), telling: slices.Clone(productNames),
+		unshared: unsharedFields(pipelines),
+	}
 	for _, pipeline := range pipelines {
 		for _, secret := range pipeline.Secrets {
-			b.terms = append(b.terms, strings.ToLower(secret))
+			b.secrets = append(b.secrets, strings.ToLower(secret))
 		}
 		for _, name := range pipeline.Names {
-			name = strings.ToLower(name)
-			if setsApart(pipelines, name) {
-				b.terms = append(b.terms, name)
-			} else {
-				b.names = append(b.names, name)
-			}
+			b.names = append(b.names, strings.ToLower(name))
 		}
 	}
-	slices.Sort(b.terms)
-	b.terms = slices.Compact(b.terms)
+	for _, name := range b.names {
+		if b.isFamilyInUse(name) || setsApart(pipelines, name) {
+			b.telling = append(b.telling, name)
+		}
+	}
 	for _, pipeline := range pipelines {
 		for _, result := range pipeline.Results {
+			b.household = strings.ToLower(result.Household)
 			result.Sheet = b.blind(result.Sheet)
 		}
 	}
@@ -67,10 +54,18 @@ func Blind(pipelines []Pipeline) (withheld []string) {
 }
 
 type blinder struct {
-	terms    []string        // withheld wherever they appear
-	names    []string        // withheld only in a sentence that also has one of softwareTerms
-	unshared map[string]bool // the headings of fields that not every pipeline has
-	withheld []string
+	secrets   []string        // withheld wherever they appear
+	names     []string        // withheld where they are used for software
+	telling   []string        // the names that are also withheld elsewhere, unless they are plainly ordinary words
+	unshared  map[string]bool // the headings of fields that not every pipeline has
+	household string          // the text that the current result answers
+	withheld  []string
+}
+
+// isFamilyInUse reports whether a name is the family of a model that made some of the plans.
+func (b *blinder) isFamilyInUse(name string) bool {
+	return slices.Contains(familyNames, name) &&
+		slices.ContainsFunc(b.secrets, func(secret string) bool { return Mentions(secret, name) })
 }
 
 func (b *blinder) blind(s Sheet) (kept Sheet) {
@@ -89,60 +84,47 @@ func (b *blinder) blind(s Sheet) (kept Sheet) {
 
 // safeSentences returns a text without the sentences that reveal a pipeline.
 func (b *blinder) safeSentences(text string) string {
-	if !b.reveals(text) {
-		return text
-	}
-	kept, start := "", 0
-	for _, end := range append(sentenceEnd.FindAllStringIndex(text, -1), []int{0, len(text)}) {
-		sentence := text[start:end[1]]
-		if b.reveals(sentence) {
+	var kept strings.Builder
+	for _, sentence := range sentences(text) {
+		if b.reveals(strings.ToLower(sentence)) {
 			b.withheld = append(b.withheld, strings.TrimSpace(sentence))
 		} else {
-			kept += sentence
+			kept.WriteString(sentence)
 		}
-		start = end[1]
 	}
 	// A secret, such as a routing reason, may span several sentences. Then the whole text is withheld.
-	lower := strings.ToLower(kept)
-	if slices.ContainsFunc(b.terms, func(term string) bool { return Mentions(lower, term) }) {
-		b.withheld = append(b.withheld, kept)
+	if b.hasSecret(strings.ToLower(kept.String())) {
+		b.withheld = append(b.withheld, kept.String())
 		return ""
 	}
-	return kept
+	return kept.String()
 }
 
-func (b *blinder) reveals(text string) bool {
-	lower := strings.ToLower(text)
-	mentioned := func(term string) bool { return Mentions(lower, term) }
-	return slices.ContainsFunc(b.terms, mentioned) ||
-		slices.ContainsFunc(b.names, mentioned) && slices.ContainsFunc(softwareTerms, mentioned)
+func (b *blinder) hasSecret(text string) bool {
+	return slices.ContainsFunc(b.secrets, func(secret string) bool { return Mentions(text, secret) })
 }
 
-// Mentions reports whether a term stands in a text, other than inside a longer word.
-func Mentions(text, term string) bool {
-	for from := 0; term != ""; from++ {
-		at := strings.Index(text[from:], term)
-		if at < 0 {
-			break
-		}
-		from += at
-		before, _ := utf8.DecodeLastRuneInString(text[:from])
-		after, _ := utf8.DecodeRuneInString(text[from+len(term):])
-		if !unicode.IsLetter(before) && !unicode.IsLetter(after) {
-			return true
-		}
-	}
-	return false
+// reveals reports whether a sentence tells which pipeline wrote it. A name that the household itself uses, such as
+// that of a child or an employer, tells nothing unless it is used for software.
+func (b *blinder) reveals(sentence string) bool {
+	return b.hasSecret(sentence) || describesMaking(sentence) ||
+		slices.ContainsFunc(b.names, func(name string) bool { return namesSoftware(sentence, name) }) ||
+		slices.ContainsFunc(b.telling, func(name string) bool {
+			return usesAsName(sentence, name) && !Mentions(b.household, name)
+		})
 }
+
+// A name of up to this many letters, such as "lean", may well appear in a plan by chance.
+const longestCommonWord = 8
 
 // setsApart reports whether some pipeline never uses a name that another does.
-// A single word may appear by chance, so it counts only if half of a pipeline's plans have it.
+// A short name counts only if half of a pipeline's plans have it.
 func setsApart(pipelines []Pipeline, name string) bool {
-	someNeverUse, someOftenUse := false, strings.Contains(name, " ")
+	someNeverUse, someOftenUse := false, len(name) > longestCommonWord
 	for _, pipeline := range pipelines {
 		uses := 0
 		for _, result := range pipeline.Results {
-			if Mentions(strings.ToLower(result.Sheet.String()), name) {
+			if usesAsName(strings.ToLower(result.Sheet.String()), name) {
 				uses++
 			}
 		}

@@ -4,6 +4,7 @@ package blind
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -77,4 +78,15 @@ func (s *Sheet) add(heading string, lines ...Line) {
 // oneLine removes extra white space and Markdown's bold marks, so that they cannot make two plans differ.
 func oneLine(text string) string {
 	return strings.Join(strings.Fields(strings.ReplaceAll(text, "**", "")), " ")
+}
+
+var sentenceEnd = regexp.MustCompile(`[.!?]["”’)]? `)
+
+// sentences splits a text after each sentence. Joined, the parts give the text again.
+func sentences(text string) (parts []string) {
+	start := 0
+	for _, end := range sentenceEnd.FindAllStringIndex(text, -1) {
+		parts, start = append(parts, text[start:end[1]]), end[1]
+	}
+	return append(parts, text[start:])
 }
