@@ -24,6 +24,7 @@ func (app *App) studyCommand() *cobra.Command {
 	}
 	command.AddCommand(
 		app.studyCreateCommand(), app.studyListCommand(), app.studyShowCommand(), app.studyEditCommand(),
+		app.studyCheckCommand(), app.studyPaymentsCommand(),
 		app.studyServeCommand(), app.studyExportCommand(), app.studyWithdrawCommand(), app.studyUnlockCommand(),
 	)
 	return command

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"turnout/backend/download"
-	"turnout/backend/study/participant"
+	"turnout/backend/study"
 )
 
 func (app *App) studyServeCommand() *cobra.Command {
 	var address string
-	var noTraining bool
+	var noTraining, anyway bool
 	command := &cobra.Command{
 		Use:   "serve ID",
 		Short: "Serve a study to remote participants",
@@ -27,6 +27,11 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 					return err
 				}
 			}
+			if !anyway {
+				if err := p.askBeforeOpening(ctx, args[0]); err != nil {
+					return err
+				}
+			}
 			url, err := p.Listeners.Listen(ctx, args[0], address)
 			if err != nil {
 				return err
@@ -35,13 +40,14 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 			fmt.Println(url)
 			fmt.Fprintf(os.Stderr,
 				"For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n",
-				participant.ProlificQuery)
+				study.ProlificQuery)
 			<-ctx.Done()
 			return nil
 		}),
 	}
 	command.Flags().StringVar(&address, "addr", "",
 		"the address to listen on (default: the study's last one, or a free port on 127.0.0.1)")
+	command.Flags().BoolVar(&anyway, "anyway", false, "open the study even if its checklist has a flaw")
 	command.Flags().BoolVar(&noTraining, "confirm-no-training", false,
 		"confirm that the model's provider does not train on participants' own words")
 	return command

@@ -6,7 +6,6 @@ import (
 
 	"turnout/backend/download"
 	"turnout/backend/study"
-	"turnout/backend/study/participant"
 )
 
 // StudyView is a study, and whether this process serves it.
@@ -19,11 +18,13 @@ type StudyView struct {
 // ListenRequest asks for a study to be served to remote participants.
 type ListenRequest struct {
 	Address string `json:"address,omitempty" doc:"Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback"`
+	Anyway  bool   `json:"anyway,omitempty" doc:"Open it even if its checklist has a flaw"`
 }
 
 // LabStart asks for a lab session.
 type LabStart struct {
-	PIN string `json:"pin" doc:"4 to 12 digits. Entering them ends the lab session"`
+	PIN    string `json:"pin" doc:"4 to 12 digits. Entering them ends the lab session"`
+	Anyway bool   `json:"anyway,omitempty" doc:"Start even if the study's checklist has a flaw"`
 }
 
 // Withdrawal names a participant.
@@ -49,7 +50,7 @@ func (s *Server) studyRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			return &StudyView{*overview, s.Listeners.URL(in.ID), participant.ProlificQuery}, nil
+			return &StudyView{*overview, s.Listeners.URL(in.ID), study.ProlificQuery}, nil
 		})
 	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version",
 		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
@@ -90,6 +91,7 @@ func (s *Server) studyRoutes() {
 				},
 			}, nil
 		})
+	s.launchRoutes()
 	s.collectionRoutes()
 }
 
@@ -101,6 +103,9 @@ func (s *Server) collectionRoutes() {
 		})
 	handleAction(s, "PUT /api/studies/{id}/listener", "Serve a study to remote participants, also after a restart",
 		func(ctx context.Context, in *byIDWith[ListenRequest]) error {
+			if err := s.refuseFlaws(ctx, in.ID, in.Body.Anyway); err != nil {
+				return err
+			}
 			return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
 		})
 	handleAction(s, "DELETE /api/studies/{id}/listener", "Stop serving a study",
@@ -110,6 +115,9 @@ func (s *Server) collectionRoutes() {
 	handleAction(s, "POST /api/studies/{id}/lab",
 		"Serve only the participants' pages, in place of this API, until the PIN is given",
 		func(ctx context.Context, in *byIDWith[LabStart]) error {
+			if err := s.refuseFlaws(ctx, in.ID, in.Body.Anyway); err != nil {
+				return err
+			}
 			return s.Lab.Start(ctx, in.ID, in.Body.PIN)
 		})
 	Handle(s, "GET /api/studies/{id}/participants", "List those who consented",

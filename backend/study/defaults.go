@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	defaultItems = 6
+	defaultItems = 6 // or fewer, if they would take too long
 	defaultQuota = 40
 )
 
@@ -49,6 +49,7 @@ func defaultDesign(s *Study, name string) Design {
 	agreement := []string{"Strongly disagree", "Disagree", "Agree", "Strongly agree"}
 	d := Design{
 		Name: name, Title: "A study of financial plans", Consent: defaultConsent, Debrief: defaultDebrief,
+		StatesTime: true, ShortForms: true, Pay: new(defaultPay),
 		Background: []SurveyQuestion{
 			{
 				ID: "age", Kind: Choice, Prompt: "How old are you?",

@@ -15,28 +15,33 @@ const (
 	Rate   Task = "rate"   // one plan
 )
 
-// Design is all that a researcher decides about a study.
+// Design is all that a researcher decides about a study. A field that is added must be left out of the JSON when it is
+// empty, and must then change nothing, so that stored studies keep their fingerprints and their rules.
 type Design struct {
-	Name  string `json:"name" doc:"Participants never see it"`
-	Title string `json:"title" doc:"What participants see"`
-	// General is left out when it is false, so that the fingerprints of earlier studies stay the same.
-	General bool `json:"general,omitempty" doc:"The pages speak of cases and answers, and not of households and plans"`
+	Name    string `json:"name" doc:"Participants never see it"`
+	Title   string `json:"title" doc:"What participants see"`
+	General bool   `json:"general,omitempty" doc:"The pages speak of cases and answers, and not of households and plans"`
 
-	Consent      string           `json:"consent"`
-	Instructions string           `json:"instructions"`
-	Debrief      string           `json:"debrief"`
-	Background   []SurveyQuestion `json:"background" nullable:"false"`
+	Consent       string           `json:"consent"`
+	StatesTime    bool             `json:"states_time,omitempty" doc:"The consent page adds how long the study takes"`
+	Instructions  string           `json:"instructions"`
+	Comprehension []AttentionCheck `json:"comprehension,omitempty" doc:"Questions under the instructions. A wrong answer excludes from the analysis, and does not affect payment"`
+	Debrief       string           `json:"debrief"`
+	Background    []SurveyQuestion `json:"background" nullable:"false"`
 
-	Task      Task             `json:"task" enum:"choose,rate"`
-	Questions []SurveyQuestion `json:"questions" nullable:"false" doc:"The questions that are asked on each item. If an item shows two plans, a scale is asked about each"`
-	Checks    []AttentionCheck `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
-	Items     int              `json:"items" doc:"How many items each participant gets. Each is about a different persona"`
-	Control   bool             `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
-	Quota     int              `json:"quota"`
+	Task       Task             `json:"task" enum:"choose,rate"`
+	Questions  []SurveyQuestion `json:"questions" nullable:"false" doc:"The questions that are asked on each item. If an item shows two plans, a scale is asked about each"`
+	SetAside   []SurveyQuestion `json:"set_aside,omitempty" doc:"Questions that are not asked, but kept for a change of task"`
+	ShortForms bool             `json:"short_forms,omitempty" doc:"Two plans are shown in short, and each can be opened in full"`
+	Checks     []AttentionCheck `json:"checks" nullable:"false" doc:"Attention checks, spread over the items"`
+	Items      int              `json:"items" doc:"How many items each participant gets. Each is about a different persona"`
+	Control    bool             `json:"control" doc:"Adds a choice between two identical plans, marked as a control in the data"`
+	Quota      int              `json:"quota"`
 
 	Primary    string          `json:"primary" doc:"The id of the question that is the primary outcome"`
 	Exclusions Exclusions      `json:"exclusions"`
 	Prolific   Prolific        `json:"prolific"`
+	Pay        *Pay            `json:"pay,omitempty"`
 	Spending   *SpendingLimits `json:"spending,omitempty" doc:"Only in a study of participants' own situations"`
 }
 
@@ -105,6 +110,15 @@ func (d Design) With(changes []byte) (Design, error) {
 	if named["checks"] != nil {
 		d.Checks = nil
 	}
+	if named["comprehension"] != nil {
+		d.Comprehension = nil
+	}
+	if named["set_aside"] != nil {
+		d.SetAside = nil
+	}
+	if named["pay"] != nil {
+		d.Pay = new(d.pay())
+	}
 	decoder := json.NewDecoder(bytes.NewReader(changes))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&d); err != nil {
@@ -128,11 +142,12 @@ func (qs questions) find(id string) (SurveyQuestion, bool) {
 	return SurveyQuestion{}, false
 }
 
-// allQuestions returns the background questions, the items' questions and the attention checks.
+// allQuestions returns the background questions, the items' questions, the attention checks and the
+// comprehension questions.
 func (d Design) allQuestions() questions {
 	all := slices.Concat(d.Background, d.Questions)
-	for i := range d.Checks {
-		all = append(all, d.checkQuestion(i))
+	for _, check := range slices.Concat(d.attentionChecks(), d.comprehensionChecks()) {
+		all = append(all, check.SurveyQuestion)
 	}
 	return all
 }

@@ -59,5 +59,8 @@ func (c Contrast) sentence(kind, baseline string) string {
 	if c.CI != nil {
 		text += " (95% interval " + figure.Interval(&c.CI.Low, &c.CI.High) + ")"
 	}
+	if kind == Preference && c.Ties > 0 {
+		text += ", where a tie counts as half a win"
+	}
 	return text + "."
 }

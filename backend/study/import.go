@@ -146,7 +146,7 @@ func (s *Study) fits(answer PageAnswer, asked questions) bool {
 
 // accepts reports whether a response fits its question, on a page that showed the given number of plans.
 func (d Design) accepts(q SurveyQuestion, response Response, plans int) bool {
-	_, background := questions(d.Background).find(q.ID)
+	background := d.isAskedBeforeItems(q.ID)
 	options := len(q.options())
 	switch {
 	case background != (plans == 0):

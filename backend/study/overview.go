@@ -3,7 +3,6 @@ package study
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -16,12 +15,14 @@ import (
 // Overview is a study together with what a researcher should know before opening it.
 type Overview struct {
 	Study
-	Power        Power           `json:"power"`
-	Cautions     []string        `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
-	Recipients   Recipients      `json:"recipients"`
-	MostItems    int             `json:"most_items"`
-	CanChoose    bool            `json:"can_choose" doc:"Whether there are two different plans to choose between"`
-	Instructions map[Task]string `json:"instructions" doc:"The default instructions for each task"`
+	Effort       Effort           `json:"effort"`
+	Checklist    []ChecklistPoint `json:"checklist" nullable:"false" doc:"What to know before it is opened, the gravest first"`
+	Power        Power            `json:"power"`
+	Cautions     []string         `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
+	Recipients   Recipients       `json:"recipients"`
+	MostItems    int              `json:"most_items"`
+	CanChoose    bool             `json:"can_choose" doc:"Whether there are two different plans to choose between"`
+	Instructions map[Task]string  `json:"instructions" doc:"The default instructions for each task"`
 }
 
 // Overview describes a study.
@@ -33,6 +34,7 @@ func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
 	to, err := r.recipients(ctx, s)
 	return &Overview{
 		Study: s.Study, Power: s.power(), Cautions: s.cautions(), Recipients: to,
+		Effort: s.effort(), Checklist: s.checklist(),
 		MostItems: s.mostItems(), CanChoose: s.canChoose(), Instructions: s.instructionsByTask(),
 	}, err
 }
@@ -61,7 +63,7 @@ func (s *Study) cautions() []string {
 	}
 	d := s.Design
 	texts := []string{d.Title, d.Consent, d.Instructions, d.Debrief}
-	for _, q := range slices.Concat(d.Background, d.Questions) {
+	for _, q := range d.allQuestions() {
 		texts = append(append(texts, q.Prompt, q.Low, q.High), q.Options...)
 	}
 	for _, name := range s.Inventory.Names {

@@ -2,7 +2,6 @@ package study
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -37,6 +36,7 @@ type Page struct {
 
 	Household string        `json:"household,omitempty"`
 	Plans     []blind.Sheet `json:"plans,omitempty"`
+	Short     []blind.Sheet `json:"short,omitempty" doc:"The short form of each plan, which is shown until she opens the plan"`
 	Fields    []Field       `json:"fields,omitempty"`
 	General   bool          `json:"general,omitempty" doc:"The plans are called answers"`
 
@@ -94,13 +94,6 @@ func (q SurveyQuestion) field(plan int) Field {
 	return f
 }
 
-// checkQuestion returns an attention check as a question. Its id has a dash, which no researcher's id may have.
-func (d Design) checkQuestion(i int) SurveyQuestion {
-	return SurveyQuestion{
-		ID: fmt.Sprintf("check-%d", i+1), Kind: Choice, Prompt: d.Checks[i].Prompt, Options: d.Checks[i].Options,
-	}
-}
-
 // itemPage is a page together with the record of the item that it shows. The item is nil on other pages.
 type itemPage struct {
 	Page
@@ -112,6 +105,9 @@ type itemPage struct {
 func (s *loadedStudy) pagesFor(p *Participant) []itemPage {
 	d := s.Design
 	pages := []itemPage{{Page: Page{Kind: questionsPage, Heading: "What you will do", Text: d.Instructions}}}
+	for _, c := range d.comprehensionChecks() {
+		pages[0].Fields = append(pages[0].Fields, c.field(0))
+	}
 	if len(d.Background) > 0 {
 		about := Page{Kind: questionsPage, Heading: "About you"}
 		for _, q := range d.Background {
@@ -168,6 +164,10 @@ func (d Design) itemPages(shown []shownItem) []itemPage {
 				}
 			}
 		}
+		if d.ShortForms && len(page.Plans) == 2 {
+			left, right := blind.ShortForms(page.Plans[0], page.Plans[1])
+			page.Short = []blind.Sheet{left, right}
+		}
 		for _, plan := range one.sameAs {
 			item.SameAs = append(item.SameAs, plan.Origin)
 		}
@@ -182,9 +182,9 @@ func (d Design) itemPages(shown []shownItem) []itemPage {
 		}
 		pages[i] = itemPage{page, item}
 	}
-	for i := range d.Checks {
+	for i, c := range d.attentionChecks() {
 		on := &pages[(i+1)*len(pages)/(len(d.Checks)+1)]
-		on.Fields = append(on.Fields, d.checkQuestion(i).field(0))
+		on.Fields = append(on.Fields, c.field(0))
 	}
 	return pages
 }
@@ -223,19 +223,4 @@ func (p Page) parseResponses(values []string) (responses []Response, err error) 
 		responses = append(responses, response)
 	}
 	return responses, nil
-}
-
-// failedChecks counts the attention checks that the answers fail.
-func (d Design) failedChecks(answers []PageAnswer) (failed int) {
-	for i, check := range d.Checks {
-		id := d.checkQuestion(i).ID
-		for _, answer := range answers {
-			for _, response := range answer.Responses {
-				if response.Question == id && !slices.Contains(check.Pass, check.Options[response.Number-1]) {
-					failed++
-				}
-			}
-		}
-	}
-	return failed
 }

@@ -19,13 +19,17 @@ func (e *Export) writePreregistration(w io.Writer) error {
 		return err
 	}
 	s := &e.study.Study
+	compared, same := e.study.splitPipelines()
 	var text strings.Builder
 	err = page.Execute(&text, struct {
 		*Study
-		Primary  SurveyQuestion
-		Power    Power
-		Compares bool
-	}{s, s.Design.primary(), s.power(), s.canChoose()})
+		Primary        SurveyQuestion
+		Power          Power
+		Compares       bool
+		Effort         Effort
+		TimeNotice     string
+		Compared, Same []string
+	}{s, s.Design.primary(), s.power(), s.canChoose(), e.study.effort(), e.study.timeNotice(), compared, same})
 	if err != nil {
 		return err
 	}

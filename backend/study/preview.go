@@ -12,11 +12,41 @@ func (r *Runner) Preview(ctx context.Context, id string, slot int) ([]Page, erro
 	if err != nil {
 		return nil, err
 	}
+	return r.preview(ctx, s, slot)
+}
+
+// Draft is what a study would be with another design.
+type Draft struct {
+	Effort Effort `json:"effort"`
+	Pages  []Page `json:"pages" nullable:"false"`
+}
+
+// Draft is like Preview, for a design that has not been saved.
+func (r *Runner) Draft(ctx context.Context, id string, design Design, slot int) (*Draft, error) {
+	saved, err := r.load(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	changed := saved.Study
+	changed.Design = design
+	if err := changed.validate(); err != nil {
+		return nil, err
+	}
+	s := withContent(changed, saved.Content)
+	pages, err := r.preview(ctx, s, slot)
+	return &Draft{s.effort(), pages}, err
+}
+
+// preview returns the pages of someone who comes from Prolific and finishes, so the last one has her code.
+func (r *Runner) preview(ctx context.Context, s *loadedStudy, slot int) ([]Page, error) {
 	recipients, err := r.recipients(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	p := &Participant{Enrolment: Enrolment{Slot: slot}}
+	p := &Participant{
+		ID: "pexample", Enrolment: Enrolment{Slot: slot, Status: Done}, Source: "prolific",
+		Prolific: ProlificIDs{Participant: "example"},
+	}
 	if s.Kind == OwnSituation {
 		p.Plans = s.placeholders(slot)
 	}

@@ -118,6 +118,9 @@ func (d Design) progress(participants []Participant, now time.Time) (progress Pr
 	progress.Done, progress.FailedChecks, progress.Unserved = statuses[Done], statuses[FailedChecks], statuses[Unserved]
 	progress.Refused, progress.Withdrawn = statuses[Refused], statuses[Withdrawn]
 	progress.Excluded = []Count{{failedAttention, exclusions[failedAttention]}, {tooFast, exclusions[tooFast]}}
+	if len(d.Comprehension) > 0 {
+		progress.Excluded = append(progress.Excluded, Count{misunderstood, exclusions[misunderstood]})
+	}
 	return progress, analysed
 }
 

@@ -97,6 +97,9 @@ func (s *Session) entryPage(ctx context.Context) (Page, error) {
 
 func (s *loadedStudy) consent(to Recipients) Page {
 	text := s.Design.Consent
+	if s.Design.StatesTime {
+		text += "\n\n" + s.timeNotice()
+	}
 	if s.Kind == OwnSituation {
 		text += "\n\n" + to.notice()
 	}

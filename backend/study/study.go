@@ -110,6 +110,7 @@ func (r *Runner) Create(ctx context.Context, spec Spec) (*Study, error) {
 	if general && s.Kind == ExperimentPersonas {
 		s.Design = inGeneralWords(s.Design)
 	}
+	s.fitToContent(content)
 	s.setFingerprint(content)
 	return s, r.store.AddStudy(ctx, s, content)
 }
@@ -164,6 +165,13 @@ type loadedStudy struct {
 	Study
 	*Content
 	byPersona [][]variant
+	reading   func() reading // measured when it is first needed
+}
+
+func withContent(s Study, content *Content) *loadedStudy {
+	loaded := &loadedStudy{Study: s, Content: content, byPersona: variants(content.PlanSets, s.Design.Task)}
+	loaded.reading = sync.OnceValue(loaded.measureReading)
+	return loaded
 }
 
 // load returns a study from the cache if it is still current. It checks the database each time, because another
@@ -182,16 +190,16 @@ func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
 	if err != nil {
 		return nil, err
 	}
-	fresh := &loadedStudy{Study: *s}
+	var content *Content
 	if known != nil && known.Fingerprint == s.Fingerprint {
-		fresh.Content = known.Content
+		content = known.Content
 	} else {
-		fresh.Content, err = r.store.StudyContent(ctx, id)
+		content, err = r.store.StudyContent(ctx, id)
 		if err != nil {
 			return nil, err
 		}
 	}
-	fresh.byPersona = variants(fresh.PlanSets, s.Design.Task)
+	fresh := withContent(*s, content)
 	r.cache.Store(id, fresh)
 	return fresh, nil
 }

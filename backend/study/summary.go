@@ -20,19 +20,13 @@ type ParticipantSummary struct {
 // The reasons for which the analysis leaves out someone who finished.
 const (
 	failedAttention = "failed attention checks"
+	misunderstood   = "failed comprehension"
 	tooFast         = "too fast"
 )
 
 func (d Design) summarize(p Participant, now time.Time) ParticipantSummary {
 	s := ParticipantSummary{ID: p.ID, Enrolment: p.Enrolment, Source: p.Source, FailedChecks: d.failedChecks(p.Answers)}
-	var seconds []float64
-	for _, answer := range p.Answers {
-		if answer.Item != nil {
-			seconds = append(seconds, answer.Seconds)
-		}
-	}
-	slices.Sort(seconds)
-	s.Items = len(seconds)
+	s.Items = len(p.itemSeconds())
 	switch rules := d.Exclusions; {
 	case p.underWay(now):
 		s.Exclusion = "under way"
@@ -42,10 +36,35 @@ func (d Design) summarize(p Participant, now time.Time) ParticipantSummary {
 		s.Exclusion = string(p.Status)
 	case rules.FailedChecks > 0 && s.FailedChecks >= rules.FailedChecks:
 		s.Exclusion = failedAttention
-	case (seconds[(s.Items-1)/2]+seconds[s.Items/2])/2 < float64(rules.MedianSeconds):
+	case countFailed(d.comprehensionChecks(), p.Answers) > 0:
+		s.Exclusion = misunderstood
+	case d.wasTooFast(p):
 		s.Exclusion = tooFast
 	}
 	return s
+}
+
+// itemSeconds returns the time that a participant took on each item.
+func (p Participant) itemSeconds() (seconds []float64) {
+	for _, answer := range p.Answers {
+		if answer.Item != nil {
+			seconds = append(seconds, answer.Seconds)
+		}
+	}
+	return seconds
+}
+
+// medianSeconds returns a participant's median time on an item, or 0 if she has answered none.
+func (p Participant) medianSeconds() float64 {
+	seconds := slices.Sorted(slices.Values(p.itemSeconds()))
+	if len(seconds) == 0 {
+		return 0
+	}
+	return (seconds[(len(seconds)-1)/2] + seconds[len(seconds)/2]) / 2
+}
+
+func (d Design) wasTooFast(p Participant) bool {
+	return p.medianSeconds() < float64(d.Exclusions.MedianSeconds)
 }
 
 func (p Enrolment) finished() bool { return p.Status == Done || p.Status == FailedChecks }

@@ -145,11 +145,11 @@ func (e *Export) writeCodebook(w io.Writer) error {
 	for _, q := range e.study.Design.allQuestions() {
 		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values()})
 	}
-	for i, check := range e.study.Design.Checks {
-		rows = append(rows, []any{
-			"pass", e.study.Design.checkQuestion(i).ID, "The options that pass this attention check",
-			strings.Join(check.Pass, "; "),
-		})
+	for _, c := range e.study.Design.attentionChecks() {
+		rows = append(rows, []any{"pass", c.ID, "The options that pass this attention check", strings.Join(c.pass, "; ")})
+	}
+	for _, c := range e.study.Design.comprehensionChecks() {
+		rows = append(rows, []any{"pass", c.ID, "The right answers to this comprehension question", strings.Join(c.pass, "; ")})
 	}
 	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }

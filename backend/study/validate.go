@@ -19,6 +19,9 @@ const (
 	maxPrompt    = 1_000  // characters
 	maxPageText  = 20_000 // characters
 	maxBudgetUSD = 1e6
+	maxHourly    = 1_000
+
+	maxMedianSeconds = 3600
 )
 
 var (
@@ -71,6 +74,7 @@ func (s *Study) validate() error {
 		"a control needs a choice between plans for the experiment's personas")
 	p.questions(d)
 	p.checks(d)
+	p.pay(d.pay())
 	for _, code := range []string{d.Prolific.Done, d.Prolific.NoConsent, d.Prolific.FailedChecks} {
 		p.unless(completionCode.MatchString(code), "%q is not a completion code; give up to 40 letters and digits", code)
 	}
@@ -104,6 +108,7 @@ func (s *Study) mostItems() int {
 func (p *problems) questions(d Design) {
 	p.between("the number of questions", len(d.Questions), 1, maxQuestions)
 	p.between("the number of background questions", len(d.Background), 0, maxQuestions)
+	p.between("the number of questions that are set aside", len(d.SetAside), 0, maxQuestions)
 	seen := map[string]bool{}
 	for i, q := range slices.Concat(d.Questions, d.Background) {
 		name := "question " + q.ID
@@ -132,18 +137,30 @@ func (p *problems) questions(d Design) {
 		d.Primary)
 }
 
-func (p *problems) checks(d Design) {
-	p.between("the number of attention checks", len(d.Checks), 0, maxChecks)
-	for _, check := range d.Checks {
-		p.text("an attention check", check.Prompt, maxPrompt)
-		p.options("an attention check", check.Options)
+func (p *problems) pay(pay Pay) {
+	p.unless(0 <= pay.Hourly && pay.Hourly <= maxHourly, "the pay is %g an hour; give 0 to %d", pay.Hourly, maxHourly)
+	p.unless(0 <= pay.FeePercent && pay.FeePercent <= 100, "the fee is %g%%; give 0 to 100", pay.FeePercent)
+	_, known := currencies[pay.Currency]
+	p.unless(known, "the currency is %q; give USD or GBP", pay.Currency)
+}
+
+func (p *problems) checkList(noun string, checks []AttentionCheck) {
+	p.between("the number of "+noun+"s", len(checks), 0, maxChecks)
+	for i, check := range checks {
+		name := fmt.Sprintf("%s %d", noun, i+1)
+		p.text(name, check.Prompt, maxPrompt)
+		p.options(name, check.Options)
 		unknown := slices.ContainsFunc(check.Pass, func(option string) bool {
 			return !slices.Contains(check.Options, option)
 		})
-		p.unless(len(check.Pass) > 0 && !unknown, "the attention check %.40q must be passed by one or more of its options",
-			check.Prompt)
+		p.unless(len(check.Pass) > 0 && !unknown, "%s must be passed by one or more of its options", name)
 	}
+}
+
+func (p *problems) checks(d Design) {
+	p.checkList("attention check", d.Checks)
+	p.checkList("comprehension question", d.Comprehension)
 	p.between("the number of failed checks that excludes", d.Exclusions.FailedChecks, 0, maxChecks)
-	p.between("the shortest median time", d.Exclusions.MedianSeconds, 0, 3600)
+	p.between("the shortest median time", d.Exclusions.MedianSeconds, 0, maxMedianSeconds)
 	p.between("the number of failed checks that earns their code", d.Prolific.FailAt, 1, maxChecks)
 }

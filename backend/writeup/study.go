@@ -21,15 +21,17 @@ func Study(s *study.Overview, results *study.Results, participants []study.Parti
 	var document report.Document
 	document.Add(report.Section{
 		Heading: fmt.Sprintf("Study %s, version %d: %s", s.ID, s.Version, design.Name),
-		Lines:   report.Lines(report.Paragraph, s.Inventory.Summary, workload, s.Power.Summary),
+		Lines:   report.Lines(report.Paragraph, s.Inventory.Summary, workload, s.Effort.Summary, s.Power.Summary),
 	})
+	document.AddList("Before you open it", pointTexts(s.Objections())...)
 	document.AddList("The plans", append(planNotes(s), s.Cautions...)...)
 	document.AddList("Withheld from participants ("+number.Count(s.Inventory.Withheld)+" in all)", s.Inventory.Examples...)
 	document.AddList("Participants' own words go to", s.Recipients.Providers...)
 	document.AddList("Completion codes for Prolific", "done: "+design.Prolific.Done,
 		"no consent: "+design.Prolific.NoConsent, "failed attention checks: "+design.Prolific.FailedChecks)
 	if s.FrozenAt == nil {
-		document.Add(report.Section{Lines: report.Lines(report.Verbatim, "Open it with: turnout study serve "+s.ID)})
+		document.Add(report.Section{Lines: report.Lines(report.Verbatim,
+			"Check it with: turnout study check "+s.ID, "Open it with: turnout study serve "+s.ID)})
 	} else {
 		document.Add(studyResults(results))
 	}
@@ -62,9 +64,19 @@ func studyResults(results *study.Results) report.Section {
 	p := results.Progress
 	texts := []string{
 		results.Headline + ". " + results.Detail,
-		fmt.Sprintf("Done: %s of %s. Under way: %s. Dropped out: %s. Refused: %s. Withdrawn: %s. Analysed: %s.",
+		fmt.Sprintf("Done: %s of %s. Under way: %s. Dropped out: %s. Refused: %s. Withdrawn: %s.",
 			number.Count(p.Done), number.Count(p.Quota), number.Count(p.UnderWay), number.Count(p.DroppedOut),
-			number.Count(p.Refused), number.Count(p.Withdrawn), number.Count(p.Analysed)),
+			number.Count(p.Refused), number.Count(p.Withdrawn)),
+	}
+	if p.FailedChecks > 0 {
+		texts[1] += fmt.Sprintf(" Finished with the code for failed checks, and so not counted as done: %s.",
+			number.Count(p.FailedChecks))
+	}
+	texts[1] += fmt.Sprintf(" Analysed: %s.", number.Count(p.Analysed))
+	for _, excluded := range p.Excluded {
+		if excluded.N > 0 {
+			texts[1] += fmt.Sprintf(" Excluded (%s): %s.", excluded.Label, number.Count(excluded.N))
+		}
 	}
 	if results.Interim {
 		texts = append(texts, "These are interim. Stopping because of them would make a false finding more likely.")

@@ -23,11 +23,7 @@ type Settings interface {
 	SetSetting(ctx context.Context, name string, value any) error
 }
 
-const (
-	openSetting = "open_studies"
-	// ProlificQuery is what a researcher appends to the participants' URL in Prolific's form.
-	ProlificQuery = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
-)
+const openSetting = "open_studies"
 
 // addressSetting names the setting that holds a study's address. The address must stay the same, because a browser
 // stores a session's secret by address.

@@ -114,6 +114,7 @@ func (m *installation) create(kind study.Kind, model, changes string) *study.Stu
 	job := must(experiment.NewRunner(m.store, m.runs).Start(m.Context(), spec, nil))
 	check(job.Wait())
 	s := must(m.studies.Create(m.Context(), study.Spec{Experiment: job.ID, Kind: kind}))
+	s.Design.Exclusions.MedianSeconds = 0 // these participants answer at once
 	s = must(m.studies.Revise(m.Context(), s.ID, must(s.Design.With([]byte(changes)))))
 	m.serve(s.ID)
 	return s

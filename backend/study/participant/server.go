@@ -60,7 +60,7 @@ type server struct {
 
 // Handler serves one study to participants, and answers 404 to any path that is not theirs.
 func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
-	return newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
+	s := newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
 		secret, query := r.Header.Get("X-Session"), r.URL.Query()
 		if len(secret) < shortestSecret || len(secret) > longestSecret {
 			return "", study.Visitor{}, study.VisibleError("Send a random secret of 22 to 128 characters as X-Session.")
@@ -70,6 +70,8 @@ func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
 		}
 		return id, study.Visitor{Secret: secret, Prolific: link}, nil
 	})
+	s.mux.Handle("GET /mark", serveMark(id))
+	return s
 }
 
 func newServer(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *server {
