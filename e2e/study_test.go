@@ -81,6 +81,7 @@ func TestAStudyOfPipelinesThatAgreeSaysSoAndOffersNoChoice(t *testing.T) {
 	mustContain(t, u.exits(2, "study", "edit", s.ID, `{"task": "choose"}`).stderr, "no two plans differ")
 	mustContain(t, u.exits(2, "study", "edit", s.ID, `{"quotas": 3}`).stderr, "quotas")
 	mustContain(t, u.exits(2, "study", "create", "--experiment", "none").stderr, `no experiment "none"`)
+	u.exits(0, "study", "edit", s.ID, `{"exclusions": {"median_seconds": 0}}`)
 	u.serveStudy(s.ID).takePart("5f1a2b3c")
 	mustContain(t, u.exits(0, "study", "show", s.ID).stdout, "nothing is compared")
 }

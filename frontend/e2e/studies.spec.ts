@@ -1,60 +1,8 @@
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { promisify } from "node:util";
-import type { Page } from "@playwright/test";
 import { ask } from "@/api/client";
 import { ofStudy } from "@/api/studies";
-import { type App, binary } from "./app";
 import { FakeModel } from "./fakeModel";
 import { button, downloaded, expect, expectAccessible, headline, personas, test } from "./fixtures";
-
-const rulesOnly = `name: rules-only
-result: heuristic_strategist
-steps:
-  - agent: persona_profiler
-  - agent: heuristic_strategist
-`;
-
-/** Compares the sequential pipeline with another, and returns the experiment's id. */
-async function compare(app: App, other = "rules-only.yaml") {
-  writeFileSync(join(app.home, "rules-only.yaml"), rulesOnly);
-  const texts = [personas.salaried, personas.freelancer, personas.salaried.replace("31", "45")];
-  writeFileSync(join(app.home, "personas.jsonl"), texts.map((text) => JSON.stringify({ text })).join("\n"));
-  return (await turnout(app, "compare", "sequential", other, "--personas", "personas.jsonl", "--json")).id as string;
-}
-
-const turnout = async (app: App, ...args: string[]) =>
-  JSON.parse((await promisify(execFile)(binary, args, { env: app.env, cwd: app.home })).stdout);
-
-const createStudy = async (app: App, other?: string) =>
-  turnout(app, "study", "create", "--experiment", await compare(app, other), "--json");
-
-async function serveStudy(app: App, id: string) {
-  const server = spawn(binary, ["study", "serve", id], { env: app.env, stdio: ["ignore", "pipe", "ignore"] });
-  const [url] = await once(createInterface(server.stdout), "line");
-  return { url: url as string, kill: async () => server.kill("SIGKILL") && (await once(server, "exit")) };
-}
-
-const agree = (page: Page) => button(page, /^I agree/).click();
-
-/** Picks the second option of every question, which passes the attention checks. */
-async function fillIn(page: Page, heading: string) {
-  await expect(headline(page)).toHaveText(heading);
-  for (const question of await page.getByRole("group").all()) await question.getByRole("radio").nth(1).check();
-}
-
-async function answer(page: Page, ...headings: string[]) {
-  for (const heading of headings) {
-    await fillIn(page, heading);
-    await button(page, "Continue").click();
-  }
-}
-
-const opening = ["What you will do", "About you"];
-const households = ["Household 1 of 3", "Household 2 of 3", "Household 3 of 3"];
+import { agree, answer, compare, createStudy, fillIn, households, opening, serveStudy, turnout } from "./studying";
 
 test("a participant gets from a Prolific link to her code on a phone, through a reload and a restart", async ({
   page,
@@ -116,6 +64,7 @@ test("a participant gets from a Prolific link to her code on a phone, through a 
 test("two people go through a lab session, which only the PIN ends", async ({ page, app }) => {
   test.slow();
   const study = await createStudy(app);
+  await turnout(app, "study", "edit", study.id, JSON.stringify({ exclusions: { median_seconds: 0 } }), "--json");
   const otherTab = await page.context().newPage();
   await otherTab.goto(`${app.url}#/runs`);
   await expect(otherTab.getByRole("table")).toBeVisible();

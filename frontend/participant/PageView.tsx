@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { FieldView } from "./FieldView";
-import { SheetView } from "./SheetView";
+import { ShortPlans, WholePlans } from "./PlansView";
 import type { Page } from "./server";
 import "./page.css";
 
@@ -17,7 +17,7 @@ type Props = {
 /** One page of a study, inside an element of the class "participant". */
 export function PageView({ page, values, onChange, onSubmit, busy, status, actions }: Props) {
   const plans = page.plans ?? [];
-  const noun = page.general ? "Answer" : "Plan";
+  const Plans = page.short ? ShortPlans : WholePlans;
   const fieldsAbout = (plan: number) =>
     page.fields?.map(
       (field, at) =>
@@ -41,19 +41,7 @@ export function PageView({ page, values, onChange, onSubmit, busy, status, actio
       <h1 tabIndex={-1}>{page.heading}</h1>
       {page.text && <p className="text">{page.text}</p>}
       {page.household && <blockquote>{page.household}</blockquote>}
-      {plans.length > 0 && (
-        <div className="plans">
-          {plans.map((sheet, at) => {
-            const name = plans.length > 1 ? `${noun} ${"AB"[at]}` : `The ${noun.toLowerCase()}`;
-            return (
-              <section key={name} aria-label={name} className="plan">
-                <SheetView name={name} sheet={sheet ?? []} />
-                <div className="fields">{fieldsAbout(at + 1)}</div>
-              </section>
-            );
-          })}
-        </div>
-      )}
+      {plans.length > 0 && <Plans page={page} fieldsAbout={fieldsAbout} />}
       {page.fields?.some((field) => !field.plan) && <div className="fields">{fieldsAbout(0)}</div>}
       {page.kind === "waiting" && <progress aria-label="Writing" />}
       <Receipt page={page} />

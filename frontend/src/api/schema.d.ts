@@ -1283,6 +1283,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies/{id}/address-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Test that a public address reaches this study */
+        post: operations["post-api-studies-by-id-address-test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/studies/{id}/design": {
         parameters: {
             query?: never;
@@ -1294,6 +1311,23 @@ export interface paths {
         /** Change a study's design; of a frozen study, this makes a new version */
         put: operations["put-api-studies-by-id-design"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read the time, cost and pages of a design, without saving it */
+        post: operations["post-api-studies-by-id-draft"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1387,6 +1421,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies/{id}/payments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List whom to approve on Prolific, and whom to look at; it holds their ids */
+        get: operations["get-api-studies-by-id-payments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/studies/{id}/preview": {
         parameters: {
             query?: never;
@@ -1396,6 +1447,23 @@ export interface paths {
         };
         /** Read the pages that a participant would get */
         get: operations["get-api-studies-by-id-preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{id}/prolific-form": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read what to enter in Prolific's form */
+        get: operations["get-api-studies-by-id-prolific-form"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1488,6 +1556,10 @@ export interface components {
              */
             relabelled: number;
             set: string;
+        };
+        AddressTest: {
+            /** @description Such as https://study.example.org */
+            address: string;
         };
         Answer: {
             comment?: string;
@@ -3577,6 +3649,8 @@ export interface components {
             text: string;
         };
         LabStart: {
+            /** @description Start even if the study's checklist has a flaw */
+            anyway?: boolean;
             /** @description 4 to 12 digits. Entering them ends the lab session */
             pin: string;
         };
@@ -3634,6 +3708,8 @@ export interface components {
         Listening: {
             /** @description Such as 127.0.0.1:8080. If absent, the study's last one, or a free port on loopback */
             address?: string;
+            /** @description Open it even if its checklist has a flaw */
+            anyway?: boolean;
         };
         MeasureRange: {
             /** Format: double */
@@ -5005,6 +5081,11 @@ export interface components {
             pass: string[];
             prompt: string;
         };
+        StudyChecklistPoint: {
+            text: string;
+            /** @enum {string} */
+            verdict: "fine" | "advice" | "doubt" | "flaw";
+        };
         StudyContrast: {
             /** @description The 95% confidence interval, not adjusted for multiple tests */
             ci: components["schemas"]["StatsInterval"];
@@ -5039,6 +5120,8 @@ export interface components {
             background: components["schemas"]["StudyQuestion"][];
             /** @description Attention checks, spread over the items */
             checks: components["schemas"]["StudyCheck"][];
+            /** @description Questions under the instructions. A wrong answer excludes from the analysis, and does not affect payment */
+            comprehension?: components["schemas"]["StudyCheck"][] | null;
             consent: string;
             /** @description Adds a choice between two identical plans, marked as a control in the data */
             control: boolean;
@@ -5054,6 +5137,7 @@ export interface components {
             items: number;
             /** @description Participants never see it */
             name: string;
+            pay?: components["schemas"]["StudyPay"];
             /** @description The id of the question that is the primary outcome */
             primary: string;
             prolific: components["schemas"]["StudyProlific"];
@@ -5061,12 +5145,56 @@ export interface components {
             questions: components["schemas"]["StudyQuestion"][];
             /** Format: int64 */
             quota: number;
+            /** @description Questions that are not asked, but kept for a change of task */
+            set_aside?: components["schemas"]["StudyQuestion"][] | null;
+            /** @description Two plans are shown in short, and each can be opened in full */
+            short_forms?: boolean;
             /** @description Only in a study of participants' own situations */
             spending?: components["schemas"]["StudySpending"];
+            /** @description The consent page adds how long the study takes */
+            states_time?: boolean;
             /** @enum {string} */
             task: "choose" | "rate";
             /** @description What participants see */
             title: string;
+        };
+        StudyDraft: {
+            effort: components["schemas"]["StudyEffort"];
+            pages: components["schemas"]["StudyPage"][];
+        };
+        StudyEffort: {
+            /**
+             * Format: int64
+             * @description Nobody could read a typical item in less than this
+             */
+            least_seconds: number;
+            /**
+             * Format: int64
+             * @description The time to read those words and answer, rounded up
+             */
+            minutes: number;
+            /**
+             * Format: int64
+             * @description The time if she reads every plan in full
+             */
+            minutes_in_full: number;
+            pay: components["schemas"]["StudyPay"];
+            /**
+             * Format: double
+             * @description For each participant, in the currency of the pay
+             */
+            reward: number;
+            summary: string;
+            /**
+             * Format: double
+             * @description The rewards for the whole quota, with the fee
+             */
+            total: number;
+            /**
+             * Format: int64
+             * @description What a participant reads, if she gets the longest items and opens no plan in full
+             */
+            words: number;
         };
         StudyEstimate: {
             /** @description The 95% confidence interval, not adjusted for multiple tests */
@@ -5110,6 +5238,14 @@ export interface components {
              */
             plan?: number;
             prompt: string;
+        };
+        StudyFormField: {
+            label: string;
+            /** @description Its name in Prolific's API or, for a completion code, the code's type */
+            name: string;
+            note?: string;
+            /** @description Empty for the link, until the public address is known */
+            value: string;
         };
         StudyLook: {
             form: string;
@@ -5195,10 +5331,41 @@ export interface components {
             pages: number;
             plans?: (components["schemas"]["SheetSection"][] | null)[] | null;
             pseudonym?: string;
+            /** @description The short form of each plan, which is shown until she opens the plan */
+            short?: (components["schemas"]["SheetSection"][] | null)[] | null;
             /** @description A hash of the consent text. Send it back with the consent */
             terms?: string;
             text?: string;
             title: string;
+        };
+        StudyPay: {
+            /** @enum {string} */
+            currency: "USD" | "GBP";
+            /**
+             * Format: double
+             * @description What Prolific adds to the rewards, with any tax
+             */
+            fee_percent: number;
+            /**
+             * Format: double
+             * @description The reward for an hour
+             */
+            hourly: number;
+        };
+        StudyPayment: {
+            /** @description Her pseudonym */
+            participant: string;
+            prolific_id: string;
+            /** @description Why to look at her */
+            reason?: string;
+            /** @description The SESSION_ID of her link */
+            submission?: string;
+        };
+        StudyPayments: {
+            approve: components["schemas"]["StudyPayment"][];
+            /** @description Those to look at before approving */
+            review: components["schemas"]["StudyPayment"][];
+            summary: string;
         };
         StudyPower: {
             assumes?: string;
@@ -5402,9 +5569,12 @@ export interface components {
             can_choose: boolean;
             /** @description What could unblind a participant */
             cautions: string[];
+            /** @description What to know before it is opened, the gravest first */
+            checklist: components["schemas"]["StudyChecklistPoint"][];
             /** Format: date-time */
             created_at: string;
             design: components["schemas"]["StudyDesign"];
+            effort: components["schemas"]["StudyEffort"];
             /** @description The id of the experiment that the study was made from, which may have been deleted since */
             experiment: string;
             /** @description The id of its first version. A person takes part in one version only */
@@ -8627,6 +8797,41 @@ export interface operations {
             };
         };
     };
+    "post-api-studies-by-id-address-test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddressTest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyChecklistPoint"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "put-api-studies-by-id-design": {
         parameters: {
             query?: never;
@@ -8649,6 +8854,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Study"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-studies-by-id-draft": {
+        parameters: {
+            query?: {
+                slot?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyDesign"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyDraft"];
                 };
             };
             /** @description Error */
@@ -8881,6 +9123,37 @@ export interface operations {
             };
         };
     };
+    "get-api-studies-by-id-payments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyPayments"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-api-studies-by-id-preview": {
         parameters: {
             query?: {
@@ -8901,6 +9174,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["StudyPage"][] | null;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-studies-by-id-prolific-form": {
+        parameters: {
+            query?: {
+                /** @description The public address, for the link */
+                address?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyFormField"][] | null;
                 };
             };
             /** @description Error */

@@ -1,14 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { Maximize, Radio } from "lucide-react";
-import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { ofStudy, type Study } from "@/api/studies";
 import { list } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Field, Form, Input, textIn } from "@/components/ui/Field";
-import { Figure, Figures } from "@/components/ui/Figures";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
+import { Checklist, useOpeningQuestion } from "./Checklist";
+import { ProlificForm } from "./ProlificForm";
 
 export function Collect({ study }: { study: Study }) {
   return (
@@ -17,8 +17,10 @@ export function Collect({ study }: { study: Study }) {
       {!study.frozen_at && (
         <Notice>The first participant freezes the design. Export the preregistration before she comes.</Notice>
       )}
+      <Checklist study={study} />
       <Lab study={study} />
       <Remote study={study} />
+      <ProlificForm study={study} />
     </div>
   );
 }
@@ -52,9 +54,12 @@ function Recipients({ study: { id, recipients } }: { study: Study }) {
 }
 
 function Lab({ study }: { study: Study }) {
+  const question = useOpeningQuestion(study);
   const start = useMutation({
     mutationFn: async (form: FormData) => {
-      await ask(api.POST("/api/studies/{id}/lab", { ...ofStudy(study.id), body: { pin: textIn(form, "pin") } }));
+      await ask(
+        api.POST("/api/studies/{id}/lab", { ...ofStudy(study.id), body: { pin: textIn(form, "pin"), anyway: true } }),
+      );
       history.replaceState(null, "", `#/studies/${study.id}`); // the page returns here when the session ends
       location.reload();
     },
@@ -64,7 +69,7 @@ function Lab({ study }: { study: Study }) {
       title="In the lab"
       lead="Turnout shows only the study, to one participant after another, even after a restart. “Researcher”, at the foot of the page, asks for the PIN and ends the session."
     >
-      <Form onSubmit={start.mutate} className="flex flex-wrap items-end gap-2">
+      <Form onSubmit={(form) => question.ask(() => start.mutate(form))} className="flex flex-wrap items-end gap-2">
         <Field label="A PIN of 4 to 12 digits" className="w-48">
           <Input name="pin" required inputMode="numeric" pattern="[0-9]{4,12}" autoComplete="off" />
         </Field>
@@ -73,27 +78,33 @@ function Lab({ study }: { study: Study }) {
         </Button>
       </Form>
       <ErrorNotice error={start.error} />
+      {question.dialog}
     </Section>
   );
 }
 
 function Remote({ study }: { study: Study }) {
-  const [tunnel, setTunnel] = useState("");
+  const question = useOpeningQuestion(study);
   const flip = useMutation({
     mutationFn: (form: FormData) =>
       study.url
         ? ask(api.DELETE("/api/studies/{id}/listener", ofStudy(study.id)))
         : ask(
-            api.PUT("/api/studies/{id}/listener", { ...ofStudy(study.id), body: { address: textIn(form, "address") } }),
+            api.PUT("/api/studies/{id}/listener", {
+              ...ofStudy(study.id),
+              body: { address: textIn(form, "address"), anyway: true },
+            }),
           ),
   });
-  const { done, no_consent, failed_checks } = study.design.prolific;
   return (
     <Section
       title="Remote, through Prolific or a link"
       lead="Participants get an address of their own, which serves nothing of yours. It stays open while Turnout runs."
     >
-      <Form onSubmit={flip.mutate} className="flex flex-wrap items-end gap-2">
+      <Form
+        onSubmit={(form) => (study.url ? flip.mutate(form) : question.ask(() => flip.mutate(form)))}
+        className="flex flex-wrap items-end gap-2"
+      >
         <Field label={study.url ? "Participants' address" : "Address (optional)"} className="w-72">
           {study.url ? (
             <Input key="open" readOnly value={study.url} onFocus={(event) => event.target.select()} />
@@ -106,36 +117,7 @@ function Remote({ study }: { study: Study }) {
         </Button>
       </Form>
       <ErrorNotice error={flip.error} />
-      {study.url && (
-        <>
-          <Field
-            label="Your public HTTPS address"
-            hint={
-              <>
-                Prolific's participants cannot reach this computer by themselves. Put a proxy or a tunnel in front of
-                it, such as <code>cloudflared tunnel --url {study.url}</code>
-              </>
-            }
-          >
-            <Input type="url" placeholder="https://" value={tunnel} onChange={(e) => setTunnel(e.target.value)} />
-          </Field>
-          {tunnel.trim() && (
-            <Field label="The link to paste into Prolific">
-              <Input
-                readOnly
-                value={tunnel.trim().replace(/\/*$/, "/") + study.prolific_query}
-                onFocus={(event) => event.target.select()}
-              />
-            </Field>
-          )}
-        </>
-      )}
-      <Figures className="border-t pt-4">
-        <Figure label="Code for done">{done}</Figure>
-        <Figure label="For no consent">{no_consent}</Figure>
-        <Figure label="For failed attention checks">{failed_checks}</Figure>
-      </Figures>
-      <p className="text-xs text-muted">Enter these completion codes in Prolific, or enter Prolific's under Design.</p>
+      {question.dialog}
     </Section>
   );
 }

@@ -7,8 +7,8 @@ import { Form } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
-import { Analysis, Items, Prolific, Spending, Wording } from "./DesignSections";
-import { filled } from "./inputs";
+import { Analysis, Items, Prolific, Spending, TimeAndPay, Wording } from "./DesignSections";
+import { tidied } from "./design";
 import { Checks, Questions } from "./Questions";
 
 type Props = { study: Study; draft: Design | undefined; onChange: (draft: Design | undefined) => void };
@@ -35,6 +35,7 @@ export function DesignForm({ study, draft, onChange }: Props) {
         <Notice>This version is frozen, since it has participants. A change makes a new one, with none.</Notice>
       )}
       <Items {...parts} />
+      <TimeAndPay {...parts} />
       <Spending {...parts} />
       <Section title="Questions on each item" lead="Beside two plans, a scale is asked of each, and the rest once.">
         <Questions
@@ -47,7 +48,17 @@ export function DesignForm({ study, draft, onChange }: Props) {
       </Section>
       <Analysis {...parts} />
       <Section title="Attention checks" lead="They are spread over the items, among the other questions.">
-        <Checks value={design.checks} onChange={(checks) => change({ checks })} />
+        <Checks noun="attention check" value={design.checks} onChange={(checks) => change({ checks })} />
+      </Section>
+      <Section
+        title="Comprehension questions"
+        lead="They stand under the instructions. Whoever gets one wrong is paid, and left out of the analysis."
+      >
+        <Checks
+          noun="comprehension question"
+          value={design.comprehension ?? []}
+          onChange={(comprehension) => change({ comprehension })}
+        />
       </Section>
       <Section title="Background questions" lead="Ask nothing that identifies a person; Prolific forbids it.">
         <Questions
@@ -73,23 +84,4 @@ export function DesignForm({ study, draft, onChange }: Props) {
       )}
     </Form>
   );
-}
-
-/** Removes empty lines, and the fields that a question kept from an earlier choice of its kind. */
-function tidied(design: Design): Design {
-  const tidy = ({ points, low, high, options, ...question }: Design["questions"][number]) => ({
-    ...question,
-    ...(question.kind === "scale" && { points, low, high }),
-    ...(question.kind === "choice" && { options: filled(options) }),
-  });
-  return {
-    ...design,
-    questions: design.questions.map(tidy),
-    background: design.background.map(tidy),
-    checks: design.checks.map(({ prompt, options, pass }) => ({
-      prompt,
-      options: filled(options),
-      pass: filled(pass),
-    })),
-  };
 }

@@ -1,7 +1,9 @@
 import type { Design, Study } from "@/api/studies";
 import { Checkbox, Field, Select } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
+import { withTask } from "./design";
 import { NumberEntry, TextEntry } from "./inputs";
+import { useDraft } from "./useDraft";
 
 type Props = { study: Study; design: Design; change: (fields: Partial<Design>) => void };
 
@@ -15,17 +17,6 @@ function binder<T>(owner: T, change: (fields: Partial<T>) => void) {
   });
 }
 
-/** The design with another task, and the questions and instructions that fit it. */
-function withTask({ instructions }: Study, design: Design, task: Design["task"]): Partial<Design> {
-  const questions = design.questions.filter(({ kind }) => kind !== "preference");
-  if (task === "choose") {
-    questions.push({ id: "preference", kind: "preference", prompt: "Which plan would you rather follow?" });
-  }
-  const primary = questions.find(({ kind }) => kind === (task === "choose" ? "preference" : "scale"))?.id ?? "";
-  const untouched = design.instructions === instructions[design.task];
-  return { task, questions, primary, control: false, ...(untouched && { instructions: instructions[task] }) };
-}
-
 export function Items({ study, design, change }: Props) {
   const bind = binder(design, change);
   return (
@@ -35,7 +26,7 @@ export function Items({ study, design, change }: Props) {
           <Select
             value={design.task}
             disabled={!study.can_choose}
-            onChange={(event) => change(withTask(study, design, event.target.value as Design["task"]))}
+            onChange={(event) => change(withTask(design, event.target.value as Design["task"], study.instructions))}
           >
             <option value="choose">Two plans</option>
             <option value="rate">One plan</option>
@@ -52,11 +43,65 @@ export function Items({ study, design, change }: Props) {
           />
         )}
       </div>
+      {design.task === "choose" && (
+        <Checkbox
+          checked={design.short_forms ?? false}
+          onChange={(event) => change({ short_forms: event.target.checked })}
+        >
+          Show both plans in short, with the rest of each one tap away
+        </Checkbox>
+      )}
       {study.kind === "personas" && design.task === "choose" && (
         <Checkbox checked={design.control} onChange={(event) => change({ control: event.target.checked })}>
           Add a control item, which shows the same plan twice and is marked in the data
         </Checkbox>
       )}
+    </Section>
+  );
+}
+
+export function TimeAndPay({ study, design, change }: Props) {
+  const pay = design.pay ?? study.effort.pay;
+  const set = (fields: Partial<typeof pay>) => change({ pay: { ...pay, ...fields } });
+  const bind = binder(pay, set);
+  const draft = useDraft(study.id, design);
+  const estimate = draft.error
+    ? "The estimate returns once the design is complete."
+    : (draft.data ?? study).effort.summary;
+  return (
+    <Section title="Time and pay" lead={estimate}>
+      <div className={columns}>
+        <NumberEntry
+          label="Pay for an hour"
+          hint="Prolific recommends $12 or £9."
+          min={0}
+          step="any"
+          {...bind("hourly")}
+        />
+        <Field label="Currency">
+          <Select
+            value={pay.currency}
+            onChange={(event) => set({ currency: event.target.value as typeof pay.currency })}
+          >
+            <option value="USD">US dollars</option>
+            <option value="GBP">Pounds</option>
+          </Select>
+        </Field>
+        <NumberEntry
+          label="Fee, in percent"
+          hint="Prolific's fee for your account, with any tax."
+          min={0}
+          max={100}
+          step="any"
+          {...bind("fee_percent")}
+        />
+      </div>
+      <Checkbox
+        checked={design.states_time ?? false}
+        onChange={(event) => change({ states_time: event.target.checked })}
+      >
+        State the time on the consent page
+      </Checkbox>
     </Section>
   );
 }
@@ -75,7 +120,8 @@ export function Spending({ design: { spending }, change }: Props) {
   );
 }
 
-export function Analysis({ design, change }: Props) {
+export function Analysis({ study, design, change }: Props) {
+  const { least_seconds } = (useDraft(study.id, design).data ?? study).effort;
   const bind = binder(design.exclusions, (fields) => change({ exclusions: { ...design.exclusions, ...fields } }));
   const outcomes = design.questions.filter(({ kind }) => kind === "preference" || kind === "scale");
   return (
@@ -99,7 +145,7 @@ export function Analysis({ design, change }: Props) {
         />
         <NumberEntry
           label="Exclude under this many seconds"
-          hint="Her median on an item; 0 for never."
+          hint={`Her median on an item; 0 for never. Nobody could read one in under ${least_seconds}.`}
           min={0}
           {...bind("median_seconds")}
         />

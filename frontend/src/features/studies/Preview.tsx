@@ -1,29 +1,23 @@
 import { PageView } from "@participant/PageView";
 import type { Page } from "@participant/server";
-import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useState } from "react";
-import { api, ask } from "@/api/client";
-import type { Study } from "@/api/studies";
+import type { Design, Study } from "@/api/studies";
 import { Button } from "@/components/ui/Button";
 import { Checkbox } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
+import { useDraft } from "./useDraft";
 
-/** The participants' own pages. Nothing that is answered here is stored. */
-export function Preview({ study: { id } }: { study: Study }) {
+/** The participants' own pages, with any edits that are not saved yet. Nothing that is answered here is stored. */
+export function Preview({ study, draft }: { study: Study; draft: Design | undefined }) {
   const [slot, setSlot] = useState(0);
   const [wanted, turnTo] = useState(0);
   const [phone, setPhone] = useState(false);
-  const preview = useQuery({
-    queryKey: ["study", id, "preview", slot],
-    queryFn: async () =>
-      (await ask(api.GET("/api/studies/{id}/preview", { params: { path: { id }, query: { slot } } }))) ?? [],
-    placeholderData: (earlier) => earlier,
-  });
+  const preview = useDraft(study.id, draft ?? study.design, slot);
   return (
     <Loaded query={preview}>
-      {(pages) => {
+      {({ pages }) => {
         const at = Math.min(wanted, pages.length - 1);
         const next = () => turnTo((at + 1) % pages.length);
         return (
@@ -34,14 +28,19 @@ export function Preview({ study: { id } }: { study: Study }) {
                 <Button icon={ChevronRight} aria-label="Next page" onClick={next} />
               </div>
               <p role="status" className="grow text-muted">
-                Page {at + 1} of {pages.length}, for participant {slot + 1}. Nothing is stored.
+                Page {at + 1} of {pages.length}, for participant {slot + 1}
+                {draft && ", with your unsaved edits"}. Nothing is stored.
               </p>
               <Checkbox checked={phone} onChange={(event) => setPhone(event.target.checked)}>
                 Phone width
               </Checkbox>
               <Button onClick={() => setSlot(slot + 1)}>Another participant</Button>
             </div>
-            <div className={clsx("participant mx-auto w-full rounded-xl border", phone && "max-w-[390px]")}>
+            <div
+              className={clsx("participant mx-auto w-full rounded-xl border", phone && "max-w-[390px]")}
+              // The last page's link would take the window to Prolific.
+              onClickCapture={(event) => event.target instanceof HTMLAnchorElement && event.preventDefault()}
+            >
               <Tried key={`${slot} ${at}`} page={pages[at] as Page} onSubmit={next} />
             </div>
           </div>

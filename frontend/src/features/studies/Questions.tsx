@@ -72,14 +72,16 @@ export function Questions({ noun, idStart, kinds, value, onChange }: Props) {
   );
 }
 
-export function Checks({ value, onChange }: { value: Check[]; onChange: (value: Check[]) => void }) {
+type ChecksProps = { noun: string; value: Check[]; onChange: (value: Check[]) => void };
+
+export function Checks({ noun, value, onChange }: ChecksProps) {
   const blank = () => ({ prompt: "", options: [], pass: [] });
   return (
-    <EntryList noun="attention check" entries={value} blank={blank} onChange={onChange}>
+    <EntryList noun={noun} entries={value} blank={blank} onChange={onChange}>
       {(check, change) => (
         <>
           <TextEntry
-            label="Statement or instruction"
+            label="What participants read"
             className="sm:col-span-2"
             rows={2}
             value={check.prompt}

@@ -15,7 +15,7 @@ export function ResultsView({ study, results }: { study: Study; results: Results
         <Section
           title="Against the baseline"
           className={results.outcomes.some(({ contrasts }) => contrasts.some(({ n }) => n > 0)) ? "" : "hidden"}
-          lead="The first is the primary outcome. Intervals are 95%, and allow for repeated participants and personas."
+          lead="The first is the primary outcome. Intervals are 95%, and allow for repeated participants and personas. In a share of the choices, “No preference” is a tie, and counts as half."
         >
           <Contrasts outcomes={results.outcomes} baseline={results.pipelines[0]} />
         </Section>
@@ -44,8 +44,14 @@ export function ResultsView({ study, results }: { study: Study; results: Results
 function ProgressView({ study, results: { progress: p, interim } }: { study: Study; results: Results }) {
   const excluded = p.excluded.filter(({ n }) => n > 0);
   const lead = interim && "Results are interim. Stopping because of them would make a false finding more likely.";
+  const done = `${count(p.done)} of ${count(p.quota)} are done`;
+  // Those with the code for failed checks are among the excluded, but take no place in the quota.
+  const title =
+    p.failed_checks > 0
+      ? `${count(p.done + p.failed_checks)} finished: ${done}, and ${count(p.failed_checks)} got the code for failed checks`
+      : done;
   return (
-    <Section title={`${count(p.done)} of ${count(p.quota)} are done`} lead={lead}>
+    <Section title={title} lead={lead}>
       <ShareBar
         className="h-2.5"
         parts={[

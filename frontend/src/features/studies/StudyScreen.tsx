@@ -12,6 +12,7 @@ import { BeforeLaunch } from "./BeforeLaunch";
 import { Collect } from "./Collect";
 import { DesignForm } from "./DesignForm";
 import { Participants } from "./Participants";
+import { Payments } from "./Payments";
 import { Preview } from "./Preview";
 import { ResultsView } from "./ResultsView";
 import { StudyActions } from "./StudyActions";
@@ -36,6 +37,7 @@ function StudyTabs({ study }: { study: Study }) {
       content: <Loaded query={results}>{(data) => <ResultsView study={study} results={data} />}</Loaded>,
     },
     { id: "participants", label: "Participants", content: <Participants study={study} /> },
+    { id: "payments", label: "Paying", content: <Payments study={study} /> },
   ];
   const tabs: Tab[] = [
     ...(study.frozen_at ? begun : []),
@@ -45,11 +47,13 @@ function StudyTabs({ study }: { study: Study }) {
       label: draft ? "Design (unsaved)" : "Design",
       content: <DesignForm study={study} draft={draft} onChange={setDraft} />,
     },
-    { id: "preview", label: "Preview", content: <Preview study={study} /> },
+    { id: "preview", label: "Preview", content: <Preview study={study} draft={draft} /> },
     { id: "collect", label: "Collect", content: <Collect study={study} /> },
   ];
   const finding = study.frozen_at ? results.data : undefined;
-  const [headline, lead] = finding ? [finding.headline, finding.detail] : [readiness(study), study.survey.summary];
+  const [headline, lead] = finding
+    ? [finding.headline, finding.detail]
+    : [readiness(study), `${study.survey.summary} The study takes about ${plural(study.effort.minutes, "minute")}.`];
   return (
     <Page
       name={study.design.name}

@@ -37,8 +37,6 @@ export function LinesEntry({ value, onChange, ...rest }: Entry<string[] | null |
   return <TextEntry {...rest} rows={rows} value={lines.join("\n")} onChange={(text) => onChange(text.split("\n"))} />;
 }
 
-export const filled = (lines: string[] | null | undefined) => (lines ?? []).map((line) => line.trim()).filter(Boolean);
-
 type ListProps<T> = {
   noun: string;
   entries: T[];
