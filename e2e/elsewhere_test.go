@@ -104,8 +104,8 @@ func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {
 	u, server := withModel(t, nil)
 	id := u.importResults(ownResults + `{"persona":"I am 70.","pipeline":"short","error":"timed out"}`)
 	judged := u.resumed(0, id, "--judge", "clear=Which is clearer?", "--judge-model", openAI)
-	if clear := overAll(t, judged, "clear"); clear.Personas != 2 || judged.JudgeBilled.Calls != len(server.Requests()) {
-		t.Errorf("the judge gave %s in %d calls", encode(clear), judged.JudgeBilled.Calls)
+	if verdict := overAll(t, judged, "clear"); verdict.Personas != 2 || judged.JudgeBilled.Calls != len(server.Requests()) {
+		t.Errorf("the judge gave %s in %d calls", encode(verdict), judged.JudgeBilled.Calls)
 	}
 
 	mustContain(t, u.resumed(0, id, "--measure", "length=len(result)", "--quality", "length").Contrasts[0].Headline,
@@ -142,7 +142,8 @@ func TestATypedPlanMadeElsewhereScoresAsItDoesHere(t *testing.T) {
 	profile := `,"profile":` + encode(here.Outputs["persona_profiler"])
 	short := parse[map[string]json.RawMessage](t, string(here.Result))
 	short["budget"] = json.RawMessage(`[{"category":"Fun","kind":"wants","monthly_amount":9000}]`)
-	c := u.resumed(0, u.importResults(ownResult(renter, "same", here.Result, profile)+ownResult(renter, "spendthrift", short, profile)))
+	c := u.resumed(0, u.importResults(ownResult(renter, "same", here.Result, profile)+
+		ownResult(renter, "spendthrift", short, profile)))
 	if score := overAll(t, c, "audit_score"); *score.BaselineMean != *here.AuditScore || *score.Mean >= 0 {
 		t.Errorf("here the plan scored %v, and imported: %s", *here.AuditScore, encode(score))
 	}

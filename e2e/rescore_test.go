@@ -68,7 +68,8 @@ func TestScoresOfTwoAuditsNeverMix(t *testing.T) {
 	}
 	c := u.serve()
 	standing := parse[api.AuditStanding](t, c.send(http.StatusOK, "GET /api/rescore/"+id, ""))
-	if cautionsOf(mixed, "audit_versions") != 1 || standing != (api.AuditStanding{Version: audit.Version, Runs: 6, Other: 5, Mixed: true}) {
+	if cautionsOf(mixed, "audit_versions") != 1 ||
+		standing != (api.AuditStanding{Version: audit.Version, Runs: 6, Other: 5, Mixed: true}) {
 		t.Errorf("the runs stand at %s, with the cautions %s", encode(standing), encode(mixed.Cautions))
 	}
 

@@ -23,6 +23,7 @@ type StreamedFile struct {
 	body io.Reader
 }
 
+// Resolve takes the body from the request, unread.
 func (f *StreamedFile) Resolve(request huma.Context) []error {
 	f.body = request.BodyReader()
 	return nil
