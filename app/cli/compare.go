@@ -11,6 +11,7 @@ import (
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
 	"turnout/backend/persona"
+	"turnout/backend/pipeline"
 	"turnout/backend/report"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
@@ -105,9 +106,17 @@ func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFl
 	return flags.print(estimate, writeup.Estimate(estimate, order.BudgetUSD))
 }
 
-// pinArm pins a pipeline that is named as P, or as P@M to run it on the model M. A path and a model's id may both
-// contain an @, so it tries each @ from the right until the text before it names a pipeline.
 func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, error) {
+	source, model, err := p.armNamed(ctx, named, model)
+	if err != nil {
+		return nil, err
+	}
+	return p.Runs.Pin(ctx, source, model)
+}
+
+// armNamed finds a pipeline that is named as P, or as P@M to run it on the model M. A path and a model's id may both
+// contain an @, so it tries each @ from the right until the text before it names a pipeline.
+func (p *parts) armNamed(ctx context.Context, named, model string) (pipeline.Source, string, error) {
 	source, err := p.source(ctx, named)
 	for i := len(named) - 2; i > 0 && err != nil; i-- {
 		if named[i] == '@' {
@@ -115,10 +124,7 @@ func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, e
 			model = named[i+1:]
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return p.Runs.Pin(ctx, source, model)
+	return source, model, err
 }
 
 func (p *parts) followComparison(

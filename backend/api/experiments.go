@@ -77,6 +77,7 @@ func (s *Server) experimentRoutes() {
 			return s.Store.SlowCalls(ctx, in.ID)
 		})
 	s.comparisonRoutes()
+	s.extensionRoutes()
 	handleAction(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",
 		func(_ context.Context, in *byID) error {
 			return s.Runs.Jobs.Pause(in.ID)

@@ -23,6 +23,7 @@ func (t *table) cautions(c *Comparison) []Caution {
 	l.addMajor()
 	l.addUnreported()
 	l.addMissingData()
+	l.addGrowth()
 	l.addDoubtfulRuns()
 	l.addDoubtfulMeasures()
 	l.addMeasuring()
@@ -81,6 +82,7 @@ func (l *cautionList) addMajor() {
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Retried })
 	l.addNote("other_model", l.otherModelsNote)
 	l.addNote("routes_by_audit", l.routesByAuditNote)
+	l.addNote("other_prompts", l.otherPromptsNote)
 	l.addNote("warnings", l.warningsNote)
 	l.addNote("no_verdict", l.judgingNote)
 	if note := l.unpricedNote(l.allArms()...); note != "" {

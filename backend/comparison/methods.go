@@ -26,6 +26,7 @@ func (t *table) methods(c *Comparison) Methods {
 		t.copiesNote(),
 		fmt.Sprintf("Blocks of one persona and repeat, and the pipelines within each, ran in a shuffled order (seed %d).",
 			t.Seed),
+		t.growthMethod(),
 		t.callsMethod(c.NoModel, m.Versions),
 	)
 	if t.Elsewhere != nil {

@@ -46,7 +46,8 @@ func (r *Row) failed() bool   { return r.ended() && r.Status == run.Failed }
 type table struct {
 	*experiment.Experiment
 	pipelines []*pipeline.Pipeline // one for each arm
-	pin       *run.Pin             // any arm's, for the version and the date that all of them share
+	pins      []*run.Pin           // one for each arm
+	pin       *run.Pin             // the baseline's, for the experiment's version and date
 	audits    run.AuditFormat
 	measures  []measure.Measure
 	criterion experiment.Criterion
@@ -74,16 +75,17 @@ func readTable(ctx context.Context, store Store, id string, options Options) (*t
 	}
 	t := &table{Experiment: found}
 	for _, arm := range found.Arms {
-		t.pin, err = store.Pin(ctx, arm.Pin)
+		pin, err := store.Pin(ctx, arm.Pin)
 		if err != nil {
 			return nil, err
 		}
-		loaded, err := run.Load(store.Domain(), t.pin.Source, t.pin.Setting())
+		loaded, err := run.Load(store.Domain(), pin.Source, pin.Setting())
 		if err != nil {
 			return nil, err
 		}
-		t.pipelines = append(t.pipelines, loaded)
+		t.pins, t.pipelines = append(t.pins, pin), append(t.pipelines, loaded)
 	}
+	t.pin = t.pins[0]
 	rows, err := store.Digests(ctx, id)
 	if err != nil {
 		return nil, err

@@ -57,21 +57,18 @@ func (t *callTotals) addScaled(other callTotals, scale float64) {
 	t.flex.addScaled(other.flex, scale)
 }
 
-func (t callTotals) times(scale float64, tier model.Tier) Amount {
-	a := Amount{
-		Calls: math.Round(t.calls * scale), InputTokens: math.Round(t.input * scale),
-		OutputTokens: math.Round(t.output * scale),
-	}
+func (t callTotals) amount(tier model.Tier) Amount {
+	a := Amount{Calls: math.Round(t.calls), InputTokens: math.Round(t.input), OutputTokens: math.Round(t.output)}
 	a.TotalTokens = a.InputTokens + a.OutputTokens
 	cost := t.standard
 	if tier == model.Flex {
 		cost = t.flex
 	}
 	if !math.IsNaN(cost.expected) {
-		a.CostUSD = new(cost.expected * scale)
+		a.CostUSD = &cost.expected
 	}
 	if !math.IsNaN(cost.capped) {
-		a.CappedUSD = new(cost.capped * scale)
+		a.CappedUSD = &cost.capped
 	}
 	return a
 }

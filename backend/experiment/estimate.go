@@ -91,7 +91,7 @@ func (r *Runner) EstimateMeasures(ctx context.Context, id string, change Resumpt
 	if !slices.Contains(x.added, ReadingMeasure) {
 		x.reader = nil
 	}
-	sample, sums := min(found.Personas, sampleSize), sampleTotals{alone: make([]callTotals, len(x.arms))}
+	sample, sums := min(found.Personas, sampleSize), x.newTotals()
 	for i := range sample {
 		if err := x.predictStoredBlock(ctx, i*found.Personas/sample, &sums); err != nil {
 			return nil, err
@@ -143,6 +143,22 @@ type sampleTotals struct {
 	billed callTotals   // a call that arms share counts once
 	alone  []callTotals // by arm
 	judges callTotals
+
+	// These say what an extension need not pay for: the runs of the first arms, and the personas' checklists.
+	finishedArms  int
+	hasChecklists bool
+}
+
+func (x *execution) newTotals() sampleTotals {
+	return sampleTotals{alone: make([]callTotals, len(x.arms))}
+}
+
+func (s *sampleTotals) addScaled(other sampleTotals, scale float64) {
+	s.billed.addScaled(other.billed, scale)
+	s.judges.addScaled(other.judges, scale)
+	for arm := range s.alone {
+		s.alone[arm].addScaled(other.alone[arm], scale)
+	}
 }
 
 // predictRuns adds one persona's calls under every arm, and returns the size of each arm's result in tokens.
@@ -151,11 +167,15 @@ func (x *execution) predictRuns(ctx context.Context, who persona.Persona, sums *
 	for i, arm := range x.arms {
 		prediction := arm.DryRun(ctx, who.Text, assumedReplyTokens)
 		for _, call := range prediction.Calls {
+			isShared := !x.Independent && sent[call.Identity]
+			sent[call.Identity] = true
+			if i < sums.finishedArms {
+				continue
+			}
 			sums.alone[i].add(call, arm.Prices)
-			if x.Independent || !sent[call.Identity] {
+			if !isShared {
 				sums.billed.add(call, arm.Prices)
 			}
-			sent[call.Identity] = true
 		}
 		sizes = append(sizes, cmp.Or(model.EstimateTokens(len(prediction.Result)), assumedReplyTokens))
 	}
@@ -166,7 +186,8 @@ func (x *execution) predictRuns(ctx context.Context, who persona.Persona, sums *
 func (x *execution) predictJudges(ctx context.Context, who persona.Persona, sizes []int, sums *sampleTotals) {
 	const orders = 2 // in which a judge sees two results
 	checklistTokens := x.predictChecklist(ctx, who, sums)
-	for arm, size := range sizes {
+	for arm := sums.finishedArms; arm < len(sizes); arm++ {
+		size := sizes[arm]
 		if x.marker != nil {
 			sums.addJudge(ctx, x.marker.marks, who.Text, checklistTokens+size, assumedMarksTokens, 1)
 		}
@@ -190,7 +211,9 @@ func (x *execution) predictChecklist(ctx context.Context, who persona.Persona, s
 		written, _ := codec.Marshal(x.caseFor(persona.Persona{}, items, nil)) // texts always encode
 		return model.EstimateTokens(len(written))
 	}
-	sums.addJudge(ctx, x.marker.writes, who.Text, 0, assumedChecklistTokens, 1/float64(x.Repeats))
+	if !sums.hasChecklists {
+		sums.addJudge(ctx, x.marker.writes, who.Text, 0, assumedChecklistTokens, 1/float64(x.Repeats))
+	}
 	return assumedChecklistTokens
 }
 
@@ -209,7 +232,7 @@ func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 	if err := x.checkSize(); err != nil {
 		return nil, err
 	}
-	sums := sampleTotals{alone: make([]callTotals, len(x.arms))}
+	sums := x.newTotals()
 	for _, who := range sample {
 		x.predictJudges(ctx, who, x.predictRuns(ctx, who, &sums), &sums)
 	}
@@ -218,18 +241,24 @@ func (x *execution) estimate(ctx context.Context, sample []persona.Persona, dail
 
 // scaleUp turns the totals of a sample into those of the whole experiment.
 func (x *execution) scaleUp(sums sampleTotals, sampled, dailyQuota int) *Estimate {
-	scale := float64(x.blocks()) / float64(sampled)
+	whole := x.newTotals()
+	whole.addScaled(sums, float64(x.blocks())/float64(sampled))
+	return x.estimateOf(whole, x.Personas, x.Size().runs(), dailyQuota)
+}
+
+// estimateOf describes the totals of all the runs that are to be made.
+func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int) *Estimate {
 	e := &Estimate{
-		Format: "turnout.estimate/1", Amount: sums.billed.times(scale, x.Tier), Judges: sums.judges.times(scale, x.Tier),
-		Personas: x.Personas, Runs: x.blocks() * len(x.arms), Unpriced: x.unpriced(), Tier: cmp.Or(x.Tier, model.Standard),
+		Format: "turnout.estimate/1", Amount: sums.billed.amount(x.Tier), Judges: sums.judges.amount(x.Tier),
+		Personas: personas, Runs: runs, Unpriced: x.unpriced(), Tier: cmp.Or(x.Tier, model.Standard),
 	}
 	all := sums.billed
 	all.addScaled(sums.judges, 1)
 	if all.flex.expected < all.standard.expected {
-		e.Tiers = &TierCosts{all.standard.expected * scale, all.flex.expected * scale}
+		e.Tiers = &TierCosts{all.standard.expected, all.flex.expected}
 	}
 	for i, arm := range x.Arms {
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].times(scale, x.Tier)})
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier)})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
 	"turnout/backend/run"
 )
 
@@ -25,10 +26,12 @@ type execution struct {
 
 	added, forgotten []string // the measures that this execution adds, and those whose stored values it deletes
 
-	first   bool // the experiment has just been created
-	resumed bool // the design comes from the store
-	job     *run.Job
-	watch   Watcher
+	first       bool              // the experiment has just been created
+	resumed     bool              // the design comes from the store
+	grows       bool              // this execution extends the experiment, by the last of its growths
+	newPersonas []persona.Persona // those that it adds
+	job         *run.Job
+	watch       Watcher
 
 	budget *model.Budget
 	stored map[string]run.Status // by id: the runs that earlier executions stored

@@ -6,8 +6,6 @@
 package experiment
 
 import (
-	"strconv"
-	"strings"
 	"time"
 
 	"turnout/backend/model"
@@ -47,6 +45,7 @@ type Design struct {
 	Later       QualityChoice   `json:"later,omitzero" required:"false" doc:"The measure of quality and the margin, if they were changed after the experiment began"`
 	Measures    []Measure       `json:"measures,omitempty" doc:"The measures that the user added"`
 	Changes     []MeasureChange `json:"measure_changes,omitempty" doc:"The measures that were edited or removed after it began"`
+	Growth      []Growth        `json:"growth,omitempty" doc:"Each time that it was extended"`
 	Retried     int             `json:"retried,omitempty" doc:"How often a person retried what had failed"`
 	MaxTokens   int             `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this, when resuming"`
 	CutOffs     int             `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`
@@ -133,21 +132,3 @@ func (d *Design) IsBatch() bool { return len(d.Arms) == 1 && d.Repeats == 1 }
 
 // blocks returns the number of blocks.
 func (d *Design) blocks() int { return d.Personas * d.Repeats }
-
-// Place returns a run's index, where runs are ordered by persona, then by repeat, then by arm. It is negative for a
-// run of another experiment.
-func (d *Design) Place(runID string) int {
-	number, _ := strconv.Atoi(strings.TrimPrefix(runID, d.ID+"-"))
-	return number - 1
-}
-
-// RunID returns the id of a run by its persona's position, its repeat and its arm, each counted from 0.
-func (d *Design) RunID(position, repeat, arm int) string {
-	return d.runID(position*d.Repeats+repeat, arm)
-}
-
-// runID returns the id of a run. It depends only on the run's place, so a resume after a crash cannot make a run
-// twice.
-func (d *Design) runID(block, arm int) string {
-	return d.ID + "-" + strconv.Itoa(block*len(d.Arms)+arm+1)
-}

@@ -76,14 +76,10 @@ func (x *execution) addMeasure(m Measure) error {
 // survey notes a persona's labels. If the checklist is being added, it refuses a checklist that cannot be read.
 func (x *execution) survey(labels persona.Survey, who persona.Persona) error {
 	labels.Add(who)
-	if x.marker == nil || !slices.Contains(x.added, ChecklistMeasure) {
+	if !slices.Contains(x.added, ChecklistMeasure) {
 		return nil
 	}
-	items, err := broughtChecklist(who)
-	if items != nil {
-		x.measureNamed(ChecklistMeasure).Labels = []string{persona.ChecklistLabel}
-	}
-	return err
+	return x.checkChecklist(who)
 }
 
 // settleMeasures checks the new measures against the personas' labels, and stores the ranges and the choice of quality.
@@ -127,21 +123,10 @@ func (x *execution) remeasure(ctx context.Context, asked Measuring) error {
 	if err := x.addMeasures(ctx, asked); err != nil || asked.IsEmpty() {
 		return err
 	}
-	const personasInRead = 1000
 	labels := persona.Survey{}
-	for start := 0; start < x.Personas && len(x.added) > 0; start += personasInRead {
-		positions := make([]int, min(personasInRead, x.Personas-start))
-		for i := range positions {
-			positions[i] = start + i
-		}
-		found, err := x.store.ExperimentPersonas(ctx, x.ID, positions)
-		if err != nil {
+	if len(x.added) > 0 {
+		if err := x.eachPersona(ctx, func(who persona.Persona) error { return x.survey(labels, who) }); err != nil {
 			return err
-		}
-		for _, position := range positions {
-			if err := x.survey(labels, found[position]); err != nil {
-				return err
-			}
 		}
 	}
 	return x.settleMeasures(asked, labels)

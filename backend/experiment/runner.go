@@ -23,6 +23,9 @@ type Store interface {
 	// StartExperiment stores the design and the pins, and marks the experiment as running in this process. It fails if
 	// the experiment is running already. In the same commit, it deletes the values of the forgotten measures.
 	StartExperiment(ctx context.Context, design Design, pins []*run.Pin, forgotten ...string) error
+	// GrowExperiment is StartExperiment for a design with one more growth. In the same commit, it stores the personas
+	// that the growth adds.
+	GrowExperiment(ctx context.Context, design Design, pins []*run.Pin, added []persona.Persona) error
 	// StopExperiment records that the work has stopped.
 	StopExperiment(ctx context.Context, id string, stop Stop) error
 	SaveSlowCalls(ctx context.Context, id string, slow run.SlowCalls) error
@@ -123,16 +126,19 @@ func (e *Experiment) Resumable(change Resumption) bool {
 	return e.Status != run.Running && (e.Status.Unfinished() || retrying || measuring)
 }
 
+// retriesRuns reports whether a change gives failed runs another attempt. Of an import, only judges are retried.
+func (e *Experiment) retriesRuns(change Resumption) bool {
+	onlyJudges := e.Imported && slices.ContainsFunc(e.Measures, Measure.asksModel)
+	return change.retries() && e.Progress.Failed > 0 && !onlyJudges
+}
+
 // Resume continues the runs that have not ended, and takes the measures that are missing. Watch may be nil.
 func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch Watcher) (*run.Job, error) {
 	stopped, err := r.store.Experiment(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	retrying := change.retries() && stopped.Progress.Failed > 0
-	if stopped.Imported && slices.ContainsFunc(stopped.Measures, Measure.asksModel) {
-		retrying = false // only its judges are retried
-	}
+	retrying := stopped.retriesRuns(change)
 	switch {
 	case stopped.Elsewhere != nil && retrying:
 		return nil, fault.New(fault.Conflict, "the runs of experiment %s were made elsewhere, so Turnout cannot retry them", id)
@@ -145,7 +151,12 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	if err != nil {
 		return nil, err
 	}
-	if err := r.runs.SetBudget(ctx, id, change.BudgetUSD, x.pinned()...); err != nil {
+	return x.goOn(ctx, stopped, change, watch)
+}
+
+// goOn starts the execution of a stored experiment.
+func (x *execution) goOn(ctx context.Context, stopped *Experiment, change Resumption, watch Watcher) (*run.Job, error) {
+	if err := x.runs.SetBudget(ctx, x.ID, change.BudgetUSD, x.pinned()...); err != nil {
 		return nil, err
 	}
 	if err := x.forgetReadings(ctx); err != nil {
@@ -160,8 +171,8 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 		x.Retried++
 		x.streaks = newStreaks(0, false)
 	}
-	if retrying {
-		if err := r.store.ReopenFailedRuns(ctx, id); err != nil {
+	if stopped.retriesRuns(change) {
+		if err := x.store.ReopenFailedRuns(ctx, x.ID); err != nil {
 			return nil, err
 		}
 		x.FinishedAtStart -= stopped.Progress.Failed
@@ -169,8 +180,8 @@ func (r *Runner) Resume(ctx context.Context, id string, change Resumption, watch
 	return x.launch(ctx, watch)
 }
 
-// reopen prepares the execution of a stored experiment, with a change applied.
-func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption) (x *execution, err error) {
+// reopen prepares the execution of a stored experiment, with a change applied and any further arms added.
+func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumption, more ...NewArm) (x *execution, err error) {
 	x = &execution{Runner: r, Design: stopped.Design, arms: make([]*run.Pinned, len(stopped.Arms))}
 	x.Concurrency = cmp.Or(change.Concurrency, x.Concurrency)
 	if err := CheckConcurrency(x.Concurrency); err != nil {
@@ -185,6 +196,9 @@ func (r *Runner) reopen(ctx context.Context, stopped *Experiment, change Resumpt
 		if err != nil {
 			return nil, err
 		}
+	}
+	if err := x.addArms(ctx, more); err != nil {
+		return nil, err
 	}
 	if err := x.remeasure(ctx, change.Measuring); err != nil {
 		return nil, err
@@ -220,11 +234,7 @@ func (x *execution) pinned() []*run.Pinned {
 // launch marks the experiment as running, and starts its job.
 func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error) {
 	x.StartedAt = time.Now().UTC().Truncate(time.Millisecond)
-	var pins []*run.Pin
-	for _, pinned := range x.pinned() {
-		pins = append(pins, pinned.Pin)
-	}
-	if err := x.store.StartExperiment(ctx, x.Design, pins, x.forgotten...); err != nil {
+	if err := x.claim(ctx); err != nil {
 		return nil, err
 	}
 	return x.runs.Jobs.Go(x.ID, func(ctx context.Context, job *run.Job) error {
@@ -237,4 +247,16 @@ func (x *execution) launch(ctx context.Context, watch Watcher) (*run.Job, error)
 		orderly := status == run.Interrupted && !job.Aborted()
 		return errors.Join(err, x.store.StopExperiment(ctx, x.ID, Stop{status, cause, x.streaks.sawCutOff(), orderly}))
 	}), nil
+}
+
+// claim stores the design, and marks the experiment as running in this process.
+func (x *execution) claim(ctx context.Context) error {
+	var pins []*run.Pin
+	for _, pinned := range x.pinned() {
+		pins = append(pins, pinned.Pin)
+	}
+	if x.grows {
+		return x.store.GrowExperiment(ctx, x.Design, pins, x.newPersonas)
+	}
+	return x.store.StartExperiment(ctx, x.Design, pins, x.forgotten...)
 }

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
 	"slices"
@@ -39,7 +40,7 @@ type Spec struct {
 // design checks a spec's limits, and makes a design of it. The personas are counted later.
 func (s Spec) design() (Design, error) {
 	design := Design{
-		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(s.Arms),
+		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(nil, s.Arms),
 		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency, Tier: s.Tier,
 		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
 	}
@@ -49,14 +50,17 @@ func (s Spec) design() (Design, error) {
 	if len(s.Arms) < 1 || len(s.Arms) > MaxArms {
 		return design, fault.New(fault.Invalid, "there are %d pipelines; give 1 to %d", len(s.Arms), MaxArms)
 	}
-	if design.Name == "" {
-		names := make([]string, len(design.Arms))
-		for i, arm := range design.Arms {
-			names[i] = arm.Name
-		}
-		design.Name = strings.Join(names, " vs ")
-	}
+	design.Name = cmp.Or(design.Name, nameAfter(design.Arms))
 	return design, CheckConcurrency(s.Concurrency)
+}
+
+// nameAfter returns the name of an experiment that was given none.
+func nameAfter(arms []Arm) string {
+	names := make([]string, len(arms))
+	for i, arm := range arms {
+		names[i] = arm.Name
+	}
+	return strings.Join(names, " vs ")
 }
 
 // CheckConcurrency refuses a concurrency that is out of range.
@@ -68,20 +72,20 @@ func CheckConcurrency(concurrency int) error {
 }
 
 // nameArms names each arm after its pipeline, and adds its model or a number where that is needed to tell arms apart.
-func nameArms(pinned []*run.Pinned) []Arm {
-	arms, taken := make([]Arm, len(pinned)), map[string]bool{}
-	for i, p := range pinned {
+// The first arms may have names already, and keep them.
+func nameArms(named []Arm, pinned []*run.Pinned) []Arm {
+	arms := slices.Clone(named)
+	for _, p := range pinned[len(named):] {
 		plain := p.Pipeline.Name
 		onAnotherModel := func(other *run.Pinned) bool { return other.Pipeline.Name == plain && other.Model != p.Model }
 		if slices.ContainsFunc(pinned, onAnotherModel) {
 			plain += "@" + p.Model
 		}
 		name := plain
-		for n := 2; taken[name]; n++ {
+		for n := 2; slices.ContainsFunc(arms, func(arm Arm) bool { return arm.Name == name }); n++ {
 			name = plain + "#" + strconv.Itoa(n)
 		}
-		taken[name] = true
-		arms[i] = Arm{Name: name, Pipeline: p.Pipeline.Name, Model: p.Model, Pin: p.ID}
+		arms = append(arms, Arm{Name: name, Pipeline: p.Pipeline.Name, Model: p.Model, Pin: p.ID})
 	}
 	return arms
 }

@@ -146,6 +146,9 @@ func acceptExperiment(e *export.Experiment) (err error) {
 	case e.Later.Margin < 0:
 		return fmt.Errorf("has the impossible margin %v", e.Later.Margin)
 	}
+	if err := e.CheckGrowth(); err != nil {
+		return fmt.Errorf("cannot be read (%w)", err)
+	}
 	for _, m := range e.Measures {
 		if err := m.CheckRange(); err != nil {
 			return fmt.Errorf("cannot be read (%w)", err)

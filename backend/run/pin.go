@@ -63,6 +63,19 @@ func (r *Runner) Pin(ctx context.Context, source pipeline.Source, modelName stri
 	})
 }
 
+// PinBeside pins a pipeline and a model with the date, the seed and the prices of another pin. So the two send the same
+// request for the same work, and can share it.
+func (r *Runner) PinBeside(ctx context.Context, other *Pinned, source pipeline.Source, modelName string) (*Pinned, error) {
+	prices, err := r.connections.Prices(ctx, other.Date)
+	if err != nil {
+		return nil, err
+	}
+	prices.Models = mergeMaps(prices.Models, other.Prices.Models)
+	return r.completePin(ctx, Pin{
+		Source: source, Model: modelName, Prices: prices, Date: other.Date, DataYear: other.DataYear, Seed: other.Seed,
+	})
+}
+
 // DefaultModel returns the name of the user's default model.
 func (r *Runner) DefaultModel(ctx context.Context) (string, error) {
 	return r.connections.DefaultModel(ctx)

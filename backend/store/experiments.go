@@ -68,6 +68,10 @@ func (s *Store) addToDraft(t *tx, id string, position int, personas []persona.Pe
 			return err
 		}
 	}
+	return addExperimentPersonas(t, id, position, personas)
+}
+
+func addExperimentPersonas(t *tx, id string, position int, personas []persona.Persona) error {
 	for i, who := range personas {
 		text, err := addPersonaText(t, who.Text)
 		if err != nil {
@@ -113,23 +117,49 @@ func placedPersonaFields(placed *export.PlacedPersona) []any {
 // is running already. It deletes the values of the forgotten measures.
 func (s *Store) StartExperiment(_ context.Context, design experiment.Design, pins []*run.Pin, forgotten ...string) error {
 	return s.writer.commit(func(t *tx) error {
-		claimed, err := t.change(`UPDATE experiments
-			SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, orderly = FALSE, slow_calls = NULL,
-				body = ?
-			WHERE id = ? AND status != 'running'`,
-			s.owner.name, asJSON{design}, design.ID)
-		if err == nil && !claimed {
-			return fault.New(fault.Conflict, "experiment %s has just been resumed or deleted elsewhere", design.ID)
-		}
+		err := s.claimExperiment(t, design, pins, len(design.Growth))
 		for _, name := range forgotten {
 			err = errors.Join(err, forgetMeasure(t, design.ID, name))
 		}
-		for _, pin := range pins {
-			err = errors.Join(err, addPin(t, pin),
-				t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, design.ID, pin.ID))
-		}
 		return err
 	})
+}
+
+// GrowExperiment is StartExperiment for a design with one more growth. The added personas are stored in the same
+// commit, so after a crash the experiment has either grown or not.
+func (s *Store) GrowExperiment(_ context.Context, design experiment.Design, pins []*run.Pin, added []persona.Persona) error {
+	return s.writer.commit(func(t *tx) error {
+		if err := s.claimExperiment(t, design, pins, len(design.Growth)-1); err != nil {
+			return err
+		}
+		return addExperimentPersonas(t, design.ID, design.Personas-len(added), added)
+	})
+}
+
+// claimExperiment stores a design, if the stored one has as many growths as when it was read. Otherwise the
+// design would drop runs that another process has added since.
+func (s *Store) claimExperiment(t *tx, design experiment.Design, pins []*run.Pin, growths int) error {
+	claimed, err := t.change(`UPDATE experiments
+		SET status = 'running', owner = ?, error = '', fix_in_settings = FALSE, orderly = FALSE, slow_calls = NULL, body = ?
+		WHERE id = ? AND status != 'running' AND coalesce(json_array_length(body, '$.growth'), 0) = ?`,
+		s.owner.name, asJSON{design}, design.ID, growths)
+	if err == nil && !claimed {
+		return fault.New(fault.Conflict, "experiment %s has just been resumed, extended or deleted elsewhere", design.ID)
+	}
+	for _, pin := range pins {
+		err = errors.Join(err, addPin(t, pin), t.exec(`INSERT OR IGNORE INTO experiment_pins VALUES (?, ?)`, design.ID, pin.ID))
+	}
+	return err
+}
+
+// placesOfRuns returns the place in its design of each stored run of an experiment, by the run's id.
+func placesOfRuns(ctx context.Context, from preparer, design *experiment.Design) (map[string]int, error) {
+	ids, err := collect(ctx, from, plain[string], `SELECT id FROM runs WHERE experiment = ?`, design.ID)
+	places := make(map[string]int, len(ids))
+	for _, id := range ids {
+		places[id] = design.Place(id)
+	}
+	return places, err
 }
 
 // StopExperiment records that this process no longer works on an experiment, and why.

@@ -116,20 +116,19 @@ func (s *Store) ExportExperiment(ctx context.Context, id string) (*export.Experi
 		return nil, err
 	}
 	e := &export.Experiment{Experiment: *found}
+	places, err := placesOfRuns(ctx, s, &e.Design)
+	if err != nil {
+		return nil, err
+	}
 	e.NotRun, err = collect(ctx, s, placedPersonaFields, selectPlacedPersonas+`
-		WHERE experiment = ?1 AND position NOT IN (SELECT `+positionOfRun+
-		` FROM runs WHERE experiment = ?1) ORDER BY position`,
-		id, e.Repeats*len(e.Arms))
+		WHERE experiment = ? AND position NOT IN (SELECT value / ? FROM json_each(?)) ORDER BY position`,
+		id, e.Repeats*len(e.Arms), asJSON{places})
 	if err != nil {
 		return nil, err
 	}
 	e.OtherCalls, err = s.callsWithoutRuns(ctx, e)
 	return e, err
 }
-
-// positionOfRun is an SQL expression for the position of a run's persona. ?1 is the experiment's id, and ?2 its
-// number of runs for each persona.
-const positionOfRun = `(CAST(substr(runs.id, length(?1) + 2) AS INTEGER) - 1) / ?2`
 
 // callsWithoutRuns returns the calls that a killed experiment made for runs that it never stored. The names of
 // their threads end in a number, unlike a judge's. The query selects those by range, as ':' sorts just after '9'.

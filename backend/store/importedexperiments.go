@@ -104,7 +104,8 @@ func isSameDesign(a, b *experiment.Design) bool {
 		}
 	}
 	return a.Quality == b.Quality && a.Margin == b.Margin && a.CreatedAt.Equal(b.CreatedAt) && slices.Equal(a.Arms, b.Arms) &&
-		a.Personas == b.Personas && a.Repeats == b.Repeats && a.Seed == b.Seed && a.Independent == b.Independent
+		a.Personas == b.Personas && a.Repeats == b.Repeats && a.Seed == b.Seed && a.Independent == b.Independent &&
+		slices.EqualFunc(a.Growth, b.Growth, func(a, b experiment.Growth) bool { return a.From == b.From })
 }
 
 func saveImported(t *tx, e *export.Experiment) error {
@@ -161,22 +162,27 @@ func saveImported(t *tx, e *export.Experiment) error {
 // position, so it checks that each run is where the design would have put it.
 func placeRuns(t *tx, design experiment.Design) error {
 	ctx, runsEach := context.Background(), design.Repeats*len(design.Arms)
-	err := t.exec(`INSERT OR IGNORE INTO experiment_personas
-		SELECT ?1, `+positionOfRun+`, persona_id, persona_text, labels FROM runs WHERE experiment = ?1`,
-		design.ID, runsEach)
+	places, err := placesOfRuns(ctx, t, &design)
+	if err != nil {
+		return err
+	}
+	const placedRuns = `SELECT runs.*, value AS place FROM json_each(?3) CROSS JOIN runs ON runs.id = key`
+	err = t.exec(`INSERT OR IGNORE INTO experiment_personas
+		SELECT ?1, place / ?2, persona_id, persona_text, labels FROM (`+placedRuns+`)`,
+		design.ID, runsEach, asJSON{places})
 	if err != nil {
 		return err
 	}
 	stray, err := first(ctx, t, plain[string], `
-		WITH placed AS (SELECT *, CAST(substr(id, length(?1) + 2) AS INTEGER) - 1 AS place
-				FROM runs WHERE experiment = ?1),
-			arms AS MATERIALIZED (SELECT key, value ->> 'name' AS name, value ->> 'pin' AS pin FROM json_each(?3))
-		SELECT id FROM placed WHERE place NOT BETWEEN 0 AND ?2 * ?5 - 1 OR id != ?1 || '-' || (place + 1)
+		WITH placed AS (`+placedRuns+`),
+			arms AS MATERIALIZED (SELECT key, value ->> 'name' AS name, value ->> 'pin' AS pin FROM json_each(?5))
+		SELECT id FROM placed WHERE place NOT BETWEEN 0 AND ?2 * ?6 - 1
+			OR id != ?1 || '-' || CAST(substr(id, length(?1) + 2) AS INTEGER)
 			OR repeat != place % ?2 / ?4 + 1
 			OR NOT EXISTS (SELECT 1 FROM arms WHERE key = place % ?4 AND name = arm AND arms.pin = placed.pin)
 			OR NOT EXISTS (SELECT 1 FROM experiment_personas AS expected WHERE expected.experiment = ?1 AND position = place / ?2
 				AND expected.persona_id = placed.persona_id AND expected.persona_text = placed.persona_text)
-		LIMIT 1`, design.ID, runsEach, asJSON{design.Arms}, len(design.Arms), design.Personas)
+		LIMIT 1`, design.ID, runsEach, asJSON{places}, len(design.Arms), asJSON{design.Arms}, design.Personas)
 	if err != nil {
 		return err
 	}

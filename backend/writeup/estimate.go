@@ -16,6 +16,10 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 		document.Add(report.Section{Lines: report.Lines(report.Paragraph, sentences...)})
 	}
 	subject := number.Plural(e.Runs, "run") + " of " + number.Plural(e.Personas, "persona")
+	if e.Runs == 0 {
+		say("The experiment has all of that already, so there is no new run.")
+		return document
+	}
 	if e.Calls+e.Judges.Calls == 0 {
 		say(subject + " would call no model, and cost nothing.")
 		return document

@@ -433,6 +433,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/experiments/{id}/extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add personas, pipelines or repeats, and make only the new runs */
+        post: operations["post-api-experiments-by-id-extend"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/extend/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Estimate the new runs of an extension without calling a model */
+        post: operations["post-api-experiments-by-id-extend-estimate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/experiments/{id}/pause": {
         parameters: {
             query?: never;
@@ -1788,7 +1822,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "flex" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "extended" | "other_prompts" | "flex" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -2676,6 +2710,8 @@ export interface components {
             finished_at_start: number;
             /** @description What stopped it can be put right in Settings: a connection, its key or a price */
             fix_in_settings?: boolean;
+            /** @description Each time that it was extended */
+            growth?: components["schemas"]["ExperimentGrowth"][] | null;
             id: string;
             imported?: boolean;
             /** @description No call is shared between pipelines */
@@ -2839,6 +2875,17 @@ export interface components {
             /** @description A judge's two answers, one for each order. There are none if the results were equal */
             verdicts?: components["schemas"]["ExperimentJudgeVerdict"][] | null;
         };
+        ExperimentGrowth: {
+            /** Format: date-time */
+            at: string;
+            /** @description Its size before. The next growth, or else the experiment, has its size after */
+            from: components["schemas"]["ExperimentSize"];
+            /**
+             * Format: int64
+             * @description How many runs had ended by then
+             */
+            seen: number;
+        };
         ExperimentJudgeVerdict: {
             /** @enum {string} */
             better: "pipeline" | "baseline" | "tie";
@@ -2953,6 +3000,14 @@ export interface components {
             /** @description Why the model that was to read its result failed */
             unread?: string;
             values: components["schemas"]["ExperimentQualityValue"][];
+        };
+        ExperimentSize: {
+            /** Format: int64 */
+            personas: number;
+            /** Format: int64 */
+            pipelines: number;
+            /** Format: int64 */
+            repeats: number;
         };
         ExperimentTierCosts: {
             /** Format: double */
@@ -4048,6 +4103,33 @@ export interface components {
             set?: string;
             /**
              * @description On flex, OpenAI and Gemini charge half, and a call may take 15 minutes
+             * @enum {string}
+             */
+            tier?: "standard" | "flex";
+        };
+        NewExtension: {
+            /**
+             * Format: double
+             * @description A new total, which includes what has been spent
+             */
+            budget_usd?: number;
+            /** Format: int64 */
+            concurrency?: number;
+            /** @description The model of the added pipelines; the baseline's, if absent */
+            model?: string;
+            /** @description The personas themselves, in place of a set */
+            personas?: components["schemas"]["InlinePersona"][] | null;
+            /** @description The pipelines to add. Each is a name, or name@model */
+            pipelines?: string[] | null;
+            /**
+             * Format: int64
+             * @description The number of repeats in all
+             */
+            repeats?: number;
+            /** @description A set of the persona library to add */
+            set?: string;
+            /**
+             * @description The tier for the calls that are still to be made
              * @enum {string}
              */
             tier?: "standard" | "flex";
@@ -6580,6 +6662,76 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ExperimentResumption"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExperimentEstimate"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments-by-id-extend": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExtension"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Experiment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments-by-id-extend-estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewExtension"];
             };
         };
         responses: {

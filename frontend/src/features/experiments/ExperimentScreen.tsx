@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
-import { Trash2 } from "lucide-react";
+import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
@@ -19,6 +19,7 @@ import { Cautions } from "./Cautions";
 import { Choices } from "./Choices";
 import { Differences } from "./Differences";
 import { designWords } from "./ExperimentsScreen";
+import { canExtend, ExtendDialog } from "./ExtendDialog";
 import { Methods } from "./Methods";
 import { OwnMeasures } from "./OwnMeasures";
 import { Pipelines } from "./Pipelines";
@@ -95,6 +96,7 @@ function Actions({ experiment }: { experiment: Experiment }) {
   const { id, progress } = experiment;
   const { quality } = useSearch({ from: "/experiments/$id" });
   const [deleting, setDeleting] = useState(false);
+  const [extending, setExtending] = useState(false);
   const navigate = useNavigate();
   const erase = async () => {
     await ask(api.DELETE("/api/experiments/{id}", byId(id)));
@@ -105,6 +107,12 @@ function Actions({ experiment }: { experiment: Experiment }) {
       <Link to="/runs" search={{ experiment: id }} className={buttonStyle()}>
         Its runs
       </Link>
+      {canExtend(experiment) && (
+        <Button icon={Plus} onClick={() => setExtending(true)}>
+          Extend
+        </Button>
+      )}
+      {extending && <ExtendDialog experiment={experiment} onClose={() => setExtending(false)} />}
       <ExportMenu query={{ ids: [id], quality }} />
       {experiment.status !== "running" && (
         <Button look="quiet" icon={Trash2} aria-label="Delete this experiment" onClick={() => setDeleting(true)} />

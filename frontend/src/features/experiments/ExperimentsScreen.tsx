@@ -58,12 +58,13 @@ function headline(experiments: Experiment[]) {
   return `${plural(experiments.length, "experiment")}${running > 0 ? `, ${count(running)} running` : ""}`;
 }
 
-export const designWords = ({ personas, repeats, arms, independent, made_elsewhere }: Experiment) =>
+export const designWords = ({ personas, repeats, arms, independent, growth, made_elsewhere }: Experiment) =>
   [
     made_elsewhere && "made elsewhere",
     plural(personas, "persona"),
     repeats > 1 && plural(repeats, "repeat"),
     independent && "independent runs",
+    growth && "extended",
     list([...new Set(arms.map(({ model }) => (model === builtin ? "no model" : modelName(model))))]),
   ]
     .filter(Boolean)

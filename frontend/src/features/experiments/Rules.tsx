@@ -1,11 +1,10 @@
-import { Link } from "@tanstack/react-router";
 import type { Schemas } from "@/api/client";
 import { amount, count, plural, range, signed, words } from "@/components/format";
-import { buttonStyle } from "@/components/ui/Button";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
+import { AddControl, lackingControls } from "./AddControl";
 import { Charts } from "./Charts";
 import { measureOf, named } from "./measures";
 import type { Comparison } from "./queries";
@@ -18,12 +17,7 @@ export function Rules({ comparison }: Props) {
   if (comparison.rules.length === 0) {
     return <Empty title="No rules to weigh">None of these pipelines has a rule that skips a step.</Empty>;
   }
-  const control = (
-    <Link to="/experiments/new" search={{ pipelines: "sequential,hierarchical,always-skip" }} className={buttonStyle()}>
-      Add the control
-    </Link>
-  );
-  const isAudited = comparison.measures.some(({ name }) => name === "audit_score");
+  const lacksControl = !comparison.experiment.imported && lackingControls(comparison).length > 0;
   const mixed = comparison.cautions.filter(({ kind }) => kind === "other_steps");
   return (
     <div className="flex flex-col gap-6">
@@ -39,8 +33,11 @@ export function Rules({ comparison }: Props) {
       {comparison.thresholds ? (
         <OtherRules comparison={comparison} thresholds={comparison.thresholds} />
       ) : (
-        <Notice title="What would another rule have done?" actions={isAudited && control}>
-          {isAudited
+        <Notice
+          title="What would another rule have done?"
+          actions={lacksControl && <AddControl comparison={comparison} />}
+        >
+          {lacksControl
             ? "An experiment with both sequential and always-skip answers that for any rule or threshold."
             : "To find out, measure quality, and compare a pipeline that always calls the step with one that skips it if true."}
         </Notice>
