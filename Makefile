@@ -1,4 +1,4 @@
-.PHONY: run build install uninstall package deb generate lint test test-model bench
+.PHONY: run build install uninstall package deb generate lint test test-model bench bench-cost
 
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 
@@ -68,8 +68,20 @@ test:
 test-model:
 	build/with-model.sh go test -tags realmodel -run RealModel -count 1 -timeout 120m -v ./e2e
 
+# Version 0.1.0, which the cost of a comparison is measured against.
+.tools/bench/turnout-0.1.0:
+	mkdir -p .tools/0.1.0
+	git archive 85d72f5eff133e18754c3f3f3ce8374a6055fdd5 | tar -x -C .tools/0.1.0
+	cd .tools/0.1.0 && CGO_ENABLED=0 go build -o "$(CURDIR)/$@" .
+	rm -r .tools/0.1.0
+
+# Only the tables of tokens and of cost, which take under a minute.
+bench-cost: .tools/bench/turnout-0.1.0
+	CGO_ENABLED=0 go build -o .tools/bench/turnout .
+	cd bench && go run . -programs "$(CURDIR)/.tools/bench" -rounds 0 -stored 0
+
 # The peers are installed under bench/, outside the product's module.
-bench: $(PAGES)
+bench: $(PAGES) .tools/bench/turnout-0.1.0
 	go test -run '^$$' -bench . -benchmem ./backend/...
 	build/test-tools.sh
 	CGO_ENABLED=0 go build -o .tools/bench/turnout .

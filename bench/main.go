@@ -1,5 +1,5 @@
-// Bench counts the tokens of a run, compares the built program with its peers, and times it on a large database.
-// `make bench` runs it.
+// Bench counts the tokens of a run and the cost of a comparison, compares the built program with its peers, and times
+// it on a large database. `make bench` runs it, and `make bench-cost` runs its first two parts.
 package main
 
 import (
@@ -10,7 +10,7 @@ import (
 )
 
 func main() {
-	programs := flag.String("programs", "", "the folder with the built turnout, eino and floor")
+	programs := flag.String("programs", "", "the folder with the built turnout, turnout-0.1.0, eino and floor")
 	rounds := flag.Int("rounds", 5, "how often each peer is measured; the median is reported")
 	stored := flag.Int("stored", 100_000, "the runs in the large database")
 	replies := flag.String("replies", "written/replies.jsonl", "the model-written replies that tokens are counted on")
@@ -31,6 +31,9 @@ func bench(programs, replies string, rounds, stored int) error {
 	defer os.RemoveAll(scratch)
 	turnout := filepath.Join(programs, "turnout")
 	if err := countTokens(turnout, scratch, personasFile, replies); err != nil {
+		return err
+	}
+	if err := compareCosts(programs, scratch, replies); err != nil {
 		return err
 	}
 	a, closeArena, err := newTestbed(scratch, turnout)

@@ -20,6 +20,9 @@ const releasedInput, releasedOutput = 10_817, 2_168
 // roles are the agents of the sequential pipeline, in order.
 var roles = []string{"persona profiler", "heuristic strategist", "goal optimizer", "quality control"}
 
+// writtenPersona is a persona that replies were written for.
+type writtenPersona struct{ ID, Text string }
+
 // writtenReply is a line of a file of model-written replies.
 type writtenReply struct {
 	Persona, Role string
@@ -39,9 +42,15 @@ type replayer struct {
 	byRole  map[string]*tokenCounts
 }
 
-func (r *replayer) count(text string) int {
-	count, _ := r.codec.Count(text) // any text has tokens
+func countIn(codec tokenizer.Codec, text string) int {
+	count, _ := codec.Count(text) // any text has tokens
 	return count
+}
+
+func roleIn(systemPrompt string) string {
+	_, role, _ := strings.Cut(systemPrompt, "# Your role: ")
+	role, _, _ = strings.Cut(role, "\n")
+	return role
 }
 
 func (r *replayer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -55,8 +64,7 @@ func (r *replayer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		http.Error(w, "the request has no prompt", http.StatusBadRequest)
 		return
 	}
-	_, role, _ := strings.Cut(sent.Messages[0].Content, "# Your role: ")
-	role, _, _ = strings.Cut(role, "\n")
+	role := roleIn(sent.Messages[0].Content)
 	var reply bytes.Buffer
 	if json.Compact(&reply, r.replies[role]) != nil {
 		http.Error(w, "there is no further reply for the "+role, http.StatusBadRequest)
@@ -64,12 +72,12 @@ func (r *replayer) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	delete(r.replies, role)
 	counted := r.byRole[role]
-	counted.system += r.count(sent.Messages[0].Content)
+	counted.system += countIn(r.codec, sent.Messages[0].Content)
 	for _, message := range sent.Messages[1:] {
-		counted.user += r.count(message.Content)
+		counted.user += countIn(r.codec, message.Content)
 	}
-	counted.schema += r.count(string(sent.Format.Schema.Schema))
-	counted.reply += r.count(reply.String())
+	counted.schema += countIn(r.codec, string(sent.Format.Schema.Schema))
+	counted.reply += countIn(r.codec, reply.String())
 	content, _ := json.Marshal(reply.String()) // a string always encodes
 	w.Header().Set("Content-Type", "application/json")
 	fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant","content":%s}}]}`, content)
@@ -89,7 +97,7 @@ func readLines[T any](path string) (values []T, err error) {
 
 // countTokens runs the sequential pipeline on model-written replies, and prints a run's mean tokens by o200k.
 func countTokens(turnout, scratch, personasFile, repliesFile string) error {
-	personas, err := readLines[struct{ ID, Text string }](personasFile)
+	personas, err := readLines[writtenPersona](personasFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		fmt.Printf("Tokens are not counted, since there is no %s.\n\n", personasFile)
 		return nil
