@@ -85,6 +85,7 @@ func TestAPipelineWithoutADearStepRunsOnTheCheapModelAndSharesItsCalls(t *testin
 	if arms := c.Experiment.Arms; arms[0].Model != openAI || arms[1].Model != openAI+"+"+dearModel || c.Billed.Calls != 2*4 {
 		t.Errorf("%d calls were billed for %v", c.Billed.Calls, arms)
 	}
+	mustContain(t, u.exits(0, "extend", c.ID, "--repeats", "2", "--dry-run").stdout, "cannot foresee how often cascade")
 	said := u.exits(2, "run", "--pipeline", "cascade", "--model", openAI+"+nowhere/big", "--text", nurse).stderr
 	mustContain(t, said, "nowhere")
 }

@@ -91,3 +91,20 @@ func TestFlexIsRefusedWhereItCannotBeHad(t *testing.T) {
 		t.Error("a call was made")
 	}
 }
+
+func TestAPipelineThatIsAddedOnFlexDoesNotLookCheaperForIt(t *testing.T) {
+	t.Parallel()
+	var compared [2]comparison.Comparison
+	for i, tier := range []string{"standard", "flex"} {
+		u, _ := withModel(t, planning)
+		compared[i] = u.extend(u.compare(0, u.comparing(3)...).ID, "--add", "single-agent", "--tier", tier)
+	}
+	standard, mixed := compared[0], compared[1]
+	costOf := func(c comparison.Comparison) float64 {
+		return *c.Difference("single-agent", measure.CostUSD, comparison.All).PipelineMean + *c.Pipelines[2].Agents[0].CostUSD
+	}
+	if math.Abs(costOf(mixed)-costOf(standard)) > 1e-12 || *mixed.Billed.CostUSD >= *standard.Billed.CostUSD ||
+		!hasCaution(mixed, "mixed_tiers") {
+		t.Errorf("it costs %g on flex and %g without, with %v", costOf(mixed), costOf(standard), mixed.Cautions)
+	}
+}

@@ -46,7 +46,9 @@ func (s *Server) extensionRoutes() {
 }
 
 func (s *Server) extension(ctx context.Context, body NewExtension) (experiment.Extension, error) {
-	asked := experiment.Extension{Repeats: body.Repeats, Concurrency: body.Concurrency, BudgetUSD: body.BudgetUSD, Tier: body.Tier}
+	asked := experiment.Extension{
+		Repeats: body.Repeats, Concurrency: body.Concurrency, BudgetUSD: body.BudgetUSD, Tier: body.Tier,
+	}
 	switch {
 	case body.Set != "" && len(body.Personas) > 0:
 		return asked, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")

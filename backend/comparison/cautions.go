@@ -24,6 +24,7 @@ func (t *table) cautions(c *Comparison) []Caution {
 	l.addUnreported()
 	l.addMissingData()
 	l.addGrowth()
+	l.addTiers()
 	l.addDoubtfulRuns()
 	l.addDoubtfulMeasures()
 	l.addMeasuring()
@@ -136,8 +137,6 @@ func (l *cautionList) addDoubtfulRuns() {
 	l.addCounted("cut_prompt", "A server may have cut prompts",
 		", going by its count of tokens. Those runs are measured as they stand. Give it a larger context, and compare again.",
 		l.runsThat(func(r *Row) bool { return r.Digest.CutSuspected }))
-	l.addCounted("flex", "Runs used the flex tier", ". Their times show the provider's queue, and are not compared.",
-		l.runsThat(func(r *Row) bool { return r.Digest.Flex }))
 	fallbacks := l.reader(measure.Fallbacks)
 	l.addCounted("fallbacks", "A fallback model stepped in", ".", l.runsThat(func(r *Row) bool { return fallbacks(r) > 0 }))
 }

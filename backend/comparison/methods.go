@@ -28,6 +28,7 @@ func (t *table) methods(c *Comparison) Methods {
 			t.Seed),
 		t.growthMethod(),
 		t.callsMethod(c.NoModel, m.Versions),
+		t.tiersMethod(),
 	)
 	if t.Elsewhere != nil {
 		making = joinSentences(t.elsewhereMethod(c), t.copiesNote())
@@ -97,10 +98,6 @@ func (t *table) callsMethod(noModel bool, versions []string) string {
 		"have cost alone."
 	if t.Independent {
 		text = "No call was shared between runs."
-	}
-	if t.usedFlex {
-		text += " Calls were sent for the flex tier, each was priced by the tier that served it, and the times of such runs " +
-			"were not compared."
 	}
 	if len(versions) > 0 {
 		text += " The model versions that answered were " + strings.Join(versions, ", ") + "."

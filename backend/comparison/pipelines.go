@@ -96,7 +96,7 @@ func (t *table) shares(tallies []measure.Tally, runs int) []Share {
 			all[i].TotalTokens = new(float64(p.Tokens) / n)
 		}
 		if !p.NoCost {
-			all[i].CostUSD = new(p.CostUSD / n)
+			all[i].CostUSD = new(t.comparedCost(p) / n)
 		}
 	}
 	return all

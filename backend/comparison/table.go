@@ -54,7 +54,7 @@ type table struct {
 	personas  []personaRuns // those that have a stored run, in the order of the file
 	copies    int           // how many of the file's personas are not in that list, because they repeat another's text
 
-	usedFlex bool // by any run
+	usedFlex, mixedTiers bool // see settleTiers
 
 	// These have an entry for each arm.
 	measured, ended [][]*Row
@@ -102,8 +102,8 @@ func (t *table) fill(domain run.Domain, rows []*Row, options Options) (err error
 	if err != nil {
 		return err
 	}
-	t.usedFlex = slices.ContainsFunc(rows, func(r *Row) bool { return r.ended() && r.Digest.Flex })
 	t.readValues(builtIn, rows)
+	t.settleTiers(rows)
 	t.arrange(rows)
 	t.listRuns()
 	t.dropMixedAudits(builtIn)

@@ -51,6 +51,7 @@ type TierCosts struct {
 type ArmEstimate struct {
 	Name string `json:"name"`
 	Amount
+	DearUncounted bool `json:"dear_uncounted,omitempty" doc:"It has a dear model, and a dry run cannot foresee how often its rules call that"`
 }
 
 // Quota says how many days the experiment takes under a provider's daily limit of requests.
@@ -258,7 +259,8 @@ func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int
 		e.Tiers = &TierCosts{all.standard.expected, all.flex.expected}
 	}
 	for i, arm := range x.Arms {
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier)})
+		cheap, dear := model.SplitPair(arm.Model)
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier), dear != cheap})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {

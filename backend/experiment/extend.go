@@ -79,7 +79,7 @@ func (r *Runner) planExtension(ctx context.Context, stopped *Experiment, asked E
 		return x, nil
 	}
 	if x.Deleted > 0 && !x.IsBatch() {
-		return nil, fault.New(fault.Conflict, "runs of batch %s were deleted, so it can gain personas, but nothing to compare", x.ID)
+		return nil, fault.New(fault.Conflict, "runs of batch %s were deleted, so it can gain only personas", x.ID)
 	}
 	if x.Name == nameAfter(stopped.Arms) {
 		x.Name = nameAfter(x.Arms)

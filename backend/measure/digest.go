@@ -192,6 +192,9 @@ type Tally struct {
 	// Enforced and InPrompt count a model's calls by the form of their schema.
 	Enforced int `json:"x,omitempty"`
 	InPrompt int `json:"p,omitempty"`
+	// OnFlex counts the calls that the flex tier's price made cheaper, by FlexSavedUSD in all.
+	OnFlex       int     `json:"q,omitempty"`
+	FlexSavedUSD float64 `json:"w,omitempty"`
 }
 
 func (t *Tally) countSchema(call *model.Call) {
@@ -203,8 +206,12 @@ func (t *Tally) countSchema(call *model.Call) {
 }
 
 func tallyOf(call *model.Call) Tally {
-	usage := call.Usage
+	usage, onFlex := call.Usage, 0
+	if call.FlexSavedUSD > 0 {
+		onFlex = 1
+	}
 	return Tally{
+		OnFlex: onFlex, FlexSavedUSD: call.FlexSavedUSD,
 		Calls: usage.Calls, Seconds: call.Seconds,
 		Tokens: *cmp.Or(usage.Total, new(int64)), NoTokens: usage.Total == nil,
 		CostUSD: *cmp.Or(usage.CostUSD, new(float64)), NoCost: usage.CostUSD == nil,
@@ -222,6 +229,8 @@ func (t *Tally) add(other Tally) {
 	t.Tokens += other.Tokens
 	t.Estimated += other.Estimated
 	t.CostUSD += other.CostUSD
+	t.OnFlex += other.OnFlex
+	t.FlexSavedUSD += other.FlexSavedUSD
 	t.Seconds += other.Seconds
 	t.NoTokens = t.NoTokens || other.NoTokens
 	t.NoCost = t.NoCost || other.NoCost

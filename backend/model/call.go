@@ -25,11 +25,12 @@ type Call struct {
 	Seconds  float64   `json:"seconds" doc:"The last attempt's time, without waits"`
 	SentAt   time.Time `json:"sent_at"`
 
-	Flex            bool `json:"flex,omitempty" doc:"It was sent for the flex tier, so its time includes the provider's queue"`
-	CutSuspected    bool `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
-	FieldsDescribed bool `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
-	AddedBytes      int  `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`
-	Unused          bool `json:"unused,omitempty" doc:"No run uses it: the work stopped during its attempts, a budget's cap cut it off, or the server failed during it. It is kept for the bill"`
+	Flex            bool    `json:"flex,omitempty" doc:"It was sent for the flex tier, so its time includes the provider's queue"`
+	FlexSavedUSD    float64 `json:"flex_saved_usd,omitempty" doc:"How much more it would have cost on the standard tier"`
+	CutSuspected    bool    `json:"cut_suspected,omitempty" doc:"The server's count of tokens suggests that it cut the prompt"`
+	FieldsDescribed bool    `json:"fields_described,omitempty" doc:"A description of the schema was added to the system prompt. The key does not cover it"`
+	AddedBytes      int     `json:"added_bytes,omitempty" doc:"The size of that description, in bytes"`
+	Unused          bool    `json:"unused,omitempty" doc:"No run uses it: the work stopped during its attempts, a budget's cap cut it off, or the server failed during it. It is kept for the bill"`
 	// Replayed is true if the call was found in the journal, so that nothing was sent.
 	Replayed bool `json:"-"`
 }

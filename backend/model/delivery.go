@@ -222,6 +222,7 @@ func (d *delivery) takeReply(reply *Reply) {
 	call.Usage = Usage{Calls: 1, Tokens: reply.Tokens, CostUSD: new(0.0)}
 	if !d.endpoint.Local {
 		call.Usage.CostUSD = d.Prices.replyCost(d.asked.Model, reply)
+		call.FlexSavedUSD = d.Prices.flexSaving(d.asked.Model, reply)
 		call.Warnings = append(call.Warnings, tierWarnings(d.Tier, d.asked.Model, reply)...)
 	}
 

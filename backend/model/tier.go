@@ -104,6 +104,20 @@ func (r Rates) times(share, cachedShare float64) Rates {
 	return r
 }
 
+// flexSaving returns how much less a reply cost for being served by the flex tier.
+func (p Prices) flexSaving(requested string, reply *Reply) float64 {
+	if reply.Tier != Flex {
+		return 0
+	}
+	onStandard := *reply
+	onStandard.Tier = ""
+	paid, standard := p.replyCost(requested, reply), p.replyCost(requested, &onStandard)
+	if paid == nil || standard == nil {
+		return 0
+	}
+	return *standard - *paid
+}
+
 // tierWarnings says where a reply has another price than the tier that its work asked for would give it.
 func tierWarnings(asked Tier, model string, reply *Reply) []string {
 	switch {

@@ -21,7 +21,7 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 		return document
 	}
 	if e.Calls+e.Judges.Calls == 0 {
-		say(subject + " would call no model, and cost nothing.")
+		say(append([]string{subject + " would call no model, and cost nothing."}, dearNotes(e)...)...)
 		return document
 	}
 	count, dollars := number.In("tokens"), number.In("usd")
@@ -76,14 +76,25 @@ func measuringCost(e *experiment.Estimate) string {
 func tierOffer(e *experiment.Estimate) string {
 	dollars := number.In("usd")
 	if e.Tier == model.Flex {
-		return "These are the flex tier's prices. On the standard tier, it would cost " + dollars(e.Tiers.StandardUSD) + " in all."
+		return "These are the flex tier's prices. On the standard tier, it would cost " +
+			dollars(e.Tiers.StandardUSD) + " in all."
 	}
 	return "If it can wait, add --tier flex: it would cost " + dollars(e.Tiers.FlexUSD) +
 		" in all, and each call may take up to 15 minutes."
 }
 
+func dearNotes(e *experiment.Estimate) (notes []string) {
+	for _, arm := range e.Pipelines {
+		if arm.DearUncounted {
+			notes = append(notes,
+				"A dry run cannot foresee how often "+arm.Name+" calls its dear model, so it may cost far more.")
+		}
+	}
+	return notes
+}
+
 func estimateNotes(e *experiment.Estimate, budgetUSD *float64) []string {
-	var notes []string
+	notes := dearNotes(e)
 	for _, quota := range e.Quotas {
 		notes = append(notes, fmt.Sprintf("Days at a quota of %s requests a day: %s.",
 			number.Count(quota.RequestsPerDay), number.Count(quota.Days)))

@@ -1822,7 +1822,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "extended" | "other_prompts" | "flex" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "extended" | "other_prompts" | "flex" | "mixed_tiers" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -2806,6 +2806,8 @@ export interface components {
             capped_usd: number | null;
             /** Format: double */
             cost_usd: number | null;
+            /** @description It has a dear model, and a dry run cannot foresee how often its rules call that */
+            dear_uncounted?: boolean;
             /** Format: double */
             input_tokens: number;
             name: string;
@@ -3812,6 +3814,11 @@ export interface components {
             fields_described?: boolean;
             /** @description It was sent for the flex tier, so its time includes the provider's queue */
             flex?: boolean;
+            /**
+             * Format: double
+             * @description How much more it would have cost on the standard tier
+             */
+            flex_saved_usd?: number;
             /** @description How the request was changed for its server; absent if it was not */
             form?: components["schemas"]["ModelForm"];
             /** @description A hash of the thread, the place and the whole request */

@@ -38,8 +38,10 @@ function withMeasuring({ judges, ...runs }: Schemas["ExperimentEstimate"]): Sche
 export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEstimate"]; budget?: number }) {
   const { runs, personas, calls, pipelines, quotas, unpriced, cost_usd, judges } = estimate;
   const size = `${plural(runs, "run")} of ${plural(personas, "persona")}.`;
-  if (calls + judges.calls === 0) return <p>{size} Code does the work, so no model is called and it costs nothing.</p>;
   const shared = pipelines.reduce((sum, arm) => sum + arm.calls, 0) - calls;
+  if (calls + judges.calls + shared === 0 && !pipelines.some((arm) => arm.dear_uncounted)) {
+    return <p>{size} Code does the work, so no model is called and it costs nothing.</p>;
+  }
   return (
     <>
       <AmountFigures amount={withMeasuring(estimate)} />
@@ -54,8 +56,15 @@ export function Estimate({ estimate, budget }: { estimate: Schemas["ExperimentEs
       )}
       <p className="text-xs text-muted">
         Routes and sizes come from a dry run with no model; thinking, repairs and tool turns come on top.{" "}
-        {quotaWords(quotas)}
+        {calls + judges.calls > 0 && quotaWords(quotas)}
       </p>
+      {pipelines
+        .filter((arm) => arm.dear_uncounted)
+        .map(({ name }) => (
+          <Notice key={name} tone="warn">
+            A dry run cannot foresee how often {name} calls its dear model, so it may cost far more.
+          </Notice>
+        ))}
       {unpriced.length > 0 && (
         <Notice tone="warn">
           No price is known for {list(unpriced)}. Enter one in{" "}
