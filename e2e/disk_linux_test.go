@@ -75,6 +75,26 @@ func TestAFullDiskPausesWorkAndLosesNoPaidReply(t *testing.T) {
 	u.exits(0, "doctor")
 }
 
+func TestAFullDiskIsBackedUpToAnotherDisk(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.smallDisk(u.dataFolder())
+	id := u.run(0, "--text", nurse).ID
+	if err := os.WriteFile(filepath.Join(u.dataFolder(), "filler"), make([]byte, 16<<20), 0o600); err == nil {
+		t.Fatal("the disk is not full")
+	}
+	u.env = append(u.env, "TMPDIR="+u.dataFolder())
+	mustContain(t, u.exits(1, "backup", "data/here.db").stderr, "no room for data/here.db")
+	mustContain(t, u.exits(1, "personas", "generate", "--out", "data/here.csv").stderr, "no room for data/here.csv")
+	u.exits(0, "backup", "elsewhere.db")
+
+	other := newUser(t)
+	other.exits(0, "restore", filepath.Join(u.home, "elsewhere.db"))
+	if runs := other.stored(); len(runs) != 1 || runs[0].ID != id {
+		t.Errorf("the backup holds %d runs", len(runs))
+	}
+}
+
 func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	t.Parallel()
 	var pid atomic.Int64

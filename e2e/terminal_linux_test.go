@@ -38,6 +38,8 @@ func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
 	_, studyID, _ := u.markedWork(escapeCodes)
 	for _, args := range [][]string{
 		{"export"}, {"export", "--format", "csv"}, {"personas", "export", markup}, {"study", "export", studyID},
+		{"export", "--format", "csv", "--out", "/dev/stdout"}, {"personas", "export", markup, "--format", "csv"},
+		{"study", "export", studyID, "--out", "/dev/stdout"},
 		{"study", "show", studyID, "--json"}, {"run", "--json", "--personas", "marked.jsonl"},
 		{"compare", "sequential", "marked", "--personas", "marked.jsonl", "--model", paid, "--json"},
 	} {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +19,11 @@ and prints its path. It is safe while Turnout runs. API keys are not in it.`,
 		Example: `  turnout backup
   turnout backup /media/drive/turnout.db`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
+		RunE: func(c *cobra.Command, args []string) error {
+			home, err := app.DataFolder()
+			if err != nil {
+				return err
+			}
 			path := "."
 			if len(args) > 0 {
 				path = args[0]
@@ -28,12 +31,12 @@ and prints its path. It is safe while Turnout runs. API keys are not in it.`,
 			if found, err := os.Stat(path); err == nil && found.IsDir() {
 				path = filepath.Join(path, store.BackupName())
 			}
-			if err := p.Store.Backup(ctx, path); err != nil {
+			if err := store.Backup(c.Context(), home, path); err != nil {
 				return err
 			}
 			fmt.Println(path)
 			return nil
-		}),
+		},
 	}
 }
 

@@ -55,7 +55,10 @@ func (app *App) Main() int {
 
 	cobra.MousetrapHelpText = "" // otherwise Cobra refuses to start from a double-click on Windows
 	root, usageIsRight := app.rootCommand(), false
-	root.PersistentPreRun = func(*cobra.Command, []string) { usageIsRight = true }
+	root.PersistentPreRunE = func(c *cobra.Command, args []string) error {
+		usageIsRight = true
+		return app.checkOut(c, args)
+	}
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil {
 		return 0

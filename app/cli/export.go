@@ -3,17 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"turnout/backend/download"
 	"turnout/backend/export"
-	"turnout/backend/fault"
 )
 
 func (app *App) exportCommand() *cobra.Command {
@@ -73,15 +69,4 @@ func formatOf(path string, formats []string) string {
 		return ending
 	}
 	return ""
-}
-
-// writeOut writes a file to the path that --out gave, or else to standard output.
-func writeOut(ctx context.Context, file *download.File, out string) error {
-	if out != "" && out != "-" {
-		return download.Save(out, func(w io.Writer) error { return file.Write(ctx, w) })
-	}
-	if strings.HasSuffix(file.Name, ".xlsx") && stdout() != os.Stdout {
-		return fault.New(fault.Invalid, "an Excel file cannot be shown in a terminal; add --out %s", file.Name)
-	}
-	return file.Write(ctx, stdout())
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -75,10 +76,8 @@ Formats with personal data:
 			if err != nil {
 				return err
 			}
-			if out == "" || out == "-" {
-				return file.Write(stdout())
-			}
-			return download.Save(out, file.Write)
+			write := func(_ context.Context, w io.Writer) error { return file.Write(w) }
+			return writeOut(ctx, &download.File{Write: write}, out)
 		}),
 	}
 	command.Flags().StringVar(&format, "format", "json", "json, csv, codebook, preregistration, links or situations")

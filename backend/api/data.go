@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 
 	"turnout/backend/download"
 	"turnout/backend/store"
@@ -47,7 +46,9 @@ func (s *Server) dataRoutes() {
 		})
 
 	handleDownload(s, "/api/backup", "a backup", func(context.Context, *nothing) (*download.File, error) {
-		return &download.File{Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup}, nil
+		return &download.File{
+			Name: store.BackupName(), MediaType: "application/vnd.sqlite3", Write: s.writeBackup, SaveAs: s.Store.Backup,
+		}, nil
 	})
 	handleUpload(s, "POST /api/restore", "Put a backup in place of the data",
 		func(ctx context.Context, in *StreamedFile) (Restored, error) {
@@ -70,12 +71,12 @@ func (s *Server) dataRoutes() {
 
 // withTempFile calls use with a temporary path, because SQLite reads and writes files and not streams.
 func withTempFile(use func(path string) error) error {
-	folder, err := os.MkdirTemp("", "turnout-")
+	file, err := download.NewUnfinished(os.TempDir())
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(folder)
-	return use(filepath.Join(folder, "backup.db"))
+	defer file.Remove()
+	return use(file.Path)
 }
 
 func (s *Server) writeBackup(ctx context.Context, w io.Writer) error {

@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/download"
 	"turnout/backend/fault"
+	"turnout/backend/store"
 )
 
 // Saved says where a file went.
@@ -67,7 +68,7 @@ func handleDownload[In any](s *Server, route, what string, find func(context.Con
 			if err != nil {
 				return Saved{}, err
 			}
-			return s.save(file.Name, func(w io.Writer) error { return file.Write(ctx, w) })
+			return s.save(ctx, file)
 		})
 }
 
@@ -92,13 +93,19 @@ func (a *attachment) Write(p []byte) (int, error) {
 	return a.response.BodyWriter().Write(p)
 }
 
-func (s *Server) save(suggestedName string, write func(io.Writer) error) (Saved, error) {
+func (s *Server) save(ctx context.Context, file *download.File) (Saved, error) {
 	if s.ChooseFile == nil {
 		return Saved{}, fault.New(fault.Conflict, "only the window has a save dialog; download the file instead")
 	}
-	path, err := s.ChooseFile(suggestedName)
+	path, err := s.ChooseFile(file.Name)
 	if err != nil || path == "" {
 		return Saved{}, err
 	}
-	return Saved{path}, download.Save(path, write)
+	if err := store.CheckOutput(s.Store.Folder(), path); err != nil {
+		return Saved{}, err
+	}
+	if file.SaveAs != nil {
+		return Saved{path}, file.SaveAs(ctx, path)
+	}
+	return Saved{path}, download.Save(path, func(w io.Writer) error { return file.Write(ctx, w) })
 }

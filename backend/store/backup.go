@@ -7,14 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"modernc.org/sqlite"
 
+	"turnout/backend/download"
 	"turnout/backend/fault"
 )
 
@@ -28,21 +29,41 @@ func timestamp() string { return time.Now().Format("2006-01-02-150405") }
 // Backup writes a consistent snapshot of the database to a file that only this user can read. Other processes can
 // go on working meanwhile.
 func (s *Store) Backup(ctx context.Context, path string) error {
-	if sameFile(filepath.Dir(path), s.home) && strings.HasPrefix(strings.ToLower(filepath.Base(path)), databaseFile) {
-		return fault.New(fault.Invalid, "%s is the database itself; give the backup another name", path)
+	return backUp(ctx, s.db, s.home, path)
+}
+
+// Backup backs up the database in a data folder, even if its disk is too full to open it in the usual way.
+func Backup(ctx context.Context, home, path string) error {
+	s, err := Open(ctx, home, nil)
+	if err == nil {
+		return errors.Join(s.Backup(ctx, path), s.Close())
+	}
+	if !isFull(err) {
+		return err
+	}
+	// With an exclusive lock, SQLite keeps the index of its log in memory, and so needs no room beside the database.
+	db, err := sql.Open("sqlite", address(filepath.Join(home, databaseFile),
+		url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(60000)", "locking_mode(EXCLUSIVE)", "temp_store(MEMORY)"}}))
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return backUp(ctx, db, home, path)
+}
+
+func backUp(ctx context.Context, db *sql.DB, home, path string) error {
+	if err := CheckOutput(home, path); err != nil {
+		return err
 	}
 	if present, err := os.Stat(path); err == nil && !present.Mode().IsRegular() {
 		return fault.New(fault.Invalid, "%s is not a file; give the backup a file's name", path)
 	}
-	err := writeAtomically(path, func(temp string) error {
-		_, err := s.db.ExecContext(ctx, `VACUUM INTO ?`, temp)
+	err := download.Replace(path, func(temp string) error {
+		_, err := db.ExecContext(ctx, `VACUUM INTO ?`, temp)
 		return err
 	})
-	switch {
-	case isFull(err):
+	if isFull(err) {
 		return fault.New(fault.Failed, "no backup was made: the disk has no room for %s", path)
-	case errors.As(err, new(*fs.PathError)):
-		return fault.New(fault.Invalid, "cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	return ExplainSQL(err)
 }
@@ -50,12 +71,6 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // writeAtomically lets fill write to an empty, private temporary file. Once that is complete and synced, it is

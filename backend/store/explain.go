@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 
+	"turnout/backend/download"
+
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 )
@@ -80,7 +82,7 @@ func extendedCode(err error) int {
 func isFull(err error) bool {
 	code := extendedCode(err)
 	return code == codes.SQLITE_FULL || code == codes.SQLITE_IOERR_WRITE || code == codes.SQLITE_IOERR_SHMSIZE ||
-		errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+		download.IsDiskFull(err)
 }
 
 // isDamaged reports whether an error means that the database is corrupt. SQLite cannot see damage inside a value.
