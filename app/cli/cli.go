@@ -90,8 +90,8 @@ Exit codes: 0 done, or waiting for a person; 1 a run failed or is paused; 2 bad 
 		RunE:          app.openWindowOrBrowser,
 	}
 	root.AddCommand(
-		app.runCommand(), app.compareCommand(), app.extendCommand(), app.resumeCommand(), app.rescoreCommand(),
-		app.answerCommand(),
+		app.runCommand(), app.compareCommand(), app.extendCommand(), app.tuneCommand(), app.resumeCommand(),
+		app.rescoreCommand(), app.answerCommand(),
 		app.exportCommand(), app.importCommand(), app.personasCommand(), app.studyCommand(),
 		app.validateCommand(), app.toolCommand(), app.serveCommand(), app.openAPICommand(),
 		app.pipelinesCommand(), app.doctorCommand(), app.backupCommand(), app.restoreCommand(),

@@ -41,37 +41,61 @@ A call that is identical in two pipelines is sent once, and both use its reply.`
   turnout compare sequential hierarchical always-skip --personas personas.csv --model gemini/gemini-3.5-flash-lite --dry-run
   turnout compare hierarchical@ollama/qwen3:8b hierarchical@openai/gpt-6-luna --personas personas.csv --budget 5`,
 		Args: func(c *cobra.Command, args []string) error {
-			switch {
-			case len(args) < 2:
+			if len(args) < 2 {
 				return errors.New("name two pipelines or more; the first is the baseline")
-			case (flags.personas == "") == (flags.set == ""):
-				return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
-			case flags.textColumn != "" && flags.personas == "":
-				return errTextColumnAlone
-			case c.Flags().Changed("daily-quota") && (!flags.dryRun || flags.dailyQuota < 1):
-				return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
 			}
-			return nil
+			return flags.checkExperiment(c)
 		},
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error { return p.compare(ctx, args, flags) }),
 	}
-	set := command.Flags()
-	set.StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
-	set.StringVar(&flags.set, "set", "", "the `NAME` of a set in the persona library")
-	addTextColumnFlag(command, &flags.textColumn)
-	addModelFlag(command, &flags.model)
-	set.IntVar(&flags.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
-	set.BoolVar(&flags.order.Independent, "independent", false, "share no call between pipelines")
-	set.StringVar(&flags.order.Name, "name", "", "a name for the experiment")
-	set.BoolVar(&flags.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
-	set.IntVar(&flags.dailyQuota, "daily-quota", 0,
-		"your provider's limit on requests a day, so that --dry-run can count the days")
-	flags.addTo(command, experiment.DefaultConcurrency)
-	flags.addMeasuresTo(command)
+	flags.addExperimentTo(command)
 	return command
 }
 
-func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) (err error) {
+// addExperimentTo adds the flags that describe a new experiment.
+func (f *compareFlags) addExperimentTo(command *cobra.Command) {
+	set := command.Flags()
+	set.StringVar(&f.personas, "personas", "", "a `FILE` of personas")
+	set.StringVar(&f.set, "set", "", "the `NAME` of a set in the persona library")
+	addTextColumnFlag(command, &f.textColumn)
+	addModelFlag(command, &f.model)
+	set.IntVar(&f.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
+	set.BoolVar(&f.order.Independent, "independent", false, "share no call between pipelines")
+	set.StringVar(&f.order.Name, "name", "", "a name for the experiment")
+	set.BoolVar(&f.dryRun, "dry-run", false, "estimate calls, tokens and cost; call nothing, and store nothing")
+	set.IntVar(&f.dailyQuota, "daily-quota", 0,
+		"your provider's limit on requests a day, so that --dry-run can count the days")
+	f.addTo(command, experiment.DefaultConcurrency)
+	f.addMeasuresTo(command)
+}
+
+func (f *compareFlags) checkExperiment(c *cobra.Command) error {
+	switch {
+	case (f.personas == "") == (f.set == ""):
+		return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
+	case f.textColumn != "" && f.personas == "":
+		return errTextColumnAlone
+	case c.Flags().Changed("daily-quota") && (!f.dryRun || f.dailyQuota < 1):
+		return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
+	}
+	return nil
+}
+
+func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) error {
+	return p.withOrder(ctx, pipelines, flags, func(order experiment.Spec) error {
+		if flags.dryRun {
+			return p.printEstimate(ctx, order, flags)
+		}
+		return p.followComparison(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
+			return p.Experiments.Start(ctx, order, watch)
+		})
+	})
+}
+
+// withOrder calls use with the experiment that the flags describe, while its file of personas is open.
+func (p *parts) withOrder(
+	ctx context.Context, pipelines []string, flags compareFlags, use func(experiment.Spec) error,
+) (err error) {
 	order := flags.order
 	order.Concurrency, order.BudgetUSD, order.Tier = flags.concurrency, flags.budget.usd, flags.tier.name
 	order.Measuring, err = flags.measuring()
@@ -94,11 +118,10 @@ func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFl
 		defer file.Close()
 		order.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.textColumn))
 	}
-	if !flags.dryRun {
-		return p.followComparison(ctx, flags.workFlags, func(watch experiment.Watcher) (*run.Job, error) {
-			return p.Experiments.Start(ctx, order, watch)
-		})
-	}
+	return use(order)
+}
+
+func (p *parts) printEstimate(ctx context.Context, order experiment.Spec, flags compareFlags) error {
 	estimate, err := p.Experiments.Estimate(ctx, order, flags.dailyQuota)
 	if err != nil {
 		return err
@@ -137,8 +160,11 @@ func (p *parts) followComparison(
 	return p.reportComparison(context.WithoutCancel(ctx), ended.ID, flags)
 }
 
-// reportComparison prints an experiment's comparison, also if only some of its runs have ended.
+// reportComparison prints an experiment's comparison, also if only some of its runs have ended. For a tuning, it prints that.
 func (p *parts) reportComparison(ctx context.Context, id string, flags workFlags) error {
+	if found, err := p.Store.Experiment(ctx, id); err == nil && found.IsTuning() {
+		return p.reportTuning(ctx, id, flags)
+	}
 	c, err := comparison.Of(ctx, p.Store, id, comparison.Options{})
 	if err != nil {
 		return err

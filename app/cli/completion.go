@@ -25,6 +25,7 @@ func (app *App) addCompletions(root *cobra.Command) {
 	completions := map[string]cobra.CompletionFunc{
 		"compare": app.stored(pipelineNames, orFiles), "pipelines export": app.stored(pipelineNames, only),
 		"extend": app.stored(experimentIDs, only), "--add": app.stored(pipelineNames, orFiles),
+		"tune":       app.stored(pipelineNames, orFiles),
 		"--pipeline": app.stored(pipelineNames, orFiles),
 		"resume":     app.stored(func(ctx context.Context, p *parts) ([]string, error) { return p.stoppedWork(ctx) }, only),
 		"export":     app.stored(recentWork, only), "--experiment": app.stored(experimentIDs, only),

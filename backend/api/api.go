@@ -54,6 +54,7 @@ type Server struct {
 	mux *http.ServeMux
 
 	lastComparison lastComparison
+	lastTuning     lastTuning
 }
 
 // Handler serves the API and the pages. During a lab session it serves only the participants' pages.

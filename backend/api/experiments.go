@@ -11,20 +11,22 @@ import (
 	"turnout/backend/model"
 	"turnout/backend/persona"
 	"turnout/backend/run"
+	"turnout/backend/tune"
 )
 
 // NewExperiment asks for an experiment.
 type NewExperiment struct {
-	Name        string          `json:"name,omitempty" maxLength:"200"`
-	Pipelines   []string        `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
-	Model       string          `json:"model,omitempty" doc:"The default model, if absent"`
-	Set         string          `json:"set,omitempty" doc:"A set of the persona library"`
-	Personas    []InlinePersona `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
-	Repeats     int             `json:"repeats,omitempty" default:"1"`
-	Independent bool            `json:"independent,omitempty"`
-	Concurrency int             `json:"concurrency,omitempty"`
-	BudgetUSD   *float64        `json:"budget_usd,omitempty"`
-	Tier        model.Tier      `json:"tier,omitempty" enum:"standard,flex" doc:"On flex, OpenAI and Gemini charge half, and a call may take 15 minutes"`
+	Name        string             `json:"name,omitempty" maxLength:"200"`
+	Pipelines   []string           `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
+	Model       string             `json:"model,omitempty" doc:"The default model, if absent"`
+	Set         string             `json:"set,omitempty" doc:"A set of the persona library"`
+	Personas    []InlinePersona    `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
+	Repeats     int                `json:"repeats,omitempty" default:"1"`
+	Independent bool               `json:"independent,omitempty"`
+	Concurrency int                `json:"concurrency,omitempty"`
+	BudgetUSD   *float64           `json:"budget_usd,omitempty"`
+	Tier        model.Tier         `json:"tier,omitempty" enum:"standard,flex" doc:"On flex, OpenAI and Gemini charge half, and a call may take 15 minutes"`
+	Tuning      *experiment.Tuning `json:"tuning,omitempty" doc:"Find a rule for a step. Give one pipeline, which is then run both with the step and without it"`
 	experiment.Measuring
 }
 
@@ -78,6 +80,7 @@ func (s *Server) experimentRoutes() {
 		})
 	s.comparisonRoutes()
 	s.extensionRoutes()
+	s.tuningRoutes()
 	handleAction(s, "POST /api/experiments/{id}/pause", "Let calls in flight finish, and start no more",
 		func(_ context.Context, in *byID) error {
 			return s.Runs.Jobs.Pause(in.ID)
@@ -117,6 +120,9 @@ func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (exper
 			return spec, err
 		}
 		spec.Arms = append(spec.Arms, pinned)
+	}
+	if asked.Tuning != nil {
+		return tune.Plan(ctx, s.Runs, spec, *asked.Tuning)
 	}
 	return spec, nil
 }

@@ -20,20 +20,20 @@ func (s *Server) exportRoutes() {
 	s.rescoreRoutes()
 }
 
+// picture is a response that holds an image.
+type picture struct {
+	ContentType string `header:"Content-Type"`
+	Body        []byte
+}
+
 func (s *Server) chartRoutes() {
-	type (
-		named struct {
-			ID    string `path:"id"`
-			Name  string `path:"name"`
-			Theme string `query:"theme" default:"paper" enum:"paper,light,dark"`
-			comparison.Options
-			ChartRevision
-		}
-		picture struct {
-			ContentType string `header:"Content-Type"`
-			Body        []byte
-		}
-	)
+	type named struct {
+		ID    string `path:"id"`
+		Name  string `path:"name"`
+		Theme string `query:"theme" default:"paper" enum:"paper,light,dark"`
+		comparison.Options
+		ChartRevision
+	}
 	Handle(s, "GET /api/experiments/{id}/charts", "List the charts that a comparison has data for",
 		func(ctx context.Context, in *comparisonRequest) ([]chart.Chart, error) {
 			compared, err := s.chartComparison(ctx, *in)

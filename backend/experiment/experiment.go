@@ -46,6 +46,7 @@ type Design struct {
 	Measures    []Measure       `json:"measures,omitempty" doc:"The measures that the user added"`
 	Changes     []MeasureChange `json:"measure_changes,omitempty" doc:"The measures that were edited or removed after it began"`
 	Growth      []Growth        `json:"growth,omitempty" doc:"Each time that it was extended"`
+	Tuning      *Tuning         `json:"tuning,omitempty" doc:"The step that a rule is to be found for, if any"`
 	Retried     int             `json:"retried,omitempty" doc:"How often a person retried what had failed"`
 	MaxTokens   int             `json:"max_tokens,omitempty" doc:"A person raised each lower cap on output to this, when resuming"`
 	CutOffs     int             `json:"cuts,omitempty" doc:"How often it was resumed after a cancel or a crash. Each of those loses the calls that were in flight"`

@@ -35,7 +35,8 @@ func RoutesByAudit(p *pipeline.Pipeline, auditTools []string) bool {
 // audit. It is the first other measure of quality that has a range. Otherwise the name is empty.
 func (x *execution) fairQuality(pipelines []*pipeline.Pipeline) string {
 	tools := x.runs.Domain().AuditFormat().Tools
-	if !slices.ContainsFunc(pipelines, func(p *pipeline.Pipeline) bool { return RoutesByAudit(p, tools) }) {
+	routes := slices.ContainsFunc(pipelines, func(p *pipeline.Pipeline) bool { return RoutesByAudit(p, tools) })
+	if !routes && (x.Tuning == nil || !x.Tuning.ReadsAudit) {
 		return ""
 	}
 	for _, m := range x.allMeasures() {

@@ -163,6 +163,9 @@ func (x *execution) choose(asked QualityChoice) error {
 		asked.Quality = cmp.Or(asked.Quality, x.fairQuality(x.pipelines()))
 	}
 	c, err := x.Criterion(x.allMeasures(), asked)
+	if err == nil && x.IsTuning() && (!x.resumed || asked != QualityChoice{}) {
+		err = x.Tuning.Check(c)
+	}
 	switch {
 	case err != nil:
 		return err

@@ -34,6 +34,7 @@ type Spec struct {
 	Concurrency int
 	BudgetUSD   *float64
 	Tier        model.Tier
+	Tuning      *Tuning
 	Measuring
 }
 
@@ -42,7 +43,8 @@ func (s Spec) design() (Design, error) {
 	design := Design{
 		ID: run.NewID(), Name: s.Name, CreatedAt: time.Now().UTC().Truncate(time.Millisecond), Arms: nameArms(nil, s.Arms),
 		Repeats: s.Repeats, Independent: s.Independent, Concurrency: s.Concurrency, Tier: s.Tier,
-		Seed: uint64(rand.Uint32()), // small enough for any JSON reader
+		Tuning: s.Tuning,
+		Seed:   uint64(rand.Uint32()), // small enough for any JSON reader
 	}
 	if s.Repeats < 1 || s.Repeats > MaxRepeats {
 		return design, fault.New(fault.Invalid, "repeats is %d; give 1 to %d", s.Repeats, MaxRepeats)
@@ -96,6 +98,9 @@ func (d *Design) checkSize() error {
 	}
 	if runs := d.blocks() * len(d.Arms); runs > MaxRuns {
 		return fault.New(fault.Invalid, "this would make %d runs; the limit is %d", runs, MaxRuns)
+	}
+	if d.Tuning != nil {
+		return d.CheckTunedSize()
 	}
 	return nil
 }

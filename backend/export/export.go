@@ -18,11 +18,12 @@ import (
 	"turnout/backend/report"
 	"turnout/backend/run"
 	"turnout/backend/spreadsheet"
+	"turnout/backend/tune"
 )
 
 // Store is what exports need of storage.
 type Store interface {
-	comparison.Store
+	tune.Store
 	RunIDs(ctx context.Context, filter run.Filter) ([]string, error)
 	ExportRun(ctx context.Context, id string) (*Run, error)
 	RunLabels(ctx context.Context, runIDs []string) (map[string][]string, error)

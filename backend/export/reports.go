@@ -11,6 +11,7 @@ import (
 	"turnout/backend/fault"
 	"turnout/backend/report"
 	"turnout/backend/run"
+	"turnout/backend/tune"
 	"turnout/backend/writeup"
 )
 
@@ -50,6 +51,9 @@ func (s *selection) documents(ctx context.Context) (documents []report.Document,
 	}
 	compared := map[string]bool{}
 	for _, c := range comparisons {
+		if c.Experiment.Tuning != nil {
+			documents = append(documents, s.tuningDocument(ctx, c.ID))
+		}
 		documents = append(documents, writeup.Comparison(c))
 		ids, err := s.store.RunIDs(ctx, run.Filter{Experiment: c.ID})
 		if err != nil {
@@ -86,6 +90,16 @@ func (s *selection) documents(ctx context.Context) (documents []report.Document,
 	return append(documents, runs.Document()), nil
 }
 
+// tuningDocument lays out an experiment's tuning. One that cannot be worked out must not keep the rest from a report.
+func (s *selection) tuningDocument(ctx context.Context, id string) report.Document {
+	result, err := tune.Of(ctx, s.store, id)
+	if err != nil {
+		failure := report.Section{Style: report.Caution, Lines: report.Lines(report.Paragraph, err.Error())}
+		return report.Document{Title: "No rule could be looked for", Sections: []report.Section{failure}}
+	}
+	return writeup.Tuning(result)
+}
+
 func reportWriter(write func(io.Writer, []report.Document) error) func(*selection, context.Context, io.Writer) error {
 	return func(s *selection, ctx context.Context, w io.Writer) error {
 		documents, err := s.documents(ctx)
@@ -104,9 +118,20 @@ func (s *selection) writeChart(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	found, err := chart.Named(comparisons[0], cmp.Or(s.Chart, "differences"))
+	found, err := s.chartOf(ctx, comparisons[0])
 	if err == nil {
 		_, err = w.Write(found.SVG("paper"))
 	}
 	return err
+}
+
+func (s *selection) chartOf(ctx context.Context, c *comparison.Comparison) (chart.Chart, error) {
+	if s.Chart != tune.ChartName && (s.Chart != "" || !c.Experiment.IsTuning()) {
+		return chart.Named(c, cmp.Or(s.Chart, "differences"))
+	}
+	result, err := tune.Of(ctx, s.store, c.ID)
+	if err != nil {
+		return chart.Chart{}, err
+	}
+	return result.Chart()
 }

@@ -14,6 +14,24 @@ func (l *Library) Export(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return l.packed(source)
+}
+
+// Standalone returns a pipeline as a file. If the library's documents are no longer those that it came with, the file
+// carries its own.
+func (l *Library) Standalone(ctx context.Context, source pipeline.Source) (string, error) {
+	now, err := l.Source(ctx, source.File, source.Text)
+	if err != nil {
+		return "", err
+	}
+	then, err := l.packed(source)
+	if today, _ := l.packed(now); today == then { // a pipeline that no longer loads has changed too
+		return source.Text, err
+	}
+	return then, err
+}
+
+func (l *Library) packed(source pipeline.Source) (string, error) {
 	inspection := l.inspect(source)
 	if inspection.Problems != nil {
 		return "", fault.New(fault.Invalid, "mend the pipeline before you export it:\n%w", inspection.Problems)

@@ -70,6 +70,20 @@ func (l *Library) AddPipeline(ctx context.Context, name, text string) (File, err
 	})
 }
 
+// AddPipelineOnce adds a pipeline under the name that its text states, unless the library has it under any name.
+func (l *Library) AddPipelineOnce(ctx context.Context, text string) (File, error) {
+	names, err := l.Names(ctx)
+	if err != nil {
+		return File{}, err
+	}
+	for _, name := range names {
+		if file, err := l.File(ctx, PipelinePath(name)); err != nil || file.Text == WithStatedName(text, name) {
+			return file, err
+		}
+	}
+	return l.AddPipeline(ctx, statedName(text), text)
+}
+
 // ImportPipeline adds a pipeline under the name that its text states, or else under the name of its file.
 // It refuses a text that has no steps at all.
 func (l *Library) ImportPipeline(ctx context.Context, file, text string) (File, error) {

@@ -62,6 +62,7 @@ type Step struct {
 	kind     *Kind
 	behavior behavior
 	parent   *Step
+	column   int
 	index    int // among its parent's steps
 }
 

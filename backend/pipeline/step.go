@@ -56,7 +56,8 @@ func (l *loader) step(n *yamltree.Node, parent *Step, index int) *Step {
 		l.problem(n, "%s", kind.ifNested)
 		return nil
 	}
-	s := &parsedStep{Step: &Step{Kind: kind.Name, Line: n.Line, kind: kind, parent: parent, index: index}, node: n}
+	step := &Step{Kind: kind.Name, Line: n.Line, column: n.Column, kind: kind, parent: parent, index: index}
+	s := &parsedStep{Step: step, node: n}
 	l.parsed[s.Step] = s
 	l.current = s.Step
 	l.readName(s)

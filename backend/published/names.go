@@ -8,6 +8,7 @@ var packagePrefixes = map[string]string{
 	"importer":    "export",
 	"expr":        "pipeline",
 	"participant": "booth",
+	"tune":        "tuning",
 	"toolbox":     "planner",
 }
 

@@ -93,6 +93,7 @@ func deleteExperiment(ctx context.Context, t *tx, id string) error {
 		releaseThreads(t, `thread >= ?1 AND thread < ?1 || '.'`, id),
 		releasePersonaTexts(t, personaTexts...),
 		t.exec(`DELETE FROM experiments WHERE id = ?`, id),
+		t.exec(`DELETE FROM settings WHERE name = ?`, tunedFileSetting(id)),
 		deleteUnreferenced(t),
 	)
 }

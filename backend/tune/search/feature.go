@@ -1,9 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -32,8 +34,9 @@ type feature struct {
 	// doubt is how much more evidence it needs than a field does, as a share.
 	doubt float64
 
-	value *expr.Expression
-	given bool
+	value      *expr.Expression
+	given      bool
+	isRequired bool // it is an error if it cannot be evaluated
 }
 
 func number(source, words string) *feature { return &feature{source: source, words: words} }
@@ -50,22 +53,28 @@ func plainFlag(source string) *feature {
 // featureOf turns a given feature into one of the search. A named one is bound by let. That keeps the rule short, and
 // makes an unknown count simply unknown, where the engine would otherwise compare the range in which it lies.
 func featureOf(given Given, trials []Trial) *feature {
-	f := plainFlag("(" + given.Expression.String() + ")")
+	givesNumber := func(trial Trial) bool {
+		value, _ := given.Expression.Value(trial.Values) // a failure is reported when the column is read
+		_, isNumber := value.(float64)
+		return isNumber
+	}
+	source := cmp.Or(given.Name, given.Expression.String())
+	if !isOperand.MatchString(source) {
+		source = "(" + source + ")"
+	}
+	f := plainFlag(source)
+	if slices.ContainsFunc(trials, givesNumber) {
+		f = number(source, cmp.Or(given.Words, source))
+	}
 	if given.Name != "" {
-		givesNumber := func(trial Trial) bool {
-			value, _ := given.Expression.Value(trial.Values) // the failure is reported when the column is read
-			_, isNumber := value.(float64)
-			return isNumber
-		}
-		f = plainFlag(given.Name)
-		if slices.ContainsFunc(trials, givesNumber) {
-			f = number(given.Name, given.Name)
-		}
 		f.binding = fmt.Sprintf("let %s = (%s); ", given.Name, given.Expression)
 	}
-	f.value, f.given = given.Expression, true
+	f.value, f.given, f.isRequired = given.Expression, true, !given.IsOptional
 	return f
 }
+
+// isOperand matches names, fields and calls, which need no brackets around them.
+var isOperand = regexp.MustCompile(`^[\pL\pN_.(]+\)*$`)
 
 // read evaluates the feature for each trial. True is 1, false is 0, and unknown is NaN.
 func (f *feature) read(trials []Trial) ([]float64, error) {

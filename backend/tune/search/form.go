@@ -45,7 +45,7 @@ func chooseForm(t *table, margin float64) form {
 	}
 	beats := func(a, b form, errors float64) bool {
 		return isPositive(errors, func(row int) float64 {
-			return math.Pow(actual[row]-predicted[b][row], 2) - math.Pow(actual[row]-predicted[a][row], 2)
+			return square(actual[row]-predicted[b][row]) - square(actual[row]-predicted[a][row])
 		})
 	}
 	best := form(1)
@@ -117,6 +117,8 @@ func (t *table) predict(known, asked []float64) []float64 {
 	}
 	return losses
 }
+
+func square(x float64) float64 { return x * x }
 
 func ones(flags []bool) []float64 {
 	numbers := make([]float64, len(flags))

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -71,7 +70,7 @@ func (t *table) meanLoss() float64 { return floats.Dot(t.weight, t.loss) / float
 func (t *table) promisingColumns() (positions []int) {
 	promise, ranked := make([]float64, len(t.columns)), t.allColumns()
 	for i, c := range t.columns {
-		promise[i] = t.explainedBy(c) / math.Pow(1+c.doubt, 2)
+		promise[i] = t.explainedBy(c) / square(1+c.doubt)
 	}
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
 	for rank, position := range ranked {
@@ -95,7 +94,7 @@ func (t *table) explainedBy(c *column) float64 {
 		if weight < 0.5 || personas-weight < 0.5 {
 			return 0
 		}
-		return math.Pow(sum-weight*total/personas, 2) / (weight * (personas - weight))
+		return square(sum-weight*total/personas) / (weight * (personas - weight))
 	}
 	best, sum, weight := explained(sums[unknownBin], weights[unknownBin]), 0.0, 0.0
 	for bin := range c.cuts {

@@ -88,7 +88,7 @@ func (p Problem) personasNeeded(rules []rule, learning, heldOut *table) int {
 	}
 	const zOfLevelAndPower = 1.645 + 0.842
 	room := p.Margin - mean
-	forSpread := math.Pow(zOfLevelAndPower*sd/room, 2)
+	forSpread := square(zOfLevelAndPower * sd / room)
 	forUnseenLoss := float64(fewest) * p.Margin / room
 	return int(math.Ceil(min(max(2*(forSpread+forUnseenLoss), 1.25*float64(have)), math.MaxInt32)))
 }

@@ -56,8 +56,8 @@ func (c condition) holds(x float64) bool {
 // written returns the condition as an expression, and in words. Where the value is unknown and the condition does not
 // hold, the expression is unknown.
 func (c condition) written() (source, words string) {
-	name := c.feature.words
-	operand := c.feature.source
+	name := c.words
+	operand := c.source
 	if c.isFlag {
 		name = operand
 	}

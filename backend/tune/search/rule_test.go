@@ -70,8 +70,9 @@ func TestARuleHoldsInTheEngineJustWhereTheSearchSkips(t *testing.T) {
 	problem := Problem{
 		Variables: []Variable{{"step", expr.Any}, {"reply", expr.Text}},
 		Given: []Given{
-			{"counted", compile(t, `count(step.items, .kind == "a")`)}, {"either", compile(t, `step.amount > 0 || step["a flag"]`)},
-			{"", compile(t, `let x = step.amount; x < 1 ? step["a flag"] : false`)},
+			{Name: "counted", Expression: compile(t, `count(step.items, .kind == "a")`)}, {Name: "either", Expression: compile(t, `step.amount > 0 || step["a flag"]`)},
+			{Expression: compile(t, `step.small - 1`)}, {Expression: compile(t, `abs(step.amount)`)},
+			{Expression: compile(t, `let x = step.amount; x < 1 ? step["a flag"] : false`)},
 		},
 	}
 	rapid.Check(t, func(rt *rapid.T) {

@@ -35,11 +35,11 @@ func (t term) valueAt(x float64) float64 {
 func (t term) written() (source, words string) {
 	size, hasDefault := literal(math.Abs(t.weight)), !math.IsNaN(t.ifUnknown)
 	if t.isLinear {
-		source = t.feature.source
+		source = t.source
 		if hasDefault {
 			source = "(" + source + " ?? " + literal(t.ifUnknown) + ")"
 		}
-		return size + " * " + source, "with " + t.feature.words
+		return size + " * " + source, "with " + t.words
 	}
 	source, words = t.condition.written()
 	if hasDefault && !t.orUnknown {

@@ -38,8 +38,12 @@ type Variable struct {
 
 // Given is a feature that the user wrote. Its expression gives a number, or true or false.
 type Given struct {
-	// Name is what a rule calls it. A feature with no name must be a condition, and is written out in the rule.
-	Name       string
+	// Name is what a rule calls it. A feature with no name is written out.
+	Name string
+	// Words is optional, and stands for a number in a rule's reason.
+	Words string
+	// IsOptional passes the feature over, where it would be an error that it cannot be evaluated.
+	IsOptional bool
 	Expression *expr.Expression
 }
 

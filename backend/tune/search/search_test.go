@@ -183,12 +183,12 @@ func TestAGivenFeatureIsUsedByItsName(t *testing.T) {
 	w := world{8, 0, harming(t, `facts.f0 > facts.f4`, 1, 0)}
 	problem := Problem{
 		Personas: w.personas(rand.New(rand.NewPCG(5, 5)), 400, 1), Variables: factsVariable, Margin: 0.03, MaxLoss: 1,
-		Given: []Given{{"lead", compile(t, "facts.f0 - facts.f4")}},
+		Given: []Given{{Name: "lead", Expression: compile(t, "facts.f0 - facts.f4")}},
 	}
 	if when := provedRule(find(t, problem)); !strings.HasPrefix(when, "let lead = (facts.f0 - facts.f4); lead < ") {
 		t.Errorf("proved %s", when)
 	}
-	problem.Given = []Given{{"kind", compile(t, "facts.f2")}}
+	problem.Given = []Given{{Name: "kind", Expression: compile(t, "facts.f2")}}
 	if _, err := Find(problem); err == nil || !strings.Contains(err.Error(), "the feature kind gives") {
 		t.Errorf("a feature that gives a text: %v", err)
 	}

@@ -57,10 +57,11 @@ func describe(learners []Persona, problem Problem) (*table, error) {
 	for _, given := range problem.Given {
 		f := featureOf(given, trials)
 		values, err := f.read(trials)
-		if err != nil {
+		if err == nil {
+			t.add(f, values)
+		} else if f.isRequired {
 			return nil, err
 		}
-		t.add(f, values)
 	}
 	found := surveyOf(problem.Variables, trials)
 	for _, f := range found.features {
@@ -94,11 +95,11 @@ func evaluate(heldOut []Persona, rules []rule) (*table, []rule, error) {
 				continue
 			}
 			values, err := f.read(trials)
-			if err != nil && f.given {
+			if err != nil && f.isRequired {
 				return nil, nil, err
 			}
 			if err != nil {
-				return t, rules[:i], nil
+				return t, rules[:i], nil //nolint:nilerr // the rules before it can still be tested
 			}
 			t.values[f] = values
 		}

@@ -518,6 +518,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/experiments/{id}/tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the rule that was found for a step, and its proof */
+        get: operations["get-api-experiments-by-id-tuning"];
+        /** Find a rule from runs that have been made */
+        put: operations["put-api-experiments-by-id-tuning"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/tuning/chart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Draw a tuning's quality against cost, as SVG */
+        get: operations["get-api-experiments-by-id-tuning-chart"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/experiments/{id}/tuning/pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add the pipeline with the proved rule to the library */
+        post: operations["post-api-experiments-by-id-tuning-pipeline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/export": {
         parameters: {
             query?: never;
@@ -2771,6 +2823,8 @@ export interface components {
              * @enum {string}
              */
             tier?: "standard" | "flex";
+            /** @description The step that a rule is to be found for, if any */
+            tuning?: components["schemas"]["ExperimentTuning"];
         };
         ExperimentAmount: {
             /** Format: double */
@@ -2870,6 +2924,11 @@ export interface components {
             /** @description The models whose price is not known */
             unpriced: string[];
         };
+        ExperimentFeature: {
+            /** @description It reads what the step's skip_if can, and gives a number, or true or false */
+            expression: string;
+            name: string;
+        };
         ExperimentGrounds: {
             checklist?: components["schemas"]["ChecklistMarking"];
             /** @description Why the model gave no value */
@@ -2897,6 +2956,20 @@ export interface components {
              */
             first: "pipeline" | "baseline";
             reason: string;
+        };
+        ExperimentLaterTuning: {
+            /**
+             * Format: double
+             * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
+             */
+            margin?: number;
+            /** @description The measure that the headline, the rules and no worse are about */
+            quality?: string;
+            /**
+             * Format: int64
+             * @description How many different searches have been tested on the same held-out personas
+             */
+            searches: number;
         };
         ExperimentMeasure: {
             expression?: string;
@@ -3016,6 +3089,19 @@ export interface components {
             flex_usd: number;
             /** Format: double */
             standard_usd: number;
+        };
+        ExperimentTuning: {
+            /** @description The experiment began as a comparison */
+            readonly added?: boolean;
+            /** @description Features of your own, beside those that the search finds itself */
+            features?: components["schemas"]["ExperimentFeature"][] | null;
+            readonly later?: components["schemas"]["ExperimentLaterTuning"];
+            /** @description The pipeline that the rule is for */
+            readonly pipeline?: string;
+            /** @description A rule could read the audit, so the audit score may not judge it */
+            readonly reads_audit?: boolean;
+            /** @description The step to find a rule for */
+            step: string;
         };
         FinanceAction: {
             detail: string;
@@ -4113,6 +4199,8 @@ export interface components {
              * @enum {string}
              */
             tier?: "standard" | "flex";
+            /** @description Find a rule for a step. Give one pipeline, which is then run both with the step and without it */
+            tuning?: components["schemas"]["ExperimentTuning"];
         };
         NewExtension: {
             /**
@@ -5713,6 +5801,141 @@ export interface components {
             /** @description What is wrong with the disk or the database. Empty if nothing is */
             message: string;
         };
+        TuningPoint: {
+            /**
+             * Format: double
+             * @description Of a run, in the measure of effort
+             */
+            cost: number;
+            /**
+             * Format: double
+             * @description The quality lost against always calling; negative for a gain
+             */
+            loss: number;
+            /** Format: double */
+            quality: number;
+            /**
+             * Format: double
+             * @description The share of the cost of always calling
+             */
+            saved: number;
+            /**
+             * Format: double
+             * @description The share of personas for which the step is skipped
+             */
+            skipped: number;
+        };
+        TuningRequest: {
+            features?: components["schemas"]["ExperimentFeature"][] | null;
+            /**
+             * Format: double
+             * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
+             */
+            margin?: number;
+            /** @description The measure that the headline, the rules and no worse are about */
+            quality?: string;
+            /** @description If absent, the step that one pipeline always calls and another always skips */
+            step?: string;
+        };
+        TuningResult: {
+            always_call?: components["schemas"]["TuningPoint"];
+            always_skip?: components["schemas"]["TuningPoint"];
+            /** @description The calls that were really sent for the runs. A shared call counts once */
+            billed: components["schemas"]["ModelUsage"];
+            cautions: string[];
+            /** @description Absent while there are no figures */
+            chart?: components["schemas"]["Chart"];
+            /** @description The rule that the pipeline has now, if any. Its test is separate from the proof */
+            current?: components["schemas"]["TuningRule"];
+            /** @description The measure in which costs and savings are given */
+            effort: components["schemas"]["ComparisonMeasure"];
+            experiment: components["schemas"]["Experiment"];
+            /**
+             * Format: int64
+             * @description How many features varied among those that were learnt from
+             */
+            features: number;
+            format: string;
+            /** @description The answer in a few words */
+            headline: string;
+            /**
+             * Format: int64
+             * @description How many other personas they were tested on
+             */
+            held_out: number;
+            /** @description What could be had by knowing each persona's loss beforehand */
+            hindsight: components["schemas"]["TuningPoint"][];
+            /** @description The experiment's id */
+            id: string;
+            judge_billed: components["schemas"]["ModelUsage"];
+            /**
+             * Format: int64
+             * @description How many personas the rules were learnt from
+             */
+            learnt_from: number;
+            /**
+             * Format: double
+             * @description The mean loss over all personas, skipped or not, that a rule must stay within
+             */
+            margin: number;
+            /** @description A paragraph for a paper */
+            methods: string;
+            /**
+             * Format: int64
+             * @description Without a rule: about how many personas in all a proof would take. Null if more are unlikely to help
+             */
+            personas_needed: number | null;
+            pipeline: string;
+            quality: components["schemas"]["ComparisonMeasure"];
+            /** @description The proved rule that saves most; null if there is none */
+            rule: components["schemas"]["TuningRule"];
+            /** @description Every rule that was learnt, in the order of testing */
+            rules: components["schemas"]["TuningRule"][];
+            sentence: string;
+            /**
+             * @description Nothing is learnt or tested until every run has ended
+             * @enum {string}
+             */
+            status: "unfinished" | "proved" | "unproved";
+            step: string;
+            /**
+             * Format: int64
+             * @description Attempts that got no reply but may have been billed
+             */
+            unknown_attempts?: number;
+        };
+        TuningRule: {
+            /**
+             * Format: double
+             * @description Of a run, in the measure of effort
+             */
+            cost: number;
+            /**
+             * Format: double
+             * @description The quality lost against always calling; negative for a gain
+             */
+            loss: number;
+            /**
+             * Format: double
+             * @description Of the test that its loss is within the margin; null if an earlier rule had failed
+             */
+            p: number | null;
+            passed: boolean;
+            /** Format: double */
+            quality: number;
+            reason: string;
+            /**
+             * Format: double
+             * @description The share of the cost of always calling
+             */
+            saved: number;
+            /**
+             * Format: double
+             * @description The share of personas for which the step is skipped
+             */
+            skipped: number;
+            when: string;
+        };
         UnderstoodFact: {
             /** @description A person replaced it, or the list that it is in */
             corrected: boolean;
@@ -6842,6 +7065,137 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RunSlowCalls"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-experiments-by-id-tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-api-experiments-by-id-tuning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TuningRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TuningResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-api-experiments-by-id-tuning-chart": {
+        parameters: {
+            query?: {
+                theme?: "paper" | "light" | "dark";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    "Content-Type"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-api-experiments-by-id-tuning-pipeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LibraryFile"];
                 };
             };
             /** @description Error */
