@@ -188,7 +188,7 @@ func TestTuneRefusesBeforeAnyCallWhatCannotBeProved(t *testing.T) {
 	u, server := withModel(t, sorting)
 	starter := []string{"--set", "starter", "--model", openAI + "+" + dearModel}
 	for want, args := range map[string][]string{
-		"choose from sorter, checker":      u.tuning(5, "--step", "cheker"),
+		"choose from checker, sorter":      u.tuning(5, "--step", "cheker"),
 		"a label is never a feature":       u.tuning(5, "--feature", "hard=run.labels.hard"),
 		"not known before the step":        u.tuning(5, "--feature", "late=checker.right"),
 		"must give a number":               u.tuning(5, "--feature", "words=lower(persona)"),

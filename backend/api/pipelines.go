@@ -10,6 +10,7 @@ import (
 	"turnout/backend/orchestrator"
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/editor"
+	"turnout/backend/tune"
 )
 
 // PipelineEntry is a pipeline of the library.
@@ -17,6 +18,7 @@ type PipelineEntry struct {
 	*pipeline.Pipeline
 	NeedsModel     bool           `json:"needs_model" doc:"Some of its agents have no computed expression, so it cannot run on the model builtin"`
 	TakesDearModel bool           `json:"takes_dear_model" doc:"Some of its agents use the second model of a pair, which is written CHEAP+DEAR"`
+	TunableSteps   []string       `json:"tunable_steps" nullable:"false" doc:"The steps for which a rule can be found"`
 	Origin         library.Origin `json:"origin" enum:"shipped,edited,own"`
 	Problem        string         `json:"problem,omitempty" doc:"The pipeline's first fault, if it has one. Such a pipeline cannot run, and is listed without its steps"`
 }
@@ -89,6 +91,7 @@ func (s *Server) pipelineEntries(ctx context.Context) ([]PipelineEntry, error) {
 		}
 		_, modelsErr := orchestrator.Models(entries[i].Pipeline, model.Builtin)
 		entries[i].NeedsModel, entries[i].TakesDearModel = modelsErr != nil, entries[i].Pipeline.TakesDearModel()
+		entries[i].TunableSteps = tune.Steps(entries[i].Pipeline)
 	}
 	return entries, nil
 }

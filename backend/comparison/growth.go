@@ -76,9 +76,11 @@ func (t *table) growthNote() string {
 	return strings.Join(notes, " ")
 }
 
+const grewAfterResults = "The experiment grew after its results were seen."
+
 func (l *cautionList) addGrowth() {
 	if note := l.growthNote(); note != "" {
-		l.add("extended", []string{}, "The experiment grew after its results were seen. %s", note)
+		l.add("extended", []string{}, "%s %s", grewAfterResults, note)
 	}
 }
 

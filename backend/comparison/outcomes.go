@@ -65,8 +65,11 @@ func (o *Outcomes) Pairs(a, b int) (personas [][][2]Outcome) {
 // Doubts lists the reasons to doubt the runs of two arms, whatever is made of them.
 func (o *Outcomes) Doubts(a, b int) []string {
 	t := o.table
-	return slices.DeleteFunc([]string{t.otherModelsNote(a, b), t.warningsNote(a, b), t.unpricedNote(a, b)},
-		func(note string) bool { return note == "" })
+	notes := []string{t.otherModelsNote(a, b), t.otherPromptsNote(a, b), t.warningsNote(a, b), t.unpricedNote(a, b)}
+	if note := t.growthNote(); note != "" {
+		notes = append(notes, grewAfterResults+" "+note)
+	}
+	return slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 }
 
 // Method says for a methods paragraph how the runs of two arms were made and measured.
@@ -76,7 +79,7 @@ func (o *Outcomes) Method(a, b int) string {
 	if !t.quality().Own {
 		sentences = append(sentences, t.auditMethod())
 	}
-	return joinSentences(append(sentences, t.ownMeasuresMethod(), t.changesMethod())...)
+	return joinSentences(append(sentences, t.tiersMethod(), t.ownMeasuresMethod(), t.changesMethod(), t.growthMethod())...)
 }
 
 // QualityNoun names the measure of quality within a sentence.

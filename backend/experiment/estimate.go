@@ -10,6 +10,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/fault"
+	"turnout/backend/measure"
 	"turnout/backend/model"
 	"turnout/backend/orchestrator"
 	"turnout/backend/persona"
@@ -39,6 +40,8 @@ type Estimate struct {
 	Tiers     *TierCosts    `json:"tiers,omitempty" doc:"Absent unless the costs are known, and the flex tier would lower them"`
 	Unpriced  []string      `json:"unpriced" nullable:"false" doc:"The models whose price is not known"`
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
+
+	Qualities []measure.Measure `json:"qualities" nullable:"false" doc:"The measures of quality that the experiment would have"`
 }
 
 // TierCosts are the whole cost, with the judges', on each tier.
@@ -253,6 +256,7 @@ func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int
 		Format: "turnout.estimate/1", Amount: sums.billed.amount(x.Tier), Judges: sums.judges.amount(x.Tier),
 		Personas: personas, Runs: runs, Unpriced: x.unpriced(), Tier: cmp.Or(x.Tier, model.Standard),
 	}
+	e.Qualities = slices.DeleteFunc(x.allMeasures(), func(m measure.Measure) bool { return m.Kind != measure.Quality })
 	all := sums.billed
 	all.addScaled(sums.judges, 1)
 	if all.flex.expected < all.standard.expected {

@@ -72,16 +72,24 @@ func errPromptsDepend(step string) error {
 		"write stack: finance or stack: general in the pipeline", step)
 }
 
-// tunableStep finds a step that a rule could skip, and that is decided once in a run.
-func tunableStep(p *pipeline.Pipeline, name string) (*pipeline.Step, error) {
-	var names []string
+// Steps names the steps that a rule could skip, and that are decided once in a run. Those that have a rule come first.
+func Steps(p *pipeline.Pipeline) []string {
+	withRule, without := []string{}, []string{}
 	for step := range p.All() {
-		if whyNotTunable(step) == "" {
-			names = append(names, step.Name)
+		switch {
+		case whyNotTunable(step) != "":
+		case step.SkipIf != nil:
+			withRule = append(withRule, step.Name)
+		default:
+			without = append(without, step.Name)
 		}
 	}
+	return append(withRule, without...)
+}
+
+func tunableStep(p *pipeline.Pipeline, name string) (*pipeline.Step, error) {
 	choice := "none of its steps can be given a rule"
-	if names != nil {
+	if names := Steps(p); len(names) > 0 {
 		choice = "choose from " + strings.Join(names, ", ")
 	}
 	step := p.Step(name)

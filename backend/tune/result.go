@@ -190,8 +190,8 @@ func (a *analysis) pointOf(e search.Effect) Point {
 	return point
 }
 
-// chooseRule takes the rule that saves most among those that passed; the proof covers them all at once. Where a bolder
-// one saves nearly as much, the difference is taken for chance.
+// chooseRule takes the rule that saves most among those that passed; the proof covers them all at once. Where always
+// skipping saves nearly as much, the difference is taken for chance.
 func (a *analysis) chooseRule() {
 	const nearly = 0.95
 	a.Status = Unproved
@@ -200,7 +200,7 @@ func (a *analysis) chooseRule() {
 	}
 	most := 0.0
 	for _, rule := range a.Rules[:a.found.Proved] {
-		if rule.Saved >= nearly*most {
+		if rule.Saved >= most || rule.When == search.Always && rule.Saved >= nearly*most {
 			a.Status, a.Rule, most = Proved, &rule, max(most, rule.Saved)
 		}
 	}

@@ -55,7 +55,10 @@ func chooseForm(t *table, margin float64) form {
 		}
 	}
 	explained := func(f form) float64 { return floats.Dot(predicted[f], actual) }
-	if !beats(best, scoreForm, chainOverScore) || explained(best) < clearlyMore*explained(scoreForm) {
+	unexplained := func(f form) float64 { return square(floats.Distance(predicted[f], actual, 2)) }
+	// Where the score explains most of the loss, no chain can explain much more, but it can leave much less unexplained.
+	isClear := explained(best) >= clearlyMore*explained(scoreForm) || clearlyMore*unexplained(best) <= unexplained(scoreForm)
+	if !beats(best, scoreForm, chainOverScore) || !isClear {
 		best = scoreForm
 	}
 	if !isPositive(anyOverNone, func(row int) float64 { return actual[row] * predicted[best][row] }) {

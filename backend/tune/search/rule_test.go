@@ -70,7 +70,8 @@ func TestARuleHoldsInTheEngineJustWhereTheSearchSkips(t *testing.T) {
 	problem := Problem{
 		Variables: []Variable{{"step", expr.Any}, {"reply", expr.Text}},
 		Given: []Given{
-			{Name: "counted", Expression: compile(t, `count(step.items, .kind == "a")`)}, {Name: "either", Expression: compile(t, `step.amount > 0 || step["a flag"]`)},
+			{Name: "counted", Expression: compile(t, `count(step.items, .kind == "a")`)},
+			{Name: "either", Expression: compile(t, `step.amount > 0 || step["a flag"]`)},
 			{Expression: compile(t, `step.small - 1`)}, {Expression: compile(t, `abs(step.amount)`)},
 			{Expression: compile(t, `let x = step.amount; x < 1 ? step["a flag"] : false`)},
 		},
@@ -100,6 +101,27 @@ func TestARuleHoldsInTheEngineJustWhereTheSearchSkips(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestARuleHasNoInfiniteNumber(t *testing.T) {
+	var personas []Persona
+	for i, x := range []any{1.0, math.MaxFloat64, math.MaxFloat64, nil} {
+		personas = append(personas, Persona{fmt.Sprint(i), []Trial{{Values: map[string]any{"x": x}}}})
+	}
+	learning, err := describe(personas, Problem{Variables: []Variable{{"x", expr.Any}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	terms := learning.possibleTerms(learning.columns[0])
+	for _, weight := range []float64{0.1, 12} {
+		terms[0].weight, terms[1].weight = weight, weight
+		for _, r := range learning.limits(terms) {
+			compile(t, expressionOf(r))
+			if strings.Contains(expressionOf(r), "Inf") {
+				t.Errorf("the rule is %s", expressionOf(r))
+			}
+		}
+	}
 }
 
 func TestCutsAreRoundNumbersBetweenTheValues(t *testing.T) {

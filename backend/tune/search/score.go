@@ -121,7 +121,9 @@ func (t *table) limits(terms []term) (rules []rule) {
 		return t.thresholds(terms[0])
 	}
 	for _, limit := range cutsOf(t.risks(terms), most) {
-		rules = append(rules, &score{terms, limit})
+		if !math.IsInf(limit, 0) { // a sum may overflow, and no expression can state that
+			rules = append(rules, &score{terms, limit})
+		}
 	}
 	return rules
 }

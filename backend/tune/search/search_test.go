@@ -42,6 +42,45 @@ func TestPlantedRuleIsFound(t *testing.T) {
 	}
 }
 
+// anyKindOfPersona draws up to three conditions on different features, which all hold for that kind.
+func anyKindOfPersona(random *rand.Rand) string {
+	var conditions []string
+	for _, i := range random.Perm(20)[:1+random.IntN(3)] {
+		side := random.IntN(2)
+		conditions = append(conditions, fmt.Sprintf("facts.f%d %s", i, []string{
+			fmt.Sprint([]string{"< ", "> "}[side], 20+random.IntN(60)), []string{"== true", "== false"}[side],
+			[]string{`== "a"`, `!= "b"`}[side], fmt.Sprint([]string{"< ", ">= "}[side], 2+random.IntN(6)),
+		}[i%4]))
+	}
+	return strings.Join(conditions, " && ")
+}
+
+func TestRulesPlantedAtRandomAreFoundAmongIdleWords(t *testing.T) {
+	const studies = 24
+	least, texts := 2.0, essays(2000, 20)
+	for study := range uint64(studies) {
+		random := rand.New(rand.NewPCG(6, study))
+		kind, harm, noise := anyKindOfPersona(random), []float64{1, 0.6}[study%2], []float64{0, 0.02}[study/2%2]
+		w := world{20, 0, harming(t, kind, harm, noise)}
+		personas := w.personas(random, 1000, 1)
+		for i, who := range personas {
+			who.Trials[0].Values["persona"] = texts[i].Trials[0].Values["persona"]
+		}
+		when := provedRule(find(t, Problem{Personas: personas, Variables: essayVariables, Margin: 0.05}))
+		holds, isHarmed := engine(t, when), engine(t, kind)
+		saving, possible := 0.0, 0.0
+		for _, who := range texts[1000:] {
+			found := ones([]bool{holds(who.Trials[0].Values), !isHarmed(who.Trials[0].Values)})
+			saving, possible = saving+found[0], possible+found[1]
+		}
+		least = min(least, saving/possible)
+		if saving < 0.9*possible {
+			t.Errorf("for %s, harm %v and noise %v, the rule %s saves %.0f of %.0f", kind, harm, noise, when, saving, possible)
+		}
+	}
+	t.Logf("the least of %d studies got %.0f%% of the saving", studies, 100*least)
+}
+
 func TestFewStudiesProveARuleThatLosesTooMuch(t *testing.T) {
 	const studies, margin = 1000, 0.05
 	evenly := func(spoils, mends float64) func(map[string]any) (float64, float64) {

@@ -197,8 +197,11 @@ func roundest(low, high float64) float64 {
 	return high
 }
 
-// rounded keeps some significant digits of a number.
+// rounded keeps some significant digits of a number, or all of them if it would otherwise overflow.
 func rounded(x float64, digits int) float64 {
-	kept, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	kept, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	if err != nil {
+		return x
+	}
 	return kept
 }
