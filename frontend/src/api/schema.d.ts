@@ -2909,6 +2909,8 @@ export interface components {
             personas: number;
             /** @description The estimate for each pipeline, as if it shared no calls with the others */
             pipelines: components["schemas"]["ExperimentArmEstimate"][];
+            /** @description The measures of quality that the experiment would have */
+            qualities: components["schemas"]["ComparisonMeasure"][];
             quotas: components["schemas"]["ExperimentQuota"][];
             /** Format: int64 */
             runs: number;
@@ -4599,6 +4601,8 @@ export interface components {
             summarize_over: number;
             /** @description Some of its agents use the second model of a pair, which is written CHEAP+DEAR */
             takes_dear_model: boolean;
+            /** @description The steps for which a rule can be found */
+            tunable_steps: string[];
         };
         PipelineFact: {
             choices?: string[] | null;
