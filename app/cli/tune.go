@@ -69,7 +69,8 @@ func (f *tuneFlags) check(c *cobra.Command, args []string) (err error) {
 	}
 	c.Flags().Visit(func(given *pflag.Flag) {
 		if !slices.Contains([]string{"step", "feature", "quality", "margin", "out", "json"}, given.Name) {
-			err = fmt.Errorf("--%s needs --personas FILE or --set NAME; to add a measure to an experiment, use turnout resume", given.Name)
+			err = fmt.Errorf("--%s needs --personas FILE or --set NAME; to add a measure to an experiment, use turnout resume",
+				given.Name)
 		}
 	})
 	return err

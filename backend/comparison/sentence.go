@@ -18,7 +18,8 @@ func (t *table) writeSentences(c *Comparison) {
 		contrast.Headline = t.headline(c, arm, contrast)
 		contrast.NoWorse.Sentence = t.noWorseSentence(arm, contrast)
 		if contrast.Flat != nil {
-			contrast.Flat.Sentence = fmt.Sprintf("For %s against %s, the %s", contrast.Pipeline, c.Baseline, t.flatClause(contrast))
+			contrast.Flat.Sentence = fmt.Sprintf("For %s against %s, the %s",
+				contrast.Pipeline, c.Baseline, t.flatClause(contrast))
 		}
 		lines = append(lines, contrast.Sentence)
 	}

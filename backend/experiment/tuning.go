@@ -58,7 +58,8 @@ func (t *Tuning) Check(c Criterion) error {
 // CheckTunedSize refuses an experiment that is too large to find a rule from.
 func (d *Design) CheckTunedSize() error {
 	if d.blocks() > MaxTunedBlocks {
-		return fault.New(fault.Invalid, "personas times repeats is %d; the limit for finding a rule is %d", d.blocks(), MaxTunedBlocks)
+		return fault.New(fault.Invalid, "personas times repeats is %d; the limit for finding a rule is %d",
+			d.blocks(), MaxTunedBlocks)
 	}
 	return nil
 }

@@ -48,7 +48,8 @@ func TestARewriteChangesOnlyTheRulesOfItsStep(t *testing.T) {
 		hasRule := len(rules) == 1 && rules[0].When.String() == rule.When && rules[0].Reason.String() == rule.Reason
 		hasComments := name == "shared keys" || strings.Contains(rewritten.Text, "# stays") &&
 			strings.Contains(rewritten.Text, "# Übersicht")
-		if p.Name != "new" || !hasRule || !hasComments || !pipeline.DifferOnlyInRules(source, rewritten, "second", pipeline.Toolbox{}) {
+		if p.Name != "new" || !hasRule || !hasComments ||
+			!pipeline.DifferOnlyInRules(source, rewritten, "second", pipeline.Toolbox{}) {
 			t.Errorf("%s gave:\n%s", name, rewritten.Text)
 		}
 	}

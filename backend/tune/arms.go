@@ -51,8 +51,9 @@ func findArms(ctx context.Context, store Store, o *comparison.Outcomes, name str
 	if name == "" {
 		name = "a step"
 	}
-	return arms{}, fault.New(fault.Invalid, "experiment %s has no two pipelines on one model that differ only in that one always "+
-		"calls %.70s and the other always skips it. To make such runs: turnout tune PIPELINE --step NAME --set NAME", e.ID, name)
+	return arms{}, fault.New(fault.Invalid, "experiment %s has no two pipelines on one model that differ only in that one "+
+		"always calls %.70s and the other always skips it. To make such runs: turnout tune PIPELINE --step NAME --set NAME",
+		e.ID, name)
 }
 
 // currentRules returns the rules that the user has for the step now. Those of a third arm come first, as in a comparison

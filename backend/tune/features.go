@@ -59,10 +59,12 @@ func (s scope) compileOwn(features []experiment.Feature) (given []search.Given, 
 	}
 	for _, f := range features {
 		if !pipeline.IsFreeName(f.Name) {
-			return nil, fault.New(fault.Invalid, "%.60q cannot name a feature; use letters, digits and _, as a step's name does", f.Name)
+			return nil, fault.New(fault.Invalid,
+				"%.60q cannot name a feature; use letters, digits and _, as a step's name does", f.Name)
 		}
 		if !s.isFree(f.Name, given) {
-			return nil, fault.New(fault.Invalid, "a step, a tool or another feature is named %s; give this feature another name", f.Name)
+			return nil, fault.New(fault.Invalid,
+				"a step, a tool or another feature is named %s; give this feature another name", f.Name)
 		}
 		compiled, messages := s.compile(f.Expression)
 		if messages != nil {
@@ -70,7 +72,8 @@ func (s scope) compileOwn(features []experiment.Feature) (given []search.Given, 
 		}
 		if !isFeature(compiled) {
 			return nil, fault.New(fault.Invalid,
-				"the feature %s gives %s; it must give a number, or true or false, as len(persona) does", f.Name, compiled.Shape().Kind)
+				"the feature %s gives %s; it must give a number, or true or false, as len(persona) does",
+				f.Name, compiled.Shape().Kind)
 		}
 		if _, messages := s.compile(fmt.Sprintf("(%s)", compiled)); messages != nil {
 			return nil, fault.New(fault.Invalid, "the feature %s cannot stand inside a rule; take out its comment", f.Name)

@@ -69,8 +69,8 @@ func (t *trials) count(p pair, quality measure.Measure) error {
 	for _, outcome := range p {
 		switch {
 		case quality.Range.Excludes(outcome.Quality):
-			return fault.New(fault.Invalid, "%s is %v for persona %s, which is outside its range of %s. Correct the range, under "+
-				"Your measures or with: turnout resume %s --range \"%[1]s=LOW..HIGH\"",
+			return fault.New(fault.Invalid, "%s is %v for persona %s, which is outside its range of %s. Correct the range, "+
+				"under Your measures or with: turnout resume %s --range \"%[1]s=LOW..HIGH\"",
 				quality.Name, outcome.Quality, outcome.Persona, quality.Range, t.id)
 		case math.IsNaN(outcome.Quality):
 			unknown++

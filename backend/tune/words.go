@@ -66,7 +66,8 @@ func (a *analysis) sentence() string {
 	case a.Rule == nil:
 		text = a.unprovedSentence(claim)
 	case a.Rule.When == search.Always:
-		text = fmt.Sprintf("Always skip %s. %s, that %s. With 95%% confidence, %s.", a.Step, heldOut, a.effect(a.Rule.Point), claim)
+		text = fmt.Sprintf("Always skip %s. %s, that %s. With 95%% confidence, %s.",
+			a.Step, heldOut, a.effect(a.Rule.Point), claim)
 	default:
 		text = fmt.Sprintf("A rule was proved. %s, it skips %s for %s, %s. With 95%% confidence, %s.",
 			heldOut, a.Step, number.Percent(a.Rule.Skipped), a.effect(a.Rule.Point), claim)
@@ -101,7 +102,8 @@ func (a *analysis) unprovedSentence(claim string) string {
 // description is that of the tuned pipeline.
 func (a *analysis) description() string {
 	return fmt.Sprintf("%s, with a rule for %s that was proved on %s, by %s with a margin of %s, on %s (experiment %s).",
-		a.Pipeline, a.Step, number.Plural(a.HeldOut, "held-out persona"), a.Quality.Name, a.outcomes.MarginWords(), a.pin.Model, a.ID)
+		a.Pipeline, a.Step, number.Plural(a.HeldOut, "held-out persona"), a.Quality.Name, a.outcomes.MarginWords(),
+		a.pin.Model, a.ID)
 }
 
 func (a *analysis) cautions() []string {
@@ -112,6 +114,8 @@ func (a *analysis) cautions() []string {
 		}
 	}
 	noun := a.outcomes.QualityNoun()
+	add(a.Effort.Name == measure.EstimatedTokens, "No model ran: code did the work, so tokens are estimates, "+
+		"and the proof says nothing of any model.")
 	add(!a.trials.anyDiffer, "Skipping changed the %s for no persona. That measure may just be blind to what %s adds, "+
 		"so try another before you rely on this.", noun, a.Step)
 	add(a.trials.atWorst > 0, "In %s of runs, one failed or has no %s. Each counts as the worst case for skipping, "+
@@ -166,7 +170,8 @@ func (a *analysis) methods() string {
 	tested := min(a.found.Proved+1, len(a.Rules))
 	sentences := []string{
 		fmt.Sprintf("On %s, Turnout %s ran %s through %s (on %s), with %s each, both with the step %s and without it.",
-			a.pin.Date, a.pin.AppVersion, personas(e.Personas), a.Pipeline, a.pin.Model, number.Plural(e.Repeats, "repeat"), a.Step),
+			a.pin.Date, a.pin.AppVersion, personas(e.Personas), a.Pipeline, a.pin.Model,
+			number.Plural(e.Repeats, "repeat"), a.Step),
 		a.outcomes.Method(a.calling, a.skipping),
 		fmt.Sprintf("A persona's loss was how much worse its %s was under a rule than with the step, averaged over its repeats.",
 			a.outcomes.QualityNoun()),
@@ -175,11 +180,13 @@ func (a *analysis) methods() string {
 		fmt.Sprintf("The personas were split by a hash of their text. From %s, with %s known before the step, %s learnt "+
 			"and put in order from the safest to the boldest.", number.Count(a.Learners), number.Plural(a.Features, "feature"),
 			rulesWere(len(a.Rules))) + own,
-		fmt.Sprintf("On the other %s, they were tested in that order until one failed (Learn then Test; Angelopoulos et al., 2021), "+
-			"each by Gaffke's one-sided test at 5%% that its mean loss over all personas is below a margin of %s, on a range of %s "+
-			"to %s; %s tested, and %s passed.", number.Count(a.HeldOut), a.outcomes.MarginWords(), number.Rounded(bounds.Low, 9),
+		fmt.Sprintf("On the other %s, they were tested in that order until one failed (Learn then Test; Angelopoulos "+
+			"et al., 2021), each by Gaffke's one-sided test at 5%% that its mean loss over all personas is below a margin "+
+			"of %s, on a range of %s to %s; %s tested, and %s passed.",
+			number.Count(a.HeldOut), a.outcomes.MarginWords(), number.Rounded(bounds.Low, 9),
 			number.Rounded(bounds.High, 9), rulesWere(tested), number.Count(a.found.Proved)),
-		"For personas drawn as these were, the chance that any rule passes whose true mean loss exceeds the margin is at most 5%.",
+		"For personas drawn as these were, the chance that any rule passes whose true mean loss " +
+			"exceeds the margin is at most 5%.",
 		a.hindsightNote(),
 	}
 	if a.Rule != nil {

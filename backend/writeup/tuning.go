@@ -8,6 +8,7 @@ import (
 	"turnout/backend/report"
 	"turnout/backend/report/number"
 	"turnout/backend/tune"
+	"turnout/backend/tune/search"
 )
 
 // Tuning lays out the result of a tuning: the answer, the rule, the cautions, the picture and its figures.
@@ -46,8 +47,9 @@ func Tuning(r *tune.Result) report.Document {
 func waysOfSkipping(r *tune.Result) report.Section {
 	table := &report.Table{
 		Columns: []report.Column{
-			{Name: "Rule"}, {Name: "Skipped", Numeric: true}, {Name: r.Effort.Label, Numeric: true}, {Name: "Saved", Numeric: true},
-			{Name: r.Quality.Label, Numeric: true}, {Name: "Loss", Numeric: true}, {Name: "p", Numeric: true},
+			{Name: "Rule"}, {Name: "Skipped", Numeric: true}, {Name: r.Effort.Label, Numeric: true},
+			{Name: "Saved", Numeric: true}, {Name: r.Quality.Label, Numeric: true}, {Name: "Loss", Numeric: true},
+			{Name: "p", Numeric: true},
 		},
 		Note:   "Means for a run. The p-value is that of the test that the loss is within the margin.",
 		Caveat: strings.Join(r.Cautions, " "),
@@ -65,6 +67,8 @@ func waysOfSkipping(r *tune.Result) report.Section {
 	if r.Rule != nil {
 		add("The found rule", r.Rule.Point, r.Rule.P)
 	}
-	add("Always skip", *r.Skipping, nil)
+	if r.Rule == nil || r.Rule.When != search.Always {
+		add("Always skip", *r.Skipping, nil)
+	}
 	return report.Section{Heading: "On the " + number.Plural(r.HeldOut, "held-out persona"), Table: table}
 }
