@@ -21,7 +21,7 @@ var (
 )
 
 // onlyNamed lists the commands that the docs mention without their input. Only their flags are checked.
-var onlyNamed = []string{"turnout import", "turnout run --json", "turnout validate"}
+var onlyNamed = []string{"turnout import", "turnout rescore", "turnout run --json", "turnout tune", "turnout validate"}
 
 // manualPage is the README or a page of docs/.
 type manualPage struct{ path, text string }
