@@ -98,7 +98,7 @@ func (u *user) readEverything() map[string]any {
 	isLab := func(connection any) bool { return connection.(map[string]any)["name"] == "lab" }
 	read := map[string]any{
 		"runs":       parseLines[any](u.T, u.exits(0, "export", "--format", "jsonl").stdout),
-		"answers":    u.exits(0, "study", "export", study, "--format", "csv").stdout,
+		"answers":    u.exits(0, "study", "export", study, "--format", "comments").stdout,
 		"personas":   u.exits(0, "personas", "export", "pilot").stdout,
 		"connection": connections[slices.IndexFunc(connections, isLab)],
 		"price":      get("prices").(map[string]any)["models"].(map[string]any)["lab/small"],

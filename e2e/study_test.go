@@ -104,5 +104,6 @@ func TestAStudyGoesToAServerAndItsSessionsComeBack(t *testing.T) {
 	mustContain(t, laptop.exits(0, "study", "list").stdout, "1 of 40 done")
 	mustContain(t, laptop.exits(0, "study", "export", s.ID, "--format", "preregistration").stdout,
 		"the design was frozen", s.Fingerprint)
-	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"quota": 60}`).stderr, "version 2")
+	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"quota": 60}`).stdout, "changed from 40 to 60")
+	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"items": 1}`).stderr, "version 2")
 }

@@ -95,7 +95,7 @@ func (app *App) studyEditCommand() *cobra.Command {
 	var asJSON bool
 	command := &cobra.Command{
 		Use:   "edit ID CHANGES",
-		Short: "Change a study's design; once it has a participant, this makes a new version",
+		Short: "Change a study's design; once it has a participant, most changes make a new version",
 		Long: `CHANGES is a JSON object, or - to read one from standard input. Its fields replace
 those of the design, which "turnout study show ID --json" prints as "design".`,
 		Example: `  turnout study edit mfq3m8p2ghijkl '{"quota": 60, "prolific": {"done": "C1A2B3C4"}}'

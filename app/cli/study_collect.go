@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	"turnout/backend/download"
@@ -38,11 +39,15 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 				return err
 			}
 			defer p.Listeners.Close()
+			if err := p.Studies.ResumeAdmission(ctx, args[0]); err != nil {
+				return err
+			}
 			fmt.Println(url)
 			fmt.Fprintf(os.Stderr,
 				"For Prolific, add this to your public address:\n  %s\nThe study is open. Press Ctrl-C to stop.\n",
 				study.ProlificQuery)
 			<-ctx.Done()
+			p.noteUnderWay(context.WithoutCancel(ctx), args[0])
 			return nil
 		}),
 	}
@@ -54,12 +59,20 @@ put an HTTPS proxy or tunnel in front of it; docs/studies.md walks through one.`
 	return command
 }
 
+// noteUnderWay tells a researcher who has stopped serving a study that participants are waiting for it.
+func (p *parts) noteUnderWay(ctx context.Context, id string) {
+	if s, err := p.Studies.Overview(ctx, id); err == nil && s.Admission.UnderWay > 0 {
+		fmt.Fprintf(os.Stderr, "%s under way, and cannot go on until you serve the study again: turnout study serve %s\n",
+			english.Plural(s.Admission.UnderWay, "participant is", "participants are"), id)
+	}
+}
+
 func (app *App) studyExportCommand() *cobra.Command {
 	var format, out string
 	command := &cobra.Command{
 		Use:   "export ID",
 		Short: "Export a study, its answers or its preregistration",
-		Long: `Formats that name participants by pseudonym only:
+		Long: `Formats to share, with pseudonyms and nothing that participants typed:
   json              the study, its sessions and its results; "turnout import" reads it
   csv               a row for each answer
   codebook          the meaning of csv's columns and questions
@@ -67,7 +80,9 @@ func (app *App) studyExportCommand() *cobra.Command {
 
 Formats with personal data:
   links             each pseudonym with its Prolific id
-  situations        the same as json, with participants' own words and plans`,
+  comments          the same as csv, with participants' comments
+  transfer          the same as json, with their comments; use it to move a study
+  situations        the same as transfer, with their own situations and plans`,
 		Example: `  turnout study export mfq3m8p2ghijkl --out study.json
   turnout study export mfq3m8p2ghijkl --format csv --out answers.csv`,
 		Args: cobra.ExactArgs(1),
@@ -80,7 +95,8 @@ Formats with personal data:
 			return writeOut(ctx, &download.File{Write: write}, out)
 		}),
 	}
-	command.Flags().StringVar(&format, "format", "json", "json, csv, codebook, preregistration, links or situations")
+	command.Flags().StringVar(&format, "format", "json",
+		"json, csv, codebook, preregistration, links, comments, transfer or situations")
 	command.Flags().StringVar(&out, "out", "", "the `FILE` to write (default: standard output)")
 	return command
 }
@@ -95,7 +111,7 @@ func (app *App) studyWithdrawCommand() *cobra.Command {
 			if err := p.Studies.Withdraw(ctx, args[0], args[1]); err != nil {
 				return err
 			}
-			fmt.Println("Erased. Files that you exported earlier still hold her answers; replace them.")
+			fmt.Println("Erased. Exports and backups that you made earlier still hold her answers; replace them.")
 			return nil
 		}),
 	}

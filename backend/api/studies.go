@@ -52,7 +52,7 @@ func (s *Server) studyRoutes() {
 			}
 			return &StudyView{*overview, s.Listeners.URL(in.ID), study.ProlificQuery}, nil
 		})
-	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, this makes a new version",
+	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, most changes make a new version",
 		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
 			return s.Studies.Revise(ctx, in.ID, in.Body)
 		})
@@ -70,14 +70,14 @@ func (s *Server) studyRoutes() {
 		})
 	handleAction(s, "DELETE /api/studies/{id}", "Erase a study with its participants",
 		func(ctx context.Context, in *byID) error {
-			if err := s.Studies.Delete(ctx, in.ID); err != nil {
+			if err := s.Listeners.SwitchOff(ctx, in.ID); err != nil {
 				return err
 			}
-			return s.Listeners.SwitchOff(ctx, in.ID)
+			return s.Studies.Delete(ctx, in.ID)
 		})
 	type inFormat struct {
 		ID     string `path:"id"`
-		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,situations"`
+		Format string `query:"format" default:"json" enum:"json,csv,codebook,preregistration,links,comments,transfer,situations"`
 	}
 	handleDownload(s, "/api/studies/{id}/export", "a study",
 		func(ctx context.Context, in *inFormat) (*download.File, error) {
@@ -108,9 +108,13 @@ func (s *Server) collectionRoutes() {
 			}
 			return s.Listeners.SwitchOn(ctx, in.ID, in.Body.Address)
 		})
-	handleAction(s, "DELETE /api/studies/{id}/listener", "Stop serving a study",
+	handleAction(s, "DELETE /api/studies/{id}/listener", "Close a study; its participants read that it has closed",
 		func(ctx context.Context, in *byID) error {
 			return s.Listeners.SwitchOff(ctx, in.ID)
+		})
+	handleAction(s, "POST /api/studies/{id}/admission", "Admit participants again, after failed plans stopped that",
+		func(ctx context.Context, in *byID) error {
+			return s.Studies.ResumeAdmission(ctx, in.ID)
 		})
 	handleAction(s, "POST /api/studies/{id}/lab",
 		"Serve only the participants' pages, in place of this API, until the PIN is given",

@@ -19,7 +19,10 @@ import (
 	"turnout/backend/fault"
 )
 
-const copiesFolder = "copies"
+const (
+	copiesFolder     = "copies"
+	temporaryPattern = ".turnout-*"
+)
 
 // BackupName returns a file name for a backup made now.
 func BackupName() string { return "turnout-" + timestamp() + ".db" }
@@ -80,7 +83,7 @@ func writeAtomically(path string, fill func(temp string) error) error {
 	if err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".turnout-*")
+	temp, err := os.CreateTemp(filepath.Dir(path), temporaryPattern)
 	if err != nil {
 		return err
 	}

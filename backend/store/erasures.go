@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -12,14 +11,20 @@ import (
 	"turnout/backend/study"
 )
 
-// EraseParticipant erases a participant's data. It keeps only what prevents her from being counted or imported
-// again.
-func (s *Store) EraseParticipant(ctx context.Context, participant string) error {
-	return s.eraseAndScrub(ctx, func(t *tx) error { return eraseParticipant(t, participant) })
+// Erase erases participants from the database and its copies, and lists them so that no restore or import brings them
+// back.
+func (s *Store) Erase(ctx context.Context, participants []study.Remains) error {
+	if _, err := addWithdrawals(s.home, participants); err != nil {
+		return err
+	}
+	return s.eraseAndScrub(ctx, func(t *tx) error { return errors.Join(applyWithdrawals(t, participants), noteErasure(t)) })
 }
 
-// DeleteStudy erases a study with its participants, their answers and their runs.
+// DeleteStudy erases a study with its participants, their answers and their runs. Backups and copies keep it.
 func (s *Store) DeleteStudy(ctx context.Context, id string) error {
+	if _, err := s.withdrawals(ctx); err != nil { // lists those whose records are about to go
+		return err
+	}
 	return s.eraseAndScrub(ctx, func(t *tx) error {
 		described, err := collect(context.WithoutCancel(ctx), t, plain[string],
 			`SELECT id FROM participants WHERE study = ? AND situation != ''`, id)
@@ -64,18 +69,39 @@ func deleteAnswers(t *tx, participant string) error {
 
 func noteErasure(t *tx) error { return t.exec(`INSERT INTO erasures DEFAULT VALUES`) }
 
-// Scrub rewrites the database if an erasure may have left bytes in it. SQLite's secure deletion overwrites a row,
-// but not the old copies that were left behind when the row moved between pages. One rewrite covers all pending
-// erasures.
+// pendingErasure returns the id of the last erasure whose bytes may still be in a database, or nil.
+func pendingErasure(ctx context.Context, from preparer) (*int64, error) {
+	return first(ctx, from, plain[int64], `SELECT id FROM erasures ORDER BY id DESC LIMIT 1`)
+}
+
+// lockCopies lets one restore or scrub at a time make copies of the database. It removes what a killed one left.
+func lockCopies(home string) (*flock.Flock, error) {
+	lock, err := takeLock(home, "scrub")
+	if err != nil {
+		return nil, err
+	}
+	if err := removeUnfinishedCopies(home); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return lock, nil
+}
+
+// Scrub rewrites the database and its copies if an erasure may have left bytes in them. SQLite's secure deletion
+// overwrites a row, but not the old copies that were left behind when the row moved between pages. One rewrite covers
+// all pending erasures.
 func (s *Store) Scrub(ctx context.Context) error {
 	ctx = context.WithoutCancel(ctx)
-	lock := flock.New(filepath.Join(s.home, locksFolder, "scrub"))
-	if err := lock.Lock(); err != nil {
+	lock, err := lockCopies(s.home)
+	if err != nil {
 		return err
 	}
 	defer lock.Close()
-	last, err := first(ctx, s, plain[int64], `SELECT id FROM erasures ORDER BY id DESC LIMIT 1`)
+	last, err := pendingErasure(ctx, s)
 	if last == nil {
+		return err
+	}
+	withdrawn, err := s.withdrawals(ctx)
+	if err != nil {
 		return err
 	}
 	if err := s.rewrite(ctx); err != nil {
@@ -83,10 +109,18 @@ func (s *Store) Scrub(ctx context.Context) error {
 			"the data are deleted, but traces may remain in the file until it is rewritten, which failed: %w. "+
 				"Free some disk space, and withdraw again", err)
 	}
-	if err := s.scrubCopies(ctx); err != nil {
+	if err := s.scrubCopies(ctx, withdrawn); err != nil {
 		return err
 	}
 	return s.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM erasures WHERE id <= ?`, *last) })
+}
+
+// eraseStaged erases participants from a staged backup, and rewrites it if it held any.
+func (s *Store) eraseStaged(ctx context.Context, withdrawn []study.Remains) error {
+	if err := s.writer.commit(func(t *tx) error { return applyWithdrawals(t, withdrawn) }); err != nil {
+		return err
+	}
+	return s.Scrub(ctx)
 }
 
 func (s *Store) rewrite(ctx context.Context) error {

@@ -13,11 +13,21 @@ import (
 func (s *Store) MergeParticipants(
 	ctx context.Context, into *study.Study, participants []study.Participant,
 ) (merged study.ImportResult, err error) {
+	withdrawn, err := s.withdrawals(ctx)
+	if err != nil {
+		return merged, err
+	}
+	remains := map[string]study.Remains{}
+	for _, w := range withdrawn {
+		remains[w.ID] = w
+	}
 	err = s.eraseAndScrub(ctx, func(t *tx) error {
 		merged = study.ImportResult{}
-		for i := range participants {
-			p := &participants[i]
-			if err := mergeParticipant(t, into.ID, p, &merged); err != nil {
+		for _, p := range participants {
+			if w, hasWithdrawn := remains[p.ID]; hasWithdrawn {
+				p = w.Participant()
+			}
+			if err := mergeParticipant(t, into.ID, &p, &merged); err != nil {
 				return err
 			}
 			if p.Status != study.Refused {
@@ -32,33 +42,30 @@ func (s *Store) MergeParticipants(
 }
 
 func mergeParticipant(t *tx, studyID string, p *study.Participant, merged *study.ImportResult) error {
-	var storedStudy string
-	here, err := first(context.Background(), t, func(p *study.Participant) []any {
-		return append(participantFields(p), &storedStudy)
-	},
-		`SELECT `+participantColumns+`, study FROM participants WHERE id = ?`, p.ID)
+	here, err := first(context.Background(), t, withAnswers, selectWithAnswers+`WHERE id = ?`, p.ID)
 	switch {
 	case err != nil:
 		return err
+	case here == nil && p.Status == study.Withdrawn:
+		merged.Added++
+		return errors.Join(addParticipant(t, studyID, p), noteErasure(t)) // a copy may hold her
 	case here == nil:
 		merged.Added++
 		err = addParticipant(t, studyID, p)
-	case storedStudy != studyID && p.Status != study.Refused:
-		return fault.New(fault.Conflict, "participant %s is already in study %s; nothing was merged", p.ID, storedStudy)
 	case here.Status == study.Withdrawn:
 		merged.Known++
 		return nil
 	case p.Status == study.Withdrawn:
 		merged.Erased++
 		return eraseParticipant(t, p.ID)
-	case len(p.Answers) > here.Page && here.Status == study.Active,
-		len(p.Answers) == here.Page &&
-			(here.Status == study.Active && p.Status != study.Active || here.Situation == "" && p.Situation != ""):
+	case here.Study != studyID && p.Status != study.Refused:
+		return fault.New(fault.Conflict, "participant %s is already in study %s; nothing was merged", p.ID, here.Study)
+	case here.Absorb(p):
 		merged.Updated++
+		p = here
 		err = errors.Join(deleteAnswers(t, p.ID),
-			t.exec(`UPDATE participants SET status = ?, seen_at = ?, cost_usd = ?, page = ?,
-			situation = coalesce(?, situation), plans = coalesce(?, plans) WHERE id = ?`,
-				p.Status, p.SeenAt.UnixMilli(), p.CostUSD, len(p.Answers), orNull(p.Situation), asJSON{p.Plans}, p.ID))
+			t.exec(`UPDATE participants SET status = ?, seen_at = ?, cost_usd = ?, page = ?, situation = ?, plans = ?
+				WHERE id = ?`, p.Status, p.SeenAt.UnixMilli(), p.CostUSD, len(p.Answers), p.Situation, asJSON{p.Plans}, p.ID))
 	default:
 		merged.Known++
 		return nil

@@ -10,34 +10,43 @@ import (
 )
 
 const (
-	enrolmentColumns   = `status, slot, started_at, seen_at, cost_usd`
-	participantColumns = enrolmentColumns + `, id, page, source, terms, prolific, situation, plans`
+	enrolmentColumns   = `status, slot, started_at, seen_at, cost_usd, session IS NULL AND source = 'lab'`
+	participantColumns = enrolmentColumns + `, id, page, source, terms, prolific, situation, plans, study`
+	selectWithAnswers  = `SELECT ` + participantColumns +
+		`, (SELECT '[' || group_concat(body ORDER BY page) || ']' FROM answers WHERE participant = seq) FROM participants `
 )
 
 func enrolmentFields(p *study.Enrolment) []any {
-	return []any{&p.Status, &p.Slot, (*unixMilli)(&p.StartedAt), (*unixMilli)(&p.SeenAt), &p.CostUSD}
+	return []any{&p.Status, &p.Slot, (*unixMilli)(&p.StartedAt), (*unixMilli)(&p.SeenAt), &p.CostUSD, &p.Abandoned}
 }
 
 func participantFields(p *study.Participant) []any {
 	return append(enrolmentFields(&p.Enrolment), &p.ID, &p.Page, &p.Source, &p.Terms, asJSON{&p.Prolific},
-		&p.Situation, asJSON{&p.Plans})
+		&p.Situation, asJSON{&p.Plans}, &p.Study)
 }
 
-func enrolments(ctx context.Context, t *tx, studyID string) ([]study.Enrolment, error) {
-	return collect(ctx, t, enrolmentFields,
+func withAnswers(p *study.Participant) []any { return append(participantFields(p), asJSON{&p.Answers}) }
+
+// Enrolments returns the enrolment of everyone who has consented to a study.
+func (s *Store) Enrolments(ctx context.Context, studyID string) ([]study.Enrolment, error) {
+	return enrolments(ctx, s, studyID)
+}
+
+func enrolments(ctx context.Context, from preparer, studyID string) ([]study.Enrolment, error) {
+	return collect(ctx, from, enrolmentFields,
 		`SELECT `+enrolmentColumns+` FROM participants WHERE study = ? AND status != 'refused'`, studyID)
 }
 
 func addParticipant(t *tx, studyID string, p *study.Participant) error {
-	return t.exec(`INSERT INTO participants (`+participantColumns+
-		`, study, session, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO NOTHING`,
+	return t.exec(`INSERT INTO participants (status, slot, started_at, seen_at, cost_usd, id, page, source, terms,
+		prolific, situation, plans, study, session, person) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO NOTHING`,
 		p.Status, p.Slot, p.StartedAt.UnixMilli(), p.SeenAt.UnixMilli(), p.CostUSD, p.ID, len(p.Answers), p.Source, p.Terms,
 		asJSON{p.Prolific}, p.Situation, asJSON{p.Plans}, studyID, orNull(p.Session), orNull(p.Person))
 }
 
-// Admit freezes the study, and adds a participant in the slot that pickSlot returns. It does nothing if her session
-// is already known.
+// Admit freezes the study, and adds a participant in the slot that pickSlot returns. It does nothing if her browser
+// or her Prolific id is already known.
 func (s *Store) Admit(
 	ctx context.Context, to *study.Study, p *study.Participant, pickSlot func([]study.Enrolment) (int, error),
 ) error {
@@ -47,19 +56,8 @@ func (s *Store) Admit(
 	var refusal error
 	err := s.writer.commit(func(t *tx) error {
 		refusal = nil
-		known, err := first(ctx, t, plain[bool],
-			`SELECT session IS ?1 FROM participants WHERE session = ?1 OR person = ?2 ORDER BY 1 DESC`,
-			p.Session, orNull(p.Person))
-		if err != nil || known != nil && *known {
-			return err
-		}
-		if known != nil {
-			moved, err := t.change(`UPDATE participants SET session = ? WHERE person = ? AND study = ?
-				AND situation = '' AND prolific ->> 'SESSION_ID' = ?`,
-				p.Session, p.Person, to.ID, p.Prolific.Submission)
-			if !moved {
-				refusal = study.ErrTookPart
-			}
+		known, err := first(ctx, t, plain[int], `SELECT 1 FROM participants WHERE session = ? OR person = ?`, p.Session, p.Person)
+		if err != nil || known != nil {
 			return err
 		}
 		taken, err := enrolments(ctx, t, to.ID)
@@ -83,18 +81,37 @@ func (s *Store) AddRefusal(_ context.Context, studyID string, p *study.Participa
 	return s.writer.commit(func(t *tx) error { return addParticipant(t, studyID, p) })
 }
 
-// ParticipantBySession returns nil for a session that is not known. It leaves out her answers.
-func (s *Store) ParticipantBySession(ctx context.Context, studyID, session string) (*study.Participant, error) {
-	return first(ctx, s, participantFields,
-		`SELECT `+participantColumns+` FROM participants WHERE session = ? AND study = ?`, session, studyID)
+// FindParticipant returns a visitor's record in any version of a study, without her answers, or nil. Her browser's
+// secret counts before her Prolific id.
+func (s *Store) FindParticipant(ctx context.Context, who study.Identity) (*study.Participant, error) {
+	found, err := first(ctx, s,
+		func(p *study.Participant) []any { return append(participantFields(p), &p.Session, &p.Person) },
+		`SELECT `+participantColumns+`, coalesce(session, ''), coalesce(person, '') FROM participants
+		WHERE session = ?1 OR session = ?2 OR person = ?3 ORDER BY session IN (?1, ?2) DESC`,
+		who.Session, who.FormerSession, who.Person)
+	if found != nil || err != nil {
+		return found, err
+	}
+	return s.withdrawnAs(who)
+}
+
+// MoveSession ties a participant's session to another browser.
+func (s *Store) MoveSession(_ context.Context, participant, session string) error {
+	return s.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE participants SET session = ? WHERE id = ? AND situation = ''`, session, participant)
+	})
+}
+
+// Abandon unties a participant's session from the lab's screen.
+func (s *Store) Abandon(_ context.Context, participant string) error {
+	return s.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE participants SET session = NULL WHERE id = ?`, participant)
+	})
 }
 
 // Participants returns a study's participants in order of arrival, with their answers.
 func (s *Store) Participants(ctx context.Context, studyID string) ([]study.Participant, error) {
-	return collect(ctx, s, func(p *study.Participant) []any { return append(participantFields(p), asJSON{&p.Answers}) },
-		`SELECT `+participantColumns+
-			`, (SELECT '[' || group_concat(body ORDER BY page) || ']' FROM answers WHERE participant = seq)
-		FROM participants WHERE study = ? ORDER BY started_at, seq`, studyID)
+	return collect(ctx, s, withAnswers, selectWithAnswers+`WHERE study = ? ORDER BY started_at, seq`, studyID)
 }
 
 // Answers returns a participant's answers in order.

@@ -17,6 +17,9 @@ import (
 // transientSettings selects the settings that describe what is happening now, which a backup must not bring back.
 const transientSettings = `name IN ('lab_session', 'open_studies')`
 
+// stagingPrefix starts the name of the temporary folder in which a backup is made ready.
+const stagingPrefix = ".restore-"
+
 // Restore replaces a data folder's database with a backup, even if the database cannot be opened. It returns the
 // path of the copy that it keeps of the former database.
 func Restore(ctx context.Context, home, backup string) (kept string, err error) {
@@ -34,6 +37,11 @@ func Restore(ctx context.Context, home, backup string) (kept string, err error) 
 // Restore replaces the database's content with a backup's. It does so in one transaction, so to other processes it
 // is an ordinary change. It returns the path of the copy that it keeps of the former content.
 func (s *Store) Restore(ctx context.Context, backup string) (kept string, err error) {
+	lock, err := lockCopies(s.home)
+	if err != nil {
+		return "", Explain(err)
+	}
+	defer lock.Close()
 	// SQLite copies pages into a database in WAL mode only if they are of its own size.
 	var pageBytes int
 	if err := s.db.QueryRowContext(ctx, "PRAGMA page_size").Scan(&pageBytes); err != nil {
@@ -87,18 +95,21 @@ func (s *Store) checkIdle(ctx context.Context, _ *Store) error {
 	return err
 }
 
-// carryWithdrawals keeps a backup from bringing back a participant who has withdrawn since.
+// carryWithdrawals keeps a backup from bringing back a participant who has withdrawn. If an erasure is unfinished, it
+// stays noted, because the copies may still hold her.
 func (s *Store) carryWithdrawals(ctx context.Context, staged *Store) error {
-	withdrawn, err := collect(ctx, s, plain[string], `SELECT id FROM participants WHERE status = 'withdrawn'`)
+	withdrawn, err := s.withdrawals(ctx)
 	if err != nil {
 		return err
 	}
-	return staged.eraseAndScrub(ctx, func(t *tx) (err error) {
-		for _, participant := range withdrawn {
-			err = errors.Join(err, eraseParticipant(t, participant))
-		}
+	if err := staged.eraseStaged(ctx, withdrawn); err != nil {
 		return err
-	})
+	}
+	pending, err := pendingErasure(ctx, s)
+	if pending == nil {
+		return err
+	}
+	return staged.writer.commit(noteErasure)
 }
 
 // carryState copies the cursor, so that live updates notice the restore. It also copies the transient settings, so
@@ -121,12 +132,21 @@ func (s *Store) carryState(ctx context.Context, staged *Store) error {
 
 // replace moves aside a database that cannot be opened, and moves a backup in.
 func replace(ctx context.Context, home, backup string) (kept string, err error) {
+	lock, err := lockCopies(home)
+	if err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	withdrawn, err := readWithdrawals(home)
+	if err != nil {
+		return "", err
+	}
 	staged, err := stage(ctx, home, backup, 0)
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(staged.home)
-	if err := staged.Close(); err != nil {
+	if err := errors.Join(staged.eraseStaged(ctx, withdrawn), staged.Close()); err != nil {
 		return "", err
 	}
 	opening, err := lockForOpening(home)
@@ -156,7 +176,7 @@ func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Sto
 	if _, err := os.Stat(backup); err != nil {
 		return nil, fault.New(fault.Invalid, "cannot read %s: %w", backup, errors.Unwrap(err))
 	}
-	folder, err := os.MkdirTemp(home, ".restore-")
+	folder, err := os.MkdirTemp(home, stagingPrefix)
 	if err != nil {
 		return nil, Explain(err)
 	}
@@ -183,7 +203,10 @@ func openCopy(ctx context.Context, backup, folder string, pageBytes int) (*Store
 	if err != nil {
 		return nil, err
 	}
-	err = staged.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM settings WHERE ` + transientSettings) })
+	err = errors.Join(
+		os.RemoveAll(filepath.Join(folder, copiesFolder)), // a migration keeps a copy, which nobody needs here
+		staged.writer.commit(func(t *tx) error { return t.exec(`DELETE FROM settings WHERE ` + transientSettings) }),
+	)
 	if err != nil {
 		return nil, errors.Join(err, staged.Close())
 	}

@@ -104,11 +104,14 @@ func open(ctx context.Context, home string) (*Store, error) {
 
 // lockForOpening lets one process at a time open the database. SQLite itself does not wait for another process that
 // is switching a new file to WAL.
-func lockForOpening(home string) (*flock.Flock, error) {
+func lockForOpening(home string) (*flock.Flock, error) { return takeLock(home, "open") }
+
+// takeLock waits for one of the data folder's named locks.
+func takeLock(home, name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Join(home, locksFolder), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(home, locksFolder, "open"))
+	lock := flock.New(filepath.Join(home, locksFolder, name))
 	return lock, lock.Lock()
 }
 

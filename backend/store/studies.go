@@ -37,6 +37,14 @@ func (s *Store) ReviseStudy(_ context.Context, revised *study.Study) (saved bool
 	return saved, err
 }
 
+// AmendStudy replaces a study with one of the same fingerprint, even if it is frozen.
+func (s *Store) AmendStudy(_ context.Context, amended *study.Study) error {
+	return s.writer.commit(func(t *tx) error {
+		return t.exec(`UPDATE studies SET body = ? WHERE id = ? AND fingerprint = ?`,
+			asJSON{amended}, amended.ID, amended.Fingerprint)
+	})
+}
+
 // Study returns a study without its content.
 func (s *Store) Study(ctx context.Context, id string) (*study.Study, error) {
 	found, err := s.readStudies(ctx, `WHERE id = ?`, id)
@@ -85,14 +93,14 @@ func (s *Store) Picks(ctx context.Context, experiment string) (all []comparison.
 	return all, err
 }
 
-// StudyState returns the two things about a study that can change.
-func (s *Store) StudyState(ctx context.Context, id string) (fingerprint string, frozen bool, err error) {
-	found, err := first(ctx, s, func(*struct{}) []any { return []any{&fingerprint, &frozen} },
-		`SELECT fingerprint, frozen_at IS NOT NULL FROM studies WHERE id = ?`, id)
-	if found == nil {
-		return "", false, cmp.Or(err, noSuchStudy(id))
+// StudyState returns a text that changes whenever the study does.
+func (s *Store) StudyState(ctx context.Context, id string) (string, error) {
+	state, err := first(ctx, s, plain[string],
+		`SELECT concat(fingerprint, ' ', frozen_at, ' ', body ->> 'amendments') FROM studies WHERE id = ?`, id)
+	if state == nil {
+		return "", cmp.Or(err, noSuchStudy(id))
 	}
-	return fingerprint, frozen, nil
+	return *state, nil
 }
 
 // StudyContent returns what a study shows.

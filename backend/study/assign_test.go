@@ -105,10 +105,12 @@ func TestADropoutsSlotGoesToTheNextWhoComes(t *testing.T) {
 	s, now := madeUpStudy(Choose, 2, 4, 1, 2, 1), time.Now()
 	s.Design.Quota = 3
 	taken := []Enrolment{{Status: Done, Slot: 0}, {Status: Active, Slot: 1, SeenAt: now}, {Status: Done, Slot: 2}}
-	if _, err := s.freeSlot(taken, now, false); err == nil {
+	visitor := &Session{study: s, runner: &Runner{Now: func() time.Time { return now }}}
+	if _, err := visitor.freeSlot(taken, Recipients{}); err == nil {
 		t.Error("a full study admitted someone")
 	}
-	if slot, err := s.freeSlot(taken, now.Add(dropoutAfter), false); slot != 1 || err != nil {
+	now = now.Add(DropoutAfter + time.Second)
+	if slot, err := visitor.freeSlot(taken, Recipients{}); slot != 1 || err != nil {
 		t.Errorf("slot %d, %v", slot, err)
 	}
 }

@@ -81,7 +81,7 @@ func defaultDesign(s *Study, name string) Design {
 		},
 		Items: min(defaultItems, s.mostItems()), Quota: defaultQuota,
 		Exclusions: Exclusions{FailedChecks: 1},
-		Prolific:   Prolific{Done: newCode(), NoConsent: newCode(), FailedChecks: newCode(), FailAt: 2},
+		Prolific:   Prolific{Done: newCode(), NoConsent: newCode(), FailedChecks: newCode(), FailAt: 2, Replacements: true},
 	}
 	if s.canChoose() {
 		d.Task, d.Primary = Choose, "preference"

@@ -85,6 +85,8 @@ type Prolific struct {
 	NoConsent    string `json:"no_consent"`
 	FailedChecks string `json:"failed_checks"`
 	FailAt       int    `json:"fail_at" doc:"How many failed attention checks give a participant the code failed_checks. Prolific allows 1 only in a study of under 5 minutes"`
+	// Replacements is left out when it is false, so that earlier studies keep their fingerprints and their rule.
+	Replacements bool `json:"replacements,omitempty" doc:"Admit whoever Prolific sends until the quota has finished, although others seem to be under way"`
 }
 
 // SpendingLimits bound the cost of the runs for participants' own situations.
@@ -118,6 +120,9 @@ func (d Design) With(changes []byte) (Design, error) {
 	}
 	if named["pay"] != nil {
 		d.Pay = new(d.pay())
+	}
+	if d.Spending != nil {
+		d.Spending = new(*d.Spending) // decoding would change the original's
 	}
 	decoder := json.NewDecoder(bytes.NewReader(changes))
 	decoder.DisallowUnknownFields()

@@ -34,18 +34,30 @@ type Export struct {
 	write        func(*Export, io.Writer) error
 }
 
+// privacy says how much of what participants typed a format holds.
+type privacy int
+
+const (
+	noWords privacy = iota
+	withComments
+	withSituations // also the plans for them, which may quote them
+)
+
 type format struct {
 	ending, mediaType string
+	holds             privacy
 	write             func(*Export, io.Writer) error
 }
 
 var formats = map[string]format{
-	"json":            {".json", "application/json", (*Export).writeShared},
-	"csv":             {"-answers.csv", spreadsheet.CSVType, (*Export).writeAnswers},
-	"codebook":        {"-codebook.csv", spreadsheet.CSVType, (*Export).writeCodebook},
-	"preregistration": {"-preregistration.md", "text/markdown; charset=utf-8", (*Export).writePreregistration},
-	"links":           {"-private-links.csv", spreadsheet.CSVType, (*Export).writeLinks},
-	"situations":      {"-private-situations.json", "application/json", (*Export).writeFile},
+	"json":            {".json", "application/json", noWords, (*Export).writeFile},
+	"csv":             {"-answers.csv", spreadsheet.CSVType, noWords, (*Export).writeAnswers},
+	"codebook":        {"-codebook.csv", spreadsheet.CSVType, noWords, (*Export).writeCodebook},
+	"preregistration": {"-preregistration.md", "text/markdown; charset=utf-8", noWords, (*Export).writePreregistration},
+	"links":           {"-private-links.csv", spreadsheet.CSVType, noWords, (*Export).writeLinks},
+	"comments":        {"-private-answers.csv", spreadsheet.CSVType, withComments, (*Export).writeAnswers},
+	"transfer":        {"-private-transfer.json", "application/json", withComments, (*Export).writeFile},
+	"situations":      {"-private-situations.json", "application/json", withSituations, (*Export).writeFile},
 }
 
 // Export reads a study for an export. An unknown id or format fails here, before anything is written.
@@ -59,6 +71,9 @@ func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, er
 	if err != nil {
 		return nil, err
 	}
+	for i := range participants {
+		participants[i].keepOnly(chosen.holds)
+	}
 	return &Export{
 		FileName: "turnout-study-" + s.ID + chosen.ending, MediaType: chosen.mediaType,
 		study: s, participants: participants, now: r.now(), write: chosen.write,
@@ -68,13 +83,21 @@ func (r *Runner) Export(ctx context.Context, id, formatName string) (*Export, er
 // Write writes the export.
 func (e *Export) Write(w io.Writer) error { return e.write(e, w) }
 
-// writeShared writes the study without participants' own situations, and without the plans made for them, which may
-// quote those situations.
-func (e *Export) writeShared(w io.Writer) error {
-	for i := range e.participants {
-		e.participants[i].Situation, e.participants[i].Plans = "", nil
+// keepOnly removes from a participant's record the words that a format must not hold.
+func (p *Participant) keepOnly(holds privacy) {
+	if holds < withSituations {
+		p.Situation, p.Plans = "", nil
 	}
-	return e.writeFile(w)
+	if holds >= withComments {
+		return
+	}
+	for _, answer := range p.Answers {
+		for i := range answer.Responses {
+			if response := &answer.Responses[i]; response.Text != "" {
+				response.Text, response.Withheld = "", true
+			}
+		}
+	}
 }
 
 func (e *Export) writeFile(w io.Writer) error {

@@ -44,7 +44,17 @@ func (r *Runner) Import(ctx context.Context, from io.Reader) (ImportResult, erro
 	merged.Study = into.ID
 	merged.Summary = fmt.Sprintf("%s Sessions: %d new, %d come further, %d withdrawn and erased, %d already here.",
 		sentence, merged.Added, merged.Updated, merged.Erased, merged.Known)
+	if file.lacksComments() {
+		merged.Summary += " This file is for sharing, so it lacks participants' comments. To bring them too, export the " +
+			"study as transfer, and import that."
+	}
 	return merged, err
+}
+
+func (f *File) lacksComments() bool {
+	return slices.ContainsFunc(f.Participants, func(p Participant) bool {
+		return slices.ContainsFunc(p.Answers, func(answer PageAnswer) bool { return answer.withheld() > 0 })
+	})
 }
 
 // findOrAddStudy returns the study that has the file's design, and adds it if there is none. It also returns a
@@ -57,7 +67,7 @@ func (r *Runner) findOrAddStudy(ctx context.Context, file *File) (*Study, string
 	}
 	for _, other := range others {
 		if other.Fingerprint == s.Fingerprint && related(other.ID, s.ID) {
-			return &other, fmt.Sprintf("Merged into study %s.", other.ID), nil
+			return &other, fmt.Sprintf("Merged into study %s.", other.ID), r.adoptAmendments(ctx, &other, s)
 		}
 	}
 	if !slices.ContainsFunc(others, func(other Study) bool { return other.ID == s.ID }) {
@@ -99,6 +109,9 @@ func (f *File) validate() error {
 		known := slices.Contains([]Status{Active, Done, FailedChecks, Unserved, Refused, Withdrawn}, p.Status)
 		if !known || !importedID.MatchString(p.ID) || p.Slot < 0 || p.CostUSD != nil && *p.CostUSD < 0 {
 			return fmt.Errorf("participant %.60q has an id, status, slot or cost that Turnout does not give", p.ID)
+		}
+		if p.Status == Withdrawn && (len(p.Answers) > 0 || p.Situation != "" || p.Plans != nil) {
+			return fmt.Errorf("participant %s has withdrawn, yet the file holds her answers; export it again", p.ID)
 		}
 		for page, answer := range p.Answers {
 			if answer.Page != page || !s.fits(answer, asked) {

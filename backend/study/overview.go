@@ -20,6 +20,7 @@ type Overview struct {
 	Power        Power            `json:"power"`
 	Cautions     []string         `json:"cautions" nullable:"false" doc:"What could unblind a participant"`
 	Recipients   Recipients       `json:"recipients"`
+	Admission    Admission        `json:"admission"`
 	MostItems    int              `json:"most_items"`
 	CanChoose    bool             `json:"can_choose" doc:"Whether there are two different plans to choose between"`
 	Instructions map[Task]string  `json:"instructions" doc:"The default instructions for each task"`
@@ -32,8 +33,12 @@ func (r *Runner) Overview(ctx context.Context, id string) (*Overview, error) {
 		return nil, err
 	}
 	to, err := r.recipients(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	admission, err := r.admission(ctx, s, to)
 	return &Overview{
-		Study: s.Study, Power: s.power(), Cautions: s.cautions(), Recipients: to,
+		Study: s.Study, Power: s.power(), Cautions: s.cautions(), Recipients: to, Admission: admission,
 		Effort: s.effort(), Checklist: s.checklist(),
 		MostItems: s.mostItems(), CanChoose: s.canChoose(), Instructions: s.instructionsByTask(),
 	}, err

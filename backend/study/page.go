@@ -44,6 +44,7 @@ type Page struct {
 	Code      string `json:"code,omitempty" doc:"Prolific's completion code"`
 	Pseudonym string `json:"pseudonym,omitempty"`
 	Joined    bool   `json:"joined,omitempty" doc:"The visitor has consented, and so can withdraw"`
+	Closed    bool   `json:"closed,omitempty" doc:"The study has closed. It may open again"`
 	Lab       bool   `json:"lab,omitempty"`
 }
 

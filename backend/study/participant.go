@@ -1,8 +1,6 @@
 package study
 
 import (
-	"errors"
-	"slices"
 	"time"
 )
 
@@ -19,8 +17,8 @@ const (
 	Withdrawn    Status = "withdrawn"
 )
 
-// After this long without an answer, a participant's slot is given to the next visitor. She may still finish.
-const dropoutAfter = 30 * time.Minute
+// DropoutAfter is how long a participant keeps her slot without an answer. She may still finish after that.
+const DropoutAfter = 30 * time.Minute
 
 // Participant is the record of one person in a study.
 type Participant struct {
@@ -33,6 +31,7 @@ type Participant struct {
 	Situation string   `json:"situation,omitempty"`
 	Plans     *PlanSet `json:"plans,omitempty"`
 
+	Study    string      `json:"-"` // the version that she takes part in
 	Page     int         `json:"-"` // the number of pages that she has answered
 	Session  string      `json:"-"` // a hash of her browser's secret
 	Person   string      `json:"-"` // a hash of her Prolific id
@@ -46,6 +45,7 @@ type Enrolment struct {
 	StartedAt time.Time `json:"started_at"`
 	SeenAt    time.Time `json:"seen_at"`
 	CostUSD   *float64  `json:"cost_usd,omitempty" doc:"The cost of her own runs. While they are running, it is her whole budget"`
+	Abandoned bool      `json:"-"` // she left the lab unfinished, so her session is tied to no browser
 }
 
 // ProlificIDs are the ids that Prolific puts in a participant's link.
@@ -80,54 +80,9 @@ type Response struct {
 	Plan     int    `json:"plan,omitempty" doc:"For a scale on an item, the position of the rated plan, counted from 1"`
 	Number   int    `json:"number,omitempty" doc:"The point or the option, from 1"`
 	Text     string `json:"text,omitempty"`
+	Withheld bool   `json:"withheld,omitempty" doc:"She wrote a text, which only the private exports have"`
 }
-
-// The reasons for which admission fails.
-var (
-	ErrRevised  = errors.New("the study has just been revised")
-	ErrTookPart = errors.New("this Prolific id has taken part")
-	errFull     = errors.New("the study is full")
-	errBusy     = errors.New("the study has had its sessions for this hour")
-)
 
 func (p Enrolment) underWay(now time.Time) bool {
-	return p.Status == Active && now.Sub(p.SeenAt) < dropoutAfter
-}
-
-// freeSlot returns the first slot that nobody holds, so that a dropout's items go to the next visitor. Where runs are
-// paid for, it also enforces the spending limits.
-func (s *Study) freeSlot(taken []Enrolment, now time.Time, paid bool) (int, error) {
-	held, holders, recent := make([]bool, s.Design.Quota), 0, 0
-	for _, p := range taken {
-		if p.Status == Done || p.underWay(now) {
-			holders++
-			held[p.Slot%len(held)] = true
-		}
-		if now.Sub(p.StartedAt) < time.Hour {
-			recent++
-		}
-	}
-	switch limits := s.Design.Spending; {
-	case holders >= len(held):
-		return 0, errFull
-	case paid && !limits.coversAnother(taken, func(p Enrolment) bool { return p.underWay(now) }):
-		return 0, errFull
-	case paid && recent >= limits.SessionsAnHour:
-		return 0, errBusy
-	}
-	return slices.Index(held, false), nil
-}
-
-// coversAnother reports whether the study's budget can pay for one more person. It counts what participants have cost
-// so far, and a whole budget for each who is expected to cost something.
-func (limits *SpendingLimits) coversAnother(taken []Enrolment, expected func(Enrolment) bool) bool {
-	total := limits.EachUSD
-	for _, p := range taken {
-		if p.CostUSD != nil {
-			total += *p.CostUSD
-		} else if expected(p) {
-			total += limits.EachUSD
-		}
-	}
-	return total <= limits.TotalUSD+1e-9
+	return p.Status == Active && !p.Abandoned && now.Sub(p.SeenAt) < DropoutAfter
 }

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -89,6 +90,7 @@ func (s *Study) results(participants []Participant, now time.Time) *Results {
 	adjustByHolm(results.Outcomes[:1])
 	adjustByHolm(results.Outcomes[1:])
 	results.Headline, results.Detail = s.headline(results)
+	results.Detail = strings.TrimSpace(results.Detail + " " + s.QuotaChange())
 	return results
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"regexp"
 	"strings"
 )
 
@@ -14,15 +13,18 @@ type Visitor struct {
 	Secret   string
 	Prolific ProlificIDs
 	InLab    bool
+	Closed   bool // the researcher has closed the address that she came to
 }
 
 // Session is a visitor's state in a study. It lasts for one request.
 type Session struct {
 	runner      *Runner
-	study       *loadedStudy
+	study       *loadedStudy // the version that she began, which need not be the one that is served now
 	visitor     Visitor
-	key         string
-	participant *Participant // nil until she consents
+	identity    Identity
+	participant *Participant // nil until she consents or refuses
+	// begunElsewhere says that her Prolific id has taken part, but that she cannot open that session from here.
+	begunElsewhere bool
 }
 
 // Session looks a visitor up in a study. It stores nothing.
@@ -31,16 +33,34 @@ func (r *Runner) Session(ctx context.Context, id string, visitor Visitor) (*Sess
 	if err != nil {
 		return nil, err
 	}
-	session := &Session{runner: r, study: s, visitor: visitor, key: hashOf(id, visitor.Secret)}
+	session := &Session{runner: r, study: s, visitor: visitor, identity: s.identify(visitor)}
 	return session, session.refresh(ctx)
 }
 
-func (s *Session) refresh(ctx context.Context) (err error) {
-	s.participant, err = s.runner.store.ParticipantBySession(ctx, s.study.ID, s.key)
+func (s *Session) refresh(ctx context.Context) error {
+	p, err := s.runner.store.FindParticipant(ctx, s.identity)
+	s.participant, s.begunElsewhere = nil, p != nil && !s.mayOpen(p)
+	if p == nil || s.begunElsewhere {
+		return err
+	}
+	s.participant = p
+	if p.Study != s.study.ID && p.Status != Withdrawn { // a withdrawal outlasts its version
+		s.study, err = s.runner.load(ctx, p.Study)
+	}
 	return err
 }
 
-// Participant returns the visitor's pseudonym, or "" if she has not consented.
+// mayOpen reports whether the visitor has shown that a record with her browser's secret or her Prolific id is hers.
+// Another device needs her whole link, and even that never shows what she wrote about her own situation.
+func (s *Session) mayOpen(p *Participant) bool {
+	if s.identity.isBrowser(p.Session) || p.Status == Refused || p.Status == Withdrawn {
+		return true
+	}
+	wholeLink := p.Prolific.Submission != "" && p.Prolific.Submission == s.visitor.Prolific.Submission
+	return wholeLink && (p.Situation == "" || p.Status != Active)
+}
+
+// Participant returns the visitor's pseudonym, or "" if she has neither consented nor refused.
 func (s *Session) Participant() string {
 	if s.participant == nil {
 		return ""
@@ -49,7 +69,14 @@ func (s *Session) Participant() string {
 }
 
 // Joined reports whether the visitor has consented and has not withdrawn.
-func (s *Session) Joined() bool { return s.participant != nil && s.participant.Status != Withdrawn }
+func (s *Session) Joined() bool {
+	return s.participant != nil && s.participant.Status != Withdrawn && s.participant.Status != Refused
+}
+
+// Gone reports whether the visitor joined, but has given no answer for as long as a dropout.
+func (s *Session) Gone() bool {
+	return s.Joined() && s.runner.now().Sub(s.participant.SeenAt) >= DropoutAfter
+}
 
 // UnderWay reports whether the visitor has pages left to answer.
 func (s *Session) UnderWay() bool { return s.participant != nil && s.participant.Status == Active }
@@ -57,42 +84,20 @@ func (s *Session) UnderWay() bool { return s.participant != nil && s.participant
 // Page returns the visitor's current page.
 func (s *Session) Page(ctx context.Context) (Page, error) {
 	switch {
+	case s.participant != nil && s.participant.Status != Active:
+		return s.study.finalPage(s.participant), nil
+	case s.begunElsewhere:
+		return s.study.begunElsewherePage(), nil
+	case s.visitor.Closed:
+		return s.closedPage(), nil
 	case s.participant == nil:
 		return s.entryPage(ctx)
-	case s.participant.Status != Active:
-		return s.study.finalPage(s.participant), nil
 	}
 	page := s.study.pagesFor(s.participant)[s.participant.Page].Page
 	if page.Kind == waitingPage {
 		return page, s.runner.resumeOwnRuns(ctx, s.study, s.participant)
 	}
 	return page, nil
-}
-
-var prolificID = regexp.MustCompile(`^[\w.@-]{0,100}$`)
-
-// entryPage returns the consent page, or a page that says why the visitor cannot take part.
-func (s *Session) entryPage(ctx context.Context) (Page, error) {
-	link := s.visitor.Prolific
-	for _, id := range []string{link.Participant, link.Study, link.Submission} {
-		if !prolificID.MatchString(id) {
-			return s.study.notice("This link is not complete",
-				"Prolific has not filled in your ID. Please open the study again from Prolific."), nil
-		}
-	}
-	if s.study.Design.Prolific.Required && link.Participant == "" && !s.visitor.InLab {
-		return s.study.notice("This link is not complete",
-			"This study is open only through Prolific. Please open it from there."), nil
-	}
-	recipients, err := s.runner.recipients(ctx, s.study)
-	if err != nil {
-		return Page{}, err
-	}
-	if recipients.ready() != nil {
-		page := s.study.notice("This study is not open", "Please try again later, or tell the researchers.")
-		return page, nil //nolint:nilerr // the reason is for the researcher
-	}
-	return s.study.consent(recipients), nil
 }
 
 func (s *loadedStudy) consent(to Recipients) Page {
@@ -104,10 +109,6 @@ func (s *loadedStudy) consent(to Recipients) Page {
 		text += "\n\n" + to.notice()
 	}
 	return Page{Kind: consentPage, Title: s.Design.Title, Heading: "Before you begin", Text: text, Terms: hashOf(text)}
-}
-
-func (s *loadedStudy) notice(heading, text string) Page {
-	return Page{Kind: endPage, Title: s.Design.Title, Heading: heading, Text: text}
 }
 
 // Consent admits a visitor who agrees to the consent text with the given hash. If the text has changed since she read
@@ -122,27 +123,20 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 		return Page{}, err
 	}
 	p := &Participant{
-		ID: newPseudonym(), Enrolment: Enrolment{Status: Active, StartedAt: now, SeenAt: now}, Session: s.key,
-		Source: "link", Terms: terms,
+		ID: newPseudonym(), Enrolment: Enrolment{Status: Active, StartedAt: now, SeenAt: now}, Source: "link", Terms: terms,
+		Session: s.identity.Session, Person: s.identity.Person,
 	}
 	if link := s.visitor.Prolific; s.visitor.InLab {
 		p.Source = "lab"
 	} else if link.Participant != "" {
 		p.Source, p.Prolific = "prolific", link
-		p.Person = hashOf(s.study.Family, strings.ToLower(link.Participant))
 	}
 	err = r.store.Admit(ctx, &s.study.Study, p, func(taken []Enrolment) (int, error) {
-		return s.study.freeSlot(taken, now, recipients.external())
+		return s.freeSlot(taken, recipients)
 	})
 	switch {
-	case errors.Is(err, errFull):
-		return s.study.notice("This study is full",
-			"All places are taken. Thank you for your interest; nothing about you was stored."), nil
-	case errors.Is(err, errBusy):
-		return s.study.notice("This study is busy", "Please try again in an hour. Nothing about you was stored."), nil
-	case errors.Is(err, ErrTookPart):
-		return s.study.notice("You have already begun this study",
-			"Each person takes part once. To go on, use the browser in which you began."), nil
+	case errors.Is(err, errFull), errors.Is(err, errBusy): // someone else took the last place just now
+		return s.Page(ctx)
 	case errors.Is(err, ErrRevised):
 		s.study, err = r.load(ctx, s.study.ID)
 		if err == nil {
@@ -155,25 +149,23 @@ func (s *Session) Consent(ctx context.Context, terms string) (Page, error) {
 // newPseudonym returns an id that is short enough to read out, and unique among the machines that run a study.
 func newPseudonym() string { return "p" + strings.ToLower(rand.Text()[:11]) }
 
-// Refuse stores the fact that somebody refused, and nothing that identifies her.
+// Refuse stores that the visitor refused. It keeps no time, and only the hashes by which she gets the same ending again.
 func (s *Session) Refuse(ctx context.Context) (Page, error) {
-	if s.participant != nil {
+	if s.participant != nil || s.begunElsewhere || s.visitor.Closed || s.linkProblem() != "" {
 		return s.Page(ctx)
 	}
-	// The id is derived from her secret, so that a double click counts once. The secret itself is not stored.
-	refusal := &Participant{ID: "r" + hashOf(s.key)[:15], Enrolment: Enrolment{Status: Refused}}
-	page := s.study.notice("You have not taken part", "Thank you for your time. Nothing about you was stored.")
-	if s.visitor.Prolific.Participant != "" {
-		page.Code = s.study.Design.Prolific.NoConsent
+	refusal := &Participant{
+		ID: "r" + strings.ToLower(rand.Text()[:15]), Enrolment: Enrolment{Status: Refused},
+		Session: s.identity.Session, Person: s.identity.Person,
 	}
-	return page, s.runner.store.AddRefusal(ctx, s.study.ID, refusal)
+	return s.reloadPage(ctx, s.runner.store.AddRefusal(ctx, s.study.ID, refusal))
 }
 
 // Answer stores the values of a page, and returns the next page. It ignores an answer to any page but the current one,
 // so a browser can safely send an answer twice.
 func (s *Session) Answer(ctx context.Context, number int, values []string) (Page, error) {
 	p := s.participant
-	if p == nil || p.Status != Active || p.Page != number {
+	if p == nil || p.Status != Active || p.Page != number || s.visitor.Closed {
 		return s.Page(ctx)
 	}
 	pages := s.study.pagesFor(p)
@@ -184,6 +176,11 @@ func (s *Session) Answer(ctx context.Context, number int, values []string) (Page
 	responses, err := current.parseResponses(values)
 	if err != nil {
 		return Page{}, err
+	}
+	if !s.identity.isBrowser(p.Session) { // she came by her link, which stops opening the session once it has her words
+		if err := s.runner.store.MoveSession(ctx, p.ID, s.identity.Session); err != nil {
+			return Page{}, err
+		}
 	}
 	now := s.runner.now()
 	answer := PageAnswer{Page: number, At: now, Seconds: max(now.Sub(p.SeenAt).Seconds(), 0), Item: current.item}
@@ -215,12 +212,28 @@ func (s *Session) finish(ctx context.Context, last PageAnswer) error {
 	return err
 }
 
-// Withdraw erases everything that the participant has given.
+// Withdraw erases everything that the participant has given, even if a restore has left it only in a copy. If she has
+// withdrawn already, it finishes an erasure that failed halfway.
 func (s *Session) Withdraw(ctx context.Context) (Page, error) {
-	if !s.Joined() {
-		return s.reloadPage(ctx, s.runner.store.Scrub(ctx)) // finishes an earlier withdrawal that failed halfway
+	if s.participant != nil && !s.Joined() {
+		return s.reloadPage(ctx, s.runner.store.Scrub(ctx))
 	}
-	return s.reloadPage(ctx, s.runner.erase(ctx, s.participant.ID))
+	who := s.identity
+	who.Person = "" // anyone can type a Prolific id
+	if s.participant != nil {
+		who.Person = s.participant.Person
+	}
+	_, err := s.runner.erase(ctx, who)
+	return s.reloadPage(ctx, err)
+}
+
+// Abandon frees the slot of a visitor who has left unfinished and cannot come back, as in the lab.
+func (r *Runner) Abandon(ctx context.Context, id string, visitor Visitor) error {
+	s, err := r.Session(ctx, id, visitor)
+	if err != nil || !s.UnderWay() {
+		return err
+	}
+	return r.store.Abandon(ctx, s.participant.ID)
 }
 
 // reloadPage reads the participant again after a write, and returns her current page. If the write failed, it returns
@@ -233,26 +246,4 @@ func (s *Session) reloadPage(ctx context.Context, err error) (Page, error) {
 		return Page{}, err
 	}
 	return s.Page(ctx)
-}
-
-// finalPage returns the page for a participant who is no longer active.
-func (s *loadedStudy) finalPage(p *Participant) Page {
-	if p.Status == Withdrawn {
-		return s.notice("You have withdrawn",
-			"All that you gave has been erased. If you came from Prolific, please return your submission there; "+
-				"a one-way code of your ID remains, only so that it cannot take part twice.")
-	}
-	page := s.notice("Thank you", s.Design.Debrief)
-	page.Pseudonym, page.Joined = p.ID, true
-	if p.Status == Unserved {
-		page.Text = "We could not make a plan this time. That is no fault of yours, and your part is complete.\n\n" +
-			page.Text
-	}
-	if p.Prolific.Participant != "" {
-		page.Code = s.Design.Prolific.Done
-		if p.Status == FailedChecks {
-			page.Code = s.Design.Prolific.FailedChecks
-		}
-	}
-	return page
 }

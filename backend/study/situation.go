@@ -108,7 +108,7 @@ func (r *Runner) submitSituation(ctx context.Context, s *loadedStudy, p *Partici
 		return !to.external() || s.Design.Spending.coversAnother(taken, func(Enrolment) bool { return false })
 	})
 	if started {
-		r.startOwnRuns(p, runs, runs)
+		r.startOwnRuns(s, p, runs, runs)
 	}
 	return err
 }
@@ -153,7 +153,7 @@ func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participa
 			return err
 		}
 	}
-	r.startOwnRuns(p, runs, unfinished)
+	r.startOwnRuns(s, p, runs, unfinished)
 	return nil
 }
 
@@ -163,7 +163,7 @@ func isCutOff(one run.PinnedRun) bool {
 
 // startOwnRuns walks the unfinished runs in the background, within the participant's budget. Then it blinds and stores
 // the plans of all her runs.
-func (r *Runner) startOwnRuns(p *Participant, runs, unfinished []run.PinnedRun) {
+func (r *Runner) startOwnRuns(s *loadedStudy, p *Participant, runs, unfinished []run.PinnedRun) {
 	id := p.ID
 	r.runs.Jobs.Go(Thread(id), func(ctx context.Context, job *run.Job) error {
 		budget, err := r.store.Budget(ctx, OwnRunID(id, 0))
@@ -173,7 +173,7 @@ func (r *Runner) startOwnRuns(p *Participant, runs, unfinished []run.PinnedRun) 
 		if err != nil || slices.ContainsFunc(runs, isCutOff) {
 			return err
 		}
-		return r.store.SettleSituation(ctx, id, r.blindOwn(id, runs), r.now())
+		return r.settle(ctx, s, id, r.blindOwn(id, runs), job)
 	})
 }
 

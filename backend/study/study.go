@@ -40,12 +40,13 @@ type Study struct {
 	Design     Design    `json:"design"`
 	Inventory  Inventory `json:"survey"`
 	// Fingerprint is a hash of everything that a participant or the analysis would notice.
-	Fingerprint string     `json:"fingerprint"`
-	FrozenAt    *time.Time `json:"frozen_at" doc:"When its first participant consented"`
+	Fingerprint string      `json:"fingerprint"`
+	FrozenAt    *time.Time  `json:"frozen_at" doc:"When its first participant consented"`
+	Amendments  []Amendment `json:"amendments,omitempty" doc:"The changes to its name, quota, pay or spending limits since then"`
 }
 
 func (s *Study) setFingerprint(content *Content) {
-	s.Fingerprint = hashOf(s.Kind, s.Pipelines, s.Seed, s.Design, content)
+	s.Fingerprint = hashOf(s.Kind, s.Pipelines, s.Seed, s.frozenDesign(), content)
 }
 
 // hashOf hashes the JSON of some values. Its results are stored, so its encoding must not change.
@@ -115,23 +116,27 @@ func (r *Runner) Create(ctx context.Context, spec Spec) (*Study, error) {
 	return s, r.store.AddStudy(ctx, s, content)
 }
 
-// Revise gives a study another design. A frozen study is left as it is, and Revise returns a new version of it.
+// Revise gives a study another design. Once it is frozen, only what is Adjustable changes in place; for any other change,
+// Revise leaves it as it is and returns a new version.
 func (r *Runner) Revise(ctx context.Context, id string, design Design) (*Study, error) {
 	current, err := r.load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	revised := current.Study
-	revised.Design = design
+	revised.Design, revised.Amendments = design, nil
 	if err := revised.validate(); err != nil {
 		return nil, err
 	}
 	revised.setFingerprint(current.Content)
-	if revised.Fingerprint == current.Fingerprint {
+	if hashOf(design) == hashOf(current.Design) {
 		return &current.Study, nil
 	}
 	if saved, err := r.store.ReviseStudy(ctx, &revised); saved || err != nil {
 		return &revised, err
+	}
+	if amended := current.amended(design, r.now()); amended.Fingerprint == current.Fingerprint {
+		return amended, r.store.AmendStudy(ctx, amended)
 	}
 	return &revised, r.addVersion(ctx, &revised, run.NewID(), current.Content)
 }
@@ -165,6 +170,7 @@ type loadedStudy struct {
 	Study
 	*Content
 	byPersona [][]variant
+	state     string         // see Store.StudyState
 	reading   func() reading // measured when it is first needed
 }
 
@@ -177,13 +183,13 @@ func withContent(s Study, content *Content) *loadedStudy {
 // load returns a study from the cache if it is still current. It checks the database each time, because another
 // process may have revised or frozen the study.
 func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
-	fingerprint, frozen, err := r.store.StudyState(ctx, id)
+	state, err := r.store.StudyState(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	cached, _ := r.cache.Load(id)
 	known, _ := cached.(*loadedStudy)
-	if known != nil && known.Fingerprint == fingerprint && frozen == (known.FrozenAt != nil) {
+	if known != nil && known.state == state {
 		return known, nil
 	}
 	s, err := r.store.Study(ctx, id)
@@ -200,6 +206,7 @@ func (r *Runner) load(ctx context.Context, id string) (*loadedStudy, error) {
 		}
 	}
 	fresh := withContent(*s, content)
+	fresh.state = state
 	r.cache.Store(id, fresh)
 	return fresh, nil
 }

@@ -71,7 +71,8 @@ func answerColumns() []column {
 		{"run", "That plan's run", func(r row) any { return r.subject().Run }},
 		{"value", "The scale's point or the option's number, from 1", func(r row) any { return positive(r.Number) }},
 		{
-			"text", "The option's label, or what she wrote. A leading ' is added where a spreadsheet would see a formula",
+			"text", "The option's label. What she wrote is only in the private export of comments, with a leading ' " +
+				"where a spreadsheet would see a formula",
 			row.label,
 		},
 	}

@@ -23,6 +23,9 @@ func Study(s *study.Overview, results *study.Results, participants []study.Parti
 		Heading: fmt.Sprintf("Study %s, version %d: %s", s.ID, s.Version, design.Name),
 		Lines:   report.Lines(report.Paragraph, s.Inventory.Summary, workload, s.Effort.Summary, s.Power.Summary),
 	})
+	if stopped := s.Admission.Stopped; stopped != "" {
+		document.AddList("Nobody new is admitted", stopped)
+	}
 	document.AddList("Before you open it", pointTexts(s.Objections())...)
 	document.AddList("The plans", append(planNotes(s), s.Cautions...)...)
 	document.AddList("Withheld from participants ("+number.Count(s.Inventory.Withheld)+" in all)", s.Inventory.Examples...)

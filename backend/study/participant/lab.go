@@ -1,6 +1,7 @@
 package participant
 
 import (
+	"bytes"
 	"context"
 	"crypto/pbkdf2"
 	"crypto/rand"
@@ -8,6 +9,7 @@ import (
 	"crypto/subtle"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -33,6 +35,10 @@ type labSession struct {
 	Salt   string `json:"salt"`
 	PIN    []byte `json:"pin"`
 	Secret string `json:"secret"` // the session secret of the participant who is at the screen
+	// Address is where a browser last reached the session. Tokens has a hash of the token of each server that has
+	// shown it, so that the browser is still let in after a restart.
+	Address string   `json:"address,omitempty"`
+	Tokens  [][]byte `json:"tokens,omitempty"`
 }
 
 // Lab makes the app show only a study, until the researcher enters her PIN.
@@ -45,16 +51,19 @@ type Lab struct {
 	server   *server
 	tries    *rate.Limiter
 	mutex    sync.Mutex
+
+	address, token string // of this process's server; empty in the window
 }
 
 // NewLab returns the lab of a data folder.
 func NewLab(studies *study.Runner, settings Settings, pages fs.FS) *Lab {
 	lab := &Lab{studies: studies, settings: settings, tries: rate.NewLimiter(rate.Every(pinWait), pinTries)}
 	lab.server = newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
-		session, err := lab.current(r.Context())
+		session, err := lab.atScreen(r.Context())
 		return session.Study, session.visitor(), err
 	})
 	lab.route("POST /lab/next", lab.next)
+	lab.route("POST /lab/abandon", lab.startAfresh)
 	lab.route("POST /lab/leave", lab.leave)
 	return lab
 }
@@ -64,6 +73,57 @@ func (s labSession) visitor() study.Visitor { return study.Visitor{Secret: s.Sec
 func (l *Lab) current(ctx context.Context) (session labSession, err error) {
 	_, err = l.settings.Setting(context.WithoutCancel(ctx), labSetting, &session)
 	return session, err
+}
+
+// atScreen returns the session of whoever is at the screen now. If the last participant has long been silent, that is
+// someone new, who must not go on as her or erase her.
+func (l *Lab) atScreen(ctx context.Context) (labSession, error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	session, err := l.current(ctx)
+	if err != nil {
+		return session, err
+	}
+	if present, _ := l.studies.Session(ctx, session.Study, session.visitor()); present == nil || !present.Gone() {
+		return session, nil // the request itself reports a study that cannot be read
+	}
+	if err := l.startAfresh(ctx, session, request{}); err != nil {
+		return session, err
+	}
+	return l.current(ctx)
+}
+
+// Address returns where a browser last reached the session that is on, or "".
+func (l *Lab) Address(ctx context.Context) string {
+	session, _ := l.current(ctx) // without it, any address will do
+	return session.Address
+}
+
+// ServedAt tells the lab this process's address and token. Call it before serving.
+func (l *Lab) ServedAt(ctx context.Context, address, token string) error {
+	l.address, l.token = address, token
+	if session, _ := l.current(ctx); session.Study != "" {
+		return l.set(ctx, l.servedHere(session))
+	}
+	return nil
+}
+
+func (l *Lab) servedHere(session labSession) labSession {
+	if l.token != "" {
+		session.Address, session.Tokens = l.address, append(session.Tokens, hashToken(l.token))
+	}
+	return session
+}
+
+// KnowsToken reports whether a token belonged to a server that showed the session that is on.
+func (l *Lab) KnowsToken(ctx context.Context, token string) bool {
+	session, _ := l.current(ctx) // a session that cannot be read knows none
+	return slices.ContainsFunc(session.Tokens, func(hash []byte) bool { return bytes.Equal(hash, hashToken(token)) })
+}
+
+func hashToken(token string) []byte {
+	hash := sha256.Sum256([]byte(token))
+	return hash[:]
 }
 
 // InSession reports whether a lab session is on. If that cannot be read, it reports true, to keep the data hidden.
@@ -91,7 +151,10 @@ func (l *Lab) Start(ctx context.Context, id, pin string) error {
 	if err := l.studies.Ready(ctx, id); err != nil {
 		return err
 	}
-	session := labSession{Study: id, Salt: rand.Text(), Secret: rand.Text()}
+	if err := l.studies.ResumeAdmission(ctx, id); err != nil {
+		return err
+	}
+	session := l.servedHere(labSession{Study: id, Salt: rand.Text(), Secret: rand.Text()})
 	session.PIN = session.hash(pin)
 	return l.set(ctx, session)
 }
@@ -130,9 +193,17 @@ func (l *Lab) route(pattern string, handle func(context.Context, labSession, req
 }
 
 // next starts the next participant's session, unless the present participant is still answering.
-func (l *Lab) next(ctx context.Context, session labSession, _ request) error {
+func (l *Lab) next(ctx context.Context, session labSession, in request) error {
 	present, err := l.studies.Session(ctx, session.Study, session.visitor())
 	if err != nil || present.UnderWay() {
+		return err
+	}
+	return l.startAfresh(ctx, session, in)
+}
+
+// startAfresh starts the next participant's session. If the present one has not finished, she counts as a dropout.
+func (l *Lab) startAfresh(ctx context.Context, session labSession, _ request) error {
+	if err := l.studies.Abandon(ctx, session.Study, session.visitor()); err != nil {
 		return err
 	}
 	session.Secret = rand.Text()

@@ -22,9 +22,9 @@ func TestAStudyRunsElsewhereAndItsSessionsMergeBack(t *testing.T) {
 	leaving.words = "=quokka()"
 	leaving.finish()
 
-	early := away.export(s.ID, "json")
+	early := away.export(s.ID, "transfer")
 	if merged := home.merge(early); merged.Added != 2 || merged.Known != 1 ||
-		!strings.Contains(home.export(s.ID, "csv"), ",'=quokka()") {
+		!strings.Contains(home.export(s.ID, "comments"), ",'=quokka()") {
 		t.Errorf("%+v", merged)
 	}
 	slow.answerUntil()

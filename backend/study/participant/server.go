@@ -60,18 +60,27 @@ type server struct {
 
 // Handler serves one study to participants, and answers 404 to any path that is not theirs.
 func Handler(studies *study.Runner, id string, pages fs.FS) http.Handler {
+	return remoteHandler(studies, id, pages, remoteVisitor)
+}
+
+func remoteHandler(studies *study.Runner, id string, pages fs.FS, identify func(*http.Request) (study.Visitor, error)) *server {
 	s := newServer(studies, pages, func(r *http.Request) (string, study.Visitor, error) {
-		secret, query := r.Header.Get("X-Session"), r.URL.Query()
-		if len(secret) < shortestSecret || len(secret) > longestSecret {
-			return "", study.Visitor{}, study.VisibleError("Send a random secret of 22 to 128 characters as X-Session.")
-		}
-		link := study.ProlificIDs{
-			Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID"),
-		}
-		return id, study.Visitor{Secret: secret, Prolific: link}, nil
+		visitor, err := identify(r)
+		return id, visitor, err
 	})
 	s.mux.Handle("GET /mark", serveMark(id))
 	return s
+}
+
+func remoteVisitor(r *http.Request) (study.Visitor, error) {
+	secret, query := r.Header.Get("X-Session"), r.URL.Query()
+	if len(secret) < shortestSecret || len(secret) > longestSecret {
+		return study.Visitor{}, study.VisibleError("Send a random secret of 22 to 128 characters as X-Session.")
+	}
+	link := study.ProlificIDs{
+		Participant: query.Get("PROLIFIC_PID"), Study: query.Get("STUDY_ID"), Submission: query.Get("SESSION_ID"),
+	}
+	return study.Visitor{Secret: secret, Prolific: link}, nil
 }
 
 func newServer(studies *study.Runner, pages fs.FS, identify func(*http.Request) (string, study.Visitor, error)) *server {
@@ -97,7 +106,11 @@ func newServer(studies *study.Runner, pages fs.FS, identify func(*http.Request) 
 		return session.Refuse(ctx)
 	})
 	s.route("POST /session/withdraw", func(ctx context.Context, session *study.Session, _ request) (study.Page, error) {
-		if session.Joined() && !s.withdrawals.Allow() {
+		limit := s.withdrawals
+		if !session.Joined() { // strangers must not use up the participants' limit
+			limit = s.refusals
+		}
+		if !limit.Allow() {
 			return study.Page{}, errTooFast
 		}
 		return session.Withdraw(ctx)
@@ -155,6 +168,11 @@ func (s *server) visit(
 		return study.Page{}, err
 	}
 	session, err := s.studies.Session(ctx, id, who)
+	if fault.CodeOf(err) == fault.NotFound {
+		page := who.DeletedPage()
+		page.Lab = who.InLab
+		return page, nil
+	}
 	if err != nil {
 		return study.Page{}, err
 	}

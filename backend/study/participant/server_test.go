@@ -107,7 +107,7 @@ func TestAProlificIDAloneOpensNothing(t *testing.T) {
 	for _, query := range []string{"?PROLIFIC_PID=alice", "?PROLIFIC_PID=ALICE&SESSION_ID=guess"} {
 		other := m.visit("")
 		other.query = query
-		other.do("GET /session", nil).mustSee("Before you begin").consent().mustSee("You have already begun this study")
+		other.do("GET /session", nil).consent().mustSee("You have already begun this study")
 		other.do("POST /session/withdraw", nil)
 	}
 	alice.do("GET /session", nil).mustSee("Household 1 of 6")
@@ -139,11 +139,11 @@ func TestARestartContinuesAndADoubleClickCountsOnce(t *testing.T) {
 	}
 }
 
-func TestAStudyStopsAtItsQuota(t *testing.T) {
-	m, _ := newStudy(t, `{"quota": 2}`)
+func TestAStudyWithoutReplacementsStopsAtItsQuota(t *testing.T) {
+	m, _ := newStudy(t, `{"quota": 2, "prolific": {"replacements": false}}`)
 	m.visit("a").finish()
 	slow := m.visit("b").consent().answer().answer()
-	m.visit("c").consent().mustSee("This study is full")
+	m.visit("c").mustSee("This study is full")
 	m.studies.Now = func() time.Time { return time.Now().Add(time.Hour) }
 	if next := m.visit("c").consent().answer().answer(); fmt.Sprint(next.page) != fmt.Sprint(slow.page) {
 		t.Error("a dropout's items did not go to the next")
@@ -163,7 +163,7 @@ func TestAChangeAfterTheFirstParticipantIsANewVersion(t *testing.T) {
 		t.Errorf("the frozen study changed: %+v", next)
 	}
 	m.serve(next.ID)
-	m.visit("alice").consent().mustSee("You have already begun this study")
+	m.visit("alice").mustSee("What you will do")
 }
 
 func TestBadRequestsAreRefused(t *testing.T) {

@@ -195,7 +195,7 @@ func TestWithdrawalLeavesNoByteOfHerInTheDataFolder(t *testing.T) {
 	if p := m.progress(s.ID); p.Withdrawn != people/4 || p.Analysed != people-people/4 {
 		t.Errorf("%+v", p)
 	}
-	m.visit("id" + word(0)).consent().mustSee("You have already begun this study")
+	m.visit("id" + word(0)).consent().mustSee("You have withdrawn")
 	for _, kept := range must(m.store.Copies()) {
 		check(m.store.DeleteCopy(kept.Name))
 	}

@@ -1386,6 +1386,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies/{id}/admission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Admit participants again, after failed plans stopped that */
+        post: operations["post-api-studies-by-id-admission"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/studies/{id}/design": {
         parameters: {
             query?: never;
@@ -1394,7 +1411,7 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Change a study's design; of a frozen study, this makes a new version */
+        /** Change a study's design; of a frozen study, most changes make a new version */
         put: operations["put-api-studies-by-id-design"];
         post?: never;
         delete?: never;
@@ -1466,7 +1483,7 @@ export interface paths {
         /** Serve a study to remote participants, also after a restart */
         put: operations["put-api-studies-by-id-listener"];
         post?: never;
-        /** Stop serving a study */
+        /** Close a study; its participants read that it has closed */
         delete: operations["delete-api-studies-by-id-listener"];
         options?: never;
         head?: never;
@@ -5219,6 +5236,8 @@ export interface components {
             total: number;
         };
         Study: {
+            /** @description The changes to its name, quota, pay or spending limits since then */
+            amendments?: components["schemas"]["StudyAmendment"][] | null;
             /** Format: date-time */
             created_at: string;
             design: components["schemas"]["StudyDesign"];
@@ -5245,6 +5264,29 @@ export interface components {
             survey: components["schemas"]["StudySurvey"];
             /** Format: int64 */
             version: number;
+        };
+        StudyAdjustable: {
+            name: string;
+            pay?: components["schemas"]["StudyPay"];
+            /** Format: int64 */
+            quota: number;
+            spending?: components["schemas"]["StudySpending"];
+        };
+        StudyAdmission: {
+            /** @description It stopped because plans could not be made, and waits for the researcher to resume it */
+            failing?: boolean;
+            /** @description Why nobody new is admitted although the quota is not met, and what to do */
+            stopped?: string;
+            /**
+             * Format: int64
+             * @description How many are answering now, in any version of the study
+             */
+            under_way: number;
+        };
+        StudyAmendment: {
+            /** Format: date-time */
+            at: string;
+            before: components["schemas"]["StudyAdjustable"];
         };
         StudyChance: {
             difference: string;
@@ -5491,6 +5533,8 @@ export interface components {
             question: string;
         };
         StudyPage: {
+            /** @description The study has closed. It may open again */
+            closed?: boolean;
             /** @description Prolific's completion code */
             code?: string;
             fields?: components["schemas"]["StudyField"][] | null;
@@ -5608,6 +5652,8 @@ export interface components {
             fail_at: number;
             failed_checks: string;
             no_consent: string;
+            /** @description Admit whoever Prolific sends until the quota has finished, although others seem to be under way */
+            replacements?: boolean;
             /** @description Turn away whoever comes without a Prolific id, except in the lab */
             required: boolean;
         };
@@ -5746,6 +5792,9 @@ export interface components {
             prompt: string;
         };
         StudyView: {
+            admission: components["schemas"]["StudyAdmission"];
+            /** @description The changes to its name, quota, pay or spending limits since then */
+            amendments?: components["schemas"]["StudyAmendment"][] | null;
             /** @description Whether there are two different plans to choose between */
             can_choose: boolean;
             /** @description What could unblind a participant */
@@ -9349,6 +9398,35 @@ export interface operations {
             };
         };
     };
+    "post-api-studies-by-id-admission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "put-api-studies-by-id-design": {
         parameters: {
             query?: never;
@@ -9424,7 +9502,7 @@ export interface operations {
     "get-api-studies-by-id-export": {
         parameters: {
             query?: {
-                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "situations";
+                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "comments" | "transfer" | "situations";
             };
             header?: never;
             path: {
@@ -9455,7 +9533,7 @@ export interface operations {
     "post-api-studies-by-id-export": {
         parameters: {
             query?: {
-                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "situations";
+                format?: "json" | "csv" | "codebook" | "preregistration" | "links" | "comments" | "transfer" | "situations";
             };
             header?: never;
             path: {
