@@ -44,14 +44,17 @@ every request needs; a script sends it as "Authorization: Bearer TOKEN".
 
 // serve serves the app until the context ends. It calls ready with the URL once requests can be made.
 func (app *App) serve(ctx context.Context, p *parts, address string, ready func(url string)) error {
-	listener, err := listenOnLoopback(address)
+	listener, err := listenForBrowser(address, p.Lab.Address(ctx))
 	if err != nil {
 		return err
 	}
 	defer app.ReopenStudies(ctx, p.Parts)()
 	token := rand.Text()
+	if err := p.Lab.ServedAt(ctx, listener.Addr().String(), token); err != nil {
+		return errors.Join(err, listener.Close())
+	}
 	server := &http.Server{
-		Handler:           api.Guard(api.Handler(p.Parts, api.Shell{Pages: frontend.Pages()}), listener.Addr(), token),
+		Handler:           api.Guard(api.Handler(p.Parts, api.Shell{Pages: frontend.Pages()}), listener.Addr(), token, p.Lab),
 		ReadHeaderTimeout: 10 * time.Second,
 	}
 	url := fmt.Sprintf("http://%s/?token=%s", listener.Addr(), token)
@@ -70,6 +73,17 @@ func openBrowser(url string) {
 	if err := browser.OpenURL(url); err != nil {
 		fmt.Fprintln(os.Stderr, "No browser opened; open the address above yourself.")
 	}
+}
+
+// listenForBrowser listens at an address. If any port will do, it prefers the address of a lab session that is on,
+// since a browser is waiting there.
+func listenForBrowser(address, labAddress string) (net.Listener, error) {
+	if address == anyLoopbackPort && labAddress != "" {
+		if listener, err := listenOnLoopback(labAddress); err == nil {
+			return listener, nil
+		}
+	}
+	return listenOnLoopback(address)
 }
 
 func listenOnLoopback(address string) (net.Listener, error) {
