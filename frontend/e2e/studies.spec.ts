@@ -88,7 +88,7 @@ test("two people go through a lab session, which only the PIN ends", async ({ pa
   await expect(page.getByRole("navigation")).toHaveCount(0);
   await app.kill();
   await app.start();
-  await app.open(`/studies/${study.id}`);
+  await page.reload();
   expect((await app.api.GET("/api/runs")).response.status).toBe(404);
   await answer(page, ...households);
   await expect(headline(page)).toHaveText("Thank you");
@@ -99,6 +99,8 @@ test("two people go through a lab session, which only the PIN ends", async ({ pa
   await expect(page.getByRole("dialog")).toContainText("That is not the PIN");
   await page.getByLabel("PIN").fill("2468");
   await button(page, "End session").click();
+  await expect(page.getByRole("navigation")).toBeVisible();
+  await app.open(`/studies/${study.id}`);
   await expect(page.getByText("2 of 40 are done")).toBeVisible();
   await expect(page.getByText("3 won, 0 tied, 3 lost")).toBeVisible();
   await expectAccessible(page);
@@ -148,6 +150,64 @@ test("a researcher makes, edits, previews and opens a study", async ({ page, app
   await page.goto(url);
   await button(page, "I do not agree").click();
   await expect(headline(page)).toHaveText("You have not taken part");
+  await page.reload();
+  await expect(headline(page)).toHaveText("You have not taken part");
+});
+
+test("closing a study that someone is answering asks first, and she reads that it has closed", async ({
+  page,
+  app,
+}) => {
+  test.slow();
+  const { id } = await createStudy(app);
+  const open = () => ask(app.api.PUT("/api/studies/{id}/listener", { ...ofStudy(id), body: {} }));
+  await open();
+  const hers = await page.context().newPage();
+  await hers.goto((await ask(app.api.GET("/api/studies/{id}", ofStudy(id)))).url as string);
+  await agree(hers);
+  await fillIn(hers, "What you will do");
+
+  await app.open(`/studies/${id}?tab=collect`);
+  await button(page, "Close the study").click();
+  await expect(page.getByRole("dialog")).toContainText("1 participant is answering now");
+  await button(page, "Close it now").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await button(hers, "Continue").click();
+  await expect(headline(hers)).toHaveText("This study has closed");
+  await expectAccessible(hers);
+
+  await open();
+  await hers.reload();
+  await fillIn(hers, "What you will do");
+  await button(page, "Delete the study").click();
+  await expect(page.getByRole("dialog")).toContainText("1 participant is answering now");
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await button(hers, "Continue").click();
+  await expect(headline(hers)).toHaveText("This study has closed");
+});
+
+test("in the lab, the next person starts afresh after someone walks away", async ({ page, app }) => {
+  const { id } = await createStudy(app);
+  await ask(app.api.POST("/api/studies/{id}/lab", { ...ofStudy(id), body: { pin: "2468" } }));
+  await page.clock.install();
+  await app.open();
+  await agree(page);
+  await button(page, "I am a new participant").click();
+  await button(page, "Start afresh").click();
+  await agree(page);
+  await fillIn(page, "What you will do");
+
+  await page.clock.fastForward("02:01");
+  await expectAccessible(page);
+  await button(page, "I am still here").click();
+  await answer(page, "What you will do");
+  await fillIn(page, "About you");
+  await page.clock.fastForward("02:01");
+  await expect(page.getByRole("dialog")).toContainText("Are you still there?");
+  await page.clock.fastForward("01:01");
+  await expect(headline(page)).toHaveText("Before you begin");
+  await expect(button(page, "Withdraw")).toBeHidden();
 });
 
 test("a participant describes herself, waits, and rates her plan", async ({ page, app, model }) => {

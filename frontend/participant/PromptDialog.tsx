@@ -3,13 +3,14 @@ import { type ReactNode, useEffect, useId, useRef } from "react";
 type Props = {
   title: string;
   verb: string;
+  cancel?: string;
   onSubmit: (form: FormData) => void;
   onClose: () => void;
   children: ReactNode;
 };
 
 /** A modal dialog with a form. It is open for as long as it is rendered. */
-export function PromptDialog({ title, verb, onSubmit, onClose, children }: Props) {
+export function PromptDialog({ title, verb, cancel = "Cancel", onSubmit, onClose, children }: Props) {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useEffect(() => dialog.current?.showModal(), []);
@@ -20,7 +21,7 @@ export function PromptDialog({ title, verb, onSubmit, onClose, children }: Props
         {children}
         <div className="actions">
           <button type="button" className="plain" onClick={() => dialog.current?.close()}>
-            Cancel
+            {cancel}
           </button>
           <button type="submit" className="primary">
             {verb}

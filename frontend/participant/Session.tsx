@@ -2,17 +2,20 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { LeaveLab } from "./LeaveLab";
 import { PageView } from "./PageView";
 import { PromptDialog } from "./PromptDialog";
+import { StillThere } from "./StillThere";
 import { keepSecret, type Page, send } from "./server";
 import { storedValue } from "./storedValue";
 import { useSession } from "./useSession";
 
 export function Session() {
   const { page, state, refusal, request } = useSession();
-  const [asking, setAsking] = useState<"withdraw" | "leave">();
+  const [asking, setAsking] = useState<"withdraw" | "leave" | "afresh">();
   const status = (
     <>
       <p role="status" className="trouble">
-        {state === "offline" && "The connection is lost. Please keep this page open; it goes on by itself."}
+        {state === "offline" &&
+          !page?.closed &&
+          "The connection is lost. Please keep this page open; it tries again by itself. If that takes more than a few minutes, the study may have closed: please tell the researchers."}
       </p>
       <p role="alert" className="trouble">
         {refusal}
@@ -21,14 +24,21 @@ export function Session() {
   );
   if (!page) return <main className="participant">{status}</main>;
 
-  const act = (path: string, body: object = {}) => state === "idle" && request(path, body);
-  const consent = () => {
+  const act = (path: string, body: object = {}) => {
     if (!page.lab) keepSecret();
+    if (state === "idle") void request(path, body);
+  };
+  const consent = () => {
     // A browser allows full screen only during a click. The desktop window is in full screen already.
-    else if (innerHeight < screen.height) document.documentElement.requestFullscreen?.().catch(() => {});
+    if (page.lab && innerHeight < screen.height) document.documentElement.requestFullscreen?.().catch(() => {});
     act("session/consent", { terms: page.terms });
   };
-  const nextParticipant = () => send("lab/next", {}, () => {}).then(() => request("session"));
+  const changeParticipant = (path: string) => {
+    setAsking(undefined);
+    const showPage = () => request("session");
+    void send(path, {}, () => {}).then(showPage, showPage);
+  };
+  const nextParticipant = () => changeParticipant("lab/next");
   const actions: Partial<Record<Page["kind"], ReactNode>> = {
     consent: (
       <>
@@ -63,6 +73,11 @@ export function Session() {
             Withdraw
           </button>
         )}
+        {page.lab && page.joined && page.kind !== "end" && (
+          <button type="button" onClick={() => setAsking("afresh")}>
+            I am a new participant
+          </button>
+        )}
         {page.lab && (
           <button type="button" onClick={() => setAsking("leave")}>
             Researcher
@@ -81,6 +96,19 @@ export function Session() {
         >
           <p>All that you have given is erased. This cannot be undone, and you cannot begin again.</p>
         </PromptDialog>
+      )}
+      {asking === "afresh" && (
+        <PromptDialog
+          title="Start as a new participant?"
+          verb="Start afresh"
+          onClose={() => setAsking(undefined)}
+          onSubmit={() => changeParticipant("lab/abandon")}
+        >
+          <p>The session on this screen ends unfinished, and nobody can return to it.</p>
+        </PromptDialog>
+      )}
+      {page.lab && page.joined && page.kind !== "waiting" && (
+        <StillThere onGone={() => changeParticipant("lab/abandon")} />
       )}
       {asking === "leave" && <LeaveLab onClose={() => setAsking(undefined)} />}
     </main>
@@ -116,7 +144,7 @@ function PageAnswers({ page, children }: PageAnswersProps) {
   const [values, setValues] = useState<string[]>(() => {
     const saved = JSON.parse(draft.read() ?? "{}");
     if (saved.number === page.number && saved.values.length === page.fields?.length) return saved.values;
-    draft.clear();
+    if (!page.closed) draft.clear();
     return page.fields?.map(() => "") ?? [];
   });
   useEffect(() => {

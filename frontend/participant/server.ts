@@ -15,8 +15,8 @@ const newSecret = () => crypto.getRandomValues(new Uint32Array(6)).join("-");
 let secret = storedSecret.read() ?? newSecret();
 
 /**
- * Stores the session's secret. Call it before consent is sent, so that a lost reply cannot lock the participant out.
- * If another tab has stored a secret already, that one is used.
+ * Stores the session's secret. Call it before anything is sent that the server stores, so that a lost reply cannot
+ * lock the participant out. If another tab has stored a secret already, that one is used.
  */
 export function keepSecret() {
   secret = storedSecret.read() ?? secret;

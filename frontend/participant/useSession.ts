@@ -2,6 +2,7 @@ import { useCallback, useEffect, useRef, useState } from "react";
 import { type Page, send } from "./server";
 
 const waitingPoll = 1500;
+const closedPoll = 5000;
 
 /** Returns the participant's current page. It changes only after the server has stored her answer. */
 export function useSession() {
@@ -26,8 +27,10 @@ export function useSession() {
 
   useEffect(() => void request("session"), [request]);
   useEffect(() => {
-    if (page?.kind !== "waiting" || state !== "idle") return;
-    const timer = setTimeout(() => request("session"), waitingPoll);
+    // Someone whom a closing has cut off goes on if the study opens again.
+    const pause = page?.kind === "waiting" ? waitingPoll : page?.closed && page.joined && closedPoll;
+    if (!pause || state !== "idle") return;
+    const timer = setTimeout(() => request("session"), pause);
     return () => clearTimeout(timer);
   }, [page, state, request]);
 

@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { Maximize, Radio } from "lucide-react";
+import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { ofStudy, type Study } from "@/api/studies";
 import { list } from "@/components/format";
@@ -7,6 +8,7 @@ import { Button } from "@/components/ui/Button";
 import { Field, Form, Input, textIn } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
+import { ConfirmClosing } from "./Admission";
 import { Checklist, useOpeningQuestion } from "./Checklist";
 import { ProlificForm } from "./ProlificForm";
 
@@ -85,6 +87,7 @@ function Lab({ study }: { study: Study }) {
 
 function Remote({ study }: { study: Study }) {
   const question = useOpeningQuestion(study);
+  const [closing, setClosing] = useState(false);
   const flip = useMutation({
     mutationFn: (form: FormData) =>
       study.url
@@ -96,15 +99,18 @@ function Remote({ study }: { study: Study }) {
             }),
           ),
   });
+  const submit = (form: FormData) => {
+    if (!study.url) question.ask(() => flip.mutate(form));
+    else if (study.admission.under_way > 0) setClosing(true);
+    else flip.mutate(form);
+  };
   return (
     <Section
       title="Remote, through Prolific or a link"
       lead="Participants get an address of their own, which serves nothing of yours. It stays open while Turnout runs."
     >
-      <Form
-        onSubmit={(form) => (study.url ? flip.mutate(form) : question.ask(() => flip.mutate(form)))}
-        className="flex flex-wrap items-end gap-2"
-      >
+      {closing && <ConfirmClosing study={study} onClose={() => setClosing(false)} />}
+      <Form onSubmit={submit} className="flex flex-wrap items-end gap-2">
         <Field label={study.url ? "Participants' address" : "Address (optional)"} className="w-72">
           {study.url ? (
             <Input key="open" readOnly value={study.url} onFocus={(event) => event.target.select()} />

@@ -8,7 +8,7 @@ import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
 import { Analysis, Items, Prolific, Spending, TimeAndPay, Wording } from "./DesignSections";
-import { tidied } from "./design";
+import { needsNewVersion, tidied } from "./design";
 import { Checks, Questions } from "./Questions";
 
 type Props = { study: Study; draft: Design | undefined; onChange: (draft: Design | undefined) => void };
@@ -32,7 +32,10 @@ export function DesignForm({ study, draft, onChange }: Props) {
   return (
     <Form onSubmit={() => save.mutate()} className="flex flex-col gap-6">
       {study.frozen_at && (
-        <Notice>This version is frozen, since it has participants. A change makes a new one, with none.</Notice>
+        <Notice>
+          This version is frozen, since it has participants. Its name, quota, pay and spending limits can still change.
+          Any other change makes a new version, with no participants.
+        </Notice>
       )}
       <Items {...parts} />
       <TimeAndPay {...parts} />
@@ -77,7 +80,7 @@ export function DesignForm({ study, draft, onChange }: Props) {
           <div className="flex justify-end gap-2">
             <Button onClick={() => onChange(undefined)}>Discard</Button>
             <Button type="submit" look="primary" busy={save.isPending}>
-              {study.frozen_at ? "Save as a new version" : "Save"}
+              {study.frozen_at && needsNewVersion(study.design, design) ? "Save as a new version" : "Save"}
             </Button>
           </div>
         </div>

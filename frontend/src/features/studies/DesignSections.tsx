@@ -194,6 +194,9 @@ export function Prolific({ design: { prolific }, change }: Props) {
       <Checkbox checked={prolific.required} onChange={(event) => set({ required: event.target.checked })}>
         Turn away remote visitors who come without a Prolific id
       </Checkbox>
+      <Checkbox checked={!!prolific.replacements} onChange={(event) => set({ replacements: event.target.checked })}>
+        Admit whoever Prolific sends until the quota has finished, since it replaces people who leave
+      </Checkbox>
     </Section>
   );
 }

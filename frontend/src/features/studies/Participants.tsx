@@ -69,7 +69,7 @@ export function Participants({ study }: { study: Study }) {
           action={() => withdraw(leaving)}
           onClose={() => setLeaving(undefined)}
         >
-          Her answers, her words and their runs are erased for good. Files that you exported earlier still hold them.
+          Her answers, her words and their runs are erased for good. Earlier exports and backups still hold them.
         </Confirm>
       )}
     </Section>

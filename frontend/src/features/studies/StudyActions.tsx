@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { Menu, MenuItem } from "@/components/ui/Menu";
 import { useSave } from "@/components/useSave";
+import { answeringNow } from "./Admission";
 
 const formats = [
   ["csv", "Answers (CSV)"],
@@ -14,7 +15,9 @@ const formats = [
   ["json", "Study, sessions and results (JSON)"],
   ["preregistration", "Preregistration (Markdown)"],
   ["links", "Private: pseudonyms with Prolific ids (CSV)"],
-  ["situations", "Private: with participants' own words (JSON)"],
+  ["comments", "Private: answers with comments (CSV)"],
+  ["transfer", "Private: the study with comments, to move it (JSON)"],
+  ["situations", "Private: with participants' own situations (JSON)"],
 ] as const;
 
 export function StudyActions({ study }: { study: Study }) {
@@ -50,6 +53,9 @@ export function StudyActions({ study }: { study: Study }) {
       <Button look="quiet" icon={Trash2} aria-label="Delete the study" onClick={() => setDeleting(true)} />
       {deleting && (
         <Confirm title="Delete this study?" verb="Delete" action={erase} onClose={() => setDeleting(false)}>
+          {study.admission.under_way > 0 && (
+            <strong>{answeringNow(study.admission.under_way)}, and may get no completion code. </strong>
+          )}
           Its participants, their answers and their own runs are erased. The experiment stays. This cannot be undone.
         </Confirm>
       )}

@@ -8,6 +8,7 @@ import { Badge } from "@/components/ui/Badge";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { type Tab, Tabs } from "@/components/ui/Tabs";
+import { AdmissionStopped } from "./Admission";
 import { BeforeLaunch } from "./BeforeLaunch";
 import { Collect } from "./Collect";
 import { DesignForm } from "./DesignForm";
@@ -76,6 +77,7 @@ function StudyTabs({ study }: { study: Study }) {
         </>
       }
     >
+      <AdmissionStopped study={study} />
       <Tabs label="Views of the study" tabs={tabs} current={tab} onChange={show} />
     </Page>
   );

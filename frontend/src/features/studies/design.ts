@@ -50,3 +50,9 @@ export function tidied(design: Design): Design {
     comprehension: design.comprehension?.map(tidyCheck),
   };
 }
+
+/** Whether saving an edit of a frozen study makes a new version of it. */
+export function needsNewVersion(frozen: Design, edited: Design) {
+  const { name, quota, pay, spending } = frozen;
+  return JSON.stringify({ ...edited, name, quota, pay, spending }) !== JSON.stringify(frozen);
+}
