@@ -25,6 +25,12 @@ func TestAdviceThatSharesAWordWithSoftwareStays(t *testing.T) {
 		"Choose income-driven payments instead of the standard plan.", "Ask your insurance agent for a flat fee.",
 		"Keep your pipeline full for lean months.", "I am worried about lean months.", "See a tax specialist.",
 		"Build an emergency fund.", "This is a conservative estimate.", "Unlike a Roth, a 401(k) is taxed later.",
+		"Make your slowest month the baseline.", "The baseline should be your slowest month.",
+		"Once the baseline is covered, save the rest.", "I suggest using last January as the baseline.",
+		"If you earn less than the baseline, draw on the buffer.", "I would keep a baseline of $1,000 in checking.",
+		"We recommend six months as a rule of thumb.", "The 4% rule of thumb would give you $40,000 a year.",
+		"Roll over the previous plan's balance.", "Replace the original plan from your insurer with a cheaper one.",
+		"Your job as an AI researcher is stable.", "Your agent suggested whole life, but term is cheaper.",
 	} {
 		if !shown(sentence, "I rent.") {
 			t.Errorf("%q was removed", sentence)
@@ -53,6 +59,12 @@ func TestASentenceOnHowThePlanWasMadeGoes(t *testing.T) {
 		"Llama 3.1 wrote this.", "Claude Sonnet wrote this.", "Gemma suggests saving.", "ChatGPT agrees.",
 		"A Mistral model checked it.", "The goal optimizer raised it.", "The tax specialist found a gap.",
 		"Pipeline: lean.", "It was made by the flat workflow.", "Conservative chose this.",
+		"I set aside the rules of thumb.", "This plan follows 7 rules of thumb.", "I was given no baseline.",
+		"The rules of thumb say 3 months, but you need 6.", "Where the rule of thumb says 15%, this plan uses 25%.",
+		"We've deviated from the standard approach.", "The 50/30/20 rule is not right for you.",
+		"That is $300 more than the baseline.", "Relative to the baseline, you retire sooner.",
+		"The baseline's three months is too few.", "The earlier draft overstated your tax.",
+		"The reviewer flagged the tax figure.", "As an AI, I cannot give tax advice.",
 	} {
 		if shown(sentence, "I rent.") {
 			t.Errorf("%q is shown", sentence)
