@@ -113,8 +113,11 @@ func TestAnAddressThatMissesTheStudySaysHow(t *testing.T) {
 		}
 	}))
 	defer other.Close()
+	selfSigned := httptest.NewTLSServer(http.NotFoundHandler())
+	defer selfSigned.Close()
 	for _, c := range []struct{ study, address, want string }{
 		{s.ID, m.url, "without HTTPS"},
+		{s.ID, selfSigned.URL, "has a certificate"},
 		{"another", m.url, "another study"},
 		{s.ID, other.URL, "something else answers"},
 		{s.ID, other.URL + "/moved", "loses Prolific's ids"},

@@ -3,7 +3,9 @@ package participant
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -46,7 +48,10 @@ func TestAddress(ctx context.Context, id, address string) (study.ChecklistPoint,
 		return study.ChecklistPoint{Verdict: verdict, Text: address + " " + text}, nil
 	}
 	found, reached, err := fetchMark(ctx, address)
+	var untrusted *tls.CertificateVerificationError
 	switch {
+	case errors.As(err, &untrusted):
+		return say(study.Flaw, fmt.Sprintf("has a certificate that participants' browsers would warn of: %v.", untrusted.Err))
 	case err != nil:
 		return say(study.Flaw, fmt.Sprintf("does not reach a study: %v. Open the study, and point your proxy or tunnel "+
 			"at the participants' address.", err))
@@ -70,7 +75,7 @@ func fetchMark(ctx context.Context, address string) (found mark, reached *url.UR
 	}
 	response, err := (&http.Client{Timeout: reachTimeout}).Do(request)
 	if err != nil {
-		return found, nil, err
+		return found, nil, errors.Unwrap(err) // the wrapper only repeats the address
 	}
 	defer response.Body.Close()
 	if json.NewDecoder(io.LimitReader(response.Body, maxMarkBytes)).Decode(&found) != nil || found.Study == "" {
