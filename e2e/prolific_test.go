@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -92,6 +93,12 @@ func follow(t *testing.T, browser *http.Client, link string, number int) *recrui
 
 func (r *recruit) do(method, path string, body any) *recruit {
 	r.Helper()
+	r.page = parse[study.Page](r.T, r.fetch(method, path, body))
+	return r
+}
+
+func (r *recruit) fetch(method, path string, body any) string {
+	r.Helper()
 	request, err := http.NewRequestWithContext(r.Context(), method, r.address+path+"?"+r.query, strings.NewReader(encode(body)))
 	if err != nil {
 		r.Fatal(err)
@@ -106,8 +113,7 @@ func (r *recruit) do(method, path string, body any) *recruit {
 	if err != nil || response.StatusCode != http.StatusOK {
 		r.Fatalf("%s: %d %s %v", path, response.StatusCode, reply, err)
 	}
-	r.page = parse[study.Page](r.T, string(reply))
-	return r
+	return string(reply)
 }
 
 func (r *recruit) consent() *recruit {
@@ -155,6 +161,19 @@ func TestAStudyGoesFromProlificsFormToItsPaymentsBehindAnHTTPSProxy(t *testing.T
 			t.Errorf("%s got the code %q, and not that of %s", who.id, who.page.Code, code)
 		}
 	}
+	t.Run("the page's files load under the proxy's path", func(t *testing.T) {
+		if _, err := os.Stat("../frontend/dist/participant/index.html"); err != nil {
+			t.Skip("the pages are not built; `make test` builds them")
+		}
+		visitor := follow(t, browser, link, 6)
+		page := visitor.fetch(http.MethodGet, "", nil)
+		for _, kind := range []string{"js", "css"} {
+			file := regexp.MustCompile(`"\./([^"]+\.` + kind + `)"`).FindStringSubmatch(page)
+			if file == nil || visitor.fetch(http.MethodGet, file[1], nil) == "" {
+				t.Errorf("the page has no %s file at a relative address: %s", kind, page)
+			}
+		}
+	})
 
 	for list, want := range map[string]string{
 		"participants": careful.id + "\n" + slipped.id + "\n", "submissions": careful.submission + "\n" + slipped.submission + "\n",
@@ -202,6 +221,12 @@ func TestAStudyWithAPipelineThatNeverDiffersOpensOnlyWhenSheSaysSo(t *testing.T)
 	mustContain(t, u.exits(2, "study", "serve", s.ID).stderr, flaw, "--anyway")
 	mustContain(t, u.exits(0, "study", "export", s.ID, "--format", "preregistration").stdout,
 		"judge the plans of rules-only differently", flaw)
+	power := func(id string) string {
+		return encode(parse[struct{ Power study.Power }](t, u.exits(0, "study", "show", id, "--json").stdout).Power)
+	}
+	if three, two := power(s.ID), power(u.studyOf("sequential", "rules-only.yaml").ID); three != two {
+		t.Errorf("the pipeline that is never shown changes the power from %s to %s", two, three)
+	}
 	c := u.serve()
 	mustContain(t, c.send(http.StatusConflict, "PUT /api/studies/"+s.ID+"/listener", `{}`), flaw)
 	mustContain(t, c.send(http.StatusConflict, "POST /api/studies/"+s.ID+"/lab", `{"pin": "2468"}`), flaw)

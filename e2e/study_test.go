@@ -107,3 +107,23 @@ func TestAStudyGoesToAServerAndItsSessionsComeBack(t *testing.T) {
 	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"quota": 60}`).stdout, "changed from 40 to 60")
 	mustContain(t, laptop.exits(0, "study", "edit", s.ID, `{"items": 1}`).stderr, "version 2")
 }
+
+func TestAStudyOfAnEarlierVersionKeepsItsPagesAndRules(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.useDatabase(loadFixture[fixture](t, "testdata/databases/0.1.0.json.gz").Database)
+	id := u.fillIn("STUDY", "")
+	shown := func() study.Results {
+		return parse[struct{ Results study.Results }](t, u.exits(0, "study", "show", id, "--json").stdout).Results
+	}
+	before := shown().Progress.Analysed
+	sent := u.serveStudy(id).takePart("5f1a2b3c") + u.exits(0, "study", "export", id, "--format", "preregistration").stdout
+	if added := regexp.MustCompile(`study takes about|"short"|the reward`).FindString(sent); added != "" {
+		t.Errorf("the study gained %q", added)
+	}
+	if after := shown().Progress.Analysed; after != before+1 {
+		t.Errorf("%d were analysed, and now %d are; the study has no rule on speed", before, after)
+	}
+	other := newUser(t) // an import checks the fingerprint
+	other.exits(0, "import", other.file("study.json", u.exits(0, "study", "export", id).stdout))
+}

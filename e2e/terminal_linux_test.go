@@ -10,20 +10,27 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// onTerminal returns what a command shows on a real terminal.
-func (u *user) onTerminal(args ...string) string {
+// openTerminal opens a real terminal. A command uses line, and its user reads and types on screen.
+func (u *user) openTerminal() (screen, line *os.File) {
 	u.Helper()
 	screen, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		u.Skip("this system has no terminals: ", err)
 	}
-	defer screen.Close()
+	u.Cleanup(func() { screen.Close() })
 	number, _ := unix.IoctlGetInt(int(screen.Fd()), unix.TIOCGPTN) // if these calls fail, so does the next open
 	_ = unix.IoctlSetPointerInt(int(screen.Fd()), unix.TIOCSPTLCK, 0)
-	line, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	line, err = os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
 	if err != nil {
 		u.Fatal(err)
 	}
+	return screen, line
+}
+
+// onTerminal returns what a command shows on a real terminal.
+func (u *user) onTerminal(args ...string) string {
+	u.Helper()
+	screen, line := u.openTerminal()
 	command := u.command(args...)
 	command.Stdout = line
 	u.start(command)
@@ -51,5 +58,24 @@ func TestDataCannotSteerATerminalAndKeepsItsValues(t *testing.T) {
 	r := parse[printedRun](t, u.onTerminal("run", "--json", "--text", escapeCodes+nurse))
 	if r.Persona.Text != escapeCodes+nurse {
 		t.Errorf("the persona came out as %q", r.Persona.Text)
+	}
+}
+
+func TestOnATerminalAFlawedStudyOpensOnlyAfterAYes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	s := u.studyOf("sequential", "hierarchical")
+	for answer, opens := range map[string]bool{"y": true, "": false} {
+		screen, line := u.openTerminal()
+		command := u.command("study", "serve", s.ID)
+		command.Stdin, command.Stderr = line, line
+		fmt.Fprintln(screen, answer)
+		if address := u.firstLine(command); (address != "") != opens {
+			t.Errorf("after %q it printed %q", answer, address)
+		}
+		kill(command)
+		line.Close()
+		shown, _ := io.ReadAll(screen) // it ends in an error once the command has gone
+		mustContain(t, string(shown), "never differ", "Open the study anyway?")
 	}
 }

@@ -170,7 +170,7 @@ func (s *loadedStudy) effort() Effort {
 	e.Reward = math.Ceil(100*pay.Hourly*float64(e.Minutes)/60-1e-6) / 100
 	e.Total = math.Round(e.Reward*float64(s.Design.Quota)*(100+pay.FeePercent)) / 100
 
-	e.Summary = fmt.Sprintf("It takes about %s, with up to %s words to read",
+	e.Summary = fmt.Sprintf("It takes about %s, with some %s words to read",
 		number.Plural(e.Minutes, "minute"), number.Count(e.Words))
 	if e.MinutesInFull > e.Minutes {
 		e.Summary += fmt.Sprintf(" (%d minutes for someone who opens everything in full)", e.MinutesInFull)

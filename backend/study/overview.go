@@ -95,7 +95,7 @@ type Chance struct {
 
 const wantedPower = 0.8
 
-func (s *Study) power() Power {
+func (s *loadedStudy) power() Power {
 	if !s.canChoose() {
 		return Power{Summary: "No plans differ, so there is no difference to find.", Chances: []Chance{}}
 	}
@@ -140,10 +140,11 @@ func (s *Study) power() Power {
 }
 
 // powerWith returns the power of one pipeline's comparison with the baseline, or nil if no test is possible.
-func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 {
+func (s *loadedStudy) powerWith(design stats.RatingDesign, participants int) *float64 {
 	split := len(s.Pipelines) // the number of items that it takes to make each comparison once
 	if s.Design.Task == Choose {
-		split--
+		compared, _ := s.splitPipelines()
+		split = len(compared)
 	}
 	design.Participants, design.RatingsEach = participants, s.Design.Items/split
 	if design.RatingsEach == 0 {
@@ -158,7 +159,7 @@ func (s *Study) powerWith(design stats.RatingDesign, participants int) *float64 
 
 // needed finds the fewest participants that give the wanted power, by binary search. It returns nil if even the
 // largest quota is too small.
-func (s *Study) needed(design stats.RatingDesign) *int {
+func (s *loadedStudy) needed(design stats.RatingDesign) *int {
 	low, high := 1, maxQuota+1 // low is always too few, and high is enough or over the limit
 	for high-low > 1 {
 		middle := (low + high) / 2

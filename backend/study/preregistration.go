@@ -29,7 +29,7 @@ func (e *Export) writePreregistration(w io.Writer) error {
 		Effort         Effort
 		TimeNotice     string
 		Compared, Same []string
-	}{s, s.Design.primary(), s.power(), s.canChoose(), e.study.effort(), e.study.timeNotice(), compared, same})
+	}{s, s.Design.primary(), e.study.power(), s.canChoose(), e.study.effort(), e.study.timeNotice(), compared, same})
 	if err != nil {
 		return err
 	}

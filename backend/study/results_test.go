@@ -120,6 +120,18 @@ func TestUnanimousRatersAreAFinding(t *testing.T) {
 	}
 }
 
+func TestAShareWithTiesSaysHowTheyCount(t *testing.T) {
+	results := simulate(madeUpStudy(Choose, 2, 8, 1, 5, 3), 20, func(participant int, item *Item, _ Field) int {
+		if participant%2 == 0 {
+			return neitherPlan
+		}
+		return map[string]int{"a": leftPlan, "b": rightPlan}[item.Plans[0].Pipeline]
+	})
+	if !strings.Contains(results.Detail, "b won 25%") || !strings.Contains(results.Detail, "a tie counts as half") {
+		t.Error(results.Detail)
+	}
+}
+
 func TestRatingsThatFollowTheAuditShowItsSlope(t *testing.T) {
 	results := simulate(madeUpStudy(Rate, 2, 30, 1, 6, 3), 40, func(_ int, item *Item, _ Field) int {
 		return int(math.Round(*item.Plans[0].AuditScore/10)) - 4

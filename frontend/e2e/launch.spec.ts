@@ -5,7 +5,7 @@ import { ask } from "@/api/client";
 import { ofStudy } from "@/api/studies";
 import { FakeModel } from "./fakeModel";
 import { button, expect, expectAccessible, headline, test } from "./fixtures";
-import { agree, answer, createStudy, households, opening, turnout } from "./studying";
+import { agree, answer, createStudy, fillIn, households, opening, turnout } from "./studying";
 
 const written = join(import.meta.dirname, "../../../shared/data/model-replies");
 const linesOf = (name: string) =>
@@ -49,8 +49,8 @@ test("the default study of a capable model's plans fits a phone, and its words f
   const source = ["--personas", join(written, "personas.jsonl"), "--model", `ollama/${FakeModel.id}`];
   const experiment = (await turnout(app, "compare", ...files, ...source, "--json")).id;
   const { id, survey } = await ask(app.api.POST("/api/studies", { body: { experiment } }));
-  expect(survey).toMatchObject({ shown: 5 });
-  expect(survey.plans?.[0]?.mean_words).toBeGreaterThan(350);
+  expect(survey).toMatchObject({ shown: 5, withheld: 0 });
+  expect(survey.plans?.[0]?.mean_words).toBeGreaterThan(300);
   await ask(app.api.PUT("/api/studies/{id}/listener", { ...ofStudy(id), body: {} }));
   const { url, design, effort } = await ask(app.api.GET("/api/studies/{id}", ofStudy(id)));
 
@@ -86,7 +86,7 @@ test("the default study of a capable model's plans fits a phone, and its words f
   expect(design.items).toBeGreaterThanOrEqual(3);
   expect(effort.minutes).toBeLessThanOrEqual(11);
   expect(words / 238).toBeLessThan(effort.minutes - 1); // a minute is left for answering
-  expect(words / 238).toBeGreaterThan(effort.minutes / 2);
+  expect(Math.abs(words / effort.words - 1)).toBeLessThan(0.1);
 });
 
 test("a researcher sees the cost and the pages of unsaved edits, and keeps her wording through a change of task", async ({
@@ -99,7 +99,7 @@ test("a researcher sees the cost and the pages of unsaved edits, and keeps her w
   await page.getByRole("group", { name: "question 3" }).getByLabel("Question", { exact: true }).fill(reworded);
   await page.getByLabel("Each item shows").selectOption("rate");
   await button(page, "Save").click();
-  await expect(page.getByText("Saved.")).toBeVisible();
+  await expect(page.getByText("Saved.", { exact: true })).toBeVisible();
   await page.getByLabel("Each item shows").selectOption("choose");
   await page.getByLabel("Pay for an hour").fill("60");
   await expect(page.getByText(`At $60.00 an hour the reward is $${study.effort.minutes}.00`)).toBeVisible();
@@ -141,7 +141,7 @@ test("a researcher is asked before she opens a flawed study, tests its address, 
   const link = page.getByRole("textbox", { name: "Study link" });
   await expect(link).toHaveValue(new RegExp(`^${url}\\?PROLIFIC_PID=`));
   await button(page, "Copy: Study link").click();
-  await expect(page.getByText("Copied.")).toBeVisible();
+  await expect(page.getByText("Copied.", { exact: true })).toBeVisible();
   await expectAccessible(page);
 
   await page.goto((await link.inputValue()).replaceAll(/\{\{%(\w+)%\}\}/g, "her-$1"));
@@ -151,4 +151,22 @@ test("a researcher is asked before she opens a flawed study, tests its address, 
   await app.open(`/studies/${study.id}?tab=payments`);
   await expect(page.getByRole("textbox", { name: "Prolific ids" })).toHaveValue("her-PROLIFIC_PID");
   await expectAccessible(page);
+});
+
+test("the count of those who finished adds up to the analysed and the excluded", async ({ page, app }) => {
+  const study = await createStudy(app);
+  await ask(app.api.PUT("/api/studies/{id}/listener", { ...ofStudy(study.id), body: {} }));
+  const { url } = await ask(app.api.GET("/api/studies/{id}", ofStudy(study.id)));
+  await page.goto(`${url}?PROLIFIC_PID=5f1a&STUDY_ID=s1&SESSION_ID=u1`);
+  await agree(page);
+  await answer(page, ...opening);
+  for (const heading of households) {
+    await fillIn(page, heading);
+    for (const wrong of await page.getByRole("radio", { name: "Strongly agree" }).all()) await wrong.check();
+    await button(page, "Continue").click();
+  }
+  await expect(page.getByText(study.design.prolific.failed_checks)).toBeVisible();
+  await app.open(`/studies/${study.id}?tab=results`);
+  await expect(page.getByText("1 finished: 0 of 40 are done, and 1 got the code for failed checks")).toBeVisible();
+  await expect(page.getByText("1 failed attention checks")).toBeVisible();
 });

@@ -30,7 +30,8 @@ func TestTheDefaultExcludesWhoeverCouldNotHaveRead(t *testing.T) {
 	m.visit("hasty").finish()
 	m.readEachPageFor(time.Minute)
 	m.visit("careful").finish()
-	if p := m.progress(s.ID); p.Done != 2 || p.Analysed != 1 || !slices.Contains(p.Excluded, study.Count{Label: "too fast", N: 1}) {
+	p := m.progress(s.ID)
+	if p.Done != 2 || p.Analysed != 1 || !slices.Contains(p.Excluded, study.Count{Label: "too fast", N: 1}) {
 		t.Errorf("%+v", p)
 	}
 	payments := must(m.studies.Payments(t.Context(), s.ID))
@@ -58,7 +59,8 @@ func TestAWrongAnswerOnComprehensionExcludesAndIsPaid(t *testing.T) {
 			t.Errorf("the %s lacks %q", format, want)
 		}
 	}
-	if merged := must(newInstallation(t).studies.Import(t.Context(), strings.NewReader(m.export(s.ID, "json")))); merged.Added != 2 {
+	merged := must(newInstallation(t).studies.Import(t.Context(), strings.NewReader(m.export(s.ID, "json"))))
+	if merged.Added != 2 {
 		t.Errorf("%+v", merged)
 	}
 }
@@ -72,7 +74,8 @@ func TestTheTimeAndThePayFollowTheDesign(t *testing.T) {
 		t.Errorf("the reward and the total are %s, not %s", got, want)
 	}
 	stated := fmt.Sprintf("takes about %d minutes", effort.Minutes)
-	if !strings.Contains(m.visit("alice").page.Text, stated) || !strings.Contains(m.export(s.ID, "preregistration"), effort.Summary) {
+	consent, preregistration := m.visit("alice").page.Text, m.export(s.ID, "preregistration")
+	if !strings.Contains(consent, stated) || !strings.Contains(preregistration, effort.Summary) {
 		t.Errorf("the consent or the preregistration does not say that it %s", stated)
 	}
 
@@ -98,7 +101,8 @@ func TestTheChecklistNamesACodeThatNobodyCanReach(t *testing.T) {
 		for _, objection := range must(m.studies.Overview(t.Context(), s.ID)).Objections() {
 			verdicts = append(verdicts, objection.Verdict)
 		}
-		offered := strings.Contains(fmt.Sprint(must(m.studies.ProlificForm(t.Context(), s.ID, ""))), s.Design.Prolific.FailedChecks)
+		form := must(m.studies.ProlificForm(t.Context(), s.ID, ""))
+		offered := strings.Contains(fmt.Sprint(form), s.Design.Prolific.FailedChecks)
 		if fmt.Sprint(verdicts) != want || offered != (want == "[]") {
 			t.Errorf("with the checks %s: %v; the form has the code: %v", checks, verdicts, offered)
 		}

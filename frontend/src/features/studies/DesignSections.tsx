@@ -125,7 +125,7 @@ export function Analysis({ study, design, change }: Props) {
   const bind = binder(design.exclusions, (fields) => change({ exclusions: { ...design.exclusions, ...fields } }));
   const outcomes = design.questions.filter(({ kind }) => kind === "preference" || kind === "scale");
   return (
-    <Section title="Analysis" lead="Set beforehand, and preregistered. Exclusion does not touch payment.">
+    <Section title="Analysis" lead="Set beforehand, and preregistered. Exclusion does not change her completion code.">
       <div className={columns}>
         <Field label="Primary outcome">
           <Select required value={design.primary} onChange={(event) => change({ primary: event.target.value })}>

@@ -32,7 +32,7 @@ export function ProlificForm({ study: { id, url } }: { study: Study }) {
       lead={
         <>
           Participants cannot reach this computer by themselves. Open the study, and put a proxy or a tunnel in front of
-          it, such as <code>cloudflared tunnel --url {url ?? "http://127.0.0.1:8080"}</code>
+          it, such as <code>cloudflared tunnel --url {url ? new URL(url).origin : "http://127.0.0.1:8080"}</code>
         </>
       }
     >
