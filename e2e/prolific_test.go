@@ -183,7 +183,7 @@ func TestAStudyGoesFromProlificsFormToItsPaymentsBehindAnHTTPSProxy(t *testing.T
 		}
 	}
 	mustContain(t, u.exits(0, "study", "payments", s.ID).stdout,
-		"Approve 2 participants, and look at 2", inattentive.id, "failed 2 of 2", slow.id, "under way")
+		"Approve 2 participants, and look at 2.\n", inattentive.id, "failed 2 of 2", slow.id, "under way")
 	mustContain(t, strings.Join(strings.Fields(u.exits(0, "study", "show", s.ID).stdout), " "),
 		"Done: 2 of 40", "not counted as done: 1", "Analysed: 1", "Excluded (failed attention checks): 2")
 }

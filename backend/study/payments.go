@@ -78,8 +78,8 @@ func (d Design) reasonToReview(p Participant, now time.Time) string {
 	case p.underWay(now):
 		return "She is still under way."
 	case p.Status == Active:
-		return fmt.Sprintf("She stopped after %s, and got no code. Ask her to return her submission.",
-			number.Plural(s.Items, "item"))
+		return fmt.Sprintf("She stopped after %s, and got no code. If you closed the study on her, pay her for her time. "+
+			"Otherwise ask her to return her submission.", number.Plural(s.Items, "item"))
 	case p.Status == FailedChecks:
 		return fmt.Sprintf("She failed %d of %s, and got the code for that.",
 			s.FailedChecks, number.Plural(len(d.Checks), "attention check"))
