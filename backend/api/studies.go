@@ -11,8 +11,9 @@ import (
 // StudyView is a study, and whether this process serves it.
 type StudyView struct {
 	study.Overview
-	URL           string `json:"url,omitempty" doc:"Where remote participants reach it, while it is switched on"`
-	ProlificQuery string `json:"prolific_query" doc:"The query string to add to the public address in Prolific's form"`
+	URL                string `json:"url,omitempty" doc:"Where remote participants reach it, while it is switched on"`
+	ProlificQuery      string `json:"prolific_query" doc:"The query string to add to the public address in Prolific's form"`
+	OpenVersionAddress string `json:"open_version_address,omitempty" doc:"Where another version of it is open. Opening this one there replaces that"`
 }
 
 // ListenRequest asks for a study to be served to remote participants.
@@ -50,7 +51,8 @@ func (s *Server) studyRoutes() {
 			if err != nil {
 				return nil, err
 			}
-			return &StudyView{*overview, s.Listeners.URL(in.ID), study.ProlificQuery}, nil
+			otherVersion := s.Listeners.OpenVersionAddress(&overview.Study)
+			return &StudyView{*overview, s.Listeners.URL(in.ID), study.ProlificQuery, otherVersion}, nil
 		})
 	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, most changes make a new version",
 		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {

@@ -135,6 +135,23 @@ func TestAClosedStudySaysSoAndANewVersionLetsHerFinish(t *testing.T) {
 	last.answer().mustSee("This study has closed")
 }
 
+func TestANewVersionGetsItsStudysAddressUnlessThatIsInUse(t *testing.T) {
+	m, s := newStudy(t, `{}`)
+	m.visit("alice").consent()
+	second, third := m.revise(s, `{"consent": "Second."}`), m.revise(s, `{"consent": "Third."}`)
+	before, after := participant.NewListeners(m.studies, m.store, pages), participant.NewListeners(m.studies, m.store, pages)
+	defer before.Close()
+	defer after.Close()
+	url := must(before.Listen(t.Context(), s.ID, ""))
+	before.Close()
+	if again := must(after.Listen(t.Context(), second.ID, "")); again != url {
+		t.Errorf("the study moved from %s to %s", url, again)
+	}
+	if beside := must(before.Listen(t.Context(), third.ID, "")); beside == url {
+		t.Errorf("two versions are at %s", url)
+	}
+}
+
 func TestFailingPlansStopAdmissionUntilTheResearcherResumesIt(t *testing.T) {
 	for name, c := range map[string]struct {
 		status, admitted int

@@ -7,8 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"log"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,6 +31,9 @@ const openSetting = "open_studies"
 // addressSetting names the setting that holds a study's address. The address must stay the same, because a browser
 // stores a session's secret by address.
 func addressSetting(id string) string { return "study_address_" + id }
+
+// familyAddressSetting names the setting that holds the address at which any version of a study was last opened.
+func familyAddressSetting(family string) string { return "study_family_address_" + family }
 
 // listener is the server of one study.
 type listener struct {
@@ -55,7 +60,7 @@ func NewListeners(studies *study.Runner, settings Settings, pages fs.FS) *Listen
 }
 
 // Listen serves a study until Close is called, and returns its URL. If the address is empty, it uses the one that the
-// study had last time, or else that of a version that was just closed, or else a free port on loopback.
+// study had last time, or else the last one of any of its versions if that is free, or else a free port on loopback.
 func (l *Listeners) Listen(ctx context.Context, id, address string) (string, error) {
 	if err := l.studies.Ready(ctx, id); err != nil {
 		return "", err
@@ -69,30 +74,59 @@ func (l *Listeners) Listen(ctx context.Context, id, address string) (string, err
 	if present := l.running[id]; present != nil && !present.closed.Load() {
 		return present.url(), nil
 	}
-	var last string
-	if _, err := l.settings.Setting(ctx, addressSetting(id), &last); err != nil {
-		return "", err
-	}
-	address = cmp.Or(address, last, l.closedAddress(s.Family), "127.0.0.1:0")
-	if err := l.makeRoom(ctx, &s.Study, address); err != nil {
-		return "", err
-	}
-	socket, err := net.Listen("tcp", address)
+	socket, err := l.bind(ctx, &s.Study, address)
 	if err != nil {
-		return "", fault.New(fault.Invalid,
-			"study %s cannot be served at %s (%w); another Turnout may have a study open there, or have just closed one. "+
-				"Quit that one, or give another address, such as 127.0.0.1:8080", id, address, err)
+		return "", err
 	}
-	if err := l.settings.SetSetting(ctx, addressSetting(id), socket.Addr().String()); err != nil {
-		return "", errors.Join(err, socket.Close())
+	for _, setting := range []string{addressSetting(id), familyAddressSetting(s.Family)} {
+		if err := l.settings.SetSetting(ctx, setting, socket.Addr().String()); err != nil {
+			return "", errors.Join(err, socket.Close())
+		}
 	}
 	l.running[id] = l.serve(&s.Study, socket)
 	return l.running[id].url(), nil
 }
 
-func (l *Listeners) closedAddress(family string) string {
-	for _, other := range l.running {
-		if other.family == family && other.closed.Load() {
+// bind opens the socket that Listen describes.
+func (l *Listeners) bind(ctx context.Context, s *study.Study, address string) (net.Listener, error) {
+	var own, ofFamily string
+	_, ownErr := l.settings.Setting(ctx, addressSetting(s.ID), &own)
+	_, familyErr := l.settings.Setting(ctx, familyAddressSetting(s.Family), &ofFamily)
+	if err := errors.Join(ownErr, familyErr); err != nil {
+		return nil, err
+	}
+	address = cmp.Or(address, own)
+	if address == "" && ofFamily != "" && l.openVersionAddress(s) == "" {
+		if socket, err := l.bindAt(ctx, s, ofFamily); err == nil {
+			return socket, nil
+		}
+	}
+	return l.bindAt(ctx, s, cmp.Or(address, "127.0.0.1:0"))
+}
+
+func (l *Listeners) bindAt(ctx context.Context, s *study.Study, address string) (net.Listener, error) {
+	if err := l.makeRoom(ctx, s, address); err != nil {
+		return nil, err
+	}
+	socket, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fault.New(fault.Invalid,
+			"study %s cannot be served at %s (%w); another Turnout may have a study open there, or have just closed one. "+
+				"Quit that one, or give another address, such as 127.0.0.1:8080", s.ID, address, err)
+	}
+	return socket, nil
+}
+
+// OpenVersionAddress returns the address at which this process offers another version of a study, or "".
+func (l *Listeners) OpenVersionAddress(s *study.Study) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.openVersionAddress(s)
+}
+
+func (l *Listeners) openVersionAddress(s *study.Study) string {
+	for _, id := range slices.Sorted(maps.Keys(l.running)) {
+		if other := l.running[id]; id != s.ID && other.family == s.Family && !other.closed.Load() {
 			return other.Addr
 		}
 	}

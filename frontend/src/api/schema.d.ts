@@ -5824,6 +5824,8 @@ export interface components {
             kind: "personas" | "own";
             /** Format: int64 */
             most_items: number;
+            /** @description Where another version of it is open. Opening this one there replaces that */
+            open_version_address?: string;
             /** @description The first is the baseline */
             pipelines: string[];
             power: components["schemas"]["StudyPower"];

@@ -109,13 +109,24 @@ function Remote({ study }: { study: Study }) {
       title="Remote, through Prolific or a link"
       lead="Participants get an address of their own, which serves nothing of yours. It stays open while Turnout runs."
     >
+      {!study.url && study.open_version_address && (
+        <Notice>
+          Another version is open at {study.open_version_address}, and newcomers there still get that one. Open this
+          version at the same address to replace it. Whoever has begun can finish.
+        </Notice>
+      )}
       {closing && <ConfirmClosing study={study} onClose={() => setClosing(false)} />}
       <Form onSubmit={submit} className="flex flex-wrap items-end gap-2">
         <Field label={study.url ? "Participants' address" : "Address (optional)"} className="w-72">
           {study.url ? (
             <Input key="open" readOnly value={study.url} onFocus={(event) => event.target.select()} />
           ) : (
-            <Input name="address" placeholder="127.0.0.1:8080" autoComplete="off" />
+            <Input
+              name="address"
+              defaultValue={study.open_version_address}
+              placeholder="127.0.0.1:8080"
+              autoComplete="off"
+            />
           )}
         </Field>
         <Button type="submit" icon={study.url ? undefined : Radio} busy={flip.isPending}>
