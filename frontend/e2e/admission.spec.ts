@@ -74,7 +74,7 @@ test("a corrected consent takes over the address, and whoever has begun finishes
   await answer(hers, ...households);
   await expect(hers.getByText(design.prolific.done)).toBeVisible();
   await expect((await onNewPhone(page, url, "later")).getByText("the corrected terms")).toBeVisible();
-  await tab(page, "Participants").click();
+  await tab(page, "Withdrawals").click();
   await page.getByLabel("Pseudonym or Prolific id").fill("early");
   await button(page, "Withdraw").click();
   await button(page, "Withdraw and erase").click();

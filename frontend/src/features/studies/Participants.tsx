@@ -27,40 +27,47 @@ export function Participants({ study }: { study: Study }) {
         </Field>
         <Button type="submit">Withdraw</Button>
       </Form>
+      <p className="text-xs text-muted">
+        Withdrawal finds her in any version of the study, and in Turnout's copies of your data.
+      </p>
       <Loaded query={standings}>
-        {(all) => (
-          <table className="data-table">
-            {all.length > newest && <caption className="text-muted">The export has the earlier ones.</caption>}
-            <thead>
-              <tr>
-                <th>Pseudonym</th>
-                <th>Began</th>
-                <th className="text-right">Items</th>
-                <th className="text-right">Failed checks</th>
-                <th>In the results</th>
-              </tr>
-            </thead>
-            <tbody>
-              {all
-                .slice(-newest)
-                .reverse()
-                .map((one) => (
-                  <tr key={one.id}>
-                    <th scope="row">
-                      <code>{one.id}</code> <span className="text-muted">{words(one.source ?? "")}</span>
-                    </th>
-                    <td>{moment(one.started_at)}</td>
-                    <td className="text-right">{one.items}</td>
-                    <td className="text-right">{one.failed_checks}</td>
-                    <td>
-                      {one.exclusion ? `No: ${one.exclusion}` : "Yes"}
-                      {one.problem && <p className="max-w-sm text-xs text-muted">{one.problem}</p>}
-                    </td>
-                  </tr>
-                ))}
-            </tbody>
-          </table>
-        )}
+        {(all) =>
+          all.length === 0 ? (
+            <p className="text-muted">This version has no participants yet.</p>
+          ) : (
+            <table className="data-table">
+              {all.length > newest && <caption className="text-muted">The export has the earlier ones.</caption>}
+              <thead>
+                <tr>
+                  <th>Pseudonym</th>
+                  <th>Began</th>
+                  <th className="text-right">Items</th>
+                  <th className="text-right">Failed checks</th>
+                  <th>In the results</th>
+                </tr>
+              </thead>
+              <tbody>
+                {all
+                  .slice(-newest)
+                  .reverse()
+                  .map((one) => (
+                    <tr key={one.id}>
+                      <th scope="row">
+                        <code>{one.id}</code> <span className="text-muted">{words(one.source ?? "")}</span>
+                      </th>
+                      <td>{moment(one.started_at)}</td>
+                      <td className="text-right">{one.items}</td>
+                      <td className="text-right">{one.failed_checks}</td>
+                      <td>
+                        {one.exclusion ? `No: ${one.exclusion}` : "Yes"}
+                        {one.problem && <p className="max-w-sm text-xs text-muted">{one.problem}</p>}
+                      </td>
+                    </tr>
+                  ))}
+              </tbody>
+            </table>
+          )
+        }
       </Loaded>
       {leaving && (
         <Confirm

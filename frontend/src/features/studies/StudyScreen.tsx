@@ -31,13 +31,14 @@ function StudyTabs({ study }: { study: Study }) {
   const [draft, setDraft] = useState<Design>();
   const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
 
+  const participants: Tab = { id: "participants", label: "Participants", content: <Participants study={study} /> };
   const begun: Tab[] = [
     {
       id: "results",
       label: "Results",
       content: <Loaded query={results}>{(data) => <ResultsView study={study} results={data} />}</Loaded>,
     },
-    { id: "participants", label: "Participants", content: <Participants study={study} /> },
+    participants,
     { id: "payments", label: "Paying", content: <Payments study={study} /> },
   ];
   const tabs: Tab[] = [
@@ -50,6 +51,8 @@ function StudyTabs({ study }: { study: Study }) {
     },
     { id: "preview", label: "Preview", content: <Preview study={study} draft={draft} /> },
     { id: "collect", label: "Collect", content: <Collect study={study} /> },
+    // A draft has no participants, but someone in another version, or in a copy of the data, can be withdrawn here.
+    ...(study.frozen_at ? [] : [{ ...participants, label: "Withdrawals" }]),
   ];
   const finding = study.frozen_at ? results.data : undefined;
   const [headline, lead] = finding
