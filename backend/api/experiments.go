@@ -38,7 +38,7 @@ type InlinePersona struct {
 }
 
 func (s *Server) experimentRoutes() {
-	Handle(s, "POST /api/experiments", "Start an experiment",
+	handleCreate(s, "POST /api/experiments", "Start an experiment",
 		func(ctx context.Context, in *withBody[NewExperiment]) (*experiment.Experiment, error) {
 			spec, err := s.experimentSpec(ctx, in.Body)
 			if err != nil {

@@ -56,9 +56,13 @@ func handleAction[In any](s *Server, pattern, summary string, handle func(contex
 	})
 }
 
-// handleLargeBody registers a handler whose request holds a library file. JSON's escapes may double the file's size.
+// handleLargeBody registers a handler whose request holds a library file.
 func handleLargeBody[In, Out any](s *Server, pattern, summary string, handle func(context.Context, *In) (Out, error)) {
+	register(s, largeOperation(pattern, summary), handle)
+}
+
+func largeOperation(pattern, summary string) huma.Operation {
 	large := operation(pattern, summary)
-	large.MaxBodyBytes = 2 * library.MaxFileBytes
-	register(s, large, handle)
+	large.MaxBodyBytes = 2 * library.MaxFileBytes // JSON's escapes may double the file's size
+	return large
 }

@@ -26,7 +26,7 @@ func (s *Server) libraryRoutes() {
 		func(ctx context.Context, _ *nothing) ([]library.Entry, error) {
 			return s.Library.Entries(ctx)
 		})
-	handleLargeBody(s, "POST /api/library", "Add a prompt or a document",
+	handleLargeCreate(s, "POST /api/library", "Add a prompt or a document",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.AddDocument(ctx, in.Body.Name, in.Body.Text)
 		})

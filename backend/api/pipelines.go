@@ -38,11 +38,11 @@ func (s *Server) pipelineRoutes() {
 	Handle(s, "GET /api/pipelines", "List the pipelines", func(ctx context.Context, _ *nothing) ([]PipelineEntry, error) {
 		return s.pipelineEntries(ctx)
 	})
-	handleLargeBody(s, "POST /api/pipelines", "Add a pipeline",
+	handleLargeCreate(s, "POST /api/pipelines", "Add a pipeline",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.AddPipeline(ctx, in.Body.Name, in.Body.Text)
 		})
-	handleLargeBody(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export",
+	handleLargeCreate(s, "POST /api/pipelines/import", "Add a pipeline from a file, such as an export",
 		func(ctx context.Context, in *withBody[NewFile]) (library.File, error) {
 			return s.Library.ImportPipeline(ctx, in.Body.Name, in.Body.Text)
 		})

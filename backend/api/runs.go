@@ -42,13 +42,13 @@ func (s *Server) runRoutes() {
 		func(ctx context.Context, in *run.Filter) ([]run.Summary, error) {
 			return s.Store.Runs(ctx, *in)
 		})
-	Handle(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
+	handleCreate(s, "POST /api/runs", "Start a run", func(ctx context.Context, in *withBody[NewRun]) (*run.Run, error) {
 		return s.runOfJob(ctx)(s.startRun(ctx, in.Body))
 	})
 	Handle(s, "GET /api/runs/{id}", "Read a run", func(ctx context.Context, in *byID) (*run.Run, error) {
 		return s.Store.Run(ctx, in.ID)
 	})
-	Handle(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
+	handleCreate(s, "POST /api/runs/{id}/fork", "Start a run that shares this one's identical calls",
 		func(ctx context.Context, in *byIDWith[ForkRequest]) (*run.Run, error) {
 			change, err := s.changeOf(ctx, in.Body)
 			if err != nil {

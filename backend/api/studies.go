@@ -41,7 +41,7 @@ func (s *Server) studyRoutes() {
 		func(ctx context.Context, in *ofExperiment) ([]*study.Results, error) {
 			return s.Studies.AllResults(ctx, in.Experiment)
 		})
-	Handle(s, "POST /api/studies", "Make a study of an experiment, with the default design",
+	handleCreate(s, "POST /api/studies", "Make a study of an experiment, with the default design",
 		func(ctx context.Context, in *withBody[study.Spec]) (*study.Study, error) {
 			return s.Studies.Create(ctx, in.Body)
 		})
@@ -54,7 +54,7 @@ func (s *Server) studyRoutes() {
 			otherVersion := s.Listeners.OpenVersionAddress(&overview.Study)
 			return &StudyView{*overview, s.Listeners.URL(in.ID), study.ProlificQuery, otherVersion}, nil
 		})
-	Handle(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, most changes make a new version",
+	handleCreate(s, "PUT /api/studies/{id}/design", "Change a study's design; of a frozen study, most changes make a new version",
 		func(ctx context.Context, in *byIDWith[study.Design]) (*study.Study, error) {
 			return s.Studies.Revise(ctx, in.ID, in.Body)
 		})

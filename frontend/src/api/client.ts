@@ -1,10 +1,28 @@
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema";
+import { store, stored } from "./tabStorage";
 
 /** The Go types, by name. `npm run generate` writes them. */
 export type Schemas = components["schemas"];
 
 export const api = createClient<paths>();
+
+const keyHeader = "Idempotency-Key";
+const keyPlace = ({ url }: Request) => `unanswered/${new URL(url).pathname}`;
+
+// Requests to one address share a key until one of them is answered. So the server takes a request that is sent
+// again before then, by a double click or after a reload, for the same one, and creates nothing twice.
+api.use({
+  onRequest({ request }) {
+    if (request.method === "GET") return;
+    const key = stored<string>(keyPlace(request)) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    store(keyPlace(request), key);
+    request.headers.set(keyHeader, key);
+  },
+  onResponse({ request }) {
+    if (stored(keyPlace(request)) === request.headers.get(keyHeader)) store(keyPlace(request), undefined);
+  },
+});
 
 type Reply<T> = { data?: T; error?: Schemas["ErrorModel"]; response: Response };
 

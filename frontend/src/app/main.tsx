@@ -1,4 +1,4 @@
-import { MutationCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import { MutationCache, notifyManager, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
@@ -9,6 +9,9 @@ import "./styles.css";
 
 // The token has set its cookie, and should not stay in the address bar or the history.
 if (location.search) history.replaceState(null, "", location.pathname + location.hash);
+
+// By default a mutation's button becomes busy only after a timer, and a second press can come before that.
+notifyManager.setScheduler(queueMicrotask);
 
 const queries: QueryClient = new QueryClient({
   // The server is on this machine, so being offline is no reason to wait.

@@ -53,7 +53,8 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
       verb="Import"
       work={importing}
       disabled={!file}
-      onSubmit={(form) => file && importing.mutate({ chosen: file, form })}
+      draft="import"
+      onSubmit={async (form) => file && importing.mutateAsync({ chosen: file, form })}
       className="flex flex-col gap-4"
     >
       <FileDrop

@@ -55,7 +55,8 @@ export function ModelSelect({ value, onChange, only, children, ...select }: Prop
           verb="Use it"
           work={{ error: null, isPending: false }}
           onClose={() => setTypingFor(undefined)}
-          onSubmit={(form) => {
+          draft={`model name/${typingFor.name}`}
+          onSubmit={async (form) => {
             onChange(modelIn(form, typingFor));
             setTypingFor(undefined);
           }}

@@ -15,8 +15,10 @@ type Props = {
   linksToSettings: boolean | undefined;
   /** The work is on the flex tier, which the user can leave. */
   onFlex?: boolean;
+  /** The id of the run or the experiment. */
+  id: string;
   busy: boolean;
-  onResume: (change: Resumption) => void;
+  onResume: (change: Resumption) => Promise<unknown>;
 };
 
 // These are model.DefaultMaxTokens and model.MostMaxTokens of the backend.
@@ -24,7 +26,7 @@ const defaultCap = 32_000;
 const largestCap = 1_000_000;
 
 /** The controls that resume a stopped run or experiment. */
-export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, onFlex, busy, onResume }: Props) {
+export function ResumeForm({ id, budget, cutOffAt, retryLabel, linksToSettings, onFlex, busy, onResume }: Props) {
   const cutOff = cutOffAt !== undefined;
   const submit = (form: FormData) =>
     onResume({
@@ -33,7 +35,7 @@ export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, onFl
       ...(form.has("standard") && { tier: "standard" }),
     });
   return (
-    <Form onSubmit={submit} className="flex flex-wrap items-end gap-2">
+    <Form draft={`resume/${id}`} onSubmit={submit} className="flex flex-wrap items-end gap-2">
       {budget.usd != null && (
         <Field label={budget.label} className="w-32">
           <Input name="budget" type="number" min={0} step="any" required defaultValue={budget.usd} />
@@ -48,7 +50,6 @@ export function ResumeForm({ budget, cutOffAt, retryLabel, linksToSettings, onFl
         <>
           <Field label="Cap on output, tokens" className="w-36">
             <Input
-              key={cutOffAt}
               name="cap"
               type="number"
               min={cutOffAt + 1}

@@ -23,8 +23,8 @@ export function Assumptions({ outlook, saved, edited, onChange }: AssumptionsPro
       <h3 className="font-medium">Assumptions</h3>
       <div className={factGrid}>
         {shown.map(({ name, label, value, unit, source }) => {
-          const changed = edited && name in edited && edited[name] !== saved?.[name];
-          const cleared = edited && name in edited && edited[name] === undefined;
+          const changed = edited && edited[name] !== saved?.[name];
+          const cleared = edited && (name in edited || changed) && edited[name] === undefined;
           return (
             <Field key={name} label={label} className="justify-end" hint={changed ? "Changed" : sources[source]}>
               <div className="relative">

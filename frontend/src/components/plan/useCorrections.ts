@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { Refusal, type Schemas } from "@/api/client";
 import { type Run, useFork } from "@/api/runs";
+import { discardDraft, useDraft } from "@/components/ui/draft";
 import { addition, type Edits, missingRow, removal } from "./edits";
 import { factLists, isListKey, type ListKey, type Row } from "./factLists";
 import type { Profile } from "./facts";
@@ -34,13 +35,17 @@ function focusOn(target: string) {
 
 /** Holds the user's changes to a run's profile until they are submitted as a fork. */
 export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run) => unknown) {
-  const [edits, setEdits] = useState<Edits>({});
-  const [placed, setPlaced] = useState<Amount[]>([]);
+  const draft = `corrections/${run.id}`;
+  const [edits, setEdits] = useDraft<Edits>(`${draft}/edits`, {});
+  const [placed, setPlaced] = useDraft<Amount[]>(`${draft}/placed`, []);
   // Each request is a new object, so that a second click on the same fact moves the focus again.
   const [focusRequest, requestFocus] = useState<{ target: string }>();
   useEffect(() => focusRequest && focusOn(focusRequest.target), [focusRequest]);
 
-  const fork = useFork(run.id, onCorrected);
+  const fork = useFork(run.id, async (made) => {
+    await onCorrected(made);
+    discardDraft(draft);
+  });
   const step = page.profile_step ?? "";
   const send = (sent: Edits) => fork.mutate({ edits: { [step]: sent } });
   const errorInStep = fork.error instanceof Refusal ? fork.error.inStep(step) : undefined;
@@ -86,8 +91,7 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
     },
 
     discard() {
-      setEdits({});
-      setPlaced([]);
+      discardDraft(draft);
       fork.reset();
     },
   };

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { api, ask, type Schemas } from "@/api/client";
 import { moment } from "@/components/format";
-import { Field, Select, textIn } from "@/components/ui/Field";
+import { Checkbox, Field, Select, textIn } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 
 const kinds = [
@@ -33,7 +33,8 @@ export function NewStudy({ experiment, onClose }: { experiment?: string; onClose
       onClose={onClose}
       verb="Make the study"
       work={{ error: create.error ?? experiments.error, isPending: create.isPending }}
-      onSubmit={create.mutate}
+      draft="new study"
+      onSubmit={create.mutateAsync}
       className="flex flex-col gap-4"
     >
       {!experiment && (
@@ -50,19 +51,19 @@ export function NewStudy({ experiment, onClose }: { experiment?: string; onClose
       <fieldset className="space-y-2">
         <legend className="mb-1.5 text-xs font-medium text-muted">People rate plans for</legend>
         {kinds.map(([kind, name, meaning]) => (
-          <label key={kind} className="flex gap-3 rounded-lg border p-3 has-checked:border-accent">
-            <input
-              type="radio"
-              name="kind"
-              value={kind}
-              defaultChecked={kind === "personas"}
-              className="mt-1 size-4 shrink-0 accent-accent"
-            />
+          <Checkbox
+            key={kind}
+            type="radio"
+            name="kind"
+            value={kind}
+            defaultChecked={kind === "personas"}
+            className="rounded-lg border p-3 has-checked:border-accent"
+          >
             <span className="font-medium">
               {name}
               <span className="block font-normal text-muted">{meaning}</span>
             </span>
-          </label>
+          </Checkbox>
         ))}
       </fieldset>
     </FormDialog>

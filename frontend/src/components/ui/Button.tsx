@@ -21,14 +21,17 @@ export const buttonStyle = (look: Look = "plain") =>
 
 type Props = ComponentProps<"button"> & { look?: Look; icon?: LucideIcon; busy?: boolean };
 
-/** A busy button ignores presses but is not disabled, so that it keeps the focus. */
+/**
+ * Give `busy` to a button that starts work. While that is true it ignores presses but is not disabled, so that it
+ * keeps the focus. It also ignores the second half of a double click, in case the work was quicker than the user.
+ */
 export function Button({ look, icon: Icon, busy, className, children, onClick, ...rest }: Props) {
   return (
     <button
       type="button"
       aria-busy={busy}
       className={clsx(buttonStyle(look), className)}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => (busy || (busy === false && event.detail > 1) ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {busy ? <LoaderCircle className="motion-safe:animate-spin" /> : Icon && <Icon />}

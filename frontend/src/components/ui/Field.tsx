@@ -1,8 +1,40 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
+import { type ChangeEvent, type ComponentProps, createContext, type ReactNode, use, useId, useRef } from "react";
+import { discardDraft, useDraft } from "./draft";
 
 const Labelled = createContext<{ id?: string; "aria-describedby"?: string }>({});
+
+const FormDraft = createContext<string | undefined>(undefined);
+
+type Control = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+type ControlProps<E> = Pick<
+  ComponentProps<"input">,
+  "name" | "type" | "value" | "defaultValue" | "checked" | "defaultChecked"
+> & {
+  onChange?: (event: ChangeEvent<E, E>) => void;
+};
+
+/**
+ * Returns the props that keep a control's value in its form's draft.
+ * That is done for a control with a name, unless its owner holds the value or it is a password.
+ */
+function useKept<E extends Control>({ name, type, onChange, ...given }: ControlProps<E>) {
+  const form = use(FormDraft);
+  const isCheckbox = type === "checkbox";
+  const [kept, keep] = useDraft<string | boolean>(`${form}/${name}${isCheckbox ? `=${given.value ?? ""}` : ""}`);
+  const held = isCheckbox || type === "radio" ? given.checked : given.value;
+  if (!form || !name || type === "password" || held !== undefined) return {};
+  const change = (event: ChangeEvent<E, E>) => {
+    keep(isCheckbox ? (event.target as HTMLInputElement).checked : event.target.value);
+    onChange?.(event);
+  };
+  if (isCheckbox || type === "radio") {
+    const checked = kept === undefined ? Boolean(given.defaultChecked) : kept === (isCheckbox || given.value);
+    return { checked, defaultChecked: undefined, onChange: change };
+  }
+  return { value: String(kept ?? given.defaultValue ?? ""), defaultValue: undefined, onChange: change };
+}
 
 type FieldProps = { label: ReactNode; hint?: ReactNode; className?: string; children: ReactNode };
 
@@ -29,44 +61,68 @@ const control =
   "w-full rounded-lg border border-line-strong/70 bg-surface px-3 -outline-offset-1! placeholder:text-muted disabled:bg-sunken disabled:text-muted";
 
 export function Input({ className, ...rest }: ComponentProps<"input">) {
-  return <input {...use(Labelled)} className={clsx(control, "h-9", className)} {...rest} />;
+  return <input {...use(Labelled)} className={clsx(control, "h-9", className)} {...rest} {...useKept(rest)} />;
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<"textarea">) {
-  return <textarea {...use(Labelled)} className={clsx(control, "py-2", className)} {...rest} />;
+  return <textarea {...use(Labelled)} className={clsx(control, "py-2", className)} {...rest} {...useKept(rest)} />;
 }
 
 export function Select({ className, ...rest }: ComponentProps<"select">) {
   return (
     <div className={clsx("relative", className)}>
-      <select {...use(Labelled)} className={clsx(control, "h-9 appearance-none truncate pr-8")} {...rest} />
+      <select
+        {...use(Labelled)}
+        className={clsx(control, "h-9 appearance-none truncate pr-8")}
+        {...rest}
+        {...useKept(rest)}
+      />
       <ChevronDown className="pointer-events-none absolute top-2.5 right-2.5 text-muted" />
     </div>
   );
 }
 
-export function Checkbox({ children, ...rest }: ComponentProps<"input">) {
+/** A checkbox or, with `type="radio"`, a radio button. */
+export function Checkbox({ children, className, ...rest }: ComponentProps<"input">) {
+  const input = { type: "checkbox", ...rest };
   return (
-    <label className="flex items-start gap-2.5">
-      <input type="checkbox" className="mt-1 size-4 shrink-0 accent-accent" {...rest} />
+    <label className={clsx("flex items-start gap-2.5", className)}>
+      <input className="mt-1 size-4 shrink-0 accent-accent" {...input} {...useKept(input)} />
       <span>{children}</span>
     </label>
   );
 }
 
-type FormProps = Omit<ComponentProps<"form">, "onSubmit"> & { onSubmit: (form: FormData) => void };
+export type Submission =
+  | { draft?: undefined; onSubmit: (form: FormData) => unknown }
+  | {
+      /** The key of the draft in which the form's named fields are kept. */
+      draft: string;
+      /** The draft is discarded when this succeeds, unless its result is `false`. Its error is not shown here. */
+      onSubmit: (form: FormData) => Promise<unknown>;
+    };
 
-/** A form that is not reset when it is submitted, so that the user can correct an entry that was refused. */
-export function Form({ onSubmit, ...rest }: FormProps) {
+/** A form that is not reset by a refusal, so that the user can correct her entry. */
+export function Form({ draft, onSubmit, ...rest }: Omit<ComponentProps<"form">, "onSubmit"> & Submission) {
+  const isSending = useRef(false);
+  async function submit(form: FormData) {
+    if (isSending.current) return;
+    isSending.current = true;
+    const [sent] = await Promise.allSettled([onSubmit(form)]);
+    isSending.current = false;
+    if (draft && sent.status === "fulfilled" && sent.value !== false) discardDraft(draft);
+  }
   return (
-    <form
-      {...rest}
-      onSubmit={(event) => {
-        event.preventDefault();
-        event.stopPropagation(); // React would pass a dialog's submit on to a form that holds the dialog
-        onSubmit(new FormData(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter));
-      }}
-    />
+    <FormDraft value={draft}>
+      <form
+        {...rest}
+        onSubmit={(event) => {
+          event.preventDefault();
+          event.stopPropagation(); // React would pass a dialog's submit on to a form that holds the dialog
+          void submit(new FormData(event.currentTarget, (event.nativeEvent as SubmitEvent).submitter));
+        }}
+      />
+    </FormDraft>
   );
 }
 

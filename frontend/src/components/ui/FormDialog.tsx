@@ -1,10 +1,11 @@
 import type { ComponentProps } from "react";
 import { Button } from "./Button";
 import { Dialog, DialogActions } from "./Dialog";
-import { Form } from "./Field";
+import { Form, type Submission } from "./Field";
 
 type Props = ComponentProps<typeof Dialog> &
-  Pick<ComponentProps<typeof Form>, "onSubmit" | "onChange" | "className"> & {
+  Submission &
+  Pick<ComponentProps<"form">, "onChange" | "className"> & {
     verb: string;
     /** The mutation that submitting starts. */
     work: { error: Error | null; isPending: boolean };
@@ -17,7 +18,7 @@ export function FormDialog({ title, lead, wide, onClose, verb, work, disabled, c
     <Dialog title={title} lead={lead} wide={wide} onClose={onClose}>
       <Form {...form}>
         {children}
-        <DialogActions error={work.error} onClose={onClose}>
+        <DialogActions error={work.error} draft={form.draft} onClose={onClose}>
           <Button type="submit" look="primary" disabled={disabled} busy={work.isPending}>
             {verb}
           </Button>

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { AmountFigures } from "./Estimate";
@@ -18,7 +18,8 @@ type Props = MeasureTask & { experiment: Experiment; kinds: OwnMeasure["kind"][]
 export function MeasureDialog({ experiment, edited, kind, kinds, onClose }: Props) {
   const { id, arms, imported } = experiment;
   const model = edited?.model ?? firstModel(imported ? undefined : arms[0]?.model);
-  const [choice, setChoice] = useState<MeasureChoice>({ kind, model });
+  const draft = `measure/${id}/${kind}:${edited?.name ?? ""}`;
+  const [choice, setChoice] = useDraft<MeasureChoice>(`${draft}/choice`, { kind, model });
   const choose = useChoose();
   const changeIn = (form: FormData) => ({
     measures: [measureIn(form, choice)],
@@ -49,7 +50,8 @@ export function MeasureDialog({ experiment, edited, kind, kinds, onClose }: Prop
       onClose={onClose}
       verb={needsEstimate ? "Estimate the cost" : edited ? "Save" : "Add"}
       work={{ error: estimate.error ?? save.error, isPending: save.isPending || estimate.isPending }}
-      onSubmit={(form) => (needsEstimate ? estimate : save).mutate(form)}
+      draft={draft}
+      onSubmit={(form) => (needsEstimate ? estimate.mutateAsync(form).then(() => false) : save.mutateAsync(form))}
       onChange={() => estimate.reset()}
       className="flex flex-col gap-4"
     >

@@ -1,7 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Play } from "lucide-react";
-import { useState } from "react";
 import { appQuery, pipelinesQuery } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin } from "@/api/connections";
@@ -11,6 +10,7 @@ import { DraftsNotice } from "@/components/DraftsNotice";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Form, Input, numberIn, textIn } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
@@ -45,24 +45,36 @@ export function NewExperimentScreen() {
   );
 }
 
-function firstArms(asked: string | undefined, model: string): Arm[] {
+function firstArms(asked: string | undefined): Arm[] {
   const names = (asked || "hierarchical").split(",");
   return (names.length > 1 ? names : ["sequential", ...names]).map((name, key) => {
     const [pipeline = name, ...own] = name.trim().split("@");
-    return { key, pipeline, model: own.join("@") || model };
+    return { key, pipeline, model: own.join("@") };
   });
+}
+
+/** The draft's pipelines. One that was left on the default model follows a change of the default. */
+function useArms(draft: string, asked: string | undefined, defaultModel: string) {
+  const [kept, keep] = useDraft(draft, firstArms(asked));
+  const withModel = (arms: Arm[], from: string, to: string) =>
+    arms.map((arm) => (arm.model === from ? { ...arm, model: to } : arm));
+  return [withModel(kept, "", defaultModel), (arms: Arm[]) => keep(withModel(arms, defaultModel, ""))] as const;
 }
 
 function Design({ model, library }: { model: string; library: Schemas["PipelineEntry"][] }) {
   const search = useSearch({ from: "/experiments/new" });
   const navigate = useNavigate();
-  const [arms, setArms] = useState(() => firstArms(search.pipelines, model));
-  const [set, setSet] = useState(search.set ?? "starter");
-  const [repeats, setRepeats] = useState("1");
-  const [independent, setIndependent] = useState(false);
-  const [tier, setTier] = useState<Tier>("standard");
-  const [budget, setBudget] = useState("");
-  const [plan, setPlan] = useState<QualityPlan>({ measures: [], quality: "", margin: "" });
+  // A link that names pipelines or a set has its own draft, so that an older one does not override what it names.
+  const draft = `new experiment/${JSON.stringify(search)}`;
+  const [arms, setArms] = useArms(`${draft}/arms`, search.pipelines, model);
+  const [set, setSet] = useDraft(`${draft}/set`, search.set ?? "starter");
+  const [repeats, setRepeats] = useDraft(`${draft}/repeats`, "1");
+  const [independent, setIndependent] = useDraft(`${draft}/independent`, false);
+  const [tier, setTier] = useDraft<Tier>(`${draft}/tier`, "standard");
+  const [budget, setBudget] = useDraft(`${draft}/budget`, "");
+  const [plan, setPlan] = useDraft<QualityPlan>(`${draft}/quality`, { measures: [], quality: "", margin: "" });
+  const [name, setName] = useDraft(`${draft}/name`, "");
+  const [concurrency, setConcurrency] = useDraft(`${draft}/concurrency`, "8");
   const budget_usd = budget === "" ? undefined : Number(budget);
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
@@ -128,10 +140,24 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
               />
             </Field>
             <Field label="Personas at once" hint="A connection's own limits hold too.">
-              <Input form={formId} name="concurrency" type="number" min={1} max={1024} defaultValue={8} />
+              <Input
+                form={formId}
+                name="concurrency"
+                type="number"
+                min={1}
+                max={1024}
+                value={concurrency}
+                onChange={({ target }) => setConcurrency(target.value)}
+              />
             </Field>
             <Field label="Name" hint="The pipelines' names, if empty.">
-              <Input form={formId} name="name" maxLength={200} />
+              <Input
+                form={formId}
+                name="name"
+                maxLength={200}
+                value={name}
+                onChange={({ target }) => setName(target.value)}
+              />
             </Field>
           </div>
           <Checkbox checked={independent} onChange={({ target }) => setIndependent(target.checked)}>
@@ -159,7 +185,7 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
             <ErrorNotice error={estimate.error} />
           )}
         </div>
-        <Form id={formId} onSubmit={start.mutate} className="flex flex-col gap-4">
+        <Form id={formId} draft={draft} onSubmit={start.mutateAsync} className="flex flex-col gap-4">
           {(!!estimate.data?.calls || !!estimate.data?.judges.calls || budget !== "") && (
             <Field label="Budget, USD" hint="It pauses before it would spend more. Empty for no limit.">
               <Input

@@ -169,7 +169,8 @@ function SetRange({ id, own, onClose }: { id: string; own: OwnMeasure; onClose: 
       onClose={onClose}
       verb="Save"
       work={saving}
-      onSubmit={saving.mutate}
+      draft={`range/${id}/${own.name}`}
+      onSubmit={saving.mutateAsync}
     >
       <RangeFields range={own.range} required />
     </FormDialog>

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Input, Select } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { Section } from "@/components/ui/Page";
@@ -123,7 +124,7 @@ type DialogProps = {
 };
 
 function PlanMeasure({ model, check, onAdd, onClose }: DialogProps) {
-  const [choice, setChoice] = useState<MeasureChoice>({ kind: "expression", model });
+  const [choice, setChoice] = useDraft<MeasureChoice>("planned measure/choice", { kind: "expression", model });
   const adding = useMutation({
     mutationFn: async (form: FormData) => {
       const own = measureIn(form, choice);
@@ -139,7 +140,8 @@ function PlanMeasure({ model, check, onAdd, onClose }: DialogProps) {
       onClose={onClose}
       verb="Add"
       work={adding}
-      onSubmit={adding.mutate}
+      draft="planned measure"
+      onSubmit={adding.mutateAsync}
       className="flex flex-col gap-4"
     >
       <MeasureFields choice={choice} onChange={setChoice} kinds={["expression", "judge"]} />

@@ -117,13 +117,14 @@ function Stopped({ experiment }: Props) {
     : "An imported experiment is never resumed.";
   const actions = canResume && (
     <ResumeForm
+      id={experiment.id}
       budget={{ label: "Budget in all, USD", usd: experiment.budget_usd }}
       cutOffAt={experiment.cut_off ? (experiment.max_tokens ?? 0) : undefined}
       retryLabel={failed ? "Retry failed" : undefined}
       linksToSettings={experiment.fix_in_settings}
       onFlex={experiment.tier === "flex"}
       busy={again.isPending}
-      onResume={again.mutate}
+      onResume={again.mutateAsync}
     />
   );
   return (

@@ -7,6 +7,7 @@ import { SetNameField } from "@/components/personas/SetNameField";
 import { useAdding } from "@/components/personas/useAdding";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Input } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { tagsIn } from "./PersonaDialog";
@@ -64,7 +65,8 @@ function TagDialog({ selection, size, tags, onClose }: Props & { onClose: () => 
       onClose={onClose}
       verb="Save"
       work={tagging}
-      onSubmit={tagging.mutate}
+      draft="tag personas"
+      onSubmit={tagging.mutateAsync}
     >
       <Field label="Tags to add">
         <Input name="tags" placeholder="Parted by commas" />
@@ -86,7 +88,7 @@ function TagDialog({ selection, size, tags, onClose }: Props & { onClose: () => 
 }
 
 function CopyDialog({ selection, size, onShow, onClose }: Props & { onClose: () => void }) {
-  const [to, setTo] = useState("");
+  const [to, setTo] = useDraft("copy personas", "");
   const copying = useAdding(
     () => ask(api.POST("/api/personas/copy", { body: { ...selection, to } })),
     (set) => {
@@ -101,7 +103,8 @@ function CopyDialog({ selection, size, onShow, onClose }: Props & { onClose: () 
       onClose={onClose}
       verb="Copy"
       work={copying}
-      onSubmit={() => copying.mutate()}
+      draft="copy personas"
+      onSubmit={() => copying.mutateAsync()}
     >
       <SetNameField value={to} onChange={setTo} />
     </FormDialog>

@@ -1,7 +1,7 @@
-import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { SetNameField } from "@/components/personas/SetNameField";
 import { useAdding } from "@/components/personas/useAdding";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Input } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 
@@ -14,8 +14,14 @@ const fields = {
 };
 
 export function GenerateDialog({ onGenerated, onClose }: { onGenerated: (set: string) => void; onClose: () => void }) {
-  const [typed, setTyped] = useState({ count: "100", seed: "1", fire: "15", gig: "15", few: "10" });
-  const [chosenName, setChosenName] = useState<string>();
+  const [typed, setTyped] = useDraft("generate personas/numbers", {
+    count: "100",
+    seed: "1",
+    fire: "15",
+    gig: "15",
+    few: "10",
+  });
+  const [chosenName, setChosenName] = useDraft<string>("generate personas/set");
   const set = chosenName ?? `generated ${typed.count}, seed ${typed.seed}`;
   const standard = 100 - Number(typed.fire) - Number(typed.gig) - Number(typed.few);
   const generating = useAdding(
@@ -56,7 +62,8 @@ export function GenerateDialog({ onGenerated, onClose }: { onGenerated: (set: st
       verb="Generate"
       work={generating}
       disabled={standard < 0}
-      onSubmit={() => generating.mutate()}
+      draft="generate personas"
+      onSubmit={() => generating.mutateAsync()}
     >
       <div className="mb-4 flex gap-3">
         {input("count")}

@@ -1,7 +1,7 @@
 import { Plus } from "lucide-react";
-import { useState } from "react";
 import { type Labels, openLabels } from "@/api/personas";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Input, Select, Textarea } from "@/components/ui/Field";
 
 type Kind = "string" | "number" | "boolean";
@@ -27,11 +27,13 @@ export function openLabelsIn(form: FormData): Labels {
 }
 
 /** Fields for the labels that the user has defined, beside the known facts. */
-export function OpenLabels({ labels }: { labels?: Labels }) {
-  const [rows, setRows] = useState<Row[]>(() =>
+export function OpenLabels({ draft, labels }: { draft: string; labels?: Labels }) {
+  const [rows, setRows] = useDraft<Row[]>(
+    `${draft}/labels`,
     openLabels(labels).map(([name, value], key) => ({ key, name, kind: typeof value as Kind, value: String(value) })),
   );
-  const setKind = (key: number, kind: Kind) => setRows(rows.map((row) => (row.key === key ? { ...row, kind } : row)));
+  const change = (key: number, part: Partial<Row>) =>
+    setRows(rows.map((row) => (row.key === key ? { ...row, ...part } : row)));
   return (
     <fieldset className="mt-4">
       <legend className="font-medium">Labels</legend>
@@ -39,15 +41,26 @@ export function OpenLabels({ labels }: { labels?: Labels }) {
         A measure reads one as run.labels.name, and no agent sees it. Empty its value to remove it.
       </p>
       {rows.map(({ key, name, kind, value }) => {
-        const field = { name: "label-value", "aria-label": `Value of ${name || "the new label"}`, defaultValue: value };
+        const field = {
+          name: "label-value",
+          "aria-label": `Value of ${name || "the new label"}`,
+          value,
+          onChange: ({ target }: { target: { value: string } }) => change(key, { value: target.value }),
+        };
         return (
           <div key={key} className="mb-2 grid grid-cols-[1fr_8rem_1fr] items-start gap-3">
-            <Input name="label-name" aria-label="Label's name" required defaultValue={name} />
+            <Input
+              name="label-name"
+              aria-label="Label's name"
+              required
+              value={name}
+              onChange={({ target }) => change(key, { name: target.value })}
+            />
             <Select
               name="label-kind"
               aria-label={`Type of ${name || "the new label"}`}
               value={kind}
-              onChange={({ target }) => setKind(key, target.value as Kind)}
+              onChange={({ target }) => change(key, { kind: target.value as Kind })}
             >
               {Object.entries(kinds).map(([option, { label }]) => (
                 <option key={option} value={option}>

@@ -28,6 +28,7 @@ type Props = { set: string; member?: Member; onClose: () => void };
 
 /** Edits a persona or, if none is given, creates one. */
 export function PersonaDialog({ set, member, onClose }: Props) {
+  const draft = member ? `persona/${member.key}/${member.id}` : "new persona";
   const saving = useMutation({
     mutationFn: async (form: FormData) => {
       const body = draftIn(form);
@@ -48,7 +49,8 @@ export function PersonaDialog({ set, member, onClose }: Props) {
       onClose={onClose}
       verb="Save"
       work={saving}
-      onSubmit={saving.mutate}
+      draft={draft}
+      onSubmit={saving.mutateAsync}
     >
       <Field label="Text">
         <Textarea name="text" required rows={5} defaultValue={member?.text} />
@@ -61,7 +63,7 @@ export function PersonaDialog({ set, member, onClose }: Props) {
           <Input name="tags" placeholder="Parted by commas" defaultValue={member?.tags.join(", ")} />
         </Field>
       </div>
-      <OpenLabels labels={member?.labels} />
+      <OpenLabels draft={draft} labels={member?.labels} />
       <fieldset className="mt-4">
         <legend className="font-medium">Known facts of a household</legend>
         <p className="mb-2 text-xs text-muted">

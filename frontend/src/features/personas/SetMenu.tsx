@@ -100,7 +100,8 @@ function NameDialog({ title, set, save, onShow, onClose }: NameProps) {
       onClose={onClose}
       verb="Save"
       work={saving}
-      onSubmit={(form) => saving.mutate({ name: textIn(form, "name"), note: textIn(form, "note") })}
+      draft={set ? `rename set/${set.name}` : "new set"}
+      onSubmit={(form) => saving.mutateAsync({ name: textIn(form, "name"), note: textIn(form, "note") })}
     >
       <Field label="Name">
         <Input name="name" required maxLength={80} defaultValue={set?.name} />

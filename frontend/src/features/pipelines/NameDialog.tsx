@@ -17,7 +17,15 @@ type Props = {
 export function NameDialog({ title, lead, verb, suggested, action, onClose, children }: Props) {
   const act = useMutation({ mutationFn: (form: FormData) => action(textIn(form, "name"), form), onSuccess: onClose });
   return (
-    <FormDialog title={title} lead={lead} onClose={onClose} verb={verb} work={act} onSubmit={act.mutate}>
+    <FormDialog
+      title={title}
+      lead={lead}
+      onClose={onClose}
+      verb={verb}
+      work={act}
+      draft={`${title}/${suggested}`}
+      onSubmit={act.mutateAsync}
+    >
       <Field label="Name">
         <Input name="name" required defaultValue={suggested} />
       </Field>

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { Plus, X } from "lucide-react";
-import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Form, Input, Select, Textarea } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
@@ -25,16 +25,12 @@ const start: OwnSystem = {
   minHeuristics: 3,
 };
 
-// The form's state is kept outside the component, so that a visit to another screen loses no pasted prompt.
-let unfinished = start;
+const draft = "own prompts";
 
 export function OwnSystemScreen() {
-  const [system, setSystem] = useState(unfinished);
+  const [system, setSystem] = useDraft(draft, start);
   const [navigate, toast] = [useNavigate(), useToast()];
-  const set = (change: Partial<OwnSystem>) => {
-    unfinished = { ...system, ...change };
-    setSystem(unfinished);
-  };
+  const set = (change: Partial<OwnSystem>) => setSystem({ ...system, ...change });
   const { agents, plan, skipped } = system;
   const create = useMutation({
     mutationFn: async () => {
@@ -44,7 +40,6 @@ export function OwnSystemScreen() {
       return createOwnPipelines(system, agents ?? []);
     },
     onSuccess: ({ skipping, sequential }) => {
-      unfinished = start;
       toast({ text: `Made ${skipping} and ${sequential}. Try this one, then compare the two.` });
       return navigate({ to: "/pipelines/$name", params: { name: skipping } });
     },
@@ -68,7 +63,7 @@ export function OwnSystemScreen() {
       headline="Paste your prompts, and they are sent word for word"
       lead="You get two pipelines to compare: one calls every agent, and one skips an agent by rules. No prompt of Turnout's and no computed figure is added."
     >
-      <Form onSubmit={() => create.mutate()} className="flex flex-col gap-6">
+      <Form draft={draft} onSubmit={() => create.mutateAsync()} className="flex flex-col gap-6">
         <Section
           title="Your agents, in order"
           lead="Each is sent the persona and the answers of those before it."

@@ -11,15 +11,18 @@ import { DraftsNotice } from "@/components/DraftsNotice";
 import { list, words } from "@/components/format";
 import { splitPair } from "@/components/modelPair";
 import { PipelineOptions } from "@/components/PipelineOptions";
+import { usePickedModel } from "@/components/pickedModel";
 import { RunModelFields } from "@/components/RunModelFields";
 import { PipelineTrack } from "@/components/track/PipelineTrack";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Select } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { PersonaPicker } from "./PersonaPicker";
-import { useDraft } from "./useDraft";
+
+const blank: Schemas["NewRun"] & { pipeline: string } = { text: "", pipeline: "hierarchical" };
 
 const shortcut = navigator.userAgent.includes("Mac") ? "⌘ Enter" : "Ctrl Enter";
 
@@ -27,7 +30,12 @@ export function PlanScreen() {
   const navigate = useNavigate();
   const app = useQuery(appQuery);
   const pipelines = useQuery(pipelinesQuery);
-  const [draft, change] = useDraft();
+  const [entered, enter] = useDraft("plan", blank);
+  const [pickedModel, pickModel] = usePickedModel();
+  // The draft's pipeline may have been renamed or deleted since.
+  const isGone = pipelines.data?.every(({ name }) => name !== entered.pipeline);
+  const draft = { ...entered, model: pickedModel, pipeline: isGone ? blank.pipeline : entered.pipeline };
+  const change = (part: Partial<typeof entered>) => enter({ ...entered, ...part });
   const box = useRef<HTMLTextAreaElement>(null);
   const pipeline = pipelines.data?.find(({ name }) => name === draft.pipeline);
   const picked = draft.model ?? app.data?.default_model ?? builtin;
@@ -76,7 +84,7 @@ export function PlanScreen() {
           <RunModelFields
             pipeline={pipeline}
             value={model}
-            onChange={(model) => change({ model })}
+            onChange={pickModel}
             className="grow basis-44 sm:max-w-64"
           />
           {model !== builtin && (

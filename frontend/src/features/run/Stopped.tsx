@@ -29,12 +29,13 @@ export function Stopped({ run }: { run: Run }) {
   const own = !run.experiment && !run.imported;
   const actions = own && (
     <ResumeForm
+      id={run.id}
       budget={{ label: "Budget, USD", usd: budget?.limit_usd }}
       cutOffAt={failed ? cutOffAt(run) : undefined}
       retryLabel={failed ? "Retry" : undefined}
       linksToSettings={run.status === "paused"}
       busy={resume.isPending}
-      onResume={resume.mutate}
+      onResume={resume.mutateAsync}
     />
   );
   return (

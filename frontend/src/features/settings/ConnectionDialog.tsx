@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { addressOf, type Connection, connectionsQuery, isAdded } from "@/api/connections";
+import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Input, numberIn, Select, textIn } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { useSaveConnection } from "./useSaveConnection";
@@ -14,6 +16,17 @@ function keyHint(connection: Connection | undefined) {
     : "A local server may need none.";
 }
 
+/** An address may be pasted with a key in it, as a password or in a query. Its draft holds neither of those parts. */
+function useAddress(draft: string, saved: string) {
+  const [kept, keep] = useDraft(draft, saved);
+  const [typed, setTyped] = useState(kept);
+  const change = (address: string) => {
+    setTyped(address);
+    keep(address.replace(/(\/\/|^)[^/]*@/, "$1").replace(/[?#](?!api-version=[\w-]*$).*/, ""));
+  };
+  return [typed, change] as const;
+}
+
 export function ConnectionDialog({ connection, onClose }: Props) {
   const save = useSaveConnection(onClose);
   const connections = useQuery(connectionsQuery).data ?? [];
@@ -21,8 +34,11 @@ export function ConnectionDialog({ connection, onClose }: Props) {
   const otherKinds = new Map(connections.map(({ kind, kind_title: title }) => [kind, title]));
   otherKinds.delete("openai");
   const adding = connection && !isAdded(connection);
+  const draft = `connection/${connection?.name ?? "(new)"}`;
+  const [name, setName] = useDraft(`${draft}/name`, "");
+  const [address, setAddress] = useAddress(`${draft}/address`, (connection && addressOf(connection)) ?? "");
   const submit = (form: FormData) =>
-    save.mutate({
+    save.mutateAsync({
       name: connection?.name ?? textIn(form, "name"),
       kind: connection?.kind ?? (textIn(form, "kind") as Connection["kind"]),
       base_url: textIn(form, "base_url"),
@@ -44,6 +60,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
       onClose={onClose}
       verb="Save and test"
       work={save}
+      draft={draft}
       onSubmit={submit}
     >
       <div className="grid grid-cols-2 gap-4">
@@ -55,10 +72,10 @@ export function ConnectionDialog({ connection, onClose }: Props) {
                 required
                 autoCapitalize="none"
                 placeholder="lab"
-                onChange={({ target }) =>
-                  target.setCustomValidity(
-                    taken.includes(target.value.trim()) ? "A connection has this name already." : "",
-                  )
+                value={name}
+                onChange={({ target }) => setName(target.value)}
+                ref={(input) =>
+                  input?.setCustomValidity(taken.includes(name.trim()) ? "A connection has this name already." : "")
                 }
               />
             </Field>
@@ -89,7 +106,8 @@ export function ConnectionDialog({ connection, onClose }: Props) {
           <Input
             name="base_url"
             required={!connection?.preset || connection.deployments}
-            defaultValue={connection && addressOf(connection)}
+            value={address}
+            onChange={({ target }) => setAddress(target.value)}
             placeholder={
               connection?.deployments ? "https://your-resource.openai.azure.com" : "http://localhost:8080/v1"
             }

@@ -148,7 +148,8 @@ function PriceDialog({ model, onClose }: { model: string; onClose: () => void })
       onClose={onClose}
       verb="Save"
       work={save}
-      onSubmit={save.mutate}
+      draft={`price/${model}`}
+      onSubmit={save.mutateAsync}
     >
       <div className="grid grid-cols-3 gap-4">
         <Field label="Model" className="col-span-3">

@@ -5,6 +5,7 @@ import { appQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
 import { builtin, connectionsQuery, isAdded } from "@/api/connections";
 import { ModelSelect } from "@/components/ModelSelect";
+import { forgetPickedModel } from "@/components/pickedModel";
 import { Button } from "@/components/ui/Button";
 import { Field } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
@@ -22,7 +23,10 @@ export function SettingsScreen() {
   const [adding, setAdding] = useState(false);
   const choose = useMutation({
     mutationFn: (model: string) => ask(api.PUT("/api/default-model", { body: { model } })),
-    onSuccess: () => app.refetch(),
+    onSuccess: () => {
+      forgetPickedModel();
+      return app.refetch();
+    },
   });
 
   return (
@@ -43,7 +47,7 @@ export function SettingsScreen() {
           <ErrorNotice error={choose.error} />
           <Section
             title="Connections"
-            lead="A key is never stored in the database or an export, and goes only to the address that it was saved for."
+            lead="A key is never stored in the database or an export, and goes only to the server that it was saved for."
             actions={
               <Button icon={Plus} onClick={() => setAdding(true)}>
                 Add a connection

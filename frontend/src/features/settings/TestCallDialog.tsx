@@ -32,7 +32,9 @@ export function TestCallDialog({ connection, defaultId, onClose }: Props) {
       onClose={onClose}
       verb="Make the call"
       work={call}
-      onSubmit={call.mutate}
+      draft={`test call/${connection.name}`}
+      // The dialog stays open with its findings, so the id stays too.
+      onSubmit={(form) => call.mutateAsync(form).then(() => false)}
     >
       <ModelIdField connection={connection} defaultId={defaultId} />
       {call.data && <Findings trial={call.data} />}

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Lock, Radio } from "lucide-react";
-import { useState } from "react";
 import { type Design, resultsQuery, type Study, studyQuery } from "@/api/studies";
 import { plural } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
+import { useDraft } from "@/components/ui/draft";
 import { Page } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
 import { type Tab, Tabs } from "@/components/ui/Tabs";
@@ -27,8 +27,7 @@ function StudyTabs({ study }: { study: Study }) {
   const { tab } = useSearch({ from: "/studies/$id" });
   const navigate = useNavigate({ from: "/studies/$id" });
   const results = useQuery(resultsQuery(study.id));
-  // The draft is kept here, above the tabs, so that a visit to another tab loses no edit.
-  const [draft, setDraft] = useState<Design>();
+  const [draft, setDraft] = useDraft<Design>(`design/${study.id}`);
   const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
 
   const participants: Tab = { id: "participants", label: "Participants", content: <Participants study={study} /> };

@@ -16,14 +16,14 @@ export function TextEntry({ label, hint, className, value, onChange, rows }: Ent
 
 type Range = Pick<ComponentProps<"input">, "min" | "max" | "step">;
 
-/** An empty field has the value NaN. The form cannot be submitted then, because the field is required. */
+/** An empty field has the value NaN, or null after a reload. The form cannot be submitted then, because the field is required. */
 export function NumberEntry({ label, hint, className, value, onChange, ...range }: Entry<number> & Range) {
   return (
     <Field label={label} hint={hint} className={className}>
       <Input
         type="number"
         required
-        value={Number.isNaN(value) ? "" : value}
+        value={Number.isFinite(value) ? value : ""}
         onChange={(event) => onChange(event.target.valueAsNumber)}
         {...range}
       />

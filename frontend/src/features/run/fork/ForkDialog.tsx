@@ -12,10 +12,11 @@ import { ModelSelect } from "@/components/ModelSelect";
 import type { ForkStart } from "@/components/trace/actions";
 import { Button } from "@/components/ui/Button";
 import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { discardDraft, useDraft } from "@/components/ui/draft";
 import { Field, Select } from "@/components/ui/Field";
 import { Notice } from "@/components/ui/Notice";
 import { Loaded, Loading } from "@/components/ui/States";
-import { unreadable } from "./OutputEditor";
+import { hasUnreadable } from "./OutputEditor";
 import { Preview } from "./Preview";
 import { StepChanges, stepsIn } from "./StepChanges";
 
@@ -38,16 +39,20 @@ export function ForkDialog(props: Props) {
 function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas["PinnedPipeline"] }) {
   const navigate = useNavigate();
   const steps = stepsIn(pipeline.steps);
-  const [name, setName] = useState(start.step ?? "");
+  // Each way into the dialog has its own draft, so that "call this step" never brings an edit of another with it.
+  const key = `fork/${run.id}/${JSON.stringify(start)}`;
+  const [name, setName] = useDraft(`${key}/step`, start.step ?? "");
   const step = steps.find((each) => each.step.name === name)?.step;
-  const [draft, setDraft] = useState<Schemas["Fork"]>(() =>
+  const [first] = useState<Schemas["Fork"]>(() =>
     start.change === "route" ? { forced: { [name]: !run.routing_decisions[name]?.called } } : {},
   );
-  const [budget, setBudget] = useState<number>();
+  const [draft, setDraft] = useDraft(`${key}/changes`, first);
+  const [budget, setBudget] = useDraft<number>(`${key}/budget`);
   const { preview, current } = usePreview(run, draft);
-  const fork = useFork(run.id, ({ id }) =>
-    navigate({ to: "/runs/$id", params: { id }, search: { tab: "beside", other: run.id } }),
-  );
+  const fork = useFork(run.id, async ({ id }) => {
+    await navigate({ to: "/runs/$id", params: { id }, search: { tab: "beside", other: run.id } });
+    discardDraft(key);
+  });
 
   return (
     <>
@@ -91,7 +96,7 @@ function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas
           {Boolean(preview.data?.cost_usd) && <BudgetField className="mt-4 w-40" value={budget} onChange={setBudget} />}
         </section>
       </div>
-      <DialogActions error={fork.error} onClose={onClose}>
+      <DialogActions error={fork.error} draft={key} onClose={onClose}>
         <Button
           look="primary"
           icon={GitFork}
@@ -108,10 +113,9 @@ function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas
 
 /** Fetches the fork's preview after a pause in typing. The fork must not be started until `current` is true. */
 function usePreview(run: Run, draft: Schemas["Fork"]) {
-  const [body, setBody] = useState(draft);
+  const [body, setBody] = useState(hasUnreadable(draft) ? {} : draft);
   useEffect(() => {
-    const edits = Object.values(draft.edits ?? {}).flatMap((edit) => [edit, ...Object.values(Object(edit))]);
-    if (edits.includes(unreadable)) return;
+    if (hasUnreadable(draft)) return;
     const timer = setTimeout(() => setBody(draft), typingPause);
     return () => clearTimeout(timer);
   }, [draft]);

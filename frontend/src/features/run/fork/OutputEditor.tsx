@@ -1,15 +1,23 @@
 import { useState } from "react";
+import type { Schemas } from "@/api/client";
 import { words } from "@/components/format";
 import { Field, Input, Select, Textarea } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
 
-/** Stands for an edited value while its text is not valid JSON. */
-export const unreadable = Symbol("unreadable");
+/** While an edited value is not valid JSON, it is held as an object with its text under this key. */
+const unreadable = "(not JSON yet)";
+
+const unreadableText = (value: unknown): string | undefined => Object(value)[unreadable];
+
+export const hasUnreadable = ({ edits }: Schemas["Fork"]) =>
+  Object.values(edits ?? {})
+    .flatMap((edit) => [edit, ...Object.values(Object(edit))])
+    .some((value) => unreadableText(value) !== undefined);
 
 type Props = { output: unknown; schema: unknown; edit: unknown; field?: string; onChange: (edit: unknown) => void };
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null) && a !== unreadable;
+const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
 
 /** Edits an object one top-level field at a time, and any other output whole. An edit holds only what differs. */
 export function OutputEditor({ output, schema, edit, field: asked, onChange }: Props) {
@@ -52,12 +60,12 @@ export function OutputEditor({ output, schema, edit, field: asked, onChange }: P
 type ValueProps = { label: string; original: unknown; value: unknown; schema: unknown; onChange: Props["onChange"] };
 
 function ValueInput({ label, original, value: given, schema, onChange }: ValueProps) {
-  const [value] = useState(given === unreadable ? original : given);
+  const [value] = useState(given);
   const { type = typeof original, enum: listed, description } = Object(schema);
   const types: string[] = [type].flat();
   const nullable = types.includes("null");
   const choices: unknown[] | undefined = listed ?? (types.includes("boolean") ? [true, false] : undefined);
-  const hint = given === unreadable ? "This is not valid JSON yet." : description;
+  const hint = unreadableText(given) !== undefined ? "This is not valid JSON yet." : description;
   const control = () => {
     if (choices) {
       const named = (choice: unknown) => ({ true: "Yes", false: "No", null: "Unknown" })[String(choice)];
@@ -87,7 +95,7 @@ function ValueInput({ label, original, value: given, schema, onChange }: ValuePr
       <Textarea
         rows={isText ? 5 : 9}
         className={isText ? undefined : "font-mono text-xs"}
-        defaultValue={isText ? String(value ?? "") : prettyJson(value)}
+        defaultValue={isText ? String(value ?? "") : (unreadableText(value) ?? prettyJson(value))}
         onChange={({ target }) => onChange(isText ? target.value || (nullable ? null : "") : parsed(target.value))}
       />
     );
@@ -103,6 +111,6 @@ function parsed(json: string) {
   try {
     return JSON.parse(json);
   } catch {
-    return unreadable;
+    return { [unreadable]: json };
   }
 }

@@ -4,6 +4,7 @@ import { api, ask, type Schemas } from "@/api/client";
 import { byId, type Run, type Span, useStartRun } from "@/api/runs";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Textarea } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 
@@ -32,7 +33,7 @@ export function Approvals({ run }: { run: Run }) {
 }
 
 function Question({ run, span }: { run: Run; span: Span }) {
-  const [comment, setComment] = useState("");
+  const [comment, setComment] = useDraft(`comment/${run.id}/${span.id}`, "");
   const [rejecting, setRejecting] = useState(false);
   const answer = useStartRun((decision: Decision) =>
     ask(api.POST("/api/runs/{id}/answer", { ...byId(run.id), body: { question: span.id, decision, comment } })),

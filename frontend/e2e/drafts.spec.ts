@@ -1,0 +1,143 @@
+import type { Page } from "@playwright/test";
+import { ask } from "@/api/client";
+import { button, expect, fakeModel, headline, personas, tab, test } from "./fixtures";
+
+const goTo = (page: Page, screen: string) =>
+  page.getByRole("navigation").getByRole("link", { name: screen, exact: true }).click();
+
+async function leaveAndReload(page: Page) {
+  const here = page.url();
+  await goTo(page, "Runs");
+  await page.reload();
+  await page.goto(here);
+}
+
+test("Plan keeps its draft, and follows a new default model", async ({ page, app }) => {
+  await app.open();
+  await page.getByLabel("Persona", { exact: true }).fill(personas.salaried);
+  await page.getByLabel("Pipeline", { exact: true }).selectOption("sequential");
+  const model = page.getByLabel("Model", { exact: true });
+  await model.selectOption(fakeModel);
+  await leaveAndReload(page);
+  await expect(page.getByLabel("Persona", { exact: true })).toHaveValue(personas.salaried);
+  await expect(page.getByLabel("Pipeline", { exact: true })).toHaveValue("sequential");
+  await expect(model).toHaveValue(fakeModel);
+
+  await goTo(page, "Settings");
+  await page.getByLabel("Default model").selectOption("openai/large");
+  await expect(headline(page)).toHaveText("New runs use openai/large.");
+  await goTo(page, "Plan");
+  await expect(model).toHaveValue("openai/large");
+
+  await model.selectOption(fakeModel);
+  await ask(app.api.PUT("/api/default-model", { body: { model: "builtin" } }));
+  await expect(model).toHaveValue("builtin");
+});
+
+test("a dialog keeps its draft until it is saved or cancelled", async ({ page, app }) => {
+  await app.open("/personas");
+  const dialog = page.getByRole("dialog");
+  const write = () => button(page, "Write a persona").click();
+  const text = dialog.getByRole("textbox", { name: "Text", exact: true });
+  await write();
+  await text.pressSequentially("I am 40.");
+  await dialog.getByLabel("Gig worker").selectOption("true");
+  await button(dialog, "Add a label").click();
+  await dialog.getByLabel("Label's name").fill("site");
+  await dialog.getByLabel("Value of site").fill("Ohio");
+  await page.mouse.click(5, 5);
+  await expect(text).toHaveValue("I am 40.");
+
+  await page.keyboard.press("Escape");
+  await leaveAndReload(page);
+  await write();
+  await expect(dialog).toContainText("This is your unsent draft.");
+  await expect(text).toHaveValue("I am 40.");
+  await expect(dialog.getByLabel("Gig worker")).toHaveValue("true");
+  await expect(dialog.getByLabel("Value of site")).toHaveValue("Ohio");
+  await button(dialog, "Save").click();
+  await expect(dialog).toBeHidden();
+
+  await write();
+  await expect(text).toHaveValue("");
+  await expect(dialog.getByLabel("Label's name")).toBeHidden();
+  await text.fill("A second thought.");
+  await button(dialog, "Cancel").click();
+  await write();
+  await expect(text).toHaveValue("");
+});
+
+test("a connection's draft holds no key, and cannot overwrite another connection", async ({ page, app, model }) => {
+  await app.open("/settings");
+  const dialog = page.getByRole("dialog");
+  await button(page, "Add a connection").click();
+  await dialog.getByLabel("Name").fill("lab");
+  await dialog.getByLabel("API key").fill("secret-1");
+  await dialog.getByLabel("Address").fill(`${model.url.replace("//", "//me:secret-2@")}?key=secret-3`);
+  await dialog.getByLabel("Its models are local").check();
+  expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain("secret");
+
+  await ask(app.api.POST("/api/connections", { body: { name: "lab", kind: "openai", base_url: model.url } }));
+  await page.reload();
+  await button(page, "Add a connection").click();
+  await expect(dialog.getByLabel("Address")).toHaveValue(model.url);
+  await expect(dialog.getByLabel("Its models are local")).toBeChecked();
+  await expect(dialog.getByLabel("API key")).toHaveValue("");
+  await expect(dialog.getByLabel("Name")).toHaveJSProperty("validationMessage", "A connection has this name already.");
+});
+
+test("a plan's corrections and a fork's changes are kept", async ({ page, app }) => {
+  await app.openRun({ text: personas.salaried });
+  const age = page.locator('[name="/age"]');
+  await age.fill("45");
+  await tab(page, "Decisions").click();
+  await leaveAndReload(page);
+  await tab(page, "Plan").click();
+  await expect(age).toHaveValue("45");
+
+  const dialog = page.getByRole("dialog");
+  await button(page, "Fork…").click();
+  await dialog.getByLabel("Step").selectOption("persona_profiler");
+  await tab(page, "Output").click();
+  await dialog.getByLabel("Field").selectOption("debts");
+  await dialog.getByLabel("Value").fill("[{ half");
+  await page.reload();
+  await button(page, "Fork…").click();
+  await tab(page, "Output").click();
+  await dialog.getByLabel("Field").selectOption("debts");
+  await expect(dialog.getByLabel("Value")).toHaveValue("[{ half");
+  await expect(button(dialog, "Run the fork")).toBeDisabled();
+  await button(dialog, "Cancel").click();
+
+  await button(page, "Plan again").click();
+  await expect(page.getByText("Fork", { exact: true })).toBeVisible();
+  await page.goBack();
+  await expect(age).toHaveValue("31");
+});
+
+test("own prompts, a new experiment and a study's design are kept", async ({ page, app }) => {
+  await app.open("/pipelines");
+  await page.getByRole("link", { name: "Bring your own prompts" }).click();
+  await page.getByLabel("Prompt of Profiler").fill("Read closely.");
+  await leaveAndReload(page);
+  await expect(page.getByLabel("Prompt of Profiler")).toHaveValue("Read closely.");
+
+  await app.open("/experiments/new");
+  await page.getByLabel("Name", { exact: true }).fill("Pilot");
+  await page.getByLabel("Repeats").fill("2");
+  await leaveAndReload(page);
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Pilot");
+  await expect(page.getByLabel("Repeats")).toHaveValue("2");
+  await button(page, "Start").click();
+  await expect(page.getByRole("tablist")).toBeVisible();
+  await app.open("/experiments/new");
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("");
+
+  const [experiment] = (await ask(app.api.GET("/api/experiments"))) ?? [];
+  const study = await ask(app.api.POST("/api/studies", { body: { experiment: experiment?.id ?? "" } }));
+  await app.open(`/studies/${study.id}?tab=design`);
+  await page.getByLabel("Name", { exact: true }).fill("Second thoughts");
+  await leaveAndReload(page);
+  await expect(tab(page, "Design (unsaved)")).toBeVisible();
+  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Second thoughts");
+});

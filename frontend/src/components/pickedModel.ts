@@ -1,0 +1,15 @@
+import { useQuery } from "@tanstack/react-query";
+import { appQuery } from "@/api/app";
+import { discardDraft, useDraft } from "./ui/draft";
+
+const draft = "picked model";
+
+export const forgetPickedModel = () => discardDraft(draft);
+
+/** The model that the user picked on Plan, if she has. It lapses when the default model changes, in any window. */
+export function usePickedModel() {
+  const defaultModel = useQuery(appQuery).data?.default_model;
+  const [pick, setPick] = useDraft<{ model: string; insteadOf: string | undefined }>(draft);
+  const pickModel = (model: string) => setPick({ model, insteadOf: defaultModel });
+  return [pick?.insteadOf === defaultModel ? pick?.model : undefined, pickModel] as const;
+}
