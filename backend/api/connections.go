@@ -57,7 +57,7 @@ func (s *Server) connectionRoutes() {
 		func(ctx context.Context, in *byName) ([]string, error) {
 			return s.Connections.Models(ctx, in.Name)
 		})
-	Handle(s, "POST /api/test-call", "Test a model with one tiny real call, which may cost money",
+	handleCreate(s, "POST /api/test-call", "Test a model with one tiny real call, which may cost money",
 		func(ctx context.Context, in *withBody[ModelChoice]) (connection.Trial, error) {
 			return s.Connections.Try(ctx, in.Body.Model)
 		})

@@ -24,7 +24,7 @@ type NewExtension struct {
 }
 
 func (s *Server) extensionRoutes() {
-	Handle(s, "POST /api/experiments/{id}/extend", "Add personas, pipelines or repeats, and make only the new runs",
+	handleCreate(s, "POST /api/experiments/{id}/extend", "Add personas, pipelines or repeats, and make only the new runs",
 		func(ctx context.Context, in *byIDWith[NewExtension]) (*experiment.Experiment, error) {
 			asked, err := s.extension(ctx, in.Body)
 			if err != nil {

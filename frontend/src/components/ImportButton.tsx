@@ -6,6 +6,7 @@ import { api, ask, type Schemas } from "@/api/client";
 import { fileBody } from "@/api/upload";
 import { Button } from "./ui/Button";
 import { Disclosure } from "./ui/Disclosure";
+import { hasDraft } from "./ui/draft";
 import { Field, Input, textIn } from "./ui/Field";
 import { FileDrop } from "./ui/FileDrop";
 import { FormDialog } from "./ui/FormDialog";
@@ -66,7 +67,7 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
           importing.reset();
         }}
       />
-      <Disclosure summary="For your own results">
+      <Disclosure summary="For your own results" startOpen={hasDraft("import")}>
         <div className="flex flex-col gap-4">
           <p className="text-muted">
             Write a line for each result. It may also have usage, cost_usd, seconds, model, repeat, profile and error.

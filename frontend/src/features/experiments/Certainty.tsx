@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { amount, count, pValue, signed } from "@/components/format";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Form, Input, numberIn } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
@@ -14,12 +14,10 @@ type Props = { comparison: Comparison; contrast: Contrast };
 
 /** Shows the test of "no worse", and the sample size that a difference would need. */
 export function Certainty(props: Props) {
-  // A figure that was tried is in the units of one measure. The keys drop it when another measure is chosen.
-  const { quality } = props.comparison;
   return (
     <div className="grid items-start gap-6 lg:grid-cols-2">
-      <Margin key={`margin ${quality}`} {...props} />
-      <SampleSize key={`size ${quality}`} {...props} />
+      <Margin {...props} />
+      <SampleSize {...props} />
     </div>
   );
 }
@@ -28,23 +26,33 @@ export function Certainty(props: Props) {
  * Fetches the contrast again with a margin or a difference that the user tries out.
  * Other parts of the page keep the planned one.
  */
-function useTried({ comparison, contrast }: Props) {
-  const [tried, setTried] = useState<Options>();
+function useTried({ comparison, contrast }: Props, figure: keyof Options) {
+  // A figure is in the units of one measure, so each measure has its own draft.
+  const draft = `tried/${comparison.experiment.id}/${comparison.quality}/${figure}`;
+  const [tried, setTried] = useDraft<Options>(`${draft}/options`);
   const { data, error } = useQuery({
     ...comparisonQuery(comparison.experiment, { quality: comparison.quality, ...tried }),
     enabled: !!tried,
   });
   const shown = (tried && data?.contrasts.find(({ pipeline }) => pipeline === contrast.pipeline)) ?? contrast;
-  return { shown, error, setTried };
+  return { shown, error, setTried, draft };
 }
 
-type TryProps = { label: string; onTry: (value: number | undefined) => void };
+type TryProps = { label: string; draft: string; onTry: (value: number | undefined) => void };
 
-function Try({ label, onTry }: TryProps) {
+function Try({ label, draft, onTry }: TryProps) {
+  const [typed, setTyped] = useDraft(`${draft}/typed`, "");
   return (
     <Form onSubmit={(form) => onTry(numberIn(form, "value"))} className="flex items-end gap-2">
       <Field label={label} className="w-52">
-        <Input name="value" type="number" min={1e-9} step="any" />
+        <Input
+          name="value"
+          type="number"
+          min={1e-9}
+          step="any"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
       </Field>
       <Button type="submit">Try</Button>
     </Form>
@@ -52,7 +60,7 @@ function Try({ label, onTry }: TryProps) {
 }
 
 function Margin(props: Props) {
-  const { shown, error, setTried } = useTried(props);
+  const { shown, error, setTried, draft } = useTried(props, "margin");
   const { sentence, low, p_holm, personas, worst_case } = shown.no_worse;
   const quality = measureOf(props.comparison, props.comparison.quality);
   return (
@@ -76,6 +84,7 @@ function Margin(props: Props) {
       {quality.range && (
         <Try
           label={`Another margin, from 0 to ${count(quality.range.high - quality.range.low)}`}
+          draft={draft}
           onTry={(margin) => setTried({ margin })}
         />
       )}
@@ -85,7 +94,7 @@ function Margin(props: Props) {
 }
 
 function SampleSize(props: Props) {
-  const { shown, error, setTried } = useTried(props);
+  const { shown, error, setTried, draft } = useTried(props, "difference");
   const quality = measureOf(props.comparison, props.comparison.quality);
   const everyone = shown.among === "all";
   const scale = quality.unit === "share" ? 100 : 1;
@@ -107,6 +116,7 @@ function SampleSize(props: Props) {
           <Table label="Sample sizes" columns={columns} rows={rows} />
           <Try
             label={scale === 1 ? "Another difference" : "Another difference, in %"}
+            draft={draft}
             onTry={(size) => setTried({ difference: size && size / scale })}
           />
           <ErrorNotice error={error} />

@@ -1,6 +1,5 @@
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
-import { useState } from "react";
 import { pipelinesQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
 import { setsQuery } from "@/api/personas";
@@ -11,6 +10,7 @@ import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
 import { RunModelFields } from "@/components/RunModelFields";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Input, numberIn, Select } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
@@ -27,10 +27,12 @@ type Props = { experiment: Experiment; firstArms?: Arm[]; onClose: () => void };
 /** Adds personas, pipelines or repeats to an experiment, after showing what the new runs would cost. */
 export function ExtendDialog({ experiment, firstArms = [], onClose }: Props) {
   const { id, budget_usd } = experiment;
-  const [set, setSet] = useState("");
-  const [arms, setArms] = useState(firstArms);
-  const [repeats, setRepeats] = useState(String(experiment.repeats));
-  const [tier, setTier] = useState<Tier>(experiment.tier ?? "standard");
+  // "Add the control" has a draft of its own, so that an older one does not take the control's place.
+  const draft = `extension/${id}/${firstArms.map(({ pipeline }) => pipeline)}`;
+  const [set, setSet] = useDraft(`${draft}/set`, "");
+  const [arms, setArms] = useDraft(`${draft}/arms`, firstArms);
+  const [repeats, setRepeats] = useDraft(`${draft}/repeats`, String(experiment.repeats));
+  const [tier, setTier] = useDraft<Tier>(`${draft}/tier`, experiment.tier ?? "standard");
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
   const body = { set, pipelines, repeats: Number(repeats) || experiment.repeats, tier };
@@ -62,7 +64,8 @@ export function ExtendDialog({ experiment, firstArms = [], onClose }: Props) {
       verb="Extend"
       work={extend}
       disabled={!added || estimate.isPlaceholderData}
-      onSubmit={extend.mutate}
+      draft={draft}
+      onSubmit={extend.mutateAsync}
       onClose={onClose}
       className="flex flex-col gap-4"
     >

@@ -5,6 +5,7 @@ import { api, ask } from "@/api/client";
 import { ofStudy, type Study } from "@/api/studies";
 import { list } from "@/components/format";
 import { Button } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Field, Form, Input, textIn } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
@@ -88,21 +89,22 @@ function Lab({ study }: { study: Study }) {
 function Remote({ study }: { study: Study }) {
   const question = useOpeningQuestion(study);
   const [closing, setClosing] = useState(false);
+  const [address, setAddress] = useDraft(`listener/${study.id}`, study.open_version_address ?? "");
   const flip = useMutation({
-    mutationFn: (form: FormData) =>
+    mutationFn: () =>
       study.url
         ? ask(api.DELETE("/api/studies/{id}/listener", ofStudy(study.id)))
         : ask(
             api.PUT("/api/studies/{id}/listener", {
               ...ofStudy(study.id),
-              body: { address: textIn(form, "address"), anyway: true },
+              body: { address: address.trim(), anyway: true },
             }),
           ),
   });
-  const submit = (form: FormData) => {
-    if (!study.url) question.ask(() => flip.mutate(form));
+  const submit = () => {
+    if (!study.url) question.ask(() => flip.mutate());
     else if (study.admission.under_way > 0) setClosing(true);
-    else flip.mutate(form);
+    else flip.mutate();
   };
   return (
     <Section
@@ -122,10 +124,10 @@ function Remote({ study }: { study: Study }) {
             <Input key="open" readOnly value={study.url} onFocus={(event) => event.target.select()} />
           ) : (
             <Input
-              name="address"
-              defaultValue={study.open_version_address}
               placeholder="127.0.0.1:8080"
               autoComplete="off"
+              value={address}
+              onChange={({ target }) => setAddress(target.value)}
             />
           )}
         </Field>

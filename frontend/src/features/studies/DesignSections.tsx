@@ -3,7 +3,7 @@ import { Checkbox, Field, Select } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
 import { withTask } from "./design";
 import { NumberEntry, TextEntry } from "./inputs";
-import { useDraft } from "./useDraft";
+import { useDesignPreview } from "./useDesignPreview";
 
 type Props = { study: Study; design: Design; change: (fields: Partial<Design>) => void };
 
@@ -64,7 +64,7 @@ export function TimeAndPay({ study, design, change }: Props) {
   const pay = design.pay ?? study.effort.pay;
   const set = (fields: Partial<typeof pay>) => change({ pay: { ...pay, ...fields } });
   const bind = binder(pay, set);
-  const draft = useDraft(study.id, design);
+  const draft = useDesignPreview(study.id, design);
   const estimate = draft.error
     ? "The estimate returns once the design is complete."
     : (draft.data ?? study).effort.summary;
@@ -121,7 +121,7 @@ export function Spending({ design: { spending }, change }: Props) {
 }
 
 export function Analysis({ study, design, change }: Props) {
-  const { least_seconds } = (useDraft(study.id, design).data ?? study).effort;
+  const { least_seconds } = (useDesignPreview(study.id, design).data ?? study).effort;
   const bind = binder(design.exclusions, (fields) => change({ exclusions: { ...design.exclusions, ...fields } }));
   const outcomes = design.questions.filter(({ kind }) => kind === "preference" || kind === "scale");
   return (

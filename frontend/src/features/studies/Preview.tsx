@@ -7,14 +7,14 @@ import type { Design, Study } from "@/api/studies";
 import { Button } from "@/components/ui/Button";
 import { Checkbox } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
-import { useDraft } from "./useDraft";
+import { useDesignPreview } from "./useDesignPreview";
 
 /** The participants' own pages, with any edits that are not saved yet. Nothing that is answered here is stored. */
 export function Preview({ study, draft }: { study: Study; draft: Design | undefined }) {
   const [slot, setSlot] = useState(0);
   const [wanted, turnTo] = useState(0);
   const [phone, setPhone] = useState(false);
-  const preview = useDraft(study.id, draft ?? study.design, slot);
+  const preview = useDesignPreview(study.id, draft ?? study.design, slot);
   return (
     <Loaded query={preview}>
       {({ pages }) => {

@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useState } from "react";
 import { api, ask } from "@/api/client";
 import { ofStudy, type Study } from "@/api/studies";
 import { Button } from "@/components/ui/Button";
-import { Field, Form, Input, textIn } from "@/components/ui/Field";
+import { useDraft } from "@/components/ui/draft";
+import { Field, Form, Input } from "@/components/ui/Field";
 import { ErrorNotice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
@@ -14,7 +14,8 @@ const longFields: Record<string, number> = { description: 5, external_study_url:
 
 /** Tests the public address, and shows every field of Prolific's form for a new study. */
 export function ProlificForm({ study: { id, url } }: { study: Study }) {
-  const [address, setAddress] = useState<string>();
+  const [address, setAddress] = useDraft<string>(`public address/${id}/tested`);
+  const [typed, setTyped] = useDraft(`public address/${id}/typed`, "");
   const test = useMutation({
     mutationFn: (address: string) =>
       ask(api.POST("/api/studies/{id}/address-test", { ...ofStudy(id), body: { address } })),
@@ -36,9 +37,15 @@ export function ProlificForm({ study: { id, url } }: { study: Study }) {
         </>
       }
     >
-      <Form onSubmit={(typed) => test.mutate(textIn(typed, "public"))} className="flex flex-wrap items-end gap-2">
+      <Form onSubmit={() => test.mutate(typed.trim())} className="flex flex-wrap items-end gap-2">
         <Field label="Your public HTTPS address" className="w-96 max-w-full">
-          <Input name="public" type="url" required placeholder="https://" />
+          <Input
+            type="url"
+            required
+            placeholder="https://"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+          />
         </Field>
         <Button type="submit" busy={test.isPending}>
           Test the address

@@ -5,7 +5,7 @@ import { useDebounced } from "@/components/useDebounced";
 import { tidied } from "./design";
 
 /** The time, cost and pages that a study would have with a design, which need not be saved. */
-export function useDraft(id: string, design: Design, slot = 0) {
+export function useDesignPreview(id: string, design: Design, slot = 0) {
   const body = tidied(useDebounced(design));
   return useQuery({
     queryKey: ["study", id, "draft", body, slot],
