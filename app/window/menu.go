@@ -30,7 +30,7 @@ func (w *window) menu() *menu.Menu {
 	}
 	file := bar.AddSubmenu("File")
 	w.addItem(file, "New Plan", keys.CmdOrCtrl("n"), w.goTo("/"))
-	w.addItem(file, "Print…", keys.CmdOrCtrl("p"), func() { runtime.WindowPrint(w.wailsContext()) })
+	w.addItem(file, "Print…", keys.CmdOrCtrl("p"), w.script("print()"))
 	w.addItem(file, "Show the Data Folder", nil, w.showFolder)
 	w.addItem(file, "Settings", keys.CmdOrCtrl(","), w.goTo("/settings"))
 	if onMac {

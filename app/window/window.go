@@ -79,6 +79,7 @@ func (w *window) wailsContext() context.Context {
 func (w *window) watch(wailsCtx context.Context) {
 	w.wails = wailsCtx
 	close(w.opened)
+	runtime.EventsOn(wailsCtx, printEvent, w.print)
 	w.fitScreen()
 	for ; !w.closing.Load(); time.Sleep(pollInterval) {
 		switch {
@@ -120,13 +121,22 @@ func (w *window) chooseFile(suggestedName string) (string, error) {
 	return runtime.SaveFileDialog(w.wailsContext(), runtime.SaveDialogOptions{Title: "Save", DefaultFilename: suggestedName})
 }
 
-// replacePrint replaces window.print with something that works. The web view of macOS ignores the call.
-// WebKitGTK delays it while a request is open, and the request for live updates is always open.
+// printEvent is how the page asks to be printed. Wails' runtime for JavaScript has no function for that.
+const printEvent = "print"
+
+// replacePrint replaces window.print with something that works. Only on Windows does it work as it is.
 func replacePrint(wailsCtx context.Context) {
-	switch runtime.Environment(wailsCtx).Platform {
-	case "darwin":
-		runtime.WindowExecJS(wailsCtx, "window.print = () => window.runtime.WindowPrint()")
-	case "linux":
-		runtime.WindowExecJS(wailsCtx, `window.print = () => document.execCommand("print")`)
+	if runtime.Environment(wailsCtx).Platform != "windows" {
+		runtime.WindowExecJS(wailsCtx, `window.print = () => window.runtime.EventsEmit("`+printEvent+`")`)
+	}
+}
+
+// print opens the print dialog. The web view of macOS ignores window.print. WebKitGTK delays it while a request is
+// open, and the request for live updates is always open.
+func (w *window) print(...any) {
+	if onMac {
+		runtime.WindowPrint(w.wailsContext())
+	} else {
+		runtime.WindowExecJS(w.wailsContext(), `document.execCommand("print")`)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // ConnectionWithKey is a connection as the user enters it.
 type ConnectionWithKey struct {
 	connection.Connection
-	Key string `json:"key,omitempty" writeOnly:"true" doc:"If absent, the saved key is kept"`
+	Key string `json:"key,omitempty" writeOnly:"true" doc:"If absent, the saved key is kept, but goes to no other server without move_key"`
 }
 
 // ModelChoice names a model.

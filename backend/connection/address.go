@@ -53,6 +53,16 @@ func (p provider) cleanAddress(name, address, what string) (string, error) {
 	return server + path, nil
 }
 
+// serverOf returns the scheme, host and port of a clean address, without a port that is its scheme's default.
+func serverOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
+	return parsed.Scheme + "://" + strings.TrimSuffix(parsed.Host, defaultPort)
+}
+
 // keyVariable returns the environment variable whose key may be sent to an address. A preset's variable is used
 // only for the preset's own address. Every other variable is named after the server, so that editing a connection's
 // address never sends an existing key to a new server.

@@ -31,6 +31,7 @@ type Connection struct {
 	Concurrency       int     `json:"concurrency" required:"false" minimum:"0" doc:"The most calls in flight. 0 means no limit, except that Ollama then gets one call at a time"`
 	RequestsPerMinute int     `json:"requests_per_minute" required:"false" minimum:"0" doc:"0 for no limit"`
 	TimeoutSeconds    float64 `json:"timeout_seconds" required:"false" minimum:"0" maximum:"86400" doc:"The time limit of one attempt at a call, unless its agent sets one. 0 for the default"`
+	MoveKey           bool    `json:"move_key,omitempty" writeOnly:"true" doc:"Send the saved key to the new address, even if that is on another server"`
 
 	Title       string    `json:"title" required:"false" readOnly:"true" doc:"Its name, as shown to people"`
 	KindTitle   string    `json:"kind_title" required:"false" readOnly:"true" doc:"The name of its kind, as shown to people"`

@@ -41,26 +41,38 @@ func (r *Registry) keySource(saved record, address string) KeySource {
 
 // key returns the key for an address, or "" if there is none.
 func (r *Registry) key(ctx context.Context, saved record, address string) (string, error) {
-	variable := keyVariable(saved, address)
-	switch r.keySource(saved, address) {
-	case FromEnvironment:
+	if variable := keyVariable(saved, address); isSet(variable) {
 		return cleanKey(os.Getenv(variable), variable)
-	case FromMemory:
-		held, _ := r.memoryKeys.Load(account(saved.Name, address))
-		key, _ := held.(string)
-		return key, nil
-	case FromKeyring:
-		key, err := askKeyring(ctx, func() (string, error) {
-			return keyring.Get(keyringService, account(saved.Name, address))
-		})
-		if err != nil {
-			return "", fmt.Errorf("the key of connection %s could not be read from the system keyring (%w). "+
-				"Unlock the keyring, save the key again in Settings, or set %s", saved.Name, err, variable)
-		}
-		return key, nil
-	default:
+	}
+	return r.savedKey(ctx, saved, address)
+}
+
+// savedKey returns the key that the user entered for an address, or "" if there is none.
+func (r *Registry) savedKey(ctx context.Context, saved record, address string) (string, error) {
+	if held, found := r.memoryKeys.Load(account(saved.Name, address)); found {
+		return held.(string), nil
+	}
+	if saved.KeyringAt != address {
 		return "", nil
 	}
+	key, err := askKeyring(ctx, func() (string, error) {
+		return keyring.Get(keyringService, account(saved.Name, address))
+	})
+	if err != nil {
+		return "", fmt.Errorf("the key of connection %s could not be read from the system keyring (%w). "+
+			"Unlock the keyring, save the key again in Settings, or set %s", saved.Name, err, keyVariable(saved, address))
+	}
+	return key, nil
+}
+
+// keyThatFollows returns the saved key that goes with a connection to a new address, or "" if none does. A key goes
+// to another server only with the user's consent. A key from the environment is never saved, so it never follows.
+func (r *Registry) keyThatFollows(ctx context.Context, earlier record, address string, consented bool) (string, error) {
+	from, _ := earlier.address() // if that is no address, no key is saved for it
+	if from == "" || from == address || !consented && serverOf(from) != serverOf(address) {
+		return "", nil
+	}
+	return r.savedKey(ctx, earlier, from)
 }
 
 // saveKey puts a key in the system keyring, or in memory if no keyring takes it.

@@ -42,7 +42,7 @@ func TestASavedKeyOutlivesTheProcessButStaysOutOfTheSettings(t *testing.T) {
 	}
 }
 
-func TestNoKeyFollowsAChangeOfAddress(t *testing.T) {
+func TestNoKeyFollowsAChangeOfServer(t *testing.T) {
 	first, second := modeltest.New(t, nil), modeltest.New(t, nil)
 	for name, arrange := range map[string]func(*testing.T, *connection.Registry){
 		"keyring": func(t *testing.T, r *connection.Registry) { save(t, r, lab(first), savedKey) },
@@ -64,6 +64,46 @@ func TestNoKeyFollowsAChangeOfAddress(t *testing.T) {
 				t.Error("the key went to the new address")
 			}
 		})
+	}
+}
+
+func TestASavedKeyFollowsAMendedPathOrAConsentedMove(t *testing.T) {
+	first, second := modeltest.New(t, nil), modeltest.New(t, nil)
+	mistyped, moved := lab(first), lab(second)
+	mistyped.BaseURL += "/typo"
+	moved.MoveKey = true
+	for _, noKeyring := range []error{nil, errors.New("no keyring")} {
+		registry, _ := fresh(t)
+		if noKeyring != nil {
+			keyring.MockInitWithError(noKeyring)
+		}
+		save(t, registry, mistyped, savedKey)
+		save(t, registry, lab(first), "")
+		if keySent(t, registry, "lab", first) != savedKey {
+			t.Errorf("mending the path dropped the key (%v)", noKeyring)
+		}
+		save(t, registry, moved, "")
+		if keySent(t, registry, "lab", second) != savedKey {
+			t.Errorf("the key did not move (%v)", noKeyring)
+		}
+	}
+}
+
+func TestNoKeyFollowsToPlainHTTPOrOutOfTheEnvironment(t *testing.T) {
+	registry, _ := fresh(t)
+	at := func(address string) connection.Connection {
+		return connection.Connection{Name: "lab", Kind: connection.OpenAI, BaseURL: address}
+	}
+	save(t, registry, at("https://llm.example.org:443/v2"), savedKey)
+	if save(t, registry, at("https://llm.example.org/v1"), "").KeySource != connection.FromKeyring {
+		t.Error("the default port counted as another server")
+	}
+	plain := save(t, registry, at("http://llm.example.org/v1"), "")
+	t.Setenv(plain.KeyVariable, "from-the-environment")
+	moved := at("https://other.example.org/v1")
+	moved.MoveKey = true
+	if other := save(t, registry, moved, ""); plain.KeySource != connection.NoKey || other.KeySource != connection.NoKey {
+		t.Errorf("plain HTTP has the key of %s, and another server that of %s", plain.KeySource, other.KeySource)
 	}
 }
 

@@ -59,6 +59,12 @@ func (r *Registry) Save(ctx context.Context, c Connection, key string) (Connecti
 			return earlier, err
 		}
 		saved = entered
+		if key == "" && earlier != nil {
+			key, err = r.keyThatFollows(ctx, *earlier, address, c.MoveKey)
+			if err != nil {
+				return earlier, err
+			}
+		}
 		if key != "" {
 			r.saveKey(ctx, &saved, address, key)
 		}

@@ -164,7 +164,7 @@ type Filter struct {
 	Status     Status `query:"status" enum:"running,succeeded,waiting,paused,failed,cancelled,interrupted"`
 	Pipeline   string `query:"pipeline"`
 	Model      string `query:"model"`
-	Route      string `query:"route" enum:"skipped,full,unknown" doc:"Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say"`
+	Route      string `query:"route" enum:"skipped,full,unfinished,unknown" doc:"Whether any step was skipped. A run that has skipped none, and has not succeeded, is unfinished. The route is unknown for a run that was made elsewhere, and does not say"`
 	Skipped    string `query:"skipped" doc:"Exactly the steps that were skipped, in pipeline order, with commas between"`
 	Experiment string `query:"experiment"`
 	Parent     string `query:"parent"`

@@ -33,11 +33,13 @@ func FuzzAnythingTypedIsAValidSearch(f *testing.F) {
 	if err := s.writer.commit(func(t *tx) error { _, err := addPersonaText(t, "A nurse"); return err }); err != nil {
 		f.Fatal(err)
 	}
-	for _, typed := range []string{`NEAR("a" b) OR -c* ^`, "½ x²y", "\x00", "aᦰb"} {
+	for _, typed := range []string{`NEAR("a" b) OR -c* ^`, "½ x²y", "\x00", "aᦰb", "$1,400 a 14000"} {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		_, err := collect(t.Context(), s, plain[int64], `SELECT rowid FROM persona_search(?)`, searchQuery(typed))
+		matches, args := personaMatches(typed)
+		_, err := collect(t.Context(), s, plain[int64],
+			`SELECT 1 FROM (SELECT 'p' AS persona_id, 1 AS persona_text) WHERE `+matches, args...)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -27,8 +27,8 @@ func wherePersonas(selection persona.Selection) (where string, args []any) {
 	}
 	and(selection.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", selection.Set)
 	and(selection.Tag != "", "? IN (SELECT value FROM json_each(tags))", selection.Tag)
-	and(selection.Search != "", "(persona_id = ? OR persona_text IN (SELECT rowid FROM persona_search(?)))", selection.Search,
-		searchQuery(selection.Search))
+	matches, searched := personaMatches(selection.Search)
+	and(selection.Search != "", matches, searched...)
 	and(selection.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{selection.Keys})
 	return where, args
 }

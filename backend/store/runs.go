@@ -101,13 +101,13 @@ func fillFromRecord(r *run.Run, body []byte, j *journal) error {
 // Runs lists the runs that a filter selects, newest first.
 func (s *Store) Runs(ctx context.Context, filter run.Filter) ([]run.Summary, error) {
 	where, args := whereRuns(filter)
+	const newestFirst = ` ORDER BY created_at DESC, seq DESC`
 	// The inner query picks the page first, so that sorting an experiment's runs does not read all their personas.
 	return collect(ctx, s, summaryFields, `SELECT `+summaryColumns+fromRuns+`
-		WHERE seq IN (SELECT seq FROM runs `+where+` ORDER BY seq DESC LIMIT ?) ORDER BY seq DESC`,
-		append(args, filter.Limit)...)
+		WHERE seq IN (SELECT seq FROM runs `+where+newestFirst+` LIMIT ?)`+newestFirst, append(args, filter.Limit)...)
 }
 
-// RunIDs returns the ids of all runs that a filter selects, whatever its limit, oldest first.
+// RunIDs returns the ids of all runs that a filter selects, whatever its limit, in the order in which they were stored.
 func (s *Store) RunIDs(ctx context.Context, filter run.Filter) ([]string, error) {
 	where, args := whereRuns(filter)
 	return collect(ctx, s, plain[string], `SELECT id FROM runs `+where+` ORDER BY seq`, args...)
@@ -126,7 +126,8 @@ func whereRuns(filter run.Filter) (where string, args []any) {
 	and(string(filter.Status), "status = ?")
 	and(filter.Pipeline, "+pipeline = ?")
 	and(filter.Model, "model = ?")
-	and(filter.Route, "? = CASE skipped WHEN '[]' THEN 'full' WHEN 'null' THEN 'unknown' ELSE 'skipped' END")
+	and(filter.Route, `? = CASE skipped WHEN '[]' THEN iif(status = 'succeeded', 'full', 'unfinished')
+		WHEN 'null' THEN 'unknown' ELSE 'skipped' END`)
 	and(filter.Skipped, `skipped = '["' || replace(?, ',', '","') || '"]'`)
 	if filter.Search == "" {
 		and(filter.Experiment, "experiment = ?")
@@ -134,10 +135,9 @@ func whereRuns(filter run.Filter) (where string, args []any) {
 		and(filter.Experiment, "+experiment = ?")
 	}
 	and(filter.Parent, "parent = ?")
-	and(filter.Before, "seq < (SELECT seq FROM runs WHERE id = ?)")
-	and(filter.Search, `(+persona_id = ? OR +seq = (SELECT seq FROM runs WHERE id = ?)
-		OR +persona_text IN (SELECT rowid FROM persona_search(?)))`,
-		filter.Search, searchQuery(filter.Search))
+	and(filter.Before, "(created_at, seq) < (SELECT created_at, seq FROM runs WHERE id = ?)")
+	matches, searched := personaMatches(filter.Search)
+	and(filter.Search, `(+seq = (SELECT seq FROM runs WHERE id = trim(?)) OR `+matches+`)`, searched...)
 	return where, args
 }
 

@@ -52,7 +52,10 @@ func RunLine(domain run.Domain, r *run.Run) string {
 	if r.Status == run.Waiting {
 		last = "see: turnout answer " + r.ID
 	}
-	skipped := "skipped " + cmp.Or(strings.Join(r.Skipped, ", "), "nothing")
+	skipped := ""
+	if Route(r) != "" {
+		skipped = "skipped " + cmp.Or(strings.Join(r.Skipped, ", "), "nothing")
+	}
 	line := joinPresent("  ", r.Persona.ID, string(r.Status), skipped,
 		score(domain, r), warning, took(r), "run "+r.ID, last)
 	return strings.TrimSpace(strings.ReplaceAll(line, "\n", " "))

@@ -136,8 +136,44 @@ test("own prompts, a new experiment and a study's design are kept", async ({ pag
   const [experiment] = (await ask(app.api.GET("/api/experiments"))) ?? [];
   const study = await ask(app.api.POST("/api/studies", { body: { experiment: experiment?.id ?? "" } }));
   await app.open(`/studies/${study.id}?tab=design`);
-  await page.getByLabel("Name", { exact: true }).fill("Second thoughts");
+  await page.getByLabel("Your name for the study").fill("Second thoughts");
   await leaveAndReload(page);
   await expect(tab(page, "Design (unsaved)")).toBeVisible();
-  await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Second thoughts");
+  await expect(page.getByLabel("Your name for the study")).toHaveValue("Second thoughts");
+
+  await tab(page, "Collect").click();
+  await page.getByLabel("Address (optional)").fill("127.0.0.1:81");
+  await page.getByLabel("Your public HTTPS address").fill("https://half");
+  await page.getByLabel("A PIN").fill("97531864");
+  await leaveAndReload(page);
+  await expect(page.getByLabel("Address (optional)")).toHaveValue("127.0.0.1:81");
+  await expect(page.getByLabel("Your public HTTPS address")).toHaveValue("https://half");
+  // Participants use this same window.
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain("97531864");
+});
+
+test("an extension, a tried margin and an import's names are kept", async ({ page, app }) => {
+  const body = { pipelines: ["sequential", "hierarchical"], set: "starter", repeats: 1 };
+  const { id } = await ask(app.api.POST("/api/experiments", { body }));
+  const dialog = page.getByRole("dialog");
+  await app.open(`/experiments/${id}`);
+  await expect(button(page, "Extend")).toBeVisible();
+  await page.getByLabel("Another margin").fill("7");
+  await button(page, "Extend").click();
+  await dialog.getByLabel("Repeats in all").fill("3");
+  await button(dialog, "Add a pipeline").click();
+  await page.reload();
+  await expect(page.getByLabel("Another margin")).toHaveValue("7");
+  await button(page, "Extend").click();
+  await expect(dialog.getByLabel("Repeats in all")).toHaveValue("3");
+  await expect(dialog.getByRole("combobox", { name: "New pipeline" })).toBeVisible();
+  await button(dialog, "Cancel").click();
+
+  await goTo(page, "Runs");
+  await button(page, "Import").click();
+  await dialog.getByText("For your own results").click();
+  await dialog.getByLabel("Baseline").fill("full");
+  await page.reload();
+  await button(page, "Import").click();
+  await expect(dialog.getByLabel("Baseline")).toHaveValue("full");
 });

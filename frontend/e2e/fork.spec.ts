@@ -55,7 +55,7 @@ test("a misread fact is changed from its decision, and an unfit value starts not
   await expect(dialog.getByRole("alert")).toContainText("age is 400, but can be at most 120");
   await expect(button(dialog, "Run the fork")).toBeDisabled();
   await dialog.getByLabel("Value").fill("34");
-  await expect(dialog.getByRole("list", { name: "Changes" })).toHaveText(/gig worker is false, in place of true\.$/);
+  await expect(dialog.getByRole("list", { name: "Changes" })).toHaveText(/gig worker is no, in place of yes\.$/);
   await button(dialog, "Run the fork").click();
 
   await expect(headline(page)).toHaveText("4 steps ran, and none was skipped.");

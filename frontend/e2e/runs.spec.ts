@@ -1,4 +1,6 @@
-import { button, downloaded, expect, expectAccessible, headline, personas, test } from "./fixtures";
+import { ask } from "@/api/client";
+import { byId } from "@/api/runs";
+import { button, downloaded, expect, expectAccessible, headline, personas, tab, test } from "./fixtures";
 
 test("runs appear live, and can be searched, filtered, exported, opened and deleted", async ({ page, app }) => {
   await app.open("/runs");
@@ -67,4 +69,28 @@ test("a click on a route lists its runs, and any two of them stand side by side"
   await expect(page.getByText("The personas differ")).toBeVisible();
   await page.getByRole("checkbox", { name: "Outputs" }).uncheck();
   await expect(page.getByText("1 of 4 steps differs.")).toBeVisible();
+});
+
+test("a deleted run loses its tick, and its fork says that it is gone", async ({ page, app }) => {
+  const { id } = await app.openRun({ text: personas.salaried });
+  await expect(headline(page)).toContainText("ran");
+  const body = { edits: { persona_profiler: { assumptions: { return_percent: 7 } } } };
+  const fork = await ask(app.api.POST("/api/runs/{id}/fork", { ...byId(id), body }));
+  await app.open("/runs");
+  await page.getByLabel(`Tick run ${id}`).check();
+  await page.getByLabel(`Tick run ${fork.id}`).check();
+  await button(page, `Actions for run ${id}`).click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(page.getByText("Tick one more run")).toBeVisible();
+  await expect(page.getByLabel(`Tick run ${fork.id}`)).toBeChecked();
+
+  await app.open(`/runs/${fork.id}`);
+  const note = page.getByRole("region", { name: "Fork" });
+  await expect(note).toContainText("a fork of a run that is no longer here");
+  await expect(note).toContainText("the assumed yearly return after inflation is 7%, in place of the default.");
+  await expect(tab(page, "Side by side")).toBeHidden();
+  await app.open(`/runs/${fork.id}?tab=beside&other=${id}`);
+  await expect(page.getByText("The other run is no longer here")).toBeVisible();
+  await expect(page.getByRole("alert")).toBeHidden();
 });

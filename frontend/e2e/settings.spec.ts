@@ -1,3 +1,5 @@
+import { ask } from "@/api/client";
+import { FakeModel } from "./fakeModel";
 import { button, expect, expectAccessible, headline, personas, test } from "./fixtures";
 
 test("a connection is added, tested, picked from and priced", async ({ page, app, model }) => {
@@ -137,4 +139,50 @@ test("the list prices are searched", async ({ page, app }) => {
   await expect(page.getByRole("cell", { name: "groq/openai/gpt-oss-20b", exact: true })).toBeVisible();
   await page.getByLabel("Find a price").fill("no such model");
   await expect(page.getByText("No list price matches")).toBeVisible();
+});
+
+test("a key stays when its address is mended, and goes to another server only if she says so", async ({
+  page,
+  app,
+  model,
+}) => {
+  const other = new FakeModel();
+  await other.start();
+  model.key = other.key = "right-key";
+  const body = { name: "lab", kind: "openai", base_url: `${model.url}/typo`, key: model.key } as const;
+  await ask(app.api.POST("/api/connections", { body }));
+  await app.open("/settings");
+  const [dialog, lab] = [page.getByRole("dialog"), page.getByRole("listitem", { name: "lab" })];
+  const consent = dialog.getByLabel("Send the saved key to");
+  async function enter(address: string) {
+    await button(lab, "Actions for lab").click();
+    await page.getByRole("menuitem", { name: "Edit key" }).click();
+    await dialog.getByLabel("Address").fill(address);
+  }
+  async function save() {
+    await button(dialog, "Save and test").click();
+    await expect(dialog).toBeHidden();
+  }
+
+  await enter(model.url);
+  await expect(dialog).toContainText("Leave it empty to keep the present key.");
+  await expect(consent).toBeHidden();
+  await save();
+  await expect(lab).toContainText("Answers, with 2 models");
+
+  await enter(other.url);
+  await expect(dialog).toContainText("does not follow the address to another server");
+  await save();
+  await expect(lab.getByRole("alert")).toContainText(/key/i);
+  await enter(model.url);
+  await save();
+
+  await enter(`${other.url}/typo`);
+  await consent.check();
+  await dialog.getByLabel("Address").fill(other.url);
+  await expect(consent).not.toBeChecked();
+  await consent.check();
+  await save();
+  await expect(lab).toContainText("Answers, with 2 models");
+  other.stop();
 });

@@ -1,3 +1,4 @@
+import { ask } from "@/api/client";
 import { button, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
 
 const newRun = { text: personas.salaried, model: fakeModel, pipeline: "sequential" };
@@ -31,6 +32,11 @@ test("a bad key pauses the run, says why, and the run resumes once it is mended"
   await expect(headline(page)).toHaveText("The run paused at persona profiler.");
   await expect(page.getByRole("status").first()).toContainText(/key/i);
   await expect(page.getByRole("link", { name: "Open Settings" })).toBeVisible();
+  await page.getByRole("link", { name: "Runs", exact: true }).click();
+  await expect(headline(page)).toHaveText("0 of 1 run skipped a step. The route of 1 is unfinished.");
+  await button(page, "sequential: Route unfinished 1 run").click();
+  await expect(page.getByRole("row").last()).toContainText("Route unfinished");
+  await page.goBack();
 
   model.key = undefined;
   await button(page, "Resume").click();
@@ -55,6 +61,8 @@ test("a run whose process died is shown as interrupted, and resumes", async ({ p
   const { id } = await app.openRun(newRun);
   await expect(headline(page)).toHaveText("Goal optimizer is at work…");
   await app.kill();
+  await expect(page.getByRole("alert")).toContainText("Turnout has stopped answering");
+  await expect(headline(page)).toHaveText("The run was last seen at goal optimizer.");
   release();
   await app.start();
   await app.open(`/runs/${id}`);
@@ -62,4 +70,29 @@ test("a run whose process died is shown as interrupted, and resumes", async ({ p
   await expect(page.getByText("running", { exact: true })).toHaveCount(0);
   await button(page, "Resume").click();
   await expect(headline(page)).toHaveText(finished);
+});
+
+test("a page whose server answers again takes back its warning", async ({ page, app }) => {
+  await page.route("**/api/changes?*", (route) => route.abort());
+  await app.open();
+  await expect(page.getByRole("alert")).toContainText("Turnout has stopped answering");
+  await page.unrouteAll();
+  await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("an experiment whose every run failed says why on its first tab", async ({ page, app, model }) => {
+  model.replies.plan = "I would rather chat.";
+  const body = {
+    pipelines: ["sequential", "hierarchical"],
+    personas: [{ text: personas.salaried }, { text: personas.freelancer }],
+    repeats: 1,
+    model: fakeModel,
+  };
+  const { id } = await ask(app.api.POST("/api/experiments", { body }));
+  await app.open(`/experiments/${id}`);
+  const reasons = page.getByRole("list", { name: "Why runs failed" });
+  await expect(reasons).toContainText(/goal_optimizer.*JSON/);
+  await expectAccessible(page);
+  await reasons.getByRole("link", { name: "See all the failed runs" }).click();
+  await expect(page.getByRole("checkbox")).toHaveCount(4);
 });

@@ -30,9 +30,16 @@ for (const [name, press] of Object.entries(presses)) {
     await expect(page.getByRole("tablist")).toBeVisible();
     expect(await howMany(app, "/api/experiments")).toBe(1);
 
+    await button(page, "Extend").click();
+    await page.getByLabel("Repeats in all").fill("2");
+    await press(button(page.getByRole("dialog"), "Extend"));
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await expect(button(page, "Extend")).toBeVisible();
+    expect(await ask(app.api.GET("/api/experiments"))).toMatchObject([{ repeats: 2, status: "succeeded" }]);
+
     await app.open("/studies");
     await button(page, "Make a study").click();
-    await expect(page.getByLabel("Experiment")).not.toHaveValue("");
+    await expect(page.getByLabel("Experiment", { exact: true })).not.toHaveValue("");
     await press(button(page, "Make the study"));
     await expect(tab(page, "Design")).toBeVisible();
     expect(await howMany(app, "/api/studies")).toBe(1);

@@ -228,3 +228,16 @@ test("a pipeline that makes no profile says whose facts these are, and offers no
   await expect(understood(page).getByRole("button")).toHaveText(["Show in full"]);
   await expect(page.getByText("It rests on the built-in reader's facts")).toBeVisible();
 });
+
+test("a new expense is one expense with no amount, and no plan is made until it has one", async ({ page, app }) => {
+  await openWith(page, app, { expenses: [], monthly_spending: null, age: 40 });
+  await button(page, "Add expense").click();
+  const expense = row(page, "Expense 1");
+  await expect(expense.getByLabel("Kind")).toHaveValue("other");
+  await button(page, "Plan again").click();
+  await expect(expense.getByLabel("Amount")).toBeFocused();
+  await expect(expense.getByLabel("Amount")).toHaveValue("");
+  await page.keyboard.type("50");
+  expect(await fork(page, app)).toMatchObject({ expenses: [{ kind: "other", amount: 50 }] });
+  await expect(button(page, "Other spending not known")).toBeVisible();
+});

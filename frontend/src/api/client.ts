@@ -28,10 +28,12 @@ type Reply<T> = { data?: T; error?: Schemas["ErrorModel"]; response: Response };
 
 /** An error that Turnout answered with. Its message can be shown to the user. */
 export class Refusal extends Error {
+  readonly status: number;
   readonly #parts: Schemas["ErrorDetail"][];
 
   constructor(status: number, problem?: Schemas["ErrorModel"]) {
     super(problem?.detail ?? `Turnout answered with status ${status}.`);
+    this.status = status;
     this.#parts = problem?.errors ?? [];
   }
 

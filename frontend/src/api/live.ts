@@ -1,5 +1,6 @@
 import type { QueryClient } from "@tanstack/react-query";
-import { api, ask } from "./client";
+import { setAnswering } from "./answering";
+import { api, ask, Refusal } from "./client";
 
 const pauseAfterChange = 150;
 const longestPause = 1000;
@@ -18,6 +19,7 @@ export const refresh = (queries: QueryClient) =>
 /** Long-polls the server, and refreshes the queries after any process changes the database. It never returns. */
 export async function followChanges(queries: QueryClient) {
   let after = -1;
+  let failures = 0;
   for (;;) {
     // A hidden tab does not poll, because a browser allows only six connections to one server.
     while (document.hidden)
@@ -28,6 +30,8 @@ export async function followChanges(queries: QueryClient) {
       // A 404 means that a lab session has begun. The reload takes the researcher's data off the screen.
       if ((await poll).response.status === 404 && after !== -1) location.reload();
       const { cursor } = await ask(poll);
+      failures = 0;
+      setAnswering(true);
       if (cursor !== after) {
         // Wait for requests in flight first. They may be older than the change, and a refresh would only reuse them.
         const reading = queries.getQueryCache().findAll({ predicate: (query) => query.meta?.live !== false });
@@ -39,8 +43,16 @@ export async function followChanges(queries: QueryClient) {
         pause = Math.min(Math.max(pause, 10 * (performance.now() - began)), longestPause);
       }
       after = cursor;
-    } catch {
-      pause = pauseAfterFailure;
+    } catch (error) {
+      // A server that was started again has another token, so it refuses this page.
+      const isGone = !(error instanceof Refusal) || error.status === 401;
+      // One failure is not enough, since leaving the page also cuts the request.
+      failures += 1;
+      if (failures > 1) {
+        setAnswering(!isGone);
+        pause = pauseAfterFailure;
+      }
+      after = Math.min(after, 0); // no cursor is 0, so the next poll is answered at once
     }
     await new Promise((resolve) => setTimeout(resolve, pause));
   }

@@ -1,5 +1,5 @@
-import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
-import { api, ask, type Schemas } from "./client";
+import { queryOptions, skipToken, useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { api, ask, Refusal, type Schemas } from "./client";
 import { notLive, refresh } from "./live";
 import type { paths } from "./schema";
 
@@ -17,6 +17,12 @@ export const runsQuery = (filter: RunFilter) =>
 
 export const runQuery = (id: string) =>
   queryOptions({ queryKey: ["run", id], queryFn: () => ask(api.GET("/api/runs/{id}", byId(id))) });
+
+/** Reports whether a run that something refers to is not stored: it was deleted, or left out of an import. */
+export function useIsGone(id: string | undefined) {
+  const { error } = useQuery({ ...runQuery(id ?? ""), ...(!id && { queryFn: skipToken }) });
+  return error instanceof Refusal && error.status === 404;
+}
 
 export const hasPlan = (run: Run) => run.result != null && isPlanSchema(run.result_schema);
 

@@ -2544,6 +2544,8 @@ export interface components {
             };
             /** @description Its models cost nothing */
             local?: boolean;
+            /** @description Send the saved key to the new address, even if that is on another server */
+            move_key?: boolean;
             /** @description What comes before the slash in a model's name */
             name: string;
             /** @description It cannot be used until it has a key */
@@ -2598,7 +2600,7 @@ export interface components {
             concurrency?: number;
             /** @description Its models' ids are the names of Azure deployments, which the server does not list */
             readonly deployments?: boolean;
-            /** @description If absent, the saved key is kept */
+            /** @description If absent, the saved key is kept, but goes to no other server without move_key */
             key?: string;
             /**
              * @description Where the key comes from. A key in memory is lost when Turnout closes
@@ -2620,6 +2622,8 @@ export interface components {
             };
             /** @description Its models cost nothing */
             local?: boolean;
+            /** @description Send the saved key to the new address, even if that is on another server */
+            move_key?: boolean;
             /** @description What comes before the slash in a model's name */
             name: string;
             /** @description It cannot be used until it has a key */
@@ -7282,8 +7286,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
-                route?: "skipped" | "full" | "unknown";
+                /** @description Whether any step was skipped. A run that has skipped none, and has not succeeded, is unfinished. The route is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unfinished" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -7340,8 +7344,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
-                route?: "skipped" | "full" | "unknown";
+                /** @description Whether any step was skipped. A run that has skipped none, and has not succeeded, is unfinished. The route is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unfinished" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -8713,8 +8717,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
-                route?: "skipped" | "full" | "unknown";
+                /** @description Whether any step was skipped. A run that has skipped none, and has not succeeded, is unfinished. The route is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unfinished" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;
@@ -8757,8 +8761,8 @@ export interface operations {
                 status?: "running" | "succeeded" | "waiting" | "paused" | "failed" | "cancelled" | "interrupted";
                 pipeline?: string;
                 model?: string;
-                /** @description Whether any step was skipped. It is unknown for a run that was made elsewhere, and does not say */
-                route?: "skipped" | "full" | "unknown";
+                /** @description Whether any step was skipped. A run that has skipped none, and has not succeeded, is unfinished. The route is unknown for a run that was made elsewhere, and does not say */
+                route?: "skipped" | "full" | "unfinished" | "unknown";
                 /** @description Exactly the steps that were skipped, in pipeline order, with commas between */
                 skipped?: string;
                 experiment?: string;

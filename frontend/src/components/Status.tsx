@@ -1,4 +1,5 @@
 import { Check, CircleSlash, Ellipsis, Hand, type LucideIcon, Minus, Pause, Redo2, Unplug, X } from "lucide-react";
+import { useIsAnswering } from "@/api/answering";
 import type { Run, Span } from "@/api/runs";
 import { Badge, type Tone } from "./ui/Badge";
 
@@ -19,7 +20,8 @@ export const statuses: Record<Status, { label: string; tone: Tone; icon: LucideI
 };
 
 export function StatusBadge({ status }: { status: Status }) {
-  const { label, tone, icon } = statuses[status];
+  const isStale = !useIsAnswering() && status === "running";
+  const { label, tone, icon } = isStale ? { ...statuses.interrupted, label: "Was running" } : statuses[status];
   return (
     <Badge tone={tone} icon={icon}>
       {label}

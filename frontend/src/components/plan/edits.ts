@@ -19,7 +19,7 @@ export function removal(profile: Profile, key: ListKey, index: number): Edits {
 }
 
 /**
- * Returns the blank item to add to a list. A new expense stands for all spending, or for the rest if some is listed.
+ * Returns the blank item that fills a gap in a list. Such an expense is all spending, or the rest if some is listed.
  */
 export function missingRow(profile: Profile, key: ListKey): Row {
   const { blank } = factLists[key];

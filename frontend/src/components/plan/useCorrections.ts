@@ -52,7 +52,7 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
   const profile: Profile = { ...page.profile, ...edits };
   const change = (more: Edits) => setEdits({ ...edits, ...more });
 
-  function add(key: ListKey, row: Row = missingRow(profile, key)) {
+  function add(key: ListKey, row: Row = factLists[key].blank) {
     const { edits, target } = addition(profile, key, row);
     change(edits);
     requestFocus({ target });
@@ -75,7 +75,7 @@ export function useCorrections(run: Run, page: PlanData, onCorrected: (fork: Run
     /** Focuses the control at a JSON Pointer. A pointer that ends in "-" first adds an item to its list. */
     goToFact(target: string) {
       const [, key = "", index] = target.split("/");
-      if (isListKey(key) && index === "-") add(key);
+      if (isListKey(key) && index === "-") add(key, missingRow(profile, key));
       else requestFocus({ target });
     },
 

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import { useIsAnswering } from "@/api/answering";
 import type { Run } from "@/api/runs";
 import { CancelButton } from "@/components/CancelButton";
 import { plural, words } from "@/components/format";
@@ -24,7 +25,7 @@ function OnceSlow({ calls, actions }: { calls: PendingCall[]; actions: ReactNode
 type Props = { count: number; slowest: PendingCall[]; actions?: ReactNode };
 
 export function SlowCalls({ count, slowest, actions }: Props) {
-  if (count === 0) return null;
+  if (!useIsAnswering() || count === 0) return null;
   const failing = slowest.some(({ progress }) => progress.last_error);
   const title = count === 1 ? "Waiting for a call" : `Waiting for ${plural(count, "slow call")}`;
   return (

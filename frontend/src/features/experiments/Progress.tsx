@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { CircleSlash, Pause } from "lucide-react";
 import { useState } from "react";
+import { useIsAnswering } from "@/api/answering";
 import { api, ask } from "@/api/client";
 import { byId } from "@/api/runs";
 import { cost, count, plural, wait } from "@/components/format";
@@ -12,6 +13,7 @@ import { Button, buttonStyle } from "@/components/ui/Button";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
+import { Failures } from "./Failures";
 import { type Experiment, finished, resume } from "./queries";
 
 type Props = { experiment: Experiment };
@@ -29,6 +31,9 @@ export function ProgressBar({ experiment }: Props) {
 
 /** Shows an experiment's progress, and the buttons that pause or resume it. It shows nothing once all has succeeded. */
 export function Progress({ experiment }: Props) {
+  const isAnswering = useIsAnswering();
+  if (experiment.status === "running" && !isAnswering)
+    return <Notice>It was last seen after {runsDone(experiment)}.</Notice>;
   if (experiment.status === "running") return <Running experiment={experiment} />;
   if (experiment.status === "succeeded") return null;
   if (experiment.status !== "waiting") return <Stopped experiment={experiment} />;
@@ -131,6 +136,7 @@ function Stopped({ experiment }: Props) {
     <>
       <Notice tone={statuses[status].tone} title={title} actions={actions}>
         {reason && <p>{reason}</p>}
+        {progress.failed > 0 && <Failures experiment={id} />}
         {canResume ? "No finished call will be sent again." : lastWord}
       </Notice>
       <ErrorNotice error={again.error} />

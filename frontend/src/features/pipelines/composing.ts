@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
+import { useDraft } from "@/components/ui/draft";
 import { useToast } from "@/components/ui/Toast";
 import { useDebounced } from "@/components/useDebounced";
 import type { OpenFile } from "./OpenFile";
@@ -31,7 +32,7 @@ function focusStep(id: string) {
 export function useComposition(name: string, file: OpenFile, text: string) {
   const [selectedId, select] = useState<string>();
   const [adding, addAt] = useState<Place>();
-  const [persona, setPersona] = useState<string>();
+  const [persona, setPersona] = useDraft<string>(`trial persona/${name}`);
   const [set, setSet] = useState("starter");
   const [model, setModel] = useState<string>();
   const change = useChange(file);

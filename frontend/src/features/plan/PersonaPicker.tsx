@@ -3,6 +3,7 @@ import { Users } from "lucide-react";
 import { useState } from "react";
 import { starterQuery } from "@/api/app";
 import type { Schemas } from "@/api/client";
+import { hasWords } from "@/components/search";
 import { Badge } from "@/components/ui/Badge";
 import { Button } from "@/components/ui/Button";
 import { Dialog } from "@/components/ui/Dialog";
@@ -50,7 +51,7 @@ function StarterList({ onPick }: Props) {
       />
       <Loaded query={starter}>
         {({ personas, credit }) => {
-          const found = personas.filter(({ text }) => text.toLowerCase().includes(search.trim().toLowerCase()));
+          const found = personas.filter(({ id, text }) => hasWords(`${id} ${text}`, search));
           return (
             <>
               {found.length === 0 && <Empty title="No persona has those words">Try fewer, or write your own.</Empty>}

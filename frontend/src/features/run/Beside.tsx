@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { auditsDiffer, hasPlan, measuresQuery, planQuery, type Run, runQuery } from "@/api/runs";
+import { auditsDiffer, hasPlan, measuresQuery, planQuery, type Run, runQuery, useIsGone } from "@/api/runs";
 import { CancelButton } from "@/components/CancelButton";
 import { plural } from "@/components/format";
 import { PlanDiff } from "@/components/plan/PlanDiff";
@@ -9,21 +9,28 @@ import { SlowCallsOfRun } from "@/components/trace/SlowCalls";
 import { RunTrack } from "@/components/track/RunTrack";
 import { buttonStyle } from "@/components/ui/Button";
 import { Section } from "@/components/ui/Page";
-import { Loaded } from "@/components/ui/States";
+import { Empty, Loaded } from "@/components/ui/States";
 import { Value } from "@/components/ui/Value";
 import { MeasureTable, neitherCalled, savings } from "./beside/Measures";
 import { type Pair, pairOf } from "./beside/pair";
 import { StepByStep } from "./beside/StepByStep";
-import { headline } from "./headline";
+import { useHeadline } from "./headline";
 import { Stopped } from "./Stopped";
 
 /** Shows two runs side by side, with what differs between them. */
 export function Beside({ run, otherId }: { run: Run; otherId: string }) {
-  return <Loaded query={useQuery(runQuery(otherId))}>{(other) => <Both pair={pairOf(run, other)} />}</Loaded>;
+  const query = useQuery(runQuery(otherId));
+  if (useIsGone(otherId)) {
+    return (
+      <Empty title="The other run is no longer here">To compare this run with another, tick both under Runs.</Empty>
+    );
+  }
+  return <Loaded query={query}>{(other) => <Both pair={pairOf(run, other)} />}</Loaded>;
 }
 
 function Both({ pair }: { pair: Pair }) {
   const { run, other } = pair;
+  const headline = useHeadline(other);
   // Costs are compared only if both runs succeeded, because a run that stopped early would look cheap.
   const comparable = run.status === "succeeded" && other.status === "succeeded";
   const onePersona = run.persona.text === other.persona.text;
@@ -45,7 +52,7 @@ function Both({ pair }: { pair: Pair }) {
       {comparable && onePersona && (hasPlan(run) && hasPlan(other) ? <Advice {...pair} /> : <Results {...pair} />)}
       <Section
         title={`The route of ${pair.theirs}`}
-        lead={headline(other)}
+        lead={headline}
         actions={other.status === "running" ? <CancelButton run={other} /> : open}
       >
         <RunTrack run={other} />

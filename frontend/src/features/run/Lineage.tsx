@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import { GitFork } from "lucide-react";
-import { type Run, runQuery, runsQuery } from "@/api/runs";
+import { type Run, runQuery, runsQuery, useIsGone } from "@/api/runs";
 import { modelName, moment } from "@/components/format";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { Changes } from "./fork/Changes";
 
 /** What a fork changed. */
 export function ForkNote({ run }: { run: Run }) {
+  const isParentGone = useIsGone(run.parent);
   if (!run.fork) return null;
   return (
     <section aria-label="Fork" className="flex gap-3 rounded-xl bg-sunken px-4 py-3 print:hidden">
@@ -15,9 +16,13 @@ export function ForkNote({ run }: { run: Run }) {
       <div className="grow">
         <p className="text-muted">
           This is a fork of{" "}
-          <Link to="/runs/$id" params={{ id: run.parent ?? "" }} className="link">
-            the original run
-          </Link>
+          {isParentGone ? (
+            "a run that is no longer here"
+          ) : (
+            <Link to="/runs/$id" params={{ id: run.parent ?? "" }} className="link">
+              the original run
+            </Link>
+          )}
           , and counts in no experiment.
         </p>
         <Changes changes={run.fork.changes} />

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { useEffect, useRef, useState } from "react";
-import { isPlanSchema, pinnedQuery, type Run, runQuery } from "@/api/runs";
+import { isPlanSchema, pinnedQuery, type Run, runQuery, useIsGone } from "@/api/runs";
 import { count, modelName, moment, percent, words } from "@/components/format";
 import { factStatus } from "@/components/plan/restsOn";
 import { Rescore } from "@/components/Rescore";
@@ -22,7 +22,7 @@ import { type Tab, Tabs } from "@/components/ui/Tabs";
 import { prettyJson, Verbatim } from "@/components/ui/Verbatim";
 import { Beside } from "./Beside";
 import { ForkDialog } from "./fork/ForkDialog";
-import { headline } from "./headline";
+import { useHeadline } from "./headline";
 import { ForkNote, Forks } from "./Lineage";
 import { PersonaQuote } from "./PersonaQuote";
 import { Result } from "./Result";
@@ -43,13 +43,15 @@ export function RunScreen() {
 function RunView({ run }: { run: Run }) {
   const { tab, step, other } = useSearch({ from: "/runs/$id" });
   const navigate = useNavigate({ from: "/runs/$id" });
+  const headline = useHeadline(run);
   const partner = usePartner(run);
   const attempts = useUnknownAttempts(run);
   const details = useRef<HTMLDivElement>(null);
 
   const [forking, setForking] = useState<ForkStart>();
   const fork = run.imported || run.status === "running" ? undefined : setForking;
-  const besideId = other ?? partner?.id ?? run.parent;
+  const parent = useIsGone(run.parent) ? undefined : run.parent;
+  const besideId = other ?? partner?.id ?? parent;
 
   const show = (search: { tab: string; step?: string; other?: string }) =>
     navigate({ search: { other, ...search }, replace: true, resetScroll: false });
@@ -86,7 +88,7 @@ function RunView({ run }: { run: Run }) {
   return (
     <Page
       name="Run"
-      headline={<span aria-live="polite">{headline(run)}</span>}
+      headline={<span aria-live="polite">{headline}</span>}
       lead={
         isFarDown && (
           <button type="button" className="link" onClick={() => reveal({ tab: result.id })}>

@@ -1,3 +1,4 @@
+import { useIsAnswering } from "@/api/answering";
 import type { Run } from "@/api/runs";
 import { list, plural, words } from "@/components/format";
 
@@ -10,12 +11,14 @@ const stops = {
 };
 
 /** Sums up a run's state in a sentence. */
-export function headline(run: Run): string {
+export function useHeadline(run: Run): string {
+  const isAnswering = useIsAnswering();
   const steps = run.steps.filter(({ decision }) => decision);
   const named = (...statuses: string[]) => steps.findLast(({ status }) => statuses.includes(status))?.name;
 
   if (run.status === "running") {
     const working = named("running");
+    if (!isAnswering) return `The run was last seen ${working ? `at ${words(working).toLowerCase()}` : "under way"}.`;
     return working ? `${words(working)} is at work…` : "The run is under way…";
   }
   if (run.status !== "succeeded") {

@@ -6,7 +6,7 @@ import type { RunFilter } from "@/api/runs";
 import { statuses } from "@/components/Status";
 import { Button } from "@/components/ui/Button";
 import { Input, Select } from "@/components/ui/Field";
-import { routeName } from "./flow";
+import { routeNames, skippedName } from "./flow";
 
 const runStatuses: NonNullable<RunFilter["status"]>[] = [
   "succeeded",
@@ -77,12 +77,12 @@ export function Filters({ filter, onChange }: Props) {
         "Pipeline",
         pipelines.map(({ name }) => [name]),
       )}
-      {choice("route", "Route", [
-        ["skipped", "Skipped a step"],
-        ["full", "Skipped nothing"],
-        ...(filter.route === "unknown" ? [["unknown", routeName(null)]] : []),
-      ])}
-      {filter.skipped && chip("skipped", routeName(filter.skipped.split(",")))}
+      {choice(
+        "route",
+        "Route",
+        Object.entries(routeNames).filter(([route]) => route !== "unknown" || filter.route === route),
+      )}
+      {filter.skipped && chip("skipped", skippedName(filter.skipped.split(",")))}
       {filter.experiment && chip("experiment", `Experiment ${filter.experiment}`)}
     </search>
   );

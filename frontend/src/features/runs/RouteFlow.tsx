@@ -65,7 +65,7 @@ export function RouteFlow({ routes, busy, filter, onChange }: Props) {
                   selects(filter, band.route) ? "opacity-30" : "opacity-8",
                 )}
               >
-                <title>{`${pipeline}. ${routeName(skipped)}. ${statuses[status].label}: ${plural(runs, "run")}`}</title>
+                <title>{`${pipeline}. ${routeName(band.route)}. ${statuses[status].label}: ${plural(runs, "run")}`}</title>
               </path>
             );
           })}

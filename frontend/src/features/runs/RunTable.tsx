@@ -107,7 +107,7 @@ const Row = memo(({ run, latestAudit, ticked, onTick, onExport, onDelete }: RowP
     </td>
     <td className="max-sm:hidden">
       <p className="truncate">{run.pipeline}</p>
-      <p className="truncate text-xs text-muted">{routeName(run.skipped)}</p>
+      <p className="truncate text-xs text-muted">{routeName(run)}</p>
     </td>
     <td>
       <StatusBadge status={run.status} />

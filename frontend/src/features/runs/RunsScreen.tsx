@@ -1,7 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { useState } from "react";
-import type { RunFilter } from "@/api/runs";
+import { type RunFilter, useIsGone } from "@/api/runs";
 import { ExportMenu } from "@/components/ExportMenu";
 import { count, plural } from "@/components/format";
 import { ImportButton } from "@/components/ImportButton";
@@ -10,7 +10,7 @@ import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
 import { useDebounced } from "@/components/useDebounced";
 import { Filters } from "./Filters";
-import { type Route, runsIn, selects } from "./flow";
+import { type Route, routeOf, runsIn, selects } from "./flow";
 import { Picked } from "./Picked";
 import { pagesQuery, routesQuery } from "./queries";
 import { RouteFlow } from "./RouteFlow";
@@ -30,6 +30,9 @@ export function RunsScreen() {
   const answered = runs.data && !runs.isPlaceholderData ? listed : undefined;
   const whole = useDebounced(answered) === answered && !!answered;
   const [picked, setPicked] = useState<string[]>([]);
+  // A run that is deleted, here or in another window, loses its tick.
+  const gone = [useIsGone(picked[0]), useIsGone(picked[1])];
+  if (gone.includes(true)) setPicked(picked.filter((_, i) => !gone[i]));
   const filtered = Object.values(filter).some(Boolean);
   const setFilter = (search: RunFilter) => navigate({ search, replace: true, resetScroll: false });
 
@@ -101,7 +104,9 @@ function headline(routes: Route[] | undefined, filtered: boolean) {
   if (!routes) return "Runs";
   if (routes.length === 0) return filtered ? "No run matches." : "No runs yet.";
   const skipped = runsIn(routes.filter((route) => route.skipped?.length));
-  const unknown = runsIn(routes.filter((route) => !route.skipped));
-  const rest = unknown > 0 ? ` The route of ${count(unknown)} is unknown.` : "";
-  return `${count(skipped)} of ${plural(runsIn(routes), filtered ? "matching run" : "run")} skipped a step.${rest}`;
+  const rest = ["unfinished", "unknown"].map((kind) => {
+    const runs = runsIn(routes.filter((route) => routeOf(route) === kind));
+    return runs > 0 ? ` The route of ${count(runs)} is ${kind}.` : "";
+  });
+  return `${count(skipped)} of ${plural(runsIn(routes), filtered ? "matching run" : "run")} skipped a step.${rest.join("")}`;
 }

@@ -8,7 +8,14 @@ export type Route = Schemas["RunRoute"];
 /** The parts of a filter that a click in the diagram sets. */
 export const noChoice = { pipeline: undefined, route: undefined, skipped: undefined, status: undefined };
 
-export const routeOf = ({ skipped }: Route) => (skipped ? (skipped.length > 0 ? "skipped" : "full") : "unknown");
+type Routed = Pick<Route, "skipped" | "status">;
+
+/** A run that has not reached its end may yet skip a step, so its route is not the full one. */
+export function routeOf({ skipped, status }: Routed) {
+  if (!skipped) return "unknown";
+  if (skipped.length > 0) return "skipped";
+  return status === "succeeded" ? "full" : "unfinished";
+}
 
 /** The filter that selects the runs of one pipeline's route. */
 export const routeFilter = (of: Route): RunFilter =>
@@ -24,15 +31,23 @@ export const selects = ({ pipeline, route, skipped, status }: RunFilter, of: Rou
 
 export const runsIn = (routes: Route[]) => routes.reduce((sum, { runs }) => sum + runs, 0);
 
-export const routeName = (skipped: string[] | null) =>
-  skipped ? `Skipped ${list(skipped).replaceAll("_", " ") || "nothing"}` : "Route unknown";
+export const routeNames = {
+  skipped: "Skipped a step",
+  full: "Skipped nothing",
+  unfinished: "Route unfinished",
+  unknown: "Route unknown",
+};
+
+export const skippedName = (steps: string[]) => `Skipped ${list(steps).replaceAll("_", " ")}`;
+
+export const routeName = (of: Routed) => (of.skipped?.length ? skippedName(of.skipped) : routeNames[routeOf(of)]);
 
 type Stage = (route: Route) => { label: string; filter: RunFilter };
 
 /** The diagram's columns. Routes are grouped by pipeline, since steps of the same name may differ between pipelines. */
 const stages: Stage[] = [
   ({ pipeline }) => ({ label: pipeline, filter: { pipeline } }),
-  (route) => ({ label: routeName(route.skipped), filter: routeFilter(route) }),
+  (route) => ({ label: routeName(route), filter: routeFilter(route) }),
   ({ status }) => ({ label: statuses[status].label, filter: { status } }),
 ];
 

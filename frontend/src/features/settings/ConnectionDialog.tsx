@@ -8,7 +8,22 @@ import { useSaveConnection } from "./useSaveConnection";
 
 type Props = { /** Absent for a new one. */ connection?: Connection; onClose: () => void };
 
-function keyHint(connection: Connection | undefined) {
+const hasSavedKey = ({ key_source }: Connection) => key_source === "keyring" || key_source === "memory";
+
+/** Returns an address's scheme, host and port, to which a key is bound. */
+function serverOf(address = "") {
+  try {
+    return new URL(address.includes("://") ? address : `http://${address}`).origin;
+  } catch {
+    return undefined;
+  }
+}
+
+function keyHint(connection: Connection | undefined, isOtherServer: boolean) {
+  if (isOtherServer && connection && connection.key_source !== "none") {
+    const source = hasSavedKey(connection) ? "The saved key" : connection.key_variable;
+    return `${source} is for ${serverOf(connection.base_url)}, and does not follow the address to another server.`;
+  }
   if (connection?.needs_key) return `It goes to the system keyring. You may set ${connection.key_variable} instead.`;
   if (connection && !connection.base_url) return "It goes to the system keyring.";
   return connection && connection.key_source !== "none"
@@ -37,12 +52,16 @@ export function ConnectionDialog({ connection, onClose }: Props) {
   const draft = `connection/${connection?.name ?? "(new)"}`;
   const [name, setName] = useDraft(`${draft}/name`, "");
   const [address, setAddress] = useAddress(`${draft}/address`, (connection && addressOf(connection)) ?? "");
+  const isOtherServer = serverOf(address) !== serverOf(connection?.base_url);
+  // Her consent holds for one address, and is never kept in the draft.
+  const [keyMovesTo, moveKeyTo] = useState<string>();
   const submit = (form: FormData) =>
     save.mutateAsync({
       name: connection?.name ?? textIn(form, "name"),
       kind: connection?.kind ?? (textIn(form, "kind") as Connection["kind"]),
       base_url: textIn(form, "base_url"),
       key: textIn(form, "key"),
+      move_key: keyMovesTo === address,
       local: form.has("local"),
       concurrency: numberIn(form, "concurrency"),
       requests_per_minute: numberIn(form, "requests_per_minute"),
@@ -93,7 +112,7 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             </Field>
           </>
         )}
-        <Field label="API key" className="col-span-2" hint={keyHint(connection)}>
+        <Field label="API key" className="col-span-2" hint={keyHint(connection, isOtherServer)}>
           <Input name="key" type="password" autoComplete="off" />
         </Field>
         <Field
@@ -113,6 +132,15 @@ export function ConnectionDialog({ connection, onClose }: Props) {
             }
           />
         </Field>
+        {connection && hasSavedKey(connection) && isOtherServer && (
+          <Checkbox
+            className="col-span-2 wrap-anywhere"
+            checked={keyMovesTo === address}
+            onChange={({ target }) => moveKeyTo(target.checked ? address : undefined)}
+          >
+            Send the saved key to {serverOf(address) ?? "the new server"} from now on
+          </Checkbox>
+        )}
         <Field label="Calls at once">
           <Input
             name="concurrency"

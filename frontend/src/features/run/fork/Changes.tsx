@@ -1,14 +1,12 @@
 import type { Schemas } from "@/api/client";
 import { modelName, words } from "@/components/format";
-import { leaves } from "@/components/trace/leaves";
 import { TextDiff } from "@/components/trace/TextDiff";
 import { Disclosure } from "@/components/ui/Disclosure";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
+import { editWords } from "./editWords";
 
 type Difference = Schemas["RunDifference"];
-
-const longestValue = 40;
 
 /** What a fork does differently from its parent. */
 export function Changes({ changes }: { changes: Difference[] }) {
@@ -46,26 +44,10 @@ function Change({ kind, of = "", from, to }: Difference) {
       const text = (value: unknown) => (typeof value === "string" ? value : prettyJson(value));
       const fields = isRecord(after) ? Object.keys(after) : [];
       if (fields.join() === "confirmed" && after.confirmed === true) return "A person confirmed the facts.";
-      // An edit to an object is described value by value.
-      const pairs = fields.flatMap((field) =>
-        isRecord(after[field])
-          ? leaves(before?.[field], after[field]).flatMap(({ path, theirs, ours }) =>
-              theirs === ours ? [] : [[path || field, theirs, ours]],
-            )
-          : [[field, before?.[field], after[field]]],
-      );
-      const shown = (value: unknown) => (value == null ? "unknown" : JSON.stringify(value));
-      if (pairs.length === 0 || pairs.flat().some((value) => shown(value).length > longestValue)) {
-        return texts(
-          `${step}'s output is edited${pairs.length ? `: ${fields.join(", ")}` : ""}.`,
-          text(before),
-          text(after),
-        );
-      }
-      const edits = pairs.map(
-        ([field, was, is]) => `${words(field).toLowerCase()} is ${shown(is)}, in place of ${shown(was)}`,
-      );
-      return `In ${step.toLowerCase()}'s output, ${edits.join("; ")}.`;
+      const edits = editWords(before, after);
+      if (edits) return `In ${step.toLowerCase()}'s output, ${edits}.`;
+      const named = fields.length > 0 ? `: ${fields.map((field) => words(field).toLowerCase()).join(", ")}` : "";
+      return texts(`${step}'s output is edited${named}.`, text(before), text(after));
     }
   }
 }
