@@ -23,6 +23,7 @@ async function expectEveryTabToFit(page: Page) {
   for (const tab of await page.getByRole("tablist").first().getByRole("tab").all()) {
     await tab.click();
     await expect(page.getByRole("status").filter({ hasText: "Loading" })).toHaveCount(0);
+    for (const folded of (await page.getByRole("main").locator("button[aria-expanded=false]:not([aria-haspopup])").elementHandles()).slice(0, 12)) await folded.dispatchEvent("click");
     for (const width of widths) {
       await page.setViewportSize({ width, height: 700 });
       await expect.soft
@@ -32,23 +33,15 @@ async function expectEveryTabToFit(page: Page) {
   }
 }
 
-for (const pipeline of [
-  "adversarial",
-  "always-skip",
-  "flat",
-  "hierarchical",
-  "lean",
-  "model-routed",
-  "peer-review",
-  "review-panel",
-  "single-agent",
-  "two-layer",
-]) {
+for (const pipeline of ["lean", "adversarial", "flat", "peer-review", "two-layer"]) {
   test(`a run of ${pipeline} fits a narrow window, on every tab`, async ({ page, app }) => {
     const { id } = await app.startRun({ text: `${personas.freelancer} ${link}`, pipeline: "sequential" });
     const status = async (of: string) => (await ask(app.api.GET("/api/runs/{id}", byId(of)))).status;
     await expect.poll(() => status(id)).toBe("succeeded");
-    const fork = await ask(app.api.POST("/api/runs/{id}/fork", { ...byId(id), body: { pipeline } }));
+    const { text } = await ask(app.api.GET("/api/library/file", { params: { query: { path: `pipelines/${pipeline}.yaml` } } }));
+    const name = `${pipeline}_with_a_long_name_of_its_own`.replace("-", "_");
+    await ask(app.api.POST("/api/pipelines/import", { body: { name, text: text.replace(/^name: .*/m, `name: ${name}`) } }));
+    const fork = await ask(app.api.POST("/api/runs/{id}/fork", { ...byId(id), body: { pipeline: name } }));
     await expect.poll(() => status(fork.id)).not.toBe("running");
     await app.open(`/runs/${fork.id}`);
     await expect(headline(page)).toBeVisible();

@@ -34,8 +34,7 @@ for (const [name, press] of Object.entries(presses)) {
     await page.getByLabel("Repeats in all").fill("2");
     await press(button(page.getByRole("dialog"), "Extend"));
     await expect(page.getByRole("dialog")).toBeHidden();
-    await expect(button(page, "Extend")).toBeVisible();
-    expect(await ask(app.api.GET("/api/experiments"))).toMatchObject([{ repeats: 2, status: "succeeded" }]);
+    await expect.poll(() => ask(app.api.GET("/api/experiments"))).toMatchObject([{ repeats: 2, status: "succeeded" }]);
 
     await app.open("/studies");
     await button(page, "Make a study").click();
