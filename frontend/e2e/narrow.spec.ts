@@ -23,7 +23,10 @@ async function expectEveryTabToFit(page: Page) {
   for (const tab of await page.getByRole("tablist").first().getByRole("tab").all()) {
     await tab.click();
     await expect(page.getByRole("status").filter({ hasText: "Loading" })).toHaveCount(0);
-    for (const folded of (await page.getByRole("main").locator("button[aria-expanded=false]:not([aria-haspopup])").elementHandles()).slice(0, 12)) await folded.dispatchEvent("click");
+    for (const folded of (
+      await page.getByRole("main").locator("button[aria-expanded=false]:not([aria-haspopup])").elementHandles()
+    ).slice(0, 12))
+      await folded.dispatchEvent("click");
     for (const width of widths) {
       await page.setViewportSize({ width, height: 700 });
       await expect.soft
@@ -38,9 +41,13 @@ for (const pipeline of ["lean", "adversarial", "flat", "peer-review", "two-layer
     const { id } = await app.startRun({ text: `${personas.freelancer} ${link}`, pipeline: "sequential" });
     const status = async (of: string) => (await ask(app.api.GET("/api/runs/{id}", byId(of)))).status;
     await expect.poll(() => status(id)).toBe("succeeded");
-    const { text } = await ask(app.api.GET("/api/library/file", { params: { query: { path: `pipelines/${pipeline}.yaml` } } }));
+    const { text } = await ask(
+      app.api.GET("/api/library/file", { params: { query: { path: `pipelines/${pipeline}.yaml` } } }),
+    );
     const name = `${pipeline}_with_a_long_name_of_its_own`.replace("-", "_");
-    await ask(app.api.POST("/api/pipelines/import", { body: { name, text: text.replace(/^name: .*/m, `name: ${name}`) } }));
+    await ask(
+      app.api.POST("/api/pipelines/import", { body: { name, text: text.replace(/^name: .*/m, `name: ${name}`) } }),
+    );
     const fork = await ask(app.api.POST("/api/runs/{id}/fork", { ...byId(id), body: { pipeline: name } }));
     await expect.poll(() => status(fork.id)).not.toBe("running");
     await app.open(`/runs/${fork.id}`);
