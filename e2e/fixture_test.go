@@ -69,7 +69,7 @@ func (f fixture) check(t *testing.T) {
 			t.Errorf("the table %s is empty; have fillDatabase put something in it", table)
 		}
 	}
-	if lost := firstLoss("", f.Read, u.readEverything()); lost != "" {
+	if lost := firstLoss("", withSearchByID(f.Read), withSearchByID(u.readEverything())); lost != "" {
 		t.Error(lost)
 	}
 	if resumed := parse[printedRun](t, u.exits(0, "resume", "--json").stdout); resumed.Status != run.Succeeded ||
@@ -108,6 +108,14 @@ func (u *user) readEverything() map[string]any {
 	} {
 		read[path] = get(path)
 	}
+	return read
+}
+
+// withSearchByID sorts the runs that a search found. Earlier versions listed runs that began within milliseconds of
+// each other in no set order.
+func withSearchByID(read map[string]any) map[string]any {
+	id := func(r any) string { return r.(map[string]any)["id"].(string) }
+	slices.SortFunc(read["runs?search=nurse"].([]any), func(a, b any) int { return cmp.Compare(id(a), id(b)) })
 	return read
 }
 

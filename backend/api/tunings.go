@@ -28,7 +28,7 @@ func (s *Server) tuningRoutes() {
 			asked := experiment.Tuning{Step: in.Body.Step, Features: in.Body.Features}
 			return tune.Choose(ctx, s.Store, in.ID, asked, in.Body.QualityChoice)
 		})
-	Handle(s, "POST /api/experiments/{id}/tuning/pipeline", "Add the pipeline with the proved rule to the library",
+	handleCreate(s, "POST /api/experiments/{id}/tuning/pipeline", "Add the pipeline with the proved rule to the library",
 		func(ctx context.Context, in *byID) (library.File, error) { return s.saveTuned(ctx, in.ID) })
 	type themed struct {
 		ID    string `path:"id"`
