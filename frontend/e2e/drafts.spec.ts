@@ -129,7 +129,7 @@ test("own prompts, a new experiment and a study's design are kept", async ({ pag
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("Pilot");
   await expect(page.getByLabel("Repeats")).toHaveValue("2");
   await button(page, "Start").click();
-  await expect(page.getByRole("tablist")).toBeVisible();
+  await expect(button(page, "Extend")).toBeVisible();
   await app.open("/experiments/new");
   await expect(page.getByLabel("Name", { exact: true })).toHaveValue("");
 

@@ -74,7 +74,7 @@ test("editing a persona keeps its labels, with their types", async ({ app, page 
   await page.getByLabel("Value of stars").fill("5");
   await button(page, "Add a label").click();
   await page.getByLabel("Label's name").last().fill("Gold Topic");
-  await page.getByLabel("Value of the new label").fill("delivery");
+  await page.getByLabel("Value of Gold Topic").fill("delivery");
   await expectAccessible(page);
   await button(page, "Save").click();
   await expect(page.getByText(/gold_topic: delivery/)).toBeVisible();
