@@ -1,6 +1,10 @@
 package e2e
 
 import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -88,4 +92,39 @@ func TestAPipelineWithoutADearStepRunsOnTheCheapModelAndSharesItsCalls(t *testin
 	mustContain(t, u.exits(0, "extend", c.ID, "--repeats", "2", "--dry-run").stdout, "cannot foresee how often cascade")
 	said := u.exits(2, "run", "--pipeline", "cascade", "--model", openAI+"+nowhere/big", "--text", nurse).stderr
 	mustContain(t, said, "nowhere")
+}
+
+var householdNumber = regexp.MustCompile(`Household (\d+)`)
+
+// Half of the cheap plans misstate the pay, which the audit finds and which costs the household nothing. A quarter
+// have no budget, which costs it much.
+func TestTuneLearnsWhichOfTheAuditsErrorsNeedTheDearModel(t *testing.T) {
+	t.Parallel()
+	computed := newUser(t).run(0, "--pipeline", "cascade", "--text", nurse)
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if asks(request, "persona profiler") {
+			return modeltest.Response{Text: string(computed.Outputs["persona_profiler"])}
+		}
+		plan := parse[map[string]any](t, string(computed.Result))
+		number, _ := strconv.Atoi(householdNumber.FindStringSubmatch(request.User)[1])
+		switch {
+		case request.Model == "gpt-6-sol" || number%4 == 0:
+		case number%4 == 1:
+			plan["budget"] = []any{}
+		default:
+			plan["monthly_take_home"] = 9999
+		}
+		return modeltest.Response{Text: encode(plan)}
+	})
+	out, personas, pair := filepath.Join(t.TempDir(), "tuned.yaml"), u.households(240, 0), paid+"+"+dearModel
+	r := u.tune(0, "tune", "cascade", "--step", "dear_plan", "--personas", personas, "--model", pair, "--out", out)
+	if r.Rule == nil || r.Effort.Name != "cost_usd" || r.Rule.Saved < 2*r.Current.Saved || r.Skipping.Loss <= r.Margin {
+		t.Fatalf("%s Always skipping: %s", r.Sentence, encode(r.Skipping))
+	}
+	for number, wantsDear := range map[int]bool{1000: false, 1001: true, 1002: false} {
+		made := u.run(0, "--pipeline", out, "--model", pair, "--text", fmt.Sprint(nurse, " Household ", number, "."))
+		if made.RoutingDecisions["dear_plan"].Called != wantsDear {
+			t.Errorf("%s decides wrongly for household %d", r.Rule.When, number)
+		}
+	}
 }

@@ -241,3 +241,17 @@ func TestAComparisonWithTheControlIsTunedWithNoFurtherRun(t *testing.T) {
 	}
 	mustContain(t, u.exits(0, "resume", c.ID, "--json").stdout, `"contrasts"`)
 }
+
+func TestATuningThatProvedNothingGrowsAndSaysSo(t *testing.T) {
+	t.Parallel()
+	u, server := withModel(t, sorting)
+	out := filepath.Join(t.TempDir(), "tuned.yaml")
+	small := u.tune(0, u.tuning(30, "--out", out)...)
+	grown := u.tune(0, "extend", small.ID, "--personas", u.tickets(0, 300))
+	if small.Status != tune.Unproved || grown.Status != tune.Proved || server.Delivered().Replies != 2*300 {
+		t.Fatalf("after %d calls: %s", server.Delivered().Replies, grown.Sentence)
+	}
+	mustContain(t, encode(grown.Cautions), "grew after its results were seen")
+	mustContain(t, grown.Methods, "extended by 270 personas")
+	u.exits(0, "validate", out)
+}
