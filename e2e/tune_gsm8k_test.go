@@ -23,6 +23,7 @@ agents:
 steps: `
 
 var answerFeatures = []string{
+	"--feature", `no_whole_answer=!(weak matches "#### ?\\$?[1-9][\\d,]*(\\.0+)?\\s*$")`,
 	"--feature", `decimals=weak matches "\\d\\.\\d*[1-9]\\D*$"`,
 	"--feature", `endless=weak matches "\\d\\.\\d{3}"`,
 	"--feature", `negative=weak matches "[=>#] ?\\$?-\\d|#### 0\\b"`,
@@ -126,7 +127,7 @@ func TestTunedRulesWinBackHalfOfTheGapOnGSM8K(t *testing.T) {
 		name string
 		*folds
 		most float64
-	}{{"automatic features", &automatic, 0.25}, {"five features more", &own, 0.22}, {"the question alone", &alone, 0.45}} {
+	}{{"automatic features", &automatic, 0.25}, {"six features more", &own, 0.22}, {"the question alone", &alone, 0.45}} {
 		share := c.shareFor(gap / 2)
 		t.Logf("%s: half of the gap takes %.1f%% of the calls; the proved rules make %.1f%%, and win back %.0f%%",
 			c.name, 100*share, 100*c.proved.calls/all, 100*c.proved.gained/gap)

@@ -203,7 +203,7 @@ func TestTuneRefusesBeforeAnyCallWhatCannotBeProved(t *testing.T) {
 	} {
 		mustContain(t, u.exits(2, args...).stderr, want)
 	}
-	mustContain(t, u.exits(0, u.tuning(5, "--dry-run")...).stdout, "triage-always-skip")
+	mustContain(t, u.exits(0, u.tuning(5, "--dry-run")...).stdout, "triage-always-skip", "takes 59 personas")
 	if len(server.Requests())+len(u.stored()) > 0 {
 		t.Error("work was begun")
 	}

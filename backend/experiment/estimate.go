@@ -42,6 +42,7 @@ type Estimate struct {
 	Quotas    []Quota       `json:"quotas" nullable:"false"`
 
 	Qualities []measure.Measure `json:"qualities" nullable:"false" doc:"The measures of quality that the experiment would have"`
+	TooFew    string            `json:"too_few,omitempty" doc:"A warning, if a rule is to be found and the personas are too few to prove one"`
 }
 
 // TierCosts are the whole cost, with the judges', on each tier.
@@ -257,6 +258,7 @@ func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int
 		Personas: personas, Runs: runs, Unpriced: x.unpriced(), Tier: cmp.Or(x.Tier, model.Standard),
 	}
 	e.Qualities = slices.DeleteFunc(x.allMeasures(), func(m measure.Measure) bool { return m.Kind != measure.Quality })
+	e.TooFew = x.tooFewToTune()
 	all := sums.billed
 	all.addScaled(sums.judges, 1)
 	if all.flex.expected < all.standard.expected {

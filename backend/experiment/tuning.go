@@ -1,8 +1,12 @@
 package experiment
 
 import (
+	"fmt"
+
 	"turnout/backend/fault"
 	"turnout/backend/measure"
+	"turnout/backend/report/number"
+	"turnout/backend/stats"
 )
 
 // MaxTunedBlocks limits the personas times the repeats of a tuning, whose search holds their outputs in memory.
@@ -62,4 +66,18 @@ func (d *Design) CheckTunedSize() error {
 			d.blocks(), MaxTunedBlocks)
 	}
 	return nil
+}
+
+// tooFewToTune warns, before anything is paid for, if even a rule that loses nothing could not be proved.
+func (x *execution) tooFewToTune() string {
+	c, err := x.Criterion(x.allMeasures(), QualityChoice{})
+	if err != nil || !x.IsTuning() || c.Measure.Range == nil {
+		return ""
+	}
+	fewest := stats.NoWorse(nil, c.Margin, c.Measure.Range.Width()).Fewest
+	if fewest == nil || x.Personas >= *fewest {
+		return ""
+	}
+	return fmt.Sprintf("At this margin, even a rule that loses nothing takes %s to prove, and this has %s.",
+		number.Plural(*fewest, "persona"), number.Count(x.Personas))
 }

@@ -20,6 +20,9 @@ func Estimate(e *experiment.Estimate, budgetUSD *float64) report.Document {
 		say("The experiment has all of that already, so there is no new run.")
 		return document
 	}
+	if e.TooFew != "" {
+		document.Add(cautions(e.TooFew))
+	}
 	if e.Calls+e.Judges.Calls == 0 {
 		say(append([]string{subject + " would call no model, and cost nothing."}, dearNotes(e)...)...)
 		return document

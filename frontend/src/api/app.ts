@@ -16,6 +16,9 @@ export const pipelinesQuery = queryOptions({
   ...cachedUntilChange,
 });
 
+/** Returns the name of the pipeline that a file of the library holds. */
+export const pipelineAt = (path: string) => path.replace(/^pipelines\/|\.yaml$/g, "");
+
 export const documentsQuery = queryOptions({
   queryKey: ["documents"],
   queryFn: async () => ((await ask(api.GET("/api/library"))) ?? []).filter(({ path }) => !path.includes("/")),

@@ -2942,6 +2942,8 @@ export interface components {
             tier: "standard" | "flex";
             /** @description Absent unless the costs are known, and the flex tier would lower them */
             tiers?: components["schemas"]["ExperimentTierCosts"];
+            /** @description A warning, if a rule is to be found and the personas are too few to prove one */
+            too_few?: string;
             /** Format: double */
             total_tokens: number;
             /** @description The models whose price is not known */

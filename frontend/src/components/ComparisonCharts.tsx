@@ -6,7 +6,7 @@ import type { paths } from "@/api/schema";
 import { Button } from "./ui/Button";
 import { Section } from "./ui/Page";
 import { Loaded } from "./ui/States";
-import { useExport } from "./useExport";
+import { type ExportQuery, useExport } from "./useExport";
 
 type Source = {
   id: string;
@@ -16,8 +16,7 @@ type Source = {
 };
 
 /** Shows each named chart that the comparison has data for. A name such as "thresholds" also matches "thresholds-1". */
-export function ComparisonCharts({ names, ...source }: Source & { names: string[] }) {
-  const { id, revision, options } = source;
+export function ComparisonCharts({ names, id, revision, options }: Source & { names: string[] }) {
   const query = { ...options, revision };
   const charts = useQuery({
     queryKey: ["charts", id, query],
@@ -26,31 +25,46 @@ export function ComparisonCharts({ names, ...source }: Source & { names: string[
     placeholderData: keepPreviousData,
     ...notLive,
   });
+  const addressOf = (name: string) => (theme: string) => {
+    const given = Object.entries({ ...query, theme }).filter(([, value]) => value != null);
+    const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+    return `/api/experiments/${id}/charts/${name}?${search}`;
+  };
   return (
     <Loaded query={charts}>
       {(all) =>
         names
           .flatMap((wanted) => all.filter(({ name }) => name === wanted || name.replace(/-\d+$/, "") === wanted))
-          .map((chart) => <ChartCard key={chart.name} chart={chart} {...source} />)
+          .map((chart) => (
+            <ChartCard
+              key={chart.name}
+              chart={chart}
+              address={addressOf(chart.name)}
+              query={{ ...options, ids: [id] }}
+            />
+          ))
       }
     </Loaded>
   );
 }
 
-function ChartCard({ chart, id, revision, options }: Source & { chart: Schemas["Chart"] }) {
+type CardProps = {
+  chart: Schemas["Chart"];
+  /** Returns the address of the chart's picture in a theme. */
+  address: (theme: string) => string;
+  /** Says whose chart to export. */
+  query: ExportQuery;
+};
+
+export function ChartCard({ chart, address, query }: CardProps) {
   const exporting = useExport();
-  const address = (theme: string) => {
-    const given = Object.entries({ ...options, theme, revision }).filter(([, value]) => value != null);
-    const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
-    return `/api/experiments/${id}/charts/${chart.name}?${query}`;
-  };
   const save = (
     <Button
       look="quiet"
       icon={Download}
       aria-label={`Save as SVG: ${chart.title}`}
       busy={exporting.isPending}
-      onClick={() => exporting.mutate({ ...options, ids: [id], chart: chart.name })}
+      onClick={() => exporting.mutate({ ...query, chart: chart.name })}
     >
       Save as SVG
     </Button>

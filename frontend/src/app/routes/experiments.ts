@@ -17,6 +17,18 @@ export const experimentRoutes = [
   }),
   createRoute({
     getParentRoute,
+    path: "/experiments/tune",
+    validateSearch: texts("pipeline", "step", "set"),
+    component: lazyRouteComponent(() => import("@/features/experiments/NewTuningScreen"), "NewTuningScreen"),
+  }),
+  createRoute({
+    getParentRoute,
+    path: "/experiments/$id/tuning",
+    remountDeps: ({ params }) => params.id,
+    component: lazyRouteComponent(() => import("@/features/experiments/TuningScreen"), "TuningScreen"),
+  }),
+  createRoute({
+    getParentRoute,
     path: "/experiments/$id",
     validateSearch: choices,
     remountDeps: ({ params }) => params.id,

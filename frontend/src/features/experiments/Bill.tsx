@@ -3,9 +3,14 @@ import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
 import type { Comparison } from "./queries";
 
-export function Bill({ comparison }: { comparison: Comparison }) {
-  const { id, billed, judge_billed, unknown_attempts, judge_unknown_attempts } = comparison;
-  const lead = comparison.experiment.made_elsewhere
+type Billed = Pick<
+  Comparison,
+  "experiment" | "billed" | "judge_billed" | "unknown_attempts" | "judge_unknown_attempts"
+>;
+
+export function Bill({ of }: { of: Billed }) {
+  const { experiment, billed, judge_billed, unknown_attempts, judge_unknown_attempts } = of;
+  const lead = experiment.made_elsewhere
     ? "The runs were made elsewhere, so what was billed for them is unknown."
     : "What was really sent. A shared call counts once here, and in full for each pipeline.";
   return (
@@ -21,7 +26,7 @@ export function Bill({ comparison }: { comparison: Comparison }) {
             {cost(judge_billed.cost_usd)}
           </Figure>
         )}
-        <Figure label="Experiment's id">{id}</Figure>
+        <Figure label="Experiment's id">{experiment.id}</Figure>
       </Figures>
     </Section>
   );

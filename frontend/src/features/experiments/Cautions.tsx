@@ -1,8 +1,9 @@
 import { Notice } from "@/components/ui/Notice";
-import type { Comparison } from "./queries";
+
+type Caution = { message: string; major?: boolean };
 
 /** Lists the reasons to trust the figures less, except those that the page's opening sentence has given. */
-export function Cautions({ cautions, said = "" }: { cautions: Comparison["cautions"]; said?: string }) {
+export function Cautions({ cautions, said = "" }: { cautions: Caution[]; said?: string }) {
   const unsaid = cautions.filter(({ message }) => !said.includes(message));
   if (unsaid.length === 0) return null;
   return (

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
-import { Plus } from "lucide-react";
+import { Plus, Search } from "lucide-react";
 import { builtin } from "@/api/connections";
 import { DraftsNotice } from "@/components/DraftsNotice";
 import { count, list, modelName, moment, plural } from "@/components/format";
@@ -10,7 +10,7 @@ import { buttonStyle } from "@/components/ui/Button";
 import { Page } from "@/components/ui/Page";
 import { Empty, Loaded } from "@/components/ui/States";
 import { ProgressBar } from "./Progress";
-import { type Experiment, experimentsQuery, finished } from "./queries";
+import { type Experiment, experimentsQuery, finished, screenOf } from "./queries";
 
 export function ExperimentsScreen() {
   const query = useQuery(experimentsQuery);
@@ -27,6 +27,10 @@ export function ExperimentsScreen() {
       actions={
         <>
           <ImportButton />
+          <Link to="/experiments/tune" className={buttonStyle()}>
+            <Search />
+            Find a better rule
+          </Link>
           {!!query.data?.length && start}
         </>
       }
@@ -71,11 +75,11 @@ export const designWords = ({ personas, repeats, arms, independent, growth, made
     .join(" · ");
 
 function Entry({ experiment }: { experiment: Experiment }) {
-  const { id, name, status, progress } = experiment;
+  const { name, status, progress } = experiment;
   return (
     <li className="flex flex-wrap items-center gap-x-6 gap-y-2 py-3">
       <div className="grow basis-64">
-        <Link to="/experiments/$id" params={{ id }} className="rounded-sm font-medium hover:text-accent">
+        <Link {...screenOf(experiment)} className="rounded-sm font-medium hover:text-accent">
           {experiment.arms.length === 1 ? `${name} alone` : name}
         </Link>
         <p className="text-xs text-muted">

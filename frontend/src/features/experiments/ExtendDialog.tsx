@@ -93,6 +93,7 @@ export function ExtendDialog({ experiment, firstArms = [], onClose }: Props) {
         {estimate.isPending && <Loading />}
         {added && <Estimate estimate={added} />}
         {estimate.data && !added && <p className="text-muted">Nothing is new yet. Choose what to add.</p>}
+        {added?.too_few && <Notice tone="warn">{added.too_few}</Notice>}
         <TierChoice costs={added?.tiers} tier={tier} onChange={setTier} />
         <ErrorNotice error={estimate.error} />
       </div>

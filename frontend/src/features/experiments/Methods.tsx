@@ -5,10 +5,16 @@ import type { Comparison } from "./queries";
 export function Methods({ comparison }: { comparison: Comparison }) {
   return (
     <div className="flex flex-col gap-6">
-      <Section title="Methods" lead="A paragraph for a paper, written from the experiment's record.">
-        <p className="max-w-3xl text-[0.9375rem]">{comparison.methods.paragraph}</p>
-      </Section>
-      <Bill comparison={comparison} />
+      <MethodsParagraph>{comparison.methods.paragraph}</MethodsParagraph>
+      <Bill of={comparison} />
     </div>
+  );
+}
+
+export function MethodsParagraph({ children }: { children: string }) {
+  return (
+    <Section title="Methods" lead="A paragraph for a paper, written from the experiment's record.">
+      <p className="max-w-3xl text-[0.9375rem]">{children}</p>
+    </Section>
   );
 }

@@ -1,24 +1,12 @@
-import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
-import { Link, useNavigate, useSearch } from "@tanstack/react-router";
-import { Play } from "lucide-react";
+import { useQuery } from "@tanstack/react-query";
+import { Link, useSearch } from "@tanstack/react-router";
 import { appQuery, pipelinesQuery } from "@/api/app";
-import { api, ask, type Schemas } from "@/api/client";
-import { builtin } from "@/api/connections";
-import { setsQuery } from "@/api/personas";
-import { isPlanSchema } from "@/api/runs";
+import type { Schemas } from "@/api/client";
 import { DraftsNotice } from "@/components/DraftsNotice";
-import { ImportPersonas } from "@/components/personas/ImportPersonas";
-import { SetSelect } from "@/components/personas/SetSelect";
-import { Button } from "@/components/ui/Button";
-import { useDraft } from "@/components/ui/draft";
-import { Checkbox, Field, Form, Input, numberIn, textIn } from "@/components/ui/Field";
-import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Page, Section } from "@/components/ui/Page";
-import { Loaded, Loading } from "@/components/ui/States";
-import { Estimate } from "./Estimate";
-import { type Arm, PipelineRows } from "./PipelineRows";
-import { PlannedMeasures, type QualityPlan } from "./PlannedMeasures";
-import { type Tier, TierChoice } from "./TierChoice";
+import { Loaded } from "@/components/ui/States";
+import { ExperimentForm, useArms } from "./ExperimentForm";
+import { PipelineRows } from "./PipelineRows";
 
 export function NewExperimentScreen() {
   const app = useQuery(appQuery);
@@ -45,172 +33,17 @@ export function NewExperimentScreen() {
   );
 }
 
-function firstArms(asked: string | undefined): Arm[] {
-  const names = (asked || "hierarchical").split(",");
-  return (names.length > 1 ? names : ["sequential", ...names]).map((name, key) => {
-    const [pipeline = name, ...own] = name.trim().split("@");
-    return { key, pipeline, model: own.join("@") };
-  });
-}
-
-/** The draft's pipelines. One that was left on the default model follows a change of the default. */
-function useArms(draft: string, asked: string | undefined, defaultModel: string) {
-  const [kept, keep] = useDraft(draft, firstArms(asked));
-  const withModel = (arms: Arm[], from: string, to: string) =>
-    arms.map((arm) => (arm.model === from ? { ...arm, model: to } : arm));
-  return [withModel(kept, "", defaultModel), (arms: Arm[]) => keep(withModel(arms, defaultModel, ""))] as const;
-}
-
 function Design({ model, library }: { model: string; library: Schemas["PipelineEntry"][] }) {
   const search = useSearch({ from: "/experiments/new" });
-  const navigate = useNavigate();
   // A link that names pipelines or a set has its own draft, so that an older one does not override what it names.
   const draft = `new experiment/${JSON.stringify(search)}`;
-  const [arms, setArms] = useArms(`${draft}/arms`, search.pipelines, model);
-  const [set, setSet] = useDraft(`${draft}/set`, search.set ?? "starter");
-  const [repeats, setRepeats] = useDraft(`${draft}/repeats`, "1");
-  const [independent, setIndependent] = useDraft(`${draft}/independent`, false);
-  const [tier, setTier] = useDraft<Tier>(`${draft}/tier`, "standard");
-  const [budget, setBudget] = useDraft(`${draft}/budget`, "");
-  const [plan, setPlan] = useDraft<QualityPlan>(`${draft}/quality`, { measures: [], quality: "", margin: "" });
-  const [name, setName] = useDraft(`${draft}/name`, "");
-  const [concurrency, setConcurrency] = useDraft(`${draft}/concurrency`, "8");
-  const budget_usd = budget === "" ? undefined : Number(budget);
-
-  const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
-  const design = { pipelines, set, repeats: Number(repeats) || 1, independent, tier };
-  const body = { ...design, measures: plan.measures, quality: plan.quality || undefined };
-  const lacksModel = arms.find(
-    (arm) => arm.model === builtin && library.some(({ name, needs_model }) => name === arm.pipeline && needs_model),
-  );
-  const unscored = library.some(
-    ({ name, result_schema }) => arms.some((arm) => arm.pipeline === name) && !isPlanSchema(result_schema),
-  );
-  const size = useQuery(setsQuery).data?.find(({ name }) => name === set)?.count;
-  const estimate = useQuery({
-    queryKey: ["estimate", body, size],
-    queryFn: () => ask(api.POST("/api/experiments/estimate", { body })),
-    placeholderData: keepPreviousData,
-    meta: { live: false },
-    gcTime: 0,
-  });
-  const start = useMutation({
-    mutationFn: (form: FormData) => {
-      const options = { name: textIn(form, "name"), margin: Number(plan.margin) || undefined, budget_usd };
-      return ask(
-        api.POST("/api/experiments", { body: { ...body, ...options, concurrency: numberIn(form, "concurrency") } }),
-      );
-    },
-    onSuccess: ({ id }) => navigate({ to: "/experiments/$id", params: { id } }),
-  });
-
+  const names = (search.pipelines || "hierarchical").split(",");
+  const [arms, setArms] = useArms(`${draft}/arms`, names.length > 1 ? names : ["sequential", ...names], model);
   return (
-    <div className="grid items-start gap-6 lg:grid-cols-[1fr_20rem]">
-      <div className="flex flex-col gap-6">
-        <Section title="Pipelines">
-          <PipelineRows arms={arms} library={library} onChange={setArms} />
-        </Section>
-        <Section title="Personas">
-          <div className="flex flex-wrap items-end gap-3">
-            <Field label="Set" className="grow basis-48">
-              <SetSelect value={set} onChange={setSet} />
-            </Field>
-            <ImportPersonas onImported={setSet} />
-          </div>
-        </Section>
-        <PlannedMeasures
-          plan={plan}
-          onChange={setPlan}
-          formId={formId}
-          model={arms[0]?.model ?? model}
-          unscored={unscored}
-          check={(measures) => ask(api.POST("/api/experiments/estimate", { body: { ...design, measures } }))}
-        />
-        <Section title="Design">
-          <div className="grid gap-4 sm:grid-cols-2">
-            <Field label="Repeats" hint="They cut a model's noise, but add no personas.">
-              <Input
-                form={formId}
-                type="number"
-                min={1}
-                max={1000}
-                required
-                value={repeats}
-                onChange={({ target }) => setRepeats(target.value)}
-              />
-            </Field>
-            <Field label="Personas at once" hint="A connection's own limits hold too.">
-              <Input
-                form={formId}
-                name="concurrency"
-                type="number"
-                min={1}
-                max={1024}
-                value={concurrency}
-                onChange={({ target }) => setConcurrency(target.value)}
-              />
-            </Field>
-            <Field label="Name" hint="The pipelines' names, if empty.">
-              <Input
-                form={formId}
-                name="name"
-                maxLength={200}
-                value={name}
-                onChange={({ target }) => setName(target.value)}
-              />
-            </Field>
-          </div>
-          <Checkbox checked={independent} onChange={({ target }) => setIndependent(target.checked)}>
-            Share no calls between pipelines
-            <span className="block text-xs text-muted">
-              It costs more, and adds the model's noise to every persona.
-            </span>
-          </Checkbox>
-        </Section>
-      </div>
-      <Section title="Estimate" className="lg:sticky lg:top-6">
-        <div aria-live="polite" className={`flex flex-col gap-3 ${estimate.isPlaceholderData ? "opacity-60" : ""}`}>
-          {estimate.isPending && <Loading />}
-          {estimate.data && <Estimate estimate={estimate.data} budget={budget_usd} />}
-          <TierChoice costs={estimate.data?.tiers} tier={tier} onChange={setTier} />
-          {lacksModel ? (
-            <Notice>
-              {lacksModel.pipeline} needs a real model. Choose one beside it, or{" "}
-              <Link to="/settings" className="link">
-                add a connection
-              </Link>
-              .
-            </Notice>
-          ) : (
-            <ErrorNotice error={estimate.error} />
-          )}
-        </div>
-        <Form id={formId} draft={draft} onSubmit={start.mutateAsync} className="flex flex-col gap-4">
-          {(!!estimate.data?.calls || !!estimate.data?.judges.calls || budget !== "") && (
-            <Field label="Budget, USD" hint="It pauses before it would spend more. Empty for no limit.">
-              <Input
-                type="number"
-                min={0}
-                step="any"
-                value={budget}
-                onChange={({ target }) => setBudget(target.value)}
-              />
-            </Field>
-          )}
-          <ErrorNotice error={start.error} />
-          <Button
-            type="submit"
-            look="primary"
-            icon={Play}
-            busy={start.isPending}
-            disabled={!estimate.isSuccess || estimate.isPlaceholderData}
-          >
-            Start
-          </Button>
-        </Form>
+    <ExperimentForm draft={draft} firstSet={search.set} arms={arms} library={library}>
+      <Section title="Pipelines">
+        <PipelineRows arms={arms} library={library} onChange={setArms} />
       </Section>
-    </div>
+    </ExperimentForm>
   );
 }
-
-const formId = "new-experiment";

@@ -17,6 +17,7 @@ import {
   measureKinds,
   type OwnMeasure,
 } from "./MeasureFields";
+import type { Measure } from "./queries";
 
 /** What a new experiment fixes about quality before it runs. An empty text leaves the choice to the default. */
 export type QualityPlan = { measures: OwnMeasure[]; quality: string; margin: string };
@@ -30,14 +31,18 @@ type Props = {
   model: string;
   /** Some pipeline gives a result that has no built-in score. */
   unscored: boolean;
+  /** The measures of quality that the experiment would have. */
+  qualities: Measure[];
+  isTuning: boolean;
   /** Rejects if the experiment could not have these measures. */
   check: (measures: OwnMeasure[]) => Promise<unknown>;
 };
 
-export function PlannedMeasures({ plan, onChange, formId, model, unscored, check }: Props) {
+export function PlannedMeasures({ plan, onChange, formId, model, unscored, qualities, isTuning, check }: Props) {
   const [adding, setAdding] = useState(false);
   const { measures, quality, margin } = plan;
   const defined = measures.filter(({ kind }) => !isSwitch(kind));
+  const builtIn = qualities.filter(({ name, range }) => range && !measures.some((own) => own.name === name));
   const switched = measures.filter(({ kind }) => isSwitch(kind));
   const isOn = (kind: string) => switched.some((own) => own.kind === kind);
   // A margin is in the units of one measure, so it is emptied whenever the measure of quality may change.
@@ -82,9 +87,20 @@ export function PlannedMeasures({ plan, onChange, formId, model, unscored, check
         </div>
       ))}
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Quality is" hint="The headline and “no worse” are about it.">
+        <Field
+          label="Quality is"
+          hint={isTuning ? "The rule is proved by it." : "The headline and “no worse” are about it."}
+        >
           <Select value={quality} onChange={({ target }) => choose({ quality: target.value })}>
             <option value="">The built-in score, if there is one</option>
+            {builtIn.map(({ name, label }) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+            {quality !== "" && ![...builtIn, ...measures].some(({ name }) => name === quality) && (
+              <option>{quality}</option>
+            )}
             {measures
               .filter(({ kind }) => kind !== "reading")
               .map(({ name }) => (
@@ -92,7 +108,14 @@ export function PlannedMeasures({ plan, onChange, formId, model, unscored, check
               ))}
           </Select>
         </Field>
-        <Field label="Margin, in that measure's units" hint="A smaller mean loss counts as no worse.">
+        <Field
+          label="Margin, in that measure's units"
+          hint={
+            isTuning
+              ? "The mean loss over all personas that a rule may have."
+              : "A smaller mean loss counts as no worse."
+          }
+        >
           <Input
             type="number"
             form={formId}

@@ -6,6 +6,7 @@ import { Section } from "@/components/ui/Page";
 import { Empty } from "@/components/ui/States";
 import { AddControl, lackingControls } from "./AddControl";
 import { Charts } from "./Charts";
+import { FindRule } from "./FindRule";
 import { measureOf, named } from "./measures";
 import type { Comparison } from "./queries";
 import { Routes } from "./Routes";
@@ -28,6 +29,7 @@ export function Rules({ comparison }: Props) {
       )}
       <Charts comparison={comparison} names={["rules"]} />
       <RuleTable comparison={comparison} />
+      <FindRule comparison={comparison} />
       <Routes routing={comparison.routing} />
       <Charts comparison={comparison} names={["thresholds"]} />
       {comparison.thresholds ? (

@@ -9,6 +9,7 @@ export type Comparison = Schemas["Comparison"];
 export type Contrast = Schemas["ComparisonContrast"];
 export type Difference = Schemas["ComparisonDifference"];
 export type Measure = Schemas["ComparisonMeasure"];
+export type Tuning = Schemas["TuningResult"];
 export type Options = NonNullable<paths["/api/experiments/{id}/comparison"]["get"]["parameters"]["query"]>;
 export type CaseFilter = paths["/api/experiments/{id}/cases"]["get"]["parameters"]["query"];
 
@@ -44,6 +45,22 @@ export const comparisonQuery = (experiment: Experiment, query: Options) =>
     placeholderData: keepPreviousData,
     ...notLive,
   });
+
+/** A tuning's answer also changes with each new search. */
+export const tuningRevision = (experiment: Experiment) =>
+  `${revision(experiment)},${experiment.tuning?.later?.searches ?? 1}`;
+
+export const tuningQuery = (experiment: Experiment) =>
+  queryOptions({
+    queryKey: ["tuning", experiment.id, tuningRevision(experiment)],
+    queryFn: () => ask(api.GET("/api/experiments/{id}/tuning", byId(experiment.id))),
+    placeholderData: keepPreviousData,
+    ...notLive,
+  });
+
+/** The screen that answers what an experiment was begun for. */
+export const screenOf = ({ id, tuning }: Experiment) =>
+  ({ to: tuning && !tuning.added ? "/experiments/$id/tuning" : "/experiments/$id", params: { id } }) as const;
 
 export const casesQuery = (experiment: Experiment, query: CaseFilter) =>
   queryOptions({

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
-import { pipelinesQuery } from "@/api/app";
+import { pipelineAt, pipelinesQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
 import { Field, Select, textIn } from "@/components/ui/Field";
 import { NameDialog } from "./NameDialog";
-import { addPipeline, byPath, type LibraryFile, pathOf, pipelineAt } from "./queries";
+import { addPipeline, byPath, type LibraryFile, pathOf } from "./queries";
 
 const blank = `name: new
 result: writer

@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { pipelineAt } from "@/api/app";
 import { api, ask, type Schemas } from "@/api/client";
 import { moment } from "@/components/format";
 import { TextDiff } from "@/components/trace/TextDiff";
@@ -8,7 +9,7 @@ import { Dialog, DialogActions } from "@/components/ui/Dialog";
 import { Field, Select } from "@/components/ui/Field";
 import { Loaded } from "@/components/ui/States";
 import type { OpenFile } from "./OpenFile";
-import { byPath, pipelineAt } from "./queries";
+import { byPath } from "./queries";
 import { keysIn } from "./steps";
 import { edit, put, read } from "./yamlEdit";
 

@@ -42,6 +42,11 @@ export function PipelineActions({ isOwn }: { isOwn: boolean }) {
       <Menu trigger={<Button look="quiet" icon={Ellipsis} aria-label="More" />}>
         <MenuItem onSelect={() => onceSaved(() => setDialog("copy"))}>Copy</MenuItem>
         <MenuItem onSelect={() => onceSaved(() => exporting.mutate())}>Export as one file</MenuItem>
+        <MenuItem
+          onSelect={() => onceSaved(() => navigate({ to: "/experiments/tune", search: { pipeline: name, set } }))}
+        >
+          Find a better rule
+        </MenuItem>
         {isOwn && <MenuItem onSelect={() => setDialog("rename")}>Rename</MenuItem>}
         {isOwn && <MenuItem onSelect={() => setDialog("delete")}>Delete</MenuItem>}
       </Menu>

@@ -1,10 +1,11 @@
+import { pipelineAt } from "@/api/app";
 /** Turns a researcher's own prompts into two pipelines that differ only in their skip rules. */
 
 import { stringify } from "yaml";
 import { identifier } from "./fields";
 import { freeName } from "./newSteps";
 import { fieldTypes, objectWith } from "./OutputPart";
-import { addDocument, addPipeline, pipelineAt } from "./queries";
+import { addDocument, addPipeline } from "./queries";
 import { writeOptions } from "./yamlEdit";
 
 export type OwnAgent = { key: number; name: string; prompt: string; getsHeuristics: boolean };

@@ -10,8 +10,6 @@ export const byPath = (path: string) => ({ params: { query: { path } } });
 
 export const pathOf = (pipeline: string) => `pipelines/${pipeline}.yaml`;
 
-export const pipelineAt = (path: string) => path.replace(/^pipelines\/|\.yaml$/g, "");
-
 export const fileQuery = (path: string) =>
   queryOptions({ queryKey: ["file", path], queryFn: () => ask(api.GET("/api/library/file", byPath(path))), gcTime: 0 });
 
