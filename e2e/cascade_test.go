@@ -117,7 +117,11 @@ func TestTuneLearnsWhichOfTheAuditsErrorsNeedTheDearModel(t *testing.T) {
 		return modeltest.Response{Text: encode(plan)}
 	})
 	out, personas, pair := filepath.Join(t.TempDir(), "tuned.yaml"), u.households(240, 0), paid+"+"+dearModel
-	r := u.tune(0, "tune", "cascade", "--step", "dear_plan", "--personas", personas, "--model", pair, "--out", out)
+	args := []string{"tune", "cascade", "--step", "dear_plan", "--personas", personas, "--model", pair, "--out", out}
+	if said := u.exits(0, append(args, "--dry-run")...).stdout; strings.Contains(said, "cannot foresee") {
+		t.Errorf("the dry run knows each call of the dear model, and says: %s", said)
+	}
+	r := u.tune(0, args...)
 	if r.Rule == nil || r.Effort.Name != "cost_usd" || r.Rule.Saved < 2*r.Current.Saved || r.Skipping.Loss <= r.Margin {
 		t.Fatalf("%s Always skipping: %s", r.Sentence, encode(r.Skipping))
 	}

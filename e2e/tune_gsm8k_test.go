@@ -3,6 +3,8 @@ package e2e
 import (
 	"cmp"
 	"encoding/csv"
+	"flag"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -30,6 +32,8 @@ var answerFeatures = []string{
 	"--feature", `cut_off=!(weak matches "####|\\.\\s*$")`,
 	"--feature", `doubts=lower(weak) matches "however|but |can't|cannot|round|whole number"`,
 }
+
+var foldSeed = flag.Uint64("folds", 0, "draw the folds of GSM8K at random, from this seed")
 
 // question is a row of the file: its id, its text, whether each model was right, and their replies.
 type question []string
@@ -91,6 +95,9 @@ func TestTunedRulesWinBackHalfOfTheGapOnGSM8K(t *testing.T) {
 		t.Skip("no ../shared/data/gsm8k-two-models.csv beside the repository")
 	}
 	rows, _ := csv.NewReader(strings.NewReader(string(file))).ReadAll()
+	if *foldSeed != 0 {
+		rand.New(rand.NewPCG(*foldSeed, 0)).Shuffle(len(rows)-1, func(i, j int) { rows[1+i], rows[1+j] = rows[1+j], rows[1+i] })
+	}
 	replay := func(request modeltest.Request) modeltest.Response {
 		isAsked := func(q []string) bool { return strings.Contains(request.User, strings.TrimSpace(q[1])) }
 		asked := rows[1+slices.IndexFunc(rows[1:], isAsked)]

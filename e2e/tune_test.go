@@ -255,3 +255,22 @@ func TestATuningThatProvedNothingGrowsAndSaysSo(t *testing.T) {
 	mustContain(t, grown.Methods, "extended by 270 personas")
 	u.exits(0, "validate", out)
 }
+
+func TestAJudgeCanProveARule(t *testing.T) {
+	t.Parallel()
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if !asks(request, "judge") {
+			return sorting(request)
+		}
+		better, wrongAt := "tie", strings.Index(request.User, "false")
+		if wrongAt >= 0 {
+			better = map[bool]string{true: "first", false: "second"}[strings.Index(request.User, "true") < wrongAt]
+		}
+		return replyWith(request, map[string]any{"better": better})
+	})
+	r := u.tune(0, u.tuning(300, "--judge", "better=Prefer the right one.", "--quality", "better")...)
+	exact := u.tune(0, "tune", r.ID, "--quality", "right")
+	if r.Rule == nil || r.Rule.Skipped < 0.65 || r.Calling.Quality != 0 || r.Skipping.Loss != exact.Skipping.Loss {
+		t.Errorf("%s Always skipping: %s, where the measure gives %s", r.Sentence, encode(r.Skipping), encode(exact.Skipping))
+	}
+}

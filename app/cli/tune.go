@@ -50,7 +50,8 @@ Give the ID of an experiment that has such runs already, and no call is made.`,
 	set.Lookup("quality").Usage = "the `MEASURE` that a rule is proved by (default: as for compare)"
 	set.Lookup("margin").Usage = "the mean loss over all personas that a rule may have, in the measure's units " +
 		"(default: a twentieth of its range)"
-	_ = set.MarkHidden("rule") // a feature does its work here
+	_ = set.MarkHidden("rule")        // a feature does its work here
+	_ = set.MarkHidden("independent") // it is refused, with the reason
 	return command
 }
 

@@ -265,8 +265,7 @@ func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int
 		e.Tiers = &TierCosts{all.standard.expected, all.flex.expected}
 	}
 	for i, arm := range x.Arms {
-		cheap, dear := model.SplitPair(arm.Model)
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier), dear != cheap})
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier), x.isDearUncounted(i)})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {
@@ -290,4 +289,17 @@ func (x *execution) unpriced() []string {
 		}
 	}
 	return names
+}
+
+// isDearUncounted reports whether an arm may call its dear model more often than a dry run does. A tuning's own step
+// is called always or never, so a dry run counts that rightly.
+func (x *execution) isDearUncounted(arm int) bool {
+	cheap, dear := model.SplitPair(x.Arms[arm].Model)
+	for step := range x.arms[arm].Pipeline.All() {
+		isTuned := x.IsTuning() && arm < 2 && step.Name == x.Tuning.Step
+		if dear != cheap && step.TakesDearModel() && (!isTuned || len(step.Agent.Models) > 1) {
+			return true
+		}
+	}
+	return false
 }

@@ -35,13 +35,12 @@ func (p *Pipeline) Override(name string, override Override) error {
 
 // TakesDearModel reports whether any agent may use the second model of a pair.
 func (p *Pipeline) TakesDearModel() bool {
-	isDear := func(choice ModelChoice) bool { return choice.Use == model.Dear }
-	for step := range p.All() {
-		if step.Agent != nil && slices.ContainsFunc(step.Agent.Models, isDear) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(slices.Collect(p.All()), (*Step).TakesDearModel)
+}
+
+// TakesDearModel reports whether the step's own agent may use the second model of a pair.
+func (s *Step) TakesDearModel() bool {
+	return s.Agent != nil && slices.ContainsFunc(s.Agent.Models, func(choice ModelChoice) bool { return choice.Use == model.Dear })
 }
 
 // SentSchemas returns the built-in schemas that the pipeline's models are sent, by name.

@@ -175,8 +175,7 @@ func (a *analysis) methods() string {
 		a.outcomes.Method(a.calling, a.skipping),
 		fmt.Sprintf("A persona's loss was how much worse its %s was under a rule than with the step, averaged over its repeats.",
 			a.outcomes.QualityNoun()),
-		fmt.Sprintf("Of the pairs of runs, %s had one score missing, which was given the value worst for skipping, "+
-			"and %s had both missing and were left out.", number.Count(a.trials.atWorst), number.Count(a.trials.leftOut)),
+		a.missingMethod(),
 		fmt.Sprintf("The personas were split by a hash of their text. From %s, with %s known before the step, %s learnt "+
 			"and put in order from the safest to the boldest.", number.Count(a.Learners), number.Plural(a.Features, "feature"),
 			rulesWere(len(a.Rules))) + own,
@@ -185,8 +184,8 @@ func (a *analysis) methods() string {
 			"of %s, on a range of %s to %s; %s tested, and %s passed.",
 			number.Count(a.HeldOut), a.outcomes.MarginWords(), number.Rounded(bounds.Low, 9),
 			number.Rounded(bounds.High, 9), rulesWere(tested), number.Count(a.found.Proved)),
-		"For personas drawn as these were, the chance that any rule passes whose true mean loss " +
-			"exceeds the margin is at most 5%.",
+		"For personas drawn as these were, and one search that was planned beforehand, the chance that any rule passes " +
+			"whose true mean loss exceeds the margin is at most 5%.",
 		a.hindsightNote(),
 	}
 	if a.Rule != nil {
@@ -194,6 +193,14 @@ func (a *analysis) methods() string {
 			"chosen, and so may be slightly optimistic.", a.Rule.When))
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func (a *analysis) missingMethod() string {
+	if a.trials.atWorst+a.trials.leftOut == 0 {
+		return "No score was missing."
+	}
+	return fmt.Sprintf("Of the pairs of runs, %s had one score missing, which was given the value worst for skipping, "+
+		"and %s had both missing and were left out.", number.Count(a.trials.atWorst), number.Count(a.trials.leftOut))
 }
 
 func rulesWere(n int) string {
