@@ -122,7 +122,8 @@ func TestTunedRulesWinBackHalfOfTheGapOnGSM8K(t *testing.T) {
 		table.Flush()
 		u, _ := withModel(t, replay)
 		args := []string{
-			"--step", "strong", "--personas", u.file("questions.csv", personas.String()), "--model", openAI, "--concurrency", "32",
+			"--step", "strong", "--personas", u.file("questions.csv", personas.String()),
+			"--model", openAI, "--concurrency", "32",
 			"--measure", "right=strong != nil ? run.labels.strong_right : run.labels.weak_right", "--margin", "0.11",
 		}
 		r := u.tune(0, append([]string{"tune", u.file("cascade.yaml", twoModels+"[weak, strong]")}, args...)...)

@@ -40,7 +40,8 @@ func (p *Pipeline) TakesDearModel() bool {
 
 // TakesDearModel reports whether the step's own agent may use the second model of a pair.
 func (s *Step) TakesDearModel() bool {
-	return s.Agent != nil && slices.ContainsFunc(s.Agent.Models, func(choice ModelChoice) bool { return choice.Use == model.Dear })
+	isDear := func(choice ModelChoice) bool { return choice.Use == model.Dear }
+	return s.Agent != nil && slices.ContainsFunc(s.Agent.Models, isDear)
 }
 
 // SentSchemas returns the built-in schemas that the pipeline's models are sent, by name.

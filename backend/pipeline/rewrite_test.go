@@ -32,7 +32,7 @@ func TestARewriteChangesOnlyTheRulesOfItsStep(t *testing.T) {
 		"old rules":    "steps:\n  - first\n  - {agent: second, reason: Old, skip_if: [{when: 'true'}]}\n  # stays\n  - third\n",
 		"other ending": "steps:\r\n  - first\r\n  - agent: second # stays\r\n  - third\r\n",
 		"a container":  "steps:\n  - first\n  - name: second # stays\n    sequence: [{agent: second, name: inner}, third]\n",
-		"shared keys":  "steps:\n  - first\n  - &base {agent: second, skip_if: 'len(first) > 1'}\n  - {<<: *base, agent: third}\n",
+		"shared keys":  "steps:\n  - first\n  - &one {agent: second, skip_if: 'len(first) > 1'}\n  - {<<: *one, agent: third}\n",
 	} {
 		source := pipeline.Source{Text: "# Übersicht\nname: old" + rewriteAgents + steps}
 		rewrite := pipeline.Rewrite{Name: "new", Step: "second", SkipIf: []pipeline.RuleText{rule}}

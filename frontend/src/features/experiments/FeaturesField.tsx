@@ -20,7 +20,7 @@ export function FeaturesField({ value, onChange }: { value: string; onChange: (t
   return (
     <Field
       label="Features of your own"
-      hint="Optional. One on each line, as name = expression. It gives a number, or true or false, and reads the persona and earlier steps."
+      hint="Optional. One a line, as name = expression: a number or a condition on the persona and earlier steps."
     >
       <Textarea
         rows={2}

@@ -25,7 +25,7 @@ export function NewTuningScreen() {
         </Link>
       }
       headline="Which step do you want to skip?"
-      lead="Each persona runs with the step and without it. Turnout learns a rule from some personas, and proves it on the others."
+      lead="Each persona runs with the step and without it. Turnout learns a rule from some personas, and proves it on the rest."
     >
       <DraftsNotice />
       <Loaded query={model}>
