@@ -163,7 +163,7 @@ export function ExperimentForm({ draft, firstSet, arms, library, tuning, childre
         </Section>
       </div>
       <Section title="Estimate" className="lg:sticky lg:top-6">
-        <div aria-live="polite" className={`flex flex-col gap-3 ${estimate.isPlaceholderData ? "opacity-60" : ""}`}>
+        <div aria-live="polite" className={`flex flex-col gap-3 ${estimate.isPlaceholderData ? "text-muted" : ""}`}>
           {estimate.isPending && <Loading />}
           {estimate.data && <Estimate estimate={estimate.data} budget={budget_usd} />}
           {estimate.data?.too_few && <Notice tone="warn">{estimate.data.too_few}</Notice>}

@@ -88,7 +88,7 @@ export function ExtendDialog({ experiment, firstArms = [], onClose }: Props) {
       <AddedArms experiment={experiment} arms={arms} onChange={setArms} />
       <div
         aria-live="polite"
-        className={`flex flex-col gap-3 border-t pt-4 ${estimate.isPlaceholderData ? "opacity-60" : ""}`}
+        className={`flex flex-col gap-3 border-t pt-4 ${estimate.isPlaceholderData ? "text-muted" : ""}`}
       >
         {estimate.isPending && <Loading />}
         {added && <Estimate estimate={added} />}

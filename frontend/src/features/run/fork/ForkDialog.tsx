@@ -89,7 +89,7 @@ function ForkForm({ run, start, onClose, pipeline }: Props & { pipeline: Schemas
           )}
         </div>
         <section aria-label="Preview" aria-busy={!current} className="sm:border-l sm:pl-6">
-          <div className={clsx("transition-opacity", !current && "opacity-60")}>
+          <div className={clsx(!current && "text-muted")}>
             {preview.error && <Notice tone="danger">{preview.error.message}</Notice>}
             {!preview.error && (preview.data ? <Preview preview={preview.data} /> : <Loading />)}
           </div>
