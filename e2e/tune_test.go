@@ -125,6 +125,15 @@ func TestTuneWithTooFewPersonasWritesNothingAndSaysHowManyItTakes(t *testing.T) 
 	}
 }
 
+func TestAlwaysSkippingHasItsPValueEvenIfItFails(t *testing.T) {
+	t.Parallel()
+	said := newUser(t).exits(0, "tune", "hierarchical", "--step", "heuristic_strategist", "--set", "starter").stdout
+	// With no loss among 33 held-out personas, p is 0.95 to the power of 33.
+	if !regexp.MustCompile(`Always skip .* 0\.184\n`).MatchString(said) {
+		t.Error(said)
+	}
+}
+
 func TestARunThatFailsWithoutTheStepCountsAsTheWorstLoss(t *testing.T) {
 	t.Parallel()
 	u, _ := withModel(t, sorting)
@@ -186,7 +195,7 @@ func TestAKilledTuneResumesWithinItsBudgetAndWritesItsFile(t *testing.T) {
 func TestTuneRefusesBeforeAnyCallWhatCannotBeProved(t *testing.T) {
 	t.Parallel()
 	u, server := withModel(t, sorting)
-	starter := []string{"--set", "starter", "--model", openAI + "+" + dearModel}
+	cascade := []string{"tune", "cascade", "--step", "dear_plan", "--set", "starter", "--model", openAI + "+" + dearModel}
 	for want, args := range map[string][]string{
 		"choose from checker, sorter":      u.tuning(5, "--step", "cheker"),
 		"a label is never a feature":       u.tuning(5, "--feature", "hard=run.labels.hard"),
@@ -199,7 +208,7 @@ func TestTuneRefusesBeforeAnyCallWhatCannotBeProved(t *testing.T) {
 		"this pipeline has none":           u.tuning(5)[:8],
 		"give --personas FILE or --set":    {"tune", "hierarchical", "--step", "heuristic_strategist"},
 		"quality_control is required":      {"tune", "hierarchical", "--step", "quality_control", "--set", "starter"},
-		"the audit score is no fair judge": append([]string{"tune", "cascade", "--step", "dear_plan", "--quality", "audit_score"}, starter...),
+		"the audit score is no fair judge": append(cascade, "--quality", "audit_score"),
 	} {
 		mustContain(t, u.exits(2, args...).stderr, want)
 	}

@@ -24,7 +24,7 @@ func (r *Result) Chart() (chart.Chart, error) {
 func (r *Result) draw() chart.Chart {
 	spot := func(p Point) chart.Spot { return chart.Spot{Cost: p.Cost, Quality: p.Quality} }
 	picture := chart.Tradeoff{
-		Cost: r.Effort, Quality: r.Quality, Calling: spot(*r.Calling), Skipping: spot(*r.Skipping),
+		Cost: r.Effort, Quality: r.Quality, Calling: spot(*r.Calling), Skipping: spot(r.Skipping.Point),
 		Limit: r.Calling.Quality - direction(r.Quality)*r.Margin,
 	}
 	for _, point := range r.Hindsight {

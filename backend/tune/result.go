@@ -155,10 +155,10 @@ func (a *analysis) addFigures() {
 	}
 	calling.Quality, calling.Cost = calling.Quality/float64(len(heldOut)), calling.Cost/float64(len(heldOut))
 	a.Calling = &calling
-	a.Skipping = new(a.pointOf(search.EffectOf(heldOut, func(search.Trial) bool { return true })))
 	for i, c := range a.found.Candidates {
 		a.Rules = append(a.Rules, Rule{c.When, c.Reason, a.pointOf(c.Effect), c.P, i < a.found.Proved})
 	}
+	a.Skipping = &a.Rules[len(a.Rules)-1]
 	for _, effect := range search.Hindsight(heldOut) {
 		a.Hindsight = append(a.Hindsight, a.pointOf(effect))
 	}

@@ -53,7 +53,7 @@ type Result struct {
 	Features int `json:"features" doc:"How many features varied among those that were learnt from"`
 
 	Calling   *Point  `json:"always_call,omitempty"`
-	Skipping  *Point  `json:"always_skip,omitempty"`
+	Skipping  *Rule   `json:"always_skip,omitempty" doc:"The last of the rules"`
 	Current   *Rule   `json:"current,omitempty" doc:"The rule that the pipeline has now, if any. Its test is separate from the proof"`
 	Rules     []Rule  `json:"rules" nullable:"false" doc:"Every rule that was learnt, in the order of testing"`
 	Hindsight []Point `json:"hindsight" nullable:"false" doc:"What could be had by knowing each persona's loss beforehand"`

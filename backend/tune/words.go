@@ -87,7 +87,8 @@ func (a *analysis) sentence() string {
 
 func (a *analysis) unprovedSentence(claim string) string {
 	if a.found.Proved > 0 {
-		return fmt.Sprintf("Nothing could be proved that saves anything: always skipping %s %s.", a.Step, a.effect(*a.Skipping))
+		return fmt.Sprintf("Nothing could be proved that saves anything: always skipping %s %s.",
+			a.Step, a.effect(a.Skipping.Point))
 	}
 	text := fmt.Sprintf("Nothing could be proved: for no rule that skips %s is it shown that %s.", a.Step, claim)
 	if a.Needed != nil {
@@ -96,7 +97,7 @@ func (a *analysis) unprovedSentence(claim string) string {
 	}
 	return text + fmt.Sprintf(" Always skipping %s, and no feature picks out personas that lose little enough. "+
 		"Any proof takes at least %s, but more than these %s are unlikely to help: add a feature, or keep the step.",
-		a.effect(*a.Skipping), personas(a.problem.Fewest()), number.Count(a.Learners+a.HeldOut))
+		a.effect(a.Skipping.Point), personas(a.problem.Fewest()), number.Count(a.Learners+a.HeldOut))
 }
 
 // description is that of the tuned pipeline.

@@ -68,7 +68,7 @@ func waysOfSkipping(r *tune.Result) report.Section {
 		add("The found rule", r.Rule.Point, r.Rule.P)
 	}
 	if r.Rule == nil || r.Rule.When != search.Always {
-		add("Always skip", *r.Skipping, nil)
+		add("Always skip", r.Skipping.Point, r.Skipping.P)
 	}
 	return report.Section{Heading: "On the " + number.Plural(r.HeldOut, "held-out persona"), Table: table}
 }

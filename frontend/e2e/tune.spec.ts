@@ -42,6 +42,9 @@ test("Find a better rule asks for more personas, proves a rule, and saves it onc
   await page.getByLabel("Features of your own").fill("late = checker");
   await expect(page.getByRole("alert")).toContainText("not known before the step");
   await page.getByLabel("Features of your own").fill('sure = quick == "right"');
+  await page.reload();
+  await expect(page.getByLabel("Features of your own")).toHaveValue('sure = quick == "right"');
+  await expect(page.getByText("takes 59 personas to prove, and this has 20")).toBeVisible();
   await expectAccessible(page);
   await button(page, "Start").click();
 

@@ -69,7 +69,7 @@ type Finding struct {
 	Learners, HeldOut []Persona
 	// Features counts those that varied among the learners.
 	Features int
-	// Candidates are in the order of testing, from the safest to the boldest. The first Proved of them passed.
+	// Candidates are in the order of testing, from the safest to Always. The first Proved of them passed.
 	Candidates []Candidate
 	Proved     int
 	// Needed estimates how many personas a proof would take, if there is none. It is 0 if more are unlikely to help.

@@ -5900,7 +5900,8 @@ export interface components {
         };
         TuningResult: {
             always_call?: components["schemas"]["TuningPoint"];
-            always_skip?: components["schemas"]["TuningPoint"];
+            /** @description The last of the rules */
+            always_skip?: components["schemas"]["TuningRule"];
             /** @description The calls that were really sent for the runs. A shared call counts once */
             billed: components["schemas"]["ModelUsage"];
             cautions: string[];

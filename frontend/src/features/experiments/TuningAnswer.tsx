@@ -98,7 +98,7 @@ function WaysOfSkipping({ tuning }: { tuning: Tuning }) {
     "Always call": always_call,
     "Your rule": current,
     "The found rule": rule,
-    "Always skip": rule?.when !== "true" && (rules.find(({ when }) => when === "true") ?? always_skip),
+    "Always skip": rule?.when !== "true" && always_skip,
   };
   return (
     <Section
