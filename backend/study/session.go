@@ -95,7 +95,7 @@ func (s *Session) Page(ctx context.Context) (Page, error) {
 	}
 	page := s.study.pagesFor(s.participant)[s.participant.Page].Page
 	if page.Kind == waitingPage {
-		return page, s.runner.resumeOwnRuns(ctx, s.study, s.participant)
+		return page, s.resumeIfCutOff(ctx)
 	}
 	return page, nil
 }

@@ -113,13 +113,22 @@ func (r *Runner) submitSituation(ctx context.Context, s *loadedStudy, p *Partici
 	return err
 }
 
-// resumeOwnRuns resumes the runs of a waiting participant if a restart has cut them off. It does nothing while they
+// resumeIfCutOff resumes the runs of a waiting participant if a restart has cut them off. It does nothing while they
 // are running.
-func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participant) error {
-	defer r.lockParticipant(p.ID)()
-	if job, _ := r.runs.Jobs.Find(Thread(p.ID)); job != nil {
+func (s *Session) resumeIfCutOff(ctx context.Context) error {
+	r, id := s.runner, s.participant.ID
+	defer r.lockParticipant(id)()
+	if job, _ := r.runs.Jobs.Find(Thread(id)); job != nil {
 		return nil
 	}
+	// Her runs may have ended since this request read her record. Settling them again would count one failure twice.
+	if err := s.refresh(ctx); err != nil || !s.UnderWay() || s.participant.Plans != nil {
+		return err
+	}
+	return r.resumeOwnRuns(ctx, s.study, s.participant)
+}
+
+func (r *Runner) resumeOwnRuns(ctx context.Context, s *loadedStudy, p *Participant) error {
 	if err := r.store.MarkInterrupted(ctx); err != nil {
 		return err
 	}

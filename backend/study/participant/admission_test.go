@@ -185,6 +185,40 @@ func TestFailingPlansStopAdmissionUntilTheResearcherResumesIt(t *testing.T) {
 	}
 }
 
+// A waiting page asks again and again, so a request may read her record just before her runs end.
+func TestARequestThatOverlapsTheEndOfHerRunsCountsNoSecondFailure(t *testing.T) {
+	var failing atomic.Bool
+	released := make(chan struct{})
+	modeltest.New(t, func(request modeltest.Request) modeltest.Response {
+		if failing.Load() {
+			<-released
+			return modeltest.Response{Status: http.StatusBadRequest, Text: "No, says the provider."}
+		}
+		return adviseByPipeline(request)
+	}).Setenv(t)
+	m := newInstallation(t)
+	s := m.create(study.OwnSituation, localModel, `{}`)
+	failing.Store(true)
+	b := m.visit("").consent().answerUntil("waiting")
+	var requests []*study.Session
+	for range 2 {
+		requests = append(requests, must(m.studies.Session(t.Context(), s.ID, study.Visitor{Secret: b.secret})))
+	}
+	close(released)
+	m.waitForJobs()
+	for _, request := range requests {
+		must(request.Page(t.Context()))
+		m.waitForJobs()
+	}
+	m.visit("next").mustSee("Before you begin")
+}
+
+func (m *installation) waitForJobs() {
+	for _, job := range m.runs.Jobs.InFlight() {
+		check(job.Wait())
+	}
+}
+
 func TestInTheLabTheNextPersonStartsAfresh(t *testing.T) {
 	m, s := newStudy(t, `{"quota": 1}`)
 	lab := participant.NewLab(m.studies, m.store, pages)
