@@ -1,6 +1,12 @@
 package blind
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
 
 // shown blinds one sentence of a plan for a household, and reports whether a participant reads it.
 func shown(sentence, household string) bool {
@@ -115,6 +121,22 @@ func TestAHeadingWithholdsItsSectionOnlyIfItIsAboutTheMaking(t *testing.T) {
 	} {
 		if describesProcess(heading) != want {
 			t.Errorf("%q withholds its section: %v", heading, !want)
+		}
+	}
+}
+
+// A model wrote these sentences after the rules, to score them for docs/studies.md. Fit no rule to them: write new ones.
+func TestTheManualsScoreOnUnseenSentencesHolds(t *testing.T) {
+	for file, want := range map[string]int{"advice.txt": 17, "giveaways.txt": 8} {
+		text, err := os.ReadFile(filepath.Join("testdata", file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		kept := slices.DeleteFunc(strings.Split(strings.TrimSpace(string(text)), "\n"), func(sentence string) bool {
+			return !shown(sentence, "I rent.")
+		})
+		if len(kept) != want {
+			t.Errorf("%d sentences of %s are shown, and not %d: %q", len(kept), file, want, kept)
 		}
 	}
 }
