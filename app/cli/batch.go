@@ -30,7 +30,7 @@ func (p *parts) runBatch(ctx context.Context, pinned *run.Pinned, flags runFlags
 		return err
 	}
 	defer file.Close()
-	options := p.readingOptions(flags.textColumn)
+	options := p.readingOptions(flags.columns)
 	options.KeepCopies = true
 	spec := experiment.Spec{
 		Arms: []*run.Pinned{pinned}, Personas: persona.Read(flags.personas, file, options),

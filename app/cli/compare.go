@@ -22,7 +22,8 @@ type compareFlags struct {
 	measureFlags
 	order                experiment.Spec
 	model, personas, set string
-	textColumn           string
+	tag                  string
+	columns              columnFlags
 	dryRun               bool
 	dailyQuota           int
 }
@@ -57,7 +58,8 @@ func (f *compareFlags) addExperimentTo(command *cobra.Command) {
 	set := command.Flags()
 	set.StringVar(&f.personas, "personas", "", "a `FILE` of personas")
 	set.StringVar(&f.set, "set", "", "the `NAME` of a set in the persona library")
-	addTextColumnFlag(command, &f.textColumn)
+	addTagFlag(command, &f.tag)
+	f.columns.addTo(command)
 	addModelFlag(command, &f.model)
 	set.IntVar(&f.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&f.order.Independent, "independent", false, "share no call between pipelines")
@@ -73,8 +75,10 @@ func (f *compareFlags) checkExperiment(c *cobra.Command) error {
 	switch {
 	case (f.personas == "") == (f.set == ""):
 		return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
-	case f.textColumn != "" && f.personas == "":
-		return errTextColumnAlone
+	case f.columns.given() && f.personas == "":
+		return errColumnsAlone
+	case f.tag != "" && f.set == "":
+		return errTagAlone
 	case c.Flags().Changed("daily-quota") && (!f.dryRun || f.dailyQuota < 1):
 		return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
 	}
@@ -109,14 +113,14 @@ func (p *parts) withOrder(
 		}
 		order.Arms = append(order.Arms, pinned)
 	}
-	order.Personas = p.Store.PersonaSet(ctx, flags.set)
+	order.Personas = persona.OfMembers(p.Store.Members(ctx, persona.Selection{Set: flags.set, Tag: flags.tag}))
 	if flags.personas != "" {
 		file, err := openInput(flags.personas)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		order.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.textColumn))
+		order.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.columns))
 	}
 	return use(order)
 }

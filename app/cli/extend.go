@@ -17,10 +17,11 @@ import (
 
 type extendFlags struct {
 	workFlags
-	personas, set, textColumn, model string
-	add                              []string
-	repeats                          int
-	dryRun                           bool
+	personas, set, tag, model string
+	columns                   columnFlags
+	add                       []string
+	repeats                   int
+	dryRun                    bool
 }
 
 func (app *App) extendCommand() *cobra.Command {
@@ -44,8 +45,10 @@ that the experiment has, wherever it would send the same call.`,
 				return errors.New("--repeats is the number of repeats in all, and 1 or more")
 			case flags.personas+flags.set == "" && flags.add == nil && flags.repeats == 0:
 				return errors.New("say what to add: --personas FILE, --set NAME, --add PIPELINE or --repeats N")
-			case flags.textColumn != "" && flags.personas == "":
-				return errTextColumnAlone
+			case flags.columns.given() && flags.personas == "":
+				return errColumnsAlone
+			case flags.tag != "" && flags.set == "":
+				return errTagAlone
 			case flags.model != "" && flags.add == nil:
 				return errors.New("--model is for the pipelines that you --add; the others keep theirs")
 			}
@@ -56,7 +59,8 @@ that the experiment has, wherever it would send the same call.`,
 	set := command.Flags()
 	set.StringVar(&flags.personas, "personas", "", "a `FILE` of personas to add")
 	set.StringVar(&flags.set, "set", "", "the `NAME` of a set in the persona library to add")
-	addTextColumnFlag(command, &flags.textColumn)
+	addTagFlag(command, &flags.tag)
+	flags.columns.addTo(command)
 	set.StringArrayVar(&flags.add, "add", nil, "a `PIPELINE` to add, as a name or a file")
 	set.StringVar(&flags.model, "model", "", "the `MODEL` of the pipelines that you add (default: the baseline's)")
 	set.IntVar(&flags.repeats, "repeats", 0, "how often in all to run each persona through each pipeline")
@@ -81,7 +85,7 @@ func (p *parts) extend(ctx context.Context, id string, flags extendFlags) error 
 		asked.Arms = append(asked.Arms, experiment.NewArm{Source: source, Model: model})
 	}
 	if flags.set != "" {
-		asked.Personas = p.Store.PersonaSet(ctx, flags.set)
+		asked.Personas = persona.OfMembers(p.Store.Members(ctx, persona.Selection{Set: flags.set, Tag: flags.tag}))
 	}
 	if flags.personas != "" {
 		file, err := openInput(flags.personas)
@@ -89,7 +93,7 @@ func (p *parts) extend(ctx context.Context, id string, flags extendFlags) error 
 			return err
 		}
 		defer file.Close()
-		asked.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.textColumn))
+		asked.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.columns))
 	}
 	if flags.dryRun {
 		estimate, err := p.Experiments.EstimateExtension(ctx, id, asked)

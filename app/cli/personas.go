@@ -26,7 +26,7 @@ func (app *App) personasCommand() *cobra.Command {
 type personasFile struct{ format, out string }
 
 func (f *personasFile) write(
-	ctx context.Context, fixed persona.FixedLabels, personas iter.Seq2[persona.Persona, error],
+	ctx context.Context, fixed persona.FixedLabels, personas iter.Seq2[persona.Member, error],
 ) error {
 	file, err := export.Personas("personas", cmp.Or(f.format, formatOf(f.out, export.PersonaFormats())), fixed, personas)
 	if err != nil {
@@ -40,7 +40,7 @@ func (app *App) generateCommand() *cobra.Command {
 	command := &cobra.Command{Use: "generate", Args: cobra.NoArgs}
 	personas := app.Domain.Generator(command)
 	command.RunE = func(c *cobra.Command, _ []string) error {
-		return file.write(c.Context(), app.Domain.Labels(), personas)
+		return file.write(c.Context(), app.Domain.Labels(), persona.AsMembers(personas))
 	}
 	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())
 	return command
@@ -65,17 +65,19 @@ func (app *App) listSetsCommand() *cobra.Command {
 }
 
 func (app *App) importSetCommand() *cobra.Command {
-	var set, textColumn string
+	var set string
+	var columns columnFlags
 	command := &cobra.Command{
 		Use: "import FILE", Short: "Add a file's personas to a set", Args: cobra.ExactArgs(1),
-		Example: `  turnout personas import households.xlsx --set pilot`,
+		Example: `  turnout personas import households.xlsx --set pilot
+  turnout personas import survey.csv --text-column Story --column Participant=id --column Debt=total_debt`,
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
 			file, err := openInput(args[0])
 			if err != nil {
 				return err
 			}
 			defer file.Close()
-			members, labels, err := persona.ReadMembers(args[0], file, p.readingOptions(textColumn))
+			members, reading, err := persona.ReadMembers(args[0], file, p.readingOptions(columns))
 			if err != nil {
 				return err
 			}
@@ -88,12 +90,12 @@ func (app *App) importSetCommand() *cobra.Command {
 			if added.Relabelled > 0 {
 				fmt.Printf("Updated the labels of %d that it had already. Past runs keep their labels.\n", added.Relabelled)
 			}
-			_, err = fmt.Print(describeLabels(labels, p.Domain.Labels()))
+			_, err = fmt.Print(describeReading(reading, p.Domain.Labels()))
 			return err
 		}),
 	}
 	command.Flags().StringVar(&set, "set", "", "the set, which is made if it does not exist (default: the file's name)")
-	addTextColumnFlag(command, &textColumn)
+	columns.addTo(command)
 	return command
 }
 
@@ -103,7 +105,7 @@ func (app *App) exportSetCommand() *cobra.Command {
 		Use: "export SET", Short: "Write a set as a personas file", Args: cobra.ExactArgs(1),
 		Example: `  turnout personas export starter --out starter.csv`,
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
-			return file.write(ctx, p.Domain.Labels(), p.Store.PersonaSet(ctx, args[0]))
+			return file.write(ctx, p.Domain.Labels(), p.Store.Members(ctx, persona.Selection{Set: args[0]}))
 		}),
 	}
 	addFileFlags(command, &file.format, &file.out, export.PersonaFormats())

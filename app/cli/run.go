@@ -18,7 +18,8 @@ import (
 
 type runFlags struct {
 	workFlags
-	pipeline, model, text, personas, textColumn string
+	pipeline, model, text, personas string
+	columns                         columnFlags
 }
 
 var errFlexForOneRun = fault.New(fault.Invalid, "--tier flex is for a comparison or for --personas, and not for a single run")
@@ -47,8 +48,8 @@ and prints a line for each. Every run is stored, even one that fails or is stopp
 				return fault.New(fault.Invalid,
 					"give just one of --text TEXT (in quotes), FILE, - for standard input, or --personas FILE")
 			}
-			if flags.textColumn != "" && flags.personas == "" {
-				return errTextColumnAlone
+			if flags.columns.given() && flags.personas == "" {
+				return errColumnsAlone
 			}
 			if flags.tier.name == model.Flex && flags.personas == "" {
 				return errFlexForOneRun
@@ -70,7 +71,7 @@ and prints a line for each. Every run is stored, even one that fails or is stopp
 	addModelFlag(command, &flags.model)
 	command.Flags().StringVar(&flags.text, "text", "", "the persona's text")
 	command.Flags().StringVar(&flags.personas, "personas", "", "a `FILE` of personas")
-	addTextColumnFlag(command, &flags.textColumn)
+	flags.columns.addTo(command)
 	addAllLabelsFlag(command, &flags.allLabels)
 	flags.addTo(command, experiment.DefaultConcurrency)
 	return command

@@ -16,11 +16,10 @@ import (
 
 // NewExperiment asks for an experiment.
 type NewExperiment struct {
-	Name        string             `json:"name,omitempty" maxLength:"200"`
-	Pipelines   []string           `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
-	Model       string             `json:"model,omitempty" doc:"The default model, if absent"`
-	Set         string             `json:"set,omitempty" doc:"A set of the persona library"`
-	Personas    []InlinePersona    `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
+	Name      string   `json:"name,omitempty" maxLength:"200"`
+	Pipelines []string `json:"pipelines" nullable:"false" maxItems:"32" doc:"Each is a pipeline's name, or name@model. The first is the baseline"`
+	Model     string   `json:"model,omitempty" doc:"The default model, if absent"`
+	WhichPersonas
 	Repeats     int                `json:"repeats,omitempty" default:"1"`
 	Independent bool               `json:"independent,omitempty"`
 	Concurrency int                `json:"concurrency,omitempty"`
@@ -28,6 +27,33 @@ type NewExperiment struct {
 	Tier        model.Tier         `json:"tier,omitempty" enum:"standard,flex" doc:"On flex, OpenAI and Gemini charge half, and a call may take 15 minutes"`
 	Tuning      *experiment.Tuning `json:"tuning,omitempty" doc:"Find a rule for a step. Give one pipeline, which is then run both with the step and without it"`
 	experiment.Measuring
+}
+
+// WhichPersonas names the personas of an experiment: a set, a part of one, or the personas themselves.
+type WhichPersonas struct {
+	Set      string          `json:"set,omitempty" doc:"A set of the persona library"`
+	Tag      string          `json:"tag,omitempty" doc:"Takes only the set's personas with this tag"`
+	Search   string          `json:"search,omitempty" doc:"Takes only the set's personas that this search finds"`
+	Keys     []int64         `json:"keys,omitempty" doc:"Takes only these of the set's personas"`
+	Personas []InlinePersona `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
+}
+
+var errWhichPersonas = fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
+
+// personas returns nil if none are named.
+func (s *Server) personas(ctx context.Context, which WhichPersonas) (iter.Seq2[persona.Persona, error], error) {
+	selection := persona.Selection{Set: which.Set, Tag: which.Tag, Search: which.Search, Keys: which.Keys}
+	switch {
+	case which.Set != "" && len(which.Personas) > 0:
+		return nil, errWhichPersonas
+	case which.Set != "":
+		return persona.OfMembers(s.Store.Members(ctx, selection)), nil
+	case selection.Narrows():
+		return nil, fault.New(fault.Invalid, "tag, search and keys go with set, a set's name")
+	case len(which.Personas) > 0:
+		return inlinePersonas(which.Personas, s.Domain.Labels()), nil
+	}
+	return nil, nil
 }
 
 // InlinePersona is a persona that is in no set.
@@ -101,17 +127,15 @@ func (s *Server) experimentRoutes() {
 }
 
 func (s *Server) experimentSpec(ctx context.Context, asked NewExperiment) (experiment.Spec, error) {
+	personas, err := s.personas(ctx, asked.WhichPersonas)
+	if personas == nil {
+		return experiment.Spec{}, cmp.Or(err, errWhichPersonas)
+	}
 	spec := experiment.Spec{
 		Name: asked.Name, Repeats: asked.Repeats, Independent: asked.Independent,
 		Concurrency: cmp.Or(asked.Concurrency, experiment.DefaultConcurrency),
 		BudgetUSD:   asked.BudgetUSD, Tier: asked.Tier, Measuring: asked.Measuring,
-		Personas: s.Store.PersonaSet(ctx, asked.Set),
-	}
-	if (asked.Set == "") == (len(asked.Personas) == 0) {
-		return spec, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
-	}
-	if asked.Set == "" {
-		spec.Personas = inlinePersonas(asked.Personas, s.Domain.Labels())
+		Personas: personas,
 	}
 	for _, named := range asked.Pipelines {
 		name, own, _ := strings.Cut(named, "@")

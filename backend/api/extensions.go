@@ -7,20 +7,18 @@ import (
 	"strings"
 
 	"turnout/backend/experiment"
-	"turnout/backend/fault"
 	"turnout/backend/model"
 )
 
 // NewExtension asks for an experiment to grow. What it has already is passed over.
 type NewExtension struct {
-	Pipelines   []string        `json:"pipelines,omitempty" maxItems:"32" doc:"The pipelines to add. Each is a name, or name@model"`
-	Model       string          `json:"model,omitempty" doc:"The model of the added pipelines; the baseline's, if absent"`
-	Set         string          `json:"set,omitempty" doc:"A set of the persona library to add"`
-	Personas    []InlinePersona `json:"personas,omitempty" doc:"The personas themselves, in place of a set"`
-	Repeats     int             `json:"repeats,omitempty" doc:"The number of repeats in all"`
-	Concurrency int             `json:"concurrency,omitempty"`
-	BudgetUSD   *float64        `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
-	Tier        model.Tier      `json:"tier,omitempty" enum:"standard,flex" doc:"The tier for the calls that are still to be made"`
+	Pipelines []string `json:"pipelines,omitempty" maxItems:"32" doc:"The pipelines to add. Each is a name, or name@model"`
+	Model     string   `json:"model,omitempty" doc:"The model of the added pipelines; the baseline's, if absent"`
+	WhichPersonas
+	Repeats     int        `json:"repeats,omitempty" doc:"The number of repeats in all"`
+	Concurrency int        `json:"concurrency,omitempty"`
+	BudgetUSD   *float64   `json:"budget_usd,omitempty" doc:"A new total, which includes what has been spent"`
+	Tier        model.Tier `json:"tier,omitempty" enum:"standard,flex" doc:"The tier for the calls that are still to be made"`
 }
 
 func (s *Server) extensionRoutes() {
@@ -46,16 +44,12 @@ func (s *Server) extensionRoutes() {
 }
 
 func (s *Server) extension(ctx context.Context, body NewExtension) (experiment.Extension, error) {
-	asked := experiment.Extension{
-		Repeats: body.Repeats, Concurrency: body.Concurrency, BudgetUSD: body.BudgetUSD, Tier: body.Tier,
+	personas, err := s.personas(ctx, body.WhichPersonas)
+	if err != nil {
+		return experiment.Extension{}, err
 	}
-	switch {
-	case body.Set != "" && len(body.Personas) > 0:
-		return asked, fault.New(fault.Invalid, "give just one of set, a set's name, or personas, a list of {text}")
-	case body.Set != "":
-		asked.Personas = s.Store.PersonaSet(ctx, body.Set)
-	case len(body.Personas) > 0:
-		asked.Personas = inlinePersonas(body.Personas, s.Domain.Labels())
+	asked := experiment.Extension{
+		Personas: personas, Repeats: body.Repeats, Concurrency: body.Concurrency, BudgetUSD: body.BudgetUSD, Tier: body.Tier,
 	}
 	for _, named := range body.Pipelines {
 		name, own, _ := strings.Cut(named, "@")

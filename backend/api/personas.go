@@ -46,17 +46,19 @@ type TagRequest struct {
 type Added struct {
 	Set string `json:"set"`
 	persona.Additions
+	WithoutText int `json:"without_text,omitempty" doc:"How many rows of the file were passed over, because they have no text"`
 }
 
 type personasFile struct {
-	File       string `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
-	Set        string `query:"set" doc:"The set to add the personas to. By default it is named after the file"`
-	TextColumn string `query:"text_column" doc:"The column or key that holds the text. The default is text"`
+	File       string   `query:"file" required:"true" doc:"The file's name, whose ending gives its format"`
+	Set        string   `query:"set" doc:"The set to add the personas to. By default it is named after the file"`
+	TextColumn string   `query:"text_column" doc:"The column or key that holds the text. The default is text"`
+	Columns    []string `query:"column,explode" doc:"HEADER=USE, where USE is text, id, tags, label, nothing or a known fact"`
 	RawBody    []byte
 }
 
 func (s *Server) readingOptions(file *personasFile) persona.Options {
-	return persona.Options{Fixed: s.Domain.Labels(), TextColumn: file.TextColumn}
+	return persona.Options{Fixed: s.Domain.Labels(), TextColumns: []string{file.TextColumn}, Columns: file.Columns}
 }
 
 func (s *Server) personaRoutes() {
@@ -96,7 +98,7 @@ func (s *Server) personaRoutes() {
 	Handle(s, "POST /api/personas/copy", "Add personas to another set",
 		func(ctx context.Context, in *withBody[CopyRequest]) (Added, error) {
 			added, err := s.Store.CopyPersonas(ctx, in.Body.Selection, in.Body.To)
-			return Added{strings.TrimSpace(in.Body.To), added}, err
+			return Added{Set: strings.TrimSpace(in.Body.To), Additions: added}, err
 		})
 	handleAction(s, "POST /api/personas/tag", "Add or remove tags",
 		func(ctx context.Context, in *withBody[TagRequest]) error {
@@ -117,12 +119,14 @@ func (s *Server) personaSourceRoutes() {
 		})
 	handlePersonasFile(s, "POST /api/personas/import", "Add a file's personas to a set: all of them, or none",
 		func(ctx context.Context, in *personasFile) (Added, error) {
-			members, _, err := persona.ReadMembers(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in))
+			members, reading, err := persona.ReadMembers(in.File, bytes.NewReader(in.RawBody), s.readingOptions(in))
 			if err != nil {
 				return Added{}, err
 			}
 			set, note := persona.SetFromFile(in.Set, in.File)
-			return s.AddPersonas(ctx, set, note, members)
+			added, err := s.AddPersonas(ctx, set, note, members)
+			added.WithoutText = reading.WithoutText
+			return added, err
 		})
 }
 
@@ -142,7 +146,7 @@ func (s *Server) personaSetRoutes() {
 	handleDownload(s, "/api/persona-sets/{name}/export", "a set as a personas file",
 		func(ctx context.Context, in *file) (*download.File, error) {
 			return export.Personas(strings.NewReplacer("/", "-", `\`, "-").Replace(in.Name), in.Format, s.Domain.Labels(),
-				s.Store.PersonaSet(ctx, in.Name))
+				s.Store.Members(ctx, persona.Selection{Set: in.Name}))
 		})
 	type change struct {
 		Name string `path:"name"`
@@ -162,7 +166,7 @@ func (s *Server) personaSetRoutes() {
 // AddPersonas adds members to a set. A set that does not exist is made, with the note.
 func (s *Server) AddPersonas(ctx context.Context, set, note string, members []persona.Member) (Added, error) {
 	added, err := s.Store.AddPersonas(ctx, set, note, members)
-	return Added{strings.TrimSpace(set), added}, err
+	return Added{Set: strings.TrimSpace(set), Additions: added}, err
 }
 
 // handlePersonasFile registers a handler whose request is a personas file.

@@ -18,6 +18,8 @@ const headBytes = 64 << 10
 // noSeparator is the separator of a table of one column, whose commas belong to the text.
 const noSeparator = '\x1f'
 
+var separators = []rune{'\t', ',', ';', '|'}
+
 // layout is where a CSV or TSV table starts, and what separates its cells.
 type layout struct {
 	header    header
@@ -25,17 +27,17 @@ type layout struct {
 }
 
 // findLayout looks for the row and the separator that make the likeliest header.
-func (o Options) findLayout(head string) (best layout, found bool) {
-	textNames := append([]string{fold(o.textName())}, otherTextNames...)
+func (n naming) findLayout(head string) (best layout, found bool) {
+	textNames := slices.Concat([]string{"text"}, n.chosenTexts(), otherTextNames)
 	lines := strings.SplitN(head, "\n", headRows+1)
 	for i, line := range lines[:min(len(lines), headRows)] {
 		folded := fold(line)
-		if !slices.ContainsFunc(textNames, func(name string) bool { return strings.Contains(folded, name) }) {
+		if !slices.ContainsFunc(textNames, func(name string) bool { return strings.Contains(folded, fold(name)) }) {
 			continue
 		}
-		for _, separator := range []rune{'\t', ',', ';', '|'} {
+		for _, separator := range separators {
 			cells := splitLeniently([]byte(line), separator)
-			h, ok := o.asHeader(i+1, cells)
+			h, ok := n.asHeader(i+1, cells)
 			wider := h.line == best.header.line && h.rank() == best.header.rank() && len(cells) > len(best.header.names)
 			if ok && (h.isLikelierThan(best.header) || wider) {
 				best, found = layout{h, separator}, true
@@ -119,11 +121,7 @@ func (f *fileReader) readDelimited(text *bufio.Reader, l layout) error {
 		for i, cell := range cells {
 			cells[i] = inert.FromCell(cell)
 		}
-		e, err := l.header.entry(line, cells)
-		if err == nil {
-			err = f.add(e)
-		}
-		if err != nil {
+		if err := f.addRow(l.header, line, cells); err != nil {
 			return err
 		}
 	}

@@ -2,16 +2,20 @@ package persona
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode"
 )
 
 const maxIDBytes = 200
 
+var errSheetError = errors.New("is a spreadsheet's error; repair the formula")
+
 // entry is a persona as a file gives it, before it is checked against the others.
 type entry struct {
 	line     int
 	id, text string
+	tags     []string
 	fixed    Labels // nil for one that is given as unknown
 	open     []openValue
 }
@@ -23,57 +27,36 @@ type openValue struct {
 	kind   Kind
 }
 
-// role is what a column or key holds.
-type role int
+// textPart is the value of a column that holds the text, or a part of it.
+type textPart struct{ header, value string }
 
-const (
-	unnamed role = iota // a column without a header, such as the row numbers that pandas writes
-	idRole
-	textRole
-	fixedRole
-	openRole
-)
-
-// field is the meaning of a column or key.
-type field struct {
-	role  role
-	fixed *FixedLabel // for fixedRole
-}
-
-// isSingle reports whether a persona may have the field only once.
-func (f field) isSingle() bool { return f.role == idRole || f.role == textRole || f.role == fixedRole }
-
-// fieldNamed says what a header or key stands for.
-func (o Options) fieldNamed(header string) field {
-	header = trim(header)
-	name, _ := cutUnit(header)
-	name = strings.TrimPrefix(fold(name), "persona")
-	switch {
-	case header == "":
-		return field{role: unnamed}
-	case o.TextColumn == "" && name == "text", SameName(header, trim(o.TextColumn)):
-		return field{role: textRole}
-	case name == "id":
-		return field{role: idRole}
+// newEntry starts an entry with its text, which is empty if the row has none. A text that is made of several
+// columns has a line for each, such as "Occupation: nurse".
+func (n naming) newEntry(line int, parts []textPart) (entry, error) {
+	var lines []string
+	for _, part := range parts {
+		value := trim(part.value)
+		switch {
+		case isMissing(value):
+		case isSheetError(value):
+			return entry{}, errorAt(line, "column %s: %s %w", excerpt(trim(part.header)), excerpt(value), errSheetError)
+		case n.isSingle(field{role: textRole}):
+			lines = append(lines, value)
+		default:
+			lines = append(lines, trim(part.header)+": "+value)
+		}
 	}
-	return o.labelNamed(header)
+	return entry{line: line, text: strings.Join(lines, "\n")}, nil
 }
 
-func (o Options) labelNamed(header string) field {
-	if fixed := o.Fixed.find(header); fixed != nil {
-		return field{fixedRole, fixed}
-	}
-	return field{role: openRole}
-}
-
-// set reads the entry's id, its text or a fixed label. Its error completes a sentence that starts with the value.
+// set reads the entry's id, its tags or a fixed label. Its error completes a sentence that starts with the value.
 func (e *entry) set(f field, value string) error {
 	value = trim(value)
 	switch f.role {
 	case idRole:
 		return e.setID(value)
-	case textRole:
-		return e.setText(value)
+	case tagsRole:
+		return e.setTags(value)
 	case fixedRole:
 		return e.setFixed(f.fixed, value)
 	}
@@ -90,14 +73,11 @@ func (e *entry) setID(id string) error {
 	return nil
 }
 
-func (e *entry) setText(text string) error {
-	switch {
-	case text != "" && isMissing(text):
-		return errors.New("stands for a missing value; write the text, or delete the persona")
-	case isSheetError(text):
-		return errors.New("is a spreadsheet's error; repair the formula")
+func (e *entry) setTags(cell string) (err error) {
+	e.tags, err = Tags(splitTags(cell))
+	if err != nil {
+		return fmt.Errorf("cannot be tags (%w); to keep the column as a label, rename it or choose that use for it", err)
 	}
-	e.text = text
 	return nil
 }
 

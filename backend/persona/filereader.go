@@ -11,8 +11,9 @@ import (
 // settles the types of open labels. Since the last cell of a column can change its type, personas are held back
 // from the first open label to the end of the file. A file without open labels is streamed.
 type fileReader struct {
-	Options
-	yield     func(Persona) bool
+	naming
+	options   Options
+	yield     func(Member) bool
 	separator rune // of a CSV file's cells
 
 	idLines map[string]int       // the line of each id
@@ -24,7 +25,11 @@ type fileReader struct {
 	overflowed  bool           // the file has more than maxLabels labels
 	fixedCounts map[string]int // for each fixed label in the file, how many personas have a value
 	values      int
-	held        []Persona
+	held        []Member
+
+	reading        Reading
+	listed         []*Column
+	listedByHeader map[string]*Column
 }
 
 // firstCopy is where a text was first seen.
@@ -33,18 +38,24 @@ type firstCopy struct {
 	hasID bool
 }
 
-func newFileReader(options Options, yield func(Persona) bool) *fileReader {
+func newFileReader(options Options, names naming, yield func(Member) bool) *fileReader {
 	return &fileReader{
-		Options: options, yield: yield, idLines: map[string]int{}, texts: map[string]firstCopy{},
-		byName: map[string]*column{}, fixedCounts: map[string]int{},
+		naming: names, options: options, yield: yield, idLines: map[string]int{}, texts: map[string]firstCopy{},
+		byName: map[string]*column{}, fixedCounts: map[string]int{}, listedByHeader: map[string]*Column{},
 	}
 }
+
+// ownPrefix starts the name of an open label whose column has the name of a fixed one.
+const ownPrefix = "own_"
 
 // columnsFor returns the column of each open label's header, and nil for those beyond the limit.
 func (f *fileReader) columnsFor(headers []string) []*column {
 	bare, stated := make([]string, len(headers)), make([]Kind, len(headers))
 	for i, header := range headers {
 		bare[i], stated[i] = parseHeader(header)
+		if f.fixed.find(bare[i]) != nil {
+			bare[i] = ownPrefix + labelName(bare[i])
+		}
 	}
 	columns := make([]*column, len(headers))
 	for i, name := range distinctNames(bare) {
@@ -62,8 +73,12 @@ func (f *fileReader) columnsFor(headers []string) []*column {
 	return columns
 }
 
-// add takes the next entry of the file.
+// add takes the next entry of the file. One without a text is passed over.
 func (f *fileReader) add(e entry) error {
+	if e.text == "" {
+		f.passOver(e.line)
+		return nil
+	}
 	p, err := f.identify(e)
 	if err != nil {
 		return err
@@ -75,7 +90,8 @@ func (f *fileReader) add(e entry) error {
 	for name := range p.Labels {
 		f.fixedCounts[name]++
 	}
-	p.Labels = f.Fixed.complete(p.Labels)
+	p.Labels = f.fixed.complete(p.Labels)
+	member := Member{Persona: p, Tags: append([]string{}, e.tags...)}
 	for _, value := range e.open {
 		f.addCell(e.line, value)
 	}
@@ -88,8 +104,8 @@ func (f *fileReader) add(e entry) error {
 		return errorAt(e.line, "the rows up to here hold more than %d million labels; delete the columns that "+
 			"are not needed", maxLabelValues/1_000_000)
 	case f.values > 0:
-		f.held = append(f.held, p)
-	case !f.yield(p):
+		f.held = append(f.held, member)
+	case !f.yield(member):
 		return errEnough
 	}
 	return nil
@@ -123,7 +139,7 @@ func (f *fileReader) identify(e entry) (Persona, error) {
 	case !repeated:
 		f.texts[p.ID] = firstCopy{e.line, e.id != ""}
 	case first.hasID && e.id != "":
-	case f.KeepCopies:
+	case f.options.KeepCopies:
 		p.ID = fmt.Sprintf("%s-%d", p.ID, len(f.idLines)+1)
 	default:
 		return p, errorAt(e.line, "the text %s is also on line %d, and a copy is not a second persona; "+
@@ -143,8 +159,39 @@ func (f *fileReader) finish(readErr error) error {
 	if errors.Is(readErr, errEnough) {
 		return readErr
 	}
+	if readErr == nil {
+		readErr = f.checkWhole()
+	}
+	err := f.settleLabels()
+	if f.options.OnRead != nil {
+		f.options.OnRead(f.describe())
+	}
+	if err != nil {
+		return err
+	}
+	for _, member := range f.held {
+		if !f.yield(member) {
+			return errEnough
+		}
+	}
+	return readErr
+}
+
+// checkWhole finds what is wrong with a file that was read to its end.
+func (f *fileReader) checkWhole() error {
+	switch {
+	case len(f.idLines) > 0:
+		return f.checkChoicesWereFound()
+	case f.reading.WithoutText > 0:
+		return errorAt(f.reading.FirstWithoutText, "the text is empty here and in every other row; "+
+			"if another column holds it, name that with --text-column")
+	}
+	return errNoPersonas
+}
+
+func (f *fileReader) settleLabels() error {
 	if len(f.idLines) == 0 {
-		return cmp.Or(readErr, errNoPersonas)
+		return nil
 	}
 	for _, c := range f.columns {
 		if err := c.settle(f.separator); err != nil {
@@ -152,15 +199,7 @@ func (f *fileReader) finish(readErr error) error {
 		}
 		f.labelHeld(c)
 	}
-	if f.OnLabels != nil {
-		f.OnLabels(f.describeLabels())
-	}
-	for _, p := range f.held {
-		if !f.yield(p) {
-			return errEnough
-		}
-	}
-	return readErr
+	return nil
 }
 
 func (f *fileReader) labelHeld(c *column) {
@@ -176,20 +215,4 @@ func (f *fileReader) labelHeld(c *column) {
 		c.Personas++
 	}
 	c.cells, c.values = nil, nil
-}
-
-func (f *fileReader) describeLabels() []LabelColumn {
-	described := []LabelColumn{}
-	for _, label := range f.Fixed {
-		if count, present := f.fixedCounts[label.Name]; present {
-			described = append(described, LabelColumn{Name: label.Name, Header: label.Name, Kind: label.Kind, Personas: count})
-		}
-	}
-	for i, c := range f.columns {
-		if f.overflowed && i == len(f.columns)-1 {
-			c.Note = fmt.Sprintf("the columns after it are left out, because a file may have %d labels", maxLabels)
-		}
-		described = append(described, c.LabelColumn)
-	}
-	return described
 }

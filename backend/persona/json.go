@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -15,24 +14,72 @@ func looksLikeJSON(head []byte) bool {
 		bytes.HasPrefix(start, []byte(`["`))
 }
 
-// jsonFile reads JSON and JSON Lines alike: personas one after another, in a
-// list, or in a list under "personas". A persona is an object, or its text alone.
+// jsonFile reads JSON and JSON Lines alike: personas one after another, in a list, or inside one outer object.
+// A persona is an object, or its text alone.
 type jsonFile struct {
 	decoder  *json.Decoder
 	position positionReader
+	*jsonPersonas
+}
+
+// jsonPersonas takes the personas of a file. The first objects wait until it is known which key holds the text.
+type jsonPersonas struct {
 	*fileReader
+	waiting   []jsonObject
+	knowsText bool
+}
+
+func (p *jsonPersonas) open(text io.Reader, firstLine int) *jsonFile {
+	file := &jsonFile{position: positionReader{text: text, lines: firstLine - 1}, jsonPersonas: p}
+	file.decoder = json.NewDecoder(&file.position)
+	file.decoder.UseNumber()
+	return file
 }
 
 func (f *fileReader) readJSON(text io.Reader) error {
-	file := &jsonFile{position: positionReader{text: text}, fileReader: f}
-	file.decoder = json.NewDecoder(&file.position)
-	file.decoder.UseNumber()
-	return file.personas()
+	personas := &jsonPersonas{fileReader: f}
+	if err := personas.open(text, 1).personas(); err != nil {
+		return err
+	}
+	return personas.addWaiting()
+}
+
+func (p *jsonPersonas) take(o jsonObject) error {
+	p.waiting = append(p.waiting, o)
+	p.knowsText = p.knowsText || p.hasTextKey(o)
+	if !p.knowsText && len(p.waiting) < headRows {
+		return nil
+	}
+	return p.addWaiting()
+}
+
+func (p *jsonPersonas) addWaiting() error {
+	if !p.knowsText && len(p.waiting) > 0 {
+		var s sample
+		for _, o := range p.waiting {
+			for _, pair := range o.pairs {
+				value, _ := pair.written()
+				s.add(pair.header, value)
+			}
+		}
+		if err := p.settleText(s); err != nil {
+			return &lineError{p.waiting[0].line, err}
+		}
+		p.knowsText = true
+	}
+	waiting := p.waiting
+	p.waiting = nil
+	for _, o := range waiting {
+		if err := p.addObject(o); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // personas reads values to the end of the file.
 func (f *jsonFile) personas() error {
-	for {
+	for isFirst := true; ; isFirst = false {
 		token, err := f.decoder.Token()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -41,8 +88,10 @@ func (f *jsonFile) personas() error {
 			return f.explain(err)
 		case token == json.Delim('['):
 			err = f.list()
+		case token == json.Delim('{'):
+			err = f.outerObject(isFirst)
 		default:
-			err = f.persona(token, true)
+			err = f.persona(token, "")
 		}
 		if err != nil {
 			return f.explain(err)
@@ -76,50 +125,143 @@ func (f *jsonFile) list() error {
 		if err != nil || token == json.Delim(']') {
 			return err
 		}
-		if err := f.persona(token, false); err != nil {
+		if err := f.persona(token, ""); err != nil {
 			return err
 		}
 	}
 }
 
-// persona reads the value whose first token is given. An outermost object may hold the list of personas instead.
-func (f *jsonFile) persona(first json.Token, outermost bool) error {
-	o := jsonObject{Options: f.Options, entry: entry{line: f.line()}}
-	if text, ok := first.(string); ok {
-		o.text = text
-		return f.add(o.entry)
+// next reads the next value as a persona.
+func (f *jsonFile) next(id string) error {
+	token, err := f.decoder.Token()
+	if err != nil {
+		return err
+	}
+	return f.persona(token, id)
+}
+
+// persona reads the value whose first token is given. It gets the id, if there is one, unless it has its own.
+func (f *jsonFile) persona(first json.Token, id string) error {
+	o := jsonObject{line: f.line(), outerID: id}
+	if text, isText := first.(string); isText || first == nil {
+		if err := f.addWaiting(); err != nil {
+			return err
+		}
+		e := entry{line: o.line, text: trim(text)}
+		if err := e.setOuterID(id); err != nil {
+			return err
+		}
+		return f.add(e)
 	}
 	if first != json.Delim('{') {
 		return errorAt(o.line, `this value is no persona; write {"text": "…"}`)
 	}
-	heldList := false
+	if err := eachKey(f.decoder, func(key string) error { return f.readPair(&o, key) }); err != nil {
+		return err
+	}
+	return f.take(o)
+}
+
+// outerObject reads an object that stands in no other value. It is a persona, or it holds the personas.
+func (f *jsonFile) outerObject(isFirst bool) error {
+	o, heldPersonas := jsonObject{line: f.line()}, false
 	err := eachKey(f.decoder, func(key string) error {
-		if outermost && fold(key) == "personas" {
-			heldList = true
-			if token, err := f.decoder.Token(); err != nil {
-				return err
-			} else if token != json.Delim('[') {
-				return errorAt(f.line(), `"personas" is no list; write "personas": [{"text": "…"}]`)
-			}
-			return f.list()
+		if fold(key) != "personas" || f.fieldNamed(key).role == textRole {
+			return f.readPair(&o, key)
 		}
-		var value json.RawMessage
-		if err := f.decoder.Decode(&value); err != nil {
+		heldPersonas = true
+		return f.collection()
+	})
+	hasText := f.hasTextKey(o)
+	switch {
+	case err != nil || heldPersonas && !hasText:
+		return err
+	case heldPersonas:
+		return errorAt(o.line, `this object has both a "text" and a list of personas; keep one of them`)
+	case isFirst && !hasText && !f.decoder.More():
+		return f.onlyObject(o)
+	}
+	return f.take(o)
+}
+
+// collection reads the next value as a list of personas, or as an object of them under their ids.
+func (f *jsonFile) collection() error {
+	token, err := f.decoder.Token()
+	switch {
+	case err != nil:
+		return err
+	case token == json.Delim('['):
+		return f.list()
+	case token == json.Delim('{'):
+		return eachKey(f.decoder, f.next)
+	}
+	return errorAt(f.line(), `"personas" is no list; write "personas": [{"text": "…"}]`)
+}
+
+// onlyObject reads a file of one object that has no key for a text. It may hold one list of personas under any
+// name, or nothing but personas under their ids.
+func (f *jsonFile) onlyObject(o jsonObject) error {
+	var lists, objects []jsonPair
+	for _, p := range o.pairs {
+		switch {
+		case fold(p.key) == "persona":
+			return f.take(o)
+		case p.value[0] == '{':
+			objects = append(objects, p)
+		case p.value[0] == '[' && bytes.TrimSpace(p.value[1:])[0] == '{':
+			lists = append(lists, p)
+		}
+	}
+	if len(lists) == 1 {
+		return f.inside(lists[0]).collection()
+	}
+	if len(objects) < 2 || len(objects) < len(o.pairs) {
+		return f.take(o)
+	}
+	for _, p := range objects {
+		if err := f.inside(p).next(p.key); err != nil {
 			return err
 		}
-		return o.add(f.line(), key, value)
-	})
-	switch {
-	case err != nil || heldList && o.text == "":
-		return err
-	case heldList:
-		return errorAt(o.line, `this object has both a "text" and a list of personas; keep one of them`)
-	case o.text == "":
-		return errorAt(o.line, `this persona's %s is missing or empty; write its text under that key, `+
-			`name another key with --text-column, or name a list "personas"`, excerpt(f.textName()))
 	}
-	f.addOpenLabels(&o)
-	return f.add(o.entry)
+	return nil
+}
+
+// inside returns a reader of a value that has been read once, and so is valid JSON.
+func (f *jsonFile) inside(p jsonPair) *jsonFile { return f.open(bytes.NewReader(p.value), p.line) }
+
+func (f *jsonFile) pair(key, header string) (jsonPair, error) {
+	p := jsonPair{key: key, header: header}
+	if err := f.decoder.Decode(&p.value); err != nil {
+		return p, err
+	}
+	p.line = f.line() - bytes.Count(p.value, []byte("\n"))
+	return p, nil
+}
+
+// readPair adds a key and its value to an object. For "labels", it adds each of the pairs inside.
+func (f *jsonFile) readPair(o *jsonObject, key string) error {
+	p, err := f.pair(key, key)
+	if err != nil {
+		return err
+	}
+	if _, isChosen := f.chosen[key]; isChosen || fold(key) != "labels" {
+		o.pairs = append(o.pairs, p)
+		return nil
+	}
+	labels := f.inside(p)
+	token, _ := labels.decoder.Token()
+	if token == nil || token == "" {
+		return nil
+	}
+	if token != json.Delim('{') {
+		return errorAt(p.line, `key %s: %s is no object; write the labels as {"topic": "billing"}`,
+			excerpt(key), excerpt(string(p.value)))
+	}
+	return eachKey(labels.decoder, func(key string) error {
+		label, err := labels.pair(key, labelsPrefix+key)
+		o.pairs = append(o.pairs, label)
+		return err
+	})
 }
 
 // eachKey visits the keys of an object that has been opened. Visit must read each value.
@@ -134,104 +276,4 @@ func eachKey(decoder *json.Decoder, visit func(key string) error) error {
 			return err
 		}
 	}
-}
-
-// jsonObject is an entry that is being read key by key.
-type jsonObject struct {
-	Options
-	entry
-	given      []field
-	openKeys   []string
-	openValues []json.RawMessage
-}
-
-func (o *jsonObject) add(line int, key string, value json.RawMessage) error {
-	if fold(key) != "labels" {
-		return o.addField(line, key, o.fieldNamed(key), value)
-	}
-	labels := json.NewDecoder(bytes.NewReader(value))
-	token, _ := labels.Token() // the value has been parsed once already
-	if token == nil || token == "" {
-		return nil
-	}
-	if token != json.Delim('{') {
-		return errorAt(line, `key %s: %s is no object; write the labels as {"topic": "billing"}`,
-			excerpt(key), excerpt(string(value)))
-	}
-	line -= bytes.Count(value, []byte("\n")) // it was the line on which the object ends
-	var passed int64
-	return eachKey(labels, func(key string) error {
-		var label json.RawMessage
-		if err := labels.Decode(&label); err != nil {
-			return err
-		}
-		line += bytes.Count(value[passed:labels.InputOffset()], []byte("\n"))
-		passed = labels.InputOffset()
-		return o.addField(line, key, o.labelNamed(key), label)
-	})
-}
-
-func (o *jsonObject) addField(line int, key string, f field, value json.RawMessage) error {
-	if f.role == openRole {
-		o.openKeys = append(o.openKeys, key)
-		o.openValues = append(o.openValues, value)
-	}
-	if !f.isSingle() {
-		return nil
-	}
-	if slices.Contains(o.given, f) {
-		return errorAt(line, "key %s is given twice in one persona; delete one", excerpt(key))
-	}
-	o.given = append(o.given, f)
-	if f.role == fixedRole {
-		if err := f.fixed.checkHeader(key); err != nil {
-			return errorAt(line, "key %s: %w", excerpt(key), err)
-		}
-	}
-	written, kind, err := scalar(value)
-	switch {
-	case err != nil || f.role == textRole && kind != Text && written != "":
-		written = string(value)
-		err = errors.New(`is of the wrong kind; write each persona as {"id": "a1", "text": "…", "labels": {"age": 31}}`)
-	case f.role == fixedRole && kind == Number && ambiguousPoint.MatchString(written):
-		err = o.set(f, written+"0") // in a JSON number, a point can only be a decimal point
-	default:
-		err = o.set(f, written)
-	}
-	if err != nil {
-		return errorAt(line, "key %s: %s %w", excerpt(key), excerpt(written), err)
-	}
-	return nil
-}
-
-// addOpenLabels adds an object's open labels to its entry. It is called only once the object is known to be a
-// persona, because the keys beside a list of personas are not labels.
-func (f *jsonFile) addOpenLabels(o *jsonObject) {
-	for i, c := range f.columnsFor(o.openKeys) {
-		written, kind, err := scalar(o.openValues[i])
-		if c != nil && c.Name == ChecklistLabel && o.openValues[i][0] == '[' {
-			written, kind, err = string(o.openValues[i]), Text, nil
-		}
-		if err == nil {
-			o.open = append(o.open, openValue{c, written, kind})
-		} else if c != nil {
-			c.leaveOut(o.line, err)
-		}
-	}
-}
-
-// scalar returns a JSON value as a table's cell would hold it, with its kind. Null is an empty cell.
-func scalar(value json.RawMessage) (written string, kind Kind, err error) {
-	switch value[0] {
-	case 'n':
-		return "", "", nil
-	case '{', '[':
-		return "", "", errNotALabel
-	case 't', 'f':
-		return string(value), YesNo, nil
-	case '"':
-		err := json.Unmarshal(value, &written)
-		return written, Text, err
-	}
-	return string(value), Number, nil
 }

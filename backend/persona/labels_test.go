@@ -15,11 +15,11 @@ import (
 // readLabel returns each persona's value of the file's last label, and how that label was read.
 func readLabel(t *testing.T, name, content string) (values []any, label persona.LabelColumn) {
 	t.Helper()
-	members, labels, err := persona.ReadMembers(name, strings.NewReader(content), withFacts)
+	members, reading, err := persona.ReadMembers(name, strings.NewReader(content), withFacts)
 	if err != nil {
 		t.Fatalf("%q: %v", content, err)
 	}
-	label = labels[len(labels)-1]
+	label = reading.Labels[len(reading.Labels)-1]
 	for _, member := range members {
 		values = append(values, member.Labels[label.Name])
 	}
@@ -46,7 +46,7 @@ func TestALabelsKindIsSettledByItsWholeColumn(t *testing.T) {
 		{",", "n", "1|2|three", []any{"1", "2", "three"}, `"three" on line 4`},
 		{",", "topic", "billing|#REF!", []any{"billing", nil}, "#REF! on line 3"},
 		{",", "n", "1|0", []any{1.0, 0.0}, ""},
-		{",", "tags", "1,2|3", []any{"1,2", "3"}, "line 2"},
+		{",", "sizes", "1,2|3", []any{"1,2", "3"}, "line 2"},
 		{",", "urgent", "Yes|no|TRUE| N |NA", []any{true, false, true, false, nil}, ""},
 		{",", "urgent", "yes|no|maybe", []any{"yes", "no", "maybe"}, `"maybe"`},
 		{",", "sex", "F|F", []any{"F", "F"}, ""},
@@ -97,9 +97,9 @@ func TestJSONKeepsTheKindsThatItStates(t *testing.T) {
 
 func TestHeadersGetNamesThatAnExpressionCanUse(t *testing.T) {
 	const headers = "Gold Topic,goldTeam,Notes,notes,2024 score,Größe (cm),#,labels.text,label_text,label,,Age,text"
-	_, labels, err := persona.ReadMembers("a.csv", strings.NewReader(headers+"\n"+strings.Repeat("1,", 12)+"Hello"), withFacts)
+	_, reading, err := persona.ReadMembers("a.csv", strings.NewReader(headers+"\n"+strings.Repeat("1,", 12)+"Hello"), withFacts)
 	var names []string
-	for _, label := range labels {
+	for _, label := range reading.Labels {
 		names = append(names, label.Name)
 	}
 	const want = "age gold_topic goldTeam notes_2 notes _2024_score größe_cm unnamed text label_text label"
@@ -116,11 +116,11 @@ func TestTextColumnNamesTheTextInEveryFormat(t *testing.T) {
 		"a.jsonl": `{"id": "t1", "ticket body": "Help, please", "text": "short"}`,
 		"a.xlsx":  workbook([][]any{{"id", "TICKET BODY", "text"}, {"t1", "Help, please", "short"}}),
 	} {
-		members, _, err := persona.ReadMembers(name, strings.NewReader(content), persona.Options{TextColumn: "ticket body"})
+		members, _, err := readChoosing(name, content, "ticket body")
 		if err != nil || len(members) != 1 || !reflect.DeepEqual(members[0].Persona, want[0]) {
 			t.Errorf("%s: got %+v, %v", name, members, err)
 		}
-		_, _, err = persona.ReadMembers(name, strings.NewReader(content), persona.Options{TextColumn: "body"})
+		_, _, err = readChoosing(name, content, "body")
 		if !strings.Contains(fmt.Sprint(err), `"body"`) {
 			t.Errorf("%s: a column that is not there gives %v", name, err)
 		}

@@ -3,7 +3,6 @@ package persona
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,27 +27,35 @@ var (
 type Options struct {
 	// Fixed are the labels whose types the domain fixes.
 	Fixed FixedLabels
-	// TextColumn names the column or key that holds the text, if that is not "text".
-	TextColumn string
+	// TextColumns name the column or key that holds the text, if that is not "text". Several make one text.
+	TextColumns []string
+	// Columns say what some columns become, each as HEADER=USE. A use is a role, or the name of a fixed label.
+	Columns []string
 	// KeepCopies lets a text come more than once. That suits personas that are only run, and never compared.
 	KeepCopies bool
-	// OnLabels, if it is set, is told how the labels were read, once the reading has ended.
-	OnLabels func([]LabelColumn)
+	// OnRead, if it is set, is told how the file was understood, once the reading has ended.
+	OnRead func(Reading)
 }
-
-func (o Options) textName() string { return cmp.Or(o.TextColumn, "text") }
 
 // Read yields the personas of a file, whose name gives its format. Their ids are unique.
 // An error ends the sequence, and may follow good personas, so a caller that wants all or nothing
 // must read to the end before it acts.
 func Read(name string, r io.Reader, options Options) iter.Seq2[Persona, error] {
-	return func(yield func(Persona, error) bool) {
-		file := newFileReader(options, func(p Persona) bool { return yield(p, nil) })
-		err := file.finish(file.read(name, r))
+	return OfMembers(readFile(name, r, options, openRole)) // only the library has tags, so here they are a label
+}
+
+func readFile(name string, r io.Reader, options Options, tagsColumn role) iter.Seq2[Member, error] {
+	return func(yield func(Member, error) bool) {
+		names, err := newNaming(options, tagsColumn)
+		file := newFileReader(options, names, func(m Member) bool { return yield(m, nil) })
+		if err == nil {
+			err = file.read(name, r)
+		}
+		err = file.finish(err)
 		if located, ok := errors.AsType[*lineError](err); ok {
-			yield(Persona{}, invalid("%s:%d: %w", name, located.line, err))
+			yield(Member{}, invalid("%s:%d: %w", name, located.line, err))
 		} else if err != nil && !errors.Is(err, errEnough) {
-			yield(Persona{}, invalid("%s: %w", name, err))
+			yield(Member{}, invalid("%s: %w", name, err))
 		}
 	}
 }
@@ -82,14 +89,19 @@ func (f *fileReader) read(name string, r io.Reader) error {
 	}
 	// Excel can save a table as .txt, so a clear header counts for more than the file's name.
 	layout, found := f.findLayout(string(head))
-	isTable := extension == ".csv" || extension == ".tsv" || f.TextColumn != ""
-	switch {
-	case found && (isTable || layout.isCertain()):
-		return f.readDelimited(text, layout)
-	case isTable:
-		return f.errNoHeader(string(head))
+	isTable := extension == ".csv" || extension == ".tsv" || len(f.textColumns)+len(f.chosen) > 0
+	if !isTable && (!found || !layout.isCertain()) {
+		return readProse(text, f.add)
 	}
-	return readProse(text, f.add)
+	if guessed := guessDelimited(string(head)); !found || f.isOnlyARow(layout.header, guessed) {
+		if err := f.settleText(guessed.sample()); err != nil {
+			return err
+		}
+		if layout, found = f.findLayout(string(head)); !found {
+			return f.errNoColumn(f.textColumns[0])
+		}
+	}
+	return f.readDelimited(text, layout)
 }
 
 // lineError is an error at a line of a file, or at a row of a sheet.
@@ -107,9 +119,11 @@ func errorAt(line int, format string, args ...any) error {
 func invalid(format string, args ...any) error { return fault.New(fault.Invalid, format, args...) }
 
 // excerpt quotes a value for a message.
-func excerpt(value string) string {
+func excerpt(value string) string { return fmt.Sprintf("%q", shortened(value)) }
+
+func shortened(value string) string {
 	if len(value) > 60 {
-		value = strings.ToValidUTF8(value[:60], "") + "…"
+		return strings.ToValidUTF8(value[:60], "") + "…"
 	}
-	return fmt.Sprintf("%q", value)
+	return value
 }

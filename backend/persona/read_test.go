@@ -103,12 +103,12 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 		{"a.csv", "id,text\nx,\n", "a.csv:2:", "empty"},
 		{"a.csv", "id,text\nx,#REF!\n", "a.csv:2:", "formula"},
 		{"a.csv", "text,Text\nx,y\n", "columns 1 and 2"},
-		{"a.csv", "persona,story\nSaver,Nurse\n", `no column is named "text"`, "persona,story"},
+		{"a.csv", "persona,story\nSaver,Nurse\n", `no column is named "text"`, `"persona", "story"`},
 		{"a.csv", "text\nNurse\nCaf\xe9 owner\n", "a.csv:3:", "UTF-8"},
 		{"a.csv", "text\n" + strings.Repeat("a", persona.MaxTextBytes+1), "a.csv:2:", "100 KB"},
 		{"a.csv", "text\n", "no personas"},
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"text\":\"b\",}\n", "a.jsonl:2:", "not valid JSON"},
-		{"a.jsonl", "{\"text\":\"a\"}\n{\"id\":\"b\"}\n", "a.jsonl:2:", `"text" is missing`},
+		{"a.jsonl", "{\"id\":\"a\"}\n{\"id\":\"b\"}\n", "a.jsonl:1:", `no column is named "text"`},
 		{"a.json", "[{\"text\":\"a\",\n\"labels\":{\n\"age\":-1\n}}]", "a.json:3:", `"age"`, `"-1"`},
 		{"a.json", `[{"text":"a"},{"text":"b"}`, "cut short"},
 		{"a.json", `{"text":"a","text":"b"}`, "twice"},
@@ -207,6 +207,8 @@ func checkOutcome(t *testing.T, name, content string) {
 func FuzzRead(f *testing.F) {
 	f.Add("Title\nid;text;age;total_debt\na;\"x\n\"\"y\";31;$1,200.50\n")
 	f.Add(`{"personas":[{"id":1,"text":"x","labels":{"age":"31","fire_goal":true}},"y"]}`)
+	f.Add(`{"a":{"persona":["x","y"],"tags":["b"]},"b":{"persona":null}}`)
+	f.Add("Title\npersona,n,tags\nOne two three four five six,1,\"a, b\"\n,2,\n")
 	f.Add(utf16("One two three four five.\r\n\r\n- six\n---\nseven"))
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, name := range []string{"a.csv", "a.json", "a.txt"} {

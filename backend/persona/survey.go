@@ -83,7 +83,7 @@ func (l *SurveyedLabel) Categories() []string {
 // same name and kind. For most labels that is just the name.
 func (s Survey) Header(name string) string {
 	header := name
-	if (Options{}).fieldNamed(name).role != openRole {
+	if (naming{}).fieldNamed(name).role != openRole {
 		header = labelsPrefix + name
 	}
 	if label := s[name]; label.Examples[Text] != "" && (!label.plainText || label.hasNA) {

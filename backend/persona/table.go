@@ -1,7 +1,6 @@
 package persona
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,24 +15,23 @@ type header struct {
 	fields    []field
 	namesText bool      // a column is called text, and not just persona or description
 	columns   []*column // by position, for open labels; set by useHeader
+	listed    []*Column // by position; set by useHeader
 }
 
 // asHeader reports whether a row has a column for the text. A column called persona or description
 // counts as the text only where no other column could be meant.
-func (o Options) asHeader(line int, cells []string) (header, bool) {
+func (n naming) asHeader(line int, cells []string) (header, bool) {
 	h := header{line: line, names: slices.Clone(cells), fields: make([]field, len(cells))}
 	for i, cell := range cells {
-		h.fields[i] = o.fieldNamed(cell)
+		h.fields[i] = n.fieldNamed(cell)
 	}
 	h.namesText = h.textAt() >= 0
 	others := h.openLabels()
-	if !h.namesText && o.TextColumn == "" && len(others) == 1 && slices.Contains(otherTextNames, fold(cells[others[0]])) {
+	if !h.namesText && len(others) == 1 && n.takesForText(cells[others[0]]) {
 		h.fields[others[0]].role = textRole
 	}
 	return h, h.textAt() >= 0
 }
-
-var otherTextNames = []string{"persona", "description"}
 
 func (h header) textAt() int { return slices.Index(h.fields, field{role: textRole}) }
 
@@ -52,7 +50,7 @@ func (h header) openLabels() (positions []int) {
 func (h header) rank() int {
 	rank := 0
 	for _, f := range h.fields {
-		if f.isSingle() {
+		if f.identifies() {
 			rank += 2
 		}
 	}
@@ -84,20 +82,18 @@ func (h header) namesSeveral() bool { return h.rank() >= 4 }
 
 func isBlank(cells []string) bool { return trim(strings.Join(cells, "")) == "" }
 
-func (o Options) errNoHeader(start string) error {
-	first, _, _ := strings.Cut(trim(start), "\n")
-	return fmt.Errorf("no column is named %s (the table starts with %s); put that name above the personas' texts, "+
-		"or name their column with --text-column", excerpt(o.textName()), excerpt(first))
-}
-
 // useHeader checks the row that was chosen as the header, and makes a column for each open label.
 func (f *fileReader) useHeader(h *header) error {
+	h.listed = make([]*Column, len(h.fields))
 	for i, field := range h.fields {
-		if !field.isSingle() {
+		h.listed[i] = f.listColumn(h.names[i], field)
+	}
+	for i, field := range h.fields {
+		if !f.isSingle(field) {
 			continue
 		}
 		if first := slices.Index(h.fields, field); first < i {
-			return errorAt(h.line, "columns %d and %d are both %s; rename or delete one", first+1, i+1, excerpt(h.names[i]))
+			return errorAt(h.line, "columns %d and %d are both %s; rename or delete one", first+1, i+1, excerpt(field.String()))
 		}
 		if field.role != fixedRole {
 			continue
@@ -114,6 +110,9 @@ func (f *fileReader) useHeader(h *header) error {
 	h.columns = make([]*column, len(h.fields))
 	for i, c := range f.columnsFor(headers) {
 		h.columns[positions[i]] = c
+		if listed := h.listed[positions[i]]; c != nil && listed.Label == "" {
+			listed.Label = c.Name
+		}
 	}
 	return nil
 }
@@ -139,20 +138,30 @@ func (h header) isFiller(cells []string) bool {
 	return slices.Contains([]string{"total", "totals", "grandtotal"}, fold(caption))
 }
 
-// entry reads a row below the header.
-func (h header) entry(line int, cells []string) (entry, error) {
-	e := entry{line: line}
-	for i, cell := range cells[:min(len(cells), len(h.fields))] {
+// addRow adds the persona of a row below the header.
+func (f *fileReader) addRow(h header, line int, cells []string) error {
+	cells = cells[:min(len(cells), len(h.fields))]
+	var parts []textPart
+	for i, cell := range cells {
+		h.listed[i].showExample(cell)
+		if h.fields[i].role == textRole {
+			parts = append(parts, textPart{h.names[i], cell})
+		}
+	}
+	e, err := f.newEntry(line, parts)
+	if err != nil {
+		return err
+	}
+	if e.text == "" {
+		return f.add(e)
+	}
+	for i, cell := range cells {
 		if h.columns[i] != nil {
 			e.open = append(e.open, openValue{column: h.columns[i], text: cell})
 		}
 		if err := e.set(h.fields[i], cell); err != nil {
-			return e, errorAt(line, "column %s: %s %w", excerpt(trim(h.names[i])), excerpt(cell), err)
+			return errorAt(line, "column %s: %s %w", excerpt(trim(h.names[i])), excerpt(cell), err)
 		}
 	}
-	if e.text == "" {
-		return e, errorAt(line, "column %s is empty in the row %s; write the text, or delete the row",
-			excerpt(trim(h.names[h.textAt()])), excerpt(strings.Join(cells, ",")))
-	}
-	return e, nil
+	return f.add(e)
 }

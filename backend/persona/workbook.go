@@ -2,11 +2,11 @@ package persona
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -63,11 +63,7 @@ func (f *fileReader) readSheet(book *excelize.File, sheet string, h header) erro
 				cells[at] = shown[at]
 			}
 		}
-		e, err := h.entry(line, cells)
-		if err != nil {
-			return err
-		}
-		return f.add(e)
+		return f.addRow(h, line, cells)
 	})
 }
 
@@ -80,16 +76,17 @@ type sheetHead struct {
 	name      string
 	header    header // the likeliest one, if any
 	firstLine int    // of the first row that is not empty
-	firstRow  string
+	rows      []row
 }
 
-func (o Options) readHead(book *excelize.File, name string) (sheetHead, error) {
+func (n naming) readHead(book *excelize.File, name string) (sheetHead, error) {
 	head := sheetHead{name: name}
 	err := eachRow(book, name, headRows, func(line int, cells []string) error {
 		if head.firstLine == 0 && !isBlank(cells) {
-			head.firstLine, head.firstRow = line, strings.Trim(strings.Join(cells, ","), ",")
+			head.firstLine = line
 		}
-		if h, ok := o.asHeader(line, cells); ok && h.isLikelierThan(head.header) {
+		head.rows = append(head.rows, row{line, cells})
+		if h, ok := n.asHeader(line, cells); ok && h.isLikelierThan(head.header) {
 			head.header = h
 		}
 		return nil
@@ -98,13 +95,13 @@ func (o Options) readHead(book *excelize.File, name string) (sheetHead, error) {
 }
 
 // findSheet finds the one visible sheet that has a table of personas.
-func (o Options) findSheet(book *excelize.File) (string, header, error) {
+func (f *fileReader) findSheet(book *excelize.File) (string, header, error) {
 	var heads []sheetHead
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		head, err := o.readHead(book, name)
+		head, err := f.readHead(book, name)
 		if err != nil {
 			return "", header{}, err
 		}
@@ -115,10 +112,15 @@ func (o Options) findSheet(book *excelize.File) (string, header, error) {
 	if len(heads) == 0 {
 		return "", header{}, errNoPersonas
 	}
-	slices.SortStableFunc(heads, func(a, b sheetHead) int { return b.header.rank() - a.header.rank() })
+	slices.SortStableFunc(heads, func(a, b sheetHead) int {
+		return cmp.Or(b.header.rank()-a.header.rank(), len(b.rows)-len(a.rows))
+	})
 	best := heads[0]
-	if best.header.rank() == 0 {
-		return "", header{}, o.errNoHeader(best.firstRow)
+	if guessed := guessTable(best.rows); best.header.rank() == 0 || f.isOnlyARow(best.header, guessed) {
+		if err := f.settleText(guessed.sample()); err != nil {
+			return "", header{}, err
+		}
+		return f.findSheet(book) // this time the text's column is named, so it comes here no more
 	}
 	for _, other := range heads[1:] {
 		// A codebook names "text" too, but on a row of its own further down.

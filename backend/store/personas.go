@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"turnout/backend/fault"
 	"turnout/backend/persona"
@@ -26,7 +27,7 @@ func wherePersonas(selection persona.Selection) (where string, args []any) {
 		}
 	}
 	and(selection.Set != "", "persona_set = (SELECT id FROM persona_sets WHERE name = ?)", selection.Set)
-	and(selection.Tag != "", "? IN (SELECT value FROM json_each(tags))", selection.Tag)
+	and(selection.Tag != "", "? IN (SELECT value FROM json_each(tags))", strings.ToLower(selection.Tag))
 	matches, searched := personaMatches(selection.Search)
 	and(selection.Search != "", matches, searched...)
 	and(selection.Keys != nil, "key IN (SELECT value FROM json_each(?))", asJSON{selection.Keys})
@@ -73,25 +74,27 @@ func (s *Store) Personas(ctx context.Context, selection persona.Selection, offse
 }
 
 // addMember adds a persona to a set, and counts it. If the set has a persona with the same id and text,
-// it updates the labels of that one. Runs and experiments keep their own copy of the labels.
+// it updates the labels and tags of that one. Runs and experiments keep their own copy of the labels.
 func addMember(t *tx, set int64, member persona.Member, counts *persona.Additions) error {
 	text, err := addPersonaText(t, member.Text)
 	if err != nil {
 		return err
 	}
-	old, err := first(context.Background(), t, func(m *persona.Member) []any { return []any{&m.Key, asJSON{&m.Labels}} },
-		`SELECT key, labels FROM set_members WHERE persona_set = ? AND persona_id = ? AND persona_text = ?`,
+	old, err := first(context.Background(), t,
+		func(m *persona.Member) []any { return []any{&m.Key, asJSON{&m.Labels}, asJSON{&m.Tags}} },
+		`SELECT key, labels, tags FROM set_members WHERE persona_set = ? AND persona_id = ? AND persona_text = ?`,
 		set, member.ID, text)
 	if err != nil {
 		return err
 	}
 	if old != nil {
-		labels := old.Labels.UpdatedBy(member.Labels, member.FileLabels)
-		if maps.Equal(labels.Known(), old.Labels.Known()) {
-			return nil
+		updated, err := old.UpdatedBy(member)
+		if err != nil || maps.Equal(updated.Labels.Known(), old.Labels.Known()) && slices.Equal(updated.Tags, old.Tags) {
+			return err
 		}
 		counts.Relabelled++
-		return t.exec(`UPDATE set_members SET labels = ? WHERE key = ?`, asJSON{labels}, old.Key)
+		return t.exec(`UPDATE set_members SET labels = ?, tags = ? WHERE key = ?`,
+			asJSON{updated.Labels}, asJSON{updated.Tags}, old.Key)
 	}
 	if err := checkDistinct(t, set, 0, text, member.Persona); err != nil {
 		return err
@@ -191,7 +194,7 @@ func (s *Store) TagPersonas(ctx context.Context, selection persona.Selection, ad
 
 // DeletePersonas erases the personas that a selection picks. Past runs keep theirs.
 func (s *Store) DeletePersonas(ctx context.Context, selection persona.Selection) error {
-	if selection.Set == "" && selection.Tag == "" && selection.Search == "" && selection.Keys == nil {
+	if selection.Set == "" && !selection.Narrows() {
 		return fault.New(fault.Invalid, "say which personas to delete: give keys, a set, a tag or a search")
 	}
 	return s.erase(ctx, func(t *tx) error { return deleteMembers(t, selection) })

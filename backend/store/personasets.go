@@ -67,32 +67,40 @@ func (s *Store) PersonaSets(ctx context.Context) ([]persona.Set, error) {
 
 // PersonaSet yields a set's personas as they are now, in the order in which they were added.
 func (s *Store) PersonaSet(ctx context.Context, name string) iter.Seq2[persona.Persona, error] {
-	return func(yield func(persona.Persona, error) bool) {
-		members, err := s.setMembers(ctx, name)
+	return persona.OfMembers(s.Members(ctx, persona.Selection{Set: name}))
+}
+
+// Members yields the members of a set that a selection picks. To pick none is an error.
+func (s *Store) Members(ctx context.Context, selection persona.Selection) iter.Seq2[persona.Member, error] {
+	return func(yield func(persona.Member, error) bool) {
+		members, err := s.setMembers(ctx, selection)
 		if err != nil {
-			yield(persona.Persona{}, err)
+			yield(persona.Member{}, err)
 			return
 		}
 		for _, member := range members {
-			if !yield(member.Persona, nil) {
+			if !yield(member, nil) {
 				return
 			}
 		}
 	}
 }
 
-func (s *Store) setMembers(ctx context.Context, name string) ([]persona.Member, error) {
-	if name == "" {
-		return nil, noSuchSet(name)
+func (s *Store) setMembers(ctx context.Context, selection persona.Selection) ([]persona.Member, error) {
+	if selection.Set == "" {
+		return nil, noSuchSet("")
 	}
 	if err := s.ensureStarterSet(ctx); err != nil {
 		return nil, err
 	}
-	members, err := readMembers(ctx, s, persona.Selection{Set: name}, 0, -1)
-	if err == nil && len(members) == 0 {
-		err = fault.New(fault.Invalid, "the persona set %q is empty; add personas to it, or choose another", name)
+	members, err := readMembers(ctx, s, selection, 0, -1)
+	switch {
+	case err != nil || len(members) > 0:
+		return members, err
+	case selection.Narrows():
+		return nil, fault.New(fault.Invalid, "no persona of the set %q matches; choose another tag or search", selection.Set)
 	}
-	return members, err
+	return nil, fault.New(fault.Invalid, "the persona set %q is empty; add personas to it, or choose another", selection.Set)
 }
 
 // AddPersonas adds all of the members to a set, or none, and counts what changed. If the set does not exist, it is
