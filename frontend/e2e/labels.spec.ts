@@ -18,11 +18,8 @@ test("support tickets are compared on a label, and other labels stay out of the 
   await app.open("/experiments/new?pipelines=always-check,check-if-unsure");
   await button(page, "Import personas").click();
   await page.getByLabel("Choose a file").setInputFiles(file);
-  await page.getByLabel("Column of the text").fill("Ticket");
-  await button(page, "Read it again").click();
-  await expect(page.getByRole("list", { name: "Labels" })).toContainText(
-    "run.labels.gold_topic, from “Gold Topic”: text, known for 40",
-  );
+  await expect(page.getByLabel("What Ticket becomes")).toHaveValue("text");
+  await expect(page.getByRole("list", { name: "Columns" })).toContainText("run.labels.gold_topic: text, known for 40");
   await button(page, "Import 40 personas").click();
   await expect(page.getByText("80 runs of 40 personas")).toBeVisible();
 

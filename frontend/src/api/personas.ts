@@ -5,6 +5,15 @@ export type PersonaSet = Schemas["PersonaSet"];
 export type Member = Schemas["PersonaMember"];
 export type Labels = Schemas["PersonaFacts"];
 export type Added = Schemas["Added"];
+export type Selection = Schemas["PersonaSelection"];
+
+/** Writes a selection as the search of a link, and reads it back. */
+export const selectionToLink = ({ keys, ...rest }: Selection) => ({ ...rest, keys: keys?.join("-") });
+export const selectionInLink = ({ tag, search, keys }: ReturnType<typeof selectionToLink>): Selection => ({
+  tag,
+  search,
+  keys: keys?.split("-").map(Number),
+});
 
 export const starterSet = "starter";
 

@@ -1655,10 +1655,15 @@ export interface components {
             added: number;
             /**
              * Format: int64
-             * @description How many personas the set had already, but with other labels
+             * @description How many personas the set had already, but with other labels or tags
              */
             relabelled: number;
             set: string;
+            /**
+             * Format: int64
+             * @description How many rows of the file were passed over, because they have no text
+             */
+            without_text?: number;
         };
         AddressTest: {
             /** @description Such as https://study.example.org */
@@ -4190,6 +4195,8 @@ export interface components {
             /** Format: int64 */
             concurrency?: number;
             independent?: boolean;
+            /** @description Takes only these of the set's personas */
+            keys?: number[] | null;
             /**
              * Format: double
              * @description The loss that counts as no worse, in that measure's units; a twentieth of its range, if absent
@@ -4217,8 +4224,12 @@ export interface components {
              * @default 1
              */
             repeats: number;
+            /** @description Takes only the set's personas that this search finds */
+            search?: string;
             /** @description A set of the persona library */
             set?: string;
+            /** @description Takes only the set's personas with this tag */
+            tag?: string;
             /**
              * @description On flex, OpenAI and Gemini charge half, and a call may take 15 minutes
              * @enum {string}
@@ -4235,6 +4246,8 @@ export interface components {
             budget_usd?: number;
             /** Format: int64 */
             concurrency?: number;
+            /** @description Takes only these of the set's personas */
+            keys?: number[] | null;
             /** @description The model of the added pipelines; the baseline's, if absent */
             model?: string;
             /** @description The personas themselves, in place of a set */
@@ -4246,8 +4259,12 @@ export interface components {
              * @description The number of repeats in all
              */
             repeats?: number;
-            /** @description A set of the persona library to add */
+            /** @description Takes only the set's personas that this search finds */
+            search?: string;
+            /** @description A set of the persona library */
             set?: string;
+            /** @description Takes only the set's personas with this tag */
+            tag?: string;
             /**
              * @description The tier for the calls that are still to be made
              * @enum {string}
@@ -4451,6 +4468,18 @@ export interface components {
             labels?: components["schemas"]["PersonaFacts"];
             text: string;
         };
+        PersonaColumn: {
+            /** @description The start of its first value */
+            example: string;
+            /** @description A key under labels is written as labels.KEY */
+            header: string;
+            /** @description The name of the label or known fact that it becomes */
+            label?: string;
+            /** @description A known fact with a similar name, which it was not taken for */
+            may_be?: string;
+            /** @description text, id, tags, label, nothing, or the name of a known fact */
+            use: string;
+        };
         PersonaDraft: {
             /** @description A hash of the text, if absent */
             id?: string;
@@ -4503,6 +4532,8 @@ export interface components {
             text: string;
         };
         PersonaPreview: {
+            /** @description What each column or key becomes */
+            columns: components["schemas"]["PersonaColumn"][];
             /**
              * Format: int64
              * @description How many personas were read; with a problem, how many came before it
@@ -4513,10 +4544,22 @@ export interface components {
                 [key: string]: number;
             };
             first: components["schemas"]["Persona"][];
+            /**
+             * Format: int64
+             * @description The line of the first such row
+             */
+            first_without_text?: number;
             /** @description How each label was read */
             labels: components["schemas"]["PersonaLabelColumn"][];
+            /** @description If no column is known to hold the text, the likeliest one */
+            likely_text?: string;
             /** @description Why the file cannot be imported */
             problem?: string;
+            /**
+             * Format: int64
+             * @description How many rows were passed over, because they have no text
+             */
+            without_text: number;
         };
         PersonaSelection: {
             keys?: number[] | null;
@@ -7908,6 +7951,7 @@ export interface operations {
                 tag?: string;
                 /** @description An id, or the starts of words in the text */
                 search?: string;
+                keys?: number[] | null;
                 offset?: number;
                 limit?: number;
             };
@@ -8076,6 +8120,8 @@ export interface operations {
                 set?: string;
                 /** @description The column or key that holds the text. The default is text */
                 text_column?: string;
+                /** @description HEADER=USE, where USE is text, id, tags, label, nothing or a known fact */
+                column?: string[] | null;
             };
             header?: never;
             path?: never;
@@ -8116,6 +8162,8 @@ export interface operations {
                 set?: string;
                 /** @description The column or key that holds the text. The default is text */
                 text_column?: string;
+                /** @description HEADER=USE, where USE is text, id, tags, label, nothing or a known fact */
+                column?: string[] | null;
             };
             header?: never;
             path?: never;

@@ -12,7 +12,7 @@ export const experimentRoutes = [
   createRoute({
     getParentRoute,
     path: "/experiments/new",
-    validateSearch: texts("pipelines", "set"),
+    validateSearch: texts("pipelines", "set", "tag", "search", "keys"),
     component: lazyRouteComponent(() => import("@/features/experiments/NewExperimentScreen"), "NewExperimentScreen"),
   }),
   createRoute({

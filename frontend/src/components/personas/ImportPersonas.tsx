@@ -1,21 +1,19 @@
-import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useState } from "react";
-import { api, ask, type Schemas } from "@/api/client";
-import { factLabels, factNames, isFact } from "@/api/personas";
-import { fileBody } from "@/api/upload";
+import { api, ask } from "@/api/client";
+import { factLabels, factNames } from "@/api/personas";
 import { count, list, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Dialog, DialogActions } from "@/components/ui/Dialog";
-import { Field, Form, Input } from "@/components/ui/Field";
+import { Form } from "@/components/ui/Field";
 import { FileDrop } from "@/components/ui/FileDrop";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Loading } from "@/components/ui/States";
+import { Columns } from "./Columns";
 import { describeLabels } from "./labels";
 import { SetNameField } from "./SetNameField";
 import { useAdding } from "./useAdding";
-
-const largestFile = 200 << 20;
+import { type Previewed, usePreview } from "./usePreview";
 
 type Props = { onImported: (set: string) => void };
 
@@ -34,23 +32,12 @@ export function ImportPersonas({ onImported }: Props) {
 
 function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) {
   const [set, setSet] = useState("");
-  const [textColumn, setTextColumn] = useState("");
-  const preview = useMutation({
-    mutationFn: async ({ file, text_column }: { file: File; text_column: string }) => {
-      if (file.size > largestFile) throw new Error(`${file.name} is over the limit of 200 MB; split it.`);
-      // The file is read once, so the import sends exactly what was previewed even if the file changes meanwhile.
-      const body = await fileBody(file);
-      const query = { file: file.name, text_column };
-      const found = await ask(api.POST("/api/personas/preview", { params: { query }, ...body }));
-      return { found, body, query };
-    },
-  });
-  const file = preview.variables?.file;
-  const isStale = preview.variables?.text_column !== textColumn;
-  const ready = isStale || preview.data?.found.problem ? undefined : preview.data;
+  const preview = usePreview();
+  const { shown } = preview;
+  const ready = preview.error || shown?.found.problem ? undefined : shown;
   const importing = useAdding(
-    ({ query, body }: NonNullable<typeof ready>) =>
-      ask(api.POST("/api/personas/import", { params: { query: { ...query, set } }, ...body })),
+    ({ query, source }: Previewed) =>
+      ask(api.POST("/api/personas/import", { params: { query: { ...query, set } }, ...source.body })),
     (name) => {
       onClose();
       onImported(name);
@@ -59,37 +46,35 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
   const choose = (chosen: File) => {
     setSet(chosen.name.replace(/\.[^.]*$/, "").slice(0, 80));
     importing.reset();
-    preview.mutate({ file: chosen, text_column: textColumn });
+    preview.choose(chosen);
   };
-  const readAgain = () => file && preview.mutate({ file, text_column: textColumn });
 
   return (
     <Dialog
       wide
       title="Import personas"
-      lead="A table needs a column named “text”. It may have an id. Every other column is a label, which measures can read and agents never see."
+      lead="Agents read only a persona's text. Other columns become labels, which measures can read, unless you choose otherwise."
       onClose={onClose}
     >
-      <Form className="flex flex-col gap-4" onSubmit={() => (ready ? importing.mutate(ready) : readAgain())}>
+      <Form className="flex flex-col gap-4" onSubmit={() => ready && importing.mutate(ready)}>
         <FileDrop
           accept=".csv,.tsv,.xlsx,.xlsm,.json,.jsonl,.txt"
           hint="CSV, TSV, Excel, JSON, JSON Lines or text"
-          file={file}
+          file={preview.file}
           onChange={choose}
         />
-        {file && (preview.data?.found.problem || textColumn || preview.variables?.text_column) && (
-          <Field label="Column of the text" hint="If it is not named “text”.">
-            <Input value={textColumn} onChange={({ target }) => setTextColumn(target.value)} />
-          </Field>
-        )}
-        {preview.isPending && <Loading />}
+        {preview.isPending && !shown && <Loading />}
         <ErrorNotice error={preview.error} />
-        {preview.data && <Preview preview={preview.data.found} />}
+        {shown && <Summary previewed={shown} onJoin={(headers) => preview.change(headers, "text")} />}
+        {shown && shown.found.columns.length > 0 && (
+          <Columns preview={shown.found} onChange={(header, use) => preview.change([header], use)} />
+        )}
+        {shown && <FirstPersonas preview={shown.found} />}
         {ready && <SetNameField value={set} onChange={setSet} />}
         <div className="-mt-4">
           <DialogActions error={importing.error} onClose={onClose}>
-            <Button type="submit" look="primary" disabled={!ready && !(file && isStale)} busy={importing.isPending}>
-              {ready ? `Import ${plural(ready.found.count, "persona")}` : file && isStale ? "Read it again" : "Import"}
+            <Button type="submit" look="primary" disabled={!ready || preview.isPending} busy={importing.isPending}>
+              {ready ? `Import ${plural(ready.found.count, "persona")}` : "Import"}
             </Button>
           </DialogActions>
         </div>
@@ -98,53 +83,61 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
   );
 }
 
-function Preview({ preview }: { preview: Schemas["PersonaPreview"] }) {
+function Summary({ previewed, onJoin }: { previewed: Previewed; onJoin: (headers: string[]) => void }) {
+  const { found, guess } = previewed;
+  const hasColumns = found.columns.length > 0;
+  if (found.problem && hasColumns && !found.columns.some(({ use }) => use === "text")) {
+    const others = found.columns.filter(({ use }) => !["id", "tags", "nothing"].includes(use));
+    const join = <Button onClick={() => onJoin(others.map(({ header }) => header))}>Make it of all columns</Button>;
+    return (
+      <Notice tone="warn" title="Which column holds the text?" actions={others.length > 1 && join}>
+        Choose it below. If you choose several, the text has a line for each.
+      </Notice>
+    );
+  }
+  if (found.problem) {
+    const advice = hasColumns ? "Mend the file and choose it again, or change a column" : "Mend this, then choose the file again";
+    return (
+      <Notice tone="danger" title={advice}>
+        {found.problem}
+      </Notice>
+    );
+  }
   const facts = factNames.flatMap((name) =>
-    preview.facts[name]
-      ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(preview.facts[name])})`]
+    found.facts[name]
+      ? [`${factLabels[name].replace(/^.(?![A-Z])/, (c) => c.toLowerCase())} (${count(found.facts[name])})`]
       : [],
   );
-  const labels = preview.labels.filter(({ name }) => !isFact(name));
-  const shown = preview.first.slice(0, 3);
+  const where = found.without_text === 1 ? "on" : "the first on";
+  const remarks = [
+    guess && `No column is named “text”. “${guess}” looks the likeliest; check that below.`,
+    found.without_text > 0 &&
+      `Passed over ${plural(found.without_text, "row")} with no text, ${where} line ${found.first_without_text}.`,
+    facts.length > 0 && `Known facts: ${list(facts)}.`,
+    found.labels.length === 0 && "They have no labels.",
+  ];
   return (
-    <>
-      {preview.problem ? (
-        <Notice tone="danger" title="Mend this, then choose the file again">
-          {preview.problem}
-        </Notice>
-      ) : (
-        <Notice tone="accent" title={`${plural(preview.count, "persona")} found`}>
-          {facts.length > 0 && `Known facts: ${list(facts)}.`}
-          {facts.length === 0 && labels.length === 0 && "They have no labels."}
-          {labels.length > 0 && (
-            <ul aria-label="Labels">
-              {labels.map(({ name, header, kind, personas, note }) => (
-                <li key={name}>
-                  <code>run.labels.{name}</code>
-                  {header !== name && `, from “${header}”`}: {kind === "yes_no" ? "yes or no" : kind}, known for{" "}
-                  {count(personas)}
-                  {note && `; ${note}`}.
-                </li>
-              ))}
-            </ul>
-          )}
-        </Notice>
-      )}
-      {shown.length > 0 && (
-        <div>
-          <h3 className="text-xs font-medium text-muted">
-            {preview.problem ? `${plural(preview.count, "persona")} came before it, starting with` : "It starts with"}
-          </h3>
-          <ul className="divide-y">
-            {shown.map(({ id, text, labels }) => (
-              <li key={id} className="py-2">
-                <p className="truncate">{text.slice(0, 300)}</p>
-                <p className="truncate text-xs text-muted">{[id, ...describeLabels(labels)].join(" · ")}</p>
-              </li>
-            ))}
-          </ul>
-        </div>
-      )}
-    </>
+    <Notice tone="accent" title={`${plural(found.count, "persona")} found`}>
+      {remarks.filter(Boolean).join("\n")}
+    </Notice>
+  );
+}
+
+function FirstPersonas({ preview }: { preview: Previewed["found"] }) {
+  if (preview.first.length === 0) return null;
+  return (
+    <div>
+      <h3 className="text-xs font-medium text-muted">
+        {preview.problem ? `${plural(preview.count, "persona")} came before it, starting with` : "It starts with"}
+      </h3>
+      <ul aria-label="First personas" className="divide-y">
+        {preview.first.slice(0, 3).map(({ id, text, labels }) => (
+          <li key={id} className="py-2">
+            <p className="truncate">{text.slice(0, 300).replaceAll("\n", " / ")}</p>
+            <p className="truncate text-xs text-muted">{[id, ...describeLabels(labels)].join(" · ")}</p>
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }

@@ -8,12 +8,13 @@ export function useAdding<Input = void>(add: (input: Input) => Promise<Added>, o
   const toast = useToast();
   return useMutation({
     mutationFn: add,
-    onSuccess: ({ set, added, relabelled }) => {
+    onSuccess: ({ set, added, relabelled, without_text }) => {
       const changes = [
         added > 0 && `Added ${plural(added, "persona")} to ${set}.`,
-        relabelled > 0 && `Updated the labels of ${plural(relabelled, "persona")} in ${set}.`,
+        relabelled > 0 && `Updated the labels or tags of ${plural(relabelled, "persona")} in ${set}.`,
       ];
-      toast({ text: changes.filter(Boolean).join(" ") || `Nothing new: ${set} has it all already.` });
+      const text = changes.filter(Boolean).join(" ") || `Nothing new: ${set} has it all already.`;
+      toast({ text: without_text ? `${text} Passed over ${plural(without_text, "row")} with no text.` : text });
       onAdded(set);
     },
   });

@@ -1,11 +1,13 @@
 import { useMutation } from "@tanstack/react-query";
-import { Copy, Tag, Trash2 } from "lucide-react";
+import { Link } from "@tanstack/react-router";
+import { Copy, FlaskConical, Tag, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, ask, type Schemas } from "@/api/client";
+import { api, ask } from "@/api/client";
+import { type Selection, selectionToLink } from "@/api/personas";
 import { plural } from "@/components/format";
 import { SetNameField } from "@/components/personas/SetNameField";
 import { useAdding } from "@/components/personas/useAdding";
-import { Button } from "@/components/ui/Button";
+import { Button, buttonStyle } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
 import { useDraft } from "@/components/ui/draft";
 import { Checkbox, Field, Input } from "@/components/ui/Field";
@@ -13,14 +15,14 @@ import { FormDialog } from "@/components/ui/FormDialog";
 import { tagsIn } from "./PersonaDialog";
 
 type Props = {
-  selection: Schemas["PersonaSelection"];
+  selection: Selection;
   size: number;
   tags: string[];
   onShow: (set: string) => void;
   onDone: () => void;
 };
 
-/** The buttons that tag, copy or delete the ticked personas. */
+/** The buttons that compare, tag, copy or delete the ticked personas. */
 export function Chosen(props: Props) {
   const [doing, setDoing] = useState<"tag" | "copy" | "delete">();
   const close = () => setDoing(undefined);
@@ -30,6 +32,9 @@ export function Chosen(props: Props) {
   };
   return (
     <div className="-mr-2 flex flex-wrap">
+      <Link to="/experiments/new" search={selectionToLink(props.selection)} className={buttonStyle("quiet")}>
+        <FlaskConical /> Compare these
+      </Link>
       <Button look="quiet" icon={Tag} onClick={() => setDoing("tag")}>
         Tag
       </Button>

@@ -11,24 +11,29 @@ import { Checkbox, Input, Select } from "@/components/ui/Field";
 import { Empty, Loaded } from "@/components/ui/States";
 import { Chosen } from "./Chosen";
 import { PersonaDialog } from "./PersonaDialog";
+import { useTicks } from "./useTicks";
 
 const pageSize = 50;
 
-type Filter = { search?: string; tag?: string };
+export type Filter = { search?: string; tag?: string };
 
-export function Members({ set, onShow }: { set: PersonaSet; onShow: (set: string) => void }) {
-  const [filter, setFilter] = useState<Filter>({});
+type Props = { set: PersonaSet; filter: Filter; onFilter: (filter: Filter) => void; onShow: (set: string) => void };
+
+export function Members({ set, filter, onFilter, onShow }: Props) {
+  const shown = { set: set.name, ...filter };
   const [offset, setOffset] = useState(0);
-  const [ticked, setTicked] = useState<number[] | "all">([]);
+  const [ticked, setTicked] = useTicks(shown);
   const [editing, setEditing] = useState<Member | "new">();
-  const query = { set: set.name, ...filter, offset, limit: pageSize };
+  const query = { ...shown, offset, limit: pageSize };
   const page = useQuery({
     queryKey: ["personas", query],
     queryFn: () => ask(api.GET("/api/personas", { params: { query } })),
     placeholderData: keepPreviousData,
   });
+  // The last page may lose all its personas, as when their tag is removed.
+  if (offset > 0 && !page.isPlaceholderData && page.data?.personas.length === 0) setOffset(offset - pageSize);
   const narrow = (next: Filter) => {
-    setFilter(next);
+    onFilter(next);
     setOffset(0);
     setTicked([]);
   };
@@ -58,7 +63,7 @@ export function Members({ set, onShow }: { set: PersonaSet; onShow: (set: string
           </Checkbox>
           {size > 0 && !page.isPlaceholderData && (
             <Chosen
-              selection={ticked === "all" ? { set: set.name, ...filter } : { keys }}
+              selection={ticked === "all" ? shown : { ...shown, keys }}
               size={size}
               tags={tags}
               onShow={onShow}

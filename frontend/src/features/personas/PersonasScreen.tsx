@@ -12,7 +12,7 @@ import { ShareBar } from "@/components/ui/ShareBar";
 import { Loaded } from "@/components/ui/States";
 import { Swatch, seriesColor } from "@/components/ui/Swatch";
 import { GenerateDialog } from "./GenerateDialog";
-import { Members } from "./Members";
+import { type Filter, Members } from "./Members";
 import { SetMenu } from "./SetMenu";
 
 export function PersonasScreen() {
@@ -20,9 +20,11 @@ export function PersonasScreen() {
   const navigate = useNavigate({ from: "/personas" });
   const sets = useQuery(setsQuery);
   const [generating, setGenerating] = useState(false);
+  const [filters, setFilters] = useState(new Map<string, Filter>());
   const set = sets.data?.find(({ name }) => name.toLowerCase() === wanted) ?? sets.data?.[0];
   const show = async (name: string) => {
     await sets.refetch();
+    setFilters(new Map());
     await navigate({ search: { set: name } });
   };
 
@@ -33,6 +35,7 @@ export function PersonasScreen() {
       </Page>
     );
   }
+  const filter = filters.get(set.name) ?? {};
   const above = (
     <>
       {/* biome-ignore lint/a11y/noLabelWithoutControl: SetSelect renders the select */}
@@ -49,8 +52,8 @@ export function PersonasScreen() {
         Generate
       </Button>
       {set.count > 0 && (
-        <Link to="/experiments/new" search={{ set: set.name }} className={buttonStyle("primary")}>
-          <FlaskConical /> Compare
+        <Link to="/experiments/new" search={{ set: set.name, ...filter }} className={buttonStyle("primary")}>
+          <FlaskConical /> {filter.tag || filter.search ? "Compare this list" : "Compare"}
         </Link>
       )}
     </>
@@ -58,7 +61,7 @@ export function PersonasScreen() {
   return (
     <Page name="Personas" above={above} actions={actions} headline={headline(set)} lead={set.note}>
       {set.fire + set.gig > 0 && <Kinds set={set} />}
-      <Members key={set.name} set={set} onShow={show} />
+      <Members key={set.name} set={set} filter={filter} onFilter={(next) => setFilters(new Map([[set.name, next]]))} onShow={show} />
       {generating && <GenerateDialog onGenerated={show} onClose={() => setGenerating(false)} />}
     </Page>
   );
