@@ -88,7 +88,11 @@ func (app *App) importSetCommand() *cobra.Command {
 			}
 			fmt.Printf("Added %d of the file's %d to the set %q.\n", added.Added, len(members), name)
 			if added.Relabelled > 0 {
-				fmt.Printf("Updated the labels of %d that it had already. Past runs keep their labels.\n", added.Relabelled)
+				what := "labels"
+				if members[0].FileHasTags {
+					what = "labels or tags"
+				}
+				fmt.Printf("Updated the %s of %d that it had already. Past runs keep their labels.\n", what, added.Relabelled)
 			}
 			_, err = fmt.Print(describeReading(reading, p.Domain.Labels()))
 			return err

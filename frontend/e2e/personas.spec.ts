@@ -12,7 +12,9 @@ test("a file is previewed, mended, imported, edited, and exported with its text 
 
   await dialog.getByLabel("Choose a file").setInputFiles(file("pilot.csv", `${rows}old`));
   await expect(dialog.getByRole("alert")).toContainText('pilot.csv:3: column "age"');
-  await expect(dialog.getByRole("list", { name: "First personas" }).getByRole("listitem")).toHaveText([/=1\+1 <b>is<\/b>.*ann · age 31/]);
+  await expect(dialog.getByRole("list", { name: "First personas" }).getByRole("listitem")).toHaveText([
+    /=1\+1 <b>is<\/b>.*ann · age 31/,
+  ]);
   await expect(button(dialog, "Import")).toBeDisabled();
 
   await dialog.getByLabel("Choose another file").setInputFiles(file("pilot.csv", rows));

@@ -9,7 +9,15 @@ export type Selection = Schemas["PersonaSelection"];
 
 /** Writes a selection as the search of a link, and reads it back. */
 export const selectionToLink = ({ keys, ...rest }: Selection) => ({ ...rest, keys: keys?.join("-") });
-export const selectionInLink = ({ tag, search, keys }: ReturnType<typeof selectionToLink>): Selection => ({
+export const selectionInLink = ({
+  tag,
+  search,
+  keys,
+}: {
+  tag?: string;
+  search?: string;
+  keys?: string;
+}): Selection => ({
   tag,
   search,
   keys: keys?.split("-").map(Number),

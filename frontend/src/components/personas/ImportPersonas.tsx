@@ -96,7 +96,9 @@ function Summary({ previewed, onJoin }: { previewed: Previewed; onJoin: (headers
     );
   }
   if (found.problem) {
-    const advice = hasColumns ? "Mend the file and choose it again, or change a column" : "Mend this, then choose the file again";
+    const advice = hasColumns
+      ? "Mend the file and choose it again, or change a column"
+      : "Mend this, then choose the file again";
     return (
       <Notice tone="danger" title={advice}>
         {found.problem}

@@ -58,7 +58,9 @@ export function usePreview() {
     change: (headers: string[], use: string) => {
       if (!shown) return;
       const uses = withUse(shown, headers, use);
-      const columns = shown.found.columns.map((column) => (headers.includes(column.header) ? { ...column, use } : column));
+      const columns = shown.found.columns.map((column) =>
+        headers.includes(column.header) ? { ...column, use } : column,
+      );
       setShown({ ...shown, uses, found: { ...shown.found, columns } });
       show(() => read(shown.source, uses));
     },

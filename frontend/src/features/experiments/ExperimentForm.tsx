@@ -4,7 +4,7 @@ import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { builtin } from "@/api/connections";
-import { setsQuery } from "@/api/personas";
+import { type Selection, setsQuery } from "@/api/personas";
 import { isPlanSchema } from "@/api/runs";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
@@ -17,6 +17,7 @@ import { Loading } from "@/components/ui/States";
 import { useDebounced } from "@/components/useDebounced";
 import { Estimate } from "./Estimate";
 import { featuresIn } from "./FeaturesField";
+import { PartOfSet } from "./PartOfSet";
 import type { Arm } from "./PipelineRows";
 import { PlannedMeasures, type QualityPlan } from "./PlannedMeasures";
 import { screenOf } from "./queries";
@@ -40,6 +41,8 @@ export function useArms(draft: string, names: string[], defaultModel: string) {
 type Props = {
   draft: string;
   firstSet: string | undefined;
+  /** The part of that set which the link to this form named. */
+  firstPart?: Selection;
   arms: Arm[];
   library: Schemas["PipelineEntry"][];
   /** Set if the experiment is to find a rule. Its features are as typed. */
@@ -49,9 +52,14 @@ type Props = {
 };
 
 /** Chooses a new experiment's personas, measures and design, shows its estimate, and starts it. */
-export function ExperimentForm({ draft, firstSet, arms, library, tuning, children }: Props) {
+export function ExperimentForm({ draft, firstSet, firstPart = {}, arms, library, tuning, children }: Props) {
   const navigate = useNavigate();
   const [set, setSet] = useDraft(`${draft}/set`, firstSet ?? "starter");
+  const [part, setPart] = useDraft(`${draft}/part`, firstPart);
+  const chooseSet = (name: string) => {
+    setSet(name);
+    setPart({});
+  };
   const [repeats, setRepeats] = useDraft(`${draft}/repeats`, "1");
   const [independent, setIndependent] = useDraft(`${draft}/independent`, false);
   const [tier, setTier] = useDraft<Tier>(`${draft}/tier`, "standard");
@@ -62,7 +70,7 @@ export function ExperimentForm({ draft, firstSet, arms, library, tuning, childre
   const budget_usd = budget === "" ? undefined : Number(budget);
 
   const pipelines = arms.map((arm) => `${arm.pipeline}@${arm.model}`);
-  const design = { pipelines, set, repeats: Number(repeats) || 1, independent, tier };
+  const design = { pipelines, set, ...part, repeats: Number(repeats) || 1, independent, tier };
   const tuningWith = (features = "") => tuning && { step: tuning.step, features: featuresIn(features) };
   const margin = Number(plan.margin) || undefined;
   const settled = useDebounced(tuning?.features);
@@ -103,10 +111,11 @@ export function ExperimentForm({ draft, firstSet, arms, library, tuning, childre
         <Section title="Personas">
           <div className="flex flex-wrap items-end gap-3">
             <Field label="Set" className="grow basis-48">
-              <SetSelect value={set} onChange={setSet} />
+              <SetSelect value={set} onChange={chooseSet} />
             </Field>
-            <ImportPersonas onImported={setSet} />
+            <ImportPersonas onImported={chooseSet} />
           </div>
+          <PartOfSet part={part} onWhole={() => setPart({})} />
         </Section>
         <PlannedMeasures
           plan={plan}

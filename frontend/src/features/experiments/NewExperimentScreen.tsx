@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link, useSearch } from "@tanstack/react-router";
 import { appQuery, pipelinesQuery } from "@/api/app";
 import type { Schemas } from "@/api/client";
+import { selectionInLink } from "@/api/personas";
 import { DraftsNotice } from "@/components/DraftsNotice";
 import { Page, Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
@@ -40,7 +41,13 @@ function Design({ model, library }: { model: string; library: Schemas["PipelineE
   const names = (search.pipelines || "hierarchical").split(",");
   const [arms, setArms] = useArms(`${draft}/arms`, names.length > 1 ? names : ["sequential", ...names], model);
   return (
-    <ExperimentForm draft={draft} firstSet={search.set} arms={arms} library={library}>
+    <ExperimentForm
+      draft={draft}
+      firstSet={search.set}
+      firstPart={selectionInLink(search)}
+      arms={arms}
+      library={library}
+    >
       <Section title="Pipelines">
         <PipelineRows arms={arms} library={library} onChange={setArms} />
       </Section>

@@ -61,7 +61,13 @@ export function PersonasScreen() {
   return (
     <Page name="Personas" above={above} actions={actions} headline={headline(set)} lead={set.note}>
       {set.fire + set.gig > 0 && <Kinds set={set} />}
-      <Members key={set.name} set={set} filter={filter} onFilter={(next) => setFilters(new Map([[set.name, next]]))} onShow={show} />
+      <Members
+        key={set.name}
+        set={set}
+        filter={filter}
+        onFilter={(next) => setFilters(new Map([[set.name, next]]))}
+        onShow={show}
+      />
       {generating && <GenerateDialog onGenerated={show} onClose={() => setGenerating(false)} />}
     </Page>
   );
