@@ -12,10 +12,11 @@ type Uses = Map<string, string>;
 
 type Source = { name: string; body: Awaited<ReturnType<typeof fileBody>> };
 
-async function read(source: Source, uses: Uses) {
+/** `guess` is the column that was offered for the text, if any. */
+async function read(source: Source, uses: Uses, guess?: string) {
   const query = { file: source.name, column: [...uses].map(([header, use]) => `${header}=${use}`) };
   const found = await ask(api.POST("/api/personas/preview", { params: { query }, ...source.body }));
-  return { source, uses, query, found, guess: undefined as string | undefined };
+  return { source, uses, query, found, guess: guess && uses.get(guess) === "text" ? guess : undefined };
 }
 
 export type Previewed = Awaited<ReturnType<typeof read>>;
@@ -28,7 +29,7 @@ async function readNew(file: File, earlier: Uses): Promise<Previewed> {
   const uses = new Map([...earlier].filter(([header]) => plain.found.columns.some((c) => c.header === header)));
   const guess = [...uses.values()].includes("text") ? undefined : plain.found.likely_text;
   if (guess) uses.set(guess, "text");
-  return uses.size === 0 ? plain : { ...(await read(plain.source, uses)), guess };
+  return uses.size === 0 ? plain : read(plain.source, uses, guess);
 }
 
 /** Several columns may make the text, but only one can be the id, the tags or a given fact. */
@@ -62,7 +63,7 @@ export function usePreview() {
         headers.includes(column.header) ? { ...column, use } : column,
       );
       setShown({ ...shown, uses, found: { ...shown.found, columns } });
-      show(() => read(shown.source, uses));
+      show(() => read(shown.source, uses, shown.guess));
     },
   };
 }
