@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -13,9 +11,7 @@ func TestASheetIsImportedAsChosenAndKeepsItsTagsThroughAnExport(t *testing.T) {
 	const sheet = "Participant,Story,Income,Savings,Wave\n" +
 		"P01,\"I am a nurse of 31, on $85,000 a year.\",85000,900,\"pilot, late\"\nP02,,,,\n" +
 		"P03,\"I am 40, and drive a cab for $41,000 a year.\",41000,0,pilot\n"
-	if err := os.WriteFile(filepath.Join(u.home, "survey.csv"), []byte(sheet), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	u.file("survey.csv", sheet)
 	mustContain(t, u.exits(2, "personas", "import", "survey.csv").stderr, `--text-column "Story"`)
 	importing := []string{
 		"personas", "import", "survey.csv", "--text-column", "Story", "--column", "Participant=id",

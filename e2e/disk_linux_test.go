@@ -95,6 +95,26 @@ func TestAFullDiskIsBackedUpToAnotherDisk(t *testing.T) {
 	}
 }
 
+func TestAFullDiskIsBackedUpWhileTurnoutRuns(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.smallDisk(u.dataFolder())
+	u.run(0, "--text", nurse)
+	u.env = append(u.env, "TMPDIR="+u.dataFolder())
+	api := u.serve()
+	if err := os.WriteFile(filepath.Join(u.dataFolder(), "filler"), make([]byte, 16<<20), 0o600); err == nil {
+		t.Fatal("the disk is not full")
+	}
+	mustContain(t, api.send(500, "GET /api/backup", ""), "no room", "another disk")
+	u.exits(0, "backup", "elsewhere.db")
+
+	other := newUser(t)
+	other.exits(0, "restore", filepath.Join(u.home, "elsewhere.db"))
+	if runs := other.stored(); len(runs) != 1 {
+		t.Errorf("the backup holds %d runs", len(runs))
+	}
+}
+
 func TestARunWhoseEndCouldNotBeStoredDoesNotStayRunning(t *testing.T) {
 	t.Parallel()
 	var pid atomic.Int64

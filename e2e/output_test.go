@@ -25,7 +25,7 @@ func TestNoCommandWritesOverTurnoutsOwnFiles(t *testing.T) {
 	}
 	for _, path := range []string{
 		"data/turnout.db", "data/turnout.db-wal", "data/locks/open", kept, "second.json", "dangling.json", "hard.json",
-		"copy.json", "folder/../turnout.db-shm",
+		"copy.json", "folder/../turnout.db-shm", "data/withdrawals.json",
 	} {
 		for _, command := range [][]string{{"export", "--format", "json", "--out"}, {"backup"}} {
 			mustContain(t, u.exits(2, append(command, path)...).stderr, path, "choose another file")

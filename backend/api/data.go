@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"turnout/backend/download"
+	"turnout/backend/fault"
 	"turnout/backend/store"
 )
 
@@ -72,6 +73,9 @@ func (s *Server) dataRoutes() {
 // withTempFile calls use with a temporary path, because SQLite reads and writes files and not streams.
 func withTempFile(use func(path string) error) error {
 	file, err := download.NewUnfinished(os.TempDir())
+	if download.IsDiskFull(err) {
+		return fault.New(fault.Failed, "a backup passes through %s, which has no room. %s", os.TempDir(), store.OnAnotherDisk)
+	}
 	if err != nil {
 		return err
 	}

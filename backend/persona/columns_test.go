@@ -59,6 +59,10 @@ func TestPersonaHoldsTheTextWhereNoOtherColumnCouldBeMeant(t *testing.T) {
 			t.Errorf("%s: the id is %s", name, members[1].ID)
 		}
 	}
+	short := withStories(`{"persona": "Café owner", "source": "web"} {"persona": NURSE}`)
+	if members, _, err := readChoosing("a.jsonl", short); len(members) != 2 {
+		t.Errorf("with one short text, the file gives %v", err)
+	}
 	members, _, err := readChoosing("a.json", `{"persona": ["I like to ski.", "I rent."], "turns": [{"n": 1}]}`)
 	if got := textsOf(members); !reflect.DeepEqual(got, []string{"I like to ski.\nI rent."}) {
 		t.Errorf("a list of sentences gives %q, %v", got, err)

@@ -66,7 +66,7 @@ func (c *sampledColumn) nameRank() int {
 // certain if it has one of the otherTextNames, and no other column could be meant.
 func (n naming) likelyText(s sample) (header string, isCertain bool) {
 	open := slices.DeleteFunc(slices.Clone(s), func(c *sampledColumn) bool { return n.fieldNamed(c.header).role != openRole })
-	candidates := slices.DeleteFunc(slices.Clone(open), func(c *sampledColumn) bool { return 2*c.prose <= c.values })
+	candidates := slices.DeleteFunc(slices.Clone(open), func(c *sampledColumn) bool { return c.prose < max(c.values/2, 1) })
 	if len(open) == 1 && open[0].nameRank() > 0 {
 		candidates = open
 	}

@@ -94,6 +94,9 @@ func (f *fileReader) read(name string, r io.Reader) error {
 		return readProse(text, f.add)
 	}
 	if guessed := guessDelimited(string(head)); !found || f.isOnlyARow(layout.header, guessed) {
+		if len(guessed.below) == 0 {
+			return errNoPersonas
+		}
 		if err := f.settleText(guessed.sample()); err != nil {
 			return err
 		}

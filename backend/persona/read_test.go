@@ -107,6 +107,7 @@ func TestWhatIsWrongOrAmbiguousIsRefusedWithItsPlace(t *testing.T) {
 		{"a.csv", "text\nNurse\nCaf\xe9 owner\n", "a.csv:3:", "UTF-8"},
 		{"a.csv", "text\n" + strings.Repeat("a", persona.MaxTextBytes+1), "a.csv:2:", "100 KB"},
 		{"a.csv", "text\n", "no personas"},
+		{"a.csv", "id,story,topic\n", "no personas"},
 		{"a.jsonl", "{\"text\":\"a\"}\n{\"text\":\"b\",}\n", "a.jsonl:2:", "not valid JSON"},
 		{"a.jsonl", "{\"id\":\"a\"}\n{\"id\":\"b\"}\n", "a.jsonl:1:", `no column is named "text"`},
 		{"a.json", "[{\"text\":\"a\",\n\"labels\":{\n\"age\":-1\n}}]", "a.json:3:", `"age"`, `"-1"`},

@@ -19,10 +19,10 @@ import (
 	"turnout/backend/fault"
 )
 
-const (
-	copiesFolder     = "copies"
-	temporaryPattern = ".turnout-*"
-)
+const copiesFolder = "copies"
+
+// OnAnotherDisk is the advice when a backup finds no room.
+const OnAnotherDisk = "`turnout backup FILE` can write one straight to another disk"
 
 // BackupName returns a file name for a backup made now.
 func BackupName() string { return "turnout-" + timestamp() + ".db" }
@@ -66,7 +66,7 @@ func backUp(ctx context.Context, db *sql.DB, home, path string) error {
 		return err
 	})
 	if isFull(err) {
-		return fault.New(fault.Failed, "no backup was made: the disk has no room for %s", path)
+		return fault.New(fault.Failed, "no backup was made: the disk has no room for %s. %s", path, OnAnotherDisk)
 	}
 	return ExplainSQL(err)
 }
@@ -74,24 +74,6 @@ func backUp(ctx context.Context, db *sql.DB, home, path string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// writeAtomically lets fill write to an empty, private temporary file. Once that is complete and synced, it is
-// renamed to path.
-func writeAtomically(path string, fill func(temp string) error) error {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), temporaryPattern)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(fill(temp.Name()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
 }
 
 // pageCopier is the driver's connection, which offers SQLite's online backup.
@@ -116,7 +98,7 @@ func (s *Store) keepCopy(ctx context.Context, occasion string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return path, writeAtomically(path, func(temp string) error {
+	return path, download.Replace(path, func(temp string) error {
 		return withPageCopier(ctx, s.db, func(database pageCopier) error {
 			pages, err := database.NewBackup(address(temp, nil))
 			if err != nil {

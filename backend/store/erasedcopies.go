@@ -110,8 +110,10 @@ func (s *Store) cleanCopy(ctx context.Context, path string, withdrawn []study.Re
 // The caller holds the lock of lockCopies, so no restore is under way.
 func removeUnfinishedCopies(home string) (err error) {
 	download.RemoveAbandoned(home)
+	download.RemoveAbandoned(filepath.Join(home, copiesFolder))
 	download.RemoveAbandoned(os.TempDir()) // a backup that was uploaded or downloaded waits there
-	for _, pattern := range []string{stagingPrefix + "*", copiesFolder + "/" + temporaryPattern} {
+	const earlierVersionsCopies = copiesFolder + "/.turnout-*"
+	for _, pattern := range []string{stagingPrefix + "*", earlierVersionsCopies} {
 		names, _ := fs.Glob(os.DirFS(home), pattern) // fails only on a malformed pattern
 		for _, name := range names {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(home, name)))

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"turnout/backend/download"
 	"turnout/backend/fault"
 )
 
@@ -193,7 +194,7 @@ func stage(ctx context.Context, home, backup string, pageBytes int) (staged *Sto
 }
 
 func openCopy(ctx context.Context, backup, folder string, pageBytes int) (*Store, error) {
-	err := writeAtomically(filepath.Join(folder, databaseFile), func(temp string) error {
+	err := download.Replace(filepath.Join(folder, databaseFile), func(temp string) error {
 		return copyChecked(ctx, backup, temp, pageBytes)
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"turnout/backend/codec"
+	"turnout/backend/download"
 	"turnout/backend/fault"
 	"turnout/backend/study"
 )
@@ -71,7 +72,7 @@ func addWithdrawals(home string, added []study.Remains) ([]study.Remains, error)
 	if err != nil || bytes.Equal(text, before) {
 		return all, err
 	}
-	return all, writeAtomically(filepath.Join(home, withdrawalsFile), func(temp string) error {
+	return all, download.Replace(filepath.Join(home, withdrawalsFile), func(temp string) error {
 		return os.WriteFile(temp, text, 0o600)
 	})
 }
