@@ -105,7 +105,7 @@ func TestAFullDiskIsBackedUpWhileTurnoutRuns(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(u.dataFolder(), "filler"), make([]byte, 16<<20), 0o600); err == nil {
 		t.Fatal("the disk is not full")
 	}
-	mustContain(t, api.send(500, "GET /api/backup", ""), "no room", "another disk")
+	mustContain(t, api.send(502, "GET /api/backup", ""), "no room", "another disk")
 	u.exits(0, "backup", "elsewhere.db")
 
 	other := newUser(t)
