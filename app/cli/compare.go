@@ -138,7 +138,7 @@ func (p *parts) pinArm(ctx context.Context, named, model string) (*run.Pinned, e
 	if err != nil {
 		return nil, err
 	}
-	return p.Runs.Pin(ctx, source, model)
+	return p.pinSource(ctx, source, model)
 }
 
 // armNamed finds a pipeline that is named as P, or as P@M to run it on the model M. A path and a model's id may both

@@ -85,5 +85,20 @@ func (p *parts) pin(ctx context.Context, nameOrFile, model string) (*run.Pinned,
 	if err != nil {
 		return nil, err
 	}
-	return p.Runs.Pin(ctx, source, model)
+	return p.pinSource(ctx, source, model)
+}
+
+// pinSource pins a pipeline, and prints its warnings before anything is paid for.
+func (p *parts) pinSource(ctx context.Context, source pipeline.Source, model string) (*run.Pinned, error) {
+	pinned, err := p.Runs.Pin(ctx, source, model)
+	if err == nil {
+		printWarnings(pinned.Pipeline)
+	}
+	return pinned, err
+}
+
+func printWarnings(p *pipeline.Pipeline) {
+	for _, w := range p.Warnings {
+		fmt.Fprint(os.Stderr, printable(fmt.Sprintf("%s:%d: warning: %s\n", w.File, w.Line, w.Message)))
+	}
 }

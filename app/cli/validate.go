@@ -13,7 +13,7 @@ func (app *App) validateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "validate FILE",
 		Short:   "Check a pipeline without running it",
-		Long:    "Checks a pipeline's steps, agents, schemas and rules, and reports every fault with its line.",
+		Long:    "Checks a pipeline's steps, agents, schemas and rules, and reports every fault and warning with its line.",
 		Example: "  turnout validate my-pipeline.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error {
@@ -25,6 +25,7 @@ func (app *App) validateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			printWarnings(loaded)
 			_, err = fmt.Print(printable(fmt.Sprintf("%s: the pipeline %q is valid\n", args[0], loaded.Name)))
 			return err
 		}),

@@ -32,12 +32,16 @@ type RulesPreviewRequest struct {
 
 // PipelineCheck lists the faults of a pipeline's text, and the names that an editor may suggest in it.
 type PipelineCheck struct {
-	Problems   pipeline.Problems `json:"problems"`
-	NeedsModel bool              `json:"needs_model"`
-	Agents     []editor.Offer    `json:"agents"`
-	Tools      []editor.Offer    `json:"tools"`
-	Schemas    []string          `json:"schemas"`
-	Detail     *editor.Detail    `json:"detail,omitempty"`
+	Problems     pipeline.Problems `json:"problems"`
+	Warnings     pipeline.Problems `json:"warnings" doc:"What will run, but probably not as its author meant"`
+	Reserved     []string          `json:"reserved" doc:"The names that no step may have"`
+	Outputs      map[string]string `json:"outputs" doc:"By step: the built-in schema of its output, if it has one"`
+	ResultSchema string            `json:"result_schema,omitempty" doc:"The result's built-in schema, if it has one"`
+	NeedsModel   bool              `json:"needs_model"`
+	Agents       []editor.Offer    `json:"agents"`
+	Tools        []editor.Offer    `json:"tools"`
+	Schemas      []string          `json:"schemas"`
+	Detail       *editor.Detail    `json:"detail,omitempty"`
 }
 
 // DocumentText is a document's text, saved or not.
@@ -55,6 +59,8 @@ func (s *Server) draftRoutes() {
 			report := PipelineCheck{
 				Problems: draft.Problems, Agents: editor.Agents(draft), Tools: editor.Tools(draft),
 				Schemas: draft.Pipeline.Toolbox.SchemaNames(), Detail: editor.DetailOf(draft, in.Body.Step),
+				Warnings: draft.Pipeline.Warnings, Reserved: pipeline.ReservedNames(),
+				Outputs: editor.Outputs(draft), ResultSchema: draft.Pipeline.ResultSchema,
 			}
 			if draft.Problems == nil {
 				_, modelsErr := orchestrator.Models(draft.Pipeline, model.Builtin)

@@ -68,7 +68,7 @@ func (x *execution) pinNew(ctx context.Context, source pipeline.Source, prompt s
 	if x.Reads() || slices.ContainsFunc(x.pipelines(), func(p *pipeline.Pipeline) bool { return !p.General }) {
 		library[prompt] = x.arms[0].Pipeline.Toolbox.TextForDomain(library[prompt])
 	}
-	source.Library = library
+	source.Library, source.Strict = library, true
 	name := m.Model
 	if _, baselines := model.SplitPair(x.arms[0].Model); name == "" && !x.Imported && baselines != model.Builtin {
 		name = baselines

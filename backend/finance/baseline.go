@@ -25,9 +25,12 @@ var budgetRuleIDs = [...]string{
 	"50_30_20", "starter_buffer", "employer_match", "costly_debt_first", "emergency_fund", "retirement_15",
 }
 
-// Baseline writes the plan that the given rules of thumb lead to, by their ids.
-// It knows nothing of the household's goals, and ignores ids that it does not know.
-func Baseline(p Profile, heuristics []string, s Setting) Plan {
+// OwnRule is a rule of thumb that the user has added or reworded.
+type OwnRule struct{ ID, Name, Formula string }
+
+// Baseline writes the plan that the given rules of thumb lead to, by their ids. It knows nothing of the household's
+// goals. The user's own rules become actions in her words, but no amount can be computed from those.
+func Baseline(p Profile, heuristics []string, s Setting, own ...OwnRule) Plan {
 	h := NewHousehold(p, s)
 	uses := func(id string) bool { return slices.Contains(heuristics, id) }
 	var rules budgetRules
@@ -42,8 +45,10 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 	} else {
 		d = h.draftSharesByRules(rules)
 	}
+	d.addOwnRules(own)
 	for _, rule := range ruleAdvice {
-		if uses(rule.id) {
+		isReworded := slices.ContainsFunc(own, func(other OwnRule) bool { return other.ID == rule.id })
+		if uses(rule.id) && !isReworded {
 			d.addAction(rule.title, rule.detail(d))
 		}
 	}
@@ -59,6 +64,18 @@ func Baseline(p Profile, heuristics []string, s Setting) Plan {
 		d.plan.Summary += " It asks you to cut " + d.perMonth(cut) + " from flexible spending."
 	}
 	return d.plan
+}
+
+func (d *planDraft) addOwnRules(own []OwnRule) {
+	var names []string
+	for _, rule := range own {
+		d.addAction(rule.Name, rule.Formula)
+		names = append(names, "“"+rule.Name+"”")
+	}
+	if names != nil {
+		d.plan.Assumptions = append(d.plan.Assumptions, "The budget follows the rules of thumb as they come with Turnout. "+
+			"Your wording of "+english.WordSeries(names, "and")+" is among the actions, but only a model can work out amounts from it.")
+	}
 }
 
 func (p Plan) shareOfKinds(kinds ...string) (share float64) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,6 +92,53 @@ func syntaxProblems(file, text string) pipeline.Problems {
 		return pipeline.Problems{{File: file, Line: 1, Column: 1, Message: "the file is empty"}}
 	}
 	return nil
+}
+
+// userOf names a pipeline that uses a document, even if that pipeline is unfinished, or else agents.yaml if it names the
+// document. It returns "" if nothing does. A list of mistakes is in use only where it is named.
+func (l *Library) userOf(ctx context.Context, document string) (string, error) {
+	names, err := l.Names(ctx)
+	if err != nil {
+		return "", err
+	}
+	named := regexp.MustCompile(`(^|[^\pL\pN_-])` + regexp.QuoteMeta(document))
+	for _, name := range names {
+		file, err := l.File(ctx, PipelinePath(name))
+		if err != nil {
+			return "", err
+		}
+		if _, packed := cutPack(file.Text); packed != "" { // it has documents of its own
+			continue
+		}
+		in, err := l.Inspect(ctx, name, file.Text)
+		if err != nil {
+			return "", err
+		}
+		uses := slices.Contains(in.UsedFiles, document) && !strings.HasPrefix(document, "MISTAKES-")
+		if in.Problems != nil { // the loader may not have reached the step that uses it
+			uses = uses || isRoleIn(file.Text, document)
+		}
+		if uses || named.MatchString(comments.ReplaceAllString(file.Text, "")) {
+			return "the pipeline " + name, nil
+		}
+	}
+	agents, err := l.File(ctx, pipeline.AgentsFile)
+	if named.MatchString(agents.Text) {
+		return pipeline.AgentsFile, nil
+	}
+	return "", err
+}
+
+var (
+	comments = regexp.MustCompile(`(?m)^\s*#.*`)
+	words    = regexp.MustCompile(`[\pL\pN_]+`)
+)
+
+// isRoleIn reports whether a document is the default prompt of an agent that a text mentions.
+func isRoleIn(text, document string) bool {
+	return slices.ContainsFunc(words.FindAllString(text, -1), func(word string) bool {
+		return pipeline.RoleFile(word) == document
+	})
 }
 
 // breakage is a problem that a change to the shared documents would cause in a pipeline.

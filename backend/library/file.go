@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"turnout/backend/fault"
+	"turnout/backend/pipeline"
 )
 
 // Origin says whose text a file holds.
@@ -43,6 +44,23 @@ type Version struct {
 	Shipped      bool      `json:"-"`     // the text is the shipped one, so an update of the app replaces it
 	Broken       bool      `json:"draft"` // as in Entry
 	Text         string    `json:"text"`
+	SetAside     string    `json:"-"` // as in Edit
+}
+
+// The notes that Turnout gives to versions. A version with a note is never replaced by a later save.
+const (
+	RanNote      = "As it was when a run started"
+	SetAsideNote = "Set aside for another window's changes"
+)
+
+// IsIn reports whether a run's source holds this version's text.
+func (v Version) IsIn(source pipeline.Source) bool {
+	if _, isPipeline := pipelineName(v.Path); isPipeline {
+		own, _ := cutPack(v.Text)
+		return v.Path == pipelinesFolder+source.File && own == source.Text
+	}
+	text, exists := source.Library[v.Path]
+	return exists && text == v.Text
 }
 
 // File returns a file's latest text, even if that is broken.

@@ -229,3 +229,48 @@ func BenchmarkNamed(b *testing.B) {
 		must(s.Named(b.Context(), library.DefaultPipeline))
 	}
 }
+
+func TestADocumentThatAnUnfinishedPipelineUsesCannotBeDeleted(t *testing.T) {
+	s := open(t)
+	must(s.AddDocument(t.Context(), "PROMPT-MY-AIDE", "Help."))
+	mine := must(s.AddPipeline(t.Context(), "mine", "")).Path
+	for _, text := range []string{
+		"steps: [{agent: a, prompt: PROMPT-MY-AIDE.md, reads: nothing}]",
+		"steps: [{agent: a, prompt: PROMPT-MY-AIDE.md}]\noops: [",
+		"steps: [{agent: my_aide, computed: today}]",
+		"steps: [{agent: my_aide, computed: today}]\noops: [",
+	} {
+		s.save(mine, text)
+		if err := s.Delete(t.Context(), "PROMPT-MY-AIDE.md"); fault.CodeOf(err) != fault.Conflict {
+			t.Fatalf("%s: %v", text, err)
+		}
+	}
+	s.save(mine, "# PROMPT-MY-AIDE.md\nsteps: [{agent: a, prompt: OLD-PROMPT-MY-AIDE.md}]")
+	if err := s.Delete(t.Context(), "PROMPT-MY-AIDE.md"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestATextThatWasSetAsideStaysInTheHistoryAndIsNotUsed(t *testing.T) {
+	s := open(t)
+	theirs := s.save("PROMPT.md", "theirs")
+	must(s.Save(t.Context(), "PROMPT.md", library.Edit{Text: "theirs", Base: theirs.Version, SetAside: "mine"}))
+	s.save("PROMPT.md", "theirs, and one more key")
+	versions := must(s.Versions(t.Context(), "PROMPT.md"))
+	if len(versions) != 3 || versions[1].Text != "mine" || versions[1].Note != library.SetAsideNote {
+		t.Errorf("the history is %+v", versions)
+	}
+	used, broken := must(s.Documents(t.Context()))["PROMPT.md"], must(s.BrokenDocuments(t.Context()))
+	if used != "theirs, and one more key" || len(broken) > 0 {
+		t.Errorf("runs use %q, and these are broken: %v", used, broken)
+	}
+}
+
+func TestNoShippedPipelineHasAWarning(t *testing.T) {
+	s := open(t)
+	for _, name := range must(s.Names(t.Context())) {
+		if warnings := s.load(name).Warnings; warnings != nil {
+			t.Error(warnings)
+		}
+	}
+}

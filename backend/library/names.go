@@ -131,18 +131,18 @@ func (l *Library) RenamePipeline(ctx context.Context, name, words string) (File,
 	return l.File(ctx, next.Path)
 }
 
-// Delete erases one of the user's own files, with its history. It refuses a document that a pipeline needs.
+// Delete erases one of the user's own files, with its history. It refuses a document that is in use.
 func (l *Library) Delete(ctx context.Context, path string) error {
 	if _, err := l.latestOwn(ctx, path, "deleted"); err != nil {
 		return err
 	}
 	if _, isPipeline := pipelineName(path); !isPipeline {
-		broken, err := l.wouldBreak(ctx, func(documents map[string]string) { delete(documents, path) })
+		user, err := l.userOf(ctx, path)
 		if err != nil {
 			return err
 		}
-		if broken != nil {
-			return fault.New(fault.Conflict, "the pipeline %s needs %s; take it out there first", broken[0].pipeline, path)
+		if user != "" {
+			return fault.New(fault.Conflict, "%s needs %s; take it out there first", user, path)
 		}
 	}
 	return l.store.DeleteVersions(ctx, path)

@@ -36,7 +36,7 @@ func cutPack(text string) (own, packed string) {
 // Unpack splits a file into its pipeline and the documents that it carries. Library is nil if it carries none.
 func Unpack(file, text string) (pipeline.Source, error) {
 	own, packed := cutPack(text)
-	source := pipeline.Source{File: file, Text: own}
+	source := pipeline.Source{File: file, Text: own, Strict: true}
 	if packed == "" {
 		return source, nil
 	}

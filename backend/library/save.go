@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -25,9 +26,10 @@ var ErrChangedElsewhere = fault.New(fault.Conflict,
 
 // Edit is a file's next text.
 type Edit struct {
-	Text string `json:"text"`
-	Base int64  `json:"base" doc:"The version that the edit started from"`
-	Note string `json:"note,omitempty" maxLength:"200" doc:"A note for the history. A save with a note is kept as a separate version, and is not merged with other saves"`
+	Text     string `json:"text"`
+	Base     int64  `json:"base" doc:"The version that the edit started from"`
+	Note     string `json:"note,omitempty" maxLength:"200" doc:"A note for the history. A save with a note is kept as a separate version, and is not merged with other saves"`
+	SetAside string `json:"set_aside,omitempty" doc:"A text that lost to this one in a conflict. The history keeps it, and no run uses it"`
 }
 
 // Save stores an edit, even if the text has problems, so that no typing is lost.
@@ -40,7 +42,7 @@ func (l *Library) Save(ctx context.Context, path string, edit Edit) (File, error
 }
 
 func (l *Library) saveOver(ctx context.Context, latest Version, edit Edit) (File, error) {
-	if err := checkText(latest.Path, edit.Text); err != nil {
+	if err := cmp.Or(checkText(latest.Path, edit.Text), checkText(latest.Path, edit.SetAside)); err != nil {
 		return File{}, err
 	}
 	if edit.Base != latest.Number {
@@ -62,7 +64,7 @@ func (l *Library) nextVersion(latest Version, edit Edit) Version {
 	shipped, isShipped := l.shippedText(latest.Path)
 	next := Version{
 		Path: latest.Path, SessionStart: latest.SessionStart, SavedAt: now, Note: edit.Note,
-		Shipped: isShipped && shipped == edit.Text, Text: edit.Text,
+		Shipped: isShipped && shipped == edit.Text, Text: edit.Text, SetAside: edit.SetAside,
 	}
 	if edit.Note != "" || latest.Note != "" || now.Sub(latest.SessionStart) > maxSession {
 		next.SessionStart = now

@@ -4,6 +4,7 @@
 package orchestrator
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -133,6 +134,9 @@ func Models(p *pipeline.Pipeline, runModel string) ([]string, error) {
 				return nil, needsModel(a, "computed")
 			case name == model.Builtin && step.Team != nil && a.ComputedTasks == nil:
 				return nil, needsModel(a, "computed_tasks")
+			case name != model.Builtin && a.Prompt.IsEmptied:
+				return nil, fault.New(fault.Invalid, "the agent %s cannot be sent to a model with no instructions; write them in %s",
+					a.Name, cmp.Or(a.Prompt.RoleFile, "its step"))
 			case name != model.Builtin && !slices.Contains(models, name):
 				models = append(models, name)
 			}

@@ -28,7 +28,13 @@ type Source struct {
 	Text string `json:"text"`
 	// Library holds agents.yaml, the prompts and heuristics.yaml, by file name.
 	Library map[string]string `json:"library"`
+	// Strict is set for a source that new work starts from. It adds the checks that an earlier version did not make.
+	// It is not stored, so that a run which began without those checks can still be read and resumed.
+	Strict bool `json:"-"`
 }
+
+// FileName returns the file's name without its folder.
+func (s Source) FileName() string { return s.File[strings.LastIndexAny(s.File, `/\`)+1:] }
 
 // loader reads a pipeline in two passes. The first builds the tree of steps, and learns the shape of each output.
 // The second compiles the expressions, which may read any step.
@@ -46,6 +52,10 @@ type loader struct {
 	readByWork  map[string]bool // the steps that the work of a step, or the result, reads
 	callsTools  bool            // whether any expression calls one of the domain's tools
 
+	isRead          map[*Step]bool   // the steps whose output anything else reads
+	readsChallenges bool             // whether any expression reads the challenges
+	lackedBy        map[string]*Step // for each name under may_lack that no step has: a step that reads it
+
 	reported    int // the number of problems, including repeats
 	agentBytes  int
 	promptBytes int
@@ -58,6 +68,8 @@ func newLoader(source Source, toolbox Toolbox) *loader {
 		parsed:      map[*Step]*parsedStep{},
 		readByRules: map[string]bool{},
 		readByWork:  map[string]bool{},
+		isRead:      map[*Step]bool{},
+		lackedBy:    map[string]*Step{},
 	}
 }
 
@@ -128,12 +140,15 @@ func (l *loader) load() {
 		step.Routes = l.readByRules[step.Name] && !l.readByWork[step.Name] && !step.Reviews()
 	}
 	l.finishPrompts()
+	if l.Problems == nil { // an expression with a fault may be the one that reads a step
+		l.warnOfUnreadSteps()
+	}
 }
 
 // readSettings reads the keys that apply to the whole pipeline.
 func (l *loader) readSettings(root *yamltree.Node) {
 	p := l.Pipeline
-	file := path.Base(strings.ReplaceAll(l.Source.File, `\`, "/"))
+	file := l.Source.FileName()
 	p.Name = cmp.Or(l.text(root.Get("name"), "name"), strings.TrimSuffix(file, path.Ext(file)))
 	p.Description = strings.TrimSpace(l.text(root.Get("description"), "description"))
 	p.MaxCalls = l.integer(root, "max_calls", 500, 1, 10_000)

@@ -47,7 +47,11 @@ func readLoop(l *loader, s *parsedStep) behavior {
 }
 
 func (loop *Loop) compile(l *loader, s *parsedStep) {
-	loop.Until = l.condition(s.node.Get("until"), "until", s.at(afterRound))
+	at := s.node.Get("until")
+	loop.Until = l.condition(at, "until", s.at(afterRound))
+	if loop.Until != nil && l.Source.Strict {
+		l.checkUntil(at, loop)
+	}
 }
 
 func (loop *Loop) walk(w Walker, s *Step) (*expr.Datum, error) {

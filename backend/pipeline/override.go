@@ -25,7 +25,8 @@ func (p *Pipeline) Override(name string, override Override) error {
 		if strings.TrimSpace(override.Prompt) == "" {
 			return fault.New(fault.Invalid, "the new prompt of %s is blank; write one, or leave it out", name)
 		}
-		step.Agent.Prompt.Text, step.Agent.Prompt.Mistakes = override.Prompt, ""
+		prompt := &step.Agent.Prompt
+		prompt.Text, prompt.Mistakes, prompt.IsEmptied = override.Prompt, "", false
 	}
 	if override.Model != "" {
 		step.Agent.Models = []ModelChoice{{Use: override.Model}}

@@ -22,6 +22,8 @@ type Pipeline struct {
 	SummarizeOver int `json:"summarize_over"`
 	// General is set if the pipeline is not about the domain, going by its stack key or by what it uses.
 	General bool `json:"-"`
+	// Warnings say what will run, but probably not as its author meant.
+	Warnings Problems `json:"-"`
 	// Toolbox holds the tools and schemas that the pipeline was checked against.
 	Toolbox Toolbox `json:"-"`
 

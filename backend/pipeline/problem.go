@@ -39,18 +39,22 @@ func (l *loader) problem(at *yamltree.Node, format string, args ...any) {
 	if l.reported > maxProblems {
 		panic(limitPassed{})
 	}
-	p := Problem{File: at.File, Line: at.Line, Column: at.Column, Message: shortened(fmt.Sprintf(format, args...))}
+	p := l.problemAt(at, fmt.Sprintf(format, args...))
 	isRepeat := slices.ContainsFunc(l.Problems, func(known Problem) bool {
-		known.Step = ""
+		known.Step = p.Step
 		return known == p
 	})
-	if isRepeat {
-		return
+	if !isRepeat {
+		l.Problems = append(l.Problems, p)
 	}
+}
+
+func (l *loader) problemAt(at *yamltree.Node, message string) Problem {
+	p := Problem{File: at.File, Line: at.Line, Column: at.Column, Message: shortened(message)}
 	if l.current != nil {
 		p.Step = l.current.Name
 	}
-	l.Problems = append(l.Problems, p)
+	return p
 }
 
 // shortened cuts the middle out of a message that quotes a huge value. Its start says where the fault is, and its

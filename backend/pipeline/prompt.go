@@ -21,6 +21,8 @@ type Prompt struct {
 	RoleFile    string
 	Mistakes    string
 	Constraints []Constraint
+	// IsEmptied is set if the agent's role has been emptied. It can then be computed, but no model may be asked.
+	IsEmptied bool
 
 	// These are the texts as they were written. finishPrompts makes Shared and Text from them.
 	sharedTexts []string
@@ -44,6 +46,9 @@ func JoinParagraphs(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(parts), isBlank), "\n\n")
 }
 
+// RoleFile names the library file that holds an agent's role, unless the agent has instructions or names a prompt.
+func RoleFile(agent string) string { return agentFile("PROMPT", agent) }
+
 // MistakesFile names the library file that lists the mistakes that an agent must not repeat.
 func MistakesFile(agent string) string { return agentFile("MISTAKES", agent) }
 
@@ -64,9 +69,9 @@ func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
 		p.RoleFile = at.Text
 		role = l.document(at, "prompt")
 	} else {
-		p.RoleFile = agentFile("PROMPT", name)
+		p.RoleFile = RoleFile(name)
 		role = l.libraryFile(p.RoleFile)
-		if role == "" && agent.Get("computed") == nil {
+		if _, exists := l.Source.Library[p.RoleFile]; !exists && agent.Get("computed") == nil {
 			l.problem(agent, "the agent %s needs instructions, or a prompt from the library", name)
 		}
 	}
@@ -82,7 +87,34 @@ func (l *loader) prompt(name string, agent *yamltree.Node) Prompt {
 	for _, item := range agent.Get("constraints").List() {
 		p.Constraints = append(p.Constraints, l.constraint(item))
 	}
+	if l.Source.Strict {
+		l.checkEmptied(name, agent, &p)
+	}
 	return p
+}
+
+// checkEmptied keeps a model from being called with a role that has been emptied. Empty instructions are sound if
+// the agent's documents or constraints say what to do.
+func (l *loader) checkEmptied(name string, agent *yamltree.Node, p *Prompt) {
+	for _, at := range agent.Get("documents").List() {
+		if text, exists := l.Source.Library[at.Text]; exists && JoinParagraphs(text) == "" {
+			l.warn(at, "the agent %s is sent %s, which is empty", name, at.Text)
+		}
+	}
+	var what string
+	if role, exists := l.Source.Library[p.RoleFile]; exists && JoinParagraphs(role) == "" {
+		what = p.RoleFile + " is empty; write it, or restore it from its history"
+	} else if p.RoleFile == "" && JoinParagraphs(p.ownTexts...) == "" && p.Constraints == nil {
+		what = "they are empty; write them"
+	} else {
+		return
+	}
+	p.IsEmptied = true
+	if agent.Get("computed") == nil {
+		l.problem(agent, "the agent %s needs instructions, but %s", name, what)
+	} else {
+		l.warn(agent, "the agent %s needs instructions to run on a model, but %s", name, what)
+	}
 }
 
 // finishPrompts joins each agent's texts. It comes last, because which part of a file is sent depends on what the

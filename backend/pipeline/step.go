@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -144,6 +145,11 @@ func (l *loader) readName(s *parsedStep) {
 var keywords = []string{
 	"true", "false", "nil", "null", "and", "or", "not", "in", "let", "if", "else",
 	"matches", "contains", "startsWith", "endsWith",
+}
+
+// ReservedNames lists the identifiers that no step may have as its name.
+func ReservedNames() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(engineVariables)), keywords)
 }
 
 // IsFreeName reports whether a step may have a name: it is an identifier, and no keyword or variable of the engine.

@@ -130,6 +130,8 @@ func (l *loader) rules(owner *yamltree.Node, key, conditionKey string, from view
 		rule := Rule{When: l.condition(condition, key, from), Reason: l.template(reason, "reason", from)}
 		if reason == nil && rule.When != nil {
 			rule.Reason = Template{source: rule.When.String()}
+		} else if rule.When != nil && key == "skip_if" {
+			l.warnOfStaleReason(reason, rule)
 		}
 		rules = append(rules, rule)
 	}
@@ -143,7 +145,12 @@ func (l *loader) compile(at *yamltree.Node, key, source string, from viewpoint) 
 		l.problem(at, "%s %s", key, message)
 	}
 	l.noteToolCalls(expression)
-	if expression == nil || key == "reason" || key == "must" {
+	if expression == nil {
+		return nil
+	}
+	l.noteReads(expression, from.step)
+	l.warnOfMissingVerdict(at, key, expression)
+	if key == "reason" || key == "must" {
 		return expression
 	}
 	readBy := l.readByWork

@@ -89,6 +89,7 @@ func (l *loader) resolver(v viewpoint) expr.Resolver {
 			return nil, why
 		}
 		if slices.Contains(v.mayLack, name) {
+			l.lackedBy[name] = v.step
 			return expr.Any, ""
 		}
 		if l.isAgent(name) {

@@ -143,6 +143,7 @@ func (r *Runner) completePin(ctx context.Context, pin Pin) (*Pinned, error) {
 	if !pinned.Pipeline.TakesDearModel() {
 		pin.Model, _ = model.SplitPair(pin.Model)
 	}
+	pin.Source.File = pin.Source.FileName() // exports hold the pin, and a folder may show the user's name
 	pin.Schemas, pin.Prices = pinned.Pipeline.SentSchemas(), pin.Prices.For(pinned.Models)
 	pinned.Prices = pin.Prices
 	pin.ID, err = pin.Hash()

@@ -2,8 +2,10 @@ package store
 
 import (
 	"context"
+	"errors"
 
 	"turnout/backend/library"
+	"turnout/backend/pipeline"
 )
 
 const selectVersions = `SELECT version, path, sitting, saved_at, note, shipped, draft, text FROM library_versions `
@@ -37,9 +39,9 @@ func (s *Store) Versions(ctx context.Context, path string) ([]library.Version, e
 	return collect(ctx, s, versionFields, selectVersions+`WHERE path = ? ORDER BY version DESC`, path)
 }
 
-// AddVersion stores a version. It replaces the earlier versions of the same editing session, except that a broken
-// version leaves the last valid one in place. It returns library.ErrChangedElsewhere unless base is the file's
-// latest version.
+// AddVersion stores a version. It replaces the earlier versions of the same editing session that have no note, except
+// that a broken version leaves the last valid one in place. It returns library.ErrChangedElsewhere unless base is the
+// file's latest version.
 func (s *Store) AddVersion(_ context.Context, v library.Version, base int64) (number int64, err error) {
 	err = s.writer.commit(func(t *tx) (err error) {
 		number, err = addVersion(t, v, base)
@@ -57,14 +59,37 @@ func addVersion(t *tx, v library.Version, base int64) (int64, error) {
 	if *latest != base {
 		return 0, library.ErrChangedElsewhere
 	}
-	err = t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND (draft OR NOT ?)`,
+	err = t.exec(`DELETE FROM library_versions WHERE path = ? AND sitting = ? AND note = '' AND (draft OR NOT ?)`,
 		v.Path, v.SessionStart.UnixMilli(), v.Broken)
 	if err != nil {
 		return 0, err
 	}
+	if v.SetAside != "" {
+		aside := v
+		aside.Text, aside.Note, aside.Shipped, aside.Broken = v.SetAside, library.SetAsideNote, false, true
+		if _, err := insertVersion(t, aside); err != nil {
+			return 0, err
+		}
+	}
+	return insertVersion(t, v)
+}
+
+func insertVersion(t *tx, v library.Version) (int64, error) {
 	return t.insert(`INSERT INTO library_versions (path, sitting, saved_at, note, shipped, draft, text)
 			VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		v.Path, v.SessionStart.UnixMilli(), v.SavedAt.UnixMilli(), v.Note, v.Shipped, v.Broken, v.Text)
+}
+
+// keepVersionsIn gives a note to the versions that a run starts from, so that no later save replaces them.
+func keepVersionsIn(t *tx, source pipeline.Source) error {
+	replaceable, err := collect(context.Background(), t, versionFields, selectVersions+
+		`WHERE note = '' AND version IN (SELECT max(version) FROM library_versions GROUP BY path, draft)`)
+	for _, v := range replaceable {
+		if v.IsIn(source) {
+			err = errors.Join(err, t.exec(`UPDATE library_versions SET note = ? WHERE version = ?`, library.RanNote, v.Number))
+		}
+	}
+	return err
 }
 
 // MoveVersions gives a file's history to a new path, and adds that path's first version to it.

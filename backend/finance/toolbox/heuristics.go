@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -15,6 +17,7 @@ import (
 	"turnout/backend/pipeline"
 	"turnout/backend/pipeline/expr"
 	"turnout/backend/pipeline/yamltree"
+	"turnout/prompts"
 )
 
 const (
@@ -136,11 +139,23 @@ func (rules heuristics) tool() expr.Tool {
 func (rules heuristics) baseline(profile finance.Profile, setting finance.Setting) (baselinePlan, error) {
 	applying, _, err := rules.evaluate(profile)
 	ids := make([]string, len(applying))
-	for i, heuristic := range applying {
-		ids[i] = heuristic.ID
+	var own []finance.OwnRule
+	for i, rule := range applying {
+		ids[i] = rule.ID
+		if !slices.Contains(shippedHeuristics(), rule.Heuristic) {
+			own = append(own, finance.OwnRule(rule.Heuristic))
+		}
 	}
-	return baselinePlan{Plan: finance.Baseline(profile, ids, setting)}, err
+	return baselinePlan{Plan: finance.Baseline(profile, ids, setting, own...)}, err
 }
+
+// shippedHeuristics returns the rules in the wording that finance.Baseline computes by.
+var shippedHeuristics = sync.OnceValue(func() []Heuristic {
+	var rules []Heuristic
+	text, _ := prompts.Files.ReadFile(heuristicsFile) // it is embedded, and tests load it
+	_ = yaml.Load(text, &rules)
+	return rules
+})
 
 // SituationSchema describes the facts that a heuristic's condition can read.
 func SituationSchema() json.RawMessage { return valueSchema[finance.Situation]() }

@@ -16,9 +16,10 @@ import (
 
 // Offer is an agent or a tool that a pipeline may name.
 type Offer struct {
-	Name        string `json:"name"`
-	Description string `json:"description,omitempty"`
-	Output      string `json:"output,omitempty" doc:"The built-in output that an agent gives, if it gives one"`
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Output      string          `json:"output,omitempty" doc:"The built-in output that an agent gives, if it gives one"`
+	Inherited   json.RawMessage `json:"inherited,omitempty" doc:"An agent's keys in agents.yaml"`
 }
 
 // Agents lists the agents that a step may name.
@@ -31,9 +32,24 @@ func Agents(in *pipeline.Inspection) []Offer {
 		textOf := func(key string) string {
 			return cmp.Or(in.OwnAgents.Get(name).Get(key), in.SharedAgents.Get(name).Get(key), &yamltree.Node{}).Text
 		}
-		offers = append(offers, Offer{Name: name, Description: textOf("description"), Output: textOf("output")})
+		offer := Offer{Name: name, Description: textOf("description"), Output: textOf("output")}
+		if inherited := in.SharedAgents.Get(name); inherited != nil {
+			offer.Inherited = inherited.JSON()
+		}
+		offers = append(offers, offer)
 	}
 	return offers
+}
+
+// Outputs names the built-in schema of each step's output, for the steps that have one.
+func Outputs(in *pipeline.Inspection) map[string]string {
+	outputs := map[string]string{}
+	for step := range in.Pipeline.All() {
+		if step.Schema != "" {
+			outputs[step.Name] = step.Schema
+		}
+	}
+	return outputs
 }
 
 // Tools lists the tools, each written as a call with its parameters.

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
 
@@ -62,6 +64,10 @@ func Explain(file, text string, err error) *Fault {
 		}
 	}
 	lines := strings.Split(text, "\n")
+	if i := slices.IndexFunc(lines, isNotUTF8); i >= 0 {
+		return &Fault{File: file, Line: i + 1, Column: 1, Message: "the file is not in UTF-8; it may have been saved " +
+			"in a Windows code page or in UTF-16. Save it again as UTF-8"}
+	}
 	line := lines[min(f.Line, len(lines))-1]
 	advice := `indent evenly, and quote a text that holds ": " or starts with a symbol`
 	switch {
@@ -75,6 +81,8 @@ func Explain(file, text string, err error) *Fault {
 	f.Message = "this is not YAML: " + f.Message + "; " + advice
 	return f
 }
+
+func isNotUTF8(line string) bool { return !utf8.ValidString(line) || strings.ContainsRune(line, 0) }
 
 type position struct{ line, column int }
 

@@ -2705,9 +2705,19 @@ export interface components {
             agents: components["schemas"]["PipelineOffer"][] | null;
             detail?: components["schemas"]["PipelineDetail"];
             needs_model: boolean;
+            /** @description By step: the built-in schema of its output, if it has one */
+            outputs: {
+                [key: string]: string;
+            };
             problems: components["schemas"]["PipelineProblem"][] | null;
+            /** @description The names that no step may have */
+            reserved: string[] | null;
+            /** @description The result's built-in schema, if it has one */
+            result_schema?: string;
             schemas: string[] | null;
             tools: components["schemas"]["PipelineOffer"][] | null;
+            /** @description What will run, but probably not as its author meant */
+            warnings: components["schemas"]["PipelineProblem"][] | null;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -3835,6 +3845,8 @@ export interface components {
             base: number;
             /** @description A note for the history. A save with a note is kept as a separate version, and is not merged with other saves */
             note?: string;
+            /** @description A text that lost to this one in a conflict. The history keeps it, and no run uses it */
+            set_aside?: string;
             text: string;
         };
         LibraryEntry: {
@@ -4694,6 +4706,8 @@ export interface components {
         };
         PipelineOffer: {
             description?: string;
+            /** @description An agent's keys in agents.yaml */
+            inherited?: unknown;
             name: string;
             /** @description The built-in output that an agent gives, if it gives one */
             output?: string;
