@@ -16,7 +16,9 @@ func keysOf(t reflect.Type, path string) (keys []string) {
 	case reflect.Struct:
 		for field := range t.Fields() {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			keys = append(keys, keysOf(field.Type, strings.TrimSuffix(path+"/"+name, "/"))...)
+			if name != "-" {
+				keys = append(keys, keysOf(field.Type, strings.TrimSuffix(path+"/"+name, "/"))...)
+			}
 		}
 		return keys
 	}

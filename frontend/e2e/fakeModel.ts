@@ -3,7 +3,13 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
-type Schema = { type?: string | string[]; enum?: unknown[]; minimum?: number; properties?: Record<string, Schema> };
+type Schema = {
+  type?: string | string[];
+  enum?: unknown[];
+  minimum?: number;
+  items?: Schema;
+  properties?: Record<string, Schema>;
+};
 type Completion = {
   model: string;
   messages: { role: string; content: string }[];
@@ -28,6 +34,8 @@ export class FakeModel {
   lists = true;
   /** For each kind of output: fields that override those of the minimal reply, or a text to send instead. */
   replies: Partial<Record<OutputKind, object | string>> = {};
+  /** If this is set, a lead gives each of its members a task. Otherwise it answers by itself. */
+  delegates = false;
   /** Changes a reply by what its messages say: its text, the model that it names, or its reason for ending. */
   script?: (prompt: string) => { content?: string; served?: string; ending?: string };
   /** What happens to the next requests in place of a reply: a 503, or a connection that closes. */
@@ -90,6 +98,8 @@ export class FakeModel {
 
     const scripted = this.replies[kind] ?? (schema ? {} : "Some free text.");
     const bare = Object(minimalValue(schema ?? {}));
+    const members = this.delegates && schema?.properties?.tasks?.items?.properties?.member?.enum;
+    if (members) bare.tasks = members.map((member) => ({ id: member, member, goal: "Help", criteria: [], after: [] }));
     const changes = this.script?.(messages.map(({ content }) => content).join("\n")) ?? {};
     const content =
       changes.content ?? (typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted }));

@@ -13,7 +13,9 @@ test("a researcher types a persona, sees the skip, runs sequential beside it and
   await expect(headline(page)).toHaveText("Heuristic strategist was skipped, so 3 of 4 steps ran.");
   const route = page.getByRole("list", { name: "Route through hierarchical" });
   await expect(route).toContainText("Skipped: Freelance or gig worker — standard heuristics do not apply");
-  await expect(route).toContainText(/(?<!not )met\s*persona_profiler.gig_worker\s+reads true/);
+  await expect(route).toContainText(
+    /(?<!not )met\s*Gig worker: yes; the rule asks for yes.\s*persona_profiler.gig_worker/,
+  );
   await expect(route.getByText("computed, no model")).toHaveCount(3);
   await expect(page.getByRole("heading", { name: "The next three things to do" })).toBeVisible();
   await expect(page.getByText("not professional advice")).toBeVisible();

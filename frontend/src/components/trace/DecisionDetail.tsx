@@ -1,6 +1,7 @@
 import { use } from "react";
 import type { Run, Span } from "@/api/runs";
 import { count, words } from "@/components/format";
+import { Decided } from "@/components/track/Decided";
 import { Rules } from "@/components/track/Rules";
 import { Badge } from "@/components/ui/Badge";
 import { isRecord } from "@/components/ui/Value";
@@ -20,12 +21,7 @@ export function DecisionDetail({ run, span }: Props) {
   ];
   return (
     <>
-      {decision && (
-        <p>
-          <span className="font-semibold">{decision.called ? "Called" : "Skipped"}: </span>
-          {decision.reason}
-        </p>
-      )}
+      {decision && <Decided decision={decision} />}
       {groups.map(
         ({ label, rules }) =>
           rules && (

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { pinnedQuery, type Run, type Span } from "@/api/runs";
 import { noteOn, type SpanNode, spanTree } from "@/components/trace/spans";
+import { Decided } from "./Decided";
 import { lookOf } from "./kinds";
 import { plannedStop } from "./PipelineTrack";
 import { Rules } from "./Rules";
@@ -47,14 +48,7 @@ export function stopStateOf(node: SpanNode): Pick<Stop, "status" | "note" | "tur
 function Reason({ decision }: { decision: NonNullable<Span["decision"]> }) {
   return (
     <div className="flex flex-col gap-2">
-      <p>
-        <span className="font-semibold">
-          {decision.called ? "Called" : "Skipped"}
-          {decision.forced && " by a person's choice"}
-          {decision.reason && ": "}
-        </span>
-        {decision.reason}
-      </p>
+      <Decided decision={decision} />
       {decision.rules && <Rules label="Skip rules" rules={decision.rules} />}
     </div>
   );

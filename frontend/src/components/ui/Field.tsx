@@ -1,7 +1,18 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ChangeEvent, type ComponentProps, createContext, type ReactNode, use, useId, useRef } from "react";
+import {
+  type ChangeEvent,
+  type ComponentProps,
+  createContext,
+  type InputEvent,
+  type ReactNode,
+  use,
+  useId,
+  useRef,
+} from "react";
 import { discardDraft, useDraft } from "./draft";
+import { useToast } from "./Toast";
+import { typedNumber } from "./typedNumber";
 
 const Labelled = createContext<{ id?: string; "aria-describedby"?: string }>({});
 
@@ -61,7 +72,31 @@ const control =
   "w-full rounded-lg border border-line-strong/70 bg-surface px-3 -outline-offset-1! placeholder:text-muted disabled:bg-sunken disabled:text-muted";
 
 export function Input({ className, ...rest }: ComponentProps<"input">) {
-  return <input {...use(Labelled)} className={clsx(control, "h-9", className)} {...rest} {...useKept(rest)} />;
+  const onBeforeInput = useNumberTyping();
+  return (
+    <input
+      {...use(Labelled)}
+      className={clsx(control, "h-9", className)}
+      onBeforeInput={onBeforeInput}
+      {...rest}
+      {...useKept(rest)}
+    />
+  );
+}
+
+/** A browser drops the "k" of "60k" from a number field. This makes it 60000, and says so where it leaves a sign out. */
+function useNumberTyping() {
+  const toast = useToast();
+  return (event: InputEvent<HTMLInputElement>) => {
+    const field = event.currentTarget;
+    const next = field.type === "number" ? typedNumber(field.value, event.data ?? "") : undefined;
+    if (next === undefined) return;
+    event.preventDefault();
+    if (next === "") return toast({ text: `“${event.data}” was left out. Write a number such as 1.5, 60000 or 60k.` });
+    // React notices a change only if it did not see `value` being set.
+    field.valueAsNumber = Number(next);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  };
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<"textarea">) {

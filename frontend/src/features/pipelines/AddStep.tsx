@@ -3,18 +3,21 @@ import { Dialog } from "@/components/ui/Dialog";
 import { Field, Form, Input } from "@/components/ui/Field";
 import { useComposing } from "./composing";
 import { type NewStep, newSteps } from "./newSteps";
-import { idAt, insert, type Place, textOf } from "./steps";
+import { Outline } from "./Outline";
+import { idAt, type Place } from "./steps";
+import { addStep } from "./wiring";
 
 export function AddStep({ place }: { place: Place }) {
-  const { steps, all, root, check, change, addAt, goTo } = useComposing();
+  const { steps, root, known, rewire, addAt, goTo } = useComposing();
   const [typed, setTyped] = useState("");
   const has = (text: string) => text.toLowerCase().includes(typed.trim().toLowerCase());
-  const choices = newSteps({ steps, all, result: textOf(root.result), agents: check.data?.agents ?? [] }, place)
+  const choices = newSteps(new Outline(root, known), place)
     .filter(({ label, about }) => has(`${label} ${about}`))
     .toSorted((a, b) => Number(has(b.label)) - Number(has(a.label)));
 
-  const add = ({ step }: NewStep) => {
-    change((document) => insert(document, place, step));
+  const add = (choice: NewStep) => {
+    if (choice.obstacle) return;
+    rewire((document) => addStep(document, known, place, choice));
     addAt(undefined);
     goTo(idAt(place));
   };
@@ -33,13 +36,14 @@ export function AddStep({ place }: { place: Place }) {
           <li key={choice.label + choice.about}>
             <button
               type="button"
+              aria-disabled={Boolean(choice.obstacle)}
               onClick={() => add(choice)}
-              className="flex size-full gap-3 rounded-lg p-2.5 text-left hover:bg-sunken"
+              className="group flex size-full gap-3 rounded-lg p-2.5 text-left not-aria-disabled:hover:bg-sunken aria-disabled:text-muted"
             >
-              <choice.mark className="mt-1 text-accent" />
+              <choice.mark className="mt-1 text-accent group-aria-disabled:text-muted" />
               <span>
                 <span className="block font-medium">{choice.label}</span>
-                <span className="block text-xs text-muted">{choice.about}</span>
+                <span className="block text-xs text-muted">{choice.obstacle ?? choice.about}</span>
               </span>
             </button>
           </li>

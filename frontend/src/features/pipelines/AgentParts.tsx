@@ -37,7 +37,7 @@ export function AgentParts({ step }: { step: Step }) {
       <Part title="Reads" now={reads.join(", ") || "nothing"}>
         <ListField of={agent} name="reads" label="All that it sees" choices={readable} show={readName} />
       </Part>
-      <OutputPart agent={agent} />
+      <OutputPart step={step} agent={agent} />
       <Part title="Model" now={model == null ? "the run's" : modelName(textOf(model)) || "by rules"}>
         <ModelFields agent={agent} />
         <ListField

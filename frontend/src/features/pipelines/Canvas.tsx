@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { CircleAlert, Plus } from "lucide-react";
+import { CircleAlert, Plus, TriangleAlert } from "lucide-react";
 import { type DragEvent, type KeyboardEvent, memo, useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { Run } from "@/api/runs";
 import { words } from "@/components/format";
@@ -15,7 +15,7 @@ import { isOn, listOf, type Place, rulesIn, type Step, textOf } from "./steps";
 function noteOn({ kind, keys, name, parent }: Step, result: string): string {
   const notes = [
     kind === "loop" ? `up to ${textOf(keys.max) || 3} rounds` : kind !== "agent" && kinds[kind].note,
-    name === result && "gives the result",
+    name === result.split("??")[0]?.trim() && "gives the result",
     isOn(keys.required) && "required",
     isOn(keys.optional) && "may fail",
     keys.output === "findings" && "lists faults",
@@ -30,7 +30,7 @@ function noteOn({ kind, keys, name, parent }: Step, result: string): string {
 /** Draws the pipeline as a track whose steps can be edited. Given a run, it also shows the route that the run took. */
 export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
   const composition = useComposing();
-  const { name, steps, all, root, selected, problems } = composition;
+  const { name, steps, all, root, selected, problems, warnings } = composition;
   const nodeByStep = new Map(
     (run ? spanTree(run) : [])
       .flatMap(nodesIn)
@@ -90,6 +90,7 @@ export function Canvas({ run, onOpen }: { run?: Run; onOpen: () => void }) {
           <StepButton
             {...{ id: step.id, name: step.name, note: state.note, selected: step === selected, tabbable: isCurrent }}
             fault={problems.find((problem) => problem.step === step.name)?.message}
+            warning={warnings.find((warning) => warning.step === step.name)?.message}
             onOpen={open}
           />
           {layout && (layout === "branches" || step.steps.length === 0) && (
@@ -139,12 +140,14 @@ type StepButtonProps = {
   name: string;
   note: string;
   fault?: string;
+  warning?: string;
   selected: boolean;
   tabbable: boolean;
   onOpen: (id: string) => void;
 };
 
-const StepButton = memo(function StepButton({ id, name, note, fault, selected, tabbable, onOpen }: StepButtonProps) {
+const StepButton = memo(function StepButton(props: StepButtonProps) {
+  const { id, name, note, fault, warning, selected, tabbable, onOpen } = props;
   return (
     <button
       type="button"
@@ -163,6 +166,11 @@ const StepButton = memo(function StepButton({ id, name, note, fault, selected, t
       {fault && (
         <span className="mt-1 flex gap-1 text-xs text-danger">
           <CircleAlert aria-label="Fault" /> <span className="line-clamp-3">{fault}</span>
+        </span>
+      )}
+      {!fault && warning && (
+        <span className="mt-1 flex gap-1 text-xs text-warn">
+          <TriangleAlert aria-label="Warning" /> <span className="line-clamp-3">{warning}</span>
         </span>
       )}
     </button>

@@ -44,7 +44,7 @@ const panels = { step: "Step", pipeline: "Pipeline", yaml: "YAML", try: "Try it"
 function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
   const [file, { text }] = useOpenFile(stored);
   const composition = useComposition(name, file, text);
-  const { readable, selected, adding, problems, check } = composition;
+  const { readable, selected, adding, problems, warnings, check } = composition;
   const [chosenPanel, setPanel] = useState("step");
   const panel = readable ? chosenPanel : "yaml";
   const [fault, setFault] = useState<{ line: number }>();
@@ -98,16 +98,18 @@ function Composer({ name, stored }: { name: string; stored: LibraryFile }) {
           <section aria-label="Canvas" className={`card flex flex-col ${height}`}>
             <div className="min-h-0 grow overflow-y-auto p-3">
               {readable ? (
-                <Canvas run={panel === "try" ? run : undefined} onOpen={openStep} />
+                // The first check brings the library's agents, which an edit must know to keep their reads right.
+                !check.isPending && <Canvas run={panel === "try" ? run : undefined} onOpen={openStep} />
               ) : (
                 <Empty title="The text is not YAML yet">
                   The picture returns once the fault below is mended, or undone.
                 </Empty>
               )}
             </div>
-            <div className="max-h-36 shrink-0 overflow-y-auto border-t p-2">
+            <div className="flex max-h-36 shrink-0 flex-col gap-1 overflow-y-auto border-t p-2">
               <Faults problems={problems} onOpen={openFault} />
-              {problems.length === 0 && (
+              <Faults kind="Warnings" problems={warnings} onOpen={openFault} />
+              {problems.length + warnings.length === 0 && (
                 <p className="px-1 text-xs text-muted">
                   Drag a step onto a + to move it. Keys: ↑ ↓ choose, Alt+arrows move, Delete removes.
                 </p>

@@ -107,8 +107,6 @@ function ValueInput({
       </Select>
     );
   }
-  // A number field refuses "60k", and reads a comma as the user's language does.
-  // Stripping such characters from a text field would silently change the value.
   const type = fact.type === "number" ? "number" : "text";
   return (
     <Input

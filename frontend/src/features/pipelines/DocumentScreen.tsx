@@ -66,9 +66,18 @@ function DocumentEditor({ stored }: { stored: LibraryFile }) {
     >
       <SaveProblem file={file} stored={stored} />
       <ErrorNotice error={check.error} />
+      {!isYaml && text.trim() === "" && /^PROMPT-/.test(path) && (
+        <Notice tone="warn" title="This prompt is empty">
+          No model is asked to work by it until you write it, or restore it from History.
+        </Notice>
+      )}
       <div className={clsx("grid gap-4", hasForm && "md:grid-cols-2")}>
         {hasForm && (
           <section aria-label="Rules" className={clsx("card overflow-y-auto p-4", height)}>
+            <p className="mb-3 text-muted">
+              A model is sent each rule in your words. The built-in planner follows your conditions, and lists a rule
+              that you add or reword among its actions, but it cannot work out amounts from words.
+            </p>
             <HeuristicsForm file={file} />
           </section>
         )}

@@ -87,7 +87,8 @@ export function SaveProblem({ file, stored }: { file: OpenFile; stored: LibraryF
       </>
     );
     return (
-      <Notice tone="warn" title="Another window changed this file, so your edit is not saved" actions={choices}>
+      <Notice tone="warn" title="Another window changed the same part, so your edit is not saved" actions={choices}>
+        <p>History keeps the text that you do not choose.</p>
         <Disclosure summary="See how theirs and yours differ">
           <TextDiff label="Theirs is struck out, and yours is underlined" from={stored.text} to={text} />
         </Disclosure>

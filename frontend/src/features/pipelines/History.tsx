@@ -16,7 +16,7 @@ import { edit, put, read } from "./yamlEdit";
 type Version = Schemas["LibraryVersion"];
 
 const labelOf = ({ saved_at, note, draft }: Version) =>
-  [saved_at && moment(saved_at), note, draft && "has a fault"].filter(Boolean).join(" · ");
+  [saved_at && moment(saved_at), note, draft && "a draft that no run uses"].filter(Boolean).join(" · ");
 
 /** Puts the pipeline's present name into a version that was saved before the pipeline was renamed. */
 function underPresentName(path: string, text: string) {
@@ -39,7 +39,7 @@ export function History({ file, onClose }: { file: OpenFile; onClose: () => void
     <Dialog
       wide
       title="History"
-      lead="Ten minutes of edits make one version. Restoring one loses no other."
+      lead="Ten minutes of edits make one version, and each version that ran is kept. Restoring one loses no other."
       onClose={onClose}
     >
       <Loaded query={versions}>{(all) => <Versions file={file} versions={all} onClose={onClose} />}</Loaded>

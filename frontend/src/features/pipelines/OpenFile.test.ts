@@ -8,13 +8,14 @@ const path = "PROMPT.md";
 /** The server's side of saving a file: it refuses a save that is based on an older version than its own. */
 class Server {
   file = { path, text: "first", version: 1 } as LibraryFile;
-  saves: { text: string; base: number; note?: string }[] = [];
+  saves: { text: string; base: number; note?: string; set_aside?: string }[] = [];
   isDown = false;
   /** Each reply waits for this. */
   delay = Promise.resolve();
 
   fetch = async (request: Request) => {
     if (this.isDown) throw new TypeError("Failed to fetch");
+    if (request.method === "GET") return Response.json(this.file);
     const save = await request.json();
     this.saves.push(save);
     const isStale = save.base !== this.file.version;
@@ -302,14 +303,43 @@ describe("a change in another window", () => {
     expect(server.saves).toEqual([{ text: "mine", base: 2, note: "Kept over another window's changes" }]);
   });
 
-  test("can be taken, and undo then brings mine back", async () => {
+  test("can be taken, and both the history and undo then have mine", async () => {
     const file = await fileInConflict();
     file.resolveConflict(server.file, "theirs");
     await file.flush();
-    expect(server.saves).toEqual([]);
+    expect(server.saves).toEqual([{ text: "theirs", base: 2, set_aside: "mine" }]);
     file.undo();
     await file.flush();
     expect(server.file.text).toBe("mine");
+  });
+
+  test("can be taken while the other window types on, and mine still reaches the history", async () => {
+    const file = await fileInConflict();
+    const seen = server.file;
+    server.store("theirs, and one more key");
+    file.resolveConflict(seen, "theirs");
+    await file.flush();
+    expect(server.saves.at(-1)).toEqual({ text: "theirs, and one more key", base: 3, set_aside: "mine" });
+  });
+
+  test("is merged with an edit of another line, whether the page or the server notices it first", async () => {
+    for (const isNoticed of [true, false]) {
+      server.store("a\nb\n");
+      const { file } = await loadPage();
+      file.edit("mine\nb\n");
+      const theirs = server.store("a\ntheirs\n");
+      if (isNoticed) file.syncWith(theirs);
+      await file.flush();
+      expect(server.file.text).toBe("mine\ntheirs\n");
+    }
+  });
+
+  test("is a conflict if both add the same key, though on different lines", async () => {
+    server.file = { ...server.file, path: "pipelines/p.yaml", text: "a: 1\nb: 2\n" };
+    const { file } = await loadPage();
+    file.edit("c: 3\na: 1\nb: 2\n");
+    file.syncWith(server.store("a: 1\nb: 2\nc: 4\n"));
+    expect(file.state.inConflict).toBe(true);
   });
 
   test("is no longer a conflict once my edit is undone", async () => {

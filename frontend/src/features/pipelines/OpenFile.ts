@@ -1,6 +1,8 @@
 import { api, ask } from "@/api/client";
-import { byPath, type LibraryFile } from "./queries";
+import { mergeEdits } from "./merge";
+import { byPath, type LibraryFile, readFile } from "./queries";
 import { reverted, type Splice, spliceBetween } from "./splice";
+import { parse } from "./yamlEdit";
 
 const saveDelayMs = 400;
 const undoGroupMs = 1500;
@@ -17,12 +19,14 @@ type SessionState = {
   /** The changes that undo and redo would revert, with the next one last. */
   past: Splice[];
   future: Splice[];
+  /** A text that lost a conflict. The next save puts it into the file's history. */
+  setAside?: string;
 };
 
 type FileState = SessionState & {
   /** Why the last save failed. */
   error?: Error;
-  /** Another window has changed the file, so nothing is saved until the user chooses between the two texts. */
+  /** Another window has changed the same part, so nothing is saved until the user chooses between the two texts. */
   inConflict: boolean;
 };
 
@@ -94,35 +98,47 @@ export class OpenFile {
     if (this.state.text !== this.state.saved) throw this.state.error ?? new Error("The file is not saved yet.");
   }
 
-  /** Takes in the latest read of the stored file. If that would lose an unsaved edit, it reports a conflict instead. */
+  /** Takes in the latest read of the stored file. An unsaved edit is merged with it, or else is a conflict. */
   syncWith(stored: LibraryFile) {
-    const { text, saved, base } = this.state;
+    const { text, saved, base, setAside } = this.state;
     if (this.isSaving || stored.version < base) return;
     if (stored.version === base && stored.text === saved) {
       // The stored file is unchanged. An edit from before a reload may still have to be saved.
-      if (text !== saved && !this.state.error) this.saveSoon();
-    } else if (stored.text === text) {
-      this.setBase(stored);
-    } else if (text === saved) {
-      this.set({ text: stored.text, past: [], future: [] });
-      this.setBase(stored);
-    } else {
-      this.set({ inConflict: true });
+      if ((text !== saved || setAside) && !this.state.error) this.saveSoon();
+      return;
     }
+    const merged = this.mergedWith(stored.text);
+    if (merged === undefined) return this.set({ inConflict: true });
+    // The steps of undo are places in the old text, and mean nothing in another.
+    if (merged !== text) this.set({ text: merged, past: [], future: [] });
+    this.setBase(stored);
+    this.saveSoon();
   }
 
-  /** Ends a conflict. Neither text is lost: theirs stays in the file's history, and undo brings mine back. */
+  /** Ends a conflict. Neither text is lost, because the file's history keeps the other. */
   resolveConflict(theirs: LibraryFile, winner: "mine" | "theirs") {
     this.setBase(theirs);
-    if (winner === "mine") void this.save("Kept over another window's changes");
-    else this.edit(theirs.text);
+    if (winner === "mine") return void this.save("Kept over another window's changes");
+    this.set({ setAside: this.state.text });
+    this.edit(theirs.text);
+    void this.save();
   }
 
   /** Drops the state of a file that was deleted or renamed, so that no pending save brings it back. */
   forget() {
-    this.state = { ...this.state, saved: this.state.text };
+    this.state = { ...this.state, saved: this.state.text, setAside: undefined };
     OpenFile.all.delete(this.path);
     sessionStorage.removeItem(this.path);
+  }
+
+  /** Returns the text with both this window's unsaved edit and another's, or undefined if they overlap. */
+  private mergedWith(theirs: string) {
+    const { text, saved } = this.state;
+    if (text === saved || text === theirs) return theirs;
+    if (theirs === saved) return text;
+    const merged = mergeEdits(saved, text, theirs);
+    // Two windows that add the same key on different lines overlap too, and make the YAML invalid.
+    return merged && this.path.endsWith(".yaml") && parse(merged).errors.length > 0 ? undefined : merged;
   }
 
   /** Reverts the last change of one list, and adds its opposite to the other. */
@@ -156,24 +172,31 @@ export class OpenFile {
 
   private keepInSession() {
     if (OpenFile.all.get(this.path) !== this) return;
-    const { text, saved, base, past, future } = this.state;
+    const { text, saved, base, past, future, setAside } = this.state;
     // If the new state is too large to store, an older one must not come back in its place.
     sessionStorage.removeItem(this.path);
-    sessionStorage.setItem(this.path, JSON.stringify({ text, saved, base, past, future }));
+    sessionStorage.setItem(this.path, JSON.stringify({ text, saved, base, past, future, setAside }));
   }
 
-  private async send(note?: string) {
-    const { text, saved, base, inConflict } = this.state;
-    if (inConflict || (text === saved && !note)) return;
+  private async send(note?: string): Promise<void> {
+    const { text, saved, base, inConflict, setAside } = this.state;
+    if (inConflict || (text === saved && !note && !setAside)) return;
     this.isSaving = true;
-    const request = api.PUT("/api/library/file", { ...byPath(this.path), body: { text, base, note } });
+    const body = { text, base, note, set_aside: setAside };
+    const request = api.PUT("/api/library/file", { ...byPath(this.path), body });
+    let newer: LibraryFile | undefined;
     try {
       const { version } = await ask(request);
+      this.set({ setAside: undefined });
       this.setBase({ text, version });
     } catch (error) {
       const reply = await request.catch(() => undefined);
-      this.set({ error: error as Error, inConflict: reply?.response.status === 409 });
+      if (reply?.response.status === 409) newer = await readFile(this.path).catch(() => undefined);
+      if (!newer || newer.version <= base) this.set({ error: error as Error });
     }
     this.isSaving = false;
+    if (!newer || newer.version <= base) return;
+    this.syncWith(newer);
+    return this.send(note);
   }
 }

@@ -2,9 +2,11 @@ import { Plus, X } from "lucide-react";
 import { Button } from "@/components/ui/Button";
 import { Field, Input, Select } from "@/components/ui/Field";
 import { useComposing } from "./composing";
-import { type Editable, NameInput, Part } from "./fields";
+import { NameInput, Part } from "./fields";
 import { freeName } from "./newSteps";
-import { type Keys, keysIn, listOf, textOf } from "./steps";
+import { carryFieldName } from "./renaming";
+import { type Keys, keysIn, listOf, type Step, textOf } from "./steps";
+import type { EditableAgent } from "./useAgent";
 
 /**
  * The types that an output field can have. Those with "unknown" allow null, so a model need not guess a missing fact.
@@ -31,8 +33,14 @@ const ownOutputs: Record<string, unknown> = {
   "Any JSON object": { type: "object" },
 };
 
-export function OutputPart({ agent }: { agent: Editable }) {
-  const schemas = useComposing().check.data?.schemas ?? [];
+export function OutputPart({ step, agent }: { step: Step; agent: EditableAgent }) {
+  const { check, known, change } = useComposing();
+  const schemas = check.data?.schemas ?? [];
+  const rename: FieldsProps["onRename"] = (schema, from, to) =>
+    change((document) => {
+      agent.write(document, "output", schema);
+      carryFieldName(document, known, step, from, to);
+    });
   const { output } = agent.keys;
   const fields = keysIn(keysIn(output).properties);
   const names = Object.keys(fields);
@@ -55,21 +63,31 @@ export function OutputPart({ agent }: { agent: Editable }) {
           </optgroup>
         </Select>
       </Field>
-      {names.length > 0 && <OutputFields schema={keysIn(output)} onChange={(schema) => agent.set("output", schema)} />}
+      {names.length > 0 && (
+        <OutputFields schema={keysIn(output)} onChange={(schema) => agent.set("output", schema)} onRename={rename} />
+      )}
     </Part>
   );
 }
 
+type FieldsProps = {
+  schema: Keys;
+  onChange: (schema: Keys) => void;
+  onRename: (schema: Keys, from: string, to: string) => void;
+};
+
 /** Edits the top-level fields of a JSON Schema. Keywords that the form cannot show are left as they are. */
-function OutputFields({ schema, onChange }: { schema: Keys; onChange: (schema: Keys) => void }) {
+function OutputFields({ schema, onChange, onRename }: FieldsProps) {
   const fields = Object.entries(keysIn(schema.properties));
   const required = listOf(schema.required);
-  const write = (next: [string, unknown][], names = required) =>
-    onChange({
-      ...schema,
-      required: names.filter((name) => next.some(([field]) => field === name)),
-      properties: Object.fromEntries(next),
-    });
+  const withFields = (next: [string, unknown][], names = required) => ({
+    ...schema,
+    required: names.filter((name) => next.some(([field]) => field === name)),
+    properties: Object.fromEntries(next),
+  });
+  const write = (next: [string, unknown][], names = required) => onChange(withFields(next, names));
+  const whyNot = (name: string) =>
+    fields.some(([other]) => other === name) ? `Another field is named ${name}.` : undefined;
   const free = (wanted: string) =>
     freeName(
       fields.map(([name]) => ({ name })),
@@ -83,18 +101,17 @@ function OutputFields({ schema, onChange }: { schema: Keys; onChange: (schema: K
         const typeName = Object.entries(fieldTypes).find(
           ([, known]) => JSON.stringify(known) === JSON.stringify(type),
         )?.[0];
-        const renameTo = (next: string) =>
-          write(
-            fields.with(i, [next, field]),
-            required.map((other) => (other === name ? next : other)),
-          );
+        const renameTo = (next: string) => {
+          const names = required.map((other) => (other === name ? next : other));
+          onRename(withFields(fields.with(i, [next, field]), names), name, next);
+        };
         return (
           <fieldset
             key={i}
             aria-label={`Field ${name}`}
-            className="grid grid-cols-[1fr_1fr_auto] gap-1.5 rounded-lg bg-sunken p-2.5"
+            className="grid grid-cols-[1fr_1fr_auto] items-start gap-1.5 rounded-lg bg-sunken p-2.5"
           >
-            <NameInput aria-label="Field name" value={name} onCommit={(next) => renameTo(free(next))} />
+            <NameInput aria-label="Field name" value={name} whyNot={whyNot} onCommit={renameTo} />
             <Select
               aria-label="Type"
               value={typeName ?? ""}

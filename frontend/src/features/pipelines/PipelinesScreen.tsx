@@ -30,7 +30,7 @@ export function PipelinesScreen() {
   const chooser = useRef<HTMLInputElement>(null);
   const importing = useMutation({
     mutationFn: async (file: File) =>
-      ask(api.POST("/api/pipelines/import", { body: { name: file.name, text: await file.text() } })),
+      ask(api.POST("/api/pipelines/import", { body: { name: file.name, text: await textOfFile(file) } })),
     onSuccess: useOpenPipeline(),
   });
   const own = pipelines.data?.filter(({ origin }) => origin === "own").length;
@@ -162,4 +162,16 @@ function Documents() {
       )}
     </Section>
   );
+}
+
+/** `file.text()` would put a question mark for each letter of a Windows code page, and so change the prompts. */
+async function textOfFile(file: File) {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(
+      `${file.name} is not in UTF-8; it may have been saved in a Windows code page or in UTF-16. Save it again as UTF-8.`,
+    );
+  }
 }

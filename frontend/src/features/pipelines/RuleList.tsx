@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/Button";
 import { Input } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { ConditionBuilder, type Vocabulary } from "./ConditionBuilder";
-import { conditionIn, sentenceOf } from "./conditions";
+import { asksOtherwise, type Rule, reasonFor, sentenceFor } from "./reasons";
 import { listOf, rulesIn } from "./steps";
 
 type Props = Vocabulary & {
@@ -15,17 +15,32 @@ type Props = Vocabulary & {
   effectOf?: (index: number) => ReactNode;
 };
 
+/** The edit of one condition so far. Its reason is worked out from where it began, since half a number says nothing. */
+type Edit = { index: number; from: Rule; to: Rule };
+
 /** Edits a list of conditions: a step's `skip_if` rules or its `must` checks. */
 export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Props) {
   const key = noun === "rule" ? "when" : "check";
   const [written, rules] = [listOf(value), rulesIn(value, key)];
   const [added, setAdded] = useState<number>();
-  const sentenceFor = (when: string) => {
-    const condition = conditionIn(when, vocabulary.facts);
-    return condition ? sentenceOf(condition) : "";
-  };
+  const [edit, setEdit] = useState<Edit>();
+  const isEdited = (i: number) =>
+    edit?.index === i && edit.to.when === rules[i]?.when && edit.to.reason === rules[i].reason;
   const write = (i: number, when: string, reason: string) =>
     onChange(written.with(i, reason || isRecord(written[i]) ? { [key]: when, reason: reason || undefined } : when));
+
+  function changeCondition(index: number, when: string) {
+    const from = edit && isEdited(index) ? edit.from : (rules[index] as Rule);
+    const reason = reasonFor(from, when, vocabulary.facts);
+    setEdit({ index, from, to: { when, reason } });
+    write(index, when, reason);
+  }
+  /** Returns a sentence to offer in place of the user's own reason, once the rule asks something else. */
+  function newReasonFor(index: number) {
+    if (!edit || !isEdited(index) || !edit.to.reason || !asksOtherwise(edit.from.when, edit.to.when)) return "";
+    const sentence = sentenceFor(edit.to.when, vocabulary.facts);
+    return sentence === edit.to.reason ? "" : sentence;
+  }
 
   return (
     <div className="flex flex-col items-start gap-3">
@@ -45,8 +60,7 @@ export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Pro
             {...vocabulary}
             label="Expression"
             value={when}
-            // A generated reason is updated with its rule. A reason that the user wrote is kept.
-            onChange={(next) => write(i, next, reason === sentenceFor(when) ? sentenceFor(next) : reason)}
+            onChange={(next) => changeCondition(i, next)}
           />
           <div className="flex gap-1.5">
             <Input
@@ -62,6 +76,14 @@ export function RuleList({ noun, value, onChange, effectOf, ...vocabulary }: Pro
               onClick={() => onChange(written.length > 1 ? written.toSpliced(i, 1) : undefined)}
             />
           </div>
+          {newReasonFor(i) && (
+            <p className="text-xs text-warn">
+              The rule has changed, and runs still record this reason.{" "}
+              <button type="button" className="link" onClick={() => write(i, when, newReasonFor(i))}>
+                Use “{newReasonFor(i)}”
+              </button>
+            </p>
+          )}
           {effectOf?.(i)}
         </fieldset>
       ))}

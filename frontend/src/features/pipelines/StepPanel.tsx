@@ -9,30 +9,41 @@ import { ConditionBuilder, ExpressionInput } from "./ConditionBuilder";
 import { useComposing } from "./composing";
 import { Faults } from "./Faults";
 import { Captioned, type Editable, FlagField, NameInput, NumberField, Part, TextField } from "./fields";
+import { Outline } from "./Outline";
 import { RuleList } from "./RuleList";
+import { renameStep } from "./renaming";
 import { SkipRules } from "./SkipRules";
-import { isOn, keysIn, listOf, placeOf, rename, type Step, textOf } from "./steps";
+import { isOn, keysIn, listOf, placeOf, type Step, textOf } from "./steps";
+import { isReview } from "./surroundings";
 
 const keyNames = (key: string) =>
   key.replace(/Arrow(\w+)/, (_, way: string) => ({ Up: "↑", Down: "↓", Left: "←" })[way] ?? "→");
 
 export function StepPanel({ step }: { step: Step }) {
   const composition = useComposing();
-  const { change, setKey, problems, detail, check } = composition;
+  const { all, known, change, setKey, problems, warnings, detail, check } = composition;
   const own: Editable = { keys: step.keys, set: (key, value) => setKey(step, key, value) };
   const [rules, checks] = [listOf(step.keys.skip_if).length, listOf(step.keys.must).length];
   const facts = [...(detail?.facts_after ?? []), ...(detail?.facts ?? [])];
+  const whyNotNamed = (name: string) => {
+    if (all.some((other) => other.name === name)) return `Another step is named ${name}.`;
+    return check.data?.reserved?.includes(name) ? `In an expression, ${name} means something else.` : undefined;
+  };
 
   return (
     <div>
       <div className="flex flex-col gap-3 pb-3">
-        <div className="flex items-end gap-2">
+        <div className="flex items-start gap-2">
           <Field label={`${words(step.kind)} name`} className="grow">
-            <NameInput value={step.name} onCommit={(name) => change((document) => rename(document, step, name))} />
+            <NameInput
+              value={step.name}
+              whyNot={whyNotNamed}
+              onCommit={(name) => change((document) => renameStep(document, known, step, name))}
+            />
           </Field>
           <Menu
             trigger={
-              <Button>
+              <Button className="mt-5.5">
                 Move or remove <ChevronDown />
               </Button>
             }
@@ -47,6 +58,7 @@ export function StepPanel({ step }: { step: Step }) {
           </Menu>
         </div>
         <Faults problems={problems.filter((problem) => problem.step === step.name)} />
+        <Faults kind="Warnings" problems={warnings.filter((warning) => warning.step === step.name)} />
         <KindFields step={step} own={own} />
       </div>
       <Part title="Skip rules" now={rules > 0 ? plural(rules, "rule") : "never skipped"} startOpen={rules > 0}>
@@ -75,7 +87,7 @@ export function StepPanel({ step }: { step: Step }) {
 
 /** Edits the keys that only this kind of step has. */
 function KindFields({ step, own }: { step: Step; own: Editable }) {
-  const { detail, check, steps } = useComposing();
+  const { detail, check, steps, root, known } = useComposing();
   const tools = check.data?.tools;
   switch (step.kind) {
     case "tool":
@@ -116,12 +128,10 @@ function KindFields({ step, own }: { step: Step; own: Editable }) {
         </>
       );
     }
-    case "parallel":
-      return (
-        detail?.facts_after?.some(({ expression }) => expression === `${step.name}.verdict`) && (
-          <ReviewThresholds own={own} />
-        )
-      );
+    case "parallel": {
+      const outline = new Outline(root, known);
+      return step.steps.some((branch) => isReview(outline.outputOf(branch))) && <ReviewThresholds own={own} />;
+    }
     case "team":
       return (
         <>

@@ -1,7 +1,8 @@
 import { kinds } from "@/components/track/kinds";
 import type { Composition } from "./composing";
 import { freeName } from "./newSteps";
-import { canMove, idAt, move, type Place, placeOf, remove, type Step, wrap } from "./steps";
+import { canMove, idAt, move, type Place, placeOf, type Step, wrap } from "./steps";
+import { removeStep } from "./wiring";
 
 export function moveTo(composition: Composition, step: Step, to: Place) {
   if (canMove(step, to)) composition.change((document) => composition.goTo(move(document, step, to)));
@@ -31,7 +32,7 @@ export function arrangements(composition: Composition, step: Step): Arrangement[
     },
   }));
   const removing = () => {
-    composition.change((document) => remove(document, step));
+    composition.rewire((document, known) => removeStep(document, known, step));
     composition.goTo(next ? idAt({ parent, index }) : (previous?.id ?? parent?.id ?? ""));
   };
 

@@ -6,6 +6,7 @@ import { useDraft } from "@/components/ui/draft";
 import { useToast } from "@/components/ui/Toast";
 import { useDebounced } from "@/components/useDebounced";
 import type { OpenFile } from "./OpenFile";
+import type { Known } from "./Outline";
 import { whileTyping } from "./queries";
 import { flatten, keysIn, type Place, type Step, setKey, stepsIn } from "./steps";
 import { edit, read } from "./yamlEdit";
@@ -36,6 +37,7 @@ export function useComposition(name: string, file: OpenFile, text: string) {
   const [set, setSet] = useState("starter");
   const [model, setModel] = useState<string>();
   const change = useChange(file);
+  const toast = useToast();
 
   // The focus moves in the render that draws the step, so the next key reaches the step however soon it is pressed.
   // Each request is a new object, so that asking for the same step again moves the focus again.
@@ -61,11 +63,20 @@ export function useComposition(name: string, file: OpenFile, text: string) {
     ...whileTyping,
   });
   const detail = check.data?.detail;
+  const known: Known = check.data ?? {};
+
+  /** Makes a change that may reach other steps, and tells the user what it did to them. */
+  const rewire = (edit: (document: Document, known: Known) => string[]) =>
+    change((document) => {
+      const notes = edit(document, known);
+      if (notes.length > 0) toast({ text: notes.join(" ") });
+    });
 
   return {
-    ...{ name, file, text, draft, check, change, ...tree },
+    ...{ name, file, text, draft, check, known, change, rewire, ...tree },
     ...{ selected, select, goTo, adding, addAt, persona, setPersona, set, setSet, model, setModel },
     problems: check.data?.problems ?? [],
+    warnings: check.data?.warnings ?? [],
     detail: detail?.step === selected?.name ? detail : undefined,
     setKey: (step: Step, key: string, value: unknown) =>
       change((document) => setKey(document, step, key, value), `${step.id}/${key}`),

@@ -101,25 +101,43 @@ function Picker({
   );
 }
 
-type NameProps = ComponentProps<typeof Input> & { value: string; onCommit: (name: string) => void };
+type NameProps = ComponentProps<typeof Input> & {
+  value: string;
+  /** Says why a name cannot be had, if it cannot. */
+  whyNot: (name: string) => string | undefined;
+  onCommit: (name: string) => void;
+};
 
-/** An input that commits a name on Enter or on blur. A half-typed name could clash with another step's. */
-export function NameInput({ value, onCommit, ...rest }: NameProps) {
+/** An input that commits a name on Enter or on blur. A name that is refused stays in it, to be corrected. */
+export function NameInput({ value, whyNot, onCommit, ...rest }: NameProps) {
   const [typed, setTyped] = useState<string>();
+  const [refusal, refuse] = useState<string>();
   const commit = () => {
     const name = identifier(typed ?? "");
+    const isNew = name !== "" && name !== value;
+    const why = isNew ? whyNot(name) : undefined;
+    refuse(why);
+    if (why) return;
     setTyped(undefined);
-    if (name && name !== value) onCommit(name);
+    if (isNew) onCommit(name);
   };
   return (
-    <Input
-      {...rest}
-      data-own-undo={typed}
-      value={typed ?? value}
-      onChange={(event) => setTyped(event.target.value)}
-      onBlur={commit}
-      onKeyDown={(event) => event.key === "Enter" && commit()}
-    />
+    <div>
+      <Input
+        {...rest}
+        data-own-undo={typed}
+        aria-invalid={Boolean(refusal)}
+        value={typed ?? value}
+        onChange={(event) => setTyped(event.target.value)}
+        onBlur={commit}
+        onKeyDown={(event) => event.key === "Enter" && commit()}
+      />
+      {refusal && (
+        <p role="alert" className="mt-1 text-xs text-danger">
+          {refusal} It is still named {value}.
+        </p>
+      )}
+    </div>
   );
 }
 

@@ -1,10 +1,29 @@
+/** The building blocks that the composer offers at a place. `wiring.ts` connects the chosen one to the other steps. */
+
 import { Bot, type LucideIcon, SearchCheck } from "lucide-react";
-import type { Schemas } from "@/api/client";
 import { words } from "@/components/format";
 import { kinds } from "@/components/track/kinds";
-import { type Place, placeOf, type Step } from "./steps";
+import { namesIn, type Rewrite, reading, rewriteValue } from "./expressions";
+import type { Outline } from "./Outline";
+import { flatten, type Keys, listOf, type Place, textOf } from "./steps";
+import { ancestorsOf, isReview, type Surroundings, surroundingsOf, workLabel } from "./surroundings";
 
-export type NewStep = { label: string; about: string; mark: LucideIcon; step: unknown; member?: boolean };
+/** What a block hands on, and the expression that reads it. */
+export type Gift =
+  | { kind: "revision" | "advice" | "value"; expression: string }
+  | { kind: "findings"; expression: string; passes: string };
+
+export type NewStep = {
+  label: string;
+  about: string;
+  mark: LucideIcon;
+  step: Keys;
+  gives?: Gift;
+  /** It can be a member of a team. */
+  member?: boolean;
+  /** Why it cannot stand at this place. */
+  obstacle?: string;
+};
 
 export function freeName(all: { name: string }[], wanted: string): string {
   let name = wanted;
@@ -12,92 +31,136 @@ export function freeName(all: { name: string }[], wanted: string): string {
   return name;
 }
 
-/** Returns the steps with an output that are sure to have run before a place, nearest first. */
-function earlier(steps: Step[], { parent, index }: Place): Step[] {
-  const inSeries = !parent || kinds[parent.kind].layout !== "branches";
-  const before = inSeries ? (parent?.steps ?? steps).slice(0, index).toReversed() : [];
-  return [...before, ...(parent ? earlier(steps, placeOf(parent)) : [])].filter(({ kind }) =>
-    ["agent", "tool", "team"].includes(kind),
-  );
+const maxTeamLevels = 3;
+const adviceInstructions = "Give your advice in a few sentences.";
+const revisionInstructions =
+  "Improve the work so far, and give all of it. Use any findings or advice that you are given, and keep what is sound.";
+
+const findingsOf = (reviewer: string): Gift => ({
+  kind: "findings",
+  expression: `${reviewer}.findings`,
+  passes: `none(${reviewer}.findings, .severity != "minor")`,
+});
+
+/** Lists the steps that can be added at a place. */
+export function newSteps(outline: Outline, place: Place): NewStep[] {
+  const around = surroundingsOf(outline, place);
+  const blocks = [...ownBlocks(outline, place, around), ...libraryBlocks(outline, around)];
+  if (place.parent?.kind !== "team") return blocks;
+  // A member hands its work to its lead alone.
+  return blocks.filter(({ member }) => member).map((block) => ({ ...block, gives: undefined }));
 }
 
-type PipelineContext = { steps: Step[]; all: Step[]; result: string; agents: Schemas["PipelineOffer"][] };
+const profileIn = (outline: Outline, { before }: Surroundings) =>
+  before.find((step) => outline.outputOf(step) === "profile")?.name;
 
-/** Lists the steps that can be added at a place. Each is valid as it stands, and reads the likeliest earlier step. */
-export function newSteps({ steps, all, result, agents }: PipelineContext, place: Place): NewStep[] {
-  const before = earlier(steps, place);
-  const subject = (before.find(({ name }) => name === result) ?? before[0])?.name;
-  const reads = subject ? ["persona", subject] : ["persona"];
+/** Reports whether a new writer would be the last to work on the result, so that it must revise it. */
+const isLastWriter = (outline: Outline, { work, reader, after }: Surroundings) =>
+  Boolean(work && !reader) &&
+  (work?.isResult || after.some((step) => namesIn(outline.keysOf(step)).includes(work?.expression ?? "")));
+
+function ownBlocks(outline: Outline, place: Place, around: Surroundings): NewStep[] {
+  const { work, review } = around;
+  const profile = profileIn(outline, around);
+  const isMember = place.parent?.kind === "team";
+  const revised = !isMember && isLastWriter(outline, around) ? work : undefined;
   // A new agent avoids the names of the library's agents, because it would inherit their keys.
-  const free = (wanted: string) => freeName([...all, ...agents], wanted);
-  const described = (description: string) => (place.parent?.kind === "team" ? { description } : {});
+  const free = (wanted: string) => freeName([...outline.all, ...(outline.known.agents ?? [])], wanted);
+  const described = (description: string) => (isMember ? { description } : {});
+  const readsOf = (subject = work) => (subject ? ["persona", subject.expression] : ["persona"]);
 
-  const writer = (name: string, instructions: string) => ({ agent: free(name), instructions, reads });
-  // If earlier steps give a profile and a plan, a reviewer gets a computed answer, so it can be tried without a model.
-  const outputOf = ({ keys, name }: Step) =>
-    keys.output ?? agents.find((agent) => agent.name === (keys.agent ?? name))?.output;
-  const profile = before.find((step) => outputOf(step) === "profile")?.name;
-  const computable = profile && before.some((step) => step.name === subject && outputOf(step) === "plan");
-  const doubtExpression = `doubt(persona, ${profile}, ${subject})`;
-  const attackExpression = `attack(${profile}, ${subject})`;
-  const reviewer = (name: string, instructions: string, computed: string) => ({
-    ...writer(name, instructions),
-    output: "findings",
-    ...(computable && { computed }),
+  const adviser = (name: string, instructions = adviceInstructions) => ({
+    agent: name,
+    instructions,
+    reads: readsOf(),
   });
+  const revising = (draft = revised?.expression) => ({
+    reads: ["persona", ...(profile && profile !== draft ? [profile] : []), { label: workLabel, value: draft }],
+    output: revised?.output,
+  });
+  const writer = (name: string) =>
+    revised ? { ...adviser(name, revisionInstructions), ...revising() } : adviser(name);
+  const writing = (name: string): Gift => ({ kind: revised ? "revision" : "advice", expression: name });
+
+  // With a profile and a plan to read, revisers and reviewers get computed answers, and can be tried with no model.
+  function reviser(name: string) {
+    if (!revised) {
+      const reads = [...readsOf(), { label: "your last draft", value: name }];
+      return { ...adviser(name, `${adviceInstructions} If you have a last draft, improve it.`), reads };
+    }
+    const draft = firstChoiceOver(name, revised.expression);
+    const computed = profile && revised.output === "plan" ? `draft(${profile}, nil, nil, ${draft})` : undefined;
+    return { ...writer(name), ...revising(draft), computed };
+  }
+  const plan = profile && review.work?.output === "plan" && review.work.expression;
+  const reviewer = (name: string, instructions: string, computed: string) => ({
+    agent: name,
+    instructions,
+    reads: readsOf(review.work),
+    output: "findings",
+    computed: plan ? computed : undefined,
+  });
+  const doubt = `doubt(persona, ${profile}, ${plan})`;
+  const nothingToReview = review.work ? undefined : "No step before this place makes anything to review";
+
   const member = (name: string, description: string) => ({
-    ...writer(name, `You ${description}.`),
+    ...adviser(free(name), `You ${description}.`),
     description: `Can ${description}`,
   });
-  const adviceInstructions = "Give this household your advice in a few sentences.";
-  const choices: NewStep[] = [
+  const [agent, looped, lead, critic] = [free("new_agent"), free("reviser"), free("lead"), free("reviewer")];
+  const [reviews, parallel, tool] = [free("reviews"), free("parallel"), free("computed")];
+  const teamLevels = ancestorsOf(place).filter(({ kind }) => kind === "team").length;
+
+  return [
     {
       label: "New agent",
       about: "A model with a prompt that you write",
       mark: Bot,
       member: true,
-      step: { ...writer("new_agent", adviceInstructions), ...described("Gives advice") },
+      step: { ...writer(agent), ...described("Gives advice") },
+      gives: writing(agent),
     },
     {
       label: "Reviewer",
       about: "An agent that lists faults in earlier work",
       mark: SearchCheck,
       member: true,
-      step: {
-        ...reviewer("reviewer", "Find what is wrong or missing in the work.", doubtExpression),
-        ...described("Finds faults"),
-      },
+      step: { ...reviewer(critic, "Find what is wrong or missing in the work.", doubt), ...described("Finds faults") },
+      gives: findingsOf(critic),
+      obstacle: nothingToReview,
     },
     {
       label: "Two parallel reviewers",
       about: "They read at once, and their findings are merged",
       mark: kinds.parallel.mark,
       step: {
-        name: free("reviews"),
+        name: reviews,
+        thresholds: { critical: 0, major: 0 },
         parallel: [
           reviewer(
-            "fact_reviewer",
+            free("fact_reviewer"),
             "Find figures and claims that are wrong, or that the persona does not support.",
-            doubtExpression,
+            doubt,
           ),
-          reviewer("risk_reviewer", "Find risks to this household that the work overlooks.", attackExpression),
+          reviewer(free("risk_reviewer"), "Find risks that the work overlooks.", `attack(${profile}, ${plan})`),
         ],
       },
+      gives: { kind: "findings", expression: `${reviews}.findings`, passes: `${reviews}.verdict == "pass"` },
+      obstacle: nothingToReview,
     },
     {
       label: "Parallel",
       about: "Branches that run at once and cannot see each other",
       mark: kinds.parallel.mark,
-      step: {
-        name: free("parallel"),
-        parallel: [writer("first_branch", adviceInstructions), writer("second_branch", adviceInstructions)],
-      },
+      step: { name: parallel, parallel: [adviser(free("first_branch")), adviser(free("second_branch"))] },
+      gives: { kind: "advice", expression: `${parallel}.reports` },
     },
     {
       label: "Loop",
       about: "Repeats its steps until a condition holds",
       mark: kinds.loop.mark,
-      step: { name: free("loop"), max: 3, loop: [writer("reviser", "Improve the work.")] },
+      step: { name: free("loop"), max: 3, loop: [reviser(looped)] },
+      gives: writing(looped),
     },
     {
       label: "Team",
@@ -105,15 +168,17 @@ export function newSteps({ steps, all, result, agents }: PipelineContext, place:
       mark: kinds.team.mark,
       member: true,
       step: {
-        team: free("lead"),
+        team: lead,
         description: "Leads a team of advisers",
-        instructions: "Give tasks to the members that this household needs, and sum up their work.",
-        reads,
+        instructions: `Give tasks to the members that are needed, and ${revised ? "use their advice to improve the work so far" : "sum up their work"}.`,
+        ...(revised ? revising() : { reads: readsOf() }),
         members: [
           member("debt_adviser", "advise on paying off debt"),
           member("savings_adviser", "advise on saving and investing"),
         ],
       },
+      gives: writing(lead),
+      obstacle: teamLevels >= maxTeamLevels ? `Teams nest at most ${maxTeamLevels} levels deep` : undefined,
     },
     {
       label: "Approval",
@@ -125,21 +190,62 @@ export function newSteps({ steps, all, result, agents }: PipelineContext, place:
       label: "Tool",
       about: "Code computes a value, with no model",
       mark: kinds.tool.mark,
-      step: { name: free("computed"), tool: "figures(read_profile(persona))" },
+      // A tool of finance would give a pipeline on another subject the shared prompts for finance.
+      step: { name: tool, tool: profile ? `figures(${profile})` : "len(persona)" },
+      gives: { kind: "value", expression: tool },
     },
     {
       label: "Sequence",
       about: "Groups steps, to skip or retry them together",
       mark: kinds.sequence.mark,
-      step: { name: free("sequence"), sequence: [writer("new_agent", adviceInstructions)] },
+      step: { name: free("sequence"), sequence: [writer(agent)] },
+      gives: writing(agent),
     },
-    ...agents.map(({ name, description }) => ({
-      label: words(name),
-      about: description ?? "From the library",
-      mark: Bot,
-      member: true,
-      step: { agent: name, name: freeName(all, name) === name ? undefined : freeName(all, name) },
-    })),
   ];
-  return choices.filter(({ member }) => member || place.parent?.kind !== "team");
+}
+
+/** Returns the expression that gives a step's output, or else, if the step did not run, another value. */
+export const firstChoiceOver = (name: string, other: string) =>
+  /^(?:[\p{L}\p{N}_.(), ]|\?\?)+$/u.test(other) ? `${name} ?? ${other}` : `${name} ?? (${other})`;
+
+/** Offers the library's agents. Where one reads a step by a name that is not there, it reads a step of that kind. */
+function libraryBlocks(outline: Outline, around: Surroundings): NewStep[] {
+  const agents = outline.known.agents ?? [];
+  // The library's reviewers read a plan under the name author, which is no agent of the library.
+  const outputs = new Map([["author", "plan"], ...agents.map(({ name, output }) => [name, output] as const)]);
+  const readable = [...around.before, ...flatten(around.loop?.steps ?? [])].map(({ name }) => name);
+
+  return agents.flatMap(({ name: agent, description, output }): NewStep | [] => {
+    const keys = outline.definitionOf(agent);
+    if (keys.computed_tasks) return []; // it leads a team, and is no step by itself
+    const name = freeName(outline.all, agent);
+    const reviews = isReview(keys.output);
+    const work = reviews ? around.review.work : around.work;
+    const step: Keys = { agent, name: name === agent ? undefined : name };
+    if (keys.reads == null) step.reads = work ? ["persona", work.expression] : ["persona"];
+
+    const readInstead = (rewrite: Rewrite) => {
+      for (const [key, value] of Object.entries({ ...keys, ...step })) {
+        const next = key === "may_lack" ? value : rewriteValue(key, value, rewrite);
+        if (JSON.stringify(next) !== JSON.stringify(value)) step[key] = next;
+      }
+    };
+    let obstacle: string | undefined;
+    for (const read of namesIn(keys).filter((read) => outputs.has(read) || outline.named(read))) {
+      const wanted = outputs.get(read);
+      const isLatest = reviews && wanted === "plan" && work?.output === wanted;
+      const standIn = isLatest
+        ? work.expression
+        : around.before.find((it) => wanted && outline.outputOf(it) === wanted)?.name;
+      const mayLack = listOf(keys.may_lack).map(textOf).includes(read) && !outline.named(read);
+      if (readable.includes(read) && !isLatest) continue;
+      if (standIn) readInstead(reading(read, standIn));
+      else if (!mayLack) obstacle ??= `It needs ${wanted ? `a ${wanted}` : read} from a step before this place`;
+    }
+
+    const revises = output && output === work?.output && isLastWriter(outline, around);
+    const gives: Gift = reviews ? findingsOf(name) : { kind: revises ? "revision" : "advice", expression: name };
+    const about = description ?? "From the library";
+    return { label: words(agent), about, mark: Bot, member: Boolean(description), step, gives, obstacle };
+  });
 }

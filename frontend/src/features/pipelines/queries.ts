@@ -10,8 +10,10 @@ export const byPath = (path: string) => ({ params: { query: { path } } });
 
 export const pathOf = (pipeline: string) => `pipelines/${pipeline}.yaml`;
 
+export const readFile = (path: string) => ask(api.GET("/api/library/file", byPath(path)));
+
 export const fileQuery = (path: string) =>
-  queryOptions({ queryKey: ["file", path], queryFn: () => ask(api.GET("/api/library/file", byPath(path))), gcTime: 0 });
+  queryOptions({ queryKey: ["file", path], queryFn: () => readFile(path), gcTime: 0 });
 
 export const formatQuery = queryOptions({
   queryKey: ["pipeline-schema"],

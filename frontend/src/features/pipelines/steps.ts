@@ -1,6 +1,6 @@
 /** Reads a pipeline's YAML as a tree of steps, and makes the canvas's changes to it. */
 
-import { type Document, isMap, isNode, isScalar, isSeq, visit, type YAMLSeq } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, type YAMLSeq } from "yaml";
 import { isKind, type Kind, kinds } from "@/components/track/kinds";
 import { isRecord } from "@/components/ui/Value";
 import { nodeAt, type Path, put } from "./yamlEdit";
@@ -106,24 +106,4 @@ export function move(document: Document, step: Step, to: Place): string {
 export function wrap(document: Document, step: Step, group: Keys, kind: Kind) {
   const [list, { index }] = [listAt(document, step.parent), placeOf(step)];
   list.items[index] = document.createNode({ ...group, [kind]: [list.items[index]] });
-}
-
-const expressionKeys = /^(when|until|check|value|reads|result|tool|must|skip_if|back_to|may_lack|computed\w*)$/;
-const templateKeys = /^(reason|goal|approval)$/;
-
-/** Renames a step, and updates every expression in this file that reads it. */
-export function rename(document: Document, step: Step, name: string) {
-  const token = /"[^"]*"|'[^']*'|\.?[\p{L}\p{N}_]+\(?/gu;
-  const inExpression = (text: string) => text.replace(token, (word) => (word === step.name ? name : word));
-  visit(document, {
-    Pair(_, { key, value }) {
-      if (String(key) === "output") return visit.SKIP;
-      for (const node of isSeq(value) ? value.items : [value]) {
-        if (!isScalar(node) || typeof node.value !== "string") continue;
-        if (expressionKeys.test(String(key))) node.value = inExpression(node.value);
-        else if (templateKeys.test(String(key))) node.value = node.value.replace(/\{\{.*?\}\}/g, inExpression);
-      }
-    },
-  });
-  setKey(document, step, "name", name);
 }

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { canMove, flatten, insert, keysIn, move, remove, rename, type Step, setKey, stepsIn, wrap } from "./steps";
+import { renameStep } from "./renaming";
+import { canMove, flatten, insert, keysIn, move, remove, type Step, setKey, stepsIn, wrap } from "./steps";
 import { edit, parse, put, read } from "./yamlEdit";
 
 /** Parses a text itself, since `read` may answer from the document that the last edit left. */
@@ -136,7 +137,7 @@ steps:
     output: {properties: {value: {const: plan}, result: plan}}
 `;
   const text = pipeline("plan");
-  expect(edit(text, (document) => rename(document, stepIn(text, "plan"), "draft"))).toBe(pipeline("draft"));
+  expect(edit(text, (document) => renameStep(document, {}, stepIn(text, "plan"), "draft"))).toBe(pipeline("draft"));
 });
 
 test("a wrapped step stands inside its group", () => {

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { sentencesOf } from "./ruleWords";
+
+test.each<[string, Record<string, unknown>, string]>([
+  [
+    "len(heuristics(p)) < 3",
+    { "len(heuristics(p))": 8, "heuristics(p)": [] },
+    "8 rules of thumb apply; the rule asks for fewer than 3.",
+  ],
+  ["!p.fire_goal", { "p.fire_goal": true }, "FIRE goal: yes; the rule asks for no."],
+  ["p.age >= 60", { "p.age": null }, "Age is unknown; the rule asks for at least 60."],
+  ['panel.verdict != "pass"', { "panel.verdict": "pass" }, "Verdict is pass; the rule asks for anything but pass."],
+  ["p.age < 25 || p.age > 60", { "p.age": 31 }, "Age is 31; the rule asks for less than 25 or more than 60."],
+  ["figures(p).share > 0.125", { "figures(p).share": 0.1254 }, "Share is 0.1254; the rule asks for more than 0.125."],
+  ["len(p.debts) == 0", { "len(p.debts)": 2 }, "Number of debts is 2; the rule asks for 0."],
+  ["!(p.x && p.age > 60 && p.y)", { "p.age": 31 }, "Age is 31."],
+  ["p.age * 2 > 60", { "p.age": 31 }, "Age is 31."],
+])("%s reads as words", (when, values, wanted) => expect(sentencesOf({ when, values }).join(" ")).toBe(wanted));

@@ -1,0 +1,131 @@
+/** Connects an added step to the others, and disconnects one that is removed. Each change is put in a sentence. */
+
+import type { Document } from "yaml";
+import { list } from "@/components/format";
+import { namesIn, readingWhole, withoutFirstChoice } from "./expressions";
+import { firstChoiceOver, type Gift, type NewStep, newSteps } from "./newSteps";
+import { type Known, Outline } from "./Outline";
+import { rewriteEverywhere } from "./renaming";
+import { flatten, insert, keysIn, listOf, type Place, placeOf, remove, type Step, textOf } from "./steps";
+import { ancestorsOf, runsInOrder, type Surroundings, surroundingsOf } from "./surroundings";
+import { put } from "./yamlEdit";
+
+const readOf = (read: unknown) => textOf(keysIn(read).value ?? read);
+
+/** Adds a block at a place, so that the pipeline uses what it gives. */
+export function addStep(document: Document, known: Known, place: Place, { step, gives }: NewStep): string[] {
+  const outline = Outline.of(document, known);
+  const around = surroundingsOf(outline, place);
+  // The other steps are changed first, because the new one shifts their paths.
+  const notes = gives && connect(document, outline, place, around, gives);
+  insert(document, place, step);
+  return notes ?? (gives?.kind === "advice" ? addReader(document, known, place, gives) : []);
+}
+
+/** Returns undefined if no step is there to take the gift. */
+function connect(document: Document, outline: Outline, place: Place, around: Surroundings, gift: Gift) {
+  const { expression } = gift;
+  if (gift.kind === "revision") return handOver(document, outline, around, expression);
+  // A library agent may be read by its name already, and a branch through the parallel step that holds it.
+  const through = `${place.parent?.name}.${gift.kind === "findings" ? "findings" : "reports"}`;
+  const readsIt = (step: Step) => {
+    const keys = outline.keysOf(step);
+    return namesIn(keys).includes(expression) || listOf(keys.reads).some((read) => readOf(read) === through);
+  };
+  if ([...around.after, ...flatten(around.loop?.steps ?? [])].some(readsIt)) return [];
+  if (gift.kind === "findings") return sendFindings(document, outline, around, gift);
+  return around.reader && addReads(document, outline, around.reader, [expression]);
+}
+
+function addReads(document: Document, outline: Outline, reader: Step, reads: unknown[]): string[] {
+  outline.set(document, reader, "reads", [...listOf(outline.keysOf(reader).reads), ...reads]);
+  return [`${reader.name} now reads ${readOf(reads.at(-1))}.`];
+}
+
+/** Puts a step's revision of the work in the place of that work. The old work stands in if the step is skipped. */
+function handOver(document: Document, outline: Outline, { work, after }: Surroundings, name: string): string[] {
+  const old = work?.expression ?? "";
+  const latest = old.split("??")[0]?.trim() ?? "";
+  const rewrite = readingWhole(latest, `${name} ?? ${latest}`);
+  const readers = after.filter((step) => outline.rewrite(document, step, rewrite)).map((step) => step.name);
+  if (work?.isResult) put(document, ["result"], firstChoiceOver(name, old));
+  return [
+    ...(work?.isResult ? [`${name} now gives the result.`] : []),
+    ...(readers.length > 0 ? [`${list(readers)} will read ${name} in place of ${latest}.`] : []),
+  ];
+}
+
+/** Shows findings to the step that can mend them. In a loop with no condition, passing the review ends the loop. */
+function sendFindings(document: Document, outline: Outline, around: Surroundings, gift: Gift & { kind: "findings" }) {
+  const { loop, review } = around;
+  const { reader } = review;
+  if (!reader) return undefined;
+  const keys = outline.keysOf(reader);
+  const isInLoop = loop && flatten(loop.steps).includes(reader);
+  const lacksDraft = isInLoop && !namesIn({ reads: keys.reads }).includes(reader.name);
+  const draft = lacksDraft ? [{ label: "your last draft", value: reader.name }] : [];
+  const notes = addReads(document, outline, reader, [...draft, gift.expression]);
+  if (!isInLoop) return notes;
+  const computed = textOf(keys.computed).replace(/^(draft\([^,]+, nil, )nil,/, `$1${gift.expression},`);
+  if (computed !== textOf(keys.computed)) outline.set(document, reader, "computed", computed);
+  if (loop.keys.until != null) return notes;
+  outline.set(document, loop, "until", gift.passes);
+  return [...notes, `${loop.name} ends once the review passes.`];
+}
+
+/** Gives advice that no later step can take a reader of its own. In a pipeline with no result, it is the result. */
+function addReader(document: Document, known: Known, place: Place, { expression }: Gift): string[] {
+  const outline = Outline.of(document, known);
+  if (outline.root.result == null) {
+    const giver = outline.named(expression);
+    // A profile or a baseline is made for a step that is still to be added.
+    if (giver && ![undefined, "plan"].includes(outline.outputOf(giver) as string)) return [];
+    put(document, ["result"], expression);
+    return [`${expression} now gives the result.`];
+  }
+  const parent = outline.all.find(({ id }) => id === place.parent?.id);
+  const here = { parent, index: place.index };
+  for (const at of [here, ...ancestorsOf(here).map(placeOf)].filter(runsInOrder)) {
+    const next = { ...at, index: at.index + 1 };
+    const [writer] = newSteps(outline, next);
+    if (writer?.gives?.kind !== "revision") continue;
+    const step = { ...writer.step, reads: [...listOf(writer.step.reads), expression] };
+    const notes = addStep(document, known, next, { ...writer, step });
+    return [`${writer.gives.expression} was added to read ${expression}.`, ...notes];
+  }
+  return [];
+}
+
+/** Removes a step, and takes it out of the reads and the conditions of loops. What else reads it becomes a fault. */
+export function removeStep(document: Document, known: Known, step: Step): string[] {
+  remove(document, step);
+  const rest = Outline.of(document, known);
+  const gone = flatten([step])
+    .map(({ name }) => name)
+    .filter((name) => !rest.named(name));
+  const used = [rest.root, ...rest.all.map(rest.keysOf)].flatMap(namesIn);
+  for (const name of gone.filter((name) => used.includes(name))) {
+    const withoutFindings = (expression: string) => expression.replace(`, nil, ${name}.findings,`, ", nil, nil,");
+    rewriteEverywhere(document, known, (expression) => withoutFindings(withoutFirstChoice(name)(expression)));
+  }
+
+  const outline = Outline.of(document, known);
+  const readsOnlyGone = (expression: string) => {
+    const read = namesIn({ value: expression }).filter((name) => gone.includes(name) || outline.named(name));
+    return read.length > 0 && read.every((name) => gone.includes(name));
+  };
+  const notes = outline.root.result === rest.root.result ? [] : [`The result is now ${outline.root.result}.`];
+  for (const other of outline.all) {
+    const reads = listOf(other.keys.reads);
+    const kept = reads.filter((read) => !readsOnlyGone(readOf(read)));
+    if (kept.length < reads.length) {
+      outline.set(document, other, "reads", kept);
+      notes.push(`${other.name} no longer reads ${step.name}.`);
+    }
+    if (readsOnlyGone(textOf(other.keys.until))) {
+      outline.set(document, other, "until", undefined);
+      notes.push(`${other.name} has no condition to end on now.`);
+    }
+  }
+  return notes;
+}
