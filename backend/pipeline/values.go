@@ -148,7 +148,9 @@ func (l *loader) compile(at *yamltree.Node, key, source string, from viewpoint) 
 	if expression == nil {
 		return nil
 	}
-	l.noteReads(expression, from.step)
+	if !strings.HasPrefix(key, "computed") || !from.step.Agent.readsForModel() {
+		l.noteReads(expression, from.step)
+	}
 	l.warnOfMissingVerdict(at, key, expression)
 	if key == "reason" || key == "must" {
 		return expression

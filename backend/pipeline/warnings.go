@@ -32,12 +32,19 @@ func (l *loader) noteReads(e *expr.Expression, reader *Step) {
 		if step == nil || step == reader {
 			continue
 		}
-		l.isRead[step] = true
-		if step.Flow() != AtOnce {
-			continue
-		}
-		for _, branch := range step.Steps {
-			l.isRead[branch] = l.isRead[branch] || passesOn(path[1:], branch)
+		l.markRead(step, path[1:])
+	}
+}
+
+// markRead records that some fields of a step's output are read, and with them the branches that they come from.
+func (l *loader) markRead(step *Step, fields []string) {
+	l.isRead[step] = true
+	if step.Flow() != AtOnce {
+		return
+	}
+	for _, branch := range step.Steps {
+		if passesOn(fields, branch) {
+			l.markRead(branch, fields[min(2, len(fields)):])
 		}
 	}
 }
@@ -82,6 +89,9 @@ func (l *loader) warnOfUnreadSteps() {
 	}
 	l.current = nil
 }
+
+// readsForModel reports whether the agent is written for a model. A model gets its reads, whatever computed would read.
+func (a *Agent) readsForModel() bool { return len(a.Reads) > 0 && !a.isAlwaysComputed() }
 
 func (a *Agent) isAlwaysComputed() bool {
 	return len(a.Models) == 1 && a.Models[0] == ModelChoice{Use: model.Builtin}

@@ -64,7 +64,7 @@ function useOf(run: Run, outline: Outline, step: Step, { gives }: NewStep) {
   const inside = flatten([step]).map(({ name }) => name);
   const givers = step.parent?.kind === "parallel" ? [...inside, step.parent.name] : inside;
   const readers = run.steps.filter(({ name }) => !inside.includes(name));
-  const latest = run.steps.findLast(({ name }) => name === gives?.expression);
+  const latest = run.steps.findLast(({ name, kind }) => name === gives?.expression && kind !== "call");
   const isInLoop = outline.all.some((other) => other.kind === "loop" && flatten([other]).includes(step));
   if (readers.some(({ handoffs }) => handoffs?.some(({ from }) => givers.includes(from)))) return "handed on";
   if (
@@ -73,6 +73,7 @@ function useOf(run: Run, outline: Outline, step: Step, { gives }: NewStep) {
     JSON.stringify(run.result) === JSON.stringify(latest.output)
   )
     return "the result";
+  if (step.kind === "parallel" && step.steps.every(({ name }) => name in keysIn(run.result))) return "the result";
   if (step.kind === "approval") return run.steps.find(({ name }) => name === step.name)?.question?.answer && "answered";
   // After the last writer, a review or a figure is shown with the run, for its own sake.
   const isLast =
@@ -156,8 +157,9 @@ test("in each shipped pipeline, a block has no fault or warning where it is adde
 
 test("renaming any step of a shipped pipeline changes nothing that a run gives", async ({ app }) => {
   test.setTimeout(600_000);
+  const pipelines = (await ask(app.api.GET("/api/pipelines"))) ?? [];
   await ask(app.api.POST("/api/pipelines", { body: { name: "mine", text: "" } }));
-  for (const { name } of (await ask(app.api.GET("/api/pipelines"))) ?? []) {
+  for (const { name } of pipelines) {
     const text = copyOf(name);
     const { all, known } = await outlineOf(app, text);
     let renamed = text;

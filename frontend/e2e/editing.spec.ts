@@ -18,11 +18,12 @@ async function rename(page: Page, label: string, name: string) {
   await page.keyboard.press("Enter");
 }
 
+const storedRun = (app: App, id: string) => ask(app.api.GET("/api/runs/{id}", { params: { path: { id } } }));
+
 async function finishedRun(app: App, model: string) {
   const { id } = await app.startRun({ text: personas.salaried, pipeline: "mine", model });
-  const read = () => ask(app.api.GET("/api/runs/{id}", { params: { path: { id } } }));
-  await expect.poll(async () => (await read()).status).toBe("succeeded");
-  return read();
+  await expect.poll(async () => (await storedRun(app, id)).status).toBe("succeeded");
+  return storedRun(app, id);
 }
 
 const historyOf = async (app: App, path: string) =>
@@ -45,11 +46,10 @@ test("reviewers in a loop read each new draft, the reviser gets their findings, 
   let drafts = 0;
   model.script = (prompt) => {
     prompts.push(prompt);
-    const isSound = prompt.includes("Draft 2.");
-    model.replies.review = {
-      findings: isSound ? [] : [{ target: "/summary", severity: "major", message: "Too vague." }],
-    };
-    return {};
+    const findings = prompt.includes("Draft 2.")
+      ? []
+      : [{ target: "/summary", severity: "major", message: "Too vague." }];
+    return /Find (figures|risks)/.test(prompt) ? { content: JSON.stringify({ findings }) } : {};
   };
   model.replies = {
     get plan() {
@@ -88,8 +88,10 @@ test("a rename reaches the library's agents, a taken name is refused, and an unr
   await rename(page, "Agent name", "rules");
   await step(page, "Rules").waitFor();
   await expectSaved(page);
-  const { steps } = await finishedRun(app, fakeModel);
-  expect(steps.find(({ name }) => name === "goal_optimizer")?.handoffs?.map(({ from }) => from)).toContain("rules");
+  const withBaseline = await app.startRun({ text: personas.salaried, pipeline: "hierarchical", model: "builtin" });
+  const { result } = await finishedRun(app, "builtin");
+  expect(result).toHaveProperty("deviations.0");
+  await expect.poll(async () => (await storedRun(app, withBaseline.id)).result).toEqual(result);
   await rename(page, "Agent name", "heuristic_strategist");
   await expect.poll(() => textOf(app, "mine")).toBe(original);
 

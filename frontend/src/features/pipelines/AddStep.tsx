@@ -11,7 +11,8 @@ export function AddStep({ place }: { place: Place }) {
   const { steps, root, known, rewire, addAt, goTo } = useComposing();
   const [typed, setTyped] = useState("");
   const has = (text: string) => text.toLowerCase().includes(typed.trim().toLowerCase());
-  const choices = newSteps(new Outline(root, known), place)
+  const outline = new Outline(root, known);
+  const choices = newSteps(outline, outline.placeLike(place))
     .filter(({ label, about }) => has(`${label} ${about}`))
     .toSorted((a, b) => Number(has(b.label)) - Number(has(a.label)));
 

@@ -1,7 +1,7 @@
 import type { Document } from "yaml";
 import type { Schemas } from "@/api/client";
 import { type Rewrite, rewriteValue } from "./expressions";
-import { flatten, type Keys, keysIn, type Step, setKey, stepsIn, textOf } from "./steps";
+import { flatten, type Keys, keysIn, type Place, type Step, setKey, stepsIn, textOf } from "./steps";
 
 /** What the server's check knows beyond the pipeline's own text. */
 export type Known = Partial<Pick<Schemas["DraftReport"], "agents" | "outputs" | "result_schema">>;
@@ -24,6 +24,9 @@ export class Outline {
   }
 
   named = (name: string) => this.all.find((step) => step.name === name);
+
+  /** Returns a place of an earlier outline as a place of this one. */
+  placeLike = ({ parent, index }: Place): Place => ({ parent: this.all.find(({ id }) => id === parent?.id), index });
 
   /** Returns an agent's keys: those under the pipeline's `agents`, over those in the library. */
   definitionOf(agent: string): Keys {

@@ -51,6 +51,10 @@ export function newSteps(outline: Outline, place: Place): NewStep[] {
   return blocks.filter(({ member }) => member).map((block) => ({ ...block, gives: undefined }));
 }
 
+/** Returns the block "New agent", under the name for one that is added to read another block. */
+export const joinerAt = (outline: Outline, place: Place) =>
+  ownBlocks(outline, place, surroundingsOf(outline, place), "joiner")[0];
+
 const profileIn = (outline: Outline, { before }: Surroundings) =>
   before.find((step) => outline.outputOf(step) === "profile")?.name;
 
@@ -59,7 +63,7 @@ const isLastWriter = (outline: Outline, { work, reader, after }: Surroundings) =
   Boolean(work && !reader) &&
   (work?.isResult || after.some((step) => namesIn(outline.keysOf(step)).includes(work?.expression ?? "")));
 
-function ownBlocks(outline: Outline, place: Place, around: Surroundings): NewStep[] {
+function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentName = "new_agent"): NewStep[] {
   const { work, review } = around;
   const profile = profileIn(outline, around);
   const isMember = place.parent?.kind === "team";
@@ -107,7 +111,7 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings): NewSte
     ...adviser(free(name), `You ${description}.`),
     description: `Can ${description}`,
   });
-  const [agent, looped, lead, critic] = [free("new_agent"), free("reviser"), free("lead"), free("reviewer")];
+  const [agent, looped, lead, critic] = [free(agentName), free("reviser"), free("lead"), free("reviewer")];
   const [reviews, parallel, tool] = [free("reviews"), free("parallel"), free("computed")];
   const teamLevels = ancestorsOf(place).filter(({ kind }) => kind === "team").length;
 
@@ -214,11 +218,15 @@ function libraryBlocks(outline: Outline, around: Surroundings): NewStep[] {
   // The library's reviewers read a plan under the name author, which is no agent of the library.
   const outputs = new Map([["author", "plan"], ...agents.map(({ name, output }) => [name, output] as const)]);
   const readable = [...around.before, ...flatten(around.loop?.steps ?? [])].map(({ name }) => name);
+  // A step may read an agent that the pipeline lacks. A new step that comes too late for it must not take that name.
+  const lacked = outline.all
+    .filter((step) => !around.after.includes(step))
+    .flatMap((step) => listOf(outline.keysOf(step).may_lack).map((name) => ({ name: textOf(name) })));
 
   return agents.flatMap(({ name: agent, description, output }): NewStep | [] => {
     const keys = outline.definitionOf(agent);
     if (keys.computed_tasks) return []; // it leads a team, and is no step by itself
-    const name = freeName(outline.all, agent);
+    const name = freeName([...outline.all, ...lacked], agent);
     const reviews = isReview(keys.output);
     const work = reviews ? around.review.work : around.work;
     const step: Keys = { agent, name: name === agent ? undefined : name };

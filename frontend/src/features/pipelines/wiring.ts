@@ -3,38 +3,50 @@
 import type { Document } from "yaml";
 import { list } from "@/components/format";
 import { namesIn, readingWhole, withoutFirstChoice } from "./expressions";
-import { firstChoiceOver, type Gift, type NewStep, newSteps } from "./newSteps";
+import { firstChoiceOver, type Gift, joinerAt, type NewStep } from "./newSteps";
 import { type Known, Outline } from "./Outline";
 import { rewriteEverywhere } from "./renaming";
-import { flatten, insert, keysIn, listOf, type Place, placeOf, remove, type Step, textOf } from "./steps";
+import { flatten, insert, type Keys, keysIn, listOf, type Place, placeOf, remove, type Step, textOf } from "./steps";
 import { ancestorsOf, runsInOrder, type Surroundings, surroundingsOf } from "./surroundings";
 import { put } from "./yamlEdit";
 
 const readOf = (read: unknown) => textOf(keysIn(read).value ?? read);
 
 /** Adds a block at a place, so that the pipeline uses what it gives. */
-export function addStep(document: Document, known: Known, place: Place, { step, gives }: NewStep): string[] {
+export function addStep(document: Document, known: Known, at: Place, block: NewStep): string[] {
   const outline = Outline.of(document, known);
-  const around = surroundingsOf(outline, place);
+  const place = outline.placeLike(at);
   // The other steps are changed first, because the new one shifts their paths.
-  const notes = gives && connect(document, outline, place, around, gives);
-  insert(document, place, step);
-  return notes ?? (gives?.kind === "advice" ? addReader(document, known, place, gives) : []);
+  const notes = block.gives ? connect(document, outline, place, block.step, block.gives) : [];
+  if (notes) {
+    insert(document, place, block.step);
+    return notes;
+  }
+  return addWithJoiner(document, outline, place, block);
 }
 
-/** Returns undefined if no step is there to take the gift. */
-function connect(document: Document, outline: Outline, place: Place, around: Surroundings, gift: Gift) {
+/** Returns undefined for advice that no step is there to take. */
+function connect(document: Document, outline: Outline, place: Place, step: Keys, gift: Gift): string[] | undefined {
+  const around = surroundingsOf(outline, place);
   const { expression } = gift;
   if (gift.kind === "revision") return handOver(document, outline, around, expression);
   // A library agent may be read by its name already, and a branch through the parallel step that holds it.
-  const through = `${place.parent?.name}.${gift.kind === "findings" ? "findings" : "reports"}`;
-  const readsIt = (step: Step) => {
-    const keys = outline.keysOf(step);
-    return namesIn(keys).includes(expression) || listOf(keys.reads).some((read) => readOf(read) === through);
+  const isGroup = "parallel" in step || "loop" in step || "sequence" in step;
+  const through = !isGroup && `${place.parent?.name}.${gift.kind === "findings" ? "findings" : "reports"}`;
+  const readsIt = (other: Step) => {
+    const { reads } = outline.keysOf(other);
+    return namesIn({ reads }).includes(expression) || listOf(reads).some((read) => readOf(read) === through);
   };
   if ([...around.after, ...flatten(around.loop?.steps ?? [])].some(readsIt)) return [];
   if (gift.kind === "findings") return sendFindings(document, outline, around, gift);
-  return around.reader && addReads(document, outline, around.reader, [expression]);
+  if (around.reader) return addReads(document, outline, around.reader, [expression]);
+  if (gift.kind === "value") return [];
+  if (outline.root.result != null) return undefined;
+  // A profile or a baseline is made for a step that is still to be added, and is no result.
+  const { output } = { ...outline.definitionOf(textOf(step.agent)), ...step };
+  if (output != null && output !== "plan") return [];
+  put(document, ["result"], expression);
+  return [`${expression} now gives the result.`];
 }
 
 function addReads(document: Document, outline: Outline, reader: Step, reads: unknown[]): string[] {
@@ -59,7 +71,7 @@ function handOver(document: Document, outline: Outline, { work, after }: Surroun
 function sendFindings(document: Document, outline: Outline, around: Surroundings, gift: Gift & { kind: "findings" }) {
   const { loop, review } = around;
   const { reader } = review;
-  if (!reader) return undefined;
+  if (!reader) return [];
   const keys = outline.keysOf(reader);
   const isInLoop = loop && flatten(loop.steps).includes(reader);
   const lacksDraft = isInLoop && !namesIn({ reads: keys.reads }).includes(reader.name);
@@ -73,26 +85,19 @@ function sendFindings(document: Document, outline: Outline, around: Surroundings
   return [...notes, `${loop.name} ends once the review passes.`];
 }
 
-/** Gives advice that no later step can take a reader of its own. In a pipeline with no result, it is the result. */
-function addReader(document: Document, known: Known, place: Place, { expression }: Gift): string[] {
-  const outline = Outline.of(document, known);
-  if (outline.root.result == null) {
-    const giver = outline.named(expression);
-    // A profile or a baseline is made for a step that is still to be added.
-    if (giver && ![undefined, "plan"].includes(outline.outputOf(giver) as string)) return [];
-    put(document, ["result"], expression);
-    return [`${expression} now gives the result.`];
+/** Adds a block, and after it an agent that works the block's advice into the result. */
+function addWithJoiner(document: Document, outline: Outline, place: Place, block: NewStep): string[] {
+  const afterGroups = ancestorsOf(place).map((group) => ({ parent: group.parent, index: placeOf(group).index + 1 }));
+  for (const next of [place, ...afterGroups].filter(runsInOrder)) {
+    const joiner = joinerAt(outline, next);
+    if (joiner?.gives?.kind !== "revision") continue;
+    const advice = block.gives?.expression;
+    const step = { ...joiner.step, reads: [...listOf(joiner.step.reads), advice] };
+    const notes = addStep(document, outline.known, next, { ...joiner, step });
+    insert(document, place, block.step);
+    return [`${joiner.gives.expression} was added to read ${advice}.`, ...notes];
   }
-  const parent = outline.all.find(({ id }) => id === place.parent?.id);
-  const here = { parent, index: place.index };
-  for (const at of [here, ...ancestorsOf(here).map(placeOf)].filter(runsInOrder)) {
-    const next = { ...at, index: at.index + 1 };
-    const [writer] = newSteps(outline, next);
-    if (writer?.gives?.kind !== "revision") continue;
-    const step = { ...writer.step, reads: [...listOf(writer.step.reads), expression] };
-    const notes = addStep(document, known, next, { ...writer, step });
-    return [`${writer.gives.expression} was added to read ${expression}.`, ...notes];
-  }
+  insert(document, place, block.step);
   return [];
 }
 
