@@ -74,7 +74,8 @@ func (d *planDraft) addOwnRules(own []OwnRule) {
 	}
 	if names != nil {
 		d.plan.Assumptions = append(d.plan.Assumptions, "The budget follows the rules of thumb as they come with Turnout. "+
-			"Your wording of "+english.WordSeries(names, "and")+" is among the actions, but only a model can work out amounts from it.")
+			"Your wording of "+english.WordSeries(names, "and")+
+			" is among the actions, but only a model can work out amounts from it.")
 	}
 }
 

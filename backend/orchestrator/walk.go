@@ -135,7 +135,8 @@ func Models(p *pipeline.Pipeline, runModel string) ([]string, error) {
 			case name == model.Builtin && step.Team != nil && a.ComputedTasks == nil:
 				return nil, needsModel(a, "computed_tasks")
 			case name != model.Builtin && a.Prompt.IsEmptied:
-				return nil, fault.New(fault.Invalid, "the agent %s cannot be sent to a model with no instructions; write them in %s",
+				return nil, fault.New(fault.Invalid,
+					"the agent %s cannot be sent to a model with no instructions; write them in %s",
 					a.Name, cmp.Or(a.Prompt.RoleFile, "its step"))
 			case name != model.Builtin && !slices.Contains(models, name):
 				models = append(models, name)

@@ -33,21 +33,23 @@ func TestWhatRunsButCannotBeMeantIsAWarning(t *testing.T) {
 		return result + "[reader, {agent: adviser, skip_if: {when: " + when + ", reason: '" + reason + "'}}]"
 	}
 	for text, want := range map[string]string{
-		result + "[helper, adviser]":                                                                          "",
-		result + "[{agent: helper, name: aide}, adviser]":                                                     "adviser looks for it under the name helper",
-		result + "[reader, adviser]":                                                                          "nothing reads reader",
-		result + "[{agent: reader, must: reader.retired}, adviser]":                                           "nothing reads reader",
-		result + "[reader, {approval: Right?}, adviser]":                                                      "",
-		result + "[adviser, checker]":                                                                         "",
-		result + "[{loop: [adviser, checker]}]":                                                               "nothing reads checker",
-		result + "[{agent: a, computed: today, model: builtin}, adviser]":                                     "",
-		result + both + "{agent: adviser, reads: both.reports}]":                                              "",
-		result + both + "{agent: adviser, reads: both.reports.second}]":                                       "nothing reads reader",
-		result + "[{agent: reader, challenge: true}, {agent: adviser, reads: challenges}]":                    "",
-		result + "[reader, {agent: adviser, computed: string(reader)}]":                                       "nothing reads reader",
+		result + "[helper, adviser]":                                                       "",
+		result + "[{agent: helper, name: aide}, adviser]":                                  "looks for it under the name helper",
+		result + "[reader, adviser]":                                                       "nothing reads reader",
+		result + "[{agent: reader, must: reader.retired}, adviser]":                        "nothing reads reader",
+		result + "[reader, {approval: Right?}, adviser]":                                   "",
+		result + "[adviser, checker]":                                                      "",
+		result + "[{loop: [adviser, checker]}]":                                            "nothing reads checker",
+		result + "[{agent: a, computed: today, model: builtin}, adviser]":                  "",
+		result + both + "{agent: adviser, reads: both.reports}]":                           "",
+		result + both + "{agent: adviser, reads: both.reports.second}]":                    "nothing reads reader",
+		result + "[{agent: reader, challenge: true}, {agent: adviser, reads: challenges}]": "",
+		result + "[reader, {agent: adviser, computed: string(reader)}]":                    "nothing reads reader",
+
 		result + "[{name: p, parallel: [{name: q, parallel: [reader]}]}, {agent: adviser, reads: p.reports}]": "",
-		"steps: [helper, adviser]":                                                                            "",
-		"steps: [reader, adviser]":                                                                            "nothing reads reader",
+
+		"steps: [helper, adviser]": "",
+		"steps: [reader, adviser]": "nothing reads reader",
 
 		rule("reader.age < 12", "Fewer than 3 years"):     `the reason says "than 3"`,
 		rule("reader.age < 12", "Under five"):             `the reason says "Under five"`,

@@ -108,6 +108,7 @@ for (const [base, text] of Object.entries(bases)) {
   }) => {
     test.setTimeout(600_000);
     model.delegates = true;
+    model.findsFault = true;
     await ask(app.api.POST("/api/pipelines", { body: { name: "mine", text } }));
     const additions = additionsTo(text, await outlineOf(app, text));
     expect(additions.length).toBeGreaterThanOrEqual(7);

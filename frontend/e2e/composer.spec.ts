@@ -172,7 +172,7 @@ test("every kind of step is sound when added, and can be nested, dragged, rename
 
   const text = await textOf(app, "all");
   expect(parse(text)).toMatchObject({
-    result: "the_planner",
+    result: "new_agent ?? the_planner",
     steps: [
       "persona_profiler",
       { agent: "goal_optimizer", name: "the_planner" },

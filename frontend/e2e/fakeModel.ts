@@ -36,6 +36,8 @@ export class FakeModel {
   replies: Partial<Record<OutputKind, object | string>> = {};
   /** If this is set, a lead gives each of its members a task. Otherwise it answers by itself. */
   delegates = false;
+  /** If this is set, each review has one major finding. */
+  findsFault = false;
   /** Changes a reply by what its messages say: its text, the model that it names, or its reason for ending. */
   script?: (prompt: string) => { content?: string; served?: string; ending?: string };
   /** What happens to the next requests in place of a reply: a 503, or a connection that closes. */
@@ -100,6 +102,8 @@ export class FakeModel {
     const bare = Object(minimalValue(schema ?? {}));
     const members = this.delegates && schema?.properties?.tasks?.items?.properties?.member?.enum;
     if (members) bare.tasks = members.map((member) => ({ id: member, member, goal: "Help", criteria: [], after: [] }));
+    const finding = this.findsFault && schema?.properties?.findings?.items;
+    if (finding) bare.findings = [{ ...Object(minimalValue(finding)), severity: "major" }];
     const changes = this.script?.(messages.map(({ content }) => content).join("\n")) ?? {};
     const content =
       changes.content ?? (typeof scripted === "string" ? scripted : JSON.stringify({ ...bare, ...scripted }));
