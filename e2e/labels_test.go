@@ -150,7 +150,7 @@ func TestALabelReachesNoModelAndLeavesOnlyIfAMeasureReadsIt(t *testing.T) {
 			t.Errorf("the %s holds a label that no measure reads", name)
 		}
 	}
-	mustContain(t, outputs["csv"], "known_age", "persona_text,label_gold_topic\n", "My parcel is late.,delivery\n")
+	mustContain(t, outputs["csv"], "known_age", "made_elsewhere,label_gold_topic\n", "My parcel is late.,,,FALSE,delivery\n")
 	mustContain(t, outputs["json"], `"age":31`, `"gold_topic":"delivery"`)
 	mustContain(t, u.exits(0, append(batch, "--all-labels")...).stdout, "Zelda Quill")
 	mustContain(t, u.exits(0, "export", c.ID, "--format", "csv", "--all-labels").stdout, "Zelda Quill,delivery,02139")

@@ -27,7 +27,7 @@ func (app *App) checkOut(c *cobra.Command, args []string) error {
 		return err
 	}
 	if info, err := os.Stat(out); err != nil || !info.Mode().IsRegular() {
-		return nil
+		return nil //nolint:nilerr // a file that is not there cannot be destroyed
 	}
 	for _, input := range inputFiles(c, args) {
 		if download.SameFile(out, input) {

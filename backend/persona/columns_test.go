@@ -75,7 +75,7 @@ func TestTheLikelyColumnIsOfferedAndNeverTakenUnasked(t *testing.T) {
 		{"a.csv", "Export of 3 May,,\n\nName,Story,Note\nAnn,NURSE,ok\nBob,DRIVER,\n", "Story"},
 		{"a.csv", "story\n" + nurseStory + "\n" + driverStory + "\n", "story"},
 		{"a.csv", "n,body,channel\n1,NURSE,text\n2,DRIVER,call\n", "body"},
-		{"a.tsv", "n\tWhat is your situation with money today?\n1\tNURSE\n2\tDRIVER\n", "What is your situation with money today?"},
+		{"a.tsv", "n\tWhat is your situation with money?\n1\tNURSE\n2\tDRIVER\n", "What is your situation with money?"},
 		{"a.csv", "chat,user 1 personas\n" + long + ",NURSE\n" + long + ",DRIVER\n", "user 1 personas"},
 		{"a.jsonl", `{"work_persona": ` + long + `, "persona": NURSE} {"work_persona": ` + long + `, "persona": DRIVER}`, "persona"},
 		{"a.json", `[{"request": NURSE, "goals": [{"a": "b c d e f g h"}]}, {"request": DRIVER}]`, "request"},

@@ -27,7 +27,8 @@ func CheckOutput(home, path string) error {
 	case isIn(home) && slices.Contains([]string{databaseFile, databaseFile + "-wal", databaseFile + "-shm",
 		databaseFile + "-journal"}, name), isTarget(home, databaseFile):
 		what = "the database itself"
-	case isIn(home) && name == withdrawalsFile, isTarget(home, withdrawalsFile), isIn(home, locksFolder), isIn(home, copiesFolder),
+	case isIn(home) && name == withdrawalsFile, isTarget(home, withdrawalsFile),
+		isIn(home, locksFolder), isIn(home, copiesFolder),
 		slices.ContainsFunc(copies, func(c os.DirEntry) bool { return isTarget(home, copiesFolder, c.Name()) }):
 		what = "among the files that Turnout keeps for itself"
 	case isTarget(program):
