@@ -145,9 +145,10 @@ func TestALabelReachesNoModelAndLeavesOnlyIfAMeasureReadsIt(t *testing.T) {
 	for _, format := range []string{"json", "csv"} {
 		outputs["study "+format] = u.exits(0, "study", "export", study, "--format", format).stdout
 	}
+	private := regexp.MustCompile(`Zelda|[^.\d]02139`) // the zip code's digits may also occur in a measured time
 	for name, output := range outputs {
-		if strings.Contains(output, "Zelda") || strings.Contains(output, "02139") {
-			t.Errorf("the %s holds a label that no measure reads", name)
+		if found := private.FindString(output); found != "" {
+			t.Errorf("the %s holds %q, which no measure reads", name, found)
 		}
 	}
 	mustContain(t, outputs["csv"], "known_age", "made_elsewhere,label_gold_topic\n", "My parcel is late.,,,FALSE,delivery\n")
