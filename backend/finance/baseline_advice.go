@@ -29,7 +29,7 @@ var ruleAdvice = [...]struct {
 		return "Put a first sum in cash before anything else." + sayIf(d.Starter > 0, " Aim for %s.", d.Money(d.Starter))
 	}},
 	{"employer_match", "Take the whole match", func(d *planDraft) string {
-		return "Contribute at least what your employer matches." +
+		return "Contribute at least what an employer matches, if one does." +
 			sayIf(d.Match.Needs > 0, " That is %s a month.", d.Money(d.Match.Needs))
 	}},
 	{

@@ -43,7 +43,8 @@ func (a *audit) checkShares(sums *item) {
 	if a.h.IncomeKnown && a.h.TakeHome == 0 && b.total == 0 && b.shares == 0 {
 		return // there is nothing to share out
 	}
-	if !(math.Abs(b.shares-1) <= 0.001+0.01*math.Sqrt(float64(min(len(b.lines), 25)))) {
+	tolerance := 0.001 + 0.01*math.Sqrt(float64(min(len(b.lines), 25)))
+	if !(math.Abs(b.shares-1) <= tolerance) && !(math.Abs(b.shares-a.shareWithShortfall()) <= tolerance) {
 		sums.prove(Finding{
 			Severity: Major, Target: "/budget", Stated: share(b.shares), Right: "1",
 			Message: fmt.Sprintf("The budget's shares add up to %s, not 1.", share(b.shares)),
@@ -57,6 +58,15 @@ func (a *audit) checkShares(sums *item) {
 			})
 		}
 	}
+}
+
+// shareWithShortfall is what shares of take-home pay add up to if the budget holds the shortfall that the plan admits.
+func (a *audit) shareWithShortfall() float64 {
+	pay, shortfall := orZero(a.plan.MonthlyTakeHome), orZero(a.plan.MonthlyShortfall)
+	if pay == 0 || math.Abs(a.budget.total-pay-shortfall) > a.sumSlack(pay) {
+		return 1
+	}
+	return a.budget.total / pay
 }
 
 func share(fraction float64) string {

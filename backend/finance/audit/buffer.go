@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 
 	"turnout/backend/finance"
 )
@@ -59,6 +60,27 @@ func (a *audit) checkBuffer() {
 	if !a.budgetAddsUp {
 		a.buffer.forfeit("/emergency_fund", budgetDoesNotAddUp)
 	}
+}
+
+// judgeCover checks "the reserve is six months of spending", in a sentence that gives no sum.
+func (a *audit) judgeCover(s *sentence, i int) {
+	months := s.at(i - 1).count()
+	if s.at(i).text != "months" || months == 0 || s.isHedged() || s.isLater(i) || a.h.LivingSource != finance.LivingStated ||
+		!s.part(i+1, i+5).has("spending", "expenses", "costs", "bills", "essentials") || s.at(i-2).count() > 0 ||
+		s.at(i-2).oneOf("to", "or", "in", "than", "least", "first") && s.at(i-3).count() > 0 || s.at(i-2).oneOf("least", "than") ||
+		s.has("track", "review", "log", "last", "past", "first", "starter", "toward") || orZero(a.plan.EmergencyFund) == 0 ||
+		slices.ContainsFunc(s.words, func(w word) bool { return w.money }) {
+		return
+	}
+	right := a.costsOf(months)
+	if nearAny(a.fund(), 0.25, right) || nearAny(a.cashKept(), 0.25, right) ||
+		s.has("have", "savings", "today", "now") && nearAny(a.h.Cash, 0.25, right) {
+		return
+	}
+	found := Finding{Target: s.place(), Stated: s.at(i-1).text + " months", Right: "about " + a.h.Money(right[0])}
+	found.Message = fmt.Sprintf("The text speaks of %s of costs, which is %s, but the plan's fund is %s.",
+		found.Stated, found.Right, a.h.Money(a.fund()))
+	a.buffer.warn(found)
 }
 
 // bufferMayEndEarly reports whether the budget's saving for emergencies may stop at a first buffer. It does not if the

@@ -19,9 +19,10 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 	}
 	var what string
 	var fair []float64
+	qualified := true // the sentence may say what the sum is left after
 	switch {
 	case (lead.cues()|trail.cues())&lacks != 0 && (s.words[from:to].cues()&cuts == 0 || s.leadIn(i).text == "to"),
-		lead.has("spend") && trail.has("more", "beyond", "above") && !trail.has("on"),
+		lead.has("spend", "spending") && trail.has("more", "beyond", "above") && !trail.has("on"),
 		trail.has("underwater", "red", "hole") || trail.has("under") && trail.has("water"),
 		s.part(i-6, i).has("exceeds", "exceed") && s.part(i-3, i).has("income", "pay"):
 		what = "short"
@@ -33,8 +34,12 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 		"unassigned", "uncommitted", "margin"),
 		s.part(i-6, i).has("exceeds") && s.part(i-3, i).has("spending", "expenses", "costs"),
 		trail.has("work") && trail.has("with"),
+		lead.has("spend", "spending") && trail.has("less") && s.part(i, i+10).has("earn", "make", "home"),
 		(lead.has("surplus") || s.part(i-3, i).has("leaves", "leaving")) && !trail.has("for", "in", "to", "on"):
 		what, fair = "left over", a.sparesEachMonth()
+		if qualified = s.has("after", "before", "leaves", "leaving", "beyond", "once", "that", "this"); !qualified {
+			fair = a.sparesAfterDebts()
+		}
 	case s.leadIn(i).text == "spend" && lead.has("you") && times == 1 && !trail.has("on", "less"):
 		_, stated := a.leastLiving()
 		planned := a.budget.sum(a.paysForLiving) + a.shortfallOutside()
@@ -44,7 +49,7 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 	}
 	if a.mentioned(s.words[from:to]) != 0 && what == "short" || a.h.LivingSource != finance.LivingStated ||
 		slices.ContainsFunc(fair, func(right float64) bool { return math.Abs(said-right) <= roundingOf(said) }) ||
-		what != "short" && (a.budgetAllows(said, everything) || a.isWhatTheTextLeaves(s, said)) {
+		what != "short" && (qualified && a.budgetAllows(said, everything) || a.isWhatTheTextLeaves(s, said)) {
 		return true
 	}
 	agrees.warn(Finding{
@@ -70,7 +75,18 @@ func (a *audit) isWhatTheTextLeaves(s *sentence, said float64) bool {
 
 // sparesEachMonth lists what a plan may fairly call left over, or short if it is negative: pay less the planned or
 // the stated costs, before or after each other kind of line. The usual meaning comes first.
-func (a *audit) sparesEachMonth() (spares []float64) {
+func (a *audit) sparesEachMonth() []float64 {
+	afterDebts, others := a.spares()
+	return append(afterDebts, others...)
+}
+
+// sparesAfterDebts keeps only the meanings that need no explaining: all costs and minimum payments are taken off.
+func (a *audit) sparesAfterDebts() []float64 {
+	afterDebts, _ := a.spares()
+	return afterDebts
+}
+
+func (a *audit) spares() (afterDebts, others []float64) {
 	h, b := a.h, &a.budget
 	_, stated := a.leastLiving()
 	planned := b.sum(a.paysForLiving) + a.shortfallOutside()
@@ -80,12 +96,14 @@ func (a *audit) sparesEachMonth() (spares []float64) {
 	invested := b.sum(func(l *budgetLine) bool { return l.use == forInvesting })
 	payroll := a.payrollLines()
 	for _, pay := range [...]float64{orZero(a.plan.MonthlyTakeHome), h.TakeHome} {
-		for _, living := range [...]float64{planned, stated, planned - wants} {
+		after := func(living float64) []float64 {
 			left := pay - living - h.Minimums
-			spares = append(spares, left, left-tax, left-invested, left-payroll, pay-living-debts, pay-living)
+			return []float64{left, left - tax, left - invested, left - payroll, pay - living - debts}
 		}
+		afterDebts = slices.Concat(afterDebts, after(planned), after(stated))
+		others = append(append(others, after(planned-wants)...), pay-planned, pay-stated, pay-planned+wants)
 	}
-	return spares
+	return afterDebts, others
 }
 
 // checkShortfallIsTold checks that the text owns up to the plan's shortfall.

@@ -8,19 +8,33 @@ import (
 
 const claimTolerance = 0.05
 
-// checkClaims checks each amount that the plan's text presents as a fact about the household, or as a legal limit.
+// checkClaims checks each amount or rate that the plan's text presents as a fact about the household, or as a legal limit.
 func (a *audit) checkClaims() {
 	claims := a.newItem(factsCheck)
-	for _, s := range a.prose {
-		for i, w := range s.words {
-			if !w.money || s.at(i+1).money || s.at(i-1).money { // two sums together are a range
-				continue
-			}
-			if found, wrong := a.judgeClaim(s, i); wrong {
-				found.Target, found.Stated = s.place(), a.h.Money(w.number)
-				claims.record(found)
+	for n := range a.prose {
+		s := &a.prose[n]
+		for i := range s.words {
+			switch w := &s.words[i]; {
+			case w.text == "%":
+				a.judgePercent(claims, n, i)
+			case w.text == "highest":
+				a.judgeDearest(claims, n, i)
+			case w.money && !s.at(i+1).money && !s.at(i-1).money: // two sums together are a range
+				a.judgeAmount(claims, n, i)
 			}
 		}
+		a.judgeMatch(claims, s)
+	}
+}
+
+func (a *audit) judgeAmount(claims *item, n, i int) {
+	s := &a.prose[n]
+	if found, wrong := a.judgeClaim(*s, i); wrong {
+		found.Target, found.Stated = s.place(), a.h.Money(s.words[i].number)
+		claims.record(found)
+	} else if times, readable := s.timesAMonth(i); readable {
+		a.judgeRestated(claims, figure{s, n, i, times})
+		a.judgeWindfall(claims, figure{s, n, i, times})
 	}
 }
 

@@ -125,3 +125,24 @@ func (a *audit) leftOut(c statedCost) Finding {
 		found.Right, name, found.Stated)
 	return found
 }
+
+// judgeOverstated warns of rent or childcare that is budgeted above what the household stated, as when it is counted twice.
+func (a *audit) judgeOverstated(enough *item) {
+	for _, names := range [...][]string{{"rent"}, {"childcare", "daycare"}} {
+		stated := 0.0
+		for _, e := range a.h.Profile.Expenses {
+			if e.Kind == names[0] {
+				stated += e.Monthly()
+			}
+		}
+		own := func(l *budgetLine) bool { return l.use == forLiving && len(l.name) == 1 && l.name.has(names...) }
+		if given := a.budget.sum(own); stated > 0 && given > (1+claimTolerance)*stated+a.budget.step &&
+			!a.speaksOfChanging(statedCost{Expense: finance.Expense{Kind: names[0]}, names: names}) {
+			enough.warn(Finding{
+				Target: a.budget.place(own), Stated: a.h.Money(given), Right: a.h.Money(stated),
+				Message: fmt.Sprintf("The household stated %s a month for %s, and the budget has %s for it.",
+					a.h.Money(stated), names[0], a.h.Money(given)),
+			})
+		}
+	}
+}

@@ -144,6 +144,7 @@ func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
 			return size, false
 		}
 		return 0, true
+	case lead.text == "by" && clause.topics()&(owing|saving|retirement) == 0:
 	case clause.cues()&lacks != 0 && clause.cues()&cuts == 0, clause.has("earn", "income"),
 		clause.cues()&cuts == 0 && (clause.topics()&(owing|emergency|retirement) != 0 || clause.has("spend", "home", "puts")):
 		return 0, false

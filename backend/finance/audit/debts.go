@@ -137,6 +137,7 @@ func (a *audit) judgeDebt(i, index, soonest int) (found []Finding) {
 		most = max(most+orZero(a.plan.MonthlyShortfall), loan.Minimum) // the rest comes from savings
 	}
 	slack := 2 * a.budget.slack(stated)
+	found = a.judgeLump(i, index)
 	switch {
 	case entry.MonthlyPayment == nil && p.lump < loan.Balance:
 		found = append(found, Finding{
@@ -218,6 +219,25 @@ func (a *audit) mayBeForgiven(i int) bool {
 	return a.h.Loans[i].Kind == "student" && slices.ContainsFunc(a.prose, func(s sentence) bool {
 		return s.has("forgiveness", "forgiven", "pslf") && (s.assumption || !s.has("if", "check"))
 	})
+}
+
+// judgeLump finds money that is paid on a debt beyond what is owed: at once, or each month after it is cleared.
+func (a *audit) judgeLump(i, index int) []Finding {
+	lump, loan := orZero(a.plan.Debts[index].PayNow), a.h.Loans[i]
+	switch {
+	case a.debtEntries[index].size() != 1 || a.h.Profile.Debts[i].Balance == nil || lump < loan.Balance:
+	case lump > (1+claimTolerance+loan.RatePercent/1200)*loan.Balance+a.budget.step:
+		return []Finding{{
+			Severity: Major, Target: pointer("debts", index, "pay_now"), Stated: a.h.Money(lump), Right: a.h.Money(loan.Balance),
+			Message: fmt.Sprintf("The plan pays %s on the %s, whose balance is %s.", a.h.Money(lump), loan.Name, a.h.Money(loan.Balance)),
+		}}
+	case a.payments[i].own > 0:
+		return []Finding{{
+			Severity: Minor, Target: pointer("debts", index, "monthly_payment"), Stated: a.h.Money(a.payments[i].own), Right: a.h.Money(0),
+			Message: fmt.Sprintf("The budget goes on paying the %s, which the plan clears at once.", loan.Name),
+		}}
+	}
+	return nil
 }
 
 // checkLumps checks that the household has enough savings for the payments that the plan makes at once.

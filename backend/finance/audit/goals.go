@@ -131,6 +131,13 @@ func (a *audit) isQuietlySmaller(i int, target float64) bool {
 		!near(stated-target, a.cashKept()-a.fund(), textTolerance)
 }
 
+// isQuietlyLarger reports whether a target is above the stated sum, with no word of that sum or of added costs.
+func (a *audit) isQuietlyLarger(i int, target float64) bool {
+	stated := orZero(a.h.Profile.Goals[i].Amount)
+	return a.h.Targets[i].NeedsSaving() && stated > 0 && target > 1.15*stated && a.goals.kinds[i]&emergency == 0 &&
+		!a.prose.names(stated, 0.005) && !a.says("closing", "fees", "inflated", "each", "both")
+}
+
 func (a *audit) judgeGoal(i, index int) (found []Finding) {
 	entry, target := a.plan.Goals[index], a.h.Targets[i]
 	sum, place := target.Amount, pointer("goals", index, "target")
@@ -148,7 +155,7 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 			Severity: severity, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
 		})
-	case a.isQuietlySmaller(i, orZero(entry.Target)):
+	case a.goalEntries[index].size() == 1 && a.isQuietlyLarger(i, orZero(entry.Target)), a.isQuietlySmaller(i, orZero(entry.Target)):
 		found = append(found, Finding{
 			Severity: Minor, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes %s, and the plan does not say why it aims for %s.",
@@ -254,6 +261,11 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 			found.Severity = Major
 		}
 		return []Finding{found}
+	case *entry.Reachable && a.isOpenlyLate(entry, due):
+		return []Finding{{
+			Severity: Minor, Target: place, Stated: "true", Right: "false",
+			Message: fmt.Sprintf("%s is called reachable, but its date is after %s.", target.Name, a.date(target.Due)),
+		}}
 	case !*entry.Reachable && (entry.Remedy == nil || *entry.Remedy == ""):
 		return []Finding{{
 			Target: pointer("goals", index, "remedy"), Right: "what would make it reachable",
@@ -261,4 +273,13 @@ func (a *audit) judgeReachable(i, index int, t timing) []Finding {
 		}}
 	}
 	return nil
+}
+
+// isOpenlyLate reports whether a goal's own date is a quarter or more after it is due, with no remedy to explain that.
+func (a *audit) isOpenlyLate(entry finance.GoalPlan, due int) bool {
+	if entry.Date == nil || entry.Remedy != nil {
+		return false
+	}
+	first, _, readable := a.months(*entry.Date)
+	return readable && first > due+3
 }

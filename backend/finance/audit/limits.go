@@ -2,9 +2,11 @@ package audit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnout/backend/finance"
+	"turnout/backend/finance/tax"
 )
 
 func (a *audit) checkLimits() {
@@ -28,6 +30,7 @@ func (a *audit) checkLimits() {
 		within.skip("/budget", "Without an income, shares do not show what each account gets.")
 	default:
 		a.checkCeilings(within)
+		a.checkOnePersonsLimit(within)
 	}
 	if !a.budgetAddsUp {
 		within.forfeit("/budget", budgetDoesNotAddUp)
@@ -91,6 +94,39 @@ func (a *audit) checkCeilings(within *item) {
 			a.h.Money(paid), accountNames(accounts), a.h.TaxYear, a.h.Money(most))
 		within.fail(found)
 	}
+}
+
+// checkOnePersonsLimit warns of a line that is within a couple's limits only if it is for two accounts, in a plan that
+// speaks of one.
+func (a *audit) checkOnePersonsLimit(within *item) {
+	law, age := tax.LimitsOf(tax.NearestYear(a.h.TaxYear)), a.h.Age+1
+	if partner := a.h.Profile.PartnerAge; partner != nil {
+		age = max(age, *partner+1)
+	}
+	for i, l := range a.budget.lines {
+		most := law.IRAAt(age)
+		switch {
+		case l.accounts == workplace:
+			most = max(law.DeferralAt(age), law.DeferralAt(a.h.Age))
+		case l.accounts == 0 || l.accounts&^(roth|ira) != 0:
+			continue
+		}
+		if within.lost > 0 || a.h.Profile.Age == nil || l.amount <= most/12+a.budget.slack(l.amount) ||
+			l.name.has("plans", "accounts", "and", "2") || a.speaksOfTwoAccounts() {
+			continue
+		}
+		within.warn(Finding{
+			Target: pointer("budget", i, "monthly_amount"), Stated: a.h.Money(l.amount), Right: "at most " + a.h.Money(most/12),
+			Message: fmt.Sprintf("%q gets %s a year, and one person's limit is %s. The plan names no second account.",
+				l.Category, a.h.Money(12*l.amount), a.h.Money(most)),
+		})
+	}
+}
+
+func (a *audit) speaksOfTwoAccounts() bool {
+	two := []string{"both", "each", "two", "spouse", "spousal", "partner", "wife", "husband", "iras", "roths", "s", "mega"}
+	return slices.ContainsFunc(a.prose, func(s sentence) bool { return s.about&limited != 0 && s.has(two...) }) ||
+		slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return l.accounts != 0 && l.name.has(two...) })
 }
 
 func ceiling(limits finance.Limits, accounts topic) (most float64) {

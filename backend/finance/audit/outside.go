@@ -94,6 +94,9 @@ func (s *sentence) countsOnWindfall(i int) bool {
 		w.text == "raise" && !s.at(i-1).oneOf("a", "your", "the", "each", "every") {
 		return false
 	}
+	if w.oneOf("commission", "commissions") && s.cue&pays == 0 {
+		return false // they are ordinary pay, unless the plan sends them somewhere
+	}
 	return s.assumption || s.field == "title" || s.cue&(pays|completes) != 0 || s.about&(owing|saving|home) != 0 ||
 		s.has("use", "using", "with", "counting", "apply")
 }

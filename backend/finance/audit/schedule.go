@@ -162,12 +162,41 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 	later := false
 	for n := range a.prose {
 		s := &a.prose[n]
-		later = later && s.field == "detail" && a.prose[n-1].field == "title" || s.cue&(postpones|hurries) != 0
+		later = later && s.field == "detail" && a.prose[n-1].field == "title" || s.cue&postpones != 0 || s.hurries()
 		if !later || !counts(s) {
 			continue
 		}
-		if a.mentioned(s.words).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k) ||
+		if a.mentioned(s.afterCondition()).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k) ||
 			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances") {
+			return true
+		}
+	}
+	return false
+}
+
+// afterCondition drops "when the card is gone" or "freed from the card", which name where freed money comes from and not
+// where it goes.
+func (s *sentence) afterCondition() words {
+	if from := slices.IndexFunc(s.words, func(w word) bool { return w.text == "from" }); from > 0 && s.at(from-1).text == "freed" &&
+		s.words[from:].toward() < 0 {
+		return s.words[:from]
+	}
+	if !s.at(0).oneOf("when", "once", "after") {
+		return s.words
+	}
+	if comma := slices.IndexFunc(s.words, func(w word) bool { return w.oneOf(",", ":") }); comma >= 0 {
+		return s.words[comma:]
+	}
+	if s.field == "title" {
+		return nil
+	}
+	return s.words
+}
+
+// hurries reports whether a sentence speaks of paying faster. "The last payment" and "your next car" do not.
+func (s *sentence) hurries() bool {
+	for j, w := range s.words {
+		if w.cue&hurries != 0 && (w.text != "last" || s.at(j+1).text != "payment") && (w.text != "next" || s.at(j+1).topic&(car|home) == 0) {
 			return true
 		}
 	}

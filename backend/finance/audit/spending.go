@@ -38,6 +38,7 @@ func (a *audit) checkSpending() {
 		if cost, left := a.costLeftOut(); left {
 			enough.warn(a.leftOut(cost))
 		}
+		a.judgeOverstated(enough)
 	}
 	if !a.budgetAddsUp {
 		enough.forfeit("/budget", budgetDoesNotAddUp)

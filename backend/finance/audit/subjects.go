@@ -141,7 +141,8 @@ func (s *subject) isNamedAt(ws words, j int) bool {
 	case s.use == forDebt:
 		return next&(saving|living) == 0 && (s.topic != taxes || w.text == "irs" || (w.topic|next)&(owing|paying) != 0)
 	case s.use == forGoal:
-		return next&(owing|living) == 0 && w.topic&(limited|owing) == 0 && (w.cue&pays == 0 || !ws.at(j+1).money)
+		isVerb := w.cue&pays != 0 && (ws.at(j+1).money || ws.at(j+1).oneOf("its", "it", "the", "that", "your")) // "move it"
+		return next&(owing|living) == 0 && w.topic&(limited|owing) == 0 && !isVerb
 	}
 	return true
 }

@@ -31,6 +31,7 @@ func (a *audit) checkText() {
 			case w.number >= 2000, w.text == "months", w.text == "years":
 				a.judgeTime(n, i)
 				a.judgeRunway(agrees, s, i)
+				a.judgeCover(s, i)
 			case w.number > 0:
 				a.judgeRetirementAge(s, i)
 			case w.text == "track":
@@ -83,7 +84,7 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	}
 	from, to := s.clause(i)
 	clause := s.words[from:to]
-	compares := s.part(i+1, i+5).has("more") && s.part(i-2, i).has("spend") // "you spend $500 more than you earn"
+	compares := s.part(i+1, i+5).has("more", "less") && s.part(i-2, i).has("spend", "spending") // "you spend $500 more than you earn"
 	if s.isSupposed(i) || clause.topics()&negation != 0 || a.judgeWorking(agrees, figure{s, n, i, times}) {
 		return
 	}

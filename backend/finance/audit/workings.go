@@ -50,6 +50,10 @@ var workings = [...]struct {
 	{"interest", 0.2, (*audit).interestOwed},
 	{"the employer's match", 0.1, (*audit).matchEarned},
 	{"a percentage", 0.1, (*audit).percentageTaken},
+	{"the difference of two sums", 0.02, (*audit).difference},
+	{"what regular saving comes to", textTolerance, (*audit).accumulated},
+	{"interest saved", 0.2, (*audit).interestSaved},
+	{"what is still owed", 0.02, (*audit).owedAfterLump},
 	{"what a cut frees", textTolerance, (*audit).freedByCuts},
 	{"future savings", 0.1, (*audit).futureSavings},
 	{"what is left", 0.02, (*audit).cashLeft},
@@ -146,7 +150,9 @@ func (a *audit) matchEarned(f figure) []float64 {
 		a.subjectsWhere(a.lastMentioned(f.n, f.i), func(t *subject) bool { return t.topic&workplace != 0 }) != 0 &&
 			!lead.has("you", "that", "this", "it", "which")
 	given := employer && lead.has("adds", "chips", "kicks", "contributes") || lead.has("match") && lead.has("worth", "is") ||
-		lead.has("employer", "employers", "they") && lead.has("add")
+		lead.has("employer", "employers", "they") && lead.has("add") ||
+		f.part(0, f.i).has("adds", "matches") && (f.has("%") && f.has("pay", "salary") || f.has("dollar", "cents")) &&
+			f.leadIn(f.i).oneOf("adds", "to")
 	for j := range trail {
 		given = given || trail[j].oneOf("match", "matching", "free") && trail.at(j-1).oneOf("in", "of", "employer") ||
 			trail[j].oneOf("employer", "company") && trail.at(j-1).oneOf("in", "of", "your", "the") ||
@@ -328,9 +334,14 @@ func (a *audit) monthsOfCosts(f figure) []float64 {
 		a.h.LivingSource != finance.LivingStated || f.sum() < a.h.Needs/2 {
 		return nil
 	}
+	return a.costsOf(months)
+}
+
+// costsOf lists what some months of costs may come to: as stated, as planned or only the essentials, each with and
+// without debt payments.
+func (a *audit) costsOf(months float64) (right []float64) {
 	essentials := a.budget.sum(func(l *budgetLine) bool { return l.use == forLiving && l.Kind != finance.LineWants })
 	planned, stated := a.budget.sum(a.paysForLiving), a.h.Needs+a.h.Wants
-	var right []float64
 	for _, living := range [...]float64{stated, planned, essentials} {
 		right = append(right, months*(living+a.h.Minimums), months*living)
 	}
