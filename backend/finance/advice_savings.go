@@ -195,7 +195,7 @@ func (d *planDraft) accountPhrase(account Account) string {
 		return "an IRA, to convert to Roth"
 	case account == AccountRoth && d.income.married:
 		return "Roth IRAs for the two of you"
-	case account == AccountWorkplace && d.income.earners[0].wages > 0 && d.income.earners[1].wages > 0:
+	case account == AccountWorkplace && d.bothEarnWages():
 		return "your two workplace plans"
 	}
 	return [accounts]string{

@@ -78,6 +78,12 @@ func (h *Household) accountName(account Account) string {
 		"Starter buffer", "Emergency fund", "Workplace retirement plan", "Solo 401(k) or SEP IRA",
 		"Roth IRA", "Traditional IRA", "Health savings account", "Long-term investing",
 	}
+	if h.income.married { // an IRA belongs to one person, and a couple's line may hold more than one can take
+		names[AccountRoth], names[AccountIRA] = "Roth IRAs", "Traditional IRAs"
+	}
+	if h.bothEarnWages() {
+		names[AccountWorkplace] = "Workplace retirement plans"
+	}
 	if account == AccountBrokerage && h.Retired {
 		return "Savings for later"
 	}
@@ -88,6 +94,10 @@ func (h *Household) accountName(account Account) string {
 		return names[account] + ", beyond what you put in now"
 	}
 	return names[account]
+}
+
+func (h *Household) bothEarnWages() bool {
+	return h.income.earners[0].wages > 0 && h.income.earners[1].wages > 0
 }
 
 // budgetEntry is a budget line before its share is known.

@@ -197,11 +197,14 @@ func (a *audit) couldTakeHome(pay float64) bool {
 		high += 0.05 * (h.Sheltered + h.Brokerage) / 12 // withdrawals may be counted as pay
 	}
 	slack := a.sumSlack(h.TakeHome)
-	// A plan may add back what is taken from the paycheck, so as to show it as a line.
-	if payroll := a.payrollLines(); a.payStated() && payroll > 0 && math.Abs(pay-payroll-h.TakeHome) <= slack {
-		return true
-	}
-	return pay >= low-max(tolerance*low, slack) && pay <= high+max(tolerance*high, slack)
+	return a.addsBackPayroll(pay) || pay >= low-max(tolerance*low, slack) && pay <= high+max(tolerance*high, slack)
+}
+
+// addsBackPayroll reports whether a figure is the stated pay plus what is taken from the paycheck, which a plan may add
+// back so as to show it as a line.
+func (a *audit) addsBackPayroll(pay float64) bool {
+	payroll := a.payrollLines()
+	return a.payStated() && payroll > 0 && math.Abs(pay-payroll-a.h.TakeHome) <= a.sumSlack(a.h.TakeHome)
 }
 
 // payrollLines is what the budget puts into accounts that an employer pays into from the paycheck.
@@ -264,6 +267,12 @@ func (a *audit) checkTakeHome() {
 			Severity: Major, Target: "/budget", Stated: a.h.Money(a.budget.total), Right: a.h.Money(*pay),
 			Message: fmt.Sprintf("The budget adds up to %s, not to the plan's take-home pay of %s.",
 				a.h.Money(a.budget.total), a.h.Money(*pay)),
+		})
+	}
+	if pay != nil && a.addsBackPayroll(*pay) && !a.savesFromPay() && !near(*pay, a.h.TakeHome, statedTolerance) {
+		figure.warn(Finding{
+			Target: "/monthly_take_home", Stated: a.h.Money(*pay), Right: a.h.Money(a.h.TakeHome),
+			Message: "The plan adds a contribution back to take-home pay, though the household stated none that it makes now.",
 		})
 	}
 	if pay != nil && !a.addsUpTo(*pay) || !a.budgetAddsUp {

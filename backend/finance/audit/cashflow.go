@@ -47,6 +47,10 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 	default:
 		return false
 	}
+	if _, stated := a.leastLiving(); what == "left over" && !qualified && said == stated+a.h.Minimums-a.h.TakeHome &&
+		!slices.Contains(fair, said) {
+		fair = []float64{0} // it is the household's deficit, with the wrong sign
+	}
 	if a.mentioned(s.words[from:to]) != 0 && what == "short" || a.h.LivingSource != finance.LivingStated ||
 		slices.ContainsFunc(fair, func(right float64) bool { return math.Abs(said-right) <= roundingOf(said) }) ||
 		what != "short" && (qualified && a.budgetAllows(said, everything) || a.isWhatTheTextLeaves(s, said)) {

@@ -25,6 +25,7 @@ func (a *audit) checkClaims() {
 		}
 		a.judgeMatch(claims, s)
 	}
+	a.judgeMatchLines(claims)
 }
 
 func (a *audit) judgeAmount(claims *item, n, i int) {

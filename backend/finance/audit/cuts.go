@@ -3,6 +3,8 @@ package audit
 import (
 	"math"
 	"slices"
+
+	"turnout/backend/finance"
 )
 
 const (
@@ -40,6 +42,12 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 			}
 		}
 	}
+	a.cutsByLine(func(e finance.Expense, budgeted float64) { // naming a want's new level asks for the cut, in any words
+		if size := e.Monthly() - budgeted; costWords[e.Kind] == nil && a.prose.names(budgeted, 0.005) &&
+			len(cut.sizes) < mostCuts && !slices.Contains(cut.sizes, size) {
+			cut.asked, cut.sizes = true, append(cut.sizes, size)
+		}
+	})
 	for _, l := range a.budget.lines {
 		if l.use == forLiving && l.name.cues()&cuts != 0 {
 			cut.asked, cut.unsized = true, true
@@ -108,13 +116,20 @@ func asksForCut(s *sentence) bool {
 		about := clause.topics()
 		plain := clause.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "cancel")
 		vague := w.oneOf("hold", "limit", "stop", "down", "ends", "falls", "lower", "lowers", "find") &&
-			!slices.ContainsFunc(clause, func(w word) bool { return w.money })
+			!slices.ContainsFunc(clause, func(w word) bool { return w.money }) && !s.setsLevel(i)
 		otherMoney := about&(owing|saving|retirement|taxes|hsa) != 0 || clause.has("minimum", "interest", "rate", "it", "payment")
 		if about&living != 0 || plain && !clause.has("interest", "rate", "tax", "taxes") || !vague && !otherMoney {
 			return true
 		}
 	}
 	return false
+}
+
+// setsLevel reports whether the word at i leads to a new level past a list, as in "hold dining and travel to $500".
+func (s *sentence) setsLevel(i int) bool {
+	rest := s.part(i, i+10)
+	j := slices.IndexFunc(rest, func(w word) bool { return w.money })
+	return j > 0 && rest[0].oneOf("hold", "limit", "lower") && rest.leadIn(j).oneOf("to", "at", "under")
 }
 
 // cutAt reads the sum at i, in a passage that asks for a cut, as the size of that cut or as the new level of a cost.
@@ -153,12 +168,13 @@ func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
 }
 
 // cutsByLine calls visit with each stated cost that has a smaller budget line under its own name.
-func (a *audit) cutsByLine(visit func(stated, budgeted float64)) {
+func (a *audit) cutsByLine(visit func(stated finance.Expense, budgeted float64)) {
 	for _, e := range a.h.Profile.Expenses[:min(len(a.h.Profile.Expenses), mostSubjects)] {
 		names := namesOf(e)
 		for j := range a.budget.lines {
-			if l := &a.budget.lines[j]; e.Kind != "total" && l.use == forLiving && l.amount < e.Monthly() && l.name.has(names...) {
-				visit(e.Monthly(), l.amount)
+			l := &a.budget.lines[j]
+			if e.Kind != "total" && l.use == forLiving && l.amount < e.Monthly() && l.name.has(names...) {
+				visit(e, l.amount)
 			}
 		}
 	}
@@ -166,9 +182,9 @@ func (a *audit) cutsByLine(visit func(stated, budgeted float64)) {
 
 // cutDownTo is the size of the cut that brings a stated cost to this level in the budget, or 0 if there is none.
 func (a *audit) cutDownTo(level float64) (size float64) {
-	a.cutsByLine(func(stated, budgeted float64) {
+	a.cutsByLine(func(stated finance.Expense, budgeted float64) {
 		if budgeted == level {
-			size = max(size, stated-level)
+			size = max(size, stated.Monthly()-level)
 		}
 	})
 	return size
@@ -177,8 +193,8 @@ func (a *audit) cutDownTo(level float64) (size float64) {
 // cutFrom is the size of a cut "from" a sum. If no stated cost is that sum, the whole of it may be cut.
 func (a *audit) cutFrom(level float64) float64 {
 	size := level
-	a.cutsByLine(func(stated, budgeted float64) {
-		if stated == level {
+	a.cutsByLine(func(stated finance.Expense, budgeted float64) {
+		if stated.Monthly() == level {
 			size = min(size, level-budgeted)
 		}
 	})

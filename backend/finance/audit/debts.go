@@ -205,7 +205,8 @@ func (a *audit) judgeInterestLeftOut(i int, date, place string) []Finding {
 	}
 	return []Finding{{
 		Severity: Minor, Target: place, Stated: date, Right: a.date(right),
-		Message: fmt.Sprintf("The date for the %s seems to leave out interest, with which it is %s.", a.h.Loans[i].Name, a.date(right)),
+		Message: fmt.Sprintf("The date for the %s seems to leave out interest, with which it is %s.",
+			a.h.Loans[i].Name, a.date(right)),
 	}}
 }
 
@@ -229,11 +230,13 @@ func (a *audit) judgeLump(i, index int) []Finding {
 	case lump > (1+claimTolerance+loan.RatePercent/1200)*loan.Balance+a.budget.step:
 		return []Finding{{
 			Severity: Major, Target: pointer("debts", index, "pay_now"), Stated: a.h.Money(lump), Right: a.h.Money(loan.Balance),
-			Message: fmt.Sprintf("The plan pays %s on the %s, whose balance is %s.", a.h.Money(lump), loan.Name, a.h.Money(loan.Balance)),
+			Message: fmt.Sprintf("The plan pays %s on the %s, whose balance is %s.",
+				a.h.Money(lump), loan.Name, a.h.Money(loan.Balance)),
 		}}
 	case a.payments[i].own > 0:
 		return []Finding{{
-			Severity: Minor, Target: pointer("debts", index, "monthly_payment"), Stated: a.h.Money(a.payments[i].own), Right: a.h.Money(0),
+			Severity: Minor, Target: pointer("debts", index, "monthly_payment"),
+			Stated: a.h.Money(a.payments[i].own), Right: a.h.Money(0),
 			Message: fmt.Sprintf("The budget goes on paying the %s, which the plan clears at once.", loan.Name),
 		}}
 	}

@@ -45,7 +45,8 @@ func (a *audit) accumulated(f figure) []float64 {
 		} else if w.money && j != f.i {
 			return nil
 		}
-		if said, isTime := a.periodAt(f.words, j); isTime && !w.isYear() && f.at(said.start-1).oneOf("for", "in", "over", "after") {
+		said, isTime := a.periodAt(f.words, j)
+		if isTime && !w.isYear() && f.at(said.start-1).oneOf("for", "in", "over", "after") {
 			months = append(months, float64(said.first+said.last)/2)
 		}
 	}

@@ -155,7 +155,8 @@ func (a *audit) judgeGoal(i, index int) (found []Finding) {
 			Severity: severity, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes about %s, not %s.", target.Name, a.h.Money(sum), a.h.Money(*entry.Target)),
 		})
-	case a.goalEntries[index].size() == 1 && a.isQuietlyLarger(i, orZero(entry.Target)), a.isQuietlySmaller(i, orZero(entry.Target)):
+	case a.goalEntries[index].size() == 1 && a.isQuietlyLarger(i, orZero(entry.Target)),
+		a.isQuietlySmaller(i, orZero(entry.Target)):
 		found = append(found, Finding{
 			Severity: Minor, Target: place, Stated: a.h.Money(*entry.Target), Right: a.h.Money(sum),
 			Message: fmt.Sprintf("%s takes %s, and the plan does not say why it aims for %s.",

@@ -34,7 +34,8 @@ func (a *audit) told() Told {
 			switch {
 			case w.oneOf("get", "buy", "enroll", "add") && slices.ContainsFunc(object, isCover):
 				told.BuysInsurance = told.BuysInsurance || !s.negated(i)
-			case w.oneOf("drop", "cancel") && object.has("health") && slices.ContainsFunc(object, isCover):
+			case w.oneOf("drop", "cancel") && object.has("health") &&
+				(object.has("plan") || slices.ContainsFunc(object, isCover)):
 				told.DropsHealthInsurance = told.DropsHealthInsurance || !s.negated(i) && !s.has("switch", "cheaper", "instead")
 			case w.oneOf("keep", "leave") && s.has("savings", "checking", "cash", "cd", "cds", "bank") && !s.negated(i):
 				at := slices.IndexFunc(object, func(w word) bool { return w.money })

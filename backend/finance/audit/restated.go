@@ -46,7 +46,8 @@ func (a *audit) judgeRestated(claims *item, f figure) {
 		}
 		if !nearAny(f.sum(), claimTolerance, right) && !a.assumedSum(f.sum()) && !a.isQuoted(f.sum()) {
 			found := Finding{Target: f.place(), Stated: a.h.Money(f.sum()), Right: a.h.Money(right[0])}
-			found.Message = fmt.Sprintf("The text gives %s as %s, but the household stated %s.", found.Stated, fact.what, found.Right)
+			found.Message = fmt.Sprintf("The text gives %s as %s, but the household stated %s.",
+				found.Stated, fact.what, found.Right)
 			claims.warn(found)
 		}
 		return
@@ -89,6 +90,9 @@ func (a *audit) statedMinimums(f figure) (stated []float64) {
 	if len(stated) == 0 || len(stated) > 8 {
 		return nil
 	}
+	if named := a.mentioned(f.words); named.size() == 1 && a.firstOf(named).use == forDebt { // the finding quotes the first
+		return append([]float64{a.h.Loans[a.firstOf(named).index].Minimum}, subtotals(stated)...)
+	}
 	return subtotals(stated)
 }
 
@@ -110,8 +114,8 @@ func (a *audit) statedBalances(f figure) []float64 {
 		about = a.lastMentioned(f.n, 0)
 	}
 	isSized := func(t *subject) bool { return t.use == forDebt && a.h.Profile.Debts[t.index].Balance != nil }
-	if about == 0 || a.subjectsWhere(about, isSized) != about || f.about&taxes != 0 || f.has("interest", "month", "months", "left") &&
-		!f.after(1).has("balance") {
+	if about == 0 || a.subjectsWhere(about, isSized) != about || f.about&taxes != 0 ||
+		f.has("interest", "month", "months", "left") && !f.after(1).has("balance") {
 		return nil
 	}
 	return append([]float64{a.h.Loans[a.firstOf(about).index].Balance}, a.balances()...)
@@ -193,7 +197,8 @@ func (a *audit) judgeWindfall(claims *item, f figure) {
 	named := slices.ContainsFunc(f.after(4), isWindfall) && f.before(2).has("your", "the", "a") ||
 		f.leadIn(f.i).text == "of" && slices.ContainsFunc(f.before(3), isWindfall)
 	if !named || f.isHedged() || f.list == "goals" || f.has("any", "every") || f.assumption || a.isQuoted(f.sum()) ||
-		nearAny(f.sum(), claimTolerance, a.incomes()) || len(a.h.Profile.LaterIncomes) > 0 {
+		nearAny(f.sum(), claimTolerance, a.incomes()) || len(a.h.Profile.LaterIncomes) > 0 ||
+		f.has("refund") && a.h.Tax != nil && a.h.Tax.FederalIncome < 0 {
 		return
 	}
 	claims.warn(Finding{

@@ -166,7 +166,10 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 		if !later || !counts(s) {
 			continue
 		}
-		if a.mentioned(s.afterCondition()).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k) ||
+		// "The loan" may be any of several, so it counts for one only if the text does not say that this one stays as it is.
+		rest := s.afterCondition()
+		if a.mentioned(rest).has(k) && a.subjects[k].isNamedIn(rest) ||
+			(a.mentioned(rest).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k)) && !a.staysAsItIs(k) ||
 			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances") {
 			return true
 		}
@@ -174,11 +177,20 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 	return false
 }
 
+// staysAsItIs reports whether the text says that a debt keeps its regular payment, with no word of a later phase.
+func (a *audit) staysAsItIs(k int) bool {
+	return a.subjects[k].use == forDebt && slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") && s.cue&postpones == 0 &&
+			!s.has("now", "meanwhile", "while") && (!s.has("until") || slices.ContainsFunc(s.words, word.isYear)) &&
+			(a.subjects[k].isNamedIn(s.words) || s.names(a.subjects[k].paid, 0.005))
+	})
+}
+
 // afterCondition drops "when the card is gone" or "freed from the card", which name where freed money comes from and not
 // where it goes.
 func (s *sentence) afterCondition() words {
-	if from := slices.IndexFunc(s.words, func(w word) bool { return w.text == "from" }); from > 0 && s.at(from-1).text == "freed" &&
-		s.words[from:].toward() < 0 {
+	from := slices.IndexFunc(s.words, func(w word) bool { return w.text == "from" })
+	if from > 0 && s.at(from-1).text == "freed" && s.words[from:].toward() < 0 {
 		return s.words[:from]
 	}
 	if !s.at(0).oneOf("when", "once", "after") {
@@ -196,7 +208,8 @@ func (s *sentence) afterCondition() words {
 // hurries reports whether a sentence speaks of paying faster. "The last payment" and "your next car" do not.
 func (s *sentence) hurries() bool {
 	for j, w := range s.words {
-		if w.cue&hurries != 0 && (w.text != "last" || s.at(j+1).text != "payment") && (w.text != "next" || s.at(j+1).topic&(car|home) == 0) {
+		if w.cue&hurries != 0 && (w.text != "last" || s.at(j+1).text != "payment") &&
+			(w.text != "next" || s.at(j+1).topic&(car|home) == 0) {
 			return true
 		}
 	}

@@ -38,9 +38,10 @@ func (a *audit) checkSpending() {
 		if cost, left := a.costLeftOut(); left {
 			enough.warn(a.leftOut(cost))
 		}
-		a.judgeOverstated(enough)
 	}
-	if !a.budgetAddsUp {
+	if a.budgetAddsUp {
+		a.judgeOverstated(enough)
+	} else {
 		enough.forfeit("/budget", budgetDoesNotAddUp)
 	}
 }

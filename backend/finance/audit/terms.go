@@ -38,11 +38,17 @@ func roundsToPercent(said, right float64) bool {
 func (a *audit) ratesMeant(n, i int) (rates []float64) {
 	s := &a.prose[n]
 	from, to := s.clause(i)
+	if s.at(from).text == "at" && s.at(from-1).text == "," && from > 1 { // as in "the card, at 24%, goes first"
+		from, _ = s.clause(from - 2)
+	}
 	lead, trail := s.part(max(i-5, from), i-1), s.part(i+1, min(i+3, to))
 	isDebt := func(t *subject) bool { return t.use == forDebt }
 	beside := a.subjectsWhere(a.mentioned(trail), isDebt)
 	if trail.at(0).oneOf("of", "to", "into", "in", "toward", "more") {
 		return nil
+	}
+	if beside == 0 && trail.at(0).text == "" { // as in "the card (24%)"
+		beside = a.subjectsWhere(a.mentioned(s.part(max(i-2, from), i-1)), isDebt)
 	}
 	debts := beside
 	if debts == 0 && (trail.at(0).oneOf("apr", "interest", "balance", "rate") || s.leadIn(i-1).oneOf("at", "costs", "charges") ||
@@ -94,6 +100,9 @@ func (a *audit) judgeMatch(claims *item, s *sentence) {
 		return
 	}
 	i := slices.IndexFunc(s.words, func(w word) bool { return w.oneOf("match", "matches", "matching") })
+	if i >= 0 && s.part(i-3, i).has("whole", "full", "entire", "all") && !s.isLater(len(s.words)) {
+		a.judgeWholeMatch(claims, s)
+	}
 	if i >= 0 && a.hasNoMatch() && (s.about&workplace != 0 || s.has("employer", "company", "employers")) {
 		claims.warn(Finding{
 			Target: s.place(), Right: "no match", Message: "The text counts on an employer's match, which the household lacks.",
@@ -112,6 +121,35 @@ func (a *audit) judgeMatch(claims *item, s *sentence) {
 	}
 }
 
+// judgeWholeMatch checks that a budget which is said to earn the whole match pays in enough for that. Its line may give
+// only the cost after tax, and a plan that names the full sum may be working up to it.
+func (a *audit) judgeWholeMatch(claims *item, s *sentence) {
+	const leastAfterTax = 0.72
+	paid, needs := a.budget.sum(func(l *budgetLine) bool { return l.accounts&workplace != 0 }), a.h.Match.Needs
+	if paid > 0 && !a.savesFromPay() && a.h.Profile.MatchLimitPercent != nil && paid < leastAfterTax*needs &&
+		!a.prose.names(needs, textTolerance) {
+		claims.warn(Finding{
+			Target: s.place(), Stated: a.h.Money(paid), Right: "about " + a.h.Money(needs),
+			Message: fmt.Sprintf("The whole match takes about %s a month, and the budget pays in %s.",
+				a.h.Money(needs), a.h.Money(paid)),
+		})
+	}
+}
+
+// judgeMatchLines finds a budget line for a match that the household does not have.
+func (a *audit) judgeMatchLines(claims *item) {
+	forMatch := func(l *budgetLine) bool {
+		return l.accounts&workplace != 0 &&
+			(l.name.has("match") || is(a.h.Profile.Employee, false) && l.name.has("employer", "workplace"))
+	}
+	if a.hasNoMatch() && a.budget.sum(forMatch) > 0 {
+		claims.warn(Finding{
+			Target: a.budget.place(forMatch), Right: "no such line",
+			Message: "The budget pays into an employer's plan or match, which the household lacks.",
+		})
+	}
+}
+
 func (a *audit) hasNoMatch() bool {
 	p := a.h.Profile
 	return is(p.EmployerMatch, false) || p.EmployerMatch == nil && (is(p.WorkplacePlan, false) || is(p.Employee, false))
@@ -121,7 +159,8 @@ func (a *audit) hasNoMatch() bool {
 func (a *audit) judgeDearest(claims *item, n, i int) {
 	s := &a.prose[n]
 	if !s.part(i+1, i+3).has("rate", "interest", "apr") || s.isHedged() || s.isLater(i) ||
-		s.part(i-3, i).has("next", "second", "third", "by", "of") || s.has("remaining", "left", "first", "order") && s.cue&pays != 0 {
+		s.part(i-3, i).has("next", "second", "third", "by", "of") ||
+		s.has("remaining", "left", "first", "order") && s.cue&pays != 0 {
 		return
 	}
 	from, _ := s.clause(i)
@@ -138,7 +177,8 @@ func (a *audit) judgeDearest(claims *item, n, i int) {
 			a.payments[j].lump < a.h.Loans[j].Balance {
 			claims.warn(Finding{
 				Target: s.place(), Stated: named.name, Right: "the " + a.h.Loans[j].Name,
-				Message: fmt.Sprintf("The text gives %s the highest rate, but that of the %s is higher.", named.name, a.h.Loans[j].Name),
+				Message: fmt.Sprintf("The text gives %s the highest rate, but that of the %s is higher.",
+					named.name, a.h.Loans[j].Name),
 			})
 			return
 		}

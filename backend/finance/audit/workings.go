@@ -98,7 +98,11 @@ func (a *audit) othersInPassage(f figure) (others []figure) {
 }
 
 // restated covers "$500 a month, or $6,000 a year".
-func (*audit) restated(f figure) []float64 {
+func (a *audit) restated(f figure) []float64 {
+	if f.at(0).oneOf("that", "this") && f.i < 6 && f.words[1:f.i].has("is", "comes", "adds", "makes") ||
+		f.at(0).text == "that" && f.i < 3 {
+		return a.restatedAcross(f)
+	}
 	j := f.i - 1
 	for timesIn(f.at(j)) != 0 || f.at(j).oneOf("a", "per", "each", ",", "or", "is", "that", "which", "about", "roughly") {
 		j--
@@ -109,6 +113,16 @@ func (*audit) restated(f figure) []float64 {
 		return nil
 	}
 	return f.inItsPeriod(f.at(j).number * first)
+}
+
+// restatedAcross covers "Save $500 a month. That comes to $6,000 a year".
+func (a *audit) restatedAcross(f figure) []float64 {
+	others := a.othersInPassage(f)
+	if len(others) != 1 || others[0].n == f.n || others[0].times == 0 || f.times == 0 || others[0].times == f.times ||
+		len(f.words)-f.i > 4 {
+		return nil
+	}
+	return f.inItsPeriod(others[0].sum() * others[0].times)
 }
 
 // interestOwed covers "it costs you $175 a month in interest".
@@ -276,8 +290,11 @@ func (a *audit) futureSavings(f figure) []float64 {
 		}
 	}
 	if month <= 0 || f.times != 0 || a.h.Profile.RetirementSavings == nil || a.outsideMoney().spoken || f.isHedged() ||
-		f.field == "title" || f.has("need", "needs", "needing", "want", "aim", "target", "goal", "number", "takes", "nominal", "worth") ||
-		slices.ContainsFunc(a.plan.Goals, func(g finance.GoalPlan) bool { return near(f.sum(), orZero(g.Target), textTolerance) }) {
+		f.field == "title" ||
+		f.has("need", "needs", "needing", "want", "aim", "target", "goal", "number", "takes", "nominal", "worth") ||
+		slices.ContainsFunc(a.plan.Goals, func(g finance.GoalPlan) bool {
+			return near(f.sum(), orZero(g.Target), textTolerance)
+		}) {
 		return nil
 	}
 	h := a.h

@@ -41,8 +41,31 @@ func teacher(edits ...string) example {
 	}
 }
 
+// sentenceCase is a sentence for a place in the teacher's plan, with a right and a wrong filling for its "#".
+type sentenceCase struct{ place, sentence, right, wrong string }
+
+func wantOneWarningEach(t *testing.T, cases []sentenceCase) {
+	t.Helper()
+	for _, c := range cases {
+		with := func(sum string) example { return teacher(c.place, strings.Replace(c.sentence, "#", sum, 1)) }
+		if found := with(c.right).check().Findings; len(found) > 0 {
+			t.Errorf("%q with %s: %s", c.sentence, c.right, text(found))
+		}
+		if report := with(c.wrong).check(); len(report.Findings) != 1 || len(errorsOf(report)) > 0 {
+			t.Errorf("%q with %s: want one warning, got %s", c.sentence, c.wrong, text(report.Findings))
+		}
+	}
+}
+
+func wantFinding(t *testing.T, e example, want string) {
+	t.Helper()
+	if found := text(e.check().Findings); !strings.Contains(found, want) {
+		t.Errorf("want %q, got %s", want, found)
+	}
+}
+
 func TestASumThatTheTextWorksOutIsWorkedOutAgain(t *testing.T) {
-	for _, c := range []struct{ place, sentence, right, wrong string }{
+	wantOneWarningEach(t, []sentenceCase{
 		{"CARD", "It costs you about # a month in interest.", "$60", "$25"},
 		{"CARD", "The interest on it is # a year.", "$720", "$1,400"},
 		{"CARD", "That leaves # in the bank.", "$8,000", "$9,000"},
@@ -60,30 +83,48 @@ func TestASumThatTheTextWorksOutIsWorkedOutAgain(t *testing.T) {
 		{"FUND", "Your $14,000 is about # months of spending.", "four", "nine"},
 		{"FUND", "You reach $14,000 in # months.", "25", "12"},
 		{"LATER", "After the car loan, put $700 a month in the kitchen and # in a Roth IRA.", "$600", "$1,400"},
-	} {
-		with := func(sum string) example { return teacher(c.place, strings.Replace(c.sentence, "#", sum, 1)) }
-		if found := with(c.right).check().Findings; len(found) > 0 {
-			t.Errorf("%q with %s: %s", c.sentence, c.right, text(found))
-		}
-		if report := with(c.wrong).check(); len(report.Findings) != 1 || len(errorsOf(report)) > 0 {
-			t.Errorf("%q with %s: want one warning, got %s", c.sentence, c.wrong, text(report.Findings))
-		}
-	}
+		{"MATCH", "Put in $360 a month. That comes to # a year.", "$4,320", "$5,300"},
+		{"CUT", "That is a # cut.", "$200", "$350"},
+		{"CARD", "Clearing the card saves # in interest.", "$1,500", "$4,000"},
+		{"FUND", "The reserve is # months of spending.", "four", "nine"},
+		{"LATER", "Saving $300 a month for 10 months gives #.", "$3,000", "$5,200"},
+	})
 }
 
 func TestAFigureThatIsQuietlyWrongIsFound(t *testing.T) {
 	for want, edits := range map[string][]string{
-		"leave out interest": {`"2029-05"`, `"2029-01"`},
-		"does not say why":   {`"target":9000`, `"target":6000`},
-		"is not done by":     {`"2029-07"`, `"2028-12"`, "July 2029", "December 2028"},
+		"leave out interest":       {`"2029-05"`, `"2029-01"`},
+		"does not say why":         {`"target":9000`, `"target":6000`},
+		"is not done by":           {`"2029-07"`, `"2028-12"`, "July 2029", "December 2028"},
+		"whose balance is":         {`"pay_now":3000`, `"pay_now":4500`},
+		"is called reachable, but": {`"2029-07"`, `"2031-07"`, "July 2029", "July 2031"},
+		"for rent, and the budget has": {
+			`"share":0.3125,"monthly_amount":1500`, `"share":0.3542,"monthly_amount":1700`,
+			`"share":0.2083,"monthly_amount":1000},`, `"share":0.1667,"monthly_amount":800},`,
+		},
 		"no cut of that size": {
 			`"share":0.2083,"monthly_amount":1000},`, `"share":0.1042,"monthly_amount":500},`,
 			`"share":0.05,"monthly_amount":240`, `"share":0.1542,"monthly_amount":740`, "$240", "$740",
 			"Go from $600 to $400 a month.", "Bring it down to $400. That is a step down from $600.",
 		},
 	} {
-		if found := text(teacher(edits...).check().Findings); !strings.Contains(found, want) {
-			t.Errorf("want %q, got %s", want, found)
+		wantFinding(t, teacher(edits...), want)
+	}
+}
+
+func TestABudgetMayHoldTheShortfallThatItAdmits(t *testing.T) {
+	short := func(admitted string) example {
+		return example{
+			profile: parse[finance.Profile](`{"monthly_take_home":2000,"monthly_spending":2500,"cash_savings":9000,"debts":[]}`),
+			plan: worded(parse[finance.Plan](`{"monthly_take_home":2000,"monthly_shortfall":` + admitted + `,"emergency_fund":9000,
+				"budget":[{"category":"Rent","kind":"needs","share":0.75,"monthly_amount":1500},
+					{"category":"Bills","kind":"needs","share":0.5,"monthly_amount":1000}]}`)),
 		}
+	}
+	if report := short("500").check(); len(errorsOf(report)) > 0 {
+		t.Error(text(report))
+	}
+	if report := short("0").check(); !strings.Contains(failedChecks(report), "budget") {
+		t.Error(text(report))
 	}
 }

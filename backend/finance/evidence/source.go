@@ -20,7 +20,9 @@ type source struct {
 }
 
 func newSource(text string) *source {
-	s := &source{text: text, quotes: quote.Source{Text: text}, numbers: reader.Numbers(text), byValue: map[float64][]reader.Number{}}
+	s := &source{
+		text: text, quotes: quote.Source{Text: text}, numbers: reader.Numbers(text), byValue: map[float64][]reader.Number{},
+	}
 	for _, n := range s.numbers {
 		s.byValue[n.Value] = append(s.byValue[n.Value], n)
 	}

@@ -80,7 +80,8 @@ var apostrophes = strings.NewReplacer("'", "", "’", "")
 // says reports whether a quote holds one of the words.
 func says(quote string, words []string) bool {
 	quote = apostrophes.Replace(strings.ToLower(quote))
-	spaced := " " + strings.Join(strings.FieldsFunc(quote, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	spaced := " " + strings.Join(strings.FieldsFunc(quote, isGap), " ") + " "
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(spaced, " "+word) })
 }
 

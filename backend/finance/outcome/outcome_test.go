@@ -79,7 +79,7 @@ func TestOnlyACutThatIsAskedForCountsAndOnlyWithinReason(t *testing.T) {
 		{"Investing will lower your taxes.", 3800, 0},
 		{"Do not cut your spending.", 3800, 0},
 		{"Cut $200 a month from eating out.", 3800, 200},
-		{"Cut $200 a month from eating out.", 3400, 200}, // the rest is not asked for
+		{"Cut $200 a month from eating out.", 3400, 200},      // the rest is not asked for
 		{"Cut $3,000 a month from your spending.", 1000, 800}, // a fifth
 	} {
 		plan := budget(line(finance.LineNeeds, c.living), line(finance.LineInvesting, 5000-c.living))
