@@ -21,7 +21,8 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 	var fair []float64
 	qualified := true // the sentence may say what the sum is left after
 	switch {
-	case (lead.cues()|trail.cues())&lacks != 0 && (s.words[from:to].cues()&cuts == 0 || s.leadIn(i).text == "to"),
+	case (lead.cues()|trail.cues())&lacks != 0 && s.words[from:to].cues()&cuts == 0 && s.leadIn(i).text != "to",
+		lead.cues()&lacks != 0 && s.leadIn(i).text == "to", // as in "that cuts the gap to $40 a month"
 		lead.has("spend", "spending") && trail.has("more", "beyond", "above") && !trail.has("on"),
 		trail.has("underwater", "red", "hole") || trail.has("under") && trail.has("water"),
 		s.part(i-6, i).has("exceeds", "exceed") && s.part(i-3, i).has("income", "pay"):

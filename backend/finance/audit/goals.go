@@ -217,7 +217,7 @@ func (a *audit) goalTiming(i int, sum, yearlyReturn float64) timing {
 	}
 	monthly := a.budget.sum(saves) + a.budget.step/2
 	if target.Kind == "retire" {
-		monthly += a.mostMatched() + max(h.SavedFromPay(), a.unexplainedPay())
+		monthly += a.mostMatched() + a.mostSavedFromPay()
 	}
 	t.earliest = monthsToReach(held, sum, gain, monthly, a.freedBy(func(l *budgetLine) bool { return !saves(l) }))
 	return t

@@ -90,7 +90,8 @@ func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
 		slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return roundsTo(said, l.amount) })
 	// What is taken from a paycheck may be outside the budget.
 	payroll := a.subjectsWhere(about, func(t *subject) bool { return t.topic&(workplace|hsa|retirement) != 0 }) != 0
-	if elsewhere && (!explicit || first.paid == 0) || payroll && (first.paid == 0 || said > first.paid && a.savesFromPay()) {
+	beforePay := said > first.paid && a.savesFromPay() && said <= first.paid/leastAfterTax+a.mostSavedFromPay()
+	if elsewhere && (!explicit || first.paid == 0) || payroll && (first.paid == 0 || beforePay) {
 		return
 	}
 	found := Finding{Target: s.place(), Stated: a.h.Money(said), Right: a.h.Money(first.paid)}
@@ -132,11 +133,15 @@ func (a *audit) isPaidOnce(sum float64) bool {
 // judgeLaterPayment records what the text says that a goal gets in a later phase, for checkSchedule. After a payment
 // from savings, "then $500 a month" is no later phase, unless other lines could have freed that sum.
 func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
+	s := &a.prose[n]
+	if times == 0 && s.at(i+1).text == "of" && s.part(i+2, i+6).has("payment", "payments", "freed") {
+		times = 1 // a part of a monthly payment is monthly too
+	}
 	if times == 0 {
 		return
 	}
 	about, _ := a.destination(n, i)
-	s, said := &a.prose[n], a.prose[n].words[i].number*times
+	said := s.words[i].number * times
 	if about.size() == 1 && s.leadIn(i).text == "then" && !s.has("once", "after", "when", "until") {
 		paid := a.firstOf(about).paid
 		if paid > 0 && !a.prose.names(paid, textTolerance) && !a.budgetAllows(said-paid, everything) {
@@ -144,7 +149,9 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 		}
 	}
 	for k := range about.all() {
-		if t := &a.subjects[k]; t.use == forGoal && said != t.paidLater && (about.size() == 1 || t.isNamedIn(s.words)) {
+		t := &a.subjects[k]
+		ownAccount := s.has("own", "separate") && s.field == "detail" && a.lastMentioned(n-1, len(a.prose[n-1].words)).has(k)
+		if t.use == forGoal && said != t.paidLater && (about.size() == 1 || t.isNamedIn(s.words) || ownAccount) {
 			t.paidLater += said
 			t.laterPlace = s.place()
 		}

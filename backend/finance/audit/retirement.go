@@ -7,8 +7,15 @@ import (
 	"turnout/backend/finance"
 )
 
-// leastNestEgg is the share of the built-in planner's sum for retiring below which a plan's own sum is doubtful.
-const leastNestEgg = 0.6
+// A plan's own sum for retiring is doubtful below this share of the built-in planner's. There is less room for doubt if
+// the plan tells the household to retire years before it asked to.
+const (
+	leastNestEgg      = 0.6
+	leastEarlyNestEgg = 0.8
+)
+
+// leastAfterTax is the least that a dollar saved before tax may take from take-home pay.
+const leastAfterTax = 0.72
 
 // judgeRetirement checks that a sum for retiring could pay the stated costs, and that its date follows from the return
 // that the plan itself assumes. Both rest on estimates, so neither is an error.
@@ -22,12 +29,17 @@ func (a *audit) judgeRetirement(i, index int, sum float64, generous timing) (fou
 		return nil
 	}
 	costsKnown := h.LivingSource == finance.LivingStated || h.Profile.RetirementSpending != nil
+	// The date may be only when the sum is reached, and then the sum need be enough only at the age that is wanted.
+	right, least := min(h.Targets[i].Amount, h.NestEgg(h.Age+month/12)), leastNestEgg
+	if month+24 < h.Targets[i].Due && a.promisesRetiringEarlier() {
+		right, least = h.NestEgg(h.Age+month/12), leastEarlyNestEgg
+	}
 	if own := orZero(entry.Target); costsKnown && h.Profile.Age != nil && h.Profile.Goals[i].Amount == nil && own > 0 &&
-		own < leastNestEgg*h.Targets[i].Amount && own < leastNestEgg*h.NestEgg(h.Age+month/12) &&
+		own < least*right &&
 		!a.says("pension", "pensions", "rental", "downsize", "downsizing", "abroad", "annuity") {
 		found = append(found, Finding{
 			Severity: Minor, Target: pointer("goals", index, "target"), Stated: h.Money(own),
-			Right:   "about " + h.Money(h.Targets[i].Amount),
+			Right:   "about " + h.Money(right),
 			Message: fmt.Sprintf("%s is too little to retire on, at the costs that the household stated.", h.Money(own)),
 		})
 	}
@@ -42,6 +54,16 @@ func (a *audit) judgeRetirement(i, index int, sum float64, generous timing) (fou
 		}
 	}
 	return found
+}
+
+// promisesRetiringEarlier reports whether the text says that work can stop soon, or as soon as the sum is reached.
+func (a *audit) promisesRetiringEarlier() bool {
+	return slices.ContainsFunc(a.prose, func(s sentence) bool {
+		i := slices.IndexFunc(s.words, func(w word) bool { return w.oneOf("retire", "stop", "quit") })
+		rest := s.part(i+1, i+5)
+		return i >= 0 && !s.isHedged() && s.part(i-3, i).has("can") && (s.words[i].text == "retire" || rest.has("work", "working")) &&
+			(rest.has("then", "now", "today", "early", "earlier", "sooner") || rest.has("this", "next") && rest.has("year"))
+	})
 }
 
 // assumedReturn is the highest yearly return that the plan's assumptions name.
@@ -73,12 +95,15 @@ func (a *audit) mostMatched() float64 {
 // paycheck, though the profile lists no contribution.
 func (a *audit) unexplainedPay() float64 {
 	h := a.h
-	if h.Tax == nil || h.Profile.AnnualGrossIncome == nil || !a.payStated() || is(h.Profile.WorkplacePlan, false) {
+	if h.Tax == nil || h.Profile.AnnualGrossIncome == nil || !a.payStated() ||
+		is(h.Profile.WorkplacePlan, false) || is(h.Profile.Employee, false) {
 		return 0
 	}
 	gap := (*h.Profile.AnnualGrossIncome-h.Tax.FederalIncome-h.Tax.Payroll-h.Tax.State)/12 - h.TakeHome
 	return max(gap, 0) / (1 - h.Tax.BracketPercent/100) // such saving lowers the tax too
 }
+
+func (a *audit) mostSavedFromPay() float64 { return max(a.h.SavedFromPay(), a.unexplainedPay()) }
 
 // savesFromPay reports whether the household may pay into an account before its take-home pay.
 func (a *audit) savesFromPay() bool {

@@ -124,7 +124,6 @@ func (a *audit) judgeMatch(claims *item, s *sentence) {
 // judgeWholeMatch checks that a budget which is said to earn the whole match pays in enough for that. Its line may give
 // only the cost after tax, and a plan that names the full sum may be working up to it.
 func (a *audit) judgeWholeMatch(claims *item, s *sentence) {
-	const leastAfterTax = 0.72
 	paid, needs := a.budget.sum(func(l *budgetLine) bool { return l.accounts&workplace != 0 }), a.h.Match.Needs
 	if paid > 0 && !a.savesFromPay() && a.h.Profile.MatchLimitPercent != nil && paid < leastAfterTax*needs &&
 		!a.prose.names(needs, textTolerance) {

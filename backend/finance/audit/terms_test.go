@@ -40,3 +40,11 @@ func TestAMatchThatThePlanCountsOnMustBeThere(t *testing.T) {
 		wantFinding(t, e, want)
 	}
 }
+
+func TestWhatTheEmployerAddsIsNoPaymentOfTheHouseholds(t *testing.T) {
+	for _, sentence := range []string{"It collects the whole match, $2,160 a year.", "The car plant adds $180 a month."} {
+		if found := teacher("MATCH", sentence).check().Findings; len(found) > 0 {
+			t.Errorf("%q: %s", sentence, text(found))
+		}
+	}
+}

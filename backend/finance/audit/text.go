@@ -99,7 +99,7 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	}
 	switch later = later || s.isLater(i); {
 	case s.at(i-1).oneOf("every", "each") || s.at(i-2).text == "up" && s.at(i-1).text == "to":
-	case clause.has("interest"):
+	case clause.has("interest"), s.part(i-2, i).has("match"), a.matchEarned(figure{s, n, i, times}) != nil: // no payment of its own
 	case later:
 		a.judgeLaterPayment(agrees, n, i, times)
 	case !a.judgeCashFlow(agrees, s, i, times):

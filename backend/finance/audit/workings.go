@@ -160,8 +160,9 @@ func (a *audit) interestOwed(f figure) []float64 {
 // matchEarned covers "your employer adds $220 a month" and "$2,600 a year in match".
 func (a *audit) matchEarned(f figure) []float64 {
 	p, lead, trail := a.h.Profile, f.before(5), f.after(6)
+	earlier := a.lastMentioned(f.n, f.i) | a.lastMentioned(f.n, 0) // an employer may be named like a debt: "the hospital"
 	employer := lead.has("employer", "employers", "company", "match", "they") ||
-		a.subjectsWhere(a.lastMentioned(f.n, f.i), func(t *subject) bool { return t.topic&workplace != 0 }) != 0 &&
+		a.subjectsWhere(earlier, func(t *subject) bool { return t.topic&workplace != 0 }) != 0 &&
 			!lead.has("you", "that", "this", "it", "which")
 	given := employer && lead.has("adds", "chips", "kicks", "contributes") || lead.has("match") && lead.has("worth", "is") ||
 		lead.has("employer", "employers", "they") && lead.has("add") ||
