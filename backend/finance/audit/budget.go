@@ -238,8 +238,19 @@ func (a *audit) failPay(figure *item, place, subject string, pay float64) {
 // countsADraw reports whether the plan says that the pay beyond the household's comes from savings.
 func (a *audit) countsADraw(pay float64) bool {
 	return a.addsUpTo(orZero(a.plan.MonthlyTakeHome)) && slices.ContainsFunc(a.prose, func(s sentence) bool {
-		return s.names(pay-a.h.TakeHome, 0.02) &&
-			s.has("draw", "draws", "drawn", "drawing", "withdraw", "withdrawal", "withdrawals", "severance")
+		return s.names(pay-a.h.TakeHome, 0.02) && s.speaksOfDrawing()
+	})
+}
+
+func (s *sentence) speaksOfDrawing() bool {
+	return s.has("draw", "draws", "drawn", "drawing", "withdraw", "withdrawal", "withdrawals", "severance")
+}
+
+// drawsInSilence reports whether a retiree's pay passes only as a withdrawal, though the plan gives the size of none.
+func (a *audit) drawsInSilence(pay float64) bool {
+	return a.h.Retired && a.payStated() && pay > (1+statedTolerance)*a.h.TakeHome && a.couldTakeHome(pay) &&
+		!a.prose.names(pay-a.h.TakeHome, textTolerance) && !slices.ContainsFunc(a.prose, func(s sentence) bool {
+		return s.speaksOfDrawing() && slices.ContainsFunc(s.words, func(w word) bool { return w.money || w.text == "%" })
 	})
 }
 
@@ -273,6 +284,12 @@ func (a *audit) checkTakeHome() {
 		figure.warn(Finding{
 			Target: "/monthly_take_home", Stated: a.h.Money(*pay), Right: a.h.Money(a.h.TakeHome),
 			Message: "The plan adds a contribution back to take-home pay, though the household stated none that it makes now.",
+		})
+	}
+	if pay != nil && a.drawsInSilence(*pay) {
+		figure.warn(Finding{
+			Target: "/monthly_take_home", Stated: a.h.Money(*pay), Right: a.h.Money(a.h.TakeHome),
+			Message: "The plan divides more than the household takes home, and names no withdrawal that makes up the rest.",
 		})
 	}
 	if pay != nil && !a.addsUpTo(*pay) || !a.budgetAddsUp {

@@ -73,6 +73,7 @@ func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
 	s := &a.prose[n]
 	about, explicit := a.destination(n, i)
 	if about == 0 {
+		a.judgeSaving(agrees, s, i, times)
 		return
 	}
 	said, first := s.words[i].number*times, a.firstOf(about)
@@ -107,6 +108,30 @@ func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
 		return
 	}
 	agrees.warn(found)
+}
+
+// judgeSaving checks "Save $450 a month", which names no place for the money. Some of the budget's lines must add up to it.
+func (a *audit) judgeSaving(agrees *item, s *sentence, i int, times float64) {
+	from, to := s.clause(i)
+	if times == 0 || s.list != "actions" || i > from+2 || !s.at(from).oneOf("save", "invest", "automate") ||
+		!isAboutPaying(s.words[from:to]) || s.words[i:to].has("on", "by", "more") || a.savesFromPay() && s.about&limited != 0 {
+		return
+	}
+	var saved []float64
+	for _, l := range a.budget.lines {
+		if (l.use == forFund || l.use == forGoal || l.use == forInvesting) && len(saved) < 8 {
+			saved = append(saved, l.amount)
+		}
+	}
+	said := s.words[i].number * times
+	fits := func(sum float64) bool { return roundsTo(said, sum) }
+	if a.isBudgeted(said) || slices.ContainsFunc(append(subtotals(saved), a.sparesAfterDebts()...), fits) {
+		return
+	}
+	agrees.warn(Finding{
+		Target: s.place(), Stated: a.h.Money(said), Right: "a sum of the budget",
+		Message: fmt.Sprintf("The text saves %s a month, but no lines of the budget come to that.", a.h.Money(said)),
+	})
 }
 
 // repeats reports whether the sum at i, which has no period of its own, is paid again and again: it follows "keep

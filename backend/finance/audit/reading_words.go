@@ -37,6 +37,10 @@ func (a *audit) told() Told {
 			case w.oneOf("drop", "cancel") && object.has("health") &&
 				(object.has("plan") || slices.ContainsFunc(object, isCover)):
 				told.DropsHealthInsurance = told.DropsHealthInsurance || !s.negated(i) && !s.has("switch", "cheaper", "instead")
+			case w.money && s.at(i+1).oneOf("stays", "remains") && object.has("savings", "checking", "cash", "bank"):
+				if w.number <= a.h.Cash {
+					told.KeptInCash = max(told.KeptInCash, w.number)
+				}
 			case w.oneOf("keep", "leave") && s.has("savings", "checking", "cash", "cd", "cds", "bank") && !s.negated(i):
 				at := slices.IndexFunc(object, func(w word) bool { return w.money })
 				if at >= 0 && object[at].number <= a.h.Cash {

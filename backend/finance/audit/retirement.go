@@ -61,6 +61,10 @@ func (a *audit) promisesRetiringEarlier() bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool {
 		i := slices.IndexFunc(s.words, func(w word) bool { return w.oneOf("retire", "stop", "quit") })
 		rest := s.part(i+1, i+5)
+		if s.list == "" && s.has("sooner", "earlier", "early") && s.has("yes", "can") && s.about&(negation|owing) == 0 &&
+			!s.has("if", "would", "could") {
+			return true // as in "Yes, and years sooner"
+		}
 		return i >= 0 && !s.isHedged() && s.part(i-3, i).has("can") && (s.words[i].text == "retire" || rest.has("work", "working")) &&
 			(rest.has("then", "now", "today", "early", "earlier", "sooner") || rest.has("this", "next") && rest.has("year"))
 	})

@@ -28,6 +28,23 @@ func (a *audit) checkSchedule() {
 		return
 	}
 	accounts, free := a.openAccounts()
+	missed := a.missedDates(slices.Clone(accounts), free)
+	if len(missed) > 0 { // a goal with a fixed sum cannot catch up, so the plan may mean to serve it first
+		slices.SortStableFunc(accounts, func(x, y account) int { return cmp.Compare(x.mostFreed, y.mostFreed) })
+		if others := a.missedDates(accounts, free); len(others) < len(missed) {
+			missed = others
+		}
+	}
+	for _, s := range missed {
+		s.item.warn(Finding{
+			Target: cmp.Or(s.laterPlace, s.datePlace), Stated: a.date(s.month),
+			Message: fmt.Sprintf("With the money that the plan gives it, %s is not done by %s.", s.name, a.date(s.month)),
+		})
+	}
+}
+
+// missedDates pays the accounts month by month, with freed money going to them in their order.
+func (a *audit) missedDates(accounts []account, free float64) (missed []*subject) {
 	last := 0
 	for _, c := range accounts {
 		if c.month != finance.Never && c.mostFreed > 0 {
@@ -62,12 +79,10 @@ func (a *audit) checkSchedule() {
 			c.done = last + min(monthsToReach(c.balance, c.target, c.rate, c.monthly, nil), lastMonth)
 		}
 		if float64(c.month) < 0.95*float64(c.done)-1.5 && !a.isProjected(c.subject) {
-			c.item.warn(Finding{
-				Target: cmp.Or(c.laterPlace, c.datePlace), Stated: a.date(c.month),
-				Message: fmt.Sprintf("With the money that the plan gives it, %s is not done by %s.", c.name, a.date(c.month)),
-			})
+			missed = append(missed, c.subject)
 		}
 	}
+	return missed
 }
 
 // advance adds a month's interest and payment, and returns what the account no longer needs.
@@ -269,8 +284,8 @@ func (a *audit) savingsNamedFor(k int) (most float64) {
 func (s *sentence) savingsNamed(held, target float64) (most float64) {
 	for i := range s.words {
 		w := &s.words[i]
-		switch w.text {
-		case "already", "existing", "current", "earmark", "earmarked", "cds", "cd":
+		if w.oneOf("already", "existing", "current", "earmark", "earmarked") ||
+			w.oneOf("cd", "cds") && s.part(i-2, i).has("your", "the") {
 			return held
 		}
 		if !w.money || w.number > held || w.number == target && !s.has("from", "aside", "out") {

@@ -58,3 +58,27 @@ func (e example) saying(sentence string) example {
 	e.plan.Summary += " " + sentence
 	return e
 }
+
+func TestASumToSaveMustBeInTheBudgetEvenIfItsPlaceIsNotNamed(t *testing.T) {
+	titled := func(sum string) example { return teacher("Save for the kitchen", "Save "+sum+" a month") }
+	for _, right := range []string{"$300", "$540", "$900"} {
+		if found := titled(right).check().Findings; len(found) > 0 {
+			t.Errorf("%s: %s", right, text(found))
+		}
+	}
+	wantFinding(t, titled("$750"), "no lines of the budget come to that")
+}
+
+func TestARetireesPlanNamesTheWithdrawalThatItCountsAsPay(t *testing.T) {
+	e := example{
+		profile: parse[finance.Profile](`{"age":70,"retired":true,"monthly_take_home":3000,"monthly_spending":3400,
+			"cash_savings":30000,"retirement_savings":200000,"debts":[]}`),
+		plan: worded(parse[finance.Plan](`{"monthly_take_home":3400,"monthly_shortfall":0,"emergency_fund":20000,
+			"budget":[{"category":"Housing","kind":"needs","share":0.5,"monthly_amount":1700},
+				{"category":"Living","kind":"needs","share":0.5,"monthly_amount":1700}]}`)),
+	}
+	wantFinding(t, e, "names no withdrawal")
+	if found := text(e.saying("Withdraw $4,800 a year from the IRA.").check().Findings); strings.Contains(found, "withdrawal") {
+		t.Error(found)
+	}
+}
