@@ -50,7 +50,8 @@ To test an address, serve the study first.`,
 			} else {
 				_, err = fmt.Print(writeup.Launch(checklist, form).Terminal())
 			}
-			if err == nil && slices.ContainsFunc(checklist, func(p study.ChecklistPoint) bool { return p.Verdict == study.Flaw }) {
+			isFlaw := func(p study.ChecklistPoint) bool { return p.Verdict == study.Flaw }
+			if err == nil && slices.ContainsFunc(checklist, isFlaw) {
 				return fault.New(fault.Failed, "study %s is not ready; see the flaws in its checklist", overview.ID)
 			}
 			return err
@@ -121,7 +122,8 @@ func (app *App) studyPaymentsCommand() *cobra.Command {
 				return err
 			}
 			for _, payment := range payments.Approve {
-				if id := map[string]string{"participants": payment.ProlificID, "submissions": payment.Submission}[list]; id != "" {
+				ids := map[string]string{"participants": payment.ProlificID, "submissions": payment.Submission}
+				if id := ids[list]; id != "" {
 					fmt.Println(id)
 				}
 			}

@@ -203,6 +203,7 @@ func (a *audit) judgeWindfall(claims *item, f figure) {
 	}
 	claims.warn(Finding{
 		Target: f.place(), Stated: a.h.Money(f.sum()), Right: "not stated",
-		Message: fmt.Sprintf("The text counts on a sum of %s that is not among the household's stated facts.", a.h.Money(f.sum())),
+		Message: fmt.Sprintf("The text counts on a sum of %s that is not among the household's stated facts.",
+			a.h.Money(f.sum())),
 	})
 }

@@ -65,7 +65,8 @@ func (a *audit) promisesRetiringEarlier() bool {
 			!s.has("if", "would", "could") {
 			return true // as in "Yes, and years sooner"
 		}
-		return i >= 0 && !s.isHedged() && s.part(i-3, i).has("can") && (s.words[i].text == "retire" || rest.has("work", "working")) &&
+		return i >= 0 && !s.isHedged() && s.part(i-3, i).has("can") &&
+			(s.words[i].text == "retire" || rest.has("work", "working")) &&
 			(rest.has("then", "now", "today", "early", "earlier", "sooner") || rest.has("this", "next") && rest.has("year"))
 	})
 }

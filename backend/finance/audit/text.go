@@ -84,7 +84,8 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	}
 	from, to := s.clause(i)
 	clause := s.words[from:to]
-	compares := s.part(i+1, i+5).has("more", "less") && s.part(i-2, i).has("spend", "spending") // "you spend $500 more than you earn"
+	// "You spend $500 more than you earn" is no hedge, though it has a "than".
+	compares := s.part(i+1, i+5).has("more", "less") && s.part(i-2, i).has("spend", "spending")
 	if s.isSupposed(i) || clause.topics()&negation != 0 || a.judgeWorking(agrees, figure{s, n, i, times}) {
 		return
 	}
@@ -99,7 +100,7 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	}
 	switch later = later || s.isLater(i); {
 	case s.at(i-1).oneOf("every", "each") || s.at(i-2).text == "up" && s.at(i-1).text == "to":
-	case clause.has("interest"), s.part(i-2, i).has("match"), a.matchEarned(figure{s, n, i, times}) != nil: // no payment of its own
+	case clause.has("interest"), s.part(i-2, i).has("match"), a.matchEarned(figure{s, n, i, times}) != nil:
 	case later:
 		a.judgeLaterPayment(agrees, n, i, times)
 	case !a.judgeCashFlow(agrees, s, i, times):

@@ -264,7 +264,8 @@ func (a *audit) percentageTaken(f figure) []float64 {
 
 // freedByCuts covers "that frees $370", after a cut in spending.
 func (a *audit) freedByCuts(f figure) []float64 {
-	if !f.before(3).has("frees", "freeing", "saves", "saving") || f.times != 0 && f.times != 1 || f.about&^(livingCost|saving) != 0 ||
+	if !f.before(3).has("frees", "freeing", "saves", "saving") || f.times != 0 && f.times != 1 ||
+		f.about&^(livingCost|saving) != 0 ||
 		a.h.LivingSource != finance.LivingStated || !slices.ContainsFunc(a.prose[:f.n+1], func(s sentence) bool {
 		return s.sharesPassage(*f.sentence) && s.list != "" && asksForCut(&s)
 	}) {
