@@ -95,7 +95,7 @@ func realModelUser(t *testing.T) *user {
 }
 
 func logCalls(t *testing.T, r printedRun) {
-	t.Logf("%s, %s: %s after %.0f s; skipped %v. %s", r.Persona.ID, r.Pipeline, r.Status, r.Seconds, r.Skipped, r.Error)
+	t.Logf("%s, %s: %s after %s s; skipped %v. %s", r.Persona.ID, r.Pipeline, r.Status, encode(r.Seconds), r.Skipped, r.Error)
 	for _, span := range r.Steps {
 		if call := span.Call; call != nil {
 			t.Logf("  %s (%s): %s in, %s out, %.0f s",

@@ -348,7 +348,8 @@ func (a *audit) monthsOfCosts(f figure) []float64 {
 	months := f.at(at - 1).count()
 	between := f.part(min(f.i, at)+1, max(f.i, at))
 	if months == 0 || f.times != 0 || len(between) > 7 || slices.ContainsFunc(between, func(w word) bool { return w.money }) ||
-		f.at(at-2).oneOf("to", "or", "in", "than", "least") || f.at(at-2).count() > 0 || between.has("and", "then", "toward", "to") ||
+		f.at(at-2).oneOf("to", "or", "in", "than", "least") || f.at(at-2).count() > 0 ||
+		between.has("and", "then", "toward", "to") ||
 		!f.part(at+1, at+5).has("spending", "expenses", "costs", "bills", "essentials", "outflow") ||
 		a.h.LivingSource != finance.LivingStated || f.sum() < a.h.Needs/2 {
 		return nil
