@@ -101,7 +101,7 @@ var (
 	numberWords = []string{
 		"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
 	}
-	statedLimit = regexp.MustCompile(`(?i)\b(?:than|over|under|above|below|at least|at most) \$?` +
+	statedLimit = regexp.MustCompile(`(?i)\b(?:(?:\w+ )?than|over|under|above|below|at least|at most) \$?` +
 		`(\d+(?:,\d{3})*(?:\.\d+)?k?|` + strings.Join(numberWords, "|") + `)\b`)
 	comparedNumber = regexp.MustCompile(`[<>]=?\s*(\d[\d_]*(?:\.\d+)?)\b`)
 )

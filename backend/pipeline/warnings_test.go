@@ -51,7 +51,7 @@ func TestWhatRunsButCannotBeMeantIsAWarning(t *testing.T) {
 		"steps: [helper, adviser]": "",
 		"steps: [reader, adviser]": "nothing reads reader",
 
-		rule("reader.age < 12", "Fewer than 3 years"):     `the reason says "than 3"`,
+		rule("reader.age < 12", "Fewer than 3 years"):     `the reason says "Fewer than 3"`,
 		rule("reader.age < 12", "Under five"):             `the reason says "Under five"`,
 		rule("reader.age < 5", "Under five, with 2 pets"): "",
 		rule("reader.pets > 60000", "Over $60k"):          "",

@@ -161,6 +161,13 @@ test("a rule's reason follows its number, 60k is 60000, and a run says the rule 
   await expect(page.getByText("Called by a person, against the rules", { exact: true }).first()).toBeVisible();
 });
 
+test("a rule on a list reads as words, on the track and under Decisions", async ({ app, page }) => {
+  await app.openRun({ text: personas.freelancer, pipeline: "review-panel", model: "builtin" });
+  await tab(page, "Decisions").click();
+  await expect(page.getByRole("tabpanel")).toContainText("The rule asks that the topics lack “loan”.");
+  await expect(page.getByRole("list", { name: "Skip rules" }).first()).toContainText("that the topics lack “credit”.");
+});
+
 test("two tabs keep both their edits, and the one that loses a conflict is in the history", async ({ app, page }) => {
   await openCopy(app);
   const other = await page.context().newPage();
@@ -217,6 +224,18 @@ test("the prompt that ran stays in the history, and an emptied one is sent to no
   model.calls.length = 0;
   await expect(app.startRun({ text: personas.salaried, pipeline: "mine", model: fakeModel })).rejects.toThrow(path);
   expect(model.calls).toEqual([]);
+});
+
+test("a prompt cannot be deleted while an unfinished pipeline uses it", async ({ app, page }) => {
+  const path = "PROMPT-AIDE.md";
+  await ask(app.api.POST("/api/library", { body: { name: "PROMPT-AIDE", text: "Help." } }));
+  await openNew(app, "mine", `steps: [{agent: helper, prompt: ${path}, reads: nothing_yet}]`);
+  await expect(headline(page)).toContainText("fault");
+  await app.open(`/pipelines/library/${path}`);
+  await button(page, "Delete").click();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(page.getByRole("alert")).toContainText("the pipeline mine");
+  expect(await historyOf(app, path)).toEqual(["Help."]);
 });
 
 test("a pipeline in a Windows code page is refused, with that as the cause", async ({ app, page }) => {

@@ -40,10 +40,9 @@ export function DecisionDetail({ run, span }: Props) {
 function ExplainedRule({ run, span, rule }: Props & { rule: Rule }) {
   const read = Object.entries({ ...rule.values, ...rule.notes });
   const lists = read.filter((entry): entry is [string, unknown[]] => Array.isArray(entry[1]));
-  const values = Object.fromEntries(read.filter(([, value]) => !Array.isArray(value)));
   return (
     <div>
-      <Rules label={rule.reason} rules={[{ ...rule, values, notes: undefined }]} />
+      <Rules label={rule.reason} rules={[rule]} withoutLists />
       <div className="flex flex-col gap-1 text-xs/5 sm:pl-22">
         {evidenceOf(run, span, rule).map((evidence) => (
           <Source key={evidence.fact} run={run} rule={rule} evidence={evidence} />

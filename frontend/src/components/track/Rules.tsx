@@ -6,8 +6,11 @@ import { brief, sentencesOf } from "./ruleWords";
 
 type Rule = Schemas["OrchestratorRule"];
 
+/** `withoutLists` is for a screen that shows in full the lists that a rule read. */
+type Props = { label: string; rules: Rule[]; withoutLists?: boolean };
+
 /** Rules as they were evaluated, each with its result and the values that it read. */
-export function Rules({ label, rules }: { label: string; rules: Rule[] }) {
+export function Rules({ label, rules, withoutLists }: Props) {
   return (
     <ul aria-label={label} className="flex flex-col gap-1.5">
       {rules.map((rule) => (
@@ -16,7 +19,7 @@ export function Rules({ label, rules }: { label: string; rules: Rule[] }) {
             <Badge tone={rule.held ? "accent" : "neutral"}>{outcome(rule)}</Badge>
           </span>
           <div className={clsx("grow basis-48 text-xs/5", !rule.held && "text-muted")}>
-            <Reading rule={rule} />
+            <Reading rule={rule} withoutLists={withoutLists} />
           </div>
         </li>
       ))}
@@ -29,12 +32,12 @@ function outcome({ held }: Rule) {
   return held ? "met" : "not met";
 }
 
-function Reading({ rule }: { rule: Rule }) {
+function Reading({ rule, withoutLists }: { rule: Rule; withoutLists?: boolean }) {
   const read = Object.entries(rule.values ?? {});
   const lists = [...read.filter(([, value]) => Array.isArray(value)), ...Object.entries(rule.notes ?? {})];
   const unlisted = (rule.missing ?? []).filter((fact) => !read.some(([name]) => name === fact));
   const remarks = [
-    ...lists.map(([name, value]) => `${words(name.replace(/\(.*/, ""))}: ${brief(value)}.`),
+    ...(withoutLists ? [] : lists).map(([name, value]) => `${words(name.replace(/\(.*/, ""))}: ${brief(value)}.`),
     ...(unlisted.length > 0 ? [`Not known: ${list(unlisted)}.`] : []),
   ];
   const sentences = sentencesOf(rule);

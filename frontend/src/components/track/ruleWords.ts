@@ -32,9 +32,24 @@ function nameOf(fact: string): string {
   return words(counted ? `number of ${name}` : name);
 }
 
+const spaced = (name: string) => name.replaceAll("_", " ");
+
+/** Names a list by its field, or by the tool that gives it. */
+const listName = (fact: string) => spaced(fact.replace(/\(.*\)/, "").replace(/.*\./, ""));
+
+/** Reads a call such as `count(checks.findings, .severity != "minor")`, and names the items that it is about. */
+function itemsIn(call: string, name: string) {
+  const [, list, field, test] = call.match(new RegExp(String.raw`^${name}\(([^,]+), (\.\w+)(.*)\)$`)) ?? [];
+  const wanted = list && field && path.test(list) && asked(field + test, field);
+  if (!wanted) return undefined;
+  return { list, items: `${listName(list)} whose ${spaced(field.slice(1))} is ${wanted}` };
+}
+
 function stated(fact: string, value: unknown): string {
   if (/^len\(heuristics\(/.test(fact) && typeof value === "number")
     return value === 1 ? "1 rule of thumb applies" : `${value} rules of thumb apply`;
+  const counted = itemsIn(fact, "count");
+  if (counted) return `Count of ${counted.items}: ${brief(value)}`;
   const isYesOrNo = typeof value === "boolean";
   return `${nameOf(fact)}${isYesOrNo ? ":" : " is"} ${brief(value)}`;
 }
@@ -62,16 +77,29 @@ function asked(condition: string, fact: string): string | undefined {
   return comparison + brief(operand in constants ? constants[operand] : literal);
 }
 
+/** Says what a condition asks of a list. It returns undefined if the condition is about something else. */
+function askedOfList(condition: string, fact: string): string | undefined {
+  const [, item, not, among] = condition.match(/^"([^"]*)" (not )?in (.*)$/) ?? [];
+  if (among === fact) return `The rule asks that the ${listName(fact)} ${not ? "lack" : "include"} “${item}”.`;
+  const [none, any] = [itemsIn(condition, "none"), itemsIn(condition, "any")];
+  if (none?.list === fact) return `The rule asks for no ${none.items}.`;
+  if (any?.list === fact) return `The rule asks for one or more ${any.items}.`;
+}
+
 /** Returns a sentence for each single value that a rule read, such as "Age is 31; the rule asks for more than 60." */
-export function sentencesOf({ when, values }: Rule): string[] {
+export function sentencesOf({ when: written, values }: Rule): string[] {
+  // A default, as in `(age ?? 0) > 60`, plays no part where the value is known.
+  const when = written.replace(/(?<![\p{L}\d_])\(([^()\s]+) \?\? [^()\s]+\)/gu, (whole, fact) =>
+    values?.[fact] == null ? whole : fact,
+  );
   // Inside brackets or a choice, a comparison may be negated or not count, so there only the value is stated.
-  const isPlain = !/(^|[^\p{L}\d_])\(|\?\s/u.test(when);
+  const isPlain = !/(^|[^\p{L}\d_])\(|\?\s|\([^)]*(&&|\|\||\s(and|or)\s)/u.test(when);
   const conditions = isPlain ? when.split(/&&|\|\||\s(?:and|or)\s/).map((condition) => condition.trim()) : [];
   const joint = /\|\||\sor\s/.test(when) ? " or " : " and ";
-  return Object.entries(values ?? {})
-    .filter(([, value]) => !Array.isArray(value))
-    .map(([fact, value]) => {
-      const asks = conditions.flatMap((condition) => asked(condition, fact) ?? []);
-      return `${stated(fact, value)}${asks.length > 0 ? `; the rule asks for ${asks.join(joint)}` : ""}.`;
-    });
+  return Object.entries(values ?? {}).flatMap(([fact, value]) => {
+    if (Array.isArray(value)) return askedOfList(when, fact) ?? [];
+    if (isRecord(value)) return []; // a whole output makes no sentence
+    const asks = conditions.flatMap((condition) => asked(condition, fact) ?? []);
+    return `${stated(fact, value)}${asks.length > 0 ? `; the rule asks for ${asks.join(joint)}` : ""}.`;
+  });
 }
