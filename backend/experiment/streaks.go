@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -10,8 +11,14 @@ import (
 	"turnout/backend/run"
 )
 
-// shortestStreak is how often in a row the same failure must happen to pause an experiment.
-const shortestStreak = 5
+const (
+	// shortestStreak is how often in a row the same failure must happen to pause an experiment.
+	shortestStreak = 5
+	// A pipeline that fails now and then has such streaks by chance, and its failures are a finding. So a streak up to
+	// longestByChance is let pass while the share of earlier failures makes it likelier than tooUnlikely.
+	longestByChance = 20
+	tooUnlikely     = 1e-6
+)
 
 // streaks notices when a pipeline or a judge fails in the same way again and again, since going on would only pay for
 // more failures. It goes by the order in which walks began: failures often end sooner than successes, so by the order
@@ -56,17 +63,30 @@ func (s *streaks) end(t turn, spans []orchestrator.Span, failed bool) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.failures[t], s.cutOff = kind, s.cutOff || run.CutOffAt(spans) > 0
-	length := 1
-	for _, direction := range []int{-1, 1} {
-		for next := t.number + direction; s.failures[turn{t.walker, next}] == kind; next += direction {
-			length++
-		}
+	first, last := t.number, t.number
+	for s.failures[turn{t.walker, first - 1}] == kind {
+		first--
 	}
-	if length < s.length {
+	for s.failures[turn{t.walker, last + 1}] == kind {
+		last++
+	}
+	length := last - first + 1
+	if length < s.length || length < longestByChance && s.chanceOf(turn{t.walker, first}, length) > tooUnlikely {
 		return nil
 	}
 	return fault.New(fault.Stopped, "%s failed in the same way %d times in a row, so no more is spent on it: %s",
 		t.walker, length, message)
+}
+
+// chanceOf returns how likely a streak is, going by the turns before its first.
+func (s *streaks) chanceOf(first turn, length int) float64 {
+	alike := 0
+	for earlier := 1; earlier < first.number; earlier++ {
+		if s.failures[turn{first.walker, earlier}] == s.failures[first] {
+			alike++
+		}
+	}
+	return math.Pow(float64(alike)/float64(first.number), float64(length))
 }
 
 func (s *streaks) sawCutOff() bool {
