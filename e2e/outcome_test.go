@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"turnout/backend/comparison"
@@ -24,6 +25,15 @@ func TestTheToolThePageAndTheComparisonGiveOneOutcome(t *testing.T) {
 		t.Errorf("the tool gives %v, the page %v, and the comparison %v", *tool.Dollars, *page.Dollars, *dollars.Mean)
 	}
 	mustContain(t, u.exits(0, "run", "--pipeline", rules, "--text", nurse).stdout, "Outcome", "After 10 years")
+}
+
+func TestAPrintedOutcomeShowsItsLossesWithAMinus(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const plan = `{"summary":"Spend it.","budget":[{"category":"Living","kind":"needs","share":1,"monthly_amount":4000}],"actions":[]}`
+	const profile = `{"monthly_take_home":4000,"monthly_spending":3000,"cash_savings":9000}`
+	id := u.importResults(`{"persona":"I take home $4,000.","pipeline":"spender","plan":` + plan + `,"profile":` + profile + `}`)
+	mustContain(t, strings.Join(strings.Fields(u.exits(0, "resume", id+"-1").stdout), " "), "worse off", "Spending −$120,000")
 }
 
 func TestABatchGetsItsOutcomesWhenAComparisonReadsIt(t *testing.T) {

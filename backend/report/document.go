@@ -28,6 +28,8 @@ type Section struct {
 	Only Media
 	// ForParticipants lets a study's participants read the section. They see no section that does not set it.
 	ForParticipants bool
+	// ChecksResult marks a section that scores a run's result, or gives the facts that the score rests on.
+	ChecksResult bool
 }
 
 // Style says how a page sets off a section's lines.

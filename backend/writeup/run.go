@@ -30,7 +30,7 @@ func Run(domain run.Domain, r *run.Run, pin *run.Pin) report.Document {
 	}
 	document.Add(report.Section{Heading: "Routing: " + r.Pipeline, Lines: route})
 	document.Sections = append(document.Sections, result(domain, r, pin)...)
-	document.Add(reading(r)...)
+	document.Add(reading(domain, r, pin)...)
 	document.Add(openQuestions(r)...)
 	document.AddList("Warning", r.Warnings...)
 	document.Add(report.Section{
@@ -93,8 +93,8 @@ func result(domain run.Domain, r *run.Run, pin *run.Pin) []report.Section {
 	return append([]report.Section{{Heading: "Result"}}, sections...)
 }
 
-// reading lists what a model read in the result so that it could be scored.
-func reading(r *run.Run) []report.Section {
+// reading lists what a model read in the result so that it could be scored, and then how the domain scored that.
+func reading(domain run.Domain, r *run.Run, pin *run.Pin) []report.Section {
 	if r.Reading == nil {
 		return nil
 	}
@@ -106,7 +106,9 @@ func reading(r *run.Run) []report.Section {
 		}
 		section.Lines = append(section.Lines, report.Line{Kind: report.Bullet, Text: text, Quote: s.Quote})
 	}
-	return []report.Section{section}
+	// The result stands above as it was written, so it is not laid out again.
+	checks := slices.DeleteFunc(result(domain, r.AsRead(), pin), func(s report.Section) bool { return !s.ChecksResult })
+	return append([]report.Section{section}, checks...)
 }
 
 // openQuestions says what a waiting run asks, and in the terminal gives the commands that answer it.

@@ -31,6 +31,7 @@ func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 	}
 
 	facts := plandoc.Facts(summary)
+	facts.ChecksResult = true
 	switch {
 	case summary.FromReader || imported:
 	case scored != nil && scored.Confirmed:
@@ -55,12 +56,14 @@ func (o RunOutputs) Document(scored *Audit, imported bool) (report.Document, err
 
 func (a *Audit) section() report.Section {
 	if a.Score == nil {
-		return report.Section{Heading: "Audit", Lines: report.Lines(report.Paragraph, "The facts allow no check.")}
+		return report.Section{
+			Heading: "Audit", Lines: report.Lines(report.Paragraph, "The facts allow no check."), ChecksResult: true,
+		}
 	}
 	lines := report.Lines(report.Paragraph, "The score rests on "+a.RestsOn()+".")
 	for _, finding := range a.Findings {
 		lines = append(lines, report.Line{Kind: report.Bullet, Label: finding.Severity, Text: finding.Message})
 	}
 	heading := fmt.Sprintf("Audit: %s of 100, on %s of its checks", number.Fixed(*a.Score, 0), number.Percent(a.Coverage))
-	return report.Section{Heading: heading, Lines: lines}
+	return report.Section{Heading: heading, Lines: lines, ChecksResult: true}
 }

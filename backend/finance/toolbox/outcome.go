@@ -54,5 +54,5 @@ func (o *RunOutcome) section() report.Section {
 			lines = append(lines, report.Line{Kind: report.Row, Label: part.Label, Text: o.money.Signed()(part.Dollars)})
 		}
 	}
-	return report.Section{Heading: "Outcome", Lines: lines}
+	return report.Section{Heading: "Outcome", Lines: lines, ChecksResult: true}
 }

@@ -32,13 +32,17 @@ func (write Format) OrUnknown(value *float64) string {
 	return write(*value)
 }
 
-// Signed returns a format for differences, which puts a plus sign before a value above zero.
+// Signed returns a format for differences, which puts a sign before any value but zero.
+// It writes the minus itself, since a format for sums of money may give only their size.
 func (write Format) Signed() Format {
 	return func(value float64) string {
-		if value > 0 && write(value) != write(0) {
-			return "+" + write(value)
+		switch size := write(math.Abs(value)); {
+		case size == write(0) || size == Unknown:
+			return size
+		case value < 0:
+			return Minus + size
 		}
-		return write(value)
+		return "+" + write(value)
 	}
 }
 
