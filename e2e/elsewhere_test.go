@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -177,6 +178,7 @@ func TestFreeTextMadeElsewhereIsReadAndScoredAtTheMeasuringsCost(t *testing.T) {
 	if score.Personas != 1 || outcome.Personas != 1 || *outcome.Mean >= 0 || c.Quality != "audit_score" {
 		t.Errorf("the quality is %q, the score %s, and the outcome %s", c.Quality, encode(score), encode(outcome))
 	}
+	mustContain(t, u.exits(0, "resume", id+"-2").stdout, "read it, for its scores", "worse off", "Audit: ")
 	mustContain(t, u.exits(0, "rescore", id).stderr, "had scored 2 runs already")
 	if tokens := overAll(t, c, "total_tokens"); *tokens.Mean != 20 || c.JudgeBilled.Calls != 2 || len(server.Requests()) != 2 {
 		t.Errorf("the tokens differ by %v, and %d calls were billed to the measuring", *tokens.Mean, c.JudgeBilled.Calls)
@@ -202,5 +204,57 @@ func TestResultsOfTwoModelsLeadWithTheirFailuresAndDollars(t *testing.T) {
 	}
 	if cost := c.Difference("large", "cost_usd", comparison.WithFailures); cost.Unknown != 1 {
 		t.Errorf("a failure of unknown cost was counted: %s", encode(cost))
+	}
+}
+
+func TestWhatImportedResultsDoNotReportIsCalledUnknown(t *testing.T) {
+	t.Parallel()
+	tokens := func(short bool) string { return map[bool]string{false: `,"tokens":1000`, true: `,"tokens":700`}[short] }
+	for name, row := range map[string]struct {
+		more                       func(persona int, short bool) string
+		headline, sentence, absent string
+	}{
+		"nothing": {
+			func(int, bool) string { return "" },
+			"short ran at an unknown cost, with a lower", "the cost of short against full is unknown, and its", "more or fewer",
+		},
+		"only routes": {
+			func(_ int, short bool) string { return fmt.Sprintf(`,"routing_decisions":{"a":%t}`, !short) },
+			"short ran at an unknown cost, with a lower", "For those the difference in cost is unknown", "more or fewer",
+		},
+		"some tokens": {
+			func(n int, short bool) string { return map[bool]string{true: tokens(short)}[n < 2] },
+			"short used 30% fewer tokens (known for 2 of 5 personas)", "unknown for 3 personas", "unknown cost",
+		},
+		"dollars, and the tokens of one pipeline": {
+			func(_ int, short bool) string {
+				return map[bool]string{false: `,"cost_usd":2,"tokens":9`, true: `,"cost_usd":1`}[short]
+			},
+			"short cost 50% less", "short cost 50% less", "More than one model",
+		},
+		"failures without tokens": {
+			func(n int, short bool) string {
+				return map[bool]string{true: `,"error":"timed out"`, false: tokens(short)}[short && n < 2]
+			},
+			"without the unknown cost of 2 failed runs, short used 30%", "What 2 failed runs cost is unknown", "in all,",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u, results := newUser(t), ""
+			for n := range 5 {
+				persona := fmt.Sprintf("Case %d.", n)
+				results += ownResult(persona, "full", "Save, then invest.", row.more(n, false)) +
+					ownResult(persona, "short", "Save.", row.more(n, true))
+			}
+			id := u.importResults(results)
+			mustContain(t, u.resumed(0, id).Sentence, "--read-plans")
+			c := u.resumed(0, id, "--measure", "length=len(result)")
+			mustContain(t, c.Contrasts[0].Headline, row.headline)
+			mustContain(t, c.Sentence, row.sentence)
+			if all := c.Contrasts[0].Headline + c.Sentence + c.Methods.Paragraph; strings.Contains(all, row.absent) {
+				t.Errorf("%q is in: %s", row.absent, all)
+			}
+		})
 	}
 }

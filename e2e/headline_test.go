@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"turnout/backend/comparison"
+	"turnout/backend/model"
 	"turnout/backend/model/modeltest"
 	"turnout/backend/study"
 )
@@ -78,13 +79,16 @@ func mustStartWith(t *testing.T, text, start string) {
 }
 
 // flaky has lean fail two cases in five, at great length, until it is mended. Otherwise lean is the shorter.
+// It fails in two ways by turns, so that no shuffled order makes a streak that pauses the experiment.
 func flaky(mended *atomic.Bool) modeltest.Hook {
+	var failures atomic.Int32
 	return func(request modeltest.Request) modeltest.Response {
 		switch n := caseOf(request); {
 		case !isLean(request):
 			return answer(80+n%10, 200)
 		case n%5 < 2 && !mended.Load():
-			return modeltest.Response{Text: strings.Repeat("No. ", 1500)}
+			ending := []model.Class{"", model.Blocked}[failures.Add(1)%2]
+			return modeltest.Response{Text: strings.Repeat("No. ", 1500), Finish: ending}
 		default:
 			return answer(80+n%10, 100)
 		}
@@ -286,6 +290,47 @@ func TestAnotherModelAndWarningsAreSaidEverywhere(t *testing.T) {
 	if strings.Contains(c.Sentence, "full asked for") {
 		t.Errorf("a dated version is called another model: %s", c.Sentence)
 	}
+	if mixed := c.Contrasts[0].MixedVersions; mixed != 1 {
+		t.Errorf("%d personas count as served by two versions, but only one was: two had another model", mixed)
+	}
+}
+
+func TestAnotherModelAndWarningsOfAJudgeAreSaidEverywhere(t *testing.T) {
+	t.Parallel()
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		response := advising(request)
+		if asks(request, "checklist writer") {
+			response.Served = "gpt-5-nano"
+		}
+		if strings.Contains(request.System+request.User, "Be fair.") {
+			response.Body = `{"choices": [{"finish_reason": "weary",
+				"message": {"content": "{\"reason\": \"Alike.\", \"better\": \"tie\"}"}}]}`
+		}
+		return response
+	})
+	c := u.compare(0, u.advisers(u.personas(2), "--checklist", "--judge", "depth=Be fair.", "--judge-model", openAI)...)
+	said := []string{
+		"The measure checklist asked for " + openAI + ", but gpt-5-nano answered for 4 results.",
+		"The calls of the measure depth carried a warning for 2 results",
+	}
+	u.mustSayEverywhere(c, said...)
+	mustContain(t, c.Methods.Paragraph, said...)
+	mustContain(t, c.Contrasts[0].Headline, "another model answered")
+	if after := u.resumed(0, c.ID, "--remove-measure", "checklist"); strings.Contains(after.Sentence, "gpt-5-nano") {
+		t.Errorf("a measure that was removed is still doubted: %s", after.Sentence)
+	}
+}
+
+func TestAFailureThatGotNoReplyIsNotCalledFree(t *testing.T) {
+	t.Parallel()
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		response := answer(80, 5)
+		response.Cut = isLean(request) && caseOf(request) == 0
+		return response
+	})
+	c := u.fullAgainstLean(1, 4)
+	u.mustSayEverywhere(c, "What 1 failed run cost is unknown")
+	mustStartWith(t, c.Contrasts[0].Headline, "lean failed 25% of its runs; without the unknown cost of 1 failed run, lean")
 }
 
 func TestARunSaysThatAnotherModelAnswered(t *testing.T) {

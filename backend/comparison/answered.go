@@ -126,17 +126,27 @@ func (t *table) unpricedNote(arms ...int) string {
 }
 
 // effort picks the measure in which some arms' savings are reported: dollars if their models differ and have prices,
-// estimated tokens if no model ran, calls if the server did not count tokens, and otherwise tokens.
+// or if imported results give those more often than tokens; estimated tokens if no model ran; calls if the server did
+// not count tokens; and otherwise tokens.
 func (t *table) effort(arms ...int) string {
 	shown := func(name string) bool { return t.measures[t.index(name)].Shown }
 	switch {
+	case t.Elsewhere != nil && t.runsWith(measure.CostUSD, arms) > t.runsWith(measure.TotalTokens, arms):
+		return measure.CostUSD
 	case !shown(measure.Calls) && shown(measure.EstimatedTokens):
 		return measure.EstimatedTokens
 	case shown(measure.Calls) && !shown(measure.TotalTokens):
 		return measure.Calls
-	case shown(measure.CostUSD) && t.modelsDiffer(arms...) && !t.lacksPrice(arms...),
-		shown(measure.CostUSD) && t.Elsewhere != nil && !shown(measure.TotalTokens):
+	case shown(measure.CostUSD) && t.modelsDiffer(arms...) && !t.lacksPrice(arms...):
 		return measure.CostUSD
 	}
 	return measure.TotalTokens
+}
+
+// runsWith counts some arms' measured runs whose value of a measure is known.
+func (t *table) runsWith(name string, arms []int) (count int) {
+	for _, arm := range arms {
+		count += len(t.measuredRuns(arm)) - t.runsWithout(name)(arm)
+	}
+	return count
 }

@@ -79,6 +79,7 @@ func (l *cautionList) addMajor() {
 	l.addCounted("failed", "Runs failed", ". Only the figures “with failed attempts” count them. "+
 		"The others flatter a pipeline that fails on hard personas.",
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Failed })
+	l.addNote("uncosted_failures", func(arms ...int) string { return l.uncostedNote(l.c.Effort, arms...) })
 	l.addCounted("retried", "Runs failed at first, and were retried", ". Their cost includes the failed attempts.",
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Retried })
 	l.addNote("other_model", l.otherModelsNote)
@@ -86,6 +87,9 @@ func (l *cautionList) addMajor() {
 	l.addNote("other_prompts", l.otherPromptsNote)
 	l.addNote("warnings", l.warningsNote)
 	l.addNote("no_verdict", l.judgingNote)
+	if note := l.measuringNote(); note != "" {
+		l.add("measuring_calls", []string{}, "%s", note)
+	}
 	if note := l.unpricedNote(l.allArms()...); note != "" {
 		l.add("unpriced", []string{}, "%s", note)
 	}

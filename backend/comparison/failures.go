@@ -26,10 +26,31 @@ func (t *table) spent(name string) reader {
 // hidesCost reports whether a run spent something that the means of measured runs leave out.
 func (r *Row) hidesCost() bool { return r.failed() || r.measured() && r.Digest.Replaced != nil }
 
+// uncostedFailures counts some arms' failed runs whose cost is not fully known: it was not reported, or an attempt
+// got no reply and may still have been billed.
+func (t *table) uncostedFailures(effort string, arms ...int) (count int) {
+	spent := t.spent(effort)
+	for _, arm := range arms {
+		for _, r := range t.endedRuns(arm) {
+			count += oneIf(r.failed() && (math.IsNaN(spent(r)) || r.Digest.Unanswered))
+		}
+	}
+	return count
+}
+
+func (t *table) uncostedNote(effort string, arms ...int) string {
+	count := t.uncostedFailures(effort, arms...)
+	if count == 0 {
+		return ""
+	}
+	return "What " + number.Plural(count, "failed run") + " cost is unknown, in whole or in part."
+}
+
 // failuresSentence opens a contrast's sentence with the runs that failed, and with what all the runs cost.
 // It is empty if none has failed, not even at first.
-func (c *Comparison) failuresSentence(k *Contrast, ours, base Pipeline) string {
+func (t *table) failuresSentence(c *Comparison, arm int, k *Contrast) string {
 	var text string
+	ours, base := c.Pipelines[arm], c.Pipelines[0]
 	if ours.Runs.Retried+base.Runs.Retried > 0 {
 		text = "At the first attempt, " + countFailures(ours, base, failedAtFirst) + ". After retries, "
 		if ours.Runs.Failed+base.Runs.Failed == 0 {
@@ -39,9 +60,13 @@ func (c *Comparison) failuresSentence(k *Contrast, ours, base Pipeline) string {
 	if ours.Runs.Failed+base.Runs.Failed > 0 {
 		text += countFailures(ours, base, failedForGood) + ". "
 	}
-	if d := c.Difference(k.Pipeline, k.Effort, WithFailures); d.Personas+d.Unknown > 0 {
-		text += fmt.Sprintf("With what failed attempts cost, over %s, %s %s than %s. ",
-			personas(d.Personas+d.Unknown), k.Pipeline, c.effortClause(k, WithFailures), c.Baseline)
+	counting := "With what failed attempts cost"
+	if note := t.uncostedNote(k.Effort, 0, arm); note != "" {
+		text, counting = text+note+" ", "Counting only what is known"
+	}
+	if d := c.Difference(k.Pipeline, k.Effort, WithFailures); d.Personas > 0 {
+		text += fmt.Sprintf("%s, over %s, %s. ",
+			counting, personas(d.Personas+d.Unknown), c.effortAgainstBaseline(k, WithFailures))
 	}
 	if ours.Runs.Failed+base.Runs.Failed > 0 && k.Personas > 0 {
 		text += "The other figures leave out the failed runs. "
@@ -118,7 +143,7 @@ func runsMethod(pipelines []Pipeline) string {
 			strings.Join(counts, "; ") + ". A retried run was charged for its failed attempts too."
 	}
 	if failures > 0 {
-		text += " Costs were compared both with and without the failed runs, and quality without them."
+		text += " Known costs were compared both with and without the failed runs, and quality without them."
 	}
 	return text
 }

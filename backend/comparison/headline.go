@@ -2,18 +2,20 @@ package comparison
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnout/backend/measure"
+	"turnout/backend/report/number"
 )
 
 // headline is the sentence in a few words. It calls a change lower or higher only if that is clear.
 func (t *table) headline(c *Comparison, arm int, k *Contrast) string {
-	parts := []string{failuresHeadline(c.Pipelines[arm], c.Pipelines[0]), c.changeHeadline(k)}
+	parts := []string{failuresHeadline(c.Pipelines[arm], c.Pipelines[0]), t.changeHeadline(c, arm, k)}
 	if k.Flat != nil {
 		parts = append(parts, fmt.Sprintf("the %s could not tell the %ss apart", nounFor(t.quality()), t.resultNoun()))
 	}
-	if t.otherModelsNote(0, arm) != "" {
+	if t.otherModelsNote(0, arm) != "" || slices.ContainsFunc(t.doubts, Doubt.isOtherModel) {
 		parts = append(parts, "another model answered than was asked for")
 	}
 	if parts[0] != "" && !strings.HasPrefix(parts[1], k.Pipeline) {
@@ -22,18 +24,19 @@ func (t *table) headline(c *Comparison, arm int, k *Contrast) string {
 	return strings.Join(filter(parts, func(part string) bool { return part != "" }), "; ")
 }
 
-func (c *Comparison) changeHeadline(k *Contrast) string {
+func (t *table) changeHeadline(c *Comparison, arm int, k *Contrast) string {
 	if c.Difference(k.Pipeline, k.Effort, WithFailures).Personas > 1 {
 		quality := c.qualityHeadline(k, All)
 		if quality != "" {
 			quality += " where both finished"
 		}
-		return "In all, " + k.Pipeline + " " + c.savingHeadline(k, WithFailures) + quality
-	}
-	if c.Difference(k.Pipeline, k.Effort, k.Among).Personas < 2 {
-		if c.Difference(k.Pipeline, c.tellingQuality(k), All).Personas > 1 && k.Among == All {
-			return k.Pipeline + " ran at an unknown cost" + c.qualityHeadline(k, All)
+		opening := "In all, "
+		if count := t.uncostedFailures(k.Effort, 0, arm); count > 0 {
+			opening = "Without the unknown cost of " + number.Plural(count, "failed run") + ", "
 		}
+		return opening + k.Pipeline + " " + c.savingHeadline(k, WithFailures) + quality
+	}
+	if k.Leading().Personas < 2 {
 		return fmt.Sprintf("Not enough data to compare %s with %s", k.Pipeline, c.Baseline)
 	}
 	who := k.Pipeline
@@ -47,14 +50,25 @@ func (c *Comparison) changeHeadline(k *Contrast) string {
 }
 
 func (c *Comparison) savingHeadline(k *Contrast, among string) string {
+	d, effort := c.Difference(k.Pipeline, k.Effort, among), c.Measure(k.Effort)
+	words := wordsFor(effort)
 	switch {
-	case c.Difference(k.Pipeline, k.Effort, among).isClear():
-		saving, _, _ := strings.Cut(c.effortClause(k, among), " (")
-		return saving
+	case d.Personas < 2:
+		return "ran at an unknown cost"
+	case d.isClear():
+		return words.verb + " " + words.change(d, number.In(effort.Unit)) + knownFor(d)
 	case k.Effort == measure.CostUSD:
 		return "may cost more or less"
 	}
-	return "may use more or fewer " + strings.ToLower(c.Measure(k.Effort).Label)
+	return "may use more or fewer" + words.noun
+}
+
+// knownFor follows a finding that leaves some of its group out.
+func knownFor(d Difference) string {
+	if d.Unknown == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (known for %s of %s)", number.Count(d.Personas), personas(d.Personas+d.Unknown))
 }
 
 // qualityHeadline starts with a comma, unless it is empty.
@@ -67,11 +81,11 @@ func (c *Comparison) qualityHeadline(k *Contrast, among string) string {
 	case d.Personas < 2:
 		return ""
 	case *d.SD == 0 && *d.Mean == 0:
-		return ", with the same " + name
+		return ", with the same " + name + knownFor(d)
 	case !d.isClear():
 		return fmt.Sprintf(", and its %s may be lower or higher", name)
 	}
-	return fmt.Sprintf(", with a %s %s%s", lowerOrHigher.of(*d.Mean), name, lowerIsBetterNote(m))
+	return fmt.Sprintf(", with a %s %s%s%s", lowerOrHigher.of(*d.Mean), name, lowerIsBetterNote(m), knownFor(d))
 }
 
 // tellingQuality names the measure of quality whose change is reported: the experiment's, or the next one if that is

@@ -39,8 +39,10 @@ func (t *table) methods(c *Comparison) Methods {
 		t.warningsNote(t.allArms()...),
 		t.effortMethod(c.Effort),
 		runsMethod(c.Pipelines),
+		t.uncostedNote(c.Effort, t.allArms()...),
 		t.auditMethod(),
 		t.ownMeasuresMethod(),
+		t.measuringNote(),
 		t.changesMethod(),
 		fmt.Sprintf("The persona was the unit: repeats measured under both pipelines were averaged, and differences "+
 			"from %s were given paired t intervals of 95%%, cut off at the ends of a measure's scale. "+
@@ -64,7 +66,7 @@ func (t *table) copiesNote() string {
 }
 
 func (t *table) effortMethod(effort string) string {
-	if effort == measure.CostUSD {
+	if effort == measure.CostUSD && t.modelsDiffer(t.allArms()...) {
 		return "More than one model answered, so cost was compared in dollars."
 	}
 	return t.unpricedNote(t.allArms()...)

@@ -3,9 +3,11 @@ package comparison
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"turnout/backend/measure"
+	"turnout/backend/pipeline"
 	"turnout/backend/report/number"
 )
 
@@ -25,25 +27,34 @@ func (t *table) writeSentences(c *Comparison) {
 	}
 	if lines == nil {
 		lines = []string{joinSentences(fmt.Sprintf("Only %s ran, so there is nothing to compare it with.", c.Baseline),
-			t.otherModelsNote(0), t.warningsNote(0), c.misroutedNote(c.Baseline))}
+			t.otherModelsNote(0), t.warningsNote(0), t.measuringNote(), c.misroutedNote(c.Baseline))}
 	}
 	if c.NoModel {
 		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
 	}
 	if c.Quality == "" {
-		lines = append(lines, "Quality was not measured. Add a measure under Your measures, or with: "+
-			"turnout resume "+c.ID+` --measure "NAME=EXPRESSION"`)
+		lines = append(lines, t.unmeasuredSentence())
 	}
 	c.Sentence = strings.Join(lines, "\n")
+}
+
+// unmeasuredSentence says how to get a measure of quality.
+func (t *table) unmeasuredSentence() string {
+	text := "Quality was not measured."
+	isOfDomain := func(p *pipeline.Pipeline) bool { return !p.General }
+	if t.audits.Reader != nil && (t.Elsewhere != nil || slices.ContainsFunc(t.pipelines, isOfDomain)) {
+		text += " A model can read plans in free text (--read-plans), so that they get scores."
+	}
+	return text + " Add a measure under Your measures, or with: turnout resume " + t.ID + ` --measure "NAME=EXPRESSION"`
 }
 
 // sentence gives one contrast: first what failed, then what changed, and then whatever else the figures depend on.
 func (t *table) sentence(c *Comparison, arm int, k *Contrast) string {
 	ours, base := c.Pipelines[arm], c.Pipelines[0]
 	sentences := []string{
-		c.failuresSentence(k, ours, base) + t.changeSentence(c, k), c.retriesSentence(k), t.copiesNote(),
+		t.failuresSentence(c, arm, k) + t.changeSentence(c, k), c.retriesSentence(k), t.copiesNote(),
 		t.otherModelsNote(0, arm), t.warningsNote(0, arm), t.unpricedNote(0, arm), t.judgingNote(arm),
-		c.misroutedNote(base.Name, ours.Name),
+		t.measuringNote(), c.misroutedNote(base.Name, ours.Name),
 	}
 	for _, p := range []Pipeline{base, ours} {
 		if p.ranNoModel() && !c.NoModel {
@@ -64,8 +75,8 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 		return ", and " + c.qualityClause(k, name, among)
 	}
 	if k.Among == All {
-		return joinSentences(fmt.Sprintf("Over %s, %s %s than %s%s.", personas(k.Personas), k.Pipeline,
-			c.effortClause(k, All), c.Baseline, andQuality(c.Quality, All)),
+		return joinSentences(fmt.Sprintf("Over %s, %s%s.",
+			personas(k.Personas), c.effortAgainstBaseline(k, All), andQuality(c.Quality, All)),
 			k.routesSentence(), t.flatSentence(c, k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
@@ -75,13 +86,13 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 			did = "skipped steps"
 		}
 	}
-	text := joinSentences(fmt.Sprintf("%s %s for %s of %s. For those it %s%s.",
+	text := joinSentences(fmt.Sprintf("%s %s for %s of %s. For those %s%s.",
 		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),
-		c.effortClause(k, RoutedDifferently), andQuality(c.Quality, RoutedDifferently)),
+		c.itsEffort(k, RoutedDifferently), andQuality(c.Quality, RoutedDifferently)),
 		t.flatSentence(c, k), onePersonaNote(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
-		text += fmt.Sprintf(" Over all %s, with the %s routed alike, it %s%s.",
-			number.Count(k.Personas), number.Count(alike), c.effortClause(k, All), andQuality(c.tellingQuality(k), All))
+		text += fmt.Sprintf(" Over all %s, with the %s routed alike, %s%s.",
+			number.Count(k.Personas), number.Count(alike), c.itsEffort(k, All), andQuality(c.tellingQuality(k), All))
 	}
 	return text
 }
@@ -129,15 +140,26 @@ func percentOf(d Difference) number.Format {
 	return whole
 }
 
+// effortAgainstBaseline writes "lean used 30% fewer tokens than full".
+func (c *Comparison) effortAgainstBaseline(k *Contrast, among string) string {
+	if c.Difference(k.Pipeline, k.Effort, among).Mean == nil {
+		return fmt.Sprintf("the cost of %s against %s is unknown", k.Pipeline, c.Baseline)
+	}
+	return fmt.Sprintf("%s %s than %s", k.Pipeline, c.effortClause(k, among), c.Baseline)
+}
+
+// itsEffort writes "it used 30% fewer tokens".
+func (c *Comparison) itsEffort(k *Contrast, among string) string {
+	if c.Difference(k.Pipeline, k.Effort, among).Mean == nil {
+		return "the difference in cost is unknown"
+	}
+	return "it " + c.effortClause(k, among)
+}
+
+// effortClause writes "used 30% fewer tokens", with its notes. The difference must be known.
 func (c *Comparison) effortClause(k *Contrast, among string) string {
 	effort := c.Measure(k.Effort)
 	d, words, write := c.Difference(k.Pipeline, k.Effort, among), wordsFor(effort), number.In(effort.Unit)
-	switch {
-	case d.Mean == nil && k.Effort == measure.CostUSD:
-		return "may have cost more or less (the amount is unknown)"
-	case d.Mean == nil:
-		return "may have used more or fewer" + words.noun + " (the number is unknown)"
-	}
 	var notes []string
 	switch {
 	case d.ShareCI != nil:

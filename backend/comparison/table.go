@@ -21,6 +21,8 @@ type Store interface {
 	Digests(ctx context.Context, id string) ([]*Row, error)
 	Pin(ctx context.Context, id string) (*run.Pin, error)
 	Billed(ctx context.Context, payer string) (model.Bill, error)
+	// Doubts returns what is doubtful about the calls that took an experiment's measures, the most frequent first.
+	Doubts(ctx context.Context, id string) ([]Doubt, error)
 	// Picks returns what participants chose in each of an experiment's studies.
 	Picks(ctx context.Context, id string) ([]StudyPicks, error)
 }
@@ -62,6 +64,7 @@ type table struct {
 
 	scales  map[string]scale // by measure
 	judging []Judging
+	doubts  []Doubt
 }
 
 // personaRuns holds one persona's runs: a block for each repeat, with a run for each arm.
@@ -86,6 +89,10 @@ func readTable(ctx context.Context, store Store, id string, options Options) (*t
 		t.pins, t.pipelines = append(t.pins, pin), append(t.pipelines, loaded)
 	}
 	t.pin = t.pins[0]
+	t.doubts, err = store.Doubts(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	rows, err := store.Digests(ctx, id)
 	if err != nil {
 		return nil, err

@@ -102,6 +102,7 @@ type question struct {
 	about   *run.Run
 	journal string // the id of the run that the call is stored and exported with
 	text    string
+	grounds *Grounds // takes note of other models and of warnings
 }
 
 // ask returns the model's reply. If there is none, it returns why the model failed, or nothing if the work stopped.
@@ -116,6 +117,7 @@ func (x *execution) ask(ctx context.Context, q question) (reply json.RawMessage,
 	}
 	switch trace.Status {
 	case orchestrator.Succeeded:
+		q.grounds.noteCalls(trace.Spans)
 		return trace.Result, "", nil
 	case orchestrator.Failed:
 		x.judgeFailure.Store(new(fmt.Sprintf("%s failed, as for persona %s: %v", q.asker, q.about.Persona.ID, trace.Err)))

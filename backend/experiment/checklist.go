@@ -74,7 +74,9 @@ func (x *execution) mark(ctx context.Context, r *run.Run) (judgement, error) {
 		return judgement{}, err
 	}
 	brought := items != nil
-	q := question{asker: "the checklist's writer", pinned: x.marker.writes, about: r, journal: x.personasJournal(r)}
+	q := question{
+		asker: "the checklist's writer", pinned: x.marker.writes, about: r, journal: x.personasJournal(r), grounds: &Grounds{},
+	}
 	if !brought {
 		q.text = r.Persona.Text
 		reply, failure, err := x.ask(ctx, q)
@@ -100,8 +102,8 @@ func (x *execution) mark(ctx context.Context, r *run.Run) (judgement, error) {
 	if err != nil {
 		return judgement{}, err
 	}
-	marking.Brought = brought
-	return judgement{&marking.Score, &Grounds{Checklist: marking}}, nil
+	marking.Brought, q.grounds.Checklist = brought, marking
+	return judgement{&marking.Score, q.grounds}, nil
 }
 
 func (x *execution) caseFor(who persona.Persona, items []checklist.Item, result json.RawMessage) checklist.Case {

@@ -71,7 +71,7 @@ func (x *execution) prefer(ctx context.Context, j judge, ours, base *run.Run) (j
 		if err != nil {
 			return judgement{}, err
 		}
-		reply, failure, err := x.ask(ctx, question{j.pinned, "the judge " + j.name, ours, base.ID, string(text)})
+		reply, failure, err := x.ask(ctx, question{j.pinned, "the judge " + j.name, ours, base.ID, string(text), grounds})
 		if reply == nil {
 			return failed(failure), err
 		}

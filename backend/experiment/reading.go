@@ -52,7 +52,8 @@ func (x *execution) read(ctx context.Context, arm int, r *run.Run) (judgement, e
 	if err != nil {
 		return judgement{}, err
 	}
-	reply, failure, err := x.ask(ctx, question{x.reader, "the reading", r, x.personasJournal(r), string(given)})
+	grounds := &Grounds{} // even empty ones replace those of an attempt that failed
+	reply, failure, err := x.ask(ctx, question{x.reader, "the reading", r, x.personasJournal(r), string(given), grounds})
 	if reply == nil {
 		return failed(failure), err
 	}
@@ -61,8 +62,7 @@ func (x *execution) read(ctx context.Context, arm int, r *run.Run) (judgement, e
 		return judgement{}, err
 	}
 	reading.Model = x.reader.Model
-	// The empty grounds replace those of an attempt that failed.
-	return judgement{new(1.0), &Grounds{}}, x.saveReading(ctx, arm, r, reading)
+	return judgement{new(1.0), grounds}, x.saveReading(ctx, arm, r, reading)
 }
 
 func (x *execution) saveReading(ctx context.Context, arm int, r *run.Run, reading *run.Reading) error {

@@ -15,7 +15,7 @@ import (
 )
 
 // digestRevision must be raised whenever the same run would get another digest, as when a formula is corrected.
-const digestRevision = 4
+const digestRevision = 5
 
 // Digest is all that a comparison needs of one run. It is stored beside the run.
 // Its JSON keys are short, because a comparison decodes tens of thousands of digests.
@@ -39,6 +39,8 @@ type Digest struct {
 	Upgraded       bool            `json:"g,omitempty"` // it was finished by another version of Turnout than its pin's
 	Flex           bool            `json:"q,omitempty"` // its times show a provider's queue, so they are left unknown
 	Warnings       []string        `json:"y,omitempty"` // those of its calls, each once
+	// Unanswered says that an attempt got no reply and may have been billed, which no value includes.
+	Unanswered bool `json:"n,omitempty"`
 	// Judged is a checksum of the result as a judge sees it. Results with the same one tie without a call.
 	Judged uint64 `json:"j,omitempty"`
 	// Replaced is the usage of the calls that a retry replaced, which no value includes.
@@ -167,6 +169,7 @@ func (d *Digest) addCall(agent, span *orchestrator.Span) {
 		spent.Succeeded = 1
 	}
 	d.Models = AddTally(d.Models, spent)
+	d.Unanswered = d.Unanswered || span.Call.UnknownAttempts() > 0
 	for _, warning := range span.Call.Warnings {
 		if !slices.Contains(d.Warnings, warning) {
 			d.Warnings = append(d.Warnings, warning)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"turnout/backend/comparison"
 	"turnout/backend/experiment"
 	"turnout/backend/run"
 )
@@ -49,6 +50,22 @@ func (s *Store) Judged(ctx context.Context, runID string) (experiment.Scored, er
 		return experiment.Scored{}, err
 	}
 	return *found, nil
+}
+
+// Doubts counts the runs of an experiment by each other model and each warning in the grounds of their values.
+func (s *Store) Doubts(ctx context.Context, id string) (doubts []comparison.Doubt, err error) {
+	err = each(ctx, s, func(d *comparison.Doubt) []any { return []any{&d.Measure, &d.OtherModel, &d.Warning, &d.Runs} },
+		func(d *comparison.Doubt) { doubts = append(doubts, *d) },
+		// Few grounds have any, and looking for their keys in the text is faster than parsing every one.
+		`WITH doubted AS (
+			SELECT measure, grounds.body FROM runs JOIN grounds ON grounds.run = seq
+			WHERE experiment = ? AND (instr(grounds.body, '"other_models":') OR instr(grounds.body, '"warnings":'))
+				AND measure IN (SELECT key FROM digests, json_each(scores) WHERE digests.run = seq))
+		SELECT measure, value, '', count(*) FROM doubted, json_each(body, '$.other_models') GROUP BY 1, 2
+		UNION ALL
+		SELECT measure, '', value, count(*) FROM doubted, json_each(body, '$.warnings') GROUP BY 1, 3
+		ORDER BY 4 DESC, 3, 2`, id)
+	return doubts, err
 }
 
 // forgetMeasure deletes a measure's values and grounds from every run of an experiment.

@@ -51,7 +51,7 @@ func Comparison(c *comparison.Comparison) report.Document {
 func caveat(c *comparison.Comparison) string {
 	var messages []string
 	for _, caution := range c.Cautions {
-		if caution.Major {
+		if caution.Major || caution.Kind == "unfinished" { // a page has a bar of progress for this, and a table has not
 			messages = append(messages, caution.Message)
 		}
 	}
