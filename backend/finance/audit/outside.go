@@ -90,6 +90,7 @@ func (a *audit) outsideMoney() extraMoney {
 func (s *sentence) countsOnWindfall(i int) bool {
 	w := s.words[i]
 	if w.cue&windfall == 0 || s.list == "goals" || s.negated(i) || s.assumption && s.about&negation != 0 ||
+		s.at(i+1).text == "would" || // the plan weighs it, and may advise against it
 		s.has("take") && s.has("home") || // it is part of take-home pay
 		w.text == "raise" && !s.at(i-1).oneOf("a", "your", "the", "each", "every") {
 		return false

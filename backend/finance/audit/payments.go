@@ -165,7 +165,7 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 	if times == 0 {
 		return
 	}
-	about, _ := a.destination(n, i)
+	about, explicit := a.destination(n, i)
 	said := s.words[i].number * times
 	if about.size() == 1 && s.leadIn(i).text == "then" && !s.has("once", "after", "when", "until") {
 		paid := a.firstOf(about).paid
@@ -175,8 +175,10 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 	}
 	for k := range about.all() {
 		t := &a.subjects[k]
-		ownAccount := s.has("own", "separate") && s.field == "detail" && a.lastMentioned(n-1, len(a.prose[n-1].words)).has(k)
-		if t.use == forGoal && said != t.paidLater && (about.size() == 1 || t.isNamedIn(s.words) || ownAccount) {
+		// "Put in $250 a month", or "in its own account", goes to what the action's title names.
+		titled := (!explicit || s.has("own", "separate")) && s.field == "detail" && t.isNamedIn(a.prose[n-1].words)
+		isNew := said != t.paidLater && (said != t.paid || s.has("more", "extra", "another", "add"))
+		if t.use == forGoal && (about.size() == 1 || t.isNamedIn(s.words) || titled) && isNew {
 			t.paidLater += said
 			t.laterPlace = s.place()
 		}

@@ -11,6 +11,7 @@ func TestAGoalThatStartsLaterIsDatedByWhatTheTextSendsIt(t *testing.T) {
 	for _, detail := range []string{
 		"Put $300 of the freed payment toward the course and the rest in savings.",
 		"Put $300 a month in its own savings account.",
+		"Put in $300 a month. Refinancing would move the debt, and not end it.",
 	} {
 		by := func(date string) example {
 			return example{

@@ -33,7 +33,9 @@ func (a *audit) judgeTime(n, i int) {
 		about = a.mentioned(s.words[from:said.start])
 	}
 	explicit := about != 0
-	if !explicit && ends && clause.cues()&refers != 0 {
+	// After "build it to $16,000", "you get there" is about that sum.
+	followsTarget := n > 0 && clause.has("there") && a.prose[n-1].names(a.fund(), 0.005)
+	if !explicit && ends && clause.cues()&refers != 0 && !followsTarget {
 		about = a.lastMentioned(n, from)
 	}
 	switch {
