@@ -142,7 +142,11 @@ func (a *audit) openAccounts() (accounts []account, free float64) {
 			}
 			c.monthly = a.budget.sum(func(l *budgetLine) bool { return l.goals == 1<<s.index })
 			c.mostFreed = s.paidLater
-			unsized := s.paidLater == 0 && (c.monthly == 0 && a.isInActions(k) || a.getsMoreLater(k, anySentence))
+			// "Then $360 a month pays for the car" may only repeat the budget's line.
+			isNew := func(later *sentence) bool {
+				return later.at(0).text != "then" || !later.at(1).money || later.at(1).number != s.paid
+			}
+			unsized := s.paidLater == 0 && (c.monthly == 0 && a.isInActions(k) || a.getsMoreLater(k, isNew))
 			sendsMore := func(later *sentence) bool { return sendsNoSum(later) && s.isNamedIn(later.words) }
 			if unsized || s.paid > c.monthly || a.getsMoreLater(k, sendsMore) || a.outsideMoney().spoken {
 				c.mostFreed = math.Inf(1)

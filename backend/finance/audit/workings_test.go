@@ -93,9 +93,12 @@ func TestASumThatTheTextWorksOutIsWorkedOutAgain(t *testing.T) {
 
 func TestAFigureThatIsQuietlyWrongIsFound(t *testing.T) {
 	for want, edits := range map[string][]string{
-		"leave out interest":       {`"2029-05"`, `"2029-01"`},
-		"does not say why":         {`"target":9000`, `"target":6000`},
-		"is not done by":           {`"2029-07"`, `"2028-12"`, "July 2029", "December 2028"},
+		"leave out interest": {`"2029-05"`, `"2029-01"`},
+		"does not say why":   {`"target":9000`, `"target":6000`},
+		"is not done by":     {`"2029-07"`, `"2028-12"`, "July 2029", "December 2028"},
+		"is not done by 2028-11": {
+			`"2029-07"`, `"2028-11"`, "The kitchen is paid for in July 2029", "Then $300 a month pays for the kitchen",
+		},
 		"whose balance is":         {`"pay_now":3000`, `"pay_now":4500`},
 		"is called reachable, but": {`"2029-07"`, `"2031-07"`, "July 2029", "July 2031"},
 		"for rent, and the budget has": {
