@@ -35,7 +35,7 @@ var transport = &http.Transport{
 	ForceAttemptHTTP2:   true,
 	MaxIdleConnsPerHost: 1024,
 	IdleConnTimeout:     90 * time.Second,
-	WriteBufferSize:     8 << 10, // each connection holds one; a typical request fits, and leaves in one write
+	ReadBufferSize:      1 << 10, // each connection holds one, and only headers pass through it
 }
 
 var errTooLarge = errors.New("reply too large")
