@@ -178,6 +178,7 @@ func TestFreeTextMadeElsewhereIsReadAndScoredAtTheMeasuringsCost(t *testing.T) {
 	if score.Personas != 1 || outcome.Personas != 1 || *outcome.Mean >= 0 || c.Quality != "audit_score" {
 		t.Errorf("the quality is %q, the score %s, and the outcome %s", c.Quality, encode(score), encode(outcome))
 	}
+	mustContain(t, c.Methods.Paragraph, "2 of 2 results that came as free text")
 	mustContain(t, u.exits(0, "resume", id+"-2").stdout, "read it, for its scores", "worse off", "Audit: ")
 	mustContain(t, u.exits(0, "rescore", id).stderr, "had scored 2 runs already")
 	if tokens := overAll(t, c, "total_tokens"); *tokens.Mean != 20 || c.JudgeBilled.Calls != 2 || len(server.Requests()) != 2 {

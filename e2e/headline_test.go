@@ -290,9 +290,7 @@ func TestAnotherModelAndWarningsAreSaidEverywhere(t *testing.T) {
 	if strings.Contains(c.Sentence, "full asked for") {
 		t.Errorf("a dated version is called another model: %s", c.Sentence)
 	}
-	if mixed := c.Contrasts[0].MixedVersions; mixed != 1 {
-		t.Errorf("%d personas count as served by two versions, but only one was: two had another model", mixed)
-	}
+	mustContain(t, encode(c.Cautions), "served by different models or versions")
 }
 
 func TestAnotherModelAndWarningsOfAJudgeAreSaidEverywhere(t *testing.T) {
@@ -319,6 +317,19 @@ func TestAnotherModelAndWarningsOfAJudgeAreSaidEverywhere(t *testing.T) {
 	if after := u.resumed(0, c.ID, "--remove-measure", "checklist"); strings.Contains(after.Sentence, "gpt-5-nano") {
 		t.Errorf("a measure that was removed is still doubted: %s", after.Sentence)
 	}
+}
+
+func TestTiesInOneMeasureDoNotHideALossInAnother(t *testing.T) {
+	t.Parallel()
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if isLean(request) {
+			return answer(90+caseOf(request), 1)
+		}
+		return answer(90+caseOf(request), 5)
+	})
+	k := u.fullAgainstLean(0, 4, "--measure", "length=len(result.text)").Contrasts[0]
+	mustContain(t, k.Headline, "with the same score on score but a lower score on length")
+	mustContain(t, k.Sentence, "Another measure differed: under lean, its score on length was 24 lower for each.")
 }
 
 func TestAFailureThatGotNoReplyIsNotCalledFree(t *testing.T) {

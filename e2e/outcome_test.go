@@ -24,6 +24,8 @@ func TestTheToolThePageAndTheComparisonGiveOneOutcome(t *testing.T) {
 	if *tool.Dollars == 0 || *page.Dollars != *tool.Dollars || *dollars.Mean != *tool.Dollars || *score.Mean != *tool.Score {
 		t.Errorf("the tool gives %v, the page %v, and the comparison %v", *tool.Dollars, *page.Dollars, *dollars.Mean)
 	}
+	mustContain(t, c.Methods.Paragraph, "code played the plan for 10 years", "from −20 to 20")
+	mustContain(t, u.resumed(0, c.ID, "--quality", "outcome_dollars").Contrasts[0].NoWorse.Sentence, "--quality outcome_score")
 	mustContain(t, u.exits(0, "run", "--pipeline", rules, "--text", nurse).stdout, "Outcome", "After 10 years")
 }
 

@@ -203,8 +203,12 @@ func (l *cautionList) addUnfairPairs() {
 	for i, contrast := range c.Contrasts {
 		both := []string{c.Baseline, contrast.Pipeline}
 		if contrast.MixedVersions > 0 {
-			l.add("mixed_versions", both, "For %s, %s and %s were served by different versions of one model.",
-				personas(contrast.MixedVersions), c.Baseline, contrast.Pipeline)
+			different := "versions of one model"
+			if l.otherModelsNote(0, i+1) != "" {
+				different = "models or versions, though they asked for the same"
+			}
+			l.add("mixed_versions", both, "For %s, %s and %s were served by different %s.",
+				personas(contrast.MixedVersions), c.Baseline, contrast.Pipeline, different)
 		}
 		if l.Arms[i+1].Pin == l.Arms[0].Pin && !l.Independent && !c.NoModel {
 			l.add("shared_twin", both, "%s and %s are the same pipeline and share every call, so they cannot differ. "+

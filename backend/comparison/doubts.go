@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"fmt"
+	"slices"
 
 	"turnout/backend/report/number"
 )
@@ -19,17 +20,17 @@ func (d Doubt) isOtherModel() bool { return d.OtherModel != "" }
 func (t *table) measuringNote() string {
 	var sentences []string
 	for _, m := range t.Measures {
-		quoted := 0
-		for _, d := range filter(t.doubts, func(d Doubt) bool { return d.Measure == m.Name }) {
-			results := number.Plural(d.Runs, t.resultNoun())
-			switch {
-			case d.isOtherModel():
-				sentences = append(sentences,
-					fmt.Sprintf("The measure %s asked for %s, but %s answered for %s.", m.Name, m.Model, d.OtherModel, results))
-			case quoted < warningsQuoted:
-				sentences = append(sentences,
-					fmt.Sprintf("The calls of the measure %s carried a warning for %s: “%s”", m.Name, results, d.Warning))
-				quoted++
+		doubts := filter(t.doubts, func(d Doubt) bool { return d.Measure == m.Name })
+		for _, d := range filter(doubts, Doubt.isOtherModel) {
+			sentences = append(sentences, fmt.Sprintf("The measure %s asked for %s, but %s answered for %s.",
+				m.Name, m.Model, d.OtherModel, number.Plural(d.Runs, t.resultNoun())))
+		}
+		// A server may word its warning anew for each call, so only the most frequent is quoted.
+		if warnings := slices.DeleteFunc(doubts, Doubt.isOtherModel); len(warnings) > 0 {
+			sentences = append(sentences, fmt.Sprintf("The calls of the measure %s carried a warning for %s: “%s”",
+				m.Name, number.Plural(warnings[0].Runs, t.resultNoun()), warnings[0].Warning))
+			if others := len(warnings) - 1; others > 0 {
+				sentences = append(sentences, "They carried "+number.Plural(others, "other warning")+" too.")
 			}
 		}
 	}

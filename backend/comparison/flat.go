@@ -55,9 +55,28 @@ func (t *table) flatClause(k *Contrast) string {
 		nounFor(t.quality()), number.In(t.quality().Unit)(k.Flat.Value), k.leadingRuns(), t.resultNoun())
 }
 
+// beyondTies names the first measure of quality that clearly differs in a group, if the experiment's own is a tie for
+// each persona without being flat. Otherwise it is empty.
+func (c *Comparison) beyondTies(k *Contrast, among string) string {
+	if d := c.Difference(k.Pipeline, c.Quality, among); k.Flat != nil || !d.isAllTies() {
+		return ""
+	}
+	for _, m := range c.Measures {
+		d := c.Difference(k.Pipeline, m.Name, among)
+		if m.Kind == measure.Quality && d.Personas > 1 && !d.isAllTies() && d.isClear() {
+			return m.Name
+		}
+	}
+	return ""
+}
+
+func (d Difference) isAllTies() bool { return d.Personas > 1 && *d.SD == 0 && *d.Mean == 0 }
+
 // flatSentence says that the measure of quality is flat, if it is, and what the next one says.
 func (t *table) flatSentence(c *Comparison, k *Contrast) string {
-	switch {
+	switch other := c.beyondTies(k, k.Among); {
+	case other != "":
+		return fmt.Sprintf("Another measure differed: under %s, %s.", k.Pipeline, c.qualityClause(k, other, k.Among))
 	case k.Flat == nil:
 		return ""
 	case k.Flat.Next != "":

@@ -75,17 +75,25 @@ func knownFor(d Difference) string {
 func (c *Comparison) qualityHeadline(k *Contrast, among string) string {
 	m := c.Measure(c.tellingQuality(k))
 	d, name := c.Difference(k.Pipeline, m.Name, among), nounFor(m)
-	switch {
+	switch other := c.beyondTies(k, among); {
 	case d.Personas == 0 && d.Unknown > 0:
 		return fmt.Sprintf(", and its %s is unknown", name)
 	case d.Personas < 2:
 		return ""
-	case *d.SD == 0 && *d.Mean == 0:
+	case d.isAllTies() && other != "":
+		return ", with the same " + name + knownFor(d) + " but " + c.clearChange(k, other, among)
+	case d.isAllTies():
 		return ", with the same " + name + knownFor(d)
 	case !d.isClear():
 		return fmt.Sprintf(", and its %s may be lower or higher", name)
 	}
-	return fmt.Sprintf(", with a %s %s%s%s", lowerOrHigher.of(*d.Mean), name, lowerIsBetterNote(m), knownFor(d))
+	return ", with " + c.clearChange(k, m.Name, among)
+}
+
+// clearChange writes "a lower audit score".
+func (c *Comparison) clearChange(k *Contrast, name, among string) string {
+	m, d := c.Measure(name), c.Difference(k.Pipeline, name, among)
+	return fmt.Sprintf("a %s %s%s%s", lowerOrHigher.of(*d.Mean), nounFor(m), lowerIsBetterNote(m), knownFor(d))
 }
 
 // tellingQuality names the measure of quality whose change is reported: the experiment's, or the next one if that is

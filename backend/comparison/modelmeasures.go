@@ -39,9 +39,10 @@ func (t *table) checklistMethod(m experiment.Measure) string {
 
 func (t *table) readingMethod(m experiment.Measure) string {
 	read, _ := t.countScores(m.Name, wasRead)
-	return fmt.Sprintf("To be scored, %s that came as free text or in another form were read into the typed form by %s, "+
+	known, all := t.countScores(m.Name, isKnown)
+	return fmt.Sprintf("To be scored, %s of %s that came as free text or in another form were read into the typed form by %s, "+
 		"and code kept only what a quote from the result supported. Those calls count as a cost of measuring, and not "+
-		"of any pipeline.", number.Plural(read, "result"), m.Model)
+		"of any pipeline.", number.Count(read), number.Plural(read+all-known, "result"), m.Model)
 }
 
 // changesMethod names the measures that were added, edited or removed after the experiment began.

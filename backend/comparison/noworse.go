@@ -101,6 +101,14 @@ func (t *table) noWorseSentence(arm int, k *Contrast) string {
 		return ""
 	}
 	giveRange := fmt.Sprintf("turnout resume %s --range %q", t.ID, quality.Name+"=LOW..HIGH")
+	if quality.Range == nil && !quality.Own { // a built-in measure takes no range, and its bounded form follows it
+		text := fmt.Sprintf("“No worse” cannot be tested, because the %s has no bounds.", nounFor(quality))
+		later := t.measures[t.index(quality.Name):]
+		if at := slices.IndexFunc(later, func(m measure.Measure) bool { return m.Range != nil }); at >= 0 {
+			text += fmt.Sprintf(" Compare by the %s, which has: --quality %s", nounFor(later[at]), later[at].Name)
+		}
+		return text
+	}
 	if quality.Range == nil {
 		return fmt.Sprintf("“No worse” cannot be tested, because %s has no range. Give the least and the most that "+
 			"it can be, under Your measures or with: %s", quality.Name, giveRange)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"turnout/backend/measure"
-	"turnout/backend/model"
 	"turnout/backend/stats"
 )
 
@@ -66,10 +65,9 @@ func (p pair) mixesVersions() bool {
 	if p.run.Digest.Work == p.base.Digest.Work { // they share every call
 		return false
 	}
-	isVersion := func(m measure.Tally) bool { return m.Served != "" && !model.IsOtherModel(m.Name, m.Served) }
 	for _, ours := range p.run.Digest.Models {
 		for _, theirs := range p.base.Digest.Models {
-			if ours.Name == theirs.Name && ours.Served != theirs.Served && isVersion(ours) && isVersion(theirs) {
+			if ours.Name == theirs.Name && ours.Served != theirs.Served && ours.Served != "" && theirs.Served != "" {
 				return true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"turnout/backend/finance/audit"
+	"turnout/backend/finance/outcome"
 	"turnout/backend/finance/toolbox"
 	"turnout/backend/run"
 )
@@ -46,7 +47,10 @@ func shortMethod(taxYears string) string {
 
 func fullMethod(taxYear int) string {
 	return fmt.Sprintf("Code audited each plan from 0 to 100, by the tax figures of %d. Beyond any known facts that "+
-		"came with a persona, the scores rest on facts that were read from its text and that nobody confirmed.", taxYear)
+		"came with a persona, the scores rest on facts that were read from its text and that nobody confirmed. "+
+		"The outcome is how much better off the household was after code played the plan for %d years, than with the "+
+		"built-in planner's plan. Its score scales that by take-home pay, from −%d to %[3]d.",
+		taxYear, outcome.Years, outcome.MostScore)
 }
 
 func summarize(stored *run.Audit) run.AuditSummary {

@@ -16,7 +16,10 @@ type Props = { comparison: Comparison };
 
 export function Rules({ comparison }: Props) {
   if (comparison.rules.length === 0) {
-    return <Empty title="No rules to weigh">None of these pipelines has a rule that skips a step.</Empty>;
+    const why = comparison.experiment.made_elsewhere
+      ? "These results were made elsewhere, so Turnout does not know the rules that routed them."
+      : "None of these pipelines has a rule that skips a step.";
+    return <Empty title="No rules to weigh">{why}</Empty>;
   }
   const lacksControl = !comparison.experiment.imported && lackingControls(comparison).length > 0;
   const mixed = comparison.cautions.filter(({ kind }) => kind === "other_steps");
