@@ -97,8 +97,18 @@ func (p *progress) saveSnapshot() {
 			snapshot.Steps[i] = outage
 		}
 	}
+	snapshot.Seconds = secondsSoFar(snapshot.Steps)
 	snapshot.Derive()
 	p.journal.SaveSnapshot(&snapshot)
+}
+
+// secondsSoFar returns the time, on the run's clock, at which the last of its spans began or ended.
+func secondsSoFar(spans []orchestrator.Span) *float64 {
+	var latest float64
+	for _, span := range spans {
+		latest = max(latest, span.Start+span.Seconds)
+	}
+	return &latest
 }
 
 // stop guarantees that no snapshot is queued after the run's final record.

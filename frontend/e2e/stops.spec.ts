@@ -1,4 +1,5 @@
 import { ask } from "@/api/client";
+import { byId } from "@/api/runs";
 import { button, expect, expectAccessible, fakeModel, headline, personas, test } from "./fixtures";
 
 const newRun = { text: personas.salaried, model: fakeModel, pipeline: "sequential" };
@@ -10,12 +11,17 @@ test("steps light up as they happen, and a cancelled run resumes without repeati
   model,
 }) => {
   const [releaseProfile, releasePlan] = [model.hold("profile"), model.hold("plan")];
-  await app.openRun(newRun);
+  const { id } = await app.openRun(newRun);
   await expect(headline(page)).toHaveText("Persona profiler is at work…");
   releaseProfile();
   await expect(headline(page)).toHaveText("Goal optimizer is at work…");
   const stops = page.getByRole("list", { name: "Route through sequential" }).getByRole("listitem");
   await expect(stops).toContainText([/1,000 tokens/, /1,000 tokens/, /running/, /required/]);
+  const { seconds, steps } = await ask(app.api.GET("/api/runs/{id}", byId(id)));
+  expect(seconds).toBeCloseTo(
+    steps.reduce((sum, { call }) => sum + (call?.seconds ?? 0), 0),
+    6,
+  );
 
   await button(page, "Cancel").click();
   await expect(headline(page)).toHaveText("The run was cancelled at goal optimizer.");
