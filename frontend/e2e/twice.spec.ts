@@ -1,5 +1,6 @@
 import type { Locator } from "@playwright/test";
 import { ask } from "@/api/client";
+import { byId } from "@/api/runs";
 import type { App } from "./app";
 import { button, expect, headline, personas, tab, test } from "./fixtures";
 
@@ -71,4 +72,46 @@ test("a run whose answer was lost is not made again after a reload, but a later 
   await button(page, "Run").click();
   await expect(headline(page)).toContainText("ran");
   expect(await howMany(app, "/api/runs")).toBe(2);
+});
+
+test("a double click opens a dialog and removes one entry, but turns two pages", async ({ page, app }) => {
+  const body = { pipelines: ["sequential", "hierarchical"], set: "starter", repeats: 1 };
+  const { id } = await ask(app.api.POST("/api/experiments", { body }));
+  await app.open(`/experiments/${id}`);
+  await button(page, "Extend").dblclick({ delay: 100 });
+  await page.getByLabel("Repeats in all").fill("2");
+  await button(page, "Cancel").click();
+
+  const study = await ask(app.api.POST("/api/studies", { body: { experiment: id } }));
+  await app.open(`/studies/${study.id}?tab=design`);
+  await button(page, "Remove question 1").dblclick();
+  await expect(button(page, /^Remove question/)).toHaveCount((study.design.questions?.length ?? 0) - 1);
+  await button(page, "Discard").click();
+  await tab(page, "Preview").click();
+  await button(page, "Next page").dblclick();
+  await expect(page.getByText(/^Page 3 of/)).toBeVisible();
+});
+
+test("personas, a measure and a search that are sent again add nothing", async ({ app }) => {
+  const pipelines = ["sequential", "hierarchical", "always-skip"];
+  const { id } = await ask(app.api.POST("/api/experiments", { body: { pipelines, set: "starter", repeats: 1 } }));
+  const measures = [{ name: "long", kind: "expression" as const, expression: "len(persona) > 300" }];
+  const experiment = () => ask(app.api.GET("/api/experiments/{id}", byId(id)));
+  const ended = () => expect.poll(experiment).toMatchObject({ status: "succeeded" });
+  async function sendEach() {
+    await ask(app.api.POST("/api/persona-sets", { body: { name: "mine" } }));
+    await ask(app.api.POST("/api/personas", { body: { set: "mine", text: personas.salaried } }));
+    await ask(app.api.POST("/api/personas/generate", { body: { set: "mine", count: 3, seed: 1 } }));
+    await ask(app.api.POST("/api/personas/copy", { body: { set: "starter", to: "mine" } }));
+    await ended();
+    await app.api.POST("/api/experiments/{id}/resume", { ...byId(id), body: { measures } }); // refused the second time
+    await ended();
+    await ask(app.api.PUT("/api/experiments/{id}/tuning", { ...byId(id), body: { step: "heuristic_strategist" } }));
+    const { measures: own, tuning } = await experiment();
+    return { own, tuning, sets: await ask(app.api.GET("/api/persona-sets")) };
+  }
+  const first = await sendEach();
+  expect(first.sets).toContainEqual(expect.objectContaining({ name: "mine", count: 49 }));
+  expect(first.own).toMatchObject(measures);
+  expect(await sendEach()).toEqual(first);
 });

@@ -4,6 +4,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { followChanges, refresh } from "@/api/live";
 import { Toasts } from "@/components/ui/Toast";
+import { ignoreSecondClicks } from "./doubleClicks";
 import { createAppRouter } from "./router";
 import "./styles.css";
 
@@ -12,6 +13,7 @@ if (location.search) history.replaceState(null, "", location.pathname + location
 
 // By default a mutation's button becomes busy only after a timer, and a second press can come before that.
 notifyManager.setScheduler(queueMicrotask);
+ignoreSecondClicks();
 
 const queries: QueryClient = new QueryClient({
   // The server is on this machine, so being offline is no reason to wait.

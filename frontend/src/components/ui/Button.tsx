@@ -23,7 +23,7 @@ type Props = ComponentProps<"button"> & { look?: Look; icon?: LucideIcon; busy?:
 
 /**
  * Give `busy` to a button that starts work. While that is true it ignores presses but is not disabled, so that it
- * keeps the focus. It also ignores the second half of a double click, in case the work was quicker than the user.
+ * keeps the focus.
  */
 export function Button({ look, icon: Icon, busy, className, children, onClick, ...rest }: Props) {
   return (
@@ -31,7 +31,7 @@ export function Button({ look, icon: Icon, busy, className, children, onClick, .
       type="button"
       aria-busy={busy}
       className={clsx(buttonStyle(look), className)}
-      onClick={(event) => (busy || (busy === false && event.detail > 1) ? event.preventDefault() : onClick?.(event))}
+      onClick={(event) => (busy ? event.preventDefault() : onClick?.(event))}
       {...rest}
     >
       {busy ? <LoaderCircle className="motion-safe:animate-spin" /> : Icon && <Icon />}

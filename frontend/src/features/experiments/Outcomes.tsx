@@ -86,10 +86,10 @@ function Pages({ comparison, contrast, outcome }: Props & { outcome: CaseFilter[
       {total > limit && (
         <div className="flex items-center justify-end gap-2 text-muted">
           {count(offset + 1)} to {count(Math.min(offset + limit, total))} of {plural(total, "persona")}
-          <Button disabled={offset === 0} onClick={() => setOffset(offset - limit)}>
+          <Button data-repeats disabled={offset === 0} onClick={() => setOffset(offset - limit)}>
             Previous
           </Button>
-          <Button disabled={offset + limit >= total} onClick={() => setOffset(offset + limit)}>
+          <Button data-repeats disabled={offset + limit >= total} onClick={() => setOffset(offset + limit)}>
             Next
           </Button>
         </div>

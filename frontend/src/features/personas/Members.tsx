@@ -84,13 +84,13 @@ export function Members({ set, filter, onFilter, onShow }: Props) {
         </ul>
         {total > pageSize && (
           <nav aria-label="Pages" className="flex items-center justify-between gap-3 border-t py-3">
-            <Button disabled={offset === 0} onClick={() => setOffset(offset - pageSize)}>
+            <Button data-repeats disabled={offset === 0} onClick={() => setOffset(offset - pageSize)}>
               Previous
             </Button>
             <span className="text-muted">
               {count(offset + 1)} to {count(offset + personas.length)} of {count(total)}
             </span>
-            <Button disabled={offset + pageSize >= total} onClick={() => setOffset(offset + pageSize)}>
+            <Button data-repeats disabled={offset + pageSize >= total} onClick={() => setOffset(offset + pageSize)}>
               Next
             </Button>
           </nav>

@@ -53,6 +53,7 @@ export function HistoryButtons({ file }: { file: OpenFile }) {
       <Button
         look="quiet"
         icon={Undo2}
+        data-repeats
         aria-label="Undo"
         title="Undo (Ctrl+Z)"
         aria-disabled={past.length === 0}
@@ -62,6 +63,7 @@ export function HistoryButtons({ file }: { file: OpenFile }) {
       <Button
         look="quiet"
         icon={Redo2}
+        data-repeats
         aria-label="Redo"
         title="Redo (Ctrl+Shift+Z)"
         aria-disabled={future.length === 0}

@@ -24,8 +24,13 @@ export function Preview({ study, draft }: { study: Study; draft: Design | undefi
           <div className="flex flex-col gap-4">
             <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
               <div className="flex gap-2">
-                <Button icon={ChevronLeft} aria-label="Previous page" onClick={() => turnTo(Math.max(at - 1, 0))} />
-                <Button icon={ChevronRight} aria-label="Next page" onClick={next} />
+                <Button
+                  data-repeats
+                  icon={ChevronLeft}
+                  aria-label="Previous page"
+                  onClick={() => turnTo(Math.max(at - 1, 0))}
+                />
+                <Button data-repeats icon={ChevronRight} aria-label="Next page" onClick={next} />
               </div>
               <p role="status" className="grow text-muted">
                 Page {at + 1} of {pages.length}, for participant {slot + 1}
@@ -34,7 +39,9 @@ export function Preview({ study, draft }: { study: Study; draft: Design | undefi
               <Checkbox checked={phone} onChange={(event) => setPhone(event.target.checked)}>
                 Phone width
               </Checkbox>
-              <Button onClick={() => setSlot(slot + 1)}>Another participant</Button>
+              <Button data-repeats onClick={() => setSlot(slot + 1)}>
+                Another participant
+              </Button>
             </div>
             <div
               className={clsx("participant mx-auto w-full rounded-xl border", phone && "max-w-[390px]")}
