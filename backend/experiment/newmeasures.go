@@ -57,8 +57,8 @@ func (x *execution) addMeasure(m Measure) error {
 	case old != nil && m.isSwitch() && old.Kind == m.Kind && (m.Model == "" || m.Model == old.Model):
 		return nil // it is on already, as when a command that was interrupted is given again
 	case old != nil && x.resumed && !slices.Contains(x.added, m.Name):
-		return fault.New(fault.Invalid, "there is a measure %q already; choose another name, or replace it by adding "+
-			"--remove-measure %[1]q", m.Name)
+		return fault.New(fault.Invalid, "there is a measure %q already; choose another name, or edit that one "+
+			"(in a command, add --remove-measure %[1]q)", m.Name)
 	case old != nil || measure.NewTable(x.runs.Domain()).Position(m.Name) >= 0:
 		return fault.New(fault.Invalid, "there is a measure %q already; choose another name", m.Name)
 	case len(x.Measures) == maxMeasures:

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { ask } from "@/api/client";
+import type { App } from "./app";
 import { button, expect, fakeModel, headline, personas, tab, test } from "./fixtures";
 
 const goTo = (page: Page, screen: string) =>
@@ -141,7 +142,15 @@ test("own prompts, a new experiment and a study's design are kept", async ({ pag
   await expect(tab(page, "Design (unsaved)")).toBeVisible();
   await expect(page.getByLabel("Your name for the study")).toHaveValue("Second thoughts");
 
+  await tab(page, "Withdrawals").click();
+  await page.getByLabel("Pseudonym or Prolific id").fill("p-half");
+  await leaveAndReload(page);
+  await expect(page.getByLabel("Pseudonym or Prolific id")).toHaveValue("p-half");
+
   await tab(page, "Collect").click();
+  await button(page, "Open the study").click();
+  await expect(page.getByRole("dialog")).toContainText("The design has changes that are not saved.");
+  await button(page, "Cancel").click();
   await page.getByLabel("Address (optional)").fill("127.0.0.1:81");
   await page.getByLabel("Your public HTTPS address").fill("https://half");
   await page.getByLabel("A PIN").fill("97531864");
@@ -176,4 +185,65 @@ test("an extension, a tried margin and an import's names are kept", async ({ pag
   await page.reload();
   await button(page, "Import").click();
   await expect(dialog.getByLabel("Baseline")).toHaveValue("full");
+});
+
+type Typed = { screen: string; opener: string; field: string; text: string };
+
+async function expectDialogsToKeep(page: Page, app: App, entries: Typed[]) {
+  for (const { screen, opener, field, text } of entries) {
+    const control = page.getByRole("dialog").getByLabel(field, { exact: true });
+    await app.open(screen);
+    await button(page, opener).click();
+    await control.fill(text);
+    await page.keyboard.press("Escape");
+    await leaveAndReload(page);
+    await button(page, opener).click();
+    await expect(control, opener).toHaveValue(text);
+    await page.keyboard.press("Escape");
+  }
+}
+
+test("measures and a search for a rule are kept", async ({ page, app }) => {
+  const body = { pipelines: ["sequential", "hierarchical", "always-skip"], set: "starter", repeats: 1 };
+  const { id } = await ask(app.api.POST("/api/experiments", { body }));
+  await expect.poll(() => ask(app.api.GET("/api/experiments"))).toMatchObject([{ status: "succeeded" }]);
+  await expectDialogsToKeep(page, app, [
+    { screen: "/experiments/new", opener: "Add a measure", field: "Expression", text: "len(" },
+    { screen: `/experiments/${id}?tab=measures`, opener: "Add a measure", field: "Name", text: "long" },
+    {
+      screen: `/experiments/${id}?tab=rules`,
+      opener: "Find a better rule",
+      field: "Features of your own",
+      text: "a =",
+    },
+  ]);
+});
+
+test("a price, a test call and a mix of personas are kept", async ({ page, app }) => {
+  await expectDialogsToKeep(page, app, [
+    { screen: "/settings", opener: "Enter a price", field: "Input", text: "0.05" },
+    { screen: "/settings", opener: "Test a call…", field: "Model's id", text: "half" },
+    { screen: "/personas", opener: "Generate", field: "Seed", text: "77" },
+  ]);
+});
+
+test("typing goes on at the end of Plan's draft, and the shortcut runs nothing from a dialog", async ({
+  page,
+  app,
+}) => {
+  await app.open();
+  const persona = page.getByLabel("Persona", { exact: true });
+  await persona.fill("I am");
+  await page.reload();
+  await expect(persona).toBeFocused();
+  await page.keyboard.type(" 40.");
+  await expect(persona).toHaveValue("I am 40.");
+
+  await page.getByLabel("Model", { exact: true }).selectOption("openai/");
+  await page.getByLabel("Model's id").press("Control+Enter");
+  await button(page, "Cancel").click();
+  await persona.fill("I am 41.");
+  await persona.press("Control+Enter");
+  await expect(headline(page)).toContainText("ran");
+  expect(await ask(app.api.GET("/api/runs"))).toMatchObject([{ persona: { text: "I am 41." } }]);
 });

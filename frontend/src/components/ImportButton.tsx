@@ -5,6 +5,7 @@ import { useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { fileBody } from "@/api/upload";
 import { Button } from "./ui/Button";
+import { Dialog } from "./ui/Dialog";
 import { Disclosure } from "./ui/Disclosure";
 import { hasDraft } from "./ui/draft";
 import { Field, Input, textIn } from "./ui/Field";
@@ -90,21 +91,21 @@ function ImportDialog({ onClose }: { onClose: () => void }) {
 /** Says how a file of results was read. That is too much for a toast, and may name keys that were left out. */
 function ResultsRead({ imported, onClose }: { imported: Schemas["Imported"]; onClose: () => void }) {
   const navigate = useNavigate();
-  const open = useMutation({
-    mutationFn: () => navigate({ to: "/experiments/$id", params: { id: imported.experiments[0] ?? "" } }),
-  });
+  const open = () => navigate({ to: "/experiments/$id", params: { id: imported.experiments[0] ?? "" } });
   return (
-    <FormDialog
+    <Dialog
       title={imported.added > 0 ? "Your results are imported" : "These results are here already"}
       lead="They form one experiment, which you can compare, judge and put to a study."
       onClose={onClose}
-      verb="Open the comparison"
-      work={open}
-      onSubmit={() => open.mutate()}
     >
       <p role="status" className="whitespace-pre-line wrap-anywhere">
         {imported.sentence}
       </p>
-    </FormDialog>
+      <div className="mt-5 flex justify-end">
+        <Button look="primary" onClick={open}>
+          Open the comparison
+        </Button>
+      </div>
+    </Dialog>
   );
 }

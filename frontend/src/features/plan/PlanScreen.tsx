@@ -48,11 +48,13 @@ export function PlanScreen() {
   const run = () => start.isPending || start.mutate(model === builtin ? { ...draft, budget_usd: undefined } : draft);
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    if ((event.target as Element).closest("[role=dialog]")) return; // she is still choosing a model or a persona
     event.preventDefault();
     run();
   });
   useEffect(() => {
     box.current?.focus();
+    box.current?.setSelectionRange(box.current.textLength, box.current.textLength);
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);

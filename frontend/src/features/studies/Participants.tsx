@@ -5,6 +5,7 @@ import { ofStudy, type Study } from "@/api/studies";
 import { moment, words } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Confirm } from "@/components/ui/Confirm";
+import { discardDraft } from "@/components/ui/draft";
 import { Field, Form, Input, textIn } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
 import { Loaded } from "@/components/ui/States";
@@ -13,15 +14,22 @@ const newest = 500;
 
 export function Participants({ study }: { study: Study }) {
   const [leaving, setLeaving] = useState<string>();
+  const draft = `withdrawal/${study.id}`;
   const standings = useQuery({
     queryKey: ["study", study.id, "participants"],
     queryFn: async () => (await ask(api.GET("/api/studies/{id}/participants", ofStudy(study.id)))) ?? [],
   });
-  const withdraw = (participant: string) =>
-    ask(api.POST("/api/studies/{id}/withdrawals", { ...ofStudy(study.id), body: { participant } }));
+  async function withdraw(participant: string) {
+    await ask(api.POST("/api/studies/{id}/withdrawals", { ...ofStudy(study.id), body: { participant } }));
+    discardDraft(draft);
+  }
+  async function askFirst(form: FormData) {
+    setLeaving(textIn(form, "who"));
+    return false;
+  }
   return (
     <Section title="Participants" lead="The newest stand first. Only a private export links them to Prolific's ids.">
-      <Form onSubmit={(form) => setLeaving(textIn(form, "who"))} className="flex items-end gap-2">
+      <Form draft={draft} onSubmit={askFirst} className="flex items-end gap-2">
         <Field label="Pseudonym or Prolific id" className="w-72">
           <Input name="who" required autoComplete="off" />
         </Field>

@@ -23,6 +23,11 @@ export function StudyScreen() {
   return <Loaded query={useQuery(studyQuery(id))}>{(study) => <StudyTabs study={study} />}</Loaded>;
 }
 
+const unsavedDesign = {
+  verdict: "doubt",
+  text: "The design has changes that are not saved. Participants get the saved design.",
+} as const;
+
 function StudyTabs({ study }: { study: Study }) {
   const { tab } = useSearch({ from: "/studies/$id" });
   const navigate = useNavigate({ from: "/studies/$id" });
@@ -30,6 +35,7 @@ function StudyTabs({ study }: { study: Study }) {
   const [draft, setDraft] = useDraft<Design>(`design/${study.id}`);
   const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
 
+  const checklist = draft ? [unsavedDesign, ...study.checklist] : study.checklist;
   const participants: Tab = { id: "participants", label: "Participants", content: <Participants study={study} /> };
   const begun: Tab[] = [
     {
@@ -49,7 +55,7 @@ function StudyTabs({ study }: { study: Study }) {
       content: <DesignForm study={study} draft={draft} onChange={setDraft} />,
     },
     { id: "preview", label: "Preview", content: <Preview study={study} draft={draft} /> },
-    { id: "collect", label: "Collect", content: <Collect study={study} /> },
+    { id: "collect", label: "Collect", content: <Collect study={{ ...study, checklist }} /> },
     // A draft has no participants, but someone in another version, or in a copy of the data, can be withdrawn here.
     ...(study.frozen_at ? [] : [{ ...participants, label: "Withdrawals" }]),
   ];
