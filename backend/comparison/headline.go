@@ -36,7 +36,8 @@ func (t *table) changeHeadline(c *Comparison, arm int, k *Contrast) string {
 		}
 		return opening + k.Pipeline + " " + c.savingHeadline(k, WithFailures) + quality
 	}
-	if k.Leading().Personas < 2 {
+	quality := c.qualityHeadline(k, k.Among)
+	if k.Leading().Personas < 2 || c.Difference(k.Pipeline, k.Effort, k.Among).Personas == 1 && quality == "" {
 		return fmt.Sprintf("Not enough data to compare %s with %s", k.Pipeline, c.Baseline)
 	}
 	who := k.Pipeline
@@ -46,7 +47,7 @@ func (t *table) changeHeadline(c *Comparison, arm int, k *Contrast) string {
 			who = "Where it skipped, " + k.Pipeline
 		}
 	}
-	return who + " " + c.savingHeadline(k, k.Among) + c.qualityHeadline(k, k.Among)
+	return who + " " + c.savingHeadline(k, k.Among) + quality
 }
 
 func (c *Comparison) savingHeadline(k *Contrast, among string) string {
