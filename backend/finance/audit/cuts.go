@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -199,4 +200,24 @@ func (a *audit) cutFrom(level float64) float64 {
 		}
 	})
 	return size
+}
+
+// judgeLevel warns of "hold dining out to $500" where the budget has less for that. A lower sum may be a part of a line.
+func (a *audit) judgeLevel(agrees *item, s *sentence, i int, times float64) (wrong bool) {
+	if times != 0 && times != 1 || s.leadIn(i).text != "to" ||
+		!s.at(0).oneOf("hold", "limit", "cap", "trim", "cut", "bring") ||
+		slices.ContainsFunc(s.words[:i], func(w word) bool { return w.money }) ||
+		s.has("spending", "total", "other", "everything") {
+		return false
+	}
+	named := func(l *budgetLine) bool { return l.use == forLiving && s.words[:i].has(keysOf(l.name)...) }
+	said, budgeted := s.words[i].number, a.budget.sum(named)
+	wants := a.budget.sum(func(l *budgetLine) bool { return l.Kind == finance.LineWants || named(l) })
+	if budgeted == 0 || said < budgeted || roundsTo(said, budgeted) || roundsTo(said, wants) || a.isBudgeted(said) {
+		return false
+	}
+	found := Finding{Target: s.place(), Stated: a.h.Money(said), Right: a.h.Money(budgeted)}
+	found.Message = fmt.Sprintf("The text allows %s a month for a cost, but the budget has %s for it.", found.Stated, found.Right)
+	agrees.warn(found)
+	return true
 }

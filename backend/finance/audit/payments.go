@@ -77,9 +77,16 @@ func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
 		return
 	}
 	said, first := s.words[i].number*times, a.firstOf(about)
+	if funded := a.subjectsWhere(about, func(t *subject) bool { return t.paid > 0 }); funded != 0 {
+		first = a.firstOf(funded)
+	}
 	if times == 0 { // it may be for a month, or paid once
 		said = s.words[i].number
-		toDebt := explicit && first.use == forDebt && s.part(i-3, i).has("pay", "put", "send", "throw") && !a.isPaidOnce(said)
+		verbs := s.part(i-3, i)
+		if s.at(i-1).text == "and" { // one verb may govern two sums
+			verbs = s.words[:1]
+		}
+		toDebt := explicit && first.use == forDebt && verbs.has("pay", "put", "send", "throw") && !a.isPaidOnce(said)
 		if !toDebt && !s.repeats(i) {
 			return
 		}

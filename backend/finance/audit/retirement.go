@@ -66,7 +66,7 @@ func (a *audit) promisesRetiringEarlier() bool {
 			return true // as in "Yes, and years sooner"
 		}
 		return i >= 0 && !s.isHedged() && s.part(i-3, i).has("can") &&
-			(s.words[i].text == "retire" || rest.has("work", "working")) &&
+			(s.words[i].text == "retire" || rest.has("work", "working") || rest.at(0).text == "then") &&
 			(rest.has("then", "now", "today", "early", "earlier", "sooner") || rest.has("this", "next") && rest.has("year"))
 	})
 }

@@ -189,7 +189,7 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 		rest := s.afterCondition()
 		if a.mentioned(rest).has(k) && a.subjects[k].isNamedIn(rest) ||
 			(a.mentioned(rest).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k)) && !a.staysAsItIs(k) ||
-			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances") {
+			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances") && !a.staysAsItIs(k) {
 			return true
 		}
 	}
@@ -198,11 +198,20 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 
 // staysAsItIs reports whether the text says that a debt keeps its regular payment, with no word of a later phase.
 func (a *audit) staysAsItIs(k int) bool {
-	return a.subjects[k].use == forDebt && slices.ContainsFunc(a.prose, func(s sentence) bool {
-		return s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") && s.cue&postpones == 0 &&
-			!s.has("now", "meanwhile", "while") && (!s.has("until") || slices.ContainsFunc(s.words, word.isYear)) &&
-			(a.subjects[k].isNamedIn(s.words) || s.names(a.subjects[k].paid, 0.005))
-	})
+	debt := &a.subjects[k]
+	for n := range a.prose {
+		s := &a.prose[n]
+		named := debt.isNamedIn(s.words) || s.names(debt.paid, 0.005)
+		if s.field == "title" && n+1 < len(a.prose) && a.prose[n+1].sharesPassage(*s) && a.prose[n+1].cue&(postpones|hurries) == 0 {
+			named = named || debt.isNamedIn(a.prose[n+1].words)
+		}
+		if named && debt.use == forDebt && s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") &&
+			s.cue&postpones == 0 && !s.has("now", "meanwhile", "while") &&
+			(!s.has("until") || slices.ContainsFunc(s.words, word.isYear)) {
+			return true
+		}
+	}
+	return false
 }
 
 // afterCondition drops "when the card is gone" or "freed from the card", which name where freed money comes from and not

@@ -54,7 +54,8 @@ func (a *audit) ratesMeant(n, i int) (rates []float64) {
 	if debts == 0 && (trail.at(0).oneOf("apr", "interest", "balance", "rate") || s.leadIn(i-1).oneOf("at", "costs", "charges") ||
 		lead.has("rate", "apr") && !lead.has("savings", "saving", "withdrawal", "tax")) {
 		debts = a.subjectsWhere(a.mentioned(s.words[from:to]), isDebt)
-		if debts == 0 && a.mentioned(s.words) == 0 && s.field == "detail" {
+		refersBack := trail.at(0).text == "it" && a.mentioned(s.words[:i]) == 0 // "at 24% it comes before the car"
+		if refersBack || debts == 0 && a.mentioned(s.words) == 0 && s.field == "detail" {
 			debts = a.subjectsWhere(a.lastMentioned(n, 0), isDebt)
 		}
 	}

@@ -48,3 +48,18 @@ func TestWhatTheEmployerAddsIsNoPaymentOfTheHouseholds(t *testing.T) {
 		}
 	}
 }
+
+func TestARateBeforeAPronounIsThatOfTheDebtNamedEarlier(t *testing.T) {
+	e := teacher("Do it from savings. CARD", "At 24% it comes before the car.")
+	if found := e.check().Findings; len(found) > 0 {
+		t.Error(text(found))
+	}
+}
+
+func TestASimpleIRAIsAWorkplacePlan(t *testing.T) {
+	e := teacher("403(b)", "SIMPLE IRA")
+	e.profile.SelfEmployed = new(false)
+	if found := e.check().Findings; len(found) > 0 {
+		t.Error(text(found))
+	}
+}

@@ -103,6 +103,7 @@ func (a *audit) judgeSum(agrees *item, n, i int, later bool) {
 	case clause.has("interest"), s.part(i-2, i).has("match"), a.matchEarned(figure{s, n, i, times}) != nil:
 	case later:
 		a.judgeLaterPayment(agrees, n, i, times)
+	case a.judgeLevel(agrees, s, i, times):
 	case !a.judgeCashFlow(agrees, s, i, times):
 		a.judgePayment(agrees, n, i, times)
 	}

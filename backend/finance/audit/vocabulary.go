@@ -65,8 +65,8 @@ var vocabulary = sync.OnceValue(func() map[string]meaning {
 		known[phrase] = meaning{known[phrase].topic | about, known[phrase].cue | role}
 	}
 	for about, list := range map[topic]string{
-		workplace | retirement: "401k,tsp,roth 401k,workplace plan,workplace retirement,employer plan",
-		solo | retirement:      "sep,sep ira,solo 401k,individual 401k,solo plan,simple ira",
+		workplace | retirement: "simple ira,401k,tsp,roth 401k,workplace plan,workplace retirement,employer plan",
+		solo | retirement:      "sep,sep ira,solo 401k,individual 401k,solo plan",
 		roth | retirement:      "roth,roths,roth ira,roth iras",
 		ira | retirement:       "ira,iras,backdoor roth,traditional ira",
 		hsa:                    "hsa,hsas,health savings",

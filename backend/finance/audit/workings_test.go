@@ -84,6 +84,7 @@ func TestASumThatTheTextWorksOutIsWorkedOutAgain(t *testing.T) {
 		{"FUND", "You reach $14,000 in # months.", "25", "12"},
 		{"LATER", "After the car loan, put $700 a month in the kitchen and # in a Roth IRA.", "$600", "$1,400"},
 		{"MATCH", "Put in $360 a month. That comes to # a year.", "$4,320", "$5,300"},
+		{"MATCH", "Put $360 in the 403(b) and # on the car loan.", "$1,000", "$780"},
 		{"CUT", "That is a # cut.", "$200", "$350"},
 		{"CARD", "Clearing the card saves # in interest.", "$1,500", "$4,000"},
 		{"FUND", "The reserve is # months of spending.", "four", "nine"},
@@ -99,8 +100,9 @@ func TestAFigureThatIsQuietlyWrongIsFound(t *testing.T) {
 		"is not done by 2028-11": {
 			`"2029-07"`, `"2028-11"`, "The kitchen is paid for in July 2029", "Then $300 a month pays for the kitchen",
 		},
-		"whose balance is":         {`"pay_now":3000`, `"pay_now":4500`},
-		"is called reachable, but": {`"2029-07"`, `"2031-07"`, "July 2029", "July 2031"},
+		"allows $550 a month for a cost": {"Trim eating out", "Hold eating out to $550"},
+		"whose balance is":               {`"pay_now":3000`, `"pay_now":4500`},
+		"is called reachable, but":       {`"2029-07"`, `"2031-07"`, "July 2029", "July 2031"},
 		"for rent, and the budget has": {
 			`"share":0.3125,"monthly_amount":1500`, `"share":0.3542,"monthly_amount":1700`,
 			`"share":0.2083,"monthly_amount":1000},`, `"share":0.1667,"monthly_amount":800},`,
