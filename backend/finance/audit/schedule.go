@@ -202,7 +202,8 @@ func (a *audit) staysAsItIs(k int) bool {
 	for n := range a.prose {
 		s := &a.prose[n]
 		named := debt.isNamedIn(s.words) || s.names(debt.paid, 0.005)
-		if s.field == "title" && n+1 < len(a.prose) && a.prose[n+1].sharesPassage(*s) && a.prose[n+1].cue&(postpones|hurries) == 0 {
+		if s.field == "title" && n+1 < len(a.prose) && a.prose[n+1].sharesPassage(*s) &&
+			a.prose[n+1].cue&(postpones|hurries) == 0 {
 			named = named || debt.isNamedIn(a.prose[n+1].words)
 		}
 		if named && debt.use == forDebt && s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") &&
