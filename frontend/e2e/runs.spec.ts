@@ -1,5 +1,6 @@
 import { ask } from "@/api/client";
 import { byId } from "@/api/runs";
+import { App } from "./app";
 import { button, downloaded, expect, expectAccessible, headline, personas, tab, test } from "./fixtures";
 
 test("runs appear live, and can be searched, filtered, exported, opened and deleted", async ({ page, app }) => {
@@ -93,4 +94,35 @@ test("a deleted run loses its tick, and its fork says that it is gone", async ({
   await app.open(`/runs/${fork.id}?tab=beside&other=${id}`);
   await expect(page.getByText("The other run is no longer here")).toBeVisible();
   await expect(page.getByRole("alert")).toBeHidden();
+});
+
+test("an imported run stands at its date, and search finds an id in any case and a number without commas", async ({
+  page,
+  app,
+  env,
+}) => {
+  const other = new App(page, env);
+  await other.start();
+  await other.openRun({ text: "I earn $140,000 a year.", persona_id: "P02" });
+  await expect(headline(page)).toContainText("ran");
+  await other.open("/runs");
+  await button(page, "Export all").click();
+  const exported = await downloaded(page, page.getByRole("menuitem", { name: /^JSON Lines/ }));
+  await page.goto("about:blank");
+  await other.remove();
+
+  await app.startRun({ text: personas.salaried });
+  await app.open("/runs");
+  await button(page, "Import").click();
+  const file = { name: "earlier.jsonl", mimeType: "application/jsonl", buffer: Buffer.from(exported) };
+  await page.getByLabel("Choose a file").setInputFiles(file);
+  await button(page.getByRole("dialog"), "Import").click();
+  const rows = page.locator("tbody tr");
+  await expect(rows).toHaveText([/as a nurse/, /\$140,000/]);
+  for (const typed of ["p02", "140000"]) {
+    await page.getByRole("searchbox").fill("nurse");
+    await expect(rows).toHaveText([/as a nurse/]);
+    await page.getByRole("searchbox").fill(typed);
+    await expect(rows).toHaveText([/\$140,000/]);
+  }
 });
