@@ -35,6 +35,17 @@ test("Plan keeps its draft, and follows a new default model", async ({ page, app
   await expect(model).toHaveValue("builtin");
 });
 
+test("the composer keeps the model that a pipeline is tried on", async ({ page, app }) => {
+  await ask(app.api.PUT("/api/default-model", { body: { model: fakeModel } }));
+  await app.open("/pipelines/hierarchical");
+  const model = page.getByLabel("Model", { exact: true });
+  await tab(page, "Try it").click();
+  await model.selectOption("builtin");
+  await leaveAndReload(page);
+  await tab(page, "Try it").click();
+  await expect(model).toHaveValue("builtin");
+});
+
 test("a dialog keeps its draft until it is saved or cancelled", async ({ page, app }) => {
   await app.open("/personas");
   const dialog = page.getByRole("dialog");

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
+import { usePickedModel } from "@/components/pickedModel";
 import { useDraft } from "@/components/ui/draft";
 import { useToast } from "@/components/ui/Toast";
 import { useDebounced } from "@/components/useDebounced";
@@ -35,7 +36,7 @@ export function useComposition(name: string, file: OpenFile, text: string) {
   const [adding, addAt] = useState<Place>();
   const [persona, setPersona] = useDraft<string>(`trial persona/${name}`);
   const [set, setSet] = useState("starter");
-  const [model, setModel] = useState<string>();
+  const [model, setModel] = usePickedModel("composer");
   const change = useChange(file);
   const toast = useToast();
 

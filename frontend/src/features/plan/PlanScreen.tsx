@@ -31,7 +31,7 @@ export function PlanScreen() {
   const app = useQuery(appQuery);
   const pipelines = useQuery(pipelinesQuery);
   const [entered, enter] = useDraft("plan", blank);
-  const [pickedModel, pickModel] = usePickedModel();
+  const [pickedModel, pickModel] = usePickedModel("plan");
   // The draft's pipeline may have been renamed or deleted since.
   const isGone = pipelines.data?.every(({ name }) => name !== entered.pipeline);
   const draft = { ...entered, model: pickedModel, pipeline: isGone ? blank.pipeline : entered.pipeline };
