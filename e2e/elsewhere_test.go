@@ -110,7 +110,7 @@ func TestJudgedResultsSurviveAnExportAndAnImport(t *testing.T) {
 	}
 
 	mustContain(t, u.resumed(0, id, "--measure", "length=len(result)", "--quality", "length").Contrasts[0].Headline,
-		"short ran at an unknown cost, ", "length")
+		"short made an unknown difference in cost, ", "length")
 	judged = u.resumed(0, id)
 
 	colleague, export := newUser(t), u.exits(0, "export", id).stdout
@@ -217,11 +217,11 @@ func TestWhatImportedResultsDoNotReportIsCalledUnknown(t *testing.T) {
 	}{
 		"nothing": {
 			func(int, bool) string { return "" },
-			"short ran at an unknown cost, with a lower", "the cost of short against full is unknown, and its", "more or fewer",
+			"short made an unknown difference in cost, with a lower", "the cost of short against full is unknown, and its", "more or fewer",
 		},
 		"only routes": {
 			func(_ int, short bool) string { return fmt.Sprintf(`,"routing_decisions":{"a":%t}`, !short) },
-			"short ran at an unknown cost, with a lower", "For those the difference in cost is unknown", "more or fewer",
+			"short made an unknown difference in cost, with a lower", "For those the difference in cost is unknown", "more or fewer",
 		},
 		"some tokens": {
 			func(n int, short bool) string { return map[bool]string{true: tokens(short)}[n < 2] },

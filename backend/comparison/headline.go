@@ -55,7 +55,7 @@ func (c *Comparison) savingHeadline(k *Contrast, among string) string {
 	words := wordsFor(effort)
 	switch {
 	case d.Personas < 2:
-		return "ran at an unknown cost"
+		return "made an unknown difference in cost"
 	case d.isClear():
 		return words.verb + " " + words.change(d, number.In(effort.Unit)) + knownFor(d)
 	case k.Effort == measure.CostUSD:
