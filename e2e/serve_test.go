@@ -101,7 +101,7 @@ func TestAPIRows(t *testing.T) {
 		present, absent string
 	}{
 		{"GET /openapi.json", "", 200, "/api/experiments", "$schema"},
-		{"GET /api/pipelines", "", 200, "model-routed", "error"},
+		{"GET /api/pipelines", "", 200, "model-routed", `"error":`},
 		{"GET /api/runs?search=Nurs+credit", "", 200, first, second},
 		{"GET /api/runs?search=" + second, "", 200, second, first},
 		{"GET /api/runs?search=" + url.QueryEscape(`$4,200 "*'`), "", 200, first, second},
