@@ -1,7 +1,10 @@
 import type { Page } from "@playwright/test";
 import { ask } from "@/api/client";
+import type { Design } from "@/api/studies";
 import type { App } from "./app";
+import { step } from "./composing";
 import { button, expect, fakeModel, headline, personas, tab, test } from "./fixtures";
+import { createStudy } from "./studying";
 
 const goTo = (page: Page, screen: string) =>
   page.getByRole("navigation").getByRole("link", { name: screen, exact: true }).click();
@@ -196,6 +199,105 @@ test("an extension, a tried margin and an import's names are kept", async ({ pag
   await page.reload();
   await button(page, "Import").click();
   await expect(dialog.getByLabel("Baseline")).toHaveValue("full");
+});
+
+const storage = (page: Page) => page.evaluate(() => JSON.stringify(sessionStorage));
+
+/** Chooses a sheet in Import personas, and changes a column and the set's name. */
+async function beginImport(page: Page, story: string) {
+  const buffer = Buffer.from(`Participant,Text,Email\nP01,${story},a@example.org\n`);
+  const file = { name: "survey.csv", mimeType: "text/csv", buffer };
+  await button(page, "Import personas").click();
+  await page.getByLabel("Choose a file").setInputFiles(file);
+  await page.getByLabel("What Email becomes").selectOption("Nothing");
+  await page.getByLabel("Into the set").fill("pilot");
+  await page.keyboard.press("Escape");
+  await leaveAndReload(page);
+  await button(page, "Import personas").click();
+  return file;
+}
+
+test("an import of personas keeps its file and choices until it is done", async ({ page, app }) => {
+  await app.open("/personas");
+  await beginImport(page, "I run a café on €40000 a year.");
+  await expect(page.getByLabel("What Email becomes")).toHaveValue("nothing");
+  expect(await storage(page)).toContain("survey.csv");
+  await button(page, "Import 1 persona").click();
+  await expect(headline(page)).toContainText("“pilot” has 1 persona");
+  const imported = await ask(app.api.GET("/api/personas", { params: { query: { set: "pilot" } } }));
+  expect(imported.personas).toMatchObject([{ text: "I run a café on €40000 a year." }]);
+  expect(JSON.stringify(imported)).not.toContain("example.org");
+  expect(await storage(page)).not.toContain("import personas");
+
+  await beginImport(page, "I am 40.");
+  await button(page, "Cancel").click();
+  expect(await storage(page)).not.toContain("import personas");
+});
+
+test("a large file of personas is asked for again, and gets the choices made for it", async ({ page, app }) => {
+  await app.open("/personas");
+  const rows = Array.from({ length: 300 }, (_, i) => `,a@example.org\nQ${i},${i} ${"I rent. ".repeat(500)}`);
+  const file = await beginImport(page, `I am 40.${rows.join("")}`);
+  await expect(page.getByText("Choose survey.csv again")).toBeVisible();
+  await page.getByLabel("Choose a file").setInputFiles(file);
+  await expect(page.getByLabel("What Email becomes")).toHaveValue("nothing");
+  await expect(page.getByLabel("Into the set")).toHaveValue("pilot");
+});
+
+test("a search of personas, and the set that rules are tried on, are kept", async ({ page, app }) => {
+  for (const text of Object.values(personas))
+    await ask(app.api.POST("/api/personas", { body: { set: "pilot", text } }));
+  await app.open("/personas?set=pilot");
+  await page.getByLabel("Search personas").fill("nurse");
+  await goTo(page, "Runs");
+  await page.reload();
+  await goTo(page, "Personas");
+  await expect(headline(page)).toContainText("“pilot”");
+  await expect(page.getByLabel("Search personas")).toHaveValue("nurse");
+  await expect(page.getByLabel("Choose all 1")).toBeVisible();
+
+  await app.open("/pipelines/hierarchical");
+  await step(page, "Heuristic strategist").click();
+  await page.getByLabel("Try the rules on").selectOption("pilot");
+  await leaveAndReload(page);
+  await step(page, "Heuristic strategist").click();
+  await expect(page.getByText(/Together they skip \d of 3 personas/)).toBeVisible();
+  await ask(app.api.DELETE("/api/persona-sets/{name}", { params: { path: { name: "pilot" } } }));
+  await expect(page.getByLabel("Try the rules on")).toHaveValue("starter");
+});
+
+test("saving a design keeps what was changed elsewhere, and warns where both changed a field", async ({
+  page,
+  app,
+}) => {
+  const { id } = await createStudy(app);
+  const ofStudy = { params: { path: { id } } };
+  const saved = async () => (await ask(app.api.GET("/api/studies/{id}", ofStudy))).design;
+  const changeElsewhere = async (fields: Partial<Design>) =>
+    ask(app.api.PUT("/api/studies/{id}/design", { ...ofStudy, body: { ...(await saved()), ...fields } }));
+  await app.open(`/studies/${id}?tab=design`);
+  await page.getByLabel("Your name for the study").fill("Mine");
+  await page.getByLabel("Code for done").fill("MINE1");
+  await changeElsewhere({
+    name: "Theirs",
+    quota: 77,
+    prolific: { ...(await saved()).prolific, no_consent: "THEIRS1" },
+  });
+  await expect(page.getByRole("spinbutton", { name: "Participants" })).toHaveValue("77");
+  await page.getByLabel("Your name for the study").fill("Still mine");
+
+  await page.route("**/api/changes*", () => {}); // from the reload on, the page hears of no change
+  await page.reload();
+  await expect(page.getByText("Also changed elsewhere: name", { exact: true })).toBeVisible();
+  await changeElsewhere({ debrief: "Thank you." });
+  await button(page, "Save").click();
+  await expect(tab(page, "Design")).toBeVisible();
+  expect(await saved()).toMatchObject({
+    name: "Still mine",
+    quota: 77,
+    debrief: "Thank you.",
+    prolific: { done: "MINE1", no_consent: "THEIRS1" },
+  });
 });
 
 type Typed = { screen: string; opener: string; field: string; text: string };

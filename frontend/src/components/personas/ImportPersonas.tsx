@@ -5,6 +5,7 @@ import { factLabels, factNames } from "@/api/personas";
 import { count, list, plural } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Dialog, DialogActions } from "@/components/ui/Dialog";
+import { useDraft } from "@/components/ui/draft";
 import { Form } from "@/components/ui/Field";
 import { FileDrop } from "@/components/ui/FileDrop";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
@@ -30,9 +31,11 @@ export function ImportPersonas({ onImported }: Props) {
   );
 }
 
+const draft = "import personas";
+
 function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) {
-  const [set, setSet] = useState("");
-  const preview = usePreview();
+  const [set, setSet] = useDraft(`${draft}/set`, "");
+  const preview = usePreview(draft);
   const { shown } = preview;
   const ready = preview.error || shown?.found.problem ? undefined : shown;
   const importing = useAdding(
@@ -44,7 +47,7 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
     },
   );
   const choose = (chosen: File) => {
-    setSet(chosen.name.replace(/\.[^.]*$/, "").slice(0, 80));
+    if (chosen.name !== preview.name) setSet(chosen.name.replace(/\.[^.]*$/, "").slice(0, 80));
     importing.reset();
     preview.choose(chosen);
   };
@@ -56,7 +59,16 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
       lead="Agents read only a persona's text. Other columns become labels, which measures can read, unless you choose otherwise."
       onClose={onClose}
     >
-      <Form className="flex flex-col gap-4" onSubmit={() => ready && importing.mutate(ready)}>
+      <Form
+        className="flex flex-col gap-4"
+        draft={draft}
+        onSubmit={async () => ready !== undefined && importing.mutateAsync(ready)}
+      >
+        {preview.name && !preview.file && (
+          <Notice title={`Choose ${preview.name} again`}>
+            The file was not kept, but your choices for its columns and the set's name were.
+          </Notice>
+        )}
         <FileDrop
           accept=".csv,.tsv,.xlsx,.xlsm,.json,.jsonl,.txt"
           hint="CSV, TSV, Excel, JSON, JSON Lines or text"
@@ -72,7 +84,7 @@ function ImportDialog({ onImported, onClose }: Props & { onClose: () => void }) 
         {shown && <FirstPersonas preview={shown.found} />}
         {ready && <SetNameField value={set} onChange={setSet} />}
         <div className="-mt-4">
-          <DialogActions error={importing.error} onClose={onClose}>
+          <DialogActions error={importing.error} draft={draft} onClose={onClose}>
             <Button type="submit" look="primary" disabled={!ready || preview.isPending} busy={importing.isPending}>
               {ready ? `Import ${plural(ready.found.count, "persona")}` : "Import"}
             </Button>

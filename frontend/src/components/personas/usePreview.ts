@@ -1,7 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { api, ask, type Schemas } from "@/api/client";
 import { fileBody } from "@/api/upload";
+import { useDraft } from "@/components/ui/draft";
+import { fileFrom, type KeptFile, keptFile } from "./keptFile";
 
 const largestFile = 200 << 20;
 
@@ -40,21 +42,38 @@ function withUse({ uses, found }: Previewed, headers: string[], use: string): Us
   return new Map([...texts.map((h) => [h, "text"] as const), ...kept, ...headers.map((h) => [h, use] as const)]);
 }
 
-/** Previews a personas file, and again whenever the user changes what a column becomes. */
-export function usePreview() {
-  const [file, setFile] = useState<File>();
+/** Previews a personas file, and again whenever the user changes what a column becomes. Both are kept in `draft`. */
+export function usePreview(draft: string) {
+  const [kept, keep] = useDraft<KeptFile>(`${draft}/file`);
+  const [keptUses, keepUses] = useDraft<[string, string][]>(`${draft}/uses`, []);
+  const [file, setFile] = useState(() => fileFrom(kept));
   const [shown, setShown] = useState<Previewed>();
   const reading = useMutation({ mutationFn: (work: () => Promise<Previewed>) => work() });
-  const show = (work: () => Promise<Previewed>) => reading.mutate(work, { onSuccess: setShown });
+  const show = (previewed: Previewed) => {
+    setShown(previewed);
+    keepUses([...previewed.uses]);
+  };
+  const open = (chosen: File) =>
+    reading.mutate(() => readNew(chosen, new Map(keptUses)), {
+      onSuccess: (previewed) => {
+        keep(keptFile(chosen.name, previewed.source.body.bodySerializer()));
+        show(previewed);
+      },
+    });
+  // The draft's file is previewed once, when the dialog opens.
+  useEffect(() => file && open(file), []);
   return {
     file,
+    /** The name of the file that was chosen last, even if its content was not kept. */
+    name: kept?.name,
     shown,
     isPending: reading.isPending,
     error: reading.error,
     choose: (chosen: File) => {
       setFile(chosen);
       setShown(undefined);
-      show(() => readNew(chosen, shown?.uses ?? new Map()));
+      keep({ name: chosen.name });
+      open(chosen);
     },
     change: (headers: string[], use: string) => {
       if (!shown) return;
@@ -62,8 +81,8 @@ export function usePreview() {
       const columns = shown.found.columns.map((column) =>
         headers.includes(column.header) ? { ...column, use } : column,
       );
-      setShown({ ...shown, uses, found: { ...shown.found, columns } });
-      show(() => read(shown.source, uses, shown.guess));
+      show({ ...shown, uses, found: { ...shown.found, columns } });
+      reading.mutate(() => read(shown.source, uses, shown.guess), { onSuccess: setShown });
     },
   };
 }

@@ -7,6 +7,7 @@ import { count, plural } from "@/components/format";
 import { ImportPersonas } from "@/components/personas/ImportPersonas";
 import { SetSelect } from "@/components/personas/SetSelect";
 import { Button, buttonStyle } from "@/components/ui/Button";
+import { useDraft } from "@/components/ui/draft";
 import { Page } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
 import { Loaded } from "@/components/ui/States";
@@ -16,15 +17,15 @@ import { type Filter, Members } from "./Members";
 import { SetMenu } from "./SetMenu";
 
 export function PersonasScreen() {
-  const wanted = useSearch({ from: "/personas" }).set?.trim().toLowerCase();
+  const [searched, setSearched] = useDraft<{ set: string; filter: Filter }>("persona search");
+  const wanted = (useSearch({ from: "/personas" }).set ?? searched?.set)?.trim().toLowerCase();
   const navigate = useNavigate({ from: "/personas" });
   const sets = useQuery(setsQuery);
   const [generating, setGenerating] = useState(false);
-  const [filters, setFilters] = useState(new Map<string, Filter>());
   const set = sets.data?.find(({ name }) => name.toLowerCase() === wanted) ?? sets.data?.[0];
   const show = async (name: string) => {
     await sets.refetch();
-    setFilters(new Map());
+    setSearched({ set: name, filter: {} });
     await navigate({ search: { set: name } });
   };
 
@@ -35,7 +36,7 @@ export function PersonasScreen() {
       </Page>
     );
   }
-  const filter = filters.get(set.name) ?? {};
+  const filter = searched?.set === set.name ? searched.filter : {};
   const above = (
     <>
       {/* biome-ignore lint/a11y/noLabelWithoutControl: SetSelect renders the select */}
@@ -65,7 +66,7 @@ export function PersonasScreen() {
         key={set.name}
         set={set}
         filter={filter}
-        onFilter={(next) => setFilters(new Map([[set.name, next]]))}
+        onFilter={(next) => setSearched({ set: set.name, filter: next })}
         onShow={show}
       />
       {generating && <GenerateDialog onGenerated={show} onClose={() => setGenerating(false)} />}

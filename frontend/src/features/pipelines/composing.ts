@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { createContext, use, useEffect, useMemo, useState } from "react";
 import type { Document } from "yaml";
 import { api, ask } from "@/api/client";
+import { setsQuery } from "@/api/personas";
 import { usePickedModel } from "@/components/pickedModel";
 import { useDraft } from "@/components/ui/draft";
 import { useToast } from "@/components/ui/Toast";
@@ -30,12 +31,19 @@ function focusStep(id: string) {
   button?.focus();
 }
 
+/** The set that a pipeline's rules are tried on. It is the starter set again if hers has been deleted or renamed. */
+function useTrialSet(pipeline: string) {
+  const [set, setSet] = useDraft(`trial set/${pipeline}`, "starter");
+  const isGone = useQuery(setsQuery).data?.every(({ name }) => name !== set);
+  return [isGone ? "starter" : set, setSet] as const;
+}
+
 /** Holds the state of the open pipeline that the canvas and the panels share. */
 export function useComposition(name: string, file: OpenFile, text: string) {
   const [selectedId, select] = useState<string>();
   const [adding, addAt] = useState<Place>();
   const [persona, setPersona] = useDraft<string>(`trial persona/${name}`);
-  const [set, setSet] = useState("starter");
+  const [set, setSet] = useTrialSet(name);
   const [model, setModel] = usePickedModel("composer");
   const change = useChange(file);
   const toast = useToast();

@@ -2,6 +2,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { api, ask } from "@/api/client";
 import { type Design, ofStudy, type Study, studyQuery } from "@/api/studies";
+import { list } from "@/components/format";
 import { Button } from "@/components/ui/Button";
 import { Form } from "@/components/ui/Field";
 import { ErrorNotice, Notice } from "@/components/ui/Notice";
@@ -9,19 +10,26 @@ import { Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
 import { Analysis, Items, Prolific, Spending, TimeAndPay, Wording } from "./DesignSections";
 import { needsNewVersion, tidied } from "./design";
+import { changedElsewhere, type Edit, editsOf, withEdits } from "./designEdits";
 import { Checks, Questions } from "./Questions";
 
-type Props = { study: Study; draft: Design | undefined; onChange: (draft: Design | undefined) => void };
+type Props = { study: Study; edits: Edit[]; onChange: (edits: Edit[] | undefined) => void };
 
-export function DesignForm({ study, draft, onChange }: Props) {
-  const design = draft ?? study.design;
-  const change = (fields: Partial<Design>) => onChange({ ...design, ...fields });
+export function DesignForm({ study, edits, onChange }: Props) {
+  const design = withEdits(study.design, edits);
+  const contested = changedElsewhere(study.design, edits);
+  const change = (fields: Partial<Design>) => onChange(editsOf(study.design, { ...design, ...fields }, edits));
   const parts = { study, design, change };
   const queries = useQueryClient();
   const navigate = useNavigate();
   const toast = useToast();
   const save = useMutation({
-    mutationFn: () => ask(api.PUT("/api/studies/{id}/design", { ...ofStudy(study.id), body: tidied(design) })),
+    mutationFn: async () => {
+      // The page may not have heard yet of a change that was made elsewhere.
+      const latest = await ask(api.GET("/api/studies/{id}", ofStudy(study.id)));
+      const body = tidied(withEdits(latest.design, edits));
+      return ask(api.PUT("/api/studies/{id}/design", { ...ofStudy(study.id), body }));
+    },
     onSuccess: async ({ id, version }) => {
       await queries.invalidateQueries(studyQuery(study.id));
       onChange(undefined);
@@ -74,8 +82,13 @@ export function DesignForm({ study, draft, onChange }: Props) {
       </Section>
       <Wording {...parts} />
       <Prolific {...parts} />
-      {draft && (
+      {edits.length > 0 && (
         <div className="card sticky bottom-4 flex flex-col gap-3 p-3 shadow-float!">
+          {contested.length > 0 && (
+            <Notice tone="warn" title={`Also changed elsewhere: ${list(contested)}`}>
+              Saving replaces that with what you see here. Discard shows the saved design.
+            </Notice>
+          )}
           <ErrorNotice error={save.error} />
           <div className="flex justify-end gap-2">
             <Button onClick={() => onChange(undefined)}>Discard</Button>

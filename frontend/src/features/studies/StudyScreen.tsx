@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, useNavigate, useParams, useSearch } from "@tanstack/react-router";
 import { Lock, Radio } from "lucide-react";
-import { type Design, resultsQuery, type Study, studyQuery } from "@/api/studies";
+import { resultsQuery, type Study, studyQuery } from "@/api/studies";
 import { plural } from "@/components/format";
 import { Badge } from "@/components/ui/Badge";
 import { useDraft } from "@/components/ui/draft";
@@ -12,6 +12,7 @@ import { AdmissionStopped } from "./Admission";
 import { BeforeLaunch } from "./BeforeLaunch";
 import { Collect } from "./Collect";
 import { DesignForm } from "./DesignForm";
+import { type Edit, withEdits } from "./designEdits";
 import { Participants } from "./Participants";
 import { Payments } from "./Payments";
 import { Preview } from "./Preview";
@@ -32,7 +33,8 @@ function StudyTabs({ study }: { study: Study }) {
   const { tab } = useSearch({ from: "/studies/$id" });
   const navigate = useNavigate({ from: "/studies/$id" });
   const results = useQuery(resultsQuery(study.id));
-  const [draft, setDraft] = useDraft<Design>(`design/${study.id}`);
+  const [edits = [], setEdits] = useDraft<Edit[]>(`design/${study.id}`);
+  const draft = edits.length > 0 ? withEdits(study.design, edits) : undefined;
   const show = (tab: string) => navigate({ search: { tab }, replace: true, resetScroll: false });
 
   const checklist = draft ? [unsavedDesign, ...study.checklist] : study.checklist;
@@ -52,7 +54,7 @@ function StudyTabs({ study }: { study: Study }) {
     {
       id: "design",
       label: draft ? "Design (unsaved)" : "Design",
-      content: <DesignForm study={study} draft={draft} onChange={setDraft} />,
+      content: <DesignForm study={study} edits={edits} onChange={setEdits} />,
     },
     { id: "preview", label: "Preview", content: <Preview study={study} draft={draft} /> },
     { id: "collect", label: "Collect", content: <Collect study={{ ...study, checklist }} /> },
