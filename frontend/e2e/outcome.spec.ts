@@ -1,4 +1,5 @@
 import { expect, expectAccessible, fakeModel, personas, test } from "./fixtures";
+import { compare } from "./studying";
 
 const line = (category: string, kind: string, monthly_amount: number) => ({
   category,
@@ -22,6 +23,21 @@ test("a run's page says what its plan is worth, and where the difference comes f
   await expect(parts.getByRole("row", { name: /^Interest/ })).toContainText("−$");
   await expect(parts.getByRole("row", { name: /^Late goals/ })).toContainText("−$");
   await expectAccessible(page);
+});
+
+test("a baseline that is a pipeline's result shows on its run's page and on a persona's", async ({ page, app }) => {
+  const id = await compare(app);
+  await app.open(`/experiments/${id}/${id}-1/${id}-2`);
+  await expect(page.getByRole("heading", { name: "Actions", exact: true })).toHaveCount(2);
+  await page.getByRole("link", { name: "Open the rules-only run" }).click();
+  await expect(page.getByRole("heading", { name: "Where each month's money goes" })).toBeVisible();
+
+  await app.open(`/experiments/${id}`);
+  const chart = page.getByRole("img", { name: "Chart: Differences from sequential" });
+  await expect(chart).toBeVisible();
+  await expectAccessible(page);
+  await page.setViewportSize({ width: 400, height: 700 });
+  expect((await chart.boundingBox())?.width).toBeGreaterThan(550);
 });
 
 test("with no pay, the outcome is unknown and not zero", async ({ page, app }) => {

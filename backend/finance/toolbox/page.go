@@ -24,7 +24,7 @@ type Page struct {
 // Page simulates the plan, and its baseline on the same futures.
 func (o RunOutputs) Page() (*Page, error) {
 	profile, profileErr := o.profile()
-	plan, planErr := codec.Convert[finance.Plan](o.Plan)
+	plan, planErr := planToShow(o.Plan)
 	if err := errors.Join(profileErr, planErr); err != nil {
 		return nil, err
 	}
@@ -37,7 +37,16 @@ func (o RunOutputs) Page() (*Page, error) {
 	if o.Baseline == nil {
 		return page, nil
 	}
-	baseline, err := codec.Convert[finance.Plan](o.Baseline)
+	baseline, err := planToShow(o.Baseline)
 	page.Baseline, page.BaselineOutlook = &baseline, new(audit.ComputeOutlook(profile, baseline, o.Setting))
 	return page, err
+}
+
+// planToShow reads a plan or a baseline. A baseline is stored without deviations, and a page promises a list.
+func planToShow(output any) (finance.Plan, error) {
+	plan, err := codec.Convert[finance.Plan](output)
+	if plan.Deviations == nil {
+		plan.Deviations = []finance.Deviation{}
+	}
+	return plan, err
 }

@@ -71,9 +71,15 @@ export function ChartCard({ chart, address, query }: CardProps) {
   );
   return (
     <Section title={chart.title} lead={chart.caption} actions={save}>
-      <picture>
+      {/* In a narrow window a chart scrolls, since its labels would be too small to read if it shrank further. */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+      <picture tabIndex={0} className="block overflow-x-auto">
         <source media="screen and (prefers-color-scheme: dark)" srcSet={address("dark")} />
-        <img src={address("light")} alt={`Chart: ${chart.title}`} className="mx-auto w-full max-w-[50rem]" />
+        <img
+          src={address("light")}
+          alt={`Chart: ${chart.title}`}
+          className="mx-auto w-full max-w-[50rem] min-w-[36rem]"
+        />
       </picture>
     </Section>
   );
