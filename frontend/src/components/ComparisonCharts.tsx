@@ -72,7 +72,6 @@ export function ChartCard({ chart, address, query }: CardProps) {
   return (
     <Section title={chart.title} lead={chart.caption} actions={save}>
       {/* In a narrow window a chart scrolls, since its labels would be too small to read if it shrank further. */}
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <picture tabIndex={0} className="block overflow-x-auto">
         <source media="screen and (prefers-color-scheme: dark)" srcSet={address("dark")} />
         <img
