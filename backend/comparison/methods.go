@@ -94,7 +94,7 @@ func (t *table) modelVersions() []string {
 
 func (t *table) callsMethod(noModel bool, versions []string) string {
 	if noModel {
-		return "No model ran: code computed every step, and tokens were estimated at four bytes each."
+		return "No model ran in the pipelines: code computed every step, and tokens were estimated at four bytes each."
 	}
 	text := "Within a block, identical calls were sent once and shared, and each run was charged what it would " +
 		"have cost alone."
