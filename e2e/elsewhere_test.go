@@ -217,11 +217,13 @@ func TestWhatImportedResultsDoNotReportIsCalledUnknown(t *testing.T) {
 	}{
 		"nothing": {
 			func(int, bool) string { return "" },
-			"short made an unknown difference in cost, with a lower", "the cost of short against full is unknown, and its", "more or fewer",
+			"short made an unknown difference in cost, with a lower",
+			"the cost of short against full is unknown, and its", "more or fewer",
 		},
 		"only routes": {
 			func(_ int, short bool) string { return fmt.Sprintf(`,"routing_decisions":{"a":%t}`, !short) },
-			"short made an unknown difference in cost, with a lower", "For those the difference in cost is unknown", "more or fewer",
+			"short made an unknown difference in cost, with a lower",
+			"For those the difference in cost is unknown", "more or fewer",
 		},
 		"some tokens": {
 			func(n int, short bool) string { return map[bool]string{true: tokens(short)}[n < 2] },
