@@ -55,7 +55,11 @@ export class FakeModel {
     if (fault === "dropped") return void request.resume().on("end", () => response.destroy());
     const [status, body] = fault
       ? [503, { error: { message: "The server is overloaded" } }]
-      : await this.answer(request);
+      : await this.answer(request).catch((error) => {
+          // A test may end, and stop the app, while a request is still being sent.
+          if (request.readableAborted) return [499, {}] as const;
+          throw error;
+        });
     response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
   });
 
