@@ -12,6 +12,9 @@ const (
 	guessDoubt    = 0.10
 	// A cut counts up to usualCut of living costs beyond what closes a deficit, and up to deepestCut in all.
 	usualCut, deepestCut = 0.20, 0.40
+	// No household can follow a budget of many times its pay, so living costs count up to this multiple of its pay or of
+	// its present costs, whichever is more.
+	mostSpent = 1.25
 	// mostInsured is the share of pay up to which new insurance counts as worth its price.
 	mostInsured = 0.10
 
@@ -29,6 +32,7 @@ func (d *draft) fitToPay() {
 	h := d.h
 	usual, spare := h.Needs+h.Wants, h.TakeHome-d.minimums
 	least := usual
+	d.living = min(d.living, times(mostSpent, max(usual, h.TakeHome)))
 	switch {
 	case d.told.DropsHealthInsurance: // the premium comes back as medical bills
 		d.uninsured = max(usual-d.living, 0)

@@ -111,6 +111,14 @@ func TestADeniedShortfallIsDrawnAndThenBorrowedAllTheSame(t *testing.T) {
 	mustBeNear(t, "the interest", got, -500*(59*60/2)*0.23/12)
 }
 
+func TestABudgetOfManyTimesThePayCostsOnlyWhatAHouseholdCouldSpend(t *testing.T) {
+	monthly := func(living float64) finance.Plan { return budget(line(finance.LineNeeds, living)) }
+	mustBeNear(t, "the loss beyond spending all pay", difference(saver(), monthly(5000), monthly(250_000), spending), 1250*120)
+	if mild, wild := dollars(saver(), monthly(5500)), dollars(saver(), monthly(250_000)); wild >= mild {
+		t.Errorf("the wilder budget gets %v, and the milder %v", wild, mild)
+	}
+}
+
 func TestAHollowPlanIsTheOutcomeOfDoingNothing(t *testing.T) {
 	spendsAll := dollars(saver(), finance.Plan{Budget: []finance.Line{line(finance.LineNeeds, 5000)}})
 	o := Of(saver(), finance.Plan{Summary: "Save more, and cut your spending."}, financetest.Setting())
