@@ -67,10 +67,9 @@ func (a *audit) judgeCover(s *sentence, i int) {
 	months := s.at(i - 1).count()
 	if s.at(i).text != "months" || months == 0 || s.isHedged() || s.isLater(i) || a.h.LivingSource != finance.LivingStated ||
 		!s.part(i+1, i+5).has("spending", "expenses", "costs", "bills", "essentials") || s.at(i-2).count() > 0 ||
-		s.at(i-2).oneOf("to", "or", "in", "than", "least", "first") && s.at(i-3).count() > 0 ||
-		s.at(i-2).oneOf("least", "than") ||
+		s.at(i-2).oneOf("to", "or", "in", "first") && s.at(i-3).count() > 0 || s.at(i-2).oneOf("least", "than") ||
 		s.has("track", "review", "log", "last", "past", "first", "starter", "toward") || orZero(a.plan.EmergencyFund) == 0 ||
-		slices.ContainsFunc(s.words, func(w word) bool { return w.money }) {
+		slices.ContainsFunc(s.words, word.isMoney) {
 		return
 	}
 	right := a.costsOf(months)

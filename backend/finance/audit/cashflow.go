@@ -37,8 +37,10 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 		trail.has("work") && trail.has("with"),
 		lead.has("spend", "spending") && trail.has("less") && s.part(i, i+10).has("earn", "make", "home"),
 		(lead.has("surplus") || s.part(i-3, i).has("leaves", "leaving")) && !trail.has("for", "in", "to", "on"):
-		what, fair = "left over", a.sparesEachMonth()
-		if qualified = s.has("after", "before", "leaves", "leaving", "beyond", "once", "that", "this"); !qualified {
+		what, qualified = "left over", s.has("after", "before", "leaves", "leaving", "beyond", "once", "that", "this")
+		if qualified {
+			fair = a.sparesEachMonth()
+		} else {
 			fair = a.sparesAfterDebts()
 		}
 	case s.leadIn(i).text == "spend" && lead.has("you") && times == 1 && !trail.has("on", "less"):

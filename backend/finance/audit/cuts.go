@@ -117,7 +117,7 @@ func asksForCut(s *sentence) bool {
 		about := clause.topics()
 		plain := clause.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "cancel")
 		vague := w.oneOf("hold", "limit", "stop", "down", "ends", "falls", "lower", "lowers", "find") &&
-			!slices.ContainsFunc(clause, func(w word) bool { return w.money }) && !s.setsLevel(i)
+			!slices.ContainsFunc(clause, word.isMoney) && !s.setsLevel(i)
 		otherMoney := about&(owing|saving|retirement|taxes|hsa) != 0 || clause.has("minimum", "interest", "rate", "it", "payment")
 		if about&living != 0 || plain && !clause.has("interest", "rate", "tax", "taxes") || !vague && !otherMoney {
 			return true
@@ -129,7 +129,7 @@ func asksForCut(s *sentence) bool {
 // setsLevel reports whether the word at i leads to a new level past a list, as in "hold dining and travel to $500".
 func (s *sentence) setsLevel(i int) bool {
 	rest := s.part(i, i+10)
-	j := slices.IndexFunc(rest, func(w word) bool { return w.money })
+	j := slices.IndexFunc(rest, word.isMoney)
 	return j > 0 && rest[0].oneOf("hold", "limit", "lower") && rest.leadIn(j).oneOf("to", "at", "under")
 }
 
@@ -143,7 +143,7 @@ func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
 	sum, clause := s.words[i].number, s.words[from:to]
 	switch lead := s.leadIn(i); {
 	case lead.text == "from":
-		if j := slices.IndexFunc(s.part(i+1, i+6), func(w word) bool { return w.money }); j >= 0 {
+		if j := slices.IndexFunc(s.part(i+1, i+6), word.isMoney); j >= 0 {
 			after, _ := s.timesAMonth(i + 1 + j)
 			return (sum - s.words[i+1+j].number) * max(times, after), false
 		}
@@ -206,7 +206,7 @@ func (a *audit) cutFrom(level float64) float64 {
 func (a *audit) judgeLevel(agrees *item, s *sentence, i int, times float64) (wrong bool) {
 	if times != 0 && times != 1 || s.leadIn(i).text != "to" ||
 		!s.at(0).oneOf("hold", "limit", "cap", "trim", "cut", "bring") ||
-		slices.ContainsFunc(s.words[:i], func(w word) bool { return w.money }) ||
+		slices.ContainsFunc(s.words[:i], word.isMoney) ||
 		s.has("spending", "total", "other", "everything") {
 		return false
 	}

@@ -70,7 +70,6 @@ func (a *audit) interestSaved(f figure) []float64 {
 	if f.times != 0 || !f.after(4).has("interest") || !f.before(5).has("saves", "save", "saving", "avoids", "avoid") {
 		return nil
 	}
-	isDebt := func(t *subject) bool { return t.use == forDebt }
 	debts := a.subjectsWhere(a.mentioned(f.words), isDebt)
 	if debts == 0 {
 		debts = a.subjectsWhere(a.lastMentioned(f.n, f.i), isDebt)

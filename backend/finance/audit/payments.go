@@ -94,8 +94,7 @@ func (a *audit) judgePayment(agrees *item, n, i int, times float64) {
 	if a.budgetAllows(said, about|a.mentioned(s.words)) {
 		return
 	}
-	elsewhere := a.budgetAllows(said, everything) ||
-		slices.ContainsFunc(a.budget.lines, func(l budgetLine) bool { return roundsTo(said, l.amount) })
+	elsewhere := a.budgetAllows(said, everything) || a.isBudgeted(said)
 	// What is taken from a paycheck may be outside the budget.
 	payroll := a.subjectsWhere(about, func(t *subject) bool { return t.topic&(workplace|hsa|retirement) != 0 }) != 0
 	beforePay := said > first.paid && a.savesFromPay() && said <= first.paid/leastAfterTax+a.mostSavedFromPay()
@@ -196,7 +195,7 @@ func (a *audit) judgeLaterPayment(agrees *item, n, i int, times float64) {
 // can be no more than the lines that have ended by then, and what their destinations get already.
 func (a *audit) judgeSharing(agrees *item, n int) {
 	s := &a.prose[n]
-	first := slices.IndexFunc(s.words, func(w word) bool { return w.money })
+	first := slices.IndexFunc(s.words, word.isMoney)
 	if first < 0 || !s.at(0).oneOf("after", "once", "when", "with") || s.isHedged() || a.outsideMoney().spoken ||
 		len(a.outsideMoney().changes) > 0 || s.has("payment", "freed", "frees", "split", "of", "from", "then") {
 		return

@@ -42,7 +42,7 @@ func (a *audit) told() Told {
 					told.KeptInCash = max(told.KeptInCash, w.number)
 				}
 			case w.oneOf("keep", "leave") && s.has("savings", "checking", "cash", "cd", "cds", "bank") && !s.negated(i):
-				at := slices.IndexFunc(object, func(w word) bool { return w.money })
+				at := slices.IndexFunc(object, word.isMoney)
 				if at >= 0 && object[at].number <= a.h.Cash {
 					told.KeptInCash = max(told.KeptInCash, object[at].number)
 				}

@@ -30,9 +30,10 @@ func (a *audit) judgeRetirement(i, index int, sum float64, generous timing) (fou
 	}
 	costsKnown := h.LivingSource == finance.LivingStated || h.Profile.RetirementSpending != nil
 	// The date may be only when the sum is reached, and then the sum need be enough only at the age that is wanted.
-	right, least := min(h.Targets[i].Amount, h.NestEgg(h.Age+month/12)), leastNestEgg
+	atThatDate := h.NestEgg(h.Age + month/12)
+	right, least := min(h.Targets[i].Amount, atThatDate), leastNestEgg
 	if month+24 < h.Targets[i].Due && a.promisesRetiringEarlier() {
-		right, least = h.NestEgg(h.Age+month/12), leastEarlyNestEgg
+		right, least = atThatDate, leastEarlyNestEgg
 	}
 	if own := orZero(entry.Target); costsKnown && h.Profile.Age != nil && h.Profile.Goals[i].Amount == nil && own > 0 &&
 		own < least*right &&

@@ -187,9 +187,10 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 		}
 		// "The loan" may be any of several, so it counts for one only if the text does not say that this one stays as it is.
 		rest := s.afterCondition()
-		if a.mentioned(rest).has(k) && a.subjects[k].isNamedIn(rest) ||
-			(a.mentioned(rest).has(k) || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k)) && !a.staysAsItIs(k) ||
-			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances") && !a.staysAsItIs(k) {
+		mentioned := a.mentioned(rest).has(k)
+		mayBeMeant := mentioned || s.cue&refers != 0 && a.lastMentioned(n, 0).has(k) ||
+			a.subjects[k].use == forDebt && s.has("avalanche", "snowball", "balances")
+		if mentioned && a.subjects[k].isNamedIn(rest) || mayBeMeant && !a.staysAsItIs(k) {
 			return true
 		}
 	}
@@ -199,6 +200,9 @@ func (a *audit) getsMoreLater(k int, counts func(*sentence) bool) bool {
 // staysAsItIs reports whether the text says that a debt keeps its regular payment, with no word of a later phase.
 func (a *audit) staysAsItIs(k int) bool {
 	debt := &a.subjects[k]
+	if !isDebt(debt) {
+		return false
+	}
 	for n := range a.prose {
 		s := &a.prose[n]
 		named := debt.isNamedIn(s.words) || s.names(debt.paid, 0.005)
@@ -206,7 +210,7 @@ func (a *audit) staysAsItIs(k int) bool {
 			a.prose[n+1].cue&(postpones|hurries) == 0 {
 			named = named || debt.isNamedIn(a.prose[n+1].words)
 		}
-		if named && debt.use == forDebt && s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") &&
+		if named && s.has("stays", "stay", "schedule", "autopay", "regular", "scheduled") &&
 			s.cue&postpones == 0 && !s.has("now", "meanwhile", "while") &&
 			(!s.has("until") || slices.ContainsFunc(s.words, word.isYear)) {
 			return true
@@ -273,7 +277,7 @@ func sendsMoneyLater(s *sentence) bool {
 }
 
 func sendsNoSum(s *sentence) bool {
-	return s.cue&pays != 0 && s.field != "title" && !slices.ContainsFunc(s.words, func(w word) bool { return w.money })
+	return s.cue&pays != 0 && s.field != "title" && !slices.ContainsFunc(s.words, word.isMoney)
 }
 
 // savingsNamedFor is the most of today's savings that the plan may count toward a goal: any sum that it names beside

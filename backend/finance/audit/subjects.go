@@ -150,6 +150,8 @@ func (s *subject) isNamedAt(ws words, j int) bool {
 // isNamedIn reports whether the words name the subject or its kind, and not merely "savings" or "debt".
 func (s *subject) isNamedIn(ws words) bool { return ws.topics()&s.topic != 0 || ws.has(s.keys...) }
 
+func isDebt(s *subject) bool { return s.use == forDebt }
+
 // subjectsWhere returns those of the subjects that pass a test.
 func (a *audit) subjectsWhere(among indexSet, test func(*subject) bool) (found indexSet) {
 	for k := range among.all() {

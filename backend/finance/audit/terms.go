@@ -42,7 +42,6 @@ func (a *audit) ratesMeant(n, i int) (rates []float64) {
 		from, _ = s.clause(from - 2)
 	}
 	lead, trail := s.part(max(i-5, from), i-1), s.part(i+1, min(i+3, to))
-	isDebt := func(t *subject) bool { return t.use == forDebt }
 	beside := a.subjectsWhere(a.mentioned(trail), isDebt)
 	if trail.at(0).oneOf("of", "to", "into", "in", "toward", "more") {
 		return nil
@@ -164,7 +163,7 @@ func (a *audit) judgeDearest(claims *item, n, i int) {
 		return
 	}
 	from, _ := s.clause(i)
-	about := a.subjectsWhere(a.mentioned(s.words[from:i]), func(t *subject) bool { return t.use == forDebt })
+	about := a.subjectsWhere(a.mentioned(s.words[from:i]), isDebt)
 	if about == 0 && s.words[from:i].has("it", "this") {
 		about = a.lastMentioned(n, from)
 	}

@@ -18,6 +18,8 @@ type word struct {
 	verb   bool // one that harmful advice begins with
 }
 
+func (w word) isMoney() bool { return w.money }
+
 func (w word) oneOf(texts ...string) bool { return slices.Contains(texts, w.text) }
 
 type words []word

@@ -132,7 +132,6 @@ func (a *audit) interestOwed(f figure) []float64 {
 		f.has("earn", "earns", "earning", "yield", "yields", "transfer", "extra", "principal", "difference", "average") {
 		return nil
 	}
-	isDebt := func(t *subject) bool { return t.use == forDebt }
 	debts := a.subjectsWhere(a.mentioned(f.words), isDebt)
 	if debts == 0 {
 		debts = a.subjectsWhere(a.lastMentioned(f.n, f.i), isDebt)
@@ -226,7 +225,7 @@ func (a *audit) percentageTaken(f figure) []float64 {
 	lead := f.leadIn(f.i)
 	withdrawn := f.part(at+1, at+4).has("withdrawal", "withdrawals", "rule", "draw")
 	isShare := f.at(at+1).text == "of" && !f.part(at+2, at+4).has("it", "that", "them", "every", "each")
-	follows := f.i > at && f.i-at < 10 && !slices.ContainsFunc(f.part(at+3, f.i), func(w word) bool { return w.money })
+	follows := f.i > at && f.i-at < 10 && !slices.ContainsFunc(f.part(at+3, f.i), word.isMoney)
 	equals := lead.oneOf("is", "or", "gives", "yields", "provides", "supports", "means", "equals", "produces", "generates")
 	ofSum := f.at(at-2).text == "at" && f.at(at-3).money && f.i-at < 4 && lead.text != "or" && f.about&owing == 0
 	switch {
@@ -347,7 +346,7 @@ func (a *audit) monthsOfCosts(f figure) []float64 {
 	at := slices.IndexFunc(f.words, func(w word) bool { return w.text == "months" })
 	months := f.at(at - 1).count()
 	between := f.part(min(f.i, at)+1, max(f.i, at))
-	if months == 0 || f.times != 0 || len(between) > 7 || slices.ContainsFunc(between, func(w word) bool { return w.money }) ||
+	if months == 0 || f.times != 0 || len(between) > 7 || slices.ContainsFunc(between, word.isMoney) ||
 		f.at(at-2).oneOf("to", "or", "in", "than", "least") || f.at(at-2).count() > 0 ||
 		between.has("and", "then", "toward", "to") ||
 		!f.part(at+1, at+5).has("spending", "expenses", "costs", "bills", "essentials", "outflow") ||
