@@ -70,8 +70,11 @@ func (d *Design) CheckTunedSize() error {
 
 // tooFewToTune warns, before anything is paid for, if even a rule that loses nothing could not be proved.
 func (x *execution) tooFewToTune() string {
+	if !x.IsTuning() {
+		return ""
+	}
 	c, err := x.Criterion(x.allMeasures(), QualityChoice{})
-	if err != nil || !x.IsTuning() || c.Measure.Range == nil {
+	if err != nil || c.Measure.Range == nil {
 		return ""
 	}
 	fewest := stats.NoWorse(nil, c.Margin, c.Measure.Range.Width()).Fewest
