@@ -1,9 +1,8 @@
+import { sameOrUnset } from "@/components/same";
 import { factLists, type ListKey, type Row, rowsOf } from "./factLists";
 import type { Profile } from "./facts";
 
 export type Edits = Partial<Profile>;
-
-const same = (one: unknown, other: unknown) => JSON.stringify(one ?? null) === JSON.stringify(other ?? null);
 
 /**
  * Returns the edits that remove an item from a list.
@@ -15,7 +14,7 @@ export function removal(profile: Profile, key: ListKey, index: number): Edits {
   const goals = profile.goals
     .filter(({ debt }) => debt !== index)
     .map((goal) => (goal.debt !== undefined && goal.debt > index ? { ...goal, debt: goal.debt - 1 } : goal));
-  return same(goals, profile.goals) ? shortened : { ...shortened, goals };
+  return sameOrUnset(goals, profile.goals) ? shortened : { ...shortened, goals };
 }
 
 /**
@@ -32,7 +31,7 @@ export function missingRow(profile: Profile, key: ListKey): Row {
 /** Adds an item to a list unless it is there already, and returns the JSON Pointer of the item's amount. */
 export function addition(profile: Profile, key: ListKey, row: Row): { edits: Edits; target: string } {
   const rows = rowsOf(profile, key);
-  const all = rows.some((other) => same(other, row)) ? rows : [...rows, row];
-  const index = all.findIndex((other) => same(other, row));
+  const all = rows.some((other) => sameOrUnset(other, row)) ? rows : [...rows, row];
+  const index = all.findIndex((other) => sameOrUnset(other, row));
   return { edits: { [key]: all }, target: `/${key}/${index}/${factLists[key].amount}` };
 }

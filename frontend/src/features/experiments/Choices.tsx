@@ -1,4 +1,5 @@
 import { Field, Select } from "@/components/ui/Field";
+import { MeasureOptions } from "./MeasureOptions";
 import type { Comparison, Contrast } from "./queries";
 import { useChoose } from "./useChoose";
 
@@ -21,11 +22,7 @@ export function Choices({ comparison, contrast }: { comparison: Comparison; cont
       {qualities.length > 0 && (
         <Field label="Quality is" className="w-48">
           <Select value={comparison.quality} onChange={({ target }) => choose({ quality: target.value })}>
-            {qualities.map(({ name, label }) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
+            <MeasureOptions measures={qualities} />
           </Select>
         </Field>
       )}

@@ -17,6 +17,7 @@ import {
   measureKinds,
   type OwnMeasure,
 } from "./MeasureFields";
+import { MeasureOptions } from "./MeasureOptions";
 import type { Measure } from "./queries";
 
 /** What a new experiment fixes about quality before it runs. An empty text leaves the choice to the default. */
@@ -93,11 +94,7 @@ export function PlannedMeasures({ plan, onChange, formId, model, unscored, quali
         >
           <Select value={quality} onChange={({ target }) => choose({ quality: target.value })}>
             <option value="">The built-in score, if there is one</option>
-            {builtIn.map(({ name, label }) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
+            <MeasureOptions measures={builtIn} />
             {quality !== "" && ![...builtIn, ...measures].some(({ name }) => name === quality) && (
               <option>{quality}</option>
             )}

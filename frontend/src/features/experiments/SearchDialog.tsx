@@ -7,6 +7,7 @@ import { Field, Input, Select } from "@/components/ui/Field";
 import { FormDialog } from "@/components/ui/FormDialog";
 import { Notice } from "@/components/ui/Notice";
 import { FeaturesField, featuresIn, featuresText } from "./FeaturesField";
+import { MeasureOptions } from "./MeasureOptions";
 import { comparisonQuery, type Experiment, experimentQuery, tuningQuery } from "./queries";
 
 type Props = {
@@ -53,11 +54,7 @@ export function SearchDialog({ experiment, step, first, onClose }: Props) {
         <Field label="Quality is">
           <Select value={quality} onChange={({ target }) => choose({ quality: target.value, margin: "" })}>
             {!qualities.some(({ name }) => name === quality) && <option>{quality}</option>}
-            {qualities.map(({ name, label }) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
+            <MeasureOptions measures={qualities} />
           </Select>
         </Field>
         <Field label="Margin, in that measure's units" hint="The mean loss over all personas.">

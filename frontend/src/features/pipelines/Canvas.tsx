@@ -10,12 +10,13 @@ import { stopStateOf } from "@/components/track/RunTrack";
 import { type Stop, VerticalTrack } from "@/components/track/Track";
 import { arrangements, moveTo } from "./arranging";
 import { useComposing } from "./composing";
+import { firstChoiceIn } from "./expressions";
 import { isOn, listOf, type Place, rulesIn, type Step, textOf } from "./steps";
 
 function noteOn({ kind, keys, name, parent }: Step, result: string): string {
   const notes = [
     kind === "loop" ? `up to ${textOf(keys.max) || 3} rounds` : kind !== "agent" && kinds[kind].note,
-    name === result.split("??")[0]?.trim() && "gives the result",
+    name === firstChoiceIn(result) && "gives the result",
     isOn(keys.required) && "required",
     isOn(keys.optional) && "may fail",
     keys.output === "findings" && "lists faults",

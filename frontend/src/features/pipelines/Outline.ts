@@ -1,12 +1,11 @@
 import type { Document } from "yaml";
 import type { Schemas } from "@/api/client";
+import { same } from "@/components/same";
 import { type Rewrite, rewriteValue } from "./expressions";
 import { flatten, type Keys, keysIn, type Place, type Step, setKey, stepsIn, textOf } from "./steps";
 
 /** What the server's check knows beyond the pipeline's own text. */
 export type Known = Partial<Pick<Schemas["DraftReport"], "agents" | "outputs" | "result_schema">>;
-
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** A pipeline's steps at one moment, together with the keys that their agents inherit. */
 export class Outline {

@@ -1,4 +1,5 @@
 import { Plus, X } from "lucide-react";
+import { same } from "@/components/same";
 import { Button } from "@/components/ui/Button";
 import { Field, Input, Select } from "@/components/ui/Field";
 import { useComposing } from "./composing";
@@ -98,9 +99,7 @@ function OutputFields({ schema, onChange, onRename }: FieldsProps) {
     <>
       {fields.map(([name, field], i) => {
         const { description, ...type } = keysIn(field);
-        const typeName = Object.entries(fieldTypes).find(
-          ([, known]) => JSON.stringify(known) === JSON.stringify(type),
-        )?.[0];
+        const typeName = Object.entries(fieldTypes).find(([, known]) => same(known, type))?.[0];
         const renameTo = (next: string) => {
           const names = required.map((other) => (other === name ? next : other));
           onRename(withFields(fields.with(i, [next, field]), names), name, next);

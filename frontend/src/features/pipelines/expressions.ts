@@ -91,6 +91,9 @@ export const renamingKey =
       match.replace(from, to),
     );
 
+/** Returns `draft` for `draft ?? plan`. */
+export const firstChoiceIn = (expression: string) => expression.split("??")[0]?.trim() ?? "";
+
 /** Drops a step from where it is the first choice, so that `draft ?? plan` becomes `plan`. */
 export const withoutFirstChoice =
   (name: string): Rewrite =>

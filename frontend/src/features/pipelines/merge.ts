@@ -1,6 +1,7 @@
 /** Merges two edits of one text. */
 
 import { diffArrays } from "diff";
+import { same } from "@/components/same";
 
 /** An edit replaces the parts from `start` up to `end`. */
 type Change = { start: number; end: number; added: string[] };
@@ -43,7 +44,7 @@ export function mergeEdits(base: string, mine: string, theirs: string): string |
   let [merged, at] = ["", 0];
   for (const [i, change] of changes.entries()) {
     const last = changes[i - 1];
-    if (JSON.stringify(last) === JSON.stringify(change)) continue;
+    if (same(last, change)) continue;
     // A key that is added beside a step which is being removed or moved would end up in another step.
     if (change.start < at || (last?.end === change.start && !(keepsShape(last) && keepsShape(change))))
       return undefined;

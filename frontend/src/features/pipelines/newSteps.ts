@@ -2,6 +2,7 @@
 
 import { Bot, type LucideIcon, SearchCheck } from "lucide-react";
 import { words } from "@/components/format";
+import { same } from "@/components/same";
 import { kinds } from "@/components/track/kinds";
 import { namesIn, type Rewrite, reading, rewriteValue } from "./expressions";
 import type { Outline } from "./Outline";
@@ -235,7 +236,7 @@ function libraryBlocks(outline: Outline, around: Surroundings): NewStep[] {
     const readInstead = (rewrite: Rewrite) => {
       for (const [key, value] of Object.entries({ ...keys, ...step })) {
         const next = key === "may_lack" ? value : rewriteValue(key, value, rewrite);
-        if (JSON.stringify(next) !== JSON.stringify(value)) step[key] = next;
+        if (!same(next, value)) step[key] = next;
       }
     };
     let obstacle: string | undefined;

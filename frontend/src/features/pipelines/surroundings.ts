@@ -1,6 +1,6 @@
 /** Works out what a new step can read at a place, and which step should read it. */
 
-import { namesIn } from "./expressions";
+import { firstChoiceIn, namesIn } from "./expressions";
 import type { Outline } from "./Outline";
 import { flatten, keysIn, listOf, type Place, placeOf, type Step, textOf } from "./steps";
 
@@ -56,7 +56,7 @@ export function surroundingsOf(outline: Outline, place: Place): Surroundings {
 
   const result = textOf(outline.root.result).trim();
   const resultSteps = namesIn({ result }).flatMap((name) => outline.named(name) ?? []);
-  const firstChoice = outline.named(result.split("??")[0]?.trim() ?? "");
+  const firstChoice = outline.named(firstChoiceIn(result));
   const resultOutput = firstChoice ? outline.outputOf(firstChoice) : outline.known.result_schema;
   const isResultMade = resultSteps.length > 0 && resultSteps.every((step) => before.includes(step));
   const latest = before.find(writes);

@@ -2,7 +2,7 @@
 
 import type { Document } from "yaml";
 import { list } from "@/components/format";
-import { namesIn, readingWhole, withoutFirstChoice } from "./expressions";
+import { firstChoiceIn, namesIn, readingWhole, withoutFirstChoice } from "./expressions";
 import { firstChoiceOver, type Gift, joinerAt, type NewStep } from "./newSteps";
 import { type Known, Outline } from "./Outline";
 import { rewriteEverywhere } from "./renaming";
@@ -57,7 +57,7 @@ function addReads(document: Document, outline: Outline, reader: Step, reads: unk
 /** Puts a step's revision of the work in the place of that work. The old work stands in if the step is skipped. */
 function handOver(document: Document, outline: Outline, { work, after }: Surroundings, name: string): string[] {
   const old = work?.expression ?? "";
-  const latest = old.split("??")[0]?.trim() ?? "";
+  const latest = firstChoiceIn(old);
   const rewrite = readingWhole(latest, `${name} ?? ${latest}`);
   const readers = after.filter((step) => outline.rewrite(document, step, rewrite)).map((step) => step.name);
   if (work?.isResult) put(document, ["result"], firstChoiceOver(name, old));

@@ -1,14 +1,11 @@
 /** A design's draft holds only the fields that the user changed, so the others follow the saved design. */
 
 import type { Design } from "@/api/studies";
+import { same } from "@/components/same";
+import { isRecord } from "@/components/ui/Value";
 
 /** A list, such as the questions, is one field. `was` is what was saved when she first changed the field. */
 export type Edit = { path: string[]; was: unknown; value: unknown };
-
-const isGroup = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 const valueAt = (design: Design, path: string[]) => path.reduce<unknown>((group, key) => Object(group)[key], design);
 
@@ -18,7 +15,7 @@ function withValue(group: unknown, [key, ...rest]: string[], value: unknown): un
 
 function differences(was: unknown, value: unknown, path: string[]): Edit[] {
   if (same(was, value)) return [];
-  if (!isGroup(was) || !isGroup(value)) return [{ path, was, value }];
+  if (!isRecord(was) || !isRecord(value)) return [{ path, was, value }];
   return Object.keys({ ...was, ...value }).flatMap((key) => differences(was[key], value[key], [...path, key]));
 }
 

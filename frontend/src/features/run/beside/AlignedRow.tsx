@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { plural, unknown, words } from "@/components/format";
+import { same } from "@/components/same";
 import { type Leaf, leaves } from "@/components/trace/leaves";
 import { noteOn, titleOf } from "@/components/trace/spans";
 import { TextDiff } from "@/components/trace/TextDiff";
@@ -71,7 +72,7 @@ function Summary({ what, sides: [theirs, ours], pair, detail = "differ" }: Summa
   );
 }
 
-const isSame = ({ theirs, ours }: Leaf) => JSON.stringify(theirs) === JSON.stringify(ours);
+const isSame = ({ theirs, ours }: Leaf) => same(theirs, ours);
 
 function Outputs({
   theirs,

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import type { Schemas } from "@/api/client";
 import { words } from "@/components/format";
+import { sameOrUnset } from "@/components/same";
 import { Field, Input, Select, Textarea } from "@/components/ui/Field";
 import { isRecord } from "@/components/ui/Value";
 import { prettyJson } from "@/components/ui/Verbatim";
@@ -17,20 +18,18 @@ export const hasUnreadable = ({ edits }: Schemas["Fork"]) =>
 
 type Props = { output: unknown; schema: unknown; edit: unknown; field?: string; onChange: (edit: unknown) => void };
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a ?? null) === JSON.stringify(b ?? null);
-
 /** Edits an object one top-level field at a time, and any other output whole. An edit holds only what differs. */
 export function OutputEditor({ output, schema, edit, field: asked, onChange }: Props) {
   const fields = isRecord(output) ? Object.keys(output) : [];
   const [field = "", setField] = useState(asked ?? fields[0]);
   if (!isRecord(output)) {
-    const replace = (value: unknown) => onChange(same(value, output) ? undefined : value);
+    const replace = (value: unknown) => onChange(sameOrUnset(value, output) ? undefined : value);
     return <ValueInput label="Output" original={output} value={edit ?? output} schema={schema} onChange={replace} />;
   }
   const edited = isRecord(edit) ? edit : {};
   const set = (value: unknown) => {
     const { [field]: _, ...others } = edited;
-    const next = same(value, output[field]) ? others : { ...others, [field]: value };
+    const next = sameOrUnset(value, output[field]) ? others : { ...others, [field]: value };
     onChange(Object.keys(next).length > 0 ? next : undefined);
   };
   return (

@@ -1,5 +1,6 @@
 import { count, words } from "@/components/format";
 import type { Profile } from "@/components/plan/facts";
+import { sameOrUnset } from "@/components/same";
 import { leaves } from "@/components/trace/leaves";
 import { isRecord } from "@/components/ui/Value";
 
@@ -42,7 +43,7 @@ export function editWords(before: unknown, edit: unknown): string | undefined {
   if (!isRecord(edit)) return undefined;
   const changed = Object.entries(edit)
     .flatMap(([field, value]) => leaves(Object(before)[field], value, field))
-    .filter(({ theirs, ours }) => JSON.stringify(theirs ?? null) !== JSON.stringify(ours ?? null));
+    .filter(({ theirs, ours }) => !sameOrUnset(theirs, ours));
   const isLong = (value: unknown) => JSON.stringify(value ?? null).length > longestValue;
   if (
     changed.length === 0 ||
