@@ -60,14 +60,14 @@ func (t *Table) Digest(r *run.Run) *Digest {
 	if r.Experiment == "" || !Measurable(r) && r.Status != run.Failed {
 		return nil
 	}
+	if r.Audit != nil && r.Setting == nil {
+		return placeholder(r)
+	}
 	o := t.observe(r)
 	d := &Digest{
 		Version: t.version, Values: make([]*float64, len(t.rows)), Findings: o.findings, Skipped: len(r.Skipped) > 0,
 		ComputedResult: o.audit.Author >= 0 && r.Steps[o.audit.Author].Computed, OwnFacts: o.audit.OwnFacts,
 		CutSuspected: r.SuspectedCuts() != nil, Upgraded: r.ResumedBy != "", Flex: r.UsedFlex(),
-	}
-	if o.audit.Partial { // under another version, it is made again when a comparison first reads it
-		d.Version += "-partial"
 	}
 	if r.Audit != nil {
 		d.AuditVersion = cmp.Or(r.Audit.Version, 1)
@@ -99,6 +99,14 @@ func (t *Table) Digest(r *run.Run) *Digest {
 		d.Replaced = new(cmp.Or(d.Replaced, new(model.NoUsage())).Plus(call.Usage))
 	}
 	return d
+}
+
+// placeholder stands in for the digest of a run that no comparison reads yet, such as one of a batch. No table has its
+// version, so the run is measured when a comparison first reads it. It holds only what shows that a run has changed.
+func placeholder(r *run.Run) *Digest {
+	var spans Digest
+	spans.addSpans(r.Steps)
+	return &Digest{Version: "unmeasured", Route: spans.Route, Work: spans.Work, Judged: checksumWithout(r.Result, nil)}
 }
 
 // checksumWithout hashes a result without some of its fields. The order of the others then plays no part.

@@ -22,7 +22,10 @@ func succeeded(spans ...orchestrator.Span) *run.Run {
 			spans[i].Status = orchestrator.Succeeded
 		}
 	}
-	return &run.Run{Summary: run.Summary{Experiment: "x", Status: run.Succeeded}, WalkOutput: run.WalkOutput{Steps: spans}}
+	return &run.Run{
+		Summary: run.Summary{Experiment: "x", Status: run.Succeeded}, WalkOutput: run.WalkOutput{Steps: spans},
+		Setting: &run.Setting{},
+	}
 }
 
 func TestRouteIgnoresRoutersAndTakesAnAbsentStepAsSkipped(t *testing.T) {

@@ -13,8 +13,6 @@ type AuditMeasure struct {
 type AuditReading struct {
 	// Values has each of the domain's measures by name. Nil is unknown.
 	Values map[string]*float64
-	// Partial says that some values were left out, because the run has no Setting.
-	Partial bool
 	// Author is the index of the span whose agent made the result, or -1 if no agent did.
 	Author int
 	// OwnFacts says that the audit could check the result only against facts that the run itself had read.

@@ -88,7 +88,6 @@ func (Finance) ReadAudit(r *run.Run) run.AuditReading {
 	plan := sync.OnceValue(func() codec.RawObject { return fieldsOf(r.Result) })
 	reading := run.AuditReading{
 		Values:   make(map[string]*float64, len(measures)),
-		Partial:  r.Setting == nil,
 		Author:   authorOf(r),
 		OwnFacts: audited.Against == toolbox.AgainstOwnProfile,
 		Check:    func(pointer string) (bool, bool) { return checkFigure(plan(), audited, pointer) },

@@ -126,11 +126,11 @@ type httpClient struct {
 // from the SDK, whose reader drops fields that Turnout needs and refuses what some servers send; see completion.
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	if full, ok := request.Context().Value(fullRequestKey{}).(*fullRequest); ok {
-		var body bytes.Buffer
-		if err := codec.Write(&body, full); err != nil {
+		body, err := codec.Bytes(full)
+		if err != nil {
 			return nil, err
 		}
-		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), &body)
+		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(body))
 		if err != nil {
 			return nil, err
 		}
