@@ -38,7 +38,9 @@ type scope struct {
 func newScope(in Input) *scope {
 	sc := &scope{
 		values: map[string]any{
-			pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{},
+			// As a Datum, the persona's text is shared by every request that has it.
+			pipeline.PersonaVariable: expr.Trust(literal(in.Persona)),
+			pipeline.TodayVariable:   in.Date, pipeline.ChallengesVariable: []any{},
 		},
 		ready: map[string]float64{},
 	}

@@ -81,16 +81,17 @@ func (c *chat) full() *fullRequest {
 	return full
 }
 
-// send sends a chat through the SDK. The response is in the context's wire.Exchange, so the
+// send sends a job's chat through the SDK. The response is in the context's wire.Exchange, so the
 // returned error matters only if the request was never sent.
-func (p *Provider) send(ctx context.Context, c *chat) error {
+func (p *Provider) send(ctx context.Context, j *job) error {
+	c := p.newChat(j)
 	if c.needsFullRequest() {
 		return p.sendFull(ctx, c)
 	}
 	_, err := p.client.CreateChatCompletion(ctx, c.ChatCompletionRequest)
 	if errors.Is(err, sdk.ErrChatCompletionInvalidModel) {
 		// The SDK refuses the names of OpenAI's retired models, such as "ada", which another server may well use.
-		return p.sendFull(ctx, c)
+		return p.sendFull(ctx, p.newChat(j)) // made again, so that no chat stays in memory while its reply is awaited
 	}
 	return err
 }
@@ -100,7 +101,11 @@ type fullRequestKey struct{}
 // sendFull sends a chat as a fullRequest. The SDK cannot be given one, so it is given an
 // empty request, and httpClient finds the real one in the context.
 func (p *Provider) sendFull(ctx context.Context, c *chat) error {
-	_, err := p.client.CreateChatCompletion(context.WithValue(ctx, fullRequestKey{}, c.full()), sdk.ChatCompletionRequest{})
+	body, err := codec.Bytes(c.full())
+	if err != nil {
+		return err
+	}
+	_, err = p.client.CreateChatCompletion(context.WithValue(ctx, fullRequestKey{}, body), sdk.ChatCompletionRequest{})
 	return err
 }
 
@@ -125,11 +130,7 @@ type httpClient struct {
 // Do sends the context's fullRequest, if it has one, in place of the SDK's body. It keeps the response's body
 // from the SDK, whose reader drops fields that Turnout needs and refuses what some servers send; see completion.
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
-	if full, ok := request.Context().Value(fullRequestKey{}).(*fullRequest); ok {
-		body, err := codec.Bytes(full)
-		if err != nil {
-			return nil, err
-		}
+	if body, ok := request.Context().Value(fullRequestKey{}).([]byte); ok {
 		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(body))
 		if err != nil {
 			return nil, err

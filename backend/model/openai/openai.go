@@ -125,7 +125,7 @@ func (p *Provider) ask(ctx context.Context, j job) (*model.Reply, error) {
 
 func (p *Provider) askChat(ctx context.Context, j *job) (*model.Reply, error) {
 	ctx, exchange := wire.Begin(ctx)
-	sendErr := p.send(ctx, p.newChat(j))
+	sendErr := p.send(ctx, j)
 	if err := exchange.TransportError(ctx, sendErr); err != nil {
 		return nil, err
 	}

@@ -36,7 +36,6 @@ var transport = &http.Transport{
 	MaxIdleConnsPerHost: 1024,
 	IdleConnTimeout:     90 * time.Second,
 	ReadBufferSize:      1 << 10, // each connection holds one, and only headers pass through it
-	WriteBufferSize:     8 << 10, // a usual request then leaves in one write
 }
 
 var errTooLarge = errors.New("reply too large")

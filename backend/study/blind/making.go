@@ -3,6 +3,7 @@ package blind
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // This file tells a sentence about how a plan was made from advice that happens to use the same words.
@@ -71,7 +72,10 @@ var makingWords = []string{
 }
 
 var (
-	makingWording = regexp.MustCompile(`\b(` + strings.Join(makingWords, "|") + `)(\W|$)`)
+	// makingWording is compiled on first use, because that would add a millisecond to the start of every command.
+	makingWording = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(` + strings.Join(makingWords, "|") + `)(\W|$)`)
+	})
 
 	// ownBaseline marks a sentence that sets or uses a household's own baseline.
 	ownBaseline = regexp.MustCompile(
@@ -86,5 +90,5 @@ func describesMaking(text string) bool {
 	if ownBaseline.MatchString(text) {
 		text = strings.ReplaceAll(text, "baseline", "level")
 	}
-	return makingWording.MatchString(advising.ReplaceAllString(text, "consider"))
+	return makingWording().MatchString(advising.ReplaceAllString(text, "consider"))
 }
