@@ -12,10 +12,7 @@ import (
 	"turnout/backend/persona"
 )
 
-var (
-	errColumnsAlone = errors.New("--text-column goes with --personas FILE, and so does --column")
-	errTagAlone     = errors.New("--tag goes with --set NAME")
-)
+var errColumnsAlone = errors.New("--text-column goes with --personas FILE, and so does --column")
 
 // columnFlags say what the columns of a personas file become.
 type columnFlags struct{ texts, uses []string }
@@ -28,10 +25,6 @@ func (f *columnFlags) addTo(command *cobra.Command) {
 }
 
 func (f *columnFlags) given() bool { return len(f.texts)+len(f.uses) > 0 }
-
-func addTagFlag(command *cobra.Command, tag *string) {
-	command.Flags().StringVar(tag, "tag", "", "take only the set's personas that have this `TAG`")
-}
 
 // readingOptions returns the options for reading a personas file. They make the reader report on standard error how
 // it understood the file.

@@ -10,7 +10,6 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 	"turnout/backend/report"
 	"turnout/backend/run"
@@ -20,12 +19,11 @@ import (
 type compareFlags struct {
 	workFlags
 	measureFlags
-	order                experiment.Spec
-	model, personas, set string
-	tag                  string
-	columns              columnFlags
-	dryRun               bool
-	dailyQuota           int
+	order      experiment.Spec
+	model      string
+	personas   personaFlags
+	dryRun     bool
+	dailyQuota int
 }
 
 func (app *App) compareCommand() *cobra.Command {
@@ -56,10 +54,7 @@ A call that is identical in two pipelines is sent once, and both use its reply.`
 // addExperimentTo adds the flags that describe a new experiment.
 func (f *compareFlags) addExperimentTo(command *cobra.Command) {
 	set := command.Flags()
-	set.StringVar(&f.personas, "personas", "", "a `FILE` of personas")
-	set.StringVar(&f.set, "set", "", "the `NAME` of a set in the persona library")
-	addTagFlag(command, &f.tag)
-	f.columns.addTo(command)
+	f.personas.addTo(command)
 	addModelFlag(command, &f.model)
 	set.IntVar(&f.order.Repeats, "repeats", 1, "how often to run each persona through each pipeline")
 	set.BoolVar(&f.order.Independent, "independent", false, "share no call between pipelines")
@@ -73,16 +68,12 @@ func (f *compareFlags) addExperimentTo(command *cobra.Command) {
 
 func (f *compareFlags) checkExperiment(c *cobra.Command) error {
 	switch {
-	case (f.personas == "") == (f.set == ""):
-		return errors.New("give just one of --personas FILE or --set NAME, such as --set starter")
-	case f.columns.given() && f.personas == "":
-		return errColumnsAlone
-	case f.tag != "" && f.set == "":
-		return errTagAlone
+	case !f.personas.given():
+		return errOneSource
 	case c.Flags().Changed("daily-quota") && (!f.dryRun || f.dailyQuota < 1):
 		return errors.New("--daily-quota goes with --dry-run, and is 1 or more")
 	}
-	return nil
+	return f.personas.check()
 }
 
 func (p *parts) compare(ctx context.Context, pipelines []string, flags compareFlags) error {
@@ -113,15 +104,12 @@ func (p *parts) withOrder(
 		}
 		order.Arms = append(order.Arms, pinned)
 	}
-	order.Personas = persona.OfMembers(p.Store.Members(ctx, persona.Selection{Set: flags.set, Tag: flags.tag}))
-	if flags.personas != "" {
-		file, err := openInput(flags.personas)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		order.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.columns))
+	personas, done, err := p.openPersonas(ctx, flags.personas)
+	if err != nil {
+		return err
 	}
+	defer done()
+	order.Personas = personas
 	return use(order)
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,18 +11,17 @@ import (
 
 	"turnout/backend/comparison"
 	"turnout/backend/experiment"
-	"turnout/backend/persona"
 	"turnout/backend/run"
 	"turnout/backend/writeup"
 )
 
 type extendFlags struct {
 	workFlags
-	personas, set, tag, model string
-	columns                   columnFlags
-	add                       []string
-	repeats                   int
-	dryRun                    bool
+	personas personaFlags
+	model    string
+	add      []string
+	repeats  int
+	dryRun   bool
 }
 
 func (app *App) extendCommand() *cobra.Command {
@@ -39,28 +39,19 @@ that the experiment has, wherever it would send the same call.`,
   turnout extend mfq3k2x1abcdef --repeats 3 --budget 10`,
 		Args: func(c *cobra.Command, args []string) error {
 			switch {
-			case flags.personas != "" && flags.set != "":
-				return errors.New("give just one of --personas FILE or --set NAME")
 			case c.Flags().Changed("repeats") && flags.repeats < 1:
 				return errors.New("--repeats is the number of repeats in all, and 1 or more")
-			case flags.personas+flags.set == "" && flags.add == nil && flags.repeats == 0:
+			case !flags.personas.given() && flags.add == nil && flags.repeats == 0:
 				return errors.New("say what to add: --personas FILE, --set NAME, --add PIPELINE or --repeats N")
-			case flags.columns.given() && flags.personas == "":
-				return errColumnsAlone
-			case flags.tag != "" && flags.set == "":
-				return errTagAlone
 			case flags.model != "" && flags.add == nil:
 				return errors.New("--model is for the pipelines that you --add; the others keep theirs")
 			}
-			return cobra.ExactArgs(1)(c, args)
+			return cmp.Or(flags.personas.check(), cobra.ExactArgs(1)(c, args))
 		},
 		RunE: app.withParts(func(ctx context.Context, p *parts, args []string) error { return p.extend(ctx, args[0], flags) }),
 	}
 	set := command.Flags()
-	set.StringVar(&flags.personas, "personas", "", "a `FILE` of personas to add")
-	set.StringVar(&flags.set, "set", "", "the `NAME` of a set in the persona library to add")
-	addTagFlag(command, &flags.tag)
-	flags.columns.addTo(command)
+	flags.personas.addTo(command)
 	set.StringArrayVar(&flags.add, "add", nil, "a `PIPELINE` to add, as a name or a file")
 	set.StringVar(&flags.model, "model", "", "the `MODEL` of the pipelines that you add (default: the baseline's)")
 	set.IntVar(&flags.repeats, "repeats", 0, "how often in all to run each persona through each pipeline")
@@ -84,17 +75,12 @@ func (p *parts) extend(ctx context.Context, id string, flags extendFlags) error 
 		}
 		asked.Arms = append(asked.Arms, experiment.NewArm{Source: source, Model: model})
 	}
-	if flags.set != "" {
-		asked.Personas = persona.OfMembers(p.Store.Members(ctx, persona.Selection{Set: flags.set, Tag: flags.tag}))
+	personas, done, err := p.openPersonas(ctx, flags.personas)
+	if err != nil {
+		return err
 	}
-	if flags.personas != "" {
-		file, err := openInput(flags.personas)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		asked.Personas = persona.Read(flags.personas, file, p.readingOptions(flags.columns))
-	}
+	defer done()
+	asked.Personas = personas
 	if flags.dryRun {
 		estimate, err := p.Experiments.EstimateExtension(ctx, id, asked)
 		if err != nil {

@@ -55,7 +55,7 @@ Give the ID of an experiment that has such runs already, and no call is made.`,
 	return command
 }
 
-func (f *tuneFlags) isOfExperiment() bool { return f.personas == "" && f.set == "" }
+func (f *tuneFlags) isOfExperiment() bool { return !f.personas.given() }
 
 func (f *tuneFlags) check(c *cobra.Command, args []string) (err error) {
 	switch {
