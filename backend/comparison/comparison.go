@@ -102,6 +102,9 @@ type Contrast struct {
 	Worst   []PersonaCase `json:"worst" nullable:"false" doc:"The largest losses in quality, worst first"`
 	NoWorse NoWorse       `json:"no_worse"`
 	Needed  []Needed      `json:"needed" nullable:"false" doc:"The one sample size that the comparison needs; empty if the data give none"`
+
+	// skips says that the routes differ only because the pipeline skipped, and not because it lacks steps or rounds.
+	skips bool
 }
 
 // ContrastGroup names and counts one group of personas.

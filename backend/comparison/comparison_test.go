@@ -24,6 +24,7 @@ import (
 type outcome struct {
 	tokens, score float64
 	skips, fails  bool
+	lacksStep     bool
 	router        int64
 	also          []string // steps that it ran beside a and b
 }
@@ -81,6 +82,9 @@ func (o outcome) row(own []experiment.Measure) Row {
 	}
 	if o.skips {
 		d.Route, d.Decisions[0].Rules = d.Route[:1], "y"
+	}
+	if o.lacksStep {
+		d.Route, d.Decisions = d.Route[:1], nil
 	}
 	d.Route = append(d.Route, o.also...)
 	steps := float64(len(d.Route))

@@ -37,6 +37,8 @@ func (t *table) addContrast(c *Comparison, arm int, differenceToFind float64) {
 		RouteUnknown:  len(filter(g.all, pairs.routesUnknown)),
 		MixedVersions: len(filter(g.all, func(ps pairs) bool { return slices.ContainsFunc(ps, pair.mixesVersions) })),
 	}
+	contrast.skips = contrast.OnlySkipped == contrast.RoutedDifferently &&
+		!slices.ContainsFunc(g.routedDifferently, func(ps pairs) bool { return !slices.ContainsFunc(ps, pair.skips) })
 	quality := t.quality()
 	cases := t.cases(g.leading(), quality)
 	worse := filter(cases, func(one PersonaCase) bool { return one.outcome(quality) == Worse })

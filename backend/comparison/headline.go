@@ -43,7 +43,7 @@ func (t *table) changeHeadline(c *Comparison, arm int, k *Contrast) string {
 	who := k.Pipeline
 	if k.Leading().Among == RoutedDifferently {
 		who = "Where it took another route, " + who
-		if k.OnlySkipped == k.RoutedDifferently {
+		if k.skips {
 			who = "Where it skipped, " + k.Pipeline
 		}
 	}

@@ -60,6 +60,9 @@ func (p pair) addsStep() bool {
 	return false
 }
 
+// skips reports whether the run skipped any step.
+func (p pair) skips() bool { return p.run.Digest.Skipped }
+
 // mixesVersions reports whether different versions of one model answered the two runs.
 func (p pair) mixesVersions() bool {
 	if p.run.Digest.Work == p.base.Digest.Work { // they share every call

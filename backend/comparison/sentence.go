@@ -30,7 +30,7 @@ func (t *table) writeSentences(c *Comparison) {
 			t.otherModelsNote(0), t.warningsNote(0), t.measuringNote(), c.misroutedNote(c.Baseline))}
 	}
 	if c.NoModel {
-		lines = append(lines, "No model ran: code did the work, so tokens are estimates.")
+		lines = append(lines, "No model ran in the pipelines: code did the work, so tokens are estimates.")
 	}
 	if c.Quality == "" {
 		lines = append(lines, t.unmeasuredSentence())
@@ -80,11 +80,13 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 			k.routesSentence(), t.flatSentence(c, k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
-	if k.OnlySkipped == k.RoutedDifferently {
+	switch steps := c.Difference(k.Pipeline, measure.Steps, RoutedDifferently).Mean; {
+	case k.skips && *steps < -1:
+		did = "skipped steps"
+	case k.skips:
 		did = "skipped a step"
-		if steps := c.Difference(k.Pipeline, measure.Steps, RoutedDifferently).Mean; *steps < -1 {
-			did = "skipped steps"
-		}
+	case k.OnlySkipped == k.RoutedDifferently:
+		did = "ran fewer steps than " + c.Baseline
 	}
 	text := joinSentences(fmt.Sprintf("%s %s for %s of %s. For those %s%s.",
 		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),

@@ -51,3 +51,13 @@ func TestAPercentageWithNoIntervalGivesTheIntervalInTokens(t *testing.T) {
 		}
 	}
 }
+
+func TestAPipelineThatLacksAStepIsNotSaidToSkipIt(t *testing.T) {
+	c := compared(t, 8, 1, 2, func(persona, _, arm int) outcome {
+		return outcome{tokens: float64(1000 - arm*(300+persona)), score: 90, lacksStep: arm == 1}
+	})
+	said := c.Contrasts[0].Headline + " " + c.Contrasts[0].Sentence
+	if strings.Contains(said, "skipped") || !strings.Contains(said, "lean ran fewer steps than full for 8 of 8 personas") {
+		t.Errorf("it says %q", said)
+	}
+}

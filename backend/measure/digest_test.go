@@ -2,6 +2,7 @@ package measure_test
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -76,5 +77,22 @@ func TestPlanIsComputedIfItsBudgetIsThoughAModelWroteItsWords(t *testing.T) {
 	r.Audit, _ = run.NewAudit(toolbox.Audit{})
 	if !table.Digest(r).ComputedResult {
 		t.Error("the plan passes for a model's")
+	}
+}
+
+// The store keeps a run's scores while its digest is unchanged, so even an unmeasured one must show a change.
+func TestARunOfABatchIsLeftUnmeasuredButShowsAChangedResult(t *testing.T) {
+	digestOf := func(result string) *measure.Digest {
+		r := succeeded(orchestrator.Span{Name: "author", Output: json.RawMessage(result)})
+		r.Result, r.Setting = json.RawMessage(result), nil
+		r.Audit, _ = run.NewAudit(toolbox.Audit{})
+		return table.Digest(r)
+	}
+	d := digestOf(`{"summary":"Save"}`)
+	if d.Version == table.Version() || d.Values != nil || !slices.Equal(d.Route, []string{"author"}) {
+		t.Errorf("the digest is %+v", d)
+	}
+	if !reflect.DeepEqual(d, digestOf(`{"summary":"Save"}`)) || reflect.DeepEqual(d, digestOf(`{"summary":"Spend"}`)) {
+		t.Error("the digest does not follow the result")
 	}
 }

@@ -115,7 +115,7 @@ func (a *analysis) cautions() []string {
 		}
 	}
 	noun := a.outcomes.QualityNoun()
-	add(a.Effort.Name == measure.EstimatedTokens, "No model ran: code did the work, so tokens are estimates, "+
+	add(a.Effort.Name == measure.EstimatedTokens, "No model ran in the pipeline: code did the work, so tokens are estimates, "+
 		"and the proof says nothing of any model.")
 	add(!a.trials.anyDiffer, "Skipping changed the %s for no persona. That measure may just be blind to what %s adds, "+
 		"so try another before you rely on this.", noun, a.Step)

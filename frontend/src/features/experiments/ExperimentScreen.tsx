@@ -48,7 +48,7 @@ function ExperimentView({ experiment }: { experiment: Experiment }) {
       name={experiment.name}
       above={<Trail experiment={experiment} copies={query.data?.copies} />}
       headline={begun ? contrast.headline : experiment.name}
-      lead={begun && `${contrast.sentence}${query.data?.no_model ? " No model ran: code did the work." : ""}`}
+      lead={begun && `${contrast.sentence}${query.data?.no_model ? " No model ran in the pipelines." : ""}`}
       actions={actions}
     >
       <Progress experiment={experiment} />
