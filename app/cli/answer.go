@@ -12,6 +12,7 @@ import (
 	"turnout/backend/codec"
 	"turnout/backend/fault"
 	"turnout/backend/orchestrator"
+	"turnout/backend/report"
 	"turnout/backend/run"
 )
 
@@ -139,6 +140,6 @@ func (q openQuestion) print(flags answerFlags) error {
 		return codec.WriteLine(stdout(), q)
 	}
 	_, err := fmt.Print(printable(fmt.Sprintf("%s  %s  persona %s  %s: %s\n",
-		q.Run, q.Pipeline, q.Persona, q.ID, oneLine(q.Text))))
+		q.Run, q.Pipeline, q.Persona, q.ID, report.OneLine(q.Text))))
 	return err
 }

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
+	"turnout/backend/report"
 	"turnout/backend/report/number"
 	"turnout/backend/run"
 )
@@ -63,7 +63,7 @@ func (t *throttle) hold(now time.Time) {
 
 func failureLine(call run.PendingCall) string {
 	return fmt.Sprintf("Trying again: attempt %d of %s on %s failed: %s",
-		call.Progress.Attempt-1, call.Step, call.Model, oneLine(call.Progress.LastError))
+		call.Progress.Attempt-1, call.Step, call.Model, report.OneLine(call.Progress.LastError))
 }
 
 func slowLine(slow run.SlowCalls, now time.Time) string {
@@ -81,9 +81,7 @@ func slowLine(slow run.SlowCalls, now time.Time) string {
 	}
 	line += fmt.Sprintf(". Attempt %d %s. Ctrl-C stops the work.", progress.Attempt, state)
 	if progress.LastError != "" {
-		line += " Last error: " + oneLine(progress.LastError)
+		line += " Last error: " + report.OneLine(progress.LastError)
 	}
 	return line
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -55,8 +55,8 @@ func (t *table) flatClause(k *Contrast) string {
 		nounFor(t.quality()), number.In(t.quality().Unit)(k.Flat.Value), k.leadingRuns(), t.resultNoun())
 }
 
-// beyondTies names the first measure of quality that clearly differs in a group, if the experiment's own is a tie for
-// each persona without being flat. Otherwise it is empty.
+// beyondTies names another measure of quality that shows a clear difference, if the chosen one ties for every persona
+// although its values vary between personas. Otherwise the name is empty.
 func (c *Comparison) beyondTies(k *Contrast, among string) string {
 	if d := c.Difference(k.Pipeline, c.Quality, among); k.Flat != nil || !d.isAllTies() {
 		return ""

@@ -265,7 +265,7 @@ func (x *execution) estimateOf(sums sampleTotals, personas, runs, dailyQuota int
 		e.Tiers = &TierCosts{all.standard.expected, all.flex.expected}
 	}
 	for i, arm := range x.Arms {
-		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier), x.isDearUncounted(i)})
+		e.Pipelines = append(e.Pipelines, ArmEstimate{arm.Name, sums.alone[i].amount(x.Tier), x.mayUndercountDearModel(i)})
 	}
 	quotas := []int{250, 1000, 10_000}
 	if dailyQuota > 0 {
@@ -291,9 +291,9 @@ func (x *execution) unpriced() []string {
 	return names
 }
 
-// isDearUncounted reports whether an arm may call its dear model more often than a dry run does. A tuning's own step
-// is called always or never, so a dry run counts that rightly.
-func (x *execution) isDearUncounted(arm int) bool {
+// mayUndercountDearModel reports whether an arm may call its dear model more often than a dry run does. A tuning's own
+// step is called always or never, so a dry run counts that rightly.
+func (x *execution) mayUndercountDearModel(arm int) bool {
 	cheap, dear := model.SplitPair(x.Arms[arm].Model)
 	for step := range x.arms[arm].Pipeline.All() {
 		isTuned := x.IsTuning() && arm < 2 && step.Name == x.Tuning.Step

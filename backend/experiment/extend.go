@@ -128,7 +128,7 @@ func (x *execution) addArms(ctx context.Context, asked []NewArm) error {
 
 // keepQualityFair moves the comparison off the audit score, if an arm from some index on routes by the audit.
 func (x *execution) keepQualityFair(firstNewArm int) error {
-	fair := x.fairQuality(x.pipelines()[firstNewArm:])
+	fair := x.qualityBesidesAudit(x.pipelines()[firstNewArm:])
 	present, err := x.Criterion(x.allMeasures(), QualityChoice{})
 	if err != nil || fair == "" || present.Measure.Name != measure.AuditScore {
 		return err

@@ -160,7 +160,7 @@ func (m Measure) CheckRange() error {
 // stored beside the planned one, so that the comparison can always say which of the two it follows.
 func (x *execution) choose(asked QualityChoice) error {
 	if !x.resumed {
-		asked.Quality = cmp.Or(asked.Quality, x.fairQuality(x.pipelines()))
+		asked.Quality = cmp.Or(asked.Quality, x.qualityBesidesAudit(x.pipelines()))
 	}
 	c, err := x.Criterion(x.allMeasures(), asked)
 	if err == nil && x.IsTuning() && (!x.resumed || asked != QualityChoice{}) {

@@ -144,7 +144,7 @@ func (d *planDraft) howLongSavingsLast() string {
 	case out <= 1:
 		return "Your savings cannot cover it for a month."
 	default:
-		return "Your savings cover it for about " + duration(out-1) + ", until " + d.monthName(out-1) + "."
+		return "Your savings cover it for about " + Duration(out-1) + ", until " + d.monthName(out-1) + "."
 	}
 }
 

@@ -52,7 +52,7 @@ func (d *planDraft) adviseOnSaving(i int) {
 			d.monthName(min(target.Due, Never-1))),
 		sayIf(!target.Dated && reached != Never && reached > 2*target.Due,
 			"That is a long wait, with little else saved meanwhile. In %s you would have %s.",
-			duration(min(target.Due, d.Horizon())), d.about(target.Amount-d.projection.Gap[i])),
+			Duration(min(target.Due, d.Horizon())), d.about(target.Amount-d.projection.Gap[i])),
 		ValueOr(goal.Remedy, ""), d.goalTip(target))
 }
 

@@ -77,7 +77,7 @@ func (d *planDraft) adviseOnNestEgg() {
 	}
 	target := d.NestEgg(r.Age)
 	rate := sayIf(r.stated == 0, "It rests on a withdrawal rate of %s, fit for %s%s.",
-		percent(d.WithdrawalPercent(r.Age)), duration(12*max(lastAge-r.Age, 1)),
+		percent(d.WithdrawalPercent(r.Age)), Duration(12*max(lastAge-r.Age, 1)),
 		sayIf(r.SocialSecurity > 0, ", and on Social Security of %s from %d",
 			d.perMonth(r.SocialSecurity/12), r.benefitAge))
 	if r.stated == 0 && !d.spendingKnown() && d.Profile.RetirementSpending == nil {
@@ -91,7 +91,7 @@ func (d *planDraft) adviseOnNestEgg() {
 	case d.retirementUnsure():
 		d.addAction(title, rate, "At average returns, the money counted here grows to",
 			d.about(max(d.projection.AtRetirement, 0)),
-			"in", duration(r.Due)+". Give", d.retirementUnknowns(), "to see where you really stand.")
+			"in", Duration(r.Due)+". Give", d.retirementUnknowns(), "to see where you really stand.")
 	case ready == 0:
 		d.addAction("You have enough to stop working", "Your investments already cover the", d.Money(d.NestEgg(d.Age)),
 			"that retiring now takes. Try living on your planned budget for a year first.")
@@ -125,7 +125,7 @@ func (d *planDraft) adviseOnEarlyYears() {
 	r := d.Retirement
 	if months := accountsOpenAge - 12*r.Age; months > 0 {
 		need := r.drawAt(r.Age) * annuity(bridgeReturn/12, months) / 12
-		d.addAction("Bridge the "+duration(months)+" until retirement accounts open at 59½",
+		d.addAction("Bridge the "+Duration(months)+" until retirement accounts open at 59½",
 			"Living through them takes", d.about(need)+".",
 			sayIf(d.projection.Reachable >= need, "Your brokerage account should hold %s by then, which covers them.",
 				d.about(d.projection.Reachable)),
@@ -136,7 +136,7 @@ func (d *planDraft) adviseOnEarlyYears() {
 				"The rest must come out of retirement accounts without the 10%% penalty. %s", ways),
 			sayIf(r.Age >= 55, "Leaving a job at 55 or later also opens that job's 401(k)."))
 	}
-	d.addAction("Arrange health cover for the "+duration(12*(medicareAge-r.Age))+" until Medicare",
+	d.addAction("Arrange health cover for the "+Duration(12*(medicareAge-r.Age))+" until Medicare",
 		sayIf(r.stated == 0, "The target allows %s for it.", d.perMonth(r.HealthCover/12)), cover)
 }
 

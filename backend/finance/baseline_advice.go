@@ -58,7 +58,7 @@ var ruleAdvice = [...]struct {
 				multiple = step.multiple
 			}
 		}
-		return fmt.Sprintf("By your age, the guide is %s of pay.", duration(12*int(multiple))) +
+		return fmt.Sprintf("By your age, the guide is %s of pay.", Duration(12*int(multiple))) +
 			d.ofGross("That is %s.", multiple)
 	}},
 	{"spending_25x", "Aim for 25 times your spending", func(d *planDraft) string {
@@ -101,6 +101,6 @@ var ruleAdvice = [...]struct {
 	},
 	{"rule_of_72", "Give investments time", func(d *planDraft) string {
 		return "Divide 72 by the yearly return to see how long money takes to double." +
-			sayIf(d.Return >= 0.01, " At %s, it is about %s.", percent(100*d.Return), duration(int(8.64/max(d.Return, 0.01))))
+			sayIf(d.Return >= 0.01, " At %s, it is about %s.", percent(100*d.Return), Duration(int(8.64/max(d.Return, 0.01))))
 	}},
 }

@@ -85,16 +85,16 @@ func (c *baselineComparison) compareTiming(heuristic string, e milestone, reason
 		c.costs = append(c.costs, e.name+" is put off")
 	case months < 0:
 		c.costs = append(c.costs,
-			e.name+" comes "+duration(-months)+" later"+sayIf(e.saved <= -1, " (%s more in interest)", c.Money(e.saved)))
+			e.name+" comes "+Duration(-months)+" later"+sayIf(e.saved <= -1, " (%s more in interest)", c.Money(e.saved)))
 	case months > 0:
 		when := "to " + c.monthName(e.ours)
 		if e.ours == 0 {
 			when = "to today"
 		}
 		c.gain(heuristic, e.saved, float64(months), "Brings "+e.name+" forward "+when+".",
-			sayIf(e.theirs == Never, "The rules alone do not get there in %s.", duration(c.Horizon())),
+			sayIf(e.theirs == Never, "The rules alone do not get there in %s.", Duration(c.Horizon())),
 			sayIf(e.theirs != Never, "That is %s sooner%s.",
-				duration(months), sayIf(e.saved >= 1, ", and saves %s in interest", c.Money(e.saved))), reason)
+				Duration(months), sayIf(e.saved >= 1, ", and saves %s in interest", c.Money(e.saved))), reason)
 	}
 }
 

@@ -55,7 +55,7 @@ func (h *Household) readTargets() {
 		}
 		if t.NeedsSaving() && !t.Dated && h.IncomeKnown {
 			t.Due = usualMonths
-			h.assume("With no date given, saving for %s is spread over %s.", t.purpose(), duration(usualMonths))
+			h.assume("With no date given, saving for %s is spread over %s.", t.purpose(), Duration(usualMonths))
 		}
 		h.Targets[i] = t
 		if t.NeedsSaving() || len(t.Loans) > 0 {

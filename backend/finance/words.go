@@ -42,8 +42,8 @@ func percent(value float64) string { return strconv.FormatFloat(cents(value), 'f
 // shareOf writes a fraction as a whole percentage.
 func shareOf(fraction float64) string { return percent(math.Round(100 * fraction)) }
 
-// duration writes a length of time, in years once it is long.
-func duration(months int) string {
+// Duration writes a length of time, in years once it is long.
+func Duration(months int) string {
 	if months < 24 && months != 12 {
 		return english.Plural(months, "month", "months")
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"turnout/backend/persona"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -19,22 +21,12 @@ type field struct {
 	value json.RawMessage
 }
 
-// fold drops the case and the punctuation of a key, so that totalTokens is total_tokens.
-func fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, key)
-}
-
 // members returns the keys and values of a well-formed object, in order, and with any that is repeated.
 func members(object json.RawMessage) (all []field) {
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsontext.AllowDuplicateNames(true))
 	_ = eachMember(decoder, func(key string) error { // the object has been parsed once already
 		value, err := decoder.ReadValue()
-		all = append(all, field{key, fold(key), bytes.Clone(value)})
+		all = append(all, field{key, persona.Fold(key), bytes.Clone(value)})
 		return err
 	})
 	return all

@@ -101,10 +101,10 @@ func (reader *resultReader) read(line json.RawMessage) (*result, error) {
 
 func (reader *resultReader) meaningOf(f field) string {
 	for name := range reader.accepted {
-		if f.name == fold(name) && name == reader.resultSchema {
+		if f.name == persona.Fold(name) && name == reader.resultSchema {
 			return "result"
 		}
-		if f.name == fold(name) {
+		if f.name == persona.Fold(name) {
 			return name
 		}
 	}
@@ -224,7 +224,7 @@ func readEnding(r *result, given map[string]field) error {
 		r.Error = strings.ToValidUTF8(r.Error[:min(len(r.Error), maxErrorBytes)], "")
 	}
 	if f, found := given["status"]; found {
-		switch fold(f.text()) {
+		switch persona.Fold(f.text()) {
 		case "failed", "failure", "error", "timeout":
 			r.Error = cmp.Or(r.Error, noReason)
 		case "succeeded", "success", "ok", "done", "completed":

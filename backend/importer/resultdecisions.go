@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/codec"
 	"turnout/backend/orchestrator"
+	"turnout/backend/persona"
 	"turnout/backend/pipeline"
 )
 
@@ -89,7 +90,7 @@ func (r *result) readDecision(f field) (*orchestrator.Decision, error) {
 	if f.kind() != '{' {
 		called, ok := calledIn(f)
 		// With a key such as skip_optimizer, true would mean the opposite.
-		if _, isYesOrNo := f.yesOrNo(); isYesOrNo && strings.Contains(fold(f.name), "skip") {
+		if _, isYesOrNo := f.yesOrNo(); isYesOrNo && strings.Contains(persona.Fold(f.name), "skip") {
 			return nil, fmt.Errorf("%.100q may mean called or skipped; name the step alone, and give %s", f.key, decisionShapes)
 		}
 		if !ok {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"turnout/backend/export"
+	"turnout/backend/persona"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -81,7 +82,7 @@ func holdsResults(head []byte) bool {
 	}
 	var isResult, isOwn bool
 	err := eachMember(first, func(name string) error {
-		isResult = isResult || lineKeys[fold(name)] != "" && name != "labels"
+		isResult = isResult || lineKeys[persona.Fold(name)] != "" && name != "labels"
 		isOwn = isOwn || slices.Contains([]string{"pin", "thread", "background"}, name)
 		value, err := first.ReadValue()
 		isOwn = isOwn || name == "format" && bytes.HasPrefix(value, []byte(`"turnout.`))

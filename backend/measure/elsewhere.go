@@ -7,16 +7,10 @@ import (
 	"turnout/backend/run"
 )
 
-// reported names the built-in measures that a run which was made elsewhere can have. All others are counted in a
-// trace, which such a run lacks.
-var reported = []string{
-	Calls, TotalTokens, CostUSD, Seconds, "input_tokens", "output_tokens", "thinking_tokens", "cached_tokens",
-}
-
 // of returns a run's value of the row's measure, or nil if it is unknown.
 func (r row) of(o *observed) *float64 {
 	switch {
-	case !o.MadeElsewhere || r.needsAudit || slices.Contains(reported, r.name):
+	case !o.MadeElsewhere || r.needsAudit || r.reported:
 		return r.formula(o)
 	case r.name == Steps && !o.RouteUnknown():
 		return new(float64(len(o.RoutingDecisions) - len(o.Skipped)))

@@ -28,3 +28,19 @@ func (t *Table) OfRun(r *run.Run) *RunMeasures {
 	}
 	return measured
 }
+
+// CostMeasure is a measure of what a run cost.
+type CostMeasure struct {
+	Label, Unit string
+	Of          func(*run.Run) *float64 // nil is unknown
+}
+
+// Costs returns the measures of cost that any run has, even one without a trace.
+func Costs() (costs []CostMeasure) {
+	for _, r := range rows {
+		if r.kind == Cost && r.reported {
+			costs = append(costs, CostMeasure{r.label, r.unit, func(of *run.Run) *float64 { return r.formula(&observed{Run: of}) }})
+		}
+	}
+	return costs
+}

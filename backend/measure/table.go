@@ -35,22 +35,23 @@ type traits struct {
 	zeroMatters   bool   // it is shown even if it is 0 in every run, as a measure of quality always is
 	needsAudit    bool   // only a run with an audit has it
 	anyVersion    bool   // it needs an audit, but does not depend on its version
+	reported      bool   // it needs no trace, so a run that was made elsewhere can have it too
 }
 
 // rows are the built-in measures, in the order of tables and of a digest's values. A new row reaches stored
 // runs by itself. A changed formula reaches them only if digestRevision is raised.
 var rows = []row{
-	{Calls, "Model calls", Cost, "count", calls, traits{}},
-	{TotalTokens, "Tokens", Cost, "tokens", totalTokens, traits{}},
+	{Calls, "Model calls", Cost, "count", calls, traits{reported: true}},
+	{TotalTokens, "Tokens", Cost, "tokens", totalTokens, traits{reported: true}},
 	{EstimatedTokens, "Estimated tokens", Cost, "tokens", estimatedTokens, traits{}},
-	{CostUSD, "Cost", Cost, "usd", costUSD, traits{}},
-	{Seconds, "Time", Cost, "seconds", seconds, traits{}},
+	{CostUSD, "Cost", Cost, "usd", costUSD, traits{reported: true}},
+	{Seconds, "Time", Cost, "seconds", seconds, traits{reported: true}},
 	{Steps, "Agent steps", Cost, "count", agentSteps, traits{}},
 	{"verdict_pass", "Passed its own review", Process, "share", lastVerdict, traits{zeroMatters: true}},
-	{"input_tokens", "Input tokens", Process, "tokens", inputTokens, traits{}},
-	{"output_tokens", "Output tokens", Process, "tokens", outputTokens, traits{}},
-	{"thinking_tokens", "Thinking tokens", Process, "tokens", thinkingTokens, traits{}},
-	{"cached_tokens", "Cached tokens", Process, "tokens", cachedTokens, traits{}},
+	{"input_tokens", "Input tokens", Process, "tokens", inputTokens, traits{reported: true}},
+	{"output_tokens", "Output tokens", Process, "tokens", outputTokens, traits{reported: true}},
+	{"thinking_tokens", "Thinking tokens", Process, "tokens", thinkingTokens, traits{reported: true}},
+	{"cached_tokens", "Cached tokens", Process, "tokens", cachedTokens, traits{reported: true}},
 	{"coordination_share", "Tokens spent on coordination", Process, "share", coordinationShare, traits{}},
 	{
 		"estimated_coordination_share", "Estimated tokens spent on coordination", Process, "share",

@@ -30,8 +30,8 @@ func (w worstCase) at(maxTokens int) float64 {
 	return max(w.asked.ceiling(w.input, int64(maxTokens)), w.served.ceiling(w.input, int64(maxTokens)))
 }
 
-// capWithin returns the cap to send when an amount is free. If other calls are in flight, it leaves some of the amount
-// to more, and returns 0 if the call should wait for them instead.
+// capWithin returns a cap on output that freeUSD can pay for. With other calls in flight, it gives the full cap only if
+// several such calls would fit, or else a smaller one. It returns 0 if the call should wait for the others to end.
 func (w worstCase) capWithin(freeUSD float64, othersInFlight bool) int {
 	const spareCalls = 8
 	switch {

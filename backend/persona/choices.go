@@ -116,7 +116,7 @@ func (n naming) fieldNamed(header string) field {
 // usualField says what a header stands for if the user has made no choice.
 func (n naming) usualField(header string) field {
 	name, _ := cutUnit(header)
-	named := role(strings.TrimPrefix(fold(name), "persona"))
+	named := role(strings.TrimPrefix(Fold(name), "persona"))
 	switch {
 	case header == "":
 		return field{role: noRole}

@@ -31,8 +31,8 @@ func (n naming) findLayout(head string) (best layout, found bool) {
 	textNames := slices.Concat([]string{"text"}, n.chosenTexts(), otherTextNames)
 	lines := strings.SplitN(head, "\n", headRows+1)
 	for i, line := range lines[:min(len(lines), headRows)] {
-		folded := fold(line)
-		if !slices.ContainsFunc(textNames, func(name string) bool { return strings.Contains(folded, fold(name)) }) {
+		folded := Fold(line)
+		if !slices.ContainsFunc(textNames, func(name string) bool { return strings.Contains(folded, Fold(name)) }) {
 			continue
 		}
 		for _, separator := range separators {

@@ -166,7 +166,7 @@ func (f *jsonFile) persona(first json.Token, id string) error {
 func (f *jsonFile) outerObject(isFirst bool) error {
 	o, heldPersonas := jsonObject{line: f.line()}, false
 	err := eachKey(f.decoder, func(key string) error {
-		if fold(key) != "personas" || f.fieldNamed(key).role == textRole {
+		if Fold(key) != "personas" || f.fieldNamed(key).role == textRole {
 			return f.readPair(&o, key)
 		}
 		heldPersonas = true
@@ -204,7 +204,7 @@ func (f *jsonFile) onlyObject(o jsonObject) error {
 	var lists, objects []jsonPair
 	for _, p := range o.pairs {
 		switch {
-		case fold(p.key) == "persona":
+		case Fold(p.key) == "persona":
 			return f.take(o)
 		case p.value[0] == '{':
 			objects = append(objects, p)
@@ -244,7 +244,7 @@ func (f *jsonFile) readPair(o *jsonObject, key string) error {
 	if err != nil {
 		return err
 	}
-	if _, isChosen := f.chosen[key]; isChosen || fold(key) != "labels" {
+	if _, isChosen := f.chosen[key]; isChosen || Fold(key) != "labels" {
 		o.pairs = append(o.pairs, p)
 		return nil
 	}

@@ -49,7 +49,7 @@ func isProse(value string) bool {
 
 // nameRank scores how much a column's name suggests a persona's text.
 func (c *sampledColumn) nameRank() int {
-	name := fold(c.header)
+	name := Fold(c.header)
 	isPart := func(word string) bool { return strings.Contains(name, word) }
 	switch {
 	case name == "persona":
@@ -82,7 +82,7 @@ func (n naming) likelyText(s sample) (header string, isCertain bool) {
 // takesForText reports whether a header is one of the otherTextNames, and the user has not chosen otherwise.
 func (n naming) takesForText(header string) bool {
 	_, isChosen := n.chosen[trim(header)]
-	return !isChosen && len(n.chosenTexts()) == 0 && slices.Contains(otherTextNames, fold(header))
+	return !isChosen && len(n.chosenTexts()) == 0 && slices.Contains(otherTextNames, Fold(header))
 }
 
 // settleText takes the likeliest column for the text if that is certain. If not, its error offers that column.

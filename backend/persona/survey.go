@@ -1,7 +1,6 @@
 package persona
 
 import (
-	"iter"
 	"maps"
 	"slices"
 )
@@ -51,18 +50,6 @@ func isPlainText(text string) bool {
 	_, isNumber := pointNumber(cell{text: text})
 	_, isYesNo := yesOrNoWord(cell{text: text})
 	return !isNumber && !isYesNo && !isMissing(text)
-}
-
-// Watch yields the same personas, and adds each to the survey.
-func (s Survey) Watch(personas iter.Seq2[Persona, error]) iter.Seq2[Persona, error] {
-	return func(yield func(Persona, error) bool) {
-		for p, err := range personas {
-			s.Add(p)
-			if !yield(p, err) {
-				return
-			}
-		}
-	}
 }
 
 // Names returns the labels' names, sorted.

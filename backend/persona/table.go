@@ -135,7 +135,7 @@ func (h header) isFiller(cells []string) bool {
 	if text := h.text(cells); len(caption) > len("grand total:") || text != "" && text != caption {
 		return false
 	}
-	return slices.Contains([]string{"total", "totals", "grandtotal"}, fold(caption))
+	return slices.Contains([]string{"total", "totals", "grandtotal"}, Fold(caption))
 }
 
 // addRow adds the persona of a row below the header.

@@ -57,7 +57,7 @@ func (t *terminal) section(s Section) {
 func rowLabelWidth(lines []Line) int {
 	widest := 0
 	for _, line := range lines {
-		if size := width(oneLine(line.Label)); line.Kind == Row && size < textWidth/2 {
+		if size := width(OneLine(line.Label)); line.Kind == Row && size < textWidth/2 {
 			widest = max(widest, size)
 		}
 	}
@@ -65,7 +65,7 @@ func rowLabelWidth(lines []Line) int {
 }
 
 func (t *terminal) line(margin string, line Line, labelWidth int) {
-	label := oneLine(line.Label)
+	label := OneLine(line.Label)
 	lead, text := margin, line.Text
 	switch {
 	case line.Kind == Verbatim:
@@ -145,7 +145,8 @@ func excerpt(quote string, most int) string {
 	return string(kept)
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// OneLine turns each run of white space into one space.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func width(text string) int { return utf8.RuneCountInString(text) }
 

@@ -40,7 +40,7 @@ func (t *terminal) tableRow(margin string, columns []Column, widths []int, cells
 	wrapped := make([][]string, len(cells))
 	height := 0
 	for i, cell := range cells {
-		wrapped[i] = wrap(oneLine(cell), widths[i])
+		wrapped[i] = wrap(OneLine(cell), widths[i])
 		height = max(height, len(wrapped[i]))
 	}
 	for line := range height {
@@ -70,9 +70,9 @@ func columnWidths(header []string, body [][]string, room int) []int {
 		bodyWidths[i] = wordWidths[i]
 		for _, row := range body {
 			wordWidths[i] = max(wordWidths[i], longestWord(row[i]))
-			bodyWidths[i] = max(bodyWidths[i], width(oneLine(row[i])))
+			bodyWidths[i] = max(bodyWidths[i], width(OneLine(row[i])))
 		}
-		widths[i] = max(bodyWidths[i], width(oneLine(name)))
+		widths[i] = max(bodyWidths[i], width(OneLine(name)))
 	}
 	room -= len(columnGap) * (len(header) - 1)
 	shrink(widths, bodyWidths, room)

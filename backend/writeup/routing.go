@@ -153,7 +153,7 @@ func conclusions(span orchestrator.Span) (lines []string) {
 		return append(lines, "No findings.")
 	}
 	for _, f := range *said.Findings {
-		about := strings.TrimSuffix(f.Severity+" at "+f.Target, " at ")
+		about := joinPresent(" at ", f.Severity, f.Target)
 		if f.Reviewers != nil {
 			about += ", from " + strings.Join(f.Reviewers, " and ")
 		}

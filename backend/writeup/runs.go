@@ -50,11 +50,9 @@ type runMeasure struct {
 
 // measures returns the columns of the table of runs. The domain's score is one of them once any run has a score.
 func (rs *Runs) measures() []runMeasure {
-	measures := []runMeasure{
-		{"Model calls", "count", calls},
-		{"Tokens", "tokens", totalTokens},
-		{"Cost", "usd", func(r *run.Run) *float64 { return r.Usage.CostUSD }},
-		{"Time", "seconds", func(r *run.Run) *float64 { return r.Seconds }},
+	var measures []runMeasure
+	for _, cost := range measure.Costs() {
+		measures = append(measures, runMeasure{cost.Label, cost.Unit, cost.Of})
 	}
 	if !rs.anyScored {
 		return measures
@@ -69,20 +67,6 @@ func (rs *Runs) score(r *run.Run) *float64 {
 		return nil
 	}
 	return r.AuditScore
-}
-
-func calls(r *run.Run) *float64 {
-	if r.Usage.Uncounted {
-		return nil
-	}
-	return new(float64(r.Usage.Calls))
-}
-
-func totalTokens(r *run.Run) *float64 {
-	if r.Usage.Total == nil {
-		return nil
-	}
-	return new(float64(*r.Usage.Total))
 }
 
 // Runs collects runs that are in no comparison, one at a time, for a report on all of them.

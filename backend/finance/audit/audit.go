@@ -39,9 +39,7 @@ func Check(profile finance.Profile, plan finance.Plan, setting finance.Setting) 
 
 // examine runs every check. If the profile is the built-in reader's guess, sure holds the only facts that are not.
 func examine(profile finance.Profile, plan finance.Plan, setting finance.Setting, sure *Known) *checklist {
-	reader := proseReaders.Get().(*proseReader)
-	defer proseReaders.Put(reader)
-	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: reader.read(plan)}
+	a := &audit{h: finance.NewHousehold(profile, setting), plan: plan, prose: readProse(plan)}
 	a.sure = sure
 	a.readPlan()
 	a.checkRanges()

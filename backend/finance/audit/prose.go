@@ -3,7 +3,6 @@ package audit
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"turnout/backend/finance"
 )
@@ -34,20 +33,16 @@ func (s sentence) sharesPassage(other sentence) bool {
 // prose is a plan's text, cut into sentences.
 type prose []sentence
 
-// read takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
-// pipelines can have.
-func (p *prose) read(plan finance.Plan) { *p = new(proseReader).read(plan) }
-
-// proseReader keeps its memory from one plan to the next, so each reading overwrites the last.
+// proseReader collects a plan's words, and the sentences that they make.
 type proseReader struct {
 	words     words
 	sentences prose
 }
 
-var proseReaders = sync.Pool{New: func() any { return new(proseReader) }}
-
-func (r *proseReader) read(plan finance.Plan) prose {
-	r.words, r.sentences = r.words[:0], r.sentences[:0]
+// readProse takes in a plan's text. It leaves out questions, which claim nothing, and deviations, which only some
+// pipelines can have.
+func readProse(plan finance.Plan) prose {
+	var r proseReader
 	r.add(plan.Summary, "", 0, "")
 	for i, action := range plan.Actions {
 		r.add(action.Title, "actions", i, "title")

@@ -43,9 +43,7 @@ const (
 
 // Read works out what each part of a plan is about.
 func Read(h *finance.Household, plan finance.Plan) Reading {
-	var text prose
-	text.read(plan)
-	a := &audit{h: h, plan: plan, prose: text}
+	a := &audit{h: h, plan: plan, prose: readProse(plan)}
 	a.readPlan()
 	read := Reading{Told: a.told()}
 	for i := range a.budget.lines {

@@ -18,7 +18,7 @@ const (
 )
 
 // lateGoalsCost is a month's charge for the goals that lack money.
-func (g *game) lateGoalsCost(m *finance.Month) (cost float64) {
+func (g *playedPlan) lateGoalsCost(m *finance.Month) (cost float64) {
 	for i := range g.h.Targets {
 		target := &g.h.Targets[i]
 		if target.Dated && m.Number == target.Due {
@@ -50,7 +50,7 @@ func (g *game) lateGoalsCost(m *finance.Month) (cost float64) {
 
 // badMonthsCost is what a month's risks cost on average, given the cash at hand. No dice are thrown. The bill itself is
 // the same under every plan, so only the cost of finding the money counts.
-func (g *game) badMonthsCost(m *finance.Month) (cost float64) {
+func (g *playedPlan) badMonthsCost(m *finance.Month) (cost float64) {
 	h := g.h
 	spell := h.Fund
 	if h.Retired { // a fall in the market, through which withdrawals go on

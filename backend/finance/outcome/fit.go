@@ -28,7 +28,7 @@ const (
 
 // fitToPay settles what the household spends, and scales all that the plan saves or prepays to what is then left.
 // So pay that does not exist buys nothing, and neither do costs that were quietly left out.
-func (d *draft) fitToPay() {
+func (d *ordersBuilder) fitToPay() {
 	h := d.h
 	usual, spare := h.Needs+h.Wants, h.TakeHome-d.minimums
 	least := usual
@@ -46,8 +46,8 @@ func (d *draft) fitToPay() {
 	d.living -= d.insured
 	saved := sum(d.Extra) + sum(d.Targets) + sum(d.Put[:]) + d.idle + d.insured
 
-	// Where the planner only guessed, a plan that guessed otherwise has done no wrong. The doubt can at most double its
-	// saving, so a plan that saves nothing gains nothing by it.
+	// Where take-home pay or living costs were only guessed, the plan may have guessed otherwise, so it gets a margin of
+	// error. The margin is at most what the plan saves, so a plan that saves nothing gets none.
 	payDoubt, costDoubt := times(roundingDoubt, h.TakeHome), 0.0
 	if h.Profile.MonthlyTakeHome == nil {
 		payDoubt = times(guessDoubt, h.TakeHome)
@@ -79,7 +79,7 @@ func mostCut(h *finance.Household) float64 {
 // findPassedOver finds a match or a costly debt that the plan could pay for, and does not. Freed money goes to the
 // planner's priorities, which would otherwise soon make up for the plan's choice. A plan that only puts them off, for
 // something as pressing, has not passed them over.
-func (d *draft) findPassedOver() {
+func (d *ordersBuilder) findPassedOver() {
 	h, costly := d.h, d.h.CostlyLoans()
 	toCostly, elsewhere := 0.0, d.idle+max(d.Living-h.Needs-h.Wants, 0)
 	for i, extra := range d.Extra {

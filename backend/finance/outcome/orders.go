@@ -20,8 +20,8 @@ type orders struct {
 	noBudget      bool
 }
 
-// draft is a plan's orders while its lines are being read.
-type draft struct {
+// ordersBuilder is a plan's orders while its lines are being read.
+type ordersBuilder struct {
 	orders
 	h        *finance.Household
 	told     audit.Told
@@ -32,7 +32,7 @@ type draft struct {
 
 // readOrders turns any plan, even a faulty one, into orders that the household can carry out.
 func readOrders(h *finance.Household, plan finance.Plan) orders {
-	d := &draft{h: h}
+	d := &ordersBuilder{h: h}
 	d.PayNow, d.Extra = make([]float64, len(h.Loans)), make([]float64, len(h.Loans))
 	d.Targets, d.held = make([]float64, len(h.Targets)), make([]audit.Holding, len(h.Targets))
 	read := audit.Read(h, plan)
@@ -61,10 +61,10 @@ func amount(figure *float64) float64 {
 }
 
 // cash is what the household has left after the plan's lump sums.
-func (d *draft) cash() float64 { return max(d.h.Cash-sum(d.PayNow), 0) }
+func (d *ordersBuilder) cash() float64 { return max(d.h.Cash-sum(d.PayNow), 0) }
 
 // readLumps reads the payments that are made at once. If they pass all that the household could raise, they shrink alike.
-func (d *draft) readLumps(plan finance.Plan, read audit.Reading) {
+func (d *ordersBuilder) readLumps(plan finance.Plan, read audit.Reading) {
 	for j, entry := range plan.Debts {
 		for _, i := range read.Debts[j] {
 			d.PayNow[i] = min(d.PayNow[i]+amount(entry.PayNow)/float64(len(read.Debts[j])), d.h.Loans[i].Balance)
@@ -79,7 +79,7 @@ func (d *draft) readLumps(plan finance.Plan, read audit.Reading) {
 }
 
 // readLines reads every line but those that pay debts.
-func (d *draft) readLines(plan finance.Plan, read audit.Reading) {
+func (d *ordersBuilder) readLines(plan finance.Plan, read audit.Reading) {
 	total, forTax, roth := 0.0, 0.0, 0.0
 	for _, line := range read.Lines {
 		total += line.Amount
@@ -116,7 +116,7 @@ func (d *draft) readLines(plan finance.Plan, read audit.Reading) {
 }
 
 // readGoalLine shares a line among the goals that it may be for, by their sizes. With no such goal, it is plain saving.
-func (d *draft) readGoalLine(line audit.ReadLine) {
+func (d *ordersBuilder) readGoalLine(line audit.ReadLine) {
 	wanted, long := 0.0, false
 	for _, i := range line.Goals {
 		if target := d.h.Targets[i]; target.NeedsSaving() {
@@ -142,7 +142,7 @@ func (d *draft) readGoalLine(line audit.ReadLine) {
 // readDebtLines finds what each debt gets beyond its minimum. A line for several debts covers their minimums, then the
 // payments that the plan lists for them, and shares the rest by their balances. A minimum that no line covers is paid
 // all the same, out of the plan's living costs.
-func (d *draft) readDebtLines(plan finance.Plan, read audit.Reading) {
+func (d *ordersBuilder) readDebtLines(plan finance.Plan, read audit.Reading) {
 	loans := d.h.Loans
 	paid, least, listed := make([]float64, len(loans)), make([]float64, len(loans)), make([]float64, len(loans))
 	for i, loan := range loans {
@@ -186,7 +186,7 @@ func (d *draft) readDebtLines(plan finance.Plan, read audit.Reading) {
 
 // readFund finds the cash balance that the plan aims for. A plan that names none leaves the cash as it is, unless it
 // pays into a fund. Its words may keep more, beyond what its goals need. What it pays into a full fund stays in cash.
-func (d *draft) readFund(plan finance.Plan) {
+func (d *ordersBuilder) readFund(plan finance.Plan) {
 	starter, fund := &d.Put[finance.AccountStarter], &d.Put[finance.AccountFund]
 	switch {
 	case plan.EmergencyFund != nil:
@@ -213,7 +213,7 @@ func (d *draft) readFund(plan finance.Plan) {
 }
 
 // keepWithinLimits sends what an account cannot take to a brokerage account. Left free, it would go to the best use.
-func (d *draft) keepWithinLimits() {
+func (d *ordersBuilder) keepWithinLimits() {
 	room := d.h.Room()
 	move := func(from, to finance.Account, most float64) {
 		over := max(d.Put[from]-most, 0)

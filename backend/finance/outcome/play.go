@@ -22,8 +22,8 @@ const (
 	longGoal = 60
 )
 
-// game is one plan being played. The projection moves the money, and the game adds what the projection leaves out.
-type game struct {
+// playedPlan is one plan being played. The projection moves the money, and this adds what the projection leaves out.
+type playedPlan struct {
 	h      *finance.Household
 	orders orders
 	gains  gains
@@ -39,8 +39,8 @@ type game struct {
 	worth float64
 }
 
-func play(h *finance.Household, o orders) *game {
-	g := &game{h: new(*h), orders: o, taxNow: h.TaxRelief()}
+func play(h *finance.Household, o orders) *playedPlan {
+	g := &playedPlan{h: new(*h), orders: o, taxNow: h.TaxRelief()}
 	g.h.Loans = slices.Clone(h.Loans) // their rates may change
 	g.taxLater = min(max(g.taxNow, leastLaterTax), mostLaterTax)
 	promotions := promotionsOf(h)
@@ -66,7 +66,7 @@ func play(h *finance.Household, o orders) *game {
 }
 
 // settle books a month that the projection has just played.
-func (g *game) settle(m *finance.Month) {
+func (g *playedPlan) settle(m *finance.Month) {
 	g.spend(m)
 	g.payInterest(m)
 	g.contribute(m)
@@ -78,7 +78,7 @@ func (g *game) settle(m *finance.Month) {
 
 // open raises the money for lump sums that cash did not cover, from investments and then from retirement accounts. It
 // also invests a retiree's cash beyond the plan's fund, as the projection does for other households.
-func (g *game) open(m *finance.Month) {
+func (g *playedPlan) open(m *finance.Month) {
 	missing := max(sum(g.orders.PayNow)-g.h.Cash, 0)
 	sold := min(missing, m.Brokerage)
 	withdrawn := min(missing-sold, m.Sheltered)
@@ -96,7 +96,7 @@ func (g *game) open(m *finance.Month) {
 	}
 }
 
-func (g *game) spend(m *finance.Month) {
+func (g *playedPlan) spend(m *finance.Month) {
 	g.gains[spending] -= m.Living
 	invested := m.Put[finance.AccountBrokerage]
 	insured := min(g.orders.insured, invested)
@@ -108,7 +108,7 @@ func (g *game) spend(m *finance.Month) {
 
 // payInterest books the month's interest, less what inflation takes off each debt. Interest that is left unpaid bears
 // none itself: no lender lets a payday loan compound for ten years.
-func (g *game) payInterest(m *finance.Month) {
+func (g *playedPlan) payInterest(m *finance.Month) {
 	for i, loan := range g.h.Loans {
 		if !loan.Sized {
 			g.wellSpent += m.Paid[i] - loan.Minimum
@@ -125,7 +125,7 @@ func (g *game) payInterest(m *finance.Month) {
 }
 
 // contribute books the match, and the tax that contributions save now less the tax that they will bear later.
-func (g *game) contribute(m *finance.Month) {
+func (g *playedPlan) contribute(m *finance.Month) {
 	deferred := times(1-g.orders.rothShare, m.Put[finance.AccountWorkplace]+m.Put[finance.AccountSolo])
 	if g.h.Limits.WorkplacePlan == 0 { // beside a workplace plan, an IRA is seldom deductible
 		deferred += m.Put[finance.AccountIRA]
@@ -142,7 +142,7 @@ func (g *game) contribute(m *finance.Month) {
 }
 
 // grow books what investments earn and the tax on that. It also lets the money for far goals grow.
-func (g *game) grow(m *finance.Month) {
+func (g *playedPlan) grow(m *finance.Month) {
 	rate := g.h.MonthlyReturn()
 	taxRate := times(gainsTax, rate+inflation/12)
 	earned, taxed := m.Growth, times(taxRate, m.Brokerage)
@@ -165,7 +165,7 @@ func (g *game) grow(m *finance.Month) {
 }
 
 // borrow covers what savings could not, and pays that back as soon as there is money.
-func (g *game) borrow(m *finance.Month) {
+func (g *playedPlan) borrow(m *finance.Month) {
 	cost := times((borrowingRate-inflation)/12, g.borrowed)
 	g.unpaidInterest += cost
 	g.gains[interest] -= cost
@@ -179,6 +179,6 @@ func (g *game) borrow(m *finance.Month) {
 }
 
 // charge books a cost that moves no money. It grows as the money would have, so that it weighs like any other cost.
-func (g *game) charge(part int, cost float64) {
+func (g *playedPlan) charge(part int, cost float64) {
 	g.gains[part] = times(1+g.h.MonthlyReturn(), g.gains[part]) - cost
 }

@@ -165,15 +165,10 @@ func (s *analyst) recommend(wanted float64, format string, args ...any) {
 
 func is(fact *bool) bool { return fact != nil && *fact }
 
-// duration writes a length of time, in years once it is long.
+// duration writes how long something lasts, which may be no whole month.
 func duration(months int) string {
-	switch {
-	case months < 1:
+	if months < 1 {
 		return "less than a month"
-	case months == 1:
-		return "1 month"
-	case months < 24:
-		return fmt.Sprintf("%d months", months)
 	}
-	return fmt.Sprintf("%d years", (months+6)/12)
+	return finance.Duration(months)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"turnout/backend/finance"
+	"turnout/backend/report"
 )
 
 func (w *writer) people() {
@@ -274,5 +275,5 @@ func (w *writer) goalText(goal finance.Goal) string {
 	if goal.Amount != nil {
 		text += " (" + w.money(*goal.Amount) + ")"
 	}
-	return oneLine(text + " " + when(goal.AtAge, goal.InYears))
+	return report.OneLine(text + " " + when(goal.AtAge, goal.InYears))
 }

@@ -8,6 +8,7 @@ import (
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/evidence"
+	"turnout/backend/report"
 )
 
 // A list is cut after this many items, so that the summary stays short whatever the persona holds.
@@ -70,7 +71,7 @@ type writer struct {
 }
 
 func (w *writer) add(fact Fact) {
-	fact.Text, fact.Quote = upperFirst(fact.Text), oneLine(fact.Quote)
+	fact.Text, fact.Quote = upperFirst(fact.Text), report.OneLine(fact.Quote)
 	w.topic.Facts = append(w.topic.Facts, fact)
 }
 

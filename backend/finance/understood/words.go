@@ -70,8 +70,6 @@ func when(age *int, years *float64) string {
 	return "in " + humanize.FtoaWithDigits(*years, 1) + " years"
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func upperFirst(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:]

@@ -43,7 +43,7 @@ type format struct {
 	Schema json.RawMessage `json:"schema"`
 }
 
-// schemas caches translated schemas, which are the same in every run.
+// schemas caches translated schemas, which are the same in every run (schema.BenchmarkTranslate).
 var schemas memo.Memo[schema.Claude]
 
 func translated(source json.RawMessage) schema.Claude {

@@ -8,7 +8,6 @@ import (
 
 	sdk "github.com/sashabaranov/go-openai"
 
-	"turnout/backend/memo"
 	"turnout/backend/model"
 )
 
@@ -29,13 +28,9 @@ var (
 	responsesName = regexp.MustCompile(`-(pro|codex|deep-research)\b`)
 	alwaysThinks  = regexp.MustCompile(`-(pro|chat|deep-research)\b|^gpt-5\.1-codex`)
 	stoppableGPT6 = regexp.MustCompile(`^gpt-(6-sol|6-luna|6\.1-terra)\b`)
-
-	gpts memo.Memo[gpt]
 )
 
-func gptNamed(id string) gpt { return memo.Get(&gpts, id, parseGPT) }
-
-func parseGPT(id string) (g gpt) {
+func gptNamed(id string) (g gpt) {
 	id = strings.ToLower(id)
 	if match := gptName.FindStringSubmatch(id); match != nil {
 		major, _ := strconv.Atoi(match[1])

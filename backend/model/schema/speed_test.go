@@ -27,6 +27,11 @@ func BenchmarkTranslate(b *testing.B) {
 			schema.ForGemini(source)
 		}
 	})
+	b.Run("claude", func(b *testing.B) {
+		for b.Loop() {
+			schema.ForClaude(source)
+		}
+	})
 	b.Run("description", func(b *testing.B) {
 		for i := 0; b.Loop(); i++ {
 			// A new title makes it a new text, which the cache has not seen.

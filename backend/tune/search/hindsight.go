@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Hindsight returns the effects of skipping for ever more personas, from none to all, in the order that one would choose
-// who knew every loss. They lack the losses of single personas.
+// Hindsight returns the best trade-off that is possible if every loss is known. It skips for more and more personas, the
+// least harmed for their saving first, and returns the effects along the way, without the losses of single personas.
 func Hindsight(personas []Persona) []Effect {
 	const steps = 60
 	var each []Effect

@@ -53,7 +53,7 @@ func (r triedRule) isPartOf(other triedRule) bool {
 // and its failure would end the tests. So narrower forms of it go first.
 func (t *table) sequence(rules []rule, margin float64) (ordered []rule) {
 	const narrowingStep = 0.85
-	kept := t.everSafer(rules, margin)
+	kept := t.byFallingLoss(rules, margin)
 	if len(kept) > 1 {
 		for _, r := range t.try(t.narrowings(kept[len(kept)-1].rule)) {
 			if r.skipped >= leastSkipped && r.skipped < narrowingStep*kept[len(kept)-1].skipped {
@@ -67,10 +67,10 @@ func (t *table) sequence(rules []rule, margin float64) (ordered []rule) {
 	return ordered
 }
 
-// everSafer lists rules from always skipping downwards. It leaves out a rule if another skips more and loses less. Below
-// a rule that loses next to nothing, it takes just those that skip a part of that rule's personas: they keep further
-// from the harmed, whereas any other may owe its small loss to chance.
-func (t *table) everSafer(rules []rule, margin float64) []triedRule {
+// byFallingLoss orders rules from the one that skips most to the one that skips least, and keeps a rule only if it loses
+// less than the last one kept. Once the loss is under a tenth of the margin, so small a loss may be chance. From there on,
+// a rule must stay under that tenth, and skip only personas that the last rule skips too.
+func (t *table) byFallingLoss(rules []rule, margin float64) []triedRule {
 	tried := t.try(rules)
 	slices.SortStableFunc(tried, func(a, b triedRule) int {
 		return cmp.Or(cmp.Compare(b.skipped, a.skipped), cmp.Compare(a.loss, b.loss), len(a.features())-len(b.features()))

@@ -31,9 +31,9 @@ func RoutesByAudit(p *pipeline.Pipeline, auditTools []string) bool {
 	return false
 }
 
-// fairQuality names the measure that replaces the audit score as the default, if one of some pipelines routes by the
-// audit. It is the first other measure of quality that has a range. Otherwise the name is empty.
-func (x *execution) fairQuality(pipelines []*pipeline.Pipeline) string {
+// qualityBesidesAudit names the measure that replaces the audit score as the default, if any of the pipelines routes by
+// the audit. It is the first other measure of quality that has a range. Otherwise the name is empty.
+func (x *execution) qualityBesidesAudit(pipelines []*pipeline.Pipeline) string {
 	tools := x.runs.Domain().AuditFormat().Tools
 	routes := slices.ContainsFunc(pipelines, func(p *pipeline.Pipeline) bool { return RoutesByAudit(p, tools) })
 	if !routes && (x.Tuning == nil || !x.Tuning.ReadsAudit) {
