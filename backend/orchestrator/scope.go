@@ -38,9 +38,7 @@ type scope struct {
 func newScope(in Input) *scope {
 	sc := &scope{
 		values: map[string]any{
-			// As a Datum, the persona's text is shared by every request that has it.
-			pipeline.PersonaVariable: expr.Trust(literal(in.Persona)),
-			pipeline.TodayVariable:   in.Date, pipeline.ChallengesVariable: []any{},
+			pipeline.PersonaVariable: in.Persona, pipeline.TodayVariable: in.Date, pipeline.ChallengesVariable: []any{},
 		},
 		ready: map[string]float64{},
 	}
