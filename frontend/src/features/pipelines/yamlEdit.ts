@@ -13,6 +13,7 @@ import {
   parseDocument,
   type ToStringOptions,
 } from "yaml";
+import { same } from "@/components/same";
 
 export type Path = (string | number)[];
 
@@ -70,7 +71,7 @@ export function edit(text: string, change: (document: Document) => void): string
     return after + library;
   }
   const patched = restoreFormatting(own, before, after) + library;
-  return JSON.stringify(read(patched)) === JSON.stringify(document.toJS()) ? patched : after + library;
+  return same(read(patched), document.toJS()) ? patched : after + library;
 }
 
 /**

@@ -1,4 +1,6 @@
+import type { Schemas } from "@/api/client";
 import type { Design } from "@/api/studies";
+import { same } from "@/components/same";
 
 type Question = Design["questions"][number];
 
@@ -54,5 +56,7 @@ export function tidied(design: Design): Design {
 /** Whether saving an edit of a frozen study makes a new version of it. */
 export function needsNewVersion(frozen: Design, edited: Design) {
   const { name, quota, pay, spending } = frozen;
-  return JSON.stringify({ ...edited, name, quota, pay, spending }) !== JSON.stringify(frozen);
+  // The type check fails here if the server adds a field that may change in a frozen study, or drops one.
+  const adjustable = { name, quota, pay, spending } satisfies Record<keyof Schemas["StudyAdjustable"], unknown>;
+  return !same({ ...edited, ...adjustable }, frozen);
 }
