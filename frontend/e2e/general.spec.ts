@@ -1,5 +1,6 @@
 import { ask } from "@/api/client";
-import { expect, fakeModel, headline, tab, test } from "./fixtures";
+import { expectSaved, textOf } from "./composing";
+import { button, expect, fakeModel, headline, tab, test } from "./fixtures";
 
 const tickets = `
 result: triage
@@ -36,4 +37,28 @@ test("a run on another subject shows nothing of finance, while it runs or afterw
     await expect(page.getByRole("tabpanel")).toContainText(loaded, { ignoreCase: true });
     await expect(page.getByRole("main")).not.toContainText(financeWords, { useInnerText: true });
   }
+});
+
+test("the composer writes nothing of finance into a new pipeline, whichever blocks are added", async ({
+  page,
+  app,
+}) => {
+  await app.open("/pipelines");
+  await button(page, "New pipeline").click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Name").fill("mine");
+  await dialog.getByLabel("Start from").selectOption("One agent and nothing else");
+  await button(dialog, "Create").click();
+  const blocks = ["New agent", "Reviewer", "Two parallel", "Parallel", "Loop", "Team", "Approval", "Tool", "Sequence"];
+  for (const block of blocks) {
+    await button(page, "Add a step after writer").click();
+    await button(dialog, new RegExp(`^${block} `)).click();
+    await expect(page.locator('[data-step="steps/1"]')).toBeFocused();
+  }
+  await expectSaved(page);
+
+  const words = (await textOf(app, "mine")).replaceAll("_", " ");
+  expect(words).toContain("team: lead");
+  expect(words).not.toMatch(financeWords);
+  expect(words).not.toMatch(/debt|saving|invest|money|advi[cs]e/i);
 });

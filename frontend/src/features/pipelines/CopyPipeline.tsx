@@ -4,13 +4,14 @@ import { pipelineAt, pipelinesQuery } from "@/api/app";
 import { api, ask } from "@/api/client";
 import { Field, Select, textIn } from "@/components/ui/Field";
 import { NameDialog } from "./NameDialog";
+import { answerInstructions } from "./newSteps";
 import { addPipeline, byPath, type LibraryFile, pathOf } from "./queries";
 
 const blank = `name: new
 result: writer
 steps:
   - agent: writer
-    instructions: Give this household your advice in a few sentences.
+    instructions: ${answerInstructions}
     reads: [persona]
 `;
 

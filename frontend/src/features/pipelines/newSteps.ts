@@ -10,7 +10,7 @@ import { flatten, type Keys, listOf, type Place, textOf } from "./steps";
 import { ancestorsOf, isReview, type Surroundings, surroundingsOf, workLabel } from "./surroundings";
 
 /** What a block hands on, and the expression that reads it. */
-export type Gift =
+export type BlockOutput =
   | { kind: "revision" | "advice" | "value"; expression: string }
   | { kind: "findings"; expression: string; passes: string };
 
@@ -19,7 +19,7 @@ export type NewStep = {
   about: string;
   mark: LucideIcon;
   step: Keys;
-  gives?: Gift;
+  gives?: BlockOutput;
   /** It can be a member of a team. */
   member?: boolean;
   /** Why it cannot stand at this place. */
@@ -33,11 +33,12 @@ export function freeName(all: { name: string }[], wanted: string): string {
 }
 
 const maxTeamLevels = 3;
-const adviceInstructions = "Give your advice in a few sentences.";
+// The blocks are offered to every pipeline, so their words must suit any subject.
+export const answerInstructions = "Give your answer in a few sentences.";
 const revisionInstructions =
-  "Improve the work so far, and give all of it. Use any findings or advice that you are given, and keep what is sound.";
+  "Improve the work so far, and give all of it. Use any findings or suggestions that you are given, and keep what is sound.";
 
-const findingsOf = (reviewer: string): Gift => ({
+const findingsOf = (reviewer: string): BlockOutput => ({
   kind: "findings",
   expression: `${reviewer}.findings`,
   passes: `none(${reviewer}.findings, .severity != "minor")`,
@@ -74,7 +75,7 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
   const described = (description: string) => (isMember ? { description } : {});
   const readsOf = (subject = work) => (subject ? ["persona", subject.expression] : ["persona"]);
 
-  const adviser = (name: string, instructions = adviceInstructions) => ({
+  const textAgent = (name: string, instructions = answerInstructions) => ({
     agent: name,
     instructions,
     reads: readsOf(),
@@ -84,14 +85,14 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
     output: revised?.output,
   });
   const writer = (name: string) =>
-    revised ? { ...adviser(name, revisionInstructions), ...revising() } : adviser(name);
-  const writing = (name: string): Gift => ({ kind: revised ? "revision" : "advice", expression: name });
+    revised ? { ...textAgent(name, revisionInstructions), ...revising() } : textAgent(name);
+  const writing = (name: string): BlockOutput => ({ kind: revised ? "revision" : "advice", expression: name });
 
   // With a profile and a plan to read, revisers and reviewers get computed answers, and can be tried with no model.
   function reviser(name: string) {
     if (!revised) {
       const reads = [...readsOf(), { label: "your last draft", value: name }];
-      return { ...adviser(name, `${adviceInstructions} If you have a last draft, improve it.`), reads };
+      return { ...textAgent(name, `${answerInstructions} If you have a last draft, improve it.`), reads };
     }
     const draft = firstChoiceOver(name, revised.expression);
     const computed = profile && revised.output === "plan" ? `draft(${profile}, nil, nil, ${draft})` : undefined;
@@ -109,7 +110,7 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
   const nothingToReview = review.work ? undefined : "No step before this place makes anything to review";
 
   const member = (name: string, description: string) => ({
-    ...adviser(free(name), `You ${description}.`),
+    ...textAgent(free(name), `You ${description}.`),
     description: `Can ${description}`,
   });
   const [agent, looped, lead, critic] = [free(agentName), free("reviser"), free("lead"), free("reviewer")];
@@ -122,7 +123,7 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
       about: "A model with a prompt that you write",
       mark: Bot,
       member: true,
-      step: { ...writer(agent), ...described("Gives advice") },
+      step: { ...writer(agent), ...described("Gives an answer") },
       gives: writing(agent),
     },
     {
@@ -157,7 +158,7 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
       label: "Parallel",
       about: "Branches that run at once and cannot see each other",
       mark: kinds.parallel.mark,
-      step: { name: parallel, parallel: [adviser(free("first_branch")), adviser(free("second_branch"))] },
+      step: { name: parallel, parallel: [textAgent(free("first_branch")), textAgent(free("second_branch"))] },
       gives: { kind: "advice", expression: `${parallel}.reports` },
     },
     {
@@ -174,12 +175,12 @@ function ownBlocks(outline: Outline, place: Place, around: Surroundings, agentNa
       member: true,
       step: {
         team: lead,
-        description: "Leads a team of advisers",
-        instructions: `Give tasks to the members that are needed, and ${revised ? "use their advice to improve the work so far" : "sum up their work"}.`,
+        description: "Leads a team",
+        instructions: `Give tasks to the members that are needed, and ${revised ? "use their answers to improve the work so far" : "sum up their work"}.`,
         ...(revised ? revising() : { reads: readsOf() }),
         members: [
-          member("debt_adviser", "advise on paying off debt"),
-          member("savings_adviser", "advise on saving and investing"),
+          member("analyst", "set out the facts that matter"),
+          member("proposer", "propose an answer, with reasons"),
         ],
       },
       gives: writing(lead),
@@ -253,7 +254,7 @@ function libraryBlocks(outline: Outline, around: Surroundings): NewStep[] {
     }
 
     const revises = output && output === work?.output && isLastWriter(outline, around);
-    const gives: Gift = reviews ? findingsOf(name) : { kind: revises ? "revision" : "advice", expression: name };
+    const gives: BlockOutput = reviews ? findingsOf(name) : { kind: revises ? "revision" : "advice", expression: name };
     const about = description ?? "From the library";
     return { label: words(agent), about, mark: Bot, member: Boolean(description), step, gives, obstacle };
   });

@@ -3,7 +3,7 @@
 import type { Document } from "yaml";
 import { list } from "@/components/format";
 import { firstChoiceIn, namesIn, readingWhole, withoutFirstChoice } from "./expressions";
-import { firstChoiceOver, type Gift, joinerAt, type NewStep } from "./newSteps";
+import { type BlockOutput, firstChoiceOver, joinerAt, type NewStep } from "./newSteps";
 import { type Known, Outline } from "./Outline";
 import { rewriteEverywhere } from "./renaming";
 import { flatten, insert, type Keys, keysIn, listOf, type Place, placeOf, remove, type Step, textOf } from "./steps";
@@ -26,21 +26,27 @@ export function addStep(document: Document, known: Known, at: Place, block: NewS
 }
 
 /** Returns undefined for advice that no step is there to take. */
-function connect(document: Document, outline: Outline, place: Place, step: Keys, gift: Gift): string[] | undefined {
+function connect(
+  document: Document,
+  outline: Outline,
+  place: Place,
+  step: Keys,
+  gives: BlockOutput,
+): string[] | undefined {
   const around = surroundingsOf(outline, place);
-  const { expression } = gift;
-  if (gift.kind === "revision") return handOver(document, outline, around, expression);
+  const { expression } = gives;
+  if (gives.kind === "revision") return handOver(document, outline, around, expression);
   // A library agent may be read by its name already, and a branch through the parallel step that holds it.
   const isGroup = "parallel" in step || "loop" in step || "sequence" in step;
-  const through = !isGroup && `${place.parent?.name}.${gift.kind === "findings" ? "findings" : "reports"}`;
+  const through = !isGroup && `${place.parent?.name}.${gives.kind === "findings" ? "findings" : "reports"}`;
   const readsIt = (other: Step) => {
     const { reads } = outline.keysOf(other);
     return namesIn({ reads }).includes(expression) || listOf(reads).some((read) => readOf(read) === through);
   };
   if ([...around.after, ...flatten(around.loop?.steps ?? [])].some(readsIt)) return [];
-  if (gift.kind === "findings") return sendFindings(document, outline, around, gift);
+  if (gives.kind === "findings") return sendFindings(document, outline, around, gives);
   if (around.reader) return addReads(document, outline, around.reader, [expression]);
-  if (gift.kind === "value") return [];
+  if (gives.kind === "value") return [];
   if (outline.root.result != null) return undefined;
   // A profile or a baseline is made for a step that is still to be added, and is no result.
   const { output } = { ...outline.definitionOf(textOf(step.agent)), ...step };
@@ -68,7 +74,12 @@ function handOver(document: Document, outline: Outline, { work, after }: Surroun
 }
 
 /** Shows findings to the step that can mend them. In a loop with no condition, passing the review ends the loop. */
-function sendFindings(document: Document, outline: Outline, around: Surroundings, gift: Gift & { kind: "findings" }) {
+function sendFindings(
+  document: Document,
+  outline: Outline,
+  around: Surroundings,
+  gives: BlockOutput & { kind: "findings" },
+) {
   const { loop, review } = around;
   const { reader } = review;
   if (!reader) return [];
@@ -76,12 +87,12 @@ function sendFindings(document: Document, outline: Outline, around: Surroundings
   const isInLoop = loop && flatten(loop.steps).includes(reader);
   const lacksDraft = isInLoop && !namesIn({ reads: keys.reads }).includes(reader.name);
   const draft = lacksDraft ? [{ label: "your last draft", value: reader.name }] : [];
-  const notes = addReads(document, outline, reader, [...draft, gift.expression]);
+  const notes = addReads(document, outline, reader, [...draft, gives.expression]);
   if (!isInLoop) return notes;
-  const computed = textOf(keys.computed).replace(/^(draft\([^,]+, nil, )nil,/, `$1${gift.expression},`);
+  const computed = textOf(keys.computed).replace(/^(draft\([^,]+, nil, )nil,/, `$1${gives.expression},`);
   if (computed !== textOf(keys.computed)) outline.set(document, reader, "computed", computed);
   if (loop.keys.until != null) return notes;
-  outline.set(document, loop, "until", gift.passes);
+  outline.set(document, loop, "until", gives.passes);
   return [...notes, `${loop.name} ends once the review passes.`];
 }
 
