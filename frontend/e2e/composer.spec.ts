@@ -52,7 +52,7 @@ test("by keyboard alone: copy, add a rule and two reviewers, try, reload, undo a
     ],
   };
   await pressByKeys(button(page, "Run it"));
-  await expect(page.getByRole("region", { name: "Canvas" })).toContainText("Skipped: Age is over 60");
+  await expect(page.getByRole("region", { name: "Canvas" })).toContainText(/Why it was skipped\s*Age is over 60/);
   await expect(page.getByRole("region", { name: "The try" })).toContainText("It skipped Heuristic strategist.");
   expect(model.calls).toEqual(["profile", "plan", "review", "review", "review"]);
 

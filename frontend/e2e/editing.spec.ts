@@ -150,7 +150,7 @@ test("a rule's reason follows its number, 60k is 60000, and a run says the rule 
   const rules = page.getByRole("list", { name: "Skip rules" }).first();
   await expect(rules).toContainText(/\d+ rules of thumb apply; the rule asks for fewer than 12\.\s*len\(heuristics/);
   await expect(rules).toContainText("Age is 31; the rule asks for more than 60,000.");
-  await expect(page.getByText("Skipped: Fewer than 12 applicable").first()).toBeVisible();
+  await expect(page.getByText(/Why it was skipped\s*Fewer than 12 applicable/).first()).toBeVisible();
 
   await tab(page, "Decisions").click();
   await button(page, "Call it instead…").click();
@@ -158,7 +158,7 @@ test("a rule's reason follows its number, 60k is 60000, and a run says the rule 
     .getByRole("dialog")
     .getByRole("button", { name: /^(Fork|Run)/ })
     .click();
-  await expect(page.getByText("Called by a person, against the rules", { exact: true }).first()).toBeVisible();
+  await expect(page.getByText(/^Why it was called\s*Called by a person, against the rules$/).first()).toBeVisible();
 });
 
 test("a rule on a list reads as words, on the track and under Decisions", async ({ app, page }) => {

@@ -12,7 +12,7 @@ test("a researcher types a persona, sees the skip, runs sequential beside it and
 
   await expect(headline(page)).toHaveText("Heuristic strategist was skipped, so 3 of 4 steps ran.");
   const route = page.getByRole("list", { name: "Route through hierarchical" });
-  await expect(route).toContainText("Skipped: Freelance or gig worker — standard heuristics do not apply");
+  await expect(route).toContainText(/Why it was skipped\s*Freelance or gig worker — standard heuristics do not apply/);
   await expect(route).toContainText(
     /(?<!not )met\s*Gig worker: yes; the rule asks for yes.\s*persona_profiler.gig_worker/,
   );

@@ -49,7 +49,7 @@ test("a command's run with nested steps and a result that is no plan can be read
   await page.getByRole("tab", { name: "Steps and calls" }).click();
   const trace = page.getByRole("tabpanel");
   await button(trace, /^Length/).click();
-  await expect(trace).toContainText("Skipped: Too short to judge");
+  await expect(trace).toContainText(/Why it was skipped\s*Too short to judge/);
 });
 
 test("a run of 500 spans folds into one line a step, with a team's tasks, and unrolls", async ({ page, app }) => {
@@ -60,7 +60,7 @@ test("a run of 500 spans folds into one line a step, with a team's tasks, and un
   await expect(button(trace, /^Task for checker\s*×30/)).toBeVisible();
   await button(trace, /^Legal\s*×30\s*skipped 1 time/).click();
   await trace.getByRole("combobox", { name: "Round" }).selectOption({ index: 1 });
-  await expect(trace).toContainText("Skipped: Round two needs no lawyer");
+  await expect(trace).toContainText(/Why it was skipped\s*Round two needs no lawyer/);
   await expectAccessible(page);
 
   await page.getByLabel("Unroll loops").check();

@@ -1,13 +1,14 @@
 import type { Span } from "@/api/runs";
 
-/** Says whether a step was called, and why. A reason that starts with that word is not given it twice. */
+/** Says whether a step was called, and why. The reason has a line of its own, because it may be any sentence. */
 export function Decided({ decision }: { decision: NonNullable<Span["decision"]> }) {
-  const { called, reason = "" } = decision;
-  const verb = called ? "Called" : "Skipped";
+  const { called, reason } = decision;
   return (
-    <p>
-      <span className="font-semibold">{verb}</span>
-      {reason.startsWith(`${verb} `) ? reason.slice(verb.length) : reason && `: ${reason}`}
-    </p>
+    <dl>
+      <dt className="text-xs font-medium text-muted">
+        Why it was <span className="font-semibold text-ink">{called ? "called" : "skipped"}</span>
+      </dt>
+      <dd>{reason || "No reason was recorded"}</dd>
+    </dl>
   );
 }
