@@ -183,3 +183,22 @@ func TestExtendingOverHTTPWarnsOfPromptsThatChangedMeanwhile(t *testing.T) {
 		t.Errorf("it is %s, with %v", encode(c.Experiment), c.Cautions)
 	}
 }
+
+func TestAPipelineThatIsAddedAfterARetryGetsThatRetryToo(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
+		if !mended.Load() && asks(request, "persona profiler") {
+			return modeltest.Response{Status: 400}
+		}
+		return planning(request)
+	})
+	id := u.compare(1, "sequential", "hierarchical", "--personas", u.households(2, 0), "--model", paid).ID
+	mended.Store(true)
+	u.exits(0, "resume", id, "--retry-failed")
+	before := len(server.Requests())
+	added := u.extend(id, "--add", "always-skip").Pipelines[2]
+	if sent := len(server.Requests()) - before; added.Runs.Failed != 0 || added.Runs.Retried != 2 || sent > 2*2 {
+		t.Errorf("after %d new requests, its runs are %s", sent, encode(added.Runs))
+	}
+}

@@ -122,12 +122,42 @@ func (x *execution) walkBlock(ctx context.Context, next queuedBlock) error {
 		}
 	}
 	for i, walked := range runs {
+		if err := x.retryLikeTheOthers(ctx, block, walked); err != nil {
+			return err
+		}
 		x.endTurn(turns[i], walked.Steps, walked.Status == run.Failed)
 		if x.watch != nil {
 			x.watch(walked.Run)
 		}
 	}
 	return x.scoreBlock(ctx, block, runs)
+}
+
+// retryLikeTheOthers gives a failed run as many retries as its block's other runs have had. Without that, a pipeline
+// that was added after a retry would fail on a shared call that the others got past.
+func (x *execution) retryLikeTheOthers(ctx context.Context, block int, walked run.PinnedRun) error {
+	if x.Retried == 0 || walked.Status != run.Failed {
+		return nil
+	}
+	most := 0
+	for arm := range x.arms {
+		id := x.runID(block, arm)
+		if _, stored := x.stored[id]; !stored {
+			continue
+		}
+		other, err := x.store.Run(ctx, id)
+		if err != nil {
+			return err
+		}
+		most = max(most, other.Retried)
+	}
+	for walked.Status == run.Failed && walked.Retried < most {
+		walked.Retried++
+		if err := x.runs.WalkThread(ctx, x.job, x.budget, []run.PinnedRun{walked}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // endTurn pauses the experiment if a walk's failure completes a streak.
