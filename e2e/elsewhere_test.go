@@ -261,3 +261,29 @@ func TestWhatImportedResultsDoNotReportIsCalledUnknown(t *testing.T) {
 		})
 	}
 }
+
+func TestResultsThatNameNoModelLeadWithTheirDollars(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	var results string
+	for _, persona := range []string{nurse, saver} {
+		results += ownResult(persona, "small", "Save.", `,"tokens":1000,"cost_usd":0.01`) +
+			ownResult(persona, "large", "Invest.", `,"tokens":900,"cost_usd":0.8`)
+	}
+	mustContain(t, u.resumed(0, u.importResults(results)).Sentence, "large cost 7,900% more")
+}
+
+func TestPlansThatWereScoredOnDifferentFactsAreFlaggedInEveryTable(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	here := u.run(0, "--pipeline", "sequential", "--text", renter)
+	profile := `,"profile":` + encode(here.Outputs["persona_profiler"])
+	withProfile := ownResult(renter, "full", here.Result, profile)
+	id := u.importResults(withProfile + ownResult(renter, "short", here.Result, ""))
+	_, caption, _ := strings.Cut(u.exits(0, "export", id, "--format", "tex").stdout, `\caption`)
+	mustContain(t, caption, "only one of full and short has a profile")
+	c := u.resumed(0, u.importResults(withProfile+ownResult(renter, "short", here.Result, profile)))
+	if hasCaution(c, "other_facts") {
+		t.Errorf("with a profile on both sides, the cautions are %v", c.Cautions)
+	}
+}

@@ -125,7 +125,12 @@ func (t *table) unpricedNote(arms ...int) string {
 	return "The models differ, and not all have a price, so a count of tokens does not say which pipeline costs less."
 }
 
-// effort picks the measure in which some arms' savings are reported: dollars if their models differ and have prices,
+// lacksModelName reports whether some arms' results were imported without their model, so that the models may differ.
+func (t *table) lacksModelName(arms ...int) bool {
+	return t.Elsewhere != nil && slices.ContainsFunc(arms, func(arm int) bool { return t.Arms[arm].Model == "" })
+}
+
+// effort picks the measure in which some arms' savings are reported: dollars if their models may differ and have prices,
 // or if imported results give those more often than tokens; estimated tokens if no model ran; calls if the server did
 // not count tokens; and otherwise tokens.
 func (t *table) effort(arms ...int) string {
@@ -137,7 +142,7 @@ func (t *table) effort(arms ...int) string {
 		return measure.EstimatedTokens
 	case shown(measure.Calls) && !shown(measure.TotalTokens):
 		return measure.Calls
-	case shown(measure.CostUSD) && t.modelsDiffer(arms...) && !t.lacksPrice(arms...):
+	case shown(measure.CostUSD) && (t.modelsDiffer(arms...) || t.lacksModelName(arms...)) && !t.lacksPrice(arms...):
 		return measure.CostUSD
 	}
 	return measure.TotalTokens

@@ -85,6 +85,7 @@ func (l *cautionList) addMajor() {
 	l.addNote("other_model", l.otherModelsNote)
 	l.addNote("routes_by_audit", l.routesByAuditNote)
 	l.addNote("other_prompts", l.otherPromptsNote)
+	l.addOtherFacts()
 	l.addNote("warnings", l.warningsNote)
 	l.addNote("no_verdict", l.judgingNote)
 	if note := l.measuringNote(); note != "" {
@@ -177,6 +178,21 @@ func (t *table) isAlwaysWorst(m measure.Measure) bool {
 }
 
 // addWeakAudits names the reasons why a high audit score may prove little.
+// addOtherFacts warns where only one run of a pair has a profile, since the two were then scored on different facts.
+func (l *cautionList) addOtherFacts() {
+	for arm := 1; arm < len(l.Arms); arm++ {
+		differing := l.paired(arm, 0, func(p pair) bool {
+			ours, base := p.run.Digest, p.base.Digest
+			return ours.AuditVersion > 0 && base.AuditVersion > 0 && ours.OwnFacts != base.OwnFacts
+		})
+		if len(differing) > 0 {
+			l.add("other_facts", []string{l.c.Baseline, l.Arms[arm].Name},
+				"For %s, only one of %s and %s has a profile, and the other was scored on facts that code read from the text. "+
+					"So even the same result can get two scores.", personas(len(differing)), l.c.Baseline, l.Arms[arm].Name)
+		}
+	}
+}
+
 func (l *cautionList) addWeakAudits() {
 	l.addCounted("computed_plan", "Code computed the result", ", so its audit score says nothing of any model.",
 		l.runsThat(func(r *Row) bool { return r.Digest.ComputedResult }))

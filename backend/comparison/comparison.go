@@ -243,7 +243,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,extended,other_prompts,flex,mixed_tiers,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict,uncosted_failures,measuring_calls"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,extended,other_prompts,other_facts,flex,mixed_tiers,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict,uncosted_failures,measuring_calls"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 	Major     bool     `json:"major,omitempty" doc:"No table should be shown without it, so a table for a paper has it in its caption"`

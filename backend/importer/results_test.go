@@ -143,12 +143,13 @@ func TestKeysThatWereNotReadAreNamed(t *testing.T) {
 
 // badLines gives a part of the message for each line that is refused.
 var badLines = map[string]string{
-	`{"persona": "Bo", "result": "x"}`:                                                                     `no "pipeline"`,
-	`{"pipeline": "mine", "result": "x"}`:                                                                  `no "persona"`,
-	`{"persona": "Bo", "pipeline": "mine", "result": " "}`:                                                 `no "result"`,
-	`{"persona": "Bo", "pipeline": "mine", "result": "x", "plan": "y"}`:                                    "mean the same",
-	`{"persona": "Bo", "pipeline": "mine", "result": "x`:                                                   "cut short",
-	`{'persona': 'Bo'}`:                                                                                    "json.dumps",
+	`{"persona": "Bo", "result": "x"}`: `no "pipeline"`,
+	`{"persona": "Bo", "pipeline": "mine", "result": "x", "tokens": 10, "input_tokens": 30}`: "add up to 30",
+	`{"pipeline": "mine", "result": "x"}`:                                                    `no "persona"`,
+	`{"persona": "Bo", "pipeline": "mine", "result": " "}`:                                   `no "result"`,
+	`{"persona": "Bo", "pipeline": "mine", "result": "x", "plan": "y"}`:                      "mean the same",
+	`{"persona": "Bo", "pipeline": "mine", "result": "x`:                                     "cut short",
+	`{'persona': 'Bo'}`: "json.dumps",
 	`{"persona": {"id": "a", "text": "Bo"}, "pipeline": "b", "result": "x"}`:                               "another text on line 1",
 	`{"persona": {"id": "a", "text": "Ann"}, "pipeline": "a", "result": "x"}`:                              "line 1 has a result of a",
 	`{"persona": "Bo", "pipeline": "a", "result": {"monthly_take_hom": 1, "budget": [{"kind": "needs"}]}}`: "monthly_take_hom",

@@ -52,6 +52,10 @@ func (r *result) readUsage(onLine []field) error {
 	if usage.Total == nil && usage.Input != nil && usage.Output != nil {
 		usage.Total = new(*usage.Input + *usage.Output + *cmp.Or(usage.Thinking, new(int64)))
 	}
+	if parts := amounts["input"] + amounts["output"]; usage.Total != nil && float64(*usage.Total) < parts {
+		return fmt.Errorf("%.100q is %d, but the input and output tokens add up to %.0f; correct it, or leave it out",
+			keys["total"], *usage.Total, parts)
+	}
 	r.Usage = usage
 	return nil
 }
