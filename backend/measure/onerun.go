@@ -39,7 +39,8 @@ type CostMeasure struct {
 func Costs() (costs []CostMeasure) {
 	for _, r := range rows {
 		if r.kind == Cost && r.reported {
-			costs = append(costs, CostMeasure{r.label, r.unit, func(of *run.Run) *float64 { return r.formula(&observed{Run: of}) }})
+			of := func(one *run.Run) *float64 { return r.formula(&observed{Run: one}) }
+			costs = append(costs, CostMeasure{r.label, r.unit, of})
 		}
 	}
 	return costs

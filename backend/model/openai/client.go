@@ -130,8 +130,9 @@ type httpClient struct {
 // Do sends the context's fullRequest, if it has one, in place of the SDK's body. It keeps the response's body
 // from the SDK, whose reader drops fields that Turnout needs and refuses what some servers send; see completion.
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
-	if body, ok := request.Context().Value(fullRequestKey{}).([]byte); ok {
-		replaced, err := http.NewRequestWithContext(request.Context(), request.Method, request.URL.String(), bytes.NewReader(body))
+	ctx := request.Context()
+	if body, ok := ctx.Value(fullRequestKey{}).([]byte); ok {
+		replaced, err := http.NewRequestWithContext(ctx, request.Method, request.URL.String(), bytes.NewReader(body))
 		if err != nil {
 			return nil, err
 		}
