@@ -289,12 +289,40 @@ func TestAStudyOfAnotherSubjectShowsNoLabelAndSaysNothingOfMoney(t *testing.T) {
 	id := parse[struct{ ID string }](t, u.exits(0, "study", "create", "--experiment", c.ID, "--json").stdout).ID
 	sent := u.serveStudy(id).takePart("5f1a2b3c4d5e6f7a8b9c0d1e")
 	mustContain(t, sent, "Case 1 of 1", "Answer A", "Which answer is better?")
-	shown := strings.NewReplacer(`"household":`, "", `"plans":`, "", `"plan":`, "").Replace(sent) // the names of fields
-	if found := regexp.MustCompile(`(?i)financ|money|household|\bplans?\b|Zelda`).FindString(shown); found != "" {
-		t.Errorf("the participant reads %q in %s", found, shown)
-	}
-	registration := u.exits(0, "study", "export", id, "--format", "preregistration").stdout
-	if found := regexp.MustCompile(`(?i)financ|money|audit`).FindString(registration); found != "" {
-		t.Errorf("the preregistration says %q", found)
+	mustNotSpeakOfMoney(t, "the participant", sent)
+	u.mustDescribeStudyWithoutMoney(id, "The answers differ for 1 of", "chooses between two answers", "1 = Answer A")
+	mustContain(t, u.exits(0, "study", "export", id, "--format", "csv").stdout, "Plan B")
+	refusal := u.exits(2, "study", "edit", id, `{"task": "rate", "control": true}`).stderr
+	mustContain(t, refusal, "a choice between answers", "two answers side by side")
+}
+
+func TestAStudyOfOwnSituationsOnAnotherSubjectAsksNothingAboutMoney(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	c := u.compare(0, triage(t, u.customers()...)...)
+	created := u.exits(0, "study", "create", "--experiment", c.ID, "--own-situation", "--json").stdout
+	id := parse[struct{ ID string }](t, created).ID
+	u.exits(0, "study", "edit", id, `{"exclusions": {"median_seconds": 0}}`) // this participant answers at once
+	sent := u.serveStudy(id).takePart("5f1a2b3c4d5e6f7a8b9c0d1e")
+	mustContain(t, sent, "turned into an answer", "a situation of your own", "say what you need", "Written for you")
+	mustNotSpeakOfMoney(t, "the participant", sent)
+	u.mustDescribeStudyWithoutMoney(id, "the pipelines answer it", "People rated answers, but nothing is compared")
+}
+
+// mustDescribeStudyWithoutMoney checks all that the commands tell a researcher about a study.
+func (u *user) mustDescribeStudyWithoutMoney(id string, wanted ...string) {
+	u.Helper()
+	told := u.exits(0, "study", "show", id).stdout + u.exits(0, "study", "check", id).stdout +
+		u.exits(0, "study", "export", id, "--format", "preregistration").stdout
+	told = strings.Join(strings.Fields(told), " ")
+	mustContain(u.T, told, wanted...)
+	mustNotSpeakOfMoney(u.T, "the researcher", told)
+}
+
+func mustNotSpeakOfMoney(t *testing.T, reader, text string) {
+	t.Helper()
+	text = strings.NewReplacer(`"household":`, "", `"plans":`, "", `"plan":`, "").Replace(text) // the names of fields
+	if found := regexp.MustCompile(`(?i)financ|money|household|audit|\bplans?\b|Zelda`).FindString(text); found != "" {
+		t.Errorf("%s reads %q in %s", reader, found, text)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"turnout/backend/study"
 )
@@ -41,6 +42,11 @@ func (c client) takePart(prolificID string) (sent string) {
 	ask("GET /session", nil)
 	ask("POST /session/consent", map[string]any{"terms": page.Terms})
 	for page.Kind != "end" {
+		if page.Kind == "waiting" {
+			time.Sleep(10 * time.Millisecond)
+			ask("GET /session", nil)
+			continue
+		}
 		values := strings.Fields(strings.Repeat("2 ", len(page.Fields)))
 		ask("POST /session/answer", map[string]any{"number": page.Number, "values": values})
 	}

@@ -149,3 +149,16 @@ func TestAServersOwnVariableComesBeforeTheVendors(t *testing.T) {
 		}
 	}
 }
+
+func TestAHostIsNamedByTheCompanyThatRunsIt(t *testing.T) {
+	for host, want := range map[string]string{
+		"api.openai.com": "OpenAI", "api.anthropic.com": "Anthropic", "generativelanguage.googleapis.com": "Google",
+		"us-central1-aiplatform.googleapis.com": "Google", "lab.openai.azure.com": "Microsoft", "openrouter.ai": "OpenRouter",
+		"api.groq.com": "Groq", "api.deepseek.com": "DeepSeek", "api.together.ai": "Together AI", "api.mistral.ai": "Mistral AI",
+		"": "", "localhost": "", "127.0.0.1": "", "api.openai.com.example.org": "", "notgoogleapis.com": "",
+	} {
+		if got := connection.CompanyAt(host); got != want {
+			t.Errorf("%q is run by %q, not %q", host, got, want)
+		}
+	}
+}

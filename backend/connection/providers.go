@@ -2,6 +2,7 @@ package connection
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,6 +39,9 @@ type provider struct {
 
 	// The fields below are optional.
 
+	// company runs the server at defaultAddress, and at any host that matches otherHosts. See CompanyAt.
+	company    string
+	otherHosts *regexp.Regexp
 	// alwaysNeedsKey is true if a server at any address needs a key.
 	alwaysNeedsKey bool
 	// local is true if the preset's models cost nothing.
@@ -55,16 +59,17 @@ type provider struct {
 var providers = []provider{
 	{
 		kind: Gemini, title: "Gemini", open: gemini.Open,
+		company: "Google", otherHosts: regexp.MustCompile(`\.googleapis\.com$`),
 		defaultAddress: gemini.BaseURL, addressVariable: "GOOGLE_GEMINI_BASE_URL", keyVariable: "GEMINI_API_KEY",
 		alwaysNeedsKey: true,
 		normalizePath:  func(path string) string { return strings.TrimSuffix(path, "/v1beta") },
 	},
 	{
-		kind: OpenAI, title: "OpenAI", open: openai.Open,
+		kind: OpenAI, title: "OpenAI", open: openai.Open, company: "OpenAI",
 		defaultAddress: openai.BaseURL, addressVariable: "OPENAI_BASE_URL", keyVariable: "OPENAI_API_KEY",
 	},
 	{
-		kind: "anthropic", title: "Anthropic", open: anthropic.Open,
+		kind: "anthropic", title: "Anthropic", open: anthropic.Open, company: "Anthropic",
 		defaultAddress: anthropic.BaseURL, addressVariable: "ANTHROPIC_BASE_URL", keyVariable: "ANTHROPIC_API_KEY",
 		normalizePath: func(path string) string { return strings.TrimSuffix(path, "/v1") + "/v1" },
 	},

@@ -36,7 +36,7 @@ func (b *blinder) add(runs []*run.Run, pins map[string]*run.Pin) {
 		if err != nil || r.Status != run.Succeeded {
 			return
 		}
-		result.Household = r.Persona.Text
+		result.Persona = r.Persona.Text
 		results[i] = &result
 	}
 	c := PlanSet{Persona: runs[0].Persona.ID, Text: runs[0].Persona.Text, Repeat: runs[0].Repeat}

@@ -77,8 +77,8 @@ func (s *loadedStudy) checkComparisons() (points []ChecklistPoint) {
 	}
 	for _, name := range same {
 		points = append(points, point(verdict,
-			"The plans of %s never differ from those of %s, so the study cannot compare the two. "+
-				"To compare them, make it from an experiment in which they differ.", name, s.Pipelines[0]))
+			"The %ss of %s never differ from those of %s, so the study cannot compare the two. "+
+				"To compare them, make it from an experiment in which they differ.", s.Design.ResultNoun(), name, s.Pipelines[0]))
 	}
 	return points
 }
@@ -124,8 +124,8 @@ func (s *loadedStudy) checkSpeedRule() ChecklistPoint {
 	rule, least := s.Design.Exclusions.MedianSeconds, s.effort().LeastSeconds
 	switch {
 	case 2*rule < least:
-		return point(Advice, "People who could not have read the plans are analysed. "+
-			"To leave them out, exclude under %d seconds an item.", least)
+		return point(Advice, "People who could not have read the %ss are analysed. "+
+			"To leave them out, exclude under %d seconds an item.", s.Design.ResultNoun(), least)
 	case rule > 2*least:
 		return point(Advice, "Excluding under %d seconds an item may leave out quick readers. "+
 			"Only under %d could nobody have read it.", rule, least)

@@ -100,7 +100,6 @@ func (r *Runner) copyPlans(ctx context.Context, s *Study, source *experiment.Exp
 	sets, s.Inventory = takeInventory(sets, b.forms(), withheld)
 	s.Inventory.Personas, s.Inventory.Sampled = source.Personas, min(source.Personas, maxPersonas)
 	s.Inventory.Names = b.revealing
-	s.Inventory.Summary = s.Inventory.summary(len(s.Pipelines))
 	return &Content{PlanSets: sets}, nil
 }
 

@@ -96,20 +96,28 @@ func defaultDesign(s *Study, name string) Design {
 	return d
 }
 
-var generalInstructions = map[Task]string{
-	Choose: "On each page you will read a case, and two answers that software wrote for it.\n\n" +
-		"Read both, and tell us what you think of them. Their order means nothing.",
-	Rate: "On each page you will read a case, and an answer that software wrote for it.\n\n" +
-		"Read it, and tell us what you think of it.",
+var generalInstructions = map[Kind]map[Task]string{
+	ExperimentPersonas: {
+		Choose: "On each page you will read a case, and two answers that software wrote for it.\n\n" +
+			"Read both, and tell us what you think of them. Their order means nothing.",
+		Rate: "On each page you will read a case, and an answer that software wrote for it.\n\n" +
+			"Read it, and tell us what you think of it.",
+	},
+	OwnSituation: {
+		Choose: "You will describe a situation of your own, and software will write one or two answers for you.\n\n" +
+			"Read what it writes, and tell us what you think. The order of the answers means nothing.",
+		Rate: "You will describe a situation of your own, and software will write an answer for you.\n\n" +
+			"Read it, and tell us what you think of it.",
+	},
 }
 
 // inGeneralWords rewords the default design for an experiment that is not about money.
-func inGeneralWords(d Design) Design {
+func inGeneralWords(d Design, kind Kind) Design {
 	d.General = true
 	d.Title = "A study of answers written by software"
 	d.Consent = "You are invited to take part in research on how people judge answers that are written by software.\n\n" +
 		consentTerms
-	d.Instructions = generalInstructions[d.Task]
+	d.Instructions = generalInstructions[kind][d.Task]
 	d.Debrief = "This study compares ways of organising the software that writes an answer. You were not told how " +
 		"each answer was made, so that it could not sway you.\n\nThe answers may contain mistakes."
 	d.Background = slices.DeleteFunc(d.Background, func(q SurveyQuestion) bool { return q.ID == "confidence" })
@@ -128,7 +136,7 @@ func inGeneralWords(d Design) Design {
 // instructionsByTask returns the default instructions, which the editor of a design offers when its task changes.
 func (s *Study) instructionsByTask() map[Task]string {
 	if s.Design.General {
-		return generalInstructions
+		return generalInstructions[s.Kind]
 	}
 	return defaultInstructions[s.Kind]
 }

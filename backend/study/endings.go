@@ -32,8 +32,8 @@ func (s *loadedStudy) finalPage(p *Participant) Page {
 	page := s.notice("Thank you", s.Design.Debrief)
 	page.Pseudonym, page.Joined = p.ID, true
 	if p.Status == Unserved {
-		page.Text = "We could not make a plan this time. That is no fault of yours, and your part is complete.\n\n" +
-			page.Text
+		page.Text = "We could not make " + s.Design.aResult() + " this time. " +
+			"That is no fault of yours, and your part is complete.\n\n" + page.Text
 	}
 	if p.Prolific.Participant != "" {
 		page.Code = s.Design.Prolific.Done

@@ -60,7 +60,8 @@ func (r *Runner) settle(ctx context.Context, s *loadedStudy, participant string,
 
 func (r *Runner) explainStop(ctx context.Context, s *loadedStudy, f ownFailures) string {
 	cause := cmp.Or(r.runError(ctx, s, Participant{ID: f.Last}), "no error is stored")
-	return "Participants' plans cannot be made (" + cause + "). Pause the study in Prolific, and mend the cause. " +
+	return "Participants' " + s.Design.ResultNoun() + "s cannot be made (" + cause + "). " +
+		"Pause the study in Prolific, and mend the cause. " +
 		"Then resume admission on the study's screen, or serve the study again."
 }
 

@@ -12,6 +12,10 @@ import (
 func (s *Study) headline(results *Results) (headline, detail string) {
 	primary, progress, baseline := results.Outcomes[0], results.Progress, s.Pipelines[0]
 	raters := number.Plural(progress.Analysed, "participant")
+	noun, responses := s.Design.ResultNoun(), "answers"
+	if s.Design.General {
+		responses = "ratings" // here "answers" are what the pipelines give
+	}
 	var verdicts, figures []string
 	tested := false
 	for _, c := range primary.Contrasts {
@@ -36,17 +40,17 @@ func (s *Study) headline(results *Results) (headline, detail string) {
 	case progress.Analysed == 0:
 		return "Nobody has finished yet", "Results appear as participants finish."
 	case len(s.Pipelines) == 1 && primary.Means[0].Value != nil:
-		return fmt.Sprintf("People rated the plans %s of %d", number.Fixed(*primary.Means[0].Value, 1), primary.Points),
+		return fmt.Sprintf("People rated the %ss %s of %d", noun, number.Fixed(*primary.Means[0].Value, 1), primary.Points),
 			"“" + primary.Prompt + "” " + detail
 	case len(figures) == 0:
-		return "People rated plans, but nothing is compared",
-			"No answers set two different pipelines' plans against each other. " + detail
+		return "People rated " + noun + "s, but nothing is compared",
+			"No " + responses + " set two different pipelines' " + noun + "s against each other. " + detail
 	case len(verdicts) > 0:
 		return "People favoured " + strings.Join(verdicts, ", and "), detail
 	case tested:
 		return "No clear difference between the pipelines", detail
 	}
-	return "The answers are too few, or too alike, to test", detail
+	return "The " + responses + " are too few, or too alike, to test", detail
 }
 
 func (c Contrast) sentence(kind, baseline string) string {

@@ -95,11 +95,11 @@ func (f *File) validate() error {
 	claimed := s.Fingerprint
 	s.setFingerprint(&f.Content)
 	if s.Fingerprint != claimed {
-		return fmt.Errorf("its design or plans were changed after it was exported; change a study with " +
-			"`turnout study edit`, and export it again")
+		return fmt.Errorf("its design or %ss were changed after it was exported; change a study with "+
+			"`turnout study edit`, and export it again", s.Design.ResultNoun())
 	}
 	if !importedID.MatchString(s.ID) || !f.isConsistent() {
-		return fmt.Errorf("its plans do not fit its pipelines and personas; export it again")
+		return fmt.Errorf("its %ss do not fit its pipelines and personas; export it again", s.Design.ResultNoun())
 	}
 	if err := s.validate(); err != nil {
 		return err

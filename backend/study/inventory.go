@@ -87,26 +87,45 @@ func firstOfEach(sets []PlanSet) []PlanSet {
 	})
 }
 
-func (s Inventory) summary(pipelines int) string {
+func (s *Study) inventorySummary() string {
+	if s.Kind == OwnSituation {
+		return s.ownSituationSummary()
+	}
+	return s.Inventory.summary(len(s.Pipelines), s.Design.ResultNoun())
+}
+
+func (s *Study) ownSituationSummary() string {
+	work := "plan for it"
+	if s.Design.General {
+		work = "answer it"
+	}
+	text := "Each participant describes her own situation, and the pipelines " + work + " while she waits."
+	if len(s.Pipelines) > 1 {
+		text += fmt.Sprintf(" Where two %[1]ss come out the same, she rates that one %[1]s, and adds nothing to the comparison.",
+			s.Design.ResultNoun())
+	}
+	return text
+}
+
+func (s Inventory) summary(pipelines int, noun string) string {
 	var text string
+	complete := english.Plural(s.Complete, "persona", "")
 	switch {
 	case pipelines == 1:
-		text = fmt.Sprintf("There is one pipeline, so people rate its plans for %s, and nothing is compared.",
-			english.Plural(s.Complete, "persona", ""))
+		text = fmt.Sprintf("There is one pipeline, so people rate its %ss for %s, and nothing is compared.", noun, complete)
 	case s.Differing == 0:
-		text = fmt.Sprintf("The plans differ for 0 of %s: once blinded, every pipeline gave the same plan. "+
-			"People can rate these plans, but no rating can tell the pipelines apart.",
-			english.Plural(s.Complete, "persona", ""))
+		text = fmt.Sprintf("The %[1]ss differ for 0 of %[2]s: once blinded, every pipeline gave the same %[1]s. "+
+			"People can rate these %[1]ss, but no rating can tell the pipelines apart.", noun, complete)
 	default:
-		text = fmt.Sprintf("The plans differ for %d of %s. Only those are shown, and the results hold for them.",
-			s.Differing, english.Plural(s.Complete, "persona", ""))
+		text = fmt.Sprintf("The %ss differ for %d of %s. Only those are shown, and the results hold for them.",
+			noun, s.Differing, complete)
 	}
 	if s.Sampled < s.Personas {
 		text += fmt.Sprintf(" They are from a random %d of the experiment's %d.", s.Sampled, s.Personas)
 	}
 	if lost := s.Sampled - s.Complete; lost > 0 {
-		text += fmt.Sprintf(" Left out, for want of a finished plan from every pipeline: %s.",
-			english.Plural(lost, "persona", ""))
+		text += fmt.Sprintf(" Left out, for want of a finished %s from every pipeline: %s.",
+			noun, english.Plural(lost, "persona", ""))
 	}
 	return text
 }

@@ -49,20 +49,20 @@ const tellingLength = 1.25
 
 // cautions lists what could let participants tell the pipelines apart.
 func (s *Study) cautions() []string {
-	cautions := []string{}
+	cautions, noun := []string{}, s.Design.ResultNoun()
 	if len(s.Inventory.Plans) > 1 {
 		first := s.Inventory.Plans[0]
 		for _, other := range s.Inventory.Plans[1:] {
 			if other.Form != first.Form {
 				cautions = append(cautions,
-					fmt.Sprintf("The plans are laid out differently: %s (%s) and %s (%s). "+
+					fmt.Sprintf("The %ss are laid out differently: %s (%s) and %s (%s). "+
 						"Raters can tell them apart at a glance.",
-						first.Pipeline, first.Form, other.Pipeline, other.Form))
+						noun, first.Pipeline, first.Form, other.Pipeline, other.Form))
 			}
 			if max(first.MeanWords, other.MeanWords) > tellingLength*min(first.MeanWords, other.MeanWords) {
 				cautions = append(cautions,
-					fmt.Sprintf("The plans of %s average %s words, and those of %s %s. A preference may be one for length.",
-						first.Pipeline, number.Fixed(first.MeanWords, 0), other.Pipeline, number.Fixed(other.MeanWords, 0)))
+					fmt.Sprintf("The %ss of %s average %s words, and those of %s %s. A preference may be one for length.",
+						noun, first.Pipeline, number.Fixed(first.MeanWords, 0), other.Pipeline, number.Fixed(other.MeanWords, 0)))
 			}
 		}
 	}
@@ -96,8 +96,9 @@ type Chance struct {
 const wantedPower = 0.8
 
 func (s *loadedStudy) power() Power {
+	noun := s.Design.ResultNoun()
 	if !s.canChoose() {
-		return Power{Summary: "No plans differ, so there is no difference to find.", Chances: []Chance{}}
+		return Power{Summary: "No " + noun + "s differ, so there is no difference to find.", Chances: []Chance{}}
 	}
 	// A preference is coded as 1, 0 and -1. The figures for a scale are for 7 points, and are scaled to its length.
 	design := stats.RatingDesign{ParticipantSD: 0.3, PersonaSD: 0.3, RepeatSD: 0.2, NoiseSD: 0.85}
@@ -120,8 +121,8 @@ func (s *loadedStudy) power() Power {
 		chance := s.powerWith(design, s.Design.Quota)
 		if chance == nil {
 			return Power{
-				Summary: "No test is possible: it takes two personas whose plans differ, and two participants for " +
-					"each comparison.",
+				Summary: "No test is possible: it takes two personas whose " + noun + "s differ, " +
+					"and two participants for each comparison.",
 				Chances: []Chance{},
 			}
 		}
@@ -131,10 +132,10 @@ func (s *loadedStudy) power() Power {
 	power.Summary = fmt.Sprintf("With %s, the chance of finding %s is about %s.",
 		english.Plural(s.Design.Quota, "participant", ""), moderate.Difference, number.Percent(min(moderate.Power, 0.99)))
 	if moderate.Needed == nil {
-		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose plans differ."
+		power.Summary += " More participants cannot raise it to 80%; that takes more personas whose " + noun + "s differ."
 	}
 	if s.Kind == OwnSituation && s.Design.Task == Choose {
-		power.Summary += " That holds if everyone's two plans differ."
+		power.Summary += " That holds if everyone's two " + noun + "s differ."
 	}
 	return power
 }

@@ -120,14 +120,17 @@ func (s *loadedStudy) pagesFor(p *Participant) []itemPage {
 	case s.Kind == ExperimentPersonas:
 		pages = append(pages, d.itemPages(s.itemsOf(p.Slot))...)
 	case p.Plans == nil:
-		pages = append(pages, situationForm(), itemPage{Page: Page{
-			Kind: waitingPage, Heading: "Your plan is being written",
+		pages = append(pages, d.situationForm(), itemPage{Page: Page{
+			Kind: waitingPage, Heading: "Your " + d.ResultNoun() + " is being written",
 			Text: "This can take a few minutes. The page moves on by itself.",
 		}})
 	default:
 		own := d.itemPages([]shownItem{ownItem(p.Plans)})[0]
 		own.Heading, own.Text = "Written for you", "This is material for research, and not financial advice."
-		pages = append(pages, situationForm(), own)
+		if d.General {
+			own.Text = "This is material for research, and may contain mistakes."
+		}
+		pages = append(pages, d.situationForm(), own)
 	}
 	for i := range pages {
 		pages[i].Title, pages[i].Joined = d.Title, true
@@ -136,12 +139,15 @@ func (s *loadedStudy) pagesFor(p *Participant) []itemPage {
 	return pages
 }
 
-func situationForm() itemPage {
-	return itemPage{Page: Page{Kind: situationPage, Heading: "Your situation", Fields: []Field{{
-		Prompt: "Describe your finances in your own words: your age, work and income, what you spend, save and owe, " +
-			"and what you hope for. Round figures will do.",
-		Limit: maxSituation,
-	}}}}
+func (d Design) situationForm() itemPage {
+	prompt := "Describe your finances in your own words: your age, work and income, what you spend, save and owe, " +
+		"and what you hope for. Round figures will do."
+	if d.General {
+		prompt = "Describe your situation in your own words, and say what you need."
+	}
+	return itemPage{Page: Page{
+		Kind: situationPage, Heading: "Your situation", Fields: []Field{{Prompt: prompt, Limit: maxSituation}},
+	}}
 }
 
 // itemPages makes a page of each item, and spreads the attention checks evenly over them.
@@ -175,9 +181,7 @@ func (d Design) itemPages(shown []shownItem) []itemPage {
 		for _, q := range d.Questions {
 			if q.Kind != Scale && (q.Kind != Preference || len(one.plans) == 2) {
 				field := q.field(0)
-				if q.Kind == Preference && d.General {
-					field.Options[leftPlan-1], field.Options[rightPlan-1] = "Answer A", "Answer B"
-				}
+				field.Options = d.shownOptions(q)
 				page.Fields = append(page.Fields, field)
 			}
 		}

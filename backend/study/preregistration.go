@@ -11,14 +11,15 @@ import (
 var preregistration string
 
 func (e *Export) writePreregistration(w io.Writer) error {
+	s := &e.study.Study
 	page, err := template.New("").Funcs(template.FuncMap{
-		"values":  SurveyQuestion.values,
+		"values":  func(q SurveyQuestion) string { return q.values(s.Design.shownOptions(q)) },
+		"noun":    s.Design.ResultNoun,
 		"percent": func(share float64) float64 { return 100 * share },
 	}).Parse(preregistration)
 	if err != nil {
 		return err
 	}
-	s := &e.study.Study
 	compared, same := e.study.splitPipelines()
 	var text strings.Builder
 	err = page.Execute(&text, struct {

@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"strings"
 
 	"turnout/backend/study/blind"
 )
@@ -60,8 +61,9 @@ func (r *Runner) preview(ctx context.Context, s *loadedStudy, slot int) ([]Page,
 // placeholders returns the texts that a preview shows in place of a participant's own plans.
 func (s *Study) placeholders(slot int) *PlanSet {
 	c := &PlanSet{Text: "What the participant wrote stands here."}
+	first := "A" + strings.TrimPrefix(s.Design.aResult(), "a")
 	for place := range s.ownPipelines(slot) {
-		text := []string{"A plan for her stands here.", "Another plan for her stands here."}[place]
+		text := []string{first, "Another " + s.Design.ResultNoun()}[place] + " for her stands here."
 		c.Plans = append(c.Plans, Plan{Sheet: blind.Sheet{{Lines: []blind.Line{{Kind: blind.Paragraph, Text: text}}}}})
 	}
 	return c

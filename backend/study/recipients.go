@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/url"
@@ -41,12 +42,12 @@ func (to Recipients) list() string { return strings.Join(to.Providers, " and ") 
 
 // notice tells a participant who receives her words. Code appends it to the consent text, so that no edit of the
 // design can leave it out.
-func (to Recipients) notice() string {
+func (to Recipients) notice(d Design) string {
 	const stored = "What you write about your situation is stored by the researchers. "
 	if !to.external() {
-		return stored + "It is turned into a plan on their own computers, and is sent to no outside provider."
+		return stored + "It is turned into " + d.aResult() + " on their own computers, and is sent to no outside provider."
 	}
-	return stored + "To turn it into a plan, it is sent to " + to.list() +
+	return stored + "To turn it into " + d.aResult() + ", it is sent to " + to.list() +
 		". The researchers have confirmed that it is not used for training there."
 }
 
@@ -70,20 +71,20 @@ func (r *Runner) recipients(ctx context.Context, s *loadedStudy) (Recipients, er
 	if err != nil {
 		to.Problem = err.Error()
 	}
+	var confirmed []string
+	_, err = r.store.Setting(ctx, confirmationSetting(s.Family), &confirmed)
 	for _, c := range connections {
 		for _, p := range pinned {
 			for _, name := range p.Models {
-				to.add(c, name)
+				to.add(c, name, confirmed)
 			}
 		}
 	}
-	var confirmed []string
-	_, err = r.store.Setting(ctx, confirmationSetting(s.Family), &confirmed)
 	to.Confirmed = slices.Equal(confirmed, to.Providers)
 	return to, err
 }
 
-func (to *Recipients) add(c connection.Connection, modelName string) {
+func (to *Recipients) add(c connection.Connection, modelName string, confirmed []string) {
 	name, id := model.SplitName(modelName)
 	if name != c.Name {
 		return
@@ -91,14 +92,14 @@ func (to *Recipients) add(c connection.Connection, modelName string) {
 	if c.NeedsKey {
 		to.Problem = "the connection " + name + " has no API key; set " + c.KeyVariable + ", or add a key in Settings"
 	}
-	if provider := providerOf(c, id); provider != "" && !slices.Contains(to.Providers, provider) {
+	if provider := providerOf(c, id, confirmed); provider != "" && !slices.Contains(to.Providers, provider) {
 		to.Providers = append(to.Providers, provider)
 	}
 }
 
 // providerOf names the service that receives a request, or returns "" for the researchers' own computers. Marking a
 // connection as local only says that it is free, so its address must be local too.
-func providerOf(c connection.Connection, modelID string) string {
+func providerOf(c connection.Connection, modelID string, confirmed []string) string {
 	host := ""
 	if address, err := url.Parse(c.BaseURL); err == nil {
 		host = address.Hostname()
@@ -111,14 +112,17 @@ func providerOf(c connection.Connection, modelID string) string {
 		return "Ollama's cloud service"
 	case c.Local && nearby:
 		return ""
-	case host == "api.openai.com":
-		return "OpenAI"
-	case strings.HasSuffix(host, ".googleapis.com"):
-		return "Google"
-	case c.Kind == connection.Gemini:
-		return "Google, by way of " + host
 	}
-	return "the service at " + host
+	byAddress := "the service at " + host
+	if c.Kind == connection.Gemini {
+		byAddress = "Google, by way of " + host
+	}
+	// The researcher may have confirmed a service before Turnout knew its company. It then keeps that name, because a
+	// changed consent text would end the session of everyone who is under way.
+	if slices.Contains(confirmed, byAddress) {
+		return byAddress
+	}
+	return cmp.Or(connection.CompanyAt(host), byAddress)
 }
 
 // ConfirmNoTraining records that the study's providers, as they are now, do not train on participants' words.

@@ -150,7 +150,7 @@ func (d Design) tallies(analysed []Participant) []Tally {
 	tallies := []Tally{}
 	add := func(prompt string, q SurveyQuestion, control bool) {
 		tally := Tally{Prompt: prompt}
-		for _, option := range q.options() {
+		for _, option := range d.shownOptions(q) {
 			tally.Counts = append(tally.Counts, Count{Label: option})
 		}
 		for _, response := range responsesTo(q.ID, analysed) {
@@ -165,7 +165,7 @@ func (d Design) tallies(analysed []Participant) []Tally {
 		case q.Kind == Preference:
 			add(q.Prompt+" (by side)", q, false)
 			if d.Control {
-				add(q.Prompt+" (between identical plans, the control)", q, true)
+				add(q.Prompt+" (between identical "+d.ResultNoun()+"s, the control)", q, true)
 			}
 		case q.Kind == Choice, q.Kind == Scale && i >= len(d.Questions):
 			add(q.Prompt, q, false)

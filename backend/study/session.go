@@ -106,7 +106,7 @@ func (s *loadedStudy) consent(to Recipients) Page {
 		text += "\n\n" + s.timeNotice()
 	}
 	if s.Kind == OwnSituation {
-		text += "\n\n" + to.notice()
+		text += "\n\n" + to.notice(s.Design)
 	}
 	return Page{Kind: consentPage, Title: s.Design.Title, Heading: "Before you begin", Text: text, Terms: hashOf(text)}
 }

@@ -26,10 +26,10 @@ func OwnRunID(participant string, place int) string {
 }
 
 // copyPipelines saves an experiment's pipelines for a study of participants' own situations.
-func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment.Experiment) (*Content, error) {
+func (r *Runner) copyPipelines(ctx context.Context, _ *Study, source *experiment.Experiment) (*Content, error) {
 	if source.Elsewhere != nil {
-		return nil, invalid("the runs of experiment %s were made elsewhere, so Turnout has no pipeline to plan for a "+
-			"participant with; let people rate the experiment's own personas", source.ID)
+		return nil, invalid("the runs of experiment %s were made elsewhere, so Turnout has no pipeline to run for a "+
+			"participant; let people rate the experiment's own personas", source.ID)
 	}
 	content := &Content{}
 	for _, arm := range source.Arms {
@@ -43,14 +43,10 @@ func (r *Runner) copyPipelines(ctx context.Context, s *Study, source *experiment
 		}
 		waits := slices.ContainsFunc(slices.Collect(loaded.All()), (*pipeline.Step).AsksPerson)
 		if waits || loaded.Result == nil {
-			return nil, invalid("pipeline %s cannot plan for a participant while she waits: it must name a `result`, and "+
+			return nil, invalid("pipeline %s cannot run for a participant while she waits: it must name a `result`, and "+
 				"have no approval step", arm.Name)
 		}
 		content.SavedPipelines = append(content.SavedPipelines, SavedPipeline{pin.Source, pin.Model})
-	}
-	s.Inventory.Summary = "Each participant describes her own situation, and the pipelines plan for it while she waits."
-	if len(s.Pipelines) > 1 {
-		s.Inventory.Summary += " Where two plans come out the same, she rates that one plan, and adds nothing to the comparison."
 	}
 	return content, nil
 }

@@ -108,9 +108,10 @@ func (r *Runner) Create(ctx context.Context, spec Spec) (*Study, error) {
 		return nil, err
 	}
 	s.Design = defaultDesign(s, source.Name)
-	if general && s.Kind == ExperimentPersonas {
-		s.Design = inGeneralWords(s.Design)
+	if general {
+		s.Design = inGeneralWords(s.Design, s.Kind)
 	}
+	s.Inventory.Summary = s.inventorySummary()
 	s.fitToContent(content)
 	s.setFingerprint(content)
 	return s, r.store.AddStudy(ctx, s, content)

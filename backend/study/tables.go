@@ -144,7 +144,7 @@ func (e *Export) writeCodebook(w io.Writer) error {
 		rows = append(rows, []any{"column", c.name, c.meaning, ""})
 	}
 	for _, q := range e.study.Design.allQuestions() {
-		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values()})
+		rows = append(rows, []any{"question", q.ID, q.Prompt, q.values(q.options())})
 	}
 	for _, c := range e.study.Design.attentionChecks() {
 		rows = append(rows, []any{"pass", c.ID, "The options that pass this attention check", strings.Join(c.pass, "; ")})
@@ -155,8 +155,8 @@ func (e *Export) writeCodebook(w io.Writer) error {
 	return writeCSV(w, rows, "entry", "name", "meaning", "values")
 }
 
-// values says how a question's answers are coded.
-func (q SurveyQuestion) values() string {
+// values says how a question's answers are coded, with the given labels for its options.
+func (q SurveyQuestion) values(options []string) string {
 	switch q.Kind {
 	case Text:
 		return "free text"
@@ -164,7 +164,7 @@ func (q SurveyQuestion) values() string {
 		return fmt.Sprintf("1 = %s, to %d = %s", q.Low, q.Points, q.High)
 	}
 	var coded []string
-	for i, option := range q.options() {
+	for i, option := range options {
 		coded = append(coded, fmt.Sprintf("%d = %s", i+1, option))
 	}
 	return strings.Join(coded, "; ")

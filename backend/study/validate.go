@@ -69,9 +69,9 @@ func (s *Study) validate() error {
 	p.between("the number of items", d.Items, 1, s.mostItems())
 	p.unless(d.Task == Choose || d.Task == Rate, "the task is %q; give choose or rate", d.Task)
 	p.unless(d.Task != Choose || s.canChoose(),
-		"no two plans differ, so there is nothing to choose between; have each plan rated alone")
+		"no two %[1]ss differ, so there is nothing to choose between; have each %[1]s rated alone", d.ResultNoun())
 	p.unless(!d.Control || d.Task == Choose && s.Kind == ExperimentPersonas,
-		"a control needs a choice between plans for the experiment's personas")
+		"a control needs a choice between %ss for the experiment's personas", d.ResultNoun())
 	p.questions(d)
 	p.checks(d)
 	p.pay(d.pay())
@@ -120,7 +120,7 @@ func (p *problems) questions(d Design) {
 		switch q.Kind {
 		case Preference:
 			p.unless(d.Task == Choose && i < len(d.Questions),
-				"%s asks for a preference, which needs two plans side by side", name)
+				"%s asks for a preference, which needs two %ss side by side", name, d.ResultNoun())
 		case Scale:
 			p.between("the number of points of "+name, q.Points, 2, maxPoints)
 			p.text("the low end of "+name, q.Low, maxPrompt)

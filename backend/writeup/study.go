@@ -10,10 +10,10 @@ import (
 
 // Study lays out a study's design and, once it has a participant, its results so far.
 func Study(s *study.Overview, results *study.Results, participants []study.ParticipantSummary) report.Document {
-	design := s.Design
-	task := "rates one plan"
+	design, noun := s.Design, s.Design.ResultNoun()
+	task := "rates one " + noun
 	if design.Task == study.Choose {
-		task = "chooses between two plans"
+		task = "chooses between two " + noun + "s"
 	}
 	workload := fmt.Sprintf("Quota: %s. Items for each participant: %d, in which she %s.",
 		number.Count(design.Quota), design.Items, task)
@@ -27,7 +27,7 @@ func Study(s *study.Overview, results *study.Results, participants []study.Parti
 		document.AddList("Nobody new is admitted", stopped)
 	}
 	document.AddList("Before you open it", pointTexts(s.Objections())...)
-	document.AddList("The plans", append(planNotes(s), s.Cautions...)...)
+	document.AddList("The "+noun+"s", append(planNotes(s), s.Cautions...)...)
 	document.AddList("Withheld from participants ("+number.Count(s.Inventory.Withheld)+" in all)", s.Inventory.Examples...)
 	document.AddList("Participants' own words go to", s.Recipients.Providers...)
 	document.AddList("Completion codes for Prolific", "done: "+design.Prolific.Done,
@@ -45,7 +45,7 @@ func Study(s *study.Overview, results *study.Results, participants []study.Parti
 			problems = append(problems, participant.ID+": "+participant.Problem)
 		}
 	}
-	document.AddList("Got no plan", problems...)
+	document.AddList("Got no "+noun, problems...)
 	return document
 }
 

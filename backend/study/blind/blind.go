@@ -46,7 +46,7 @@ func Blind(pipelines []Pipeline) (withheld []string) {
 	}
 	for _, pipeline := range pipelines {
 		for _, result := range pipeline.Results {
-			b.household = strings.ToLower(result.Household)
+			b.persona = strings.ToLower(result.Persona)
 			result.Sheet = b.blind(result.Sheet)
 		}
 	}
@@ -54,12 +54,12 @@ func Blind(pipelines []Pipeline) (withheld []string) {
 }
 
 type blinder struct {
-	secrets   []string        // withheld wherever they appear
-	names     []string        // withheld where they are used for software
-	telling   []string        // the names that are also withheld elsewhere, unless they are plainly ordinary words
-	unshared  map[string]bool // the headings of fields that not every pipeline has
-	household string          // the text that the current result answers
-	withheld  []string
+	secrets  []string        // withheld wherever they appear
+	names    []string        // withheld where they are used for software
+	telling  []string        // the names that are also withheld elsewhere, unless they are plainly ordinary words
+	unshared map[string]bool // the headings of fields that not every pipeline has
+	persona  string          // the text that the current result answers
+	withheld []string
 }
 
 // isFamilyInUse reports whether a name is the family of a model that made some of the plans.
@@ -104,13 +104,13 @@ func (b *blinder) hasSecret(text string) bool {
 	return slices.ContainsFunc(b.secrets, func(secret string) bool { return Mentions(text, secret) })
 }
 
-// reveals reports whether a sentence tells which pipeline wrote it. A name that the household itself uses, such as
+// reveals reports whether a sentence tells which pipeline wrote it. A name that the persona itself uses, such as
 // that of a child or an employer, tells nothing unless it is used for software.
 func (b *blinder) reveals(sentence string) bool {
 	return b.hasSecret(sentence) || describesMaking(sentence) ||
 		slices.ContainsFunc(b.names, func(name string) bool { return namesSoftware(sentence, name) }) ||
 		slices.ContainsFunc(b.telling, func(name string) bool {
-			return usesAsName(sentence, name) && !Mentions(b.household, name)
+			return usesAsName(sentence, name) && !Mentions(b.persona, name)
 		})
 }
 

@@ -20,8 +20,8 @@ const (
 type Result struct {
 	Sheet Sheet
 	Form  string
-	// Household is the text that the result answers.
-	Household string
+	// Persona is the text that the result answers.
+	Persona string
 }
 
 // FromDocument lays out the sections of a domain's document that participants may read, and no others.

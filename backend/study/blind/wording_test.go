@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-// shown blinds one sentence of a plan for a household, and reports whether a participant reads it.
-func shown(sentence, household string) bool {
+// shown blinds one sentence of a plan for a persona, and reports whether a participant reads it.
+func shown(sentence, persona string) bool {
 	result := prose("Start now. " + sentence)
-	result.Household = household
+	result.Persona = persona
 	Blind([]Pipeline{
 		{
 			Results: []*Result{result}, Secrets: []string{"gemma3:4b"},
@@ -63,11 +63,11 @@ func TestAdviceThatSharesAWordWithSoftwareStays(t *testing.T) {
 }
 
 func TestANameThatTheHouseholdUsesStaysUnlessItMeansSoftware(t *testing.T) {
-	const household = "I work at OpenAI, and Gemma is 6."
+	const persona = "I work at OpenAI, and Gemma is 6."
 	for sentence, want := range map[string]bool{
 		"Gemma needs a 529.": true, "Sell some OpenAI shares.": true, "This was written by Gemma.": false,
 	} {
-		if shown(sentence, household) != want {
+		if shown(sentence, persona) != want {
 			t.Errorf("%q is shown: %v", sentence, !want)
 		}
 	}

@@ -5,9 +5,12 @@ import { Disclosure } from "@/components/ui/Disclosure";
 import { Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { Bars } from "./Bars";
+import { resultNoun } from "./design";
 
 export function BeforeLaunch({ study }: { study: Study }) {
   const { power, survey, cautions } = study;
+  const noun = resultNoun(study.design);
+  const hidden = study.design.general ? "name, id or routing reason" : "name, id, routing reason, audit or deviations";
   const looks = survey.plans ?? [];
   return (
     <div className="flex flex-col gap-6">
@@ -28,16 +31,15 @@ export function BeforeLaunch({ study }: { study: Study }) {
         ) : (
           study.pipelines.length > 1 && (
             <Notice>
-              To compare pipelines, run an experiment in which their plans differ: with more personas, with a model in
-              place of the built-in planner, or with a pipeline that plans another way.
+              To compare pipelines, run an experiment in which their {noun}s differ: with more personas,{" "}
+              {study.design.general
+                ? "with another model, or with a pipeline that works another way."
+                : "with a model in place of the built-in planner, or with a pipeline that plans another way."}
             </Notice>
           )
         )}
       </Section>
-      <Section
-        title="Blinding"
-        lead="Participants get each plan in one layout, with no name, id, routing reason, audit or deviations."
-      >
+      <Section title="Blinding" lead={`Participants get each ${noun} in one layout, with no ${hidden}.`}>
         {cautions.map((caution) => (
           <Notice key={caution} tone="warn">
             {caution}
@@ -54,10 +56,10 @@ export function BeforeLaunch({ study }: { study: Study }) {
             }))}
           />
         )}
-        {survey.differing > 0 && <Giveaways looks={looks} />}
+        {survey.differing > 0 && <Giveaways looks={looks} noun={noun} />}
         {survey.withheld > 0 && (
           <Disclosure
-            summary={`Withheld for telling how a plan was made: ${plural(survey.withheld, "sentence or section", "sentences or sections")}`}
+            summary={`Withheld for telling how ${study.design.general ? "an" : "a"} ${noun} was made: ${plural(survey.withheld, "sentence or section", "sentences or sections")}`}
           >
             <ul className="list-disc pl-4 text-muted">
               {survey.examples?.map((example) => (
@@ -71,10 +73,12 @@ export function BeforeLaunch({ study }: { study: Study }) {
   );
 }
 
-function Giveaways({ looks }: { looks: Schemas["StudyLook"][] }) {
+function Giveaways({ looks, noun }: { looks: Schemas["StudyLook"][]; noun: string }) {
   const rows = looks.flatMap((look) => look.giveaways.map((giveaway) => ({ ...look, ...giveaway })));
   if (rows.length === 0) {
-    return <p>No phrase stands in half of one pipeline's plans, and three or more, while the others hardly use it.</p>;
+    return (
+      <p>No phrase stands in half of one pipeline's {noun}s, and three or more, while the others hardly use it.</p>
+    );
   }
   return (
     <table className="data-table">
@@ -82,7 +86,7 @@ function Giveaways({ looks }: { looks: Schemas["StudyLook"][] }) {
         <tr>
           <th>Wording that gives a pipeline away</th>
           <th>Pipeline</th>
-          <th className="text-right">In its plans</th>
+          <th className="text-right">In its {noun}s</th>
         </tr>
       </thead>
       <tbody>

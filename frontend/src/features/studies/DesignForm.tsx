@@ -9,7 +9,7 @@ import { ErrorNotice, Notice } from "@/components/ui/Notice";
 import { Section } from "@/components/ui/Page";
 import { useToast } from "@/components/ui/Toast";
 import { Analysis, Items, Prolific, Spending, TimeAndPay, Wording } from "./DesignSections";
-import { needsNewVersion, tidied } from "./design";
+import { needsNewVersion, resultNoun, tidied } from "./design";
 import { changedElsewhere, type Edit, editsOf, withEdits } from "./designEdits";
 import { Checks, Questions } from "./Questions";
 
@@ -48,9 +48,13 @@ export function DesignForm({ study, edits, onChange }: Props) {
       <Items {...parts} />
       <TimeAndPay {...parts} />
       <Spending {...parts} />
-      <Section title="Questions on each item" lead="Beside two plans, a scale is asked of each, and the rest once.">
+      <Section
+        title="Questions on each item"
+        lead={`Beside two ${resultNoun(design)}s, a scale is asked of each, and the rest once.`}
+      >
         <Questions
           noun="question"
+          resultNoun={resultNoun(design)}
           idStart="question_"
           kinds={["scale", "choice", "text", ...(design.task === "choose" ? (["preference"] as const) : [])]}
           value={design.questions}
@@ -74,6 +78,7 @@ export function DesignForm({ study, edits, onChange }: Props) {
       <Section title="Background questions" lead="Ask nothing that identifies a person; Prolific forbids it.">
         <Questions
           noun="background question"
+          resultNoun={resultNoun(design)}
           idStart="background_"
           kinds={["scale", "choice", "text"]}
           value={design.background}

@@ -1,7 +1,7 @@
 import type { Design, Study } from "@/api/studies";
 import { Checkbox, Field, Select } from "@/components/ui/Field";
 import { Section } from "@/components/ui/Page";
-import { withTask } from "./design";
+import { resultNoun, withTask } from "./design";
 import { NumberEntry, TextEntry } from "./inputs";
 import { useDesignPreview } from "./useDesignPreview";
 
@@ -19,17 +19,18 @@ function binder<T>(owner: T, change: (fields: Partial<T>) => void) {
 
 export function Items({ study, design, change }: Props) {
   const bind = binder(design, change);
+  const noun = resultNoun(design);
   return (
     <Section title="Items and people">
       <div className={columns}>
-        <Field label="Each item shows" hint={study.can_choose ? undefined : "No two plans differ."}>
+        <Field label="Each item shows" hint={study.can_choose ? undefined : `No two ${noun}s differ.`}>
           <Select
             value={design.task}
             disabled={!study.can_choose}
             onChange={(event) => change(withTask(design, event.target.value as Design["task"], study.instructions))}
           >
-            <option value="choose">Two plans</option>
-            <option value="rate">One plan</option>
+            <option value="choose">Two {noun}s</option>
+            <option value="rate">One {noun}</option>
           </Select>
         </Field>
         <NumberEntry label="Participants" min={1} max={10_000} {...bind("quota")} />
@@ -48,12 +49,12 @@ export function Items({ study, design, change }: Props) {
           checked={design.short_forms ?? false}
           onChange={(event) => change({ short_forms: event.target.checked })}
         >
-          Show both plans in short, with the rest of each one tap away
+          Show both {noun}s in short, with the rest of each one tap away
         </Checkbox>
       )}
       {study.kind === "personas" && design.task === "choose" && (
         <Checkbox checked={design.control} onChange={(event) => change({ control: event.target.checked })}>
-          Add a control item, which shows the same plan twice and is marked in the data
+          Add a control item, which shows the same {noun} twice and is marked in the data
         </Checkbox>
       )}
     </Section>

@@ -6,12 +6,19 @@ type Question = Schemas["StudyQuestion"];
 type Check = Schemas["StudyCheck"];
 type Kind = Question["kind"];
 
-const kindNames = { scale: "Scale", choice: "Choice", text: "Free text", preference: "Which plan" };
 const scale = { points: 7, low: "Not at all", high: "Very" };
 
-type Props = { noun: string; idStart: string; kinds: Kind[]; value: Question[]; onChange: (value: Question[]) => void };
+type Props = {
+  noun: string;
+  resultNoun: string;
+  idStart: string;
+  kinds: Kind[];
+  value: Question[];
+  onChange: (value: Question[]) => void;
+};
 
-export function Questions({ noun, idStart, kinds, value, onChange }: Props) {
+export function Questions({ noun, resultNoun, idStart, kinds, value, onChange }: Props) {
+  const kindNames = { scale: "Scale", choice: "Choice", text: "Free text", preference: `Which ${resultNoun}` };
   const blank = (): Question => {
     let number = value.length + 1;
     while (value.some(({ id }) => id === idStart + number)) number++;

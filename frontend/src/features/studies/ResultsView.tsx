@@ -6,6 +6,7 @@ import { Figure, Figures } from "@/components/ui/Figures";
 import { Section } from "@/components/ui/Page";
 import { ShareBar } from "@/components/ui/ShareBar";
 import { Bars } from "./Bars";
+import { resultNoun } from "./design";
 
 export function ResultsView({ study, results }: { study: Study; results: Results }) {
   const analysed = results.progress.analysed > 0;
@@ -71,7 +72,7 @@ function ProgressView({ study, results: { progress: p, interim } }: { study: Stu
         <Figure label="Withdrawn">{count(p.withdrawn)}</Figure>
         {study.design.spending && (
           <>
-            <Figure label="Got no plan">{count(p.unserved)}</Figure>
+            <Figure label={`Got no ${resultNoun(study.design)}`}>{count(p.unserved)}</Figure>
             <Figure label="Got two of the same">{count(p.same_plans)}</Figure>
             <Figure label="Spent or set aside" note={`of ${cost(study.design.spending.total_usd)}`}>
               {cost(p.spent_usd)}

@@ -12,6 +12,7 @@ import { AdmissionStopped } from "./Admission";
 import { BeforeLaunch } from "./BeforeLaunch";
 import { Collect } from "./Collect";
 import { DesignForm } from "./DesignForm";
+import { resultNoun } from "./design";
 import { type Edit, withEdits } from "./designEdits";
 import { Participants } from "./Participants";
 import { Payments } from "./Payments";
@@ -94,7 +95,8 @@ function StudyTabs({ study }: { study: Study }) {
 }
 
 function readiness({ kind, design, survey, pipelines }: Study) {
-  if (kind === "own") return `${plural(design.quota, "person", "people")} will rate plans for their own situation`;
-  if (pipelines.length > 1 && survey.differing === 0) return "These pipelines gave the same plans";
-  return `${plural(design.quota, "person", "people")} will rate plans for ${plural(survey.shown, "persona")}`;
+  const noun = resultNoun(design);
+  if (kind === "own") return `${plural(design.quota, "person", "people")} will rate ${noun}s for their own situation`;
+  if (pipelines.length > 1 && survey.differing === 0) return `These pipelines gave the same ${noun}s`;
+  return `${plural(design.quota, "person", "people")} will rate ${noun}s for ${plural(survey.shown, "persona")}`;
 }

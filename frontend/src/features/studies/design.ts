@@ -4,6 +4,9 @@ import { same } from "@/components/same";
 
 type Question = Design["questions"][number];
 
+/** The word for what a pipeline gives, as the study's own pages have it. */
+export const resultNoun = (design: Design) => (design.general ? "answer" : "plan");
+
 const isPreference = ({ kind }: Question) => kind === "preference";
 
 /**
