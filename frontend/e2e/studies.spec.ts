@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { ask } from "@/api/client";
 import { ofStudy } from "@/api/studies";
 import { FakeModel } from "./fakeModel";
-import { button, downloaded, expect, expectAccessible, headline, personas, test } from "./fixtures";
+import { button, downloaded, expect, expectAccessible, headline, personas, tab, test } from "./fixtures";
 import { agree, answer, compare, createStudy, fillIn, households, opening, serveStudy, turnout } from "./studying";
 
 test("a participant gets from a Prolific link to her code on a phone, through a reload and a restart", async ({
@@ -233,6 +234,24 @@ test("a participant describes herself, waits, and rates her plan", async ({ page
 test("pipelines that gave the same plans are said to", async ({ page, app }) => {
   await app.open(`/studies/${(await createStudy(app, "hierarchical")).id}`);
   await expect(headline(page)).toHaveText("These pipelines gave the same plans");
+});
+
+test("a study of support tickets speaks of answers, and of no plan", async ({ page, app }) => {
+  const example = (name: string) => join(import.meta.dirname, "../../examples/tickets", name);
+  const pipelines = ["always-check.yaml", "check-if-unsure.yaml"].map(example);
+  const experiment = await turnout(app, "compare", ...pipelines, "--personas", example("tickets.csv"), "--json");
+  const { id } = await turnout(app, "study", "create", "--experiment", experiment.id, "--json");
+  await app.open(`/studies/${id}`);
+  await expect(headline(page)).toHaveText("40 people will rate answers for 4 personas");
+  for (const [name, text] of [
+    ["Power and blinding", "get each answer in one layout"],
+    ["Design", "Beside two answers"],
+    ["Collect", "People compare"],
+  ] as const) {
+    await tab(page, name).click();
+    await expect(page.getByRole("main")).toContainText(text);
+    await expect(page.getByRole("main")).not.toContainText(/\bplans?\b|financ/i);
+  }
 });
 
 test("a comparison says how often each measure picked what people picked, as they finish", async ({ page, app }) => {
