@@ -41,7 +41,9 @@ func (u *user) behindCaddy(origin string) (address string, browser *http.Client)
 	if _, err := exec.LookPath("caddy"); err != nil {
 		u.Skip("this test needs Caddy, which build/test-tools.sh installs")
 	}
-	donor := httptest.NewTLSServer(nil) // gives a certificate for 127.0.0.1, and a free port
+	donor := httptest.NewUnstartedServer(nil) // gives a certificate for 127.0.0.1, and a free port
+	donor.EnableHTTP2 = true                  // for its client, since browsers speak that to Caddy
+	donor.StartTLS()
 	browser, host := donor.Client(), donor.Listener.Addr().String()
 	key, err := x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey)
 	if err != nil {
