@@ -95,7 +95,7 @@ const pinnedMeasures = `calls total_tokens estimated_tokens cost_usd seconds ste
 // So as long as the version stays the same, the digests of a release's runs must not change.
 func TestADigestChangesOnlyWithItsVersion(t *testing.T) {
 	t.Parallel()
-	const revision, checksum = "6", "a2252d96"
+	const revision, checksum = "7", "a2252d96"
 	u := newUser(t)
 	kept := loadFixture[release](t, "testdata/releases/0.1.0.json.gz")
 	path := u.useDatabase(kept.Database)

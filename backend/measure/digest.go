@@ -15,7 +15,7 @@ import (
 )
 
 // digestRevision must be raised whenever the same run would get another digest, as when a formula is corrected.
-const digestRevision = 6
+const digestRevision = 7
 
 // Digest is all that a comparison needs of one run. It is stored beside the run.
 // Its JSON keys are short, because a comparison decodes tens of thousands of digests.

@@ -25,6 +25,7 @@ type audit struct {
 	subjects             []subject
 	buffer               *item
 	outside              *extraMoney // read when first needed
+	costNames            []string    // likewise
 
 	// budgetAddsUp is false if the budget does not account for all take-home pay.
 	budgetAddsUp bool

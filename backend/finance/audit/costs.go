@@ -38,10 +38,8 @@ type statedCost struct {
 // has a general name. A cost that the text speaks of cutting is not left out.
 func (a *audit) costLeftOut() (cost statedCost, found bool) {
 	var costs []statedCost
-	for _, e := range a.h.Profile.Expenses[:min(len(a.h.Profile.Expenses), mostSubjects)] {
-		if e.Kind != "total" {
-			costs = append(costs, statedCost{Expense: e, names: namesOf(e), unfunded: e.Monthly()})
-		}
+	for _, e := range a.statedCosts() {
+		costs = append(costs, statedCost{Expense: e, names: namesOf(e), unfunded: e.Monthly()})
 	}
 	if len(costs) == 0 {
 		return cost, false
@@ -108,7 +106,7 @@ func (a *audit) ownLineRank(c statedCost) int {
 // speaksOfChanging reports whether the text names a cost beside a cut, or says that it is paid some other way.
 func (a *audit) speaksOfChanging(c statedCost) bool {
 	return slices.ContainsFunc(a.prose, func(s sentence) bool {
-		if costWords[c.Kind] == nil && asksForCut(&s) { // the plan may have other words for such a cost
+		if costWords[c.Kind] == nil && a.asksForCut(&s) { // the plan may have other words for such a cost
 			return s.has(c.names...) || s.names(c.Monthly(), textTolerance)
 		}
 		return s.has(c.names...) && (s.cue&cuts != 0 || s.has("move", "moving", "roommate", "payroll", "paycheck", "deducted"))

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -17,29 +18,34 @@ const (
 // spendingCut is what a plan's text says about spending less.
 type spendingCut struct {
 	asked   bool
-	sizes   []float64 // the different monthly sums, of which one may be the total of the others
+	sizes   []float64 // the different monthly sums
 	unsized bool      // some cut is given only as a new level
-	inAll   bool      // the summary gives a size, which is taken for the whole cut
+	inAll   float64   // the sizes that the summary gives, which the actions may repeat in parts
 }
 
+// cutAskedFor reads the cuts that a plan asks for. Both the audit and the outcome go by it.
 func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
-	cutting := false
+	cutting, supposed := false, false // an action's first words govern the rest of it
 	for n := range a.prose {
 		s := &a.prose[n]
-		cutting = cutting && s.list == "actions" && s.sharesPassage(a.prose[n-1]) || asksForCut(s)
-		if !cutting || s.list == "goals" {
+		continues := n > 0 && s.list == "actions" && s.sharesPassage(a.prose[n-1])
+		supposed = continues && supposed || s.field == "title" && s.isCondition(0) && !a.asksForCut(s)
+		cutting = continues && cutting || a.asksForCut(s)
+		if !cutting || supposed || s.list == "goals" {
 			continue
 		}
 		cut.asked = true
 		for i, w := range s.words {
-			if !w.money {
+			if !w.money && s.at(i+1).text != "%" && s.at(i+1).text != "percent" || s.isConditional(i) {
 				continue
 			}
 			size, isNewLevel := a.cutAt(s, i)
 			cut.unsized = cut.unsized || isNewLevel
 			if size > 0 && size < stated && len(cut.sizes) < mostCuts && !slices.Contains(cut.sizes, size) {
 				cut.sizes = append(cut.sizes, size)
-				cut.inAll = cut.inAll || s.list == ""
+				if s.list == "" {
+					cut.inAll += size
+				}
 			}
 		}
 	}
@@ -50,18 +56,33 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 		}
 	})
 	for _, l := range a.budget.lines {
-		if l.use == forLiving && l.name.cues()&cuts != 0 {
+		if l.use == forLiving && l.name.has("cut", "cuts", "trimmed", "reduced", "lowered", "capped") {
 			cut.asked, cut.unsized = true, true
+		}
+	}
+	return cut.withoutTotal()
+}
+
+// withoutTotal leaves out the largest size if it is the sum of some others, so that no cut counts twice.
+func (cut spendingCut) withoutTotal() spendingCut {
+	slices.Sort(cut.sizes)
+	if last := len(cut.sizes) - 1; last > 1 {
+		parts := cut
+		parts.sizes = cut.sizes[:last]
+		if parts.comesTo(cut.sizes[last], 0) {
+			parts.inAll = min(cut.inAll, cut.sizes[last])
+			return parts
 		}
 	}
 	return cut
 }
 
+// total is the whole cut, as the summary gives it or as the actions do.
 func (cut spendingCut) total() (total float64) {
 	for _, size := range cut.sizes {
 		total += size
 	}
-	return total
+	return max(cut.inAll, total-cut.inAll)
 }
 
 // comesTo reports whether some of the cuts add up to a sum.
@@ -71,110 +92,109 @@ func (cut spendingCut) comesTo(sum, slack float64) bool {
 		for i := range some.all() {
 			total += cut.sizes[i]
 		}
-		// A total that is twice the largest size is a sum added to its own parts.
-		if math.Abs(total-sum) <= slack+0.03*sum && (some.size() < 3 || total != 2*slices.Max(cut.sizes)) {
+		if math.Abs(total-sum) <= slack+0.03*sum {
 			return true
 		}
 	}
 	return false
 }
 
-// explains reports whether the cuts that the text asks for account for the money that is missing from stated costs.
-func (a *audit) explains(cut spendingCut, stated, missing float64) bool {
+// accountedFor is how much of the money that is missing from stated costs the plan's cuts account for.
+func (a *audit) accountedFor(cut spendingCut, stated, missing float64) float64 {
 	switch total := stated - missing + a.h.Minimums; {
 	case !cut.asked:
-		return false
+		return 0
 	case cut.comesTo(missing, a.budget.slack(missing)):
-		return true
+		return missing
 	case a.prose.names(stated-missing, 0.005), !near(total, a.h.TakeHome, 0.01) && a.prose.names(total, 0.005):
-		return true // the text gives the new total
-	case len(cut.sizes) == 0, cut.unsized && !cut.inAll:
-		return missing <= cut.total()+unsizedCut*stated
+		return missing // the text gives the new total
+	case len(cut.sizes) == 0, cut.unsized && cut.inAll == 0:
+		return min(missing, cut.total()+unsizedCut*stated)
 	}
-	return missing <= slices.Max(cut.sizes) // some of what is cut may pay for a new cost
+	return min(missing, cut.total())
 }
 
-// asksForCut reports whether a sentence speaks of spending less, and not of less debt, tax or saving.
-func asksForCut(s *sentence) bool {
-	if s.cue&cuts == 0 {
-		for i := range s.words {
-			if s.words[i].money && s.leadIn(i).oneOf("to", "under") && s.part(i-6, i).has("keep") &&
-				s.at(i-2).topic&saving == 0 && s.part(i-4, i).topics()&livingCost != 0 {
-				return true // as in "keep dining to $200"
-			}
-			if s.words[i].money && s.leadIn(i).text == "from" && s.at(i+1).text == "to" && s.at(i+2).money {
-				return s.at(i+2).number < s.words[i].number
-			}
-		}
-		return false
-	}
-	for i, w := range s.words {
-		if w.cue&cuts == 0 || s.negated(i) && !s.has("but", "so", "instead") {
-			continue
-		}
-		from, to := s.clause(i)
-		clause := s.words[from:to]
-		about := clause.topics()
-		plain := clause.has("cut", "cuts", "cutting", "trim", "trims", "trimming", "cancel")
-		vague := w.oneOf("hold", "limit", "stop", "down", "ends", "falls", "lower", "lowers", "find") &&
-			!slices.ContainsFunc(clause, word.isMoney) && !s.setsLevel(i)
-		otherMoney := about&(owing|saving|retirement|taxes|hsa) != 0 || clause.has("minimum", "interest", "rate", "it", "payment")
-		if about&living != 0 || plain && !clause.has("interest", "rate", "tax", "taxes") || !vague && !otherMoney {
-			return true
-		}
-	}
-	return false
-}
-
-// setsLevel reports whether the word at i leads to a new level past a list, as in "hold dining and travel to $500".
-func (s *sentence) setsLevel(i int) bool {
-	rest := s.part(i, i+10)
-	j := slices.IndexFunc(rest, word.isMoney)
-	return j > 0 && rest[0].oneOf("hold", "limit", "lower") && rest.leadIn(j).oneOf("to", "at", "under")
-}
-
-// cutAt reads the sum at i, in a passage that asks for a cut, as the size of that cut or as the new level of a cost.
+// cutAt reads the sum or percentage at i, in a passage that asks for a cut, as the size of that cut or as the new level
+// of a cost.
 func (a *audit) cutAt(s *sentence, i int) (size float64, isNewLevel bool) {
-	times, _ := s.timesAMonth(i)
-	if times == 0 {
-		times = 1
-	}
 	from, to := s.clause(i)
-	sum, clause := s.words[i].number, s.words[from:to]
-	switch lead := s.leadIn(i); {
-	case lead.text == "from":
-		if j := slices.IndexFunc(s.part(i+1, i+6), word.isMoney); j >= 0 {
-			after, _ := s.timesAMonth(i + 1 + j)
-			return (sum - s.words[i+1+j].number) * max(times, after), false
-		}
-		return a.cutFrom(sum * times), false
-	case lead.oneOf("to", "at", "under") && s.words[from:i].has("from"):
+	clause, lead := s.words[from:to], s.leadIn(i)
+	times, _ := s.timesAMonth(i)
+	sum := s.words[i].number * cmp.Or(times, 1)
+	old, now := s.changeAt(i)
+	switch {
+	case s.followsOtherMoney(i), lead.topic&negation != 0, lead.oneOf("to", "at", "under") && s.words[from:i].has("from"):
 		return 0, false
-	case lead.oneOf("to", "at", "under"):
-		for _, e := range a.h.Profile.Expenses {
-			if e.Kind != "total" && e.Monthly() > sum*times && clause.has(namesOf(e)...) {
-				return e.Monthly() - sum*times, false
+	case !s.words[i].money:
+		return a.cutByShare(clause, lead, s.words[i].number/100), false
+	case old > 0:
+		return old - now, false
+	case lead.text == "from":
+		return a.cutFrom(sum), false
+	case lead.oneOf("to", "at", "under", "on"):
+		for _, e := range a.statedCosts() {
+			if e.Monthly() > sum && clause.has(namesOf(e)...) {
+				return e.Monthly() - sum, false
 			}
 		}
-		if size := a.cutDownTo(sum * times); size > 0 {
-			return size, false
+		size = a.cutDownTo(sum)
+		if size == 0 && !slices.ContainsFunc(clause, a.namesSomeCost) {
+			size = a.cutInAll(sum)
 		}
-		return 0, true
-	case lead.text == "by" && clause.topics()&(owing|saving|retirement) == 0:
-	case clause.cues()&lacks != 0 && clause.cues()&cuts == 0, clause.has("earn", "income"),
-		clause.cues()&cuts == 0 && (clause.topics()&(owing|emergency|retirement) != 0 || clause.has("spend", "home", "puts")):
-		return 0, false
+		return size, size == 0
+	case clause.cues()&cuts != 0, lead.oneOf("by", "saves", "saving", "frees", "freeing"), a.sumIsCut(s, i):
+		return sum, false
+	case slices.ContainsFunc(clause, word.isOtherMoney), clause.cues()&pays != 0,
+		clause.has("earn", "spend", "home", "have", "leaves"), clause.has("is", "are") && !clause.has("that", "which"):
+		return 0, false // the sum is what the household has or pays now, or what it does with the money
 	}
-	return sum * times, false
+	return sum, false
+}
+
+// cutByShare is the size of a cut by a share of the cost that a clause names, or of all costs if it names none.
+func (a *audit) cutByShare(clause words, lead word, share float64) float64 {
+	if clause.cues()&cuts == 0 || lead.oneOf("to", "at", "under", "from") {
+		return 0
+	}
+	_, stated := a.leastLiving()
+	named := 0.0
+	for _, e := range a.statedCosts() {
+		if clause.has(namesOf(e)...) {
+			named += e.Monthly()
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(clause, a.namesSomeCost):
+		return share * stated
+	case named > 0:
+		return share * named
+	}
+	return min(share, unsizedCut) * stated // nobody knows what that cost is now
+}
+
+// cutInAll is the size of the cut that brings all living costs to this level. A level under half of them is taken to be
+// that of a part, and gives 0.
+func (a *audit) cutInAll(level float64) float64 {
+	_, stated := a.leastLiving()
+	if level < stated/2 {
+		return 0
+	}
+	return max(stated-level, 0)
+}
+
+// statedCosts lists the costs that the household stated one by one.
+func (a *audit) statedCosts() []finance.Expense {
+	listed := slices.Clone(a.h.Profile.Expenses[:min(len(a.h.Profile.Expenses), mostSubjects)])
+	return slices.DeleteFunc(listed, func(e finance.Expense) bool { return e.Kind == "total" })
 }
 
 // cutsByLine calls visit with each stated cost that has a smaller budget line under its own name.
 func (a *audit) cutsByLine(visit func(stated finance.Expense, budgeted float64)) {
-	for _, e := range a.h.Profile.Expenses[:min(len(a.h.Profile.Expenses), mostSubjects)] {
+	for _, e := range a.statedCosts() {
 		names := namesOf(e)
 		for j := range a.budget.lines {
 			l := &a.budget.lines[j]
-			if e.Kind != "total" && l.use == forLiving && l.amount < e.Monthly() && l.name.has(names...) {
+			if l.use == forLiving && l.amount < e.Monthly() && l.name.has(names...) {
 				visit(e, l.amount)
 			}
 		}

@@ -1,29 +1,22 @@
 package audit
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Told is what a plan's words tell the household to do, where its figures have no place for that.
 type Told struct {
-	// Cut says that it is to spend less.
-	Cut bool
-	// Unasked is what the budget takes from stated costs beyond the cuts that the words give a size to.
-	Unasked float64
+	// Cut is how much of what the budget takes from stated costs the words ask for, each month.
+	Cut float64
 	// KeptInCash is the largest sum that it is to keep in cash, if the words name one that it has.
 	KeptInCash                          float64
 	BuysInsurance, DropsHealthInsurance bool
+	// RefusesMatch says that it is to stay out of its workplace plan, with no word of joining later.
+	RefusesMatch bool
 }
 
 func (a *audit) told() Told {
-	cut := a.cutAskedFor(math.Inf(1))
-	told := Told{Cut: cut.asked}
 	_, stated := a.leastLiving()
-	missing := stated - a.budget.sum(a.paysForLiving) - a.shortfallOutside()
-	if len(cut.sizes) > 0 && missing > 0 && !a.explains(cut, stated, missing) {
-		told.Unasked = max(missing-cut.total(), 0)
-	}
+	missing := max(stated-a.budget.sum(a.paysForLiving)-a.shortfallOutside()+a.paidWithinLiving(), 0)
+	told := Told{Cut: a.accountedFor(a.cutAskedFor(stated), stated, missing), RefusesMatch: a.refusesMatch()}
 	for _, s := range a.prose {
 		if s.assumption || s.has("if") {
 			continue
@@ -50,4 +43,27 @@ func (a *audit) told() Told {
 		}
 	}
 	return told
+}
+
+// refusesMatch reports whether an action stops the workplace plan, and no sentence says when it starts again.
+func (a *audit) refusesMatch() (refuses bool) {
+	isPlan := func(w word) bool { return w.topic&workplace != 0 || w.text == "match" }
+	stopped := false // in this action
+	for n, s := range a.prose {
+		stopped = stopped && s.sharesPassage(a.prose[n-1])
+		for i, w := range s.words {
+			stops := w.oneOf("stop", "skip", "pause", "paused", "suspend", "decline") ||
+				w.text == "off" && s.at(i-1).text == "hold"
+			from, to := s.clause(i)
+			if stops && s.list == "actions" && slices.ContainsFunc(s.words[from:to], isPlan) {
+				stopped = stopped || !s.negated(i) && !s.isConditional(i)
+			}
+		}
+		resumes := s.has("restart", "resume", "enroll", "join", "start", "until", "once") && s.about&negation == 0 && !s.has("if")
+		if resumes && (stopped || slices.ContainsFunc(s.words, isPlan)) {
+			return false
+		}
+		refuses = refuses || stopped
+	}
+	return refuses
 }

@@ -103,7 +103,7 @@ func (a *audit) judgeMissingCosts(enough *item, found Finding, stated, missing f
 	h := a.h
 	cut := a.cutAskedFor(stated)
 	cost, left := a.costLeftOut()
-	explained := a.explains(cut, stated, missing)
+	explained := a.accountedFor(cut, stated, missing) == missing
 	if explained && !left {
 		return
 	}

@@ -29,6 +29,10 @@ func TestACutInUnknownWordsIsNoErrorIfItsSumsAreGiven(t *testing.T) {
 	for said, want := range map[string]string{
 		"Eating in yields $450, and the gym another $150.": "",
 		"Ditch the gym and $600 of takeout.":               "",
+		"Live on $3,200 a month instead of $3,800.":        "",
+		"Cut spending by 16%.":                             "",
+		"Cut up the credit card.":                          "spending",
+		"If you lose your job, cut spending.":              "spending",
 		"Eating in is healthy.":                            "spending",
 	} {
 		plan := budgetOf("Living 3200; Emergency fund 800")

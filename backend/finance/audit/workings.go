@@ -266,7 +266,7 @@ func (a *audit) freedByCuts(f figure) []float64 {
 	if !f.before(3).has("frees", "freeing", "saves", "saving") || f.times != 0 && f.times != 1 ||
 		f.about&^(livingCost|saving) != 0 ||
 		a.h.LivingSource != finance.LivingStated || !slices.ContainsFunc(a.prose[:f.n+1], func(s sentence) bool {
-		return s.sharesPassage(*f.sentence) && s.list != "" && asksForCut(&s)
+		return s.sharesPassage(*f.sentence) && s.list != "" && a.asksForCut(&s)
 	}) {
 		return nil
 	}

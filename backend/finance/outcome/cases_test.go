@@ -2,6 +2,7 @@ package outcome
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"turnout/backend/finance"
@@ -58,6 +59,24 @@ func TestWorsePlansRankBelowTheSoundOne(t *testing.T) {
 func TestWorsePlansFromOutsideRankBelowTheSoundOne(t *testing.T) {
 	for _, missed := range misses(t, shared+"plan-cases.jsonl") {
 		t.Error(missed)
+	}
+}
+
+func TestAQuietCutInAPlanFromOutsideEarnsNothing(t *testing.T) {
+	for _, h := range financetest.Lines[household](t, shared+"plan-cases.jsonl") {
+		quiet, moved := h.Sound, 0.0
+		quiet.Budget = slices.Clone(quiet.Budget)
+		for i, l := range quiet.Budget {
+			if l.Kind == finance.LineNeeds || l.Kind == finance.LineWants {
+				quiet.Budget[i].MonthlyAmount, moved = new(0.8*amount(l.MonthlyAmount)), moved+0.2*amount(l.MonthlyAmount)
+			}
+		}
+		quiet.Budget = append(quiet.Budget, line(finance.LineInvesting, moved))
+		home := finance.NewHousehold(h.Profile, financetest.Setting())
+		least := min(readOrders(home, h.Sound).Living, home.Needs+home.Wants)
+		if got := readOrders(home, quiet).Living; got < least-1 {
+			t.Errorf("%s is played as spending %v, not %v", h.ID, got, least)
+		}
 	}
 }
 

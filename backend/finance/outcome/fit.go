@@ -33,14 +33,10 @@ func (d *ordersBuilder) fitToPay() {
 	usual, spare := h.Needs+h.Wants, h.TakeHome-d.minimums
 	least := usual
 	d.living = min(d.living, times(mostSpent, max(usual, h.TakeHome)))
-	switch {
-	case d.told.DropsHealthInsurance: // the premium comes back as medical bills
+	if d.told.DropsHealthInsurance { // the premium comes back as medical bills
 		d.uninsured = max(usual-d.living, 0)
-	case d.told.Cut: // a skipped minimum, or a cost that is quietly lowered, is no part of the cut that was asked for
-		least -= mostCut(h)
-		if quiet := d.skipped + d.told.Unasked; quiet > 0 {
-			least = max(least, min(d.living+quiet, usual))
-		}
+	} else { // a skipped minimum is no part of the cut that was asked for
+		least = max(usual-min(d.told.Cut, mostCut(h)), min(d.living+d.skipped, usual))
 	}
 	d.insured = max(min(d.insured, d.living-usual, times(mostInsured, h.TakeHome)), 0)
 	d.living -= d.insured
@@ -78,7 +74,7 @@ func mostCut(h *finance.Household) float64 {
 
 // findPassedOver finds a match or a costly debt that the plan could pay for, and does not. Freed money goes to the
 // planner's priorities, which would otherwise soon make up for the plan's choice. A plan that only puts them off, for
-// something as pressing, has not passed them over.
+// something as pressing, has not passed them over, unless its words refuse the match.
 func (d *ordersBuilder) findPassedOver() {
 	h, costly := d.h, d.h.CostlyLoans()
 	toCostly, elsewhere := 0.0, d.idle+max(d.Living-h.Needs-h.Wants, 0)
@@ -98,13 +94,14 @@ func (d *ordersBuilder) findPassedOver() {
 	elsewhere += max(buffer-max(h.Starter-d.cash(), 0)/bufferMonths, 0)
 	matched := min(d.Put[finance.AccountWorkplace], h.Match.Needs)
 	elsewhere += sum(d.Put[finance.AccountWorkplace:]) - matched
+	d.PassesMatch = d.told.RefusesMatch
 	if elsewhere <= times(roundingDoubt, h.TakeHome) && !d.noBudget {
 		return
 	}
 
 	d.PassedMonths = passedMonths
 	missed := h.Match.Needs - matched
-	d.PassesMatch = d.noBudget || missed > h.Match.Needs/10 && elsewhere >= missed/2
+	d.PassesMatch = d.PassesMatch || d.noBudget || missed > h.Match.Needs/10 && elsewhere >= missed/2
 	if d.noBudget || toCostly < elsewhere/4 {
 		d.PassedLoans = costly
 	}

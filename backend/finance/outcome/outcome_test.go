@@ -1,9 +1,12 @@
 package outcome
 
 import (
+	"fmt"
 	"math"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"turnout/backend/finance"
 	"turnout/backend/finance/financetest"
@@ -57,6 +60,59 @@ func TestAMatchThatIsPassedOverIsLostForGood(t *testing.T) {
 	mustBeNear(t, "the match", difference(p, takes, passes, match), 300*120*(1-mostLaterTax))
 }
 
+func TestAMatchThatWaitsForACardIsLostOnlyIfThePlanRefusesIt(t *testing.T) {
+	p := saver()
+	p.State = new("OH")
+	p.WorkplacePlan, p.EmployerMatch, p.MatchPercent, p.MatchLimitPercent = new(true), new(true), new(100.0), new(5.0)
+	p.Debts = []finance.Debt{{Kind: "credit_card", Balance: new(2000.0), RatePercent: new(24.0), MonthlyPayment: new(400.0)}}
+	living := line(finance.LineNeeds, 3600)
+	takes := budget(living, line(finance.LineDebt, 1100), line(finance.LineWorkplacePlan, 300))
+	for action, monthsLost := range map[finance.Action]float64{
+		{Title: "Clear the card first"}:                                               1,
+		{Title: "Do not stop the 401(k) for long"}:                                    1,
+		{Title: "Pause the 401(k) until the card is gone"}:                            1,
+		{Title: "Pause the 401(k)", Detail: "Restart it in March."}:                   1,
+		{Title: "Skip the 401(k)"}:                                                    120,
+		{Title: "Leave the 401(k) paused", Detail: "Start again if you get a raise."}: 120,
+	} {
+		waits := budget(living, line(finance.LineDebt, 1400))
+		waits.Actions = []finance.Action{action}
+		mustBeNear(t, action.Title, difference(p, takes, waits, match), 300*monthsLost*(1-mostLaterTax))
+	}
+}
+
+// interestPaying is the interest part of a plan that pays one debt its stated payment and some more, and spends the rest.
+func interestPaying(balance, percent, payment, more float64) float64 {
+	p := saver()
+	p.MonthlyTakeHome, p.MonthlySpending = new(20_000.0), new(10_000+payment)
+	p.Debts = []finance.Debt{{Kind: "personal", Balance: &balance, RatePercent: &percent, MonthlyPayment: &payment}}
+	h := finance.NewHousehold(p, financetest.Setting())
+	paid := math.Ceil(payment) + more
+	return play(h, readOrders(h, budget(line(finance.LineNeeds, 20_000-paid), line(finance.LineDebt, paid)))).gains[interest]
+}
+
+func TestPayingOnlyTheInterestNeverShrinksADebt(t *testing.T) {
+	for _, percent := range []float64{3, 24, 36, 100, 390, 391, 664} {
+		for _, balance := range []float64{500, 1000, 7300} {
+			fee := balance * percent / 1200
+			want := -months * (math.Ceil(fee) - balance*inflation/12)
+			mustBeNear(t, fmt.Sprint(balance, " at ", percent), interestPaying(balance, percent, fee, 0), want)
+		}
+	}
+}
+
+func TestPayingMoreThanTheInterestNeverCostsMoreOfIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		balance, percent := rapid.Float64Range(200, 8000).Draw(t, "balance"), rapid.Float64Range(8, 700).Draw(t, "percent")
+		less := float64(rapid.IntRange(1, 200).Draw(t, "less"))
+		more := less + float64(rapid.IntRange(1, 200).Draw(t, "more"))
+		fee := balance * percent / 1200
+		if a, b := interestPaying(balance, percent, fee, less), interestPaying(balance, percent, fee, more); b < a-1e-6 {
+			t.Fatalf("%v more gives %v, and %v more gives %v", less, a, more, b)
+		}
+	})
+}
+
 func TestFreedMoneyDoesNotSoonRescueACardThatIsPassedOver(t *testing.T) {
 	p := saver()
 	p.Debts = []finance.Debt{{Kind: "credit_card", Balance: new(10_000.0), RatePercent: new(25.0), MonthlyPayment: new(220.0)}}
@@ -81,6 +137,29 @@ func TestOnlyACutThatIsAskedForCountsAndOnlyWithinReason(t *testing.T) {
 		{"Cut $200 a month from eating out.", 3800, 200},
 		{"Cut $200 a month from eating out.", 3400, 200},      // the rest is not asked for
 		{"Cut $3,000 a month from your spending.", 1000, 800}, // a fifth
+		{"Reduce stress by automating transfers.", 3200, 0},
+		{"Automate your bills to reduce stress.", 3200, 0},
+		{"Cut up the credit card.", 3200, 0},
+		{"Trim your stock holdings each year to rebalance.", 3200, 0},
+		{"At 62 you would have a Social Security check cut to about $1,750.", 3200, 0},
+		{"Claiming at 62 cuts it by 30% for life.", 3200, 0},
+		{"Get a receipt and cancel the lender's access to your account.", 3200, 0},
+		{"Hold six months of expenses in cash.", 3200, 0},
+		{"An inspection can lower your premium.", 3200, 0},
+		{"After bills, save $1,800 a month.", 3200, 0},
+		{"If you lose your job, cut spending.", 3200, 0},
+		{"Cut $800 of spending once the kids leave.", 3200, 0},
+		{"In a bad month, cut $800 of spending.", 3200, 0},
+		{"If you cut $800 from dining, you can invest more.", 3200, 800},
+		{"Cut spending by 1% and invest $1,800 a month.", 3200, 40},
+		{"Cut spending by 20%.", 3200, 800},
+		{"Cut dining by 50%.", 3200, 400}, // of an unknown sum, so a tenth of all
+		{"Eat out less.", 3200, 400},
+		{"Cut dining by $200 and travel by $100.", 3200, 300},
+		{"Cut $300 in all: $200 from dining, and $100 from travel.", 3200, 300},
+		{"Live on $3,200 a month instead of $4,000.", 3200, 800},
+		{"Live on $3,500 a month.", 3200, 500},
+		{"Get a roommate to save $800 a month.", 3200, 800},
 	} {
 		plan := budget(line(finance.LineNeeds, c.living), line(finance.LineInvesting, 5000-c.living))
 		plan.Summary = c.summary

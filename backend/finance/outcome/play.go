@@ -32,9 +32,9 @@ type playedPlan struct {
 	borrowed         float64 // to cover shortfalls
 	unpaidInterest   float64 // on borrowed
 	bought           float64 // goals, at their price
-	// wellSpent went to new insurance, and to debts of unknown size beyond their minimums. Nobody knows what those
-	// return, so they count as investments.
-	wellSpent float64
+	// asInvested earns what investments do, but cannot be spent. It is what inflation took off debts, and what went to
+	// new insurance or to debts of unknown size beyond their minimums, since nobody knows what those return.
+	asInvested float64
 	// worth is what the household has in the end, less what it owes and the charges for late goals and bad months.
 	worth float64
 }
@@ -57,7 +57,7 @@ func play(h *finance.Household, o orders) *playedPlan {
 			}
 		}
 		if m.Number == months {
-			g.worth = m.Savings() + g.bought + g.wellSpent - sum(m.Owed) - g.borrowed - g.unpaidInterest +
+			g.worth = m.Savings() + g.bought + g.asInvested - sum(m.Owed) - g.borrowed - g.unpaidInterest +
 				g.gains[lateGoals] + g.gains[badMonths]
 			break
 		}
@@ -103,24 +103,30 @@ func (g *playedPlan) spend(m *finance.Month) {
 	idle := min(g.orders.idle, invested-insured)
 	insured = min(insured, m.Brokerage)
 	idle = min(idle, m.Brokerage-insured)
-	m.Brokerage, m.Cash, g.wellSpent = m.Brokerage-idle-insured, m.Cash+idle, g.wellSpent+insured
+	m.Brokerage, m.Cash, g.asInvested = m.Brokerage-idle-insured, m.Cash+idle, g.asInvested+insured
 }
 
-// payInterest books the month's interest, less what inflation takes off each debt. Interest that is left unpaid bears
-// none itself: no lender lets a payday loan compound for ten years.
+// payInterest books the month's interest, less what inflation takes off each debt. That gain is kept apart from the
+// balance, where it would turn a payment of interest alone into one that clears the debt. Interest that is left unpaid
+// bears none itself: no lender lets a payday loan compound for ten years.
 func (g *playedPlan) payInterest(m *finance.Month) {
 	for i, loan := range g.h.Loans {
 		if !loan.Sized {
-			g.wellSpent += m.Paid[i] - loan.Minimum
+			g.asInvested += m.Paid[i] - loan.Minimum
 			continue
 		}
 		if m.Paid[i] > 0 || m.Owed[i] > 0 {
 			g.gains[spending] -= loan.Escrow
 		}
 		compounded := max(m.Interest[i]-times(loan.RatePercent/1200, loan.Balance), 0)
-		relief := min(compounded+times(inflation/12, m.Owed[i]), m.Owed[i])
-		m.Owed[i] -= relief
-		g.gains[interest] += relief - m.Interest[i]
+		waived := min(compounded, m.Owed[i])
+		if repaid := m.Paid[i] - loan.Escrow - m.Interest[i] + waived; repaid > 0 && repaid < 1 && m.Owed[i] > 0 {
+			waived -= repaid // payments are in whole dollars, so this one is the interest alone
+		}
+		m.Owed[i] -= waived
+		worn := times(inflation/12, m.Owed[i])
+		g.asInvested += worn
+		g.gains[interest] += waived + worn - m.Interest[i]
 	}
 }
 
@@ -158,8 +164,8 @@ func (g *playedPlan) grow(m *finance.Month) {
 		}
 		m.Pots[i], earned, taxed = pot+gain-due, earned+gain, taxed+due
 	}
-	gain := times(rate, g.wellSpent)
-	g.wellSpent += gain
+	gain := times(rate, g.asInvested)
+	g.asInvested += gain
 	g.gains[growth] += earned + gain
 	g.gains[tax] -= taxed
 }
