@@ -169,7 +169,7 @@ func TestAMeasureCanBeEditedOrRemovedAndTheComparisonSaysSo(t *testing.T) {
 		t.Errorf("the edited measure is %s", encode(d))
 	}
 	c = u.resumed(0, c.ID, "--remove-measure", "checklist")
-	mustContain(t, c.Methods.Paragraph, "size was edited (it was “1”)", "checklist was removed")
+	mustContain(t, c.Methods.Paragraph, "size was edited (it was “1”)", "checklist was removed (its model was gemini/")
 	mustMatchTheProvider(t, c, server)
 	if marks := u.table("marks"); c.Quality != "size" || len(marks) > 0 {
 		t.Errorf("the comparison is about %q, and %d marks are left", c.Quality, len(marks))

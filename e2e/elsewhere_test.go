@@ -287,3 +287,34 @@ func TestPlansThatWereScoredOnDifferentFactsAreFlaggedInEveryTable(t *testing.T)
 		t.Errorf("with a profile on both sides, the cautions are %v", c.Cautions)
 	}
 }
+
+func TestResultsThatAFileLacksCountAtTheWorstScore(t *testing.T) {
+	t.Parallel()
+	u, results := newUser(t), ""
+	for n := range 80 {
+		persona, result := fmt.Sprintf("Case %d.", n), map[string]int{"ok": n % 2}
+		results += ownResult(persona, "full", result, `,"tokens":1000`)
+		if n >= 15 {
+			results += ownResult(persona, "short", result, `,"tokens":700`)
+		}
+	}
+	measuring := []string{"--measure", "ok=result.ok", "--range", "ok=0..1"}
+	c := u.resumed(0, u.importResults(results), measuring...)
+	k := c.Contrasts[0]
+	if test := k.NoWorse; test.Shown || test.WorstCase == nil || test.WorstCase.Runs != 15 || test.WorstCase.Personas != 80 ||
+		k.Leading().Label != "finished under both" {
+		t.Errorf("the contrast is %s", encode(k))
+	}
+	const gap = "short lacks 15 of the 80 results that full has"
+	mustStartWith(t, k.Headline, gap)
+	mustStartWith(t, c.Sentence, "In the file, "+gap)
+	mustContain(t, u.exits(0, "export", c.ID, "--format", "tex").stdout, "some personas or repeats (short: 15 of 80)")
+
+	// Where it is the baseline that has no result, there is nothing to lose.
+	other := newUser(t)
+	k = other.resumed(0, other.importResults(results, "--baseline", "short"), measuring...).Contrasts[0]
+	mustStartWith(t, k.Headline, gap)
+	if !k.NoWorse.Shown || k.NoWorse.WorstCase != nil {
+		t.Errorf("the test is %s", encode(k.NoWorse))
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -139,6 +140,81 @@ func TestRetriesAreReportedBesideFirstAttempts(t *testing.T) {
 	mustStartWith(t, c.Contrasts[0].Headline, "lean failed 40% of its runs before retries")
 	mustContain(t, c.Methods.Paragraph, "lean failed 8 of 20 runs, of which 8 were retried")
 	u.mustSayEverywhere(c, "8 of 20", "retried")
+}
+
+func TestAFailedRunStaysFailedUntilItsRetryEnds(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	var retry atomic.Pointer[modeltest.Hook]
+	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response { return (*retry.Load())(request) })
+	retry.Store(new(flaky(&mended)))
+	before := u.fullAgainstLean(1, 20, "--concurrency", "1", "--margin", "30")
+	mustBeAsBefore := func(when string, c comparison.Comparison) {
+		t.Helper()
+		runs, test := c.Pipelines[1].Runs, c.Contrasts[0].NoWorse
+		spent := func(c comparison.Comparison) string {
+			return encode([]any{c.Difference("lean", "total_tokens", comparison.WithFailures), c.Pipelines[1].FailedUsage.Total})
+		}
+		if runs.Failed != 8 || runs.InRetry != 8 || runs.Retried != 0 || runs.Unfinished != 0 || test.Shown ||
+			encode(test) != encode(before.Contrasts[0].NoWorse) || spent(c) != spent(before) {
+			t.Fatalf("%s, the runs are %+v, the test %s, and the cost %s against %s",
+				when, runs, encode(test), spent(c), spent(before))
+		}
+		mustStartWith(t, c.Contrasts[0].Headline, "lean failed 40% of its runs; ")
+		mustContain(t, c.Sentence, "The retry of 8 failed runs has not ended")
+		mustContain(t, c.Methods.Paragraph, "lean 12 measured, 8 failed and 0 unfinished", "has not ended")
+	}
+
+	retry.Store(new(modeltest.Hook(func(modeltest.Request) modeltest.Response { return modeltest.Response{Status: 401} })))
+	mustBeAsBefore("after a wrong key", u.resumed(1, before.ID, "--retry-failed"))
+	mustContain(t, u.exits(0, "export", before.ID, "--format", "tex").stdout, "The retry of 8 failed runs has not ended")
+	other := newUser(t)
+	other.exits(0, "import", other.file("paused.json", u.exits(0, "export", before.ID, "--format", "json").stdout))
+	path := "GET /api/experiments/" + before.ID + "/comparison"
+	mustBeAsBefore("after an import", parse[comparison.Comparison](t, other.serve().send(200, path, "")))
+
+	var held atomic.Bool
+	release := make(chan struct{})
+	defer close(release)
+	retry.Store(new(modeltest.Hook(func(modeltest.Request) modeltest.Response {
+		held.Store(true)
+		<-release
+		return modeltest.Response{Status: 401}
+	})))
+	command, window := u.watch("resume", before.ID), u.serve()
+	eventually(t, "a retry is stored as running", func() bool {
+		return held.Load() && strings.Contains(window.send(200, "GET /api/runs?experiment="+before.ID, ""), `"status":"running"`)
+	})
+	mustBeAsBefore("while it runs", parse[comparison.Comparison](t, window.send(200, path, "")))
+	command.signal(os.Kill)
+	command.mustExit(-1)
+	mustBeAsBefore("after a kill", parse[comparison.Comparison](t, window.send(200, path, "")))
+
+	mended.Store(true)
+	retry.Store(new(flaky(&mended)))
+	mustContain(t, u.resumed(0, before.ID).Sentence, "After retries, none is left failed.")
+}
+
+func TestAFailedRunStaysFailedWhileItsRetryWaitsHalfway(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	u, _ := withModel(t, flaky(&mended))
+	lean := u.file("asking.yaml", `name: lean
+stack: false
+agents:
+  answer: {instructions: You are lean., reads: {label: case, value: persona}, repairs: 0, output: {type: object}}
+steps: [answer, {name: ask, approval: Go on}, {name: again, agent: answer}]
+`)
+	c := u.compare(1, u.answerer("full"), lean, "--personas", u.cases(3), "--model", openAI)
+	mended.Store(true)
+	u.try("resume", c.ID, "--retry-failed")
+	window := u.serve()
+	for range 2 { // the first reading must not store anything that makes the runs pass for measured
+		c = parse[comparison.Comparison](t, window.send(200, "GET /api/experiments/"+c.ID+"/comparison", ""))
+		if runs := c.Pipelines[1].Runs; runs.Failed != 2 || runs.InRetry != 2 || runs.Waiting != 1 || runs.Measured() != 0 {
+			t.Errorf("the runs are %+v", runs)
+		}
+	}
 }
 
 // The retry mends the optional first step, so the second is asked anew, and its first call drops out of the run.
@@ -366,7 +442,7 @@ func TestTwoPersonasStayOnTheScaleAndGetOneSampleSize(t *testing.T) {
 		if n := caseOf(request); isLean(request) {
 			return answer(25+55*n, 300-100*n)
 		}
-		return answer(80, 500)
+		return answer(50, 500)
 	})
 	c := u.fullAgainstLean(0, 2)
 	k, score, tokens := c.Contrasts[0], c.Difference("lean", "score", "all"), c.Difference("lean", "total_tokens", "all")

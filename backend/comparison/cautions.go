@@ -82,6 +82,7 @@ func (l *cautionList) addMajor() {
 	l.addNote("uncosted_failures", func(arms ...int) string { return l.uncostedNote(l.c.Effort, arms...) })
 	l.addCounted("retried", "Runs failed at first, and were retried", ". Their cost includes the failed attempts.",
 		func(arm int) int { return l.c.Pipelines[arm].Runs.Retried })
+	l.addNote("in_retry", l.inRetryNote)
 	l.addNote("other_model", l.otherModelsNote)
 	l.addNote("routes_by_audit", l.routesByAuditNote)
 	l.addNote("other_prompts", l.otherPromptsNote)

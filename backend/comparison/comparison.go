@@ -130,12 +130,16 @@ type NoWorse struct {
 	Planned  bool     `json:"planned" doc:"The measure, its range and the margin were fixed before the experiment began"`
 	Personas int      `json:"personas"`
 	PHolm    *float64 `json:"p_holm" doc:"The p-value after Holm's correction for the number of pipelines. The field shown is decided by it"`
+	Worse    bool     `json:"worse,omitempty" doc:"The complete pairs show a mean loss that is more than the margin"`
 	Sentence string   `json:"sentence"`
 
 	WorstCase *WorstCase `json:"worst_case,omitempty" doc:"A second test, which must succeed too. Absent unless the pipeline failed, or has no score, where the baseline has one"`
+
+	beyondMargin bool // the mean loss is the margin or more
 }
 
-// WorstCase is the test of no worse with the worst possible score for each run that failed or has no score.
+// WorstCase is the test of no worse with the worst possible score for each run that failed, has no score,
+// or is absent from a file of results.
 type WorstCase struct {
 	Runs     int      `json:"runs" doc:"How many runs were given the worst score"`
 	Personas int      `json:"personas"`
@@ -206,7 +210,8 @@ type RunCounts struct {
 
 	Attempted     int `json:"attempted" doc:"How many runs have ended, or waited, at least once"`
 	FailedAtFirst int `json:"failed_at_first" doc:"How many of those failed at the first attempt, whatever became of them"`
-	Retried       int `json:"retried" doc:"How many of the runs that failed at first were retried"`
+	Retried       int `json:"retried" doc:"How many of the runs that failed at first were retried, with a retry that has ended"`
+	InRetry       int `json:"in_retry,omitempty" doc:"How many of the failed runs have a retry that is running, stopped or waiting"`
 }
 
 // Measured counts the runs that figures rest on.
@@ -243,7 +248,7 @@ type Share struct {
 
 // Caution is a reason to trust a figure less.
 type Caution struct {
-	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,extended,other_prompts,other_facts,flex,mixed_tiers,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,copies,other_model,warnings,unpriced,no_verdict,uncosted_failures,measuring_calls"`
+	Kind      string   `json:"kind" enum:"unfinished,failed,unapproved,mixed_versions,mixed_forms,fallbacks,computed_plan,reads_audit,routes_by_audit,extended,other_prompts,other_facts,flex,mixed_tiers,own_profile,unknown_score,unknown_usage,cut_off,shared_twin,other_steps,cut_prompt,upgraded,audit_versions,older_audit,made_elsewhere,absent,unknown_route,outside_range,always_wrong,rule_reads_label,unmarked,unread,read,measures_changed,retried,in_retry,copies,other_model,warnings,unpriced,no_verdict,uncosted_failures,measuring_calls"`
 	Pipelines []string `json:"pipelines" nullable:"false"`
 	Message   string   `json:"message"`
 	Major     bool     `json:"major,omitempty" doc:"No table should be shown without it, so a table for a paper has it in its caption"`

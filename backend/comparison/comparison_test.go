@@ -25,6 +25,7 @@ type outcome struct {
 	tokens, score float64
 	skips, fails  bool
 	lacksStep     bool
+	others        map[string]float64 // the values of further built-in measures
 	router        int64
 	also          []string // steps that it ran beside a and b
 }
@@ -95,6 +96,9 @@ func (o outcome) row(own []experiment.Measure) Row {
 		if !math.IsNaN(value) {
 			d.Values[builtIn.Position(name)] = &value
 		}
+	}
+	for name, value := range o.others {
+		d.Values[builtIn.Position(name)] = &value
 	}
 	scores := experiment.Scores{}
 	for _, m := range own {

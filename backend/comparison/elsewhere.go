@@ -2,6 +2,7 @@ package comparison
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"turnout/backend/measure"
@@ -17,6 +18,34 @@ func (l *cautionList) addElsewhere() {
 	}
 	l.add("made_elsewhere", []string{}, "These results were made elsewhere. Their tokens, costs, times and routes are "+
 		"as their file reports them, and Turnout cannot tell how they were run, or whether any were left out.")
+	l.addCounted("absent", "The file has no result for some personas or repeats",
+		". A difference is only over those that both pipelines have.",
+		func(arm int) int { return l.c.Pipelines[arm].Runs.Absent })
+}
+
+// isAbsent reports whether a run is missing for good. One of Turnout's own that is not stored has only not begun.
+func (t *table) isAbsent(r *Row) bool { return r == nil && t.Elsewhere != nil }
+
+// gaps says how many results of an arm or the baseline have none of the other beside them, or is empty. A script that
+// crashes on the hard personas leaves such a gap, which flatters it as failures do.
+func (t *table) gaps(arm int) string {
+	var parts []string
+	for _, arms := range [][2]int{{arm, 0}, {0, arm}} {
+		lacking, having := arms[0], arms[1]
+		absent := slices.Concat(t.pairsThat(lacking, having, func(p pair) bool { return t.isAbsent(p.run) && p.base.ended() })...)
+		if len(absent) > 0 {
+			parts = append(parts, fmt.Sprintf("%s lacks %s of the %s that %s has", t.Arms[lacking].Name,
+				number.Count(len(absent)), number.Plural(len(t.endedRuns(having)), "result"), t.Arms[having].Name))
+		}
+	}
+	return strings.Join(parts, ", and ")
+}
+
+func (t *table) gapsSentence(arm int) string {
+	if gaps := t.gaps(arm); gaps != "" {
+		return "In the file, " + gaps + ". The differences leave those out."
+	}
+	return ""
 }
 
 // addUnreported counts what the file did not give.
@@ -24,9 +53,6 @@ func (l *cautionList) addUnreported() {
 	if l.Elsewhere == nil {
 		return
 	}
-	l.addCounted("absent", "The file has no result for some personas or repeats",
-		". A difference is only over those that both pipelines have.",
-		func(arm int) int { return l.c.Pipelines[arm].Runs.Absent })
 	l.addCounted("unknown_route", "Results came without routing decisions",
 		", so it is not known whether they were routed differently.",
 		l.runsThat(func(r *Row) bool { return r.Digest.RouteUnknown }))

@@ -26,6 +26,25 @@ func (t *table) spent(name string) reader {
 // hidesCost reports whether a run spent something that the means of measured runs leave out.
 func (r *Row) hidesCost() bool { return r.failed() || r.measured() && r.Digest.Replaced != nil }
 
+func (r *Row) whyFailed() string {
+	if r.InRetry {
+		return joinSentences("Its retry has not ended.", r.Error)
+	}
+	return r.Error
+}
+
+// inRetryNote says that some arms' failures may still be mended.
+func (t *table) inRetryNote(arms ...int) string {
+	count := 0
+	for _, arm := range arms {
+		count += len(filter(t.endedRuns(arm), func(r *Row) bool { return r.InRetry }))
+	}
+	if count == 0 {
+		return ""
+	}
+	return "The retry of " + number.Plural(count, "failed run") + " has not ended, and a run counts as failed until it does."
+}
+
 // uncostedFailures counts some arms' failed runs whose cost is not fully known: it was not reported, or an attempt
 // got no reply and may still have been billed.
 func (t *table) uncostedFailures(effort string, arms ...int) (count int) {
@@ -58,7 +77,7 @@ func (t *table) failuresSentence(c *Comparison, arm int, k *Contrast) string {
 		}
 	}
 	if ours.Runs.Failed+base.Runs.Failed > 0 {
-		text += countFailures(ours, base, failedForGood) + ". "
+		text += joinSentences(countFailures(ours, base, failedForGood)+".", t.inRetryNote(0, arm)) + " "
 	}
 	counting := "With what failed attempts cost"
 	if note := t.uncostedNote(k.Effort, 0, arm); note != "" {

@@ -11,13 +11,14 @@ import (
 type groups struct {
 	all, routedDifferently []pairs // those that were measured under both
 	among                  string  // which of these two the sentence leads with
+	hasGaps                bool    // a file of results has some for only one of the two
 
 	withFailures []pairs // nil unless the two above leave out some cost
 	firstAttempt []pairs // nil unless the leading group has a retried run
 }
 
 func (t *table) groups(arm int) groups {
-	g := groups{all: t.paired(arm, 0, everyPair), among: All}
+	g := groups{all: t.paired(arm, 0, everyPair), among: All, hasGaps: t.gaps(arm) != ""}
 	g.routedDifferently = filter(g.all, pairs.routedDifferently)
 	if len(g.routedDifferently) > 0 && !slices.ContainsFunc(g.all, pairs.routesUnknown) && t.differsByRouteAlone(arm, g.all) {
 		g.among = RoutedDifferently
@@ -70,7 +71,7 @@ func (g groups) rows() []ContrastGroup {
 	if len(g.routedDifferently) < len(g.all) {
 		add(RoutedDifferently, "routed differently", g.routedDifferently)
 	}
-	if g.withFailures == nil {
+	if g.withFailures == nil && !g.hasGaps {
 		add(All, "all personas", g.all)
 	} else {
 		add(All, "finished under both", g.all)

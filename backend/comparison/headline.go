@@ -11,17 +11,19 @@ import (
 
 // headline is the sentence in a few words. It calls a change lower or higher only if that is clear.
 func (t *table) headline(c *Comparison, arm int, k *Contrast) string {
-	parts := []string{failuresHeadline(c.Pipelines[arm], c.Pipelines[0]), t.changeHeadline(c, arm, k)}
+	parts := filter([]string{t.gaps(arm), failuresHeadline(c.Pipelines[arm], c.Pipelines[0])}, isSaid)
+	change := t.changeHeadline(c, arm, k)
+	if parts != nil && !strings.HasPrefix(change, k.Pipeline) {
+		change = strings.ToLower(change[:1]) + change[1:]
+	}
+	parts = append(parts, change)
 	if k.Flat != nil {
-		parts = append(parts, fmt.Sprintf("the %s could not tell the %ss apart", nounFor(t.quality()), t.resultNoun()))
+		parts = append(parts, t.flatHeadline(k.Flat))
 	}
 	if t.otherModelsNote(0, arm) != "" || slices.ContainsFunc(t.doubts, Doubt.isOtherModel) {
 		parts = append(parts, "another model answered than was asked for")
 	}
-	if parts[0] != "" && !strings.HasPrefix(parts[1], k.Pipeline) {
-		parts[1] = strings.ToLower(parts[1][:1]) + parts[1][1:]
-	}
-	return strings.Join(filter(parts, func(part string) bool { return part != "" }), "; ")
+	return strings.Join(parts, "; ")
 }
 
 func (t *table) changeHeadline(c *Comparison, arm int, k *Contrast) string {
@@ -76,19 +78,23 @@ func knownFor(d Difference) string {
 func (c *Comparison) qualityHeadline(k *Contrast, among string) string {
 	m := c.Measure(c.tellingQuality(k))
 	d, name := c.Difference(k.Pipeline, m.Name, among), nounFor(m)
-	switch other := c.beyondTies(k, among); {
-	case d.Personas == 0 && d.Unknown > 0:
-		return fmt.Sprintf(", and its %s is unknown", name)
-	case d.Personas < 2:
+	butOther := func(joint string) string {
+		if other := c.otherQuality(k, among); other != "" {
+			return joint + c.clearChange(k, other, among)
+		}
 		return ""
-	case d.isAllTies() && other != "":
-		return ", with the same " + name + knownFor(d) + " but " + c.clearChange(k, other, among)
-	case d.isAllTies():
-		return ", with the same " + name + knownFor(d)
-	case !d.isClear():
-		return fmt.Sprintf(", and its %s may be lower or higher", name)
 	}
-	return ", with " + c.clearChange(k, m.Name, among)
+	switch {
+	case d.Personas == 0 && d.Unknown > 0:
+		return fmt.Sprintf(", and its %s is unknown", name) + butOther(", but it has ")
+	case d.Personas < 2:
+		return butOther(", with ")
+	case d.isAllTies():
+		return ", with the same " + name + knownFor(d) + butOther(" but ")
+	case !d.isClear():
+		return fmt.Sprintf(", and its %s may be lower or higher", name) + knownFor(d) + butOther(", but it has ")
+	}
+	return ", with " + c.clearChange(k, m.Name, among) + butOther(" but ")
 }
 
 // clearChange writes "a lower audit score".

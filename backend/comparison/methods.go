@@ -39,6 +39,7 @@ func (t *table) methods(c *Comparison) Methods {
 		t.warningsNote(t.allArms()...),
 		t.effortMethod(c.Effort),
 		runsMethod(c.Pipelines),
+		t.inRetryNote(t.allArms()...),
 		t.uncostedNote(c.Effort, t.allArms()...),
 		t.auditMethod(),
 		t.ownMeasuresMethod(),
@@ -61,8 +62,13 @@ func (t *table) copiesNote() string {
 	if t.copies == 0 {
 		return ""
 	}
-	return fmt.Sprintf("The %s have %s, and copies of one text count as one persona.",
-		personas(len(t.personas)+t.copies), number.Plural(len(t.personas), "different text"))
+	begun := len(t.personas) + t.copies
+	who := "The " + personas(begun)
+	if begun < t.Personas {
+		who = fmt.Sprintf("Of the %s, the %s with a run so far", personas(t.Personas), number.Count(begun))
+	}
+	return fmt.Sprintf("%s have %s, and copies of one text count as one persona.",
+		who, number.Plural(len(t.personas), "different text"))
 }
 
 func (t *table) effortMethod(effort string) string {
@@ -157,8 +163,8 @@ func (t *table) noWorseMethod(contrasts []Contrast) string {
 	text := fmt.Sprintf("Non-inferiority of the %s was tested with Gaffke's one-sided test at 5%%, with a margin of %s, %s.",
 		nounFor(quality), margin, when)
 	if slices.ContainsFunc(contrasts, func(k Contrast) bool { return k.NoWorse.WorstCase != nil }) {
-		text += " It had to hold both on complete pairs, and with the worst score for each run that failed or had no " +
-			"score where the baseline had one."
+		text += " It had to hold both on complete pairs, and with the worst score for each run that " + t.unscoredWords() +
+			", where the baseline had a score."
 	}
 	return text
 }

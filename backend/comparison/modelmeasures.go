@@ -63,8 +63,11 @@ func (t *table) changesMethod() string {
 func (t *table) changesNote() string {
 	var changes []string
 	for _, change := range t.Changes {
-		was := cmp.Or(change.Was.Expression, change.Was.Rubric, change.Was.Model)
-		changes = append(changes, fmt.Sprintf("%s was %s (it was “%s”)", change.Was.Name, change.Action, strings.TrimSpace(was)))
+		was := "its model was " + change.Was.Model // a checklist and a reading have no other definition
+		if definition := cmp.Or(change.Was.Expression, change.Was.Rubric); definition != "" {
+			was = "it was “" + strings.TrimSpace(definition) + "”"
+		}
+		changes = append(changes, fmt.Sprintf("%s was %s (%s)", change.Was.Name, change.Action, was))
 	}
 	if changes == nil {
 		return ""

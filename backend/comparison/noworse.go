@@ -28,6 +28,8 @@ func (t *table) noWorse(arm int, g groups) NoWorse {
 		return test
 	}
 	test.NonInferiority = stats.NoWorse(gains, criterion.Margin, quality.Range.Width())
+	test.Worse = isWorse(gains, criterion.Margin)
+	test.beyondMargin = len(gains) > 0 && differenceOf(*stats.Describe(gains).Mean, -criterion.Margin) <= 0
 	gains, runs := t.gainsAtWorst(arm, g.among)
 	if runs == 0 {
 		return test
@@ -40,6 +42,19 @@ func (t *table) noWorse(arm int, g groups) NoWorse {
 	return test
 }
 
+// isWorse reports whether the whole 95% interval of the mean gain is a loss of more than the margin.
+// Gains that are all the same have no interval, so the sign test says whether there are enough of them.
+func isWorse(gains []float64, margin float64) bool {
+	if len(gains) == 0 {
+		return false
+	}
+	mean, ci := meanOf(gains)
+	if ci == nil {
+		return differenceOf(mean, -margin) < 0 && stats.SignTest(0, len(gains)) < stats.Alpha
+	}
+	return ci.High < -margin
+}
+
 func gainsOf(m measure.Measure, group []pairs, read reader) []float64 {
 	ours, base := personaMeans(group, read)
 	if m.LowerIsBetter {
@@ -49,13 +64,14 @@ func gainsOf(m measure.Measure, group []pairs, read reader) []float64 {
 }
 
 // gainsAtWorst returns the gains of a group's personas, after giving the worst score to each of the arm's runs that
-// failed or has no score. It also counts those runs. Their personas join the group whatever their routes.
+// failed, is absent or has no score. It also counts those runs. Their personas join the group whatever their routes.
 // Where the baseline has no score, there is nothing to lose, and the pair is left out.
 func (t *table) gainsAtWorst(arm int, among string) (gains []float64, runs int) {
 	read := t.reader(t.quality().Name)
 	lacksScore := func(p pair) bool { return math.IsNaN(read(p.run)) }
 	var group []pairs
-	for _, ps := range t.pairsThat(arm, 0, func(p pair) bool { return p.run.ended() && !math.IsNaN(read(p.base)) }) {
+	counts := func(p pair) bool { return (p.run.ended() || t.isAbsent(p.run)) && !math.IsNaN(read(p.base)) }
+	for _, ps := range t.pairsThat(arm, 0, counts) {
 		lacking := len(filter(ps, lacksScore))
 		runs += lacking
 		if among == All || lacking > 0 || ps.routedDifferently() {
@@ -137,19 +153,25 @@ func (t *table) noWorseVerdict(k *Contrast) string {
 	claim := fmt.Sprintf("the mean %s %s by less than the margin of %s", nounFor(quality), worsened, t.marginWords())
 	over, atWorst := personas(test.Personas), ""
 	if test.WorstCase != nil {
-		atWorst = fmt.Sprintf("with the worst score, %s, for the %s of %s that failed or got no score (%s)",
-			exactly(t.worstScore()), number.Plural(test.WorstCase.Runs, "run"), k.Pipeline, personas(test.WorstCase.Personas))
+		atWorst = fmt.Sprintf("with the worst score, %s, for the %s of %s that %s (%s)", exactly(t.worstScore()),
+			number.Plural(test.WorstCase.Runs, "run"), k.Pipeline, t.unscoredWords(), personas(test.WorstCase.Personas))
 	}
 	switch {
 	case test.Personas == 0:
 		return fmt.Sprintf("“No worse” is not tested, because no persona has a known %s under both pipelines.", nounFor(quality))
 	case test.Shown && k.Flat != nil:
-		return fmt.Sprintf("Over %s, %s, but only because every run has the same one. "+
+		return fmt.Sprintf("Over %s, %s, but only because every run that has one has the same. "+
 			"That does not show that the %ss are as good.", over, claim, t.resultNoun())
 	case test.Shown && atWorst != "":
 		return fmt.Sprintf("No worse: over %s, %s. That also holds %s.", over, claim, atWorst)
 	case test.Shown:
 		return fmt.Sprintf("No worse: over %s, %s.", over, claim)
+	case test.Worse:
+		return fmt.Sprintf("Worse: over %s, the mean %s %s by more than the margin of %s.",
+			over, nounFor(quality), worsened, t.marginWords())
+	case test.beyondMargin:
+		return fmt.Sprintf("Over %s, it is not shown that %s. The mean loss is the margin or more, "+
+			"so more personas like these would not show it.", over, claim)
 	case atWorst != "" && *test.WorstCase.P >= stats.Alpha && (*test.WorstCase.PairsP < stats.Alpha ||
 		*test.WorstCase.Mean <= -t.criterion.Margin):
 		return fmt.Sprintf("It is not shown that %s: that does not hold %s.", claim, atWorst)
@@ -161,7 +183,15 @@ func (t *table) noWorseVerdict(k *Contrast) string {
 		return fmt.Sprintf("Not enough data to show that %s. That takes %s, and this has %s.",
 			claim, needed, number.Count(test.Personas))
 	}
-	return fmt.Sprintf("Over %s, it is not shown that %s. That is no proof of worse.", over, claim)
+	return fmt.Sprintf("Over %s, it is not shown that %s. Nor is it shown that it %s by more.", over, claim, worsened)
+}
+
+// unscoredWords says which runs get the worst score. It follows the words "runs that".
+func (t *table) unscoredWords() string {
+	if t.Elsewhere != nil {
+		return "failed, got no score or had no line in the file"
+	}
+	return "failed or got no score"
 }
 
 // marginWords writes the margin as the user gave it, and that of a share in points too, as the sentences write shares.

@@ -41,8 +41,33 @@ func TestNoWorseRespectsLowerIsBetter(t *testing.T) {
 		c := scored(t, 100, mistakes, func(persona, arm int) float64 { return 5 + change*float64(arm*(persona%2)) })
 		k := c.Contrasts[0]
 		if k.NoWorse.Shown != shown || (k.Better == 50) != shown || (k.Worse == 50) == shown || *k.NoWorse.Margin != 0.5 ||
-			!strings.Contains(k.NoWorse.Sentence, "rose by less") || !strings.Contains(k.Headline, "lower is better") {
+			!strings.Contains(k.NoWorse.Sentence, "score on errors rose by") || !strings.Contains(k.Headline, "lower is better") {
 			t.Errorf("a change of %v gives %+v", change, k)
+		}
+	}
+}
+
+func TestALossBeyondTheMarginIsCalledWorseAndGetsNoSampleSize(t *testing.T) {
+	const worse, hopeless = "Worse: over", "more personas like these would not show it"
+	for _, row := range []struct {
+		personas, lost int
+		want           string
+	}{
+		{80, 40, worse}, {16, 8, worse}, {6, 6, worse}, {5, 5, hopeless}, {1, 1, hopeless}, {16, 2, hopeless}, {20, 1, hopeless},
+		{30, 1, "That takes about"}, {200, 8, "Nor is it shown that it fell by more"},
+	} {
+		test := scored(t, row.personas, right, func(persona, arm int) float64 {
+			return float64(oneIf(arm == 0 || persona >= row.lost))
+		}).Contrasts[0].NoWorse
+		if !strings.Contains(test.Sentence, row.want) || test.Worse != (row.want == worse) || test.Shown {
+			t.Errorf("%+v gives %+v", row, test)
+		}
+	}
+	for change, worse := range map[float64]bool{2: true, -2: false} {
+		c := scored(t, 20, mistakes, func(persona, arm int) float64 { return 5 + change*float64(arm*(persona%2)) })
+		test := c.Contrasts[0].NoWorse
+		if test.Worse != worse || strings.Contains(test.Sentence, "rose by more than the margin of 0.5") != worse {
+			t.Errorf("%v more errors give %+v", change, test)
 		}
 	}
 }

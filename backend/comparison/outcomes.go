@@ -47,7 +47,7 @@ func (o *Outcomes) Effort(a, b int) measure.Measure {
 func (o *Outcomes) Pairs(a, b int) (personas [][][2]Outcome) {
 	quality, effort := o.table.reader(o.Criterion.Measure.Name), o.table.spent(o.Effort(a, b).Name)
 	outcome := func(r *Row) Outcome {
-		if !r.ended() {
+		if !r.ended() || r.InRetry {
 			return Outcome{}
 		}
 		return Outcome{r, quality(r), effort(r)}

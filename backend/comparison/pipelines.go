@@ -64,7 +64,8 @@ func (p *Pipeline) count(r *Row) {
 	}
 	p.Runs.Attempted += oneIf(r.Retried || r.Status != run.Running && !r.Status.Unfinished())
 	p.Runs.FailedAtFirst += oneIf(r.Retried || r.Status == run.Failed)
-	p.Runs.Retried += oneIf(r.Retried)
+	p.Runs.Retried += oneIf(r.Retried && !r.InRetry)
+	p.Runs.InRetry += oneIf(r.InRetry)
 	switch {
 	case r.Status == run.Succeeded:
 		p.Runs.Succeeded++
@@ -75,8 +76,11 @@ func (p *Pipeline) count(r *Row) {
 	case r.Status == run.Failed:
 		p.Runs.Failed++
 		p.FailedUsage = p.FailedUsage.Plus(r.Usage)
+		if r.Digest.Replaced != nil {
+			p.FailedUsage = p.FailedUsage.Plus(*r.Digest.Replaced)
+		}
 		if len(p.Failures) < personasShown {
-			p.Failures = append(p.Failures, Failure{r.ID, r.Persona, r.Error})
+			p.Failures = append(p.Failures, Failure{r.ID, r.Persona, r.whyFailed()})
 		}
 	}
 }

@@ -52,7 +52,7 @@ func (t *table) unmeasuredSentence() string {
 func (t *table) sentence(c *Comparison, arm int, k *Contrast) string {
 	ours, base := c.Pipelines[arm], c.Pipelines[0]
 	sentences := []string{
-		t.failuresSentence(c, arm, k) + t.changeSentence(c, k), c.retriesSentence(k), t.copiesNote(),
+		t.gapsSentence(arm), t.failuresSentence(c, arm, k) + t.changeSentence(c, k), c.retriesSentence(k), t.copiesNote(),
 		t.otherModelsNote(0, arm), t.warningsNote(0, arm), t.unpricedNote(0, arm), t.judgingNote(arm),
 		t.measuringNote(), c.misroutedNote(base.Name, ours.Name),
 	}
@@ -77,7 +77,7 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 	if k.Among == All {
 		return joinSentences(fmt.Sprintf("Over %s, %s%s.",
 			personas(k.Personas), c.effortAgainstBaseline(k, All), andQuality(c.Quality, All)),
-			k.routesSentence(), t.flatSentence(c, k), onePersonaNote(k.Personas))
+			k.routesSentence(), t.flatSentence(c, k), c.otherQualitySentence(k), onePersonaNote(k.Personas))
 	}
 	did := "took another route than " + c.Baseline
 	switch steps := c.Difference(k.Pipeline, measure.Steps, RoutedDifferently).Mean; {
@@ -91,7 +91,7 @@ func (t *table) changeSentence(c *Comparison, k *Contrast) string {
 	text := joinSentences(fmt.Sprintf("%s %s for %s of %s. For those %s%s.",
 		k.Pipeline, did, number.Count(k.RoutedDifferently), personas(k.Personas),
 		c.itsEffort(k, RoutedDifferently), andQuality(c.Quality, RoutedDifferently)),
-		t.flatSentence(c, k), onePersonaNote(k.RoutedDifferently))
+		t.flatSentence(c, k), c.otherQualitySentence(k), onePersonaNote(k.RoutedDifferently))
 	if alike := k.Personas - k.RoutedDifferently; alike > 0 {
 		text += fmt.Sprintf(" Over all %s, with the %s routed alike, %s%s.",
 			number.Count(k.Personas), number.Count(alike), c.itsEffort(k, All), andQuality(c.tellingQuality(k), All))

@@ -33,7 +33,8 @@ type Row struct {
 	Status             run.Status
 	Text               int64           // the same for all the runs whose personas have the same text
 	Retried            bool            // it failed, and a person retried it
-	Usage              model.Usage     // only of a failed run
+	InRetry            bool            // its retry has not ended, so Status is still Failed
+	Usage              model.Usage     // only of a run that has failed
 	Digest             *measure.Digest // nil unless the run is measured or has failed
 	Scores             experiment.Scores
 

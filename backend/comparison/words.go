@@ -12,8 +12,10 @@ func personas(n int) string { return number.Plural(n, "persona") }
 
 // joinSentences joins the sentences that are not empty.
 func joinSentences(sentences ...string) string {
-	return strings.Join(filter(sentences, func(s string) bool { return s != "" }), " ")
+	return strings.Join(filter(sentences, isSaid), " ")
 }
+
+func isSaid(text string) bool { return text != "" }
 
 func points(amount string) string {
 	if amount == "1" {

@@ -55,9 +55,11 @@ func Measurable(r *run.Run) bool {
 	return r.Status == run.Succeeded || r.Status == run.Waiting && r.Unapproved
 }
 
-// Digest measures a run. It returns nil for a run that no comparison uses. Of a failed run, a comparison uses the cost.
+// Digest measures a run. It returns nil for a run that no comparison uses. Of a failed run, a comparison uses the cost,
+// also while its retry is running or stopped.
 func (t *Table) Digest(r *run.Run) *Digest {
-	if r.Experiment == "" || !Measurable(r) && r.Status != run.Failed {
+	inRetry := r.Retried > 0 && (r.Status == run.Running || r.Status.Unfinished())
+	if r.Experiment == "" || !Measurable(r) && r.Status != run.Failed && !inRetry {
 		return nil
 	}
 	if r.Audit != nil && r.Setting == nil {

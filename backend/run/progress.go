@@ -98,6 +98,7 @@ func (p *progress) saveSnapshot() {
 		}
 	}
 	snapshot.Seconds = secondsSoFar(snapshot.Steps)
+	snapshot.forgetReusedCalls()
 	snapshot.Derive()
 	p.journal.SaveSnapshot(&snapshot)
 }

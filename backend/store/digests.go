@@ -57,17 +57,21 @@ func (s *Store) Digests(ctx context.Context, id string) ([]*comparison.Row, erro
 		}
 	}, func(p *packed) {
 		rows = append(rows, p.row)
+		hasResult := p.row.Status == run.Succeeded || p.row.Status == run.Waiting && p.digest != nil
+		if p.row.Retried && !hasResult && p.row.Status != run.Failed {
+			p.row.Status, p.row.InRetry = run.Failed, true
+		}
 		if p.digest != nil {
 			unread <- p
-		} else if p.row.Status == run.Failed { // earlier versions made no digest of a failed run
+		} else if p.row.Status == run.Failed { // it was stored by an earlier version, or its retry waits for a person
 			p.row.Digest = &measure.Digest{}
 		}
 	}, `SELECT id, persona_id, status, error, persona_text, retried > 0,
-			iif(status = 'failed', json_object('calls', nullif(calls, -1), 'input_tokens', input_tokens,
+			iif(status = 'failed' OR retried > 0, json_object('calls', nullif(calls, -1), 'input_tokens', input_tokens,
 				'output_tokens', output_tokens, 'thinking_tokens', thinking_tokens,
 				'cached_tokens', cached_tokens, 'total_tokens', total_tokens, 'cost_usd', cost_usd), NULL),
 			body, scores
-		FROM runs LEFT JOIN digests ON run = seq AND status IN ('succeeded', 'waiting', 'failed')
+		FROM runs LEFT JOIN digests ON run = seq AND (status IN ('succeeded', 'waiting', 'failed') OR retried > 0)
 		WHERE experiment = ?`, id)
 	close(unread)
 	decoders.Wait()
@@ -105,6 +109,9 @@ func (s *Store) renewDigest(ctx context.Context, row *comparison.Row, settings *
 		setting, _ = settings.LoadOrStore(stored.Pin, new(pin.Setting()))
 	}
 	stored.Setting, _ = setting.(*run.Setting)
+	if row.InRetry {
+		stored.Status = run.Failed // the write below then finds no run, so one that waits is not taken for measured
+	}
 	row.Digest = s.measures.Digest(stored)
 	body, err := asJSON{row.Digest}.Value()
 	if body == nil {

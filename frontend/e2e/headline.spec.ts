@@ -102,18 +102,25 @@ for (const pipelines of [["full", "terse"], ["terse"]]) {
   });
 }
 
+test("a clear loss beyond the margin is called worse, and gets no sample size", async ({ app, page, model }) => {
+  model.script = (prompt) => answer(isTerse(prompt) ? 20 + caseOf(prompt) : 80);
+  await fullAgainstTerse(app, { personas: cases(6) });
+  await expect(page.getByText(/^Worse: over 6 personas/)).toBeVisible();
+  await expect(page.getByText("How many personas would it take?")).toBeHidden();
+});
+
 test("two personas stay on the scale, get one sample size, and show where measures disagree", async ({
   app,
   page,
   model,
 }) => {
-  model.script = (prompt) => (isTerse(prompt) ? answer(25 + 50 * caseOf(prompt), "Save more.") : answer(80));
+  model.script = (prompt) => (isTerse(prompt) ? answer(25 + 50 * caseOf(prompt), "Save more.") : answer(50));
   await fullAgainstTerse(app, { personas: cases(2) });
   await expect(page.getByText(/\(100 lower to 100 higher\)/)).toBeVisible();
   const size = await page.getByRole("region", { name: "Sample sizes" }).getByRole("cell").innerText();
   await expect(page.getByText(`That takes about ${size} personas`)).toBeVisible();
   await tab(page, "People").click();
-  await expect(page.getByText("for 2, one says better and another worse")).toBeVisible();
+  await expect(page.getByText("for 1, one says better and another worse")).toBeVisible();
   await expectAccessible(page);
   await page.getByRole("region", { name: "Disagreements" }).getByRole("link").first().click();
   await expect(headline(page)).toContainText("p0");

@@ -1896,7 +1896,7 @@ export interface components {
         };
         ComparisonCaution: {
             /** @enum {string} */
-            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "extended" | "other_prompts" | "other_facts" | "flex" | "mixed_tiers" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict" | "uncosted_failures" | "measuring_calls";
+            kind: "unfinished" | "failed" | "unapproved" | "mixed_versions" | "mixed_forms" | "fallbacks" | "computed_plan" | "reads_audit" | "routes_by_audit" | "extended" | "other_prompts" | "other_facts" | "flex" | "mixed_tiers" | "own_profile" | "unknown_score" | "unknown_usage" | "cut_off" | "shared_twin" | "other_steps" | "cut_prompt" | "upgraded" | "audit_versions" | "older_audit" | "made_elsewhere" | "absent" | "unknown_route" | "outside_range" | "always_wrong" | "rule_reads_label" | "unmarked" | "unread" | "read" | "measures_changed" | "retried" | "in_retry" | "copies" | "other_model" | "warnings" | "unpriced" | "no_verdict" | "uncosted_failures" | "measuring_calls";
             /** @description No table should be shown without it, so a table for a paper has it in its caption */
             major?: boolean;
             message: string;
@@ -2203,6 +2203,8 @@ export interface components {
             sentence: string;
             /** @description The test shows that the loss is less than the margin. False does not show that it is more */
             shown: boolean;
+            /** @description The complete pairs show a mean loss that is more than the margin */
+            worse?: boolean;
             /** @description A second test, which must succeed too. Absent unless the pipeline failed, or has no score, where the baseline has one */
             worst_case?: components["schemas"]["ComparisonWorstCase"];
         };
@@ -2368,11 +2370,16 @@ export interface components {
              * @description How many of those failed at the first attempt, whatever became of them
              */
             failed_at_first: number;
+            /**
+             * Format: int64
+             * @description How many of the failed runs have a retry that is running, stopped or waiting
+             */
+            in_retry?: number;
             /** Format: int64 */
             planned: number;
             /**
              * Format: int64
-             * @description How many of the runs that failed at first were retried
+             * @description How many of the runs that failed at first were retried, with a retry that has ended
              */
             retried: number;
             /** Format: int64 */

@@ -12,12 +12,12 @@ import { Table } from "./Table";
 
 type Props = { comparison: Comparison; contrast: Contrast };
 
-/** Shows the test of "no worse", and the sample size that a difference would need. */
+/** Shows the test of "no worse", and the sample size that a difference would need, unless "worse" is shown. */
 export function Certainty(props: Props) {
   return (
     <div className="grid items-start gap-6 lg:grid-cols-2">
       <Margin {...props} />
-      <SampleSize {...props} />
+      {!props.contrast.no_worse.worse && <SampleSize {...props} />}
     </div>
   );
 }
