@@ -178,7 +178,6 @@ func (t *table) isAlwaysWorst(m measure.Measure) bool {
 	return found
 }
 
-// addWeakAudits names the reasons why a high audit score may prove little.
 // addOtherFacts warns where only one run of a pair has a profile, since the two were then scored on different facts.
 func (l *cautionList) addOtherFacts() {
 	for arm := 1; arm < len(l.Arms); arm++ {
@@ -194,6 +193,7 @@ func (l *cautionList) addOtherFacts() {
 	}
 }
 
+// addWeakAudits names the reasons why a high audit score may prove little.
 func (l *cautionList) addWeakAudits() {
 	l.addCounted("computed_plan", "Code computed the result", ", so its audit score says nothing of any model.",
 		l.runsThat(func(r *Row) bool { return r.Digest.ComputedResult }))
