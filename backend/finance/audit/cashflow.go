@@ -35,6 +35,7 @@ func (a *audit) judgeCashFlow(agrees *item, s *sentence, i int, times float64) b
 		"unassigned", "uncommitted", "margin"),
 		s.part(i-6, i).has("exceeds") && s.part(i-3, i).has("spending", "expenses", "costs"),
 		trail.has("work") && trail.has("with"),
+		trail.has("ahead") && !trail.has("of", "to"),
 		lead.has("spend", "spending") && trail.has("less") && s.part(i, i+10).has("earn", "make", "home"),
 		(lead.has("surplus") || s.part(i-3, i).has("leaves", "leaving")) && !trail.has("for", "in", "to", "on"):
 		what, qualified = "left over", s.has("after", "before", "leaves", "leaving", "beyond", "once", "that", "this")

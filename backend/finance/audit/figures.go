@@ -9,8 +9,9 @@ import (
 // timesAMonth returns how often the amount at i falls due in a month: 1 for "$50 a month", 1/12 for "$600 a year".
 // It returns 0 if the words give no period. A period of unknown length, such as a paycheck, is not readable.
 func (ws words) timesAMonth(i int) (times float64, readable bool) {
+	describesSum := func(w word) bool { return w.oneOf("more", "extra", "spare", "left", "over", "short", "ahead") }
 	next := i + 1
-	for next < i+4 && ws.at(next).oneOf("a", "an", "per", "each", "every", "more", "extra", "spare", "left", "over", "short") {
+	for next < i+4 && (ws.at(next).oneOf("a", "an", "per", "each", "every") || describesSum(ws.at(next))) {
 		next++
 	}
 	if times = timesIn(ws.at(next)); times != 0 {
@@ -24,7 +25,7 @@ func (ws words) timesAMonth(i int) (times float64, readable bool) {
 		return timesIn(adjective), true
 	}
 	return 0, next == i+1 && !ws.part(i+1, i+5).has("paycheck", "paychecks", "payday", "check", "twice", "each", "biweekly") ||
-		ws.at(next-1).oneOf("more", "extra", "spare", "left", "over", "short")
+		describesSum(ws.at(next - 1))
 }
 
 func timesIn(period word) float64 {

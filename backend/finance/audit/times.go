@@ -38,6 +38,9 @@ func (a *audit) judgeTime(n, i int) {
 	if !explicit && ends && clause.cues()&refers != 0 && !followsTarget {
 		about = a.lastMentioned(n, from)
 	}
+	if about == 0 && s.at(said.start-2).oneOf("clear", "free") && clause.has("you", "you're") { // "you are clear in May"
+		about = a.subjectsWhere(everything, isDebt)
+	}
 	switch {
 	case about == 0:
 	case about.size() == 1 && a.firstOf(about).use == forFund && clause.names(a.fund(), 0.005):

@@ -72,6 +72,8 @@ func TestASumThatTheTextWorksOutIsWorkedOutAgain(t *testing.T) {
 		{"CARD", "After paying it you will have #, which I would keep.", "$8,000", "$9,500"},
 		{"CARD", "Your income exceeds your spending by # a month.", "$1,200", "$2,620"},
 		{"CARD", "You already have a # monthly surplus.", "$1,200", "$2,750"},
+		{"CARD", "You already come out # ahead each month.", "$1,200", "$2,750"},
+		{"LATER", "Keep going, and you are clear in #.", "May 2029", "June 2028"},
 		{"MATCH", "Choose 6%, which is # a month.", "$360", "$460"},
 		{"MATCH", "The school adds # a month.", "$180", "$360"},
 		{"MATCH", "You collect # a year in matching money.", "$2,160", "$4,320"},
