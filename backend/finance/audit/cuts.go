@@ -50,7 +50,7 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 		}
 	}
 	a.cutsByLine(func(e finance.Expense, budgeted float64) { // naming a want's new level asks for the cut, in any words
-		if size := e.Monthly() - budgeted; costWords[e.Kind] == nil && a.prose.names(budgeted, 0.005) &&
+		if size := e.Monthly() - budgeted; costWords[e.Kind] == nil && a.givesLevel(e, budgeted) &&
 			len(cut.sizes) < mostCuts && !slices.Contains(cut.sizes, size) {
 			cut.asked, cut.sizes = true, append(cut.sizes, size)
 		}
@@ -61,6 +61,20 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 		}
 	}
 	return cut.withoutTotal()
+}
+
+// givesLevel reports whether one passage has both a sum and the name of a cost. Elsewhere the sum may be another line's.
+func (a *audit) givesLevel(cost finance.Expense, sum float64) bool {
+	hasSum, hasName := false, false
+	for n, s := range a.prose {
+		continues := n > 0 && s.sharesPassage(a.prose[n-1])
+		hasSum = continues && hasSum || s.names(sum, 0.005)
+		hasName = continues && hasName || s.has(namesOf(cost)...)
+		if hasSum && hasName {
+			return true
+		}
+	}
+	return false
 }
 
 // withoutTotal leaves out the largest size if it is the sum of some others, so that no cut counts twice.

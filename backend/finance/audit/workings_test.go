@@ -135,3 +135,8 @@ func TestABudgetMayHoldTheShortfallThatItAdmits(t *testing.T) {
 		t.Error(text(report))
 	}
 }
+
+func TestASumThatTheTextGivesForAnotherLineAsksForNoCut(t *testing.T) {
+	quietly := teacher("Trim eating out", "Review it yearly", "Go from $600 to $400 a month.", "Keep $400 in your wallet.")
+	wantFinding(t, quietly, "speaks of no cut")
+}
