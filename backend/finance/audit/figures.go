@@ -25,7 +25,7 @@ func (ws words) timesAMonth(i int) (times float64, readable bool) {
 		return timesIn(adjective), true
 	}
 	return 0, next == i+1 && !ws.part(i+1, i+5).has("paycheck", "paychecks", "payday", "check", "twice", "each", "biweekly") ||
-		describesSum(ws.at(next - 1))
+		describesSum(ws.at(next-1))
 }
 
 func timesIn(period word) float64 {
