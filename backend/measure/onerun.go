@@ -29,18 +29,18 @@ func (t *Table) OfRun(r *run.Run) *RunMeasures {
 	return measured
 }
 
-// CostMeasure is a measure of what a run cost.
-type CostMeasure struct {
+// Column is a measure that is read straight from a run, for a table of runs.
+type Column struct {
 	Label, Unit string
 	Of          func(*run.Run) *float64 // nil is unknown
 }
 
 // Costs returns the measures of cost that any run has, even one without a trace.
-func Costs() (costs []CostMeasure) {
+func Costs() (costs []Column) {
 	for _, r := range rows {
 		if r.kind == Cost && r.reported {
 			of := func(one *run.Run) *float64 { return r.formula(&observed{Run: one}) }
-			costs = append(costs, CostMeasure{r.label, r.unit, of})
+			costs = append(costs, Column{r.label, r.unit, of})
 		}
 	}
 	return costs

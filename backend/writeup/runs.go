@@ -42,22 +42,13 @@ func ServedModels(r *run.Run) (versions []string) {
 	return slices.Compact(versions)
 }
 
-// runMeasure is a column of the table of runs. Its function returns nil where a run's value is unknown.
-type runMeasure struct {
-	label, unit string
-	of          func(*run.Run) *float64
-}
-
 // measures returns the columns of the table of runs. The domain's score is one of them once any run has a score.
-func (rs *Runs) measures() []runMeasure {
-	var measures []runMeasure
-	for _, cost := range measure.Costs() {
-		measures = append(measures, runMeasure{cost.Label, cost.Unit, cost.Of})
-	}
+func (rs *Runs) measures() []measure.Column {
+	measures := measure.Costs()
 	if !rs.anyScored {
 		return measures
 	}
-	score := runMeasure{rs.domain.AuditFormat().Label, "points", rs.score}
+	score := measure.Column{Label: rs.domain.AuditFormat().Label, Unit: "points", Of: rs.score}
 	return append(measures, score)
 }
 
@@ -188,14 +179,14 @@ func (t *runTotals) count(r *run.Run) {
 }
 
 // add counts a run, and keeps its values if it gave a result.
-func (t *runTotals) add(r *run.Run, measures []runMeasure) {
+func (t *runTotals) add(r *run.Run, measures []measure.Column) {
 	t.count(r)
 	if !measure.Measurable(r) {
 		return
 	}
 	for _, m := range measures {
-		if value := m.of(r); value != nil {
-			t.values[m.label] = append(t.values[m.label], *value)
+		if value := m.Of(r); value != nil {
+			t.values[m.Label] = append(t.values[m.Label], *value)
 		}
 	}
 }
@@ -258,7 +249,7 @@ func (rs *Runs) table() *report.Table {
 		},
 	}
 	for _, m := range rs.measures() {
-		table.Columns = append(table.Columns, report.Column{Name: m.label, Numeric: true})
+		table.Columns = append(table.Columns, report.Column{Name: m.Label, Numeric: true})
 	}
 	keys := slices.SortedFunc(maps.Keys(rs.groups), func(a, b groupKey) int {
 		return cmp.Or(strings.Compare(a.pipeline, b.pipeline), strings.Compare(a.route, b.route))
@@ -271,7 +262,7 @@ func (rs *Runs) table() *report.Table {
 		}
 		row := []string{key.pipeline, key.route, number.Count(group.measured), failed, unfinished}
 		for _, m := range rs.measures() {
-			row = append(row, meanAndSD(number.In(m.unit), stats.Describe(group.values[m.label]), group.measured))
+			row = append(row, meanAndSD(number.In(m.Unit), stats.Describe(group.values[m.Label]), group.measured))
 		}
 		table.Rows = append(table.Rows, row)
 	}
