@@ -101,15 +101,20 @@ steps:
 	mustMatchTheProvider(t, c, server)
 }
 
-func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
-	t.Parallel()
-	var mended atomic.Bool
-	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
-		if !mended.Load() && asks(request, "heuristic strategist") {
+// refusingUntil is planning, but refuses every request for one role until it is mended.
+func refusingUntil(mended *atomic.Bool, role string) modeltest.Hook {
+	return func(request modeltest.Request) modeltest.Response {
+		if !mended.Load() && asks(request, role) {
 			return modeltest.Response{Status: 400}
 		}
 		return planning(request)
-	})
+	}
+}
+
+func TestFailedRunsAreCountedAndOnlyTheyAreRetried(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	u, server := withModel(t, refusingUntil(&mended, "heuristic strategist"))
 	c := u.compare(1, "sequential", "always-skip", "--personas", u.households(3, 0), "--model", paid)
 	mustContain(t, c.Sentence, "Not enough data", "sequential failed 3 of 3 runs (100%), and always-skip 0 of 3")
 	if d := c.Difference("always-skip", "calls", "all"); d.Personas != 0 || d.Mean != nil ||
@@ -154,12 +159,7 @@ func TestSpentQuotaPausesAndFailsNoRun(t *testing.T) {
 func TestFailedJudgeIsNamedLeavesItsMeasureUnknownAndCanBeRetried(t *testing.T) {
 	t.Parallel()
 	var mended atomic.Bool
-	u, _ := withModel(t, func(request modeltest.Request) modeltest.Response {
-		if !mended.Load() && asks(request, "judge") {
-			return modeltest.Response{Status: 400}
-		}
-		return planning(request)
-	})
+	u, _ := withModel(t, refusingUntil(&mended, "judge"))
 	out := u.exits(1, "compare", "sequential", "always-skip", "--personas", u.households(2, 0), "--model", paid,
 		"--judge", "depth=Be fair.", "--json")
 	mustContain(t, out.stderr, "the judge depth failed", "--retry-failed")

@@ -187,12 +187,7 @@ func TestExtendingOverHTTPWarnsOfPromptsThatChangedMeanwhile(t *testing.T) {
 func TestAPipelineThatIsAddedAfterARetryGetsThatRetryToo(t *testing.T) {
 	t.Parallel()
 	var mended atomic.Bool
-	u, server := withModel(t, func(request modeltest.Request) modeltest.Response {
-		if !mended.Load() && asks(request, "persona profiler") {
-			return modeltest.Response{Status: 400}
-		}
-		return planning(request)
-	})
+	u, server := withModel(t, refusingUntil(&mended, "persona profiler"))
 	id := u.compare(1, "sequential", "hierarchical", "--personas", u.households(2, 0), "--model", paid).ID
 	mended.Store(true)
 	u.exits(0, "resume", id, "--retry-failed")

@@ -49,10 +49,15 @@ func TestInvestingBeatsSpendingAndIdleCashByItsClosedForm(t *testing.T) {
 		invests-dollars(saver(), budget(living, line(finance.LineEmergencyFund, 500))), grown-60_000)
 }
 
-func TestAMatchThatIsPassedOverIsLostForGood(t *testing.T) {
+func saverWithMatch() finance.Profile {
 	p := saver()
 	p.State = new("OH")
 	p.WorkplacePlan, p.EmployerMatch, p.MatchPercent, p.MatchLimitPercent = new(true), new(true), new(100.0), new(5.0)
+	return p
+}
+
+func TestAMatchThatIsPassedOverIsLostForGood(t *testing.T) {
+	p := saverWithMatch()
 	p.Debts = []finance.Debt{{Kind: "car", Balance: new(2000.0), RatePercent: new(2.0), MonthlyPayment: new(400.0)}}
 	living := line(finance.LineNeeds, 3600)
 	takes := budget(living, line(finance.LineDebt, 1100), line(finance.LineWorkplacePlan, 300))
@@ -61,9 +66,7 @@ func TestAMatchThatIsPassedOverIsLostForGood(t *testing.T) {
 }
 
 func TestAMatchThatWaitsForACardIsLostOnlyIfThePlanRefusesIt(t *testing.T) {
-	p := saver()
-	p.State = new("OH")
-	p.WorkplacePlan, p.EmployerMatch, p.MatchPercent, p.MatchLimitPercent = new(true), new(true), new(100.0), new(5.0)
+	p := saverWithMatch()
 	p.Debts = []finance.Debt{{Kind: "credit_card", Balance: new(2000.0), RatePercent: new(24.0), MonthlyPayment: new(400.0)}}
 	living := line(finance.LineNeeds, 3600)
 	takes := budget(living, line(finance.LineDebt, 1100), line(finance.LineWorkplacePlan, 300))
