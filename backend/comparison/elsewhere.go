@@ -29,6 +29,9 @@ func (t *table) isAbsent(r *Row) bool { return r == nil && t.Elsewhere != nil }
 // gaps says how many results of an arm or the baseline have none of the other beside them, or is empty. A script that
 // crashes on the hard personas leaves such a gap, which flatters it as failures do.
 func (t *table) gaps(arm int) string {
+	if t.Elsewhere == nil {
+		return ""
+	}
 	var parts []string
 	for _, arms := range [][2]int{{arm, 0}, {0, arm}} {
 		lacking, having := arms[0], arms[1]

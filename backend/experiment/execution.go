@@ -142,7 +142,7 @@ func (x *execution) retryLikeTheOthers(ctx context.Context, block int, walked ru
 	most := 0
 	for arm := range x.arms {
 		id := x.runID(block, arm)
-		if _, stored := x.stored[id]; !stored {
+		if _, stored := x.stored[id]; !stored || id == walked.ID {
 			continue
 		}
 		other, err := x.store.Run(ctx, id)

@@ -65,11 +65,11 @@ func (a *audit) cutAskedFor(stated float64) (cut spendingCut) {
 
 // givesLevel reports whether one passage has both a sum and the name of a cost. Elsewhere the sum may be another line's.
 func (a *audit) givesLevel(cost finance.Expense, sum float64) bool {
-	hasSum, hasName := false, false
+	names, hasSum, hasName := namesOf(cost), false, false
 	for n, s := range a.prose {
 		continues := n > 0 && s.sharesPassage(a.prose[n-1])
 		hasSum = continues && hasSum || s.names(sum, 0.005)
-		hasName = continues && hasName || s.has(namesOf(cost)...)
+		hasName = continues && hasName || s.has(names...)
 		if hasSum && hasName {
 			return true
 		}
